@@ -1,0 +1,39 @@
+import tailwind from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import path from 'node:path';
+import { defineConfig } from 'vite';
+
+const at = (file: string) => path.join(import.meta.dirname, file);
+
+export default defineConfig({
+  root: at('renderer'),
+  plugins: [react(), tailwind()],
+  builder: {},
+  environments: {
+    client: {
+      // Inlined assets would need data: sources in the content security policy.
+      build: { outDir: at('dist/renderer'), emptyOutDir: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+    },
+    node: {
+      consumer: 'server',
+      build: {
+        outDir: at('dist/node'),
+        emptyOutDir: true,
+        target: 'node20',
+        rolldownOptions: {
+          input: { cli: at('electron/cli/main.ts'), main: at('electron/main.ts') },
+          output: { chunkFileNames: '[name]-[hash].js' },
+        },
+      },
+    },
+    // A sandboxed preload must be one CommonJS file.
+    preload: {
+      consumer: 'server',
+      build: {
+        outDir: at('dist/preload'),
+        emptyOutDir: true,
+        rolldownOptions: { input: at('electron/preload.ts'), output: { format: 'cjs', entryFileNames: 'preload.cjs' } },
+      },
+    },
+  },
+});
