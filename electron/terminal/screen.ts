@@ -1,0 +1,97 @@
+import { createRequire } from 'node:module';
+import type * as Serialize from '@xterm/addon-serialize';
+import type * as Unicode11 from '@xterm/addon-unicode11';
+import type * as Headless from '@xterm/headless';
+import { BASE_COLORS, type Theme } from '../../shared/theme';
+import { SCROLLBACK_LINES } from '../../shared/transport';
+
+// These are CommonJS bundles whose names Node's ES module loader cannot see.
+const require = createRequire(import.meta.url);
+const { Terminal }: typeof Headless = require('@xterm/headless');
+const { SerializeAddon }: typeof Serialize = require('@xterm/addon-serialize');
+const { Unicode11Addon }: typeof Unicode11 = require('@xterm/addon-unicode11');
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+const SGR_MOUSE = 1006;
+const COLOR_QUERIES = { foreground: 10, background: 11, cursor: 12 };
+
+/** What a terminal shows. It alone answers the program's queries, so they are answered once, with or without a view. */
+export class Screen {
+  readonly xterm: Headless.Terminal;
+  readonly #serializer = new SerializeAddon();
+  #sgrMouse = false;
+
+  constructor(
+    size: Size,
+    /** Sends an answer to the program. */
+    readonly reply: (answer: string) => void,
+    theme: () => Theme = () => 'dark',
+  ) {
+    this.xterm = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: 'off' });
+    this.xterm.loadAddon(this.#serializer);
+    this.xterm.loadAddon(new Unicode11Addon());
+    this.xterm.unicode.activeVersion = '11';
+    this.xterm.onData(reply);
+    this.#answerColorQueries(theme);
+    this.#trackMouseEncoding();
+  }
+
+  get size(): Size {
+    return { cols: this.xterm.cols, rows: this.xterm.rows };
+  }
+
+  onOsc(code: number, listener: (data: string) => void): Headless.IDisposable {
+    return this.xterm.parser.registerOscHandler(code, (data) => {
+      listener(data);
+      return false;
+    });
+  }
+
+  /** The visible rows, without trailing spaces. */
+  lines(): string[] {
+    const buffer = this.xterm.buffer.active;
+    return Array.from(
+      { length: this.xterm.rows },
+      (_, y) =>
+        buffer
+          .getLine(buffer.baseY + y)
+          ?.translateToString()
+          .trimEnd() ?? '',
+    );
+  }
+
+  /** Output that brings a fresh terminal of the same size to this state. */
+  serialize(): string {
+    return this.#serializer.serialize() + (this.#sgrMouse ? `\x1b[?${SGR_MOUSE}h` : '');
+  }
+
+  /** Resolves once everything written so far is on the screen. */
+  settled(): Promise<void> {
+    return new Promise((resolve) => this.xterm.write('', resolve));
+  }
+
+  #answerColorQueries(theme: () => Theme) {
+    for (const [role, code] of Object.entries(COLOR_QUERIES)) {
+      this.onOsc(code, (data) => {
+        if (data !== '?') return;
+        const hex = BASE_COLORS[theme()][role === 'background' ? 'background' : 'foreground'];
+        const channels = [1, 3, 5].map((at) => hex.slice(at, at + 2).repeat(2));
+        this.reply(`\x1b]${code};rgb:${channels.join('/')}\x1b\\`);
+      });
+    }
+  }
+
+  // The serializer keeps mouse tracking but not its encoding, without which clicks arrive as garbage.
+  #trackMouseEncoding() {
+    for (const final of ['h', 'l']) {
+      this.xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+        if (modes.includes(SGR_MOUSE)) this.#sgrMouse = final === 'h';
+        return false;
+      });
+    }
+  }
+}

@@ -1,0 +1,118 @@
+import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
+import { z } from 'zod';
+import { snapshotSettings, type SnapshotSettings } from './settings';
+import type { FileChange, FileContent } from './snapshots';
+import { restoreRequest, turnNumber, type RestoreResult, type TimelineEvent, type Turn } from './turns';
+import type {
+  Agent,
+  CloseResult,
+  Diagnosis,
+  Project,
+  QueuedPrompt,
+  Session,
+  StoreUsage,
+  SweepResult,
+  Workspace,
+} from './workspace';
+
+export const MAX_PROMPT_LENGTH = 100_000;
+
+const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
+const text = z.string().max(MAX_PROMPT_LENGTH, `The text is over the limit of ${MAX_PROMPT_LENGTH} characters.`);
+const prompt = text.regex(/\S/, 'The prompt is empty.');
+const objectId = z.string().regex(/^[0-9a-f]{40}$/);
+const project = z.object({ projectId: z.string() });
+const session = z.object({ sessionId: z.string() });
+
+const newSession = project.extend({
+  agent: z.string(),
+  name: name.optional(),
+  base: z.string().min(1).optional(),
+  worktree: z.boolean().default(true),
+  prompt: prompt.optional(),
+  args: z.array(z.string()).default([]),
+  addDirs: z.array(z.string()).default([]),
+});
+export type NewSession = z.infer<typeof newSession>;
+
+/** A call that the engine refuses rejects with an error whose `message` is written for the user. */
+export const contract = {
+  engine: {
+    /** Sends the workspace at once, and again after each change. */
+    watch: oc.output(eventIterator(type<Workspace>())),
+    doctor: oc.output(type<Diagnosis>()),
+    /** Looks for the agents again, as after installing one. */
+    findAgents: oc.output(type<Agent[]>()),
+    /** Tells the engine which colours to report to programs that ask their terminal. */
+    setTheme: oc.input(z.enum(['light', 'dark'])),
+    stop: oc,
+  },
+  settings: {
+    get: oc.output(type<SnapshotSettings>()),
+    update: oc.input(snapshotSettings.partial()).output(type<SnapshotSettings>()),
+  },
+  projects: {
+    /** Takes any folder in a repository, `~` included. Adding a project again returns the same one. */
+    add: oc.input(z.object({ folder: z.string().min(1) })).output(type<Project>()),
+    /** Local branches, most recently changed first. */
+    branches: oc.input(project).output(type<string[]>()),
+  },
+  sessions: {
+    list: oc.output(type<Session[]>()),
+    /** Returns once the first snapshot exists; the workspace lists the session before that. */
+    create: oc.input(newSession).output(type<Session>()),
+    rename: oc.input(session.extend({ name })),
+    pin: oc.input(session.extend({ pinned: z.boolean() })),
+    /** Where removal would lose something, changes nothing unless `force` is set. */
+    close: oc
+      .input(session.extend({ removeWorktree: z.boolean().default(false), force: z.boolean().default(false) }))
+      .output(type<CloseResult>()),
+    /** Starts the agent of an exited or closed session again, with its own conversation. */
+    resume: oc.input(session).output(type<Session>()),
+    /** Returns when the session is blocked, has exited, or is idle with nothing queued. */
+    wait: oc.input(session).output(type<Session>()),
+  },
+  terminal: {
+    /** Returns once the keys have reached the agent. */
+    keys: oc.input(session.extend({ text })),
+    screen: oc.input(session).output(type<string>()),
+  },
+  queue: {
+    add: oc.input(session.extend({ text: prompt })).output(type<QueuedPrompt>()),
+    /** Returns the turn that a queued prompt started, once it is recorded. */
+    turn: oc.input(session.extend({ id: z.string() })).output(type<Turn>()),
+    /** Delivers a held prompt on the user's word; still never into a dialog. */
+    release: oc.input(session.extend({ id: z.string() })),
+    discard: oc.input(session.extend({ id: z.string() })),
+  },
+  turns: {
+    list: oc.input(session).output(type<Turn[]>()),
+    /** Sends `all` first and after each restore, and `turn` when one is added or changes. */
+    watch: oc.input(session).output(eventIterator(type<TimelineEvent>())),
+    /** `start` and `end` mark a turn by hand in a shell session. */
+    start: oc.input(session.extend({ prompt: text.default('') })).output(type<Turn>()),
+    end: oc.input(session).output(type<Turn>()),
+    /** In base64, since a patch need not be UTF-8. */
+    patch: oc.input(session.extend({ n: turnNumber })).output(type<string>()),
+  },
+  snapshots: {
+    changes: oc.input(session.extend({ from: objectId, to: objectId })).output(type<FileChange[]>()),
+    file: oc.input(session.extend({ blob: objectId })).output(type<FileContent>()),
+    restore: oc
+      .input(
+        session.extend({
+          request: restoreRequest,
+          dryRun: z.boolean().default(false),
+          force: z.boolean().default(false),
+        }),
+      )
+      .output(type<RestoreResult>()),
+    usage: oc.output(type<StoreUsage[]>()),
+    /** Expires what is due. `early` names a project whose closed, unpinned sessions expire now. */
+    sweep: oc
+      .input(z.object({ dryRun: z.boolean().default(false), early: z.string().optional() }))
+      .output(type<SweepResult>()),
+  },
+};
+
+export type Api = ContractRouterClient<typeof contract>;

@@ -1,0 +1,10 @@
+/** What the native menu can ask the page to do. */
+export type MenuCommand = 'open-repository' | 'review' | 'palette' | 'settings';
+
+/** The few native things that a page cannot do. It is `window.desktop` in the desktop app, and absent in a browser. */
+export interface DesktopBridge {
+  /** Resolves to null if the user cancels. */
+  pickFolder(): Promise<string | null>;
+  /** Returns a function that stops listening. */
+  onMenuCommand(listener: (command: MenuCommand) => void): () => void;
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+/** Where an engine listens, and the token that every socket must present. */
+export interface Endpoint {
+  port: number;
+  token: string;
+}
+
+/** The token rides in the fragment, which a browser never sends to a server. */
+export const appUrl = ({ port, token }: Endpoint) => `http://127.0.0.1:${port}/#token=${token}`;
+
+/** The socket that carries the calls in `contract.ts`. */
+export const apiUrl = (host: string, token: string) => `ws://${host}/api?token=${token}`;
+
+/** The socket of one session's terminal: bytes as binary frames both ways, the messages below as JSON. */
+export const terminalUrl = (host: string, token: string, sessionId: string) =>
+  `ws://${host}/terminal?token=${token}&session=${sessionId}`;
+
+export const viewerMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('resize'), cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) }),
+  /** Sent for every binary frame, once it is drawn. Output pauses for a viewer that falls behind. */
+  z.object({ type: z.literal('ack'), bytes: z.int().nonnegative() }),
+]);
+export type ViewerMessage = z.infer<typeof viewerMessage>;
+
+export type TerminalMessage =
+  /** Reset to this size; the binary frames that follow redraw the screen and then continue it. */
+  | { type: 'screen'; cols: number; rows: number }
+  /** The terminal took this size at this point in its output. */
+  | { type: 'size'; cols: number; rows: number };
+
+export const SCROLLBACK_LINES = 5000;

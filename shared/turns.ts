@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { FileChange, NotCovered } from './snapshots';
+
+export type Outcome = 'running' | 'done' | 'interrupted' | 'failed';
+
+export interface Tokens {
+  /** Input tokens that were not read from a cache. */
+  input: number;
+  cached: number;
+  output: number;
+}
+
+export interface Turn {
+  n: number;
+  /** Prompts that joined the turn while it ran follow the first, after a blank line. */
+  prompt: string;
+  reply: string;
+  startedBy: 'user' | 'agent';
+  startedAt: number;
+  endedAt: number | null;
+  model: string | null;
+  tokens: Tokens | null;
+  outcome: Outcome;
+  /** Why a turn failed, or what cut it short. */
+  error: string | null;
+  /** A snapshot could not be taken with the agent at rest, so the turn may hold too much or too little. */
+  approximate: boolean;
+  /** Its start and end were guessed from terminal activity. */
+  estimated: boolean;
+  files: string[];
+  added: number;
+  removed: number;
+  notCovered: NotCovered[];
+  undone: boolean;
+  /** Snapshot ids. While the turn runs, `post` is the latest view of the folder. Null until taken. */
+  pre: string | null;
+  post: string | null;
+}
+
+export const turnNumber = z.int().positive();
+
+export const restoreRequest = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('undo'), turn: turnNumber, file: z.string().min(1).optional() }),
+  z.object({ kind: z.literal('back'), turn: turnNumber, before: z.boolean() }),
+  /** Reverses the given restore, by default the last one. */
+  z.object({ kind: z.literal('oops'), restore: z.int().positive().optional() }),
+]);
+export type RestoreRequest = z.infer<typeof restoreRequest>;
+
+export interface Restore {
+  /** Numbered from 1 in its session. */
+  n: number;
+  request: RestoreRequest;
+  /** For people: "Undid turn 9". */
+  title: string;
+  at: number;
+  /** How many turns the session had by then. */
+  afterTurn: number;
+  files: string[];
+  /** A later oops has reversed it. */
+  reversed: boolean;
+}
+
+export type RestoreResult =
+  | {
+      /** `preview` answers a dry run. With no changes, nothing is written or recorded. */
+      status: 'preview' | 'done';
+      changes: FileChange[];
+      /** What the restore leaves alone, in sentences. */
+      notes: string[];
+      restore: Restore | null;
+    }
+  /** `turns` are the later turns that touched the conflicting files. */
+  | { status: 'conflict'; files: string[]; turns: number[] }
+  | { status: 'refused'; reason: string; forceable: boolean };
+
+export type TimelineEvent = { type: 'all'; turns: Turn[]; restores: Restore[] } | { type: 'turn'; turn: Turn };

@@ -1,0 +1,107 @@
+export interface Agent {
+  /** `claude`, `codex`, `copilot`, `opencode`, `shell`, or the key of a user-defined agent. */
+  id: string;
+  name: string;
+  /** For buttons: "Claude" for "Claude Code". */
+  shortName: string;
+  /** The executable, or null when it is not installed. */
+  path: string | null;
+  /** The command that installs it; null where Turnwise does not know one. */
+  install: string | null;
+  /** Whether turns come from the agent's own signals, from terminal activity, or from the user. */
+  detection: 'signals' | 'activity' | 'manual';
+}
+
+export interface Project {
+  id: string;
+  name: string;
+  /** The repository's main checkout. */
+  root: string;
+  /** The branch checked out there; null on a detached HEAD. */
+  branch: string | null;
+}
+
+export type SessionState = 'starting' | 'idle' | 'working' | 'blocked' | 'exited' | 'closed';
+
+export interface QueuedPrompt {
+  id: string;
+  text: string;
+  /** Why it waits for the user to release it; null while it only waits for the agent to be idle. */
+  heldBecause: string | null;
+}
+
+export interface Session {
+  id: string;
+  projectId: string;
+  name: string;
+  agent: string;
+  cwd: string;
+  branch: string | null;
+  /** False for a session in the project's own checkout. */
+  ownWorktree: boolean;
+  state: SessionState;
+  /** What a blocked agent asks for. */
+  blockedOn: 'permission' | 'question' | null;
+  /** Set when the agent's process ended by itself during this run of the engine. */
+  exitCode: number | null;
+  /** Counts launches of the agent, so that a view knows when to attach to a new terminal. */
+  launches: number;
+  createdAt: number;
+  closedAt: number | null;
+  /** When the running turn began. */
+  workingSince: number | null;
+  turnCount: number;
+  /** Lines added and removed by the turns that are not undone. */
+  added: number;
+  removed: number;
+  queue: QueuedPrompt[];
+  /** Progress of a long snapshot, in files. */
+  progress: { done: number; total: number } | null;
+  /** A fault that the user should know of, such as a failed snapshot. */
+  problem: string | null;
+  /** The folder was removed, by closing the session or from outside. */
+  folderGone: boolean;
+  /** A pinned session's snapshots never expire. */
+  pinned: boolean;
+  /** When its snapshots expire; null while it is open or pinned, and once they have. */
+  expiresAt: number | null;
+  expired: boolean;
+}
+
+export interface Workspace {
+  projects: Project[];
+  sessions: Session[];
+  /** Null until the search for them has finished. */
+  agents: Agent[] | null;
+  /** Faults outside any session: a missing or old git, a malformed settings file. */
+  problems: string[];
+  /** Projects whose snapshot store is larger than the quota. */
+  overQuota: string[];
+}
+
+export interface Diagnosis {
+  version: string;
+  dataFolder: string;
+  git: { version: string | null; problem: string | null };
+  agents: (Agent & { version: string | null; signals: string })[];
+  problems: string[];
+}
+
+/** What removing a worktree would destroy, because no commit can hold it. */
+export interface Loss {
+  path: string;
+  kind: 'ignored' | 'nested-repository' | 'detached-commits';
+}
+
+export type CloseResult = { status: 'closed'; committed: boolean } | { status: 'needs-consent'; losses: Loss[] };
+
+export interface StoreUsage {
+  projectId: string;
+  bytes: number;
+}
+
+export interface SweepResult {
+  /** Ids of the sessions whose snapshots expired. */
+  expired: string[];
+  freedBytes: number;
+}
