@@ -1,0 +1,191 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, Refusal } from '../refusal';
+import { find, include, Look, markChanged, newDirectory, summarise, type Directory, type Summary } from './listing';
+import { loadListing, saveListing } from './listing-file';
+import { ObjectWriter } from './object-writer';
+import type { Objects } from './objects';
+import { ancestorsOf, type BytePath } from './paths';
+import type { Permissions } from './permissions';
+import { Repository, repositoryIdentity } from './repository';
+import { Scan } from './scan';
+import { whyUnseen, writeSnapshot, type Position, type Snapshot } from './snapshot';
+import { Watcher } from './watcher';
+
+/** A capture with fewer files to read is over too soon to show. */
+const PROGRESS_FROM = 500;
+
+export interface TrackOptions {
+  /** Recent snapshots of this folder, newest first. The files of the first that still exists stay captured. */
+  previous: string[];
+  maxFileBytes(): number;
+  /** The watcher saw a change that may matter. */
+  onChange(): void;
+  onProgress(progress: { done: number; total: number } | null): void;
+}
+
+export interface Capture {
+  id: string;
+  snapshot: Snapshot;
+}
+
+function toSnapshot({ tree, remarks }: Summary, position: Position): Snapshot {
+  const snapshot: Snapshot = { files: tree, unseen: new Map(), permissions: new Map(), position };
+  for (const remark of remarks) {
+    if ('unseen' in remark) snapshot.unseen.set(remark.path, remark.unseen);
+    else if ('bits' in remark) snapshot.permissions.set(remark.path, remark.bits);
+  }
+  return snapshot;
+}
+
+/** Takes the snapshots of one folder, one at a time. */
+export class Capturer {
+  private top?: Directory;
+  private repository?: Repository;
+  private last?: Capture & { summary: Summary };
+  /** What the last scan went by. A change to any of it calls for a full one. */
+  private basis = { rules: '', maxFileBytes: 0, folder: '' };
+  private distrusted = new Set<BytePath>();
+  private readonly watcher: Watcher;
+  private showingProgress = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly objects: Objects,
+    private readonly permissions: Permissions,
+    private readonly options: TrackOptions,
+  ) {
+    this.watcher = new Watcher({
+      root,
+      scratch: join(objects.dir, 'cookies'),
+      recursive: process.platform === 'darwin' || process.platform === 'win32',
+      matters: (path, replaced) => this.matters(path, replaced),
+      onChange: () => options.onChange(),
+    });
+  }
+
+  /** The snapshots whose objects the listing counts on. */
+  get needs(): string[] {
+    return this.last ? [this.last.id] : this.options.previous;
+  }
+
+  /** With `full`, every file is compared with the disk, whatever the watcher says. */
+  async capture(full: boolean): Promise<Capture> {
+    const folder = this.identify();
+    try {
+      return await this.update(folder, full);
+    } catch (error) {
+      // The listing may now name objects that were never written.
+      this.top = undefined;
+      this.identify();
+      throw new Refusal(`Could not take a snapshot of ${this.root}: ${messageOf(error)}`, { cause: error });
+    } finally {
+      if (this.showingProgress) this.options.onProgress(null);
+      this.showingProgress = false;
+    }
+  }
+
+  /** From now on these files are captured, even where ignore rules match them. */
+  include(paths: BytePath[]): void {
+    for (const path of paths) if (this.top) include(this.top, path);
+  }
+
+  async openRepository(): Promise<Repository> {
+    if (this.repository?.identity !== repositoryIdentity(this.root)) {
+      await this.repository?.close();
+      this.repository = await Repository.open(this.root, this.objects.dir);
+    }
+    return this.repository;
+  }
+
+  async close(): Promise<void> {
+    this.watcher.close();
+    await this.repository?.close();
+    if (this.top) await saveListing(this.objects, this.root, this.top);
+    this.top = undefined;
+  }
+
+  private identify(): string {
+    const stats = statSync(this.root, { throwIfNoEntry: false });
+    if (!stats?.isDirectory()) throw new Refusal(`The folder ${this.root} no longer exists.`);
+    return `${stats.dev} ${stats.ino}`;
+  }
+
+  private async update(folder: string, full: boolean): Promise<Capture> {
+    const { objects, options } = this;
+    const changed = await this.watcher.drain();
+    const first = !this.top;
+    const top = (this.top ??= (await loadListing(objects, this.root, this.needs)) ?? newDirectory());
+    const moved = folder !== this.basis.folder;
+    if (moved) await this.repository?.forgetRules();
+    const repository = await this.openRepository();
+
+    const basis = { rules: await repository.outsideRules(), maxFileBytes: options.maxFileBytes(), folder };
+    const rejudge = first || basis.rules !== this.basis.rules;
+    if (rejudge) await repository.forgetRules();
+    if (!changed || moved) top.look = Look.afresh;
+    else if (full || basis.maxFileBytes !== this.basis.maxFileBytes) top.look = Math.max(top.look, Look.everything);
+    this.basis = basis;
+    for (const [path, replaced] of changed ?? []) markChanged(top, path, replaced);
+    for (const path of this.distrusted) markChanged(top, path, true);
+    this.distrusted = new Set();
+
+    const writer = new ObjectWriter(objects);
+    const scan = new Scan({
+      root: this.root,
+      repository,
+      writer,
+      maxFileBytes: basis.maxFileBytes,
+      watch: (dir, afresh) => this.watcher.watch(dir, afresh),
+      unwatch: (dir) => this.watcher.unwatch(dir),
+      distrust: (path) => this.distrusted.add(path),
+      onProgress: (done, total) => {
+        if ((this.showingProgress ||= total >= PROGRESS_FROM)) options.onProgress({ done, total });
+      },
+    });
+    await scan.run(top, rejudge);
+    const position = await repository.position();
+    const describe = async () => {
+      const summary = await summarise(top, writer, this.permissions);
+      const same = this.last?.summary === summary && this.last.snapshot.position === position;
+      return { summary, snapshot: same && this.last ? this.last.snapshot : toSnapshot(summary, position) };
+    };
+
+    let { summary, snapshot } = await describe();
+    const missed = await this.trackedButIgnored(repository, summary, snapshot, scan.rulesChanged);
+    if (missed.length > 0) {
+      this.include(missed);
+      await scan.run(top, false);
+      ({ summary, snapshot } = await describe());
+    }
+
+    if (this.last?.snapshot !== snapshot) this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
+    if (first) await saveListing(objects, this.root, top);
+    return this.last;
+  }
+
+  /** Ignore rules do not apply to what git tracks, here or in a nested repository. */
+  private async trackedButIgnored(repository: Repository, summary: Summary, snapshot: Snapshot, rulesChanged: boolean) {
+    if (rulesChanged) repository.forgetTracked();
+    if (snapshot.unseen.size === 0) return [];
+    let nested = summary.remarks.filter((remark) => 'repository' in remark).map(({ path }) => path);
+    if (nested.length > 0) {
+      const withUnseen = new Set([...snapshot.unseen.keys()].flatMap(ancestorsOf));
+      nested = nested.filter((dir) => withUnseen.has(dir));
+    }
+    const missed = [];
+    for (const dir of ['', ...nested]) {
+      for (const path of await repository.trackedPaths(dir)) {
+        if (whyUnseen(snapshot, path) === 'ignored') missed.push(path);
+      }
+    }
+    return missed;
+  }
+
+  /** What is written to an ignored file, or anywhere in an ignored directory, changes no snapshot. */
+  private matters(path: BytePath, replaced: boolean): boolean {
+    const { entry, exact } = this.top ? find(this.top, path) : {};
+    if (entry?.kind !== 'unseen' || entry.reason !== 'ignored') return true;
+    return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
+  }
+}

@@ -1,0 +1,96 @@
+import type { FileChange, FileContent } from '../../shared/snapshots';
+import { ObjectWriter } from './object-writer';
+import { asDamage, Damaged, type Objects } from './objects';
+import { toText, type BytePath } from './paths';
+import { whyUnseen, type Snapshot } from './snapshot';
+import { diffTrees, editTree, fileFinder, parseRaw, type Edit } from './trees';
+
+const MAX_SHOWN_BYTES = 2 << 20;
+
+/** The edits from one snapshot to another, apart from the paths that only seem edited because one could not see them. */
+export async function knownEdits(objects: Objects, from: Snapshot, to: Snapshot) {
+  const edits: Edit[] = [];
+  const unknown: BytePath[] = [];
+  for (const edit of await diffTrees(objects, from.files, to.files)) {
+    if (whyUnseen(from, edit.path) ?? whyUnseen(to, edit.path)) unknown.push(edit.path);
+    else edits.push(edit);
+  }
+  return { edits, unknown };
+}
+
+/** The files of `to`, with every path that either snapshot could not see left as in `from`. */
+async function comparableFiles(objects: Objects, from: Snapshot, to: Snapshot): Promise<string> {
+  const sameUnseen = from.unseen.size === to.unseen.size && [...from.unseen.keys()].every((key) => to.unseen.has(key));
+  if (sameUnseen) return to.files;
+  const { edits, unknown } = await knownEdits(objects, from, to);
+  if (unknown.length === 0) return to.files;
+  const writer = new ObjectWriter(objects);
+  const files = await editTree(objects, writer, from.files, edits);
+  await writer.flush();
+  return files;
+}
+
+/** Files with the same bytes and git mode in both snapshots, but other permissions. */
+async function permissionEdits(objects: Objects, from: Snapshot, to: Snapshot): Promise<Edit[]> {
+  const findBefore = fileFinder(objects, from.files);
+  const findAfter = fileFinder(objects, to.files);
+  const edits: Edit[] = [];
+  for (const path of new Set([...from.permissions.keys(), ...to.permissions.keys()])) {
+    if (from.permissions.get(path) === to.permissions.get(path)) continue;
+    const before = await findBefore(path);
+    const after = before && (await findAfter(path));
+    if (before && before.blob === after?.blob && before.mode === after.mode) edits.push({ path, before, after });
+  }
+  return edits;
+}
+
+function describe({ path, before, after }: Edit, oldPath?: BytePath): FileChange {
+  return {
+    path: toText(path),
+    oldPath: oldPath === undefined ? null : toText(oldPath),
+    status: oldPath !== undefined ? 'renamed' : !before ? 'added' : !after ? 'deleted' : 'modified',
+    added: 0,
+    removed: 0,
+    binary: false,
+    before,
+    after,
+  };
+}
+
+export async function listChanges(objects: Objects, from: Snapshot, to: Snapshot): Promise<FileChange[]> {
+  const files = await comparableFiles(objects, from, to);
+  const args = ['diff-tree', '-r', '-z', '-M', '--raw', '--numstat', from.files, files];
+  const fields = files === from.files ? [] : await objects.git.fields(args).catch(asDamage);
+
+  // All the raw records come first, then the line counts in the same order.
+  const changes: FileChange[] = [];
+  let next = 0;
+  while (fields[next]?.startsWith(':')) {
+    const { before, after, renamed } = parseRaw(fields[next++]!);
+    const oldPath = renamed ? fields[next++] : undefined;
+    changes.push(describe({ path: fields[next++]!, before, after }, oldPath));
+  }
+  for (const change of changes) {
+    const [added, removed] = fields[next]!.split('\t');
+    if (added === '-') change.binary = true;
+    else Object.assign(change, { added: Number(added), removed: Number(removed) });
+    next += change.status === 'renamed' ? 3 : 1;
+  }
+
+  for (const edit of await permissionEdits(objects, from, to)) changes.push(describe(edit));
+  return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot): Promise<Buffer> {
+  const args = ['diff-tree', '-r', '-M', '--patch', '--binary', from.files, await comparableFiles(objects, from, to)];
+  return (await objects.git.run(args).catch(asDamage)).output;
+}
+
+export async function readContent(objects: Objects, blob: string): Promise<FileContent> {
+  const [bytes] = await objects.sizes([blob]);
+  if (bytes === undefined) throw new Damaged();
+  if (bytes > MAX_SHOWN_BYTES) return { kind: 'too-large', bytes };
+  const content = await objects.read('blob', blob);
+  // Git's own test, so that this agrees with `FileChange.binary`.
+  return content.subarray(0, 8000).includes(0) ? { kind: 'binary', bytes } : { kind: 'text', text: content.toString() };
+}

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, Refusal } from '../refusal';
+import type { Objects } from './objects';
+import { isAbsence, listPaths, statOf, TEMPORARY } from './paths';
+import { Swap, type SwapPlan } from './swap';
+
+/** The extension of a journal file. It moves on by a rename, which is atomic and works on a full disk. */
+type Phase = 'staging' | 'swapping' | 'applied';
+
+interface Entry extends SwapPlan {
+  id: string;
+  /** Kept from garbage collection for as long as the entry exists. */
+  safety: string;
+}
+
+export interface Recovery {
+  id: string;
+  applied: boolean;
+  problem?: string;
+}
+
+/** A restore that is under way, recorded in the store so that it ends wholly done or wholly not. */
+export class JournalledRestore {
+  private readonly swap: Swap;
+
+  private constructor(
+    private readonly objects: Objects,
+    private readonly name: string,
+    private phase: Phase,
+    readonly entry: Entry,
+  ) {
+    this.swap = new Swap(objects, entry);
+  }
+
+  static create(objects: Objects, entry: Omit<Entry, 'staging'>): JournalledRestore {
+    const name = randomUUID();
+    return new JournalledRestore(objects, name, 'staging', { ...entry, staging: TEMPORARY + name });
+  }
+
+  /** All that the journal holds, or those of one folder. */
+  static async unfinished(objects: Objects, root?: string): Promise<JournalledRestore[]> {
+    const restores = [];
+    for (const file of await readdir(join(objects.dir, 'journal'))) {
+      const [name = '', phase] = file.split('.');
+      if (phase !== 'staging' && phase !== 'swapping' && phase !== 'applied') continue;
+      // A restore that is running in another folder may just have moved on.
+      const text = await readFile(join(objects.dir, 'journal', file), 'utf8').catch((error: unknown) => {
+        if (!isAbsence(error)) throw error;
+      });
+      const entry = text ? (JSON.parse(text) as Entry) : undefined;
+      if (entry && (root ?? entry.root) === entry.root)
+        restores.push(new JournalledRestore(objects, name, phase, entry));
+    }
+    return restores;
+  }
+
+  /** Throws if the restore did not happen, with the folder as it was. */
+  async run(hooks: { onPlanned(): Promise<void>; onApplied(): Promise<void> }): Promise<void> {
+    try {
+      await writeFile(this.file('new'), JSON.stringify(this.entry), { flush: true });
+      await rename(this.file('new'), this.file(this.phase));
+      await hooks.onPlanned();
+      await this.swap.stage();
+      await this.enter('swapping');
+      await this.swap.apply();
+      await this.enter('applied');
+      await hooks.onApplied();
+    } catch (error) {
+      await rm(this.file('new'), { force: true });
+      if (this.phase === 'applied') await this.enter('swapping');
+      const { problem } = await this.settle();
+      if (error instanceof Refusal && !problem) throw error;
+      const outcome = problem ?? 'Nothing was changed.';
+      throw new Refusal(`The restore failed: ${messageOf(error).replace(/\.$/, '')}. ${outcome}`, { cause: error });
+    }
+    await this.settle();
+  }
+
+  /** Completes a restore that was applied and rolls back any other. If that fails, the entry stays for another try. */
+  async settle(): Promise<Recovery> {
+    const { id, root } = this.entry;
+    const applied = this.phase === 'applied';
+    let problem;
+    try {
+      if (!statOf(root)) {
+        problem = `The folder ${root} is gone, so an interrupted restore in it was dropped.`;
+      } else if (this.phase === 'swapping') {
+        const left = await this.swap.rollBack();
+        await this.enter('staging');
+        if (left.length > 0) problem = `The restore was rolled back, except for newer changes to ${listPaths(left)}.`;
+      } else if (applied) {
+        this.swap.tidy();
+      }
+      await this.swap.removeStaging();
+      await rm(this.file(this.phase), { force: true });
+    } catch (error) {
+      problem = `A restore in ${root} could not be ${applied ? 'tidied up' : 'rolled back'}: ${messageOf(error)}. No file is lost, and Turnwise tries again when it next starts.`;
+    }
+    return problem ? { id, applied, problem } : { id, applied };
+  }
+
+  get isHalfDone(): boolean {
+    return this.phase === 'swapping';
+  }
+
+  private file(extension: Phase | 'new'): string {
+    return join(this.objects.dir, 'journal', `${this.name}.${extension}`);
+  }
+
+  private async enter(phase: Phase): Promise<void> {
+    await rename(this.file(this.phase), this.file(phase));
+    this.phase = phase;
+  }
+}

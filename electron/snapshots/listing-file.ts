@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { newDirectory, newFile, type Directory, type FileEntry } from './listing';
+import { Damaged, type Objects } from './objects';
+import { childOf, statOf, type BytePath } from './paths';
+import { nextSlice, sliceIsOver } from './scheduling';
+import { readSnapshot } from './snapshot';
+import { MODE, readTree } from './trees';
+
+/** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
+type Line = [dir: BytePath, files: Saved[]];
+type Saved = [name: BytePath, blob: string, bits: number, size: number, inode: number, mtime: number, ctime: number];
+
+const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
+
+const fileFor = (objects: Objects, root: string) =>
+  join(objects.dir, 'listings', createHash('sha1').update(root).digest('hex'));
+
+function* linesOf(directory: Directory, dir: BytePath): Generator<string> {
+  const files: Saved[] = [];
+  for (const [name, entry] of directory.entries) {
+    if (entry.kind === 'directory') yield* linesOf(entry, childOf(dir, name));
+    if (entry.kind !== 'file' || Number.isNaN(entry.changed)) continue;
+    files.push([name, entry.blob, entry.bits, entry.size, entry.inode, entry.modified, entry.changed]);
+  }
+  if (files.length > 0) yield `${JSON.stringify([dir, files] satisfies Line)}\n`;
+}
+
+function* inChunks(lines: Iterable<string>): Generator<string> {
+  let chunk = '';
+  for (const line of lines) {
+    chunk += line;
+    if (chunk.length < 100_000) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}
+
+export async function saveListing(objects: Objects, root: string, top: Directory): Promise<void> {
+  const file = fileFor(objects, root);
+  try {
+    await writeFile(`${file}.new`, inChunks(linesOf(top, '')));
+    await rename(`${file}.new`, file);
+  } catch {
+    // Without the file, the next start only reads more.
+  }
+}
+
+async function listTree(objects: Objects, tree: string, dir: BytePath, all: Map<BytePath, Directory>) {
+  const directory = newDirectory();
+  all.set(dir, directory);
+  for (const [name, { mode, id }] of await readTree(objects, tree)) {
+    const entry = mode === MODE.tree ? await listTree(objects, id, childOf(dir, name), all) : newFile(id, mode);
+    directory.entries.set(name, entry);
+  }
+  return directory;
+}
+
+async function addStatData(file: string, directories: Map<BytePath, Directory>): Promise<void> {
+  for (const line of (await readFile(file, 'utf8')).split('\n').slice(0, -1)) {
+    if (sliceIsOver()) await nextSlice();
+    const [dir, files] = JSON.parse(line) as Line;
+    for (const [name, blob, bits, size, inode, modified, changed] of files) {
+      const entry = directories.get(dir)?.entries.get(name);
+      if (entry?.kind !== 'file' || entry.blob !== blob) continue;
+      Object.assign(entry, { bits, size, inode, modified, changed } satisfies Partial<FileEntry>);
+    }
+  }
+}
+
+/** The listing of the first of these snapshots that can be read. */
+export async function loadListing(objects: Objects, root: string, snapshots: string[]): Promise<Directory | undefined> {
+  for (const id of snapshots) {
+    try {
+      const directories = new Map<BytePath, Directory>();
+      const top = await listTree(objects, (await readSnapshot(objects, id)).files, '', directories);
+      await addStatData(fileFor(objects, root), directories).catch(() => {});
+      return top;
+    } catch (error) {
+      if (!(error instanceof Damaged)) throw error;
+    }
+  }
+  return undefined;
+}
+
+/** Removes the files that nothing has saved for a long time, and all of them once the store has no snapshots. */
+export async function pruneListings(objects: Objects, all: boolean): Promise<void> {
+  for (const name of await readdir(join(objects.dir, 'listings'))) {
+    const file = join(objects.dir, 'listings', name);
+    if (all || Date.now() - (statOf(file)?.mtimeMs ?? 0) > UNUSED_MS) await rm(file, { force: true });
+  }
+}

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { Refusal } from '../refusal';
+import { GitError, type Git } from './git';
+import { GitPipe, terminated, type Measure } from './git-pipe';
+import { nextSlice, Queue } from './scheduling';
+
+export type ObjectType = 'blob' | 'tree' | 'commit';
+
+const HASH_SLICE = 8 << 20;
+
+export class Damaged extends Refusal {
+  constructor(cause?: unknown) {
+    super('A snapshot that this needs is missing or damaged. Your files were not changed.', { cause });
+  }
+}
+
+/** Git fails on the store's own objects only if they are missing or damaged. */
+export function asDamage(error: unknown): never {
+  throw error instanceof GitError ? new Damaged(error) : error;
+}
+
+export const isObjectId = (id: string) => /^[0-9a-f]{40}$/.test(id);
+
+export const objectHeader = (type: ObjectType, content: Buffer) => `${type} ${content.length}\0`;
+
+export async function objectId(type: ObjectType, content: Buffer): Promise<string> {
+  const hash = createHash('sha1').update(objectHeader(type, content));
+  for (; content.length > HASH_SLICE; content = content.subarray(HASH_SLICE)) {
+    hash.update(content.subarray(0, HASH_SLICE));
+    await nextSlice();
+  }
+  return hash.update(content).digest('hex');
+}
+
+const sizeIn = (line: string) => (line.endsWith(' missing') ? undefined : Number(line.split(' ')[2]));
+
+const measureContents: Measure = (output) => {
+  const end = output.indexOf(10);
+  if (end < 0) return undefined;
+  const size = sizeIn(output.toString('latin1', 0, end));
+  return size === undefined ? end + 1 : end + size + 2;
+};
+
+/** Reads the store's objects. */
+export class Objects {
+  /** Packs are written one at a time, so that two worktrees that start together store their content once. */
+  readonly packing = new Queue();
+  private readonly pipe: GitPipe;
+
+  constructor(
+    readonly dir: string,
+    readonly git: Git,
+  ) {
+    this.pipe = new GitPipe(git, ['cat-file', '--batch-command', '--buffer']);
+  }
+
+  /** Each object's size, or undefined where the store lacks it. */
+  async sizes(ids: string[]): Promise<(number | undefined)[]> {
+    if (ids.length === 0) return [];
+    if (!ids.every(isObjectId)) throw new Damaged();
+    const question = `${ids.map((id) => `info ${id}\n`).join('')}flush\n`;
+    const reply = await this.pipe.ask(question, terminated(ids.length, '\n')).catch(asDamage);
+    return reply.toString('latin1').trimEnd().split('\n').map(sizeIn);
+  }
+
+  /** An object's content, checked against its id. */
+  async read(type: ObjectType, id: string): Promise<Buffer> {
+    if (!isObjectId(id)) throw new Damaged();
+    const reply = await this.pipe.ask(`contents ${id}\nflush\n`, measureContents).catch(asDamage);
+    const start = reply.indexOf(10) + 1;
+    const content = reply.subarray(start, -1);
+    if (start === reply.length || (await objectId(type, content)) !== id) throw new Damaged();
+    return content;
+  }
+
+  /** Lets go of open packs, until the next read. */
+  release(): Promise<void> {
+    return this.pipe.stop();
+  }
+}

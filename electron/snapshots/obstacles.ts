@@ -1,0 +1,45 @@
+import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
+import { ancestorsOf, childOf, listPaths, onDisk, statOf, toText, type BytePath } from './paths';
+import type { Step } from './plan';
+import { nextSlice, sliceIsOver } from './scheduling';
+
+/** Why these steps cannot be carried out whole, or not without destroying what no snapshot holds. */
+export async function findObstacle(root: string, steps: Step[]): Promise<string | undefined> {
+  // Where the file system ignores case, a file that is leaving may be found under another spelling.
+  const leaving = new Map<string, BytePath[]>();
+  const fold = (path: BytePath) => toText(path).normalize().toLowerCase();
+  for (const { path, before } of steps) if (before) leaving.set(fold(path), [...(leaving.get(fold(path)) ?? []), path]);
+  const inode = (path: BytePath) => lstatSync(onDisk(root, path), { bigint: true, throwIfNoEntry: false })?.ino;
+  const isLeaving = (path: BytePath) => leaving.get(fold(path))?.some((one) => inode(one) === inode(path));
+
+  const unsaved = new Set<BytePath>();
+  const directories = new Set<BytePath>(['']);
+  const inspect = (path: BytePath) => {
+    const stats = statOf(onDisk(root, path));
+    if (!stats?.isDirectory()) {
+      if (stats && !isLeaving(path)) unsaved.add(path);
+      return;
+    }
+    for (const name of readdirSync(onDisk(root, path), 'latin1')) if (unsaved.size < 100) inspect(childOf(path, name));
+  };
+
+  for (const { path, before } of steps) {
+    if (sliceIsOver()) await nextSlice();
+    const ancestors = ancestorsOf(path);
+    const blocked = ancestors.findIndex((dir) => !statOf(onDisk(root, dir))?.isDirectory());
+    directories.add((blocked < 0 ? ancestors.at(-1) : ancestors[blocked - 1]) ?? '');
+    if (!before) inspect(ancestors[blocked] ?? path);
+  }
+  if (unsaved.size > 0) {
+    return `This restore would destroy ${listPaths([...unsaved])}, which no snapshot holds. Move that away and try again.`;
+  }
+
+  for (const dir of directories) {
+    try {
+      accessSync(onDisk(root, dir), constants.W_OK | constants.X_OK);
+    } catch {
+      return `The folder ${dir ? toText(dir) : root} is not writable. Make it writable and try again.`;
+    }
+  }
+  return undefined;
+}

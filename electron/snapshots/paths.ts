@@ -1,0 +1,49 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { toNamespacedPath, sep } from 'node:path';
+
+/**
+ * A path inside a folder, with `/` between names and one character a byte, so that names that are not UTF-8 survive.
+ * The folder itself is ''.
+ */
+export type BytePath = string;
+
+/** Starts the name of whatever Turnwise briefly puts in a folder. No snapshot holds such a name. */
+export const TEMPORARY = '.turnwise-tmp-';
+
+const NOT_ASCII = /[^\0-\x7f]/;
+
+export const toBytes = (text: string): BytePath => (NOT_ASCII.test(text) ? Buffer.from(text).toString('latin1') : text);
+export const toText = (path: BytePath) => (NOT_ASCII.test(path) ? Buffer.from(path, 'latin1').toString() : path);
+
+export const childOf = (dir: BytePath, name: BytePath): BytePath => (dir ? `${dir}/${name}` : name);
+
+/** The directories above a path, outermost first, without the folder itself. */
+export function ancestorsOf(path: BytePath): BytePath[] {
+  const ancestors = [];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) ancestors.push(path.slice(0, end));
+  return ancestors;
+}
+
+export function onDisk(root: string, path: BytePath): string | Buffer {
+  // Windows names are always Unicode, and only string paths get the prefix that lifts its length limit.
+  if (sep === '\\') return toNamespacedPath(`${root}\\${toText(path)}`);
+  return NOT_ASCII.test(path) ? Buffer.from(`${toBytes(root)}/${path}`, 'latin1') : `${root}/${path}`;
+}
+
+export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
+export const isAbsence = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+
+export function statOf(file: string | Buffer): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw error;
+  }
+}
+
+/** For messages: "a, b, c and 4 more". */
+export function listPaths(paths: BytePath[]): string {
+  const shown = paths.slice(0, 3).map(toText).join(', ');
+  return paths.length > 3 ? `${shown} and ${paths.length - 3} more` : shown;
+}

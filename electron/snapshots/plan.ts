@@ -1,0 +1,132 @@
+import type { FileVersion } from '../../shared/snapshots';
+import { Refusal } from '../refusal';
+import { knownEdits, listChanges } from './changes';
+import { mergeTrees } from './merge';
+import { ObjectWriter } from './object-writer';
+import type { Objects } from './objects';
+import { onDisk, statOf, toText, type BytePath } from './paths';
+import type { Permissions } from './permissions';
+import { whyUnseen, type Snapshot } from './snapshot';
+import { diffTrees, editTree, fileFinder, type Edit } from './trees';
+
+export interface FileState extends FileVersion {
+  bits: number;
+}
+
+/** One path that a restore writes or deletes. */
+export interface Step {
+  path: BytePath;
+  before: FileState | null;
+  after: FileState | null;
+}
+
+export interface Plan {
+  steps: Step[];
+  result: Snapshot;
+  /** The paths whose changes are taken back, under the names that they had then. */
+  reversed: BytePath[];
+  /** Paths that would be restored if every snapshot involved had seen them. */
+  leftAlone: BytePath[];
+}
+
+/** Every restore takes back what happened from `pre` to `post`, in a folder that is at `now`. */
+export interface Reversal {
+  pre: Snapshot;
+  post: Snapshot;
+  now: Snapshot;
+  file?: string;
+}
+
+interface Context {
+  root: string;
+  objects: Objects;
+  permissions: Permissions;
+}
+
+/** The names of one changed file: two if it was renamed. */
+async function namesOf(objects: Objects, { pre, post }: Reversal, file: string): Promise<Set<string>> {
+  const changes = await listChanges(objects, pre, post);
+  const change = changes.find(({ path }) => path === file) ?? changes.find(({ oldPath }) => oldPath === file);
+  if (!change) throw new Refusal(`That turn did not change ${file}. Nothing was changed.`);
+  return new Set([change.path, change.oldPath ?? change.path]);
+}
+
+function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
+  const reason = whyUnseen(now, path);
+  if (reason !== 'ignored') return reason !== undefined;
+  // Inside an ignored directory, the disk can tell what the snapshot cannot: that nothing is there.
+  return statOf(onDisk(root, path)) !== undefined;
+}
+
+export async function planRestore(context: Context, reversal: Reversal): Promise<Plan | { conflicts: BytePath[] }> {
+  const { root, objects } = context;
+  const { pre, post, now, file } = reversal;
+  const names = file === undefined ? undefined : await namesOf(objects, reversal, file);
+  const isWanted = (path: BytePath) => names?.has(toText(path)) ?? true;
+
+  const { edits, unknown } = await knownEdits(objects, post, pre);
+  const leftAlone: BytePath[] = [];
+  const taken: Edit[] = [];
+  const findBefore = fileFinder(objects, pre.files);
+  for (const path of unknown.filter(isWanted)) {
+    const before = post === now && !isHidden(root, now, path) ? await findBefore(path) : null;
+    if (before) taken.push({ path, before: null, after: before });
+    else leftAlone.push(path);
+  }
+  for (const edit of edits.filter(({ path }) => isWanted(path))) {
+    if (isHidden(root, now, edit.path)) leftAlone.push(edit.path);
+    else taken.push(edit);
+  }
+
+  const writer = new ObjectWriter(objects);
+  const theirs = await editTree(objects, writer, post.files, taken);
+  const merged = await mergeTrees(objects, writer, { base: post.files, ours: now.files, theirs });
+  if ('conflicts' in merged) return merged;
+  await writer.flush();
+
+  const written = await diffTrees(objects, now.files, merged.tree);
+  const result = { ...now, files: merged.tree };
+  const steps = await addPermissions(context, reversal, result, written, isWanted);
+  return { steps, result, reversed: taken.map(({ path }) => path), leftAlone };
+}
+
+/** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */
+async function addPermissions(
+  { objects, permissions }: Context,
+  { pre, post, now }: Reversal,
+  result: Snapshot,
+  written: Edit[],
+  isWanted: (path: BytePath) => boolean,
+): Promise<Step[]> {
+  const merged = (path: BytePath) => {
+    const current = now.permissions.get(path);
+    return current === post.permissions.get(path) ? pre.permissions.get(path) : current;
+  };
+  const edits = new Map(written.map((edit) => [edit.path, edit]));
+  const findNow = fileFinder(objects, now.files);
+  const findBefore = fileFinder(objects, pre.files);
+  for (const path of new Set([...pre.permissions.keys(), ...post.permissions.keys()])) {
+    if (edits.has(path) || !isWanted(path) || merged(path) === now.permissions.get(path)) continue;
+    const version = (await findBefore(path)) && (await findNow(path));
+    if (version) edits.set(path, { path, before: version, after: version });
+  }
+
+  result.permissions = new Map(now.permissions);
+  const steps: Step[] = [];
+  for (const { path, before, after } of edits.values()) {
+    const step = {
+      path,
+      before: before && { ...before, bits: permissions.bits(before.mode, now.permissions.get(path)) },
+      after: after && {
+        ...after,
+        bits: permissions.bits(after.mode, before ? merged(path) : pre.permissions.get(path)),
+      },
+    };
+    if (JSON.stringify(step.before) === JSON.stringify(step.after)) continue;
+    steps.push(step);
+    const listed = step.after ? permissions.unusual(step.after.mode, step.after.bits) : undefined;
+    if (listed === undefined) result.permissions.delete(path);
+    else result.permissions.set(path, listed);
+  }
+  return steps;
+}

@@ -1,0 +1,146 @@
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Git, GitError } from './git';
+import { GitPipe, terminated } from './git-pipe';
+import { childOf, toBytes, toText, type BytePath } from './paths';
+import type { Position } from './snapshot';
+
+const NAMES_PER_QUESTION = 1000;
+
+/** These tell whether git's answer may have changed, without starting git. */
+export function contentOf(file: string | Buffer): string {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'latin1') : '';
+  } catch {
+    return '';
+  }
+}
+function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+}
+
+/** What identifies the repository that a folder belongs to: its `.git` file or directory. */
+export function repositoryIdentity(root: string): string {
+  const dotGit = join(root, '.git');
+  const stats = statSync(dotGit, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return contentOf(dotGit);
+  return `${stats.ino} ${statSync(join(dotGit, 'HEAD'), { throwIfNoEntry: false }) !== undefined}`;
+}
+
+async function findGitDirs(root: string): Promise<{ own: string; common: string } | undefined> {
+  const answer = Git.forUser(root).lines(['rev-parse', '--git-dir', '--git-common-dir'], { expect: [0, 128] });
+  const [own, common] = await answer;
+  return own && common ? { own: resolve(root, own), common: resolve(root, common) } : undefined;
+}
+
+/** All that a capture asks of the user's repository: its position, its ignore rules and the names that it tracks. */
+export class Repository {
+  private readonly ignoreChecker: GitPipe;
+  private lastPosition?: { stamp: string; position: Position };
+  private excludes?: { stamp: string; file: string };
+  private readonly tracked = new Map<BytePath, { index: string; stamp: string; paths: BytePath[] }>();
+
+  private constructor(
+    private readonly root: string,
+    readonly identity: string,
+    readonly git: Git,
+    private readonly dirs: { own: string; common: string },
+  ) {
+    this.ignoreChecker = new GitPipe(git, ['check-ignore', '--no-index', '--stdin', '-z', '-v', '-n']);
+  }
+
+  /** If the folder's `.git` is gone or broken, the store stands in for it, and `.gitignore` files still apply. */
+  static async open(root: string, store: string): Promise<Repository> {
+    const identity = repositoryIdentity(root);
+    const dirs = (await findGitDirs(root)) ?? { own: store, common: store };
+    return new Repository(root, identity, Git.forUser(root, dirs.own), dirs);
+  }
+
+  async position(): Promise<Position> {
+    const { own, common } = this.dirs;
+    const headFile = contentOf(join(own, 'HEAD'));
+    const branchFile = toText(/^ref: (.+)/.exec(headFile)?.[1] ?? 'HEAD');
+    const stamp = [
+      headFile,
+      ...[branchFile, 'refs/stash', 'reftable/tables.list'].map((file) => contentOf(join(common, file))),
+      ...['MERGE_HEAD', 'reftable/tables.list'].map((file) => contentOf(join(own, file))),
+      stampOf(join(common, 'packed-refs')),
+    ].join('\0');
+    if (this.lastPosition?.stamp === stamp) return this.lastPosition.position;
+
+    const [[branch], ids] = await Promise.all([
+      this.git.lines(['symbolic-ref', '--quiet', 'HEAD'], { expect: [0, 1, 128] }),
+      this.git.lines(['cat-file', '--batch-check=%(objectname)'], { input: 'HEAD\nMERGE_HEAD\nrefs/stash\n' }),
+    ]);
+    const [head = null, merging = null, stash = null] = ids.map((id) => (id.includes(' ') ? null : id));
+    const position = { branch: branch ? toBytes(branch) : null, head, merging, stash };
+    this.lastPosition = { stamp, position };
+    return position;
+  }
+
+  /** The ignore rules that are kept outside the folder, where no watcher sees them change. */
+  async outsideRules(): Promise<string> {
+    const home = process.env.HOME ?? homedir();
+    const userDir = join(process.env.XDG_CONFIG_HOME || join(home, '.config'), 'git');
+    const configs = [join(this.dirs.common, 'config'), join(home, '.gitconfig'), join(userDir, 'config')];
+    const stamp = configs.map(stampOf).join();
+    if (this.excludes?.stamp !== stamp) {
+      const [file] = await this.git.lines(['config', '--type=path', 'core.excludesFile'], { expect: [0, 1] });
+      this.excludes = { stamp, file: file ? resolve(this.root, file) : join(userDir, 'ignore') };
+    }
+    return `${contentOf(this.excludes.file)}\0${contentOf(join(this.dirs.common, 'info', 'exclude'))}`;
+  }
+
+  /** Which of a directory's names the ignore rules match, tracked or not. */
+  async ignoredAmong(dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {
+    const ignored = new Set<BytePath>();
+    for (let start = 0; start < names.length; start += NAMES_PER_QUESTION) {
+      const some = names.slice(start, start + NAMES_PER_QUESTION);
+      // "./" keeps a leading colon from being read as pathspec magic.
+      const question = Buffer.from(some.map((name) => `./${childOf(dir, name)}\0`).join(''), 'latin1');
+      const reply = await this.ignoreChecker.ask(question, terminated(some.length * 4, '\0'));
+      const fields = reply.toString('latin1').split('\0');
+      for (const [index, name] of some.entries()) {
+        const pattern = fields[index * 4 + 2];
+        if (pattern && !pattern.startsWith('!')) ignored.add(name);
+      }
+    }
+    return ignored;
+  }
+
+  /** A running `check-ignore` keeps the rules that it has read. */
+  forgetRules(): Promise<void> {
+    return this.ignoreChecker.stop();
+  }
+
+  /** Tracked paths that ignore rules may match, of this repository ('') or of one nested in it. */
+  async trackedPaths(dir: BytePath): Promise<BytePath[]> {
+    const known = this.tracked.get(dir);
+    if (known && known.stamp === stampOf(known.index)) return known.paths;
+    const root = join(this.root, toText(dir));
+    const dirs = dir ? await findGitDirs(root).catch(() => undefined) : this.dirs;
+    const index = join(dirs?.own ?? join(root, '.git'), 'index');
+    const stamp = stampOf(index);
+    // The outer rules match inside a nested repository too, which its own git cannot know.
+    const args = ['ls-files', '-z', '--cached', ...(dir ? [] : ['--ignored', '--exclude-standard'])];
+    const listing = dirs ? Git.forUser(root, dirs.own).fields(args) : Promise.resolve([]);
+    const names = await listing.catch((error: unknown) => {
+      // A broken index is no reason to stop capturing.
+      if (error instanceof GitError) return [];
+      throw error;
+    });
+    const paths = names.map((name) => childOf(dir, name));
+    this.tracked.set(dir, { index, stamp, paths });
+    return paths;
+  }
+
+  forgetTracked(): void {
+    this.tracked.clear();
+  }
+
+  close(): Promise<void> {
+    return this.ignoreChecker.stop();
+  }
+}

@@ -1,0 +1,68 @@
+import type { NotCovered } from '../../shared/snapshots';
+import type { ObjectWriter } from './object-writer';
+import { Damaged, type Objects } from './objects';
+import { ancestorsOf, type BytePath } from './paths';
+import { encodeTree, MODE, readTree } from './trees';
+
+export type UnseenReason = 'ignored' | NotCovered['reason'];
+
+/** Where the user's repository stood. */
+export interface Position {
+  branch: string | null;
+  head: string | null;
+  /** The other side of an unfinished merge. */
+  merging: string | null;
+  stash: string | null;
+}
+
+/** In both maps, the path of a directory ends in a slash. */
+export interface Snapshot {
+  /** A tree of raw bytes. */
+  files: string;
+  /** Paths that were there but not read. They are unknown, never absent. */
+  unseen: Map<BytePath, UnseenReason>;
+  /** Permission bits, where they are not the usual ones. */
+  permissions: Map<BytePath, number>;
+  position: Position;
+}
+
+interface Meta {
+  unseen: [BytePath, UnseenReason][];
+  permissions: [BytePath, number][];
+  position: Position;
+}
+
+const sorted = <T>(map: Map<BytePath, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
+
+/** A snapshot is a tree and not a commit: it has no date, so equal folders get equal ids. */
+export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): Promise<string> {
+  const { files, unseen, permissions, position } = snapshot;
+  const meta: Meta = { unseen: sorted(unseen), permissions: sorted(permissions), position };
+  const tree = encodeTree([
+    { name: 'files', mode: MODE.tree, id: files },
+    { name: 'meta.json', mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
+  ]);
+  const id = await writer.add('tree', tree);
+  await writer.flush();
+  return id;
+}
+
+export async function readSnapshot(objects: Objects, id: string): Promise<Snapshot> {
+  const entries = await readTree(objects, id);
+  const files = entries.get('files');
+  const metaFile = entries.get('meta.json');
+  if (!files || !metaFile) throw new Damaged();
+  const meta = JSON.parse((await objects.read('blob', metaFile.id)).toString('latin1')) as Meta;
+  return {
+    files: files.id,
+    unseen: new Map(meta.unseen),
+    permissions: new Map(meta.permissions),
+    position: meta.position,
+  };
+}
+
+/** Why a snapshot cannot say what a file held, if it cannot. */
+export function whyUnseen({ unseen }: Pick<Snapshot, 'unseen'>, path: BytePath): UnseenReason | undefined {
+  if (unseen.size === 0) return undefined;
+  return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(`${dir}/`), unseen.get(path));
+}

@@ -1,0 +1,181 @@
+import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, statSync, symlinkSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { Refusal } from '../refusal';
+import { objectId, type Objects } from './objects';
+import { ancestorsOf, childOf, onDisk, statOf, toText, type BytePath } from './paths';
+import { gitModeOf } from './permissions';
+import type { FileState, Step } from './plan';
+import { readRaw } from './scan';
+import { nextSlice, sliceIsOver } from './scheduling';
+import { MODE } from './trees';
+
+export interface SwapPlan {
+  root: string;
+  /** A directory in the folder, so on its file system, that holds the files on their way in and out. */
+  staging: BytePath;
+  steps: Step[];
+  /** Permissions for directories that have to be made, where they are unusual. */
+  directoryBits: [BytePath, number][];
+}
+
+const changedMeanwhile = (path: BytePath) =>
+  new Refusal(`${toText(path)} changed while the restore ran. Stop whatever is writing to it and try again.`);
+
+/**
+ * Writes a restore into a folder. New files are written in full beside it first. After that every change is a rename,
+ * and so is every step back: neither needs room on the disk.
+ */
+export class Swap {
+  private readonly directoryBits: Map<BytePath, number>;
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly plan: SwapPlan,
+  ) {
+    this.directoryBits = new Map(plan.directoryBits);
+  }
+
+  /** Changes none of the user's files. */
+  async stage(): Promise<void> {
+    await this.makeStaging();
+    for (const [index, { path, before, after }] of this.plan.steps.entries()) {
+      // What is about to leave must be readable from the safety snapshot.
+      if (before) await this.objects.read('blob', before.blob);
+      if (after) await this.write(this.incoming(index), after, path);
+    }
+  }
+
+  async apply(): Promise<void> {
+    // Deletions go first, since a file may take the place of a directory, or the reverse.
+    const steps = [...this.plan.steps.entries()].sort(([, a], [, b]) => Number(!!a.after) - Number(!!b.after));
+    for (const [index, { path, before, after }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      if (before) {
+        const seen = await this.statIfHolds(path, before);
+        if (!seen) throw changedMeanwhile(path);
+        renameSync(this.at(path), this.at(this.outgoing(index)));
+        const moved = statOf(this.at(this.outgoing(index)));
+        const same = moved?.ino === seen.ino && moved.mtimeMs === seen.mtimeMs && moved.size === seen.size;
+        if (!same) throw changedMeanwhile(path);
+      }
+      if (after && !this.moveIn(this.incoming(index), path)) throw changedMeanwhile(path);
+    }
+  }
+
+  /** Takes back as much of `apply` as has happened. Returns the paths that it left, since others had written them. */
+  async rollBack(): Promise<BytePath[]> {
+    const steps = [...this.plan.steps.entries()];
+    if (!statOf(this.at(this.plan.staging))) {
+      // Something like `git clean` has run since a crash.
+      await this.makeStaging();
+      for (const [index, { path, before }] of steps) if (before) await this.write(this.outgoing(index), before, path);
+    }
+
+    const left = new Set<BytePath>();
+    for (const [index, { path, before, after }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      if (!after || statOf(this.at(this.incoming(index)))) continue;
+      if (await this.statIfHolds(path, after)) renameSync(this.at(path), this.at(this.incoming(index)));
+      else if (!before && statOf(this.at(path))) left.add(path);
+    }
+    for (const [index, { path, before }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      const outgoing = this.outgoing(index);
+      if (!before || !statOf(this.at(outgoing)) || this.moveIn(outgoing, path)) continue;
+      if (await this.statIfHolds(path, before)) continue;
+      left.add(path);
+      // Written at the very moment that it left, so no snapshot has it.
+      if (!(await this.statIfHolds(outgoing, before))) this.moveIn(outgoing, `${path}.before-restore`);
+    }
+    this.removeEmptyParents(this.plan.steps.filter(({ before }) => !before));
+    return [...left];
+  }
+
+  /** After `apply`, once there is no way back. */
+  tidy(): void {
+    this.removeEmptyParents(this.plan.steps.filter(({ after }) => !after));
+  }
+
+  async removeStaging(): Promise<void> {
+    await rm(this.at(this.plan.staging), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private at(path: BytePath) {
+    return onDisk(this.plan.root, path);
+  }
+
+  private incoming(index: number): BytePath {
+    return `${this.plan.staging}/in-${index}`;
+  }
+
+  private outgoing(index: number): BytePath {
+    return `${this.plan.staging}/out-${index}`;
+  }
+
+  private async makeStaging(): Promise<void> {
+    await mkdir(this.at(this.plan.staging));
+    await writeFile(this.at(`${this.plan.staging}/.gitignore`), '*\n');
+  }
+
+  private async write(staged: BytePath, { blob, mode, bits }: FileState, destination: BytePath): Promise<void> {
+    const content = await this.objects.read('blob', blob);
+    if (mode === MODE.link) return symlinkSync(content, this.at(staged), this.linkType(content, destination));
+    await writeFile(this.at(staged), content, { mode: bits });
+    chmodSync(this.at(staged), bits);
+  }
+
+  /** Windows has two kinds of link, and would look for the target from the staging directory. */
+  private linkType(target: Buffer, link: BytePath): 'dir' | 'file' | undefined {
+    if (process.platform !== 'win32') return undefined;
+    const resolved = resolve(this.plan.root, dirname(toText(link)), target.toString());
+    return statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
+  }
+
+  /** The stat of a path that holds exactly this version, and that is not reached through a link. */
+  private async statIfHolds(path: BytePath, { blob, mode }: FileState) {
+    if (!ancestorsOf(path).every((dir) => statOf(this.at(dir))?.isDirectory())) return undefined;
+    const stats = statOf(this.at(path));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined;
+    if ((gitModeOf(stats) === MODE.link) !== (mode === MODE.link)) return undefined;
+    const content = await readRaw(this.at(path), mode, stats.size);
+    return (await objectId('blob', content)) === blob ? stats : undefined;
+  }
+
+  /** False if anything but empty directories is in the way. */
+  private moveIn(staged: BytePath, path: BytePath): boolean {
+    for (const dir of ancestorsOf(path)) {
+      const stats = statOf(this.at(dir));
+      if (stats && !stats.isDirectory()) return false;
+      if (stats) continue;
+      mkdirSync(this.at(dir));
+      const bits = this.directoryBits.get(dir);
+      if (bits !== undefined) chmodSync(this.at(dir), bits | 0o700);
+    }
+    if (!this.removeIfEmpty(path)) return false;
+    renameSync(this.at(staged), this.at(path));
+    return true;
+  }
+
+  private removeIfEmpty(path: BytePath): boolean {
+    const stats = statOf(this.at(path));
+    if (!stats?.isDirectory()) return !stats;
+    if (!readdirSync(this.at(path), 'latin1').every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
+    rmdirSync(this.at(path));
+    return true;
+  }
+
+  private removeEmptyParents(steps: Step[]): void {
+    const parents = [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
+    const real = parents.filter((dir) =>
+      [...ancestorsOf(dir), dir].every((one) => statOf(this.at(one))?.isDirectory()),
+    );
+    for (const dir of real.sort((a, b) => b.length - a.length)) {
+      try {
+        rmdirSync(this.at(dir));
+      } catch {
+        // It holds something else, or is in use.
+      }
+    }
+  }
+}
