@@ -8,6 +8,8 @@ const at = (file: string) => path.join(import.meta.dirname, file);
 export default defineConfig({
   root: at('renderer'),
   plugins: [react(), tailwind()],
+  // As a classic script, the highlighter's worker would hold every grammar.
+  worker: { format: 'es' },
   builder: {},
   environments: {
     client: {

@@ -1,0 +1,89 @@
+import {
+  Archive,
+  ArrowDown,
+  ArrowUp,
+  BellDot,
+  FolderOpen,
+  Plus,
+  Settings,
+  SlidersHorizontal,
+  SquareTerminal,
+} from 'lucide-react';
+import type { Session, Workspace } from '../../shared/workspace';
+import { useTimeline } from '../engine/timeline';
+import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
+import { openRepository } from '../projects/open-repository';
+import { launchAgent, showNextSession } from '../sessions/actions';
+import { openDialog } from '../shell/dialog-state';
+import { showClosedSessions, showTerminal, useNavigation, useReviewing, useShownSession } from '../shell/navigation';
+import { available, type Command } from './command';
+import { KEYS } from './keys';
+import { sessionCommands, turnCommands } from './session-commands';
+
+/** Everything that the user can do just now. The palette lists it, and shortcuts run it. */
+export function useCommands(): Command[] {
+  const workspace = useWorkspace();
+  const session = useShownSession(workspace);
+  const timeline = useTimeline(session?.id);
+  const reviewing = useReviewing(session);
+  const selection = useNavigation((navigation) => navigation.selection);
+  return [
+    ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
+    ...(session ? sessionCommands(session) : []),
+    ...switchCommands(workspace, session),
+    ...launchCommands(workspace),
+    ...available([
+      { title: 'Open a repository…', icon: FolderOpen, key: KEYS.openRepository, run: openRepository },
+      workspace.projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions },
+      { title: 'Settings…', icon: Settings, key: KEYS.settings, run: () => openDialog({ kind: 'settings' }) },
+    ]),
+  ];
+}
+
+function switchCommands(workspace: Workspace, shown: Session | undefined): Command[] {
+  const sessions = openSessions(workspace);
+  const others = sessions.filter((session) => session !== shown);
+  const waiting = sessions.filter(needsUser);
+  return available([
+    ...others.map((session) => ({
+      title: session.name,
+      detail: `${agentName(session, workspace)} · ${workspace.projects.find(({ id }) => id === session.projectId)?.name}`,
+      icon: SquareTerminal,
+      run: () => showTerminal(session.id),
+    })),
+    waiting.length > 0 && {
+      title: 'Next session that needs you',
+      icon: BellDot,
+      key: KEYS.needsYou,
+      run: () => showNextSession(waiting, shown),
+    },
+    others.length > 0 && {
+      title: 'Next session',
+      icon: ArrowDown,
+      key: KEYS.nextSession,
+      run: () => showNextSession(sessions, shown),
+    },
+    others.length > 0 && {
+      title: 'Previous session',
+      icon: ArrowUp,
+      key: KEYS.previousSession,
+      run: () => showNextSession(sessions.toReversed(), shown),
+    },
+  ]);
+}
+
+const launchCommands = ({ projects, agents }: Workspace): Command[] =>
+  projects.flatMap((project) => [
+    ...(agents ?? []).map((agent) => ({
+      title: `New ${agent.name} session`,
+      detail: agent.path ? project.name : 'not installed',
+      icon: Plus,
+      run: () => launchAgent(project, agent),
+    })),
+    {
+      title: 'New session with options…',
+      detail: project.name,
+      icon: SlidersHorizontal,
+      run: () => openDialog({ kind: 'new-session', project }),
+    },
+  ]);

@@ -1,0 +1,100 @@
+import {
+  CircleDot,
+  CircleStop,
+  Copy,
+  FileDiff,
+  History,
+  ListPlus,
+  Pencil,
+  Pin,
+  PinOff,
+  Play,
+  Redo2,
+  Search,
+  SquareTerminal,
+  Undo2,
+  X,
+} from 'lucide-react';
+import type { Session, Workspace } from '../../shared/workspace';
+import type { Timeline } from '../engine/timeline';
+import { agentOf, isLive, isOpen } from '../engine/workspace';
+import { canRestore, previewRestore, turnRestores } from '../restore/requests';
+import { copyFolderPath, endTurn, resumeSession, startTurn, togglePin } from '../sessions/actions';
+import { openDialog } from '../shell/dialog-state';
+import { showReview, showTerminal, type Selection } from '../shell/navigation';
+import { selectedEntry } from '../turns/entries';
+import { available, type Command } from './command';
+import { KEYS } from './keys';
+
+/** What can be done to a session as a whole; also its menu. */
+export const sessionCommands = (session: Session): Command[] =>
+  available([
+    !isLive(session) && {
+      title: isOpen(session) ? 'Restart agent' : 'Resume session',
+      icon: Play,
+      run: () => resumeSession(session),
+    },
+    isLive(session) && {
+      title: 'Queue a prompt…',
+      icon: ListPlus,
+      run: () => openDialog({ kind: 'queue-prompt', session }),
+    },
+    { title: 'Rename session…', icon: Pencil, run: () => openDialog({ kind: 'rename', session }) },
+    !session.folderGone && { title: 'Copy folder path', icon: Copy, run: () => void copyFolderPath(session) },
+    !session.expired && {
+      title: session.pinned ? 'Unpin session' : 'Pin session',
+      icon: session.pinned ? PinOff : Pin,
+      run: () => togglePin(session),
+    },
+    isOpen(session) && { title: 'Close session…', icon: X, run: () => openDialog({ kind: 'close', session }) },
+  ]);
+
+interface Shown {
+  session: Session;
+  workspace: Workspace;
+  timeline: Timeline;
+  reviewing: boolean;
+  selection: Selection | null;
+}
+
+export function turnCommands({ session, workspace, timeline, reviewing, selection }: Shown): Command[] {
+  const manual = isLive(session) && agentOf(session, workspace)?.detection === 'manual';
+  return available([
+    reviewing
+      ? isOpen(session) && {
+          title: 'Back to the terminal',
+          icon: SquareTerminal,
+          key: KEYS.review,
+          run: () => showTerminal(session.id),
+        }
+      : { title: 'Review turns', icon: FileDiff, key: KEYS.review, run: () => showReview(session.id) },
+    timeline.turns.length > 0 && {
+      title: 'Find a turn…',
+      icon: Search,
+      key: KEYS.findTurn,
+      run: () => openDialog({ kind: 'find-turn' }),
+    },
+    manual &&
+      (timeline.turns.at(-1)?.outcome === 'running'
+        ? { title: 'End turn', icon: CircleStop, key: KEYS.markTurn, run: () => endTurn(session) }
+        : { title: 'Start turn', icon: CircleDot, key: KEYS.markTurn, run: () => startTurn(session) }),
+    ...(canRestore(session) ? restoreCommands(session, timeline, selection) : []),
+  ]);
+}
+
+function restoreCommands(session: Session, timeline: Timeline, selection: Selection | null): Command[] {
+  const entry = selectedEntry(timeline, selection);
+  const { undo, putBack, back } = entry?.kind === 'turn' ? turnRestores(entry.turn, timeline.restores) : {};
+  const last = timeline.restores.at(-1);
+  return available([
+    undo && { title: `Undo turn ${entry?.n}…`, icon: Undo2, run: () => previewRestore(session, undo) },
+    putBack && { title: `Put turn ${entry?.n} back…`, icon: Redo2, run: () => previewRestore(session, putBack) },
+    back && { title: `Go back to turn ${entry?.n}…`, icon: History, run: () => previewRestore(session, back) },
+    last && {
+      title: 'Oops…',
+      detail: `reverse “${last.title}”`,
+      icon: Redo2,
+      run: () => previewRestore(session, { kind: 'oops', restore: last.n }),
+    },
+  ]);
+}

@@ -1,0 +1,43 @@
+import { useEffect, useEffectEvent } from 'react';
+import type { MenuCommand } from '../../shared/desktop';
+import { closeDialog, openDialog, useDialog } from '../shell/dialog-state';
+import type { Command } from './command';
+import { KEYS, shortcutKey } from './keys';
+
+const MENU_KEYS: Record<MenuCommand, string> = {
+  'open-repository': KEYS.openRepository,
+  review: KEYS.review,
+  palette: KEYS.palette,
+  settings: KEYS.settings,
+};
+
+/** Runs commands from their keys and from the native menu. */
+export function useShortcuts(commands: Command[]) {
+  const press = useEffectEvent((key: string): boolean => {
+    const open = useDialog.getState().dialog?.kind;
+    // A form keeps the keyboard, so that no shortcut throws away what was typed into it.
+    if (commands.length === 0 || (open && open !== 'palette' && open !== 'find-turn')) return false;
+    const command = commands.find((candidate) => candidate.key === key);
+    if (!command && key !== KEYS.palette) return false;
+    closeDialog();
+    if (command) command.run();
+    else if (open !== 'palette') openDialog({ kind: 'palette' });
+    return true;
+  });
+
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => {
+      const key = shortcutKey(event);
+      if (!key || event.repeat || !press(key)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    // In the capture phase, ahead of the terminal.
+    window.addEventListener('keydown', onKeyDown, true);
+    const stopMenu = window.desktop?.onMenuCommand((command) => press(MENU_KEYS[command]));
+    return () => {
+      window.removeEventListener('keydown', onKeyDown, true);
+      stopMenu?.();
+    };
+  }, []);
+}

@@ -1,0 +1,7 @@
+import type { DesktopBridge } from '../shared/desktop';
+
+declare global {
+  interface Window {
+    desktop?: DesktopBridge;
+  }
+}

@@ -1,0 +1,46 @@
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
+import { messageOf } from './calls';
+import { api, useConnected } from './connection';
+
+export interface Timeline {
+  turns: Turn[];
+  restores: Restore[];
+  loaded: boolean;
+  error: string | null;
+}
+
+const NOT_LOADED: Timeline = { turns: [], restores: [], loaded: false, error: null };
+
+// Kept after a session leaves the view, so that coming back to it draws at once.
+const useTimelines = create<Record<string, Timeline>>(() => ({}));
+
+export const useTimeline = (sessionId: string | undefined) =>
+  useTimelines((timelines) => timelines[sessionId ?? ''] ?? NOT_LOADED);
+
+/** Keeps a session's timeline current while the caller is mounted. */
+export function useFollowTimeline(sessionId: string) {
+  const connected = useConnected();
+  useEffect(() => {
+    if (!connected) return;
+    const stop = new AbortController();
+    const update = (change: (timeline: Timeline) => Timeline) =>
+      useTimelines.setState((timelines) => ({ [sessionId]: change(timelines[sessionId] ?? NOT_LOADED) }));
+    const follow = async () => {
+      for await (const event of await api.turns.watch({ sessionId }, { signal: stop.signal })) {
+        update((timeline) => withEvent(timeline, event));
+      }
+    };
+    follow().catch((error: unknown) => {
+      if (!stop.signal.aborted) update((timeline) => ({ ...timeline, error: messageOf(error) }));
+    });
+    return () => stop.abort();
+  }, [sessionId, connected]);
+}
+
+function withEvent(timeline: Timeline, event: TimelineEvent): Timeline {
+  if (event.type === 'all') return { turns: event.turns, restores: event.restores, loaded: true, error: null };
+  const at = timeline.turns.findLastIndex((turn) => turn.n === event.turn.n);
+  return { ...timeline, turns: at < 0 ? [...timeline.turns, event.turn] : timeline.turns.with(at, event.turn) };
+}

@@ -1,0 +1,99 @@
+import { useCallback, useState } from 'react';
+import type { RestoreRequest, RestoreResult } from '../../shared/turns';
+import type { Session } from '../../shared/workspace';
+import { useAction, useAnswer, type Answer } from '../engine/calls';
+import { api } from '../engine/connection';
+import { useTimeline } from '../engine/timeline';
+import { closeDialogOfKind } from '../shell/dialog-state';
+import { Answered } from '../ui/Answered';
+import { Dialog } from '../ui/Dialog';
+import { Checkbox, Choice } from '../ui/fields';
+import { Note } from '../ui/Note';
+import { announce } from '../ui/toasts';
+import { previewRestore } from './requests';
+import { RestorePreview } from './RestorePreview';
+import { wordingOf } from './wording';
+
+/** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
+export function RestoreDialog({ session, request: asked }: { session: Session; request: RestoreRequest }) {
+  const { restores } = useTimeline(session.id);
+  // `overruled` is the reason of a refusal that the user has chosen to force.
+  const [plan, setPlan] = useState<{ request: RestoreRequest; overruled?: string }>({ request: asked });
+  const { request, overruled } = plan;
+
+  const restore = useCallback(
+    (dryRun = true) =>
+      api.snapshots.restore({
+        sessionId: session.id,
+        request: plan.request,
+        force: plan.overruled !== undefined,
+        dryRun,
+      }),
+    [session.id, plan],
+  );
+  const preview = useAnswer(restore);
+
+  // The folder can change after the preview, so the real restore can still be refused.
+  const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
+  const answer: Answer<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
+
+  const action = useAction(async () => {
+    const result = await restore(false);
+    if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
+    const { n, title } = result.restore;
+    closeDialogOfKind('restore');
+    announce(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
+  });
+
+  const result = answer.state === 'ready' ? answer.value : undefined;
+  const possible = result?.status === 'preview' && result.changes.length > 0;
+  const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
+  const { title, description, confirm } = wordingOf(request, restores);
+
+  return (
+    <Dialog
+      title={title}
+      description={description}
+      submit={
+        possible
+          ? {
+              label: confirm,
+              action,
+              variant: overruled ? 'danger' : 'primary',
+              ref: overruled ? undefined : takeFocus,
+            }
+          : undefined
+      }
+    >
+      {request.kind === 'back' && (
+        <Choice
+          label="Go back to"
+          options={[
+            { value: true, label: `Before turn ${request.turn}` },
+            { value: false, label: `After turn ${request.turn}` },
+          ]}
+          value={request.before}
+          onChange={(before) => setPlan({ request: { ...request, before } })}
+        />
+      )}
+      {forceable && (
+        <>
+          <Note tone="attention">{forceable}</Note>
+          <Checkbox
+            label="Restore anyway"
+            checked={overruled !== undefined}
+            onChange={(force) => setPlan({ request, overruled: force ? forceable : undefined })}
+          />
+        </>
+      )}
+      <Answered answer={answer} loading="Working out what would change…">
+        {(value) => <RestorePreview sessionId={session.id} result={value} />}
+      </Answered>
+    </Dialog>
+  );
+}
+
+// Enter confirms once the preview is in view, unless the user is still choosing.
+function takeFocus(button: HTMLButtonElement | null) {
+  if (!(document.activeElement instanceof HTMLInputElement)) button?.focus();
+}

@@ -1,0 +1,27 @@
+import type { Restore, RestoreRequest } from '../../shared/turns';
+
+/** What the restore dialog says about a request. */
+export function wordingOf(request: RestoreRequest, restores: Restore[]) {
+  switch (request.kind) {
+    case 'undo':
+      return {
+        title: `Undo turn ${request.turn}`,
+        description: 'Takes out this turn’s changes. Later turns and your own edits stay.',
+        confirm: `Undo turn ${request.turn}`,
+      };
+    case 'back':
+      return {
+        title: `Go back to turn ${request.turn}`,
+        description: 'Makes the folder what it was then. Everything since is taken out, your own edits too.',
+        confirm: 'Go back',
+      };
+    case 'oops': {
+      const restore = restores.find(({ n }) => n === request.restore) ?? restores.at(-1);
+      return {
+        title: `Oops: reverse “${restore?.title}”`,
+        description: 'Brings back what that restore changed. Work done since stays.',
+        confirm: 'Reverse it',
+      };
+    }
+  }
+}

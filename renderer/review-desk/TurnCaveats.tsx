@@ -1,0 +1,57 @@
+import type { NotCovered } from '../../shared/snapshots';
+import type { Turn } from '../../shared/turns';
+import { count } from '../text/format';
+import { turnLabels } from '../turns/labels';
+import { LabelIcon } from '../turns/TurnRow';
+import { FilePath, RowList } from '../ui/files';
+import { Note } from '../ui/Note';
+
+/** Spells out each label of a turn. */
+export function TurnLabels({ turn }: { turn: Turn }) {
+  return (
+    <ul aria-label="Labels" className="flex flex-col gap-1.5 empty:hidden">
+      {turnLabels(turn).map((label) => (
+        <li key={label.text} className="flex items-baseline gap-2 text-sm">
+          <span
+            className={`inline-flex shrink-0 items-center gap-1 self-start rounded-full bg-current/10 px-2 py-0.5 font-medium capitalize ${label.ink}`}
+          >
+            <LabelIcon label={label} />
+            {label.text}
+          </span>
+          <span dir="auto" className="pt-0.5 text-muted wrap-anywhere">
+            {(label.text === turn.outcome && turn.error) || label.meaning}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const REASONS: Record<NotCovered['reason'], string> = {
+  'too-large': 'over the size limit',
+  unreadable: 'could not be read',
+};
+
+export function NotCoveredFiles({ files }: { files: NotCovered[] }) {
+  if (files.length === 0) return null;
+  return (
+    <Note tone="attention">
+      <details open={files.length <= 3}>
+        <summary className="cursor-default">
+          {count(files.length, 'file')} not covered:{' '}
+          <span className="text-muted">in no snapshot, and left alone by restores</span>
+        </summary>
+        <div className="mt-2 mb-1">
+          <RowList label="Not covered" items={files}>
+            {({ path, reason }) => (
+              <>
+                <FilePath path={path} />
+                <span className="ml-auto shrink-0 text-sm text-muted">{REASONS[reason]}</span>
+              </>
+            )}
+          </RowList>
+        </div>
+      </details>
+    </Note>
+  );
+}

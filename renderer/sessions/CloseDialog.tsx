@@ -1,0 +1,78 @@
+import { useCallback, useState } from 'react';
+import type { Loss, Session } from '../../shared/workspace';
+import { useAction, useAnswer } from '../engine/calls';
+import { api } from '../engine/connection';
+import { closeDialogOfKind } from '../shell/dialog-state';
+import { leaveSession, useNavigation } from '../shell/navigation';
+import { count } from '../text/format';
+import { Dialog } from '../ui/Dialog';
+import { Checkbox } from '../ui/fields';
+import { FilePath, RowList } from '../ui/files';
+import { Note } from '../ui/Note';
+import { announce } from '../ui/toasts';
+
+const LOSS_KINDS: Record<Loss['kind'], string> = {
+  ignored: 'ignored by git',
+  'nested-repository': 'nested repository',
+  'detached-commits': 'commits on no branch',
+};
+
+export function CloseDialog({ session }: { session: Session }) {
+  const settings = useAnswer(useCallback(() => api.settings.get(), []));
+  const [removeWorktree, setRemoveWorktree] = useState(false);
+  const [losses, setLosses] = useState<Loss[] | null>(null);
+  const [consent, setConsent] = useState(false);
+
+  const action = useAction(async () => {
+    const result = await api.sessions.close({ sessionId: session.id, removeWorktree, force: consent });
+    if (result.status === 'needs-consent') return setLosses(result.losses);
+    closeDialogOfKind('close');
+    if (useNavigation.getState().sessionId === session.id) leaveSession();
+    announce(`Closed “${session.name}”.${result.committed ? ` Its work is committed to ${session.branch}.` : ''}`);
+  });
+
+  const kept =
+    settings.state === 'ready' && !session.pinned ? ` for ${count(settings.value.retentionDays, 'day')}` : '';
+  return (
+    <Dialog
+      title={`Close “${session.name}”?`}
+      description={`This ends the agent and all that it started. Its turns stay open to review${kept}, under Closed sessions.`}
+      submit={
+        losses
+          ? { label: 'Delete and close', variant: 'danger', action, disabled: !consent }
+          : { label: 'Close session', action, autoFocus: true }
+      }
+    >
+      {session.workingSince !== null && <Note tone="attention">A turn is running, and will be cut short.</Note>}
+      {session.ownWorktree && !session.folderGone && (
+        <Checkbox
+          label="Also remove the worktree"
+          checked={removeWorktree}
+          onChange={(checked) => {
+            setRemoveWorktree(checked);
+            setLosses(null);
+            setConsent(false);
+          }}
+        >
+          Uncommitted work is first committed to <code>{session.branch}</code>, which stays.
+        </Checkbox>
+      )}
+      {losses && (
+        <>
+          <Note tone="attention">
+            No commit can hold what is listed here, so removing the worktree deletes it for good.
+          </Note>
+          <RowList label="Would be lost" items={losses}>
+            {({ path, kind }) => (
+              <>
+                <FilePath path={path} />
+                <span className="ml-auto shrink-0 text-sm text-muted">{LOSS_KINDS[kind]}</span>
+              </>
+            )}
+          </RowList>
+          <Checkbox autoFocus label="I do not need any of it" checked={consent} onChange={setConsent} />
+        </>
+      )}
+    </Dialog>
+  );
+}

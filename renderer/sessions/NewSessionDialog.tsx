@@ -1,0 +1,108 @@
+import { useCallback, useId, useState } from 'react';
+import type { Project } from '../../shared/workspace';
+import { useAction, useAnswer } from '../engine/calls';
+import { api } from '../engine/connection';
+import { liveSessionIn, useWorkspace } from '../engine/workspace';
+import { closeDialogOfKind } from '../shell/dialog-state';
+import { Dialog } from '../ui/Dialog';
+import { Checkbox, Choice, Field } from '../ui/fields';
+import { createSession } from './actions';
+import { SharedFolderWarning } from './SharedFolder';
+
+export function NewSessionDialog({ project }: { project: Project }) {
+  const workspace = useWorkspace();
+  const agents = workspace.agents?.filter((agent) => agent.path) ?? [];
+  const [form, setForm] = useState({ agent: '', name: '', base: '', prompt: '', inCheckout: false });
+  const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
+
+  const agent = agents.find(({ id }) => id === form.agent) ?? agents[0];
+  const takesPrompt = agent?.detection !== 'manual';
+  const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
+
+  const action = useAction(async () => {
+    await createSession({
+      projectId: project.id,
+      agent: agent!.id,
+      name: form.name.trim() || undefined,
+      base: (!form.inCheckout && form.base.trim()) || undefined,
+      prompt: (takesPrompt && form.prompt.trim()) || undefined,
+      worktree: !form.inCheckout,
+    });
+    closeDialogOfKind('new-session');
+  });
+
+  return (
+    <Dialog
+      title={`New session in ${project.name}`}
+      submit={{ label: other ? 'Start anyway' : 'Start', action, disabled: !agent }}
+    >
+      <Choice
+        label="Agent"
+        options={agents.map(({ id, shortName }) => ({ value: id, label: shortName }))}
+        value={agent?.id}
+        onChange={(id) => set({ agent: id })}
+      />
+      <div className="flex gap-3">
+        <Field label="Name" hint="optional">
+          <input
+            autoFocus
+            dir="auto"
+            className="field"
+            placeholder="From the first prompt"
+            value={form.name}
+            onChange={(event) => set({ name: event.target.value })}
+          />
+        </Field>
+        <BaseField project={project} disabled={form.inCheckout} value={form.base} onChange={(base) => set({ base })} />
+      </div>
+      {takesPrompt && (
+        <Field label="First prompt" hint="optional">
+          <textarea
+            dir="auto"
+            rows={3}
+            className="field resize-none"
+            value={form.prompt}
+            onChange={(event) => set({ prompt: event.target.value })}
+          />
+        </Field>
+      )}
+      <Checkbox
+        label="Work in the checkout itself"
+        checked={form.inCheckout}
+        onChange={(inCheckout) => set({ inCheckout })}
+      >
+        No branch or worktree is made: the agent edits the files that you have open.
+      </Checkbox>
+      {other && <SharedFolderWarning other={other} />}
+    </Dialog>
+  );
+}
+
+interface BaseFieldProps {
+  project: Project;
+  disabled: boolean;
+  value: string;
+  onChange: (base: string) => void;
+}
+
+/** Suggests the local branches, and takes any other ref as typed. */
+function BaseField({ project, disabled, value, onChange }: BaseFieldProps) {
+  const suggestions = useId();
+  const branches = useAnswer(useCallback(() => api.projects.branches({ projectId: project.id }), [project.id]));
+  return (
+    <Field label="Base" hint="branch, tag or commit">
+      <input
+        list={suggestions}
+        spellCheck={false}
+        className="field font-mono"
+        placeholder={project.branch ?? 'HEAD'}
+        disabled={disabled}
+        value={disabled ? '' : value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      <datalist id={suggestions}>
+        {branches.state === 'ready' && branches.value.map((branch) => <option key={branch} value={branch} />)}
+      </datalist>
+    </Field>
+  );
+}

@@ -1,0 +1,28 @@
+import { GitBranchPlus, Plus } from 'lucide-react';
+import type { Project } from '../../shared/workspace';
+import { useWorkspace } from '../engine/workspace';
+import { Button } from '../ui/Button';
+import { EmptyState } from '../ui/EmptyState';
+import { launchAgent } from './actions';
+
+export function NoSession({ project }: { project: Project }) {
+  const { agents } = useWorkspace();
+  return (
+    <EmptyState
+      icon={GitBranchPlus}
+      title={`Start a session in ${project.name}`}
+      actions={agents?.map((agent) => (
+        <Button
+          key={agent.id}
+          icon={Plus}
+          className={agent.path ? '' : 'border-dashed border-edge! bg-transparent text-muted'}
+          onClick={(event) => event.detail < 2 && launchAgent(project, agent)}
+        >
+          {agent.name}
+        </Button>
+      ))}
+    >
+      Each session gets its own branch and worktree, so your checkout stays as it is.
+    </EmptyState>
+  );
+}

@@ -1,0 +1,33 @@
+import { useState } from 'react';
+import type { Session } from '../../shared/workspace';
+import { useAction } from '../engine/calls';
+import { api } from '../engine/connection';
+import { closeDialogOfKind } from '../shell/dialog-state';
+import { showTerminal } from '../shell/navigation';
+import { Dialog } from '../ui/Dialog';
+
+export function QueuePromptDialog({ session }: { session: Session }) {
+  const [text, setText] = useState('');
+  const action = useAction(async () => {
+    await api.queue.add({ sessionId: session.id, text });
+    closeDialogOfKind('queue-prompt');
+    showTerminal(session.id);
+  });
+  return (
+    <Dialog
+      title="Queue a prompt"
+      description="It is sent once the agent is idle, and never into a permission dialog."
+      submit={{ label: 'Queue', action, disabled: !text.trim() }}
+    >
+      <textarea
+        autoFocus
+        dir="auto"
+        aria-label="Prompt"
+        rows={5}
+        className="field resize-none"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+    </Dialog>
+  );
+}

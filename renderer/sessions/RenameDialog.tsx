@@ -1,0 +1,27 @@
+import { useState } from 'react';
+import type { Session } from '../../shared/workspace';
+import { useAction } from '../engine/calls';
+import { api } from '../engine/connection';
+import { closeDialogOfKind } from '../shell/dialog-state';
+import { Dialog } from '../ui/Dialog';
+
+export function RenameDialog({ session }: { session: Session }) {
+  const [name, setName] = useState(session.name);
+  const action = useAction(async () => {
+    await api.sessions.rename({ sessionId: session.id, name });
+    closeDialogOfKind('rename');
+  });
+  return (
+    <Dialog title="Rename session" submit={{ label: 'Rename', action, disabled: !name.trim() }}>
+      <input
+        autoFocus
+        dir="auto"
+        aria-label="Name"
+        className="field"
+        value={name}
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => setName(event.target.value)}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { GitBranch, Pin } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import type { Session } from '../../shared/workspace';
+import { CommandMenu } from '../commands/CommandMenu';
+import { sessionCommands } from '../commands/session-commands';
+import { isOpen } from '../engine/workspace';
+import { showReview, showTerminal } from '../shell/navigation';
+
+export function SessionHeader({ session, reviewing }: { session: Session; reviewing: boolean }) {
+  return (
+    <header className="flex h-11.5 shrink-0 items-center gap-2.5 border-b pr-2.5 pl-3.5">
+      <h1 dir="auto" className="truncate font-semibold">
+        {session.name}
+      </h1>
+      {session.pinned && <Pin role="img" aria-label="Pinned" className="text-muted" />}
+      <div title={session.cwd} className="flex min-w-28 flex-1 items-center gap-1.5 text-sm text-muted">
+        <GitBranch className="size-3" />
+        <span className="truncate font-mono">{session.branch ?? 'detached HEAD'}</span>
+        {!session.ownWorktree && <span className="truncate rounded border px-1.5 text-xs">in the checkout</span>}
+      </div>
+      {isOpen(session) && (
+        <div role="group" aria-label="View" className="flex gap-0.5">
+          <ViewButton aria-pressed={!reviewing} onClick={() => showTerminal(session.id)}>
+            Terminal
+          </ViewButton>
+          <ViewButton aria-pressed={reviewing} onClick={() => showReview(session.id)}>
+            Review
+          </ViewButton>
+        </div>
+      )}
+      <CommandMenu label="Session actions" commands={sessionCommands(session)} />
+    </header>
+  );
+}
+
+function ViewButton(props: ComponentProps<'button'>) {
+  return (
+    <button
+      type="button"
+      className="h-7 rounded-md px-2.5 font-medium text-muted hover:text-text aria-pressed:bg-raised aria-pressed:text-text"
+      {...props}
+    />
+  );
+}

@@ -1,0 +1,71 @@
+import { create } from 'zustand';
+import type { Api } from '../../shared/contract';
+import type { Agent, Project, Session } from '../../shared/workspace';
+import { api, useEngine } from '../engine/connection';
+import { currentWorkspace, liveSessionIn } from '../engine/workspace';
+import { openDialog } from '../shell/dialog-state';
+import { showTerminal } from '../shell/navigation';
+import { copyText } from '../ui/clipboard';
+import { announce, attempt } from '../ui/toasts';
+
+/**
+ * Shows the new session as soon as the workspace lists it, which in a large repository is long before the engine
+ * answers. A failure after that is reported here, since the caller has moved on.
+ */
+export async function createSession(options: Parameters<Api['sessions']['create']>[0]): Promise<void> {
+  const known = new Set(currentWorkspace().sessions.map((session) => session.id));
+  const isNew = ({ id, projectId, agent }: Session) =>
+    !known.has(id) && projectId === options.projectId && agent === options.agent;
+  let stopWatching = () => {};
+  const listed = new Promise<Session>((resolve) => {
+    stopWatching = useEngine.subscribe(({ workspace }) => {
+      const session = workspace?.sessions.find(isNew);
+      if (session) resolve(session);
+    });
+  });
+  const created = api.sessions.create(options);
+  const session = await Promise.race([listed, created]).finally(stopWatching);
+  showTerminal(session.id);
+  attempt(created);
+}
+
+export function launchAgent(project: Project, agent: Agent) {
+  if (agent.path) attempt(createSession({ projectId: project.id, agent: agent.id }));
+  else openDialog({ kind: 'install-agent', agent });
+}
+
+export async function relaunch({ id }: Session) {
+  await api.sessions.resume({ sessionId: id });
+  showTerminal(id);
+}
+
+export function resumeSession(session: Session) {
+  const other = liveSessionIn(session.cwd, currentWorkspace());
+  if (other && other.id !== session.id) openDialog({ kind: 'shared-folder', session, other });
+  else attempt(relaunch(session));
+}
+
+export const togglePin = ({ id, pinned }: Session) => attempt(api.sessions.pin({ sessionId: id, pinned: !pinned }));
+
+export async function copyFolderPath({ cwd }: Session) {
+  if (await copyText(cwd)) announce('Copied the folder’s path.');
+}
+
+/** Moves to the session after `shown`, round the end of the list. */
+export function showNextSession(sessions: Session[], shown: Session | undefined) {
+  const next = sessions[(sessions.findIndex(({ id }) => id === shown?.id) + 1) % sessions.length];
+  if (next) showTerminal(next.id);
+}
+
+/** What the user has typed to name each shell session's next turn. */
+export const useTurnLabels = create<Record<string, string>>(() => ({}));
+
+export function startTurn({ id }: Session) {
+  const started = api.turns.start({ sessionId: id, prompt: useTurnLabels.getState()[id]?.trim() });
+  attempt(started.then(() => useTurnLabels.setState({ [id]: '' })));
+  showTerminal(id);
+}
+
+export function endTurn({ id }: Session) {
+  attempt(api.turns.end({ sessionId: id }));
+}

@@ -1,0 +1,22 @@
+import { useEffect } from 'react';
+import type { Session } from '../../shared/workspace';
+import { isOpen } from '../engine/workspace';
+import { useDialog } from '../shell/dialog-state';
+import { showClosedSessions, showTerminal } from '../shell/navigation';
+
+/** Esc leaves the review desk, wherever the focus is, unless it is there to close a popup. */
+export function useEscapeToTerminal(session: Session, reviewing: boolean) {
+  const { id } = session;
+  const open = isOpen(session);
+  useEffect(() => {
+    if (!reviewing) return;
+    const onKeyDown = (event: KeyboardEvent) => {
+      const inMenu = event.target instanceof Element && event.target.closest('[role=menu]');
+      if (event.key !== 'Escape' || event.repeat || inMenu || useDialog.getState().dialog) return;
+      if (open) showTerminal(id);
+      else showClosedSessions();
+    };
+    window.addEventListener('keydown', onKeyDown, true);
+    return () => window.removeEventListener('keydown', onKeyDown, true);
+  }, [id, open, reviewing]);
+}

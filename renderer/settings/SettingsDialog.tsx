@@ -1,0 +1,67 @@
+import { useCallback, useState } from 'react';
+import type { SnapshotSettings } from '../../shared/settings';
+import { useAction, useAnswer } from '../engine/calls';
+import { api } from '../engine/connection';
+import { closeDialogOfKind } from '../shell/dialog-state';
+import { Answered } from '../ui/Answered';
+import { Dialog } from '../ui/Dialog';
+import { announce } from '../ui/toasts';
+import { StoreSizes } from './StoreSizes';
+
+const FIELDS: { key: keyof SnapshotSettings; label: string; unit: string; hint: string }[] = [
+  {
+    key: 'maxFileMegabytes',
+    label: 'File size limit',
+    unit: 'MB',
+    hint: 'Larger files are in no snapshot, and restores leave them alone.',
+  },
+  {
+    key: 'retentionDays',
+    label: 'Keep closed sessions for',
+    unit: 'days',
+    hint: 'Then their snapshots expire, unless they are pinned.',
+  },
+  {
+    key: 'quotaGigabytes',
+    label: 'Quota for each project',
+    unit: 'GB',
+    hint: 'Past it, Turnwise warns you. It deletes nothing early by itself.',
+  },
+];
+
+export function SettingsDialog() {
+  const saved = useAnswer(useCallback(() => api.settings.get(), []));
+  const [edits, setEdits] = useState<Partial<Record<keyof SnapshotSettings, string>>>({});
+  const action = useAction(async () => {
+    await api.settings.update(Object.fromEntries(Object.entries(edits).map(([key, text]) => [key, Number(text)])));
+    closeDialogOfKind('settings');
+    announce('Saved the settings.');
+  });
+  return (
+    <Dialog title="Settings" submit={{ label: 'Save', action, disabled: Object.keys(edits).length === 0 }}>
+      <Answered answer={saved} loading="Reading the settings…">
+        {(settings) =>
+          FIELDS.map(({ key, label, unit, hint }) => (
+            <label key={key} className="flex items-center gap-2">
+              <span className="flex-1">
+                <span className="block font-medium">{label}</span>
+                <span className="block text-sm text-muted">{hint}</span>
+              </span>
+              <input
+                type="number"
+                required
+                min={0}
+                step="any"
+                className="field w-18 [appearance:textfield] text-right tabular-nums [&::-webkit-inner-spin-button]:hidden"
+                value={edits[key] ?? settings[key]}
+                onChange={(event) => setEdits({ ...edits, [key]: event.target.value })}
+              />
+              <span className="w-7 text-sm text-muted">{unit}</span>
+            </label>
+          ))
+        }
+      </Answered>
+      <StoreSizes />
+    </Dialog>
+  );
+}

@@ -1,0 +1,74 @@
+import { Tooltip } from '@base-ui/react/tooltip';
+import { useEffect } from 'react';
+import { useCommands } from '../commands/commands';
+import { useShortcuts } from '../commands/useShortcuts';
+import { api, useConnected, useEngine } from '../engine/connection';
+import { useWorkspace } from '../engine/workspace';
+import { FirstRun } from '../projects/FirstRun';
+import { ClosedSessions } from '../sessions/ClosedSessions';
+import { NoSession } from '../sessions/NoSession';
+import { SessionView } from '../sessions/SessionView';
+import { Sidebar } from '../sidebar/Sidebar';
+import { ErrorBoundary } from '../ui/ErrorBoundary';
+import { attempt, Toasts } from '../ui/toasts';
+import { ConnectionState } from './ConnectionState';
+import { closeDialog } from './dialog-state';
+import { Dialogs } from './Dialogs';
+import { focusView } from './focus';
+import { useNavigation, useShownSession } from './navigation';
+import { useTheme } from './theme';
+import { WorkspaceNotices } from './WorkspaceNotices';
+
+export function App() {
+  const loaded = useEngine((engine) => engine.workspace !== null);
+  return (
+    <ErrorBoundary>
+      <Tooltip.Provider delay={400}>{loaded ? <Window /> : <ConnectionState />}</Tooltip.Provider>
+      <Toasts />
+    </ErrorBoundary>
+  );
+}
+
+function Window() {
+  const connected = useConnected();
+  const theme = useTheme();
+  const { projects } = useWorkspace();
+  const commands = useCommands();
+  useShortcuts(connected ? commands : []);
+
+  useEffect(() => {
+    if (connected) attempt(api.engine.setTheme(theme));
+  }, [connected, theme]);
+  useEffect(() => (connected ? focusView() : closeDialog()), [connected]);
+
+  return (
+    <>
+      <div className="flex h-full" inert={!connected}>
+        {projects.length > 0 && <Sidebar />}
+        <main className="flex min-w-0 flex-1 flex-col">
+          <WorkspaceNotices />
+          <Page />
+        </main>
+      </div>
+      {connected ? (
+        <Dialogs commands={commands} />
+      ) : (
+        <div role="alert" className="fixed inset-0 z-20 grid animate-appear place-items-center bg-scrim">
+          <div className="popup">
+            <ConnectionState />
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Page() {
+  const workspace = useWorkspace();
+  const page = useNavigation((navigation) => navigation.page);
+  const session = useShownSession(workspace);
+  const project = workspace.projects.at(-1);
+  if (!project) return <FirstRun />;
+  if (page === 'closed-sessions') return <ClosedSessions />;
+  return session ? <SessionView key={session.id} session={session} /> : <NoSession project={project} />;
+}

@@ -1,0 +1,45 @@
+import { InstallAgentDialog } from '../agents/InstallAgentDialog';
+import type { Command } from '../commands/command';
+import { Palette } from '../commands/Palette';
+import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
+import { RestoreDialog } from '../restore/RestoreDialog';
+import { CloseDialog } from '../sessions/CloseDialog';
+import { NewSessionDialog } from '../sessions/NewSessionDialog';
+import { QueuePromptDialog } from '../sessions/QueuePromptDialog';
+import { RenameDialog } from '../sessions/RenameDialog';
+import { SharedFolderDialog } from '../sessions/SharedFolder';
+import { ExpireEarlyDialog } from '../settings/ExpireEarlyDialog';
+import { SettingsDialog } from '../settings/SettingsDialog';
+import { useDialog } from './dialog-state';
+
+export function Dialogs({ commands }: { commands: Command[] }) {
+  const { dialog } = useDialog();
+  switch (dialog?.kind) {
+    case 'palette':
+      return <Palette commands={commands} />;
+    case 'open-repository':
+      return <OpenRepositoryDialog />;
+    case 'settings':
+      return <SettingsDialog />;
+    case 'new-session':
+      return <NewSessionDialog project={dialog.project} />;
+    case 'expire-early':
+      return <ExpireEarlyDialog project={dialog.project} />;
+    case 'install-agent':
+      return <InstallAgentDialog agent={dialog.agent} />;
+    case 'rename':
+      return <RenameDialog session={dialog.session} />;
+    case 'close':
+      return <CloseDialog session={dialog.session} />;
+    case 'queue-prompt':
+      return <QueuePromptDialog session={dialog.session} />;
+    case 'shared-folder':
+      return <SharedFolderDialog session={dialog.session} other={dialog.other} />;
+    case 'restore':
+      return <RestoreDialog session={dialog.session} request={dialog.request} />;
+    // The turn bar draws the list of turns, anchored to itself.
+    case 'find-turn':
+    case undefined:
+      return null;
+  }
+}

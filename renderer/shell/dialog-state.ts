@@ -1,0 +1,22 @@
+import { create } from 'zustand';
+import type { RestoreRequest } from '../../shared/turns';
+import type { Agent, Project, Session } from '../../shared/workspace';
+
+export type OpenDialog =
+  | { kind: 'palette' | 'open-repository' | 'settings' | 'find-turn' }
+  | { kind: 'new-session' | 'expire-early'; project: Project }
+  | { kind: 'install-agent'; agent: Agent }
+  | { kind: 'rename' | 'close' | 'queue-prompt'; session: Session }
+  | { kind: 'shared-folder'; session: Session; other: Session }
+  | { kind: 'restore'; session: Session; request: RestoreRequest };
+
+/** One dialog at a time: opening another replaces it. */
+export const useDialog = create<{ dialog: OpenDialog | null }>(() => ({ dialog: null }));
+
+export const openDialog = (dialog: OpenDialog) => useDialog.setState({ dialog });
+export const closeDialog = () => useDialog.setState({ dialog: null });
+
+/** For work that ends later, by when the user may have moved on to another dialog. */
+export function closeDialogOfKind(kind: OpenDialog['kind']) {
+  if (useDialog.getState().dialog?.kind === kind) closeDialog();
+}

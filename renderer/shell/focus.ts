@@ -1,0 +1,23 @@
+import { useEffect } from 'react';
+import { useDialog } from './dialog-state';
+import { useNavigation } from './navigation';
+
+/** Spread on the element that takes the keyboard when its view is shown. */
+export const VIEW_FOCUS = { 'data-view-focus': '' };
+
+const viewElement = () =>
+  document.querySelector<HTMLElement>('[data-view-focus]') ?? document.querySelector<HTMLElement>('.xterm textarea');
+
+/** Where focus goes when a popup closes: back to the work, unless a dialog takes over. */
+export const focusAfterPopup = () => (useDialog.getState().dialog ? false : (viewElement() ?? true));
+
+/** An open dialog keeps the keyboard, or what is typed for it would reach an agent. */
+export function focusView() {
+  if (!useDialog.getState().dialog) viewElement()?.focus();
+}
+
+/** Gives the view the keyboard when the caller mounts and after each move. */
+export function useViewFocus() {
+  const moves = useNavigation((navigation) => navigation.moves);
+  useEffect(focusView, [moves]);
+}

@@ -1,0 +1,50 @@
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Session, Workspace } from '../../shared/workspace';
+import { isOpen, openSessions } from '../engine/workspace';
+
+/** Names one entry of a session's timeline. */
+export interface Selection {
+  kind: 'turn' | 'restore';
+  n: number;
+}
+
+interface Navigation {
+  page: 'session' | 'closed-sessions';
+  sessionId: string | null;
+  view: 'terminal' | 'review';
+  /** Null stands for the latest turn. */
+  selection: Selection | null;
+  /** Counts moves, so that asking for the view already shown still gives it the keyboard. */
+  moves: number;
+}
+
+export const useNavigation = create<Navigation>()(
+  persist((): Navigation => ({ page: 'session', sessionId: null, view: 'terminal', selection: null, moves: 0 }), {
+    name: 'turnwise.navigation',
+    storage: createJSONStorage(() => sessionStorage),
+  }),
+);
+
+const move = (to: Partial<Navigation>) => useNavigation.setState(({ moves }) => ({ ...to, moves: moves + 1 }));
+
+export const showTerminal = (sessionId: string) =>
+  move({ page: 'session', sessionId, view: 'terminal', selection: null });
+
+export const showReview = (sessionId: string, selection: Selection | null = null) =>
+  move({ page: 'session', sessionId, view: 'review', selection });
+
+export const showClosedSessions = () => move({ page: 'closed-sessions' });
+
+/** Falls back to the first open session. */
+export const leaveSession = () => move({ page: 'session', sessionId: null, view: 'terminal', selection: null });
+
+export function useShownSession(workspace: Workspace): Session | undefined {
+  const { page, sessionId } = useNavigation();
+  if (page !== 'session') return undefined;
+  return workspace.sessions.find((session) => session.id === sessionId) ?? openSessions(workspace)[0];
+}
+
+/** A closed session has no terminal. */
+export const useReviewing = (session: Session | undefined) =>
+  useNavigation(({ view }) => session !== undefined && (view === 'review' || !isOpen(session)));

@@ -1,0 +1,64 @@
+import { Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
+import type { Agent, Project, Session } from '../../shared/workspace';
+import { useWorkspace } from '../engine/workspace';
+import { launchAgent } from '../sessions/actions';
+import { openDialog } from '../shell/dialog-state';
+import { IconButton } from '../ui/Button';
+import { Loading } from '../ui/Loading';
+import { Tooltip } from '../ui/Tooltip';
+import { SessionRow } from './SessionRow';
+
+interface Props {
+  project: Project;
+  sessions: Session[];
+  shown: Session | undefined;
+}
+
+export function ProjectSection({ project, sessions, shown }: Props) {
+  const { agents } = useWorkspace();
+  const shell = agents?.find((agent) => agent.id === 'shell');
+  return (
+    <section aria-label={project.name}>
+      <header className="flex h-7 items-center pr-1 pl-2">
+        <h2 title={project.root} className="max-w-3/5 shrink-0 truncate font-semibold">
+          {project.name}
+        </h2>
+        <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'detached'}</span>
+        {shell && (
+          <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
+        )}
+        <IconButton
+          icon={SlidersHorizontal}
+          label="New session with options"
+          onClick={() => openDialog({ kind: 'new-session', project })}
+        />
+      </header>
+      <div className="mt-1 mb-2 flex min-h-6 flex-wrap gap-1 px-1">
+        {agents?.map((agent) => agent !== shell && <AgentButton key={agent.id} project={project} agent={agent} />) ?? (
+          <Loading>Looking for agents…</Loading>
+        )}
+      </div>
+      <ul className="flex flex-col gap-0.5">
+        {sessions.map((session) => (
+          <SessionRow key={session.id} session={session} current={session === shown} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function AgentButton({ project, agent }: { project: Project; agent: Agent }) {
+  return (
+    <Tooltip content={agent.path ? `Start ${agent.name} in a new worktree` : `${agent.name} is not installed`}>
+      <button
+        type="button"
+        className={`flex h-6 grow items-center justify-center gap-px rounded-md border px-1 text-xs font-medium hover:border-edge hover:bg-active ${agent.path ? 'bg-raised' : 'border-dashed border-edge text-muted'}`}
+        // The second click of a double click would start a second session.
+        onClick={(event) => event.detail < 2 && launchAgent(project, agent)}
+      >
+        <Plus className="size-2.5 text-muted max-lg:hidden" />
+        {agent.shortName}
+      </button>
+    </Tooltip>
+  );
+}

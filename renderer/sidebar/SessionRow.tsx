@@ -1,0 +1,56 @@
+import type { Session } from '../../shared/workspace';
+import { CommandContextMenu } from '../commands/CommandMenu';
+import { sessionCommands } from '../commands/session-commands';
+import { agentName, needsUser, useWorkspace } from '../engine/workspace';
+import { openDialog } from '../shell/dialog-state';
+import { showTerminal } from '../shell/navigation';
+import { DiffStat } from '../ui/DiffStat';
+import { Elapsed } from '../ui/Elapsed';
+
+export function SessionRow({ session, current }: { session: Session; current: boolean }) {
+  const workspace = useWorkspace();
+  const { dot, ink, text } = statusOf(session);
+  return (
+    <CommandContextMenu commands={sessionCommands(session)}>
+      <li>
+        <button
+          type="button"
+          aria-current={current}
+          className="grid w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 rounded-md px-2 py-1.5 text-left hover:bg-raised/60 aria-[current=true]:bg-raised"
+          onClick={() => showTerminal(session.id)}
+          onDoubleClick={() => openDialog({ kind: 'rename', session })}
+        >
+          <span className={`size-2 rounded-full ${dot}`} />
+          <span dir="auto" title={session.name} className="truncate">
+            {session.name}
+          </span>
+          {session.added + session.removed > 0 && <DiffStat added={session.added} removed={session.removed} />}
+          <span className="col-span-2 col-start-2 truncate text-sm text-muted">
+            {agentName(session, workspace)} · <span className={ink}>{text}</span>{' '}
+            {session.state === 'working' && session.workingSince !== null && <Elapsed since={session.workingSince} />}
+          </span>
+        </button>
+      </li>
+    </CommandContextMenu>
+  );
+}
+
+const LOOKS = {
+  quiet: { dot: 'bg-muted', ink: '' },
+  busy: { dot: 'animate-pulse bg-accent', ink: '' },
+  waiting: { dot: 'bg-attention', ink: 'text-attention' },
+  faulty: { dot: 'bg-removed', ink: 'text-removed' },
+  ended: { dot: 'border border-muted', ink: '' },
+};
+
+function statusOf(session: Session) {
+  const { state, blockedOn, exitCode } = session;
+  if (session.folderGone) return { ...LOOKS.faulty, text: 'folder is gone' };
+  if (state === 'blocked')
+    return { ...LOOKS.waiting, text: blockedOn === 'question' ? 'has a question' : 'wants permission' };
+  if (state === 'exited')
+    return exitCode ? { ...LOOKS.faulty, text: `exited with ${exitCode}` } : { ...LOOKS.ended, text: state };
+  if (state === 'working' || state === 'starting') return { ...LOOKS.busy, text: state };
+  if (needsUser(session)) return { ...LOOKS.waiting, text: 'a prompt is held' };
+  return session.problem ? { ...LOOKS.faulty, text: 'has a problem' } : { ...LOOKS.quiet, text: state };
+}

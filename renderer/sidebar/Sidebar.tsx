@@ -1,0 +1,79 @@
+import { Archive, BellDot, FolderOpen, Search, Settings, type LucideIcon } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { KEYS } from '../commands/keys';
+import { Shortcut } from '../commands/Shortcut';
+import { needsUser, openSessions, useWorkspace } from '../engine/workspace';
+import { openRepository } from '../projects/open-repository';
+import { showNextSession } from '../sessions/actions';
+import { openDialog } from '../shell/dialog-state';
+import { showClosedSessions, useNavigation, useShownSession } from '../shell/navigation';
+import { ProjectSection } from './ProjectSection';
+
+export function Sidebar() {
+  const workspace = useWorkspace();
+  const page = useNavigation((navigation) => navigation.page);
+  const shown = useShownSession(workspace);
+  const open = openSessions(workspace);
+  const waiting = open.filter(needsUser);
+  return (
+    <nav aria-label="Projects and sessions" className="flex w-60 shrink-0 flex-col border-r bg-panel lg:w-72">
+      <button
+        type="button"
+        className="m-2 flex h-8 shrink-0 items-center gap-2 rounded-md border bg-raised px-2 text-muted hover:border-edge"
+        onClick={() => openDialog({ kind: 'palette' })}
+      >
+        <Search />
+        <span className="flex-1 truncate text-left">
+          Search<span className="max-lg:hidden"> or run…</span>
+        </span>
+        <Shortcut of={KEYS.palette} />
+      </button>
+      <div className="flex flex-1 flex-col gap-4 overflow-y-auto px-2 py-1">
+        {workspace.projects.map((project) => (
+          <ProjectSection
+            key={project.id}
+            project={project}
+            sessions={open.filter((session) => session.projectId === project.id)}
+            shown={shown}
+          />
+        ))}
+      </div>
+      <div className="flex flex-col p-2">
+        {waiting.length > 0 && (
+          <Link icon={BellDot} label="Needs you" onClick={() => showNextSession(waiting, shown)}>
+            <span className="font-semibold text-attention">{waiting.length}</span>
+          </Link>
+        )}
+        <Link icon={FolderOpen} label="Open a repository" onClick={openRepository} />
+        <Link
+          icon={Archive}
+          label="Closed sessions"
+          aria-current={page === 'closed-sessions' || shown?.state === 'closed'}
+          onClick={showClosedSessions}
+        >
+          {workspace.sessions.length - open.length || ''}
+        </Link>
+        <Link icon={Settings} label="Settings" onClick={() => openDialog({ kind: 'settings' })} />
+      </div>
+    </nav>
+  );
+}
+
+function Link({
+  icon: Icon,
+  label,
+  children,
+  ...props
+}: ComponentProps<'button'> & { icon: LucideIcon; label: string }) {
+  return (
+    <button
+      type="button"
+      className="flex h-8 items-center gap-2 rounded-md px-2 text-muted hover:bg-raised hover:text-text aria-[current=true]:bg-raised aria-[current=true]:text-text"
+      {...props}
+    >
+      <Icon />
+      <span className="flex-1 text-left">{label}</span>
+      {children}
+    </button>
+  );
+}

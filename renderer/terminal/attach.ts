@@ -1,0 +1,78 @@
+import { FitAddon } from '@xterm/addon-fit';
+import type { Terminal } from '@xterm/xterm';
+import { terminalUrl, type TerminalMessage, type ViewerMessage } from '../../shared/transport';
+import { takeToken } from '../engine/token';
+
+const RESIZE_DELAY_MS = 40;
+
+/** Joins an opened terminal to a session's socket, and returns the function that parts them. */
+export function attach(terminal: Terminal, sessionId: string): () => void {
+  const socket = new WebSocket(terminalUrl(location.host, takeToken(), sessionId));
+  socket.binaryType = 'arraybuffer';
+  const detached = new AbortController();
+  const { signal } = detached;
+
+  const send = (data: string | Uint8Array<ArrayBuffer>) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(data);
+    else if (socket.readyState === WebSocket.CONNECTING) socket.addEventListener('open', () => socket.send(data));
+  };
+  const tell = (message: ViewerMessage) => send(JSON.stringify(message));
+
+  const receive = async (data: ArrayBuffer | string) => {
+    if (signal.aborted) return;
+    if (typeof data !== 'string') {
+      return terminal.write(new Uint8Array(data), () => tell({ type: 'ack', bytes: data.byteLength }));
+    }
+    const message: TerminalMessage = JSON.parse(data);
+    // A size holds from its place in the output on, so what came before is drawn first.
+    await new Promise<void>((resolve) => terminal.write('', resolve));
+    if (signal.aborted) return;
+    if (message.type === 'screen') terminal.reset();
+    terminal.resize(message.cols, message.rows);
+  };
+  let received = Promise.resolve();
+  socket.addEventListener('message', ({ data }) => {
+    received = received.then(() => receive(data));
+  });
+
+  const stopFitting = watchRoom(terminal, (size) => tell({ type: 'resize', ...size }));
+  const encoder = new TextEncoder();
+  const inputs = [
+    terminal.onData((text) => send(encoder.encode(text))),
+    terminal.onBinary((bytes) => send(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)))),
+  ];
+
+  return () => {
+    detached.abort();
+    stopFitting();
+    for (const input of inputs) input.dispose();
+    // Closing a socket before it opens logs an error, and drops the keys that wait for it.
+    if (socket.readyState === WebSocket.CONNECTING) socket.addEventListener('open', () => socket.close());
+    else socket.close();
+  };
+}
+
+/** Reports how many cells fit: now, when the room changes, and on focus, as another window may have set its own size. */
+function watchRoom(terminal: Terminal, report: (size: { cols: number; rows: number }) => void): () => void {
+  const fit = new FitAddon();
+  terminal.loadAddon(fit);
+  const measure = () => {
+    const size = fit.proposeDimensions();
+    if (size) report({ cols: Math.min(size.cols, 1000), rows: Math.min(size.rows, 1000) });
+  };
+  let timer: number | undefined;
+  const observer = new ResizeObserver(() => {
+    clearTimeout(timer);
+    timer = window.setTimeout(measure, RESIZE_DELAY_MS);
+  });
+  const { element, textarea } = terminal;
+  observer.observe(element!.parentElement!);
+  textarea!.addEventListener('focus', measure);
+  measure();
+  return () => {
+    clearTimeout(timer);
+    observer.disconnect();
+    textarea!.removeEventListener('focus', measure);
+    fit.dispose();
+  };
+}

@@ -1,0 +1,64 @@
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import { WebLinksAddon } from '@xterm/addon-web-links';
+import { Terminal } from '@xterm/xterm';
+import { SCROLLBACK_LINES } from '../../shared/transport';
+import { IS_MAC, shortcutKey } from '../commands/keys';
+import { currentTheme } from '../shell/theme';
+import { copyText } from '../ui/clipboard';
+import { colorsFor, FONT } from './appearance';
+import { swallowQueries } from './queries';
+
+const SET_CLIPBOARD = 52;
+
+export function createTerminal(): Terminal {
+  const terminal = new Terminal({
+    ...FONT,
+    ...colorsFor(currentTheme()),
+    scrollback: SCROLLBACK_LINES,
+    allowProposedApi: true,
+    macOptionClickForcesSelection: true,
+    linkHandler: { activate: openLink },
+    logLevel: 'off',
+  });
+  terminal.loadAddon(new Unicode11Addon());
+  terminal.unicode.activeVersion = '11';
+  terminal.loadAddon(new WebLinksAddon(openLink));
+  terminal.attachCustomKeyEventHandler((event) => !handleKey(terminal, event));
+  terminal.parser.registerOscHandler(SET_CLIPBOARD, copyForProgram);
+  swallowQueries(terminal.parser);
+  return terminal;
+}
+
+// A plain click belongs to the agent, which may be tracking the mouse. xterm offers only http and https links.
+function openLink(event: MouseEvent, url: string) {
+  if (IS_MAC ? event.metaKey : event.ctrlKey) window.open(url, '_blank', 'noopener,noreferrer');
+}
+
+/** Returns whether the key is kept from xterm. */
+function handleKey(terminal: Terminal, event: KeyboardEvent): boolean {
+  if (event.isComposing) return false;
+  const pressed = event.type === 'keydown';
+  if (event.key === 'Enter' && event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    // xterm would send a plain Enter, which submits. The agents read ESC CR as a new line.
+    if (pressed) terminal.input('\x1b\r');
+    event.preventDefault();
+    return true;
+  }
+  const key = shortcutKey(event);
+  if (key === 'C' && !IS_MAC) {
+    if (pressed && terminal.hasSelection()) void copyText(terminal.getSelection());
+    event.preventDefault();
+    return true;
+  }
+  // The browser turns this one into a paste event, which xterm takes. Ctrl+Shift+Enter must not reach a program as Enter.
+  return key === 'V' || key === 'Enter';
+}
+
+/** Agents that track the mouse copy their own selection this way. A program can never read the clipboard. */
+function copyForProgram(data: string): boolean {
+  const encoded = /;([A-Za-z\d+/]+)=*$/.exec(data)?.[1];
+  if (encoded && encoded.length % 4 !== 1 && document.hasFocus()) {
+    void copyText(new TextDecoder().decode(Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0))));
+  }
+  return true;
+}

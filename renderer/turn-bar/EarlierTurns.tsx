@@ -1,0 +1,61 @@
+import { Popover } from '@base-ui/react/popover';
+import { Search } from 'lucide-react';
+import type { Turn } from '../../shared/turns';
+import { closeDialogOfKind, openDialog, useDialog } from '../shell/dialog-state';
+import { focusAfterPopup } from '../shell/focus';
+import { count } from '../text/format';
+import { TurnRow } from '../turns/TurnRow';
+import { Picker } from '../ui/Picker';
+import { earlierWidth } from './fit';
+import { CHIP } from './TurnChip';
+
+interface Props {
+  turns: Turn[];
+  folded: number;
+  current: number | undefined;
+  onPick: (n: number) => void;
+}
+
+const close = () => closeDialogOfKind('find-turn');
+
+/** The "+N earlier" button, and the searchable list of all turns that it opens. */
+export function EarlierTurns({ turns, folded, current, onPick }: Props) {
+  const open = useDialog(({ dialog }) => dialog?.kind === 'find-turn');
+  const currentAt = turns.findIndex(({ n }) => n === current);
+  const holdsCurrent = currentAt >= 0 && currentAt < folded;
+  return (
+    <Popover.Root open={open} onOpenChange={(wanted) => (wanted ? openDialog({ kind: 'find-turn' }) : close())}>
+      <Popover.Trigger
+        aria-label={folded > 0 ? undefined : 'Find a turn'}
+        aria-current={holdsCurrent}
+        className={CHIP}
+        style={{ width: earlierWidth(folded) }}
+      >
+        {folded > 0 ? `+${folded} earlier` : <Search className="size-3 text-muted" />}
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Positioner side="top" align="start" sideOffset={14} collisionPadding={8} className="z-30">
+          <Popover.Popup
+            aria-label="All turns"
+            finalFocus={focusAfterPopup}
+            className="popup flex max-h-(--available-height) w-115 flex-col data-closed:animate-none"
+          >
+            <Picker
+              label="Turns"
+              placeholder={`Filter ${count(turns.length, 'turn')} by prompt, reply or file`}
+              items={turns}
+              startAt={currentAt >= 0 ? currentAt : (folded || turns.length) - 1}
+              textOf={({ n, prompt, reply, files }) => [n, prompt, reply, ...files].join('\n')}
+              onPick={({ n }) => {
+                close();
+                onPick(n);
+              }}
+            >
+              {(turn) => <TurnRow turn={turn} />}
+            </Picker>
+          </Popover.Popup>
+        </Popover.Positioner>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

@@ -1,0 +1,46 @@
+import { useRef } from 'react';
+import type { Session } from '../../shared/workspace';
+import { KEYS } from '../commands/keys';
+import { Shortcut } from '../commands/Shortcut';
+import { useTimeline } from '../engine/timeline';
+import { isOpen } from '../engine/workspace';
+import { showReview, showTerminal, useNavigation } from '../shell/navigation';
+import { selectedEntry } from '../turns/entries';
+import { Button } from '../ui/Button';
+import { useWidth } from '../ui/useWidth';
+import { EarlierTurns } from './EarlierTurns';
+import { foldedCount, GAP } from './fit';
+import { TurnChip } from './TurnChip';
+
+export function TurnBar({ session, reviewing }: { session: Session; reviewing: boolean }) {
+  const timeline = useTimeline(session.id);
+  const { turns } = timeline;
+  const selection = useNavigation((navigation) => navigation.selection);
+  const selected = reviewing ? selectedEntry(timeline, selection) : undefined;
+  const current = selected?.kind === 'turn' ? selected.n : undefined;
+  const chips = useRef<HTMLDivElement>(null);
+  const folded = foldedCount(turns, useWidth(chips));
+  const review = (n: number) => showReview(session.id, { kind: 'turn', n });
+
+  return (
+    <section aria-label="Agent replies" className="flex h-11 shrink-0 items-center gap-2.5 border-t px-3.5">
+      <h2 className="shrink-0 text-sm text-muted">Agent replies</h2>
+      <div ref={chips} className="flex min-w-0 flex-1 items-center" style={{ gap: GAP }}>
+        {turns.length > 0 ? (
+          <EarlierTurns turns={turns} folded={folded} current={current} onPick={review} />
+        ) : (
+          <p className="truncate text-sm text-muted italic">{timeline.error ?? (timeline.loaded && 'none yet')}</p>
+        )}
+        {turns.slice(folded).map((turn) => (
+          <TurnChip key={turn.n} turn={turn} current={turn.n === current} onClick={() => review(turn.n)} />
+        ))}
+      </div>
+      {isOpen(session) && (
+        <Button className="text-sm" onClick={() => (reviewing ? showTerminal(session.id) : showReview(session.id))}>
+          {reviewing ? 'Terminal' : 'Review'}
+          <Shortcut of={KEYS.review} className="max-lg:hidden" />
+        </Button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Turn } from '../../shared/turns';
+import { count } from '../text/format';
+import { turnLabels, turnTitle } from '../turns/labels';
+import { LabelIcon } from '../turns/TurnRow';
+import { DiffStat } from '../ui/DiffStat';
+import { FilePath } from '../ui/files';
+import { Tooltip } from '../ui/Tooltip';
+import { chipWidth, hasStat } from './fit';
+
+const FILES_ON_HOVER = 6;
+
+export const CHIP =
+  'flex h-6 shrink-0 items-center justify-center gap-[1ch] rounded-md border font-mono text-sm whitespace-nowrap hover:bg-raised aria-expanded:border-accent aria-[current=true]:border-accent';
+
+export function TurnChip({ turn, current, onClick }: { turn: Turn; current: boolean; onClick: () => void }) {
+  const labels = turnLabels(turn);
+  const summary = hasStat(turn) ? `+${turn.added} −${turn.removed}` : 'no changes';
+  return (
+    <Tooltip content={<Preview turn={turn} />}>
+      <button
+        type="button"
+        aria-label={[`Turn ${turn.n}`, summary, ...labels.map(({ text }) => text)].join(', ')}
+        aria-current={current}
+        className={`${CHIP} text-muted ${turn.undone ? 'border-dashed border-edge' : ''}`}
+        style={{ width: chipWidth(turn) }}
+        onClick={onClick}
+      >
+        {turn.n}
+        <span className={turn.undone ? 'line-through grayscale' : ''}>
+          {hasStat(turn) ? <DiffStat added={turn.added} removed={turn.removed} /> : summary}
+        </span>
+        {labels[0] && <LabelIcon label={labels[0]} />}
+      </button>
+    </Tooltip>
+  );
+}
+
+function Preview({ turn }: { turn: Turn }) {
+  const more = turn.files.length - FILES_ON_HOVER;
+  return (
+    <div className="flex flex-col gap-1 py-0.5">
+      <p className="text-muted">{[`Turn ${turn.n}`, ...turnLabels(turn).map(({ text }) => text)].join(' · ')}</p>
+      <p dir="auto" className="line-clamp-4 text-base whitespace-pre-line">
+        {turn.prompt.trim().slice(0, 600) || turnTitle(turn)}
+      </p>
+      {turn.files.length > 0 && (
+        <div className="mt-0.5 border-t pt-1.5">
+          {turn.files.slice(0, FILES_ON_HOVER).map((path) => (
+            <FilePath key={path} path={path} />
+          ))}
+          {more > 0 && <p className="text-muted">and {count(more, 'more file')}</p>}
+        </div>
+      )}
+    </div>
+  );
+}

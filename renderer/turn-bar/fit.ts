@@ -1,0 +1,33 @@
+import type { Turn } from '../../shared/turns';
+import { shortNumber } from '../text/format';
+import { turnLabels } from '../turns/labels';
+
+// Chips are set in a monospaced font, so their widths are known without drawing them.
+const CHARACTER = 7.2;
+const FRAME = 18;
+const ICON = 19;
+export const GAP = 6;
+
+/** More than this reads as noise, however wide the window. */
+const MOST_CHIPS = 8;
+
+const widthOf = (text: string) => Math.ceil(text.length * CHARACTER) + FRAME;
+
+export const hasStat = (turn: Turn) => turn.files.length > 0 || turn.outcome === 'running';
+
+export function chipWidth(turn: Turn): number {
+  const summary = hasStat(turn) ? `+${shortNumber(turn.added)} −${shortNumber(turn.removed)}` : 'no changes';
+  return widthOf(`${turn.n} ${summary}`) + (turnLabels(turn).length > 0 ? ICON : 0);
+}
+
+/** With nothing folded, the button is a search icon. */
+export const earlierWidth = (folded: number) => (folded > 0 ? widthOf(`+${folded} earlier`) : 24);
+
+/** How many of the oldest turns must fold away for the rest to fit beside the button that lists them. */
+export function foldedCount(turns: Turn[], room: number): number {
+  for (let folded = Math.max(0, turns.length - MOST_CHIPS); folded < turns.length; folded++) {
+    const chips = turns.slice(folded).reduce((sum, turn) => sum + GAP + chipWidth(turn), 0);
+    if (earlierWidth(folded) + chips <= room) return folded;
+  }
+  return turns.length;
+}

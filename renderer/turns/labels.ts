@@ -1,0 +1,44 @@
+import { CirclePause, CircleX, EqualApproximately, LoaderCircle, Undo2, type LucideIcon } from 'lucide-react';
+import type { Turn } from '../../shared/turns';
+
+const TITLE_LENGTH = 200;
+
+export function turnTitle({ prompt, startedBy }: Turn): string {
+  const firstLine = /\S.*/.exec(prompt)?.[0].slice(0, TITLE_LENGTH).trimEnd();
+  return firstLine ?? (startedBy === 'agent' ? 'Started by the agent' : 'Untitled turn');
+}
+
+export interface TurnLabel {
+  text: string;
+  icon: LucideIcon;
+  ink: string;
+  meaning: string;
+}
+
+const LABELS = {
+  running: { icon: LoaderCircle, ink: 'text-accent', meaning: 'Its changes so far are shown.' },
+  undone: { icon: Undo2, ink: 'text-muted', meaning: 'Its changes have been taken out of the folder.' },
+  failed: { icon: CircleX, ink: 'text-removed', meaning: 'It ended with an error.' },
+  interrupted: { icon: CirclePause, ink: 'text-attention', meaning: 'It was stopped before it finished.' },
+  approximate: {
+    icon: EqualApproximately,
+    ink: 'text-muted',
+    meaning: 'A snapshot could not be taken with the agent at rest, so this turn may hold too much or too little.',
+  },
+  estimated: {
+    icon: EqualApproximately,
+    ink: 'text-muted',
+    meaning: 'Its start and end were estimated from terminal activity.',
+  },
+};
+
+/** What sets a turn apart from one that simply finished, the weightiest first. */
+export function turnLabels({ undone, outcome, approximate, estimated }: Turn): TurnLabel[] {
+  const names = [
+    undone && 'undone',
+    outcome !== 'done' && outcome,
+    approximate && 'approximate',
+    estimated && 'estimated',
+  ] as const;
+  return names.filter((name) => name !== false).map((name) => ({ text: name, ...LABELS[name] }));
+}

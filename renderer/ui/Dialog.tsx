@@ -1,0 +1,83 @@
+import { Dialog as Base } from '@base-ui/react/dialog';
+import { useRef, type KeyboardEvent, type ReactNode } from 'react';
+import type { Action } from '../engine/calls';
+import { closeDialog } from '../shell/dialog-state';
+import { focusAfterPopup } from '../shell/focus';
+import { Button, type ButtonProps } from './Button';
+import { Note } from './Note';
+
+/** The frame of every dialog. It hangs from a fixed height, so that content arriving late does not move it. */
+export function Modal({ label, children }: { label?: string; children: ReactNode }) {
+  const popup = useRef<HTMLDivElement>(null);
+  // A field or button with `autoFocus` has the keyboard by now.
+  const initialFocus = () => (popup.current?.contains(document.activeElement) ? false : popup.current);
+  return (
+    <Base.Root open onOpenChange={closeDialog}>
+      <Base.Portal>
+        <Base.Backdrop className="fixed inset-0 z-30 animate-appear bg-scrim" />
+        <Base.Popup
+          ref={popup}
+          aria-label={label}
+          initialFocus={initialFocus}
+          finalFocus={focusAfterPopup}
+          className="popup fixed inset-x-0 top-[12vh] z-30 mx-auto flex max-h-[82vh] w-130 max-w-[94vw] flex-col"
+        >
+          {children}
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
+
+interface DialogProps {
+  title: ReactNode;
+  description?: ReactNode;
+  /** What the dialog is for. Without it there is only a button to close. */
+  submit?: Omit<ButtonProps, 'children'> & { label: string; action: Action };
+  children?: ReactNode;
+}
+
+export function Dialog({ title, description, submit, children }: DialogProps) {
+  return (
+    <Modal>
+      <form
+        className="flex min-h-0 flex-col"
+        onKeyDown={submitOnModifiedEnter}
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!submit?.disabled) submit?.action.run();
+        }}
+      >
+        <header className="px-5 pt-4.5 pb-3">
+          <Base.Title className="truncate text-lg font-semibold">{title}</Base.Title>
+          {description && <Base.Description className="mt-1 text-muted wrap-anywhere">{description}</Base.Description>}
+        </header>
+        <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4 *:shrink-0 empty:hidden">{children}</div>
+        {submit?.action.error && (
+          <div className="px-5 pb-4">
+            <Note tone="error">{submit.action.error}</Note>
+          </div>
+        )}
+        <footer className="flex justify-end gap-2 border-t px-5 py-3">
+          <Button onClick={closeDialog}>{submit ? 'Cancel' : 'Close'}</Button>
+          {submit && <SubmitButton {...submit} />}
+        </footer>
+      </form>
+    </Modal>
+  );
+}
+
+function SubmitButton({ label, action, ...props }: NonNullable<DialogProps['submit']>) {
+  return (
+    <Button type="submit" variant="primary" pending={action.pending} {...props}>
+      {label}
+    </Button>
+  );
+}
+
+// Enter alone adds a line in a text area.
+function submitOnModifiedEnter(event: KeyboardEvent<HTMLFormElement>) {
+  if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return;
+  event.preventDefault();
+  event.currentTarget.requestSubmit();
+}

@@ -1,0 +1,72 @@
+import { Search } from 'lucide-react';
+import { useId, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { search } from '../text/search';
+import { optionId, rowAfterKey, VirtualList } from './VirtualList';
+
+interface Props<T> {
+  label: string;
+  placeholder: string;
+  items: T[];
+  startAt?: number;
+  textOf: (item: T) => string;
+  onPick: (item: T) => void;
+  children: (item: T) => ReactNode;
+}
+
+/** A search field over a list: type to filter, arrows to move, Enter to pick. */
+export function Picker<T>({ label, placeholder, items, startAt = 0, textOf, onPick, children }: Props<T>) {
+  const id = useId();
+  const [query, setQuery] = useState('');
+  const [wanted, setActive] = useState(startAt);
+  const found = search(items, query, textOf);
+  const active = Math.min(wanted, found.length - 1);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.nativeEvent.isComposing) return;
+    const row = rowAfterKey(event, active, found.length);
+    const item = found[active];
+    if (row !== null) setActive(row);
+    else if (event.key === 'Enter' && item) onPick(item);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <>
+      <div className="flex shrink-0 items-center gap-2 border-b px-3.5">
+        <Search className="text-muted" />
+        <input
+          autoFocus
+          role="combobox"
+          dir="auto"
+          spellCheck={false}
+          aria-label={placeholder}
+          aria-expanded
+          aria-controls={id}
+          aria-activedescendant={optionId(id, active)}
+          placeholder={placeholder}
+          className="h-10 min-w-0 flex-1 outline-none"
+          value={query}
+          onKeyDown={onKeyDown}
+          onChange={(event) => {
+            setQuery(event.target.value);
+            setActive(0);
+          }}
+        />
+      </div>
+      <VirtualList
+        id={id}
+        aria-label={label}
+        tabIndex={-1}
+        className="max-h-99"
+        items={found}
+        active={active}
+        onPick={onPick}
+        onPoint={setActive}
+      >
+        {children}
+      </VirtualList>
+      {found.length === 0 && <p className="pt-3 pb-6 text-center text-muted">Nothing matches.</p>}
+    </>
+  );
+}

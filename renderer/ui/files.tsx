@@ -1,0 +1,76 @@
+import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { FileChange } from '../../shared/snapshots';
+import { DiffStat } from './DiffStat';
+
+/** A long path gives up its folders before its name. */
+export function FilePath({ path }: { path: string }) {
+  const cut = path.replace(/\/$/, '').lastIndexOf('/') + 1;
+  return (
+    <span title={path} className="flex min-w-0 font-mono text-sm">
+      <span className="truncate text-muted">{path.slice(0, cut)}</span>
+      <span className="max-w-full shrink-0 truncate">{path.slice(cut)}</span>
+    </span>
+  );
+}
+
+const STATUS_ICONS = {
+  added: { Icon: SquarePlus, ink: 'text-added' },
+  deleted: { Icon: SquareMinus, ink: 'text-removed' },
+  modified: { Icon: SquareDot, ink: 'text-muted' },
+  renamed: { Icon: SquareArrowRight, ink: 'text-accent' },
+};
+
+/** One line on a changed file, for a flex row. */
+export function ChangeSummary({ change }: { change: FileChange }) {
+  const { Icon, ink } = STATUS_ICONS[change.status];
+  return (
+    <>
+      <Icon role="img" aria-label={change.status} className={ink} />
+      {change.oldPath && (
+        <>
+          <FilePath path={change.oldPath} />
+          <span className="text-muted">→</span>
+        </>
+      )}
+      <FilePath path={change.path} />
+      {!change.binary && <DiffStat added={change.added} removed={change.removed} />}
+      {change.status !== 'modified' && (
+        <span aria-hidden className="text-sm text-muted">
+          {change.status}
+        </span>
+      )}
+    </>
+  );
+}
+
+const ROWS_AT_ONCE = 200;
+
+/** A framed list that draws a long run of rows only when asked. */
+export function RowList<T>({
+  label,
+  items,
+  children,
+}: {
+  label: string;
+  items: T[];
+  children: (item: T) => ReactNode;
+}) {
+  const [shown, setShown] = useState(ROWS_AT_ONCE);
+  return (
+    <ul aria-label={label} className="max-h-56 divide-y overflow-y-auto rounded-lg border bg-background">
+      {items.slice(0, shown).map((item, index) => (
+        <li key={index} className="flex h-8 items-center gap-2 px-3">
+          {children(item)}
+        </li>
+      ))}
+      {items.length > shown && (
+        <li>
+          <button type="button" className="h-8 w-full text-accent" onClick={() => setShown(shown * 5)}>
+            Show more of the {items.length.toLocaleString('en')}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}

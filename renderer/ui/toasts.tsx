@@ -1,0 +1,58 @@
+import { Toast } from '@base-ui/react/toast';
+import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import { messageOf } from '../engine/calls';
+import { Button } from './Button';
+
+const manager = Toast.createToastManager();
+
+interface Offer {
+  label: string;
+  run: () => void;
+}
+
+/** Says that something is done. It replaces the last such message, whose offer would be out of date. */
+export function announce(title: string, offer?: Offer) {
+  const id = 'announcement';
+  const onClick = () => {
+    manager.close(id);
+    offer?.run();
+  };
+  manager.add({ id, title, timeout: offer ? 12_000 : 5000, actionProps: offer && { children: offer.label, onClick } });
+}
+
+export const complain = (title: string) => manager.add({ id: title, title, type: 'error', timeout: 15_000 });
+
+/** For a call that has no form of its own to show a refusal in. */
+export function attempt(call: Promise<unknown>) {
+  call.catch((error: unknown) => complain(messageOf(error)));
+}
+
+export function Toasts() {
+  return (
+    <Toast.Provider toastManager={manager}>
+      <Toast.Portal>
+        <Toast.Viewport className="fixed right-3.5 bottom-14 z-40 flex flex-col-reverse items-end gap-2 outline-none">
+          <ToastList />
+        </Toast.Viewport>
+      </Toast.Portal>
+    </Toast.Provider>
+  );
+}
+
+function ToastList() {
+  return Toast.useToastManager().toasts.map((toast) => (
+    <Toast.Root
+      key={toast.id}
+      toast={toast}
+      swipeDirection={[]}
+      className="popup flex max-w-110 items-center gap-2.5 py-2 pr-2 pl-3 data-ending-style:hidden data-limited:hidden"
+    >
+      {toast.type === 'error' ? <CircleAlert className="text-removed" /> : <CircleCheck className="text-added" />}
+      <Toast.Title className="max-h-48 overflow-y-auto whitespace-pre-line wrap-anywhere" />
+      <Toast.Action render={<Button />} />
+      <Toast.Close aria-label="Dismiss" className="rounded-md p-1 text-muted hover:bg-active hover:text-text">
+        <X />
+      </Toast.Close>
+    </Toast.Root>
+  ));
+}
