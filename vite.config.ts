@@ -13,8 +13,15 @@ export default defineConfig({
   builder: {},
   environments: {
     client: {
-      // Inlined assets would need data: sources in the content security policy.
-      build: { outDir: at('dist/renderer'), emptyOutDir: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+      build: {
+        outDir: at('dist/renderer'),
+        emptyOutDir: true,
+        // Inlined assets would need data: sources in the content security policy.
+        assetsInlineLimit: 0,
+        chunkSizeWarningLimit: 1000,
+        // The page validates nothing, and zod's test for `eval` would break that policy too.
+        rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+      },
     },
     node: {
       consumer: 'server',

@@ -92,7 +92,7 @@ function restoreCommands(session: Session, timeline: Timeline, selection: Select
     back && { title: `Go back to turn ${entry?.n}…`, icon: History, run: () => previewRestore(session, back) },
     last && {
       title: 'Oops…',
-      detail: `reverse “${last.title}”`,
+      detail: last.title,
       icon: Redo2,
       run: () => previewRestore(session, { kind: 'oops', restore: last.n }),
     },

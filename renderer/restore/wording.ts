@@ -18,8 +18,8 @@ export function wordingOf(request: RestoreRequest, restores: Restore[]) {
     case 'oops': {
       const restore = restores.find(({ n }) => n === request.restore) ?? restores.at(-1);
       return {
-        title: `Oops: reverse “${restore?.title}”`,
-        description: 'Brings back what that restore changed. Work done since stays.',
+        title: 'Oops',
+        description: `Reverses restore ${restore?.n} (${restore?.title}). Work done since stays.`,
         confirm: 'Reverse it',
       };
     }

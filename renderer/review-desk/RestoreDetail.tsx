@@ -11,7 +11,7 @@ export function RestoreDetail({ session, restore }: { session: Session; restore:
   return (
     <>
       <DetailHeader
-        title={restore.title}
+        title={`Restore ${restore.n} · ${restore.title}`}
         facts={[
           moment(restore.at),
           count(restore.files.length, 'file'),
