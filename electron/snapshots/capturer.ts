@@ -29,6 +29,12 @@ export interface Capture {
   snapshot: Snapshot;
 }
 
+/**
+ * A `full` capture compares every file with the disk, whatever the watcher says. A file that only `provisional` ones
+ * have seen drops out again if an ignore rule comes to match it.
+ */
+type CaptureKind = 'ordinary' | 'full' | 'provisional';
+
 function toSnapshot({ tree, remarks }: Summary, position: Position): Snapshot {
   const snapshot: Snapshot = { files: tree, unseen: new Map(), permissions: new Map(), position };
   for (const remark of remarks) {
@@ -48,6 +54,8 @@ export class Capturer {
   private distrusted = new Set<BytePath>();
   private readonly watcher: Watcher;
   private showingProgress = false;
+  private captures = 0;
+  private settled = 0;
 
   constructor(
     private readonly root: string,
@@ -69,20 +77,26 @@ export class Capturer {
     return this.last ? [this.last.id] : this.options.previous;
   }
 
-  /** With `full`, every file is compared with the disk, whatever the watcher says. */
-  async capture(full: boolean): Promise<Capture> {
+  async capture(kind: CaptureKind): Promise<Capture> {
     const folder = this.identify();
     try {
-      return await this.update(folder, full);
+      this.captures++;
+      const capture = await this.update(folder, kind === 'full');
+      if (kind !== 'provisional') this.settled = this.captures;
+      return capture;
     } catch (error) {
-      // The listing may now name objects that were never written.
-      this.top = undefined;
+      this.distrustListing();
       this.identify();
       throw new Refusal(`Could not take a snapshot of ${this.root}: ${messageOf(error)}`, { cause: error });
     } finally {
       if (this.showingProgress) this.options.onProgress(null);
       this.showingProgress = false;
     }
+  }
+
+  /** For when the listing may name objects that the store lacks. */
+  distrustListing(): void {
+    this.top = undefined;
   }
 
   /** From now on these files are captured, even where ignore rules match them. */
@@ -107,8 +121,10 @@ export class Capturer {
 
   private identify(): string {
     const stats = statSync(this.root, { throwIfNoEntry: false });
-    if (!stats?.isDirectory()) throw new Refusal(`The folder ${this.root} no longer exists.`);
-    return `${stats.dev} ${stats.ino}`;
+    const folder = stats?.isDirectory() ? `${stats.dev} ${stats.ino}` : undefined;
+    if (folder !== this.basis.folder) this.watcher.reset();
+    if (!folder) throw new Refusal(`The folder ${this.root} no longer exists.`);
+    return folder;
   }
 
   private async update(folder: string, full: boolean): Promise<Capture> {
@@ -116,14 +132,14 @@ export class Capturer {
     const changed = await this.watcher.drain();
     const first = !this.top;
     const top = (this.top ??= (await loadListing(objects, this.root, this.needs)) ?? newDirectory());
-    const moved = folder !== this.basis.folder;
-    if (moved) await this.repository?.forgetRules();
+
     const repository = await this.openRepository();
 
     const basis = { rules: await repository.outsideRules(), maxFileBytes: options.maxFileBytes(), folder };
     const rejudge = first || basis.rules !== this.basis.rules;
-    if (rejudge) await repository.forgetRules();
-    if (!changed || moved) top.look = Look.afresh;
+    // Without events, even the folder itself may be another than the one that git is running in.
+    if (rejudge || !changed) await repository.forgetRules();
+    if (!changed) top.look = Look.afresh;
     else if (full || basis.maxFileBytes !== this.basis.maxFileBytes) top.look = Math.max(top.look, Look.everything);
     this.basis = basis;
     for (const [path, replaced] of changed ?? []) markChanged(top, path, replaced);
@@ -136,6 +152,8 @@ export class Capturer {
       repository,
       writer,
       maxFileBytes: basis.maxFileBytes,
+      number: this.captures,
+      settled: this.settled,
       watch: (dir, afresh) => this.watcher.watch(dir, afresh),
       unwatch: (dir) => this.watcher.unwatch(dir),
       distrust: (path) => this.distrusted.add(path),

@@ -6,7 +6,7 @@ import { historyHazard } from './history';
 import { JournalledRestore } from './journal';
 import { restoreNotes } from './notes';
 import { ObjectWriter } from './object-writer';
-import type { Objects } from './objects';
+import { Damaged, type Objects } from './objects';
 import { findObstacle } from './obstacles';
 import { toText } from './paths';
 import type { Permissions } from './permissions';
@@ -63,14 +63,27 @@ export class Folder {
 
   /** Holds every write made before the call. An unchanged folder gives the same id. */
   capture(): Promise<string> {
-    return this.inTurn(async () => this.handOut((await this.capturer.capture(false)).id));
+    return this.inTurn(async () => this.handOut((await this.capturer.capture('ordinary')).id));
+  }
+
+  /**
+   * A capture for a live view of a running turn. Files that only such captures have seen do not stay captured once they
+   * are ignored, as when an agent installs packages before it writes `.gitignore`.
+   */
+  peek(): Promise<string> {
+    return this.inTurn(async () => this.handOut((await this.capturer.capture('provisional')).id));
   }
 
   /** Throws a `Refusal` if a snapshot is damaged or a write fails, which may be after `onPlanned`. */
   restore(target: RestoreTarget, options: RestoreOptions): Promise<RestoreOutcome> {
     return this.inTurn(async () => {
       await this.settleEarlier();
-      return this.restoreFrom(await this.capturer.capture(true), target, options);
+      try {
+        return await this.restoreFrom(await this.capturer.capture('full'), target, options);
+      } catch (error) {
+        if (error instanceof Damaged) this.capturer.distrustListing();
+        throw error;
+      }
     });
   }
 
@@ -154,7 +167,7 @@ export class Folder {
     if (inIgnored.length > 0) {
       // The safety snapshot has to know that these were absent, or an oops could not take them away again.
       capturer.include(inIgnored);
-      const closer = await capturer.capture(false);
+      const closer = await capturer.capture('ordinary');
       if (closer.id !== safety.id) return this.restoreFrom(closer, target, options);
     }
 

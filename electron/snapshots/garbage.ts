@@ -1,6 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { asDamage, isObjectId, type Objects } from './objects';
+import { messageOf, Refusal } from '../refusal';
+import { isObjectId, type Objects } from './objects';
 import { isAbsence } from './paths';
 import type { SharedLock } from './scheduling';
 
@@ -12,7 +13,10 @@ async function pack(objects: Objects, roots: string[], beside?: string): Promise
   const input = `${roots.join('\n')}\n`;
   const [hash] = await objects.git
     .lines([...args, '--window-memory=64m', 'objects/pack/pack'], { input })
-    .catch(asDamage);
+    .catch(async (error: unknown) => {
+      await objects.removePartialPacks();
+      throw new Refusal(`Could not clean up the snapshot store, so nothing was removed: ${messageOf(error)}`);
+    });
   return hash && `pack-${hash}`;
 }
 

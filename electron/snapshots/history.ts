@@ -2,6 +2,9 @@ import type { Git } from './git';
 import { ancestorsOf, listPaths, toText, type BytePath } from './paths';
 import type { Position } from './snapshot';
 
+/** Reflog entries of commits that were written here, or replayed from ones that were. */
+const MADE_HERE = /^\w+ ((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|squash|fixup|continue)\):)/;
+
 const describe = ({ branch }: Position) => (branch ? toText(branch).replace('refs/heads/', '') : 'a detached HEAD');
 
 async function switched(git: Git, from: Position, to: Position): Promise<boolean> {
@@ -22,7 +25,7 @@ async function rewritten(git: Git, from: Position, to: Position): Promise<boolea
 /** Tells the commits that were made in this folder from those that arrived. */
 async function ownCommits(git: Git, { branch }: Position, range: string[]): Promise<Set<string>> {
   const log = await git.lines(['reflog', 'show', '--format=%H %gs', 'HEAD', '--'], { expect: [0, 128] });
-  const made = log.filter((entry) => /^\w+ (commit|revert|cherry-pick|am)\b/.test(entry));
+  const made = log.filter((entry) => MADE_HERE.test(entry));
   if (log.length > 0) return new Set(made.map((entry) => entry.split(' ')[0]!));
   // Where reflogs are off, a commit counts as our own if no other branch has it.
   const exclude = branch ? [`--exclude=${toText(branch).replace('refs/heads/', '')}`] : [];

@@ -12,6 +12,7 @@ import { MODE, readTree } from './trees';
 type Line = [dir: BytePath, files: Saved[]];
 type Saved = [name: BytePath, blob: string, bits: number, size: number, inode: number, mtime: number, ctime: number];
 
+const BLOBS_PER_QUESTION = 4000;
 const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
 
 const fileFor = (objects: Objects, root: string) =>
@@ -58,6 +59,18 @@ async function listTree(objects: Objects, tree: string, dir: BytePath, all: Map<
   return directory;
 }
 
+/** So that a damaged store does not pass its gaps on to new snapshots. */
+async function forgetLostBlobs(objects: Objects, directories: Map<BytePath, Directory>): Promise<void> {
+  const files = [...directories.values()].flatMap(({ entries }) =>
+    [...entries.values()].filter((entry) => entry.kind === 'file'),
+  );
+  for (let start = 0; start < files.length; start += BLOBS_PER_QUESTION) {
+    const some = files.slice(start, start + BLOBS_PER_QUESTION);
+    const sizes = await objects.sizes(some.map(({ blob }) => blob));
+    for (const [index, file] of some.entries()) if (sizes[index] === undefined) file.blob = '';
+  }
+}
+
 async function addStatData(file: string, directories: Map<BytePath, Directory>): Promise<void> {
   for (const line of (await readFile(file, 'utf8')).split('\n').slice(0, -1)) {
     if (sliceIsOver()) await nextSlice();
@@ -76,6 +89,7 @@ export async function loadListing(objects: Objects, root: string, snapshots: str
     try {
       const directories = new Map<BytePath, Directory>();
       const top = await listTree(objects, (await readSnapshot(objects, id)).files, '', directories);
+      await forgetLostBlobs(objects, directories);
       await addStatData(fileFor(objects, root), directories).catch(() => {});
       return top;
     } catch (error) {

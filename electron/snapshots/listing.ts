@@ -19,12 +19,15 @@ export interface FileEntry {
   modified: number;
   /** The ctime. NaN, which equals nothing, where the next scan must read the file again. */
   changed: number;
+  /** The number of the capture that first admitted this name; 0 if it came from outside. */
+  since: number;
 }
 
 export interface Unseen {
   kind: 'unseen';
   reason: UnseenReason;
   directory: boolean;
+  since: number;
 }
 
 /** How much of a directory the next scan looks at. Each level includes those before it. */
@@ -62,6 +65,7 @@ export const newFile = (blob = '', mode = MODE.file): FileEntry => ({
   inode: 0,
   modified: NaN,
   changed: NaN,
+  since: 0,
 });
 
 export const newDirectory = (): Directory => ({
@@ -93,26 +97,21 @@ export function markChanged(top: Directory, path: BytePath, replaced: boolean): 
 }
 
 /** Has the next scan capture a file if it exists, even where ignore rules match it. */
-export function include(top: Directory, path: BytePath, file = newFile()): void {
+export function include(top: Directory, path: BytePath): void {
   const names = path.split('/');
   let directory = top;
   for (const [index, name] of names.entries()) {
     const last = index === names.length - 1;
     let entry = directory.entries.get(name);
-    if (entry?.kind !== 'directory' && !(last && entry?.kind === 'file')) {
-      entry = last ? file : newDirectory();
+    if (entry?.kind !== (last ? 'file' : 'directory')) {
+      entry = last ? newFile() : newDirectory();
       directory.entries.set(name, entry);
       raise(directory, Look.entries);
     }
     directory.summary = undefined;
     raise(directory, Look.below);
-    if (entry.kind !== 'directory') return;
-    // A restore has put a file where the listing still has a directory.
-    if (last) {
-      directory.entries.set(name, file);
-      return raise(directory, Look.entries);
-    }
-    directory = entry;
+    if (entry.kind === 'directory') directory = entry;
+    else entry.since = 0;
   }
 }
 
@@ -126,9 +125,10 @@ export function find(top: Directory, path: BytePath): { entry: Entry | undefined
   return { entry, exact: true };
 }
 
-export function holdsFiles(entry: Entry): boolean {
-  if (entry.kind === 'directory') return [...entry.entries.values()].some(holdsFiles);
-  return entry.kind === 'file' || entry.reason !== 'ignored';
+/** Whether an entry holds anything that was admitted by capture number `settled`, and so outlasts ignore rules. */
+export function isSettled(entry: Entry, settled: number): boolean {
+  if (entry.kind === 'directory') return [...entry.entries.values()].some((inner) => isSettled(inner, settled));
+  return entry.since <= settled && (entry.kind === 'file' || entry.reason !== 'ignored');
 }
 
 /** Writes the trees of the directories that changed. */

@@ -108,6 +108,8 @@ export class ObjectWriter {
     send();
     child.stdin.end(checksum.digest());
     const { code, error } = await ended;
-    if (code !== 0) throw error;
+    if (code === 0) return;
+    await this.objects.removePartialPacks();
+    throw error;
   }
 }

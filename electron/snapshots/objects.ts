@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Refusal } from '../refusal';
 import { GitError, type Git } from './git';
 import { GitPipe, terminated, type Measure } from './git-pipe';
@@ -19,7 +21,8 @@ export function asDamage(error: unknown): never {
   throw error instanceof GitError ? new Damaged(error) : error;
 }
 
-export const isObjectId = (id: string) => /^[0-9a-f]{40}$/.test(id);
+/** All zeros would tell git to delete a ref. */
+export const isObjectId = (id: string) => /^(?!0{40})[0-9a-f]{40}$/.test(id);
 
 export const objectHeader = (type: ObjectType, content: Buffer) => `${type} ${content.length}\0`;
 
@@ -71,6 +74,13 @@ export class Objects {
     const content = reply.subarray(start, -1);
     if (start === reply.length || (await objectId(type, content)) !== id) throw new Damaged();
     return content;
+  }
+
+  /** A git that fails while it writes a pack leaves the part behind. */
+  async removePartialPacks(): Promise<void> {
+    const dir = join(this.dir, 'objects', 'pack');
+    const partial = (await readdir(dir)).filter((name) => name.startsWith('tmp_'));
+    await Promise.allSettled(partial.map((name) => rm(join(dir, name))));
   }
 
   /** Lets go of open packs, until the next read. */

@@ -17,8 +17,12 @@ export function contentOf(file: string | Buffer): string {
   }
 }
 function stampOf(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+  } catch {
+    return '';
+  }
 }
 
 /** What identifies the repository that a folder belongs to: its `.git` file or directory. */

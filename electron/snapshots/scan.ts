@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { GitError } from './git';
-import { holdsFiles, Look, newDirectory, newFile, type Directory, type Entry, type FileEntry } from './listing';
+import { isSettled, Look, newDirectory, newFile, type Directory, type Entry, type FileEntry } from './listing';
 import { LARGE_BYTES, type ObjectWriter } from './object-writer';
 import { childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from './paths';
 import { gitModeOf } from './permissions';
@@ -35,6 +35,9 @@ export interface ScanContext {
   repository: Repository;
   writer: ObjectWriter;
   maxFileBytes: number;
+  /** This capture's number, and that of the last whose files stay captured for good. */
+  number: number;
+  settled: number;
   /** Called before a directory is listed, so that no write falls between the listing and the watch. */
   watch(dir: BytePath, afresh: boolean): void;
   unwatch(dir: BytePath): void;
@@ -117,7 +120,8 @@ export class Scan {
       }
       if (!stats) this.set(directory, dir, name, undefined);
       else if (!known || isDirectory(known) !== stats.isDirectory()) undecided.set(name, stats);
-      else if ((rejudge || known.kind === 'unseen') && !holdsFiles(known)) undecided.set(name, stats);
+      else if ((rejudge || known.kind === 'unseen') && !isSettled(known, this.context.settled))
+        undecided.set(name, stats);
       else this.admit(directory, dir, name, stats);
     }
 
@@ -158,6 +162,7 @@ export class Scan {
       if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
       if (known?.kind === 'file' && isCurrent(known, stats)) return;
       const file = known?.kind === 'file' ? known : newFile();
+      file.since = this.since(known);
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.size = stats.size;
@@ -194,7 +199,13 @@ export class Scan {
   private skip(directory: Directory, dir: BytePath, name: BytePath, reason: UnseenReason, asDirectory: boolean): void {
     const known = directory.entries.get(name);
     if (known?.kind === 'unseen' && known.reason === reason && known.directory === asDirectory) return;
-    this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory });
+    this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, since: this.since(known) });
+  }
+
+  private since(known: Entry | undefined): number {
+    const { number, settled } = this.context;
+    if (known?.kind === 'file') return known.since;
+    return known && isSettled(known, settled) ? settled : number;
   }
 
   private set(directory: Directory, dir: BytePath, name: BytePath, entry: Entry | undefined): void {

@@ -22,8 +22,7 @@ async function removeLeftovers(dir: string): Promise<void> {
     ...(await readdir(dir)),
     ...(await readdir(join(dir, 'refs'), { recursive: true })).map((name) => join('refs', name)),
     ...(await readdir(join(dir, 'journal'))).map((name) => join('journal', name)),
-    ...(await readdir(join(dir, 'objects', 'pack'))).map((name) => join('objects', 'pack', name)),
-  ].filter((name) => /\.(lock|new)$|[\\/]tmp_\w+$/.test(name));
+  ].filter((name) => /\.(lock|new)$/.test(name));
   await Promise.all(leftovers.map((name) => rm(join(dir, name), { force: true })));
 }
 
@@ -49,10 +48,13 @@ export class Store {
     await mkdir(dir, { recursive: true, mode: 0o700 });
     const git = Git.forStore(dir);
     if (!existsSync(join(dir, 'journal'))) await git.run(['init', '--bare', '--template=', '--object-format=sha1']);
+    await rm(join(dir, 'cookies'), { recursive: true, force: true });
     for (const name of ['cookies', 'listings', 'journal']) await mkdir(join(dir, name), { recursive: true });
     await removeLeftovers(dir);
+    const objects = new Objects(dir, git);
+    await objects.removePartialPacks();
     // HEAD is written once, with the permissions of any new file.
-    return new Store(new Objects(dir, git), new Permissions((await stat(join(dir, 'HEAD'))).mode & 0o666));
+    return new Store(objects, new Permissions((await stat(join(dir, 'HEAD'))).mode & 0o666));
   }
 
   /** Finishes or rolls back the restores that a crash interrupted. Call it before `track`. */

@@ -4,7 +4,6 @@ import { dirname, resolve } from 'node:path';
 import { Refusal } from '../refusal';
 import { objectId, type Objects } from './objects';
 import { ancestorsOf, childOf, onDisk, statOf, toText, type BytePath } from './paths';
-import { gitModeOf } from './permissions';
 import type { FileState, Step } from './plan';
 import { readRaw } from './scan';
 import { nextSlice, sliceIsOver } from './scheduling';
@@ -52,14 +51,15 @@ export class Swap {
     for (const [index, { path, before, after }] of steps) {
       if (sliceIsOver()) await nextSlice();
       if (before) {
-        const seen = await this.statIfHolds(path, before);
-        if (!seen) throw changedMeanwhile(path);
+        if (!(await this.holds(path, before))) throw changedMeanwhile(path);
         renameSync(this.at(path), this.at(this.outgoing(index)));
-        const moved = statOf(this.at(this.outgoing(index)));
-        const same = moved?.ino === seen.ino && moved.mtimeMs === seen.mtimeMs && moved.size === seen.size;
-        if (!same) throw changedMeanwhile(path);
       }
       if (after && !this.moveIn(this.incoming(index), path)) throw changedMeanwhile(path);
+    }
+    // A process that has a file open goes on writing to it after the move.
+    for (const [index, { path, before }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      if (before && !(await this.holds(this.outgoing(index), before))) throw changedMeanwhile(path);
     }
   }
 
@@ -76,17 +76,17 @@ export class Swap {
     for (const [index, { path, before, after }] of steps) {
       if (sliceIsOver()) await nextSlice();
       if (!after || statOf(this.at(this.incoming(index)))) continue;
-      if (await this.statIfHolds(path, after)) renameSync(this.at(path), this.at(this.incoming(index)));
-      else if (!before && statOf(this.at(path))) left.add(path);
+      if (await this.holds(path, after)) renameSync(this.at(path), this.at(this.incoming(index)));
+      else if (!before && statOf(this.at(path))?.isDirectory() === false) left.add(path);
     }
     for (const [index, { path, before }] of steps) {
       if (sliceIsOver()) await nextSlice();
       const outgoing = this.outgoing(index);
       if (!before || !statOf(this.at(outgoing)) || this.moveIn(outgoing, path)) continue;
-      if (await this.statIfHolds(path, before)) continue;
+      if (await this.holds(path, before)) continue;
       left.add(path);
       // Written at the very moment that it left, so no snapshot has it.
-      if (!(await this.statIfHolds(outgoing, before))) this.moveIn(outgoing, `${path}.before-restore`);
+      if (!(await this.holds(outgoing, before))) this.moveIn(outgoing, `${path}.before-restore`);
     }
     this.removeEmptyParents(this.plan.steps.filter(({ before }) => !before));
     return [...left];
@@ -132,14 +132,17 @@ export class Swap {
     return statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
   }
 
-  /** The stat of a path that holds exactly this version, and that is not reached through a link. */
-  private async statIfHolds(path: BytePath, { blob, mode }: FileState) {
-    if (!ancestorsOf(path).every((dir) => statOf(this.at(dir))?.isDirectory())) return undefined;
+  /** Whether a path has exactly these bytes, and is not reached through a link. */
+  private async holds(path: BytePath, { blob, mode }: FileState): Promise<boolean> {
+    if (!this.hasRealParents(path)) return false;
     const stats = statOf(this.at(path));
-    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return undefined;
-    if ((gitModeOf(stats) === MODE.link) !== (mode === MODE.link)) return undefined;
+    if (!stats || !(mode === MODE.link ? stats.isSymbolicLink() : stats.isFile())) return false;
     const content = await readRaw(this.at(path), mode, stats.size);
-    return (await objectId('blob', content)) === blob ? stats : undefined;
+    return (await objectId('blob', content)) === blob;
+  }
+
+  private hasRealParents(path: BytePath): boolean {
+    return ancestorsOf(path).every((dir) => statOf(this.at(dir))?.isDirectory());
   }
 
   /** False if anything but empty directories is in the way. */
@@ -167,9 +170,7 @@ export class Swap {
 
   private removeEmptyParents(steps: Step[]): void {
     const parents = [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
-    const real = parents.filter((dir) =>
-      [...ancestorsOf(dir), dir].every((one) => statOf(this.at(one))?.isDirectory()),
-    );
+    const real = parents.filter((dir) => this.hasRealParents(`${dir}/`));
     for (const dir of real.sort((a, b) => b.length - a.length)) {
       try {
         rmdirSync(this.at(dir));

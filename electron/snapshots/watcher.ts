@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, rmdirSync, watch, type FSWatcher } from 'node:fs';
+import { mkdirSync, realpathSync, rmdirSync, watch, type FSWatcher } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { countEvent, onOverflow, reportOverflow } from './overflow';
 import { childOf, codeOf, isAbsence, onDisk, statOf, TEMPORARY, toBytes, type BytePath } from './paths';
@@ -18,6 +18,11 @@ interface Options {
   onChange(): void;
 }
 
+/** On macOS all watchers share one stream, which restarts with a gap whenever one of them comes or goes. */
+function restartedStream(): void {
+  if (process.platform === 'darwin') reportOverflow();
+}
+
 /** Collects the paths that changed in a folder, and knows when it cannot vouch for them. */
 export class Watcher {
   private readonly watchers = new Map<BytePath, FSWatcher>();
@@ -31,22 +36,9 @@ export class Watcher {
 
   constructor(private readonly options: Options) {}
 
+  /** With `afresh`, the directory may not be the one that was watched under this path. */
   watch(dir: BytePath, afresh: boolean): void {
-    const { root, scratch, recursive } = this.options;
-    const old = this.watchers.get(dir);
-    if (this.blindPoll || (recursive && dir) || (old && !afresh)) return;
-    try {
-      if (!recursive) this.cookieWatcher ??= this.open(scratch, (name) => this.seeCookie(name));
-      this.watchers.set(
-        dir,
-        this.open(onDisk(root, dir), (name, replaced) => this.see(childOf(dir, name), replaced)),
-      );
-      // Closed second, so that the kernel keeps its watch if the directory is still the same.
-      old?.close();
-    } catch (error) {
-      // The scan finds out by itself that a directory is gone or closed to us.
-      if (!isAbsence(error) && codeOf(error) !== 'EACCES') this.goBlind();
-    }
+    if (!this.options.recursive && (afresh || !this.watchers.has(dir))) this.start(dir);
   }
 
   unwatch(dir: BytePath): void {
@@ -56,6 +48,12 @@ export class Watcher {
     watcher.close();
     // The kernel queues an event for each watch that ends.
     countEvent();
+    restartedStream();
+  }
+
+  /** The next `drain` vouches for nothing, and watching starts over. */
+  reset(): void {
+    for (const dir of this.watchers.keys()) this.unwatch(dir);
   }
 
   /**
@@ -63,8 +61,13 @@ export class Watcher {
    * Undefined if events may have been missed.
    */
   async drain(): Promise<Map<BytePath, boolean> | undefined> {
-    if (!this.watchers.has('')) this.lost = true;
-    if (!this.lost) await this.barrier();
+    const { recursive } = this.options;
+    if (!this.watchers.has('')) {
+      this.lost = true;
+      if (recursive) this.start('');
+    }
+    // A recursive watcher starts in the background, so even a full scan waits for it.
+    if (recursive ? this.watchers.has('') : !this.lost) await this.barrier();
     const { changed, lost } = this;
     this.changed = new Map();
     this.lost = false;
@@ -74,9 +77,29 @@ export class Watcher {
   close(): void {
     this.stopListening();
     clearInterval(this.blindPoll);
-    for (const dir of this.watchers.keys()) this.unwatch(dir);
+    this.reset();
     this.cookieWatcher?.close();
-    this.restartedStream();
+  }
+
+  private start(dir: BytePath): void {
+    const { root, scratch, recursive } = this.options;
+    const old = this.watchers.get(dir);
+    if (this.blindPoll) return;
+    try {
+      // Windows reports wrong names under a path in its short form.
+      const path = recursive ? realpathSync.native(root) : onDisk(root, dir);
+      if (!recursive) this.cookieWatcher ??= this.open(scratch, (name) => this.seeCookie(name));
+      this.watchers.set(
+        dir,
+        this.open(path, (name, replaced) => this.see(childOf(dir, name), replaced)),
+      );
+      // Closed second, so that the kernel keeps its watch if the directory is still the same.
+      old?.close();
+      restartedStream();
+    } catch (error) {
+      // The scan finds out by itself that a directory is gone or closed to us.
+      if (!isAbsence(error) && codeOf(error) !== 'EACCES') this.goBlind();
+    }
   }
 
   private open(dir: string | Buffer, listener: (name: BytePath, replaced: boolean) => void): FSWatcher {
@@ -87,16 +110,17 @@ export class Watcher {
       if (name === null) this.lose();
       else listener(sep === '/' ? name : name.replaceAll(sep, '/'), type === 'rename');
     });
-    return watcher.on('error', () => this.lose());
+    return watcher.on('error', () => {
+      this.reset();
+      this.lose();
+    });
   }
 
   private see(path: BytePath, replaced: boolean): void {
     if (path.includes(TEMPORARY)) return this.seeCookie(path);
     // The folder's own removal or move arrives under its name.
-    if (replaced && path === toBytes(basename(this.options.root)) && !statOf(onDisk(this.options.root, path))) {
-      return this.lose();
-    }
-    if (/(^|\/)\.git\//.test(path) || !this.options.matters(path, replaced)) return;
+    if (replaced && path === toBytes(basename(this.options.root))) return this.lose();
+    if ((replaced ? /(^|\/)\.git\// : /(^|\/)\.git(\/|$)/).test(path) || !this.options.matters(path, replaced)) return;
     if (this.changed.size >= MAX_PATHS) this.lost = true;
     else if (replaced || !this.changed.has(path)) this.changed.set(path, replaced);
     this.options.onChange();
@@ -112,13 +136,8 @@ export class Watcher {
     this.options.onChange();
   }
 
-  /** On macOS all watchers share one stream, which restarts with a gap when any of them closes. */
-  private restartedStream(): void {
-    if (process.platform === 'darwin') reportOverflow();
-  }
-
   private goBlind(): void {
-    for (const dir of this.watchers.keys()) this.unwatch(dir);
+    this.reset();
     this.blindPoll = setInterval(() => this.options.onChange(), BLIND_POLL_MS).unref();
   }
 

@@ -1,0 +1,22 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Git } from './git';
+import { GitPipe, terminated } from './git-pipe';
+import { start } from './testing/start';
+
+test('one process answers in order, ends when idle, and starts again when asked', async () => {
+  const p = await start();
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const git = Git.forStore(p.storeDir);
+  const started = vi.spyOn(git, 'start');
+  const pipe = new GitPipe(git, ['cat-file', '--batch-check']);
+  onTestFinished(() => pipe.stop());
+  const ask = async (...names) => String(await pipe.ask(`${names.join('\n')}\n`, terminated(names.length, '\n')));
+
+  expect(await Promise.all([ask('a', 'b'), ask('c')])).toEqual(['a missing\nb missing\n', 'c missing\n']);
+  expect(started).toHaveBeenCalledOnce();
+  vi.runOnlyPendingTimers();
+  expect(await started.mock.results[0].value.ended).toMatchObject({ code: 0 });
+  expect(await ask('d')).toBe('d missing\n');
+  expect(started).toHaveBeenCalledTimes(2);
+});

@@ -1,0 +1,21 @@
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+
+type Call = (...args: unknown[]) => unknown;
+
+/** Runs `before` ahead of every call of one `fs` function, to fail or race it. Returns the way to stop. */
+export function intercept(name: 'renameSync' | 'readFileSync' | 'watch', before: (path: string) => void): () => void {
+  const module = fs as unknown as Record<typeof name, Call>;
+  const real = module[name];
+  const replace = (call: Call) => {
+    module[name] = call;
+    syncBuiltinESMExports();
+  };
+  replace((...args) => {
+    before(String(args[0]));
+    return real(...args);
+  });
+  return () => replace(real);
+}
+
+export const systemError = (code: string) => Object.assign(new Error(`${code}: injected`), { code });

@@ -1,0 +1,180 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { start } from './testing/start';
+
+describe('ignored files', () => {
+  test.each(['undo', 'back'])('%s keeps a file that the turn stopped ignoring', async (kind) => {
+    const p = await start({ '.gitignore': '.env\nout/\n', '.env': 'secret\n', 'out/deep/big': 'output\n' });
+    const before = p.disk();
+    const turn = await p.turn({ '.gitignore': '' });
+    expect(p.filesIn(turn.post)).toEqual(['.env', '.gitignore', 'out/deep/big']);
+    expect(await p.changed(turn)).toEqual(['modified .gitignore']);
+    expect((await p.store.patch(turn.pre, turn.post)).toString()).not.toContain('secret');
+
+    const { notes } = await (kind === 'undo' ? p.undo(turn) : p.back(turn.pre));
+    expect(notes).toContain('Left alone, since a snapshot could not see them: .env, out/deep/big.');
+    expect(p.disk()).toEqual(before);
+  });
+
+  test('a file stays captured once it is ignored, also over a restart, so its edits can be recovered', async () => {
+    const p = await start({ a: 'a\n' });
+    p.write({ '.env': 'first\n' });
+    const turn = await p.turn({ '.gitignore': '.env\n' });
+    await p.store.close();
+    await p.open({ previous: ['0'.repeat(40), turn.post] });
+    p.write({ '.env': 'edited\n' });
+
+    await p.back(turn.pre);
+    expect(p.read('.env')).toBe('first\n');
+    await p.oops();
+    expect(p.read('.env')).toBe('edited\n');
+    await p.undo(turn);
+    expect([p.read('.env'), p.read('.gitignore')]).toEqual(['edited\n', undefined]);
+  });
+
+  test('files that only a live view saw drop out when they are ignored', async () => {
+    const p = await start({ a: 'a\n' });
+    p.write({ 'lib/kept': 'kept\n' });
+    const turn = await p.turn(async () => {
+      p.write({ 'node_modules/x/index.js': 'x\n', 'lib/built': 'built\n' });
+      expect(p.filesIn(await p.folder.peek())).toContain('node_modules/x/index.js');
+      p.write({ '.gitignore': 'node_modules\nlib\n' });
+    });
+    expect(p.filesIn(turn.post)).toEqual(['.gitignore', 'a', 'lib/kept']);
+  });
+
+  test.each(['*.log', 'thing/'])('a directory that holds files ignored by %s does not become a file', async (rule) => {
+    const p = await start({ '.gitignore': `${rule}\n`, thing: 'file\n' });
+    const turn = await p.turn(() => {
+      p.delete('thing');
+      p.write({ 'thing/code': 'code\n', 'thing/run.log': 'only copy\n' });
+    });
+    const before = p.disk();
+    const refusal = { status: 'refused', reason: expect.stringContaining('thing/run.log'), forceable: false };
+    expect(await p.back(turn.pre, { force: true })).toEqual(refusal);
+    expect(await p.undo(turn, { force: true })).toEqual(refusal);
+    expect(p.disk()).toEqual(before);
+  });
+
+  test('an ignored file is not replaced by a directory', async () => {
+    const p = await start({ 'out/a': 'a\n' });
+    const turn = await p.turn(() => p.delete('out'));
+    await p.turn({ '.git/info/exclude': 'out\n' });
+    p.git('rm', '-rq', '--cached', 'out');
+    p.write({ out: 'only copy\n' });
+    expect(await p.undo(turn)).toMatchObject({ status: 'refused', reason: expect.stringContaining('destroy out,') });
+  });
+
+  test('a file returns into a directory that is ignored now, and oops takes it away again', async () => {
+    const p = await start({ a: 'a\n' });
+    p.write({ 'dist/old': 'old\n', 'dist/rebuilt': 'old\n' });
+    const turn = await p.turn(() => p.delete('dist'));
+    p.write({ '.gitignore': 'dist\n', 'dist/rebuilt': 'only copy\n' });
+    const before = p.disk();
+
+    for (const restore of [() => p.undo(turn), () => p.back(turn.pre)]) {
+      await restore();
+      expect([p.read('dist/old'), p.read('dist/rebuilt')]).toEqual(['old\n', 'only copy\n']);
+      await p.oops();
+      expect(p.disk()).toEqual(before);
+    }
+  });
+
+  test('tracked files are captured whatever the rules say', async () => {
+    const p = await start({ '.gitignore': 'dist/\n*.log\n!keep.log\n' });
+    p.write({ 'dist/a/tracked': '1', 'dist/a/not': '1', 'forced.log': '1', 'keep.log': '1', 'later.log': '1' });
+    p.git('add', '-f', 'dist/a/tracked', 'forced.log');
+    expect(p.filesIn(await p.folder.capture())).toEqual(['.gitignore', 'dist/a/tracked', 'forced.log', 'keep.log']);
+    p.git('add', '-f', 'later.log');
+    expect(p.filesIn(await p.folder.capture())).toContain('later.log');
+  });
+
+  test('rules apply from nested files, info/exclude and core.excludesFile, as each changes', async () => {
+    const p = await start({ 'sub/.gitignore': 'a\n' });
+    writeFileSync(`${p.dir}/excludes`, 'c\n');
+    p.git('config', 'core.excludesFile', `${p.dir}/excludes`);
+    p.write({ '.git/info/exclude': 'b\n', 'sub/deep/a': '', b: '', c: '', 'self/.gitignore': '*\n', 'self/d': '' });
+    const captured = async () => p.filesIn(await p.folder.capture()).filter((name) => !name.endsWith('.gitignore'));
+    expect(await captured()).toEqual([]);
+    p.write({ 'sub/.gitignore': '' });
+    expect(await captured()).toEqual(['sub/deep/a']);
+    p.write({ '.git/info/exclude': '' });
+    expect(await captured()).toEqual(['b', 'sub/deep/a']);
+    writeFileSync(`${p.dir}/excludes`, '');
+    expect(await captured()).toEqual(['b', 'c', 'sub/deep/a']);
+    p.write({ 'self/.gitignore': '.gitignore\n' });
+    expect(await captured()).toEqual(['b', 'c', 'self/d', 'sub/deep/a']);
+  });
+
+  test.runIf(process.platform !== 'win32')('a named pipe is neither read nor replaced', async () => {
+    const p = await start({ pipe: 'was a file\n' });
+    const turn = await p.turn(() => {
+      p.delete('pipe');
+      execFileSync('mkfifo', [p.path('pipe')]);
+    });
+    expect(await p.undo(turn)).toMatchObject({ changes: [] });
+  });
+});
+
+describe('files over the size limit', () => {
+  test('are not stored, are reported, and are left alone', async () => {
+    const p = await start({ a: 'a\n', grows: 'small\n' });
+    const turn = await p.turn(() => {
+      p.write({ a: 'A\n', huge: '' });
+      truncateSync(p.path('huge'), 60 << 20);
+      truncateSync(p.path('grows'), 60 << 20);
+    });
+    expect(await p.changed(turn)).toEqual(['modified a']);
+    expect(await p.store.notCovered(turn.post)).toEqual([
+      { path: 'grows', reason: 'too-large' },
+      { path: 'huge', reason: 'too-large' },
+    ]);
+    expect(await p.back(turn.pre)).toMatchObject({
+      changes: [{ path: 'a' }],
+      notes: expect.arrayContaining(['Files over the size limit are left alone: grows, huge.']),
+    });
+  });
+
+  test('are not deleted once they shrink or the limit grows', async () => {
+    const p = await start({ shrinks: 'x'.repeat(200), stays: 'x'.repeat(500) });
+    p.maxFileBytes = 100;
+    const turn = await p.turn({ shrinks: 'x' });
+    p.maxFileBytes = 1000;
+    expect(p.filesIn(await p.folder.capture())).toEqual(['shrinks', 'stays']);
+    expect(await p.undo(turn)).toMatchObject({ changes: [] });
+    expect(await p.back(turn.pre)).toMatchObject({ changes: [] });
+  });
+});
+
+describe('nested repositories', () => {
+  test('files of a submodule and of a nested repository are restored like any other', async () => {
+    const p = await start({ '.gitignore': '*.log\n' });
+    for (const name of ['../origin', 'nested', 'unborn']) {
+      mkdirSync(p.path(name));
+      p.git('-C', name, 'init', '-q');
+      p.write({ [`${name}/f`]: 'old\n', [`${name}/tracked.log`]: 'old\n' });
+      p.git('-C', name, 'add', '-A');
+      if (name !== 'unborn') p.git('-C', name, 'commit', '-qm', 'work');
+    }
+    p.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', p.path('../origin'), 'module');
+    const before = p.disk();
+    const turn = await p.turn(() => {
+      p.write({ 'module/f': 'new\n', 'module/tracked.log': 'new\n', 'unborn/f': 'new\n' });
+      p.delete('nested/f');
+    });
+    await p.undo(turn);
+    expect(p.disk()).toEqual(before);
+    expect(p.git('-C', 'module', 'status', '--porcelain')).toBe('');
+  });
+
+  test('the .git of a nested repository is never removed', async () => {
+    const p = await start({ thing: 'file\n' });
+    const turn = await p.turn(() => {
+      p.delete('thing');
+      p.write({ 'thing/f': 'f\n' });
+      p.git('-C', 'thing', 'init', '-q');
+    });
+    expect(await p.undo(turn)).toMatchObject({ status: 'refused', reason: expect.stringContaining('thing/.git/') });
+  });
+});
