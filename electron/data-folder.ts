@@ -1,0 +1,20 @@
+import envPaths from 'env-paths';
+import path from 'node:path';
+
+/** Where Turnwise keeps everything that it stores. */
+export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwise', { suffix: '' }).data) {
+  const at = (...parts: string[]) => path.resolve(root, ...parts);
+  return {
+    root: at(),
+    database: at('turnwise.db'),
+    settings: at('settings.json'),
+    endpoint: at('engine.json'),
+    lock: at('engine.lock'),
+    log: at('engine.log'),
+    scratch: at('scratch'),
+    worktrees: at('worktrees'),
+    store: (projectId: string) => at('snapshots', `${projectId}.git`),
+  };
+}
+
+export type DataFolder = ReturnType<typeof dataFolder>;

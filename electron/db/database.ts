@@ -1,0 +1,54 @@
+import Connection from 'libsql';
+import { messageOf, Refusal } from '../refusal';
+import { migrations } from './migrations';
+import type { ProjectRow, RestoreRow, SessionRow, TurnRow } from './rows';
+import { Table } from './table';
+
+export function openDatabase(file: string) {
+  const connection = new Connection(file);
+  try {
+    migrate(connection);
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON');
+  } catch (error) {
+    connection.close();
+    throw new Refusal(`Cannot open ${file}: ${messageOf(error)}. It was left as it is.`);
+  }
+  return {
+    projects: new Table<ProjectRow>(connection, 'projects', {}),
+    sessions: new Table<SessionRow>(connection, 'sessions', {
+      named: 'boolean',
+      args: 'json',
+      addDirs: 'json',
+      ownWorktree: 'boolean',
+      folderGone: 'boolean',
+      onlyCopy: 'boolean',
+      pinned: 'boolean',
+      expired: 'boolean',
+    }),
+    turns: new Table<TurnRow>(connection, 'turns', {
+      tokens: 'json',
+      approximate: 'boolean',
+      estimated: 'boolean',
+      files: 'json',
+      notCovered: 'json',
+    }),
+    restores: new Table<RestoreRow>(connection, 'restores', {
+      request: 'json',
+      files: 'json',
+      undid: 'json',
+      redid: 'json',
+      applied: 'boolean',
+    }),
+    close: () => void connection.close(),
+  };
+}
+
+export type Database = ReturnType<typeof openDatabase>;
+
+function migrate(connection: Connection.Database) {
+  const { user_version: version } = connection.prepare('PRAGMA user_version').get() as { user_version: number };
+  if (version > migrations.length) throw new Error('a newer Turnwise wrote it, so update Turnwise');
+  for (const [index, sql] of migrations.entries()) {
+    if (index >= version) connection.exec(`BEGIN; ${sql}; PRAGMA user_version = ${index + 1}; COMMIT`);
+  }
+}

@@ -1,0 +1,73 @@
+/** Migration N takes the database from `user_version` N − 1 to N. Once released, one is never edited. */
+export const migrations: string[] = [
+  `
+  CREATE TABLE projects (
+    id   TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    root TEXT NOT NULL UNIQUE
+  ) STRICT;
+
+  CREATE TABLE sessions (
+    id           TEXT PRIMARY KEY,
+    projectId    TEXT NOT NULL REFERENCES projects,
+    name         TEXT NOT NULL,
+    named        INTEGER NOT NULL,
+    agent        TEXT NOT NULL,
+    args         TEXT NOT NULL,
+    addDirs      TEXT NOT NULL,
+    conversation TEXT,
+    cwd          TEXT NOT NULL,
+    ownWorktree  INTEGER NOT NULL,
+    branch       TEXT,
+    baseBranch   TEXT,
+    baseCommit   TEXT NOT NULL,
+    first        TEXT,
+    latest       TEXT,
+    createdAt    INTEGER NOT NULL,
+    closedAt     INTEGER,
+    folderGone   INTEGER NOT NULL,
+    onlyCopy     INTEGER NOT NULL,
+    pinned       INTEGER NOT NULL,
+    expired      INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE turns (
+    sessionId   TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    n           INTEGER NOT NULL,
+    prompt      TEXT NOT NULL,
+    reply       TEXT NOT NULL,
+    startedBy   TEXT NOT NULL,
+    startedAt   INTEGER NOT NULL,
+    endedAt     INTEGER,
+    model       TEXT,
+    tokens      TEXT NOT NULL,
+    outcome     TEXT NOT NULL,
+    error       TEXT,
+    approximate INTEGER NOT NULL,
+    estimated   INTEGER NOT NULL,
+    files       TEXT NOT NULL,
+    added       INTEGER NOT NULL,
+    removed     INTEGER NOT NULL,
+    notCovered  TEXT NOT NULL,
+    pre         TEXT,
+    post        TEXT,
+    PRIMARY KEY (sessionId, n)
+  ) STRICT;
+
+  CREATE TABLE restores (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    n         INTEGER NOT NULL,
+    request   TEXT NOT NULL,
+    title     TEXT NOT NULL,
+    at        INTEGER NOT NULL,
+    afterTurn INTEGER NOT NULL,
+    files     TEXT NOT NULL,
+    safety    TEXT NOT NULL,
+    result    TEXT NOT NULL,
+    undid     TEXT NOT NULL,
+    redid     TEXT NOT NULL,
+    applied   INTEGER NOT NULL,
+    PRIMARY KEY (sessionId, n)
+  ) STRICT;
+  `,
+];

@@ -1,0 +1,68 @@
+import type Database from 'libsql';
+
+type Encoding = 'json' | 'boolean';
+
+/** Every field that SQLite cannot hold as it is must say how it is stored. */
+type Encodings<Row> = { [Field in keyof Row as Row[Field] extends string | number | null ? never : Field]: Encoding };
+
+/** Typed rows in a table whose columns are named after their fields. Values are always bound, never spliced. */
+export class Table<Row extends object> {
+  readonly #encodings: Partial<Record<string, Encoding>>;
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(
+    private readonly connection: Database.Database,
+    private readonly name: string,
+    encodings: Encodings<Row>,
+  ) {
+    this.#encodings = encodings;
+  }
+
+  insert(row: Row): void {
+    const columns = Object.keys(row);
+    const sql = `INSERT INTO ${this.name} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`;
+    this.#prepare(sql).run(this.#encode(row));
+  }
+
+  update(match: Partial<Row>, patch: Partial<Row>): void {
+    const assignments = Object.keys(patch).map((column) => `${column} = ?`);
+    const sql = `UPDATE ${this.name} SET ${assignments.join()} WHERE ${condition(match)}`;
+    this.#prepare(sql).run([...this.#encode(patch), ...this.#encode(match)]);
+  }
+
+  delete(match: Partial<Row>): void {
+    this.#prepare(`DELETE FROM ${this.name} WHERE ${condition(match)}`).run(this.#encode(match));
+  }
+
+  /** In the order of their insertion. */
+  select(match?: Partial<Row>): Row[];
+  select<Field extends keyof Row & string>(match: Partial<Row>, fields: Field[]): Pick<Row, Field>[];
+  select(match: Partial<Row> = {}, fields = ['*']): object[] {
+    const sql = `SELECT ${fields.join()} FROM ${this.name} WHERE ${condition(match)} ORDER BY rowid`;
+    const rows = this.#prepare(sql).all(this.#encode(match)) as Record<string, unknown>[];
+    for (const row of rows) {
+      for (const [column, value] of Object.entries(row)) {
+        if (this.#encodings[column] === 'json') row[column] = JSON.parse(String(value));
+        if (this.#encodings[column] === 'boolean') row[column] = value === 1;
+      }
+    }
+    return rows;
+  }
+
+  #prepare(sql: string) {
+    const statement = this.#statements.get(sql) ?? this.connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #encode(fields: Partial<Row>): unknown[] {
+    return Object.entries(fields).map(([column, value]) => {
+      if (this.#encodings[column] === 'json') return JSON.stringify(value);
+      if (this.#encodings[column] === 'boolean') return Number(value);
+      // SQLite's text ends at a NUL, which would drop the rest of a prompt.
+      return typeof value === 'string' ? value.replaceAll('\0', '\ufffd') : value;
+    });
+  }
+}
+
+const condition = (match: object) => ['TRUE', ...Object.keys(match).map((column) => `${column} IS ?`)].join(' AND ');

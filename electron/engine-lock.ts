@@ -1,0 +1,25 @@
+import Database from 'libsql';
+import { Refusal } from './refusal';
+
+export class EngineRunning extends Refusal {}
+
+/**
+ * Makes this the only engine of a data folder, and returns the function that ends that.
+ * It is a SQLite lock because the system drops those when their process dies, so none is ever stale.
+ */
+export function lockDataFolder(lockFile: string): () => void {
+  const lock = new Database(lockFile, { timeout: 0 });
+  try {
+    lock.exec('BEGIN EXCLUSIVE');
+  } catch (error) {
+    lock.close();
+    if (error instanceof Error && 'code' in error && error.code === 'SQLITE_BUSY') {
+      throw new EngineRunning('Turnwise is already running on this data folder. Stop it first with `turnwise stop`.');
+    }
+    throw error;
+  }
+  return () => {
+    lock.exec('ROLLBACK');
+    lock.close();
+  };
+}
