@@ -1,0 +1,84 @@
+import { Serial } from '../serial';
+
+/** One key, or a run of plain text. Bytes are read as Latin-1, so that they pass through unchanged. */
+const KEY = /\x1b\[M[^]{3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b[^\x1b]?|[\0-\x1f\x7f]|[^\0-\x1f\x7f]+/g;
+/** Also in the kitty protocol, pressed or repeated, with or without Caps Lock and Num Lock, and on the keypad. */
+const ENTER = /^(\r|\x1bOM|\x1b\[(13|57414)(;(1|65|129|193)(:[12])?)?u)$/;
+const INTERRUPT = /^(\x03|\x1b|\x1b\[27(;1(:1)?)?u)$/;
+/** Focus and mouse reports, which the terminal sends by itself. */
+const REPORT = /^\x1b\[([IO]$|M|<)/;
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+const MAX_LINE_BYTES = 400_000;
+
+export interface KeyboardOptions {
+  write(bytes: Buffer): void;
+  /** Keys other than Enter that can submit a prompt. */
+  submitKeys: string[];
+  /** The key is held until this resolves, and later keys wait behind it. */
+  beforeSubmit(line: string): Promise<void>;
+  onInterrupt(): void;
+}
+
+/** The one path by which keys reach an agent. */
+export class Keyboard {
+  readonly #order = new Serial();
+  #pasting = false;
+  #line = '';
+  #lastKeyAt = 0;
+
+  constructor(private readonly options: KeyboardOptions) {}
+
+  /** What was typed since the last submit. A guess: it knows nothing of cursor keys, history or completion. */
+  get line(): string {
+    return Buffer.from(this.#line, 'latin1').toString();
+  }
+
+  get lastKeyAt(): number {
+    return this.#lastKeyAt;
+  }
+
+  /** Resolves once the last of the keys has been written. */
+  press(bytes: Buffer): Promise<void> {
+    return this.#order.run(async () => {
+      let ready = '';
+      const flush = () => ready && this.options.write(Buffer.from(ready, 'latin1'));
+      for (const [key] of bytes.toString('latin1').matchAll(KEY)) {
+        if (!REPORT.test(key)) this.#lastKeyAt = Date.now();
+        if (!this.#pasting && (ENTER.test(key) || this.options.submitKeys.includes(key))) {
+          flush();
+          ready = '';
+          const { line } = this;
+          this.#line = '';
+          await this.options.beforeSubmit(line);
+        } else {
+          this.#follow(key);
+        }
+        ready += key;
+      }
+      flush();
+    });
+  }
+
+  /** Lets `submit` use the terminal with no key of the user's coming in between. It says whether it did. */
+  borrow(submit: () => Promise<boolean>): Promise<boolean> {
+    return this.#order.run(async () => {
+      const submitted = await submit();
+      if (submitted) this.#line = '';
+      return submitted;
+    });
+  }
+
+  #follow(key: string) {
+    if (key === PASTE_START || key === PASTE_END) this.#pasting = key === PASTE_START;
+    else if (/^(\x1b?\r|\n)$/.test(key)) this.#type('\n');
+    else if (!/^[\0-\x1f\x7f]/.test(key) || key === '\t') this.#type(key);
+    else if (key === '\x7f' || key === '\b') this.#line = this.#line.replace(/[^\x80-\xbf][\x80-\xbf]*$/, '');
+    else if (key === '\x15' || key === '\x03') this.#line = '';
+    if (!this.#pasting && INTERRUPT.test(key)) this.options.onInterrupt();
+  }
+
+  #type(text: string) {
+    if (this.#line.length < MAX_LINE_BYTES) this.#line += text;
+  }
+}

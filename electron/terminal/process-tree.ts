@@ -1,0 +1,77 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
+
+const run = promisify(execFile);
+
+const GRACE_MS = 2000;
+const POLL_MS = 25;
+
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  group: number;
+  /** Its environment holds the marker. That finds daemons, which have left both their parent and their group. */
+  marked: boolean;
+}
+
+/** Asks `root`, its descendants and all that carry `marker` (a `NAME=value`) to end, and kills those that do not. */
+export async function endProcessTree(root: number | null, marker: string): Promise<void> {
+  if (process.platform === 'win32') {
+    // It fails when the process has already ended.
+    if (root) await run('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true }).catch(() => {});
+    return;
+  }
+  const list = process.platform === 'linux' ? listFromProc : listFromPs;
+  let tree = treeOf(await list(marker), root ? [root] : []);
+  // An interactive shell ignores SIGTERM, and `nohup` ignores SIGHUP.
+  for (const signals of [['SIGHUP', 'SIGTERM'], ['SIGKILL'], ['SIGKILL']] as const) {
+    for (const pid of tree) for (const signal of signals) send(pid, signal);
+    for (const end = Date.now() + GRACE_MS; tree.length > 0 && Date.now() < end;) {
+      await delay(POLL_MS);
+      tree = treeOf(await list(marker), tree);
+    }
+  }
+}
+
+export function treeOf(processes: ProcessEntry[], roots: number[]): number[] {
+  // An engine started from a session's own terminal carries that session's marker.
+  const others = processes.filter(({ pid }) => pid !== process.pid);
+  const tree = new Set([...roots, ...others.filter(({ marked }) => marked).map(({ pid }) => pid)]);
+  for (const member of tree) {
+    for (const { pid, parent, group } of others) if (parent === member || group === member) tree.add(pid);
+  }
+  return others.map(({ pid }) => pid).filter((pid) => tree.has(pid));
+}
+
+function send(pid: number, signal: NodeJS.Signals) {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended since it was listed, or is not ours to end.
+  }
+}
+
+async function listFromProc(marker: string): Promise<ProcessEntry[]> {
+  const read = (pid: string, file: string) => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '');
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  const entries = pids.map(async (pid) => {
+    const stat = await read(pid, 'stat');
+    const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (!state || state === 'Z') return [];
+    const marked = (await read(pid, 'environ')).split('\0').includes(marker);
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), marked }];
+  });
+  return (await Promise.all(entries)).flat();
+}
+
+async function listFromPs(marker: string): Promise<ProcessEntry[]> {
+  // On macOS, -E adds each process's environment to its command.
+  const { stdout } = await run('ps', ['-AEww', '-o', 'pid=,ppid=,pgid=,state=,command='], { maxBuffer: Infinity });
+  return stdout.split('\n').flatMap((line) => {
+    const [pid, parent, group, state, ...words] = line.trim().split(/\s+/);
+    if (!state || state.startsWith('Z')) return [];
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), marked: words.includes(marker) }];
+  });
+}

@@ -1,0 +1,124 @@
+import { spawn, type IPty } from 'node-pty';
+import type { Theme } from '../../shared/theme';
+import type { TerminalMessage } from '../../shared/transport';
+import { ptyCommand } from './command-line';
+import type { Environment } from './environment';
+import { Screen, type Size } from './screen';
+import { Viewer } from './viewer';
+
+const MAX_UNPARSED_CHARS = 1024 * 1024;
+
+export interface TerminalOptions {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Environment;
+  size: Size;
+  theme: () => Theme;
+  onOutput: () => void;
+}
+
+/** A program in a PTY, the screen that it has drawn, and the views that show that screen. */
+export class Terminal {
+  readonly screen: Screen;
+  /** Resolves to the exit code once the program's last output is on the screen. */
+  readonly exited: Promise<number>;
+  readonly #pty: IPty;
+  readonly #viewers = new Set<Viewer>();
+  #running = true;
+  #paused = false;
+  #unparsed = 0;
+  #unsent = '';
+
+  constructor({ command, args, cwd, env, size, theme, onOutput }: TerminalOptions) {
+    this.screen = new Screen(size, (answer) => this.write(answer), theme);
+    this.#pty = spawn(...ptyCommand(command, args, { cwd, env }), {
+      ...size,
+      cwd,
+      name: 'xterm-256color',
+      env: { ...env, TERM: 'xterm-256color', COLORTERM: 'truecolor' },
+    });
+    this.#pty.onData((data) => {
+      onOutput();
+      this.#show(data);
+    });
+    this.exited = new Promise((resolve) => {
+      this.#pty.onExit(({ exitCode, signal }) => {
+        this.#running = false;
+        resolve(this.screen.settled().then(() => (signal ? 128 + signal : exitCode)));
+      });
+    });
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  get running(): boolean {
+    return this.#running;
+  }
+
+  /** The name of the program that has the keyboard. Windows cannot tell, and gives the terminal's name. */
+  get foreground(): string {
+    return this.#pty.process;
+  }
+
+  write(data: string | Buffer): void {
+    if (this.#running) this.#pty.write(data);
+  }
+
+  resize({ cols, rows }: Size): void {
+    // After the output that was meant for the old size, so that every view wraps it alike.
+    this.screen.xterm.write('', () => {
+      if (cols === this.screen.size.cols && rows === this.screen.size.rows) return;
+      this.#flush();
+      this.screen.xterm.resize(cols, rows);
+      for (const viewer of this.#viewers) viewer.resized();
+      try {
+        if (this.#running) this.#pty.resize(cols, rows);
+      } catch {
+        // The program has closed its terminal, and its exit is on the way.
+      }
+    });
+  }
+
+  attach(send: (message: TerminalMessage | Buffer) => void): Viewer {
+    const viewer = new Viewer(this.screen, send, () => this.#pace());
+    this.#flush();
+    this.#viewers.add(viewer);
+    viewer.redraw();
+    return viewer;
+  }
+
+  detach(viewer: Viewer): void {
+    viewer.dispose();
+    this.#viewers.delete(viewer);
+    this.#pace();
+  }
+
+  /** Views get output only once the screen has it, so one that attaches neither misses nor repeats any. */
+  #show(data: string) {
+    this.#unparsed += data.length;
+    this.#pace();
+    this.screen.xterm.write(data, () => {
+      this.#unparsed -= data.length;
+      if (!this.#unsent) queueMicrotask(() => this.#flush());
+      this.#unsent += data;
+    });
+  }
+
+  #flush() {
+    const bytes = Buffer.from(this.#viewers.size > 0 ? this.#unsent : '');
+    this.#unsent = '';
+    for (const viewer of this.#viewers) viewer.output(bytes);
+    this.#pace();
+  }
+
+  #pace() {
+    const pause = this.#unparsed > MAX_UNPARSED_CHARS || [...this.#viewers].some((viewer) => viewer.behind);
+    if (pause === this.#paused || !this.#running) return;
+    this.#paused = pause;
+    if (pause) this.#pty.pause();
+    else this.#pty.resume();
+  }
+}
