@@ -1,0 +1,148 @@
+import type { RecorderEvent } from './recorder';
+
+/** How long an agent has to confirm a prompt, and how long a terminal must be silent to count as idle. */
+export const PATIENCE_MS = 3000;
+/** How long an agent may take to start. A prompt that has led to nothing by then is forgotten, too. */
+export const START_MS = 30_000;
+
+/** Something was submitted, and it is not yet known whether that started a turn. */
+interface Submission {
+  line: string;
+  isPrompt: boolean;
+  at: number;
+  agentWorked: boolean;
+  filesChanged: boolean;
+}
+
+/** Not a slash command, a choice in a menu, or a secret pasted into a sign-in screen. */
+const looksLikePrompt = (line: string) => /^[^/]./s.test(line) && /\p{L}/u.test(line) && !/^[!-~]{32,}$/.test(line);
+
+/**
+ * Stands between an adapter and the recorder. It passes the agent's own signals on, and where
+ * they are missing makes up for them from keys, output and file changes.
+ */
+export class Estimator {
+  #reported: 'nothing' | 'idle' | 'busy' = 'nothing';
+  #started = false;
+  #submission: Submission | null = null;
+  #turn: 'confirmed' | 'estimated' | 'estimated-interrupted' | null = null;
+  #readyAt: number;
+  #activeAt = Date.now();
+  #clock: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly expectsSignals: boolean,
+    private readonly emit: (event: RecorderEvent) => void,
+    /** Called when `pending` may have changed. */
+    private readonly onChange: () => void,
+  ) {
+    this.#readyAt = Date.now() + (expectsSignals ? START_MS : 0);
+    this.#review();
+  }
+
+  /** Whether the agent itself says when it is idle. */
+  get precise(): boolean {
+    return this.#reported !== 'nothing';
+  }
+
+  /** Whether a turn may be about to start. */
+  get pending(): boolean {
+    return this.#submission !== null;
+  }
+
+  /** Whether submitting `line` now may find the agent already writing, with no signal to say so. */
+  follows(line: string): boolean {
+    const earlier = this.#submission;
+    return !!earlier && (earlier.isPrompt || earlier.filesChanged) && (!this.precise || !line.trim());
+  }
+
+  signal(event: RecorderEvent): void {
+    if (event.type === 'idle' || event.type === 'working' || event.type === 'blocked') {
+      // A prompt's time to be confirmed does not run while the agent starts or shows a dialog.
+      if (this.#submission && (!this.precise || event.type === 'idle')) this.#submission.at = Date.now();
+      if (this.#submission && event.type === 'working') this.#submission.agentWorked = true;
+      this.#reported = event.type === 'idle' ? 'idle' : 'busy';
+      this.#started = true;
+      this.#readyAt = 0;
+    }
+    if (event.type === 'turn-started') {
+      this.#submission = null;
+      this.#turn = 'confirmed';
+    }
+    if (event.type === 'turn-ended') this.#turn = null;
+    this.emit(event);
+    if (event.type === 'idle' && this.#estimating) this.#endTurn();
+    this.#review();
+  }
+
+  /** `isPrompt` is for text that Turnwise delivers itself, which is one whatever it looks like. */
+  submitted(line: string, isPrompt = looksLikePrompt(line.trim())): void {
+    this.#activeAt = Date.now();
+    if (this.#estimating && isPrompt) this.emit({ type: 'prompt-added', prompt: line.trim() });
+    const midTurn = this.#turn === 'confirmed' && this.#reported === 'busy';
+    if (midTurn || this.#estimating || this.follows(line)) return;
+    this.#submission = { line: line.trim(), isPrompt, at: Date.now(), agentWorked: false, filesChanged: false };
+    this.#review();
+  }
+
+  interrupted(): void {
+    if (this.#estimating) this.#turn = 'estimated-interrupted';
+  }
+
+  output(): void {
+    this.#activeAt = Date.now();
+  }
+
+  filesChanged(): void {
+    this.#activeAt = Date.now();
+    if (this.#submission) this.#submission.filesChanged = true;
+  }
+
+  dispose(): void {
+    clearTimeout(this.#clock);
+    this.#submission = null;
+  }
+
+  get #estimating() {
+    return this.#turn !== null && this.#turn !== 'confirmed';
+  }
+
+  #review() {
+    const now = Date.now();
+    const quiet = now - this.#activeAt >= PATIENCE_MS && this.#reported !== 'busy';
+    if (now >= this.#readyAt) {
+      if (this.#submission) this.#judge(this.#submission, quiet);
+      if (quiet && this.#estimating) this.#endTurn();
+      if (quiet && !this.#started && !this.#turn) {
+        this.#started = true;
+        this.emit({ type: 'idle' });
+      }
+    }
+    clearTimeout(this.#clock);
+    if (this.#submission || this.#estimating || !this.#started) this.#clock = setTimeout(() => this.#review(), 100);
+    this.onChange();
+  }
+
+  #judge({ line, isPrompt, at, agentWorked, filesChanged }: Submission, quiet: boolean) {
+    const waited = Date.now() - at;
+    if (this.expectsSignals && waited < PATIENCE_MS) return;
+    // An agent with signals gets the benefit of the doubt: the line may have gone to a picker or a completion.
+    const isTurn = this.precise ? isPrompt && (agentWorked || filesChanged) : isPrompt || filesChanged;
+    const hopeless = quiet || (this.precise && !isPrompt) || (waited > START_MS && this.#reported !== 'busy');
+    if (isTurn || hopeless) this.#submission = null;
+    if (!isTurn || this.#turn) return;
+
+    this.#turn = 'estimated';
+    if (this.#reported !== 'busy') this.emit({ type: 'working' });
+    this.emit({ type: 'turn-estimated', prompt: isPrompt ? line : '' });
+    if (agentWorked && this.#reported === 'idle') this.#endTurn();
+  }
+
+  #endTurn() {
+    const outcome = this.#turn === 'estimated-interrupted' ? 'interrupted' : 'done';
+    this.#turn = null;
+    this.#started = true;
+    this.emit({ type: 'idle' });
+    this.emit({ type: 'turn-ended', outcome });
+  }
+}

@@ -1,0 +1,212 @@
+import type { Session } from '../../shared/workspace';
+import { TOO_LATE, within } from '../deadline';
+import { messageOf } from '../refusal';
+import { Serial } from '../serial';
+import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent } from './recorder';
+import { Refresher } from './refresher';
+import type { FolderUser, SharedFolder } from './shared-folder';
+import type { Timeline } from './timeline';
+import { setPost, setPre } from './turn-snapshots';
+
+const MAX_HOLD_MS = 5000;
+
+/** A snapshot that may still be in the making. It resolves to null if the capture fails. */
+type Pending = Promise<string | null>;
+
+export interface RecordingOwner {
+  /** Whether a submitted prompt may be about to start a turn. */
+  expectsTurn(): boolean;
+  onTurnOpened(n: number, prompt: string): void;
+  onFilesChanged(): void;
+  keepLatest(snapshot: string): Promise<void>;
+  onChange(): void;
+}
+
+/** Carries out the recorder's decisions for one session: takes the snapshots, and writes the turns. */
+export class Recording implements FolderUser {
+  state = initialState;
+  openTurn: number | null = null;
+  workingSince: number | null = null;
+  progress: Session['progress'] = null;
+  problem: string | null = null;
+
+  #baseline: Pending = Promise.resolve(null);
+  #post: Pending = Promise.resolve(null);
+  #holds = 0;
+  readonly #turnWrites = new Serial();
+  readonly #latestWrites = new Serial();
+  readonly #refresher = new Refresher(
+    () => this.#mayRefresh,
+    () => this.#refresh(),
+  );
+
+  constructor(
+    readonly shared: SharedFolder,
+    private readonly timeline: Timeline,
+    private readonly owner: RecordingOwner,
+  ) {
+    shared.users.add(this);
+  }
+
+  /** A turn is open, or has ended and is still being written. */
+  get midTurn(): boolean {
+    return this.openTurn !== null || this.#turnWrites.busy;
+  }
+
+  get holding(): boolean {
+    return this.#holds > 0;
+  }
+
+  dispatch(event: RecorderEvent<Pending>): void {
+    const [state, ...effects] = step(this.state, event);
+    this.state = state;
+    for (const effect of effects) this.#carryOut(effect);
+    this.owner.onChange();
+  }
+
+  /** Takes the next turn's `pre`, however long that needs. For when nothing can start before it is done. */
+  async takeBaseline(): Promise<void> {
+    await this.shared.lock.drained();
+    const snapshot = await this.shared.folder.capture();
+    this.problem = null;
+    this.dispatch({ type: 'baseline', snapshot: Promise.resolve(snapshot), exact: true });
+  }
+
+  /** Takes the next turn's `pre`, then calls `submit`. No restore can come between the two. */
+  async holdFor<T>(submit: () => T): Promise<T> {
+    if (!betweenTurns(this.state)) return submit();
+    this.#holds++;
+    try {
+      await this.shared.lock.drained();
+      const snapshot = this.#capture();
+      const taken = await within(MAX_HOLD_MS, snapshot);
+      this.dispatch({ type: 'baseline', snapshot, exact: taken !== TOO_LATE && taken !== null });
+      return submit();
+    } finally {
+      this.#holds--;
+      this.owner.onChange();
+    }
+  }
+
+  async refreshBaseline(): Promise<void> {
+    const snapshot = this.#capture();
+    await snapshot;
+    // A key that came meanwhile takes its own, exact snapshot.
+    if (!this.owner.expectsTurn()) this.dispatch({ type: 'baseline', snapshot, exact: false });
+  }
+
+  filesChanged(): void {
+    this.#refresher.request();
+    this.owner.onFilesChanged();
+  }
+
+  showProgress(progress: Session['progress']): void {
+    this.progress = progress;
+    this.owner.onChange();
+  }
+
+  overlapped(): void {
+    if (this.openTurn) this.timeline.updateTurn(this.openTurn, { approximate: true });
+  }
+
+  async written(): Promise<void> {
+    await this.#turnWrites.drained();
+    await this.#latestWrites.drained();
+  }
+
+  async dispose(): Promise<void> {
+    await this.#refresher.stop();
+    await this.written();
+    this.shared.users.delete(this);
+  }
+
+  get #mayRefresh() {
+    if (!betweenTurns(this.state)) return true;
+    return atRest(this.state) && !this.holding && !this.owner.expectsTurn() && !this.shared.lock.busy;
+  }
+
+  /** Between turns it renews the baseline; during one it shows what the turn has changed so far. */
+  async #refresh() {
+    if (this.openTurn && !betweenTurns(this.state)) await this.#writePost(this.openTurn, this.#capture());
+    else await this.refreshBaseline();
+    return this.problem === null;
+  }
+
+  #carryOut(effect: Effect<Pending>) {
+    const n = this.openTurn;
+    switch (effect.type) {
+      case 'keep-baseline':
+        return this.#setBaseline(effect.snapshot);
+      case 'take-post':
+        this.#post = this.#capture();
+        return this.#setBaseline(this.#post);
+      case 'open':
+        return this.#open(this.timeline.addTurn(effect.start), effect.start.prompt);
+      case 'update':
+        if (n) this.timeline.updateTurn(n, effect.details);
+        return;
+      case 'doubt-last-post':
+        return this.timeline.updateTurn(this.timeline.totals.turnCount, { approximate: true });
+      case 'close': {
+        if (!n) return;
+        const ending = { outcome: effect.outcome, error: effect.error, endedAt: Date.now() };
+        this.openTurn = this.workingSince = null;
+        void this.#writePost(n, this.#post);
+        return void this.#writeTurn(n, () => this.timeline.updateTurn(n, ending));
+      }
+    }
+  }
+
+  #open(n: number, prompt: string) {
+    const baseline = this.#baseline;
+    this.openTurn = n;
+    this.workingSince = Date.now();
+    this.shared.noteOverlap();
+    this.owner.onTurnOpened(n, prompt);
+    void this.#writeTurn(n, async () => {
+      const pre = await baseline;
+      if (pre) await setPre(this.shared.store, this.timeline, n, pre);
+    });
+  }
+
+  #writePost(n: number, snapshot: Pending) {
+    return this.#writeTurn(n, async () => {
+      const post = await snapshot;
+      if (post) await setPost(this.shared.store, this.timeline, n, post);
+      else this.timeline.updateTurn(n, { approximate: true });
+    });
+  }
+
+  async #writeTurn(n: number, write: () => void | Promise<void>) {
+    await this.#turnWrites.run(write).catch((error) => this.#fail(`Turn ${n} could not be saved`, error));
+    this.owner.onChange();
+  }
+
+  /** If the capture fails, the last good snapshot stays the baseline. */
+  #setBaseline(snapshot: Pending) {
+    const before = this.#baseline;
+    this.#baseline = snapshot.then((id) => id ?? before);
+    this.#latestWrites
+      .run(async () => {
+        const id = await snapshot;
+        if (id) await this.owner.keepLatest(id);
+      })
+      .catch((error) => this.#fail('A snapshot could not be saved', error));
+  }
+
+  async #capture(): Pending {
+    try {
+      const snapshot = await this.shared.folder.capture();
+      this.problem = null;
+      return snapshot;
+    } catch (error) {
+      this.#fail('A snapshot failed', error);
+      return null;
+    }
+  }
+
+  #fail(what: string, error: unknown) {
+    this.problem = `${what}: ${messageOf(error)}`;
+    this.owner.onChange();
+  }
+}

@@ -1,0 +1,133 @@
+import { EventPublisher } from '@orpc/client';
+import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
+import type { Database } from '../db/database';
+import type { RestoreRow, TurnRow } from '../db/rows';
+import { Refusal } from '../refusal';
+import type { TurnStart } from './recorder';
+import { reversedRestores, undoneTurns } from './undone';
+
+interface Totals {
+  turnCount: number;
+  added: number;
+  removed: number;
+}
+
+/** One session's turns and restores, as stored. */
+export class Timeline {
+  readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
+  #totals: Totals | null = null;
+
+  constructor(
+    private readonly database: Database,
+    readonly sessionId: string,
+    private readonly onChange: () => void,
+  ) {}
+
+  get totals(): Totals {
+    if (this.#totals) return this.#totals;
+    const turns = this.database.turns.select({ sessionId: this.sessionId }, ['n', 'added', 'removed']);
+    const undone = undoneTurns(this.restoreRows());
+    const sum = (field: 'added' | 'removed') =>
+      turns.reduce((total, turn) => total + (undone.has(turn.n) ? 0 : turn[field]), 0);
+    return (this.#totals = { turnCount: turns.length, added: sum('added'), removed: sum('removed') });
+  }
+
+  turns(match: Partial<TurnRow> = {}): Turn[] {
+    const undone = undoneTurns(this.restoreRows());
+    return this.database.turns
+      .select({ ...match, sessionId: this.sessionId })
+      .map(({ sessionId: _, ...turn }) => ({ ...turn, undone: undone.has(turn.n) }));
+  }
+
+  turn(n: number): Turn {
+    const [turn] = this.turns({ n });
+    if (turn) return turn;
+    const { turnCount } = this.totals;
+    throw new Refusal(
+      `There is no turn ${n}. ${turnCount ? `The last one is turn ${turnCount}.` : 'This session has no turns yet.'}`,
+    );
+  }
+
+  addTurn(start: TurnStart): number {
+    const n = this.totals.turnCount + 1;
+    this.database.turns.insert({
+      ...start,
+      sessionId: this.sessionId,
+      n,
+      reply: '',
+      startedAt: Date.now(),
+      endedAt: null,
+      model: null,
+      tokens: null,
+      outcome: 'running',
+      error: null,
+      files: [],
+      added: 0,
+      removed: 0,
+      notCovered: [],
+      pre: null,
+      post: null,
+    });
+    this.#publish({ type: 'turn', turn: this.turn(n) });
+    return n;
+  }
+
+  updateTurn(n: number, patch: Partial<TurnRow>): void {
+    const given = Object.entries(patch).filter(([, value]) => value !== undefined);
+    if (given.length === 0) return;
+    this.database.turns.update({ sessionId: this.sessionId, n }, Object.fromEntries(given));
+    this.#publish({ type: 'turn', turn: this.turn(n) });
+  }
+
+  restoreRows(): RestoreRow[] {
+    return this.database.restores.select({ sessionId: this.sessionId, applied: true });
+  }
+
+  restores(): Restore[] {
+    const rows = this.restoreRows();
+    const reversed = reversedRestores(rows);
+    return rows.map(({ n, request, title, at, afterTurn, files }) => ({
+      n,
+      request,
+      title,
+      at,
+      afterTurn,
+      files,
+      reversed: reversed.has(n),
+    }));
+  }
+
+  nextRestoreNumber(): number {
+    return (this.database.restores.select({ sessionId: this.sessionId }, ['n']).at(-1)?.n ?? 0) + 1;
+  }
+
+  /** Noted before the first write, so that a crash cannot leave a restore that nobody can reverse. */
+  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied'>): void {
+    this.database.restores.insert({ ...restore, sessionId: this.sessionId, applied: false });
+  }
+
+  markApplied(n: number): void {
+    this.database.restores.update({ sessionId: this.sessionId, n }, { applied: true });
+    this.#publish(this.#everything());
+  }
+
+  async *watch(signal?: AbortSignal): AsyncGenerator<TimelineEvent> {
+    const later = this.#events.subscribe('event', { signal });
+    try {
+      yield this.#everything();
+      yield* later;
+    } finally {
+      await later.return(null);
+    }
+  }
+
+  #everything(): TimelineEvent {
+    return { type: 'all', turns: this.turns(), restores: this.restores() };
+  }
+
+  #publish(event: TimelineEvent) {
+    this.#totals = null;
+    this.#events.publish('event', event);
+    this.onChange();
+  }
+}

@@ -1,0 +1,29 @@
+import type { Store } from '../snapshots/store';
+import type { Timeline } from './timeline';
+
+/** Pads a turn's or a restore's number, so that refs sort in order. */
+export const refNumber = (n: number) => String(n).padStart(3, '0');
+
+export async function setPre(store: Store, timeline: Timeline, n: number, pre: string): Promise<void> {
+  await store.keep(timeline.sessionId, `${refNumber(n)}/pre`, pre);
+  timeline.updateTurn(n, { pre });
+}
+
+/** The snapshot is kept before the turn names it, so that no stored turn points at one that may be collected. */
+export async function setPost(store: Store, timeline: Timeline, n: number, post: string): Promise<void> {
+  const { pre, post: known } = timeline.turn(n);
+  if (!pre || post === known) return;
+  const [changes, unseenBefore, unseenAfter] = await Promise.all([
+    store.changes(pre, post),
+    store.notCovered(pre),
+    store.notCovered(post),
+    store.keep(timeline.sessionId, `${refNumber(n)}/post`, post),
+  ]);
+  timeline.updateTurn(n, {
+    post,
+    files: changes.map(({ path }) => path),
+    added: changes.reduce((total, { added }) => total + added, 0),
+    removed: changes.reduce((total, { removed }) => total + removed, 0),
+    notCovered: [...new Map([...unseenBefore, ...unseenAfter].map((entry) => [entry.path, entry])).values()],
+  });
+}

@@ -1,0 +1,48 @@
+import type { RestoreRequest } from '../../shared/turns';
+import type { RestoreRow } from '../db/rows';
+
+type Flips = Pick<RestoreRow, 'undid' | 'redid'>;
+type Logged = Flips & Pick<RestoreRow, 'n' | 'afterTurn' | 'request'>;
+
+/** The turns whose changes these restores, in order, have taken out of the folder. */
+export function undoneTurns(restores: Flips[]): Set<number> {
+  const undone = new Set<number>();
+  for (const { undid, redid } of restores) {
+    for (const n of undid) undone.add(n);
+    for (const n of redid) undone.delete(n);
+  }
+  return undone;
+}
+
+/** The restores that a later oops, itself still in force, has reversed. */
+export function reversedRestores(restores: Logged[]): Set<number> {
+  const reversed = new Set<number>();
+  for (const { n, request } of restores.toReversed()) {
+    if (request.kind === 'oops' && request.restore && !reversed.has(n)) reversed.add(request.restore);
+  }
+  return reversed;
+}
+
+/** Which turns a new restore takes out and puts back. */
+export function flipsOf(request: RestoreRequest, restores: Logged[], turnCount: number): Flips {
+  const before = undoneTurns(restores);
+  const after = undoneAfter(request, restores, turnCount);
+  return { undid: [...after].filter((n) => !before.has(n)), redid: [...before].filter((n) => !after.has(n)) };
+}
+
+function undoneAfter(request: RestoreRequest, restores: Logged[], turnCount: number): Set<number> {
+  switch (request.kind) {
+    case 'undo':
+      return undoneTurns([...restores, { undid: [request.turn], redid: [] }]);
+    case 'back': {
+      // That turn's snapshots hold what the restores before it had left.
+      const undone = undoneTurns(restores.filter(({ afterTurn }) => afterTurn < request.turn));
+      for (let n = request.before ? request.turn : request.turn + 1; n <= turnCount; n++) undone.add(n);
+      return undone;
+    }
+    case 'oops': {
+      const target = restores.find(({ n }) => n === request.restore);
+      return undoneTurns([...restores, { undid: target?.redid ?? [], redid: target?.undid ?? [] }]);
+    }
+  }
+}
