@@ -2,7 +2,7 @@ import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contra
 import { z } from 'zod';
 import { snapshotSettings, type SnapshotSettings } from './settings';
 import type { FileChange, FileContent } from './snapshots';
-import { restoreRequest, turnNumber, type RestoreResult, type TimelineEvent, type Turn } from './turns';
+import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type {
   Agent,
   CloseResult,
@@ -29,6 +29,8 @@ const newSession = project.extend({
   name: name.optional(),
   base: z.string().min(1).optional(),
   worktree: z.boolean().default(true),
+  /** Any folder of the checkout to start from, if that is not the project's main one. */
+  folder: z.string().min(1).optional(),
   prompt: prompt.optional(),
   args: z.array(z.string()).default([]),
   addDirs: z.array(z.string()).default([]),
@@ -78,7 +80,7 @@ export const contract = {
     screen: oc.input(session).output(type<string>()),
   },
   queue: {
-    add: oc.input(session.extend({ text: prompt })).output(type<QueuedPrompt>()),
+    add: oc.input(session.extend({ text: prompt, release: z.boolean().default(false) })).output(type<QueuedPrompt>()),
     /** Returns the turn that a queued prompt started, once it is recorded. */
     turn: oc.input(session.extend({ id: z.string() })).output(type<Turn>()),
     /** Delivers a held prompt on the user's word; still never into a dialog. */
@@ -107,6 +109,7 @@ export const contract = {
         }),
       )
       .output(type<RestoreResult>()),
+    restores: oc.input(session).output(type<Restore[]>()),
     usage: oc.output(type<StoreUsage[]>()),
     /** Expires what is due. `early` names a project whose closed, unpinned sessions expire now. */
     sweep: oc

@@ -1,0 +1,132 @@
+import spawn from 'cross-spawn';
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import which from 'which';
+import type { AgentSettings } from '../../shared/settings';
+import type { Agent, Diagnosis } from '../../shared/workspace';
+import { expandHome } from '../paths';
+import { Refusal } from '../refusal';
+import type { SettingsFile } from '../settings';
+import { userEnvironment, type Environment } from '../terminal/environment';
+import type { Adapter } from './adapter';
+import { adapters } from './adapters';
+
+const PROBE_TIMEOUT_MS = 60_000;
+
+/** An agent that is installed, with all that launching it takes. */
+export interface Launchable extends Agent {
+  path: string;
+  adapter: Adapter | null;
+  args: string[];
+  env: Environment;
+}
+
+type Definition = Omit<Launchable, 'path'> & { command: string; path: string | null };
+
+/** The agents that Turnwise knows or the user has defined, and where they are installed. */
+export class AgentCatalog {
+  /** Null until the first search has finished. */
+  agents: Agent[] | null = null;
+  #environment: Promise<Environment> | undefined;
+  readonly #help = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly onChange: () => void,
+  ) {}
+
+  environment(): Promise<Environment> {
+    return (this.#environment ??= userEnvironment());
+  }
+
+  /** Asks the login shell again, since installing an agent may have changed its PATH. */
+  async search(): Promise<Agent[]> {
+    if (this.agents) this.#environment = undefined;
+    return (await this.#definitions()).map(publicPart);
+  }
+
+  async launchable(id: string): Promise<Launchable> {
+    const all = await this.#definitions();
+    const agent = all.find((candidate) => candidate.id === id);
+    if (!agent) {
+      const known = all.map((candidate) => candidate.id).join(', ');
+      throw new Refusal(this.settings.problem ?? `There is no agent called "${id}". Choose one of: ${known}.`);
+    }
+    if (agent.path) return { ...agent, path: agent.path };
+    const install = agent.install ? `Install it with \`${agent.install}\`, or set` : 'Set';
+    throw new Refusal(
+      `${agent.name} is not installed: \`${agent.command}\` is not on your PATH. ` +
+        `${install} "agents.${id}.command" in ${this.settings.file}.`,
+    );
+  }
+
+  /** What `--help` prints. It is asked once for each installed version. */
+  async help(agent: Launchable): Promise<string> {
+    const key = `${agent.path} ${(await stat(agent.path)).ctimeMs}`;
+    const help = this.#help.get(key) ?? probe(agent, '--help');
+    this.#help.set(key, help);
+    if (!(await help)) this.#help.delete(key);
+    return help;
+  }
+
+  async diagnose(): Promise<Diagnosis['agents']> {
+    const reports = (await this.#definitions()).map(async (agent) => {
+      // A user's own command may take `--version` for a prompt.
+      const printed = agent.adapter && agent.path ? await probe({ ...agent, path: agent.path }, '--version') : '';
+      const fallback = agent.detection === 'manual' ? 'marked by hand' : 'estimated from terminal activity';
+      const version = /\d+(\.\d+)+(-[\w.]+)?/.exec(printed)?.[0] ?? null;
+      return { ...publicPart(agent), version, signals: agent.adapter?.signals ?? fallback };
+    });
+    return Promise.all(reports);
+  }
+
+  async #definitions(): Promise<Definition[]> {
+    const base = await this.environment();
+    const custom = new Map(Object.entries(this.settings.values.agents));
+    const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), 'shell']);
+    const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base)));
+    this.agents = definitions.map(publicPart);
+    this.onChange();
+    return definitions;
+  }
+}
+
+async function define(id: string, custom: AgentSettings | undefined, base: Environment): Promise<Definition> {
+  const adapter = adapters.find((candidate) => candidate.id === id) ?? null;
+  const isShell = id === 'shell';
+  const env = { ...base, ...custom?.env };
+  const command = expandHome(custom?.command ?? adapter?.command ?? (isShell ? defaultShell(env) : id));
+  const name = custom?.name ?? adapter?.name ?? (isShell ? 'Shell' : id);
+  const found = await which(command, { path: env.PATH, nothrow: true });
+  return {
+    id,
+    name,
+    shortName: custom?.name ?? adapter?.shortName ?? name,
+    path: found && path.resolve(found),
+    install: adapter?.install ?? null,
+    detection: adapter ? 'signals' : isShell ? 'manual' : 'activity',
+    adapter,
+    command,
+    args: custom?.args ?? [],
+    env,
+  };
+}
+
+const defaultShell = (env: Environment) => (process.platform === 'win32' ? 'powershell.exe' : env.SHELL || '/bin/sh');
+
+function publicPart({ id, name, shortName, path, install, detection }: Agent): Agent {
+  return { id, name, shortName, path, install, detection };
+}
+
+/** All that the agent prints for `flag`, or nothing if it cannot run. */
+async function probe({ path, env }: Launchable, flag: string): Promise<string> {
+  const child = spawn(path, [flag], { env, cwd: homedir(), timeout: PROBE_TIMEOUT_MS, windowsHide: true });
+  let printed = '';
+  child.stdin?.end();
+  for (const stream of [child.stdout, child.stderr])
+    stream?.setEncoding('utf8').on('data', (text) => (printed += text));
+  const [code] = await once(child, 'close').catch(() => [1]);
+  return code === 0 ? printed : '';
+}

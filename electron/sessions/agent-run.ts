@@ -1,0 +1,158 @@
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { AgentEvent, Launch } from '../agents/adapter';
+import type { Launchable } from '../agents/catalog';
+import type { SessionRow } from '../db/rows';
+import { within } from '../deadline';
+import { Keyboard } from '../terminal/keyboard';
+import { endProcessTree } from '../terminal/process-tree';
+import { Terminal } from '../terminal/terminal';
+import { Estimator } from '../turns/estimator';
+import type { Recording } from '../turns/recording';
+import type { Context } from './context';
+
+/** Names the session to the `turnwise` command in its terminal, and marks the processes that it started. */
+export const SESSION_VARIABLE = 'TURNWISE_SESSION';
+
+/** A key may not be on the screen yet for this long, so an input that looks empty may not be. */
+const ECHO_MS = 500;
+const EXIT_MS = 5000;
+
+export interface RunRequest {
+  agent: Launchable;
+  session: SessionRow;
+  recording: Recording;
+  /** A first prompt, for an agent that takes one in argv. */
+  prompt?: string;
+  onConversation(id: string): void;
+}
+
+/** One launch of an agent: its terminal, the keys that go in, and the signals that come out. */
+export class AgentRun {
+  readonly terminal: Terminal;
+  readonly keyboard: Keyboard;
+  /** Null in a shell, whose turns the user marks. */
+  readonly estimator: Estimator | null;
+  /** Resolves once the agent has exited and its last turn is closed. */
+  readonly ended: Promise<void>;
+  over = false;
+  /** Set if the agent exited by itself. */
+  exitCode: number | null = null;
+  #stoppedBecause: string | null = null;
+
+  static async start(context: Context, request: RunRequest): Promise<AgentRun> {
+    const { agent, session, recording, prompt } = request;
+    await mkdir(context.data.scratch, { recursive: true });
+    const scratch = await mkdtemp(path.join(context.data.scratch, `${session.id}-`));
+    const args = [...agent.args, ...session.args];
+    const launch = await agent.adapter?.launch({
+      cwd: session.cwd,
+      env: agent.env,
+      scratch,
+      help: await context.agents.help(agent),
+      args,
+      addDirs: session.addDirs,
+      prompt,
+      conversation: session.conversation ?? undefined,
+    });
+    await recording.takeBaseline();
+    return new AgentRun(context, request, launch ?? { args, env: {}, follow: () => async () => {} }, scratch);
+  }
+
+  private constructor(
+    context: Context,
+    private readonly request: RunRequest,
+    launch: Launch,
+    scratch: string,
+  ) {
+    const { agent, session, recording, prompt } = request;
+    this.terminal = new Terminal({
+      command: agent.path,
+      args: launch.args,
+      cwd: session.cwd,
+      env: { ...agent.env, ...launch.env, [SESSION_VARIABLE]: session.id },
+      size: context.display.size,
+      theme: () => context.display.theme,
+      onOutput: () => this.estimator?.output(),
+    });
+    this.estimator =
+      agent.detection === 'manual'
+        ? null
+        : new Estimator(!!agent.adapter, (event) => recording.dispatch(event), context.changes.announce);
+    this.keyboard = new Keyboard({
+      write: (bytes) => this.terminal.write(bytes),
+      // A program that reads lines takes a line feed as Enter.
+      submitKeys: agent.adapter?.submitKeys ?? ['\n'],
+      beforeSubmit: (line) => this.#beforeSubmit(line),
+      onInterrupt: () => this.estimator?.interrupted(),
+    });
+    if (prompt) this.estimator?.submitted(prompt, true);
+    if (!this.estimator) recording.dispatch({ type: 'idle' });
+
+    const stopFollowing = launch.follow(this.terminal, (event) => this.#signal(event));
+    this.ended = this.terminal.exited.then(async (code) => {
+      await stopFollowing().catch(console.error);
+      this.estimator?.dispose();
+      if (!this.#stoppedBecause) this.exitCode = code;
+      recording.dispatch({ type: 'exited', reason: this.#stoppedBecause ?? `${agent.name} exited with code ${code}.` });
+      await recording.written();
+      this.over = true;
+      context.changes.announce();
+      await rm(scratch, { recursive: true, force: true }).catch(console.error);
+    });
+  }
+
+  /** Why an Enter from Turnwise might not submit just its own prompt, though the agent is idle. */
+  doubt(): string | null {
+    const { adapter, name, path: command } = this.request.agent;
+    if (Date.now() - this.keyboard.lastKeyAt < ECHO_MS) return 'You are typing in the terminal.';
+    if (!this.estimator) {
+      const atPrompt = path.basename(this.terminal.foreground) === path.basename(command) && !this.keyboard.line;
+      return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
+    }
+    if (!adapter || !this.estimator.precise) return `${name} does not say when it is ready for a prompt.`;
+    return adapter.showsEmptyInput(this.terminal.screen) ? null : `${name} does not show an empty input.`;
+  }
+
+  /** Submits `text` if `mayDeliver` still holds once its snapshot is taken, and says whether it did. */
+  deliver(text: string, mayDeliver: () => boolean): Promise<boolean> {
+    const { agent, recording } = this.request;
+    const submit = () => {
+      if (!mayDeliver()) return false;
+      const pastes = this.terminal.screen.xterm.modes.bracketedPasteMode;
+      const keys = agent.adapter?.promptKeys(text) ?? (pastes ? `\x1b[200~${text}\x1b[201~` : text);
+      this.estimator?.submitted(text, true);
+      this.terminal.write(`${keys}\r`);
+      return true;
+    };
+    return this.keyboard.borrow(async () => (this.estimator ? recording.holdFor(submit) : submit()));
+  }
+
+  async stop(reason: string): Promise<void> {
+    if (this.terminal.running) this.#stoppedBecause = reason;
+    await endSessionProcesses(this.request.session.id, this.terminal.running ? this.terminal.pid : null);
+    await within(EXIT_MS, this.terminal.exited);
+    if (!this.terminal.running) await this.ended;
+  }
+
+  async #beforeSubmit(line: string) {
+    const { estimator } = this;
+    if (!estimator || !this.terminal.running) return;
+    const submit = () => void (this.terminal.running && estimator.submitted(line));
+    if (estimator.follows(line)) submit();
+    else await this.request.recording.holdFor(submit);
+  }
+
+  #signal(event: AgentEvent) {
+    if (this.over) return;
+    if (event.type === 'conversation') this.request.onConversation(event.id);
+    else this.estimator?.signal(event);
+  }
+}
+
+export const endSessionProcesses = (sessionId: string, root: number | null) =>
+  endProcessTree(root, `${SESSION_VARIABLE}=${sessionId}`);
+
+/** Windows passes a `.cmd` shim's arguments through `cmd.exe`, whose line is short and cannot hold a line break. */
+export const fitsArgv = (prompt: string) =>
+  process.platform === 'win32' ? /^.{0,2000}$/.test(prompt) : Buffer.byteLength(prompt) < 100_000;

@@ -1,0 +1,35 @@
+import type { Turn } from '../../shared/turns';
+import { Refusal } from '../refusal';
+import type { Session } from './session';
+
+export function startTurn(session: Session, prompt: string): Promise<Turn> {
+  return session.operations.run(async () => {
+    const recording = await shellRecording(session);
+    if (recording.openTurn) {
+      throw new Refusal(`Turn ${recording.openTurn} is still running. End it first with \`turnwise turn end\`.`);
+    }
+    await recording.takeBaseline();
+    recording.dispatch({ type: 'turn-started', prompt, trigger: 'key' });
+    await recording.written();
+    return session.timeline.turn(session.timeline.totals.turnCount);
+  });
+}
+
+export function endTurn(session: Session): Promise<Turn> {
+  return session.operations.run(async () => {
+    const recording = await shellRecording(session);
+    const n = recording.openTurn;
+    if (!n) throw new Refusal('No turn is running. Start one with `turnwise turn start`.');
+    recording.dispatch({ type: 'turn-ended', outcome: 'done' });
+    await recording.written();
+    if (recording.problem) throw new Refusal(recording.problem);
+    return session.timeline.turn(n);
+  });
+}
+
+function shellRecording(session: Session) {
+  const { agent, name } = session.row;
+  if (agent !== 'shell') throw new Refusal(`"${name}" records its own turns. Only a shell session marks them by hand.`);
+  if (session.state === 'closed') throw new Refusal(`"${name}" is closed. Open it again with \`turnwise resume\`.`);
+  return session.recording();
+}

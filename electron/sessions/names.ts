@@ -1,0 +1,28 @@
+import { randomBytes } from 'node:crypto';
+
+const MAX_NAME_LENGTH = 48;
+
+export const newId = () => randomBytes(4).toString('hex');
+
+/** Safe in a branch name and in a path on any system. */
+export function slug(name: string, fallback: string): string {
+  const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return (unaccented.match(/[a-z0-9]+/g)?.join('-') ?? fallback).slice(0, 32).replace(/-$/, '');
+}
+
+/** The start of the prompt's first line, cut at a word. Null for a command, or if there are no words. */
+export function nameFromPrompt(prompt: string): string | null {
+  const line = (prompt.trim().split('\n', 1)[0] ?? '').slice(0, 1000).replace(/[\s\p{Cc}]+/gu, ' ');
+  if (!line.trim() || line.startsWith('!')) return null;
+  const letters = Array.from(new Intl.Segmenter().segment(line.trim()), ({ segment }) => segment);
+  if (letters.length <= MAX_NAME_LENGTH) return letters.join('');
+  const start = letters.slice(0, MAX_NAME_LENGTH).join('');
+  return `${start.replace(/ \S{0,20}$/, '')}…`;
+}
+
+/** "Claude", then "Claude 2", and so on. */
+export function unusedName(name: string, taken: string[]): string {
+  let candidate = name;
+  for (let n = 2; taken.includes(candidate); n++) candidate = `${name} ${n}`;
+  return candidate;
+}

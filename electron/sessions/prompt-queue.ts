@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import type { QueuedPrompt } from '../../shared/workspace';
+import { Refusal } from '../refusal';
+
+const POLL_MS = 40;
+/** A screen lags behind the idle signal, so a doubt must last this long before it is shown. */
+const DOUBT_MS = 2000;
+const MAX_QUEUED = 100;
+const REMEMBERED_FATES = 1000;
+
+export interface Recipient {
+  /** Idle, with no dialog up and no other prompt on its way. */
+  idle(): boolean;
+  doubt(): string | null;
+  deliver(text: string, mayDeliver: () => boolean): Promise<boolean>;
+}
+
+/** What became of a prompt that has left the queue. */
+export type Fate = { kind: 'delivered'; turn: number | null } | { kind: 'discarded' } | { kind: 'no-turn' };
+
+/** Control bytes would act as keys: one could end the paste, and the next answer a dialog. */
+export const plainText = (text: string) =>
+  text.replace(/\r\n?/g, '\n').replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, (byte) => {
+    const code = byte.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
+  });
+
+/** The one way in which Turnwise talks to an agent. An Enter in a dialog approves it, so in doubt a prompt waits. */
+export class PromptQueue {
+  #prompts: QueuedPrompt[] = [];
+  readonly #released = new Set<string>();
+  readonly #fates = new Map<string, Fate>();
+  #lastDelivered: string | null = null;
+  #doubtSince: number | null = null;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly recipient: Recipient,
+    private readonly onChange: () => void,
+  ) {}
+
+  get prompts(): QueuedPrompt[] {
+    return this.#prompts;
+  }
+
+  add(text: string): QueuedPrompt {
+    if (this.#prompts.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
+    const prompt = { id: randomUUID().slice(0, 8), text: plainText(text), heldBecause: null };
+    this.#set([...this.#prompts, prompt]);
+    this.#timer ??= setTimeout(() => void this.#poll());
+    return prompt;
+  }
+
+  /** It goes next, as soon as the agent is idle. */
+  release(id: string): void {
+    const prompt = this.#find(id);
+    this.#released.add(id);
+    this.#set([{ ...prompt, heldBecause: null }, ...this.#without(id)]);
+  }
+
+  discard(id: string): void {
+    this.#leave(this.#find(id).id, { kind: 'discarded' });
+  }
+
+  clear(): void {
+    for (const { id } of this.#prompts) this.discard(id);
+  }
+
+  /** Null while the prompt is still queued. */
+  fateOf(id: string): Fate | null {
+    const fate = this.#fates.get(id);
+    if (!fate) this.#find(id);
+    return fate ?? null;
+  }
+
+  turnOpened(turn: number): void {
+    this.#conclude({ kind: 'delivered', turn });
+  }
+
+  #conclude(fate: Fate) {
+    if (this.#lastDelivered) this.#fates.set(this.#lastDelivered, fate);
+    this.#lastDelivered = null;
+  }
+
+  async #poll() {
+    const [next] = this.#prompts;
+    if (!next) return void (this.#timer = undefined);
+    if (this.#mayDeliver(next.id)) {
+      await this.recipient.deliver(next.text, () => {
+        if (!this.#mayDeliver(next.id)) return false;
+        this.#conclude({ kind: 'no-turn' });
+        this.#lastDelivered = next.id;
+        // After the agent has been told, so that nobody sees an idle session with an empty queue in between.
+        queueMicrotask(() => this.#leave(next.id, this.#fates.get(next.id) ?? { kind: 'delivered', turn: null }));
+        return true;
+      });
+    }
+    this.#showDoubt();
+    this.#timer = setTimeout(() => void this.#poll(), POLL_MS);
+  }
+
+  #mayDeliver(id: string) {
+    return this.#prompts[0]?.id === id && this.recipient.idle() && (this.#released.has(id) || !this.recipient.doubt());
+  }
+
+  #showDoubt() {
+    const [next, ...rest] = this.#prompts;
+    const doubt = next && !this.#released.has(next.id) && this.recipient.idle() ? this.recipient.doubt() : null;
+    this.#doubtSince = doubt ? (this.#doubtSince ?? Date.now()) : null;
+    const heldBecause = this.#doubtSince && Date.now() - this.#doubtSince >= DOUBT_MS ? doubt : null;
+    if (next && next.heldBecause !== heldBecause) this.#set([{ ...next, heldBecause }, ...rest]);
+  }
+
+  #leave(id: string, fate: Fate) {
+    this.#released.delete(id);
+    this.#fates.set(id, fate);
+    for (const oldest of this.#fates.keys()) if (this.#fates.size > REMEMBERED_FATES) this.#fates.delete(oldest);
+    this.#set(this.#without(id));
+  }
+
+  #find(id: string) {
+    const prompt = this.#prompts.find((candidate) => candidate.id === id);
+    if (!prompt) throw new Refusal('That prompt is no longer queued.');
+    return prompt;
+  }
+
+  #without(id: string) {
+    return this.#prompts.filter((prompt) => prompt.id !== id);
+  }
+
+  #set(prompts: QueuedPrompt[]) {
+    this.#prompts = prompts;
+    this.onChange();
+  }
+}

@@ -1,0 +1,53 @@
+import { Refusal } from '../refusal';
+import type { Context } from './context';
+import { reconcileFolder } from './reconcile';
+import type { Session } from './session';
+import { addWorktree, removeWorktree } from './worktree';
+
+/** Starts the agent of an exited or closed session again. Its turn numbers go on, and its expiry clock stops. */
+export function resumeSession(context: Context, session: Session, root: string): Promise<void> {
+  return session.operations.run(async () => {
+    const { name, agent, branch, expired } = session.row;
+    if (expired) {
+      const instead = branch ? ` Start a new session with \`--base ${branch}\`.` : '';
+      throw new Refusal(`"${name}" cannot be resumed, because its snapshots have expired.${instead}`);
+    }
+    await reconcileFolder(session, root);
+    if (session.run?.terminal.running) throw new Refusal(`The agent of "${name}" is already running.`);
+    await session.run?.ended;
+    await context.agents.launchable(agent);
+
+    session.starting = true;
+    context.changes.announce();
+    try {
+      if (session.row.folderGone) await rebuildWorktree(session, root);
+      await session.launch();
+      session.update({ closedAt: null });
+    } catch (error) {
+      if (session.row.closedAt !== null) await session.stopWatching();
+      throw error;
+    } finally {
+      session.starting = false;
+      context.changes.announce();
+    }
+  });
+}
+
+async function rebuildWorktree(session: Session, root: string) {
+  const { id, cwd, branch, baseCommit, ownWorktree, latest, onlyCopy } = session.row;
+  if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
+  const rescued = onlyCopy ? latest : null;
+  // The first snapshot of the new folder would replace the only copy, so that gets a name of its own.
+  if (rescued) await (await session.store()).keep(id, `rescued/${rescued}`, rescued);
+  await removeWorktree(root, cwd);
+  await addWorktree(root, cwd, branch, baseCommit);
+
+  if (rescued) {
+    const { shared } = await session.recording();
+    // A fresh checkout holds nothing of the user's, so there is nothing to log for an oops.
+    const unlogged = { id: `${id}-rescue`, dryRun: false, force: true, async onPlanned() {}, async onApplied() {} };
+    const outcome = await shared.folder.restore({ kind: 'match', snapshot: rescued }, unlogged);
+    if (outcome.status === 'refused') throw new Refusal(outcome.reason);
+  }
+  session.update({ folderGone: false, onlyCopy: false });
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import type { StoreUsage, SweepResult } from '../../shared/workspace';
+import { Refusal } from '../refusal';
+import { Serial } from '../serial';
+import type { Context } from './context';
+import type { Projects } from './projects';
+import type { Session } from './session';
+import type { Sessions } from './sessions';
+
+export interface SweepOptions {
+  dryRun?: boolean;
+  /** A project whose closed, unpinned sessions expire now. */
+  early?: string;
+  /** Collect garbage also in stores where nothing expired. */
+  thorough?: boolean;
+}
+
+/** Expires the snapshots of closed sessions, and keeps an eye on the stores' sizes. */
+export class Retention {
+  readonly #sweeps = new Serial();
+  #usage: StoreUsage[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly projects: Projects,
+    private readonly sessions: Sessions,
+  ) {}
+
+  get overQuota(): string[] {
+    const quota = this.context.settings.values.quotaGigabytes * 1024 ** 3;
+    return this.#usage.filter(({ bytes }) => bytes > quota).map(({ projectId }) => projectId);
+  }
+
+  async measure(): Promise<StoreUsage[]> {
+    const measuring = this.projects.list().map(async ({ id }) => ({ projectId: id, bytes: await this.#sizeOf(id) }));
+    this.#usage = await Promise.all(measuring);
+    this.context.changes.announce();
+    return this.#usage;
+  }
+
+  sweep({ dryRun, early, thorough }: SweepOptions): Promise<SweepResult> {
+    return this.#sweeps.run(async () => {
+      // The unreadable file may hold a longer retention than the default.
+      if (this.context.settings.problem) throw new Refusal(this.context.settings.problem);
+      await this.sessions.reconcile();
+      const isDue = ({ expiresAt, row }: Session) =>
+        expiresAt !== null && (expiresAt <= Date.now() || row.projectId === early);
+      const due = this.sessions.list().filter(isDue);
+      if (dryRun) return { expired: due.map(({ row }) => row.id), freedBytes: 0 };
+
+      const result: SweepResult = { expired: [], freedBytes: 0 };
+      for (const { id } of this.projects.list()) {
+        const own = due.filter(({ row }) => row.projectId === id);
+        if (own.length === 0 && !(thorough && this.#hasStore(id))) continue;
+        const store = await this.context.stores.of(id);
+        const before = await store.size();
+        for (const session of own) {
+          await session.operations.run(async () => {
+            // It may have been resumed or pinned while this waited.
+            if (!isDue(session)) return;
+            await store.forget(session.row.id);
+            session.update({ expired: true });
+            result.expired.push(session.row.id);
+          });
+        }
+        await store.collectGarbage();
+        result.freedBytes += Math.max(0, before - (await store.size()));
+      }
+      await this.measure();
+      return result;
+    });
+  }
+
+  finished(): Promise<void> {
+    return this.#sweeps.drained();
+  }
+
+  #hasStore(projectId: string) {
+    return existsSync(this.context.data.store(projectId));
+  }
+
+  async #sizeOf(projectId: string) {
+    return this.#hasStore(projectId) ? (await this.context.stores.of(projectId)).size() : 0;
+  }
+}

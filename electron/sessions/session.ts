@@ -1,0 +1,179 @@
+import { existsSync } from 'node:fs';
+import type { Session as SessionView, SessionState } from '../../shared/workspace';
+import type { SessionRow } from '../db/rows';
+import { Refusal } from '../refusal';
+import { Serial } from '../serial';
+import type { Store } from '../snapshots/store';
+import { Recording } from '../turns/recording';
+import { Timeline } from '../turns/timeline';
+import { AgentRun, endSessionProcesses, fitsArgv } from './agent-run';
+import type { Context } from './context';
+import { nameFromPrompt } from './names';
+import { plainText, PromptQueue } from './prompt-queue';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** One session: what is stored of it, and, while there is one, its running agent. */
+export class Session {
+  readonly timeline: Timeline;
+  readonly queue: PromptQueue;
+  /** Starting, closing, restoring and expiring take turns here. */
+  readonly operations = new Serial();
+  /** The last launch, which keeps its screen after the agent has exited. */
+  run: AgentRun | null = null;
+  starting = false;
+  #launches = 0;
+  #recording: Recording | null = null;
+
+  constructor(
+    private readonly context: Context,
+    public row: SessionRow,
+  ) {
+    this.timeline = new Timeline(context.database, row.id, context.changes.announce);
+    this.queue = new PromptQueue(
+      {
+        idle: () => this.state === 'idle' && !this.run?.estimator?.pending,
+        doubt: () => this.run?.doubt() ?? null,
+        deliver: async (text, mayDeliver) => this.run?.deliver(text, mayDeliver) ?? false,
+      },
+      context.changes.announce,
+    );
+  }
+
+  get state(): SessionState {
+    if (this.starting) return 'starting';
+    if (this.row.closedAt !== null) return 'closed';
+    const agent = this.#recording?.state.agent ?? 'starting';
+    if (agent === 'blocked') return 'blocked';
+    if (this.#recording?.midTurn) return 'working';
+    if (!this.run || this.run.over) return 'exited';
+    return this.run.terminal.running ? agent : 'working';
+  }
+
+  /** A prompt is on its way to the agent, or has reached it, and it is not yet known whether a turn follows. */
+  get submitting(): boolean {
+    return !!this.#recording?.holding || !!this.run?.estimator?.pending;
+  }
+
+  /** The agent may be writing. */
+  get atWork(): boolean {
+    return !!this.#recording && (this.#recording.midTurn || this.#recording.state.stirred);
+  }
+
+  get expiresAt(): number | null {
+    const { closedAt, pinned, expired } = this.row;
+    if (closedAt === null || pinned || expired) return null;
+    return closedAt + this.context.settings.values.retentionDays * DAY_MS;
+  }
+
+  view(): SessionView {
+    const { id, projectId, name, agent, cwd, branch, ownWorktree, createdAt, closedAt } = this.row;
+    const { folderGone, pinned, expired } = this.row;
+    return {
+      id,
+      projectId,
+      name,
+      agent,
+      cwd,
+      branch,
+      ownWorktree,
+      state: this.state,
+      blockedOn: this.#recording?.state.blockedOn ?? null,
+      exitCode: this.run?.exitCode ?? null,
+      launches: this.#launches,
+      createdAt,
+      closedAt,
+      workingSince: this.#recording?.workingSince ?? null,
+      ...this.timeline.totals,
+      queue: this.queue.prompts,
+      progress: this.#recording?.progress ?? null,
+      problem: folderGone ? null : (this.#recording?.problem ?? null),
+      folderGone,
+      pinned,
+      expiresAt: this.expiresAt,
+      expired,
+    };
+  }
+
+  update(patch: Partial<SessionRow>): void {
+    this.context.database.sessions.update({ id: this.row.id }, patch);
+    this.row = { ...this.row, ...patch };
+    this.context.changes.announce();
+  }
+
+  async store(): Promise<Store> {
+    if (!this.row.expired) return this.context.stores.of(this.row.projectId);
+    throw new Refusal(`The snapshots of "${this.row.name}" have expired. Only its list of turns remains.`);
+  }
+
+  liveRun(): AgentRun {
+    if (this.run?.terminal.running) return this.run;
+    const why = this.state === 'starting' ? 'is still starting' : 'is not running. Start it with `turnwise resume`';
+    throw new Refusal(`The agent of "${this.row.name}" ${why}.`);
+  }
+
+  /** Starts watching the folder, if nothing has needed that yet. Call it from within `operations`. */
+  async recording(): Promise<Recording> {
+    if (!existsSync(this.row.cwd)) {
+      throw new Refusal(`The folder ${this.row.cwd} is gone. \`turnwise resume\` brings a worktree back.`);
+    }
+    this.#recording ??= await this.context.stores.share(
+      this.row,
+      (shared) =>
+        new Recording(shared, this.timeline, {
+          expectsTurn: () => !!this.run?.estimator?.pending,
+          onTurnOpened: (n, prompt) => this.#turnOpened(n, prompt),
+          onFilesChanged: () => this.run?.estimator?.filesChanged(),
+          keepLatest: (snapshot) => this.#keepLatest(snapshot),
+          onChange: this.context.changes.announce,
+        }),
+    );
+    return this.#recording;
+  }
+
+  async launch(firstPrompt?: string): Promise<void> {
+    const agent = await this.context.agents.launchable(this.row.agent);
+    const recording = await this.recording();
+    const prompt = firstPrompt && plainText(firstPrompt);
+    const inArgv = !!prompt && !!agent.adapter && fitsArgv(prompt);
+    this.run = await AgentRun.start(this.context, {
+      agent,
+      session: this.row,
+      recording,
+      prompt: inArgv ? prompt : undefined,
+      onConversation: (conversation) => this.update({ conversation }),
+    });
+    this.#launches++;
+    await recording.written();
+    if (prompt && !inArgv) this.queue.add(prompt);
+  }
+
+  /** Ends the agent and all that it started. A turn that was running is recorded as interrupted. */
+  async halt(reason: string): Promise<void> {
+    await (this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null));
+    this.#recording?.dispatch({ type: 'exited', reason });
+    await this.#recording?.written();
+  }
+
+  async stopWatching(): Promise<void> {
+    const recording = this.#recording;
+    if (!recording) return;
+    await recording.dispose();
+    this.#recording = null;
+    await this.context.stores.releaseIfUnused(recording.shared);
+  }
+
+  async #keepLatest(latest: string) {
+    if (latest === this.row.latest) return;
+    const store = await this.store();
+    if (!this.row.first) await store.keep(this.row.id, 'first', latest);
+    await store.keep(this.row.id, 'latest', latest);
+    this.update({ first: this.row.first ?? latest, latest });
+  }
+
+  #turnOpened(n: number, prompt: string) {
+    this.queue.turnOpened(n);
+    const name = this.row.named ? null : nameFromPrompt(prompt);
+    if (name) this.update({ name, named: true });
+  }
+}

@@ -1,0 +1,146 @@
+import path from 'node:path';
+import type { NewSession } from '../../shared/contract';
+import type { SessionRow } from '../db/rows';
+import { Refusal } from '../refusal';
+import { Serial } from '../serial';
+import type { Context } from './context';
+import { newId, slug, unusedName } from './names';
+import type { Projects } from './projects';
+import { folderSurprises, reconcileFolder } from './reconcile';
+import { commitOf, currentBranch, existingFolder, findCheckout } from './repository';
+import { Session } from './session';
+import { addWorktree, deleteUnusedBranch, removeWorktree } from './worktree';
+
+/** Every session, open or closed, and the making of new ones. */
+export class Sessions {
+  readonly #sessions: Map<string, Session>;
+  /** Git can trip over a worktree that another git is still making. */
+  readonly #worktrees = new Serial();
+  #stopping = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly projects: Projects,
+  ) {
+    this.#sessions = new Map(context.database.sessions.select().map((row) => [row.id, new Session(context, row)]));
+  }
+
+  list(): Session[] {
+    return [...this.#sessions.values()];
+  }
+
+  get(id: string): Session {
+    const session = this.#sessions.get(id);
+    if (!session) throw new Refusal('There is no such session.');
+    return session;
+  }
+
+  async create(request: NewSession): Promise<Session> {
+    const { root } = this.projects.get(request.projectId);
+    const row = await this.#plan(request);
+    if (this.#stopping) throw new Refusal('Turnwise is stopping.');
+    const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
+    if (!row.named) row.name = unusedName(row.name, taken);
+
+    const session = new Session(this.context, row);
+    session.starting = true;
+    this.context.database.sessions.insert(row);
+    this.#sessions.set(row.id, session);
+    this.context.changes.announce();
+
+    const branch = row.ownWorktree ? row.branch : null;
+    return session.operations.run(async () => {
+      try {
+        if (branch) await this.#worktrees.run(() => addWorktree(root, row.cwd, branch, row.baseCommit));
+        await session.launch(request.prompt);
+        return session;
+      } catch (error) {
+        await this.#abandon(session, root);
+        throw error;
+      } finally {
+        session.starting = false;
+        this.context.changes.announce();
+      }
+    });
+  }
+
+  /** Catches up with folders that were moved or deleted from outside. */
+  async reconcile(): Promise<void> {
+    for (const session of this.list()) {
+      if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
+      await session.operations.run(() => reconcileFolder(session, this.rootOf(session)));
+    }
+  }
+
+  rootOf(session: Session): string {
+    return this.projects.get(session.row.projectId).root;
+  }
+
+  /** Ends every agent, and closes no session. */
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    const stopping = this.list().map((session) =>
+      session.operations.run(async () => {
+        if (session.run || session.atWork) await session.halt('Turnwise was stopped.');
+        await session.stopWatching();
+      }),
+    );
+    for (const result of await Promise.allSettled(stopping)) if ('reason' in result) console.error(result.reason);
+  }
+
+  /** Checks all that can be checked before anything is made. */
+  async #plan(request: NewSession): Promise<SessionRow> {
+    const project = this.projects.get(request.projectId);
+    await this.projects.requireGit();
+    const agent = await this.context.agents.launchable(request.agent);
+    // Asking takes a moment, which can pass while the worktree is made.
+    if (agent.adapter) void this.context.agents.help(agent).catch(() => {});
+    if (request.base && !request.worktree)
+      throw new Refusal('A base needs a worktree: the checkout stays on its branch.');
+
+    const { checkout, main } = await findCheckout(request.folder ?? project.root);
+    if (main !== project.root) throw new Refusal(`${checkout} is not a checkout of ${project.root}.`);
+    const baseCommit = await commitOf(checkout, request.base ?? 'HEAD');
+    if (!baseCommit) throw new Refusal(`${project.name} has no branch, tag or commit "${request.base}".`);
+    const baseBranch = request.base ?? (await currentBranch(checkout));
+
+    const id = newId();
+    const label = `${slug(request.name ?? request.prompt ?? '', slug(agent.id, 'agent'))}-${id.slice(0, 6)}`;
+    const worktree = path.join(this.context.data.worktrees, slug(project.name, 'project'), label);
+    return {
+      id,
+      projectId: project.id,
+      name: request.name ?? agent.shortName,
+      named: request.name !== undefined,
+      agent: agent.id,
+      args: request.args,
+      addDirs: await Promise.all(request.addDirs.map(existingFolder)),
+      conversation: null,
+      cwd: request.worktree ? worktree : checkout,
+      ownWorktree: request.worktree,
+      branch: request.worktree ? `turnwise/${label}` : baseBranch,
+      baseBranch,
+      baseCommit,
+      first: null,
+      latest: null,
+      createdAt: Date.now(),
+      closedAt: null,
+      folderGone: false,
+      onlyCopy: false,
+      pinned: false,
+      expired: false,
+    };
+  }
+
+  /** Takes back all that was made for a session whose agent never started. */
+  async #abandon(session: Session, root: string) {
+    const { id, cwd, branch, baseCommit, ownWorktree, latest } = session.row;
+    await session.stopWatching();
+    this.#sessions.delete(id);
+    this.context.database.sessions.delete({ id });
+    if (latest) await (await session.store()).forget(id);
+    if (!ownWorktree || !branch) return;
+    await removeWorktree(root, cwd);
+    await deleteUnusedBranch(root, branch, baseCommit);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Turn } from '../../shared/turns';
+import type { Changes } from '../changes';
+import { Refusal } from '../refusal';
+import type { Session } from './session';
+
+const ended = ({ state }: Session) => state === 'exited' || state === 'closed';
+const resting = (session: Session) => session.state === 'idle' && !session.submitting;
+
+export function untilSettled(changes: Changes, session: Session, signal?: AbortSignal): Promise<void> {
+  return changes.until(
+    () => session.state === 'blocked' || ended(session) || (resting(session) && session.queue.prompts.length === 0),
+    signal,
+  );
+}
+
+/** The turn that a queued prompt started, once it is recorded. */
+export async function turnOfPrompt(
+  changes: Changes,
+  session: Session,
+  id: string,
+  signal?: AbortSignal,
+): Promise<Turn> {
+  for await (const _ of changes.watch(signal)) {
+    const fate = session.queue.fateOf(id);
+    if (fate?.kind === 'discarded') throw new Refusal('The prompt was discarded before it was delivered.');
+    if (fate?.kind === 'delivered' && fate.turn) {
+      const turn = session.timeline.turn(fate.turn);
+      if (turn.outcome !== 'running') return turn;
+    } else if (ended(session)) {
+      throw new Refusal('The agent exited before the prompt started a turn.');
+    } else if (fate?.kind === 'no-turn' || (fate && resting(session))) {
+      throw new Refusal('The prompt was delivered, but started no turn. See why with `turnwise screen`.');
+    }
+  }
+  throw new Refusal('The wait was cancelled.');
+}
