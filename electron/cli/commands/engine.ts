@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { appUrl } from '../../../shared/transport';
+import { connect } from '../../client';
+import { dataFolder } from '../../data-folder';
+import { port } from '../arguments';
+import { withEngine } from '../engine-client';
+import { count, print, printable, say, table } from '../output';
+import { serve, serveUntilUnused } from '../serve';
+import type { GlobalOptions } from '../target';
+
+export function addEngineCommands(program: Command, global: GlobalOptions): void {
+  program
+    .command('serve')
+    .description("run the engine in the foreground, and print the app's URL")
+    .option('--port <n>', 'the port to listen on (default: any free one)', port)
+    .option('--until-unused', 'exit once there is no client and no live terminal')
+    .action(async (options: { port?: number; untilUnused?: boolean }) => {
+      const engine = await (options.untilUnused ? serveUntilUnused : serve)(options.port);
+      print(global, { url: appUrl(engine.endpoint) }, appUrl(engine.endpoint));
+      await engine.stopped;
+    });
+
+  program
+    .command('stop')
+    .description('stop the engine and its agents; sessions stay open')
+    .action(async () => {
+      const client = await connect(dataFolder());
+      // The answer may be cut off by the stop itself.
+      client?.api.engine.stop().catch(() => {});
+      await client?.closed;
+      say(client ? 'The engine has stopped.' : 'No engine is running.');
+      print(global, { stopped: client !== null });
+    });
+
+  program
+    .command('doctor')
+    .description('report git, each agent, and how its turns are detected')
+    .action(async () => {
+      const report = await withEngine((api) => api.engine.doctor());
+      const rows = report.agents.map(({ id, version, signals, path, install }) => {
+        const where = path ?? `not found${install ? `; install with: ${install}` : ''}`;
+        return [id, version ?? '-', signals, where];
+      });
+      const lines = [
+        `Turnwise ${report.version}, data in ${printable(report.dataFolder)}`,
+        `git ${report.git.version ?? 'not found'}`,
+        '',
+        table(['AGENT', 'VERSION', 'TURNS', 'PATH'], rows),
+      ];
+      print(global, report, lines.join('\n'));
+      report.problems.forEach(say);
+      if (report.problems.length > 0) process.exitCode = 1;
+    });
+
+  program
+    .command('gc')
+    .description('expire the snapshots that are due, and free their disk space')
+    .option('--dry-run', 'only say what would expire')
+    .action(({ dryRun = false }) =>
+      withEngine(async (api) => {
+        const result = await api.snapshots.sweep({ dryRun });
+        const expired = (await api.sessions.list()).filter(({ id }) => result.expired.includes(id));
+        print(global, result, expired.map(({ id, name }) => printable(`${id}  ${name}`)).join('\n'));
+        const what = `The snapshots of ${count(expired.length, 'session')}`;
+        say(
+          dryRun ? `${what} would expire.` : `${what} expired. ${(result.freedBytes / 2 ** 20).toFixed(1)} MB freed.`,
+        );
+      }),
+    );
+}

@@ -1,0 +1,108 @@
+import type { Command } from 'commander';
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import type { FileChange } from '../../../shared/snapshots';
+import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
+import { contains } from '../../paths';
+import { Refusal } from '../../refusal';
+import { ordinal } from '../arguments';
+import { count, print, printable, say, table } from '../output';
+import { withSession, type GlobalOptions, type Target } from '../target';
+
+interface RestoreFlags {
+  dryRun?: boolean;
+  force?: boolean;
+}
+
+const ACTIONS: Record<FileChange['status'], string> = {
+  added: 'create',
+  deleted: 'delete',
+  modified: 'change',
+  renamed: 'rename',
+};
+
+export function addRestoreCommands(program: Command, global: GlobalOptions): void {
+  const restoring = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option('--dry-run', 'only show the files that would change')
+      .option('--force', 'go on across a branch switch, rewritten history or pulled changes');
+
+  const restore = ({ dryRun, force }: RestoreFlags, request: (target: Target) => Promise<RestoreRequest>) =>
+    withSession(global, async (target) => {
+      const { api, sessionId } = target;
+      report(global, await api.snapshots.restore({ sessionId, request: await request(target), dryRun, force }));
+    });
+
+  restoring('undo', 'remove one turn, and keep everything since')
+    .argument('<turn>', "the turn's number", ordinal)
+    .option('--file <path>', "remove only the turn's change to this file")
+    .action((turn: number, { file, ...flags }: RestoreFlags & { file?: string }) =>
+      restore(flags, async (target) => ({ kind: 'undo', turn, file: file && (await fromRoot(target, turn, file)) })),
+    );
+
+  restoring('back', 'make the folder equal the end of a turn')
+    .argument('<turn>', "the turn's number", ordinal)
+    .option('--before', 'its start instead')
+    .action((turn: number, { before = false, ...flags }: RestoreFlags & { before?: boolean }) =>
+      restore(flags, async () => ({ kind: 'back', turn, before })),
+    );
+
+  restoring('oops', 'reverse the last restore, and keep the work done since')
+    .argument('[restore]', 'an earlier restore, by its number in `turnwise restores`', ordinal)
+    .action((n: number | undefined, flags: RestoreFlags) => restore(flags, async () => ({ kind: 'oops', restore: n })));
+
+  program
+    .command('restores')
+    .description("list a session's restores")
+    .action(async () => {
+      const restores = await withSession(global, ({ api, sessionId }) => api.snapshots.restores({ sessionId }));
+      const rows = restores.map(({ n, at, files, title, reversed }) => [
+        String(n),
+        new Date(at).toLocaleString(),
+        String(files.length),
+        reversed ? `${title} (reversed)` : title,
+      ]);
+      if (rows.length === 0) say('This session has no restores.');
+      print(global, restores, rows.length ? table(['RESTORE', 'TIME', 'FILES', 'WHAT'], rows) : '');
+    });
+}
+
+/** Takes a path from the current folder, like git, or from the session's root, as `list` prints it. */
+async function fromRoot({ api, session, sessionId }: Target, n: number, given: string) {
+  const [fromHere, fromTop] = [existsSync('.') ? realpathSync.native('.') : session.cwd, session.cwd].map((base) => {
+    const file = path.resolve(base, given);
+    return contains(session.cwd, file) ? path.relative(session.cwd, file).replaceAll(path.sep, '/') : undefined;
+  });
+  const changed = (await api.turns.list({ sessionId })).find((turn) => turn.n === n)?.files ?? [];
+  return [fromHere, fromTop].find((file) => file && changed.includes(file)) ?? (fromHere || fromTop || given);
+}
+
+function report(global: GlobalOptions, result: RestoreResult) {
+  if (result.status === 'refused' || result.status === 'conflict') {
+    print(global, result);
+    throw new Refusal(result.status === 'refused' ? refusal(result) : conflict(result));
+  }
+  const { status, changes, notes, restore } = result;
+  const lines = changes.map((change) =>
+    printable(`${ACTIONS[change.status]}  ${change.oldPath ? `${change.oldPath} -> ` : ''}${change.path}`),
+  );
+  print(global, result, lines.join('\n'));
+  if (changes.length === 0) say('Nothing to change: the files are already that way.');
+  else if (status === 'preview') say(`This would touch ${count(changes.length, 'file')}. Nothing was changed.`);
+  else say(`${restore?.title}: ${count(changes.length, 'file')}. \`turnwise oops\` reverses this.`);
+  notes.forEach(say);
+}
+
+const refusal = ({ reason, forceable }: { reason: string; forceable: boolean }) =>
+  forceable ? `${reason} Add --force to do it anyway.` : reason;
+
+function conflict({ files, turns }: { files: string[]; turns: number[] }) {
+  const advice = turns.length
+    ? `They were changed again by ${turns.map((n) => `turn ${n}`).join(', ')}. Undo ${turns.length > 1 ? 'those' : 'that'} first, or use \`turnwise back\`.`
+    : 'They were changed again outside any turn.';
+  return ['Nothing was changed, because later work conflicts in:', ...files.map((file) => `  ${file}`), advice].join(
+    '\n',
+  );
+}

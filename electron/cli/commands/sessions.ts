@@ -1,0 +1,141 @@
+import type { Command } from 'commander';
+import path from 'node:path';
+import type { Loss, Session } from '../../../shared/workspace';
+import { expandHome } from '../../paths';
+import { Refusal } from '../../refusal';
+import { repeated } from '../arguments';
+import { withEngine } from '../engine-client';
+import { count, print, printable, say, table } from '../output';
+import { withSession, type GlobalOptions } from '../target';
+
+interface NewOptions {
+  agent: string;
+  repo?: string;
+  name?: string;
+  base?: string;
+  worktree: boolean;
+  addDir?: string[];
+  prompt?: string;
+}
+
+const LOSSES: Record<Loss['kind'], string> = {
+  ignored: 'ignored by git',
+  'nested-repository': 'a repository of its own',
+  'detached-commits': 'commits on a detached HEAD',
+};
+
+const absolute = (folder: string) => path.resolve(expandHome(folder));
+
+function describeState({ state, expired, pinned, expiresAt }: Session) {
+  if (expired || pinned) return `${state}, ${expired ? 'expired' : 'pinned'}`;
+  if (expiresAt === null) return state;
+  return `${state}, ${count(Math.max(0, Math.ceil((expiresAt - Date.now()) / 86_400_000)), 'day')} left`;
+}
+
+export function addSessionCommands(program: Command, global: GlobalOptions): void {
+  program
+    .command('new')
+    .description('start an agent in a new worktree')
+    .requiredOption('--agent <id>', 'claude, codex, copilot, opencode, shell, or an agent of your own')
+    .option('--repo <dir>', 'the repository (default: the current one)')
+    .option('--name <name>', "the session's name (default: from its first prompt)")
+    .option('--base <ref>', 'what the new branch starts from (default: HEAD)')
+    .option('--no-worktree', 'work in the checkout itself')
+    .option('--add-dir <dir>', 'another folder for the agent; may be repeated', repeated)
+    .option('--prompt <text>', 'a first prompt')
+    .argument('[agent-args...]', 'passed to the agent, after --')
+    .action((args: string[], { repo = '.', addDir = [], ...options }: NewOptions) =>
+      withEngine(async (api) => {
+        const folder = absolute(repo);
+        const { id: projectId } = await api.projects.add({ folder });
+        const session = await api.sessions.create({
+          ...options,
+          projectId,
+          folder,
+          args,
+          addDirs: addDir.map(absolute),
+        });
+        const others = (await api.sessions.list()).filter(
+          ({ id, cwd, state }) => id !== session.id && cwd === session.cwd && state !== 'closed' && state !== 'exited',
+        );
+        for (const { name } of others) {
+          say(`Warning: "${name}" also works in this folder. Turns that overlap will hold each other's changes.`);
+        }
+        say(`Started "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
+        print(global, session, printable(session.cwd));
+      }),
+    );
+
+  program
+    .command('sessions')
+    .description('list the open sessions')
+    .option('--all', 'closed ones too')
+    .action(async ({ all = false }) => {
+      const sessions = (await withEngine((api) => api.sessions.list())).filter(
+        ({ state }) => all || state !== 'closed',
+      );
+      const rows = sessions.map((session) => {
+        const { id, name, agent, turnCount, cwd, folderGone } = session;
+        return [id, name, agent, describeState(session), String(turnCount), folderGone ? '(gone)' : cwd];
+      });
+      if (rows.length === 0) say('There are no sessions. Start one with `turnwise new --agent claude`.');
+      print(global, sessions, rows.length ? table(['ID', 'NAME', 'AGENT', 'STATE', 'TURNS', 'FOLDER'], rows) : '');
+    });
+
+  program
+    .command('rename')
+    .description('rename a session')
+    .argument('<name>')
+    .action((name: string) =>
+      withSession(global, async ({ api, sessionId }) => {
+        await api.sessions.rename({ sessionId, name });
+        print(global, { id: sessionId, name: name.trim() });
+      }),
+    );
+
+  program
+    .command('close')
+    .description('end a session; its snapshots start to expire')
+    .option('--remove-worktree', 'commit its uncommitted work to its branch, and remove its folder')
+    .option('--force', 'remove it even with things in it that no commit can hold')
+    .action(({ removeWorktree = false, force = false }) =>
+      withSession(global, async ({ api, session, sessionId }) => {
+        const result = await api.sessions.close({ sessionId, removeWorktree, force });
+        print(global, result);
+        if (result.status === 'needs-consent') {
+          const losses = result.losses.map((loss) => `  ${loss.path} (${LOSSES[loss.kind]})`);
+          const advice = 'Nothing was removed. Move them elsewhere, or add --force.';
+          throw new Refusal(['The worktree has things in it that no commit can hold:', ...losses, advice].join('\n'));
+        }
+        const closed = (await api.sessions.list()).find(({ id }) => id === sessionId);
+        say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${closed?.branch}.` : ''}`);
+      }),
+    );
+
+  program
+    .command('resume')
+    .description('start an exited or closed session again, with its own conversation')
+    .action(() =>
+      withSession(global, async ({ api, sessionId }) => {
+        const session = await api.sessions.resume({ sessionId });
+        say(`Resumed "${session.name}".`);
+        print(global, session, printable(session.cwd));
+      }),
+    );
+
+  for (const [name, pinned, description] of [
+    ['pin', true, "keep a session's snapshots for good"],
+    ['unpin', false, "let a session's snapshots expire again"],
+  ] as const) {
+    program
+      .command(name)
+      .description(description)
+      .action(() =>
+        withSession(global, async ({ api, session, sessionId }) => {
+          await api.sessions.pin({ sessionId, pinned });
+          say(`${pinned ? 'Pinned' : 'Unpinned'} "${session.name}".`);
+          print(global, { id: sessionId, pinned });
+        }),
+      );
+  }
+}

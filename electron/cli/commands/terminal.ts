@@ -1,0 +1,106 @@
+import { Option, type Command } from 'commander';
+import type { Session } from '../../../shared/workspace';
+import { TOO_LATE, within } from '../../deadline';
+import { Refusal } from '../../refusal';
+import { seconds } from '../arguments';
+import { oneLine, print, printable, say, table } from '../output';
+import { withSession, type GlobalOptions, type Target } from '../target';
+import { describeTurn } from './turns';
+
+export function addTerminalCommands(program: Command, global: GlobalOptions): void {
+  program
+    .command('send')
+    .description('queue a prompt; it goes when the agent is idle with an empty input')
+    .argument('<text>')
+    .option('--wait', 'return when its turn is recorded')
+    .option('--release', 'send it once the agent is idle, even if its input may not be empty')
+    .action((text: string, { wait = false, release = false }) =>
+      withSession(global, async (target) => {
+        const { api, session, sessionId } = target;
+        if (wait && session.agent === 'shell') {
+          throw new Refusal('A shell has no turn to wait for. Mark one with `turnwise turn start` and `turn end`.');
+        }
+        const queued = await api.queue.add({ sessionId, text, release });
+        if (!wait) return print(global, queued);
+        void tellWhatHoldsUp(target);
+        const turn = await api.queue.turn({ sessionId, id: queued.id });
+        say(describeTurn(turn));
+        print(global, turn, printable(turn.reply));
+      }),
+    );
+
+  program
+    .command('queue')
+    .description('list the prompts that have not gone yet')
+    .addOption(new Option('--release <id>', 'send that one next, on your word').conflicts('discard'))
+    .option('--discard <id>', 'drop that one')
+    .action(({ release, discard }: { release?: string; discard?: string }) =>
+      withSession(global, async ({ api, sessionId }) => {
+        if (release) await api.queue.release({ sessionId, id: release });
+        if (discard) await api.queue.discard({ sessionId, id: discard });
+        const queue = (await api.sessions.list()).find(({ id }) => id === sessionId)?.queue ?? [];
+        const rows = queue.map(({ id, text, heldBecause }) => [id, oneLine(text, 50), heldBecause ?? '']);
+        print(global, queue, rows.length ? table(['ID', 'PROMPT', 'HELD BECAUSE'], rows) : '');
+      }),
+    );
+
+  program
+    .command('keys')
+    .description("write text to the terminal as it is, by the path that the user's keys take")
+    .argument('<text>')
+    .action((text: string) =>
+      withSession(global, async ({ api, sessionId }) => {
+        await api.terminal.keys({ sessionId, text });
+        print(global, { written: Buffer.byteLength(text) });
+      }),
+    );
+
+  program
+    .command('screen')
+    .description("print the terminal's screen")
+    .action(async () => {
+      const screen = await withSession(global, ({ api, sessionId }) => api.terminal.screen({ sessionId }));
+      print(global, screen, screen);
+    });
+
+  program
+    .command('wait')
+    .description('return when the session is blocked, has exited, or is idle with nothing queued')
+    .option('--timeout <seconds>', 'fail after this long', seconds)
+    .action(({ timeout }: { timeout?: number }) =>
+      withSession(global, async (target) => {
+        const { api, sessionId } = target;
+        void tellWhatHoldsUp(target, false);
+        const waiting = api.sessions.wait({ sessionId });
+        // Even a timeout of zero allows time for an answer.
+        const session = await (timeout === undefined ? waiting : within(Math.max(timeout * 1000, 250), waiting));
+        if (session !== TOO_LATE) return print(global, session, session.state);
+        const state = (await api.sessions.list()).find(({ id }) => id === sessionId)?.state;
+        throw new Refusal(
+          `Timed out after ${timeout} s. The session is ${state === 'idle' ? 'waiting on a prompt' : state}.`,
+        );
+      }),
+    );
+}
+
+/** Says why a wait is long whenever it is the user who must act. */
+async function tellWhatHoldsUp({ api, sessionId }: Target, includingDialogs = true) {
+  let told: string | null = null;
+  try {
+    for await (const { sessions } of await api.engine.watch()) {
+      const session = sessions.find(({ id }) => id === sessionId);
+      const reason = session && (includingDialogs || session.state !== 'blocked') ? obstacle(session) : null;
+      if (reason && reason !== told) say(reason);
+      told = reason;
+    }
+  } catch {
+    // The connection closes when the command is done.
+  }
+}
+
+function obstacle({ state, blockedOn, queue: [next] }: Session) {
+  if (state === 'blocked')
+    return `Waiting: the agent ${blockedOn === 'question' ? 'has a question' : 'asks for permission'}.`;
+  if (!next?.heldBecause) return null;
+  return `A prompt is held. ${next.heldBecause} Send it anyway with \`turnwise queue --release ${next.id}\`.`;
+}

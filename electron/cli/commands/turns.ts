@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import type { Turn } from '../../../shared/turns';
+import { ordinal } from '../arguments';
+import { colored, count, oneLine, print, printable, say, table } from '../output';
+import { withSession, type GlobalOptions } from '../target';
+
+const status = (turn: Turn) =>
+  [turn.outcome, ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label])].join(', ');
+
+export function describeTurn(turn: Turn): string {
+  const unseen = turn.notCovered.map(({ path, reason }) => `Not covered (${reason.replace('-', ' ')}): ${path}`);
+  const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}`;
+  return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');
+}
+
+function colorLine(line: string) {
+  if (/^(diff --git|\+\+\+ |--- )/.test(line)) return colored('bold', line);
+  const color = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
+  return color ? colored(color, line) : line;
+}
+
+export function addTurnCommands(program: Command, global: GlobalOptions): void {
+  const turn = program.command('turn').description('mark a turn by hand in a shell session');
+
+  turn
+    .command('start')
+    .description('take the snapshot before a turn')
+    .option('--prompt <text>', 'what the turn is for')
+    .action(async ({ prompt }: { prompt?: string }) => {
+      const started = await withSession(global, ({ api, sessionId }) => api.turns.start({ sessionId, prompt }));
+      say(`Turn ${started.n} has started.`);
+      print(global, started);
+    });
+
+  turn
+    .command('end')
+    .description('take the snapshot after it')
+    .action(async () => {
+      const ended = await withSession(global, ({ api, sessionId }) => api.turns.end({ sessionId }));
+      say(describeTurn(ended));
+      print(global, ended);
+    });
+
+  program
+    .command('list')
+    .description("list a session's turns")
+    .action(async () => {
+      const turns = await withSession(global, ({ api, sessionId }) => api.turns.list({ sessionId }));
+      const rows = turns.map((each) => [
+        String(each.n),
+        status(each) + (each.notCovered.length ? `, ${each.notCovered.length} not covered` : ''),
+        String(each.files.length),
+        `+${each.added} -${each.removed}`,
+        oneLine(each.prompt, 60),
+      ]);
+      if (rows.length === 0) say('This session has no turns yet.');
+      print(global, turns, rows.length ? table(['TURN', 'OUTCOME', 'FILES', 'LINES', 'PROMPT'], rows) : '');
+    });
+
+  program
+    .command('diff')
+    .description("print a turn's patch, in a form that `git apply` takes")
+    .argument('<turn>', "the turn's number", ordinal)
+    .action(async (n: number) => {
+      const patch = Buffer.from(
+        await withSession(global, ({ api, sessionId }) => api.turns.patch({ sessionId, n })),
+        'base64',
+      );
+      // A pipe gets the exact bytes. A terminal gets them made safe to show.
+      if (!global.json && !process.stdout.isTTY) return void process.stdout.write(patch);
+      const lines = patch.toString().trimEnd().split(/\r?\n/);
+      print(global, { n, patch: patch.toString() }, lines.map(printable).map(colorLine).join('\n'));
+    });
+}

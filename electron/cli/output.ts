@@ -1,0 +1,34 @@
+import { styleText } from 'node:util';
+
+/** Prompts, names and paths come from agents and files. Their escape bytes must not drive the user's terminal. */
+export const printable = (text: string) => text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd');
+
+export const oneLine = (text: string, length = 200) => {
+  const line = printable(text.trim().replace(/\s+/g, ' '));
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+};
+
+export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+export const say = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+
+/** Prints a command's result: as JSON if that was asked for, and else as `text`, if there is any. */
+export function print(options: { json?: boolean }, value: unknown, text = ''): void {
+  if (options.json) process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  else if (text) process.stdout.write(`${text}\n`);
+}
+
+export function table(header: string[], rows: string[][]): string {
+  const cells = [header, ...rows].map((row) => row.map((cell) => oneLine(cell)));
+  const widths = header.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const [top = '', ...lines] = cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+  return [colored('dim', top), ...lines].join('\n');
+}
+
+export const colored = (color: Parameters<typeof styleText>[0], text: string) =>
+  process.stdout.isTTY && process.stdout.hasColors() ? styleText(color, text) : text;

@@ -1,0 +1,32 @@
+import type { Engine } from '../engine';
+import { messageOf } from '../refusal';
+import type { StartFailure } from './engine-client';
+
+/** Time for the command that started the engine to connect. */
+const FIRST_CLIENT_MS = 15_000;
+/** Time for a script's next command to find the engine still there. */
+const LINGER_MS = 1500;
+
+/** Runs the engine in this process until a signal or a client stops it. */
+export async function serve(port?: number): Promise<Engine> {
+  // Loaded late, so that commands that are only clients start fast.
+  const { startOwnEngine } = await import('../own-engine');
+  const engine = await startOwnEngine(port);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void engine.stop());
+  return engine;
+}
+
+export async function serveUntilUnused(port?: number): Promise<Engine> {
+  const engine = await serve(port).catch(async (error) => {
+    const { EngineRunning } = await import('../engine-lock');
+    const failure: StartFailure = { message: messageOf(error), rival: error instanceof EngineRunning };
+    if (process.connected) await new Promise((sent) => process.send?.(failure, sent));
+    throw error;
+  });
+  let leaving: NodeJS.Timeout | undefined = setTimeout(() => void engine.stop(), FIRST_CLIENT_MS);
+  engine.changes.listen(() => {
+    if (engine.inUse()) leaving = void clearTimeout(leaving);
+    else leaving ??= setTimeout(() => void engine.stop(), LINGER_MS);
+  });
+  return engine;
+}

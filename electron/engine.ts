@@ -1,0 +1,112 @@
+import { mkdir, realpath, rm } from 'node:fs/promises';
+import type { Endpoint } from '../shared/transport';
+import { AgentCatalog } from './agents/catalog';
+import { Changes } from './changes';
+import { dataFolder, type DataFolder } from './data-folder';
+import { openDatabase } from './db/database';
+import { writeEndpoint } from './endpoint-file';
+import { lockDataFolder } from './engine-lock';
+import { startServer } from './server/server';
+import type { Context } from './sessions/context';
+import { Projects } from './sessions/projects';
+import { recoverFromCrash } from './sessions/recovery';
+import { Retention } from './sessions/retention';
+import { Sessions } from './sessions/sessions';
+import { Stores } from './sessions/stores';
+import { SettingsFile } from './settings';
+
+const RECONCILE_EVERY_MS = 3000;
+/** Timers stand still while a laptop sleeps, so a daily one could be days late. */
+const SWEEP_EVERY_MS = 60 * 60 * 1000;
+
+export interface EngineOptions {
+  /** The built renderer. */
+  pageFolder: string;
+  port?: number;
+}
+
+export interface Engine {
+  endpoint: Endpoint;
+  changes: Changes;
+  /** Whether it has a client, a live terminal or an open turn. */
+  inUse(): boolean;
+  agentsAtWork(): number;
+  stop(): Promise<void>;
+  stopped: Promise<void>;
+}
+
+export async function startEngine(options: EngineOptions): Promise<Engine> {
+  const { root } = dataFolder();
+  await mkdir(root, { recursive: true, mode: 0o700 });
+  // Agents and git report real paths, and worktrees lie below this one.
+  const data = dataFolder(await realpath(root));
+  const unlock = lockDataFolder(data.lock);
+  try {
+    return await run(await createContext(data), options, unlock);
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+async function createContext(data: DataFolder): Promise<Context> {
+  const changes = new Changes();
+  const database = openDatabase(data.database);
+  const settings = new SettingsFile(data.settings);
+  const agents = new AgentCatalog(settings, changes.announce);
+  // Git, and the filters and hooks that it runs, must be the ones that the user has in their terminal.
+  process.env.PATH = (await agents.environment()).PATH;
+  const stores = new Stores(data, database, settings);
+  return {
+    data,
+    database,
+    settings,
+    agents,
+    stores,
+    changes,
+    display: { theme: 'dark', size: { cols: 120, rows: 36 } },
+  };
+}
+
+async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, unlock: () => void): Promise<Engine> {
+  const { data, changes } = context;
+  const projects = new Projects(context);
+  const sessions = new Sessions(context, projects);
+  const retention = new Retention(context, projects, sessions);
+  await Promise.all([recoverFromCrash(context, sessions), projects.checkGit(), context.agents.search()]);
+
+  const stopRequest = new AbortController();
+  const services = { context, projects, sessions, retention, stop: () => stopRequest.abort() };
+  const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
+  const server = await startServer(services, pageFolder, port);
+  await writeEndpoint(data.endpoint, server.endpoint);
+
+  const sweep = () => void retention.sweep({}).catch(console.error);
+  const timers = [
+    setInterval(sweep, SWEEP_EVERY_MS),
+    setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
+  ];
+  sweep();
+
+  const stopped = stopRequested.then(async () => {
+    timers.forEach(clearInterval);
+    server.stopListening();
+    await rm(data.endpoint, { force: true });
+    await sessions.stop();
+    await retention.finished();
+    await context.stores.close();
+    context.database.close();
+    unlock();
+    // Last, so that a client that sees its socket close can start the next engine at once.
+    server.disconnectClients();
+  });
+
+  return {
+    endpoint: server.endpoint,
+    changes,
+    inUse: () => server.clients > 0 || sessions.list().some(({ state }) => state !== 'exited' && state !== 'closed'),
+    agentsAtWork: () => sessions.list().filter(({ atWork }) => atWork).length,
+    stop: () => (services.stop(), stopped),
+    stopped,
+  };
+}

@@ -1,0 +1,152 @@
+import { implement, onError, ORPCError, ValidationError } from '@orpc/server';
+import { setTimeout as delay } from 'node:timers/promises';
+import { version } from '../../package.json';
+import { contract } from '../../shared/contract';
+import { snapshotSettings } from '../../shared/settings';
+import { messageOf, Refusal } from '../refusal';
+import { closeSession } from '../sessions/close';
+import type { Context } from '../sessions/context';
+import { endTurn, startTurn } from '../sessions/manual-turns';
+import type { Projects } from '../sessions/projects';
+import { localBranches } from '../sessions/repository';
+import { restore, snapshotsOf } from '../sessions/restore';
+import { resumeSession } from '../sessions/resume';
+import type { Retention } from '../sessions/retention';
+import type { Sessions } from '../sessions/sessions';
+import { turnOfPrompt, untilSettled } from '../sessions/waiting';
+
+export interface Services {
+  context: Context;
+  projects: Projects;
+  sessions: Sessions;
+  retention: Retention;
+  stop(): void;
+}
+
+/** Changes that come within this time of one another reach a client as one. */
+const FRAME_MS = 16;
+
+/** oRPC hides the message of any error but its own. */
+function explain(error: unknown): never {
+  if (error instanceof ORPCError && error.cause instanceof ValidationError) {
+    throw new ORPCError('BAD_REQUEST', { message: error.cause.issues.map(({ message }) => message).join(' ') });
+  }
+  if (error instanceof Refusal) throw new ORPCError('CONFLICT', { message: error.message });
+  if (!(error instanceof Error && error.name === 'AbortError')) console.error(error);
+  throw new ORPCError('INTERNAL_SERVER_ERROR', { message: `Turnwise failed: ${messageOf(error)}` });
+}
+
+export function createRouter(services: Services) {
+  const { context, projects, sessions, retention } = services;
+  const { agents, changes, settings, stores } = context;
+  const api = implement(contract).use(onError(explain));
+  const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
+  const views = () => sessions.list().map((session) => session.view());
+  const problems = () => [projects.git?.problem, settings.problem, ...stores.problems].flatMap((each) => each ?? []);
+
+  return api.router({
+    engine: {
+      watch: api.engine.watch.handler(async function* ({ signal }) {
+        void projects.refreshBranches();
+        for await (const _ of changes.watch(signal)) {
+          const { overQuota } = retention;
+          yield {
+            projects: projects.list(),
+            sessions: views(),
+            agents: agents.agents,
+            problems: problems(),
+            overQuota,
+          };
+          await delay(FRAME_MS);
+        }
+      }),
+      doctor: api.engine.doctor.handler(async () => {
+        const [git, found] = await Promise.all([projects.checkGit(), agents.diagnose()]);
+        return { version, dataFolder: context.data.root, git, agents: found, problems: problems() };
+      }),
+      findAgents: api.engine.findAgents.handler(() => agents.search()),
+      setTheme: api.engine.setTheme.handler(({ input }) => void (context.display.theme = input)),
+      stop: api.engine.stop.handler(() => services.stop()),
+    },
+
+    settings: {
+      // Parsing leaves out the agents' settings, which can hold keys.
+      get: api.settings.get.handler(() => snapshotSettings.parse(settings.values)),
+      update: api.settings.update.handler(({ input }) => {
+        const values = settings.update(input);
+        changes.announce();
+        return snapshotSettings.parse(values);
+      }),
+    },
+
+    projects: {
+      add: api.projects.add.handler(({ input }) => projects.add(input.folder)),
+      branches: api.projects.branches.handler(({ input }) => localBranches(projects.get(input.projectId).root)),
+    },
+
+    sessions: {
+      list: api.sessions.list.handler(() => sessions.reconcile().then(views)),
+      create: api.sessions.create.handler(async ({ input }) => (await sessions.create(input)).view()),
+      rename: api.sessions.rename.handler(({ input }) => of(input).update({ name: input.name, named: true })),
+      pin: api.sessions.pin.handler(async ({ input }) => {
+        const session = of(input);
+        await session.operations.run(() => session.store().then(() => session.update({ pinned: input.pinned })));
+      }),
+      close: api.sessions.close.handler(({ input }) =>
+        closeSession(sessions, of(input), sessions.rootOf(of(input)), input),
+      ),
+      resume: api.sessions.resume.handler(async ({ input }) => {
+        await resumeSession(context, of(input), sessions.rootOf(of(input)));
+        return of(input).view();
+      }),
+      wait: api.sessions.wait.handler(async ({ input, signal }) => {
+        await untilSettled(changes, of(input), signal);
+        return of(input).view();
+      }),
+    },
+
+    terminal: {
+      keys: api.terminal.keys.handler(({ input }) => of(input).liveRun().keyboard.press(Buffer.from(input.text))),
+      screen: api.terminal.screen.handler(async ({ input }) => {
+        const { screen } = (of(input).run ?? of(input).liveRun()).terminal;
+        await screen.settled();
+        return screen.lines().join('\n').trimEnd();
+      }),
+    },
+
+    queue: {
+      add: api.queue.add.handler(({ input }) => {
+        if (of(input).state !== 'starting') of(input).liveRun();
+        const queued = of(input).queue.add(input.text);
+        if (input.release) of(input).queue.release(queued.id);
+        return queued;
+      }),
+      turn: api.queue.turn.handler(({ input, signal }) => turnOfPrompt(changes, of(input), input.id, signal)),
+      release: api.queue.release.handler(({ input }) => of(input).queue.release(input.id)),
+      discard: api.queue.discard.handler(({ input }) => of(input).queue.discard(input.id)),
+    },
+
+    turns: {
+      list: api.turns.list.handler(({ input }) => of(input).timeline.turns()),
+      watch: api.turns.watch.handler(({ input, signal }) => of(input).timeline.watch(signal)),
+      start: api.turns.start.handler(({ input }) => startTurn(of(input), input.prompt)),
+      end: api.turns.end.handler(({ input }) => endTurn(of(input))),
+      patch: api.turns.patch.handler(async ({ input }) => {
+        const store = await of(input).store();
+        const { pre, post } = snapshotsOf(of(input).timeline.turn(input.n));
+        return (await store.patch(pre, post)).toString('base64');
+      }),
+    },
+
+    snapshots: {
+      changes: api.snapshots.changes.handler(async ({ input }) =>
+        (await of(input).store()).changes(input.from, input.to),
+      ),
+      file: api.snapshots.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
+      restore: api.snapshots.restore.handler(({ input }) => restore(sessions, changes, of(input), input)),
+      restores: api.snapshots.restores.handler(({ input }) => of(input).timeline.restores()),
+      usage: api.snapshots.usage.handler(() => retention.measure()),
+      sweep: api.snapshots.sweep.handler(({ input }) => retention.sweep({ ...input, thorough: true })),
+    },
+  });
+}

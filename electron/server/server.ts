@@ -1,0 +1,72 @@
+import { RPCHandler } from '@orpc/server/ws';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import sirv from 'sirv';
+import { WebSocketServer } from 'ws';
+import type { Endpoint } from '../../shared/transport';
+import { messageOf, Refusal } from '../refusal';
+import { fromOwnPage, securityHeaders, tokenMatches } from './access';
+import { createRouter, type Services } from './router';
+import { serveTerminal } from './terminal-socket';
+
+const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+export interface Server {
+  endpoint: Endpoint;
+  readonly clients: number;
+  stopListening(): void;
+  disconnectClients(): void;
+}
+
+/** Serves the built page in `pageFolder`, the API and the terminals, on loopback only. */
+export async function startServer(services: Services, pageFolder: string, port: number): Promise<Server> {
+  const token = randomBytes(32).toString('hex');
+  const api = new RPCHandler(createRouter(services));
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  // `dev` looks each file up when it is asked for, so a rebuild under a running engine is served whole.
+  const page = sirv(pageFolder, { dev: true, etag: true });
+
+  const http = createServer((request, response) => {
+    if (!fromOwnPage(request.headers)) return void response.writeHead(403).end();
+    response.setHeaders(new Map(Object.entries(securityHeaders(request.headers.host ?? ''))));
+    page(request, response);
+  });
+
+  http.on('upgrade', (request, connection, head) => {
+    connection.on('error', () => connection.destroy());
+    const reject = (status: string) => void connection.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`);
+    const [route, query] = (request.url ?? '').split('?');
+    const parameters = new URLSearchParams(query);
+    if (!fromOwnPage(request.headers) || !tokenMatches(parameters.get('token'), token)) return reject('403 Forbidden');
+    const session = services.sessions.list().find(({ row }) => row.id === parameters.get('session'));
+    if (route !== (session ? '/terminal' : '/api')) return reject('404 Not Found');
+
+    sockets.handleUpgrade(request, connection, head, (socket) => {
+      socket.on('error', () => socket.terminate());
+      socket.on('close', services.context.changes.announce);
+      services.context.changes.announce();
+      if (session) serveTerminal(socket, session, services.context.display);
+      else void api.upgrade(socket);
+    });
+  });
+
+  await once(http.listen(port, '127.0.0.1'), 'listening').catch((error) => {
+    throw new Refusal(
+      `Cannot use port ${port} (${messageOf(error)}). Choose another, or leave the choice to Turnwise.`,
+    );
+  });
+
+  return {
+    endpoint: { port: (http.address() as AddressInfo).port, token },
+    get clients() {
+      return sockets.clients.size;
+    },
+    stopListening() {
+      http.close();
+      http.closeAllConnections();
+    },
+    disconnectClients: () => sockets.clients.forEach((socket) => socket.terminate()),
+  };
+}
