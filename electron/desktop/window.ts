@@ -1,0 +1,49 @@
+import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import { fileURLToPath } from 'node:url';
+import { BASE_COLORS } from '../../shared/theme';
+import { PICK_FOLDER } from './channels';
+import { opensOutside, sameOrigin } from './navigation';
+
+const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
+
+export function openWindow(appUrl: string): BrowserWindow {
+  const window = new BrowserWindow({
+    width: 1440,
+    height: 900,
+    minWidth: 900,
+    minHeight: 600,
+    title: 'Turnwise',
+    backgroundColor: BASE_COLORS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
+    webPreferences: {
+      preload: fileURLToPath(new URL(/* @vite-ignore */ '../preload/preload.cjs', import.meta.url)),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      // It would fetch dictionaries from the network.
+      spellcheck: false,
+    },
+  });
+  const { webContents: page } = window;
+
+  page.setWindowOpenHandler(({ url }) => {
+    if (opensOutside(url)) shell.openExternal(url).catch(console.error);
+    return { action: 'deny' };
+  });
+  page.on('will-navigate', (event) => {
+    if (!sameOrigin(event.url, appUrl)) event.preventDefault();
+  });
+  page.session.setPermissionRequestHandler((_, permission, answer, { requestingUrl }) =>
+    answer(PERMISSIONS.includes(permission) && sameOrigin(requestingUrl, appUrl)),
+  );
+  page.session.setPermissionCheckHandler(
+    (_, permission, origin) => PERMISSIONS.includes(permission) && sameOrigin(origin, appUrl),
+  );
+  page.ipc.handle(PICK_FOLDER, async ({ senderFrame }) => {
+    if (!sameOrigin(senderFrame?.url ?? '', appUrl)) return null;
+    const picked = await dialog.showOpenDialog(window, { title: 'Open a repository', properties: ['openDirectory'] });
+    return picked.filePaths[0] ?? null;
+  });
+
+  window.loadURL(appUrl).catch(console.error);
+  return window;
+}
