@@ -30,7 +30,7 @@ export interface LaunchRequest {
   env: Record<string, string>;
   /** An empty private folder, for this launch alone. */
   scratch: string;
-  /** The output of the agent's `--help`, to tell which flags this version has. */
+  /** The output of the agent's `--help`, on stdout and stderr, to tell which flags this version has. */
   help: string;
   /** The user's own arguments. They may pick a conversation themselves. */
   args: string[];
@@ -53,8 +53,15 @@ export interface Launch {
   args: string[];
   /** Added to the environment. */
   env: Record<string, string>;
-  /** Called before the terminal's first output. The function that it returns reports what is left, and stops. */
-  follow(terminal: AgentTerminal, emit: (event: AgentEvent) => void): () => Promise<void>;
+  /**
+   * Called before the terminal's first output. The function that it returns reports what is left, and stops.
+   * `tap` sees the agent's raw signals, batch by batch, to record them.
+   */
+  follow(
+    terminal: AgentTerminal,
+    emit: (event: AgentEvent) => void,
+    tap?: (signals: unknown[]) => void,
+  ): () => Promise<void>;
 }
 
 /** The only place that knows an agent. */

@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import type { Adapter } from '../adapter';
+import { inEmptyRuledInput } from '../signals/cursor';
+import { agentFolder } from '../signals/files';
+import { offers, passes } from '../signals/flags';
+import { follower } from '../signals/follow';
+import { asPlainText, paste } from '../signals/prompt-text';
+import { interpretClaude } from './interpreter';
+import { claudeSource } from './source';
+
+const PICKS_CONVERSATION = ['-c', '--continue', '-r', '--resume', '--session-id', '--from-pr', '--teleport'];
+
+/** A longer paste, or one of four lines, reaches the model marked as text that may not be the user's own. */
+const SHORT_PASTE = /[^\n]{1,350}\n?|\n/gu;
+
+/** Claude Code strips these and then waits for a second Enter. Joiners, which emoji and some scripts need, it keeps. */
+const INVISIBLE = /(?![\u200c\u200d])\p{Cf}/gu;
+
+const plain = (text: string) => asPlainText(text.replace(INVISIBLE, ''), '/');
+
+export const claude: Adapter = {
+  id: 'claude',
+  name: 'Claude Code',
+  shortName: 'Claude',
+  command: 'claude',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  signals: 'terminal status reports and its transcript',
+  submitKeys: [],
+
+  async launch(request) {
+    const { args, help, addDirs, prompt, conversation } = request;
+    const names = !conversation && offers(help, '--session-id') && !passes(args, ...PICKS_CONVERSATION);
+    const id = names ? randomUUID() : conversation;
+    const config = agentFolder(request, 'CLAUDE_CONFIG_DIR', '.claude');
+    return {
+      args: [
+        ...args,
+        ...(id ? [conversation ? '--resume' : '--session-id', id] : []),
+        ...addDirs.flatMap((folder) => ['--add-dir', folder]),
+        ...(prompt ? ['--', plain(prompt)] : []),
+      ],
+      // Otherwise the left arrow moves the conversation out of this terminal, into a daemon.
+      env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
+      follow: follower((terminal, push) => claudeSource(config, id, terminal, push), interpretClaude, Boolean(prompt)),
+    };
+  },
+
+  showsEmptyInput: inEmptyRuledInput,
+  promptKeys: (text) => (plain(text).match(SHORT_PASTE) ?? []).map(paste).join(''),
+};

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+/** The text of a message, which is either a string or a list of blocks. */
+const text = z.union([
+  z.string(),
+  z
+    .array(z.object({ text: z.string().optional() }))
+    .transform((blocks) => blocks.flatMap((block) => block.text ?? []).join('\n')),
+]);
+
+const origin = z.object({ kind: z.string() }).nullish();
+const count = z.number().catch(0);
+
+/** The rows of a transcript that bear on turns. */
+export const transcriptRow = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('user'),
+    isSidechain: z.literal(false).optional(),
+    origin,
+    message: z.object({ content: text }),
+  }),
+  z.object({
+    type: z.literal('assistant'),
+    isSidechain: z.literal(false).optional(),
+    isApiErrorMessage: z.boolean().optional(),
+    message: z.object({
+      id: z.string(),
+      model: z.string(),
+      content: text,
+      usage: z
+        .object({
+          input_tokens: count,
+          cache_creation_input_tokens: count,
+          cache_read_input_tokens: count,
+          output_tokens: count,
+        })
+        .nullish(),
+    }),
+  }),
+  z.object({
+    type: z.literal('attachment'),
+    attachment: z.object({ type: z.literal('queued_command'), prompt: text, origin }),
+  }),
+  z.object({ type: z.literal('system'), subtype: z.string(), pendingBackgroundAgentCount: count }),
+]);
+
+export type Row<Type> = Extract<z.infer<typeof transcriptRow>, { type: Type }>;

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import type { AgentTerminal } from '../adapter';
+import { ConversationLogs } from '../signals/conversation-logs';
+import { listFolder, readJson } from '../signals/files';
+import type { Source } from '../signals/follow';
+import { STATUS_OSC } from '../signals/status-report';
+import type { ClaudeSignal } from './interpreter';
+
+/** `sessions/<pid>.json`, which a running Claude Code keeps up to date. */
+const processFile = z.object({ sessionId: z.string(), startedAt: z.number(), status: z.string().optional() });
+
+/** The process is started a moment before it is followed. */
+const SPAWN_LAG_MS = 1000;
+
+/** Follows the terminal's status reports, the process file, and the transcript that the latter names. */
+export function claudeSource(
+  config: string,
+  firstId: string | undefined,
+  { pid, screen }: AgentTerminal,
+  push: (signal: ClaudeSignal) => void,
+): Source<ClaudeSignal> {
+  const readProcess = processReader(path.join(config, 'sessions'), pid, firstId);
+  const logs = new ConversationLogs((id) => findTranscript(path.join(config, 'projects'), id));
+  const open = (id: string) => ({ id, tail: logs.open(id) });
+  let current = firstId === undefined ? undefined : open(firstId);
+  let activity: string | undefined;
+
+  const reports = screen.onOsc(STATUS_OSC, (report) => {
+    // Claude Code reports only to a terminal that answers.
+    if (report === '?') screen.reply(`\x1b]${STATUS_OSC};?\x1b\\`);
+    else push({ report });
+  });
+
+  function rows(): ClaudeSignal[] {
+    if (!current) return [];
+    const { id, tail } = current;
+    return tail.read().records.map((row) => ({ conversation: id, row }));
+  }
+
+  return {
+    poll() {
+      const signals: ClaudeSignal[] = [];
+      const process = readProcess();
+      if (process?.status && process.status !== activity) signals.push({ activity: (activity = process.status) });
+      if (process && process.sessionId !== current?.id) {
+        signals.push(...rows());
+        current = open(process.sessionId);
+      }
+      return [...signals, ...rows()];
+    },
+    close: () => reports.dispose(),
+  };
+}
+
+/** Behind a launcher or a `.cmd` shim the pid is another, so the file is also known by its first conversation. */
+function processReader(folder: string, pid: number, firstId: string | undefined) {
+  const launchedAt = Date.now() - SPAWN_LAG_MS;
+  const read = (name: string) => {
+    const process = processFile.safeParse(readJson(path.join(folder, name))).data;
+    return process && process.startedAt >= launchedAt ? process : undefined;
+  };
+  const isOurs = (name: string) => firstId !== undefined && name.endsWith('.json') && read(name)?.sessionId === firstId;
+  let found: string | undefined;
+  return () => {
+    found ??= read(`${pid}.json`) ? `${pid}.json` : listFolder(folder).find(isOurs);
+    return found === undefined ? undefined : read(found);
+  };
+}
+
+/** A conversation that is resumed from another folder goes on in its first file, so the folder says nothing. */
+function findTranscript(projects: string, id: string): string | undefined {
+  return listFolder(projects)
+    .map((project) => path.join(projects, project, `${id}.jsonl`))
+    .find((file) => existsSync(file));
+}

@@ -1,0 +1,45 @@
+import path from 'node:path';
+import type { Adapter } from '../adapter';
+import { aroundCursor } from '../signals/cursor';
+import { agentFolder } from '../signals/files';
+import { offers, optionalFlag } from '../signals/flags';
+import { follower } from '../signals/follow';
+import { asPlainText, paste } from '../signals/prompt-text';
+import { interpretCodex } from './interpreter';
+import { codexSource } from './source';
+
+export const codex: Adapter = {
+  id: 'codex',
+  name: 'Codex',
+  shortName: 'Codex',
+  command: 'codex',
+  install: 'npm install -g @openai/codex',
+  signals: 'terminal status reports and its rollout file',
+  // Tab queues a prompt while Codex works, and submits it otherwise.
+  submitKeys: ['\t'],
+
+  async launch(request) {
+    const { args, help, addDirs, prompt, conversation } = request;
+    const rollouts = path.join(agentFolder(request, 'CODEX_HOME', '.codex'), 'sessions');
+    return {
+      args: [
+        ...(conversation ? ['resume', conversation] : []),
+        // In the shared daemon, work would go on after the terminal has closed.
+        ...optionalFlag(request, '--no-daemon'),
+        // No flag chooses the thread's id, but the title can tell it.
+        ...(offers(help, '--config') ? ['--config', "tui.terminal_title=['thread-id']"] : []),
+        ...addDirs.flatMap((folder) => ['--add-dir', folder]),
+        ...args,
+        ...(prompt ? ['--', asPlainText(prompt)] : []),
+      ],
+      env: {},
+      follow: follower((terminal, push) => codexSource(rollouts, terminal, push), interpretCodex, Boolean(prompt)),
+    };
+  },
+
+  showsEmptyInput(screen) {
+    const { visible, before, typedAfter, row } = aroundCursor(screen);
+    return visible && before === '› ' && !typedAfter && !row(1).trim();
+  },
+  promptKeys: (text) => paste(asPlainText(text)),
+};

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { parseJson } from '../signals/files';
+import type { Interpreter } from '../signals/follow';
+import { asWritten } from '../signals/prompt-text';
+import { StatusReports } from '../signals/status-report';
+import { parseRecord, subagentNews, type Item, type Payload } from './records';
+
+export type CodexSignal = { report: string } | { thread: string; subagent: boolean; record: unknown };
+
+/** Triggers of a task that the user's own message follows. */
+const USER_TRIGGERS = ['user', 'queue'];
+
+const apiError = z.object({ error: z.object({ message: z.string() }) });
+
+export const interpretCodex: Interpreter<CodexSignal> = (report) => {
+  const reports = new StatusReports();
+  /** Codex's own unit of work, which is a turn only once it has a prompt: compaction is a task too. */
+  let task: { id: string; isTurn: boolean; model?: string } | undefined;
+  /** A goal makes Codex start one turn after another. The user starts the first. */
+  let goal = { objective: '', begun: true };
+
+  function prompt(thread: string, text: string, from: 'user' | 'agent' = 'user') {
+    if (!task) return;
+    task.isTurn = true;
+    report.prompt(text, from);
+    report.details({ model: task.model });
+    report.conversation(thread);
+  }
+
+  function readItem(thread: string, item: Item) {
+    if (item.type === 'UserMessage') prompt(thread, asWritten(item.content));
+    else if (item.type === 'AgentMessage') {
+      if (!task?.isTurn) prompt(thread, '', 'agent');
+      report.details({ reply: item.content });
+    } else if (task?.isTurn) return;
+    else if (item.type === 'EnteredReviewMode') prompt(thread, '/review');
+    else if (item.type === 'ContextCompaction') report.localCommand();
+    else if (item.type === 'CommandExecution' && item.source === 'user_shell') {
+      prompt(thread, `!${item.command.at(-1)}`);
+    }
+  }
+
+  function readMain(thread: string, payload: Payload) {
+    switch (payload.type) {
+      case 'task_started': {
+        task = { id: payload.turn_id, isTurn: false };
+        const trigger = payload.turn_attribution?.turn_trigger;
+        if (trigger === 'goal') {
+          prompt(thread, `/goal ${goal.objective}`.trim(), goal.begun ? 'agent' : 'user');
+          goal.begun = true;
+        } else if (trigger && !USER_TRIGGERS.includes(trigger)) prompt(thread, '', 'agent');
+        return;
+      }
+      case 'thread_goal_updated':
+        if (payload.goal.objective !== goal.objective) goal = { objective: payload.goal.objective, begun: false };
+        return;
+      case 'turn_context':
+        if (task) task.model = payload.model;
+        return;
+      case 'item_completed':
+        // A background command reports under its old task when it ends.
+        if (payload.turn_id === task?.id) readItem(thread, payload.item);
+        return;
+      case 'token_usage_record': {
+        if (!task?.isTurn) return;
+        const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = payload.turn_token_usage;
+        report.usage(payload.turn_id, { input: input - cached, cached, output });
+        return report.details({ model: payload.model });
+      }
+      case 'task_complete':
+        if (!task?.isTurn) return;
+        if (!payload.error) return report.ending({ outcome: 'done' });
+        return report.ending({ outcome: 'failed', error: errorText(payload.error.message) });
+      case 'turn_aborted':
+        if (task?.isTurn) report.ending({ outcome: 'interrupted' });
+    }
+  }
+
+  return (signal) => {
+    if ('report' in signal) {
+      reports.read(signal.report);
+      if (reports.status) report.status(reports.status);
+      return;
+    }
+    const { thread, subagent, record } = signal;
+    const payload = parseRecord(record);
+    if (!payload) return;
+    // Codex says "done" while its subagents still work, so only the records can keep the turn open.
+    const news = subagentNews(thread, payload);
+    if (news?.kind === 'started') report.workers.add(news.thread);
+    if (news?.kind === 'completed' || news?.kind === 'interrupted') report.workers.delete(news.thread);
+    if (!subagent) readMain(thread, payload);
+    else if (payload.type === 'task_started') report.workers.add(thread);
+    else if (payload.type === 'task_complete' || payload.type === 'turn_aborted') report.workers.delete(thread);
+  };
+};
+
+/** Codex passes on the body of an HTTP error as it came. */
+const errorText = (message: string) => apiError.safeParse(parseJson(message)).data?.error.message ?? message;

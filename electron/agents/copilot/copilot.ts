@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import type { Adapter } from '../adapter';
+import { inEmptyRuledInput } from '../signals/cursor';
+import { agentFolder } from '../signals/files';
+import { offers, optionalFlag, passes } from '../signals/flags';
+import { follower } from '../signals/follow';
+import { asPlainText, paste } from '../signals/prompt-text';
+import { interpretCopilot } from './interpreter';
+import { copilotSource } from './source';
+
+const PICKS_CONVERSATION = ['--continue', '-r', '--resume', '--session-id', '--connect'];
+const CTRL_Q = '\x11';
+
+export const copilot: Adapter = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  shortName: 'Copilot',
+  command: 'copilot',
+  install: 'npm install -g @github/copilot',
+  signals: 'terminal progress reports and its event log',
+  submitKeys: [CTRL_Q],
+
+  async launch(request) {
+    const { args, help, scratch, addDirs, prompt, conversation } = request;
+    const namable = offers(help, '--session-id');
+    const id = conversation ?? (namable && !passes(args, ...PICKS_CONVERSATION) ? randomUUID() : undefined);
+    const folders = {
+      sessions: path.join(agentFolder(request, 'COPILOT_HOME', '.copilot'), 'session-state'),
+      logs: scratch,
+    };
+    return {
+      args: [
+        ...args,
+        ...(id ? [`${namable ? '--session-id' : '--resume'}=${id}`] : []),
+        // Its log names each conversation that it opens. A private folder tells that log from those of other instances.
+        ...optionalFlag(request, '--log-dir', scratch),
+        ...optionalFlag(request, '--log-level', 'info'),
+        ...addDirs.flatMap((folder) => ['--add-dir', folder]),
+        ...(prompt ? [`--interactive=${asPlainText(prompt, '!')}`] : []),
+      ],
+      // It reports progress only to terminals that it knows to show it.
+      env: { ConEmuANSI: 'ON' },
+      follow: follower(
+        (terminal, push) => copilotSource(folders, id, terminal, push),
+        interpretCopilot,
+        Boolean(prompt),
+      ),
+    };
+  },
+
+  showsEmptyInput: inEmptyRuledInput,
+  promptKeys: (text) => paste(asPlainText(text, '!')),
+};

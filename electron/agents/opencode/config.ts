@@ -1,0 +1,20 @@
+import { parse } from 'jsonc-parser';
+import { z } from 'zod';
+
+/** A bare action such as `"ask"` is short for one rule that covers everything. */
+const rules = z
+  .union([z.string().transform((action) => ({ '*': action })), z.record(z.string(), z.unknown())])
+  .pipe(z.record(z.string(), z.unknown()))
+  .catch({});
+
+const config = z.looseObject({ permission: rules }).catch({ permission: {} });
+
+/** OpenCode has no flag for further folders, so they join the settings that the user passes in its environment. */
+export function allowFolders(folders: string[], own = '{}'): string {
+  const { permission, ...rest } = config.parse(parse(own));
+  const external_directory = {
+    ...rules.parse(permission.external_directory),
+    ...Object.fromEntries(folders.map((folder) => [`${folder}/**`, 'allow'])),
+  };
+  return JSON.stringify({ ...rest, permission: { ...permission, external_directory } });
+}

@@ -1,0 +1,42 @@
+import type { Adapter } from '../adapter';
+import { offers, optionalFlag } from '../signals/flags';
+import { follower } from '../signals/follow';
+import { asPlainText, paste } from '../signals/prompt-text';
+import { allowFolders } from './config';
+import { showsEmptyInput } from './input';
+import { interpretOpenCode } from './interpreter';
+import { planServer } from './server';
+import { openCodeSource } from './source';
+
+export const opencode: Adapter = {
+  id: 'opencode',
+  name: 'OpenCode',
+  shortName: 'OpenCode',
+  command: 'opencode',
+  install: 'npm install -g opencode-ai',
+  signals: 'the event stream of its own server',
+  submitKeys: [],
+
+  async launch(request) {
+    const { args, env, help, addDirs, prompt, conversation } = request;
+    const server = offers(help, '--port') ? await planServer(args, env) : undefined;
+    return {
+      args: [
+        ...args,
+        ...(server ? optionalFlag(request, '--port', String(server.port)) : []),
+        // The user's settings could otherwise open the port to the network.
+        ...(server ? optionalFlag(request, '--hostname', '127.0.0.1') : []),
+        ...(conversation ? ['--session', conversation] : []),
+        ...(prompt ? [`--prompt=${asPlainText(prompt)}`] : []),
+      ],
+      env: {
+        ...(server && { OPENCODE_SERVER_PASSWORD: server.password }),
+        ...(addDirs.length > 0 && { OPENCODE_CONFIG_CONTENT: allowFolders(addDirs, env.OPENCODE_CONFIG_CONTENT) }),
+      },
+      follow: follower((terminal, push) => openCodeSource(server, terminal, push), interpretOpenCode, Boolean(prompt)),
+    };
+  },
+
+  showsEmptyInput,
+  promptKeys: (text) => paste(asPlainText(text)),
+};

@@ -1,0 +1,95 @@
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { z } from 'zod';
+
+/** A resumed conversation's log can be huge, and only its end can be new. */
+const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
+const NEWLINE = 0x0a;
+
+const stamped = z.object({ timestamp: z.string(), uuid: z.string().optional(), id: z.string().optional() });
+
+/** An agent's files may be missing, half written or unreadable at any moment; the next poll tries again. */
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const listFolder = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
+export const parseJson = (text: string): unknown => attempt(() => JSON.parse(text));
+export const readJson = (file: string): unknown => attempt(() => JSON.parse(readFileSync(file, 'utf8')));
+
+/** The folder that an agent's `variable` names, or else `name` in the home folder. */
+export function agentFolder(request: { cwd: string; env: Record<string, string> }, variable: string, name: string) {
+  const { cwd, env } = request;
+  const home = env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'] || os.homedir();
+  return path.resolve(cwd, env[variable] || path.join(home, name));
+}
+
+/** Reads the whole lines that a file gains. */
+export class LineTail {
+  #inode: bigint | undefined;
+  #offset = 0;
+
+  constructor(readonly file: string) {}
+
+  /** `replaced` says that the file was rewritten, and the lines are from its start again. */
+  read(): { lines: string[]; replaced: boolean } {
+    const descriptor = attempt(() => openSync(this.file, 'r'));
+    if (descriptor === undefined) return { lines: [], replaced: false };
+    const result = attempt(() => this.#readFrom(descriptor));
+    closeSync(descriptor);
+    return result ?? { lines: [], replaced: false };
+  }
+
+  #readFrom(descriptor: number) {
+    const stats = fstatSync(descriptor, { bigint: true });
+    const size = Number(stats.size);
+    const replaced = this.#inode !== undefined && (stats.ino !== this.#inode || size < this.#offset);
+    if (replaced || this.#inode === undefined) this.#offset = Math.max(0, size - MAX_BACKLOG_BYTES);
+    this.#inode = stats.ino;
+    const buffer = Buffer.allocUnsafe(size - this.#offset);
+    const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, this.#offset));
+    const whole = bytes.lastIndexOf(NEWLINE) + 1;
+    this.#offset += whole;
+    return { lines: bytes.toString('utf8', 0, whole).split('\n').slice(0, -1), replaced };
+  }
+}
+
+/** Reads each record of a JSON Lines log once, leaving out those stamped before `since` or not at all. */
+export class RecordTail {
+  #lines: LineTail | undefined;
+  readonly #seen = new Set<string>();
+
+  constructor(
+    /** Returns the file once it exists. */
+    private readonly locate: () => string | undefined,
+    public since: number,
+  ) {}
+
+  get file(): string | undefined {
+    return this.#lines?.file;
+  }
+
+  read(): { records: unknown[]; replaced: boolean } {
+    if (!this.#lines) {
+      const file = this.locate();
+      if (!file) return { records: [], replaced: false };
+      this.#lines = new LineTail(file);
+    }
+    const { lines, replaced } = this.#lines.read();
+    const records = lines.flatMap((line) => {
+      const record = parseJson(line);
+      const fields = stamped.safeParse(record).data;
+      if (!fields || !(Date.parse(fields.timestamp) >= this.since)) return [];
+      const key = fields.uuid ?? fields.id ?? `${fields.timestamp} ${line.length}`;
+      if (replaced && this.#seen.has(key)) return [];
+      this.#seen.add(key);
+      return [record];
+    });
+    return { records, replaced };
+  }
+}

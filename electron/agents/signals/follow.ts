@@ -1,0 +1,53 @@
+import type { AgentTerminal, Launch } from '../adapter';
+import { TurnReporter } from './turn-reporter';
+
+/** Reads one agent's signals in order and tells the reporter what they mean. It touches no file and no clock. */
+export type Interpreter<Signal> = (report: TurnReporter) => (signal: Signal) => void;
+
+/** Where an agent's signals come from. */
+export interface Source<Signal> {
+  /** The signals that have appeared since the last call. */
+  poll(): Signal[];
+  close(): void;
+}
+
+// The files to follow appear late, in folders that do not exist yet, so polling is simpler and surer than watching.
+// A resting agent is polled seldom, since its status is pushed when it wakes.
+const POLL_MS = { active: 30, resting: 400 };
+
+/** Makes a launch's `follow` from an agent's source of signals and its interpreter. */
+export function follower<Signal>(
+  open: (terminal: AgentTerminal, push: (signal: Signal) => void) => Source<Signal>,
+  interpreter: Interpreter<Signal>,
+  hasFirstPrompt: boolean,
+): Launch['follow'] {
+  return (terminal, emit, tap) => {
+    const reporter = new TurnReporter(hasFirstPrompt);
+    const interpret = interpreter(reporter);
+    const source = open(terminal, (signal) => step([signal]));
+    let timer: NodeJS.Timeout | undefined = setTimeout(step, POLL_MS.active);
+
+    function read(pushed: Signal[]) {
+      clearTimeout(timer);
+      const signals = [...pushed, ...source.poll()];
+      if (signals.length > 0) tap?.(signals);
+      signals.forEach(interpret);
+    }
+
+    function step(pushed: Signal[] = []) {
+      if (!timer) return;
+      read(pushed);
+      const events = reporter.flush(performance.now());
+      timer = setTimeout(step, reporter.active || pushed.length > 0 ? POLL_MS.active : POLL_MS.resting);
+      events.forEach((event) => emit(event));
+    }
+
+    return async () => {
+      await terminal.screen.settled();
+      read([]);
+      timer = undefined;
+      source.close();
+      reporter.close().forEach((event) => emit(event));
+    };
+  };
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { AgentEvent } from '../adapter';
+import type { Interpreter } from './follow';
+import { TurnReporter } from './turn-reporter';
+
+/** Signals that were read together, so many milliseconds after the launch. A recording has one on each line. */
+export interface Batch<Signal = unknown> {
+  at: number;
+  signals: Signal[];
+}
+
+const TICK_MS = 30;
+const AFTERMATH_MS = 5000;
+
+export const recordingFile = (agent: string, scenario: string): string =>
+  path.join(import.meta.dirname, '..', agent, 'recordings', `${scenario}.jsonl`);
+
+export function recording<Signal>(agent: string, scenario: string): Batch<Signal>[] {
+  const lines = readFileSync(recordingFile(agent, scenario), 'utf8').trimEnd().split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** The events that an interpreter makes of recorded signals, for tests. No real time passes. */
+export function replay<Signal>(interpreter: Interpreter<Signal>, batches: Batch<Signal>[], hasFirstPrompt = false) {
+  const reporter = new TurnReporter(hasFirstPrompt);
+  const interpret = interpreter(reporter);
+  const events: AgentEvent[] = [];
+  let now = 0;
+  for (const { at, signals } of [...batches, { at: (batches.at(-1)?.at ?? 0) + AFTERMATH_MS, signals: [] }]) {
+    for (; now < at; now += TICK_MS) events.push(...reporter.flush(now));
+    signals.forEach(interpret);
+    events.push(...reporter.flush(at));
+  }
+  return [...events, ...reporter.close()];
+}
+
+/** The events in short, without the details of each turn. */
+export function outline(events: AgentEvent[]): string[] {
+  return events.flatMap((event) => {
+    switch (event.type) {
+      case 'turn-started':
+        return `${event.trigger}: ${event.prompt}`;
+      case 'prompt-added':
+        return `added: ${event.prompt}`;
+      case 'blocked':
+        return event.on;
+      case 'turn-ended':
+        return event.outcome;
+      case 'working':
+      case 'idle':
+        return event.type;
+      default:
+        return [];
+    }
+  });
+}
