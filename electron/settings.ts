@@ -5,7 +5,7 @@ import { messageOf, Refusal } from './refusal';
 
 const MAX_BYTES = 1024 * 1024;
 
-export function parseSettings(text: string): Settings {
+function parseSettings(text: string): Settings {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {

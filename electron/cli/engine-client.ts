@@ -17,13 +17,13 @@ export interface StartFailure {
   rival: boolean;
 }
 
-/** Runs `use` against the engine, which is started if none runs. */
-export async function withEngine<T>(use: (api: Api) => Promise<T>): Promise<T> {
+/** Runs `act` against the engine, which is started if none runs. */
+export async function withEngine<T>(act: (api: Api) => Promise<T>): Promise<T> {
   const data = dataFolder();
   const client = (await connect(data)) ?? (await startAndConnect(data));
   const lost = client.closed.then(() => Promise.reject(new Refusal('The engine stopped before it answered.')));
   try {
-    return await Promise.race([lost, use(client.api)]);
+    return await Promise.race([lost, act(client.api)]);
   } finally {
     client.close();
   }

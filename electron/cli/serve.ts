@@ -25,8 +25,12 @@ export async function serveUntilUnused(port?: number): Promise<Engine> {
   });
   let leaving: NodeJS.Timeout | undefined = setTimeout(() => void engine.stop(), FIRST_CLIENT_MS);
   engine.changes.listen(() => {
-    if (engine.inUse()) leaving = void clearTimeout(leaving);
-    else leaving ??= setTimeout(() => void engine.stop(), LINGER_MS);
+    if (engine.inUse()) {
+      clearTimeout(leaving);
+      leaving = undefined;
+    } else {
+      leaving ??= setTimeout(() => void engine.stop(), LINGER_MS);
+    }
   });
   return engine;
 }

@@ -16,12 +16,12 @@ export interface Target {
   sessionId: string;
 }
 
-/** Runs `use` on the session that the command is meant for. */
-export function withSession<T>(options: GlobalOptions, use: (target: Target) => Promise<T>): Promise<T> {
+/** Runs `act` on the session that the command is meant for. */
+export function withSession<T>(options: GlobalOptions, act: (target: Target) => Promise<T>): Promise<T> {
   return withEngine(async (api) => {
     const sessions = await api.sessions.list();
     const session = options.session === undefined ? sessionHere(sessions) : sessionCalled(sessions, options.session);
-    return use({ api, session, sessionId: session.id });
+    return act({ api, session, sessionId: session.id });
   });
 }
 

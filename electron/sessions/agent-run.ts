@@ -12,7 +12,7 @@ import type { Recording } from '../turns/recording';
 import type { Context } from './context';
 
 /** Names the session to the `turnwise` command in its terminal, and marks the processes that it started. */
-export const SESSION_VARIABLE = 'TURNWISE_SESSION';
+const SESSION_VARIABLE = 'TURNWISE_SESSION';
 
 /** A key may not be on the screen yet for this long, so an input that looks empty may not be. */
 const ECHO_MS = 500;
@@ -138,7 +138,9 @@ export class AgentRun {
   async #beforeSubmit(line: string) {
     const { estimator } = this;
     if (!estimator || !this.terminal.running) return;
-    const submit = () => void (this.terminal.running && estimator.submitted(line));
+    const submit = () => {
+      if (this.terminal.running) estimator.submitted(line);
+    };
     if (estimator.follows(line)) submit();
     else await this.request.recording.holdFor(submit);
   }

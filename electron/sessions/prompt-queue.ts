@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { QueuedPrompt } from '../../shared/workspace';
 import { Refusal } from '../refusal';
 
@@ -32,7 +33,7 @@ export class PromptQueue {
   readonly #fates = new Map<string, Fate>();
   #lastDelivered: string | null = null;
   #doubtSince: number | null = null;
-  #timer: NodeJS.Timeout | undefined;
+  #draining = false;
 
   constructor(
     private readonly recipient: Recipient,
@@ -47,7 +48,7 @@ export class PromptQueue {
     if (this.#prompts.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
     const prompt = { id: randomUUID().slice(0, 8), text: plainText(text), heldBecause: null };
     this.#set([...this.#prompts, prompt]);
-    this.#timer ??= setTimeout(() => void this.#poll());
+    if (!this.#draining) void this.#drain();
     return prompt;
   }
 
@@ -82,21 +83,27 @@ export class PromptQueue {
     this.#lastDelivered = null;
   }
 
-  async #poll() {
-    const [next] = this.#prompts;
-    if (!next) return void (this.#timer = undefined);
-    if (this.#mayDeliver(next.id)) {
-      await this.recipient.deliver(next.text, () => {
-        if (!this.#mayDeliver(next.id)) return false;
-        this.#conclude({ kind: 'no-turn' });
-        this.#lastDelivered = next.id;
-        // After the agent has been told, so that nobody sees an idle session with an empty queue in between.
-        queueMicrotask(() => this.#leave(next.id, this.#fates.get(next.id) ?? { kind: 'delivered', turn: null }));
-        return true;
-      });
+  /** It polls, because being ready depends on the screen, the clock and the foreground process. */
+  async #drain() {
+    this.#draining = true;
+    try {
+      for (let next; (next = this.#prompts[0]); await delay(POLL_MS)) {
+        if (this.#mayDeliver(next.id)) await this.#deliver(next);
+        this.#showDoubt();
+      }
+    } finally {
+      this.#draining = false;
     }
-    this.#showDoubt();
-    this.#timer = setTimeout(() => void this.#poll(), POLL_MS);
+  }
+
+  async #deliver({ id, text }: QueuedPrompt) {
+    const delivered = await this.recipient.deliver(text, () => {
+      if (!this.#mayDeliver(id)) return false;
+      this.#conclude({ kind: 'no-turn' });
+      this.#lastDelivered = id;
+      return true;
+    });
+    if (delivered) this.#leave(id, this.#fates.get(id) ?? { kind: 'delivered', turn: null });
   }
 
   #mayDeliver(id: string) {

@@ -8,7 +8,7 @@ const run = promisify(execFile);
 const GRACE_MS = 2000;
 const POLL_MS = 25;
 
-export interface ProcessEntry {
+interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
@@ -35,7 +35,7 @@ export async function endProcessTree(root: number | null, marker: string): Promi
   }
 }
 
-export function treeOf(processes: ProcessEntry[], roots: number[]): number[] {
+function treeOf(processes: ProcessEntry[], roots: number[]): number[] {
   // An engine started from a session's own terminal carries that session's marker.
   const others = processes.filter(({ pid }) => pid !== process.pid);
   const tree = new Set([...roots, ...others.filter(({ marked }) => marked).map(({ pid }) => pid)]);

@@ -29,11 +29,17 @@ export class Refresher {
   }
 
   #wake(ms: number) {
-    if (!this.#stopped) this.#timer = setTimeout(() => (this.#running = this.#run()), ms);
+    if (this.#stopped) return;
+    this.#timer = setTimeout(() => {
+      this.#running = this.#run();
+    }, ms);
   }
 
   async #run() {
-    if (!this.#requested) return void (this.#timer = undefined);
+    if (!this.#requested) {
+      this.#timer = undefined;
+      return;
+    }
     if (!this.allowed()) return this.#wake(RETRY_MS);
     this.#requested = false;
     const start = performance.now();
