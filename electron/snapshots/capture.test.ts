@@ -21,7 +21,7 @@ async function expectSameAsScan(p) {
 
 function recordReads(p) {
   const read = [];
-  onTestFinished(intercept('readFileSync', (path) => path.startsWith(p.path('many')) && read.push(path)));
+  onTestFinished(intercept('openSync', (path) => path.startsWith(p.path('many')) && read.push(path)));
   return read;
 }
 

@@ -157,8 +157,9 @@ export class Capturer {
       watch: (dir, afresh) => this.watcher.watch(dir, afresh),
       unwatch: (dir) => this.watcher.unwatch(dir),
       distrust: (path) => this.distrusted.add(path),
-      onProgress: (done, total) => {
-        if ((this.showingProgress ||= total >= PROGRESS_FROM)) options.onProgress({ done, total });
+      onProgress: (progress) => {
+        this.showingProgress ||= progress.total >= PROGRESS_FROM;
+        if (this.showingProgress) options.onProgress(progress);
       },
     });
     await scan.run(top, rejudge);

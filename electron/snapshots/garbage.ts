@@ -1,7 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../refusal';
-import { isObjectId, type Objects } from './objects';
+import type { Objects } from './objects';
 import { isAbsence } from './paths';
 import type { SharedLock } from './scheduling';
 
@@ -12,7 +12,7 @@ async function pack(objects: Objects, roots: string[], beside?: string): Promise
   if (beside) args.push(`--keep-pack=${beside}.pack`);
   const input = `${roots.join('\n')}\n`;
   const [hash] = await objects.git
-    .lines([...args, '--window-memory=64m', 'objects/pack/pack'], { input })
+    .lines([...args, '--window=4', '--window-memory=64m', 'objects/pack/pack'], { input })
     .catch(async (error: unknown) => {
       await objects.removePartialPacks();
       throw new Refusal(`Could not clean up the snapshot store, so nothing was removed: ${messageOf(error)}`);
@@ -25,16 +25,12 @@ async function pack(objects: Objects, roots: string[], beside?: string): Promise
  * and wait only while the snapshots that they added meanwhile are copied.
  */
 export async function collectGarbage(objects: Objects, lock: SharedLock, wanted: () => Promise<string[]>) {
-  const roots = async () => {
-    const ids = [...new Set(await wanted())].filter(isObjectId);
-    const sizes = await objects.sizes(ids);
-    return ids.filter((_, index) => sizes[index] !== undefined);
-  };
-  const early = new Set(await roots());
+  const roots = async () => objects.stored(await wanted());
+  const early = await roots();
   const main = await pack(objects, [...early]);
 
   await lock.exclusive(async () => {
-    const late = (await roots()).filter((id) => !early.has(id));
+    const late = [...(await roots())].filter((id) => !early.has(id));
     const packs = [main, await pack(objects, late, main)];
     // Windows cannot delete a pack that a process has open.
     await objects.release();

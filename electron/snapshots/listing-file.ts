@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { newDirectory, newFile, type Directory, type FileEntry } from './listing';
+import { newDirectory, newFile, type Directory } from './listing';
 import { Damaged, type Objects } from './objects';
 import { childOf, statOf, type BytePath } from './paths';
 import { nextSlice, sliceIsOver } from './scheduling';
@@ -10,7 +10,7 @@ import { MODE, readTree } from './trees';
 
 /** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
 type Line = [dir: BytePath, files: Saved[]];
-type Saved = [name: BytePath, blob: string, bits: number, size: number, inode: number, mtime: number, ctime: number];
+type Saved = [name: BytePath, blob: string, bits: number, stamp: string];
 
 const BLOBS_PER_QUESTION = 4000;
 const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
@@ -22,8 +22,7 @@ function* linesOf(directory: Directory, dir: BytePath): Generator<string> {
   const files: Saved[] = [];
   for (const [name, entry] of directory.entries) {
     if (entry.kind === 'directory') yield* linesOf(entry, childOf(dir, name));
-    if (entry.kind !== 'file' || Number.isNaN(entry.changed)) continue;
-    files.push([name, entry.blob, entry.bits, entry.size, entry.inode, entry.modified, entry.changed]);
+    if (entry.kind === 'file' && entry.stamp) files.push([name, entry.blob, entry.bits, btoa(entry.stamp)]);
   }
   if (files.length > 0) yield `${JSON.stringify([dir, files] satisfies Line)}\n`;
 }
@@ -66,8 +65,8 @@ async function forgetLostBlobs(objects: Objects, directories: Map<BytePath, Dire
   );
   for (let start = 0; start < files.length; start += BLOBS_PER_QUESTION) {
     const some = files.slice(start, start + BLOBS_PER_QUESTION);
-    const sizes = await objects.sizes(some.map(({ blob }) => blob));
-    for (const [index, file] of some.entries()) if (sizes[index] === undefined) file.blob = '';
+    const stored = await objects.stored(some.map(({ blob }) => blob));
+    for (const file of some) if (!stored.has(file.blob)) file.blob = '';
   }
 }
 
@@ -75,10 +74,11 @@ async function addStatData(file: string, directories: Map<BytePath, Directory>):
   for (const line of (await readFile(file, 'utf8')).split('\n').slice(0, -1)) {
     if (sliceIsOver()) await nextSlice();
     const [dir, files] = JSON.parse(line) as Line;
-    for (const [name, blob, bits, size, inode, modified, changed] of files) {
+    for (const [name, blob, bits, stamp] of files) {
       const entry = directories.get(dir)?.entries.get(name);
       if (entry?.kind !== 'file' || entry.blob !== blob) continue;
-      Object.assign(entry, { bits, size, inode, modified, changed } satisfies Partial<FileEntry>);
+      entry.bits = bits;
+      entry.stamp = Buffer.from(stamp, 'base64').toString('latin1');
     }
   }
 }

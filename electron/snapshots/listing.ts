@@ -14,11 +14,8 @@ export interface FileEntry {
   blob: string;
   mode: string;
   bits: number;
-  size: number;
-  inode: number;
-  modified: number;
-  /** The ctime. NaN, which equals nothing, where the next scan must read the file again. */
-  changed: number;
+  /** Its stat data when it was read. Empty where the next scan must read it again. */
+  stamp: string;
   /** The number of the capture that first admitted this name; 0 if it came from outside. */
   since: number;
 }
@@ -61,10 +58,7 @@ export const newFile = (blob = '', mode = MODE.file): FileEntry => ({
   blob,
   mode,
   bits: 0,
-  size: 0,
-  inode: 0,
-  modified: NaN,
-  changed: NaN,
+  stamp: '',
   since: 0,
 });
 

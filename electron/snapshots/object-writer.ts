@@ -7,8 +7,8 @@ import { deflate, deflateSync } from 'node:zlib';
 import { objectHeader, objectId, type Objects, type ObjectType } from './objects';
 import { nextSlice, sliceIsOver } from './scheduling';
 
-const BATCH_BYTES = 8 << 20;
-const BATCH_OBJECTS = 4000;
+const BATCH_BYTES = 2 << 20;
+const BATCH_OBJECTS = 2000;
 /** From this many objects on, one pack is faster and smaller than a file for each. */
 const PACK_FROM = 100;
 /** From this size on, work goes to the thread pool. */
@@ -44,29 +44,49 @@ function packEntryHeader({ type, content }: Unwritten): Buffer {
 export class ObjectWriter {
   private batch = new Map<string, Unwritten>();
   private bytes = 0;
+  /** One for the batch that fills and one for the batch being written. Fresh buffers would bloat the process. */
+  private readonly arenas: (Buffer | undefined)[] = [undefined, undefined];
+  private writing: Promise<void> = Promise.resolve();
 
   constructor(private readonly objects: Objects) {}
 
-  /** `stored` is an id that is known to be in the store already. */
+  /** Content under `LARGE_BYTES` is copied. `stored` is an id that is known to be in the store already. */
   async add(type: ObjectType, content: Buffer, stored?: string): Promise<string> {
     const id = await objectId(type, content);
     if (id === stored) return id;
-    this.batch.set(id, { id, type, content });
+    this.batch.set(id, { id, type, content: this.hold(content) });
     this.bytes += content.length;
-    if (this.bytes >= BATCH_BYTES || this.batch.size >= BATCH_OBJECTS) await this.flush();
+    if (this.bytes >= BATCH_BYTES || this.batch.size >= BATCH_OBJECTS) await this.startWriting();
     return id;
   }
 
   async flush(): Promise<void> {
+    await this.startWriting();
+    await this.writing;
+  }
+
+  private hold(content: Buffer): Buffer {
+    if (content.length >= LARGE_BYTES) return content;
+    if (this.batch.size < PACK_FROM) return Buffer.from(content);
+    const arena = (this.arenas[0] ??= Buffer.allocUnsafe(BATCH_BYTES + LARGE_BYTES));
+    return arena.subarray(this.bytes, this.bytes + content.copy(arena, this.bytes));
+  }
+
+  /** One batch is written while the next fills. */
+  private async startWriting(): Promise<void> {
+    await this.writing;
     const batch = [...this.batch.values()];
     this.batch = new Map();
     this.bytes = 0;
-    await (batch.length < PACK_FROM ? this.write(batch) : this.objects.packing.run(() => this.write(batch)));
+    this.arenas.reverse();
+    this.writing = batch.length < PACK_FROM ? this.write(batch) : this.objects.packing.run(() => this.write(batch));
+    // The next batch or `flush` throws its error.
+    this.writing.catch(() => {});
   }
 
   private async write(batch: Unwritten[]): Promise<void> {
-    const sizes = await this.objects.sizes(batch.map(({ id }) => id));
-    const missing = batch.filter((_, index) => sizes[index] === undefined);
+    const stored = await this.objects.stored(batch.map(({ id }) => id));
+    const missing = batch.filter(({ id }) => !stored.has(id));
     if (missing.length >= PACK_FROM) return this.writePack(missing);
     for (const object of missing) await this.writeLoose(object);
   }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Refusal } from '../refusal';
 import { GitError, type Git } from './git';
 import { GitPipe, terminated, type Measure } from './git-pipe';
+import { Presence } from './presence';
 import { nextSlice, Queue } from './scheduling';
 
 export type ObjectType = 'blob' | 'tree' | 'commit';
@@ -49,12 +50,21 @@ export class Objects {
   /** Packs are written one at a time, so that two worktrees that start together store their content once. */
   readonly packing = new Queue();
   private readonly pipe: GitPipe;
+  private readonly presence: Presence;
 
   constructor(
     readonly dir: string,
     readonly git: Git,
   ) {
     this.pipe = new GitPipe(git, ['cat-file', '--batch-command', '--buffer']);
+    this.presence = new Presence(join(dir, 'objects'));
+  }
+
+  /** Those of the ids that the store has. */
+  async stored(ids: string[]): Promise<Set<string>> {
+    const candidates = await this.presence.possiblyStored(ids.filter(isObjectId));
+    const sizes = await this.sizes(candidates);
+    return new Set(candidates.filter((_, index) => sizes[index] !== undefined));
   }
 
   /** Each object's size, or undefined where the store lacks it. */

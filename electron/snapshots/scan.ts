@@ -1,32 +1,25 @@
-import { accessSync, constants, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { GitError } from './git';
 import { isSettled, Look, newDirectory, newFile, type Directory, type Entry, type FileEntry } from './listing';
-import { LARGE_BYTES, type ObjectWriter } from './object-writer';
+import type { ObjectWriter } from './object-writer';
 import { childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from './paths';
 import { gitModeOf } from './permissions';
+import { RawReader } from './raw-reader';
 import { contentOf, type Repository } from './repository';
 import { nextSlice, sliceIsOver } from './scheduling';
 import type { UnseenReason } from './snapshot';
-import { MODE } from './trees';
-
-/** A file may turn into a link or a pipe between `lstat` and `open`. Node takes numeric flags, whatever its types say. */
-const READ = { flag: (constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK) as unknown as string };
-
-export function readRaw(file: string | Buffer, mode: string, size: number): Buffer | Promise<Buffer> {
-  if (mode === MODE.link) return readlinkSync(file, 'buffer');
-  return size < LARGE_BYTES ? readFileSync(file, READ) : readFile(file, READ);
-}
 
 /** A second write within one tick of the file system's clock would leave the times as they are. */
 const isRacy = ({ ctimeMs }: Stats) => Date.now() - ctimeMs < (ctimeMs % 10 === 0 ? 2500 : 50);
 
-const isCurrent = (file: FileEntry, stats: Stats) =>
-  file.changed === stats.ctimeMs &&
-  file.modified === stats.mtimeMs &&
-  file.size === stats.size &&
-  file.inode === stats.ino &&
-  file.bits === (stats.mode & 0o777);
+const stampFields = new Float64Array(4);
+const stampBytes = Buffer.from(stampFields.buffer);
+
+/** As one short string, which takes half the memory of four numbers. */
+function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
+  stampFields.set([ctimeMs, mtimeMs, size, ino]);
+  return stampBytes.toString('latin1');
+}
 
 const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
 
@@ -43,13 +36,14 @@ export interface ScanContext {
   unwatch(dir: BytePath): void;
   /** Names a path that can change with no event, so that the next capture looks at it again. */
   distrust(path: BytePath): void;
-  onProgress(done: number, total: number): void;
+  onProgress(progress: { done: number; total: number }): void;
 }
 
 /** Brings the marked parts of a listing up to date with the disk, and stores the files that changed. */
 export class Scan {
   rulesChanged = false;
-  private readonly unread: { directory: Directory; dir: BytePath; name: BytePath; file: FileEntry }[] = [];
+  private readonly unread: { directory: Directory; dir: BytePath; names: BytePath[] }[] = [];
+  private readonly progress = { done: 0, total: 0 };
 
   constructor(private readonly context: ScanContext) {}
 
@@ -64,7 +58,7 @@ export class Scan {
   /** Returns the error if the directory cannot be listed. */
   private async visit(directory: Directory, dir: BytePath, inherited: number, rejudge: boolean): Promise<unknown> {
     const { context } = this;
-    if (sliceIsOver()) await this.pause(0);
+    if (sliceIsOver()) await this.pause();
     let look = Math.max(directory.look, inherited, rejudge ? Look.everything : Look.nothing);
     directory.look = Look.nothing;
 
@@ -109,7 +103,7 @@ export class Scan {
     let present = 0;
     for (const name of names) {
       if (name === '.git' || name.startsWith(TEMPORARY)) continue;
-      if (++present % 256 === 0 && sliceIsOver()) await this.pause(0);
+      if (++present % 256 === 0 && sliceIsOver()) await this.pause();
       const known = entries.get(name);
       let stats;
       try {
@@ -160,34 +154,39 @@ export class Scan {
       this.skip(directory, dir, name, 'too-large', false);
     } else {
       if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
-      if (known?.kind === 'file' && isCurrent(known, stats)) return;
+      const stamp = stampOf(stats);
+      if (known?.kind === 'file' && known.stamp === stamp && known.bits === (stats.mode & 0o777)) return;
       const file = known?.kind === 'file' ? known : newFile();
       file.since = this.since(known);
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
-      file.size = stats.size;
-      file.inode = stats.ino;
-      file.modified = stats.mtimeMs;
-      file.changed = isRacy(stats) ? NaN : stats.ctimeMs;
+      file.stamp = isRacy(stats) ? '' : stamp;
       this.set(directory, dir, name, file);
-      this.unread.push({ directory, dir, name, file });
+      const last = this.unread.at(-1);
+      if (last?.directory === directory) last.names.push(name);
+      else this.unread.push({ directory, dir, names: [name] });
+      this.progress.total++;
     }
   }
 
   private async readFiles(): Promise<void> {
     const { root, writer } = this.context;
-    for (const [done, { directory, dir, name, file }] of this.unread.entries()) {
-      if (sliceIsOver()) await this.pause(done);
-      let content;
-      try {
-        content = await readRaw(onDisk(root, childOf(dir, name)), file.mode, file.size);
-      } catch (error) {
-        this.failed(directory, dir, name, error, false);
-        continue;
+    const reader = new RawReader();
+    for (const { directory, dir, names } of this.unread.splice(0)) {
+      for (const name of names) {
+        if (sliceIsOver()) await this.pause();
+        this.progress.done++;
+        const file = directory.entries.get(name) as FileEntry;
+        let content;
+        try {
+          content = await reader.read(onDisk(root, childOf(dir, name)), file.mode);
+        } catch (error) {
+          this.failed(directory, dir, name, error, false);
+          continue;
+        }
+        file.blob = await writer.add('blob', content, file.blob);
       }
-      file.blob = await writer.add('blob', content, file.blob);
     }
-    this.unread.length = 0;
   }
 
   private failed(directory: Directory, dir: BytePath, name: BytePath, error: unknown, asDirectory: boolean): void {
@@ -223,8 +222,8 @@ export class Scan {
     }
   }
 
-  private pause(done: number): Promise<void> {
-    this.context.onProgress(done, this.unread.length);
+  private pause(): Promise<void> {
+    this.context.onProgress({ ...this.progress });
     return nextSlice();
   }
 }

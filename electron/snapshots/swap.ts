@@ -5,7 +5,7 @@ import { Refusal } from '../refusal';
 import { objectId, type Objects } from './objects';
 import { ancestorsOf, childOf, onDisk, statOf, toText, type BytePath } from './paths';
 import type { FileState, Step } from './plan';
-import { readRaw } from './scan';
+import { RawReader } from './raw-reader';
 import { nextSlice, sliceIsOver } from './scheduling';
 import { MODE } from './trees';
 
@@ -27,6 +27,7 @@ const changedMeanwhile = (path: BytePath) =>
  */
 export class Swap {
   private readonly directoryBits: Map<BytePath, number>;
+  private readonly reader = new RawReader();
 
   constructor(
     private readonly objects: Objects,
@@ -137,7 +138,7 @@ export class Swap {
     if (!this.hasRealParents(path)) return false;
     const stats = statOf(this.at(path));
     if (!stats || !(mode === MODE.link ? stats.isSymbolicLink() : stats.isFile())) return false;
-    const content = await readRaw(this.at(path), mode, stats.size);
+    const content = await this.reader.read(this.at(path), mode);
     return (await objectId('blob', content)) === blob;
   }
 

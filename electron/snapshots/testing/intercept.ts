@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 type Call = (...args: unknown[]) => unknown;
 
 /** Runs `before` ahead of every call of one `fs` function, to fail or race it. Returns the way to stop. */
-export function intercept(name: 'renameSync' | 'readFileSync' | 'watch', before: (path: string) => void): () => void {
+export function intercept(name: 'renameSync' | 'openSync' | 'watch', before: (path: string) => void): () => void {
   const module = fs as unknown as Record<typeof name, Call>;
   const real = module[name];
   const replace = (call: Call) => {
