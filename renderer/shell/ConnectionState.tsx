@@ -9,7 +9,7 @@ export function ConnectionState() {
   if (status === 'refused') {
     return (
       <EmptyState icon={KeyRound} title="This page has no valid key">
-        Open the full address that <code>turnwise</code> printed when it started.
+        The key changes each time the engine starts. Open the full address that <code>turnwise</code> last printed.
       </EmptyState>
     );
   }

@@ -23,7 +23,7 @@ export function TerminalView({ session: { id, launches, state } }: { session: Se
   }, []);
 
   useEffect(() => {
-    if (connected && launches > 0) return attach(terminal.current!, id);
+    if (connected) return attach(terminal.current!, id);
   }, [id, launches, connected]);
 
   useEffect(() => {

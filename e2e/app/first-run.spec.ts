@@ -1,0 +1,62 @@
+import { expect } from '@playwright/test';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { git } from '../support/repository';
+import { test } from './support/app';
+
+test('first run says how to install agents, and what is wrong with a folder', async ({ app }) => {
+  const { home } = app.turnwise;
+  const [plain, unborn] = ['plain', 'unborn'].map((name) => path.join(home, name));
+  for (const folder of [plain, unborn]) mkdirSync(folder);
+  git(unborn, 'init');
+  await app.start();
+
+  const claude = app.page.getByRole('listitem').filter({ hasText: 'Claude Code' });
+  await expect(claude).toContainText('@anthropic-ai/claude-code');
+  await app.shoot('first-run');
+  await app.button('Copy command', claude).click();
+  await expect.poll(() => app.host.readClipboard()).toContain('@anthropic-ai/claude-code');
+
+  await app.host.openRepository(plain);
+  await expect(app.page.getByText(/git init/)).toBeVisible();
+  await app.shoot('open-repository');
+  await app.host.openRepository(unborn);
+  await expect(app.page.getByText(/no commit/)).toBeVisible();
+
+  await app.host.openRepository(app.turnwise.repository());
+  await expect(app.page.getByRole('heading', { name: 'Start a session in shop' })).toBeVisible();
+  await app.shoot('no-session');
+});
+
+test('a missing agent is found once it is installed, and its turns are labelled as estimated', async ({ app }) => {
+  const { bin, data } = app.turnwise;
+  writeFileSync(data.settings, JSON.stringify({ agents: { scribe: { name: 'Scribe', command: 'scribe' } } }));
+  await app.startWithProject();
+
+  await app.button('Codex', app.sidebar).click();
+  await expect(app.dialog).toContainText('@openai/codex');
+  await app.shoot('install-agent');
+  await app.page.keyboard.press('Escape');
+
+  await app.button('Scribe', app.sidebar).click();
+  await app.button('Look again').click();
+  await expect(app.dialog).toContainText('Scribe is still not on');
+  const script = '#!/bin/sh\necho ready\nwhile read line; do echo "$line" >> notes.txt; echo noted; done\n';
+  writeFileSync(path.join(bin, 'scribe'), script);
+  chmodSync(path.join(bin, 'scribe'), 0o755);
+  await app.button('Look again').click();
+  await expect(app.dialog).toBeHidden();
+
+  await app.button('Scribe', app.sidebar).click();
+  await expect(app.terminal).toContainText('ready');
+  await app.enter('Buy milk');
+  await expect(app.chip(1)).toHaveAccessibleName('Turn 1, +1 −0, estimated');
+  await app.chip(1).click();
+  await expect(app.desk).toContainText('estimated from terminal activity');
+});
+
+test('a malformed settings file is reported on the page', async ({ app }) => {
+  writeFileSync(app.turnwise.data.settings, '{ "retentionDays": "long" }');
+  await app.start();
+  await expect(app.page.getByRole('alert')).toContainText('retentionDays');
+});

@@ -1,0 +1,94 @@
+import { expect } from '@playwright/test';
+import { git, readFiles, writeFiles } from '../support/repository';
+import { test } from './support/app';
+
+test('going back is previewed, listed and reversible', async ({ app }) => {
+  await app.startWithProject({ 'a.txt': 'start\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'One', { 'a.txt': 'one\n' });
+  await app.turn(session, 'Two', { 'b.txt': 'two\n' });
+  await app.turn(session, 'Three', { 'c.txt': 'three\n' });
+  const latest = readFiles(session.cwd);
+
+  await app.chip(2).click();
+  await app.button('Go back…').click();
+  const files = app.dialog.getByRole('listitem');
+  await expect(files).toHaveText([/b\.txt.*deleted/, /c\.txt.*deleted/]);
+  await expect(app.dialog).toContainText(/ignored/i);
+  await app.shoot('go-back');
+  await app.page.getByLabel('After turn 2').check();
+  await expect(files).toHaveText([/c\.txt/]);
+  expect(readFiles(session.cwd)).toEqual(latest);
+  await app.button('Go back', app.dialog).click();
+  await expect(app.chip(3)).toHaveAccessibleName(/undone$/);
+  expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'one\n', 'b.txt': 'two\n' });
+
+  await app.chip(1).click();
+  await app.command('undo');
+  await expect(app.button('Undo turn 1')).toBeFocused();
+  await app.page.keyboard.press('Enter');
+  await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
+
+  await app.desk.getByRole('option', { name: /Went back/ }).click();
+  await app.shoot('restores');
+  await app.button('Reverse this restore…').click();
+  await app.button('Reverse it').click();
+  await expect(app.chip(3)).toHaveAccessibleName('Turn 3, +1 −0');
+  expect(readFiles(session.cwd)).toEqual({ ...latest, 'a.txt': 'start\n' });
+
+  await app.chip(1).click();
+  await app.button('Put it back…').click();
+  await app.button('Reverse it').click();
+  await expect(app.chip(1)).toHaveAccessibleName('Turn 1, +1 −1');
+  expect(readFiles(session.cwd)).toEqual(latest);
+});
+
+test('a conflict names the files and the later turns, even one that arises after the preview', async ({ app }) => {
+  await app.startWithProject({ 'a.txt': 'start\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'One', { 'a.txt': 'one\n' });
+  await app.turn(session, 'Two', { 'a.txt': 'two\n' });
+
+  await app.chip(1).click();
+  await app.button('Undo this turn…').click();
+  await expect(app.dialog).toContainText('This conflicts with turn 2');
+  await expect(app.dialog.getByRole('listitem')).toHaveText(['a.txt']);
+  await expect(app.button('Undo turn 1')).toBeHidden();
+  await app.shoot('conflict');
+
+  await app.button('Read turn 2').click();
+  await app.button('Undo this turn…').click();
+  await expect(app.dialog).toContainText('1 file will change');
+  writeFiles(session.cwd, { 'a.txt': 'mine\n' });
+  await app.button('Undo turn 2').click();
+  await expect(app.dialog).toContainText('conflicts with edits made outside a turn');
+  expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'mine\n' });
+});
+
+test('a restore is refused mid-turn, and across a branch switch unless forced', async ({ app }) => {
+  await app.startWithProject({ 'a.txt': 'start\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'One', { 'a.txt': 'one\n' });
+
+  await app.button('Start turn').click();
+  await expect(app.chip(2)).toBeVisible();
+  await app.chip(1).click();
+  await app.button('Undo this turn…').click();
+  await expect(app.dialog).toContainText('in the middle of a turn');
+  await expect(app.page.getByLabel('Restore anyway')).toBeHidden();
+  await app.page.keyboard.press('Escape');
+  await expect(app.desk.getByRole('listbox')).toBeFocused();
+  await app.shortcut('Enter');
+  await expect(app.chip(2)).toHaveAccessibleName('Turn 2, no changes');
+
+  git(session.cwd, 'switch', '--create', 'elsewhere');
+  await app.button('Go back…').click();
+  await expect(app.dialog).toContainText('elsewhere');
+  await expect(app.button('Go back', app.dialog)).toBeHidden();
+  await app.page.getByLabel('Restore anyway').check();
+  await expect(app.dialog).toContainText('1 file will change');
+  await app.shoot('forced');
+  await app.button('Go back', app.dialog).click();
+  await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
+  expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'start\n' });
+});

@@ -1,0 +1,80 @@
+import { expect } from '@playwright/test';
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { git, readFiles, writeFiles } from '../support/repository';
+import { test } from './support/app';
+
+test('removing a worktree lists what would be lost; the closed session is reviewed, pinned and resumed', async ({ app }) => {
+  const root = await app.startWithProject({ '.gitignore': '.env\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'Add the cart', { 'cart.txt': 'three apples\n' });
+  writeFiles(session.cwd, { '.env': 'KEY=1\n' });
+
+  await app.button('Session actions').click();
+  await app.page.getByRole('menuitem', { name: 'Close session' }).click();
+  await expect(app.dialog).toContainText('for 14 days');
+  await app.page.getByLabel('Also remove the worktree').check();
+  await app.shoot('close');
+  await app.button('Close session').click();
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/\.env.*ignored by git/]);
+  await expect(app.button('Delete and close')).toBeDisabled();
+  expect(readFiles(session.cwd)['.env']).toBe('KEY=1\n');
+  await app.page.getByLabel('I do not need any of it').check();
+  await app.shoot('close-losses');
+  await app.button('Delete and close').click();
+  await expect(app.page.getByText(`Its work is committed to ${session.branch}`)).toBeVisible();
+  expect(existsSync(session.cwd)).toBe(false);
+  expect(git(root, 'show', `${session.branch}:cart.txt`)).toBe('three apples');
+
+  await app.button(/^Closed sessions/).click();
+  const row = app.page.getByRole('list', { name: 'Closed sessions' }).getByRole('listitem');
+  await expect(row).toContainText('14 days left');
+  await app.shoot('closed-sessions');
+  await app.button('Pin', row).click();
+  await expect(row).toContainText('pinned, never expires');
+  await app.button('Review', row).click();
+  await expect(app.desk.getByRole('article')).toContainText('three apples');
+  await expect(app.button('Undo this turn…')).toBeHidden();
+  await app.shoot('closed-review');
+
+  await app.button('Resume').click();
+  await app.shellReady();
+  await app.enter('cat cart.txt');
+  await expect(app.terminal).toContainText('three apples');
+});
+
+test('settings are checked and kept; past the quota, closed sessions can expire early', async ({ app }) => {
+  await app.startWithProject();
+  await app.turn(await app.newShell(), 'Add a photo', { 'photo.bin': randomBytes(2 * 1024 ** 2) });
+  await app.command('close session');
+  await app.button('Close session').click();
+  await expect(app.dialog).toBeHidden();
+
+  await app.shortcut('Comma');
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/shop.*2(\.\d)? MB/]);
+  await app.shoot('settings');
+  await app.page.getByLabel('File size limit').fill('0');
+  await app.button('Save').click();
+  await expect(app.dialog.getByRole('alert')).toContainText('file size limit');
+  await app.page.getByLabel('File size limit').fill('20');
+  await app.page.getByLabel('Keep closed sessions').fill('3');
+  await app.page.getByLabel('Quota').fill('0.001');
+  await app.button('Save').click();
+  await expect(app.page.getByText('are over the quota')).toBeVisible();
+  const { api } = await app.turnwise.connect();
+  expect(await api.settings.get()).toEqual({ maxFileMegabytes: 20, retentionDays: 3, quotaGigabytes: 0.001 });
+
+  await app.button('Expire closed sessions early…').click();
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/Add a photo.*3 days left/]);
+  await app.shoot('expire-early');
+  await app.button('Expire 1 session').click();
+  await expect(app.page.getByText(/Expired 1 session and freed 2(\.\d)? MB/)).toBeVisible();
+  await expect(app.page.getByText('are over the quota')).toBeHidden();
+
+  await app.button(/^Closed sessions/).click();
+  await app.button('Review').click();
+  await expect(app.desk.getByRole('option')).toHaveText([/Add a photo/]);
+  await expect(app.desk).toContainText('snapshots have expired');
+  await expect(app.button('Go back…')).toBeHidden();
+  await app.shoot('expired');
+});

@@ -1,0 +1,120 @@
+import { expect } from '@playwright/test';
+import { readFiles, git, writeFiles } from '../support/repository';
+import { test } from './support/app';
+
+test('options choose the name, the base and the checkout, with a warning before a second agent there', async ({ app }) => {
+  const root = await app.startWithProject();
+  git(root, 'switch', '--create', 'release');
+  writeFiles(root, { 'release.txt': '1.0\n' });
+  git(root, 'add', '--all');
+  git(root, 'commit', '--message=Release');
+  git(root, 'switch', 'main');
+
+  await app.button('New session with options').click();
+  await app.page.keyboard.type('Hotfix');
+  await app.page.getByLabel('Base').fill('nowhere');
+  await app.button('Start').click();
+  await expect(app.dialog.getByRole('alert')).toContainText('nowhere');
+  await app.page.getByLabel('Base').fill('release');
+  await app.button('Start').click();
+  await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('Hotfix');
+  expect(readFiles((await app.shellReady()).cwd)['release.txt']).toBe('1.0\n');
+
+  await app.button('New session with options').click();
+  await app.page.getByLabel('Work in the checkout itself').check();
+  await app.button('Start').click();
+  await expect(app.page.getByText('in the checkout', { exact: true })).toBeVisible();
+  expect((await app.shellReady()).cwd).toBe(root);
+
+  await app.button('New session with options').click();
+  await app.page.getByLabel('Work in the checkout itself').check();
+  await expect(app.dialog).toContainText('“Shell” already runs in this folder');
+  await app.shoot('second-agent');
+  await app.button('Start anyway').click();
+  await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('Shell 2');
+  await app.shellReady();
+
+  await app.enter('exit');
+  await app.button('Restart').click();
+  await expect(app.dialog).toContainText('“Shell” already runs in this folder');
+});
+
+test('the keyboard alone starts, renames and finds a session', async ({ app }) => {
+  await app.startWithProject();
+  await app.command('new shell');
+  await app.shellReady();
+
+  await app.command('rename');
+  await expect(app.page.getByLabel('Name', { exact: true })).toBeFocused();
+  await app.shoot('rename');
+  await app.enter('<b>Cart</b> work');
+  await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('<b>Cart</b> work');
+  await app.expectTerminalFocused();
+
+  await app.newShell();
+  await app.shortcut('K');
+  await app.shoot('palette');
+  await app.page.keyboard.type('no such thing');
+  await expect(app.dialog).toContainText('Nothing matches');
+  await app.page.keyboard.press('Escape');
+  await app.expectTerminalFocused();
+  await app.command('cart');
+  await expect(app.page).toHaveTitle('<b>Cart</b> work – Turnwise');
+
+  await app.shortcut('G');
+  await expect(app.page.getByText('No turns to review')).toBeVisible();
+  await app.page.keyboard.press('Escape');
+  await app.expectTerminalFocused();
+
+  await app.sidebar.getByText('Cart').click({ button: 'right' });
+  await app.shoot('session-menu');
+  await app.page.getByRole('menuitem', { name: 'Rename' }).click();
+  await expect(app.page.getByLabel('Name', { exact: true })).toBeFocused();
+  await app.enter('Basket');
+  await expect(app.sidebar).toContainText('Basket');
+});
+
+test('an agent that exits keeps its last screen, and restarts', async ({ app }) => {
+  await app.startWithProject();
+  await app.newShell();
+  await app.shortcut('Enter');
+  await expect(app.page.getByText('Recording turn 1')).toBeVisible();
+  await app.enter('echo "last $((2 + 2))" | tee half.txt; exit 3');
+  await expect(app.page.getByText('Shell exited with code 3.')).toBeVisible();
+  await expect(app.chip(1)).toHaveAccessibleName('Turn 1, +1 −0, interrupted');
+  await app.page.reload();
+  await expect(app.terminal).toContainText('last 4');
+  await app.shoot('exited');
+
+  await app.button('Restart').click();
+  await expect(app.terminal).not.toContainText('last 4');
+  await app.shellReady();
+  await app.enter('cat half.txt');
+  await expect(app.terminal).toContainText('last 4');
+});
+
+test('a queued prompt waits in view while the input is in use, to be sent or discarded', async ({ app }) => {
+  await app.startWithProject();
+  await app.newShell();
+  await app.enter('echo "reading $((1 + 1))"; cat');
+  await expect(app.terminal).toContainText('reading 2');
+
+  const queue = app.page.getByRole('list', { name: 'Queued prompts' });
+  for (const prompt of ['first thought', 'second thought']) {
+    await app.command('queue');
+    await app.dialog.getByLabel('Prompt').fill(prompt);
+    await app.shoot('queue-prompt');
+    await app.page.keyboard.press('ControlOrMeta+Enter');
+    await expect(queue).toContainText(prompt);
+  }
+  await expect(queue).toContainText('The shell is running a program');
+  await expect(app.button(/^Needs you/)).toBeVisible();
+  await app.shoot('queued');
+
+  await app.button('Discard').first().click();
+  await expect(queue).not.toContainText('first thought');
+  await app.button('Send now').click();
+  await expect(app.terminal).toContainText('second thought');
+  await expect(app.terminal).not.toContainText('first thought');
+  await expect(queue).toBeHidden();
+});
