@@ -46,13 +46,19 @@ test('the program sees the size of the window, and outlasts a flood', async ({ a
 test('a query is answered once, in the colours of the theme, and keys arrive as typed', async ({ app }) => {
   await app.startWithProject();
   const { cwd } = await app.newShell();
-  const queries = '\\033[c\\033[>c\\033[5n\\033[>q\\033[?2004$p\\033P$qm\\033\\\\\\033]11;?\\007';
-  const record = `stty -echo -icanon -icrnl; printf '${queries}listening'; IFS= read -r -d '#' got; printf %s "$got" > got`;
-  writeFiles(cwd, { 'record.sh': `${record}; stty sane; echo recorded` });
+  const queries = '\x1b[c\x1b[>c\x1b[5n\x1b[>q\x1b[?2004$p\x1bP$qm\x1b\\\x1b]11;?\x07';
+  writeFiles(cwd, {
+    'record.cjs': `
+      process.stdin.setRawMode(true).on('data', (bytes) => {
+        require('fs').appendFileSync('got', bytes);
+        if (bytes.includes('#')) process.stdout.write('recorded', () => process.exit());
+      });
+      process.stdout.write(${JSON.stringify(queries)} + 'listening');`,
+  });
 
   await app.page.emulateMedia({ colorScheme: 'light' });
   await expect(app.page.locator('body')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
-  await app.enter('bash record.sh');
+  await app.enter('node record.cjs');
   await expect(app.terminal).toContainText('listening');
   for (const key of ['Shift+Enter', 'Control+g', 'Control+k', '#']) await app.page.keyboard.press(key);
   await expect(app.terminal).toContainText('recorded');
@@ -62,7 +68,7 @@ test('a query is answered once, in the colours of the theme, and keys arrive as 
     expect(got.split(`\x1b${answer}`), answer).toHaveLength(2);
   }
   expect(got).toContain('rgb:ffff/ffff/ffff');
-  expect(got.slice(-4)).toBe('\x1b\r\x07\x0b');
+  expect(got.slice(-5)).toBe('\x1b\r\x07\x0b#');
 });
 
 test('text is copied and pasted, by the user and by a program', async ({ app }) => {
