@@ -64,7 +64,8 @@ export class SettingsFile {
       this.#values = parseSettings(this.#read());
       this.#problem = null;
     } catch (error) {
-      this.#problem = `Cannot read ${this.file}: ${messageOf(error)}. Correct it; no snapshots expire until then.`;
+      const cause = messageOf(error).replace(/\.$/, '');
+      this.#problem = `Cannot read ${this.file}: ${cause}. Correct it; no snapshots expire until then.`;
     }
   }
 }
