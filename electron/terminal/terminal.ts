@@ -68,18 +68,16 @@ export class Terminal {
   }
 
   resize({ cols, rows }: Size): void {
-    // After the output that was meant for the old size, so that every view wraps it alike.
-    this.screen.xterm.write('', () => {
-      if (cols === this.screen.size.cols && rows === this.screen.size.rows) return;
-      this.#flush();
-      this.screen.xterm.resize(cols, rows);
-      for (const viewer of this.#viewers) viewer.resized();
-      try {
-        if (this.#running) this.#pty.resize(cols, rows);
-      } catch {
-        // The program has closed its terminal, and its exit is on the way.
-      }
-    });
+    if (cols === this.screen.size.cols && rows === this.screen.size.rows) return;
+    // This first draws the output that was meant for the old size. Views get that before the size, to wrap it alike.
+    this.screen.xterm.resize(cols, rows);
+    this.#flush();
+    for (const viewer of this.#viewers) viewer.resized();
+    try {
+      if (this.#running) this.#pty.resize(cols, rows);
+    } catch {
+      // The program has closed its terminal, and its exit is on the way.
+    }
   }
 
   attach(send: (message: TerminalMessage | Buffer) => void): Viewer {
