@@ -4,7 +4,9 @@ import { existsSync } from 'node:fs';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
-test('removing a worktree lists what would be lost; the closed session is reviewed, pinned and resumed', async ({ app }) => {
+test('removing a worktree lists what would be lost; the closed session is reviewed, pinned and resumed', async ({
+  app,
+}) => {
   const root = await app.startWithProject({ '.gitignore': '.env\n' });
   const session = await app.newShell();
   await app.turn(session, 'Add the cart', { 'cart.txt': 'three apples\n' });

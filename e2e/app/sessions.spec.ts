@@ -2,7 +2,9 @@ import { expect } from '@playwright/test';
 import { readFiles, git, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
-test('options choose the name, the base and the checkout, with a warning before a second agent there', async ({ app }) => {
+test('options choose the name, the base and the checkout, with a warning before a second agent there', async ({
+  app,
+}) => {
   const root = await app.startWithProject();
   git(root, 'switch', '--create', 'release');
   writeFiles(root, { 'release.txt': '1.0\n' });

@@ -57,7 +57,10 @@ test('Claude Code takes eleven prompts; turn 9 alone is undone, and Oops brings 
   model.on('Retry failed webhooks', '[[sh seq 24 > retry.txt]] [[hold webhooks]]');
   await startWithPrompt(app, 'Codex', 'Retry payment webhooks', 'Retry failed webhooks with a backoff');
   await expect(row(app, 'Codex')).toContainText('working', { timeout: 60_000 });
-  model.on('Add a dark theme', `[[write src/dark.css :root { color-scheme: dark }]] [[sh ${GUARDED_COMMAND} theme.ts]]`);
+  model.on(
+    'Add a dark theme',
+    `[[write src/dark.css :root { color-scheme: dark }]] [[sh ${GUARDED_COMMAND} theme.ts]]`,
+  );
   await startWithPrompt(app, 'OpenCode', 'Dark mode for checkout', 'Add a dark theme to the checkout page');
   await expect(row(app, 'OpenCode')).toContainText('wants permission', { timeout: 90_000 });
   await app.shoot('permission');

@@ -26,7 +26,7 @@ export function TurnChip({ turn, current, onClick }: { turn: Turn; current: bool
         onClick={onClick}
       >
         {turn.n}
-        <span className={turn.undone ? 'line-through grayscale' : ''}>
+        <span className={turn.undone ? 'opacity-60 grayscale' : ''}>
           {hasStat(turn) ? <DiffStat added={turn.added} removed={turn.removed} /> : summary}
         </span>
         {labels[0] && <LabelIcon label={labels[0]} />}

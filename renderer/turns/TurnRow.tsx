@@ -16,7 +16,11 @@ export function TurnRow({ turn }: { turn: Turn }) {
         <bdi className={`truncate ${turn.undone ? 'text-muted line-through' : ''}`}>{turnTitle(turn)}</bdi>
       </span>
       {label && <LabelIcon label={label} />}
-      {turn.files.length > 0 && <DiffStat added={turn.added} removed={turn.removed} />}
+      {turn.files.length > 0 && (
+        <span className={`flex ${turn.undone ? 'opacity-60 grayscale' : ''}`}>
+          <DiffStat added={turn.added} removed={turn.removed} />
+        </span>
+      )}
     </>
   );
 }

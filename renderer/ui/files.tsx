@@ -34,7 +34,7 @@ export function ChangeSummary({ change }: { change: FileChange }) {
         </>
       )}
       <FilePath path={change.path} />
-      {!change.binary && <DiffStat added={change.added} removed={change.removed} />}
+      {change.added + change.removed > 0 && <DiffStat added={change.added} removed={change.removed} />}
       {change.status !== 'modified' && (
         <span aria-hidden className="text-sm text-muted">
           {change.status}

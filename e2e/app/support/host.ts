@@ -10,7 +10,9 @@ export const IN_ELECTRON = existsSync(path.join(ROOT, 'node_modules/electron/pat
 const executablePath = existsSync(SYSTEM_CHROMIUM) ? SYSTEM_CHROMIUM : undefined;
 
 export const describeHost = () =>
-  IN_ELECTRON ? 'Electron' : `Chromium (${executablePath ?? "Playwright's own"}), as Electron's binary is not installed`;
+  IN_ELECTRON
+    ? 'Electron'
+    : `Chromium (${executablePath ?? "Playwright's own"}), as Electron's binary is not installed`;
 
 /** A window on the app, with the few things that Electron and a browser do differently. */
 export interface Host {

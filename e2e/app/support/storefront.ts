@@ -70,7 +70,7 @@ const sh = (command: string): Step => ({ verb: 'sh', command });
 const pagedOrders = route('orders', 'Order').replace('page * 20', '(page - 1) * 20');
 const checkedOrders = pagedOrders.replace(
   '  return store.orders.find(params.id);',
-  "  const order = await store.orders.find(params.id);\n  if (!order) throw orders.notFound(`No order ${params.id}`);\n  return order;",
+  '  const order = await store.orders.find(params.id);\n  if (!order) throw orders.notFound(`No order ${params.id}`);\n  return order;',
 );
 
 export const TURNS: { prompt: string; steps: Step[]; reply: string }[] = [
@@ -94,7 +94,11 @@ export const TURNS: { prompt: string; steps: Step[]; reply: string }[] = [
     steps: [write('src/routes/orders.test.ts', routeTest('orders'))],
     reply: 'Orders have the same test now.',
   },
-  { prompt: 'Why is the cart handler async?', steps: [], reply: 'It waits for the store, which reads from the database.' },
+  {
+    prompt: 'Why is the cart handler async?',
+    steps: [],
+    reply: 'It waits for the store, which reads from the database.',
+  },
   {
     prompt: 'Move the cart route',
     steps: rewrite('src/routes/cart.ts', route('cart', 'Item')),
@@ -108,7 +112,11 @@ export const TURNS: { prompt: string; steps: Step[]; reply: string }[] = [
   { prompt: 'Remove the old router', steps: [sh('rm src/legacy.ts')], reply: 'I deleted src/legacy.ts.' },
   {
     prompt: 'Tidy up anything left over',
-    steps: [sh(`sed -i -e 's/"bundler"/"node"/' -e '/"paths"/d' -e 's/"react-jsx",/"react-jsx"/' tsconfig.json && sed -i /legacy/d src/server.ts`)],
+    steps: [
+      sh(
+        `sed -i -e 's/"bundler"/"node"/' -e '/"paths"/d' -e 's/"react-jsx",/"react-jsx"/' tsconfig.json && sed -i /legacy/d src/server.ts`,
+      ),
+    ],
     reply: 'I simplified the compiler options and removed an unused import.',
   },
   {

@@ -20,9 +20,13 @@ const STYLE = `:host {
   --diffs-bg-separator-override: var(--color-panel);
   --diffs-addition-color-override: var(--color-added);
   --diffs-deletion-color-override: var(--color-removed);
-  --diffs-bg-addition-override: color-mix(in srgb, var(--color-added) 11%, var(--color-background));
-  --diffs-bg-deletion-override: color-mix(in srgb, var(--color-removed) 11%, var(--color-background));
+  --diffs-overflow-override: clip;
+  --diffs-gap-block: 0px;
   background: var(--color-background);
+}
+[data-line], [data-no-newline], [data-column-number], [data-gutter-buffer] {
+  --mix-light: 90%;
+  --mix-dark: 88%;
 }`;
 
 export const DIFF_OPTIONS: FileDiffOptions<undefined, undefined> = {
