@@ -62,10 +62,14 @@ export class Turnwise {
   }
 
   /** Starts a command that serves, and resolves once it has printed the app's URL. */
-  async serve(args = ['serve']): Promise<{ url: string; process: ChildProcess }> {
+  async serve(args = ['serve']): Promise<{ url: string; process: ChildProcess; messages: () => string }> {
     const child = spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: this.env, stdio: 'pipe' });
-    child.stderr.on('data', (chunk) => process.stderr.write(chunk));
-    for await (const url of createInterface(child.stdout)) return { url, process: child };
+    let messages = '';
+    child.stderr.on('data', (chunk) => {
+      messages += chunk;
+      process.stderr.write(chunk);
+    });
+    for await (const url of createInterface(child.stdout)) return { url, process: child, messages: () => messages };
     throw new Error('The engine exited before it printed its URL.');
   }
 

@@ -72,9 +72,9 @@ export function createRouter(services: Services) {
     settings: {
       // Parsing leaves out the agents' settings, which can hold keys.
       get: api.settings.get.handler(() => snapshotSettings.parse(settings.values)),
-      update: api.settings.update.handler(({ input }) => {
+      update: api.settings.update.handler(async ({ input }) => {
         const values = settings.update(input);
-        changes.announce();
+        await retention.measure();
         return snapshotSettings.parse(values);
       }),
     },

@@ -1,0 +1,138 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { createRepository, git, readFiles, writeFiles } from '../../e2e/support/repository';
+import { startWorld } from '../../e2e/support/world';
+
+async function setUp() {
+  const world = await startWorld({ '.gitignore': '.env*\nnode_modules/\ndata/\n', a: 'a\n' });
+  const session = await world.open({ name: 'Work' });
+  const remove = (force = false) => world.api.sessions.close({ sessionId: session.id, removeWorktree: true, force });
+  const onBranch = async (file, back = 0) =>
+    git(world.repository, 'show', `${(await session.now()).branch}~${back}:${file}`);
+  return { ...world, session, cwd: session.cwd, remove, onBranch };
+}
+
+describe('removing a worktree', () => {
+  test('first commits its work, staged versions too, with no identity and past a failing hook', async () => {
+    const { repository, cwd, remove, onBranch } = await setUp();
+    writeFiles(cwd, { a: 'staged\n' });
+    git(cwd, 'add', 'a');
+    writeFiles(cwd, { a: 'newer\n', '-new file': 'new\n', 'node_modules/x/index.js': '' });
+    mkdirSync(path.join(repository, '.git/hooks'), { recursive: true });
+    writeFileSync(path.join(repository, '.git/hooks/pre-commit'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+
+    expect(await remove()).toEqual({ status: 'closed', committed: true });
+    expect([await onBranch('a'), await onBranch('a', 1), await onBranch('-new file')]).toEqual([
+      'newer',
+      'staged',
+      'new',
+    ]);
+    expect([existsSync(cwd), git(repository, 'worktree', 'list').split('\n').length]).toEqual([false, 1]);
+    expect(await remove()).toEqual({ status: 'closed', committed: false });
+  });
+
+  test("lists what no commit can hold, and changes nothing without the user's word", async () => {
+    const { repository, session, cwd, remove, onBranch } = await setUp();
+    writeFiles(repository, { '.env': 'old', '.env.same': 'same' });
+    writeFiles(cwd, { '.env': 'edited', '.env.same': 'same', 'data/rows.db': 'rows', b: 'b\n' });
+    createRepository(path.join(cwd, 'vendor/lib'), { lib: 'lib' });
+    git(cwd, 'switch', '--detach');
+    git(cwd, 'commit', '--allow-empty', '--message=Stranded');
+    git(cwd, 'update-index', '--assume-unchanged', 'a');
+    writeFiles(cwd, { a: 'hidden edit\n' });
+    const before = readFiles(cwd);
+
+    expect((await remove()).losses).toEqual([
+      { path: 'vendor/lib', kind: 'nested-repository' },
+      { path: '.env', kind: 'ignored' },
+      { path: 'data/', kind: 'ignored' },
+      { path: 'a', kind: 'ignored' },
+      { path: git(cwd, 'rev-parse', '--short', 'HEAD'), kind: 'detached-commits' },
+    ]);
+    expect([readFiles(cwd), (await session.now()).state]).toEqual([before, 'idle']);
+
+    expect(await remove(true)).toEqual({ status: 'closed', committed: true });
+    expect(await onBranch('b')).toBe('b');
+    expect(git(repository, 'log', '--format=%s', session.branch)).toContain('Stranded');
+  });
+
+  test('gives a detached HEAD its own branch rather than drop commits of the session', async () => {
+    const { repository, session, cwd, remove, onBranch } = await setUp();
+    git(cwd, 'commit', '--allow-empty', '--message=Kept');
+    git(cwd, 'switch', '--detach', 'HEAD~');
+    writeFiles(cwd, { b: 'b\n' });
+    await remove();
+    expect([git(repository, 'log', '-1', '--format=%s', session.branch), await onBranch('b')]).toEqual(['Kept', 'b']);
+  });
+
+  test('keeps it when the commit fails', async () => {
+    const { cwd, remove } = await setUp();
+    writeFiles(cwd, { b: 'b\n' });
+    writeFileSync(git(cwd, 'rev-parse', '--path-format=absolute', '--git-path', 'index.lock'), '');
+    await expect(remove(true)).rejects.toThrow(/The worktree was kept/);
+    expect(readFiles(cwd).b).toBe('b\n');
+  });
+
+  test('is refused for the checkout itself, and while another session works there', async () => {
+    const { api, open, cwd, remove } = await setUp();
+    const inCheckout = await open({ worktree: false });
+    await expect(api.sessions.close({ ...inCheckout, removeWorktree: true, force: true })).rejects.toThrow(
+      /no worktree/,
+    );
+    await open({ worktree: false, folder: cwd, name: 'Guest' });
+    await expect(remove(true)).rejects.toThrow(/"Guest" also works/);
+  });
+
+  test('leaves its turns readable, and resume brings it back', async () => {
+    const { api, session, cwd, remove } = await setUp();
+    await session.turn({ b: 'b\n' });
+    await remove();
+    expect(atob(await api.turns.patch({ ...session, n: 1 }))).toContain('+b');
+    await expect(session.restore({ kind: 'undo', turn: 1 })).rejects.toThrow(/is gone/);
+    expect(await api.sessions.resume(session)).toMatchObject({ state: 'idle', folderGone: false, pinned: false });
+    await session.restore({ kind: 'undo', turn: 1 });
+    expect(readFiles(cwd).b).toBeUndefined();
+  });
+});
+
+describe('a worktree changed from outside', () => {
+  test('is pinned if deleted with the only copy of its work, which resume brings back', async () => {
+    const { api, session, cwd } = await setUp();
+    await session.turn({ b: 'only here\n' });
+    rmSync(cwd, { recursive: true });
+    await expect.poll(session.now).toMatchObject({ folderGone: true, pinned: true, state: 'exited', problem: null });
+    await api.sessions.resume(session);
+    expect(readFiles(cwd)).toMatchObject({ a: 'a\n', b: 'only here\n' });
+  });
+
+  test('is not pinned if its branch has the work, and can still be closed and removed', async () => {
+    const { repository, session, cwd, remove } = await setUp();
+    await session.turn({ 'é b': 'b\n' });
+    git(cwd, 'add', '.');
+    git(cwd, 'commit', '--message=Work');
+    rmSync(cwd, { recursive: true });
+    expect((await remove()).status).toBe('closed');
+    expect(await session.now()).toMatchObject({ folderGone: true, pinned: false, state: 'closed' });
+    expect(git(repository, 'worktree', 'list').split('\n')).toHaveLength(1);
+  });
+
+  test('is followed when git moves it', async () => {
+    const { turnwise, repository, session, cwd } = await setUp();
+    await session.turn({ b: 'b\n' });
+    const moved = path.join(turnwise.home, 'moved');
+    git(repository, 'worktree', 'move', cwd, moved);
+    await expect.poll(session.now).toMatchObject({ cwd: moved, folderGone: false, pinned: false });
+    await session.restore({ kind: 'undo', turn: 1 });
+    expect(readFiles(moved).b).toBeUndefined();
+  });
+
+  test('is found again when it is put back', async () => {
+    const { session, cwd } = await setUp();
+    renameSync(cwd, `${cwd}-away`);
+    await expect.poll(session.now).toMatchObject({ folderGone: true });
+    renameSync(`${cwd}-away`, cwd);
+    await expect.poll(session.now).toMatchObject({ folderGone: false });
+    expect((await session.turn({ b: 'b' })).files).toEqual(['b']);
+  });
+});

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { nameFromPrompt, slug } from './names';
+
+test.each([
+  ['Fix the café menu!', 'fix-the-cafe-menu'],
+  ['--force ../..lock', 'force-lock'],
+  ['修复', 'claude'],
+  ['a'.repeat(31) + ' b', 'a'.repeat(31)],
+])('the slug of %j', (name, expected) => {
+  expect(slug(name, 'claude')).toBe(expected);
+});
+
+test.each([
+  ['\n Fix the\x1b build\nand more', 'Fix the build'],
+  ['Move every route of the checkout service into its own module', 'Move every route of the checkout service into…'],
+  ['👨‍👩‍👧'.repeat(50), `${'👨‍👩‍👧'.repeat(48)}…`],
+  ['!ls', null],
+  ['  ', null],
+])('the name from %j', (prompt, expected) => {
+  expect(nameFromPrompt(prompt)).toBe(expected);
+});

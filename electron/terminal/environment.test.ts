@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { mergeEnvironments } from './environment';
+
+test("an app started from the Dock gets the login shell's PATH, in its order", () => {
+  const login = { PATH: '/nvm/bin:/usr/bin:/bin', ANTHROPIC_BASE_URL: 'u' };
+  expect(mergeEnvironments({ PATH: '/usr/bin:/bin' }, login)).toEqual(login);
+});
+
+test('what was added for this run comes first', () => {
+  const merged = mergeEnvironments({ PATH: '/venv/bin:/bin', KEY: 'now' }, { PATH: '/nvm/bin:/bin', KEY: 'profile' });
+  expect(merged).toEqual({ PATH: '/venv/bin:/nvm/bin:/bin', KEY: 'now' });
+});
+
+test('nothing of npm, Electron or the outer terminal reaches an agent', () => {
+  const inherited = {
+    PATH: '/src/turnwise/node_modules/.bin:/src/node_modules/.bin:/tools/node_modules/.bin:/bin',
+    npm_config_local_prefix: '/src/turnwise',
+    ELECTRON_RUN_AS_NODE: '1',
+    TERM_PROGRAM: 'vscode',
+    GIT_INDEX_FILE: '/x',
+  };
+  expect(mergeEnvironments(inherited, { ...inherited, 'second line': '' })).toEqual({
+    PATH: '/tools/node_modules/.bin:/bin',
+  });
+});
