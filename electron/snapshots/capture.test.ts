@@ -4,6 +4,7 @@ import { appendFileSync, linkSync, mkdirSync, readFileSync, renameSync, utimesSy
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal } from '../refusal';
+import { Store } from './store';
 import { intercept, systemError } from './testing/intercept';
 import { start } from './testing/start';
 
@@ -116,6 +117,14 @@ test('a folder that is gone is refused, and one made in its place is captured', 
     expect(await p.changed(await p.turn({ later: '' }))).toEqual(['added later']);
     p.delete('');
   }
+});
+
+test('a store inside the folder does not capture itself', async () => {
+  const p = await start({ a: 'a\n' });
+  const store = await Store.open(p.path('data/store'));
+  onTestFinished(() => store.close());
+  const folder = store.track(p.root, { previous: [], maxFileBytes: () => 1000, onChange() {}, onProgress() {} });
+  expect(await folder.capture()).toBe(await folder.capture());
 });
 
 describe('the watcher', () => {

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { messageOf, Refusal } from '../refusal';
 import { find, include, Look, markChanged, newDirectory, summarise, type Directory, type Summary } from './listing';
 import { loadListing, saveListing } from './listing-file';
 import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
-import { ancestorsOf, type BytePath } from './paths';
+import { ancestorsOf, toBytes, type BytePath } from './paths';
 import type { Permissions } from './permissions';
 import { Repository, repositoryIdentity } from './repository';
 import { Scan } from './scan';
@@ -149,6 +149,7 @@ export class Capturer {
     const writer = new ObjectWriter(objects);
     const scan = new Scan({
       root: this.root,
+      store: toBytes(relative(this.root, objects.dir).replaceAll(sep, '/')),
       repository,
       writer,
       maxFileBytes: basis.maxFileBytes,

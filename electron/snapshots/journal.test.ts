@@ -122,7 +122,10 @@ describe('a failing restore', () => {
   test.runIf(canMount).each(['folder', 'store'])('changes nothing when the disk of the %s is full', (which) => {
     const p = new Project();
     onTestFinished(() => p.remove());
-    const output = execFileSync('unshare', [...namespace, process.execPath, ...script('full-disk.ts'), p.dir, which]);
+    const small = which === 'store' ? p.storeDir : p.root;
+    const mount = ['sh', '-c', 'mkdir "$0" && mount -t tmpfs -o size=4m tmpfs "$0" && exec "$@"', small];
+    const scenario = [process.execPath, ...script('full-disk.ts'), p.dir, small];
+    const output = execFileSync('unshare', [...namespace, ...mount, ...scenario]);
     expect(JSON.parse(output.toString())).toEqual({
       error: expect.stringMatching(/no space left/i),
       unchanged: true,

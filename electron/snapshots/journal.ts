@@ -61,6 +61,7 @@ export class JournalledRestore {
     try {
       await writeFile(this.file('new'), JSON.stringify(this.entry), { flush: true });
       await rename(this.file('new'), this.file(this.phase));
+      await this.objects.unsynced.sync();
       await hooks.onPlanned();
       await this.swap.stage();
       await this.enter('swapping');

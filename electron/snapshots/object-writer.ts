@@ -94,12 +94,14 @@ export class ObjectWriter {
   private async writeLoose({ id, type, content }: Unwritten): Promise<void> {
     const bytes = await compress(Buffer.concat([Buffer.from(objectHeader(type, content)), content]));
     const dir = join(this.objects.dir, 'objects', id.slice(0, 2));
+    const file = join(dir, id.slice(2));
     const temporary = join(dir, `tmp_obj_${randomUUID()}`);
     mkdirSync(dir, { recursive: true });
     try {
       if (bytes.length < LARGE_BYTES) writeFileSync(temporary, bytes);
       else await writeFile(temporary, bytes);
-      renameSync(temporary, join(dir, id.slice(2)));
+      renameSync(temporary, file);
+      this.objects.unsynced.add(file);
     } catch (error) {
       rmSync(temporary, { force: true });
       throw error;

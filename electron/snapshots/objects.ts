@@ -6,6 +6,7 @@ import { GitError, type Git } from './git';
 import { GitPipe, terminated, type Measure } from './git-pipe';
 import { Presence } from './presence';
 import { nextSlice, Queue } from './scheduling';
+import { Unsynced } from './unsynced';
 
 export type ObjectType = 'blob' | 'tree' | 'commit';
 
@@ -49,6 +50,7 @@ const measureContents: Measure = (output) => {
 export class Objects {
   /** Packs are written one at a time, so that two worktrees that start together store their content once. */
   readonly packing = new Queue();
+  readonly unsynced = new Unsynced();
   private readonly pipe: GitPipe;
   private readonly presence: Presence;
 

@@ -1,5 +1,5 @@
-import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
-import { ancestorsOf, childOf, listPaths, onDisk, statOf, toText, type BytePath } from './paths';
+import { fs } from './disk';
+import { ancestorsOf, childOf, fold, isSameFile, listPaths, onDisk, statOf, toText, type BytePath } from './paths';
 import type { Step } from './plan';
 import { nextSlice, sliceIsOver } from './scheduling';
 
@@ -7,10 +7,10 @@ import { nextSlice, sliceIsOver } from './scheduling';
 export async function findObstacle(root: string, steps: Step[]): Promise<string | undefined> {
   // Where the file system ignores case, a file that is leaving may be found under another spelling.
   const leaving = new Map<string, BytePath[]>();
-  const fold = (path: BytePath) => toText(path).normalize().toLowerCase();
+
   for (const { path, before } of steps) if (before) leaving.set(fold(path), [...(leaving.get(fold(path)) ?? []), path]);
-  const inode = (path: BytePath) => lstatSync(onDisk(root, path), { bigint: true, throwIfNoEntry: false })?.ino;
-  const isLeaving = (path: BytePath) => leaving.get(fold(path))?.some((one) => inode(one) === inode(path));
+
+  const isLeaving = (path: BytePath) => leaving.get(fold(path))?.some((one) => isSameFile(root, one, path));
 
   const unsaved = new Set<BytePath>();
   const directories = new Set<BytePath>(['']);
@@ -20,7 +20,7 @@ export async function findObstacle(root: string, steps: Step[]): Promise<string 
       if (stats && !isLeaving(path)) unsaved.add(path);
       return;
     }
-    for (const name of readdirSync(onDisk(root, path), 'latin1')) if (unsaved.size < 100) inspect(childOf(path, name));
+    for (const name of fs.readdirSync(onDisk(root, path), 'latin1')) inspect(childOf(path, name));
   };
 
   for (const { path, before } of steps) {
@@ -36,7 +36,7 @@ export async function findObstacle(root: string, steps: Step[]): Promise<string 
 
   for (const dir of directories) {
     try {
-      accessSync(onDisk(root, dir), constants.W_OK | constants.X_OK);
+      fs.accessSync(onDisk(root, dir), fs.constants.W_OK | fs.constants.X_OK);
     } catch {
       return `The folder ${dir ? toText(dir) : root} is not writable. Make it writable and try again.`;
     }

@@ -1,5 +1,6 @@
-import { lstatSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { toNamespacedPath, sep } from 'node:path';
+import { fs } from './disk';
 
 /**
  * A path inside a folder, with `/` between names and one character a byte, so that names that are not UTF-8 survive.
@@ -35,11 +36,20 @@ export const isAbsence = (error: unknown) => codeOf(error) === 'ENOENT' || codeO
 
 export function statOf(file: string | Buffer): Stats | undefined {
   try {
-    return lstatSync(file, { throwIfNoEntry: false });
+    return fs.lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
     if (isAbsence(error)) return undefined;
     throw error;
   }
+}
+
+/** What is left of a path where the file system ignores case and Unicode form. */
+export const fold = (path: BytePath) => toText(path).normalize().toLowerCase();
+
+/** Whether two spellings lead to one file. */
+export function isSameFile(root: string, one: BytePath, other: BytePath): boolean {
+  const inode = (path: BytePath) => fs.lstatSync(onDisk(root, path), { bigint: true }).ino;
+  return [one, other].every((path) => statOf(onDisk(root, path))) && inode(one) === inode(other);
 }
 
 /** For messages: "a, b, c and 4 more". */

@@ -1,4 +1,5 @@
-import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
+import { fs } from './disk';
 import { GitError } from './git';
 import { isSettled, Look, newDirectory, newFile, type Directory, type Entry, type FileEntry } from './listing';
 import type { ObjectWriter } from './object-writer';
@@ -25,6 +26,8 @@ const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind 
 
 export interface ScanContext {
   root: string;
+  /** The store's path from the root. If it lies inside the folder, it must not capture itself. */
+  store: BytePath;
   repository: Repository;
   writer: ObjectWriter;
   maxFileBytes: number;
@@ -66,16 +69,17 @@ export class Scan {
       context.watch(dir, look === Look.afresh);
       let names;
       try {
-        names = readdirSync(onDisk(context.root, dir), 'latin1');
+        names = fs.readdirSync(onDisk(context.root, dir), 'latin1');
         // A directory without search permission gives its names and nothing else.
-        if (look === Look.afresh) accessSync(onDisk(context.root, dir), constants.X_OK);
+        if (look === Look.afresh) fs.accessSync(onDisk(context.root, dir), fs.constants.X_OK);
       } catch (error) {
         return error;
       }
       const rules = names.includes('.gitignore') ? contentOf(onDisk(context.root, childOf(dir, '.gitignore'))) : '';
+      this.rulesChanged ||= rules !== (directory.rules ?? '');
       if (directory.rules !== undefined && directory.rules !== rules) {
         await context.repository.forgetRules();
-        this.rulesChanged = rejudge = true;
+        rejudge = true;
         look = Math.max(look, Look.everything);
       }
       // Entries that were put here from outside have not met the rules yet.
@@ -113,22 +117,26 @@ export class Scan {
         continue;
       }
       if (!stats) this.set(directory, dir, name, undefined);
-      else if (!known || isDirectory(known) !== stats.isDirectory()) undecided.set(name, stats);
-      else if ((rejudge || known.kind === 'unseen') && !isSettled(known, this.context.settled))
-        undecided.set(name, stats);
+      else if (this.needsJudging(known, stats, rejudge)) undecided.set(name, stats);
       else this.admit(directory, dir, name, stats);
     }
 
     if (undecided.size > 0) {
       const ignored = await this.judge(dir, [...undecided.keys()]);
       for (const [name, stats] of undecided) {
-        if (ignored.has(name)) this.skip(directory, dir, name, 'ignored', stats.isDirectory());
+        const skipped = ignored.has(name) || childOf(dir, name) === this.context.store;
+        if (skipped) this.skip(directory, dir, name, 'ignored', stats.isDirectory());
         else this.admit(directory, dir, name, stats);
       }
     }
 
     const listed = new Set(names);
     for (const name of entries.keys()) if (!listed.has(name)) this.set(directory, dir, name, undefined);
+  }
+
+  private needsJudging(known: Entry | undefined, stats: Stats, rejudge: boolean): boolean {
+    if (!known || isDirectory(known) !== stats.isDirectory()) return true;
+    return (rejudge || known.kind === 'unseen') && !isSettled(known, this.context.settled);
   }
 
   private async judge(dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {

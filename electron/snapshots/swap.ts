@@ -1,9 +1,8 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, statSync, symlinkSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Refusal } from '../refusal';
+import { fs } from './disk';
 import { objectId, type Objects } from './objects';
-import { ancestorsOf, childOf, onDisk, statOf, toText, type BytePath } from './paths';
+import { ancestorsOf, childOf, fold, isSameFile, onDisk, statOf, toText, type BytePath } from './paths';
 import type { FileState, Step } from './plan';
 import { RawReader } from './raw-reader';
 import { nextSlice, sliceIsOver } from './scheduling';
@@ -17,6 +16,8 @@ export interface SwapPlan {
   /** Permissions for directories that have to be made, where they are unusual. */
   directoryBits: [BytePath, number][];
 }
+
+const parentsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
 
 const changedMeanwhile = (path: BytePath) =>
   new Refusal(`${toText(path)} changed while the restore ran. Stop whatever is writing to it and try again.`);
@@ -53,7 +54,7 @@ export class Swap {
       if (sliceIsOver()) await nextSlice();
       if (before) {
         if (!(await this.holds(path, before))) throw changedMeanwhile(path);
-        renameSync(this.at(path), this.at(this.outgoing(index)));
+        fs.renameSync(this.at(path), this.at(this.outgoing(index)));
       }
       if (after && !this.moveIn(this.incoming(index), path)) throw changedMeanwhile(path);
     }
@@ -77,7 +78,7 @@ export class Swap {
     for (const [index, { path, before, after }] of steps) {
       if (sliceIsOver()) await nextSlice();
       if (!after || statOf(this.at(this.incoming(index)))) continue;
-      if (await this.holds(path, after)) renameSync(this.at(path), this.at(this.incoming(index)));
+      if (await this.holds(path, after)) fs.renameSync(this.at(path), this.at(this.incoming(index)));
       else if (!before && statOf(this.at(path))?.isDirectory() === false) left.add(path);
     }
     for (const [index, { path, before }] of steps) {
@@ -95,11 +96,20 @@ export class Swap {
 
   /** After `apply`, once there is no way back. */
   tidy(): void {
-    this.removeEmptyParents(this.plan.steps.filter(({ after }) => !after));
+    const { root, steps } = this.plan;
+    const deleted = steps.filter(({ after }) => !after);
+    this.removeEmptyParents(deleted);
+
+    // Where the file system ignores case, files have gone into a directory that still has its other spelling.
+    const spellings = new Map(parentsOf(deleted).map((dir) => [fold(dir), dir]));
+    for (const dir of parentsOf(steps.filter(({ before }) => !before))) {
+      const old = spellings.get(fold(dir)) ?? dir;
+      if (old !== dir && isSameFile(root, old, dir)) fs.renameSync(this.at(old), this.at(dir));
+    }
   }
 
   async removeStaging(): Promise<void> {
-    await rm(this.at(this.plan.staging), { recursive: true, force: true, maxRetries: 3 });
+    await fs.promises.rm(this.at(this.plan.staging), { recursive: true, force: true, maxRetries: 3 });
   }
 
   private at(path: BytePath) {
@@ -115,22 +125,22 @@ export class Swap {
   }
 
   private async makeStaging(): Promise<void> {
-    await mkdir(this.at(this.plan.staging));
-    await writeFile(this.at(`${this.plan.staging}/.gitignore`), '*\n');
+    await fs.promises.mkdir(this.at(this.plan.staging));
+    await fs.promises.writeFile(this.at(`${this.plan.staging}/.gitignore`), '*\n');
   }
 
   private async write(staged: BytePath, { blob, mode, bits }: FileState, destination: BytePath): Promise<void> {
     const content = await this.objects.read('blob', blob);
-    if (mode === MODE.link) return symlinkSync(content, this.at(staged), this.linkType(content, destination));
-    await writeFile(this.at(staged), content, { mode: bits });
-    chmodSync(this.at(staged), bits);
+    if (mode === MODE.link) return fs.symlinkSync(content, this.at(staged), this.linkType(content, destination));
+    await fs.promises.writeFile(this.at(staged), content, { mode: bits });
+    fs.chmodSync(this.at(staged), bits);
   }
 
   /** Windows has two kinds of link, and would look for the target from the staging directory. */
   private linkType(target: Buffer, link: BytePath): 'dir' | 'file' | undefined {
     if (process.platform !== 'win32') return undefined;
     const resolved = resolve(this.plan.root, dirname(toText(link)), target.toString());
-    return statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
+    return fs.statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
   }
 
   /** Whether a path has exactly these bytes, and is not reached through a link. */
@@ -152,29 +162,28 @@ export class Swap {
       const stats = statOf(this.at(dir));
       if (stats && !stats.isDirectory()) return false;
       if (stats) continue;
-      mkdirSync(this.at(dir));
+      fs.mkdirSync(this.at(dir));
       const bits = this.directoryBits.get(dir);
-      if (bits !== undefined) chmodSync(this.at(dir), bits | 0o700);
+      if (bits !== undefined) fs.chmodSync(this.at(dir), bits | 0o700);
     }
     if (!this.removeIfEmpty(path)) return false;
-    renameSync(this.at(staged), this.at(path));
+    fs.renameSync(this.at(staged), this.at(path));
     return true;
   }
 
   private removeIfEmpty(path: BytePath): boolean {
     const stats = statOf(this.at(path));
     if (!stats?.isDirectory()) return !stats;
-    if (!readdirSync(this.at(path), 'latin1').every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
-    rmdirSync(this.at(path));
+    if (!fs.readdirSync(this.at(path), 'latin1').every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
+    fs.rmdirSync(this.at(path));
     return true;
   }
 
   private removeEmptyParents(steps: Step[]): void {
-    const parents = [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
-    const real = parents.filter((dir) => this.hasRealParents(`${dir}/`));
+    const real = parentsOf(steps).filter((dir) => this.hasRealParents(`${dir}/`));
     for (const dir of real.sort((a, b) => b.length - a.length)) {
       try {
-        rmdirSync(this.at(dir));
+        fs.rmdirSync(this.at(dir));
       } catch {
         // It holds something else, or is in use.
       }

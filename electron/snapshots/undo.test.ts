@@ -80,6 +80,15 @@ describe('undo', () => {
     expect(Object.keys(p.disk()).sort()).toEqual(['new/later', 'old/a', 'old/b']);
   });
 
+  test('takes back a rename that changes only the case', async () => {
+    const p = await start({ 'Src/File': numbered(9) });
+    const turn = await p.turn(() => [p.move('Src/File', 'Src/file'), p.move('Src', 'src')]);
+    await p.undo(turn);
+    expect(Object.keys(p.disk())).toEqual(['Src/File']);
+    await p.oops();
+    expect(Object.keys(p.disk())).toEqual(['src/file']);
+  });
+
   test('merges CRLF files without touching their line endings', async () => {
     const crlf = (edits) => numbered(9, edits).replaceAll('\n', '\r\n');
     const p = await start({ f: crlf({}) });

@@ -1,12 +1,11 @@
 import { EventEmitter } from 'node:events';
-import { readdirSync } from 'node:fs';
+import fs, { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Project } from './testing/project';
 import { Watcher } from './watcher';
 
-const { watch } = vi.hoisted(() => ({ watch: vi.fn() }));
-vi.mock('node:fs', async (original) => ({ ...(await original()), watch }));
+const watch = vi.spyOn(fs, 'watch');
 
 /** The recursive watcher of macOS and Windows, played by the test, since Linux has none that keeps events in order. */
 function recursiveWatcher(root) {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, realpathSync, rmdirSync, watch, type FSWatcher } from 'node:fs';
+import type { FSWatcher } from 'node:fs';
 import { basename, join, sep } from 'node:path';
+import { fs } from './disk';
 import { countEvent, onOverflow, reportOverflow } from './overflow';
 import { childOf, codeOf, isAbsence, onDisk, statOf, TEMPORARY, toBytes, type BytePath } from './paths';
 
@@ -87,7 +88,7 @@ export class Watcher {
     if (this.blindPoll) return;
     try {
       // Windows reports wrong names under a path in its short form.
-      const path = recursive ? realpathSync.native(root) : onDisk(root, dir);
+      const path = recursive ? fs.realpathSync.native(root) : onDisk(root, dir);
       if (!recursive) this.cookieWatcher ??= this.open(scratch, (name) => this.seeCookie(name));
       this.watchers.set(
         dir,
@@ -104,7 +105,7 @@ export class Watcher {
 
   private open(dir: string | Buffer, listener: (name: BytePath, replaced: boolean) => void): FSWatcher {
     const { recursive } = this.options;
-    const watcher = watch(dir, { recursive, persistent: false, encoding: 'latin1' }, (type, name) => {
+    const watcher = fs.watch(dir, { recursive, persistent: false, encoding: 'latin1' }, (type, name) => {
       countEvent();
       // Windows reports an overflow as an event without a name.
       if (name === null) this.lose();
@@ -148,12 +149,12 @@ export class Watcher {
     let timeout: NodeJS.Timeout | undefined;
     try {
       // An empty directory, since git never shows one.
-      mkdirSync(cookie);
+      fs.mkdirSync(cookie);
       await new Promise<void>((arrive) => {
         this.cookie = { name, arrive };
         timeout = setTimeout(() => this.lose(), BARRIER_TIMEOUT_MS);
       });
-      rmdirSync(cookie);
+      fs.rmdirSync(cookie);
     } catch {
       this.lost = true;
     } finally {

@@ -1,17 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../refusal';
 import { Project } from './project';
 
-// Runs in a mount namespace of its own. Tries a restore with the folder's or the store's disk full, then with room.
-const [dir, which] = process.argv.slice(2);
+// `small` is the folder or the store, on a disk of 4 MB. Tries a restore with that disk full, then with room.
+const [dir, small = ''] = process.argv.slice(2);
 const project = new Project(dir);
-const small = which === 'store' ? project.storeDir : project.root;
-mkdirSync(small);
-execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=4m', 'tmpfs', small]);
 
 await project.init({ a: 'old\n', z: randomBytes(300_000) }).open();
 const wanted = project.disk();
@@ -24,7 +20,7 @@ project.write(many);
 const before = project.disk();
 
 // Room for the first file, but not for the second.
-const [filler, spare] = [join(small, which === 'store' ? '' : '.git', 'filler'), join(small, 'spare')];
+const [filler, spare] = [join(small, small === project.root ? '.git' : '', 'filler'), join(small, 'spare')];
 writeFileSync(spare, randomBytes(100_000));
 try {
   writeFileSync(filler, Buffer.alloc(5 << 20));

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
 
 type Call = (...args: unknown[]) => unknown;
 
@@ -7,15 +6,13 @@ type Call = (...args: unknown[]) => unknown;
 export function intercept(name: 'renameSync' | 'openSync' | 'watch', before: (path: string) => void): () => void {
   const module = fs as unknown as Record<typeof name, Call>;
   const real = module[name];
-  const replace = (call: Call) => {
-    module[name] = call;
-    syncBuiltinESMExports();
-  };
-  replace((...args) => {
+  module[name] = (...args) => {
     before(String(args[0]));
     return real(...args);
-  });
-  return () => replace(real);
+  };
+  return () => {
+    module[name] = real;
+  };
 }
 
 export const systemError = (code: string) => Object.assign(new Error(`${code}: injected`), { code });
