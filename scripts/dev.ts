@@ -42,10 +42,12 @@ async function restart() {
 const restarts = new Serial();
 const restartOnBuild: Plugin = {
   name: 'restart-on-build',
+  applyToEnvironment: ({ name }) => name === 'node',
   writeBundle: () => void restarts.run(restart),
 };
-const builder = await createBuilder({ logLevel: 'warn', build: { watch: {} }, plugins: [restartOnBuild] });
-for (const [name, environment] of Object.entries(builder.environments)) {
-  if (name !== 'client') await builder.build(environment);
-}
+// The folders are not emptied, since an engine may be loading from them.
+const watching = { build: { watch: {}, emptyOutDir: false } };
+const environments = { preload: watching, node: watching };
+const builder = await createBuilder({ logLevel: 'warn', environments, plugins: [restartOnBuild] });
+for (const name of Object.keys(environments)) await builder.build(builder.environments[name]!);
 process.on('exit', () => current.engine?.kill());
