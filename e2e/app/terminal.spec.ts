@@ -46,7 +46,7 @@ test('the program sees the size of the window, and outlasts a flood', async ({ a
 test('a query is answered once, in the colours of the theme, and keys arrive as typed', async ({ app }) => {
   await app.startWithProject();
   const { cwd } = await app.newShell();
-  const queries = '\x1b[c\x1b[>c\x1b[5n\x1b[>q\x1b[?2004$p\x1bP$qm\x1b\\\x1b]11;?\x07';
+  const queries = '\x1b[?2031h\x1b[?996n\x1b[c\x1b[>c\x1b[5n\x1b[>q\x1b[?2004$p\x1bP$qm\x1b\\\x1b]11;?\x07';
   writeFiles(cwd, {
     'record.cjs': `
       process.stdin.setRawMode(true).on('data', (bytes) => {
@@ -60,11 +60,13 @@ test('a query is answered once, in the colours of the theme, and keys arrive as 
   await expect(app.page.locator('body')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
   await app.enter('node record.cjs');
   await expect(app.terminal).toContainText('listening');
+  await app.page.emulateMedia({ colorScheme: 'dark' });
+  await expect.poll(() => readFiles(cwd).got).toContain('[?997;1n');
   for (const key of ['Shift+Enter', 'Control+g', 'Control+k', '#']) await app.page.keyboard.press(key);
   await expect(app.terminal).toContainText('recorded');
 
   const { got } = readFiles(cwd);
-  for (const answer of ['[?1;2c', '[>0;', '[0n', 'P>|', '[?2004;', 'P1$r', ']11;']) {
+  for (const answer of ['[?997;2n', '[?997;1n', '[?1;2c', '[>0;', '[0n', 'P>|', '[?2004;', 'P1$r', ']11;']) {
     expect(got.split(`\x1b${answer}`), answer).toHaveLength(2);
   }
   expect(got).toContain('rgb:ffff/ffff/ffff');

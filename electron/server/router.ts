@@ -65,7 +65,11 @@ export function createRouter(services: Services) {
         return { version, dataFolder: context.data.root, git, agents: found, problems: problems() };
       }),
       findAgents: api.engine.findAgents.handler(() => agents.search()),
-      setTheme: api.engine.setTheme.handler(({ input }) => void (context.display.theme = input)),
+      setTheme: api.engine.setTheme.handler(({ input }) => {
+        if (context.display.theme === input) return;
+        context.display.theme = input;
+        for (const { run } of sessions.list()) run?.terminal.screen.themeChanged();
+      }),
       stop: api.engine.stop.handler(() => services.stop()),
     },
 

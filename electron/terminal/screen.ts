@@ -17,27 +17,30 @@ export interface Size {
 }
 
 const SGR_MOUSE = 1006;
+const THEME_REPORTS = 2031;
+const THEME_QUERY = 996;
 const COLOR_QUERIES = { foreground: 10, background: 11, cursor: 12 };
 
 /** What a terminal shows. It alone answers the program's queries, so they are answered once, with or without a view. */
 export class Screen {
   readonly xterm: Headless.Terminal;
   readonly #serializer = new SerializeAddon();
-  #sgrMouse = false;
+  /** The private modes that the program has set. */
+  readonly #modes = new Set<number>();
 
   constructor(
     size: Size,
     /** Sends an answer to the program. */
     readonly reply: (answer: string) => void,
-    theme: () => Theme = () => 'dark',
+    private readonly theme: () => Theme = () => 'dark',
   ) {
     this.xterm = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: 'off' });
     this.xterm.loadAddon(this.#serializer);
     this.xterm.loadAddon(new Unicode11Addon());
     this.xterm.unicode.activeVersion = '11';
     this.xterm.onData(reply);
-    this.#answerColorQueries(theme);
-    this.#trackMouseEncoding();
+    this.#answerColorQueries();
+    this.#trackModes();
   }
 
   get size(): Size {
@@ -66,7 +69,8 @@ export class Screen {
 
   /** Output that brings a fresh terminal of the same size to this state. */
   serialize(): string {
-    return this.#serializer.serialize() + (this.#sgrMouse ? `\x1b[?${SGR_MOUSE}h` : '');
+    // The serializer keeps mouse tracking but not its encoding, without which clicks arrive as garbage.
+    return this.#serializer.serialize() + (this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '');
   }
 
   /** Resolves once everything written so far is on the screen. */
@@ -74,22 +78,34 @@ export class Screen {
     return new Promise((resolve) => this.xterm.write('', resolve));
   }
 
-  #answerColorQueries(theme: () => Theme) {
+  /** Tells a program that has asked to hear of it. */
+  themeChanged(): void {
+    if (this.#modes.has(THEME_REPORTS)) this.#reportTheme();
+  }
+
+  #reportTheme() {
+    this.reply(`\x1b[?997;${this.theme() === 'dark' ? 1 : 2}n`);
+  }
+
+  #answerColorQueries() {
+    this.xterm.parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
+      if (query === THEME_QUERY) this.#reportTheme();
+      return false;
+    });
     for (const [role, code] of Object.entries(COLOR_QUERIES)) {
       this.onOsc(code, (data) => {
         if (data !== '?') return;
-        const hex = BASE_COLORS[theme()][role === 'background' ? 'background' : 'foreground'];
+        const hex = BASE_COLORS[this.theme()][role === 'background' ? 'background' : 'foreground'];
         const channels = [1, 3, 5].map((at) => hex.slice(at, at + 2).repeat(2));
         this.reply(`\x1b]${code};rgb:${channels.join('/')}\x1b\\`);
       });
     }
   }
 
-  // The serializer keeps mouse tracking but not its encoding, without which clicks arrive as garbage.
-  #trackMouseEncoding() {
+  #trackModes() {
     for (const final of ['h', 'l']) {
       this.xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
-        if (modes.includes(SGR_MOUSE)) this.#sgrMouse = final === 'h';
+        for (const mode of modes.flat()) this.#modes[final === 'h' ? 'add' : 'delete'](mode);
         return false;
       });
     }

@@ -18,6 +18,8 @@ export function createTerminal(): Terminal {
     allowProposedApi: true,
     macOptionClickForcesSelection: true,
     linkHandler: { activate: openLink },
+    // The engine tells programs of a change of theme, once it answers with the new colours.
+    vtExtensions: { colorSchemeQuery: false },
     logLevel: 'off',
   });
   terminal.loadAddon(new Unicode11Addon());
