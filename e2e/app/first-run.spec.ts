@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { git } from '../support/repository';
 import { test } from './support/app';
+import { IN_ELECTRON } from './support/host';
 
 test('first run says how to install agents, and what is wrong with a folder', async ({ app }) => {
   const { home } = app.turnwise;
@@ -59,4 +60,24 @@ test('a malformed settings file is reported on the page', async ({ app }) => {
   writeFileSync(app.turnwise.data.settings, '{ "retentionDays": "long" }');
   await app.start();
   await expect(app.page.getByRole('alert')).toContainText('retentionDays');
+});
+
+test('with the desktop bridge, the native picker and menu drive the page', async ({ app }) => {
+  test.skip(IN_ELECTRON, 'There the real bridge is in place.');
+  const root = app.turnwise.repository();
+  await app.start();
+  await app.page.addInitScript((folder) => {
+    const picks = [null, folder];
+    window.desktop = {
+      pickFolder: async () => picks.shift(),
+      onMenuCommand: (listener) => ((window.chooseFromMenu = listener), () => {}),
+    };
+  }, root);
+  await app.page.reload();
+
+  await app.button('Open a repository').click();
+  await app.page.evaluate(() => window.chooseFromMenu('open-repository'));
+  await expect(app.sidebar.getByRole('heading', { name: 'shop' })).toBeVisible();
+  await app.page.evaluate(() => window.chooseFromMenu('settings'));
+  await expect(app.dialog).toHaveAccessibleName('Settings');
 });

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { rmSync } from 'node:fs';
 import { readFiles, git, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
@@ -119,4 +120,30 @@ test('a queued prompt waits in view while the input is in use, to be sent or dis
   await expect(app.terminal).toContainText('second thought');
   await expect(app.terminal).not.toContainText('first thought');
   await expect(queue).toBeHidden();
+});
+
+test('a large repository shows its session at once, with the progress of the first snapshot', async ({ app }) => {
+  const files = Array.from({ length: 6000 }, (_, n) => [`src/${n % 60}/${n}.txt`, `${n}\n`]);
+  await app.startWithProject(Object.fromEntries(files));
+  // It can be gone again before a locator looks.
+  await app.page.evaluate(() =>
+    new MutationObserver(() => {
+      window.progress ??= document.querySelector('[role=progressbar]')?.parentElement?.textContent;
+    }).observe(document.body, { childList: true, subtree: true }),
+  );
+  await app.newShell();
+  expect(await app.page.evaluate(() => window.progress)).toMatch(/^Taking the first snapshot[\d,]+ of [\d,]+ files/);
+  await expect(app.page.getByRole('progressbar')).toBeHidden();
+});
+
+test('a worktree deleted from outside is reported, and comes back on restart', async ({ app }) => {
+  await app.startWithProject();
+  const session = await app.newShell();
+  await app.turn(session, 'Only copy', { 'only.txt': 'precious\n' });
+  rmSync(session.cwd, { recursive: true });
+  await expect(app.page.getByText('Its folder is gone')).toBeVisible();
+  await app.shoot('folder-gone');
+  await app.button('Restart').click();
+  await expect(app.sidebar.getByRole('listitem')).toContainText('idle');
+  expect(readFiles(session.cwd)['only.txt']).toBe('precious\n');
 });

@@ -76,6 +76,7 @@ test('Claude Code takes eleven prompts; turn 9 alone is undone, and Oops brings 
   await expect(app.desk.getByRole('region', { name: 'Reply' })).toContainText(TURNS[8].reply);
   await expect(app.desk.getByRole('article')).toHaveText([/src\/server\.ts/, /tsconfig\.json/]);
   await expect(app.desk.getByRole('article').last()).toContainText('"moduleResolution": "node"');
+  await app.desk.getByRole('heading', { name: /^Turn 9/ }).hover();
   await app.shoot('review-desk');
 
   await app.button('Undo this turn…').click();

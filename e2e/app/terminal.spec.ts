@@ -62,6 +62,16 @@ test('a query is answered once, in the colours of the theme, and keys arrive as 
   await expect(app.terminal).toContainText('listening');
   await app.page.emulateMedia({ colorScheme: 'dark' });
   await expect.poll(() => readFiles(cwd).got).toContain('[?997;1n');
+
+  // A key that is held repeats, unless it went down outside the terminal.
+  await app.shortcut('K');
+  await expect(app.page.getByRole('combobox')).toBeFocused();
+  for (const key of ['Escape', 'x']) {
+    await app.page.keyboard.down(key);
+    await app.expectTerminalFocused();
+    await app.page.keyboard.down(key);
+    await app.page.keyboard.up(key);
+  }
   for (const key of ['Shift+Enter', 'Control+g', 'Control+k', '#']) await app.page.keyboard.press(key);
   await expect(app.terminal).toContainText('recorded');
 
@@ -70,7 +80,7 @@ test('a query is answered once, in the colours of the theme, and keys arrive as 
     expect(got.split(`\x1b${answer}`), answer).toHaveLength(2);
   }
   expect(got).toContain('rgb:ffff/ffff/ffff');
-  expect(got.slice(-5)).toBe('\x1b\r\x07\x0b#');
+  expect(got.split('[?997;1n')[1]).toBe('xx\x1b\r\x07\x0b#');
 });
 
 test('text is copied and pasted, by the user and by a program', async ({ app }) => {

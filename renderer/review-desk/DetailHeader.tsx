@@ -11,7 +11,7 @@ export function DetailHeader({ title, facts, actions }: Props) {
   return (
     <header className="flex flex-wrap items-start gap-x-4 gap-y-2.5">
       <div className="min-w-0 flex-1 basis-72">
-        <h2 className="line-clamp-2 text-lg leading-7 font-semibold wrap-anywhere">{title}</h2>
+        <h2 className="my-0.75 line-clamp-2 text-lg font-semibold wrap-anywhere">{title}</h2>
         <p className="text-sm text-muted">
           {facts.filter(Boolean).map((fact, index) => (
             <Fragment key={index}>

@@ -19,7 +19,6 @@ export function SnapshotProgress({ done, total, first }: { done: number; total: 
       </div>
       <p className="text-sm text-muted tabular-nums">
         {done.toLocaleString('en')} of {count(total, 'file')}
-        {first && '. Later ones read only what changed.'}
       </p>
     </div>
   );

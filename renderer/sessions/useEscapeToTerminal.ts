@@ -13,6 +13,8 @@ export function useEscapeToTerminal(session: Session, reviewing: boolean) {
     const onKeyDown = (event: KeyboardEvent) => {
       const inMenu = event.target instanceof Element && event.target.closest('[role=menu]');
       if (event.key !== 'Escape' || event.repeat || inMenu || useDialog.getState().dialog) return;
+      // An Esc that reached the agent would interrupt it.
+      event.stopPropagation();
       if (open) showTerminal(id);
       else showClosedSessions();
     };

@@ -33,7 +33,7 @@ export function ProjectSection({ project, sessions, shown }: Props) {
           onClick={() => openDialog({ kind: 'new-session', project })}
         />
       </header>
-      <div className="mt-1 mb-2 flex min-h-6 flex-wrap gap-1 px-1">
+      <div className="mt-1 mb-2 flex min-h-6 flex-wrap gap-0.75 lg:gap-1 lg:px-1">
         {agents?.map((agent) => agent !== shell && <AgentButton key={agent.id} project={project} agent={agent} />) ?? (
           <Loading>Looking for agents…</Loading>
         )}
@@ -52,7 +52,7 @@ function AgentButton({ project, agent }: { project: Project; agent: Agent }) {
     <Tooltip content={agent.path ? `Start ${agent.name} in a new worktree` : `${agent.name} is not installed`}>
       <button
         type="button"
-        className={`flex h-6 grow items-center justify-center gap-px rounded-md border px-1 text-xs font-medium hover:border-edge hover:bg-active ${agent.path ? 'bg-raised' : 'border-dashed border-edge text-muted'}`}
+        className={`flex h-6 grow items-center justify-center gap-px rounded-md border px-0.75 text-xs font-medium hover:border-edge hover:bg-active ${agent.path ? 'bg-raised' : 'border-dashed border-edge text-muted'}`}
         // The second click of a double click would start a second session.
         onClick={(event) => event.detail < 2 && launchAgent(project, agent)}
       >

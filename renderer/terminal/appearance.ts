@@ -1,7 +1,7 @@
 import type { ITheme } from '@xterm/xterm';
 import { BASE_COLORS, type Theme } from '../../shared/theme';
 
-export const FONT = { fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace', fontSize: 13, lineHeight: 1.1 };
+export const FONT = { fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace', fontSize: 13 };
 
 export const loadTerminalFont = () => document.fonts.load(`${FONT.fontSize}px ${FONT.fontFamily}`);
 

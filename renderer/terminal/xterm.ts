@@ -25,7 +25,8 @@ export function createTerminal(): Terminal {
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = '11';
   terminal.loadAddon(new WebLinksAddon(openLink));
-  terminal.attachCustomKeyEventHandler((event) => !handleKey(terminal, event));
+  const isStray = strayRepeats();
+  terminal.attachCustomKeyEventHandler((event) => !isStray(event) && !handleKey(terminal, event));
   terminal.parser.registerOscHandler(SET_CLIPBOARD, copyForProgram);
   swallowQueries(terminal.parser);
   return terminal;
@@ -34,6 +35,21 @@ export function createTerminal(): Terminal {
 // A plain click belongs to the agent, which may be tracking the mouse. xterm offers only http and https links.
 function openLink(event: MouseEvent, url: string) {
   if (IS_MAC ? event.metaKey : event.ctrlKey) window.open(url, '_blank', 'noopener,noreferrer');
+}
+
+/**
+ * Spots a key that went down elsewhere and still repeats as the terminal gets the keyboard. The Esc that left the desk
+ * would interrupt the agent, and the Enter that closed a dialog could grant it a permission.
+ */
+function strayRepeats(): (event: KeyboardEvent) => boolean {
+  let pressedHere: string | null = null;
+  return (event) => {
+    if (event.type === 'keydown' && !event.repeat) pressedHere = event.code;
+    if (event.type === 'keyup' && event.code === pressedHere) pressedHere = null;
+    const stray = event.repeat && event.code !== pressedHere;
+    if (stray) event.preventDefault();
+    return stray;
+  };
 }
 
 /** Returns whether the key is kept from xterm. */

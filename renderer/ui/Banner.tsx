@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Message } from './Message';
 import { TONES, type Tone } from './tones';
 
 interface Props {
@@ -16,7 +17,9 @@ export function Banner({ tone, icon, actions, children }: Props) {
   return (
     <div role={role} className={`flex min-h-11 shrink-0 items-center gap-2 border-b px-3.5 py-1.5 ${surface}`}>
       <Icon className={ink} />
-      <div className="max-h-24 min-w-0 flex-1 overflow-y-auto wrap-anywhere">{children}</div>
+      <div className="max-h-24 min-w-0 flex-1 overflow-y-auto wrap-anywhere">
+        <Message>{children}</Message>
+      </div>
       {actions}
     </div>
   );

@@ -42,7 +42,7 @@ export function Dialog({ title, description, submit, children }: DialogProps) {
     <Modal>
       <form
         className="flex min-h-0 flex-col"
-        onKeyDown={submitOnModifiedEnter}
+        onKeyDown={handleEnter}
         onSubmit={(event) => {
           event.preventDefault();
           if (!submit?.disabled) submit?.action.run();
@@ -75,9 +75,11 @@ function SubmitButton({ label, action, ...props }: NonNullable<DialogProps['subm
   );
 }
 
-// Enter alone adds a line in a text area.
-function submitOnModifiedEnter(event: KeyboardEvent<HTMLFormElement>) {
-  if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return;
-  event.preventDefault();
-  event.currentTarget.requestSubmit();
+function handleEnter(event: KeyboardEvent<HTMLFormElement>) {
+  if (event.key !== 'Enter') return;
+  const modified = event.metaKey || event.ctrlKey;
+  if (event.target instanceof HTMLTextAreaElement && !modified) return;
+  // The Enter that opened the dialog, if it is still held, must not also confirm it.
+  if (event.repeat || modified) event.preventDefault();
+  if (modified && !event.repeat) event.currentTarget.requestSubmit();
 }

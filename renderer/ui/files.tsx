@@ -8,7 +8,8 @@ export function FilePath({ path }: { path: string }) {
   const cut = path.replace(/\/$/, '').lastIndexOf('/') + 1;
   return (
     <span title={path} className="flex min-w-0 font-mono text-sm">
-      <span className="truncate text-muted">{path.slice(0, cut)}</span>
+      <span className="truncate text-muted">{path.slice(0, Math.max(0, cut - 1))}</span>
+      {cut > 0 && <span className="text-muted">/</span>}
       <span className="max-w-full shrink-0 truncate">{path.slice(cut)}</span>
     </span>
   );

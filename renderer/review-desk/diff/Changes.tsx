@@ -1,4 +1,4 @@
-import { useCallback, useState } from 'react';
+import { memo, useCallback, useState } from 'react';
 import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { count } from '../../text/format';
@@ -9,7 +9,7 @@ import { FileCard } from './FileCard';
 const FILES_AT_ONCE = 100;
 
 /** What changed between any two snapshots of a session. */
-export function Changes({ sessionId, from, to }: { sessionId: string; from: string; to: string }) {
+export const Changes = memo(function Changes({ sessionId, from, to }: { sessionId: string; from: string; to: string }) {
   const [shown, setShown] = useState(FILES_AT_ONCE);
   const ask = useCallback(() => api.snapshots.changes({ sessionId, from, to }), [sessionId, from, to]);
   return (
@@ -28,4 +28,4 @@ export function Changes({ sessionId, from, to }: { sessionId: string; from: stri
       )}
     </Answered>
   );
-}
+});

@@ -22,6 +22,8 @@ const STYLE = `:host {
   --diffs-deletion-color-override: var(--color-removed);
   --diffs-overflow-override: clip;
   --diffs-gap-block: 0px;
+  --diffs-gap-style: none;
+  --diffs-min-number-column-width: 3ch;
   background: var(--color-background);
 }
 [data-line], [data-no-newline], [data-column-number], [data-gutter-buffer] {
