@@ -20,7 +20,7 @@ export const copilotTools: Tools = (action, cwd) => {
     case 'sh':
       return ['bash', { command: action.command, description: 'Run a command', initial_wait: 120 }];
     case 'background':
-      return ['bash', { command: action.command, description: 'Background job', mode: 'async', detach: true }];
+      return ['bash', { command: action.command, description: 'Background job', mode: 'async' }];
     case 'ask': {
       const requestedSchema = { properties: { choice: { type: 'string', enum: CHOICES } } };
       return ['ask_user', { message: action.question, requestedSchema }];

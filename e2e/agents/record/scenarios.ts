@@ -1,0 +1,148 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { GUARDED_COMMAND, type AgentId } from '../../support/agent-homes';
+import { answer, ENTER, HABITS, sees, submit, until, waitFor } from '../habits';
+import type { BareAgent, Setup } from './bare-agent';
+
+interface Scenario extends Setup {
+  only?: AgentId[];
+  play(agent: BareAgent, id: AgentId): Promise<unknown>;
+}
+
+const ASKS = { COPILOT_ALLOW_ALL: 'false' };
+
+async function holdFirstTurn(agent: BareAgent, script: string) {
+  await agent.send(script);
+  await agent.model.reached('gate');
+  await agent.started(1);
+}
+
+/** What is recorded of each agent. The tests beside the adapters say which events must come of it. */
+export const SCENARIOS: Record<string, Scenario> = {
+  'two-turns': {
+    prompt: '[[write a.txt one]] [[say Wrote it.]]',
+    async play(agent) {
+      await agent.ended(1);
+      await agent.send('/not a command\n\n2\n3\n4 [[say Read it.]]');
+      await agent.ended(2);
+    },
+  },
+  interrupts: {
+    async play(agent, id) {
+      await holdFirstTurn(agent, '[[hold gate]]');
+      await sees(agent, /Let me think/);
+      await HABITS[id].interrupt(agent);
+      await agent.ended(1);
+      await agent.send('[[stall early]]');
+      await agent.model.reached('early');
+      await agent.started(2);
+      await HABITS[id].interrupt(agent);
+      await agent.ended(2);
+    },
+  },
+  'api-error': {
+    async play(agent) {
+      await agent.send('[[fail 400]]');
+      await agent.ended(1);
+      await agent.send('[[say Better.]]');
+      await agent.ended(2);
+    },
+  },
+  dialogs: {
+    env: ASKS,
+    async play(agent, id) {
+      const { permission, question } = HABITS[id].dialogs;
+      const answers = [
+        [`[[sh ${GUARDED_COMMAND} a.txt]]`, permission, ENTER],
+        ['[[ask Which?]]', question, ENTER],
+        [`[[sh ${GUARDED_COMMAND} b.txt]]`, permission, '\x1b'],
+      ] as const;
+      for (const [index, [script, dialog, key]] of answers.entries()) {
+        await agent.send(script);
+        await agent.blocked();
+        await agent.started(index + 1);
+        await answer(agent, dialog, key);
+        await agent.ended(index + 1);
+      }
+    },
+  },
+  joined: {
+    async play(agent) {
+      await holdFirstTurn(agent, '[[hold gate]] [[sh true]]');
+      await submit(agent, '[[say Both.]]');
+      await agent.inputTaken();
+      agent.model.release('gate');
+      await agent.ended(1);
+    },
+  },
+  queued: {
+    only: ['claude', 'codex', 'copilot'],
+    async play(agent, id) {
+      await holdFirstTurn(agent, '[[stall gate]] [[say First.]]');
+      await submit(agent, '[[stall next]] [[say Second.]]', HABITS[id].queueKey);
+      await agent.inputTaken();
+      agent.model.release('gate');
+      await agent.started(2);
+      agent.model.release('next');
+      await agent.ended(2);
+    },
+  },
+  subagent: {
+    async play(agent) {
+      await agent.send('[[subagent <<sh sleep 4>> <<write a.txt one>> <<say Helped.>>]]');
+      await agent.ended(1);
+    },
+  },
+  background: {
+    async play(agent, id) {
+      const gate = path.join(agent.root, 'gate');
+      await agent.send(`[[background ${waitFor(gate)}]]`);
+      await agent.ended(1);
+      await agent.send('[[say Meanwhile.]]');
+      await agent.ended(2);
+      writeFileSync(gate, '');
+      if (id === 'claude' || id === 'copilot') await agent.ended(3);
+    },
+  },
+  goal: {
+    only: ['codex'],
+    async play(agent, id) {
+      await agent.ready();
+      await submit(agent, '/goal [[hold gate]]');
+      await agent.model.reached('gate');
+      await agent.started(1);
+      await HABITS[id].interrupt(agent);
+      await agent.ended(1);
+    },
+  },
+  commands: {
+    async play(agent, id) {
+      await agent.ready();
+      await submit(agent, '/init all');
+      await agent.ended(1);
+      await agent.ready();
+      await submit(agent, '/compact');
+      await sees(agent, /compacted|Compaction (·|completed)/i);
+      await agent.ready();
+      await HABITS[id].runCommand(agent, 'echo one > a.txt');
+      await agent.ended(2);
+      await agent.ready();
+      await HABITS[id].startAfresh(agent);
+      await until('a fresh screen', async () => !(await agent.screen()).includes('a.txt'));
+      await agent.send('[[say Fresh.]]');
+      await agent.ended(3);
+    },
+  },
+  'left-running': {
+    only: ['copilot', 'opencode'],
+    async play(agent, id) {
+      await holdFirstTurn(agent, '[[stall gate]] [[write a.txt one]]');
+      await HABITS[id].startAfresh(agent);
+      await until('a fresh screen', async () => !(await agent.screen()).includes('a.txt'));
+      agent.model.release('gate');
+      await agent.ended(1);
+    },
+  },
+  killed: { play: (agent) => holdFirstTurn(agent, '[[hold gate]]') },
+  trust: { only: ['claude', 'codex', 'copilot'], untrusted: true, env: ASKS, play: (agent) => agent.blocked() },
+};

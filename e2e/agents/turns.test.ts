@@ -1,0 +1,98 @@
+import { describe, expect } from 'vitest';
+import { AGENT_IDS } from '../support/agent-homes';
+import { writeFiles } from '../support/repository';
+import { HABITS, sees, submit, until } from './habits';
+import { EXACT, testIn } from './world';
+
+const test = testIn();
+
+describe.each(AGENT_IDS)('%s', (agent) => {
+  test('each of 20 instant turns holds exactly its files, the first given as an argument', async ({ world }) => {
+    const script = (n) => `[[write a${n}.txt ${n}]] [[sh echo ${n} > b${n}.txt]]`;
+    const session = await world.start(agent, '--prompt', script(1));
+    for (let n = 2; n <= 10; n++) {
+      writeFiles(session.cwd, { 'README.md': `Edited just before turn ${n}.\n` });
+      await submit(session, script(n));
+      await session.recorded(n);
+    }
+    for (let n = 11; n <= 20; n++) await session.queue(script(n));
+
+    expect(await session.recorded(20)).toMatchObject(
+      Array.from({ length: 20 }, (_, index) => ({
+        prompt: script(index + 1),
+        files: [`a${index + 1}.txt`, `b${index + 1}.txt`],
+        reply: 'Done.',
+        outcome: 'done',
+        ...EXACT,
+      })),
+    );
+  });
+
+  test('an interrupt and an API error end a turn as such, and it keeps its files', async ({ world }) => {
+    const session = await world.start(agent);
+    await session.queue(`[[write a.txt a]] [[hold ${session.id}]]`);
+    await sees(session, /Let me think/);
+    await session.started(1);
+    expect(await session.run('undo', '1')).toMatchObject({ code: 1 });
+    await HABITS[agent].interrupt(session);
+    await session.recorded(1);
+    await session.send('[[write b.txt b]] [[fail 400]]');
+    await session.send('[[write c.txt c]]');
+
+    await session.queue(`[[stall ${session.id}-early]]`);
+    await world.model.reached(`${session.id}-early`);
+    await session.started(4);
+    await HABITS[agent].interrupt(session);
+
+    expect(await session.recorded(4)).toMatchObject([
+      { outcome: 'interrupted', files: ['a.txt'], ...EXACT },
+      { outcome: 'failed', files: ['b.txt'], error: expect.stringContaining('Scripted failure'), ...EXACT },
+      { outcome: 'done', files: ['c.txt'], error: null, ...EXACT },
+      { outcome: 'interrupted', files: [], reply: '', ...EXACT },
+    ]);
+  });
+
+  test('a killed agent ends its turn, and resumes its conversation without replaying it', async ({ world }) => {
+    const session = await world.start(agent, '--prompt', '[[write a.txt a]] [[say Remember the lighthouse.]]');
+    await session.queue(`[[write b.txt b]] [[hold ${session.id}]]`);
+    await world.model.reached(session.id);
+    await session.started(2);
+    session.kill();
+    await until('the exit', async () => (await session.status())?.state === 'exited');
+
+    writeFiles(session.cwd, { 'README.md': 'Edited while it was gone.\n' });
+    await session.json('resume');
+    await sees(session, /Remember the lighthouse/);
+    await session.send('[[write c.txt c]]');
+
+    expect(await session.list()).toMatchObject([
+      { outcome: 'done', files: ['a.txt'] },
+      { outcome: 'interrupted', files: ['b.txt'], error: expect.stringContaining('exited') },
+      { outcome: 'done', files: ['c.txt'], prompt: '[[write c.txt c]]', ...EXACT },
+    ]);
+  });
+
+  test('sent text arrives as text, whatever it looks like', async ({ world }) => {
+    const session = await world.start(agent, '--prompt', '!echo ran > first.txt');
+    const texts = [
+      '!echo ran > ran.txt',
+      '/model',
+      'exit',
+      '--help',
+      'One\n\n  two\n!three\n/four\nfive',
+      'Look at @README',
+      'A path ends in \\',
+      'Grüße, 世界 👩‍💻 ❤️',
+      'Long '.repeat(600).trim(),
+    ];
+    for (const text of texts) {
+      await session.send(text);
+      expect(world.model.heard.join('\n')).toContain(text);
+    }
+
+    expect(world.model.heard.join('\n')).not.toContain('<pasted_content id');
+    expect(await session.list()).toMatchObject(
+      ['!echo ran > first.txt', ...texts].map((prompt) => ({ prompt, reply: 'Done.', files: [], ...EXACT })),
+    );
+  });
+});
