@@ -91,18 +91,18 @@ export const testIn = (env: Record<string, string> = {}) =>
   base.extend<{ shared: World; world: World }>({
     shared: [
       // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
-      async ({}, use) => {
+      async ({}, provide) => {
         const world = new World(await ScriptedModel.start(), env);
         await world.turnwise.serve();
-        await use(world);
+        await provide(world);
         await world.turnwise.dispose();
         world.model.close();
       },
       { scope: 'file' },
     ],
-    world: async ({ shared, task }, use) => {
+    world: async ({ shared, task }, provide) => {
       const before = traces(shared.turnwise.home, shared.repository);
-      await use(shared);
+      await provide(shared);
       for (const session of shared.sessions.splice(0)) {
         if (task.result?.state === 'fail') console.error(await session.screen(), await session.status());
         await session.json('close');

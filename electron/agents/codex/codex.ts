@@ -8,6 +8,9 @@ import { asPlainText, paste } from '../signals/prompt-text';
 import { interpretCodex } from './interpreter';
 import { codexSource } from './source';
 
+/** Braille dots drift through the input for a while after the start. */
+const BLANK = /^[\s\u2800-\u28ff]*$/;
+
 export const codex: Adapter = {
   id: 'codex',
   name: 'Codex',
@@ -39,7 +42,7 @@ export const codex: Adapter = {
 
   showsEmptyInput(screen) {
     const { visible, before, typedAfter, row } = aroundCursor(screen);
-    return visible && before === '› ' && !typedAfter && !row(1).trim();
+    return visible && /^›.$/.test(before) && BLANK.test(before.slice(1) + typedAfter + row(1));
   },
   promptKeys: (text) => paste(asPlainText(text)),
 };
