@@ -12,7 +12,7 @@ import { toText } from './paths';
 import type { Permissions } from './permissions';
 import { planRestore } from './plan';
 import { Queue, type SharedLock } from './scheduling';
-import { readSnapshot, whyUnseen, writeSnapshot } from './snapshot';
+import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from './snapshot';
 
 /** How long a snapshot that nobody keeps is safe from garbage collection. */
 const UNKEPT_MS = 60 * 60 * 1000;
@@ -172,10 +172,8 @@ export class Folder {
     }
 
     const result = this.handOut(await writeSnapshot(new ObjectWriter(objects), plan.result));
-    const directoryBits = [...now.permissions, ...reversal.pre.permissions]
-      .filter(([path]) => path.endsWith('/'))
-      .map(([path, bits]): [string, number] => [path.slice(0, -1), bits]);
-    const entry = { id: options.id, root, safety: this.handOut(safety.id), steps, directoryBits };
+    const directories = { before: listedDirectories(now), after: listedDirectories(reversal.pre) };
+    const entry = { id: options.id, root, safety: this.handOut(safety.id), steps, directories };
     await JournalledRestore.create(objects, entry).run({
       onPlanned: () => options.onPlanned({ safety: safety.id, result, changes }),
       onApplied: () => options.onApplied(),

@@ -141,9 +141,9 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
       } else {
         const below = entry.summary ?? (await visit(entry, childOf(dir, name)));
         for (const remark of below.remarks) remarks.push(remark);
-        if (below.tree === EMPTY_TREE) continue;
-        entries.push({ name, mode: MODE.tree, id: below.tree });
-        const bits = permissions.unusual(MODE.tree, entry.bits);
+        const empty = below.tree === EMPTY_TREE;
+        if (!empty) entries.push({ name, mode: MODE.tree, id: below.tree });
+        const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
         if (bits !== undefined) remarks.push({ path: childOf(dir, `${name}/`), bits });
       }
     }

@@ -46,10 +46,12 @@ export function statOf(file: string | Buffer): Stats | undefined {
 /** What is left of a path where the file system ignores case and Unicode form. */
 export const fold = (path: BytePath) => toText(path).normalize().toLowerCase();
 
-/** Whether two spellings lead to one file. */
-export function isSameFile(root: string, one: BytePath, other: BytePath): boolean {
-  const inode = (path: BytePath) => fs.lstatSync(onDisk(root, path), { bigint: true }).ino;
-  return [one, other].every((path) => statOf(onDisk(root, path))) && inode(one) === inode(other);
+/** Whether a path leads somewhere only because the file system ignores its spelling. */
+export function isAlias(root: string, path: BytePath): boolean {
+  const dirs = ['', ...ancestorsOf(path)];
+  const isListed = (name: BytePath, depth: number) =>
+    fs.readdirSync(onDisk(root, dirs[depth]!), 'latin1').includes(name);
+  return statOf(onDisk(root, path)) !== undefined && !path.split('/').every(isListed);
 }
 
 /** For messages: "a, b, c and 4 more". */

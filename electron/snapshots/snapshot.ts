@@ -21,7 +21,7 @@ export interface Snapshot {
   files: string;
   /** Paths that were there but not read. They are unknown, never absent. */
   unseen: Map<BytePath, UnseenReason>;
-  /** Permission bits, where they are not the usual ones. */
+  /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
   permissions: Map<BytePath, number>;
   position: Position;
 }
@@ -60,6 +60,9 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
     position: meta.position,
   };
 }
+
+export const listedDirectories = ({ permissions }: Snapshot): [BytePath, number][] =>
+  [...permissions].filter(([path]) => path.endsWith('/')).map(([path, bits]) => [path.slice(0, -1), bits]);
 
 /** Why a snapshot cannot say what a file held, if it cannot. */
 export function whyUnseen({ unseen }: Pick<Snapshot, 'unseen'>, path: BytePath): UnseenReason | undefined {

@@ -2,19 +2,21 @@ import { dirname, resolve } from 'node:path';
 import { Refusal } from '../refusal';
 import { fs } from './disk';
 import { objectId, type Objects } from './objects';
-import { ancestorsOf, childOf, fold, isSameFile, onDisk, statOf, toText, type BytePath } from './paths';
+import { ancestorsOf, childOf, fold, isAlias, onDisk, statOf, toText, type BytePath } from './paths';
 import type { FileState, Step } from './plan';
 import { RawReader } from './raw-reader';
 import { nextSlice, sliceIsOver } from './scheduling';
 import { MODE } from './trees';
+
+type Side = 'before' | 'after';
 
 export interface SwapPlan {
   root: string;
   /** A directory in the folder, so on its file system, that holds the files on their way in and out. */
   staging: BytePath;
   steps: Step[];
-  /** Permissions for directories that have to be made, where they are unusual. */
-  directoryBits: [BytePath, number][];
+  /** On each side, the directories that have unusual permissions or that exist though they are empty. */
+  directories: Record<Side, [BytePath, number][]>;
 }
 
 const parentsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
@@ -27,14 +29,14 @@ const changedMeanwhile = (path: BytePath) =>
  * and so is every step back: neither needs room on the disk.
  */
 export class Swap {
-  private readonly directoryBits: Map<BytePath, number>;
+  private readonly directories: Record<Side, Map<BytePath, number>>;
   private readonly reader = new RawReader();
 
   constructor(
     private readonly objects: Objects,
     private readonly plan: SwapPlan,
   ) {
-    this.directoryBits = new Map(plan.directoryBits);
+    this.directories = { before: new Map(plan.directories.before), after: new Map(plan.directories.after) };
   }
 
   /** Changes none of the user's files. */
@@ -56,7 +58,7 @@ export class Swap {
         if (!(await this.holds(path, before))) throw changedMeanwhile(path);
         fs.renameSync(this.at(path), this.at(this.outgoing(index)));
       }
-      if (after && !this.moveIn(this.incoming(index), path)) throw changedMeanwhile(path);
+      if (after && !this.moveIn(this.incoming(index), path, 'after')) throw changedMeanwhile(path);
     }
     // A process that has a file open goes on writing to it after the move.
     for (const [index, { path, before }] of steps) {
@@ -84,13 +86,14 @@ export class Swap {
     for (const [index, { path, before }] of steps) {
       if (sliceIsOver()) await nextSlice();
       const outgoing = this.outgoing(index);
-      if (!before || !statOf(this.at(outgoing)) || this.moveIn(outgoing, path)) continue;
+      if (!before || !statOf(this.at(outgoing)) || this.moveIn(outgoing, path, 'before')) continue;
       if (await this.holds(path, before)) continue;
       left.add(path);
       // Written at the very moment that it left, so no snapshot has it.
-      if (!(await this.holds(outgoing, before))) this.moveIn(outgoing, `${path}.before-restore`);
+      if (!(await this.holds(outgoing, before))) this.moveIn(outgoing, `${path}.before-restore`, 'before');
     }
-    this.removeEmptyParents(this.plan.steps.filter(({ before }) => !before));
+    const added = this.plan.steps.filter(({ before }) => !before);
+    this.removeEmptyParents(added, 'before');
     return [...left];
   }
 
@@ -98,13 +101,13 @@ export class Swap {
   tidy(): void {
     const { root, steps } = this.plan;
     const deleted = steps.filter(({ after }) => !after);
-    this.removeEmptyParents(deleted);
+    this.removeEmptyParents(deleted, 'after');
 
     // Where the file system ignores case, files have gone into a directory that still has its other spelling.
     const spellings = new Map(parentsOf(deleted).map((dir) => [fold(dir), dir]));
     for (const dir of parentsOf(steps.filter(({ before }) => !before))) {
       const old = spellings.get(fold(dir)) ?? dir;
-      if (old !== dir && isSameFile(root, old, dir)) fs.renameSync(this.at(old), this.at(dir));
+      if (old !== dir && isAlias(root, dir)) fs.renameSync(this.at(old), this.at(dir));
     }
   }
 
@@ -157,13 +160,13 @@ export class Swap {
   }
 
   /** False if anything but empty directories is in the way. */
-  private moveIn(staged: BytePath, path: BytePath): boolean {
+  private moveIn(staged: BytePath, path: BytePath, side: Side): boolean {
     for (const dir of ancestorsOf(path)) {
       const stats = statOf(this.at(dir));
       if (stats && !stats.isDirectory()) return false;
       if (stats) continue;
       fs.mkdirSync(this.at(dir));
-      const bits = this.directoryBits.get(dir);
+      const bits = this.directories[side].get(dir);
       if (bits !== undefined) fs.chmodSync(this.at(dir), bits | 0o700);
     }
     if (!this.removeIfEmpty(path)) return false;
@@ -179,8 +182,8 @@ export class Swap {
     return true;
   }
 
-  private removeEmptyParents(steps: Step[]): void {
-    const real = parentsOf(steps).filter((dir) => this.hasRealParents(`${dir}/`));
+  private removeEmptyParents(steps: Step[], side: Side): void {
+    const real = parentsOf(steps).filter((dir) => !this.directories[side].has(dir) && this.hasRealParents(`${dir}/`));
     for (const dir of real.sort((a, b) => b.length - a.length)) {
       try {
         fs.rmdirSync(this.at(dir));

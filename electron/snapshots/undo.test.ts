@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { numbered } from './testing/project';
 import { start } from './testing/start';
@@ -78,6 +78,13 @@ describe('undo', () => {
     p.write({ 'new/later': 'later\n' });
     await p.undo(turn);
     expect(Object.keys(p.disk()).sort()).toEqual(['new/later', 'old/a', 'old/b']);
+  });
+
+  test('removes the directories that the turn made, but not an empty one that was there before', async () => {
+    const p = await start({ a: 'a\n' });
+    mkdirSync(p.path('uploads'));
+    await p.undo(await p.turn({ 'uploads/made/f': 'f\n' }));
+    expect(readdirSync(p.path('uploads'))).toEqual([]);
   });
 
   test('takes back a rename that changes only the case', async () => {
