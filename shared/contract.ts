@@ -1,6 +1,7 @@
 import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
 import { z } from 'zod';
-import { snapshotSettings, type SnapshotSettings } from './settings';
+import { reviewContract } from './review';
+import { preferences, snapshotSettings, type Preferences, type SnapshotSettings } from './settings';
 import type { FileChange, FileContent } from './snapshots';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type {
@@ -53,6 +54,10 @@ export const contract = {
     get: oc.output(type<SnapshotSettings>()),
     update: oc.input(snapshotSettings.partial()).output(type<SnapshotSettings>()),
   },
+  preferences: {
+    get: oc.output(type<Preferences>()),
+    update: oc.input(preferences.partial()),
+  },
   projects: {
     /** Takes any folder in a repository, `~` included. Adding a project again returns the same one. */
     add: oc.input(z.object({ folder: z.string().min(1) })).output(type<Project>()),
@@ -95,8 +100,9 @@ export const contract = {
     start: oc.input(session.extend({ prompt: text.default('') })).output(type<Turn>()),
     end: oc.input(session).output(type<Turn>()),
     /** In base64, since a patch need not be UTF-8. */
-    patch: oc.input(session.extend({ n: turnNumber })).output(type<string>()),
+    patch: oc.input(session.extend({ n: turnNumber, extraFolder: z.string().optional() })).output(type<string>()),
   },
+  review: reviewContract,
   snapshots: {
     changes: oc.input(session.extend({ from: objectId, to: objectId })).output(type<FileChange[]>()),
     file: oc.input(session.extend({ blob: objectId })).output(type<FileContent>()),
@@ -106,9 +112,12 @@ export const contract = {
           request: restoreRequest,
           dryRun: z.boolean().default(false),
           force: z.boolean().default(false),
+          resolutions: z.record(z.string(), z.enum(['current', 'restored'])).default({}),
         }),
       )
       .output(type<RestoreResult>()),
+    /** In base64; null if it is too large to show. */
+    image: oc.input(session.extend({ blob: objectId })).output(type<string | null>()),
     restores: oc.input(session).output(type<Restore[]>()),
     usage: oc.output(type<StoreUsage[]>()),
     /** Expires what is due. `early` names a project whose closed, unpinned sessions expire now. */

@@ -16,10 +16,15 @@ export const snapshotSettings = z.object({
 });
 export type SnapshotSettings = z.infer<typeof snapshotSettings>;
 
+/** A page's own storage is keyed by its port, which changes, so the engine keeps these. */
+export const preferences = z.object({ diffLayout: z.enum(['unified', 'split']) });
+export type Preferences = z.infer<typeof preferences>;
+
 export const settingsFile = z.strictObject({
   maxFileMegabytes: snapshotSettings.shape.maxFileMegabytes.default(50),
   retentionDays: snapshotSettings.shape.retentionDays.default(14),
   quotaGigabytes: snapshotSettings.shape.quotaGigabytes.default(5),
+  diffLayout: preferences.shape.diffLayout.default('unified'),
   agents: z.record(z.string().regex(/^[\w-]+$/), agentSettings).default({}),
 });
 export type Settings = z.infer<typeof settingsFile>;

@@ -5,6 +5,7 @@ export interface FileVersion {
 }
 
 export interface FileChange {
+  /** From the session's folder. A file in an extra folder has its whole path. */
   path: string;
   /** Where a renamed file came from. */
   oldPath: string | null;
@@ -19,10 +20,29 @@ export interface FileChange {
 /** A path that a snapshot could not see, and that no restore touches. */
 export interface NotCovered {
   path: string;
-  reason: 'too-large' | 'unreadable';
+  /** The last is for an extra folder that is not the top of a git checkout. */
+  reason: 'too-large' | 'unreadable' | 'not-a-repository';
 }
 
 export type FileContent =
   | { kind: 'text'; text: string }
   | { kind: 'binary'; bytes: number }
   | { kind: 'too-large'; bytes: number };
+
+/** A run of changed lines in one file. Starts count from 0, and an empty run starts where its lines would go. */
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+}
+
+/** A place where what the folder holds now and what a restore would put there cannot both stay. */
+export type Conflict = { id: string; path: string } & (
+  | { kind: 'lines'; line: number; above: string; current: string; restored: string; below: string }
+  /** A binary file, or one that a side has deleted. */
+  | { kind: 'file'; current: FileVersion | null; restored: FileVersion | null }
+);
+
+/** The side chosen for each conflict, by its id. */
+export type Resolutions = Record<string, 'current' | 'restored'>;

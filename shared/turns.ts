@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { FileChange, NotCovered } from './snapshots';
+import type { Conflict, FileChange, NotCovered } from './snapshots';
 
 export type Outcome = 'running' | 'done' | 'interrupted' | 'failed';
 
@@ -39,8 +39,20 @@ export interface Turn {
 
 export const turnNumber = z.int().positive();
 
+const count = z.int().nonnegative();
+
 export const restoreRequest = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('undo'), turn: turnNumber, file: z.string().min(1).optional() }),
+  z.object({
+    kind: z.literal('undo'),
+    turn: turnNumber,
+    file: z.string().min(1).optional(),
+    /** Of `file`, between the turn's two snapshots. */
+    hunk: z.object({ oldStart: count, oldLines: count, newStart: count, newLines: count }).optional(),
+    /** Later turns to undo with it, whole. */
+    also: z.array(turnNumber).max(1000).optional(),
+  }),
+  /** Puts an undone turn back. */
+  z.object({ kind: z.literal('redo'), turn: turnNumber }),
   z.object({ kind: z.literal('back'), turn: turnNumber, before: z.boolean() }),
   /** Reverses the given restore, by default the last one. */
   z.object({ kind: z.literal('oops'), restore: z.int().positive().optional() }),
@@ -57,6 +69,9 @@ export interface Restore {
   /** How many turns the session had by then. */
   afterTurn: number;
   files: string[];
+  /** Snapshots of the folder just before and just after. */
+  safety: string;
+  result: string;
   /** A later oops has reversed it. */
   reversed: boolean;
 }
@@ -70,8 +85,14 @@ export type RestoreResult =
       notes: string[];
       restore: Restore | null;
     }
-  /** `turns` are the later turns that touched the conflicting files. */
-  | { status: 'conflict'; files: string[]; turns: number[] }
+  | {
+      status: 'conflict';
+      files: string[];
+      /** The later turns that touched those files. */
+      turns: number[];
+      /** Those that still need a side chosen. Null where choosing cannot settle it, as when a file became a folder. */
+      conflicts: Conflict[] | null;
+    }
   | { status: 'refused'; reason: string; forceable: boolean };
 
 export type TimelineEvent = { type: 'all'; turns: Turn[]; restores: Restore[] } | { type: 'turn'; turn: Turn };

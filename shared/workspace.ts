@@ -54,7 +54,14 @@ export interface Session {
   /** Lines added and removed by the turns that are not undone. */
   added: number;
   removed: number;
+  /** The oldest and the newest snapshot, which bound "All changes". */
+  first: string | null;
+  latest: string | null;
+  /** The extra folders that the agent was given. */
+  addDirs: string[];
   queue: QueuedPrompt[];
+  /** What the agent has yet to be told of restores. It goes in front of the next prompt, typed or queued. */
+  note: string | null;
   /** Progress of a long snapshot, in files. */
   progress: { done: number; total: number } | null;
   /** A fault that the user should know of, such as a failed snapshot. */

@@ -5,7 +5,8 @@ import { toText, type BytePath } from './paths';
 import { whyUnseen, type Snapshot } from './snapshot';
 import { diffTrees, editTree, fileFinder, parseRaw, type Edit } from './trees';
 
-const MAX_SHOWN_BYTES = 2 << 20;
+const MAX_SHOWN_BYTES = 4 << 20;
+const MAX_IMAGE_BYTES = 10 << 20;
 
 /** The edits from one snapshot to another, apart from the paths that only seem edited because one could not see them. */
 export async function knownEdits(objects: Objects, from: Snapshot, to: Snapshot) {
@@ -81,8 +82,9 @@ export async function listChanges(objects: Objects, from: Snapshot, to: Snapshot
   return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot): Promise<Buffer> {
-  const args = ['diff-tree', '-r', '-M', '--patch', '--binary', from.files, await comparableFiles(objects, from, to)];
+export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot, file?: string): Promise<Buffer> {
+  const trees = [from.files, await comparableFiles(objects, from, to)];
+  const args = ['diff-tree', '-r', '-M', '--patch', '--binary', ...trees, ...(file ? ['--', `:(literal)${file}`] : [])];
   return (await objects.git.run(args).catch(asDamage)).output;
 }
 
@@ -93,4 +95,10 @@ export async function readContent(objects: Objects, blob: string): Promise<FileC
   const content = await objects.read('blob', blob);
   // Git's own test, so that this agrees with `FileChange.binary`.
   return content.subarray(0, 8000).includes(0) ? { kind: 'binary', bytes } : { kind: 'text', text: content.toString() };
+}
+
+/** In base64. Null if it is too large to show. */
+export async function readImage(objects: Objects, blob: string): Promise<string | null> {
+  const [bytes = 0] = await objects.sizes([blob]);
+  return bytes > MAX_IMAGE_BYTES ? null : (await objects.read('blob', blob)).toString('base64');
 }

@@ -13,6 +13,8 @@ interface Entry extends SwapPlan {
   id: string;
   /** Kept from garbage collection for as long as the entry exists. */
   safety: string;
+  /** Other folders are restored with this one, so being applied here does not mean that the restore happened. */
+  shared: boolean;
 }
 
 export interface Recovery {
@@ -77,6 +79,12 @@ export class JournalledRestore {
       throw new Refusal(`The restore failed: ${messageOf(error).replace(/\.$/, '')}. ${outcome}`, { cause: error });
     }
     await this.settle();
+  }
+
+  /** Like `settle`, after a crash. `happened` says whether a restore's `onApplied` had run. */
+  async recover(happened: (id: string) => boolean): Promise<Recovery> {
+    if (this.phase === 'applied' && this.entry.shared && !happened(this.entry.id)) await this.enter('swapping');
+    return this.settle();
   }
 
   /** Completes a restore that was applied and rolls back any other. If that fails, the entry stays for another try. */

@@ -1,10 +1,12 @@
-import type { FileVersion } from '../../shared/snapshots';
+import type { Conflict, FileChange, FileVersion, Hunk, Resolutions } from '../../shared/snapshots';
 import { Refusal } from '../refusal';
 import { knownEdits, listChanges } from './changes';
+import { resolveConflicts } from './conflicts';
+import { joinLines, readLines, withoutHunk } from './lines';
 import { mergeTrees } from './merge';
 import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
-import { onDisk, statOf, toText, type BytePath } from './paths';
+import { onDisk, statOf, toBytes, toText, type BytePath } from './paths';
 import type { Permissions } from './permissions';
 import { whyUnseen, type Snapshot } from './snapshot';
 import { diffTrees, editTree, fileFinder, type Edit } from './trees';
@@ -35,20 +37,35 @@ export interface Reversal {
   post: Snapshot;
   now: Snapshot;
   file?: string;
+  /** Of `file`. */
+  hunk?: Hunk;
 }
 
-interface Context {
+interface Unplannable {
+  unmerged: BytePath[];
+  conflicts: Conflict[] | null;
+}
+
+export interface Context {
   root: string;
   objects: Objects;
   permissions: Permissions;
 }
 
-/** The names of one changed file: two if it was renamed. */
-async function namesOf(objects: Objects, { pre, post }: Reversal, file: string): Promise<Set<string>> {
+async function changeTo(objects: Objects, { pre, post }: Reversal, file: string) {
   const changes = await listChanges(objects, pre, post);
   const change = changes.find(({ path }) => path === file) ?? changes.find(({ oldPath }) => oldPath === file);
   if (!change) throw new Refusal(`That turn did not change ${file}. Nothing was changed.`);
-  return new Set([change.path, change.oldPath ?? change.path]);
+  return change;
+}
+
+/** Takes back some lines of a file, and leaves its name and mode. Null if they are all of an added or deleted file. */
+async function hunkEdit(objects: Objects, writer: ObjectWriter, change: FileChange, hunk: Hunk): Promise<Edit | null> {
+  const { path, before, after } = change;
+  if (change.binary) throw new Refusal(`${path} is binary, so it can only be undone whole. Nothing was changed.`);
+  const lines = withoutHunk(await readLines(objects, before?.blob), await readLines(objects, after?.blob), hunk);
+  if (!after || (!before && lines.length === 0)) return null;
+  return { path: toBytes(path), before: after, after: { ...after, blob: await writer.add('blob', joinLines(lines)) } };
 }
 
 function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
@@ -58,11 +75,17 @@ function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
   return statOf(onDisk(root, path)) !== undefined;
 }
 
-export async function planRestore(context: Context, reversal: Reversal): Promise<Plan | { conflicts: BytePath[] }> {
+export async function planRestore(
+  context: Context,
+  reversal: Reversal,
+  resolutions: Resolutions = {},
+): Promise<Plan | Unplannable> {
   const { root, objects } = context;
-  const { pre, post, now, file } = reversal;
-  const names = file === undefined ? undefined : await namesOf(objects, reversal, file);
-  const isWanted = (path: BytePath) => names?.has(toText(path)) ?? true;
+  const { pre, post, now, file, hunk } = reversal;
+  const writer = new ObjectWriter(objects);
+  const change = file === undefined ? undefined : await changeTo(objects, reversal, file);
+  const partial = change && hunk && (await hunkEdit(objects, writer, change, hunk));
+  const isWanted = (path: BytePath) => !change || (!partial && [change.path, change.oldPath].includes(toText(path)));
 
   const { edits, unknown } = await knownEdits(objects, post, pre);
   const leftAlone: BytePath[] = [];
@@ -73,19 +96,21 @@ export async function planRestore(context: Context, reversal: Reversal): Promise
     if (before) taken.push({ path, before: null, after: before });
     else leftAlone.push(path);
   }
-  for (const edit of edits.filter(({ path }) => isWanted(path))) {
+  for (const edit of partial ? [partial] : edits.filter(({ path }) => isWanted(path))) {
     if (isHidden(root, now, edit.path)) leftAlone.push(edit.path);
     else taken.push(edit);
   }
 
-  const writer = new ObjectWriter(objects);
   const theirs = await editTree(objects, writer, post.files, taken);
   const merged = await mergeTrees(objects, writer, { base: post.files, ours: now.files, theirs });
-  if ('conflicts' in merged) return merged;
+  const unmerged = merged.unmerged.map(({ path }) => path);
+  if (merged.reshaped) return { unmerged, conflicts: null };
+  const resolved = unmerged.length > 0 ? await resolveConflicts(context, writer, merged, resolutions) : merged;
+  if ('open' in resolved) return { unmerged, conflicts: resolved.open };
   await writer.flush();
 
-  const written = await diffTrees(objects, now.files, merged.tree);
-  const result = { ...now, files: merged.tree };
+  const written = await diffTrees(objects, now.files, resolved.tree);
+  const result = { ...now, files: resolved.tree };
   const steps = await addPermissions(context, reversal, result, written, isWanted);
   return { steps, result, reversed: taken.map(({ path }) => path), leftAlone };
 }

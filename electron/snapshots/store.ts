@@ -1,18 +1,24 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { FileChange, FileContent, NotCovered } from '../../shared/snapshots';
+import type { FileChange, FileContent, Hunk, NotCovered } from '../../shared/snapshots';
+import { prefixOf, readExtras, withPrefix } from './bundle';
 import type { TrackOptions } from './capturer';
-import { listChanges, makePatch, readContent } from './changes';
+import { listChanges, makePatch, readContent, readImage } from './changes';
+import { MARKER_SIZE } from './conflicts';
 import { Folder } from './folder';
+import { FolderSet } from './folder-set';
 import { collectGarbage, sizeOf } from './garbage';
 import { Git } from './git';
 import { JournalledRestore, type Recovery } from './journal';
+import { listHunks, readLines } from './lines';
 import { pruneListings } from './listing-file';
 import { Damaged, isObjectId, Objects } from './objects';
 import { toText } from './paths';
 import { Permissions } from './permissions';
+import { planRestore } from './plan';
 import { Refs } from './refs';
+import type { Span } from './restore';
 import { Queue, SharedLock } from './scheduling';
 import { readSnapshot, type Snapshot } from './snapshot';
 
@@ -49,7 +55,10 @@ export class Store {
     const git = Git.forStore(dir);
     if (!existsSync(join(dir, 'journal'))) await git.run(['init', '--bare', '--template=', '--object-format=sha1']);
     await rm(join(dir, 'cookies'), { recursive: true, force: true });
-    for (const name of ['cookies', 'listings', 'journal']) await mkdir(join(dir, name), { recursive: true });
+    for (const name of ['cookies', 'listings', 'info', 'journal']) await mkdir(join(dir, name), { recursive: true });
+    const attributes = join(dir, 'info', 'attributes');
+    if (!existsSync(attributes))
+      await writeFile(attributes, `* conflict-marker-size=${MARKER_SIZE}\n`, { flush: true });
     await removeLeftovers(dir);
     const objects = new Objects(dir, git);
     await objects.removePartialPacks();
@@ -57,11 +66,15 @@ export class Store {
     return new Store(objects, new Permissions((await stat(join(dir, 'HEAD'))).mode & 0o666));
   }
 
-  /** Finishes or rolls back the restores that a crash interrupted. Call it before `track`. */
-  recover(): Promise<Recovery[]> {
+  /**
+   * Finishes or rolls back the restores that a crash interrupted. Call it before `track`.
+   * `happened` says whether a restore's `onApplied` had run, which decides for one of several folders.
+   */
+  recover(happened: (id: string) => boolean = () => false): Promise<Recovery[]> {
     return this.lock.shared(async () => {
       const recoveries = [];
-      for (const restore of await JournalledRestore.unfinished(this.objects)) recoveries.push(await restore.settle());
+      for (const restore of await JournalledRestore.unfinished(this.objects))
+        recoveries.push(await restore.recover(happened));
       return recoveries;
     });
   }
@@ -75,6 +88,15 @@ export class Store {
     return folder;
   }
 
+  combine(main: Folder, extras: Folder[]): FolderSet {
+    return new FolderSet(this.objects, main, extras);
+  }
+
+  /** The snapshots of the extra folders in a snapshot, by their roots. */
+  extras(snapshot: string): Promise<Map<string, string>> {
+    return this.lock.shared(() => readExtras(this.objects, snapshot));
+  }
+
   /** Names a snapshot `refs/turns/<session>/<name>`, in place of any that had the name. */
   keep(session: string, name: string, snapshot: string): Promise<void> {
     return this.lock.shared(async () => {
@@ -85,21 +107,59 @@ export class Store {
   }
 
   changes(from: string, to: string): Promise<FileChange[]> {
-    return this.compare(from, to, listChanges);
+    return this.eachFolder([from, to], async ([before, after], prefix) =>
+      (await listChanges(this.objects, before!, after!)).map((change) => withPrefix(prefix, change)),
+    );
   }
 
-  /** A patch that `git apply` takes, binaries included. */
-  patch(from: string, to: string): Promise<Buffer> {
-    return this.compare(from, to, makePatch);
+  /** A patch of the main folder that `git apply` takes, binaries included. */
+  patch(from: string, to: string, file?: string): Promise<Buffer> {
+    const { objects } = this;
+    return this.lock.shared(async () =>
+      makePatch(objects, await readSnapshot(objects, from), await readSnapshot(objects, to), file),
+    );
   }
 
   file(blob: string): Promise<FileContent> {
     return this.lock.shared(() => readContent(this.objects, blob));
   }
 
-  async notCovered(snapshot: string): Promise<NotCovered[]> {
-    const { unseen } = await this.lock.shared(() => readSnapshot(this.objects, snapshot));
-    return [...unseen].flatMap(([path, reason]) => (reason === 'ignored' ? [] : [{ path: toText(path), reason }]));
+  image(blob: string): Promise<string | null> {
+    return this.lock.shared(() => readImage(this.objects, blob));
+  }
+
+  /** One character a byte. A missing version has none. */
+  lines(blob: string | undefined): Promise<string[]> {
+    return this.lock.shared(() => readLines(this.objects, blob));
+  }
+
+  hunks(before: string, after: string): Promise<Hunk[]> {
+    return this.lock.shared(() => listHunks(this.objects, before, after));
+  }
+
+  notCovered(snapshot: string): Promise<NotCovered[]> {
+    return this.eachFolder([snapshot], async ([one], prefix) =>
+      [...one!.unseen].flatMap(([path, reason]) =>
+        reason === 'ignored' ? [] : { path: prefix + toText(path), reason },
+      ),
+    );
+  }
+
+  /** What reversing `span` would do to a folder at `now`, found without reading or locking that folder. */
+  async tryReversing(root: string, span: Span, now: string): Promise<{ conflicts: string[]; changes: number }> {
+    const { objects, permissions } = this;
+    const folders = await this.eachFolder([span.pre, span.post, now], async ([pre, post, current], prefix) => {
+      const plan = await planRestore(
+        { root: prefix || root, objects, permissions },
+        { pre: pre!, post: post!, now: current! },
+      );
+      const conflicts = 'unmerged' in plan ? plan.unmerged.map((path) => prefix + toText(path)) : [];
+      return [{ conflicts, changes: 'steps' in plan ? plan.steps.length : 0 }];
+    });
+    return {
+      conflicts: folders.flatMap(({ conflicts }) => conflicts),
+      changes: folders.reduce((sum, { changes }) => sum + changes, 0),
+    };
   }
 
   /** Drops a session's names. Its snapshots go with the next garbage collection. */
@@ -134,10 +194,17 @@ export class Store {
     );
   }
 
-  private compare<T>(from: string, to: string, how: (objects: Objects, from: Snapshot, to: Snapshot) => Promise<T>) {
-    const { objects } = this;
-    return this.lock.shared(async () =>
-      how(objects, await readSnapshot(objects, from), await readSnapshot(objects, to)),
-    );
+  /** Visits the main folder, and then each extra folder that all of the snapshots hold. */
+  private eachFolder<T>(ids: string[], visit: (snapshots: Snapshot[], prefix: string) => Promise<T[]>): Promise<T[]> {
+    const read = (parts: string[]) => Promise.all(parts.map((id) => readSnapshot(this.objects, id)));
+    return this.lock.shared(async () => {
+      const results = [await visit(await read(ids), '')];
+      const extras = await Promise.all(ids.map((id) => readExtras(this.objects, id)));
+      for (const root of extras[0]?.keys() ?? []) {
+        const parts = extras.flatMap((byRoot) => byRoot.get(root) ?? []);
+        if (parts.length === ids.length) results.push(await visit(await read(parts), prefixOf(root)));
+      }
+      return results.flat();
+    });
   }
 }

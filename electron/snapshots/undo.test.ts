@@ -41,7 +41,7 @@ describe('undo', () => {
     const turn = await p.turn({ 'é/f': numbered(20, { 10: 'turn' }), other: 'new\n' });
     p.write({ 'é/f': numbered(20, { 10: 'turn', [10 + distance]: 'later' }) });
     const before = p.disk();
-    expect(await p.undo(turn)).toEqual({ status: 'conflict', files: ['é/f'] });
+    expect(await p.undo(turn)).toMatchObject({ status: 'conflict', files: ['é/f'] });
     expect(p.disk()).toEqual(before);
     expect(p.lastRestore).toBeUndefined();
   });
@@ -112,7 +112,7 @@ describe('undo', () => {
     await p.undo(turn);
     expect(p.disk()).toEqual(before);
     p.write({ bin: Buffer.from([0, 3]) });
-    expect(await p.undo(turn)).toEqual({ status: 'conflict', files: ['bin'] });
+    expect(await p.undo(turn)).toMatchObject({ status: 'conflict', files: ['bin'] });
   });
 
   test('swaps files and directories both ways', async () => {
@@ -135,7 +135,7 @@ describe('undo', () => {
     const p = await start({ thing: 'file\n' });
     const turn = await p.turn(() => p.delete('thing'));
     p.write({ 'thing/inner': 'inner\n' });
-    expect(await p.undo(turn)).toEqual({ status: 'conflict', files: ['thing'] });
+    expect(await p.undo(turn)).toMatchObject({ status: 'conflict', files: ['thing'] });
   });
 
   test('takes back one file of a turn, under either name of a rename', async () => {

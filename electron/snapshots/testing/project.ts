@@ -3,7 +3,8 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { TrackOptions } from '../capturer';
-import type { Folder, RestoreOptions, RestoreTarget } from '../folder';
+import type { Folder } from '../folder';
+import type { RestoreOptions, RestoreTarget } from '../restore';
 import { Store } from '../store';
 
 type Files = Record<string, string | Buffer>;

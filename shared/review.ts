@@ -1,0 +1,88 @@
+import { eventIterator, oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import { turnNumber } from './turns';
+import type { QueuedPrompt } from './workspace';
+
+/** What changed between two entries of the timeline, or since the last one. */
+export interface OutsideEdit {
+  /** It comes after this many turns, and after the restore with this number (0 for none). */
+  afterTurn: number;
+  afterRestore: number;
+  from: string;
+  to: string;
+  files: string[];
+  added: number;
+  removed: number;
+}
+
+/** A turn's number, or what else changed a line. */
+export type Author = number | 'outside' | 'restore';
+
+/** For one file of "All changes", a line at a time. Null stands for a line that nothing has touched. */
+export interface Blame {
+  /** The version that `wrote` describes, to tell whether it is the one on screen. */
+  blob: string | null;
+  /** Who wrote each line of the newest version. */
+  wrote: (Author | null)[];
+  /** Who removed each line of the oldest version. */
+  removed: (Author | null)[];
+}
+
+export type UndoForecast =
+  /** `unchanged` means that the folder already lacks the turn's changes. */
+  { status: 'clean' | 'unchanged' } | { status: 'conflict'; files: string[]; turns: number[] };
+
+const commentText = z
+  .string()
+  .max(10_000, 'A comment can have at most 10,000 characters.')
+  .regex(/\S/, 'The comment is empty.');
+
+/** A comment belongs to a version of a file, and shows wherever that version does. */
+const commentPlace = z.object({
+  path: z.string().min(1).max(4096),
+  blob: z.string().regex(/^[0-9a-f]{40}$/),
+  side: z.enum(['before', 'after']),
+  /** From 1, both included. */
+  startLine: z.int().positive(),
+  endLine: z.int().positive(),
+});
+
+export interface Comment extends z.infer<typeof commentPlace> {
+  id: string;
+  text: string;
+  quote: string;
+  /** It is in a prompt that waits in the queue. It stays until that is delivered, and is a draft again if not. */
+  queued: boolean;
+}
+
+export interface ReviewState {
+  comments: Comment[];
+  /** The keys of the changes that the user has marked. A key holds both blobs, so a further change clears its mark. */
+  viewed: string[];
+}
+
+const session = z.object({ sessionId: z.string() });
+const comment = session.extend({ id: z.string() });
+
+export const reviewContract = {
+  /** Ask again when the session's `latest` or its timeline changes. Empty once the snapshots have expired. */
+  outsideEdits: oc.input(session).output(type<OutsideEdit[]>()),
+  blame: oc.input(session.extend({ path: z.string() })).output(type<Blame>()),
+  /** Whether a turn would undo cleanly from the newest snapshot. It takes no lock, and works during a turn. */
+  forecast: oc.input(session.extend({ turn: turnNumber })).output(type<UndoForecast>()),
+  /** Queues a prompt that asks the agent to undo a turn, or one file of it, with the patch. */
+  askToUndo: oc.input(session.extend({ turn: turnNumber, file: z.string().optional() })).output(type<QueuedPrompt>()),
+
+  /** Sends the state at once, and again after each change. */
+  watch: oc.input(session).output(eventIterator(type<ReviewState>())),
+  setViewed: oc.input(session.extend({ key: z.string().max(5000), viewed: z.boolean() })),
+  addComment: oc.input(session.extend({ ...commentPlace.shape, text: commentText })).output(type<Comment>()),
+  editComment: oc.input(comment.extend({ text: commentText })),
+  removeComment: oc.input(comment),
+  /** Queues all drafts as one prompt. */
+  sendComments: oc.input(session).output(type<QueuedPrompt>()),
+
+  /** Pastes the session's note into the agent's input, without submitting it. Refused unless the agent is idle. */
+  insertNote: oc.input(session),
+  dismissNote: oc.input(session),
+};
