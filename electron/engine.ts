@@ -81,7 +81,9 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   const server = await startServer(services, pageFolder, port);
   await writeEndpoint(data.endpoint, server.endpoint);
 
-  const sweep = () => void retention.sweep({}).catch(console.error);
+  const sweep = () => {
+    if (!context.settings.problem) retention.sweep({}).catch(console.error);
+  };
   const timers = [
     setInterval(sweep, SWEEP_EVERY_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),

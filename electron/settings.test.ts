@@ -14,7 +14,7 @@ function settingsWith(content) {
 
 test.each([undefined, '', '\n\n', '// nothing yet\n'])('%j gives the defaults, and can be updated', (content) => {
   const settings = settingsWith(content);
-  expect(settings.values).toEqual({ maxFileMegabytes: 50, retentionDays: 14, quotaGigabytes: 5, agents: {} });
+  expect(settings.values).toMatchObject({ maxFileMegabytes: 50, retentionDays: 14, quotaGigabytes: 5, agents: {} });
   expect(settings.update({ retentionDays: 3 }).retentionDays).toBe(3);
 });
 

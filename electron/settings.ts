@@ -1,6 +1,6 @@
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { settingsFile, type Settings, type SnapshotSettings } from '../shared/settings';
+import { settingsFile, type Settings } from '../shared/settings';
 import { messageOf, Refusal } from './refusal';
 
 const MAX_BYTES = 1024 * 1024;
@@ -38,7 +38,7 @@ export class SettingsFile {
   }
 
   /** Keeps the file's comments and layout. */
-  update(patch: Partial<SnapshotSettings>): Settings {
+  update(patch: Partial<Omit<Settings, 'agents'>>): Settings {
     if (this.problem) throw new Refusal(this.problem);
     let text = this.#read();
     for (const [key, value] of Object.entries(patch)) {

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import type { Api, NewSession } from '../../shared/contract';
+import type { Resolutions } from '../../shared/snapshots';
 import type { RestoreRequest } from '../../shared/turns';
 import { writeFiles } from './repository';
 import { Turnwise } from './turnwise';
@@ -32,7 +33,8 @@ export function drive(api: Api, sessionId: string, cwd: string) {
     turns: () => api.turns.list({ sessionId }),
     keys: (text: string) => api.terminal.keys({ sessionId, text }),
     screen: () => api.terminal.screen({ sessionId }),
-    restore: (request: RestoreRequest) => api.snapshots.restore({ sessionId, request }),
+    restore: (request: RestoreRequest, resolutions?: Resolutions) =>
+      api.snapshots.restore({ sessionId, request, resolutions }),
     /** Marks a turn by hand, which writes the given files or runs the given function. */
     async turn(change: Record<string, string> | (() => void), prompt = '') {
       await api.turns.start({ sessionId, prompt });

@@ -8,6 +8,7 @@ function numeric(pattern: RegExp, max: number, expected: string) {
 }
 
 export const ordinal = numeric(/^0*[1-9]\d*$/, Number.MAX_SAFE_INTEGER, 'a whole number from 1');
+export const ordinals = (text: string) => text.split(',').map(ordinal);
 export const port = numeric(/^\d+$/, 65_535, 'a port from 0 to 65535');
 export const seconds = numeric(/^\d+(\.\d+)?$/, 2_000_000, 'a number of seconds up to 2000000');
 

@@ -1,7 +1,7 @@
 import Connection from 'libsql';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
-import type { ProjectRow, RestoreRow, SessionRow, TurnRow } from './rows';
+import type { CommentRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
 import { Table } from './table';
 
 export function openDatabase(file: string) {
@@ -38,7 +38,10 @@ export function openDatabase(file: string) {
       undid: 'json',
       redid: 'json',
       applied: 'boolean',
+      told: 'boolean',
     }),
+    comments: new Table<CommentRow>(connection, 'comments', {}),
+    viewed: new Table<ViewedRow>(connection, 'viewed', {}),
     close: () => void connection.close(),
   };
 }

@@ -67,7 +67,27 @@ export const migrations: string[] = [
     undid     TEXT NOT NULL,
     redid     TEXT NOT NULL,
     applied   INTEGER NOT NULL,
+    told      INTEGER NOT NULL,
     PRIMARY KEY (sessionId, n)
+  ) STRICT;
+
+  CREATE TABLE comments (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    id        TEXT NOT NULL,
+    path      TEXT NOT NULL,
+    blob      TEXT NOT NULL,
+    side      TEXT NOT NULL,
+    startLine INTEGER NOT NULL,
+    endLine   INTEGER NOT NULL,
+    quote     TEXT NOT NULL,
+    text      TEXT NOT NULL,
+    PRIMARY KEY (sessionId, id)
+  ) STRICT;
+
+  CREATE TABLE viewed (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    key       TEXT NOT NULL,
+    PRIMARY KEY (sessionId, key)
   ) STRICT;
   `,
 ];

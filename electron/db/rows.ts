@@ -1,3 +1,4 @@
+import type { Comment } from '../../shared/review';
 import type { Restore, Turn } from '../../shared/turns';
 
 export interface ProjectRow {
@@ -41,12 +42,20 @@ export interface TurnRow extends Omit<Turn, 'undone'> {
 
 export interface RestoreRow extends Omit<Restore, 'reversed'> {
   sessionId: string;
-  /** Snapshots of the folder just before and just after. */
-  safety: string;
-  result: string;
   /** The turns that it took out of the folder, and those that it put back. */
   undid: number[];
   redid: number[];
   /** False while it is being written. A crash leaves it so, for the next start to settle. */
   applied: boolean;
+  /** The agent has had the note about it, or the user has dismissed that. */
+  told: boolean;
+}
+
+export interface CommentRow extends Omit<Comment, 'queued'> {
+  sessionId: string;
+}
+
+export interface ViewedRow {
+  sessionId: string;
+  key: string;
 }

@@ -2,18 +2,20 @@ import { implement, onError, ORPCError, ValidationError } from '@orpc/server';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { contract } from '../../shared/contract';
-import { snapshotSettings } from '../../shared/settings';
+import { preferences, snapshotSettings } from '../../shared/settings';
 import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
 import type { Context } from '../sessions/context';
 import { endTurn, startTurn } from '../sessions/manual-turns';
 import type { Projects } from '../sessions/projects';
 import { localBranches } from '../sessions/repository';
-import { restore, snapshotsOf } from '../sessions/restore';
+import { restore } from '../sessions/restore';
+import { snapshotsOf } from '../sessions/restore-plan';
 import { resumeSession } from '../sessions/resume';
 import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
+import { reviewRoutes } from './review-routes';
 
 export interface Services {
   context: Context;
@@ -83,6 +85,11 @@ export function createRouter(services: Services) {
       }),
     },
 
+    preferences: {
+      get: api.preferences.get.handler(() => preferences.parse(settings.values)),
+      update: api.preferences.update.handler(({ input }) => void settings.update(input)),
+    },
+
     projects: {
       add: api.projects.add.handler(({ input }) => projects.add(input.folder)),
       branches: api.projects.branches.handler(({ input }) => localBranches(projects.get(input.projectId).root)),
@@ -137,16 +144,23 @@ export function createRouter(services: Services) {
       end: api.turns.end.handler(({ input }) => endTurn(of(input))),
       patch: api.turns.patch.handler(async ({ input }) => {
         const store = await of(input).store();
-        const { pre, post } = snapshotsOf(of(input).timeline.turn(input.n));
+        const span = snapshotsOf(of(input).timeline.turn(input.n));
+        const { extraFolder: root } = input;
+        const part = async (id: string) => (root ? (await store.extras(id)).get(root) : id);
+        const [pre, post] = [await part(span.pre), await part(span.post)];
+        if (!pre || !post) throw new Refusal(`Turn ${input.n} did not record ${root}.`);
         return (await store.patch(pre, post)).toString('base64');
       }),
     },
+
+    review: reviewRoutes(context, sessions),
 
     snapshots: {
       changes: api.snapshots.changes.handler(async ({ input }) =>
         (await of(input).store()).changes(input.from, input.to),
       ),
       file: api.snapshots.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
+      image: api.snapshots.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
       restore: api.snapshots.restore.handler(({ input }) => restore(sessions, changes, of(input), input)),
       restores: api.snapshots.restores.handler(({ input }) => of(input).timeline.restores()),
       usage: api.snapshots.usage.handler(() => retention.measure()),

@@ -4,6 +4,8 @@ import type { AgentEvent, Launch } from '../agents/adapter';
 import type { Launchable } from '../agents/catalog';
 import type { SessionRow } from '../db/rows';
 import { within } from '../deadline';
+import { Refusal } from '../refusal';
+import { opensPrompt, withoutNote } from '../review/note';
 import { Keyboard } from '../terminal/keyboard';
 import { endProcessTree } from '../terminal/process-tree';
 import { Terminal } from '../terminal/terminal';
@@ -17,6 +19,7 @@ const SESSION_VARIABLE = 'TURNWISE_SESSION';
 /** A key may not be on the screen yet for this long, so an input that looks empty may not be. */
 const ECHO_MS = 500;
 const EXIT_MS = 5000;
+const SHORT_PIECE = /.{1,100} |.{1,100}/gu;
 
 export interface RunRequest {
   agent: Launchable;
@@ -25,6 +28,10 @@ export interface RunRequest {
   /** A first prompt, for an agent that takes one in argv. */
   prompt?: string;
   onConversation(id: string): void;
+  /** Whether the agent is idle, with no prompt on its way. */
+  resting(): boolean;
+  /** Hands over the note about restores, if there is one, which then counts as told. */
+  takeNote(): string | null;
 }
 
 /** One launch of an agent: its terminal, the keys that go in, and the signals that come out. */
@@ -85,6 +92,9 @@ export class AgentRun {
       submitKeys: agent.adapter?.submitKeys ?? ['\n'],
       beforeSubmit: (line) => this.#beforeSubmit(line),
       onInterrupt: () => this.estimator?.interrupted(),
+      // Not at the restore itself: a note that sat in the input would block the queue, and turn `/clear` into a prompt.
+      beforeLine: (typed) =>
+        opensPrompt(typed) && request.resting() && !this.#doubtAboutInput() ? this.#noteKeys() : null,
     });
     if (prompt) this.estimator?.submitted(prompt, true);
     if (!this.estimator) recording.dispatch({ type: 'idle' });
@@ -104,25 +114,26 @@ export class AgentRun {
 
   /** Why an Enter from Turnwise might not submit just its own prompt, though the agent is idle. */
   doubt(): string | null {
-    const { adapter, name, path: command } = this.request.agent;
-    if (Date.now() - this.keyboard.lastKeyAt < ECHO_MS) return 'You are typing in the terminal.';
-    if (!this.estimator) {
-      const atPrompt = path.basename(this.terminal.foreground) === path.basename(command) && !this.keyboard.line;
-      return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
-    }
-    if (!adapter || !this.estimator.precise) return `${name} does not say when it is ready for a prompt.`;
-    return adapter.showsEmptyInput(this.terminal.screen) ? null : `${name} does not show an empty input.`;
+    return Date.now() - this.keyboard.lastKeyAt < ECHO_MS ? 'You are typing in the terminal.' : this.#doubtAboutInput();
+  }
+
+  /** Pastes the note where the cursor is, and submits nothing. */
+  async insertNote(): Promise<void> {
+    await this.keyboard.borrow(async () => {
+      if (!this.request.resting()) throw new Refusal('The note can go in only while the agent is idle.');
+      this.terminal.write(this.#noteKeys() ?? '');
+      return false;
+    });
   }
 
   /** Submits `text` if `mayDeliver` still holds once its snapshot is taken, and says whether it did. */
   deliver(text: string, mayDeliver: () => boolean): Promise<boolean> {
-    const { agent, recording } = this.request;
+    const { recording } = this.request;
     const submit = () => {
       if (!mayDeliver()) return false;
-      const pastes = this.terminal.screen.xterm.modes.bracketedPasteMode;
-      const keys = agent.adapter?.promptKeys(text) ?? (pastes ? `\x1b[200~${text}\x1b[201~` : text);
+      const note = this.request.takeNote();
       this.estimator?.submitted(text, true);
-      this.terminal.write(`${keys}\r`);
+      this.terminal.write(`${this.#keysFor(note ? `${note} ${text}` : text)}\r`);
       return true;
     };
     return this.keyboard.borrow(async () => (this.estimator ? recording.holdFor(submit) : submit()));
@@ -133,6 +144,29 @@ export class AgentRun {
     await endSessionProcesses(this.request.session.id, this.terminal.running ? this.terminal.pid : null);
     await within(EXIT_MS, this.terminal.exited);
     if (!this.terminal.running) await this.ended;
+  }
+
+  #doubtAboutInput() {
+    const { adapter, name, path: command } = this.request.agent;
+    if (!this.estimator) {
+      const atPrompt = path.basename(this.terminal.foreground) === path.basename(command) && !this.keyboard.line;
+      return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
+    }
+    if (!adapter || !this.estimator.precise) return `${name} does not say when it is ready for a prompt.`;
+    return adapter.showsEmptyInput(this.terminal.screen) ? null : `${name} does not show an empty input.`;
+  }
+
+  #keysFor(text: string) {
+    const pastes = this.terminal.screen.xterm.modes.bracketedPasteMode;
+    return this.request.agent.adapter?.promptKeys(text) ?? (pastes ? `\x1b[200~${text}\x1b[201~` : text);
+  }
+
+  /** In short pastes, since agents fold a long one into a placeholder that can be neither read nor edited. */
+  #noteKeys() {
+    const note = this.request.takeNote();
+    if (!note) return null;
+    const pastes = this.terminal.screen.xterm.modes.bracketedPasteMode;
+    return pastes ? `${note} `.replace(SHORT_PIECE, '\x1b[200~$&\x1b[201~') : `${note} `;
   }
 
   async #beforeSubmit(line: string) {
@@ -148,7 +182,7 @@ export class AgentRun {
   #signal(event: AgentEvent) {
     if (this.over) return;
     if (event.type === 'conversation') this.request.onConversation(event.id);
-    else this.estimator?.signal(event);
+    else this.estimator?.signal('prompt' in event ? { ...event, prompt: withoutNote(event.prompt) } : event);
   }
 }
 

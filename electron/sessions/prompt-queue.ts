@@ -31,6 +31,7 @@ export class PromptQueue {
   #prompts: QueuedPrompt[] = [];
   readonly #released = new Set<string>();
   readonly #fates = new Map<string, Fate>();
+  readonly #onLeave = new Map<string, (delivered: boolean) => void>();
   #lastDelivered: string | null = null;
   #doubtSince: number | null = null;
   #draining = false;
@@ -44,9 +45,11 @@ export class PromptQueue {
     return this.#prompts;
   }
 
-  add(text: string): QueuedPrompt {
+  /** `onLeave` hears whether the prompt was delivered or discarded. */
+  add(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
     if (this.#prompts.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
     const prompt = { id: randomUUID().slice(0, 8), text: plainText(text), heldBecause: null };
+    if (onLeave) this.#onLeave.set(prompt.id, onLeave);
     this.#set([...this.#prompts, prompt]);
     if (!this.#draining) void this.#drain();
     return prompt;
@@ -120,6 +123,8 @@ export class PromptQueue {
 
   #leave(id: string, fate: Fate) {
     this.#released.delete(id);
+    this.#onLeave.get(id)?.(fate.kind !== 'discarded');
+    this.#onLeave.delete(id);
     this.#fates.set(id, fate);
     for (const oldest of this.#fates.keys()) if (this.#fates.size > REMEMBERED_FATES) this.#fates.delete(oldest);
     this.#set(this.#without(id));

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
 import { gitOrNull } from './repository';
 import type { Session } from './session';
 
@@ -39,7 +40,8 @@ async function holdsUnsavedWork(session: Session, root: string) {
   for (const ref of [branch, baseBranch]) {
     const listing = ref && (await gitOrNull(root, 'ls-tree', '-r', '-z', ref));
     const committed = new Set(listing?.split('\0').map((entry) => entry.replace(/^\d+ blob /, '')));
-    if (changes.every(({ path, after }) => !after || committed.has(`${after.blob}\t${path}`))) return false;
+    if (changes.every(({ path, after }) => !after || isAbsolute(path) || committed.has(`${after.blob}\t${path}`)))
+      return false;
   }
   return true;
 }

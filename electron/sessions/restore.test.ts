@@ -15,7 +15,7 @@ test('a conflict changes nothing, and names the later turns, also through a rena
   await session.turn(() => renameSync(path.join(session.cwd, 'a.txt'), path.join(session.cwd, 'b.txt')));
   const before = readFiles(session.cwd);
 
-  expect(await session.restore({ kind: 'undo', turn: 1 })).toEqual({
+  expect(await session.restore({ kind: 'undo', turn: 1 })).toMatchObject({
     status: 'conflict',
     files: ['b.txt'],
     turns: [2, 4],

@@ -46,7 +46,7 @@ async function rebuildWorktree(session: Session, root: string) {
     const { shared } = await session.recording();
     // A fresh checkout holds nothing of the user's, so there is nothing to log for an oops.
     const unlogged = { id: `${id}-rescue`, dryRun: false, force: true, async onPlanned() {}, async onApplied() {} };
-    const outcome = await shared.folder.restore({ kind: 'match', snapshot: rescued }, unlogged);
+    const outcome = await shared.folder.main.restore({ kind: 'match', snapshot: rescued }, unlogged);
     if (outcome.status === 'refused') throw new Refusal(outcome.reason);
   }
   session.update({ folderGone: false, onlyCopy: false });

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { Session as SessionView, SessionState } from '../../shared/workspace';
+import type { QueuedPrompt, Session as SessionView, SessionState } from '../../shared/workspace';
 import type { SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Store } from '../snapshots/store';
 import { Recording } from '../turns/recording';
+import type { SessionFolders } from '../turns/session-folders';
 import { Timeline } from '../turns/timeline';
 import { AgentRun, endSessionProcesses, fitsArgv } from './agent-run';
 import type { Context } from './context';
@@ -32,7 +33,7 @@ export class Session {
     this.timeline = new Timeline(context.database, row.id, context.changes.announce);
     this.queue = new PromptQueue(
       {
-        idle: () => this.state === 'idle' && !this.run?.estimator?.pending,
+        idle: () => this.#resting,
         doubt: () => this.run?.doubt() ?? null,
         deliver: async (text, mayDeliver) => this.run?.deliver(text, mayDeliver) ?? false,
       },
@@ -68,7 +69,7 @@ export class Session {
 
   view(): SessionView {
     const { id, projectId, name, agent, cwd, branch, ownWorktree, createdAt, closedAt } = this.row;
-    const { folderGone, pinned, expired } = this.row;
+    const { first, latest, addDirs, folderGone, pinned, expired } = this.row;
     return {
       id,
       projectId,
@@ -85,7 +86,11 @@ export class Session {
       closedAt,
       workingSince: this.#recording?.workingSince ?? null,
       ...this.timeline.totals,
+      first,
+      latest,
+      addDirs,
       queue: this.queue.prompts,
+      note: this.#note,
       progress: this.#recording?.progress ?? null,
       problem: folderGone ? null : (this.#recording?.problem ?? null),
       folderGone,
@@ -110,6 +115,21 @@ export class Session {
     if (this.run?.terminal.running) return this.run;
     const why = this.state === 'starting' ? 'is still starting' : 'is not running. Start it with `turnwise resume`';
     throw new Refusal(`The agent of "${this.row.name}" ${why}.`);
+  }
+
+  /** Queues a prompt that Turnwise has written. A shell would run it, so it gets none. */
+  askAgent(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
+    if (this.row.agent === 'shell') throw new Refusal('A shell session has no agent to send this to.');
+    if (this.state !== 'starting') this.liveRun();
+    return this.queue.add(text, onLeave);
+  }
+
+  insertNote(): Promise<void> {
+    return this.liveRun().insertNote();
+  }
+
+  worksIn(folders: SessionFolders): boolean {
+    return !!this.#recording && folders.users.includes(this.#recording);
   }
 
   /** Starts watching the folder, if nothing has needed that yet. Call it from within `operations`. */
@@ -142,6 +162,12 @@ export class Session {
       recording,
       prompt: inArgv ? prompt : undefined,
       onConversation: (conversation) => this.update({ conversation }),
+      resting: () => this.#resting,
+      takeNote: () => {
+        const note = this.#note;
+        if (note) this.timeline.markTold();
+        return note && plainText(note);
+      },
     });
     this.#launches++;
     await recording.written();
@@ -160,7 +186,15 @@ export class Session {
     if (!recording) return;
     await recording.dispose();
     this.#recording = null;
-    await this.context.stores.releaseIfUnused(recording.shared);
+    await this.context.stores.releaseUnused();
+  }
+
+  get #resting() {
+    return this.state === 'idle' && !this.run?.estimator?.pending;
+  }
+
+  get #note() {
+    return this.row.agent === 'shell' || this.row.closedAt !== null ? null : this.timeline.note;
   }
 
   async #keepLatest(latest: string) {

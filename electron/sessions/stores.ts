@@ -2,8 +2,11 @@ import type { DataFolder } from '../data-folder';
 import type { Database } from '../db/database';
 import type { SessionRow } from '../db/rows';
 import type { SettingsFile } from '../settings';
+import { Serial } from '../serial';
+import type { Folder } from '../snapshots/folder';
 import { Store } from '../snapshots/store';
-import { SharedFolder } from '../turns/shared-folder';
+import { SessionFolders, type Place } from '../turns/session-folders';
+import { sortExtraFolders } from './extra-folders';
 
 export const restoreId = (sessionId: string, n: number) => `${sessionId}-${n}`;
 
@@ -12,8 +15,9 @@ export class Stores {
   /** Restores that a crash cut short and that could not be settled cleanly. */
   readonly problems: string[] = [];
   readonly #stores = new Map<string, Promise<Store>>();
-  readonly #folders = new Map<string, SharedFolder>();
-  readonly #closing = new Map<string, Promise<void>>();
+  /** A folder has one tracker for each project whose sessions record it. */
+  readonly #places = new Map<string, Place & { tracked: Map<Store, Folder> }>();
+  readonly #closing = new Serial();
 
   constructor(
     private readonly data: DataFolder,
@@ -30,37 +34,60 @@ export class Stores {
     return store;
   }
 
-  /** Gives the session's folder to `join`, which must add a user to it. */
-  async share<T>({ projectId, cwd }: SessionRow, join: (shared: SharedFolder) => T): Promise<T> {
-    const store = await this.of(projectId);
-    await this.#closing.get(cwd);
-    const shared = this.#folders.get(cwd) ?? this.#track(store, projectId, cwd);
-    this.#folders.set(cwd, shared);
-    return join(shared);
+  /** Gives the session's folders to `join`, which must add a user to them. */
+  async share<T>(row: SessionRow, join: (folders: SessionFolders) => T): Promise<T> {
+    const store = await this.of(row.projectId);
+    const { recorded, notCovered } = sortExtraFolders(row, this.data.root);
+    const sessions = this.database.sessions.select({ projectId: row.projectId, cwd: row.cwd, expired: false }, [
+      'latest',
+    ]);
+    const previous = sessions.flatMap(({ latest }) => latest ?? []).reverse();
+    const previousExtras = row.latest && recorded.length > 0 ? await store.extras(row.latest).catch(() => null) : null;
+    await this.#closing.drained();
+
+    const main = this.#track(store, row.cwd, previous);
+    const extras = recorded.map((root) => this.#track(store, root, [previousExtras?.get(root) ?? []].flat()));
+    const places = [row.cwd, ...recorded].sort().map((root) => this.#placeOf(root));
+    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered));
   }
 
-  async releaseIfUnused(shared: SharedFolder): Promise<void> {
-    if (shared.users.size > 0 || this.#folders.get(shared.root) !== shared) return;
-    this.#folders.delete(shared.root);
-    const closing = shared.folder.close().finally(() => this.#closing.delete(shared.root));
-    this.#closing.set(shared.root, closing);
-    await closing;
+  /** Stops watching the folders in which no session is left. */
+  async releaseUnused(): Promise<void> {
+    const unused = [...this.#places].filter(([, { users }]) => users.size === 0);
+    for (const [root] of unused) this.#places.delete(root);
+    const folders = unused.flatMap(([, { tracked }]) => [...tracked.values()]);
+    await this.#closing.run(() => Promise.all(folders.map((folder) => folder.close())));
   }
 
   async close(): Promise<void> {
     await Promise.allSettled([...this.#stores.values()].map(async (store) => (await store).close()));
   }
 
-  #track(store: Store, projectId: string, cwd: string) {
-    const sessions = this.database.sessions.select({ projectId, cwd, expired: false }, ['latest']);
-    const previous = sessions.flatMap(({ latest }) => latest ?? []).reverse();
-    return new SharedFolder(store, cwd, previous, () => this.settings.values.maxFileMegabytes * 1024 * 1024);
+  #placeOf(root: string) {
+    const place = this.#places.get(root) ?? { users: new Set(), lock: new Serial(), tracked: new Map() };
+    this.#places.set(root, place);
+    return place;
+  }
+
+  #track(store: Store, root: string, previous: string[]): Folder {
+    const { users, tracked } = this.#placeOf(root);
+    const folder =
+      tracked.get(store) ??
+      store.track(root, {
+        previous,
+        maxFileBytes: () => this.settings.values.maxFileMegabytes * 1024 * 1024,
+        onChange: () => users.forEach((user) => user.filesChanged()),
+        onProgress: (progress) => users.forEach((user) => user.showProgress(progress)),
+      });
+    tracked.set(store, folder);
+    return folder;
   }
 
   /** Settles the restores that a crash left half done, in the folders and then in the log. */
   async #open(projectId: string) {
     const store = await Store.open(this.data.store(projectId));
-    const recovered = await store.recover();
+    const logged = this.database.restores.select({ applied: true }, ['sessionId', 'n']);
+    const recovered = await store.recover((id) => logged.some(({ sessionId, n }) => id === restoreId(sessionId, n)));
     this.problems.push(...recovered.flatMap(({ problem }) => problem ?? []));
     for (const { id: sessionId } of this.database.sessions.select({ projectId }, ['id'])) {
       for (const { n } of this.database.restores.select({ sessionId, applied: false }, ['n'])) {

@@ -18,6 +18,8 @@ export interface KeyboardOptions {
   /** The key is held until this resolves, and later keys wait behind it. */
   beforeSubmit(line: string): Promise<void>;
   onInterrupt(): void;
+  /** Sees the text with which a line begins, and can return keys to put in front of it. */
+  beforeLine?(typed: string): string | null;
 }
 
 /** The one path by which keys reach an agent. */
@@ -43,7 +45,9 @@ export class Keyboard {
     return this.#order.run(async () => {
       let ready = '';
       const flush = () => ready && this.options.write(Buffer.from(ready, 'latin1'));
-      for (const [key] of bytes.toString('latin1').matchAll(KEY)) {
+      const keys = bytes.toString('latin1').match(KEY) ?? [];
+      for (const [index, key] of keys.entries()) {
+        if (!this.#line && !this.#pasting) ready += this.#lead(key === PASTE_START ? (keys[index + 1] ?? '') : key);
         if (!REPORT.test(key)) this.#lastKeyAt = Date.now();
         if (!this.#pasting && (ENTER.test(key) || this.options.submitKeys.includes(key))) {
           flush();
@@ -67,6 +71,10 @@ export class Keyboard {
       if (submitted) this.#line = '';
       return submitted;
     });
+  }
+
+  #lead(typed: string) {
+    return Buffer.from(this.options.beforeLine?.(Buffer.from(typed, 'latin1').toString()) ?? '').toString('latin1');
   }
 
   #follow(key: string) {

@@ -4,9 +4,10 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRepository } from '../../e2e/support/repository';
 import { openDatabase } from '../db/database';
-import { Store } from '../snapshots/store';
+import { dataFolder } from '../data-folder';
+import { Stores } from '../sessions/stores';
+import { SettingsFile } from '../settings';
 import { Recording } from './recording';
-import { SharedFolder } from './shared-folder';
 import { Timeline } from './timeline';
 
 async function setUp() {
@@ -27,8 +28,9 @@ async function setUp() {
     createdAt: 0,
     ...flags,
   });
-  const store = await Store.open(path.join(root, 'store'));
-  const shared = new SharedFolder(store, cwd, [], () => 1e6);
+  const data = dataFolder(root);
+  const stores = new Stores(data, database, new SettingsFile(data.settings));
+  const shared = await stores.share(database.sessions.select()[0], (folders) => folders);
   const timeline = new Timeline(database, 's', () => {});
   const kept = [];
   const owner = { expectsTurn: () => false, onTurnOpened() {}, onFilesChanged() {}, onChange() {} };
@@ -36,7 +38,7 @@ async function setUp() {
   onTestFinished(async () => {
     vi.useRealTimers();
     await recording.dispose();
-    await store.close();
+    await stores.close();
     rmSync(root, { recursive: true });
   });
   await recording.takeBaseline();

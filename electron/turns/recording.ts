@@ -4,7 +4,7 @@ import { messageOf } from '../refusal';
 import { Serial } from '../serial';
 import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent } from './recorder';
 import { Refresher } from './refresher';
-import type { FolderUser, SharedFolder } from './shared-folder';
+import type { FolderUser, SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
 import { setPost, setPre } from './turn-snapshots';
 
@@ -41,11 +41,11 @@ export class Recording implements FolderUser {
   );
 
   constructor(
-    readonly shared: SharedFolder,
+    readonly shared: SessionFolders,
     private readonly timeline: Timeline,
     private readonly owner: RecordingOwner,
   ) {
-    shared.users.add(this);
+    shared.join(this);
   }
 
   /** A turn is open, or has ended and is still being written. */
@@ -89,7 +89,7 @@ export class Recording implements FolderUser {
   }
 
   async refreshBaseline(): Promise<void> {
-    const snapshot = this.#capture();
+    const snapshot = this.#capture('peek');
     await snapshot;
     // A key that came meanwhile takes its own, exact snapshot.
     if (!this.owner.expectsTurn()) this.dispatch({ type: 'baseline', snapshot, exact: false });
@@ -117,7 +117,7 @@ export class Recording implements FolderUser {
   async dispose(): Promise<void> {
     await this.#refresher.stop();
     await this.written();
-    this.shared.users.delete(this);
+    this.shared.leave(this);
   }
 
   get #mayRefresh() {
@@ -127,8 +127,13 @@ export class Recording implements FolderUser {
 
   /** Between turns it renews the baseline; during one it shows what the turn has changed so far. */
   async #refresh() {
-    if (this.openTurn && !betweenTurns(this.state)) await this.#writePost(this.openTurn, this.#capture());
-    else await this.refreshBaseline();
+    if (this.openTurn && !betweenTurns(this.state)) {
+      const snapshot = this.#capture('peek');
+      this.#keepLatest(snapshot);
+      await this.#writePost(this.openTurn, snapshot);
+    } else {
+      await this.refreshBaseline();
+    }
     return this.problem === null;
   }
 
@@ -141,7 +146,7 @@ export class Recording implements FolderUser {
         this.#post = this.#capture();
         return this.#setBaseline(this.#post);
       case 'open':
-        return this.#open(this.timeline.addTurn(effect.start), effect.start.prompt);
+        return this.#open(this.timeline.addTurn(effect.start, this.shared.notCovered), effect.start.prompt);
       case 'update':
         if (n) this.timeline.updateTurn(n, effect.details);
         return;
@@ -152,7 +157,10 @@ export class Recording implements FolderUser {
         const ending = { outcome: effect.outcome, error: effect.error, endedAt: Date.now() };
         this.openTurn = this.workingSince = null;
         void this.#writePost(n, this.#post);
-        return void this.#writeTurn(n, () => this.timeline.updateTurn(n, ending));
+        return void this.#writeTurn(n, async () => {
+          await this.#latestWrites.drained();
+          this.timeline.updateTurn(n, ending);
+        });
       }
     }
   }
@@ -186,6 +194,10 @@ export class Recording implements FolderUser {
   #setBaseline(snapshot: Pending) {
     const before = this.#baseline;
     this.#baseline = snapshot.then((id) => id ?? before);
+    this.#keepLatest(snapshot);
+  }
+
+  #keepLatest(snapshot: Pending) {
     this.#latestWrites
       .run(async () => {
         const id = await snapshot;
@@ -194,9 +206,9 @@ export class Recording implements FolderUser {
       .catch((error) => this.#fail('A snapshot could not be saved', error));
   }
 
-  async #capture(): Pending {
+  async #capture(how: 'capture' | 'peek' = 'capture'): Pending {
     try {
-      const snapshot = await this.shared.folder.capture();
+      const snapshot = await this.shared.folder[how]();
       this.problem = null;
       return snapshot;
     } catch (error) {

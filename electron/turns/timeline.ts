@@ -1,8 +1,11 @@
 import { EventPublisher } from '@orpc/client';
+import type { NotCovered } from '../../shared/snapshots';
 import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
 import type { Database } from '../db/database';
 import type { RestoreRow, TurnRow } from '../db/rows';
 import { Refusal } from '../refusal';
+import { noteOf } from '../review/note';
+import { describeTurn } from '../review/prompts';
 import type { TurnStart } from './recorder';
 import { reversedRestores, undoneTurns } from './undone';
 
@@ -16,6 +19,7 @@ interface Totals {
 export class Timeline {
   readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
   #totals: Totals | null = null;
+  #note: string | null | undefined;
 
   constructor(
     private readonly database: Database,
@@ -48,7 +52,11 @@ export class Timeline {
     );
   }
 
-  addTurn(start: TurnStart): number {
+  turnSpans(): Pick<TurnRow, 'n' | 'pre' | 'post' | 'files'>[] {
+    return this.database.turns.select({ sessionId: this.sessionId }, ['n', 'pre', 'post', 'files']);
+  }
+
+  addTurn(start: TurnStart, notCovered: NotCovered[]): number {
     const n = this.totals.turnCount + 1;
     this.database.turns.insert({
       ...start,
@@ -64,7 +72,7 @@ export class Timeline {
       files: [],
       added: 0,
       removed: 0,
-      notCovered: [],
+      notCovered,
       pre: null,
       post: null,
     });
@@ -86,15 +94,9 @@ export class Timeline {
   restores(): Restore[] {
     const rows = this.restoreRows();
     const reversed = reversedRestores(rows);
-    return rows.map(({ n, request, title, at, afterTurn, files }) => ({
-      n,
-      request,
-      title,
-      at,
-      afterTurn,
-      files,
-      reversed: reversed.has(n),
-    }));
+    return rows.map(({ n, request, title, at, afterTurn, files, safety, result }) => {
+      return { n, request, title, at, afterTurn, files, safety, result, reversed: reversed.has(n) };
+    });
   }
 
   nextRestoreNumber(): number {
@@ -102,13 +104,27 @@ export class Timeline {
   }
 
   /** Noted before the first write, so that a crash cannot leave a restore that nobody can reverse. */
-  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied'>): void {
-    this.database.restores.insert({ ...restore, sessionId: this.sessionId, applied: false });
+  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied' | 'told'>): void {
+    this.database.restores.insert({ ...restore, sessionId: this.sessionId, applied: false, told: false });
   }
 
   markApplied(n: number): void {
     this.database.restores.update({ sessionId: this.sessionId, n }, { applied: true });
+    this.#note = undefined;
     this.#publish(this.#everything());
+  }
+
+  /** What the agent has yet to be told of restores. */
+  get note(): string | null {
+    if (this.#note !== undefined) return this.#note;
+    const untold = this.restoreRows().filter(({ told }) => !told);
+    return (this.#note = noteOf(untold, (n) => describeTurn(this.turn(n))));
+  }
+
+  markTold(): void {
+    this.database.restores.update({ sessionId: this.sessionId, applied: true }, { told: true });
+    this.#note = null;
+    this.onChange();
   }
 
   async *watch(signal?: AbortSignal): AsyncGenerator<TimelineEvent> {

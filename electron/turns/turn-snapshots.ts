@@ -1,8 +1,15 @@
+import type { FileChange } from '../../shared/snapshots';
 import type { Store } from '../snapshots/store';
 import type { Timeline } from './timeline';
 
 /** Pads a turn's or a restore's number, so that refs sort in order. */
 export const refNumber = (n: number) => String(n).padStart(3, '0');
+
+export const totalsOf = (changes: FileChange[]) => ({
+  files: changes.map(({ path }) => path),
+  added: changes.reduce((total, { added }) => total + added, 0),
+  removed: changes.reduce((total, { removed }) => total + removed, 0),
+});
 
 export async function setPre(store: Store, timeline: Timeline, n: number, pre: string): Promise<void> {
   await store.keep(timeline.sessionId, `${refNumber(n)}/pre`, pre);
@@ -11,8 +18,9 @@ export async function setPre(store: Store, timeline: Timeline, n: number, pre: s
 
 /** The snapshot is kept before the turn names it, so that no stored turn points at one that may be collected. */
 export async function setPost(store: Store, timeline: Timeline, n: number, post: string): Promise<void> {
-  const { pre, post: known } = timeline.turn(n);
+  const { pre, post: known, notCovered } = timeline.turn(n);
   if (!pre || post === known) return;
+  const unrecorded = notCovered.filter(({ reason }) => reason === 'not-a-repository');
   const [changes, unseenBefore, unseenAfter] = await Promise.all([
     store.changes(pre, post),
     store.notCovered(pre),
@@ -21,9 +29,9 @@ export async function setPost(store: Store, timeline: Timeline, n: number, post:
   ]);
   timeline.updateTurn(n, {
     post,
-    files: changes.map(({ path }) => path),
-    added: changes.reduce((total, { added }) => total + added, 0),
-    removed: changes.reduce((total, { removed }) => total + removed, 0),
-    notCovered: [...new Map([...unseenBefore, ...unseenAfter].map((entry) => [entry.path, entry])).values()],
+    ...totalsOf(changes),
+    notCovered: [
+      ...new Map([...unseenBefore, ...unseenAfter, ...unrecorded].map((entry) => [entry.path, entry])).values(),
+    ],
   });
 }

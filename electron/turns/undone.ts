@@ -33,7 +33,9 @@ export function flipsOf(request: RestoreRequest, restores: Logged[], turnCount: 
 function undoneAfter(request: RestoreRequest, restores: Logged[], turnCount: number): Set<number> {
   switch (request.kind) {
     case 'undo':
-      return undoneTurns([...restores, { undid: [request.turn], redid: [] }]);
+      return undoneTurns([...restores, { undid: [request.turn, ...(request.also ?? [])], redid: [] }]);
+    case 'redo':
+      return undoneTurns([...restores, { undid: [], redid: [request.turn] }]);
     case 'back': {
       // That turn's snapshots hold what the restores before it had left.
       const undone = undoneTurns(restores.filter(({ afterTurn }) => afterTurn < request.turn));

@@ -9,6 +9,12 @@ export function wordingOf(request: RestoreRequest, restores: Restore[]) {
         description: 'Takes out this turn’s changes. Later turns and your own edits stay.',
         confirm: `Undo turn ${request.turn}`,
       };
+    case 'redo':
+      return {
+        title: `Put turn ${request.turn} back`,
+        description: 'Applies this turn’s changes again. Work done since stays.',
+        confirm: 'Put it back',
+      };
     case 'back':
       return {
         title: `Go back to turn ${request.turn}`,

@@ -30,6 +30,7 @@ export function TurnLabels({ turn }: { turn: Turn }) {
 const REASONS: Record<NotCovered['reason'], string> = {
   'too-large': 'over the size limit',
   unreadable: 'could not be read',
+  'not-a-repository': 'an extra folder that is no git repository',
 };
 
 export function NotCoveredFiles({ files }: { files: NotCovered[] }) {

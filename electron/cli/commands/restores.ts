@@ -5,7 +5,7 @@ import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
 import { contains } from '../../paths';
 import { Refusal } from '../../refusal';
-import { ordinal } from '../arguments';
+import { ordinal, ordinals } from '../arguments';
 import { count, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 
@@ -32,15 +32,26 @@ export function addRestoreCommands(program: Command, global: GlobalOptions): voi
   const restore = ({ dryRun, force }: RestoreFlags, request: (target: Target) => Promise<RestoreRequest>) =>
     withSession(global, async (target) => {
       const { api, sessionId } = target;
-      report(global, await api.snapshots.restore({ sessionId, request: await request(target), dryRun, force }));
+      const wanted = await request(target);
+      report(global, wanted, await api.snapshots.restore({ sessionId, request: wanted, dryRun, force }));
     });
 
   restoring('undo', 'remove one turn, and keep everything since')
     .argument('<turn>', "the turn's number", ordinal)
     .option('--file <path>', "remove only the turn's change to this file")
-    .action((turn: number, { file, ...flags }: RestoreFlags & { file?: string }) =>
-      restore(flags, async (target) => ({ kind: 'undo', turn, file: file && (await fromRoot(target, turn, file)) })),
+    .option('--also <turns>', 'later turns to remove with it, such as 10,11', ordinals)
+    .action((turn: number, { file, also, ...flags }: RestoreFlags & { file?: string; also?: number[] }) =>
+      restore(flags, async (target) => ({
+        kind: 'undo',
+        turn,
+        also,
+        file: file && (await fromRoot(target, turn, file)),
+      })),
     );
+
+  restoring('redo', 'put an undone turn back, and keep everything since')
+    .argument('<turn>', "the turn's number", ordinal)
+    .action((turn: number, flags: RestoreFlags) => restore(flags, async () => ({ kind: 'redo', turn })));
 
   restoring('back', 'make the folder equal the end of a turn')
     .argument('<turn>', "the turn's number", ordinal)
@@ -73,16 +84,16 @@ export function addRestoreCommands(program: Command, global: GlobalOptions): voi
 async function fromRoot({ api, session, sessionId }: Target, n: number, given: string) {
   const [fromHere, fromTop] = [existsSync('.') ? realpathSync.native('.') : session.cwd, session.cwd].map((base) => {
     const file = path.resolve(base, given);
-    return contains(session.cwd, file) ? path.relative(session.cwd, file).replaceAll(path.sep, '/') : undefined;
+    return (contains(session.cwd, file) ? path.relative(session.cwd, file) : file).replaceAll(path.sep, '/');
   });
   const changed = (await api.turns.list({ sessionId })).find((turn) => turn.n === n)?.files ?? [];
-  return [fromHere, fromTop].find((file) => file && changed.includes(file)) ?? (fromHere || fromTop || given);
+  return [fromHere, fromTop].find((file) => file && changed.includes(file)) ?? given;
 }
 
-function report(global: GlobalOptions, result: RestoreResult) {
+function report(global: GlobalOptions, request: RestoreRequest, result: RestoreResult) {
   if (result.status === 'refused' || result.status === 'conflict') {
     print(global, result);
-    throw new Refusal(result.status === 'refused' ? refusal(result) : conflict(result));
+    throw new Refusal(result.status === 'refused' ? refusal(result) : conflict(request, result));
   }
   const { status, changes, notes, restore } = result;
   const lines = changes.map((change) =>
@@ -98,11 +109,13 @@ function report(global: GlobalOptions, result: RestoreResult) {
 const refusal = ({ reason, forceable }: { reason: string; forceable: boolean }) =>
   forceable ? `${reason} Add --force to do it anyway.` : reason;
 
-function conflict({ files, turns }: { files: string[]; turns: number[] }) {
-  const advice = turns.length
-    ? `They were changed again by ${turns.map((n) => `turn ${n}`).join(', ')}. Undo ${turns.length > 1 ? 'those' : 'that'} first, or use \`turnwise back\`.`
-    : 'They were changed again outside any turn.';
-  return ['Nothing was changed, because later work conflicts in:', ...files.map((file) => `  ${file}`), advice].join(
-    '\n',
-  );
+function conflict(request: RestoreRequest, { files, turns }: { files: string[]; turns: number[] }) {
+  const later = turns.filter((n) => request.kind !== 'undo' || !request.also?.includes(n));
+  const by = later.length > 0 ? `by ${later.map((n) => `turn ${n}`).join(', ')}` : 'outside any turn';
+  const also = request.kind === 'undo' && later.length > 0 && [...(request.also ?? []), ...later].join();
+  return [
+    'Nothing was changed, because later work conflicts in:',
+    ...files.map((file) => `  ${file}`),
+    `That work was done ${by}. ${also ? `Add --also ${also} to undo it too, or choose` : 'Choose'} sides in the review desk.`,
+  ].join('\n');
 }

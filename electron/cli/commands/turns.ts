@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
 import type { Turn } from '../../../shared/turns';
+import { contains } from '../../paths';
 import { ordinal } from '../arguments';
 import { colored, count, oneLine, print, printable, say, table } from '../output';
-import { withSession, type GlobalOptions } from '../target';
+import { withSession, type GlobalOptions, type Target } from '../target';
 
 const status = (turn: Turn) =>
   [turn.outcome, ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label])].join(', ');
 
 export function describeTurn(turn: Turn): string {
-  const unseen = turn.notCovered.map(({ path, reason }) => `Not covered (${reason.replace('-', ' ')}): ${path}`);
+  const unseen = turn.notCovered.map((entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${entry.path}`);
   const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}`;
   return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');
 }
@@ -17,6 +20,18 @@ function colorLine(line: string) {
   if (/^(diff --git|\+\+\+ |--- )/.test(line)) return colored('bold', line);
   const color = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
   return color ? colored(color, line) : line;
+}
+
+async function patchOf({ api, session, sessionId }: Target, n: number, folder?: string) {
+  const extraFolder = folder && (await realpath(folder).catch(() => path.resolve(folder)));
+  const patch = Buffer.from(await api.turns.patch({ sessionId, n, extraFolder }), 'base64');
+  if (extraFolder || session.addDirs.length === 0) return patch;
+  const files = (await api.turns.list({ sessionId })).find((turn) => turn.n === n)?.files ?? [];
+  for (const root of session.addDirs) {
+    const changed = files.some((file) => path.isAbsolute(file) && contains(root, file));
+    if (changed) say(`The turn also changed an extra folder. See that with --folder ${root}`);
+  }
+  return patch;
 }
 
 export function addTurnCommands(program: Command, global: GlobalOptions): void {
@@ -61,11 +76,9 @@ export function addTurnCommands(program: Command, global: GlobalOptions): void {
     .command('diff')
     .description("print a turn's patch, in a form that `git apply` takes")
     .argument('<turn>', "the turn's number", ordinal)
-    .action(async (n: number) => {
-      const patch = Buffer.from(
-        await withSession(global, ({ api, sessionId }) => api.turns.patch({ sessionId, n })),
-        'base64',
-      );
+    .option('--folder <dir>', "the patch of one of the session's extra folders")
+    .action(async (n: number, { folder }: { folder?: string }) => {
+      const patch = await withSession(global, (target) => patchOf(target, n, folder));
       // A pipe gets the exact bytes. A terminal gets them made safe to show.
       if (!global.json && !process.stdout.isTTY) return void process.stdout.write(patch);
       const lines = patch.toString().trimEnd().split(/\r?\n/);

@@ -1,0 +1,40 @@
+import type { RestoreRow } from '../db/rows';
+
+const MAX_TURNS = 3;
+const MAX_FILES = 6;
+
+const NOTE = /^\s*\[Turnwise: [^]*?\.\]\s*/;
+
+/** A turn's title is the user's words alone, even if they have edited the note in front of them. */
+export const withoutNote = (prompt: string) => prompt.replace(NOTE, '');
+
+/** Typing that opens a prompt, as opposed to a command, a shortcut or an answer to a numbered question. */
+export const opensPrompt = (typed: string) => /^[\p{L}"'`(@]/u.test(typed);
+
+const listed = (items: string[], most: number) =>
+  items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+
+/** One line that tells the agent the net effect of restores. Null if they cancel out. */
+export function noteOf(restores: RestoreRow[], describeTurn: (n: number) => string): string | null {
+  const standing = new Map<number, RestoreRow>();
+  for (const restore of restores) {
+    const { request } = restore;
+    if (!(request.kind === 'oops' && standing.delete(request.restore ?? 0))) standing.set(restore.n, restore);
+  }
+  if (standing.size === 0) return null;
+
+  const [undone, returned, partly] = [new Set<number>(), new Set<number>(), new Set<number>()];
+  for (const { request, undid, redid } of standing.values()) {
+    for (const n of undid) if (!returned.delete(n)) undone.add(n);
+    for (const n of redid) if (!undone.delete(n)) returned.add(n);
+    if (request.kind === 'undo' && !undid.includes(request.turn)) partly.add(request.turn);
+  }
+  const clause = (verb: string, turns: Set<number>) =>
+    turns.size > 0
+      ? `${verb} your changes for ${listed([...turns].sort((a, b) => a - b).map(describeTurn), MAX_TURNS)}`
+      : [];
+  const deeds = [clause('undid', undone), clause('undid some of', partly), clause('put back', returned)].flat();
+  const files = listed([...new Set([...standing.values()].flatMap((restore) => restore.files))], MAX_FILES);
+  const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${files}`;
+  return `[Turnwise: ${text.replace(/\s+/g, ' ').replaceAll('.]', '. ]')}.]`;
+}

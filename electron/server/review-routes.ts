@@ -1,0 +1,36 @@
+import { implement } from '@orpc/server';
+import { reviewContract } from '../../shared/review';
+import { blame } from '../review/blame';
+import { Drafts } from '../review/drafts';
+import { askToUndo, forecastUndo } from '../review/forecast';
+import { History } from '../review/history';
+import type { Context } from '../sessions/context';
+import type { Sessions } from '../sessions/sessions';
+
+export function reviewRoutes({ database }: Context, sessions: Sessions) {
+  const api = implement(reviewContract);
+  const desks = new Map<string, { history: History; drafts: Drafts }>();
+  const of = ({ sessionId }: { sessionId: string }) => {
+    const session = sessions.get(sessionId);
+    const desk = desks.get(sessionId) ?? { history: new History(session), drafts: new Drafts(database, session) };
+    desks.set(sessionId, desk);
+    return { session, ...desk };
+  };
+
+  return {
+    outsideEdits: api.outsideEdits.handler(({ input }) => of(input).history.outsideEdits()),
+    blame: api.blame.handler(async ({ input }) =>
+      blame(await of(input).session.store(), await of(input).history.changesTo(input.path)),
+    ),
+    forecast: api.forecast.handler(({ input }) => forecastUndo(of(input).session, input.turn)),
+    askToUndo: api.askToUndo.handler(({ input }) => askToUndo(of(input).session, input.turn, input.file)),
+    watch: api.watch.handler(({ input, signal }) => of(input).drafts.watch(signal)),
+    setViewed: api.setViewed.handler(({ input }) => of(input).drafts.setViewed(input.key, input.viewed)),
+    addComment: api.addComment.handler(({ input }) => of(input).drafts.add(input)),
+    editComment: api.editComment.handler(({ input }) => of(input).drafts.edit(input.id, input.text)),
+    removeComment: api.removeComment.handler(({ input }) => of(input).drafts.remove(input.id)),
+    sendComments: api.sendComments.handler(({ input }) => of(input).drafts.send()),
+    insertNote: api.insertNote.handler(({ input }) => of(input).session.insertNote()),
+    dismissNote: api.dismissNote.handler(({ input }) => of(input).session.timeline.markTold()),
+  };
+}

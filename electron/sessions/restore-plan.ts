@@ -1,0 +1,84 @@
+import type { FileChange, Hunk } from '../../shared/snapshots';
+import type { RestoreRequest, Turn } from '../../shared/turns';
+import { Refusal } from '../refusal';
+import { withoutHunk } from '../snapshots/lines';
+import type { RestoreTarget, Span } from '../snapshots/restore';
+import type { Store } from '../snapshots/store';
+import type { Timeline } from '../turns/timeline';
+
+interface Plan {
+  request: RestoreRequest;
+  target: RestoreTarget;
+  title: string;
+  /** Turns after this one can be the cause of a conflict. */
+  since: number;
+  /** It takes out part of a turn, which therefore does not count as undone. */
+  partial?: boolean;
+}
+
+/** Says in snapshots what the user has asked for in turns. */
+export async function planRequest(store: Store, timeline: Timeline, request: RestoreRequest): Promise<Plan> {
+  if (request.kind === 'oops') {
+    const log = timeline.restoreRows();
+    const last = request.restore ? log.find(({ n }) => n === request.restore) : log.at(-1);
+    if (!last) throw new Refusal(`There is no restore ${request.restore ?? 'to reverse'} in this session.`);
+    return {
+      request: { kind: 'oops', restore: last.n },
+      target: { kind: 'reverse', pre: last.safety, post: last.result },
+      title: last.request.kind === 'oops' ? `Reversed restore ${last.n}` : `Reversed “${last.title}”`,
+      since: last.afterTurn,
+    };
+  }
+
+  const since = request.turn;
+  const span = snapshotsOf(timeline.turn(since));
+  if (request.kind === 'undo') return planUndo(store, timeline, request, span);
+  if (request.kind === 'redo')
+    return { request, target: { kind: 'replay', ...span }, title: `Put turn ${since} back`, since };
+  const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
+  return { request, target: { kind: 'match', snapshot: request.before ? span.pre : span.post }, title, since };
+}
+
+async function planUndo(
+  store: Store,
+  timeline: Timeline,
+  request: RestoreRequest & { kind: 'undo' },
+  span: Span,
+): Promise<Plan> {
+  const { turn: since, hunk } = request;
+  const also = [...new Set(request.also)].sort((a, b) => a - b);
+  if (also.some((n) => n <= since)) throw new Refusal(`Only turns after turn ${since} can be undone with it.`);
+  const target = { kind: 'reverse', ...span, later: also.map((n) => snapshotsOf(timeline.turn(n))) } as const;
+  if (!request.file) {
+    if (hunk) throw new Refusal('A hunk needs its file.');
+    return { request, target, title: `Undid ${turnList([since, ...also])}`, since };
+  }
+
+  const changes = await store.changes(span.pre, span.post);
+  const change =
+    changes.find(({ path }) => path === request.file) ?? changes.find(({ oldPath }) => oldPath === request.file);
+  if (!change) throw new Refusal(`Turn ${since} did not change ${request.file}.`);
+  const what = `${hunk ? 'a hunk of ' : ''}${change.path} from turn ${since}`;
+  const wholeFile = !hunk || (await isWholeChange(store, change, hunk));
+  return {
+    request,
+    target: { ...target, file: change.path, hunk },
+    title: `Undid ${what}${also.length > 0 ? `, and ${turnList(also)}` : ''}`,
+    since,
+    partial: changes.length > 1 || !wholeFile,
+  };
+}
+
+async function isWholeChange(store: Store, { before, after, oldPath }: FileChange, hunk: Hunk) {
+  if (oldPath || (before && after && before.mode !== after.mode)) return false;
+  const [old, changed] = [await store.lines(before?.blob), await store.lines(after?.blob)];
+  return withoutHunk(old, changed, hunk).join('') === old.join('');
+}
+
+const turnList = (turns: number[]) =>
+  `${turns.length > 1 ? 'turns' : 'turn'} ${new Intl.ListFormat('en-GB').format(turns.map(String))}`;
+
+export function snapshotsOf({ n, pre, post, outcome }: Turn): Span {
+  if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };
+  throw new Refusal(`Turn ${n} has no snapshots${outcome === 'running' ? ' yet' : ', because taking them failed'}.`);
+}

@@ -1,0 +1,69 @@
+import type { NotCovered } from '../../shared/snapshots';
+import type { Session } from '../../shared/workspace';
+import type { Serial } from '../serial';
+import type { FolderSet } from '../snapshots/folder-set';
+import type { Store } from '../snapshots/store';
+
+/** A session's recording, as its folder sees it. */
+export interface FolderUser {
+  readonly openTurn: number | null;
+  filesChanged(): void;
+  showProgress(progress: Session['progress']): void;
+  /** Another session's turn ran at the same time, so the open turn may hold that one's changes. */
+  overlapped(): void;
+  refreshBaseline(): Promise<void>;
+}
+
+/** What all sessions that work in one folder share, whatever their project. */
+export interface Place {
+  users: Set<FolderUser>;
+  /** Held for the length of a restore. Prompts wait for it. */
+  lock: Serial;
+}
+
+/** The folders that one session records: its own, and its extra ones. */
+export class SessionFolders {
+  constructor(
+    readonly store: Store,
+    readonly folder: FolderSet,
+    /** Sorted by root, so that all sessions take the locks in the same order. */
+    private readonly places: Place[],
+    /** The extra folders that are not recorded. */
+    readonly notCovered: NotCovered[],
+  ) {}
+
+  /** All who work in any of these folders. */
+  get users(): FolderUser[] {
+    return [...new Set(this.places.flatMap(({ users }) => [...users]))];
+  }
+
+  /** The locks of all these folders, as one. */
+  get lock(): Pick<Serial, 'busy' | 'run' | 'drained'> {
+    const locks = this.places.map(({ lock }) => lock);
+    const busy = () => locks.find((lock) => lock.busy);
+    return {
+      busy: !!busy(),
+      run: <T>(task: () => T | Promise<T>) =>
+        locks.reduce(
+          (inner, lock) => () => lock.run(inner),
+          async () => task(),
+        )(),
+      async drained() {
+        while (busy()) await busy()?.drained();
+      },
+    };
+  }
+
+  join(user: FolderUser): void {
+    for (const { users } of this.places) users.add(user);
+  }
+
+  leave(user: FolderUser): void {
+    for (const { users } of this.places) users.delete(user);
+  }
+
+  noteOverlap(): void {
+    const midTurn = this.users.filter((user) => user.openTurn !== null);
+    if (midTurn.length > 1) for (const user of midTurn) user.overlapped();
+  }
+}
