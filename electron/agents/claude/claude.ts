@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Adapter } from '../adapter';
-import { inEmptyRuledInput } from '../signals/cursor';
+import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
-import { offers, passes } from '../signals/flags';
+import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { interpretClaude } from './interpreter';
 import { claudeSource } from './source';
 
-const PICKS_CONVERSATION = ['-c', '--continue', '-r', '--resume', '--session-id', '--from-pr', '--teleport'];
+const PICKERS = {
+  alone: ['-c', '--continue', '--fork-session'],
+  withValue: ['-r', '--resume', '--session-id', '--from-pr', '--teleport'],
+};
 
 /** A longer paste, or one of four lines, reaches the model marked as text that may not be the user's own. */
 const SHORT_PASTE = /[^\n]{1,350}\n?|\n/gu;
@@ -29,12 +32,12 @@ export const claude: Adapter = {
 
   async launch(request) {
     const { args, help, addDirs, prompt, conversation } = request;
-    const names = !conversation && offers(help, '--session-id') && !passes(args, ...PICKS_CONVERSATION);
+    const names = !conversation && offers(help, '--session-id') && !picks(args, PICKERS);
     const id = names ? randomUUID() : conversation;
     const config = agentFolder(request, 'CLAUDE_CONFIG_DIR', '.claude');
     return {
       args: [
-        ...args,
+        ...userArgs(request, PICKERS),
         ...(id ? [conversation ? '--resume' : '--session-id', id] : []),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
         ...(prompt ? ['--', plain(prompt)] : []),
@@ -45,6 +48,9 @@ export const claude: Adapter = {
     };
   },
 
-  showsEmptyInput: inEmptyRuledInput,
+  showsEmptyInput(screen) {
+    const { before, typedAfter, row } = aroundCursor(screen);
+    return /^[❯>]\s$/.test(before) && !typedAfter && row(-1).startsWith('─') && row(1).startsWith('─');
+  },
   promptKeys: (text) => (plain(text).match(SHORT_PASTE) ?? []).map(paste).join(''),
 };

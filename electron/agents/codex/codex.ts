@@ -2,11 +2,13 @@ import path from 'node:path';
 import type { Adapter } from '../adapter';
 import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
-import { offers, optionalFlag } from '../signals/flags';
+import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { interpretCodex } from './interpreter';
 import { codexSource } from './source';
+
+const PICKERS = { alone: ['--last', '--all'], withValue: ['resume', 'fork'] };
 
 /** Braille dots drift through the input for a while after the start. */
 const BLANK = /^[\s\u2800-\u28ff]*$/;
@@ -22,7 +24,7 @@ export const codex: Adapter = {
   submitKeys: ['\t'],
 
   async launch(request) {
-    const { args, help, addDirs, prompt, conversation } = request;
+    const { help, addDirs, prompt, conversation } = request;
     const rollouts = path.join(agentFolder(request, 'CODEX_HOME', '.codex'), 'sessions');
     return {
       args: [
@@ -32,7 +34,7 @@ export const codex: Adapter = {
         // No flag chooses the thread's id, but the title can tell it.
         ...(offers(help, '--config') ? ['--config', "tui.terminal_title=['thread-id']"] : []),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
-        ...args,
+        ...userArgs(request, PICKERS),
         ...(prompt ? ['--', asPlainText(prompt)] : []),
       ],
       env: {},

@@ -15,9 +15,11 @@ const apiError = z.object({ error: z.object({ message: z.string() }) });
 export const interpretCodex: Interpreter<CodexSignal> = (report) => {
   const reports = new StatusReports();
   /** Codex's own unit of work, which is a turn only once it has a prompt: compaction is a task too. */
-  let task: { id: string; isTurn: boolean; model?: string } | undefined;
+  let task: { isTurn: boolean; model?: string } | undefined;
   /** A goal makes Codex start one turn after another. The user starts the first. */
   let goal = { objective: '', begun: true };
+  /** The slash command that the next message belongs to. */
+  let command = '';
 
   function prompt(thread: string, text: string, from: 'user' | 'agent' = 'user') {
     if (!task) return;
@@ -28,22 +30,30 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
   }
 
   function readItem(thread: string, item: Item) {
-    if (item.type === 'UserMessage') prompt(thread, asWritten(item.content));
-    else if (item.type === 'AgentMessage') {
-      if (!task?.isTurn) prompt(thread, '', 'agent');
-      report.details({ reply: item.content });
-    } else if (task?.isTurn) return;
-    else if (item.type === 'EnteredReviewMode') prompt(thread, '/review');
-    else if (item.type === 'ContextCompaction') report.localCommand();
-    else if (item.type === 'CommandExecution' && item.source === 'user_shell') {
-      prompt(thread, `!${item.command.at(-1)}`);
+    switch (item.type) {
+      case 'EnteredReviewMode':
+        command = '/review ';
+        return;
+      case 'UserMessage':
+        prompt(thread, command + asWritten(item.content));
+        command = '';
+        return;
+      case 'AgentMessage':
+        if (!task?.isTurn) prompt(thread, '', 'agent');
+        return report.details({ reply: item.content });
+      case 'CommandExecution':
+        if (item.source === 'user_shell' && !task?.isTurn) prompt(thread, `!${item.command.at(-1)}`);
+        return;
+      case 'ContextCompaction':
+        return report.localCommand();
+      default:
     }
   }
 
   function readMain(thread: string, payload: Payload) {
     switch (payload.type) {
       case 'task_started': {
-        task = { id: payload.turn_id, isTurn: false };
+        task = { isTurn: false };
         const trigger = payload.turn_attribution?.turn_trigger;
         if (trigger === 'goal') {
           prompt(thread, `/goal ${goal.objective}`.trim(), goal.begun ? 'agent' : 'user');
@@ -58,9 +68,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
         if (task) task.model = payload.model;
         return;
       case 'item_completed':
-        // A background command reports under its old task when it ends.
-        if (payload.turn_id === task?.id) readItem(thread, payload.item);
-        return;
+        return readItem(thread, payload.item);
       case 'token_usage_record': {
         if (!task?.isTurn) return;
         const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = payload.turn_token_usage;
@@ -85,7 +93,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
     const { thread, subagent, record } = signal;
     const payload = parseRecord(record);
     if (!payload) return;
-    // Codex says "done" while its subagents still work, so only the records can keep the turn open.
+    // Codex says "done" while its subagents still work. If one fails, only its own rollout says so.
     const news = subagentNews(thread, payload);
     if (news?.kind === 'started') report.workers.add(news.thread);
     if (news?.kind === 'completed' || news?.kind === 'interrupted') report.workers.delete(news.thread);

@@ -18,10 +18,9 @@ export type Item = z.infer<typeof item>;
 const event = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('task_started'),
-    turn_id: z.string(),
     turn_attribution: z.object({ turn_trigger: z.string().nullish() }).nullish(),
   }),
-  z.object({ type: z.literal('item_completed'), thread_id: z.string().optional(), turn_id: z.string(), item }),
+  z.object({ type: z.literal('item_completed'), thread_id: z.string().optional(), item }),
   z.object({ type: z.literal('task_complete'), error: z.object({ message: z.string() }).nullish() }),
   z.object({ type: z.literal('turn_aborted') }),
   z.object({ type: z.literal('thread_goal_updated'), goal: z.object({ objective: z.string() }) }),

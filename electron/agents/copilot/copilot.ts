@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import type { Adapter } from '../adapter';
-import { inEmptyRuledInput } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
-import { offers, optionalFlag, passes } from '../signals/flags';
+import { offers, optionalFlag, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
 import { copilotSource } from './source';
 
-const PICKS_CONVERSATION = ['--continue', '-r', '--resume', '--session-id', '--connect'];
+const PICKERS = { alone: ['--continue'], withValue: ['-r', '--resume', '--session-id', '--connect'] };
 const CTRL_Q = '\x11';
 
 export const copilot: Adapter = {
@@ -24,14 +24,14 @@ export const copilot: Adapter = {
   async launch(request) {
     const { args, help, scratch, addDirs, prompt, conversation } = request;
     const namable = offers(help, '--session-id');
-    const id = conversation ?? (namable && !passes(args, ...PICKS_CONVERSATION) ? randomUUID() : undefined);
+    const id = conversation ?? (namable && !picks(args, PICKERS) ? randomUUID() : undefined);
     const folders = {
       sessions: path.join(agentFolder(request, 'COPILOT_HOME', '.copilot'), 'session-state'),
       logs: scratch,
     };
     return {
       args: [
-        ...args,
+        ...userArgs(request, PICKERS),
         ...(id ? [`${namable ? '--session-id' : '--resume'}=${id}`] : []),
         // Its log names each conversation that it opens. A private folder tells that log from those of other instances.
         ...optionalFlag(request, '--log-dir', scratch),
@@ -49,6 +49,6 @@ export const copilot: Adapter = {
     };
   },
 
-  showsEmptyInput: inEmptyRuledInput,
+  showsEmptyInput,
   promptKeys: (text) => paste(asPlainText(text, '!')),
 };

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { AgentTerminal } from '../adapter';
 import { ConversationLogs } from '../signals/conversation-logs';
-import { inEmptyRuledInput } from '../signals/cursor';
 import { LineTail, listFolder, type RecordTail } from '../signals/files';
 import type { Source } from '../signals/follow';
 import { parseEvent } from './events';
+import { showsEmptyInput } from './input';
 import type { CopilotSignal } from './interpreter';
 
 const PROGRESS_OSC = 9;
@@ -32,7 +32,7 @@ export function copilotSource(
   function readStartup(): CopilotSignal[] {
     if (startup === 'ready') return [];
     const asksTrust = screen.lines().some((line) => line.includes('Confirm folder trust'));
-    const shown = asksTrust ? 'trust' : inEmptyRuledInput(screen) ? 'ready' : startup;
+    const shown = asksTrust ? 'trust' : showsEmptyInput(screen) ? 'ready' : startup;
     return shown && shown !== startup ? [{ startup: (startup = shown) }] : [];
   }
 

@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter';
-import { offers, optionalFlag } from '../signals/flags';
+import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { allowFolders } from './config';
@@ -7,6 +7,8 @@ import { showsEmptyInput } from './input';
 import { interpretOpenCode } from './interpreter';
 import { planServer } from './server';
 import { openCodeSource } from './source';
+
+const PICKERS = { alone: ['-c', '--continue', '--fork'], withValue: ['-s', '--session'] };
 
 export const opencode: Adapter = {
   id: 'opencode',
@@ -22,7 +24,7 @@ export const opencode: Adapter = {
     const server = offers(help, '--port') ? await planServer(args, env) : undefined;
     return {
       args: [
-        ...args,
+        ...userArgs(request, PICKERS),
         ...(server ? optionalFlag(request, '--port', String(server.port)) : []),
         // The user's settings could otherwise open the port to the network.
         ...(server ? optionalFlag(request, '--hostname', '127.0.0.1') : []),

@@ -30,10 +30,3 @@ export function aroundCursor({ xterm }: Screen): CursorView {
     row,
   };
 }
-
-/** Whether the cursor is in an empty one-line input, marked `❯`, between two rules. */
-export function inEmptyRuledInput(screen: Screen): boolean {
-  const cursor = aroundCursor(screen);
-  const ruled = [-1, 1].every((offset) => cursor.row(offset).startsWith('─'));
-  return ruled && /^[❯>]\s$/.test(cursor.before) && !cursor.typedAfter;
-}

@@ -2,10 +2,25 @@
 export const offers = (help: string, flag: string): boolean => help.split(/[^\w-]+/).includes(flag);
 
 /** Whether the user's own arguments hold one of these flags, as `--flag` or `--flag=value`. */
-export const passes = (args: string[], ...flags: string[]): boolean =>
+const passes = (args: string[], ...flags: string[]): boolean =>
   args.some((arg) => flags.some((flag) => arg === flag || arg.startsWith(`${flag}=`)));
 
 /** `[flag, ...values]` if this version has the flag and the user has not passed it, else nothing. */
 export function optionalFlag(request: { help: string; args: string[] }, flag: string, ...values: string[]): string[] {
   return offers(request.help, flag) && !passes(request.args, flag) ? [flag, ...values] : [];
+}
+
+/** The flags with which a user picks a conversation: those that stand alone, and those that a value may follow. */
+export interface Pickers {
+  alone: string[];
+  withValue: string[];
+}
+
+export const picks = (args: string[], { alone, withValue }: Pickers): boolean => passes(args, ...alone, ...withValue);
+
+/** The user's arguments. On a resume their pick is dropped: it was for the first launch, and would clash. */
+export function userArgs(request: { args: string[]; conversation?: string }, pickers: Pickers): string[] {
+  const { args, conversation } = request;
+  const isValue = (arg: string, before = '') => pickers.withValue.includes(before) && !arg.startsWith('-');
+  return conversation ? args.filter((arg, index) => !picks([arg], pickers) && !isValue(arg, args[index - 1])) : args;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import type { Size } from '../../terminal/screen';
 import type { AgentEvent } from '../adapter';
 import type { Interpreter } from './follow';
 import { TurnReporter } from './turn-reporter';
@@ -13,11 +14,19 @@ export interface Batch<Signal = unknown> {
 const TICK_MS = 30;
 const AFTERMATH_MS = 5000;
 
-export const recordingFile = (agent: string, scenario: string): string =>
-  path.join(import.meta.dirname, '..', agent, 'recordings', `${scenario}.jsonl`);
+/** Screens by name, each as the output that draws it. */
+export type Screens = Record<string, { size: Size; output: string }>;
+
+export const recordingFile = (agent: string, name: string): string =>
+  path.join(import.meta.dirname, '..', agent, 'recordings', name);
+
+export const recordedScreens = (agent: string): Screens =>
+  JSON.parse(readFileSync(recordingFile(agent, 'screens.json'), 'utf8'));
 
 export function recording<Signal>(agent: string, scenario: string): Batch<Signal>[] {
-  const lines = readFileSync(recordingFile(agent, scenario), 'utf8').trimEnd().split('\n');
+  const lines = readFileSync(recordingFile(agent, `${scenario}.jsonl`), 'utf8')
+    .trimEnd()
+    .split('\n');
   return lines.map((line) => JSON.parse(line));
 }
 
@@ -54,4 +63,16 @@ export function outline(events: AgentEvent[]): string[] {
         return [];
     }
   });
+}
+
+/** All that the events say of each turn. */
+export function turnsIn(events: AgentEvent[]): object[] {
+  const turns: { prompt: string }[] = [];
+  for (const event of events) {
+    const open = turns.at(-1);
+    if (event.type === 'turn-started') turns.push({ ...event });
+    else if (open && event.type === 'prompt-added') open.prompt += `\n\n${event.prompt}`;
+    else if (open && (event.type === 'turn-details' || event.type === 'turn-ended')) Object.assign(open, event);
+  }
+  return turns;
 }
