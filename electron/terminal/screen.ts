@@ -69,8 +69,12 @@ export class Screen {
 
   /** Output that brings a fresh terminal of the same size to this state. */
   serialize(): string {
+    const { cursorX, cursorY } = this.xterm.buffer.active;
+    // After a last row that is full, the serializer leaves the cursor one column too far left.
+    const placeable = cursorX < this.xterm.cols && !this.xterm.modes.originMode;
+    const cursor = placeable ? `\x1b[${cursorY + 1};${cursorX + 1}H` : '';
     // The serializer keeps mouse tracking but not its encoding, without which clicks arrive as garbage.
-    return this.#serializer.serialize() + (this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '');
+    return this.#serializer.serialize() + cursor + (this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '');
   }
 
   /** Resolves once everything written so far is on the screen. */
