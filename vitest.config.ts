@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: 'agents',
           include: ['e2e/agents/**/*.test.ts'],
-          testTimeout: 600_000,
+          testTimeout: 300_000,
           hookTimeout: 180_000,
           expect: { poll: { timeout: 90_000, interval: 50 } },
         },

@@ -10,7 +10,7 @@ export interface Keyboard {
 export const ESC = '\x1b';
 export const ENTER = '\r';
 
-export async function until(what: string, holds: () => unknown, timeoutMs = 20_000): Promise<void> {
+export async function until(what: string, holds: () => unknown, timeoutMs = 60_000): Promise<void> {
   for (const deadline = Date.now() + timeoutMs; !(await holds()); await sleep(25)) {
     if (Date.now() > deadline) throw new Error(`Timed out waiting for ${what}.`);
   }

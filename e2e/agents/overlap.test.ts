@@ -53,7 +53,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
 
     // These two wake up when the command ends.
     if (agent === 'claude' || agent === 'copilot') {
-      world.model.on('Background job', '[[write woken.txt w]]');
+      world.model.onNextUnscripted('[[write woken.txt w]]');
       expected.push({ files: ['woken.txt'], outcome: 'done', startedBy: 'agent', approximate: true, estimated: false });
     }
     writeFileSync(exit, '');
@@ -107,7 +107,7 @@ test('codex: each turn that a goal starts is recorded', async ({ world }) => {
   world.model.on('Polish the shop', `[[write a.txt a]] [[stall ${session.id}]]`);
   await submit(session, '/goal Polish the shop');
   await world.model.reached(session.id);
-  world.model.on('Polish the shop', `[[stall ${session.id}-2]] [[write b.txt b]] [[hold ${session.id}-3]]`);
+  world.model.onNextUnscripted(`[[stall ${session.id}-2]] [[write b.txt b]] [[hold ${session.id}-3]]`);
   world.model.release(session.id);
   await until('the next pre', async () => (await session.turns())[1]?.pre);
   world.model.release(`${session.id}-2`);

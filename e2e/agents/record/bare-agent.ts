@@ -56,6 +56,7 @@ export async function startBareAgent(adapter: Adapter, { prompt, untrusted, env:
     ready,
     keys: async (text: string) => terminal.write(text),
     screen: async () => screen.lines().join('\n'),
+    picture: () => ({ size: screen.size, output: screen.serialize() }),
     started: (turns: number) => until(`turn ${turns} to start`, () => count('turn-started') >= turns),
     ended: (turns: number) => until(`turn ${turns} to end`, () => count('turn-ended') >= turns && state() === 'idle'),
     blocked: () => until('a dialog', () => state() === 'blocked'),

@@ -1,13 +1,14 @@
-// Records the signals of the real agents again, for the adapters' unit tests:
-//   npx tsx e2e/support/isolated.ts tsx e2e/agents/record/record.ts [AGENT...] [SCENARIO...]
+// Records the signals and screens of the real agents again, for the adapters' unit tests:
+//   npm run record:agents -- [AGENT...] [SCENARIO... | screens]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { adapters } from '../../../electron/agents/adapters';
 import { outline, recordingFile } from '../../../electron/agents/signals/replay';
-import { AGENT_IDS } from '../../support/agent-homes';
-import { startBareAgent } from './bare-agent';
-import { SCENARIOS } from './scenarios';
-import { scrub } from './scrub';
+import { AGENT_IDS, type AgentId } from '../../support/agent-homes';
+import { startBareAgent, type BareAgent, type Setup } from './bare-agent';
+import { ASKS, SCENARIOS } from './scenarios';
+import { collectScreens } from './screens';
+import { scrub, scrubScreens } from './scrub';
 
 /** Those that the arguments name, or all if they name none. */
 function chosen<Name extends string>(names: readonly Name[]): readonly Name[] {
@@ -15,22 +16,35 @@ function chosen<Name extends string>(names: readonly Name[]): readonly Name[] {
   return named.length > 0 ? named : names;
 }
 
+async function record(id: AgentId, name: string, setup: Setup, take: (agent: BareAgent) => Promise<string>) {
+  const adapter = adapters.find((candidate) => candidate.id === id);
+  if (!adapter) throw new Error(`There is no adapter for ${id}.`);
+  const agent = await startBareAgent(adapter, setup);
+  const file = recordingFile(id, name);
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, await take(agent));
+  } catch (error) {
+    console.error(`${String(error)}\n${await agent.screen()}`);
+    process.exitCode = 1;
+  }
+  await agent.stop();
+  const events = outline(agent.events).map((line) => line.replace(/\s+/g, ' ').slice(0, 40));
+  console.log(`${id} ${name}: ${events.join(' | ')}`);
+}
+
 for (const id of chosen(AGENT_IDS)) {
-  for (const name of chosen(Object.keys(SCENARIOS))) {
+  for (const name of chosen([...Object.keys(SCENARIOS), 'screens'])) {
     const scenario = SCENARIOS[name];
-    const adapter = adapters.find((candidate) => candidate.id === id);
-    if (!scenario || !adapter || scenario.only?.includes(id) === false) continue;
-    const agent = await startBareAgent(adapter, scenario);
-    try {
-      await scenario.play(agent, id);
-      const file = recordingFile(id, name);
-      mkdirSync(path.dirname(file), { recursive: true });
-      writeFileSync(file, agent.batches.map((batch) => `${scrub(batch, agent.root)}\n`).join(''));
-    } catch (error) {
-      console.error(`${String(error)}\n${(await agent.screen()).replace(/\n+/g, '\n')}`);
-      process.exitCode = 1;
+    if (!scenario) {
+      await record(id, 'screens.json', { env: ASKS }, async (agent) =>
+        scrubScreens(`${JSON.stringify(await collectScreens(agent, id), null, 2)}\n`, agent.root),
+      );
+    } else if (scenario.only?.includes(id) ?? true) {
+      await record(id, `${name}.jsonl`, scenario, async (agent) => {
+        await scenario.play(agent, id);
+        return scrub(agent.batches, agent.root);
+      });
     }
-    await agent.stop();
-    console.log(`${id} ${name}: ${outline(agent.events).join(' | ')}`);
   }
 }

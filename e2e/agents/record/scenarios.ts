@@ -9,7 +9,7 @@ interface Scenario extends Setup {
   play(agent: BareAgent, id: AgentId): Promise<unknown>;
 }
 
-const ASKS = { COPILOT_ALLOW_ALL: 'false' };
+export const ASKS = { COPILOT_ALLOW_ALL: 'false' };
 
 async function holdFirstTurn(agent: BareAgent, script: string) {
   await agent.send(script);
@@ -68,7 +68,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   joined: {
     async play(agent) {
-      await holdFirstTurn(agent, '[[hold gate]] [[sh true]]');
+      await holdFirstTurn(agent, '[[hold gate]] [[write a.txt one]]');
       await submit(agent, '[[say Both.]]');
       await agent.inputTaken();
       agent.model.release('gate');
@@ -108,11 +108,24 @@ export const SCENARIOS: Record<string, Scenario> = {
     only: ['codex'],
     async play(agent, id) {
       await agent.ready();
-      await submit(agent, '/goal [[hold gate]]');
+      agent.model.on('Polish it', '[[stall gate]]');
+      await submit(agent, '/goal Polish it');
       await agent.model.reached('gate');
       await agent.started(1);
+      agent.model.onNextUnscripted('[[hold next]]');
+      agent.model.release('gate');
+      await sees(agent, /Let me think/);
       await HABITS[id].interrupt(agent);
+      await agent.ended(2);
+    },
+  },
+  'review-and-failed-subagent': {
+    only: ['codex'],
+    async play(agent) {
+      await agent.send('[[subagent <<fail 400>>]]');
       await agent.ended(1);
+      await submit(agent, '/review the cart');
+      await agent.ended(2);
     },
   },
   commands: {

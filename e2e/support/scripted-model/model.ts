@@ -30,6 +30,7 @@ export class ScriptedModel {
   readonly #scripts = new Map<string, Step[]>();
   readonly #stepsAfterCall = new Map<string, Step[]>();
   readonly #gates = new Map<string, { reached: Latch; released: Latch }>();
+  #unprompted: Step[] = [];
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
@@ -44,6 +45,11 @@ export class ScriptedModel {
   /** Plays `script` for any prompt that contains `prompt`, so that prompts can be in plain words. */
   on(prompt: string, script: string | Step[]): void {
     this.#scripts.set(prompt, typeof script === 'string' ? parseScript(script) : script);
+  }
+
+  /** Plays `script` for the next request that holds none, as when an agent starts a turn by itself. */
+  onNextUnscripted(script: string): void {
+    this.#unprompted = parseScript(script);
   }
 
   /** Resolves once a reply has come to `[[hold gate]]` or `[[stall gate]]`. */
@@ -81,7 +87,7 @@ export class ScriptedModel {
     this.heard.push(...texts);
     const script = texts.map((text) => this.#scriptIn(text)).findLast((steps) => steps.length > 0);
     const result = news.findLast((message) => message.from === 'tool');
-    return script ?? this.#stepsAfterCall.get(result?.callId ?? '') ?? [];
+    return script ?? this.#stepsAfterCall.get(result?.callId ?? '') ?? this.#unprompted.splice(0);
   }
 
   #scriptIn(text: string): Step[] {
