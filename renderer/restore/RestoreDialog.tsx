@@ -1,4 +1,5 @@
 import { useCallback, useState } from 'react';
+import type { Resolutions } from '../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../shared/turns';
 import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer, type Answer } from '../engine/calls';
@@ -10,15 +11,23 @@ import { Dialog } from '../ui/Dialog';
 import { Checkbox, Choice } from '../ui/fields';
 import { Note } from '../ui/Note';
 import { announce } from '../ui/toasts';
+import { ChooseSides } from './ChooseSides';
+import { ConflictOffers } from './ConflictOffers';
 import { previewRestore } from './requests';
 import { RestorePreview } from './RestorePreview';
 import { wordingOf } from './wording';
 
+interface Plan {
+  request: RestoreRequest;
+  /** The reason of a refusal that the user has chosen to force. */
+  overruled?: string;
+  resolutions?: Resolutions;
+}
+
 /** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
 export function RestoreDialog({ session, request: asked }: { session: Session; request: RestoreRequest }) {
   const { restores } = useTimeline(session.id);
-  // `overruled` is the reason of a refusal that the user has chosen to force.
-  const [plan, setPlan] = useState<{ request: RestoreRequest; overruled?: string }>({ request: asked });
+  const [plan, setPlan] = useState<Plan>({ request: asked });
   const { request, overruled } = plan;
 
   const restore = useCallback(
@@ -27,6 +36,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
         sessionId: session.id,
         request: plan.request,
         force: plan.overruled !== undefined,
+        resolutions: plan.resolutions,
         dryRun,
       }),
     [session.id, plan],
@@ -36,6 +46,8 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
   // The folder can change after the preview, so the real restore can still be refused.
   const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
   const answer: Answer<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
+
+  const [choosingFor, setChoosingFor] = useState<Plan>();
 
   const action = useAction(async () => {
     const result = await restore(false);
@@ -49,6 +61,12 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
   const possible = result?.status === 'preview' && result.changes.length > 0;
   const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
   const { title, description, confirm } = wordingOf(request, restores);
+
+  // Choices already made lead straight to any further ones, as when a second turn conflicts too.
+  if (result?.status === 'conflict' && result.conflicts && (choosingFor === plan || plan.resolutions)) {
+    const onChosen = (chosen: Resolutions) => setPlan({ ...plan, resolutions: { ...plan.resolutions, ...chosen } });
+    return <ChooseSides title={title} conflicts={result.conflicts} onChosen={onChosen} />;
+  }
 
   return (
     <Dialog
@@ -82,12 +100,24 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
           <Checkbox
             label="Restore anyway"
             checked={overruled !== undefined}
-            onChange={(force) => setPlan({ request, overruled: force ? forceable : undefined })}
+            onChange={(force) => setPlan({ ...plan, overruled: force ? forceable : undefined })}
           />
         </>
       )}
       <Answered answer={answer} loading="Working out what would change…">
-        {(value) => <RestorePreview sessionId={session.id} result={value} />}
+        {(value) =>
+          value.status === 'conflict' ? (
+            <ConflictOffers
+              session={session}
+              request={request}
+              conflict={value}
+              onRequest={(wider) => setPlan({ request: wider })}
+              onChooseSides={() => setChoosingFor(plan)}
+            />
+          ) : (
+            <RestorePreview result={value} />
+          )
+        }
       </Answered>
     </Dialog>
   );

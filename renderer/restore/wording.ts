@@ -1,14 +1,11 @@
 import type { Restore, RestoreRequest } from '../../shared/turns';
+import { turnList } from '../text/format';
 
 /** What the restore dialog says about a request. */
 export function wordingOf(request: RestoreRequest, restores: Restore[]) {
   switch (request.kind) {
     case 'undo':
-      return {
-        title: `Undo turn ${request.turn}`,
-        description: 'Takes out this turn’s changes. Later turns and your own edits stay.',
-        confirm: `Undo turn ${request.turn}`,
-      };
+      return undoWording(request);
     case 'redo':
       return {
         title: `Put turn ${request.turn} back`,
@@ -30,4 +27,23 @@ export function wordingOf(request: RestoreRequest, restores: Restore[]) {
       };
     }
   }
+}
+
+function undoWording({ turn, file, hunk, also = [] }: RestoreRequest & { kind: 'undo' }) {
+  const later = also.toSorted((a, b) => a - b);
+  const stays = 'Other turns and your own edits stay.';
+  if (!file) {
+    const title = `Undo ${turnList([turn, ...later])}`;
+    return {
+      title,
+      description: `Takes out ${later.length > 0 ? 'their' : 'this turn’s'} changes. ${stays}`,
+      confirm: title,
+    };
+  }
+  const part = hunk ? `its change at line ${hunk.newStart + 1} of ${file}` : `its changes to ${file}`;
+  return {
+    title: `Undo ${hunk ? 'one hunk' : 'one file'} of turn ${turn}`,
+    description: `Takes out ${part}${later.length > 0 ? `, and all of ${turnList(later)}` : ''}. Everything else stays.`,
+    confirm: hunk ? 'Undo the hunk' : 'Undo the file',
+  };
 }

@@ -2,6 +2,7 @@ import { lazy, Suspense, useEffect } from 'react';
 import type { Session } from '../../shared/workspace';
 import { useFollowTimeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen, useWorkspace } from '../engine/workspace';
+import { AgentNote } from '../restore/AgentNote';
 import { useViewFocus } from '../shell/focus';
 import { useReviewing } from '../shell/navigation';
 import { TerminalView } from '../terminal/TerminalView';
@@ -37,6 +38,7 @@ export function SessionView({ session }: { session: Session }) {
         {isOpen(session) && (
           <div inert={reviewing} className={`flex h-full flex-col ${reviewing ? 'invisible' : ''}`}>
             <TerminalView session={session} />
+            <AgentNote session={session} />
             <QueuedPrompts session={session} />
             {manual && isLive(session) && <ManualTurnControls session={session} />}
           </div>
