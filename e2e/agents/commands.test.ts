@@ -1,6 +1,7 @@
+import { mkdirSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { AGENT_IDS } from '../support/agent-homes';
-import { writeFiles } from '../support/repository';
+import { readFiles, writeFiles } from '../support/repository';
 import { ENTER, ESC, HABITS, sees, submit, until } from './habits';
 import { EXACT, testIn } from './world';
 
@@ -12,7 +13,8 @@ describe.each(AGENT_IDS)('%s', (agent) => {
   test('a ! command and a slash command that drives the model are turns; other commands are not', async ({ world }) => {
     const session = await world.start(agent);
     await session.keys(ENTER);
-    await submit(session, '/init all');
+    // Without an argument, OpenCode takes Enter for a choice among completions.
+    await submit(session, agent === 'opencode' ? '/init all' : '/init');
     await session.recorded(1);
     await submit(session, '/compact');
     await sees(session, /compacted|Compaction (·|completed)/i);
@@ -22,8 +24,8 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await habits.runCommand(session, 'echo one > one.txt');
 
     expect(await session.recorded(2)).toMatchObject([
-      // OpenCode tells only the text that the command stands for.
-      { prompt: expect.stringMatching(agent === 'opencode' ? /AGENTS\.md/ : /^\/init/), reply: 'Done.', files: [] },
+      // Codex and OpenCode tell only the text that the command stands for.
+      { prompt: expect.stringMatching(/^\/init$|AGENTS\.md/), reply: 'Done.', files: [] },
       { prompt: '!echo one > one.txt', files: ['one.txt'], outcome: 'done', ...EXACT },
     ]);
   });
@@ -69,4 +71,13 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       { prompt: '[[write b.txt b]]', files: ['b.txt'], ...EXACT },
     ]);
   });
+});
+
+test('opencode: a further folder is open to it without a dialog', async ({ world }) => {
+  const library = `${world.turnwise.root}/library`;
+  mkdirSync(library);
+  const session = await world.start('opencode', '--add-dir', library, '--prompt', `[[write ${library}/a.txt a]]`);
+
+  expect(await session.status()).toMatchObject({ state: 'idle', turnCount: 1 });
+  expect(readFiles(library)).toEqual({ 'a.txt': 'a\n' });
 });

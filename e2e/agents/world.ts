@@ -39,7 +39,7 @@ class World {
 }
 
 /** One session, driven by the built `turnwise` command. Keys and polling take the API, which is quicker. */
-export class AgentSession {
+class AgentSession {
   constructor(
     private readonly turnwise: Turnwise,
     private readonly client: Awaited<ReturnType<Turnwise['connect']>>,

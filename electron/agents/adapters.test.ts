@@ -86,7 +86,7 @@ describe.each(Object.keys(INTERPRETERS))('the recorded signals of %s', (agent) =
   test('make turns of /init and a ! command, none of /compact, and follow a fresh conversation', () => {
     const events = play('commands');
     expect(turnsIn(events)).toMatchObject([
-      { prompt: expect.stringMatching(agent === 'opencode' ? /AGENTS\.md/ : /^\/init/), outcome: 'done' },
+      { prompt: expect.stringMatching(/^\/init$|AGENTS\.md/), outcome: 'done' },
       { prompt: '!echo one > a.txt', trigger: 'key', outcome: 'done' },
       { prompt: '[[say Fresh.]]', reply: 'Fresh.', outcome: 'done' },
     ]);

@@ -131,7 +131,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   commands: {
     async play(agent, id) {
       await agent.ready();
-      await submit(agent, '/init all');
+      await submit(agent, id === 'opencode' ? '/init all' : '/init');
       await agent.ended(1);
       await agent.ready();
       await submit(agent, '/compact');
