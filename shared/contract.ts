@@ -1,5 +1,6 @@
 import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
 import { z } from 'zod';
+import { landingContract } from './landing';
 import { reviewContract } from './review';
 import { preferences, snapshotSettings, type Preferences, type SnapshotSettings } from './settings';
 import type { FileChange, FileContent } from './snapshots';
@@ -125,6 +126,7 @@ export const contract = {
       .input(z.object({ dryRun: z.boolean().default(false), early: z.string().optional() }))
       .output(type<SweepResult>()),
   },
+  landing: landingContract,
 };
 
 export type Api = ContractRouterClient<typeof contract>;

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
 import { messageOf } from '../refusal';
 import { addEngineCommands } from './commands/engine';
+import { addLandingCommands } from './commands/land';
 import { addRestoreCommands } from './commands/restores';
 import { addSessionCommands } from './commands/sessions';
 import { addTerminalCommands } from './commands/terminal';
@@ -34,7 +35,14 @@ program.argument('[folder]', 'open the app, and this repository in it').action((
   return openApp(global, folder);
 });
 
-for (const add of [addSessionCommands, addTerminalCommands, addTurnCommands, addRestoreCommands, addEngineCommands]) {
+for (const add of [
+  addSessionCommands,
+  addTerminalCommands,
+  addTurnCommands,
+  addRestoreCommands,
+  addLandingCommands,
+  addEngineCommands,
+]) {
   add(program, global);
 }
 

@@ -1,7 +1,7 @@
 import Connection from 'libsql';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
-import type { CommentRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
+import type { CommentRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
 import { Table } from './table';
 
 export function openDatabase(file: string) {
@@ -42,6 +42,13 @@ export function openDatabase(file: string) {
     }),
     comments: new Table<CommentRow>(connection, 'comments', {}),
     viewed: new Table<ViewedRow>(connection, 'viewed', {}),
+    landings: new Table<LandingRow>(connection, 'landings', {
+      pushed: 'json',
+      undone: 'boolean',
+      turns: 'json',
+      heads: 'json',
+      hookEdits: 'json',
+    }),
     close: () => void connection.close(),
   };
 }

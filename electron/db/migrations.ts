@@ -90,4 +90,25 @@ export const migrations: string[] = [
     PRIMARY KEY (sessionId, key)
   ) STRICT;
   `,
+  `
+  CREATE TABLE landings (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    n         INTEGER NOT NULL,
+    mode      TEXT NOT NULL,
+    branch    TEXT NOT NULL,
+    at        INTEGER NOT NULL,
+    head      TEXT NOT NULL,
+    subject   TEXT NOT NULL,
+    pushed    TEXT NOT NULL,
+    undone    INTEGER NOT NULL,
+    before    TEXT NOT NULL,
+    heads     TEXT NOT NULL,
+    tree      TEXT NOT NULL,
+    afterTurn INTEGER NOT NULL,
+    turns     TEXT NOT NULL,
+    hookEdits TEXT NOT NULL,
+    revert    TEXT,
+    PRIMARY KEY (sessionId, n)
+  ) STRICT;
+  `,
 ];

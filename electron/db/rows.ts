@@ -1,3 +1,4 @@
+import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
 import type { Restore, Turn } from '../../shared/turns';
 
@@ -58,4 +59,21 @@ export interface CommentRow extends Omit<Comment, 'queued'> {
 export interface ViewedRow {
   sessionId: string;
   key: string;
+}
+
+export interface LandingRow extends Landing {
+  sessionId: string;
+  /** The branch's commit before. */
+  before: string;
+  /** The session's history then: its HEAD, any commit being merged, and its merge base, which outlasts a rebase. */
+  heads: string[];
+  /** The worktree as `git add --all` saw it, a tree in the user's repository. */
+  tree: string;
+  /** How many turns the session had, and those of them that were not undone. */
+  afterTurn: number;
+  turns: number[];
+  /** For each file that a hook changed: its blob before and after, with a space between. */
+  hookEdits: string[];
+  /** The commit that undid it, if the branch could not simply go back. */
+  revert: string | null;
 }

@@ -15,6 +15,7 @@ import { resumeSession } from '../sessions/resume';
 import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
+import { landingRoutes } from './landing-routes';
 import { reviewRoutes } from './review-routes';
 
 export interface Services {
@@ -154,6 +155,7 @@ export function createRouter(services: Services) {
     },
 
     review: reviewRoutes(context, sessions),
+    landing: landingRoutes(context, sessions),
 
     snapshots: {
       changes: api.snapshots.changes.handler(async ({ input }) =>

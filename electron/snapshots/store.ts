@@ -124,6 +124,16 @@ export class Store {
     return this.lock.shared(() => readContent(this.objects, blob));
   }
 
+  /** A file's raw content, whatever its size. */
+  bytes(blob: string): Promise<Buffer> {
+    return this.lock.shared(() => this.objects.read('blob', blob));
+  }
+
+  /** The commit that was checked out when a snapshot was taken. */
+  async head(snapshot: string): Promise<string | null> {
+    return (await this.lock.shared(() => readSnapshot(this.objects, snapshot))).position.head;
+  }
+
   image(blob: string): Promise<string | null> {
     return this.lock.shared(() => readImage(this.objects, blob));
   }

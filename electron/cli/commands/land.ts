@@ -1,0 +1,176 @@
+import { Option, type Command } from 'commander';
+import {
+  type LandedFile,
+  type LandingMode,
+  type LandingPlan,
+  type LandResult,
+  type Refused,
+} from '../../../shared/landing';
+import { Refusal } from '../../refusal';
+import { count, oneLine, print, printable, say, table } from '../output';
+import { withSession, type GlobalOptions, type Target } from '../target';
+
+const MODES: Record<LandingMode, string> = {
+  squash: 'as one commit (the default)',
+  merge: 'as one commit a turn, joined by a merge commit',
+  commits: 'as one commit a turn',
+  pr: 'push it, and open a pull request',
+};
+const modes = Object.keys(MODES) as LandingMode[];
+
+interface LandFlags extends Partial<Record<LandingMode, boolean>> {
+  message?: string;
+  into?: string;
+  undo?: boolean;
+  dryRun?: boolean;
+}
+
+interface UpdateFlags {
+  from?: string;
+  markers?: boolean;
+  ask?: boolean;
+  dryRun?: boolean;
+}
+
+export function addLandingCommands(program: Command, global: GlobalOptions): void {
+  const land = program.command('land').description("bring a session's work into its base branch");
+  for (const mode of modes) {
+    land.addOption(new Option(`--${mode}`, MODES[mode]).conflicts(modes.filter((other) => other !== mode)));
+  }
+  land
+    .addOption(
+      new Option('-m, --message <text>', 'the message (default: drafted from the prompts)').conflicts('commits'),
+    )
+    .option('--into <branch>', 'a local branch other than the base')
+    .addOption(new Option('--undo', 'take back the last local landing').conflicts([...modes, 'message', 'into']))
+    .option('--dry-run', 'only show the files, the commits and any conflicts')
+    .action(({ undo, message, into, dryRun, ...flags }: LandFlags) =>
+      withSession(global, async (target) => {
+        if (undo) return undoLanding(global, target, dryRun);
+        const mode = modes.find((one) => flags[one]);
+        report(global, await target.api.landing.land({ sessionId: target.sessionId, mode, message, into, dryRun }));
+      }),
+    );
+
+  program
+    .command('update')
+    .description("merge the base branch into a session's worktree")
+    .option('--from <branch>', 'a branch other than the base')
+    .option('--markers', 'go on despite conflicts, and leave them marked in the files')
+    .option('--ask', 'the same, and queue a prompt that asks the agent to resolve them')
+    .option('--dry-run', 'only show the files and any conflicts')
+    .action((flags: UpdateFlags) => withSession(global, (target) => update(global, target, flags)));
+
+  program
+    .command('landings')
+    .description("list a session's landings")
+    .action(async () => {
+      const landings = await withSession(global, ({ api, sessionId }) => api.landing.list({ sessionId }));
+      const rows = landings.map(({ n, at, mode, branch, head, subject, undone }) => [
+        String(n),
+        new Date(at).toLocaleString(),
+        mode,
+        branch,
+        head.slice(0, 7),
+        undone ? `${subject} (undone)` : subject,
+      ]);
+      if (rows.length === 0) say('This session has not landed.');
+      print(global, landings, rows.length ? table(['LANDING', 'TIME', 'HOW', 'INTO', 'COMMIT', 'SUBJECT'], rows) : '');
+    });
+}
+
+const fileLines = (files: LandedFile[]) =>
+  printable(
+    files
+      .map(({ status, oldPath, path }) => `${status.padEnd(8)}  ${oldPath ? `${oldPath} -> ` : ''}${path}`)
+      .join('\n'),
+  );
+
+const listed = (heading: string, items: string[], advice: string) =>
+  [heading, ...items.map((item) => `  ${item}`), advice].join('\n');
+
+function refuse(global: GlobalOptions, result: unknown, message: string): never {
+  print(global, result);
+  throw new Refusal(message);
+}
+
+const causeOf = ({ reason, output }: Refused) => `${reason} Nothing was changed.${output && `\n\n${output}`}`;
+
+function conflictAdvice({ into, conflicts, behind }: LandingPlan) {
+  const command = `turnwise update --markers${behind?.branch === into ? '' : ` --from ${behind?.branch}`}`;
+  const advice = behind
+    ? `\`${command}\` brings the conflicts into the session's files. With --ask, its agent resolves them.`
+    : `Merge ${into} into the session's folder first.`;
+  return listed(
+    `Nothing was changed, because the session conflicts with ${behind?.branch ?? into} in:`,
+    conflicts,
+    advice,
+  );
+}
+
+function report(global: GlobalOptions, result: LandResult) {
+  if (result.status === 'refused') refuse(global, result, causeOf(result));
+  if (result.status === 'needs-branch')
+    refuse(global, result, `${result.reason} Name the branch to land on with --into.`);
+  if (result.status === 'unresolved') {
+    const advice = 'Remove their conflict markers. For a binary or deleted file, run `git add` or `git rm`.';
+    refuse(global, result, listed('Nothing was changed, because conflicts are still open in:', result.files, advice));
+  }
+  const { plan } = result;
+  if (result.status === 'conflict') refuse(global, result, conflictAdvice(plan));
+
+  const files = count(plan.files.length, 'file');
+  const where = plan.push ? `${plan.push.remote}/${plan.push.branch}` : plan.into;
+  if (result.status === 'done') {
+    const { head, pushed } = result.landing;
+    print(global, result, pushed ? printable(pushed.url ?? '') : fileLines(plan.files));
+    if (pushed)
+      say(`Pushed ${files} to ${where}.${pushed.url && !pushed.opened ? ' The link opens a pull request.' : ''}`);
+    else say(`Landed ${files} on ${where} as ${head.slice(0, 7)}. \`turnwise land --undo\` takes this back.`);
+  } else if (result.status === 'nothing') {
+    print(global, result);
+    say(`Nothing to land: ${plan.push?.again ? where : plan.into} already has all of this session's work.`);
+  } else {
+    print(global, result, fileLines(plan.files));
+    const messages = [...plan.commits, ...(plan.mode === 'commits' ? [] : [plan])].map(({ message }) => message);
+    const subjects = messages.map((message) => oneLine(message.split('\n', 1)[0]!));
+    say(
+      listed(
+        `This would land ${files} on ${where}, in ${count(subjects.length, 'commit')}:`,
+        subjects,
+        'Nothing was changed.',
+      ),
+    );
+  }
+  plan.notes.forEach(say);
+}
+
+async function undoLanding(global: GlobalOptions, { api, sessionId }: Target, dryRun?: boolean) {
+  const result = await api.landing.undo({ sessionId, dryRun });
+  if (result.status === 'refused') refuse(global, result, causeOf(result));
+  const { branch, subject } = result.landing;
+  const what = `“${subject}” off ${branch}${result.how === 'revert' ? ' with a revert commit' : ''}`;
+  print(global, result, fileLines(result.files));
+  say(dryRun ? `This would take ${what}. Nothing was changed.` : `Took ${what}. The session can land again.`);
+}
+
+async function update(global: GlobalOptions, { api, sessionId }: Target, { from, markers, ask, dryRun }: UpdateFlags) {
+  const result = await api.landing.update({ sessionId, from, markers: markers || ask, dryRun });
+  if (result.status === 'refused') refuse(global, result, causeOf(result));
+  const { status, files, conflicts } = result;
+  if (status === 'conflict') {
+    const advice = 'Add --markers to bring the conflicts into the files, or --ask to have the agent resolve them too.';
+    refuse(global, result, listed(`Nothing was changed, because ${result.from} conflicts in:`, conflicts, advice));
+  }
+  print(global, result, fileLines(files));
+  if (status === 'nothing') say(`The session already has all of ${result.from}.`);
+  if (status === 'preview') say(`This would touch ${count(files.length, 'file')}. Nothing was changed.`);
+  if (status === 'done') say(`Updated ${count(files.length, 'file')} from ${result.from}.`);
+  if (status !== 'marked') return;
+  say(
+    listed(`Updated from ${result.from}, with conflicts in:`, conflicts, 'Resolve them, or run `git merge --abort`.'),
+  );
+  if (!ask) return;
+  await api.landing.askToResolve({ sessionId });
+  say('A prompt that asks the agent to resolve them is queued.');
+}

@@ -1,0 +1,118 @@
+import path from 'node:path';
+import type { Landing, LandRequest, LandResult, Refused } from '../../shared/landing';
+import type { LandingRow } from '../db/rows';
+import { Refusal } from '../refusal';
+import { listPaths } from '../snapshots/paths';
+import { checkoutOf, moveBranch } from './checkout';
+import { splitMessage } from './messages';
+import { planLanding, readMoment, type Moment, type Plan } from './plan';
+import { Failure } from './program';
+import { openPullRequest, push } from './pull-request';
+import type { Site } from './site';
+import { defaultBranch, localBranch } from './target';
+import { diffTrees } from './trees';
+import type { Workbench } from './workbench';
+
+export function asRefused(error: unknown): Refused {
+  if (!(error instanceof Refusal)) throw error;
+  return { status: 'refused', reason: error.message, output: error instanceof Failure ? error.output : '' };
+}
+
+export function viewOf({ n, mode, branch, at, head, subject, pushed, undone }: LandingRow): Landing {
+  return { n, mode, branch, at, head, subject, pushed, undone };
+}
+
+/** Writes neither the session's files, nor its index, nor its branch. */
+export async function land(site: Site, request: LandRequest): Promise<LandResult> {
+  const { row } = site.session;
+  const name = request.into ?? defaultBranch(row, site.landings);
+  const into = await localBranch(site.main, name);
+  if (!into) {
+    const reason = name ? `There is no local branch "${name}".` : 'This session did not start from a branch.';
+    return { status: 'needs-branch', reason };
+  }
+  const checkout = request.mode === 'pr' ? null : await checkoutOf(site.main, into.name);
+  if ((checkout && path.resolve(checkout) === row.cwd) || (row.ownWorktree && into.name === row.branch)) {
+    throw new Refusal(
+      `This session works on ${into.name} itself, so its changes are already there. Commit them with git, open a pull request, or land into another branch.`,
+    );
+  }
+
+  const moment = await readMoment(site);
+  if (moment.work.unresolved.length > 0) return { status: 'unresolved', files: moment.work.unresolved };
+  const plan = await planLanding(site, moment, request.mode, into);
+  const { view } = plan;
+  if (view.conflicts.length > 0) return { status: 'conflict', plan: view };
+  if (view.files.length === 0 && !plan.alsoMerges) return { status: 'nothing', plan: view };
+  try {
+    if (!plan.push) await site.requireMovable(into.name, plan.tip, plan.tree);
+    if (request.dryRun) return { status: 'preview', plan: view };
+    const landing = await site.atWorkbench(plan.start, (bench) => carryOut(site, bench, moment, plan, request));
+    return { status: 'done', plan: view, landing: viewOf(landing) };
+  } catch (error) {
+    return { ...asRefused(error), plan: view };
+  }
+}
+
+async function makeCommits(bench: Workbench, plan: Plan, message: string, messages: LandRequest['messages']) {
+  const { mode } = plan.view;
+  if (plan.alsoMerges) return bench.merge(plan.tree, [plan.start, plan.alsoMerges], message);
+  if (mode === 'squash' || mode === 'pr') return bench.commit(plan.tree, message);
+  let head = plan.start;
+  for (const commit of plan.commits)
+    head = await bench.commitFiles(commit.files, messages[commit.key] ?? commit.message);
+  return mode === 'merge' ? bench.merge(await bench.git.treeOf(head), [plan.tip, head], message) : head;
+}
+
+async function carryOut(site: Site, bench: Workbench, moment: Moment, plan: Plan, request: LandRequest) {
+  const { main, session } = site;
+  const { landings } = site.context.database;
+  const { mode, into, notes } = plan.view;
+  const message = request.message ?? plan.view.message;
+  const commit = await makeCommits(bench, plan, message, request.messages);
+  const hookEdits = await diffTrees(main, plan.tree, commit);
+  if (hookEdits.length > 0) {
+    notes.push(
+      `A hook changed ${listPaths(hookEdits.map((edit) => edit.path))} in what landed, and not in the session.`,
+    );
+  }
+
+  const key = { sessionId: session.row.id, n: (site.landings.at(-1)?.n ?? 0) + 1 };
+  const row: LandingRow = {
+    ...key,
+    mode,
+    branch: into,
+    at: Date.now(),
+    head: commit,
+    subject: splitMessage(await main.text(['log', '-1', '--no-show-signature', '--format=%B', commit, '--'])).subject,
+    pushed: plan.push && { remote: plan.push.remote, branch: plan.push.branch, url: null, opened: false },
+    undone: false,
+    before: plan.tip,
+    heads: [...new Set([...moment.work.heads, plan.fork])],
+    tree: moment.work.tree,
+    afterTurn: moment.turns.length,
+    turns: moment.turns.filter(({ undone }) => !undone).map(({ n }) => n),
+    hookEdits: hookEdits.map(({ before, after }) => `${before?.blob} ${after?.blob}`),
+    revert: null,
+  };
+
+  // Noted first, so that a crash cannot leave a landing unknown. One that no branch holds counts for nothing.
+  site.signal?.throwIfAborted();
+  landings.insert(row);
+  try {
+    if (plan.push) await push(main, bench.git, commit, plan.push, site.signal);
+    else await moveBranch(main, into, plan.tip, commit, `turnwise: land ${session.row.name}`);
+  } catch (error) {
+    landings.delete(key);
+    throw error;
+  }
+  if (row.tree !== (await main.treeOf(commit))) {
+    await main.run(['update-ref', site.keptRef(key.n), row.tree]).catch(console.error);
+  }
+  if (!plan.push) return row;
+
+  const { pushed, note } = await openPullRequest(main, plan.push, message);
+  if (note) notes.push(note);
+  landings.update(key, { pushed });
+  return { ...row, pushed };
+}

@@ -1,0 +1,46 @@
+import type { Turn } from '../../shared/turns';
+
+const SUBJECT_LENGTH = 72;
+const MAX_BODY_LENGTH = 4000;
+const MAX_LISTED = 200;
+
+export const OUTSIDE = 'Edit files outside a turn';
+
+type Prompted = Pick<Turn, 'n' | 'prompt'>;
+
+const tidy = (text: string) =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '')
+    .trim();
+
+/** The prompt's first line, cut at a word. */
+function subjectOf({ n, prompt }: Prompted): string {
+  const letters = Array.from(tidy(prompt).split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());
+  if (letters.length === 0) return `Turn ${n}`;
+  if (letters.length <= SUBJECT_LENGTH) return letters.join('');
+  const start = letters.slice(0, SUBJECT_LENGTH - 1).join('');
+  return `${start.replace(/ \S{0,20}$/, '')}…`;
+}
+
+export function turnMessage(turn: Prompted): string {
+  const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt)];
+  const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
+  if (!body) return subject;
+  return `${subject}\n\n${body.length > MAX_BODY_LENGTH ? `${body.slice(0, MAX_BODY_LENGTH)}…` : body}`;
+}
+
+/** One message for `turns`, and for landed turns that have been undone since. */
+export function draftMessage(turns: Prompted[], takenBack: Prompted[], title?: string): string {
+  if (turns.length === 1 && takenBack.length === 0) return turnMessage(turns[0]!);
+  const lines = [...turns.map(subjectOf), ...takenBack.map((turn) => `Undo "${subjectOf(turn)}"`)];
+  if (lines.length <= 1) return lines[0] ?? title ?? OUTSIDE;
+  const listed =
+    lines.length > MAX_LISTED ? [...lines.slice(0, MAX_LISTED), `${lines.length - MAX_LISTED} more`] : lines;
+  return `${title ?? lines[0]}\n\n${listed.map((line) => `- ${line}`).join('\n')}`;
+}
+
+export function splitMessage(message: string): { subject: string; body: string } {
+  const [subject = '', ...rest] = tidy(message).split('\n');
+  return { subject, body: rest.join('\n').trim() };
+}

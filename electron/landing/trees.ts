@@ -1,0 +1,119 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { LandedFile } from '../../shared/landing';
+import type { FileVersion } from '../../shared/snapshots';
+import { toText, type BytePath } from '../snapshots/paths';
+import { parseRaw, type Edit } from '../snapshots/trees';
+import { nulSeparated, type UserGit } from './git';
+
+/** A file in a tree of the user's repository, or its absence. */
+export type Version = FileVersion | null;
+export type Files = Map<BytePath, Version>;
+
+export const same = (a?: Version, b?: Version) => a?.blob === b?.blob && a?.mode === b?.mode;
+
+export async function inTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'turnwise-landing-'));
+  try {
+    return await use(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export async function listTree(git: UserGit, tree: string): Promise<Files> {
+  const files: Files = new Map();
+  for (const record of await git.fields(['ls-tree', '-r', '-z', tree])) {
+    const tab = record.indexOf('\t');
+    const [mode = '', , blob = ''] = record.slice(0, tab).split(' ');
+    files.set(record.slice(tab + 1), { mode, blob });
+  }
+  return files;
+}
+
+const DIFF = ['diff-tree', '-r', '-z', '--ignore-submodules=none'];
+
+export async function diffTrees(git: UserGit, from: string, to: string): Promise<Edit[]> {
+  const fields = await git.fields([...DIFF, '--no-renames', from, to]);
+  const edits: Edit[] = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    const { before, after } = parseRaw(fields[index]!);
+    edits.push({ path: fields[index + 1]!, before, after });
+  }
+  return edits;
+}
+
+/** What changed between two trees, for people. */
+export async function listFiles(git: UserGit, from: string, to: string): Promise<LandedFile[]> {
+  const fields = await git.fields([...DIFF, '-M', '--raw', '--numstat', from, to]);
+  const files: LandedFile[] = [];
+  let next = 0;
+  // All the raw records come first, then the line counts in the same order.
+  while (fields[next]?.startsWith(':')) {
+    const { before, after, renamed } = parseRaw(fields[next++]!);
+    const oldPath = renamed ? toText(fields[next++]!) : null;
+    const status = renamed ? 'renamed' : !before ? 'added' : !after ? 'deleted' : 'modified';
+    files.push({ path: toText(fields[next++]!), oldPath, status, added: 0, removed: 0, binary: false });
+  }
+  for (const file of files) {
+    const [added, removed] = fields[next]!.split('\t');
+    Object.assign(file, added === '-' ? { binary: true } : { added: Number(added), removed: Number(removed) });
+    next += file.oldPath === null ? 1 : 3;
+  }
+  return files;
+}
+
+export async function editIndex(git: UserGit, files: Files, extraRecords: string[] = []): Promise<void> {
+  const noObject = '0'.repeat((await git.text(['rev-parse', '--show-object-format'])) === 'sha1' ? 40 : 64);
+  const records = [...files].map(([file, to]) => `${to?.mode ?? 0} ${to?.blob ?? noObject}\t${file}`);
+  await git.run(['update-index', '-z', '--index-info'], { input: nulSeparated([...records, ...extraRecords]) });
+}
+
+export async function editTree(git: UserGit, tree: string, files: Files): Promise<string> {
+  if (files.size === 0) return git.treeOf(tree);
+  return inTemporaryFolder(async (folder) => {
+    const apart = git.with({ GIT_INDEX_FILE: path.join(folder, 'index') });
+    await apart.run(['read-tree', '--no-sparse-checkout', tree]);
+    await editIndex(apart, files);
+    return apart.text(['write-tree']);
+  });
+}
+
+export interface Merged {
+  /** Holds conflict markers where there are conflicts. */
+  tree: string;
+  conflicts: BytePath[];
+  /** The conflicts as the index holds them. */
+  stages: string[];
+  /** What the markers call the two sides. */
+  labels: [ours: string, theirs: string];
+}
+
+/** Takes trees or commits, and uses the user's merge drivers. Git before 2.40 takes the base only from history. */
+export async function mergeTrees(git: UserGit, base: string, ours: string, theirs: string): Promise<Merged> {
+  const trees = await git.lines(['rev-parse', ...[base, ours, theirs].map((name) => `${name}^{tree}`)]);
+  const [baseTree = '', ourTree = '', theirTree = ''] = trees;
+  const trivial = ourTree === baseTree ? theirTree : [baseTree, ourTree].includes(theirTree) ? ourTree : null;
+  if (trivial) return { tree: trivial, conflicts: [], stages: [], labels: [ours, theirs] };
+
+  const author = git.anonymous();
+  const parent = await author.plainCommit(baseTree, [], 'base');
+  const labels = await Promise.all([
+    author.plainCommit(ourTree, [parent], 'ours'),
+    author.plainCommit(theirTree, [parent], 'theirs'),
+  ]);
+  const args = ['merge-tree', '--write-tree', '-z', '--no-messages', ...labels];
+  const { code, output } = await git.run(args, { expect: [0, 1] });
+  const [tree = '', ...stages] = output.toString('latin1').split('\0').filter(Boolean);
+  const conflicts = [...new Set(stages.map(pathOfStage))];
+  // A clash of directory renames belongs to no one file.
+  return { tree, conflicts: code === 1 && conflicts.length === 0 ? ['.'] : conflicts, stages, labels };
+}
+
+export const pathOfStage = (record: string): BytePath => record.slice(record.indexOf('\t') + 1);
+
+/** Where a file meets a directory, git reports it under a name with the commit added. */
+export const conflictNames = ({ conflicts }: Merged) => [
+  ...new Set(conflicts.map((file) => toText(file).replace(/~[0-9a-f]{40,}(_\d+)?$/, ''))),
+];

@@ -1,0 +1,46 @@
+import type { UndoLandingResult } from '../../shared/landing';
+import { Refusal } from '../refusal';
+import { listPaths } from '../snapshots/paths';
+import { moveBranch } from './checkout';
+import { holds } from './footing';
+import { viewOf } from './land';
+import type { Site } from './site';
+import { localBranch } from './target';
+import { listFiles, mergeTrees } from './trees';
+
+/** Takes the session's last local landing off its branch. The session still has the work, and can land it again. */
+export async function undoLanding(site: Site, dryRun: boolean): Promise<UndoLandingResult> {
+  const { main } = site;
+  const landing = site.landings.findLast(({ undone, pushed }) => !undone && !pushed);
+  if (!landing) {
+    const pushed = site.landings.some((one) => one.pushed) ? ' A pull request is closed on its forge.' : '';
+    throw new Refusal(`This session has no local landing to undo.${pushed}`);
+  }
+  const { sessionId, n, branch: into, head: commit, before, subject } = landing;
+  const tip = (await localBranch(main, into))?.tip;
+  if (!tip || !(await main.resolve(commit)) || !(await holds(main, tip, landing))) {
+    throw new Refusal(`${into} no longer holds the landing “${subject}”, so there is nothing to undo.`);
+  }
+
+  const { tree, conflicts } = await mergeTrees(main, commit, tip, before);
+  if (conflicts.length > 0) {
+    throw new Refusal(
+      `Later commits on ${into} changed the same lines of ${listPaths(conflicts)}. Undo those first, or use \`git revert\`.`,
+    );
+  }
+  const made = await main.countCommits(commit, [before]);
+  const published = (await main.countCommits(commit, [before, '--remotes'])) < made;
+  const how = tip === commit && !published ? 'reset' : 'revert';
+  const files = await listFiles(main, tip, tree);
+  await site.requireMovable(into, tip, tree);
+  if (dryRun) return { status: 'preview', how, landing: viewOf(landing), files };
+
+  const message = `Revert "${subject}"\n\nThis reverts ${made === 1 ? 'commit ' : `the commits ${before}..`}${commit}.`;
+  // With no files to change, the user has already reverted it by hand.
+  const commitRevert = () => (files.length > 0 ? site.atWorkbench(tip, (bench) => bench.commit(tree, message)) : tip);
+  const revert = how === 'revert' ? await commitRevert() : null;
+  await moveBranch(main, into, tip, revert ?? before, `turnwise: undo landing of ${site.session.row.name}`);
+  site.context.database.landings.update({ sessionId, n }, { undone: true, revert });
+  await main.run(['update-ref', '-d', site.keptRef(n)]).catch(console.error);
+  return { status: 'done', how, landing: viewOf({ ...landing, undone: true }), files };
+}

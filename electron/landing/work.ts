@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { copyFile, stat, utimes } from 'node:fs/promises';
+import path from 'node:path';
+import { Refusal } from '../refusal';
+import { toText } from '../snapshots/paths';
+import type { UserGit } from './git';
+import { because } from './program';
+import { inTemporaryFolder, pathOfStage } from './trees';
+
+/** What conflict markers call the session's side after an update from the base. */
+export const SESSION_LABEL = 'this session';
+
+/** A session's files as the user's git sees them. */
+export interface Work {
+  tree: string;
+  /** HEAD, and the other side of an unfinished merge. */
+  heads: string[];
+  /** Files whose conflicts are still open. */
+  unresolved: string[];
+}
+
+/** Gives `use` a git whose index is a copy of the worktree's. */
+export function withIndexCopy<T>(git: UserGit, use: (apart: UserGit, file: string) => Promise<T>): Promise<T> {
+  return inTemporaryFolder(async (folder) => {
+    const [index, copy] = [await git.pathOf('index'), path.join(folder, 'index')];
+    if (existsSync(index)) {
+      // Git rereads any file that is as new as the index. A newer copy would hide an edit made in that moment.
+      const seconds = Math.floor((await stat(index)).mtimeMs / 1000);
+      await copyFile(index, copy);
+      await utimes(copy, seconds, seconds);
+    }
+    return use(git.with({ GIT_INDEX_FILE: copy }), copy);
+  });
+}
+
+/** Runs `git add --all`, so `git` must have a copy of the index. */
+export async function readWork(git: UserGit): Promise<Work> {
+  for (const name of ['rebase-merge', 'rebase-apply']) {
+    if (existsSync(await git.pathOf(name))) {
+      throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
+    }
+  }
+  const [head, merging] = await Promise.all([git.resolve('HEAD'), git.resolve('MERGE_HEAD')]);
+  if (!head) throw new Refusal("The session's worktree is on a branch with no commits. Switch it back first.");
+  const stages = await git.fields(['ls-files', '--unmerged', '-z']);
+  await git.run(['add', '--all']).catch(because("Git could not read the session's files."));
+  const tree = await git.text(['write-tree']);
+  return { tree, heads: merging ? [head, merging] : [head], unresolved: await findUnresolved(git, tree, stages) };
+}
+
+/** The work of a session whose worktree was removed, which put all of it on its branch. */
+export async function readBranch(git: UserGit, branch: string): Promise<Work> {
+  const head = await git.tipOf(`refs/heads/${branch}`);
+  if (!head) throw new Refusal(`The session's worktree and its branch ${branch} are both gone.`);
+  const tree = await git.treeOf(head);
+  return { tree, heads: [head], unresolved: await findUnresolved(git, tree, []) };
+}
+
+/** Markers that are neither an update's nor in an unmerged file are somebody's content, such as a test's fixture. */
+async function findUnresolved(git: UserGit, tree: string, stages: string[]): Promise<string[]> {
+  const matching = async (pattern: string) => {
+    const options = ['-l', '-z', '-I', '-E', '--no-color', '--no-recurse-submodules'];
+    const found = await git.fields(['grep', ...options, '-e', pattern, tree], { expect: [0, 1] });
+    return found.map((name) => name.slice(tree.length + 1));
+  };
+  const unresolved = new Set(await matching(`^<{7,} ${SESSION_LABEL}`));
+  const marked = new Set(stages.length > 0 ? await matching('^(<{7,}|>{7,}) ') : []);
+  for (const file of new Set(stages.map(pathOfStage))) {
+    const sides = stages.filter((record) => pathOfStage(record) === file && /^100\d+ \w+ [23]\t/.test(record));
+    // A binary or deleted file has no markers to remove, so only `git add` or `git rm` says that it is settled.
+    if (marked.has(file) || sides.length < 2 || (await git.readBlob(sides[0]!.split(' ')[1]!)).includes(0)) {
+      unresolved.add(file);
+    }
+  }
+  return [...unresolved].map(toText).sort();
+}

@@ -1,0 +1,120 @@
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { FileChange } from './snapshots';
+
+const MAX_MESSAGE_LENGTH = 100_000;
+
+const landingMode = z.enum(['squash', 'merge', 'commits', 'pr']);
+export type LandingMode = z.infer<typeof landingMode>;
+
+export type LandedFile = Omit<FileChange, 'before' | 'after'>;
+
+export interface PlannedCommit {
+  /** Names it in `messages`. */
+  key: string;
+  /** Null for work outside a turn. */
+  turn: number | null;
+  message: string;
+}
+
+export interface LandingPlan {
+  mode: LandingMode;
+  into: string;
+  /** The turns that are neither undone nor landed. */
+  turns: number[];
+  /** Drafted from their prompts. */
+  message: string;
+  /** What the branch gains. */
+  files: LandedFile[];
+  /** The commits of `commits` and `merge`, apart from the merge itself. */
+  commits: PlannedCommit[];
+  /** Set if the session lacks commits of the branch that it lands on, and can be updated from it. */
+  behind: { branch: string; commits: number } | null;
+  conflicts: string[];
+  /** Where `pr` pushes. `again` is set if that branch is already there. */
+  push: { remote: string; branch: string; again: boolean } | null;
+  notes: string[];
+}
+
+export interface Landing {
+  /** Numbered from 1 in its session. */
+  n: number;
+  mode: LandingMode;
+  /** The base branch. */
+  branch: string;
+  at: number;
+  /** The newest commit that it made, and that commit's subject. */
+  head: string;
+  subject: string;
+  /** For `pr`: the branch that was pushed, and its pull request or else the page that opens one. */
+  pushed: { remote: string; branch: string; url: string | null; opened: boolean } | null;
+  undone: boolean;
+}
+
+/** `output` is what git, a hook or the remote said. */
+export interface Refused {
+  status: 'refused';
+  reason: string;
+  output: string;
+}
+
+export type LandResult =
+  | { status: 'preview' | 'nothing' | 'conflict'; plan: LandingPlan }
+  | { status: 'done'; plan: LandingPlan; landing: Landing }
+  /** An update from the base left conflicts in these files. */
+  | { status: 'unresolved'; files: string[] }
+  | { status: 'needs-branch'; reason: string }
+  | (Refused & { plan?: LandingPlan });
+
+export type UpdateResult =
+  /** With `conflict` nothing was changed. With `marked` the conflicts are in the worktree. */
+  | {
+      status: 'preview' | 'done' | 'nothing' | 'conflict' | 'marked';
+      from: string;
+      files: LandedFile[];
+      conflicts: string[];
+    }
+  | Refused;
+
+export type UndoLandingResult =
+  /** `reset` moves the branch back. `revert` adds a commit, since the branch has gone on or was pushed. */
+  { status: 'preview' | 'done'; how: 'reset' | 'revert'; landing: Landing; files: LandedFile[] } | Refused;
+
+const message = z
+  .string()
+  .max(MAX_MESSAGE_LENGTH, `A commit message can have at most ${MAX_MESSAGE_LENGTH} characters.`)
+  .regex(/\S/, 'The commit message is empty.');
+const branch = z
+  .string()
+  .max(1000)
+  .regex(/^[^-\0][^\0]*$/, 'That is not the name of a branch.');
+const session = z.object({ sessionId: z.string() });
+const action = session.extend({ dryRun: z.boolean().default(false) });
+
+const landRequest = action.extend({
+  mode: landingMode.default('squash'),
+  /** Default: where the session last landed, or else its base branch. */
+  into: branch.optional(),
+  message: message.optional(),
+  /** Messages for planned commits, by their keys. */
+  messages: z.record(z.string(), message).default({}),
+});
+export type LandRequest = z.infer<typeof landRequest>;
+
+const updateRequest = action.extend({
+  from: branch.optional(),
+  /** Goes on despite conflicts, and leaves them marked in the files. */
+  markers: z.boolean().default(false),
+});
+export type UpdateRequest = z.infer<typeof updateRequest>;
+
+export const landingContract = {
+  land: oc.input(landRequest).output(type<LandResult>()),
+  /** Merges the base into the session's worktree. */
+  update: oc.input(updateRequest).output(type<UpdateResult>()),
+  /** Queues a prompt that asks the agent to resolve the conflicts that an update left. */
+  askToResolve: oc.input(session),
+  /** Takes back the session's last local landing. */
+  undo: oc.input(action).output(type<UndoLandingResult>()),
+  list: oc.input(session).output(type<Landing[]>()),
+};
