@@ -95,9 +95,10 @@ export async function moveBranch(git: UserGit, branch: string, from: string, to:
   if ((await git.tipOf(ref)) !== from) throw new Refusal(`${branch} got a new commit in the meantime. Try again.`);
   const folder = await checkoutOf(git, branch);
   const there = folder ? git.at(folder) : git;
-  const move = () =>
-    there.run(['update-ref', '-m', why, ref, to, from]).catch(because(`Git could not move ${branch}.`));
-  if (!folder) return void (await move());
+  const move = async () => {
+    await there.run(['update-ref', '-m', why, ref, to, from]).catch(because(`Git could not move ${branch}.`));
+  };
+  if (!folder) return move();
   await requireClean(there, branch, from, to);
   await switchFiles(there, from, to, move);
   // As with `git merge`, this hook cannot change the outcome.

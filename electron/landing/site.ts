@@ -30,12 +30,12 @@ export class Site {
   }
 
   /** Holds the folder's lock, so that no prompt or restore comes between. Expired snapshots leave no lock to take. */
-  atRest<T>(use: (shared: SessionFolders | null) => Promise<T>): Promise<T> {
+  atRest<T>(act: (shared: SessionFolders | null) => Promise<T>): Promise<T> {
     const { session } = this;
     return session.operations.run(async () => {
       if (session.row.expired) {
         requireRest(this.#sessionsIn(session.row.cwd));
-        return use(null);
+        return act(null);
       }
       const { shared } = await session.recording();
       const neighbours = () => this.sessions.list().filter((other) => other.worksIn(shared));
@@ -43,7 +43,7 @@ export class Site {
         await this.context.changes.until(() => neighbours().every((one) => one.atWork || !one.submitting));
         return await shared.lock.run(() => {
           requireRest(neighbours());
-          return use(shared);
+          return act(shared);
         });
       } finally {
         if (session.state === 'closed') await session.stopWatching();
@@ -62,7 +62,7 @@ export class Site {
   atWorkbench<T>(start: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
     const folder = path.join(this.context.data.root, 'landing', this.session.row.projectId);
     const lenders = [...new Set([this.git.cwd, this.main.cwd])];
-    return Workbench.use(this.main, { folder, start, lenders, signal: this.signal }, work);
+    return Workbench.during(this.main, { folder, start, lenders, signal: this.signal }, work);
   }
 
   /** Keeps the worktree of landing `n` from git's garbage collection. */

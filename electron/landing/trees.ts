@@ -13,10 +13,10 @@ export type Files = Map<BytePath, Version>;
 
 export const same = (a?: Version, b?: Version) => a?.blob === b?.blob && a?.mode === b?.mode;
 
-export async function inTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+export async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(path.join(tmpdir(), 'turnwise-landing-'));
   try {
-    return await use(folder);
+    return await act(folder);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

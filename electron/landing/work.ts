@@ -19,8 +19,8 @@ export interface Work {
   unresolved: string[];
 }
 
-/** Gives `use` a git whose index is a copy of the worktree's. */
-export function withIndexCopy<T>(git: UserGit, use: (apart: UserGit, file: string) => Promise<T>): Promise<T> {
+/** Gives `act` a git whose index is a copy of the worktree's. */
+export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: string) => Promise<T>): Promise<T> {
   return inTemporaryFolder(async (folder) => {
     const [index, copy] = [await git.pathOf('index'), path.join(folder, 'index')];
     if (existsSync(index)) {
@@ -29,7 +29,7 @@ export function withIndexCopy<T>(git: UserGit, use: (apart: UserGit, file: strin
       await copyFile(index, copy);
       await utimes(copy, seconds, seconds);
     }
-    return use(git.with({ GIT_INDEX_FILE: copy }), copy);
+    return act(git.with({ GIT_INDEX_FILE: copy }), copy);
   });
 }
 

@@ -20,7 +20,7 @@ export class Workbench {
   ) {}
 
   /** `lenders` are the checkouts whose tools the hooks may use, the best first. */
-  static async use<T>(
+  static async during<T>(
     git: UserGit,
     { folder, start, lenders, signal }: { folder: string; start: string; lenders: string[]; signal?: AbortSignal },
     work: (bench: Workbench) => Promise<T>,

@@ -12,6 +12,7 @@ import {
 import type { Session, Workspace } from '../../shared/workspace';
 import { useTimeline } from '../engine/timeline';
 import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
+import { landingCommands } from '../landing/commands';
 import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
@@ -30,6 +31,7 @@ export function useCommands(): Command[] {
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
     ...(session ? sessionCommands(session) : []),
+    ...(session ? landingCommands(session) : []),
     ...switchCommands(workspace, session),
     ...launchCommands(workspace),
     ...available([

@@ -4,6 +4,7 @@ export const IS_MAC = navigator.userAgent.includes('Macintosh');
 export const KEYS = {
   palette: 'K',
   review: 'G',
+  land: 'L',
   openRepository: 'O',
   settings: ',',
   findTurn: 'F',

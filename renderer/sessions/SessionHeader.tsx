@@ -4,7 +4,9 @@ import type { Session } from '../../shared/workspace';
 import { CommandMenu } from '../commands/CommandMenu';
 import { sessionCommands } from '../commands/session-commands';
 import { isOpen } from '../engine/workspace';
+import { showLanding } from '../landing/commands';
 import { showReview, showTerminal } from '../shell/navigation';
+import { Button } from '../ui/Button';
 
 export function SessionHeader({ session, reviewing }: { session: Session; reviewing: boolean }) {
   return (
@@ -28,6 +30,7 @@ export function SessionHeader({ session, reviewing }: { session: Session; review
           </ViewButton>
         </div>
       )}
+      <Button onClick={() => showLanding(session)}>Land…</Button>
       <CommandMenu label="Session actions" commands={sessionCommands(session)} />
     </header>
   );

@@ -1,6 +1,9 @@
 import { InstallAgentDialog } from '../agents/InstallAgentDialog';
 import type { Command } from '../commands/command';
 import { Palette } from '../commands/Palette';
+import { LandDialog } from '../landing/LandDialog';
+import { UndoLandingDialog } from '../landing/UndoLandingDialog';
+import { UpdateDialog } from '../landing/UpdateDialog';
 import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
 import { RestoreDialog } from '../restore/RestoreDialog';
 import { CloseDialog } from '../sessions/CloseDialog';
@@ -33,6 +36,12 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <CloseDialog session={dialog.session} />;
     case 'queue-prompt':
       return <QueuePromptDialog session={dialog.session} />;
+    case 'land':
+      return <LandDialog session={dialog.session} mode={dialog.mode} />;
+    case 'update-from-base':
+      return <UpdateDialog session={dialog.session} from={dialog.from} />;
+    case 'undo-landing':
+      return <UndoLandingDialog session={dialog.session} />;
     case 'shared-folder':
       return <SharedFolderDialog session={dialog.session} other={dialog.other} />;
     case 'restore':

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { LandingMode } from '../../shared/landing';
 import type { RestoreRequest } from '../../shared/turns';
 import type { Agent, Project, Session } from '../../shared/workspace';
 
@@ -7,6 +8,9 @@ export type OpenDialog =
   | { kind: 'new-session' | 'expire-early'; project: Project }
   | { kind: 'install-agent'; agent: Agent }
   | { kind: 'rename' | 'close' | 'queue-prompt'; session: Session }
+  | { kind: 'land'; session: Session; mode?: LandingMode }
+  | { kind: 'update-from-base'; session: Session; from?: string }
+  | { kind: 'undo-landing'; session: Session }
   | { kind: 'shared-folder'; session: Session; other: Session }
   | { kind: 'restore'; session: Session; request: RestoreRequest };
 

@@ -23,7 +23,7 @@ const STATUS_ICONS = {
 };
 
 /** One line on a changed file, for a flex row. */
-export function ChangeSummary({ change }: { change: FileChange }) {
+export function ChangeSummary({ change }: { change: Omit<FileChange, 'before' | 'after'> }) {
   const { Icon, ink } = STATUS_ICONS[change.status];
   return (
     <>

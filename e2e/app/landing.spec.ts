@@ -1,0 +1,215 @@
+import { expect } from '@playwright/test';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { git, readFiles, writeFiles } from '../support/repository';
+import { test, type App } from './support/app';
+
+const START = { 'src/cart.ts': 'export const total = 0;\n' };
+const CART = { 'src/cart.ts': 'export const total = 1;\n' };
+const TESTS = { 'src/cart.test.ts': 'test();\n' };
+
+async function start(app: App) {
+  writeFiles(app.turnwise.home, { '.gitconfig': '[user]\nname = Shop Owner\nemail = owner@example.com\n' });
+  const root = await app.startWithProject(START);
+  const session = await app.newShell();
+  await app.turn(session, 'Count the cart', CART);
+  await app.turn(session, 'Add tests for it', TESTS);
+  return { root, session };
+}
+
+function script(file: string, body: string) {
+  writeFiles(path.dirname(file), { [path.basename(file)]: `#!/bin/sh\n${body}\n` });
+  chmodSync(file, 0o755);
+}
+
+function commit(root: string, files: Record<string, string>) {
+  writeFiles(root, files);
+  git(root, 'add', '--all');
+  git(root, 'commit', '--message=Work of others');
+}
+
+const subjects = (root: string, ref = 'main') => git(root, 'log', '--topo-order', '--format=%s', ref).split('\n');
+const rows = (app: App, name: string) => app.dialog.getByRole('list', { name }).getByRole('listitem');
+const openLanding = (app: App) => app.button('Land…', app.page.locator('header')).click();
+
+async function confirm(app: App, label: string) {
+  await app.button(label, app.dialog).click();
+  await expect(app.dialog).toBeHidden();
+}
+
+test('a session is squashed, taken back, landed a commit a turn, and merged', async ({ app }) => {
+  const { root, session } = await start(app);
+  await openLanding(app);
+  const message = app.dialog.getByLabel('Commit message');
+  await expect(message).toHaveValue('Count the cart\n\n- Count the cart\n- Add tests for it');
+  await expect(rows(app, 'Files that will land')).toHaveText([/cart\.test\.ts.*added/, /cart\.ts/]);
+  await app.shoot('land-squash');
+  await message.fill(' ');
+  await expect(app.button('Squash and land')).toBeDisabled();
+  await app.button('Draft it again').click();
+  await expect(message).toHaveValue(/^Count the cart/);
+  await message.fill('Give the cart a total');
+  expect(readFiles(root)).toEqual(START);
+  await confirm(app, 'Squash and land');
+  expect(subjects(root)).toEqual(['Give the cart a total', 'Start']);
+  expect(readFiles(root)).toEqual({ ...CART, ...TESTS });
+
+  await app.button('Undo…').click();
+  await expect(app.dialog).toContainText('main goes back to before “Give the cart a total”');
+  await app.shoot('land-undo');
+  await confirm(app, 'Undo the landing');
+  expect([subjects(root), readFiles(root)]).toEqual([['Start'], START]);
+
+  writeFiles(session.cwd, { 'NOTES.md': 'By hand\n' });
+  await app.shortcut('L');
+  await app.dialog.getByLabel('One commit a turn').check();
+  await expect(rows(app, 'Commits')).toHaveText([/^Turn 1/, /^Turn 2/, /^Outside/]);
+  await app.dialog.getByLabel('Message of commit 3').fill('Take notes');
+  await app.shoot('land-commits');
+  await confirm(app, 'Land 3 commits');
+  expect(subjects(root)).toEqual(['Take notes', 'Add tests for it', 'Count the cart', 'Start']);
+
+  await openLanding(app);
+  await expect(app.dialog).toContainText('There is nothing to land');
+  await app.shoot('land-nothing');
+  await app.button('Close', app.dialog).click();
+  await app.turn(session, 'Count again', { 'src/cart.ts': 'export const total = 2;\n' });
+  commit(root, { 'README.md': '# Shop\n' });
+  await openLanding(app);
+  await app.dialog.getByLabel('Merge', { exact: true }).check();
+  await app.dialog.getByLabel('Merge message').fill('Merge the count');
+  await app.shoot('land-merge');
+  await confirm(app, 'Merge');
+  expect(git(root, 'log', '--no-walk=unsorted', '--format=%s', 'main', 'main^1', 'main^2')).toBe(
+    'Merge the count\nWork of others\nCount again',
+  );
+
+  commit(root, { 'README.md': '# The shop\n' });
+  await openLanding(app);
+  await app.button('Undo that landing…').click();
+  await expect(app.dialog).toContainText('a new commit reverts');
+  await confirm(app, 'Undo the landing');
+  expect(readFiles(root)).toMatchObject({ ...CART, 'README.md': '# The shop\n' });
+});
+
+test('a dirty checkout and a failing hook show their cause, and a slow hook can be cancelled', async ({ app }) => {
+  const { root } = await start(app);
+  const refs = git(root, 'for-each-ref');
+  writeFiles(root, { 'src/cart.ts': 'mine\n' });
+  await openLanding(app);
+  await expect(app.dialog).toContainText('has uncommitted changes to src/cart.ts');
+  await expect(app.button('Squash and land')).toBeDisabled();
+  await app.shoot('land-dirty');
+  expect(readFiles(root)).toEqual({ 'src/cart.ts': 'mine\n' });
+
+  git(root, 'checkout', '.');
+  const hook = path.join(root, '.git/hooks/pre-commit');
+  script(hook, 'printf "src/cart.ts\\n  1:14  \\033[31merror\\033[0m  <b>total</b> is never used\\n"; exit 1');
+  await app.button('Check again').click();
+  await app.dialog.getByLabel('Commit message').fill('My own words');
+  await app.button('Squash and land').click();
+  await expect(app.dialog.getByRole('log')).toContainText('error  <b>total</b> is never used');
+  await app.shoot('land-hook');
+
+  const started = path.join(app.turnwise.home, 'started');
+  script(hook, `touch ${started}; sleep 600`);
+  await app.button('Squash and land').click();
+  await expect.poll(() => existsSync(started)).toBe(true);
+  await app.button('Cancel').click();
+  await expect.poll(() => git(root, 'worktree', 'list').split('\n').length).toBe(2);
+  expect([git(root, 'for-each-ref'), readFiles(root)]).toEqual([refs, START]);
+
+  rmSync(hook);
+  git(root, 'branch', 'release');
+  await openLanding(app);
+  await expect(app.dialog.getByLabel('Commit message')).toHaveValue('My own words');
+  await app.dialog.getByLabel('Into').selectOption('release');
+  await confirm(app, 'Squash and land');
+  expect([subjects(root, 'release'), subjects(root)]).toEqual([['My own words', 'Start'], ['Start']]);
+});
+
+test('a session is updated from its base, and lands once its conflicts are resolved', async ({ app }) => {
+  const { root, session } = await start(app);
+  commit(root, { 'README.md': '# Shop\n' });
+  await app.command('update from');
+  await expect(rows(app, 'Files that will change')).toHaveText([/README\.md/]);
+  await app.shoot('land-update');
+  await confirm(app, 'Update');
+  expect(readFiles(session.cwd)).toEqual({ ...CART, ...TESTS, 'README.md': '# Shop\n' });
+
+  commit(root, { 'src/cart.ts': 'export const total = 9;\n' });
+  await openLanding(app);
+  await expect(rows(app, 'Conflicting files')).toHaveText(['src/cart.ts']);
+  await app.shoot('land-conflict');
+  await app.button('Update the session…').click();
+  await expect(app.button('Update with conflict markers')).toBeVisible();
+  expect(readFiles(session.cwd)).toMatchObject(CART);
+  await confirm(app, 'Update with conflict markers');
+  expect(readFiles(session.cwd)['src/cart.ts']).toContain('<<<<<<< this session');
+
+  await openLanding(app);
+  await expect(app.dialog).toContainText('Conflicts are still open');
+  writeFiles(session.cwd, { 'src/cart.ts': 'export const total = 10;\n' });
+  await app.button('Check again').click();
+  await confirm(app, 'Squash and land');
+  expect(readFiles(root)).toEqual(readFiles(session.cwd));
+  expect(await app.sessions()).toMatchObject([{ turnCount: 2 }]);
+});
+
+test('the agent can be asked to resolve the conflicts', async ({ app }) => {
+  writeFiles(app.turnwise.data.root, { 'settings.json': JSON.stringify({ agents: { echo: { command: 'cat' } } }) });
+  const root = await app.startWithProject(START);
+  const session = await app.turnwise.json<{ cwd: string }>(['new', '--agent', 'echo'], root);
+  await app.sidebar.getByRole('listitem').getByRole('button').first().click();
+  writeFiles(session.cwd, CART);
+  commit(root, { 'src/cart.ts': 'export const total = 9;\n' });
+  const queued = async () => (await app.sessions())[0]!.queue.map(({ text }) => text);
+  const prompt = expect.stringContaining('- src/cart.ts');
+
+  await app.command('update from');
+  await expect(app.dialog.getByLabel('Ask the agent to resolve them')).toBeChecked();
+  await app.shoot('land-update-conflict');
+  await confirm(app, 'Update with conflict markers');
+  await expect.poll(queued).toEqual([prompt]);
+  await openLanding(app);
+  await expect(rows(app, 'Conflicting files')).toHaveText(['src/cart.ts']);
+  await app.shoot('land-unresolved');
+  await confirm(app, 'Ask the agent to resolve');
+  expect(await queued()).toEqual([prompt, prompt]);
+});
+
+test('a push is rejected, then gives a compare link, then a pull request', async ({ app }) => {
+  const { root, session } = await start(app);
+  const [remote, url] = [path.join(app.turnwise.home, 'remote.git'), 'https://me:s3cret@forge.invalid/acme/shop.git'];
+  git(root, 'clone', '--bare', '--single-branch', root, remote);
+  git(root, 'remote', 'add', 'origin', url);
+  git(root, 'config', `url.${remote}.insteadOf`, url);
+  script(path.join(remote, 'hooks/pre-receive'), 'echo "Pushes are closed for the release"; exit 1');
+  script(path.join(app.turnwise.bin, 'gh'), 'echo "Run gh auth login first." >&2; exit 4');
+  const refs = git(root, 'for-each-ref');
+
+  await app.command('open a pull');
+  await app.dialog.getByLabel('Title and description').fill('Give the cart a total');
+  await app.button('Push and open').click();
+  await expect(app.dialog.getByRole('log')).toContainText('closed for the release');
+  await app.shoot('land-rejected');
+  expect(git(root, 'for-each-ref')).toBe(refs);
+
+  rmSync(path.join(remote, 'hooks/pre-receive'));
+  await app.button('Push and open').click();
+  await expect(app.dialog.getByRole('link', { name: 'Open a pull request' })).toHaveAttribute(
+    'href',
+    `https://forge.invalid/acme/shop/compare/main...${session.branch}`,
+  );
+  await app.shoot('land-pushed');
+  expect(subjects(remote, session.branch!)).toEqual(['Give the cart a total', 'Start']);
+  await app.button('Close', app.dialog).click();
+
+  script(path.join(app.turnwise.bin, 'gh'), 'echo https://forge.invalid/acme/shop/pull/7');
+  await app.turn(session, 'Count again', { 'src/cart.ts': 'export const total = 2;\n' });
+  await app.command('open a pull');
+  await app.button('Push').click();
+  await expect(app.dialog.getByRole('link', { name: 'View the pull request' })).toHaveAttribute('href', /pull\/7$/);
+  expect(git(remote, 'show', `${session.branch}:src/cart.ts`)).toBe('export const total = 2;');
+  expect([subjects(root), readFiles(root)]).toEqual([['Start'], START]);
+});

@@ -1,0 +1,89 @@
+import { RefreshCw } from 'lucide-react';
+import type { LandingPlan, LandResult } from '../../shared/landing';
+import type { Session } from '../../shared/workspace';
+import { openDialog } from '../shell/dialog-state';
+import { count } from '../text/format';
+import { Button } from '../ui/Button';
+import { Note } from '../ui/Note';
+import { attempt } from '../ui/toasts';
+import { Messages } from './Messages';
+import { Cause, Conflicts, FileList, Offer } from './parts';
+import { askToResolve, canAsk } from './resolve';
+
+interface Props {
+  session: Session;
+  result: LandResult;
+  onRecheck: () => void;
+}
+
+export function LandPreview({ session, result, onRecheck }: Props) {
+  const recheck = <Button onClick={onRecheck}>Check again</Button>;
+  if (result.status === 'needs-branch') return <Note tone="info">{result.reason} Choose the branch to land on.</Note>;
+  if (result.status === 'unresolved') {
+    return (
+      <>
+        <Conflicts files={result.files}>
+          Conflicts are still open in this session. Remove their markers. For a binary or deleted file, stage your
+          choice with git.
+        </Conflicts>
+        <div className="flex gap-2">
+          {canAsk(session) && <Button onClick={() => attempt(askToResolve(session))}>Ask the agent to resolve</Button>}
+          {recheck}
+        </div>
+      </>
+    );
+  }
+
+  const { plan } = result;
+  return (
+    <>
+      {result.status === 'refused' && (
+        <>
+          <Cause refused={result} />
+          <div>{recheck}</div>
+        </>
+      )}
+      {plan && result.status === 'nothing' && (
+        <Note tone="info">
+          There is nothing to land: {plan.push?.again ? `${plan.push.remote}/${plan.push.branch}` : plan.into} has all
+          of this session’s work.
+        </Note>
+      )}
+      {plan && result.status === 'conflict' && (
+        <Conflicts files={plan.conflicts}>
+          This session conflicts with {plan.behind?.branch ?? plan.into}, so it cannot land yet.
+        </Conflicts>
+      )}
+      {plan && result.status !== 'nothing' && result.status !== 'conflict' && (
+        <>
+          {plan.notes.map((note) => (
+            <Note key={note} tone="info">
+              {note}
+            </Note>
+          ))}
+          <Messages sessionId={session.id} plan={plan} />
+          <FileList heading="will land" files={plan.files} />
+        </>
+      )}
+      {plan && <Behind session={session} plan={plan} />}
+    </>
+  );
+}
+
+function Behind({ session, plan: { behind, conflicts } }: { session: Session; plan: LandingPlan }) {
+  if (!behind) return null;
+  const update = () => openDialog({ kind: 'update-from-base', session, from: behind.branch });
+  return (
+    <Offer
+      action={
+        <Button variant={conflicts.length > 0 ? 'primary' : 'plain'} icon={RefreshCw} onClick={update}>
+          Update the session…
+        </Button>
+      }
+    >
+      {conflicts.length > 0
+        ? 'An update brings the conflicts into its files, where they can be resolved.'
+        : `${behind.branch} has ${count(behind.commits, 'commit')} that this session lacks, and no conflict with it.`}
+    </Offer>
+  );
+}
