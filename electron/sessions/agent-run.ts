@@ -6,7 +6,7 @@ import type { SessionRow } from '../db/rows';
 import { within } from '../deadline';
 import { Refusal } from '../refusal';
 import { opensPrompt, withoutNote } from '../review/note';
-import { Keyboard } from '../terminal/keyboard';
+import { Keyboard, visiblePaste } from '../terminal/keyboard';
 import { endProcessTree } from '../terminal/process-tree';
 import { Terminal } from '../terminal/terminal';
 import { Estimator } from '../turns/estimator';
@@ -19,7 +19,6 @@ const SESSION_VARIABLE = 'TURNWISE_SESSION';
 /** A key may not be on the screen yet for this long, so an input that looks empty may not be. */
 const ECHO_MS = 500;
 const EXIT_MS = 5000;
-const SHORT_PIECE = /.{1,100} |.{1,100}/gu;
 
 export interface RunRequest {
   agent: Launchable;
@@ -94,7 +93,7 @@ export class AgentRun {
       onInterrupt: () => this.estimator?.interrupted(),
       // Not at the restore itself: a note that sat in the input would block the queue, and turn `/clear` into a prompt.
       beforeLine: (typed) =>
-        opensPrompt(typed) && request.resting() && !this.#doubtAboutInput() ? this.#noteKeys() : null,
+        opensPrompt(typed) && request.resting() && !this.#doubtAboutInput() ? this.#takeNote() : null,
     });
     if (prompt) this.estimator?.submitted(prompt, true);
     if (!this.estimator) recording.dispatch({ type: 'idle' });
@@ -108,7 +107,7 @@ export class AgentRun {
       await recording.written();
       this.over = true;
       context.changes.announce();
-      await rm(scratch, { recursive: true, force: true }).catch(console.error);
+      await rm(scratch, { recursive: true, force: true, maxRetries: 5 }).catch(console.error);
     });
   }
 
@@ -121,7 +120,7 @@ export class AgentRun {
   async insertNote(): Promise<void> {
     await this.keyboard.borrow(async () => {
       if (!this.request.resting()) throw new Refusal('The note can go in only while the agent is idle.');
-      this.terminal.write(this.#noteKeys() ?? '');
+      this.terminal.write(this.#takesPastes ? visiblePaste(this.#takeNote()) : this.#takeNote());
       return false;
     });
   }
@@ -131,9 +130,8 @@ export class AgentRun {
     const { recording } = this.request;
     const submit = () => {
       if (!mayDeliver()) return false;
-      const note = this.request.takeNote();
       this.estimator?.submitted(text, true);
-      this.terminal.write(`${this.#keysFor(note ? `${note} ${text}` : text)}\r`);
+      this.terminal.write(`${this.#keysFor(this.#takeNote() + text)}\r`);
       return true;
     };
     return this.keyboard.borrow(async () => (this.estimator ? recording.holdFor(submit) : submit()));
@@ -157,16 +155,16 @@ export class AgentRun {
   }
 
   #keysFor(text: string) {
-    const pastes = this.terminal.screen.xterm.modes.bracketedPasteMode;
-    return this.request.agent.adapter?.promptKeys(text) ?? (pastes ? `\x1b[200~${text}\x1b[201~` : text);
+    return this.request.agent.adapter?.promptKeys(text) ?? (this.#takesPastes ? `\x1b[200~${text}\x1b[201~` : text);
   }
 
-  /** In short pastes, since agents fold a long one into a placeholder that can be neither read nor edited. */
-  #noteKeys() {
+  #takeNote() {
     const note = this.request.takeNote();
-    if (!note) return null;
-    const pastes = this.terminal.screen.xterm.modes.bracketedPasteMode;
-    return pastes ? `${note} `.replace(SHORT_PIECE, '\x1b[200~$&\x1b[201~') : `${note} `;
+    return note ? `${note} ` : '';
+  }
+
+  get #takesPastes() {
+    return this.terminal.screen.xterm.modes.bracketedPasteMode;
   }
 
   async #beforeSubmit(line: string) {

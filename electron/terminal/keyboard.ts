@@ -11,6 +11,9 @@ const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 const MAX_LINE_BYTES = 400_000;
 
+/** In short pieces, since agents fold a long paste into a placeholder that can be neither read nor edited. */
+export const visiblePaste = (line: string) => line.replace(/.{1,100} |.{1,100}/gsu, `${PASTE_START}$&${PASTE_END}`);
+
 export interface KeyboardOptions {
   write(bytes: Buffer): void;
   /** Keys other than Enter that can submit a prompt. */
@@ -18,7 +21,7 @@ export interface KeyboardOptions {
   /** The key is held until this resolves, and later keys wait behind it. */
   beforeSubmit(line: string): Promise<void>;
   onInterrupt(): void;
-  /** Sees the text with which a line begins, and can return keys to put in front of it. */
+  /** Sees the text with which a line begins, and can return text to paste in front of it. */
   beforeLine?(typed: string): string | null;
 }
 
@@ -47,7 +50,7 @@ export class Keyboard {
       const flush = () => ready && this.options.write(Buffer.from(ready, 'latin1'));
       const keys = bytes.toString('latin1').match(KEY) ?? [];
       for (const [index, key] of keys.entries()) {
-        if (!this.#line && !this.#pasting) ready += this.#lead(key === PASTE_START ? (keys[index + 1] ?? '') : key);
+        const sent = this.#line || this.#pasting ? key : this.#withLead(key, keys[index + 1]);
         if (!REPORT.test(key)) this.#lastKeyAt = Date.now();
         if (!this.#pasting && (ENTER.test(key) || this.options.submitKeys.includes(key))) {
           flush();
@@ -58,7 +61,7 @@ export class Keyboard {
         } else {
           this.#follow(key);
         }
-        ready += key;
+        ready += sent;
       }
       flush();
     });
@@ -73,8 +76,13 @@ export class Keyboard {
     });
   }
 
-  #lead(typed: string) {
-    return Buffer.from(this.options.beforeLine?.(Buffer.from(typed, 'latin1').toString()) ?? '').toString('latin1');
+  /** A typed key goes inside the paste, since an agent may handle it sooner than a paste that came first. */
+  #withLead(key: string, next = '') {
+    const typed = Buffer.from(key === PASTE_START ? next : key, 'latin1').toString();
+    const lead = this.options.beforeLine?.(typed);
+    if (!lead) return key;
+    const keys = key === PASTE_START ? visiblePaste(lead) + key : visiblePaste(lead + typed);
+    return Buffer.from(keys).toString('latin1');
   }
 
   #follow(key: string) {

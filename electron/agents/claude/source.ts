@@ -26,8 +26,10 @@ export function claudeSource(
   const open = (id: string) => ({ id, tail: logs.open(id) });
   let current = firstId === undefined ? undefined : open(firstId);
   let activity: string | undefined;
+  let owesFirstReport = false;
 
   const reports = screen.onOsc(STATUS_OSC, (report) => {
+    owesFirstReport = report === '?' && activity === undefined;
     // Claude Code reports only to a terminal that answers.
     if (report === '?') screen.reply(`\x1b]${STATUS_OSC};?\x1b\\`);
     else push({ report });
@@ -43,6 +45,11 @@ export function claudeSource(
     poll() {
       const signals: ClaudeSignal[] = [];
       const process = readProcess();
+      // The question about an extra folder comes before that report and has none, yet an Enter would answer it.
+      if (owesFirstReport && !process && screen.lines().some((line) => /^\s*enter to confirm/i.test(line))) {
+        owesFirstReport = false;
+        signals.push({ report: 'state=blocked:kind=permission' });
+      }
       if (process?.status && process.status !== activity) signals.push({ activity: (activity = process.status) });
       if (process && process.sessionId !== current?.id) {
         signals.push(...rows());
