@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, linkSync, mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import fs, { appendFileSync, linkSync, mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal } from '../refusal';
@@ -185,6 +185,21 @@ describe('the watcher', () => {
     await p.folder.capture();
     const turn = await p.turn({ 'many/0/0': 'first\n', 'many/9/9': 'last\n' });
     expect(await p.changed(turn)).toEqual(['modified many/0/0', 'modified many/9/9']);
+  });
+
+  test.runIf(linux)('that missed a new file does not hide it from a restore', async () => {
+    const p = await start({ 'dir/a': 'a\n' });
+    const real = fs.watch;
+    const deaf = vi
+      .spyOn(fs, 'watch')
+      .mockImplementation((path, options, listener) =>
+        real(path, options, path === p.path('dir') ? () => {} : listener),
+      );
+    onTestFinished(() => deaf.mockRestore());
+    await outliveClockTick();
+    const turn = await p.turn({ 'dir/new': 'new\n' });
+    expect(turn.post).toBe(turn.pre);
+    expect(await p.back(turn.pre)).toMatchObject({ changes: [{ path: 'dir/new', status: 'deleted' }] });
   });
 
   test('is not trusted with hard links, nor before a restore', async () => {

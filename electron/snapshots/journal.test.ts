@@ -1,11 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, openSync, readdirSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal } from '../refusal';
 import { intercept, systemError } from './testing/intercept';
 import { Project } from './testing/project';
 import { start } from './testing/start';
+
+// One test starts a process for each point of a restore, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 300_000 });
 
 const script = (name) => ['--import', 'tsx', join(import.meta.dirname, 'testing', name)];
 

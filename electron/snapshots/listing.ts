@@ -34,6 +34,8 @@ export interface Directory {
   kind: 'directory';
   entries: Map<BytePath, Entry>;
   bits: number;
+  /** Its stat data when it was listed. While that holds, no name in it has come or gone. */
+  stamp: string;
   /** The text of its `.gitignore`; undefined before the first scan. */
   rules: string | undefined;
   repository: boolean;
@@ -66,13 +68,14 @@ export const newDirectory = (): Directory => ({
   kind: 'directory',
   entries: new Map(),
   bits: 0,
+  stamp: '',
   rules: undefined,
   repository: false,
   look: Look.afresh,
   summary: undefined,
 });
 
-function raise(directory: Directory, look: number) {
+export function raise(directory: Directory, look: number) {
   directory.look = Math.max(directory.look, look);
 }
 

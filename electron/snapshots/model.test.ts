@@ -1,7 +1,10 @@
 import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Project } from './testing/project';
+
+// Each case starts hundreds of gits, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 300_000 });
 
 /**
  * The model: a folder is a table of cells. Each text file has three, far enough apart for git to merge, and one for

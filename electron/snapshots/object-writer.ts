@@ -9,7 +9,7 @@ import { nextSlice, sliceIsOver } from './scheduling';
 
 const BATCH_BYTES = 2 << 20;
 /** A larger batch lives long enough to reach V8's old space, where its garbage stays for a long time. */
-const BATCH_OBJECTS = 700;
+const BATCH_OBJECTS = 500;
 /** From this many objects on, one pack is faster and smaller than a file for each. */
 const PACK_FROM = 100;
 /** From this size on, work goes to the thread pool. */

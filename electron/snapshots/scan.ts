@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { fs } from './disk';
 import { GitError } from './git';
-import { isSettled, Look, newDirectory, newFile, type Directory, type Entry, type FileEntry } from './listing';
+import { isSettled, Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
 import type { ObjectWriter } from './object-writer';
 import { childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from './paths';
 import { gitModeOf } from './permissions';
@@ -21,6 +21,8 @@ function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
   stampFields.set([ctimeMs, mtimeMs, size, ino]);
   return stampBytes.toString('latin1');
 }
+
+const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? ['.git'] : [])];
 
 const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
 
@@ -63,13 +65,14 @@ export class Scan {
     const { context } = this;
     if (sliceIsOver()) await this.pause();
     let look = Math.max(directory.look, inherited, rejudge ? Look.everything : Look.nothing);
+    const sameNames = dir !== '' && directory.look < Look.entries && look < Look.afresh;
     directory.look = Look.nothing;
 
     if (look >= Look.entries) {
       context.watch(dir, look === Look.afresh);
       let names;
       try {
-        names = fs.readdirSync(onDisk(context.root, dir), 'latin1');
+        names = sameNames ? knownNames(directory) : fs.readdirSync(onDisk(context.root, dir), 'latin1');
         // A directory without search permission gives its names and nothing else.
         if (look === Look.afresh) fs.accessSync(onDisk(context.root, dir), fs.constants.X_OK);
       } catch (error) {
@@ -152,17 +155,19 @@ export class Scan {
 
   private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats): void {
     const known = directory.entries.get(name);
+    const stamp = stampOf(stats);
     if (stats.isDirectory()) {
       const entry = known?.kind === 'directory' ? known : newDirectory();
       if (entry !== known || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
       entry.bits = stats.mode & 0o777;
+      if (entry.stamp !== stamp) raise(entry, Look.entries);
+      entry.stamp = isRacy(stats) ? '' : stamp;
     } else if (!stats.isFile() && !stats.isSymbolicLink()) {
       this.skip(directory, dir, name, 'ignored', false);
     } else if (stats.size > this.context.maxFileBytes) {
       this.skip(directory, dir, name, 'too-large', false);
     } else {
       if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
-      const stamp = stampOf(stats);
       if (known?.kind === 'file' && known.stamp === stamp && known.bits === (stats.mode & 0o777)) return;
       const file = known?.kind === 'file' ? known : newFile();
       file.since = this.since(known);

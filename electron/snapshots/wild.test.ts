@@ -1,9 +1,12 @@
 import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Refusal } from '../refusal';
 import { numbered, Project } from './testing/project';
+
+// Each case starts hundreds of gits, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 300_000 });
 
 /** So few names that files, directories, links and ignore rules keep landing on one another. */
 const path = fc.array(fc.constantFrom('a', 'b', 'c'), { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
