@@ -1,4 +1,5 @@
 import { Refusal } from '../refusal';
+import { Serial } from '../serial';
 import { Capturer, type TrackOptions } from './capturer';
 import { JournalledRestore } from './journal';
 import { Damaged, type Objects } from './objects';
@@ -6,7 +7,7 @@ import type { Permissions } from './permissions';
 import { prepareRestore } from './prepare';
 import { carryOut, movesOf } from './restore';
 import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from './restore';
-import { Queue, type SharedLock } from './scheduling';
+import { type SharedLock } from './scheduling';
 
 /** How long a snapshot that nobody keeps is safe from garbage collection. */
 const UNKEPT_MS = 60 * 60 * 1000;
@@ -21,7 +22,7 @@ interface StoreParts {
 /** One folder on disk. Its captures and restores run one at a time. */
 export class Folder {
   private readonly capturer: Capturer;
-  private readonly queue = new Queue();
+  private readonly queue = new Serial();
   /** When each snapshot was handed out, oldest first. */
   private readonly unkept = new Map<string, number>();
   private closed = false;

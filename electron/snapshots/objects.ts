@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Refusal } from '../refusal';
+import { Serial } from '../serial';
 import { GitError, type Git } from './git';
 import { GitPipe, terminated, type Measure } from './git-pipe';
 import { Presence } from './presence';
-import { nextSlice, Queue } from './scheduling';
+import { nextSlice } from './scheduling';
 import { Unsynced } from './unsynced';
 
 export type ObjectType = 'blob' | 'tree' | 'commit';
@@ -49,7 +50,7 @@ const measureContents: Measure = (output) => {
 /** Reads the store's objects. */
 export class Objects {
   /** Packs are written one at a time, so that two worktrees that start together store their content once. */
-  readonly packing = new Queue();
+  readonly packing = new Serial();
   readonly unsynced = new Unsynced();
   private readonly pipe: GitPipe;
   private readonly presence: Presence;

@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from '../refusal';
+import { Serial } from '../serial';
 import type { Git } from './git';
 import { GitPipe, terminated } from './git-pipe';
-import { Queue } from './scheduling';
 
 function refName(...parts: string[]): string {
   const name = parts.join('/');
@@ -13,7 +13,7 @@ function refName(...parts: string[]): string {
 export class Refs {
   private readonly pipe: GitPipe;
   /** A rejected update ends the process, which must not take another's with it. */
-  private readonly queue = new Queue();
+  private readonly queue = new Serial();
 
   constructor(private readonly git: Git) {
     this.pipe = new GitPipe(git, ['update-ref', '--stdin']);

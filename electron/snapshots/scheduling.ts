@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { Serial } from '../serial';
 
 const SLICE_MS = 10;
 let sliceEnds = 0;
@@ -11,23 +12,12 @@ export async function nextSlice(): Promise<void> {
   sliceEnds = performance.now() + SLICE_MS;
 }
 
-/** Runs jobs one after another. */
-export class Queue {
-  private last: Promise<unknown> = Promise.resolve();
-
-  run<T>(job: () => Promise<T>): Promise<T> {
-    const result = this.last.then(job);
-    this.last = result.catch(() => {});
-    return result;
-  }
-}
-
 /** An exclusive job waits for a moment with no shared one, and holds none back until then. So shared jobs may nest. */
 export class SharedLock {
   private sharers = 0;
   private whenFree?: () => void;
   private held?: Promise<unknown>;
-  private readonly exclusives = new Queue();
+  private readonly exclusives = new Serial();
 
   async shared<T>(job: () => Promise<T>): Promise<T> {
     while (this.held) await this.held;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { FileChange, FileContent, Hunk, NotCovered } from '../../shared/snapshots';
+import { Serial } from '../serial';
 import { prefixOf, readExtras, withPrefix } from './bundle';
 import type { TrackOptions } from './capturer';
 import { listChanges, makePatch, readContent, readImage } from './changes';
@@ -19,7 +20,7 @@ import { Permissions } from './permissions';
 import { planRestore } from './plan';
 import { Refs } from './refs';
 import type { Span } from './restore';
-import { Queue, SharedLock } from './scheduling';
+import { SharedLock } from './scheduling';
 import { readSnapshot, type Snapshot } from './snapshot';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
@@ -37,7 +38,7 @@ export class Store {
   private readonly refs: Refs;
   /** Shared by all that reads or writes objects; garbage collection takes it alone to delete them. */
   private readonly lock = new SharedLock();
-  private readonly collections = new Queue();
+  private readonly collections = new Serial();
   private readonly folders = new Set<Folder>();
 
   private constructor(
