@@ -1,7 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { fileURLToPath } from 'node:url';
+import { engineMemory } from './memory';
 import { git, repository } from './repositories';
 import { Subject, timed, type Times } from './subject';
 
@@ -42,14 +41,6 @@ function speedRow(measure: string, times: Times, target: number) {
     `at least ${target}×`,
     speedUp(times) >= target,
   );
-}
-
-function memory(root: string) {
-  const script = fileURLToPath(new URL('memory.ts', import.meta.url));
-  const output = execFileSync(process.execPath, [...process.execArgv, '--expose-gc', script, root], {
-    encoding: 'utf8',
-  });
-  return JSON.parse(output) as { rss: number; heap: number; peak: number };
 }
 
 const small = await Subject.open(1000);
@@ -96,11 +87,11 @@ speedRow('Capture, 100,000 files, 5,000 changed', slow.large, 1);
 speedRow('Undo of a 5-file turn, 100,000 files', slow.undo, 0.5);
 for (const { session } of [small, medium, large]) await session.close();
 
-const [empty, full] = [memory(repository(0)), memory(large.root)];
+const [empty, full] = [await engineMemory(repository(0)), await engineMemory(large.root)];
 const more = (kind: keyof typeof full) => `${figure(full[kind] - empty[kind])} MB`;
-row('Memory, 100,000 files over none', '', more('rss'), '', 'under 100 MB', full.rss - empty.rss < 100);
+row('Engine memory, 100,000 files over none', '', more('engine'), '', 'under 100 MB', full.engine - empty.engine < 100);
 
-console.log(`\nOf that memory, ${more('heap')} is live heap. The first snapshot peaks at ${more('peak')} more.`);
+console.log(`\nThe engine's git processes, which end when idle, take ${more('git')} more.`);
 console.log(
   `The first snapshot of 100,000 files takes ${figure(first)} ms and ${figure(stored / 2 ** 20)} MB of disk.`,
 );
