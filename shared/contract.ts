@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { landingContract } from './landing';
 import { reviewContract } from './review';
 import { preferences, snapshotSettings, type Preferences, type SnapshotSettings } from './settings';
-import type { FileChange, FileContent } from './snapshots';
+import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type {
   Agent,
@@ -94,7 +94,8 @@ export const contract = {
     discard: oc.input(session.extend({ id: z.string() })),
   },
   turns: {
-    list: oc.input(session).output(type<Turn[]>()),
+    /** All of them, or only the `last` so many. */
+    list: oc.input(session.extend({ last: z.int().positive().max(100).optional() })).output(type<Turn[]>()),
     /** Sends `all` first and after each restore, and `turn` when one is added or changes. */
     watch: oc.input(session).output(eventIterator(type<TimelineEvent>())),
     /** `start` and `end` mark a turn by hand in a shell session. */
@@ -105,7 +106,14 @@ export const contract = {
   },
   review: reviewContract,
   snapshots: {
-    changes: oc.input(session.extend({ from: objectId, to: objectId })).output(type<FileChange[]>()),
+    /** With `first`, answers quickly with only that many files of each folder, and counts no lines. */
+    changes: oc
+      .input(session.extend({ from: objectId, to: objectId, first: z.int().positive().optional() }))
+      .output(type<FileChange[]>()),
+    /** Takes two blobs. Unless `whole` is set, a long diff comes `partial`. */
+    diff: oc
+      .input(session.extend({ before: objectId.nullable(), after: objectId.nullable(), whole: z.boolean() }))
+      .output(type<FileDiff>()),
     file: oc.input(session.extend({ blob: objectId })).output(type<FileContent>()),
     restore: oc
       .input(

@@ -37,6 +37,12 @@ export interface Hunk {
   newLines: number;
 }
 
+export type FileDiff =
+  /** A missing version is empty. A `partial` diff is only the opening of a long one, and its last hunk may be cut. */
+  | { kind: 'text'; before: string; after: string; hunks: Hunk[]; partial: boolean }
+  /** The size of each version that exists. */
+  | { kind: 'binary' | 'too-large'; bytes: number[] };
+
 /** A place where what the folder holds now and what a restore would put there cannot both stay. */
 export type Conflict = { id: string; path: string } & (
   | { kind: 'lines'; line: number; above: string; current: string; restored: string; below: string }

@@ -139,7 +139,9 @@ export function createRouter(services: Services) {
     },
 
     turns: {
-      list: api.turns.list.handler(({ input }) => of(input).timeline.turns()),
+      list: api.turns.list.handler(({ input }) =>
+        input.last ? of(input).timeline.lastTurns(input.last) : of(input).timeline.turns(),
+      ),
       watch: api.turns.watch.handler(({ input, signal }) => of(input).timeline.watch(signal)),
       start: api.turns.start.handler(({ input }) => startTurn(of(input), input.prompt)),
       end: api.turns.end.handler(({ input }) => endTurn(of(input))),
@@ -159,7 +161,10 @@ export function createRouter(services: Services) {
 
     snapshots: {
       changes: api.snapshots.changes.handler(async ({ input }) =>
-        (await of(input).store()).changes(input.from, input.to),
+        (await of(input).store()).changes(input.from, input.to, input.first),
+      ),
+      diff: api.snapshots.diff.handler(async ({ input }) =>
+        (await of(input).store()).diff(input.before, input.after, input.whole),
       ),
       file: api.snapshots.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
       image: api.snapshots.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),

@@ -5,7 +5,7 @@ import { toText, type BytePath } from './paths';
 import { whyUnseen, type Snapshot } from './snapshot';
 import { diffTrees, editTree, fileFinder, parseRaw, type Edit } from './trees';
 
-const MAX_SHOWN_BYTES = 4 << 20;
+export const MAX_SHOWN_BYTES = 4 << 20;
 const MAX_IMAGE_BYTES = 10 << 20;
 
 /** The edits from one snapshot to another, apart from the paths that only seem edited because one could not see them. */
@@ -58,19 +58,26 @@ function describe({ path, before, after }: Edit, oldPath?: BytePath): FileChange
   };
 }
 
-export async function listChanges(objects: Objects, from: Snapshot, to: Snapshot): Promise<FileChange[]> {
+/** Counting lines reads every changed file, so `first` leaves the counts out and stops after that many files. */
+export async function listChanges(
+  objects: Objects,
+  from: Snapshot,
+  to: Snapshot,
+  first?: number,
+): Promise<FileChange[]> {
   const files = await comparableFiles(objects, from, to);
-  const args = ['diff-tree', '-r', '-z', '-M', '--raw', '--numstat', from.files, files];
+  const args = ['diff-tree', '-r', '-z', '-M', '--raw', ...(first ? [] : ['--numstat']), from.files, files];
   const fields = files === from.files ? [] : await objects.git.fields(args).catch(asDamage);
 
   // All the raw records come first, then the line counts in the same order.
   const changes: FileChange[] = [];
   let next = 0;
-  while (fields[next]?.startsWith(':')) {
+  while (fields[next]?.startsWith(':') && changes.length !== first) {
     const { before, after, renamed } = parseRaw(fields[next++]!);
     const oldPath = renamed ? fields[next++] : undefined;
     changes.push(describe({ path: fields[next++]!, before, after }, oldPath));
   }
+  if (first) return changes;
   for (const change of changes) {
     const [added, removed] = fields[next]!.split('\t');
     if (added === '-') change.binary = true;

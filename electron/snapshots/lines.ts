@@ -10,21 +10,17 @@ export async function readLines(objects: Objects, blob: string | undefined): Pro
 export const joinLines = (lines: string[]) => Buffer.from(lines.join(''), 'latin1');
 
 /** The runs of lines that differ between two versions of a file, with no context. */
-export async function listHunks(objects: Objects, before: string, after: string): Promise<Hunk[]> {
+export async function listHunks(objects: Objects, before: string, after: string, most = Infinity): Promise<Hunk[]> {
   if (!isObjectId(before) || !isObjectId(after)) throw new Damaged();
-  const patch = await objects.git.lines(['diff', '--text', '--unified=0', before, after]).catch(asDamage);
-  return patch.flatMap((line) => {
-    const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
-    if (!header) return [];
+  const { output } = await objects.git.run(['diff', '--text', '--unified=0', before, after]).catch(asDamage);
+  const hunks: Hunk[] = [];
+  for (const header of output.toString('latin1').matchAll(/\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g)) {
     const [oldFirst = 0, oldLines = 0, newFirst = 0, newLines = 0] = header.slice(1).map((part) => Number(part ?? 1));
     // Git counts from 1, and names an empty run by the line above it.
-    return {
-      oldStart: oldFirst - Math.min(oldLines, 1),
-      oldLines,
-      newStart: newFirst - Math.min(newLines, 1),
-      newLines,
-    };
-  });
+    const [oldStart, newStart] = [oldFirst - Math.min(oldLines, 1), newFirst - Math.min(newLines, 1)];
+    if (hunks.push({ oldStart, oldLines, newStart, newLines }) === most) break;
+  }
+  return hunks;
 }
 
 /** `after`, with one hunk as it was in `before`. */

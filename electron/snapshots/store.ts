@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { FileChange, FileContent, Hunk, NotCovered } from '../../shared/snapshots';
+import type { FileChange, FileContent, FileDiff, Hunk, NotCovered } from '../../shared/snapshots';
 import { Serial } from '../serial';
 import { prefixOf, readExtras, withPrefix } from './bundle';
 import type { TrackOptions } from './capturer';
 import { listChanges, makePatch, readContent, readImage } from './changes';
 import { MARKER_SIZE } from './conflicts';
+import { readDiff } from './file-diff';
 import { Folder } from './folder';
 import { FolderSet } from './folder-set';
 import { collectGarbage, sizeOf } from './garbage';
@@ -107,9 +108,9 @@ export class Store {
     });
   }
 
-  changes(from: string, to: string): Promise<FileChange[]> {
+  changes(from: string, to: string, first?: number): Promise<FileChange[]> {
     return this.eachFolder([from, to], async ([before, after], prefix) =>
-      (await listChanges(this.objects, before!, after!)).map((change) => withPrefix(prefix, change)),
+      (await listChanges(this.objects, before!, after!, first)).map((change) => withPrefix(prefix, change)),
     );
   }
 
@@ -133,6 +134,10 @@ export class Store {
   /** The commit that was checked out when a snapshot was taken. */
   async head(snapshot: string): Promise<string | null> {
     return (await this.lock.shared(() => readSnapshot(this.objects, snapshot))).position.head;
+  }
+
+  diff(before: string | null, after: string | null, whole: boolean): Promise<FileDiff> {
+    return this.lock.shared(() => readDiff(this.objects, [before, after], whole));
   }
 
   image(blob: string): Promise<string | null> {

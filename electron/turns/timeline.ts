@@ -43,6 +43,12 @@ export class Timeline {
       .map(({ sessionId: _, ...turn }) => ({ ...turn, undone: undone.has(turn.n) }));
   }
 
+  lastTurns(most: number): Turn[] {
+    const { turnCount } = this.totals;
+    const length = Math.min(most, turnCount);
+    return Array.from({ length }, (_, index) => this.turn(turnCount - length + index + 1));
+  }
+
   turn(n: number): Turn {
     const [turn] = this.turns({ n });
     if (turn) return turn;
