@@ -38,7 +38,7 @@ test('going back is previewed, listed and reversible', async ({ app }) => {
 
   await app.chip(1).click();
   await app.button('Put it back…').click();
-  await app.button('Reverse it').click();
+  await app.button('Put it back', app.dialog).click();
   await expect(app.chip(1)).toHaveAccessibleName('Turn 1, +1 −1');
   expect(readFiles(session.cwd)).toEqual(latest);
 });

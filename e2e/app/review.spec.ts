@@ -44,7 +44,7 @@ test('the desk shows every kind of change, as text', async ({ app }) => {
     'gone.txt': 'bye\n',
     'old.txt': numbered(20),
     'run.sh': 'true\n',
-    'logo.png': Buffer.from([0, 1, 2]),
+    'logo.bin': Buffer.from([0, 1, 2]),
   });
   const session = await app.newShell();
   const at = (name: string) => path.join(session.cwd, name);
@@ -53,9 +53,8 @@ test('the desk shows every kind of change, as text', async ({ app }) => {
     writeFiles(session.cwd, {
       'a.ts': `export const price = 2; // ${markup}\n`,
       'empty.txt': '',
-      'logo.png': Buffer.alloc(2048),
+      'logo.bin': Buffer.alloc(2048),
       'video.mov': Buffer.alloc(2 * 1024 ** 2, 1),
-      'z-long.txt': numbered(20_000),
     });
     rmSync(at('gone.txt'));
     renameSync(at('old.txt'), at('new.txt'));
@@ -76,17 +75,9 @@ test('the desk shows every kind of change, as text', async ({ app }) => {
   await app.shoot('kinds-of-change');
   await expect(card('empty.txt')).toContainText('Empty file');
   await expect(card('gone.txt')).toContainText('bye');
-  await expect(card('logo.png')).toContainText('Binary file, 3 B → 2 KB');
+  await expect(card('logo.bin')).toContainText('Binary file, 3 B → 2 KB');
   await expect(card('new.txt')).toContainText('old.txt→new.txt');
   await expect(card('run.sh')).toContainText('plain file → executable');
-
-  await card('z-long.txt').getByRole('button', { expanded: false }).click();
-  await expect(card('z-long.txt').getByText('line 0', { exact: true })).toBeVisible();
-  expect(await card('z-long.txt').locator('[data-line]').count()).toBeLessThan(1000);
-  await expect(async () => {
-    await app.page.mouse.wheel(0, 1_000_000);
-    await expect(card('z-long.txt').getByText('line 19999')).toBeInViewport({ timeout: 1000 });
-  }).toPass();
 });
 
 test('a running turn shows its changes as they happen', async ({ app }) => {

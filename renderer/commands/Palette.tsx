@@ -2,6 +2,7 @@ import { closeDialog } from '../shell/dialog-state';
 import { Modal } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 import type { Command } from './command';
+import { offeredCommands } from './offered';
 import { Shortcut } from './Shortcut';
 
 export function Palette({ commands }: { commands: Command[] }) {
@@ -10,7 +11,7 @@ export function Palette({ commands }: { commands: Command[] }) {
       <Picker
         label="Commands"
         placeholder="Search sessions or run a command"
-        items={commands}
+        items={[...commands, ...offeredCommands()]}
         textOf={({ title, detail = '' }) => `${title} ${detail}`}
         onPick={(command) => {
           closeDialog();

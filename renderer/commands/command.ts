@@ -4,7 +4,7 @@ export interface Command {
   title: string;
   detail?: string;
   icon: LucideIcon;
-  /** One of `KEYS`. */
+  /** One of `KEYS` or `DESK_KEYS`. */
   key?: string;
   run: () => void;
 }

@@ -9,12 +9,47 @@ export const KEYS = {
   settings: ',',
   findTurn: 'F',
   markTurn: 'Enter',
+  /** Only shell sessions mark turns, and they have no agent to send to. */
+  sendComments: 'Enter',
   previousSession: '[',
   nextSession: ']',
   needsYou: 'Y',
 };
 
+/** Pressed without modifiers, which the review desk can afford because no agent is listening there. */
+export const DESK_KEYS = {
+  allChanges: 'bare A',
+  nextTurn: 'bare J',
+  previousTurn: 'bare K',
+  extendDown: 'bare Shift+J',
+  extendUp: 'bare Shift+K',
+  search: 'bare /',
+  nextFile: 'bare Shift+N',
+  previousFile: 'bare Shift+P',
+  nextHunk: 'bare N',
+  previousHunk: 'bare P',
+  comment: 'bare C',
+  comments: 'bare Shift+C',
+  viewed: 'bare V',
+  fold: 'bare X',
+  wholeFile: 'bare E',
+  onlyFile: 'bare F',
+  layout: 'bare S',
+  undoHunk: 'bare U',
+  undoFile: 'bare Shift+U',
+};
+
 const PUNCTUATION: Record<string, string> = { Comma: ',', BracketLeft: '[', BracketRight: ']' };
+
+/** The desk key that an event stands for, unless it is typing. */
+export function bareKey(event: KeyboardEvent): string | null {
+  const typing =
+    event.target instanceof Element && event.target.closest('textarea, input:not([type=checkbox]), [role=menu]');
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return null;
+  if (event.key === '/') return 'bare /';
+  const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, '');
+  return `bare ${event.shiftKey ? 'Shift+' : ''}${letter}`;
+}
 
 /** The key of the app shortcut that an event stands for, if it has the app's modifiers. */
 export function shortcutKey(event: KeyboardEvent): string | null {
@@ -27,4 +62,7 @@ export function shortcutKey(event: KeyboardEvent): string | null {
   return PUNCTUATION[event.code] ?? event.code.replace(/^Key|^Numpad/, '');
 }
 
-export const shortcutLabel = (key: string) => (IS_MAC ? `⌘${key === 'Enter' ? '↩' : key}` : `Ctrl+Shift+${key}`);
+export function shortcutLabel(key: string): string {
+  if (key.startsWith('bare ')) return key.slice('bare '.length);
+  return IS_MAC ? `⌘${key === 'Enter' ? '↩' : key}` : `Ctrl+Shift+${key}`;
+}

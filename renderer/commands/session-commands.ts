@@ -18,11 +18,11 @@ import {
 import type { Session, Workspace } from '../../shared/workspace';
 import type { Timeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen } from '../engine/workspace';
-import { canRestore, previewRestore, turnRestores } from '../restore/requests';
+import { canRestore, previewRestore } from '../restore/requests';
 import { copyFolderPath, endTurn, resumeSession, startTurn, togglePin } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { showReview, showTerminal, type Selection } from '../shell/navigation';
-import { selectedEntry } from '../turns/entries';
+import { turnOffers } from '../turns/offers';
 import { available, type Command } from './command';
 import { KEYS } from './keys';
 
@@ -83,13 +83,13 @@ export function turnCommands({ session, workspace, timeline, reviewing, selectio
 }
 
 function restoreCommands(session: Session, timeline: Timeline, selection: Selection | null): Command[] {
-  const entry = selectedEntry(timeline, selection);
-  const { undo, putBack, back } = entry?.kind === 'turn' ? turnRestores(entry.turn, timeline.restores) : {};
+  const turn = timeline.turns.findLast(({ n }) => !selection || (selection.kind === 'turn' && selection.n === n));
+  const { undo, putBack, back } = turn ? turnOffers(turn) : {};
   const last = timeline.restores.at(-1);
   return available([
-    undo && { title: `Undo turn ${entry?.n}…`, icon: Undo2, run: () => previewRestore(session, undo) },
-    putBack && { title: `Put turn ${entry?.n} back…`, icon: Redo2, run: () => previewRestore(session, putBack) },
-    back && { title: `Go back to turn ${entry?.n}…`, icon: History, run: () => previewRestore(session, back) },
+    undo && { title: `Undo turn ${turn?.n}…`, icon: Undo2, run: () => previewRestore(session, undo) },
+    putBack && { title: `Put turn ${turn?.n} back…`, icon: Redo2, run: () => previewRestore(session, putBack) },
+    back && { title: `Go back to turn ${turn?.n}…`, icon: History, run: () => previewRestore(session, back) },
     last && {
       title: 'Oops…',
       detail: last.title,

@@ -1,8 +1,10 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { MenuCommand } from '../../shared/desktop';
 import { closeDialog, openDialog, useDialog } from '../shell/dialog-state';
+import { hasOwnKeys } from '../shell/focus';
 import type { Command } from './command';
-import { KEYS, shortcutKey } from './keys';
+import { bareKey, DESK_KEYS, KEYS, shortcutKey } from './keys';
+import { offeredCommands } from './offered';
 
 const MENU_KEYS: Record<MenuCommand, string> = {
   'open-repository': KEYS.openRepository,
@@ -11,13 +13,16 @@ const MENU_KEYS: Record<MenuCommand, string> = {
   settings: KEYS.settings,
 };
 
+const { nextTurn, previousTurn, extendDown, extendUp, nextFile, previousFile, nextHunk, previousHunk } = DESK_KEYS;
+const REPEATING = [nextTurn, previousTurn, extendDown, extendUp, nextFile, previousFile, nextHunk, previousHunk];
+
 /** Runs commands from their keys and from the native menu. */
 export function useShortcuts(commands: Command[]) {
   const press = useEffectEvent((key: string): boolean => {
     const open = useDialog.getState().dialog?.kind;
     // A form keeps the keyboard, so that no shortcut throws away what was typed into it.
     if (commands.length === 0 || (open && open !== 'palette' && open !== 'find-turn')) return false;
-    const command = commands.find((candidate) => candidate.key === key);
+    const command = [...commands, ...offeredCommands()].find((candidate) => candidate.key === key);
     if (!command && key !== KEYS.palette) return false;
     closeDialog();
     if (command) command.run();
@@ -27,8 +32,9 @@ export function useShortcuts(commands: Command[]) {
 
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
-      const key = shortcutKey(event);
-      if (!key || event.repeat || !press(key)) return;
+      const key = shortcutKey(event) ?? (useDialog.getState().dialog ? null : bareKey(event));
+      if (!key || (key === 'Enter' && hasOwnKeys(event))) return;
+      if ((event.repeat && !REPEATING.includes(key)) || !press(key)) return;
       event.preventDefault();
       event.stopPropagation();
     };

@@ -10,9 +10,9 @@ export type Answer<T> = { state: 'loading' } | { state: 'ready'; value: T } | { 
 
 /**
  * Asks the engine again whenever `ask` changes or the connection returns. `keepPrevious` shows the last answer
- * meanwhile, for views that follow a moving target.
+ * meanwhile, for views that follow a moving target. A new `version` asks the same question again.
  */
-export function useAnswer<T>(ask: () => Promise<T>, { keepPrevious = false } = {}): Answer<T> {
+export function useAnswer<T>(ask: () => Promise<T>, { keepPrevious = false, version = '' } = {}): Answer<T> {
   const connected = useConnected();
   const [last, setLast] = useState<{ ask: unknown; answer: Answer<T> }>();
   useEffect(() => {
@@ -25,7 +25,7 @@ export function useAnswer<T>(ask: () => Promise<T>, { keepPrevious = false } = {
     return () => {
       wanted = false;
     };
-  }, [ask, connected]);
+  }, [ask, connected, version]);
   return last && (keepPrevious || last.ask === ask) ? last.answer : { state: 'loading' };
 }
 

@@ -7,9 +7,14 @@ import { api, useConnected } from './connection';
 export interface Timeline {
   turns: Turn[];
   restores: Restore[];
+  /** Until then, `turns` may hold the last few, which are enough for the turn bar. */
   loaded: boolean;
   error: string | null;
 }
+
+const FIRST_DRAWN = 20;
+/** Long enough for the last turns to be painted before the rest keep both sides busy. */
+const HEAD_START_MS = 60;
 
 const NOT_LOADED: Timeline = { turns: [], restores: [], loaded: false, error: null };
 
@@ -28,6 +33,11 @@ export function useFollowTimeline(sessionId: string) {
     const update = (change: (timeline: Timeline) => Timeline) =>
       useTimelines.setState((timelines) => ({ [sessionId]: change(timelines[sessionId] ?? NOT_LOADED) }));
     const follow = async () => {
+      if (!useTimelines.getState()[sessionId]?.loaded) {
+        const turns = await api.turns.list({ sessionId, last: FIRST_DRAWN }, { signal: stop.signal });
+        update((timeline) => ({ ...timeline, turns }));
+        if (turns[0] && turns[0].n > 1) await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+      }
       for await (const event of await api.turns.watch({ sessionId }, { signal: stop.signal })) {
         update((timeline) => withEvent(timeline, event));
       }

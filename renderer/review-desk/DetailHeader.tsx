@@ -1,27 +1,29 @@
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 
 interface Props {
   title: ReactNode;
-  /** Those that are false or null are left out. */
+  /** Those that are false or null, or that draw nothing, are left out. */
   facts: ReactNode[];
-  actions: ReactNode;
+  actions?: ReactNode;
 }
 
 export function DetailHeader({ title, facts, actions }: Props) {
   return (
-    <header className="flex flex-wrap items-start gap-x-4 gap-y-2.5">
-      <div className="min-w-0 flex-1 basis-72">
-        <h2 className="my-0.75 line-clamp-2 text-lg font-semibold wrap-anywhere">{title}</h2>
-        <p className="text-sm text-muted">
+    <header className="@container">
+      <div className="grid grid-cols-[1fr_auto] items-start gap-x-4 gap-y-1">
+        <h2 className="my-0.75 line-clamp-2 text-lg font-semibold wrap-anywhere @max-lg:col-span-2">{title}</h2>
+        <div className="flex gap-2 empty:hidden @max-lg:order-last @max-lg:col-span-2 @max-lg:mt-1.5">{actions}</div>
+        <p className="col-span-2 flex flex-wrap text-sm text-muted">
           {facts.filter(Boolean).map((fact, index) => (
-            <Fragment key={index}>
-              {index > 0 && ' · '}
-              <span className="whitespace-nowrap">{fact}</span>
-            </Fragment>
+            <span
+              key={index}
+              className="empty:hidden has-[~:not(:empty)]:after:px-1.5 has-[~:not(:empty)]:after:content-['·']"
+            >
+              {fact}
+            </span>
           ))}
         </p>
       </div>
-      <div className="flex gap-2 empty:hidden">{actions}</div>
     </header>
   );
 }

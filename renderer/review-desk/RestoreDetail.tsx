@@ -2,37 +2,27 @@ import { Redo2 } from 'lucide-react';
 import type { Restore } from '../../shared/turns';
 import type { Session } from '../../shared/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
-import { count, moment } from '../text/format';
+import { moment } from '../text/format';
 import { Button } from '../ui/Button';
-import { FilePath, RowList } from '../ui/files';
 import { DetailHeader } from './DetailHeader';
 
 export function RestoreDetail({ session, restore }: { session: Session; restore: Restore }) {
   return (
-    <>
-      <DetailHeader
-        title={`Restore ${restore.n} · ${restore.title}`}
-        facts={[
-          moment(restore.at),
-          count(restore.files.length, 'file'),
-          restore.reversed && 'reversed by a later Oops',
-        ]}
-        actions={
-          canRestore(session) &&
-          !restore.reversed && (
-            <Button
-              variant="primary"
-              icon={Redo2}
-              onClick={() => previewRestore(session, { kind: 'oops', restore: restore.n })}
-            >
-              Reverse this restore…
-            </Button>
-          )
-        }
-      />
-      <RowList label="Restored files" items={restore.files}>
-        {(path) => <FilePath path={path} />}
-      </RowList>
-    </>
+    <DetailHeader
+      title={`Restore ${restore.n} · ${restore.title}`}
+      facts={[moment(restore.at), restore.reversed && 'reversed by a later Oops']}
+      actions={
+        canRestore(session) &&
+        !restore.reversed && (
+          <Button
+            variant="primary"
+            icon={Redo2}
+            onClick={() => previewRestore(session, { kind: 'oops', restore: restore.n })}
+          >
+            Reverse this restore…
+          </Button>
+        )
+      }
+    />
   );
 }

@@ -1,27 +1,38 @@
 import { CircleAlert, FileDiff } from 'lucide-react';
-import { useEffect } from 'react';
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import type { OutsideEdit } from '../../shared/review';
 import type { Session } from '../../shared/workspace';
-import { useTimeline } from '../engine/timeline';
+import { useAnswer } from '../engine/calls';
+import { api } from '../engine/connection';
+import { useFollowReview } from '../engine/review';
+import { useTimeline, type Timeline } from '../engine/timeline';
 import { agentOf, useWorkspace } from '../engine/workspace';
 import { useNavigation } from '../shell/navigation';
-import { selectedEntry } from '../turns/entries';
+import { entriesOf, isEntryOf, selectionOf } from '../turns/entries';
 import { EmptyState } from '../ui/EmptyState';
 import { Loading } from '../ui/Loading';
-import { DiffScroller } from './diff/DiffScroller';
-import { RestoreDetail } from './RestoreDetail';
-import { TimelineList } from './TimelineList';
-import { TurnDetail } from './TurnDetail';
+import { DetailPane } from './DetailPane';
+import { subjectOf } from './subject';
+import { OopsFooter, TimelineList } from './TimelineList';
 
 export default function ReviewDesk({ session }: { session: Session }) {
   const timeline = useTimeline(session.id);
-  const selection = useNavigation((navigation) => navigation.selection);
+  const { turns, restores } = timeline;
+  const edits = useOutsideEdits(session, timeline);
+  const entries = useMemo(() => entriesOf(turns, restores, edits ?? []), [turns, restores, edits]);
   const manual = agentOf(session, useWorkspace())?.detection === 'manual';
-  const entry = selectedEntry(timeline, selection);
+  const [treeSlot, setTreeSlot] = useState<HTMLElement | null>(null);
+  useFollowReview(session.id);
+
+  const asked = useNavigation((navigation) => navigation.selection);
+  const latest = entries.findLast(({ kind }) => kind === 'turn') ?? entries.at(-1);
+  const exists = asked?.kind === 'all' || (asked && entries.some((entry) => isEntryOf(asked, entry)));
+  const selection = exists ? asked : latest && selectionOf(latest);
 
   // Holds on to the turn that the desk opened with, so that a new one does not replace it mid-read.
   useEffect(() => {
-    if (!selection && entry) useNavigation.setState({ selection: { kind: entry.kind, n: entry.n } });
-  }, [selection, entry]);
+    if (!asked && selection) useNavigation.setState({ selection });
+  }, [asked, selection]);
 
   if (!timeline.loaded && timeline.error) {
     return (
@@ -30,8 +41,9 @@ export default function ReviewDesk({ session }: { session: Session }) {
       </EmptyState>
     );
   }
-  if (!timeline.loaded) return <Loading fill>Reading the turns…</Loading>;
-  if (!entry) {
+  if (!timeline.loaded || (!edits && (!selection || asked?.kind === 'outside')))
+    return <Loading fill>Reading the turns…</Loading>;
+  if (!selection) {
     return (
       <EmptyState icon={FileDiff} title="No turns to review">
         {manual ? 'What changes between Start turn and End turn' : 'Each reply of the agent'} appears here as a turn, to
@@ -41,14 +53,31 @@ export default function ReviewDesk({ session }: { session: Session }) {
   }
   return (
     <section aria-label="Review desk" className="flex h-full">
-      <TimelineList session={session} timeline={timeline} selected={entry} />
-      <DiffScroller key={`${entry.kind} ${entry.n}`}>
-        {entry.kind === 'turn' ? (
-          <TurnDetail session={session} turn={entry.turn} restores={timeline.restores} />
-        ) : (
-          <RestoreDetail session={session} restore={entry.restore} />
-        )}
-      </DiffScroller>
+      <div className="flex w-54 shrink-0 flex-col border-r lg:w-64 xl:w-76">
+        <TimelineList session={session} entries={entries} selection={selection} />
+        <OopsFooter session={session} last={restores.at(-1)} />
+        <div ref={setTreeSlot} className="h-[32%] shrink-0 border-t" />
+      </div>
+      <DetailPane
+        key={JSON.stringify(selection)}
+        session={session}
+        subject={subjectOf(session, turns, entries, selection)}
+        treeSlot={treeSlot}
+      />
     </section>
   );
+}
+
+const NO_EDITS: OutsideEdit[] = [];
+
+/** Null until they are known. A failure leaves them out, and the diffs say what is wrong. */
+function useOutsideEdits({ id, latest, expired }: Session, { turns, restores }: Timeline): OutsideEdit[] | null {
+  const { n, pre, outcome } = turns.at(-1) ?? {};
+  // All that moves while a turn runs belongs to that turn.
+  const version = [n, pre, restores.length, expired, outcome === 'running' || latest].join();
+  const answer = useAnswer(
+    useCallback(() => api.review.outsideEdits({ sessionId: id }), [id]),
+    { version, keepPrevious: true },
+  );
+  return answer.state === 'loading' ? null : answer.state === 'ready' ? answer.value : NO_EDITS;
 }

@@ -1,24 +1,23 @@
 import { History, Redo2, Undo2 } from 'lucide-react';
-import type { Restore, Tokens, Turn } from '../../shared/turns';
+import type { Tokens, Turn } from '../../shared/turns';
 import type { Session } from '../../shared/workspace';
-import { canRestore, previewRestore, turnRestores } from '../restore/requests';
-import { count, duration, moment, shortNumber } from '../text/format';
+import { canRestore, previewRestore } from '../restore/requests';
+import { duration, moment, shortNumber } from '../text/format';
 import { turnTitle } from '../turns/labels';
+import { turnOffers } from '../turns/offers';
 import { Button } from '../ui/Button';
 import { Elapsed } from '../ui/Elapsed';
-import { Note } from '../ui/Note';
 import { DetailHeader } from './DetailHeader';
-import { Changes } from './diff/Changes';
+import { Forecast } from './Forecast';
 import { Passage } from './Passage';
 import { NotCoveredFiles, TurnLabels } from './TurnCaveats';
 
 interface Props {
   session: Session;
   turn: Turn;
-  restores: Restore[];
 }
 
-export function TurnDetail({ session, turn, restores }: Props) {
+export function TurnDetail({ session, turn }: Props) {
   const title = turnTitle(turn);
   const prompt = turn.prompt.trim();
   return (
@@ -38,16 +37,15 @@ export function TurnDetail({ session, turn, restores }: Props) {
           ),
           turn.model,
           turn.tokens && <TokenCount key="tokens" {...turn.tokens} />,
-          count(turn.files.length, 'file'),
+          canRestore(session) && turnOffers(turn).undo && <Forecast key="forecast" session={session} n={turn.n} />,
         ]}
-        actions={canRestore(session) && <TurnActions session={session} turn={turn} restores={restores} />}
+        actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
       />
       <TurnLabels turn={turn} />
       {/* A short prompt is all in the title. */}
       {prompt && (prompt !== title || prompt.length > 72) && <Passage label="Prompt" text={prompt} />}
       {turn.reply.trim() && <Passage label="Reply" text={turn.reply.trim()} />}
       <NotCoveredFiles files={turn.notCovered} />
-      <TurnChanges session={session} turn={turn} />
     </>
   );
 }
@@ -60,8 +58,8 @@ function TokenCount({ input, cached, output }: Tokens) {
   );
 }
 
-function TurnActions({ session, turn, restores }: Props) {
-  const { undo, putBack, back } = turnRestores(turn, restores);
+function TurnActions({ session, turn }: Props) {
+  const { undo, putBack, back } = turnOffers(turn);
   return (
     <>
       {back && (
@@ -81,22 +79,4 @@ function TurnActions({ session, turn, restores }: Props) {
       )}
     </>
   );
-}
-
-function TurnChanges({ session, turn }: { session: Session; turn: Turn }) {
-  const running = turn.outcome === 'running';
-  if (session.expired)
-    return (
-      <Note tone="info">This session’s snapshots have expired, so its changes can no longer be shown or restored.</Note>
-    );
-  if (!running && !(turn.pre && turn.post))
-    return <Note tone="attention">A snapshot of this turn is missing, so its changes cannot be shown.</Note>;
-  if (!turn.pre || !turn.post || turn.files.length === 0) {
-    return (
-      <p className="rounded-lg border border-dashed py-8 text-center text-muted">
-        {running ? 'No file has changed yet.' : 'This turn changed no files.'}
-      </p>
-    );
-  }
-  return <Changes sessionId={session.id} from={turn.pre} to={turn.post} />;
 }

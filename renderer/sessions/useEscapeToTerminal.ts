@@ -2,17 +2,17 @@ import { useEffect } from 'react';
 import type { Session } from '../../shared/workspace';
 import { isOpen } from '../engine/workspace';
 import { useDialog } from '../shell/dialog-state';
+import { hasOwnKeys } from '../shell/focus';
 import { showClosedSessions, showTerminal } from '../shell/navigation';
 
-/** Esc leaves the review desk, wherever the focus is, unless it is there to close a popup. */
+/** Esc leaves the review desk, wherever the focus is, unless it is there to leave a popup or a field. */
 export function useEscapeToTerminal(session: Session, reviewing: boolean) {
   const { id } = session;
   const open = isOpen(session);
   useEffect(() => {
     if (!reviewing) return;
     const onKeyDown = (event: KeyboardEvent) => {
-      const inMenu = event.target instanceof Element && event.target.closest('[role=menu]');
-      if (event.key !== 'Escape' || event.repeat || inMenu || useDialog.getState().dialog) return;
+      if (event.key !== 'Escape' || event.repeat || hasOwnKeys(event) || useDialog.getState().dialog) return;
       // An Esc that reached the agent would interrupt it.
       event.stopPropagation();
       if (open) showTerminal(id);

@@ -3,11 +3,14 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Session, Workspace } from '../../shared/workspace';
 import { isOpen, openSessions } from '../engine/workspace';
 
-/** Names one entry of a session's timeline. */
-export interface Selection {
-  kind: 'turn' | 'restore';
-  n: number;
-}
+/** Names what the review desk shows. */
+export type Selection =
+  | { kind: 'all' }
+  | { kind: 'turn'; n: number }
+  /** The turns from `anchor` to `n`, in either order. */
+  | { kind: 'range'; anchor: number; n: number }
+  | { kind: 'restore'; n: number }
+  | { kind: 'outside'; afterTurn: number; afterRestore: number };
 
 interface Navigation {
   page: 'session' | 'closed-sessions';

@@ -4,6 +4,7 @@ import type { Turn } from '../../shared/turns';
 import { closeDialogOfKind, openDialog, useDialog } from '../shell/dialog-state';
 import { focusAfterPopup } from '../shell/focus';
 import { count } from '../text/format';
+import { turnText } from '../turns/entries';
 import { TurnRow } from '../turns/TurnRow';
 import { Picker } from '../ui/Picker';
 import { earlierWidth } from './fit';
@@ -12,7 +13,8 @@ import { CHIP } from './TurnChip';
 interface Props {
   turns: Turn[];
   folded: number;
-  current: number | undefined;
+  /** The turn under review, or 0. */
+  current: number;
   onPick: (n: number) => void;
 }
 
@@ -21,8 +23,8 @@ const close = () => closeDialogOfKind('find-turn');
 /** The "+N earlier" button, and the searchable list of all turns that it opens. */
 export function EarlierTurns({ turns, folded, current, onPick }: Props) {
   const open = useDialog(({ dialog }) => dialog?.kind === 'find-turn');
-  const currentAt = turns.findIndex(({ n }) => n === current);
-  const holdsCurrent = currentAt >= 0 && currentAt < folded;
+  const total = turns.at(-1)?.n ?? 0;
+  const holdsCurrent = current > 0 && current <= folded;
   return (
     <Popover.Root open={open} onOpenChange={(wanted) => (wanted ? openDialog({ kind: 'find-turn' }) : close())}>
       <Popover.Trigger
@@ -42,10 +44,13 @@ export function EarlierTurns({ turns, folded, current, onPick }: Props) {
           >
             <Picker
               label="Turns"
-              placeholder={`Filter ${count(turns.length, 'turn')} by prompt, reply or file`}
+              placeholder={`Filter ${count(total, 'turn')} by prompt, reply or file`}
               items={turns}
-              startAt={currentAt >= 0 ? currentAt : (folded || turns.length) - 1}
-              textOf={({ n, prompt, reply, files }) => [n, prompt, reply, ...files].join('\n')}
+              startAt={Math.max(
+                0,
+                turns.findIndex(({ n }) => n === (current || folded || total)),
+              )}
+              textOf={turnText}
               onPick={({ n }) => {
                 close();
                 onPick(n);

@@ -5,7 +5,7 @@ import { Shortcut } from '../commands/Shortcut';
 import { useTimeline } from '../engine/timeline';
 import { isOpen } from '../engine/workspace';
 import { showReview, showTerminal, useNavigation } from '../shell/navigation';
-import { selectedEntry } from '../turns/entries';
+import { extendedTo, turnsOf } from '../turns/entries';
 import { Button } from '../ui/Button';
 import { useWidth } from '../ui/useWidth';
 import { EarlierTurns } from './EarlierTurns';
@@ -16,24 +16,30 @@ export function TurnBar({ session, reviewing }: { session: Session; reviewing: b
   const timeline = useTimeline(session.id);
   const { turns } = timeline;
   const selection = useNavigation((navigation) => navigation.selection);
-  const selected = reviewing ? selectedEntry(timeline, selection) : undefined;
-  const current = selected?.kind === 'turn' ? selected.n : undefined;
+  const [first, last] = (reviewing && turnsOf(selection)) || [0, 0];
   const chips = useRef<HTMLDivElement>(null);
   const folded = foldedCount(turns, useWidth(chips));
-  const review = (n: number) => showReview(session.id, { kind: 'turn', n });
+  const review = (n: number, extend = false) => showReview(session.id, extendedTo(extend ? selection : null, n));
 
   return (
     <section aria-label="Agent replies" className="flex h-11 shrink-0 items-center gap-2.5 border-t px-3.5">
       <h2 className="shrink-0 text-sm text-muted">Agent replies</h2>
       <div ref={chips} className="flex min-w-0 flex-1 items-center" style={{ gap: GAP }}>
         {turns.length > 0 ? (
-          <EarlierTurns turns={turns} folded={folded} current={current} onPick={review} />
+          <EarlierTurns turns={turns} folded={folded} current={first} onPick={review} />
         ) : (
           <p className="truncate text-sm text-muted italic">{timeline.error ?? (timeline.loaded && 'none yet')}</p>
         )}
-        {turns.slice(folded).map((turn) => (
-          <TurnChip key={turn.n} turn={turn} current={turn.n === current} onClick={() => review(turn.n)} />
-        ))}
+        {turns
+          .filter(({ n }) => n > folded)
+          .map((turn) => (
+            <TurnChip
+              key={turn.n}
+              turn={turn}
+              current={turn.n >= first && turn.n <= last}
+              onClick={(event) => review(turn.n, event.shiftKey)}
+            />
+          ))}
       </div>
       {isOpen(session) && (
         <Button className="text-sm" onClick={() => (reviewing ? showTerminal(session.id) : showReview(session.id))}>

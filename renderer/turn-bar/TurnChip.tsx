@@ -1,3 +1,4 @@
+import type { MouseEvent } from 'react';
 import type { Turn } from '../../shared/turns';
 import { count } from '../text/format';
 import { turnLabels, turnTitle } from '../turns/labels';
@@ -12,7 +13,15 @@ const FILES_ON_HOVER = 6;
 export const CHIP =
   'flex h-6 shrink-0 items-center justify-center gap-[1ch] rounded-md border font-mono text-sm whitespace-nowrap hover:bg-raised aria-expanded:border-accent aria-[current=true]:border-accent';
 
-export function TurnChip({ turn, current, onClick }: { turn: Turn; current: boolean; onClick: () => void }) {
+export function TurnChip({
+  turn,
+  current,
+  onClick,
+}: {
+  turn: Turn;
+  current: boolean;
+  onClick: (event: MouseEvent) => void;
+}) {
   const labels = turnLabels(turn);
   const summary = hasStat(turn) ? `+${turn.added} −${turn.removed}` : 'no changes';
   return (

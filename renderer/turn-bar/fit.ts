@@ -23,11 +23,12 @@ export function chipWidth(turn: Turn): number {
 /** With nothing folded, the button is a search icon. */
 export const earlierWidth = (folded: number) => (folded > 0 ? widthOf(`+${folded} earlier`) : 24);
 
-/** How many of the oldest turns must fold away for the rest to fit beside the button that lists them. */
+/** How many of the oldest turns must fold away for the rest to fit beside the button that lists them. It needs only the last few. */
 export function foldedCount(turns: Turn[], room: number): number {
+  const unlisted = (turns[0]?.n ?? 1) - 1;
   for (let folded = Math.max(0, turns.length - MOST_CHIPS); folded < turns.length; folded++) {
     const chips = turns.slice(folded).reduce((sum, turn) => sum + GAP + chipWidth(turn), 0);
-    if (earlierWidth(folded) + chips <= room) return folded;
+    if (earlierWidth(unlisted + folded) + chips <= room) return unlisted + folded;
   }
-  return turns.length;
+  return unlisted + turns.length;
 }

@@ -1,27 +1,84 @@
+import type { OutsideEdit } from '../../shared/review';
 import type { Restore, Turn } from '../../shared/turns';
 import type { Selection } from '../shell/navigation';
 
 /** One row of a session's timeline. */
-export type Entry = { kind: 'turn'; n: number; turn: Turn } | { kind: 'restore'; n: number; restore: Restore };
+export type Entry =
+  | { kind: 'turn'; turn: Turn }
+  | { kind: 'restore'; restore: Restore }
+  | { kind: 'outside'; edit: OutsideEdit };
 
-interface History {
-  turns: Turn[];
-  restores: Restore[];
+/** How many turns, and how many restores, lie behind an entry's end. An outside edit sorts after its equals. */
+function placeOf(entry: Entry): [number, number] {
+  if (entry.kind === 'turn') return [entry.turn.n, -1];
+  if (entry.kind === 'restore') return [entry.restore.afterTurn, entry.restore.n];
+  return [entry.edit.afterTurn, entry.edit.afterRestore + 0.5];
 }
 
-const ofTurn = (turn: Turn): Entry => ({ kind: 'turn', n: turn.n, turn });
-const ofRestore = (restore: Restore): Entry => ({ kind: 'restore', n: restore.n, restore });
-
-/** Turns and restores in the order that they happened. */
-export function entriesOf({ turns, restores }: History): Entry[] {
-  const place = (entry: Entry) => (entry.kind === 'turn' ? entry.n : entry.restore.afterTurn + 0.5);
-  return [...turns.map(ofTurn), ...restores.map(ofRestore)].sort((a, b) => place(a) - place(b));
+/** In the order that they happened. */
+export function entriesOf(turns: Turn[], restores: Restore[], edits: OutsideEdit[]): Entry[] {
+  const entries: Entry[] = [
+    ...turns.map((turn) => ({ kind: 'turn', turn }) as const),
+    ...restores.map((restore) => ({ kind: 'restore', restore }) as const),
+    ...edits.map((edit) => ({ kind: 'outside', edit }) as const),
+  ];
+  return entries.sort((a, b) => {
+    const [first, second] = [placeOf(a), placeOf(b)];
+    return first[0] - second[0] || first[1] - second[1];
+  });
 }
 
-/** Falls back to the latest turn. */
-export function selectedEntry({ turns, restores }: History, selection: Selection | null): Entry | undefined {
-  const restore = selection?.kind === 'restore' && restores.find(({ n }) => n === selection.n);
-  if (restore) return ofRestore(restore);
-  const turn = (selection?.kind === 'turn' && turns.find(({ n }) => n === selection.n)) || turns.at(-1);
-  return turn && ofTurn(turn);
+export function selectionOf(entry: Entry): Selection {
+  if (entry.kind === 'turn') return { kind: 'turn', n: entry.turn.n };
+  if (entry.kind === 'restore') return { kind: 'restore', n: entry.restore.n };
+  return { kind: 'outside', afterTurn: entry.edit.afterTurn, afterRestore: entry.edit.afterRestore };
 }
+
+/** Of a range, the entry is the end that moves. */
+export function isEntryOf(selection: Selection, entry: Entry): boolean {
+  switch (selection.kind) {
+    case 'all':
+      return false;
+    case 'turn':
+    case 'range':
+      return entry.kind === 'turn' && entry.turn.n === selection.n;
+    case 'restore':
+      return entry.kind === 'restore' && entry.restore.n === selection.n;
+    case 'outside':
+      return (
+        entry.kind === 'outside' &&
+        entry.edit.afterTurn === selection.afterTurn &&
+        entry.edit.afterRestore === selection.afterRestore
+      );
+  }
+}
+
+/** The first and the last turn of a selection of turns. */
+export function turnsOf(selection: Selection | null): [number, number] | null {
+  if (selection?.kind === 'turn') return [selection.n, selection.n];
+  if (selection?.kind !== 'range') return null;
+  return [Math.min(selection.anchor, selection.n), Math.max(selection.anchor, selection.n)];
+}
+
+export function isInRange(selection: Selection, entry: Entry): boolean {
+  const [first, last] = turnsOf(selection) ?? [0, -1];
+  const [turn] = placeOf(entry);
+  return turn >= first && (entry.kind === 'turn' ? turn <= last : turn < last);
+}
+
+/** The selection that reaches from the current one to turn `n`. */
+export function extendedTo(selection: Selection | null, n: number): Selection {
+  const anchor = selection?.kind === 'range' ? selection.anchor : selection?.kind === 'turn' ? selection.n : n;
+  return anchor === n ? { kind: 'turn', n } : { kind: 'range', anchor, n };
+}
+
+export const filesOf = (entry: Entry) =>
+  (entry.kind === 'turn' ? entry.turn : entry.kind === 'restore' ? entry.restore : entry.edit).files;
+
+export const turnText = ({ n, prompt, reply, files }: Turn) => [n, prompt, reply, ...files].join('\n');
+
+/** What a search looks through. */
+export const entryText = (entry: Entry) =>
+  entry.kind === 'turn'
+    ? turnText(entry.turn)
+    : [entry.kind === 'restore' ? entry.restore.title : 'Outside a turn', ...filesOf(entry)].join('\n');

@@ -40,7 +40,7 @@ export function IconButton({ icon: Icon, label, className = '', ...props }: Icon
       <button
         type="button"
         aria-label={label}
-        className={`inline-grid size-6 shrink-0 place-items-center rounded-md text-muted hover:bg-active hover:text-text aria-expanded:bg-active ${className}`}
+        className={`inline-grid size-6 shrink-0 place-items-center rounded-md text-muted hover:bg-active hover:text-text aria-expanded:bg-active aria-pressed:bg-active aria-pressed:text-text ${className}`}
         {...props}
       >
         <Icon />

@@ -17,9 +17,9 @@ interface Props<T> {
 export function Picker<T>({ label, placeholder, items, startAt = 0, textOf, onPick, children }: Props<T>) {
   const id = useId();
   const [query, setQuery] = useState('');
-  const [wanted, setActive] = useState(startAt);
+  const [wanted, setActive] = useState<number>();
   const found = search(items, query, textOf);
-  const active = Math.min(wanted, found.length - 1);
+  const active = Math.min(wanted ?? startAt, found.length - 1);
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.nativeEvent.isComposing) return;

@@ -1,8 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useRef, type ComponentProps, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 
-const ROW_HEIGHT = 32;
-const PADDING = 6;
 const PAGE = 10;
 
 export const optionId = (listId: string, index: number) => (index < 0 ? undefined : `${listId}-${index}`);
@@ -17,23 +15,38 @@ interface Props<T> extends Omit<ComponentProps<'div'>, 'children'> {
   id: string;
   items: T[];
   active: number;
-  onPick: (item: T) => void;
+  rowHeight?: number;
+  padding?: number;
+  rowProps?: (item: T, index: number) => ComponentProps<'div'>;
+  onPick: (item: T, event: MouseEvent) => void;
   onPoint?: (index: number) => void;
   children: (item: T) => ReactNode;
 }
 
 /** A listbox that draws only the rows in view, and keeps the active one among them. */
-export function VirtualList<T>({ id, items, active, onPick, onPoint, children, className, ...props }: Props<T>) {
+export function VirtualList<T>({
+  id,
+  items,
+  active,
+  rowHeight = 32,
+  padding = 6,
+  rowProps,
+  onPick,
+  onPoint,
+  children,
+  className,
+  ...props
+}: Props<T>) {
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- Nothing here is memoized by the React Compiler.
   const rows = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: PADDING,
-    paddingEnd: PADDING,
-    scrollPaddingStart: PADDING,
-    scrollPaddingEnd: PADDING,
+    estimateSize: () => rowHeight,
+    paddingStart: padding,
+    paddingEnd: padding,
+    scrollPaddingStart: padding,
+    scrollPaddingEnd: padding,
     overscan: 10,
   });
   useEffect(() => {
@@ -51,10 +64,11 @@ export function VirtualList<T>({ id, items, active, onPick, onPoint, children, c
             aria-selected={index === active}
             aria-posinset={index + 1}
             aria-setsize={items.length}
-            className={`absolute inset-x-1.5 flex cursor-default items-center gap-2 rounded-md px-2 ring-accent/60 select-none ring-inset aria-selected:bg-active group-focus-visible:aria-selected:ring ${onPoint ? '' : 'hover:bg-raised'}`}
-            style={{ top: start, height: ROW_HEIGHT }}
-            onClick={() => onPick(items[index]!)}
+            className={`absolute inset-x-1.5 flex cursor-default items-center gap-2 rounded-md px-2 ring-accent/60 select-none ring-inset aria-selected:bg-active ${index === active ? 'group-focus-visible:ring' : ''} ${onPoint ? '' : 'hover:bg-raised'}`}
+            style={{ top: start, height: rowHeight }}
+            onClick={(event) => onPick(items[index]!, event)}
             onMouseMove={() => onPoint?.(index)}
+            {...rowProps?.(items[index]!, index)}
           >
             {children(items[index]!)}
           </div>

@@ -22,12 +22,16 @@ const STATUS_ICONS = {
   renamed: { Icon: SquareArrowRight, ink: 'text-accent' },
 };
 
+export function StatusIcon({ change: { status } }: { change: Pick<FileChange, 'status'> }) {
+  const { Icon, ink } = STATUS_ICONS[status];
+  return <Icon role="img" aria-label={status} className={ink} />;
+}
+
 /** One line on a changed file, for a flex row. */
 export function ChangeSummary({ change }: { change: Omit<FileChange, 'before' | 'after'> }) {
-  const { Icon, ink } = STATUS_ICONS[change.status];
   return (
     <>
-      <Icon role="img" aria-label={change.status} className={ink} />
+      <StatusIcon change={change} />
       {change.oldPath && (
         <>
           <FilePath path={change.oldPath} />
