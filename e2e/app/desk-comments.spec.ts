@@ -31,7 +31,12 @@ test('comments go on lines and ranges of both sides, and outlast a restart', asy
   await desk.press('c');
   await desk.write('By key');
   const comments = desk.card('a.txt').getByRole('comment');
-  await expect(comments).toHaveText([/Dragged.*old lines 1–3/, /<b>this<\/b>.*old line 4/, /By key.*lines 4–5/, /Both of these.*lines 4–6/]);
+  await expect(comments).toHaveText([
+    /Dragged.*old lines 1–3/,
+    /<b>this<\/b>.*old line 4/,
+    /By key.*lines 4–5/,
+    /Both of these.*lines 4–6/,
+  ]);
   await app.shoot('comments-split');
 
   await app.button('Edit comment', comments.first()).click();
@@ -118,7 +123,9 @@ test('the batch reaches Claude Code as one prompt', async ({ app }) => {
     const [session] = await app.sessions();
     expect(readFiles(session.cwd)['currency.txt']).toContain('EUR');
     await app.chip(2).click();
-    await expect(app.desk.getByRole('region', { name: 'Prompt' })).toContainText(/price\.txt[^]*100[^]*Name the currency/);
+    await expect(app.desk.getByRole('region', { name: 'Prompt' })).toContainText(
+      /price\.txt[^]*100[^]*Name the currency/,
+    );
   } finally {
     await model.close();
   }

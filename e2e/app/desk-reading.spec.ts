@@ -126,7 +126,11 @@ test('images, a file too large to show, extra folders, and thousands of files an
   });
   const rewritten = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [2 * n + 2, `new ${2 * n + 2}`]));
   await app.turn(session, 'Rewrite', { 'long.txt': numberedLines(20_000, rewritten) });
-  await app.turn(session, 'Many', Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`many/${1000 + n}.txt`, `file ${n}\n`])));
+  await app.turn(
+    session,
+    'Many',
+    Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`many/${1000 + n}.txt`, `file ${n}\n`])),
+  );
 
   await app.chip(1).click();
   await expect(desk.card('a.png').getByRole('figure')).toHaveText([/Before · 160 × 120/, /After · 280 × 120/]);

@@ -3,7 +3,9 @@ import { readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 import { Desk, numberedLines } from './support/desk';
 
-test('a hunk, a file and a turn are undone and put back, and a turn says beforehand how it will go', async ({ app }) => {
+test('a hunk, a file and a turn are undone and put back, and a turn says beforehand how it will go', async ({
+  app,
+}) => {
   const desk = new Desk(app);
   const start = numberedLines(30);
   await app.startWithProject({ 'a.txt': start, 'b.txt': 'start\n' });
