@@ -30,7 +30,7 @@ test('comments go on lines and ranges of both sides, and outlast a restart', asy
   await desk.write('Dragged');
   await desk.press('c');
   await desk.write('By key');
-  const comments = desk.card('a.txt').getByRole('comment');
+  const comments = desk.card('a.txt').getByRole('note');
   await expect(comments).toHaveText([
     /Dragged.*old lines 1–3/,
     /<b>this<\/b>.*old line 4/,

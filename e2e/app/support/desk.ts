@@ -51,7 +51,7 @@ export class Desk {
     await expect(this.app.desk.locator('textarea:focus')).toBeVisible();
     await this.app.page.keyboard.type(text);
     await this.press('ControlOrMeta+Enter');
-    await expect(this.app.desk.getByRole('comment').filter({ hasText: text }).first()).toBeVisible();
+    await expect(this.app.desk.getByRole('note').filter({ hasText: text }).first()).toBeVisible();
   }
 
   /** Confirms the restore that is being previewed. */

@@ -27,7 +27,7 @@ export function CommentCard({ sessionId, remark }: Props) {
     });
   };
   return (
-    <div role="comment" className={`${FRAME} flex items-start gap-0.5 py-1.5 pr-1.5 pl-3`}>
+    <div role="note" className={`${FRAME} flex items-start gap-0.5 py-1.5 pr-1.5 pl-3`}>
       <div className="min-w-0 flex-1 py-0.5">
         <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
           {saved.text}

@@ -49,7 +49,8 @@ export function FileList({ changes: { files, complete, error }, addDirs }: { cha
           const change = files[index]!;
           const folder = folderOf(change.path, addDirs);
           return (
-            <div key={change.path} className="pb-3">
+            // The space above a file is its own, so that after a jump the browser holds this file in place, and not the last.
+            <div key={change.path} className="pt-3">
               {folder !== folderOf(files[index - 1]?.path ?? '', addDirs) && (
                 <h3 title={folder} className="flex items-center gap-2 pt-1 pb-2 text-sm text-muted">
                   <FolderSymlink />
@@ -73,7 +74,7 @@ function Toolbar({ files, complete }: { files: FileChange[]; complete: boolean }
   const seen = useMemo(() => files.filter((change) => viewed.has(keyOf(change))).length, [files, viewed]);
   const sum = (field: 'added' | 'removed') => files.reduce((total, change) => total + change[field], 0);
   return (
-    <div className="mb-1.5 flex items-center gap-2 text-sm text-muted">
+    <div className="-mb-1.5 flex items-center gap-2 text-sm text-muted">
       {complete && (
         <>
           <span>{count(files.length, 'file')}</span>
