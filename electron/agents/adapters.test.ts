@@ -75,11 +75,12 @@ describe.each(Object.keys(INTERPRETERS))('the recorded signals of %s', (agent) =
   });
 
   test('end a turn while its background command runs on', () => {
+    const woken = { trigger: 'agent', prompt: expect.stringContaining('"Background job"'), outcome: 'done' };
     const wakes = agent === 'claude' || agent === 'copilot';
     expect(turnsIn(play('background'))).toMatchObject([
       { trigger: 'key', outcome: 'done' },
       { trigger: 'key', prompt: '[[say Meanwhile.]]', reply: 'Meanwhile.', outcome: 'done' },
-      ...(wakes ? [{ trigger: 'agent', prompt: expect.stringContaining('"Background job"'), outcome: 'done' }] : []),
+      ...(wakes ? [woken] : []),
     ]);
   });
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Screen } from '../../terminal/screen';
 import { recording, replay, turnsIn } from '../signals/replay';
 import { codex } from './codex';
 import { interpretCodex } from './interpreter';
@@ -31,4 +32,15 @@ test('a review is a turn, and a subagent that fails does not keep its turn open'
     { prompt: '[[subagent <<fail 400>>]]', outcome: 'done' },
     { prompt: '/review the cart', reply: 'Done.', outcome: 'done' },
   ]);
+});
+
+test.each([
+  ['between rules', '────────\r\n› \x1b[2mAsk\x1b[m\r\n────────', true],
+  ['among drifting dots', ' ⠄\r\n›⠁\x1b[2mAsk\x1b[m ⠠\r\n  ⢀', true],
+  ['with a draft on its second line', '────────\r\n› \r\n  draft', false],
+])('an input %s', async (_, drawing, empty) => {
+  const screen = new Screen({ cols: 20, rows: 5 }, () => {});
+  screen.xterm.write(`${drawing}\x1b[2;3H`);
+  await screen.settled();
+  expect(codex.showsEmptyInput(screen)).toBe(empty);
 });

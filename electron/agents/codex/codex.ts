@@ -44,7 +44,9 @@ export const codex: Adapter = {
 
   showsEmptyInput(screen) {
     const { visible, before, typedAfter, row } = aroundCursor(screen);
-    return visible && /^›.$/.test(before) && BLANK.test(before.slice(1) + typedAfter + row(1));
+    // If its colour query is not answered in time, Codex frames the input with rules instead of shading it.
+    const below = row(1).replace(/^─+/, '');
+    return visible && /^›.$/.test(before) && BLANK.test(before.slice(1) + typedAfter + below);
   },
   promptKeys: (text) => paste(asPlainText(text)),
 };
