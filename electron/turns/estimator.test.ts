@@ -107,3 +107,13 @@ describe('an agent that should have signals', () => {
     expect([turns(), estimator.pending]).toEqual([[], true]);
   });
 });
+
+test('a delivered prompt is awaited through the silence of a slow agent, but not for ever', () => {
+  const { estimator, signal } = setUp(true);
+  signal('idle');
+  estimator.submitted('fix it', true);
+  pass(3 * PATIENCE_MS);
+  expect(estimator.pending).toBe(true);
+  pass(START_MS);
+  expect(estimator.pending).toBe(false);
+});

@@ -9,6 +9,8 @@ export const START_MS = 30_000;
 interface Submission {
   line: string;
   isPrompt: boolean;
+  /** Turnwise sent it into an empty input, so a silent agent is slow, not showing a picker. */
+  delivered: boolean;
   at: number;
   agentWorked: boolean;
   filesChanged: boolean;
@@ -75,13 +77,21 @@ export class Estimator {
     this.#review();
   }
 
-  /** `isPrompt` is for text that Turnwise delivers itself, which is one whatever it looks like. */
-  submitted(line: string, isPrompt = looksLikePrompt(line.trim())): void {
+  /** Text that Turnwise has `delivered` itself is a prompt whatever it looks like. */
+  submitted(line: string, delivered = false): void {
+    const isPrompt = delivered || looksLikePrompt(line.trim());
     this.#activeAt = Date.now();
     if (this.#estimating && isPrompt) this.emit({ type: 'prompt-added', prompt: line.trim() });
     const midTurn = this.#turn === 'confirmed' && this.#reported === 'busy';
     if (midTurn || this.#estimating || this.follows(line)) return;
-    this.#submission = { line: line.trim(), isPrompt, at: Date.now(), agentWorked: false, filesChanged: false };
+    this.#submission = {
+      line: line.trim(),
+      isPrompt,
+      delivered,
+      at: Date.now(),
+      agentWorked: false,
+      filesChanged: false,
+    };
     this.#review();
   }
 
@@ -123,12 +133,13 @@ export class Estimator {
     this.onChange();
   }
 
-  #judge({ line, isPrompt, at, agentWorked, filesChanged }: Submission, quiet: boolean) {
+  #judge({ line, isPrompt, delivered, at, agentWorked, filesChanged }: Submission, quiet: boolean) {
     const waited = Date.now() - at;
     if (this.expectsSignals && waited < PATIENCE_MS) return;
     // An agent with signals gets the benefit of the doubt: the line may have gone to a picker or a completion.
     const isTurn = this.precise ? isPrompt && (agentWorked || filesChanged) : isPrompt || filesChanged;
-    const hopeless = quiet || (this.precise && !isPrompt) || (waited > START_MS && this.#reported !== 'busy');
+    const hopeless =
+      (quiet && !delivered) || (this.precise && !isPrompt) || (waited > START_MS && this.#reported !== 'busy');
     if (isTurn || hopeless) this.#submission = null;
     if (!isTurn || this.#turn) return;
 
