@@ -42,6 +42,30 @@ test('options choose the name, the base and the checkout, with a warning before 
   await expect(app.dialog).toContainText('“Shell” already runs in this folder');
 });
 
+test('options pass arguments, and extra folders that are undone with the turn or shown as not covered', async ({
+  app,
+}) => {
+  await app.startWithProject();
+  const lib = app.turnwise.repository({ 'lib.txt': 'old\n' }, 'lib');
+  writeFiles(app.turnwise.home, { 'notes/todo.txt': '' });
+  await app.button('New session with options').click();
+  await app.page.getByLabel('Extra folders').fill('~/lib\n\n~/notes\n');
+  await app.page.getByLabel('Arguments').fill('-c\necho given as one argument; exec bash');
+  await app.shoot('new-session');
+  await app.button('Start').click();
+  const session = await app.shellReady();
+  await expect(app.terminal).toContainText('given as one argument');
+
+  await app.turn(session, 'One', () => writeFiles(lib, { 'lib.txt': 'new\n' }));
+  await app.chip(1).click();
+  await expect(app.desk).toContainText('an extra folder that is no git repository');
+  await app.shoot('extra-folders');
+  await app.button('Undo this turn…').click();
+  await app.button('Undo turn 1').click();
+  await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
+  expect(readFiles(lib)).toEqual({ 'lib.txt': 'old\n' });
+});
+
 test('the keyboard alone starts, renames and finds a session', async ({ app }) => {
   await app.startWithProject();
   await app.command('new shell');

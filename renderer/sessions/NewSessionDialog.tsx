@@ -12,7 +12,15 @@ import { SharedFolderWarning } from './SharedFolder';
 export function NewSessionDialog({ project }: { project: Project }) {
   const workspace = useWorkspace();
   const agents = workspace.agents?.filter((agent) => agent.path) ?? [];
-  const [form, setForm] = useState({ agent: '', name: '', base: '', prompt: '', inCheckout: false });
+  const [form, setForm] = useState({
+    agent: '',
+    name: '',
+    base: '',
+    prompt: '',
+    addDirs: '',
+    args: '',
+    inCheckout: false,
+  });
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
 
   const agent = agents.find(({ id }) => id === form.agent) ?? agents[0];
@@ -27,6 +35,8 @@ export function NewSessionDialog({ project }: { project: Project }) {
       base: (!form.inCheckout && form.base.trim()) || undefined,
       prompt: (takesPrompt && form.prompt.trim()) || undefined,
       worktree: !form.inCheckout,
+      addDirs: linesOf(form.addDirs),
+      args: linesOf(form.args),
     });
     closeDialogOfKind('new-session');
   });
@@ -66,6 +76,15 @@ export function NewSessionDialog({ project }: { project: Project }) {
           />
         </Field>
       )}
+      <div className="flex gap-3">
+        <ListField
+          label="Extra folders"
+          example="~/code/design-system"
+          value={form.addDirs}
+          onChange={(addDirs) => set({ addDirs })}
+        />
+        <ListField label="Arguments" example="--model=opus" value={form.args} onChange={(args) => set({ args })} />
+      </div>
       <Checkbox
         label="Work in the checkout itself"
         checked={form.inCheckout}
@@ -75,6 +94,30 @@ export function NewSessionDialog({ project }: { project: Project }) {
       </Checkbox>
       {other && <SharedFolderWarning other={other} />}
     </Dialog>
+  );
+}
+
+const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
+
+interface ListFieldProps {
+  label: string;
+  example: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** One item a line, so that nothing needs quoting. */
+function ListField({ label, example, value, onChange }: ListFieldProps) {
+  return (
+    <Field label={label} hint="one a line">
+      <textarea
+        spellCheck={false}
+        className="field max-h-28 flex-1 resize-none font-mono field-sizing-content"
+        placeholder={example}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </Field>
   );
 }
 
