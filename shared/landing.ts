@@ -62,9 +62,9 @@ export type LandResult =
   | { status: 'preview' | 'nothing' | 'conflict'; plan: LandingPlan }
   | { status: 'done'; plan: LandingPlan; landing: Landing }
   /** An update from the base left conflicts in these files. */
-  | { status: 'unresolved'; files: string[] }
+  | { status: 'unresolved'; into: string; files: string[] }
   | { status: 'needs-branch'; reason: string }
-  | (Refused & { plan?: LandingPlan });
+  | (Refused & { into?: string; plan?: LandingPlan });
 
 export type UpdateResult =
   /** With `conflict` nothing was changed. With `marked` the conflicts are in the worktree. */

@@ -173,6 +173,7 @@ test('the agent can be asked to resolve the conflicts', async ({ app }) => {
   await expect.poll(queued).toEqual([prompt]);
   await openLanding(app);
   await expect(rows(app, 'Conflicting files')).toHaveText(['src/cart.ts']);
+  await expect(app.dialog.getByLabel('Into')).toHaveValue('main');
   await app.shoot('land-unresolved');
   await confirm(app, 'Ask the agent to resolve');
   expect(await queued()).toEqual([prompt, prompt]);

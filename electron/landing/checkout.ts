@@ -25,7 +25,7 @@ export async function checkoutOf(git: UserGit, branch: string): Promise<string |
 
 /** Refuses unless the checkout of `branch` can go from one tree to the other with nothing of the user's at stake. */
 export async function requireClean(git: UserGit, branch: string, from: string, to: string): Promise<void> {
-  const where = `${git.cwd}, where ${branch} is checked out,`;
+  const where = `The checkout of ${branch} in ${git.cwd}`;
   for (const name of ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']) {
     if (await git.resolve(name)) throw new Refusal(`${where} is in a merge, cherry-pick or revert. Finish that first.`);
   }

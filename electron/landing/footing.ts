@@ -36,6 +36,7 @@ export async function findFooting(git: UserGit, work: Work, tip: string, landing
   // A landing that the session has merged, and that was reverted only afterwards, is the session's to land again.
   for (const { head: commit, before, revert } of landings) {
     if (!revert || !(await git.isAncestor(commit, fork)) || (await git.isAncestor(revert, fork))) continue;
+    if (last && (await git.isAncestor(revert, last.head))) continue;
     if (await git.isAncestor(revert, tip)) common = (await mergeTrees(git, commit, common, before)).tree;
   }
   return { fork, common: await withHookEdits(git, common, work, tip, landings), last };

@@ -9,7 +9,7 @@ import { planLanding, readMoment, type Moment, type Plan } from './plan';
 import { Failure } from './program';
 import { openPullRequest, push } from './pull-request';
 import type { Site } from './site';
-import { defaultBranch, localBranch } from './target';
+import { defaultBranch, localBranch, type Branch } from './target';
 import { diffTrees } from './trees';
 import type { Workbench } from './workbench';
 
@@ -24,13 +24,17 @@ export function viewOf({ n, mode, branch, at, head, subject, pushed, undone }: L
 
 /** Writes neither the session's files, nor its index, nor its branch. */
 export async function land(site: Site, request: LandRequest): Promise<LandResult> {
-  const { row } = site.session;
-  const name = request.into ?? defaultBranch(row, site.landings);
+  const name = request.into ?? defaultBranch(site.session.row, site.landings);
   const into = await localBranch(site.main, name);
   if (!into) {
     const reason = name ? `There is no local branch "${name}".` : 'This session did not start from a branch.';
     return { status: 'needs-branch', reason };
   }
+  return landOn(site, into, request).catch((error) => ({ ...asRefused(error), into: into.name }));
+}
+
+async function landOn(site: Site, into: Branch, request: LandRequest): Promise<LandResult> {
+  const { row } = site.session;
   const checkout = request.mode === 'pr' ? null : await checkoutOf(site.main, into.name);
   if ((checkout && path.resolve(checkout) === row.cwd) || (row.ownWorktree && into.name === row.branch)) {
     throw new Refusal(
@@ -39,7 +43,8 @@ export async function land(site: Site, request: LandRequest): Promise<LandResult
   }
 
   const moment = await readMoment(site);
-  if (moment.work.unresolved.length > 0) return { status: 'unresolved', files: moment.work.unresolved };
+  const { unresolved } = moment.work;
+  if (unresolved.length > 0) return { status: 'unresolved', into: into.name, files: unresolved };
   const plan = await planLanding(site, moment, request.mode, into);
   const { view } = plan;
   if (view.conflicts.length > 0) return { status: 'conflict', plan: view };

@@ -35,17 +35,17 @@ export interface Plan {
 
 export async function readMoment(site: Site): Promise<Moment> {
   const { session, git } = site;
-  const { cwd, branch, ownWorktree, onlyCopy } = session.row;
+  const { cwd, branch, baseCommit, ownWorktree, onlyCopy } = session.row;
   if (site.present) {
     return site.atRest(async (shared) => {
       const snapshot = shared && (await shared.folder.capture());
-      const work = await withIndexCopy(git, readWork);
+      const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit));
       return { work, turns: session.timeline.turns(), spans: snapshot ? listSpans(session, snapshot) : null };
     });
   }
   if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back first.`);
   if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
-  return { work: await readBranch(git, branch), turns: session.timeline.turns(), spans: null };
+  return { work: await readBranch(git, branch, baseCommit), turns: session.timeline.turns(), spans: null };
 }
 
 export async function planLanding(site: Site, moment: Moment, mode: LandingMode, into: Branch): Promise<Plan> {

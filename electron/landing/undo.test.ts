@@ -25,7 +25,7 @@ test('undoing landings puts everything back, and the session lands again', async
 });
 
 test.for(['never', 'before', 'after'])('later commits stay, with the session updated %s the undo', async (when) => {
-  const { repository, open, commit, subjects } = await landingWorld();
+  const { repository, open, commit, subjects, read } = await landingWorld();
   const session = await open();
   await session.turn({ 'a.txt': lines({ 1: 'one' }) }, 'First');
   await session.landed();
@@ -38,6 +38,10 @@ test.for(['never', 'before', 'after'])('later commits stay, with the session upd
   await session.landed({ mode: 'commits' });
   expect(subjects()).toEqual(['First', 'Work of others', 'Revert "First"', 'First']);
   expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
+
+  await session.turn({ 'a.txt': read('a.txt', session.cwd).replace('one', 'uno') });
+  await session.landed();
+  expect(read('a.txt')).toBe(lines({ 1: 'uno', 20: 'theirs' }));
 });
 
 test('a pushed landing is reverted, and one that later commits build on is left', async () => {

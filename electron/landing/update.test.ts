@@ -53,13 +53,13 @@ test("conflicts are marked only on the user's word, and nothing lands until they
   expect(await session.update({ markers: true })).toMatchObject({ status: 'marked' });
   expect(read('a.txt', session.cwd)).toBe(lines({ 1: '<<<<<<< this session\nours\n=======\ntheirs\n>>>>>>> main' }));
   expect(git(session.cwd, 'status', '--porcelain')).toBe('UU a.txt\nDU old.txt');
-  expect(await session.land()).toEqual({ status: 'unresolved', files: ['a.txt', 'old.txt'] });
+  expect(await session.land()).toEqual({ status: 'unresolved', into: 'main', files: ['a.txt', 'old.txt'] });
 
   git(session.cwd, 'merge', '--abort');
   expect(readFiles(session.cwd)).toEqual(before.checkouts[1]!.files);
   await session.update({ markers: true });
   git(session.cwd, 'add', '--all');
-  expect(await session.land()).toEqual({ status: 'unresolved', files: ['a.txt'] });
+  expect(await session.land()).toEqual({ status: 'unresolved', into: 'main', files: ['a.txt'] });
 
   await session.turn({ 'a.txt': lines({ 1: 'both' }) }, 'Resolve');
   await session.landed({ mode: 'commits' });

@@ -43,7 +43,8 @@ export async function updateSession(site: Site, request: UpdateRequest): Promise
 }
 
 export async function askToResolve({ git, session, present }: Site): Promise<void> {
-  const files = present ? (await withIndexCopy(git, readWork)).unresolved : [];
+  const work = present ? await withIndexCopy(git, (apart) => readWork(apart, session.row.baseCommit)) : null;
+  const files = work?.unresolved ?? [];
   if (files.length === 0) throw new Refusal('The session has no open conflicts.');
   const prompt = [
     'Merging the base branch into this worktree left conflicts in these files:',
@@ -55,7 +56,7 @@ export async function askToResolve({ git, session, present }: Site): Promise<voi
 
 async function update(site: Site, git: UserGit, index: string, from: Branch, request: UpdateRequest) {
   const staged = await git.text(['write-tree'], { expect: [0, 128] });
-  const work = await readWork(git);
+  const work = await readWork(git, site.session.row.baseCommit);
   if (work.unresolved.length > 0) {
     throw new Refusal(`Conflicts are still open in ${listPaths(work.unresolved.map(toBytes))}. Resolve those first.`);
   }

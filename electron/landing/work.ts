@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { copyFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import { Refusal } from '../refusal';
-import { toText } from '../snapshots/paths';
+import { toText, type BytePath } from '../snapshots/paths';
 import type { UserGit } from './git';
 import { because } from './program';
 import { inTemporaryFolder, pathOfStage } from './trees';
@@ -33,8 +33,8 @@ export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: strin
   });
 }
 
-/** Runs `git add --all`, so `git` must have a copy of the index. */
-export async function readWork(git: UserGit): Promise<Work> {
+/** Runs `git add --all`, so `git` must have a copy of the index. `start` is the session's first commit. */
+export async function readWork(git: UserGit, start: string): Promise<Work> {
   for (const name of ['rebase-merge', 'rebase-apply']) {
     if (existsSync(await git.pathOf(name))) {
       throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
@@ -45,32 +45,37 @@ export async function readWork(git: UserGit): Promise<Work> {
   const stages = await git.fields(['ls-files', '--unmerged', '-z']);
   await git.run(['add', '--all']).catch(because("Git could not read the session's files."));
   const tree = await git.text(['write-tree']);
-  return { tree, heads: merging ? [head, merging] : [head], unresolved: await findUnresolved(git, tree, stages) };
+  return {
+    tree,
+    heads: merging ? [head, merging] : [head],
+    unresolved: await findUnresolved(git, start, tree, stages),
+  };
 }
 
 /** The work of a session whose worktree was removed, which put all of it on its branch. */
-export async function readBranch(git: UserGit, branch: string): Promise<Work> {
+export async function readBranch(git: UserGit, branch: string, start: string): Promise<Work> {
   const head = await git.tipOf(`refs/heads/${branch}`);
   if (!head) throw new Refusal(`The session's worktree and its branch ${branch} are both gone.`);
   const tree = await git.treeOf(head);
-  return { tree, heads: [head], unresolved: await findUnresolved(git, tree, []) };
+  return { tree, heads: [head], unresolved: await findUnresolved(git, start, tree, []) };
 }
 
 /** Markers that are neither an update's nor in an unmerged file are somebody's content, such as a test's fixture. */
-async function findUnresolved(git: UserGit, tree: string, stages: string[]): Promise<string[]> {
-  const matching = async (pattern: string) => {
-    const options = ['-l', '-z', '-I', '-E', '--no-color', '--no-recurse-submodules'];
-    const found = await git.fields(['grep', ...options, '-e', pattern, tree], { expect: [0, 1] });
-    return found.map((name) => name.slice(tree.length + 1));
+async function findUnresolved(git: UserGit, start: string, tree: string, stages: string[]): Promise<string[]> {
+  const has = async (file: BytePath, marker: string) => {
+    const { output } = await git.run(['cat-file', 'blob', `${tree}:${toText(file)}`], { expect: [0, 128] });
+    return new RegExp(marker, 'm').test(output.toString('latin1'));
   };
-  const unresolved = new Set(await matching(`^<{7,} ${SESSION_LABEL}`));
-  const marked = new Set(stages.length > 0 ? await matching('^(<{7,}|>{7,}) ') : []);
+  const ours = `^<{7,} ${SESSION_LABEL}`;
+  const search = ['diff-tree', '-r', '-z', '--name-only', '--no-textconv', `-G${ours}`, start, tree];
+  const unresolved = new Set<BytePath>();
+  for (const file of await git.fields(search, { expect: [0, 128] })) if (await has(file, ours)) unresolved.add(file);
+
   for (const file of new Set(stages.map(pathOfStage))) {
     const sides = stages.filter((record) => pathOfStage(record) === file && /^100\d+ \w+ [23]\t/.test(record));
     // A binary or deleted file has no markers to remove, so only `git add` or `git rm` says that it is settled.
-    if (marked.has(file) || sides.length < 2 || (await git.readBlob(sides[0]!.split(' ')[1]!)).includes(0)) {
-      unresolved.add(file);
-    }
+    const unmarkable = sides.length < 2 || (await git.readBlob(sides[0]!.split(' ')[1]!)).includes(0);
+    if (unmarkable || (await has(file, '^(<{7,}|>{7,}) '))) unresolved.add(file);
   }
   return [...unresolved].map(toText).sort();
 }

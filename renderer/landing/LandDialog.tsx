@@ -92,7 +92,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
         />
         <Destination
           session={session}
-          into={choice.into ?? plan?.into}
+          into={choice.into ?? plan?.into ?? (shown && 'into' in shown.result ? shown.result.into : undefined)}
           push={plan?.push}
           onChange={(into) => setChoice({ ...choice, into })}
         />

@@ -8,7 +8,7 @@ export function PushedDialog({ landing: { pushed }, notes }: { landing: Landing;
   return (
     <Dialog
       title={pushed.opened ? 'The pull request is open' : 'The branch is pushed'}
-      description={`The work is on ${pushed.remote}/${pushed.branch}. Landing this way again adds to it.`}
+      description={`The work is on ${pushed.remote}/${pushed.branch}.`}
     >
       {notes.map((note) => (
         <Note key={note} tone="info">
