@@ -52,6 +52,7 @@ test('comments go on lines and ranges of both sides, and outlast a restart', asy
   await expect(async () => app.page.goto((await app.turnwise.serve()).url)).toPass();
   await app.chip(2).click();
   await desk.expectTitle('Turn 2 · Two');
+  await expect(desk.commentBar).toContainText('3 comments');
   await desk.press('Shift+C');
   await expect(desk.commentBar.getByRole('listitem')).toHaveText([
     /a\.txtold line 4not in this viewline 4Why/,
@@ -127,6 +128,6 @@ test('the batch reaches Claude Code as one prompt', async ({ app }) => {
       /price\.txt[^]*100[^]*Name the currency/,
     );
   } finally {
-    await model.close();
+    model.close();
   }
 });

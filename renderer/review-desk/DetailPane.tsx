@@ -4,6 +4,7 @@ import type { Session } from '../../shared/workspace';
 import { useOffer } from '../commands/offered';
 import { currentWorkspace } from '../engine/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
+import { turnOffers } from '../turns/offers';
 import { Note } from '../ui/Note';
 import { SCROLLER } from '../ui/Windowed';
 import { CommentBar } from './comments/CommentBar';
@@ -29,7 +30,8 @@ export function DetailPane({ session, subject, treeSlot }: Props) {
   const { id: sessionId, addDirs } = session;
   const changes = useChanges(sessionId, session.expired ? null : subject.span);
   const turn = subject.kind === 'turn' ? subject.turn : null;
-  const undoable = turn && canRestore(session) && turn.outcome !== 'running' && !turn.undone ? turn.n : null;
+  // The hunks of a diff that is held back are not those of the finished turn.
+  const undoable = turn && canRestore(session) && turnOffers(turn).undo && !changes.paused ? turn.n : null;
   const blamed = subject.kind === 'all';
 
   // Every line reads this, so it must not change with each report on the session.

@@ -1,4 +1,4 @@
-import { useCallback } from 'react';
+import { useCallback, useState } from 'react';
 import type { Author, Blame } from '../../../shared/review';
 import type { FileChange, Hunk } from '../../../shared/snapshots';
 import { useAnswer } from '../../engine/calls';
@@ -12,12 +12,17 @@ import { runOf, type Side } from './rows';
 /** Null until it is known for the very version on screen. */
 export function useBlame(sessionId: string, { path, after }: FileChange, wanted: boolean): Blame | null {
   const blob = after?.blob ?? null;
+  const newest = useTimeline(sessionId).turns.at(-1)?.post ?? '';
+  const [version, setVersion] = useState(newest);
   const answer = useAnswer(
     useCallback(async () => {
       const blame = wanted ? await api.review.blame({ sessionId, path }) : null;
       return blame?.blob === blob ? blame : null;
     }, [sessionId, path, blob, wanted]),
+    { version },
   );
+  // A running turn learns of a change a moment after the session does, so an answer can be one version behind.
+  if (wanted && answer.state === 'ready' && !answer.value && version !== newest) setVersion(newest);
   return answer.state === 'ready' ? answer.value : null;
 }
 

@@ -7,7 +7,7 @@ import { withoutEnding, type Side, type TextDiff } from './rows';
 import { compareLine, type Range } from './words';
 
 const LONGEST_SHOWN = 2000;
-const MARKS = { before: 'bg-removed/25', after: 'bg-added/25' };
+const MARKS = { before: 'bg-removed-tint/22', after: 'bg-added-tint/22' };
 
 interface Props {
   path: string;

@@ -8,8 +8,8 @@ import { Code } from './Code';
 import type { LineRow, Side, TextDiff } from './rows';
 
 const LOOKS = {
-  before: { surface: 'bg-removed/11', ink: 'text-removed', sign: '−', change: 'removed' },
-  after: { surface: 'bg-added/10', ink: 'text-added', sign: '+', change: 'added' },
+  before: { surface: 'bg-removed-tint/11', ink: 'text-removed', sign: '−', change: 'removed' },
+  after: { surface: 'bg-added-tint/11', ink: 'text-added', sign: '+', change: 'added' },
 };
 
 interface Props {

@@ -28,14 +28,16 @@ export function compareLine(
   let best = null;
   for (const offset of offsets.filter((each) => each < lines)) {
     const twin = diff[otherSide][start + offset]!;
-    const found = Math.max(text.length, twin.length) <= LONGEST_LINE && compareWords(text, twin);
+    const found = Math.max(text.length, twin.length) <= LONGEST_LINE && compareWords(text, twin, side);
     if (found && found.shared >= (best?.shared ?? LEAST_SHARED)) best = { twin, ...found };
   }
   return best;
 }
 
-function compareWords(text: string, twin: string) {
-  const parts = diffArrays(wordsOf(twin), wordsOf(text), { maxEditLength: MOST_EDITS });
+function compareWords(text: string, twin: string, side: Side) {
+  // Always from old to new, so that both lines of a pair get the same alignment.
+  const [before, after] = side === 'before' ? [text, twin] : [twin, text];
+  const parts = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MOST_EDITS });
   if (!parts) return null;
   const marks: Range[] = [];
   let [at, same, all] = [0, 0, 0];
@@ -43,9 +45,9 @@ function compareWords(text: string, twin: string) {
     const part = value.join('');
     const weight = part.trim().length * (added || removed ? 1 : 2);
     all += weight;
-    if (removed) continue;
+    if (side === 'before' ? added : removed) continue;
     const last = marks.at(-1);
-    if (!added) same += weight;
+    if (!added && !removed) same += weight;
     else if (last && !text.slice(last[1], at).trim()) last[1] = at + part.length;
     else marks.push([at, at + part.length]);
     at += part.length;

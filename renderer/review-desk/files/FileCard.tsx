@@ -77,7 +77,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
             <span className="@max-lg:hidden">Undo file…</span>
           </button>
         )}
-        <label title="Viewed" className="flex h-6 shrink-0 items-center gap-1.5 pl-1.5 select-none hover:text-text">
+        <label className="flex h-6 shrink-0 items-center gap-1.5 pl-1.5 select-none hover:text-text">
           <input
             type="checkbox"
             className="size-3 accent-accent outline-offset-2!"
@@ -87,7 +87,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
               toggleViewed(sessionId, change);
             }}
           />
-          <span className="@max-lg:sr-only">Viewed</span>
+          Viewed
         </label>
       </header>
       {!folded && <FileBody change={change} />}

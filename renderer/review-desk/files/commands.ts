@@ -37,7 +37,7 @@ export function fileCommands({ sessionId, undo }: Pane, files: FileChange[]): Co
     const side = hunk.newLines > 0 ? 'after' : 'before';
     const { start, lines } = runOf(hunk, side);
     const id = openEditor(sessionId, { ...versionOf(file, side), startLine: start + 1, endLine: start + lines });
-    moveTo({ path: file.path, comment: id });
+    moveTo({ path: file.path, hunk: useReading.getState().cursor?.hunk, comment: id });
   };
   const markViewed = (file: FileChange) => {
     toggleViewed(sessionId, file);
