@@ -1,99 +1,20 @@
-import { cpus } from 'node:os';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { engineMemory } from './memory';
-import { git, repository } from './repositories';
-import { Subject, timed, type Times } from './subject';
+// `npm run bench` runs every part, and `npm run bench desk` only that one.
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 
-const ROUNDS = 15;
-const SLOW_ROUNDS = 7;
+const PARTS: Record<string, string> = {
+  snapshots: 'tsx bench/snapshots.ts',
+  // It starts an engine, which looks for agents, so it is cut off from the network and the user's keys.
+  desk: 'npm run --silent build -- --logLevel warn && tsx e2e/support/isolated.ts tsx bench/desk/desk.ts',
+};
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-const figure = (value: number) => (value < 20 ? value.toFixed(1) : Math.round(value).toLocaleString('en'));
-const speedUp = ({ recipe, turnwise }: Times) => recipe / turnwise;
-
-/** Runs the measures in turn, round after round, so that other load on the machine falls on all alike. */
-async function medians<Name extends string>(rounds: number, measures: Record<Name, () => Promise<Times>>) {
-  const all = Object.entries<() => Promise<Times>>(measures).map(([name, run]) => ({
-    name,
-    run,
-    times: [] as Times[],
-  }));
-  for (let round = 0; round < rounds; round++) for (const { run, times } of all) times.push(await run());
-  const middle = (times: Times[]): Times => ({
-    recipe: median(times.map(({ recipe }) => recipe)),
-    turnwise: median(times.map(({ turnwise }) => turnwise)),
-  });
-  return Object.fromEntries(all.map(({ name, times }) => [name, middle(times)])) as Record<Name, Times>;
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
 }
-
-function row(measure: string, recipe: string, turnwise: string, result: string, target: string, met: boolean) {
-  console.log(`| ${measure} | ${recipe} | ${turnwise} | ${result} | ${target}${met ? '' : ', NOT MET'} |`);
-  if (!met) process.exitCode = 1;
+for (const name of names) {
+  const { status } = spawnSync(PARTS[name]!, { shell: true, stdio: 'inherit', cwd: path.dirname(import.meta.dirname) });
+  if (status !== 0) process.exitCode = 1;
 }
-
-function speedRow(measure: string, times: Times, target: number) {
-  const [recipe, turnwise] = [`${figure(times.recipe)} ms`, `${figure(times.turnwise)} ms`];
-  row(
-    measure,
-    recipe,
-    turnwise,
-    `${figure(speedUp(times))}× the speed`,
-    `at least ${target}×`,
-    speedUp(times) >= target,
-  );
-}
-
-const small = await Subject.open(1000);
-const medium = await Subject.open(10_000);
-const large = await Subject.open(100_000);
-const version = git(large.root, '--version').toString().trim();
-console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Node ${process.versions.node}, ${version}\n`);
-
-const stalls = monitorEventLoopDelay({ resolution: 1 });
-stalls.enable();
-const first = await timed(() => large.session.capture());
-stalls.disable();
-const stored = await large.session.store.size();
-await large.session.restart();
-const restarted = await timed(() => large.session.capture());
-
-console.log('| Measure | Recipe | Turnwise | Result | Target |\n|---|---|---|---|---|');
-const quick = await medians(ROUNDS, {
-  small: () => small.captures(5),
-  medium: () => medium.captures(5),
-  large: () => large.captures(5),
-  unchanged: () => large.captures(0),
-});
-speedRow('Capture, 100,000 files, 5 changed', quick.large, 15);
-speedRow('Capture, 10,000 files, 5 changed', quick.medium, 4);
-speedRow('Capture, 100,000 files, none changed', quick.unchanged, 100);
-const growth = quick.large.turnwise / quick.small.turnwise;
-row(
-  'Capture, 1,000 files, 5 changed',
-  `${figure(quick.small.recipe)} ms`,
-  `${figure(quick.small.turnwise)} ms`,
-  `100,000 files take ${figure(growth)}× as long`,
-  'at most 2×',
-  growth <= 2,
-);
-
-const slow = await medians(SLOW_ROUNDS, {
-  medium: () => medium.captures(5000),
-  large: () => large.captures(5000),
-  undo: () => large.undos(),
-});
-speedRow('Capture, 10,000 files, 5,000 changed', slow.medium, 1);
-speedRow('Capture, 100,000 files, 5,000 changed', slow.large, 1);
-speedRow('Undo of a 5-file turn, 100,000 files', slow.undo, 0.5);
-for (const { session } of [small, medium, large]) await session.close();
-
-const [empty, full] = [await engineMemory(repository(0)), await engineMemory(large.root)];
-const more = (kind: keyof typeof full) => `${figure(full[kind] - empty[kind])} MB`;
-row('Engine memory, 100,000 files over none', '', more('engine'), '', 'under 100 MB', full.engine - empty.engine < 100);
-
-console.log(`\nThe engine's git processes, which end when idle, take ${more('git')} more.`);
-console.log(
-  `The first snapshot of 100,000 files takes ${figure(first)} ms and ${figure(stored / 2 ** 20)} MB of disk.`,
-);
-console.log(`It holds the event loop for at most ${figure(stalls.max / 1e6)} ms.`);
-console.log(`The first capture after a restart takes ${figure(restarted)} ms.`);
