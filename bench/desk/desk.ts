@@ -46,17 +46,31 @@ const chip = (n: number) => page.locator(`${BAR} [aria-label^="Turn ${n},"]`);
 
 /** The forecast is the engine's last work for a turn, and the colours are the page's. */
 async function settled() {
+  await page.getByText('Reading the rest…').waitFor({ state: 'detached' });
   await page.getByText(/^undoes cleanly/).waitFor();
   await page.locator('code [style*=color]').first().waitFor();
 }
 
+/** Every measure starts from the same quiet page, so that none pays for what the one before it left running. */
+async function rest() {
+  await page.evaluate(async () => {
+    for (let idle = 0; idle < 5; idle++) await new Promise((resolve) => requestIdleCallback(resolve));
+  });
+}
+
 async function openTurn(name: string, n: number, folder: string) {
+  await chip(1).click();
+  await settled();
+  await rest();
   const [time] = await timeClicks(chip(n), [{ shows: `article[aria-label^="${folder}/"] [data-line=added]` }]);
   note(name, time);
   await settled();
 }
 
 async function openSession(turns: number) {
+  await session('Diffs').click();
+  await chip(1).waitFor();
+  await rest();
   const [bar = NaN, list = NaN] = await timeClicks(session(`${turns} turns`), [
     { shows: `${BAR} [aria-label^="Turn ${turns},"]` },
     { click: `${BAR} [aria-haspopup]`, shows: '[aria-label="All turns"] [role=option]' },
@@ -65,6 +79,7 @@ async function openSession(turns: number) {
   note(`both ${turns}`, bar + list);
   await page.locator(`[role=option][aria-setsize="${turns}"]`).first().waitFor();
   await page.keyboard.press('Escape');
+  await rest();
   const [desk] = await timeClicks(chip(turns), [
     { shows: '[aria-label="Review desk"] [role=option][aria-selected=true]' },
   ]);
@@ -98,11 +113,7 @@ try {
       () => openTurn('long', 4, 'long'),
     ];
     for (const open of rotated(turns, round)) await open();
-    for (const length of rotated([20, 2000], round)) {
-      await session('Diffs').click();
-      await chip(1).waitFor();
-      await openSession(length);
-    }
+    for (const length of rotated([20, 2000], round)) await openSession(length);
   }
   console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${figure(loadavg()[0]!)}, ${describeHost()}\n`);
   console.log('| Measure | Baseline | Time | Ratio | Target |\n|---|---|---|---|---|');
