@@ -23,6 +23,7 @@ test.for(runs.map((actions, run) => ({ actions, run })))(
         .with(n - 1, text)
         .join('\n'),
     });
+    const succeeded = expect.stringMatching(/done|nothing/);
     const seen = [];
     const wanted = [];
     let theirs = lines().split('\n').slice(10);
@@ -44,7 +45,7 @@ test.for(runs.map((actions, run) => ({ actions, run })))(
         const { status } = await (kind === 'update' ? session.update() : session.land({ mode: kind }));
         const result = linesIn(kind === 'update' ? session.cwd : repository);
         seen.push({ index, status, result });
-        wanted.push({ index, status: expect.stringMatching(/done|nothing/), result: expected });
+        wanted.push({ index, status: succeeded, result: expected });
       }
     }
     expect(seen).toEqual(wanted);
