@@ -73,6 +73,48 @@ describe('a restore is refused unless forced', () => {
     expect([p.read('mine'), p.read('theirs')]).toEqual(['old\n', 'theirs\n']);
   });
 
+  test.each([
+    ['a merge', []],
+    ['an unfinished merge', ['--no-commit']],
+  ])('to take back what %s put into files that were renamed here', async (_, flags) => {
+    const p = await start({ 'old/a': numbered(9), mine: 'old\n' });
+    p.git('config', 'merge.directoryRenames', 'true');
+    p.git('switch', '-qc', 'base');
+    p.commit({ 'old/a': numbered(9, { 5: 'theirs' }), 'old/added': 'theirs\n' });
+    p.git('switch', '-q', 'main');
+    p.move('old', 'new');
+    p.commit();
+    const turn = await p.turn(() => {
+      p.git('merge', '-q', ...flags, 'base');
+      p.write({ mine: 'new\n' });
+    });
+    expect(await p.undo(turn)).toEqual(refused('changes to new/a, new/added that came in'));
+    expect(await p.undo({ ...turn, file: 'mine' })).toMatchObject({ status: 'done' });
+  });
+
+  test('to take back commits that were made in this folder, but on another branch', async () => {
+    const p = await start({ a: 'old\n' });
+    p.git('branch', 'feature');
+    p.commit({ a: 'earlier\n' });
+    p.git('switch', '-q', 'feature');
+    const turn = await p.turn(() => p.git('merge', '-q', 'main'));
+    expect(await p.undo(turn)).toEqual(refused('came in'));
+
+    p.git('switch', '-q', 'main');
+    p.commit({ a: 'meanwhile\n' });
+    p.git('switch', '-q', 'feature');
+    p.git('merge', '-q', 'main');
+    expect(await p.back(turn.post)).toEqual(refused('came in'));
+  });
+
+  test('to take back a commit that was made on this branch before the span', async () => {
+    const p = await start({ a: 'old\n' });
+    p.commit({ a: 'new\n' });
+    p.git('branch', 'base');
+    p.git('reset', '-q', '--hard', 'HEAD~');
+    expect(await p.undo(await p.turn(() => p.git('merge', '-q', 'base')))).toEqual(refused('came in'));
+  });
+
   test('to take back a merge where reflogs are off', async () => {
     const p = await behindBase();
     p.git('config', 'core.logAllRefUpdates', 'false');
@@ -92,6 +134,17 @@ describe('a restore goes ahead', () => {
     const head = p.git('rev-parse', 'HEAD');
     expect((await p.undo(turn)).notes).toContainEqual(expect.stringContaining('Commits stay'));
     expect([p.read('a'), p.git('rev-parse', 'HEAD')]).toEqual(['old\n', head]);
+  });
+
+  test.each(['a branch', 'a detached HEAD'])('over commits that the turn made and replayed on %s', async (where) => {
+    const p = await start({ a: 'old\n' });
+    if (where !== 'a branch') p.git('switch', '-q', '--detach');
+    const turn = await p.turn(() => {
+      p.commit({ a: 'new\n' });
+      p.git('rebase', '-q', '--signoff', 'HEAD~');
+      p.commit({ b: 'new\n' });
+    });
+    expect(await p.undo(turn)).toMatchObject({ status: 'done' });
   });
 
   test('over a stash, which stays', async () => {
