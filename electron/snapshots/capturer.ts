@@ -3,6 +3,7 @@ import { join, relative, sep } from 'node:path';
 import { messageOf, Refusal } from '../refusal';
 import { find, include, Look, markChanged, newDirectory, summarise, type Directory, type Summary } from './listing';
 import { loadListing, saveListing } from './listing-file';
+import { NestedPositions } from './nested';
 import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { ancestorsOf, toBytes, type BytePath } from './paths';
@@ -35,8 +36,8 @@ export interface Capture {
  */
 type CaptureKind = 'ordinary' | 'full' | 'provisional';
 
-function toSnapshot({ tree, remarks }: Summary, position: Position): Snapshot {
-  const snapshot: Snapshot = { files: tree, unseen: new Map(), permissions: new Map(), position };
+function toSnapshot({ tree, remarks }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
+  const snapshot: Snapshot = { files: tree, unseen: new Map(), permissions: new Map(), position, nested };
   for (const remark of remarks) {
     if ('unseen' in remark) snapshot.unseen.set(remark.path, remark.unseen);
     else if ('bits' in remark) snapshot.permissions.set(remark.path, remark.bits);
@@ -53,6 +54,7 @@ export class Capturer {
   private basis = { rules: '', maxFileBytes: 0, folder: '' };
   private distrusted = new Set<BytePath>();
   private readonly watcher: Watcher;
+  private readonly nested: NestedPositions;
   private showingProgress = false;
   private captures = 0;
   private settled = 0;
@@ -63,6 +65,7 @@ export class Capturer {
     private readonly permissions: Permissions,
     private readonly options: TrackOptions,
   ) {
+    this.nested = new NestedPositions(root);
     this.watcher = new Watcher({
       root,
       scratch: join(objects.dir, 'cookies'),
@@ -167,8 +170,10 @@ export class Capturer {
     const position = await repository.position();
     const describe = async () => {
       const summary = await summarise(top, writer, this.permissions);
-      const same = this.last?.summary === summary && this.last.snapshot.position === position;
-      return { summary, snapshot: same && this.last ? this.last.snapshot : toSnapshot(summary, position) };
+      const nested = await this.nested.read(summary, full);
+      const known = this.last?.summary === summary ? this.last.snapshot : undefined;
+      const same = known?.position === position && known.nested === nested;
+      return { summary, snapshot: same ? known : toSnapshot(summary, position, nested) };
     };
 
     let { summary, snapshot } = await describe();

@@ -2,7 +2,7 @@ import { listPaths } from './paths';
 import type { Plan, Reversal } from './plan';
 
 /** What a restore leaves alone, in sentences. */
-export function restoreNotes({ pre, post, now }: Reversal, { leftAlone }: Plan): string[] {
+export function restoreNotes({ pre, post, now }: Reversal, { leftAlone, checkedOut }: Plan): string[] {
   const unseen = (snapshots: Reversal['now'][], reason: string) => [
     ...new Set(snapshots.flatMap((one) => [...one.unseen].filter(([, why]) => why === reason).map(([path]) => path))),
   ];
@@ -15,6 +15,9 @@ export function restoreNotes({ pre, post, now }: Reversal, { leftAlone }: Plan):
   if (tooLarge.length > 0) notes.push(`Files over the size limit are left alone: ${listPaths(tooLarge)}.`);
   if (unreadable.length > 0) notes.push(`Unreadable files are left alone: ${listPaths(unreadable)}.`);
   if (others.length > 0) notes.push(`Left alone, since a snapshot could not see them: ${listPaths(others)}.`);
+  if (checkedOut.length > 0) {
+    notes.push(`Left alone, since they were committed before and only not checked out: ${listPaths(checkedOut)}.`);
+  }
   if (pre.position.head !== post.position.head) {
     notes.push('Commits stay as they are. The restored files show as uncommitted changes.');
   }

@@ -1,5 +1,6 @@
 import type { Conflict, FileChange, FileVersion, Hunk, Resolutions } from '../../shared/snapshots';
 import { Refusal } from '../refusal';
+import { cameIntoView } from './came-into-view';
 import { knownEdits, listChanges } from './changes';
 import { resolveConflicts } from './conflicts';
 import { joinLines, readLines, withoutHunk } from './lines';
@@ -29,6 +30,8 @@ export interface Plan {
   reversed: BytePath[];
   /** Paths that would be restored if every snapshot involved had seen them. */
   leftAlone: BytePath[];
+  /** Committed files that stay, since the span only checked them out. */
+  checkedOut: BytePath[];
 }
 
 /** Every restore takes back what happened from `pre` to `post`, in a folder that is at `now`. */
@@ -96,7 +99,10 @@ export async function planRestore(
     if (before) taken.push({ path, before: null, after: before });
     else leftAlone.push(path);
   }
-  for (const edit of partial ? [partial] : edits.filter(({ path }) => isWanted(path))) {
+  const wanted = partial ? [partial] : edits.filter(({ path }) => isWanted(path));
+  const added = wanted.filter(({ after }) => !after).map(({ path }) => path);
+  const checkedOut = await cameIntoView(root, pre, post, added);
+  for (const edit of wanted.filter(({ path }) => !checkedOut.has(path))) {
     if (isHidden(root, now, edit.path)) leftAlone.push(edit.path);
     else taken.push(edit);
   }
@@ -112,7 +118,7 @@ export async function planRestore(
   const written = await diffTrees(objects, now.files, resolved.tree);
   const result = { ...now, files: resolved.tree };
   const steps = await addPermissions(context, reversal, result, written, isWanted);
-  return { steps, result, reversed: taken.map(({ path }) => path), leftAlone };
+  return { steps, result, reversed: taken.map(({ path }) => path), leftAlone, checkedOut: [...checkedOut] };
 }
 
 /** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */

@@ -2,6 +2,7 @@ import type { Capture, Capturer } from './capturer';
 import { listChanges } from './changes';
 import { historyHazard } from './history';
 import { JournalledRestore } from './journal';
+import { nestedHazard } from './nested';
 import { restoreNotes } from './notes';
 import { ObjectWriter } from './object-writer';
 import { findObstacle } from './obstacles';
@@ -49,7 +50,7 @@ export async function prepareRestore(
 
   const obstacle = await findObstacle(root, steps);
   if (obstacle) return { status: 'refused', reason: obstacle, forceable: false };
-  const hazard = options.force ? undefined : await findHazard(capturer, stages);
+  const hazard = options.force ? undefined : await findHazard(bench, stages);
   if (hazard) return { status: 'refused', reason: hazard, forceable: true };
   const changes = await listChanges(objects, safety.snapshot, outcome);
   if (options.dryRun) return { ...idle, changes };
@@ -88,13 +89,16 @@ function netSteps(stages: Stage[]): Step[] {
   return [...steps.values()].filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
 }
 
-async function findHazard(capturer: Capturer, stages: Stage[]) {
+async function findHazard({ root, capturer }: Workbench, stages: Stage[]) {
   const { git } = await capturer.openRepository();
   for (const { move, reversal, plan } of stages) {
     const { pre, post, now } = reversal;
     // Running a turn forwards takes nothing back, so only what has happened since its end counts.
-    const positions = { pre: pre.position, post: (move.forwards ? pre : post).position, now: now.position };
-    const hazard = await historyHazard(git, positions, plan.reversed);
+    const end = move.forwards ? pre : post;
+    const positions = { pre: pre.position, post: end.position, now: now.position };
+    const hazard =
+      (await historyHazard(git, positions, plan.reversed)) ??
+      (await nestedHazard(root, { pre, post: end, now }, plan.reversed));
     if (hazard) return hazard;
   }
   return undefined;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -62,11 +63,27 @@ export class Repository {
     return new Repository(root, identity, Git.forUser(root, dirs.own), dirs);
   }
 
+  /** Undefined where `root` has no working repository of its own. */
+  static async openNested(root: string): Promise<Repository | undefined> {
+    const identity = repositoryIdentity(root);
+    const dirs = await findGitDirs(root);
+    return dirs && new Repository(root, identity, Git.forUser(root, dirs.own), dirs);
+  }
+
+  /** Cheaper than `position`. Git rewrites the index whenever it changes files, and logs every move of HEAD. */
+  activity(): string {
+    return stampOf(join(this.dirs.own, 'index')) + stampOf(join(this.dirs.own, 'logs', 'HEAD'));
+  }
+
   async position(): Promise<Position> {
     const { own, common } = this.dirs;
     const headFile = contentOf(join(own, 'HEAD'));
     const branchFile = toText(/^ref: (.+)/.exec(headFile)?.[1] ?? 'HEAD');
+    const patterns = contentOf(join(own, 'info', 'sparse-checkout'));
+    // Turning a sparse checkout off leaves its patterns, and says so in the worktree's config.
+    const sparse = patterns && patterns + contentOf(join(own, 'config.worktree'));
     const stamp = [
+      sparse,
       headFile,
       ...[branchFile, 'refs/stash', 'reftable/tables.list'].map((file) => contentOf(join(common, file))),
       ...['MERGE_HEAD', 'reftable/tables.list'].map((file) => contentOf(join(own, file))),
@@ -79,7 +96,8 @@ export class Repository {
       this.git.lines(['cat-file', '--batch-check=%(objectname)'], { input: 'HEAD\nMERGE_HEAD\nrefs/stash\n' }),
     ]);
     const [head = null, merging = null, stash = null] = ids.map((id) => (id.includes(' ') ? null : id));
-    const position = { branch: branch ? toBytes(branch) : null, head, merging, stash };
+    const position: Position = { branch: branch ? toBytes(branch) : null, head, merging, stash };
+    if (sparse) position.sparse = createHash('sha1').update(sparse).digest('hex');
     this.lastPosition = { stamp, position };
     return position;
   }

@@ -13,6 +13,8 @@ export interface Position {
   /** The other side of an unfinished merge. */
   merging: string | null;
   stash: string | null;
+  /** Stands for the patterns of a sparse checkout, if there are any. */
+  sparse?: string;
 }
 
 /** In both maps, the path of a directory ends in a slash. */
@@ -24,20 +26,24 @@ export interface Snapshot {
   /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
   permissions: Map<BytePath, number>;
   position: Position;
+  /** Where each submodule and nested repository stood, by its directory. */
+  nested: Map<BytePath, Position>;
 }
 
 interface Meta {
   unseen: [BytePath, UnseenReason][];
   permissions: [BytePath, number][];
   position: Position;
+  nested?: [BytePath, Position][];
 }
 
 const sorted = <T>(map: Map<BytePath, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** A snapshot is a tree and not a commit: it has no date, so equal folders get equal ids. */
 export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): Promise<string> {
-  const { files, unseen, permissions, position } = snapshot;
+  const { files, unseen, permissions, position, nested } = snapshot;
   const meta: Meta = { unseen: sorted(unseen), permissions: sorted(permissions), position };
+  if (nested.size > 0) meta.nested = sorted(nested);
   const tree = encodeTree([
     { name: 'files', mode: MODE.tree, id: files },
     { name: 'meta.json', mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
@@ -58,11 +64,26 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
     unseen: new Map(meta.unseen),
     permissions: new Map(meta.permissions),
     position: meta.position,
+    nested: new Map(meta.nested),
   };
 }
 
 export const listedDirectories = ({ permissions }: Snapshot): [BytePath, number][] =>
   [...permissions].filter(([path]) => path.endsWith('/')).map(([path, bits]) => [path.slice(0, -1), bits]);
+
+/** Where the repository at `dir` stood, which is '' for the folder's own. */
+export const positionAt = ({ position, nested }: Snapshot, dir: BytePath) => (dir ? nested.get(dir) : position);
+
+/** Sorts paths by the directory of the innermost repository that holds them, and names them from there. */
+export function byRepository({ nested }: Snapshot, paths: BytePath[]): Map<BytePath, BytePath[]> {
+  const groups = new Map<BytePath, BytePath[]>();
+  for (const path of paths) {
+    const dir = ancestorsOf(path).findLast((one) => nested.has(one)) ?? '';
+    if (!groups.has(dir)) groups.set(dir, []);
+    groups.get(dir)?.push(dir ? path.slice(dir.length + 1) : path);
+  }
+  return groups;
+}
 
 /** Why a snapshot cannot say what a file held, if it cannot. */
 export function whyUnseen({ unseen }: Pick<Snapshot, 'unseen'>, path: BytePath): UnseenReason | undefined {
