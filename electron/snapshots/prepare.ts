@@ -6,6 +6,7 @@ import { nestedHazard } from './nested';
 import { restoreNotes } from './notes';
 import { ObjectWriter } from './object-writer';
 import { findObstacle } from './obstacles';
+import { onlyCopyHazard } from './only-copy';
 import { toText, type BytePath } from './paths';
 import { planRestore, type Context, type Plan, type Reversal, type Step } from './plan';
 import type { Move, Prepared, RestoreOptions } from './restore';
@@ -89,7 +90,7 @@ function netSteps(stages: Stage[]): Step[] {
   return [...steps.values()].filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
 }
 
-async function findHazard({ root, capturer }: Workbench, stages: Stage[]) {
+async function findHazard({ root, objects, capturer }: Workbench, stages: Stage[]) {
   const { git } = await capturer.openRepository();
   for (const { move, reversal, plan } of stages) {
     const { pre, post, now } = reversal;
@@ -98,7 +99,8 @@ async function findHazard({ root, capturer }: Workbench, stages: Stage[]) {
     const positions = { pre: pre.position, post: end.position, now: now.position };
     const hazard =
       (await historyHazard(git, positions, plan.reversed)) ??
-      (await nestedHazard(root, { pre, post: end, now }, plan.reversed));
+      (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
+      (await onlyCopyHazard(objects, pre, end, plan.steps));
     if (hazard) return hazard;
   }
   return undefined;

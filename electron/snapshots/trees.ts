@@ -47,17 +47,25 @@ export async function readTree(objects: Objects, id: string): Promise<Map<BytePa
   return entries;
 }
 
-/** Finds files in one tree, and reads each of its directories once. */
-export function fileFinder(objects: Objects, tree: string) {
+/** Finds files and directories in one tree, and reads each of its directories once. */
+export function entryFinder(objects: Objects, tree: string) {
   const read = new Map<string, Map<BytePath, TreeEntry>>();
-  return async (path: BytePath): Promise<FileVersion | null> => {
+  return async (path: BytePath): Promise<TreeEntry | undefined> => {
     let entry: TreeEntry | undefined = { name: '', mode: MODE.tree, id: tree };
     for (const name of path.split('/')) {
-      if (entry?.mode !== MODE.tree) return null;
+      if (entry?.mode !== MODE.tree) return undefined;
       const entries: Map<BytePath, TreeEntry> = read.get(entry.id) ?? (await readTree(objects, entry.id));
       read.set(entry.id, entries);
       entry = entries.get(name);
     }
+    return entry;
+  };
+}
+
+export function fileFinder(objects: Objects, tree: string) {
+  const findEntry = entryFinder(objects, tree);
+  return async (path: BytePath): Promise<FileVersion | null> => {
+    const entry = await findEntry(path);
     return entry && entry.mode !== MODE.tree ? { blob: entry.id, mode: entry.mode } : null;
   };
 }

@@ -1,0 +1,11 @@
+import { posix } from 'node:path';
+
+const BUILD_FOLDERS = new Set(
+  `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
+   .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
+);
+const BUILD_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
+
+/** A folder's path ends in a slash. A file that is merely called `build` may be somebody's script. */
+export const isBuildOutput = (file: string) =>
+  BUILD_FILES.test(file) || (file.endsWith('/') && BUILD_FOLDERS.has(posix.basename(file)));
