@@ -5,7 +5,7 @@ import path from 'node:path';
 const PARTS: Record<string, string> = {
   snapshots: 'tsx bench/snapshots.ts',
   // It starts an engine, which looks for agents, so it is cut off from the network and the user's keys.
-  desk: 'npm run --silent build -- --logLevel warn && tsx e2e/support/isolated.ts tsx bench/desk/desk.ts',
+  desk: 'tsx e2e/support/isolated.ts tsx bench/desk/desk.ts',
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

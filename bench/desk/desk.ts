@@ -52,11 +52,7 @@ async function settled() {
 }
 
 /** Every measure starts from the same quiet page, so that none pays for what the one before it left running. */
-async function rest() {
-  await page.evaluate(async () => {
-    for (let idle = 0; idle < 5; idle++) await new Promise((resolve) => requestIdleCallback(resolve));
-  });
-}
+const rest = () => page.waitForTimeout(300);
 
 async function openTurn(name: string, n: number, folder: string) {
   await chip(1).click();
