@@ -84,7 +84,12 @@ export class AgentRun {
     this.estimator =
       agent.detection === 'manual'
         ? null
-        : new Estimator(!!agent.adapter, (event) => recording.dispatch(event), context.changes.announce);
+        : new Estimator(
+            !!agent.adapter,
+            (event) => recording.dispatch(event),
+            context.changes.announce,
+            () => !!agent.adapter?.showsEmptyInput(this.terminal.screen),
+          );
     this.keyboard = new Keyboard({
       write: (bytes) => this.terminal.write(bytes),
       // A program that reads lines takes a line feed as Enter.
@@ -151,7 +156,8 @@ export class AgentRun {
       return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
     }
     if (!adapter || !this.estimator.precise) return `${name} does not say when it is ready for a prompt.`;
-    return adapter.showsEmptyInput(this.terminal.screen) ? null : `${name} does not show an empty input.`;
+    if (adapter.showsEmptyInput(this.terminal.screen)) return null;
+    return `${name} does not show an empty input. Clear it, or whatever is there is sent along.`;
   }
 
   #keysFor(text: string) {
@@ -173,7 +179,7 @@ export class AgentRun {
     const submit = () => {
       if (this.terminal.running) estimator.submitted(line);
     };
-    if (estimator.follows(line)) submit();
+    if (estimator.mayBeWriting) submit();
     else await this.request.recording.holdFor(submit);
   }
 

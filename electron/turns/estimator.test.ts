@@ -4,12 +4,13 @@ import { Estimator, PATIENCE_MS, START_MS } from './estimator';
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-function setUp(expectsSignals) {
+function setUp(expectsSignals, inputIsEmpty = true) {
   const events = [];
   const estimator = new Estimator(
     expectsSignals,
     (event) => events.push(event),
     () => {},
+    () => inputIsEmpty,
   );
   const turns = () => events.filter(({ type }) => type.startsWith('turn-'));
   return { estimator, events, turns, signal: (...types) => types.forEach((type) => estimator.signal({ type })) };
@@ -73,6 +74,32 @@ describe('an agent that should have signals', () => {
     estimator.filesChanged();
     pass(PATIENCE_MS);
     expect([turns(), estimator.pending]).toEqual([[], false]);
+  });
+
+  test.each([
+    ['its input still holds the text', ['idle'], false, []],
+    ['it is known to say when it works', ['working', 'idle'], true, []],
+    ['neither', ['idle'], true, [estimated('look at @READ'), done]],
+  ])('a file changes after an Enter, and %s', (_, earlier, inputIsEmpty, expected) => {
+    const { estimator, turns, signal } = setUp(true, inputIsEmpty);
+    signal(...earlier);
+    estimator.submitted('look at @READ');
+    estimator.filesChanged();
+    // So the next Enter takes a snapshot of its own.
+    expect(estimator.mayBeWriting).toBe(false);
+    pass(2 * PATIENCE_MS);
+    expect(turns()).toEqual(expected);
+  });
+
+  test('falls back at once when it writes in silence, even just before it exits', () => {
+    const { estimator, turns } = setUp(true);
+    estimator.submitted('write one');
+    estimator.filesChanged();
+    pass(PATIENCE_MS);
+    estimator.submitted('write two');
+    estimator.filesChanged();
+    estimator.dispose();
+    expect(turns()).toEqual([estimated('write one'), done, estimated('write two')]);
   });
 
   test('has an estimated turn when it reports its state but no records', () => {

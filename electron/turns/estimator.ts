@@ -26,6 +26,7 @@ const looksLikePrompt = (line: string) => /^[^/]./s.test(line) && /\p{L}/u.test(
 export class Estimator {
   #reported: 'nothing' | 'idle' | 'busy' = 'nothing';
   #started = false;
+  #reportsWork = false;
   #submission: Submission | null = null;
   #turn: 'confirmed' | 'estimated' | 'estimated-interrupted' | null = null;
   #readyAt: number;
@@ -37,6 +38,7 @@ export class Estimator {
     private readonly emit: (event: RecorderEvent) => void,
     /** Called when `pending` may have changed. */
     private readonly onChange: () => void,
+    private readonly showsEmptyInput: () => boolean,
   ) {
     this.#readyAt = Date.now() + (expectsSignals ? START_MS : 0);
     this.#review();
@@ -52,10 +54,11 @@ export class Estimator {
     return this.#submission !== null;
   }
 
-  /** Whether submitting `line` now may find the agent already writing, with no signal to say so. */
-  follows(line: string): boolean {
+  /** Whether the agent may already be writing for an earlier submission, with no signal to say so. */
+  get mayBeWriting(): boolean {
     const earlier = this.#submission;
-    return !!earlier && (earlier.isPrompt || earlier.filesChanged) && (!this.precise || !line.trim());
+    if (!earlier || this.precise) return false;
+    return earlier.filesChanged || earlier.delivered || (earlier.isPrompt && !this.#quiet);
   }
 
   signal(event: RecorderEvent): void {
@@ -63,6 +66,7 @@ export class Estimator {
       // A prompt's time to be confirmed does not run while the agent starts or shows a dialog.
       if (this.#submission && (!this.precise || event.type === 'idle')) this.#submission.at = Date.now();
       if (this.#submission && event.type === 'working') this.#submission.agentWorked = true;
+      this.#reportsWork ||= event.type === 'working';
       this.#reported = event.type === 'idle' ? 'idle' : 'busy';
       this.#started = true;
       this.#readyAt = 0;
@@ -80,10 +84,11 @@ export class Estimator {
   /** Text that Turnwise has `delivered` itself is a prompt whatever it looks like. */
   submitted(line: string, delivered = false): void {
     const isPrompt = delivered || looksLikePrompt(line.trim());
+    const repeats = this.mayBeWriting || (this.#submission?.isPrompt && !line.trim());
     this.#activeAt = Date.now();
     if (this.#estimating && isPrompt) this.emit({ type: 'prompt-added', prompt: line.trim() });
     const midTurn = this.#turn === 'confirmed' && this.#reported === 'busy';
-    if (midTurn || this.#estimating || this.follows(line)) return;
+    if (midTurn || this.#estimating || repeats) return;
     this.#submission = {
       line: line.trim(),
       isPrompt,
@@ -108,9 +113,15 @@ export class Estimator {
     if (this.#submission) this.#submission.filesChanged = true;
   }
 
+  /** For when the agent has exited. What it wrote for a last submission is still a turn. */
   dispose(): void {
     clearTimeout(this.#clock);
+    if (this.#submission?.filesChanged && !this.precise) this.#openTurn(this.#submission);
     this.#submission = null;
+  }
+
+  get #quiet() {
+    return Date.now() - this.#activeAt >= PATIENCE_MS && this.#reported !== 'busy';
   }
 
   get #estimating() {
@@ -118,9 +129,11 @@ export class Estimator {
   }
 
   #review() {
-    const now = Date.now();
-    const quiet = now - this.#activeAt >= PATIENCE_MS && this.#reported !== 'busy';
-    if (now >= this.#readyAt) {
+    const quiet = this.#quiet;
+    // An agent that is still starting writes nothing, so one that writes in silence has no signals.
+    const { at = Infinity, filesChanged, delivered } = this.#submission ?? {};
+    if (filesChanged && !delivered && Date.now() - at >= PATIENCE_MS) this.#readyAt = 0;
+    if (Date.now() >= this.#readyAt) {
       if (this.#submission) this.#judge(this.#submission, quiet);
       if (quiet && this.#estimating) this.#endTurn();
       if (quiet && !this.#started && !this.#turn) {
@@ -133,16 +146,21 @@ export class Estimator {
     this.onChange();
   }
 
-  #judge({ line, isPrompt, delivered, at, agentWorked, filesChanged }: Submission, quiet: boolean) {
+  #judge(submission: Submission, quiet: boolean) {
+    const { isPrompt, delivered, at, agentWorked, filesChanged } = submission;
     const waited = Date.now() - at;
     if (this.expectsSignals && waited < PATIENCE_MS) return;
-    // An agent with signals gets the benefit of the doubt: the line may have gone to a picker or a completion.
-    const isTurn = this.precise ? isPrompt && (agentWorked || filesChanged) : isPrompt || filesChanged;
+    // The line may have gone to a picker or a completion, and the files been changed by hand meanwhile.
+    const wroteSilently = filesChanged && !this.#reportsWork && this.showsEmptyInput();
+    const isTurn = this.precise ? isPrompt && (agentWorked || wroteSilently) : isPrompt || filesChanged;
     const hopeless =
       (quiet && !delivered) || (this.precise && !isPrompt) || (waited > START_MS && this.#reported !== 'busy');
     if (isTurn || hopeless) this.#submission = null;
-    if (!isTurn || this.#turn) return;
+    if (isTurn) this.#openTurn(submission);
+  }
 
+  #openTurn({ line, isPrompt, agentWorked }: Submission) {
+    if (this.#turn) return;
     this.#turn = 'estimated';
     if (this.#reported !== 'busy') this.emit({ type: 'working' });
     this.emit({ type: 'turn-estimated', prompt: isPrompt ? line : '' });

@@ -123,7 +123,7 @@ export class Timeline {
   /** What the agent has yet to be told of restores. */
   get note(): string | null {
     if (this.#note !== undefined) return this.#note;
-    const untold = this.restoreRows().filter(({ told }) => !told);
+    const untold = this.restoreRows().filter(({ told, request }) => !told && request.kind !== 'rescue');
     return (this.#note = noteOf(untold, (n) => describeTurn(this.turn(n))));
   }
 
