@@ -1,4 +1,4 @@
-import { mkdir, realpath, rm } from 'node:fs/promises';
+import { mkdir, realpath, rm, utimes } from 'node:fs/promises';
 import type { Endpoint } from '../shared/transport';
 import { AgentCatalog } from './agents/catalog';
 import { Changes } from './changes';
@@ -9,7 +9,7 @@ import { lockDataFolder } from './engine-lock';
 import { startServer } from './server/server';
 import type { Context } from './sessions/context';
 import { Projects } from './sessions/projects';
-import { recoverFromCrash } from './sessions/recovery';
+import { HEARTBEAT_MS, recoverFromCrash } from './sessions/recovery';
 import { Retention } from './sessions/retention';
 import { Sessions } from './sessions/sessions';
 import { Stores } from './sessions/stores';
@@ -86,6 +86,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   };
   const timers = [
     setInterval(sweep, SWEEP_EVERY_MS),
+    setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
   ];
   sweep();

@@ -1,19 +1,27 @@
+import { lstatSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import path from 'node:path';
 import { setPost } from '../turns/turn-snapshots';
 import type { Context } from './context';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
 
+/** A running engine touches its endpoint file this often, which tells the next one when it died. */
+export const HEARTBEAT_MS = 3000;
+/** An agent outlives its terminal by a moment. */
+const LAST_WRITES_MS = 2000;
+
 /** Settles what a crash left open: restores, when their store opens, and then turns. */
 export async function recoverFromCrash({ data, database, stores }: Context, sessions: Sessions): Promise<void> {
+  const lastBeat = statSync(data.endpoint, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const diedBy = lastBeat + HEARTBEAT_MS + LAST_WRITES_MS;
   await rm(data.scratch, { recursive: true, force: true });
   for (const { sessionId } of database.restores.select({ applied: false }, ['sessionId'])) {
     await stores.of(sessions.get(sessionId).row.projectId).catch(console.error);
   }
   for (const { sessionId, n } of database.turns.select({ outcome: 'running' }, ['sessionId', 'n'])) {
     const session = sessions.get(sessionId);
-    // If that fails, the turn keeps the last view that was taken while it ran.
-    if (n === session.timeline.totals.turnCount) await takePost(session, n).catch(console.error);
+    if (n === session.timeline.totals.turnCount) await takePost(session, n, diedBy).catch(console.error);
     session.timeline.updateTurn(n, {
       outcome: 'interrupted',
       error: 'Turnwise stopped unexpectedly.',
@@ -23,12 +31,27 @@ export async function recoverFromCrash({ data, database, stores }: Context, sess
   }
 }
 
-async function takePost(session: Session, n: number) {
+/** The folder as it is now, unless it was edited after the crash. Then the last view taken while the turn ran. */
+async function takePost(session: Session, n: number, diedBy: number) {
   await session.halt('Turnwise stopped unexpectedly.');
   const { shared } = await session.recording();
   try {
-    await setPost(shared.store, session.timeline, n, await shared.folder.capture());
+    const { pre, post } = session.timeline.turn(n);
+    const [seen, now] = [post ?? pre, await shared.folder.capture()];
+    if (!seen) return;
+    const since = await shared.store.changes(seen, now);
+    const editedLater = since.some((change) => changedAt(path.resolve(session.row.cwd, change.path)) > diedBy);
+    await setPost(shared.store, session.timeline, n, editedLater ? seen : now);
   } finally {
     await session.stopWatching();
+  }
+}
+
+/** A deleted file last changed the nearest folder above it that is still there. */
+function changedAt(file: string): number {
+  try {
+    return lstatSync(file).ctimeMs;
+  } catch {
+    return file === path.dirname(file) ? Infinity : changedAt(path.dirname(file));
   }
 }

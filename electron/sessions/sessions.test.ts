@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
@@ -161,4 +162,18 @@ test('a turn left open by a crash is closed as interrupted, and can be undone', 
   ]);
   await turnwise.json(['undo', '1'], cwd);
   expect(readFiles(cwd)).toEqual({ 'README.md': '# Shop\n' });
+});
+
+test('an edit made long after a crash is not in the interrupted turn', async () => {
+  const { turnwise, engine, api, open } = await startWorld();
+  const session = await open();
+  await api.turns.start(session);
+  writeFiles(session.cwd, { 'agent.txt': 'seen\n' });
+  await expect.poll(session.turns).toMatchObject([{ files: ['agent.txt'] }]);
+  engine.process.kill('SIGKILL');
+  await once(engine.process, 'exit');
+  const anHourAgo = new Date(Date.now() - 3_600_000);
+  utimesSync(turnwise.data.endpoint, anHourAgo, anHourAgo);
+  writeFiles(session.cwd, { 'mine.txt': 'by hand\n' });
+  expect(await turnwise.json(['list'], session.cwd)).toMatchObject([{ outcome: 'interrupted', files: ['agent.txt'] }]);
 });
