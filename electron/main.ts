@@ -12,7 +12,7 @@ app.setPath('userData', userData);
 app.setAppUserModelId('app.turnwise');
 app.enableSandbox();
 
-const folder = app.commandLine.getSwitchValue('open');
+const folder = process.argv.find((argument) => argument.startsWith('--open='))?.slice('--open='.length);
 
 if (app.requestSingleInstanceLock({ folder })) {
   // No top-level await here: `ready` comes only once this module has finished loading.
@@ -24,7 +24,7 @@ if (app.requestSingleInstanceLock({ folder })) {
       app.quit();
     });
   app.on('second-instance', (_event, _argv, _cwd, data) => {
-    void started.then((show) => show((data as { folder: string }).folder));
+    void started.then((show) => show((data as { folder?: string }).folder));
   });
 } else {
   app.quit();

@@ -77,7 +77,11 @@ export class AgentCatalog {
       const printed = agent.adapter && agent.path ? await probe({ ...agent, path: agent.path }, '--version') : '';
       const fallback = agent.detection === 'manual' ? 'marked by hand' : 'estimated from terminal activity';
       const version = /\d+(\.\d+)+(-[\w.]+)?/.exec(printed)?.[0] ?? null;
-      return { ...publicPart(agent), version, signals: agent.adapter?.signals ?? fallback };
+      return {
+        ...publicPart(agent),
+        version,
+        signals: agent.adapter ? `${agent.adapter.signals}, else estimated` : fallback,
+      };
     });
     return Promise.all(reports);
   }

@@ -24,7 +24,9 @@ export async function openApp(global: GlobalOptions, given?: string): Promise<vo
     throw error;
   }
   const url = appUrl(engine.endpoint);
-  say(`The desktop app cannot start (${obstacle}), so Turnwise is served to your browser. Ctrl+C ends it.`);
+  say(
+    `The desktop app cannot start (${obstacle}), so Turnwise is served to your browser. ${running ? '`turnwise stop`' : 'Ctrl+C'} ends it.`,
+  );
   print(global, { url }, url);
   // The URL is printed, so a missing browser costs nothing.
   if (hasDisplay()) await (await import('open')).default(url).catch(() => {});

@@ -6,6 +6,7 @@ export function menuTemplate(platform: NodeJS.Platform, send: (command: MenuComm
   const mac = platform === 'darwin';
   const shortcut = (key: string) => `${mac ? 'Cmd' : 'Ctrl+Shift'}+${key}`;
   // The page handles these keys itself, as it must in a browser, so the menu only shows them.
+  // macOS always registers them, but gives the menu only the keys that the page leaves alone.
   const shown = (key: string) => ({ accelerator: shortcut(key), registerAccelerator: false });
   const command = (label: string, key: string, name: MenuCommand): Item => ({
     label,

@@ -7,14 +7,19 @@ import { oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 import { describeTurn } from './turns';
 
+/** Even a timeout of zero allows time for an answer. */
+const limited = <T>(timeout: number | undefined, work: Promise<T>) =>
+  timeout === undefined ? work : within(Math.max(timeout * 1000, 250), work);
+
 export function addTerminalCommands(program: Command, global: GlobalOptions): void {
   program
     .command('send')
     .description('queue a prompt; it goes when the agent is idle with an empty input')
     .argument('<text>')
     .option('--wait', 'return when its turn is recorded')
+    .option('--timeout <seconds>', 'with --wait, fail after this long', seconds)
     .option('--release', 'send it once the agent is idle, even if its input may not be empty')
-    .action((text: string, { wait = false, release = false }) =>
+    .action((text: string, { wait, release, timeout }: { wait?: boolean; release?: boolean; timeout?: number }) =>
       withSession(global, async (target) => {
         const { api, session, sessionId } = target;
         if (wait && session.agent === 'shell') {
@@ -23,7 +28,9 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
         const queued = await api.queue.add({ sessionId, text, release });
         if (!wait) return print(global, queued);
         void tellWhatHoldsUp(target);
-        const turn = await api.queue.turn({ sessionId, id: queued.id });
+        const turn = await limited(timeout, api.queue.turn({ sessionId, id: queued.id }));
+        if (turn === TOO_LATE)
+          throw new Refusal(`Timed out after ${timeout} s. The prompt is still queued or running.`);
         say(describeTurn(turn));
         print(global, turn, printable(turn.reply));
       }),
@@ -71,9 +78,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
       withSession(global, async (target) => {
         const { api, sessionId } = target;
         void tellWhatHoldsUp(target, false);
-        const waiting = api.sessions.wait({ sessionId });
-        // Even a timeout of zero allows time for an answer.
-        const session = await (timeout === undefined ? waiting : within(Math.max(timeout * 1000, 250), waiting));
+        const session = await limited(timeout, api.sessions.wait({ sessionId }));
         if (session !== TOO_LATE) return print(global, session, session.state);
         const state = (await api.sessions.list()).find(({ id }) => id === sessionId)?.state;
         throw new Refusal(
