@@ -62,7 +62,8 @@ export type RestoreRequest = z.infer<typeof restoreRequest>;
 export interface Restore {
   /** Numbered from 1 in its session. */
   n: number;
-  request: RestoreRequest;
+  /** A rescue writes the last snapshot into a worktree that was deleted from outside and made again. */
+  request: RestoreRequest | { kind: 'rescue' };
   /** For people: "Undid turn 9". */
   title: string;
   at: number;

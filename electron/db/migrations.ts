@@ -18,6 +18,7 @@ export const migrations: string[] = [
     conversation TEXT,
     cwd          TEXT NOT NULL,
     ownWorktree  INTEGER NOT NULL,
+    gitFolder    TEXT,
     branch       TEXT,
     baseBranch   TEXT,
     baseCommit   TEXT NOT NULL,

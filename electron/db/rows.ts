@@ -21,6 +21,8 @@ export interface SessionRow {
   conversation: string | null;
   cwd: string;
   ownWorktree: boolean;
+  /** Git's record of its own worktree, which stays put when that moves or changes branch. */
+  gitFolder: string | null;
   branch: string | null;
   /** What the session started from. */
   baseBranch: string | null;

@@ -66,6 +66,58 @@ describe('removing a worktree', () => {
     expect([git(repository, 'log', '-1', '--format=%s', session.branch), await onBranch('b')]).toEqual(['Kept', 'b']);
   });
 
+  test('asks about a .env or a repository in a folder that only looks like build output, and about left commits', async () => {
+    const { cwd, remove } = await setUp();
+    writeFiles(cwd, { '.gitignore': '.env\nout/\nnode_modules/\n', 'build/Dockerfile': '', 'build/.env': 'a' });
+    writeFiles(cwd, { 'out/app.js': '', 'out/web/.env.local': 'b', 'node_modules/x/.env': 'theirs' });
+    createRepository(path.join(cwd, 'node_modules/fork'), {});
+    git(cwd, 'switch', '--detach');
+    git(cwd, 'commit', '--allow-empty', '--message=Left behind');
+    const left = git(cwd, 'rev-parse', '--short', 'HEAD');
+    git(cwd, 'switch', '-');
+    expect((await remove()).losses.map((loss) => loss.path)).toEqual([
+      'node_modules/fork',
+      'build/.env',
+      'out/web/.env.local',
+      left,
+    ]);
+  });
+
+  test.each([
+    [
+      'in the middle of a merge',
+      ({ cwd, repository }) => {
+        git(repository, 'commit', '--allow-empty', '--message=Later');
+        git(cwd, 'merge', '--autostash', '--no-commit', '--no-ff', 'main');
+      },
+    ],
+    ['it is locked', ({ cwd }) => git(cwd, 'worktree', 'lock', '.')],
+    [
+      'git no longer knows',
+      ({ cwd, turnwise }) => {
+        git(turnwise.data.worktrees, 'init');
+        rmSync(path.join(cwd, '.git'));
+      },
+    ],
+  ])('keeps it, even when forced: %s', async (cause, arrange) => {
+    const world = await setUp();
+    writeFiles(world.cwd, { a: 'precious\n' });
+    arrange(world);
+    await expect(world.remove(true)).rejects.toThrow(cause);
+    expect([existsSync(world.cwd), (await world.session.now()).state]).toEqual([true, 'idle']);
+  });
+
+  test("commits to the session's branch and not to another that is checked out, with no hook at all", async () => {
+    const { repository, session, cwd, remove, onBranch } = await setUp();
+    git(cwd, 'switch', '--create', 'develop');
+    writeFiles(cwd, { b: 'b\n' });
+    mkdirSync(path.join(repository, '.git/hooks'), { recursive: true });
+    writeFileSync(path.join(repository, '.git/hooks/prepare-commit-msg'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    await remove();
+    expect([(await session.now()).branch, await onBranch('b')]).toEqual([session.branch, 'b']);
+    expect(git(repository, 'log', '--format=%s', 'develop')).toBe('Start');
+  });
+
   test('keeps it when the commit fails', async () => {
     const { cwd, remove } = await setUp();
     writeFiles(cwd, { b: 'b\n' });
@@ -104,6 +156,29 @@ describe('a worktree changed from outside', () => {
     await expect.poll(session.now).toMatchObject({ folderGone: true, pinned: true, state: 'exited', problem: null });
     await api.sessions.resume(session);
     expect(readFiles(cwd)).toMatchObject({ a: 'a\n', b: 'only here\n' });
+    expect(await api.snapshots.restores(session)).toMatchObject([{ request: { kind: 'rescue' }, files: ['b'] }]);
+  });
+
+  test('is pinned if emptied after a mere deletion, and is not rebuilt over newer commits', async () => {
+    const { api, repository, session, cwd } = await setUp();
+    await session.turn(() => rmSync(path.join(cwd, 'a')));
+    const newer = git(repository, 'commit-tree', '-p', 'HEAD', '-m', 'Newer', 'HEAD^{tree}');
+    renameSync(cwd, `${cwd}-away`);
+    mkdirSync(cwd);
+    await expect.poll(session.now).toMatchObject({ folderGone: true, pinned: true });
+    git(repository, 'update-ref', `refs/heads/${session.branch}`, newer);
+
+    expect((await api.sessions.resume(session)).branch).toMatch(/-rescued-/);
+    expect([git(cwd, 'status', '--short'), git(repository, 'rev-parse', session.branch)]).toEqual([' D a', newer]);
+  });
+
+  test("is never mistaken for the user's own worktree on its branch", async () => {
+    const { turnwise, repository, session, cwd, remove } = await setUp();
+    const mine = path.join(turnwise.home, 'mine');
+    git(repository, 'worktree', 'add', '--force', mine, session.branch);
+    git(repository, 'worktree', 'remove', cwd);
+    await remove(true);
+    expect([(await session.now()).cwd, readFiles(mine).a]).toEqual([cwd, 'a\n']);
   });
 
   test('is not pinned if its branch has the work, and can still be closed and removed', async () => {
@@ -121,6 +196,7 @@ describe('a worktree changed from outside', () => {
     const { turnwise, repository, session, cwd } = await setUp();
     await session.turn({ b: 'b\n' });
     const moved = path.join(turnwise.home, 'moved');
+    git(cwd, 'branch', '--move', 'renamed');
     git(repository, 'worktree', 'move', cwd, moved);
     await expect.poll(session.now).toMatchObject({ cwd: moved, folderGone: false, pinned: false });
     await session.restore({ kind: 'undo', turn: 1 });

@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
 import type { CloseResult } from '../../shared/workspace';
 import { Refusal } from '../refusal';
 import { findLosses } from './losses';
-import { reconcileFolder } from './reconcile';
+import { folderExists, reconcileFolder } from './reconcile';
 import { saveWork } from './save-work';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
-import { removeWorktree } from './worktree';
+import { removeWorktree, requireRemovable } from './worktree';
 
 const REASON = 'The session was closed.';
 
@@ -19,15 +18,16 @@ export function closeSession(
   return session.operations.run(async () => {
     if (options.removeWorktree) checkRemovable(sessions, session);
     await reconcileFolder(session, root);
-    const { cwd, branch, name } = session.row;
-    const present = existsSync(cwd);
+    const { cwd, gitFolder, branch, name } = session.row;
+    const present = folderExists(cwd);
     const removing = options.removeWorktree && present;
+    const inspect = async () => (removing ? requireRemovable(cwd, gitFolder).then(() => findLosses(cwd, root)) : []);
 
-    let losses = removing ? await findLosses(cwd, root) : [];
+    let losses = await inspect();
     if (losses.length > 0 && !options.force) return { status: 'needs-consent', losses };
     if (session.state !== 'closed') await session.halt(REASON);
     // The agent was still writing when the first look was taken.
-    losses = removing ? await findLosses(cwd, root) : [];
+    losses = await inspect();
     if (losses.length > 0 && !options.force) return { status: 'needs-consent', losses };
 
     // A folder that stays holds its own work, so only removal depends on this snapshot.
@@ -38,7 +38,7 @@ export function closeSession(
     if (saved) session.update({ branch: saved.branch });
     if (options.removeWorktree) {
       await removeWorktree(root, cwd);
-      session.update({ folderGone: true });
+      session.update({ folderGone: true, gitFolder: null });
     }
     session.queue.clear();
     session.run = null;

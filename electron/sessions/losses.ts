@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Loss } from '../../shared/workspace';
-import { currentBranch, git } from './repository';
+import { git, gitOrNull } from './repository';
 
 const BUILD_FOLDERS = new Set(
   `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
@@ -10,13 +10,24 @@ const BUILD_FOLDERS = new Set(
 );
 const BUILD_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
 
-/** A folder's path ends in a slash. A file that is merely called `build` may be somebody's script. */
+/** Their packages often ship a `.env` of their own. */
+const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods)\/$/;
+const SEARCH_DEPTH = 3;
+
+/** Only what is ignored as a whole counts: `build/` may as well be a folder of sources, with a `.env` in it. */
 const isBuildOutput = (file: string) =>
-  BUILD_FILES.test(file) ||
-  file
-    .split('/')
-    .slice(0, -1)
-    .some((name) => BUILD_FOLDERS.has(name));
+  BUILD_FILES.test(file) || (file.endsWith('/') && BUILD_FOLDERS.has(path.posix.basename(file)));
+
+/** The repositories and `.env` files near the top of a folder of build output. */
+async function keepsakesIn(cwd: string, folder: string, wanted: RegExp, depth = SEARCH_DEPTH): Promise<string[]> {
+  const found: string[] = [];
+  for (const entry of await readdir(path.join(cwd, folder), { withFileTypes: true }).catch(() => [])) {
+    const name = folder + entry.name;
+    if (wanted.test(entry.name)) found.push(name);
+    else if (entry.isDirectory() && depth > 1) found.push(...(await keepsakesIn(cwd, `${name}/`, wanted, depth - 1)));
+  }
+  return found;
+}
 
 const records = (listing: string) => listing.split('\0').filter(Boolean);
 
@@ -29,10 +40,25 @@ export async function statusOf(cwd: string, ...flags: string[]): Promise<{ code:
 /** What removing the worktree at `cwd` would destroy even after a commit. `root` is the main checkout. */
 export async function findLosses(cwd: string, root: string): Promise<Loss[]> {
   const status = await statusOf(cwd, '--ignored=matching');
-  const ignored = status.filter(({ code, file }) => code === '!!' && !isBuildOutput(file)).map(({ file }) => file);
+  const allIgnored = status.filter(({ code }) => code === '!!').map(({ file }) => file);
+  const keepsakes: string[] = [];
+  for (const output of allIgnored.filter(isBuildOutput)) {
+    keepsakes.push(
+      ...(await keepsakesIn(cwd, output, PACKAGE_FOLDERS.test(output) ? /^\.git$/ : /^\.(git|env(\..*)?)$/)),
+    );
+  }
+  const isRepository = (file: string) => file.endsWith('/.git');
+  const ignored = [
+    ...allIgnored.filter((file) => !isBuildOutput(file)),
+    ...keepsakes.filter((file) => !isRepository(file)),
+  ];
 
   const folders = records(await git(cwd, 'ls-tree', '-r', '-d', '-z', '--name-only', 'HEAD'));
-  const paths = [...folders, ...status.map(({ file }) => file.replace(/\/$/, ''))];
+  const paths = [
+    ...folders,
+    ...status.map(({ file }) => file.replace(/\/$/, '')),
+    ...keepsakes.filter(isRepository).map((file) => path.posix.dirname(file)),
+  ];
   const nested = new Set(paths.filter((file) => existsSync(path.join(cwd, file, '.git'))));
   const losses: Loss[] = [...nested].map((file) => ({ path: file, kind: 'nested-repository' }));
 
@@ -41,13 +67,17 @@ export async function findLosses(cwd: string, root: string): Promise<Loss[]> {
     losses.push({ path: file, kind: 'ignored' });
   }
 
-  const stranded = (await currentBranch(cwd)) ? '' : await strandedCommit(cwd);
-  return stranded ? [...losses, { path: stranded, kind: 'detached-commits' }] : losses;
+  // The worktree's own reflog, which goes with it, is all that still names a detached HEAD that was left.
+  const reflog = (await gitOrNull(cwd, 'reflog', 'show', '--format=%gs', 'HEAD', '--')) ?? '';
+  const left = Array.from(reflog.matchAll(/^checkout: moving from ([0-9a-f]{40,}) /gm), ([, commit = '']) => commit);
+  const stranded = await Promise.all([...new Set(['HEAD', ...left])].map((commit) => strandedCommit(cwd, commit)));
+  for (const commit of new Set(stranded)) if (commit) losses.push({ path: commit, kind: 'detached-commits' });
+  return losses;
 }
 
-/** HEAD, if no branch, tag or remote branch holds it. */
-export const strandedCommit = (cwd: string) =>
-  git(cwd, 'rev-list', '--max-count=1', '--abbrev-commit', 'HEAD', '--not', '--branches', '--tags', '--remotes');
+/** The commit's short name, if no branch, tag or remote branch holds it. */
+export const strandedCommit = (cwd: string, commit = 'HEAD') =>
+  gitOrNull(cwd, 'rev-list', '--max-count=1', '--abbrev-commit', commit, '--not', '--branches', '--tags', '--remotes');
 
 /** Files marked assume-unchanged or skip-worktree, whose edits `git add` passes over. */
 async function hiddenEdits(cwd: string) {

@@ -1,6 +1,9 @@
 import type { Resolutions } from '../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../shared/turns';
 import type { Changes } from '../changes';
+import type { RestoreRow } from '../db/rows';
+import { Refusal } from '../refusal';
+import type { RestoreOptions as StoreOptions } from '../snapshots/restore';
 import type { Store } from '../snapshots/store';
 import type { SessionFolders } from '../turns/session-folders';
 import type { Timeline } from '../turns/timeline';
@@ -51,37 +54,10 @@ async function restoreLocked(
   const { store, folder } = shared;
   const { timeline } = session;
   const { request, target, title, since, partial } = await planRequest(store, timeline, options.request);
-  const n = timeline.nextRestoreNumber();
-  const { turnCount } = timeline.totals;
-
-  const outcome = await folder.restore(target, {
-    id: restoreId(timeline.sessionId, n),
-    dryRun: options.dryRun,
-    force: options.force,
-    resolutions: options.resolutions,
-    async onPlanned({ safety, result, changes }) {
-      await store.keep(timeline.sessionId, `restores/${refNumber(n)}/safety`, safety);
-      await store.keep(timeline.sessionId, `restores/${refNumber(n)}/result`, result);
-      const flips = flipsOf(request, timeline.restoreRows(), turnCount);
-      if (partial) flips.undid = flips.undid.filter((turn) => turn !== since);
-      const files = changes.map(({ path }) => path);
-      timeline.planRestore({
-        n,
-        request,
-        title,
-        at: Date.now(),
-        afterTurn: turnCount,
-        files,
-        safety,
-        result,
-        ...flips,
-      });
-    },
-    async onApplied() {
-      timeline.markApplied(n);
-      session.update({ latest: timeline.restoreRows().at(-1)?.result });
-    },
-  });
+  const flips = flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount);
+  if (partial) flips.undid = flips.undid.filter((turn) => turn !== since);
+  const { n, ...log } = logging(store, session, { request, title, ...flips });
+  const outcome = await folder.restore(target, { ...options, ...log });
 
   if (outcome.status === 'refused') return outcome;
   if (outcome.status === 'conflict') {
@@ -90,6 +66,32 @@ async function restoreLocked(
   const done = timeline.restores().find((logged) => logged.n === n) ?? null;
   if (done) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
   return { ...outcome, restore: done };
+}
+
+/** Writes the only copy of a deleted worktree's work into the new one. Extra folders were never lost. */
+export async function restoreRescued(session: Session, snapshot: string): Promise<void> {
+  const { store, folder } = (await session.recording()).shared;
+  const title = 'Rebuilt the deleted worktree from its last snapshot';
+  const log = logging(store, session, { request: { kind: 'rescue' }, title, undid: [], redid: [] });
+  const outcome = await folder.main.restore({ kind: 'match', snapshot }, { ...log, dryRun: false, force: true });
+  if (outcome.status === 'refused') throw new Refusal(outcome.reason);
+}
+
+/** Enters the session's next restore in its log as it is written. */
+function logging(store: Store, session: Session, entry: Pick<RestoreRow, 'request' | 'title' | 'undid' | 'redid'>) {
+  const { timeline } = session;
+  const n = timeline.nextRestoreNumber();
+  const onPlanned: StoreOptions['onPlanned'] = async ({ safety, result, changes }) => {
+    await store.keep(timeline.sessionId, `restores/${refNumber(n)}/safety`, safety);
+    await store.keep(timeline.sessionId, `restores/${refNumber(n)}/result`, result);
+    const files = changes.map(({ path }) => path);
+    timeline.planRestore({ ...entry, n, at: Date.now(), afterTurn: timeline.totals.turnCount, files, safety, result });
+  };
+  const onApplied = async () => {
+    timeline.markApplied(n);
+    session.update({ latest: timeline.restoreRows().at(-1)?.result });
+  };
+  return { n, id: restoreId(timeline.sessionId, n), onPlanned, onApplied };
 }
 
 /** The turns after `since` that changed the files, each followed back through its renames. */

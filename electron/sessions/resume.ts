@@ -1,6 +1,8 @@
 import { Refusal } from '../refusal';
 import type { Context } from './context';
 import { reconcileFolder } from './reconcile';
+import { commitOf } from './repository';
+import { restoreRescued } from './restore';
 import type { Session } from './session';
 import { addWorktree, removeWorktree } from './worktree';
 
@@ -34,20 +36,19 @@ export function resumeSession(context: Context, session: Session, root: string):
 }
 
 async function rebuildWorktree(session: Session, root: string) {
-  const { id, cwd, branch, baseCommit, ownWorktree, latest, onlyCopy } = session.row;
-  if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
+  const { id, cwd, branch: own, baseCommit, ownWorktree, latest, onlyCopy } = session.row;
+  if (!ownWorktree || !own) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
+  const store = await session.store();
   const rescued = onlyCopy ? latest : null;
   // The first snapshot of the new folder would replace the only copy, so that gets a name of its own.
-  if (rescued) await (await session.store()).keep(id, `rescued/${rescued}`, rescued);
-  await removeWorktree(root, cwd);
-  await addWorktree(root, cwd, branch, baseCommit);
+  if (rescued) await store.keep(id, `rescued/${rescued}`, rescued);
 
-  if (rescued) {
-    const { shared } = await session.recording();
-    // A fresh checkout holds nothing of the user's, so there is nothing to log for an oops.
-    const unlogged = { id: `${id}-rescue`, dryRun: false, force: true, async onPlanned() {}, async onApplied() {} };
-    const outcome = await shared.folder.main.restore({ kind: 'match', snapshot: rescued }, unlogged);
-    if (outcome.status === 'refused') throw new Refusal(outcome.reason);
-  }
-  session.update({ folderGone: false, onlyCopy: false });
+  // On a branch that has moved on, the snapshot would revert the newer commits.
+  const head = rescued && (await commitOf(root, (await store.head(rescued)) ?? baseCommit));
+  const tip = await commitOf(root, `refs/heads/${own}`);
+  const branch = head && tip && head !== tip ? `${own}-rescued-${rescued.slice(0, 6)}` : own;
+  await removeWorktree(root, cwd);
+  const gitFolder = await addWorktree(root, cwd, branch, head || baseCommit);
+  session.update({ gitFolder, branch, folderGone: false, onlyCopy: false });
+  if (rescued) await restoreRescued(session, rescued);
 }

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readFiles } from '../../e2e/support/repository';
+import { git, readFiles } from '../../e2e/support/repository';
 import { drive, startWorld } from '../../e2e/support/world';
 import { openDatabase } from '../db/database';
 
@@ -85,4 +86,19 @@ test('nothing expires while the settings cannot be read', async () => {
   writeFileSync(turnwise.data.settings, '{ "retentionDays": 90 oops }');
   await expect(api.snapshots.sweep({})).rejects.toThrow(/settings\.json: line 1/);
   expect((await session.now()).expired).toBe(false);
+});
+
+test("one project's damaged store does not keep another's snapshots from expiring", async () => {
+  const { turnwise, api, project, open } = await startWorld();
+  const { post } = await (await open()).turn({ a: 'lost\n' });
+  const store = turnwise.data.store(project.id);
+  const blob = git(store, 'rev-parse', `${post}:files/a`);
+  rmSync(path.join(store, 'objects', blob.slice(0, 2), blob.slice(2)));
+  const other = await api.projects.add({ folder: turnwise.repository({}, 'other') });
+  const { id } = await open({ projectId: other.id });
+  await api.sessions.close({ sessionId: id });
+  await api.settings.update({ retentionDays: 0 });
+
+  await expect(api.snapshots.sweep({})).rejects.toThrow(/^In shop: /);
+  expect((await api.sessions.list()).map(({ expired }) => expired)).toEqual([false, true]);
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { StoreUsage, SweepResult } from '../../shared/workspace';
-import { Refusal } from '../refusal';
+import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Context } from './context';
 import type { Projects } from './projects';
@@ -49,30 +49,37 @@ export class Retention {
       if (dryRun) return { expired: due.map(({ row }) => row.id), freedBytes: 0 };
 
       const result: SweepResult = { expired: [], freedBytes: 0 };
-      for (const { id } of this.projects.list()) {
+      const failures: string[] = [];
+      for (const { id, name } of this.projects.list()) {
         const own = due.filter(({ row }) => row.projectId === id);
         if (own.length === 0 && !(thorough && this.#hasStore(id))) continue;
-        const store = await this.context.stores.of(id);
-        const before = await store.size();
-        for (const session of own) {
-          await session.operations.run(async () => {
-            // It may have been resumed or pinned while this waited.
-            if (!isDue(session)) return;
-            await store.forget(session.row.id);
-            session.update({ expired: true });
-            result.expired.push(session.row.id);
-          });
-        }
-        await store.collectGarbage();
-        result.freedBytes += Math.max(0, before - (await store.size()));
+        // One damaged store must not keep the others from expiring.
+        await this.#expire(id, own, isDue, result).catch((error) => failures.push(`In ${name}: ${messageOf(error)}`));
       }
       await this.measure();
+      if (failures.length > 0) throw new Refusal(failures.join('\n'));
       return result;
     });
   }
 
   finished(): Promise<void> {
     return this.#sweeps.drained();
+  }
+
+  async #expire(projectId: string, sessions: Session[], isDue: (session: Session) => boolean, result: SweepResult) {
+    const store = await this.context.stores.of(projectId);
+    const before = await store.size();
+    for (const session of sessions) {
+      await session.operations.run(async () => {
+        // It may have been resumed or pinned while this waited.
+        if (!isDue(session)) return;
+        await store.forget(session.row.id);
+        session.update({ expired: true });
+        result.expired.push(session.row.id);
+      });
+    }
+    await store.collectGarbage();
+    result.freedBytes += Math.max(0, before - (await store.size()));
   }
 
   #hasStore(projectId: string) {

@@ -16,10 +16,10 @@ export async function saveWork(
   try {
     const status = await statusOf(cwd);
     const checkedOut = await currentBranch(cwd);
-    if (!checkedOut && status.length === 0 && !(await strandedCommit(cwd))) {
-      return { branch: sessionBranch, committed: false };
-    }
-    const branch = checkedOut ?? (await attachHead(cwd, sessionBranch));
+    const renamed = checkedOut && !(await commitOf(cwd, `refs/heads/${sessionBranch}`));
+    const own = renamed ? checkedOut : sessionBranch;
+    if (status.length === 0 && !(await strandedCommit(cwd))) return { branch: own, committed: false };
+    const branch = checkedOut === own ? own : await attachHead(cwd, own);
 
     // A file edited again after it was staged has two versions, and `add` would drop the staged one.
     const unmerged = status.some(({ code }) => /U|AA|DD/.test(code));
@@ -30,13 +30,15 @@ export async function saveWork(
     const untracked = status.filter(({ code, file }) => code === '??' && nested.includes(file));
     await git(cwd, 'add', '--all', '--sparse', '--', '.', ...untracked.map(({ file }) => `:(exclude,literal)${file}`));
     const committed = await commitIndex(cwd, `Uncommitted work of "${sessionName}"`);
+    const left = (await statusOf(cwd)).find(({ file }) => !nested.includes(file.replace(/\/?$/, '/')));
+    if (left) throw new Error(`${left.file} is still changing.`);
     return { branch, committed: committed || twoVersions };
   } catch (error) {
     throw new Refusal(`The worktree was kept, because its work could not be committed: ${messageOf(error).trim()}`);
   }
 }
 
-/** Moves the session's branch up to a detached HEAD. If that would drop commits, HEAD gets a branch of its own. */
+/** Moves the session's branch up to a HEAD that has left it. If that would drop commits, HEAD gets a new branch. */
 async function attachHead(cwd: string, sessionBranch: string) {
   const fastForward =
     (await gitOrNull(cwd, 'merge-base', '--is-ancestor', `refs/heads/${sessionBranch}`, 'HEAD')) === '';
@@ -46,11 +48,13 @@ async function attachHead(cwd: string, sessionBranch: string) {
   return branch;
 }
 
-/** This commit only keeps work safe, so no linter, signing key or missing identity may stand in its way. */
+/** This commit only keeps work safe, so no hook, signing key or missing identity may stand in its way. */
 async function commitIndex(cwd: string, message: string) {
   if (!(await git(cwd, 'diff', '--cached', '--name-only'))) return false;
   const hasIdentity = await gitOrNull(cwd, 'var', 'GIT_COMMITTER_IDENT');
   const identity = hasIdentity ? [] : ['-c', 'user.name=Turnwise', '-c', 'user.email=turnwise@localhost'];
-  await git(cwd, ...identity, 'commit', '--no-verify', '--no-gpg-sign', `--message=${message}`);
+  const tree = await git(cwd, 'write-tree');
+  const commit = await git(cwd, ...identity, 'commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', message, tree);
+  await git(cwd, 'update-ref', '-m', `commit: ${message}`, 'HEAD', commit);
   return true;
 }

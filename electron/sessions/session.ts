@@ -134,7 +134,7 @@ export class Session {
 
   /** Starts watching the folder, if nothing has needed that yet. Call it from within `operations`. */
   async recording(): Promise<Recording> {
-    if (!existsSync(this.row.cwd)) {
+    if (this.row.folderGone || !existsSync(this.row.cwd)) {
       throw new Refusal(`The folder ${this.row.cwd} is gone. \`turnwise resume\` brings a worktree back.`);
     }
     this.#recording ??= await this.context.stores.share(

@@ -51,7 +51,10 @@ export class Sessions {
     const branch = row.ownWorktree ? row.branch : null;
     return session.operations.run(async () => {
       try {
-        if (branch) await this.#worktrees.run(() => addWorktree(root, row.cwd, branch, row.baseCommit));
+        if (branch) {
+          const gitFolder = await this.#worktrees.run(() => addWorktree(root, row.cwd, branch, row.baseCommit));
+          session.update({ gitFolder });
+        }
         await session.launch(request.prompt);
         return session;
       } catch (error) {
@@ -118,6 +121,7 @@ export class Sessions {
       conversation: null,
       cwd: request.worktree ? worktree : checkout,
       ownWorktree: request.worktree,
+      gitFolder: null,
       branch: request.worktree ? `turnwise/${label}` : baseBranch,
       baseBranch,
       baseCommit,
@@ -134,12 +138,12 @@ export class Sessions {
 
   /** Takes back all that was made for a session whose agent never started. */
   async #abandon(session: Session, root: string) {
-    const { id, cwd, branch, baseCommit, ownWorktree, latest } = session.row;
+    const { id, cwd, branch, baseCommit, gitFolder, latest } = session.row;
     await session.stopWatching();
     this.#sessions.delete(id);
     this.context.database.sessions.delete({ id });
     if (latest) await (await session.store()).forget(id);
-    if (!ownWorktree || !branch) return;
+    if (!gitFolder || !branch) return;
     await removeWorktree(root, cwd);
     await deleteUnusedBranch(root, branch, baseCommit);
   }

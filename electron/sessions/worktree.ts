@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Refusal } from '../refusal';
 import { commitOf, git, gitOrNull } from './repository';
 
-/** Checks `branch` out in a new worktree. If there is no such branch, it is made at `start`. */
-export async function addWorktree(root: string, folder: string, branch: string, start: string): Promise<void> {
+/** Checks `branch` out in a new worktree. If there is no such branch, it is made at `start`. Returns its git folder. */
+export async function addWorktree(root: string, folder: string, branch: string, start: string): Promise<string> {
+  if (existsSync(folder)) throw new Refusal(`${folder} is in the way of the worktree. Move it away first.`);
   await mkdir(path.dirname(folder), { recursive: true });
   const exists = await commitOf(root, `refs/heads/${branch}`);
   const target = exists ? [folder, branch] : ['-b', branch, folder, start];
   try {
     await git(root, 'worktree', 'add', ...target);
+    return await git(folder, 'rev-parse', '--absolute-git-dir');
   } catch (error) {
     // A failing post-checkout hook fails the command but leaves the worktree.
     await removeWorktree(root, folder).catch(() => {});
@@ -19,11 +21,58 @@ export async function addWorktree(root: string, folder: string, branch: string, 
   }
 }
 
+/** Where git last knew the worktree to be, if one is there. */
+export function locateWorktree(gitFolder: string): string | null {
+  const record = path.join(gitFolder, 'gitdir');
+  const link = existsSync(record) && path.resolve(gitFolder, readFileSync(record, 'utf8').trim());
+  return link && existsSync(link) ? path.dirname(link) : null;
+}
+
+const UNFINISHED = {
+  merge: ['MERGE_HEAD', 'MERGE_AUTOSTASH'],
+  rebase: ['rebase-merge', 'rebase-apply'],
+  'cherry-pick': ['CHERRY_PICK_HEAD'],
+  revert: ['REVERT_HEAD'],
+};
+
+/** Refuses unless a commit in `folder` would go to its own repository and hold all that git keeps for it. */
+export async function requireRemovable(folder: string, gitFolder: string | null): Promise<void> {
+  const kept = 'The worktree was kept, because';
+  // Without its `.git` file, git would go on to whatever repository lies above it.
+  const found = await gitOrNull(folder, 'rev-parse', '--absolute-git-dir');
+  if (!found || !gitFolder || (await realpath(found)) !== (await realpath(gitFolder).catch(() => null))) {
+    throw new Refusal(`${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository first.`);
+  }
+  const has = (name: string) => existsSync(path.join(gitFolder, name));
+  if (has('locked')) throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
+  const [operation] = Object.entries(UNFINISHED).find(([, names]) => names.some(has)) ?? [];
+  if (operation) throw new Refusal(`${kept} it is in the middle of a ${operation}. Finish or abort that first.`);
+}
+
 /** Also clears git's record of a worktree that was deleted from outside, and of that one only. */
 export async function removeWorktree(root: string, folder: string): Promise<void> {
-  await git(root, 'worktree', 'remove', '--force', folder).catch((error) => {
-    if (existsSync(folder)) throw new Refusal(`Git could not remove the worktree: ${messageOf(error).trim()}`);
-  });
+  // It leaves in one step, so that a file that cannot be deleted leaves no half of a worktree.
+  const leaving = `${folder}.removed-${Date.now()}`;
+  const present = existsSync(folder);
+  if (present) {
+    await rename(folder, leaving).catch((error) => {
+      throw new Refusal(`The worktree could not be removed: ${messageOf(error)}`);
+    });
+  }
+  await gitOrNull(root, 'worktree', 'remove', '--force', folder);
+  const erase = () => rm(leaving, { recursive: true, force: true, maxRetries: 3 });
+  if (present)
+    await erase()
+      .catch(() => makeWritable(leaving).then(erase))
+      .catch(console.error);
+}
+
+/** Package caches such as Go's are read-only. */
+async function makeWritable(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeWritable(path.join(folder, entry.name));
+  }
 }
 
 /** Git deletes it only if it still points at `start`. */
