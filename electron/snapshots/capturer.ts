@@ -11,6 +11,7 @@ import type { Permissions } from './permissions';
 import { Repository, repositoryIdentity } from './repository';
 import { Scan } from './scan';
 import { whyUnseen, writeSnapshot, type Position, type Snapshot } from './snapshot';
+import { diffTrees, EMPTY_TREE, entryFinder, MODE } from './trees';
 import { Watcher } from './watcher';
 
 /** A capture with fewer files to read is over too soon to show. */
@@ -52,6 +53,8 @@ export class Capturer {
   private last?: Capture & { summary: Summary };
   /** What the last scan went by. A change to any of it calls for a full one. */
   private basis = { rules: '', maxFileBytes: 0, folder: '' };
+  /** The last capture that was not provisional. */
+  private lastSettled?: Capture;
   private distrusted = new Set<BytePath>();
   private readonly watcher: Watcher;
   private readonly nested: NestedPositions;
@@ -77,7 +80,7 @@ export class Capturer {
 
   /** The snapshots whose objects the listing counts on. */
   get needs(): string[] {
-    return this.last ? [this.last.id] : this.options.previous;
+    return this.last ? [this.last.id, (this.lastSettled ?? this.last).id] : this.options.previous;
   }
 
   async capture(kind: CaptureKind): Promise<Capture> {
@@ -85,7 +88,9 @@ export class Capturer {
     try {
       this.captures++;
       const capture = await this.update(folder, kind === 'full');
-      if (kind !== 'provisional') this.settled = this.captures;
+      if (kind === 'provisional') return capture;
+      this.settled = this.captures;
+      this.lastSettled = capture;
       return capture;
     } catch (error) {
       this.distrustListing();
@@ -100,6 +105,7 @@ export class Capturer {
   /** For when the listing may name objects that the store lacks. */
   distrustListing(): void {
     this.top = undefined;
+    this.lastSettled = undefined;
   }
 
   /** From now on these files are captured, even where ignore rules match them. */
@@ -177,7 +183,10 @@ export class Capturer {
     };
 
     let { summary, snapshot } = await describe();
-    const missed = await this.trackedButIgnored(repository, summary, snapshot, scan.rulesChanged);
+    const missed = [
+      ...(await this.trackedButIgnored(repository, summary, snapshot, scan.rulesChanged)),
+      ...(await this.capturedButIgnored(snapshot)),
+    ];
     if (missed.length > 0) {
       this.include(missed);
       await scan.run(top, false);
@@ -203,6 +212,24 @@ export class Capturer {
       for (const path of await repository.trackedPaths(dir)) {
         if (whyUnseen(snapshot, path) === 'ignored') missed.push(path);
       }
+    }
+    return missed;
+  }
+
+  /**
+   * A directory can go during one provisional capture and be back, ignored, for the next. Its files have to be looked
+   * for, or the turn could not tell that they were deleted.
+   */
+  private async capturedButIgnored(snapshot: Snapshot): Promise<BytePath[]> {
+    const earlier = this.lastSettled?.snapshot;
+    if (!earlier || this.captures === this.settled + 1) return [];
+    const findEntry = entryFinder(this.objects, earlier.files);
+    const missed = [];
+    for (const [path, reason] of snapshot.unseen) {
+      if (reason !== 'ignored' || !path.endsWith('/') || earlier.unseen.has(path)) continue;
+      const entry = await findEntry(path.slice(0, -1));
+      if (entry?.mode !== MODE.tree) continue;
+      for (const file of await diffTrees(this.objects, EMPTY_TREE, entry.id)) missed.push(path + file.path);
     }
     return missed;
   }

@@ -26,6 +26,8 @@ export class Folder {
   /** When each snapshot was handed out, oldest first. */
   private readonly unkept = new Map<string, number>();
   private closed = false;
+  /** Until a capture succeeds, the folder may just have been moved here, with an interrupted restore in it. */
+  private newHere = true;
 
   constructor(
     readonly root: string,
@@ -37,7 +39,7 @@ export class Folder {
 
   /** Holds every write made before the call. An unchanged folder gives the same id. */
   capture(): Promise<string> {
-    return this.hold(async () => this.handOut((await this.capturer.capture('ordinary')).id));
+    return this.take('ordinary');
   }
 
   /**
@@ -45,7 +47,7 @@ export class Folder {
    * are ignored, as when an agent installs packages before it writes `.gitignore`.
    */
   peek(): Promise<string> {
-    return this.hold(async () => this.handOut((await this.capturer.capture('provisional')).id));
+    return this.take('provisional');
   }
 
   /** Throws a `Refusal` if a snapshot is damaged or a write fails, which may be after `onPlanned`. */
@@ -100,6 +102,17 @@ export class Folder {
     this.unkept.delete(snapshot);
   }
 
+  private take(kind: 'ordinary' | 'provisional'): Promise<string> {
+    return this.hold(async () => {
+      const adopted = this.newHere ? await JournalledRestore.adopt(this.store.objects, this.root) : [];
+      for (const restore of adopted) await restore.settle();
+      this.newHere = true;
+      const { id } = await this.capturer.capture(kind);
+      this.newHere = false;
+      return this.handOut(id);
+    });
+  }
+
   private handOut(snapshot: string): string {
     for (const [id, at] of this.unkept) {
       if (Date.now() - at < UNKEPT_MS) break;
@@ -112,7 +125,9 @@ export class Folder {
 
   /** A restore that could not be rolled back must not be rolled back later over a newer one. */
   private async settleEarlier(): Promise<void> {
-    for (const earlier of await JournalledRestore.unfinished(this.store.objects, this.root)) {
+    await JournalledRestore.adopt(this.store.objects, this.root);
+    for (const earlier of await JournalledRestore.inPlace(this.store.objects)) {
+      if (earlier.entry.root !== this.root) continue;
       const { problem } = await earlier.settle();
       if (earlier.isHalfDone) throw new Refusal(problem);
     }

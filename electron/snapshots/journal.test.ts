@@ -80,12 +80,44 @@ describe('a killed restore', () => {
     expect(p.disk()).toEqual(before);
   });
 
-  test('is dropped if its folder is gone', async () => {
+  test('is reported once if its folder is gone', async () => {
     const { p, pre } = await prepare();
     await kill(p, pre, '3');
     p.delete('');
     expect(await p.open()).toMatchObject([{ applied: false, problem: expect.stringContaining('is gone') }]);
     expect(await p.store.recover()).toEqual([]);
+  });
+
+  test.each(['capture', 'restore'])('is rolled back by the next %s where its folder was moved to', async (next) => {
+    const { p, pre, before } = await prepare();
+    await kill(p, pre, String(RENAMES - 1));
+    p.move('', '../moved');
+    await p.open();
+    await p.store.close();
+    expect(await p.open()).toEqual([]);
+
+    // Another folder at the old place is none of its business.
+    p.init({ edited: 'old\n' });
+    await p.back(await p.folder.capture());
+    expect(Object.keys(p.disk())).toEqual(['edited']);
+    p.delete('');
+
+    p.folder = p.track(p.path('../moved'));
+    await (next === 'capture' ? p.folder.capture() : p.back(pre, { dryRun: true }));
+    p.move('../moved', '');
+    expect(p.disk()).toEqual(before);
+    expect(readdirSync(join(p.storeDir, 'journal'))).toEqual([]);
+  });
+
+  test('is rolled back when its folder is put back', async () => {
+    const { p, pre, before } = await prepare();
+    await kill(p, pre, String(RENAMES - 1));
+    p.move('', '../moved');
+    await p.open();
+    await expect(p.folder.capture()).rejects.toThrow('no longer exists');
+    p.move('../moved', '');
+    await p.folder.capture();
+    expect(p.disk()).toEqual(before);
   });
 });
 

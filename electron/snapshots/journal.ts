@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../refusal';
@@ -11,10 +12,12 @@ type Phase = 'staging' | 'swapping' | 'applied';
 
 interface Entry extends SwapPlan {
   id: string;
-  /** Kept from garbage collection for as long as the entry exists. */
+  /** Kept from garbage collection until the entry is dropped or goes astray. */
   safety: string;
   /** Other folders are restored with this one, so being applied here does not mean that the restore happened. */
   shared: boolean;
+  /** The folder was found gone. The entry waits, in case it was only moved. */
+  astray?: boolean;
 }
 
 export interface Recovery {
@@ -41,8 +44,7 @@ export class JournalledRestore {
     return new JournalledRestore(objects, name, 'staging', { ...entry, staging: TEMPORARY + name });
   }
 
-  /** All that the journal holds, or those of one folder. */
-  static async unfinished(objects: Objects, root?: string): Promise<JournalledRestore[]> {
+  private static async unfinished(objects: Objects): Promise<JournalledRestore[]> {
     const restores = [];
     for (const file of await readdir(join(objects.dir, 'journal'))) {
       const [name = '', phase] = file.split('.');
@@ -52,17 +54,35 @@ export class JournalledRestore {
         if (!isAbsence(error)) throw error;
       });
       const entry = text ? (JSON.parse(text) as Entry) : undefined;
-      if (entry && (root ?? entry.root) === entry.root)
-        restores.push(new JournalledRestore(objects, name, phase, entry));
+      if (entry) restores.push(new JournalledRestore(objects, name, phase, entry));
     }
     return restores;
+  }
+
+  /** Those whose folder is where the journal says. */
+  static async inPlace(objects: Objects): Promise<JournalledRestore[]> {
+    return (await JournalledRestore.unfinished(objects)).filter(({ entry }) => !entry.astray);
+  }
+
+  /** Takes over the unfinished restores whose staging directory has come to be in `root`, by a move. */
+  static async adopt(objects: Objects, root: string): Promise<JournalledRestore[]> {
+    const adopted = [];
+    for (const { name, phase, entry } of await JournalledRestore.unfinished(objects)) {
+      const isStagedIn = (folder: string) => existsSync(join(folder, entry.staging));
+      // If it is in both places, then `root` is a copy.
+      const moved = entry.root === root ? entry.astray : !isStagedIn(entry.root);
+      if (!moved || !isStagedIn(root)) continue;
+      const restore = new JournalledRestore(objects, name, phase, { ...entry, root, astray: false });
+      await restore.save();
+      adopted.push(restore);
+    }
+    return adopted;
   }
 
   /** Throws if the restore did not happen, with the folder as it was. */
   async run(hooks: { onPlanned(): Promise<void>; onApplied(): Promise<void> }): Promise<void> {
     try {
-      await writeFile(this.file('new'), JSON.stringify(this.entry), { flush: true });
-      await rename(this.file('new'), this.file(this.phase));
+      await this.save();
       await this.objects.unsynced.sync();
       await hooks.onPlanned();
       await this.swap.stage();
@@ -94,8 +114,12 @@ export class JournalledRestore {
     let problem;
     try {
       if (!statOf(root)) {
-        problem = `The folder ${root} is gone, so an interrupted restore in it was dropped.`;
-      } else if (this.phase === 'swapping') {
+        this.entry.astray = true;
+        await this.save();
+        problem = `The folder ${root} is gone, with an interrupted restore in it. If it was moved, Turnwise settles that before its next snapshot there.`;
+        return { id, applied, problem };
+      }
+      if (this.phase === 'swapping') {
         const left = await this.swap.rollBack();
         await this.enter('staging');
         if (left.length > 0) problem = `The restore was rolled back, except for newer changes to ${listPaths(left)}.`;
@@ -116,6 +140,11 @@ export class JournalledRestore {
 
   private file(extension: Phase | 'new'): string {
     return join(this.objects.dir, 'journal', `${this.name}.${extension}`);
+  }
+
+  private async save(): Promise<void> {
+    await writeFile(this.file('new'), JSON.stringify(this.entry), { flush: true });
+    await rename(this.file('new'), this.file(this.phase));
   }
 
   private async enter(phase: Phase): Promise<void> {

@@ -75,7 +75,7 @@ export class Store {
   recover(happened: (id: string) => boolean = () => false): Promise<Recovery[]> {
     return this.lock.shared(async () => {
       const recoveries = [];
-      for (const restore of await JournalledRestore.unfinished(this.objects))
+      for (const restore of await JournalledRestore.inPlace(this.objects))
         recoveries.push(await restore.recover(happened));
       return recoveries;
     });
@@ -189,7 +189,7 @@ export class Store {
         await this.refs.release();
         return [
           ...[...this.folders].flatMap((folder) => folder.inUse()),
-          ...(await JournalledRestore.unfinished(this.objects)).map(({ entry }) => entry.safety),
+          ...(await JournalledRestore.inPlace(this.objects)).map(({ entry }) => entry.safety),
           ...(await this.refs.snapshots()),
         ];
       });

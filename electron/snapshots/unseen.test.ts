@@ -44,6 +44,27 @@ describe('ignored files', () => {
     expect(p.filesIn(turn.post)).toEqual(['.gitignore', 'a', 'lib/kept']);
   });
 
+  test.each([[[]], [[0]], [[1]], [[0, 2]], [[0, 1, 2]]])(
+    'a deletion counts though its directory is back and ignored (live views after steps %j)',
+    async (views) => {
+      const p = await start({ 'gen/f': 'committed\n', 'gen/deep/g': 'committed\n' });
+      const steps = [
+        () => p.git('rm', '-rq', 'gen'),
+        () => p.write({ '.gitignore': 'gen/\n' }),
+        () => p.write({ 'gen/other': 'ignored\n' }),
+      ];
+      const turn = await p.turn(async () => {
+        for (const [index, step] of steps.entries()) {
+          step();
+          if (views.includes(index)) await p.folder.peek();
+        }
+      });
+      expect(await p.changed(turn)).toEqual(['added .gitignore', 'deleted gen/deep/g', 'deleted gen/f']);
+      await p.undo(turn);
+      expect([p.read('gen/f'), p.read('gen/other')]).toEqual(['committed\n', 'ignored\n']);
+    },
+  );
+
   test.each(['*.log', 'thing/'])('a directory that holds files ignored by %s does not become a file', async (rule) => {
     const p = await start({ '.gitignore': `${rule}\n`, thing: 'file\n' });
     const turn = await p.turn(() => {
