@@ -106,9 +106,9 @@ export const contract = {
   },
   review: reviewContract,
   snapshots: {
-    /** With `first`, answers quickly with only that many files of each folder, and counts no lines. */
+    /** With `most`, answers quickly with only that many files of each folder, and counts no lines. */
     changes: oc
-      .input(session.extend({ from: objectId, to: objectId, first: z.int().positive().optional() }))
+      .input(session.extend({ from: objectId, to: objectId, most: z.int().positive().optional() }))
       .output(type<FileChange[]>()),
     /** Takes two blobs. Unless `whole` is set, a long diff comes `partial`. */
     diff: oc

@@ -161,7 +161,7 @@ export function createRouter(services: Services) {
 
     snapshots: {
       changes: api.snapshots.changes.handler(async ({ input }) =>
-        (await of(input).store()).changes(input.from, input.to, input.first),
+        (await of(input).store()).changes(input.from, input.to, input.most),
       ),
       diff: api.snapshots.diff.handler(async ({ input }) =>
         (await of(input).store()).diff(input.before, input.after, input.whole),

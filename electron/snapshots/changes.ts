@@ -58,26 +58,26 @@ function describe({ path, before, after }: Edit, oldPath?: BytePath): FileChange
   };
 }
 
-/** Counting lines reads every changed file, so `first` leaves the counts out and stops after that many files. */
+/** Counting lines reads every changed file, so `most` leaves the counts out and stops after that many files. */
 export async function listChanges(
   objects: Objects,
   from: Snapshot,
   to: Snapshot,
-  first?: number,
+  most?: number,
 ): Promise<FileChange[]> {
   const files = await comparableFiles(objects, from, to);
-  const args = ['diff-tree', '-r', '-z', '-M', '--raw', ...(first ? [] : ['--numstat']), from.files, files];
+  const args = ['diff-tree', '-r', '-z', '-M', '--raw', ...(most ? [] : ['--numstat']), from.files, files];
   const fields = files === from.files ? [] : await objects.git.fields(args).catch(asDamage);
 
   // All the raw records come first, then the line counts in the same order.
   const changes: FileChange[] = [];
   let next = 0;
-  while (fields[next]?.startsWith(':') && changes.length !== first) {
+  while (fields[next]?.startsWith(':') && changes.length !== most) {
     const { before, after, renamed } = parseRaw(fields[next++]!);
     const oldPath = renamed ? fields[next++] : undefined;
     changes.push(describe({ path: fields[next++]!, before, after }, oldPath));
   }
-  if (first) return changes;
+  if (most) return changes;
   for (const change of changes) {
     const [added, removed] = fields[next]!.split('\t');
     if (added === '-') change.binary = true;

@@ -24,7 +24,7 @@ test('the opening of a long diff, the first files and the last turns agree with 
   expect(await diff(changes[3], false)).toEqual({ kind: 'binary', bytes: [1] });
 
   const uncounted = changes.slice(0, 2).map((change) => ({ ...change, added: 0, removed: 0 }));
-  expect(await api.snapshots.changes({ ...session, from, to, first: 2 })).toEqual(uncounted);
+  expect(await api.snapshots.changes({ ...session, from, to, most: 2 })).toEqual(uncounted);
   await session.turn({});
   expect(await api.turns.list({ ...session, last: 1 })).toEqual((await session.turns()).slice(1));
 });

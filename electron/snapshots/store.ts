@@ -108,9 +108,9 @@ export class Store {
     });
   }
 
-  changes(from: string, to: string, first?: number): Promise<FileChange[]> {
+  changes(from: string, to: string, most?: number): Promise<FileChange[]> {
     return this.eachFolder([from, to], async ([before, after], prefix) =>
-      (await listChanges(this.objects, before!, after!, first)).map((change) => withPrefix(prefix, change)),
+      (await listChanges(this.objects, before!, after!, most)).map((change) => withPrefix(prefix, change)),
     );
   }
 

@@ -29,7 +29,7 @@ export function useChanges(sessionId: string, span: Span | null): Changes {
   const { from, to } = held ?? {};
   const opening = useAnswer(
     useCallback(
-      async () => (start ? api.snapshots.changes({ sessionId, ...start, first: FIRST_FILES }) : NONE),
+      async () => (start ? api.snapshots.changes({ sessionId, ...start, most: FIRST_FILES }) : NONE),
       [sessionId, start],
     ),
   );
