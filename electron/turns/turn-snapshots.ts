@@ -1,4 +1,4 @@
-import type { FileChange } from '../../shared/snapshots';
+import type { FileChange, NotCovered } from '../../shared/snapshots';
 import type { Store } from '../snapshots/store';
 import type { Timeline } from './timeline';
 
@@ -16,22 +16,32 @@ export async function setPre(store: Store, timeline: Timeline, n: number, pre: s
   timeline.updateTurn(n, { pre });
 }
 
+/** The extra folders that only one of the snapshots could read, as when the turn deleted one. */
+async function foldersSeenOnce(store: Store, pre: string, post: string): Promise<NotCovered[]> {
+  const [before, after] = await Promise.all([store.extras(pre), store.extras(post)]);
+  const roots = [...before.keys(), ...after.keys()].filter((root) => before.has(root) !== after.has(root));
+  return roots.map((path) => ({ path, reason: 'unreadable' }));
+}
+
 /** The snapshot is kept before the turn names it, so that no stored turn points at one that may be collected. */
 export async function setPost(store: Store, timeline: Timeline, n: number, post: string): Promise<void> {
   const { pre, post: known, notCovered } = timeline.turn(n);
   if (!pre || post === known) return;
   const unrecorded = notCovered.filter(({ reason }) => reason === 'not-a-repository');
-  const [changes, unseenBefore, unseenAfter] = await Promise.all([
+  const [changes, unseenBefore, unseenAfter, seenOnce] = await Promise.all([
     store.changes(pre, post),
     store.notCovered(pre),
     store.notCovered(post),
+    foldersSeenOnce(store, pre, post),
     store.keep(timeline.sessionId, `${refNumber(n)}/post`, post),
   ]);
   timeline.updateTurn(n, {
     post,
     ...totalsOf(changes),
     notCovered: [
-      ...new Map([...unseenBefore, ...unseenAfter, ...unrecorded].map((entry) => [entry.path, entry])).values(),
+      ...new Map(
+        [...unseenBefore, ...unseenAfter, ...seenOnce, ...unrecorded].map((entry) => [entry.path, entry]),
+      ).values(),
     ],
   });
 }
