@@ -46,6 +46,24 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     );
   });
 
+  test('an Enter that submits nothing starts no turn, and a hand edit after it is in none', async ({ world }) => {
+    const session = await world.start(agent);
+    // Claude Code takes it as a new line, and the others as the pick of a completion.
+    await session.keys(agent === 'claude' ? '\x1b[200~look here\\\x1b[201~' : '\x1b[200~look at \x1b[201~');
+    await sees(session, /look/);
+    if (agent !== 'claude') {
+      for (const key of '@READ') await session.keys(key).then(() => sees(session, new RegExp(`at .*${key}`)));
+      await sees(session, /README\.md/);
+    }
+    await session.keys(ENTER);
+    writeFiles(session.cwd, { 'mine.txt': 'by hand\n' });
+    expect(await session.wait()).toMatchObject({ state: 'idle', turnCount: 0 });
+
+    writeFiles(session.cwd, { 'mine-too.txt': 'by hand\n' });
+    await submit(session, '[[write its.txt its]]');
+    expect(await session.recorded(1)).toMatchObject([{ files: ['its.txt'], ...EXACT }]);
+  });
+
   test('a sent prompt waits for a picker to close and for a draft to go', async ({ world }) => {
     const session = await world.start(agent);
     const held = () => until('the prompt to be held', async () => (await session.status()).queue[0]?.heldBecause);
