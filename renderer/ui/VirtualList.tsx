@@ -49,9 +49,10 @@ export function VirtualList<T>({
     scrollPaddingEnd: padding,
     overscan: 10,
   });
+  const height = rows.scrollRect?.height;
   useEffect(() => {
     if (active >= 0) rows.scrollToIndex(active);
-  }, [rows, active]);
+  }, [rows, active, height]);
 
   return (
     <div ref={scroller} id={id} role="listbox" className={`group overflow-y-auto outline-none ${className}`} {...props}>
