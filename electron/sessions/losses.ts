@@ -2,21 +2,12 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Loss } from '../../shared/workspace';
+import { isBuildOutput } from '../snapshots/build-output';
 import { git, gitOrNull } from './repository';
-
-const BUILD_FOLDERS = new Set(
-  `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
-   .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
-);
-const BUILD_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
 
 /** Their packages often ship a `.env` of their own. */
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods)\/$/;
 const SEARCH_DEPTH = 3;
-
-/** Only what is ignored as a whole counts: `build/` may as well be a folder of sources, with a `.env` in it. */
-const isBuildOutput = (file: string) =>
-  BUILD_FILES.test(file) || (file.endsWith('/') && BUILD_FOLDERS.has(path.posix.basename(file)));
 
 /** The repositories and `.env` files near the top of a folder of build output. */
 async function keepsakesIn(cwd: string, folder: string, wanted: RegExp, depth = SEARCH_DEPTH): Promise<string[]> {

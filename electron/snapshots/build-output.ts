@@ -6,6 +6,6 @@ const BUILD_FOLDERS = new Set(
 );
 const BUILD_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
 
-/** A folder's path ends in a slash. A file that is merely called `build` may be somebody's script. */
+/** Of an ignored path, a folder's with its slash. A file called `build`, or one ignored inside `build/`, may be work. */
 export const isBuildOutput = (file: string) =>
   BUILD_FILES.test(file) || (file.endsWith('/') && BUILD_FOLDERS.has(posix.basename(file)));
