@@ -20,18 +20,27 @@ export interface Unmerged {
 
 type Part = string[] | { current: string[]; restored: string[] };
 
-/** Applies the user's choices to a tree with conflict markers, or lists the conflicts that have none yet. */
+/**
+ * Applies the user's choices to a tree with conflict markers, or lists the conflicts that have none yet.
+ * `open` is null where git offers no clean sides to choose from.
+ */
 export async function resolveConflicts(
   { root, objects }: { root: string; objects: Objects },
   writer: ObjectWriter,
   merged: { tree: string; unmerged: Unmerged[] },
   resolutions: Resolutions,
-): Promise<{ tree: string } | { open: Conflict[] }> {
+): Promise<{ tree: string } | { open: Conflict[] | null }> {
   const find = fileFinder(objects, merged.tree);
   const edits: Edit[] = [];
   const open: Conflict[] = [];
 
   for (const { path, ...versions } of merged.unmerged) {
+    // A path that neither side has was renamed two ways. For that, and for a file that was renamed onto another,
+    // git gives its own merge of the content in place of the two sides.
+    const sides = await Promise.all(
+      [versions.current, versions.restored].map((side) => readLines(objects, side?.blob)),
+    );
+    if (!(versions.current ?? versions.restored) || sides.some((lines) => lines.some(markerOf))) return { open: null };
     const marked = await find(path);
     const parts = versions.current && versions.restored ? splitAtMarkers(await readLines(objects, marked?.blob)) : [];
     // The id holds the content, so a choice made before the file changed again applies to nothing.
@@ -43,7 +52,6 @@ export async function resolveConflicts(
 
     if (!marked || parts.length < 2) {
       const side = resolutions[idOf(0)];
-      if (!versions.current && !versions.restored) continue;
       if (side) edits.push({ path, before: marked, after: versions[side] });
       else open.push({ kind: 'file', id: idOf(0), path: toText(path), ...versions });
       continue;
@@ -55,7 +63,7 @@ export async function resolveConflicts(
       if (Array.isArray(part)) chosen.push(part);
       else if (!side) open.push({ kind: 'lines', id: idOf(index), path: toText(path), ...describe(parts, index) });
       else if (index < parts.length - 2 || asLines(parts.at(-1)).length > 0) chosen.push(part[side]);
-      else chosen.push(endingLike(part[side], await readLines(objects, versions[side]?.blob)));
+      else chosen.push(endingLike(part[side], sides[side === 'current' ? 0 : 1] ?? []));
     }
     edits.push({
       path,
@@ -66,13 +74,16 @@ export async function resolveConflicts(
   return open.length > 0 ? { open } : { tree: await editTree(objects, writer, merged.tree, edits) };
 }
 
+const markerOf = (line: string) =>
+  ['<', '=', '>'].find((sign) => line[0] === sign && line.startsWith(sign.repeat(MARKER_SIZE)));
+
 /** Merged lines and conflicts by turns, beginning and ending with merged lines. */
 function splitAtMarkers(lines: string[]): Part[] {
   let into: string[] = [];
   const parts: Part[] = [into];
   let conflict = { current: into, restored: into };
   for (const line of lines) {
-    const marker = ['<', '=', '>'].find((sign) => line[0] === sign && line.startsWith(sign.repeat(MARKER_SIZE)));
+    const marker = markerOf(line);
     if (marker === '<') parts.push((conflict = { current: (into = []), restored: [] }));
     else if (marker === '=') into = conflict.restored;
     else if (marker === '>') parts.push((into = []));
