@@ -121,6 +121,7 @@ export const contract = {
           request: restoreRequest,
           dryRun: z.boolean().default(false),
           force: z.boolean().default(false),
+          previewed: z.string().optional(),
           resolutions: z.record(z.string(), z.enum(['current', 'restored'])).default({}),
         }),
       )

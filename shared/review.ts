@@ -67,7 +67,12 @@ const comment = session.extend({ id: z.string() });
 export const reviewContract = {
   /** Ask again when the session's `latest` or its timeline changes. Empty once the snapshots have expired. */
   outsideEdits: oc.input(session).output(type<OutsideEdit[]>()),
-  blame: oc.input(session.extend({ path: z.string() })).output(type<Blame>()),
+  /** `status` is the file's in "All changes". */
+  blame: oc
+    .input(session.extend({ path: z.string(), status: z.enum(['added', 'deleted', 'modified', 'renamed']).optional() }))
+    .output(type<Blame>()),
+  /** Every name that a file has had in the session. */
+  names: oc.input(session.extend({ path: z.string() })).output(type<string[]>()),
   /** Whether a turn would undo cleanly from the newest snapshot. It takes no lock, and works during a turn. */
   forecast: oc.input(session.extend({ turn: turnNumber })).output(type<UndoForecast>()),
   /** Queues a prompt that asks the agent to undo a turn, or one file of it, with the patch. */

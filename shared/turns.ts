@@ -84,6 +84,8 @@ export type RestoreResult =
       changes: FileChange[];
       /** What the restore leaves alone, in sentences. */
       notes: string[];
+      /** Given back as `previewed`, it makes a restore that would now touch other files answer with a new preview. */
+      planId: string;
       restore: Restore | null;
     }
   | {

@@ -65,6 +65,26 @@ test('a conflict names the files and the later turns, even one that arises after
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'mine\n' });
 });
 
+test('a file that appears after the preview is shown before it is touched', async ({ app }) => {
+  await app.startWithProject({ 'a.txt': 'start\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'One', { 'a.txt': 'one\n', 'b.txt': 'one\n' });
+  await app.turnwise.json(['undo', '1', '--file', 'b.txt'], session.cwd);
+  await app.chip(1).click();
+  await expect(app.desk).toContainText('Partly undone: b.txt');
+  await app.shoot('partly-undone');
+
+  await app.button('Go back…').click();
+  await expect(app.dialog).toContainText('1 file will change');
+  writeFiles(session.cwd, { 'mine.txt': 'mine\n' });
+  await app.button('Go back', app.dialog).click();
+  await expect(app.dialog).toContainText(/changed after the preview[^]*2 files will change/);
+  expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'one\n', 'mine.txt': 'mine\n' });
+  await app.button('Go back', app.dialog).click();
+  await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
+  expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'start\n' });
+});
+
 test('a restore is refused mid-turn, and across a branch switch unless forced', async ({ app }) => {
   await app.startWithProject({ 'a.txt': 'start\n' });
   const session = await app.newShell();

@@ -49,3 +49,20 @@ test('each line is traced to its author, through a rename, an undo and an oops',
   await session.restore({ kind: 'oops' });
   expect(await blame()).toMatchObject(expected);
 });
+
+test('a file that was moved and much changed is traced under both its names', async () => {
+  const lines = (edits) => Array.from({ length: 10 }, (_, n) => `${edits[n] ?? `line ${n}`}\n`).join('');
+  const long = 'x'.repeat(300);
+  const { api, open } = await startWorld({ old: lines({}) });
+  const session = await open();
+  await session.turn({ old: lines({ 1: long }) });
+  await session.turn(() => renameSync(path.join(session.cwd, 'old'), path.join(session.cwd, 'new')));
+  const authors = [2, 1, 2, 2, 2, 2, 2, 2, 2, 2];
+
+  expect((await api.review.blame({ ...session, path: 'new', status: 'added' })).wrote).toEqual(authors);
+  expect(await api.review.blame({ ...session, path: 'old', status: 'deleted' })).toMatchObject({
+    blob: null,
+    removed: authors,
+  });
+  expect(await api.review.names({ ...session, path: 'new' })).toEqual(['new', 'old']);
+});

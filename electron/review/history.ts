@@ -1,7 +1,8 @@
-import type { Author, OutsideEdit } from '../../shared/review';
+import type { Author, Blame, OutsideEdit } from '../../shared/review';
 import type { FileChange } from '../../shared/snapshots';
 import type { Session } from '../sessions/session';
 import { totalsOf } from '../turns/turn-snapshots';
+import { blame } from './blame';
 import { historyOf } from './spans';
 
 type Summary = ReturnType<typeof totalsOf>;
@@ -30,6 +31,34 @@ export class History {
       path = change?.oldPath ?? path;
     }
     return found.reverse();
+  }
+
+  /** Every name that the file has had. */
+  async namesOf(path: string): Promise<string[]> {
+    return [...new Set([path, ...(await this.changesTo(path)).flatMap(({ change }) => change.oldPath ?? [])])];
+  }
+
+  /** A file that was renamed and much changed shows as one deleted and one added. Whoever moved it did both. */
+  async blame(path: string, status?: FileChange['status']): Promise<Blame> {
+    const store = await this.session.store();
+    const changes = await this.changesTo(path);
+    if (status === 'deleted' && changes.at(-1)?.change.after !== null) {
+      const move = await this.#lastMoveFrom(path);
+      if (move) changes.push({ author: move.author, change: { ...move.change, after: null } });
+    }
+    const result = await blame(store, changes);
+    const mover = changes.findLast(({ author, change }) => change.oldPath && author !== 'restore')?.author ?? null;
+    return status === 'added' ? { ...result, wrote: result.wrote.map((author) => author ?? mover) } : result;
+  }
+
+  async #lastMoveFrom(path: string) {
+    const store = await this.session.store();
+    for (const { author, from, to, files } of (await this.#spans()).reverse()) {
+      const changes = author === 'restore' || files.length === 0 ? [] : await store.changes(from, to);
+      const change = changes.find(({ oldPath }) => oldPath === path);
+      if (change) return { author, change };
+    }
+    return null;
   }
 
   async #spans() {

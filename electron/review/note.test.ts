@@ -29,4 +29,5 @@ test('it stays one short line, and comes off a prompt whole', () => {
   const long = note({ request: { kind: 'back' }, undid: Array.from({ length: 200 }, (_, n) => n + 1), files });
   expect(long).toMatch(/^.{1,300}$/);
   expect(withoutNote(`${long} Fix [this.] now`)).toBe('Fix [this.] now');
+  expect(withoutNote(`Half${long} typed`)).toBe('Half typed');
 });

@@ -3,10 +3,10 @@ import type { RestoreRow } from '../db/rows';
 const MAX_TURNS = 3;
 const MAX_FILES = 6;
 
-const NOTE = /^\s*\[Turnwise: [^]*?\.\]\s*/;
+const NOTE = /\s*\[Turnwise: .*?\.\]\s*/g;
 
-/** A turn's title is the user's words alone, even if they have edited the note in front of them. */
-export const withoutNote = (prompt: string) => prompt.replace(NOTE, '');
+/** A turn's title is the user's words alone, even if they have edited the note or typed in front of it. */
+export const withoutNote = (prompt: string) => prompt.replace(NOTE, ' ').trim();
 
 /** Typing that opens a prompt, as opposed to a command, a shortcut or an answer to a numbered question. */
 export const opensPrompt = (typed: string) => /^[\p{L}"'`(@]/u.test(typed);

@@ -1,6 +1,5 @@
 import { implement } from '@orpc/server';
 import { reviewContract } from '../../shared/review';
-import { blame } from '../review/blame';
 import { Drafts } from '../review/drafts';
 import { askToUndo, forecastUndo } from '../review/forecast';
 import { History } from '../review/history';
@@ -19,9 +18,8 @@ export function reviewRoutes({ database }: Context, sessions: Sessions) {
 
   return {
     outsideEdits: api.outsideEdits.handler(({ input }) => of(input).history.outsideEdits()),
-    blame: api.blame.handler(async ({ input }) =>
-      blame(await of(input).session.store(), await of(input).history.changesTo(input.path)),
-    ),
+    blame: api.blame.handler(({ input }) => of(input).history.blame(input.path, input.status)),
+    names: api.names.handler(({ input }) => of(input).history.namesOf(input.path)),
     forecast: api.forecast.handler(({ input }) => forecastUndo(of(input).session, input.turn)),
     askToUndo: api.askToUndo.handler(({ input }) => askToUndo(of(input).session, input.turn, input.file)),
     watch: api.watch.handler(({ input, signal }) => of(input).drafts.watch(signal)),

@@ -135,6 +135,8 @@ export class AgentRun {
     const { recording } = this.request;
     const submit = () => {
       if (!mayDeliver()) return false;
+      // On the user's word it goes after whatever the input holds, and must not run into that.
+      if (this.keyboard.line) this.terminal.write(this.#takesPastes ? visiblePaste(' ') : ' ');
       this.estimator?.submitted(text, true);
       this.terminal.write(`${this.#keysFor(this.#takeNote() + text)}\r`);
       return true;

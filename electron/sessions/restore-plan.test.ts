@@ -62,6 +62,17 @@ test('a turn that made a commit can be put back alone after going back, and that
   expect([readFiles(session.cwd), await undone(session)]).toEqual([{ mine: 'mine' }, [1, 2]]);
 });
 
+test('a turn is undone once its last part is', async () => {
+  const session = await openWith({ a: text() });
+  await session.turn({ a: text({ 2: 'x', 15: 'y' }), b: 'b' });
+  const states = [];
+  for (const part of [{ file: 'a', hunk: line(2) }, { file: 'b' }, { file: 'a', hunk: line(15) }]) {
+    await session.restore({ kind: 'undo', turn: 1, ...part });
+    states.push(await undone(session));
+  }
+  expect(states).toEqual([[], [], [1]]);
+});
+
 describe('a conflict', () => {
   test('is forecast, and goes away when the later turn is undone too, in one restore', async () => {
     const { api, open } = await startWorld({ a: text() });
@@ -113,6 +124,19 @@ describe('a conflict', () => {
     writeFiles(session.cwd, { a: 'newer\n' });
     const again = await session.restore({ kind: 'undo', turn: 1 }, choose(conflicts, 'restored'));
     expect([again.conflicts[0].current, readFiles(session.cwd)]).toEqual(['newer\n', { a: 'newer\n' }]);
+  });
+
+  test('over a file that was renamed twice offers no sides, since git has none without markers', async () => {
+    const session = await openWith({ a: text() });
+    const move = (from, to, edit) => () => {
+      rmSync(path.join(session.cwd, from));
+      writeFiles(session.cwd, { [to]: text({ 3: edit }) });
+    };
+    await session.turn(move('a', 'b', 'one'));
+    await session.turn(move('b', 'c', 'two'));
+    expect(await session.restore({ kind: 'undo', turn: 1 })).toMatchObject({ turns: [2], conflicts: null });
+    await session.restore({ kind: 'undo', turn: 1, also: [2] });
+    expect(readFiles(session.cwd)).toEqual({ a: text() });
   });
 
   test('between a file and a folder offers no sides', async () => {

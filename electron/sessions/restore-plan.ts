@@ -1,7 +1,5 @@
-import type { FileChange, Hunk } from '../../shared/snapshots';
 import type { RestoreRequest, Turn } from '../../shared/turns';
 import { Refusal } from '../refusal';
-import { withoutHunk } from '../snapshots/lines';
 import type { RestoreTarget, Span } from '../snapshots/restore';
 import type { Store } from '../snapshots/store';
 import type { Timeline } from '../turns/timeline';
@@ -12,8 +10,8 @@ interface Plan {
   title: string;
   /** Turns after this one can be the cause of a conflict. */
   since: number;
-  /** It takes out part of a turn, which therefore does not count as undone. */
-  partial?: boolean;
+  /** The turn of which it takes out only a part. */
+  partial?: Span;
 }
 
 /** Says in snapshots what the user has asked for in turns. */
@@ -59,20 +57,13 @@ async function planUndo(
     changes.find(({ path }) => path === request.file) ?? changes.find(({ oldPath }) => oldPath === request.file);
   if (!change) throw new Refusal(`Turn ${since} did not change ${request.file}.`);
   const what = `${hunk ? 'a hunk of ' : ''}${change.path} from turn ${since}`;
-  const wholeFile = !hunk || (await isWholeChange(store, change, hunk));
   return {
     request,
     target: { ...target, file: change.path, hunk },
     title: `Undid ${what}${also.length > 0 ? `, and ${turnList(also)}` : ''}`,
     since,
-    partial: changes.length > 1 || !wholeFile,
+    partial: span,
   };
-}
-
-async function isWholeChange(store: Store, { before, after, oldPath }: FileChange, hunk: Hunk) {
-  if (oldPath || (before && after && before.mode !== after.mode)) return false;
-  const [old, changed] = [await store.lines(before?.blob), await store.lines(after?.blob)];
-  return withoutHunk(old, changed, hunk).join('') === old.join('');
 }
 
 const turnList = (turns: number[]) =>

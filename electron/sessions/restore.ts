@@ -1,4 +1,5 @@
-import type { Resolutions } from '../../shared/snapshots';
+import { createHash } from 'node:crypto';
+import type { FileChange, Resolutions } from '../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../shared/turns';
 import type { Changes } from '../changes';
 import type { RestoreRow } from '../db/rows';
@@ -19,6 +20,7 @@ export interface RestoreOptions {
   dryRun: boolean;
   force: boolean;
   resolutions: Resolutions;
+  previewed?: string;
 }
 
 /** The one path by which restores write to a session's folder. */
@@ -55,9 +57,14 @@ async function restoreLocked(
   const { timeline } = session;
   const { request, target, title, since, partial } = await planRequest(store, timeline, options.request);
   const flips = flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount);
-  if (partial) flips.undid = flips.undid.filter((turn) => turn !== since);
-  const { n, ...log } = logging(store, session, { request, title, ...flips });
-  const outcome = await folder.restore(target, { ...options, ...log });
+  const { n, ...log } = logging(store, session, async (result) => {
+    // A turn that was undone in parts counts as undone once nothing of it is left.
+    const rest = partial && (await store.tryReversing(session.row.cwd, partial, result));
+    const remains = rest && rest.changes + rest.conflicts.length > 0;
+    return { request, title, ...flips, undid: flips.undid.filter((turn) => !remains || turn !== since) };
+  });
+  const accepts = (changes: FileChange[]) => !options.previewed || options.previewed === planIdOf(changes);
+  const outcome = await folder.restore(target, { ...options, ...log, accepts });
 
   if (outcome.status === 'refused') return outcome;
   if (outcome.status === 'conflict') {
@@ -65,25 +72,36 @@ async function restoreLocked(
   }
   const done = timeline.restores().find((logged) => logged.n === n) ?? null;
   if (done) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
-  return { ...outcome, restore: done };
+  return { ...outcome, planId: planIdOf(outcome.changes), restore: done };
 }
+
+/** Stands for what a preview lists: the files, and what happens to each. */
+const planIdOf = (changes: FileChange[]) =>
+  createHash('sha1')
+    .update(JSON.stringify(changes.map(({ status, oldPath, path }) => [status, oldPath, path])))
+    .digest('hex');
 
 /** Writes the only copy of a deleted worktree's work into the new one. Extra folders were never lost. */
 export async function restoreRescued(session: Session, snapshot: string): Promise<void> {
   const { store, folder } = (await session.recording()).shared;
   const title = 'Rebuilt the deleted worktree from its last snapshot';
-  const log = logging(store, session, { request: { kind: 'rescue' }, title, undid: [], redid: [] });
+  const log = logging(store, session, async () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));
   const outcome = await folder.main.restore({ kind: 'match', snapshot }, { ...log, dryRun: false, force: true });
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
 }
 
 /** Enters the session's next restore in its log as it is written. */
-function logging(store: Store, session: Session, entry: Pick<RestoreRow, 'request' | 'title' | 'undid' | 'redid'>) {
+function logging(
+  store: Store,
+  session: Session,
+  describe: (result: string) => Promise<Pick<RestoreRow, 'request' | 'title' | 'undid' | 'redid'>>,
+) {
   const { timeline } = session;
   const n = timeline.nextRestoreNumber();
   const onPlanned: StoreOptions['onPlanned'] = async ({ safety, result, changes }) => {
     await store.keep(timeline.sessionId, `restores/${refNumber(n)}/safety`, safety);
     await store.keep(timeline.sessionId, `restores/${refNumber(n)}/result`, result);
+    const entry = await describe(result);
     const files = changes.map(({ path }) => path);
     timeline.planRestore({ ...entry, n, at: Date.now(), afterTurn: timeline.totals.turnCount, files, safety, result });
   };

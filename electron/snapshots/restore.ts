@@ -26,6 +26,8 @@ export interface RestoreOptions {
   dryRun: boolean;
   force: boolean;
   resolutions?: Resolutions;
+  /** If it says no, nothing is written and the outcome is a preview. */
+  accepts?(changes: FileChange[]): boolean;
   /** Runs before the first write. */
   onPlanned(plan: { safety: string; result: string; changes: FileChange[] }): Promise<void>;
   /** Runs after the last write, before the journal entry is dropped. If it throws, the restore is rolled back. */
@@ -85,7 +87,8 @@ export async function carryOut(
 
   const ready = folders.filter((folder) => folder.status === 'ready');
   const changes = ready.flatMap((folder) => folder.changes);
-  const writes = ready.flatMap(({ write }) => write ?? []);
+  const dryRun = options.dryRun || options.accepts?.(changes) === false;
+  const writes = dryRun ? [] : ready.flatMap(({ write }) => write ?? []);
   const onPlanned = async () => {
     const [safety, result] = [
       await bundle(ready.map((one) => one.safety)),
@@ -99,5 +102,5 @@ export async function carryOut(
     return writes[index]?.(hooks, writes.length > 1) ?? options.onApplied();
   };
   if (writes.length > 0) await writeFrom(0);
-  return { status: options.dryRun ? 'preview' : 'done', changes, notes: ready.flatMap(({ notes }) => notes) };
+  return { status: dryRun ? 'preview' : 'done', changes, notes: ready.flatMap(({ notes }) => notes) };
 }

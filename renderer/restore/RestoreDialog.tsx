@@ -31,13 +31,14 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
   const { request, overruled } = plan;
 
   const restore = useCallback(
-    (dryRun = true) =>
+    (previewed?: string) =>
       api.snapshots.restore({
         sessionId: session.id,
         request: plan.request,
         force: plan.overruled !== undefined,
         resolutions: plan.resolutions,
-        dryRun,
+        dryRun: !previewed,
+        previewed,
       }),
     [session.id, plan],
   );
@@ -47,10 +48,12 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
   const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
   const answer: Answer<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
 
+  const shown = answer.state === 'ready' && answer.value.status === 'preview' ? answer.value : undefined;
+
   const [choosingFor, setChoosingFor] = useState<Plan>();
 
   const action = useAction(async () => {
-    const result = await restore(false);
+    const result = await restore(shown?.planId);
     if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
     const { n, title } = result.restore;
     closeDialogOfKind('restore');
@@ -58,7 +61,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
   });
 
   const result = answer.state === 'ready' ? answer.value : undefined;
-  const possible = result?.status === 'preview' && result.changes.length > 0;
+  const possible = !!shown?.changes.length;
   const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
   const { title, description, confirm } = wordingOf(request, restores);
 
@@ -103,6 +106,11 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
             onChange={(force) => setPlan({ ...plan, overruled: force ? forceable : undefined })}
           />
         </>
+      )}
+      {late?.value === shown && shown && (
+        <Note tone="attention">
+          The folder changed after the preview, so nothing was restored. Check the files again.
+        </Note>
       )}
       <Answered answer={answer} loading="Working out what would change…">
         {(value) =>

@@ -1,5 +1,6 @@
 import type { NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
+import { useTimeline } from '../engine/timeline';
 import { count } from '../text/format';
 import { turnLabels } from '../turns/labels';
 import { LabelIcon } from '../turns/TurnRow';
@@ -27,6 +28,20 @@ export function TurnLabels({ turn }: { turn: Turn }) {
   );
 }
 
+/** The restores that have taken out parts of a turn that is otherwise still there. */
+export function UndoneParts({ sessionId, turn }: { sessionId: string; turn: Turn }) {
+  const standing = useTimeline(sessionId).restores.filter(({ reversed }) => !reversed);
+  const putBack = standing.findLastIndex(
+    ({ request }) => (request.kind === 'redo' || request.kind === 'back') && request.turn === turn.n,
+  );
+  const parts = standing.slice(putBack + 1).flatMap(({ request }) => {
+    if (request.kind !== 'undo' || request.turn !== turn.n || !request.file) return [];
+    return request.hunk ? `the hunk at ${request.file}:${request.hunk.newStart + 1}` : request.file;
+  });
+  if (turn.undone || parts.length === 0) return null;
+  return <Note tone="info">Partly undone: {parts.join(', ')}. The diff still shows all that the turn did.</Note>;
+}
+
 const REASONS: Record<NotCovered['reason'], string> = {
   'too-large': 'over the size limit',
   unreadable: 'could not be read',
@@ -39,7 +54,7 @@ export function NotCoveredFiles({ files }: { files: NotCovered[] }) {
     <Note tone="attention">
       <details open={files.length <= 3}>
         <summary className="cursor-default">
-          {count(files.length, 'file')} not covered:{' '}
+          {count(files.length, 'path')} not covered:{' '}
           <span className="text-muted">in no snapshot, and left alone by restores</span>
         </summary>
         <div className="mt-2 mb-1">

@@ -10,7 +10,7 @@ import { Elapsed } from '../ui/Elapsed';
 import { DetailHeader } from './DetailHeader';
 import { Forecast } from './Forecast';
 import { Passage } from './Passage';
-import { NotCoveredFiles, TurnLabels } from './TurnCaveats';
+import { NotCoveredFiles, TurnLabels, UndoneParts } from './TurnCaveats';
 
 interface Props {
   session: Session;
@@ -42,6 +42,7 @@ export function TurnDetail({ session, turn }: Props) {
         actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
       />
       <TurnLabels turn={turn} />
+      <UndoneParts sessionId={session.id} turn={turn} />
       {/* A short prompt is all in the title. */}
       {prompt && (prompt !== title || prompt.length > 72) && <Passage label="Prompt" text={prompt} />}
       {turn.reply.trim() && <Passage label="Reply" text={turn.reply.trim()} />}

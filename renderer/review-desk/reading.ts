@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import type { FileChange } from '../../shared/snapshots';
+import { api } from '../engine/connection';
 import { setViewed, useReview } from '../engine/review';
 import { useNavigation } from '../shell/navigation';
+import { attempt } from '../ui/toasts';
 
 /** Where the reader is: on a file, or within it on a hunk or at a comment. */
 export interface Cursor {
@@ -64,5 +66,14 @@ export function openLines(change: FileChange, start: number, end: number) {
   useReading.setState(({ opened }) => ({ opened: { ...opened, [key]: [...(opened[key] ?? []), [start, end]] } }));
 }
 
-export const narrowTo = (change: FileChange | null) =>
-  useReading.setState({ onlyFile: change && [change.path, ...(change.oldPath ? [change.oldPath] : [])] });
+export function narrowTo(change: FileChange | null) {
+  const onlyFile = change && [change.path, ...(change.oldPath ? [change.oldPath] : [])];
+  useReading.setState({ onlyFile });
+  const { sessionId } = useNavigation.getState();
+  if (!onlyFile || !sessionId) return;
+  // Earlier turns may know the file by other names.
+  const widen = (names: string[]) => {
+    if (useReading.getState().onlyFile === onlyFile) useReading.setState({ onlyFile: [...onlyFile, ...names] });
+  };
+  attempt(api.review.names({ sessionId, path: change.path }).then(widen));
+}

@@ -10,15 +10,15 @@ import { moveTo } from '../reading';
 import { runOf, type Side } from './rows';
 
 /** Null until it is known for the very version on screen. */
-export function useBlame(sessionId: string, { path, after }: FileChange, wanted: boolean): Blame | null {
+export function useBlame(sessionId: string, { path, status, after }: FileChange, wanted: boolean): Blame | null {
   const blob = after?.blob ?? null;
   const newest = useTimeline(sessionId).turns.at(-1)?.post ?? '';
   const [version, setVersion] = useState(newest);
   const answer = useAnswer(
     useCallback(async () => {
-      const blame = wanted ? await api.review.blame({ sessionId, path }) : null;
+      const blame = wanted ? await api.review.blame({ sessionId, path, status }) : null;
       return blame?.blob === blob ? blame : null;
-    }, [sessionId, path, blob, wanted]),
+    }, [sessionId, path, status, blob, wanted]),
     { version },
   );
   // A running turn learns of a change a moment after the session does, so an answer can be one version behind.
