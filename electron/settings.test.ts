@@ -26,7 +26,7 @@ test('a BOM, CRLF, comments and a trailing comma are read, and an update keeps t
 
 test.each([
   ['{\n"retentionDays": 30\n"quotaGigabytes": 1}', /line 3: comma expected/],
-  ['{"retentionDays": "30"}', /retentionDays: .*expected number/],
+  ['{"retentionDays": "30"}', /retentionDays: .*a number of days/],
   ['{"retention": 30}', /"retention"/],
   [' '.repeat(2 ** 20 + 1), /over the limit of 1 MB/],
 ])('a malformed file names its cause, keeps the last good values and is never overwritten (%#)', (content, cause) => {

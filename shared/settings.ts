@@ -10,8 +10,11 @@ const agentSettings = z.strictObject({
 export type AgentSettings = z.infer<typeof agentSettings>;
 
 export const snapshotSettings = z.object({
-  maxFileMegabytes: z.number('The file size limit must be over 0 and at most 2000 MB.').positive().max(2000),
-  retentionDays: z.number('Closed sessions can be kept for 0 to 36,500 days.').nonnegative().max(36_500),
+  maxFileMegabytes: z
+    .number('The file size limit must be a number of MB over 0 and at most 2000.')
+    .positive()
+    .max(2000),
+  retentionDays: z.number('The retention must be a number of days from 0 to 36,500.').nonnegative().max(36_500),
   quotaGigabytes: z.number('The quota must be a number of GB over 0.').positive(),
 });
 export type SnapshotSettings = z.infer<typeof snapshotSettings>;
