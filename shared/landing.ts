@@ -18,6 +18,8 @@ export interface PlannedCommit {
 }
 
 export interface LandingPlan {
+  /** Differs between plans that land different things. */
+  digest: string;
   mode: LandingMode;
   into: string;
   /** The turns that are neither undone nor landed. */
@@ -59,7 +61,8 @@ export interface Refused {
 }
 
 export type LandResult =
-  | { status: 'preview' | 'nothing' | 'conflict'; plan: LandingPlan }
+  /** With `changed`, the plan is no longer the one that was shown, and nothing has landed. */
+  | { status: 'preview' | 'nothing' | 'conflict' | 'changed'; plan: LandingPlan }
   | { status: 'done'; plan: LandingPlan; landing: Landing }
   /** An update from the base left conflicts in these files. */
   | { status: 'unresolved'; into: string; files: string[] }
@@ -77,7 +80,7 @@ export type UpdateResult =
   | Refused;
 
 export type UndoLandingResult =
-  /** `reset` moves the branch back. `revert` adds a commit, since the branch has gone on or was pushed. */
+  /** `reset` moves the branch back. `revert` adds a commit, since the branch has gone on or others hold the landing. */
   { status: 'preview' | 'done'; how: 'reset' | 'revert'; landing: Landing; files: LandedFile[] } | Refused;
 
 const message = z
@@ -98,6 +101,8 @@ const landRequest = action.extend({
   message: message.optional(),
   /** Messages for planned commits, by their keys. */
   messages: z.record(z.string(), message).default({}),
+  /** The digest of the plan that the user agreed to. */
+  shown: z.string().optional(),
 });
 export type LandRequest = z.infer<typeof landRequest>;
 

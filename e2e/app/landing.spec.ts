@@ -214,3 +214,17 @@ test('a push is rejected, then gives a compare link, then a pull request', async
   expect(git(remote, 'show', `${session.branch}:src/cart.ts`)).toBe('export const total = 2;');
   expect([subjects(root), readFiles(root)]).toEqual([['Start'], START]);
 });
+
+test('work that changed after the preview is shown again before it lands', async ({ app }) => {
+  const { root, session } = await start(app);
+  await openLanding(app);
+  await expect(rows(app, 'Files that will land')).toHaveCount(2);
+  writeFiles(session.cwd, { 'late.txt': 'late\n' });
+  await app.button('Squash and land', app.dialog).click();
+  await expect(app.dialog).toContainText('the work changed after the preview');
+  await expect(rows(app, 'Files that will land')).toHaveCount(3);
+  expect(subjects(root)).toHaveLength(1);
+  await app.shoot('land-changed');
+  await confirm(app, 'Squash and land');
+  expect(readFiles(root)).toEqual({ ...CART, ...TESTS, 'late.txt': 'late\n' });
+});

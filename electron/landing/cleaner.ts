@@ -3,7 +3,8 @@ import type { FileChange, FileVersion } from '../../shared/snapshots';
 import { ancestorsOf, toBytes, toText, type BytePath } from '../snapshots/paths';
 import type { Store } from '../snapshots/store';
 import { MODE, type Edit } from '../snapshots/trees';
-import { nulSeparated, type UserGit } from './git';
+import type { UserGit } from './git';
+import { ignoredAmong, ignoredIn } from './ignored';
 import type { Files, Version } from './trees';
 
 function editsOf({ path: file, oldPath, before, after }: FileChange): Edit[] {
@@ -31,8 +32,14 @@ export class Cleaner {
     private readonly trustsModes: boolean,
   ) {}
 
-  /** `now` is the worktree as git sees it, and `common` what it shares with the base. */
-  static async for(git: UserGit, store: Store, changes: FileChange[], now: Files, common: Files): Promise<Cleaner> {
+  /** `now` is the worktree as git sees it, `common` what it shares with the base, and `result` what lands. */
+  static async for(
+    git: UserGit,
+    store: Store,
+    changes: FileChange[],
+    trees: Record<'now' | 'common' | 'result', Files>,
+  ): Promise<Cleaner> {
+    const { now, common, result } = trees;
     const flagged = (await git.fields(['ls-files', '-v', '-z'])).filter((record) => /^[a-zS] /.test(record));
     const hidden = new Set(flagged.map((record) => record.slice(2)));
     const inSubmodule = (file: BytePath) =>
@@ -45,7 +52,9 @@ export class Cleaner {
       (change) => /(^|\/)\.git(ignore|attributes)$/.test(change.path) && change.removed > 0,
     );
     const gone = visible.filter((file) => !now.has(file));
-    const ignored = new Set(lostRules ? gone : await ignoredAmong(git, gone));
+    // If git cannot tell, all count as ignored.
+    const ignoredHere = lostRules ? gone : await ignoredAmong(git, gone).catch(() => gone);
+    const ignored = new Set([...ignoredHere, ...(await ignoredIn(git, result, gone))]);
     const allowed = new Set(visible.filter((file) => !ignored.has(file)));
     const trustsModes = (await git.text(['config', '--type=bool', '--default=true', 'core.fileMode'])) === 'true';
     return new Cleaner(git, store, now, allowed, trustsModes);
@@ -90,14 +99,4 @@ export class Cleaner {
     const attributes = await this.git.fields(['check-attr', '-z', 'filter', 'ident', '--', toText(file)]);
     return attributes[2] === 'unspecified' && attributes[5] === 'unspecified';
   }
-}
-
-async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<BytePath[]> {
-  if (paths.length === 0) return [];
-  // The prefix keeps a leading colon from being read as magic. If git cannot tell, all count as ignored.
-  const options = { input: nulSeparated(paths.map((file) => `./${file}`)), expect: [0, 1] };
-  return git.fields(['check-ignore', '--no-index', '-z', '--stdin'], options).then(
-    (ignored) => ignored.map((file) => file.slice(2)),
-    () => paths,
-  );
 }

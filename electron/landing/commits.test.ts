@@ -40,6 +40,74 @@ test('each turn gets a commit, edits outside get theirs, and what was undone is 
   expect(tree()).toBe(session.addAll());
 });
 
+const secretThenChanged = [
+  { 'a.txt': lines({ 2: 'SECRET' }), y: 'y\n' },
+  { 'a.txt': lines({ 2: 'SECRET 2' }), z: 'z\n' },
+];
+const undoFile = (turn: number, file: string, also?: number[]) => ({ kind: 'undo' as const, turn, file, also });
+
+test.for([
+  {
+    name: 'a new file that the next turn added to',
+    turns: [
+      { creds: 'SECRET\n', y: 'y\n' },
+      { creds: 'SECRET\nSECRET 2\n', z: 'z\n' },
+    ],
+    undos: [undoFile(2, 'creds'), undoFile(1, 'creds')],
+  },
+  {
+    name: 'a line that the next turn changed',
+    turns: secretThenChanged,
+    undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
+  },
+  { name: 'a line, along with the next turn', turns: secretThenChanged, undos: [undoFile(1, 'a.txt', [2])] },
+  {
+    name: 'a line that the next turn removed',
+    turns: [secretThenChanged[0], { 'a.txt': lines(), z: 'z\n' }],
+    undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
+  },
+])('undoing $name keeps it out of every commit', async ({ turns, undos }) => {
+  const { open, history, tree, subjects } = await landingWorld();
+  const session = await open();
+  for (const files of turns) await session.turn(files as Record<string, string>);
+  for (const undo of undos) expect(await session.restore(undo)).toMatchObject({ status: 'done' });
+  await session.landed({ mode: 'commits' });
+  expect(history()).not.toContain('SECRET');
+  expect(subjects()).toEqual(undos.length === 1 ? ['Turn 1'] : ['Turn 1', 'Turn 2']);
+  expect(tree()).toBe(session.addAll());
+});
+
+test.for([false, true])('an edit made under a name that was undone keeps its commit (redone: %s)', async (redone) => {
+  const { open, subjects, tree } = await landingWorld();
+  const session = await open();
+  await session.turn(() => renameSync(path.join(session.cwd, 'a.txt'), path.join(session.cwd, 'b.txt')), 'Move');
+  await session.turn({ 'b.txt': lines({ 10: 'ten' }) }, 'Edit');
+  await session.turn({ 'c.txt': 'c\n' }, 'Add');
+  await session.undo(1);
+  if (redone) await session.restore({ kind: 'redo', turn: 1 });
+  await session.landed({ mode: 'commits' });
+  expect(subjects()).toEqual([...(redone ? ['Move'] : []), 'Edit', 'Add']);
+  expect(tree()).toBe(session.addAll());
+});
+
+test('work with nothing left gives no commit and no message', async () => {
+  const { open, subjects } = await landingWorld();
+  const session = await open();
+  await session.turn({ x: 'x\n', y: 'y\n' }, 'Emptied');
+  await session.turn({ z: 'z\n' }, 'Kept');
+  writeFiles(session.cwd, { mine: 'by hand\n' });
+  await session.turn({ mine: 'by hand\nand more\n' }, 'Append');
+  await session.restore({ kind: 'back', turn: 2, before: false });
+  writeFiles(session.cwd, { brief: 'brief\n' });
+  await session.turn({}, 'Talk');
+  rmSync(path.join(session.cwd, 'brief'));
+  await session.undo(1, 'x');
+  expect(await session.land({ dryRun: true })).toMatchObject({ plan: { turns: [1, 2] } });
+  await session.undo(1, 'y');
+  expect((await session.landed({ mode: 'commits' })).plan.message).toBe('Kept');
+  expect(subjects()).toEqual(['Kept']);
+});
+
 test("an agent's own commits give their words, and an undone one does not come along in a merge", async () => {
   const { repository, open, commit, subjects, history } = await landingWorld();
   const session = await open();

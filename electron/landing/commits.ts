@@ -5,7 +5,7 @@ import type { UserGit } from './git';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
 import type { Slice } from './replay';
 import type { Step } from './steps';
-import type { Files } from './trees';
+import { same, type Files } from './trees';
 
 /** Starts the message of a commit that only keeps work safe during an update from the base. */
 export const KEPT_WORK = 'Keep work before merging';
@@ -26,17 +26,25 @@ interface Past {
 /** Gives each slice its message, and makes one commit of neighbours that are both outside a turn. */
 export async function describeSlices(git: UserGit, slices: Slice[], past: Past): Promise<Commit[]> {
   const commits: Commit[] = [];
-  for (const { step, files } of slices) {
+  const starts = new Map<Files, Files>();
+  for (const { step, files, before } of slices) {
     const turn = past.turns.find(({ n }) => n === step?.turn);
     const drafted = turn ? turnMessage(turn) : step ? OUTSIDE : draftMessage([], past.takenBack);
     const message = (step && (await committedMessage(git, step, past))) || drafted;
     const previous = commits.at(-1);
     if (previous?.turn === null && !turn && previous.message === message) {
-      for (const [file, version] of files) previous.files.set(file, version);
+      const start = starts.get(previous.files)!;
+      for (const [file, version] of files) {
+        if (!start.has(file)) start.set(file, before.get(file) ?? null);
+        if (same(start.get(file), version)) previous.files.delete(file);
+        else previous.files.set(file, version);
+      }
+      if (previous.files.size === 0) commits.pop();
     } else {
       const key = turn ? `turn-${turn.n}` : step ? `after-${step.afterTurn}` : 'rest';
       const unique = commits.some((commit) => commit.key === key) ? `${key}-${commits.length}` : key;
       commits.push({ key: unique, turn: turn?.n ?? null, message, files });
+      starts.set(files, before);
     }
   }
   return commits;

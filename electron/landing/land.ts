@@ -49,6 +49,7 @@ async function landOn(site: Site, into: Branch, request: LandRequest): Promise<L
   const { view } = plan;
   if (view.conflicts.length > 0) return { status: 'conflict', plan: view };
   if (view.files.length === 0 && !plan.alsoMerges) return { status: 'nothing', plan: view };
+  if (request.shown && request.shown !== view.digest) return { status: 'changed', plan: view };
   try {
     if (!plan.push) await site.requireMovable(into.name, plan.tip, plan.tree);
     if (request.dryRun) return { status: 'preview', plan: view };
@@ -94,7 +95,7 @@ async function carryOut(site: Site, bench: Workbench, moment: Moment, plan: Plan
     undone: false,
     before: plan.tip,
     heads: [...new Set([...moment.work.heads, plan.fork])],
-    tree: moment.work.tree,
+    tree: plan.workTree,
     afterTurn: moment.turns.length,
     turns: moment.turns.filter(({ undone }) => !undone).map(({ n }) => n),
     hookEdits: hookEdits.map(({ before, after }) => `${before?.blob} ${after?.blob}`),

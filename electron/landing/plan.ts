@@ -1,15 +1,19 @@
+import { createHash } from 'node:crypto';
 import type { LandingMode, LandingPlan } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
+import type { LandingRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { nameFromPrompt } from '../sessions/names';
+import { listPaths } from '../snapshots/paths';
 import { describeSlices, type Commit } from './commits';
 import { findFooting } from './footing';
+import { findStrays } from './ignored';
 import { draftMessage } from './messages';
 import { replay } from './replay';
 import type { Site } from './site';
-import { listSpans, listSteps, type Span } from './steps';
-import { findPush, type Branch, type Push } from './target';
-import { conflictNames, diffTrees, listFiles, mergeTrees } from './trees';
+import { isEmptied, listSpans, listSteps, type Span } from './steps';
+import { findPush, localBranch, type Branch, type Push } from './target';
+import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
 import { readBranch, readWork, withIndexCopy, type Work } from './work';
 
 /** A session at one moment. */
@@ -26,7 +30,9 @@ export interface Plan {
   tip: string;
   start: string;
   fork: string;
+  /** What lands, and the worktree that it comes from, less the files that stay out. */
   tree: string;
+  workTree: string;
   commits: Commit[];
   push: Push | null;
   /** A commit of the base that the session has merged since it last pushed. */
@@ -59,24 +65,31 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
   const ontoBase = await mergeOnto(base);
   const onto = push?.existing && ontoBase.merged.conflicts.length === 0 ? await mergeOnto(push.existing) : ontoBase;
   const { tip, fork, common, last, merged } = onto;
+  const strays = await findStrays(site, work, tip, merged.tree);
+  const leftOut: Files = new Map(strays.map((file) => [file, null]));
+  const [tree, workTree] = await Promise.all([editTree(git, merged.tree, leftOut), editTree(git, work.tree, leftOut)]);
+  const files = await listFiles(git, tip, tree);
+  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
 
   const landed = new Set(last?.turns);
-  const pending = moment.turns.filter(({ n, undone, files }) => !undone && !landed.has(n) && files.length > 0);
+  const pending = moment.turns
+    .filter(({ n, undone, files }) => !undone && !landed.has(n) && files.length > 0)
+    .filter((turn) => !isEmptied(session, turn, paths));
   const takenBack = moment.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
   const message = draftMessage(pending, takenBack, last ? undefined : chosenName(site, moment.turns));
   const conflicts = conflictNames(merged);
-  const files = await listFiles(git, tip, merged.tree);
-  const { start, notes } = last ? { start: tip, notes: [] } : await olderCommits(site, work, onto, mode);
+  const { start, notes } = await otherCommits(site, work, { into, base, onto, last }, mode);
+  if (strays.length > 0) notes.push(`This leaves out ${listPaths(strays)}, which git would ignore on ${into.name}.`);
 
   let commits: Commit[] = [];
   if ((mode === 'commits' || mode === 'merge') && conflicts.length === 0 && files.length > 0) {
     if (spans) {
       const store = await session.store();
-      const trees = { work: work.tree, common, tip: start, result: merged.tree };
+      const trees = { work: workTree, common, tip: start, result: tree };
       const slices = await replay(git, store, await listSteps(store, spans, last), trees);
       commits = await describeSlices(git, slices, { store, turns: moment.turns, takenBack, foreign: [start] });
     } else if (mode === 'merge') {
-      const edits = await diffTrees(git, start, merged.tree);
+      const edits = await diffTrees(git, start, tree);
       commits = [{ key: 'rest', turn: null, message, files: new Map(edits.map(({ path, after }) => [path, after])) }];
     } else {
       const lack = site.present ? 'snapshots, which have expired' : 'worktree, which resuming brings back';
@@ -89,20 +102,24 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
   const ownCommits = await Promise.all(own.map(({ head, before }) => countOwn(site, lagging.tip, work, head, before)));
   const lag = (await git.countCommits(lagging.tip, work.heads)) - ownCommits.reduce((sum, n) => sum + n, 0);
   const canUpdate = site.present && session.row.ownWorktree && (lag > 0 || conflicts.length > 0);
+  const planned = commits.map(({ files: _, ...commit }) => commit);
+  // Leaves out the branch's tip, so that a commit there to other files does not stop a landing.
+  const substance = [into.name, push?.remote, push?.branch, message, planned, notes, await diffTrees(git, tip, tree)];
   const view: LandingPlan = {
+    digest: createHash('sha256').update(JSON.stringify(substance)).digest('hex'),
     mode,
     into: into.name,
     turns: pending.map(({ n }) => n),
     message,
     files,
-    commits: commits.map(({ files: _, ...commit }) => commit),
+    commits: planned,
     behind: canUpdate ? { branch: lagging.name, commits: lag } : null,
     conflicts,
     push: push && { remote: push.remote, branch: push.branch, again: push.existing !== null },
     notes,
   };
   const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
-  return { view, tip, start, fork, tree: merged.tree, commits, push, alsoMerges };
+  return { view, tip, start, fork, tree, workTree, commits, push, alsoMerges };
 }
 
 /** The commits of a landing that are on the branch, and that the session's history lacks. */
@@ -115,12 +132,41 @@ function chosenName({ session: { row } }: Site, turns: Turn[]) {
   return row.named && !turns.some(({ prompt }) => nameFromPrompt(prompt) === row.name) ? row.name : undefined;
 }
 
-/** Commits from before the session that the branch lacks land too, and stay as they are where that is possible. */
-async function olderCommits({ git, session }: Site, work: Work, { name, tip }: Branch, mode: LandingMode) {
-  const { baseCommit } = session.row;
-  const count = (await git.isAncestor(baseCommit, work.heads[0]!)) ? await git.countCommits(baseCommit, [tip]) : 0;
-  if (count === 0) return { start: tip, notes: [] };
-  const start = mode !== 'squash' && (await git.isAncestor(tip, baseCommit)) ? baseCommit : tip;
-  const commits = count === 1 ? '1 commit' : `${count} commits`;
-  return { start, notes: [`This includes ${commits} from before the session that ${name} lacks.`] };
+/**
+ * Commits that are not the session's and that the branch lacks land too: those from before the session, and those
+ * that it has merged from a local base. They stay as they are where that is possible.
+ */
+async function otherCommits(
+  { git, session }: Site,
+  work: Work,
+  { into, base, onto, last }: Branches,
+  mode: LandingMode,
+) {
+  const { baseCommit, baseBranch } = session.row;
+  const older = !last && (await git.isAncestor(baseCommit, work.heads[0]!)) ? [baseCommit] : [];
+  const locals = [into, await localBranch(git, baseBranch)].flatMap((branch) =>
+    // In the user's own checkout, what the base has gained is the session's work.
+    branch && session.row.ownWorktree ? [branch.tip] : [],
+  );
+  const forks = await Promise.all(
+    locals.map((tip) => git.lines(['merge-base', tip, ...work.heads], { expect: [0, 1] })),
+  );
+  const newest = [...forks.flat(), ...older];
+  const known = [onto.tip, base.tip, ...(last?.heads ?? [])];
+  const others = await git.lines(['rev-list', '--topo-order', '--ignore-missing', ...newest, '--not', ...known, '--']);
+  const [top] = others;
+  if (!top) return { start: onto.tip, notes: [] };
+
+  const start = !last && mode !== 'squash' && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
+  const commits = others.length === 1 ? '1 commit' : `${others.length} commits`;
+  const source = top === baseCommit ? 'from before the session' : 'from outside the session';
+  return { start, notes: [`This includes ${commits} ${source} that ${base.name} lacks.`] };
+}
+
+interface Branches {
+  /** The local branch, the one that the work is meant for, and the one that it goes on. They differ for a pull request. */
+  into: Branch;
+  base: Branch;
+  onto: Branch;
+  last: LandingRow | undefined;
 }

@@ -57,6 +57,19 @@ test('a pull request is opened, added to, updated after a conflict, and followed
   expect(git(remote, 'log', '--format=%s', `main..${next}`)).toBe('Next');
 });
 
+test('unpushed commits that an update brought in are named, in the first push and in later ones', async () => {
+  const { remote, session, branch, commit } = await withRemote();
+  const notes = ['This includes 1 commit from outside the session that origin/main lacks.'];
+  commit({ private: '1\n' }, 'Unpushed');
+  await session.update();
+  expect((await session.landed({ mode: 'pr' })).plan.notes).toEqual(notes);
+  expect(git(remote, 'log', '--format=%s', `main..${branch}`)).toBe('First\nUnpushed');
+
+  commit({ private: '2\n' });
+  await session.update();
+  expect(await session.land({ mode: 'pr', dryRun: true })).toMatchObject({ plan: { notes } });
+});
+
 test('a rejected push leaves everything as it was, and is quoted', async () => {
   const { remote, session, everything, hook } = await withRemote();
   const before = everything(session);

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { LandedFile } from '../../shared/landing';
@@ -117,3 +117,27 @@ export const pathOfStage = (record: string): BytePath => record.slice(record.ind
 export const conflictNames = ({ conflicts }: Merged) => [
   ...new Set(conflicts.map((file) => toText(file).replace(/~[0-9a-f]{40,}(_\d+)?$/, ''))),
 ];
+
+/** Undefined for a conflict. */
+export async function mergeFile(
+  git: UserGit,
+  base: Version,
+  ours: Version,
+  theirs: Version,
+): Promise<Version | undefined> {
+  if (same(base, ours)) return theirs;
+  if (same(base, theirs) || same(ours, theirs)) return ours;
+  if (!base || !ours || !theirs || ![base, ours, theirs].every(({ mode }) => mode.startsWith('100'))) return undefined;
+  return inTemporaryFolder(async (folder) => {
+    const files = await Promise.all(
+      [ours, base, theirs].map(async ({ blob }, index) => {
+        const file = path.join(folder, String(index));
+        await writeFile(file, await git.readBlob(blob));
+        return file;
+      }),
+    );
+    const merged = await git.run(['merge-file', '--stdout', ...files]).catch(() => null);
+    if (!merged) return undefined;
+    return { blob: await git.writeBlob(merged.output), mode: base.mode === ours.mode ? theirs.mode : ours.mode };
+  });
+}

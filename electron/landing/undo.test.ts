@@ -58,3 +58,15 @@ test('a pushed landing is reverted, and one that later commits build on is left'
   expect(await session.undoLanding()).toMatchObject({ status: 'refused', reason: expect.stringContaining('a.txt') });
   expect(everything(session)).toEqual(before);
 });
+
+test('a landing that another session started from is reverted, and does not come back with that one', async () => {
+  const { repository, open } = await landingWorld();
+  const first = await open();
+  await first.turn({ bad: 'bad\n' });
+  await first.landed();
+  const second = await open();
+  await second.turn({ good: 'good\n' });
+  expect(await first.undoLanding()).toMatchObject({ status: 'done', how: 'revert' });
+  await second.landed({ mode: 'commits' });
+  expect(readFiles(repository)).toEqual({ 'a.txt': lines(), good: 'good\n' });
+});

@@ -29,8 +29,10 @@ export async function undoLanding(site: Site, dryRun: boolean): Promise<UndoLand
     );
   }
   const made = await main.countCommits(commit, [before]);
-  const published = (await main.countCommits(commit, [before, '--remotes'])) < made;
-  const how = tip === commit && !published ? 'reset' : 'revert';
+  // Another branch that holds the landing would bring it back after a reset.
+  const elsewhere = ['--remotes', '--tags', `--exclude=${into}`, '--branches'];
+  const shared = (await main.countCommits(commit, [before, ...elsewhere])) < made;
+  const how = tip === commit && !shared ? 'reset' : 'revert';
   const files = await listFiles(main, tip, tree);
   await site.requireMovable(into, tip, tree);
   if (dryRun) return { status: 'preview', how, landing: viewOf(landing), files };

@@ -6,6 +6,7 @@ import { requireRoom, switchFiles } from './checkout';
 import { KEPT_WORK } from './commits';
 import { findFooting } from './footing';
 import type { UserGit } from './git';
+import { UNSTAGED } from './ignored';
 import { because } from './program';
 import type { Site } from './site';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
@@ -92,7 +93,8 @@ async function commitUpdate(git: UserGit, work: Work, staged: string, from: Bran
   let parents = work.heads;
   for (const tree of [staged, work.tree].filter(Boolean)) {
     if (parents.length === 1 && tree === (await git.treeOf(parents[0]!))) continue;
-    parents = [await author.plainCommit(tree, parents, `${KEPT_WORK} ${from.name}`)];
+    const body = tree === staged ? '' : `\n\n${UNSTAGED}`;
+    parents = [await author.plainCommit(tree, parents, `${KEPT_WORK} ${from.name}${body}`)];
   }
   const head = parents[0]!;
   if (!merged) return head;

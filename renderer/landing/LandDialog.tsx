@@ -9,6 +9,7 @@ import { Answered } from '../ui/Answered';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Choice } from '../ui/fields';
+import { Note } from '../ui/Note';
 import { announce } from '../ui/toasts';
 import { setDraft, useDraft } from './drafts';
 import { LandPreview } from './LandPreview';
@@ -49,6 +50,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
 
   const draft = useDraft(sessionId);
   const [failure, setFailure] = useState<{ choice: unknown; refused: Refused }>();
+  const [changed, setChanged] = useState(false);
   const [pushed, setPushed] = useState<{ landing: Landing; notes: string[] }>();
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
@@ -59,8 +61,9 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
   const action = useAction(async () => {
     setFailure(undefined);
     const { signal } = (running.current = new AbortController());
-    const result = await api.landing.land({ sessionId, ...choice, message, messages }, { signal });
+    const result = await api.landing.land({ sessionId, ...choice, message, messages, shown: plan?.digest }, { signal });
     running.current = null;
+    setChanged(result.status === 'changed');
     if (result.status === 'refused') return setFailure({ choice, refused: result });
     if (result.status !== 'done') return recheck();
     setDraft(sessionId);
@@ -97,6 +100,9 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
           onChange={(into) => setChoice({ ...choice, into })}
         />
         {failure?.choice === choice && <Cause tried refused={failure.refused} />}
+        {changed && (
+          <Note tone="attention">Nothing has landed, because the work changed after the preview. Check it again.</Note>
+        )}
         <Answered answer={preview} loading="Working out what would land…">
           {({ result }) => <LandPreview session={session} result={result} onRecheck={recheck} />}
         </Answered>

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { git } from '../../e2e/support/repository';
+import { landingWorld } from './testing';
+
+const RULES = { '.gitignore': '.env\n*.key\n', 'app/.gitignore': 'out/\n' };
+
+test.for([
+  { by: 'the session', updated: true, mode: 'squash' },
+  { by: 'the base', updated: false, mode: 'commits' },
+  { by: 'the base', updated: true, mode: 'merge' },
+] as const)('what $by ignores later lands only if it was added (updated: $updated)', async ({ by, updated, mode }) => {
+  const { repository, open, commit, history } = await landingWorld();
+  const session = await open();
+  await session.turn({ '.env': 'SECRET\n', 'app/out/é': 'SECRET\n', 'test.key': 'wanted\n', x: 'x\n' });
+  git(session.cwd, 'add', 'test.key');
+  commit(by === 'the base' ? RULES : { o: 'o\n' });
+  if (updated) await session.update();
+  if (by === 'the session') await session.turn(RULES);
+
+  expect((await session.landed({ mode })).plan.notes).toEqual([expect.stringContaining('leaves out .env')]);
+  expect(git(repository, 'ls-files', 'x', 'test.key')).toBe('test.key\nx');
+  await session.turn({ x: 'more\n' });
+  await session.landed({ mode });
+  expect(history()).not.toContain('SECRET');
+});

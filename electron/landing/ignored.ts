@@ -1,0 +1,53 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { ancestorsOf, toText, type BytePath } from '../snapshots/paths';
+import { nulSeparated, type UserGit } from './git';
+import type { Site } from './site';
+import { diffTrees, inTemporaryFolder, listTree, type Files } from './trees';
+import type { Work } from './work';
+
+/** In the message of a commit whose files Turnwise added to git, and not the user or the agent. */
+export const UNSTAGED = 'Turnwise committed these files, which were not staged.';
+
+/** Those of `paths` that the rules of git's worktree ignore. */
+export async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<BytePath[]> {
+  if (paths.length === 0) return [];
+  // The prefix keeps a leading colon from being read as magic.
+  const options = { input: nulSeparated(paths.map((file) => `./${file}`)), expect: [0, 1] };
+  const ignored = await git.fields(['check-ignore', '--no-index', '-z', '--stdin'], options);
+  return ignored.map((file) => file.slice(2));
+}
+
+/** Those of `paths` that a checkout of `tree` would ignore. */
+export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): Promise<BytePath[]> {
+  if (paths.length === 0) return [];
+  const gitDir = await git.text(['rev-parse', '--absolute-git-dir']);
+  const nested = [...new Set(paths.flatMap((file) => ancestorsOf(file)))].map((folder) => `${folder}/.gitignore`);
+  return inTemporaryFolder(async (folder) => {
+    for (const name of ['.gitignore', ...nested]) {
+      const rules = tree.get(name);
+      if (!rules?.mode.startsWith('100')) continue;
+      const file = path.join(folder, toText(name));
+      await mkdir(path.dirname(file), { recursive: true });
+      await writeFile(file, await git.readBlob(rules.blob));
+    }
+    return ignoredAmong(git.at(folder).with({ GIT_DIR: gitDir, GIT_WORK_TREE: folder }), paths);
+  });
+}
+
+/** The files that `result` adds to `tip` against its own ignore rules, and that nobody chose to add to git. */
+export async function findStrays({ git, present }: Site, work: Work, tip: string, result: string) {
+  const added = (await diffTrees(git, tip, result)).filter(({ before }) => !before).map((edit) => edit.path);
+  const ignored = added.length > 0 ? await ignoredIn(git, await listTree(git, result), added) : [];
+  if (ignored.length === 0) return [];
+
+  const tracked = new Set(present ? await git.fields(['ls-files', '-z']) : ignored);
+  const additions = ['--diff-filter=A', '--no-renames', '--name-only', '--format=', '-z', '--no-show-signature'];
+  const addedIn = async (...filter: string[]) =>
+    new Set(await git.fields(['log', ...additions, '-F', ...filter, ...work.heads, '--not', tip, '--']));
+  const [swept, chosen] = await Promise.all([
+    addedIn(`--grep=${UNSTAGED}`),
+    addedIn(`--grep=${UNSTAGED}`, '--invert-grep'),
+  ]);
+  return ignored.filter((file) => !tracked.has(file) || (swept.has(file) && !chosen.has(file)));
+}
