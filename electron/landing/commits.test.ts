@@ -77,6 +77,22 @@ test.for([
   expect(tree()).toBe(session.addAll());
 });
 
+test('a hunk undone by choosing sides is in no commit', async () => {
+  const { open, history, tree } = await landingWorld();
+  const session = await open();
+  await session.turn({ 'a.txt': lines({ 2: 'SECRET', 18: 'kept' }) });
+  await session.turn({ 'a.txt': lines({ 2: 'SECRET 2', 18: 'kept' }), z: 'z\n' });
+  const undo = { ...undoFile(1, 'a.txt'), hunk: { oldStart: 1, oldLines: 1, newStart: 1, newLines: 1 } };
+  const asked = await session.restore(undo);
+  const conflicts = asked.status === 'conflict' ? asked.conflicts! : [];
+  expect(conflicts).toHaveLength(1);
+  const sides = Object.fromEntries(conflicts.map(({ id }) => [id, 'restored' as const]));
+  expect(await session.restore(undo, sides)).toMatchObject({ status: 'done' });
+  await session.landed({ mode: 'merge' });
+  expect(history()).not.toContain('SECRET');
+  expect(tree()).toBe(session.addAll());
+});
+
 test.for([false, true])('an edit made under a name that was undone keeps its commit (redone: %s)', async (redone) => {
   const { open, subjects, tree } = await landingWorld();
   const session = await open();

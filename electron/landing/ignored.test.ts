@@ -23,3 +23,14 @@ test.for([
   await session.landed({ mode });
   expect(history()).not.toContain('SECRET');
 });
+
+test('removing the worktree does not make a file land that the base ignores', async () => {
+  const { api, repository, open, commit } = await landingWorld({ '.gitignore': '*.key\n' });
+  const session = await open();
+  await session.turn({ '.env': 'SECRET\n', 'test.key': 'wanted\n' });
+  git(session.cwd, 'add', '--force', 'test.key');
+  commit(RULES);
+  await api.sessions.close({ sessionId: session.id, removeWorktree: true });
+  await session.landed();
+  expect(git(repository, 'ls-files', '.env', 'test.key')).toBe('test.key');
+});

@@ -8,6 +8,8 @@ import type { Work } from './work';
 
 /** In the message of a commit whose files Turnwise added to git, and not the user or the agent. */
 export const UNSTAGED = 'Turnwise committed these files, which were not staged.';
+/** Starts the message of the commit that saves a worktree before it is removed. */
+const SAVED = 'Uncommitted work of "';
 
 /** Those of `paths` that the rules of git's worktree ignore. */
 export async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<BytePath[]> {
@@ -45,9 +47,12 @@ export async function findStrays({ git, present }: Site, work: Work, tip: string
   const additions = ['--diff-filter=A', '--no-renames', '--name-only', '--format=', '-z', '--no-show-signature'];
   const addedIn = async (...filter: string[]) =>
     new Set(await git.fields(['log', ...additions, '-F', ...filter, ...work.heads, '--not', tip, '--']));
-  const [swept, chosen] = await Promise.all([
+  const [updated, saved, chosen] = await Promise.all([
     addedIn(`--grep=${UNSTAGED}`),
-    addedIn(`--grep=${UNSTAGED}`, '--invert-grep'),
+    addedIn(`--grep=${SAVED}`),
+    addedIn(`--grep=${UNSTAGED}`, `--grep=${SAVED}`, '--invert-grep'),
   ]);
-  return ignored.filter((file) => !tracked.has(file) || (swept.has(file) && !chosen.has(file)));
+  // Saved work mixes staged files with the rest, but one that the session itself ignores must have been staged.
+  for (const file of await ignoredIn(git, await listTree(git, work.tree), ignored)) saved.delete(file);
+  return ignored.filter((file) => !tracked.has(file) || ((updated.has(file) || saved.has(file)) && !chosen.has(file)));
 }
