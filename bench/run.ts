@@ -2,11 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 
-const PARTS: Record<string, string> = {
-  snapshots: 'tsx bench/snapshots.ts',
-  // It starts an engine, which looks for agents, so it is cut off from the network and the user's keys.
-  desk: 'tsx e2e/support/isolated.ts tsx bench/desk/desk.ts',
-};
+const PARTS: Record<string, string> = { snapshots: 'bench/snapshots.ts', desk: 'bench/desk/desk.ts' };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
@@ -15,6 +11,8 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 for (const name of names) {
-  const { status } = spawnSync(PARTS[name]!, { shell: true, stdio: 'inherit', cwd: path.dirname(import.meta.dirname) });
+  // Each starts an engine, which looks for agents, so it is cut off from the network and the user's keys.
+  const command = `tsx e2e/support/isolated.ts tsx ${PARTS[name]}`;
+  const { status } = spawnSync(command, { shell: true, stdio: 'inherit', cwd: path.dirname(import.meta.dirname) });
   if (status !== 0) process.exitCode = 1;
 }
