@@ -1,13 +1,13 @@
 import { describe, expect } from 'vitest';
 import { AGENT_IDS } from '../support/agent-homes';
 import { writeFiles } from '../support/repository';
-import { HABITS, sees, submit, until } from './habits';
+import { answer, ENTER, HABITS, sees, submit, until } from './habits';
 import { EXACT, testIn } from './world';
 
 const test = testIn();
 
 describe.each(AGENT_IDS)('%s', (agent) => {
-  test('each of 20 instant turns holds exactly its files, the first given as an argument', async ({ world }) => {
+  test('each of 20 instant turns holds exactly its files, the first given at its start', async ({ world }) => {
     const script = (n) => `[[write a${n}.txt ${n}]] [[sh echo ${n} > b${n}.txt]]`;
     const session = await world.start(agent, '--prompt', script(1));
     for (let n = 2; n <= 10; n++) {
@@ -63,6 +63,8 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     writeFiles(session.cwd, { 'README.md': 'Edited while it was gone.\n' });
     await session.json('resume');
     await sees(session, /Remember the lighthouse/);
+    // Copilot CLI asks, if the system has not yet collected the killed process.
+    if ((await session.wait()).state === 'blocked') await answer(session, /Resume anyway/, ENTER);
     await session.send('[[write c.txt c]]');
 
     expect(await session.list()).toMatchObject([

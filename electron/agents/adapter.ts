@@ -75,6 +75,8 @@ export interface Adapter {
   signals: string;
   /** Keys other than Enter that can submit a prompt. */
   submitKeys: string[];
+  /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
+  outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;
   /** Whether the screen shows the agent's own input, empty and focused, with no picker or dialog. In doubt, false. */
   showsEmptyInput(screen: Screen): boolean;

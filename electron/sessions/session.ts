@@ -155,7 +155,9 @@ export class Session {
     const agent = await this.context.agents.launchable(this.row.agent);
     const recording = await this.recording();
     const prompt = firstPrompt && plainText(firstPrompt);
-    const inArgv = !!prompt && !!agent.adapter && fitsArgv(prompt);
+    const { adapter } = agent;
+    const inArgv =
+      !!prompt && !!adapter && fitsArgv(prompt) && !adapter.outrunsSignals?.(await this.context.agents.help(agent));
     this.run = await AgentRun.start(this.context, {
       agent,
       session: this.row,

@@ -8,6 +8,8 @@ import { showsEmptyInput } from './input';
 import type { CopilotSignal } from './interpreter';
 
 const PROGRESS_OSC = 9;
+/** The second comes on a resume, while the lock of the process that held the conversation still looks live. */
+const START_DIALOG = /Confirm folder trust|│ Session in use +│/;
 const FOREGROUND = /Registering foreground session: ([\w-]+)/;
 
 /** Follows the terminal's progress reports and title, and the event log of each conversation that the process holds. */
@@ -31,7 +33,7 @@ export function copilotSource(
   /** Copilot CLI sends no signal before its first prompt, so only the screen tells that it is ready. */
   function readStartup(): CopilotSignal[] {
     if (startup === 'ready') return [];
-    const asksTrust = screen.lines().some((line) => line.includes('Confirm folder trust'));
+    const asksTrust = screen.lines().some((line) => START_DIALOG.test(line));
     const shown = asksTrust ? 'trust' : showsEmptyInput(screen) ? 'ready' : startup;
     return shown && shown !== startup ? [{ startup: (startup = shown) }] : [];
   }

@@ -19,6 +19,9 @@ export const opencode: Adapter = {
   signals: 'the event stream of its own server',
   submitKeys: [],
 
+  // Its event stream does not tell what was missed, and the first connection to it can take seconds.
+  outrunsSignals: (help) => offers(help, '--port'),
+
   async launch(request) {
     const { args, env, help, addDirs, prompt, conversation } = request;
     const server = offers(help, '--port') ? await planServer(args, env) : undefined;
