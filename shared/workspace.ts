@@ -97,7 +97,7 @@ export interface Diagnosis {
 /** What removing a worktree would destroy, because no commit can hold it. */
 export interface Loss {
   path: string;
-  kind: 'ignored' | 'nested-repository' | 'detached-commits';
+  kind: 'ignored' | 'filtered' | 'nested-repository' | 'detached-commits';
 }
 
 export type CloseResult = { status: 'closed'; committed: boolean } | { status: 'needs-consent'; losses: Loss[] };

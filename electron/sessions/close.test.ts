@@ -118,6 +118,18 @@ describe('removing a worktree', () => {
     expect(git(repository, 'log', '--format=%s', 'develop')).toBe('Start');
   });
 
+  test('asks about what a filter would strip from a commit', async () => {
+    const { cwd, remove } = await setUp();
+    git(cwd, 'config', 'filter.strip.clean', 'sed /LOCAL/d');
+    writeFiles(cwd, {
+      '.gitattributes': '*.cfg filter=strip\n',
+      'sub/a.cfg': 'a\nLOCAL=1\n',
+      'b.cfg': 'b\n',
+      c: 'LOCAL\n',
+    });
+    expect((await remove()).losses).toEqual([{ path: 'sub/a.cfg', kind: 'filtered' }]);
+  });
+
   test('keeps it when the commit fails', async () => {
     const { cwd, remove } = await setUp();
     writeFiles(cwd, { b: 'b\n' });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Loss } from '../../shared/workspace';
@@ -8,6 +8,8 @@ import { git, gitOrNull } from './repository';
 /** Their packages often ship a `.env` of their own. */
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods)\/$/;
 const SEARCH_DEPTH = 3;
+/** Few enough for a command line on Windows. */
+const PATHS_AT_ONCE = 100;
 
 /** The repositories and `.env` files near the top of a folder of build output. */
 async function keepsakesIn(cwd: string, folder: string, wanted: RegExp, depth = SEARCH_DEPTH): Promise<string[]> {
@@ -58,6 +60,8 @@ export async function findLosses(cwd: string, root: string): Promise<Loss[]> {
     losses.push({ path: file, kind: 'ignored' });
   }
 
+  for (const file of await strippedByFilters(cwd)) losses.push({ path: file, kind: 'filtered' });
+
   // The worktree's own reflog, which goes with it, is all that still names a detached HEAD that was left.
   const reflog = (await gitOrNull(cwd, 'reflog', 'show', '--format=%gs', 'HEAD', '--')) ?? '';
   const left = Array.from(reflog.matchAll(/^checkout: moving from ([0-9a-f]{40,}) /gm), ([, commit = '']) => commit);
@@ -69,6 +73,33 @@ export async function findLosses(cwd: string, root: string): Promise<Loss[]> {
 /** The commit's short name, if no branch, tag or remote branch holds it. */
 export const strandedCommit = (cwd: string, commit = 'HEAD') =>
   gitOrNull(cwd, 'rev-list', '--max-count=1', '--abbrev-commit', commit, '--not', '--branches', '--tags', '--remotes');
+
+/** Files that would not come back from a commit as they are, such as a notebook whose output a filter removes. */
+async function strippedByFilters(cwd: string) {
+  const plain = (text: string) => text.replaceAll('\r', '').trimEnd();
+  const stripped = [];
+  for (const file of await filteredFiles(cwd)) {
+    if (!lstatSync(path.join(cwd, file), { throwIfNoEntry: false })?.isFile()) continue;
+    const blob = await git(cwd, 'hash-object', '-w', '--', file);
+    const returning = await git(cwd, 'cat-file', '--filters', `--path=${file}`, blob);
+    if (plain(returning) !== plain(await readFile(path.join(cwd, file), 'utf8'))) stripped.push(file);
+  }
+  return stripped;
+}
+
+/** All but those of LFS, which gives back what it was given. */
+async function filteredFiles(cwd: string) {
+  const settings = (await gitOrNull(cwd, 'config', '--name-only', '--get-regexp', '^filter\\.')) ?? '';
+  const filters = Array.from(settings.matchAll(/^filter\.(?!lfs\.)(.+)\.\w+$/gm), ([, name]) => name);
+  const files = filters.length > 0 ? records(await git(cwd, 'ls-files', '-z', '-co', '--exclude-standard')) : [];
+  const filtered: string[] = [];
+  while (files.length > 0) {
+    const answers = records(await git(cwd, 'check-attr', '-z', 'filter', '--', ...files.splice(0, PATHS_AT_ONCE)));
+    // Each answer is a path, the attribute's name and its value.
+    filtered.push(...answers.filter((_, index) => index % 3 === 0 && filters.includes(answers[index + 2])));
+  }
+  return filtered;
+}
 
 /** Files marked assume-unchanged or skip-worktree, whose edits `git add` passes over. */
 async function hiddenEdits(cwd: string) {

@@ -13,6 +13,7 @@ import { announce } from '../ui/toasts';
 
 const LOSS_KINDS: Record<Loss['kind'], string> = {
   ignored: 'ignored by git',
+  filtered: 'partly removed by a git filter',
   'nested-repository': 'nested repository',
   'detached-commits': 'commits on no branch',
 };

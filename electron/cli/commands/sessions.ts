@@ -20,6 +20,7 @@ interface NewOptions {
 
 const LOSSES: Record<Loss['kind'], string> = {
   ignored: 'ignored by git',
+  filtered: 'partly removed by a git filter',
   'nested-repository': 'a repository of its own',
   'detached-commits': 'commits on a detached HEAD',
 };
