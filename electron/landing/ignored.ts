@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { SAVED } from '../sessions/save-work';
 import { ancestorsOf, toText, type BytePath } from '../snapshots/paths';
 import { nulSeparated, type UserGit } from './git';
 import type { Site } from './site';
@@ -8,8 +9,6 @@ import type { Work } from './work';
 
 /** In the message of a commit whose files Turnwise added to git, and not the user or the agent. */
 export const UNSTAGED = 'Turnwise committed these files, which were not staged.';
-/** Starts the message of the commit that saves a worktree before it is removed. */
-const SAVED = 'Uncommitted work of "';
 
 /** Those of `paths` that the rules of git's worktree ignore. */
 export async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<BytePath[]> {

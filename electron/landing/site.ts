@@ -37,17 +37,10 @@ export class Site {
         requireRest(this.#sessionsIn(session.row.cwd));
         return act(null);
       }
-      const { shared } = await session.recording();
-      const neighbours = () => this.sessions.list().filter((other) => other.worksIn(shared));
-      try {
-        await this.context.changes.until(() => neighbours().every((one) => one.atWork || !one.submitting));
-        return await shared.lock.run(() => {
-          requireRest(neighbours());
-          return act(shared);
-        });
-      } finally {
-        if (session.state === 'closed') await session.stopWatching();
-      }
+      return this.sessions.holdFolders(session, (shared, neighbours) => {
+        requireRest(neighbours);
+        return act(shared);
+      });
     });
   }
 

@@ -168,7 +168,7 @@ export function createRouter(services: Services) {
       ),
       file: api.snapshots.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
       image: api.snapshots.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
-      restore: api.snapshots.restore.handler(({ input }) => restore(sessions, changes, of(input), input)),
+      restore: api.snapshots.restore.handler(({ input }) => restore(sessions, of(input), input)),
       restores: api.snapshots.restores.handler(({ input }) => of(input).timeline.restores()),
       usage: api.snapshots.usage.handler(() => retention.measure()),
       sweep: api.snapshots.sweep.handler(({ input }) => retention.sweep({ ...input, thorough: true })),

@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { AgentEvent, Launch } from '../agents/adapter';
 import type { Launchable } from '../agents/catalog';
+import { paste } from '../agents/signals/prompt-text';
 import type { SessionRow } from '../db/rows';
 import { within } from '../deadline';
 import { Refusal } from '../refusal';
@@ -163,7 +164,7 @@ export class AgentRun {
   }
 
   #keysFor(text: string) {
-    return this.request.agent.adapter?.promptKeys(text) ?? (this.#takesPastes ? `\x1b[200~${text}\x1b[201~` : text);
+    return this.request.agent.adapter?.promptKeys(text) ?? (this.#takesPastes ? paste(text) : text);
   }
 
   #takeNote() {

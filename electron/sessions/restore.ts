@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { FileChange, Resolutions } from '../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../shared/turns';
-import type { Changes } from '../changes';
 import type { RestoreRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import type { RestoreOptions as StoreOptions } from '../snapshots/restore';
@@ -24,27 +23,15 @@ export interface RestoreOptions {
 }
 
 /** The one path by which restores write to a session's folder. */
-export function restore(
-  sessions: Sessions,
-  changes: Changes,
-  session: Session,
-  options: RestoreOptions,
-): Promise<RestoreResult> {
+export function restore(sessions: Sessions, session: Session, options: RestoreOptions): Promise<RestoreResult> {
   return session.operations.run(async () => {
     await session.store();
-    const { shared } = await session.recording();
-    const neighbours = () => sessions.list().filter((other) => other.worksIn(shared));
-    try {
-      await changes.until(() => neighbours().every((other) => other.atWork || !other.submitting));
-      return await shared.lock.run(async () => {
-        const busy = neighbours().find((other) => other.atWork || other.submitting);
-        if (!busy) return restoreLocked(shared, session, options);
-        const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
-        return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
-      });
-    } finally {
-      if (session.state === 'closed') await session.stopWatching();
-    }
+    return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
+      const busy = neighbours.find((other) => other.atWork || other.submitting);
+      if (!busy) return restoreLocked(shared, session, options);
+      const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
+      return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
+    });
   });
 }
 

@@ -3,6 +3,9 @@ import { messageOf, Refusal } from '../refusal';
 import { statusOf, strandedCommit } from './losses';
 import { commitOf, currentBranch, git, gitOrNull } from './repository';
 
+/** Starts the message of the commit that saves a worktree before it is removed. Landing knows that commit by it. */
+export const SAVED = 'Uncommitted work of "';
+
 /**
  * Commits what is uncommitted in a worktree, through the user's own git and so with their filters and ignore rules.
  * Returns the branch that holds the work, and whether there was anything to commit.
@@ -29,7 +32,7 @@ export async function saveWork(
     const nested = losses.filter(({ kind }) => kind === 'nested-repository').map(({ path }) => `${path}/`);
     const untracked = status.filter(({ code, file }) => code === '??' && nested.includes(file));
     await git(cwd, 'add', '--all', '--sparse', '--', '.', ...untracked.map(({ file }) => `:(exclude,literal)${file}`));
-    const committed = await commitIndex(cwd, `Uncommitted work of "${sessionName}"`);
+    const committed = await commitIndex(cwd, `${SAVED}${sessionName}"`);
     const left = (await statusOf(cwd)).find(({ file }) => !nested.includes(file.replace(/\/?$/, '/')));
     if (left) throw new Error(`${left.file} is still changing.`);
     return { branch, committed: committed || twoVersions };

@@ -3,6 +3,7 @@ import type { NewSession } from '../../shared/contract';
 import type { SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
+import type { SessionFolders } from '../turns/session-folders';
 import type { Context } from './context';
 import { newId, slug, unusedName } from './names';
 import type { Projects } from './projects';
@@ -72,6 +73,24 @@ export class Sessions {
     for (const session of this.list()) {
       if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
       await session.operations.run(() => reconcileFolder(session, this.rootOf(session)));
+    }
+  }
+
+  /**
+   * Runs `act` under the lock of the session's folders, once it is known whether a prompt on its way starts a turn.
+   * `act` also gets every session that works there. Call it from within the session's `operations`.
+   */
+  async holdFolders<T>(
+    session: Session,
+    act: (shared: SessionFolders, neighbours: Session[]) => T | Promise<T>,
+  ): Promise<T> {
+    const { shared } = await session.recording();
+    const neighbours = () => this.list().filter((other) => other.worksIn(shared));
+    try {
+      await this.context.changes.until(() => neighbours().every((other) => other.atWork || !other.submitting));
+      return await shared.lock.run(() => act(shared, neighbours()));
+    } finally {
+      if (session.state === 'closed') await session.stopWatching();
     }
   }
 
