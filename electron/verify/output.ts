@@ -1,0 +1,29 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const HEAD = 16_000;
+const TAIL = 48_000;
+
+/** The start and the end of what a program printed, where its first error and its summary are. */
+export class BoundedOutput {
+  #head = '';
+  #tail = '';
+  #length = 0;
+
+  add(text: string): void {
+    const room = HEAD - this.#head.length;
+    this.#head += text.slice(0, room);
+    this.#tail = (this.#tail + text.slice(room)).slice(-TAIL);
+    this.#length += text.length;
+  }
+
+  /** As a terminal would leave it: without colours, and with only the last state of a progress line. */
+  get text(): string {
+    const cut = this.#length - this.#head.length - this.#tail.length;
+    const kept = this.#head + (cut ? `\n[${cut} characters left out]\n` : '') + this.#tail;
+    const lines = stripVTControlCharacters(kept).split('\n');
+    return lines
+      .map((line) => line.split('\r').findLast(Boolean) ?? '')
+      .join('\n')
+      .trimEnd();
+  }
+}
