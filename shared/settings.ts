@@ -23,11 +23,27 @@ export type SnapshotSettings = z.infer<typeof snapshotSettings>;
 export const preferences = z.object({ diffLayout: z.enum(['unified', 'split']) });
 export type Preferences = z.infer<typeof preferences>;
 
+/** With no agent, the session's own is asked. With no model, the agent's default is used. */
+const secondOpinion = z.strictObject({
+  agent: z.string().min(1).optional(),
+  model: z.string().trim().min(1).max(200, 'A model name can have at most 200 characters.').optional(),
+});
+export type SecondOpinion = z.infer<typeof secondOpinion>;
+
+/** Who judges goals, and who reviews. */
+export const verifySettings = z.object({
+  evaluator: secondOpinion,
+  reviewer: secondOpinion.extend({ whenGoalMet: z.boolean().default(false) }),
+});
+export type VerifySettings = z.infer<typeof verifySettings>;
+
 export const settingsFile = z.strictObject({
   maxFileMegabytes: snapshotSettings.shape.maxFileMegabytes.default(50),
   retentionDays: snapshotSettings.shape.retentionDays.default(14),
   quotaGigabytes: snapshotSettings.shape.quotaGigabytes.default(5),
   diffLayout: preferences.shape.diffLayout.default('unified'),
+  evaluator: verifySettings.shape.evaluator.prefault({}),
+  reviewer: verifySettings.shape.reviewer.prefault({}),
   agents: z.record(z.string().regex(/^[\w-]+$/), agentSettings).default({}),
 });
 export type Settings = z.infer<typeof settingsFile>;
