@@ -16,7 +16,8 @@ import { landingCommands } from '../landing/commands';
 import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
-import { showClosedSessions, showTerminal, useNavigation, useReviewing, useShownSession } from '../shell/navigation';
+import { showClosedSessions, showTerminal, useNavigation, useShownSession, useView } from '../shell/navigation';
+import { verifyCommands } from '../verify/commands';
 import { available, type Command } from './command';
 import { KEYS } from './keys';
 import { sessionCommands, turnCommands } from './session-commands';
@@ -26,10 +27,12 @@ export function useCommands(): Command[] {
   const workspace = useWorkspace();
   const session = useShownSession(workspace);
   const timeline = useTimeline(session?.id);
-  const reviewing = useReviewing(session);
+  const view = useView(session);
+  const reviewing = view === 'review';
   const selection = useNavigation((navigation) => navigation.selection);
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
+    ...(session ? verifyCommands(session, view) : []),
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),
     ...switchCommands(workspace, session),

@@ -4,6 +4,8 @@ export const IS_MAC = navigator.userAgent.includes('Macintosh');
 export const KEYS = {
   palette: 'K',
   review: 'G',
+  /** For "done?": V pastes. */
+  verify: 'D',
   land: 'L',
   openRepository: 'O',
   settings: ',',

@@ -5,10 +5,10 @@ import { CommandMenu } from '../commands/CommandMenu';
 import { sessionCommands } from '../commands/session-commands';
 import { isOpen } from '../engine/workspace';
 import { showLanding } from '../landing/commands';
-import { showReview, showTerminal } from '../shell/navigation';
+import { showReview, showTerminal, showVerify, type View } from '../shell/navigation';
 import { Button } from '../ui/Button';
 
-export function SessionHeader({ session, reviewing }: { session: Session; reviewing: boolean }) {
+export function SessionHeader({ session, view }: { session: Session; view: View }) {
   return (
     <header className="flex h-11.5 shrink-0 items-center gap-2.5 border-b pr-2.5 pl-3.5">
       <h1 dir="auto" className="truncate font-semibold">
@@ -22,11 +22,14 @@ export function SessionHeader({ session, reviewing }: { session: Session; review
       </div>
       {isOpen(session) && (
         <div role="group" aria-label="View" className="flex gap-0.5">
-          <ViewButton aria-pressed={!reviewing} onClick={() => showTerminal(session.id)}>
+          <ViewButton aria-pressed={view === 'terminal'} onClick={() => showTerminal(session.id)}>
             Terminal
           </ViewButton>
-          <ViewButton aria-pressed={reviewing} onClick={() => showReview(session.id)}>
+          <ViewButton aria-pressed={view === 'review'} onClick={() => showReview(session.id)}>
             Review
+          </ViewButton>
+          <ViewButton aria-pressed={view === 'verify'} onClick={() => showVerify(session.id)}>
+            Verify
           </ViewButton>
         </div>
       )}

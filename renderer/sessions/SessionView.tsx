@@ -4,11 +4,12 @@ import { useFollowTimeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen, useWorkspace } from '../engine/workspace';
 import { AgentNote } from '../restore/AgentNote';
 import { useViewFocus } from '../shell/focus';
-import { useReviewing } from '../shell/navigation';
+import { useView } from '../shell/navigation';
 import { TerminalView } from '../terminal/TerminalView';
 import { TurnBar } from '../turn-bar/TurnBar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading } from '../ui/Loading';
+import { VerifyTab } from '../verify/VerifyTab';
 import { ManualTurnControls } from './ManualTurnControls';
 import { QueuedPrompts } from './QueuedPrompts';
 import { SessionHeader } from './SessionHeader';
@@ -19,10 +20,12 @@ import { useEscapeToTerminal } from './useEscapeToTerminal';
 const ReviewDesk = lazy(() => import('../review-desk/ReviewDesk'));
 
 export function SessionView({ session }: { session: Session }) {
-  const reviewing = useReviewing(session);
+  const view = useView(session);
+  const reviewing = view === 'review';
+  const covered = view !== 'terminal';
   const manual = agentOf(session, useWorkspace())?.detection === 'manual';
   useFollowTimeline(session.id);
-  useEscapeToTerminal(session, reviewing);
+  useEscapeToTerminal(session, covered);
   useViewFocus();
   useEffect(() => {
     document.title = `${session.name} – Turnwise`;
@@ -31,12 +34,12 @@ export function SessionView({ session }: { session: Session }) {
 
   return (
     <>
-      <SessionHeader session={session} reviewing={reviewing} />
+      <SessionHeader session={session} view={view} />
       <SessionNotices session={session} />
       <div className="relative min-h-0 flex-1">
-        {/* The terminal stays behind the desk, keeping its size and scroll position. */}
+        {/* The terminal stays behind the other views, keeping its size and scroll position. */}
         {isOpen(session) && (
-          <div inert={reviewing} className={`flex h-full flex-col ${reviewing ? 'invisible' : ''}`}>
+          <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
             <TerminalView session={session} />
             <AgentNote session={session} />
             <QueuedPrompts session={session} />
@@ -49,6 +52,13 @@ export function SessionView({ session }: { session: Session }) {
               <Suspense fallback={<Loading fill>Opening the review desk…</Loading>}>
                 <ReviewDesk session={session} />
               </Suspense>
+            </ErrorBoundary>
+          </div>
+        )}
+        {view === 'verify' && (
+          <div className="absolute inset-0">
+            <ErrorBoundary>
+              <VerifyTab session={session} />
             </ErrorBoundary>
           </div>
         )}

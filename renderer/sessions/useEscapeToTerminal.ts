@@ -5,12 +5,12 @@ import { useDialog } from '../shell/dialog-state';
 import { hasOwnKeys } from '../shell/focus';
 import { showClosedSessions, showTerminal } from '../shell/navigation';
 
-/** Esc leaves the review desk, wherever the focus is, unless it is there to leave a popup or a field. */
-export function useEscapeToTerminal(session: Session, reviewing: boolean) {
+/** Esc leaves the other views, wherever the focus is, unless it is there to leave a popup or a field. */
+export function useEscapeToTerminal(session: Session, covered: boolean) {
   const { id } = session;
   const open = isOpen(session);
   useEffect(() => {
-    if (!reviewing) return;
+    if (!covered) return;
     const onKeyDown = (event: KeyboardEvent) => {
       if (event.key !== 'Escape' || event.repeat || hasOwnKeys(event) || useDialog.getState().dialog) return;
       // An Esc that reached the agent would interrupt it.
@@ -20,5 +20,5 @@ export function useEscapeToTerminal(session: Session, reviewing: boolean) {
     };
     window.addEventListener('keydown', onKeyDown, true);
     return () => window.removeEventListener('keydown', onKeyDown, true);
-  }, [id, open, reviewing]);
+  }, [id, open, covered]);
 }

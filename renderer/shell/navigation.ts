@@ -12,10 +12,12 @@ export type Selection =
   | { kind: 'restore'; n: number }
   | { kind: 'outside'; afterTurn: number; afterRestore: number };
 
+export type View = 'terminal' | 'review' | 'verify';
+
 interface Navigation {
   page: 'session' | 'closed-sessions';
   sessionId: string | null;
-  view: 'terminal' | 'review';
+  view: View;
   /** Null stands for the latest turn. */
   selection: Selection | null;
   /** Counts moves, so that asking for the view already shown still gives it the keyboard. */
@@ -37,6 +39,8 @@ export const showTerminal = (sessionId: string) =>
 export const showReview = (sessionId: string, selection: Selection | null = null) =>
   move({ page: 'session', sessionId, view: 'review', selection });
 
+export const showVerify = (sessionId: string) => move({ page: 'session', sessionId, view: 'verify', selection: null });
+
 export const showClosedSessions = () => move({ page: 'closed-sessions' });
 
 /** Falls back to the first open session. */
@@ -48,6 +52,6 @@ export function useShownSession(workspace: Workspace): Session | undefined {
   return workspace.sessions.find((session) => session.id === sessionId) ?? openSessions(workspace)[0];
 }
 
-/** A closed session has no terminal. */
-export const useReviewing = (session: Session | undefined) =>
-  useNavigation(({ view }) => session !== undefined && (view === 'review' || !isOpen(session)));
+/** A closed session has only its review desk. */
+export const useView = (session: Session | undefined): View =>
+  useNavigation(({ view }) => (session && !isOpen(session) ? 'review' : view));

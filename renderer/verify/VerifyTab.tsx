@@ -1,0 +1,21 @@
+import type { Session } from '../../shared/workspace';
+import { useViewFocus, VIEW_FOCUS } from '../shell/focus';
+import { ChecksCard } from './ChecksCard';
+import { SelfCheckCard } from './SelfCheckCard';
+
+export function VerifyTab({ session }: { session: Session }) {
+  useViewFocus();
+  return (
+    <section
+      aria-label="Verify"
+      tabIndex={-1}
+      className="h-full overflow-y-auto outline-none [scrollbar-gutter:stable]"
+      {...VIEW_FOCUS}
+    >
+      <div className="mx-auto flex max-w-220 flex-col gap-3.5 py-4 pr-2.5 pl-5">
+        <SelfCheckCard session={session} />
+        <ChecksCard session={session} />
+      </div>
+    </section>
+  );
+}
