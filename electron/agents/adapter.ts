@@ -64,6 +64,28 @@ export interface Launch {
   ): () => Promise<void>;
 }
 
+export interface OneShotRequest {
+  /** An empty folder, in which the agent starts so that it loads none of the project's settings. */
+  cwd: string;
+  /** The folder that it may read. */
+  project: string;
+  env: Record<string, string>;
+  /** An empty private folder, for this run alone. */
+  scratch: string;
+  model?: string;
+  /** What the agent prints when it is run with these arguments. It throws if that fails. */
+  query(args: string[]): Promise<string>;
+}
+
+/** A run that takes its prompt on stdin, cannot write, and leaves no conversation to resume. */
+export interface OneShot {
+  args: string[];
+  /** Added to the environment. */
+  env: Record<string, string>;
+  /** Makes sense of the JSON lines that it printed. */
+  read(records: unknown[]): { text?: string; tokens: Tokens | null; error?: string };
+}
+
 /** The only place that knows an agent. */
 export interface Adapter {
   id: string;
@@ -78,6 +100,8 @@ export interface Adapter {
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
   outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;
+  /** Its restrictions never depend on `--help`: a version that lacks one must fail rather than run without it. */
+  oneShot(request: OneShotRequest): Promise<OneShot>;
   /** Whether the screen shows the agent's own input, empty and focused, with no picker or dialog. In doubt, false. */
   showsEmptyInput(screen: Screen): boolean;
   /** The keys that enter `text`, which holds no control bytes, as plain text and never as a command. Enter follows. */

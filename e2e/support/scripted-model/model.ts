@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { ONE_SHOT_OPENING } from '../../../electron/verify/one-shot';
 import { anthropicMessages } from './anthropic-messages';
 import { chatCompletions, copilotTools, opencodeTools } from './chat-completions';
 import { openaiResponses } from './openai-responses';
@@ -24,6 +25,8 @@ class Latch {
 export class ScriptedModel {
   /** Every piece of user text that the model has been asked to answer. */
   readonly heard: string[] = [];
+  /** The prompt of every one-shot run, such as an evaluator's or a reviewer's. These are not in `heard`. */
+  readonly asked: string[] = [];
   readonly #server = http.createServer((request, response) => {
     this.#serve(request, response).catch((error: unknown) => refuse(response, 400, String(error)));
   });
@@ -31,6 +34,7 @@ export class ScriptedModel {
   readonly #stepsAfterCall = new Map<string, Step[]>();
   readonly #gates = new Map<string, { reached: Latch; released: Latch }>();
   #unprompted: Step[] = [];
+  #oneShot: (prompt: string) => string | Step[] = () => [];
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
@@ -50,6 +54,11 @@ export class ScriptedModel {
   /** Plays `script` for the next request that holds none, as when an agent starts a turn by itself. */
   onNextUnscripted(script: string): void {
     this.#unprompted = parseScript(script);
+  }
+
+  /** Scripts every one-shot run from now on. Their prompts quote other prompts, whose scripts are not played again. */
+  onOneShot(script: (prompt: string) => string | Step[]): void {
+    this.#oneShot = script;
   }
 
   /** Resolves once a reply has come to `[[hold gate]]` or `[[stall gate]]`. */
@@ -84,6 +93,12 @@ export class ScriptedModel {
     if (aside) return [{ verb: 'say', text: '{"title":"Scripted session"}' }];
     const news = messages.slice(messages.findLastIndex(({ from }) => from === 'model') + 1);
     const texts = news.flatMap((message) => (message.from === 'user' ? message.text : []));
+    const question = texts.find((text) => text.includes(ONE_SHOT_OPENING));
+    if (question) {
+      this.asked.push(question);
+      const script = this.#oneShot(question);
+      return typeof script === 'string' ? parseScript(script) : script;
+    }
     this.heard.push(...texts);
     const script = texts.map((text) => this.#scriptIn(text)).findLast((steps) => steps.length > 0);
     const result = news.findLast((message) => message.from === 'tool');

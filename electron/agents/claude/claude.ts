@@ -6,6 +6,7 @@ import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { interpretClaude } from './interpreter';
+import { oneShot } from './one-shot';
 import { claudeSource } from './source';
 
 const PICKERS = {
@@ -48,6 +49,7 @@ export const claude: Adapter = {
     };
   },
 
+  oneShot,
   showsEmptyInput(screen) {
     const { before, typedAfter, row } = aroundCursor(screen);
     return /^[❯>]\s$/.test(before) && !typedAfter && row(-1).startsWith('─') && row(1).startsWith('─');

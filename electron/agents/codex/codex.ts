@@ -6,6 +6,7 @@ import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { interpretCodex } from './interpreter';
+import { oneShot } from './one-shot';
 import { codexSource } from './source';
 
 const PICKERS = { alone: ['--last', '--all'], withValue: ['resume', 'fork'] };
@@ -42,6 +43,7 @@ export const codex: Adapter = {
     };
   },
 
+  oneShot,
   showsEmptyInput(screen) {
     const { visible, before, typedAfter, row } = aroundCursor(screen);
     // If its colour query is not answered in time, Codex frames the input with rules instead of shading it.

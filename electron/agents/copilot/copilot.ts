@@ -7,6 +7,7 @@ import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
+import { oneShot } from './one-shot';
 import { copilotSource } from './source';
 
 const PICKERS = { alone: ['--continue'], withValue: ['-r', '--resume', '--session-id', '--connect'] };
@@ -49,6 +50,7 @@ export const copilot: Adapter = {
     };
   },
 
+  oneShot,
   showsEmptyInput,
   promptKeys: (text) => paste(asPlainText(text, '!')),
 };

@@ -18,3 +18,18 @@ export function allowFolders(folders: string[], own = '{}'): string {
   };
   return JSON.stringify({ ...rest, permission: { ...permission, external_directory } });
 }
+
+/** Adds an agent that can only read `folder`. Its rules come after the user's, and the last rule that matches wins. */
+export function withReadOnlyAgent(name: string, folder: string, own = '{}'): string {
+  const permission = {
+    '*': 'deny',
+    read: { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny' },
+    grep: 'allow',
+    glob: 'allow',
+    external_directory: { [`${folder}/**`]: 'allow' },
+  };
+  const agent = { [name]: { mode: 'primary', permission } };
+  // Formatters and language servers are programs that it would start on the project's files.
+  const quiet = { share: 'disabled', snapshot: false, formatter: false, lsp: false };
+  return JSON.stringify({ ...config.parse(parse(own)), ...quiet, agent, default_agent: name });
+}

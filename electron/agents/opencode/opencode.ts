@@ -5,6 +5,7 @@ import { asPlainText, paste } from '../signals/prompt-text';
 import { allowFolders } from './config';
 import { showsEmptyInput } from './input';
 import { interpretOpenCode } from './interpreter';
+import { oneShot } from './one-shot';
 import { planServer } from './server';
 import { openCodeSource } from './source';
 
@@ -42,6 +43,7 @@ export const opencode: Adapter = {
     };
   },
 
+  oneShot,
   showsEmptyInput,
   promptKeys: (text) => paste(asPlainText(text)),
 };

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { z } from 'zod';
+import type { OneShot, OneShotRequest } from '../adapter';
+import { count, matching, totalTokens } from '../signals/records';
+import { withReadOnlyAgent } from './config';
+
+const text = z.object({ type: z.literal('text'), part: z.object({ text: z.string() }) });
+const failure = z.object({
+  type: z.literal('error'),
+  error: z.object({ name: z.string(), data: z.object({ message: z.string().optional() }).optional() }),
+});
+const round = z.object({
+  type: z.literal('step_finish'),
+  part: z.object({
+    tokens: z.object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) }),
+  }),
+});
+
+export async function oneShot({ project, scratch, env, model }: OneShotRequest): Promise<OneShot> {
+  // The user's settings for an agent of the same name would be merged in.
+  const agent = `turnwise-${randomUUID()}`;
+  return {
+    args: [
+      'run',
+      '--format=json',
+      '--pure',
+      `--agent=${agent}`,
+      // It would otherwise ask the model for one.
+      '--title=Turnwise',
+      ...(model ? [`--model=${model}`] : []),
+    ],
+    env: {
+      OPENCODE_CONFIG_CONTENT: withReadOnlyAgent(agent, project, env.OPENCODE_CONFIG_CONTENT),
+      OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+      OPENCODE_AUTO_SHARE: '0',
+      // Keeps the run out of the user's conversations.
+      OPENCODE_DB: path.join(scratch, 'opencode.db'),
+    },
+    read(records) {
+      const error = matching(failure, records).at(-1)?.error;
+      return {
+        text: matching(text, records).at(-1)?.part.text,
+        error: error?.data?.message ?? error?.name,
+        tokens: totalTokens(
+          matching(round, records).map(({ part: { tokens } }) => ({
+            input: tokens.input + tokens.cache.write,
+            cached: tokens.cache.read,
+            output: tokens.output + tokens.reasoning,
+          })),
+        ),
+      };
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import type { Tokens } from '../../../shared/turns';
+
+export const count = z.number().catch(0);
+
+/** The records that have this shape. */
+export const matching = <Shape>(shape: z.ZodType<Shape>, records: unknown[]): Shape[] =>
+  records.flatMap((record) => shape.safeParse(record).data ?? []);
+
+export function totalTokens(rounds: Tokens[]): Tokens | null {
+  const sum = (kind: keyof Tokens) => rounds.reduce((total, round) => total + round[kind], 0);
+  return rounds.length > 0 ? { input: sum('input'), cached: sum('cached'), output: sum('output') } : null;
+}

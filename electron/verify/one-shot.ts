@@ -1,0 +1,116 @@
+import spawn from 'cross-spawn';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { Tokens } from '../../shared/turns';
+import { adapters } from '../agents/adapters';
+import type { Launchable } from '../agents/catalog';
+import { parseJson } from '../agents/signals/files';
+import { TOO_LATE, within } from '../deadline';
+import { messageOf, Refusal } from '../refusal';
+import type { Context } from '../sessions/context';
+import { endProcessTree } from '../terminal/process-tree';
+import { BoundedOutput } from './output';
+
+const TIME_LIMIT_MINUTES = 15;
+/** Marks the processes of one run, so that those that left its group are found too. */
+const RUN_VARIABLE = 'TURNWISE_ONE_SHOT';
+/** A process that escaped could keep the pipes open for ever. */
+const PIPES_MS = 1000;
+/** The answer comes last, after whatever the agent has read. */
+const KEPT_OUTPUT = 8_000_000;
+const CAUSE_LENGTH = 600;
+
+export const ONE_SHOT_OPENING = 'You can read files but change nothing, and nobody can answer a question.';
+
+export interface Question {
+  agent: string;
+  model?: string;
+  /** The folder that the agent may read. */
+  cwd: string;
+  prompt: string;
+  signal: AbortSignal;
+}
+
+export interface Answer {
+  text: string;
+  tokens: Tokens | null;
+}
+
+/** The agent, if it is installed and has a read-only mode. */
+export async function oneShotAgent(context: Pick<Context, 'agents'>, id: string) {
+  const agent = await context.agents.launchable(id);
+  if (agent.adapter) return { ...agent, adapter: agent.adapter };
+  throw new Refusal(`${agent.name} has no read-only mode. Choose one of: ${adapters.map(({ id }) => id).join(', ')}.`);
+}
+
+/** Asks a fresh, read-only agent one question. All that it started has ended when this settles. */
+export async function askOnce(context: Pick<Context, 'agents' | 'data'>, question: Question): Promise<Answer> {
+  const { model, cwd: project, signal } = question;
+  const agent = await oneShotAgent(context, question.agent);
+  await mkdir(context.data.scratch, { recursive: true });
+  const scratch = await mkdtemp(path.join(context.data.scratch, 'one-shot-'));
+  const failure = (cause: string) => new Refusal(`${agent.name} gave no answer: ${cause.slice(-CAUSE_LENGTH)}`);
+  try {
+    // Not the project: the agent under review can write hooks, servers and instructions into its settings.
+    const cwd = path.join(scratch, 'empty');
+    await mkdir(cwd);
+    const query = async (args: string[]) => {
+      const { stdout, problem } = await run(agent, { args, cwd, env: {}, input: '', signal });
+      if (problem) throw failure(problem);
+      return stdout;
+    };
+    const oneShot = await agent.adapter.oneShot({ cwd, project, env: agent.env, scratch, model, query });
+    const place = `The project is in ${project}, which is not your working directory: read it by absolute paths.`;
+    const input = `${ONE_SHOT_OPENING} ${place}\n\n${question.prompt}`;
+    const { stdout, problem } = await run(agent, { args: oneShot.args, cwd, env: oneShot.env, input, signal });
+    const { text, tokens, error = problem } = oneShot.read(stdout.split('\n').map(parseJson));
+    if (error || !text?.trim()) throw failure(error || 'Its reply was empty.');
+    return { text, tokens };
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error instanceof Refusal ? error : failure(messageOf(error));
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(console.error);
+  }
+}
+
+interface Run {
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  input: string;
+  signal: AbortSignal;
+}
+
+async function run(agent: Launchable, { args, cwd, env, input, signal }: Run) {
+  signal.throwIfAborted();
+  const id = randomUUID();
+  const child = spawn(agent.path, args, {
+    cwd,
+    // OpenCode believes `PWD` over its real folder.
+    env: { ...agent.env, ...env, PWD: cwd, [RUN_VARIABLE]: id },
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  let stdout = '';
+  const stderr = new BoundedOutput();
+  child.stdout?.setEncoding('utf8').on('data', (text) => {
+    stdout += text;
+    if (stdout.length > 2 * KEPT_OUTPUT) stdout = stdout.slice(-KEPT_OUTPUT);
+  });
+  child.stderr?.setEncoding('utf8').on('data', (text) => stderr.add(text));
+  // An agent that exits without reading its prompt says why on stderr.
+  child.stdin?.on('error', () => {}).end(input);
+  const closed = new Promise((resolve) => child.on('close', resolve));
+
+  const exit = await within(TIME_LIMIT_MINUTES * 60_000, once(child, 'exit', { signal })).finally(async () => {
+    await endProcessTree(child.pid ?? null, `${RUN_VARIABLE}=${id}`);
+    await within(PIPES_MS, closed);
+    for (const stream of child.stdio) stream?.destroy();
+  });
+  if (exit === TOO_LATE) return { stdout, problem: `It was stopped after ${TIME_LIMIT_MINUTES} minutes.` };
+  const [code, killedBy] = exit;
+  return { stdout, problem: code === 0 ? undefined : stderr.text || `It exited with ${code ?? killedBy}.` };
+}
