@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { FileChange, FileContent, FileDiff, Hunk, NotCovered } from '../../shared/snapshots';
+import type { FileChange, FileContent, FileDiff, FileVersion, Hunk, NotCovered } from '../../shared/snapshots';
 import { Serial } from '../serial';
 import { prefixOf, readExtras, withPrefix } from './bundle';
 import type { TrackOptions } from './capturer';
@@ -16,13 +16,14 @@ import { JournalledRestore, type Recovery } from './journal';
 import { listHunks, readLines } from './lines';
 import { pruneListings } from './listing-file';
 import { Damaged, isObjectId, Objects } from './objects';
-import { toText } from './paths';
+import { toBytes, toText } from './paths';
 import { Permissions } from './permissions';
 import { planRestore } from './plan';
 import { Refs } from './refs';
 import type { Span } from './restore';
 import { SharedLock } from './scheduling';
 import { readSnapshot, type Snapshot } from './snapshot';
+import { fileFinder } from './trees';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
 async function removeLeftovers(dir: string): Promise<void> {
@@ -124,6 +125,14 @@ export class Store {
 
   file(blob: string): Promise<FileContent> {
     return this.lock.shared(() => readContent(this.objects, blob));
+  }
+
+  /** What a snapshot holds at a path of the main folder. */
+  version(snapshot: string, path: string): Promise<FileVersion | null> {
+    const { objects } = this;
+    return this.lock.shared(async () =>
+      fileFinder(objects, (await readSnapshot(objects, snapshot)).files)(toBytes(path)),
+    );
   }
 
   /** A file's raw content, whatever its size. */
