@@ -14,6 +14,8 @@ import { Retention } from './sessions/retention';
 import { Sessions } from './sessions/sessions';
 import { Stores } from './sessions/stores';
 import { SettingsFile } from './settings';
+import { Configs } from './verify/configs';
+import { VerifyLog } from './verify/log';
 
 const RECONCILE_EVERY_MS = 3000;
 /** Timers stand still while a laptop sleeps, so a daily one could be days late. */
@@ -57,12 +59,15 @@ async function createContext(data: DataFolder): Promise<Context> {
   // Git, and the filters and hooks that it runs, must be the ones that the user has in their terminal.
   process.env.PATH = (await agents.environment()).PATH;
   const stores = new Stores(data, database, settings);
+  const verifyLog = new VerifyLog(database, changes.announce);
   return {
     data,
     database,
     settings,
     agents,
     stores,
+    configs: new Configs(database, verifyLog, changes.announce),
+    verifyLog,
     changes,
     display: { theme: 'dark', size: { cols: 120, rows: 36 } },
   };
@@ -88,6 +93,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     setInterval(sweep, SWEEP_EVERY_MS),
     setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
+    setInterval(() => context.configs.refresh(), RECONCILE_EVERY_MS),
   ];
   sweep();
 

@@ -1,23 +1,8 @@
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { applyEdits, modify } from 'jsonc-parser';
+import { renameSync, writeFileSync } from 'node:fs';
 import { settingsFile, type Settings } from '../shared/settings';
+import { parseJsonc, readConfigText, stampOf } from './jsonc';
 import { messageOf, Refusal } from './refusal';
-
-const MAX_BYTES = 1024 * 1024;
-
-function parseSettings(text: string): Settings {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    throw new Refusal(`line ${line}: ${cause.toLowerCase()}`);
-  }
-  const result = settingsFile.safeParse(value ?? {});
-  if (result.success) return result.data;
-  const causes = result.error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ` : '') + message);
-  throw new Refusal(causes.join('; '));
-}
 
 /** `settings.json`, read again whenever it has changed. While it is malformed, the last good values hold. */
 export class SettingsFile {
@@ -40,7 +25,7 @@ export class SettingsFile {
   /** Keeps the file's comments and layout. */
   update(patch: Partial<Omit<Settings, 'agents'>>): Settings {
     if (this.problem) throw new Refusal(this.problem);
-    let text = this.#read();
+    let text = readConfigText(this.file);
     for (const [key, value] of Object.entries(patch)) {
       text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
     }
@@ -50,18 +35,12 @@ export class SettingsFile {
     return this.values;
   }
 
-  #read() {
-    return existsSync(this.file) ? new TextDecoder().decode(readFileSync(this.file)) : '';
-  }
-
   #refresh() {
-    const stat = statSync(this.file, { throwIfNoEntry: false });
-    const stamp = stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : '';
+    const stamp = stampOf(this.file);
     if (stamp === this.#stamp) return;
     this.#stamp = stamp;
     try {
-      if (stat && stat.size > MAX_BYTES) throw new Refusal('it is over the limit of 1 MB');
-      this.#values = parseSettings(this.#read());
+      this.#values = parseJsonc(readConfigText(this.file), settingsFile);
       this.#problem = null;
     } catch (error) {
       const cause = messageOf(error).replace(/\.$/, '');

@@ -2,6 +2,7 @@ import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 
 export const MAX_GATE_BLOCKS = 8;
+export const DEFAULT_TIMEOUT_SECONDS = 600;
 
 export interface Check {
   name: string;
@@ -89,6 +90,13 @@ export interface ChecksState {
   turns: TurnChecks[];
   events: VerifyEvent[];
 }
+
+/** What a prompt gains when the agent is asked to verify its own work. */
+export const selfCheckRequest = (checks: Check[]) =>
+  [
+    'Before you finish, run these checks. If one fails, fix the cause and not the check. Show their output.',
+    ...checks.map(({ run }) => `- ${run}`),
+  ].join('\n');
 
 const session = z.object({ sessionId: z.string() });
 const project = z.object({ projectId: z.string() });

@@ -1,5 +1,6 @@
 import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
 import { z } from 'zod';
+import { checksContract } from './checks';
 import { landingContract } from './landing';
 import { reviewContract } from './review';
 import { preferences, snapshotSettings, type Preferences, type SnapshotSettings } from './settings';
@@ -26,6 +27,9 @@ const objectId = z.string().regex(/^[0-9a-f]{40}$/);
 const project = z.object({ projectId: z.string() });
 const session = z.object({ sessionId: z.string() });
 
+/** Adds to a prompt the request to run the project's checks. */
+const verify = z.boolean().optional();
+
 const newSession = project.extend({
   agent: z.string(),
   name: name.optional(),
@@ -34,6 +38,7 @@ const newSession = project.extend({
   /** Any folder of the checkout to start from, if that is not the project's main one. */
   folder: z.string().min(1).optional(),
   prompt: prompt.optional(),
+  verify,
   args: z.array(z.string()).default([]),
   addDirs: z.array(z.string()).default([]),
 });
@@ -77,7 +82,7 @@ export const contract = {
       .output(type<CloseResult>()),
     /** Starts the agent of an exited or closed session again, with its own conversation. */
     resume: oc.input(session).output(type<Session>()),
-    /** Returns when the session is blocked, has exited, or is idle with nothing queued. */
+    /** Returns when the session is blocked, has exited, or is idle with nothing queued, checking or judging. */
     wait: oc.input(session).output(type<Session>()),
   },
   terminal: {
@@ -86,7 +91,9 @@ export const contract = {
     screen: oc.input(session).output(type<string>()),
   },
   queue: {
-    add: oc.input(session.extend({ text: prompt, release: z.boolean().default(false) })).output(type<QueuedPrompt>()),
+    add: oc
+      .input(session.extend({ text: prompt, release: z.boolean().default(false), verify }))
+      .output(type<QueuedPrompt>()),
     /** Returns the turn that a queued prompt started, once it is recorded. */
     turn: oc.input(session.extend({ id: z.string() })).output(type<Turn>()),
     /** Delivers a held prompt on the user's word; still never into a dialog. */
@@ -136,6 +143,7 @@ export const contract = {
       .output(type<SweepResult>()),
   },
   landing: landingContract,
+  checks: checksContract,
 };
 
 export type Api = ContractRouterClient<typeof contract>;

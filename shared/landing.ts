@@ -36,6 +36,8 @@ export interface LandingPlan {
   /** Where `pr` pushes. `again` is set if that branch is already there. */
   push: { remote: string; branch: string; again: boolean } | null;
   notes: string[];
+  /** Checks that fail, are stale or have not run. They do not stop a landing. */
+  warnings: string[];
 }
 
 export interface Landing {

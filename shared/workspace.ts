@@ -1,3 +1,5 @@
+import type { Gate, Verdict } from './checks';
+
 export interface Agent {
   /** `claude`, `codex`, `copilot`, `opencode`, `shell`, or the key of a user-defined agent. */
   id: string;
@@ -62,6 +64,8 @@ export interface Session {
   queue: QueuedPrompt[];
   /** What the agent has yet to be told of restores. It goes in front of the next prompt, typed or queued. */
   note: string | null;
+  verdict: Verdict;
+  gate: Gate;
   /** Progress of a long snapshot, in files. */
   progress: { done: number; total: number } | null;
   /** A fault that the user should know of, such as a failed snapshot. */

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
 import { messageOf } from '../refusal';
+import { addCheckCommands } from './commands/checks';
 import { addEngineCommands } from './commands/engine';
 import { addLandingCommands } from './commands/land';
 import { addRestoreCommands } from './commands/restores';
@@ -40,6 +41,7 @@ for (const add of [
   addTerminalCommands,
   addTurnCommands,
   addRestoreCommands,
+  addCheckCommands,
   addLandingCommands,
   addEngineCommands,
 ]) {

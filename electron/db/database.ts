@@ -2,6 +2,7 @@ import Connection from 'libsql';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
 import type { CommentRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
+import type { CheckEditsRow, CheckResultRow, TrustRow, VerifyEventRow } from './rows';
 import { Table } from './table';
 
 export function openDatabase(file: string) {
@@ -42,6 +43,10 @@ export function openDatabase(file: string) {
     }),
     comments: new Table<CommentRow>(connection, 'comments', {}),
     viewed: new Table<ViewedRow>(connection, 'viewed', {}),
+    trust: new Table<TrustRow>(connection, 'trust', { hadChecks: 'boolean', holds: 'boolean' }),
+    checkResults: new Table<CheckResultRow>(connection, 'checkResults', {}),
+    checkEdits: new Table<CheckEditsRow>(connection, 'checkEdits', { edits: 'json' }),
+    verifyEvents: new Table<VerifyEventRow>(connection, 'verifyEvents', {}),
     landings: new Table<LandingRow>(connection, 'landings', {
       pushed: 'json',
       undone: 'boolean',

@@ -111,5 +111,45 @@ export const migrations: string[] = [
     revert    TEXT,
     PRIMARY KEY (sessionId, n)
   ) STRICT;
+
+  CREATE TABLE trust (
+    projectId   TEXT PRIMARY KEY REFERENCES projects,
+    fingerprint TEXT NOT NULL,
+    hadChecks   INTEGER NOT NULL,
+    holds       INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE checkResults (
+    sessionId  TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    n          INTEGER NOT NULL,
+    name       TEXT NOT NULL,
+    run        TEXT NOT NULL,
+    outcome    TEXT NOT NULL,
+    exitCode   INTEGER,
+    startedAt  INTEGER NOT NULL,
+    durationMs INTEGER NOT NULL,
+    snapshot   TEXT NOT NULL,
+    after      TEXT NOT NULL,
+    content    TEXT NOT NULL,
+    turn       INTEGER,
+    output     TEXT NOT NULL,
+    PRIMARY KEY (sessionId, n)
+  ) STRICT;
+
+  CREATE TABLE checkEdits (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    turn      INTEGER NOT NULL,
+    edits     TEXT NOT NULL,
+    PRIMARY KEY (sessionId, turn)
+  ) STRICT;
+
+  CREATE TABLE verifyEvents (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    at        INTEGER NOT NULL,
+    afterTurn INTEGER NOT NULL,
+    kind      TEXT NOT NULL,
+    text      TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX verifyEventsOfSession ON verifyEvents (sessionId);
   `,
 ];

@@ -1,3 +1,4 @@
+import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
 import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
 import type { Restore, Turn } from '../../shared/turns';
@@ -61,6 +62,31 @@ export interface CommentRow extends Omit<Comment, 'queued'> {
 export interface ViewedRow {
   sessionId: string;
   key: string;
+}
+
+export interface TrustRow {
+  projectId: string;
+  fingerprint: string;
+  hadChecks: boolean;
+  /** The file had these commands when it was last read. */
+  holds: boolean;
+}
+
+export interface CheckResultRow extends Omit<CheckResult, 'stale'> {
+  sessionId: string;
+  /** Stands for the files of `after`, and stays the same across a commit. */
+  content: string;
+  output: string;
+}
+
+export interface CheckEditsRow {
+  sessionId: string;
+  turn: number;
+  edits: CheckEdit[];
+}
+
+export interface VerifyEventRow extends VerifyEvent {
+  sessionId: string;
 }
 
 export interface LandingRow extends Landing {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { LandingMode, LandingPlan } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
 import type { LandingRow } from '../db/rows';
+import { landingWarnings } from '../verify/warnings';
 import { Refusal } from '../refusal';
 import { nameFromPrompt } from '../sessions/names';
 import { listPaths } from '../snapshots/paths';
@@ -22,6 +23,7 @@ export interface Moment {
   turns: Turn[];
   /** Null without the snapshots, or without the worktree whose filters they must go through. */
   spans: Span[] | null;
+  warnings: string[];
 }
 
 export interface Plan {
@@ -46,17 +48,19 @@ export async function readMoment(site: Site): Promise<Moment> {
     return site.atRest(async (shared) => {
       const snapshot = shared && (await shared.folder.capture());
       const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit));
-      return { work, turns: session.timeline.turns(), spans: snapshot ? listSpans(session, snapshot) : null };
+      const warnings = await landingWarnings(site.context, session, snapshot);
+      return { work, turns: session.timeline.turns(), spans: snapshot ? listSpans(session, snapshot) : null, warnings };
     });
   }
   if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back first.`);
   if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
-  return { work: await readBranch(git, branch, baseCommit), turns: session.timeline.turns(), spans: null };
+  const warnings = await landingWarnings(site.context, session, session.row.latest);
+  return { work: await readBranch(git, branch, baseCommit), turns: session.timeline.turns(), spans: null, warnings };
 }
 
 export async function planLanding(site: Site, moment: Moment, mode: LandingMode, into: Branch): Promise<Plan> {
   const { git, session, landings } = site;
-  const { work, spans } = moment;
+  const { work, spans, warnings } = moment;
   const { base, push } = mode === 'pr' ? await findPush(git, session.row, into, landings) : { base: into, push: null };
   const mergeOnto = async (branch: Branch) => {
     const footing = await findFooting(git, work, branch.tip, landings);
@@ -106,7 +110,9 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
   // Leaves out the branch's tip, so that a commit there to other files does not stop a landing.
   const substance = [into.name, push?.remote, push?.branch, message, planned, notes, await diffTrees(git, tip, tree)];
   const view: LandingPlan = {
-    digest: createHash('sha256').update(JSON.stringify(substance)).digest('hex'),
+    digest: createHash('sha256')
+      .update(JSON.stringify([substance, warnings]))
+      .digest('hex'),
     mode,
     into: into.name,
     turns: pending.map(({ n }) => n),
@@ -117,6 +123,7 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
     conflicts,
     push: push && { remote: push.remote, branch: push.branch, again: push.existing !== null },
     notes,
+    warnings,
   };
   const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
   return { view, tip, start, fork, tree, workTree, commits, push, alsoMerges };

@@ -35,6 +35,7 @@ export async function updateSession(site: Site, request: UpdateRequest): Promise
   if (!from) throw new Refusal(`There is no branch "${name}". Name the one to update from.`);
 
   return site.atRest(async (shared) => {
+    if (!request.dryRun) await shared?.interruptChecks();
     const result = await withIndexCopy(git, (apart, index) => update(site, apart, index, from, request));
     // The next turn starts from here, so that the update is no part of it.
     const wrote = result.status === 'done' || result.status === 'marked';

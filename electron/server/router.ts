@@ -15,6 +15,7 @@ import { resumeSession } from '../sessions/resume';
 import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
+import { checksRoutes } from './checks-routes';
 import { landingRoutes } from './landing-routes';
 import { reviewRoutes } from './review-routes';
 
@@ -128,9 +129,12 @@ export function createRouter(services: Services) {
 
     queue: {
       add: api.queue.add.handler(({ input }) => {
-        if (of(input).state !== 'starting') of(input).liveRun();
-        const queued = of(input).queue.add(input.text);
-        if (input.release) of(input).queue.release(queued.id);
+        const session = of(input);
+        if (session.state !== 'starting') session.liveRun();
+        const queued = input.verify
+          ? session.askAgent(context.configs.withSelfCheck(session.row.projectId, input.text))
+          : session.queue.add(input.text);
+        if (input.release) session.queue.release(queued.id);
         return queued;
       }),
       turn: api.queue.turn.handler(({ input, signal }) => turnOfPrompt(changes, of(input), input.id, signal)),
@@ -158,6 +162,7 @@ export function createRouter(services: Services) {
 
     review: reviewRoutes(context, sessions),
     landing: landingRoutes(context, sessions),
+    checks: checksRoutes(context, projects, sessions),
 
     snapshots: {
       changes: api.snapshots.changes.handler(async ({ input }) =>

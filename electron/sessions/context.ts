@@ -5,6 +5,8 @@ import type { DataFolder } from '../data-folder';
 import type { Database } from '../db/database';
 import type { SettingsFile } from '../settings';
 import type { Size } from '../terminal/screen';
+import type { Configs } from '../verify/configs';
+import type { VerifyLog } from '../verify/log';
 import type { Stores } from './stores';
 
 /** The parts of the engine that all sessions share. */
@@ -14,6 +16,8 @@ export interface Context {
   settings: SettingsFile;
   agents: AgentCatalog;
   stores: Stores;
+  configs: Configs;
+  verifyLog: VerifyLog;
   changes: Changes;
   /** How the user last saw a terminal. A new one starts so, to draw its first screen right. */
   display: { theme: Theme; size: Size };

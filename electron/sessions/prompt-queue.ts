@@ -32,6 +32,8 @@ export class PromptQueue {
   readonly #released = new Set<string>();
   readonly #fates = new Map<string, Fate>();
   readonly #onLeave = new Map<string, (delivered: boolean) => void>();
+  /** Why each of these waits although the agent may be idle. */
+  readonly #heldBack = new Map<string, string>();
   #lastDelivered: string | null = null;
   #doubtSince: number | null = null;
   #draining = false;
@@ -48,11 +50,24 @@ export class PromptQueue {
   /** `onLeave` hears whether the prompt was delivered or discarded. */
   add(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
     if (this.#prompts.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
-    const prompt = { id: randomUUID().slice(0, 8), text: plainText(text), heldBecause: null };
+    this.letGo();
+    const prompt = this.#insert(text, this.#prompts.length);
     if (onLeave) this.#onLeave.set(prompt.id, onLeave);
-    this.#set([...this.#prompts, prompt]);
-    if (!this.#draining) void this.#drain();
     return prompt;
+  }
+
+  /** Goes before the others, and as carefully. */
+  addFirst(text: string): QueuedPrompt {
+    return this.#insert(text, 0);
+  }
+
+  /** Holds the prompts that are queued now, until `letGo` or until a new one shows that the user wants to go on. */
+  holdBack(reason: string): void {
+    for (const { id } of this.#prompts) this.#heldBack.set(id, reason);
+  }
+
+  letGo(): void {
+    this.#heldBack.clear();
   }
 
   /** It goes next, as soon as the agent is idle. */
@@ -79,6 +94,18 @@ export class PromptQueue {
 
   turnOpened(turn: number): void {
     this.#conclude({ kind: 'delivered', turn });
+  }
+
+  #insert(text: string, index: number) {
+    const prompt = { id: randomUUID().slice(0, 8), text: plainText(text), heldBecause: null };
+    const others = index === 0 ? this.#prompts.map((other) => ({ ...other, heldBecause: null })) : this.#prompts;
+    this.#set(others.toSpliced(index, 0, prompt));
+    if (!this.#draining) void this.#drain();
+    return prompt;
+  }
+
+  #doubtAbout(id: string) {
+    return this.#released.has(id) ? null : (this.#heldBack.get(id) ?? this.recipient.doubt());
   }
 
   #conclude(fate: Fate) {
@@ -110,12 +137,12 @@ export class PromptQueue {
   }
 
   #mayDeliver(id: string) {
-    return this.#prompts[0]?.id === id && this.recipient.idle() && (this.#released.has(id) || !this.recipient.doubt());
+    return this.#prompts[0]?.id === id && this.recipient.idle() && !this.#doubtAbout(id);
   }
 
   #showDoubt() {
     const [next, ...rest] = this.#prompts;
-    const doubt = next && !this.#released.has(next.id) && this.recipient.idle() ? this.recipient.doubt() : null;
+    const doubt = next && this.recipient.idle() ? this.#doubtAbout(next.id) : null;
     this.#doubtSince = doubt ? (this.#doubtSince ?? Date.now()) : null;
     const heldBecause = this.#doubtSince && Date.now() - this.#doubtSince >= DOUBT_MS ? doubt : null;
     if (next && next.heldBecause !== heldBecause) this.#set([{ ...next, heldBecause }, ...rest]);

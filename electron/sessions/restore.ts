@@ -28,7 +28,7 @@ export function restore(sessions: Sessions, session: Session, options: RestoreOp
     await session.store();
     return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
       const busy = neighbours.find((other) => other.atWork || other.submitting);
-      if (!busy) return restoreLocked(shared, session, options);
+      if (!busy) return restoreLocked(shared, neighbours, session, options);
       const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
       return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
     });
@@ -37,6 +37,7 @@ export function restore(sessions: Sessions, session: Session, options: RestoreOp
 
 async function restoreLocked(
   shared: SessionFolders,
+  neighbours: Session[],
   session: Session,
   options: RestoreOptions,
 ): Promise<RestoreResult> {
@@ -51,6 +52,7 @@ async function restoreLocked(
     return { request, title, ...flips, undid: flips.undid.filter((turn) => !remains || turn !== since) };
   });
   const accepts = (changes: FileChange[]) => !options.previewed || options.previewed === planIdOf(changes);
+  if (!options.dryRun) await shared.interruptChecks();
   const outcome = await folder.restore(target, { ...options, ...log, accepts });
 
   if (outcome.status === 'refused') return outcome;
@@ -58,7 +60,10 @@ async function restoreLocked(
     return { ...outcome, turns: await turnsTouching(store, timeline, since, outcome.files) };
   }
   const done = timeline.restores().find((logged) => logged.n === n) ?? null;
-  if (done) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
+  if (done) {
+    await Promise.all(neighbours.map(({ verifier }) => verifier.restored()));
+    await Promise.all(shared.users.map((user) => user.refreshBaseline()));
+  }
   return { ...outcome, planId: planIdOf(outcome.changes), restore: done };
 }
 

@@ -74,6 +74,7 @@ export class Retention {
         // It may have been resumed or pinned while this waited.
         if (!isDue(session)) return;
         await store.forget(session.row.id);
+        this.context.database.checkResults.update({ sessionId: session.row.id }, { output: '' });
         session.update({ expired: true });
         result.expired.push(session.row.id);
       });

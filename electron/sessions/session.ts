@@ -7,6 +7,7 @@ import type { Store } from '../snapshots/store';
 import { Recording } from '../turns/recording';
 import type { SessionFolders } from '../turns/session-folders';
 import { Timeline } from '../turns/timeline';
+import { Verifier } from '../verify/verifier';
 import { AgentRun, endSessionProcesses, fitsArgv } from './agent-run';
 import type { Context } from './context';
 import { nameFromPrompt } from './names';
@@ -18,6 +19,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 export class Session {
   readonly timeline: Timeline;
   readonly queue: PromptQueue;
+  readonly verifier: Verifier;
   /** Starting, closing, restoring and expiring take turns here. */
   readonly operations = new Serial();
   /** The last launch, which keeps its screen after the agent has exited. */
@@ -39,6 +41,7 @@ export class Session {
       },
       context.changes.announce,
     );
+    this.verifier = new Verifier(context, this);
   }
 
   get state(): SessionState {
@@ -51,14 +54,17 @@ export class Session {
     return this.run.terminal.running ? agent : 'working';
   }
 
-  /** A prompt is on its way to the agent, or has reached it, and it is not yet known whether a turn follows. */
-  get submitting(): boolean {
-    return !!this.#recording?.holding || !!this.run?.estimator?.pending;
+  /** Its recording, while its folder is watched. */
+  get watching(): Recording | null {
+    return this.#recording;
   }
 
-  /** The agent may be writing. */
+  get submitting(): boolean {
+    return !!this.#recording?.submitting;
+  }
+
   get atWork(): boolean {
-    return !!this.#recording && (this.#recording.midTurn || this.#recording.state.stirred);
+    return !!this.#recording?.atWork;
   }
 
   get expiresAt(): number | null {
@@ -91,6 +97,8 @@ export class Session {
       addDirs,
       queue: this.queue.prompts,
       note: this.#note,
+      verdict: this.row.closedAt === null ? this.verifier.verdict : 'none',
+      gate: this.verifier.gate.view,
       progress: this.#recording?.progress ?? null,
       problem: folderGone ? null : (this.#recording?.problem ?? null),
       folderGone,
@@ -143,12 +151,22 @@ export class Session {
         new Recording(shared, this.timeline, {
           expectsTurn: () => !!this.run?.estimator?.pending,
           onTurnOpened: (n, prompt) => this.#turnOpened(n, prompt),
+          onTurnEnded: (n) => this.verifier.turnEnded(this.timeline.turn(n)),
+          interruptChecks: () => this.verifier.interrupt(),
           onFilesChanged: () => this.run?.estimator?.filesChanged(),
           keepLatest: (snapshot) => this.#keepLatest(snapshot),
           onChange: this.context.changes.announce,
         }),
     );
     return this.#recording;
+  }
+
+  /** Brings `latest` up to date, also where no agent has run since the engine started. */
+  async lookAtFolder(): Promise<void> {
+    const watch = () => (this.state === 'closed' ? null : this.recording());
+    const recording = this.#recording ?? (await this.operations.run(watch));
+    await recording?.refreshBaseline();
+    await recording?.latestWritten();
   }
 
   async launch(firstPrompt?: string): Promise<void> {
@@ -178,16 +196,21 @@ export class Session {
 
   /** Ends the agent and all that it started. A turn that was running is recorded as interrupted. */
   async halt(reason: string): Promise<void> {
+    await this.verifier.stop();
     await (this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null));
     this.#recording?.dispatch({ type: 'exited', reason });
     await this.#recording?.written();
+    // Again, for the turn that was just cut short.
+    await this.verifier.stop();
   }
 
   async stopWatching(): Promise<void> {
+    await this.verifier.stop();
     const recording = this.#recording;
     if (!recording) return;
     await recording.dispose();
     this.#recording = null;
+    await this.verifier.checks.saw(null);
     await this.context.stores.releaseUnused();
   }
 
@@ -200,6 +223,7 @@ export class Session {
   }
 
   async #keepLatest(latest: string) {
+    await this.verifier.checks.saw(latest);
     if (latest === this.row.latest) return;
     const store = await this.store();
     if (!this.row.first) await store.keep(this.row.id, 'first', latest);

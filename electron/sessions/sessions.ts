@@ -39,6 +39,7 @@ export class Sessions {
   async create(request: NewSession): Promise<Session> {
     const { root } = this.projects.get(request.projectId);
     const row = await this.#plan(request);
+    const prompt = this.#firstPrompt(request);
     if (this.#stopping) throw new Refusal('Turnwise is stopping.');
     const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
     if (!row.named) row.name = unusedName(row.name, taken);
@@ -56,7 +57,7 @@ export class Sessions {
           const gitFolder = await this.#worktrees.run(() => addWorktree(root, row.cwd, branch, row.baseCommit));
           session.update({ gitFolder });
         }
-        await session.launch(request.prompt);
+        await session.launch(prompt);
         return session;
       } catch (error) {
         await this.#abandon(session, root);
@@ -108,6 +109,12 @@ export class Sessions {
       }),
     );
     for (const result of await Promise.allSettled(stopping)) if ('reason' in result) console.error(result.reason);
+  }
+
+  #firstPrompt({ projectId, agent, prompt, verify }: NewSession) {
+    if (!verify) return prompt;
+    if (!prompt || agent === 'shell') throw new Refusal('Asking for the checks to be run takes an agent and a prompt.');
+    return this.context.configs.withSelfCheck(projectId, prompt);
   }
 
   /** Checks all that can be checked before anything is made. */

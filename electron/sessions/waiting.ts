@@ -8,7 +8,10 @@ const resting = (session: Session) => session.state === 'idle' && !session.submi
 
 export function untilSettled(changes: Changes, session: Session, signal?: AbortSignal): Promise<void> {
   return changes.until(
-    () => session.state === 'blocked' || ended(session) || (resting(session) && session.queue.prompts.length === 0),
+    () =>
+      session.state === 'blocked' ||
+      ended(session) ||
+      (resting(session) && session.queue.prompts.length === 0 && !session.verifier.busy),
     signal,
   );
 }

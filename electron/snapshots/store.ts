@@ -145,6 +145,15 @@ export class Store {
     return (await this.lock.shared(() => readSnapshot(this.objects, snapshot))).position.head;
   }
 
+  /** Equal for snapshots whose files are equal, whatever was committed or ignored in between. */
+  async content(snapshot: string): Promise<string> {
+    const { objects } = this;
+    return this.lock.shared(async () => {
+      const parts = [snapshot, ...(await readExtras(objects, snapshot)).values()];
+      return (await Promise.all(parts.map((id) => readSnapshot(objects, id)))).map(({ files }) => files).join(' ');
+    });
+  }
+
   diff(before: string | null, after: string | null, whole: boolean): Promise<FileDiff> {
     return this.lock.shared(() => readDiff(this.objects, [before, after], whole));
   }

@@ -33,7 +33,14 @@ async function setUp() {
   const shared = await stores.share(database.sessions.select()[0], (folders) => folders);
   const timeline = new Timeline(database, 's', () => {});
   const kept = [];
-  const owner = { expectsTurn: () => false, onTurnOpened() {}, onFilesChanged() {}, onChange() {} };
+  const owner = {
+    expectsTurn: () => false,
+    onTurnOpened() {},
+    onTurnEnded() {},
+    async interruptChecks() {},
+    onFilesChanged() {},
+    onChange() {},
+  };
   const recording = new Recording(shared, timeline, { ...owner, keepLatest: async (id) => void kept.push(id) });
   onTestFinished(async () => {
     vi.useRealTimers();

@@ -17,6 +17,8 @@ export interface RecordingOwner {
   /** Whether a submitted prompt may be about to start a turn. */
   expectsTurn(): boolean;
   onTurnOpened(n: number, prompt: string): void;
+  onTurnEnded(n: number): void;
+  interruptChecks(): Promise<void>;
   onFilesChanged(): void;
   keepLatest(snapshot: string): Promise<void>;
   onChange(): void;
@@ -53,8 +55,16 @@ export class Recording implements FolderUser {
     return this.openTurn !== null || this.#turnWrites.busy;
   }
 
-  get holding(): boolean {
-    return this.#holds > 0;
+  get atWork(): boolean {
+    return this.midTurn || this.state.stirred;
+  }
+
+  get submitting(): boolean {
+    return this.#holds > 0 || this.owner.expectsTurn();
+  }
+
+  interruptChecks(): Promise<void> {
+    return this.owner.interruptChecks();
   }
 
   dispatch(event: RecorderEvent<Pending>): void {
@@ -65,27 +75,23 @@ export class Recording implements FolderUser {
   }
 
   /** Takes the next turn's `pre`, however long that needs. For when nothing can start before it is done. */
-  async takeBaseline(): Promise<void> {
-    await this.shared.lock.drained();
-    const snapshot = await this.shared.folder.capture();
-    this.problem = null;
-    this.dispatch({ type: 'baseline', snapshot: Promise.resolve(snapshot), exact: true });
+  takeBaseline(): Promise<void> {
+    return this.#hold(async () => {
+      const snapshot = await this.shared.folder.capture();
+      this.problem = null;
+      this.dispatch({ type: 'baseline', snapshot: Promise.resolve(snapshot), exact: true });
+    });
   }
 
-  /** Takes the next turn's `pre`, then calls `submit`. No restore can come between the two. */
+  /** Takes the next turn's `pre`, then calls `submit`. No restore or check can come between the two. */
   async holdFor<T>(submit: () => T): Promise<T> {
     if (!betweenTurns(this.state)) return submit();
-    this.#holds++;
-    try {
-      await this.shared.lock.drained();
+    return this.#hold(async () => {
       const snapshot = this.#capture();
       const taken = await within(MAX_HOLD_MS, snapshot);
       this.dispatch({ type: 'baseline', snapshot, exact: taken !== TOO_LATE && taken !== null });
       return submit();
-    } finally {
-      this.#holds--;
-      this.owner.onChange();
-    }
+    });
   }
 
   async refreshBaseline(): Promise<void> {
@@ -114,15 +120,31 @@ export class Recording implements FolderUser {
     await this.#latestWrites.drained();
   }
 
+  latestWritten(): Promise<void> {
+    return this.#latestWrites.drained();
+  }
+
   async dispose(): Promise<void> {
     await this.#refresher.stop();
     await this.written();
     this.shared.leave(this);
   }
 
+  async #hold<T>(act: () => Promise<T>): Promise<T> {
+    this.#holds++;
+    try {
+      await this.shared.interruptChecks();
+      await this.shared.lock.drained();
+      return await act();
+    } finally {
+      this.#holds--;
+      this.owner.onChange();
+    }
+  }
+
   get #mayRefresh() {
     if (!betweenTurns(this.state)) return true;
-    return atRest(this.state) && !this.holding && !this.owner.expectsTurn() && !this.shared.lock.busy;
+    return atRest(this.state) && !this.submitting && !this.shared.lock.busy;
   }
 
   /** Between turns it renews the baseline; during one it shows what the turn has changed so far. */
@@ -160,6 +182,7 @@ export class Recording implements FolderUser {
         return void this.#writeTurn(n, async () => {
           await this.#latestWrites.drained();
           this.timeline.updateTurn(n, ending);
+          this.owner.onTurnEnded(n);
         });
       }
     }
@@ -170,6 +193,8 @@ export class Recording implements FolderUser {
     this.openTurn = n;
     this.workingSince = Date.now();
     this.shared.noteOverlap();
+    // For a turn that no key announced.
+    void this.shared.interruptChecks();
     this.owner.onTurnOpened(n, prompt);
     void this.#writeTurn(n, async () => {
       const pre = await baseline;

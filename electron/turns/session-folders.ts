@@ -7,6 +7,12 @@ import type { Store } from '../snapshots/store';
 /** A session's recording, as its folder sees it. */
 export interface FolderUser {
   readonly openTurn: number | null;
+  /** Its agent may be writing. */
+  readonly atWork: boolean;
+  /** A prompt is on its way to the agent, or has reached it, and it is not yet known whether a turn follows. */
+  readonly submitting: boolean;
+  /** Ends its running check, and waits for that. */
+  interruptChecks(): Promise<void>;
   filesChanged(): void;
   showProgress(progress: Session['progress']): void;
   /** Another session's turn ran at the same time, so the open turn may hold that one's changes. */
@@ -17,7 +23,7 @@ export interface FolderUser {
 /** What all sessions that work in one folder share, whatever their project. */
 export interface Place {
   users: Set<FolderUser>;
-  /** Held for the length of a restore. Prompts wait for it. */
+  /** Held for the length of a restore. Prompts and checks wait for it. */
   lock: Serial;
 }
 
@@ -52,6 +58,15 @@ export class SessionFolders {
         while (busy()) await busy()?.drained();
       },
     };
+  }
+
+  /** No turn is running or about to, in any of these folders. */
+  get quiet(): boolean {
+    return this.users.every((user) => !user.atWork && !user.submitting);
+  }
+
+  async interruptChecks(): Promise<void> {
+    await Promise.all(this.users.map((user) => user.interruptChecks()));
   }
 
   join(user: FolderUser): void {

@@ -143,6 +143,7 @@ function report(global: GlobalOptions, result: LandResult) {
     );
   }
   plan.notes.forEach(say);
+  if (result.status !== 'nothing') for (const warning of plan.warnings) say(`Warning: ${warning}`);
 }
 
 async function undoLanding(global: GlobalOptions, { api, sessionId }: Target, dryRun?: boolean) {

@@ -16,6 +16,7 @@ interface NewOptions {
   worktree: boolean;
   addDir?: string[];
   prompt?: string;
+  verify?: boolean;
 }
 
 const LOSSES: Record<Loss['kind'], string> = {
@@ -44,6 +45,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .option('--no-worktree', 'work in the checkout itself')
     .option('--add-dir <dir>', 'another folder for the agent; may be repeated', repeated)
     .option('--prompt <text>', 'a first prompt')
+    .option('--verify', "with --prompt, ask the agent to run the project's checks before it finishes")
     .argument('[agent-args...]', 'passed to the agent, after --')
     .action((args: string[], { repo = '.', addDir = [], ...options }: NewOptions) =>
       withEngine(async (api) => {

@@ -7,6 +7,13 @@ import { oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 import { describeTurn } from './turns';
 
+interface SendFlags {
+  wait?: boolean;
+  release?: boolean;
+  verify?: boolean;
+  timeout?: number;
+}
+
 /** Even a timeout of zero allows time for an answer. */
 const limited = <T>(timeout: number | undefined, work: Promise<T>) =>
   timeout === undefined ? work : within(Math.max(timeout * 1000, 250), work);
@@ -19,13 +26,14 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
     .option('--wait', 'return when its turn is recorded')
     .option('--timeout <seconds>', 'with --wait, fail after this long', seconds)
     .option('--release', 'send it once the agent is idle, even if its input may not be empty')
-    .action((text: string, { wait, release, timeout }: { wait?: boolean; release?: boolean; timeout?: number }) =>
+    .option('--verify', "ask the agent to run the project's checks before it finishes")
+    .action((text: string, { wait, release, verify, timeout }: SendFlags) =>
       withSession(global, async (target) => {
         const { api, session, sessionId } = target;
         if (wait && session.agent === 'shell') {
           throw new Refusal('A shell has no turn to wait for. Mark one with `turnwise turn start` and `turn end`.');
         }
-        const queued = await api.queue.add({ sessionId, text, release });
+        const queued = await api.queue.add({ sessionId, text, release, verify });
         if (!wait) return print(global, queued);
         void tellWhatHoldsUp(target);
         const turn = await limited(timeout, api.queue.turn({ sessionId, id: queued.id }));
@@ -72,18 +80,20 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
 
   program
     .command('wait')
-    .description('return when the session is blocked, has exited, or is idle with nothing queued')
+    .description('return when the session is blocked, has exited, or is idle with nothing queued, checking or judging')
     .option('--timeout <seconds>', 'fail after this long', seconds)
     .action(({ timeout }: { timeout?: number }) =>
       withSession(global, async (target) => {
         const { api, sessionId } = target;
         void tellWhatHoldsUp(target, false);
         const session = await limited(timeout, api.sessions.wait({ sessionId }));
-        if (session !== TOO_LATE) return print(global, session, session.state);
-        const state = (await api.sessions.list()).find(({ id }) => id === sessionId)?.state;
-        throw new Refusal(
-          `Timed out after ${timeout} s. The session is ${state === 'idle' ? 'waiting on a prompt' : state}.`,
-        );
+        if (session !== TOO_LATE) {
+          if (session.gate.stopped) say(`The gate has stopped. ${session.gate.stopped}`);
+          return print(global, session, session.state);
+        }
+        const { state, queue } = (await api.sessions.list()).find(({ id }) => id === sessionId) ?? target.session;
+        const pending = queue.length > 0 ? 'waiting on a prompt' : 'checking or judging its last turn';
+        throw new Refusal(`Timed out after ${timeout} s. The session is ${state === 'idle' ? pending : state}.`);
       }),
     );
 }

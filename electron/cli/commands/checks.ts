@@ -1,0 +1,121 @@
+import { Argument, type Command } from 'commander';
+import path from 'node:path';
+import type { Api } from '../../../shared/contract';
+import type { Check, CheckResult, Gate, ProjectConfig } from '../../../shared/checks';
+import { Refusal } from '../../refusal';
+import { withEngine } from '../engine-client';
+import { colored, oneLine, print, printable, say, table } from '../output';
+import { withSession, type GlobalOptions, type Target } from '../target';
+
+/** Acts on the project of `--session`, or else on that of the current folder, which needs no session. */
+function withProject<T>(global: GlobalOptions, act: (api: Api, projectId: string) => Promise<T>): Promise<T> {
+  if (global.session !== undefined) return withSession(global, ({ api, session }) => act(api, session.projectId));
+  return withEngine(async (api) => act(api, (await api.projects.add({ folder: path.resolve() })).id));
+}
+
+/** Quoted where a line break or an unseen character could hide part of it. */
+const whole = (command: string) =>
+  /\p{C}/u.test(command)
+    ? JSON.stringify(command).replace(/\p{C}/gu, (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`)
+    : command;
+
+const checkLines = (checks: Check[]) => checks.map(({ name, run }) => `${oneLine(name)}: ${whole(run)}`);
+
+const commandLines = ({ copy, setup, checks }: ProjectConfig) =>
+  [
+    ...copy.map((file) => `copy: ${whole(file)}`),
+    ...(setup ? [`setup: ${whole(setup)}`] : []),
+    ...checkLines(checks),
+  ].join('\n');
+
+function describeGate({ on, blocks, stopped }: Gate) {
+  if (stopped) return `The gate has stopped. ${stopped} Your next prompt starts it again.`;
+  return `The gate is ${on ? 'on' : 'off'}${blocks ? `, at block ${blocks}` : ''}.`;
+}
+
+export function addCheckCommands(program: Command, global: GlobalOptions): void {
+  program
+    .command('trust')
+    .description("allow the commands now in the project's .turnwise.json")
+    .option('--dry-run', 'only show them')
+    .action(({ dryRun }: { dryRun?: boolean }) =>
+      withProject(global, async (api, projectId) => {
+        const seen = await api.checks.config({ projectId });
+        if (seen.problem) throw new Refusal(seen.problem);
+        const config = dryRun ? seen : await api.checks.trust({ projectId, fingerprint: seen.fingerprint });
+        print(global, config, commandLines(config));
+        say(dryRun ? `${config.file} is ${config.status}.` : `Trusted ${config.file}, until its commands change.`);
+      }),
+    );
+
+  program
+    .command('check')
+    .description('run the checks now; exit 1 if one fails')
+    .option('--last', 'show the last results, and run nothing')
+    .option('--suggest', "list the checks that the project's files point to, and run nothing")
+    .option('--adopt', 'add those to .turnwise.json, and run nothing')
+    .action(({ last, suggest, adopt }: { last?: boolean; suggest?: boolean; adopt?: boolean }) => {
+      if (suggest || adopt) return withProject(global, (api, projectId) => offer(global, api, projectId, adopt));
+      return withSession(global, (target) => check(global, target, last));
+    });
+
+  program
+    .command('gate')
+    .description("turn on or off the gate, which sends a failing check back to the session's agent")
+    .addArgument(new Argument('[state]', 'without it, show the gate').choices(['on', 'off']))
+    .action((state?: 'on' | 'off') =>
+      withSession(global, async ({ api, session, sessionId }) => {
+        const gate = state ? await api.checks.setGate({ sessionId, on: state === 'on' }) : session.gate;
+        print(global, gate, printable(describeGate(gate)));
+      }),
+    );
+}
+
+async function offer(global: GlobalOptions, api: Api, projectId: string, adopt?: boolean) {
+  const checks = await api.checks.suggest({ projectId });
+  if (checks.length === 0) {
+    throw new Refusal('No package.json, Makefile, Cargo.toml, go.mod or pyproject.toml here points to a check.');
+  }
+  const config = adopt ? await api.checks.adopt({ projectId, names: checks.map(({ name }) => name) }) : null;
+  print(global, checks, checkLines(checks).join('\n'));
+  say(config ? `Added to ${config.file}, which is ${config.status}.` : '`turnwise check --adopt` adds these.');
+}
+
+async function check(global: GlobalOptions, { api, session, sessionId }: Target, last?: boolean) {
+  const { projectId } = session;
+  const config = await api.checks.config({ projectId });
+  const ideas = config.checks.length === 0 && !config.problem ? await api.checks.suggest({ projectId }) : [];
+  if (ideas.length > 0) {
+    const lines = checkLines(ideas).map((line) => `  ${line}`);
+    throw new Refusal([`${config.file} has no checks. \`turnwise check --adopt\` adds these:`, ...lines].join('\n'));
+  }
+  if (!last)
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void api.checks.cancel({ sessionId }));
+  const brief = last ? await lastResults(api, sessionId) : await api.checks.run({ sessionId });
+  const results = await Promise.all(brief.map(({ n }) => api.checks.result({ sessionId, n })));
+  const failures = results.filter(({ outcome }) => outcome !== 'passed');
+  const outputs = failures.map(({ run, output }) => `${colored('bold', `$ ${whole(run)}`)}\n${printable(output)}\n`);
+  const summary = table(['CHECK', 'RESULT', 'EXIT', 'TIME', 'COMMAND'], results.map(rowOf));
+  print(global, results, results.length > 0 ? [...outputs, summary].join('\n') : '');
+
+  const names = (some: { name: string }[]) => some.map(({ name }) => name).join(', ');
+  const stale = results.filter((result) => result.stale);
+  const missing = config.checks.filter(({ name }) => !results.some((result) => result.name === name));
+  if (stale.length > 0) throw new Refusal(`Stale, since the files or the command changed: ${names(stale)}.`);
+  if (failures.length > 0) throw new Refusal(`Failed: ${names(failures)}.`);
+  if (missing.length > 0) throw new Refusal(`Not run yet: ${names(missing)}.`);
+  if (results.length === 0) throw new Refusal(config.problem ?? `${config.file} has no checks.`);
+}
+
+async function lastResults(api: Api, sessionId: string) {
+  for await (const { results } of await api.checks.watch({ sessionId })) return results;
+  return [];
+}
+
+const rowOf = ({ name, run, outcome, stale, exitCode, durationMs }: CheckResult) => [
+  name,
+  stale ? `stale (${outcome})` : outcome,
+  String(exitCode ?? ''),
+  `${(durationMs / 1000).toFixed(1)} s`,
+  run,
+];

@@ -1,0 +1,43 @@
+import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { readFileSync, statSync } from 'node:fs';
+import type { z } from 'zod';
+import { Refusal } from './refusal';
+
+const MAX_BYTES = 1024 * 1024;
+
+/** Changes whenever the file does. Empty if there is none. */
+export function stampOf(file: string): string {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : '';
+}
+
+/** The text of a file that a user edits. Empty if there is none. */
+export function readConfigText(file: string): string {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  if (!stat) return '';
+  if (!stat.isFile()) throw new Refusal('it is not a file');
+  if (stat.size > MAX_BYTES) throw new Refusal('it is over the limit of 1 MB');
+  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+}
+
+/** Reads JSON with comments and trailing commas. A refusal names the line and the cause. */
+export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> {
+  const lineAt = (offset: number) => `line ${text.slice(0, offset).split('\n').length}`;
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+    throw new Refusal(`${lineAt(errors[0].offset)}: ${cause.toLowerCase()}`);
+  }
+  const result = schema.safeParse(root ? getNodeValue(root) : {});
+  if (result.success) return result.data;
+
+  const offsetOf = (path: (string | number)[]): number =>
+    root && path.length > 0 ? (findNodeAtLocation(root, path)?.offset ?? offsetOf(path.slice(0, -1))) : 0;
+  const causes = result.error.issues.slice(0, 5).map((issue) => {
+    const path = issue.path.filter((key) => typeof key !== 'symbol');
+    const offset = offsetOf(issue.code === 'unrecognized_keys' ? [...path, ...issue.keys.slice(0, 1)] : path);
+    return [lineAt(offset), path.join('.'), issue.message].filter(Boolean).join(': ');
+  });
+  throw new Refusal(causes.join('; '));
+}

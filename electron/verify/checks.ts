@@ -1,0 +1,127 @@
+import type { Check, CheckResult, ChecksState, Verdict } from '../../shared/checks';
+import type { FileChange } from '../../shared/snapshots';
+import type { Context } from '../sessions/context';
+import type { Session } from '../sessions/session';
+import type { Recording } from '../turns/recording';
+import { obstacleIn } from './configs';
+import { BoundedOutput } from './output';
+import { MAX_PASSES, OwnWrites } from './own-writes';
+import { Results, type CheckedOutput } from './results';
+import { runCheck } from './run-check';
+
+export const failed = ({ outcome }: Pick<CheckResult, 'outcome'>) => outcome !== 'passed';
+
+/** Runs the project's checks in one session's folder, and knows whether their results still hold. */
+export class Checks {
+  readonly results: Results;
+  running: ChecksState['running'] = null;
+  #output = new BoundedOutput();
+  readonly #ownWrites = new OwnWrites();
+  /** Stands for the files as last seen. Null while nothing watches them, when no result can be vouched for. */
+  #content: string | null = null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    this.results = new Results(context.database, session.row.id, context.changes.announce);
+  }
+
+  get liveOutput(): string {
+    return this.running ? this.#output.text : '';
+  }
+
+  get current(): CheckResult[] {
+    return this.results.latest(this.#config.checks, this.#content);
+  }
+
+  get verdict(): Exclude<Verdict, 'running'> {
+    const config = this.#config;
+    if (obstacleIn(config)) return 'untrusted';
+    if (config.checks.length === 0) return 'none';
+    const results = this.current;
+    if (results.some((result) => failed(result) && !result.stale)) return 'failed';
+    if (results.some(({ stale }) => stale)) return 'stale';
+    return results.length < config.checks.length ? 'unchecked' : 'passed';
+  }
+
+  latest(): CheckedOutput[] {
+    return this.current.map((result) => this.results.withOutput(result));
+  }
+
+  result(n: number): CheckedOutput {
+    return this.results.one(n, this.#config.checks, this.#content);
+  }
+
+  /** Hears of each new snapshot of the folder, and null once it is no longer watched. */
+  async saw(snapshot: string | null): Promise<void> {
+    const content =
+      snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
+    if (content === this.#content) return;
+    this.#content = content;
+    this.context.changes.announce();
+  }
+
+  async run(checks: Check[], recording: Recording, signal: AbortSignal): Promise<void> {
+    const { folder, store } = recording.shared;
+    const passes: FileChange[][] = [];
+    try {
+      let before = await folder.capture();
+      const turn = await this.#turnWith(before);
+      while (passes.length < MAX_PASSES) {
+        const { numbers, after, timedOut } = await this.#pass(checks, { recording, signal, before, turn });
+        passes.push(await store.changes(before, after));
+        if (timedOut || this.#ownWrites.explains(passes)) {
+          this.results.extend(numbers, { after, content: await store.content(after) });
+          return;
+        }
+        before = after;
+      }
+    } finally {
+      this.running = null;
+      // What the checks wrote must be in the next turn's `pre`, even if no key starts that turn.
+      await recording.refreshBaseline();
+      await recording.latestWritten();
+    }
+  }
+
+  get #config() {
+    return this.context.configs.known(this.session.row.projectId);
+  }
+
+  async #pass(
+    checks: Check[],
+    start: { recording: Recording; signal: AbortSignal; before: string; turn: number | null },
+  ) {
+    const { recording, signal, turn } = start;
+    const { folder, store } = recording.shared;
+    const { id, cwd } = this.session.row;
+    const env = await this.context.agents.environment();
+    const pass = { numbers: [] as number[], after: start.before, timedOut: false };
+    for (const check of checks) {
+      const snapshot = pass.after;
+      await store.keep(id, `checks/${snapshot}`, snapshot);
+      const content = (this.#content = await store.content(snapshot));
+      this.running = { name: check.name, startedAt: Date.now() };
+      this.#output = new BoundedOutput();
+      this.context.changes.announce();
+      const ran = await runCheck(check, { cwd, env, signal, output: this.#output });
+      const { name, run } = check;
+      pass.numbers.push(this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn }));
+      pass.after = await folder.capture();
+      pass.timedOut ||= ran.outcome === 'timed-out';
+    }
+    await store.keep(id, `checks/${pass.after}`, pass.after);
+    return pass;
+  }
+
+  /** The last turn, if nothing but its checks has changed the files since. */
+  async #turnWith(snapshot: string) {
+    const [last] = this.session.timeline.lastTurns(1);
+    if (!last?.post) return null;
+    const store = await this.session.store();
+    const content = await store.content(snapshot);
+    const left = this.results.rows.some((row) => row.turn === last.n && row.content === content);
+    return left || content === (await store.content(last.post)) ? last.n : null;
+  }
+}
