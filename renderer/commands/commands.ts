@@ -10,6 +10,7 @@ import {
   SquareTerminal,
 } from 'lucide-react';
 import type { Session, Workspace } from '../../shared/workspace';
+import { useChecks } from '../engine/checks';
 import { useTimeline } from '../engine/timeline';
 import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
 import { landingCommands } from '../landing/commands';
@@ -27,12 +28,13 @@ export function useCommands(): Command[] {
   const workspace = useWorkspace();
   const session = useShownSession(workspace);
   const timeline = useTimeline(session?.id);
+  const checks = useChecks(session?.id);
   const view = useView(session);
   const reviewing = view === 'review';
   const selection = useNavigation((navigation) => navigation.selection);
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
-    ...(session ? verifyCommands(session, view) : []),
+    ...(session ? verifyCommands(session, view, checks) : []),
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),
     ...switchCommands(workspace, session),

@@ -20,7 +20,8 @@ export const openSessions = ({ projects, sessions }: Workspace) =>
   projects.flatMap((project) => sessions.filter((session) => session.projectId === project.id && isOpen(session)));
 
 export const needsUser = (session: Session) =>
-  session.state === 'blocked' || (isLive(session) && session.queue.some((prompt) => prompt.heldBecause));
+  session.state === 'blocked' ||
+  (isLive(session) && (session.gate.stopped !== null || session.queue.some((prompt) => prompt.heldBecause)));
 
 export const liveSessionIn = (folder: string, { sessions }: Workspace) =>
   sessions.find((session) => session.cwd === folder && isLive(session));

@@ -4,6 +4,7 @@ import type { Session } from '../../shared/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { count } from '../text/format';
 import { Button } from '../ui/Button';
+import { Message } from '../ui/Message';
 import { Note } from '../ui/Note';
 import { attempt } from '../ui/toasts';
 import { Messages } from './Messages';
@@ -56,6 +57,13 @@ export function LandPreview({ session, result, onRecheck }: Props) {
       )}
       {plan && result.status !== 'nothing' && result.status !== 'conflict' && (
         <>
+          {plan.warnings.map((warning) => (
+            <Note key={warning} tone="attention">
+              <strong className="font-medium">
+                <Message>{warning}</Message>
+              </strong>
+            </Note>
+          ))}
           {plan.notes.map((note) => (
             <Note key={note} tone="info">
               {note}

@@ -8,6 +8,7 @@ import { turnOffers } from '../turns/offers';
 import { Note } from '../ui/Note';
 import { SCROLLER } from '../ui/Windowed';
 import { CommentBar } from './comments/CommentBar';
+import { EventDetail } from './EventDetail';
 import { fileCommands } from './files/commands';
 import { FileList, NoFiles } from './files/FileList';
 import { FileTree } from './files/FileTree';
@@ -74,6 +75,8 @@ function Detail({ session, subject }: Omit<Props, 'treeSlot'>) {
       return <RestoreDetail session={session} restore={subject.restore} />;
     case 'outside':
       return <OutsideDetail edit={subject.edit} />;
+    case 'event':
+      return <EventDetail event={subject.event} />;
     case 'range':
       return <RangeDetail session={session} turns={subject.turns} between={subject.between} />;
     case 'all':
@@ -83,6 +86,7 @@ function Detail({ session, subject }: Omit<Props, 'treeSlot'>) {
 
 function Files({ session, subject, changes }: Omit<Props, 'treeSlot'> & { changes: Changes }) {
   const turn = subject.kind === 'turn' ? subject.turn : null;
+  if (subject.kind === 'event') return null;
   if (session.expired)
     return (
       <Note tone="info">This session’s snapshots have expired, so its changes can no longer be shown or restored.</Note>

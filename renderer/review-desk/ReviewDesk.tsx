@@ -3,6 +3,7 @@ import { useCallback, useEffect, useMemo, useState } from 'react';
 import type { OutsideEdit } from '../../shared/review';
 import type { Session } from '../../shared/workspace';
 import { useAnswer } from '../engine/calls';
+import { useChecks } from '../engine/checks';
 import { api } from '../engine/connection';
 import { useFollowReview } from '../engine/review';
 import { useTimeline, type Timeline } from '../engine/timeline';
@@ -19,13 +20,17 @@ export default function ReviewDesk({ session }: { session: Session }) {
   const timeline = useTimeline(session.id);
   const { turns, restores } = timeline;
   const edits = useOutsideEdits(session, timeline);
-  const entries = useMemo(() => entriesOf(turns, restores, edits ?? []), [turns, restores, edits]);
+  const events = useChecks(session.id)?.events;
+  const entries = useMemo(
+    () => entriesOf(turns, restores, edits ?? [], events ?? []),
+    [turns, restores, edits, events],
+  );
   const manual = agentOf(session, useWorkspace())?.detection === 'manual';
   const [treeSlot, setTreeSlot] = useState<HTMLElement | null>(null);
   useFollowReview(session.id);
 
   const asked = useNavigation((navigation) => navigation.selection);
-  const latest = entries.findLast(({ kind }) => kind === 'turn') ?? entries.at(-1);
+  const latest = entries.findLast(({ kind }) => kind === 'turn') ?? (timeline.loaded ? entries.at(-1) : undefined);
   const exists = asked?.kind === 'all' || (asked && entries.some((entry) => isEntryOf(asked, entry)));
   const selection = exists ? asked : latest && selectionOf(latest);
 

@@ -15,6 +15,9 @@ import { TurnRow } from '../turns/TurnRow';
 import { Button, IconButton } from '../ui/Button';
 import { FilePath } from '../ui/files';
 import { optionId, rowAfterKey, VirtualList } from '../ui/VirtualList';
+import type { Marks } from '../verify/marks';
+import { useMarks } from '../verify/useMarks';
+import { EventRow } from './EventDetail';
 import { scroller } from './files/moves';
 import { narrowTo, useReading } from './reading';
 
@@ -29,6 +32,7 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
     return search(entries.filter(touches), query, entryText);
   }, [entries, onlyFile, query]);
   const active = shown.findIndex((entry) => isEntryOf(selection, entry));
+  const marks = useMarks(session.id);
   useViewFocus();
 
   const showAll = () => showReview(session.id, { kind: 'all' });
@@ -140,14 +144,15 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
         onKeyDown={onKeyDown}
         {...VIEW_FOCUS}
       >
-        {(entry) => <EntryRow entry={entry} />}
+        {(entry) => <EntryRow entry={entry} marks={marks} />}
       </VirtualList>
     </>
   );
 }
 
-function EntryRow({ entry }: { entry: Entry }) {
-  if (entry.kind === 'turn') return <TurnRow turn={entry.turn} />;
+function EntryRow({ entry, marks }: { entry: Entry; marks: Marks }) {
+  if (entry.kind === 'turn') return <TurnRow turn={entry.turn} marks={marks.get(entry.turn.n)} />;
+  if (entry.kind === 'event') return <EventRow event={entry.event} />;
   const restore = entry.kind === 'restore' ? entry.restore : null;
   const Icon = restore ? History : PenLine;
   return (

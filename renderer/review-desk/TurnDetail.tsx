@@ -7,6 +7,7 @@ import { turnTitle } from '../turns/labels';
 import { turnOffers } from '../turns/offers';
 import { Button } from '../ui/Button';
 import { Elapsed } from '../ui/Elapsed';
+import { TurnResults } from '../verify/TurnResults';
 import { DetailHeader } from './DetailHeader';
 import { Forecast } from './Forecast';
 import { Passage } from './Passage';
@@ -46,6 +47,7 @@ export function TurnDetail({ session, turn }: Props) {
       {/* A short prompt is all in the title. */}
       {prompt && (prompt !== title || prompt.length > 72) && <Passage label="Prompt" text={prompt} />}
       {turn.reply.trim() && <Passage label="Reply" text={turn.reply.trim()} />}
+      <TurnResults sessionId={session.id} turn={turn.n} />
       <NotCoveredFiles files={turn.notCovered} />
     </>
   );

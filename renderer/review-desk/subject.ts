@@ -20,10 +20,16 @@ export function subjectOf(session: Session, turns: Turn[], entries: Entry[], sel
     const within = entries.filter((entry) => isInRange(selection, entry));
     const own = within.flatMap((entry) => (entry.kind === 'turn' ? entry.turn : []));
     const span = spanOf(own.find(({ pre }) => pre)?.pre, own.findLast(({ post }) => post)?.post);
-    return { kind: 'range', turns: own, between: within.filter(({ kind }) => kind !== 'turn'), span };
+    return {
+      kind: 'range',
+      turns: own,
+      between: within.filter(({ kind }) => kind === 'restore' || kind === 'outside'),
+      span,
+    };
   }
   const entry = entries.find((each) => isEntryOf(selection, each))!;
   if (entry.kind === 'turn') return { ...entry, span: spanOf(entry.turn.pre, entry.turn.post) };
   if (entry.kind === 'restore') return { ...entry, span: spanOf(entry.restore.safety, entry.restore.result) };
+  if (entry.kind === 'event') return { ...entry, span: null };
   return { ...entry, span: spanOf(entry.edit.from, entry.edit.to) };
 }

@@ -6,6 +6,7 @@ import { liveSessionIn, useWorkspace } from '../engine/workspace';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { Dialog } from '../ui/Dialog';
 import { Checkbox, Choice, Field } from '../ui/fields';
+import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 import { createSession } from './actions';
 import { SharedFolderWarning } from './SharedFolder';
 
@@ -17,6 +18,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
     name: '',
     base: '',
     prompt: '',
+    verify: false,
     addDirs: '',
     args: '',
     inCheckout: false,
@@ -25,6 +27,8 @@ export function NewSessionDialog({ project }: { project: Project }) {
 
   const agent = agents.find(({ id }) => id === form.agent) ?? agents[0];
   const takesPrompt = agent?.detection !== 'manual';
+  const checks = useTrustedChecks(project.id);
+  const prompt = (takesPrompt && form.prompt.trim()) || undefined;
   const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
 
   const action = useAction(async () => {
@@ -33,7 +37,8 @@ export function NewSessionDialog({ project }: { project: Project }) {
       agent: agent!.id,
       name: form.name.trim() || undefined,
       base: (!form.inCheckout && form.base.trim()) || undefined,
-      prompt: (takesPrompt && form.prompt.trim()) || undefined,
+      prompt,
+      verify: form.verify && prompt !== undefined,
       worktree: !form.inCheckout,
       addDirs: linesOf(form.addDirs),
       args: linesOf(form.args),
@@ -76,6 +81,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
           />
         </Field>
       )}
+      {takesPrompt && <AskToCheck checks={checks} checked={form.verify} onChange={(verify) => set({ verify })} />}
       <div className="flex gap-3">
         <ListField
           label="Extra folders"

@@ -2,14 +2,20 @@ import { useState } from 'react';
 import type { Session } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
 import { api } from '../engine/connection';
+import { useWorkspace } from '../engine/workspace';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { showTerminal } from '../shell/navigation';
 import { Dialog } from '../ui/Dialog';
+import { hasAgent } from '../verify/actions';
+import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 
 export function QueuePromptDialog({ session }: { session: Session }) {
   const [text, setText] = useState('');
+  const [verify, setVerify] = useState(false);
+  const checks = useTrustedChecks(session.projectId);
+  const agent = hasAgent(session, useWorkspace());
   const action = useAction(async () => {
-    await api.queue.add({ sessionId: session.id, text });
+    await api.queue.add({ sessionId: session.id, text, verify });
     closeDialogOfKind('queue-prompt');
     showTerminal(session.id);
   });
@@ -28,6 +34,7 @@ export function QueuePromptDialog({ session }: { session: Session }) {
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
+      {agent && <AskToCheck checks={checks} checked={verify} onChange={setVerify} />}
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import { lazy, Suspense, useEffect } from 'react';
 import type { Session } from '../../shared/workspace';
+import { useFollowChecks } from '../engine/checks';
 import { useFollowTimeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen, useWorkspace } from '../engine/workspace';
 import { AgentNote } from '../restore/AgentNote';
@@ -9,6 +10,7 @@ import { TerminalView } from '../terminal/TerminalView';
 import { TurnBar } from '../turn-bar/TurnBar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading } from '../ui/Loading';
+import { VerifyNotices } from '../verify/VerifyNotices';
 import { VerifyTab } from '../verify/VerifyTab';
 import { ManualTurnControls } from './ManualTurnControls';
 import { QueuedPrompts } from './QueuedPrompts';
@@ -25,6 +27,7 @@ export function SessionView({ session }: { session: Session }) {
   const covered = view !== 'terminal';
   const manual = agentOf(session, useWorkspace())?.detection === 'manual';
   useFollowTimeline(session.id);
+  useFollowChecks(session.id);
   useEscapeToTerminal(session, covered);
   useViewFocus();
   useEffect(() => {
@@ -40,6 +43,7 @@ export function SessionView({ session }: { session: Session }) {
         {/* The terminal stays behind the other views, keeping its size and scroll position. */}
         {isOpen(session) && (
           <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
+            <VerifyNotices session={session} />
             <TerminalView session={session} />
             <AgentNote session={session} />
             <QueuedPrompts session={session} />

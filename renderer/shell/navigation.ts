@@ -10,6 +10,8 @@ export type Selection =
   /** The turns from `anchor` to `n`, in either order. */
   | { kind: 'range'; anchor: number; n: number }
   | { kind: 'restore'; n: number }
+  /** A change of gate or trust, by its place among them. */
+  | { kind: 'event'; index: number }
   | { kind: 'outside'; afterTurn: number; afterRestore: number };
 
 export type View = 'terminal' | 'review' | 'verify';

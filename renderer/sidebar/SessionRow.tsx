@@ -1,3 +1,4 @@
+import { MAX_GATE_BLOCKS, type Verdict } from '../../shared/checks';
 import type { Session } from '../../shared/workspace';
 import { CommandContextMenu } from '../commands/CommandMenu';
 import { sessionCommands } from '../commands/session-commands';
@@ -28,6 +29,9 @@ export function SessionRow({ session, current }: { session: Session; current: bo
           <span className="col-span-2 col-start-2 truncate text-sm text-muted">
             {agentName(session, workspace)} · <span className={ink}>{text}</span>{' '}
             {session.state === 'working' && session.workingSince !== null && <Elapsed since={session.workingSince} />}
+            {session.state === 'working' &&
+              session.gate.blocks > 0 &&
+              ` · block ${session.gate.blocks} of ${MAX_GATE_BLOCKS}`}
           </span>
         </button>
       </li>
@@ -40,7 +44,16 @@ const LOOKS = {
   busy: { dot: 'animate-pulse bg-accent', ink: '' },
   waiting: { dot: 'bg-attention', ink: 'text-attention' },
   faulty: { dot: 'bg-removed', ink: 'text-removed' },
+  sound: { dot: 'bg-added', ink: '' },
   ended: { dot: 'border border-muted', ink: '' },
+};
+
+const VERDICTS: Partial<Record<Verdict, { dot: string; ink: string; text: string }>> = {
+  untrusted: { ...LOOKS.quiet, text: 'checks need trust' },
+  running: { ...LOOKS.busy, text: 'checking' },
+  passed: { ...LOOKS.sound, text: 'checks pass' },
+  failed: { ...LOOKS.faulty, text: 'checks fail' },
+  stale: { ...LOOKS.quiet, text: 'checks are stale' },
 };
 
 function statusOf(session: Session) {
@@ -51,6 +64,8 @@ function statusOf(session: Session) {
   if (state === 'exited')
     return exitCode ? { ...LOOKS.faulty, text: `exited with ${exitCode}` } : { ...LOOKS.ended, text: state };
   if (state === 'working' || state === 'starting') return { ...LOOKS.busy, text: state };
+  if (session.gate.stopped) return { ...LOOKS.waiting, text: 'the gate stopped' };
   if (needsUser(session)) return { ...LOOKS.waiting, text: 'a prompt is held' };
-  return session.problem ? { ...LOOKS.faulty, text: 'has a problem' } : { ...LOOKS.quiet, text: state };
+  if (session.problem) return { ...LOOKS.faulty, text: 'has a problem' };
+  return VERDICTS[session.verdict] ?? { ...LOOKS.quiet, text: state };
 }

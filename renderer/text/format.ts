@@ -35,3 +35,10 @@ export function timeLeft(until: number, now: number): string {
   const left = until - now;
   return left < DAY ? 'less than a day left' : `${count(Math.round(left / DAY), 'day')} left`;
 }
+
+export function age(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return 'just now';
+  if (milliseconds >= DAY) return `${count(Math.floor(milliseconds / DAY), 'day')} ago`;
+  return minutes < 60 ? `${minutes}m ago` : `${Math.floor(minutes / 60)}h ago`;
+}

@@ -7,11 +7,13 @@ import { count } from '../text/format';
 import { turnText } from '../turns/entries';
 import { TurnRow } from '../turns/TurnRow';
 import { Picker } from '../ui/Picker';
+import type { Marks } from '../verify/marks';
 import { earlierWidth } from './fit';
 import { CHIP } from './TurnChip';
 
 interface Props {
   turns: Turn[];
+  marks: Marks;
   folded: number;
   /** The turn under review, or 0. */
   current: number;
@@ -21,7 +23,7 @@ interface Props {
 const close = () => closeDialogOfKind('find-turn');
 
 /** The "+N earlier" button, and the searchable list of all turns that it opens. */
-export function EarlierTurns({ turns, folded, current, onPick }: Props) {
+export function EarlierTurns({ turns, marks, folded, current, onPick }: Props) {
   const open = useDialog(({ dialog }) => dialog?.kind === 'find-turn');
   const total = turns.at(-1)?.n ?? 0;
   const holdsCurrent = current > 0 && current <= folded;
@@ -56,7 +58,7 @@ export function EarlierTurns({ turns, folded, current, onPick }: Props) {
                 onPick(n);
               }}
             >
-              {(turn) => <TurnRow turn={turn} />}
+              {(turn) => <TurnRow turn={turn} marks={marks.get(turn.n)} />}
             </Picker>
           </Popover.Popup>
         </Popover.Positioner>

@@ -8,6 +8,7 @@ import { showReview, showTerminal, useNavigation } from '../shell/navigation';
 import { extendedTo, turnsOf } from '../turns/entries';
 import { Button } from '../ui/Button';
 import { useWidth } from '../ui/useWidth';
+import { useMarks } from '../verify/useMarks';
 import { EarlierTurns } from './EarlierTurns';
 import { foldedCount, GAP } from './fit';
 import { TurnChip } from './TurnChip';
@@ -18,7 +19,8 @@ export function TurnBar({ session, reviewing }: { session: Session; reviewing: b
   const selection = useNavigation((navigation) => navigation.selection);
   const [first, last] = (reviewing && turnsOf(selection)) || [0, 0];
   const chips = useRef<HTMLDivElement>(null);
-  const folded = foldedCount(turns, useWidth(chips));
+  const marks = useMarks(session.id);
+  const folded = foldedCount(turns, marks, useWidth(chips));
   const review = (n: number, extend = false) => showReview(session.id, extendedTo(extend ? selection : null, n));
 
   return (
@@ -26,7 +28,7 @@ export function TurnBar({ session, reviewing }: { session: Session; reviewing: b
       <h2 className="shrink-0 text-sm text-muted">Agent replies</h2>
       <div ref={chips} className="flex min-w-0 flex-1 items-center" style={{ gap: GAP }}>
         {turns.length > 0 ? (
-          <EarlierTurns turns={turns} folded={folded} current={first} onPick={review} />
+          <EarlierTurns turns={turns} marks={marks} folded={folded} current={first} onPick={review} />
         ) : (
           <p className="truncate text-sm text-muted italic">{timeline.error ?? (timeline.loaded && 'none yet')}</p>
         )}
@@ -36,6 +38,7 @@ export function TurnBar({ session, reviewing }: { session: Session; reviewing: b
             <TurnChip
               key={turn.n}
               turn={turn}
+              marks={marks.get(turn.n)}
               current={turn.n >= first && turn.n <= last}
               onClick={(event) => review(turn.n, event.shiftKey)}
             />

@@ -6,6 +6,8 @@ import { LabelIcon } from '../turns/TurnRow';
 import { DiffStat } from '../ui/DiffStat';
 import { FilePath } from '../ui/files';
 import { Tooltip } from '../ui/Tooltip';
+import { iconsOf, type TurnMarks } from '../verify/marks';
+import { MarkIcons, MarkList } from '../verify/TurnMarks';
 import { chipWidth, hasStat } from './fit';
 
 const FILES_ON_HOVER = 6;
@@ -15,23 +17,25 @@ export const CHIP =
 
 export function TurnChip({
   turn,
+  marks,
   current,
   onClick,
 }: {
   turn: Turn;
+  marks: TurnMarks | undefined;
   current: boolean;
   onClick: (event: MouseEvent) => void;
 }) {
   const labels = turnLabels(turn);
   const summary = hasStat(turn) ? `+${turn.added} −${turn.removed}` : 'no changes';
   return (
-    <Tooltip content={<Preview turn={turn} />}>
+    <Tooltip content={<Preview turn={turn} marks={marks} />}>
       <button
         type="button"
-        aria-label={[`Turn ${turn.n}`, summary, ...labels.map(({ text }) => text)].join(', ')}
+        aria-label={[`Turn ${turn.n}`, summary, ...[...labels, ...iconsOf(marks)].map(({ text }) => text)].join(', ')}
         aria-current={current}
         className={`${CHIP} text-muted ${turn.undone ? 'border-dashed border-edge' : ''}`}
-        style={{ width: chipWidth(turn) }}
+        style={{ width: chipWidth(turn, marks) }}
         onClick={onClick}
       >
         {turn.n}
@@ -39,12 +43,13 @@ export function TurnChip({
           {hasStat(turn) ? <DiffStat added={turn.added} removed={turn.removed} /> : summary}
         </span>
         {labels[0] && <LabelIcon label={labels[0]} />}
+        <MarkIcons marks={marks} />
       </button>
     </Tooltip>
   );
 }
 
-function Preview({ turn }: { turn: Turn }) {
+function Preview({ turn, marks }: { turn: Turn; marks: TurnMarks | undefined }) {
   const more = turn.files.length - FILES_ON_HOVER;
   return (
     <div className="flex flex-col gap-1 py-0.5">
@@ -60,6 +65,7 @@ function Preview({ turn }: { turn: Turn }) {
           {more > 0 && <p className="text-muted">and {count(more, 'more file')}</p>}
         </div>
       )}
+      {marks && <MarkList marks={marks} />}
     </div>
   );
 }

@@ -13,15 +13,19 @@ const turn = (n, added) => ({
   estimated: false,
 });
 
+const marks = new Map(
+  Array.from({ length: 20 }, (_, n) => [n, { status: n % 2 ? 'passed' : null, edits: n % 3 ? [] : [{}] }]),
+);
+
 const widthWith = (turns, folded) =>
-  turns.slice(folded).reduce((sum, shown) => sum + GAP + chipWidth(shown), earlierWidth(folded));
+  turns.slice(folded).reduce((sum, shown) => sum + GAP + chipWidth(shown, marks.get(shown.n)), earlierWidth(folded));
 
 test('the bar folds as few turns as lets the rest fit, and shows at most eight', () => {
   const sizes = fc.array(fc.nat(200_000), { maxLength: 30 });
   fc.assert(
     fc.property(sizes, fc.integer({ min: 120, max: 2000 }), (added, room) => {
       const turns = added.map((lines, index) => turn(index + 1, lines));
-      const folded = foldedCount(turns, room);
+      const folded = foldedCount(turns, marks, room);
       const shown = turns.length - folded;
       expect(widthWith(turns, folded)).toBeLessThanOrEqual(room);
       expect(shown).toBeLessThanOrEqual(8);

@@ -1,6 +1,7 @@
 import type { Turn } from '../../shared/turns';
 import { shortNumber } from '../text/format';
 import { turnLabels } from '../turns/labels';
+import { iconsOf, type Marks, type TurnMarks } from '../verify/marks';
 
 // Chips are set in a monospaced font, so their widths are known without drawing them.
 const CHARACTER = 7.2;
@@ -15,19 +16,20 @@ const widthOf = (text: string) => Math.ceil(text.length * CHARACTER) + FRAME;
 
 export const hasStat = (turn: Turn) => turn.files.length > 0 || turn.outcome === 'running';
 
-export function chipWidth(turn: Turn): number {
+export function chipWidth(turn: Turn, marks: TurnMarks | undefined): number {
   const summary = hasStat(turn) ? `+${shortNumber(turn.added)} −${shortNumber(turn.removed)}` : 'no changes';
-  return widthOf(`${turn.n} ${summary}`) + (turnLabels(turn).length > 0 ? ICON : 0);
+  const icons = Math.min(1, turnLabels(turn).length) + iconsOf(marks).length;
+  return widthOf(`${turn.n} ${summary}`) + icons * ICON;
 }
 
 /** With nothing folded, the button is a search icon. */
 export const earlierWidth = (folded: number) => (folded > 0 ? widthOf(`+${folded} earlier`) : 24);
 
 /** How many of the oldest turns must fold away for the rest to fit beside the button that lists them. It needs only the last few. */
-export function foldedCount(turns: Turn[], room: number): number {
+export function foldedCount(turns: Turn[], marks: Marks, room: number): number {
   const unlisted = (turns[0]?.n ?? 1) - 1;
   for (let folded = Math.max(0, turns.length - MOST_CHIPS); folded < turns.length; folded++) {
-    const chips = turns.slice(folded).reduce((sum, turn) => sum + GAP + chipWidth(turn), 0);
+    const chips = turns.slice(folded).reduce((sum, turn) => sum + GAP + chipWidth(turn, marks.get(turn.n)), 0);
     if (earlierWidth(unlisted + folded) + chips <= room) return unlisted + folded;
   }
   return unlisted + turns.length;

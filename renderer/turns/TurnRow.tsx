@@ -1,5 +1,7 @@
 import type { Turn } from '../../shared/turns';
 import { DiffStat } from '../ui/DiffStat';
+import type { TurnMarks } from '../verify/marks';
+import { MarkIcons } from '../verify/TurnMarks';
 import { turnLabels, turnTitle, type TurnLabel } from './labels';
 
 export function LabelIcon({ label: { icon: Icon, text, ink } }: { label: TurnLabel }) {
@@ -7,7 +9,7 @@ export function LabelIcon({ label: { icon: Icon, text, ink } }: { label: TurnLab
 }
 
 /** A turn in one line of a list. */
-export function TurnRow({ turn }: { turn: Turn }) {
+export function TurnRow({ turn, marks }: { turn: Turn; marks?: TurnMarks }) {
   const [label] = turnLabels(turn);
   return (
     <>
@@ -21,6 +23,7 @@ export function TurnRow({ turn }: { turn: Turn }) {
           <DiffStat added={turn.added} removed={turn.removed} />
         </span>
       )}
+      <MarkIcons marks={marks} />
     </>
   );
 }

@@ -1,6 +1,100 @@
+import { Play, Send, Square } from 'lucide-react';
+import type { ChecksState, Verdict } from '../../shared/checks';
 import type { Session } from '../../shared/workspace';
+import { useChecks, useChecksAnswer } from '../engine/checks';
+import { isLive, useWorkspace } from '../engine/workspace';
+import { Answered } from '../ui/Answered';
+import { Button } from '../ui/Button';
+import { Note } from '../ui/Note';
+import { cancelChecks, hasAgent, runChecks, sendFailures } from './actions';
 import { Card } from './Card';
+import { CheckList, ResultRow, RunningRow, UncheckedRow } from './CheckRow';
+import { GateSwitch } from './GateSwitch';
+import { isFailure } from './looks';
+import { Suggestions } from './Suggestions';
+import { canRun, Trust } from './Trust';
 
 export function ChecksCard({ session }: { session: Session }) {
-  return <Card level={2}>{session.name} has no trusted checks.</Card>;
+  const answer = useChecksAnswer(session.id);
+  const agent = hasAgent(session, useWorkspace());
+  return (
+    <Card level={2} actions={<RunButton session={session} />}>
+      <Answered answer={answer} loading="Reading the checks…">
+        {(state) => (
+          <>
+            <Checks session={session} state={state} />
+            {(state.gate.on || (agent && canRun(state.config))) && <GateSwitch session={session} state={state} />}
+          </>
+        )}
+      </Answered>
+    </Card>
+  );
+}
+
+/** One button for both, so that it keeps the keyboard. */
+function RunButton({ session }: { session: Session }) {
+  const state = useChecks(session.id);
+  if (!state || !(state.running || canRun(state.config))) return null;
+  return (
+    <Button icon={state.running ? Square : Play} onClick={() => (state.running ? cancelChecks : runChecks)(session)}>
+      {state.running ? 'Cancel' : 'Run now'}
+    </Button>
+  );
+}
+
+interface Props {
+  session: Session;
+  state: ChecksState;
+}
+
+function Checks({ session, state }: Props) {
+  const { config } = state;
+  if (config.status === 'malformed') {
+    return (
+      <>
+        <Note tone="error">{config.problem}</Note>
+        <p className="text-sm text-muted wrap-anywhere">
+          No check runs until <code>{config.file}</code> is mended.
+        </p>
+      </>
+    );
+  }
+  if (config.status === 'untrusted') return <Trust projectId={session.projectId} config={config} />;
+  if (config.checks.length === 0) return <Suggestions projectId={session.projectId} config={config} />;
+  return <Results session={session} state={state} />;
+}
+
+const SUMMARIES: Partial<Record<Verdict, string>> = {
+  unchecked: 'Not every check has run on these files.',
+  running: 'Checking the files as they are now…',
+  passed: 'Every check passes on the files as they are now.',
+  failed: 'The files as they are now do not pass.',
+  stale: 'The files or the commands have changed since the last run, so it says nothing about the present.',
+};
+
+function Results({ session, state: { config, results, running, verdict } }: Props) {
+  const canSend = hasAgent(session, useWorkspace()) && isLive(session) && !running && results.some(isFailure);
+  return (
+    <>
+      <CheckList label="Checks">
+        {config.checks.map((check) => {
+          const result = results.find(({ name }) => name === check.name);
+          if (running?.name === check.name)
+            return <RunningRow key={check.name} sessionId={session.id} check={check} since={running.startedAt} />;
+          if (!result) return <UncheckedRow key={check.name} check={check} />;
+          return <ResultRow key={`${check.name} ${result.n}`} sessionId={session.id} result={result} run={check.run} />;
+        })}
+      </CheckList>
+      <div className="flex items-center gap-2">
+        <p role="status" className="min-w-0 flex-1 text-sm text-muted">
+          {SUMMARIES[verdict]}
+        </p>
+        {canSend && (
+          <Button icon={Send} onClick={() => sendFailures(session)}>
+            Send failures to the agent
+          </Button>
+        )}
+      </div>
+    </>
+  );
 }

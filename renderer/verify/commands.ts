@@ -1,15 +1,41 @@
-import { ShieldCheck, SquareTerminal } from 'lucide-react';
+import { Play, Send, Shield, ShieldCheck, ShieldOff, ShieldQuestionMark, Square, SquareTerminal } from 'lucide-react';
+import type { ChecksState } from '../../shared/checks';
 import type { Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
-import { isOpen } from '../engine/workspace';
+import { currentWorkspace, isLive, isOpen } from '../engine/workspace';
 import { showTerminal, showVerify, type View } from '../shell/navigation';
+import { cancelChecks, hasAgent, runChecks, sendFailures, setGate } from './actions';
+import { isFailure } from './looks';
+import { canRun } from './Trust';
 
-export function verifyCommands(session: Session, view: View): Command[] {
+export function verifyCommands(session: Session, view: View, checks: ChecksState | null): Command[] {
   if (!isOpen(session)) return [];
   return available([
     view === 'verify'
       ? { title: 'Back to the terminal', icon: SquareTerminal, key: KEYS.verify, run: () => showTerminal(session.id) }
       : { title: 'Verify the work', icon: ShieldCheck, key: KEYS.verify, run: () => showVerify(session.id) },
+    ...(checks ? checkCommands(session, checks) : []),
+  ]);
+}
+
+function checkCommands(session: Session, { config, running, results, gate }: ChecksState): Command[] {
+  const agent = hasAgent(session, currentWorkspace());
+  return available([
+    config.status === 'untrusted' && {
+      title: 'Trust the project’s commands…',
+      icon: ShieldQuestionMark,
+      run: () => showVerify(session.id),
+    },
+    running
+      ? { title: 'Cancel the checks', icon: Square, run: () => cancelChecks(session) }
+      : canRun(config) && { title: 'Run the checks', icon: Play, run: () => runChecks(session) },
+    agent &&
+      isLive(session) &&
+      !running &&
+      results.some(isFailure) && { title: 'Send failures to the agent', icon: Send, run: () => sendFailures(session) },
+    gate.on
+      ? { title: 'Turn the gate off', icon: ShieldOff, run: () => setGate(session, false) }
+      : agent && canRun(config) && { title: 'Turn the gate on', icon: Shield, run: () => setGate(session, true) },
   ]);
 }

@@ -1,0 +1,59 @@
+import { ShieldAlert, ShieldQuestionMark } from 'lucide-react';
+import { create } from 'zustand';
+import type { Session } from '../../shared/workspace';
+import { useChecks } from '../engine/checks';
+import { focusView } from '../shell/focus';
+import { showVerify } from '../shell/navigation';
+import { Banner } from '../ui/Banner';
+import { Button } from '../ui/Button';
+import { stoppedText } from './GateSwitch';
+
+/** For each project, the state of its file that the user has put off. A change to it asks again. */
+const usePutOff = create<Record<string, string>>(() => ({}));
+
+/** What keeps the checks or the gate from working until the user steps in. */
+export function VerifyNotices({ session }: { session: Session }) {
+  const config = useChecks(session.id)?.config;
+  const putOff = usePutOff((projects) => projects[session.projectId]);
+  const version = config && (config.problem ?? config.fingerprint);
+  const open = (label: string) => <Button onClick={() => showVerify(session.id)}>{label}</Button>;
+  const notNow = (
+    <Button
+      variant="quiet"
+      onClick={() => {
+        usePutOff.setState({ [session.projectId]: version! });
+        focusView();
+      }}
+    >
+      Not now
+    </Button>
+  );
+  return (
+    <>
+      {session.gate.stopped && (
+        <Banner tone="attention" icon={ShieldAlert} actions={open('See the checks')}>
+          {stoppedText(session.gate.stopped)}
+        </Banner>
+      )}
+      {config?.status === 'untrusted' && version !== putOff && (
+        <Banner
+          tone="attention"
+          icon={ShieldQuestionMark}
+          actions={
+            <>
+              {notNow}
+              {open('See the commands')}
+            </>
+          }
+        >
+          The commands in `.turnwise.json` do not run until you trust them.
+        </Banner>
+      )}
+      {config?.status === 'malformed' && version !== putOff && (
+        <Banner tone="attention" actions={notNow}>
+          {`No check runs. ${config.problem}`}
+        </Banner>
+      )}
+    </>
+  );
+}
