@@ -34,10 +34,11 @@ export function ChecksCard({ session }: { session: Session }) {
 /** One button for both, so that it keeps the keyboard. */
 function RunButton({ session }: { session: Session }) {
   const state = useChecks(session.id);
-  if (!state || !(state.running || canRun(state.config))) return null;
+  const running = state?.verdict === 'running';
+  if (!state || !(running || canRun(state.config))) return null;
   return (
-    <Button icon={state.running ? Square : Play} onClick={() => (state.running ? cancelChecks : runChecks)(session)}>
-      {state.running ? 'Cancel' : 'Run now'}
+    <Button icon={running ? Square : Play} onClick={() => (running ? cancelChecks : runChecks)(session)}>
+      {running ? 'Cancel' : 'Run now'}
     </Button>
   );
 }
@@ -73,7 +74,8 @@ const SUMMARIES: Partial<Record<Verdict, string>> = {
 };
 
 function Results({ session, state: { config, results, running, verdict } }: Props) {
-  const canSend = hasAgent(session, useWorkspace()) && isLive(session) && !running && results.some(isFailure);
+  const canSend =
+    hasAgent(session, useWorkspace()) && isLive(session) && verdict !== 'running' && results.some(isFailure);
   return (
     <>
       <CheckList label="Checks">

@@ -19,7 +19,8 @@ export function verifyCommands(session: Session, view: View, checks: ChecksState
   ]);
 }
 
-function checkCommands(session: Session, { config, running, results, gate }: ChecksState): Command[] {
+function checkCommands(session: Session, { config, verdict, results, gate }: ChecksState): Command[] {
+  const running = verdict === 'running';
   const agent = hasAgent(session, currentWorkspace());
   return available([
     config.status === 'untrusted' && {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { marksOf } from './marks';
 
 /** Each turn is given as the outcomes of "build" and "test"; a missing one did not run. */
-function stateOf(outcomes, { stale = false, running = null } = {}) {
+function stateOf(outcomes, { stale = false, verdict = 'passed' } = {}) {
   const names = ['build', 'test'];
   const turns = outcomes.map((each, index) => ({
     turn: index + 1,
@@ -10,7 +10,7 @@ function stateOf(outcomes, { stale = false, running = null } = {}) {
     results: each.map((outcome, at) => ({ n: index * 2 + at + 1, name: names[at], outcome })),
   }));
   const last = new Map(turns.flatMap(({ results }) => results).map((result) => [result.name, { ...result, stale }]));
-  return { config: { checks: names.map((name) => ({ name })) }, turns, results: [...last.values()], running };
+  return { config: { checks: names.map((name) => ({ name })) }, turns, results: [...last.values()], verdict };
 }
 
 const statuses = (state, endedTurn = null) => [...marksOf(state, endedTurn).values()].map(({ status }) => status);
@@ -30,5 +30,5 @@ test('only the newest result goes stale, also when a run on other files has repl
 });
 
 test('a run shows on the last turn', () => {
-  expect(statuses(stateOf([BOTH], { running: { name: 'build' } }), 2)).toEqual(['passed', 'running']);
+  expect(statuses(stateOf([BOTH], { verdict: 'running' }), 2)).toEqual(['passed', 'running']);
 });

@@ -27,7 +27,7 @@ export function marksOf(state: ChecksState | null, endedTurn: number | null): Ma
     const status = checked === newest && isOutdated(checked, state) ? 'stale' : statusOf(checked, missing);
     marks.set(turn, { status, results, edits, missing });
   }
-  if (state.running && endedTurn !== null)
+  if (state.verdict === 'running' && endedTurn !== null)
     marks.set(endedTurn, { results: [], edits: [], ...marks.get(endedTurn), missing: [], status: 'running' });
   return marks;
 }
