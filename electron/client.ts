@@ -3,15 +3,15 @@ import { RPCLink } from '@orpc/client/websocket';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import type { Api } from '../shared/contract';
-import { apiUrl, type Endpoint } from '../shared/transport';
+import { apiUrl } from '../shared/transport';
 import type { DataFolder } from './data-folder';
-import { readEndpoint } from './endpoint-file';
+import { readEndpoint, type RunningEngine } from './endpoint-file';
 
 const HANDSHAKE_MS = 10_000;
 
 export interface Client {
   api: Api;
-  endpoint: Endpoint;
+  endpoint: RunningEngine;
   /** Resolves when the connection has ended, from either side. */
   closed: Promise<unknown>;
   close(): void;

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
@@ -86,6 +87,7 @@ export class Turnwise {
     last?.api.engine.stop().catch(() => {});
     await last?.closed;
     for (const client of this.#clients) client.close();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // Unlike `rmSync`, this lists a folder again when it retries.
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 }

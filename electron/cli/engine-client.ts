@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdirSync, openSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Api } from '../../shared/contract';
@@ -33,7 +33,11 @@ async function startAndConnect(data: DataFolder): Promise<Client> {
   const end = Date.now() + RIVAL_MS;
   for (let start = spawnEngine(data); ; await delay(POLL_MS)) {
     const client = await connect(data);
-    if (client) return client;
+    if (client) {
+      // One that lost the race waits for the data folder, and would take it as soon as the winner had stopped.
+      if (client.endpoint.pid !== start.child.pid) start.child.kill();
+      return client;
+    }
     if (!start.failure) continue;
     if (!start.failure.rival || Date.now() > end) throw new Refusal(start.failure.message);
     start = spawnEngine(data);
@@ -50,7 +54,7 @@ function spawnEngine(data: DataFolder) {
     windowsHide: true,
     stdio: ['ignore', 'ignore', openSync(data.log, 'a', 0o600), 'ipc'],
   });
-  const start: { failure?: StartFailure } = {};
+  const start: { child: ChildProcess; failure?: StartFailure } = { child };
   child.on('message', (failure: StartFailure) => (start.failure = failure));
   child.on('close', () => (start.failure ??= { message: `The engine did not start. See ${data.log}.`, rival: false }));
   child.unref();

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isRunning } from '../../e2e/support/processes';
+import { isRunning, processesIn } from '../../e2e/support/processes';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { newWorld, startWorld } from '../../e2e/support/world';
 
@@ -129,6 +129,16 @@ describe('the engine', () => {
     const pid = pidOf(turnwise);
     for (const { id } of sessions) await turnwise.json(['close', '--session', id]);
     await expect.poll(() => isRunning(pid)).toBe(false);
+    expect(existsSync(turnwise.data.endpoint)).toBe(false);
+  });
+
+  test.runIf(process.platform === 'linux')('stays stopped, though several commands raced to start it', async () => {
+    const turnwise = newWorld();
+    const repository = turnwise.repository();
+    await Promise.all([1, 2, 3].map(() => turnwise.json(['new', '--agent', 'shell'], repository)));
+    const engines = processesIn(turnwise.data.root);
+    await turnwise.json(['stop']);
+    await expect.poll(() => existsSync(turnwise.data.endpoint) || !engines.some(isRunning)).toBe(true);
     expect(existsSync(turnwise.data.endpoint)).toBe(false);
   });
 
