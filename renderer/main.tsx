@@ -1,3 +1,4 @@
+import './no-eval';
 import { createRoot } from 'react-dom/client';
 import { stayConnected } from './engine/connection';
 import { App } from './shell/App';
