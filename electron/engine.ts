@@ -15,6 +15,7 @@ import { Sessions } from './sessions/sessions';
 import { Stores } from './sessions/stores';
 import { SettingsFile } from './settings';
 import { Configs } from './verify/configs';
+import { Goals } from './verify/goal/goals';
 import { VerifyLog } from './verify/log';
 
 const RECONCILE_EVERY_MS = 3000;
@@ -80,8 +81,9 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   const retention = new Retention(context, projects, sessions);
   await Promise.all([recoverFromCrash(context, sessions), projects.checkGit(), context.agents.search()]);
 
+  const goals = new Goals(context, sessions, () => {});
   const stopRequest = new AbortController();
-  const services = { context, projects, sessions, retention, stop: () => stopRequest.abort() };
+  const services = { context, projects, sessions, retention, goals, stop: () => stopRequest.abort() };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
   const server = await startServer(services, pageFolder, port);
   await writeEndpoint(data.endpoint, server.endpoint);

@@ -1,9 +1,10 @@
 import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
 import { z } from 'zod';
 import { checksContract } from './checks';
+import { goalContract } from './goal';
 import { landingContract } from './landing';
 import { reviewContract } from './review';
-import { preferences, snapshotSettings, type Preferences, type SnapshotSettings } from './settings';
+import { preferences, editableSettings, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type {
@@ -57,8 +58,8 @@ export const contract = {
     stop: oc,
   },
   settings: {
-    get: oc.output(type<SnapshotSettings>()),
-    update: oc.input(snapshotSettings.partial()).output(type<SnapshotSettings>()),
+    get: oc.output(type<EditableSettings>()),
+    update: oc.input(editableSettings.partial()).output(type<EditableSettings>()),
   },
   preferences: {
     get: oc.output(type<Preferences>()),
@@ -143,6 +144,7 @@ export const contract = {
       .output(type<SweepResult>()),
   },
   landing: landingContract,
+  goal: goalContract,
   checks: checksContract,
 };
 

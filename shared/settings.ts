@@ -9,7 +9,7 @@ const agentSettings = z.strictObject({
 });
 export type AgentSettings = z.infer<typeof agentSettings>;
 
-export const snapshotSettings = z.object({
+const snapshotSettings = z.object({
   maxFileMegabytes: z
     .number('The file size limit must be a number of MB over 0 and at most 2000.')
     .positive()
@@ -31,11 +31,15 @@ const secondOpinion = z.strictObject({
 export type SecondOpinion = z.infer<typeof secondOpinion>;
 
 /** Who judges goals, and who reviews. */
-export const verifySettings = z.object({
+const verifySettings = z.object({
   evaluator: secondOpinion,
   reviewer: secondOpinion.extend({ whenGoalMet: z.boolean().default(false) }),
 });
 export type VerifySettings = z.infer<typeof verifySettings>;
+
+/** What the Settings dialog shows. */
+export const editableSettings = snapshotSettings.extend(verifySettings.shape);
+export type EditableSettings = z.infer<typeof editableSettings>;
 
 export const settingsFile = z.strictObject({
   maxFileMegabytes: snapshotSettings.shape.maxFileMegabytes.default(50),

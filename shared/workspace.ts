@@ -1,4 +1,5 @@
 import type { Gate, Verdict } from './checks';
+import type { Goal } from './goal';
 
 export interface Agent {
   /** `claude`, `codex`, `copilot`, `opencode`, `shell`, or the key of a user-defined agent. */
@@ -66,6 +67,7 @@ export interface Session {
   note: string | null;
   verdict: Verdict;
   gate: Gate;
+  goal: Goal | null;
   /** Progress of a long snapshot, in files. */
   progress: { done: number; total: number } | null;
   /** A fault that the user should know of, such as a failed snapshot. */

@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { messageOf } from '../refusal';
 import { addCheckCommands } from './commands/checks';
 import { addEngineCommands } from './commands/engine';
+import { addGoalCommands } from './commands/goal';
 import { addLandingCommands } from './commands/land';
 import { addRestoreCommands } from './commands/restores';
 import { addSessionCommands } from './commands/sessions';
@@ -42,6 +43,7 @@ for (const add of [
   addTurnCommands,
   addRestoreCommands,
   addCheckCommands,
+  addGoalCommands,
   addLandingCommands,
   addEngineCommands,
 ]) {

@@ -1,7 +1,7 @@
 import Connection from 'libsql';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
-import type { CommentRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
+import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
 import type { CheckEditsRow, CheckResultRow, TrustRow, VerifyEventRow } from './rows';
 import { Table } from './table';
 
@@ -54,6 +54,7 @@ export function openDatabase(file: string) {
       heads: 'json',
       hookEdits: 'json',
     }),
+    goals: new Table<GoalRow>(connection, 'goals', { state: 'json' }),
     close: () => void connection.close(),
   };
 }

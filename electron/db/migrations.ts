@@ -151,5 +151,10 @@ export const migrations: string[] = [
     text      TEXT NOT NULL
   ) STRICT;
   CREATE INDEX verifyEventsOfSession ON verifyEvents (sessionId);
+
+  CREATE TABLE goals (
+    sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    state     TEXT NOT NULL
+  ) STRICT;
   `,
 ];

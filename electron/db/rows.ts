@@ -2,6 +2,7 @@ import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
 import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
 import type { Restore, Turn } from '../../shared/turns';
+import type { GoalState } from '../verify/goal/machine';
 
 export interface ProjectRow {
   id: string;
@@ -57,6 +58,11 @@ export interface RestoreRow extends Omit<Restore, 'reversed'> {
 
 export interface CommentRow extends Omit<Comment, 'queued'> {
   sessionId: string;
+}
+
+export interface GoalRow {
+  sessionId: string;
+  state: GoalState;
 }
 
 export interface ViewedRow {

@@ -2,7 +2,7 @@ import { implement, onError, ORPCError, ValidationError } from '@orpc/server';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { contract } from '../../shared/contract';
-import { preferences, snapshotSettings } from '../../shared/settings';
+import { editableSettings, preferences } from '../../shared/settings';
 import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
 import type { Context } from '../sessions/context';
@@ -15,6 +15,7 @@ import { resumeSession } from '../sessions/resume';
 import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
+import type { Goals } from '../verify/goal/goals';
 import { checksRoutes } from './checks-routes';
 import { landingRoutes } from './landing-routes';
 import { reviewRoutes } from './review-routes';
@@ -24,6 +25,7 @@ export interface Services {
   projects: Projects;
   sessions: Sessions;
   retention: Retention;
+  goals: Goals;
   stop(): void;
 }
 
@@ -79,11 +81,11 @@ export function createRouter(services: Services) {
 
     settings: {
       // Parsing leaves out the agents' settings, which can hold keys.
-      get: api.settings.get.handler(() => snapshotSettings.parse(settings.values)),
+      get: api.settings.get.handler(() => editableSettings.parse(settings.values)),
       update: api.settings.update.handler(async ({ input }) => {
         const values = settings.update(input);
         await retention.measure();
-        return snapshotSettings.parse(values);
+        return editableSettings.parse(values);
       }),
     },
 
@@ -163,6 +165,12 @@ export function createRouter(services: Services) {
     review: reviewRoutes(context, sessions),
     landing: landingRoutes(context, sessions),
     checks: checksRoutes(context, projects, sessions),
+
+    goal: {
+      set: api.goal.set.handler(({ input }) => services.goals.set(of(input), input.condition, input.maxTurns)),
+      continue: api.goal.continue.handler(({ input }) => services.goals.continue(of(input))),
+      clear: api.goal.clear.handler(({ input }) => services.goals.clear(of(input))),
+    },
 
     snapshots: {
       changes: api.snapshots.changes.handler(async ({ input }) =>

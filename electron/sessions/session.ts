@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Goal } from '../../shared/goal';
 import type { QueuedPrompt, Session as SessionView, SessionState } from '../../shared/workspace';
 import type { SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
@@ -25,6 +26,8 @@ export class Session {
   /** The last launch, which keeps its screen after the agent has exited. */
   run: AgentRun | null = null;
   starting = false;
+  /** Kept up to date by `Goals`. */
+  goal: Goal | null = null;
   #launches = 0;
   #recording: Recording | null = null;
 
@@ -99,6 +102,7 @@ export class Session {
       note: this.#note,
       verdict: this.row.closedAt === null ? this.verifier.verdict : 'none',
       gate: this.verifier.gate.view,
+      goal: this.goal,
       progress: this.#recording?.progress ?? null,
       problem: folderGone ? null : (this.#recording?.problem ?? null),
       folderGone,

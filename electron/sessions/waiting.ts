@@ -6,14 +6,12 @@ import type { Session } from './session';
 const ended = ({ state }: Session) => state === 'exited' || state === 'closed';
 const resting = (session: Session) => session.state === 'idle' && !session.submitting;
 
+/** Idle, with nothing queued, checking or judging. */
+export const hasNothingToDo = (session: Session) =>
+  resting(session) && session.queue.prompts.length === 0 && !session.verifier.busy;
+
 export function untilSettled(changes: Changes, session: Session, signal?: AbortSignal): Promise<void> {
-  return changes.until(
-    () =>
-      session.state === 'blocked' ||
-      ended(session) ||
-      (resting(session) && session.queue.prompts.length === 0 && !session.verifier.busy),
-    signal,
-  );
+  return changes.until(() => session.state === 'blocked' || ended(session) || hasNothingToDo(session), signal);
 }
 
 /** The turn that a queued prompt started, once it is recorded. */

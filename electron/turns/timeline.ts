@@ -20,6 +20,8 @@ export class Timeline {
   readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
   #totals: Totals | null = null;
   #note: string | null | undefined;
+  /** The last restore that was applied since the engine started. */
+  lastRestore: number | null = null;
 
   constructor(
     private readonly database: Database,
@@ -116,6 +118,7 @@ export class Timeline {
 
   markApplied(n: number): void {
     this.database.restores.update({ sessionId: this.sessionId, n }, { applied: true });
+    this.lastRestore = n;
     this.#note = undefined;
     this.#publish(this.#everything());
   }

@@ -19,6 +19,7 @@ import { launchAgent, showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { showClosedSessions, showTerminal, useNavigation, useShownSession, useView } from '../shell/navigation';
 import { verifyCommands } from '../verify/commands';
+import { goalCommands } from '../verify/goal-commands';
 import { available, type Command } from './command';
 import { KEYS } from './keys';
 import { sessionCommands, turnCommands } from './session-commands';
@@ -35,6 +36,7 @@ export function useCommands(): Command[] {
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
     ...(session ? verifyCommands(session, view, checks) : []),
+    ...(session ? goalCommands(session) : []),
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),
     ...switchCommands(workspace, session),

@@ -11,6 +11,7 @@ import { TurnBar } from '../turn-bar/TurnBar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading } from '../ui/Loading';
 import { VerifyNotices } from '../verify/VerifyNotices';
+import { GoalStrip } from '../verify/GoalStrip';
 import { VerifyTab } from '../verify/VerifyTab';
 import { ManualTurnControls } from './ManualTurnControls';
 import { QueuedPrompts } from './QueuedPrompts';
@@ -47,6 +48,7 @@ export function SessionView({ session }: { session: Session }) {
             <TerminalView session={session} />
             <AgentNote session={session} />
             <QueuedPrompts session={session} />
+            <GoalStrip session={session} />
             {manual && isLive(session) && <ManualTurnControls session={session} />}
           </div>
         )}

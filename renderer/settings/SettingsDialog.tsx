@@ -1,11 +1,12 @@
 import { useCallback, useState } from 'react';
-import type { SnapshotSettings } from '../../shared/settings';
+import type { SnapshotSettings, VerifySettings } from '../../shared/settings';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { Answered } from '../ui/Answered';
 import { Dialog } from '../ui/Dialog';
 import { announce } from '../ui/toasts';
+import { Judges } from './Judges';
 import { StoreSizes } from './StoreSizes';
 
 const FIELDS: { key: keyof SnapshotSettings; label: string; unit: string; hint: string }[] = [
@@ -32,34 +33,39 @@ const FIELDS: { key: keyof SnapshotSettings; label: string; unit: string; hint: 
 export function SettingsDialog() {
   const saved = useAnswer(useCallback(() => api.settings.get(), []));
   const [edits, setEdits] = useState<Partial<Record<keyof SnapshotSettings, string>>>({});
+  const [judges, setJudges] = useState<VerifySettings>();
   const action = useAction(async () => {
-    await api.settings.update(Object.fromEntries(Object.entries(edits).map(([key, text]) => [key, Number(text)])));
+    const numbers = Object.fromEntries(Object.entries(edits).map(([key, text]) => [key, Number(text)]));
+    await api.settings.update({ ...numbers, ...judges });
     closeDialogOfKind('settings');
     announce('Saved the settings.');
   });
   return (
-    <Dialog title="Settings" submit={{ label: 'Save', action, disabled: Object.keys(edits).length === 0 }}>
+    <Dialog title="Settings" submit={{ label: 'Save', action, disabled: !judges && Object.keys(edits).length === 0 }}>
       <Answered answer={saved} loading="Reading the settings…">
-        {(settings) =>
-          FIELDS.map(({ key, label, unit, hint }) => (
-            <label key={key} className="flex items-center gap-2">
-              <span className="flex-1">
-                <span className="block font-medium">{label}</span>
-                <span className="block text-sm text-muted">{hint}</span>
-              </span>
-              <input
-                type="number"
-                required
-                min={0}
-                step="any"
-                className="field w-18 [appearance:textfield] text-right tabular-nums [&::-webkit-inner-spin-button]:hidden"
-                value={edits[key] ?? settings[key]}
-                onChange={(event) => setEdits({ ...edits, [key]: event.target.value })}
-              />
-              <span className="w-7 text-sm text-muted">{unit}</span>
-            </label>
-          ))
-        }
+        {(settings) => (
+          <>
+            <Judges value={judges ?? settings} onChange={setJudges} />
+            {FIELDS.map(({ key, label, unit, hint }) => (
+              <label key={key} className="flex items-center gap-2">
+                <span className="flex-1">
+                  <span className="block font-medium">{label}</span>
+                  <span className="block text-sm text-muted">{hint}</span>
+                </span>
+                <input
+                  type="number"
+                  required
+                  min={0}
+                  step="any"
+                  className="field w-18 [appearance:textfield] text-right tabular-nums [&::-webkit-inner-spin-button]:hidden"
+                  value={edits[key] ?? settings[key]}
+                  onChange={(event) => setEdits({ ...edits, [key]: event.target.value })}
+                />
+                <span className="w-7 text-sm text-muted">{unit}</span>
+              </label>
+            ))}
+          </>
+        )}
       </Answered>
       <StoreSizes />
     </Dialog>

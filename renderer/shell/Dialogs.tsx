@@ -13,6 +13,7 @@ import { RenameDialog } from '../sessions/RenameDialog';
 import { SharedFolderDialog } from '../sessions/SharedFolder';
 import { ExpireEarlyDialog } from '../settings/ExpireEarlyDialog';
 import { SettingsDialog } from '../settings/SettingsDialog';
+import { GoalDialog } from '../verify/GoalDialog';
 import { useDialog } from './dialog-state';
 
 export function Dialogs({ commands }: { commands: Command[] }) {
@@ -36,6 +37,8 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <CloseDialog session={dialog.session} />;
     case 'queue-prompt':
       return <QueuePromptDialog session={dialog.session} />;
+    case 'goal':
+      return <GoalDialog session={dialog.session} />;
     case 'land':
       return <LandDialog session={dialog.session} mode={dialog.mode} />;
     case 'update-from-base':

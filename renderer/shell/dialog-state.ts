@@ -7,7 +7,7 @@ export type OpenDialog =
   | { kind: 'palette' | 'open-repository' | 'settings' | 'find-turn' }
   | { kind: 'new-session' | 'expire-early'; project: Project }
   | { kind: 'install-agent'; agent: Agent }
-  | { kind: 'rename' | 'close' | 'queue-prompt'; session: Session }
+  | { kind: 'rename' | 'close' | 'queue-prompt' | 'goal'; session: Session }
   | { kind: 'land'; session: Session; mode?: LandingMode }
   | { kind: 'update-from-base'; session: Session; from?: string }
   | { kind: 'undo-landing'; session: Session }

@@ -1,6 +1,7 @@
 import type { Session } from '../../shared/workspace';
 import { useViewFocus, VIEW_FOCUS } from '../shell/focus';
 import { ChecksCard } from './ChecksCard';
+import { GoalCard } from './GoalCard';
 import { SelfCheckCard } from './SelfCheckCard';
 
 export function VerifyTab({ session }: { session: Session }) {
@@ -15,6 +16,7 @@ export function VerifyTab({ session }: { session: Session }) {
       <div className="mx-auto flex max-w-220 flex-col gap-3.5 py-4 pr-2.5 pl-5">
         <SelfCheckCard session={session} />
         <ChecksCard session={session} />
+        <GoalCard session={session} />
       </div>
     </section>
   );

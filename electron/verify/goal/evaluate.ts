@@ -1,0 +1,53 @@
+import { randomBytes } from 'node:crypto';
+import { Refusal } from '../../refusal';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { findCheckEdits } from '../check-edits';
+import { askOnce, oneShotAgent } from '../one-shot';
+import type { Ending } from '../verifier';
+import { parseAnswer } from './answer';
+import { boundedDiff } from './diff';
+import type { GoalState } from './machine';
+import { evaluatorPrompt } from './prompts';
+
+/** The agent that the settings name; else the session's own, or the first that is installed. */
+export async function evaluatorOf(context: Context, session: Session) {
+  const { agent, model } = context.settings.values.evaluator;
+  const installed = (context.agents.agents ?? []).filter(({ path, detection }) => path && detection === 'signals');
+  const id = agent ?? (installed.find((one) => one.id === session.row.agent) ?? installed[0])?.id;
+  if (!id) throw new Refusal('A goal needs an evaluator. Install Claude Code, Codex, Copilot CLI or OpenCode.');
+  await oneShotAgent(context, id).catch((error) => {
+    throw error instanceof Refusal ? new Refusal(`The evaluator cannot run. ${error.message}`) : error;
+  });
+  return { agent: id, model };
+}
+
+/** Gathers the evidence of a turn's end, and asks the evaluator about it. */
+export async function evaluate(
+  context: Context,
+  session: Session,
+  goal: GoalState,
+  ending: Ending,
+  signal: AbortSignal,
+) {
+  const { turn, results, unchecked } = ending;
+  const { first, cwd, projectId } = session.row;
+  if (!first || !turn.post) throw new Refusal(`Turn ${turn.n} has no snapshot to judge.`);
+  const store = await session.store();
+  const turns = session.timeline.turnSpans();
+  const forGoal = new Set(turns.flatMap(({ n, files }) => (n >= goal.firstTurn ? files : [])));
+  const [evaluator, diff, edits] = await Promise.all([
+    evaluatorOf(context, session),
+    boundedDiff(store, first, turn.post, forGoal),
+    // Over the whole session, since an earlier turn's edit weakens the check just as much.
+    findCheckEdits(store, { ...turn, pre: first }, context.configs.read(projectId).checks),
+  ]);
+
+  const key = randomBytes(4).toString('hex');
+  const prompt = evaluatorPrompt(
+    { condition: goal.condition, diff, results, unchecked, edits, reply: turn.reply },
+    key,
+  );
+  const { text, tokens } = await askOnce(context, { ...evaluator, cwd, prompt, signal });
+  return { answer: parseAnswer(text, key), tokens };
+}

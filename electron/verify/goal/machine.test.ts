@@ -1,0 +1,141 @@
+import { expect, test } from 'vitest';
+import { step } from './machine';
+
+const TOKENS = { input: 10, cached: 5, output: 1 };
+const DELIVERED = { type: 'prompt-left', delivered: true };
+
+/** A goal whose clock moves a second with each event. */
+function pursue({ maxTurns = 20, turnCount = 0 } = {}) {
+  let at = 0;
+  const run = {
+    goal: null,
+    send(event) {
+      const [goal, ...effects] = step(run.goal, event, { at: (at += 1000), turnCount });
+      run.goal = goal;
+      return effects;
+    },
+    end: ({ outcome = 'done', error = null, failing = [], gate = 'off' } = {}) =>
+      run.send({ type: 'turn-ended', turn: { n: turnCount, outcome, error, tokens: TOKENS }, failing, gate }),
+    turn(ending) {
+      run.send(DELIVERED);
+      turnCount++;
+      return run.end(ending);
+    },
+    answer: (answer, { failing = [], unchecked = null } = {}) =>
+      run.send({ type: 'answered', answer, tokens: TOKENS, failing, unchecked }),
+  };
+  expect(run.send({ type: 'set', condition: 'It works', maxTurns })).toEqual(['withdraw', 'ask-to-start']);
+  return run;
+}
+
+const YES = { met: true, reason: 'All there.' };
+const NO = { met: false, reason: 'No tests.' };
+
+test('each miss starts a turn, until it is met; then nothing moves it', () => {
+  const run = pursue();
+  expect([run.turn(), run.answer(NO), run.turn(), run.answer(YES)].flat()).toEqual([
+    'evaluate',
+    'ask-to-fix',
+    'evaluate',
+    'met',
+  ]);
+  const met = run.goal;
+  expect(met).toMatchObject({
+    status: 'met',
+    lastReason: 'All there.',
+    turnsJudged: 2,
+    ranMs: 6000,
+    runningSince: null,
+  });
+  expect(met.tokens).toEqual({ input: 40, cached: 20, output: 4 });
+  for (const type of ['exited', 'resumed', 'continue', 'restored']) expect(run.send({ type })).toEqual([]);
+  expect([run.turn(), run.goal]).toEqual([[], met]);
+});
+
+test('it stops at its limit, and can still be met in its last turn', () => {
+  for (const [last, status, effects] of [
+    [NO, 'out-of-turns', []],
+    [YES, 'met', ['met']],
+  ]) {
+    const run = pursue({ maxTurns: 2 });
+    run.turn();
+    run.answer(NO);
+    run.turn();
+    expect([run.answer(last), run.goal.status]).toEqual([effects, status]);
+  }
+});
+
+test('a failing check overrules a yes, and checks that cannot run never let it be met', () => {
+  const run = pursue();
+  run.turn();
+  expect(run.answer(YES, { failing: ['test'] })).toEqual(['ask-to-fix']);
+  expect(run.goal.lastReason).toBe('The check "test" fails.');
+  run.turn();
+  expect(run.answer(NO, { unchecked: 'Trust them.' })).toEqual(['ask-to-fix']);
+  run.turn();
+  run.answer(YES, { unchecked: 'Trust them.' });
+  expect(run.goal).toMatchObject({ status: 'paused', pausedBecause: expect.stringContaining('Trust them.') });
+});
+
+test('a turn that the gate sends back counts as a miss, with no evaluator and no second prompt', () => {
+  const run = pursue({ maxTurns: 2 });
+  expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([[], 'working']);
+  expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([[], 'out-of-turns']);
+});
+
+test.each([
+  [/interrupted/, (run) => run.turn({ outcome: 'interrupted' })],
+  [/failed\. HTTP 500/, (run) => run.turn({ outcome: 'failed', error: 'HTTP 500' })],
+  [/gate has stopped/, (run) => run.turn({ gate: 'stopped' })],
+  [/discarded/, (run) => run.send({ type: 'prompt-left', delivered: false })],
+  [/restore/, (run) => run.send({ type: 'restored' })],
+  [/restore/, (run) => run.send({ type: 'exited' }) && run.send({ type: 'restored' })],
+  [/No key/, (run) => run.turn() && run.send({ type: 'fault', cause: 'No key' })],
+  [/unusable: it was empty/, (run) => run.turn() && run.answer({ unusable: 'it was empty.' })],
+])('it pauses, and only the user takes it up: %s', (reason, act) => {
+  const run = pursue();
+  expect(act(run)).toEqual(['withdraw']);
+  expect([run.turn(), run.answer(YES), run.send({ type: 'exited' }), run.send({ type: 'resumed' })].flat()).toEqual([]);
+  expect(run.goal).toMatchObject({ status: 'paused', pausedBecause: expect.stringMatching(reason), ranMs: 0 });
+  expect(run.send({ type: 'continue' })).toEqual(['ask-to-continue']);
+  expect(run.goal).toMatchObject({ status: 'working', pausedBecause: null });
+});
+
+test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
+  'after %j a resume goes on, with counters reset',
+  (types) => {
+    const run = pursue();
+    run.turn();
+    run.answer(NO);
+    run.turn();
+    for (const type of types) run.send({ type });
+    expect(run.goal).toMatchObject({
+      status: 'paused',
+      pausedBecause: expect.stringMatching(/resumed/),
+      turnsJudged: 1,
+    });
+    expect(run.send({ type: 'resumed' })).toEqual(['ask-to-continue']);
+    expect(run.goal).toMatchObject({ status: 'working', turnsJudged: 0, ranMs: 0, tokens: { input: 0, output: 0 } });
+  },
+);
+
+test('the turn that ran when it was set is not judged, and its interruption is no pause', () => {
+  const run = pursue({ turnCount: 3 });
+  expect([run.end(), run.end({ outcome: 'interrupted' }), run.goal.status]).toEqual([[], [], 'working']);
+  expect(run.turn()).toEqual(['evaluate']);
+});
+
+test('a judging that was cut short is done again, and its turn is counted once', () => {
+  const run = pursue();
+  run.turn();
+  run.send({ type: 'cut-short' });
+  expect([run.answer(YES), run.end(), run.goal.tokens]).toEqual([[], ['evaluate'], TOKENS]);
+});
+
+test('a late answer does not decide a new goal, or bring back a cleared one', () => {
+  const run = pursue();
+  run.turn();
+  expect(run.send({ type: 'set', condition: 'Other', maxTurns: 3 })).toEqual(['withdraw', 'ask-to-start']);
+  expect([run.answer(YES), run.goal.status, run.goal.tokens.input]).toEqual([[], 'working', 0]);
+  expect([run.send({ type: 'clear' }), run.answer(YES), run.goal]).toEqual([['withdraw'], [], null]);
+});
