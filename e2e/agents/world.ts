@@ -18,13 +18,15 @@ const FILES = {
 /** An engine, a repository and the scripted model, with the real agents set up to use it. */
 class World {
   readonly turnwise = new Turnwise();
-  readonly repository = this.turnwise.repository(FILES);
+  readonly repository: string;
   readonly sessions: AgentSession[] = [];
 
   constructor(
     readonly model: ScriptedModel,
     env: Record<string, string>,
+    files: Record<string, string>,
   ) {
+    this.repository = this.turnwise.repository({ ...FILES, ...files });
     Object.assign(this.turnwise.env, setUpAgentHome(this.turnwise.home, model.url, [this.repository]), env);
   }
 
@@ -87,12 +89,12 @@ class AgentSession {
 }
 
 /** A `test` whose file shares one world. After each test its sessions close, and Turnwise must have left no trace. */
-export const testIn = (env: Record<string, string> = {}) =>
+export const testIn = (env: Record<string, string> = {}, files: Record<string, string> = {}) =>
   base.extend<{ shared: World; world: World }>({
     shared: [
       // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
       async ({}, provide) => {
-        const world = new World(await ScriptedModel.start(), env);
+        const world = new World(await ScriptedModel.start(), env, files);
         await world.turnwise.serve();
         await provide(world);
         await world.turnwise.dispose();
