@@ -13,8 +13,10 @@ import { FolderSet } from './folder-set';
 import { collectGarbage, sizeOf } from './garbage';
 import { Git } from './git';
 import { JournalledRestore, type Recovery } from './journal';
+import { readLayout, type Layout } from './layout';
 import { listHunks, readLines } from './lines';
 import { pruneListings } from './listing-file';
+import { ObjectWriter } from './object-writer';
 import { Damaged, isObjectId, Objects } from './objects';
 import { toBytes, toText } from './paths';
 import { Permissions } from './permissions';
@@ -22,7 +24,7 @@ import { planRestore } from './plan';
 import { Refs } from './refs';
 import type { Span } from './restore';
 import { SharedLock } from './scheduling';
-import { readSnapshot, type Snapshot } from './snapshot';
+import { readSnapshot, writeSnapshot, type Snapshot } from './snapshot';
 import { fileFinder } from './trees';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
@@ -194,6 +196,22 @@ export class Store {
       conflicts: folders.flatMap(({ conflicts }) => conflicts),
       changes: folders.reduce((sum, { changes }) => sum + changes, 0),
     };
+  }
+
+  /** The main folder's snapshot as it would be with `span` reversed. Null if that conflicts. Keep it at once. */
+  reversed(root: string, span: Span, now: string): Promise<string | null> {
+    const { objects, permissions } = this;
+    const read = (id: string) => readSnapshot(objects, id);
+    return this.lock.shared(async () => {
+      const reversal = { pre: await read(span.pre), post: await read(span.post), now: await read(now) };
+      const plan = await planRestore({ root, objects, permissions }, reversal);
+      return 'result' in plan ? writeSnapshot(new ObjectWriter(objects), plan.result) : null;
+    });
+  }
+
+  layout(snapshot: string): Promise<Layout> {
+    const { objects, permissions } = this;
+    return this.lock.shared(async () => readLayout(objects, permissions, await readSnapshot(objects, snapshot)));
   }
 
   /** Drops a session's names. Its snapshots go with the next garbage collection. */
