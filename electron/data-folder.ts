@@ -12,6 +12,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     lock: at('engine.lock'),
     log: at('engine.log'),
     scratch: at('scratch'),
+    bisect: at('bisect'),
     worktrees: at('worktrees'),
     store: (projectId: string) => at('snapshots', `${projectId}.git`),
   };

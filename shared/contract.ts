@@ -1,5 +1,6 @@
 import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
 import { z } from 'zod';
+import { bisectContract } from './bisect';
 import { checksContract } from './checks';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
@@ -143,6 +144,7 @@ export const contract = {
       .input(z.object({ dryRun: z.boolean().default(false), early: z.string().optional() }))
       .output(type<SweepResult>()),
   },
+  bisect: bisectContract,
   landing: landingContract,
   goal: goalContract,
   checks: checksContract,

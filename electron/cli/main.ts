@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
 import { messageOf } from '../refusal';
+import { addBisectCommand } from './commands/bisect';
 import { addCheckCommands } from './commands/checks';
 import { addEngineCommands } from './commands/engine';
 import { addGoalCommands } from './commands/goal';
@@ -44,6 +45,7 @@ for (const add of [
   addRestoreCommands,
   addCheckCommands,
   addGoalCommands,
+  addBisectCommand,
   addLandingCommands,
   addEngineCommands,
 ]) {

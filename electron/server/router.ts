@@ -16,6 +16,7 @@ import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
 import type { Goals } from '../verify/goal/goals';
+import { bisectRoutes } from './bisect-routes';
 import { checksRoutes } from './checks-routes';
 import { landingRoutes } from './landing-routes';
 import { reviewRoutes } from './review-routes';
@@ -163,6 +164,7 @@ export function createRouter(services: Services) {
     },
 
     review: reviewRoutes(context, sessions),
+    bisect: bisectRoutes(context, sessions, explain),
     landing: landingRoutes(context, sessions),
     checks: checksRoutes(context, projects, sessions),
 

@@ -2,6 +2,7 @@ import { lstatSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setPost } from '../turns/turn-snapshots';
+import { removeScratchFolders } from '../verify/bisect/scratch';
 import type { Context } from './context';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
@@ -16,6 +17,7 @@ export async function recoverFromCrash({ data, database, stores }: Context, sess
   const lastBeat = statSync(data.endpoint, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const diedBy = lastBeat + HEARTBEAT_MS + LAST_WRITES_MS;
   await rm(data.scratch, { recursive: true, force: true });
+  await removeScratchFolders(data).catch(console.error);
   for (const { sessionId } of database.restores.select({ applied: false }, ['sessionId'])) {
     await stores.of(sessions.get(sessionId).row.projectId).catch(console.error);
   }

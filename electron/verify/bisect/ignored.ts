@@ -10,7 +10,8 @@ import { nextSlice, sliceIsOver } from '../../snapshots/scheduling';
 import type { Entry, Place } from './mirror';
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\/$/;
-const ALSO_BUILT = /(^|\/)(lib|esm|cjs|bin|obj|_build|\.build|\.output|cmake-build-[^/]*|node_modules\/\.(cache|tmp|vite|vitest))\/$/;
+const ALSO_BUILT =
+  /(^|\/)(lib|esm|cjs|bin|obj|_build|\.build|\.output|cmake-build-[^/]*|node_modules\/\.(cache|tmp|vite|vitest))\/$/;
 /** Launchers and editable installs, which name the folder that they were installed in. */
 const NAMES_ITS_FOLDER = /(^|\/)(\.?bin\/[^/]+|__editable__[^/]*\.py|[^/]*\.(pth|egg-link))$/;
 const SMALL_BYTES = 1 << 20;
@@ -122,6 +123,8 @@ export class Ignored {
     const { bavail, bsize } = await statfs(this.folders.scratch);
     if (this.#bytes <= (bavail * bsize) / 2) return false;
     const gigabytes = (this.#bytes / 1e9).toFixed(1);
-    throw new Refusal(`A copy of the session's ignored files (${gigabytes} GB) would take over half of the free disk space.`);
+    throw new Refusal(
+      `A copy of the session's ignored files (${gigabytes} GB) would take over half of the free disk space.`,
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { chmod, lstat, readdir, rm, writeFile } from 'node:fs/promises';
+import { lstat, rm, writeFile } from 'node:fs/promises';
 import type { Stats } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fs } from '../../snapshots/disk';
@@ -17,9 +17,10 @@ const stampOf = ({ ino, ctimeMs, size, mode }: Stats) => `${ino} ${ctimeMs} ${si
 /** Removes a file or a folder, even one that holds read-only folders. It follows no link. */
 export async function removeTree(root: string, path: BytePath = ''): Promise<void> {
   const place = path ? onDisk(root, path) : root;
+  if (sliceIsOver()) await nextSlice();
   if (statOf(place)?.isDirectory()) {
-    await chmod(place, OWNER);
-    for (const name of await readdir(place, 'latin1')) await removeTree(root, childOf(path, name));
+    fs.chmodSync(place, OWNER);
+    for (const name of fs.readdirSync(place, 'latin1')) await removeTree(root, childOf(path, name));
     fs.rmdirSync(place);
   } else fs.rmSync(place, { force: true });
 }
@@ -59,8 +60,13 @@ export class Mirror {
     for (const name of fs.readdirSync(onDisk(this.root, dir), 'latin1')) {
       if (sliceIsOver()) await nextSlice().then(() => signal.throwIfAborted());
       const path = childOf(dir, name);
-      const [entry, written, stats] = [wanted.get(path), this.#written.get(path), fs.lstatSync(onDisk(this.root, path))];
-      const isRight = entry && ('bits' in entry ? stats.isDirectory() : written?.id === entry.id && written.stamp === stampOf(stats));
+      const [entry, written, stats] = [
+        wanted.get(path),
+        this.#written.get(path),
+        fs.lstatSync(onDisk(this.root, path)),
+      ];
+      const isRight =
+        entry && ('bits' in entry ? stats.isDirectory() : written?.id === entry.id && written.stamp === stampOf(stats));
       if (!isRight) await removeTree(this.root, path);
       else if (intact.add(path) && stats.isDirectory()) await this.#sweep(path, wanted, intact, signal);
     }
@@ -70,6 +76,6 @@ export class Mirror {
   async #nextTick() {
     const clock = `${this.root}.clock`;
     const now = async () => (await writeFile(clock, '.'), (await lstat(clock)).ctimeMs);
-    for (const start = await now(); (await now()) === start; ) await delay(1);
+    for (const start = await now(); (await now()) === start;) await delay(1);
   }
 }

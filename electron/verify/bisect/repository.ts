@@ -14,10 +14,14 @@ export async function lendRepository(session: string, scratch: string, { head }:
   await ours.run(['-c', 'init.defaultRefFormat=files', 'init', '--quiet', '--template=', `--object-format=${format}`]);
   const inside = (name: string) => join(scratch, '.git', name);
   await writeFile(inside('objects/info/alternates'), `${join(common, 'objects')}\n`);
-  await writeFile(inside('packed-refs'), (await theirs.run(['for-each-ref', '--format=%(objectname) %(refname)'])).output);
+  await writeFile(
+    inside('packed-refs'),
+    (await theirs.run(['for-each-ref', '--format=%(objectname) %(refname)'])).output,
+  );
   await mkdir(inside('info'), { recursive: true });
   // Most repositories lack one or the other.
   await Promise.allSettled(['shallow', 'info/exclude'].map((name) => copyFile(join(common, name), inside(name))));
   // The commit may have been rewritten and pruned since.
-  if (head && (await ours.run(['read-tree', head], { expect: [0, 128] })).code === 0) await writeFile(inside('HEAD'), `${head}\n`);
+  if (head && (await ours.run(['read-tree', head], { expect: [0, 128] })).code === 0)
+    await writeFile(inside('HEAD'), `${head}\n`);
 }

@@ -61,12 +61,18 @@ export class Scratch {
 
   environment(user: Environment): Environment {
     const { session, scratch } = this.folders;
-    const move = (part: string) => (`${part}${path.sep}`.startsWith(session + path.sep) ? scratch + part.slice(session.length) : part);
+    const move = (part: string) =>
+      `${part}${path.sep}`.startsWith(session + path.sep) ? scratch + part.slice(session.length) : part;
     const moved = Object.entries(user)
       .filter(([name]) => !NAMES_A_REPOSITORY.test(name))
       .map(([name, value]) => [name, value.split(path.delimiter).map(move).join(path.delimiter)]);
     const parent = path.dirname(scratch);
-    return { ...Object.fromEntries(moved), PWD: scratch, GIT_CEILING_DIRECTORIES: parent, [MARK]: path.basename(parent) };
+    return {
+      ...Object.fromEntries(moved),
+      PWD: scratch,
+      GIT_CEILING_DIRECTORIES: parent,
+      [MARK]: path.basename(parent),
+    };
   }
 
   /** Whatever a check has written, changed or deleted since the last call is put right too. */
@@ -76,7 +82,10 @@ export class Scratch {
     const wanted = new Map<BytePath, Entry>();
     for (const dir of [...layout.directories.keys()].sort()) wanted.set(dir, { bits: layout.directories.get(dir)! });
     for (const [file, state] of layout.files) {
-      wanted.set(file, { id: `${state.blob} ${state.mode} ${state.bits}`, write: (place) => this.#write(file, state, place) });
+      wanted.set(file, {
+        id: `${state.blob} ${state.mode} ${state.bits}`,
+        write: (place) => this.#write(file, state, place),
+      });
     }
     for (const top of this.#unseenIn(layout)) {
       const entries = await this.#ignored.entries(top);
@@ -99,7 +108,9 @@ export class Scratch {
   #unseenIn({ unseen, directories }: Layout): Set<BytePath> {
     const withFiles = new Set([...this.present.files.keys()].map((file) => path.posix.dirname(file)));
     const cameLater = (dir: BytePath) => withFiles.has(dir) && !directories.has(dir);
-    const ignoredNow = [...this.present.unseen].filter(([file, reason]) => reason === 'ignored' && !ancestorsOf(file.slice(0, -1)).some(cameLater));
+    const ignoredNow = [...this.present.unseen].filter(
+      ([file, reason]) => reason === 'ignored' && !ancestorsOf(file.slice(0, -1)).some(cameLater),
+    );
     const useful = [...unseen, ...ignoredNow].filter(([file, reason]) => reason !== 'ignored' || !isStale(file));
     return new Set(useful.map(([file]) => file.replace(/\/$/, '')));
   }

@@ -90,9 +90,13 @@ export async function search(subject: Subject): Promise<Answer> {
     const control = steps[step - 1]?.content;
     const leansOnScratch = without === 'fails' || ran.has(steps[step]!.content);
     if (control && leansOnScratch && ![...ran.values()].includes(true) && !(await run(control))) {
-      return recorded.has(steps[step]!.content) ? { kind: 'since', step, without: 'unknown' } : { kind: 'scratch', control };
+      return recorded.has(steps[step]!.content)
+        ? { kind: 'since', step, without: 'unknown' }
+        : { kind: 'scratch', control };
     }
     if (without !== 'passes' && (await passedAfter(step))) continue;
-    return step > 0 ? { kind: 'since', step, without } : { kind: 'never-passed', everywhere: !results().includes(undefined) };
+    return step > 0
+      ? { kind: 'since', step, without }
+      : { kind: 'never-passed', everywhere: !results().includes(undefined) };
   }
 }

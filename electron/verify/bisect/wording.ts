@@ -5,7 +5,8 @@ const NAMED_FILES = 3;
 const code = (text: string) => `\`${text}\``;
 
 function changed(files: string[]): string {
-  const names = files.length > NAMED_FILES ? [...files.slice(0, 2).map(code), `${files.length - 2} other files`] : files.map(code);
+  const names =
+    files.length > NAMED_FILES ? [...files.slice(0, 2).map(code), `${files.length - 2} other files`] : files.map(code);
   return names.length > 0 ? `, which changed ${new Intl.ListFormat('en-GB').format(names)}` : '';
 }
 
@@ -32,8 +33,8 @@ export function sentenceOf(command: string, found: Cause): string {
       return `${check} has failed since turn ${found.afterTurn} or an edit next to it${changed(found.files)}. That turn has no snapshots to tell which.`;
     case 'never-passed':
       return found.everywhere
-        ? `${check} has never passed in this session: it already fails on the files that the session began with.`
-        : `${check} never passed on any snapshot tried: it already fails on the files that the session began with.`;
+        ? `${check} never passed in this session. It already fails on a copy of the files that the session began with.`
+        : `${check} never passed on any snapshot tried. It already fails on a copy of the files that the session began with.`;
     case 'passes-now':
       return `${check} passes on the files as they are now.`;
     case 'same-files':
