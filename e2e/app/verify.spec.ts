@@ -59,9 +59,11 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await app.button('Terminal').first().click();
   await expect(app.button('See the commands')).toBeVisible();
   await app.turn(session, 'Add notes', { 'notes.txt': 'one\n' });
-  await expect(app.sidebar).toContainText('checks need trust');
+  await expect(app.sidebar).toContainText('checks cannot run');
   await app.shoot('verify-needs-trust');
-  await app.button('See the commands').click();
+  await app.button('Not now').click();
+  await expect(app.button('See the commands')).toBeHidden();
+  await app.command('Trust the project');
   await expect(checks.getByRole('listitem')).toContainText(['.env', 'npm ci', '#U+202EtnilU+200B\\nls']);
   await app.shoot('verify-untrusted');
   expect(existsSync(path.join(session.cwd, 'ran.txt'))).toBe(false);
@@ -69,6 +71,7 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   writeFiles(root, config({ checks: CHECKS }));
   await expect(checks.getByRole('listitem')).toContainText(CHECKS.map(({ run }) => run));
   await app.button('Trust these commands').click();
+  await expect(app.button('Run now')).toBeVisible();
   await expect(checks.getByRole('switch')).toBeHidden();
 
   writeFiles(app.turnwise.home, { hold: '' });
@@ -89,7 +92,11 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await app.shortcut('L');
   await expect(app.dialog).toContainText('The check "test" is failing.');
   await app.shoot('verify-landing');
-  await app.page.keyboard.press('Escape');
+  await app.button('See the checks').click();
+  await expect(check(app, 'test').getByRole('log')).toContainText('expected 41 to be 42');
+  await expect(card(app, 'Verify')).toBeFocused();
+  await expect(app.chip(1)).toHaveAccessibleName(/checks unfinished$/);
+  await app.shortcut('D');
 
   await app.turn(session, 'Make it pass', { 'test.cjs': TEST_SCRIPT.replace("=== '42'", "=== '41'") });
   await expect(app.chip(3)).toHaveAccessibleName('Turn 3, +1 −1, edited the checks, checks passed');
@@ -101,7 +108,6 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await expect(app.sidebar).toContainText('checks are stale');
   await app.chip(3).hover();
   await expect(app.page.getByRole('tooltip')).toContainText('test is stale');
-  await app.shoot('verify-hover');
   await app.shortcut('D');
   await expect(check(app, 'test')).toContainText('stale · had passed · exit 0');
   await app.shoot('verify-stale');
@@ -134,7 +140,7 @@ test('an agent is asked to check, sent its failures, held by the gate, and hande
   await app.start();
   await app.host.openRepository(root);
   await app.button('Claude', app.sidebar).click();
-  await expect(app.sidebar).toContainText('checks need trust', { timeout: 60_000 });
+  await expect(app.sidebar).toContainText('checks cannot run', { timeout: 60_000 });
   const toggle = app.page.getByRole('checkbox', { name: /^Ask the agent to run the checks/ });
   const heard = (text: string) => model.heard.findLast((prompt) => prompt.includes(text));
 

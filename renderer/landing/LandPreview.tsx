@@ -1,7 +1,9 @@
 import { RefreshCw } from 'lucide-react';
 import type { LandingPlan, LandResult } from '../../shared/landing';
 import type { Session } from '../../shared/workspace';
-import { openDialog } from '../shell/dialog-state';
+import { isOpen } from '../engine/workspace';
+import { closeDialog, openDialog } from '../shell/dialog-state';
+import { showVerify } from '../shell/navigation';
 import { count } from '../text/format';
 import { Button } from '../ui/Button';
 import { Message } from '../ui/Message';
@@ -57,13 +59,7 @@ export function LandPreview({ session, result, onRecheck }: Props) {
       )}
       {plan && result.status !== 'nothing' && result.status !== 'conflict' && (
         <>
-          {plan.warnings.map((warning) => (
-            <Note key={warning} tone="attention">
-              <strong className="font-medium">
-                <Message>{warning}</Message>
-              </strong>
-            </Note>
-          ))}
+          <Warnings session={session} warnings={plan.warnings} />
           {plan.notes.map((note) => (
             <Note key={note} tone="info">
               {note}
@@ -93,5 +89,31 @@ function Behind({ session, plan: { behind, conflicts } }: { session: Session; pl
         ? 'An update brings the conflicts into its files, where they can be resolved.'
         : `${behind.branch} has ${count(behind.commits, 'commit')} that this session lacks, and no conflict with it.`}
     </Offer>
+  );
+}
+
+function Warnings({ session, warnings }: { session: Session; warnings: string[] }) {
+  if (warnings.length === 0) return null;
+  const verify = () => {
+    closeDialog();
+    showVerify(session.id);
+  };
+  return (
+    <Note tone="attention">
+      <div className="flex items-center gap-3">
+        <ul aria-label="Warnings" className="min-w-0 flex-1 self-start font-medium">
+          {warnings.map((warning) => (
+            <li key={warning}>
+              <Message>{warning}</Message>
+            </li>
+          ))}
+        </ul>
+        {isOpen(session) && (
+          <Button className="-my-1 -mr-2 self-start" onClick={verify}>
+            See the checks
+          </Button>
+        )}
+      </div>
+    </Note>
   );
 }

@@ -49,7 +49,7 @@ const LOOKS = {
 };
 
 const VERDICTS: Partial<Record<Verdict, { dot: string; ink: string; text: string }>> = {
-  untrusted: { ...LOOKS.quiet, text: 'checks need trust' },
+  untrusted: { ...LOOKS.quiet, text: 'checks cannot run' },
   running: { ...LOOKS.busy, text: 'checking' },
   passed: { ...LOOKS.sound, text: 'checks pass' },
   failed: { ...LOOKS.faulty, text: 'checks fail' },

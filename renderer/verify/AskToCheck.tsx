@@ -26,9 +26,10 @@ export function AskToCheck({ checks, ...props }: Props) {
   return (
     <Checkbox label="Ask the agent to run the checks" {...props}>
       Adds the request to run{' '}
-      {checks.map(({ name, run }) => (
+      {checks.map(({ name, run }, index) => (
         <Fragment key={name}>
-          <Exact className="rounded bg-text/10 px-1 text-xs! text-text">{run}</Exact>,{' '}
+          <Exact className="rounded bg-text/10 px-1 text-xs! text-text">{run}</Exact>
+          {index === checks.length - 2 ? ' and ' : ', '}
         </Fragment>
       ))}
       fix the cause of any failure, and show the output.

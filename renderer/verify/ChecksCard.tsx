@@ -2,15 +2,14 @@ import { Play, Send, Square } from 'lucide-react';
 import type { ChecksState, Verdict } from '../../shared/checks';
 import type { Session } from '../../shared/workspace';
 import { useChecks, useChecksAnswer } from '../engine/checks';
-import { isLive, useWorkspace } from '../engine/workspace';
+import { useWorkspace } from '../engine/workspace';
 import { Answered } from '../ui/Answered';
 import { Button } from '../ui/Button';
 import { Note } from '../ui/Note';
-import { cancelChecks, hasAgent, runChecks, sendFailures } from './actions';
+import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures } from './actions';
 import { Card } from './Card';
 import { CheckList, ResultRow, RunningRow, UncheckedRow } from './CheckRow';
-import { GateSwitch } from './GateSwitch';
-import { isFailure } from './looks';
+import { GateSwitch, stoppedText } from './GateSwitch';
 import { Suggestions } from './Suggestions';
 import { canRun, Trust } from './Trust';
 
@@ -22,6 +21,7 @@ export function ChecksCard({ session }: { session: Session }) {
       <Answered answer={answer} loading="Reading the checks…">
         {(state) => (
           <>
+            {state.gate.stopped && <Note tone="attention">{stoppedText(state.gate.stopped)}</Note>}
             <Checks session={session} state={state} />
             {(state.gate.on || (agent && canRun(state.config))) && <GateSwitch session={session} state={state} />}
           </>
@@ -37,7 +37,11 @@ function RunButton({ session }: { session: Session }) {
   const running = state?.verdict === 'running';
   if (!state || !(running || canRun(state.config))) return null;
   return (
-    <Button icon={running ? Square : Play} onClick={() => (running ? cancelChecks : runChecks)(session)}>
+    <Button
+      disabled={!running && inTurn(session)}
+      icon={running ? Square : Play}
+      onClick={() => (running ? cancelChecks : runChecks)(session)}
+    >
       {running ? 'Cancel' : 'Run now'}
     </Button>
   );
@@ -54,9 +58,7 @@ function Checks({ session, state }: Props) {
     return (
       <>
         <Note tone="error">{config.problem}</Note>
-        <p className="text-sm text-muted wrap-anywhere">
-          No check runs until <code>{config.file}</code> is mended.
-        </p>
+        <p className="text-sm text-muted">No check runs until the file is mended.</p>
       </>
     );
   }
@@ -73,9 +75,9 @@ const SUMMARIES: Partial<Record<Verdict, string>> = {
   stale: 'The files or the commands have changed since the last run, so it says nothing about the present.',
 };
 
-function Results({ session, state: { config, results, running, verdict } }: Props) {
-  const canSend =
-    hasAgent(session, useWorkspace()) && isLive(session) && verdict !== 'running' && results.some(isFailure);
+function Results({ session, state }: Props) {
+  const { config, results, running, verdict } = state;
+  const canSend = hasAgent(session, useWorkspace()) && canSendFailures(session, state);
   return (
     <>
       <CheckList label="Checks">

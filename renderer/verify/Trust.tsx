@@ -14,8 +14,8 @@ export function Trust({ projectId, config }: { projectId: string; config: Projec
   const { file, copy, setup, checks, fingerprint } = config;
   const action = useAction(() => api.checks.trust({ projectId, fingerprint }).then(focusView));
   const rows = [
-    ...copy.map((text) => ({ name: 'copy', when: 'into each new worktree', text })),
-    ...(setup === null ? [] : [{ name: 'setup', when: 'in each new worktree', text: setup }]),
+    ...copy.map((text) => ({ name: 'copy', when: 'for new worktrees', text })),
+    ...(setup === null ? [] : [{ name: 'setup', when: 'for new worktrees', text: setup }]),
     ...checks.map(({ name, run }) => ({ name, when: 'after each turn', text: run })),
   ];
   return (

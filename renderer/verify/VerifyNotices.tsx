@@ -46,7 +46,7 @@ export function VerifyNotices({ session }: { session: Session }) {
             </>
           }
         >
-          The commands in `.turnwise.json` do not run until you trust them.
+          Nothing in `.turnwise.json` runs until you trust it.
         </Banner>
       )}
       {config?.status === 'malformed' && version !== putOff && (

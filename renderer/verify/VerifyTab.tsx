@@ -9,7 +9,7 @@ export function VerifyTab({ session }: { session: Session }) {
   return (
     <section
       aria-label="Verify"
-      tabIndex={-1}
+      tabIndex={0}
       className="h-full overflow-y-auto outline-none [scrollbar-gutter:stable]"
       {...VIEW_FOCUS}
     >

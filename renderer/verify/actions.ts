@@ -1,11 +1,19 @@
+import type { ChecksState } from '../../shared/checks';
 import type { Session, Workspace } from '../../shared/workspace';
 import { api } from '../engine/connection';
 import { agentOf } from '../engine/workspace';
 import { showTerminal } from '../shell/navigation';
 import { attempt } from '../ui/toasts';
+import { isFailure } from './looks';
 
 /** A shell has nobody to read a prompt. */
 export const hasAgent = (session: Session, workspace: Workspace) => agentOf(session, workspace)?.detection !== 'manual';
+
+/** The checks wait for a turn's end. */
+export const inTurn = (session: Session) => session.workingSince !== null;
+
+export const canSendFailures = (session: Session, { verdict, results }: ChecksState) =>
+  session.state === 'idle' && verdict !== 'running' && results.some(isFailure);
 
 /** A run that the user cancelled rejects too, which is no news to them. */
 const cancelled = new Set<string>();

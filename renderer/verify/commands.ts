@@ -3,10 +3,9 @@ import type { ChecksState } from '../../shared/checks';
 import type { Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
-import { currentWorkspace, isLive, isOpen } from '../engine/workspace';
+import { currentWorkspace, isOpen } from '../engine/workspace';
 import { showTerminal, showVerify, type View } from '../shell/navigation';
-import { cancelChecks, hasAgent, runChecks, sendFailures, setGate } from './actions';
-import { isFailure } from './looks';
+import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures, setGate } from './actions';
 import { canRun } from './Trust';
 
 export function verifyCommands(session: Session, view: View, checks: ChecksState | null): Command[] {
@@ -19,7 +18,8 @@ export function verifyCommands(session: Session, view: View, checks: ChecksState
   ]);
 }
 
-function checkCommands(session: Session, { config, verdict, results, gate }: ChecksState): Command[] {
+function checkCommands(session: Session, state: ChecksState): Command[] {
+  const { config, verdict, gate } = state;
   const running = verdict === 'running';
   const agent = hasAgent(session, currentWorkspace());
   return available([
@@ -30,11 +30,13 @@ function checkCommands(session: Session, { config, verdict, results, gate }: Che
     },
     running
       ? { title: 'Cancel the checks', icon: Square, run: () => cancelChecks(session) }
-      : canRun(config) && { title: 'Run the checks', icon: Play, run: () => runChecks(session) },
+      : canRun(config) && !inTurn(session) && { title: 'Run the checks', icon: Play, run: () => runChecks(session) },
     agent &&
-      isLive(session) &&
-      !running &&
-      results.some(isFailure) && { title: 'Send failures to the agent', icon: Send, run: () => sendFailures(session) },
+      canSendFailures(session, state) && {
+        title: 'Send failures to the agent',
+        icon: Send,
+        run: () => sendFailures(session),
+      },
     gate.on
       ? { title: 'Turn the gate off', icon: ShieldOff, run: () => setGate(session, false) }
       : agent && canRun(config) && { title: 'Turn the gate on', icon: Shield, run: () => setGate(session, true) },

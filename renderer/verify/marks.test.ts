@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { marksOf } from './marks';
 
 /** Each turn is given as the outcomes of "build" and "test"; a missing one did not run. */
-function stateOf(outcomes, { stale = false, verdict = 'passed' } = {}) {
+function stateOf(outcomes, { stale = false, verdict = 'passed', events = [] } = {}) {
   const names = ['build', 'test'];
   const turns = outcomes.map((each, index) => ({
     turn: index + 1,
@@ -10,16 +10,18 @@ function stateOf(outcomes, { stale = false, verdict = 'passed' } = {}) {
     results: each.map((outcome, at) => ({ n: index * 2 + at + 1, name: names[at], outcome })),
   }));
   const last = new Map(turns.flatMap(({ results }) => results).map((result) => [result.name, { ...result, stale }]));
-  return { config: { checks: names.map((name) => ({ name })) }, turns, results: [...last.values()], verdict };
+  return { config: { checks: names.map((name) => ({ name })) }, turns, results: [...last.values()], verdict, events };
 }
 
 const statuses = (state, endedTurn = null) => [...marksOf(state, endedTurn).values()].map(({ status }) => status);
 const BOTH = ['passed', 'passed'];
 
 test('a turn passes only if every check of its time ran and passed', () => {
-  const state = stateOf([['passed'], BOTH, ['passed'], ['passed', 'timed-out'], [], BOTH]);
+  const state = stateOf([['passed'], BOTH, ['passed'], ['passed', 'timed-out'], [], BOTH], {
+    events: [{ kind: 'trusted', afterTurn: 4 }],
+  });
   expect(statuses(state)).toEqual(['passed', 'passed', 'unchecked', 'failed', null, 'passed']);
-  expect(statuses(stateOf([['passed']]))).toEqual(['unchecked']);
+  expect(statuses(stateOf([['passed'], BOTH]))).toEqual(['unchecked', 'passed']);
 });
 
 test('only the newest result goes stale, also when a run on other files has replaced it', () => {

@@ -17,11 +17,12 @@ export function marksOf(state: ChecksState | null, endedTurn: number | null): Ma
   const turns = state.turns.toSorted((a, b) => a.turn - b.turn);
   const newest = turns.findLast(({ results }) => results.length > 0);
   const names = state.config.checks.map(({ name }) => name);
-  // A check that was added later is not missing from the turns before it.
+  // A check that was added later is not missing from the turns before it. Adding one takes trust.
+  const lastTrusted = state.events.findLast(({ kind }) => kind === 'trusted')?.afterTurn ?? 0;
   const seen = new Set<string>();
   for (const checked of turns) {
     const { turn, results, edits } = checked;
-    const expected = checked === newest ? names : names.filter((name) => seen.has(name));
+    const expected = checked === newest || turn >= lastTrusted ? names : names.filter((name) => seen.has(name));
     const missing = results.length > 0 ? expected.filter((name) => !results.some((each) => each.name === name)) : [];
     for (const { name } of results) seen.add(name);
     const status = checked === newest && isOutdated(checked, state) ? 'stale' : statusOf(checked, missing);
