@@ -17,6 +17,7 @@ import { SettingsFile } from './settings';
 import { Configs } from './verify/configs';
 import { Goals } from './verify/goal/goals';
 import { VerifyLog } from './verify/log';
+import { Reviews } from './verify/reviewer/reviews';
 
 const RECONCILE_EVERY_MS = 3000;
 /** Timers stand still while a laptop sleeps, so a daily one could be days late. */
@@ -78,12 +79,13 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   const { data, changes } = context;
   const projects = new Projects(context);
   const sessions = new Sessions(context, projects);
+  const reviews = new Reviews(context);
   const retention = new Retention(context, projects, sessions);
   await Promise.all([recoverFromCrash(context, sessions), projects.checkGit(), context.agents.search()]);
 
   const goals = new Goals(context, sessions, () => {});
   const stopRequest = new AbortController();
-  const services = { context, projects, sessions, retention, goals, stop: () => stopRequest.abort() };
+  const services = { context, projects, sessions, retention, goals, reviews, stop: () => stopRequest.abort() };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
   const server = await startServer(services, pageFolder, port);
   await writeEndpoint(data.endpoint, server.endpoint);

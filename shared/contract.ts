@@ -5,6 +5,7 @@ import { checksContract } from './checks';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
 import { reviewContract } from './review';
+import { reviewerContract } from './reviewer';
 import { preferences, editableSettings, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
@@ -114,6 +115,7 @@ export const contract = {
     patch: oc.input(session.extend({ n: turnNumber, extraFolder: z.string().optional() })).output(type<string>()),
   },
   review: reviewContract,
+  reviewer: reviewerContract,
   snapshots: {
     /** With `most`, answers quickly with only that many files of each folder, and counts no lines. */
     changes: oc

@@ -32,9 +32,11 @@ export type UndoForecast =
   /** `unchanged` means that the folder already lacks the turn's changes. */
   { status: 'clean' | 'unchanged' } | { status: 'conflict'; files: string[]; turns: number[] };
 
+export const MAX_COMMENT_LENGTH = 10_000;
+
 const commentText = z
   .string()
-  .max(10_000, 'A comment can have at most 10,000 characters.')
+  .max(MAX_COMMENT_LENGTH, 'A comment can have at most 10,000 characters.')
   .regex(/\S/, 'The comment is empty.');
 
 /** A comment belongs to a version of a file, and shows wherever that version does. */
@@ -47,12 +49,26 @@ const commentPlace = z.object({
   endLine: z.int().positive(),
 });
 
+/** Only a picked finding goes to the agent. An optional one starts as held. */
+const findingChoice = z.enum(['picked', 'held', 'dismissed']);
+export type FindingChoice = z.infer<typeof findingChoice>;
+
+/** A finding that is on no line of the diff has an empty `blob`, and may have an empty `path` and 0 for its lines. */
 export interface Comment extends z.infer<typeof commentPlace> {
   id: string;
   text: string;
   quote: string;
   /** It is in a prompt that waits in the queue. It stays until that is delivered, and is a draft again if not. */
   queued: boolean;
+  /** Set if a reviewing agent wrote it. */
+  finding: { by: string; optional: boolean; choice: FindingChoice } | null;
+}
+
+export const isToSend = ({ queued, finding }: Comment) => !queued && (!finding || finding.choice === 'picked');
+
+/** "a.ts:3-5", or as much of that as is known. */
+export function placeName({ path, startLine, endLine }: Pick<Comment, 'path' | 'startLine' | 'endLine'>): string {
+  return path && startLine ? `${path}:${startLine === endLine ? startLine : `${startLine}-${endLine}`}` : path;
 }
 
 export interface ReviewState {
@@ -84,7 +100,9 @@ export const reviewContract = {
   addComment: oc.input(session.extend({ ...commentPlace.shape, text: commentText })).output(type<Comment>()),
   editComment: oc.input(comment.extend({ text: commentText })),
   removeComment: oc.input(comment),
-  /** Queues all drafts as one prompt. */
+  /** A dismissed finding can be brought back until the next review ends. */
+  chooseFindings: oc.input(session.extend({ choices: z.record(z.string(), findingChoice) })),
+  /** Queues all drafts and picked findings as one prompt. */
   sendComments: oc.input(session).output(type<QueuedPrompt>()),
 
   /** Pastes the session's note into the agent's input, without submitting it. Refused unless the agent is idle. */

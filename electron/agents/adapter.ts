@@ -74,7 +74,7 @@ export interface OneShotRequest {
   scratch: string;
   model?: string;
   /** What the agent prints when it is run with these arguments. It throws if that fails. */
-  query(args: string[]): Promise<string>;
+  query(args: string[], env?: Record<string, string>): Promise<string>;
 }
 
 /** A run that takes its prompt on stdin, cannot write, and leaves no conversation to resume. */

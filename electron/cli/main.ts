@@ -9,6 +9,7 @@ import { addEngineCommands } from './commands/engine';
 import { addGoalCommands } from './commands/goal';
 import { addLandingCommands } from './commands/land';
 import { addRestoreCommands } from './commands/restores';
+import { addReviewCommand } from './commands/review';
 import { addSessionCommands } from './commands/sessions';
 import { addTerminalCommands } from './commands/terminal';
 import { addTurnCommands } from './commands/turns';
@@ -46,6 +47,7 @@ for (const add of [
   addCheckCommands,
   addGoalCommands,
   addBisectCommand,
+  addReviewCommand,
   addLandingCommands,
   addEngineCommands,
 ]) {

@@ -2,7 +2,7 @@ import Connection from 'libsql';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
-import type { CheckEditsRow, CheckResultRow, TrustRow, VerifyEventRow } from './rows';
+import type { CheckEditsRow, CheckResultRow, ReviewRow, TrustRow, VerifyEventRow } from './rows';
 import { Table } from './table';
 
 export function openDatabase(file: string) {
@@ -41,7 +41,8 @@ export function openDatabase(file: string) {
       applied: 'boolean',
       told: 'boolean',
     }),
-    comments: new Table<CommentRow>(connection, 'comments', {}),
+    comments: new Table<CommentRow>(connection, 'comments', { finding: 'json' }),
+    reviews: new Table<ReviewRow>(connection, 'reviews', { review: 'json' }),
     viewed: new Table<ViewedRow>(connection, 'viewed', {}),
     trust: new Table<TrustRow>(connection, 'trust', { hadChecks: 'boolean', holds: 'boolean' }),
     checkResults: new Table<CheckResultRow>(connection, 'checkResults', {}),

@@ -136,6 +136,13 @@ export const migrations: string[] = [
     PRIMARY KEY (sessionId, n)
   ) STRICT;
 
+  ALTER TABLE comments ADD COLUMN finding TEXT NOT NULL DEFAULT 'null';
+
+  CREATE TABLE reviews (
+    sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    review    TEXT NOT NULL
+  ) STRICT;
+
   CREATE TABLE checkEdits (
     sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     turn      INTEGER NOT NULL,

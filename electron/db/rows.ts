@@ -1,6 +1,7 @@
 import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
 import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
+import type { Review } from '../../shared/reviewer';
 import type { Restore, Turn } from '../../shared/turns';
 import type { GoalState } from '../verify/goal/machine';
 
@@ -63,6 +64,12 @@ export interface CommentRow extends Omit<Comment, 'queued'> {
 export interface GoalRow {
   sessionId: string;
   state: GoalState;
+}
+
+/** A session's last review. */
+export interface ReviewRow {
+  sessionId: string;
+  review: Review;
 }
 
 export interface ViewedRow {

@@ -1,18 +1,27 @@
 import { MAX_PROMPT_LENGTH } from '../../shared/contract';
-import type { Comment, ReviewState } from '../../shared/review';
+import { isToSend, type Comment, type FindingChoice, type ReviewState } from '../../shared/review';
 import type { QueuedPrompt } from '../../shared/workspace';
 import { Changes } from '../changes';
 import type { Database } from '../db/database';
 import { Refusal } from '../refusal';
 import { newId } from '../sessions/names';
 import type { Session } from '../sessions/session';
+import type { PlacedFinding } from '../verify/reviewer/place';
 import { commentsPrompt } from './prompts';
 
 const MAX_QUOTED_LINES = 40;
 const MAX_QUOTED_LINE_LENGTH = 300;
 
-/** What the user has marked and written in one session's review desk. */
-export class Drafts {
+const bySession = new WeakMap<Session, Drafts>();
+
+export function draftsOf(database: Database, session: Session): Drafts {
+  const drafts = bySession.get(session) ?? new Drafts(database, session);
+  bySession.set(session, drafts);
+  return drafts;
+}
+
+/** What the user has marked and written in one session's review desk, and what reviewers have found. */
+class Drafts {
   readonly #changes = new Changes();
   readonly #queued = new Set<string>();
 
@@ -24,7 +33,7 @@ export class Drafts {
   async *watch(signal?: AbortSignal): AsyncGenerator<ReviewState> {
     for await (const _ of this.#changes.watch(signal)) {
       const viewed = this.database.viewed.select(this.#own, ['key']).map(({ key }) => key);
-      yield { comments: this.#comments(), viewed };
+      yield { comments: this.#comments().filter(({ finding }) => finding?.choice !== 'dismissed'), viewed };
     }
   }
 
@@ -41,7 +50,7 @@ export class Drafts {
     startLine,
     endLine,
     text,
-  }: Omit<Comment, 'id' | 'quote' | 'queued'>): Promise<Comment> {
+  }: Omit<Comment, 'id' | 'quote' | 'queued' | 'finding'>): Promise<Comment> {
     const lines = await (await this.session.store()).lines(blob);
     if (startLine > endLine || endLine > lines.length)
       throw new Refusal(`${path} has no lines ${startLine}-${endLine}.`);
@@ -54,26 +63,48 @@ export class Drafts {
       endLine,
       text,
       quote: quote(lines.slice(startLine - 1, endLine)),
+      finding: null,
     };
     this.database.comments.insert({ ...this.#own, ...comment });
     this.#changes.announce();
     return { ...comment, queued: false };
   }
 
+  /** Those of earlier reviews stay until they are sent or dismissed. */
+  addFindings(by: string, findings: PlacedFinding[]): void {
+    for (const { id, finding } of this.#comments()) {
+      if (finding?.choice === 'dismissed') this.database.comments.delete({ ...this.#own, id });
+    }
+    for (const { lines, optional, ...said } of findings) {
+      if (this.database.comments.select({ ...this.#own, ...said }, ['id']).length > 0) continue;
+      const finding = { by, optional, choice: optional ? 'held' : 'picked' } as const;
+      this.database.comments.insert({ ...this.#own, ...said, id: newId(), quote: quote(lines), finding });
+    }
+    this.#changes.announce();
+  }
+
+  choose(choices: Record<string, FindingChoice>): void {
+    const chosen = Object.entries(choices).map(([id, choice]) => ({ ...this.#draft(id), choice }));
+    for (const { id, finding, choice } of chosen) {
+      if (finding) this.database.comments.update({ ...this.#own, id }, { finding: { ...finding, choice } });
+    }
+    this.#changes.announce();
+  }
+
   edit(id: string, text: string): void {
-    this.database.comments.update(this.#draft(id), { text });
+    this.database.comments.update({ ...this.#own, id: this.#draft(id).id }, { text });
     this.#changes.announce();
   }
 
   remove(id: string): void {
-    this.database.comments.delete(this.#draft(id));
+    this.database.comments.delete({ ...this.#own, id: this.#draft(id).id });
     this.#changes.announce();
   }
 
   /** The comments stay stored until the agent has them, so neither a discard nor a restart loses them. */
   async send(): Promise<QueuedPrompt> {
     const current = await this.#currentBlobs();
-    const drafts = this.#comments().filter(({ queued }) => !queued);
+    const drafts = this.#comments().filter(isToSend);
     if (drafts.length === 0) throw new Refusal('There are no comments to send.');
     const text = commentsPrompt(drafts, (blob) => current.has(blob));
     if (text.length > MAX_PROMPT_LENGTH) {
@@ -104,7 +135,7 @@ export class Drafts {
     const comment = this.#comments().find((each) => each.id === id);
     if (!comment) throw new Refusal('That comment has been sent or removed.');
     if (comment.queued) throw new Refusal('That comment is queued. Discard its prompt to change it.');
-    return { ...this.#own, id };
+    return comment;
   }
 
   async #currentBlobs() {

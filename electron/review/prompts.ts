@@ -1,4 +1,4 @@
-import type { Comment } from '../../shared/review';
+import { placeName, type Comment } from '../../shared/review';
 import type { Turn } from '../../shared/turns';
 import { nameFromPrompt } from '../sessions/names';
 
@@ -20,10 +20,13 @@ export function fenced(code: string) {
 /** `isCurrent` says whether the folder still holds the version of the file that a comment was made on. */
 export function commentsPrompt(comments: Omit<Comment, 'queued'>[], isCurrent: (blob: string) => boolean): string {
   const ordered = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.startLine - b.startLine);
-  const items = ordered.map(({ path, blob, side, startLine, endLine, quote, text }) => {
-    const lines = startLine === endLine ? startLine : `${startLine}-${endLine}`;
+  const items = ordered.map((comment) => {
+    const { blob, side, quote, text, finding } = comment;
     const age = side === 'before' ? ' (as it was before the change)' : ' (the file has changed since)';
-    return `${path}:${lines}${isCurrent(blob) ? '' : age}\n${fenced(quote)}\n${text.trim()}`;
+    const place = blob ? `${placeName(comment)}${isCurrent(blob) ? '' : age}\n${fenced(quote)}` : placeName(comment);
+    // The agent should weigh another model's opinion differently from the user's.
+    const source = finding ? `${finding.optional ? 'Suggested' : 'Found'} by a reviewing agent: ` : '';
+    return `${place || 'In general'}\n${source}${text.trim()}`;
   });
   const opening = items.length === 1 ? 'this review comment' : `these ${items.length} review comments`;
   return [`Address ${opening}.`, ...items].join('\n\n');

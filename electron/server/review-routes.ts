@@ -1,6 +1,6 @@
 import { implement } from '@orpc/server';
 import { reviewContract } from '../../shared/review';
-import { Drafts } from '../review/drafts';
+import { draftsOf } from '../review/drafts';
 import { askToUndo, forecastUndo } from '../review/forecast';
 import { History } from '../review/history';
 import type { Context } from '../sessions/context';
@@ -8,12 +8,12 @@ import type { Sessions } from '../sessions/sessions';
 
 export function reviewRoutes({ database }: Context, sessions: Sessions) {
   const api = implement(reviewContract);
-  const desks = new Map<string, { history: History; drafts: Drafts }>();
+  const histories = new Map<string, History>();
   const of = ({ sessionId }: { sessionId: string }) => {
     const session = sessions.get(sessionId);
-    const desk = desks.get(sessionId) ?? { history: new History(session), drafts: new Drafts(database, session) };
-    desks.set(sessionId, desk);
-    return { session, ...desk };
+    const history = histories.get(sessionId) ?? new History(session);
+    histories.set(sessionId, history);
+    return { session, history, drafts: draftsOf(database, session) };
   };
 
   return {
@@ -27,6 +27,7 @@ export function reviewRoutes({ database }: Context, sessions: Sessions) {
     addComment: api.addComment.handler(({ input }) => of(input).drafts.add(input)),
     editComment: api.editComment.handler(({ input }) => of(input).drafts.edit(input.id, input.text)),
     removeComment: api.removeComment.handler(({ input }) => of(input).drafts.remove(input.id)),
+    chooseFindings: api.chooseFindings.handler(({ input }) => of(input).drafts.choose(input.choices)),
     sendComments: api.sendComments.handler(({ input }) => of(input).drafts.send()),
     insertNote: api.insertNote.handler(({ input }) => of(input).session.insertNote()),
     dismissNote: api.dismissNote.handler(({ input }) => of(input).session.timeline.markTold()),

@@ -17,9 +17,11 @@ import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
 import type { Goals } from '../verify/goal/goals';
 import { bisectRoutes } from './bisect-routes';
+import type { Reviews } from '../verify/reviewer/reviews';
 import { checksRoutes } from './checks-routes';
 import { landingRoutes } from './landing-routes';
 import { reviewRoutes } from './review-routes';
+import { reviewerRoutes } from './reviewer-routes';
 
 export interface Services {
   context: Context;
@@ -27,6 +29,7 @@ export interface Services {
   sessions: Sessions;
   retention: Retention;
   goals: Goals;
+  reviews: Reviews;
   stop(): void;
 }
 
@@ -165,6 +168,7 @@ export function createRouter(services: Services) {
 
     review: reviewRoutes(context, sessions),
     bisect: bisectRoutes(context, sessions, explain),
+    reviewer: reviewerRoutes(services.reviews, sessions),
     landing: landingRoutes(context, sessions),
     checks: checksRoutes(context, projects, sessions),
 

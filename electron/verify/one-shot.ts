@@ -56,8 +56,8 @@ export async function askOnce(context: Pick<Context, 'agents' | 'data'>, questio
     // Not the project: the agent under review can write hooks, servers and instructions into its settings.
     const cwd = path.join(scratch, 'empty');
     await mkdir(cwd);
-    const query = async (args: string[]) => {
-      const { stdout, problem } = await run(agent, { args, cwd, env: {}, input: '', signal });
+    const query = async (args: string[], env = {}) => {
+      const { stdout, problem } = await run(agent, { args, cwd, env, input: '', signal });
       if (problem) throw failure(problem);
       return stdout;
     };

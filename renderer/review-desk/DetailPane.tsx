@@ -9,6 +9,7 @@ import { Note } from '../ui/Note';
 import { SCROLLER } from '../ui/Windowed';
 import { CommentBar } from './comments/CommentBar';
 import { EventDetail } from './EventDetail';
+import { Findings } from './comments/Findings';
 import { fileCommands } from './files/commands';
 import { FileList, NoFiles } from './files/FileList';
 import { FileTree } from './files/FileTree';
@@ -57,6 +58,7 @@ export function DetailPane({ session, subject, treeSlot }: Props) {
         >
           <div className="flex flex-col gap-2.5 py-4 pr-2.5 pl-5">
             <Detail session={session} subject={subject} />
+            {subject.kind === 'all' && changes.complete && <Findings sessionId={sessionId} files={changes.files} />}
             <Files session={session} subject={subject} changes={changes} />
           </div>
         </div>

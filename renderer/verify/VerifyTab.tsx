@@ -2,6 +2,7 @@ import type { Session } from '../../shared/workspace';
 import { useViewFocus, VIEW_FOCUS } from '../shell/focus';
 import { ChecksCard } from './ChecksCard';
 import { GoalCard } from './GoalCard';
+import { ReviewCard } from './ReviewCard';
 import { SelfCheckCard } from './SelfCheckCard';
 
 export function VerifyTab({ session }: { session: Session }) {
@@ -17,6 +18,7 @@ export function VerifyTab({ session }: { session: Session }) {
         <SelfCheckCard session={session} />
         <ChecksCard session={session} />
         <GoalCard session={session} />
+        <ReviewCard session={session} />
       </div>
     </section>
   );

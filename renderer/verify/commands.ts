@@ -1,4 +1,14 @@
-import { Play, Send, Shield, ShieldCheck, ShieldOff, ShieldQuestionMark, Square, SquareTerminal } from 'lucide-react';
+import {
+  Play,
+  ScanSearch,
+  Send,
+  Shield,
+  ShieldCheck,
+  ShieldOff,
+  ShieldQuestionMark,
+  Square,
+  SquareTerminal,
+} from 'lucide-react';
 import type { ChecksState } from '../../shared/checks';
 import type { Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
@@ -6,6 +16,7 @@ import { KEYS } from '../commands/keys';
 import { currentWorkspace, isOpen } from '../engine/workspace';
 import { showTerminal, showVerify, type View } from '../shell/navigation';
 import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures, setGate } from './actions';
+import { askForReview } from './ReviewCard';
 import { canRun } from './Trust';
 
 export function verifyCommands(session: Session, view: View, checks: ChecksState | null): Command[] {
@@ -14,6 +25,7 @@ export function verifyCommands(session: Session, view: View, checks: ChecksState
     view === 'verify'
       ? { title: 'Back to the terminal', icon: SquareTerminal, key: KEYS.verify, run: () => showTerminal(session.id) }
       : { title: 'Verify the work', icon: ShieldCheck, key: KEYS.verify, run: () => showVerify(session.id) },
+    { title: 'Get a second opinion…', icon: ScanSearch, run: () => askForReview(session.id) },
     ...(checks ? checkCommands(session, checks) : []),
   ]);
 }

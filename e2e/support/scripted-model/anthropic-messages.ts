@@ -35,8 +35,8 @@ export const anthropicMessages: Protocol = (body) => {
     messages: messages.flatMap((message): Message[] =>
       message.role === 'assistant'
         ? [{ from: 'model' }]
-        : message.content.map(({ tool_use_id: callId, text = '' }) =>
-            callId ? { from: 'tool', callId } : { from: 'user', text },
+        : message.content.map(({ tool_use_id: callId, text = '', content: result }) =>
+            callId ? { from: 'tool', callId, result: JSON.stringify(result) } : { from: 'user', text },
           ),
     ),
     begin(write) {

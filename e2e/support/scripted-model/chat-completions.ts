@@ -62,7 +62,7 @@ export const chatCompletions =
     return {
       aside: tools.length === 0,
       messages: messages.flatMap(({ role, tool_call_id: callId }, index): Message[] => {
-        if (callId) return [{ from: 'tool', callId }];
+        if (callId) return [{ from: 'tool', callId, result: texts[index] ?? '' }];
         if (role === 'assistant') return [{ from: 'model' }];
         return role === 'user' ? [{ from: 'user', text: texts[index] ?? '' }] : [];
       }),

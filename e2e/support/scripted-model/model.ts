@@ -27,6 +27,8 @@ export class ScriptedModel {
   readonly heard: string[] = [];
   /** The prompt of every one-shot run, such as an evaluator's or a reviewer's. These are not in `heard`. */
   readonly asked: string[] = [];
+  /** What the agents' tools have answered. */
+  readonly toolResults: string[] = [];
   readonly #server = http.createServer((request, response) => {
     this.#serve(request, response).catch((error: unknown) => refuse(response, 400, String(error)));
   });
@@ -93,6 +95,7 @@ export class ScriptedModel {
     if (aside) return [{ verb: 'say', text: '{"title":"Scripted session"}' }];
     const news = messages.slice(messages.findLastIndex(({ from }) => from === 'model') + 1);
     const texts = news.flatMap((message) => (message.from === 'user' ? message.text : []));
+    this.toolResults.push(...news.flatMap((message) => (message.from === 'tool' ? message.result : [])));
     const question = texts.find((text) => text.includes(ONE_SHOT_OPENING));
     if (question) {
       this.asked.push(question);

@@ -5,7 +5,13 @@ import type { Action } from './script';
 const request = z.object({
   text: z.object({ format: z.unknown().optional() }).optional(),
   input: z.array(
-    z.object({ type: z.string().optional(), role: z.string().optional(), call_id: z.string().optional(), content }),
+    z.object({
+      type: z.string().optional(),
+      role: z.string().optional(),
+      call_id: z.string().optional(),
+      output: z.unknown().optional(),
+      content,
+    }),
   ),
 });
 
@@ -55,7 +61,8 @@ export const openaiResponses: Protocol = (body) => {
   return {
     aside: text?.format !== undefined,
     messages: input.flatMap((item): Message[] => {
-      if (item.call_id && item.type?.endsWith('_output')) return [{ from: 'tool', callId: item.call_id }];
+      if (item.call_id && item.type?.endsWith('_output'))
+        return [{ from: 'tool', callId: item.call_id, result: JSON.stringify(item.output) }];
       if (item.call_id || item.role === 'assistant') return [{ from: 'model' }];
       if (item.role !== 'user' && item.type !== 'agent_message') return [];
       return item.content.map((block) => ({ from: 'user', text: block.text ?? block.encrypted_content ?? '' }));

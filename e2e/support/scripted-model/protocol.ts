@@ -7,7 +7,10 @@ export const USAGE = { input: 80, cached: 20, output: 7 };
 
 export const CHOICES = ['red', 'blue'];
 
-export type Message = { from: 'user'; text: string } | { from: 'tool'; callId: string } | { from: 'model' };
+export type Message =
+  | { from: 'user'; text: string }
+  | { from: 'tool'; callId: string; result: string }
+  | { from: 'model' };
 
 /** One request of an agent, in the terms that all wire protocols share. */
 export interface Exchange {
@@ -31,6 +34,7 @@ const block = z.object({
   text: z.string().optional(),
   encrypted_content: z.string().optional(),
   tool_use_id: z.string().optional(),
+  content: z.unknown().optional(),
 });
 
 /** A message's content, which every protocol gives either as a string or as a list of blocks. */

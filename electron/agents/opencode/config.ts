@@ -19,8 +19,11 @@ export function allowFolders(folders: string[], own = '{}'): string {
   return JSON.stringify({ ...rest, permission: { ...permission, external_directory } });
 }
 
-/** Adds an agent that can only read `folder`. Its rules come after the user's, and the last rule that matches wins. */
-export function withReadOnlyAgent(name: string, folder: string, own = '{}'): string {
+/**
+ * Adds an agent that can only read `folder`. Its rules come after the user's, and the last rule that matches wins.
+ * `resolved` is all of the user's settings, whose MCP servers can only be turned off by name.
+ */
+export function withReadOnlyAgent(name: string, folder: string, resolved: string, own = '{}'): string {
   const permission = {
     '*': 'deny',
     read: { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny' },
@@ -31,5 +34,7 @@ export function withReadOnlyAgent(name: string, folder: string, own = '{}'): str
   const agent = { [name]: { mode: 'primary', permission } };
   // Formatters and language servers are programs that it would start on the project's files.
   const quiet = { share: 'disabled', snapshot: false, formatter: false, lsp: false };
-  return JSON.stringify({ ...config.parse(parse(own)), ...quiet, agent, default_agent: name });
+  const servers = Object.keys(rules.parse(config.parse(parse(resolved)).mcp));
+  const mcp = Object.fromEntries(servers.map((server) => [server, { enabled: false }]));
+  return JSON.stringify({ ...config.parse(parse(own)), ...quiet, mcp, agent, default_agent: name });
 }

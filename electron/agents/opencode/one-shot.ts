@@ -17,7 +17,11 @@ const round = z.object({
   }),
 });
 
-export async function oneShot({ project, scratch, env, model }: OneShotRequest): Promise<OneShot> {
+export async function oneShot(request: OneShotRequest): Promise<OneShot> {
+  const { project, scratch, env, model } = request;
+  // A database of its own keeps the run out of the user's conversations.
+  const apart = { OPENCODE_DISABLE_PROJECT_CONFIG: '1', OPENCODE_DB: path.join(scratch, 'opencode.db') };
+  const resolved = await request.query(['debug', 'config', '--pure'], apart);
   // The user's settings for an agent of the same name would be merged in.
   const agent = `turnwise-${randomUUID()}`;
   return {
@@ -31,11 +35,9 @@ export async function oneShot({ project, scratch, env, model }: OneShotRequest):
       ...(model ? [`--model=${model}`] : []),
     ],
     env: {
-      OPENCODE_CONFIG_CONTENT: withReadOnlyAgent(agent, project, env.OPENCODE_CONFIG_CONTENT),
-      OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+      ...apart,
+      OPENCODE_CONFIG_CONTENT: withReadOnlyAgent(agent, project, resolved, env.OPENCODE_CONFIG_CONTENT),
       OPENCODE_AUTO_SHARE: '0',
-      // Keeps the run out of the user's conversations.
-      OPENCODE_DB: path.join(scratch, 'opencode.db'),
     },
     read(records) {
       const error = matching(failure, records).at(-1)?.error;

@@ -1,5 +1,6 @@
 import { ChevronUp, MessagesSquare, SendHorizontal } from 'lucide-react';
 import { create } from 'zustand';
+import { isToSend } from '../../../shared/review';
 import type { FileChange } from '../../../shared/snapshots';
 import type { Session } from '../../../shared/workspace';
 import { available } from '../../commands/command';
@@ -13,10 +14,8 @@ import { QueuedPrompts } from '../../sessions/QueuedPrompts';
 import { focusView } from '../../shell/focus';
 import { count } from '../../text/format';
 import { Button } from '../../ui/Button';
-import { FilePath } from '../../ui/files';
-import { moveTo, setFolded } from '../reading';
-import { CommentCard } from './CommentCard';
-import { linesLabel, sideOf, useRemarks, type Remark } from './editors';
+import { sideOf, useRemarks, type Remark } from './editors';
+import { Listed } from './Listed';
 
 interface Props {
   session: Session;
@@ -33,7 +32,8 @@ const setListed = (listed: boolean) => useListed.setState(listed, true);
 export function CommentBar({ session, files, paused }: Props) {
   const remarks = useRemarks(session.id);
   const listed = useListed();
-  const drafts = remarks.filter(({ saved }) => saved && !saved.queued).length;
+  const drafts = remarks.filter(({ saved }) => saved && isToSend(saved)).length;
+  const held = remarks.filter(({ saved }) => saved?.finding?.choice === 'held').length;
   const queued = remarks.filter(({ saved }) => saved?.queued).length;
   const unsaved = remarks.filter(({ editing }) => editing).length;
   const obstacle = obstacleOf(session, remarks);
@@ -63,7 +63,12 @@ export function CommentBar({ session, files, paused }: Props) {
   );
 
   if (remarks.length === 0) return null;
-  const counts = [drafts && count(drafts, 'comment'), unsaved && `${unsaved} unsaved`, queued && `${queued} queued`];
+  const counts = [
+    drafts && count(drafts, 'comment'),
+    held && `${held} not picked`,
+    unsaved && `${unsaved} unsaved`,
+    queued && `${queued} queued`,
+  ];
   const notice = send.error ?? (paused ? 'Newer changes wait until you finish your comment.' : drafts > 0 && obstacle);
   return (
     <section aria-label="Comments" data-above-turn-bar className="flex max-h-3/5 shrink-0 flex-col border-t bg-panel">
@@ -106,34 +111,4 @@ function obstacleOf(session: Session, remarks: Remark[]): string | null {
   if (session.agent === 'shell') return 'A shell session has no agent to send these to.';
   if (!isLive(session)) return 'Start the agent again to send these.';
   return remarks.some(({ saved, editing }) => saved && editing) ? 'Save or cancel your edit to send these.' : null;
-}
-
-function Listed({ sessionId, remark, file }: { sessionId: string; remark: Remark; file: FileChange | undefined }) {
-  const show = (change: FileChange) => {
-    setFolded(change, false);
-    moveTo({ path: change.path, comment: remark.id });
-  };
-  return (
-    <li className="flex max-w-180 flex-col gap-1.5">
-      <div className="flex items-center gap-2 text-sm whitespace-nowrap text-muted">
-        <span className="flex min-w-0 text-text">
-          <FilePath path={remark.path} />
-        </span>
-        <span className="flex-1">{linesLabel(remark)}</span>
-        {file ? (
-          <button type="button" className="text-accent hover:underline" onClick={() => show(file)}>
-            Show
-          </button>
-        ) : (
-          'not in this view'
-        )}
-      </div>
-      {remark.saved?.quote && (
-        <pre className="max-h-25 overflow-auto rounded-md border bg-background px-2.5 py-1 font-mono text-sm text-muted">
-          {remark.saved.quote}
-        </pre>
-      )}
-      <CommentCard sessionId={sessionId} remark={remark} />
-    </li>
-  );
 }

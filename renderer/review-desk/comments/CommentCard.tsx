@@ -7,6 +7,7 @@ import { focusView, OWN_KEYS } from '../../shell/focus';
 import { Button, IconButton } from '../../ui/Button';
 import { announce, attempt } from '../../ui/toasts';
 import { closeEditor, linesLabel, openEditor, setText, useEditors, type Remark } from './editors';
+import { FindingCard } from './FindingCard';
 
 const FRAME = 'max-w-180 rounded-lg border-l-2 border-accent bg-raised font-sans text-base';
 
@@ -18,6 +19,7 @@ interface Props {
 export function CommentCard({ sessionId, remark }: Props) {
   const { saved } = remark;
   if (remark.editing || !saved) return <CommentEditor sessionId={sessionId} remark={remark} />;
+  if (saved.finding) return <FindingCard sessionId={sessionId} comment={saved} finding={saved.finding} />;
   const remove = async () => {
     await api.review.removeComment({ sessionId, id: saved.id });
     focusView();
@@ -86,7 +88,7 @@ function CommentEditor({ sessionId, remark }: Props) {
       <textarea
         ref={field}
         dir="auto"
-        aria-label={`Comment on ${linesLabel(remark)}`}
+        aria-label={remark.startLine ? `Comment on ${linesLabel(remark)}` : 'Comment'}
         placeholder="What should the agent change?"
         className="field field-sizing-content max-h-60 min-h-13 resize-none scroll-mb-14"
         value={text}
@@ -97,7 +99,8 @@ function CommentEditor({ sessionId, remark }: Props) {
           role={save.error ? 'alert' : undefined}
           className={`min-w-0 flex-1 pl-1 text-sm ${save.error ? 'text-removed' : 'truncate text-muted'}`}
         >
-          {save.error ?? `On ${linesLabel(remark)} · ${IS_MAC ? '⌘↩' : 'Ctrl+Enter'} saves`}
+          {save.error ??
+            `${remark.startLine ? `On ${linesLabel(remark)} · ` : ''}${IS_MAC ? '⌘↩' : 'Ctrl+Enter'} saves`}
         </p>
         <Button variant="quiet" onClick={close}>
           Cancel

@@ -47,7 +47,7 @@ export const versionOf = (change: FileChange, side: Side): Version => ({
   side,
 });
 
-const isSame = (a: Version, b: Version) => a.blob === b.blob && a.path === b.path;
+const isSame = (a: Version, b: Version) => a.blob !== '' && a.blob === b.blob && a.path === b.path;
 
 /** The side of a change that shows a version. What one turn left is what the next one found. */
 export const sideOf = (change: FileChange, version: Version) =>

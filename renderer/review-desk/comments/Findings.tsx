@@ -1,0 +1,57 @@
+import { ArrowDown, ScanSearch } from 'lucide-react';
+import type { FileChange } from '../../../shared/snapshots';
+import { count } from '../../text/format';
+import { Button } from '../../ui/Button';
+import { attempt } from '../../ui/toasts';
+import { moveTo, setFolded, useReading } from '../reading';
+import { sideOf, useRemarks } from './editors';
+import { dismissFindings } from './FindingCard';
+import { Listed } from './Listed';
+
+/** Heads "All changes" while there are findings, and shows those that no line below does. */
+export function Findings({ sessionId, files }: { sessionId: string; files: FileChange[] }) {
+  const findings = useRemarks(sessionId).filter(({ saved }) => saved?.finding);
+  const narrowed = useReading(({ onlyFile }) => onlyFile !== null);
+  if (findings.length === 0 || narrowed) return null;
+
+  const inDiff = files.flatMap((file) =>
+    findings
+      .filter((remark) => sideOf(file, remark))
+      .toSorted((a, b) => a.endLine - b.endLine)
+      .map(({ id }) => ({ id, file })),
+  );
+  const others = findings.filter((remark) => !inDiff.some(({ id }) => id === remark.id));
+  const open = findings.flatMap(({ saved }) => (saved && !saved.queued ? saved : []));
+  const showFirst = ({ id, file }: (typeof inDiff)[number]) => {
+    setFolded(file, false);
+    moveTo({ path: file.path, comment: id });
+  };
+  return (
+    <section aria-label="Findings" className="rounded-lg border">
+      <header className="flex items-center gap-2 py-1 pr-1 pl-3">
+        <ScanSearch className="text-attention" />
+        <p className="min-w-0 flex-1 truncate">
+          <span className="font-medium">{count(findings.length, 'finding')}</span>
+          {inDiff.length > 0 && <span className="text-muted">, {inDiff.length} in the diff below</span>}
+        </p>
+        {inDiff.length > 0 && (
+          <Button variant="quiet" icon={ArrowDown} onClick={() => showFirst(inDiff[0]!)}>
+            Go to the first
+          </Button>
+        )}
+        {open.length > 0 && (
+          <Button variant="quiet" onClick={() => attempt(dismissFindings(sessionId, open))}>
+            Dismiss all
+          </Button>
+        )}
+      </header>
+      {others.length > 0 && (
+        <ul className="flex flex-col gap-3 border-t p-3">
+          {others.map((remark) => (
+            <Listed key={remark.id} sessionId={sessionId} remark={remark} elsewhere="the file has changed since" />
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
