@@ -1,12 +1,12 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import { verifySettings } from './settings';
+import { secondOpinion } from './settings';
 import type { Tokens } from './turns';
 import type { Agent } from './workspace';
 
 export const MAX_CRITERIA_LENGTH = 50_000;
 
-const reviewRequest = verifySettings.shape.evaluator.extend({
+const reviewRequest = secondOpinion.extend({
   criteria: z.string().max(MAX_CRITERIA_LENGTH, 'The criteria can have at most 50,000 characters.').optional(),
   /** From the session's folder, or absolute. */
   criteriaFile: z.string().min(1).max(4096).optional(),

@@ -24,7 +24,7 @@ export const preferences = z.object({ diffLayout: z.enum(['unified', 'split']) }
 export type Preferences = z.infer<typeof preferences>;
 
 /** With no agent, the session's own is asked. With no model, the agent's default is used. */
-const secondOpinion = z.strictObject({
+export const secondOpinion = z.strictObject({
   agent: z.string().min(1).optional(),
   model: z.string().trim().min(1).max(200, 'A model name can have at most 200 characters.').optional(),
 });

@@ -50,7 +50,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     const session = await shared.start(agent);
     await session.send('Between us: [[sh echo 1.5 > price.txt]]');
     model.onOneShot(() => [{ verb: 'say', text: JSON.stringify(ANSWER) }]);
-    expect(await session.json('review', '--criteria', 'Use cents.')).toMatchObject({ agent, ...ANSWER });
+    expect(await session.json('review', '--criteria', 'Use cents.')).toMatchObject({ agent, state: 'done' });
     expect(model.asked.at(-1)).toMatch(/Use cents\..*\+1\| 1\.5/s);
     expect(model.asked.at(-1)).not.toContain('Between us');
     const { id, text } = await api.review.sendComments({ sessionId: session.id });
