@@ -18,6 +18,9 @@ function pursue({ maxTurns = 20, turnCount = 0 } = {}) {
       run.send({ type: 'turn-ended', turn: { n: turnCount, outcome, error, tokens: TOKENS }, failing, gate }),
     turn(ending) {
       run.send(DELIVERED);
+      return run.usersTurn(ending);
+    },
+    usersTurn(ending) {
       turnCount++;
       return run.end(ending);
     },
@@ -123,6 +126,12 @@ test('the turn that ran when it was set is not judged, and its interruption is n
   const run = pursue({ turnCount: 3 });
   expect([run.end(), run.end({ outcome: 'interrupted' }), run.goal.status]).toEqual([[], [], 'working']);
   expect(run.turn()).toEqual(['evaluate']);
+});
+
+test("a user's turn that comes before its prompt is judged only once the agent knows the goal", () => {
+  const run = pursue();
+  expect([run.usersTurn(), run.turn(), run.answer(NO)].flat()).toEqual(['evaluate', 'ask-to-fix']);
+  expect(run.usersTurn()).toEqual(['withdraw', 'evaluate']);
 });
 
 test('a judging that was cut short is done again, and its turn is counted once', () => {

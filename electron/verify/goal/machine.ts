@@ -7,7 +7,8 @@ export interface GoalState extends Goal {
   firstTurn: number;
   /** How many turns had begun when it last queued a prompt. None of those answers that prompt. */
   promptedAfter: number;
-  promptQueued: boolean;
+  /** Its prompt that is still in the queue: one that states the goal, or one that answers a verdict. */
+  queued: 'goal' | 'fix' | null;
   /** The last turn whose tokens are counted. A turn comes again if its judging was cut short. */
   countedTurn: number;
   /** Neither the user nor a fault paused it, so a resume takes it up again. */
@@ -74,7 +75,7 @@ function whilePaused(goal: GoalState, event: GoalEvent, now: Moment): Step {
 function whileRunning(goal: GoalState, event: GoalEvent, now: Moment): Step {
   switch (event.type) {
     case 'prompt-left': {
-      const left = { ...goal, promptQueued: false };
+      const left = { ...goal, queued: null };
       return event.delivered ? [left] : pause(left, 'Its prompt was discarded.', now);
     }
     case 'turn-ended':
@@ -102,10 +103,13 @@ function turnEnded(before: GoalState, { turn, failing, gate }: GoalEvent & { typ
   if (turn.outcome === 'interrupted') return pause(goal, `Turn ${turn.n} was interrupted.`, now);
   if (turn.outcome === 'failed') return pause(goal, `Turn ${turn.n} failed. ${turn.error ?? ''}`.trim(), now);
   if (gate === 'stopped') return pause(goal, `The gate has stopped and asks for you. ${failure(failing)}`.trim(), now);
-  if (goal.promptQueued) return [goal];
+  if (goal.queued === 'goal') return [goal];
+  // Another prompt went first, so a reason that is still queued is out of date.
+  const outdated: Effect[] = goal.queued ? ['withdraw'] : [];
+  const open = { ...goal, queued: null };
   // The gate's prompt is already on its way, and no answer could make this turn pass.
-  if (gate === 'sent-back') return [notMet(goal, failure(failing), now)];
-  return [{ ...goal, status: 'judging' }, 'evaluate'];
+  if (gate === 'sent-back') return [notMet(open, failure(failing), now), ...outdated];
+  return [{ ...open, status: 'judging' }, ...outdated, 'evaluate'];
 }
 
 function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now: Moment): Step {
@@ -113,7 +117,7 @@ function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now:
   if ('unusable' in answer) return pause(goal, `The evaluator's answer was unusable: ${answer.unusable}`, now);
   if (failing.length > 0 || !answer.met) {
     const next = notMet(goal, `${failure(failing)} ${answer.met ? '' : answer.reason}`.trim(), now);
-    return isRunning(next) ? [{ ...next, ...prompted(now) }, 'ask-to-fix'] : [next];
+    return isRunning(next) ? [{ ...next, ...prompted('fix', now) }, 'ask-to-fix'] : [next];
   }
   if (unchecked) return pause(goal, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
   return [rest(judged(goal, answer.reason), 'met', now), 'met'];
@@ -128,12 +132,17 @@ const failure = (failing: string[]) => failing.map((name) => `The check "${name}
 
 const judged = (goal: GoalState, lastReason: string) => ({ ...goal, lastReason, turnsJudged: goal.turnsJudged + 1 });
 
-const prompted = ({ turnCount }: Moment) => ({ promptQueued: true, promptedAfter: turnCount });
+const prompted = (queued: GoalState['queued'], now: Moment) => ({ queued, promptedAfter: now.turnCount });
 
-const started = (now: Moment) => ({ status: 'working' as const, runningSince: now.at, ...UNPAUSED, ...prompted(now) });
+const started = (now: Moment) => ({
+  status: 'working' as const,
+  runningSince: now.at,
+  ...UNPAUSED,
+  ...prompted('goal', now),
+});
 
 function rest(goal: GoalState, status: Goal['status'], { at }: Moment): GoalState {
-  return { ...goal, status, ranMs: timeRunning(goal, at), runningSince: null, promptQueued: false };
+  return { ...goal, status, ranMs: timeRunning(goal, at), runningSince: null, queued: null };
 }
 
 function pause(goal: GoalState, pausedBecause: string, now: Moment, suspended = false): Step {
