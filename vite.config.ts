@@ -25,6 +25,8 @@ export default defineConfig({
     },
     node: {
       consumer: 'server',
+      // One file loads much faster than a package's hundreds, and every command pays for these.
+      resolve: { noExternal: ['commander', 'env-paths', 'stemmer', 'zod', 'yaml', /^@orpc\//] },
       build: {
         outDir: at('dist/node'),
         emptyOutDir: true,

@@ -14,6 +14,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     scratch: at('scratch'),
     bisect: at('bisect'),
     worktrees: at('worktrees'),
+    memory: at('memory'),
     store: (projectId: string) => at('snapshots', `${projectId}.git`),
   };
 }

@@ -6,6 +6,7 @@ import { dataFolder, type DataFolder } from './data-folder';
 import { openDatabase } from './db/database';
 import { writeEndpoint } from './endpoint-file';
 import { lockDataFolder } from './engine-lock';
+import { Memories } from './memory/memories';
 import { startServer } from './server/server';
 import type { Context } from './sessions/context';
 import { Projects } from './sessions/projects';
@@ -84,8 +85,18 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   await Promise.all([recoverFromCrash(context, sessions), projects.checkGit(), context.agents.search()]);
 
   const goals = new Goals(context, sessions, () => {});
+  const memories = new Memories(context, sessions, projects);
   const stopRequest = new AbortController();
-  const services = { context, projects, sessions, retention, goals, reviews, stop: () => stopRequest.abort() };
+  const services = {
+    context,
+    projects,
+    sessions,
+    retention,
+    goals,
+    reviews,
+    memories,
+    stop: () => stopRequest.abort(),
+  };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
   const server = await startServer(services, pageFolder, port);
   await writeEndpoint(data.endpoint, server.endpoint);
@@ -95,6 +106,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   };
   const timers = [
     setInterval(sweep, SWEEP_EVERY_MS),
+    setInterval(() => void memories.pruneAll(), SWEEP_EVERY_MS),
     setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
     setInterval(() => context.configs.refresh(), RECONCILE_EVERY_MS),
@@ -107,6 +119,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     await rm(data.endpoint, { force: true });
     await sessions.stop();
     await retention.finished();
+    await memories.close();
     await context.stores.close();
     context.database.close();
     unlock();

@@ -5,12 +5,6 @@ import { Refusal } from './refusal';
 
 const MAX_BYTES = 1024 * 1024;
 
-/** Changes whenever the file does. Empty if there is none. */
-export function stampOf(file: string): string {
-  const stat = statSync(file, { throwIfNoEntry: false });
-  return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : '';
-}
-
 /** The text of a file that a user edits. Empty if there is none. */
 export function readConfigText(file: string): string {
   const stat = statSync(file, { throwIfNoEntry: false });

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
@@ -7,4 +8,10 @@ export const expandHome = (file: string) => file.replace(/^~(?=$|[\\/])/, () => 
 export function contains(outer: string, inner: string): boolean {
   const relative = path.relative(outer, inner);
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** Changes whenever the file or folder does. Empty if there is none. */
+export function stampOf(file: string): string {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : '';
 }

@@ -1,7 +1,8 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import { renameSync, writeFileSync } from 'node:fs';
 import { settingsFile, type Settings } from '../shared/settings';
-import { parseJsonc, readConfigText, stampOf } from './jsonc';
+import { parseJsonc, readConfigText } from './jsonc';
+import { stampOf } from './paths';
 import { messageOf, Refusal } from './refusal';
 
 /** `settings.json`, read again whenever it has changed. While it is malformed, the last good values hold. */

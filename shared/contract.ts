@@ -4,6 +4,7 @@ import { bisectContract } from './bisect';
 import { checksContract } from './checks';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
+import { memoryContract } from './memory';
 import { reviewContract } from './review';
 import { reviewerContract } from './reviewer';
 import { preferences, editableSettings, type EditableSettings, type Preferences } from './settings';
@@ -150,6 +151,7 @@ export const contract = {
   landing: landingContract,
   goal: goalContract,
   checks: checksContract,
+  memory: memoryContract,
 };
 
 export type Api = ContractRouterClient<typeof contract>;

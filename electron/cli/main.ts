@@ -3,17 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
 import { messageOf } from '../refusal';
-import { addBisectCommand } from './commands/bisect';
-import { addCheckCommands } from './commands/checks';
-import { addEngineCommands } from './commands/engine';
-import { addGoalCommands } from './commands/goal';
-import { addLandingCommands } from './commands/land';
-import { addRestoreCommands } from './commands/restores';
-import { addReviewCommand } from './commands/review';
-import { addSessionCommands } from './commands/sessions';
-import { addTerminalCommands } from './commands/terminal';
-import { addTurnCommands } from './commands/turns';
-import { openApp } from './open-app';
+import { addMemoryCommands } from './commands/memory';
 import { say } from './output';
 import type { GlobalOptions } from './target';
 
@@ -32,27 +22,18 @@ const program = new Command('turnwise')
 // Filled in by the parse, before any action runs.
 const global = program.opts<GlobalOptions>();
 
-program.argument('[folder]', 'open the app, and this repository in it').action((folder?: string) => {
+program.argument('[folder]', 'open the app, and this repository in it').action(async (folder?: string) => {
   if (folder && /^[\w-]+$/.test(folder) && !existsSync(folder)) {
     program.error(`error: '${folder}' is neither a command nor a folder. See \`turnwise --help\`.`);
   }
-  return openApp(global, folder);
+  return (await import('./open-app')).openApp(global, folder);
 });
 
-for (const add of [
-  addSessionCommands,
-  addTerminalCommands,
-  addTurnCommands,
-  addRestoreCommands,
-  addCheckCommands,
-  addGoalCommands,
-  addBisectCommand,
-  addReviewCommand,
-  addLandingCommands,
-  addEngineCommands,
-]) {
-  add(program, global);
+// Agents ask the memory often, and it answers sooner than the other commands load.
+if (process.argv.slice(2).find((argument) => argument !== '--json') !== 'memory') {
+  (await import('./client-commands')).addClientCommands(program, global);
 }
+addMemoryCommands(program, global);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => {});

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { contract } from '../../shared/contract';
 import { editableSettings, preferences } from '../../shared/settings';
+import type { Memories } from '../memory/memories';
 import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
 import type { Context } from '../sessions/context';
@@ -20,6 +21,7 @@ import { bisectRoutes } from './bisect-routes';
 import type { Reviews } from '../verify/reviewer/reviews';
 import { checksRoutes } from './checks-routes';
 import { landingRoutes } from './landing-routes';
+import { memoryRoutes } from './memory-routes';
 import { reviewRoutes } from './review-routes';
 import { reviewerRoutes } from './reviewer-routes';
 
@@ -30,6 +32,7 @@ export interface Services {
   retention: Retention;
   goals: Goals;
   reviews: Reviews;
+  memories: Memories;
   stop(): void;
 }
 
@@ -171,6 +174,7 @@ export function createRouter(services: Services) {
     reviewer: reviewerRoutes(services.reviews, sessions),
     landing: landingRoutes(context, sessions),
     checks: checksRoutes(context, projects, sessions),
+    memory: memoryRoutes(services.memories),
 
     goal: {
       set: api.goal.set.handler(({ input }) => services.goals.set(of(input), input.condition, input.maxTurns)),
@@ -190,7 +194,11 @@ export function createRouter(services: Services) {
       restore: api.snapshots.restore.handler(({ input }) => restore(sessions, of(input), input)),
       restores: api.snapshots.restores.handler(({ input }) => of(input).timeline.restores()),
       usage: api.snapshots.usage.handler(() => retention.measure()),
-      sweep: api.snapshots.sweep.handler(({ input }) => retention.sweep({ ...input, thorough: true })),
+      sweep: api.snapshots.sweep.handler(async ({ input }) => {
+        const result = await retention.sweep({ ...input, thorough: true });
+        if (!input.dryRun) await services.memories.pruneAll();
+        return result;
+      }),
     },
   });
 }

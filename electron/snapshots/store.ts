@@ -8,6 +8,7 @@ import type { TrackOptions } from './capturer';
 import { listChanges, makePatch, readContent, readImage } from './changes';
 import { MARKER_SIZE } from './conflicts';
 import { readDiff } from './file-diff';
+import { fileHasher } from './file-hasher';
 import { Folder } from './folder';
 import { FolderSet } from './folder-set';
 import { collectGarbage, sizeOf } from './garbage';
@@ -154,6 +155,11 @@ export class Store {
       const parts = [snapshot, ...(await readExtras(objects, snapshot)).values()];
       return (await Promise.all(parts.map((id) => readSnapshot(objects, id)))).map(({ files }) => files).join(' ');
     });
+  }
+
+  fileHasher(): ReturnType<typeof fileHasher> {
+    const hashIn = fileHasher(this.objects);
+    return (snapshot, file) => this.lock.shared(() => hashIn(snapshot, file));
   }
 
   diff(before: string | null, after: string | null, whole: boolean): Promise<FileDiff> {

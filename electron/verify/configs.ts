@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { selfCheckRequest, type Check, type ProjectConfig } from '../../shared/checks';
 import type { Database } from '../db/database';
-import { stampOf } from '../jsonc';
+import { stampOf } from '../paths';
 import { Refusal } from '../refusal';
 import { appendChecks, CONFIG_NAME, readConfigFile } from './config-file';
 import type { VerifyLog } from './log';

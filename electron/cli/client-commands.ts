@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { addBisectCommand } from './commands/bisect';
+import { addCheckCommands } from './commands/checks';
+import { addEngineCommands } from './commands/engine';
+import { addGoalCommands } from './commands/goal';
+import { addLandingCommands } from './commands/land';
+import { addRestoreCommands } from './commands/restores';
+import { addReviewCommand } from './commands/review';
+import { addSessionCommands } from './commands/sessions';
+import { addTerminalCommands } from './commands/terminal';
+import { addTurnCommands } from './commands/turns';
+import type { GlobalOptions } from './target';
+
+/** Every command that is a client of the engine. */
+export function addClientCommands(program: Command, global: GlobalOptions): void {
+  for (const add of [
+    addSessionCommands,
+    addTerminalCommands,
+    addTurnCommands,
+    addRestoreCommands,
+    addCheckCommands,
+    addGoalCommands,
+    addBisectCommand,
+    addReviewCommand,
+    addLandingCommands,
+    addEngineCommands,
+  ]) {
+    add(program, global);
+  }
+}

@@ -1,0 +1,171 @@
+import type { Command } from 'commander';
+import type { DamagedChart, ListedChart, StoredChart } from '../../../shared/memory';
+import { dataFolder } from '../../data-folder';
+import { Checkout } from '../../memory/checkout';
+import type { Memory } from '../../memory/memory';
+import { memoryNote } from '../../memory/note';
+import { Refusal } from '../../refusal';
+import { repeated } from '../arguments';
+import { count, oneLine, print, say, table } from '../output';
+import type { GlobalOptions } from '../target';
+
+const NOTE = memoryNote({
+  ask: '`turnwise memory ask "QUESTION"`',
+  chart: '`turnwise memory chart "QUESTION" --files A,B --details "TEXT"`',
+  unchart: '`turnwise memory unchart ID`',
+});
+
+async function folderOf(global: GlobalOptions) {
+  if (global.session === undefined) return process.cwd();
+  const { withSession } = await import('../target');
+  return withSession(global, async ({ session }) => session.cwd);
+}
+
+const sayDamaged = (files: DamagedChart[]) => files.forEach(({ file, problem }) => say(`Skipped ${file}: ${problem}`));
+
+/** Works on the memory's files, with no engine, so that an answer costs little more than starting Node. */
+async function withMemory(
+  global: GlobalOptions,
+  act: (memory: Memory, checkout: Checkout, cwd: string) => Promise<void>,
+) {
+  const cwd = await folderOf(global);
+  const [checkout, loaded] = await Promise.all([Checkout.around(cwd), import('../../memory/memory')]);
+  const memory = new loaded.Memory(dataFolder(), checkout);
+  try {
+    await act(memory, checkout, cwd);
+  } finally {
+    sayDamaged(await memory.shelf.damaged());
+  }
+}
+
+/** JSON leaves these bare, and a terminal would act on them. */
+const jsonLine = (value: unknown) =>
+  JSON.stringify(value).replace(/[\x7f-\x9f]/g, (byte) => `\\u00${byte.charCodeAt(0).toString(16)}`);
+
+const viewOf = ({ files, ...chart }: StoredChart) => ({ ...chart, files: Object.keys(files) });
+
+function reportRemoved(global: GlobalOptions, charts: StoredChart[]) {
+  print(global, charts.map(viewOf), charts.map(({ id, question }) => `${id}  ${oneLine(question)}`).join('\n'));
+  say(`Removed ${count(charts.length, 'chart')}.`);
+}
+
+export function addMemoryCommands(program: Command, global: GlobalOptions): void {
+  const memory = program.command('memory').description("ask or add to the project's memory of where things are");
+
+  memory
+    .command('ask')
+    .description('print a JSON line for each chart that answers here, best first; a miss exits 1')
+    .argument('<question>')
+    .action((question: string) =>
+      withMemory(global, async (charts, checkout) => {
+        const { hits, notices } = await charts.ask(checkout, question);
+        notices.forEach(say);
+        print(global, hits, hits.map(jsonLine).join('\n'));
+        if (hits.length > 0) return;
+        throw new Refusal(
+          'No chart answers that here. Once you have the answer, chart it: `turnwise memory chart QUESTION --files A,B`.',
+        );
+      }),
+    );
+
+  memory
+    .command('chart')
+    .description('remember a question, and the files that answer it')
+    .argument('<question>')
+    .option('--files <a,b>', 'the files, from the current folder; may be repeated', repeated)
+    .option('--file <path>', 'one file, whose name may hold a comma; may be repeated', repeated)
+    .option('--details <text>', 'what else is worth knowing')
+    .action((question: string, flags: { files?: string[]; file?: string[]; details?: string }, command: Command) => {
+      if (!flags.files && !flags.file) command.error("error: required option '--files <a,b>' not specified");
+      const listed = (flags.files ?? []).flatMap((list) => list.split(',').map((file) => file.trim()));
+      const files = [...listed.filter(Boolean), ...(flags.file ?? [])];
+      const author = { by: 'command line', sessionId: process.env.TURNWISE_SESSION ?? null };
+      return withMemory(global, async (charts, checkout, cwd) => {
+        const chart = await charts.chart(checkout, { question, details: flags.details ?? '', files, cwd, ...author });
+        print(global, viewOf(chart), chart.id);
+      });
+    });
+
+  memory
+    .command('unchart')
+    .description('remove a chart')
+    .argument('<id>', 'its id, or the key of one version')
+    .action((id: string) =>
+      withMemory(global, async (charts, checkout) => reportRemoved(global, await charts.unchart(checkout, id))),
+    );
+
+  memory
+    .command('bust')
+    .description('remove every chart that rests on a file or folder')
+    .argument('<path>')
+    .action((file: string) =>
+      withMemory(global, async (charts, checkout, cwd) =>
+        reportRemoved(global, await charts.bust(checkout, file, cwd)),
+      ),
+    );
+
+  memory
+    .command('prune')
+    .description('remove the charts that match no checkout and no unexpired turn')
+    .action(() =>
+      withMemory(global, async (_, { root }) => {
+        const { withEngine } = await import('../engine-client');
+        reportRemoved(global, await withEngine((api) => api.memory.prune({ folder: root })));
+      }),
+    );
+
+  memory
+    .command('list')
+    .description('list the charts, and where each is fresh')
+    .action(() =>
+      withMemory(global, async (charts, checkout) => {
+        const all = (await charts.list(checkout)).map((chart) => ({
+          ...chart,
+          fresh: chart.freshIn.includes(checkout.root),
+        }));
+        if (all.length === 0) say('This project has no charts yet.');
+        print(
+          global,
+          all,
+          all.length > 0 ? table(['KEY', 'FRESH', 'RECALLS', 'BY', 'QUESTION', 'FILES'], all.map(rowOf)) : '',
+        );
+      }),
+    );
+
+  memory
+    .command('context')
+    .description('print the note that tells an agent how to use these commands')
+    .action(() => print(global, { note: NOTE }, NOTE));
+
+  memory
+    .command('import')
+    .description("read cap'n hook's .capn/entries")
+    .action(() =>
+      withMemory(global, async ({ shelf }, checkout) => {
+        const result = await (await import('../../memory/capn')).importEntries(shelf, checkout);
+        const { imported, stale, known, skipped } = result;
+        print(global, result);
+        sayDamaged(skipped);
+        say(
+          `Imported ${count(imported, 'chart')}${stale ? `, ${stale} of them stale here` : ''}.${known ? ` Already known: ${known}.` : ''}`,
+        );
+        if (imported + known === 0 && skipped.length > 0) throw new Refusal('No entry could be read.');
+      }),
+    );
+
+  memory
+    .command('export')
+    .description('write the charts that are fresh here to .capn/entries')
+    .action(() =>
+      withMemory(global, async ({ shelf }, checkout) => {
+        const result = await (await import('../../memory/capn')).exportEntries(shelf, checkout);
+        print(global, result);
+        say(`Exported ${count(result.exported, 'chart')} to ${result.folder}.`);
+      }),
+    );
+}
+
+function rowOf({ key, fresh, freshIn, recalls, by, question, files }: ListedChart & { fresh: boolean }) {
+  const where = fresh ? 'here' : freshIn.length > 0 ? 'elsewhere' : 'nowhere';
+  return [key, where, String(recalls), by, question, oneLine(files.join(', '), 80)];
+}

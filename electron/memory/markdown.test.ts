@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Refusal } from '../refusal';
+import { makeChart } from './chart';
+import { fromMarkdown, toMarkdown } from './markdown';
+
+const awkward = fc.constantFrom(
+  '---',
+  '\n',
+  '\r\n',
+  ': ',
+  ' #',
+  '"',
+  "'",
+  '- ',
+  '[id]',
+  '*',
+  '@',
+  ' ',
+  'null',
+  '1e3',
+  '\x1b',
+  '\t',
+);
+const text = fc
+  .array(fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 4 })), { maxLength: 6 })
+  .map((parts) => parts.join(''));
+const hash = fc.stringMatching(/^[0-9e]{64}$/);
+const draft = fc.record({
+  question: text,
+  details: text,
+  by: text,
+  files: fc.dictionary(text, hash, { minKeys: 1, maxKeys: 3, noNullPrototype: true }),
+});
+
+function orRefused(make) {
+  try {
+    return make();
+  } catch (error) {
+    expect(error).toBeInstanceOf(Refusal);
+    return null;
+  }
+}
+
+test('any chart reads back as it was written, and any cut of it is read or refused', () => {
+  fc.assert(
+    fc.property(draft, fc.nat(400), (parts, cut) => {
+      const chart = orRefused(() => makeChart({ ...parts, at: '2026-01-02T03:04:05.000Z', sessionId: '00000012' }));
+      fc.pre(chart);
+      const written = toMarkdown(chart, 'turnwise');
+      expect(fromMarkdown(written, 'turnwise')).toEqual(chart);
+      orRefused(() => fromMarkdown(written.slice(0, cut) + written.slice(cut + 9), 'turnwise'));
+    }),
+    { seed: 6, numRuns: 500 },
+  );
+});

@@ -1,0 +1,67 @@
+import { readFileSync, statSync } from 'node:fs';
+import { parseDocument } from 'yaml';
+import type { Chart, StoredChart } from '../../shared/memory';
+import { Refusal } from '../refusal';
+import { makeChart } from './chart';
+
+/** `turnwise` for the memory's own files, `capn` for the entries of cap'n hook. */
+export type Format = 'turnwise' | 'capn';
+
+const MAX_BYTES = 1024 * 1024;
+
+/** What YAML reads as it stands. Anything else is quoted. */
+const PLAIN = /^(?!\.\.\.)[\p{L}\p{N}_.($+][\p{L}\p{N}\p{M} _./()[\]{}@+$=,~-]*(?<! )$/u;
+
+const scalar = (text: string) => (PLAIN.test(text) ? text : JSON.stringify(text));
+
+export function toMarkdown(chart: Chart, format: Format): string {
+  const author = [`by: ${scalar(chart.by)}`, ...(chart.sessionId ? [`session: ${scalar(chart.sessionId)}`] : [])];
+  const front = [
+    `${format}: 1`,
+    `id: ${chart.id}`,
+    `at: ${chart.at}`,
+    ...(format === 'turnwise' ? author : []),
+    'files:',
+    ...Object.entries(chart.files).map(([file, hash]) => `  ${scalar(file)}: ${hash}`),
+  ];
+  return ['---', ...front, '---', '', `# ${chart.question}`, ...(chart.details ? ['', chart.details] : []), ''].join(
+    '\n',
+  );
+}
+
+export function fromMarkdown(text: string, format: Format): StoredChart {
+  const lines = text.split(/\r\n?|\n/);
+  const start = lines.findIndex((line) => line.trim());
+  const end = lines.findIndex((line, index) => index > start && line.trimEnd() === '---');
+  if (lines[start]?.trim() !== '---' || end < 0) throw new Refusal('It has no front matter between two lines of ---.');
+
+  // Every value stays text, so that a hash of digits alone is no number. Blank lines keep the line numbers true.
+  const yaml = parseDocument('\n'.repeat(start + 1) + lines.slice(start + 1, end).join('\n'), { schema: 'failsafe' });
+  if (yaml.errors[0]) throw new Refusal(`${yaml.errors[0].message.split(/:?\n/)[0]}.`);
+  const { [format]: version, at, by, session, files }: Record<string, unknown> = yaml.toJS() ?? {};
+  if (version !== '1') throw new Refusal(`Its front matter lacks "${format}: 1".`);
+  if (typeof at !== 'string' || !/^\d{4}-\d\d-\d\d/.test(at) || Number.isNaN(Date.parse(at))) {
+    throw new Refusal('Its "at" is not an ISO time.');
+  }
+  if (!isTextMap(files)) throw new Refusal('Its "files" is not a list of "path: SHA-256" lines.');
+
+  const heading = lines.findIndex((line, index) => index > end && line.trim());
+  if (!/^#\s/.test(lines[heading] ?? '')) throw new Refusal('It has no "# question" line after its front matter.');
+  return makeChart({
+    question: lines[heading]!.slice(2),
+    details: lines.slice(heading + 1).join('\n'),
+    files: Object.fromEntries(Object.entries(files).map(([file, hash]) => [file, hash.toLowerCase()])),
+    at: new Date(at).toISOString(),
+    by: typeof by === 'string' ? by : 'import',
+    sessionId: typeof session === 'string' ? session : null,
+  });
+}
+
+export function readChart(file: string, format: Format): StoredChart {
+  const stat = statSync(file);
+  if (!stat.isFile() || stat.size > MAX_BYTES) throw new Refusal('It is not a file of at most 1 MB.');
+  return fromMarkdown(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)), format);
+}
+
+const isTextMap = (value: unknown): value is Record<string, string> =>
+  value instanceof Object && !Array.isArray(value) && Object.values(value).every((one) => typeof one === 'string');

@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import type { Chart, StoredChart } from '../../shared/memory';
+import { Serial } from '../serial';
+import type { Context } from '../sessions/context';
+import type { Projects } from '../sessions/projects';
+import type { Session } from '../sessions/session';
+import type { Sessions } from '../sessions/sessions';
+import { Checkout } from './checkout';
+import { Memory } from './memory';
+
+/** The engine's way to each repository's memory. The `turnwise memory` command opens the same files by itself. */
+export class Memories {
+  readonly #open = new Map<string, Memory>();
+  readonly #pruning = new Serial();
+
+  constructor(
+    private readonly context: Context,
+    private readonly sessions: Sessions,
+    private readonly projects: Projects,
+  ) {}
+
+  async at(folder: string): Promise<{ memory: Memory; checkout: Checkout }> {
+    const checkout = await Checkout.around(folder);
+    const memory = this.#open.get(checkout.repository) ?? new Memory(this.context.data, checkout);
+    this.#open.set(checkout.repository, memory);
+    return { memory, checkout };
+  }
+
+  /** Deletes the charts that match no checkout and no unexpired turn. */
+  prune(folder: string): Promise<StoredChart[]> {
+    return this.#pruning.run(() => this.#prune(folder));
+  }
+
+  async pruneAll(): Promise<void> {
+    const present = this.projects.list().filter(({ root }) => existsSync(root));
+    await Promise.all(present.map(({ root }) => this.prune(root).catch(console.error)));
+  }
+
+  async close(): Promise<void> {
+    await this.#pruning.drained();
+    for (const { shelf } of this.#open.values()) shelf.close();
+  }
+
+  async #prune(folder: string) {
+    const { memory, checkout } = await this.at(folder);
+    if (!existsSync(memory.shelf.charts)) return [];
+    const roots = (await checkout.withSiblings()).map(({ root }) => root);
+    const sessions = this.sessions
+      .list()
+      .filter((one) => !one.row.expired && roots.includes(this.sessions.rootOf(one)));
+    const searches = await Promise.all(sessions.map((session) => searchTurns(session, checkout)));
+    return memory.prune(checkout, async (chart) => {
+      for (const matches of searches) if (await matches(chart)) return true;
+      return false;
+    });
+  }
+}
+
+/** Gives a test of whether a restore, or a resume, could make a chart true in the session's folder. */
+async function searchTurns(session: Session, { repository }: Checkout) {
+  const { timeline, row } = session;
+  const turns = timeline.turnSpans().flatMap(({ pre, post }) => [pre, post]);
+  const restores = timeline.restoreRows().flatMap(({ safety, result }) => [safety, result]);
+  const snapshots = new Set([...turns, ...restores, row.folderGone ? row.latest : null].flatMap((id) => id ?? []));
+  const hashIn = (await session.store()).fileHasher();
+  // Restores leave alone what snapshots do not hold, such as ignored files.
+  const folder = new Checkout(row.cwd, repository);
+
+  return async ({ files }: Chart) => {
+    let possible = [...snapshots];
+    for (const [file, hash] of Object.entries(files)) {
+      const still = [];
+      for (const snapshot of possible) {
+        const found = await hashIn(snapshot, file);
+        if ((found === 'unseen' ? folder.hashOf(file) : found) === hash) still.push(snapshot);
+      }
+      possible = still;
+    }
+    return possible.length > 0;
+  };
+}

@@ -1,0 +1,102 @@
+import path from 'node:path';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import type { Chart, ListedChart, StoredChart } from '../../shared/memory';
+import type { DataFolder } from '../data-folder';
+import { Refusal } from '../refusal';
+import { makeChart, requireFileCount, sha256 } from './chart';
+import type { Indexed } from './chart-index';
+import type { Checkout } from './checkout';
+import { recall, type Recall } from './recall';
+import { Shelf, type Change } from './shelf';
+
+export interface ChartRequest extends Pick<Chart, 'question' | 'details' | 'by' | 'sessionId'> {
+  files: string[];
+  /** Where relative paths start. By default, the checkout's root. */
+  cwd?: string;
+}
+
+const removed = ({ remove = [] }: Change) => remove.map(({ chart }) => chart);
+
+/** The charts of one repository, as each of its checkouts sees them. */
+export class Memory {
+  readonly shelf: Shelf;
+
+  constructor(data: DataFolder, { repository }: Checkout) {
+    const name = path
+      .basename(repository.replace(/[\\/]?\.git$/, ''))
+      .replace(/[^\w-]+/g, '-')
+      .slice(0, 40);
+    this.shelf = new Shelf(path.join(data.memory, `${name}-${sha256(repository).slice(0, 8)}`));
+  }
+
+  ask(checkout: Checkout, question: string): Promise<Recall> {
+    return recall(this.shelf, checkout, question);
+  }
+
+  /** Replaces the versions that answer here, but for one that another checkout still needs. */
+  async chart(checkout: Checkout, { files, cwd, ...request }: ChartRequest): Promise<StoredChart> {
+    requireFileCount(files.length);
+    const chart = makeChart({ ...request, files: checkout.fingerprint(files, cwd), at: new Date().toISOString() });
+    const checkouts = await checkout.withSiblings();
+    const replaced = ({ chart: old }: Indexed) =>
+      old.question === chart.question &&
+      checkout.holds(old) &&
+      checkouts.every((other) => !other.holds(old) || other.holds(chart));
+    await this.shelf.change((index) => ({ add: [chart], remove: index.charts(chart.id).filter(replaced) }));
+    return chart;
+  }
+
+  /** A key names one version. An id names the versions that answer here, or all if none does. */
+  async unchart(checkout: Checkout, idOrKey: string): Promise<StoredChart[]> {
+    const change = await this.shelf.change((index) => {
+      const named = index
+        .charts(idOrKey.slice(0, 8) || '-')
+        .filter(({ chart }) => [chart.id, chart.key].includes(idOrKey));
+      if (named.length === 0) throw new Refusal(`There is no chart ${idOrKey.slice(0, 40)}.`);
+      if (new Set(named.map(({ chart }) => chart.question)).size > 1) {
+        const choices = named.map(({ chart }) => `  ${chart.key}  ${chart.question}`);
+        throw new Refusal([`Several questions have the id ${idOrKey}. Name one by its key:`, ...choices].join('\n'));
+      }
+      const here = named.filter(({ chart }) => checkout.holds(chart));
+      return { remove: here.length > 0 ? here : named };
+    });
+    return removed(change);
+  }
+
+  /** Removes every version of every chart that rests on this file, or on any in this folder. */
+  async bust(checkout: Checkout, given: string, cwd?: string): Promise<StoredChart[]> {
+    const name = checkout.nameOf(given, cwd);
+    if (!name) throw new Refusal('Name a file or a folder within the checkout.');
+    const rests = ({ chart }: Indexed) => Object.keys(chart.files).some((file) => `${file}/`.startsWith(`${name}/`));
+    return removed(await this.shelf.change((index) => ({ remove: index.charts().filter(rests) }), true));
+  }
+
+  /** Removes the charts that match no checkout, unless `keep` finds that a restore could bring their files back. */
+  async prune(checkout: Checkout, keep: (chart: Chart) => Promise<boolean>): Promise<StoredChart[]> {
+    const all = await this.shelf.read((index) => index.charts(), true);
+    // After the charts were read, so that none is judged by files older than itself.
+    const checkouts = await checkout.withSiblings();
+    const dead: Indexed[] = [];
+    for (const one of all) {
+      await nextTick();
+      if (!checkouts.some((each) => each.holds(one.chart)) && !(await keep(one.chart))) dead.push(one);
+    }
+    return removed(await this.shelf.change(() => ({ remove: dead.filter((one) => this.shelf.unchanged(one)) })));
+  }
+
+  /** Newest first. */
+  async list(checkout: Checkout): Promise<ListedChart[]> {
+    const [all, checkouts] = await Promise.all([
+      this.shelf.read((index) => index.charts(), true),
+      checkout.withSiblings(),
+    ]);
+    const listed = [];
+    for (const { chart } of all) {
+      // Hashing takes time, in which the engine's terminals must go on.
+      await nextTick();
+      const freshIn = checkouts.filter((one) => one.holds(chart)).map(({ root }) => root);
+      listed.push({ ...chart, files: Object.keys(chart.files), freshIn, recalls: this.shelf.recallsOf(chart.key) });
+    }
+    return listed.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  }
+}

@@ -1,0 +1,75 @@
+import { stemmer } from 'stemmer';
+
+const words = (text: string) => new Set(text.split(/\s+/));
+
+/** Words of grammar, and those with which one asks where any code is. */
+const STOP_WORDS = words(`
+  a about after all also an and any are as at be been before being between both but by can could did do does doing done
+  each for from get gets had has have how i if in including into is it its me my no not of on one or our s should so some
+  than that the their them then there these they this those through to us via was we were what when where whether which
+  while who whose why will with within would you your
+  code codebase file files find found handle handled handles happen happens implement implementation implemented
+  implements live lives located logic look show shows work works
+  از است این آن با برای به تا چه چگونه چطور چیست در را کجا کجاست کدام که می ها های هایی و یا یک شود شوند شده کند
+  את איך איפה היכן איזה אילו אם או של על עם מה מי זה זו כל הוא היא כיצד נמצא נמצאת`);
+
+/** Scripts that are written without spaces. Pairs of their characters stand in for words. */
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
+const RUNS = new RegExp(String.raw`([[${UNSPACED}]&&[\p{L}\p{M}]]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
+const CHINESE_STOP_WORDS = /在哪里|在哪儿|在哪|哪里|哪个|哪些|如何|怎么|怎样|什么|是否|[的了吗呢是被和]/u;
+const CASE_CHANGE = /(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+/** One word of a text. An identifier matches as a whole, or by its parts. */
+export interface Word {
+  whole: string;
+  parts: string[];
+}
+
+export function wordsOf(text: string): Word[] {
+  return [...fold(text).matchAll(RUNS)].flatMap(([run, unspaced]) => {
+    if (unspaced) return pairsOf(run).map((whole) => ({ whole, parts: [] }));
+    const pieces = run.split(CASE_CHANGE);
+    const [whole] = termOf(run);
+    return whole ? { whole, parts: pieces.length > 1 ? pieces.flatMap(termOf) : [] } : [];
+  });
+}
+
+export const termsOf = (text: string) => wordsOf(text).flatMap(({ whole, parts }) => [whole, ...parts]);
+
+/** Drops accents and vowel points, and gives Arabic letters and digits the form that they have in Persian text. */
+const fold = (text: string) =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u05c7\u064b-\u065f\u0640]/g, '')
+    .normalize('NFC')
+    .replace(/[يى]/g, 'ی')
+    .replace(/ك/g, 'ک')
+    .replace(/[۰-۹٠-٩]/g, (digit) => String(digit.charCodeAt(0) % 16));
+
+function pairsOf(run: string) {
+  return run.split(CHINESE_STOP_WORDS).flatMap((piece) => {
+    const characters = Array.from(piece);
+    return characters.length > 1 ? characters.slice(1).map((next, index) => characters[index] + next) : characters;
+  });
+}
+
+const FOLDED_STOP_WORDS = new Set([...STOP_WORDS].map(fold));
+
+function termOf(written: string): string[] {
+  const word = written.toLowerCase();
+  if (FOLDED_STOP_WORDS.has(word) || word.length > 100) return [];
+  if (/^\p{sc=Hebrew}/u.test(word)) return [stemHebrew(word)];
+  if (/^\p{sc=Arabic}/u.test(word)) return [word.replace(/(?<=...)(هایی|های|ها)$/u, '')];
+  return [stemEnglish(word)];
+}
+
+/** Porter alone would keep "organise" from "organize", and "verification" from "verify". */
+const stemEnglish = (word: string) =>
+  stemmer(word.replace(/(?<=...)is(e|es|ed|ing|ations?)$/, 'iz$1').replace(/ifications?$/, 'ify'));
+
+/** Takes off the letters that attach as "and", "the", "in" and the like, and the plural. */
+const stemHebrew = (word: string) =>
+  word
+    .replace(/(?<=...)(ים|ות|ה|ת)$/u, '')
+    .replace(/^[והבלמשכ]{1,3}(?=...)/u, '')
+    .replace(/[ךםןףץ]$/u, (last) => String.fromCharCode(last.charCodeAt(0) + 1));
