@@ -58,7 +58,27 @@ export async function prepare(turnwise: Turnwise): Promise<string> {
         prompt: `Step ${n}: ${'change the values. '.repeat(5)}`,
         reply: 'I changed the values. '.repeat(25),
       };
-      database.turns.insert({ ...pair[(n - 1) % 2]!, ...words, n });
+      const turn = { ...pair[(n - 1) % 2]!, ...words, n };
+      database.turns.insert(turn);
+      const files = { snapshot: turn.post!, after: turn.post!, content: turn.post! };
+      for (const [index, name] of ['build', 'test'].entries()) {
+        const ran = {
+          name,
+          run: `make ${name}`,
+          startedAt: turn.startedAt,
+          durationMs: 900,
+          output: 'ok\n'.repeat(100),
+        };
+        database.checkResults.insert({
+          sessionId,
+          n: 2 * n - 1 + index,
+          turn: n,
+          outcome: 'passed',
+          exitCode: 0,
+          ...files,
+          ...ran,
+        });
+      }
     }
   }
   database.close();
