@@ -10,7 +10,7 @@ import { Desk } from './support/desk';
 /** Fails unless the total is 42, and waits for as long as the file `hold` exists in the home folder. */
 const TEST_SCRIPT = `const fs = require('node:fs');
 const total = fs.readFileSync('total.txt', 'utf8').trim();
-console.log('cart > adds up <b>two</b> items');
+console.log('<Cart> adds up two items');
 (function finish() {
   if (fs.existsSync(require('node:os').homedir() + '/hold')) return setTimeout(finish, 50);
   if (total === '42') return console.log('1 test passed');
@@ -76,7 +76,7 @@ test('checks are adopted, mended and trusted, and their results show wherever th
 
   writeFiles(app.turnwise.home, { hold: '' });
   await app.button('Run now').click();
-  await expect(check(app, 'test').getByRole('log')).toHaveText('cart > adds up <b>two</b> items');
+  await expect(check(app, 'test').getByRole('log')).toHaveText('<Cart> adds up two items');
   await expect(app.chip(1)).toHaveAccessibleName(/checks running$/);
   await app.shoot('verify-running');
   await expect(app.button('Cancel')).toBeFocused();
