@@ -28,11 +28,11 @@ export async function startChecked(checks: Record<string, string>, files: Record
     outside,
     read,
     /** Waits for a check to write a line to this file. */
-    async written(name: string) {
+    written: async (name: string) => {
       await expect.poll(() => read(name)).toMatch(/\n$/);
       return read(name);
     },
-    async state({ sessionId }: { sessionId: string }) {
+    state: async ({ sessionId }: { sessionId: string }) => {
       for await (const state of await api.checks.watch({ sessionId })) return state;
       throw new Error('No state came.');
     },
