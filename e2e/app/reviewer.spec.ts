@@ -16,9 +16,12 @@ const ANSWER = {
   ],
 };
 
+let model;
+test.beforeEach(async () => (model = await ScriptedModel.start()));
+test.afterEach(() => model.close());
+
 test('another agent reviews the changes, and its findings are sent or dismissed in the desk', async ({ app }) => {
   const { turnwise } = app;
-  const model = await ScriptedModel.start();
   const root = turnwise.repository({ 'cart.ts': CART, 'PLAN.md': 'Totals stay in whole cents.\n' });
   Object.assign(turnwise.env, setUpAgentHome(turnwise.home, model.url, [root]));
   await app.start();
@@ -60,7 +63,7 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   const onLines = desk.card('cart.ts').getByRole('note');
   await expect(onLines).toHaveText([/Finding · Codex.*<b>899\.1<\/b>/, /Optional · Codex/]);
   await expect(unplaced).toHaveText([/a test of the discount/, /README/]);
-  await expect(desk.commentBar).toContainText('2 comments, 2 not picked');
+  await expect(desk.commentBar).toContainText('2 comments, 2 findings not picked');
   await app.shoot('reviewer-findings');
 
   await app.button('Dismiss all').click();
@@ -68,7 +71,7 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   await app.button('Undo').click();
   await onLines.last().getByLabel('Send').click();
   await app.button('Dismiss finding', unplaced.first()).click();
-  await expect(desk.commentBar).toContainText('2 comments, 1 not picked');
+  await expect(desk.commentBar).toContainText('2 comments, 1 finding not picked');
 
   writeFiles(cwd, { 'cart.ts': `// Edited since\n${CART}` });
   await expect(unplaced).toHaveCount(3);
@@ -78,5 +81,4 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   const heard = model.heard.join('\n');
   expect(heard).toMatch(/cart\.ts:2 \(the file has changed since\).*whole cents.*Name the discount rate/s);
   expect(heard).not.toMatch(/a test of the discount|Mention the discount/);
-  model.close();
 });

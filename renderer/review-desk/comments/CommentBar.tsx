@@ -65,7 +65,7 @@ export function CommentBar({ session, files, paused }: Props) {
   if (remarks.length === 0) return null;
   const counts = [
     drafts && count(drafts, 'comment'),
-    held && `${held} not picked`,
+    held && `${count(held, 'finding')} not picked`,
     unsaved && `${unsaved} unsaved`,
     queued && `${queued} queued`,
   ];
