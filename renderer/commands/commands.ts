@@ -10,6 +10,7 @@ import {
   SquareTerminal,
 } from 'lucide-react';
 import type { Session, Workspace } from '../../shared/workspace';
+import { useBisect } from '../engine/bisect';
 import { useChecks } from '../engine/checks';
 import { useTimeline } from '../engine/timeline';
 import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
@@ -18,6 +19,7 @@ import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { showClosedSessions, showTerminal, useNavigation, useShownSession, useView } from '../shell/navigation';
+import { bisectCommands } from '../verify/bisect-commands';
 import { verifyCommands } from '../verify/commands';
 import { goalCommands } from '../verify/goal-commands';
 import { available, type Command } from './command';
@@ -30,12 +32,14 @@ export function useCommands(): Command[] {
   const session = useShownSession(workspace);
   const timeline = useTimeline(session?.id);
   const checks = useChecks(session?.id);
+  const searching = useBisect(({ running }) => running !== null);
   const view = useView(session);
   const reviewing = view === 'review';
   const selection = useNavigation((navigation) => navigation.selection);
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
     ...(session ? verifyCommands(session, view, checks) : []),
+    ...(session ? bisectCommands(session, checks, searching) : []),
     ...(session ? goalCommands(session) : []),
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),

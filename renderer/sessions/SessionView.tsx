@@ -10,6 +10,7 @@ import { TerminalView } from '../terminal/TerminalView';
 import { TurnBar } from '../turn-bar/TurnBar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading } from '../ui/Loading';
+import { BisectBanner } from '../verify/BisectBanner';
 import { VerifyNotices } from '../verify/VerifyNotices';
 import { GoalStrip } from '../verify/GoalStrip';
 import { VerifyTab } from '../verify/VerifyTab';
@@ -70,6 +71,7 @@ export function SessionView({ session }: { session: Session }) {
         )}
         {session.progress && <SnapshotProgress {...session.progress} first={session.state === 'starting'} />}
       </div>
+      <BisectBanner session={session} />
       <TurnBar session={session} reviewing={reviewing} />
     </>
   );

@@ -13,6 +13,7 @@ import { RenameDialog } from '../sessions/RenameDialog';
 import { SharedFolderDialog } from '../sessions/SharedFolder';
 import { ExpireEarlyDialog } from '../settings/ExpireEarlyDialog';
 import { SettingsDialog } from '../settings/SettingsDialog';
+import { BisectOutputDialog } from '../verify/BisectOutputDialog';
 import { GoalDialog } from '../verify/GoalDialog';
 import { useDialog } from './dialog-state';
 
@@ -43,6 +44,8 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <LandDialog session={dialog.session} mode={dialog.mode} />;
     case 'update-from-base':
       return <UpdateDialog session={dialog.session} from={dialog.from} />;
+    case 'bisect-output':
+      return <BisectOutputDialog finding={dialog.finding} />;
     case 'undo-landing':
       return <UndoLandingDialog session={dialog.session} />;
     case 'shared-folder':

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Finding } from '../../shared/bisect';
 import type { LandingMode } from '../../shared/landing';
 import type { RestoreRequest } from '../../shared/turns';
 import type { Agent, Project, Session } from '../../shared/workspace';
@@ -10,6 +11,7 @@ export type OpenDialog =
   | { kind: 'rename' | 'close' | 'queue-prompt' | 'goal'; session: Session }
   | { kind: 'land'; session: Session; mode?: LandingMode }
   | { kind: 'update-from-base'; session: Session; from?: string }
+  | { kind: 'bisect-output'; finding: Finding }
   | { kind: 'undo-landing'; session: Session }
   | { kind: 'shared-folder'; session: Session; other: Session }
   | { kind: 'restore'; session: Session; request: RestoreRequest };

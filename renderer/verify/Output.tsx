@@ -6,7 +6,7 @@ import { useNow } from '../ui/useNow';
 const LIVE_EVERY_MS = 400;
 
 /** Shows the end of the text, where a failure is told, and follows it until the user scrolls away. */
-function Output({ name, text, empty }: { name: string; text: string; empty: string }) {
+export function Output({ name, text, empty }: { name: string; text: string; empty: string }) {
   const box = useRef<HTMLPreElement>(null);
   const following = useRef(true);
   useLayoutEffect(() => {

@@ -9,7 +9,7 @@ import { childOf, codeOf, isAbsence, onDisk, toBytes, toText, type BytePath } fr
 import { nextSlice, sliceIsOver } from '../../snapshots/scheduling';
 import type { Entry, Place } from './mirror';
 
-const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\/$/;
+const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\//;
 const ALSO_BUILT =
   /(^|\/)(lib|esm|cjs|bin|obj|_build|\.build|\.output|cmake-build-[^/]*|node_modules\/\.(cache|tmp|vite|vitest))\/$/;
 /** Launchers and editable installs, which name the folder that they were installed in. */
@@ -40,8 +40,12 @@ export interface Folders {
 /** Makes a link that leads into the scratch folder where the original leads into the session's, and else where that does. */
 export function writeLink({ session, scratch }: Folders, file: BytePath, target: BytePath, place: Place): void {
   const [from, to] = [toBytes(session), toBytes(scratch)];
-  const end = path.resolve(from, path.dirname(file), target);
-  const inside = path.isAbsolute(target) ? path.join(to, path.relative(from, end)) : target;
+  const named = path.resolve(from, path.dirname(file), target);
+  // The session's folder may go by another name too, as on macOS `/tmp` does.
+  const real = unlessUnreadable(() => fs.realpathSync(toText(named)));
+  const end = !contains(from, named) && real && contains(session, real) ? toBytes(real) : named;
+  const moved = path.join(to, path.relative(from, end));
+  const inside = path.resolve(to, path.dirname(file), target) === path.resolve(moved) ? target : moved;
   // Only Windows asks for the type, and lets everyone make a junction.
   const isFolder = process.platform === 'win32' && fs.statSync(toText(end), { throwIfNoEntry: false })?.isDirectory();
   const leadsTo = contains(from, end) ? inside : end;
@@ -61,6 +65,7 @@ export class Ignored {
   constructor(
     private readonly folders: Folders,
     private readonly signal: AbortSignal,
+    private readonly wasChecking: (time: number) => boolean,
   ) {}
 
   /** A path and all below it, as first seen in the session's folder. */
@@ -82,14 +87,17 @@ export class Ignored {
     if (stats?.isDirectory()) {
       if (path.resolve(source.toString()) === this.folders.data) return;
       if (/node_modules\/\.\w+$/.test(file) && isStale(`${file}/`)) return;
-      entries.set(file, { bits: stats.mode & 0o777 });
+      const { size } = entries.set(file, { bits: stats.mode & 0o777 });
       const names = unlessUnreadable(() => fs.readdirSync(source, 'latin1')) ?? [];
       // It may point at a repository of the user.
       for (const name of names) if (name !== '.git') await this.#list(childOf(file, name), entries);
+      if (names.length > 0 && entries.size === size) entries.delete(file);
     } else if (stats?.isSymbolicLink()) {
       const target = fs.readlinkSync(source, 'latin1');
       entries.set(file, { id: 'ignored', write: (place) => writeLink(this.folders, file, target, place) });
     } else if (stats?.isFile()) {
+      // Whatever its name, what a check wrote is build output.
+      if (this.wasChecking(stats.mtimeMs) && !INSTALLED.test(file)) return;
       this.#bytes += stats.size;
       const skip = (error: unknown) => (isUnreadable(error) ? undefined : Promise.reject(error));
       entries.set(file, { id: 'ignored', write: (place) => this.#copy(file, stats, place).catch(skip) });

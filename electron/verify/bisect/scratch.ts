@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, readdir } from 'node:fs/promises';
 import path from 'node:path';
+import type { CheckResult } from '../../../shared/checks';
 import type { DataFolder } from '../../data-folder';
 import { fs } from '../../snapshots/disk';
 import type { Layout } from '../../snapshots/layout';
@@ -31,6 +32,8 @@ interface Source {
   cwd: string;
   present: string;
   signal: AbortSignal;
+  /** When checks ran in the session's folder. */
+  checks: Pick<CheckResult, 'startedAt' | 'durationMs'>[];
 }
 
 /** A folder in which any snapshot of a session can be laid out, with the ignored files that the session has now. */
@@ -44,7 +47,7 @@ export class Scratch {
     private readonly present: Layout,
   ) {
     this.#mirror = new Mirror(folders.scratch);
-    this.#ignored = new Ignored(folders, source.signal);
+    this.#ignored = new Ignored(folders, source.signal, (time) => source.checks.some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1));
   }
 
   static async create(data: DataFolder, source: Source): Promise<Scratch> {

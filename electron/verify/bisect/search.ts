@@ -86,6 +86,8 @@ export async function search(subject: Subject): Promise<Answer> {
   for (;;) {
     const step = await firstFailing();
     const without = await tryWithout(step);
+    // The files without the turn may be those of a later step.
+    if (results().lastIndexOf(true) > step) continue;
     // A failure in the scratch folder means something only once the check has passed there.
     const control = steps[step - 1]?.content;
     const leansOnScratch = without === 'fails' || ran.has(steps[step]!.content);

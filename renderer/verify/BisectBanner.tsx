@@ -1,0 +1,147 @@
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Finding } from '../../shared/bisect';
+import type { Session } from '../../shared/workspace';
+import { cancelBisect, startBisect, useBisect, useFollowBisect } from '../engine/bisect';
+import { useChecks } from '../engine/checks';
+import { api } from '../engine/connection';
+import { isLive, isOpen, useWorkspace } from '../engine/workspace';
+import { canRestore, previewRestore } from '../restore/requests';
+import { openDialog } from '../shell/dialog-state';
+import { focusView } from '../shell/focus';
+import { showReview, showTerminal, type Selection } from '../shell/navigation';
+import { Button, IconButton } from '../ui/Button';
+import { Message } from '../ui/Message';
+import { attempt } from '../ui/toasts';
+import { hasAgent } from './actions';
+import { isFailure, LOOKS, type Look } from './looks';
+
+/** Above the turn bar, in every view: a failing check, the search for its cause, and then what that found. */
+export function BisectBanner({ session }: { session: Session }) {
+  useFollowBisect(session.id);
+  const { running, finding } = useBisect();
+  const results = useChecks(session.id)?.results ?? [];
+  const [dismissed, dismiss] = useState('');
+  const failures = session.verdict === 'failed' && session.state !== 'working' ? results.filter(isFailure) : [];
+  const subject = `${session.id} ${finding?.text ?? failures.map(({ n }) => n).join()}`;
+  if (!isOpen(session)) return null;
+
+  if (running) {
+    return (
+      <Bar look={LOOKS.running} text={`Finding the turn that broke ${running.check}. ${running.text}…`}>
+        <Button onClick={() => cancelBisect(session.id)}>
+          Cancel
+        </Button>
+      </Bar>
+    );
+  }
+  if (subject === dismissed) return null;
+  const close = () => {
+ dismiss(subject);
+ focusView();
+};
+  if (finding) {
+    return (
+      <Bar
+        look={finding.cause === 'passes-now' ? LOOKS.passed : LOOKS.failed}
+        text={<Sentence session={session} finding={finding} />}
+ onDismiss={close}     >
+        {finding.cause !== 'passes-now' && <Actions session={session} finding={finding} />}
+      </Bar>
+    );
+  }
+  const [failure] = failures;
+  if (!failure) return null;
+  const others =
+    failures.length > 1
+      ? ` So ${failures.length === 2 ? 'does 1 other check' : `do ${failures.length - 1} other checks`}.`
+      : '';
+  return (
+    <Bar look={LOOKS.failed} text={`\`${failure.run}\` fails.${others}`} onDismiss={close}>
+      <Button onClick={() => startBisect(session.id, failure.name)}>
+        Find the turn that broke it
+      </Button>
+    </Bar>
+  );
+}
+
+interface BarProps {
+ look: Look; text: ReactNode; onDismiss?: () => void; children: ReactNode }
+
+function Bar({ look, text, onDismiss, children }: BarProps) {
+  const surface = look === LOOKS.failed ? 'bg-removed/9' : 'bg-panel';
+  return (
+    <section
+      aria-label="Failing check"
+      className={`flex min-h-11 shrink-0 items-center gap-2 border-t px-3.5 py-1.5 ${surface}`}
+    >
+      <look.icon className={`${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
+      <p aria-live="polite" className="max-h-24 min-w-0 flex-1 overflow-y-auto wrap-anywhere">
+        <Message>{text}</Message>
+      </p>
+      {children}
+{onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
+    </section>
+  );
+}
+
+interface Props {
+  session: Session;
+  finding: Finding;
+}
+
+/** The words that name the cause, and where the review desk shows it. */
+function placeOf(finding: Finding): [words: string, Selection] | null {
+  if (finding.cause === 'turn') return [`turn ${finding.turn}`, { kind: 'turn', n: finding.turn }];
+  if (finding.cause === 'restore') return ['the restore', { kind: 'restore', n: finding.restore }];
+  if (finding.cause !== 'outside') return null;
+  return [
+    'an edit outside a turn',
+    { kind: 'outside', afterTurn: finding.afterTurn, afterRestore: finding.afterRestore },
+  ];
+}
+
+function Sentence({ session, finding }: Props) {
+  const { text, command } = finding;
+  const place = placeOf(finding);
+  if (!place) return <Message>{text}</Message>;
+  const [words, selection] = place;
+  const at = text.indexOf(words, command.length);
+  return (
+    <>
+      <Message>{text.slice(0, at)}</Message>
+      <button
+        type="button"
+        className="font-semibold underline decoration-edge underline-offset-3 hover:decoration-text"
+        onClick={() => showReview(session.id, selection)}
+      >
+        {words}
+      </button>
+      <Message>{text.slice(at + words.length)}</Message>
+    </>
+  );
+}
+
+function Actions({ session, finding }: Props) {
+  const canSend = hasAgent(session, useWorkspace()) && isLive(session);
+  const send = () => attempt(api.bisect.send({ sessionId: session.id }).then(() => showTerminal(session.id)));
+  return (
+    <>
+      <Button onClick={() => openDialog({ kind: 'bisect-output', finding })}>Output</Button>
+      {canSend && <Button onClick={send}>Send to agent</Button>}
+      {canRestore(session) && finding.cause === 'turn' && finding.without !== 'already-undone' && (
+        <Button
+          variant={finding.passesWithout ? 'primary' : 'plain'}
+          onClick={() => previewRestore(session, { kind: 'undo', turn: finding.turn })}
+        >
+          Undo turn {finding.turn}…
+        </Button>
+      )}
+      {canRestore(session) && finding.cause === 'restore' && (
+        <Button onClick={() => previewRestore(session, { kind: 'oops', restore: finding.restore })}>
+          Reverse the restore…
+        </Button>
+      )}
+    </>
+  );
+}
