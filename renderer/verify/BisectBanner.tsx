@@ -29,23 +29,22 @@ export function BisectBanner({ session }: { session: Session }) {
   if (running) {
     return (
       <Bar look={LOOKS.running} text={`Finding the turn that broke ${running.check}. ${running.text}…`}>
-        <Button onClick={() => cancelBisect(session.id)}>
-          Cancel
-        </Button>
+        <Button onClick={() => cancelBisect(session.id)}>Cancel</Button>
       </Bar>
     );
   }
   if (subject === dismissed) return null;
   const close = () => {
- dismiss(subject);
- focusView();
-};
+    dismiss(subject);
+    focusView();
+  };
   if (finding) {
     return (
       <Bar
         look={finding.cause === 'passes-now' ? LOOKS.passed : LOOKS.failed}
         text={<Sentence session={session} finding={finding} />}
- onDismiss={close}     >
+        onDismiss={close}
+      >
         {finding.cause !== 'passes-now' && <Actions session={session} finding={finding} />}
       </Bar>
     );
@@ -58,15 +57,17 @@ export function BisectBanner({ session }: { session: Session }) {
       : '';
   return (
     <Bar look={LOOKS.failed} text={`\`${failure.run}\` fails.${others}`} onDismiss={close}>
-      <Button onClick={() => startBisect(session.id, failure.name)}>
-        Find the turn that broke it
-      </Button>
+      <Button onClick={() => startBisect(session.id, failure.name)}>Find the turn that broke it</Button>
     </Bar>
   );
 }
 
 interface BarProps {
- look: Look; text: ReactNode; onDismiss?: () => void; children: ReactNode }
+  look: Look;
+  text: ReactNode;
+  onDismiss?: () => void;
+  children: ReactNode;
+}
 
 function Bar({ look, text, onDismiss, children }: BarProps) {
   const surface = look === LOOKS.failed ? 'bg-removed/9' : 'bg-panel';
@@ -80,7 +81,7 @@ function Bar({ look, text, onDismiss, children }: BarProps) {
         <Message>{text}</Message>
       </p>
       {children}
-{onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
+      {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </section>
   );
 }

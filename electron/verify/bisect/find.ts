@@ -35,7 +35,13 @@ export async function findCause(context: Context, session: Session, { check, sig
     const step = steps.findLast((one) => one.content === content);
     const { snapshot, what } = undone.get(content) ?? { snapshot: step!.snapshot, what: history.describe(content) };
     if (!scratch) report('Copying the files to a scratch folder');
-    scratch ??= await Scratch.create(context.data, { store, cwd, present: present.snapshot, signal, checks: session.verifier.checks.results.rows });
+    scratch ??= await Scratch.create(context.data, {
+      store,
+      cwd,
+      present: present.snapshot,
+      signal,
+      checks: session.verifier.checks.results.rows,
+    });
     await scratch.show(snapshot);
     if (!context.configs.trustedChecks(projectId).some(({ run }) => run === check.run)) {
       throw new Refusal(`The command of "${check.name}" changed during the search.`);

@@ -8,7 +8,12 @@ import { start } from '../../snapshots/testing/start';
 import { Scratch } from './scratch';
 
 async function scratchOf(project) {
-  const source = { store: project.store, cwd: project.root, present: await project.folder.capture(), checks: [{ startedAt: 5000, durationMs: 2000 }] };
+  const source = {
+    store: project.store,
+    cwd: project.root,
+    present: await project.folder.capture(),
+    checks: [{ startedAt: 5000, durationMs: 2000 }],
+  };
   const scratch = await Scratch.create(dataFolder(path.join(project.dir, 'data')), {
     ...source,
     signal: new AbortController().signal,

@@ -47,7 +47,9 @@ export class Scratch {
     private readonly present: Layout,
   ) {
     this.#mirror = new Mirror(folders.scratch);
-    this.#ignored = new Ignored(folders, source.signal, (time) => source.checks.some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1));
+    this.#ignored = new Ignored(folders, source.signal, (time) =>
+      source.checks.some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
+    );
   }
 
   static async create(data: DataFolder, source: Source): Promise<Scratch> {
