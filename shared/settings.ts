@@ -37,8 +37,11 @@ const verifySettings = z.object({
 });
 export type VerifySettings = z.infer<typeof verifySettings>;
 
+/** `agents` is whether each launch gets the memory's tools. */
+const memorySettings = z.strictObject({ agents: z.boolean().default(true) });
+
 /** What the Settings dialog shows. */
-export const editableSettings = snapshotSettings.extend(verifySettings.shape);
+export const editableSettings = snapshotSettings.extend({ ...verifySettings.shape, memory: memorySettings });
 export type EditableSettings = z.infer<typeof editableSettings>;
 
 export const settingsFile = z.strictObject({
@@ -48,6 +51,7 @@ export const settingsFile = z.strictObject({
   diffLayout: preferences.shape.diffLayout.default('unified'),
   evaluator: verifySettings.shape.evaluator.prefault({}),
   reviewer: verifySettings.shape.reviewer.prefault({}),
+  memory: memorySettings.prefault({}),
   agents: z.record(z.string().regex(/^[\w-]+$/), agentSettings).default({}),
 });
 export type Settings = z.infer<typeof settingsFile>;
