@@ -88,7 +88,7 @@ test('the reviewer gets the diff and the criteria, and each finding becomes a co
   expect(text).toMatch(/^Address these 5 review comments\.\n\nIn general\nFound by a reviewing agent: No tests\n/);
   expect(text).toContain('Suggested by a reviewing agent: Overlong\n\na.txt:31\nFound by');
   expect(text).not.toMatch(/Removed|Deleted/);
-}, 60_000);
+});
 
 test('a review that fails says why, and one that is called off leaves no process', async () => {
   const { turnwise, api, session, inHome, read, reply, review, comments } = await setUp();
@@ -109,7 +109,7 @@ test('a review that fails says why, and one that is called off leaves no process
   for (const callOff of [() => api.reviewer.cancel(session), () => api.sessions.close(session)]) {
     rmSync(inHome('pid'), { force: true });
     await api.reviewer.start({ sessionId: session.id });
-    await expect.poll(() => existsSync(inHome('pid')), { timeout: 20_000 }).toBe(true);
+    await expect.poll(() => existsSync(inHome('pid'))).toBe(true);
     expect(await refusal({})).toContain('is running');
     await callOff();
     expect(() => process.kill(Number(read('pid')), 0)).toThrow('ESRCH');
@@ -118,4 +118,4 @@ test('a review that fails says why, and one that is called off leaves no process
   expect(await refusal({})).toContain('is closed');
   expect(await comments()).toEqual([]);
   expect(readdirSync(turnwise.data.scratch).filter((name) => name.startsWith('one-shot'))).toEqual([]);
-}, 60_000);
+});
