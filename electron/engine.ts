@@ -84,7 +84,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   const retention = new Retention(context, projects, sessions);
   await Promise.all([recoverFromCrash(context, sessions), projects.checkGit(), context.agents.search()]);
 
-  const goals = new Goals(context, sessions, () => {});
+  const goals = new Goals(context, sessions, reviews);
   const memories = new Memories(context, sessions, projects);
   const stopRequest = new AbortController();
   const services = {

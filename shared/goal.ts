@@ -12,6 +12,8 @@ export interface Goal {
   pausedBecause: string | null;
   /** Why the last turn that was judged did or did not meet it. */
   lastReason: string | null;
+  /** Why the review that was to follow it could not start. */
+  reviewProblem: string | null;
   turnsJudged: number;
   maxTurns: number;
   /** Of the agent's turns and the evaluator's answers together, as far as they report them. */

@@ -114,3 +114,22 @@ test('it waits for a running turn, and rests after an interrupt, a restore and a
   await session.json('resume');
   expect(await settle(session)).toMatchObject({ status: 'met', turnsJudged: 1, lastReason: 'At last.' });
 });
+
+test('a goal that is met can start a review, and says so if there is nothing to review', async ({ world }) => {
+  const { model } = world;
+  const { api } = await world.turnwise.connect();
+  const session = await world.start('claude');
+  await session.json('trust');
+  await api.settings.update({ reviewer: { whenGoalMet: true } });
+  model.onOneShot((prompt) =>
+    prompt.includes('<goal-') ? verdict(prompt, true, 'Fine.') : [say('{"summary": "Sound.", "findings": []}')],
+  );
+  await session.json('goal', 'Nothing needs doing');
+  await expect.poll(async () => (await session.status()).goal.reviewProblem).toMatch(/nothing to review/);
+
+  model.on('Goal: Reviewed', '[[sh echo 1 > new.txt]]');
+  await session.json('goal', 'Reviewed');
+  expect(await settle(session)).toMatchObject({ status: 'met', reviewProblem: null });
+  expect(await api.reviewer.wait({ sessionId: session.id })).toMatchObject({ state: 'done', criteria: 'Reviewed' });
+  await api.settings.update({ reviewer: { whenGoalMet: false } });
+});

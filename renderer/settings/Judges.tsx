@@ -52,7 +52,7 @@ function Judge({ role, hint, value: { agent, model }, onChange }: JudgeProps) {
         // A model's name means nothing to another agent.
         onChange={(event) => onChange({ agent: event.target.value || undefined, model: undefined })}
       >
-        <option value="">The session's agent</option>
+        <option value="">Session's agent</option>
         {agents.map(({ id, name, path }) => (
           <option key={id} value={id} disabled={!path}>
             {path ? name : `${name} (not installed)`}

@@ -72,6 +72,7 @@ function Status({ goal }: { goal: Goal }) {
         <Figure label="Tokens">{shortNumber(totalTokens(goal))}</Figure>
       </div>
       {pausedBecause && <Note tone="attention">{pausedBecause}</Note>}
+      {goal.reviewProblem && <Note tone="attention">The review did not start. {goal.reviewProblem}</Note>}
       {lastReason && (
         <div className="border-l-2 pl-3">
           <h3 className="text-sm text-muted">Last reason</h3>

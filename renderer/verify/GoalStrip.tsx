@@ -21,7 +21,7 @@ export function GoalStrip({ session }: { session: Session }) {
         onClick={() => showVerify(session.id)}
       >
         <Icon className={ink} />
-        <span role="status" className={`shrink-0 font-medium ${ink}`}>
+        <span aria-live="polite" className={`shrink-0 font-medium ${ink}`}>
           {label}
         </span>
         <span dir="auto" className="truncate text-muted group-hover:text-text">

@@ -30,6 +30,7 @@ function describe(goal: Goal): string {
     Turns: `${turnsJudged} judged, of at most ${maxTurns}`,
     Tokens: totalTokens(goal).toLocaleString('en'),
     Reason: lastReason ?? 'none yet',
+    ...(goal.reviewProblem && { Review: `did not start. ${goal.reviewProblem}` }),
   };
   const lines = Object.entries(rows).map(([label, text]) => label.padEnd(8) + text.replace(/\r?\n/g, '\n        '));
   return printable(lines.join('\n'));

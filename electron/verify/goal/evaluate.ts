@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { reviewersAmong } from '../../../shared/reviewer';
 import { Refusal } from '../../refusal';
 import type { Context } from '../../sessions/context';
 import type { Session } from '../../sessions/session';
@@ -12,8 +13,10 @@ import { evaluatorPrompt } from './prompts';
 
 /** The agent that the settings name; else the session's own, or the first that is installed. */
 export async function evaluatorOf(context: Context, session: Session) {
+  // The defaults could send the diff to a vendor that the user did not choose.
+  if (context.settings.problem) throw new Refusal(context.settings.problem);
   const { agent, model } = context.settings.values.evaluator;
-  const installed = (context.agents.agents ?? []).filter(({ path, detection }) => path && detection === 'signals');
+  const installed = reviewersAmong(context.agents.agents ?? []);
   const id = agent ?? (installed.find((one) => one.id === session.row.agent) ?? installed[0])?.id;
   if (!id) throw new Refusal('A goal needs an evaluator. Install Claude Code, Codex, Copilot CLI or OpenCode.');
   await oneShotAgent(context, id).catch((error) => {

@@ -20,6 +20,8 @@ test('a goal is refused, queued, replaced, paused, stored and cleared', async ()
   await expect(set('x')).rejects.toThrow(/evaluator cannot run. Codex.* is not installed/);
   await api.settings.update({ evaluator: { agent: 'mute' } });
   await expect(set('x')).rejects.toThrow(/no read-only mode/);
+  configure({ evaluator: 'codex' });
+  await expect(set('x')).rejects.toThrow(/Cannot read.*evaluator/);
   configure({ agents: { mute, codex: { command: 'false' } } });
   await api.engine.findAgents();
   await expect(api.goal.continue({ sessionId })).rejects.toThrow(/no goal/);

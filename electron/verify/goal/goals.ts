@@ -3,6 +3,7 @@ import { Refusal } from '../../refusal';
 import type { Context } from '../../sessions/context';
 import type { Session } from '../../sessions/session';
 import type { Sessions } from '../../sessions/sessions';
+import type { Reviews } from '../reviewer/reviews';
 import { evaluatorOf } from './evaluate';
 import type { GoalState } from './machine';
 import { Pursuit } from './pursuit';
@@ -14,7 +15,7 @@ export class Goals {
   constructor(
     private readonly context: Context,
     sessions: Sessions,
-    private readonly onMet: (session: Session, condition: string) => void,
+    private readonly reviews: Reviews,
   ) {
     for (const { sessionId, state } of context.database.goals.select())
       this.#of(sessions.get(sessionId), state).observe();
@@ -51,8 +52,7 @@ export class Goals {
   }
 
   #of(session: Session, stored: GoalState | null = null) {
-    const onMet = (condition: string) => this.onMet(session, condition);
-    const pursuit = this.#pursuits.get(session) ?? new Pursuit(this.context, session, onMet, stored);
+    const pursuit = this.#pursuits.get(session) ?? new Pursuit(this.context, session, this.reviews, stored);
     this.#pursuits.set(session, pursuit);
     return pursuit;
   }

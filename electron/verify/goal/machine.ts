@@ -26,7 +26,7 @@ export type GoalEvent =
       gate: 'off' | 'open' | 'sent-back' | 'stopped';
     }
   | { type: 'answered'; answer: Answer; tokens: Tokens | null; failing: string[]; unchecked: string | null }
-  | { type: 'fault'; cause: string }
+  | { type: 'fault' | 'review-refused'; cause: string }
   /** `stalled`: the session has come to rest with nothing on its way that would lead to a verdict. */
   | { type: 'cut-short' | 'restored' | 'exited' | 'stalled' };
 
@@ -50,11 +50,20 @@ const EXITED = 'The agent is not running. The goal goes on when the session is r
 export function step(goal: GoalState | null, event: GoalEvent, now: Moment): Step {
   if (event.type === 'set') {
     const { condition, maxTurns } = event;
-    const fresh = { condition, maxTurns, lastReason: null, firstTurn: now.turnCount + 1, countedTurn: 0, ...COUNTERS };
+    const fresh = {
+      condition,
+      maxTurns,
+      lastReason: null,
+      reviewProblem: null,
+      firstTurn: now.turnCount + 1,
+      countedTurn: 0,
+      ...COUNTERS,
+    };
     return [{ ...fresh, ...started(now) }, 'withdraw', 'ask-to-start'];
   }
   if (!goal) return [null];
   if (event.type === 'clear') return [null, 'withdraw'];
+  if (event.type === 'review-refused' && goal.status === 'met') return [{ ...goal, reviewProblem: event.cause }];
   if (isRunning(goal)) return whileRunning(goal, event, now);
   return goal.status === 'paused' ? whilePaused(goal, event, now) : [goal];
 }

@@ -5,6 +5,7 @@ import type { Context } from '../../sessions/context';
 import type { Session } from '../../sessions/session';
 import { hasNothingToDo } from '../../sessions/waiting';
 import type { CheckedOutput } from '../results';
+import type { Reviews } from '../reviewer/reviews';
 import type { Ending } from '../verifier';
 import { evaluate } from './evaluate';
 import { step, type Effect, type GoalEvent, type GoalState } from './machine';
@@ -22,7 +23,7 @@ export class Pursuit {
   constructor(
     private readonly context: Context,
     private readonly session: Session,
-    private readonly onMet: (condition: string) => void,
+    private readonly reviews: Reviews,
     private goal: GoalState | null,
   ) {
     this.#run = session.run;
@@ -99,7 +100,14 @@ export class Pursuit {
     if (effect === 'ask-to-start') this.#ask(startPrompt(condition));
     if (effect === 'ask-to-continue') this.#ask(continuePrompt(condition, lastReason));
     if (effect === 'ask-to-fix') this.#ask(fixPrompt(condition, lastReason, this.#results));
-    if (effect === 'met') this.onMet(condition);
+    if (effect === 'met' && this.context.settings.values.reviewer.whenGoalMet) this.#review(condition);
+  }
+
+  #review(criteria: string) {
+    this.reviews.start(this.session, { criteria }).catch((error) => {
+      // An engine that has stopped its agents may have closed its database too.
+      if (this.session.run?.terminal.running) this.dispatch({ type: 'review-refused', cause: messageOf(error) });
+    });
   }
 
   #ask(text: string) {
@@ -130,6 +138,18 @@ export class Pursuit {
 }
 
 function viewOf(goal: GoalState): Goal {
-  const { condition, status, pausedBecause, lastReason, turnsJudged, maxTurns, tokens, ranMs, runningSince } = goal;
-  return { condition, status, pausedBecause, lastReason, turnsJudged, maxTurns, tokens, ranMs, runningSince };
+  const { condition, status, pausedBecause, lastReason, reviewProblem } = goal;
+  const { turnsJudged, maxTurns, tokens, ranMs, runningSince } = goal;
+  return {
+    condition,
+    status,
+    pausedBecause,
+    lastReason,
+    reviewProblem,
+    turnsJudged,
+    maxTurns,
+    tokens,
+    ranMs,
+    runningSince,
+  };
 }
