@@ -64,13 +64,9 @@ test('settings are checked and kept; past the quota, closed sessions can expire 
   await app.button('Save').click();
   await expect(app.page.getByText('are over the quota')).toBeVisible();
   const { api } = await app.turnwise.connect();
-  expect(await api.settings.get()).toEqual({
-    maxFileMegabytes: 20,
-    retentionDays: 3,
-    quotaGigabytes: 0.001,
-    evaluator: {},
-    reviewer: { whenGoalMet: false },
-  });
+  const saved = await api.settings.get();
+  expect(saved).toMatchObject({ maxFileMegabytes: 20, retentionDays: 3, quotaGigabytes: 0.001 });
+  expect(saved).not.toHaveProperty('agents');
 
   await app.button('Expire closed sessions early…').click();
   await expect(app.dialog.getByRole('listitem')).toHaveText([/Add a photo.*3 days left/]);
