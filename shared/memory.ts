@@ -1,4 +1,4 @@
-import { oc, type } from '@orpc/contract';
+import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 
 /** A remembered question, with the files that answer it. */
@@ -43,7 +43,44 @@ export interface DamagedChart {
   problem: string;
 }
 
+export interface NamedCheckout {
+  root: string;
+  /** `main checkout`, a session's name, or else the folder's. */
+  name: string;
+}
+
+export type ShownChart = Omit<StoredChart, 'files'> & { files: string[] };
+
+/** What can change about a chart. */
+export interface ChartStatus {
+  key: string;
+  recalls: number;
+  /** For each checkout in order, the places in `files` of those that differ there. With none, it is fresh. */
+  differing: number[][];
+}
+
+/** What changed since the last message. A look at the memory is any number of `part`s, and then its `end`. */
+export type MemoryUpdate =
+  | { kind: 'part'; charts: ShownChart[]; statuses: ChartStatus[] }
+  | { kind: 'end'; removed: string[]; checkouts: NamedCheckout[]; damaged: DamagedChart[] };
+
+export interface ImportResult {
+  imported: number;
+  /** Of those imported. */
+  stale: number;
+  known: number;
+  skipped: DamagedChart[];
+}
+
+/** Any folder of a checkout. */
+const inFolder = z.object({ folder: z.string().min(1) });
+
 export const memoryContract = {
-  /** Takes any folder of a checkout, and returns the charts that it removed. */
-  prune: oc.input(z.object({ folder: z.string().min(1) })).output(type<StoredChart[]>()),
+  watch: oc.input(z.object({ projectId: z.string() })).output(eventIterator(type<MemoryUpdate>())),
+  /** Removes one version. */
+  remove: oc.input(inFolder.extend({ key: z.string().regex(/^[0-9a-f]{8}-[0-9a-f]{8}$/) })).output(type<void>()),
+  import: oc.input(inFolder).output(type<ImportResult>()),
+  export: oc.input(inFolder).output(type<{ exported: number; folder: string }>()),
+  /** Returns the charts that it removed. */
+  prune: oc.input(inFolder).output(type<StoredChart[]>()),
 };

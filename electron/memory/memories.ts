@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { Chart, StoredChart } from '../../shared/memory';
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import type { Chart, MemoryUpdate, NamedCheckout, StoredChart } from '../../shared/memory';
+import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Context } from '../sessions/context';
 import type { Projects } from '../sessions/projects';
@@ -7,6 +10,7 @@ import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
+import { Survey } from './survey';
 
 /** The engine's way to each repository's memory. The `turnwise memory` command opens the same files by itself. */
 export class Memories {
@@ -26,6 +30,20 @@ export class Memories {
     return { memory, checkout };
   }
 
+  /** All of a project's charts, and then what changes, for as long as the caller listens. */
+  async *watch(projectId: string, signal?: AbortSignal): AsyncGenerator<MemoryUpdate> {
+    try {
+      const { memory, checkout } = await this.at(this.projects.get(projectId).root);
+      const survey = new Survey(memory.shelf, checkout.repository);
+      while (!signal?.aborted) {
+        yield* survey.look(await this.#namedCheckouts(checkout));
+        await survey.rest(signal);
+      }
+    } catch (error) {
+      throw new Refusal(messageOf(error));
+    }
+  }
+
   /** Deletes the charts that match no checkout and no unexpired turn. */
   prune(folder: string): Promise<StoredChart[]> {
     return this.#pruning.run(() => this.#prune(folder));
@@ -39,6 +57,15 @@ export class Memories {
   async close(): Promise<void> {
     await this.#pruning.drained();
     for (const { shelf } of this.#open.values()) shelf.close();
+  }
+
+  async #namedCheckouts(main: Checkout): Promise<NamedCheckout[]> {
+    const names = new Map<string, string>();
+    for (const { row } of this.sessions.list()) {
+      if (!row.folderGone) names.set(await realpath(row.cwd).catch(() => row.cwd), row.name);
+    }
+    names.set(main.root, 'main checkout');
+    return (await main.withSiblings()).map(({ root }) => ({ root, name: names.get(root) ?? path.basename(root) }));
   }
 
   async #prune(folder: string) {

@@ -1,10 +1,24 @@
 import { implement } from '@orpc/server';
 import { memoryContract } from '../../shared/memory';
+import { exportEntries, importEntries } from '../memory/capn';
 import type { Memories } from '../memory/memories';
 
 export function memoryRoutes(memories: Memories) {
   const api = implement(memoryContract);
   return {
+    watch: api.watch.handler(({ input, signal }) => memories.watch(input.projectId, signal)),
+    remove: api.remove.handler(async ({ input }) => {
+      const { memory, checkout } = await memories.at(input.folder);
+      await memory.unchart(checkout, input.key);
+    }),
+    import: api.import.handler(async ({ input }) => {
+      const { memory, checkout } = await memories.at(input.folder);
+      return importEntries(memory.shelf, checkout);
+    }),
+    export: api.export.handler(async ({ input }) => {
+      const { memory, checkout } = await memories.at(input.folder);
+      return exportEntries(memory.shelf, checkout);
+    }),
     prune: api.prune.handler(({ input }) => memories.prune(input.folder)),
   };
 }

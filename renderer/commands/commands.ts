@@ -15,6 +15,7 @@ import { useChecks } from '../engine/checks';
 import { useTimeline } from '../engine/timeline';
 import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
 import { landingCommands } from '../landing/commands';
+import { useMemoryCommands } from '../memory/commands';
 import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
@@ -36,6 +37,7 @@ export function useCommands(): Command[] {
   const view = useView(session);
   const reviewing = view === 'review';
   const selection = useNavigation((navigation) => navigation.selection);
+  const memoryCommands = useMemoryCommands(workspace);
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
     ...(session ? verifyCommands(session, view, checks) : []),
@@ -45,6 +47,7 @@ export function useCommands(): Command[] {
     ...(session ? landingCommands(session) : []),
     ...switchCommands(workspace, session),
     ...launchCommands(workspace),
+    ...memoryCommands,
     ...available([
       { title: 'Open a repository…', icon: FolderOpen, key: KEYS.openRepository, run: openRepository },
       workspace.projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions },

@@ -7,6 +7,8 @@ export const KEYS = {
   /** For "done?": V pastes. */
   verify: 'D',
   land: 'L',
+  /** For "brain": ⌘M minimises the window. */
+  memory: 'B',
   openRepository: 'O',
   settings: ',',
   findTurn: 'F',

@@ -4,6 +4,7 @@ import { useCommands } from '../commands/commands';
 import { useShortcuts } from '../commands/useShortcuts';
 import { api, useConnected, useEngine } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
+import { MemoryView } from '../memory/MemoryView';
 import { FirstRun } from '../projects/FirstRun';
 import { ClosedSessions } from '../sessions/ClosedSessions';
 import { NoSession } from '../sessions/NoSession';
@@ -15,7 +16,7 @@ import { ConnectionState } from './ConnectionState';
 import { closeDialog } from './dialog-state';
 import { Dialogs } from './Dialogs';
 import { focusView } from './focus';
-import { useNavigation, useShownSession } from './navigation';
+import { useCurrentProject, useNavigation, useShownSession } from './navigation';
 import { useTheme } from './theme';
 import { WorkspaceNotices } from './WorkspaceNotices';
 
@@ -67,8 +68,9 @@ function Page() {
   const workspace = useWorkspace();
   const page = useNavigation((navigation) => navigation.page);
   const session = useShownSession(workspace);
-  const project = workspace.projects.at(-1);
+  const project = useCurrentProject(workspace);
   if (!project) return <FirstRun />;
   if (page === 'closed-sessions') return <ClosedSessions />;
+  if (page === 'memory') return <MemoryView key={project.id} project={project} />;
   return session ? <SessionView key={session.id} session={session} /> : <NoSession project={project} />;
 }

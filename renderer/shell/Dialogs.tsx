@@ -4,6 +4,7 @@ import { Palette } from '../commands/Palette';
 import { LandDialog } from '../landing/LandDialog';
 import { UndoLandingDialog } from '../landing/UndoLandingDialog';
 import { UpdateDialog } from '../landing/UpdateDialog';
+import { ExportDialog, ImportDialog, PruneDialog, RemoveChartDialog } from '../memory/dialogs';
 import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
 import { RestoreDialog } from '../restore/RestoreDialog';
 import { CloseDialog } from '../sessions/CloseDialog';
@@ -52,6 +53,14 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <SharedFolderDialog session={dialog.session} other={dialog.other} />;
     case 'restore':
       return <RestoreDialog session={dialog.session} request={dialog.request} />;
+    case 'remove-chart':
+      return <RemoveChartDialog project={dialog.project} chart={dialog.chart} />;
+    case 'prune-charts':
+      return <PruneDialog project={dialog.project} />;
+    case 'import-charts':
+      return <ImportDialog checkouts={dialog.checkouts} />;
+    case 'export-charts':
+      return <ExportDialog checkouts={dialog.checkouts} />;
     // The turn bar draws the list of turns, anchored to itself.
     case 'find-turn':
     case undefined:

@@ -1,12 +1,15 @@
 import { create } from 'zustand';
 import type { Finding } from '../../shared/bisect';
 import type { LandingMode } from '../../shared/landing';
+import type { NamedCheckout, ShownChart } from '../../shared/memory';
 import type { RestoreRequest } from '../../shared/turns';
 import type { Agent, Project, Session } from '../../shared/workspace';
 
 export type OpenDialog =
   | { kind: 'palette' | 'open-repository' | 'settings' | 'find-turn' }
-  | { kind: 'new-session' | 'expire-early'; project: Project }
+  | { kind: 'new-session' | 'expire-early' | 'prune-charts'; project: Project }
+  | { kind: 'remove-chart'; project: Project; chart: ShownChart }
+  | { kind: 'import-charts' | 'export-charts'; checkouts: NamedCheckout[] }
   | { kind: 'install-agent'; agent: Agent }
   | { kind: 'rename' | 'close' | 'queue-prompt' | 'goal'; session: Session }
   | { kind: 'land'; session: Session; mode?: LandingMode }

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { Session, Workspace } from '../../shared/workspace';
+import type { Project, Session, Workspace } from '../../shared/workspace';
 import { isOpen, openSessions } from '../engine/workspace';
 
 /** Names what the review desk shows. */
@@ -17,7 +17,9 @@ export type Selection =
 export type View = 'terminal' | 'review' | 'verify';
 
 interface Navigation {
-  page: 'session' | 'closed-sessions';
+  page: 'session' | 'closed-sessions' | 'memory';
+  /** Whose memory is shown. */
+  projectId?: string;
   sessionId: string | null;
   view: View;
   /** Null stands for the latest turn. */
@@ -45,6 +47,11 @@ export const showVerify = (sessionId: string) => move({ page: 'session', session
 
 export const showClosedSessions = () => move({ page: 'closed-sessions' });
 
+export const showMemory = (projectId: string) => move({ page: 'memory', projectId });
+
+/** Returns to the session and the view that were last shown. */
+export const leavePage = () => move({ page: 'session' });
+
 /** Falls back to the first open session. */
 export const leaveSession = () => move({ page: 'session', sessionId: null, view: 'terminal', selection: null });
 
@@ -52,6 +59,14 @@ export function useShownSession(workspace: Workspace): Session | undefined {
   const { page, sessionId } = useNavigation();
   if (page !== 'session') return undefined;
   return workspace.sessions.find((session) => session.id === sessionId) ?? openSessions(workspace)[0];
+}
+
+/** The project whose memory is shown, or else that of the session last shown. */
+export function useCurrentProject(workspace: Workspace): Project | undefined {
+  const { page, projectId, sessionId } = useNavigation();
+  const session = workspace.sessions.find(({ id }) => id === sessionId) ?? openSessions(workspace)[0];
+  const wanted = page === 'memory' ? projectId : session?.projectId;
+  return workspace.projects.find(({ id }) => id === wanted) ?? workspace.projects.at(-1);
 }
 
 /** A closed session has only its review desk. */

@@ -1,4 +1,4 @@
-import { Archive, BellDot, FolderOpen, Search, Settings, type LucideIcon } from 'lucide-react';
+import { Archive, BellDot, Brain, FolderOpen, Search, Settings, type LucideIcon } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { KEYS } from '../commands/keys';
 import { Shortcut } from '../commands/Shortcut';
@@ -6,13 +6,14 @@ import { needsUser, openSessions, useWorkspace } from '../engine/workspace';
 import { openRepository } from '../projects/open-repository';
 import { showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
-import { showClosedSessions, useNavigation, useShownSession } from '../shell/navigation';
+import { showClosedSessions, showMemory, useCurrentProject, useNavigation, useShownSession } from '../shell/navigation';
 import { ProjectSection } from './ProjectSection';
 
 export function Sidebar() {
   const workspace = useWorkspace();
   const page = useNavigation((navigation) => navigation.page);
   const shown = useShownSession(workspace);
+  const current = useCurrentProject(workspace);
   const open = openSessions(workspace);
   const waiting = open.filter(needsUser);
   return (
@@ -53,6 +54,9 @@ export function Sidebar() {
         >
           {workspace.sessions.length - open.length || ''}
         </Link>
+        {current && (
+          <Link icon={Brain} label="Memory" aria-current={page === 'memory'} onClick={() => showMemory(current.id)} />
+        )}
         <Link icon={Settings} label="Settings" onClick={() => openDialog({ kind: 'settings' })} />
       </div>
     </nav>

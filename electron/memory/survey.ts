@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
+import type {
+  ChartStatus,
+  DamagedChart,
+  MemoryUpdate,
+  NamedCheckout,
+  ShownChart,
+  StoredChart,
+} from '../../shared/memory';
+import { stampOf } from '../paths';
+import { messageOf } from '../refusal';
+import { Checkout } from './checkout';
+import { readChart } from './markdown';
+import type { Shelf } from './shelf';
+
+/** The longest that the engine's terminals wait for a look, but for one large file. */
+const SLICE_MS = 8;
+const CHARTS_A_MESSAGE = 250;
+const LEAST_REST_MS = 1000;
+const REST_PER_WORK = 4;
+
+type ChartFile = { stamp: string; chart: StoredChart } | { stamp: string; problem: string };
+
+/**
+ * Tells one listener what has changed in a memory since the last look. It compares stamps, because other processes write
+ * the charts, and watching their files would take a watcher for every folder of every checkout.
+ */
+export class Survey {
+  #files = new Map<string, ChartFile>();
+  #hashes = new Map<string, { stamp: string; hash: string | null }>();
+  #sent = new Map<string, { chart: StoredChart; status: string }>();
+  #sentEnd = '';
+  #sliceStart = 0;
+  #worked = 0;
+
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly repository: string,
+  ) {}
+
+  /** Yields nothing if nothing has changed. */
+  async *look(checkouts: NamedCheckout[]): AsyncGenerator<MemoryUpdate> {
+    const start = performance.now();
+    const { charts, damaged } = await this.#readCharts();
+    const hashOf = this.#hasher();
+    const before = this.#sent;
+    this.#sent = new Map();
+    let part = emptyPart();
+    let changed = false;
+    for (const [key, chart] of charts) {
+      const differing = checkouts.map((): number[] => []);
+      for (const [place, [file, hash]] of Object.entries(chart.files).entries()) {
+        for (const [at, { root }] of checkouts.entries()) if (hashOf(root, file) !== hash) differing[at]!.push(place);
+        if (this.#sliceIsOver) await this.#giveWay();
+      }
+      const status = { key, recalls: this.shelf.recallsOf(key), differing };
+      const [old, now] = [before.get(key), { chart, status: JSON.stringify(status) }];
+      this.#sent.set(key, now);
+      if (old?.chart === chart && old.status === now.status) continue;
+      changed = true;
+      if (old?.chart !== chart) part.charts.push({ ...chart, files: Object.keys(chart.files) });
+      if (part.statuses.push(status) < CHARTS_A_MESSAGE) continue;
+      yield part;
+      part = emptyPart();
+    }
+    if (part.statuses.length > 0) yield part;
+
+    const removed = [...before.keys()].filter((key) => !charts.has(key));
+    const end = JSON.stringify([checkouts, damaged]);
+    if (changed || removed.length > 0 || end !== this.#sentEnd) yield { kind: 'end', removed, checkouts, damaged };
+    // The first look reads everything, which says nothing of what the next will cost.
+    this.#worked = this.#sentEnd ? performance.now() - start : 0;
+    this.#sentEnd = end;
+  }
+
+  async rest(signal?: AbortSignal): Promise<void> {
+    await sleep(Math.max(LEAST_REST_MS, this.#worked * REST_PER_WORK), null, { signal, ref: false }).catch(() => {});
+  }
+
+  async #readCharts() {
+    const folder = this.shelf.charts;
+    const names = existsSync(folder) ? (await readdir(folder)).filter((name) => /^[^.].*\.md$/.test(name)) : [];
+    const files = new Map<string, ChartFile>();
+    const charts = new Map<string, StoredChart>();
+    const damaged: DamagedChart[] = [];
+    for (const name of names) {
+      if (this.#sliceIsOver) await this.#giveWay();
+      const file = path.join(folder, name);
+      const [stamp, known] = [stampOrProblem(file), this.#files.get(name)];
+      if (!stamp) continue;
+      const read = known?.stamp === stamp ? known : await this.#readChart(name, stamp);
+      files.set(name, read);
+      if ('chart' in read) charts.set(read.chart.key, read.chart);
+      else damaged.push({ file, problem: read.problem });
+    }
+    this.#files = files;
+    return { charts, damaged };
+  }
+
+  async #readChart(name: string, stamp: string): Promise<ChartFile> {
+    // The index has it parsed already, unless it was edited in place.
+    const versions = await this.shelf.read((index) => index.charts(name.slice(0, 8)));
+    const indexed = versions.find((one) => one.name === name && one.stamp === stamp);
+    try {
+      return indexed ?? { stamp, chart: readChart(path.join(this.shelf.charts, name), 'turnwise') };
+    } catch (error) {
+      return { stamp, problem: messageOf(error) };
+    }
+  }
+
+  /** For one look. It reads only the files whose stamps have changed since the last. */
+  #hasher() {
+    const [before, now] = [this.#hashes, (this.#hashes = new Map())];
+    return (root: string, file: string): string | null => {
+      const whole = `${root}/${file}`;
+      if (!now.has(whole)) {
+        const [stamp, old] = [stampOrProblem(whole), before.get(whole)];
+        now.set(whole, old?.stamp === stamp ? old : { stamp, hash: new Checkout(root, this.repository).hashOf(file) });
+      }
+      return now.get(whole).hash;
+    };
+  }
+
+  get #sliceIsOver() {
+    return performance.now() - this.#sliceStart > SLICE_MS;
+  }
+
+  async #giveWay() {
+    await nextTick();
+    this.#sliceStart = performance.now();
+  }
+}
+
+const emptyPart = () => ({ kind: 'part' as const, charts: [] as ShownChart[], statuses: [] as ChartStatus[] });
+
+/** One unreadable folder, or a loop of links, must not end the look. */
+function stampOrProblem(file: string) {
+  try {
+    return stampOf(file);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
