@@ -36,7 +36,7 @@ test('the sweep at start-up expires what closed over 14 days ago, and nothing el
     /closed, expired[^]*closed, 1 day left[^]*closed, pinned/,
   );
   expect(await turnwise.json(['list', '--session', 'due'])).toMatchObject([{ prompt: 'due', files: ['due'] }]);
-  for (const command of [['diff', '1'], ['undo', '1'], ['back', '1'], ['oops'], ['resume'], ['pin']]) {
+  for (const command of [['diff', '1'], ['bisect'], ['undo', '1'], ['back', '1'], ['oops'], ['resume'], ['pin']]) {
     const result = await turnwise.run([...command, '--session', 'due']);
     expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('have expired') });
   }

@@ -69,7 +69,7 @@ test('recorded results save runs, and each kind of cause has its sentence for as
 
   expect((await shown()).finding.turn).toBe(4);
   await session.restore({ kind: 'undo', turn: 4 });
-  expect((await shown()).finding).toBeNull();
+  await expect.poll(shown).toEqual({ running: null, finding: null });
   expect((await bisect()).text).toBe('Every check passes on the files as they are now.');
 
   await session.restore({ kind: 'redo', turn: 4 });
@@ -145,4 +145,17 @@ test('Ctrl+C, a caller that leaves and a crash each end the check and leave no s
   await Promise.all([third.ended, once(engine.process, 'exit')]);
   await turnwise.serve();
   expect(third.left()).toEqual([false, []]);
+});
+
+test('a finding is queued for the agent with its output', async () => {
+  const { api, open, turnwise } = await startChecked({ good: `${GOOD} || { echo no luck; false; }` });
+  const script = 'read -r line; echo bad > a.txt; cat';
+  writeFileSync(turnwise.data.settings, JSON.stringify({ agents: { mine: { command: 'sh', args: ['-c', script] } } }));
+  const session = await open({ agent: 'mine' });
+  await session.keys('Break it\r');
+  await api.sessions.wait(session);
+  await expect(api.bisect.send(session)).rejects.toThrow('no finding');
+  expect(await turnwise.json(['bisect'], session.cwd)).toMatchObject({ turn: 1 });
+  await api.bisect.send(session);
+  expect((await session.now()).queue[0].text).toMatch(/has failed since turn 1[^]*printed:\s+`+\s+no luck/);
 });

@@ -43,6 +43,14 @@ test('names any step of a 64-turn session in at most 9 runs, with edits before a
   );
 });
 
+test('with an edit after the last turn as well, one turn of the 64 takes a tenth run', async () => {
+  const kinds = `${'ot'.repeat(64)}o`;
+  const counts = [];
+  for (let step = 0; step <= kinds.length; step++)
+    counts.push((await searched(kinds, failingFrom(step, kinds))).runs.length);
+  expect(counts.filter((count) => count > 9)).toEqual([10]);
+});
+
 test('in any history, names a failing step after a passing one, with no known pass after it', async () => {
   const step = fc.record({ kind: fc.constantFrom('t', 'o'), result: fc.constantFrom('p', 'f'), known: fc.boolean() });
   await fc.assert(

@@ -34,7 +34,7 @@ export type Answer =
 function middle(steps: Step[], from: number, to: number): number {
   const cuts = [];
   for (let step = from; step < to; step++) if (steps[step]!.byTurn || steps[step + 1]!.byTurn) cuts.push(step);
-  return cuts[cuts.length >> 1] ?? (from + to) >> 1;
+  return cuts[(cuts.length - 1) >> 1] ?? (from + to) >> 1;
 }
 
 /** The middle of the longest stretch after `step` of which nothing is known. */
