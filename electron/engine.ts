@@ -6,6 +6,7 @@ import { dataFolder, type DataFolder } from './data-folder';
 import { openDatabase } from './db/database';
 import { writeEndpoint } from './endpoint-file';
 import { lockDataFolder } from './engine-lock';
+import { McpGrants } from './memory/mcp-grants';
 import { Memories } from './memory/memories';
 import { startServer } from './server/server';
 import type { Context } from './sessions/context';
@@ -71,6 +72,7 @@ async function createContext(data: DataFolder): Promise<Context> {
     stores,
     configs: new Configs(database, verifyLog, changes.announce),
     verifyLog,
+    mcpGrants: new McpGrants(),
     changes,
     display: { theme: 'dark', size: { cols: 120, rows: 36 } },
   };

@@ -24,6 +24,17 @@ export type AgentEvent =
   /** The id by which the agent can resume its current conversation. Sent only once that would work. */
   | { type: 'conversation'; id: string };
 
+/** An MCP server over HTTP, for one launch. It joins the user's own, and its tools ask no permission. */
+export interface ToolServer {
+  name: string;
+  url: string;
+  /** A bearer token, which must stay out of argv. */
+  token: string;
+  tools: string[];
+  /** The server's own `instructions`, for an agent that does not pass those on to its model. */
+  note: string;
+}
+
 export interface LaunchRequest {
   cwd: string;
   /** The environment that the agent will get, which says where it keeps its records. */
@@ -39,6 +50,7 @@ export interface LaunchRequest {
   prompt?: string;
   /** The conversation to resume. */
   conversation?: string;
+  memory?: ToolServer;
 }
 
 /** The parts of a terminal that an adapter may use. */

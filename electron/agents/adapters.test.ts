@@ -149,7 +149,16 @@ describe.each(adapters)('$name', (adapter) => {
     const home = mkdtempSync(path.join(os.tmpdir(), 'turnwise-adapter-'));
     onTestFinished(() => rmSync(home, { recursive: true }));
     const env = { HOME: home, USERPROFILE: home };
-    const launch = await adapter.launch({ cwd: home, env, scratch: home, help: '', args: ['--mine'], addDirs: [] });
+    const memory = { name: 'turnwise', url: 'http://127.0.0.1:1/mcp', token: 'secret', tools: ['ask'], note: 'Ask.' };
+    const launch = await adapter.launch({
+      cwd: home,
+      env,
+      scratch: home,
+      help: '',
+      args: ['--mine'],
+      addDirs: [],
+      memory,
+    });
     const screen = new Screen({ cols: 80, rows: 24 }, () => {});
     const events = [];
     const stop = launch.follow({ pid: 1, screen }, (event) => events.push(event));

@@ -1,11 +1,12 @@
 import { RPCHandler } from '@orpc/server/ws';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
 import type { Endpoint } from '../../shared/transport';
+import { MCP_PATH } from '../memory/mcp-grants';
 import { messageOf, Refusal } from '../refusal';
 import { fromOwnPage, securityHeaders, tokenMatches } from './access';
 import { createRouter, type Services } from './router';
@@ -20,7 +21,7 @@ export interface Server {
   disconnectClients(): void;
 }
 
-/** Serves the built page in `pageFolder`, the API and the terminals, on loopback only. */
+/** Serves the built page in `pageFolder`, the API, the terminals and the agents' memory, on loopback only. */
 export async function startServer(services: Services, pageFolder: string, port: number): Promise<Server> {
   const token = randomBytes(32).toString('hex');
   const api = new RPCHandler(createRouter(services));
@@ -31,7 +32,11 @@ export async function startServer(services: Services, pageFolder: string, port: 
   const http = createServer((request, response) => {
     if (!fromOwnPage(request.headers)) return void response.writeHead(403).end();
     response.setHeaders(new Map(Object.entries(securityHeaders(request.headers.host ?? ''))));
-    page(request, response);
+    if (request.url !== MCP_PATH) return page(request, response);
+    serveMemory(services, request, response).catch((error) => {
+      console.error(error);
+      response.destroy();
+    });
   });
 
   http.on('upgrade', (request, connection, head) => {
@@ -58,8 +63,11 @@ export async function startServer(services: Services, pageFolder: string, port: 
     );
   });
 
+  const endpoint = { port: (http.address() as AddressInfo).port, token };
+  services.context.mcpGrants.port = endpoint.port;
+
   return {
-    endpoint: { port: (http.address() as AddressInfo).port, token },
+    endpoint,
     get clients() {
       return sockets.clients.size;
     },
@@ -69,4 +77,12 @@ export async function startServer(services: Services, pageFolder: string, port: 
     },
     disconnectClients: () => sockets.clients.forEach((socket) => socket.terminate()),
   };
+}
+
+async function serveMemory({ context, memories }: Services, request: IncomingMessage, response: ServerResponse) {
+  const holder = context.mcpGrants.holderOf(request.headers.authorization);
+  // Not 401, on which an agent would start to sign in.
+  if (!holder) return void response.writeHead(403).end();
+  const { serveMcp } = await import('../memory/mcp-http');
+  await serveMcp(request, response, memories, holder, context.changes.announce);
 }

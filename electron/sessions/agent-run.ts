@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { AgentEvent, Launch } from '../agents/adapter';
 import type { Launchable } from '../agents/catalog';
 import { paste } from '../agents/signals/prompt-text';
+import { pastProxy } from '../agents/tool-server';
 import type { SessionRow } from '../db/rows';
 import { within } from '../deadline';
 import { Refusal } from '../refusal';
@@ -52,18 +53,32 @@ export class AgentRun {
     await mkdir(context.data.scratch, { recursive: true });
     const scratch = await mkdtemp(path.join(context.data.scratch, `${session.id}-`));
     const args = [...agent.args, ...session.args];
-    const launch = await agent.adapter?.launch({
-      cwd: session.cwd,
-      env: agent.env,
-      scratch,
-      help: await context.agents.help(agent),
-      args,
-      addDirs: session.addDirs,
-      prompt,
-      conversation: session.conversation ?? undefined,
-    });
-    await recording.takeBaseline();
-    return new AgentRun(context, request, launch ?? { args, env: {}, follow: () => async () => {} }, scratch);
+    const memory =
+      agent.adapter && context.settings.values.memory.agents
+        ? context.mcpGrants.issue({ sessionId: session.id, cwd: session.cwd, by: agent.name })
+        : undefined;
+    const revoke = () => memory && context.mcpGrants.revoke(memory);
+    try {
+      const launch = (await agent.adapter?.launch({
+        cwd: session.cwd,
+        env: agent.env,
+        scratch,
+        help: await context.agents.help(agent),
+        args,
+        addDirs: session.addDirs,
+        prompt,
+        conversation: session.conversation ?? undefined,
+        memory,
+      })) ?? { args, env: {}, follow: () => async () => {} };
+      await recording.takeBaseline();
+      const env = { ...(memory && pastProxy(agent.env, memory)), ...launch.env };
+      const run = new AgentRun(context, request, { ...launch, env }, scratch);
+      void run.terminal.exited.then(revoke);
+      return run;
+    } catch (error) {
+      revoke();
+      throw error;
+    }
   }
 
   private constructor(

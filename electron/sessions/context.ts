@@ -3,6 +3,7 @@ import type { AgentCatalog } from '../agents/catalog';
 import type { Changes } from '../changes';
 import type { DataFolder } from '../data-folder';
 import type { Database } from '../db/database';
+import type { McpGrants } from '../memory/mcp-grants';
 import type { SettingsFile } from '../settings';
 import type { Size } from '../terminal/screen';
 import type { Configs } from '../verify/configs';
@@ -18,6 +19,7 @@ export interface Context {
   stores: Stores;
   configs: Configs;
   verifyLog: VerifyLog;
+  mcpGrants: McpGrants;
   changes: Changes;
   /** How the user last saw a terminal. A new one starts so, to draw its first screen right. */
   display: { theme: Theme; size: Size };

@@ -22,6 +22,8 @@ function claudeTool(action: Action): [name: string, input: object] {
       const options = CHOICES.map((label) => ({ label, description: label }));
       return ['AskUserQuestion', { questions: [{ question: action.question, header: 'Choice', options }] }];
     }
+    case 'mcp':
+      return [`mcp__${action.server}__${action.tool}`, action.input];
     case 'subagent':
       return ['Agent', { description: 'Subtask', prompt: action.prompt, subagent_type: 'general-purpose' }];
   }

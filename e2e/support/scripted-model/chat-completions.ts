@@ -25,6 +25,8 @@ export const copilotTools: Tools = (action, cwd) => {
       const requestedSchema = { properties: { choice: { type: 'string', enum: CHOICES } } };
       return ['ask_user', { message: action.question, requestedSchema }];
     }
+    case 'mcp':
+      return [`${action.server}-${action.tool}`, action.input];
     case 'subagent': {
       const task = { name: 'subtask', description: 'Subtask', agent_type: 'general-purpose', mode: 'background' };
       return ['task', { ...task, prompt: action.prompt }];
@@ -46,6 +48,8 @@ export const opencodeTools: Tools = (action, cwd) => {
       const options = CHOICES.map((label) => ({ label, description: label }));
       return ['question', { questions: [{ question: action.question, header: 'Choice', options }] }];
     }
+    case 'mcp':
+      return [`${action.server}_${action.tool}`, action.input];
     case 'subagent':
       return ['task', { description: 'Subtask', prompt: action.prompt, subagent_type: 'general' }];
   }

@@ -29,6 +29,8 @@ export class ScriptedModel {
   readonly asked: string[] = [];
   /** What the agents' tools have answered. */
   readonly toolResults: string[] = [];
+  /** The whole of each agent's latest request, with its instructions and tools. */
+  readonly lastRequest: Record<string, string> = {};
   readonly #server = http.createServer((request, response) => {
     this.#serve(request, response).catch((error: unknown) => refuse(response, 400, String(error)));
   });
@@ -83,9 +85,12 @@ export class ScriptedModel {
   }
 
   async #serve(request: http.IncomingMessage, response: http.ServerResponse) {
-    const protocol = ROUTES[new URL(request.url ?? '', this.url).pathname];
+    const { pathname } = new URL(request.url ?? '', this.url);
+    const protocol = ROUTES[pathname];
     if (!protocol || request.method !== 'POST') return refuse(response, 404, 'No such route');
-    const exchange = protocol(await json(request));
+    const body = await json(request);
+    const exchange = protocol(body);
+    if (!exchange.aside) this.lastRequest[pathname.split('/')[1] ?? ''] = JSON.stringify(body);
     await this.#play(this.#stepsFor(exchange), exchange, response);
     response.end();
   }

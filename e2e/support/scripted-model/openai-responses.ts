@@ -46,6 +46,8 @@ function codexCall(action: Action): object {
       const questions = [{ id: 'choice', header: 'Choice', question: action.question, options }];
       return direct('request_user_input', { questions });
     }
+    case 'mcp':
+      return throughExec(`mcp__${action.server}__${action.tool}`, action.input);
     case 'subagent':
       return direct(
         'spawn_agent',

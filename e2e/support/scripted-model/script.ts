@@ -4,6 +4,7 @@ export type Action =
   | { verb: 'read'; path: string }
   | { verb: 'sh' | 'background'; command: string }
   | { verb: 'ask'; question: string }
+  | { verb: 'mcp'; server: string; tool: string; input: object }
   | { verb: 'subagent'; prompt: string };
 
 export type Step =
@@ -23,6 +24,7 @@ const STEP = /\[\[(\w+) (.*?)\]\](?!\])/gs;
  *     [[background COMMAND]]  starts a command that outlives the reply
  *     [[ask QUESTION]]        asks the user to choose red or blue
  *     [[subagent PROMPT]]     starts a subagent, whose own steps are written <<like this>>
+ *     [[mcp SERVER TOOL JSON]] calls a tool of an MCP server
  *     [[hold GATE]]           streams a few words, then waits until the test releases GATE
  *     [[stall GATE]]          waits likewise, before any output
  *     [[say TEXT]]            ends the turn with this reply
@@ -47,6 +49,10 @@ function parseStep(verb: string, rest: string): Step | undefined {
       return { verb, question: rest };
     case 'subagent':
       return { verb, prompt: rest.replaceAll('<<', '[[').replaceAll('>>', ']]') };
+    case 'mcp': {
+      const [server = '', tool = '', ...json] = rest.split(' ');
+      return { verb, server, tool, input: JSON.parse(json.join(' ')) };
+    }
     case 'hold':
     case 'stall':
       return { verb, gate: rest };

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Adapter } from '../adapter';
+import type { Adapter, LaunchRequest } from '../adapter';
 import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
 import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { writeMcpConfig } from '../tool-server';
 import { interpretClaude } from './interpreter';
 import { oneShot } from './one-shot';
 import { claudeSource } from './source';
@@ -21,6 +22,15 @@ const SHORT_PASTE = /[^\n]{1,350}\n?|\n/gu;
 const INVISIBLE = /(?![\u200c\u200d])\p{Cf}/gu;
 
 const plain = (text: string) => asPlainText(text.replace(INVISIBLE, ''), '/');
+
+/** Both flags add to the user's own uses of them. */
+async function memoryArgs({ memory, help, scratch }: LaunchRequest) {
+  if (!memory || !offers(help, '--mcp-config')) return [];
+  // Otherwise the model would have to search for the tools before it could ask.
+  const config = await writeMcpConfig(scratch, memory, { alwaysLoad: true });
+  const tools = memory.tools.map((tool) => `mcp__${memory.name}__${tool}`);
+  return ['--mcp-config', config, ...(offers(help, '--allowedTools') ? ['--allowedTools', ...tools] : [])];
+}
 
 export const claude: Adapter = {
   id: 'claude',
@@ -39,6 +49,7 @@ export const claude: Adapter = {
     return {
       args: [
         ...userArgs(request, PICKERS),
+        ...(await memoryArgs(request)),
         ...(id ? [conversation ? '--resume' : '--session-id', id] : []),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
         ...(prompt ? ['--', plain(prompt)] : []),

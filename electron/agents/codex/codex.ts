@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Adapter } from '../adapter';
+import type { Adapter, ToolServer } from '../adapter';
 import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, userArgs } from '../signals/flags';
@@ -14,6 +14,11 @@ const PICKERS = { alone: ['--last', '--all'], withValue: ['resume', 'fork'] };
 /** Braille dots drift through the input for a while after the start. */
 const BLANK = /^[\s\u2800-\u28ff]*$/;
 
+const TOKEN_VARIABLE = 'TURNWISE_MEMORY_TOKEN';
+
+const serverSetting = ({ name, url }: ToolServer) =>
+  `mcp_servers.${name}={url='${url}',bearer_token_env_var='${TOKEN_VARIABLE}',default_tools_approval_mode='approve'}`;
+
 export const codex: Adapter = {
   id: 'codex',
   name: 'Codex',
@@ -26,6 +31,7 @@ export const codex: Adapter = {
 
   async launch(request) {
     const { help, addDirs, prompt, conversation } = request;
+    const memory = offers(help, '--config') ? request.memory : undefined;
     const rollouts = path.join(agentFolder(request, 'CODEX_HOME', '.codex'), 'sessions');
     return {
       args: [
@@ -34,11 +40,12 @@ export const codex: Adapter = {
         ...optionalFlag(request, '--no-daemon'),
         // No flag chooses the thread's id, but the title can tell it.
         ...(offers(help, '--config') ? ['--config', "tui.terminal_title=['thread-id']"] : []),
+        ...(memory ? ['--config', serverSetting(memory)] : []),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
         ...userArgs(request, PICKERS),
         ...(prompt ? ['--', asPlainText(prompt)] : []),
       ],
-      env: {},
+      env: { ...(memory && { [TOKEN_VARIABLE]: memory.token }) },
       follow: follower((terminal, push) => codexSource(rollouts, terminal, push), interpretCodex, Boolean(prompt)),
     };
   },

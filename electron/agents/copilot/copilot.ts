@@ -7,6 +7,7 @@ import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
+import { memoryOptions } from './memory';
 import { oneShot } from './one-shot';
 import { copilotSource } from './source';
 
@@ -30,9 +31,11 @@ export const copilot: Adapter = {
       sessions: path.join(agentFolder(request, 'COPILOT_HOME', '.copilot'), 'session-state'),
       logs: scratch,
     };
+    const memory = await memoryOptions(request);
     return {
       args: [
         ...userArgs(request, PICKERS),
+        ...memory.args,
         ...(id ? [`${namable ? '--session-id' : '--resume'}=${id}`] : []),
         // Its log names each conversation that it opens. A private folder tells that log from those of other instances.
         ...optionalFlag(request, '--log-dir', scratch),
@@ -41,7 +44,7 @@ export const copilot: Adapter = {
         ...(prompt ? [`--interactive=${asPlainText(prompt, '!')}`] : []),
       ],
       // It reports progress only to terminals that it knows to show it.
-      env: { ConEmuANSI: 'ON' },
+      env: { ConEmuANSI: 'ON', ...memory.env },
       follow: follower(
         (terminal, push) => copilotSource(folders, id, terminal, push),
         interpretCopilot,

@@ -1,5 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import type { ToolServer } from '../adapter';
+import { headersFor } from '../tool-server';
 
 /** A bare action such as `"ask"` is short for one rule that covers everything. */
 const rules = z
@@ -17,6 +19,18 @@ export function allowFolders(folders: string[], own = '{}'): string {
     ...Object.fromEntries(folders.map((folder) => [`${folder}/**`, 'allow'])),
   };
   return JSON.stringify({ ...rest, permission: { ...permission, external_directory } });
+}
+
+/** Its tools' rules come after the user's, and the last rule that matches wins. */
+export function withServer(server: ToolServer, own = '{}'): string {
+  const { permission, mcp, ...rest } = config.parse(parse(own));
+  const entry = { type: 'remote', url: server.url, headers: headersFor(server), oauth: false };
+  const allowed = Object.fromEntries(server.tools.map((tool) => [`${server.name}_${tool}`, 'allow']));
+  return JSON.stringify({
+    ...rest,
+    mcp: { ...rules.parse(mcp), [server.name]: entry },
+    permission: { ...permission, ...allowed },
+  });
 }
 
 /**

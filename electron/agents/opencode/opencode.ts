@@ -2,7 +2,7 @@ import type { Adapter } from '../adapter';
 import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
-import { allowFolders } from './config';
+import { allowFolders, withServer } from './config';
 import { showsEmptyInput } from './input';
 import { interpretOpenCode } from './interpreter';
 import { oneShot } from './one-shot';
@@ -24,8 +24,11 @@ export const opencode: Adapter = {
   outrunsSignals: (help) => offers(help, '--port'),
 
   async launch(request) {
-    const { args, env, help, addDirs, prompt, conversation } = request;
+    const { args, env, help, addDirs, prompt, conversation, memory } = request;
     const server = offers(help, '--port') ? await planServer(args, env) : undefined;
+    let config = env.OPENCODE_CONFIG_CONTENT;
+    if (addDirs.length > 0) config = allowFolders(addDirs, config);
+    if (memory) config = withServer(memory, config);
     return {
       args: [
         ...userArgs(request, PICKERS),
@@ -37,7 +40,7 @@ export const opencode: Adapter = {
       ],
       env: {
         ...(server && { OPENCODE_SERVER_PASSWORD: server.password }),
-        ...(addDirs.length > 0 && { OPENCODE_CONFIG_CONTENT: allowFolders(addDirs, env.OPENCODE_CONFIG_CONTENT) }),
+        ...(config && { OPENCODE_CONFIG_CONTENT: config }),
       },
       follow: follower((terminal, push) => openCodeSource(server, terminal, push), interpretOpenCode, Boolean(prompt)),
     };

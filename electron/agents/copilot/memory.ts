@@ -1,0 +1,23 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Launch, LaunchRequest } from '../adapter';
+import { offers } from '../signals/flags';
+import { writeMcpConfig } from '../tool-server';
+
+/** Each flag, and the variable, adds to the user's own use of it. */
+export async function memoryOptions(request: LaunchRequest): Promise<Pick<Launch, 'args' | 'env'>> {
+  const { memory, help, scratch, env } = request;
+  if (!memory || !offers(help, '--additional-mcp-config')) return { args: [], env: {} };
+  const config = await writeMcpConfig(scratch, memory, { tools: memory.tools });
+  // It passes on a server's own instructions only if told to trust those of every server.
+  const notes = path.join(scratch, 'instructions');
+  await mkdir(notes);
+  await writeFile(path.join(notes, `${memory.name}.instructions.md`), memory.note);
+  return {
+    args: [
+      `--additional-mcp-config=@${config}`,
+      ...(offers(help, '--allow-tool') ? [`--allow-tool=${memory.name}`] : []),
+    ],
+    env: { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: [env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS, notes].filter(Boolean).join(',') },
+  };
+}
