@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
@@ -94,4 +94,14 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
 
   await page.keyboard.press('Escape');
   await app.expectTerminalFocused();
+});
+
+test('Settings switches the memory off for agents', async ({ app }) => {
+  await app.startWithProject(FILES);
+  const saved = () => JSON.parse(readFileSync(app.turnwise.data.settings, 'utf8')).memory;
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Give agents the memory').uncheck();
+  await app.button('Save').click();
+  await expect(app.dialog).toBeHidden();
+  expect(saved()).toEqual({ agents: false });
 });

@@ -16,8 +16,9 @@ import { Checkout } from './checkout';
 import { readChart } from './markdown';
 import type { Shelf } from './shelf';
 
-/** The longest that the engine's terminals wait for a look, but for one large file. */
+/** A look lets the engine's terminals go on after this long. */
 const SLICE_MS = 8;
+const CHARTS_A_READ = 100;
 const CHARTS_A_MESSAGE = 250;
 const LEAST_REST_MS = 1000;
 const REST_PER_WORK = 4;
@@ -84,31 +85,39 @@ export class Survey {
     const folder = this.shelf.charts;
     const names = existsSync(folder) ? (await readdir(folder)).filter((name) => /^[^.].*\.md$/.test(name)) : [];
     const files = new Map<string, ChartFile>();
-    const charts = new Map<string, StoredChart>();
-    const damaged: DamagedChart[] = [];
-    for (const name of names) {
+    for (let from = 0; from < names.length; from += CHARTS_A_READ) {
       if (this.#sliceIsOver) await this.#giveWay();
-      const file = path.join(folder, name);
-      const [stamp, known] = [stampOrProblem(file), this.#files.get(name)];
-      if (!stamp) continue;
-      const read = known?.stamp === stamp ? known : await this.#readChart(name, stamp);
-      files.set(name, read);
-      if ('chart' in read) charts.set(read.chart.key, read.chart);
-      else damaged.push({ file, problem: read.problem });
+      const changed = [];
+      for (const name of names.slice(from, from + CHARTS_A_READ)) {
+        const [stamp, known] = [stampOrProblem(path.join(folder, name)), this.#files.get(name)];
+        if (known?.stamp === stamp) files.set(name, known);
+        else if (stamp) changed.push({ name, stamp });
+      }
+      for (const [name, file] of await this.#parse(changed)) files.set(name, file);
     }
     this.#files = files;
+
+    const charts = new Map<string, StoredChart>();
+    const damaged: DamagedChart[] = [];
+    for (const [name, file] of files) {
+      if ('chart' in file) charts.set(file.chart.key, file.chart);
+      else damaged.push({ file: path.join(folder, name), problem: file.problem });
+    }
     return { charts, damaged };
   }
 
-  async #readChart(name: string, stamp: string): Promise<ChartFile> {
-    // The index has it parsed already, unless it was edited in place.
-    const versions = await this.shelf.read((index) => index.charts(name.slice(0, 8)));
-    const indexed = versions.find((one) => one.name === name && one.stamp === stamp);
-    try {
-      return indexed ?? { stamp, chart: readChart(path.join(this.shelf.charts, name), 'turnwise') };
-    } catch (error) {
-      return { stamp, problem: messageOf(error) };
-    }
+  async #parse(files: { name: string; stamp: string }[]): Promise<[string, ChartFile][]> {
+    if (files.length === 0) return [];
+    // The index has them parsed already, but for those that were edited in place.
+    const indexed = await this.shelf.read((index) => files.flatMap(({ name }) => index.charts(name.slice(0, 8))));
+    return files.map(({ name, stamp }) => {
+      const known = indexed.find((one) => one.name === name && one.stamp === stamp);
+      try {
+        return [name, known ?? { stamp, chart: readChart(path.join(this.shelf.charts, name), 'turnwise') }];
+      } catch (error) {
+        return [name, { stamp, problem: messageOf(error) }];
+      }
+    });
   }
 
   /** For one look. It reads only the files whose stamps have changed since the last. */

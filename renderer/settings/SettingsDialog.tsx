@@ -2,6 +2,7 @@ import { useCallback, useState } from 'react';
 import type { SnapshotSettings, VerifySettings } from '../../shared/settings';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
+import { MemorySettings } from '../memory/MemorySettings';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { Answered } from '../ui/Answered';
 import { Dialog } from '../ui/Dialog';
@@ -34,18 +35,25 @@ export function SettingsDialog() {
   const saved = useAnswer(useCallback(() => api.settings.get(), []));
   const [edits, setEdits] = useState<Partial<Record<keyof SnapshotSettings, string>>>({});
   const [judges, setJudges] = useState<VerifySettings>();
+  const [memoryAgents, setMemoryAgents] = useState<boolean>();
   const action = useAction(async () => {
     const numbers = Object.fromEntries(Object.entries(edits).map(([key, text]) => [key, Number(text)]));
-    await api.settings.update({ ...numbers, ...judges });
+    await api.settings.update({
+      ...numbers,
+      ...judges,
+      ...(memoryAgents !== undefined && { memory: { agents: memoryAgents } }),
+    });
     closeDialogOfKind('settings');
     announce('Saved the settings.');
   });
+  const untouched = !judges && memoryAgents === undefined && Object.keys(edits).length === 0;
   return (
-    <Dialog title="Settings" submit={{ label: 'Save', action, disabled: !judges && Object.keys(edits).length === 0 }}>
+    <Dialog title="Settings" submit={{ label: 'Save', action, disabled: untouched }}>
       <Answered answer={saved} loading="Reading the settings…">
         {(settings) => (
           <>
             <Judges value={judges ?? settings} onChange={setJudges} />
+            <MemorySettings agents={memoryAgents ?? settings.memory.agents} onAgents={setMemoryAgents} />
             {FIELDS.map(({ key, label, unit, hint }) => (
               <label key={key} className="flex items-center gap-2">
                 <span className="flex-1">
