@@ -1,6 +1,6 @@
 import { cpus } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { engineMemory } from './memory';
+import { engineMemory } from './engine-ram';
 import { figure, median } from './figures';
 import { git, repository } from './repositories';
 import { Subject, timed, type Times } from './subject';
