@@ -2,7 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 
-const PARTS: Record<string, string> = { snapshots: 'bench/snapshots.ts', desk: 'bench/desk/desk.ts' };
+const PARTS: Record<string, string> = {
+  snapshots: 'bench/snapshots.ts',
+  desk: 'bench/desk/desk.ts',
+  memory: 'bench/memory/speed.ts',
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
@@ -11,7 +15,7 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 for (const name of names) {
-  // Each starts an engine, which looks for agents, so it is cut off from the network and the user's keys.
+  // A part may start an engine, which looks for agents, so it is cut off from the network and the user's keys.
   const command = `tsx e2e/support/isolated.ts tsx ${PARTS[name]}`;
   const { status } = spawnSync(command, { shell: true, stdio: 'inherit', cwd: path.dirname(import.meta.dirname) });
   if (status !== 0) process.exitCode = 1;

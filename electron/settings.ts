@@ -27,8 +27,14 @@ export class SettingsFile {
   update(patch: Partial<Omit<Settings, 'agents'>>): Settings {
     if (this.problem) throw new Refusal(this.problem);
     let text = readConfigText(this.file);
-    for (const [key, value] of Object.entries(patch)) {
-      text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+    const { memory, ...whole } = patch;
+    const edits = [
+      ...Object.entries(whole).map(([key, value]) => ({ path: [key], value })),
+      // The page knows only a part of `memory`, and the rest must stay.
+      ...Object.entries(memory ?? {}).map(([key, value]) => ({ path: ['memory', key], value })),
+    ];
+    for (const { path, value } of edits) {
+      text = applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
     }
     // It can hold an agent's API key.
     writeFileSync(`${this.file}.new`, text, { mode: 0o600 });

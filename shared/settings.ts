@@ -38,7 +38,23 @@ const verifySettings = z.object({
 export type VerifySettings = z.infer<typeof verifySettings>;
 
 /** `agents` is whether each launch gets the memory's tools. */
-const memorySettings = z.strictObject({ agents: z.boolean().default(true) });
+const memorySettings = z.object({ agents: z.boolean().default(true) });
+
+/** An OpenAI-compatible endpoint for recall by meaning. It can hold a key, so the page never gets it. */
+const embeddingSettings = z.strictObject({
+  url: z
+    .url({ protocol: /^https?$/, error: 'Give an http or https address, such as http://localhost:11434/v1' })
+    .regex(/^(?![^/]*\/\/[^/]*@)/, 'Put the key in apiKey, not in the address'),
+  model: z.string().trim().min(1),
+  apiKey: z
+    .string()
+    .trim()
+    .regex(/^[ -~]*$/, 'A key is one line of ASCII')
+    .optional(),
+  minSimilarity: z.number().min(0).max(1).default(0.7),
+  timeoutSeconds: z.number().positive().max(60).default(3),
+});
+export type EmbeddingSettings = z.infer<typeof embeddingSettings>;
 
 /** What the Settings dialog shows. */
 export const editableSettings = snapshotSettings.extend({ ...verifySettings.shape, memory: memorySettings });
@@ -51,7 +67,7 @@ export const settingsFile = z.strictObject({
   diffLayout: preferences.shape.diffLayout.default('unified'),
   evaluator: verifySettings.shape.evaluator.prefault({}),
   reviewer: verifySettings.shape.reviewer.prefault({}),
-  memory: memorySettings.prefault({}),
+  memory: z.strictObject({ ...memorySettings.shape, embeddings: embeddingSettings.optional() }).prefault({}),
   agents: z.record(z.string().regex(/^[\w-]+$/), agentSettings).default({}),
 });
 export type Settings = z.infer<typeof settingsFile>;

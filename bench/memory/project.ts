@@ -6,10 +6,12 @@ import { dataFolder } from '../../electron/data-folder';
 import { Checkout } from '../../electron/memory/checkout';
 import { Memory } from '../../electron/memory/memory';
 
+const scratch = mkdtempSync(path.join(os.tmpdir(), 'turnwise-memory-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
 /** An empty repository with a memory of its own, which lasts as long as the process. */
 export async function newProject() {
-  const folder = mkdtempSync(path.join(os.tmpdir(), 'turnwise-memory-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const folder = mkdtempSync(path.join(scratch, 'project-'));
   execFileSync('git', ['init', '--quiet', 'project'], { cwd: folder });
   const { root, repository } = await Checkout.around(path.join(folder, 'project'));
   const checkout = () => new Checkout(root, repository);

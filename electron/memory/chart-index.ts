@@ -1,23 +1,19 @@
 import Database from 'libsql';
 import { statSync } from 'node:fs';
 import type { StoredChart } from '../../shared/memory';
-import { termsOf } from './terms';
+import { postingsOf, rowOf } from './postings';
 
-/** Raise it with any change to the schema or to `terms.ts`. An index of another version is rebuilt. */
-const VERSION = 1;
+/** Raise it with any change to the schema, `terms.ts` or `postings.ts`. An index of another version is rebuilt. */
+const VERSION = 2;
 const LOCK_WAIT_MS = 60_000;
 
 const SCHEMA = `
-  CREATE TABLE files (name TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, id TEXT, chart TEXT, problem TEXT);
+  CREATE TABLE files (row INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, id TEXT, chart TEXT, problem TEXT);
   CREATE INDEX filesById ON files (id);
-  CREATE VIRTUAL TABLE search USING fts5 (question, details, paths, tokenize = ascii);
-  CREATE TABLE terms (term TEXT PRIMARY KEY, charts INTEGER NOT NULL) WITHOUT ROWID;
-  CREATE TABLE folder (stamp TEXT NOT NULL);
-  INSERT INTO folder VALUES ('');
+  CREATE TABLE terms (term TEXT PRIMARY KEY, postings BLOB NOT NULL);
+  CREATE TABLE folder (stamp TEXT NOT NULL, charts INTEGER NOT NULL);
+  INSERT INTO folder VALUES ('', 0);
   PRAGMA user_version = ${VERSION}`;
-
-/** Every chart has this term, so its count is the number of charts. */
-const ANY = '';
 
 /** A file in the charts' folder, as it was when it was read. */
 export interface Indexed {
@@ -26,25 +22,38 @@ export interface Indexed {
   chart: StoredChart;
 }
 
-type Row = { name: string; stamp: string; chart: string };
+type Row = { row: number; name: string; stamp: string; chart: string };
 const parse = ({ name, stamp, chart }: Row): Indexed => ({ name, stamp, chart: JSON.parse(chart) });
 
-const fieldsOf = ({ question, details, files }: StoredChart) =>
-  [question, details, Object.keys(files).join(' ')].map(termsOf);
-
+/** Also what a process meets when another has just deleted the damaged file. */
 export const isDamage = (error: unknown) =>
-  error instanceof Error && 'code' in error && /^SQLITE_(NOTADB|CORRUPT|ERROR)/.test(String(error.code));
+  error instanceof Error &&
+  'code' in error &&
+  /^SQLITE_(NOTADB|CORRUPT|ERROR|READONLY_DBMOVED|IOERR_(FSTAT|DELETE_NOENT|SHORT_READ))/.test(String(error.code));
+
+/** Makes processes take turns, by a lock that the system frees when its holder dies. */
+export function inTurn<T>(lockFile: string, act: () => T): T {
+  const lock = new Database(lockFile);
+  try {
+    lock.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; BEGIN EXCLUSIVE`);
+    return act();
+  } finally {
+    if (lock.inTransaction) lock.exec('ROLLBACK');
+    lock.close();
+  }
+}
 
 /** A cache of the chart files, in SQLite, whose lock also makes the processes that write charts take turns. */
 export class ChartIndex {
   readonly #connection: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
-
+  /** By term. They are written as the lock is given up, so that a rebuild writes each term once. */
+  readonly #pending = new Map<string, { added: number[]; removed: Set<number> }>();
   readonly #inode: number;
 
   constructor(private readonly file: string) {
     this.#connection = new Database(file);
-    this.#inode = statSync(file).ino;
+    this.#inode = statSync(file, { throwIfNoEntry: false })?.ino ?? -1;
     const version = () => this.#all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version;
     this.#connection.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = OFF`);
     // Over the tables of another version this fails, which counts as damage.
@@ -57,6 +66,7 @@ export class ChartIndex {
   }
 
   close(): void {
+    if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
     this.#connection.close();
   }
 
@@ -67,7 +77,17 @@ export class ChartIndex {
       return act();
     } finally {
       // The files that were written stay, so what was noted of them does too.
-      if (this.#connection.inTransaction) this.#connection.exec('COMMIT');
+      this.#commit();
+    }
+  }
+
+  /** Lets no writer in between the reads of `look`. */
+  steady<T>(look: () => T): T {
+    this.#connection.exec('BEGIN');
+    try {
+      return look();
+    } finally {
+      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
     }
   }
 
@@ -93,31 +113,39 @@ export class ChartIndex {
     return this.#all('SELECT name, stamp, problem FROM files WHERE id IS NULL');
   }
 
-  /** How many charts there are, and how many of them have each term. */
-  frequencies(terms: string[]): { total: number; of: Map<string, number> } {
-    const sql = 'SELECT term, charts FROM terms WHERE term IN (SELECT value FROM json_each(?))';
-    const rows = this.#all<{ term: string; charts: number }>(sql, JSON.stringify([ANY, ...terms]));
-    const of = new Map(rows.map(({ term, charts }) => [term, charts]));
-    return { total: of.get(ANY) ?? 0, of };
+  chartsAt(rows: number[]): Map<number, Indexed> {
+    const sql = 'SELECT row, name, stamp, chart FROM json_each(?) CROSS JOIN files ON row = value';
+    return new Map(this.#all<Row>(sql, JSON.stringify(rows)).map((one) => [one.row, parse(one)]));
   }
 
-  /** The best charts, by BM25, that have any of the terms. */
-  search(terms: string[], most: number): Indexed[] {
-    if (terms.length === 0) return [];
-    // A term is only letters and digits, and the quotes keep one from being an operator.
-    const query = terms.map((term) => `"${term}"`).join(' OR ');
-    const best = 'SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 3, 1, 1) LIMIT ?';
-    return this.#all<Row>(`SELECT name, stamp, chart FROM files WHERE rowid IN (${best})`, query, most).map(parse);
+  /** How many charts there are, and a number above every row. */
+  size(): { charts: number; rows: number } {
+    const sql = 'SELECT charts, (SELECT ifnull(max(row), 0) + 1 FROM files) AS rows FROM folder';
+    return this.#all<{ charts: number; rows: number }>(sql)[0]!;
+  }
+
+  /** Of those terms that some chart has. */
+  postings(terms: string[]): Map<string, Uint32Array> {
+    if (terms.length === 0) return new Map();
+    const sql = 'SELECT term, postings FROM json_each(?) CROSS JOIN terms ON term = value';
+    const rows = this.#all<{ term: string; postings: ArrayBuffer }>(sql, JSON.stringify([...new Set(terms)]));
+    return new Map(rows.map(({ term, postings }) => [term, new Uint32Array(postings)]));
+  }
+
+  /** Pairs each term with those that add up to four letters to it. */
+  completions(terms: string[]): [string, string][] {
+    const sql = `SELECT value, term FROM json_each(?) CROSS JOIN terms
+      ON term >= value || 'a' AND term < value || '{' AND length(term) <= length(value) + 4`;
+    const rows = this.#all<{ value: string; term: string }>(sql, JSON.stringify(terms));
+    return rows.map(({ value, term }) => [value, term]);
   }
 
   add({ name, stamp, chart }: Indexed): void {
     this.remove(name);
-    const fields = fieldsOf(chart);
     const insert = 'INSERT INTO files (name, stamp, id, chart) VALUES (?, ?, ?, ?)';
-    const { lastInsertRowid } = this.#run(insert, name, stamp, chart.id, JSON.stringify(chart));
-    const texts = fields.map((terms) => terms.join(' '));
-    this.#run('INSERT INTO search (rowid, question, details, paths) VALUES (?, ?, ?, ?)', lastInsertRowid, ...texts);
-    this.#count(fields, 1);
+    const row = Number(this.#run(insert, name, stamp, chart.id, JSON.stringify(chart)).lastInsertRowid);
+    for (const [term, posting] of postingsOf(chart, row)) this.#pendingFor(term).added.push(posting);
+    this.#run('UPDATE folder SET charts = charts + 1');
   }
 
   addDamaged(name: string, stamp: string, problem: string): void {
@@ -126,17 +154,38 @@ export class ChartIndex {
   }
 
   remove(name: string): void {
-    const [row] = this.#all<Row & { rowid: number }>('SELECT rowid, chart FROM files WHERE name = ?', name);
-    if (!row) return;
-    this.#run('DELETE FROM files WHERE rowid = ?', row.rowid);
-    this.#run('DELETE FROM search WHERE rowid = ?', row.rowid);
-    if (row.chart) this.#count(fieldsOf(JSON.parse(row.chart)), -1);
+    const [found] = this.#all<Row>('SELECT row, chart FROM files WHERE name = ?', name);
+    if (!found) return;
+    this.#run('DELETE FROM files WHERE row = ?', found.row);
+    if (!found.chart) return;
+    for (const term of postingsOf(JSON.parse(found.chart), found.row).keys()) {
+      const pending = this.#pendingFor(term);
+      pending.added = pending.added.filter((posting) => rowOf(posting) !== found.row);
+      pending.removed.add(found.row);
+    }
+    this.#run('UPDATE folder SET charts = charts - 1');
   }
 
-  #count(fields: string[][], by: number) {
-    const sql = `INSERT INTO terms SELECT value, ? FROM json_each(?) WHERE TRUE
-      ON CONFLICT DO UPDATE SET charts = charts + excluded.charts`;
-    this.#run(sql, by, JSON.stringify([ANY, ...new Set(fields.flat())]));
+  #pendingFor(term: string) {
+    if (!this.#pending.has(term)) this.#pending.set(term, { added: [], removed: new Set() });
+    return this.#pending.get(term)!;
+  }
+
+  #commit() {
+    try {
+      if (!this.#connection.inTransaction) return;
+      const stored = this.postings([...this.#pending.keys()]);
+      for (const [term, { added, removed }] of this.#pending) {
+        const kept = stored.get(term)?.filter((posting) => !removed.has(rowOf(posting))) ?? [];
+        const postings = Buffer.from(Uint32Array.from([...kept, ...added]).buffer);
+        if (postings.length > 0) this.#run('REPLACE INTO terms VALUES (?, ?)', term, postings);
+        else this.#run('DELETE FROM terms WHERE term = ?', term);
+      }
+      this.#connection.exec('COMMIT');
+    } finally {
+      this.#pending.clear();
+      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
+    }
   }
 
   #all<Result>(sql: string, ...values: unknown[]): Result[] {

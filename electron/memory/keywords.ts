@@ -1,67 +1,133 @@
 import { sha256 } from './chart';
 import type { ChartIndex, Indexed } from './chart-index';
-import { termsOf, wordsOf } from './terms';
+import { evidenceOf, frequencyOf, rowOf } from './postings';
+import { wordsOf } from './terms';
+import { isGeneral, synonymsOf } from './vocabulary';
 
 const CANDIDATES = 30;
 /** The share of a question's weight that a chart must have. Under it, a match is weak. */
 const MIN_COVERAGE = 0.5;
 /** Weighs words as if there were this many more charts, since a few say little about which words are rare. */
 const PRIOR_CHARTS = 50;
-const [K1, B] = [1.2, 0.5];
-/** What a word counts for in each field, and the field's usual length. */
-const FIELDS = [
-  { weight: 1, length: 14 },
-  { weight: 0.6, length: 30 },
-  { weight: 0.6, length: 20 },
-];
+/** What a synonym counts for, or a longer or shorter form of the word. */
+const RELATED = 0.75;
+/** Shorter beginnings are too often words of their own, as "data" is in "database". */
+const MIN_PREFIX = 5;
+const GENERAL_WEIGHT = 0.4;
+/** A name has no synonyms, so a chart that lacks it is likely about something else. */
+const MISSING_NAME_WEIGHT = 2.5;
 
 export interface Match extends Indexed {
-  /** BM25 as a share of the most that the question allows. The very question gets 1. */
+  /** From 0 to 1. The very question gets 1. */
   score: number;
-  strong: boolean;
+  /** How much of what was asked the chart has, from 0 to 1. */
+  coverage: number;
 }
 
-/** The charts that share the question's rarer words, best first, whether or not they are fresh. */
+/** One word of the question, and the terms that stand for it, each with what it counts for. */
+interface Concept {
+  term: string;
+  isName: boolean;
+  forms: Map<string, number>;
+}
+
+/** The charts that match the question well, best first, whether or not they are fresh. */
 export function matchKeywords(index: ChartIndex, question: string): Match[] {
-  const weights = weigh(index, question);
-  const total = weights.reduce((sum, { weight }) => sum + weight, 0);
-
-  // A chart with none of the rarest words cannot reach the coverage, so the common ones need not be searched for.
-  let rest = total;
-  const needed = weights.filter(({ weight }) => (rest -= weight) + weight >= total * MIN_COVERAGE);
-  const found = index.search(
-    needed.map(({ term }) => term),
-    CANDIDATES,
-  );
-  const candidates = new Map([...index.charts(sha256(question).slice(0, 8)), ...found].map((one) => [one.name, one]));
-
-  const matches = [...candidates.values()].map((candidate) => {
-    const { chart } = candidate;
-    if (chart.question === question) return { ...candidate, score: 1, strong: true };
-    const fields = [chart.question, chart.details, Object.keys(chart.files).join(' ')].map(termsOf);
-    const shared = weights
-      .map((one) => ({ ...one, count: countIn(fields, one.term) }))
-      .filter(({ count }) => count > 0);
-    const coverage = shared.reduce((sum, { weight }) => sum + weight, 0) / total;
-    const score = shared.reduce((sum, { weight, count }) => sum + (weight * count) / (count + K1), 0) / total;
-    return { ...candidate, score, strong: coverage >= MIN_COVERAGE && shared.length >= Math.min(2, weights.length) };
-  });
-  return matches.sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1));
+  const same = index.charts(sha256(question).slice(0, 8)).filter(({ chart }) => chart.question === question);
+  const ranked = rank(index, conceptsOf(index, question));
+  const charts = index.chartsAt(ranked.map(({ row }) => row));
+  const others = ranked.map(({ row, score, coverage }) => ({ ...charts.get(row)!, score, coverage }));
+  return [
+    ...same.map((one) => ({ ...one, score: 1, coverage: 1 })),
+    ...others
+      .filter(({ chart }) => chart.question !== question)
+      .sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1)),
+  ];
 }
 
-/** The question's terms, rarest first. An identifier that no chart has whole counts by its parts. */
-function weigh(index: ChartIndex, question: string) {
-  const { total, of } = index.frequencies(termsOf(question));
-  const terms = wordsOf(question).flatMap(({ whole, parts }) => (of.get(whole) || parts.length === 0 ? whole : parts));
-  const weights = [...new Set(terms)].map((term) => {
-    const charts = Math.max(1, of.get(term) ?? 0);
-    return { term, weight: Math.log(1 + (total + PRIOR_CHARTS - charts + 0.5) / (charts + 0.5)) };
-  });
-  return weights.sort((a, b) => b.weight - a.weight);
+function conceptsOf(index: ChartIndex, question: string): Concept[] {
+  const words = wordsOf(question);
+  const known = index.postings(words.flatMap(({ whole, parts }) => (parts.length > 0 ? whole : [])));
+  // In Title Case or capitals, a capital marks no name.
+  const hasNames = /(^|\s)\p{Ll}{4}/u.test(question);
+  const concepts = new Map<string, Concept>();
+  for (const { whole, parts, joined, capital } of words) {
+    // An identifier that no chart has whole counts by its parts.
+    for (const term of parts.length === 0 || known.has(whole) ? [whole] : parts) {
+      const related = [...synonymsOf(term), ...joined.flatMap(synonymsOf), ...beginningsOf(term)];
+      const forms = new Map(related.map((form) => [form, RELATED]));
+      for (const form of [term, ...joined]) forms.set(form, 1);
+      concepts.set(term, { term, forms, isName: hasNames && capital && synonymsOf(term).length === 0 });
+    }
+  }
+  for (const [term, longer] of index.completions([...concepts.keys()].filter(({ length }) => length >= MIN_PREFIX))) {
+    const { forms } = concepts.get(term)!;
+    if (!forms.has(longer)) forms.set(longer, RELATED);
+  }
+  return [...concepts.values()];
 }
 
-const countIn = (fields: string[][], term: string) =>
-  FIELDS.reduce((sum, { weight, length }, field) => {
-    const terms = fields[field] ?? [];
-    return sum + (weight * terms.filter((one) => one === term).length) / (1 - B + (B * terms.length) / length);
-  }, 0);
+const beginningsOf = (term: string) =>
+  Array.from({ length: Math.min(4, term.length - MIN_PREFIX) }, (_, cut) => term.slice(0, -cut - 1));
+
+/** BM25 over all charts at once, in arrays by row, so that even a word of every chart costs microseconds. */
+function rank(index: ChartIndex, concepts: Concept[]) {
+  const postings = index.postings(concepts.flatMap(({ forms }) => [...forms.keys()]));
+  const { charts, rows } = index.size();
+  const { scores, covered, named, shared, seenBy, lastCredit, lastScore, touched } = talliesFor(rows);
+  let [total, nameWeight, count] = [0, 0, 0];
+
+  concepts.forEach(({ term, forms, isName }, place) => {
+    const rarity = (having: number) => Math.log(1 + (charts + PRIOR_CHARTS - having + 0.5) / (having + 0.5));
+    const own = rarity(postings.get(term)?.length ?? 1);
+    const weight = own * (isGeneral(term) ? GENERAL_WEIGHT : 1);
+    const penalty = isName ? weight * (MISSING_NAME_WEIGHT - 1) : 0;
+    total += weight;
+    nameWeight += penalty;
+    for (const [form, factor] of forms) {
+      const list = postings.get(form);
+      if (!list) continue;
+      const worth = weight * factor;
+      // A common synonym of a rare word tells charts apart no better than any common word.
+      const telling = worth * Math.min(1, rarity(list.length) / own);
+      for (let at = 0; at < list.length; at++) {
+        const posting = list[at]!;
+        const row = rowOf(posting);
+        if (seenBy[row] !== place + 1) {
+          if (shared[row]!++ === 0) touched[count++] = row;
+          seenBy[row] = place + 1;
+          lastCredit[row] = lastScore[row] = 0;
+          named[row]! += penalty;
+        }
+        // Only the best of a word's forms counts.
+        const credit = Math.max(0, worth * evidenceOf(posting) - lastCredit[row]!);
+        const score = Math.max(0, telling * frequencyOf(posting) - lastScore[row]!);
+        covered[row]! += credit;
+        lastCredit[row]! += credit;
+        scores[row]! += score;
+        lastScore[row]! += score;
+      }
+    }
+  });
+
+  const strong = [];
+  const least = Math.min(2, concepts.length);
+  for (let at = 0; at < count; at++) {
+    const row = touched[at]!;
+    if (shared[row]! < least) continue;
+    const coverage = covered[row]! / (total + nameWeight - named[row]!);
+    if (coverage >= MIN_COVERAGE) strong.push({ row, coverage, score: (coverage + scores[row]! / total) / 2 });
+  }
+  return strong.sort((a, b) => b.score - a.score || a.row - b.row).slice(0, CANDIDATES);
+}
+
+let scratch = new Float32Array();
+
+/** Zeroed arrays. Their memory is kept between questions, since getting it anew takes longer than the sums. */
+function talliesFor(rows: number) {
+  const names = ['scores', 'covered', 'named', 'shared', 'seenBy', 'lastCredit', 'lastScore', 'touched'] as const;
+  if (scratch.length < rows * names.length) scratch = new Float32Array(rows * names.length * 2);
+  scratch.fill(0, 0, rows * names.length);
+  const arrays = names.map((name, place) => [name, scratch.subarray(place * rows, (place + 1) * rows)]);
+  return Object.fromEntries(arrays) as Record<(typeof names)[number], Float32Array>;
+}

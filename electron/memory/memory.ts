@@ -7,6 +7,7 @@ import { makeChart, requireFileCount, sha256 } from './chart';
 import type { Indexed } from './chart-index';
 import type { Checkout } from './checkout';
 import { recall, type Recall } from './recall';
+import { SemanticSetting } from './semantic-setting';
 import { Shelf, type Change } from './shelf';
 
 export interface ChartRequest extends Pick<Chart, 'question' | 'details' | 'by' | 'sessionId'> {
@@ -20,17 +21,22 @@ const removed = ({ remove = [] }: Change) => remove.map(({ chart }) => chart);
 /** The charts of one repository, as each of its checkouts sees them. */
 export class Memory {
   readonly shelf: Shelf;
+  readonly #semantic: SemanticSetting;
 
   constructor(data: DataFolder, { repository }: Checkout) {
     const name = path
       .basename(repository.replace(/[\\/]?\.git$/, ''))
       .replace(/[^\w-]+/g, '-')
       .slice(0, 40);
-    this.shelf = new Shelf(path.join(data.memory, `${name}-${sha256(repository).slice(0, 8)}`));
+    const folder = path.join(data.memory, `${name}-${sha256(repository).slice(0, 8)}`);
+    this.shelf = new Shelf(folder);
+    this.#semantic = new SemanticSetting(data.settings, path.join(folder, 'vectors'));
   }
 
-  ask(checkout: Checkout, question: string): Promise<Recall> {
-    return recall(this.shelf, checkout, question);
+  async ask(checkout: Checkout, question: string): Promise<Recall> {
+    const { semantic, problem } = await this.#semantic.current();
+    const { hits, notices } = await recall(this.shelf, checkout, question, semantic);
+    return { hits, notices: problem ? [problem] : notices };
   }
 
   /** Replaces the versions that answer here, but for one that another checkout still needs. */

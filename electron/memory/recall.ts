@@ -1,12 +1,15 @@
-import type { Hit } from '../../shared/memory';
+import type { Hit, StoredChart } from '../../shared/memory';
 import { cleanQuestion } from './chart';
 import type { Checkout } from './checkout';
-import { matchKeywords } from './keywords';
+import { matchKeywords, type Match } from './keywords';
+import type { Semantic } from './semantic';
 import type { Shelf } from './shelf';
 
 const MAX_HITS = 5;
 /** A chart that scores less than this share of the best one is about something else. */
-const NEAR_BEST = 0.75;
+const NEAR_BEST = 0.85;
+/** Scores this close to each other are a tie. */
+const TIE = 0.97;
 
 export interface Recall {
   hits: Hit[];
@@ -14,19 +17,18 @@ export interface Recall {
   notices: string[];
 }
 
-export async function recall(shelf: Shelf, checkout: Checkout, asked: string): Promise<Recall> {
+export async function recall(shelf: Shelf, checkout: Checkout, asked: string, semantic?: Semantic): Promise<Recall> {
   const question = cleanQuestion(asked);
-  let matches = await shelf.read((index) => matchKeywords(index, question));
-  if (!matches.every((match) => shelf.unchanged(match))) {
-    matches = await shelf.read((index) => matchKeywords(index, question), true);
-  }
+  const search = async (thorough: boolean) => {
+    const matches = await shelf.read((index) => matchKeywords(index, question), thorough);
+    return semantic ? semantic.fuse(shelf, question, matches) : { matches, notices: [] };
+  };
+  let { matches, notices } = await search(false);
+  if (!matches.every((match) => shelf.unchanged(match))) ({ matches, notices } = await search(true));
 
-  // Stale charts set the bar too: where the true answer is stale, the runner-up is no answer.
-  const strong = matches.filter((match) => match.strong);
-  const near = strong.filter(({ score }) => score >= (strong[0]?.score ?? 0) * NEAR_BEST);
-  const fresh = near.filter(({ chart }) => checkout.holds(chart));
+  const fresh = answering(matches, checkout);
   const newest = fresh.filter(({ chart }, place) => {
-    const supersedes = ({ chart: other }: (typeof fresh)[number], otherPlace: number) =>
+    const supersedes = ({ chart: other }: Match, otherPlace: number) =>
       other.question === chart.question && (other.at > chart.at || (other.at === chart.at && otherPlace < place));
     return !fresh.some(supersedes);
   });
@@ -34,5 +36,22 @@ export async function recall(shelf: Shelf, checkout: Checkout, asked: string): P
     shelf.countRecall(key);
     return { id, question, files: Object.keys(files), details, score: Math.ceil(score * 1000) / 1000 };
   });
-  return { hits, notices: [] };
+  return { hits, notices };
+}
+
+/** Where the best chart is stale, the runner-up is no answer, unless it is as good or charts the same thing anew. */
+function answering(matches: Match[], checkout: Checkout): Match[] {
+  const [best] = matches;
+  if (!best) return [];
+  const near = (one: Match) => one.score >= best.score * NEAR_BEST;
+  const standsIn = (one: Match) =>
+    one.chart.question === best.chart.question ||
+    one.score >= best.score * TIE ||
+    (one.chart.at > best.chart.at && (one.coverage >= best.coverage * TIE || sharesFiles(one.chart, best.chart)));
+  return matches.filter(checkout.holds(best.chart) ? near : standsIn).filter(({ chart }) => checkout.holds(chart));
+}
+
+function sharesFiles(one: StoredChart, other: StoredChart) {
+  const shared = Object.keys(one.files).filter((file) => Object.hasOwn(other.files, file));
+  return shared.length * 2 > Object.keys({ ...one.files, ...other.files }).length;
 }

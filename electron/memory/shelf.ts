@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../shared/memory';
 import { stampOf } from '../paths';
 import { messageOf } from '../refusal';
-import { ChartIndex, isDamage, type Indexed } from './chart-index';
+import { ChartIndex, inTurn, isDamage, type Indexed } from './chart-index';
 
 /** Loaded on first use: a question to an index that is up to date needs no YAML. */
 const loadMarkdown = () => import('./markdown');
@@ -27,19 +27,19 @@ export class Shelf {
   /** Reads the index, once it knows of every file that was added or removed. `thorough` also finds edited ones. */
   async read<T>(look: (index: ChartIndex) => T, thorough = false): Promise<T> {
     const current = (index: ChartIndex) => index.folderStamp === stampOf(this.charts) && index.folderStamp !== '';
-    const answer = thorough ? null : this.#use((index) => current(index) && { value: look(index) });
+    const answer = thorough ? null : this.#use((index) => index.steady(() => current(index) && { value: look(index) }));
     if (answer) return answer.value;
     const { readChart } = await loadMarkdown();
     return this.#use((index) => {
       index.locked(() => this.#catchUp(index, readChart));
-      return look(index);
+      return index.steady(() => look(index));
     });
   }
 
   /** Carries out what `plan` decides, with no other writer in between. */
   async change(plan: (index: ChartIndex) => Change, thorough = false): Promise<Change> {
     const { readChart, toMarkdown } = await loadMarkdown();
-    return this.#use((index) =>
+    const change = this.#use((index) =>
       index.locked(() => {
         if (thorough || index.folderStamp !== stampOf(this.charts)) this.#catchUp(index, readChart);
         const { add = [], remove = [] } = plan(index);
@@ -54,6 +54,9 @@ export class Shelf {
         return { add, remove };
       }),
     );
+    // The lock of a deleted index kept nobody out, so the new one may have missed this change.
+    if (this.#index?.orphaned) await this.read(() => {}, true);
+    return change;
   }
 
   /** Whether the file is still what the index says. */
@@ -86,15 +89,24 @@ export class Shelf {
   #use<T>(act: (index: ChartIndex) => T): T {
     const file = path.join(this.folder, 'index.db');
     for (const folder of [this.charts, this.recalls]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (this.#index?.orphaned) this.close();
-    try {
-      return act((this.#index ??= new ChartIndex(file)));
-    } catch (error) {
-      if (!isDamage(error)) throw error;
-      this.close();
+    const attempt = () => {
+      if (this.#index?.orphaned) this.close();
+      try {
+        return { value: act((this.#index ??= new ChartIndex(file))) };
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+        this.close();
+        return null;
+      }
+    };
+    // Of several that find the damage, the first repairs it. The others must not delete its new index.
+    const repair = () => {
+      const repaired = attempt();
+      if (repaired) return repaired;
       rmSync(file, { force: true });
-      return act((this.#index = new ChartIndex(file)));
-    }
+      return { value: act((this.#index = new ChartIndex(file))) };
+    };
+    return (attempt() ?? inTurn(path.join(this.folder, 'repair.lock'), repair)).value;
   }
 
   #write(chart: StoredChart, text: string): Indexed {

@@ -9,7 +9,7 @@ const STOP_WORDS = words(`
   than that the their them then there these they this those through to us via was we were what when where whether which
   while who whose why will with within would you your
   code codebase file files find found handle handled handles happen happens implement implementation implemented
-  implements live lives located logic look show shows work works
+  implements live lives located logic look show shown shows work works
   از است این آن با برای به تا چه چگونه چطور چیست در را کجا کجاست کدام که می ها های هایی و یا یک شود شوند شده کند
   את איך איפה היכן איזה אילו אם או של על עם מה מי זה זו כל הוא היא כיצד נמצא נמצאת`);
 
@@ -18,23 +18,47 @@ const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Han
 const RUNS = new RegExp(String.raw`([[${UNSPACED}]&&[\p{L}\p{M}]]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
 const CHINESE_STOP_WORDS = /在哪里|在哪儿|在哪|哪里|哪个|哪些|如何|怎么|怎样|什么|是否|[的了吗呢是被和]/u;
 const CASE_CHANGE = /(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const HYPHENATED = /(?<![a-z-])([a-z]+)-([a-z]+)(?![a-z-])/gi;
 
 /** One word of a text. An identifier matches as a whole, or by its parts. */
 export interface Word {
   whole: string;
   parts: string[];
+  /** It with the word before or after, as in "rate limit" and "ratelimit". */
+  joined: string[];
+  /** It has a capital that no sentence's start explains. */
+  capital: boolean;
 }
 
 export function wordsOf(text: string): Word[] {
-  return [...fold(text).matchAll(RUNS)].flatMap(([run, unspaced]) => {
-    if (unspaced) return pairsOf(run).map((whole) => ({ whole, parts: [] }));
-    const pieces = run.split(CASE_CHANGE);
+  const folded = fold(text);
+  const runs = [...folded.matchAll(RUNS)];
+  const joint = (first?: RegExpExecArray, second?: RegExpExecArray) =>
+    first && second && second.index === first.index + first[0].length + 1 ? termOf(first[0] + second[0]) : [];
+  return runs.flatMap((match, place) => {
+    const [run, unspaced] = match;
+    if (unspaced) return pairsOf(run).map((whole) => ({ whole, parts: [], joined: [], capital: false }));
     const [whole] = termOf(run);
-    return whole ? { whole, parts: pieces.length > 1 ? pieces.flatMap(termOf) : [] } : [];
+    if (!whole) return [];
+    const joined = [...joint(runs[place - 1], match), ...joint(match, runs[place + 1])];
+    const opens = place === 0 || /[.?!:]\s$/.test(folded.slice(Math.max(0, match.index - 2), match.index));
+    return { whole, parts: partsOf(run), joined, capital: /\p{Lu}/u.test(opens ? run.slice(1) : run) };
   });
 }
 
-export const termsOf = (text: string) => wordsOf(text).flatMap(({ whole, parts }) => [whole, ...parts]);
+/** All that a text is found by. "sign-in" is also "signin". */
+export function termsOf(text: string): string[] {
+  const folded = fold(text);
+  const terms = [...folded.matchAll(RUNS)].flatMap(([run, unspaced]) =>
+    unspaced ? pairsOf(run) : [...termOf(run), ...partsOf(run)],
+  );
+  return [...terms, ...[...folded.matchAll(HYPHENATED)].flatMap(([, first, second]) => termOf(first! + second!))];
+}
+
+function partsOf(run: string) {
+  const pieces = run.split(CASE_CHANGE);
+  return pieces.length > 1 ? pieces.flatMap(termOf) : [];
+}
 
 /** Drops accents and vowel points, and gives Arabic letters and digits the form that they have in Persian text. */
 const fold = (text: string) =>
@@ -53,14 +77,23 @@ function pairsOf(run: string) {
   });
 }
 
+const IRREGULAR = new Map(
+  `built:build sent:send resent:resend chosen:choose chose:choose written:write wrote:write ran:run made:make kept:keep
+  paid:pay sold:sell bought:buy held:hold drawn:draw thrown:throw caught:catch hidden:hide taken:take given:give
+  bound:bind began:begin begun:begin children:child indices:index`
+    .split(/\s+/)
+    .map((pair) => pair.split(':') as [string, string]),
+);
+
 const FOLDED_STOP_WORDS = new Set([...STOP_WORDS].map(fold));
 
 function termOf(written: string): string[] {
   const word = written.toLowerCase();
   if (FOLDED_STOP_WORDS.has(word) || word.length > 100) return [];
+  if (word < '\u0590') return [stemEnglish(IRREGULAR.get(word) ?? word)];
   if (/^\p{sc=Hebrew}/u.test(word)) return [stemHebrew(word)];
   if (/^\p{sc=Arabic}/u.test(word)) return [word.replace(/(?<=...)(هایی|های|ها)$/u, '')];
-  return [stemEnglish(word)];
+  return [word];
 }
 
 /** Porter alone would keep "organise" from "organize", and "verification" from "verify". */
