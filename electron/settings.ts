@@ -23,16 +23,19 @@ export class SettingsFile {
     return this.#problem;
   }
 
-  /** Keeps the file's comments and layout. */
   update(patch: Partial<Omit<Settings, 'agents'>>): Settings {
-    if (this.problem) throw new Refusal(this.problem);
-    let text = readConfigText(this.file);
     const { memory, ...whole } = patch;
-    const edits = [
+    return this.edit([
       ...Object.entries(whole).map(([key, value]) => ({ path: [key], value })),
       // The page knows only a part of `memory`, and the rest must stay.
       ...Object.entries(memory ?? {}).map(([key, value]) => ({ path: ['memory', key], value })),
-    ];
+    ]);
+  }
+
+  /** Keeps the file's comments and layout. An undefined value removes the setting. */
+  edit(edits: { path: string[]; value: unknown }[]): Settings {
+    if (this.problem) throw new Refusal(this.problem);
+    let text = readConfigText(this.file);
     for (const { path, value } of edits) {
       text = applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
     }

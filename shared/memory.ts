@@ -75,7 +75,13 @@ export interface ImportResult {
 /** Any folder of a checkout. */
 const inFolder = z.object({ folder: z.string().min(1) });
 
+/** What the page may know of the embeddings endpoint. Both are empty when there is none. */
+const endpoint = z.object({ url: z.string().trim(), model: z.string().trim() });
+export type Endpoint = z.infer<typeof endpoint>;
+
 export const memoryContract = {
+  endpoint: oc.output(type<Endpoint & { hasKey: boolean }>()),
+  setEndpoint: oc.input(endpoint).output(type<void>()),
   watch: oc.input(z.object({ projectId: z.string() })).output(eventIterator(type<MemoryUpdate>())),
   /** Removes one version. */
   remove: oc.input(inFolder.extend({ key: z.string().regex(/^[0-9a-f]{8}-[0-9a-f]{8}$/) })).output(type<void>()),

@@ -96,12 +96,34 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
   await app.expectTerminalFocused();
 });
 
-test('Settings switches the memory off for agents', async ({ app }) => {
+test('Settings switches the memory off for agents and names an endpoint, whose key stays unseen', async ({ app }) => {
   await app.startWithProject(FILES);
-  const saved = () => JSON.parse(readFileSync(app.turnwise.data.settings, 'utf8')).memory;
-  await app.button('Settings').click();
+  const file = app.turnwise.data.settings;
+  const saved = () => JSON.parse(readFileSync(file, 'utf8')).memory;
+  const edit = async (url, model) => {
+    if (await app.dialog.isHidden()) await app.button('Settings').click();
+    await app.dialog.getByLabel('Embeddings address').fill(url);
+    await app.dialog.getByLabel('Embeddings model').fill(model);
+    await app.button('Save').click();
+  };
+  const url = 'http://127.0.0.1:9/v1';
+  await edit('nowhere', 'small');
+  await expect(app.dialog).toContainText('http or https');
   await app.dialog.getByLabel('Give agents the memory').uncheck();
-  await app.button('Save').click();
+  await edit(url, 'small');
+  await expect(app.dialog).toBeHidden();
+  expect(saved()).toEqual({ agents: false, embeddings: { url, model: 'small' } });
+  await edit('', '');
   await expect(app.dialog).toBeHidden();
   expect(saved()).toEqual({ agents: false });
+
+  writeFileSync(file, JSON.stringify({ memory: { embeddings: { url, model: 'small', apiKey: 'sesame' } } }));
+  await edit('', '');
+  await expect(app.dialog).toContainText("That would delete the endpoint's key");
+  await app.shoot('memory-settings');
+  await edit(url, 'large');
+  await expect(app.dialog).toBeHidden();
+  expect(saved()).toEqual({ embeddings: { url, model: 'large', apiKey: 'sesame' } });
+  const { api } = await app.turnwise.connect();
+  expect(JSON.stringify([await api.memory.endpoint(), await api.settings.get()])).not.toContain('sesame');
 });

@@ -1,11 +1,15 @@
 import { implement } from '@orpc/server';
 import { memoryContract } from '../../shared/memory';
 import { exportEntries, importEntries } from '../memory/capn';
+import { readEndpoint, saveEndpoint } from '../memory/endpoint-settings';
 import type { Memories } from '../memory/memories';
+import type { SettingsFile } from '../settings';
 
-export function memoryRoutes(memories: Memories) {
+export function memoryRoutes(memories: Memories, settings: SettingsFile) {
   const api = implement(memoryContract);
   return {
+    endpoint: api.endpoint.handler(() => readEndpoint(settings)),
+    setEndpoint: api.setEndpoint.handler(({ input }) => saveEndpoint(settings, input)),
     watch: api.watch.handler(({ input, signal }) => memories.watch(input.projectId, signal)),
     remove: api.remove.handler(async ({ input }) => {
       const { memory, checkout } = await memories.at(input.folder);

@@ -174,7 +174,7 @@ export function createRouter(services: Services) {
     reviewer: reviewerRoutes(services.reviews, sessions),
     landing: landingRoutes(context, sessions),
     checks: checksRoutes(context, projects, sessions),
-    memory: memoryRoutes(services.memories),
+    memory: memoryRoutes(services.memories, settings),
 
     goal: {
       set: api.goal.set.handler(({ input }) => services.goals.set(of(input), input.condition, input.maxTurns)),

@@ -1,4 +1,5 @@
 import { useCallback, useState } from 'react';
+import type { Endpoint } from '../../shared/memory';
 import type { SnapshotSettings, VerifySettings } from '../../shared/settings';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
@@ -36,8 +37,10 @@ export function SettingsDialog() {
   const [edits, setEdits] = useState<Partial<Record<keyof SnapshotSettings, string>>>({});
   const [judges, setJudges] = useState<VerifySettings>();
   const [memoryAgents, setMemoryAgents] = useState<boolean>();
+  const [endpoint, setEndpoint] = useState<Endpoint>();
   const action = useAction(async () => {
     const numbers = Object.fromEntries(Object.entries(edits).map(([key, text]) => [key, Number(text)]));
+    if (endpoint) await api.memory.setEndpoint(endpoint);
     await api.settings.update({
       ...numbers,
       ...judges,
@@ -46,14 +49,19 @@ export function SettingsDialog() {
     closeDialogOfKind('settings');
     announce('Saved the settings.');
   });
-  const untouched = !judges && memoryAgents === undefined && Object.keys(edits).length === 0;
+  const untouched = !judges && !endpoint && memoryAgents === undefined && Object.keys(edits).length === 0;
   return (
     <Dialog title="Settings" submit={{ label: 'Save', action, disabled: untouched }}>
       <Answered answer={saved} loading="Reading the settings…">
         {(settings) => (
           <>
             <Judges value={judges ?? settings} onChange={setJudges} />
-            <MemorySettings agents={memoryAgents ?? settings.memory.agents} onAgents={setMemoryAgents} />
+            <MemorySettings
+              agents={memoryAgents ?? settings.memory.agents}
+              onAgents={setMemoryAgents}
+              endpoint={endpoint}
+              onEndpoint={setEndpoint}
+            />
             {FIELDS.map(({ key, label, unit, hint }) => (
               <label key={key} className="flex items-center gap-2">
                 <span className="flex-1">
