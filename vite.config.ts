@@ -1,9 +1,23 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import path from 'node:path';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 
 const at = (file: string) => path.join(import.meta.dirname, file);
+
+/** An `import` of a built-in module loads all that it offers lazily, such as web crypto, and every command would wait. */
+const lazyBuiltins: Plugin = {
+  name: 'lazy-builtins',
+  renderChunk: (code) =>
+    code.replace(/^import ([^*"\n]+) from ("node:[\w/]+");$/gm, (_, names: string, from: string) => {
+      const bindings = names.replaceAll(' as ', ': ').match(/\{.*\}|[\w$]+/g) ?? [];
+      return bindings.map((binding) => `const ${binding} = process.getBuiltinModule(${from});`).join('\n');
+    }),
+};
+
+/** What every command loads first, kept in one file. */
+const STARTUP =
+  /[\\/](commander|env-paths|is-safe-filename|package\.json$|electron[\\/](refusal|paths|data-folder|cli[\\/](arguments|output)|memory[\\/](chart|checkout|note))\.ts$)/;
 
 export default defineConfig({
   root: at('renderer'),
@@ -26,14 +40,18 @@ export default defineConfig({
     node: {
       consumer: 'server',
       // One file loads much faster than a package's hundreds, and every command pays for these.
-      resolve: { noExternal: ['commander', 'env-paths', 'stemmer', 'zod', 'yaml', /^@orpc\//] },
+      resolve: { noExternal: ['commander', 'env-paths', 'is-safe-filename', 'stemmer', 'zod', 'yaml', /^@orpc\//] },
       build: {
         outDir: at('dist/node'),
         emptyOutDir: true,
         target: 'node20',
         rolldownOptions: {
           input: { cli: at('electron/cli/main.ts'), main: at('electron/main.ts') },
-          output: { chunkFileNames: '[name]-[hash].js' },
+          plugins: [lazyBuiltins],
+          output: {
+            chunkFileNames: '[name]-[hash].js',
+            codeSplitting: { groups: [{ name: 'startup', test: STARTUP }] },
+          },
         },
       },
     },

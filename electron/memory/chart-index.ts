@@ -1,7 +1,8 @@
-import Database from 'libsql';
+import type Libsql from 'libsql';
 import { statSync } from 'node:fs';
 import type { StoredChart } from '../../shared/memory';
 import { postingsOf, rowOf } from './postings';
+import { Database } from './sqlite';
 
 /** Raise it with any change to the schema, `terms.ts` or `postings.ts`. An index of another version is rebuilt. */
 const VERSION = 2;
@@ -45,8 +46,8 @@ export function inTurn<T>(lockFile: string, act: () => T): T {
 
 /** A cache of the chart files, in SQLite, whose lock also makes the processes that write charts take turns. */
 export class ChartIndex {
-  readonly #connection: Database.Database;
-  readonly #statements = new Map<string, Database.Statement>();
+  readonly #connection: Libsql.Database;
+  readonly #statements = new Map<string, Libsql.Statement>();
   /** By term. They are written as the lock is given up, so that a rebuild writes each term once. */
   readonly #pending = new Map<string, { added: number[]; removed: Set<number> }>();
   readonly #inode: number;

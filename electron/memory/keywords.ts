@@ -5,8 +5,10 @@ import { wordsOf } from './terms';
 import { isGeneral, synonymsOf } from './vocabulary';
 
 const CANDIDATES = 30;
-/** The share of a question's weight that a chart must have. Under it, a match is weak. */
-const MIN_COVERAGE = 0.5;
+/** The share of a question's weight that a chart must have. It grows with the charts, as matches by chance do. */
+const minCoverage = (charts: number) => 0.5 + 0.06 * Math.log10(Math.max(1, charts / 100));
+/** A chart that scores less than this share of the best one is not read. */
+const WORTH_READING = 0.6;
 /** Weighs words as if there were this many more charts, since a few say little about which words are rare. */
 const PRIOR_CHARTS = 50;
 /** What a synonym counts for, or a longer or shorter form of the word. */
@@ -49,7 +51,7 @@ function conceptsOf(index: ChartIndex, question: string): Concept[] {
   const words = wordsOf(question);
   const known = index.postings(words.flatMap(({ whole, parts }) => (parts.length > 0 ? whole : [])));
   // In Title Case or capitals, a capital marks no name.
-  const hasNames = /(^|\s)\p{Ll}{4}/u.test(question);
+  const hasNames = /(^|\s)[a-z]{2}/.test(question);
   const concepts = new Map<string, Concept>();
   for (const { whole, parts, joined, capital } of words) {
     // An identifier that no chart has whole counts by its parts.
@@ -75,15 +77,22 @@ function rank(index: ChartIndex, concepts: Concept[]) {
   const postings = index.postings(concepts.flatMap(({ forms }) => [...forms.keys()]));
   const { charts, rows } = index.size();
   const { scores, covered, named, shared, seenBy, lastCredit, lastScore, touched } = talliesFor(rows);
-  let [total, nameWeight, count] = [0, 0, 0];
-
-  concepts.forEach(({ term, forms, isName }, place) => {
-    const rarity = (having: number) => Math.log(1 + (charts + PRIOR_CHARTS - having + 0.5) / (having + 0.5));
+  const rarity = (having: number) => Math.log(1 + (charts + PRIOR_CHARTS - having + 0.5) / (having + 0.5));
+  const weighed = concepts.map(({ term, forms, isName }) => {
     const own = rarity(postings.get(term)?.length ?? 1);
     const weight = own * (isGeneral(term) ? GENERAL_WEIGHT : 1);
-    const penalty = isName ? weight * (MISSING_NAME_WEIGHT - 1) : 0;
-    total += weight;
-    nameWeight += penalty;
+    return { forms, own, weight, penalty: isName ? weight * (MISSING_NAME_WEIGHT - 1) : 0 };
+  });
+  const total = weighed.reduce((sum, { weight }) => sum + weight, 0);
+  const nameWeight = weighed.reduce((sum, { penalty }) => sum + penalty, 0);
+  const floor = minCoverage(charts);
+  let [rest, count] = [total, 0];
+
+  weighed.sort((a, b) => b.weight - a.weight);
+  weighed.forEach(({ forms, own, weight, penalty }, place) => {
+    // A chart that has less than this by now cannot reach the floor with the words that are left.
+    const needed = total * floor - rest;
+    rest -= weight;
     for (const [form, factor] of forms) {
       const list = postings.get(form);
       if (!list) continue;
@@ -93,6 +102,7 @@ function rank(index: ChartIndex, concepts: Concept[]) {
       for (let at = 0; at < list.length; at++) {
         const posting = list[at]!;
         const row = rowOf(posting);
+        if (covered[row]! < needed) continue;
         if (seenBy[row] !== place + 1) {
           if (shared[row]!++ === 0) touched[count++] = row;
           seenBy[row] = place + 1;
@@ -116,9 +126,10 @@ function rank(index: ChartIndex, concepts: Concept[]) {
     const row = touched[at]!;
     if (shared[row]! < least) continue;
     const coverage = covered[row]! / (total + nameWeight - named[row]!);
-    if (coverage >= MIN_COVERAGE) strong.push({ row, coverage, score: (coverage + scores[row]! / total) / 2 });
+    if (coverage >= floor) strong.push({ row, coverage, score: (coverage + scores[row]! / total) / 2 });
   }
-  return strong.sort((a, b) => b.score - a.score || a.row - b.row).slice(0, CANDIDATES);
+  strong.sort((a, b) => b.score - a.score || a.row - b.row);
+  return strong.slice(0, CANDIDATES).filter(({ score }) => score >= strong[0]!.score * WORTH_READING);
 }
 
 let scratch = new Float32Array();

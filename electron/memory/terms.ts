@@ -2,7 +2,7 @@ import { stemmer } from 'stemmer';
 
 const words = (text: string) => new Set(text.split(/\s+/));
 
-/** Words of grammar, and those with which one asks where any code is. */
+/** Words of grammar, and those with which one asks where any code is, as `fold` leaves them. */
 const STOP_WORDS = words(`
   a about after all also an and any are as at be been before being between both but by can could did do does doing done
   each for from get gets had has have how i if in including into is it its me my no not of on one or our s should so some
@@ -10,14 +10,26 @@ const STOP_WORDS = words(`
   while who whose why will with within would you your
   code codebase file files find found handle handled handles happen happens implement implementation implemented
   implements live lives located logic look show shown shows work works
-  از است این آن با برای به تا چه چگونه چطور چیست در را کجا کجاست کدام که می ها های هایی و یا یک شود شوند شده کند
+  از است این ان با برای به تا چه چگونه چطور چیست در را کجا کجاست کدام که می ها های هایی و یا یک شود شوند شده کند
   את איך איפה היכן איזה אילו אם או של על עם מה מי זה זו כל הוא היא כיצד נמצא נמצאת`);
 
 /** Scripts that are written without spaces. Pairs of their characters stand in for words. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
-const RUNS = new RegExp(String.raw`([[${UNSPACED}]&&[\p{L}\p{M}]]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
+/** Classes of Unicode take milliseconds to compile, which a question in ASCII need not wait for. */
+function pattern(ascii: RegExp, unicode: string) {
+  let full: RegExp | undefined;
+  return (text: string) => (isAscii(text) ? ascii : (full ??= new RegExp(unicode, `${ascii.flags}v`)));
+}
+const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
+const runsIn = pattern(
+  /[A-Za-z\d]+/g,
+  String.raw`([[${UNSPACED}]&&[\p{L}\p{M}]]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`,
+);
+const caseChangeIn = pattern(
+  /(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/,
+  String.raw`(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})`,
+);
 const CHINESE_STOP_WORDS = /在哪里|在哪儿|在哪|哪里|哪个|哪些|如何|怎么|怎样|什么|是否|[的了吗呢是被和]/u;
-const CASE_CHANGE = /(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const HYPHENATED = /(?<![a-z-])([a-z]+)-([a-z]+)(?![a-z-])/gi;
 
 /** One word of a text. An identifier matches as a whole, or by its parts. */
@@ -32,7 +44,7 @@ export interface Word {
 
 export function wordsOf(text: string): Word[] {
   const folded = fold(text);
-  const runs = [...folded.matchAll(RUNS)];
+  const runs = [...folded.matchAll(runsIn(folded))];
   const joint = (first?: RegExpExecArray, second?: RegExpExecArray) =>
     first && second && second.index === first.index + first[0].length + 1 ? termOf(first[0] + second[0]) : [];
   return runs.flatMap((match, place) => {
@@ -42,33 +54,38 @@ export function wordsOf(text: string): Word[] {
     if (!whole) return [];
     const joined = [...joint(runs[place - 1], match), ...joint(match, runs[place + 1])];
     const opens = place === 0 || /[.?!:]\s$/.test(folded.slice(Math.max(0, match.index - 2), match.index));
-    return { whole, parts: partsOf(run), joined, capital: /\p{Lu}/u.test(opens ? run.slice(1) : run) };
+    return { whole, parts: partsOf(run), joined, capital: hasCapital(opens ? run.slice(1) : run) };
   });
 }
 
 /** All that a text is found by. "sign-in" is also "signin". */
 export function termsOf(text: string): string[] {
   const folded = fold(text);
-  const terms = [...folded.matchAll(RUNS)].flatMap(([run, unspaced]) =>
+  const terms = [...folded.matchAll(runsIn(folded))].flatMap(([run, unspaced]) =>
     unspaced ? pairsOf(run) : [...termOf(run), ...partsOf(run)],
   );
   return [...terms, ...[...folded.matchAll(HYPHENATED)].flatMap(([, first, second]) => termOf(first! + second!))];
 }
 
+const hasCapital = (text: string) => text !== text.toLowerCase();
+
 function partsOf(run: string) {
-  const pieces = run.split(CASE_CHANGE);
+  if (!hasCapital(run.slice(1))) return [];
+  const pieces = run.split(caseChangeIn(run));
   return pieces.length > 1 ? pieces.flatMap(termOf) : [];
 }
 
 /** Drops accents and vowel points, and gives Arabic letters and digits the form that they have in Persian text. */
 const fold = (text: string) =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u05c7\u064b-\u065f\u0640]/g, '')
-    .normalize('NFC')
-    .replace(/[يى]/g, 'ی')
-    .replace(/ك/g, 'ک')
-    .replace(/[۰-۹٠-٩]/g, (digit) => String(digit.charCodeAt(0) % 16));
+  isAscii(text)
+    ? text
+    : text
+        .normalize('NFKD')
+        .replace(/[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u05c7\u064b-\u065f\u0640]/g, '')
+        .normalize('NFC')
+        .replace(/[يى]/g, 'ی')
+        .replace(/ك/g, 'ک')
+        .replace(/[۰-۹٠-٩]/g, (digit) => String(digit.charCodeAt(0) % 16));
 
 function pairsOf(run: string) {
   return run.split(CHINESE_STOP_WORDS).flatMap((piece) => {
@@ -85,14 +102,12 @@ const IRREGULAR = new Map(
     .map((pair) => pair.split(':') as [string, string]),
 );
 
-const FOLDED_STOP_WORDS = new Set([...STOP_WORDS].map(fold));
-
-function termOf(written: string): string[] {
+export function termOf(written: string): string[] {
   const word = written.toLowerCase();
-  if (FOLDED_STOP_WORDS.has(word) || word.length > 100) return [];
+  if (STOP_WORDS.has(word) || word.length > 100) return [];
   if (word < '\u0590') return [stemEnglish(IRREGULAR.get(word) ?? word)];
-  if (/^\p{sc=Hebrew}/u.test(word)) return [stemHebrew(word)];
-  if (/^\p{sc=Arabic}/u.test(word)) return [word.replace(/(?<=...)(هایی|های|ها)$/u, '')];
+  if (/^[\u0590-\u05ff]/.test(word)) return [stemHebrew(word)];
+  if (/^[\u0600-\u06ff]/.test(word)) return [word.replace(/(?<=...)(هایی|های|ها)$/u, '')];
   return [word];
 }
 

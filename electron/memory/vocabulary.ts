@@ -1,4 +1,4 @@
-import { termsOf } from './terms';
+import { termOf } from './terms';
 
 /** Words that programmers use for one another. A comma ends a group. */
 const SYNONYMS = `
@@ -32,11 +32,12 @@ const GENERAL = `
   across again against already any around back during else just like many more much never once only other out over per
   same still such too two under until up upon very without actually currently exactly`;
 
+const termsIn = (list: string) => list.trim().split(/\s+/).flatMap(termOf);
 const synonyms = new Map<string, string[]>();
-for (const terms of SYNONYMS.split(',').map(termsOf)) {
+for (const terms of SYNONYMS.split(',').map(termsIn)) {
   for (const term of terms) synonyms.set(term, [...(synonyms.get(term) ?? []), ...terms.filter((one) => one !== term)]);
 }
-const general = new Set(termsOf(GENERAL));
+const general = new Set(termsIn(GENERAL));
 
 export const synonymsOf = (term: string) => synonyms.get(term) ?? [];
 export const isGeneral = (term: string) => general.has(term);
