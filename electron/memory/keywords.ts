@@ -120,7 +120,7 @@ function rank(index: ChartIndex, concepts: Concept[]) {
     }
   });
 
-  const strong = [];
+  const strong: { row: number; coverage: number; score: number }[] = [];
   const least = Math.min(2, concepts.length);
   for (let at = 0; at < count; at++) {
     const row = touched[at]!;

@@ -56,7 +56,7 @@ test('rewordings find their chart, in any script, and a weak match is a miss', a
   };
   for (const [question, others] of Object.entries(rewordings)) {
     await chart(question);
-    for (const asked of [question, ...others]) expect(await ask(asked), asked).toEqual([question]);
+    for (const asked of [question, ...others]) expect([asked, await ask(asked)]).toEqual([asked, [question]]);
   }
   const misses = [
     'Where are GitHub webhook signatures verified?',
@@ -65,7 +65,7 @@ test('rewordings find their chart, in any script, and a weak match is a miss', a
     '"*',
   ];
   for (const asked of [...misses, 'رمز عبور کجا ذخیره می‌شود؟', 'איפה נשמרת הסיסמה?', '订单在哪里退款？']) {
-    expect(await ask(asked), asked).toEqual([]);
+    expect([asked, await ask(asked)]).toEqual([asked, []]);
   }
 });
 
@@ -133,15 +133,16 @@ test('processes that find a damaged index at once lose nothing', async () => {
 async function endpoint() {
   const vectorOf = (text) => (/cart|basket/.test(text) ? [3, 0, 1] : /receipt/.test(text) ? [0, 3, 1] : [0, 0, 1]);
   const state = { requests: [], fault: null, url: '' };
-  const server = createServer(async (request, response) => {
+  const answer = async (request, response) => {
     const body = await new Response(request).json();
     state.requests.push({ ...body, path: request.url, key: request.headers.authorization });
     if (state.fault) return state.fault(response);
     const data = body.input.map((text, index) => ({ index, embedding: vectorOf(text) }));
     response.end(JSON.stringify({ data: data.reverse() }));
-  });
+  };
+  const server = createServer((request, response) => void answer(request, response));
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const stop = () => void server.close().closeAllConnections();
+  const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);
   return Object.assign(state, { stop, url: `http://127.0.0.1:${server.address().port}/v1/` });
 }
