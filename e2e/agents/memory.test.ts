@@ -101,14 +101,13 @@ test.for(AGENT_IDS)("%s: the memory joins the user's own setup, and follows the 
   const own = ownSetup(path.join(turnwise.root, 'own'))[agent];
   // As a proxy, the scripted model serves its own routes and no other.
   const agents = { [agent]: { ...own, env: { ...own.env, HTTP_PROXY: model.url, http_proxy: model.url } } };
-  const question = `Who wrote the ${agent} readme?`;
+  const question = `What is ${agent}?`;
   const told = () => [NOTE, OWN_NOTE, 'unchart'].filter((text) => model.lastRequest[agent].includes(text));
 
   configure(world, { agents: { [agent]: own }, memory: { agents: false } });
   const session = await world.start(agent, '--prompt', '[[say Hello.]]');
   await session.recorded(1);
   expect(told()).toEqual([OWN_NOTE]);
-  await session.json('close');
 
   configure(world, { agents });
   const fresh = await world.start(agent, '--prompt', call('chart', { question, files: ['README.md'] }));
@@ -117,6 +116,7 @@ test.for(AGENT_IDS)("%s: the memory joins the user's own setup, and follows the 
   expect(told()).toEqual([NOTE, OWN_NOTE, 'unchart']);
 
   // This conversation began without the note.
+  await session.json('close');
   await session.json('resume');
   await session.wait();
   const results = await play(world, session, ask({ question }), call('unchart', { id }), ask({ question }));

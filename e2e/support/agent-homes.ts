@@ -43,6 +43,8 @@ const SETUPS: Record<AgentId, (url: string, trusted: string[]) => Setup> = {
         // Its sandbox needs kernel features that a container may lack.
         'sandbox_mode = "danger-full-access"',
         'approval_policy = "on-request"',
+        // It otherwise waits one second for MCP servers, and a script cannot do without a tool as a model can.
+        'mcp_optional_startup_grace_ms = 30000',
         'features.default_mode_request_user_input = true',
         `model_providers.scripted = { name = "Scripted", base_url = "${url}", env_key = "SCRIPTED_API_KEY" }`,
         ...trusted.map((folder) => `projects.${JSON.stringify(folder)}.trust_level = "trusted"`),

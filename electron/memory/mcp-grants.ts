@@ -28,6 +28,8 @@ export class McpGrants {
   readonly #holders = new Map<string, Holder>();
 
   issue(holder: Holder): ToolServer {
+    // It loads while the agent starts, since an agent holds back its first prompt only briefly for a server.
+    import('./mcp-http').catch(console.error);
     const token = randomBytes(32).toString('hex');
     this.#holders.set(sha256(token), holder);
     const url = `http://127.0.0.1:${this.port}${MCP_PATH}`;

@@ -16,8 +16,16 @@ const BLANK = /^[\s\u2800-\u28ff]*$/;
 
 const TOKEN_VARIABLE = 'TURNWISE_MEMORY_TOKEN';
 
-const serverSetting = ({ name, url }: ToolServer) =>
-  `mcp_servers.${name}={url='${url}',bearer_token_env_var='${TOKEN_VARIABLE}',default_tools_approval_mode='approve'}`;
+function serverSetting({ name, url }: ToolServer) {
+  const fields = [
+    `url='${url}'`,
+    `bearer_token_env_var='${TOKEN_VARIABLE}'`,
+    "default_tools_approval_mode='approve'",
+    // Otherwise the model would have to search for the tools before it could ask.
+    "omit_tools_from=['deferred']",
+  ];
+  return `mcp_servers.${name}={${fields.join(',')}}`;
+}
 
 export const codex: Adapter = {
   id: 'codex',
