@@ -15,6 +15,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     bisect: at('bisect'),
     worktrees: at('worktrees'),
     memory: at('memory'),
+    session: (sessionId: string) => at('sessions', sessionId),
     store: (projectId: string) => at('snapshots', `${projectId}.git`),
   };
 }

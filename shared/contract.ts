@@ -86,8 +86,17 @@ export const contract = {
       .output(type<CloseResult>()),
     /** Starts the agent of an exited or closed session again, with its own conversation. */
     resume: oc.input(session).output(type<Session>()),
+    /** Resumes the suspended sessions, one after another, and returns why any could not be. */
+    resumeSuspended: oc.input(z.object({ first: z.string().nullish() })).output(type<string[]>()),
     /** Returns when the session is blocked, has exited, or is idle with nothing queued, checking or judging. */
     wait: oc.input(session).output(type<Session>()),
+  },
+  setup: {
+    /** Sets the worktree up again, and then starts an agent that a failed set-up had kept waiting. */
+    run: oc.input(session).output(type<Session>()),
+    cancel: oc.input(session),
+    dismiss: oc.input(session),
+    output: oc.input(session).output(type<string>()),
   },
   terminal: {
     /** Returns once the keys have reached the agent. */

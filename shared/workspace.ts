@@ -33,6 +33,14 @@ export interface QueuedPrompt {
   heldBecause: string | null;
 }
 
+export const PORTS_A_SESSION = 10;
+
+/** A `skipped` set-up was not trusted, or could not be read. */
+export interface SetupState {
+  status: 'running' | 'done' | 'failed' | 'skipped';
+  text: string;
+}
+
 export interface Session {
   id: string;
   projectId: string;
@@ -47,6 +55,12 @@ export interface Session {
   blockedOn: 'permission' | 'question' | null;
   /** Set when the agent's process ended by itself during this run of the engine. */
   exitCode: number | null;
+  /** Its agent was running when Turnwise last stopped, and the app resumes it. */
+  suspended: boolean;
+  /** Null if the project has nothing to copy or set up. */
+  setup: SetupState | null;
+  /** The first of its ports. */
+  port: number | null;
   /** Counts launches of the agent, so that a view knows when to attach to a new terminal. */
   launches: number;
   createdAt: number;

@@ -34,7 +34,6 @@ test('the page says when the engine has stopped, and takes up the next one’s k
   await expect(app.page.getByText('This page has no valid key')).toBeVisible();
 
   await app.page.goto(url);
-  await app.button('Restart').click();
   await app.shellReady();
   await expect(app.chip(1)).toBeVisible();
   // The browser logs each attempt that fails.

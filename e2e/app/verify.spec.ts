@@ -55,7 +55,7 @@ test('checks are adopted, mended and trusted, and their results show wherever th
 
   // An untrusted command is shown whole, and does not run after a turn.
   const sly = { name: 'lint', run: 'echo ran > ran.txt #\u202Etnil\u200B\nls' };
-  writeFiles(root, config({ copy: ['.env'], setup: 'npm ci', checks: [sly] }));
+  writeFiles(root, config({ setup: 'npm ci', checks: [sly] }));
   await app.button('Terminal').first().click();
   await expect(app.button('See the commands')).toBeVisible();
   await app.turn(session, 'Add notes', { 'notes.txt': 'one\n' });
@@ -64,7 +64,7 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await app.button('Not now').click();
   await expect(app.button('See the commands')).toBeHidden();
   await app.command('Trust the project');
-  await expect(checks.getByRole('listitem')).toContainText(['.env', 'npm ci', '#U+202EtnilU+200B\\nls']);
+  await expect(checks.getByRole('listitem')).toContainText(['npm ci', '#U+202EtnilU+200B\\nls']);
   await app.shoot('verify-untrusted');
   expect(existsSync(path.join(session.cwd, 'ran.txt'))).toBe(false);
 

@@ -25,6 +25,9 @@ export function openDatabase(file: string) {
       onlyCopy: 'boolean',
       pinned: 'boolean',
       expired: 'boolean',
+      setup: 'json',
+      suspended: 'boolean',
+      queued: 'json',
     }),
     turns: new Table<TurnRow>(connection, 'turns', {
       tokens: 'json',

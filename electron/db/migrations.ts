@@ -163,5 +163,10 @@ export const migrations: string[] = [
     sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
     state     TEXT NOT NULL
   ) STRICT;
+
+  ALTER TABLE sessions ADD port      INTEGER;
+  ALTER TABLE sessions ADD setup     TEXT NOT NULL DEFAULT 'null';
+  ALTER TABLE sessions ADD suspended INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE sessions ADD queued    TEXT NOT NULL DEFAULT '[]';
   `,
 ];

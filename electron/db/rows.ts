@@ -3,6 +3,7 @@ import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
 import type { Review } from '../../shared/reviewer';
 import type { Restore, Turn } from '../../shared/turns';
+import type { SetupState } from '../../shared/workspace';
 import type { GoalState } from '../verify/goal/machine';
 
 export interface ProjectRow {
@@ -40,6 +41,12 @@ export interface SessionRow {
   onlyCopy: boolean;
   pinned: boolean;
   expired: boolean;
+  port: number | null;
+  setup: SetupState | null;
+  /** Its agent was launched, and has neither exited by itself nor been closed. */
+  suspended: boolean;
+  /** The user's own prompts that have not gone yet. */
+  queued: string[];
 }
 
 export interface TurnRow extends Omit<Turn, 'undone'> {

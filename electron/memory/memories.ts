@@ -72,9 +72,7 @@ export class Memories {
     const { memory, checkout } = await this.at(folder);
     if (!existsSync(memory.shelf.charts)) return [];
     const roots = (await checkout.withSiblings()).map(({ root }) => root);
-    const sessions = this.sessions
-      .list()
-      .filter((one) => !one.row.expired && roots.includes(this.sessions.rootOf(one)));
+    const sessions = this.sessions.list().filter((one) => !one.row.expired && roots.includes(one.root));
     const searches = await Promise.all(sessions.map((session) => searchTurns(session, checkout)));
     return memory.prune(checkout, async (chart) => {
       for (const matches of searches) if (await matches(chart)) return true;

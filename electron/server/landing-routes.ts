@@ -15,7 +15,7 @@ export function landingRoutes(context: Context, sessions: Sessions) {
 
   async function sitesOf(sessionId: string, signal?: AbortSignal) {
     const session = sessions.get(sessionId);
-    const main = new UserGit(sessions.rootOf(session), await context.agents.environment());
+    const main = new UserGit(session.root, await context.agents.environment());
     await sessions.reconcile();
     return { root: main.cwd, look: () => new Site(context, sessions, session, main, signal) };
   }

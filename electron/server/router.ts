@@ -12,7 +12,7 @@ import type { Projects } from '../sessions/projects';
 import { localBranches } from '../sessions/repository';
 import { restore } from '../sessions/restore';
 import { snapshotsOf } from '../sessions/restore-plan';
-import { resumeSession } from '../sessions/resume';
+import { resumeSession, resumeSuspended, retrySetup } from '../sessions/resume';
 import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
@@ -114,22 +114,32 @@ export function createRouter(services: Services) {
         const session = of(input);
         await session.operations.run(() => session.store().then(() => session.update({ pinned: input.pinned })));
       }),
-      close: api.sessions.close.handler(({ input }) =>
-        closeSession(sessions, of(input), sessions.rootOf(of(input)), input),
-      ),
+      close: api.sessions.close.handler(({ input }) => closeSession(sessions, of(input), input)),
       resume: api.sessions.resume.handler(async ({ input }) => {
-        await resumeSession(context, of(input), sessions.rootOf(of(input)));
+        await resumeSession(context, sessions, of(input));
         return of(input).view();
       }),
+      resumeSuspended: api.sessions.resumeSuspended.handler(({ input }) =>
+        resumeSuspended(context, sessions, input.first),
+      ),
       wait: api.sessions.wait.handler(async ({ input, signal }) => {
         await untilSettled(changes, of(input), signal);
         return of(input).view();
       }),
     },
 
+    setup: {
+      run: api.setup.run.handler(({ input }) => retrySetup(context, sessions, of(input)).then(() => of(input).view())),
+      cancel: api.setup.cancel.handler(({ input }) => of(input).setup.cancel()),
+      dismiss: api.setup.dismiss.handler(({ input }) => of(input).update({ setup: null })),
+      output: api.setup.output.handler(({ input }) => of(input).setup.output()),
+    },
+
     terminal: {
       keys: api.terminal.keys.handler(({ input }) => of(input).liveRun().keyboard.press(Buffer.from(input.text))),
       screen: api.terminal.screen.handler(async ({ input }) => {
+        const saved = !of(input).run && (await of(input).lastScreen.read());
+        if (saved) return saved.lines.join('\n').trimEnd();
         const { screen } = (of(input).run ?? of(input).liveRun()).terminal;
         await screen.settled();
         return screen.lines().join('\n').trimEnd();
@@ -140,9 +150,11 @@ export function createRouter(services: Services) {
       add: api.queue.add.handler(({ input }) => {
         const session = of(input);
         if (session.state !== 'starting') session.liveRun();
-        const queued = input.verify
-          ? session.askAgent(context.configs.withSelfCheck(session.row.projectId, input.text))
-          : session.queue.add(input.text);
+        const { projectId, agent } = session.row;
+        if (input.verify && agent === 'shell') throw new Refusal('A shell session has no agent to ask for the checks.');
+        const queued = session.queue.addOwn(
+          input.verify ? context.configs.withSelfCheck(projectId, input.text) : input.text,
+        );
         if (input.release) session.queue.release(queued.id);
         return queued;
       }),

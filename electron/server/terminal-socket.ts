@@ -6,11 +6,17 @@ import type { Session } from '../sessions/session';
 const POLICY_VIOLATION = 1008;
 
 /** Shows the session's current launch on a socket, and takes its keys. */
-export function serveTerminal(socket: WebSocket, { run }: Session, display: Context['display']): void {
+export function serveTerminal(socket: WebSocket, { run, lastScreen }: Session, display: Context['display']): void {
   const send = (message: TerminalMessage | Buffer) =>
     socket.send(Buffer.isBuffer(message) ? message : JSON.stringify(message));
   const viewer = run?.terminal.attach(send);
-  if (!viewer) send({ type: 'screen', ...display.size });
+  if (!viewer) {
+    void lastScreen.read().then((saved) => {
+      const { cols, rows } = saved ?? display.size;
+      send({ type: 'screen', cols, rows });
+      if (saved) send(Buffer.from(saved.picture));
+    });
+  }
 
   socket.on('close', () => viewer && run?.terminal.detach(viewer));
   socket.on('message', (data: Buffer, isBinary) => {

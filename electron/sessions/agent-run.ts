@@ -14,6 +14,7 @@ import { Terminal } from '../terminal/terminal';
 import { Estimator } from '../turns/estimator';
 import type { Recording } from '../turns/recording';
 import type { Context } from './context';
+import type { LastScreen } from './last-screen';
 
 /** Names the session to the `turnwise` command in its terminal, and marks the processes that it started. */
 const SESSION_VARIABLE = 'TURNWISE_SESSION';
@@ -28,7 +29,11 @@ export interface RunRequest {
   recording: Recording;
   /** A first prompt, for an agent that takes one in argv. */
   prompt?: string;
+  lastScreen: LastScreen;
+  /** Output to show above the program's own. */
+  backdrop?: string;
   onConversation(id: string): void;
+  onExitedByItself(): void;
   /** Whether the agent is idle, with no prompt on its way. */
   resting(): boolean;
   /** Hands over the note about restores, if there is one, which then counts as told. */
@@ -87,7 +92,7 @@ export class AgentRun {
     launch: Launch,
     scratch: string,
   ) {
-    const { agent, session, recording, prompt } = request;
+    const { agent, session, recording, prompt, lastScreen } = request;
     this.terminal = new Terminal({
       command: agent.path,
       args: launch.args,
@@ -95,8 +100,12 @@ export class AgentRun {
       env: { ...agent.env, ...launch.env, [SESSION_VARIABLE]: session.id },
       size: context.display.size,
       theme: () => context.display.theme,
-      onOutput: () => this.estimator?.output(),
+      onOutput: () => {
+        this.estimator?.output();
+        if (!this.#stoppedBecause) lastScreen.changed(this.terminal.screen);
+      },
     });
+    if (request.backdrop) this.terminal.screen.xterm.write(request.backdrop);
     this.estimator =
       agent.detection === 'manual'
         ? null
@@ -123,7 +132,11 @@ export class AgentRun {
     this.ended = this.terminal.exited.then(async (code) => {
       await stopFollowing().catch(console.error);
       this.estimator?.dispose();
-      if (!this.#stoppedBecause) this.exitCode = code;
+      if (!this.#stoppedBecause) {
+        this.exitCode = code;
+        request.onExitedByItself();
+        await lastScreen.save(this.terminal.screen, 'ended');
+      }
       recording.dispatch({ type: 'exited', reason: this.#stoppedBecause ?? `${agent.name} exited with code ${code}.` });
       await recording.written();
       this.over = true;
@@ -161,7 +174,11 @@ export class AgentRun {
   }
 
   async stop(reason: string): Promise<void> {
-    if (this.terminal.running) this.#stoppedBecause = reason;
+    if (this.terminal.running) {
+      this.#stoppedBecause = reason;
+      // First, since an agent wipes its screen as it leaves.
+      await this.request.lastScreen.save(this.terminal.screen, 'ended');
+    }
     await endSessionProcesses(this.request.session.id, this.terminal.running ? this.terminal.pid : null);
     await within(EXIT_MS, this.terminal.exited);
     if (!this.terminal.running) await this.ended;

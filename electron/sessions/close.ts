@@ -9,12 +9,13 @@ import { removeWorktree, requireRemovable } from './worktree';
 
 const REASON = 'The session was closed.';
 
-export function closeSession(
+export async function closeSession(
   sessions: Sessions,
   session: Session,
-  root: string,
   options: { removeWorktree: boolean; force: boolean },
 ): Promise<CloseResult> {
+  const { root } = session;
+  await session.setup.cancel();
   return session.operations.run(async () => {
     if (options.removeWorktree) checkRemovable(sessions, session);
     await reconcileFolder(session, root);
@@ -42,7 +43,7 @@ export function closeSession(
     }
     session.queue.clear();
     session.run = null;
-    session.update({ closedAt: session.row.closedAt ?? Date.now() });
+    session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
     return { status: 'closed', committed: saved?.committed ?? false };
   });
 }

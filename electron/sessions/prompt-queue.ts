@@ -10,6 +10,7 @@ const MAX_QUEUED = 100;
 const REMEMBERED_FATES = 1000;
 
 export interface Recipient {
+  present(): boolean;
   /** Idle, with no dialog up and no other prompt on its way. */
   idle(): boolean;
   doubt(): string | null;
@@ -26,9 +27,16 @@ export const plainText = (text: string) =>
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
   });
 
+const promptOf = (text: string): QueuedPrompt => ({
+  id: randomUUID().slice(0, 8),
+  text: plainText(text),
+  heldBecause: null,
+});
+
 /** The one way in which Turnwise talks to an agent. An Enter in a dialog approves it, so in doubt a prompt waits. */
 export class PromptQueue {
   #prompts: QueuedPrompt[] = [];
+  readonly #own = new Set<string>();
   readonly #released = new Set<string>();
   readonly #fates = new Map<string, Fate>();
   readonly #onLeave = new Map<string, (delivered: boolean) => void>();
@@ -41,7 +49,12 @@ export class PromptQueue {
   constructor(
     private readonly recipient: Recipient,
     private readonly onChange: () => void,
-  ) {}
+    /** The user's own prompts from before a restart. */
+    kept: string[] = [],
+  ) {
+    this.#prompts = kept.map(promptOf);
+    for (const { id } of this.#prompts) this.#own.add(id);
+  }
 
   get prompts(): QueuedPrompt[] {
     return this.#prompts;
@@ -54,6 +67,23 @@ export class PromptQueue {
     const prompt = this.#insert(text, this.#prompts.length);
     if (onLeave) this.#onLeave.set(prompt.id, onLeave);
     return prompt;
+  }
+
+  /** For the user's own words, which outlast a restart. What Turnwise writes is made anew. */
+  addOwn(text: string): QueuedPrompt {
+    const prompt = this.add(text);
+    this.#own.add(prompt.id);
+    this.onChange();
+    return prompt;
+  }
+
+  get own(): string[] {
+    return this.#prompts.flatMap(({ id, text }) => (this.#own.has(id) ? text : []));
+  }
+
+  /** Goes on delivering, as after a launch. */
+  wake(): void {
+    if (!this.#draining) void this.#drain();
   }
 
   /** Goes before the others, and as carefully. */
@@ -97,10 +127,10 @@ export class PromptQueue {
   }
 
   #insert(text: string, index: number) {
-    const prompt = { id: randomUUID().slice(0, 8), text: plainText(text), heldBecause: null };
+    const prompt = promptOf(text);
     const others = index === 0 ? this.#prompts.map((other) => ({ ...other, heldBecause: null })) : this.#prompts;
     this.#set(others.toSpliced(index, 0, prompt));
-    if (!this.#draining) void this.#drain();
+    this.wake();
     return prompt;
   }
 
@@ -117,7 +147,7 @@ export class PromptQueue {
   async #drain() {
     this.#draining = true;
     try {
-      for (let next; (next = this.#prompts[0]); await delay(POLL_MS)) {
+      for (let next; (next = this.#prompts[0]) && this.recipient.present(); await delay(POLL_MS)) {
         if (this.#mayDeliver(next.id)) await this.#deliver(next);
         this.#showDoubt();
       }
@@ -150,6 +180,7 @@ export class PromptQueue {
 
   #leave(id: string, fate: Fate) {
     this.#released.delete(id);
+    this.#own.delete(id);
     this.#onLeave.get(id)?.(fate.kind !== 'discarded');
     this.#onLeave.delete(id);
     this.#fates.set(id, fate);

@@ -75,6 +75,7 @@ export class Retention {
         if (!isDue(session)) return;
         await store.forget(session.row.id);
         this.context.database.checkResults.update({ sessionId: session.row.id }, { output: '' });
+        await session.files.remove();
         session.update({ expired: true });
         result.expired.push(session.row.id);
       });

@@ -1,18 +1,28 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { Goal } from '../../shared/goal';
-import type { QueuedPrompt, Session as SessionView, SessionState } from '../../shared/workspace';
+import {
+  PORTS_A_SESSION,
+  type QueuedPrompt,
+  type Session as SessionView,
+  type SessionState,
+} from '../../shared/workspace';
 import type { SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Store } from '../snapshots/store';
+import type { Environment } from '../terminal/environment';
 import { Recording } from '../turns/recording';
 import type { SessionFolders } from '../turns/session-folders';
 import { Timeline } from '../turns/timeline';
 import { Verifier } from '../verify/verifier';
 import { AgentRun, endSessionProcesses, fitsArgv } from './agent-run';
 import type { Context } from './context';
+import { LastScreen } from './last-screen';
 import { nameFromPrompt } from './names';
 import { plainText, PromptQueue } from './prompt-queue';
+import { SessionFiles } from './session-files';
+import { Setup } from './setup';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -21,6 +31,9 @@ export class Session {
   readonly timeline: Timeline;
   readonly queue: PromptQueue;
   readonly verifier: Verifier;
+  readonly setup: Setup;
+  readonly files: SessionFiles;
+  readonly lastScreen: LastScreen;
   /** Starting, closing, restoring and expiring take turns here. */
   readonly operations = new Serial();
   /** The last launch, which keeps its screen after the agent has exited. */
@@ -34,15 +47,22 @@ export class Session {
   constructor(
     private readonly context: Context,
     public row: SessionRow,
+    /** The project's main checkout. */
+    readonly root: string,
   ) {
+    this.files = new SessionFiles(context.data.session(row.id));
+    this.lastScreen = new LastScreen(this.files);
+    this.setup = new Setup(context, this);
     this.timeline = new Timeline(context.database, row.id, context.changes.announce);
     this.queue = new PromptQueue(
       {
+        present: () => !!this.run?.terminal.running,
         idle: () => this.#resting,
         doubt: () => this.run?.doubt() ?? null,
         deliver: async (text, mayDeliver) => this.run?.deliver(text, mayDeliver) ?? false,
       },
-      context.changes.announce,
+      () => this.#queueChanged(),
+      row.queued,
     );
     this.verifier = new Verifier(context, this);
   }
@@ -70,6 +90,10 @@ export class Session {
     return !!this.#recording?.atWork;
   }
 
+  get suspended(): boolean {
+    return this.row.suspended && this.state === 'exited' && !this.row.folderGone && !this.run;
+  }
+
   get expiresAt(): number | null {
     const { closedAt, pinned, expired } = this.row;
     if (closedAt === null || pinned || expired) return null;
@@ -90,6 +114,9 @@ export class Session {
       state: this.state,
       blockedOn: this.#recording?.state.blockedOn ?? null,
       exitCode: this.run?.exitCode ?? null,
+      suspended: this.suspended,
+      setup: this.setup.state,
+      port: this.row.port,
       launches: this.#launches,
       createdAt,
       closedAt,
@@ -121,6 +148,17 @@ export class Session {
   async store(): Promise<Store> {
     if (!this.row.expired) return this.context.stores.of(this.row.projectId);
     throw new Refusal(`The snapshots of "${this.row.name}" have expired. Only its list of turns remains.`);
+  }
+
+  /** What the agent, the set-up and the checks are told of the session. */
+  get variables(): Environment {
+    const { port } = this.row;
+    const ports = port && { TURNWISE_PORT: String(port), TURNWISE_PORT_LAST: String(port + PORTS_A_SESSION - 1) };
+    return { TURNWISE_ROOT: this.root, ...ports };
+  }
+
+  async environment(): Promise<Environment> {
+    return { ...(await this.context.agents.environment()), ...this.variables };
   }
 
   liveRun(): AgentRun {
@@ -181,7 +219,11 @@ export class Session {
     const inArgv =
       !!prompt && !!adapter && fitsArgv(prompt) && !adapter.outrunsSignals?.(await this.context.agents.help(agent));
     this.run = await AgentRun.start(this.context, {
-      agent,
+      agent: { ...agent, env: { ...agent.env, ...this.variables } },
+      lastScreen: this.lastScreen,
+      // An agent draws its own history again.
+      backdrop: agent.id === 'shell' ? await this.lastScreen.backdrop() : undefined,
+      onExitedByItself: () => this.update({ suspended: false }),
       session: this.row,
       recording,
       prompt: inArgv ? prompt : undefined,
@@ -194,8 +236,10 @@ export class Session {
       },
     });
     this.#launches++;
+    this.update({ suspended: true });
     await recording.written();
-    if (prompt && !inArgv) this.queue.add(prompt);
+    if (prompt && !inArgv) this.queue.addOwn(prompt);
+    this.queue.wake();
   }
 
   /** Ends the agent and all that it started. A turn that was running is recorded as interrupted. */
@@ -233,6 +277,12 @@ export class Session {
     if (!this.row.first) await store.keep(this.row.id, 'first', latest);
     await store.keep(this.row.id, 'latest', latest);
     this.update({ first: this.row.first ?? latest, latest });
+  }
+
+  #queueChanged() {
+    const queued = this.queue.own;
+    if (isDeepStrictEqual(queued, this.row.queued)) this.context.changes.announce();
+    else this.update({ queued });
   }
 
   #turnOpened(n: number, prompt: string) {

@@ -6,6 +6,7 @@ import { Serial } from '../serial';
 import type { SessionFolders } from '../turns/session-folders';
 import type { Context } from './context';
 import { newId, slug, unusedName } from './names';
+import { freeRange } from './ports';
 import type { Projects } from './projects';
 import { folderSurprises, reconcileFolder } from './reconcile';
 import { commitOf, currentBranch, existingFolder, findCheckout } from './repository';
@@ -17,13 +18,22 @@ export class Sessions {
   readonly #sessions: Map<string, Session>;
   /** Git can trip over a worktree that another git is still making. */
   readonly #worktrees = new Serial();
+  readonly #ports = new Serial();
   #stopping = false;
 
   constructor(
     private readonly context: Context,
     private readonly projects: Projects,
   ) {
-    this.#sessions = new Map(context.database.sessions.select().map((row) => [row.id, new Session(context, row)]));
+    this.#sessions = new Map(
+      context.database.sessions
+        .select()
+        .map((row) => [row.id, new Session(context, row, projects.get(row.projectId).root)]),
+    );
+  }
+
+  get stopping(): boolean {
+    return this.#stopping;
   }
 
   list(): Session[] {
@@ -44,7 +54,7 @@ export class Sessions {
     const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
     if (!row.named) row.name = unusedName(row.name, taken);
 
-    const session = new Session(this.context, row);
+    const session = new Session(this.context, row, root);
     session.starting = true;
     this.context.database.sessions.insert(row);
     this.#sessions.set(row.id, session);
@@ -57,7 +67,9 @@ export class Sessions {
           const gitFolder = await this.#worktrees.run(() => addWorktree(root, row.cwd, branch, row.baseCommit));
           session.update({ gitFolder });
         }
-        await session.launch(prompt);
+        await this.assignPorts(session);
+        if (await session.setup.run()) await session.launch(prompt);
+        else if (prompt) session.queue.addOwn(prompt);
         return session;
       } catch (error) {
         await this.#abandon(session, root);
@@ -73,7 +85,7 @@ export class Sessions {
   async reconcile(): Promise<void> {
     for (const session of this.list()) {
       if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
-      await session.operations.run(() => reconcileFolder(session, this.rootOf(session)));
+      await session.operations.run(() => reconcileFolder(session, session.root));
     }
   }
 
@@ -95,13 +107,19 @@ export class Sessions {
     }
   }
 
-  rootOf(session: Session): string {
-    return this.projects.get(session.row.projectId).root;
+  /** Gives the session a range of ports, unless it has one that no other open session has. */
+  assignPorts(session: Session): Promise<void> {
+    return this.#ports.run(async () => {
+      const others = this.list().filter((other) => other !== session && other.state !== 'closed');
+      const taken = new Set(others.map(({ row }) => row.port));
+      if (session.row.port === null || taken.has(session.row.port)) session.update({ port: await freeRange(taken) });
+    });
   }
 
   /** Ends every agent, and closes no session. */
   async stop(): Promise<void> {
     this.#stopping = true;
+    await Promise.all(this.list().map(({ setup }) => setup.cancel()));
     const stopping = this.list().map((session) =>
       session.operations.run(async () => {
         if (session.run || session.atWork) await session.halt('Turnwise was stopped.');
@@ -159,6 +177,10 @@ export class Sessions {
       onlyCopy: false,
       pinned: false,
       expired: false,
+      port: null,
+      setup: null,
+      suspended: false,
+      queued: [],
     };
   }
 
@@ -168,6 +190,7 @@ export class Sessions {
     await session.stopWatching();
     this.#sessions.delete(id);
     this.context.database.sessions.delete({ id });
+    await session.files.remove();
     if (latest) await (await session.store()).forget(id);
     if (!gitFolder || !branch) return;
     await removeWorktree(root, cwd);

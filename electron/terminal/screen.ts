@@ -77,6 +77,11 @@ export class Screen {
     return this.#serializer.serialize() + cursor + (this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '');
   }
 
+  /** Output that only draws it, for when no program is left to read keys or clicks. */
+  picture(scrollback: number): string {
+    return this.#serializer.serialize({ scrollback, excludeModes: true });
+  }
+
   /** Resolves once everything written so far is on the screen. */
   settled(): Promise<void> {
     return new Promise((resolve) => this.xterm.write('', resolve));

@@ -96,7 +96,7 @@ export class Checks {
     const { recording, signal, turn } = start;
     const { folder, store } = recording.shared;
     const { id, cwd } = this.session.row;
-    const env = await this.context.agents.environment();
+    const env = await this.session.environment();
     const pass = { numbers: [] as number[], after: start.before, timedOut: false };
     for (const check of checks) {
       const snapshot = pass.after;

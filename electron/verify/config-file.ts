@@ -44,7 +44,7 @@ export function readConfigFile(file: string): ProjectConfig {
   if (!existsSync(file)) return { ...empty, status: 'absent' };
   try {
     const { checks, setup, copy } = parseJsonc(readConfigText(file), configFile);
-    const commands = JSON.stringify([checks.map(({ name, run }) => [name, run]), setup, copy]);
+    const commands = JSON.stringify([checks.map(({ name, run }) => [name, run]), setup]);
     const fingerprint = createHash('sha256').update(commands).digest('hex');
     return { ...empty, status: 'untrusted', checks, setup, copy, fingerprint };
   } catch (error) {

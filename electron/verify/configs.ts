@@ -6,7 +6,7 @@ import { Refusal } from '../refusal';
 import { appendChecks, CONFIG_NAME, readConfigFile } from './config-file';
 import type { VerifyLog } from './log';
 
-const hasCommands = ({ checks, setup, copy }: ProjectConfig) => checks.length > 0 || !!setup || copy.length > 0;
+const hasCommands = ({ checks, setup }: ProjectConfig) => checks.length > 0 || !!setup;
 
 /** Why a project's checks cannot run. Null if they can, or if it has none. */
 export function obstacleIn(config: ProjectConfig): string | null {

@@ -10,16 +10,18 @@ import {
   PinOff,
   Play,
   Redo2,
+  ScrollText,
   Search,
   SquareTerminal,
   Undo2,
+  Wrench,
   X,
 } from 'lucide-react';
 import type { Session, Workspace } from '../../shared/workspace';
 import type { Timeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen } from '../engine/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
-import { copyFolderPath, endTurn, resumeSession, startTurn, togglePin } from '../sessions/actions';
+import { copyFolderPath, endTurn, resumeSession, runSetup, startTurn, togglePin } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { showReview, showTerminal, type Selection } from '../shell/navigation';
 import { turnOffers } from '../turns/offers';
@@ -41,6 +43,20 @@ export const sessionCommands = (session: Session): Command[] =>
     },
     { title: 'Rename session…', icon: Pencil, run: () => openDialog({ kind: 'rename', session }) },
     !session.folderGone && { title: 'Copy folder path', icon: Copy, run: () => void copyFolderPath(session) },
+    isOpen(session) &&
+      session.ownWorktree &&
+      !!session.setup &&
+      session.setup.status !== 'running' && {
+        title: 'Set up the worktree again',
+        icon: Wrench,
+        run: () => runSetup(session),
+      },
+    !session.expired &&
+      session.setup?.status === 'done' && {
+        title: 'Show the set-up’s output',
+        icon: ScrollText,
+        run: () => openDialog({ kind: 'setup-output', session }),
+      },
     !session.expired && {
       title: session.pinned ? 'Unpin session' : 'Pin session',
       icon: session.pinned ? PinOff : Pin,

@@ -11,7 +11,7 @@ export function SessionNotices({ session }: { session: Session }) {
   return (
     <>
       {session.problem && <Banner tone="error">{session.problem}</Banner>}
-      {session.state === 'exited' && <Exited session={session} />}
+      {session.state === 'exited' && session.setup?.status !== 'failed' && <Exited session={session} />}
       {session.state === 'closed' && (
         <Banner tone="info" icon={Archive} actions={<ClosedSessionActions session={session} />}>
           Closed{session.folderGone && ', and its worktree removed'} · <Retention session={session} />

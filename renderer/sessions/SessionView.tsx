@@ -18,6 +18,7 @@ import { ManualTurnControls } from './ManualTurnControls';
 import { QueuedPrompts } from './QueuedPrompts';
 import { SessionHeader } from './SessionHeader';
 import { SessionNotices } from './SessionNotices';
+import { SetupPanel } from './SetupPanel';
 import { SnapshotProgress } from './SnapshotProgress';
 import { useEscapeToTerminal } from './useEscapeToTerminal';
 
@@ -45,6 +46,7 @@ export function SessionView({ session }: { session: Session }) {
         {/* The terminal stays behind the other views, keeping its size and scroll position. */}
         {isOpen(session) && (
           <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
+            <SetupPanel session={session} />
             <VerifyNotices session={session} />
             <TerminalView session={session} />
             <AgentNote session={session} />

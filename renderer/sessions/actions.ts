@@ -4,7 +4,7 @@ import type { Agent, Project, Session } from '../../shared/workspace';
 import { api, useEngine } from '../engine/connection';
 import { currentWorkspace, liveSessionIn } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
-import { showTerminal } from '../shell/navigation';
+import { showTerminal, useNavigation } from '../shell/navigation';
 import { copyText } from '../ui/clipboard';
 import { announce, attempt } from '../ui/toasts';
 
@@ -44,6 +44,14 @@ export function resumeSession(session: Session) {
   if (other && other.id !== session.id) openDialog({ kind: 'shared-folder', session, other });
   else attempt(relaunch(session));
 }
+
+export async function resumeSuspended() {
+  if (!currentWorkspace().sessions.some(({ suspended }) => suspended)) return;
+  const problems = await api.sessions.resumeSuspended({ first: useNavigation.getState().sessionId });
+  if (problems.length > 0) throw new Error(problems.join('\n'));
+}
+
+export const runSetup = ({ id }: Session) => attempt(api.setup.run({ sessionId: id }));
 
 export const togglePin = ({ id, pinned }: Session) => attempt(api.sessions.pin({ sessionId: id, pinned: !pinned }));
 

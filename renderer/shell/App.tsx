@@ -6,6 +6,7 @@ import { api, useConnected, useEngine } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
 import { MemoryView } from '../memory/MemoryView';
 import { FirstRun } from '../projects/FirstRun';
+import { resumeSuspended } from '../sessions/actions';
 import { ClosedSessions } from '../sessions/ClosedSessions';
 import { NoSession } from '../sessions/NoSession';
 import { SessionView } from '../sessions/SessionView';
@@ -40,6 +41,9 @@ function Window() {
   useEffect(() => {
     if (connected) attempt(api.engine.setTheme(theme));
   }, [connected, theme]);
+  useEffect(() => {
+    if (connected) attempt(resumeSuspended());
+  }, [connected]);
   useEffect(() => (connected ? focusView() : closeDialog()), [connected]);
 
   return (

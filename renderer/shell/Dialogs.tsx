@@ -13,6 +13,7 @@ import { QueuePromptDialog } from '../sessions/QueuePromptDialog';
 import { RenameDialog } from '../sessions/RenameDialog';
 import { SharedFolderDialog } from '../sessions/SharedFolder';
 import { ExpireEarlyDialog } from '../settings/ExpireEarlyDialog';
+import { SetupDialog } from '../sessions/SetupPanel';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { BisectOutputDialog } from '../verify/BisectOutputDialog';
 import { GoalDialog } from '../verify/GoalDialog';
@@ -35,6 +36,8 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <InstallAgentDialog agent={dialog.agent} />;
     case 'rename':
       return <RenameDialog session={dialog.session} />;
+    case 'setup-output':
+      return <SetupDialog session={dialog.session} />;
     case 'close':
       return <CloseDialog session={dialog.session} />;
     case 'queue-prompt':

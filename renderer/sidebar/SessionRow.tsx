@@ -61,6 +61,9 @@ function statusOf(session: Session) {
   if (session.folderGone) return { ...LOOKS.faulty, text: 'folder is gone' };
   if (state === 'blocked')
     return { ...LOOKS.waiting, text: blockedOn === 'question' ? 'has a question' : 'wants permission' };
+  if (session.setup?.status === 'running') return { ...LOOKS.ended, text: 'setting up' };
+  if (state === 'exited' && session.setup?.status === 'failed') return { ...LOOKS.faulty, text: 'set-up failed' };
+  if (session.suspended) return { ...LOOKS.ended, text: 'about to resume' };
   if (state === 'exited')
     return exitCode ? { ...LOOKS.faulty, text: `exited with ${exitCode}` } : { ...LOOKS.ended, text: state };
   if (state === 'working' || state === 'starting') return { ...LOOKS.busy, text: state };

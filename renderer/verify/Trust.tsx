@@ -9,12 +9,11 @@ import { Exact, hasHidden } from './Exact';
 
 export const canRun = ({ status, checks }: ProjectConfig) => status === 'trusted' && checks.length > 0;
 
-/** All that the file would run or copy, uncut, above the button that allows it. */
+/** All that the file would run, uncut, above the button that allows it. */
 export function Trust({ projectId, config }: { projectId: string; config: ProjectConfig }) {
-  const { file, copy, setup, checks, fingerprint } = config;
+  const { file, setup, checks, fingerprint } = config;
   const action = useAction(() => api.checks.trust({ projectId, fingerprint }).then(focusView));
   const rows = [
-    ...copy.map((text) => ({ name: 'copy', when: 'for new worktrees', text })),
     ...(setup === null ? [] : [{ name: 'setup', when: 'for new worktrees', text: setup }]),
     ...checks.map(({ name, run }) => ({ name, when: 'after each turn', text: run })),
   ];

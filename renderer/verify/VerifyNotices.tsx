@@ -15,6 +15,8 @@ const usePutOff = create<Record<string, string>>(() => ({}));
 export function VerifyNotices({ session }: { session: Session }) {
   const config = useChecks(session.id)?.config;
   const putOff = usePutOff((projects) => projects[session.projectId]);
+  // The set-up's own notice says the same.
+  const told = session.setup?.status === 'skipped';
   const version = config && (config.problem ?? config.fingerprint);
   const open = (label: string) => <Button onClick={() => showVerify(session.id)}>{label}</Button>;
   const notNow = (
@@ -35,7 +37,7 @@ export function VerifyNotices({ session }: { session: Session }) {
           {stoppedText(session.gate.stopped)}
         </Banner>
       )}
-      {config?.status === 'untrusted' && version !== putOff && (
+      {config?.status === 'untrusted' && version !== putOff && !told && (
         <Banner
           tone="attention"
           icon={ShieldQuestionMark}
@@ -49,7 +51,7 @@ export function VerifyNotices({ session }: { session: Session }) {
           Nothing in `.turnwise.json` runs until you trust it.
         </Banner>
       )}
-      {config?.status === 'malformed' && version !== putOff && (
+      {config?.status === 'malformed' && version !== putOff && !told && (
         <Banner tone="attention" actions={notNow}>
           {`No check runs. ${config.problem}`}
         </Banner>

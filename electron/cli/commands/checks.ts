@@ -21,12 +21,8 @@ const whole = (command: string) =>
 
 const checkLines = (checks: Check[]) => checks.map(({ name, run }) => `${oneLine(name)}: ${whole(run)}`);
 
-const commandLines = ({ copy, setup, checks }: ProjectConfig) =>
-  [
-    ...copy.map((file) => `copy: ${whole(file)}`),
-    ...(setup ? [`setup: ${whole(setup)}`] : []),
-    ...checkLines(checks),
-  ].join('\n');
+const commandLines = ({ setup, checks }: ProjectConfig) =>
+  [...(setup ? [`setup: ${whole(setup)}`] : []), ...checkLines(checks)].join('\n');
 
 function describeGate({ on, blocks, stopped }: Gate) {
   if (stopped) return `The gate has stopped. ${stopped} Your next prompt starts it again.`;

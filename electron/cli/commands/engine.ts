@@ -26,7 +26,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .action(async () => {
       const client = await connect(dataFolder());
       for (const { name, queue } of (await client?.api.sessions.list().catch(() => [])) ?? []) {
-        for (const { text } of queue) say(`Not delivered to "${name}": ${text}`);
+        for (const { text } of queue) say(`Not yet delivered to "${name}": ${text}`);
       }
       // The answer may be cut off by the stop itself.
       client?.api.engine.stop().catch(() => {});

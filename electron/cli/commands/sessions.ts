@@ -6,6 +6,7 @@ import { Refusal } from '../../refusal';
 import { repeated } from '../arguments';
 import { withEngine } from '../engine-client';
 import { count, print, printable, say, table } from '../output';
+import { requireSetUp, showingSetup } from '../setup-report';
 import { withSession, type GlobalOptions } from '../target';
 
 interface NewOptions {
@@ -51,21 +52,35 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
       withEngine(async (api) => {
         const folder = absolute(repo);
         const { id: projectId } = await api.projects.add({ folder });
-        const session = await api.sessions.create({
-          ...options,
-          projectId,
-          folder,
-          args,
-          addDirs: addDir.map(absolute),
-        });
+        const since = Date.now();
+        const session = await showingSetup(
+          api,
+          (one) => one.projectId === projectId && one.createdAt >= since,
+          api.sessions.create({ ...options, projectId, folder, args, addDirs: addDir.map(absolute) }),
+        );
         const others = (await api.sessions.list()).filter(
           ({ id, cwd, state }) => id !== session.id && cwd === session.cwd && state !== 'closed' && state !== 'exited',
         );
         for (const { name } of others) {
           say(`Warning: "${name}" also works in this folder. Turns that overlap will hold each other's changes.`);
         }
-        say(`Started "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
+        const verb = session.setup?.status === 'failed' ? 'Made' : 'Started';
+        say(`${verb} "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
         print(global, session, printable(session.cwd));
+        requireSetUp(session);
+      }),
+    );
+
+  program
+    .command('setup')
+    .description("set the session's worktree up again, by the project's .turnwise.json")
+    .action(() =>
+      withSession(global, async ({ api, sessionId }) => {
+        const session = await showingSetup(api, ({ id }) => id === sessionId, api.setup.run({ sessionId }));
+        print(global, session);
+        if (session.setup?.status === 'skipped') throw new Refusal(session.setup.text);
+        requireSetUp(session);
+        say(session.setup?.text ?? 'This project has nothing to copy or set up.');
       }),
     );
 
@@ -121,6 +136,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .action(() =>
       withSession(global, async ({ api, sessionId }) => {
         const session = await api.sessions.resume({ sessionId });
+        if (session.state === 'exited') requireSetUp(session);
         say(`Resumed "${session.name}".`);
         print(global, session, printable(session.cwd));
       }),

@@ -47,7 +47,7 @@ export async function findCause(context: Context, session: Session, { check, sig
       throw new Refusal(`The command of "${check.name}" changed during the search.`);
     }
     report(`Run ${outputs.size + 1}: ${what}`);
-    const env = scratch.environment(await context.agents.environment());
+    const env = scratch.environment(await session.environment());
     const { outcome, output } = await runCheck(check, { cwd: scratch.root, env, signal });
     outputs.set(content, output);
     return outcome === 'passed';

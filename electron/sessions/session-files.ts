@@ -1,0 +1,27 @@
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Serial } from '../serial';
+
+/** What a session keeps that is too bulky for the database. It expires with the snapshots. */
+export class SessionFiles {
+  readonly #turns = new Serial();
+
+  constructor(private readonly folder: string) {}
+
+  read(name: string): Promise<string | null> {
+    return this.#turns.run(() => readFile(path.join(this.folder, name), 'utf8').catch(() => null));
+  }
+
+  write(name: string, text: string): Promise<void> {
+    return this.#turns.run(async () => {
+      const file = path.join(this.folder, name);
+      await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      await writeFile(`${file}.new`, text);
+      await rename(`${file}.new`, file);
+    });
+  }
+
+  remove(): Promise<void> {
+    return this.#turns.run(() => rm(this.folder, { recursive: true, force: true }));
+  }
+}

@@ -1,0 +1,79 @@
+import type { SetupState } from '../../shared/workspace';
+import { messageOf, Refusal } from '../refusal';
+import { Jobs } from '../verify/jobs';
+import { BoundedOutput } from '../verify/output';
+import { runCheck } from '../verify/run-check';
+import type { Context } from './context';
+import { copyIgnored } from './copy-ignored';
+import type { Session } from './session';
+
+const TIMEOUT_MINUTES = 60;
+const LOG = 'setup.log';
+
+/** Makes a session's worktree ready to use, by the `copy` and `setup` of its project's `.turnwise.json`. */
+export class Setup {
+  readonly #jobs = new Jobs();
+  #output: BoundedOutput | null = null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {}
+
+  get state(): SetupState | null {
+    const { setup } = this.session.row;
+    const cutShort = setup?.status === 'running' && !this.#output;
+    return cutShort ? { status: 'failed', text: 'Turnwise stopped during the set-up.' } : setup;
+  }
+
+  async output(): Promise<string> {
+    return this.#output?.text ?? (await this.session.files.read(LOG)) ?? '';
+  }
+
+  /** Says whether the agent may start. Call it from within the session's `operations`. */
+  async run(): Promise<boolean> {
+    const { projectId, ownWorktree } = this.session.row;
+    const { copy, setup, problem } = this.context.configs.read(projectId);
+    if (!ownWorktree || (copy.length === 0 && !setup && !problem)) {
+      this.session.update({ setup: null });
+      return true;
+    }
+    const output = (this.#output = new BoundedOutput());
+    this.session.update({ setup: { status: 'running', text: 'Setting up the worktree' } });
+    const ending = await this.#jobs.run((signal) =>
+      this.#work(output, signal).catch((error): SetupState => {
+        return { status: 'failed', text: signal.aborted ? 'The set-up was cancelled.' : messageOf(error) };
+      }),
+    );
+    await this.session.files.write(LOG, output.text).catch(console.error);
+    this.#output = null;
+    this.session.update({ setup: ending });
+    return ending.status !== 'failed';
+  }
+
+  cancel(): Promise<void> {
+    return this.#jobs.abort();
+  }
+
+  async #work(output: BoundedOutput, signal: AbortSignal): Promise<SetupState> {
+    const { projectId, cwd } = this.session.row;
+    const { copy, setup, status, problem, file } = this.context.configs.read(projectId);
+    if (problem) return { status: 'skipped', text: `The worktree was not set up. ${problem}` };
+    for (const pattern of copy) output.add(`${await copyIgnored(this.session.root, cwd, pattern)}\n`);
+    if (setup && status !== 'trusted')
+      return { status: 'skipped', text: `The set-up did not run, because ${file} is not trusted.` };
+    if (setup) {
+      output.add(`$ ${setup}\n`);
+      const command = { name: 'setup', run: setup, timeoutSeconds: TIMEOUT_MINUTES * 60 };
+      const { outcome, exitCode } = await runCheck(command, {
+        cwd,
+        env: await this.session.environment(),
+        signal,
+        output,
+      });
+      if (outcome === 'timed-out') throw new Refusal(`The set-up had not finished after ${TIMEOUT_MINUTES} minutes.`);
+      if (outcome === 'failed') throw new Refusal(`The set-up failed${exitCode ? ` with exit code ${exitCode}` : ''}.`);
+    }
+    return { status: 'done', text: 'The worktree is set up.' };
+  }
+}
