@@ -58,8 +58,8 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
 async function createContext(data: DataFolder): Promise<Context> {
   const changes = new Changes();
   const database = openDatabase(data.database);
-  const settings = new SettingsFile(data.settings);
-  const agents = new AgentCatalog(settings, changes.announce);
+  const settings = new SettingsFile(data.settings, () => void agents.reread().catch(console.error));
+  const agents: AgentCatalog = new AgentCatalog(settings, changes.announce);
   // Git, and the filters and hooks that it runs, must be the ones that the user has in their terminal.
   process.env.PATH = (await agents.environment()).PATH;
   const stores = new Stores(data, database, settings);
@@ -112,6 +112,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
     setInterval(() => context.configs.refresh(), RECONCILE_EVERY_MS),
+    setInterval(() => context.settings.refresh(), RECONCILE_EVERY_MS),
   ];
   sweep();
 

@@ -11,15 +11,19 @@ export class SettingsFile {
   #problem: string | null = null;
   #stamp = '';
 
-  constructor(readonly file: string) {}
+  constructor(
+    readonly file: string,
+    /** Called soon after the file is found changed, by the app or by hand. */
+    private readonly onChange = () => {},
+  ) {}
 
   get values(): Settings {
-    this.#refresh();
+    this.refresh();
     return this.#values;
   }
 
   get problem(): string | null {
-    this.#refresh();
+    this.refresh();
     return this.#problem;
   }
 
@@ -45,10 +49,11 @@ export class SettingsFile {
     return this.values;
   }
 
-  #refresh() {
+  refresh(): void {
     const stamp = stampOf(this.file);
     if (stamp === this.#stamp) return;
     this.#stamp = stamp;
+    queueMicrotask(this.onChange);
     try {
       this.#values = parseJsonc(readConfigText(this.file), settingsFile);
       this.#problem = null;

@@ -19,8 +19,20 @@ const snapshotSettings = z.object({
 });
 export type SnapshotSettings = z.infer<typeof snapshotSettings>;
 
+/** Of the terminal and the editor. An empty family stands for the bundled one. */
+const terminalFont = z.strictObject({
+  family: z.string().trim().max(200, 'A font name can have at most 200 characters.').default(''),
+  size: z.number('The font size must be a number from 8 to 32.').min(8).max(32).default(13),
+});
+
 /** A page's own storage is keyed by its port, which changes, so the engine keeps these. */
-export const preferences = z.object({ diffLayout: z.enum(['unified', 'split']) });
+export const preferences = z.object({
+  diffLayout: z.enum(['unified', 'split']),
+  theme: z.enum(['system', 'light', 'dark']),
+  terminalFont,
+  notifications: z.boolean(),
+  keepAgentsRunning: z.boolean(),
+});
 export type Preferences = z.infer<typeof preferences>;
 
 /** With no agent, the session's own is asked. With no model, the agent's default is used. */
@@ -65,6 +77,10 @@ export const settingsFile = z.strictObject({
   retentionDays: snapshotSettings.shape.retentionDays.default(14),
   quotaGigabytes: snapshotSettings.shape.quotaGigabytes.default(5),
   diffLayout: preferences.shape.diffLayout.default('unified'),
+  theme: preferences.shape.theme.default('system'),
+  terminalFont: terminalFont.prefault({}),
+  notifications: z.boolean().default(true),
+  keepAgentsRunning: z.boolean().default(false),
   evaluator: verifySettings.shape.evaluator.prefault({}),
   reviewer: verifySettings.shape.reviewer.prefault({}),
   memory: z.strictObject({ ...memorySettings.shape, embeddings: embeddingSettings.optional() }).prefault({}),

@@ -1,5 +1,6 @@
 import type { Gate, Verdict } from './checks';
 import type { Goal } from './goal';
+import type { Preferences } from './settings';
 
 export interface Agent {
   /** `claude`, `codex`, `copilot`, `opencode`, `shell`, or the key of a user-defined agent. */
@@ -104,6 +105,7 @@ export interface Workspace {
   problems: string[];
   /** Projects whose snapshot store is larger than the quota. */
   overQuota: string[];
+  preferences: Preferences;
 }
 
 export interface Diagnosis {

@@ -47,6 +47,11 @@ export class AgentCatalog {
     return (await this.#definitions()).map(publicPart);
   }
 
+  /** Follows a change of the settings. */
+  async reread(): Promise<void> {
+    await this.#definitions();
+  }
+
   async launchable(id: string): Promise<Launchable> {
     const all = await this.#definitions();
     const agent = all.find((candidate) => candidate.id === id);
@@ -88,9 +93,11 @@ export class AgentCatalog {
 
   async #definitions(): Promise<Definition[]> {
     const base = await this.environment();
-    const custom = new Map(Object.entries(this.settings.values.agents));
+    const { values } = this.settings;
+    const custom = new Map(Object.entries(values.agents));
     const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), 'shell']);
     const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base)));
+    if (values !== this.settings.values) return this.#definitions();
     this.agents = definitions.map(publicPart);
     this.onChange();
     return definitions;

@@ -69,6 +69,7 @@ export function createRouter(services: Services) {
             agents: agents.agents,
             problems: problems(),
             overQuota,
+            preferences: preferences.parse(settings.values),
           };
           await delay(FRAME_MS);
         }

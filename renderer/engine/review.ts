@@ -5,7 +5,7 @@ import type { Preferences } from '../../shared/settings';
 import { attempt } from '../ui/toasts';
 import { api, useConnected } from './connection';
 
-interface Review extends Preferences {
+interface Review extends Pick<Preferences, 'diffLayout'> {
   comments: Comment[];
   viewed: ReadonlySet<string>;
 }

@@ -1,7 +1,20 @@
 import type { Agent, Session, Workspace } from '../../shared/workspace';
 import { useEngine } from './connection';
 
-const EMPTY: Workspace = { projects: [], sessions: [], agents: null, problems: [], overQuota: [] };
+const EMPTY: Workspace = {
+  projects: [],
+  sessions: [],
+  agents: null,
+  problems: [],
+  overQuota: [],
+  preferences: {
+    diffLayout: 'unified',
+    theme: 'system',
+    terminalFont: { family: '', size: 13 },
+    notifications: false,
+    keepAgentsRunning: false,
+  },
+};
 
 export const useWorkspace = () => useEngine((engine) => engine.workspace ?? EMPTY);
 export const currentWorkspace = () => useEngine.getState().workspace ?? EMPTY;

@@ -14,7 +14,7 @@ export type Selection =
   | { kind: 'event'; index: number }
   | { kind: 'outside'; afterTurn: number; afterRestore: number };
 
-export type View = 'terminal' | 'review' | 'verify';
+export type View = 'terminal' | 'review' | 'verify' | 'files';
 
 interface Navigation {
   page: 'session' | 'closed-sessions' | 'memory';
@@ -44,6 +44,8 @@ export const showReview = (sessionId: string, selection: Selection | null = null
   move({ page: 'session', sessionId, view: 'review', selection });
 
 export const showVerify = (sessionId: string) => move({ page: 'session', sessionId, view: 'verify', selection: null });
+
+export const showFiles = (sessionId: string) => move({ page: 'session', sessionId, view: 'files', selection: null });
 
 export const showClosedSessions = () => move({ page: 'closed-sessions' });
 
