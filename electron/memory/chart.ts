@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Chart, StoredChart } from '../../shared/memory';
 import { Refusal } from '../refusal';
 
-export const LIMITS = { question: 2000, details: 20_000, files: 100 };
+const LIMITS = { question: 2000, details: 20_000, files: 100 };
 /** YAML allows a key no more. */
 const MAX_PATH = 1000;
 

@@ -37,8 +37,8 @@ function orRefused(make) {
   try {
     return make();
   } catch (error) {
-    expect(error).toBeInstanceOf(Refusal);
-    return null;
+    if (error instanceof Refusal) return null;
+    throw error;
   }
 }
 

@@ -17,7 +17,7 @@ import type { Context } from './context';
 import type { LastScreen } from './last-screen';
 
 /** Names the session to the `turnwise` command in its terminal, and marks the processes that it started. */
-const SESSION_VARIABLE = 'TURNWISE_SESSION';
+export const SESSION_VARIABLE = 'TURNWISE_SESSION';
 
 /** A key may not be on the screen yet for this long, so an input that looks empty may not be. */
 const ECHO_MS = 500;
@@ -97,7 +97,7 @@ export class AgentRun {
       command: agent.path,
       args: launch.args,
       cwd: session.cwd,
-      env: { ...agent.env, ...launch.env, [SESSION_VARIABLE]: session.id },
+      env: { ...agent.env, ...launch.env, ...(agent.detection !== 'manual' && { TURNWISE_AGENT: agent.id }) },
       size: context.display.size,
       theme: () => context.display.theme,
       onOutput: () => {

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setPost } from '../turns/turn-snapshots';
 import { removeScratchFolders } from '../verify/bisect/scratch';
+import { endSessionProcesses } from './agent-run';
 import type { Context } from './context';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
@@ -16,6 +17,10 @@ const LAST_WRITES_MS = 2000;
 export async function recoverFromCrash({ data, database, stores }: Context, sessions: Sessions): Promise<void> {
   const lastBeat = statSync(data.endpoint, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const diedBy = lastBeat + HEARTBEAT_MS + LAST_WRITES_MS;
+  // Agents, checks and set-ups that outlived the last engine would write into the next turn.
+  const crashed = lastBeat > 0 || database.turns.select({ outcome: 'running' }, ['n']).length > 0;
+  const open = crashed ? database.sessions.select({ closedAt: null }, ['id']) : [];
+  await Promise.all(open.map(({ id }) => endSessionProcesses(id, null)));
   await rm(data.scratch, { recursive: true, force: true });
   await removeScratchFolders(data).catch(console.error);
   for (const { sessionId } of database.restores.select({ applied: false }, ['sessionId'])) {
@@ -35,7 +40,6 @@ export async function recoverFromCrash({ data, database, stores }: Context, sess
 
 /** The folder as it is now, unless it was edited after the crash. Then the last view taken while the turn ran. */
 async function takePost(session: Session, n: number, diedBy: number) {
-  await session.halt('Turnwise stopped unexpectedly.');
   const { shared } = await session.recording();
   try {
     const { pre, post } = session.timeline.turn(n);

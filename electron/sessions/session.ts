@@ -16,7 +16,7 @@ import { Recording } from '../turns/recording';
 import type { SessionFolders } from '../turns/session-folders';
 import { Timeline } from '../turns/timeline';
 import { Verifier } from '../verify/verifier';
-import { AgentRun, endSessionProcesses, fitsArgv } from './agent-run';
+import { AgentRun, endSessionProcesses, fitsArgv, SESSION_VARIABLE } from './agent-run';
 import type { Context } from './context';
 import { LastScreen } from './last-screen';
 import { nameFromPrompt } from './names';
@@ -154,7 +154,7 @@ export class Session {
   get variables(): Environment {
     const { port } = this.row;
     const ports = port && { TURNWISE_PORT: String(port), TURNWISE_PORT_LAST: String(port + PORTS_A_SESSION - 1) };
-    return { TURNWISE_ROOT: this.root, ...ports };
+    return { [SESSION_VARIABLE]: this.row.id, TURNWISE_ROOT: this.root, ...ports };
   }
 
   async environment(): Promise<Environment> {

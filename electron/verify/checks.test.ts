@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -141,6 +142,57 @@ test("a check's own writes leave its result fresh, and an edit made while it ran
   expect((await session.turn({ 'a.txt': 'good\n' })).files).toEqual(['a.txt']);
   expect((await api.sessions.wait(session)).verdict).toBe('passed');
   expect(read('runs')).toBe('ran\n');
+});
+
+test("a file that the user saves during every pass is never taken for the checks' own", async () => {
+  // The user's saves, made only in the session's own folder, and just after the check has read the file.
+  const autosave = '[ "$PWD" != "$(cat $OUT/cwd)" ] || echo more >> a.txt';
+  const { api, open, outside, configure, trust, state } = await startChecked({
+    check: `grep good a.txt && ${autosave}`,
+  });
+  const session = await open();
+  writeFileSync(outside('cwd'), session.cwd);
+  await session.turn({ 'b.txt': '1' });
+  expect((await api.sessions.wait(session)).verdict).toBe('stale');
+
+  configure({ quick: 'grep good a.txt', hangs: `${autosave}; sleep 600` }, 2);
+  await trust();
+  await api.checks.run(session);
+  expect((await state(session)).results).toMatchObject([{ stale: true }, { outcome: 'timed-out', stale: false }]);
+});
+
+test('a check that outlives a crash is ended at the next start, and landing notices that the checks are gone', async () => {
+  const { open, written, engine, turnwise, repository } = await startChecked({ slow: 'echo $$ > $OUT/pid; sleep 600' });
+  const session = await open();
+  await session.turn({ 'b.txt': '1' });
+  const pid = Number(await written('pid'));
+  engine.process.kill('SIGKILL');
+  await once(engine.process, 'exit');
+  expect(isRunning(pid)).toBe(true);
+  await turnwise.serve();
+  expect(isRunning(pid)).toBe(false);
+
+  rmSync(path.join(repository, '.turnwise.json'));
+  const land = async () => (await turnwise.run(['land', '--dry-run'], session.cwd)).stderr;
+  expect(await land()).toContain('The checks that you trusted are gone');
+  await turnwise.json(['trust'], repository);
+  expect(await land()).not.toContain('Warning');
+});
+
+test('an agent cannot turn its gate off, and a stop with a block queued stops the gate', async () => {
+  const { api, open, turnwise, written } = await startChecked({ good: GOOD });
+  const cli = path.join(import.meta.dirname, '../../dist/node/cli.js');
+  const script = `while read -r line; do echo bad > a.txt; node '${cli}' gate off 2> ~/../said; done`;
+  writeFileSync(turnwise.data.settings, JSON.stringify({ agents: { sly: { command: 'sh', args: ['-c', script] } } }));
+  const session = await open({ agent: 'sly' });
+  await api.checks.setGate({ ...session, on: true });
+  await session.keys('go\r');
+  expect(await written('said')).toMatch(/Only the user can/);
+  await expect.poll(async () => (await session.now()).gate).toMatchObject({ on: true, blocks: 1 });
+  await turnwise.json(['stop']);
+  expect(await turnwise.json(['gate'], session.cwd)).toMatchObject({
+    stopped: expect.stringMatching(/session stopped/),
+  });
 });
 
 test('suggestions are adopted and trusted, and a malformed file names its line', async () => {

@@ -1,11 +1,10 @@
 import type { Check, CheckResult, ChecksState, Verdict } from '../../shared/checks';
-import type { FileChange } from '../../shared/snapshots';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Recording } from '../turns/recording';
 import { obstacleIn } from './configs';
 import { BoundedOutput } from './output';
-import { MAX_PASSES, OwnWrites } from './own-writes';
+import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { runCheck } from './run-check';
 
@@ -16,7 +15,7 @@ export class Checks {
   readonly results: Results;
   running: ChecksState['running'] = null;
   #output = new BoundedOutput();
-  readonly #ownWrites = new OwnWrites();
+  readonly #ownWrites: OwnWrites;
   /** Stands for the files as last seen. Null while nothing watches them, when no result can be vouched for. */
   #content: string | null = null;
 
@@ -24,6 +23,7 @@ export class Checks {
     private readonly context: Context,
     private readonly session: Session,
   ) {
+    this.#ownWrites = new OwnWrites(context, session);
     this.results = new Results(context.database, session.row.id, context.changes.announce);
   }
 
@@ -64,17 +64,17 @@ export class Checks {
 
   async run(checks: Check[], recording: Recording, signal: AbortSignal): Promise<void> {
     const { folder, store } = recording.shared;
-    const passes: FileChange[][] = [];
     try {
       let before = await folder.capture();
       const turn = await this.#turnWith(before);
-      while (passes.length < MAX_PASSES) {
+      // A result stands only for files that nobody else changed while it ran, so a pass with changes is made again.
+      for (const last of [false, true]) {
         const { numbers, after, timedOut } = await this.#pass(checks, { recording, signal, before, turn });
-        passes.push(await store.changes(before, after));
-        if (timedOut || this.#ownWrites.explains(passes)) {
-          this.results.extend(numbers, { after, content: await store.content(after) });
-          return;
-        }
+        const changes = await store.changes(before, after);
+        const explained = () => this.#ownWrites.explain(checks, changes);
+        if (last && !explained() && timedOut.length === 0) await this.#ownWrites.learn(checks, changes, after, signal);
+        this.results.extend(explained() ? numbers : timedOut, { after, content: await store.content(after) });
+        if (explained() || timedOut.length > 0) return;
         before = after;
       }
     } finally {
@@ -97,7 +97,7 @@ export class Checks {
     const { folder, store } = recording.shared;
     const { id, cwd } = this.session.row;
     const env = await this.session.environment();
-    const pass = { numbers: [] as number[], after: start.before, timedOut: false };
+    const pass = { numbers: [] as number[], after: start.before, timedOut: [] as number[] };
     for (const check of checks) {
       const snapshot = pass.after;
       await store.keep(id, `checks/${snapshot}`, snapshot);
@@ -107,9 +107,10 @@ export class Checks {
       this.context.changes.announce();
       const ran = await runCheck(check, { cwd, env, signal, output: this.#output });
       const { name, run } = check;
-      pass.numbers.push(this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn }));
+      const n = this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn });
+      pass.numbers.push(n);
       pass.after = await folder.capture();
-      pass.timedOut ||= ran.outcome === 'timed-out';
+      if (ran.outcome === 'timed-out') pass.timedOut.push(n);
     }
     await store.keep(id, `checks/${pass.after}`, pass.after);
     return pass;

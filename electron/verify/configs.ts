@@ -56,15 +56,23 @@ export class Configs {
     return `${prompt}\n\n${selfCheckRequest(this.trustedChecks(projectId))}`;
   }
 
-  /** Whether the user has trusted checks that the file no longer has. */
-  lostChecks(projectId: string): boolean {
+  /** Why the checks cannot run, which includes that those that the user trusted are gone. */
+  obstacle(projectId: string): string | null {
+    const config = this.read(projectId);
     const [trust] = this.database.trust.select({ projectId });
-    return !!trust?.hadChecks && this.read(projectId).checks.length === 0;
+    const lost = trust?.hadChecks && config.checks.length === 0;
+    return (
+      obstacleIn(config) ??
+      (lost
+        ? `The checks that you trusted are gone from ${config.file}. If you meant that, run \`turnwise trust\`.`
+        : null)
+    );
   }
 
   trust(projectId: string, fingerprint: string): ProjectConfig {
     const config = this.#readSound(projectId);
-    if (config.status === 'absent') throw new Refusal(`There is no ${config.file} to trust.`);
+    const trustedBefore = this.database.trust.select({ projectId }).length > 0;
+    if (config.status === 'absent' && !trustedBefore) throw new Refusal(`There is no ${config.file} to trust.`);
     if (config.fingerprint !== fingerprint) throw new Refusal(`${config.file} has changed. Read its commands again.`);
     return this.#record(projectId, config);
   }
@@ -102,7 +110,7 @@ export class Configs {
   /** Also enters each gain or loss of trust in the timelines. */
   #withTrust(projectId: string, config: ProjectConfig): ProjectConfig {
     const [trust] = this.database.trust.select({ projectId });
-    const holds = trust?.fingerprint === config.fingerprint;
+    const holds = trust?.fingerprint === config.fingerprint && !config.problem;
     if (trust && trust.holds !== holds) {
       this.database.trust.update({ projectId }, { holds });
       const commands = [config.setup ?? [], ...config.checks.map(({ run }) => run)].flat().join(', ') || 'no commands';

@@ -50,6 +50,14 @@ export class Gate {
     this.#update({ ...noStreak, interrupted: this.#current.interrupted });
   }
 
+  /** The session is stopping. A gate that was about to act says so, since it will not do that later. */
+  abandon(checking: boolean): void {
+    const blocking = this.session.queue.prompts.some(({ id }) => id === this.#prompt);
+    if (!this.armed || !(checking || blocking)) return;
+    this.#withdraw();
+    this.#stop('The session stopped before its checks had passed.');
+  }
+
   turnEnded(turn: Turn): void {
     const fate = this.#prompt && this.session.queue.fateOf(this.#prompt);
     const answersBlock = !!fate && fate.kind === 'delivered' && fate.turn === turn.n;

@@ -6,7 +6,6 @@ import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import { findCheckEdits } from './check-edits';
 import { Checks } from './checks';
-import { obstacleIn } from './configs';
 import { Gate, type GateOutcome } from './gate';
 import { Jobs } from './jobs';
 import type { CheckedOutput } from './results';
@@ -126,6 +125,7 @@ export class Verifier {
   }
 
   async stop(): Promise<void> {
+    this.gate.abandon(this.#due?.turn.outcome === 'done' && !this.#due.ending && !this.#due.cancelled);
     this.#due = null;
     this.context.changes.announce();
     await Promise.all([this.interrupt(), this.#background.abort(), this.#flagging.drained()]);
@@ -165,8 +165,7 @@ export class Verifier {
     const { configs } = this.context;
     const { projectId } = this.session.row;
     const config = configs.read(projectId);
-    const lost = configs.lostChecks(projectId) ? `The checks that you trusted are gone from ${config.file}.` : null;
-    let unchecked = obstacleIn(config) ?? lost;
+    let unchecked = configs.obstacle(projectId);
     const done = turn.outcome === 'done';
     // A failure may have been mended in ignored files, as by an install.
     const needed = done && (this.gate.armed || !!this.judge) && this.checks.verdict !== 'passed';

@@ -1,7 +1,6 @@
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import { failed } from './checks';
-import { obstacleIn } from './configs';
 
 /** What a user should know of the checks before the files of `snapshot` land. */
 export async function landingWarnings(
@@ -10,7 +9,7 @@ export async function landingWarnings(
   snapshot: string | null,
 ): Promise<string[]> {
   const config = configs.read(session.row.projectId);
-  const obstacle = obstacleIn(config);
+  const obstacle = configs.obstacle(session.row.projectId);
   if (obstacle) return [obstacle];
   if (config.checks.length === 0) return [];
   const content = snapshot && !session.row.expired ? await (await session.store()).content(snapshot) : null;

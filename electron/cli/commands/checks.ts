@@ -6,6 +6,7 @@ import { Refusal } from '../../refusal';
 import { withEngine } from '../engine-client';
 import { colored, oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
+import { refuseToAgents } from '../users-only';
 
 /** Acts on the project of `--session`, or else on that of the current folder, which needs no session. */
 function withProject<T>(global: GlobalOptions, act: (api: Api, projectId: string) => Promise<T>): Promise<T> {
@@ -36,6 +37,7 @@ export function addCheckCommands(program: Command, global: GlobalOptions): void 
     .option('--dry-run', 'only show them')
     .action(({ dryRun }: { dryRun?: boolean }) =>
       withProject(global, async (api, projectId) => {
+        if (!dryRun) refuseToAgents('trust commands');
         const seen = await api.checks.config({ projectId });
         if (seen.problem) throw new Refusal(seen.problem);
         const config = dryRun ? seen : await api.checks.trust({ projectId, fingerprint: seen.fingerprint });
@@ -61,6 +63,7 @@ export function addCheckCommands(program: Command, global: GlobalOptions): void 
     .addArgument(new Argument('[state]', 'without it, show the gate').choices(['on', 'off']))
     .action((state?: 'on' | 'off') =>
       withSession(global, async ({ api, session, sessionId }) => {
+        if (state === 'off') refuseToAgents('turn the gate off');
         const gate = state ? await api.checks.setGate({ sessionId, on: state === 'on' }) : session.gate;
         print(global, gate, printable(describeGate(gate)));
       }),
@@ -68,6 +71,7 @@ export function addCheckCommands(program: Command, global: GlobalOptions): void 
 }
 
 async function offer(global: GlobalOptions, api: Api, projectId: string, adopt?: boolean) {
+  if (adopt) refuseToAgents('add checks');
   const checks = await api.checks.suggest({ projectId });
   if (checks.length === 0) {
     throw new Refusal('No package.json, Makefile, Cargo.toml, go.mod or pyproject.toml here points to a check.');
@@ -97,6 +101,8 @@ async function check(global: GlobalOptions, { api, session, sessionId }: Target,
   const names = (some: { name: string }[]) => some.map(({ name }) => name).join(', ');
   const stale = results.filter((result) => result.stale);
   const missing = config.checks.filter(({ name }) => !results.some((result) => result.name === name));
+  if (stale.length > 0 && session.state === 'closed')
+    throw new Refusal('The session is closed, so its files are not watched for changes.');
   if (stale.length > 0) throw new Refusal(`Stale, since the files or the command changed: ${names(stale)}.`);
   if (failures.length > 0) throw new Refusal(`Failed: ${names(failures)}.`);
   if (missing.length > 0) throw new Refusal(`Not run yet: ${names(missing)}.`);

@@ -3,6 +3,7 @@ import { DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } fr
 import { ordinal } from '../arguments';
 import { print, printable, say } from '../output';
 import { withSession, type GlobalOptions } from '../target';
+import { refuseToAgents } from '../users-only';
 
 const CLEAR = new Set(['clear', 'stop', 'off', 'reset', 'none', 'cancel']);
 const CONTINUE = new Set(['continue', 'resume']);
@@ -51,6 +52,8 @@ export function addGoalCommands(program: Command, global: GlobalOptions): void {
         command.error('error: --max-turns goes with a new condition.');
       }
       return withSession(global, async ({ api, session, sessionId }) => {
+        const isOwn = sessionId === process.env.TURNWISE_SESSION;
+        if (condition !== undefined && session.goal && isOwn) refuseToAgents('change or end a goal');
         if (condition === undefined) {
           if (!session.goal) say('There is no goal. Set one with `turnwise goal "CONDITION"`.');
           show(session.goal);

@@ -89,6 +89,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
         const session = await limited(timeout, api.sessions.wait({ sessionId }));
         if (session !== TOO_LATE) {
           if (session.gate.stopped) say(`The gate has stopped. ${session.gate.stopped}`);
+          else if (session.verdict === 'failed') say('A check fails. See why with `turnwise check --last`.');
           return print(global, session, session.state);
         }
         const { state, queue } = (await api.sessions.list()).find(({ id }) => id === sessionId) ?? target.session;
