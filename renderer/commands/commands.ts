@@ -16,10 +16,18 @@ import { useTimeline } from '../engine/timeline';
 import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
 import { landingCommands } from '../landing/commands';
 import { useMemoryCommands } from '../memory/commands';
+import { paneCommands } from '../panes/commands';
 import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
-import { showClosedSessions, showTerminal, useNavigation, useShownSession, useView } from '../shell/navigation';
+import {
+  showClosedSessions,
+  showTerminal,
+  useNavigation,
+  usePanes,
+  useShownSession,
+  useView,
+} from '../shell/navigation';
 import { bisectCommands } from '../verify/bisect-commands';
 import { verifyCommands } from '../verify/commands';
 import { goalCommands } from '../verify/goal-commands';
@@ -33,7 +41,8 @@ export function useCommands(): Command[] {
   const session = useShownSession(workspace);
   const timeline = useTimeline(session?.id);
   const checks = useChecks(session?.id);
-  const searching = useBisect(({ running }) => running !== null);
+  const searching = useBisect(session?.id).running !== null;
+  const panes = usePanes(workspace);
   const view = useView(session);
   const reviewing = view === 'review';
   const selection = useNavigation((navigation) => navigation.selection);
@@ -45,6 +54,7 @@ export function useCommands(): Command[] {
     ...(session ? goalCommands(session) : []),
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),
+    ...(session ? paneCommands(session, panes) : []),
     ...switchCommands(workspace, session),
     ...launchCommands(workspace),
     ...memoryCommands,

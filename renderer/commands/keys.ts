@@ -15,6 +15,8 @@ export const KEYS = {
   markTurn: 'Enter',
   /** Only shell sessions mark turns, and they have no agent to send to. */
   sendComments: 'Enter',
+  addPane: '\\',
+  removePane: '.',
   previousSession: '[',
   nextSession: ']',
   needsYou: 'Y',
@@ -43,7 +45,13 @@ export const DESK_KEYS = {
   undoFile: 'bare Shift+U',
 };
 
-const PUNCTUATION: Record<string, string> = { Comma: ',', BracketLeft: '[', BracketRight: ']' };
+const PUNCTUATION: Record<string, string> = {
+  Comma: ',',
+  BracketLeft: '[',
+  BracketRight: ']',
+  Backslash: '\\',
+  Period: '.',
+};
 
 /** The desk key that an event stands for, unless it is typing. */
 export function bareKey(event: KeyboardEvent): string | null {
@@ -63,7 +71,7 @@ export function shortcutKey(event: KeyboardEvent): string | null {
   if (!modified || event.altKey || event.isComposing) return null;
   // Letters follow the layout; the key's place decides where Shift or a non-Latin layout changes what it types.
   if (/^[a-z,]$/i.test(event.key)) return event.key.toUpperCase();
-  return PUNCTUATION[event.code] ?? event.code.replace(/^Key|^Numpad/, '');
+  return PUNCTUATION[event.code] ?? event.code.replace(/^Key|^Digit|^Numpad/, '');
 }
 
 export function shortcutLabel(key: string): string {

@@ -20,6 +20,7 @@ import {
 import type { Session, Workspace } from '../../shared/workspace';
 import type { Timeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen } from '../engine/workspace';
+import { besideCommand } from '../panes/commands';
 import { canRestore, previewRestore } from '../restore/requests';
 import { copyFolderPath, endTurn, resumeSession, runSetup, startTurn, togglePin } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
@@ -41,6 +42,7 @@ export const sessionCommands = (session: Session): Command[] =>
       icon: ListPlus,
       run: () => openDialog({ kind: 'queue-prompt', session }),
     },
+    besideCommand(session),
     { title: 'Rename session…', icon: Pencil, run: () => openDialog({ kind: 'rename', session }) },
     !session.folderGone && { title: 'Copy folder path', icon: Copy, run: () => void copyFolderPath(session) },
     isOpen(session) &&

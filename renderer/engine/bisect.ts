@@ -6,8 +6,10 @@ import { api, useConnected } from './connection';
 
 const NOTHING: BisectState = { running: null, finding: null };
 
-/** Of the session on screen. */
-export const useBisect = create(() => NOTHING);
+const useStates = create<Record<string, BisectState>>(() => ({}));
+
+/** Known only of sessions on screen. */
+export const useBisect = (sessionId: string | undefined) => useStates((states) => states[sessionId ?? ''] ?? NOTHING);
 
 export function useFollowBisect(sessionId: string) {
   const connected = useConnected();
@@ -16,14 +18,14 @@ export function useFollowBisect(sessionId: string) {
     const stop = new AbortController();
     const follow = async () => {
       for await (const state of await api.bisect.watch({ sessionId }, { signal: stop.signal })) {
-        if (!stop.signal.aborted) useBisect.setState(state);
+        if (!stop.signal.aborted) useStates.setState({ [sessionId]: state });
       }
     };
     // The stream ends with an error when the view closes or the connection is lost, which is said elsewhere.
     follow().catch(() => {});
     return () => {
       stop.abort();
-      useBisect.setState(NOTHING);
+      useStates.setState({ [sessionId]: NOTHING });
     };
   }, [sessionId, connected]);
 }

@@ -15,7 +15,7 @@ export function ManualTurnControls({ session }: { session: Session }) {
   const label = useTurnLabels((labels) => labels[session.id] ?? '');
   return (
     <form
-      className="flex h-11 shrink-0 items-center gap-2 border-t bg-panel px-3.5"
+      className="@container flex h-11 shrink-0 items-center gap-2 border-t bg-panel px-3.5"
       onSubmit={(event) => {
         event.preventDefault();
         if (running) endTurn(session);
@@ -44,7 +44,7 @@ export function ManualTurnControls({ session }: { session: Session }) {
       )}
       <Button type="submit" icon={running ? CircleStop : CircleDot}>
         {running ? 'End turn' : 'Start turn'}
-        <Shortcut of={KEYS.markTurn} className="max-lg:hidden" />
+        <Shortcut of={KEYS.markTurn} className="max-lg:hidden @max-xl:hidden" />
       </Button>
     </form>
   );

@@ -3,6 +3,7 @@ import type { Session } from '../../shared/workspace';
 import { useFollowChecks } from '../engine/checks';
 import { useFollowTimeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen, useWorkspace } from '../engine/workspace';
+import { PaneHeader } from '../panes/PaneHeader';
 import { AgentNote } from '../restore/AgentNote';
 import { useViewFocus } from '../shell/focus';
 import { useView } from '../shell/navigation';
@@ -24,8 +25,17 @@ import { useEscapeToTerminal } from './useEscapeToTerminal';
 
 const ReviewDesk = lazy(() => import('../review-desk/ReviewDesk'));
 
-export function SessionView({ session }: { session: Session }) {
-  const view = useView(session);
+interface Props {
+  session: Session;
+  /** Whether it has the keyboard. Only then can it show a view other than the terminal. */
+  active: boolean;
+  /** Its number, while it shares the window. */
+  pane: number | null;
+}
+
+export function SessionView({ session, active, pane }: Props) {
+  const wanted = useView(session);
+  const view = active ? wanted : 'terminal';
   const reviewing = view === 'review';
   const covered = view !== 'terminal';
   const manual = agentOf(session, useWorkspace())?.detection === 'manual';
@@ -34,13 +44,18 @@ export function SessionView({ session }: { session: Session }) {
   useEscapeToTerminal(session, covered);
   useViewFocus();
   useEffect(() => {
+    if (!active) return;
     document.title = `${session.name} – Turnwise`;
     return () => void (document.title = 'Turnwise');
-  }, [session.name]);
+  }, [session.name, active]);
 
   return (
     <>
-      <SessionHeader session={session} view={view} />
+      {pane ? (
+        <PaneHeader session={session} pane={pane} active={active} />
+      ) : (
+        <SessionHeader session={session} view={view} />
+      )}
       <SessionNotices session={session} />
       <div className="relative min-h-0 flex-1">
         {/* The terminal stays behind the other views, keeping its size and scroll position. */}
@@ -74,7 +89,7 @@ export function SessionView({ session }: { session: Session }) {
         {session.progress && <SnapshotProgress {...session.progress} first={session.state === 'starting'} />}
       </div>
       <BisectBanner session={session} />
-      <TurnBar session={session} reviewing={reviewing} />
+      <TurnBar session={session} reviewing={reviewing} active={active} />
     </>
   );
 }

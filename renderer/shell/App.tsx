@@ -5,11 +5,11 @@ import { useShortcuts } from '../commands/useShortcuts';
 import { api, useConnected, useEngine } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
 import { MemoryView } from '../memory/MemoryView';
+import { Panes } from '../panes/Panes';
 import { FirstRun } from '../projects/FirstRun';
 import { resumeSuspended } from '../sessions/actions';
 import { ClosedSessions } from '../sessions/ClosedSessions';
 import { NoSession } from '../sessions/NoSession';
-import { SessionView } from '../sessions/SessionView';
 import { Sidebar } from '../sidebar/Sidebar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { attempt, Toasts } from '../ui/toasts';
@@ -17,7 +17,7 @@ import { ConnectionState } from './ConnectionState';
 import { closeDialog } from './dialog-state';
 import { Dialogs } from './Dialogs';
 import { focusView } from './focus';
-import { useCurrentProject, useNavigation, useShownSession } from './navigation';
+import { useCurrentProject, useNavigation, usePanes, useShownSession } from './navigation';
 import { useTheme } from './theme';
 import { WorkspaceNotices } from './WorkspaceNotices';
 
@@ -72,9 +72,10 @@ function Page() {
   const workspace = useWorkspace();
   const page = useNavigation((navigation) => navigation.page);
   const session = useShownSession(workspace);
+  const panes = usePanes(workspace);
   const project = useCurrentProject(workspace);
   if (!project) return <FirstRun />;
   if (page === 'closed-sessions') return <ClosedSessions />;
   if (page === 'memory') return <MemoryView key={project.id} project={project} />;
-  return session ? <SessionView key={session.id} session={session} /> : <NoSession project={project} />;
+  return session ? <Panes sessions={panes} shown={session} /> : <NoSession project={project} />;
 }

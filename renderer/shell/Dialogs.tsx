@@ -5,6 +5,7 @@ import { LandDialog } from '../landing/LandDialog';
 import { UndoLandingDialog } from '../landing/UndoLandingDialog';
 import { UpdateDialog } from '../landing/UpdateDialog';
 import { ExportDialog, ImportDialog, PruneDialog, RemoveChartDialog } from '../memory/dialogs';
+import { AddPaneDialog } from '../panes/AddPaneDialog';
 import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
 import { RestoreDialog } from '../restore/RestoreDialog';
 import { CloseDialog } from '../sessions/CloseDialog';
@@ -56,6 +57,8 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <SharedFolderDialog session={dialog.session} other={dialog.other} />;
     case 'restore':
       return <RestoreDialog session={dialog.session} request={dialog.request} />;
+    case 'add-pane':
+      return <AddPaneDialog />;
     case 'remove-chart':
       return <RemoveChartDialog project={dialog.project} chart={dialog.chart} />;
     case 'prune-charts':

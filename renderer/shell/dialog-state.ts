@@ -8,6 +8,7 @@ import type { Agent, Project, Session } from '../../shared/workspace';
 export type OpenDialog =
   | { kind: 'palette' | 'open-repository' | 'settings' | 'find-turn' }
   | { kind: 'new-session' | 'expire-early' | 'prune-charts'; project: Project }
+  | { kind: 'add-pane' }
   | { kind: 'remove-chart'; project: Project; chart: ShownChart }
   | { kind: 'import-charts' | 'export-charts'; checkouts: NamedCheckout[] }
   | { kind: 'install-agent'; agent: Agent }

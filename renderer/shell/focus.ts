@@ -12,7 +12,8 @@ export const hasOwnKeys = ({ target }: Event) =>
   target instanceof Element && target.closest('[role=menu], [data-own-keys]') !== null;
 
 const viewElement = () =>
-  document.querySelector<HTMLElement>('[data-view-focus]') ?? document.querySelector<HTMLElement>('.xterm textarea');
+  document.querySelector<HTMLElement>('[data-view-focus]') ??
+  document.querySelector<HTMLElement>('[data-active-pane] .xterm textarea');
 
 /** Where focus goes when a popup closes: back to the work, unless a dialog or a field takes over. */
 export const focusAfterPopup = () =>

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import { useShallow } from 'zustand/react/shallow';
 import type { Project, Session, Workspace } from '../../shared/workspace';
-import { isOpen, openSessions } from '../engine/workspace';
+import { currentWorkspace, isOpen, openSessions, useWorkspace } from '../engine/workspace';
 
 /** Names what the review desk shows. */
 export type Selection =
@@ -20,7 +21,12 @@ interface Navigation {
   page: 'session' | 'closed-sessions' | 'memory';
   /** Whose memory is shown. */
   projectId?: string;
+  /** The session that has the keyboard. */
   sessionId: string | null;
+  /** The sessions that are side by side, which may have closed since. Fewer than two mean that none are. */
+  panes: string[];
+  /** The place among them that last had the keyboard, where the next session to be shown goes. */
+  pane: number;
   view: View;
   /** Null stands for the latest turn. */
   selection: Selection | null;
@@ -29,13 +35,38 @@ interface Navigation {
 }
 
 export const useNavigation = create<Navigation>()(
-  persist((): Navigation => ({ page: 'session', sessionId: null, view: 'terminal', selection: null, moves: 0 }), {
-    name: 'turnwise.navigation',
-    storage: createJSONStorage(() => sessionStorage),
-  }),
+  persist(
+    (): Navigation => ({
+      page: 'session',
+      sessionId: null,
+      panes: [],
+      pane: 0,
+      view: 'terminal',
+      selection: null,
+      moves: 0,
+    }),
+    {
+      name: 'turnwise.navigation',
+      storage: createJSONStorage(() => sessionStorage),
+    },
+  ),
 );
 
-const move = (to: Partial<Navigation>) => useNavigation.setState(({ moves }) => ({ ...to, moves: moves + 1 }));
+const move = (to: Partial<Navigation>) =>
+  useNavigation.setState((from) => ({ ...to, ...placed({ ...from, ...to }), moves: from.moves + 1 }));
+
+const openAmong = (ids: string[], { sessions }: Workspace) =>
+  ids.flatMap((id) => sessions.find((session) => session.id === id && isOpen(session)) ?? []);
+
+/** A session with no pane takes the one that had the keyboard. A closed one is shown alone, and leaves them be. */
+function placed({ sessionId, panes: before, pane }: Navigation): Pick<Navigation, 'panes' | 'pane'> {
+  const workspace = currentWorkspace();
+  const closed = (id: string) => workspace.sessions.some((session) => session.id === id && !isOpen(session));
+  const panes = openAmong(before, workspace).map(({ id }) => id);
+  if (panes.length < 2) return { panes: [], pane: 0 };
+  const at = sessionId && panes.includes(sessionId) ? panes.indexOf(sessionId) : Math.min(pane, panes.length - 1);
+  return { panes: sessionId && !closed(sessionId) ? panes.with(at, sessionId) : panes, pane: at };
+}
 
 export const showTerminal = (sessionId: string) =>
   move({ page: 'session', sessionId, view: 'terminal', selection: null });
@@ -54,13 +85,53 @@ export const showMemory = (projectId: string) => move({ page: 'memory', projectI
 /** Returns to the session and the view that were last shown. */
 export const leavePage = () => move({ page: 'session' });
 
-/** Falls back to the first open session. */
-export const leaveSession = () => move({ page: 'session', sessionId: null, view: 'terminal', selection: null });
+/** Shows these sessions side by side, and gives one of them the keyboard. */
+export const showPanes = (panes: string[], sessionId: string | null) =>
+  move({ page: 'session', panes, sessionId, view: 'terminal', selection: null });
 
-export function useShownSession(workspace: Workspace): Session | undefined {
-  const { page, sessionId } = useNavigation();
-  if (page !== 'session') return undefined;
-  return workspace.sessions.find((session) => session.id === sessionId) ?? openSessions(workspace)[0];
+/** Follows the focus into a pane, without moving it. */
+export const enterPane = (sessionId: string) =>
+  useNavigation.setState((from) => ({ sessionId, ...placed({ ...from, sessionId }) }));
+
+/** The keyboard goes to the pane that takes its place, or else to the first open session. */
+export function removePane(sessionId: string | null) {
+  const { panes, pane } = useNavigation.getState();
+  const rest = openAmong(panes, currentWorkspace()).flatMap(({ id }) => (id === sessionId ? [] : id));
+  showPanes(rest, rest[pane] ?? rest.at(-1) ?? null);
+}
+
+export const leaveSession = () => removePane(useNavigation.getState().sessionId);
+
+const lastShown = ({ sessionId }: Navigation, workspace: Workspace) =>
+  workspace.sessions.find(({ id }) => id === sessionId) ?? openSessions(workspace)[0];
+
+function panesOf(navigation: Navigation, workspace: Workspace): Session[] {
+  const shown = lastShown(navigation, workspace);
+  const panes = openAmong(navigation.panes, workspace);
+  return !shown ? [] : panes.includes(shown) ? panes : [shown];
+}
+
+/** The session that has the keyboard. */
+export const useShownSession = (workspace: Workspace): Session | undefined =>
+  useNavigation((navigation) => (navigation.page === 'session' ? lastShown(navigation, workspace) : undefined));
+
+/** The shown session among those beside it, in order. */
+export const usePanes = (workspace: Workspace): Session[] =>
+  useNavigation(useShallow((navigation) => panesOf(navigation, workspace)));
+
+export const currentPanes = (): string[] =>
+  panesOf(useNavigation.getState(), currentWorkspace()).flatMap((session) => (isOpen(session) ? session.id : []));
+
+/** The ids of the sessions on screen. Any view but the terminal covers the other panes. */
+export function useVisibleSessions(): string[] {
+  const workspace = useWorkspace();
+  return useNavigation(
+    useShallow((navigation) => {
+      const shown = lastShown(navigation, workspace);
+      if (navigation.page !== 'session' || !shown) return [];
+      return navigation.view === 'terminal' ? panesOf(navigation, workspace).map(({ id }) => id) : [shown.id];
+    }),
+  );
 }
 
 /** The project whose memory is shown, or else that of the session last shown. */

@@ -57,7 +57,8 @@ function watchRoom(terminal: Terminal, report: (size: { cols: number; rows: numb
   const fit = new FitAddon();
   terminal.loadAddon(fit);
   const measure = () => {
-    const size = fit.proposeDimensions();
+    // A pane that fills the window for a while has its terminal covered, and the program need not redraw for that.
+    const size = terminal.element!.closest('[data-keep-size]') ? undefined : fit.proposeDimensions();
     if (size) report({ cols: Math.min(size.cols, 1000), rows: Math.min(size.rows, 1000) });
   };
   let timer: number | undefined;

@@ -17,14 +17,16 @@ interface Props {
   folded: number;
   /** The turn under review, or 0. */
   current: number;
+  /** Whether its session has the keyboard. */
+  active: boolean;
   onPick: (n: number) => void;
 }
 
 const close = () => closeDialogOfKind('find-turn');
 
 /** The "+N earlier" button, and the searchable list of all turns that it opens. */
-export function EarlierTurns({ turns, marks, folded, current, onPick }: Props) {
-  const open = useDialog(({ dialog }) => dialog?.kind === 'find-turn');
+export function EarlierTurns({ turns, marks, folded, current, active, onPick }: Props) {
+  const open = useDialog(({ dialog }) => active && dialog?.kind === 'find-turn');
   const total = turns.at(-1)?.n ?? 0;
   const holdsCurrent = current > 0 && current <= folded;
   return (

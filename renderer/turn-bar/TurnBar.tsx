@@ -13,7 +13,7 @@ import { EarlierTurns } from './EarlierTurns';
 import { foldedCount, GAP } from './fit';
 import { TurnChip } from './TurnChip';
 
-export function TurnBar({ session, reviewing }: { session: Session; reviewing: boolean }) {
+export function TurnBar({ session, reviewing, active }: { session: Session; reviewing: boolean; active: boolean }) {
   const timeline = useTimeline(session.id);
   const { turns } = timeline;
   const selection = useNavigation((navigation) => navigation.selection);
@@ -24,11 +24,11 @@ export function TurnBar({ session, reviewing }: { session: Session; reviewing: b
   const review = (n: number, extend = false) => showReview(session.id, extendedTo(extend ? selection : null, n));
 
   return (
-    <section aria-label="Agent replies" className="flex h-11 shrink-0 items-center gap-2.5 border-t px-3.5">
-      <h2 className="shrink-0 text-sm text-muted">Agent replies</h2>
+    <section aria-label="Agent replies" className="@container flex h-11 shrink-0 items-center gap-2.5 border-t px-3.5">
+      <h2 className="shrink-0 text-sm text-muted @max-md:sr-only">Agent replies</h2>
       <div ref={chips} className="flex min-w-0 flex-1 items-center" style={{ gap: GAP }}>
         {turns.length > 0 ? (
-          <EarlierTurns turns={turns} marks={marks} folded={folded} current={first} onPick={review} />
+          <EarlierTurns turns={turns} marks={marks} folded={folded} current={first} active={active} onPick={review} />
         ) : (
           <p className="truncate text-sm text-muted italic">{timeline.error ?? (timeline.loaded && 'none yet')}</p>
         )}
@@ -47,7 +47,7 @@ export function TurnBar({ session, reviewing }: { session: Session; reviewing: b
       {isOpen(session) && (
         <Button className="text-sm" onClick={() => (reviewing ? showTerminal(session.id) : showReview(session.id))}>
           {reviewing ? 'Terminal' : 'Review'}
-          <Shortcut of={KEYS.review} className="max-lg:hidden" />
+          <Shortcut of={KEYS.review} className="max-lg:hidden @max-xl:hidden" />
         </Button>
       )}
     </section>

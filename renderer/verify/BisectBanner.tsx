@@ -19,7 +19,7 @@ import { isFailure, LOOKS, type Look } from './looks';
 /** Above the turn bar, in every view: a failing check, the search for its cause, and then what that found. */
 export function BisectBanner({ session }: { session: Session }) {
   useFollowBisect(session.id);
-  const { running, finding } = useBisect();
+  const { running, finding } = useBisect(session.id);
   const results = useChecks(session.id)?.results ?? [];
   const [dismissed, dismiss] = useState('');
   const failures = session.verdict === 'failed' && session.state !== 'working' ? results.filter(isFailure) : [];
