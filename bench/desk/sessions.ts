@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { openDatabase } from '../../electron/db/database';
 import type { Turnwise } from '../../e2e/support/turnwise';
-import { drive } from '../../e2e/support/world';
+import { drive } from '../../e2e/support/drive';
 
 const line = (n: number, version: number) => `export const value${n} = compute(${n}, 'version ${version}');\n`;
 

@@ -1,8 +1,6 @@
 import { onTestFinished } from 'vitest';
-import type { Api, NewSession } from '../../shared/contract';
-import type { Resolutions } from '../../shared/snapshots';
-import type { RestoreRequest } from '../../shared/turns';
-import { writeFiles } from './repository';
+import type { NewSession } from '../../shared/contract';
+import { drive } from './drive';
 import { Turnwise } from './turnwise';
 
 /** A world that is thrown away when the current test ends. */
@@ -23,24 +21,4 @@ export async function startWorld(files?: Record<string, string>, turnwise = newW
     return { ...session, ...drive(api, session.id, session.cwd) };
   };
   return { turnwise, repository, engine, api, project, open };
-}
-
-/** Short ways to act on one session. */
-export function drive(api: Api, sessionId: string, cwd: string) {
-  return {
-    sessionId,
-    now: async () => (await api.sessions.list()).find(({ id }) => id === sessionId)!,
-    turns: () => api.turns.list({ sessionId }),
-    keys: (text: string) => api.terminal.keys({ sessionId, text }),
-    screen: () => api.terminal.screen({ sessionId }),
-    restore: (request: RestoreRequest, resolutions?: Resolutions) =>
-      api.snapshots.restore({ sessionId, request, resolutions }),
-    /** Marks a turn by hand, which writes the given files or runs the given function. */
-    async turn(change: Record<string, string> | (() => void), prompt = '') {
-      await api.turns.start({ sessionId, prompt });
-      if (typeof change === 'function') change();
-      else writeFiles(cwd, change);
-      return api.turns.end({ sessionId });
-    },
-  };
 }

@@ -3,7 +3,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles } from '../../e2e/support/repository';
-import { drive, startWorld } from '../../e2e/support/world';
+import { drive } from '../../e2e/support/drive';
+import { startWorld } from '../../e2e/support/world';
 import { openDatabase } from '../db/database';
 
 const DAY = 86_400_000;

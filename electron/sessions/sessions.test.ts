@@ -4,7 +4,8 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
-import { drive, newWorld, startWorld } from '../../e2e/support/world';
+import { drive } from '../../e2e/support/drive';
+import { newWorld, startWorld } from '../../e2e/support/world';
 
 function writeScript(file, body) {
   rmSync(file, { force: true });

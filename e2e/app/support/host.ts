@@ -28,7 +28,7 @@ const clickOpen = (page: Page) => page.getByRole('button', { name: 'Open a repos
 /** The page is blank in a browser. Electron attaches to the engine that `env` names, and loads the app itself. */
 export const openHost = (env: Record<string, string>) => (IN_ELECTRON ? openElectron(env) : openChromium());
 
-async function openChromium(): Promise<Host> {
+export async function openChromium(): Promise<Host> {
   const browser = await chromium.launch({ executablePath, ignoreDefaultArgs: ['--hide-scrollbars'] });
   const page = await browser.newPage({ permissions: ['clipboard-read', 'clipboard-write'] });
   return {

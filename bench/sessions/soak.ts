@@ -1,0 +1,51 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { figure } from '../figures';
+import { startEngine, type Engine } from './engine';
+import { row } from './report';
+
+const WARM_UP = 20;
+const SESSIONS = 500;
+const AT_ONCE = 4;
+/** Longer than an idle git process lives. */
+const SETTLE_MS = 20_000;
+
+async function openAndClose(engine: Engine, count: number) {
+  const live = async () => {
+    const session = await engine.open('shell');
+    await session.keys('seq 2000; sleep 600 &\r');
+    await session.turn({ 'note.txt': session.sessionId });
+    await engine.api.sessions.close({ sessionId: session.sessionId, removeWorktree: true });
+  };
+  for (let done = 0; done < count; done += AT_ONCE) await Promise.all(Array.from({ length: AT_ONCE }, live));
+  await engine.ask('heap');
+  await delay(SETTLE_MS);
+  const held = { processes: engine.children().length, descriptors: engine.descriptors(), watches: engine.watches() };
+  return { held, heap: await engine.ask('heap'), megabytes: engine.megabytes() };
+}
+
+export async function measureSoak(): Promise<void> {
+  const engine = await startEngine();
+  try {
+    const before = await openAndClose(engine, WARM_UP);
+    const after = await openAndClose(engine, SESSIONS);
+    const list = ({ held }: typeof before) => Object.values(held).join(', ');
+    const grew = Object.values(after.held).some((count, index) => count > Object.values(before.held)[index]!);
+    row(
+      '500 sessions opened and closed: processes, descriptors, watches',
+      list(before),
+      list(after),
+      'none left',
+      !grew,
+    );
+    for (const [name, kind] of [
+      ['resident memory', 'megabytes'],
+      ['heap', 'heap'],
+    ] as const) {
+      const growth = (after[kind] / before[kind] - 1) * 100;
+      const result = `${figure(after[kind])} MB, ${growth < 0 ? '' : '+'}${Math.round(growth)}%`;
+      row(`The same: ${name}`, `${figure(before[kind])} MB`, result, 'within 20%', growth <= 20);
+    }
+  } finally {
+    await engine.turnwise.dispose();
+  }
+}
