@@ -1,6 +1,7 @@
 import { mkdir, realpath, rm, utimes } from 'node:fs/promises';
 import type { Endpoint } from '../shared/transport';
 import { AgentCatalog } from './agents/catalog';
+import { Attention } from './attention/attention';
 import { Changes } from './changes';
 import { dataFolder, type DataFolder } from './data-folder';
 import { openDatabase } from './db/database';
@@ -87,6 +88,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   await Promise.all([recoverFromCrash(context, sessions), projects.checkGit(), context.agents.search()]);
 
   const goals = new Goals(context, sessions, reviews);
+  const attention = new Attention(context, sessions);
   const memories = new Memories(context, sessions, projects);
   const stopRequest = new AbortController();
   const services = {
@@ -95,6 +97,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     sessions,
     retention,
     goals,
+    attention,
     reviews,
     memories,
     stop: () => stopRequest.abort(),
@@ -118,6 +121,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
 
   const stopped = stopRequested.then(async () => {
     timers.forEach(clearInterval);
+    attention.stop();
     server.stopListening();
     await rm(data.endpoint, { force: true });
     await sessions.stop();

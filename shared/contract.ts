@@ -90,6 +90,8 @@ export const contract = {
     resumeSuspended: oc.input(z.object({ first: z.string().nullish() })).output(type<string[]>()),
     /** Returns when the session is blocked, has exited, or is idle with nothing queued, checking or judging. */
     wait: oc.input(session).output(type<Session>()),
+    /** The user is looking at these for as long as the call lasts. It ends when it is aborted. */
+    look: oc.input(z.object({ sessionIds: z.array(z.string()).max(100) })),
   },
   setup: {
     /** Sets the worktree up again, and then starts an agent that a failed set-up had kept waiting. */

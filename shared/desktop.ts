@@ -7,4 +7,6 @@ export interface DesktopBridge {
   pickFolder(): Promise<string | null>;
   /** Returns a function that stops listening. */
   onMenuCommand(listener: (command: MenuCommand) => void): () => void;
+  /** The user chose a session outside the window, as by a click on its notification. */
+  onShowSession(listener: (sessionId: string) => void): () => void;
 }

@@ -1,3 +1,4 @@
+import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { Goal } from './goal';
 import type { Preferences } from './settings';
@@ -83,6 +84,7 @@ export interface Session {
   verdict: Verdict;
   gate: Gate;
   goal: Goal | null;
+  need: Need | null;
   /** Progress of a long snapshot, in files. */
   progress: { done: number; total: number } | null;
   /** A fault that the user should know of, such as a failed snapshot. */

@@ -59,7 +59,7 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await app.button('Terminal').first().click();
   await expect(app.button('See the commands')).toBeVisible();
   await app.turn(session, 'Add notes', { 'notes.txt': 'one\n' });
-  await expect(app.sidebar).toContainText('checks cannot run');
+  await expect(app.sidebar).toContainText('checks are not trusted');
   await app.shoot('verify-needs-trust');
   await app.button('Not now').click();
   await expect(app.button('See the commands')).toBeHidden();
@@ -140,7 +140,7 @@ test('an agent is asked to check, sent its failures, held by the gate, and hande
   await app.start();
   await app.host.openRepository(root);
   await app.button('Claude', app.sidebar).click();
-  await expect(app.sidebar).toContainText('checks cannot run', { timeout: 60_000 });
+  await expect(app.sidebar).toContainText(/idle.*checks are not trusted/, { timeout: 60_000 });
   const toggle = app.page.getByRole('checkbox', { name: /^Ask the agent to run the checks/ });
   const heard = (text: string) => model.heard.findLast((prompt) => prompt.includes(text));
 

@@ -1,4 +1,5 @@
 import Connection from 'libsql';
+import type { Heard } from '../attention/needs';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
@@ -58,6 +59,7 @@ export function openDatabase(file: string) {
       heads: 'json',
       hookEdits: 'json',
     }),
+    attention: new Table<{ sessionId: string; heard: Heard }>(connection, 'attention', { heard: 'json' }),
     goals: new Table<GoalRow>(connection, 'goals', { state: 'json' }),
     close: () => void connection.close(),
   };

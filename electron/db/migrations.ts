@@ -159,6 +159,11 @@ export const migrations: string[] = [
   ) STRICT;
   CREATE INDEX verifyEventsOfSession ON verifyEvents (sessionId);
 
+  CREATE TABLE attention (
+    sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    heard     TEXT NOT NULL
+  ) STRICT;
+
   CREATE TABLE goals (
     sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
     state     TEXT NOT NULL

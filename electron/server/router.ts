@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { contract } from '../../shared/contract';
 import { editableSettings, preferences } from '../../shared/settings';
+import type { Attention } from '../attention/attention';
 import type { Memories } from '../memory/memories';
 import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
@@ -31,6 +32,7 @@ export interface Services {
   sessions: Sessions;
   retention: Retention;
   goals: Goals;
+  attention: Attention;
   reviews: Reviews;
   memories: Memories;
   stop(): void;
@@ -123,6 +125,7 @@ export function createRouter(services: Services) {
       resumeSuspended: api.sessions.resumeSuspended.handler(({ input }) =>
         resumeSuspended(context, sessions, input.first),
       ),
+      look: api.sessions.look.handler(({ input, signal }) => services.attention.look(input.sessionIds, signal)),
       wait: api.sessions.wait.handler(async ({ input, signal }) => {
         await untilSettled(changes, of(input), signal);
         return of(input).view();

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import type { Need } from '../../shared/attention';
 import type { Goal } from '../../shared/goal';
 import {
   PORTS_A_SESSION,
@@ -41,6 +42,8 @@ export class Session {
   starting = false;
   /** Kept up to date by `Goals`. */
   goal: Goal | null = null;
+  /** Kept up to date by `Attention`. */
+  need: Need | null = null;
   #launches = 0;
   #recording: Recording | null = null;
 
@@ -130,6 +133,7 @@ export class Session {
       verdict: this.row.closedAt === null ? this.verifier.verdict : 'none',
       gate: this.verifier.gate.view,
       goal: this.goal,
+      need: this.need,
       progress: this.#recording?.progress ?? null,
       problem: folderGone ? null : (this.#recording?.problem ?? null),
       folderGone,

@@ -1,7 +1,7 @@
 import { ContextMenu } from '@base-ui/react/context-menu';
 import { Menu } from '@base-ui/react/menu';
 import { Ellipsis } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { focusAfterPopup } from '../shell/focus';
 import { IconButton } from '../ui/Button';
 import type { Command } from './command';
@@ -15,11 +15,13 @@ export function CommandMenu({ label, commands }: { label: string; commands: Comm
   );
 }
 
-export function CommandContextMenu({ commands, children }: { commands: Command[]; children: ReactElement }) {
+/** Asks for its commands as it opens. */
+export function CommandContextMenu({ commands, children }: { commands: () => Command[]; children: ReactElement }) {
+  const [listed, setListed] = useState<Command[]>([]);
   return (
-    <ContextMenu.Root>
+    <ContextMenu.Root onOpenChange={(open) => open && setListed(commands())}>
       <ContextMenu.Trigger render={children} />
-      <Items commands={commands} align="start" />
+      <Items commands={listed} align="start" />
     </ContextMenu.Root>
   );
 }

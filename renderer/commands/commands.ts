@@ -9,11 +9,12 @@ import {
   SlidersHorizontal,
   SquareTerminal,
 } from 'lucide-react';
+import { needingUser } from '../../shared/attention';
 import type { Session, Workspace } from '../../shared/workspace';
 import { useBisect } from '../engine/bisect';
 import { useChecks } from '../engine/checks';
 import { useTimeline } from '../engine/timeline';
-import { agentName, needsUser, openSessions, useWorkspace } from '../engine/workspace';
+import { agentName, openSessions, useWorkspace } from '../engine/workspace';
 import { landingCommands } from '../landing/commands';
 import { useMemoryCommands } from '../memory/commands';
 import { paneCommands } from '../panes/commands';
@@ -69,7 +70,7 @@ export function useCommands(): Command[] {
 function switchCommands(workspace: Workspace, shown: Session | undefined): Command[] {
   const sessions = openSessions(workspace);
   const others = sessions.filter((session) => session !== shown);
-  const waiting = sessions.filter(needsUser);
+  const waiting = needingUser(sessions);
   return available([
     ...others.map((session) => ({
       title: session.name,

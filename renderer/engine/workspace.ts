@@ -32,9 +32,5 @@ export const isLive = (session: Session) => session.state !== 'closed' && sessio
 export const openSessions = ({ projects, sessions }: Workspace) =>
   projects.flatMap((project) => sessions.filter((session) => session.projectId === project.id && isOpen(session)));
 
-export const needsUser = (session: Session) =>
-  session.state === 'blocked' ||
-  (isLive(session) && (session.gate.stopped !== null || session.queue.some((prompt) => prompt.heldBecause)));
-
 export const liveSessionIn = (folder: string, { sessions }: Workspace) =>
   sessions.find((session) => session.cwd === folder && isLive(session));

@@ -3,7 +3,7 @@ import type { Session } from '../../shared/workspace';
 import { CommandMenu } from '../commands/CommandMenu';
 import { shortcutLabel } from '../commands/keys';
 import { sessionCommands } from '../commands/session-commands';
-import { agentName, needsUser, useWorkspace } from '../engine/workspace';
+import { agentName, useWorkspace } from '../engine/workspace';
 import { showLanding } from '../landing/commands';
 import { removePane, showReview, showVerify } from '../shell/navigation';
 import { IconButton } from '../ui/Button';
@@ -29,7 +29,7 @@ export function PaneHeader({ session, pane, active }: { session: Session; pane: 
         {session.name}
       </h1>
       <span className="min-w-0 flex-1 truncate text-sm text-muted">{agentName(session, workspace)}</span>
-      {needsUser(session) && <span className="shrink-0 text-sm text-attention">needs you</span>}
+      {session.need && <span className="shrink-0 text-sm text-attention">needs you</span>}
       {active && <Keyboard role="img" aria-label="Has the keyboard" className="text-accent" />}
       <CommandMenu label="Session actions" commands={commands} />
       <IconButton icon={Minus} label="Remove this pane" onClick={() => removePane(session.id)} />

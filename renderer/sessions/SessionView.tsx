@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect } from 'react';
+import { lazy, Suspense } from 'react';
 import type { Session } from '../../shared/workspace';
 import { useFollowChecks } from '../engine/checks';
 import { useFollowTimeline } from '../engine/timeline';
@@ -43,11 +43,6 @@ export function SessionView({ session, active, pane }: Props) {
   useFollowChecks(session.id);
   useEscapeToTerminal(session, covered);
   useViewFocus();
-  useEffect(() => {
-    if (!active) return;
-    document.title = `${session.name} – Turnwise`;
-    return () => void (document.title = 'Turnwise');
-  }, [session.name, active]);
 
   return (
     <>

@@ -1,5 +1,6 @@
 import { Tooltip } from '@base-ui/react/tooltip';
 import { useEffect } from 'react';
+import { useAttention } from '../attention/useAttention';
 import { useCommands } from '../commands/commands';
 import { useShortcuts } from '../commands/useShortcuts';
 import { api, useConnected, useEngine } from '../engine/connection';
@@ -37,6 +38,7 @@ function Window() {
   const { projects } = useWorkspace();
   const commands = useCommands();
   useShortcuts(connected ? commands : []);
+  useAttention();
 
   useEffect(() => {
     if (connected) attempt(api.engine.setTheme(theme));

@@ -1,6 +1,6 @@
 import { Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
 import type { Agent, Project, Session } from '../../shared/workspace';
-import { useWorkspace } from '../engine/workspace';
+import { agentName, useWorkspace } from '../engine/workspace';
 import { launchAgent } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { IconButton } from '../ui/Button';
@@ -15,7 +15,8 @@ interface Props {
 }
 
 export function ProjectSection({ project, sessions, shown }: Props) {
-  const { agents } = useWorkspace();
+  const workspace = useWorkspace();
+  const { agents } = workspace;
   const shell = agents?.find((agent) => agent.id === 'shell');
   return (
     <section aria-label={project.name}>
@@ -40,7 +41,12 @@ export function ProjectSection({ project, sessions, shown }: Props) {
       </div>
       <ul className="flex flex-col gap-0.5">
         {sessions.map((session) => (
-          <SessionRow key={session.id} session={session} current={session === shown} />
+          <SessionRow
+            key={session.id}
+            session={session}
+            agent={agentName(session, workspace)}
+            current={session === shown}
+          />
         ))}
       </ul>
     </section>

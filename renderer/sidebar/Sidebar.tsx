@@ -1,10 +1,10 @@
-import { Archive, BellDot, Brain, FolderOpen, Search, Settings, type LucideIcon } from 'lucide-react';
+import { Archive, Brain, FolderOpen, Search, Settings, type LucideIcon } from 'lucide-react';
 import type { ComponentProps } from 'react';
+import { NeedsYou } from '../attention/NeedsYou';
 import { KEYS } from '../commands/keys';
 import { Shortcut } from '../commands/Shortcut';
-import { needsUser, openSessions, useWorkspace } from '../engine/workspace';
+import { openSessions, useWorkspace } from '../engine/workspace';
 import { openRepository } from '../projects/open-repository';
-import { showNextSession } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { showClosedSessions, showMemory, useCurrentProject, useNavigation, useShownSession } from '../shell/navigation';
 import { ProjectSection } from './ProjectSection';
@@ -15,51 +15,49 @@ export function Sidebar() {
   const shown = useShownSession(workspace);
   const current = useCurrentProject(workspace);
   const open = openSessions(workspace);
-  const waiting = open.filter(needsUser);
   return (
-    <nav aria-label="Projects and sessions" className="flex w-60 shrink-0 flex-col border-r bg-panel lg:w-72">
-      <button
-        type="button"
-        className="m-2 flex h-8 shrink-0 items-center gap-2 rounded-md border bg-raised px-2 text-muted hover:border-edge"
-        onClick={() => openDialog({ kind: 'palette' })}
-      >
-        <Search />
-        <span className="flex-1 truncate text-left">
-          Search<span className="max-lg:hidden"> or run…</span>
-        </span>
-        <Shortcut of={KEYS.palette} />
-      </button>
-      <div className="flex flex-1 flex-col gap-4 overflow-y-auto px-2 py-1">
-        {workspace.projects.map((project) => (
-          <ProjectSection
-            key={project.id}
-            project={project}
-            sessions={open.filter((session) => session.projectId === project.id)}
-            shown={shown}
-          />
-        ))}
-      </div>
-      <div className="flex flex-col p-2">
-        {waiting.length > 0 && (
-          <Link icon={BellDot} label="Needs you" onClick={() => showNextSession(waiting, shown)}>
-            <span className="font-semibold text-attention">{waiting.length}</span>
-          </Link>
-        )}
-        <Link icon={FolderOpen} label="Open a repository" onClick={openRepository} />
-        <Link
-          icon={Archive}
-          label="Closed sessions"
-          aria-current={page === 'closed-sessions' || shown?.state === 'closed'}
-          onClick={showClosedSessions}
+    <div className="flex w-60 shrink-0 flex-col border-r bg-panel lg:w-72">
+      <nav aria-label="Projects and sessions" className="contents">
+        <button
+          type="button"
+          className="m-2 flex h-8 shrink-0 items-center gap-2 rounded-md border bg-raised px-2 text-muted hover:border-edge"
+          onClick={() => openDialog({ kind: 'palette' })}
         >
-          {workspace.sessions.length - open.length || ''}
-        </Link>
-        {current && (
-          <Link icon={Brain} label="Memory" aria-current={page === 'memory'} onClick={() => showMemory(current.id)} />
-        )}
-        <Link icon={Settings} label="Settings" onClick={() => openDialog({ kind: 'settings' })} />
-      </div>
-    </nav>
+          <Search />
+          <span className="flex-1 truncate text-left">
+            Search<span className="max-lg:hidden"> or run…</span>
+          </span>
+          <Shortcut of={KEYS.palette} />
+        </button>
+        <div className="flex flex-1 flex-col gap-4 overflow-y-auto px-2 py-1">
+          {workspace.projects.map((project) => (
+            <ProjectSection
+              key={project.id}
+              project={project}
+              sessions={open.filter((session) => session.projectId === project.id)}
+              shown={shown}
+            />
+          ))}
+        </div>
+        {/* "Needs you" comes and goes above these, so that it moves nothing under the pointer. */}
+        <div className="order-last flex flex-col p-2">
+          <Link icon={FolderOpen} label="Open a repository" onClick={openRepository} />
+          <Link
+            icon={Archive}
+            label="Closed sessions"
+            aria-current={page === 'closed-sessions' || shown?.state === 'closed'}
+            onClick={showClosedSessions}
+          >
+            {workspace.sessions.length - open.length || ''}
+          </Link>
+          {current && (
+            <Link icon={Brain} label="Memory" aria-current={page === 'memory'} onClick={() => showMemory(current.id)} />
+          )}
+          <Link icon={Settings} label="Settings" onClick={() => openDialog({ kind: 'settings' })} />
+        </div>
+      </nav>
+      <NeedsYou shown={shown} />
+    </div>
   );
 }
 

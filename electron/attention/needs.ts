@@ -1,0 +1,85 @@
+import type { Need } from '../../shared/attention';
+import { isRunning } from '../../shared/goal';
+import type { Outcome } from '../../shared/turns';
+import type { Session } from '../../shared/workspace';
+
+/** A need that `waits` lasts until it is answered. Any other lasts until it is seen, or is overtaken. */
+type Cause = Pick<Need, 'kind' | 'text'> & { about: 'waits' | 'turn' | 'exit' | 'setup' };
+
+/** What is stored of a session, so that each event counts once, also across a restart. */
+export interface Heard {
+  /** The last turn whose end has been dealt with. */
+  turn: number;
+  exited: boolean;
+  setupFailed: boolean;
+  /** A goal has run since that turn. One that was met long ago says nothing of later turns. */
+  pursuing: boolean;
+  need: (Need & Cause) | null;
+}
+
+export const NOTHING_HEARD: Heard = { turn: 0, exited: false, setupFailed: false, pursuing: false, need: null };
+
+export interface Facts {
+  session: Session;
+  /** Its checks are running or its turn is being judged, or they are about to. */
+  verifying: boolean;
+  /** How a last turn that has not been dealt with ended, once nothing more is to follow it. */
+  outcome: Outcome | null;
+  looking: boolean;
+  now: number;
+}
+
+export function hear(heard: Heard, facts: Facts): Heard {
+  const { session, looking, now } = facts;
+  const exited = session.state === 'exited' && session.exitCode !== null;
+  const setupFailed = session.setup?.status === 'failed';
+  const goalRuns = !!session.goal && isRunning(session.goal);
+  const ended = facts.outcome === 'running' || goalRuns ? null : facts.outcome;
+  const pursuing = goalRuns || (heard.pursuing && !ended);
+  const next = { turn: ended || exited ? session.turnCount : heard.turn, exited, setupFailed, pursuing };
+  if (session.state === 'closed') return { ...next, turn: session.turnCount, need: null };
+
+  const waits = waitingOn(facts);
+  let cause: Cause | null = null;
+  if (waits) cause = heard.need?.text === waits.text ? null : waits;
+  else if (exited && !heard.exited) cause = exitOf(session);
+  else if (setupFailed && !heard.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
+  else if (ended) cause = endOf(session, ended, heard.pursuing);
+
+  const kept = waits || (heard.need && holds(heard.need, session)) ? heard.need : null;
+  const need = cause ? { ...cause, id: `${now} ${cause.text}`, since: now, seen: false } : kept;
+  if (!need || !looking) return { ...next, need };
+  return { ...next, need: need.about === 'waits' ? { ...need, seen: true } : null };
+}
+
+function waitingOn({ session, verifying }: Facts): Cause | null {
+  const { state, suspended, blockedOn, gate, goal, queue } = session;
+  const waits = (kind: Need['kind'], text: string): Cause => ({ about: 'waits', kind, text });
+  if (state === 'blocked') return waits('blocked', blockedOn === 'question' ? 'has a question' : 'wants permission');
+  if (state === 'working' || (state === 'exited' && !suspended)) return null;
+  if (gate.stopped) return waits('failed', 'the gate stopped');
+  if (goal?.status === 'paused') return waits('failed', 'the goal is paused');
+  // A prompt that waits for the checks goes by itself.
+  return !verifying && queue.some(({ heldBecause }) => heldBecause) ? waits('failed', 'a prompt is held') : null;
+}
+
+const exitOf = ({ exitCode }: Session): Cause =>
+  exitCode
+    ? { about: 'exit', kind: 'failed', text: `exited with ${exitCode}` }
+    : { about: 'exit', kind: 'finished', text: 'exited' };
+
+function endOf({ turnCount, verdict, goal }: Session, outcome: Outcome, pursued: boolean): Cause | null {
+  // The user did that, or stopped Turnwise.
+  if (outcome === 'interrupted') return null;
+  if (outcome === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} failed` };
+  if (pursued && goal?.status === 'met') return { about: 'turn', kind: 'finished', text: 'met its goal' };
+  if (pursued && goal?.status === 'out-of-turns') return { about: 'turn', kind: 'failed', text: 'goal out of turns' };
+  if (verdict === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} fails checks` };
+  return { about: 'turn', kind: 'finished', text: `finished turn ${turnCount}` };
+}
+
+function holds({ about }: Cause, { state, workingSince, setup }: Session): boolean {
+  if (about === 'exit') return state === 'exited';
+  if (about === 'setup') return setup?.status === 'failed';
+  return about === 'turn' && workingSince === null;
+}

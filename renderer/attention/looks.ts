@@ -1,0 +1,5 @@
+export const NEED_LOOKS = {
+  blocked: { dot: 'bg-attention', ink: 'text-attention' },
+  failed: { dot: 'bg-removed', ink: 'text-removed' },
+  finished: { dot: 'bg-added', ink: 'text-text' },
+};
