@@ -6,20 +6,23 @@ export type Cause =
       cause: 'turn';
       turn: number;
       files: string[];
-      /** How the check fares on the present files with that turn undone. `unknown` if it cannot pass in a copy. */
-      without: 'passes' | 'fails' | 'conflicts' | 'already-undone' | 'unknown';
+      /** How the check fares on the present files with that turn undone. */
+      without: 'passes' | 'fails' | 'conflicts' | 'already-undone';
     }
-  | { cause: 'restore'; restore: number; title: string; files: string[] }
+  /** `putBack` lists the turns that it brought back. */
+  | { cause: 'restore'; restore: number; title: string; files: string[]; putBack: number[] }
   | { cause: 'outside'; afterTurn: number; afterRestore: number; files: string[] }
   /** A turn whose snapshots could not be taken lies in the stretch that broke it. */
   | { cause: 'unrecorded'; afterTurn: number; files: string[] }
   /** `everywhere` if no snapshot was left untried. */
   | { cause: 'never-passed'; everywhere: boolean }
+  /** It fails on every copy, but those lack these ignored paths, or it has passed on files that are no step. */
+  | { cause: 'inconclusive'; lacking: string[] }
   | { cause: 'passes-now' }
   /** It has both passed and failed on the present files. */
   | { cause: 'same-files' }
-  /** In the scratch folder it fails on files on which it passed in the session's. */
-  | { cause: 'scratch' };
+  /** In the scratch folder it fails on files on which it passed in the session's. `passedOn` names them for people. */
+  | { cause: 'scratch'; passedOn: string };
 
 export type Finding = Cause & {
   check: string;

@@ -22,7 +22,7 @@ export function addBisectCommand(program: Command, global: GlobalOptions): void 
 
 function report(global: GlobalOptions, finding: Finding) {
   print(global, finding, printable(finding.text));
-  if (finding.cause === 'scratch') say(finding.output.trimEnd());
+  if (finding.cause === 'scratch' || finding.cause === 'inconclusive') say(finding.output.trimEnd());
   if (finding.cause === 'restore') say(`\`turnwise oops ${finding.restore}\` reverses it.`);
   if (finding.passesWithout) say(`\`turnwise undo ${finding.turn}\` removes it, and keeps everything since.`);
 }

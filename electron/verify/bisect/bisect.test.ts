@@ -73,12 +73,12 @@ test('recorded results save runs, and each kind of cause has its sentence for as
   expect((await bisect()).text).toBe('Every check passes on the files as they are now.');
 
   await session.restore({ kind: 'redo', turn: 4 });
-  expect((await bisect()).text).toContain('since the restore “Put turn 4 back”, which changed `a.txt`. No turn');
+  expect(await bisect()).toMatchObject({ turn: 4, passesWithout: true, runs: 1 });
 
   await turn({ 'a.txt': 'good 6\n' });
   await turn({ 'a.txt': 'bad 7\n' });
   await turn({ 'a.txt': 'bad 8\n' });
-  expect(await bisect()).toMatchObject({ turn: 7, passesWithout: null, without: 'conflicts', runs: 0 });
+  expect(await bisect()).toMatchObject({ turn: 7, passesWithout: null, without: 'conflicts', runs: 1 });
 
   writeFiles(session.cwd, { 'a.txt': 'good by hand\n' });
   await api.checks.run(session);
@@ -114,6 +114,62 @@ test('an undone turn, a scratch folder and a flaky check get no turn blamed, and
   writeFileSync(outside('flake'), '');
   await api.checks.run(session);
   expect(await bisect()).toMatchObject({ cause: 'same-files', runs: 0 });
+});
+
+test('a turn that a restore put back is blamed, and a restore that took a mend out', async () => {
+  const { session, bisect, use } = await start({});
+  for (const file of ['1', '2.bad', '3']) await session.turn({ [file]: file });
+  await use({ clean: '! ls *.bad' });
+  await session.restore({ kind: 'back', turn: 1, before: false });
+  await session.restore({ kind: 'oops' });
+  expect(await bisect()).toMatchObject({ turn: 2, passesWithout: true });
+
+  await session.restore({ kind: 'undo', turn: 2 });
+  await session.turn({ 4: '4' });
+  await session.restore({ kind: 'redo', turn: 2 });
+  expect(await bisect()).toMatchObject({ turn: 2, files: ['2.bad'], passesWithout: true });
+
+  await session.turn('rm 2.bad');
+  await session.restore({ kind: 'undo', turn: 5 });
+  expect((await bisect()).text).toMatch(/since the restore .* No turn broke it/);
+});
+
+test("it runs with today's ignored files, and blames no turn for a change in them", async () => {
+  const { api, session, bisect, use, turn } = await start({}, { '.gitignore': 'node_modules\n' });
+  for (const change of [{ 1: '1' }, { 'a.txt': 'bad\n' }, { 3: '3' }]) await session.turn(change);
+  writeFiles(session.cwd, { 'node_modules/dep/index.js': '' });
+  await use({ test: `ls node_modules/dep && ${GOOD}` });
+  expect(await bisect()).toMatchObject({ turn: 2, passesWithout: true });
+
+  await turn({ 'a.txt': 'good again\n' });
+  await turn('rm -r node_modules/dep');
+  const outside = { cause: 'scratch', turn: null, text: expect.stringMatching(/after turn 4.*outside the snapshots/) };
+  writeFiles(session.cwd, { 'README.md': 'by hand' });
+  await api.checks.run(session);
+  expect(await bisect()).toMatchObject({ ...outside, runs: 1 });
+  rmSync(path.join(session.cwd, 'README.md'));
+  await api.checks.run(session);
+  await turn({ 'README.md': 'by a turn' });
+  expect(await bisect()).toMatchObject({ ...outside, runs: 1 });
+});
+
+test('earlier checks run first only for a check that needs what they build', async () => {
+  const { api, session, bisect, use, read } = await start({}, { '.gitignore': 'dist\n' });
+  for (const change of [{ built: '1' }, { 2: '2' }, { 'a.txt': 'bad\n' }, { 4: '4' }]) await session.turn(change);
+  const build = 'printf . >> $OUT/builds; mkdir -p dist; cp a.txt dist';
+  const needs = 'grep good dist/a.txt';
+  await use({ build, alone: GOOD, always: needs, later: `test ! -e built || ${needs}` });
+  await api.checks.run(session);
+  expect([await bisect('alone'), read('builds')]).toMatchObject([{ turn: 3, passesWithout: true }, '.']);
+  for (const check of ['always', 'later']) expect(await bisect(check)).toMatchObject({ turn: 3, passesWithout: true });
+
+  await use({ build, never: 'false' });
+  expect(await bisect('never')).toMatchObject({ cause: 'never-passed' });
+  await use({ always: needs });
+  expect(await bisect()).toMatchObject({
+    cause: 'inconclusive',
+    text: expect.stringContaining('lack the ignored `dist/`'),
+  });
 });
 
 test('Ctrl+C, a caller that leaves and a crash each end the check and leave no scratch folder', async () => {

@@ -95,7 +95,9 @@ export class Bisector {
     const parts = [
       `Fix the failing check: ${finding.check}.`,
       finding.text,
-      ...(output && finding.cause !== 'scratch' ? [`The earliest failure printed:\n${fenced(output)}`] : []),
+      ...(output && !['scratch', 'inconclusive'].includes(finding.cause)
+        ? [`The earliest failure printed:\n${fenced(output)}`]
+        : []),
       'Fix the cause. Do not weaken, skip or delete a check or a test.',
     ];
     this.session.askAgent(parts.join('\n\n'));

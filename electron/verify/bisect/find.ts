@@ -1,60 +1,42 @@
 import type { Cause, Finding } from '../../../shared/bisect';
-import type { Check } from '../../../shared/checks';
 import { Refusal } from '../../refusal';
 import type { Context } from '../../sessions/context';
 import type { Session } from '../../sessions/session';
-import { runCheck } from '../run-check';
 import { CheckHistory } from './history';
-import { Scratch } from './scratch';
-import { search } from './search';
+import { search, type Answer } from './search';
+import { Trials, type Request } from './trials';
 import { sentenceOf } from './wording';
 
-const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, conflicts: null, unknown: null };
-
-interface Request {
-  check: Check;
-  signal: AbortSignal;
-  report: (text: string) => void;
-}
+const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, conflicts: null };
 
 /** Searches one check's history. `content` stands for the files of which the finding speaks. */
-export async function findCause(context: Context, session: Session, { check, signal, report }: Request) {
+export async function findCause(context: Context, session: Session, request: Request) {
+  const { check } = request;
   const store = await session.store();
-  const { id, cwd, projectId } = session.row;
+  const { id, cwd, latest } = session.row;
   const history = await CheckHistory.read(session, store, check);
   const { steps, results, present } = history;
   if (steps.length === 0) throw new Refusal('This session has no snapshot yet.');
   // The folder may move on meanwhile, and only its newest state has a name.
   await store.keep(id, 'bisect/present', present.snapshot);
+  await store.keep(id, 'bisect/latest', latest ?? present.snapshot);
 
   const undone = new Map<string, { snapshot: string; what: string }>();
   const outputs = new Map<string, string>();
-  let scratch = null as Scratch | null;
+  const trials = new Trials(context, session, request, latest ?? present.snapshot);
+
+  const describe = (content: string) =>
+    steps.some((step) => step.content === content) ? history.describe(content) : undone.get(content)!.what;
 
   async function passes(content: string) {
-    const step = steps.findLast((one) => one.content === content);
-    const { snapshot, what } = undone.get(content) ?? { snapshot: step!.snapshot, what: history.describe(content) };
-    if (!scratch) report('Copying the files to a scratch folder');
-    scratch ??= await Scratch.create(context.data, {
-      store,
-      cwd,
-      present: present.snapshot,
-      signal,
-      checks: session.verifier.checks.results.rows,
-    });
-    await scratch.show(snapshot);
-    if (!context.configs.trustedChecks(projectId).some(({ run }) => run === check.run)) {
-      throw new Refusal(`The command of "${check.name}" changed during the search.`);
-    }
-    report(`Run ${outputs.size + 1}: ${what}`);
-    const env = scratch.environment(await session.environment());
-    const { outcome, output } = await runCheck(check, { cwd: scratch.root, env, signal });
+    const { snapshot } = undone.get(content) ?? steps.findLast((one) => one.content === content)!;
+    const { outcome, output } = await trials.run(snapshot, undone.get(content)?.what ?? describe(content));
     outputs.set(content, output);
     return outcome === 'passed';
   }
 
   async function without(step: number) {
-    const { from, to, author } = steps[step]!.span!;
+    const { from, to, author } = steps[step]!.origin!;
     const snapshot = await store.reversed(cwd, { pre: from, post: to }, present.snapshot);
     if (!snapshot) return null;
     await store.keep(id, 'bisect/without', snapshot);
@@ -69,25 +51,46 @@ export async function findCause(context: Context, session: Session, { check, sig
     return outputs.get(content) ?? (recorded ? session.verifier.checks.result(recorded.n).output : '');
   }
 
+  /** Nothing passed that should have, or the failure names something that the scratch folder lacks. */
+  function mayNeedBuild(answer: Answer) {
+    if (answer.kind !== 'since') return answer.kind !== 'passes-now';
+    const output = outputs.get(steps[answer.step]!.content)?.replaceAll('\\', '/');
+    return trials.lacking.some((file) => output?.includes(file));
+  }
+
   async function conclude(): Promise<[found: Cause, shown: string]> {
-    const recorded = new Map([...results].map(([content, { outcome }]) => [content, outcome === 'passed']));
-    if (history.everPassed.has(present.content) && !recorded.get(present.content)) {
+    const { everPassed } = history;
+    if (everPassed.has(present.content) && results.get(present.content)?.outcome !== 'passed') {
       return [{ cause: 'same-files' }, present.content];
     }
-    const answer = await search({ steps, recorded, passes, without, reversals: (step) => history.reversals(step) });
+    // Files that have once passed are not to blame for a later failure on them.
+    const recorded = new Map([...results.keys()].map((content) => [content, everPassed.has(content)]));
+    const subject = { steps, recorded, passes, without, reversals: (step: number) => history.reversals(step) };
+    let answer = await search(subject);
+    if (mayNeedBuild(answer) && trials.earlierChecks.length > 0) {
+      trials.prelude = trials.earlierChecks;
+      answer = await search(subject);
+    }
     switch (answer.kind) {
       case 'passes-now':
         return [{ cause: 'passes-now' }, present.content];
-      case 'never-passed':
-        return [{ cause: 'never-passed', everywhere: answer.everywhere }, steps[0]!.content];
+      case 'never-passed': {
+        const { lacking } = trials;
+        const isKnown = lacking.length === 0 && everPassed.size === 0;
+        const { everywhere } = answer;
+        return [
+          isKnown ? { cause: 'never-passed', everywhere } : { cause: 'inconclusive', lacking },
+          steps[0]!.content,
+        ];
+      }
       case 'scratch':
-        return [{ cause: 'scratch' }, answer.control];
+        return [{ cause: 'scratch', passedOn: describe(answer.control) }, answer.control];
       case 'since':
-        return [await history.blame(answer.step, answer.without ?? 'unknown'), steps[answer.step]!.content];
+        return [await history.blame(answer.step, answer.without ?? 'conflicts'), steps[answer.step]!.content];
     }
   }
 
-  const [found, shown] = await conclude().finally(() => scratch?.remove());
+  const [found, shown] = await conclude().finally(() => trials.end());
   const finding: Finding = {
     turn: null,
     passesWithout: found.cause === 'turn' ? PASSES_WITHOUT[found.without] : null,
@@ -95,7 +98,7 @@ export async function findCause(context: Context, session: Session, { check, sig
     check: check.name,
     command: check.run,
     text: sentenceOf(check.run, found),
-    runs: outputs.size,
+    runs: trials.runs,
     output: outputOf(shown),
   };
   return { finding, content: present.content };

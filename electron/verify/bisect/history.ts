@@ -13,6 +13,8 @@ interface State extends Step {
   snapshot: string;
   /** What led to it. Null for the session's start. */
   span: Span | null;
+  /** The span to blame, which for a restore that only put one turn back is that turn's. */
+  origin: Span | null;
 }
 
 /** The states that a session's folder went through, and what one check is recorded to have said of them. */
@@ -33,8 +35,8 @@ export class CheckHistory {
     const { first } = session.row;
     const spans = historyOf(session).flatMap((span) => history.#cutAtPass(span, results));
     const posts = new Map(session.timeline.turnSpans().map(({ n, post }) => [n, post]));
-    if (first) await history.#add(first, null);
-    for (const span of spans) await history.#add(span.to, span);
+    if (first) await history.#add(first, null, null);
+    for (const span of spans) await history.#add(span.to, span, history.#originOf(span, spans));
     for (const result of results) {
       // An earlier check of the same run may have written files.
       for (const snapshot of new Set([result.snapshot, result.after, posts.get(result.turn ?? 0) ?? result.after])) {
@@ -63,20 +65,20 @@ export class CheckHistory {
 
   /** The later restores that touched a file of this step. */
   reversals(step: number): number[] {
-    const files = this.steps[step]!.span?.files;
+    const files = this.steps[step]!.origin?.files;
     const touches = ({ span }: State) =>
       span?.author === 'restore' && (!files || span.files?.some((file) => files.includes(file)));
     return this.steps.flatMap((later, index) => (index > step && touches(later) ? index : [])).reverse();
   }
 
   async blame(step: number, without: (Cause & { cause: 'turn' })['without']): Promise<Cause> {
-    const span = this.steps[step]!.span!;
+    const span = this.steps[step]!.origin!;
     const { author, afterTurn, afterRestore, from, to } = span;
     const { timeline } = this.session;
     const files = span.files ?? (await this.store.changes(from, to, Infinity)).map(({ path }) => path);
     if (author === 'restore') {
-      const { n, title } = this.#restoreOf(span);
-      return { cause: 'restore', restore: n, title, files };
+      const { n, title, redid } = this.#restoreOf(span);
+      return { cause: 'restore', restore: n, title, files, putBack: redid };
     }
     if (author === 'outside') {
       const isUnrecorded = timeline.turnSpans().some(({ n, pre, post }) => n === afterTurn && !(pre && post));
@@ -92,10 +94,25 @@ export class CheckHistory {
     return this.session.timeline.restoreRows().find(({ n }) => n > afterRestore)!;
   }
 
-  async #add(snapshot: string, span: Span | null) {
+  #originOf(span: Span, spans: Span[]): Span {
+    if (span.author !== 'restore') return span;
+    const { redid, files } = this.#restoreOf(span);
+    const turn = redid.length === 1 && spans.find(({ author }) => author === redid[0]);
+    return turn && files.every((file) => turn.files?.includes(file)) ? turn : span;
+  }
+
+  #putsBack(span: Span | null) {
+    if (span?.author !== 'restore') return false;
+    const { request, redid, undid } = this.#restoreOf(span);
+    return redid.length > 0 || (request.kind === 'oops' && undid.length === 0);
+  }
+
+  async #add(snapshot: string, span: Span | null, origin: Span | null) {
     const content = await this.store.content(snapshot);
-    if (content === this.steps.at(-1)?.content) return;
-    this.steps.push({ content, snapshot, span, byTurn: typeof span?.author === 'number' });
+    const same = this.steps.findLastIndex((step) => step.content === content);
+    // Work that was taken out and put back is still the work of whoever did it first.
+    if (same >= 0 && (same === this.steps.length - 1 || this.#putsBack(span))) this.steps.length = same + 1;
+    else this.steps.push({ content, snapshot, span, origin, byTurn: typeof origin?.author === 'number' });
   }
 
   /** Between two turns the user may have mended the check, seen it pass, and broken it again. */

@@ -4,7 +4,7 @@ import type { CheckResult } from '../../../shared/checks';
 import type { DataFolder } from '../../data-folder';
 import { fs } from '../../snapshots/disk';
 import type { Layout } from '../../snapshots/layout';
-import { ancestorsOf, type BytePath } from '../../snapshots/paths';
+import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../snapshots/paths';
 import type { FileState } from '../../snapshots/plan';
 import type { Store } from '../../snapshots/store';
 import { MODE } from '../../snapshots/trees';
@@ -17,6 +17,8 @@ import { lendRepository } from './repository';
 /** Marks the processes that work in a scratch folder, for the next engine to find after a crash. */
 const MARK = 'TURNWISE_BISECT';
 const NAMES_A_REPOSITORY = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY)$/;
+/** No check is the worse for lacking these. */
+const DISPOSABLE = /(cache_*|coverage|\.turbo|\.vite|\.tox|\.(pyc|log|tsbuildinfo|DS_Store)|Thumbs\.db)\/?$/;
 
 /** Ends the checks and removes the folders that a crash left. */
 export async function removeScratchFolders(data: DataFolder): Promise<void> {
@@ -40,12 +42,16 @@ interface Source {
 export class Scratch {
   readonly #mirror: Mirror;
   readonly #ignored: Ignored;
+  #lacking: BytePath[];
 
   private constructor(
     private readonly source: Source,
     private readonly folders: Folders,
     private readonly present: Layout,
   ) {
+    this.#lacking = [...present.unseen].flatMap(([file, why]) =>
+      why === 'ignored' && !DISPOSABLE.test(file) ? file : [],
+    );
     this.#mirror = new Mirror(folders.scratch);
     this.#ignored = new Ignored(folders, source.signal, (time) =>
       source.checks.some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
@@ -62,6 +68,16 @@ export class Scratch {
 
   get root(): string {
     return this.folders.scratch;
+  }
+
+  /** The session's ignored paths that were left out, and that no run has made. */
+  get lacking(): string[] {
+    return this.#lacking.map(toText);
+  }
+
+  /** Notes what a run has made. */
+  ran(): void {
+    this.#lacking = this.#lacking.filter((file) => !statOf(onDisk(this.root, file.replace(/\/$/, ''))));
   }
 
   environment(user: Environment): Environment {

@@ -91,5 +91,5 @@ test('looks past a failure that was mended, and past a start that failed', async
 test('blames no turn on the word of a scratch folder in which nothing passes', async () => {
   const broken = (recorded) => searched('ttttt', 'ppppff', { recorded, scratchWorks: false });
   expect((await broken([1, 5])).answer).toEqual({ kind: 'scratch', control: '1' });
-  expect((await broken([3, 4, 5])).answer).toEqual({ kind: 'since', step: 4, without: 'unknown' });
+  expect((await broken([3, 4, 5])).answer).toEqual({ kind: 'scratch', control: '3' });
 });

@@ -24,8 +24,9 @@ export interface Subject {
 export type Answer =
   | { kind: 'passes-now' }
   | { kind: 'never-passed'; everywhere: boolean }
+  /** `control` passed once, and fails now. */
   | { kind: 'scratch'; control: string }
-  | { kind: 'since'; step: number; without: 'passes' | 'fails' | 'conflicts' | 'unknown' | null };
+  | { kind: 'since'; step: number; without: 'passes' | 'fails' | 'conflicts' | null };
 
 /**
  * The step to try when the first failing one is among `from` to `to`. Blaming a turn takes one more run than blaming
@@ -65,10 +66,13 @@ export async function search(subject: Subject): Promise<Answer> {
     }
   }
 
+  /** A recorded result says nothing of today's ignored files. */
+  const passesToday = async (content: string) => ran.get(content) ?? run(content);
+
   async function tryWithout(step: number) {
     if (!steps[step]!.byTurn) return null;
     const content = await subject.without(step);
-    return content === null ? 'conflicts' : (await passes(content)) ? 'passes' : 'fails';
+    return content === null ? 'conflicts' : (await passesToday(content)) ? 'passes' : 'fails';
   }
 
   /** Halving assumes that a check stays broken, but it may have been mended and broken again. */
@@ -88,14 +92,10 @@ export async function search(subject: Subject): Promise<Answer> {
     const without = await tryWithout(step);
     // The files without the turn may be those of a later step.
     if (results().lastIndexOf(true) > step) continue;
-    // A failure in the scratch folder means something only once the check has passed there.
-    const control = steps[step - 1]?.content;
-    const leansOnScratch = without === 'fails' || ran.has(steps[step]!.content);
-    if (control && leansOnScratch && ![...ran.values()].includes(true) && !(await run(control))) {
-      return recorded.has(steps[step]!.content)
-        ? { kind: 'since', step, without: 'unknown' }
-        : { kind: 'scratch', control };
-    }
+    // A step is to blame only if the files before it, or without it, pass today.
+    if (step > 0 && without !== 'passes') await passesToday(steps[step - 1]!.content);
+    const control = [...ran.keys()].find((content) => recorded.get(content) && !ran.get(content));
+    if (control) return { kind: 'scratch', control };
     if (without !== 'passes' && (await passedAfter(step))) continue;
     return step > 0
       ? { kind: 'since', step, without }
