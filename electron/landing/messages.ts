@@ -6,6 +6,12 @@ const MAX_LISTED = 200;
 
 export const OUTSIDE = 'Edit files outside a turn';
 
+/** What the gate and a goal send after the user's own prompt. */
+const FOLLOW_UP = /^(Fix the failing checks?|Not met yet|Go on with the goal): /;
+/** What Turnwise adds to the user's words: the request to run the checks, and a goal's rules. */
+const ADDITION =
+  /\n\n(Before you finish, run these checks\. .*(\n- [^]*)|Keep working until it holds\. Do not weaken.*)$/;
+
 type Prompted = Pick<Turn, 'n' | 'prompt'>;
 
 const tidy = (text: string) =>
@@ -24,14 +30,16 @@ function subjectOf({ n, prompt }: Prompted): string {
 }
 
 export function turnMessage(turn: Prompted): string {
-  const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt)];
+  const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt).replace(ADDITION, '')];
   const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
   if (!body) return subject;
   return `${subject}\n\n${body.length > MAX_BODY_LENGTH ? `${body.slice(0, MAX_BODY_LENGTH)}…` : body}`;
 }
 
-/** One message for `turns`, and for landed turns that have been undone since. */
-export function draftMessage(turns: Prompted[], takenBack: Prompted[], title?: string): string {
+/** One message for these turns, and for landed turns that have been undone since. */
+export function draftMessage(all: Prompted[], takenBack: Prompted[], title?: string): string {
+  const asked = all.filter(({ prompt }) => !FOLLOW_UP.test(prompt));
+  const turns = asked.length > 0 ? asked : all;
   if (turns.length === 1 && takenBack.length === 0) return turnMessage(turns[0]!);
   const lines = [...turns.map(subjectOf), ...takenBack.map((turn) => `Undo "${subjectOf(turn)}"`)];
   if (lines.length <= 1) return lines[0] ?? title ?? OUTSIDE;
