@@ -127,6 +127,21 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await app.shoot('verify-desk-event');
 });
 
+test('a long command goes below a long name, at full width', async ({ app }) => {
+  const name = 'a very long check name for the integration suite of the whole shop';
+  const run = `echo ${'packages/shop/long '.repeat(12)}`.trim();
+  const root = await app.startWithProject(SHOP);
+  writeFiles(root, config({ checks: [...CHECKS, { name, run }] }));
+  await app.newShell();
+  await app.turnwise.run(['trust'], root);
+  await app.shortcut('D');
+  await app.button('Run now').click();
+  const row = check(app, name);
+  await expect(row).toContainText('passed');
+  await app.shoot('verify-long');
+  expect((await row.locator('code').boundingBox()).width).toBeGreaterThan((await row.boundingBox()).width / 2);
+});
+
 let model: ScriptedModel;
 test.beforeEach(async () => void (model = await ScriptedModel.start()));
 test.afterEach(() => model.close());

@@ -37,8 +37,11 @@ function Row({ check, look, facts, startsOpen = false, output }: RowProps) {
       >
         <Icon strokeWidth={2.5} className={`mt-[3px] ${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
         <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2.5">
-          <bdi className="max-w-full truncate font-medium">{check.name}</bdi>
-          <Exact className="min-w-0 flex-1 basis-28 text-muted">{check.run}</Exact>
+          {/* A command that does not fit beside the name takes the lines below it. */}
+          <span className="flex min-w-0 flex-1 basis-56 flex-wrap items-baseline gap-x-2.5">
+            <bdi className="max-w-full truncate font-medium">{check.name}</bdi>
+            <Exact className="min-w-0 text-muted">{check.run}</Exact>
+          </span>
           <span className="text-sm text-muted">
             <span className={`font-medium ${look.ink}`}>{look.text}</span>
             {facts && <> · {facts}</>}
