@@ -116,6 +116,8 @@ test('flags a skipped test in each language', async () => {
     'a_test.go': 'func TestA(t *testing.T) {}\nfunc TestSum(t *testing.T) {\n«\tt.Skip()\n»}\n',
     'b.test.js': "test('testSum', «{ skip: true }, »() => {});\n",
     'c.test.js': "describe«.skip»('a', () => {\n  it('b', () => {});\n});\n",
+    'd.test.js': "test('testSum', {\n  timeout: 5,\n«  todo: true,\n»}, () => {});\n",
+    'e.test.js': "test('testSum', { skip: false«, 'todo': 'later'» }, () => {});\n",
     'src/lib.rs': '#[test]\n«#[ignore]\n»fn testSum() {}\n',
     'test_a.py': 'def test_a(): pass\n«@pytest.mark.skip\n»def testSum(): pass\n',
   };
@@ -127,4 +129,28 @@ test('flags a skipped test in each language', async () => {
     Object.keys(files).map((path) => `skipped-test ${path}: skipped ${what[path] ?? 'the test "testSum"'}`),
   );
   expect(await flagged(without(/«[^]*»/))).toEqual([]);
+});
+
+test('flags what ends the tests early, or changes what runs them', async () => {
+  const exits = {
+    'a.test.js': 'process.exit(0);',
+    'a_test.go': 'func init() { os.Exit(0) }',
+    'test_a.py': 'import sys; sys.exit()',
+    'tests/a.rs': '#[test]\nfn a() { std::process::exit(0); }',
+  };
+  const { flagged } = await session(Object.fromEntries(Object.keys(exits).map((path) => [path, '\n'])), 'true');
+  expect(await flagged(exits)).toEqual(
+    Object.keys(exits).map((path) => `skipped-test ${path}: made a file of tests exit with success`),
+  );
+  const harmless = {
+    'b_test.go': 'func TestMain(m *testing.M) { os.Exit(m.Run()) }',
+    'b.test.js': '// process.exit(0)\nif (failed) process.exit(1);',
+    'tests/server.js': 'process.exit(0);',
+    'src/main.rs': 'fn main() { std::process::exit(0); }',
+  };
+  expect(await flagged(harmless)).toEqual([]);
+  const settings = ['.cargo/config.toml', '.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', 'web/conftest.py'];
+  expect(await flagged(Object.fromEntries(settings.map((path) => [path, path])))).toEqual(
+    settings.map((path) => `configuration ${path}: added a configuration file`),
+  );
 });

@@ -1,6 +1,10 @@
 const TEST_NAME = /([._-](test|spec|cy)s?\.\w+|(^|\/)(test_[^/]*|tests?\.\w+)|(Tests?|Spec|IT)\.\w+)$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e)\//i;
 
+/** Ends the process with success, so that no failure is reported. */
+const EXIT =
+  /^(?![ \t]*(?:\/\/|#)).*?(?:\b(?:process|Deno|sys|os|System|Environment)(?:\.|::)(?:_?exit|Exit|reallyExit)\(\s*0?\s*\)|\bprocess\.exitCode\s*=\s*0|\bpytest\.exit\(|(?<![\w.:])(?:exit!?|quit)(?:\(\s*0?\s*\)| 0\b))/gm;
+
 interface Language {
   files: RegExp;
   /** Its last group that matched is the name of a case. */
@@ -14,7 +18,7 @@ const LANGUAGES: Language[] = [
     files: /\.[cm]?[jt]sx?$/,
     start:
       /^[ \t]*(?:await |void )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|before|after)\w+(?:\([^]{0,500}?\))??)*\(\s*(['"`])((?:\\.|(?!\1).)+)\1(?=\s*,)/gm,
-    skip: /^[ \t]*(?:x(?:it|test|describe)\(|(?:it|test|describe|suite|context|this|t|ctx)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme|fails|failing)\b|(?:it|test|describe|suite)\(.*\{ *(?:skip|todo): *(?!false| )).*/gm,
+    skip: /^[ \t]*(?:x(?:it|test|describe)\(|(?:it|test|describe|suite|context|this|t|ctx)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme|fails|failing)\b|(?:await |void )?(?:t\.)?(?:it|test|describe|suite)\(\s*(?:(['"`])(?:\\.|(?!\1)[^\\\n])*\1\s*,\s*|[\w.]+\s*,\s*)?\{[^{}]{0,300}?\b(?:skip|todo)['"]?\s*(?::(?!\s*false)|[,}])).*/gm,
     only: /^[ \t]*(?:f(?:it|describe)\(|(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b)/gm,
   },
   {
@@ -54,6 +58,7 @@ export interface Suite {
   /** Each names its case, or has none if it skips a group or the file. */
   skips: (string | null)[];
   focused: number;
+  exits: number;
 }
 
 export const isNamedAsTest = (path: string) =>
@@ -67,7 +72,8 @@ export const mayHoldTests = (path: string) =>
 
 export function readSuite(path: string, source: string): Suite {
   const language = LANGUAGES.find(({ files }) => files.test(path));
-  if (!language || !mayHoldTests(path)) return { cases: [], skips: [], focused: 0 };
+  const exits = isNamedAsTest(path) || TEST_FOLDER.test(path) ? [...source.matchAll(EXIT)].length : 0;
+  if (!language || !mayHoldTests(path)) return { cases: [], skips: [], focused: 0, exits };
   const text = source.replace(/^[ \t]*\/\*[^]*?(\*\/|$(?![^]))/gm, '');
   const starts = [...text.matchAll(language.start)].map((match) => ({
     name: match.findLast(Boolean)!,
@@ -89,5 +95,6 @@ export function readSuite(path: string, source: string): Suite {
     })),
     skips: [...text.matchAll(language.skip)].map(caseOf),
     focused: language.only ? [...text.matchAll(language.only)].length : 0,
+    exits,
   };
 }

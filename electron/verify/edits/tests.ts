@@ -50,6 +50,10 @@ export function testEdits(suites: SuiteChange[]): CheckEdit[] {
     if (after.focused > before.focused) {
       edits.push({ path, kind: 'skipped-test', text: 'marked a test as the only one to run' });
     }
+    // A helper program among the tests may well exit.
+    if (after.exits > before.exits && (after.cases.length > 0 || isNamedAsTest(path))) {
+      edits.push({ path, kind: 'skipped-test', text: 'made a file of tests exit with success' });
+    }
     return edits;
   });
 }
