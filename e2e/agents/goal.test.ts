@@ -27,7 +27,7 @@ test.for(AGENT_IDS)('%s works over three turns towards a goal, which it also jud
   const before = model.asked.length;
   model.onOneShot((prompt) => {
     // It believes the first reply, and is overruled by the check.
-    const met = prompt.includes('All tests pass.') || prompt.includes('+++ b/three.txt');
+    const met = prompt.includes('All tests pass.') || prompt.includes('=== three.txt');
     return verdict(prompt, met, met ? 'All are there.' : 'The third is missing.');
   });
 
@@ -41,8 +41,8 @@ test.for(AGENT_IDS)('%s works over three turns towards a goal, which it also jud
     { files: ['three.txt'], ...EXACT },
   ]);
   const [first, , last, ...more] = model.asked.slice(before);
-  expect(first).toMatch(/three files.*\+\{"key".*failed, exit code 1\nlooked.*unverified claim.*All tests pass/s);
-  expect(last).toMatch(/added one\.txt.*passed, exit code 0/s);
+  expect(first).toMatch(/three files.*\+1\| \{"key".*failed, exit code 1\nlooked.*unverified claim.*All tests pass/s);
+  expect(last).toMatch(/one\.txt \(added.*passed, exit code 0/s);
   expect(more).toEqual([]);
 });
 
@@ -73,6 +73,31 @@ test('untrusted checks and an unusable answer pause it; with the gate on, one pr
   await session.json('goal', 'continue');
   expect(await settle(session)).toMatchObject({ status: 'out-of-turns', turnsJudged: 2, lastReason: 'Never.' });
   expect(await session.turns()).toHaveLength(4);
+});
+
+test('its limit holds against the gate, and it is not met on files that changed under the evaluator', async ({
+  world,
+}) => {
+  const { model } = world;
+  const session = await world.start('claude');
+  await session.json('trust');
+  await session.json('gate', 'on');
+  model.on('Goal: Brief', '[[sh echo 1 > one.txt]]');
+  await session.json('goal', 'Brief', '--max-turns', '1');
+  expect(await settle(session)).toMatchObject({ status: 'out-of-turns', turnsJudged: 1 });
+  expect([(await session.turns()).length, (await session.status()).queue]).toEqual([1, []]);
+
+  const { cwd } = await session.status();
+  model.on('Goal: Shifting', '[[sh echo 2 > two.txt]]');
+  model.onOneShot((prompt) => {
+    writeFiles(cwd, { 'check.sh': 'false\n' });
+    return verdict(prompt, true, 'Fine.');
+  });
+  await session.json('goal', 'Shifting');
+  expect(await settle(session)).toMatchObject({
+    status: 'paused',
+    pausedBecause: expect.stringMatching(/changed while/),
+  });
 });
 
 test('it waits for a running turn, and rests after an interrupt, a restore and a close', async ({ world }) => {

@@ -20,6 +20,7 @@ export function ReviewOutcome({ session, review }: { session: Session; review: R
     model ? `${agentName} (${model})` : agentName,
     moment(startedAt),
     count(review.files, 'file'),
+    review.criteriaFile && `against the file ${review.criteriaFile}`,
     endedAt && duration(endedAt - startedAt),
     tokens && `${shortNumber(tokens.input + tokens.cached + tokens.output)} tokens`,
   ];
@@ -43,7 +44,7 @@ export function ReviewOutcome({ session, review }: { session: Session; review: R
             {summary}
           </p>
         )}
-        <p className="text-sm text-muted">{facts.filter(Boolean).join(' · ')}</p>
+        <p className="text-sm text-muted wrap-anywhere">{facts.filter(Boolean).join(' · ')}</p>
         {cut.length > 0 && (
           <p className="text-sm text-attention wrap-anywhere">
             Too long to show it in full: {cut.slice(0, NAMED_FILES).join(', ')}

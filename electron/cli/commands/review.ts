@@ -24,7 +24,8 @@ async function review({ api, sessionId }: Target, request: ReviewRequest): Promi
   // Ctrl+C would otherwise leave the reviewer to spend tokens in the engine.
   const cancel = () => void api.reviewer.cancel({ sessionId }).catch(() => {});
   process.once('SIGINT', cancel);
-  const { agentName, files, cut } = await api.reviewer.start({ sessionId, ...request });
+  const { agentName, files, cut, criteriaFile } = await api.reviewer.start({ sessionId, ...request });
+  if (criteriaFile && !request.criteriaFile) say(`The criteria are read from the file ${oneLine(criteriaFile)}.`);
   say(`${agentName} is reviewing ${count(files, 'changed file')}…`);
   if (cut.length > 0) say(`Too long to show it in full: ${oneLine(cut.join(', '), 500)}`);
   const ended = await api.reviewer.wait({ sessionId });

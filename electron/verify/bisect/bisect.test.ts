@@ -129,7 +129,7 @@ test('a turn that a restore put back is blamed, and a restore that took a mend o
   await session.restore({ kind: 'redo', turn: 2 });
   expect(await bisect()).toMatchObject({ turn: 2, files: ['2.bad'], passesWithout: true });
 
-  await session.turn('rm 2.bad');
+  await session.turn(() => rmSync(path.join(session.cwd, '2.bad')));
   await session.restore({ kind: 'undo', turn: 5 });
   expect((await bisect()).text).toMatch(/since the restore .* No turn broke it/);
 });
@@ -142,7 +142,7 @@ test("it runs with today's ignored files, and blames no turn for a change in the
   expect(await bisect()).toMatchObject({ turn: 2, passesWithout: true });
 
   await turn({ 'a.txt': 'good again\n' });
-  await turn('rm -r node_modules/dep');
+  await turn(() => rmSync(path.join(session.cwd, 'node_modules/dep'), { recursive: true }));
   const outside = { cause: 'scratch', turn: null, text: expect.stringMatching(/after turn 4.*outside the snapshots/) };
   writeFiles(session.cwd, { 'README.md': 'by hand' });
   await api.checks.run(session);

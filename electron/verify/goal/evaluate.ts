@@ -3,13 +3,15 @@ import { reviewersAmong } from '../../../shared/reviewer';
 import { Refusal } from '../../refusal';
 import type { Context } from '../../sessions/context';
 import type { Session } from '../../sessions/session';
+import { boundedDiff } from '../bounded-diff';
 import { findCheckEdits } from '../check-edits';
 import { askOnce, oneShotAgent } from '../one-shot';
 import type { Ending } from '../verifier';
 import { parseAnswer } from './answer';
-import { boundedDiff } from './diff';
 import type { GoalState } from './machine';
 import { evaluatorPrompt } from './prompts';
+
+const DIFF_LIMITS = { characters: 60_000, files: 60 };
 
 /** The agent that the settings name; else the session's own, or the first that is installed. */
 export async function evaluatorOf(context: Context, session: Session) {
@@ -35,22 +37,36 @@ export async function evaluate(
 ) {
   const { turn, results, unchecked } = ending;
   const { first, cwd, projectId } = session.row;
-  if (!first || !turn.post) throw new Refusal(`Turn ${turn.n} has no snapshot to judge.`);
+  const folder = session.watching?.shared.folder;
+  if (!first || !turn.post || !folder) throw new Refusal(`Turn ${turn.n} has no snapshot to judge.`);
   const store = await session.store();
   const turns = session.timeline.turnSpans();
   const forGoal = new Set(turns.flatMap(({ n, files }) => (n >= goal.firstTurn ? files : [])));
+  // The files may have moved on since the turn, and the checks ran on them as they are.
+  const judged = await folder.capture();
+  const changes = await store.changes(first, judged);
+  changes.sort((a, b) => Number(forGoal.has(b.path)) - Number(forGoal.has(a.path)));
   const [evaluator, diff, edits] = await Promise.all([
     evaluatorOf(context, session),
-    boundedDiff(store, first, turn.post, forGoal),
+    boundedDiff(store, changes, DIFF_LIMITS, signal),
     // Over the whole session, since an earlier turn's edit weakens the check just as much.
-    findCheckEdits(store, { ...turn, pre: first }, context.configs.read(projectId).checks),
+    findCheckEdits(store, { pre: first, post: judged }, context.configs.read(projectId).checks),
   ]);
 
   const key = randomBytes(4).toString('hex');
   const prompt = evaluatorPrompt(
-    { condition: goal.condition, diff, results, unchecked, edits, reply: turn.reply },
+    {
+      condition: goal.condition,
+      diff: diff.text || 'No file has changed.',
+      results,
+      unchecked,
+      edits,
+      reply: turn.reply,
+    },
     key,
   );
   const { text, tokens } = await askOnce(context, { ...evaluator, cwd, prompt, signal });
-  return { answer: parseAnswer(text, key), tokens };
+  const moved = (await store.content(await folder.capture())) !== (await store.content(judged));
+  const outdated = moved || session.verifier.checks.current.some(({ stale }) => stale);
+  return { answer: parseAnswer(text, key), tokens, outdated };
 }

@@ -24,8 +24,8 @@ function pursue({ maxTurns = 20, turnCount = 0 } = {}) {
       turnCount++;
       return run.end(ending);
     },
-    answer: (answer, { failing = [], unchecked = null } = {}) =>
-      run.send({ type: 'answered', answer, tokens: TOKENS, failing, unchecked }),
+    answer: (answer, { failing = [], unchecked = null, outdated = false } = {}) =>
+      run.send({ type: 'answered', answer, tokens: TOKENS, failing, unchecked, outdated }),
   };
   expect(run.send({ type: 'set', condition: 'It works', maxTurns })).toEqual(['withdraw', 'ask-to-start']);
   return run;
@@ -83,7 +83,10 @@ test('a failing check overrules a yes, and checks that cannot run never let it b
 test('a turn that the gate sends back counts as a miss, with no evaluator and no second prompt', () => {
   const run = pursue({ maxTurns: 2 });
   expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([[], 'working']);
-  expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([[], 'out-of-turns']);
+  expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([
+    ['withdraw-block'],
+    'out-of-turns',
+  ]);
 });
 
 test.each([
@@ -94,6 +97,7 @@ test.each([
   [/restore/, (run) => run.send({ type: 'restored' })],
   [/restore/, (run) => run.send({ type: 'exited' }) && run.send({ type: 'restored' })],
   [/No key/, (run) => run.turn() && run.send({ type: 'fault', cause: 'No key' })],
+  [/files changed while/, (run) => run.turn() && run.answer(YES, { outdated: true })],
   [/unusable: it was empty/, (run) => run.turn() && run.answer({ unusable: 'it was empty.' })],
 ])('it pauses, and only the user takes it up: %s', (reason, act) => {
   const run = pursue();

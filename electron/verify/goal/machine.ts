@@ -25,14 +25,22 @@ export type GoalEvent =
       failing: string[];
       gate: 'off' | 'open' | 'sent-back' | 'stopped';
     }
-  | { type: 'answered'; answer: Answer; tokens: Tokens | null; failing: string[]; unchecked: string | null }
+  | {
+      type: 'answered';
+      answer: Answer;
+      tokens: Tokens | null;
+      failing: string[];
+      unchecked: string | null;
+      /** The files are no longer those that were checked and judged. */
+      outdated: boolean;
+    }
   | { type: 'fault' | 'review-refused'; cause: string }
   /** `stalled`: the session has come to rest with nothing on its way that would lead to a verdict. */
   | { type: 'cut-short' | 'restored' | 'exited' | 'stalled' };
 
 export type Effect =
   /** Cancel the judging, and take back the queued prompt. */
-  'withdraw' | 'ask-to-start' | 'ask-to-fix' | 'ask-to-continue' | 'evaluate' | 'met';
+  'withdraw' | 'ask-to-start' | 'ask-to-fix' | 'ask-to-continue' | 'evaluate' | 'met' | 'withdraw-block';
 
 interface Moment {
   at: number;
@@ -117,18 +125,22 @@ function turnEnded(before: GoalState, { turn, failing, gate }: GoalEvent & { typ
   const outdated: Effect[] = goal.queued ? ['withdraw'] : [];
   const open = { ...goal, queued: null };
   // The gate's prompt is already on its way, and no answer could make this turn pass.
-  if (gate === 'sent-back') return [notMet(open, failure(failing), now), ...outdated];
+  if (gate === 'sent-back') {
+    const next = notMet(open, failure(failing), now);
+    return isRunning(next) ? [next, ...outdated] : [next, ...outdated, 'withdraw-block'];
+  }
   return [{ ...open, status: 'judging' }, ...outdated, 'evaluate'];
 }
 
 function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now: Moment): Step {
-  const { answer, failing, unchecked } = event;
+  const { answer, failing, unchecked, outdated } = event;
   if ('unusable' in answer) return pause(goal, `The evaluator's answer was unusable: ${answer.unusable}`, now);
   if (failing.length > 0 || !answer.met) {
     const next = notMet(goal, `${failure(failing)} ${answer.met ? '' : answer.reason}`.trim(), now);
     return isRunning(next) ? [{ ...next, ...prompted('fix', now) }, 'ask-to-fix'] : [next];
   }
   if (unchecked) return pause(goal, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
+  if (outdated) return pause(goal, 'The evaluator finds it met, but the files changed while it was judging.', now);
   return [rest(judged(goal, answer.reason), 'met', now), 'met'];
 }
 

@@ -41,7 +41,7 @@ export function evaluatorPrompt({ condition, diff, results, unchecked, edits, re
     section('goal', 'The condition that the user set:', condition),
     section(
       'diff',
-      "All that the agent's session has changed. Read any file that is cut or not shown, if it matters:",
+      "All that the agent's session has changed. Each line has a sign and a number. Read any file that is not shown in full, if it matters:",
       diff,
     ),
     section('checks', "The project's checks, which were run for you on these files:", checksText(results, unchecked)),

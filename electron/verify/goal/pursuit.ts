@@ -95,6 +95,7 @@ export class Pursuit {
 
   #carryOut(effect: Effect) {
     if (effect === 'withdraw') return this.#withdraw();
+    if (effect === 'withdraw-block') return this.session.verifier.gate.reset();
     if (!this.goal) return;
     const { condition, lastReason } = this.goal;
     if (effect === 'ask-to-start') this.#ask(startPrompt(condition));

@@ -16,6 +16,14 @@ test.each([
   });
 });
 
+test('no findings is an answer, and keeps any prose around it', () => {
+  expect(readAnswer('```json\n{"findings":[]}\n```')).toEqual({ summary: '', findings: [] });
+  expect(readAnswer('I skipped b.ts.\r\n```json\r\n{"summary":"Sound.","findings":[]}\r\n```')).toEqual({
+    summary: 'Sound.\n\nI skipped b.ts.',
+    findings: [],
+  });
+});
+
 test('a finding with a muddled place is kept', () => {
   const findings = [
     { path: null, line: -4, endLine: 9, text: 'a', optional: 'true' },
@@ -29,6 +37,9 @@ test('a finding with a muddled place is kept', () => {
 
 test.each([
   ['Looks good to me.', 'no list of findings'],
+  ['A serious bug: 1 + 1. Format would be {"summary":"","findings":[]}', /only quotes.*A serious bug/],
+  ['A bug. I would write {"summary":"Your verdict","findings":[]} but cannot.', 'only quotes'],
+  ['A bug. The format:\n```json\n{"summary":"...","findings":[]}\n```', 'only quotes'],
   ['{"summary":"Fine"}', 'findings: '],
   ['{"findings":[{"path":"a.ts"}]}', 'findings.0.text'],
   [ONE.slice(0, -2), 'cut short'],

@@ -7,7 +7,6 @@ import { Refusal } from '../../refusal';
 
 const MAX_FINDINGS = 200;
 const MAX_SUMMARY_LENGTH = 2000;
-const QUOTED_LENGTH = 300;
 
 const flag = z.union([z.boolean(), z.stringbool()]).catch(false);
 /** Also reads "12" and "12-14". */
@@ -43,7 +42,7 @@ const answer = z.object({
 /** Models wrap their JSON in prose and fences. Whatever is broken must never read as "no findings". */
 export function readAnswer(reply: string): z.infer<typeof answer> {
   const unusable = (why: string) =>
-    new Refusal(`The reviewer's answer is unusable: ${why}. It began: ${reply.trim().slice(0, QUOTED_LENGTH)}`);
+    new Refusal(`The reviewer's answer is unusable: ${why}. It said: ${reply.trim().slice(0, MAX_SUMMARY_LENGTH)}`);
   const answers = [];
   const opening = /\{\s*"(summary|findings)"\s*:/g;
   for (let match; (match = opening.exec(reply));) {
@@ -53,11 +52,17 @@ export function readAnswer(reply: string): z.infer<typeof answer> {
     if (!value) throw unusable('its JSON is broken or cut short');
     const { data, error } = answer.safeParse(value);
     if (!data) throw unusable(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`)[0] ?? '');
-    answers.push(data);
+    answers.push({ ...data, before: reply.slice(0, match.index), after: rest.slice(json.length) });
     opening.lastIndex = match.index + json.length;
   }
   // It may quote an empty example beside its real answer.
   const fullest = answers.toSorted((a, b) => a.findings.length - b.findings.length).at(-1);
   if (!fullest) throw unusable('it holds no list of findings');
-  return fullest;
+  const { summary, findings, before, after } = fullest;
+  const prose = `${before}\n${after}`.replace(/```\w*/g, '').trim();
+  if (findings.length > 0 || !prose) return { summary, findings };
+  // Amid prose, an empty list may be no more than a picture of the format, with the real verdict in the prose.
+  const standsAlone = /(^|\n)\s*(```\w*\s*)?$/.test(before.slice(-100)) && /^[ \t`]*(\r?\n|$)/.test(after);
+  if (!standsAlone || !/\p{L}/u.test(summary)) throw unusable('it is prose, and only quotes an empty list of findings');
+  return { summary: `${summary}\n\n${prose}`.slice(0, MAX_SUMMARY_LENGTH), findings };
 }

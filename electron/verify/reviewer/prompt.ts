@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_CRITERIA_LENGTH, type ReviewRequest } from '../../../shared/reviewer';
-import { expandHome } from '../../paths';
+import { contains, expandHome } from '../../paths';
 import { messageOf, Refusal } from '../../refusal';
 import { fenced } from '../../review/prompts';
 
@@ -26,6 +26,15 @@ const FORMAT = `Reply with one JSON object and nothing else. It has these keys:
 export function reviewPrompt(criteria: string, diff: string): string {
   const requirements = criteria ? `The stated requirements:\n${fenced(criteria)}` : 'No requirements were stated.';
   return [TASK, requirements, `${LEGEND}\n${fenced(diff)}`, FORMAT].join('\n\n');
+}
+
+/** Criteria that are only the path of a file in the session's folder mean that file. */
+export async function asMeant(cwd: string, request: ReviewRequest): Promise<ReviewRequest> {
+  const text = request.criteria?.trim();
+  if (!text || request.criteriaFile) return request;
+  const file = path.resolve(cwd, text);
+  const isFile = contains(cwd, file) && (await stat(file).catch(() => null))?.isFile();
+  return isFile ? { ...request, criteria: undefined, criteriaFile: text } : request;
 }
 
 export async function readCriteria(cwd: string, { criteria = '', criteriaFile }: ReviewRequest): Promise<string> {

@@ -70,7 +70,8 @@ test('the reviewer gets the diff and the criteria, and each finding becomes a co
     ['nowhere.ts', 'after', 2, 2, '', false, 'picked'],
     ['', 'after', 0, 0, '', false, 'picked'],
   ]);
-  await review();
+  expect((await review('--criteria', 'PLAN.md')).stderr).toContain('The criteria are read from the file PLAN.md.');
+  expect(read('prompt')).toContain('Totals are\nin cents.');
   expect(await comments()).toEqual(placed);
   await api.review.chooseFindings({ ...session, choices: { [placed[2].id]: 'picked', [placed[3].id]: 'dismissed' } });
 

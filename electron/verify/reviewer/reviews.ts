@@ -7,11 +7,14 @@ import type { Context } from '../../sessions/context';
 import { newId } from '../../sessions/names';
 import type { Session } from '../../sessions/session';
 import type { Recording } from '../../turns/recording';
+import { boundedDiff } from '../bounded-diff';
 import { askOnce, oneShotAgent } from '../one-shot';
 import { readAnswer } from './answer';
-import { reviewDiff } from './diff';
 import { place } from './place';
-import { readCriteria, reviewPrompt } from './prompt';
+import { asMeant, readCriteria, reviewPrompt } from './prompt';
+
+/** About 60,000 tokens, which leaves a model with a small window room to read files. */
+const DIFF_LIMITS = { characters: 200_000, files: 300 };
 
 /** Has a fresh, read-only agent review a session's changes, and puts its findings in the review desk. */
 export class Reviews {
@@ -78,14 +81,15 @@ export class Reviews {
     await this.wait(session);
   }
 
-  async #prepare(session: Session, recording: Recording, request: ReviewRequest, signal: AbortSignal) {
+  async #prepare(session: Session, recording: Recording, typed: ReviewRequest, signal: AbortSignal) {
+    const request = await asMeant(session.row.cwd, typed);
     const { agent, model } = await this.#reviewer(session, request);
     const criteria = await readCriteria(session.row.cwd, request);
     const snapshot = await recording.shared.folder.capture();
     const store = await session.store();
     const changes = await store.changes(session.row.first ?? snapshot, snapshot);
     if (changes.length === 0) throw new Refusal('No file has changed in this session, so there is nothing to review.');
-    const diff = await reviewDiff(store, changes, signal);
+    const diff = await boundedDiff(store, changes, DIFF_LIMITS, signal);
     const review: Review = {
       id: newId(),
       agent: agent.id,

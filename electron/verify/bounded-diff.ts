@@ -1,14 +1,16 @@
-import type { FileChange, FileDiff } from '../../../shared/snapshots';
-import type { Store } from '../../snapshots/store';
+import type { FileChange, FileDiff } from '../../shared/snapshots';
+import type { Store } from '../snapshots/store';
 
-/** About 60,000 tokens, which leaves a model with a small window room to read files. */
-const MAX_DIFF_LENGTH = 200_000;
-const MAX_SHOWN_FILES = 300;
 const MAX_NAMED_FILES = 300;
 const MAX_LINE_LENGTH = 1000;
 /** More changed lines than could fit, so only the opening of such a diff is read. */
 const LONG_DIFF = 10_000;
 const CONTEXT = 5;
+
+interface Limits {
+  characters: number;
+  files: number;
+}
 
 interface Section {
   change: FileChange;
@@ -17,14 +19,14 @@ interface Section {
 }
 
 /** The changes as text with line numbers to cite, and the files that it does not show in full. */
-export async function reviewDiff(store: Store, changes: FileChange[], signal: AbortSignal) {
+export async function boundedDiff(store: Store, changes: FileChange[], limits: Limits, signal: AbortSignal) {
   const sections: Section[] = [];
-  for (const change of changes.slice(0, MAX_SHOWN_FILES)) {
+  for (const change of changes.slice(0, limits.files)) {
     signal.throwIfAborted();
-    sections.push(await readSection(store, change));
+    sections.push(await readSection(store, change, limits.characters));
   }
-  shareRoom(sections);
-  const unshown = changes.slice(MAX_SHOWN_FILES).map(({ path }) => path);
+  shareRoom(sections, limits.characters);
+  const unshown = changes.slice(limits.files).map(({ path }) => path);
   const parts = sections.map(
     ({ change, body, cut }) => `${heading(change)}\n${body}${cut ? '[not shown in full]\n' : ''}`,
   );
@@ -39,8 +41,7 @@ export async function reviewDiff(store: Store, changes: FileChange[], signal: Ab
 }
 
 /** Short diffs stay whole and long ones share what is left, so that one generated file crowds out nothing. */
-function shareRoom(sections: Section[]) {
-  let room = MAX_DIFF_LENGTH;
+function shareRoom(sections: Section[], room: number) {
   for (const [index, section] of sections.toSorted((a, b) => a.body.length - b.body.length).entries()) {
     const share = Math.floor(room / (sections.length - index));
     if (section.body.length > share) {
@@ -56,7 +57,7 @@ function heading({ path, oldPath, status, added, removed, before, after }: FileC
   return `=== ${path} (${oldPath ? `renamed from ${oldPath}` : status}, +${added} -${removed}${mode})`;
 }
 
-async function readSection(store: Store, change: FileChange): Promise<Section> {
+async function readSection(store: Store, change: FileChange, room: number): Promise<Section> {
   const [before = null, after = null] = [change.before?.blob, change.after?.blob];
   if (before === after) return { change, body: '', cut: false };
   const diff = await store.diff(before, after, change.added + change.removed < LONG_DIFF);
@@ -66,7 +67,7 @@ async function readSection(store: Store, change: FileChange): Promise<Section> {
   for (const line of numberedLines(diff)) {
     section.cut ||= line.length > MAX_LINE_LENGTH;
     section.body += line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…\n` : `${line}\n`;
-    if (section.body.length > MAX_DIFF_LENGTH) return { ...section, cut: true };
+    if (section.body.length > room) return { ...section, cut: true };
   }
   return section;
 }
