@@ -40,6 +40,8 @@ export interface Services {
 
 /** Changes that come within this time of one another reach a client as one. */
 const FRAME_MS = 16;
+/** With hundreds of sessions, describing them must not take the time of the terminals. */
+const REST_RATIO = 10;
 
 /** oRPC hides the message of any error but its own. */
 function explain(error: unknown): never {
@@ -63,9 +65,11 @@ export function createRouter(services: Services) {
     engine: {
       watch: api.engine.watch.handler(async function* ({ signal }) {
         void projects.refreshBranches();
+        let sent = '';
         for await (const _ of changes.watch(signal)) {
+          const began = performance.now();
           const { overQuota } = retention;
-          yield {
+          const workspace = {
             projects: projects.list(),
             sessions: views(),
             agents: agents.agents,
@@ -73,7 +77,11 @@ export function createRouter(services: Services) {
             overQuota,
             preferences: preferences.parse(settings.values),
           };
-          await delay(FRAME_MS);
+          const text = JSON.stringify(workspace);
+          const rest = Math.max(FRAME_MS, (performance.now() - began) * REST_RATIO);
+          if (text !== sent) yield workspace;
+          sent = text;
+          await delay(rest);
         }
       }),
       doctor: api.engine.doctor.handler(async () => {

@@ -29,6 +29,7 @@ export class Estimator {
   #reportsWork = false;
   #submission: Submission | null = null;
   #turn: 'confirmed' | 'estimated' | 'estimated-interrupted' | null = null;
+  #wasPending = false;
   #readyAt: number;
   #activeAt = Date.now();
   #clock: NodeJS.Timeout | undefined;
@@ -36,7 +37,7 @@ export class Estimator {
   constructor(
     private readonly expectsSignals: boolean,
     private readonly emit: (event: RecorderEvent) => void,
-    /** Called when `pending` may have changed. */
+    /** Called when `pending` has changed. */
     private readonly onChange: () => void,
     private readonly showsEmptyInput: () => boolean,
   ) {
@@ -143,7 +144,8 @@ export class Estimator {
     }
     clearTimeout(this.#clock);
     if (this.#submission || this.#estimating || !this.#started) this.#clock = setTimeout(() => this.#review(), 100);
-    this.onChange();
+    if (this.pending !== this.#wasPending) this.onChange();
+    this.#wasPending = this.pending;
   }
 
   #judge(submission: Submission, quiet: boolean) {

@@ -104,11 +104,11 @@ test('a new turn, a restore and closing each end a running check first, and its 
   expect((await api.sessions.wait(session)).verdict).toBe('unchecked');
   expect((await state(session)).results).toEqual([]);
 
-  const run = expect(api.checks.run(session)).rejects.toThrow(/cancelled/);
+  const run = api.checks.run(session).catch(String);
   const last = await nextCheck();
   await api.sessions.close(session);
   expect(isRunning(last)).toBe(false);
-  await run;
+  expect(await run).toMatch(/cancelled/);
 });
 
 test('a timeout ends the process tree, and output stays bounded', async () => {
