@@ -40,7 +40,9 @@ export default defineConfig({
     node: {
       consumer: 'server',
       // One file loads much faster than a package's hundreds, and every command pays for these.
-      resolve: { noExternal: ['commander', 'env-paths', 'is-safe-filename', 'stemmer', 'zod', 'yaml', /^@orpc\//] },
+      resolve: {
+        noExternal: ['commander', 'diff', 'env-paths', 'is-safe-filename', 'stemmer', 'zod', 'yaml', /^@orpc\//],
+      },
       build: {
         outDir: at('dist/node'),
         emptyOutDir: true,

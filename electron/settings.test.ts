@@ -2,6 +2,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { agentEdit } from '../shared/agent-settings';
+import { agentEntries, editsOfAgents } from './agents/agent-settings';
 import { SettingsFile } from './settings';
 
 function settingsWith(content) {
@@ -37,4 +39,52 @@ test.each([
   expect(settings.values.retentionDays).toBe(90);
   expect(() => settings.update({ retentionDays: 1 })).toThrow(cause);
   expect(readFileSync(settings.file, 'utf8')).toBe(content);
+});
+
+test('edits of agents keep every comment and every value that they do not name, and show no value', () => {
+  const settings = settingsWith(`{
+  "evaluator": { /* 1 */ "agent": "claude", "model": "haiku" /* 2 */ },
+  "agents": {
+    "claude": {
+      "args": ["-v" /* 3 */],
+      "env": {
+        "KEY": "sesame", // 4
+        // 5
+        "OLD": "1" // 6
+      }
+    }, // 7
+    "aider": { "command": "aider" },
+  },
+}`);
+  const update = (patch, ...agents) =>
+    settings.update(
+      patch,
+      editsOfAgents(
+        settings.values,
+        agents.map((edit) => agentEdit.parse(edit)),
+      ),
+    );
+  const env = [
+    { name: 'OLD', value: null },
+    { name: 'NEW', value: '2' },
+  ];
+  const values = update(
+    { evaluator: { agent: 'codex' } },
+    { id: 'claude', action: 'change', command: '~/claude', args: ['-v'], env },
+    { id: 'codex', action: 'change', name: '', env: [env[0]] },
+    { id: 'aider', action: 'remove' },
+    { id: 'goose', action: 'add', name: '', command: 'goose' },
+  );
+  expect(values.evaluator).toEqual({ agent: 'codex' });
+  expect(values.agents).toEqual({
+    claude: { command: '~/claude', args: ['-v'], env: { KEY: 'sesame', NEW: '2' } },
+    goose: { command: 'goose', args: [], env: {} },
+  });
+  const text = readFileSync(settings.file, 'utf8');
+  expect(text.match(/(?<=\/[/*] )\d/g).join('')).toBe('1234567');
+  expect(JSON.stringify(agentEntries(values))).toMatch(/^(?!.*sesame).*"KEY"/);
+
+  expect(() => update({ theme: 'dark' }, { id: 'claude', action: 'add', command: 'x' })).toThrow(/already an agent/);
+  expect(() => update({}, { id: 'new', action: 'add', name: 'New' })).toThrow(/New needs a program/);
+  expect(readFileSync(settings.file, 'utf8')).toBe(text);
 });

@@ -1,7 +1,7 @@
-import { applyEdits, modify } from 'jsonc-parser';
 import { renameSync, writeFileSync } from 'node:fs';
 import { settingsFile, type Settings } from '../shared/settings';
 import { parseJsonc, readConfigText } from './jsonc';
+import { applyEdit, editsBetween, type Edit } from './jsonc-edits';
 import { stampOf } from './paths';
 import { messageOf, Refusal } from './refusal';
 
@@ -27,22 +27,23 @@ export class SettingsFile {
     return this.#problem;
   }
 
-  update(patch: Partial<Omit<Settings, 'agents'>>): Settings {
+  update(patch: Partial<Omit<Settings, 'agents'>>, more: Edit[] = []): Settings {
     const { memory, ...whole } = patch;
+    const saved: Record<string, unknown> = this.values;
     return this.edit([
-      ...Object.entries(whole).map(([key, value]) => ({ path: [key], value })),
+      ...Object.entries(whole).flatMap(([key, value]) => editsBetween([key], saved[key], value)),
       // The page knows only a part of `memory`, and the rest must stay.
       ...Object.entries(memory ?? {}).map(([key, value]) => ({ path: ['memory', key], value })),
+      ...more,
     ]);
   }
 
-  /** Keeps the file's comments and layout. An undefined value removes the setting. */
-  edit(edits: { path: string[]; value: unknown }[]): Settings {
+  /** Keeps the file's comments and layout. */
+  edit(edits: Edit[]): Settings {
     if (this.problem) throw new Refusal(this.problem);
-    let text = readConfigText(this.file);
-    for (const { path, value } of edits) {
-      text = applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
-    }
+    const text = edits.reduce(applyEdit, readConfigText(this.file));
+    // Throws before a file is written that could not be read again.
+    parseJsonc(text, settingsFile);
     // It can hold an agent's API key.
     writeFileSync(`${this.file}.new`, text, { mode: 0o600 });
     renameSync(`${this.file}.new`, this.file);

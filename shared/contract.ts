@@ -1,7 +1,9 @@
 import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contract';
 import { z } from 'zod';
+import { agentEdit, type AgentEntry } from './agent-settings';
 import { bisectContract } from './bisect';
 import { checksContract } from './checks';
+import { filesContract } from './files';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
 import { memoryContract } from './memory';
@@ -62,7 +64,11 @@ export const contract = {
   },
   settings: {
     get: oc.output(type<EditableSettings>()),
-    update: oc.input(editableSettings.partial()).output(type<EditableSettings>()),
+    agents: oc.output(type<AgentEntry[]>()),
+    /** Changes all that it is given, or nothing. */
+    update: oc
+      .input(editableSettings.partial().extend({ agents: z.array(agentEdit).default([]) }))
+      .output(type<EditableSettings>()),
   },
   preferences: {
     get: oc.output(type<Preferences>()),
@@ -158,6 +164,7 @@ export const contract = {
       .input(z.object({ dryRun: z.boolean().default(false), early: z.string().optional() }))
       .output(type<SweepResult>()),
   },
+  files: filesContract,
   bisect: bisectContract,
   landing: landingContract,
   goal: goalContract,

@@ -68,8 +68,20 @@ const embeddingSettings = z.strictObject({
 });
 export type EmbeddingSettings = z.infer<typeof embeddingSettings>;
 
+/** With no command, a known editor is looked for. `{folder}`, `{file}` and `{line}` are filled into the arguments. */
+const editorSettings = z.strictObject({
+  command: z.string().trim().default(''),
+  args: z.array(z.string()).default([]),
+});
+export type EditorSettings = z.infer<typeof editorSettings>;
+
 /** What the Settings dialog shows. */
-export const editableSettings = snapshotSettings.extend({ ...verifySettings.shape, memory: memorySettings });
+export const editableSettings = snapshotSettings.extend({
+  ...preferences.shape,
+  ...verifySettings.shape,
+  memory: memorySettings,
+  editor: editorSettings,
+});
 export type EditableSettings = z.infer<typeof editableSettings>;
 
 export const settingsFile = z.strictObject({
@@ -81,6 +93,7 @@ export const settingsFile = z.strictObject({
   terminalFont: terminalFont.prefault({}),
   notifications: z.boolean().default(true),
   keepAgentsRunning: z.boolean().default(false),
+  editor: editorSettings.prefault({}),
   evaluator: verifySettings.shape.evaluator.prefault({}),
   reviewer: verifySettings.shape.reviewer.prefault({}),
   memory: z.strictObject({ ...memorySettings.shape, embeddings: embeddingSettings.optional() }).prefault({}),

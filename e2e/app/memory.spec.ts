@@ -102,6 +102,7 @@ test('Settings switches the memory off for agents and names an endpoint, whose k
   const saved = () => JSON.parse(readFileSync(file, 'utf8')).memory;
   const edit = async (url, model) => {
     if (await app.dialog.isHidden()) await app.button('Settings').click();
+    await app.button('Memory', app.dialog).click();
     await app.dialog.getByLabel('Embeddings address').fill(url);
     await app.dialog.getByLabel('Embeddings model').fill(model);
     await app.button('Save').click();

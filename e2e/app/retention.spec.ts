@@ -53,6 +53,7 @@ test('settings are checked and kept; past the quota, closed sessions can expire 
   await expect(app.dialog).toBeHidden();
 
   await app.shortcut('Comma');
+  await app.button('Snapshots', app.dialog).click();
   await expect(app.dialog.getByRole('listitem')).toHaveText([/shop.*2(\.\d)? MB/]);
   await app.shoot('settings');
   await app.page.getByLabel('File size limit').fill('0');

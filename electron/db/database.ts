@@ -3,7 +3,7 @@ import type { Heard } from '../attention/needs';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
-import type { CheckEditsRow, CheckResultRow, ReviewRow, TrustRow, VerifyEventRow } from './rows';
+import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TrustRow, VerifyEventRow } from './rows';
 import { Table } from './table';
 
 export function openDatabase(file: string) {
@@ -47,6 +47,7 @@ export function openDatabase(file: string) {
     }),
     comments: new Table<CommentRow>(connection, 'comments', { finding: 'json' }),
     reviews: new Table<ReviewRow>(connection, 'reviews', { review: 'json' }),
+    fileDrafts: new Table<FileDraftRow>(connection, 'fileDrafts', { draft: 'json' }),
     viewed: new Table<ViewedRow>(connection, 'viewed', {}),
     trust: new Table<TrustRow>(connection, 'trust', { hadChecks: 'boolean', holds: 'boolean' }),
     checkResults: new Table<CheckResultRow>(connection, 'checkResults', {}),

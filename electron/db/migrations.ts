@@ -164,6 +164,13 @@ export const migrations: string[] = [
     heard     TEXT NOT NULL
   ) STRICT;
 
+  CREATE TABLE fileDrafts (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    path      TEXT NOT NULL,
+    draft     TEXT NOT NULL,
+    PRIMARY KEY (sessionId, path)
+  ) STRICT;
+
   CREATE TABLE goals (
     sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
     state     TEXT NOT NULL

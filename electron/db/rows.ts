@@ -1,3 +1,4 @@
+import type { Draft } from '../../shared/files';
 import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
 import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
@@ -77,6 +78,12 @@ export interface GoalRow {
 export interface ReviewRow {
   sessionId: string;
   review: Review;
+}
+
+export interface FileDraftRow {
+  sessionId: string;
+  path: string;
+  draft: Draft;
 }
 
 export interface ViewedRow {

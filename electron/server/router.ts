@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { contract } from '../../shared/contract';
 import { editableSettings, preferences } from '../../shared/settings';
 import type { Attention } from '../attention/attention';
+import { agentEntries, editsOfAgents } from '../agents/agent-settings';
 import type { Memories } from '../memory/memories';
 import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
@@ -21,6 +22,7 @@ import type { Goals } from '../verify/goal/goals';
 import { bisectRoutes } from './bisect-routes';
 import type { Reviews } from '../verify/reviewer/reviews';
 import { checksRoutes } from './checks-routes';
+import { filesRoutes } from './files-routes';
 import { landingRoutes } from './landing-routes';
 import { memoryRoutes } from './memory-routes';
 import { reviewRoutes } from './review-routes';
@@ -100,9 +102,10 @@ export function createRouter(services: Services) {
     settings: {
       // Parsing leaves out the agents' settings, which can hold keys.
       get: api.settings.get.handler(() => editableSettings.parse(settings.values)),
-      update: api.settings.update.handler(async ({ input }) => {
-        const values = settings.update(input);
-        await retention.measure();
+      agents: api.settings.agents.handler(() => agentEntries(settings.values)),
+      update: api.settings.update.handler(async ({ input: { agents: edited, ...patch } }) => {
+        const values = settings.update(patch, editsOfAgents(settings.values, edited));
+        await Promise.all([agents.reread(), retention.measure()]);
         return editableSettings.parse(values);
       }),
     },
@@ -194,6 +197,7 @@ export function createRouter(services: Services) {
     },
 
     review: reviewRoutes(context, sessions),
+    files: filesRoutes(context, sessions),
     bisect: bisectRoutes(context, sessions, explain),
     reviewer: reviewerRoutes(services.reviews, sessions),
     landing: landingRoutes(context, sessions),

@@ -5,7 +5,6 @@ import {
   BellDot,
   FolderOpen,
   Plus,
-  Settings,
   SlidersHorizontal,
   SquareTerminal,
 } from 'lucide-react';
@@ -15,11 +14,13 @@ import { useBisect } from '../engine/bisect';
 import { useChecks } from '../engine/checks';
 import { useTimeline } from '../engine/timeline';
 import { agentName, openSessions, useWorkspace } from '../engine/workspace';
+import { filesCommands } from '../files/commands';
 import { landingCommands } from '../landing/commands';
 import { useMemoryCommands } from '../memory/commands';
 import { paneCommands } from '../panes/commands';
 import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
+import { settingsCommands } from '../settings/commands';
 import { openDialog } from '../shell/dialog-state';
 import {
   showClosedSessions,
@@ -51,6 +52,7 @@ export function useCommands(): Command[] {
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
     ...(session ? verifyCommands(session, view, checks) : []),
+    ...(session ? filesCommands(session, view) : []),
     ...(session ? bisectCommands(session, checks, searching) : []),
     ...(session ? goalCommands(session) : []),
     ...(session ? sessionCommands(session) : []),
@@ -62,8 +64,8 @@ export function useCommands(): Command[] {
     ...available([
       { title: 'Open a repository…', icon: FolderOpen, key: KEYS.openRepository, run: openRepository },
       workspace.projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions },
-      { title: 'Settings…', icon: Settings, key: KEYS.settings, run: () => openDialog({ kind: 'settings' }) },
     ]),
+    ...settingsCommands(workspace.preferences),
   ];
 }
 

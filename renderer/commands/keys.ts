@@ -9,6 +9,11 @@ export const KEYS = {
   land: 'L',
   /** For "brain": ⌘M minimises the window. */
   memory: 'B',
+  /** For "explorer". */
+  files: 'E',
+  quickOpen: 'P',
+  save: 'S',
+  shortcuts: '/',
   openRepository: 'O',
   settings: ',',
   findTurn: 'F',
@@ -47,6 +52,7 @@ export const DESK_KEYS = {
 
 const PUNCTUATION: Record<string, string> = {
   Comma: ',',
+  Slash: '/',
   BracketLeft: '[',
   BracketRight: ']',
   Backslash: '\\',
@@ -56,7 +62,8 @@ const PUNCTUATION: Record<string, string> = {
 /** The desk key that an event stands for, unless it is typing. */
 export function bareKey(event: KeyboardEvent): string | null {
   const typing =
-    event.target instanceof Element && event.target.closest('textarea, input:not([type=checkbox]), [role=menu]');
+    event.target instanceof Element &&
+    event.target.closest('textarea, [contenteditable=true], input:not([type=checkbox]), [role=menu]');
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return null;
   if (event.key === '/') return 'bare /';
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, '');
@@ -70,7 +77,7 @@ export function shortcutKey(event: KeyboardEvent): string | null {
     : event.ctrlKey && event.shiftKey && !event.metaKey;
   if (!modified || event.altKey || event.isComposing) return null;
   // Letters follow the layout; the key's place decides where Shift or a non-Latin layout changes what it types.
-  if (/^[a-z,]$/i.test(event.key)) return event.key.toUpperCase();
+  if (/^[a-z,/]$/i.test(event.key)) return event.key.toUpperCase();
   return PUNCTUATION[event.code] ?? event.code.replace(/^Key|^Digit|^Numpad/, '');
 }
 

@@ -21,6 +21,7 @@ import type { Session, Workspace } from '../../shared/workspace';
 import type { Timeline } from '../engine/timeline';
 import { agentOf, isLive, isOpen } from '../engine/workspace';
 import { besideCommand } from '../panes/commands';
+import { openFolderCommand } from '../files/commands';
 import { canRestore, previewRestore } from '../restore/requests';
 import { copyFolderPath, endTurn, resumeSession, runSetup, startTurn, togglePin } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
@@ -44,6 +45,7 @@ export const sessionCommands = (session: Session): Command[] =>
     },
     besideCommand(session),
     { title: 'Rename session…', icon: Pencil, run: () => openDialog({ kind: 'rename', session }) },
+    !session.folderGone && openFolderCommand(session),
     !session.folderGone && { title: 'Copy folder path', icon: Copy, run: () => void copyFolderPath(session) },
     isOpen(session) &&
       session.ownWorktree &&

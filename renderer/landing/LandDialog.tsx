@@ -3,6 +3,7 @@ import type { Landing, LandingMode, LandingPlan, Refused } from '../../shared/la
 import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
+import { UnsavedNote } from '../files/Unsaved';
 import { closeDialogOfKind, openDialog } from '../shell/dialog-state';
 import { count, moment } from '../text/format';
 import { Answered } from '../ui/Answered';
@@ -100,6 +101,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
           onChange={(into) => setChoice({ ...choice, into })}
         />
         {failure?.choice === choice && <Cause tried refused={failure.refused} />}
+        <UnsavedNote sessionId={session.id}>They do not land unless you save them first.</UnsavedNote>
         {changed && (
           <Note tone="attention">Nothing has landed, because the work changed after the preview. Check it again.</Note>
         )}

@@ -16,7 +16,7 @@ interface Props {
 export function MemorySettings({ agents, onAgents, endpoint, onEndpoint }: Props) {
   const answer = useAnswer(useCallback(() => api.memory.endpoint(), []));
   return (
-    <section aria-label="Memory settings" className="flex flex-col gap-3.5 border-b pb-4">
+    <section aria-label="Memory settings" className="flex flex-col gap-3.5">
       <Checkbox label="Give agents the memory" checked={agents} onChange={onAgents}>
         They can ask it and chart in it. This applies to agents started afterwards.
       </Checkbox>

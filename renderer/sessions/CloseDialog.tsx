@@ -2,6 +2,7 @@ import { useCallback, useState } from 'react';
 import type { Loss, Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
+import { UnsavedNote } from '../files/Unsaved';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { leaveSession, useNavigation } from '../shell/navigation';
 import { count } from '../text/format';
@@ -45,6 +46,7 @@ export function CloseDialog({ session }: { session: Session }) {
       }
     >
       {session.workingSince !== null && <Note tone="attention">A turn is running, and will be cut short.</Note>}
+      <UnsavedNote sessionId={session.id}>They are kept apart, and come back if you resume the session.</UnsavedNote>
       {session.ownWorktree && !session.folderGone && (
         <Checkbox
           label="Also remove the worktree"

@@ -4,11 +4,13 @@ import type { Session } from '../../shared/workspace';
 import { CommandMenu } from '../commands/CommandMenu';
 import { sessionCommands } from '../commands/session-commands';
 import { isOpen } from '../engine/workspace';
+import { UnsavedDot, useUnsaved } from '../files/Unsaved';
 import { showLanding } from '../landing/commands';
-import { showReview, showTerminal, showVerify, type View } from '../shell/navigation';
+import { showFiles, showReview, showTerminal, showVerify, type View } from '../shell/navigation';
 import { Button } from '../ui/Button';
 
 export function SessionHeader({ session, view }: { session: Session; view: View }) {
+  const unsaved = useUnsaved(session.id);
   return (
     <header className="flex h-11.5 shrink-0 items-center gap-2.5 border-b pr-2.5 pl-3.5">
       <h1 dir="auto" className="truncate font-semibold">
@@ -31,6 +33,10 @@ export function SessionHeader({ session, view }: { session: Session; view: View 
           <ViewButton aria-pressed={view === 'verify'} onClick={() => showVerify(session.id)}>
             Verify
           </ViewButton>
+          <ViewButton aria-pressed={view === 'files'} onClick={() => showFiles(session.id)}>
+            Files
+            {unsaved.length > 0 && <UnsavedDot />}
+          </ViewButton>
         </div>
       )}
       <Button onClick={() => showLanding(session)}>Land…</Button>
@@ -43,7 +49,7 @@ function ViewButton(props: ComponentProps<'button'>) {
   return (
     <button
       type="button"
-      className="h-7 rounded-md px-2.5 font-medium text-muted hover:text-text aria-pressed:bg-raised aria-pressed:text-text"
+      className="flex h-7 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-text aria-pressed:bg-raised aria-pressed:text-text"
       {...props}
     />
   );

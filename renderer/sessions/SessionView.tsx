@@ -23,6 +23,7 @@ import { SetupPanel } from './SetupPanel';
 import { SnapshotProgress } from './SnapshotProgress';
 import { useEscapeToTerminal } from './useEscapeToTerminal';
 
+const FilesTab = lazy(() => import('../files/FilesTab'));
 const ReviewDesk = lazy(() => import('../review-desk/ReviewDesk'));
 
 interface Props {
@@ -70,6 +71,15 @@ export function SessionView({ session, active, pane }: Props) {
             <ErrorBoundary>
               <Suspense fallback={<Loading fill>Opening the review desk…</Loading>}>
                 <ReviewDesk session={session} />
+              </Suspense>
+            </ErrorBoundary>
+          </div>
+        )}
+        {view === 'files' && (
+          <div className="absolute inset-0">
+            <ErrorBoundary>
+              <Suspense fallback={<Loading fill>Opening the files…</Loading>}>
+                <FilesTab session={session} />
               </Suspense>
             </ErrorBoundary>
           </div>

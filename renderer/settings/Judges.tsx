@@ -6,7 +6,7 @@ import { Checkbox } from '../ui/fields';
 export function Judges({ value, onChange }: { value: VerifySettings; onChange: (value: VerifySettings) => void }) {
   const { evaluator, reviewer } = value;
   return (
-    <section aria-label="Verification" className="flex flex-col gap-3.5 border-b pb-4">
+    <section aria-label="Verification" className="flex flex-col gap-3.5">
       <Judge
         role="Evaluator"
         hint="Judges goals."

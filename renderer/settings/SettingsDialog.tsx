@@ -1,89 +1,75 @@
 import { useCallback, useState } from 'react';
 import type { Endpoint } from '../../shared/memory';
-import type { SnapshotSettings, VerifySettings } from '../../shared/settings';
+import type { EditableSettings } from '../../shared/settings';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { MemorySettings } from '../memory/MemorySettings';
-import { closeDialogOfKind } from '../shell/dialog-state';
+import { closeDialogOfKind, type SettingsSection } from '../shell/dialog-state';
 import { Answered } from '../ui/Answered';
 import { Dialog } from '../ui/Dialog';
 import { announce } from '../ui/toasts';
+import { editsOf, formOf, type AgentForm } from './agent-forms';
+import { Agents } from './Agents';
+import { SECTIONS } from './commands';
+import { General } from './General';
 import { Judges } from './Judges';
-import { StoreSizes } from './StoreSizes';
+import { Snapshots } from './Snapshots';
 
-const FIELDS: { key: keyof SnapshotSettings; label: string; unit: string; hint: string }[] = [
-  {
-    key: 'maxFileMegabytes',
-    label: 'File size limit',
-    unit: 'MB',
-    hint: 'Larger files are in no snapshot, and restores leave them alone.',
-  },
-  {
-    key: 'retentionDays',
-    label: 'Keep closed sessions for',
-    unit: 'days',
-    hint: 'Then their snapshots expire, unless they are pinned.',
-  },
-  {
-    key: 'quotaGigabytes',
-    label: 'Quota for each project',
-    unit: 'GB',
-    hint: 'Past it, Turnwise warns you. It deletes nothing early by itself.',
-  },
-];
-
-export function SettingsDialog() {
-  const saved = useAnswer(useCallback(() => api.settings.get(), []));
-  const [edits, setEdits] = useState<Partial<Record<keyof SnapshotSettings, string>>>({});
-  const [judges, setJudges] = useState<VerifySettings>();
-  const [memoryAgents, setMemoryAgents] = useState<boolean>();
+export function SettingsDialog({ first = 'General' }: { first?: SettingsSection }) {
+  const saved = useAnswer(useCallback(() => Promise.all([api.settings.get(), api.settings.agents()]), []));
+  const [shown, show] = useState(first);
+  const [edits, setEdits] = useState<Partial<EditableSettings>>();
+  const [forms, setForms] = useState<AgentForm[]>();
   const [endpoint, setEndpoint] = useState<Endpoint>();
+  const change = (patch: Partial<EditableSettings>) => setEdits({ ...edits, ...patch });
   const action = useAction(async () => {
-    const numbers = Object.fromEntries(Object.entries(edits).map(([key, text]) => [key, Number(text)]));
     if (endpoint) await api.memory.setEndpoint(endpoint);
     await api.settings.update({
-      ...numbers,
-      ...judges,
-      ...(memoryAgents !== undefined && { memory: { agents: memoryAgents } }),
+      ...edits,
+      agents: forms && saved.state === 'ready' ? editsOf(saved.value[1], forms) : [],
     });
     closeDialogOfKind('settings');
     announce('Saved the settings.');
   });
-  const untouched = !judges && !endpoint && memoryAgents === undefined && Object.keys(edits).length === 0;
+
   return (
-    <Dialog title="Settings" submit={{ label: 'Save', action, disabled: untouched }}>
-      <Answered answer={saved} loading="Reading the settings…">
-        {(settings) => (
-          <>
-            <Judges value={judges ?? settings} onChange={setJudges} />
-            <MemorySettings
-              agents={memoryAgents ?? settings.memory.agents}
-              onAgents={setMemoryAgents}
-              endpoint={endpoint}
-              onEndpoint={setEndpoint}
-            />
-            {FIELDS.map(({ key, label, unit, hint }) => (
-              <label key={key} className="flex items-center gap-2">
-                <span className="flex-1">
-                  <span className="block font-medium">{label}</span>
-                  <span className="block text-sm text-muted">{hint}</span>
-                </span>
-                <input
-                  type="number"
-                  required
-                  min={0}
-                  step="any"
-                  className="field w-18 [appearance:textfield] text-right tabular-nums [&::-webkit-inner-spin-button]:hidden"
-                  value={edits[key] ?? settings[key]}
-                  onChange={(event) => setEdits({ ...edits, [key]: event.target.value })}
-                />
-                <span className="w-7 text-sm text-muted">{unit}</span>
-              </label>
-            ))}
-          </>
-        )}
-      </Answered>
-      <StoreSizes />
+    <Dialog wide title="Settings" submit={{ label: 'Save', action, disabled: !edits && !forms && !endpoint }}>
+      <div className="flex h-88 min-h-0 shrink! gap-4">
+        <div role="group" aria-label="Sections" className="flex w-34 shrink-0 flex-col gap-0.5">
+          {SECTIONS.map(({ section }) => (
+            <button
+              key={section}
+              type="button"
+              aria-pressed={section === shown}
+              className="h-7.5 rounded-md px-2.5 text-left font-medium text-muted hover:text-text aria-pressed:bg-active aria-pressed:text-text"
+              onClick={() => show(section)}
+            >
+              {section}
+            </button>
+          ))}
+        </div>
+        <div key={shown} className="-mr-3 flex min-w-0 flex-1 flex-col gap-3.5 overflow-y-auto p-px pr-3 *:shrink-0">
+          <Answered answer={saved} loading="Reading the settings…">
+            {([settings, agents]) => {
+              const value = { ...settings, ...edits };
+              return {
+                General: <General value={value} onChange={change} />,
+                Agents: <Agents forms={forms ?? agents.map(formOf)} onChange={setForms} />,
+                Verification: <Judges value={value} onChange={change} />,
+                Memory: (
+                  <MemorySettings
+                    agents={value.memory.agents}
+                    onAgents={(on) => change({ memory: { agents: on } })}
+                    endpoint={endpoint}
+                    onEndpoint={setEndpoint}
+                  />
+                ),
+                Snapshots: <Snapshots value={value} onChange={change} />,
+              }[shown];
+            }}
+          </Answered>
+        </div>
+      </div>
     </Dialog>
   );
 }

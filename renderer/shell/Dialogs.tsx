@@ -1,6 +1,8 @@
 import { InstallAgentDialog } from '../agents/InstallAgentDialog';
 import type { Command } from '../commands/command';
 import { Palette } from '../commands/Palette';
+import { ShortcutSheet } from '../commands/ShortcutSheet';
+import { QuickOpen } from '../files/QuickOpen';
 import { LandDialog } from '../landing/LandDialog';
 import { UndoLandingDialog } from '../landing/UndoLandingDialog';
 import { UpdateDialog } from '../landing/UpdateDialog';
@@ -28,7 +30,11 @@ export function Dialogs({ commands }: { commands: Command[] }) {
     case 'open-repository':
       return <OpenRepositoryDialog />;
     case 'settings':
-      return <SettingsDialog />;
+      return <SettingsDialog first={dialog.section} />;
+    case 'shortcuts':
+      return <ShortcutSheet />;
+    case 'quick-open':
+      return <QuickOpen session={dialog.session} />;
     case 'new-session':
       return <NewSessionDialog project={dialog.project} />;
     case 'expire-early':

@@ -20,7 +20,7 @@ export function WorkspaceNotices() {
             tone="attention"
             actions={
               <>
-                <Button onClick={() => openDialog({ kind: 'settings' })}>Change quota…</Button>
+                <Button onClick={() => openDialog({ kind: 'settings', section: 'Snapshots' })}>Change quota…</Button>
                 <Button onClick={() => openDialog({ kind: 'expire-early', project })}>
                   Expire closed sessions early…
                 </Button>

@@ -5,8 +5,12 @@ import type { NamedCheckout, ShownChart } from '../../shared/memory';
 import type { RestoreRequest } from '../../shared/turns';
 import type { Agent, Project, Session } from '../../shared/workspace';
 
+export type SettingsSection = 'General' | 'Agents' | 'Verification' | 'Memory' | 'Snapshots';
+
 export type OpenDialog =
-  | { kind: 'palette' | 'open-repository' | 'settings' | 'find-turn' }
+  | { kind: 'palette' | 'open-repository' | 'shortcuts' | 'find-turn' }
+  | { kind: 'settings'; section?: SettingsSection }
+  | { kind: 'quick-open'; session: Session }
   | { kind: 'new-session' | 'expire-early' | 'prune-charts'; project: Project }
   | { kind: 'add-pane' }
   | { kind: 'remove-chart'; project: Project; chart: ShownChart }

@@ -7,7 +7,7 @@ import { Button, type ButtonProps } from './Button';
 import { Note } from './Note';
 
 /** The frame of every dialog. It hangs from a fixed height, so that content arriving late does not move it. */
-export function Modal({ label, children }: { label?: string; children: ReactNode }) {
+export function Modal({ label, wide, children }: { label?: string; wide?: boolean; children: ReactNode }) {
   const popup = useRef<HTMLDivElement>(null);
   // A field or button with `autoFocus` has the keyboard by now.
   const initialFocus = () => (popup.current?.contains(document.activeElement) ? false : popup.current);
@@ -20,7 +20,7 @@ export function Modal({ label, children }: { label?: string; children: ReactNode
           aria-label={label}
           initialFocus={initialFocus}
           finalFocus={focusAfterPopup}
-          className="popup fixed inset-x-0 top-[12vh] z-30 mx-auto flex max-h-[82vh] w-130 max-w-[94vw] flex-col"
+          className={`popup fixed inset-x-0 top-[12vh] z-30 mx-auto flex max-h-[82vh] max-w-[94vw] flex-col ${wide ? 'w-190' : 'w-130'}`}
         >
           {children}
         </Base.Popup>
@@ -34,12 +34,13 @@ interface DialogProps {
   description?: ReactNode;
   /** What the dialog is for. Without it there is only a button to close. */
   submit?: Omit<ButtonProps, 'children'> & { label: string; action: Action };
+  wide?: boolean;
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, submit, children }: DialogProps) {
+export function Dialog({ title, description, submit, wide, children }: DialogProps) {
   return (
-    <Modal>
+    <Modal wide={wide}>
       <form
         className="flex min-h-0 flex-col"
         onKeyDown={handleEnter}

@@ -1,24 +1,41 @@
 import { Search } from 'lucide-react';
-import { useId, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { search } from '../text/search';
 import { optionId, rowAfterKey, VirtualList } from './VirtualList';
+
+type Filter<T> = { textOf: (item: T) => string } | { find: (items: T[], query: string) => T[] };
 
 interface Props<T> {
   label: string;
   placeholder: string;
   items: T[];
   startAt?: number;
-  textOf: (item: T) => string;
-  onPick: (item: T) => void;
+  /** Stands in for the list until there is one. */
+  pending?: ReactNode;
+  onPick: (item: T, query: string) => void;
   children: (item: T) => ReactNode;
 }
 
 /** A search field over a list: type to filter, arrows to move, Enter to pick. */
-export function Picker<T>({ label, placeholder, items, startAt = 0, textOf, onPick, children }: Props<T>) {
+export function Picker<T>({
+  label,
+  placeholder,
+  items,
+  startAt = 0,
+  pending,
+  onPick,
+  children,
+  ...filter
+}: Props<T> & Filter<T>) {
   const id = useId();
   const [query, setQuery] = useState('');
   const [wanted, setActive] = useState<number>();
-  const found = search(items, query, textOf);
+  const textOf = 'textOf' in filter ? filter.textOf : undefined;
+  const find = 'find' in filter ? filter.find : undefined;
+  const found = useMemo(
+    () => find?.(items, query) ?? search(items, query, textOf ?? String),
+    [items, query, find, textOf],
+  );
   const active = Math.min(wanted ?? startAt, found.length - 1);
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -26,7 +43,7 @@ export function Picker<T>({ label, placeholder, items, startAt = 0, textOf, onPi
     const row = rowAfterKey(event, active, found.length);
     const item = found[active];
     if (row !== null) setActive(row);
-    else if (event.key === 'Enter' && item) onPick(item);
+    else if (event.key === 'Enter' && item) onPick(item, query);
     else return;
     event.preventDefault();
   };
@@ -61,12 +78,12 @@ export function Picker<T>({ label, placeholder, items, startAt = 0, textOf, onPi
         className="max-h-99"
         items={found}
         active={active}
-        onPick={onPick}
+        onPick={(item) => onPick(item, query)}
         onPoint={setActive}
       >
         {children}
       </VirtualList>
-      {found.length === 0 && <p className="pt-3 pb-6 text-center text-muted">Nothing matches.</p>}
+      {pending || (found.length === 0 && <p className="pt-3 pb-6 text-center text-muted">Nothing matches.</p>)}
     </>
   );
 }

@@ -45,7 +45,11 @@ function NoGoal({ session }: { session: Session }) {
   return (
     <p className="text-muted">
       No goal is set. The evaluator reads the diff and the checks, and can change nothing.{' '}
-      <button type="button" className="text-accent hover:underline" onClick={() => openDialog({ kind: 'settings' })}>
+      <button
+        type="button"
+        className="text-accent hover:underline"
+        onClick={() => openDialog({ kind: 'settings', section: 'Verification' })}
+      >
         Choose the evaluator…
       </button>
     </p>

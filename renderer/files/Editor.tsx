@@ -1,0 +1,48 @@
+import { EditorState, type StateEffect } from '@codemirror/state';
+import { EditorView } from '@codemirror/view';
+import { useEffect, useLayoutEffect, useRef, type RefObject } from 'react';
+import { bufferOf, keyOf, textOf, type FileId } from './buffers';
+import { colour, editing, followBuffer, reportEdits } from './editing';
+import { usePlaces } from './open';
+
+const REMEMBERED = 20;
+
+/** The undo history, cursor and scroll position of the files last shown, oldest first. */
+const earlier = new Map<string, { state: EditorState; scrollTo?: StateEffect<unknown> }>();
+
+interface Props extends FileId {
+  viewRef: RefObject<EditorView | null>;
+}
+
+export function Editor({ sessionId, path, viewRef }: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const line = usePlaces((places) => places[sessionId]?.line);
+
+  useLayoutEffect(() => {
+    const id = { sessionId, path };
+    const { state, scrollTo } = earlier.get(keyOf(id)) ?? {
+      state: EditorState.create({ doc: textOf(bufferOf(id)), extensions: [editing(id, path), reportEdits(id)] }),
+    };
+    const view = (viewRef.current = new EditorView({ state, scrollTo, parent: parent.current! }));
+    const stop = followBuffer(view, id);
+    void colour(view, path);
+    return () => {
+      stop();
+      earlier.delete(keyOf(id));
+      earlier.set(keyOf(id), { state: view.state, scrollTo: view.scrollSnapshot() });
+      if (earlier.size > REMEMBERED) earlier.delete(earlier.keys().next().value!);
+      view.destroy();
+      viewRef.current = null;
+    };
+  }, [sessionId, path, viewRef]);
+
+  useEffect(() => {
+    const view = viewRef.current;
+    if (line === undefined || !view) return;
+    const { from } = view.state.doc.line(Math.max(1, Math.min(line, view.state.doc.lines)));
+    view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: 'center' }) });
+    usePlaces.setState({ [sessionId]: { path } });
+  }, [sessionId, path, line, viewRef]);
+
+  return <div ref={parent} className="h-full" />;
+}

@@ -1,0 +1,50 @@
+import fuzzysort from 'fuzzysort';
+import { useCallback, useEffect } from 'react';
+import type { Session } from '../../shared/workspace';
+import { useAnswer } from '../engine/calls';
+import { api } from '../engine/connection';
+import { closeDialog } from '../shell/dialog-state';
+import { Answered } from '../ui/Answered';
+import { Modal } from '../ui/Dialog';
+import { FilePath } from '../ui/files';
+import { Picker } from '../ui/Picker';
+import { showFile } from './open';
+
+const LINE = /:(\d*)(:\d*)?\s*$/;
+const NONE: string[] = [];
+
+function findPaths(paths: string[], query: string): string[] {
+  const words = query.replace(LINE, '').trim();
+  return words ? fuzzysort.go(words, paths, { limit: 100, threshold: 0 }).map(({ target }) => target) : paths;
+}
+
+export function QuickOpen({ session }: { session: Session }) {
+  const list = async () => (await api.files.paths({ sessionId: session.id })).split('\0').filter(Boolean);
+  const paths = useAnswer(useCallback(list, [session.id]));
+  useEffect(() => () => fuzzysort.cleanup(), []);
+  return (
+    <Modal label="Go to file">
+      <Picker
+        label="Files found"
+        placeholder="Find a file by a part of its path; add :12 for a line"
+        items={paths.state === 'ready' ? paths.value : NONE}
+        find={findPaths}
+        pending={
+          paths.state !== 'ready' && (
+            <div className="px-3.5 pb-3.5">
+              <Answered answer={paths} loading="Listing the files…">
+                {() => null}
+              </Answered>
+            </div>
+          )
+        }
+        onPick={(path, query) => {
+          closeDialog();
+          showFile(session.id, path, Number(LINE.exec(query)?.[1]) || undefined);
+        }}
+      >
+        {(path) => <FilePath path={path} />}
+      </Picker>
+    </Modal>
+  );
+}

@@ -1,0 +1,37 @@
+import { Keyboard, Monitor, Moon, Settings, Sun } from 'lucide-react';
+import type { Preferences } from '../../shared/settings';
+import type { Command } from '../commands/command';
+import { KEYS } from '../commands/keys';
+import { api } from '../engine/connection';
+import { openDialog, type SettingsSection } from '../shell/dialog-state';
+import { attempt } from '../ui/toasts';
+
+/** With what each holds, for the palette's search. */
+export const SECTIONS: { section: SettingsSection; holds: string }[] = [
+  { section: 'General', holds: 'theme, font, notifications, editor' },
+  { section: 'Agents', holds: 'programs, arguments, environment, your own' },
+  { section: 'Verification', holds: 'evaluator, reviewer' },
+  { section: 'Memory', holds: 'tools, embeddings' },
+  { section: 'Snapshots', holds: 'retention, quota, size limit' },
+];
+
+const THEMES = [
+  { theme: 'light', title: 'Use the light theme', icon: Sun },
+  { theme: 'dark', title: 'Use the dark theme', icon: Moon },
+  { theme: 'system', title: 'Use the system’s theme', icon: Monitor },
+] as const;
+
+export const settingsCommands = (preferences: Preferences): Command[] => [
+  { title: 'Keyboard shortcuts', icon: Keyboard, key: KEYS.shortcuts, run: () => openDialog({ kind: 'shortcuts' }) },
+  ...SECTIONS.map(({ section, holds }, index) => ({
+    title: index === 0 ? 'Settings…' : `Settings: ${section}…`,
+    detail: holds,
+    icon: Settings,
+    key: index === 0 ? KEYS.settings : undefined,
+    run: () => openDialog({ kind: 'settings', section }),
+  })),
+  ...THEMES.filter(({ theme }) => theme !== preferences.theme).map(({ theme, ...look }) => ({
+    ...look,
+    run: () => attempt(api.preferences.update({ theme })),
+  })),
+];
