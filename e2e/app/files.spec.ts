@@ -123,10 +123,13 @@ test('settings change the theme and the agents at once, and keep keys and commen
   await app.button('Agents', dialog).click();
   await dialog.getByLabel('Agent', { exact: true }).selectOption('Shell');
   await app.button('Add a variable').click();
-  await page.keyboard.type('MORE\tyes');
+  await page.keyboard.type('MORE');
+  await dialog.getByLabel('Value of MORE').fill('yes');
   await app.shoot('settings-agents');
   await app.button('Add your own').click();
-  await page.keyboard.type('My Echo\tsh\t-c\necho hello from mine; cat');
+  await page.keyboard.type('My Echo');
+  await dialog.getByLabel('Program').fill('sh');
+  await dialog.getByLabel('Arguments').fill('-c\necho hello from mine; cat');
   await app.button('Save').click();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
   expect(readFileSync(file, 'utf8')).toContain('// Mine');

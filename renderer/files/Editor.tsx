@@ -1,6 +1,6 @@
 import { EditorState, type StateEffect } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
-import { useEffect, useLayoutEffect, useRef, type RefObject } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
 import { bufferOf, keyOf, textOf, type FileId } from './buffers';
 import { colour, editing, followBuffer, reportEdits } from './editing';
 import { usePlaces } from './open';
@@ -11,10 +11,11 @@ const REMEMBERED = 20;
 const earlier = new Map<string, { state: EditorState; scrollTo?: StateEffect<unknown> }>();
 
 interface Props extends FileId {
-  viewRef: RefObject<EditorView | null>;
+  onView: (view: EditorView | null) => void;
 }
 
-export function Editor({ sessionId, path, viewRef }: Props) {
+export function Editor({ sessionId, path, onView }: Props) {
+  const viewRef = useRef<EditorView>(null);
   const parent = useRef<HTMLDivElement>(null);
   const line = usePlaces((places) => places[sessionId]?.line);
 
@@ -24,6 +25,7 @@ export function Editor({ sessionId, path, viewRef }: Props) {
       state: EditorState.create({ doc: textOf(bufferOf(id)), extensions: [editing(id, path), reportEdits(id)] }),
     };
     const view = (viewRef.current = new EditorView({ state, scrollTo, parent: parent.current! }));
+    onView(view);
     const stop = followBuffer(view, id);
     void colour(view, path);
     return () => {
@@ -32,9 +34,9 @@ export function Editor({ sessionId, path, viewRef }: Props) {
       earlier.set(keyOf(id), { state: view.state, scrollTo: view.scrollSnapshot() });
       if (earlier.size > REMEMBERED) earlier.delete(earlier.keys().next().value!);
       view.destroy();
-      viewRef.current = null;
+      onView(null);
     };
-  }, [sessionId, path, viewRef]);
+  }, [sessionId, path, onView]);
 
   useEffect(() => {
     const view = viewRef.current;
@@ -42,7 +44,7 @@ export function Editor({ sessionId, path, viewRef }: Props) {
     const { from } = view.state.doc.line(Math.max(1, Math.min(line, view.state.doc.lines)));
     view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: 'center' }) });
     usePlaces.setState({ [sessionId]: { path } });
-  }, [sessionId, path, line, viewRef]);
+  }, [sessionId, path, line]);
 
   return <div ref={parent} className="h-full" />;
 }

@@ -1,7 +1,7 @@
 import { gotoLine, openSearchPanel } from '@codemirror/search';
 import type { EditorView } from '@codemirror/view';
 import { Columns2, ExternalLink, FileX, Hash, Save, Search, Undo2 } from 'lucide-react';
-import { useEffect, useRef, type CSSProperties, type KeyboardEvent } from 'react';
+import { useEffect, useState, type CSSProperties, type KeyboardEvent } from 'react';
 import type { DiskFile } from '../../shared/files';
 import type { Session } from '../../shared/workspace';
 import { available } from '../commands/command';
@@ -34,7 +34,7 @@ export function FilePane({ session, path, onEscape }: Props) {
   const buffer: Buffer = useBuffers((all) => all[keyOf(id)]) ?? id;
   const { disk, draft, saving, compared } = buffer;
   const font = usePreferences((preferences) => preferences.terminalFont);
-  const view = useRef<EditorView>(null);
+  const [view, setView] = useState<EditorView | null>(null);
   useStamps(sessionId, [path], () => readAgain(id));
   useEffect(() => () => void release({ sessionId, path }), [sessionId, path]);
 
@@ -43,12 +43,11 @@ export function FilePane({ session, path, onEscape }: Props) {
   const stale = isStale(buffer);
   const comparable = stale && !comparing && disk?.kind !== 'refused';
   const openOwn = () => {
-    const state = view.current?.state;
+    const state = view?.state;
     openInOwnEditor(sessionId, path, state?.doc.lineAt(state.selection.main.head).number);
   };
   // After the palette has handed the keyboard back.
-  const inEditor = (command: (view: EditorView) => boolean) => () =>
-    void setTimeout(() => view.current && command(view.current));
+  const inEditor = (command: (target: EditorView) => boolean) => () => void setTimeout(() => view && command(view));
   useOffer(
     available([
       !!draft && { title: 'Save this file', icon: Save, key: KEYS.save, run: () => attempt(save(id)) },
@@ -93,7 +92,7 @@ export function FilePane({ session, path, onEscape }: Props) {
         {!disk && <Loading fill>Reading the file…</Loading>}
         {editable && (
           <div inert={comparing} className={`h-full ${comparing ? 'invisible' : ''}`}>
-            <Editor {...id} viewRef={view} />
+            <Editor {...id} onView={setView} />
           </div>
         )}
         {comparing && <Comparison {...id} disk={compared} />}

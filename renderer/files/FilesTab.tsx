@@ -20,32 +20,27 @@ export default function FilesTab({ session }: { session: Session }) {
   const path = usePlaces((places) => places[sessionId]?.path);
   const unsaved = useUnsaved(sessionId);
   const tab = useRef<HTMLElement>(null);
+  // Passes the keyboard on to the editor, and holds it until there is one.
+  const entry = useRef<HTMLElement>(null);
   const part = (selector: string) => tab.current?.querySelector<HTMLElement>(selector);
   const focusWork = () =>
     (part('.cm-merge-b .cm-content') ?? part('.cm-content') ?? (path ? null : part('[role=tree]')))?.focus();
 
   useViewFocus();
-  // The tab itself holds the keyboard until the file has been read.
   const stage = useBuffers((all) => {
     const buffer = all[keyOf({ sessionId, path: path ?? '' })];
     return `${path} ${buffer?.disk?.kind} ${!!buffer?.compared}`;
   });
   useLayoutEffect(() => {
     const { activeElement, body } = document;
-    if (useDialog.getState().dialog || (activeElement !== body && activeElement !== tab.current)) return;
-    tab.current?.blur();
-    tab.current?.focus();
+    if (useDialog.getState().dialog || (activeElement !== body && activeElement !== entry.current)) return;
+    entry.current?.blur();
+    entry.current?.focus();
   }, [stage]);
 
   return (
-    <section
-      ref={tab}
-      aria-label="Files"
-      tabIndex={-1}
-      {...VIEW_FOCUS}
-      className="flex h-full bg-background outline-none"
-      onFocus={({ target, currentTarget }) => target === currentTarget && focusWork()}
-    >
+    <section ref={tab} aria-label="Files" className="flex h-full bg-background">
+      <span ref={entry} tabIndex={-1} {...VIEW_FOCUS} className="outline-none" onFocus={focusWork} />
       <div className="flex w-[30%] max-w-68 shrink-0 flex-col border-r">
         <div className="flex h-10 shrink-0 items-center gap-1 border-b px-1.5">
           <button

@@ -13,14 +13,15 @@ import { showFile } from './open';
 const LINE = /:(\d*)(:\d*)?\s*$/;
 const NONE: string[] = [];
 
+const pathsOf = async (sessionId: string) => (await api.files.paths({ sessionId })).split('\0').filter(Boolean);
+
 function findPaths(paths: string[], query: string): string[] {
   const words = query.replace(LINE, '').trim();
   return words ? fuzzysort.go(words, paths, { limit: 100, threshold: 0 }).map(({ target }) => target) : paths;
 }
 
 export function QuickOpen({ session }: { session: Session }) {
-  const list = async () => (await api.files.paths({ sessionId: session.id })).split('\0').filter(Boolean);
-  const paths = useAnswer(useCallback(list, [session.id]));
+  const paths = useAnswer(useCallback(() => pathsOf(session.id), [session.id]));
   useEffect(() => () => fuzzysort.cleanup(), []);
   return (
     <Modal label="Go to file">
