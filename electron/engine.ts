@@ -9,6 +9,7 @@ import { writeEndpoint } from './endpoint-file';
 import { lockDataFolder } from './engine-lock';
 import { McpGrants } from './memory/mcp-grants';
 import { Memories } from './memory/memories';
+import { Overlaps } from './overlaps/overlaps';
 import { startServer } from './server/server';
 import type { Context } from './sessions/context';
 import { Projects } from './sessions/projects';
@@ -17,6 +18,7 @@ import { Retention } from './sessions/retention';
 import { Sessions } from './sessions/sessions';
 import { Stores } from './sessions/stores';
 import { SettingsFile } from './settings';
+import { Tasks } from './tasks/tasks';
 import { Configs } from './verify/configs';
 import { Goals } from './verify/goal/goals';
 import { VerifyLog } from './verify/log';
@@ -90,6 +92,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
   const goals = new Goals(context, sessions, reviews);
   const attention = new Attention(context, sessions);
   const memories = new Memories(context, sessions, projects);
+  const overlaps = new Overlaps(context, sessions);
   const stopRequest = new AbortController();
   const services = {
     context,
@@ -100,6 +103,8 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     attention,
     reviews,
     memories,
+    overlaps,
+    tasks: new Tasks(context, sessions),
     stop: () => stopRequest.abort(),
   };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
@@ -124,7 +129,7 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     attention.stop();
     server.stopListening();
     await rm(data.endpoint, { force: true });
-    await sessions.stop();
+    await Promise.all([sessions.stop(), overlaps.stop()]);
     await retention.finished();
     await memories.close();
     await context.stores.close();

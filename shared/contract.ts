@@ -7,10 +7,12 @@ import { filesContract } from './files';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
 import { memoryContract } from './memory';
+import { overlapsContract } from './overlaps';
 import { reviewContract } from './review';
 import { reviewerContract } from './reviewer';
 import { preferences, editableSettings, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
+import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type {
   Agent,
@@ -50,6 +52,16 @@ const newSession = project.extend({
 });
 export type NewSession = z.infer<typeof newSession>;
 
+const task = z.object({ taskId: z.string() });
+const newTask = newSession.pick({ projectId: true, name: true, base: true, folder: true, verify: true }).extend({
+  prompt,
+  agents: z
+    .array(z.string())
+    .min(2, 'A task needs at least two agents.')
+    .max(MAX_TASK_AGENTS, `A task can have at most ${MAX_TASK_AGENTS} agents.`),
+});
+export type NewTask = z.infer<typeof newTask>;
+
 /** A call that the engine refuses rejects with an error whose `message` is written for the user. */
 export const contract = {
   engine: {
@@ -75,6 +87,7 @@ export const contract = {
     update: oc.input(preferences.partial()),
   },
   projects: {
+    list: oc.output(type<Project[]>()),
     /** Takes any folder in a repository, `~` included. Adding a project again returns the same one. */
     add: oc.input(z.object({ folder: z.string().min(1) })).output(type<Project>()),
     /** Local branches, most recently changed first. */
@@ -165,6 +178,16 @@ export const contract = {
       .output(type<SweepResult>()),
   },
   files: filesContract,
+  tasks: {
+    /** Returns the task's id while its agents are still starting. */
+    start: oc.input(newTask).output(type<string>()),
+    /** Returns once each agent has started or failed to. */
+    started: oc.input(task),
+    compare: oc.input(task).output(type<Comparison>()),
+    /** Closes the other sessions of this one's task. */
+    keep: oc.input(session.extend({ removeWorktrees: z.boolean().default(false) })).output(type<KeepResult>()),
+  },
+  overlaps: overlapsContract,
   bisect: bisectContract,
   landing: landingContract,
   goal: goalContract,

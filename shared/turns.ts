@@ -8,6 +8,8 @@ export interface Tokens {
   input: number;
   cached: number;
   output: number;
+  /** In US dollars, and only where the agent itself reports it. */
+  cost?: number;
 }
 
 export interface Turn {

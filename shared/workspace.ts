@@ -1,6 +1,7 @@
 import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { Goal } from './goal';
+import type { Usage } from './usage';
 import type { Preferences } from './settings';
 
 export interface Agent {
@@ -73,6 +74,9 @@ export interface Session {
   /** Lines added and removed by the turns that are not undone. */
   added: number;
   removed: number;
+  usage: Usage;
+  /** The task that it shares with other agents, if it was started as one of several. */
+  taskId: string | null;
   /** The oldest and the newest snapshot, which bound "All changes". */
   first: string | null;
   latest: string | null;

@@ -1,4 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import path from 'node:path';
+import { expandHome } from '../paths';
 
 function numeric(pattern: RegExp, max: number, expected: string) {
   return (text: string): number => {
@@ -13,3 +15,5 @@ export const port = numeric(/^\d+$/, 65_535, 'a port from 0 to 65535');
 export const seconds = numeric(/^\d+(\.\d+)?$/, 2_000_000, 'a number of seconds up to 2000000');
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const absolute = (folder: string) => path.resolve(expandHome(folder));

@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
 import { addBisectCommand } from './commands/bisect';
 import { addCheckCommands } from './commands/checks';
+import { addConflictsCommand } from './commands/conflicts';
 import { addEngineCommands } from './commands/engine';
 import { addGoalCommands } from './commands/goal';
 import { addLandingCommands } from './commands/land';
 import { addRestoreCommands } from './commands/restores';
 import { addReviewCommand } from './commands/review';
 import { addSessionCommands } from './commands/sessions';
+import { addTaskCommands } from './commands/tasks';
 import { addTerminalCommands } from './commands/terminal';
 import { addTurnCommands } from './commands/turns';
+import { addUsageCommand } from './commands/usage';
 import type { GlobalOptions } from './target';
 
 /** Every command that is a client of the engine. */
@@ -23,6 +26,9 @@ export function addClientCommands(program: Command, global: GlobalOptions): void
     addBisectCommand,
     addReviewCommand,
     addLandingCommands,
+    addConflictsCommand,
+    addTaskCommands,
+    addUsageCommand,
     addEngineCommands,
   ]) {
     add(program, global);

@@ -3,7 +3,7 @@ import type { Heard } from '../attention/needs';
 import { messageOf, Refusal } from '../refusal';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
-import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TrustRow, VerifyEventRow } from './rows';
+import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TaskRow, TrustRow, VerifyEventRow } from './rows';
 import { Table } from './table';
 
 export function openDatabase(file: string) {
@@ -61,6 +61,7 @@ export function openDatabase(file: string) {
       hookEdits: 'json',
     }),
     attention: new Table<{ sessionId: string; heard: Heard }>(connection, 'attention', { heard: 'json' }),
+    tasks: new Table<TaskRow>(connection, 'tasks', { members: 'json' }),
     goals: new Table<GoalRow>(connection, 'goals', { state: 'json' }),
     close: () => void connection.close(),
   };

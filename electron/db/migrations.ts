@@ -176,6 +176,17 @@ export const migrations: string[] = [
     state     TEXT NOT NULL
   ) STRICT;
 
+  CREATE TABLE tasks (
+    id         TEXT PRIMARY KEY,
+    projectId  TEXT NOT NULL REFERENCES projects,
+    name       TEXT NOT NULL,
+    prompt     TEXT NOT NULL,
+    baseCommit TEXT NOT NULL,
+    createdAt  INTEGER NOT NULL,
+    members    TEXT NOT NULL
+  ) STRICT;
+
+  ALTER TABLE sessions ADD taskId    TEXT REFERENCES tasks;
   ALTER TABLE sessions ADD port      INTEGER;
   ALTER TABLE sessions ADD setup     TEXT NOT NULL DEFAULT 'null';
   ALTER TABLE sessions ADD suspended INTEGER NOT NULL DEFAULT 0;

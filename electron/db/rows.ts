@@ -3,6 +3,7 @@ import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
 import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
 import type { Review } from '../../shared/reviewer';
+import type { Attempt, Comparison } from '../../shared/tasks';
 import type { Restore, Turn } from '../../shared/turns';
 import type { SetupState } from '../../shared/workspace';
 import type { GoalState } from '../verify/goal/machine';
@@ -32,6 +33,7 @@ export interface SessionRow {
   /** What the session started from. */
   baseBranch: string | null;
   baseCommit: string;
+  taskId: string | null;
   /** The oldest and the newest snapshot of its folder. */
   first: string | null;
   latest: string | null;
@@ -48,6 +50,10 @@ export interface SessionRow {
   suspended: boolean;
   /** The user's own prompts that have not gone yet. */
   queued: string[];
+}
+
+export interface TaskRow extends Omit<Comparison, 'attempts'> {
+  members: Pick<Attempt, 'agent' | 'label' | 'sessionId' | 'error'>[];
 }
 
 export interface TurnRow extends Omit<Turn, 'undone'> {

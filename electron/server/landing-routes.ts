@@ -30,7 +30,7 @@ export function landingRoutes(context: Context, sessions: Sessions) {
     if (input.dryRun) return run();
     const queue = queues.get(root) ?? new Serial();
     queues.set(root, queue);
-    return queue.run(run);
+    return queue.run(run).finally(context.changes.announce);
   }
 
   return {

@@ -6,6 +6,7 @@ import { editableSettings, preferences } from '../../shared/settings';
 import type { Attention } from '../attention/attention';
 import { agentEntries, editsOfAgents } from '../agents/agent-settings';
 import type { Memories } from '../memory/memories';
+import type { Overlaps } from '../overlaps/overlaps';
 import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
 import type { Context } from '../sessions/context';
@@ -18,6 +19,7 @@ import { resumeSession, resumeSuspended, retrySetup } from '../sessions/resume';
 import type { Retention } from '../sessions/retention';
 import type { Sessions } from '../sessions/sessions';
 import { turnOfPrompt, untilSettled } from '../sessions/waiting';
+import type { Tasks } from '../tasks/tasks';
 import type { Goals } from '../verify/goal/goals';
 import { bisectRoutes } from './bisect-routes';
 import type { Reviews } from '../verify/reviewer/reviews';
@@ -27,6 +29,7 @@ import { landingRoutes } from './landing-routes';
 import { memoryRoutes } from './memory-routes';
 import { reviewRoutes } from './review-routes';
 import { reviewerRoutes } from './reviewer-routes';
+import { taskRoutes } from './task-routes';
 
 export interface Services {
   context: Context;
@@ -37,6 +40,8 @@ export interface Services {
   attention: Attention;
   reviews: Reviews;
   memories: Memories;
+  overlaps: Overlaps;
+  tasks: Tasks;
   stop(): void;
 }
 
@@ -116,6 +121,7 @@ export function createRouter(services: Services) {
     },
 
     projects: {
+      list: api.projects.list.handler(() => projects.list()),
       add: api.projects.add.handler(({ input }) => projects.add(input.folder)),
       branches: api.projects.branches.handler(({ input }) => localBranches(projects.get(input.projectId).root)),
     },
@@ -203,6 +209,13 @@ export function createRouter(services: Services) {
     landing: landingRoutes(context, sessions),
     checks: checksRoutes(context, projects, sessions),
     memory: memoryRoutes(services.memories, settings),
+
+    tasks: taskRoutes(services.tasks, sessions),
+
+    overlaps: {
+      watch: api.overlaps.watch.handler(({ signal }) => services.overlaps.watch(signal)),
+      find: api.overlaps.find.handler(({ input }) => services.overlaps.find(input.projectId)),
+    },
 
     goal: {
       set: api.goal.set.handler(({ input }) => services.goals.set(of(input), input.condition, input.maxTurns)),

@@ -125,6 +125,8 @@ export class Session {
       closedAt,
       workingSince: this.#recording?.workingSince ?? null,
       ...this.timeline.totals,
+      usage: this.timeline.usage,
+      taskId: this.row.taskId,
       first,
       latest,
       addDirs,

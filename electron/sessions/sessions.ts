@@ -13,6 +13,20 @@ import { commitOf, currentBranch, existingFolder, findCheckout } from './reposit
 import { Session } from './session';
 import { addWorktree, deleteUnusedBranch, removeWorktree } from './worktree';
 
+/** Where a session begins. */
+interface Start {
+  checkout: string;
+  baseCommit: string;
+  baseBranch: string | null;
+}
+
+/** What a task has settled for one of its sessions. */
+interface Origin {
+  id: string;
+  taskId: string;
+  start: Start;
+}
+
 /** Every session, open or closed, and the making of new ones. */
 export class Sessions {
   readonly #sessions: Map<string, Session>;
@@ -46,9 +60,9 @@ export class Sessions {
     return session;
   }
 
-  async create(request: NewSession): Promise<Session> {
+  async create(request: NewSession, origin?: Origin): Promise<Session> {
     const { root } = this.projects.get(request.projectId);
-    const row = await this.#plan(request);
+    const row = await this.#plan(request, origin);
     const prompt = this.#firstPrompt(request);
     if (this.#stopping) throw new Refusal('Turnwise is stopping.');
     const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
@@ -79,6 +93,15 @@ export class Sessions {
         this.context.changes.announce();
       }
     });
+  }
+
+  async findStart(request: Pick<NewSession, 'projectId' | 'folder' | 'base'>): Promise<Start> {
+    const project = this.projects.get(request.projectId);
+    const { checkout, main } = await findCheckout(request.folder ?? project.root);
+    if (main !== project.root) throw new Refusal(`${checkout} is not a checkout of ${project.root}.`);
+    const baseCommit = await commitOf(checkout, request.base ?? 'HEAD');
+    if (!baseCommit) throw new Refusal(`${project.name} has no branch, tag or commit "${request.base}".`);
+    return { checkout, baseCommit, baseBranch: request.base ?? (await currentBranch(checkout)) };
   }
 
   /** Catches up with folders that were moved or deleted from outside. */
@@ -136,7 +159,7 @@ export class Sessions {
   }
 
   /** Checks all that can be checked before anything is made. */
-  async #plan(request: NewSession): Promise<SessionRow> {
+  async #plan(request: NewSession, origin?: Origin): Promise<SessionRow> {
     const project = this.projects.get(request.projectId);
     await this.projects.requireGit();
     const agent = await this.context.agents.launchable(request.agent);
@@ -145,13 +168,8 @@ export class Sessions {
     if (request.base && !request.worktree)
       throw new Refusal('A base needs a worktree: the checkout stays on its branch.');
 
-    const { checkout, main } = await findCheckout(request.folder ?? project.root);
-    if (main !== project.root) throw new Refusal(`${checkout} is not a checkout of ${project.root}.`);
-    const baseCommit = await commitOf(checkout, request.base ?? 'HEAD');
-    if (!baseCommit) throw new Refusal(`${project.name} has no branch, tag or commit "${request.base}".`);
-    const baseBranch = request.base ?? (await currentBranch(checkout));
-
-    const id = newId();
+    const { checkout, baseCommit, baseBranch } = origin?.start ?? (await this.findStart(request));
+    const id = origin?.id ?? newId();
     const label = `${slug(request.name ?? request.prompt ?? '', slug(agent.id, 'agent'))}-${id.slice(0, 6)}`;
     const worktree = path.join(this.context.data.worktrees, slug(project.name, 'project'), label);
     return {
@@ -169,6 +187,7 @@ export class Sessions {
       branch: request.worktree ? `turnwise/${label}` : baseBranch,
       baseBranch,
       baseCommit,
+      taskId: origin?.taskId ?? null,
       first: null,
       latest: null,
       createdAt: Date.now(),

@@ -5,7 +5,7 @@ import type { FileChange, FileContent, FileDiff, FileVersion, Hunk, NotCovered }
 import { Serial } from '../serial';
 import { prefixOf, readExtras, withPrefix } from './bundle';
 import type { TrackOptions } from './capturer';
-import { listChanges, makePatch, readContent, readImage } from './changes';
+import { knownEdits, listChanges, makePatch, readContent, readImage } from './changes';
 import { MARKER_SIZE } from './conflicts';
 import { readDiff } from './file-diff';
 import { fileHasher } from './file-hasher';
@@ -24,8 +24,9 @@ import { Permissions } from './permissions';
 import { planRestore } from './plan';
 import { Refs } from './refs';
 import type { Span } from './restore';
+import { mergeRivals, type Edits, type RivalEdit } from './rivals';
 import { SharedLock } from './scheduling';
-import { readSnapshot, writeSnapshot, type Snapshot } from './snapshot';
+import { readSnapshot, writeSnapshot, type Position, type Snapshot } from './snapshot';
 import { fileFinder } from './trees';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
@@ -116,6 +117,20 @@ export class Store {
     return this.eachFolder([from, to], async ([before, after], prefix) =>
       (await listChanges(this.objects, before!, after!, most)).map((change) => withPrefix(prefix, change)),
     );
+  }
+
+  /** The main folder's edits by path, with no renames found or lines counted, and where its repository stood after. */
+  edits(from: string, to: string): Promise<{ edits: Edits; position: Position }> {
+    const { objects } = this;
+    return this.lock.shared(async () => {
+      const after = await readSnapshot(objects, to);
+      const { edits } = await knownEdits(objects, await readSnapshot(objects, from), after);
+      return { edits: new Map(edits.map((edit) => [edit.path, edit])), position: after.position };
+    });
+  }
+
+  mergeRivals(ours: RivalEdit[], theirs: RivalEdit[]): ReturnType<typeof mergeRivals> {
+    return this.lock.shared(() => mergeRivals(this.objects, ours, theirs));
   }
 
   /** A patch of the main folder that `git apply` takes, binaries included. */

@@ -1,6 +1,7 @@
 import { EventPublisher } from '@orpc/client';
 import type { NotCovered } from '../../shared/snapshots';
 import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
+import { sumUsage, usageOf, type Usage } from '../../shared/usage';
 import type { Database } from '../db/database';
 import type { RestoreRow, TurnRow } from '../db/rows';
 import { Refusal } from '../refusal';
@@ -19,6 +20,7 @@ interface Totals {
 export class Timeline {
   readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
   #totals: Totals | null = null;
+  #usage: Usage | null = null;
   #note: string | null | undefined;
   /** The last restore that was applied since the engine started. */
   lastRestore: number | null = null;
@@ -36,6 +38,12 @@ export class Timeline {
     const sum = (field: 'added' | 'removed') =>
       turns.reduce((total, turn) => total + (undone.has(turn.n) ? 0 : turn[field]), 0);
     return (this.#totals = { turnCount: turns.length, added: sum('added'), removed: sum('removed') });
+  }
+
+  get usage(): Usage {
+    return (this.#usage ??= sumUsage(
+      this.database.turns.select({ sessionId: this.sessionId }, ['tokens', 'startedAt', 'endedAt']).map(usageOf),
+    ));
   }
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
@@ -92,6 +100,7 @@ export class Timeline {
     const given = Object.entries(patch).filter(([, value]) => value !== undefined);
     if (given.length === 0) return;
     this.database.turns.update({ sessionId: this.sessionId, n }, Object.fromEntries(given));
+    if (patch.tokens ?? patch.endedAt) this.#usage = null;
     this.#publish({ type: 'turn', turn: this.turn(n) });
   }
 

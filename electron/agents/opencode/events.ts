@@ -17,6 +17,8 @@ const message = z.object({
   /** True for the reply to a compaction. */
   summary: z.unknown().optional(),
   time: z.object({ completed: z.number().optional() }),
+  /** In US dollars. */
+  cost: count.optional(),
   tokens: z
     .object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) })
     .optional(),

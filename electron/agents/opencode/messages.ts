@@ -63,7 +63,7 @@ export class Messages {
   }
 
   #readReply(reply: Message) {
-    const { id, parentID = '', modelID, tokens } = reply;
+    const { id, parentID = '', modelID, tokens, cost } = reply;
     const prompt = this.#prompts.get(parentID);
     if (!prompt) return;
     if (!this.#replies.has(id)) {
@@ -78,7 +78,7 @@ export class Messages {
     this.report.details({ model: modelID });
     if (!tokens || !(tokens.input || tokens.output)) return;
     const { input, output, reasoning, cache } = tokens;
-    this.report.usage(id, { input: input + cache.write, cached: cache.read, output: output + reasoning });
+    this.report.usage(id, { input: input + cache.write, cached: cache.read, output: output + reasoning, cost });
   }
 
   #begin(prompt: Prompt, text: string, from: 'user' | 'agent') {

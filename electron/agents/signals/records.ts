@@ -8,6 +8,6 @@ export const matching = <Shape>(shape: z.ZodType<Shape>, records: unknown[]): Sh
   records.flatMap((record) => shape.safeParse(record).data ?? []);
 
 export function totalTokens(rounds: Tokens[]): Tokens | null {
-  const sum = (kind: keyof Tokens) => rounds.reduce((total, round) => total + round[kind], 0);
+  const sum = (kind: 'input' | 'cached' | 'output') => rounds.reduce((total, round) => total + round[kind], 0);
   return rounds.length > 0 ? { input: sum('input'), cached: sum('cached'), output: sum('output') } : null;
 }

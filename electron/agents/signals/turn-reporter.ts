@@ -108,8 +108,10 @@ export class TurnReporter {
   usage(key: string, tokens: Tokens): void {
     if (!this.#turn) return;
     const counts = [...this.#turn.usage.set(key, tokens).values()];
-    const total = (kind: keyof Tokens) => counts.reduce((sum, count) => sum + count[kind], 0);
-    this.#turn.details.tokens = { input: total('input'), cached: total('cached'), output: total('output') };
+    const total = (kind: keyof Tokens) => counts.reduce((sum, count) => sum + (count[kind] ?? 0), 0);
+    // An agent that knows no price for its model says 0.
+    const priced = total('cost') > 0 && { cost: total('cost') };
+    this.#turn.details.tokens = { input: total('input'), cached: total('cached'), output: total('output'), ...priced };
   }
 
   /** How the records say that the turn ended, or `undefined` if it goes on after all. It closes once the agent rests. */

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
-import path from 'node:path';
 import type { Loss, Session } from '../../../shared/workspace';
-import { expandHome } from '../../paths';
 import { Refusal } from '../../refusal';
-import { repeated } from '../arguments';
+import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
 import { count, print, printable, say, table } from '../output';
 import { requireSetUp, showingSetup } from '../setup-report';
 import { withSession, type GlobalOptions } from '../target';
+import { usageCell } from './usage';
 
 interface NewOptions {
   agent: string;
@@ -26,8 +25,6 @@ const LOSSES: Record<Loss['kind'], string> = {
   'nested-repository': 'a repository of its own',
   'detached-commits': 'commits on a detached HEAD',
 };
-
-const absolute = (folder: string) => path.resolve(expandHome(folder));
 
 function describeState({ state, expired, pinned, expiresAt }: Session) {
   if (expired || pinned) return `${state}, ${expired ? 'expired' : 'pinned'}`;
@@ -93,11 +90,23 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         ({ state }) => all || state !== 'closed',
       );
       const rows = sessions.map((session) => {
-        const { id, name, agent, turnCount, cwd, folderGone } = session;
-        return [id, name, agent, describeState(session), String(turnCount), folderGone ? '(gone)' : cwd];
+        const { id, name, agent, turnCount, usage, cwd, folderGone } = session;
+        return [
+          id,
+          name,
+          agent,
+          describeState(session),
+          String(turnCount),
+          usageCell(usage),
+          folderGone ? '(gone)' : cwd,
+        ];
       });
       if (rows.length === 0) say('There are no sessions. Start one with `turnwise new --agent claude`.');
-      print(global, sessions, rows.length ? table(['ID', 'NAME', 'AGENT', 'STATE', 'TURNS', 'FOLDER'], rows) : '');
+      print(
+        global,
+        sessions,
+        rows.length ? table(['ID', 'NAME', 'AGENT', 'STATE', 'TURNS', 'TOKENS', 'FOLDER'], rows) : '',
+      );
     });
 
   program

@@ -2,10 +2,12 @@ import type { Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { Turn } from '../../../shared/turns';
+import { usageOf } from '../../../shared/usage';
 import { contains } from '../../paths';
 import { ordinal } from '../arguments';
 import { colored, count, oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
+import { usageCell } from './usage';
 
 const status = (turn: Turn) =>
   [turn.outcome, ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label])].join(', ');
@@ -66,10 +68,11 @@ export function addTurnCommands(program: Command, global: GlobalOptions): void {
         status(each) + (each.notCovered.length ? `, ${each.notCovered.length} not covered` : ''),
         String(each.files.length),
         `+${each.added} -${each.removed}`,
+        usageCell(usageOf(each)),
         oneLine(each.prompt, 60),
       ]);
       if (rows.length === 0) say('This session has no turns yet.');
-      print(global, turns, rows.length ? table(['TURN', 'OUTCOME', 'FILES', 'LINES', 'PROMPT'], rows) : '');
+      print(global, turns, rows.length ? table(['TURN', 'OUTCOME', 'FILES', 'LINES', 'TOKENS', 'PROMPT'], rows) : '');
     });
 
   program

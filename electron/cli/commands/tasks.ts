@@ -1,0 +1,107 @@
+import type { Command } from 'commander';
+import type { Api } from '../../../shared/contract';
+import type { Attempt, Comparison } from '../../../shared/tasks';
+import { Refusal } from '../../refusal';
+import { absolute, repeated } from '../arguments';
+import { withEngine } from '../engine-client';
+import { count, print, say, table } from '../output';
+import { withSession, type GlobalOptions } from '../target';
+import { usageCell } from './usage';
+
+interface StartOptions {
+  agent: string[];
+  prompt: string;
+  repo?: string;
+  name?: string;
+  base?: string;
+  verify?: boolean;
+  wait?: boolean;
+}
+
+const WAIT = 'first wait until every agent is done, blocked or gone';
+
+function rowOf({ label, session, files, added, removed, checks, lastTurn }: Attempt) {
+  if (!session) return [label, '-', 'not started'];
+  const cutShort = lastTurn?.outcome === 'failed' || lastTurn?.outcome === 'interrupted';
+  return [
+    label,
+    session.id,
+    session.state + (cutShort ? `, turn ${lastTurn.outcome}` : ''),
+    checks.map(({ name, outcome, stale }) => `${name} ${stale ? 'stale' : outcome}`).join(', ') || '-',
+    String(files.length),
+    `+${added} -${removed}`,
+    `${Math.round((session.usage.workedMs + (session.workingSince ? Date.now() - session.workingSince : 0)) / 1000)}s`,
+    usageCell(session.usage),
+  ];
+}
+
+async function compare(api: Api, global: GlobalOptions, taskId: string, wait = false): Promise<Comparison> {
+  if (wait) {
+    await api.tasks.started({ taskId });
+    const own = (await api.sessions.list()).filter((session) => session.taskId === taskId);
+    await Promise.all(own.map(({ id }) => api.sessions.wait({ sessionId: id })));
+  }
+  const task = await api.tasks.compare({ taskId });
+  say(`Task ${task.id}: ${task.name}`);
+  for (const { label, error, session } of task.attempts) {
+    const setup = session?.setup?.status === 'failed' || session?.setup?.status === 'skipped' ? session.setup : null;
+    if (error ?? setup) say(`${label}: ${error ?? setup?.text}`);
+  }
+  const header = ['AGENT', 'SESSION', 'STATE', 'CHECKS', 'FILES', 'LINES', 'TIME', 'TOKENS'];
+  print(global, task, table(header, task.attempts.map(rowOf)));
+  return task;
+}
+
+export function addTaskCommands(program: Command, global: GlobalOptions): void {
+  const task = program.command('task').description('give one prompt to several agents, compare them, and keep one');
+
+  task
+    .command('start')
+    .description('start each agent in a worktree of its own, all from one commit')
+    .requiredOption('--agent <id>', 'repeat it, or separate ids with commas; one agent may come twice', repeated)
+    .requiredOption('--prompt <text>', 'what each of them is asked')
+    .option('--repo <dir>', 'the repository (default: the current one)')
+    .option('--name <name>', "the task's name (default: from the prompt)")
+    .option('--base <ref>', 'what the branches start from (default: HEAD)')
+    .option('--verify', "ask each agent to run the project's checks before it finishes")
+    .option('--wait', WAIT)
+    .action(({ agent, repo = '.', wait, ...options }: StartOptions) =>
+      withEngine(async (api) => {
+        const folder = absolute(repo);
+        const { id: projectId } = await api.projects.add({ folder });
+        const agents = agent.flatMap((list) => list.split(',')).flatMap((id) => id.trim() || []);
+        const taskId = await api.tasks.start({ ...options, projectId, folder, agents });
+        await api.tasks.started({ taskId });
+        const { attempts } = await compare(api, global, taskId, wait);
+        if (attempts.every(({ session }) => !session)) throw new Refusal('None of the agents could start.');
+      }),
+    );
+
+  task
+    .command('compare')
+    .description("show a task's agents by state, checks, changes, time and tokens")
+    .argument('[task]', "the task's id (default: that of the session)")
+    .option('--wait', WAIT)
+    .action(async (id: string | undefined, { wait }: { wait?: boolean }) => {
+      if (id !== undefined) return void (await withEngine((api) => compare(api, global, id, wait)));
+      await withSession(global, ({ api, session: { taskId, name } }) => {
+        if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
+        return compare(api, global, taskId, wait);
+      });
+    });
+
+  task
+    .command('keep')
+    .description("keep the session, and close its task's others")
+    .option('--remove-worktrees', 'commit their work to their branches, and remove their folders')
+    .action(({ removeWorktrees = false }) =>
+      withSession(global, async ({ api, session, sessionId }) => {
+        const result = await api.tasks.keep({ sessionId, removeWorktrees });
+        print(global, result);
+        say(
+          [`Kept "${session.name}", and closed ${count(result.closed.length, 'other')}.`, ...result.notes].join('\n'),
+        );
+        if (result.problems.length > 0) throw new Refusal(result.problems.join('\n'));
+      }),
+    );
+}

@@ -1,0 +1,14 @@
+import { implement } from '@orpc/server';
+import { contract } from '../../shared/contract';
+import type { Sessions } from '../sessions/sessions';
+import type { Tasks } from '../tasks/tasks';
+
+export function taskRoutes(tasks: Tasks, sessions: Sessions) {
+  const api = implement(contract.tasks);
+  return {
+    start: api.start.handler(({ input }) => tasks.start(input)),
+    started: api.started.handler(({ input }) => tasks.started(input.taskId)),
+    compare: api.compare.handler(({ input }) => tasks.compare(input.taskId)),
+    keep: api.keep.handler(({ input }) => tasks.keep(sessions.get(input.sessionId), input.removeWorktrees)),
+  };
+}

@@ -1,0 +1,118 @@
+import type { NewTask } from '../../shared/contract';
+import type { Attempt, Comparison, KeepResult } from '../../shared/tasks';
+import type { TaskRow } from '../db/rows';
+import { messageOf, Refusal } from '../refusal';
+import { closeSession } from '../sessions/close';
+import type { Context } from '../sessions/context';
+import { nameFromPrompt, newId, unusedName } from '../sessions/names';
+import type { Session } from '../sessions/session';
+import type { Sessions } from '../sessions/sessions';
+import { describeWork, NO_WORK } from './attempt';
+
+/** One prompt for several agents, whose sessions are alternatives to each other. */
+export class Tasks {
+  /** Tasks whose agents are still starting. */
+  readonly #starting = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly sessions: Sessions,
+  ) {}
+
+  /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
+  async start({ agents, name: given, ...request }: NewTask): Promise<string> {
+    const { projectId, prompt } = request;
+    const start = await this.sessions.findStart(request);
+    // Without checks to ask for, every agent would fail for the same reason.
+    if (request.verify) this.context.configs.withSelfCheck(projectId, prompt);
+
+    const members: TaskRow['members'] = [];
+    for (const agent of agents) {
+      const shortName = this.context.agents.agents?.find(({ id }) => id === agent)?.shortName ?? agent;
+      const taken = members.map(({ label }) => label);
+      members.push({ agent, label: unusedName(shortName, taken), sessionId: newId(), error: null });
+    }
+    const [id, name] = [newId(), given ?? nameFromPrompt(prompt) ?? 'Task'];
+    const { tasks } = this.context.database;
+    tasks.insert({ id, projectId, name, prompt, baseCommit: start.baseCommit, createdAt: Date.now(), members });
+
+    const starts = members.map(async (member) => {
+      const session = { ...request, agent: member.agent, name: `${member.label}: ${name}` };
+      try {
+        const origin = { id: member.sessionId, taskId: id, start };
+        await this.sessions.create({ ...session, worktree: true, args: [], addDirs: [] }, origin);
+      } catch (error) {
+        member.error = messageOf(error);
+        if (!this.sessions.stopping) tasks.update({ id }, { members });
+      }
+    });
+    this.#starting.set(
+      id,
+      Promise.allSettled(starts).then(() => this.#starting.delete(id)),
+    );
+    return id;
+  }
+
+  async started(taskId: string): Promise<void> {
+    await this.#starting.get(taskId);
+  }
+
+  async compare(taskId: string): Promise<Comparison> {
+    const { members, ...task } = this.#get(taskId);
+    const attempts = members.map(async (member): Promise<Attempt> => {
+      const session = this.#sessionOf(member);
+      if (session) return { ...member, ...(await describeWork(session)), session: session.view() };
+      const cutShort = this.#starting.has(taskId) ? null : 'Turnwise stopped before it had started.';
+      return { ...member, ...NO_WORK, session: null, error: member.error ?? cutShort };
+    });
+    return { ...task, attempts: await Promise.all(attempts) };
+  }
+
+  /** Closes the task's other sessions. A worktree that holds something that no commit can, stays. */
+  async keep(kept: Session, removeWorktrees: boolean): Promise<KeepResult> {
+    const { taskId, name } = kept.row;
+    if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
+    if (kept.state === 'closed') throw new Refusal(`"${name}" is closed. Resume it first.`);
+    if (this.#starting.has(taskId)) throw new Refusal('Some of the agents are still starting. Let them start first.');
+
+    const result: KeepResult = { closed: [], notes: [], problems: [] };
+    for (const other of this.#get(taskId).members.flatMap((member) => this.#sessionOf(member) ?? [])) {
+      if (other === kept || other.state === 'closed') continue;
+      try {
+        const obstacle = await this.#close(other, removeWorktrees);
+        if (obstacle) result.notes.push(`"${other.row.name}" was closed. ${obstacle}`);
+        result.closed.push(other.row.id);
+      } catch (error) {
+        result.problems.push(`"${other.row.name}" was not closed. ${messageOf(error)}`);
+      }
+    }
+    return result;
+  }
+
+  /** Returns why the worktree had to stay, if it did. */
+  async #close(session: Session, removeWorktree: boolean): Promise<string | null> {
+    let obstacle = null;
+    if (removeWorktree) {
+      try {
+        const result = await closeSession(this.sessions, session, { removeWorktree, force: false });
+        if (result.status === 'closed') return null;
+        const more = result.losses.length > 1 ? ` and ${result.losses.length - 1} more` : '';
+        obstacle = `The worktree was kept, because no commit can hold ${result.losses[0]?.path}${more}.`;
+      } catch (error) {
+        obstacle = messageOf(error);
+      }
+    }
+    await closeSession(this.sessions, session, { removeWorktree: false, force: false });
+    return obstacle;
+  }
+
+  #get(id: string): TaskRow {
+    const [task] = this.context.database.tasks.select({ id });
+    if (!task) throw new Refusal(`There is no task "${id}".`);
+    return task;
+  }
+
+  #sessionOf({ sessionId }: { sessionId: string }): Session | undefined {
+    return this.sessions.list().find(({ row }) => row.id === sessionId);
+  }
+}
