@@ -184,6 +184,8 @@ export const contract = {
     /** Returns once each agent has started or failed to. */
     started: oc.input(task),
     compare: oc.input(task).output(type<Comparison>()),
+    /** Sends the comparison at once, and again when it changes. */
+    watch: oc.input(task).output(eventIterator(type<Comparison>())),
     /** Closes the other sessions of this one's task. */
     keep: oc.input(session.extend({ removeWorktrees: z.boolean().default(false) })).output(type<KeepResult>()),
   },

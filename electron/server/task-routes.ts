@@ -9,6 +9,7 @@ export function taskRoutes(tasks: Tasks, sessions: Sessions) {
     start: api.start.handler(({ input }) => tasks.start(input)),
     started: api.started.handler(({ input }) => tasks.started(input.taskId)),
     compare: api.compare.handler(({ input }) => tasks.compare(input.taskId)),
+    watch: api.watch.handler(({ input, signal }) => tasks.watch(input.taskId, signal)),
     keep: api.keep.handler(({ input }) => tasks.keep(sessions.get(input.sessionId), input.removeWorktrees)),
   };
 }

@@ -1,3 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { NewTask } from '../../shared/contract';
 import type { Attempt, Comparison, KeepResult } from '../../shared/tasks';
 import type { TaskRow } from '../db/rows';
@@ -8,6 +10,8 @@ import { nameFromPrompt, newId, unusedName } from '../sessions/names';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { describeWork, NO_WORK } from './attempt';
+
+const WATCH_EVERY_MS = 200;
 
 /** One prompt for several agents, whose sessions are alternatives to each other. */
 export class Tasks {
@@ -44,6 +48,7 @@ export class Tasks {
       } catch (error) {
         member.error = messageOf(error);
         if (!this.sessions.stopping) tasks.update({ id }, { members });
+        this.context.changes.announce();
       }
     });
     this.#starting.set(
@@ -66,6 +71,16 @@ export class Tasks {
       return { ...member, ...NO_WORK, session: null, error: member.error ?? cutShort };
     });
     return { ...task, attempts: await Promise.all(attempts) };
+  }
+
+  async *watch(taskId: string, signal?: AbortSignal): AsyncGenerator<Comparison> {
+    let last: Comparison | undefined;
+    for await (const _ of this.context.changes.watch(signal)) {
+      if (this.sessions.stopping) return;
+      const comparison = await this.compare(taskId);
+      if (!isDeepStrictEqual(comparison, last)) yield (last = comparison);
+      await delay(WATCH_EVERY_MS);
+    }
   }
 
   /** Closes the task's other sessions. A worktree that holds something that no commit can, stays. */

@@ -25,11 +25,13 @@ import { openDialog } from '../shell/dialog-state';
 import {
   showClosedSessions,
   showTerminal,
+  useCurrentProject,
   useNavigation,
   usePanes,
   useShownSession,
   useView,
 } from '../shell/navigation';
+import { newTaskCommand } from '../tasks/commands';
 import { bisectCommands } from '../verify/bisect-commands';
 import { verifyCommands } from '../verify/commands';
 import { goalCommands } from '../verify/goal-commands';
@@ -48,6 +50,7 @@ export function useCommands(): Command[] {
   const view = useView(session);
   const reviewing = view === 'review';
   const selection = useNavigation((navigation) => navigation.selection);
+  const current = useCurrentProject(workspace);
   const memoryCommands = useMemoryCommands(workspace);
   return [
     ...(session ? turnCommands({ session, workspace, timeline, reviewing, selection }) : []),
@@ -60,6 +63,7 @@ export function useCommands(): Command[] {
     ...(session ? paneCommands(session, panes) : []),
     ...switchCommands(workspace, session),
     ...launchCommands(workspace),
+    ...workspace.projects.map((project) => newTaskCommand(project, project === current)),
     ...memoryCommands,
     ...available([
       { title: 'Open a repository…', icon: FolderOpen, key: KEYS.openRepository, run: openRepository },

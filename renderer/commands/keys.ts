@@ -25,6 +25,8 @@ export const KEYS = {
   previousSession: '[',
   nextSession: ']',
   needsYou: 'Y',
+  /** For "race". */
+  newTask: 'R',
 };
 
 /** Pressed without modifiers, which the review desk can afford because no agent is listening there. */

@@ -3,6 +3,7 @@ import {
   CircleStop,
   Copy,
   FileDiff,
+  GitMergeConflict,
   History,
   ListPlus,
   Pencil,
@@ -26,6 +27,7 @@ import { canRestore, previewRestore } from '../restore/requests';
 import { copyFolderPath, endTurn, resumeSession, runSetup, startTurn, togglePin } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { showReview, showTerminal, type Selection } from '../shell/navigation';
+import { compareCommand } from '../tasks/commands';
 import { turnOffers } from '../turns/offers';
 import { available, type Command } from './command';
 import { KEYS } from './keys';
@@ -44,6 +46,12 @@ export const sessionCommands = (session: Session): Command[] =>
       run: () => openDialog({ kind: 'queue-prompt', session }),
     },
     besideCommand(session),
+    compareCommand(session),
+    isOpen(session) && {
+      title: 'Overlaps with other sessions',
+      icon: GitMergeConflict,
+      run: () => openDialog({ kind: 'overlaps', session }),
+    },
     { title: 'Rename session…', icon: Pencil, run: () => openDialog({ kind: 'rename', session }) },
     !session.folderGone && openFolderCommand(session),
     !session.folderGone && { title: 'Copy folder path', icon: Copy, run: () => void copyFolderPath(session) },

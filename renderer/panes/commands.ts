@@ -7,7 +7,7 @@ import { openDialog } from '../shell/dialog-state';
 import { currentPanes, removePane, showPanes, showTerminal } from '../shell/navigation';
 import { complain } from '../ui/toasts';
 
-const MAX_PANES = 4;
+export const MAX_PANES = 4;
 
 /** Adds a pane for the session. If it has one already, asks which session to put beside it. */
 export function showBeside({ id }: Session) {

@@ -1,12 +1,14 @@
 import { History, Redo2, Undo2 } from 'lucide-react';
-import type { Tokens, Turn } from '../../shared/turns';
+import type { Turn } from '../../shared/turns';
+import { usageOf } from '../../shared/usage';
 import type { Session } from '../../shared/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
-import { duration, moment, shortNumber } from '../text/format';
+import { duration, moment } from '../text/format';
 import { turnTitle } from '../turns/labels';
 import { turnOffers } from '../turns/offers';
 import { Button } from '../ui/Button';
 import { Elapsed } from '../ui/Elapsed';
+import { UsageFigure } from '../usage/UsageFigure';
 import { TurnResults } from '../verify/TurnResults';
 import { DetailHeader } from './DetailHeader';
 import { Forecast } from './Forecast';
@@ -37,7 +39,7 @@ export function TurnDetail({ session, turn }: Props) {
             duration(turn.endedAt - turn.startedAt)
           ),
           turn.model,
-          turn.tokens && <TokenCount key="tokens" {...turn.tokens} />,
+          turn.tokens && <UsageFigure key="tokens" usage={usageOf(turn)} of="This turn" />,
           canRestore(session) && turnOffers(turn).undo && <Forecast key="forecast" session={session} n={turn.n} />,
         ]}
         actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
@@ -50,14 +52,6 @@ export function TurnDetail({ session, turn }: Props) {
       <TurnResults sessionId={session.id} turn={turn.n} />
       <NotCoveredFiles files={turn.notCovered} />
     </>
-  );
-}
-
-function TokenCount({ input, cached, output }: Tokens) {
-  return (
-    <span title={`${input} in, ${output} out, and ${cached} read from the cache`}>
-      {shortNumber(input + output)} tokens
-    </span>
   );
 }
 

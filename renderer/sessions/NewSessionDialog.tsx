@@ -135,7 +135,7 @@ interface BaseFieldProps {
 }
 
 /** Suggests the local branches, and takes any other ref as typed. */
-function BaseField({ project, disabled, value, onChange }: BaseFieldProps) {
+export function BaseField({ project, disabled, value, onChange }: BaseFieldProps) {
   const suggestions = useId();
   const branches = useAnswer(useCallback(() => api.projects.branches({ projectId: project.id }), [project.id]));
   return (

@@ -1,4 +1,4 @@
-import { GitBranch, Pin } from 'lucide-react';
+import { GitBranch, Pin, Scale } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import type { Session } from '../../shared/workspace';
 import { CommandMenu } from '../commands/CommandMenu';
@@ -6,8 +6,9 @@ import { sessionCommands } from '../commands/session-commands';
 import { isOpen } from '../engine/workspace';
 import { UnsavedDot, useUnsaved } from '../files/Unsaved';
 import { showLanding } from '../landing/commands';
-import { showFiles, showReview, showTerminal, showVerify, type View } from '../shell/navigation';
-import { Button } from '../ui/Button';
+import { showFiles, showReview, showTask, showTerminal, showVerify, type View } from '../shell/navigation';
+import { Button, IconButton } from '../ui/Button';
+import { UsageFigure } from '../usage/UsageFigure';
 
 export function SessionHeader({ session, view }: { session: Session; view: View }) {
   const unsaved = useUnsaved(session.id);
@@ -22,6 +23,14 @@ export function SessionHeader({ session, view }: { session: Session; view: View 
         <span className="truncate font-mono">{session.branch ?? 'detached HEAD'}</span>
         {!session.ownWorktree && <span className="truncate rounded border px-1.5 text-xs">in the checkout</span>}
       </div>
+      <UsageFigure usage={session.usage} of="This session" className="shrink-0 text-sm text-muted max-lg:hidden" />
+      {session.taskId && (
+        <IconButton
+          icon={Scale}
+          label="Compare with the other agents"
+          onClick={() => showTask(session.taskId!, session.projectId)}
+        />
+      )}
       {isOpen(session) && (
         <div role="group" aria-label="View" className="flex gap-0.5">
           <ViewButton aria-pressed={view === 'terminal'} onClick={() => showTerminal(session.id)}>

@@ -6,12 +6,14 @@ import { useShortcuts } from '../commands/useShortcuts';
 import { api, useConnected, useEngine } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
 import { MemoryView } from '../memory/MemoryView';
+import { useFollowOverlaps } from '../overlaps/overlaps';
 import { Panes } from '../panes/Panes';
 import { FirstRun } from '../projects/FirstRun';
 import { resumeSuspended } from '../sessions/actions';
 import { ClosedSessions } from '../sessions/ClosedSessions';
 import { NoSession } from '../sessions/NoSession';
 import { Sidebar } from '../sidebar/Sidebar';
+import { TaskView } from '../tasks/TaskView';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { attempt, Toasts } from '../ui/toasts';
 import { ConnectionState } from './ConnectionState';
@@ -39,6 +41,7 @@ function Window() {
   const commands = useCommands();
   useShortcuts(connected ? commands : []);
   useAttention();
+  useFollowOverlaps();
 
   useEffect(() => {
     if (connected) attempt(api.engine.setTheme(theme));
@@ -73,11 +76,13 @@ function Window() {
 function Page() {
   const workspace = useWorkspace();
   const page = useNavigation((navigation) => navigation.page);
+  const taskId = useNavigation((navigation) => navigation.taskId);
   const session = useShownSession(workspace);
   const panes = usePanes(workspace);
   const project = useCurrentProject(workspace);
   if (!project) return <FirstRun />;
   if (page === 'closed-sessions') return <ClosedSessions />;
+  if (page === 'task' && taskId) return <TaskView key={taskId} taskId={taskId} />;
   if (page === 'memory') return <MemoryView key={project.id} project={project} />;
   return session ? <Panes sessions={panes} shown={session} /> : <NoSession project={project} />;
 }

@@ -7,6 +7,7 @@ import { LandDialog } from '../landing/LandDialog';
 import { UndoLandingDialog } from '../landing/UndoLandingDialog';
 import { UpdateDialog } from '../landing/UpdateDialog';
 import { ExportDialog, ImportDialog, PruneDialog, RemoveChartDialog } from '../memory/dialogs';
+import { OverlapsDialog } from '../overlaps/OverlapsDialog';
 import { AddPaneDialog } from '../panes/AddPaneDialog';
 import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
 import { RestoreDialog } from '../restore/RestoreDialog';
@@ -18,6 +19,8 @@ import { SharedFolderDialog } from '../sessions/SharedFolder';
 import { ExpireEarlyDialog } from '../settings/ExpireEarlyDialog';
 import { SetupDialog } from '../sessions/SetupPanel';
 import { SettingsDialog } from '../settings/SettingsDialog';
+import { KeepDialog } from '../tasks/KeepDialog';
+import { NewTaskDialog } from '../tasks/NewTaskDialog';
 import { BisectOutputDialog } from '../verify/BisectOutputDialog';
 import { GoalDialog } from '../verify/GoalDialog';
 import { useDialog } from './dialog-state';
@@ -37,6 +40,12 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <QuickOpen session={dialog.session} />;
     case 'new-session':
       return <NewSessionDialog project={dialog.project} />;
+    case 'new-task':
+      return <NewTaskDialog project={dialog.project} />;
+    case 'keep-attempt':
+      return <KeepDialog session={dialog.session} />;
+    case 'overlaps':
+      return <OverlapsDialog session={dialog.session} />;
     case 'expire-early':
       return <ExpireEarlyDialog project={dialog.project} />;
     case 'install-agent':

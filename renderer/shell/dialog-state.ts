@@ -11,7 +11,7 @@ export type OpenDialog =
   | { kind: 'palette' | 'open-repository' | 'shortcuts' | 'find-turn' }
   | { kind: 'settings'; section?: SettingsSection }
   | { kind: 'quick-open'; session: Session }
-  | { kind: 'new-session' | 'expire-early' | 'prune-charts'; project: Project }
+  | { kind: 'new-session' | 'new-task' | 'expire-early' | 'prune-charts'; project: Project }
   | { kind: 'add-pane' }
   | { kind: 'remove-chart'; project: Project; chart: ShownChart }
   | { kind: 'import-charts' | 'export-charts'; checkouts: NamedCheckout[] }
@@ -20,6 +20,7 @@ export type OpenDialog =
   | { kind: 'land'; session: Session; mode?: LandingMode }
   | { kind: 'update-from-base'; session: Session; from?: string }
   | { kind: 'bisect-output'; finding: Finding }
+  | { kind: 'overlaps' | 'keep-attempt'; session: Session }
   | { kind: 'undo-landing'; session: Session }
   | { kind: 'shared-folder'; session: Session; other: Session }
   | { kind: 'restore'; session: Session; request: RestoreRequest };

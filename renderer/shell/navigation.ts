@@ -18,9 +18,10 @@ export type Selection =
 export type View = 'terminal' | 'review' | 'verify' | 'files';
 
 interface Navigation {
-  page: 'session' | 'closed-sessions' | 'memory';
-  /** Whose memory is shown. */
+  page: 'session' | 'closed-sessions' | 'memory' | 'task';
+  /** Whose memory or task is shown. */
   projectId?: string;
+  taskId?: string;
   /** The session that has the keyboard. */
   sessionId: string | null;
   /** The sessions that are side by side, which may have closed since. Fewer than two mean that none are. */
@@ -82,6 +83,8 @@ export const showClosedSessions = () => move({ page: 'closed-sessions' });
 
 export const showMemory = (projectId: string) => move({ page: 'memory', projectId });
 
+export const showTask = (taskId: string, projectId: string) => move({ page: 'task', taskId, projectId });
+
 /** Returns to the session and the view that were last shown. */
 export const leavePage = () => move({ page: 'session' });
 
@@ -134,11 +137,11 @@ export function useVisibleSessions(): string[] {
   );
 }
 
-/** The project whose memory is shown, or else that of the session last shown. */
+/** The project whose memory or task is shown, or else that of the session last shown. */
 export function useCurrentProject(workspace: Workspace): Project | undefined {
   const { page, projectId, sessionId } = useNavigation();
   const session = workspace.sessions.find(({ id }) => id === sessionId) ?? openSessions(workspace)[0];
-  const wanted = page === 'memory' ? projectId : session?.projectId;
+  const wanted = page === 'memory' || page === 'task' ? projectId : session?.projectId;
   return workspace.projects.find(({ id }) => id === wanted) ?? workspace.projects.at(-1);
 }
 

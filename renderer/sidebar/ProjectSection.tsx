@@ -1,11 +1,13 @@
-import { Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
+import { Plus, SlidersHorizontal, Split, SquareTerminal } from 'lucide-react';
 import type { Agent, Project, Session } from '../../shared/workspace';
 import { agentName, useWorkspace } from '../engine/workspace';
 import { launchAgent } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
+import { NEW_TASK } from '../tasks/commands';
 import { IconButton } from '../ui/Button';
 import { Loading } from '../ui/Loading';
 import { Tooltip } from '../ui/Tooltip';
+import { ProjectUsage } from '../usage/ProjectUsage';
 import { SessionRow } from './SessionRow';
 
 interface Props {
@@ -21,13 +23,14 @@ export function ProjectSection({ project, sessions, shown }: Props) {
   return (
     <section aria-label={project.name}>
       <header className="flex h-7 items-center pr-1 pl-2">
-        <h2 title={project.root} className="max-w-3/5 shrink-0 truncate font-semibold">
+        <h2 title={project.root} className="max-w-1/2 shrink-0 truncate font-semibold">
           {project.name}
         </h2>
         <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'detached'}</span>
         {shell && (
           <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
         )}
+        <IconButton icon={Split} label={NEW_TASK} onClick={() => openDialog({ kind: 'new-task', project })} />
         <IconButton
           icon={SlidersHorizontal}
           label="New session with options"
@@ -49,6 +52,7 @@ export function ProjectSection({ project, sessions, shown }: Props) {
           />
         ))}
       </ul>
+      <ProjectUsage projectId={project.id} />
     </section>
   );
 }

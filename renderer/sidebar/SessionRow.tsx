@@ -2,6 +2,7 @@ import { memo } from 'react';
 import type { Session } from '../../shared/workspace';
 import { CommandContextMenu } from '../commands/CommandMenu';
 import { sessionCommands } from '../commands/session-commands';
+import { ConflictMark } from '../overlaps/marks';
 import { openDialog } from '../shell/dialog-state';
 import { showTerminal } from '../shell/navigation';
 import { DiffStat } from '../ui/DiffStat';
@@ -42,6 +43,7 @@ function Row({ session, agent, current }: Props) {
               {text}{' '}
               {session.state === 'working' && session.workingSince !== null && <Elapsed since={session.workingSince} />}
             </span>
+            <ConflictMark sessionId={session.id} />
             {checks && (
               <span title={checks.text} className="flex items-center gap-0.5">
                 <checks.icon className={`size-3 ${checks.ink}`} />

@@ -1,11 +1,13 @@
 import type { MouseEvent } from 'react';
 import type { Turn } from '../../shared/turns';
+import { usageOf } from '../../shared/usage';
 import { count } from '../text/format';
 import { turnLabels, turnTitle } from '../turns/labels';
 import { LabelIcon } from '../turns/TurnRow';
 import { DiffStat } from '../ui/DiffStat';
 import { FilePath } from '../ui/files';
 import { Tooltip } from '../ui/Tooltip';
+import { usageText } from '../usage/UsageFigure';
 import { iconsOf, type TurnMarks } from '../verify/marks';
 import { MarkIcons, MarkList } from '../verify/TurnMarks';
 import { chipWidth, hasStat } from './fit';
@@ -51,9 +53,10 @@ export function TurnChip({
 
 function Preview({ turn, marks }: { turn: Turn; marks: TurnMarks | undefined }) {
   const more = turn.files.length - FILES_ON_HOVER;
+  const facts = [`Turn ${turn.n}`, ...turnLabels(turn).map(({ text }) => text), usageText(usageOf(turn))];
   return (
     <div className="flex flex-col gap-1 py-0.5">
-      <p className="text-muted">{[`Turn ${turn.n}`, ...turnLabels(turn).map(({ text }) => text)].join(' · ')}</p>
+      <p className="text-muted">{facts.filter(Boolean).join(' · ')}</p>
       <p dir="auto" className="line-clamp-4 text-base whitespace-pre-line">
         {turn.prompt.trim().slice(0, 600) || turnTitle(turn)}
       </p>

@@ -5,7 +5,7 @@ import { Refusal } from '../../refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
 import { count, print, say, table } from '../output';
-import { withSession, type GlobalOptions } from '../target';
+import { withSession, type GlobalOptions, type Target } from '../target';
 import { usageCell } from './usage';
 
 interface StartOptions {
@@ -83,11 +83,11 @@ export function addTaskCommands(program: Command, global: GlobalOptions): void {
     .argument('[task]', "the task's id (default: that of the session)")
     .option('--wait', WAIT)
     .action(async (id: string | undefined, { wait }: { wait?: boolean }) => {
-      if (id !== undefined) return void (await withEngine((api) => compare(api, global, id, wait)));
-      await withSession(global, ({ api, session: { taskId, name } }) => {
+      const ofSession = ({ api, session: { taskId, name } }: Target) => {
         if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
         return compare(api, global, taskId, wait);
-      });
+      };
+      await (id === undefined ? withSession(global, ofSession) : withEngine((api) => compare(api, global, id, wait)));
     });
 
   task

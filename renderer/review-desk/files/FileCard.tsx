@@ -2,6 +2,7 @@ import { ChevronRight, ListFilter, Undo2 } from 'lucide-react';
 import { memo, useLayoutEffect, useRef } from 'react';
 import type { FileChange } from '../../../shared/snapshots';
 import { useReview } from '../../engine/review';
+import { AlsoChanged } from '../../overlaps/marks';
 import { IconButton } from '../../ui/Button';
 import { ChangeSummary } from '../../ui/files';
 import { isFolded, isLockFile, keyOf, narrowTo, setFolded, toggleViewed, useReading } from '../reading';
@@ -57,6 +58,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
             change={{ ...change, path: inFolder(change.path), oldPath: change.oldPath && inFolder(change.oldPath) }}
           />
           <span className="truncate text-muted">{modeNote(change) ?? (isLockFile(change.path) && 'lock file')}</span>
+          <AlsoChanged sessionId={sessionId} paths={[change.path, change.oldPath]} />
         </button>
         {!narrowed && (
           <IconButton

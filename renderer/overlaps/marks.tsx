@@ -1,0 +1,29 @@
+import { GitMergeConflict } from 'lucide-react';
+import { conflicting, namesOf, useRivals } from './overlaps';
+
+/** For a session's row in the sidebar. */
+export function ConflictMark({ sessionId }: { sessionId: string }) {
+  const rivals = conflicting(useRivals(sessionId));
+  if (rivals.length === 0) return null;
+  const text = `conflicts with ${namesOf(rivals)}`;
+  return (
+    <span title={text} className="shrink-0 text-attention">
+      <GitMergeConflict role="img" aria-label="conflicts with another session" className="size-3" />
+    </span>
+  );
+}
+
+/** For a file's header in the review desk. */
+export function AlsoChanged({ sessionId, paths }: { sessionId: string; paths: (string | null)[] }) {
+  const rivals = useRivals(sessionId);
+  const having = (list: 'files' | 'merging') =>
+    rivals.filter((rival) => paths.some((path) => path !== null && rival[list].includes(path)));
+  const [conflicts, others] = [having('files'), having('merging')];
+  if (conflicts.length + others.length === 0) return null;
+  const text = conflicts.length > 0 ? `conflicts with ${namesOf(conflicts)}` : `also changed by ${namesOf(others)}`;
+  return (
+    <span title={text} className={`flex-1 truncate text-left ${conflicts.length > 0 ? 'text-attention' : 'text-muted'}`}>
+      {text}
+    </span>
+  );
+}
