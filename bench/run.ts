@@ -6,6 +6,7 @@ const PARTS: Record<string, string> = {
   snapshots: 'bench/snapshots.ts',
   desk: 'bench/desk/desk.ts',
   sessions: 'bench/sessions/sessions.ts',
+  files: 'bench/files.ts',
   memory: 'bench/memory/speed.ts',
 };
 

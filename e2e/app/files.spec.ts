@@ -100,6 +100,13 @@ test('files are found, edited and saved, and neither the agent’s writes nor un
   expect(existsSync(path.join(session.cwd, 'src/cart.ts'))).toBe(false);
   await page.keyboard.press('Escape');
   await app.expectTerminalFocused();
+
+  writeFiles(session.cwd, { 'notes.md': 'From the desk\n' });
+  await api.turns.end({ sessionId: session.id });
+  await app.chip(1).click();
+  await expect(app.desk.getByRole('article').first()).toContainText('From the desk');
+  await page.keyboard.press('o');
+  await expect(page.getByRole('textbox', { name: 'notes.md' })).toBeFocused();
 });
 
 test('settings change the theme and the agents at once, and keep keys and comments; the sheet lists the keys', async ({

@@ -1,3 +1,4 @@
+import { MAX_PANES } from '../panes/commands';
 import { Dialog } from '../ui/Dialog';
 import { DESK_KEYS, IS_MAC, KEYS, shortcutLabel } from './keys';
 
@@ -16,8 +17,9 @@ const TITLES: Titles<typeof KEYS> = {
   findTurn: 'Find a turn',
   markTurn: 'Start or end a shell’s turn',
   needsYou: 'Next session that needs you',
-  addPane: 'Show a session beside this one',
-  removePane: 'Hide this pane',
+  addPane: 'Show side by side',
+  removePane: 'Remove this pane',
+  newTask: 'One task for several agents',
 };
 
 const DESK_TITLES: Titles<typeof DESK_KEYS> = {
@@ -31,6 +33,7 @@ const DESK_TITLES: Titles<typeof DESK_KEYS> = {
   wholeFile: 'Show all lines of the file',
   onlyFile: 'Filter turns by the file',
   layout: 'Unified or split view',
+  editFile: 'Open the file in the Files tab',
   undoHunk: 'Undo the hunk',
   undoFile: 'Undo the file',
 };
@@ -44,7 +47,7 @@ const rowsOf = (keys: Record<string, string>, titles: Partial<Record<string, str
 const MOD = IS_MAC ? '⌘' : 'Ctrl+';
 
 const GROUPS = {
-  Everywhere: rowsOf(KEYS, TITLES),
+  Everywhere: [...rowsOf(KEYS, TITLES), ['Go to a pane', shortcutLabel(`1 to ${MAX_PANES}`)]],
   'Review desk': [...rowsOf(DESK_KEYS, DESK_TITLES), ['Back to the terminal', 'Esc']],
   Terminal: [
     ['Copy', shortcutLabel('C')],

@@ -37,6 +37,7 @@ import { verifyCommands } from '../verify/commands';
 import { goalCommands } from '../verify/goal-commands';
 import { available, type Command } from './command';
 import { KEYS } from './keys';
+import { pendingCommands } from './pending-commands';
 import { sessionCommands, turnCommands } from './session-commands';
 
 /** Everything that the user can do just now. The palette lists it, and shortcuts run it. */
@@ -61,6 +62,7 @@ export function useCommands(): Command[] {
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),
     ...(session ? paneCommands(session, panes) : []),
+    ...(session ? pendingCommands(session) : []),
     ...switchCommands(workspace, session),
     ...launchCommands(workspace),
     ...workspace.projects.map((project) => newTaskCommand(project, project === current)),
@@ -69,7 +71,7 @@ export function useCommands(): Command[] {
       { title: 'Open a repository…', icon: FolderOpen, key: KEYS.openRepository, run: openRepository },
       workspace.projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions },
     ]),
-    ...settingsCommands(workspace.preferences),
+    ...settingsCommands(workspace),
   ];
 }
 

@@ -48,6 +48,7 @@ export const DESK_KEYS = {
   wholeFile: 'bare E',
   onlyFile: 'bare F',
   layout: 'bare S',
+  editFile: 'bare O',
   undoHunk: 'bare U',
   undoFile: 'bare Shift+U',
 };

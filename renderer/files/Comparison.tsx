@@ -38,18 +38,16 @@ export function Comparison({ sessionId, path, disk }: FileId & { disk: DiskFile 
   const gone = disk.kind === 'missing';
   return (
     <section aria-label="Both versions" className="absolute inset-0 isolate flex flex-col bg-background">
-      <div className="grid shrink-0 grid-cols-2 border-b bg-panel *:flex *:min-w-0 *:flex-wrap *:items-center *:gap-x-2 *:px-3.5 *:py-1.5">
-        <div>
-          <h3 className="flex-1 font-medium whitespace-nowrap">{gone ? 'Deleted on disk' : 'On disk'}</h3>
-          <Button onClick={() => discard(id)}>Drop my edits</Button>
-        </div>
-        <div>
-          <h3 className="flex-1 font-medium">Yours</h3>
-          <Button variant="quiet" onClick={() => stopComparing(id)}>
-            Not now
-          </Button>
-          <Button onClick={() => attempt(save(id, disk))}>{gone ? 'Save it again' : 'Overwrite with mine'}</Button>
-        </div>
+      <div className="flex shrink-0 justify-end gap-2 bg-panel px-2.5 pt-2">
+        <Button variant="quiet" onClick={() => stopComparing(id)}>
+          Not now
+        </Button>
+        <Button onClick={() => discard(id)}>Drop my edits</Button>
+        <Button onClick={() => attempt(save(id, disk))}>{gone ? 'Save it again' : 'Overwrite with mine'}</Button>
+      </div>
+      <div className="grid shrink-0 grid-cols-2 border-b bg-panel py-1.5 font-medium *:px-3.5">
+        <h3>{gone ? 'Deleted on disk' : 'On disk'}</h3>
+        <h3>Yours</h3>
       </div>
       <div ref={parent} className="min-h-0 flex-1 overflow-y-auto" />
     </section>

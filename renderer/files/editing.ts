@@ -35,6 +35,7 @@ export const reading = (label: string): Extension => [
 export const editing = (id: FileId, label: string): Extension => [
   reading(label),
   history(),
+  /\.(md|mdx|txt|rst)$/i.test(id.path) ? EditorView.lineWrapping : [],
   indentOnInput(),
   indentUnit.of(/^(\t| {2,4})(?=[^\s*])/m.exec(textOf(bufferOf(id)))?.[1] ?? '  '),
   bracketMatching(),

@@ -62,7 +62,7 @@ export function General({ value, onChange }: SectionProps) {
             <input
               className="field font-mono"
               spellCheck={false}
-              placeholder="The first on your PATH"
+              placeholder="Found on your PATH"
               value={editor.command}
               onChange={(event) => onChange({ editor: { ...editor, command: event.target.value } })}
             />
@@ -77,7 +77,7 @@ export function General({ value, onChange }: SectionProps) {
           )}
         </div>
         <p className="text-sm text-muted">
-          The program for “Open in editor”. VS Code, Cursor, Zed, Sublime Text and IntelliJ need no arguments.
+          For “Open in editor”. VS Code, Cursor, Zed, Sublime and IntelliJ need no arguments.
         </p>
       </div>
     </>

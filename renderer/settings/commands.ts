@@ -1,10 +1,10 @@
-import { Keyboard, Monitor, Moon, Settings, Sun } from 'lucide-react';
-import type { Preferences } from '../../shared/settings';
+import { Keyboard, Monitor, Moon, RefreshCw, Settings, Sun, Trash2 } from 'lucide-react';
+import type { Workspace } from '../../shared/workspace';
 import type { Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
 import { api } from '../engine/connection';
 import { openDialog, type SettingsSection } from '../shell/dialog-state';
-import { attempt } from '../ui/toasts';
+import { announce, attempt } from '../ui/toasts';
 
 /** With what each holds, for the palette's search. */
 export const SECTIONS: { section: SettingsSection; holds: string }[] = [
@@ -21,7 +21,7 @@ const THEMES = [
   { theme: 'system', title: 'Use the system’s theme', icon: Monitor },
 ] as const;
 
-export const settingsCommands = (preferences: Preferences): Command[] => [
+export const settingsCommands = ({ preferences, projects, sessions }: Workspace): Command[] => [
   { title: 'Keyboard shortcuts', icon: Keyboard, key: KEYS.shortcuts, run: () => openDialog({ kind: 'shortcuts' }) },
   ...SECTIONS.map(({ section, holds }, index) => ({
     title: index === 0 ? 'Settings…' : `Settings: ${section}…`,
@@ -34,4 +34,22 @@ export const settingsCommands = (preferences: Preferences): Command[] => [
     ...look,
     run: () => attempt(api.preferences.update({ theme })),
   })),
+  {
+    title: 'Look for agents again',
+    icon: RefreshCw,
+    run: () =>
+      attempt(
+        api.engine
+          .findAgents()
+          .then((all) => announce(`Found ${all.flatMap(({ name, path }) => (path ? name : [])).join(', ')}.`)),
+      ),
+  },
+  ...projects
+    .filter(({ id }) => sessions.some(({ projectId, expiresAt }) => projectId === id && expiresAt !== null))
+    .map((project) => ({
+      title: 'Expire closed sessions early…',
+      detail: project.name,
+      icon: Trash2,
+      run: () => openDialog({ kind: 'expire-early', project }),
+    })),
 ];

@@ -8,6 +8,7 @@ import {
   FoldVertical,
   ListFilter,
   MessageSquarePlus,
+  Pencil,
   Undo2,
   UnfoldVertical,
 } from 'lucide-react';
@@ -15,6 +16,8 @@ import type { FileChange, Hunk } from '../../../shared/snapshots';
 import { available, type Command } from '../../commands/command';
 import { DESK_KEYS as KEYS } from '../../commands/keys';
 import { setDiffLayout, useReview } from '../../engine/review';
+import { currentWorkspace, openSessions } from '../../engine/workspace';
+import { showFile } from '../../files/open';
 import { complain } from '../../ui/toasts';
 import { openEditor, versionOf } from '../comments/editors';
 import { runOf } from '../diff/rows';
@@ -55,6 +58,8 @@ export function fileCommands({ sessionId, undo }: Pane, files: FileChange[]): Co
   const narrow = (file: FileChange) => narrowTo(useReading.getState().onlyFile ? null : file);
   const switchLayout = () => setDiffLayout(useReview.getState().diffLayout === 'split' ? 'unified' : 'split');
 
+  const open = openSessions(currentWorkspace()).some(({ id }) => id === sessionId);
+
   return available([
     { title: 'Next file', icon: ChevronsDown, key: KEYS.nextFile, run: () => inOrder(() => stepFile(files, 1)) },
     { title: 'Previous file', icon: ChevronsUp, key: KEYS.previousFile, run: () => inOrder(() => stepFile(files, -1)) },
@@ -76,6 +81,12 @@ export function fileCommands({ sessionId, undo }: Pane, files: FileChange[]): Co
     { title: 'Show all lines of this file', icon: UnfoldVertical, key: KEYS.wholeFile, run: onFile(showWhole) },
     { title: 'Filter turns by this file, or stop', icon: ListFilter, key: KEYS.onlyFile, run: onFile(narrow) },
     { title: 'Switch between unified and split view', icon: Columns2, key: KEYS.layout, run: switchLayout },
+    open && {
+      title: 'Edit this file',
+      icon: Pencil,
+      key: KEYS.editFile,
+      run: onFile(({ path }) => showFile(sessionId, path)),
+    },
     !!undo && {
       title: 'Undo this hunk…',
       icon: Undo2,

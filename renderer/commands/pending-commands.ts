@@ -1,0 +1,44 @@
+import { CircleStop, MessageSquareText, MessageSquareX, Send, Trash2 } from 'lucide-react';
+import type { Session } from '../../shared/workspace';
+import { api } from '../engine/connection';
+import { attempt } from '../ui/toasts';
+import { available, type Command } from './command';
+
+/** Settles what waits around a session's terminal: queued prompts, the note for the agent, and the set-up. */
+export function pendingCommands({ id: sessionId, queue, note, state, setup }: Session): Command[] {
+  return available([
+    ...queue.flatMap(({ id, text, heldBecause }) => {
+      const detail = text.slice(0, 200);
+      return [
+        !!heldBecause && {
+          title: 'Send the held prompt now',
+          detail,
+          icon: Send,
+          run: () => attempt(api.queue.release({ sessionId, id })),
+        },
+        {
+          title: 'Discard the queued prompt',
+          detail,
+          icon: Trash2,
+          run: () => attempt(api.queue.discard({ sessionId, id })),
+        },
+      ];
+    }),
+    !!note &&
+      state === 'idle' && {
+        title: 'Insert the note for the agent',
+        icon: MessageSquareText,
+        run: () => attempt(api.review.insertNote({ sessionId })),
+      },
+    !!note && {
+      title: 'Dismiss the note for the agent',
+      icon: MessageSquareX,
+      run: () => attempt(api.review.dismissNote({ sessionId })),
+    },
+    setup?.status === 'running' && {
+      title: 'Cancel the set-up',
+      icon: CircleStop,
+      run: () => attempt(api.setup.cancel({ sessionId })),
+    },
+  ]);
+}
