@@ -9,6 +9,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     database: at('turnwise.db'),
     settings: at('settings.json'),
     endpoint: at('engine.json'),
+    identity: at('engine.key'),
     lock: at('engine.lock'),
     log: at('engine.log'),
     scratch: at('scratch'),

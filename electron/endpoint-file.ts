@@ -1,13 +1,18 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
+import { version } from '../package.json';
 import type { Endpoint } from '../shared/transport';
 
+/** Every version of Turnwise reads this, so it can only be added to. */
 export interface RunningEngine extends Endpoint {
   pid: number;
+  version: string;
+  /** The desktop app started it, and may stop it on quitting. */
+  forApp: boolean;
 }
 
 /** The token is as strong as a shell, so only the user may read it. */
-export async function writeEndpoint(file: string, endpoint: Endpoint): Promise<void> {
-  await writeFile(`${file}.new`, JSON.stringify({ ...endpoint, pid: process.pid }), { mode: 0o600 });
+export async function writeEndpoint(file: string, endpoint: Endpoint, forApp: boolean): Promise<void> {
+  await writeFile(`${file}.new`, JSON.stringify({ ...endpoint, pid: process.pid, version, forApp }), { mode: 0o600 });
   await rename(`${file}.new`, file);
 }
 

@@ -31,7 +31,9 @@ const SWEEP_EVERY_MS = 60 * 60 * 1000;
 export interface EngineOptions {
   /** The built renderer. */
   pageFolder: string;
+  /** By default the last one, if that is free, so that open pages find the engine again. */
   port?: number;
+  forApp?: boolean;
 }
 
 export interface Engine {
@@ -39,7 +41,6 @@ export interface Engine {
   changes: Changes;
   /** Whether it has a client, a live terminal or an open turn. */
   inUse(): boolean;
-  agentsAtWork(): number;
   stop(): Promise<void>;
   stopped: Promise<void>;
 }
@@ -81,7 +82,7 @@ async function createContext(data: DataFolder): Promise<Context> {
   };
 }
 
-async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, unlock: () => void): Promise<Engine> {
+async function run(context: Context, options: EngineOptions, unlock: () => void): Promise<Engine> {
   const { data, changes } = context;
   const projects = new Projects(context);
   const sessions = new Sessions(context, projects);
@@ -108,8 +109,8 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     stop: () => stopRequest.abort(),
   };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
-  const server = await startServer(services, pageFolder, port);
-  await writeEndpoint(data.endpoint, server.endpoint);
+  const server = await startServer(services, options.pageFolder, options.port);
+  await writeEndpoint(data.endpoint, server.endpoint, !!options.forApp);
 
   const sweep = () => {
     if (!context.settings.problem) retention.sweep({}).catch(console.error);
@@ -143,7 +144,6 @@ async function run(context: Context, { pageFolder, port = 0 }: EngineOptions, un
     endpoint: server.endpoint,
     changes,
     inUse: () => server.clients > 0 || sessions.list().some(({ state }) => state !== 'exited' && state !== 'closed'),
-    agentsAtWork: () => sessions.list().filter(({ atWork }) => atWork).length,
     stop: () => (services.stop(), stopped),
     stopped,
   };

@@ -1,9 +1,8 @@
-import { app, dialog } from 'electron';
+import { app } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { dataFolder } from './data-folder';
-import { startApp } from './desktop/app';
-import { messageOf } from './refusal';
+import { complain, startApp } from './desktop/app';
 
 // The single-instance lock lives in this folder, so there is one app for each data folder.
 const userData = path.join(dataFolder().root, 'desktop');
@@ -20,11 +19,11 @@ if (app.requestSingleInstanceLock({ folder })) {
   started
     .then((show) => show(folder))
     .catch((error) => {
-      dialog.showErrorBox('Turnwise cannot start', messageOf(error));
+      complain(error);
       app.quit();
     });
   app.on('second-instance', (_event, _argv, _cwd, data) => {
-    void started.then((show) => show((data as { folder?: string }).folder));
+    void started.then((show) => show((data as { folder?: string }).folder)).catch(() => {});
   });
 } else {
   app.quit();

@@ -1,19 +1,21 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { startEngine, type Engine } from './engine';
+import { startEngine, type Engine, type EngineOptions } from './engine';
 import { EngineRunning } from './engine-lock';
 
 /** Longer than an engine that a command started takes to leave after that command. */
 const PATIENCE_MS = 5000;
 
+export type ServeOptions = Omit<EngineOptions, 'pageFolder'>;
+
 /** Runs the engine in this process, once any that is on its way out has gone. */
-export async function startOwnEngine(port?: number): Promise<Engine> {
+export async function startOwnEngine(options: ServeOptions): Promise<Engine> {
   // A fault in one session must not end every agent.
   process.on('unhandledRejection', (error) => console.error(error));
   const pageFolder = fileURLToPath(new URL(/* @vite-ignore */ '../renderer', import.meta.url));
   for (const end = Date.now() + PATIENCE_MS; ; await delay(100)) {
     try {
-      return await startEngine({ pageFolder, port });
+      return await startEngine({ ...options, pageFolder });
     } catch (error) {
       if (!(error instanceof EngineRunning) || Date.now() > end) throw error;
     }

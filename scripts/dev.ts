@@ -17,11 +17,11 @@ const current: { engine?: ChildProcess; url?: URL } = {};
 
 const toEngine: ProxyOptions = {
   ws: true,
-  target: 'ws://127.0.0.1:0',
+  target: 'http://127.0.0.1:0',
   rewrite: (path) => path.replace(`token=${pageToken}`, current.url?.hash.slice(1) ?? ''),
-  configure: (_, options) => Object.defineProperty(options, 'target', { get: () => `ws://${current.url?.host}` }),
+  configure: (_, options) => Object.defineProperty(options, 'target', { get: () => `http://${current.url?.host}` }),
 };
-const vite = await createServer({ server: { host: '127.0.0.1', proxy: { '^/(api|terminal)\\?': toEngine } } });
+const vite = await createServer({ server: { host: '127.0.0.1', proxy: { '^/(api|terminal|hello)\\?': toEngine } } });
 await vite.listen();
 process.env.TURNWISE_DEV_URL = `${vite.resolvedUrls?.local[0]}#token=${pageToken}`;
 

@@ -40,7 +40,8 @@ process.stdout.on('error', () => {});
 process.stderr.on('error', () => {});
 
 try {
-  await program.parseAsync();
+  // Left to itself, Commander misreads the arguments of an Electron that runs as Node.
+  await program.parseAsync(process.argv);
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;

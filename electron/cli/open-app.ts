@@ -2,9 +2,10 @@ import path from 'node:path';
 import { appUrl } from '../../shared/transport';
 import { connect } from '../client';
 import { dataFolder } from '../data-folder';
+import { retireOtherVersion } from '../engine-control';
 import { expandHome } from '../paths';
 import { hasDisplay, runDesktopApp } from './desktop-app';
-import { withEngine } from './engine-client';
+import { confirmReplace, withEngine } from './engine-client';
 import { print, say } from './output';
 import { serve } from './serve';
 import type { GlobalOptions } from './target';
@@ -15,6 +16,7 @@ export async function openApp(global: GlobalOptions, given?: string): Promise<vo
   const obstacle = await runDesktopApp(folder ? [`--open=${folder}`] : []);
   if (!obstacle) return;
 
+  await retireOtherVersion(dataFolder(), confirmReplace);
   const running = await connect(dataFolder());
   const engine = running ?? (await serve());
   try {

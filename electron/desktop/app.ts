@@ -1,67 +1,78 @@
 import { app, dialog, Menu, type BrowserWindow } from 'electron';
+import { fileURLToPath } from 'node:url';
 import { appUrl } from '../../shared/transport';
-import { connect } from '../client';
 import { dataFolder } from '../data-folder';
-import type { Engine } from '../engine';
-import { startOwnEngine } from '../own-engine';
+import { OtherVersion } from '../engine-control';
 import { messageOf } from '../refusal';
-import { MENU_COMMAND } from './channels';
+import { MENU_COMMAND, SHOW_SESSION } from './channels';
+import { EngineLink } from './engine-link';
 import { menuTemplate } from './menu';
+import { guardQuit } from './quit';
+import { showPresence } from './tray';
 import { openWindow } from './window';
 
 /** Attaches to the running engine or starts one, and returns the function that shows the app. */
 export async function startApp(): Promise<(folder?: string) => void> {
-  const attached = await connect(dataFolder());
-  const engine = attached ? null : await startOwnEngine();
-  const client = attached ?? (await connect(dataFolder()));
-  if (!client) throw new Error('The engine started, but does not answer.');
-
+  // `npm run dev` names the page that Vite serves.
+  const devUrl = !app.isPackaged && process.env.TURNWISE_DEV_URL;
+  let url = '';
   let window: BrowserWindow | null = null;
-  const show = () => {
-    // `npm run dev` names the page that Vite serves.
-    const url = (!app.isPackaged && process.env.TURNWISE_DEV_URL) || appUrl(client.endpoint);
-    window ??= openWindow(url)
-      // Outside macOS the app ends with its window, which must stay if the user decides not to quit.
-      .on('close', (event) => {
-        if (process.platform === 'darwin' || !engine) return;
-        event.preventDefault();
-        app.quit();
-      })
-      .on('closed', () => (window = null));
+  let wanted: string | null = null;
+
+  const takeSession = () => {
+    const taken = wanted;
+    wanted = null;
+    return taken;
+  };
+  const show = async () => {
+    const { api } = await link.attach();
+    window ??= openWindow(() => url, takeSession).on('closed', () => (window = null));
     if (window.isMinimized()) window.restore();
-    window.focus();
-    return window;
+    window.show();
+    return { api, page: window.webContents };
   };
+  const showAnd = (act: (shown: Awaited<ReturnType<typeof show>>) => unknown) => void show().then(act).catch(complain);
 
-  const template = menuTemplate(process.platform, (command) => show().webContents.send(MENU_COMMAND, command));
-  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
-  app.on('activate', show);
-  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
-  app.on('before-quit', (event) => {
-    if (!engine) return;
-    event.preventDefault();
-    if (mayQuit(engine)) void engine.stop();
+  const link = new EngineLink({
+    data: dataFolder(),
+    cli: fileURLToPath(new URL(/* @vite-ignore */ './cli.js', import.meta.url)),
+    env: process.env,
+    confirmReplace,
+    onAttached(engine) {
+      url = devUrl || appUrl(engine);
+      // On the same port only the fragment differs, so the page stays as it is.
+      window?.loadURL(url).catch(console.error);
+    },
+    onWorkspace: showPresence((sessionId) => {
+      wanted = sessionId ?? null;
+      showAnd(({ page }) => page.send(SHOW_SESSION));
+    }),
+    // The window waits for the successor of any other engine. In development, the shell's own code is new too.
+    onStopped: ({ forApp }) => (forApp || devUrl || !window) && app.quit(),
   });
-  // `turnwise stop` ends the app too: its page could not reach another engine.
-  void (engine?.stopped ?? client.closed).finally(() => app.exit());
+  await link.attach();
+  guardQuit(link);
 
-  return (folder) => {
-    show();
-    if (!folder) return;
-    client.api.projects.add({ folder }).catch((error) => dialog.showErrorBox('Cannot open it', messageOf(error)));
-  };
+  const template = menuTemplate(process.platform, (command) => showAnd(({ page }) => page.send(MENU_COMMAND, command)));
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+  app.on('activate', () => void show().catch(complain));
+
+  return (folder) => showAnd(({ api }) => folder && api.projects.add({ folder }));
 }
 
-function mayQuit(engine: Engine) {
-  const working = engine.agentsAtWork();
-  if (working === 0) return true;
-  const choice = dialog.showMessageBoxSync({
+/** A user who has just declined to replace an engine needs no more words about it. */
+export function complain(error: unknown): void {
+  if (!(error instanceof OtherVersion)) dialog.showErrorBox('Turnwise', messageOf(error));
+}
+
+async function confirmReplace(message: string) {
+  const { response } = await dialog.showMessageBox({
     type: 'warning',
-    message: working === 1 ? 'An agent is still at work.' : `${working} agents are still at work.`,
-    detail: 'Quitting interrupts them. Their turns so far are kept, and their sessions can be resumed.',
-    buttons: ['Keep Working', 'Quit'],
+    message,
+    detail: 'Replacing the engine interrupts its agents. Their turns so far are kept, and their sessions resume.',
+    buttons: ['Leave It Running', 'Replace It'],
     defaultId: 0,
     cancelId: 0,
   });
-  return choice === 1;
+  return response === 1;
 }

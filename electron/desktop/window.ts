@@ -1,18 +1,21 @@
 import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
 import { fileURLToPath } from 'node:url';
 import { BASE_COLORS } from '../../shared/theme';
-import { PICK_FOLDER } from './channels';
+import { PICK_FOLDER, TAKE_SESSION } from './channels';
 import { opensOutside, sameOrigin } from './navigation';
+import { image } from './resources';
 
 const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
 
-export function openWindow(appUrl: string): BrowserWindow {
+/** `appUrl` changes with the engine. `takeSession` gives the session that the user has chosen outside the window. */
+export function openWindow(appUrl: () => string, takeSession: () => string | null): BrowserWindow {
   const window = new BrowserWindow({
     width: 1440,
     height: 900,
     minWidth: 900,
     minHeight: 600,
     title: 'Turnwise',
+    icon: image('icon'),
     backgroundColor: BASE_COLORS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
     webPreferences: {
       preload: fileURLToPath(new URL(/* @vite-ignore */ '../preload/preload.cjs', import.meta.url)),
@@ -30,20 +33,28 @@ export function openWindow(appUrl: string): BrowserWindow {
     return { action: 'deny' };
   });
   page.on('will-navigate', (event) => {
-    if (!sameOrigin(event.url, appUrl)) event.preventDefault();
+    if (!sameOrigin(event.url, appUrl())) event.preventDefault();
+  });
+  // Unlike a browser, Electron would refuse to close without a word.
+  page.on('will-prevent-unload', (event) => {
+    const message = 'Some of your edits have not reached the engine.';
+    const buttons = ['Stay', 'Discard Them'];
+    if (dialog.showMessageBoxSync(window, { type: 'warning', message, buttons, cancelId: 0 }) === 1)
+      event.preventDefault();
   });
   page.session.setPermissionRequestHandler((_, permission, answer, { requestingUrl }) =>
-    answer(PERMISSIONS.includes(permission) && sameOrigin(requestingUrl, appUrl)),
+    answer(PERMISSIONS.includes(permission) && sameOrigin(requestingUrl, appUrl())),
   );
   page.session.setPermissionCheckHandler(
-    (_, permission, origin) => PERMISSIONS.includes(permission) && sameOrigin(origin, appUrl),
+    (_, permission, origin) => PERMISSIONS.includes(permission) && sameOrigin(origin, appUrl()),
   );
+  page.ipc.handle(TAKE_SESSION, takeSession);
   page.ipc.handle(PICK_FOLDER, async ({ senderFrame }) => {
-    if (!sameOrigin(senderFrame?.url ?? '', appUrl)) return null;
+    if (!sameOrigin(senderFrame?.url ?? '', appUrl())) return null;
     const picked = await dialog.showOpenDialog(window, { title: 'Open a repository', properties: ['openDirectory'] });
     return picked.filePaths[0] ?? null;
   });
 
-  window.loadURL(appUrl).catch(console.error);
+  window.loadURL(appUrl()).catch(console.error);
   return window;
 }

@@ -1,5 +1,4 @@
 import { RPCHandler } from '@orpc/server/ws';
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -9,6 +8,8 @@ import type { Endpoint } from '../../shared/transport';
 import { MCP_PATH } from '../memory/mcp-grants';
 import { messageOf, Refusal } from '../refusal';
 import { fromOwnPage, securityHeaders, tokenMatches } from './access';
+import { dropWhenSilent, serveControl } from './control-socket';
+import { assumeIdentity, readIdentity } from './identity';
 import { createRouter, type Services } from './router';
 import { serveTerminal } from './terminal-socket';
 
@@ -22,8 +23,8 @@ export interface Server {
 }
 
 /** Serves the built page in `pageFolder`, the API, the terminals and the agents' memory, on loopback only. */
-export async function startServer(services: Services, pageFolder: string, port: number): Promise<Server> {
-  const token = randomBytes(32).toString('hex');
+export async function startServer(services: Services, pageFolder: string, port?: number): Promise<Server> {
+  const last = readIdentity(services.context.data.identity);
   const api = new RPCHandler(createRouter(services));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   // `dev` looks each file up when it is asked for, so a rebuild under a running engine is served whole.
@@ -32,6 +33,10 @@ export async function startServer(services: Services, pageFolder: string, port: 
   const http = createServer((request, response) => {
     if (!fromOwnPage(request.headers)) return void response.writeHead(403).end();
     response.setHeaders(new Map(Object.entries(securityHeaders(request.headers.host ?? ''))));
+    if (request.url?.startsWith('/hello?')) {
+      const answer = hello(new URLSearchParams(request.url.slice('/hello'.length)));
+      return void response.setHeader('Content-Type', 'application/json').end(JSON.stringify(answer));
+    }
     if (request.url !== MCP_PATH) return page(request, response);
     serveMemory(services, request, response).catch((error) => {
       console.error(error);
@@ -46,24 +51,29 @@ export async function startServer(services: Services, pageFolder: string, port: 
     const parameters = new URLSearchParams(query);
     if (!fromOwnPage(request.headers) || !tokenMatches(parameters.get('token'), token)) return reject('403 Forbidden');
     const session = services.sessions.list().find(({ row }) => row.id === parameters.get('session'));
-    if (route !== (session ? '/terminal' : '/api')) return reject('404 Not Found');
+    if (route !== '/control' && route !== (session ? '/terminal' : '/api')) return reject('404 Not Found');
 
     sockets.handleUpgrade(request, connection, head, (socket) => {
       socket.on('error', () => socket.terminate());
       socket.on('close', services.context.changes.announce);
       services.context.changes.announce();
       if (session) serveTerminal(socket, session, services.context.display);
+      else if (route === '/control') serveControl(socket, services);
       else void api.upgrade(socket);
+      if (route === '/api' && request.headers.origin) dropWhenSilent(socket);
     });
   });
 
-  await once(http.listen(port, '127.0.0.1'), 'listening').catch((error) => {
+  const listen = (at: number) => once(http.listen(at, '127.0.0.1'), 'listening');
+  await (port === undefined ? listen(last.port).catch(() => listen(0)) : listen(port)).catch((error) => {
     throw new Refusal(
       `Cannot use port ${port} (${messageOf(error)}). Choose another, or leave the choice to Turnwise.`,
     );
   });
 
-  const endpoint = { port: (http.address() as AddressInfo).port, token };
+  const { port: taken } = http.address() as AddressInfo;
+  const { token, hello } = assumeIdentity(services.context.data.identity, last.secret, taken);
+  const endpoint = { port: taken, token };
   services.context.mcpGrants.port = endpoint.port;
 
   return {

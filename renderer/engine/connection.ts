@@ -1,16 +1,17 @@
 import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import { create } from 'zustand';
+import { version } from '../../package.json';
 import type { Api } from '../../shared/contract';
 import { apiUrl } from '../../shared/transport';
 import type { Workspace } from '../../shared/workspace';
-import { takeToken } from './token';
+import { greetEngine, takeToken } from './token';
 
 const RETRY_MS = 1000;
 
 interface Engine {
-  /** `refused`: an engine listens here, but does not take this page's token. */
-  status: 'connecting' | 'connected' | 'lost' | 'refused';
+  /** `refused`: an engine listens here, but not this page's. `mismatched`: it is of another version. */
+  status: 'connecting' | 'connected' | 'lost' | 'refused' | 'mismatched';
   /** The last that was heard, so the page stays in view while the engine is away. */
   workspace: Workspace | null;
 }
@@ -26,33 +27,22 @@ export const api: Api = createORPCClient({ call: (path, input, options) => link.
 /** Follows the workspace for as long as the page lives, connecting again whenever the socket closes. */
 export async function stayConnected(): Promise<never> {
   for (;;) {
-    const listening = useEngine.getState().status === 'connecting' || (await isListening());
-    if (!listening) useEngine.setState({ status: 'lost' });
-    else useEngine.setState({ status: (await followWorkspace()) || !(await isListening()) ? 'lost' : 'refused' });
+    // A closed socket ends the stream with an error that says no more than that.
+    useEngine.setState({ status: await followEngine().catch(() => 'lost' as const) });
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
 
-/** Resolves when the socket closes, to whether the engine had accepted it. */
-async function followWorkspace(): Promise<boolean> {
+/** Ends when there is no connection, with the reason. */
+async function followEngine(): Promise<Engine['status']> {
+  const found = await greetEngine();
+  if (found !== version) return found ? 'mismatched' : 'refused';
   const websocket = new WebSocket(apiUrl(location.host, takeToken()));
   link = new RPCLink({ websocket });
-  let accepted = false;
   try {
-    for await (const workspace of await api.engine.watch()) {
-      accepted = true;
-      useEngine.setState({ status: 'connected', workspace });
-    }
-  } catch {
-    // A closed socket ends the stream with an error that says no more than that.
+    for await (const workspace of await api.engine.watch()) useEngine.setState({ status: 'connected', workspace });
+  } finally {
+    websocket.close();
   }
-  websocket.close();
-  return accepted;
+  return 'lost';
 }
-
-// A socket does not say why it failed; a plain request tells a stopped engine from a wrong token.
-const isListening = () =>
-  fetch('/', { method: 'HEAD', cache: 'no-store' }).then(
-    () => true,
-    () => false,
-  );

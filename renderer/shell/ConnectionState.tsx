@@ -1,5 +1,6 @@
-import { KeyRound, Unplug } from 'lucide-react';
+import { KeyRound, RefreshCw, Unplug } from 'lucide-react';
 import { useEngine } from '../engine/connection';
+import { Button } from '../ui/Button';
 import { EmptyState } from '../ui/EmptyState';
 import { Loading } from '../ui/Loading';
 
@@ -9,14 +10,22 @@ export function ConnectionState() {
   if (status === 'refused') {
     return (
       <EmptyState icon={KeyRound} title="This page has no valid key">
-        The key changes each time the engine starts. Open the full address that <code>turnwise</code> last printed.
+        Open the full address that <code>turnwise</code> last printed.
+      </EmptyState>
+    );
+  }
+  if (status === 'mismatched') {
+    const reload = <Button onClick={() => location.reload()}>Reload</Button>;
+    return (
+      <EmptyState icon={RefreshCw} title="The engine is of another version" actions={reload}>
+        Reload to get its page. If this message stays, run <code>turnwise stop</code> and start Turnwise again.
       </EmptyState>
     );
   }
   if (status === 'lost') {
     return (
       <EmptyState icon={Unplug} title="The engine is not answering" actions={<Loading>Reconnecting…</Loading>}>
-        Your sessions and turns are saved. If the engine has stopped, start Turnwise again.
+        Your sessions and turns are saved. If the engine or your tunnel to it has stopped, start that again.
       </EmptyState>
     );
   }

@@ -1,21 +1,30 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { version } from '../../../package.json';
 import { appUrl } from '../../../shared/transport';
 import { connect } from '../../client';
 import { dataFolder } from '../../data-folder';
+import { TOO_LATE, within } from '../../deadline';
+import { readEndpoint } from '../../endpoint-file';
+import { retireOtherVersion, stopEngine } from '../../engine-control';
 import { port } from '../arguments';
-import { withEngine } from '../engine-client';
+import { confirmReplace, withEngine } from '../engine-client';
 import { count, print, printable, say, table } from '../output';
 import { serve, serveUntilUnused } from '../serve';
 import type { GlobalOptions } from '../target';
+
+/** A session that is stuck must not keep `stop` from working. */
+const LISTING_MS = 10_000;
 
 export function addEngineCommands(program: Command, global: GlobalOptions): void {
   program
     .command('serve')
     .description("run the engine in the foreground, and print the app's URL")
-    .option('--port <n>', 'the port to listen on (default: any free one)', port)
+    .option('--port <n>', 'the port to listen on (default: the last one, or else any free one)', port)
     .option('--until-unused', 'exit once there is no client and no live terminal')
-    .action(async (options: { port?: number; untilUnused?: boolean }) => {
-      const engine = await (options.untilUnused ? serveUntilUnused : serve)(options.port);
+    .addOption(new Option('--for-app').hideHelp())
+    .action(async (options: { port?: number; untilUnused?: boolean; forApp?: boolean }) => {
+      await retireOtherVersion(dataFolder(), confirmReplace);
+      const engine = await (options.untilUnused ? serveUntilUnused : serve)(options);
       print(global, { url: appUrl(engine.endpoint) }, appUrl(engine.endpoint));
       await engine.stopped;
     });
@@ -24,15 +33,15 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .command('stop')
     .description('stop the engine and its agents; sessions stay open')
     .action(async () => {
-      const client = await connect(dataFolder());
-      for (const { name, queue } of (await client?.api.sessions.list().catch(() => [])) ?? []) {
+      const engine = await readEndpoint(dataFolder().endpoint);
+      const client = engine?.version === version ? await connect(dataFolder()) : null;
+      const sessions = client ? await within(LISTING_MS, client.api.sessions.list()).catch(() => []) : [];
+      for (const { name, queue } of sessions === TOO_LATE ? [] : sessions) {
         for (const { text } of queue) say(`Not yet delivered to "${name}": ${text}`);
       }
-      // The answer may be cut off by the stop itself.
-      client?.api.engine.stop().catch(() => {});
-      await client?.closed;
-      say(client ? 'The engine has stopped.' : 'No engine is running.');
-      print(global, { stopped: client !== null });
+      const stopped = !!engine && (await stopEngine(engine));
+      say(stopped ? 'The engine has stopped.' : 'No engine is running.');
+      print(global, { stopped });
     });
 
   program

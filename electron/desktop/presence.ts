@@ -1,0 +1,48 @@
+import { badgeCount, needingUser } from '../../shared/attention';
+import { isRunning } from '../../shared/goal';
+import type { Session, Workspace } from '../../shared/workspace';
+
+const LISTED = 10;
+const NAME_LENGTH = 40;
+
+const atWork = ({ state, verdict, goal, queue }: Session) =>
+  ['starting', 'working', 'blocked'].includes(state) ||
+  verdict === 'running' ||
+  (state === 'idle' && (queue.length > 0 || (!!goal && isRunning(goal))));
+
+const agentsAtWork = (workspace: Workspace | null) => workspace?.sessions.filter(atWork).length ?? 0;
+
+const workingText = (count: number) => (count === 1 ? 'An agent is at work' : `${count || 'No'} agents are at work`);
+
+/** On macOS every app outlives its windows. */
+export const outlivesWindow = (platform: NodeJS.Platform, workspace: Workspace | null) =>
+  platform === 'darwin' || agentsAtWork(workspace) > 0;
+
+/** Whether quitting stops the engine, and what to warn of first. */
+export function quitPlan(workspace: Workspace | null, ownsEngine: boolean): { stop: boolean; warning: string | null } {
+  const stop = ownsEngine && !workspace?.preferences.keepAgentsRunning;
+  const working = agentsAtWork(workspace);
+  return { stop, warning: stop && working > 0 ? `${workingText(working)}.` : null };
+}
+
+/** What the tray or dock icon shows. */
+export function presenceOf(workspace: Workspace | null) {
+  return {
+    badge: workspace ? badgeCount(workspace) : 0,
+    status: workspace ? workingText(agentsAtWork(workspace)) : 'The engine is not running',
+    waiting: needingUser(workspace?.sessions ?? [])
+      .slice(0, LISTED)
+      .map(({ id, name, need }) => {
+        const letters = Array.from(name);
+        const short = letters.length > NAME_LENGTH ? `${letters.slice(0, NAME_LENGTH - 1).join('')}…` : name;
+        // A menu takes one ampersand for the mark of a shortcut letter.
+        return { id, label: `${short.replaceAll('&', '&&')}: ${need.text}` };
+      }),
+  };
+}
+
+export type Presence = ReturnType<typeof presenceOf>;
+
+/** Linux's notification servers read a body as markup. */
+export const notificationBody = (platform: NodeJS.Platform, text: string) =>
+  platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;

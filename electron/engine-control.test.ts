@@ -1,0 +1,54 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { newWorld } from '../e2e/support/world';
+import { version } from '../package.json';
+import { readEndpoint } from './endpoint-file';
+import { retireOtherVersion } from './engine-control';
+
+const ROOT = path.join(import.meta.dirname, '..');
+
+/** The built command under another version number. */
+function installOld(turnwise) {
+  const folder = path.join(turnwise.root, 'old');
+  cpSync(path.join(ROOT, 'dist/node'), folder, { recursive: true });
+  for (const file of readdirSync(folder).filter((name) => name.endsWith('.js'))) {
+    const code = readFileSync(path.join(folder, file), 'utf8');
+    writeFileSync(path.join(folder, file), code.replaceAll(`"${version}"`, '"0.0.1"'));
+  }
+  writeFileSync(path.join(folder, 'package.json'), '{"type": "module"}');
+  symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'));
+  return path.join(folder, 'cli.js');
+}
+
+test('an engine of another version is replaced when it is idle, and otherwise only on the user’s word', async () => {
+  const turnwise = newWorld();
+  const { data, env } = turnwise;
+  const old = installOld(turnwise);
+  const newShell = ['new', '--agent', 'shell', '--repo', turnwise.repository()];
+  const startOldShell = () => promisify(execFile)(process.execPath, [old, ...newShell], { env });
+
+  await startOldShell();
+  const refused = await turnwise.run(['sessions']);
+  expect(refused.code).toBe(1);
+  expect(refused.stderr).toMatch(/Turnwise 0\.0\.1 is running, with 1 live session\. `turnwise stop` ends it/);
+  expect((await turnwise.run(['serve'])).stderr).toBe(refused.stderr);
+  expect(await readEndpoint(data.endpoint)).toMatchObject({ version: '0.0.1' });
+  expect(await turnwise.json(['stop'])).toEqual({ stopped: true });
+  expect(await readEndpoint(data.endpoint)).toBeNull();
+
+  await startOldShell();
+  await retireOtherVersion(data, async () => true);
+  expect(await readEndpoint(data.endpoint)).toBeNull();
+
+  const idle = spawn(process.execPath, [old, 'serve'], { env });
+  const exited = once(idle, 'exit');
+  await once(idle.stdout, 'data');
+  await turnwise.serve();
+  expect(await exited).toEqual([0, null]);
+  expect(await readEndpoint(data.endpoint)).toMatchObject({ version });
+  expect(await turnwise.json(['sessions'])).toMatchObject([{ suspended: true }, { suspended: true }]);
+}, 120_000);
