@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { drive } from '../support/world';
+import { drive } from '../support/drive';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
 

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { drive } from '../support/world';
+import { drive } from '../support/drive';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
 import { Tunnel } from './support/tunnel';
