@@ -1,5 +1,4 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
-import { version } from '../package.json';
 import type { Endpoint } from '../shared/transport';
 
 /** Every version of Turnwise reads this, so it can only be added to. */
@@ -11,8 +10,8 @@ export interface RunningEngine extends Endpoint {
 }
 
 /** The token is as strong as a shell, so only the user may read it. */
-export async function writeEndpoint(file: string, endpoint: Endpoint, forApp: boolean): Promise<void> {
-  await writeFile(`${file}.new`, JSON.stringify({ ...endpoint, pid: process.pid, version, forApp }), { mode: 0o600 });
+export async function writeEndpoint(file: string, engine: RunningEngine): Promise<void> {
+  await writeFile(`${file}.new`, JSON.stringify(engine), { mode: 0o600 });
   await rename(`${file}.new`, file);
 }
 

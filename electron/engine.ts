@@ -1,4 +1,5 @@
 import { mkdir, realpath, rm, utimes } from 'node:fs/promises';
+import { version } from '../package.json';
 import type { Endpoint } from '../shared/transport';
 import { AgentCatalog } from './agents/catalog';
 import { Attention } from './attention/attention';
@@ -110,7 +111,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
   const server = await startServer(services, options.pageFolder, options.port);
-  await writeEndpoint(data.endpoint, server.endpoint, !!options.forApp);
+  await writeEndpoint(data.endpoint, { ...server.endpoint, pid: process.pid, version, forApp: !!options.forApp });
 
   const sweep = () => {
     if (!context.settings.problem) retention.sweep({}).catch(console.error);

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { drive, startWorld } from '../../e2e/support/world';
+import { drive } from '../../e2e/support/drive';
+import { startWorld } from '../../e2e/support/world';
 
 test('unread waits for the checks, follows the user’s looks, and survives a restart', async () => {
   const checks = [{ name: 'test', run: 'until [ -e "$HOME/go" ]; do sleep 0.05; done; [ ! -e bad ]' }];

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { drive, newWorld } from '../../e2e/support/world';
+import { drive } from '../../e2e/support/drive';
+import { newWorld } from '../../e2e/support/world';
 import { readEndpoint } from '../endpoint-file';
 import { EngineLink } from './engine-link';
 
