@@ -45,7 +45,8 @@ test('through a tunnel, the page comes back after a cut and after a restart, and
   await expect(page.getByText('This page has no valid key')).toBeVisible();
   await tunnel.cut();
   stranger.close();
-  expect(heard.filter((request) => !request.startsWith('/hello?') || /[0-9a-f]{64}/.test(request))).toEqual([]);
+  expect(heard.join()).toContain('/hello?challenge=');
+  expect(heard.join()).not.toMatch(/token|[0-9a-f]{64}/);
 
   await tunnel.open(endpoint.port);
   await expect(app.terminal).toContainText('meanwhile 42');
@@ -59,11 +60,13 @@ test('through a tunnel, the page comes back after a cut and after a restart, and
   expect(next.endpoint.port).toBe(endpoint.port);
   expect(next.endpoint.token).not.toBe(endpoint.token);
   expect(statSync(turnwise.data.identity).mode & 0o777).toBe(0o600);
-  await expect(app.sidebar).toContainText('idle');
-  await expect(async () => {
-    await app.enter('rm -f bad; echo "anew $((2 + 2))"');
-    await expect(app.terminal).toContainText('anew 4', { timeout: 3000 });
-  }).toPass();
+  const resumed = drive(next.api, session.id, session.cwd);
+  await expect.poll(resumed.now, { timeout: 60_000 }).toMatchObject({ state: 'idle' });
+  await resumed.keys('echo "anew $((2 + 2))"\r');
+  await expect(app.terminal).toContainText('anew 4');
+  await app.expectTerminalFocused();
+  await app.enter('rm bad; echo "typed $((3 + 3))"');
+  await expect(app.terminal).toContainText('typed 6');
   await app.turn(session, 'After the restart', { 'a.txt': 'a\n' });
   await expect(app.chip(2)).toHaveAccessibleName(/checks passed/);
   await page.reload();

@@ -18,6 +18,8 @@ interface Props {
 /** Each workspace brings every session anew, so a row compares by value. */
 export const SessionRow = memo(Row, (before, after) => JSON.stringify(before) === JSON.stringify(after));
 
+const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 'nearest' });
+
 function Row({ session, agent, current }: Props) {
   const { dot, ink, text } = statusOf(session);
   const checks = CHECKS[session.verdict];
@@ -28,6 +30,7 @@ function Row({ session, agent, current }: Props) {
         <button
           type="button"
           aria-current={current}
+          ref={current ? reveal : undefined}
           className="relative grid w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 rounded-md px-2 py-1.5 text-left hover:bg-raised/60 aria-[current=true]:bg-raised"
           onClick={() => showTerminal(session.id)}
           onDoubleClick={() => openDialog({ kind: 'rename', session })}
