@@ -144,7 +144,9 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   return {
     endpoint: server.endpoint,
     changes,
-    inUse: () => server.clients > 0 || sessions.list().some(({ state }) => state !== 'exited' && state !== 'closed'),
+    inUse: () =>
+      server.clients > 0 ||
+      sessions.list().some(({ state, shell }) => (state !== 'exited' && state !== 'closed') || shell.state?.running),
     stop: () => (services.stop(), stopped),
     stopped,
   };

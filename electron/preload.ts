@@ -1,9 +1,10 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { DesktopBridge, MenuCommand } from '../shared/desktop';
 import { MENU_COMMAND, PICK_FOLDER, SHOW_SESSION, TAKE_SESSION } from './desktop/channels';
 
 const bridge: DesktopBridge = {
   pickFolder: () => ipcRenderer.invoke(PICK_FOLDER),
+  pathOf: (file) => webUtils.getPathForFile(file),
   onMenuCommand(listener) {
     // The event itself would hand the page the whole of `ipcRenderer`.
     const forward = (_: unknown, command: MenuCommand) => listener(command);

@@ -13,6 +13,7 @@ import { reviewerContract } from './reviewer';
 import { preferences, editableSettings, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
+import { terminalContract } from './terminal';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type {
   Agent,
@@ -120,6 +121,7 @@ export const contract = {
     output: oc.input(session).output(type<string>()),
   },
   terminal: {
+    ...terminalContract,
     /** Returns once the keys have reached the agent. */
     keys: oc.input(session.extend({ text })),
     screen: oc.input(session).output(type<string>()),

@@ -5,6 +5,8 @@ export type MenuCommand = 'open-repository' | 'review' | 'palette' | 'settings';
 export interface DesktopBridge {
   /** Resolves to null if the user cancels. */
   pickFolder(): Promise<string | null>;
+  /** Where a dropped or pasted file lies. Empty for one that is not on the disk. */
+  pathOf(file: File): string;
   /** Returns a function that stops listening. */
   onMenuCommand(listener: (command: MenuCommand) => void): () => void;
   /** The user chose a session outside the window, as by a click on its notification. */

@@ -30,6 +30,8 @@ export const preferences = z.object({
   diffLayout: z.enum(['unified', 'split']),
   theme: z.enum(['system', 'light', 'dark']),
   terminalFont,
+  /** `auto` is WebGL where a graphics card draws it, and the DOM elsewhere. */
+  terminalRenderer: z.enum(['auto', 'webgl', 'dom']),
   notifications: z.boolean(),
   keepAgentsRunning: z.boolean(),
 });
@@ -91,6 +93,7 @@ export const settingsFile = z.strictObject({
   diffLayout: preferences.shape.diffLayout.default('unified'),
   theme: preferences.shape.theme.default('system'),
   terminalFont: terminalFont.prefault({}),
+  terminalRenderer: preferences.shape.terminalRenderer.default('auto'),
   notifications: z.boolean().default(true),
   keepAgentsRunning: z.boolean().default(false),
   editor: editorSettings.prefault({}),

@@ -12,9 +12,9 @@ export const appUrl = ({ port, token }: Endpoint) => `http://127.0.0.1:${port}/#
 /** The socket that carries the calls in `contract.ts`. */
 export const apiUrl = (host: string, token: string) => `ws://${host}/api?token=${token}`;
 
-/** The socket of one session's terminal: bytes as binary frames both ways, the messages below as JSON. */
-export const terminalUrl = (host: string, token: string, sessionId: string) =>
-  `ws://${host}/terminal?token=${token}&session=${sessionId}`;
+/** The socket of a session's terminal, or of its shell: bytes as binary frames both ways, the messages below as JSON. */
+export const terminalUrl = (host: string, token: string, sessionId: string, shell = false) =>
+  `ws://${host}/terminal?token=${token}&session=${sessionId}${shell ? '&shell' : ''}`;
 
 export const viewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resize'), cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) }),

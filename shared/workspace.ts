@@ -44,6 +44,12 @@ export interface SetupState {
   text: string;
 }
 
+/** Of the plain shell beside an agent. */
+export interface ShellState {
+  launches: number;
+  running: boolean;
+}
+
 export interface Session {
   id: string;
   projectId: string;
@@ -66,6 +72,8 @@ export interface Session {
   port: number | null;
   /** Counts launches of the agent, so that a view knows when to attach to a new terminal. */
   launches: number;
+  /** Null until one is opened, and once it is ended. */
+  shell: ShellState | null;
   createdAt: number;
   closedAt: number | null;
   /** When the running turn began. */

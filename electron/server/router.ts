@@ -29,6 +29,7 @@ import { landingRoutes } from './landing-routes';
 import { memoryRoutes } from './memory-routes';
 import { reviewRoutes } from './review-routes';
 import { reviewerRoutes } from './reviewer-routes';
+import { terminalRoutes } from './terminal-routes';
 import { taskRoutes } from './task-routes';
 
 export interface Services {
@@ -99,7 +100,8 @@ export function createRouter(services: Services) {
       setTheme: api.engine.setTheme.handler(({ input }) => {
         if (context.display.theme === input) return;
         context.display.theme = input;
-        for (const { run } of sessions.list()) run?.terminal.screen.themeChanged();
+        for (const terminal of sessions.list().flatMap(({ run, shell }) => [run?.terminal, shell.terminal]))
+          terminal?.screen.themeChanged();
       }),
       stop: api.engine.stop.handler(() => services.stop()),
     },
@@ -157,6 +159,7 @@ export function createRouter(services: Services) {
     },
 
     terminal: {
+      ...terminalRoutes(sessions),
       keys: api.terminal.keys.handler(({ input }) => of(input).liveRun().keyboard.press(Buffer.from(input.text))),
       screen: api.terminal.screen.handler(async ({ input }) => {
         const saved = !of(input).run && (await of(input).lastScreen.read());

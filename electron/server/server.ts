@@ -11,7 +11,7 @@ import { fromOwnPage, securityHeaders, tokenMatches } from './access';
 import { dropWhenSilent, serveControl } from './control-socket';
 import { assumeIdentity, readIdentity } from './identity';
 import { createRouter, type Services } from './router';
-import { serveTerminal } from './terminal-socket';
+import { serveShell, serveTerminal } from './terminal-socket';
 
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
@@ -57,7 +57,8 @@ export async function startServer(services: Services, pageFolder: string, port?:
       socket.on('error', () => socket.terminate());
       socket.on('close', services.context.changes.announce);
       services.context.changes.announce();
-      if (session) serveTerminal(socket, session, services.context.display);
+      if (session && parameters.has('shell')) serveShell(socket, session);
+      else if (session) serveTerminal(socket, session, services.context.display);
       else if (route === '/control') serveControl(socket, services);
       else void api.upgrade(socket);
       if (route === '/api' && request.headers.origin) dropWhenSilent(socket);

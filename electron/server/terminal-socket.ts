@@ -2,30 +2,46 @@ import type { WebSocket } from 'ws';
 import { viewerMessage, type TerminalMessage } from '../../shared/transport';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
+import type { Size } from '../terminal/screen';
+import type { Terminal } from '../terminal/terminal';
 
 const POLICY_VIOLATION = 1008;
 
 /** Shows the session's current launch on a socket, and takes its keys. */
 export function serveTerminal(socket: WebSocket, { run, lastScreen }: Session, display: Context['display']): void {
-  const send = (message: TerminalMessage | Buffer) =>
-    socket.send(Buffer.isBuffer(message) ? message : JSON.stringify(message));
-  const viewer = run?.terminal.attach(send);
-  if (!viewer) {
-    void lastScreen.read().then((saved) => {
-      const { cols, rows } = saved ?? display.size;
-      send({ type: 'screen', cols, rows });
-      if (saved) send(Buffer.from(saved.picture));
-    });
-  }
+  const press = (keys: Buffer) => void run?.keyboard.press(keys).catch(console.error);
+  serve(socket, run?.terminal, press, (size) => (display.size = size));
+  if (run) return;
+  void lastScreen.read().then((saved) => {
+    const { cols, rows } = saved ?? display.size;
+    send(socket, { type: 'screen', cols, rows });
+    if (saved) send(socket, Buffer.from(saved.picture));
+  });
+}
 
-  socket.on('close', () => viewer && run?.terminal.detach(viewer));
+export function serveShell(socket: WebSocket, { shell: { terminal } }: Session): void {
+  serve(socket, terminal ?? undefined, (keys) => terminal?.write(keys));
+}
+
+const send = (socket: WebSocket, message: TerminalMessage | Buffer) =>
+  socket.send(Buffer.isBuffer(message) ? message : JSON.stringify(message));
+
+function serve(
+  socket: WebSocket,
+  terminal: Terminal | undefined,
+  press: (keys: Buffer) => void,
+  onSize?: (size: Size) => void,
+) {
+  const viewer = terminal?.attach((message) => send(socket, message));
+  socket.on('close', () => viewer && terminal?.detach(viewer));
   socket.on('message', (data: Buffer, isBinary) => {
-    if (isBinary) return void run?.keyboard.press(data).catch(console.error);
+    if (isBinary) return press(data);
     try {
       const message = viewerMessage.parse(JSON.parse(data.toString()));
       if (message.type === 'ack') return viewer?.acknowledge(message.bytes);
-      display.size = { cols: message.cols, rows: message.rows };
-      run?.terminal.resize(display.size);
+      const size = { cols: message.cols, rows: message.rows };
+      onSize?.(size);
+      terminal?.resize(size);
     } catch {
       socket.close(POLICY_VIOLATION, 'Malformed message');
     }

@@ -12,12 +12,14 @@ export class SessionFiles {
     return this.#turns.run(() => readFile(path.join(this.folder, name), 'utf8').catch(() => null));
   }
 
-  write(name: string, text: string): Promise<void> {
+  /** Resolves to the file's path. */
+  write(name: string, content: string | Buffer): Promise<string> {
     return this.#turns.run(async () => {
       const file = path.join(this.folder, name);
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await writeFile(`${file}.new`, text);
+      await writeFile(`${file}.new`, content);
       await rename(`${file}.new`, file);
+      return file;
     });
   }
 

@@ -24,6 +24,7 @@ import { nameFromPrompt } from './names';
 import { plainText, PromptQueue } from './prompt-queue';
 import { SessionFiles } from './session-files';
 import { Setup } from './setup';
+import { SideShell } from './side-shell';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -33,6 +34,7 @@ export class Session {
   readonly queue: PromptQueue;
   readonly verifier: Verifier;
   readonly setup: Setup;
+  readonly shell: SideShell;
   readonly files: SessionFiles;
   readonly lastScreen: LastScreen;
   /** Starting, closing, restoring and expiring take turns here. */
@@ -56,6 +58,7 @@ export class Session {
     this.files = new SessionFiles(context.data.session(row.id));
     this.lastScreen = new LastScreen(this.files);
     this.setup = new Setup(context, this);
+    this.shell = new SideShell(context, this);
     this.timeline = new Timeline(context.database, row.id, context.changes.announce);
     this.queue = new PromptQueue(
       {
@@ -121,6 +124,7 @@ export class Session {
       setup: this.setup.state,
       port: this.row.port,
       launches: this.#launches,
+      shell: this.shell.state,
       createdAt,
       closedAt,
       workingSince: this.#recording?.workingSince ?? null,
@@ -248,10 +252,10 @@ export class Session {
     this.queue.wake();
   }
 
-  /** Ends the agent and all that it started. A turn that was running is recorded as interrupted. */
+  /** Ends the agent, the shell and all that they started. A turn that was running is recorded as interrupted. */
   async halt(reason: string): Promise<void> {
     await this.verifier.stop();
-    await (this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null));
+    await Promise.all([this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null), this.shell.end()]);
     this.#recording?.dispatch({ type: 'exited', reason });
     await this.#recording?.written();
     // Again, for the turn that was just cut short.

@@ -146,6 +146,7 @@ export class Sessions {
     const stopping = this.list().map((session) =>
       session.operations.run(async () => {
         if (session.run || session.atWork) await session.halt('Turnwise was stopped.');
+        await session.shell.end();
         await session.stopWatching();
       }),
     );

@@ -17,6 +17,9 @@ export const KEYS = {
   openRepository: 'O',
   settings: ',',
   findTurn: 'F',
+  /** In the terminal; the review desk finds a turn with the same key. */
+  findText: 'F',
+  shell: 'J',
   markTurn: 'Enter',
   /** Only shell sessions mark turns, and they have no agent to send to. */
   sendComments: 'Enter',

@@ -28,6 +28,7 @@ import { copyFolderPath, endTurn, resumeSession, runSetup, startTurn, togglePin 
 import { openDialog } from '../shell/dialog-state';
 import { showReview, showTerminal, type Selection } from '../shell/navigation';
 import { compareCommand } from '../tasks/commands';
+import { shellCommands } from '../terminal/side-shell';
 import { turnOffers } from '../turns/offers';
 import { available, type Command } from './command';
 import { KEYS } from './keys';
@@ -46,6 +47,7 @@ export const sessionCommands = (session: Session): Command[] =>
       run: () => openDialog({ kind: 'queue-prompt', session }),
     },
     besideCommand(session),
+    ...shellCommands(session),
     compareCommand(session),
     isOpen(session) && {
       title: 'Overlaps with other sessions',
@@ -99,7 +101,7 @@ export function turnCommands({ session, workspace, timeline, reviewing, selectio
     timeline.turns.length > 0 && {
       title: 'Find a turn…',
       icon: Search,
-      key: KEYS.findTurn,
+      key: reviewing ? KEYS.findTurn : undefined,
       run: () => openDialog({ kind: 'find-turn' }),
     },
     manual &&

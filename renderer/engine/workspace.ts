@@ -11,6 +11,7 @@ const EMPTY: Workspace = {
     diffLayout: 'unified',
     theme: 'system',
     terminalFont: { family: '', size: 13 },
+    terminalRenderer: 'auto',
     notifications: false,
     keepAgentsRunning: false,
   },

@@ -50,7 +50,6 @@ function Pane({ session: { id, name }, index, active, split, zoomed, children }:
   return (
     <div
       {...(split && { role: 'group', 'aria-label': `Pane ${index + 1}: ${name}`, 'aria-current': active })}
-      data-active-pane={active || undefined}
       data-keep-size={covering || undefined}
       inert={covered}
       style={covering ? undefined : { gridArea: 'abcd'[index] }}

@@ -7,7 +7,7 @@ import { PaneHeader } from '../panes/PaneHeader';
 import { AgentNote } from '../restore/AgentNote';
 import { useViewFocus } from '../shell/focus';
 import { useView } from '../shell/navigation';
-import { TerminalView } from '../terminal/TerminalView';
+import { Terminals } from '../terminal/Terminals';
 import { TurnBar } from '../turn-bar/TurnBar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading } from '../ui/Loading';
@@ -59,7 +59,7 @@ export function SessionView({ session, active, pane }: Props) {
           <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
             <SetupPanel session={session} />
             <VerifyNotices session={session} />
-            <TerminalView session={session} />
+            <Terminals session={session} active={active} visible={wanted === 'terminal'} />
             <AgentNote session={session} />
             <QueuedPrompts session={session} />
             <GoalStrip session={session} />

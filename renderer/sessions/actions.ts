@@ -5,6 +5,7 @@ import { api, useEngine } from '../engine/connection';
 import { currentWorkspace, liveSessionIn } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { showTerminal, useNavigation } from '../shell/navigation';
+import { typeAhead } from '../terminal/type-ahead';
 import { copyText } from '../ui/clipboard';
 import { announce, attempt } from '../ui/toasts';
 
@@ -24,7 +25,10 @@ export async function createSession(options: Parameters<Api['sessions']['create'
     });
   });
   const created = api.sessions.create(options);
+  const keys = typeAhead(false);
+  keys.awaits(created.then(({ launches }) => launches > 0));
   const session = await Promise.race([listed, created]).finally(stopWatching);
+  keys.goesTo(session.id);
   showTerminal(session.id);
   attempt(created);
 }

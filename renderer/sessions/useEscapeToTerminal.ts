@@ -12,7 +12,14 @@ export function useEscapeToTerminal(session: Session, covered: boolean) {
   useEffect(() => {
     if (!covered) return;
     const onKeyDown = (event: KeyboardEvent) => {
-      if (event.key !== 'Escape' || event.repeat || hasOwnKeys(event) || useDialog.getState().dialog) return;
+      if (
+        event.key !== 'Escape' ||
+        event.repeat ||
+        event.isComposing ||
+        hasOwnKeys(event) ||
+        useDialog.getState().dialog
+      )
+        return;
       // An Esc that reached the agent would interrupt it.
       event.stopPropagation();
       if (open) showTerminal(id);

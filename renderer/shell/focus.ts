@@ -13,7 +13,7 @@ export const hasOwnKeys = ({ target }: Event) =>
 
 const viewElement = () =>
   document.querySelector<HTMLElement>('[data-view-focus]') ??
-  document.querySelector<HTMLElement>('[data-active-pane] .xterm textarea');
+  document.querySelector<HTMLElement>('[data-has-keyboard] .xterm textarea');
 
 /** Where focus goes when a popup closes: back to the work, unless a dialog or a field takes over. */
 export const focusAfterPopup = () =>

@@ -1,38 +1,88 @@
 import '@xterm/xterm/css/xterm.css';
 import type { Terminal } from '@xterm/xterm';
-import { useEffect, useLayoutEffect, useRef } from 'react';
+import { TextSearch } from 'lucide-react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Session } from '../../shared/workspace';
+import { KEYS } from '../commands/keys';
+import { useOffer } from '../commands/offered';
 import { useConnected } from '../engine/connection';
+import { usePreferences } from '../engine/preferences';
 import { useTheme } from '../shell/theme';
 import { Loading } from '../ui/Loading';
-import { colorsFor } from './appearance';
+import { colorsFor, fontOptions } from './appearance';
 import { attach } from './attach';
-import { createTerminal } from './xterm';
+import { linkFiles } from './file-links';
+import { pasteFiles } from './paste-files';
+import { holdScroll } from './scroll';
+import { SearchBar } from './SearchBar';
+import { terminalFocused } from './side-shell';
+import { takeTypedAhead } from './type-ahead';
+import { drawWithWebgl } from './webgl';
+import { openTerminal } from './xterm';
 
-export function TerminalView({ session: { id, launches, state } }: { session: Session }) {
+interface Props {
+  session: Session;
+  /** The shell beside the agent, rather than the agent. */
+  shell: boolean;
+  hasKeyboard: boolean;
+  /** False while another view covers it. */
+  visible: boolean;
+}
+
+export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
+  const { id, state } = session;
+  const launches = shell ? session.shell?.launches : session.launches;
   const host = useRef<HTMLDivElement>(null);
   const terminal = useRef<Terminal>(null);
+  const beforeReset = useRef<() => void>(undefined);
+  const [search, setSearch] = useState<{ terminal: Terminal } | null>(null);
   const connected = useConnected();
   const theme = useTheme();
+  const { family, size } = usePreferences(({ terminalFont }) => terminalFont);
+  const renderer = usePreferences(({ terminalRenderer }) => terminalRenderer);
 
   useLayoutEffect(() => {
-    const created = createTerminal();
-    created.open(host.current!);
+    const created = openTerminal(host.current!);
     terminal.current = created;
-    return () => created.dispose();
-  }, []);
+    linkFiles(created, id);
+    pasteFiles(created, id);
+    const scroll = holdScroll(created, `${id} ${shell}`);
+    beforeReset.current = scroll.remember;
+    return () => {
+      scroll.leave();
+      created.dispose();
+    };
+  }, [id, shell]);
+
+  // Before it is attached: the renderers' cells differ in width, and the program should hear of one size.
+  useLayoutEffect(() => (visible ? drawWithWebgl(terminal.current!, renderer) : undefined), [visible, renderer]);
 
   useEffect(() => {
-    if (connected) return attach(terminal.current!, id);
-  }, [id, launches, connected]);
+    if (!connected) return;
+    const detach = attach(terminal.current!, id, { shell, beforeReset: beforeReset.current });
+    const typed = launches ? takeTypedAhead(id, shell) : '';
+    if (typed) terminal.current!.input(typed);
+    return detach;
+  }, [id, shell, launches, connected]);
 
   useEffect(() => {
-    terminal.current!.options = colorsFor(theme);
-  }, [theme]);
+    terminal.current!.options = { ...colorsFor(theme), ...fontOptions({ family, size }) };
+  }, [theme, family, size]);
+
+  const find = () => setSearch({ terminal: terminal.current! });
+  useOffer(
+    hasKeyboard && visible ? [{ title: 'Find in the terminal…', icon: TextSearch, key: KEYS.findText, run: find }] : [],
+  );
 
   return (
-    <section aria-label="Terminal" className="relative isolate min-h-0 flex-1 overflow-hidden pt-3 pb-1.5 pl-4">
+    <section
+      aria-label={shell ? 'Shell' : 'Terminal'}
+      data-has-keyboard={hasKeyboard || undefined}
+      className={`relative isolate min-h-0 min-w-0 flex-1 overflow-hidden pb-1.5 pl-4 ${shell ? 'pt-1.5' : 'pt-3'}`}
+      onFocus={() => terminalFocused(session, shell)}
+    >
       <div ref={host} className="h-full" />
+      {search && <SearchBar request={search} onClose={() => setSearch(null)} />}
       {state === 'starting' && launches === 0 && (
         <div className="absolute inset-0 z-10">
           <Loading fill>Preparing the session…</Loading>

@@ -1,9 +1,24 @@
 import type { ITheme } from '@xterm/xterm';
+import type { Preferences } from '../../shared/settings';
 import { BASE_COLORS, type Theme } from '../../shared/theme';
+import { fontStack } from '../engine/preferences';
 
-export const FONT = { fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace', fontSize: 13 };
+export const fontOptions = ({ family, size }: Preferences['terminalFont']) => ({
+  fontFamily: fontStack(family),
+  fontSize: size,
+});
 
-export const loadTerminalFont = () => document.fonts.load(`${FONT.fontSize}px ${FONT.fontFamily}`);
+export const loadTerminalFont = () => document.fonts.load(`1em ${fontStack('')}`);
+
+const matchColors = (match: string, active: string) => ({
+  matchBackground: match,
+  matchOverviewRuler: match,
+  activeMatchBackground: match,
+  activeMatchBorder: active,
+  activeMatchColorOverviewRuler: active,
+});
+
+export const MATCH_COLORS = { dark: matchColors('#54431f', '#f2bd5c'), light: matchColors('#fbe7b5', '#8a5700') };
 
 const PALETTES: Record<Theme, ITheme> = {
   dark: {

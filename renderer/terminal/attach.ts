@@ -5,9 +5,16 @@ import { takeToken } from '../engine/token';
 
 const RESIZE_DELAY_MS = 40;
 
+interface Options {
+  /** The shell beside the agent, rather than the agent. */
+  shell: boolean;
+  /** Called before the screen is wiped to be drawn afresh. */
+  beforeReset?: () => void;
+}
+
 /** Joins an opened terminal to a session's socket, and returns the function that parts them. */
-export function attach(terminal: Terminal, sessionId: string): () => void {
-  const socket = new WebSocket(terminalUrl(location.host, takeToken(), sessionId));
+export function attach(terminal: Terminal, sessionId: string, { shell, beforeReset }: Options): () => void {
+  const socket = new WebSocket(terminalUrl(location.host, takeToken(), sessionId, shell));
   socket.binaryType = 'arraybuffer';
   const detached = new AbortController();
   const { signal } = detached;
@@ -27,7 +34,10 @@ export function attach(terminal: Terminal, sessionId: string): () => void {
     // A size holds from its place in the output on, so what came before is drawn first.
     await new Promise<void>((resolve) => terminal.write('', resolve));
     if (signal.aborted) return;
-    if (message.type === 'screen') terminal.reset();
+    if (message.type === 'screen') {
+      beforeReset?.();
+      terminal.reset();
+    }
     terminal.resize(message.cols, message.rows);
   };
   let received = Promise.resolve();
@@ -52,7 +62,7 @@ export function attach(terminal: Terminal, sessionId: string): () => void {
   };
 }
 
-/** Reports how many cells fit: now, when the room changes, and on focus, as another window may have set its own size. */
+/** Reports how many cells fit: now, when the room or the cells change, and on focus, as another window may have set its own size. */
 function watchRoom(terminal: Terminal, report: (size: { cols: number; rows: number }) => void): () => void {
   const fit = new FitAddon();
   terminal.loadAddon(fit);
@@ -62,9 +72,17 @@ function watchRoom(terminal: Terminal, report: (size: { cols: number; rows: numb
     if (size) report({ cols: Math.min(size.cols, 1000), rows: Math.min(size.rows, 1000) });
   };
   let timer: number | undefined;
-  const observer = new ResizeObserver(() => {
+  const measureSoon = () => {
     clearTimeout(timer);
     timer = window.setTimeout(measure, RESIZE_DELAY_MS);
+  };
+  const observer = new ResizeObserver(measureSoon);
+  // A font or a renderer changes the cells. Other dimensions follow the engine, and two windows would fight over them.
+  const cellSize = () => JSON.stringify(terminal.dimensions?.device.cell);
+  let cell = cellSize();
+  const cells = terminal.onDimensionsChange(() => {
+    if (cell !== cellSize() && !terminal.element!.closest('[inert]')) measureSoon();
+    cell = cellSize();
   });
   const { element, textarea } = terminal;
   observer.observe(element!.parentElement!);
@@ -73,6 +91,7 @@ function watchRoom(terminal: Terminal, report: (size: { cols: number; rows: numb
   return () => {
     clearTimeout(timer);
     observer.disconnect();
+    cells.dispose();
     textarea!.removeEventListener('focus', measure);
     fit.dispose();
   };

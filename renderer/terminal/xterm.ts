@@ -3,16 +3,18 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 import { SCROLLBACK_LINES } from '../../shared/transport';
 import { IS_MAC, shortcutKey } from '../commands/keys';
+import { usePreferences } from '../engine/preferences';
 import { currentTheme } from '../shell/theme';
 import { copyText } from '../ui/clipboard';
-import { colorsFor, FONT } from './appearance';
+import { colorsFor, fontOptions } from './appearance';
+import { guardComposition } from './composition';
 import { swallowQueries } from './queries';
 
 const SET_CLIPBOARD = 52;
 
-export function createTerminal(): Terminal {
+export function openTerminal(host: HTMLElement): Terminal {
   const terminal = new Terminal({
-    ...FONT,
+    ...fontOptions(usePreferences.getState().terminalFont),
     ...colorsFor(currentTheme()),
     scrollback: SCROLLBACK_LINES,
     allowProposedApi: true,
@@ -25,16 +27,23 @@ export function createTerminal(): Terminal {
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = '11';
   terminal.loadAddon(new WebLinksAddon(openLink));
+  terminal.open(host);
   const isStray = strayRepeats();
-  terminal.attachCustomKeyEventHandler((event) => !isStray(event) && !handleKey(terminal, event));
+  const isComposing = guardComposition(terminal);
+  terminal.attachCustomKeyEventHandler(
+    (event) => !isStray(event) && !isComposing(event) && !handleKey(terminal, event),
+  );
   terminal.parser.registerOscHandler(SET_CLIPBOARD, copyForProgram);
   swallowQueries(terminal.parser);
   return terminal;
 }
 
-// A plain click belongs to the agent, which may be tracking the mouse. xterm offers only http and https links.
+/** A plain click belongs to the agent, which may be tracking the mouse. */
+export const opensLink = (event: MouseEvent) => (IS_MAC ? event.metaKey : event.ctrlKey);
+
+// xterm offers only http and https links.
 function openLink(event: MouseEvent, url: string) {
-  if (IS_MAC ? event.metaKey : event.ctrlKey) window.open(url, '_blank', 'noopener,noreferrer');
+  if (opensLink(event)) window.open(url, '_blank', 'noopener,noreferrer');
 }
 
 /**
@@ -54,7 +63,6 @@ function strayRepeats(): (event: KeyboardEvent) => boolean {
 
 /** Returns whether the key is kept from xterm. */
 function handleKey(terminal: Terminal, event: KeyboardEvent): boolean {
-  if (event.isComposing) return false;
   const pressed = event.type === 'keydown';
   if (event.key === 'Enter' && event.shiftKey && !event.ctrlKey && !event.metaKey && !event.altKey) {
     // xterm would send a plain Enter, which submits. The agents read ESC CR as a new line.

@@ -1,0 +1,68 @@
+import type { ShellState } from '../../shared/workspace';
+import { within } from '../deadline';
+import { Refusal } from '../refusal';
+import { endProcessTree } from '../terminal/process-tree';
+import { Terminal } from '../terminal/terminal';
+import type { Context } from './context';
+import { folderExists } from './reconcile';
+import type { Session } from './session';
+
+/** Marks the processes that the shell started. It is not the agent's marker, so each can be ended without the other. */
+const SHELL_VARIABLE = 'TURNWISE_SHELL';
+const EXIT_MS = 5000;
+
+/** A plain shell in a session's folder. Its keys go straight to it: it makes no turns. */
+export class SideShell {
+  /** Keeps its screen after the shell has exited. */
+  terminal: Terminal | null = null;
+  #launches = 0;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {}
+
+  get state(): ShellState | null {
+    return this.terminal && { launches: this.#launches, running: this.terminal.running };
+  }
+
+  async open(engineStopping: () => boolean): Promise<void> {
+    const { context, session } = this;
+    // A set-up can hold `operations` for minutes.
+    if (session.starting) throw new Refusal(`"${session.row.name}" is still starting. Open the shell once it has.`);
+    await session.operations.run(async () => {
+      if (this.terminal?.running) return;
+      const { id, name, cwd } = session.row;
+      if (engineStopping()) throw new Refusal('Turnwise is stopping.');
+      if (session.state === 'closed') throw new Refusal(`"${name}" is closed.`);
+      if (!folderExists(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
+      const shell = await context.agents.launchable('shell');
+      this.terminal = new Terminal({
+        command: shell.path,
+        args: shell.args,
+        cwd,
+        env: { ...(await session.environment()), ...shell.env, ...session.variables, [SHELL_VARIABLE]: id },
+        size: this.terminal?.screen.size ?? context.display.size,
+        theme: () => context.display.theme,
+        onOutput: () => {},
+      });
+      this.#launches++;
+      void this.terminal.exited.then(context.changes.announce);
+      context.changes.announce();
+    });
+  }
+
+  close(): Promise<void> {
+    return this.session.operations.run(() => this.end());
+  }
+
+  /** Also ends what an earlier shell left running. Call it from within the session's `operations`. */
+  async end(): Promise<void> {
+    const { terminal } = this;
+    if (!terminal) return;
+    await endProcessTree(terminal.running ? terminal.pid : null, `${SHELL_VARIABLE}=${this.session.row.id}`);
+    await within(EXIT_MS, terminal.exited);
+    this.terminal = null;
+    this.context.changes.announce();
+  }
+}

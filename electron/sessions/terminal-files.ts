@@ -1,0 +1,29 @@
+import { realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { MAX_UPLOAD_BYTES, tooLargeToPaste } from '../../shared/terminal';
+import { contains, expandHome } from '../paths';
+import { Refusal } from '../refusal';
+import { newId } from './names';
+import type { Session } from './session';
+
+export async function keepUpload(session: Session, name: string, bytes: Buffer): Promise<string> {
+  if (bytes.length > MAX_UPLOAD_BYTES) throw new Refusal(tooLargeToPaste(name));
+  if (session.state === 'closed') throw new Refusal(`"${session.row.name}" is closed.`);
+  // The end is kept, since an agent knows an image by its extension.
+  const plain = Array.from(name.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')).slice(-50);
+  return session.files.write(`pasted-${newId()}-${plain.join('')}`, bytes);
+}
+
+/** The file in `folder` that a program means by `given`, from that folder and with `/` between names. */
+export async function fileNamed(folder: string, given: string): Promise<string | null> {
+  // Git's diffs put `a/` and `b/` in front.
+  for (const candidate of new Set([given, given.replace(/^[ab]\//, '')])) {
+    const file = path.resolve(folder, expandHome(candidate));
+    // Checked before the disk is: on Windows, a look at `\\host\share` would sign in there.
+    if (!contains(folder, file)) continue;
+    const real = await realpath(file).catch(() => null);
+    if (!real || !contains(folder, real)) continue;
+    if ((await stat(real).catch(() => null))?.isFile()) return path.relative(folder, real).replaceAll(path.sep, '/');
+  }
+  return null;
+}
