@@ -22,7 +22,7 @@ test('the scroll position holds while output streams, through a redraw, and acro
     await expect.poll(async () => String(await api.terminal.screen({ sessionId }))).toContain(`line ${to}`);
   };
   // Only the scroll bar shows that output has arrived below.
-  const slider = page.locator('.xterm-scrollbar.xterm-vertical > div');
+  const slider = page.locator('.xterm-vertical > .xterm-slider');
   const sliderTop = () => slider.evaluate((element) => element.getBoundingClientRect().top);
   const holds = async (change: () => Promise<void>) => {
     const before = await sliderTop();
