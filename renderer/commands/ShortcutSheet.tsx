@@ -14,7 +14,9 @@ const TITLES: Titles<typeof KEYS> = {
   save: 'Save the file',
   shortcuts: 'Keyboard shortcuts',
   openRepository: 'Open a repository',
-  findTurn: 'Find a turn',
+  findTurn: 'Find a turn, in the review desk',
+  findText: 'Find in the terminal',
+  shell: 'Shell beside the agent, or back',
   markTurn: 'Start or end a shell’s turn',
   needsYou: 'Next session that needs you',
   addPane: 'Show side by side',
@@ -53,6 +55,7 @@ const GROUPS = {
     ['Copy', shortcutLabel('C')],
     ['Paste', shortcutLabel('V')],
     ['New line in a prompt', 'Shift+Enter'],
+    ['Open a link or a file', `${MOD}click`],
   ],
   Editor: [
     ['Save', `${MOD}S`],

@@ -14,6 +14,12 @@ const THEMES = [
   { value: 'dark', label: 'Dark' },
 ] as const;
 
+const RENDERERS = [
+  { value: 'auto', label: 'Automatic' },
+  { value: 'webgl', label: 'WebGL' },
+  { value: 'dom', label: 'DOM' },
+] as const;
+
 export function General({ value, onChange }: SectionProps) {
   const { terminalFont: font, editor } = value;
   return (
@@ -41,6 +47,15 @@ export function General({ value, onChange }: SectionProps) {
             onChange={(size) => onChange({ terminalFont: { ...font, size } })}
           />
         </div>
+      </div>
+      <div className="flex items-center justify-between">
+        <span className="font-medium">Terminal renderer</span>
+        <Choice
+          label="Terminal renderer"
+          options={[...RENDERERS]}
+          value={value.terminalRenderer}
+          onChange={(terminalRenderer) => onChange({ terminalRenderer })}
+        />
       </div>
       <Checkbox
         label="Notifications"
