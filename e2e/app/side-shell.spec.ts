@@ -52,7 +52,10 @@ test('a shell stands beside the agent, outlives the page, and ends with all that
   await expect.poll(async () => (await app.sessions())[0]).toMatchObject({ shell: null, state: 'idle' });
   expect([first, second].filter(isRunning)).toEqual([]);
 
-  await app.shortcut('J');
+  await app.shortcut('K');
+  await page.getByRole('combobox').fill('shell here');
+  await page.getByRole('option', { name: 'Open a shell here' }).click();
+  await expect(shell.locator('textarea')).toBeFocused();
   const third = await startDaemon('third');
   await api.sessions.close({ sessionId: session.id, removeWorktree: false, force: false });
   expect(isRunning(third)).toBe(false);

@@ -34,12 +34,13 @@ function put({ id }: Session, place: Place) {
 
 export function openShell(session: Session) {
   put(session, 'focused');
-  if (session.shell?.running) return;
+  // Also when it seems to run, as it may be about to end.
   const opened = api.terminal.openShell({ sessionId: session.id });
+  attempt(opened);
+  if (session.shell?.running) return;
   const keys = typeAhead(true);
   keys.goesTo(session.id);
   keys.awaits(opened.then(() => true));
-  attempt(opened);
 }
 
 export const hideShell = (session: Session) => put(session, 'hidden');

@@ -13,14 +13,17 @@ interface Pending {
   sessionId: string | null;
   shell: boolean;
   text: string;
+  /** What had the focus when it began. */
+  from: Element | null;
 }
 
 let pending: Pending | null = null;
 
 function onKeyDown(event: KeyboardEvent) {
   const { key, target } = event;
-  const inField = target instanceof Element && target.matches('input, textarea:not(.xterm *), [contenteditable]');
-  if (!pending || inField || useDialog.getState().dialog || event.isComposing) return;
+  // A field, menu or button that the user has gone to since keeps its keys.
+  const astray = target === pending?.from || (target instanceof Element && target.matches('body, .xterm *'));
+  if (!pending || !astray || useDialog.getState().dialog || event.isComposing) return;
   if (event.metaKey || (event.ctrlKey && !event.getModifierState('AltGraph'))) return;
   if (key.length === 1) pending.text += key;
   else if (key === 'Backspace') pending.text = pending.text.slice(0, -1);
@@ -41,7 +44,7 @@ function stop() {
  * that was clicked or the terminal that was shown before. Going anywhere else ends it.
  */
 export function typeAhead(shell: boolean): TypeAhead {
-  const own: Pending = (pending = { sessionId: null, shell, text: '' });
+  const own: Pending = (pending = { sessionId: null, shell, text: '', from: document.activeElement });
   const cancel = () => {
     unsubscribe();
     if (pending === own) stop();
