@@ -8,6 +8,7 @@ import { isAbsence, TEMPORARY } from '../snapshots/paths';
 import { explained, isGitName, resolveInside } from './inside';
 
 const POLL_MS = 400;
+const MAX_NAMED = 50;
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export async function listFolder(git: UserGit, given: string): Promise<FolderEntry[]> {
@@ -36,8 +37,15 @@ async function ignoredAmong(git: UserGit, entries: Dirent[]): Promise<Set<string
   const input = entries.map(({ name }) => `./${name}\0`).join('');
   const matched = await git.text(['check-ignore', '--no-index', '-z', '--stdin'], { input, expect: [0, 1, 128] });
   if (!matched) return new Set();
-  const ignored = new Set(matched.split('\0').map((name) => name.slice('./'.length)));
-  for (const tracked of await listFiles(git, '--cached', '--ignored')) ignored.delete(tracked.split('/')[0]!);
+  const ignored = new Set(
+    matched
+      .split('\0')
+      .slice(0, -1)
+      .map((name) => name.slice('./'.length)),
+  );
+  // Naming a few is much quicker than matching every tracked file against the rules.
+  const among = ignored.size > MAX_NAMED ? ['--ignored'] : ['--', ...[...ignored].map((name) => `:(literal)${name}`)];
+  for (const tracked of await listFiles(git, '--cached', ...among)) ignored.delete(tracked.split('/')[0]!);
   return ignored;
 }
 

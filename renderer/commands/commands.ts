@@ -62,7 +62,6 @@ export function useCommands(): Command[] {
     ...(session ? sessionCommands(session) : []),
     ...(session ? landingCommands(session) : []),
     ...(session ? paneCommands(session, panes) : []),
-    ...(session ? pendingCommands(session) : []),
     ...switchCommands(workspace, session),
     ...launchCommands(workspace),
     ...workspace.projects.map((project) => newTaskCommand(project, project === current)),
@@ -72,6 +71,8 @@ export function useCommands(): Command[] {
       workspace.projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions },
     ]),
     ...settingsCommands(workspace),
+    // Last, so that the words of a prompt never put "Discard" ahead of what the user looks for.
+    ...(session ? pendingCommands(session) : []),
   ];
 }
 

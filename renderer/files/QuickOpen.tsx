@@ -13,7 +13,15 @@ import { showFile } from './open';
 const LINE = /:(\d*)(:\d*)?\s*$/;
 const NONE: string[] = [];
 
-const pathsOf = async (sessionId: string) => (await api.files.paths({ sessionId })).split('\0').filter(Boolean);
+/** The last list, which is searched while a fresh one is on its way. */
+const last = new Map<string, string[]>();
+
+async function pathsOf(sessionId: string) {
+  const paths = (await api.files.paths({ sessionId })).split('\0').filter(Boolean);
+  last.clear();
+  last.set(sessionId, paths);
+  return paths;
+}
 
 function findPaths(paths: string[], query: string): string[] {
   const words = query.replace(LINE, '').trim();
@@ -22,16 +30,17 @@ function findPaths(paths: string[], query: string): string[] {
 
 export function QuickOpen({ session }: { session: Session }) {
   const paths = useAnswer(useCallback(() => pathsOf(session.id), [session.id]));
+  const known = paths.state === 'failed' ? undefined : paths.state === 'ready' ? paths.value : last.get(session.id);
   useEffect(() => () => fuzzysort.cleanup(), []);
   return (
     <Modal label="Go to file">
       <Picker
         label="Files found"
         placeholder="Find a file by a part of its path; add :12 for a line"
-        items={paths.state === 'ready' ? paths.value : NONE}
+        items={known ?? NONE}
         find={findPaths}
         pending={
-          paths.state !== 'ready' && (
+          !known && (
             <div className="px-3.5 pb-3.5">
               <Answered answer={paths} loading="Listing the files…">
                 {() => null}
