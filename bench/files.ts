@@ -32,6 +32,9 @@ async function measure(files: number) {
   const query = target.replaceAll('/', '');
   for (let round = 0; round < ROUNDS; round++) {
     await view('Terminal').click();
+    // Nothing that the page has kept may help it.
+    await page.reload();
+    await view('Files').waitFor();
     await time('Show the tree', () => view('Files').click(), '[role=treeitem]', 'a0');
     const goTo = page.getByRole('button', { name: 'Go to file' });
     await time('Open "Go to file"', () => goTo.click(), '[role=option]', '.gitignore');
