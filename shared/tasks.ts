@@ -16,7 +16,7 @@ export interface Attempt {
   /** Why it could not start, or why its files cannot be listed. */
   error: string | null;
   /** From its first snapshot to its latest. */
-  files: Omit<FileChange, 'before' | 'after'>[];
+  files: FileChange[];
   added: number;
   removed: number;
   checks: Pick<CheckResult, 'name' | 'outcome' | 'stale'>[];

@@ -1,12 +1,19 @@
 // Takes the names of the measures to run. By default, all.
 import { cpus, loadavg } from 'node:os';
 import { figure } from '../figures';
+import { measureConflicts } from './conflicts';
 import { measureCrowd } from './crowd';
 import { measureIdle } from './idle';
 import { measureSoak } from './soak';
 import { measureThroughput } from './throughput';
 
-const MEASURES = { throughput: measureThroughput, crowd: measureCrowd, idle: measureIdle, soak: measureSoak };
+const MEASURES = {
+  throughput: measureThroughput,
+  crowd: measureCrowd,
+  idle: measureIdle,
+  soak: measureSoak,
+  conflicts: measureConflicts,
+};
 const asked = process.argv.slice(2);
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${figure(loadavg()[0]!)}\n`);

@@ -56,10 +56,15 @@ test('one prompt goes to several agents, which are compared live, and one is kep
   await expect(app.sidebar.getByRole('listitem')).toHaveCount(3);
   const taskId = (await app.sessions())[0].taskId;
   await api.tasks.started({ taskId });
-  const [quick, , careful] = (await api.tasks.compare({ taskId })).attempts.map(({ session }) => session);
+  const [quick, second, careful] = (await api.tasks.compare({ taskId })).attempts.map(({ session }) => session);
+  // An agent of the user's own does not say when it is ready.
+  await app.button('Send now', cells('State').nth(1)).click();
+  await expect.poll(() => api.terminal.screen({ sessionId: second.id })).toContain('Fix the <b>cart</b>');
   writeFiles(quick.cwd, { 'cart.ts': 'bad\n' });
   writeFiles(careful.cwd, { 'cart.ts': 'good\n', 'cart.test.ts': 'one\ntwo\n' });
   await expect(cells('Changes')).toHaveText(['+1 −1 in 1 file', 'none', '+3 −1 in 2 files']);
+  const diffs = table.getByRole('rowgroup', { name: 'cart.ts' }).getByRole('cell');
+  await expect(diffs).toHaveText(['', /−old\+bad$/, 'unchanged', /−old\+good$/]);
   for (const { id } of [quick, careful]) await api.checks.run({ sessionId: id });
   await app.page.reload();
   await expect(cells('Checks')).toHaveText([/test failed/, /not run/, /test passed/]);

@@ -86,6 +86,29 @@ test.for(['lf', 'crlf'])(
   },
 );
 
+test('a file added to a moved folder conflicts, as it does on landing, and one added to a deleted folder does not', async () => {
+  const { api, open } = await landingWorld({ 'src/a.txt': lines(), 'old/b.txt': 'b\n' });
+  const [mover, adder] = [await open(), await open()];
+  await mover.turn(() => {
+    renameSync(path.join(mover.cwd, 'src'), path.join(mover.cwd, 'lib'));
+    rmSync(path.join(mover.cwd, 'old'), { recursive: true });
+  });
+  await adder.turn({ 'src/new.txt': 'new\n', 'old/new.txt': 'other\n' });
+  expect(await api.overlaps.find({})).toEqual([pair(mover, adder, ['lib/new.txt'])]);
+  await mover.landed();
+  expect(await adder.land()).toMatchObject({ status: 'conflict', plan: { conflicts: ['lib/new.txt'] } });
+});
+
+test('work that builds on another session’s, which reached the base some other way, does not conflict', async () => {
+  const { api, open, commit } = await landingWorld();
+  const earlier = await open();
+  await earlier.turn({ 'a.txt': lines({ 2: 'earlier' }) });
+  commit({ 'a.txt': lines({ 2: 'earlier' }) }, 'Squashed by a forge');
+  const later = await open();
+  await later.turn({ 'a.txt': lines({ 2: 'later' }) });
+  expect(await api.overlaps.find({})).toEqual([pair(earlier, later, [], ['a.txt'])]);
+});
+
 test('leaves out what a set-up made, and sessions that share a folder', async () => {
   const config = JSON.stringify({ setup: 'echo $TURNWISE_PORT > port.txt' });
   const { api, open, turnwise, repository } = await landingWorld({ 'a.txt': 'a\n', '.turnwise.json': config });

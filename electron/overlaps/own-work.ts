@@ -12,6 +12,8 @@ export interface Work {
   row: SessionRow;
   /** Since its first snapshot, which already holds what the set-up made. */
   edits: Edits;
+  /** The folders that those edits have done away with. */
+  emptied: Set<BytePath>;
   position: Position;
   /** Those that are not undone. */
   landings: LandingRow[];

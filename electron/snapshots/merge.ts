@@ -21,6 +21,7 @@ export async function mergeTrees(
   objects: Objects,
   writer: ObjectWriter,
   { base, ours, theirs }: { base: string; ours: string; theirs: string },
+  { followFolders = false } = {},
 ): Promise<Merged> {
   if (ours === base || ours === theirs) return { tree: theirs, unmerged: [], reshaped: false };
   if (theirs === base) return { tree: ours, unmerged: [], reshaped: false };
@@ -34,7 +35,8 @@ export async function mergeTrees(
   const sides = [await commit(ours, parent), await commit(theirs, parent)];
   await writer.flush();
 
-  const args = ['merge-tree', '--write-tree', '-z', '--no-messages', ...sides];
+  const settings = followFolders ? ['-c', 'merge.directoryRenames=conflict'] : [];
+  const args = [...settings, 'merge-tree', '--write-tree', '-z', '--no-messages', ...sides];
   const { output } = await objects.git.run(args, { expect: [0, 1] }).catch(asDamage);
   const [tree = '', ...records] = output.toString('latin1').split('\0').filter(Boolean);
   if (!isObjectId(tree)) throw new Damaged();

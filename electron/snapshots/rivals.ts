@@ -61,7 +61,7 @@ export async function mergeRivals(objects: Objects, ours: RivalEdit[], theirs: R
   return { conflicts: [...conflicts].sort(), merging: shared.filter((path) => !conflicts.has(path)).sort() };
 }
 
-async function sideOf(objects: Objects, writer: ObjectWriter, given: RivalEdit[]): Promise<Side> {
+export async function sideOf(objects: Objects, writer: ObjectWriter, given: RivalEdit[]): Promise<Side> {
   const edits: Edit[] = [];
   for (const { path, before: named, after, readBefore } of given) {
     const before = named && readBefore ? { ...named, blob: await writer.add('blob', await readBefore()) } : named;

@@ -17,9 +17,10 @@ import { JournalledRestore, type Recovery } from './journal';
 import { readLayout, type Layout } from './layout';
 import { listHunks, readLines } from './lines';
 import { pruneListings } from './listing-file';
+import { emptiedFolders, strandedFiles } from './moved-folders';
 import { ObjectWriter } from './object-writer';
 import { Damaged, isObjectId, Objects } from './objects';
-import { toBytes, toText } from './paths';
+import { toBytes, toText, type BytePath } from './paths';
 import { Permissions } from './permissions';
 import { planRestore } from './plan';
 import { Refs } from './refs';
@@ -120,17 +121,22 @@ export class Store {
   }
 
   /** The main folder's edits by path, with no renames found or lines counted, and where its repository stood after. */
-  edits(from: string, to: string): Promise<{ edits: Edits; position: Position }> {
+  edits(from: string, to: string): Promise<{ edits: Edits; emptied: Set<BytePath>; position: Position }> {
     const { objects } = this;
     return this.lock.shared(async () => {
       const after = await readSnapshot(objects, to);
       const { edits } = await knownEdits(objects, await readSnapshot(objects, from), after);
-      return { edits: new Map(edits.map((edit) => [edit.path, edit])), position: after.position };
+      const emptied = await emptiedFolders(objects, after.files, edits);
+      return { edits: new Map(edits.map((edit) => [edit.path, edit])), emptied, position: after.position };
     });
   }
 
   mergeRivals(ours: RivalEdit[], theirs: RivalEdit[]): ReturnType<typeof mergeRivals> {
     return this.lock.shared(() => mergeRivals(this.objects, ours, theirs));
+  }
+
+  strandedFiles(moves: RivalEdit[], added: RivalEdit[]): Promise<BytePath[]> {
+    return this.lock.shared(() => strandedFiles(this.objects, moves, added));
   }
 
   /** A patch of the main folder that `git apply` takes, binaries included. */

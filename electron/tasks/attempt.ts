@@ -17,7 +17,7 @@ async function changedFiles(session: Session) {
   const last = lastListed.get(session);
   if (last?.latest === latest) return last.files;
   const changes = await store.changes(first, latest);
-  const files = { ...totalsOf(changes), files: changes.map(({ before: _, after: __, ...change }) => change) };
+  const files = { ...totalsOf(changes), files: changes };
   lastListed.set(session, { latest, files });
   return files;
 }

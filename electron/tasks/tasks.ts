@@ -88,10 +88,13 @@ export class Tasks {
     const { taskId, name } = kept.row;
     if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
     if (kept.state === 'closed') throw new Refusal(`"${name}" is closed. Resume it first.`);
-    if (this.#starting.has(taskId)) throw new Refusal('Some of the agents are still starting. Let them start first.');
+    const { members } = this.#get(taskId);
+    if (this.#starting.has(taskId) && members.some((member) => !member.error && !this.#sessionOf(member))) {
+      throw new Refusal('Some of the agents are still starting. Let them start first.');
+    }
 
     const result: KeepResult = { closed: [], notes: [], problems: [] };
-    for (const other of this.#get(taskId).members.flatMap((member) => this.#sessionOf(member) ?? [])) {
+    for (const other of members.flatMap((member) => this.#sessionOf(member) ?? [])) {
       if (other === kept || other.state === 'closed') continue;
       try {
         const obstacle = await this.#close(other, removeWorktrees);

@@ -9,10 +9,11 @@ import { showPanes } from '../shell/navigation';
 import { count, moment } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { Button } from '../ui/Button';
-import { Changes, Checks, Files, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';
+import { Changes, Checks, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';
+import { FileRows } from './FileRows';
 import { useComparison } from './useComparison';
 
-const ROWS: Record<string, (props: CellProps) => ReactNode> = { Checks, Changes, Time, Tokens, Reply, Files };
+const ROWS: Record<string, (props: CellProps) => ReactNode> = { Checks, Changes, Time, Tokens, Reply };
 
 export function TaskView({ taskId }: { taskId: string }) {
   return (
@@ -68,7 +69,7 @@ function Task({ task }: { task: Comparison }) {
                 <td className="sticky left-0 w-20 bg-panel" />
                 {attempts.map((attempt) => (
                   <th key={attempt.sessionId} scope="col" className="border-l p-3 text-left font-normal">
-                    <Heading attempt={attempt} open={open} />
+                    <Heading {...attempt} open={open} />
                   </th>
                 ))}
               </tr>
@@ -81,6 +82,7 @@ function Task({ task }: { task: Comparison }) {
                 row(name, ({ session, ...attempt }) => session && <Cell {...attempt} session={session} />),
               )}
             </tbody>
+            <FileRows attempts={attempts} />
           </table>
         </div>
       </div>

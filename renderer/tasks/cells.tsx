@@ -1,6 +1,7 @@
 import type { Attempt } from '../../shared/tasks';
 import { hasTokens } from '../../shared/usage';
 import type { Session } from '../../shared/workspace';
+import { api } from '../engine/connection';
 import { isOpen } from '../engine/workspace';
 import { showLanding } from '../landing/commands';
 import { openDialog } from '../shell/dialog-state';
@@ -10,19 +11,17 @@ import { count, duration } from '../text/format';
 import { Button } from '../ui/Button';
 import { DiffStat } from '../ui/DiffStat';
 import { Elapsed } from '../ui/Elapsed';
-import { FilePath, StatusIcon } from '../ui/files';
 import { Message } from '../ui/Message';
+import { attempt } from '../ui/toasts';
 import { UsageFigure } from '../usage/UsageFigure';
 import { LOOKS } from '../verify/looks';
 
 export type CellProps = Attempt & { session: Session };
 
-const FILES_SHOWN = 12;
-
 const Muted = ({ children }: { children: string }) => <span className="text-muted">{children}</span>;
 
 /** `open` are the task's open sessions. */
-export function Heading({ attempt: { label, session }, open }: { attempt: Attempt; open: Session[] }) {
+export function Heading({ label, session, open }: Attempt & { open: Session[] }) {
   const others = open.filter((other) => other !== session);
   const chosen = session && isOpen(session) && others.length === 0;
   return (
@@ -46,7 +45,7 @@ export function Heading({ attempt: { label, session }, open }: { attempt: Attemp
             </button>
           )}
           <button type="button" onClick={() => showReview(session.id, { kind: 'all' })}>
-            Diff
+            Review
           </button>
           {isOpen(session) && (
             <button type="button" onClick={() => showVerify(session.id)}>
@@ -59,8 +58,9 @@ export function Heading({ attempt: { label, session }, open }: { attempt: Attemp
   );
 }
 
-export function State({ session, error, lastTurn }: Attempt) {
-  const problem = error ?? lastTurn?.error;
+export function State({ sessionId, session, error, lastTurn }: Attempt) {
+  const held = session?.queue.find(({ heldBecause }) => heldBecause);
+  const problem = error ?? held?.heldBecause ?? lastTurn?.error;
   const status = session && isOpen(session) && statusOf(session);
   return (
     <>
@@ -78,6 +78,11 @@ export function State({ session, error, lastTurn }: Attempt) {
         <p className="line-clamp-6 text-sm text-muted wrap-anywhere">
           <Message>{problem}</Message>
         </p>
+      )}
+      {held && (
+        <Button className="mt-1.5" onClick={() => attempt(api.queue.release({ sessionId, id: held.id }))}>
+          Send now
+        </Button>
       )}
     </>
   );
@@ -125,22 +130,5 @@ export function Reply({ lastTurn }: CellProps) {
     <p dir="auto" className="line-clamp-8 whitespace-pre-line wrap-anywhere">
       {lastTurn.reply}
     </p>
-  );
-}
-
-export function Files({ files }: CellProps) {
-  if (files.length === 0) return <Muted>none</Muted>;
-  return (
-    <>
-      {files.slice(0, FILES_SHOWN).map((change) => (
-        <p key={change.path} className="flex h-5.5 items-center gap-1.5">
-          <StatusIcon change={change} />
-          <FilePath path={change.path} />
-          <span className="ml-auto" />
-          {!change.binary && <DiffStat added={change.added} removed={change.removed} />}
-        </p>
-      ))}
-      {files.length > FILES_SHOWN && <Muted>{`and ${count(files.length - FILES_SHOWN, 'more file')}`}</Muted>}
-    </>
   );
 }
