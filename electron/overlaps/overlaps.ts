@@ -10,6 +10,9 @@ import { Refresher } from '../turns/refresher';
 import { OwnWork, type Work } from './own-work';
 import { mergePair, type Merge } from './pair';
 
+/** It has work only when a session has changed, and a longer rest would leave a warning stale. */
+const REST_RATIO = 1;
+
 /** A session as it was last looked at. Its work is read only once a pair needs it. */
 interface Look {
   session: Session;
@@ -43,6 +46,7 @@ export class Overlaps {
   readonly #refresher = new Refresher(
     () => true,
     () => this.#updates.run(() => this.#update(false)).then(Boolean, (error) => (console.error(error), false)),
+    REST_RATIO,
   );
   readonly #stopListening: () => void;
 

@@ -15,6 +15,7 @@ export class Refresher {
     private readonly allowed: () => boolean,
     /** Resolves to whether it worked. */
     private readonly refresh: () => Promise<boolean>,
+    private readonly restRatio = REST_RATIO,
   ) {}
 
   request(): void {
@@ -44,6 +45,6 @@ export class Refresher {
     this.#requested = false;
     const start = performance.now();
     const worked = await this.refresh();
-    this.#wake(worked ? Math.max(MIN_REST_MS, (performance.now() - start) * REST_RATIO) : REST_AFTER_FAILURE_MS);
+    this.#wake(worked ? Math.max(MIN_REST_MS, (performance.now() - start) * this.restRatio) : REST_AFTER_FAILURE_MS);
   }
 }
