@@ -70,6 +70,7 @@ test('with the desktop bridge, the native picker and menu drive the page', async
     const picks = [null, folder];
     window.desktop = {
       pickFolder: async () => picks.shift(),
+      onShowSession: () => () => {},
       onMenuCommand: (listener) => ((window.chooseFromMenu = listener), () => {}),
     };
   }, root);

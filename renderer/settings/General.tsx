@@ -69,7 +69,7 @@ export function General({ value, onChange }: SectionProps) {
         checked={value.keepAgentsRunning}
         onChange={(keepAgentsRunning) => onChange({ keepAgentsRunning })}
       >
-        The desktop app leaves them at work, and finds them again. This applies from its next start.
+        The desktop app leaves them at work, and finds them again when it next starts.
       </Checkbox>
       <div className="flex flex-col gap-1.5">
         <div className="flex items-start gap-2">
