@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 
-export const MAX_UPLOAD_MEGABYTES = 10;
+const MAX_UPLOAD_MEGABYTES = 10;
 export const MAX_UPLOAD_BYTES = MAX_UPLOAD_MEGABYTES * 1024 * 1024;
 export const MAX_PATHS_ASKED = 100;
 export const MAX_PATH_LENGTH = 1000;

@@ -54,6 +54,8 @@ test('sessions stand side by side, and keys, shortcuts and dialogs go to the mar
   await addByMouse('Cod');
   await addByMouse('Dab');
   await expectPanes(['Anchovy', 'Bream', 'Cod', 'Dab'], 'Dab');
+  await app.enter('exit');
+  await expect(app.button('Restart', pane('Dab'))).toBeVisible();
   await app.shoot('four-panes');
   await addByMouse('Eel');
   await expect(page.getByText('At most 4 sessions').first()).toBeVisible();

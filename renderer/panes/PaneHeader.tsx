@@ -1,11 +1,11 @@
-import { FileDiff, GitMerge, Keyboard, Minus, ShieldCheck } from 'lucide-react';
+import { FileDiff, FolderTree, GitMerge, Keyboard, Minus, ShieldCheck } from 'lucide-react';
 import type { Session } from '../../shared/workspace';
 import { CommandMenu } from '../commands/CommandMenu';
 import { shortcutLabel } from '../commands/keys';
 import { sessionCommands } from '../commands/session-commands';
 import { agentName, useWorkspace } from '../engine/workspace';
 import { showLanding } from '../landing/commands';
-import { removePane, showReview, showVerify } from '../shell/navigation';
+import { removePane, showFiles, showReview, showVerify } from '../shell/navigation';
 import { IconButton } from '../ui/Button';
 
 /** Stands for the session's header where there is no room for that, and has its buttons in the menu. */
@@ -14,6 +14,7 @@ export function PaneHeader({ session, pane, active }: { session: Session; pane: 
   const commands = [
     { title: 'Review turns', icon: FileDiff, run: () => showReview(session.id) },
     { title: 'Verify', icon: ShieldCheck, run: () => showVerify(session.id) },
+    { title: 'Files', icon: FolderTree, run: () => showFiles(session.id) },
     { title: 'Land…', icon: GitMerge, run: () => showLanding(session) },
     ...sessionCommands(session),
   ];

@@ -55,7 +55,10 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
   }, [id, shell]);
 
   // Before it is attached: the renderers' cells differ in width, and the program should hear of one size.
-  useLayoutEffect(() => (visible ? drawWithWebgl(terminal.current!, renderer) : undefined), [visible, renderer]);
+  useLayoutEffect(() => {
+    terminal.current!.options = fontOptions({ family, size });
+    return visible ? drawWithWebgl(terminal.current!, renderer) : undefined;
+  }, [visible, renderer, family, size]);
 
   useEffect(() => {
     if (!connected) return;
@@ -66,8 +69,8 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
   }, [id, shell, launches, connected]);
 
   useEffect(() => {
-    terminal.current!.options = { ...colorsFor(theme), ...fontOptions({ family, size }) };
-  }, [theme, family, size]);
+    terminal.current!.options = colorsFor(theme);
+  }, [theme]);
 
   const find = () => setSearch({ terminal: terminal.current! });
   useOffer(

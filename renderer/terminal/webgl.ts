@@ -26,15 +26,22 @@ export function drawWithWebgl(terminal: Terminal, renderer: Preferences['termina
   let retry: number | undefined;
 
   const start = () => {
+    // WebGL rounds a cell's width down to whole pixels, which would make 7.8 into 7 and crowd the letters.
+    const width = terminal.dimensions?.device.cell.width ?? 0;
+    terminal.options.letterSpacing = Math.round(width) - Math.floor(width);
     try {
       terminal.loadAddon((addon = new WebglAddon()));
     } catch {
       fallBack();
     }
   };
-  const fallBack = () => {
+  const stop = () => {
+    terminal.options.letterSpacing = 0;
     addon?.dispose();
     addon = undefined;
+  };
+  const fallBack = () => {
+    stop();
     if (++losses < MOST_LOSSES) retry = window.setTimeout(start, RETRY_MS * losses);
   };
   // The addon itself would leave the terminal blank for three seconds, in the hope that the context returns.
@@ -48,6 +55,6 @@ export function drawWithWebgl(terminal: Terminal, renderer: Preferences['termina
   return () => {
     clearTimeout(retry);
     element.removeEventListener('webglcontextlost', onLoss, true);
-    addon?.dispose();
+    stop();
   };
 }

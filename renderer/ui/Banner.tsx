@@ -15,9 +15,12 @@ export function Banner({ tone, icon, actions, children }: Props) {
   const { ink, surface, role } = TONES[tone];
   const Icon = icon ?? TONES[tone].Icon;
   return (
-    <div role={role} className={`flex min-h-11 shrink-0 items-center gap-2 border-b px-3.5 py-1.5 ${surface}`}>
+    <div
+      role={role}
+      className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-b px-3.5 py-1.5 ${surface}`}
+    >
       <Icon className={ink} />
-      <div className="max-h-24 min-w-0 flex-1 overflow-y-auto wrap-anywhere">
+      <div className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
         <Message>{children}</Message>
       </div>
       {actions}
