@@ -74,10 +74,10 @@ function Bar({ look, text, onDismiss, children }: BarProps) {
   return (
     <section
       aria-label="Failing check"
-      className={`flex min-h-11 shrink-0 items-center gap-2 border-t px-3.5 py-1.5 ${surface}`}
+      className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3.5 py-1.5 ${surface}`}
     >
       <look.icon className={`${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
-      <p aria-live="polite" className="max-h-24 min-w-0 flex-1 overflow-y-auto wrap-anywhere">
+      <p aria-live="polite" className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
         <Message>{text}</Message>
       </p>
       {children}
