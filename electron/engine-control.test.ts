@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { spawn as spawnInTerminal } from 'node-pty';
 import { expect, test } from 'vitest';
 import { newWorld } from '../e2e/support/world';
 import { version } from '../package.json';
 import { readEndpoint } from './endpoint-file';
-import { retireOtherVersion } from './engine-control';
 
 const ROOT = path.join(import.meta.dirname, '..');
 
@@ -41,8 +41,14 @@ test('an engine of another version is replaced when it is idle, and otherwise on
   expect(await readEndpoint(data.endpoint)).toBeNull();
 
   await startOldShell();
-  await retireOtherVersion(data, async () => true);
-  expect(await readEndpoint(data.endpoint)).toBeNull();
+  const terminal = spawnInTerminal(process.execPath, [path.join(ROOT, 'dist/node/cli.js'), 'sessions'], { env });
+  const ended = new Promise((resolve) => terminal.onExit(resolve));
+  let screen = '';
+  terminal.onData((text) => (screen += text));
+  await expect.poll(() => screen).toContain('Stop it and its agents? [y/N]');
+  terminal.write('y\r');
+  expect(await ended).toMatchObject({ exitCode: 0 });
+  await turnwise.run(['stop']);
 
   const idle = spawn(process.execPath, [old, 'serve'], { env });
   const exited = once(idle, 'exit');

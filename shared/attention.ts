@@ -29,10 +29,10 @@ export interface Notice {
 }
 
 /** The needs of the last workspace, by session. Null before the first, whose needs are old news. */
-export type Known = ReadonlyMap<string, string> | null;
+type Known = ReadonlyMap<string, string> | null;
 
 /** What to announce of a new workspace, and the sessions whose notice is out of date. */
-export function noticesOf(known: Known, { sessions, projects, agents, preferences }: Workspace) {
+function noticesOf(known: Known, { sessions, projects, agents, preferences }: Workspace) {
   const unseen = needingUser(sessions).filter(({ need }) => !need.seen);
   const now = new Map(unseen.map(({ id, need }) => [id, need.id]));
   const fresh = known && preferences.notifications ? unseen.filter(({ id, need }) => known.get(id) !== need.id) : [];

@@ -18,7 +18,9 @@ interface Props {
 /** Each workspace brings every session anew, so a row compares by value. */
 export const SessionRow = memo(Row, (before, after) => JSON.stringify(before) === JSON.stringify(after));
 
-const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 'nearest' });
+function reveal(row: HTMLElement | null) {
+  row?.scrollIntoView({ block: 'nearest' });
+}
 
 function Row({ session, agent, current }: Props) {
   const { dot, ink, text } = statusOf(session);
