@@ -15,8 +15,9 @@ test.each(['SIGTERM', 'SIGKILL'])(
     await api.queue.add({ ...session, text: 'echo after-$((1 + 2))' });
     await expect.poll(session.screen).toMatch(/^before-2$/m);
     const saved = path.join(turnwise.data.session(session.id), 'screen.json');
-    if (signal === 'SIGKILL')
-      await expect.poll(() => existsSync(saved) && readFileSync(saved, 'utf8')).toContain('before-2');
+    const isSaved = () => existsSync(saved) && readFileSync(saved, 'utf8').includes('before-2');
+    // A stop saves the screen by itself.
+    await expect.poll(() => signal === 'SIGTERM' || isSaved()).toBe(true);
     engine.process.kill(signal);
     await once(engine.process, 'exit');
 

@@ -22,7 +22,10 @@ export function AlsoChanged({ sessionId, paths }: { sessionId: string; paths: (s
   if (conflicts.length + others.length === 0) return null;
   const text = conflicts.length > 0 ? `conflicts with ${namesOf(conflicts)}` : `also changed by ${namesOf(others)}`;
   return (
-    <span title={text} className={`flex-1 truncate text-left ${conflicts.length > 0 ? 'text-attention' : 'text-muted'}`}>
+    <span
+      title={text}
+      className={`flex-1 truncate text-left ${conflicts.length > 0 ? 'text-attention' : 'text-muted'}`}
+    >
       {text}
     </span>
   );
