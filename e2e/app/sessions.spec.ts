@@ -114,10 +114,10 @@ test('an agent that exits keeps its last screen, and restarts', async ({ app }) 
   await app.shoot('exited');
 
   await app.button('Restart').click();
-  await expect(app.terminal).not.toContainText('last 4');
-  await app.shellReady();
-  await app.enter('cat half.txt');
-  await expect(app.terminal).toContainText('last 4');
+  await expect(app.terminal).toContainText(/last 4[^]*exit[^]*[$#] /);
+  await app.expectTerminalFocused();
+  await app.enter('sed s/last/kept/ half.txt');
+  await expect(app.terminal).toContainText('kept 4');
 });
 
 test('a queued prompt waits in view while the input is in use, to be sent or discarded', async ({ app }) => {

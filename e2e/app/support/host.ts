@@ -45,7 +45,8 @@ export async function openChromium(): Promise<Host> {
 
 async function openElectron(env: Record<string, string>): Promise<Host> {
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
-  const app = await _electron.launch({ args: [ROOT], env: { ...env, DISPLAY, XAUTHORITY } });
+  // With a graphics card the terminal is drawn in WebGL, where a test cannot read it.
+  const app = await _electron.launch({ args: [ROOT, '--disable-gpu'], env: { ...env, DISPLAY, XAUTHORITY } });
   const page = await app.firstWindow();
   return {
     page,

@@ -14,6 +14,11 @@ export interface Source<Signal> {
 // The files to follow appear late, in folders that do not exist yet, so polling is simpler and surer than watching.
 // A resting agent is polled seldom, since its status is pushed when it wakes.
 const POLL_MS = { active: 30, resting: 400 };
+/** A timer can fire this much before its moment, and must not then aim at that moment again. */
+const EARLY_MS = 5;
+
+/** All resting agents are polled at the same moment, as waking up costs more than the polls do. */
+const untilRestingPoll = () => POLL_MS.resting - ((performance.now() + EARLY_MS) % POLL_MS.resting) + EARLY_MS;
 
 /** Makes a launch's `follow` from an agent's source of signals and its interpreter. */
 export function follower<Signal>(
@@ -38,7 +43,7 @@ export function follower<Signal>(
       if (!timer) return;
       read(pushed);
       const events = reporter.flush(performance.now());
-      timer = setTimeout(step, reporter.active || pushed.length > 0 ? POLL_MS.active : POLL_MS.resting);
+      timer = setTimeout(step, reporter.active || pushed.length > 0 ? POLL_MS.active : untilRestingPoll());
       events.forEach((event) => emit(event));
     }
 
