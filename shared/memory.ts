@@ -55,8 +55,10 @@ export type ShownChart = Omit<StoredChart, 'files'> & { files: string[] };
 export interface ChartStatus {
   key: string;
   recalls: number;
-  /** For each checkout in order, the places in `files` of those that differ there. With none, it is fresh. */
+  /** For each checkout in order, the places in `files` of those that differ there. */
   differing: number[][];
+  /** The places of the checkouts that replaced it. It is fresh in the others, where no file differs. */
+  replaced: number[];
 }
 
 /** What changed since the last message. A look at the memory is any number of `part`s, and then its `end`. */
@@ -83,8 +85,11 @@ export const memoryContract = {
   endpoint: oc.output(type<Endpoint & { hasKey: boolean }>()),
   setEndpoint: oc.input(endpoint).output(type<void>()),
   watch: oc.input(z.object({ projectId: z.string() })).output(eventIterator(type<MemoryUpdate>())),
+  /** The keys of the charts, fresh or not, that a question matches by keywords. It counts no recall. */
+  match: oc.input(inFolder.extend({ question: z.string() })).output(type<string[]>()),
   /** Removes one version. */
   remove: oc.input(inFolder.extend({ key: z.string().regex(/^[0-9a-f]{8}-[0-9a-f]{8}$/) })).output(type<void>()),
+  removeDamaged: oc.input(inFolder.extend({ name: z.string() })).output(type<void>()),
   import: oc.input(inFolder).output(type<ImportResult>()),
   export: oc.input(inFolder).output(type<{ exported: number; folder: string }>()),
   /** Returns the charts that it removed. */

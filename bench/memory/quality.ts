@@ -1,21 +1,23 @@
 // Measures keyword recall on a file of `{ cases: [{ id, question, files }] }`. See docs/performance.md.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import heldOut from './held-out.json';
+import type { Indexed } from '../../electron/memory/chart-index';
 import { newProject } from './project';
-import tuning from './tuning.json';
+import a from './set-a.json';
+import b from './set-b.json';
+import c from './set-c.json';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { 'held-out': { type: 'boolean' }, failures: { type: 'boolean' } },
+  options: { set: { type: 'string', default: 'a' }, failures: { type: 'boolean' } },
 });
-if (!positionals[0]) {
-  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--held-out] [--failures]');
+const set = new Map(Object.entries({ a, b, c })).get(values.set);
+if (!positionals[0] || !set) {
+  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--set a|b|c] [--failures]');
   process.exit(2);
 }
 type Case = { id: string; question: string; files: string[] };
 const { cases }: { cases: Case[] } = JSON.parse(readFileSync(positionals[0], 'utf8'));
-const set = values['held-out'] ? heldOut : tuning;
 const rewordings: Record<string, string> = set.rewordings;
 const reworded = ({ id }: Case) => rewordings[id]!;
 
@@ -40,12 +42,20 @@ async function charted(some: Case[]) {
   return { ...project, wrong };
 }
 
-const { ask, write, wrong } = await charted(cases);
+const { ask, write, wrong, memory } = await charted(cases);
 console.log('| Measure | Result | Target |\n|---|---|---|');
 await row('Same question, right chart first', cases, (one) => wrong(one.question, one.question), 60);
 await row('Short rewording, right chart first', cases, (one) => wrong(reworded(one), one.question), 55);
 await row('Unrelated question, a miss', set.far, wrong, 18);
 await row('Unanswered question on the same products, a miss', set.near, wrong);
+const withoutItsChart = async (one: Case) => {
+  const isIt = ({ chart }: Indexed) => chart.question === one.question;
+  const { remove = [] } = await memory.shelf.change((index) => ({ remove: index.charts().filter(isIt) }));
+  const fault = await wrong(reworded(one));
+  await memory.shelf.change(() => ({ add: remove.map(({ chart }) => chart) }));
+  return fault;
+};
+await row('Short rewording with its chart left out, a miss', cases, withoutItsChart);
 const staleAnswer = async (one: Case) => {
   const file = one.files.at(-1)!;
   write(file, 'changed');

@@ -41,7 +41,12 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
   await expect(places).toHaveText(['main checkoutfresh', `${session.name}stalesrc/tax.ts differs`]);
   await app.shoot('memory');
 
-  for (const [query, question] of Object.entries({ کاربر: LOGIN, 'TAX.ts before': CART, 'login command': LOGIN })) {
+  for (const [query, question] of Object.entries({
+    'computing cart totals': CART,
+    کاربر: LOGIN,
+    'TAX.ts before': CART,
+    'login command': LOGIN,
+  })) {
     await filter.fill(query);
     await expect(rows).toHaveCount(1);
     await expect(chart.getByRole('heading', { level: 2 })).toHaveText(question);
@@ -81,16 +86,25 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
   await expect(rows.first()).toHaveText(/left to do\?stale/);
   await expect(view).toContainText(/Skipped 1 damaged chart file.*torn\.md It has no front matter/);
   await app.shoot('memory-damaged');
+  await app.button('Delete…').click();
+  await app.button('Delete', app.dialog).click();
+  await expect(view).not.toContainText('damaged');
+  expect(existsSync(path.join(charts, 'torn.md'))).toBe(false);
   await app.button('Prune…').click();
   await app.button('Prune', app.dialog).click();
   await expect(page.getByText('Pruned 1 chart.')).toBeVisible();
   await expect(rows).toHaveCount(2);
 
+  await memory('chart', LOGIN, '--files', 'notes.txt');
+  await rows.filter({ hasText: 'import' }).click();
+  await expect(places).toHaveText(['main checkoutreplaced', `${session.name}fresh`]);
+  await app.shoot('memory-replaced');
+
   renameSync(root, `${root}-moved`);
   await expect(view).toContainText('The memory cannot be read');
   renameSync(`${root}-moved`, root);
   await app.button('Try again').click();
-  await expect(rows).toHaveCount(2);
+  await expect(rows).toHaveCount(3);
 
   await page.keyboard.press('Escape');
   await app.expectTerminalFocused();

@@ -5,7 +5,7 @@ import { postingsOf, rowOf } from './postings';
 import { Database } from './sqlite';
 
 /** Raise it with any change to the schema, `terms.ts` or `postings.ts`. An index of another version is rebuilt. */
-const VERSION = 2;
+const VERSION = 3;
 const LOCK_WAIT_MS = 60_000;
 
 const SCHEMA = `
@@ -26,11 +26,11 @@ export interface Indexed {
 type Row = { row: number; name: string; stamp: string; chart: string };
 const parse = ({ name, stamp, chart }: Row): Indexed => ({ name, stamp, chart: JSON.parse(chart) });
 
-/** Also what a process meets when another has just deleted the damaged file. */
+/** Also what a process meets when the file, or its journal, is deleted while in use. */
 export const isDamage = (error: unknown) =>
   error instanceof Error &&
   'code' in error &&
-  /^SQLITE_(NOTADB|CORRUPT|ERROR|READONLY_DBMOVED|IOERR_(FSTAT|DELETE_NOENT|SHORT_READ))/.test(String(error.code));
+  /^SQLITE_(NOTADB|CORRUPT|ERROR|READONLY|IOERR|CANTOPEN)/.test(String(error.code));
 
 /** Makes processes take turns, by a lock that the system frees when its holder dies. */
 export function inTurn<T>(lockFile: string, act: () => T): T {

@@ -26,6 +26,12 @@ export function requireFileCount(count: number): void {
   if (count > LIMITS.files) throw new Refusal(`A chart can have at most ${LIMITS.files} files.`);
 }
 
+/** Only on Windows does a colon name a drive or a stream, and a backslash part folders. */
+function strays(file: string) {
+  const [banned, separator] = process.platform === 'win32' ? [/[:\0]/, /[\\/]/] : [/\0/, '/'];
+  return banned.test(file) || file.split(separator).some((part) => /^(|\.\.?|\.git)$/i.test(part));
+}
+
 /** Checks a chart from any source, and names it. */
 export function makeChart(draft: Omit<Chart, 'id'>): StoredChart {
   const question = cleanQuestion(draft.question);
@@ -34,8 +40,7 @@ export function makeChart(draft: Omit<Chart, 'id'>): StoredChart {
   const files = Object.entries(draft.files);
   requireFileCount(files.length);
   for (const [file, hash] of files) {
-    const strays = /^[A-Za-z]:|\0/.test(file) || file.split(/[\\/]/).some((part) => /^(|\.\.?|\.git)$/i.test(part));
-    if (strays) throw new Refusal(`${file} is not a path within the checkout's files.`);
+    if (strays(file)) throw new Refusal(`${file} is not a path within the checkout's files.`);
     if (JSON.stringify(file).length > MAX_PATH) throw new Refusal(`A path can have at most ${MAX_PATH} characters.`);
     if (!/^[0-9a-f]{64}$/.test(hash)) throw new Refusal(`The fingerprint of ${file} is not a SHA-256.`);
   }

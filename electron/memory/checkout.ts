@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Chart } from '../../shared/memory';
@@ -34,12 +34,33 @@ export class Checkout {
     return new Checkout(realpathSync.native(root), realpathSync.native(repository));
   }
 
-  /** This checkout, and then the others of its repository that can be reached. */
-  async withSiblings(): Promise<Checkout[]> {
-    const fields = (await git(this.root, 'worktree', 'list', '--porcelain', '-z')).split('\0');
-    const roots = fields.flatMap((field) => (field.startsWith('worktree ') ? (realOrNull(field.slice(9)) ?? []) : []));
-    const others = roots.filter((root) => root !== this.root && root !== this.repository);
-    return [this, ...others.map((root) => new Checkout(root, this.repository))];
+  /** This checkout and then the others of its repository, and the names of those that exist but cannot be seen. */
+  async family(): Promise<{ checkouts: Checkout[]; unseen: string[] }> {
+    const records = (await git(this.root, 'worktree', 'list', '--porcelain', '-z')).split('\0\0').filter(Boolean);
+    const [checkouts, unseen]: [Checkout[], string[]] = [[this], []];
+    for (const fields of records.map((record) => record.split('\0'))) {
+      if (fields.includes('bare')) continue;
+      const listed = fields[0]!.slice('worktree '.length);
+      const folder = realOrNull(listed) === this.repository ? await this.#mainFolder() : listed;
+      const root = folder && realOrNull(folder);
+      if (root === this.root) continue;
+      // A drive that is not mounted leaves an empty folder.
+      if (root && existsSync(path.join(root, '.git'))) checkouts.push(new Checkout(root, this.repository));
+      else unseen.push(folder ?? `the main checkout of ${this.repository}`);
+    }
+    return { checkouts, unseen };
+  }
+
+  /** Where the git folder lies apart, git lists that instead. A submodule's names its checkout; others need not. */
+  async #mainFolder() {
+    const own = await git(this.root, 'rev-parse', '--absolute-git-dir');
+    if (realOrNull(own.trimEnd()) === this.repository) return this.root;
+    for (const file of ['config.worktree', 'config']) {
+      const config = path.join(this.repository, file);
+      const named = await git(this.root, 'config', '--file', config, 'core.worktree').catch(() => '');
+      if (named) return path.resolve(this.repository, named.trimEnd());
+    }
+    return null;
   }
 
   holds(chart: Pick<Chart, 'files'>): boolean {
@@ -80,7 +101,14 @@ export class Checkout {
   resolve(file: string): string | null {
     const real = realOrNull(path.join(this.root, file));
     if (real && !contains(this.root, real)) throw new Refusal(`${file} leads outside the checkout, through a link.`);
+    if (real && this.#isGits(real))
+      throw new Refusal(`${file} is git's own, and not a path within the checkout's files.`);
     return real;
+  }
+
+  #isGits(real: string) {
+    const inRepository = contains(this.root, this.repository) && contains(this.repository, real);
+    return inRepository || path.relative(this.root, real).toLowerCase().split(path.sep).includes('.git');
   }
 
   #read(file: string) {

@@ -11,13 +11,17 @@ const minCoverage = (charts: number) => 0.5 + 0.06 * Math.log10(Math.max(1, char
 const WORTH_READING = 0.6;
 /** Weighs words as if there were this many more charts, since a few say little about which words are rare. */
 const PRIOR_CHARTS = 50;
-/** What a synonym counts for, or a longer or shorter form of the word. */
-const RELATED = 0.75;
+const SYNONYM = 0.65;
+/** What a longer or shorter form of the word counts for. */
+const VARIANT = 0.75;
 /** Shorter beginnings are too often words of their own, as "data" is in "database". */
 const MIN_PREFIX = 5;
 const GENERAL_WEIGHT = 0.4;
-/** A name has no synonyms, so a chart that lacks it is likely about something else. */
-const MISSING_NAME_WEIGHT = 2.5;
+/**
+ * What a word weighs besides, against a chart that lacks it. A name has no synonyms, so that chart is likely about something
+ * else. A word of other charts names another subject of the project, while one that none has may be only the asker's way to put it.
+ */
+const MISSING = { name: 1.5, known: 0.5, unknown: 0.25 };
 
 export interface Match extends Indexed {
   /** From 0 to 1. The very question gets 1. */
@@ -56,15 +60,16 @@ function conceptsOf(index: ChartIndex, question: string): Concept[] {
   for (const { whole, parts, joined, capital } of words) {
     // An identifier that no chart has whole counts by its parts.
     for (const term of parts.length === 0 || known.has(whole) ? [whole] : parts) {
-      const related = [...synonymsOf(term), ...joined.flatMap(synonymsOf), ...beginningsOf(term)];
-      const forms = new Map(related.map((form) => [form, RELATED]));
+      const forms = new Map([...synonymsOf(term), ...joined.flatMap(synonymsOf)].map((form) => [form, SYNONYM]));
+      for (const form of beginningsOf(term)) forms.set(form, VARIANT);
       for (const form of [term, ...joined]) forms.set(form, 1);
-      concepts.set(term, { term, forms, isName: hasNames && capital && synonymsOf(term).length === 0 });
+      const isName = /[+#]$/.test(term) || (hasNames && capital && synonymsOf(term).length === 0);
+      concepts.set(term, { term, forms, isName });
     }
   }
   for (const [term, longer] of index.completions([...concepts.keys()].filter(({ length }) => length >= MIN_PREFIX))) {
     const { forms } = concepts.get(term)!;
-    if (!forms.has(longer)) forms.set(longer, RELATED);
+    if (!forms.has(longer)) forms.set(longer, VARIANT);
   }
   return [...concepts.values()];
 }
@@ -76,20 +81,25 @@ const beginningsOf = (term: string) =>
 function rank(index: ChartIndex, concepts: Concept[]) {
   const postings = index.postings(concepts.flatMap(({ forms }) => [...forms.keys()]));
   const { charts, rows } = index.size();
-  const { scores, covered, named, shared, seenBy, lastCredit, lastScore, touched } = talliesFor(rows);
+  const { scores, covered, excused, shared, sharedSpecific, seenBy, lastCredit, lastScore, touched } = talliesFor(rows);
   const rarity = (having: number) => Math.log(1 + (charts + PRIOR_CHARTS - having + 0.5) / (having + 0.5));
   const weighed = concepts.map(({ term, forms, isName }) => {
     const own = rarity(postings.get(term)?.length ?? 1);
-    const weight = own * (isGeneral(term) ? GENERAL_WEIGHT : 1);
-    return { forms, own, weight, penalty: isName ? weight * (MISSING_NAME_WEIGHT - 1) : 0 };
+    const general = isGeneral(term);
+    const weight = own * (general ? GENERAL_WEIGHT : 1);
+    const known = [...forms.keys()].some((form) => postings.has(form));
+    const missing = isName ? MISSING.name : general ? 0 : known ? MISSING.known : MISSING.unknown;
+    return { forms, own, weight, general, penalty: weight * missing };
   });
   const total = weighed.reduce((sum, { weight }) => sum + weight, 0);
-  const nameWeight = weighed.reduce((sum, { penalty }) => sum + penalty, 0);
+  const penalties = weighed.reduce((sum, { penalty }) => sum + penalty, 0);
   const floor = minCoverage(charts);
+  // General words make up the two that a chart needs only where the question has too few others.
+  const specific = weighed.filter(({ general }) => !general).length;
   let [rest, count] = [total, 0];
 
   weighed.sort((a, b) => b.weight - a.weight);
-  weighed.forEach(({ forms, own, weight, penalty }, place) => {
+  weighed.forEach(({ forms, own, weight, general, penalty }, place) => {
     // A chart that has less than this by now cannot reach the floor with the words that are left.
     const needed = total * floor - rest;
     rest -= weight;
@@ -105,9 +115,10 @@ function rank(index: ChartIndex, concepts: Concept[]) {
         if (covered[row]! < needed) continue;
         if (seenBy[row] !== place + 1) {
           if (shared[row]!++ === 0) touched[count++] = row;
+          if (!general) sharedSpecific[row]!++;
           seenBy[row] = place + 1;
           lastCredit[row] = lastScore[row] = 0;
-          named[row]! += penalty;
+          excused[row]! += penalty;
         }
         // Only the best of a word's forms counts.
         const credit = Math.max(0, worth * evidenceOf(posting) - lastCredit[row]!);
@@ -124,8 +135,8 @@ function rank(index: ChartIndex, concepts: Concept[]) {
   const least = Math.min(2, concepts.length);
   for (let at = 0; at < count; at++) {
     const row = touched[at]!;
-    if (shared[row]! < least) continue;
-    const coverage = covered[row]! / (total + nameWeight - named[row]!);
+    if (shared[row]! < least || sharedSpecific[row]! < Math.min(2, specific)) continue;
+    const coverage = covered[row]! / (total + penalties - excused[row]!);
     if (coverage >= floor) strong.push({ row, coverage, score: (coverage + scores[row]! / total) / 2 });
   }
   strong.sort((a, b) => b.score - a.score || a.row - b.row);
@@ -136,7 +147,17 @@ let scratch = new Float32Array();
 
 /** Zeroed arrays. Their memory is kept between questions, since getting it anew takes longer than the sums. */
 function talliesFor(rows: number) {
-  const names = ['scores', 'covered', 'named', 'shared', 'seenBy', 'lastCredit', 'lastScore', 'touched'] as const;
+  const names = [
+    'scores',
+    'covered',
+    'excused',
+    'shared',
+    'sharedSpecific',
+    'seenBy',
+    'lastCredit',
+    'lastScore',
+    'touched',
+  ] as const;
   if (scratch.length < rows * names.length) scratch = new Float32Array(rows * names.length * 2);
   scratch.fill(0, 0, rows * names.length);
   const arrays = names.map((name, place) => [name, scratch.subarray(place * rows, (place + 1) * rows)]);

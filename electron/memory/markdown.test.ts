@@ -42,6 +42,20 @@ function orRefused(make) {
   }
 }
 
+test.skipIf(process.platform === 'win32')("paths cross to and from cap'n hook, which reads and writes by lines", () => {
+  const names = ['[id].ts', '@types/x.ts', 'a #b.ts', "'q'.ts", '- *.ts', 'c:d.ts', 'a: b#.ts', '"a".ts', 'end\\'];
+  const files = Object.fromEntries(names.map((name) => [name, 'a'.repeat(64)]));
+  const lines = names.map((name) => `  ${/^"|:/.test(name) ? JSON.stringify(name) : name}: ${files[name]}\r\n`);
+  const chart = fromMarkdown(`---\ncapn: 1\nid: 0\nat: 2026-01-01\nfiles:\n${lines.join('')}---\n\n# Q\n`, 'capn');
+  expect(chart.files).toEqual(files);
+
+  const written = toMarkdown(chart, 'capn')
+    .split('\n')
+    .filter((line) => line.startsWith('  '));
+  const pathIn = (line) => (line[2] === '"' ? JSON.parse(/".*?(?<!\\)"/.exec(line)[0]) : line.slice(2).split(': ')[0]);
+  expect(written.map(pathIn)).toEqual(names);
+});
+
 test('any chart reads back as it was written, and any cut of it is read or refused', () => {
   fc.assert(
     fc.property(draft, fc.nat(400), (parts, cut) => {
@@ -49,6 +63,7 @@ test('any chart reads back as it was written, and any cut of it is read or refus
       fc.pre(chart);
       const written = toMarkdown(chart, 'turnwise');
       expect(fromMarkdown(written, 'turnwise')).toEqual(chart);
+      expect(fromMarkdown(toMarkdown(chart, 'capn'), 'capn').files).toEqual(chart.files);
       orRefused(() => fromMarkdown(written.slice(0, cut) + written.slice(cut + 9), 'turnwise'));
     }),
     { seed: 6, numRuns: 500 },

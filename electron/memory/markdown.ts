@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { parseDocument } from 'yaml';
 import type { Chart, StoredChart } from '../../shared/memory';
 import { Refusal } from '../refusal';
@@ -12,7 +13,12 @@ const MAX_BYTES = 1024 * 1024;
 /** What YAML reads as it stands. Anything else is quoted. */
 const PLAIN = /^(?!\.\.\.)[\p{L}\p{N}_.($+][\p{L}\p{N}\p{M} _./()[\]{}@+$=,~-]*(?<! )$/u;
 
-const scalar = (text: string) => (PLAIN.test(text) ? text : JSON.stringify(text));
+/** cap'n hook takes a quote after any backslash for an escaped one, so backslashes are written by number. */
+const scalar = (text: string) => (PLAIN.test(text) ? text : JSON.stringify(text).replaceAll('\\\\', '\\u005c'));
+
+/** cap'n hook leaves bare most paths, also those that YAML would misread, such as `[id].ts`. */
+const quoteBarePath = (line: string) =>
+  line.replace(/(?<=^ {2})[^"].*(?=: [0-9a-f]{64}\s*$)/is, (file) => JSON.stringify(file));
 
 export function toMarkdown(chart: Chart, format: Format): string {
   const author = [`by: ${scalar(chart.by)}`, ...(chart.sessionId ? [`session: ${scalar(chart.sessionId)}`] : [])];
@@ -35,8 +41,9 @@ export function fromMarkdown(text: string, format: Format): StoredChart {
   const end = lines.findIndex((line, index) => index > start && line.trimEnd() === '---');
   if (lines[start]?.trim() !== '---' || end < 0) throw new Refusal('It has no front matter between two lines of ---.');
 
+  const front = lines.slice(start + 1, end).map((line) => (format === 'capn' ? quoteBarePath(line) : line));
   // Every value stays text, so that a hash of digits alone is no number. Blank lines keep the line numbers true.
-  const yaml = parseDocument('\n'.repeat(start + 1) + lines.slice(start + 1, end).join('\n'), { schema: 'failsafe' });
+  const yaml = parseDocument('\n'.repeat(start + 1) + front.join('\n'), { schema: 'failsafe' });
   if (yaml.errors[0]) throw new Refusal(`${yaml.errors[0].message.split(/:?\n/)[0]}.`);
   const { [format]: version, at, by, session, files }: Record<string, unknown> = yaml.toJS() ?? {};
   if (version !== '1') throw new Refusal(`Its front matter lacks "${format}: 1".`);
@@ -61,6 +68,13 @@ export function readChart(file: string, format: Format): StoredChart {
   const stat = statSync(file);
   if (!stat.isFile() || stat.size > MAX_BYTES) throw new Refusal('It is not a file of at most 1 MB.');
   return fromMarkdown(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)), format);
+}
+
+/** The key is a digest of the content, so a file's name shows whether it is whole. */
+export function readOwnChart(file: string): StoredChart {
+  const chart = readChart(file, 'turnwise');
+  if (path.basename(file) === `${chart.key}.md`) return chart;
+  throw new Refusal(`It was edited, cut short or copied: its content belongs in ${chart.key}.md.`);
 }
 
 const isTextMap = (value: unknown): value is Record<string, string> =>

@@ -68,7 +68,7 @@ export function memoryTools(memories: Memories, { cwd, ...author }: Holder, onUs
     'unchart',
     {
       description: "Remove a chart that is wrong from the project's memory.",
-      inputSchema: z.object({ id: z.string().describe('The id that ask or chart gave') }),
+      inputSchema: z.object({ id: z.string().describe('The id that ask or chart gave, or the key of one version') }),
       annotations: { openWorldHint: false },
     },
     ({ id }) =>

@@ -51,7 +51,9 @@ export class Memories {
 
   async pruneAll(): Promise<void> {
     const present = this.projects.list().filter(({ root }) => existsSync(root));
-    await Promise.all(present.map(({ root }) => this.prune(root).catch(console.error)));
+    // A checkout that is away is no fault, and the next round looks again.
+    const report = (error: unknown) => error instanceof Refusal || console.error(error);
+    await Promise.all(present.map(({ root }) => this.prune(root).catch(report)));
   }
 
   async close(): Promise<void> {
@@ -65,13 +67,13 @@ export class Memories {
       if (!row.folderGone) names.set(await realpath(row.cwd).catch(() => row.cwd), row.name);
     }
     names.set(main.root, 'main checkout');
-    return (await main.withSiblings()).map(({ root }) => ({ root, name: names.get(root) ?? path.basename(root) }));
+    return (await main.family()).checkouts.map(({ root }) => ({ root, name: names.get(root) ?? path.basename(root) }));
   }
 
   async #prune(folder: string) {
     const { memory, checkout } = await this.at(folder);
     if (!existsSync(memory.shelf.charts)) return [];
-    const roots = (await checkout.withSiblings()).map(({ root }) => root);
+    const roots = (await checkout.family()).checkouts.map(({ root }) => root);
     const sessions = this.sessions.list().filter((one) => !one.row.expired && roots.includes(one.root));
     const searches = await Promise.all(sessions.map((session) => searchTurns(session, checkout)));
     return memory.prune(checkout, async (chart) => {

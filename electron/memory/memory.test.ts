@@ -96,7 +96,7 @@ test('a stale chart answers again after an undo, and is deleted once no checkout
 
 test('the files are the truth: the index is rebuilt, and a damaged chart is reported, skipped and kept', async () => {
   const { main, run, chart, ask, inFolder } = twoCheckouts();
-  const { key } = await chart(main, CART, 'src/cart.ts');
+  const { key } = await chart(main, CART, 'src/cart.ts,src/tax.ts');
   await chart(main, MAIL, 'src/mail.ts');
   rmSync(inFolder('index.db'));
   expect(await ask(main, CART)).toHaveLength(1);
@@ -112,6 +112,15 @@ test('the files are the truth: the index is rebuilt, and a damaged chart is repo
   writeFileSync(file, `\ufeff\r\n${text.replaceAll('\n', '\r\n')}`);
   await run(main, 'list');
   expect(await run(main, 'ask', CART)).toMatchObject({ code: 0, stderr: '' });
+
+  const misnamed = expect.stringContaining('edited, cut short or copied');
+  writeFileSync(inFolder('charts', 'copy.md'), text);
+  expect(await run(main, 'list')).toMatchObject({ stdout: expect.stringMatching(/^(.+\n){3}$/), stderr: misnamed });
+  await run(main, 'unchart', 'copy.md');
+  writeFileSync(file, text.replace(/ {2}src\/tax.*\n/, ''));
+  expect(await run(main, 'ask', CART)).toMatchObject({ code: 1, stderr: misnamed });
+  expect(await run(main, 'unchart', key)).toMatchObject({ code: 0, stderr: `Removed the damaged file ${file}.\n` });
+  expect(readdirSync(inFolder('charts'))).toHaveLength(1);
 });
 
 test('twenty charting at once lose nothing', async () => {
@@ -124,7 +133,9 @@ test('twenty charting at once lose nothing', async () => {
 test('paths outside the checkout are refused, also through links', async () => {
   const { turnwise, main, other, run, chart, ask } = twoCheckouts();
   symlinkSync(other, path.join(main, 'out'));
+  symlinkSync('.git/config', path.join(main, 'config'));
   const refusals = {
+    config: /git's own/,
     '../other/src/cart.ts': /outside/,
     [path.join(other, 'src/cart.ts')]: /outside/,
     'out/src/cart.ts': /outside/,
@@ -173,6 +184,11 @@ test("export writes cap'n hook's entries, and import reads them with their own f
     [{ id, details: 'Two lines\n---\nof details' }],
     [],
   ]);
+
+  rmSync(path.join(main, '.capn/entries'), { recursive: true });
+  writeFiles(main, { '.capn/entries': '' });
+  for (const verb of ['import', 'export'])
+    await expect(json(main, verb)).rejects.toThrow(/entries in .* is not a folder/);
 
   mkdirSync(path.join(turnwise.root, 'elsewhere'));
   symlinkSync(path.join(turnwise.root, 'elsewhere'), path.join(other, '.capn'));

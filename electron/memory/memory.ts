@@ -39,32 +39,48 @@ export class Memory {
     return { hits, notices: problem ? [problem] : notices };
   }
 
-  /** Replaces the versions that answer here, but for one that another checkout still needs. */
+  /** Replaces the versions that answer here. One that another checkout may need is kept for the others. */
   async chart(checkout: Checkout, { files, cwd, ...request }: ChartRequest): Promise<StoredChart> {
     requireFileCount(files.length);
     const chart = makeChart({ ...request, files: checkout.fingerprint(files, cwd), at: new Date().toISOString() });
-    const checkouts = await checkout.withSiblings();
+    const { shelf } = this;
+    const { checkouts, unseen } = await checkout.family();
     const replaced = ({ chart: old }: Indexed) =>
-      old.question === chart.question &&
-      checkout.holds(old) &&
-      checkouts.every((other) => !other.holds(old) || other.holds(chart));
-    await this.shelf.change((index) => ({ add: [chart], remove: index.charts(chart.id).filter(replaced) }));
+      old.question === chart.question && old.key !== chart.key && checkout.holds(old);
+    const needed = ({ chart: old }: Indexed) =>
+      unseen.length > 0 ||
+      checkouts.slice(1).some((other) => shelf.answers(other, old) && !shelf.answers(other, chart));
+    await shelf.change((index) => {
+      const old = index.charts(chart.id).filter(replaced);
+      const kept = old.filter(needed);
+      const replace = { root: checkout.root, keys: kept.map((one) => one.chart.key) };
+      return { add: [chart], remove: old.filter((one) => !kept.includes(one)), replace };
+    });
     return chart;
   }
 
-  /** A key names one version. An id names the versions that answer here, or all if none does. */
+  /** A key names one version. An id names the versions that answer here, or else those that answer nowhere. */
   async unchart(checkout: Checkout, idOrKey: string): Promise<StoredChart[]> {
+    const { checkouts, unseen } = await checkout.family();
     const change = await this.shelf.change((index) => {
       const named = index
         .charts(idOrKey.slice(0, 8) || '-')
         .filter(({ chart }) => [chart.id, chart.key].includes(idOrKey));
       if (named.length === 0) throw new Refusal(`There is no chart ${idOrKey.slice(0, 40)}.`);
-      if (new Set(named.map(({ chart }) => chart.question)).size > 1) {
+      if (named[0]!.chart.key === idOrKey) return { remove: named };
+      const askForKey = (why: string) => {
         const choices = named.map(({ chart }) => `  ${chart.key}  ${chart.question}`);
-        throw new Refusal([`Several questions have the id ${idOrKey}. Name one by its key:`, ...choices].join('\n'));
+        return new Refusal([`${why} Name a version by its key:`, ...choices].join('\n'));
+      };
+      if (new Set(named.map(({ chart }) => chart.question)).size > 1) {
+        throw askForKey(`Several questions have the id ${idOrKey}.`);
       }
-      const here = named.filter(({ chart }) => checkout.holds(chart));
-      return { remove: here.length > 0 ? here : named };
+      const here = named.filter(({ chart }) => this.shelf.answers(checkout, chart));
+      if (here.length > 0) return { remove: here };
+      if (unseen.length > 0) throw askForKey(`${idOrKey} does not answer here, but may in ${unseen[0]}.`);
+      const nowhere = named.filter(({ chart }) => !checkouts.some((each) => this.shelf.answers(each, chart)));
+      if (nowhere.length === 0) throw askForKey(`${idOrKey} answers only in other checkouts.`);
+      return { remove: nowhere };
     });
     return removed(change);
   }
@@ -81,26 +97,32 @@ export class Memory {
   async prune(checkout: Checkout, keep: (chart: Chart) => Promise<boolean>): Promise<StoredChart[]> {
     const all = await this.shelf.read((index) => index.charts(), true);
     // After the charts were read, so that none is judged by files older than itself.
-    const checkouts = await checkout.withSiblings();
+    const { checkouts, unseen } = await checkout.family();
     const dead: Indexed[] = [];
     for (const one of all) {
       await nextTick();
-      if (!checkouts.some((each) => each.holds(one.chart)) && !(await keep(one.chart))) dead.push(one);
+      if (!checkouts.some((each) => this.shelf.answers(each, one.chart)) && !(await keep(one.chart))) dead.push(one);
+    }
+    if (dead.length > 0 && unseen.length > 0) {
+      throw new Refusal(
+        `Nothing was pruned, since charts may be true in ${unseen.join(' and ')}, which cannot be seen from here. ` +
+          'Prune from there, or run `git worktree prune` if it is gone for good.',
+      );
     }
     return removed(await this.shelf.change(() => ({ remove: dead.filter((one) => this.shelf.unchanged(one)) })));
   }
 
   /** Newest first. */
   async list(checkout: Checkout): Promise<ListedChart[]> {
-    const [all, checkouts] = await Promise.all([
+    const [all, { checkouts }] = await Promise.all([
       this.shelf.read((index) => index.charts(), true),
-      checkout.withSiblings(),
+      checkout.family(),
     ]);
     const listed = [];
     for (const { chart } of all) {
       // Hashing takes time, in which the engine's terminals must go on.
       await nextTick();
-      const freshIn = checkouts.filter((one) => one.holds(chart)).map(({ root }) => root);
+      const freshIn = checkouts.filter((one) => this.shelf.answers(one, chart)).map(({ root }) => root);
       listed.push({ ...chart, files: Object.keys(chart.files), freshIn, recalls: this.shelf.recallsOf(chart.key) });
     }
     return listed.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));

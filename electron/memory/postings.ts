@@ -10,8 +10,8 @@ const FIELDS = [
 ];
 /** Details of more terms than this mention much in passing. */
 const LONG_DETAILS = 150;
-/** How far a term shows what a chart is about: in its question, in its paths or details, or only in long details. */
-const EVIDENCE = [1, 0.85, 0.55];
+/** How far a term shows what a chart is about: in its question, its paths or its details, or only in long details. */
+const EVIDENCE = [1, 0.65, 0.85, 0.55];
 const STEPS = 63;
 
 /** A posting is 32 bits: the chart's row, the term's evidence (2 bits), and its saturated frequency in BM25F (6 bits). */
@@ -25,7 +25,7 @@ export function postingsOf({ question, files, details }: Chart, row: number): Ma
   const found = new Map<string, { count: number; evidence: number }>();
   [question, paths, details].map(termsOf).forEach((terms, field) => {
     const { weight, usual } = FIELDS[field]!;
-    const evidence = field === 2 && terms.length <= LONG_DETAILS ? 1 : field;
+    const evidence = field === 2 && terms.length > LONG_DETAILS ? 3 : field;
     for (const term of terms) {
       const entry = found.get(term) ?? { count: 0, evidence };
       entry.count += weight / (1 - B + (B * terms.length) / usual);

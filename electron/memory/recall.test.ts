@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -50,6 +50,7 @@ test('rewordings find their chart, in any script, and a weak match is a miss', a
     'Where is authentication configured?': ['auth config', 'login settings'],
     'How does the ratelimit middleware deduplicate requests?': ['rate limit middleware', 'request dedup'],
     'Where are Stripe webhook signatures verified?': ['stripe signature verification'],
+    'Where is the C++ compiler invoked?': ['c++ compiler'],
     'قیمت نهایی سفارش‌ها کجا محاسبه می‌شود؟': ['محاسبه قيمت سفارش'],
     'איפה נשלחות ההודעות למשתמשים?': ['הודעה למשתמש'],
     '用户登录的密码在哪里验证？': ['如何验证登录密码'],
@@ -62,11 +63,24 @@ test('rewordings find their chart, in any script, and a weak match is a miss', a
     'Where are GitHub webhook signatures verified?',
     'How is the cart icon animated?',
     'where is it',
+    'cart tax computed',
+    'Where is the C# compiler invoked?',
+    'c compiler flags',
+    'c# compiler invoked',
     '"*',
   ];
   for (const asked of [...misses, 'رمز عبور کجا ذخیره می‌شود؟', 'איפה נשמרת הסיסמה?', '订单在哪里退款？']) {
     expect([asked, await ask(asked)]).toEqual([asked, []]);
   }
+});
+
+test("a chart that lacks another chart's subject, or has words only in its paths and by synonym, is a miss", async () => {
+  const { ask, chart, root } = await project();
+  writeFiles(root, { 'search/record-store.ts': '' });
+  await chart(MAIL, 'search/record-store.ts');
+  await chart('Where are refund webhooks signed?');
+  expect(await ask('search/record-store.ts')).toEqual([MAIL]);
+  expect([await ask('record picker lookup'), await ask('refund webhooks for customer receipts')]).toEqual([[], []]);
 });
 
 test('long details are searched, but neither outrank a question nor answer in passing', async () => {
@@ -129,9 +143,32 @@ test('processes that find a damaged index at once lose nothing', async () => {
   for (const question of [CART, ...questions]) expect(await ask(question)).toEqual([question]);
 });
 
-/** An endpoint that knows two topics. */
+test.skipIf(process.platform === 'win32')('deleting the index under those who chart fails none of them', async () => {
+  const { turnwise, root, shelf, draft, chart, ask, index } = await project();
+  let plans = 0;
+  await shelf.change(() => {
+    plans++;
+    rmSync(index);
+    return { add: [draft(CART)] };
+  });
+  expect([plans, await ask(CART)]).toEqual([1, [CART]]);
+
+  const questions = Array.from({ length: 8 }, (_, n) => `Where is feature${n}?`);
+  const chartAndDelete = async (question) => {
+    await turnwise.json(['memory', 'chart', question, '--files', 'a'], root);
+    rmSync(index, { force: true });
+  };
+  await Promise.all(questions.map(chartAndDelete));
+  for (const question of questions) expect(await ask(question)).toEqual([question]);
+
+  rmSync(index);
+  mkdirSync(index);
+  await expect(chart(MAIL)).rejects.toThrow('index.db is a folder');
+});
+
+/** An endpoint that knows three topics. */
 async function endpoint() {
-  const vectorOf = (text) => (/cart|basket/.test(text) ? [3, 0, 1] : /receipt/.test(text) ? [0, 3, 1] : [0, 0, 1]);
+  const vectorOf = (text) => [...[/cart|basket/, /receipt/, /weather/].map((topic) => (topic.test(text) ? 3 : 0)), 1];
   const state = { requests: [], fault: null, url: '' };
   const answer = async (request, response) => {
     const body = await new Response(request).json();
@@ -163,19 +200,22 @@ test('an embeddings endpoint adds matches by meaning, and keywords carry on when
   expect(await ask('basket sum')).toEqual([CART]);
   expect(server.requests[0]).toEqual({
     model: 'one',
-    input: ['basket sum'],
+    input: ['basket sum', expect.any(String)],
     path: '/v1/embeddings',
     key: 'Bearer secret',
   });
-  expect(batches()).toEqual([1, 32, 8]);
+  expect(batches()).toEqual([2, 32, 8]);
   shelf.close();
   rmSync(index);
   expect(await turnwise.json(['memory', 'ask', 'basket sum'], root)).toMatchObject([{ question: CART }]);
-  expect(batches()).toEqual([1]);
+  expect(batches()).toEqual([2]);
   expect([await ask('the weather'), (await ask('printing receipt 7'))[0]]).toEqual([[], 'Who prints receipt 7?']);
-  configure({ model: 'second', minSimilarity: 0.2 });
+  configure({ model: 'second', minSimilarity: 0.05 });
   expect(await ask('the weather')).toHaveLength(5);
-  expect(batches()).toEqual([1, 1, 1, 32, 8]);
+  expect(batches()).toEqual([2, 2, 2, 32, 8]);
+  configure({ url: `${server.url}other` });
+  await ask('basket sum');
+  expect(batches()).toEqual([2, 32, 8]);
 
   configure({});
   writeFiles(root, { b: 'changed' });
@@ -198,6 +238,8 @@ test('an embeddings endpoint adds matches by meaning, and keywords carry on when
     server.fault = (response) => response.end(nonsense);
     await fallsBack('a vector for each text');
   }
+  server.fault = (response) => response.end('{"data":[{"embedding":[1,2]},{"embedding":[1,2]}]}');
+  await fallsBack('the same vector');
   server.fault = () => {};
   configure({ timeoutSeconds: 0.05 });
   await fallsBack('in time');
@@ -206,6 +248,12 @@ test('an embeddings endpoint adds matches by meaning, and keywords carry on when
   await fallsBack('cannot be reached');
   configure({ url: 'localhost' });
   await fallsBack('memory.embeddings.url');
+  for (const malformed of ['{ "memory": ', '{,}', '[]']) {
+    writeFileSync(turnwise.data.settings, malformed);
+    await fallsBack('settings.json');
+  }
+  writeFileSync(turnwise.data.settings, '\ufeff{ /* a */ "memory": { "agents": true, }, // b\r\n}');
+  expect((await recall('cart totals')).notices).toEqual([]);
 
   configure({});
   const saved = new SettingsFile(turnwise.data.settings).update({ memory: { agents: false } });

@@ -26,7 +26,7 @@ export async function recall(shelf: Shelf, checkout: Checkout, asked: string, se
   let { matches, notices } = await search(false);
   if (!matches.every((match) => shelf.unchanged(match))) ({ matches, notices } = await search(true));
 
-  const fresh = answering(matches, checkout);
+  const fresh = answering(matches, (chart) => shelf.answers(checkout, chart));
   const newest = fresh.filter(({ chart }, place) => {
     const supersedes = ({ chart: other }: Match, otherPlace: number) =>
       other.question === chart.question && (other.at > chart.at || (other.at === chart.at && otherPlace < place));
@@ -39,8 +39,14 @@ export async function recall(shelf: Shelf, checkout: Checkout, asked: string, se
   return { hits, notices };
 }
 
+/** The keys of the charts that keywords would give for a question if all were fresh. It counts no recall. */
+export async function keysMatching(shelf: Shelf, asked: string): Promise<string[]> {
+  const matches = await shelf.read((index) => matchKeywords(index, cleanQuestion(asked)));
+  return answering(matches, () => true).map(({ chart }) => chart.key);
+}
+
 /** Where the best chart is stale, the runner-up is no answer, unless it is as good or charts the same thing anew. */
-function answering(matches: Match[], checkout: Checkout): Match[] {
+function answering(matches: Match[], answers: (chart: StoredChart) => boolean): Match[] {
   const [best] = matches;
   if (!best) return [];
   const near = (one: Match) => one.score >= best.score * NEAR_BEST;
@@ -48,7 +54,7 @@ function answering(matches: Match[], checkout: Checkout): Match[] {
     one.chart.question === best.chart.question ||
     one.score >= best.score * TIE ||
     (one.chart.at > best.chart.at && (one.coverage >= best.coverage * TIE || sharesFiles(one.chart, best.chart)));
-  return matches.filter(checkout.holds(best.chart) ? near : standsIn).filter(({ chart }) => checkout.holds(chart));
+  return matches.filter(answers(best.chart) ? near : standsIn).filter(({ chart }) => answers(chart));
 }
 
 function sharesFiles(one: StoredChart, other: StoredChart) {

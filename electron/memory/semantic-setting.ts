@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { SettingsFile } from '../settings';
 import type { Semantic } from './semantic';
 
@@ -14,7 +14,7 @@ export class SemanticSetting {
 
   async current(): Promise<{ semantic?: Semantic; problem?: string }> {
     // The code that parses settings takes longer to load than a question to answer.
-    if (!this.#mentioned()) return {};
+    if (!this.#mayMatter()) return {};
     const [{ SettingsFile }, { Semantic }] = await Promise.all([import('../settings'), import('./semantic')]);
     const { values, problem } = (this.#settings ??= new SettingsFile(this.file));
     if (problem) return { problem: `Only keywords were matched. ${problem}` };
@@ -24,11 +24,17 @@ export class SemanticSetting {
     return { semantic: this.#semantic };
   }
 
-  #mentioned() {
+  /** False only for a file that is plainly well formed and names no endpoint. The real parser judges the rest. */
+  #mayMatter() {
+    if (!existsSync(this.file)) return false;
     try {
-      return readFileSync(this.file).includes('embeddings');
+      const text = readFileSync(this.file, 'utf8');
+      const json = text
+        .replace(/("(?:\\.|[^"\\])*")|\/\/.*|\/\*[^]*?\*\//g, '$1 ')
+        .replace(/(?<=[^\s[{,])\s*,(?=\s*[\]}])/g, '');
+      return JSON.parse(json.trim() || '{}').constructor !== Object || text.includes('embeddings');
     } catch {
-      return false;
+      return true;
     }
   }
 }

@@ -13,6 +13,10 @@ const MAX_TEXT = 1000;
 /** Of reciprocal rank fusion. It is small, so that a later place scores clearly less than the first. */
 const RANK_OFFSET = 10;
 
+/** Sent with each question. An endpoint that cannot tell the two apart would make every chart a hit. */
+const CONTROL = 'Seven herons waded past the frozen orchard.';
+const SAME = 0.999;
+
 const clip = (text: string) => text.slice(0, MAX_TEXT).toWellFormed();
 const textOf = ({ chart }: Indexed) => clip(`${chart.question}\n${chart.details}`.trim());
 
@@ -24,7 +28,7 @@ export class Semantic {
     readonly settings: EmbeddingSettings,
     folder: string,
   ) {
-    this.#vectors = new Vectors(folder, settings.model);
+    this.#vectors = new Vectors(folder, settings);
   }
 
   /** Ranks the keyword matches together with the charts that are similar enough. If the endpoint fails, they stand alone. */
@@ -43,7 +47,11 @@ export class Semantic {
 
   async #similar(question: string, charts: Indexed[]): Promise<Match[]> {
     const signal = AbortSignal.timeout(Math.ceil(this.settings.timeoutSeconds * 1000));
-    const asked = (await embed(this.settings, [clip(question)], signal))[0]!;
+    const [asked, control] = (await embed(this.settings, [clip(question), CONTROL], signal)) as [
+      Float32Array,
+      Float32Array,
+    ];
+    if (similarity(asked, control) > SAME) throw new Refusal('answered with the same vector for unrelated texts');
     const texts = [...new Set(charts.map(textOf))];
     const vectors = new Map(texts.map((text) => [text, this.#vectors.get(text, asked.length)]));
     const missing = texts.filter((text) => !vectors.get(text));

@@ -2,26 +2,40 @@ import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, w
 import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../shared/memory';
 import { stampOf } from '../paths';
-import { messageOf } from '../refusal';
+import { messageOf, Refusal } from '../refusal';
 import { ChartIndex, inTurn, isDamage, type Indexed } from './chart-index';
+import type { Checkout } from './checkout';
+import { Replacements } from './replacements';
 
 /** Loaded on first use: a question to an index that is up to date needs no YAML. */
 const loadMarkdown = () => import('./markdown');
 
+/** How often in a row the index may be lost under one request. */
+const REPAIRS = 10;
+
 export interface Change {
   add?: StoredChart[];
   remove?: Indexed[];
+  /** The checkout that charts `add`, and the versions that stay but no longer answer in it. */
+  replace?: { root: string; keys: string[] };
 }
 
 /** One project's chart files, which are the truth, and the index that follows them. Many processes may share it. */
 export class Shelf {
   readonly charts: string;
   readonly recalls: string;
+  readonly replacements: Replacements;
   #index: ChartIndex | null = null;
 
   constructor(private readonly folder: string) {
     this.charts = path.join(folder, 'charts');
     this.recalls = path.join(folder, 'recalls');
+    this.replacements = new Replacements(path.join(folder, 'replaced'));
+  }
+
+  /** Whether the chart's files are the same in that checkout, and it was not replaced there. */
+  answers(checkout: Checkout, chart: StoredChart): boolean {
+    return checkout.holds(chart) && !this.replacements.rootsOf(chart.key).includes(checkout.root);
   }
 
   /** Reads the index, once it knows of every file that was added or removed. `thorough` also finds edited ones. */
@@ -29,29 +43,35 @@ export class Shelf {
     const current = (index: ChartIndex) => index.folderStamp === stampOf(this.charts) && index.folderStamp !== '';
     const answer = thorough ? null : this.#use((index) => index.steady(() => current(index) && { value: look(index) }));
     if (answer) return answer.value;
-    const { readChart } = await loadMarkdown();
+    const { readOwnChart } = await loadMarkdown();
     return this.#use((index) => {
-      index.locked(() => this.#catchUp(index, readChart));
+      index.locked(() => this.#catchUp(index, readOwnChart));
       return index.steady(() => look(index));
     });
   }
 
   /** Carries out what `plan` decides, with no other writer in between. */
   async change(plan: (index: ChartIndex) => Change, thorough = false): Promise<Change> {
-    const { readChart, toMarkdown } = await loadMarkdown();
+    const { readOwnChart, toMarkdown } = await loadMarkdown();
+    let done: Change | undefined;
     const change = this.#use((index) =>
       index.locked(() => {
-        if (thorough || index.folderStamp !== stampOf(this.charts)) this.#catchUp(index, readChart);
-        const { add = [], remove = [] } = plan(index);
+        if (done || thorough || index.folderStamp !== stampOf(this.charts)) this.#catchUp(index, readOwnChart);
+        // The index was lost after the files were changed, which must not happen twice.
+        if (done) return done;
+        const { add = [], remove = [], replace } = plan(index);
         // First the new ones, so that a crash loses neither.
-        for (const chart of add) index.add(this.#write(chart, toMarkdown(chart, 'turnwise')));
-        for (const { name, chart } of remove.filter(({ name }) => !add.some(({ key }) => name === `${key}.md`))) {
-          rmSync(path.join(this.charts, name), { force: true });
-          rmSync(path.join(this.recalls, chart.key), { force: true });
-          index.remove(name);
+        const written = add.map((chart) => this.#write(chart, toMarkdown(chart, 'turnwise')));
+        if (replace) {
+          for (const { key } of add) this.replacements.set(key, replace.root, false);
+          for (const key of replace.keys) this.replacements.set(key, replace.root, true);
         }
+        for (const { name } of remove) this.#delete(name);
+        done = { add, remove };
+        for (const one of written) index.add(one);
+        for (const { name } of remove) index.remove(name);
         index.folderStamp = stampOf(this.charts);
-        return { add, remove };
+        return done;
       }),
     );
     // The lock of a deleted index kept nobody out, so the new one may have missed this change.
@@ -72,6 +92,15 @@ export class Shelf {
     return files.map(({ name, problem }) => ({ file: path.join(this.charts, name), problem }));
   }
 
+  /** Deletes the damaged file of this key or file name, and gives its path. Null if there is none. */
+  async removeDamaged(keyOrName: string): Promise<string | null> {
+    const name = keyOrName.replace(/^[0-9a-f]{8}-[0-9a-f]{8}$/, '$&.md');
+    const damaged = name.endsWith('.md') ? await this.read((index) => index.damaged(), true) : [];
+    if (!damaged.some((one) => one.name === name)) return null;
+    this.#delete(name);
+    return path.join(this.charts, name);
+  }
+
   /** A count is the size of a file: appending needs no lock, and it outlasts the index. */
   countRecall(key: string): void {
     appendFileSync(path.join(this.recalls, key), '.');
@@ -88,25 +117,43 @@ export class Shelf {
 
   #use<T>(act: (index: ChartIndex) => T): T {
     const file = path.join(this.folder, 'index.db');
-    for (const folder of [this.charts, this.recalls]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const folder of [this.charts, this.recalls]) {
+      if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+        throw new Refusal(`${folder} must be a folder. Move it away.`);
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+    }
+    let damage: unknown;
     const attempt = () => {
       if (this.#index?.orphaned) this.close();
+      if (!this.#index && statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+        throw new Refusal(`${file} is a folder. Move it away, and the memory's index is rebuilt there.`);
+      }
       try {
         return { value: act((this.#index ??= new ChartIndex(file))) };
       } catch (error) {
         if (!isDamage(error)) throw error;
+        damage = error;
         this.close();
         return null;
       }
     };
     // Of several that find the damage, the first repairs it. The others must not delete its new index.
     const repair = () => {
-      const repaired = attempt();
-      if (repaired) return repaired;
-      rmSync(file, { force: true });
-      return { value: act((this.#index = new ChartIndex(file))) };
+      for (let tries = 0; tries < REPAIRS; tries++) {
+        const repaired = attempt();
+        if (repaired) return repaired;
+        rmSync(file, { force: true });
+      }
+      throw new Refusal(`The memory's index ${file} cannot be rebuilt: ${messageOf(damage)}.`);
     };
     return (attempt() ?? inTurn(path.join(this.folder, 'repair.lock'), repair)).value;
+  }
+
+  #delete(name: string) {
+    const key = path.basename(name, '.md');
+    rmSync(path.join(this.charts, name), { force: true, recursive: true });
+    rmSync(path.join(this.recalls, key), { force: true });
+    this.replacements.forget(key);
   }
 
   #write(chart: StoredChart, text: string): Indexed {
@@ -116,7 +163,7 @@ export class Shelf {
     return { name, stamp: stampOf(path.join(this.charts, name)), chart };
   }
 
-  #catchUp(index: ChartIndex, readChart: Awaited<ReturnType<typeof loadMarkdown>>['readChart']) {
+  #catchUp(index: ChartIndex, readOwnChart: (file: string) => StoredChart) {
     const folderStamp = stampOf(this.charts);
     const known = index.stamps();
     for (const name of readdirSync(this.charts).filter((one) => /^[^.].*\.md$/.test(one))) {
@@ -126,7 +173,7 @@ export class Shelf {
       if (stamp === before) continue;
       let chart: StoredChart;
       try {
-        chart = readChart(file, 'turnwise');
+        chart = readOwnChart(file);
       } catch (error) {
         index.addDamaged(name, stamp, messageOf(error));
         continue;

@@ -30,7 +30,7 @@ test('a survey sends everything once, and then only what changed', async () => {
   expect((await look())[0].charts).toHaveLength(2);
   expect(await look()).toEqual([]);
 
-  const only = (status) => [{ kind: 'part', charts: [], statuses: [{ key, ...status }] }, end];
+  const only = (status) => [{ kind: 'part', charts: [], statuses: [{ key, replaced: [], ...status }] }, end];
   memory.shelf.countRecall(key);
   expect(await look()).toEqual(only({ recalls: 1, differing: [[]] }));
   writeFiles(root, { 'b.ts': 'changed\n' });

@@ -13,7 +13,7 @@ import type {
 import { stampOf } from '../paths';
 import { messageOf } from '../refusal';
 import { Checkout } from './checkout';
-import { readChart } from './markdown';
+import { readOwnChart } from './markdown';
 import type { Shelf } from './shelf';
 
 /** A look lets the engine's terminals go on after this long. */
@@ -57,7 +57,9 @@ export class Survey {
         for (const [at, { root }] of checkouts.entries()) if (hashOf(root, file) !== hash) differing[at]!.push(place);
         if (this.#sliceIsOver) await this.#giveWay();
       }
-      const status = { key, recalls: this.shelf.recallsOf(key), differing };
+      const roots = this.shelf.replacements.rootsOf(key);
+      const replaced = checkouts.flatMap(({ root }, at) => (roots.includes(root) ? at : []));
+      const status = { key, recalls: this.shelf.recallsOf(key), differing, replaced };
       const [old, now] = [before.get(key), { chart, status: JSON.stringify(status) }];
       this.#sent.set(key, now);
       if (old?.chart === chart && old.status === now.status) continue;
@@ -113,7 +115,7 @@ export class Survey {
     return files.map(({ name, stamp }) => {
       const known = indexed.find((one) => one.name === name && one.stamp === stamp);
       try {
-        return [name, known ?? { stamp, chart: readChart(path.join(this.shelf.charts, name), 'turnwise') }];
+        return [name, known ?? { stamp, chart: readOwnChart(path.join(this.shelf.charts, name)) }];
       } catch (error) {
         return [name, { stamp, problem: messageOf(error) }];
       }

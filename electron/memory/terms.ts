@@ -21,9 +21,10 @@ function pattern(ascii: RegExp, unicode: string) {
   return (text: string) => (isAscii(text) ? ascii : (full ??= new RegExp(unicode, `${ascii.flags}v`)));
 }
 const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
+/** The signs of `C++` and `C#` belong to the word. */
 const runsIn = pattern(
-  /[A-Za-z\d]+/g,
-  String.raw`([[${UNSPACED}]&&[\p{L}\p{M}]]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`,
+  /[A-Za-z\d]+(?:(?<=\b[A-Za-z])(?:\+\+|#(?![A-Za-z\d])))?/g,
+  String.raw`([[${UNSPACED}]&&[\p{L}\p{M}]]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+(?:(?<=\b[A-Za-z])(?:\+\+|#(?![A-Za-z\d])))?`,
 );
 const caseChangeIn = pattern(
   /(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/,

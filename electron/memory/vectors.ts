@@ -2,13 +2,13 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import path from 'node:path';
 import { sha256 } from './chart';
 
-/** One model's vectors, in a file for each text. That needs no lock, and outlasts the index. */
+/** The vectors of one model at one endpoint, in a file for each text. That needs no lock, and outlasts the index. */
 export class Vectors {
   readonly #folder: string;
   readonly #loaded = new Map<string, Float32Array>();
 
-  constructor(folder: string, model: string) {
-    this.#folder = path.join(folder, sha256(model).slice(0, 16));
+  constructor(folder: string, { url, model }: { url: string; model: string }) {
+    this.#folder = path.join(folder, sha256(JSON.stringify([url, model])).slice(0, 16));
   }
 
   /** A vector of another size is damaged, or from another model of the same name, and counts as missing. */

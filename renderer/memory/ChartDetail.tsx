@@ -12,7 +12,7 @@ interface Props {
   onRemove: () => void;
 }
 
-export function ChartDetail({ chart, status: { recalls, differing }, checkouts, author, onRemove }: Props) {
+export function ChartDetail({ chart, status: { recalls, differing, replaced }, checkouts, author, onRemove }: Props) {
   return (
     <article aria-label="Chart" className="min-w-0 flex-1 overflow-y-auto p-5">
       <div className="flex max-w-180 flex-col gap-4 wrap-anywhere">
@@ -36,6 +36,7 @@ export function ChartDetail({ chart, status: { recalls, differing }, checkouts, 
             <Freshness
               key={checkout.root}
               checkout={checkout}
+              replaced={replaced.includes(at)}
               differing={differing[at]!.map((place) => chart.files[place]!)}
             />
           ))}
@@ -71,8 +72,14 @@ function List({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-function Freshness({ checkout: { root, name }, differing }: { checkout: NamedCheckout; differing: string[] }) {
-  const fresh = differing.length === 0;
+interface FreshnessProps {
+  checkout: NamedCheckout;
+  differing: string[];
+  replaced: boolean;
+}
+
+function Freshness({ checkout: { root, name }, differing, replaced }: FreshnessProps) {
+  const fresh = differing.length === 0 && !replaced;
   return (
     <li className="px-3 py-1.5">
       <div className="flex items-center gap-2">
@@ -80,7 +87,7 @@ function Freshness({ checkout: { root, name }, differing }: { checkout: NamedChe
         <span dir="auto" title={root} className="truncate">
           {name}
         </span>
-        <span className="ml-auto shrink-0 text-sm text-muted">{fresh ? 'fresh' : 'stale'}</span>
+        <span className="ml-auto shrink-0 text-sm text-muted">{fresh ? 'fresh' : replaced ? 'replaced' : 'stale'}</span>
       </div>
       {differing.map((file) => (
         <div key={file} className="pl-5.5 text-sm text-muted">

@@ -12,6 +12,7 @@ import { EmptyState } from '../ui/EmptyState';
 import { optionId, rowAfterKey, VirtualList } from '../ui/VirtualList';
 import { ChartDetail } from './ChartDetail';
 import { useAuthors } from './useAuthors';
+import { useMatches } from './useMatches';
 import type { ProjectMemory } from './useMemory';
 
 /** The filter and the list, beside the chosen chart. */
@@ -27,10 +28,13 @@ export function Charts({
   const authorOf = useAuthors();
   const [query, setQuery] = useState('');
   const words = useDeferredValue(query);
-  const shown = useMemo(
-    () => search(charts, words, (one) => [one.question, one.details, ...one.files, authorOf(one)].join('\n')),
-    [charts, words, authorOf],
-  );
+  const matched = useMatches(project.root, words, charts);
+  const shown = useMemo(() => {
+    const literal = search(charts, words, (one) => [one.question, one.details, ...one.files, authorOf(one)].join('\n'));
+    if (literal === charts) return charts;
+    const having = new Set(literal);
+    return charts.filter((one) => having.has(one) || matched.includes(one.key));
+  }, [charts, words, authorOf, matched]);
   // The choice follows its chart as others come, and keeps its place if that one goes.
   const [chosen, setChosen] = useState({ key: '', index: 0 });
   const found = shown.findIndex(({ key }) => key === chosen.key);
@@ -104,15 +108,15 @@ export function Charts({
         />
       ) : (
         <EmptyState icon={SearchX} title="No chart matches">
-          The filter looks for every word as you typed it, in questions, details, paths and authors.
+          None answers that as a question, or has every word in its question, details, paths or author.
         </EmptyState>
       )}
     </div>
   );
 }
 
-function Row({ chart, status: { differing, recalls } }: { chart: ShownChart; status: ChartStatus }) {
-  const fresh = differing.filter((files) => files.length === 0).length;
+function Row({ chart, status: { differing, replaced, recalls } }: { chart: ShownChart; status: ChartStatus }) {
+  const fresh = differing.filter((files, at) => files.length === 0 && !replaced.includes(at)).length;
   const share = fresh === differing.length ? 'fresh' : `fresh in ${fresh} of ${differing.length}`;
   return (
     <div className="min-w-0 flex-1">

@@ -56,7 +56,7 @@ function Page({ project, retry }: { project: Project; retry: () => void }) {
           ))}
         </div>
       </header>
-      {damaged.length > 0 && <Damaged files={damaged} />}
+      {damaged.length > 0 && <Damaged project={project} files={damaged} />}
       {answer.state === 'loading' && <Loading fill>Reading the memory… {read > 0 && count(read, 'chart')}</Loading>}
       {answer.state === 'failed' && (
         <EmptyState
@@ -91,14 +91,17 @@ function ProjectChoice({ project }: { project: Project }) {
   );
 }
 
-function Damaged({ files }: { files: DamagedChart[] }) {
+function Damaged({ project, files }: { project: Project; files: DamagedChart[] }) {
   return (
     <Banner tone="attention">
-      <p className="font-medium">Skipped {count(files.length, 'damaged chart file')}. Correct or delete:</p>
+      <p className="font-medium">Skipped {count(files.length, 'damaged chart file')}:</p>
       {files.map(({ file, problem }) => (
-        <p key={file} className="text-sm">
-          <span className="font-mono">{file}</span> <span className="text-muted">{problem}</span>
-        </p>
+        <div key={file} className="flex items-center gap-2 text-sm">
+          <p className="min-w-0 flex-1">
+            <span className="font-mono">{file}</span> <span className="text-muted">{problem}</span>
+          </p>
+          <Button onClick={() => openDialog({ kind: 'remove-damaged-chart', project, file })}>Delete…</Button>
+        </div>
       ))}
     </Banner>
   );

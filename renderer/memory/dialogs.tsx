@@ -28,6 +28,23 @@ export function RemoveChartDialog({ project, chart }: { project: Project; chart:
   );
 }
 
+export function RemoveDamagedDialog({ project, file }: { project: Project; file: string }) {
+  const action = useAction(async () => {
+    await api.memory.removeDamaged({ folder: project.root, name: file.split(/[\\/]/).at(-1)! });
+    closeDialogOfKind('remove-damaged-chart');
+    announce('Deleted the damaged file.');
+  });
+  return (
+    <Dialog
+      title="Delete this damaged file?"
+      description="It is deleted for good, with whatever is left of its chart."
+      submit={{ label: 'Delete', variant: 'danger', autoFocus: true, action }}
+    >
+      <p className="font-mono text-sm wrap-anywhere">{file}</p>
+    </Dialog>
+  );
+}
+
 export function PruneDialog({ project }: { project: Project }) {
   const action = useAction(async () => {
     const { length } = await api.memory.prune({ folder: project.root });

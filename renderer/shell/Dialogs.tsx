@@ -6,7 +6,7 @@ import { QuickOpen } from '../files/QuickOpen';
 import { LandDialog } from '../landing/LandDialog';
 import { UndoLandingDialog } from '../landing/UndoLandingDialog';
 import { UpdateDialog } from '../landing/UpdateDialog';
-import { ExportDialog, ImportDialog, PruneDialog, RemoveChartDialog } from '../memory/dialogs';
+import { ExportDialog, ImportDialog, PruneDialog, RemoveChartDialog, RemoveDamagedDialog } from '../memory/dialogs';
 import { OverlapsDialog } from '../overlaps/OverlapsDialog';
 import { AddPaneDialog } from '../panes/AddPaneDialog';
 import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
@@ -76,6 +76,8 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <AddPaneDialog />;
     case 'remove-chart':
       return <RemoveChartDialog project={dialog.project} chart={dialog.chart} />;
+    case 'remove-damaged-chart':
+      return <RemoveDamagedDialog project={dialog.project} file={dialog.file} />;
     case 'prune-charts':
       return <PruneDialog project={dialog.project} />;
     case 'import-charts':

@@ -14,6 +14,7 @@ export type OpenDialog =
   | { kind: 'new-session' | 'new-task' | 'expire-early' | 'prune-charts'; project: Project }
   | { kind: 'add-pane' }
   | { kind: 'remove-chart'; project: Project; chart: ShownChart }
+  | { kind: 'remove-damaged-chart'; project: Project; file: string }
   | { kind: 'import-charts' | 'export-charts'; checkouts: NamedCheckout[] }
   | { kind: 'install-agent'; agent: Agent }
   | { kind: 'rename' | 'close' | 'queue-prompt' | 'setup-output' | 'goal'; session: Session }

@@ -89,9 +89,14 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
   memory
     .command('unchart')
     .description('remove a chart')
-    .argument('<id>', 'its id, or the key of one version')
+    .argument('<id>', "its id, the key of one version, or a damaged file's name")
     .action((id: string) =>
-      withMemory(global, async (charts, checkout) => reportRemoved(global, await charts.unchart(checkout, id))),
+      withMemory(global, async (charts, checkout) => {
+        const damaged = await charts.shelf.removeDamaged(id);
+        if (!damaged) return reportRemoved(global, await charts.unchart(checkout, id));
+        print(global, []);
+        say(`Removed the damaged file ${damaged}.`);
+      }),
     );
 
   memory
