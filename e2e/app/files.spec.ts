@@ -51,6 +51,12 @@ test('files are found, edited and saved, and neither the agent’s writes nor un
   // With nothing unsaved, the editor follows the disk.
   writeFiles(session.cwd, { 'src/cart.ts': mine.replace('total', 'subtotal') });
   await expect(editor).toContainText('subtotal');
+  // Undo takes back the user's own typing, and never that write.
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(unsaved).toBeVisible();
+  await expect(editor).toContainText('subtotal');
+  await page.keyboard.press('ControlOrMeta+Shift+z');
+  await expect(unsaved).toBeHidden();
 
   await app.enter('// Mine.');
   await rows.filter({ hasText: '.env' }).click();

@@ -59,7 +59,8 @@ export class Attention {
     const view = session.view();
     const verifying = session.verifier.busy;
     const settled = hasNothingToDo(session) || (view.state === 'exited' && !verifying);
-    const outcome = settled && view.turnCount > before.turn ? session.timeline.turn(view.turnCount).outcome : null;
+    const turn = settled && view.turnCount > before.turn ? session.timeline.turn(view.turnCount) : null;
+    const outcome = turn && (turn.outcome === 'interrupted' && turn.error ? 'cut off' : turn.outcome);
     const heard = hear(before, { session: view, verifying, outcome, looking, now: Date.now() });
 
     if (!isDeepStrictEqual(heard, before)) {

@@ -19,12 +19,15 @@ export interface Heard {
 
 export const NOTHING_HEARD: Heard = { turn: 0, exited: false, setupFailed: false, pursuing: false, need: null };
 
+/** A turn is `cut off` if something other than the user's key ended it, such as a crash. */
+type Ending = Outcome | 'cut off';
+
 export interface Facts {
   session: Session;
   /** Its checks are running or its turn is being judged, or they are about to. */
   verifying: boolean;
   /** How a last turn that has not been dealt with ended, once nothing more is to follow it. */
-  outcome: Outcome | null;
+  outcome: Ending | null;
   looking: boolean;
   now: number;
 }
@@ -68,9 +71,9 @@ const exitOf = ({ exitCode }: Session): Cause =>
     ? { about: 'exit', kind: 'failed', text: `exited with ${exitCode}` }
     : { about: 'exit', kind: 'finished', text: 'exited' };
 
-function endOf({ turnCount, verdict, goal }: Session, outcome: Outcome, pursued: boolean): Cause | null {
-  // The user did that, or stopped Turnwise.
+function endOf({ turnCount, verdict, goal }: Session, outcome: Ending, pursued: boolean): Cause | null {
   if (outcome === 'interrupted') return null;
+  if (outcome === 'cut off') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} was cut off` };
   if (outcome === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} failed` };
   if (pursued && goal?.status === 'met') return { about: 'turn', kind: 'finished', text: 'met its goal' };
   if (pursued && goal?.status === 'out-of-turns') return { about: 'turn', kind: 'failed', text: 'goal out of turns' };

@@ -22,7 +22,7 @@ export function menuTemplate(platform: NodeJS.Platform, send: (command: MenuComm
       command('Review Desk', 'G', 'review'),
       command('Command Palette', 'K', 'palette'),
       separator,
-      { role: 'reload', accelerator: shortcut('R') },
+      { role: 'reload', accelerator: shortcut('F5') },
       { role: 'toggleDevTools' },
       separator,
       { role: 'zoomIn', accelerator: shortcut('Plus') },

@@ -15,6 +15,7 @@ export async function closeSession(
   options: { removeWorktree: boolean; force: boolean },
 ): Promise<CloseResult> {
   const { root } = session;
+  if (options.removeWorktree) checkRemovable(sessions, session);
   await session.setup.cancel();
   return session.operations.run(async () => {
     if (options.removeWorktree) checkRemovable(sessions, session);

@@ -11,6 +11,7 @@ test.each(['SIGTERM', 'SIGKILL'])(
     const [session, exited] = [await open(), await open()];
     await exited.keys('exit\r');
     await expect.poll(async () => (await exited.now()).state).toBe('exited');
+    await api.turns.start(session);
     await session.keys('echo before-$((1 + 1))\rhalf');
     await api.queue.add({ ...session, text: 'echo after-$((1 + 2))' });
     await expect.poll(session.screen).toMatch(/^before-2$/m);
@@ -27,6 +28,9 @@ test.each(['SIGTERM', 'SIGKILL'])(
     expect(await next.sessions.list()).toMatchObject([{ suspended: true, queue: [{}] }, { suspended: false }]);
     expect(await next.sessions.resumeSuspended({})).toEqual([]);
     await expect.poll(() => next.terminal.screen(session)).toMatch(/^before-2$[^]*^after-3$/m);
-    expect(await next.sessions.list()).toMatchObject([{ state: 'idle', queue: [] }, { state: 'exited' }]);
+    expect(await next.sessions.list()).toMatchObject([
+      { state: 'idle', queue: [], need: { text: 'turn 1 was cut off' } },
+      { state: 'exited' },
+    ]);
   },
 );

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -59,6 +59,17 @@ test('a failed set-up keeps the agent and its prompt waiting until a retry works
   await api.sessions.close({ sessionId: (await api.sessions.list()).at(-1).id });
   expect(isRunning(pid())).toBe(false);
   expect((await starting).setup.text).toMatch(/cancelled/);
+});
+
+test('a file that only the main checkout ignores is not copied, and a link that leads outside still works', async () => {
+  const { turnwise, repository, start } = await worldWith({ copy: ['.env*', '*.key'] });
+  writeFiles(repository, { '.gitignore': '.env*\n*.key\n', 'b.key': 'secret', '.env.key': 'both' });
+  writeFiles(turnwise.home, { shared: 'linked' });
+  symlinkSync('../shared', path.join(repository, '.env.link'));
+  const { stdout, stderr } = await start();
+  expect(stderr).toContain('Did not copy b.key');
+  const files = readFiles(JSON.parse(stdout).cwd);
+  expect([files['b.key'], files['.env.key'], files['.env.link']]).toEqual([undefined, 'both', 'linked']);
 });
 
 test('nothing is copied from outside the repository, and a port that is in use is not handed out', async () => {

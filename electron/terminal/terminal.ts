@@ -8,6 +8,10 @@ import { Viewer } from './viewer';
 
 const MAX_UNPARSED_CHARS = 1024 * 1024;
 
+/** In a small pane an agent's input can be off its screen, and prompts would wait for it long after the pane has gone. */
+const CRAMPED = { cols: 50, rows: 15 };
+const UNSEEN = { cols: 80, rows: 24 };
+
 export interface TerminalOptions {
   command: string;
   args: string[];
@@ -91,6 +95,8 @@ export class Terminal {
   detach(viewer: Viewer): void {
     viewer.dispose();
     this.#viewers.delete(viewer);
+    const { cols, rows } = this.screen.size;
+    if (this.#viewers.size === 0 && (cols < CRAMPED.cols || rows < CRAMPED.rows)) this.resize(UNSEEN);
     this.#pace();
   }
 

@@ -43,7 +43,7 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Check
 
   const exited = once(child, 'exit', { signal }).then(
     ([code]) => code as number | null,
-    (error) => (output.add(`It could not start: ${messageOf(error)}`), null),
+    (error) => (signal.aborted || output.add(`It could not start: ${messageOf(error)}`), null),
   );
   const code = await within(check.timeoutSeconds * 1000, exited);
   const durationMs = Date.now() - startedAt;

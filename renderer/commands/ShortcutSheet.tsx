@@ -21,7 +21,7 @@ const TITLES: Titles<typeof KEYS> = {
   needsYou: 'Next session that needs you',
   addPane: 'Show side by side',
   removePane: 'Remove this pane',
-  newTask: 'One task for several agents',
+  newTask: 'One prompt, several agents',
 };
 
 const DESK_TITLES: Titles<typeof DESK_KEYS> = {

@@ -3,7 +3,7 @@ import { bracketMatching, indentOnInput, indentUnit, LanguageDescription } from 
 import { languages } from '@codemirror/language-data';
 import { diff } from '@codemirror/merge';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { Annotation, Compartment, EditorState, type Extension } from '@codemirror/state';
+import { Annotation, Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -77,8 +77,12 @@ export const reportEdits = (id: FileId): Extension =>
  */
 export function followBuffer(view: EditorView, id: FileId): () => void {
   shownText.set(view, view.state.doc.toString());
+  let edited = !!bufferOf(id).draft;
   const follow = () => {
     const buffer = bufferOf(id);
+    // Dropping one's edits can be undone. Someone else's write cannot, or Undo and Save would silently revert it.
+    const step = edited || buffer.draft ? isolateHistory.of('full') : Transaction.addToHistory.of(false);
+    edited = !!buffer.draft;
     const [before, text] = [shownText.get(view)!, textOf(buffer)];
     if (text === before || !(buffer.draft ?? buffer.disk?.kind === 'text')) return;
     shownText.set(view, text);
@@ -88,7 +92,7 @@ export function followBuffer(view: EditorView, id: FileId): () => void {
       to: toA,
       insert: text.slice(fromB, toB),
     }));
-    view.dispatch({ changes, annotations: [followed.of(true), isolateHistory.of('full')] });
+    view.dispatch({ changes, annotations: [followed.of(true), step] });
   };
   follow();
   return useBuffers.subscribe(follow);

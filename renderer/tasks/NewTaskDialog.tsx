@@ -1,5 +1,7 @@
 import { Minus, Plus } from 'lucide-react';
 import { useState } from 'react';
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
 import { MAX_TASK_AGENTS } from '../../shared/tasks';
 import type { Agent, Project } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
@@ -16,9 +18,15 @@ import { Note } from '../ui/Note';
 import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 import { NEW_TASK } from './commands';
 
+/** A prompt takes thought, so it outlasts Esc and a reload. */
+const useDraft = create(
+  persist(() => ({ prompt: '' }), { name: 'turnwise.task', storage: createJSONStorage(() => sessionStorage) }),
+);
+
 export function NewTaskDialog({ project }: { project: Project }) {
   const installed = useWorkspace().agents?.filter(({ path, detection }) => path && detection !== 'manual') ?? [];
-  const [form, setForm] = useState({ prompt: '', name: '', base: '', verify: false });
+  const [form, setForm] = useState({ name: '', base: '', verify: false });
+  const { prompt } = useDraft();
   const [counts, setCounts] = useState<Record<string, number>>({});
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
   const checks = useTrustedChecks(project.id);
@@ -32,11 +40,12 @@ export function NewTaskDialog({ project }: { project: Project }) {
     const taskId = await api.tasks.start({
       projectId: project.id,
       agents,
-      prompt: form.prompt.trim(),
+      prompt: prompt.trim(),
       name: form.name.trim() || undefined,
       base: form.base.trim() || undefined,
       verify: form.verify,
     });
+    useDraft.setState({ prompt: '' });
     closeDialogOfKind('new-task');
     showTask(taskId, project.id);
   });
@@ -48,7 +57,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
       submit={{
         label: agents.length < 2 ? 'Choose two or more' : `Start ${count(agents.length, 'agent')}`,
         action,
-        disabled: agents.length < 2 || !form.prompt.trim(),
+        disabled: agents.length < 2 || !prompt.trim(),
       }}
     >
       <Field label="Prompt">
@@ -57,8 +66,8 @@ export function NewTaskDialog({ project }: { project: Project }) {
           dir="auto"
           rows={4}
           className="field resize-none"
-          value={form.prompt}
-          onChange={(event) => set({ prompt: event.target.value })}
+          value={prompt}
+          onChange={(event) => useDraft.setState({ prompt: event.target.value })}
         />
       </Field>
       {installed.length === 0 && <Note tone="attention">No agent is installed.</Note>}

@@ -60,7 +60,8 @@ export function Heading({ label, session, open }: Attempt & { open: Session[] })
 
 export function State({ sessionId, session, error, lastTurn }: Attempt) {
   const held = session?.queue.find(({ heldBecause }) => heldBecause);
-  const problem = error ?? held?.heldBecause ?? lastTurn?.error;
+  const setup = session?.setup?.status === 'failed' || session?.setup?.status === 'skipped' ? session.setup.text : null;
+  const problem = error ?? held?.heldBecause ?? lastTurn?.error ?? setup;
   const status = session && isOpen(session) && statusOf(session);
   return (
     <>

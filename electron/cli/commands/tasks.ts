@@ -73,7 +73,8 @@ export function addTaskCommands(program: Command, global: GlobalOptions): void {
         const taskId = await api.tasks.start({ ...options, projectId, folder, agents });
         await api.tasks.started({ taskId });
         const { attempts } = await compare(api, global, taskId, wait);
-        if (attempts.every(({ session }) => !session)) throw new Refusal('None of the agents could start.');
+        if (attempts.every(({ session }) => !session || session.launches === 0))
+          throw new Refusal('None of the agents could start.');
       }),
     );
 
