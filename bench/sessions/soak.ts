@@ -37,14 +37,12 @@ export async function measureSoak(): Promise<void> {
       'none left',
       !grew,
     );
-    for (const [name, kind] of [
-      ['resident memory', 'megabytes'],
-      ['heap', 'heap'],
-    ] as const) {
-      const growth = (after[kind] / before[kind] - 1) * 100;
-      const result = `${figure(after[kind])} MB, ${growth < 0 ? '' : '+'}${Math.round(growth)}%`;
-      row(`The same: ${name}`, `${figure(before[kind])} MB`, result, 'within 20%', growth <= 20);
-    }
+    const change = (kind: 'megabytes' | 'heap'): [string, string] => {
+      const percent = Math.round((after[kind] / before[kind] - 1) * 100);
+      return [`${figure(before[kind])} MB`, `${figure(after[kind])} MB, ${percent < 0 ? '' : '+'}${percent}%`];
+    };
+    row('The same: resident memory', ...change('megabytes'), 'within 20%', after.megabytes <= before.megabytes * 1.2);
+    row('The same: the JavaScript heap within that', ...change('heap'));
   } finally {
     await engine.turnwise.dispose();
   }

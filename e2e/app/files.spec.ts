@@ -55,7 +55,7 @@ test('files are found, edited and saved, and neither the agent’s writes nor un
   await page.keyboard.press('ControlOrMeta+z');
   await expect(unsaved).toBeVisible();
   await expect(editor).toContainText('subtotal');
-  await page.keyboard.press('ControlOrMeta+Shift+z');
+  await page.keyboard.press('ControlOrMeta+Shift+Z');
   await expect(unsaved).toBeHidden();
 
   await app.enter('// Mine.');
