@@ -73,11 +73,7 @@ function readAssistant(report: TurnReporter, { isApiErrorMessage, message }: Row
   report.details({ reply: content, model });
   if (!usage) return;
   // Each block of a message is a row of its own, and repeats the usage.
-  report.usage(id, {
-    input: usage.input_tokens + usage.cache_creation_input_tokens,
-    cached: usage.cache_read_input_tokens,
-    output: usage.output_tokens,
-  });
+  report.usage(id, usage);
 }
 
 /** A prompt without the markup that Claude Code gives to slash commands and long pastes. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count } from '../signals/records';
 
 /** The text of a message, which is either a string or a list of blocks. */
 const text = z.union([
@@ -9,7 +10,20 @@ const text = z.union([
 ]);
 
 const origin = z.object({ kind: z.string() }).nullish();
-const count = z.number().catch(0);
+
+/** Claude's count of tokens, read as Turnwise's. */
+export const usage = z
+  .object({
+    input_tokens: count,
+    cache_creation_input_tokens: count,
+    cache_read_input_tokens: count,
+    output_tokens: count,
+  })
+  .transform((used) => ({
+    input: used.input_tokens + used.cache_creation_input_tokens,
+    cached: used.cache_read_input_tokens,
+    output: used.output_tokens,
+  }));
 
 /** The rows of a transcript that bear on turns. */
 export const transcriptRow = z.discriminatedUnion('type', [
@@ -27,14 +41,7 @@ export const transcriptRow = z.discriminatedUnion('type', [
       id: z.string(),
       model: z.string(),
       content: text,
-      usage: z
-        .object({
-          input_tokens: count,
-          cache_creation_input_tokens: count,
-          cache_read_input_tokens: count,
-          output_tokens: count,
-        })
-        .nullish(),
+      usage: usage.nullish(),
     }),
   }),
   z.object({
