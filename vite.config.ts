@@ -33,7 +33,7 @@ export default defineConfig({
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
         chunkSizeWarningLimit: 1000,
-        // The page validates nothing, and zod's test for `eval` would break that policy too.
+        // The page validates nothing, so it needs no schemas.
         rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
       },
     },

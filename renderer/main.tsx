@@ -1,4 +1,3 @@
-import './no-eval';
 import { createRoot } from 'react-dom/client';
 import { stayConnected } from './engine/connection';
 import { App } from './shell/App';
