@@ -44,6 +44,9 @@ export interface CheckResult {
   stale: boolean;
 }
 
+/** A timeout counts too. */
+export const failed = ({ outcome }: Pick<CheckResult, 'outcome'>) => outcome !== 'passed';
+
 /** What the checks say about a session's files as they are now. `unchecked` means that one has never run. */
 export type Verdict = 'none' | 'untrusted' | 'unchecked' | 'running' | 'passed' | 'failed' | 'stale';
 

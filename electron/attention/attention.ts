@@ -64,9 +64,7 @@ export class Attention {
     const heard = hear(before, { session: view, verifying, outcome, looking, now: Date.now() });
 
     if (!isDeepStrictEqual(heard, before)) {
-      const { attention } = this.context.database;
-      if (this.#heard.has(sessionId)) attention.update({ sessionId }, { heard });
-      else attention.insert({ sessionId, heard });
+      this.context.database.attention.put({ sessionId }, { heard });
       this.#heard.set(sessionId, heard);
     }
     if (isDeepStrictEqual(heard.need, session.need)) return;

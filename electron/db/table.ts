@@ -30,6 +30,13 @@ export class Table<Row extends object> {
     this.#prepare(sql).run([...this.#encode(patch), ...this.#encode(match)]);
   }
 
+  /** Updates the row that has this key, or else inserts it. */
+  put<Field extends keyof Row & string>(key: Pick<Row, Field>, rest: Omit<Row, Field>): void {
+    const match = key as Partial<Row>;
+    if (this.select(match, Object.keys(key) as Field[]).length > 0) this.update(match, rest as Partial<Row>);
+    else this.insert({ ...key, ...rest } as Row);
+  }
+
   delete(match: Partial<Row>): void {
     this.#prepare(`DELETE FROM ${this.name} WHERE ${condition(match)}`).run(this.#encode(match));
   }

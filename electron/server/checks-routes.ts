@@ -1,11 +1,10 @@
 import { implement } from '@orpc/server';
 import { isDeepStrictEqual } from 'node:util';
-import { checksContract, type ChecksState } from '../../shared/checks';
+import { checksContract, failed, type ChecksState } from '../../shared/checks';
 import { Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
 import type { Projects } from '../sessions/projects';
 import type { Sessions } from '../sessions/sessions';
-import { failed } from '../verify/checks';
 import { failuresPrompt } from '../verify/prompts';
 import { suggestChecks } from '../verify/suggest';
 

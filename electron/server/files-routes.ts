@@ -34,8 +34,7 @@ export function filesRoutes({ agents, database, settings }: Context, sessions: S
     keepDraft: api.keepDraft.handler(({ input: { sessionId, path, draft } }) => {
       const key = { sessionId: sessions.get(sessionId).row.id, path };
       if (!draft) database.fileDrafts.delete(key);
-      else if (database.fileDrafts.select(key, ['path']).length > 0) database.fileDrafts.update(key, { draft });
-      else database.fileDrafts.insert({ ...key, draft });
+      else database.fileDrafts.put(key, { draft });
     }),
     openInEditor: api.openInEditor.handler(async ({ input }) => {
       const { cwd: folder, env } = await gitOf(input);

@@ -1,6 +1,6 @@
 import type { SetupState } from '../../shared/workspace';
+import { Jobs } from '../jobs';
 import { messageOf, Refusal } from '../refusal';
-import { Jobs } from '../verify/jobs';
 import { BoundedOutput } from '../verify/output';
 import { runCheck } from '../verify/run-check';
 import type { Context } from './context';

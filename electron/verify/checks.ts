@@ -1,4 +1,4 @@
-import type { Check, CheckResult, ChecksState, Verdict } from '../../shared/checks';
+import { failed, type Check, type CheckResult, type ChecksState, type Verdict } from '../../shared/checks';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Recording } from '../turns/recording';
@@ -7,8 +7,6 @@ import { BoundedOutput } from './output';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { runCheck } from './run-check';
-
-export const failed = ({ outcome }: Pick<CheckResult, 'outcome'>) => outcome !== 'passed';
 
 /** Runs the project's checks in one session's folder, and knows whether their results still hold. */
 export class Checks {

@@ -1,9 +1,8 @@
-import type { Gate as GateView } from '../../shared/checks';
+import { failed, type Gate as GateView } from '../../shared/checks';
 import type { Turn } from '../../shared/turns';
 import { Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
-import { failed } from './checks';
 import { afterFailure, afterTurn, noStreak, type Streak } from './gate-rules';
 import { failuresPrompt } from './prompts';
 import type { CheckedOutput } from './results';

@@ -1,3 +1,4 @@
+import { failed } from '../../shared/checks';
 import { fenced } from '../review/prompts';
 import { excerpt } from './excerpt';
 import type { CheckedOutput } from './results';
@@ -6,7 +7,7 @@ import type { CheckedOutput } from './results';
 const MAX_OUTPUT = 12_000;
 
 export function failuresText(results: CheckedOutput[]): string {
-  const failures = results.filter(({ outcome }) => outcome !== 'passed');
+  const failures = results.filter(failed);
   const parts = failures.map(({ name, run, outcome, exitCode, durationMs, output }) => {
     const ending = exitCode === null ? 'did not exit by itself' : `exited with code ${exitCode}`;
     const how = outcome === 'timed-out' ? `timed out after ${Math.round(durationMs / 1000)} s` : ending;

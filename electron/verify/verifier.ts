@@ -1,5 +1,6 @@
 import type { CheckResult, ChecksState, Verdict } from '../../shared/checks';
 import type { Turn } from '../../shared/turns';
+import { Jobs } from '../jobs';
 import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Context } from '../sessions/context';
@@ -7,7 +8,6 @@ import type { Session } from '../sessions/session';
 import { findCheckEdits } from './check-edits';
 import { Checks } from './checks';
 import { Gate, type GateOutcome } from './gate';
-import { Jobs } from './jobs';
 import type { CheckedOutput } from './results';
 
 export interface Ending {

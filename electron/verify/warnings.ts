@@ -1,6 +1,6 @@
+import { failed } from '../../shared/checks';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
-import { failed } from './checks';
 
 /** What a user should know of the checks before the files of `snapshot` land. */
 export async function landingWarnings(

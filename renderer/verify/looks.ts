@@ -1,5 +1,5 @@
 import { Check, CircleDashed, ClockAlert, Flag, LoaderCircle, TimerOff, X, type LucideIcon } from 'lucide-react';
-import type { CheckResult } from '../../shared/checks';
+import { failed, type CheckResult } from '../../shared/checks';
 
 export interface Look {
   icon: LucideIcon;
@@ -18,4 +18,4 @@ export const LOOKS = {
   edited: { icon: Flag, ink: 'text-attention', text: 'edited the checks' },
 } satisfies Record<string, Look>;
 
-export const isFailure = ({ outcome, stale }: CheckResult) => outcome !== 'passed' && !stale;
+export const isFailure = (result: CheckResult) => failed(result) && !result.stale;

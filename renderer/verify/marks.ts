@@ -1,4 +1,4 @@
-import type { ChecksState, TurnChecks } from '../../shared/checks';
+import { failed, type ChecksState, type TurnChecks } from '../../shared/checks';
 import { LOOKS, type Look } from './looks';
 
 /** What the checks have to say about one turn. */
@@ -39,7 +39,7 @@ const isOutdated = ({ results }: TurnChecks, state: ChecksState) =>
 
 function statusOf({ results }: TurnChecks, missing: string[]): TurnMarks['status'] {
   if (results.length === 0) return null;
-  if (results.some(({ outcome }) => outcome !== 'passed')) return 'failed';
+  if (results.some(failed)) return 'failed';
   return missing.length > 0 ? 'unchecked' : 'passed';
 }
 

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import path from 'node:path';
 import type { Api } from '../../../shared/contract';
-import type { Check, CheckResult, Gate, ProjectConfig } from '../../../shared/checks';
+import { failed, type Check, type CheckResult, type Gate, type ProjectConfig } from '../../../shared/checks';
 import { Refusal } from '../../refusal';
 import { withEngine } from '../engine-client';
 import { colored, oneLine, print, printable, say, table } from '../output';
@@ -93,7 +93,7 @@ async function check(global: GlobalOptions, { api, session, sessionId }: Target,
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void api.checks.cancel({ sessionId }));
   const brief = last ? await lastResults(api, sessionId) : await api.checks.run({ sessionId });
   const results = await Promise.all(brief.map(({ n }) => api.checks.result({ sessionId, n })));
-  const failures = results.filter(({ outcome }) => outcome !== 'passed');
+  const failures = results.filter(failed);
   const outputs = failures.map(({ run, output }) => `${colored('bold', `$ ${whole(run)}`)}\n${printable(output)}\n`);
   const summary = table(['CHECK', 'RESULT', 'EXIT', 'TIME', 'COMMAND'], results.map(rowOf));
   print(global, results, results.length > 0 ? [...outputs, summary].join('\n') : '');

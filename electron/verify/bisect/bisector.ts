@@ -1,5 +1,5 @@
 import type { BisectEvent, BisectProgress, BisectState, Finding } from '../../../shared/bisect';
-import type { Check } from '../../../shared/checks';
+import { failed, type Check } from '../../../shared/checks';
 import { Changes } from '../../changes';
 import { Refusal } from '../../refusal';
 import { fenced } from '../../review/prompts';
@@ -112,7 +112,7 @@ export class Bisector {
         `There is no check "${name}". The project has: ${checks.map((check) => check.name).join(', ')}.`,
       );
     }
-    const failures = this.session.verifier.checks.current.filter(({ outcome }) => outcome !== 'passed');
+    const failures = this.session.verifier.checks.current.filter(failed);
     const fails = (check: Check) => Number(failures.some((result) => result.name === check.name));
     return named.sort((a, b) => fails(b) - fails(a));
   }

@@ -1,3 +1,4 @@
+import { failed } from '../../../shared/checks';
 import { isRunning, timeRunning, type Goal } from '../../../shared/goal';
 import { messageOf, Refusal } from '../../refusal';
 import type { AgentRun } from '../../sessions/agent-run';
@@ -72,7 +73,7 @@ export class Pursuit {
   readonly #judge = async (ending: Ending, interruption: AbortSignal) => {
     const { turn, results, gate } = ending;
     const unchecked = ending.unchecked ?? (results.some(({ stale }) => stale) ? 'The files changed under them.' : null);
-    const failing = results.flatMap(({ name, outcome }) => (outcome === 'passed' ? [] : name));
+    const failing = results.filter(failed).map(({ name }) => name);
     // An agent's exit also ends its turn, which is no interruption by the user.
     this.observe();
     if (!this.dispatch({ type: 'turn-ended', turn, failing, gate }).includes('evaluate') || !this.goal) return;
@@ -133,8 +134,7 @@ export class Pursuit {
     if (!this.goal) return goals.delete({ sessionId });
     // Stored at rest, so that the time for which no engine runs does not count.
     const state = { ...this.goal, ranMs: timeRunning(this.goal, Date.now()), runningSince: null };
-    if (goals.select({ sessionId }, ['sessionId']).length > 0) goals.update({ sessionId }, { state });
-    else goals.insert({ sessionId, state });
+    goals.put({ sessionId }, { state });
   }
 }
 
