@@ -14,7 +14,7 @@ function newFile() {
 test('text is stored as text, whatever it holds', () => {
   const file = newFile();
   openDatabase(file).projects.insert({ id: 'p', name: `'); DROP TABLE turns; -- 😀 \0 \ud800 end`, root: '/' });
-  expect(openDatabase(file).projects.select()).toEqual([
+  expect(openDatabase(file).projects.select({}, ['id', 'name', 'root'])).toEqual([
     { id: 'p', name: `'); DROP TABLE turns; -- 😀 \ufffd \ufffd end`, root: '/' },
   ]);
 });

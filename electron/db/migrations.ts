@@ -192,4 +192,5 @@ export const migrations: string[] = [
   ALTER TABLE sessions ADD suspended INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE sessions ADD queued    TEXT NOT NULL DEFAULT '[]';
   `,
+  `ALTER TABLE projects ADD COLUMN removedAt INTEGER`,
 ];
