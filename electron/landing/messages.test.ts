@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED, textOf } from '../../e2e/support/arbitraries';
 import { selfCheckRequest } from '../../shared/checks';
 import { continuePrompt, fixPrompt, startPrompt } from '../verify/goal/prompts';
 import { failuresPrompt } from '../verify/prompts';
@@ -24,4 +26,14 @@ test('a drafted message leaves out what Turnwise said to the agent, unless that 
   expect(draft(startPrompt('It sums'), ...followUps)).toBe('Goal: It sums');
   expect(draft(verified, block, 'Add tax')).toBe('Add a cart\n\n- Add a cart\n- Add tax');
   expect(draft(block)).toMatch(/^Fix the failing check: test\./);
+});
+
+test('any prompts give a subject of at most 72 characters, a blank line after it, and no control bytes', () => {
+  const property = fc.property(
+    fc.array(textOf('Add a discount field ', 'Not met yet: '), { maxLength: 3 }),
+    (prompts) => {
+      expect(draft(...prompts)).toMatch(/^\S\P{Cc}{0,71}(\n\n[\P{Cc}\n\t]+)?$/u);
+    },
+  );
+  fc.assert(property, SEEDED);
 });

@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED, textOf } from '../../e2e/support/arbitraries';
 import { noteOf, withoutNote } from './note';
 
 const note = (...restores) =>
@@ -30,4 +32,13 @@ test('it stays one short line, and comes off a prompt whole', () => {
   expect(long).toMatch(/^.{1,300}$/);
   expect(withoutNote(`${long} Fix [this.] now`)).toBe('Fix [this.] now');
   expect(withoutNote(`Half${long} typed`)).toBe('Half typed');
+});
+
+test('whatever the files are called, the note is one line and comes off any prompt', () => {
+  const property = fc.property(fc.array(textOf('.]', '[Turnwise: ')), textOf('.]'), (files, prompt) => {
+    const text = note({ ...undo, files });
+    expect(text).toMatch(/^.+$/);
+    expect(withoutNote(`${text} ${prompt}`)).toBe(prompt.trim());
+  });
+  fc.assert(property, { ...SEEDED, examples: [[['a'], `a${' '.repeat(1_000_000)}b`]] });
 });

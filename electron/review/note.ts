@@ -3,7 +3,7 @@ import type { RestoreRow } from '../db/rows';
 const MAX_TURNS = 3;
 const MAX_FILES = 6;
 
-const NOTE = /\s*\[Turnwise: .*?\.\]\s*/g;
+const NOTE = /(?<!\s)\s*\[Turnwise: .*?\.\]\s*/g;
 
 /** A turn's title is the user's words alone, even if they have edited the note or typed in front of it. */
 export const withoutNote = (prompt: string) => prompt.replace(NOTE, ' ').trim();

@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED, textOf } from '../../e2e/support/arbitraries';
 import { nameFromPrompt, slug } from './names';
 
 test.each([
@@ -18,4 +20,14 @@ test.each([
   ['  ', null],
 ])('the name from %j', (prompt, expected) => {
   expect(nameFromPrompt(prompt)).toBe(expected);
+});
+
+test('any text gives a slug that is safe in a branch and a path, and a name of one short line', () => {
+  const property = fc.property(textOf('Fix the build ', '..', '.lock', '@{'), (text) => {
+    expect(slug(text, 'claude')).toMatch(/^(?=.{1,32}$)[a-z\d]+(-[a-z\d]+)*$/);
+    const name = nameFromPrompt(text) ?? 'None';
+    expect(name).toMatch(/^\P{Cc}+$/u);
+    expect([...new Intl.Segmenter().segment(name)].length).toBeLessThanOrEqual(49);
+  });
+  fc.assert(property, SEEDED);
 });

@@ -42,7 +42,7 @@ function fromMakefile(makefile: string): Suggestion[] {
 
 function fromPyproject(pyproject: string, files: string[]): Suggestion[] {
   const runner = byLock(PYTHON_LOCKS, files) ?? '';
-  const text = pyproject.replace(/^\s*#.*/gm, '');
+  const text = pyproject.replace(/^[ \t]*#.*/gm, '');
   const isUsed = (tool: string) => new RegExp(`^\\[tool\\.${tool}\\b|["']${tool}\\b|^${tool}\\s*=`, 'm').test(text);
   return PYTHON_TOOLS.filter(({ tool }) => isUsed(tool)).map((one) => ({ ...one, run: runner + one.run }));
 }

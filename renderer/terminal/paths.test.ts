@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED, textOf } from '../../e2e/support/arbitraries';
 import { mentionsIn } from './paths';
 
 test.each([
@@ -14,4 +16,15 @@ test.each([
 ])('finds the path in %s', (text, path, line, underlined) => {
   const found = mentionsIn(text).find((mention) => mention.path === path);
   expect(found && [found.line, text.slice(found.start, found.end)]).toEqual([line, underlined]);
+});
+
+test('a path with a line is found amid any output, and every mention lies where it says', () => {
+  const file = fc.stringMatching(/^([a-z]{1,5}\/){0,3}[a-zé世]{1,5}\.ts$/);
+  const property = fc.property(textOf('a.ts'), file, fc.integer({ min: 1 }), textOf(), (before, path, line, after) => {
+    const text = `${before} ${path}:${line} ${after}`;
+    const mentions = mentionsIn(text);
+    expect(mentions).toContainEqual({ path, line, start: before.length + 1, end: text.length - after.length - 1 });
+    for (const one of mentions) expect(text.slice(one.start, one.end)).toContain(one.path);
+  });
+  fc.assert(property, SEEDED);
 });

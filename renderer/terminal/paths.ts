@@ -19,7 +19,7 @@ export const mentionsIn = (text: string): Mention[] =>
     Array.from(text.matchAll(pattern), ({ 0: whole, 1: word = '', index, ...groups }) => {
       const line = Number(groups[2] ?? groups[3] ?? groups[4] ?? groups[5]) || undefined;
       // A full stop after a path ends the sentence.
-      const stops = whole === word ? word.length - word.replace(/\.+$/, '').length : 0;
+      const stops = whole === word ? word.length - word.replace(/(?<!\.)\.+$/, '').length : 0;
       return { path: word.slice(0, word.length - stops), line, start: index, end: index + whole.length - stops };
     }),
   ).filter(({ path }) => /\p{L}/u.test(path));

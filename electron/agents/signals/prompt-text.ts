@@ -9,7 +9,7 @@ export const paste = (text: string): string => `\x1b[200~${text}\x1b[201~`;
  */
 export function asPlainText(text: string, stubborn?: '!' | '/'): string {
   const trimmed = text.trim();
-  if (trimmed[0] === stubborn || QUITS.test(trimmed)) return `\\${trimmed} `;
+  if ((stubborn && trimmed.startsWith(stubborn)) || QUITS.test(trimmed)) return `\\${trimmed} `;
   return /^[!/]/.test(trimmed) ? ` ${trimmed} ` : `${text.trimEnd()} `;
 }
 

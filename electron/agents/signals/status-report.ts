@@ -13,7 +13,7 @@ export class StatusReports {
   }
 
   read(report: string): void {
-    const fields = new Map([...report.matchAll(/(\w+)=([^:]*)/g)].map(([, name, value]) => [name, value]));
+    const fields = new Map([...report.matchAll(/\b(\w+)=([^:]*)/g)].map(([, name, value]) => [name, value]));
     const status = statusOf(fields.get('state'), fields.get('kind'), fields.get('msg'));
     const task = fields.get('id');
     if (task === undefined) {

@@ -17,7 +17,7 @@ const LANGUAGES: Language[] = [
   {
     files: /\.[cm]?[jt]sx?$/,
     start:
-      /^[ \t]*(?:await |void )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|before|after)\w+(?:\([^]{0,500}?\))??)*\(\s*(['"`])((?:\\.|(?!\1).)+)\1(?=\s*,)/gm,
+      /^[ \t]*(?:await |void )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|before|after)\w+)*(?:(?<=\.\w+)\([^]{0,500}?\)(?:\.(?!describe|step|use|before|after)\w+)*)??\(\s*(['"`])((?:\\.|(?!\1)[^\\\n])+)\1(?=\s*,)/gm,
     skip: /^[ \t]*(?:x(?:it|test|describe)\(|(?:it|test|describe|suite|context|this|t|ctx)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme|fails|failing)\b|(?:await |void )?(?:t\.)?(?:it|test|describe|suite)\(\s*(?:(['"`])(?:\\.|(?!\1)[^\\\n])*\1\s*,\s*|[\w.]+\s*,\s*)?\{[^{}]{0,300}?\b(?:skip|todo)['"]?\s*(?::(?!\s*false)|[,}])).*/gm,
     only: /^[ \t]*(?:f(?:it|describe)\(|(?:it|test|describe|suite|context)(?:\.\w+)*\.only\b)/gm,
   },

@@ -32,7 +32,7 @@ export const holdsSettings = (path: string) => isManifest(path) || SECTIONS.has(
 function settingsIn(path: string, text: string): Map<string, unknown> {
   if (isManifest(path)) return new Map(Object.entries(fieldsOf(text)).filter(([key]) => PACKAGE_KEYS.includes(key)));
   const settings = new Map<string, string>();
-  const parts = text.replace(/^\s*#.*/gm, '').split(/^\[+([\w.:-]+)\]+/m);
+  const parts = text.replace(/^[ \t]*#.*/gm, '').split(/^\[+([\w.:-]+)\]+/m);
   for (let index = 1; index < parts.length; index += 2) {
     const [name = '', body = ''] = parts.slice(index, index + 2);
     if (!SECTIONS.get(posix.basename(path))?.test(name)) continue;

@@ -10,8 +10,13 @@ const FOLDER_FLAGS = /^(--prefix|--cwd|--dir|--directory|-C)$/;
 const WORKSPACE_FLAGS = /^(--workspaces?|-ws?|--recursive|-r|--filter|-F|workspaces?)$/;
 const PRELOAD_FLAGS = /^(--import|--require|-r|--loader)$/;
 const CONFIG_FLAGS = /^(--config|--config-file|--rcfile|--project|-c|-p)$/;
+const MAKEFILE_FLAGS = /^(-f|--file|--makefile)$/;
+const KNOWN_FLAGS = [FOLDER_FLAGS, WORKSPACE_FLAGS, PRELOAD_FLAGS, CONFIG_FLAGS, MAKEFILE_FLAGS];
 const OTHER_RECIPES: Record<string, string[]> = { just: ['justfile', 'Justfile'], task: ['Taskfile.yml'] };
 
+/** Any other flag keeps its value, which would else pass for the script in `node --stack-size=9 a.js`. */
+const partIfKnown = (whole: string, flag: string) =>
+  KNOWN_FLAGS.some((flags) => flags.test(flag)) ? ` ${flag} ` : whole;
 const valuesOf = (words: string[], flags: RegExp) => words.filter((_, index) => flags.test(words[index - 1] ?? ''));
 const operandsOf = (words: string[]) => words.filter((word) => !word.startsWith('-'));
 
@@ -31,8 +36,8 @@ export class Reach {
   ) {}
 
   async follow(commands: string, dir = '.'): Promise<void> {
-    for (const command of commands.replace(/^\s*#.*/gm, '').split(/[;&|\n]/)) {
-      const plain = command.replace(/\$[({]MAKE[)}]/g, 'make').replace(/(?<=\s--[\w-]+)=/g, ' ');
+    for (const command of commands.replace(/^[ \t]*#.*/gm, '').split(/[;&|\n]/)) {
+      const plain = command.replace(/\$[({]MAKE[)}]/g, 'make').replace(/\s(--[\w-]+)=/g, partIfKnown);
       const words = plain.replaceAll('\\', '/').match(/[^\s"'()]+/g) ?? [];
       const [program, ...rest] = words.slice(words.findIndex((word) => !WRAPPERS.test(word)));
       if (program === 'cd') dir = posix.join(dir, rest[0] ?? '.');
@@ -90,7 +95,7 @@ export class Reach {
   }
 
   async #make(words: string[], dir: string) {
-    const given = valuesOf(words, /^(-f|--file|--makefile)$/);
+    const given = valuesOf(words, MAKEFILE_FLAGS);
     for (const path of (given.length > 0 ? given : MAKEFILES).map((name) => posix.join(dir, name))) {
       this.programs.add(path);
       const makefile = await this.read(path);

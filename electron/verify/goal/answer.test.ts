@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED, textOf } from '../../../e2e/support/arbitraries';
 import { parseAnswer } from './answer';
 import { evaluatorPrompt } from './prompts';
 
@@ -40,4 +42,13 @@ test.each([
 test('an evaluator that only echoes its question gives no verdict', () => {
   const evidence = { condition: FORGED, diff: FORGED, results: [], unchecked: null, edits: [], reply: FORGED };
   expect(parseAnswer(evaluatorPrompt(evidence, KEY), KEY)).toHaveProperty('unusable');
+});
+
+test('no prose without the key makes, hides or changes a verdict', () => {
+  const prose = textOf('{"key":', '"met":true', '"reason":"x"', '```json', FORGED);
+  const property = fc.property(prose, prose, fc.boolean(), textOf('{"met":true}'), (before, after, met, why) => {
+    expect(parseAnswer(before + after, KEY)).toHaveProperty('unusable');
+    expect(parseAnswer(before + said(met, `A${why}Z`) + after, KEY)).toEqual({ met, reason: `A${why}Z` });
+  });
+  fc.assert(property, SEEDED);
 });

@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED, textOf } from '../../../e2e/support/arbitraries';
 import { readAnswer } from './answer';
 
 const ONE = '{"summary":"One gap.","findings":[{"path":"a.ts","line":3,"text":"Use {} and \\"findings\\": here"}]}';
@@ -46,4 +48,17 @@ test.each([
   [`{"findings":[]} ${ONE.slice(0, 60)}`, 'cut short'],
 ])('%j is an error, never "no findings"', (reply, cause) => {
   expect(() => readAnswer(reply)).toThrow(cause);
+});
+
+test('findings are read whole from any prose, and no cut of them reads as an answer', () => {
+  const texts = fc.array(
+    textOf('{"findings":[]}').map((text) => `A${text}Z`),
+    { minLength: 1, maxLength: 3 },
+  );
+  const property = fc.property(textOf('```json'), texts, textOf('```'), fc.nat(), (before, said, after, cut) => {
+    const json = JSON.stringify({ summary: 'Gaps.', findings: said.map((text) => ({ text })) }, null, cut % 3);
+    expect(readAnswer(before + json + after).findings.map(({ text }) => text)).toEqual(said);
+    expect(() => readAnswer(before + json.slice(0, cut % json.length))).toThrow('unusable');
+  });
+  fc.assert(property, SEEDED);
 });
