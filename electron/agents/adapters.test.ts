@@ -8,7 +8,7 @@ import { interpretClaude } from './claude/interpreter';
 import { interpretCodex } from './codex/interpreter';
 import { interpretCopilot } from './copilot/interpreter';
 import { interpretOpenCode } from './opencode/interpreter';
-import { outline, recordedScreens, recording, replay, turnsIn } from './signals/replay';
+import { outline, recordedScreens, recording, replay, turnsIn } from './testing';
 
 const INTERPRETERS = {
   claude: interpretClaude,

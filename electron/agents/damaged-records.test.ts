@@ -5,7 +5,7 @@ import { interpretClaude } from './claude/interpreter';
 import { interpretCodex } from './codex/interpreter';
 import { interpretCopilot } from './copilot/interpreter';
 import { interpretOpenCode } from './opencode/interpreter';
-import { recording, replay } from './signals/replay';
+import { recording, replay } from './testing';
 
 /** Each object in an agent's own record, with one of its keys. */
 function fieldsIn(value) {

@@ -1,4 +1,5 @@
 import type { Turn } from '../../shared/turns';
+import { shortened } from '../../shared/words';
 
 const SUBJECT_LENGTH = 72;
 const MAX_BODY_LENGTH = 4000;
@@ -33,7 +34,7 @@ export function turnMessage(turn: Prompted): string {
   const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt).replace(ADDITION, '')];
   const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
   if (!body) return subject;
-  return `${subject}\n\n${body.length > MAX_BODY_LENGTH ? `${body.slice(0, MAX_BODY_LENGTH)}…` : body}`;
+  return `${subject}\n\n${shortened(body, MAX_BODY_LENGTH)}`;
 }
 
 /** One message for these turns, and for landed turns that have been undone since. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   ChartStatus,
   DamagedChart,
@@ -12,12 +12,11 @@ import type {
 } from '../../shared/memory';
 import { stampOf } from '../paths';
 import { messageOf } from '../refusal';
+import { nextSlice, sliceIsOver } from '../snapshots/scheduling';
 import { Checkout } from './checkout';
 import { readOwnChart } from './markdown';
 import type { Shelf } from './shelf';
 
-/** A look lets the engine's terminals go on after this long. */
-const SLICE_MS = 8;
 const CHARTS_A_READ = 100;
 const CHARTS_A_MESSAGE = 250;
 const LEAST_REST_MS = 1000;
@@ -34,7 +33,6 @@ export class Survey {
   #hashes = new Map<string, { stamp: string; hash: string | null }>();
   #sent = new Map<string, { chart: StoredChart; status: string }>();
   #sentEnd = '';
-  #sliceStart = 0;
   #worked = 0;
 
   constructor(
@@ -55,7 +53,7 @@ export class Survey {
       const differing = checkouts.map((): number[] => []);
       for (const [place, [file, hash]] of Object.entries(chart.files).entries()) {
         for (const [at, { root }] of checkouts.entries()) if (hashOf(root, file) !== hash) differing[at]!.push(place);
-        if (this.#sliceIsOver) await this.#giveWay();
+        if (sliceIsOver()) await nextSlice();
       }
       const roots = this.shelf.replacements.rootsOf(key);
       const replaced = checkouts.flatMap(({ root }, at) => (roots.includes(root) ? at : []));
@@ -88,7 +86,7 @@ export class Survey {
     const names = existsSync(folder) ? (await readdir(folder)).filter((name) => /^[^.].*\.md$/.test(name)) : [];
     const files = new Map<string, ChartFile>();
     for (let from = 0; from < names.length; from += CHARTS_A_READ) {
-      if (this.#sliceIsOver) await this.#giveWay();
+      if (sliceIsOver()) await nextSlice();
       const changed = [];
       for (const name of names.slice(from, from + CHARTS_A_READ)) {
         const [stamp, known] = [stampOrProblem(path.join(folder, name)), this.#files.get(name)];
@@ -133,15 +131,6 @@ export class Survey {
       }
       return now.get(whole).hash;
     };
-  }
-
-  get #sliceIsOver() {
-    return performance.now() - this.#sliceStart > SLICE_MS;
-  }
-
-  async #giveWay() {
-    await nextTick();
-    this.#sliceStart = performance.now();
   }
 }
 

@@ -1,3 +1,4 @@
+import { listSome } from '../../shared/words';
 import type { RestoreRow } from '../db/rows';
 
 const MAX_TURNS = 3;
@@ -10,9 +11,6 @@ export const withoutNote = (prompt: string) => prompt.replace(NOTE, ' ').trim();
 
 /** Typing that opens a prompt, as opposed to a command, a shortcut or an answer to a numbered question. */
 export const opensPrompt = (typed: string) => /^[\p{L}"'`(@]/u.test(typed);
-
-const listed = (items: string[], most: number) =>
-  items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 
 /** One line that tells the agent the net effect of restores. Null if they cancel out. */
 export function noteOf(restores: RestoreRow[], describeTurn: (n: number) => string): string | null {
@@ -31,10 +29,10 @@ export function noteOf(restores: RestoreRow[], describeTurn: (n: number) => stri
   }
   const clause = (verb: string, turns: Set<number>) =>
     turns.size > 0
-      ? `${verb} your changes for ${listed([...turns].sort((a, b) => a - b).map(describeTurn), MAX_TURNS)}`
+      ? `${verb} your changes for ${listSome([...turns].sort((a, b) => a - b).map(describeTurn), MAX_TURNS)}`
       : [];
   const deeds = [clause('undid', undone), clause('undid some of', partly), clause('put back', returned)].flat();
-  const files = listed([...new Set([...standing.values()].flatMap((restore) => restore.files))], MAX_FILES);
+  const files = listSome([...new Set([...standing.values()].flatMap((restore) => restore.files))], MAX_FILES);
   const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${files}`;
   return `[Turnwise: ${text.replace(/\s+/g, ' ').replaceAll('.]', '. ]')}.]`;
 }

@@ -1,4 +1,5 @@
 import type { RestoreRequest, Turn } from '../../shared/turns';
+import { turnList } from '../../shared/words';
 import { Refusal } from '../refusal';
 import type { RestoreTarget, Span } from '../snapshots/restore';
 import type { Store } from '../snapshots/store';
@@ -65,9 +66,6 @@ async function planUndo(
     partial: span,
   };
 }
-
-const turnList = (turns: number[]) =>
-  `${turns.length > 1 ? 'turns' : 'turn'} ${new Intl.ListFormat('en-GB').format(turns.map(String))}`;
 
 export function snapshotsOf({ n, pre, post, outcome }: Turn): Span {
   if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };

@@ -1,4 +1,5 @@
 import type { FileChange, FileDiff } from '../../shared/snapshots';
+import { shortened } from '../../shared/words';
 import type { Store } from '../snapshots/store';
 
 const MAX_NAMED_FILES = 300;
@@ -66,7 +67,7 @@ async function readSection(store: Store, change: FileChange, room: number): Prom
   const section = { change, body: '', cut: diff.partial };
   for (const line of numberedLines(diff)) {
     section.cut ||= line.length > MAX_LINE_LENGTH;
-    section.body += line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…\n` : `${line}\n`;
+    section.body += `${shortened(line, MAX_LINE_LENGTH)}\n`;
     if (section.body.length > room) return { ...section, cut: true };
   }
   return section;

@@ -5,7 +5,7 @@ import type { Turn } from '../../shared/turns';
 import type { Store } from '../snapshots/store';
 import { isNamedAsTest, mayHoldTests, readSuite } from './edits/cases';
 import { changedSettings, holdsSettings, isConfiguration, isManifest } from './edits/configuration';
-import { plainText, scriptsOf } from './edits/manifest';
+import { withUnixLines, scriptsOf } from './edits/manifest';
 import { Reach } from './edits/reach';
 import { testEdits, type SuiteChange } from './edits/tests';
 
@@ -15,7 +15,7 @@ const namesOf = ({ path, oldPath }: FileChange) => (oldPath ? [path, oldPath] : 
 
 async function textOf(store: Store, version: FileVersion | null): Promise<string> {
   const content = version && (await store.file(version.blob));
-  return content?.kind === 'text' ? plainText(content.text) : '';
+  return content?.kind === 'text' ? withUnixLines(content.text) : '';
 }
 
 const bothTexts = (store: Store, { before, after }: FileChange) =>

@@ -88,8 +88,7 @@ export class Configs {
 
   #record(projectId: string, { fingerprint, checks }: ProjectConfig) {
     if (this.database.trust.select({ projectId, fingerprint }).length === 0) {
-      this.database.trust.delete({ projectId });
-      this.database.trust.insert({ projectId, fingerprint, hadChecks: checks.length > 0, holds: false });
+      this.database.trust.put({ projectId }, { fingerprint, hadChecks: checks.length > 0, holds: false });
       this.#known.delete(projectId);
     }
     return this.read(projectId);

@@ -1,3 +1,5 @@
+import { shortened } from '../../shared/words';
+
 const TROUBLE = /error|fail|panic|exception|traceback|assert|expected|not ok|[✖✗×]/i;
 const MAX_LINE = 500;
 const LINES_BEFORE = 2;
@@ -6,7 +8,7 @@ const LINES_AFTER = 6;
 /** About `budget` characters of a failure's output: its end, and the lines around its first errors. */
 export function excerpt(output: string, budget: number): string {
   if (output.length <= budget) return output;
-  const lines = output.split('\n').map((line) => (line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)}…` : line));
+  const lines = output.split('\n').map((line) => shortened(line, MAX_LINE));
   const kept = new Set<number>();
   let spent = 0;
   const keep = (index: number, limit: number) => {

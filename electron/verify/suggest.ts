@@ -1,9 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Check } from '../../shared/checks';
-import { fieldsOf, MAKEFILES, plainText, scriptsOf, targetsOf } from './edits/manifest';
+import { DEFAULT_TIMEOUT_SECONDS, type Check } from '../../shared/checks';
+import { fieldsOf, MAKEFILES, withUnixLines, scriptsOf, targetsOf } from './edits/manifest';
 
-const TIMEOUT_SECONDS = 600;
 /** Quick ones first. */
 const USUAL_NAMES = ['typecheck', 'type-check', 'check-types', 'lint', 'check', 'build', 'test'];
 const NODE_LOCKS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
@@ -53,7 +52,7 @@ const subcommands = (tool: string, names: string[], rest = ''): Suggestion[] =>
 /** The checks that the files in a project's root point to. Nothing is run. */
 export async function suggestChecks(root: string): Promise<Check[]> {
   const files = await readdir(root).catch((): string[] => []);
-  const read = (name = '') => readFile(join(root, name), 'utf8').then(plainText, () => '');
+  const read = (name = '') => readFile(join(root, name), 'utf8').then(withUnixLines, () => '');
   const suggestions = [
     ...fromPackage(await read('package.json'), files),
     ...fromMakefile(await read(MAKEFILES.find((name) => files.includes(name)))),
@@ -64,6 +63,6 @@ export async function suggestChecks(root: string): Promise<Check[]> {
   return suggestions.map(({ name, tool, run }, index) => ({
     name: suggestions.findIndex((other) => other.name === name) === index ? name : `${tool}-${name}`,
     run,
-    timeoutSeconds: TIMEOUT_SECONDS,
+    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   }));
 }

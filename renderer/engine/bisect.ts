@@ -2,7 +2,8 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { BisectState } from '../../shared/bisect';
 import { attempt } from '../ui/toasts';
-import { api, useConnected } from './connection';
+import { api } from './connection';
+import { useStream } from './useStream';
 
 const NOTHING: BisectState = { running: null, finding: null };
 
@@ -12,22 +13,9 @@ const useStates = create<Record<string, BisectState>>(() => ({}));
 export const useBisect = (sessionId: string | undefined) => useStates((states) => states[sessionId ?? ''] ?? NOTHING);
 
 export function useFollowBisect(sessionId: string) {
-  const connected = useConnected();
-  useEffect(() => {
-    if (!connected) return;
-    const stop = new AbortController();
-    const follow = async () => {
-      for await (const state of await api.bisect.watch({ sessionId }, { signal: stop.signal })) {
-        if (!stop.signal.aborted) useStates.setState({ [sessionId]: state });
-      }
-    };
-    // The stream ends with an error when the view closes or the connection is lost, which is said elsewhere.
-    follow().catch(() => {});
-    return () => {
-      stop.abort();
-      useStates.setState({ [sessionId]: NOTHING });
-    };
-  }, [sessionId, connected]);
+  const set = (state: BisectState) => useStates.setState({ [sessionId]: state });
+  useEffect(() => () => useStates.setState({ [sessionId]: NOTHING }), [sessionId]);
+  useStream(sessionId, (options) => api.bisect.watch({ sessionId }, options), set);
 }
 
 /** A search that the user cancelled rejects too, which is no news to them. */

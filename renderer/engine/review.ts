@@ -3,7 +3,8 @@ import { create } from 'zustand';
 import type { Comment } from '../../shared/review';
 import type { Preferences } from '../../shared/settings';
 import { attempt } from '../ui/toasts';
-import { api, useConnected } from './connection';
+import { api } from './connection';
+import { useStream } from './useStream';
 
 interface Review extends Pick<Preferences, 'diffLayout'> {
   comments: Comment[];
@@ -16,21 +17,15 @@ const NOTHING = { comments: [], viewed: new Set<string>() };
 export const useReview = create<Review>(() => ({ ...NOTHING, diffLayout: 'unified' }));
 
 export function useFollowReview(sessionId: string) {
-  const connected = useConnected();
   useEffect(() => () => useReview.setState(NOTHING), [sessionId]);
-  useEffect(() => {
-    if (!connected) return;
-    const stop = new AbortController();
-    const follow = async () => {
+  useStream(
+    sessionId,
+    async (options) => {
       useReview.setState(await api.preferences.get());
-      for await (const { comments, viewed } of await api.review.watch({ sessionId }, { signal: stop.signal })) {
-        if (!stop.signal.aborted) useReview.setState({ comments, viewed: new Set(viewed) });
-      }
-    };
-    // The stream ends with an error when the desk closes or the connection is lost, which is said elsewhere.
-    follow().catch(() => {});
-    return () => stop.abort();
-  }, [sessionId, connected]);
+      return api.review.watch({ sessionId }, options);
+    },
+    ({ comments, viewed }) => useReview.setState({ comments, viewed: new Set(viewed) }),
+  );
 }
 
 export function setDiffLayout(diffLayout: Preferences['diffLayout']) {

@@ -1,8 +1,7 @@
-import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
-import { messageOf } from './calls';
-import { api, useConnected } from './connection';
+import { api } from './connection';
+import { useStream } from './useStream';
 
 export interface Timeline {
   turns: Turn[];
@@ -26,27 +25,21 @@ export const useTimeline = (sessionId: string | undefined) =>
 
 /** Keeps a session's timeline current while the caller is mounted. */
 export function useFollowTimeline(sessionId: string) {
-  const connected = useConnected();
-  useEffect(() => {
-    if (!connected) return;
-    const stop = new AbortController();
-    const update = (change: (timeline: Timeline) => Timeline) =>
-      useTimelines.setState((timelines) => ({ [sessionId]: change(timelines[sessionId] ?? NOT_LOADED) }));
-    const follow = async () => {
+  const update = (change: (timeline: Timeline) => Timeline) =>
+    useTimelines.setState((timelines) => ({ [sessionId]: change(timelines[sessionId] ?? NOT_LOADED) }));
+  useStream(
+    sessionId,
+    async (options) => {
       if (!useTimelines.getState()[sessionId]?.loaded) {
-        const turns = await api.turns.list({ sessionId, last: FIRST_DRAWN }, { signal: stop.signal });
+        const turns = await api.turns.list({ sessionId, last: FIRST_DRAWN }, options);
         update((timeline) => ({ ...timeline, turns }));
         if (turns[0] && turns[0].n > 1) await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
       }
-      for await (const event of await api.turns.watch({ sessionId }, { signal: stop.signal })) {
-        update((timeline) => withEvent(timeline, event));
-      }
-    };
-    follow().catch((error: unknown) => {
-      if (!stop.signal.aborted) update((timeline) => ({ ...timeline, error: messageOf(error) }));
-    });
-    return () => stop.abort();
-  }, [sessionId, connected]);
+      return api.turns.watch({ sessionId }, options);
+    },
+    (event) => update((timeline) => withEvent(timeline, event)),
+    (error) => update((timeline) => ({ ...timeline, error })),
+  );
 }
 
 function withEvent(timeline: Timeline, event: TimelineEvent): Timeline {

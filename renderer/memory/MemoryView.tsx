@@ -1,13 +1,13 @@
 import { Brain, CircleAlert, Download, Scissors, Upload } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { DamagedChart } from '../../shared/memory';
 import type { Project } from '../../shared/workspace';
 import { available } from '../commands/command';
 import { useOffer } from '../commands/offered';
 import { useWorkspace } from '../engine/workspace';
-import { openDialog, useDialog } from '../shell/dialog-state';
-import { hasOwnKeys } from '../shell/focus';
+import { openDialog } from '../shell/dialog-state';
 import { leavePage, showMemory } from '../shell/navigation';
+import { useEscape } from '../shell/useEscape';
 import { count } from '../text/format';
 import { Banner } from '../ui/Banner';
 import { Button } from '../ui/Button';
@@ -18,16 +18,7 @@ import { useMemory } from './useMemory';
 
 export function MemoryView({ project }: { project: Project }) {
   const [attempts, setAttempts] = useState(0);
-  useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => {
-      if (event.key !== 'Escape' || event.repeat || hasOwnKeys(event) || useDialog.getState().dialog) return;
-      // An Esc that reached the agent would interrupt it.
-      event.stopPropagation();
-      leavePage();
-    };
-    window.addEventListener('keydown', onKeyDown, true);
-    return () => window.removeEventListener('keydown', onKeyDown, true);
-  }, []);
+  useEscape(leavePage);
   return <Page key={attempts} project={project} retry={() => setAttempts(attempts + 1)} />;
 }
 

@@ -1,8 +1,8 @@
-import { useEffect } from 'react';
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { Overlap } from '../../shared/overlaps';
-import { api, useConnected, useEngine } from '../engine/connection';
+import { api, useEngine } from '../engine/connection';
+import { useStream } from '../engine/useStream';
 
 /** An overlap as one of its two sessions sees it. */
 export interface Rival extends Omit<Overlap, 'sessions'> {
@@ -13,18 +13,11 @@ export interface Rival extends Omit<Overlap, 'sessions'> {
 const useOverlaps = create<{ all: Overlap[] }>(() => ({ all: [] }));
 
 export function useFollowOverlaps() {
-  const connected = useConnected();
-  useEffect(() => {
-    if (!connected) return;
-    const stop = new AbortController();
-    const follow = async () => {
-      for await (const all of await api.overlaps.watch(undefined, { signal: stop.signal }))
-        useOverlaps.setState({ all });
-    };
-    // It ends only with the connection, which has its own notice.
-    follow().catch(() => {});
-    return () => stop.abort();
-  }, [connected]);
+  useStream(
+    'all',
+    (options) => api.overlaps.watch(undefined, options),
+    (all) => useOverlaps.setState({ all }),
+  );
 }
 
 /** The sessions that change the same files as this one, those that conflict first. */

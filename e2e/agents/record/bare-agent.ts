@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Adapter, AgentEvent } from '../../../electron/agents/adapter';
-import type { Batch } from '../../../electron/agents/signals/replay';
+import type { Batch } from '../../../electron/agents/testing';
 import { Terminal } from '../../../electron/terminal/terminal';
 import { setUpAgentHome } from '../../support/agent-homes';
 import { ScriptedModel } from '../../support/scripted-model/model';

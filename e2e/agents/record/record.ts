@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { adapters } from '../../../electron/agents/adapters';
-import { outline, recordingFile } from '../../../electron/agents/signals/replay';
+import { outline, recordingFile } from '../../../electron/agents/testing';
 import { AGENT_IDS, type AgentId } from '../../support/agent-homes';
 import { startBareAgent, type BareAgent, type Setup } from './bare-agent';
 import { ASKS, SCENARIOS } from './scenarios';

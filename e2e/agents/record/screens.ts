@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Screens } from '../../../electron/agents/signals/replay';
+import type { Screens } from '../../../electron/agents/testing';
 import { GUARDED_COMMAND, type AgentId } from '../../support/agent-homes';
 import { ESC, HABITS, sees, submit } from '../habits';
 import type { BareAgent } from './bare-agent';

@@ -1,4 +1,4 @@
-import type { Batch } from '../../../electron/agents/signals/replay';
+import type { Batch } from '../../../electron/agents/testing';
 
 const MAX_TEXT = 300;
 

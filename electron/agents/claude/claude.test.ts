@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
 import { Screen } from '../../terminal/screen';
-import { outline, recording, replay, turnsIn } from '../signals/replay';
+import { outline, recording, replay, turnsIn } from '../testing';
 import { claude } from './claude';
 import { interpretClaude } from './interpreter';
 

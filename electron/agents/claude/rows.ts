@@ -1,13 +1,8 @@
 import { z } from 'zod';
-import { count } from '../signals/records';
+import { blocksText, count } from '../signals/records';
 
 /** The text of a message, which is either a string or a list of blocks. */
-const text = z.union([
-  z.string(),
-  z
-    .array(z.object({ text: z.string().optional() }))
-    .transform((blocks) => blocks.flatMap((block) => block.text ?? []).join('\n')),
-]);
+const text = z.union([z.string(), blocksText]);
 
 const origin = z.object({ kind: z.string() }).nullish();
 

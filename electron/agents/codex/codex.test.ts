@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Screen } from '../../terminal/screen';
-import { recording, replay, turnsIn } from '../signals/replay';
+import { recording, replay, turnsIn } from '../testing';
 import { codex } from './codex';
 import { interpretCodex } from './interpreter';
 

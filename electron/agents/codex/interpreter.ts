@@ -71,8 +71,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
         return readItem(thread, payload.item);
       case 'token_usage_record': {
         if (!task?.isTurn) return;
-        const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = payload.turn_token_usage;
-        report.usage(payload.turn_id, { input: input - cached, cached, output });
+        report.usage(payload.turn_id, payload.turn_token_usage);
         return report.details({ model: payload.model });
       }
       case 'task_complete':

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { OneShot, OneShotRequest } from '../adapter';
-import { count, matching, totalTokens } from '../signals/records';
+import { matching, totalTokens } from '../signals/records';
+import { usage } from './records';
 
 /** Each of these acts outside the sandbox, or starts another agent. */
 const FEATURES_OFF = ['hooks', 'plugins', 'apps', 'multi_agent', 'multi_agent_v2', 'computer_use', 'browser_use'];
@@ -8,10 +9,7 @@ const FEATURES_OFF = ['hooks', 'plugins', 'apps', 'multi_agent', 'multi_agent_v2
 const servers = z.array(z.object({ name: z.string() }));
 const message = z.object({ item: z.object({ type: z.literal('agent_message'), text: z.string() }) });
 const failure = z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) });
-const completion = z.object({
-  type: z.literal('turn.completed'),
-  usage: z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count }),
-});
+const completion = z.object({ type: z.literal('turn.completed'), usage });
 
 const configure = (settings: string[]) => settings.flatMap((setting) => ['--config', setting]);
 
@@ -38,13 +36,7 @@ export async function oneShot(request: OneShotRequest): Promise<OneShot> {
     read: (records) => ({
       text: matching(message, records).at(-1)?.item.text,
       error: matching(failure, records).at(-1)?.error.message,
-      tokens: totalTokens(
-        matching(completion, records).map(({ usage }) => ({
-          input: usage.input_tokens - usage.cached_input_tokens,
-          cached: usage.cached_input_tokens,
-          output: usage.output_tokens,
-        })),
-      ),
+      tokens: totalTokens(matching(completion, records).map((turn) => turn.usage)),
     }),
   };
 }

@@ -1,13 +1,17 @@
 import { z } from 'zod';
+import { blocksText, count } from '../signals/records';
 
-const text = z
-  .array(z.object({ text: z.string().optional() }))
-  .transform((blocks) => blocks.flatMap((block) => block.text ?? []).join('\n'));
-
-const count = z.number().catch(0);
+/** Codex's count of tokens, read as Turnwise's. */
+export const usage = z
+  .object({ input_tokens: count, cached_input_tokens: count, output_tokens: count })
+  .transform(({ input_tokens: input, cached_input_tokens: cached, output_tokens: output }) => ({
+    input: input - cached,
+    cached,
+    output,
+  }));
 
 const item = z.discriminatedUnion('type', [
-  z.object({ type: z.literal(['UserMessage', 'AgentMessage']), content: text }),
+  z.object({ type: z.literal(['UserMessage', 'AgentMessage']), content: blocksText }),
   z.object({ type: z.literal('CommandExecution'), source: z.string(), command: z.array(z.string()) }),
   z.object({ type: z.literal('SubAgentActivity'), kind: z.string(), agent_thread_id: z.string() }),
   z.object({ type: z.literal('EnteredReviewMode') }),
@@ -33,7 +37,7 @@ const rolloutRecord = z.discriminatedUnion('type', [
     payload: z.object({
       turn_id: z.string(),
       model: z.string().nullish(),
-      turn_token_usage: z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count }),
+      turn_token_usage: usage,
     }),
   }),
   z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string() }) }),

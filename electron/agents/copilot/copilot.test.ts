@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recording, replay, turnsIn } from '../signals/replay';
+import { recording, replay, turnsIn } from '../testing';
 import { copilot } from './copilot';
 import { interpretCopilot } from './interpreter';
 

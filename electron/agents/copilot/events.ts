@@ -1,6 +1,14 @@
 import { z } from 'zod';
+import { count } from '../signals/records';
 
-const count = z.number().catch(0);
+/** Copilot CLI's count of tokens, read as Turnwise's. */
+export const usage = z
+  .object({ inputTokens: count, cacheReadTokens: count, outputTokens: count })
+  .transform(({ inputTokens, cacheReadTokens: cached, outputTokens: output }) => ({
+    input: inputTokens - cached,
+    cached,
+    output,
+  }));
 
 /** `agentId` marks the events of a subagent. */
 const event = <const Type extends string, Data extends z.ZodRawShape>(types: Type[], data: Data) =>
@@ -15,9 +23,7 @@ const loggedEvent = z.discriminatedUnion('type', [
     model: z.string().nullish(),
     toolRequests: z.array(z.unknown()).catch([]),
   }),
-  event(['session.usage_record'], {
-    usage: z.object({ inputTokens: count, cacheReadTokens: count, outputTokens: count }),
-  }),
+  event(['session.usage_record'], { usage }),
   event(['tool.execution_start'], { toolCallId: z.string(), toolName: z.string() }),
   event(['tool.execution_complete'], { toolCallId: z.string(), isUserRequested: z.boolean().optional() }),
   event(['permission.requested', 'permission.completed'], { requestId: z.string() }),

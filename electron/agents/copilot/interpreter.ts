@@ -72,10 +72,8 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
         report.details({ reply: data.content, model: data.model });
         if (data.toolRequests.length === 0 && subagents.size === 0) end(conversation, { outcome: 'done' });
         return;
-      case 'session.usage_record': {
-        const { inputTokens, cacheReadTokens: cached, outputTokens: output } = data.usage;
-        return report.usage(id, { input: inputTokens - cached, cached, output });
-      }
+      case 'session.usage_record':
+        return report.usage(id, data.usage);
       case 'session.error':
         return end(conversation, { outcome: 'failed', error: data.message });
       case 'abort':

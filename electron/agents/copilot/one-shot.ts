@@ -4,7 +4,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { OneShot, OneShotRequest } from '../adapter';
 import { agentFolder, readJson } from '../signals/files';
-import { count, matching, totalTokens } from '../signals/records';
+import { matching, totalTokens } from '../signals/records';
+import { usage } from './events';
 
 /** They hold the user's sign-in and choice of model. */
 const CARRIED_OVER = ['config.json', 'settings.json', 'providers.json'];
@@ -13,7 +14,7 @@ const RUNS_CODE = /^(hooks|installed_?plugins|enabled_?plugins|extra_?known_?mar
 const settings = z.record(z.string(), z.unknown()).catch({});
 const message = z.object({ type: z.literal('assistant.message'), data: z.object({ content: z.string() }) });
 const failure = z.object({ type: z.literal('session.error'), data: z.object({ message: z.string() }) });
-const modelUsage = z.object({ usage: z.object({ inputTokens: count, cacheReadTokens: count, outputTokens: count }) });
+const modelUsage = z.object({ usage });
 const usageReport = z.object({ modelMetrics: z.record(z.string(), z.unknown()) });
 
 export async function oneShot(request: OneShotRequest): Promise<OneShot> {
@@ -38,13 +39,7 @@ export async function oneShot(request: OneShotRequest): Promise<OneShot> {
       return {
         text: matching(message, records).at(-1)?.data.content,
         error: matching(failure, records).at(-1)?.data.message,
-        tokens: totalTokens(
-          matching(modelUsage, models).map(({ usage }) => ({
-            input: usage.inputTokens - usage.cacheReadTokens,
-            cached: usage.cacheReadTokens,
-            output: usage.outputTokens,
-          })),
-        ),
+        tokens: totalTokens(matching(modelUsage, models).map((one) => one.usage)),
       };
     },
   };

@@ -1,10 +1,19 @@
 import { z } from 'zod';
+import { count } from '../signals/records';
 
-const count = z.number().catch(0);
 const status = z.object({ type: z.string() });
 
 /** The answer to `GET /session/status`. */
 export const sessionStatuses = z.record(z.string(), status).catch({});
+
+/** OpenCode's count of tokens, read as Turnwise's. */
+export const tokens = z
+  .object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) })
+  .transform(({ input, output, reasoning, cache }) => ({
+    input: input + cache.write,
+    cached: cache.read,
+    output: output + reasoning,
+  }));
 
 const message = z.object({
   id: z.string(),
@@ -19,9 +28,7 @@ const message = z.object({
   time: z.object({ completed: z.number().optional() }),
   /** In US dollars. */
   cost: count.optional(),
-  tokens: z
-    .object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) })
-    .optional(),
+  tokens: tokens.optional(),
 });
 export type Message = z.infer<typeof message>;
 

@@ -77,8 +77,7 @@ export class Messages {
     if (prompt.kind === 'shell') return;
     this.report.details({ model: modelID });
     if (!tokens || !(tokens.input || tokens.output)) return;
-    const { input, output, reasoning, cache } = tokens;
-    this.report.usage(id, { input: input + cache.write, cached: cache.read, output: output + reasoning, cost });
+    this.report.usage(id, { ...tokens, cost });
   }
 
   #begin(prompt: Prompt, text: string, from: 'user' | 'agent') {

@@ -2,20 +2,16 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
 import type { OneShot, OneShotRequest } from '../adapter';
-import { count, matching, totalTokens } from '../signals/records';
+import { matching, totalTokens } from '../signals/records';
 import { withReadOnlyAgent } from './config';
+import { tokens } from './events';
 
 const text = z.object({ type: z.literal('text'), part: z.object({ text: z.string() }) });
 const failure = z.object({
   type: z.literal('error'),
   error: z.object({ name: z.string(), data: z.object({ message: z.string().optional() }).optional() }),
 });
-const round = z.object({
-  type: z.literal('step_finish'),
-  part: z.object({
-    tokens: z.object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) }),
-  }),
-});
+const round = z.object({ type: z.literal('step_finish'), part: z.object({ tokens }) });
 
 export async function oneShot(request: OneShotRequest): Promise<OneShot> {
   const { project, scratch, env, model } = request;
@@ -44,13 +40,7 @@ export async function oneShot(request: OneShotRequest): Promise<OneShot> {
       return {
         text: matching(text, records).at(-1)?.part.text,
         error: error?.data?.message ?? error?.name,
-        tokens: totalTokens(
-          matching(round, records).map(({ part: { tokens } }) => ({
-            input: tokens.input + tokens.cache.write,
-            cached: tokens.cache.read,
-            output: tokens.output + tokens.reasoning,
-          })),
-        ),
+        tokens: totalTokens(matching(round, records).map(({ part }) => part.tokens)),
       };
     },
   };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { Screen } from '../../terminal/screen';
-import { outline } from '../signals/replay';
+import { outline } from '../testing';
 import { opencode } from './opencode';
 
 const request = { cwd: '/', env: {}, scratch: '/', help: '--port --hostname', args: [], addDirs: [] };

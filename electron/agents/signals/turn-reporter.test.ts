@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { outline, replay, turnsIn } from './replay';
+import { outline, replay, turnsIn } from '../testing';
 import { PATIENCE_MS } from './turn-reporter';
 
 const working = (report) => report.status({ state: 'working' });

@@ -1,13 +1,12 @@
 import type { Cause } from '../../../shared/bisect';
+import { listAll } from '../../../shared/words';
 
 const NAMED_FILES = 3;
 
 const code = (text: string) => `\`${text}\``;
 
-const list = (items: string[]) => new Intl.ListFormat('en-GB').format(items);
-
 const named = (files: string[]) =>
-  list(
+  listAll(
     files.length > NAMED_FILES ? [...files.slice(0, 2).map(code), `${files.length - 2} other files`] : files.map(code),
   );
 

@@ -4,7 +4,7 @@ type Fields = Record<string, unknown>;
 
 const asFields = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
 
-export const plainText = (text: string) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+export const withUnixLines = (text: string) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 
 /** As much of a `package.json` as can be read. */
 export const fieldsOf = (manifest: string) => asFields(parse(manifest));

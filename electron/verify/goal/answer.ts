@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { shortened } from '../../../shared/words';
 
 export type Answer = { met: boolean; reason: string } | { unusable: string };
 
@@ -40,5 +41,3 @@ function keyed(object: string, key: string): unknown[] {
     return [];
   }
 }
-
-const shortened = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);

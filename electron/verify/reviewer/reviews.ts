@@ -145,9 +145,7 @@ export class Reviews {
   }
 
   #save({ row }: Session, review: Review) {
-    const { reviews } = this.context.database;
-    reviews.delete({ sessionId: row.id });
-    reviews.insert({ sessionId: row.id, review });
+    this.context.database.reviews.put({ sessionId: row.id }, { review });
     this.#changes.announce();
   }
 }

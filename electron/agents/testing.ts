@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Size } from '../../terminal/screen';
-import type { AgentEvent } from '../adapter';
-import type { Interpreter } from './follow';
-import { TurnReporter } from './turn-reporter';
+import type { Size } from '../terminal/screen';
+import type { AgentEvent } from './adapter';
+import type { Interpreter } from './signals/follow';
+import { TurnReporter } from './signals/turn-reporter';
 
 /** Signals that were read together, so many milliseconds after the launch. A recording has one on each line. */
 export interface Batch<Signal = unknown> {
@@ -18,7 +18,7 @@ const AFTERMATH_MS = 5000;
 export type Screens = Record<string, { size: Size; output: string }>;
 
 export const recordingFile = (agent: string, name: string): string =>
-  path.join(import.meta.dirname, '..', agent, 'recordings', name);
+  path.join(import.meta.dirname, agent, 'recordings', name);
 
 export const recordedScreens = (agent: string): Screens =>
   JSON.parse(readFileSync(recordingFile(agent, 'screens.json'), 'utf8'));
