@@ -1,5 +1,6 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import type { Endpoint } from '../shared/transport';
+import { whenFree } from './when-free';
 
 /** Every version of Turnwise reads this, so it can only be added to. */
 export interface RunningEngine extends Endpoint {
@@ -12,7 +13,7 @@ export interface RunningEngine extends Endpoint {
 /** The token is as strong as a shell, so only the user may read it. */
 export async function writeEndpoint(file: string, engine: RunningEngine): Promise<void> {
   await writeFile(`${file}.new`, JSON.stringify(engine), { mode: 0o600 });
-  await rename(`${file}.new`, file);
+  await whenFree(() => rename(`${file}.new`, file));
 }
 
 /** Null if no engine runs. One that crashed has left its file, and its port may be someone else's by now. */

@@ -41,13 +41,19 @@ export async function openInOwnEditor({ command, args }: EditorSettings, env: En
   const filled = (target.file === target.folder ? forFolder(whole) : whole).map((arg) =>
     arg.replace(/\{(folder|file|line)\}/g, (_, key: keyof Target) => String(target[key])),
   );
-  const child = spawn(program, filled, { cwd: target.folder, env, detached: true, stdio: 'ignore' });
+  const child = spawn(program, filled, { cwd: target.folder, env, ...windowOptions(program), stdio: 'ignore' });
   child.unref();
   const ended = await within(START_MS, once(child, 'exit')).catch((error: unknown) => {
     throw new Refusal(`Cannot start ${program}: ${messageOf(error)}.`);
   });
   if (ended === TOO_LATE || ended[0] === 0) return name;
   throw new Refusal(`${program} ended with ${ended[0] ?? ended[1]}. Check the editor in Settings.`);
+}
+
+/** On Windows a detached `.cmd` launcher gets a console window, and hiding that of an `.exe` would hide the editor. */
+export function windowOptions(program: string, platform: string = process.platform) {
+  const isScript = platform === 'win32' && /\.(cmd|bat)$/i.test(program);
+  return { detached: !isScript, windowsHide: isScript };
 }
 
 /** A folder has no line, so only the arguments before the first placeholder apply. */

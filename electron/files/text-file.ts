@@ -6,6 +6,7 @@ import path from 'node:path';
 import { MAX_EDIT_BYTES, TOO_LARGE, type DiskFile, type Draft } from '../../shared/files';
 import { Refusal } from '../refusal';
 import { statOf, TEMPORARY } from '../snapshots/paths';
+import { whenFree } from '../when-free';
 import { explained, resolveInside } from './inside';
 import { inStyle, toEditable, toStored } from './line-endings';
 
@@ -42,10 +43,12 @@ export async function saveTextFile(root: string, given: string, draft: Draft): P
     if (bytes.length > MAX_EDIT_BYTES) throw new Refusal(TOO_LARGE);
     await mkdir(path.dirname(file), { recursive: true });
     await writeLike(temporary, bytes, old?.stat);
-    // The agent may have written meanwhile. Nothing is awaited between this look and the rename.
-    if (!atBase(load(file, given))) return null;
-    renameSync(temporary, file);
-    return textFile(bytes);
+    return await whenFree(() => {
+      // The agent may have written meanwhile. Nothing is awaited between this look and the rename.
+      if (!atBase(load(file, given))) return null;
+      renameSync(temporary, file);
+      return textFile(bytes);
+    });
   } catch (error) {
     throw explained(error, given, 'save');
   } finally {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { Refusal } from '../refusal';
-import { ancestorsOf, listPaths, onDisk, statOf, type BytePath } from '../snapshots/paths';
+import { ancestorsOf, leadsToOneOf, listPaths, onDisk, statOf, type BytePath } from '../snapshots/paths';
 import type { Edit } from '../snapshots/trees';
 import { nulSeparated, type UserGit } from './git';
 import { because } from './program';
@@ -40,18 +40,19 @@ export async function requireClean(git: UserGit, branch: string, from: string, t
 
 /** Git itself would overwrite an ignored file without a word. */
 export async function requireRoom(root: string, edits: Edit[]): Promise<void> {
-  const tracked = new Set(edits.filter(({ before }) => before).map(({ path }) => path));
+  const isTracked = leadsToOneOf(
+    root,
+    edits.filter(({ before }) => before).map(({ path }) => path),
+  );
   const strangersIn = async (path: BytePath): Promise<BytePath[]> => {
     const found = statOf(onDisk(root, path));
-    if (!found?.isDirectory()) return found && !tracked.has(path) ? [path] : [];
+    if (!found?.isDirectory()) return found && !isTracked(path) ? [path] : [];
     const names = await readdir(onDisk(root, path), 'latin1');
     return (await Promise.all(names.map((name) => strangersIn(`${path}/${name}`)))).flat();
   };
-  const leaving = new Set([...tracked].map((path) => path.toLowerCase()));
   const blocking = new Set<BytePath>();
   for (const { path, before, after } of edits) {
-    // Where the disk ignores case, a file that only changes its spelling finds itself in the way.
-    if (before || after?.mode === '160000' || leaving.has(path.toLowerCase())) continue;
+    if (before || after?.mode === '160000') continue;
     const file = ancestorsOf(path).find((folder) => statOf(onDisk(root, folder))?.isDirectory() === false);
     for (const stranger of await strangersIn(file ?? path)) blocking.add(stranger);
   }

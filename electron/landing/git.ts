@@ -1,3 +1,4 @@
+import { gitCommand } from '../git-command';
 import type { Environment } from '../terminal/environment';
 import { runProgram, type ProgramOptions } from './program';
 
@@ -20,7 +21,14 @@ export class UserGit {
 
   run(args: string[], options?: Options) {
     // Without optional locks, looking at a checkout does not rewrite its index.
-    return runProgram('git', args, { ...options, cwd: this.cwd, env: { ...this.env, GIT_OPTIONAL_LOCKS: '0' } });
+    const env = { ...this.env, GIT_OPTIONAL_LOCKS: '0' };
+    const git = gitCommand(this.env.PATH);
+    return runProgram(git.program, [...git.options, ...args], {
+      ...options,
+      cwd: this.cwd,
+      env,
+      name: `git ${args[0]}`,
+    });
   }
 
   async text(args: string[], options?: Options): Promise<string> {

@@ -1,6 +1,7 @@
 import spawn from 'cross-spawn';
 import { Refusal } from '../refusal';
 import type { Environment } from '../terminal/environment';
+import { killOnWindows, rootOf } from '../terminal/process-tree';
 
 const TIMEOUT_MINUTES = 15;
 const LINGER_MS = 1000;
@@ -26,6 +27,8 @@ export interface ProgramOptions {
   cwd: string;
   env: Environment;
   input?: string | Buffer;
+  /** What a failure calls it. */
+  name?: string;
   /** Exit codes that are answers. Any other throws a `Failure`. */
   expect?: number[];
   signal?: AbortSignal;
@@ -33,7 +36,7 @@ export interface ProgramOptions {
 
 /** Runs a program that has no terminal to ask a question on, and ends it if it waits for an answer anyway. */
 export function runProgram(command: string, args: string[], options: ProgramOptions) {
-  const { cwd, input, expect = [0], signal } = options;
+  const { cwd, input, expect = [0], signal, name = `${command} ${args[0]}` } = options;
   const { GPG_TTY: _, ...inherited } = options.env;
   const env = { ...inherited, GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', GH_PROMPT_DISABLED: '1' };
   signal?.throwIfAborted();
@@ -47,8 +50,10 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
     child.stdin?.on('error', () => {}).end(input);
 
     const end = () => {
+      // Windows has no process groups, and a hook would outlive its git.
+      if (WINDOWS) return void killOnWindows(rootOf(child));
       try {
-        if (child.pid) process.kill(WINDOWS ? child.pid : -child.pid);
+        if (child.pid) process.kill(-child.pid);
       } catch {
         // It has ended by itself.
       }
@@ -65,7 +70,7 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
       const output = Buffer.concat(chunks);
       if (code !== null && expect.includes(code)) return resolve({ code, output });
       const said = `${output.subarray(-MAX_ERROR_LENGTH).toString()}\n${errors}`;
-      reject(new Failure(`\`${command} ${args[0]}\` failed.`, readable(said)));
+      reject(new Failure(`\`${name}\` failed.`, readable(said)));
     };
     child.on('error', (error) => {
       errors += error.message;

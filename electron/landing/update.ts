@@ -2,6 +2,7 @@ import { copyFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
 import type { UpdateRequest, UpdateResult } from '../../shared/landing';
 import { Refusal } from '../refusal';
 import { listPaths, toBytes } from '../snapshots/paths';
+import { whenFree } from '../when-free';
 import { requireRoom, switchFiles } from './checkout';
 import { KEPT_WORK } from './commits';
 import { findFooting } from './footing';
@@ -122,7 +123,7 @@ async function replacingIndex(git: UserGit, copy: string, write: () => Promise<v
     const { atime, mtimeMs } = await stat(copy);
     await copyFile(copy, lock);
     await utimes(lock, atime, Math.floor(mtimeMs / 1000));
-    await rename(lock, index);
+    await whenFree(() => rename(lock, index));
   } catch (error) {
     await rm(lock, { force: true });
     throw error;

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { Chart } from '../../shared/memory';
+import { gitCommand } from '../git-command';
 import { contains } from '../paths';
 import { Refusal } from '../refusal';
 import { sha256 } from './chart';
@@ -10,7 +11,10 @@ import { sha256 } from './chart';
 const MAX_FILE_BYTES = 50 * 1024 * 1024;
 
 // Not simple-git, which takes longer to load than a question may take to answer.
-const git = async (cwd: string, ...args: string[]) => (await promisify(execFile)('git', args, { cwd })).stdout;
+async function git(cwd: string, ...args: string[]) {
+  const { program, options } = gitCommand();
+  return (await promisify(execFile)(program, [...options, ...args], { cwd, windowsHide: true })).stdout;
+}
 
 /** One working tree of a repository. It reads each file once, so make a new one for each request. */
 export class Checkout {

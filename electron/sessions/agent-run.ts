@@ -179,7 +179,7 @@ export class AgentRun {
       // First, since an agent wipes its screen as it leaves.
       await this.request.lastScreen.save(this.terminal.screen, 'ended');
     }
-    await endSessionProcesses(this.request.session.id, this.terminal.running ? this.terminal.pid : null);
+    await endSessionProcesses(this.request.session.id, await this.terminal.root());
     await within(EXIT_MS, this.terminal.exited);
     if (!this.terminal.running) await this.ended;
   }
@@ -187,6 +187,7 @@ export class AgentRun {
   #doubtAboutInput() {
     const { adapter, name, path: command } = this.request.agent;
     if (!this.estimator) {
+      if (process.platform === 'win32') return 'Windows does not say whether the shell is at its prompt.';
       const atPrompt = path.basename(this.terminal.foreground) === path.basename(command) && !this.keyboard.line;
       return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
     }
@@ -227,7 +228,3 @@ export class AgentRun {
 
 export const endSessionProcesses = (sessionId: string, root: number | null) =>
   endProcessTree(root, `${SESSION_VARIABLE}=${sessionId}`);
-
-/** Windows passes a `.cmd` shim's arguments through `cmd.exe`, whose line is short and cannot hold a line break. */
-export const fitsArgv = (prompt: string) =>
-  process.platform === 'win32' ? /^.{0,2000}$/.test(prompt) : Buffer.byteLength(prompt) < 100_000;

@@ -31,3 +31,8 @@ test('any text gives a slug that is safe in a branch and a path, and a name of o
   });
   fc.assert(property, SEEDED);
 });
+
+test('no folder is named after a Windows device', () => {
+  const slugs = ['AUX', 'nul.', 'COM¹', 'console'].map((name) => slug(name, 'project'));
+  expect(slugs).toEqual(['aux-project', 'nul-project', 'com1-project', 'console']);
+});

@@ -4,10 +4,14 @@ const MAX_NAME_LENGTH = 48;
 
 export const newId = () => randomBytes(4).toString('hex');
 
+/** Windows takes these for devices, in any folder. */
+const DEVICE = /^(con|prn|aux|nul|(com|lpt)\d)$/;
+
 /** Safe in a branch name and in a path on any system. */
 export function slug(name: string, fallback: string): string {
   const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return (unaccented.match(/[a-z0-9]+/g)?.join('-') ?? fallback).slice(0, 32).replace(/-$/, '');
+  const words = unaccented.match(/[a-z0-9]+/g)?.join('-') ?? fallback;
+  return (DEVICE.test(words) ? `${words}-${fallback}` : words).slice(0, 32).replace(/-$/, '');
 }
 
 /** The start of the prompt's first line, cut at a word. Null for a command, or if there are no words. */

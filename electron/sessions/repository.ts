@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { simpleGit } from 'simple-git';
 import type { Diagnosis } from '../../shared/workspace';
+import { gitCommand } from '../git-command';
 import { contains, expandHome } from '../paths';
 import { messageOf, Refusal } from '../refusal';
 import { MINIMUM_GIT } from '../snapshots/git';
@@ -15,13 +16,17 @@ const USER_VARIABLES = [
 
 /** Runs the user's own git, with their config, filters and hooks. Any exit code but 0 throws git's message. */
 export async function git(cwd: string, ...args: string[]): Promise<string> {
+  const { program, options } = gitCommand();
   const repository = simpleGit({
+    binary: program,
+    // Its path may hold brackets or any letter.
+    unsafe: { allowUnsafeCustomBinary: true },
     baseDir: cwd,
     allowEnvironment: USER_VARIABLES,
     errors: (error, { exitCode, stdErr, stdOut }) =>
       exitCode === 0 ? undefined : error instanceof Error ? error : Buffer.concat([...stdErr, ...stdOut]),
   });
-  return (await repository.raw(args)).replace(/\n$/, '');
+  return (await repository.raw([...options, ...args])).replace(/\n$/, '');
 }
 
 /** For questions that git answers with a failure. */

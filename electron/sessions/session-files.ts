@@ -1,6 +1,7 @@
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Serial } from '../serial';
+import { whenFree } from '../when-free';
 
 /** What a session keeps that is too bulky for the database. It expires with the snapshots. */
 export class SessionFiles {
@@ -18,7 +19,7 @@ export class SessionFiles {
       const file = path.join(this.folder, name);
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
       await writeFile(`${file}.new`, content);
-      await rename(`${file}.new`, file);
+      await whenFree(() => rename(`${file}.new`, file));
       return file;
     });
   }

@@ -60,7 +60,7 @@ export class SideShell {
   async end(): Promise<void> {
     const { terminal } = this;
     if (!terminal) return;
-    await endProcessTree(terminal.running ? terminal.pid : null, `${SHELL_VARIABLE}=${this.session.row.id}`);
+    await endProcessTree(await terminal.root(), `${SHELL_VARIABLE}=${this.session.row.id}`);
     await within(EXIT_MS, terminal.exited);
     this.terminal = null;
     this.context.changes.announce();

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Refusal } from '../refusal';
+import { isHeldOpen, whenFree } from '../when-free';
 import { commitOf, git, gitOrNull } from './repository';
 
 /** Checks `branch` out in a new worktree. If there is no such branch, it is made at `start`. Returns its git folder. */
@@ -55,8 +56,9 @@ export async function removeWorktree(root: string, folder: string): Promise<void
   const leaving = `${folder}.removed-${Date.now()}`;
   const present = existsSync(folder);
   if (present) {
-    await rename(folder, leaving).catch((error) => {
-      throw new Refusal(`The worktree could not be removed: ${messageOf(error)}`);
+    await whenFree(() => rename(folder, leaving)).catch((error) => {
+      const why = isHeldOpen(error) ? `a program still has ${folder} or a file in it open.` : messageOf(error);
+      throw new Refusal(`The worktree could not be removed: ${why}`);
     });
   }
   await gitOrNull(root, 'worktree', 'remove', '--force', folder);

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
+import { gitCommand } from '../git-command';
 
 /** `merge-tree --write-tree` is the newest thing that the store asks of git. */
 export const MINIMUM_GIT: [major: number, minor: number] = [2, 38];
@@ -28,7 +29,7 @@ export class Git {
   /** The store, which no config or attributes file of the user reaches. */
   static forStore(dir: string): Git {
     const nothing = join(dir, 'nothing');
-    const settings = [`core.attributesFile=${nothing}`, 'core.longpaths=true', 'merge.directoryRenames=false'];
+    const settings = [`core.attributesFile=${nothing}`, 'merge.directoryRenames=false'];
     return new Git(dir, [`--git-dir=${dir}`, ...settings.flatMap((setting) => ['-c', setting])], {
       GIT_CONFIG_GLOBAL: nothing,
       GIT_CONFIG_NOSYSTEM: '1',
@@ -44,7 +45,12 @@ export class Git {
   }
 
   start(args: string[]) {
-    const child = spawn('git', [...this.options, ...args], { cwd: this.cwd, env: this.env, windowsHide: true });
+    const { program, options } = gitCommand();
+    const child = spawn(program, [...options, ...this.options, ...args], {
+      cwd: this.cwd,
+      env: this.env,
+      windowsHide: true,
+    });
     let errors = '';
     child.stderr.on('data', (chunk: Buffer) => (errors = (errors + chunk.toString()).slice(-2000)));
     // A git that exits early breaks the pipe; its exit code says why.

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../refusal';
+import { whenFree } from '../when-free';
 import type { Objects } from './objects';
 import { isAbsence, listPaths, statOf, TEMPORARY } from './paths';
 import { Swap, type SwapPlan } from './swap';
@@ -144,11 +145,11 @@ export class JournalledRestore {
 
   private async save(): Promise<void> {
     await writeFile(this.file('new'), JSON.stringify(this.entry), { flush: true });
-    await rename(this.file('new'), this.file(this.phase));
+    await whenFree(() => rename(this.file('new'), this.file(this.phase)));
   }
 
   private async enter(phase: Phase): Promise<void> {
-    await rename(this.file(this.phase), this.file(phase));
+    await whenFree(() => rename(this.file(this.phase), this.file(phase)));
     this.phase = phase;
   }
 }

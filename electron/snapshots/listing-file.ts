@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { whenFree } from '../when-free';
 import { newDirectory, newFile, type Directory } from './listing';
 import { Damaged, type Objects } from './objects';
 import { childOf, statOf, type BytePath } from './paths';
@@ -42,7 +43,7 @@ export async function saveListing(objects: Objects, root: string, top: Directory
   const file = fileFor(objects, root);
   try {
     await writeFile(`${file}.new`, inChunks(linesOf(top, '')));
-    await rename(`${file}.new`, file);
+    await whenFree(() => rename(`${file}.new`, file));
   } catch {
     // Without the file, the next start only reads more.
   }

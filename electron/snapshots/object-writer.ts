@@ -4,6 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflate, deflateSync } from 'node:zlib';
+import { whenFree } from '../when-free';
 import { objectHeader, objectId, type Objects, type ObjectType } from './objects';
 import { nextSlice, sliceIsOver } from './scheduling';
 
@@ -101,7 +102,7 @@ export class ObjectWriter {
     try {
       if (bytes.length < LARGE_BYTES) writeFileSync(temporary, bytes);
       else await writeFile(temporary, bytes);
-      renameSync(temporary, file);
+      await whenFree(() => renameSync(temporary, file));
       this.objects.unsynced.add(file);
     } catch (error) {
       rmSync(temporary, { force: true });

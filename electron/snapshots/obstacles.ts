@@ -1,14 +1,14 @@
 import { fs } from './disk';
-import { ancestorsOf, childOf, fold, isAlias, listPaths, onDisk, statOf, toText, type BytePath } from './paths';
+import { ancestorsOf, childOf, leadsToOneOf, listPaths, onDisk, statOf, toText, type BytePath } from './paths';
 import type { Step } from './plan';
 import { nextSlice, sliceIsOver } from './scheduling';
 
 /** Why these steps cannot be carried out whole, or not without destroying what no snapshot holds. */
 export async function findObstacle(root: string, steps: Step[]): Promise<string | undefined> {
-  const leaving = new Set(steps.filter(({ before }) => before).map(({ path }) => path));
-  // Where the file system ignores case, a file that is leaving may be found under another spelling.
-  const folded = new Set([...leaving].map(fold));
-  const isLeaving = (path: BytePath) => leaving.has(path) || (folded.has(fold(path)) && isAlias(root, path));
+  const isLeaving = leadsToOneOf(
+    root,
+    steps.filter(({ before }) => before).map(({ path }) => path),
+  );
 
   const unsaved = new Set<BytePath>();
   const directories = new Set<BytePath>(['']);

@@ -54,6 +54,12 @@ export function isAlias(root: string, path: BytePath): boolean {
   return statOf(onDisk(root, path)) !== undefined && !path.split('/').every(isListed);
 }
 
+/** Tells whether a path leads to one of `paths`: by its name, or by another spelling that the disk takes for it. */
+export function leadsToOneOf(root: string, paths: BytePath[]): (path: BytePath) => boolean {
+  const [exact, folded] = [new Set(paths), new Set(paths.map(fold))];
+  return (path) => exact.has(path) || (folded.has(fold(path)) && isAlias(root, path));
+}
+
 /** For messages: "a, b, c and 4 more". */
 export function listPaths(paths: BytePath[]): string {
   const shown = paths.slice(0, 3).map(toText).join(', ');

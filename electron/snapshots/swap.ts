@@ -1,8 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { Refusal } from '../refusal';
+import { isHeldOpen, whenFree } from '../when-free';
 import { fs } from './disk';
 import { objectId, type Objects } from './objects';
-import { ancestorsOf, childOf, fold, isAlias, onDisk, statOf, toText, type BytePath } from './paths';
+import { ancestorsOf, childOf, codeOf, fold, isAlias, onDisk, statOf, toText, type BytePath } from './paths';
 import type { FileState, Step } from './plan';
 import { RawReader } from './raw-reader';
 import { nextSlice, sliceIsOver } from './scheduling';
@@ -23,6 +24,11 @@ const parentsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ path }) => anc
 
 const changedMeanwhile = (path: BytePath) =>
   new Refusal(`${toText(path)} changed while the restore ran. Stop whatever is writing to it and try again.`);
+
+const moving = (path: BytePath, move: () => boolean | Promise<boolean>) =>
+  whenFree(move).catch((error: unknown) => {
+    throw isHeldOpen(error) ? new Error(`another program has ${toText(path)} open`, { cause: error }) : error;
+  });
 
 /**
  * Writes a restore into a folder. New files are written in full beside it first. After that every change is a rename,
@@ -54,11 +60,8 @@ export class Swap {
     const steps = [...this.plan.steps.entries()].sort(([, a], [, b]) => Number(!!a.after) - Number(!!b.after));
     for (const [index, { path, before, after }] of steps) {
       if (sliceIsOver()) await nextSlice();
-      if (before) {
-        if (!(await this.holds(path, before))) throw changedMeanwhile(path);
-        fs.renameSync(this.at(path), this.at(this.outgoing(index)));
-      }
-      if (after && !this.moveIn(this.incoming(index), path, 'after')) throw changedMeanwhile(path);
+      if (before && !(await this.moveOut(path, before, this.outgoing(index)))) throw changedMeanwhile(path);
+      if (after && !(await this.moveIn(this.incoming(index), path, 'after'))) throw changedMeanwhile(path);
     }
     // A process that has a file open goes on writing to it after the move.
     for (const [index, { path, before }] of steps) {
@@ -80,17 +83,17 @@ export class Swap {
     for (const [index, { path, before, after }] of steps) {
       if (sliceIsOver()) await nextSlice();
       if (!after || statOf(this.at(this.incoming(index)))) continue;
-      if (await this.holds(path, after)) fs.renameSync(this.at(path), this.at(this.incoming(index)));
-      else if (!before && statOf(this.at(path))?.isDirectory() === false) left.add(path);
+      if (await this.moveOut(path, after, this.incoming(index))) continue;
+      if (!before && statOf(this.at(path))?.isDirectory() === false) left.add(path);
     }
     for (const [index, { path, before }] of steps) {
       if (sliceIsOver()) await nextSlice();
       const outgoing = this.outgoing(index);
-      if (!before || !statOf(this.at(outgoing)) || this.moveIn(outgoing, path, 'before')) continue;
+      if (!before || !statOf(this.at(outgoing)) || (await this.moveIn(outgoing, path, 'before'))) continue;
       if (await this.holds(path, before)) continue;
       left.add(path);
       // Written at the very moment that it left, so no snapshot has it.
-      if (!(await this.holds(outgoing, before))) this.moveIn(outgoing, `${path}.before-restore`, 'before');
+      if (!(await this.holds(outgoing, before))) await this.moveIn(outgoing, `${path}.before-restore`, 'before');
     }
     const added = this.plan.steps.filter(({ before }) => !before);
     this.removeEmptyParents(added, 'before');
@@ -134,16 +137,24 @@ export class Swap {
 
   private async write(staged: BytePath, { blob, mode, bits }: FileState, destination: BytePath): Promise<void> {
     const content = await this.objects.read('blob', blob);
-    if (mode === MODE.link) return fs.symlinkSync(content, this.at(staged), this.linkType(content, destination));
+    if (mode === MODE.link) return this.writeLink(staged, content, destination);
     await fs.promises.writeFile(this.at(staged), content, { mode: bits });
     fs.chmodSync(this.at(staged), bits);
   }
 
-  /** Windows has two kinds of link, and would look for the target from the staging directory. */
-  private linkType(target: Buffer, link: BytePath): 'dir' | 'file' | undefined {
-    if (process.platform !== 'win32') return undefined;
+  private writeLink(staged: BytePath, target: Buffer, link: BytePath): void {
+    if (process.platform !== 'win32') return fs.symlinkSync(target, this.at(staged));
+    // Windows has two kinds of link, and would look for the target from the staging directory.
     const resolved = resolve(this.plan.root, dirname(toText(link)), target.toString());
-    return fs.statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
+    const type = fs.statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
+    try {
+      fs.symlinkSync(target.toString(), this.at(staged), type);
+    } catch (error) {
+      if (codeOf(error) !== 'EPERM') throw error;
+      throw new Refusal(
+        `${toText(link)} is a link, which Windows makes only in Developer Mode. Turn that on and try again.`,
+      );
+    }
   }
 
   /** Whether a path has exactly these bytes, and is not reached through a link. */
@@ -159,8 +170,21 @@ export class Swap {
     return ancestorsOf(path).every((dir) => statOf(this.at(dir))?.isDirectory());
   }
 
+  /** False if the path does not hold `state`. */
+  private moveOut(path: BytePath, state: FileState, staged: BytePath): Promise<boolean> {
+    return moving(path, async () => {
+      if (!(await this.holds(path, state))) return false;
+      fs.renameSync(this.at(path), this.at(staged));
+      return true;
+    });
+  }
+
   /** False if anything but empty directories is in the way. */
-  private moveIn(staged: BytePath, path: BytePath, side: Side): boolean {
+  private moveIn(staged: BytePath, path: BytePath, side: Side): Promise<boolean> {
+    return moving(path, () => this.place(staged, path, side));
+  }
+
+  private place(staged: BytePath, path: BytePath, side: Side): boolean {
     for (const dir of ancestorsOf(path)) {
       const stats = statOf(this.at(dir));
       if (stats && !stats.isDirectory()) return false;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeEnvironments } from './environment';
+import { mergeEnvironments, withLocale } from './environment';
 
 test("an app started from the Dock gets the login shell's PATH, in its order", () => {
   const login = { PATH: '/nvm/bin:/usr/bin:/bin', ANTHROPIC_BASE_URL: 'u' };
@@ -22,4 +22,13 @@ test('nothing of npm, Electron or the outer terminal reaches an agent', () => {
   expect(mergeEnvironments(inherited, { ...inherited, 'second line': '' })).toEqual({
     PATH: '/tools/node_modules/.bin:/bin',
   });
+});
+
+test('only macOS gets a locale, and only if the user has none', () => {
+  expect(['darwin', 'linux', 'win32'].map((platform) => withLocale({}, platform))).toEqual([
+    { LANG: 'en_US.UTF-8' },
+    {},
+    {},
+  ]);
+  expect(withLocale({ LC_CTYPE: 'UTF-8' }, 'darwin')).toEqual({ LC_CTYPE: 'UTF-8' });
 });

@@ -22,7 +22,12 @@ const OF_THE_PROBE = /^(DISABLE_AUTO_UPDATE|ZSH_TMUX_AUTOSTART(ED)?)$/;
 /** The environment that the user has in their own terminal. An app started from the Dock inherits almost none of it. */
 export async function userEnvironment(): Promise<Environment> {
   const login = await within(LOGIN_SHELL_TIMEOUT_MS, shellEnv(process.env.SHELL)).catch(() => ({}));
-  return mergeEnvironments(process.env, login === TOO_LATE ? {} : login);
+  return withLocale(mergeEnvironments(process.env, login === TOO_LATE ? {} : login));
+}
+
+/** On macOS it is the terminal app that sets a locale. With none, a shell garbles whatever is not ASCII. */
+export function withLocale(env: Environment, platform: string = process.platform): Environment {
+  return platform === 'darwin' && !env.LANG && !env.LC_ALL && !env.LC_CTYPE ? { ...env, LANG: 'en_US.UTF-8' } : env;
 }
 
 export function mergeEnvironments(inherited: NodeJS.ProcessEnv, login: NodeJS.ProcessEnv): Environment {

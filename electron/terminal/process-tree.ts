@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, type ChildProcess } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -18,11 +18,7 @@ interface ProcessEntry {
 
 /** Asks `root`, its descendants and all that carry `marker` (a `NAME=value`) to end, and kills those that do not. */
 export async function endProcessTree(root: number | null, marker: string): Promise<void> {
-  if (process.platform === 'win32') {
-    // It fails when the process has already ended.
-    if (root) await run('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true }).catch(() => {});
-    return;
-  }
+  if (process.platform === 'win32') return killOnWindows(root);
   const list = process.platform === 'linux' ? listFromProc : listFromPs;
   let tree = treeOf(await list(marker), root ? [root] : []);
   // An interactive shell ignores SIGTERM, and `nohup` ignores SIGHUP.
@@ -33,6 +29,22 @@ export async function endProcessTree(root: number | null, marker: string): Promi
       tree = treeOf(await list(marker), tree);
     }
   }
+}
+
+/**
+ * The id from which to find what `child` started. Once it has exited, that still names its group on POSIX, but Windows
+ * soon gives it to another program.
+ */
+export function rootOf(
+  { pid, exitCode, signalCode }: Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>,
+  platform: string = process.platform,
+): number | null {
+  return platform === 'win32' && (exitCode ?? signalCode) !== null ? null : (pid ?? null);
+}
+
+export async function killOnWindows(root: number | null): Promise<void> {
+  // It fails when the process has already ended.
+  if (root) await run('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true }).catch(() => {});
 }
 
 function treeOf(processes: ProcessEntry[], roots: number[]): number[] {

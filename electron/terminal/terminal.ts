@@ -1,12 +1,14 @@
 import { spawn, type IPty } from 'node-pty';
 import type { Theme } from '../../shared/theme';
 import type { TerminalMessage } from '../../shared/transport';
+import { within } from '../deadline';
 import { ptyCommand } from './command-line';
 import type { Environment } from './environment';
 import { Screen, type Size } from './screen';
 import { Viewer } from './viewer';
 
 const MAX_UNPARSED_CHARS = 1024 * 1024;
+const CONNECT_MS = 5000;
 
 /** In a small pane an agent's input can be off its screen, and prompts would wait for it long after the pane has gone. */
 const CRAMPED = { cols: 50, rows: 15 };
@@ -29,6 +31,8 @@ export class Terminal {
   readonly exited: Promise<number>;
   readonly #pty: IPty;
   readonly #viewers = new Set<Viewer>();
+  /** ConPTY connects in the background. Until its first output it may have no process id, and cannot be resized. */
+  #connecting: Promise<void> | null = null;
   #running = true;
   #paused = false;
   #unparsed = 0;
@@ -46,6 +50,7 @@ export class Terminal {
       onOutput();
       this.#show(data);
     });
+    if (process.platform === 'win32') this.#connecting = this.#connect();
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal }) => {
         this.#running = false;
@@ -56,6 +61,12 @@ export class Terminal {
 
   get pid(): number {
     return this.#pty.pid;
+  }
+
+  /** The id from which to end the program and what it started. Null once it has exited. */
+  async root(): Promise<number | null> {
+    if (this.#connecting) await within(CONNECT_MS, Promise.race([this.#connecting, this.exited]));
+    return this.#running ? this.pid : null;
   }
 
   get running(): boolean {
@@ -77,11 +88,8 @@ export class Terminal {
     this.screen.xterm.resize(cols, rows);
     this.#flush();
     for (const viewer of this.#viewers) viewer.resized();
-    try {
-      if (this.#running) this.#pty.resize(cols, rows);
-    } catch {
-      // The program has closed its terminal, and its exit is on the way.
-    }
+    // node-pty would put it off, and then throw where nothing catches it if the program had exited by then.
+    if (!this.#connecting) this.#resizePty();
   }
 
   attach(send: (message: TerminalMessage | Buffer) => void): Viewer {
@@ -98,6 +106,23 @@ export class Terminal {
     const { cols, rows } = this.screen.size;
     if (this.#viewers.size === 0 && (cols < CRAMPED.cols || rows < CRAMPED.rows)) this.resize(UNSEEN);
     this.#pace();
+  }
+
+  async #connect() {
+    await new Promise<void>((resolve) => {
+      const listener = this.#pty.onData(() => resolve(listener.dispose()));
+    });
+    this.#connecting = null;
+    const { cols, rows } = this.screen.size;
+    if (cols !== this.#pty.cols || rows !== this.#pty.rows) this.#resizePty();
+  }
+
+  #resizePty() {
+    try {
+      if (this.#running) this.#pty.resize(this.screen.size.cols, this.screen.size.rows);
+    } catch {
+      // The program has closed its terminal, and its exit is on the way.
+    }
   }
 
   /** Views get output only once the screen has it, so one that attaches neither misses nor repeats any. */

@@ -10,7 +10,7 @@ import { parseJson } from '../agents/signals/files';
 import { TOO_LATE, within } from '../deadline';
 import { messageOf, Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
-import { endProcessTree } from '../terminal/process-tree';
+import { endProcessTree, rootOf } from '../terminal/process-tree';
 import { BoundedOutput } from './output';
 
 const TIME_LIMIT_MINUTES = 15;
@@ -106,7 +106,7 @@ async function run(agent: Launchable, { args, cwd, env, input, signal }: Run) {
   const closed = new Promise((resolve) => child.on('close', resolve));
 
   const exit = await within(TIME_LIMIT_MINUTES * 60_000, once(child, 'exit', { signal })).finally(async () => {
-    await endProcessTree(child.pid ?? null, `${RUN_VARIABLE}=${id}`);
+    await endProcessTree(rootOf(child), `${RUN_VARIABLE}=${id}`);
     await within(PIPES_MS, closed);
     for (const stream of child.stdio) stream?.destroy();
   });

@@ -5,7 +5,7 @@ import type { Check, CheckResult } from '../../shared/checks';
 import { within } from '../deadline';
 import { messageOf } from '../refusal';
 import type { Environment } from '../terminal/environment';
-import { endProcessTree } from '../terminal/process-tree';
+import { endProcessTree, rootOf } from '../terminal/process-tree';
 import { BoundedOutput } from './output';
 
 /** Marks the processes of one run, so that those that left its group are found too. */
@@ -47,7 +47,7 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Check
   );
   const code = await within(check.timeoutSeconds * 1000, exited);
   const durationMs = Date.now() - startedAt;
-  await endProcessTree(child.pid ?? null, `${RUN_VARIABLE}=${id}`);
+  await endProcessTree(rootOf(child), `${RUN_VARIABLE}=${id}`);
   await within(PIPES_MS, closed);
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
   signal.throwIfAborted();
