@@ -1,4 +1,31 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+/** Left out on Windows: they use a POSIX shell, its scripts and signals, or file modes. */
+const NEED_POSIX = [
+  'electron/attention/attention.test.ts',
+  'electron/cli/commands/land.test.ts',
+  'electron/cli/main.test.ts',
+  'electron/desktop/engine-link.test.ts',
+  'electron/engine-control.test.ts',
+  'electron/files/files.test.ts',
+  'electron/landing/commits.test.ts',
+  'electron/landing/hooks.test.ts',
+  'electron/landing/pull-request.test.ts',
+  'electron/memory/mcp.test.ts',
+  'electron/review/drafts.test.ts',
+  'electron/sessions/agent-run.test.ts',
+  'electron/sessions/resume.test.ts',
+  'electron/sessions/sessions.test.ts',
+  'electron/sessions/setup.test.ts',
+  'electron/snapshots/isolation.test.ts',
+  'electron/terminal/environment.test.ts',
+  'electron/terminal/terminal.test.ts',
+  'electron/verify/bisect/bisect.test.ts',
+  'electron/verify/bisect/scratch.test.ts',
+  'electron/verify/checks.test.ts',
+  'electron/verify/goal/goals.test.ts',
+  'electron/verify/reviewer/reviews.test.ts',
+];
 
 export default defineConfig({
   test: {
@@ -7,7 +34,8 @@ export default defineConfig({
         test: {
           name: 'unit',
           globalSetup: 'e2e/support/build-engine.ts',
-          include: ['{electron,renderer,shared,e2e/support}/**/*.test.{ts,tsx}'],
+          include: ['{electron,renderer,shared,scripts,e2e/support}/**/*.test.{ts,tsx}'],
+          exclude: [...defaultExclude, ...(process.platform === 'win32' ? NEED_POSIX : [])],
           testTimeout: 60_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 30_000, interval: 20 } },
@@ -20,6 +48,16 @@ export default defineConfig({
           testTimeout: 300_000,
           hookTimeout: 180_000,
           expect: { poll: { timeout: 90_000, interval: 50 } },
+        },
+      },
+      {
+        test: {
+          name: 'crash',
+          globalSetup: 'e2e/support/build-engine.ts',
+          include: ['e2e/crash/**/*.test.ts'],
+          testTimeout: 1_800_000,
+          hookTimeout: 60_000,
+          expect: { poll: { timeout: 60_000, interval: 20 } },
         },
       },
     ],

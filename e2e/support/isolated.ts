@@ -1,12 +1,13 @@
 // Runs its arguments as a command that can reach only loopback and inherits none of the user's keys,
 // so that the real agents can talk to nothing but the scripted model. Needs Linux, `unshare` and `ip`.
-import { spawnSync } from 'node:child_process';
+// Elsewhere it runs only Playwright, whose configuration then leaves out every test with a real agent.
+import spawn from 'cross-spawn';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { AGENT_CLIS } from './agent-homes';
 
-const PASSED_ON = ['CI', 'TERM', 'NO_COLOR', 'DISPLAY', 'XAUTHORITY', 'PLAYWRIGHT_BROWSERS_PATH'];
+const PASSED_ON = ['CI', 'TERM', 'NO_COLOR', 'DISPLAY', 'XAUTHORITY', 'PLAYWRIGHT_BROWSERS_PATH', 'TURNWISE_E2E'];
 
 function manifest(folder: string): { version?: string; dependencies?: Record<string, string> } {
   const file = path.join(folder, 'package.json');
@@ -14,7 +15,7 @@ function manifest(folder: string): { version?: string; dependencies?: Record<str
 }
 
 function run(command: string, args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv }): number {
-  const { status, error } = spawnSync(command, args, { stdio: 'inherit', ...options });
+  const { status, error } = spawn.sync(command, args, { stdio: 'inherit', ...options });
   if (error) console.error(`Could not run ${command}: ${error.message}`);
   return status ?? 1;
 }
@@ -46,6 +47,8 @@ function runIsolated(command: string[]): number {
 
 if (process.platform === 'linux') {
   process.exitCode = installAgents() || runIsolated(process.argv.slice(2));
+} else if (process.argv[2] === 'playwright') {
+  process.exitCode = run('playwright', process.argv.slice(3), {});
 } else {
   console.error('These tests cut the agents off from the network with a Linux namespace, so they run only on Linux.');
   process.exitCode = 1;

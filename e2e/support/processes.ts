@@ -3,6 +3,10 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 /** A zombie does not count: in a container, nobody may ever collect it. */
 export function isRunning(pid: number): boolean {
+  if (process.platform === 'win32') {
+    const { stdout } = spawnSync('tasklist', ['/fi', `pid eq ${pid}`, '/fo', 'csv', '/nh']);
+    return stdout.includes(`"${pid}"`);
+  }
   if (!existsSync('/proc/self'))
     return /^[^Z]/.test(spawnSync('ps', ['-o', 'state=', '-p', `${pid}`]).stdout.toString());
   try {

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { systemVariables } from './system';
 
 /** Runs git with none of the machine's or the user's config. */
 export function git(cwd: string, ...args: string[]): string {
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
+  const env = { ...systemVariables(), PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
   return execFileSync('git', [...identity, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
 }
 

@@ -1,15 +1,15 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { buffer, text } from 'node:stream/consumers';
-import which from 'which';
 import { connect, type Client } from '../../electron/client';
 import { dataFolder } from '../../electron/data-folder';
 import { createRepository } from './repository';
+import { bareEnvironment } from './system';
 
 const CLI = path.join(import.meta.dirname, '../../dist/node/cli.js');
 
@@ -22,27 +22,18 @@ export interface Result {
 
 /** The built `turnwise` command in a temporary world: its own HOME, its own data, and none of this environment. */
 export class Turnwise {
-  readonly root = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'turnwise-test-')));
+  readonly root = realpathSync.native(mkdtempSync(path.join(os.tmpdir(), 'turnwise-test-')));
   readonly home = path.join(this.root, 'home');
   /** First on PATH. */
   readonly bin = path.join(this.root, 'bin');
   readonly data = dataFolder(path.join(this.root, 'data'));
   /** For the real agents, assign the result of `setUpAgentHome` onto it before the first command. */
-  readonly env: Record<string, string> = {
-    HOME: this.home,
-    PATH: [this.bin, '/usr/bin', '/bin'].join(path.delimiter),
-    SHELL: '/bin/bash',
-    LANG: 'C.UTF-8',
-    TURNWISE_HOME: this.data.root,
-  };
+  readonly env: Record<string, string>;
   readonly #clients: Client[] = [];
 
   constructor() {
     for (const folder of [this.home, this.bin, this.data.root]) mkdirSync(folder);
-    symlinkSync(process.execPath, path.join(this.bin, 'node'));
-    symlinkSync(which.sync('git'), path.join(this.bin, 'git'));
-    // A login shell resets PATH, and must not find an agent that the machine has installed.
-    writeFileSync(path.join(this.home, '.profile'), `export PATH='${this.env.PATH}'\n`);
+    this.env = { ...bareEnvironment(this.home, this.bin), TURNWISE_HOME: this.data.root };
   }
 
   repository(files: Record<string, string | Buffer> = { 'README.md': '# Shop\n' }, name = 'shop'): string {

@@ -49,3 +49,26 @@ test.each([
   expect(await project.undo(turn)).toMatchObject({ status: ignoresCase ? 'refused' : 'done' });
   expect([project.read('NOTES.md'), project.read('notes.md')]).toEqual(['new', ignoresCase ? 'new' : 'old']);
 });
+
+test('a second spelling does not come back over one that was just restored', async () => {
+  const project = await open({ 'notes.md': 'old' });
+  const ignoresCase = existsSync(project.path('NOTES.md'));
+  const first = await project.turn(() => project.delete('notes.md'));
+  project.write({ 'NOTES.md': 'new' });
+  const second = await project.turn(() => project.delete('NOTES.md'));
+  await project.undo(first);
+
+  expect(await project.undo(second)).toMatchObject({ status: ignoresCase ? 'refused' : 'done' });
+  expect(project.read('notes.md')).toBe('old');
+});
+
+test('a restore that fails at its very end gives every name its spelling back', async () => {
+  const project = await open({ 'Readme.md': 'read', 'Src/a.ts': 'a', '.gitignore': '*.log' });
+  project.write({ 'Src/kept.log': 'ignored' });
+  const turn = await project.turn(() => [respell(project, 'Readme.md', 'README.md'), respell(project, 'Src', 'src')]);
+  const after = project.disk();
+  const onApplied = () => Promise.reject(new Error('No room'));
+
+  await expect(project.undo(turn, { onApplied })).rejects.toThrow('Nothing was changed');
+  expect(project.disk()).toEqual(after);
+});

@@ -31,7 +31,7 @@ export class Project {
   maxFileBytes = 50 << 20;
   lastRestore?: { safety: string; result: string };
 
-  constructor(readonly dir = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'turnwise-snapshots-')))) {
+  constructor(readonly dir = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'turnwise-snapshots-')))) {
     this.root = join(dir, 'repo');
     this.storeDir = join(dir, 'store');
   }
@@ -59,7 +59,7 @@ export class Project {
 
   async remove(): Promise<void> {
     await (this.store as Store | undefined)?.close();
-    fs.rmSync(this.dir, { recursive: true, force: true });
+    await fs.promises.rm(this.dir, { recursive: true, force: true, maxRetries: 10 });
   }
 
   git(...args: string[]): string {
