@@ -19,6 +19,9 @@ const lazyBuiltins: Plugin = {
 const STARTUP =
   /[\\/](commander|env-paths|is-safe-filename|package\.json$|electron[\\/](refusal|paths|data-folder|cli[\\/](arguments|output)|memory[\\/](chart|checkout|note))\.ts$)/;
 
+/** Bundled libraries ship without their packages, so their licences go beside the bundle. */
+const license = { fileName: 'LICENSES.md' };
+
 export default defineConfig({
   root: at('renderer'),
   plugins: [react(), tailwind()],
@@ -29,6 +32,7 @@ export default defineConfig({
     client: {
       build: {
         outDir: at('dist/renderer'),
+ license,
         emptyOutDir: true,
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
@@ -45,6 +49,7 @@ export default defineConfig({
       },
       build: {
         outDir: at('dist/node'),
+ license,
         emptyOutDir: true,
         target: 'node20',
         rolldownOptions: {
