@@ -2,6 +2,7 @@ import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import path from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
+import { licenses } from './scripts/packaging/licenses';
 
 const at = (file: string) => path.join(import.meta.dirname, file);
 
@@ -19,20 +20,19 @@ const lazyBuiltins: Plugin = {
 const STARTUP =
   /[\\/](commander|env-paths|is-safe-filename|package\.json$|electron[\\/](refusal|paths|data-folder|cli[\\/](arguments|output)|memory[\\/](chart|checkout|note))\.ts$)/;
 
-/** Bundled libraries ship without their packages, so their licences go beside the bundle. */
-const license = { fileName: 'LICENSES.md' };
+const STYLE_SHEET_IMPORTS = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
+const notices = licenses(STYLE_SHEET_IMPORTS.map((name) => at(`node_modules/${name}`)));
 
 export default defineConfig({
   root: at('renderer'),
-  plugins: [react(), tailwind()],
+  plugins: [react(), tailwind(), notices.write],
   // As a classic script, the highlighter's worker would hold every grammar.
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [notices.collect()] },
   builder: {},
   environments: {
     client: {
       build: {
         outDir: at('dist/renderer'),
- license,
         emptyOutDir: true,
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
@@ -49,7 +49,6 @@ export default defineConfig({
       },
       build: {
         outDir: at('dist/node'),
- license,
         emptyOutDir: true,
         target: 'node20',
         rolldownOptions: {

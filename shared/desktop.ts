@@ -12,3 +12,9 @@ export interface DesktopBridge {
   /** The user chose a session outside the window, as by a click on its notification. */
   onShowSession(listener: (sessionId: string) => void): () => void;
 }
+
+/** The installers register this name, and Windows shows notifications only from an app that goes by it. */
+export const APP_ID = 'app.turnwise';
+
+/** The shell's pictures in `resources/`. */
+export const IMAGES = ['icon', 'tray', 'tray-unread', 'unread'] as const;

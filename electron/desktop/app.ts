@@ -1,11 +1,11 @@
-import { app, dialog, Menu, type BrowserWindow } from 'electron';
-import { fileURLToPath } from 'node:url';
+import { app, dialog, Menu, shell, type BrowserWindow } from 'electron';
 import { appUrl } from '../../shared/transport';
 import { dataFolder } from '../data-folder';
 import { OtherVersion } from '../engine-control';
 import { messageOf } from '../refusal';
 import { MENU_COMMAND, SHOW_SESSION } from './channels';
 import { EngineLink } from './engine-link';
+import { dropOldRuntimes, engineEnvironment, installCommandAndTell, lastingRuntime } from './installation';
 import { menuTemplate } from './menu';
 import { guardQuit } from './quit';
 import { showPresence } from './tray';
@@ -33,10 +33,11 @@ export async function startApp(): Promise<(folder?: string) => void> {
   };
   const showAnd = (act: (shown: Awaited<ReturnType<typeof show>>) => unknown) => void show().then(act).catch(complain);
 
+  const runtime = await lastingRuntime();
   const link = new EngineLink({
     data: dataFolder(),
-    cli: fileURLToPath(new URL(/* @vite-ignore */ './cli.js', import.meta.url)),
-    env: process.env,
+    runtime,
+    env: engineEnvironment(),
     confirmReplace,
     onAttached(engine) {
       url = devUrl || appUrl(engine);
@@ -52,8 +53,14 @@ export async function startApp(): Promise<(folder?: string) => void> {
   });
   await link.attach();
   guardQuit(link);
+  dropOldRuntimes().catch(console.error);
 
-  const template = menuTemplate(process.platform, (command) => showAnd(({ page }) => page.send(MENU_COMMAND, command)));
+  const template = menuTemplate(process.platform, {
+    send: (command) => showAnd(({ page }) => page.send(MENU_COMMAND, command)),
+    showLog: () => shell.showItemInFolder(dataFolder().log),
+    // npm has installed the command of an app that is not packaged.
+    installCommand: app.isPackaged ? () => void installCommandAndTell(runtime).catch(complain) : null,
+  });
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
   app.on('activate', () => void show().catch(complain));
 

@@ -20,7 +20,7 @@ function openApp(turnwise) {
   const events = { onAttached: vi.fn(), onWorkspace: vi.fn(), onStopped: vi.fn(), confirmReplace: vi.fn() };
   const link = new EngineLink({
     data: turnwise.data,
-    cli: path.join(import.meta.dirname, '../../dist/node/cli.js'),
+    runtime: { executable: process.execPath, cli: path.join(import.meta.dirname, '../../dist/node/cli.js') },
     env: { ...turnwise.env, NODE_OPTIONS: `--require ${disguise}` },
     ...events,
   });

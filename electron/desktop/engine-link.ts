@@ -7,6 +7,7 @@ import { connect, type Client } from '../client';
 import type { DataFolder } from '../data-folder';
 import { readEndpoint, type RunningEngine } from '../endpoint-file';
 import { stopEngine, type ConfirmReplace } from '../engine-control';
+import type { Runtime } from './command';
 
 const POLL_MS = 500;
 /** An engine that crashes again this soon would only go on doing so. */
@@ -14,8 +15,7 @@ const CRASH_LOOP_MS = 60_000;
 
 export interface LinkOptions {
   data: DataFolder;
-  /** The built `turnwise` command. */
-  cli: string;
+  runtime: Runtime;
   env: NodeJS.ProcessEnv;
   confirmReplace: ConfirmReplace;
   onAttached(engine: RunningEngine): void;
@@ -42,9 +42,13 @@ export class EngineLink {
 
   /** Starts an engine if none runs. */
   async attach(): Promise<Client> {
-    const { data, cli, env, confirmReplace } = this.options;
-    // This process's executable is Electron, which would otherwise open a second app.
-    const launcher = { args: [cli, 'serve', '--for-app'], env: { ...env, ELECTRON_RUN_AS_NODE: '1' } };
+    const { data, runtime, env, confirmReplace } = this.options;
+    // The executable is Electron, which would otherwise open a second app.
+    const launcher = {
+      executable: runtime.executable,
+      args: [runtime.cli, 'serve', '--for-app'],
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    };
     return (
       this.#client ??
       (this.#attaching ??= attachOrStart(data, launcher, confirmReplace)

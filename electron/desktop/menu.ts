@@ -1,8 +1,14 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuCommand } from '../../shared/desktop';
 
+export interface MenuActions {
+  send: (command: MenuCommand) => void;
+  showLog: () => void;
+  installCommand: (() => void) | null;
+}
+
 /** Outside macOS no item may take a plain Ctrl key, which belongs to the agent. */
-export function menuTemplate(platform: NodeJS.Platform, send: (command: MenuCommand) => void): Item[] {
+export function menuTemplate(platform: NodeJS.Platform, { send, showLog, installCommand }: MenuActions): Item[] {
   const mac = platform === 'darwin';
   const shortcut = (key: string) => `${mac ? 'Cmd' : 'Ctrl+Shift'}+${key}`;
   // The page handles these keys itself, as it must in a browser, so the menu only shows them.
@@ -31,6 +37,10 @@ export function menuTemplate(platform: NodeJS.Platform, send: (command: MenuComm
       { role: 'togglefullscreen' },
     ],
   };
+  const help: Item[] = [
+    ...(installCommand ? [{ label: 'Install the turnwise Command', click: installCommand }] : []),
+    { label: 'Show Log File', click: showLog },
+  ];
 
   if (!mac) {
     return [
@@ -43,6 +53,7 @@ export function menuTemplate(platform: NodeJS.Platform, send: (command: MenuComm
         ],
       },
       view,
+      { label: 'Help', submenu: [...help, separator, { role: 'about' }] },
     ];
   }
   const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }];
@@ -56,5 +67,6 @@ export function menuTemplate(platform: NodeJS.Platform, send: (command: MenuComm
     { role: 'editMenu' },
     view,
     { role: 'windowMenu' },
+    { role: 'help', submenu: help },
   ];
 }

@@ -1,4 +1,4 @@
-import { BrowserWindow, dialog, nativeTheme, shell } from 'electron';
+import { BrowserWindow, dialog, nativeTheme, shell, type Event, type IpcMainInvokeEvent } from 'electron';
 import { fileURLToPath } from 'node:url';
 import { BASE_COLORS } from '../../shared/theme';
 import { PICK_FOLDER, TAKE_SESSION } from './channels';
@@ -32,8 +32,16 @@ export function openWindow(appUrl: () => string, takeSession: () => string | nul
     if (opensOutside(url)) shell.openExternal(url).catch(console.error);
     return { action: 'deny' };
   });
-  page.on('will-navigate', (event) => {
+  const stayInApp = (event: Event<{ url: string }>) => {
     if (!sameOrigin(event.url, appUrl())) event.preventDefault();
+  };
+  page.on('will-frame-navigate', stayInApp).on('will-redirect', stayInApp);
+  page.on('render-process-gone', (_, { reason }) => {
+    if (reason === 'clean-exit' || window.isDestroyed()) return;
+    const message = 'The window has crashed. Your agents are still running.';
+    void dialog
+      .showMessageBox(window, { type: 'error', message, buttons: ['Reload', 'Close'], cancelId: 1 })
+      .then(({ response }) => window.isDestroyed() || (response === 0 ? page.reload() : window.close()));
   });
   // Unlike a browser, Electron would refuse to close without a word.
   page.on('will-prevent-unload', (event) => {
@@ -48,9 +56,10 @@ export function openWindow(appUrl: () => string, takeSession: () => string | nul
   page.session.setPermissionCheckHandler(
     (_, permission, origin) => PERMISSIONS.includes(permission) && sameOrigin(origin, appUrl()),
   );
-  page.ipc.handle(TAKE_SESSION, takeSession);
-  page.ipc.handle(PICK_FOLDER, async ({ senderFrame }) => {
-    if (!sameOrigin(senderFrame?.url ?? '', appUrl())) return null;
+  const fromApp = ({ senderFrame }: IpcMainInvokeEvent) => sameOrigin(senderFrame?.url ?? '', appUrl());
+  page.ipc.handle(TAKE_SESSION, (event) => (fromApp(event) ? takeSession() : null));
+  page.ipc.handle(PICK_FOLDER, async (event) => {
+    if (!fromApp(event)) return null;
     const picked = await dialog.showOpenDialog(window, { title: 'Open a repository', properties: ['openDirectory'] });
     return picked.filePaths[0] ?? null;
   });

@@ -5,14 +5,10 @@ import path from 'node:path';
 const ROOT = path.join(import.meta.dirname, '../../..');
 const SYSTEM_CHROMIUM = '/usr/bin/chromium';
 
-// Importing `electron` to ask would start a download.
-export const IN_ELECTRON = existsSync(path.join(ROOT, 'node_modules/electron/path.txt'));
+export const IN_ELECTRON = process.env.TURNWISE_E2E === 'electron';
 const executablePath = existsSync(SYSTEM_CHROMIUM) ? SYSTEM_CHROMIUM : undefined;
 
-export const describeHost = () =>
-  IN_ELECTRON
-    ? 'Electron'
-    : `Chromium (${executablePath ?? "Playwright's own"}), as Electron's binary is not installed`;
+export const describeHost = () => (IN_ELECTRON ? 'Electron' : `Chromium (${executablePath ?? "Playwright's own"})`);
 
 /** A window on the app, with the few things that Electron and a browser do differently. */
 export interface Host {
@@ -44,6 +40,10 @@ export async function openChromium(): Promise<Host> {
 }
 
 async function openElectron(env: Record<string, string>): Promise<Host> {
+  // Importing `electron` to ask would start a download.
+  if (!existsSync(path.join(ROOT, 'node_modules/electron/path.txt'))) {
+    throw new Error("Electron's binary is not installed. Run `npx install-electron`.");
+  }
   const { DISPLAY = '', XAUTHORITY = '' } = process.env;
   // With a graphics card the terminal is drawn in WebGL, where a test cannot read it.
   const app = await _electron.launch({ args: [ROOT, '--disable-gpu'], env: { ...env, DISPLAY, XAUTHORITY } });

@@ -1,0 +1,75 @@
+import { Arch, type Configuration } from 'electron-builder';
+import path from 'node:path';
+import { APP_ID } from '../../shared/desktop';
+import { missingFiles } from './missing-files';
+
+const AUTHORS = 'The Turnwise authors';
+const ENTITLEMENTS = 'resources/build/entitlements.plist';
+
+/** electron-builder itself reads the certificates, and Apple's credentials for notarising, from the environment. */
+export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
+  const signedForMac = !!(env.CSC_LINK || env.CSC_NAME);
+  return {
+    appId: APP_ID,
+    productName: 'Turnwise',
+    copyright: `Copyright © ${AUTHORS}`,
+    artifactName: '${productName}-${version}-${arch}.${ext}',
+    extraMetadata: {
+      productName: 'Turnwise',
+      author: { name: AUTHORS },
+      ...(env.TURNWISE_HOMEPAGE && { homepage: env.TURNWISE_HOMEPAGE }),
+    },
+    directories: { output: 'release', buildResources: 'resources/build' },
+    files: ['dist', 'resources/*.png', 'LICENSE', '!node_modules/node-pty/{src,scripts,third_party,typings}'],
+    // The engine loads native modules and spawns their helpers, and must see a user's own .asar files as plain files.
+    asar: false,
+    // Both native modules come prebuilt for Node-API, which Electron shares with Node.
+    npmRebuild: false,
+    publish: null,
+    electronFuses: {
+      // The engine and the `turnwise` command are this executable, run as Node.
+      runAsNode: true,
+      // Without it Electron also ignores NODE_EXTRA_CA_CERTS, which users behind a company's proxy need.
+      enableNodeOptionsEnvironmentVariable: true,
+      enableNodeCliInspectArguments: false,
+      grantFileProtocolExtraPrivileges: false,
+    },
+    afterPack({ packager, appOutDir, electronPlatformName, arch }) {
+      const app = path.join(packager.getResourcesDir(appOutDir), 'app');
+      const missing = missingFiles(app, electronPlatformName, Arch[arch]);
+      if (missing.length > 0) throw new Error(`The packaged app lacks ${missing.join(', ')}.`);
+    },
+    mac: {
+      target: 'dmg',
+      category: 'public.app-category.developer-tools',
+      icon: 'resources/build/icon.icns',
+      files: [onlyPrebuilds('darwin')],
+      // Apple silicon runs nothing unsigned. An ad hoc signature has no team, which the hardened runtime would refuse.
+      ...(!signedForMac && { identity: '-' }),
+      hardenedRuntime: signedForMac,
+      entitlements: ENTITLEMENTS,
+      entitlementsInherit: ENTITLEMENTS,
+      extendInfo: {
+        NSAppleEventsUsageDescription: 'A program in a Turnwise terminal wants to control another app.',
+        NSMicrophoneUsageDescription: 'A program in a Turnwise terminal wants to use the microphone.',
+      },
+    },
+    win: { target: 'nsis', icon: 'resources/build/icon.ico', files: [onlyPrebuilds('win32')] },
+    nsis: { oneClick: true, perMachine: false, artifactName: '${productName}-${version}-${arch}-setup.${ext}' },
+    linux: {
+      target: ['AppImage', 'deb'],
+      // The deb links this name into /usr/bin, and `turnwise` is the command.
+      executableName: 'turnwise-app',
+      syncDesktopName: true,
+      category: 'Development',
+      icon: 'resources/build/icons',
+      maintainer: env.TURNWISE_MAINTAINER || AUTHORS,
+      files: [onlyPrebuilds('linux'), '!node_modules/@libsql/*-musl'],
+    },
+    // The default turns the sandbox off everywhere. The AppImage's launcher does so only where the system allows none.
+    appImage: { executableArgs: [] },
+    deb: { fpm: ['--depends', 'git'] },
+  };
+}
+
+const onlyPrebuilds = (platform: string) => `!node_modules/node-pty/prebuilds/!(${platform}-\${arch})/**`;
