@@ -18,6 +18,7 @@ test('nothing of npm, Electron or the outer terminal reaches an agent', () => {
     ELECTRON_RUN_AS_NODE: '1',
     TERM_PROGRAM: 'vscode',
     GIT_INDEX_FILE: '/x',
+    TURNWISE_SHELL: 'a side shell, whose closing ends all that carries this',
   };
   expect(mergeEnvironments(inherited, { ...inherited, 'second line': '' })).toEqual({
     PATH: '/tools/node_modules/.bin:/bin',
