@@ -43,7 +43,7 @@ jobs:
         env:
           TURNWISE_E2E: electron
       - if: runner.os == 'Linux'
-        run: npm run test:agents && npm run test:install
+        run: npm run test:agents && npm run test:crash && npm run test:install
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
