@@ -3,6 +3,7 @@ import { RPCLink } from '@orpc/client/websocket';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import type { Api } from '../shared/contract';
+import { refuseOversized } from '../shared/size-guard';
 import { apiUrl } from '../shared/transport';
 import type { DataFolder } from './data-folder';
 import { readEndpoint, type RunningEngine } from './endpoint-file';
@@ -26,6 +27,6 @@ export async function connect(data: DataFolder): Promise<Client | null> {
   const closed = new Promise((resolve) => socket.on('close', resolve).on('error', resolve));
   if (!(await once(socket, 'open').catch(() => null))) return null;
   // `ws` has all that the link uses of a browser's WebSocket, under slightly different types.
-  const link = new RPCLink({ websocket: socket as unknown as globalThis.WebSocket });
+  const link = new RPCLink({ websocket: socket as unknown as globalThis.WebSocket, interceptors: [refuseOversized] });
   return { api: createORPCClient(link), endpoint, closed, close: () => socket.terminate() };
 }

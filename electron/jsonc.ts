@@ -1,21 +1,24 @@
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
+import { MAX_CONFIG_BYTES, megabytes } from '../shared/limits';
 import { Refusal } from './refusal';
 
-const MAX_BYTES = 1024 * 1024;
+const LIMIT = `the limit of ${megabytes(MAX_CONFIG_BYTES)}`;
 
 /** The text of a file that a user edits. Empty if there is none. */
 export function readConfigText(file: string): string {
   const stat = statSync(file, { throwIfNoEntry: false });
   if (!stat) return '';
   if (!stat.isFile()) throw new Refusal('it is not a file');
-  if (stat.size > MAX_BYTES) throw new Refusal('it is over the limit of 1 MB');
+  if (stat.size > MAX_CONFIG_BYTES) throw new Refusal(`it is over ${LIMIT}`);
   return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
 }
 
 /** Reads JSON with comments and trailing commas. A refusal names the line and the cause. */
 export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> {
+  // An edit is parsed before it is written, and must not make a file that is too large to read.
+  if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) throw new Refusal(`The file would be over ${LIMIT}.`);
   const lineAt = (offset: number) => `line ${text.slice(0, offset).split('\n').length}`;
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

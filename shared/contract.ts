@@ -6,6 +6,7 @@ import { checksContract } from './checks';
 import { filesContract } from './files';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
+import { argumentText, MAX_PROMPT_LENGTH, pathText, refText } from './limits';
 import { memoryContract } from './memory';
 import { overlapsContract } from './overlaps';
 import { reviewContract } from './review';
@@ -27,8 +28,6 @@ import type {
   Workspace,
 } from './workspace';
 
-export const MAX_PROMPT_LENGTH = 100_000;
-
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
 const text = z.string().max(MAX_PROMPT_LENGTH, `The text is over the limit of ${MAX_PROMPT_LENGTH} characters.`);
 const prompt = text.regex(/\S/, 'The prompt is empty.');
@@ -42,14 +41,14 @@ const verify = z.boolean().optional();
 const newSession = project.extend({
   agent: z.string(),
   name: name.optional(),
-  base: z.string().min(1).optional(),
+  base: refText.min(1).optional(),
   worktree: z.boolean().default(true),
   /** Any folder of the checkout to start from, if that is not the project's main one. */
-  folder: z.string().min(1).optional(),
+  folder: pathText.min(1).optional(),
   prompt: prompt.optional(),
   verify,
-  args: z.array(z.string()).default([]),
-  addDirs: z.array(z.string()).default([]),
+  args: z.array(argumentText).default([]),
+  addDirs: z.array(pathText).default([]),
 });
 export type NewSession = z.infer<typeof newSession>;
 
@@ -90,7 +89,9 @@ export const contract = {
   projects: {
     list: oc.output(type<Project[]>()),
     /** Takes any folder in a repository, `~` included. Adding a project again returns the same one. */
-    add: oc.input(z.object({ folder: z.string().min(1) })).output(type<Project>()),
+    add: oc.input(z.object({ folder: pathText.min(1) })).output(type<Project>()),
+    /** Takes it off the list, unless it has open sessions. Nothing is deleted, and `add` brings it back whole. */
+    remove: oc.input(project),
     /** Local branches, most recently changed first. */
     branches: oc.input(project).output(type<string[]>()),
   },
@@ -145,7 +146,7 @@ export const contract = {
     start: oc.input(session.extend({ prompt: text.default('') })).output(type<Turn>()),
     end: oc.input(session).output(type<Turn>()),
     /** In base64, since a patch need not be UTF-8. */
-    patch: oc.input(session.extend({ n: turnNumber, extraFolder: z.string().optional() })).output(type<string>()),
+    patch: oc.input(session.extend({ n: turnNumber, extraFolder: pathText.optional() })).output(type<string>()),
   },
   review: reviewContract,
   reviewer: reviewerContract,

@@ -1,5 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { pathText } from './limits';
 
 export const MAX_EDIT_BYTES = 2 * 1024 * 1024;
 export const TOO_LARGE = 'The text would be over the editor’s limit of 2 MB.';
@@ -31,10 +32,9 @@ export type SaveResult =
   | { status: 'saved'; file: DiskFile; turn: string | null }
   | { status: 'changed'; file: DiskFile };
 
-const path = z.string().max(4096, 'A path can have at most 4,096 characters.');
 const session = z.object({ sessionId: z.string() });
 /** Paths start from the session's folder, which is ''. */
-const file = session.extend({ path });
+const file = session.extend({ path: pathText });
 
 export const filesContract = {
   /** Folders come first. */
@@ -42,7 +42,7 @@ export const filesContract = {
   /** Every file outside ignored folders. They are joined by NUL, since one string travels much faster than many. */
   paths: oc.input(session).output(type<string>()),
   /** Sends a stamp for each path, at once and whenever one has changed. */
-  watch: oc.input(session.extend({ paths: z.array(path).max(2000) })).output(eventIterator(type<string[]>())),
+  watch: oc.input(session.extend({ paths: z.array(pathText).max(2000) })).output(eventIterator(type<string[]>())),
   read: oc.input(file).output(type<DiskFile>()),
   /** Writes nothing unless the file is still at the draft's `base`. */
   save: oc.input(file.extend({ draft })).output(type<SaveResult>()),

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { refText, textUpTo } from './limits';
 import type { FileChange } from './snapshots';
 
 const MAX_MESSAGE_LENGTH = 100_000;
@@ -85,14 +86,8 @@ export type UndoLandingResult =
   /** `reset` moves the branch back. `revert` adds a commit, since the branch has gone on or others hold the landing. */
   { status: 'preview' | 'done'; how: 'reset' | 'revert'; landing: Landing; files: LandedFile[] } | Refused;
 
-const message = z
-  .string()
-  .max(MAX_MESSAGE_LENGTH, `A commit message can have at most ${MAX_MESSAGE_LENGTH} characters.`)
-  .regex(/\S/, 'The commit message is empty.');
-const branch = z
-  .string()
-  .max(1000)
-  .regex(/^[^-\0][^\0]*$/, 'That is not the name of a branch.');
+const message = textUpTo(MAX_MESSAGE_LENGTH, 'A commit message').regex(/\S/, 'The commit message is empty.');
+const branch = refText.regex(/^[^-]/, 'That is not the name of a branch.');
 const session = z.object({ sessionId: z.string() });
 const action = session.extend({ dryRun: z.boolean().default(false) });
 

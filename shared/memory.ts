@@ -1,5 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { MAX_PROMPT_LENGTH, pathText, textUpTo } from './limits';
 
 /** A remembered question, with the files that answer it. */
 export interface Chart {
@@ -75,7 +76,7 @@ export interface ImportResult {
 }
 
 /** Any folder of a checkout. */
-const inFolder = z.object({ folder: z.string().min(1) });
+const inFolder = z.object({ folder: pathText.min(1) });
 
 /** What the page may know of the embeddings endpoint. Both are empty when there is none. */
 const endpoint = z.object({ url: z.string().trim(), model: z.string().trim() });
@@ -86,10 +87,10 @@ export const memoryContract = {
   setEndpoint: oc.input(endpoint).output(type<void>()),
   watch: oc.input(z.object({ projectId: z.string() })).output(eventIterator(type<MemoryUpdate>())),
   /** The keys of the charts, fresh or not, that a question matches by keywords. It counts no recall. */
-  match: oc.input(inFolder.extend({ question: z.string() })).output(type<string[]>()),
+  match: oc.input(inFolder.extend({ question: textUpTo(MAX_PROMPT_LENGTH, 'A search') })).output(type<string[]>()),
   /** Removes one version. */
   remove: oc.input(inFolder.extend({ key: z.string().regex(/^[0-9a-f]{8}-[0-9a-f]{8}$/) })).output(type<void>()),
-  removeDamaged: oc.input(inFolder.extend({ name: z.string() })).output(type<void>()),
+  removeDamaged: oc.input(inFolder.extend({ name: pathText })).output(type<void>()),
   import: oc.input(inFolder).output(type<ImportResult>()),
   export: oc.input(inFolder).output(type<{ exported: number; folder: string }>()),
   /** Returns the charts that it removed. */

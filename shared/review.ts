@@ -1,5 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { pathText, textUpTo } from './limits';
 import { turnNumber } from './turns';
 import type { QueuedPrompt } from './workspace';
 
@@ -34,14 +35,11 @@ export type UndoForecast =
 
 export const MAX_COMMENT_LENGTH = 10_000;
 
-const commentText = z
-  .string()
-  .max(MAX_COMMENT_LENGTH, 'A comment can have at most 10,000 characters.')
-  .regex(/\S/, 'The comment is empty.');
+const commentText = textUpTo(MAX_COMMENT_LENGTH, 'A comment').regex(/\S/, 'The comment is empty.');
 
 /** A comment belongs to a version of a file, and shows wherever that version does. */
 const commentPlace = z.object({
-  path: z.string().min(1).max(4096),
+  path: pathText.min(1),
   blob: z.string().regex(/^[0-9a-f]{40}$/),
   side: z.enum(['before', 'after']),
   /** From 1, both included. */
@@ -85,14 +83,14 @@ export const reviewContract = {
   outsideEdits: oc.input(session).output(type<OutsideEdit[]>()),
   /** `status` is the file's in "All changes". */
   blame: oc
-    .input(session.extend({ path: z.string(), status: z.enum(['added', 'deleted', 'modified', 'renamed']).optional() }))
+    .input(session.extend({ path: pathText, status: z.enum(['added', 'deleted', 'modified', 'renamed']).optional() }))
     .output(type<Blame>()),
   /** Every name that a file has had in the session. */
-  names: oc.input(session.extend({ path: z.string() })).output(type<string[]>()),
+  names: oc.input(session.extend({ path: pathText })).output(type<string[]>()),
   /** Whether a turn would undo cleanly from the newest snapshot. It takes no lock, and works during a turn. */
   forecast: oc.input(session.extend({ turn: turnNumber })).output(type<UndoForecast>()),
   /** Queues a prompt that asks the agent to undo a turn, or one file of it, with the patch. */
-  askToUndo: oc.input(session.extend({ turn: turnNumber, file: z.string().optional() })).output(type<QueuedPrompt>()),
+  askToUndo: oc.input(session.extend({ turn: turnNumber, file: pathText.optional() })).output(type<QueuedPrompt>()),
 
   /** Sends the state at once, and again after each change. */
   watch: oc.input(session).output(eventIterator(type<ReviewState>())),

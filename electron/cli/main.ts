@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
 import { messageOf } from '../refusal';
 import { addMemoryCommands } from './commands/memory';
-import { say } from './output';
+import { printable, say } from './output';
 import type { GlobalOptions } from './target';
 
 const FAILED = 1;
@@ -16,6 +16,8 @@ const program = new Command('turnwise')
   .option('--session <id|name>', 'the session to act on (default: the one in the current folder)')
   .option('--json', 'print one JSON value')
   .configureHelp({ showGlobalOptions: true })
+  // Commander's errors repeat the arguments.
+  .configureOutput({ outputError: (text, write) => write(printable(text)) })
   .helpCommand(true)
   .exitOverride();
 

@@ -1,4 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { styleText } from 'node:util';
+
+/** Stands for ESC in Turnwise's own colours until they are printed. No text from elsewhere can hold it. */
+const OWN_ESCAPE = randomUUID();
 
 /** Prompts, names and paths come from agents and files. Their escape bytes must not drive the user's terminal. */
 export const printable = (text: string) => text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd');
@@ -10,12 +14,21 @@ export const oneLine = (text: string, length = 200) => {
 
 export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
-export const say = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+/** JSON leaves these bare, and a terminal would act on them. Escaped, they parse to the same value. */
+export const toJson = (value: unknown, indent?: number) =>
+  JSON.stringify(value ?? null, null, indent).replace(
+    /[\x7f-\x9f]/g,
+    (byte) => `\\u00${byte.charCodeAt(0).toString(16)}`,
+  );
+
+const safeLine = (text: string) => `${printable(text).replaceAll(OWN_ESCAPE, '\x1b')}\n`;
+
+export const say = (message: string): void => void process.stderr.write(safeLine(message));
 
 /** Prints a command's result: as JSON if that was asked for, and else as `text`, if there is any. */
 export function print(options: { json?: boolean }, value: unknown, text = ''): void {
-  if (options.json) process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
-  else if (text) process.stdout.write(`${text}\n`);
+  if (options.json) process.stdout.write(`${toJson(value, 2)}\n`);
+  else if (text) process.stdout.write(safeLine(text));
 }
 
 export function table(header: string[], rows: string[][]): string {
@@ -30,5 +43,8 @@ export function table(header: string[], rows: string[][]): string {
   return [colored('dim', top), ...lines].join('\n');
 }
 
+/** For text that goes to `print` or `say`. */
 export const colored = (color: Parameters<typeof styleText>[0], text: string) =>
-  process.stdout.isTTY && process.stdout.hasColors() ? styleText(color, text) : text;
+  process.stdout.isTTY && process.stdout.hasColors()
+    ? styleText(color, '\0').replaceAll('\x1b', OWN_ESCAPE).split('\0').join(text)
+    : text;

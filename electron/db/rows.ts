@@ -12,6 +12,8 @@ export interface ProjectRow {
   id: string;
   name: string;
   root: string;
+  /** When the user took it off the list. */
+  removedAt: number | null;
 }
 
 export interface SessionRow {

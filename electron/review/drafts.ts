@@ -1,4 +1,4 @@
-import { MAX_PROMPT_LENGTH } from '../../shared/contract';
+import { MAX_PROMPT_LENGTH } from '../../shared/limits';
 import { isToSend, type Comment, type FindingChoice, type ReviewState } from '../../shared/review';
 import type { QueuedPrompt } from '../../shared/workspace';
 import { Changes } from '../changes';

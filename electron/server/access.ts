@@ -18,9 +18,9 @@ export const securityHeaders = (host: string) => ({
   'Content-Security-Policy': [
     "default-src 'none'",
     "script-src 'self'",
-    // xterm and the diff view set styles from script.
+    // xterm writes style elements and attributes. No style can load anything from elsewhere.
     "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data: blob:",
+    "img-src 'self' data:",
     "font-src 'self'",
     "worker-src 'self'",
     `connect-src 'self' ws://${host}`,
@@ -28,6 +28,7 @@ export const securityHeaders = (host: string) => ({
     "form-action 'none'",
     "frame-ancestors 'none'",
   ].join('; '),
+  'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
 });

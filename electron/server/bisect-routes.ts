@@ -4,8 +4,9 @@ import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { Bisector } from '../verify/bisect/bisector';
+import { explain } from './errors';
 
-export function bisectRoutes(context: Context, sessions: Sessions, explain: (error: unknown) => never) {
+export function bisectRoutes(context: Context, sessions: Sessions) {
   const api = implement(bisectContract);
   const bisectors = new WeakMap<Session, Bisector>();
   const of = ({ sessionId }: { sessionId: string }) => {

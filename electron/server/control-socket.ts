@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import type { ControlRequest, StillBusy } from '../../shared/handshake';
-import type { Services } from './router';
+import type { Services } from './services';
 
 const PING_MS = 20_000;
 

@@ -2,18 +2,21 @@ import { RPCHandler } from '@orpc/server/ws';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
+import { MAX_MESSAGE_BYTES } from '../../shared/limits';
 import type { Endpoint } from '../../shared/transport';
 import { MCP_PATH } from '../memory/mcp-grants';
 import { messageOf, Refusal } from '../refusal';
 import { fromOwnPage, securityHeaders, tokenMatches } from './access';
 import { dropWhenSilent, serveControl } from './control-socket';
 import { assumeIdentity, readIdentity } from './identity';
-import { createRouter, type Services } from './router';
+import { pageServer } from './page';
+import { createRouter } from './router';
+import type { Services } from './services';
 import { serveShell, serveTerminal } from './terminal-socket';
 
-const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+/** Room for what a link wraps around a call's input. */
+const ENVELOPE_BYTES = 64 * 1024;
 
 export interface Server {
   endpoint: Endpoint;
@@ -26,9 +29,8 @@ export interface Server {
 export async function startServer(services: Services, pageFolder: string, port?: number): Promise<Server> {
   const last = readIdentity(services.context.data.identity);
   const api = new RPCHandler(createRouter(services));
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
-  // `dev` looks each file up when it is asked for, so a rebuild under a running engine is served whole.
-  const page = sirv(pageFolder, { dev: true, etag: true });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES + ENVELOPE_BYTES });
+  const page = pageServer(pageFolder);
 
   const http = createServer((request, response) => {
     if (!fromOwnPage(request.headers)) return void response.writeHead(403).end();
@@ -54,7 +56,8 @@ export async function startServer(services: Services, pageFolder: string, port?:
     if (route !== '/control' && route !== (session ? '/terminal' : '/api')) return reject('404 Not Found');
 
     sockets.handleUpgrade(request, connection, head, (socket) => {
-      socket.on('error', () => socket.terminate());
+      // `ws` closes the socket by itself, with a code that tells the client what was wrong.
+      socket.on('error', () => {});
       socket.on('close', services.context.changes.announce);
       services.context.changes.announce();
       if (session && parameters.has('shell')) serveShell(socket, session);

@@ -9,14 +9,32 @@ import { currentBranch, findCheckout, gitOrNull, inspectGit } from './repository
 /** The repositories that the user has added. */
 export class Projects {
   git: Diagnosis['git'] | null = null;
-  readonly #projects: Map<string, Project>;
+  readonly #projects = new Map<string, Project>();
+  readonly #removed = new Set<string>();
 
   constructor(private readonly context: Context) {
-    this.#projects = new Map(context.database.projects.select().map((row) => [row.id, { ...row, branch: null }]));
+    for (const { removedAt, ...row } of context.database.projects.select()) {
+      this.#projects.set(row.id, { ...row, branch: null });
+      if (removedAt) this.#removed.add(row.id);
+    }
   }
 
+  /** With the removed ones, whose snapshots must still expire. */
   list(): Project[] {
     return [...this.#projects.values()];
+  }
+
+  listed(): Project[] {
+    return this.list().filter(({ id }) => this.isListed(id));
+  }
+
+  isListed(id: string): boolean {
+    return !this.#removed.has(id);
+  }
+
+  requireListed(id: string): void {
+    const { name } = this.get(id);
+    if (!this.isListed(id)) throw new Refusal(`${name} was removed from the list. Open its folder again first.`);
   }
 
   get(id: string): Project {
@@ -45,12 +63,20 @@ export class Projects {
     const branch = await currentBranch(root);
     const known = this.list().find((project) => project.root === root);
     const row = known ?? { id: newId(), name: path.basename(root), root };
-    if (!known) this.context.database.projects.insert(row);
+    if (!known) this.context.database.projects.insert({ ...row, removedAt: null });
+    else if (this.#removed.delete(row.id)) this.context.database.projects.update({ id: row.id }, { removedAt: null });
     return this.#set({ ...row, branch });
   }
 
+  /** Only hides it. Its sessions stay, so their snapshots expire at the usual time and no sooner. */
+  remove(id: string): void {
+    this.context.database.projects.update({ id }, { removedAt: Date.now() });
+    this.#removed.add(id);
+    this.context.changes.announce();
+  }
+
   async refreshBranches(): Promise<void> {
-    for (const project of this.list()) {
+    for (const project of this.listed()) {
       const branch = await currentBranch(project.root);
       if (branch !== project.branch) this.#set({ ...project, branch });
     }

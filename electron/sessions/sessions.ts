@@ -65,6 +65,7 @@ export class Sessions {
     const row = await this.#plan(request, origin);
     const prompt = this.#firstPrompt(request);
     if (this.#stopping) throw new Refusal('Turnwise is stopping.');
+    this.projects.requireListed(request.projectId);
     const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
     if (!row.named) row.name = unusedName(row.name, taken);
 

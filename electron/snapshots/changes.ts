@@ -1,4 +1,6 @@
+import { MAX_PATCH_BYTES, megabytes } from '../../shared/limits';
 import type { FileChange, FileContent } from '../../shared/snapshots';
+import { Refusal } from '../refusal';
 import { ObjectWriter } from './object-writer';
 import { asDamage, Damaged, type Objects } from './objects';
 import { toText, type BytePath } from './paths';
@@ -92,7 +94,20 @@ export async function listChanges(
 export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot, file?: string): Promise<Buffer> {
   const trees = [from.files, await comparableFiles(objects, from, to)];
   const args = ['diff-tree', '-r', '-M', '--patch', '--binary', ...trees, ...(file ? ['--', `:(literal)${file}`] : [])];
-  return (await objects.git.run(args).catch(asDamage)).output;
+  const { child, ended } = objects.git.start(args);
+  child.stdin.end();
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  child.stdout.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > MAX_PATCH_BYTES) child.kill();
+    else chunks.push(chunk);
+  });
+  const { code, error } = await ended;
+  if (bytes > MAX_PATCH_BYTES) {
+    throw new Refusal(`The patch is over the limit of ${megabytes(MAX_PATCH_BYTES)}. The turn can still be undone.`);
+  }
+  return code === 0 ? Buffer.concat(chunks) : asDamage(error);
 }
 
 export async function readContent(objects: Objects, blob: string): Promise<FileContent> {

@@ -3,6 +3,7 @@ import { RPCLink } from '@orpc/client/websocket';
 import { create } from 'zustand';
 import { version } from '../../package.json';
 import type { Api } from '../../shared/contract';
+import { refuseOversized } from '../../shared/size-guard';
 import { apiUrl } from '../../shared/transport';
 import type { Workspace } from '../../shared/workspace';
 import { greetEngine, takeToken } from './token';
@@ -38,7 +39,7 @@ async function followEngine(): Promise<Engine['status']> {
   const found = await greetEngine();
   if (found !== version) return found ? 'mismatched' : 'refused';
   const websocket = new WebSocket(apiUrl(location.host, takeToken()));
-  link = new RPCLink({ websocket });
+  link = new RPCLink({ websocket, interceptors: [refuseOversized] });
   try {
     for await (const workspace of await api.engine.watch()) useEngine.setState({ status: 'connected', workspace });
   } finally {

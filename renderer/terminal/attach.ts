@@ -1,7 +1,10 @@
 import { FitAddon } from '@xterm/addon-fit';
 import type { Terminal } from '@xterm/xterm';
+import { MAX_MESSAGE_BYTES } from '../../shared/limits';
+import { OVERSIZED } from '../../shared/size-guard';
 import { terminalUrl, type TerminalMessage, type ViewerMessage } from '../../shared/transport';
 import { takeToken } from '../engine/token';
+import { complain } from '../ui/toasts';
 
 const RESIZE_DELAY_MS = 40;
 
@@ -20,7 +23,8 @@ export function attach(terminal: Terminal, sessionId: string, { shell, beforeRes
   const { signal } = detached;
 
   const send = (data: string | Uint8Array<ArrayBuffer>) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(data);
+    if (data.length > MAX_MESSAGE_BYTES) complain(OVERSIZED);
+    else if (socket.readyState === WebSocket.OPEN) socket.send(data);
     else if (socket.readyState === WebSocket.CONNECTING) socket.addEventListener('open', () => socket.send(data));
   };
   const tell = (message: ViewerMessage) => send(JSON.stringify(message));

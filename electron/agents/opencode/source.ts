@@ -1,9 +1,9 @@
-import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentTerminal } from '../adapter';
 import { parseJson } from '../signals/files';
 import type { Source } from '../signals/follow';
+import { linesOf } from '../signals/stream-lines';
 import { showsEmptyInput } from './input';
 import type { OpenCodeSignal } from './interpreter';
 import { get, type Server } from './server';
@@ -25,7 +25,7 @@ export function openCodeSource(
       // The stream does not tell what was missed. Its events wait meanwhile, so none is older than this answer.
       push({ statuses: await json(await get(server, '/session/status', stop.signal)) });
       if (stream.destroyed) return;
-      for await (const line of createInterface({ input: stream })) {
+      for await (const line of linesOf(stream)) {
         if (line.startsWith('data:')) push({ event: parseJson(line.slice('data:'.length)) });
       }
     } finally {

@@ -1,9 +1,12 @@
-import { appendFileSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MAX_TRANSCRIPT_LINE_BYTES } from '../../../shared/limits';
 import { ConversationLogs } from './conversation-logs';
 import { agentFolder, LineTail, RecordTail } from './files';
+import { linesOf } from './stream-lines';
 
 function newFile() {
   const folder = mkdtempSync(path.join(os.tmpdir(), 'turnwise-tail-'));
@@ -61,4 +64,26 @@ test("an agent's folder is where its own environment says", () => {
   const env = { HOME: home, USERPROFILE: home };
   expect(agentFolder({ cwd, env }, 'X_HOME', '.x')).toBe(path.join(home, '.x'));
   expect(agentFolder({ cwd, env: { ...env, X_HOME: 'own' } }, 'X_HOME', '.x')).toBe(path.join(cwd, 'own'));
+});
+
+test('a line over the limit is skipped, and the records around it are read', async () => {
+  const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  const file = newFile();
+  const tail = new LineTail(file);
+  writeFileSync(file, 'before\n');
+  expect(tail.read().lines).toEqual(['before']);
+  truncateSync(file, statSync(file).size + MAX_TRANSCRIPT_LINE_BYTES + 1);
+  expect(tail.read().lines).toEqual([]);
+  const long = '世'.repeat(1_000_000);
+  appendFileSync(file, `\n${long}\nafter\n`);
+  expect(tail.read().lines.map((text) => (text === long ? 'long' : text.slice(0, 9)))).toEqual(['long', 'after']);
+
+  const ending = Buffer.from('\nafter 世\nunfinished');
+  const flood = Array(65).fill(Buffer.alloc(MAX_TRANSCRIPT_LINE_BYTES / 64));
+  const lines = [];
+  const chunks = [Buffer.from('before\n'), ...flood, ending.subarray(0, 8), ending.subarray(8)];
+  for await (const text of linesOf(Readable.from(chunks))) lines.push(text.slice(0, 9));
+  expect(lines).toEqual(['before', 'after 世']);
+  expect(log).toHaveBeenCalledTimes(2);
 });

@@ -2,9 +2,11 @@ import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } f
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
+import { MAX_TRANSCRIPT_LINE_BYTES, megabytes } from '../../../shared/limits';
 
 /** A resumed conversation's log can be huge, and only its end can be new. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 0x0a;
 
 const stamped = z.object({ timestamp: z.string(), uuid: z.string().optional(), id: z.string().optional() });
@@ -29,10 +31,12 @@ export function agentFolder(request: { cwd: string; env: Record<string, string> 
   return path.resolve(cwd, env[variable] || path.join(home, name));
 }
 
-/** Reads the whole lines that a file gains. */
+/** Reads the whole lines that a file gains, apart from those over the limit. */
 export class LineTail {
   #inode: bigint | undefined;
   #offset = 0;
+  /** An unfinished line stays on disk, so it costs no memory however long it grows. */
+  #lineStart = 0;
 
   constructor(readonly file: string) {}
 
@@ -49,14 +53,29 @@ export class LineTail {
     const stats = fstatSync(descriptor, { bigint: true });
     const size = Number(stats.size);
     const replaced = this.#inode !== undefined && (stats.ino !== this.#inode || size < this.#offset);
-    if (replaced || this.#inode === undefined) this.#offset = Math.max(0, size - MAX_BACKLOG_BYTES);
+    if (replaced || this.#inode === undefined) this.#lineStart = this.#offset = Math.max(0, size - MAX_BACKLOG_BYTES);
     this.#inode = stats.ino;
-    const buffer = Buffer.allocUnsafe(size - this.#offset);
-    const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, this.#offset));
-    const whole = bytes.lastIndexOf(NEWLINE) + 1;
-    this.#offset += whole;
-    return { lines: bytes.toString('utf8', 0, whole).split('\n').slice(0, -1), replaced };
+    const lines: string[] = [];
+    while (this.#offset < size) {
+      const start = this.#offset;
+      const chunk = readRange(descriptor, start, Math.min(size, start + CHUNK_BYTES));
+      if (chunk.length === 0) break;
+      for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) {
+        const [from, to] = [this.#lineStart, start + at];
+        if (from >= start) lines.push(chunk.toString('utf8', from - start, at));
+        else if (to - from <= MAX_TRANSCRIPT_LINE_BYTES) lines.push(readRange(descriptor, from, to).toString());
+        else console.error(`Skipped a line of ${this.file} that is over ${megabytes(MAX_TRANSCRIPT_LINE_BYTES)}.`);
+        this.#lineStart = to + 1;
+      }
+      this.#offset += chunk.length;
+    }
+    return { lines, replaced };
   }
+}
+
+function readRange(descriptor: number, from: number, to: number) {
+  const buffer = Buffer.allocUnsafe(to - from);
+  return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, from));
 }
 
 /** Reads each record of a JSON Lines log once, leaving out those stamped before `since` or not at all. */

@@ -6,7 +6,7 @@ import type { Memory } from '../../memory/memory';
 import { memoryNote } from '../../memory/note';
 import { Refusal } from '../../refusal';
 import { repeated } from '../arguments';
-import { count, oneLine, print, say, table } from '../output';
+import { count, oneLine, print, say, table, toJson } from '../output';
 import type { GlobalOptions } from '../target';
 
 const NOTE = memoryNote({
@@ -38,10 +38,6 @@ async function withMemory(
   }
 }
 
-/** JSON leaves these bare, and a terminal would act on them. */
-const jsonLine = (value: unknown) =>
-  JSON.stringify(value).replace(/[\x7f-\x9f]/g, (byte) => `\\u00${byte.charCodeAt(0).toString(16)}`);
-
 const viewOf = ({ files, ...chart }: StoredChart) => ({ ...chart, files: Object.keys(files) });
 
 function reportRemoved(global: GlobalOptions, charts: StoredChart[]) {
@@ -60,7 +56,7 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
       withMemory(global, async (charts, checkout) => {
         const { hits, notices } = await charts.ask(checkout, question);
         notices.forEach(say);
-        print(global, hits, hits.map(jsonLine).join('\n'));
+        print(global, hits, hits.map((hit) => toJson(hit)).join('\n'));
         if (hits.length > 0) return;
         throw new Refusal(
           'No chart answers that here. Once you have the answer, chart it: `turnwise memory chart QUESTION --files A,B`.',

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_CRITERIA_LENGTH, type ReviewRequest } from '../../../shared/reviewer';
+import { resolveInside } from '../../files/inside';
 import { contains, expandHome } from '../../paths';
 import { messageOf, Refusal } from '../../refusal';
 import { fenced } from '../../review/prompts';
@@ -34,7 +35,10 @@ export async function asMeant(cwd: string, request: ReviewRequest): Promise<Revi
   if (!text || request.criteriaFile) return request;
   const file = path.resolve(cwd, text);
   const isFile = contains(cwd, file) && (await stat(file).catch(() => null))?.isFile();
-  return isFile ? { ...request, criteria: undefined, criteriaFile: text } : request;
+  if (!isFile) return request;
+  // An agent can leave a link there, and what it leads to would be sent to a model.
+  await resolveInside(cwd, text);
+  return { ...request, criteria: undefined, criteriaFile: text };
 }
 
 export async function readCriteria(cwd: string, { criteria = '', criteriaFile }: ReviewRequest): Promise<string> {

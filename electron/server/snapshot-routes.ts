@@ -1,0 +1,28 @@
+import { implement } from '@orpc/server';
+import { contract } from '../../shared/contract';
+import { restore } from '../sessions/restore';
+import type { Services } from './services';
+
+export function snapshotRoutes({ projects, sessions, retention, memories }: Services) {
+  const api = implement(contract.snapshots);
+  const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
+
+  return {
+    changes: api.changes.handler(async ({ input }) =>
+      (await of(input).store()).changes(input.from, input.to, input.most),
+    ),
+    diff: api.diff.handler(async ({ input }) => (await of(input).store()).diff(input.before, input.after, input.whole)),
+    file: api.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
+    image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
+    restore: api.restore.handler(({ input }) => restore(sessions, of(input), input)),
+    restores: api.restores.handler(({ input }) => of(input).timeline.restores()),
+    usage: api.usage.handler(async () =>
+      (await retention.measure()).filter(({ projectId }) => projects.isListed(projectId)),
+    ),
+    sweep: api.sweep.handler(async ({ input }) => {
+      const result = await retention.sweep({ ...input, thorough: true });
+      if (!input.dryRun) await memories.pruneAll();
+      return result;
+    }),
+  };
+}
