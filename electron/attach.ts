@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../package.json';
 import { connect, type Client } from './client';
@@ -50,16 +50,15 @@ async function startAndConnect(data: DataFolder, launcher: Launcher): Promise<Cl
 
 function spawnEngine(data: DataFolder, { args, env }: Launcher) {
   mkdirSync(data.root, { recursive: true, mode: 0o700 });
-  const log = openSync(data.log, 'a', 0o600);
   const child = spawn(process.execPath, [...args, '--until-unused'], {
     // The current folder may be a worktree that is later removed.
     cwd: data.root,
     env: { ...env, TURNWISE_HOME: data.root },
     detached: true,
     windowsHide: true,
-    stdio: ['ignore', 'ignore', log, 'ipc'],
+    // It writes its own log, since what it prints can quote a prompt.
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
-  closeSync(log);
   const start: { child: ChildProcess; failure?: StartFailure } = { child };
   child.on('message', (failure: StartFailure) => (start.failure = failure));
   child.on('error', ({ message }) => (start.failure ??= { message, rival: false }));

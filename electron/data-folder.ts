@@ -7,6 +7,8 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
   return {
     root: at(),
     database: at('turnwise.db'),
+    damaged: at('damaged'),
+    damageNotice: at('damaged', 'notice.txt'),
     settings: at('settings.json'),
     endpoint: at('engine.json'),
     identity: at('engine.key'),
@@ -15,6 +17,8 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     scratch: at('scratch'),
     bisect: at('bisect'),
     worktrees: at('worktrees'),
+    landing: at('landing'),
+    snapshots: at('snapshots'),
     memory: at('memory'),
     session: (sessionId: string) => at('sessions', sessionId),
     store: (projectId: string) => at('snapshots', `${projectId}.git`),

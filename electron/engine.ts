@@ -5,9 +5,10 @@ import { AgentCatalog } from './agents/catalog';
 import { Attention } from './attention/attention';
 import { Changes } from './changes';
 import { dataFolder, type DataFolder } from './data-folder';
-import { openDatabase } from './db/database';
+import { openCheckedDatabase } from './db/database';
 import { writeEndpoint } from './endpoint-file';
 import { lockDataFolder } from './engine-lock';
+import { log } from './log';
 import { McpGrants } from './memory/mcp-grants';
 import { Memories } from './memory/memories';
 import { Overlaps } from './overlaps/overlaps';
@@ -62,7 +63,7 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
 
 async function createContext(data: DataFolder): Promise<Context> {
   const changes = new Changes();
-  const database = openDatabase(data.database);
+  const database = openCheckedDatabase(data);
   const settings = new SettingsFile(data.settings, () => void agents.reread().catch(console.error));
   const agents: AgentCatalog = new AgentCatalog(settings, changes.announce);
   // Git, and the filters and hooks that it runs, must be the ones that the user has in their terminal.
@@ -112,6 +113,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
   const server = await startServer(services, options.pageFolder, options.port);
   await writeEndpoint(data.endpoint, { ...server.endpoint, pid: process.pid, version, forApp: !!options.forApp });
+  log`ready, with ${projects.list().length} projects and ${sessions.list().length} sessions`;
 
   const sweep = () => {
     if (!context.settings.problem) retention.sweep({}).catch(console.error);
@@ -136,6 +138,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     await memories.close();
     await context.stores.close();
     context.database.close();
+    log`stopped`;
     unlock();
     // Last, so that a client that sees its socket close can start the next engine at once.
     server.disconnectClients();

@@ -1,7 +1,11 @@
+import { mkdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { version } from '../package.json';
+import { dataFolder } from './data-folder';
 import { startEngine, type Engine, type EngineOptions } from './engine';
 import { EngineRunning } from './engine-lock';
+import { logFailedStart, logFaults } from './log';
 
 /** Longer than an engine that a command started takes to leave after that command. */
 const PATIENCE_MS = 5000;
@@ -10,6 +14,8 @@ export type ServeOptions = Omit<EngineOptions, 'pageFolder'>;
 
 /** Runs the engine in this process, once any that is on its way out has gone. */
 export async function startOwnEngine(options: ServeOptions): Promise<Engine> {
+  mkdirSync(dataFolder().root, { recursive: true, mode: 0o700 });
+  logFaults(version);
   // A fault in one session must not end every agent.
   process.on('unhandledRejection', (error) => console.error(error));
   const pageFolder = fileURLToPath(new URL(/* @vite-ignore */ '../renderer', import.meta.url));
@@ -17,7 +23,9 @@ export async function startOwnEngine(options: ServeOptions): Promise<Engine> {
     try {
       return await startEngine({ ...options, pageFolder });
     } catch (error) {
-      if (!(error instanceof EngineRunning) || Date.now() > end) throw error;
+      if (error instanceof EngineRunning && Date.now() <= end) continue;
+      logFailedStart(error);
+      throw error;
     }
   }
 }

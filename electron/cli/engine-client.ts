@@ -1,18 +1,26 @@
 import type { Api } from '../../shared/contract';
 import { attachOrStart } from '../attach';
 import { dataFolder } from '../data-folder';
+import { damageNotice } from '../db/notice';
 import { Refusal } from '../refusal';
+import { say } from './output';
 
 /** Runs `act` against the engine, which is started if none runs. */
 export async function withEngine<T>(act: (api: Api) => Promise<T>): Promise<T> {
   const launcher = { args: [...process.execArgv, ...process.argv.slice(1, 2), 'serve'], env: process.env };
   const client = await attachOrStart(dataFolder(), launcher, confirmReplace);
+  sayDamage();
   const lost = client.closed.then(() => Promise.reject(new Refusal('The engine stopped before it answered.')));
   try {
     return await Promise.race([lost, act(client.api)]);
   } finally {
     client.close();
   }
+}
+
+export function sayDamage(): void {
+  const notice = damageNotice(dataFolder());
+  if (notice) say(notice);
 }
 
 /** Only a person at a terminal can agree. An agent that runs in that engine would be ending itself. */

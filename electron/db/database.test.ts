@@ -25,7 +25,7 @@ test('a database from a newer version is refused', () => {
   expect(() => openDatabase(file)).toThrow(/a newer Turnwise wrote it/);
 });
 
-test('a damaged database is left as it is', () => {
+test('a file that cannot be opened is left as it is', () => {
   const file = newFile();
   writeFileSync(file, 'not a database'.repeat(100));
   expect(() => openDatabase(file)).toThrow(/Cannot open .*turnwise\.db/);

@@ -1,10 +1,8 @@
 import Connection from 'libsql';
-import type { Heard } from '../attention/needs';
+import type { DataFolder } from '../data-folder';
 import { messageOf, Refusal } from '../refusal';
-import { migrations } from './migrations';
-import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
-import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TaskRow, TrustRow, VerifyEventRow } from './rows';
-import { Table } from './table';
+import { setAsideIfDamaged } from './damage';
+import { migrate, tablesOf } from './schema';
 
 export function openDatabase(file: string) {
   const connection = new Connection(file);
@@ -13,66 +11,27 @@ export function openDatabase(file: string) {
     connection.exec('PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON');
   } catch (error) {
     connection.close();
-    throw new Refusal(`Cannot open ${file}: ${messageOf(error)}. It was left as it is.`);
+    throw cannotOpen(file, error);
   }
-  return {
-    projects: new Table<ProjectRow>(connection, 'projects', {}),
-    sessions: new Table<SessionRow>(connection, 'sessions', {
-      named: 'boolean',
-      args: 'json',
-      addDirs: 'json',
-      ownWorktree: 'boolean',
-      folderGone: 'boolean',
-      onlyCopy: 'boolean',
-      pinned: 'boolean',
-      expired: 'boolean',
-      setup: 'json',
-      suspended: 'boolean',
-      queued: 'json',
-    }),
-    turns: new Table<TurnRow>(connection, 'turns', {
-      tokens: 'json',
-      approximate: 'boolean',
-      estimated: 'boolean',
-      files: 'json',
-      notCovered: 'json',
-    }),
-    restores: new Table<RestoreRow>(connection, 'restores', {
-      request: 'json',
-      files: 'json',
-      undid: 'json',
-      redid: 'json',
-      applied: 'boolean',
-      told: 'boolean',
-    }),
-    comments: new Table<CommentRow>(connection, 'comments', { finding: 'json' }),
-    reviews: new Table<ReviewRow>(connection, 'reviews', { review: 'json' }),
-    fileDrafts: new Table<FileDraftRow>(connection, 'fileDrafts', { draft: 'json' }),
-    viewed: new Table<ViewedRow>(connection, 'viewed', {}),
-    trust: new Table<TrustRow>(connection, 'trust', { hadChecks: 'boolean', holds: 'boolean' }),
-    checkResults: new Table<CheckResultRow>(connection, 'checkResults', {}),
-    checkEdits: new Table<CheckEditsRow>(connection, 'checkEdits', { edits: 'json' }),
-    verifyEvents: new Table<VerifyEventRow>(connection, 'verifyEvents', {}),
-    landings: new Table<LandingRow>(connection, 'landings', {
-      pushed: 'json',
-      undone: 'boolean',
-      turns: 'json',
-      heads: 'json',
-      hookEdits: 'json',
-    }),
-    attention: new Table<{ sessionId: string; heard: Heard }>(connection, 'attention', { heard: 'json' }),
-    tasks: new Table<TaskRow>(connection, 'tasks', { members: 'json' }),
-    goals: new Table<GoalRow>(connection, 'goals', { state: 'json' }),
-    close: () => void connection.close(),
+  const close = () => {
+    // So that a stopped engine leaves all its data in the one file.
+    connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    connection.close();
   };
+  return { ...tablesOf(connection), close };
 }
 
 export type Database = ReturnType<typeof openDatabase>;
 
-function migrate(connection: Connection.Database) {
-  const { user_version: version } = connection.prepare('PRAGMA user_version').get() as { user_version: number };
-  if (version > migrations.length) throw new Error('a newer Turnwise wrote it, so update Turnwise');
-  for (const [index, sql] of migrations.entries()) {
-    if (index >= version) connection.exec(`BEGIN; ${sql}; PRAGMA user_version = ${index + 1}; COMMIT`);
+/** Opens a data folder's database, or a new one in the place of one that is damaged. */
+export function openCheckedDatabase(data: DataFolder): Database {
+  try {
+    setAsideIfDamaged(data);
+  } catch (error) {
+    throw cannotOpen(data.database, error);
   }
+  return openDatabase(data.database);
 }
+
+const cannotOpen = (file: string, cause: unknown) =>
+  new Refusal(`Cannot open ${file}: ${messageOf(cause)}. It was left as it is.`, { cause });

@@ -18,6 +18,10 @@ export class Table<Row extends object> {
     this.#encodings = encodings;
   }
 
+  get jsonColumns(): string[] {
+    return Object.keys(this.#encodings).filter((column) => this.#encodings[column] === 'json');
+  }
+
   insert(row: Row): void {
     const columns = Object.keys(row);
     const sql = `INSERT INTO ${this.name} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`;

@@ -3,7 +3,7 @@ import type { Landing, LandRequest, LandResult, Refused } from '../../shared/lan
 import type { LandingRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { listPaths } from '../snapshots/paths';
-import { checkoutOf, moveBranch } from './checkout';
+import { checkoutOf } from './checkout';
 import { splitMessage } from './messages';
 import { planLanding, readMoment, type Moment, type Plan } from './plan';
 import { Failure } from './program';
@@ -107,7 +107,7 @@ async function carryOut(site: Site, bench: Workbench, moment: Moment, plan: Plan
   landings.insert(row);
   try {
     if (plan.push) await push(main, bench.git, commit, plan.push, site.signal);
-    else await moveBranch(main, into, plan.tip, commit, `turnwise: land ${session.row.name}`);
+    else await site.moveBranch(into, plan.tip, commit, `turnwise: land ${session.row.name}`);
   } catch (error) {
     landings.delete(key);
     throw error;

@@ -6,8 +6,9 @@ import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { SessionFolders } from '../turns/session-folders';
-import { checkoutOf, requireClean } from './checkout';
+import { checkoutOf, moveBranch, requireClean } from './checkout';
 import type { UserGit } from './git';
+import { marked, noted, workbenchOf } from './interrupted';
 import { Workbench } from './workbench';
 
 /** One session, its repository and its landings, for the length of one request. */
@@ -53,9 +54,18 @@ export class Site {
   }
 
   atWorkbench<T>(start: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
-    const folder = path.join(this.context.data.root, 'landing', this.session.row.projectId);
+    const { data } = this.context;
+    const { projectId } = this.session.row;
     const lenders = [...new Set([this.git.cwd, this.main.cwd])];
-    return Workbench.during(this.main, { folder, start, lenders, signal: this.signal }, work);
+    const place = { folder: workbenchOf(data, projectId), start, lenders, signal: this.signal };
+    return noted(data, projectId, null, () => Workbench.during(marked(this.main, projectId), place, work));
+  }
+
+  moveBranch(branch: string, from: string, to: string, why: string): Promise<void> {
+    const { id: sessionId, projectId } = this.session.row;
+    return noted(this.context.data, projectId, { sessionId, branch, from, to }, () =>
+      moveBranch(marked(this.main, projectId), branch, from, to, why),
+    );
   }
 
   /** Keeps the worktree of landing `n` from git's garbage collection. */

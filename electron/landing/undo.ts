@@ -1,7 +1,6 @@
 import type { UndoLandingResult } from '../../shared/landing';
 import { Refusal } from '../refusal';
 import { listPaths } from '../snapshots/paths';
-import { moveBranch } from './checkout';
 import { holds } from './footing';
 import { viewOf } from './land';
 import type { Site } from './site';
@@ -41,7 +40,7 @@ export async function undoLanding(site: Site, dryRun: boolean): Promise<UndoLand
   // With no files to change, the user has already reverted it by hand.
   const commitRevert = () => (files.length > 0 ? site.atWorkbench(tip, (bench) => bench.commit(tree, message)) : tip);
   const revert = how === 'revert' ? await commitRevert() : null;
-  await moveBranch(main, into, tip, revert ?? before, `turnwise: undo landing of ${site.session.row.name}`);
+  await site.moveBranch(into, tip, revert ?? before, `turnwise: undo landing of ${site.session.row.name}`);
   site.context.database.landings.update({ sessionId, n }, { undone: true, revert });
   await main.run(['update-ref', '-d', site.keptRef(n)]).catch(console.error);
   return { status: 'done', how, landing: viewOf({ ...landing, undone: true }), files };

@@ -1,6 +1,8 @@
 import { lstatSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import { settleLandings } from '../landing/interrupted';
+import { log } from '../log';
 import { setPost } from '../turns/turn-snapshots';
 import { removeScratchFolders } from '../verify/bisect/scratch';
 import { endSessionProcesses } from './agent-run';
@@ -13,20 +15,25 @@ export const HEARTBEAT_MS = 3000;
 /** An agent outlives its terminal by a moment. */
 const LAST_WRITES_MS = 2000;
 
-/** Settles what a crash left open: restores, when their store opens, and then turns. */
-export async function recoverFromCrash({ data, database, stores }: Context, sessions: Sessions): Promise<void> {
+/** Settles what a crash left open: landings, then restores, when their store opens, and then turns. */
+export async function recoverFromCrash(context: Context, sessions: Sessions): Promise<void> {
+  const { data, database, stores } = context;
   const lastBeat = statSync(data.endpoint, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const diedBy = lastBeat + HEARTBEAT_MS + LAST_WRITES_MS;
+  const turns = database.turns.select({ outcome: 'running' }, ['sessionId', 'n']);
+  const restores = database.restores.select({ applied: false }, ['sessionId']);
   // Agents, checks and set-ups that outlived the last engine would write into the next turn.
-  const crashed = lastBeat > 0 || database.turns.select({ outcome: 'running' }, ['n']).length > 0;
+  const crashed = lastBeat > 0 || turns.length > 0;
+  if (crashed) log`recovering from a crash, with ${turns.length} turns and ${restores.length} restores open`;
   const open = crashed ? database.sessions.select({ closedAt: null }, ['id']) : [];
   await Promise.all(open.map(({ id }) => endSessionProcesses(id, null)));
   await rm(data.scratch, { recursive: true, force: true });
   await removeScratchFolders(data).catch(console.error);
-  for (const { sessionId } of database.restores.select({ applied: false }, ['sessionId'])) {
+  stores.unsettled.push(...(await settleLandings(context, lastBeat > 0 ? diedBy : Infinity)));
+  for (const { sessionId } of restores) {
     await stores.of(sessions.get(sessionId).row.projectId).catch(console.error);
   }
-  for (const { sessionId, n } of database.turns.select({ outcome: 'running' }, ['sessionId', 'n'])) {
+  for (const { sessionId, n } of turns) {
     const session = sessions.get(sessionId);
     if (n === session.timeline.totals.turnCount) await takePost(session, n, diedBy).catch(console.error);
     session.timeline.updateTurn(n, {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { StoreUsage, SweepResult } from '../../shared/workspace';
 import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
@@ -6,6 +7,9 @@ import type { Context } from './context';
 import type { Projects } from './projects';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
+
+/** A file that an expired session has until all of its snapshots are gone. */
+const EXPIRING = 'expiring';
 
 export interface SweepOptions {
   dryRun?: boolean;
@@ -52,7 +56,7 @@ export class Retention {
       const failures: string[] = [];
       for (const { id, name } of this.projects.list()) {
         const own = due.filter(({ row }) => row.projectId === id);
-        if (own.length === 0 && !(thorough && this.#hasStore(id))) continue;
+        if (own.length === 0 && this.#halfExpired(id).length === 0 && !(thorough && this.#hasStore(id))) continue;
         // One damaged store must not keep the others from expiring.
         await this.#expire(id, own, isDue, result).catch((error) => failures.push(`In ${name}: ${messageOf(error)}`));
       }
@@ -71,17 +75,27 @@ export class Retention {
     const before = await store.size();
     for (const session of sessions) {
       await session.operations.run(async () => {
+        // Marked before anything goes, so that a crash leaves no session that only seems to have its snapshots.
+        await session.files.write(EXPIRING, '').catch(console.error);
         // It may have been resumed or pinned while this waited.
         if (!isDue(session)) return;
-        await store.forget(session.row.id);
-        this.context.database.checkResults.update({ sessionId: session.row.id }, { output: '' });
-        await session.files.remove();
         session.update({ expired: true });
         result.expired.push(session.row.id);
       });
     }
+    const leaving = new Set([...sessions.filter(({ row }) => row.expired), ...this.#halfExpired(projectId)]);
+    for (const { row } of leaving) {
+      await store.forget(row.id);
+      this.context.database.checkResults.update({ sessionId: row.id }, { output: '' });
+    }
     await store.collectGarbage();
+    for (const { files } of leaving) await files.remove();
     result.freedBytes += Math.max(0, before - (await store.size()));
+  }
+
+  #halfExpired(projectId: string) {
+    const isMarked = (id: string) => existsSync(path.join(this.context.data.session(id), EXPIRING));
+    return this.sessions.list().filter(({ row }) => row.projectId === projectId && row.expired && isMarked(row.id));
   }
 
   #hasStore(projectId: string) {

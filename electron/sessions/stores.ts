@@ -1,5 +1,6 @@
 import type { DataFolder } from '../data-folder';
 import type { Database } from '../db/database';
+import { damageNotice } from '../db/notice';
 import type { SessionRow } from '../db/rows';
 import type { SettingsFile } from '../settings';
 import { Serial } from '../serial';
@@ -12,8 +13,8 @@ export const restoreId = (sessionId: string, n: number) => `${sessionId}-${n}`;
 
 /** Each project's snapshot store, opened on first use, and the folders that are being watched. */
 export class Stores {
-  /** Restores that a crash cut short and that could not be settled cleanly. */
-  readonly problems: string[] = [];
+  /** Restores and landings that a crash cut short and that could not be settled cleanly. */
+  readonly unsettled: string[] = [];
   readonly #stores = new Map<string, Promise<Store>>();
   /** A folder has one tracker for each project whose sessions record it. */
   readonly #places = new Map<string, Place & { tracked: Map<Store, Folder> }>();
@@ -24,6 +25,11 @@ export class Stores {
     private readonly database: Database,
     private readonly settings: SettingsFile,
   ) {}
+
+  /** What the user should know about the stored data. */
+  get problems(): string[] {
+    return [damageNotice(this.data) ?? [], this.unsettled].flat();
+  }
 
   of(projectId: string): Promise<Store> {
     const known = this.#stores.get(projectId);
@@ -88,7 +94,7 @@ export class Stores {
     const store = await Store.open(this.data.store(projectId));
     const logged = this.database.restores.select({ applied: true }, ['sessionId', 'n']);
     const recovered = await store.recover((id) => logged.some(({ sessionId, n }) => id === restoreId(sessionId, n)));
-    this.problems.push(...recovered.flatMap(({ problem }) => problem ?? []));
+    this.unsettled.push(...recovered.flatMap(({ problem }) => problem ?? []));
     for (const { id: sessionId } of this.database.sessions.select({ projectId }, ['id'])) {
       for (const { n } of this.database.restores.select({ sessionId, applied: false }, ['n'])) {
         const outcome = recovered.find(({ id }) => id === restoreId(sessionId, n));

@@ -3,11 +3,12 @@ import { version } from '../../../package.json';
 import { appUrl } from '../../../shared/transport';
 import { connect } from '../../client';
 import { dataFolder } from '../../data-folder';
+import { damageNotice } from '../../db/notice';
 import { TOO_LATE, within } from '../../deadline';
 import { readEndpoint } from '../../endpoint-file';
 import { retireOtherVersion, stopEngine } from '../../engine-control';
 import { port } from '../arguments';
-import { confirmReplace, withEngine } from '../engine-client';
+import { confirmReplace, sayDamage, withEngine } from '../engine-client';
 import { count, print, printable, say, table } from '../output';
 import { serve, serveUntilUnused } from '../serve';
 import type { GlobalOptions } from '../target';
@@ -25,6 +26,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .action(async (options: { port?: number; untilUnused?: boolean; forApp?: boolean }) => {
       await retireOtherVersion(dataFolder(), confirmReplace);
       const engine = await (options.untilUnused ? serveUntilUnused : serve)(options);
+      sayDamage();
       print(global, { url: appUrl(engine.endpoint) }, appUrl(engine.endpoint));
       await engine.stopped;
     });
@@ -53,14 +55,17 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
         const where = path ?? `not found${install ? `; install with: ${install}` : ''}`;
         return [id, version ?? '-', signals, where];
       });
+      const { log } = dataFolder(report.dataFolder);
       const lines = [
         `Turnwise ${report.version}, data in ${printable(report.dataFolder)}`,
+        `Log: ${printable(log)}`,
         `git ${report.git.version ?? 'not found'}`,
         '',
         table(['AGENT', 'VERSION', 'TURNS', 'PATH'], rows),
       ];
-      print(global, report, lines.join('\n'));
-      report.problems.forEach(say);
+      print(global, { ...report, log }, lines.join('\n'));
+      // Every command has already given the notice of a damaged database.
+      report.problems.filter((problem) => problem !== damageNotice(dataFolder())).forEach(say);
       if (report.problems.length > 0) process.exitCode = 1;
     });
 

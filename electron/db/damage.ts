@@ -1,0 +1,149 @@
+import Connection from 'libsql';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { DataFolder } from '../data-folder';
+import { log } from '../log';
+import { migrations } from './migrations';
+import { migrate, requireKnown, tablesOf } from './schema';
+
+/** The database comes last, so that its log is never left behind for a new one. */
+const SUFFIXES = ['-wal', '-shm', '-journal', ''];
+/** A session that lacked some of its turns would use their numbers again, and so replace their snapshots. */
+const HISTORY = ['sessions', 'turns', 'restores', 'tasks'];
+
+const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+const rows = <Row>(connection: Connection.Database, sql: string) => connection.prepare(sql).all() as Row[];
+const versionOf = (connection: Connection.Database) =>
+  rows<{ user_version: number }>(connection, 'PRAGMA old.user_version')[0]?.user_version ?? 0;
+
+/** A full disk or a missing permission is no reason to set anything aside. */
+function ifDamage<T>(act: () => T, otherwise: T): T {
+  try {
+    return act();
+  } catch (error) {
+    if (/^SQLITE_(NOTADB|CORRUPT|ERROR|CONSTRAINT)/.test(String((error as { code?: string }).code))) return otherwise;
+    throw error;
+  }
+}
+
+/** Replaces a damaged database with what can be read of it. Throws if a newer version wrote it. */
+export function setAsideIfDamaged(data: DataFolder): void {
+  const work = path.join(data.scratch, 'database');
+  rmSync(work, { recursive: true, force: true });
+  mkdirSync(work, { recursive: true, mode: 0o700 });
+  if (!isSound(data, work)) setAside(data, work);
+  rmSync(work, { recursive: true, force: true });
+}
+
+function isSound({ database: file, snapshots }: DataFolder, work: string): boolean {
+  const hasLog = sizeOf(`${file}-wal`) > 0;
+  // The first start can also leave an empty file, but no snapshots.
+  if (sizeOf(file) === 0) return !hasLog && !(existsSync(file) && existsSync(snapshots));
+  const check = (connection: Connection.Database) => {
+    const version = versionOf(connection);
+    requireKnown(version);
+    const [verdict] = rows<{ integrity_check: string }>(connection, 'PRAGMA old.integrity_check(1)');
+    return version > 0 && verdict?.integrity_check === 'ok' && tablesIn(connection).every(hasWholeJson(connection));
+  };
+  // Merely reading a database writes its log into it.
+  return ifDamage(() => attached(hasLog ? copy(file, work) : file, check), false);
+}
+
+function setAside(data: DataFolder, work: string) {
+  const fresh = path.join(work, 'salvaged.db');
+  const lost = salvage(copy(data.database, work), fresh);
+  const folder = path.join(data.damaged, new Date().toISOString().replaceAll(':', '-'));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const outcome =
+    lost?.includes('sessions') === false
+      ? `Your sessions and turns were recovered, and pinned so that none expires.${lost.length > 0 ? ` These records were not: ${lost.join(', ')}.` : ''}`
+      : `Its sessions could not be recovered, but your work is untouched: their branches are in your repositories, their worktrees in ${data.worktrees} and their snapshots in ${data.snapshots}.`;
+  const notice = `Turnwise's database was damaged, and has been moved to ${folder}. ${outcome} To end this message, delete ${data.damageNotice}.\n`;
+  writeFileSync(data.damageNotice, notice, { flush: true });
+  for (const file of SUFFIXES.map((suffix) => data.database + suffix).filter(existsSync)) {
+    renameSync(file, path.join(folder, path.basename(file)));
+  }
+  if (lost) renameSync(fresh, data.database);
+  if (lost) log`set a damaged database aside, and salvaged all but ${lost.length} tables`;
+  else log`set an unreadable database aside`;
+}
+
+/** Copies each table that is whole. Returns the others, or null if nothing can be read. */
+function salvage(damaged: string, fresh: string): string[] | null {
+  const fill = (connection: Connection.Database) => {
+    const version = versionOf(connection);
+    if (version < 1 || version > migrations.length) return null;
+    const empty = new Connection(':memory:');
+    migrate(empty, version);
+    empty.exec(`VACUUM INTO ${quoted(fresh)}`);
+    empty.close();
+    connection.exec(`ATTACH ${quoted(fresh)} AS fresh; PRAGMA foreign_keys = OFF`);
+    try {
+      return copyTables(connection);
+    } finally {
+      connection.exec('DETACH fresh');
+    }
+  };
+  return ifDamage(() => attached(damaged, fill), null);
+}
+
+function copyTables(connection: Connection.Database): string[] {
+  const all = tablesIn(connection, 'fresh');
+  const copied = (table: string) => {
+    if (!hasWholeJson(connection)(table)) return false;
+    connection.exec(`INSERT INTO fresh.${table} SELECT * FROM old.${table} NOT INDEXED ORDER BY rowid`);
+    return true;
+  };
+  const lost = all.filter((table) => !ifDamage(() => copied(table), false));
+  if (lost.some((table) => table === 'projects' || HISTORY.includes(table))) {
+    lost.push('sessions');
+    connection.exec('DELETE FROM fresh.sessions');
+  }
+  for (const { table, rowid } of rows<{ table: string; rowid: number }>(connection, 'PRAGMA fresh.foreign_key_check')) {
+    connection.exec(`DELETE FROM fresh.${table} WHERE rowid = ${rowid}`);
+  }
+  connection.exec('UPDATE fresh.sessions SET pinned = NOT expired');
+  return lost;
+}
+
+const tablesIn = (connection: Connection.Database, schema = 'old') =>
+  rows<{ name: string }>(connection, `SELECT name FROM ${schema}.sqlite_schema WHERE type = 'table'`).map(
+    ({ name }) => name,
+  );
+
+/** SQLite's own check does not look inside a value. */
+function hasWholeJson(connection: Connection.Database) {
+  const known = new Map(Object.entries(tablesOf(connection)));
+  return (table: string) => {
+    const json = known.get(table)?.jsonColumns ?? [];
+    if (json.length === 0) return true;
+    const present = rows<{ name: string }>(connection, `PRAGMA old.table_info(${table})`).map(({ name }) => name);
+    const broken = json.filter((column) => present.includes(column)).map((column) => `NOT json_valid(${column})`);
+    return (
+      rows(connection, `SELECT 1 FROM old.${table} WHERE ${['FALSE', ...broken].join(' OR ')} LIMIT 1`).length === 0
+    );
+  };
+}
+
+/** Reads a file as `old`. Detaching lets go of it at once, which closing does not, and Windows needs for a rename. */
+function attached<T>(file: string, read: (connection: Connection.Database) => T): T {
+  const connection = new Connection(':memory:');
+  try {
+    connection.exec(`ATTACH ${quoted(file)} AS old`);
+    try {
+      return read(connection);
+    } finally {
+      connection.exec('DETACH old');
+    }
+  } finally {
+    connection.close();
+  }
+}
+
+function copy(file: string, work: string): string {
+  const target = path.join(mkdtempSync(path.join(work, 'copy-')), 'turnwise.db');
+  for (const suffix of ['', '-wal']) if (existsSync(file + suffix)) copyFileSync(file + suffix, target + suffix);
+  return target;
+}
+
+const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
