@@ -20,7 +20,6 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
       ...(env.TURNWISE_HOMEPAGE && { homepage: env.TURNWISE_HOMEPAGE }),
     },
     directories: { output: 'release', buildResources: 'resources/build' },
-    files: ['dist', 'resources/*.png', 'LICENSE', '!node_modules/node-pty/{src,scripts,third_party,typings}'],
     // The engine loads native modules and spawns their helpers, and must see a user's own .asar files as plain files.
     asar: false,
     // Both native modules come prebuilt for Node-API, which Electron shares with Node.
@@ -43,7 +42,7 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
       target: 'dmg',
       category: 'public.app-category.developer-tools',
       icon: 'resources/build/icon.icns',
-      files: [onlyPrebuilds('darwin')],
+      files: filesFor('darwin'),
       // Apple silicon runs nothing unsigned. An ad hoc signature has no team, which the hardened runtime would refuse.
       ...(!signedForMac && { identity: '-' }),
       hardenedRuntime: signedForMac,
@@ -54,7 +53,7 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
         NSMicrophoneUsageDescription: 'A program in a Turnwise terminal wants to use the microphone.',
       },
     },
-    win: { target: 'nsis', icon: 'resources/build/icon.ico', files: [onlyPrebuilds('win32')] },
+    win: { target: 'nsis', icon: 'resources/build/icon.ico', files: filesFor('win32') },
     nsis: { oneClick: true, perMachine: false, artifactName: '${productName}-${version}-${arch}-setup.${ext}' },
     linux: {
       target: ['AppImage', 'deb'],
@@ -64,7 +63,7 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
       category: 'Development',
       icon: 'resources/build/icons',
       maintainer: env.TURNWISE_MAINTAINER || AUTHORS,
-      files: [onlyPrebuilds('linux'), '!node_modules/@libsql/*-musl'],
+      files: filesFor('linux'),
     },
     // The default turns the sandbox off everywhere. The AppImage's launcher does so only where the system allows none.
     appImage: { executableArgs: [] },
@@ -72,4 +71,12 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
   };
 }
 
-const onlyPrebuilds = (platform: string) => `!node_modules/node-pty/prebuilds/!(${platform}-\${arch})/**`;
+/** A whole list for each system: to the builder, one that only excludes means the whole checkout besides. */
+const filesFor = (platform: string) => [
+  'dist',
+  'resources/*.png',
+  'LICENSE',
+  '!node_modules/node-pty/{src,scripts,third_party,typings}',
+  `!node_modules/node-pty/prebuilds/!(${platform}-\${arch})/**`,
+  '!node_modules/@libsql/*-musl',
+];
