@@ -10,6 +10,8 @@ const LICENCES = ['LICENSE', 'dist/node/LICENSES.md', 'dist/renderer/LICENSES.md
 /** The forms in which the bundler writes the loading of a module. */
 const LOADS =
   /(?:^(?:import|export) (?:[^"\n]* from )?|\bimport\(|\brequire(?:\$\d+)?\(|import\.meta\.url\)\()"([^"]+)"/gm;
+/** Bundled libraries name types as `import("./type.js")` in theirs. */
+const DOC_COMMENT_LINE = /^[\t ]*\* .*$/gm;
 const PAGE_LOADS =
   /(?:src=|href=|url\(|import\(|from|new URL\()["'`]?((?:\.?\/|\/assets\/)[\w./-]+\.(?:js|css|woff2|svg|png|wasm))\b/g;
 
@@ -37,7 +39,7 @@ export function missingFiles(app: string, platform: string, arch: string): strin
 
   [...ENTRIES, ...LICENCES, ...IMAGES.map((name) => `resources/${name}.png`), ...natives(platform, arch)].forEach(need);
   for (const file of [...filesIn('dist/node', /\.js$/), ...filesIn('dist/preload', /\.cjs$/)]) {
-    for (const [, name = ''] of read(file).matchAll(LOADS)) {
+    for (const [, name = ''] of read(file).replace(DOC_COMMENT_LINE, '').matchAll(LOADS)) {
       if (name.startsWith('.')) need(path.posix.join(path.posix.dirname(file), name));
       else if (!isBuiltin(name) && !FROM_ELECTRON.includes(name)) needPackage(/^(@[^/]+\/)?[^/]+/.exec(name)![0], '.');
     }
