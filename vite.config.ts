@@ -2,7 +2,7 @@ import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import path from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
-import { licenses } from './scripts/packaging/licenses';
+import { licenses } from './scripts/packaging/licenses.ts';
 
 const at = (file: string) => path.join(import.meta.dirname, file);
 

@@ -21,10 +21,10 @@ const NEED_POSIX = [
   'electron/terminal/environment.test.ts',
   'electron/terminal/terminal.test.ts',
   'electron/verify/bisect/bisect.test.ts',
-  'electron/verify/bisect/scratch.test.ts',
   'electron/verify/checks.test.ts',
   'electron/verify/goal/goals.test.ts',
   'electron/verify/reviewer/reviews.test.ts',
+  'electron/verify/scratch/scratch.test.ts',
 ];
 
 export default defineConfig({

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { version } from '../package.json';
 import type { ControlRequest, StillBusy } from '../shared/handshake';
+import { count } from '../shared/words';
 import type { DataFolder } from './data-folder';
 import { readEndpoint, type RunningEngine } from './endpoint-file';
 import { messageOf, Refusal } from './refusal';
@@ -24,7 +25,7 @@ export async function retireOtherVersion(data: DataFolder, confirm: ConfirmRepla
   if (!engine || engine.version === version) return;
   const answer = await ask(engine, 'stop-if-idle');
   if (typeof answer === 'string') return;
-  const sessions = answer.liveSessions === 1 ? '1 live session' : `${answer.liveSessions} live sessions`;
+  const sessions = count(answer.liveSessions, 'live session');
   const situation = `This is Turnwise ${version}, but the engine of Turnwise ${engine.version} is running, with ${sessions}.`;
   if (await confirm(situation)) await stopEngine(engine);
   else throw new OtherVersion(`${situation} \`turnwise stop\` ends it and its agents, which can then be resumed.`);

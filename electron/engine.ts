@@ -1,6 +1,7 @@
 import { mkdir, realpath, rm, utimes } from 'node:fs/promises';
 import { version } from '../package.json';
 import type { Endpoint } from '../shared/transport';
+import { isLive } from '../shared/workspace';
 import { AgentCatalog } from './agents/catalog';
 import { Attention } from './attention/attention';
 import { Changes } from './changes';
@@ -107,7 +108,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     reviews,
     memories,
     overlaps,
-    tasks: new Tasks(context, sessions),
+    tasks: new Tasks(context, projects, sessions),
     stop: () => stopRequest.abort(),
   };
   const stopRequested = new Promise((resolve) => stopRequest.signal.addEventListener('abort', resolve));
@@ -148,8 +149,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     endpoint: server.endpoint,
     changes,
     inUse: () =>
-      server.clients > 0 ||
-      sessions.list().some(({ state, shell }) => (state !== 'exited' && state !== 'closed') || shell.state?.running),
+      server.clients > 0 || sessions.list().some((session) => isLive(session) || session.shell.state?.running),
     stop: () => (services.stop(), stopped),
     stopped,
   };

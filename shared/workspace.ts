@@ -29,6 +29,9 @@ export interface Project {
 
 export type SessionState = 'starting' | 'idle' | 'working' | 'blocked' | 'exited' | 'closed';
 
+export const isOpen = ({ state }: { state: SessionState }) => state !== 'closed';
+export const isLive = ({ state }: { state: SessionState }) => state !== 'closed' && state !== 'exited';
+
 export interface QueuedPrompt {
   id: string;
   text: string;
@@ -135,6 +138,13 @@ export interface Loss {
   path: string;
   kind: 'ignored' | 'filtered' | 'nested-repository' | 'detached-commits';
 }
+
+export const LOSS_KINDS: Record<Loss['kind'], string> = {
+  ignored: 'ignored by git',
+  filtered: 'partly removed by a git filter',
+  'nested-repository': 'nested repository',
+  'detached-commits': 'commits on no branch',
+};
 
 export type CloseResult = { status: 'closed'; committed: boolean } | { status: 'needs-consent'; losses: Loss[] };
 

@@ -12,8 +12,6 @@ export const oneLine = (text: string, length = 200) => {
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 };
 
-export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
-
 /** JSON leaves these bare, and a terminal would act on them. Escaped, they parse to the same value. */
 export const toJson = (value: unknown, indent?: number) =>
   JSON.stringify(value ?? null, null, indent).replace(

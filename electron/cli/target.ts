@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Api } from '../../shared/contract';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import { contains } from '../paths';
 import { Refusal } from '../refusal';
 import { withEngine } from './engine-client';
@@ -46,7 +46,7 @@ function sessionHere(sessions: Session[]) {
 
 /** A closed session can still be read and resumed, but never stands in the way of an open one. */
 function openIfAny(sessions: Session[]) {
-  const open = sessions.filter(({ state }) => state !== 'closed');
+  const open = sessions.filter(isOpen);
   return open.length > 0 ? open : sessions;
 }
 

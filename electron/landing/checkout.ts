@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { Refusal } from '../refusal';
 import { ancestorsOf, leadsToOneOf, listPaths, onDisk, statOf, type BytePath } from '../snapshots/paths';
-import type { Edit } from '../snapshots/trees';
+import { type Edit } from '../snapshots/raw-diff';
+import { MODE } from '../snapshots/trees';
 import { nulSeparated, type UserGit } from './git';
 import { because } from './program';
 import { diffTrees } from './trees';
@@ -52,7 +53,7 @@ export async function requireRoom(root: string, edits: Edit[]): Promise<void> {
   };
   const blocking = new Set<BytePath>();
   for (const { path, before, after } of edits) {
-    if (before || after?.mode === '160000') continue;
+    if (before || after?.mode === MODE.submodule) continue;
     const file = ancestorsOf(path).find((folder) => statOf(onDisk(root, folder))?.isDirectory() === false);
     for (const stranger of await strangersIn(file ?? path)) blocking.add(stranger);
   }
@@ -81,7 +82,7 @@ export async function switchFiles(git: UserGit, from: string, to: string, commit
 /** A filter that fails stops git half way through the files, with the index still as it was. */
 async function putBack(git: UserGit, edits: Edit[]) {
   for (const { path, before, after } of edits) {
-    if (before || after?.mode === '160000') continue;
+    if (before || after?.mode === MODE.submodule) continue;
     await rm(onDisk(git.cwd, path), { force: true }).catch(() => {});
     for (const folder of ancestorsOf(path).toReversed()) await rmdir(onDisk(git.cwd, folder)).catch(() => {});
   }

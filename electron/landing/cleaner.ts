@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { FileChange, FileVersion } from '../../shared/snapshots';
 import { ancestorsOf, toBytes, toText, type BytePath } from '../snapshots/paths';
+import { type Edit } from '../snapshots/raw-diff';
 import type { Store } from '../snapshots/store';
-import { MODE, type Edit } from '../snapshots/trees';
+import { MODE } from '../snapshots/trees';
 import type { UserGit } from './git';
 import { ignoredAmong, ignoredIn } from './ignored';
 import type { Files, Version } from './trees';
@@ -43,7 +44,7 @@ export class Cleaner {
     const flagged = (await git.fields(['ls-files', '-v', '-z'])).filter((record) => /^[a-zS] /.test(record));
     const hidden = new Set(flagged.map((record) => record.slice(2)));
     const inSubmodule = (file: BytePath) =>
-      ancestorsOf(file).some((folder) => [now, common].some((files) => files.get(folder)?.mode === '160000'));
+      ancestorsOf(file).some((folder) => [now, common].some((files) => files.get(folder)?.mode === MODE.submodule));
     const paths = [...new Set(changes.flatMap(editsOf).map((edit) => edit.path))];
     const visible = paths.filter((file) => !hidden.has(file) && !inSubmodule(file));
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { LandingMode, LandingPlan } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
+import { count } from '../../shared/words';
 import type { LandingRow } from '../db/rows';
 import { landingWarnings } from '../verify/warnings';
 import { Refusal } from '../refusal';
@@ -165,7 +166,7 @@ async function otherCommits(
   if (!top) return { start: onto.tip, notes: [] };
 
   const start = !last && mode !== 'squash' && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
-  const commits = others.length === 1 ? '1 commit' : `${others.length} commits`;
+  const commits = count(others.length, 'commit');
   const source = top === baseCommit ? 'from before the session' : 'from outside the session';
   return { start, notes: [`This includes ${commits} ${source} that ${base.name} lacks.`] };
 }

@@ -1,5 +1,5 @@
 import type { BytePath } from '../snapshots/paths';
-import type { Edit } from '../snapshots/trees';
+import type { Edit } from '../snapshots/raw-diff';
 import type { Cleaner } from './cleaner';
 import type { UserGit } from './git';
 import type { Step } from './steps';

@@ -1,6 +1,6 @@
 import { toBytes, type BytePath } from '../snapshots/paths';
+import type { Edit } from '../snapshots/raw-diff';
 import type { Store } from '../snapshots/store';
-import type { Edit } from '../snapshots/trees';
 import { Cleaner } from './cleaner';
 import type { UserGit } from './git';
 import { findRemains } from './remains';

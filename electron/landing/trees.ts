@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { LandedFile } from '../../shared/landing';
 import type { FileVersion } from '../../shared/snapshots';
 import { toText, type BytePath } from '../snapshots/paths';
-import { parseRaw, type Edit } from '../snapshots/trees';
+import { parseChanges, parseEdits, type Edit } from '../snapshots/raw-diff';
 import { nulSeparated, type UserGit } from './git';
 
 /** A file in a tree of the user's repository, or its absence. */
@@ -35,33 +35,13 @@ export async function listTree(git: UserGit, tree: string): Promise<Files> {
 const DIFF = ['diff-tree', '-r', '-z', '--ignore-submodules=none'];
 
 export async function diffTrees(git: UserGit, from: string, to: string): Promise<Edit[]> {
-  const fields = await git.fields([...DIFF, '--no-renames', from, to]);
-  const edits: Edit[] = [];
-  for (let index = 0; index < fields.length; index += 2) {
-    const { before, after } = parseRaw(fields[index]!);
-    edits.push({ path: fields[index + 1]!, before, after });
-  }
-  return edits;
+  return parseEdits(await git.fields([...DIFF, '--no-renames', from, to]));
 }
 
 /** What changed between two trees, for people. */
 export async function listFiles(git: UserGit, from: string, to: string): Promise<LandedFile[]> {
   const fields = await git.fields([...DIFF, '-M', '--raw', '--numstat', from, to]);
-  const files: LandedFile[] = [];
-  let next = 0;
-  // All the raw records come first, then the line counts in the same order.
-  while (fields[next]?.startsWith(':')) {
-    const { before, after, renamed } = parseRaw(fields[next++]!);
-    const oldPath = renamed ? toText(fields[next++]!) : null;
-    const status = renamed ? 'renamed' : !before ? 'added' : !after ? 'deleted' : 'modified';
-    files.push({ path: toText(fields[next++]!), oldPath, status, added: 0, removed: 0, binary: false });
-  }
-  for (const file of files) {
-    const [added, removed] = fields[next]!.split('\t');
-    Object.assign(file, added === '-' ? { binary: true } : { added: Number(added), removed: Number(removed) });
-    next += file.oldPath === null ? 1 : 3;
-  }
-  return files;
+  return parseChanges(fields).map(({ before: _, after: __, ...file }) => file);
 }
 
 export async function editIndex(git: UserGit, files: Files, extraRecords: string[] = []): Promise<void> {

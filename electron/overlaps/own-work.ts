@@ -1,11 +1,10 @@
 import type { LandingRow, SessionRow } from '../db/rows';
 import { Git } from '../snapshots/git';
 import { toText, type BytePath } from '../snapshots/paths';
+import { parseEdits, type Edit } from '../snapshots/raw-diff';
 import { sameVersion, type Edits } from '../snapshots/rivals';
 import type { Position } from '../snapshots/snapshot';
-import { parseRaw, type Edit } from '../snapshots/trees';
-
-const SUBMODULE = '160000';
+import { MODE } from '../snapshots/trees';
 
 /** A session at one snapshot. */
 export interface Work {
@@ -40,10 +39,9 @@ export class OwnWork {
 
     const edits: Edits = new Map(work.edits);
     const fields = await this.#ask(['diff-tree', '-r', '-z', '--no-renames', baseCommit, footing]);
-    for (let index = 0; index < fields.length; index += 2) {
-      const [path, { after: before }] = [fields[index + 1]!, parseRaw(fields[index]!)];
+    for (const { path, after: before } of parseEdits(fields)) {
       const edit = edits.get(path);
-      if (!edit || before?.mode === SUBMODULE) continue;
+      if (!edit || before?.mode === MODE.submodule) continue;
       if (sameVersion(before, edit.after)) edits.delete(path);
       else edits.set(path, { ...edit, before, readBefore: () => this.#checkedOut(path, before) });
     }

@@ -1,13 +1,7 @@
 import type { UndoForecast } from '../../shared/review';
-import type { QueuedPrompt } from '../../shared/workspace';
-import { Refusal } from '../refusal';
 import { turnsTouching } from '../sessions/restore';
 import { snapshotsOf } from '../sessions/restore-plan';
 import type { Session } from '../sessions/session';
-import { prefixOf } from '../snapshots/bundle';
-import type { Span } from '../snapshots/restore';
-import type { Store } from '../snapshots/store';
-import { undoPrompt } from './prompts';
 
 export async function forecastUndo(session: Session, n: number): Promise<UndoForecast> {
   const store = await session.store();
@@ -15,28 +9,4 @@ export async function forecastUndo(session: Session, n: number): Promise<UndoFor
   const { conflicts, changes } = await store.tryReversing(session.row.cwd, span, session.row.latest ?? span.post);
   if (conflicts.length === 0) return { status: changes > 0 ? 'clean' : 'unchanged' };
   return { status: 'conflict', files: conflicts, turns: await turnsTouching(store, session.timeline, n, conflicts) };
-}
-
-export async function askToUndo(session: Session, n: number, file?: string): Promise<QueuedPrompt> {
-  const turn = session.timeline.turn(n);
-  const forecast = await forecastUndo(session, n);
-  const conflicts = forecast.status === 'conflict' ? forecast.files.filter((path) => path === (file ?? path)) : [];
-  const patch = await readablePatch(await session.store(), snapshotsOf(turn), file);
-  if (!patch) throw new Refusal(`Turn ${n} did not change ${file ?? 'any file'}.`);
-  return session.askAgent(undoPrompt(turn, file, patch, conflicts));
-}
-
-/** Every folder's patch, or one file's, without the bodies of binary files. */
-async function readablePatch(store: Store, span: Span, file: string | undefined) {
-  const [before, after] = [await store.extras(span.pre), await store.extras(span.post)];
-  const extras = [...after].map(([root, post]) => ({ prefix: prefixOf(root), pre: before.get(root), post }));
-  let text = '';
-  for (const { prefix, pre, post } of [{ prefix: '', ...span }, ...extras]) {
-    const isElsewhere = prefix
-      ? file?.startsWith(prefix) === false
-      : extras.some((one) => file?.startsWith(one.prefix));
-    const patch = pre && !isElsewhere ? await store.patch(pre, post, file?.slice(prefix.length)) : '';
-    if (patch.length > 0) text += `${prefix && `In ${prefix}:\n`}${patch.toString()}`;
-  }
-  return text.replace(/^GIT binary patch\n[^]*?\n\n(?!literal|delta)/gm, 'A binary file changed.\n');
 }

@@ -1,5 +1,6 @@
 import type { WebSocket } from 'ws';
 import type { ControlRequest, StillBusy } from '../../shared/handshake';
+import { isLive } from '../../shared/workspace';
 import type { Services } from './services';
 
 const PING_MS = 20_000;
@@ -8,9 +9,7 @@ const PING_MS = 20_000;
 export function serveControl(socket: WebSocket, services: Services): void {
   socket.on('message', (data: Buffer) => {
     const request = data.toString() as ControlRequest;
-    const liveSessions = services.sessions
-      .list()
-      .filter(({ state }) => state !== 'exited' && state !== 'closed').length;
+    const liveSessions = services.sessions.list().filter(isLive).length;
     if (request === 'stop' || (request === 'stop-if-idle' && liveSessions === 0)) services.stop();
     else socket.send(JSON.stringify({ liveSessions } satisfies StillBusy));
   });

@@ -1,7 +1,8 @@
 import { implement } from '@orpc/server';
 import { reviewContract } from '../../shared/review';
+import { askToUndo } from '../review/ask-to-undo';
 import { draftsOf } from '../review/drafts';
-import { askToUndo, forecastUndo } from '../review/forecast';
+import { forecastUndo } from '../review/forecast';
 import { History } from '../review/history';
 import type { Context } from '../sessions/context';
 import type { Sessions } from '../sessions/sessions';

@@ -30,6 +30,6 @@ export function endTurn(session: Session): Promise<Turn> {
 function shellRecording(session: Session) {
   const { agent, name } = session.row;
   if (agent !== 'shell') throw new Refusal(`"${name}" records its own turns. Only a shell session marks them by hand.`);
-  if (session.state === 'closed') throw new Refusal(`"${name}" is closed. Open it again with \`turnwise resume\`.`);
+  session.requireOpen();
   return session.recording();
 }

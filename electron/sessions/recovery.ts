@@ -4,7 +4,7 @@ import path from 'node:path';
 import { settleLandings } from '../landing/interrupted';
 import { log } from '../log';
 import { setPost } from '../turns/turn-snapshots';
-import { removeScratchFolders } from '../verify/bisect/scratch';
+import { removeScratchFolders } from '../verify/scratch/scratch';
 import { endSessionProcesses } from './agent-run';
 import type { Context } from './context';
 import type { Session } from './session';

@@ -32,9 +32,9 @@ export async function resumeSuspended(context: Context, sessions: Sessions, firs
 /** Sets the worktree up again, and then starts an agent that a failed set-up had kept waiting. */
 export function retrySetup(context: Context, sessions: Sessions, session: Session): Promise<void> {
   return session.operations.run(async () => {
-    const { name, ownWorktree, closedAt } = session.row;
+    const { name, ownWorktree } = session.row;
     if (!ownWorktree) throw new Refusal(`"${name}" works in your own checkout, which Turnwise does not set up.`);
-    if (closedAt !== null) throw new Refusal(`"${name}" is closed. Open it again with \`turnwise resume\`.`);
+    session.requireOpen();
     const waiting = session.state === 'exited' && session.setup.state?.status === 'failed';
     const ready = await sessions.holdFolders(session, async (shared) => {
       if (!shared.quiet) throw new Refusal('A turn is running in this folder. Set it up once that has ended.');

@@ -172,6 +172,10 @@ export class Session {
     return { ...(await this.context.agents.environment()), ...this.variables };
   }
 
+  requireOpen(): void {
+    if (this.state === 'closed') throw new Refusal(`"${this.row.name}" is closed. Open it with \`turnwise resume\`.`);
+  }
+
   liveRun(): AgentRun {
     if (this.run?.terminal.running) return this.run;
     const why = this.state === 'starting' ? 'is still starting' : 'is not running. Start it with `turnwise resume`';

@@ -1,31 +1,15 @@
-import path from 'node:path';
 import type { NewSession } from '../../shared/contract';
-import type { SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { SessionFolders } from '../turns/session-folders';
 import type { Context } from './context';
-import { newId, slug, unusedName } from './names';
+import { unusedName } from './names';
+import { planSession, type Origin } from './plan';
 import { freeRange } from './ports';
 import type { Projects } from './projects';
 import { folderSurprises, reconcileFolder } from './reconcile';
-import { commitOf, currentBranch, existingFolder, findCheckout } from './repository';
 import { Session } from './session';
 import { addWorktree, deleteUnusedBranch, removeWorktree } from './worktree';
-
-/** Where a session begins. */
-interface Start {
-  checkout: string;
-  baseCommit: string;
-  baseBranch: string | null;
-}
-
-/** What a task has settled for one of its sessions. */
-interface Origin {
-  id: string;
-  taskId: string;
-  start: Start;
-}
 
 /** Every session, open or closed, and the making of new ones. */
 export class Sessions {
@@ -62,7 +46,7 @@ export class Sessions {
 
   async create(request: NewSession, origin?: Origin): Promise<Session> {
     const { root } = this.projects.get(request.projectId);
-    const row = await this.#plan(request, origin);
+    const row = await planSession(this.context, this.projects, request, origin);
     const prompt = this.#firstPrompt(request);
     if (this.#stopping) throw new Refusal('Turnwise is stopping.');
     this.projects.requireListed(request.projectId);
@@ -94,15 +78,6 @@ export class Sessions {
         this.context.changes.announce();
       }
     });
-  }
-
-  async findStart(request: Pick<NewSession, 'projectId' | 'folder' | 'base'>): Promise<Start> {
-    const project = this.projects.get(request.projectId);
-    const { checkout, main } = await findCheckout(request.folder ?? project.root);
-    if (main !== project.root) throw new Refusal(`${checkout} is not a checkout of ${project.root}.`);
-    const baseCommit = await commitOf(checkout, request.base ?? 'HEAD');
-    if (!baseCommit) throw new Refusal(`${project.name} has no branch, tag or commit "${request.base}".`);
-    return { checkout, baseCommit, baseBranch: request.base ?? (await currentBranch(checkout)) };
   }
 
   /** Catches up with folders that were moved or deleted from outside. */
@@ -158,51 +133,6 @@ export class Sessions {
     if (!verify) return prompt;
     if (!prompt || agent === 'shell') throw new Refusal('Asking for the checks to be run takes an agent and a prompt.');
     return this.context.configs.withSelfCheck(projectId, prompt);
-  }
-
-  /** Checks all that can be checked before anything is made. */
-  async #plan(request: NewSession, origin?: Origin): Promise<SessionRow> {
-    const project = this.projects.get(request.projectId);
-    await this.projects.requireGit();
-    const agent = await this.context.agents.launchable(request.agent);
-    // Asking takes a moment, which can pass while the worktree is made.
-    if (agent.adapter) void this.context.agents.help(agent).catch(() => {});
-    if (request.base && !request.worktree)
-      throw new Refusal('A base needs a worktree: the checkout stays on its branch.');
-
-    const { checkout, baseCommit, baseBranch } = origin?.start ?? (await this.findStart(request));
-    const id = origin?.id ?? newId();
-    const label = `${slug(request.name ?? request.prompt ?? '', slug(agent.id, 'agent'))}-${id.slice(0, 6)}`;
-    const worktree = path.join(this.context.data.worktrees, slug(project.name, 'project'), label);
-    return {
-      id,
-      projectId: project.id,
-      name: request.name ?? agent.shortName,
-      named: request.name !== undefined,
-      agent: agent.id,
-      args: request.args,
-      addDirs: await Promise.all(request.addDirs.map(existingFolder)),
-      conversation: null,
-      cwd: request.worktree ? worktree : checkout,
-      ownWorktree: request.worktree,
-      gitFolder: null,
-      branch: request.worktree ? `turnwise/${label}` : baseBranch,
-      baseBranch,
-      baseCommit,
-      taskId: origin?.taskId ?? null,
-      first: null,
-      latest: null,
-      createdAt: Date.now(),
-      closedAt: null,
-      folderGone: false,
-      onlyCopy: false,
-      pinned: false,
-      expired: false,
-      port: null,
-      setup: null,
-      suspended: false,
-      queued: [],
-    };
   }
 
   /** Takes back all that was made for a session whose agent never started. */

@@ -32,9 +32,9 @@ export class SideShell {
     if (session.starting) throw new Refusal(`"${session.row.name}" is still starting. Open the shell once it has.`);
     await session.operations.run(async () => {
       if (this.terminal?.running) return;
-      const { id, name, cwd } = session.row;
+      const { id, cwd } = session.row;
       if (engineStopping()) throw new Refusal('Turnwise is stopping.');
-      if (session.state === 'closed') throw new Refusal(`"${name}" is closed.`);
+      session.requireOpen();
       if (!folderExists(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
       const shell = await context.agents.launchable('shell');
       this.terminal = new Terminal({

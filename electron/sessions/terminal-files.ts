@@ -8,7 +8,7 @@ import type { Session } from './session';
 
 export async function keepUpload(session: Session, name: string, bytes: Buffer): Promise<string> {
   if (bytes.length > MAX_UPLOAD_BYTES) throw new Refusal(tooLargeToPaste(name));
-  if (session.state === 'closed') throw new Refusal(`"${session.row.name}" is closed.`);
+  session.requireOpen();
   // The end is kept, since an agent knows an image by its extension.
   const plain = Array.from(name.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')).slice(-50);
   return session.files.write(`pasted-${newId()}-${plain.join('')}`, bytes);

@@ -1,9 +1,9 @@
 import type { Turn } from '../../shared/turns';
+import { isLive } from '../../shared/workspace';
 import type { Changes } from '../changes';
 import { Refusal } from '../refusal';
 import type { Session } from './session';
 
-const ended = ({ state }: Session) => state === 'exited' || state === 'closed';
 const resting = (session: Session) => session.state === 'idle' && !session.submitting;
 
 /** Idle, with nothing queued, checking or judging. */
@@ -11,7 +11,7 @@ export const hasNothingToDo = (session: Session) =>
   resting(session) && session.queue.prompts.length === 0 && !session.verifier.busy;
 
 export function untilSettled(changes: Changes, session: Session, signal?: AbortSignal): Promise<void> {
-  return changes.until(() => session.state === 'blocked' || ended(session) || hasNothingToDo(session), signal);
+  return changes.until(() => session.state === 'blocked' || !isLive(session) || hasNothingToDo(session), signal);
 }
 
 /** The turn that a queued prompt started, once it is recorded. */
@@ -27,7 +27,7 @@ export async function turnOfPrompt(
     if (fate?.kind === 'delivered' && fate.turn) {
       const turn = session.timeline.turn(fate.turn);
       if (turn.outcome !== 'running') return turn;
-    } else if (ended(session)) {
+    } else if (!isLive(session)) {
       throw new Refusal('The agent exited before the prompt started a turn.');
     } else if (fate?.kind === 'no-turn' || (fate && resting(session))) {
       throw new Refusal('The prompt was delivered, but started no turn. See why with `turnwise screen`.');

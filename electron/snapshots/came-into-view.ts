@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { Git } from './git';
 import { ancestorsOf, childOf, toText, type BytePath } from './paths';
 import { byRepository, positionAt, type Snapshot } from './snapshot';
-
-const SUBMODULE_MODE = '160000';
+import { MODE } from './trees';
 
 async function committed(root: string, head: string) {
   const [files, submodules] = [new Set<BytePath>(), new Set<BytePath>()];
   for (const record of await Git.forUser(root).fields(['ls-tree', '-r', '-z', head], { expect: [0, 128] })) {
-    (record.startsWith(SUBMODULE_MODE) ? submodules : files).add(record.slice(record.indexOf('\t') + 1));
+    (record.startsWith(MODE.submodule) ? submodules : files).add(record.slice(record.indexOf('\t') + 1));
   }
   return { files, submodules };
 }

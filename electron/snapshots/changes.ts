@@ -3,9 +3,10 @@ import type { FileChange, FileContent } from '../../shared/snapshots';
 import { Refusal } from '../refusal';
 import { ObjectWriter } from './object-writer';
 import { asDamage, Damaged, type Objects } from './objects';
-import { toText, type BytePath } from './paths';
+import { type BytePath } from './paths';
+import { asChange, parseChanges, type Edit } from './raw-diff';
 import { whyUnseen, type Snapshot } from './snapshot';
-import { diffTrees, editTree, fileFinder, parseRaw, type Edit } from './trees';
+import { diffTrees, editTree, fileFinder } from './trees';
 
 export const MAX_SHOWN_BYTES = 4 << 20;
 const MAX_IMAGE_BYTES = 10 << 20;
@@ -47,19 +48,6 @@ async function permissionEdits(objects: Objects, from: Snapshot, to: Snapshot): 
   return edits;
 }
 
-function describe({ path, before, after }: Edit, oldPath?: BytePath): FileChange {
-  return {
-    path: toText(path),
-    oldPath: oldPath === undefined ? null : toText(oldPath),
-    status: oldPath !== undefined ? 'renamed' : !before ? 'added' : !after ? 'deleted' : 'modified',
-    added: 0,
-    removed: 0,
-    binary: false,
-    before,
-    after,
-  };
-}
-
 /** Counting lines reads every changed file, so `most` leaves the counts out and stops after that many files. */
 export async function listChanges(
   objects: Objects,
@@ -70,24 +58,9 @@ export async function listChanges(
   const files = await comparableFiles(objects, from, to);
   const args = ['diff-tree', '-r', '-z', '-M', '--raw', ...(most ? [] : ['--numstat']), from.files, files];
   const fields = files === from.files ? [] : await objects.git.fields(args).catch(asDamage);
-
-  // All the raw records come first, then the line counts in the same order.
-  const changes: FileChange[] = [];
-  let next = 0;
-  while (fields[next]?.startsWith(':') && changes.length !== most) {
-    const { before, after, renamed } = parseRaw(fields[next++]!);
-    const oldPath = renamed ? fields[next++] : undefined;
-    changes.push(describe({ path: fields[next++]!, before, after }, oldPath));
-  }
+  const changes = parseChanges(fields, most);
   if (most) return changes;
-  for (const change of changes) {
-    const [added, removed] = fields[next]!.split('\t');
-    if (added === '-') change.binary = true;
-    else Object.assign(change, { added: Number(added), removed: Number(removed) });
-    next += change.status === 'renamed' ? 3 : 1;
-  }
-
-  for (const edit of await permissionEdits(objects, from, to)) changes.push(describe(edit));
+  for (const edit of await permissionEdits(objects, from, to)) changes.push(asChange(edit));
   return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 

@@ -4,7 +4,8 @@ import { joinLines, readLines } from './lines';
 import type { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { toText, type BytePath } from './paths';
-import { editTree, fileFinder, type Edit } from './trees';
+import { type Edit } from './raw-diff';
+import { editTree, fileFinder } from './trees';
 
 /** Long enough that no line of the user's, such as an underlined heading or an old conflict, reads as a marker. */
 export const MARKER_SIZE = 211;

@@ -13,7 +13,7 @@ test('a tree is written as git writes it, whatever its names', async () => {
   const name = fc.string({ unit: fc.constantFrom(...'ab.-0 \n"\xe9\xff'.split('')), minLength: 1, maxLength: 3 });
   const entry = fc.record({
     name,
-    mode: fc.constantFrom(...Object.values(MODE)),
+    mode: fc.constantFrom(MODE.file, MODE.executable, MODE.link, MODE.tree),
     id: fc.stringMatching(/^[1-9a-f]{40}$/),
   });
   const property = fc.property(fc.uniqueArray(entry, { selector: (one) => one.name }), (entries) => {

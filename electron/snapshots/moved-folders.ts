@@ -2,9 +2,10 @@ import { mergeTrees } from './merge';
 import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { ancestorsOf, type BytePath } from './paths';
+import { type Edit } from './raw-diff';
 import { sideOf, type RivalEdit } from './rivals';
 import { nextSlice, sliceIsOver } from './scheduling';
-import { editTree, entryFinder, type Edit } from './trees';
+import { editTree, entryFinder } from './trees';
 
 /** The folders that `edits` have emptied, and that `tree` therefore lacks. */
 export async function emptiedFolders(objects: Objects, tree: string, edits: Edit[]): Promise<Set<BytePath>> {

@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { toNamespacedPath, sep } from 'node:path';
+import { listSome } from '../../shared/words';
 import { fs } from './disk';
 
 /**
@@ -60,8 +61,4 @@ export function leadsToOneOf(root: string, paths: BytePath[]): (path: BytePath) 
   return (path) => exact.has(path) || (folded.has(fold(path)) && isAlias(root, path));
 }
 
-/** For messages: "a, b, c and 4 more". */
-export function listPaths(paths: BytePath[]): string {
-  const shown = paths.slice(0, 3).map(toText).join(', ');
-  return paths.length > 3 ? `${shown} and ${paths.length - 3} more` : shown;
-}
+export const listPaths = (paths: BytePath[]) => listSome(paths.map(toText), 3);

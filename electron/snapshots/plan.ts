@@ -9,8 +9,9 @@ import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { onDisk, statOf, toBytes, toText, type BytePath } from './paths';
 import type { Permissions } from './permissions';
+import { type Edit } from './raw-diff';
 import { whyUnseen, type Snapshot } from './snapshot';
-import { diffTrees, editTree, fileFinder, type Edit } from './trees';
+import { diffTrees, editTree, fileFinder } from './trees';
 
 export interface FileState extends FileVersion {
   bits: number;

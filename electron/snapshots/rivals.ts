@@ -3,8 +3,9 @@ import { mergeTrees } from './merge';
 import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { ancestorsOf, type BytePath } from './paths';
+import { type Edit } from './raw-diff';
 import { nextSlice, sliceIsOver } from './scheduling';
-import { editTree, EMPTY_TREE, type Edit } from './trees';
+import { editTree, EMPTY_TREE } from './trees';
 
 /** An edit whose `before` may be a blob of the user's repository, which `readBefore` then gives as a checkout would. */
 export interface RivalEdit extends Edit {

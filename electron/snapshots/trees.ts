@@ -3,21 +3,15 @@ import { Refusal } from '../refusal';
 import type { ObjectWriter } from './object-writer';
 import { asDamage, type Objects } from './objects';
 import { childOf, toText, type BytePath } from './paths';
+import { parseEdits, type Edit } from './raw-diff';
 
-export const MODE = { file: '100644', executable: '100755', link: '120000', tree: '40000' };
+export const MODE = { file: '100644', executable: '100755', link: '120000', tree: '40000', submodule: '160000' };
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 export interface TreeEntry {
   name: BytePath;
   mode: string;
   id: string;
-}
-
-/** How one path differs between two trees. */
-export interface Edit {
-  path: BytePath;
-  before: FileVersion | null;
-  after: FileVersion | null;
 }
 
 const sortKey = ({ name, mode }: TreeEntry) => (mode === MODE.tree ? `${name}/` : name);
@@ -70,22 +64,10 @@ export function fileFinder(objects: Objects, tree: string) {
   };
 }
 
-/** Reads the head of a `--raw` record: ":100644 100644 <blob> <blob> M". */
-export function parseRaw(record: string) {
-  const [oldMode, newMode, oldBlob = '', newBlob = '', status = ''] = record.slice(1).split(' ');
-  const version = (blob: string, mode = '000000') => (mode === '000000' ? null : { blob, mode });
-  return { before: version(oldBlob, oldMode), after: version(newBlob, newMode), renamed: status.startsWith('R') };
-}
-
 export async function diffTrees(objects: Objects, from: string, to: string): Promise<Edit[]> {
   if (from === to) return [];
   const fields = await objects.git.fields(['diff-tree', '-r', '-z', '--no-renames', from, to]).catch(asDamage);
-  const edits: Edit[] = [];
-  for (let index = 0; index < fields.length; index += 2) {
-    const { before, after } = parseRaw(fields[index]!);
-    edits.push({ path: fields[index + 1]!, before, after });
-  }
-  return edits;
+  return parseEdits(fields);
 }
 
 /** The tree in which each edited path holds its `after`. */

@@ -7,6 +7,8 @@ import { messageOf, Refusal } from '../refusal';
 import { closeSession } from '../sessions/close';
 import type { Context } from '../sessions/context';
 import { nameFromPrompt, newId, unusedName } from '../sessions/names';
+import { findStart } from '../sessions/plan';
+import type { Projects } from '../sessions/projects';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { describeWork, NO_WORK } from './attempt';
@@ -20,13 +22,14 @@ export class Tasks {
 
   constructor(
     private readonly context: Context,
+    private readonly projects: Projects,
     private readonly sessions: Sessions,
   ) {}
 
   /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
   async start({ agents, name: given, ...request }: NewTask): Promise<string> {
     const { projectId, prompt } = request;
-    const start = await this.sessions.findStart(request);
+    const start = await findStart(this.projects, request);
     // Without checks to ask for, every agent would fail for the same reason.
     if (request.verify) this.context.configs.withSelfCheck(projectId, prompt);
 
@@ -87,7 +90,7 @@ export class Tasks {
   async keep(kept: Session, removeWorktrees: boolean): Promise<KeepResult> {
     const { taskId, name } = kept.row;
     if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
-    if (kept.state === 'closed') throw new Refusal(`"${name}" is closed. Resume it first.`);
+    kept.requireOpen();
     const { members } = this.#get(taskId);
     if (this.#starting.has(taskId) && members.some((member) => !member.error && !this.#sessionOf(member))) {
       throw new Refusal('Some of the agents are still starting. Let them start first.');

@@ -4,7 +4,7 @@ import type { Check } from '../../shared/checks';
 import type { FileChange } from '../../shared/snapshots';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
-import { Scratch } from './bisect/scratch';
+import { Scratch } from './scratch/scratch';
 import { runCheck } from './run-check';
 
 /** Stands for reports that have the time in their names. */

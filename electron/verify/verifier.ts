@@ -87,9 +87,8 @@ export class Verifier {
 
   /** Runs every check now, or joins the run under way. */
   async runNow(): Promise<CheckResult[]> {
-    const { projectId, name } = this.session.row;
-    this.context.configs.trustedChecks(projectId);
-    if (this.session.state === 'closed') throw new Refusal(`"${name}" is closed. Open it with \`turnwise resume\`.`);
+    this.context.configs.trustedChecks(this.session.row.projectId);
+    this.session.requireOpen();
     if (!this.#run) {
       const { shared } = await this.session.operations.run(() => this.session.recording());
       await this.context.changes.until(() => !shared.users.some((user) => user.submitting && !user.atWork));

@@ -18,9 +18,9 @@ import {
   Wrench,
   X,
 } from 'lucide-react';
-import type { Session, Workspace } from '../../shared/workspace';
+import { isLive, isOpen, type Session, type Workspace } from '../../shared/workspace';
 import type { Timeline } from '../engine/timeline';
-import { agentOf, isLive, isOpen } from '../engine/workspace';
+import { agentOf } from '../engine/workspace';
 import { besideCommand } from '../panes/commands';
 import { openFolderCommand } from '../files/commands';
 import { canRestore, previewRestore } from '../restore/requests';

@@ -1,4 +1,4 @@
-import type { Agent, Session, Workspace } from '../../shared/workspace';
+import { isLive, isOpen, type Agent, type Session, type Workspace } from '../../shared/workspace';
 import { useEngine } from './connection';
 
 const EMPTY: Workspace = {
@@ -25,9 +25,6 @@ export const agentOf = (session: Session, { agents }: Workspace): Agent | undefi
   agents?.find((agent) => agent.id === session.agent);
 
 export const agentName = (session: Session, workspace: Workspace) => agentOf(session, workspace)?.name ?? session.agent;
-
-export const isOpen = (session: Session) => session.state !== 'closed';
-export const isLive = (session: Session) => session.state !== 'closed' && session.state !== 'exited';
 
 /** In the sidebar's order. */
 export const openSessions = ({ projects, sessions }: Workspace) =>

@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { count } from '../../shared/words';
 import { useConnected } from '../engine/connection';
-import { count } from '../text/format';
 import { Note } from '../ui/Note';
 import { attempt } from '../ui/toasts';
 import { recoverDrafts, useBuffers } from './buffers';

@@ -1,9 +1,8 @@
 import { ExternalLink, FileSearch, FolderTree, SquareTerminal } from 'lucide-react';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import type { Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
 import { api } from '../engine/connection';
-import { isOpen } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { showFiles, showTerminal, type View } from '../shell/navigation';
 import { announce, attempt } from '../ui/toasts';

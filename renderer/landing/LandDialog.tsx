@@ -1,11 +1,12 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { Landing, LandingMode, LandingPlan, Refused } from '../../shared/landing';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { UnsavedNote } from '../files/Unsaved';
 import { closeDialogOfKind, openDialog } from '../shell/dialog-state';
-import { count, moment } from '../text/format';
+import { moment } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';

@@ -1,10 +1,9 @@
 import { RefreshCw } from 'lucide-react';
 import type { LandingPlan, LandResult } from '../../shared/landing';
-import type { Session } from '../../shared/workspace';
-import { isOpen } from '../engine/workspace';
+import { count } from '../../shared/words';
+import { isOpen, type Session } from '../../shared/workspace';
 import { closeDialog, openDialog } from '../shell/dialog-state';
 import { showVerify } from '../shell/navigation';
-import { count } from '../text/format';
 import { Button } from '../ui/Button';
 import { Message } from '../ui/Message';
 import { Note } from '../ui/Note';

@@ -1,5 +1,5 @@
 import type { LandingPlan } from '../../shared/landing';
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 import { setDraft, useDraft } from './drafts';
 
 const LABELS = { squash: 'Commit message', merge: 'Merge message', pr: 'Title and description' };

@@ -1,10 +1,10 @@
 import { useCallback, useState } from 'react';
 import type { UpdateResult } from '../../shared/landing';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { closeDialogOfKind } from '../shell/dialog-state';
-import { count } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { Dialog } from '../ui/Dialog';
 import { Checkbox } from '../ui/fields';

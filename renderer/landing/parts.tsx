@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LandedFile, Refused } from '../../shared/landing';
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 import { DiffStat } from '../ui/DiffStat';
 import { ChangeSummary, FilePath, RowList } from '../ui/files';
 import { Note } from '../ui/Note';

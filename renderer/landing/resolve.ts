@@ -1,6 +1,5 @@
-import type { Session } from '../../shared/workspace';
+import { isLive, type Session } from '../../shared/workspace';
 import { api } from '../engine/connection';
-import { isLive } from '../engine/workspace';
 import { closeDialog } from '../shell/dialog-state';
 import { showTerminal } from '../shell/navigation';
 

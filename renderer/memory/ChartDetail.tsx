@@ -1,7 +1,8 @@
 import { CircleCheck, CircleSlash, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChartStatus, NamedCheckout, ShownChart } from '../../shared/memory';
-import { count, moment } from '../text/format';
+import { count } from '../../shared/words';
+import { moment } from '../text/format';
 import { Button } from '../ui/Button';
 
 interface Props {

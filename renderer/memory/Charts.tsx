@@ -1,12 +1,12 @@
 import { CircleCheck, CircleSlash, Search, SearchX, Trash2 } from 'lucide-react';
 import { useDeferredValue, useId, useMemo, useRef, useState, type KeyboardEvent } from 'react';
 import type { ChartStatus, ShownChart } from '../../shared/memory';
+import { count } from '../../shared/words';
 import type { Project } from '../../shared/workspace';
 import { DESK_KEYS } from '../commands/keys';
 import { useOffer } from '../commands/offered';
 import { openDialog } from '../shell/dialog-state';
 import { OWN_KEYS, useViewFocus, VIEW_FOCUS } from '../shell/focus';
-import { count } from '../text/format';
 import { search } from '../text/search';
 import { EmptyState } from '../ui/EmptyState';
 import { optionId, rowAfterKey, VirtualList } from '../ui/VirtualList';

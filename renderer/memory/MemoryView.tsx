@@ -1,6 +1,7 @@
 import { Brain, CircleAlert, Download, Scissors, Upload } from 'lucide-react';
 import { useState } from 'react';
 import type { DamagedChart } from '../../shared/memory';
+import { count } from '../../shared/words';
 import type { Project } from '../../shared/workspace';
 import { available } from '../commands/command';
 import { useOffer } from '../commands/offered';
@@ -8,7 +9,6 @@ import { useWorkspace } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { leavePage, showMemory } from '../shell/navigation';
 import { useEscape } from '../shell/useEscape';
-import { count } from '../text/format';
 import { Banner } from '../ui/Banner';
 import { Button } from '../ui/Button';
 import { EmptyState } from '../ui/EmptyState';

@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import type { ImportResult, NamedCheckout, ShownChart } from '../../shared/memory';
+import { count } from '../../shared/words';
 import type { Project } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
 import { api } from '../engine/connection';
 import { closeDialogOfKind } from '../shell/dialog-state';
-import { count } from '../text/format';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/fields';
 import { announce, complain } from '../ui/toasts';

@@ -1,8 +1,8 @@
 import { Columns2, Maximize2, Minus, SquareTerminal } from 'lucide-react';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
-import { currentWorkspace, isOpen, openSessions } from '../engine/workspace';
+import { currentWorkspace, openSessions } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { currentPanes, removePane, showPanes, showTerminal } from '../shell/navigation';
 import { complain } from '../ui/toasts';

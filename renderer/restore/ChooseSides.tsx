@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Conflict, Resolutions } from '../../shared/snapshots';
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { FilePath } from '../ui/files';

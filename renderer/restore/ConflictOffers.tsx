@@ -1,13 +1,12 @@
 import { Bot, Split, Undo2, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RestoreRequest, RestoreResult } from '../../shared/turns';
-import type { Session } from '../../shared/workspace';
+import { turnList } from '../../shared/words';
+import { isLive, type Session } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
 import { api } from '../engine/connection';
-import { isLive } from '../engine/workspace';
 import { closeDialog } from '../shell/dialog-state';
 import { showReview, showTerminal } from '../shell/navigation';
-import { turnList } from '../text/format';
 import { Button } from '../ui/Button';
 import { FilePath, RowList } from '../ui/files';
 import { Note } from '../ui/Note';

@@ -1,5 +1,5 @@
 import type { RestoreResult } from '../../shared/turns';
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 import { ChangeSummary, RowList } from '../ui/files';
 import { Note } from '../ui/Note';
 

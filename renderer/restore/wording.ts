@@ -1,5 +1,5 @@
 import type { Restore, RestoreRequest } from '../../shared/turns';
-import { turnList } from '../text/format';
+import { turnList } from '../../shared/words';
 
 /** What the restore dialog says about a request. */
 export function wordingOf(request: RestoreRequest, restores: Restore[]) {

@@ -1,9 +1,9 @@
 import { useCallback, useEffect, useState } from 'react';
+import { turnList } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { useTimeline } from '../engine/timeline';
-import { turnList } from '../text/format';
 
 /** A forecast is a whole merge, which is wasted on a turn that is only passed through. */
 const DWELL_MS = 250;

@@ -1,9 +1,10 @@
 import { History } from 'lucide-react';
 import type { OutsideEdit } from '../../shared/review';
 import type { Turn } from '../../shared/turns';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
-import { count, moment } from '../text/format';
+import { moment } from '../text/format';
 import type { Entry } from '../turns/entries';
 import { Button } from '../ui/Button';
 import { DetailHeader } from './DetailHeader';

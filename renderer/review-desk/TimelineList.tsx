@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, History, Layers, ListFilter, PenLine, Redo2, Search, X } from 'lucide-react';
 import { useId, useMemo, useState, type KeyboardEvent } from 'react';
 import type { Restore } from '../../shared/turns';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { available } from '../commands/command';
 import { DESK_KEYS } from '../commands/keys';
@@ -8,7 +9,6 @@ import { useOffer } from '../commands/offered';
 import { canRestore, previewRestore } from '../restore/requests';
 import { focusView, OWN_KEYS, useViewFocus, VIEW_FOCUS } from '../shell/focus';
 import { showReview, type Selection } from '../shell/navigation';
-import { count } from '../text/format';
 import { search } from '../text/search';
 import { entryText, extendedTo, filesOf, isEntryOf, isInRange, selectionOf, type Entry } from '../turns/entries';
 import { TurnRow } from '../turns/TurnRow';

@@ -1,7 +1,7 @@
 import type { NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
+import { count } from '../../shared/words';
 import { useTimeline } from '../engine/timeline';
-import { count } from '../text/format';
 import { turnLabels } from '../turns/labels';
 import { LabelIcon } from '../turns/TurnRow';
 import { FilePath, RowList } from '../ui/files';

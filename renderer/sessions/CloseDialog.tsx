@@ -1,23 +1,16 @@
 import { useCallback, useState } from 'react';
-import type { Loss, Session } from '../../shared/workspace';
+import { count } from '../../shared/words';
+import { LOSS_KINDS, type Loss, type Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { UnsavedNote } from '../files/Unsaved';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { leaveSession, useNavigation } from '../shell/navigation';
-import { count } from '../text/format';
 import { Dialog } from '../ui/Dialog';
 import { Checkbox } from '../ui/fields';
 import { FilePath, RowList } from '../ui/files';
 import { Note } from '../ui/Note';
 import { announce } from '../ui/toasts';
-
-const LOSS_KINDS: Record<Loss['kind'], string> = {
-  ignored: 'ignored by git',
-  filtered: 'partly removed by a git filter',
-  'nested-repository': 'nested repository',
-  'detached-commits': 'commits on no branch',
-};
 
 export function CloseDialog({ session }: { session: Session }) {
   const settings = useAnswer(useCallback(() => api.settings.get(), []));

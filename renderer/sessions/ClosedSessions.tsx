@@ -1,9 +1,9 @@
 import { Archive } from 'lucide-react';
-import type { Session } from '../../shared/workspace';
-import { agentName, isOpen, useWorkspace } from '../engine/workspace';
+import { count } from '../../shared/words';
+import { isOpen, type Session } from '../../shared/workspace';
+import { agentName, useWorkspace } from '../engine/workspace';
 import { useViewFocus, VIEW_FOCUS } from '../shell/focus';
 import { showReview } from '../shell/navigation';
-import { count } from '../text/format';
 import { Button } from '../ui/Button';
 import { DiffStat } from '../ui/DiffStat';
 import { EmptyState } from '../ui/EmptyState';

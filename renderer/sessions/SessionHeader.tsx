@@ -1,9 +1,8 @@
 import { GitBranch, Pin, Scale } from 'lucide-react';
 import type { ComponentProps } from 'react';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import { CommandMenu } from '../commands/CommandMenu';
 import { sessionCommands } from '../commands/session-commands';
-import { isOpen } from '../engine/workspace';
 import { UnsavedDot, useUnsaved } from '../files/Unsaved';
 import { showLanding } from '../landing/commands';
 import { showFiles, showReview, showTask, showTerminal, showVerify, type View } from '../shell/navigation';

@@ -1,12 +1,13 @@
 import { lazy, Suspense } from 'react';
-import type { Session } from '../../shared/workspace';
+import { isLive, isOpen, type Session } from '../../shared/workspace';
 import { useFollowChecks } from '../engine/checks';
 import { useFollowTimeline } from '../engine/timeline';
-import { agentOf, isLive, isOpen, useWorkspace } from '../engine/workspace';
+import { agentOf, useWorkspace } from '../engine/workspace';
 import { PaneHeader } from '../panes/PaneHeader';
 import { AgentNote } from '../restore/AgentNote';
 import { useViewFocus } from '../shell/focus';
-import { useView } from '../shell/navigation';
+import { showClosedSessions, showTerminal, useView } from '../shell/navigation';
+import { useEscape } from '../shell/useEscape';
 import { Terminals } from '../terminal/Terminals';
 import { TurnBar } from '../turn-bar/TurnBar';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
@@ -21,7 +22,6 @@ import { SessionHeader } from './SessionHeader';
 import { SessionNotices } from './SessionNotices';
 import { SetupPanel } from './SetupPanel';
 import { SnapshotProgress } from './SnapshotProgress';
-import { useEscapeToTerminal } from './useEscapeToTerminal';
 
 const FilesTab = lazy(() => import('../files/FilesTab'));
 const ReviewDesk = lazy(() => import('../review-desk/ReviewDesk'));
@@ -42,7 +42,7 @@ export function SessionView({ session, active, pane }: Props) {
   const manual = agentOf(session, useWorkspace())?.detection === 'manual';
   useFollowTimeline(session.id);
   useFollowChecks(session.id);
-  useEscapeToTerminal(session, covered);
+  useEscape(covered ? () => (isOpen(session) ? showTerminal(session.id) : showClosedSessions()) : null);
   useViewFocus();
 
   return (

@@ -1,4 +1,4 @@
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 
 export function SnapshotProgress({ done, total, first }: { done: number; total: number; first: boolean }) {
   const label = first ? 'Taking the first snapshot' : 'Taking a snapshot';

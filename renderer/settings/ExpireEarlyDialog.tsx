@@ -1,11 +1,12 @@
 import { useCallback } from 'react';
+import { count } from '../../shared/words';
 import type { Project } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
 import { Retention } from '../sessions/retention';
 import { closeDialogOfKind } from '../shell/dialog-state';
-import { byteSize, count } from '../text/format';
+import { byteSize } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { Dialog } from '../ui/Dialog';
 import { RowList } from '../ui/files';

@@ -12,7 +12,7 @@ import { editsOf, formOf, type AgentForm } from './agent-forms';
 import { Agents } from './Agents';
 import { SECTIONS } from './commands';
 import { General } from './General';
-import { Judges } from './Judges';
+import { Verification } from './Verification';
 import { Snapshots } from './Snapshots';
 
 export function SettingsDialog({ first = 'General' }: { first?: SettingsSection }) {
@@ -55,7 +55,7 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
               return {
                 General: <General value={value} onChange={change} />,
                 Agents: <Agents forms={forms ?? agents.map(formOf)} onChange={setForms} />,
-                Verification: <Judges value={value} onChange={change} />,
+                Verification: <Verification value={value} onChange={change} />,
                 Memory: (
                   <MemorySettings
                     agents={value.memory.agents}

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import { useShallow } from 'zustand/react/shallow';
-import type { Project, Session, Workspace } from '../../shared/workspace';
-import { currentWorkspace, isOpen, openSessions, useWorkspace } from '../engine/workspace';
+import { isOpen, type Project, type Session, type Workspace } from '../../shared/workspace';
+import { currentWorkspace, openSessions, useWorkspace } from '../engine/workspace';
 
 /** Names what the review desk shows. */
 export type Selection =

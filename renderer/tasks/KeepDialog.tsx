@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import type { Session } from '../../shared/workspace';
+import { count } from '../../shared/words';
+import { isOpen, type Session } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
 import { api } from '../engine/connection';
-import { isOpen, useWorkspace } from '../engine/workspace';
+import { useWorkspace } from '../engine/workspace';
 import { closeDialogOfKind } from '../shell/dialog-state';
-import { count } from '../text/format';
 import { Dialog } from '../ui/Dialog';
 import { Checkbox } from '../ui/fields';
 import { RowList } from '../ui/files';

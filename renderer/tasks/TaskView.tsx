@@ -1,12 +1,13 @@
 import { Columns2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attempt, Comparison } from '../../shared/tasks';
-import { isOpen } from '../engine/workspace';
+import { count } from '../../shared/words';
+import { isOpen } from '../../shared/workspace';
 import { MAX_PANES } from '../panes/commands';
 import { Passage } from '../review-desk/Passage';
 import { useViewFocus, VIEW_FOCUS } from '../shell/focus';
 import { showPanes } from '../shell/navigation';
-import { count, moment } from '../text/format';
+import { moment } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { Button } from '../ui/Button';
 import { Changes, Checks, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';

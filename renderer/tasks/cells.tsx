@@ -1,13 +1,13 @@
 import type { Attempt } from '../../shared/tasks';
 import { hasTokens } from '../../shared/usage';
-import type { Session } from '../../shared/workspace';
+import { count } from '../../shared/words';
+import { isOpen, type Session } from '../../shared/workspace';
 import { api } from '../engine/connection';
-import { isOpen } from '../engine/workspace';
 import { showLanding } from '../landing/commands';
 import { openDialog } from '../shell/dialog-state';
 import { showReview, showTerminal, showVerify } from '../shell/navigation';
 import { CHECKS, statusOf } from '../sidebar/status';
-import { count, duration } from '../text/format';
+import { duration } from '../text/format';
 import { Button } from '../ui/Button';
 import { DiffStat } from '../ui/DiffStat';
 import { Elapsed } from '../ui/Elapsed';

@@ -1,11 +1,10 @@
 import { PanelBottomClose, SquareChevronRight, SquareTerminal, X } from 'lucide-react';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
 import { api } from '../engine/connection';
-import { isOpen } from '../engine/workspace';
 import { showTerminal, useNavigation } from '../shell/navigation';
 import { attempt } from '../ui/toasts';
 import { typeAhead } from './type-ahead';

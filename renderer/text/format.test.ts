@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { byteSize, count, duration, shortNumber, timeLeft, turnList } from './format';
+import { count, turnList } from '../../shared/words';
+import { byteSize, duration, shortNumber, timeLeft } from './format';
 
 const DAY = 86_400_000;
 

@@ -1,16 +1,11 @@
+import { count } from '../../shared/words';
+
 const DAY = 86_400_000;
 
-const list = new Intl.ListFormat('en-GB');
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-
-export const count = (n: number, noun: string) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
 /** 18200 reads "18.2k"; what has four digits or fewer stays exact. */
 export const shortNumber = (n: number) => (n < 10_000 ? String(n) : compact.format(n).replace('K', 'k'));
-
-/** "turn 9", or "turns 10 and 11". */
-export const turnList = (turns: number[]) =>
-  `${turns.length === 1 ? 'turn' : 'turns'} ${list.format(turns.map(String))}`;
 
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.round(milliseconds / 1000));

@@ -1,9 +1,9 @@
 import { Popover } from '@base-ui/react/popover';
 import { Search } from 'lucide-react';
 import type { Turn } from '../../shared/turns';
+import { count } from '../../shared/words';
 import { closeDialogOfKind, openDialog, useDialog } from '../shell/dialog-state';
 import { focusAfterPopup } from '../shell/focus';
-import { count } from '../text/format';
 import { turnText } from '../turns/entries';
 import { TurnRow } from '../turns/TurnRow';
 import { Picker } from '../ui/Picker';

@@ -1,9 +1,8 @@
 import { useRef } from 'react';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import { KEYS } from '../commands/keys';
 import { Shortcut } from '../commands/Shortcut';
 import { useTimeline } from '../engine/timeline';
-import { isOpen } from '../engine/workspace';
 import { showReview, showTerminal, useNavigation } from '../shell/navigation';
 import { extendedTo, turnsOf } from '../turns/entries';
 import { Button } from '../ui/Button';

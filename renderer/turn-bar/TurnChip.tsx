@@ -1,7 +1,7 @@
 import type { MouseEvent } from 'react';
 import type { Turn } from '../../shared/turns';
 import { usageOf } from '../../shared/usage';
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 import { turnLabels, turnTitle } from '../turns/labels';
 import { LabelIcon } from '../turns/TurnRow';
 import { DiffStat } from '../ui/DiffStat';

@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Finding } from '../../shared/bisect';
-import type { Session } from '../../shared/workspace';
+import { isLive, isOpen, type Session } from '../../shared/workspace';
 import { cancelBisect, startBisect, useBisect, useFollowBisect } from '../engine/bisect';
 import { useChecks } from '../engine/checks';
 import { api } from '../engine/connection';
-import { isLive, isOpen, useWorkspace } from '../engine/workspace';
+import { useWorkspace } from '../engine/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
 import { openDialog } from '../shell/dialog-state';
 import { focusView } from '../shell/focus';

@@ -1,8 +1,7 @@
 import { Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isRunning, totalTokens, type Goal } from '../../shared/goal';
-import type { Session } from '../../shared/workspace';
-import { isLive } from '../engine/workspace';
+import { isLive, type Session } from '../../shared/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { duration, shortNumber } from '../text/format';
 import { Button } from '../ui/Button';

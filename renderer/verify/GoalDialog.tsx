@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import { DEFAULT_MAX_TURNS, fitsCondition, MAX_CONDITION_LENGTH, MOST_TURNS } from '../../shared/goal';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
 import { api } from '../engine/connection';
 import { closeDialogOfKind } from '../shell/dialog-state';
-import { count } from '../text/format';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/fields';
 import { Note } from '../ui/Note';

@@ -1,7 +1,6 @@
 import { Play, X } from 'lucide-react';
 import { isRunning } from '../../shared/goal';
-import type { Session } from '../../shared/workspace';
-import { isLive } from '../engine/workspace';
+import { isLive, type Session } from '../../shared/workspace';
 import { showVerify } from '../shell/navigation';
 import { Button, IconButton } from '../ui/Button';
 import { clearGoal, continueGoal } from './goal-commands';

@@ -2,14 +2,15 @@ import { ScanSearch } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { reviewersAmong, type Review } from '../../shared/reviewer';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
-import { api, useConnected } from '../engine/connection';
+import { api } from '../engine/connection';
+import { useStream } from '../engine/useStream';
 import { useWorkspace } from '../engine/workspace';
 import { useDialog } from '../shell/dialog-state';
 import { focusView, OWN_KEYS } from '../shell/focus';
 import { showVerify } from '../shell/navigation';
-import { count } from '../text/format';
 import { Button } from '../ui/Button';
 import { Elapsed } from '../ui/Elapsed';
 import { Choice, Field } from '../ui/fields';
@@ -33,19 +34,12 @@ export function askForReview(sessionId: string) {
 }
 
 function useLastReview(sessionId: string): Review | null {
-  const connected = useConnected();
   const [last, setLast] = useState<{ sessionId: string; review: Review | null }>();
-  useEffect(() => {
-    if (!connected) return;
-    const stop = new AbortController();
-    const follow = async () => {
-      for await (const review of await api.reviewer.watch({ sessionId }, { signal: stop.signal }))
-        setLast({ sessionId, review });
-    };
-    // The stream ends with an error when the tab closes or the connection is lost, which is said elsewhere.
-    follow().catch(() => {});
-    return () => stop.abort();
-  }, [sessionId, connected]);
+  useStream(
+    sessionId,
+    (options) => api.reviewer.watch({ sessionId }, options),
+    (review) => setLast({ sessionId, review }),
+  );
   return last?.sessionId === sessionId ? last.review : null;
 }
 

@@ -1,8 +1,9 @@
 import { CircleAlert, CircleCheck, FileDiff } from 'lucide-react';
 import type { Review } from '../../shared/reviewer';
+import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { showReview } from '../shell/navigation';
-import { count, duration, moment, shortNumber } from '../text/format';
+import { duration, moment, shortNumber } from '../text/format';
 import { Button } from '../ui/Button';
 import { Note } from '../ui/Note';
 

@@ -1,9 +1,9 @@
 import { useCallback, useState } from 'react';
 import type { Check, ProjectConfig } from '../../shared/checks';
+import { count } from '../../shared/words';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { focusView } from '../shell/focus';
-import { count } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { Button } from '../ui/Button';
 import { Note } from '../ui/Note';

@@ -1,5 +1,5 @@
 import type { CheckEdit } from '../../shared/checks';
-import { count } from '../text/format';
+import { count } from '../../shared/words';
 import { Loading } from '../ui/Loading';
 import { FilePath, RowList } from '../ui/files';
 import { Note } from '../ui/Note';

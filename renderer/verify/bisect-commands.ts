@@ -1,9 +1,8 @@
 import { SearchX, Square } from 'lucide-react';
 import type { ChecksState } from '../../shared/checks';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import type { Command } from '../commands/command';
 import { cancelBisect, startBisect } from '../engine/bisect';
-import { isOpen } from '../engine/workspace';
 import { isFailure } from './looks';
 
 export function bisectCommands(session: Session, checks: ChecksState | null, searching: boolean): Command[] {

@@ -10,10 +10,10 @@ import {
   SquareTerminal,
 } from 'lucide-react';
 import type { ChecksState } from '../../shared/checks';
-import type { Session } from '../../shared/workspace';
+import { isOpen, type Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
 import { KEYS } from '../commands/keys';
-import { currentWorkspace, isOpen } from '../engine/workspace';
+import { currentWorkspace } from '../engine/workspace';
 import { showTerminal, showVerify, type View } from '../shell/navigation';
 import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures, setGate } from './actions';
 import { askForReview } from './ReviewCard';

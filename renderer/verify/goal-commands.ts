@@ -1,8 +1,7 @@
 import { Play, Target, X } from 'lucide-react';
-import type { Session } from '../../shared/workspace';
+import { isLive, type Session } from '../../shared/workspace';
 import { available, type Command } from '../commands/command';
 import { api } from '../engine/connection';
-import { isLive } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { focusView } from '../shell/focus';
 import { attempt } from '../ui/toasts';

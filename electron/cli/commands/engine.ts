@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { version } from '../../../package.json';
 import { appUrl } from '../../../shared/transport';
+import { count } from '../../../shared/words';
 import { connect } from '../../client';
 import { dataFolder } from '../../data-folder';
 import { damageNotice } from '../../db/notice';
@@ -9,7 +10,7 @@ import { readEndpoint } from '../../endpoint-file';
 import { retireOtherVersion, stopEngine } from '../../engine-control';
 import { port } from '../arguments';
 import { confirmReplace, sayDamage, withEngine } from '../engine-client';
-import { count, print, printable, say, table } from '../output';
+import { print, printable, say, table } from '../output';
 import { serve, serveUntilUnused } from '../serve';
 import type { GlobalOptions } from '../target';
 

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } from '../../../shared/goal';
+import { isLive } from '../../../shared/workspace';
 import { ordinal } from '../arguments';
 import { print, printable, say } from '../output';
 import { withSession, type GlobalOptions } from '../target';
@@ -57,7 +58,7 @@ export function addGoalCommands(program: Command, global: GlobalOptions): void {
         if (condition === undefined) {
           if (!session.goal) say('There is no goal. Set one with `turnwise goal "CONDITION"`.');
           show(session.goal);
-          if (session.goal?.status === 'paused' && session.state !== 'exited' && session.state !== 'closed') {
+          if (session.goal?.status === 'paused' && isLive(session)) {
             say('Take it up with `turnwise goal continue`.');
           }
         } else if (CLEAR.has(word)) {

@@ -6,8 +6,9 @@ import {
   type LandResult,
   type Refused,
 } from '../../../shared/landing';
+import { count } from '../../../shared/words';
 import { Refusal } from '../../refusal';
-import { count, oneLine, print, printable, say, table } from '../output';
+import { oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 
 const MODES: Record<LandingMode, string> = {

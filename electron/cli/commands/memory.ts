@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { DamagedChart, ListedChart, StoredChart } from '../../../shared/memory';
+import { count } from '../../../shared/words';
 import { dataFolder } from '../../data-folder';
 import { Checkout } from '../../memory/checkout';
 import type { Memory } from '../../memory/memory';
 import { memoryNote } from '../../memory/note';
 import { Refusal } from '../../refusal';
 import { repeated } from '../arguments';
-import { count, oneLine, print, say, table, toJson } from '../output';
+import { oneLine, print, say, table, toJson } from '../output';
 import type { GlobalOptions } from '../target';
 
 const NOTE = memoryNote({

@@ -3,10 +3,11 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
+import { count } from '../../../shared/words';
 import { contains } from '../../paths';
 import { Refusal } from '../../refusal';
 import { ordinal, ordinals } from '../arguments';
-import { count, print, printable, say, table } from '../output';
+import { print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 
 interface RestoreFlags {

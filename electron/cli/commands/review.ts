@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { placeName } from '../../../shared/review';
 import type { Finding, Review, ReviewRequest } from '../../../shared/reviewer';
+import { count } from '../../../shared/words';
 import { Refusal } from '../../refusal';
-import { colored, count, oneLine, print, printable, say } from '../output';
+import { colored, oneLine, print, printable, say } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 
 function describeFinding(finding: Finding) {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import type { Loss, Session } from '../../../shared/workspace';
+import { count } from '../../../shared/words';
+import { isLive, LOSS_KINDS, type Session } from '../../../shared/workspace';
 import { Refusal } from '../../refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
-import { count, print, printable, say, table } from '../output';
+import { print, printable, say, table } from '../output';
 import { requireSetUp, showingSetup } from '../setup-report';
 import { withSession, type GlobalOptions } from '../target';
 import { usageCell } from './usage';
@@ -18,13 +19,6 @@ interface NewOptions {
   prompt?: string;
   verify?: boolean;
 }
-
-const LOSSES: Record<Loss['kind'], string> = {
-  ignored: 'ignored by git',
-  filtered: 'partly removed by a git filter',
-  'nested-repository': 'a repository of its own',
-  'detached-commits': 'commits on a detached HEAD',
-};
 
 function describeState({ state, expired, pinned, expiresAt }: Session) {
   if (expired || pinned) return `${state}, ${expired ? 'expired' : 'pinned'}`;
@@ -56,7 +50,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
           api.sessions.create({ ...options, projectId, folder, args, addDirs: addDir.map(absolute) }),
         );
         const others = (await api.sessions.list()).filter(
-          ({ id, cwd, state }) => id !== session.id && cwd === session.cwd && state !== 'closed' && state !== 'exited',
+          (other) => other.id !== session.id && other.cwd === session.cwd && isLive(other),
         );
         for (const { name } of others) {
           say(`Warning: "${name}" also works in this folder. Turns that overlap will hold each other's changes.`);
@@ -130,7 +124,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const result = await api.sessions.close({ sessionId, removeWorktree, force });
         print(global, result);
         if (result.status === 'needs-consent') {
-          const losses = result.losses.map((loss) => `  ${loss.path} (${LOSSES[loss.kind]})`);
+          const losses = result.losses.map((loss) => `  ${loss.path} (${LOSS_KINDS[loss.kind]})`);
           const advice = 'Nothing was removed. Move them elsewhere, or add --force.';
           throw new Refusal(['The worktree has things in it that no commit can hold:', ...losses, advice].join('\n'));
         }

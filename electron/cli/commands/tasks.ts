@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { Api } from '../../../shared/contract';
 import type { Attempt, Comparison } from '../../../shared/tasks';
+import { count } from '../../../shared/words';
 import { Refusal } from '../../refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
-import { count, print, say, table } from '../output';
+import { print, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 import { usageCell } from './usage';
 

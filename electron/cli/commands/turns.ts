@@ -3,9 +3,10 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
+import { count } from '../../../shared/words';
 import { contains } from '../../paths';
 import { ordinal } from '../arguments';
-import { colored, count, oneLine, print, printable, say, table } from '../output';
+import { colored, oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 import { usageCell } from './usage';
 

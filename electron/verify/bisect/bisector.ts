@@ -40,8 +40,7 @@ export class Bisector {
     const { session, context } = this;
     await session.store();
     const checks = this.#suspects(name);
-    if (session.state === 'closed')
-      throw new Refusal(`"${session.row.name}" is closed. Open it with \`turnwise resume\`.`);
+    session.requireOpen();
     if (this.#running) throw new Refusal('A search is already running in this session.');
 
     const stop = new AbortController();

@@ -3,7 +3,7 @@ import { Refusal } from '../../refusal';
 import type { Context } from '../../sessions/context';
 import type { Session } from '../../sessions/session';
 import { runCheck } from '../run-check';
-import { Scratch } from './scratch';
+import { Scratch } from '../scratch/scratch';
 
 export interface Request {
   check: Check;

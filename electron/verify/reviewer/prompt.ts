@@ -1,9 +1,3 @@
-import { readFile, stat } from 'node:fs/promises';
-import path from 'node:path';
-import { MAX_CRITERIA_LENGTH, type ReviewRequest } from '../../../shared/reviewer';
-import { resolveInside } from '../../files/inside';
-import { contains, expandHome } from '../../paths';
-import { messageOf, Refusal } from '../../refusal';
 import { fenced } from '../../review/prompts';
 
 const TASK = `Review the changes below, which someone else made. Read the project's files where you need more context.
@@ -27,37 +21,4 @@ const FORMAT = `Reply with one JSON object and nothing else. It has these keys:
 export function reviewPrompt(criteria: string, diff: string): string {
   const requirements = criteria ? `The stated requirements:\n${fenced(criteria)}` : 'No requirements were stated.';
   return [TASK, requirements, `${LEGEND}\n${fenced(diff)}`, FORMAT].join('\n\n');
-}
-
-/** Criteria that are only the path of a file in the session's folder mean that file. */
-export async function asMeant(cwd: string, request: ReviewRequest): Promise<ReviewRequest> {
-  const text = request.criteria?.trim();
-  if (!text || request.criteriaFile) return request;
-  const file = path.resolve(cwd, text);
-  const isFile = contains(cwd, file) && (await stat(file).catch(() => null))?.isFile();
-  if (!isFile) return request;
-  // An agent can leave a link there, and what it leads to would be sent to a model.
-  await resolveInside(cwd, text);
-  return { ...request, criteria: undefined, criteriaFile: text };
-}
-
-export async function readCriteria(cwd: string, { criteria = '', criteriaFile }: ReviewRequest): Promise<string> {
-  const fromFile = criteriaFile ? await readCriteriaFile(path.resolve(cwd, expandHome(criteriaFile))) : '';
-  return [criteria.trim(), fromFile].filter(Boolean).join('\n\n');
-}
-
-async function readCriteriaFile(file: string) {
-  const refusal = (problem: string) => new Refusal(`The criteria file ${file} ${problem}.`);
-  const unreadable = (error: NodeJS.ErrnoException): never => {
-    throw refusal(error.code === 'ENOENT' ? 'does not exist' : `cannot be read: ${messageOf(error)}`);
-  };
-  const tooLong = refusal(`is over the limit of ${MAX_CRITERIA_LENGTH.toLocaleString('en')} characters`);
-  const stats = await stat(file).catch(unreadable);
-  if (!stats.isFile()) throw refusal('is not a file');
-  if (stats.size > 4 * MAX_CRITERIA_LENGTH) throw tooLong;
-  const text = (await readFile(file, 'utf8').catch(unreadable)).replaceAll('\r\n', '\n').trim();
-  if (text.includes('\0')) throw refusal('is not UTF-8 text');
-  if (text.length > MAX_CRITERIA_LENGTH) throw tooLong;
-  if (!text) throw refusal('is empty');
-  return text;
 }

@@ -10,8 +10,9 @@ import type { Recording } from '../../turns/recording';
 import { boundedDiff } from '../bounded-diff';
 import { askOnce, oneShotAgent } from '../one-shot';
 import { readAnswer } from './answer';
+import { asMeant, readCriteria } from './criteria';
 import { place } from './place';
-import { asMeant, readCriteria, reviewPrompt } from './prompt';
+import { reviewPrompt } from './prompt';
 
 /** About 60,000 tokens, which leaves a model with a small window room to read files. */
 const DIFF_LIMITS = { characters: 200_000, files: 300 };
@@ -52,7 +53,7 @@ export class Reviews {
     };
     this.#running.set(id, cancel);
     try {
-      refuseClosed(session);
+      session.requireOpen();
       const recording = session.watching ?? (await session.operations.run(() => session.recording()));
       const track = <T>(job: (signal: AbortSignal) => Promise<T>) =>
         session.verifier.track((closing) => {
@@ -148,9 +149,4 @@ export class Reviews {
     this.context.database.reviews.put({ sessionId: row.id }, { review });
     this.#changes.announce();
   }
-}
-
-function refuseClosed({ row }: Session) {
-  if (row.closedAt !== null)
-    throw new Refusal(`"${row.name}" is closed. Open it with \`turnwise resume\` to review it.`);
 }

@@ -1,8 +1,8 @@
 import { Pencil, X } from 'lucide-react';
 import type { Comment, FindingChoice } from '../../../shared/review';
+import { count } from '../../../shared/words';
 import { api } from '../../engine/connection';
 import { focusView } from '../../shell/focus';
-import { count } from '../../text/format';
 import { IconButton } from '../../ui/Button';
 import { announce, attempt } from '../../ui/toasts';
 import { openEditor } from './editors';

@@ -1,6 +1,6 @@
 import { ArrowDown, ScanSearch } from 'lucide-react';
 import type { FileChange } from '../../../shared/snapshots';
-import { count } from '../../text/format';
+import { count } from '../../../shared/words';
 import { Button } from '../../ui/Button';
 import { attempt } from '../../ui/toasts';
 import { moveTo, setFolded, useReading } from '../reading';

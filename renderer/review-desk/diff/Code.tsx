@@ -1,6 +1,6 @@
 import { memo, useMemo, useState } from 'react';
 import type { Hunk } from '../../../shared/snapshots';
-import { count } from '../../text/format';
+import { count } from '../../../shared/words';
 import { useTokens } from '../syntax/useTokens';
 import type { Token } from '../syntax/worker';
 import { withoutEnding, type Side, type TextDiff } from './rows';

@@ -1,6 +1,6 @@
 import { ArrowDownFromLine, ArrowUpFromLine, UnfoldVertical } from 'lucide-react';
 import type { FileChange } from '../../../shared/snapshots';
-import { count } from '../../text/format';
+import { count } from '../../../shared/words';
 import { IconButton } from '../../ui/Button';
 import { openLines } from '../reading';
 import type { GapRow } from './rows';

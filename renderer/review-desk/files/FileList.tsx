@@ -1,8 +1,8 @@
 import { Columns2, FolderSymlink, Rows2 } from 'lucide-react';
 import { useMemo } from 'react';
 import type { FileChange } from '../../../shared/snapshots';
+import { count } from '../../../shared/words';
 import { setDiffLayout, useReview } from '../../engine/review';
-import { count } from '../../text/format';
 import { IconButton } from '../../ui/Button';
 import { DiffStat } from '../../ui/DiffStat';
 import { Loading } from '../../ui/Loading';

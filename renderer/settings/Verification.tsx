@@ -3,7 +3,13 @@ import { useWorkspace } from '../engine/workspace';
 import { Checkbox } from '../ui/fields';
 
 /** Who judges goals, and who reviews. */
-export function Judges({ value, onChange }: { value: VerifySettings; onChange: (value: VerifySettings) => void }) {
+export function Verification({
+  value,
+  onChange,
+}: {
+  value: VerifySettings;
+  onChange: (value: VerifySettings) => void;
+}) {
   const { evaluator, reviewer } = value;
   return (
     <section aria-label="Verification" className="flex flex-col gap-3.5">
