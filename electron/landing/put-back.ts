@@ -1,7 +1,7 @@
 import { readFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../snapshots/paths';
-import type { Edit } from '../snapshots/trees';
+import type { Edit } from '../snapshots/raw-diff';
 import { nulSeparated, type UserGit } from './git';
 import { diffTrees, editIndex, inTemporaryFolder, type Files } from './trees';
 
