@@ -23,9 +23,15 @@ export const viewerMessage = z.discriminatedUnion('type', [
 ]);
 export type ViewerMessage = z.infer<typeof viewerMessage>;
 
+/** Of the engine's machine, and empty off Windows. A view must wrap and resize as the engine's screen does. */
+export interface WindowsPty {
+  backend?: 'conpty';
+  buildNumber?: number;
+}
+
 export type TerminalMessage =
   /** Reset to this size; the binary frames that follow redraw the screen and then continue it. */
-  | { type: 'screen'; cols: number; rows: number }
+  | { type: 'screen'; cols: number; rows: number; windowsPty?: WindowsPty }
   /** The terminal took this size at this point in its output. */
   | { type: 'size'; cols: number; rows: number };
 

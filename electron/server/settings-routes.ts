@@ -2,6 +2,7 @@ import { implement } from '@orpc/server';
 import { contract } from '../../shared/contract';
 import { editableSettings, preferences } from '../../shared/settings';
 import { agentEntries, editsOfAgents } from '../agents/agent-settings';
+import { whenFree } from '../when-free';
 import type { Services } from './services';
 
 export function settingsRoutes({ context: { agents, settings }, retention }: Services) {
@@ -12,7 +13,7 @@ export function settingsRoutes({ context: { agents, settings }, retention }: Ser
       get: api.settings.get.handler(() => editableSettings.parse(settings.values)),
       agents: api.settings.agents.handler(() => agentEntries(settings.values)),
       update: api.settings.update.handler(async ({ input: { agents: edited, ...patch } }) => {
-        const values = settings.update(patch, editsOfAgents(settings.values, edited));
+        const values = await whenFree(() => settings.update(patch, editsOfAgents(settings.values, edited)));
         await Promise.all([agents.reread(), retention.measure()]);
         return editableSettings.parse(values);
       }),
@@ -20,7 +21,7 @@ export function settingsRoutes({ context: { agents, settings }, retention }: Ser
 
     preferences: {
       get: api.preferences.get.handler(() => preferences.parse(settings.values)),
-      update: api.preferences.update.handler(({ input }) => void settings.update(input)),
+      update: api.preferences.update.handler(({ input }) => whenFree(() => void settings.update(input))),
     },
   };
 }

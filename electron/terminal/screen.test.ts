@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Screen } from './screen';
+import { Screen, windowsPty } from './screen';
 
 async function draw(output) {
   const screen = new Screen({ cols: 10, rows: 3 }, () => {});
@@ -17,3 +17,15 @@ test.each(['', '\x1b[?1049h'])(
     expect(copy.xterm.buffer.active).toMatchObject({ cursorX: 4, cursorY: 1 });
   },
 );
+
+test.each([
+  ['linux', '6.1.0', ['1', '2', '3', '4']],
+  ['win32', '10.0.26100', ['3', '4', '', '']],
+])('on %s, a taller screen has the rows that its PTY expects', async (platform, release, lines) => {
+  const screen = new Screen({ cols: 10, rows: 2 }, () => {});
+  screen.xterm.options.windowsPty = windowsPty(platform, release);
+  screen.xterm.write('1\r\n2\r\n3\r\n4');
+  await screen.settled();
+  screen.xterm.resize(10, 4);
+  expect(screen.lines()).toEqual(lines);
+});

@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
+import os from 'node:os';
 import type * as Serialize from '@xterm/addon-serialize';
 import type * as Unicode11 from '@xterm/addon-unicode11';
 import type * as Headless from '@xterm/headless';
 import { BASE_COLORS, type Theme } from '../../shared/theme';
-import { SCROLLBACK_LINES } from '../../shared/transport';
+import { SCROLLBACK_LINES, type WindowsPty } from '../../shared/transport';
 
 // These are CommonJS bundles whose names Node's ES module loader cannot see.
 const require = createRequire(import.meta.url);
@@ -21,6 +22,10 @@ const THEME_REPORTS = 2031;
 const THEME_QUERY = 996;
 const COLOR_QUERIES = { foreground: 10, background: 11, cursor: 12 };
 
+/** ConPTY redraws after a resize, and would overwrite rows that xterm had brought back from the scrollback. */
+export const windowsPty = (platform: string = process.platform, release = os.release()): WindowsPty =>
+  platform === 'win32' ? { backend: 'conpty', buildNumber: Number(release.split('.')[2]) } : {};
+
 /** What a terminal shows. It alone answers the program's queries, so they are answered once, with or without a view. */
 export class Screen {
   readonly xterm: Headless.Terminal;
@@ -34,7 +39,13 @@ export class Screen {
     readonly reply: (answer: string) => void,
     private readonly theme: () => Theme = () => 'dark',
   ) {
-    this.xterm = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: 'off' });
+    this.xterm = new Terminal({
+      ...size,
+      scrollback: SCROLLBACK_LINES,
+      allowProposedApi: true,
+      logLevel: 'off',
+      windowsPty: windowsPty(),
+    });
     this.xterm.loadAddon(this.#serializer);
     this.xterm.loadAddon(new Unicode11Addon());
     this.xterm.unicode.activeVersion = '11';

@@ -1,5 +1,5 @@
 import type { TerminalMessage } from '../../shared/transport';
-import type { Screen } from './screen';
+import { windowsPty, type Screen } from './screen';
 
 const MAX_UNDRAWN_BYTES = 512 * 1024;
 const STALL_MS = 2000;
@@ -25,7 +25,7 @@ export class Viewer {
 
   redraw(): void {
     this.#skipped = false;
-    this.send({ type: 'screen', ...this.screen.size });
+    this.send({ type: 'screen', ...this.screen.size, windowsPty: windowsPty() });
     this.output(Buffer.from(this.screen.serialize()));
   }
 

@@ -41,6 +41,7 @@ export function attach(terminal: Terminal, sessionId: string, { shell, beforeRes
     if (message.type === 'screen') {
       beforeReset?.();
       terminal.reset();
+      terminal.options.windowsPty = message.windowsPty ?? {};
     }
     terminal.resize(message.cols, message.rows);
   };
