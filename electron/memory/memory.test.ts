@@ -110,7 +110,6 @@ test('the files are the truth: the index is rebuilt, and a damaged chart is repo
   expect(await run(main, 'ask', CART)).toMatchObject({ code: 1, stderr: reported });
   expect(await run(main, 'ask', MAIL)).toMatchObject({ code: 0, stderr: reported });
   writeFileSync(file, `\ufeff\r\n${text.replaceAll('\n', '\r\n')}`);
-  await run(main, 'list');
   expect(await run(main, 'ask', CART)).toMatchObject({ code: 0, stderr: '' });
 
   const misnamed = expect.stringContaining('edited, cut short or copied');

@@ -24,7 +24,9 @@ export async function recall(shelf: Shelf, checkout: Checkout, asked: string, se
     return semantic ? semantic.fuse(shelf, question, matches) : { matches, notices: [] };
   };
   let { matches, notices } = await search(false);
-  if (!matches.every((match) => shelf.unchanged(match))) ({ matches, notices } = await search(true));
+  // A file that is edited in place, or mended, leaves its folder's stamp as it was.
+  const known = [...matches, ...(await shelf.read((index) => index.damaged()))];
+  if (!known.every((file) => shelf.unchanged(file))) ({ matches, notices } = await search(true));
 
   const fresh = answering(matches, (chart) => shelf.answers(checkout, chart));
   const newest = fresh.filter(({ chart }, place) => {
