@@ -1,12 +1,20 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { git, readFiles } from '../support/repository';
+import { git, readFiles, writeFiles } from '../support/repository';
 import { newWorld } from '../support/world';
 import { Killer, seededRandom, type Operation } from './killer';
 import { expectSoundRepository, expectWhole, mutate, SessionModel } from './model';
 
 const SEED = Number(process.env.TURNWISE_SEED ?? 1);
 const KILLS_OF_EACH_KIND = Number(process.env.TURNWISE_KILLS ?? 100) / 4;
+
+/** The kinds of work, each with the operations that take turns at it. */
+const KINDS = {
+  turns: ['turn'],
+  restores: ['restore'],
+  landing: ['landing', 'update', 'landing', 'undone landing', 'landing'],
+  expiry: ['expiry'],
+};
 
 /** An operation, and the check of what a kill left of it, which names the outcome. */
 type Round = Operation & { settle(): Promise<string> };
@@ -106,6 +114,54 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
       };
     },
 
+    async 'undone landing'() {
+      const sessionId = session.id;
+      await session.turn(engine.api, mutate(session.files, random));
+      expect(await engine.api.landing.land({ sessionId })).toMatchObject({ status: 'done' });
+      const undo = () => engine.api.landing.undo({ sessionId });
+      let answered = false;
+      return {
+        writesIn: repository,
+        run: () => undo().then(() => (answered = true)),
+        async settle() {
+          const { undone } = (await engine.api.landing.list({ sessionId })).at(-1)!;
+          expect(undone || !answered).toBe(true);
+          expectSoundRepository(repository, undone ? landed : session.files);
+          expect(undone || (await undo()).status === 'done').toBe(true);
+          return undone ? 'applied' : 'rolled back';
+        },
+      };
+    },
+
+    async update() {
+      const sessionId = session.id;
+      const theirs = Object.fromEntries(
+        Object.entries(mutate({}, random)).map(([name, text]) => [`their-${name}`, text]),
+      );
+      writeFiles(repository, theirs);
+      git(repository, 'add', '--all');
+      git(repository, 'commit', '--message=Work of others');
+      landed = { ...landed, ...theirs };
+      const tip = git(session.cwd, 'rev-parse', 'HEAD');
+      const update = () => engine.api.landing.update({ sessionId });
+      let answered = false;
+      return {
+        writesIn: session.cwd,
+        run: () => update().then(() => (answered = true)),
+        async settle() {
+          const moved = git(session.cwd, 'rev-parse', 'HEAD') !== tip;
+          const after = { ...session.files, ...theirs };
+          expect(moved || !answered).toBe(true);
+          expect(readFiles(session.cwd)).toEqual(moved ? after : session.files);
+          expectSoundRepository(repository, landed);
+          expect(await update()).toMatchObject({ status: moved ? 'nothing' : 'done' });
+          expect(git(session.cwd, '--no-optional-locks', 'status', '--porcelain')).toBe('');
+          session.files = after;
+          return moved ? 'applied' : 'rolled back';
+        },
+      };
+    },
+
     async expiry() {
       const due = session;
       await engine.api.sessions.close({ sessionId: due.id });
@@ -125,15 +181,17 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
     },
   };
 
-  const kills = Object.fromEntries(Object.keys(rounds).map((kind) => [kind, 0]));
+  const kills = Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, 0]));
   const outcomes: Record<string, number> = {};
   const wanting = () => Object.keys(kills).filter((kind) => kills[kind] < KILLS_OF_EACH_KIND);
   for (let n = 0; wanting().length > 0 && n < KILLS_OF_EACH_KIND * 16; n++) {
     const kind = wanting()[Math.floor(random() * wanting().length)];
-    const round = await rounds[kind]();
-    const { inFlight, powerCut } = await engine.killDuring(kind, round);
+    const name = KINDS[kind][kills[kind] % KINDS[kind].length];
+    const round = await rounds[name]();
+    const { inFlight, powerCut } = await engine.killDuring(name, round);
     try {
-      const outcome = `${kind}: ${inFlight ? await round.settle() : await round.settle().then(() => 'already answered')}`;
+      const left = await round.settle();
+      const outcome = `${name}: ${inFlight ? left : 'already answered'}`;
       outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
       if (inFlight) kills[kind]++;
       for (const one of [session, ...bystanders]) await expectWhole(engine.api, one);
@@ -141,10 +199,10 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
       git(store, 'fsck', '--no-dangling');
       expect((await engine.api.engine.doctor()).problems).toEqual([]);
     } catch (error) {
-      console.error(`Round ${n}, ${kind}, ${powerCut ? 'with' : 'without'} the engine's children`);
+      console.error(`Round ${n}, ${name}, ${powerCut ? 'with' : 'without'} the engine's children`);
       throw error;
     }
   }
-  console.log(outcomes);
+  console.log(kills, Object.fromEntries(Object.entries(outcomes).sort(([a], [b]) => a.localeCompare(b))));
   for (const count of Object.values(kills)) expect(count).toBeGreaterThanOrEqual(KILLS_OF_EACH_KIND);
 });

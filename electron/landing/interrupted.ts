@@ -1,64 +1,61 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { DataFolder } from '../data-folder';
 import { log } from '../log';
 import { messageOf } from '../refusal';
 import type { Context } from '../sessions/context';
-import { listPaths } from '../snapshots/paths';
+import { listPaths, type BytePath } from '../snapshots/paths';
 import { endProcessTree } from '../terminal/process-tree';
 import { checkoutOf } from './checkout';
+import { markerOf, notesLeft, readNote, workbenchOf, type Move, type Update } from './crash-notes';
 import { UserGit } from './git';
 import { putBackSwitch } from './put-back';
+import { inTemporaryFolder } from './trees';
 
-/** Marks the git processes of a landing, which outlive an engine that is killed. */
-const VARIABLE = 'TURNWISE_LANDING';
+/** Removes the locks on some of git's files that the crash left. */
+type Unlock = (git: UserGit, names: string[]) => Promise<void>;
 
-export interface Move {
-  sessionId: string;
-  branch: string;
-  from: string;
-  to: string;
-}
-
-export const workbenchOf = (data: DataFolder, projectId: string) => path.join(data.landing, projectId);
-export const marked = (git: UserGit, projectId: string) => git.with({ [VARIABLE]: projectId });
-const noteOf = (data: DataFolder, projectId: string, kind: 'workbench' | 'move') =>
-  `${workbenchOf(data, projectId)}.${kind}.json`;
-
-/** Keeps a note on disk while `act` writes to the user's repository, for the next engine to find after a crash. */
-export async function noted<T>(data: DataFolder, projectId: string, move: Move | null, act: () => Promise<T>) {
-  const note = noteOf(data, projectId, move ? 'move' : 'workbench');
-  mkdirSync(data.landing, { recursive: true });
-  writeFileSync(`${note}.new`, JSON.stringify(move), { flush: true });
-  renameSync(`${note}.new`, note);
-  try {
-    return await act();
-  } finally {
-    rmSync(note, { force: true });
-  }
-}
-
-/** Leaves each landing that a crash cut short wholly done or not begun. Returns what the user has to know. */
+/** Leaves each landing or update that a crash cut short wholly done or not begun. Returns what the user has to know. */
 export async function settleLandings(context: Context, diedBy: number): Promise<string[]> {
   const problems: string[] = [];
   for (const { id, root } of context.database.projects.select()) {
-    const [workbench, move] = [noteOf(context.data, id, 'workbench'), noteOf(context.data, id, 'move')];
-    if (!existsSync(workbench) && !existsSync(move)) continue;
-    log`settling a landing that was cut short`;
-    try {
-      await endProcessTree(null, `${VARIABLE}=${id}`);
-      const git = marked(new UserGit(root, await context.agents.environment()), id);
-      await removeWorkbench(git, workbenchOf(context.data, id));
-      if (existsSync(move)) problems.push(...(await settleMove(context, git, move, diedBy)));
-    } catch (error) {
-      console.error(error);
-      problems.push(`Turnwise stopped during a landing in ${root}. Check \`git status\` there. ${messageOf(error)}`);
+    for (const file of notesLeft(context.data, id)) {
+      log`settling a landing that was cut short`;
+      try {
+        await endProcessTree(null, markerOf(id));
+        const git = new UserGit(root, await context.agents.environment());
+        const { note, writtenAt } = readNote(file);
+        const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
+        await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);
+        if (note.kind === 'workbench') await removeWorkbench(git, workbenchOf(context.data, id));
+        if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
+        if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
+      } catch (error) {
+        console.error(error);
+        problems.push(`Turnwise stopped during a landing in ${root}. Check \`git status\` there. ${messageOf(error)}`);
+      }
+      // A later try could no longer tell git's writes from the user's.
+      rmSync(file, { force: true });
     }
-    // A later try could no longer tell git's writes from the user's.
-    for (const note of [workbench, move]) rmSync(note, { force: true });
   }
   return problems;
+}
+
+/** A lock from before the landing, or from after the crash, is someone else's. */
+function unlocker(since: number, until: number): Unlock {
+  return async (git, names) => {
+    for (const name of names) {
+      const lock = `${await git.pathOf(name)}.lock`;
+      const made = statSync(lock, { throwIfNoEntry: false })?.ctimeMs;
+      if (made && made >= since && made <= until) rmSync(lock, { force: true });
+    }
+  };
+}
+
+async function lockedOwnRefs(git: UserGit) {
+  const folder = await git.pathOf('refs/turnwise');
+  const names = existsSync(folder) ? await readdir(folder, { recursive: true }) : [];
+  return names.filter((name) => name.endsWith('.lock')).map((name) => `refs/turnwise/${name.slice(0, -5)}`);
 }
 
 /** Git cannot remove a worktree that it had not finished making. */
@@ -69,25 +66,50 @@ async function removeWorkbench(git: UserGit, folder: string) {
   }
 }
 
-async function settleMove({ database }: Context, main: UserGit, note: string, diedBy: number): Promise<string[]> {
-  const { sessionId, branch, from, to }: Move = JSON.parse(readFileSync(note, 'utf8'));
+async function settleMove({ database }: Context, main: UserGit, move: Move, unlock: Unlock): Promise<string[]> {
+  const { sessionId, branch, from, to } = move;
   const ref = `refs/heads/${branch}`;
   const folder = await checkoutOf(main, branch);
   const git = folder ? main.at(folder) : main;
-  // A lock from before the landing, or from after the crash, is someone else's.
-  const [since, until] = [statSync(note).mtimeMs, Math.min(diedBy, performance.timeOrigin)];
-  for (const name of folder ? [ref, 'HEAD', 'index'] : [ref]) {
-    const lock = `${await git.pathOf(name)}.lock`;
-    const made = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-    if (made && made >= since && made <= until) rmSync(lock, { force: true });
-  }
+  await unlock(git, folder ? [ref, 'HEAD', 'index'] : [ref]);
 
   const tip = await git.tipOf(ref);
+  if (tip === to && move.undoes) {
+    database.landings.update({ sessionId, n: move.undoes.n }, { undone: true, revert: move.undoes.revert });
+  }
   if (tip !== from) return [];
-  if (!(await git.isAncestor(to, from))) database.landings.delete({ sessionId, branch, head: to, before: from });
-  const kept = folder ? await putBackSwitch(git, from, to) : [];
+  if (!move.undoes) database.landings.delete({ sessionId, branch, head: to, before: from });
+  return folder ? tellOfKept(`moving ${branch}`, folder, await putBackSwitch(git, from, to)) : [];
+}
+
+/** An update is done once its index is in place. Until then the index is as it was, and all else goes back to that. */
+async function settleUpdate(git: UserGit, { folder, heads, to, trees }: Update, unlock: Unlock): Promise<string[]> {
+  if (!existsSync(folder)) return [];
+  const [from = '', merging] = heads;
+  const head = await git.resolve('HEAD');
+  const wasLocked = existsSync(`${await git.pathOf('index')}.lock`);
+  const isDone = !wasLocked && (head !== from || (await git.resolve('MERGE_HEAD')) !== null);
+  await unlock(git, [await git.text(['rev-parse', '--symbolic-full-name', 'HEAD']), 'HEAD', 'AUTO_MERGE']);
+
+  let kept: BytePath[] = [];
+  if (!isDone && (head === from || head === to)) {
+    await git.run(['update-ref', '-m', 'turnwise: take back an unfinished update', 'HEAD', from, head]);
+    if (merging) await writeFile(await git.pathOf('MERGE_HEAD'), `${merging}\n`);
+    else await git.run(['merge', '--quit']);
+    kept = await inTemporaryFolder(async (scratch) => {
+      const apart = git.with({ GIT_INDEX_FILE: path.join(scratch, 'index') });
+      await apart.run(['read-tree', '--no-sparse-checkout', trees[0]]);
+      return putBackSwitch(apart, ...trees);
+    });
+  }
+  // Last, so that a second crash still finds the update unfinished.
+  await unlock(git, ['index']);
+  return tellOfKept('updating a session', folder, kept);
+}
+
+function tellOfKept(work: string, folder: string, kept: BytePath[]): string[] {
   if (kept.length === 0) return [];
   return [
-    `Turnwise stopped while it was moving ${branch}, and has taken that back. It left ${listPaths(kept)} in ${folder} as you had edited them since.`,
+    `Turnwise stopped while it was ${work}, and has taken that back. It left ${listPaths(kept)} in ${folder} as you had edited them since.`,
   ];
 }

@@ -107,14 +107,12 @@ async function carryOut(site: Site, bench: Workbench, moment: Moment, plan: Plan
   landings.insert(row);
   try {
     if (plan.push) await push(main, bench.git, commit, plan.push, site.signal);
-    else await site.moveBranch(into, plan.tip, commit, `turnwise: land ${session.row.name}`);
+    else await site.moveBranch({ branch: into, from: plan.tip, to: commit }, `turnwise: land ${session.row.name}`);
   } catch (error) {
     landings.delete(key);
     throw error;
   }
-  if (row.tree !== (await main.treeOf(commit))) {
-    await main.run(['update-ref', site.keptRef(key.n), row.tree]).catch(console.error);
-  }
+  if (row.tree !== (await main.treeOf(commit))) await site.keepTree(key.n, row.tree);
   if (!plan.push) return row;
 
   const { pushed, note } = await openPullRequest(main, plan.push, message);

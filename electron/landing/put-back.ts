@@ -38,7 +38,8 @@ export async function putBackSwitch(git: UserGit, from: string, to: string): Pro
   }
   const missing = files.filter((edit) => edit.before && !statOf(onDisk(git.cwd, edit.path))).map((edit) => edit.path);
   // Unforced, so that it replaces nothing. It fails for a file that a sparse checkout leaves out.
-  await git.run(['checkout-index', '--index', '-z', '--stdin'], { input: nulSeparated(missing), expect: [0, 1, 128] });
+  const expect = (await git.config('core.sparseCheckout')) === 'true' ? [0, 1, 128] : [0];
+  await git.run(['checkout-index', '--index', '-z', '--stdin'], { input: nulSeparated(missing), expect });
   return kept;
 }
 

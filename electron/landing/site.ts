@@ -7,8 +7,8 @@ import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { SessionFolders } from '../turns/session-folders';
 import { checkoutOf, moveBranch, requireClean } from './checkout';
+import { marked, noted, workbenchOf, type Move, type Note } from './crash-notes';
 import type { UserGit } from './git';
-import { marked, noted, workbenchOf } from './interrupted';
 import { Workbench } from './workbench';
 
 /** One session, its repository and its landings, for the length of one request. */
@@ -53,24 +53,34 @@ export class Site {
     await requireClean(this.main.at(folder), branch, from, to);
   }
 
-  atWorkbench<T>(start: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
-    const { data } = this.context;
+  /** Whatever writes to the user's repository goes through here, so that the next start can settle it after a crash. */
+  noted<T>(note: Note, git: UserGit, write: (git: UserGit) => Promise<T>): Promise<T> {
     const { projectId } = this.session.row;
-    const lenders = [...new Set([this.git.cwd, this.main.cwd])];
-    const place = { folder: workbenchOf(data, projectId), start, lenders, signal: this.signal };
-    return noted(data, projectId, null, () => Workbench.during(marked(this.main, projectId), place, work));
+    return noted(this.context.data, projectId, note, () => write(marked(git, projectId)));
   }
 
-  moveBranch(branch: string, from: string, to: string, why: string): Promise<void> {
-    const { id: sessionId, projectId } = this.session.row;
-    return noted(this.context.data, projectId, { sessionId, branch, from, to }, () =>
-      moveBranch(marked(this.main, projectId), branch, from, to, why),
+  atWorkbench<T>(start: string, work: (bench: Workbench) => Promise<T>): Promise<T> {
+    const lenders = [...new Set([this.git.cwd, this.main.cwd])];
+    const place = {
+      folder: workbenchOf(this.context.data, this.session.row.projectId),
+      start,
+      lenders,
+      signal: this.signal,
+    };
+    return this.noted({ kind: 'workbench' }, this.main, (git) => Workbench.during(git, place, work));
+  }
+
+  moveBranch(move: Omit<Move, 'kind' | 'sessionId'>, why: string): Promise<void> {
+    return this.noted({ kind: 'move', sessionId: this.session.row.id, ...move }, this.main, (git) =>
+      moveBranch(git, move.branch, move.from, move.to, why),
     );
   }
 
-  /** Keeps the worktree of landing `n` from git's garbage collection. */
-  keptRef(n: number): string {
-    return `refs/turnwise/landed/${this.session.row.id}/${n}`;
+  /** Keeps the worktree of landing `n` from git's garbage collection, or with null lets it go. */
+  async keepTree(n: number, tree: string | null): Promise<void> {
+    const ref = `refs/turnwise/landed/${this.session.row.id}/${n}`;
+    const args = tree ? [ref, tree] : ['-d', ref];
+    await this.noted({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(console.error);
   }
 
   #sessionsIn(folder: string) {

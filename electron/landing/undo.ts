@@ -40,8 +40,9 @@ export async function undoLanding(site: Site, dryRun: boolean): Promise<UndoLand
   // With no files to change, the user has already reverted it by hand.
   const commitRevert = () => (files.length > 0 ? site.atWorkbench(tip, (bench) => bench.commit(tree, message)) : tip);
   const revert = how === 'revert' ? await commitRevert() : null;
-  await site.moveBranch(into, tip, revert ?? before, `turnwise: undo landing of ${site.session.row.name}`);
+  const move = { branch: into, from: tip, to: revert ?? before, undoes: { n, revert } };
+  await site.moveBranch(move, `turnwise: undo landing of ${site.session.row.name}`);
   site.context.database.landings.update({ sessionId, n }, { undone: true, revert });
-  await main.run(['update-ref', '-d', site.keptRef(n)]).catch(console.error);
+  await site.keepTree(n, null);
   return { status: 'done', how, landing: viewOf({ ...landing, undone: true }), files };
 }

@@ -5,6 +5,7 @@ import { listPaths, toBytes } from '../snapshots/paths';
 import { whenFree } from '../when-free';
 import { requireRoom, switchFiles } from './checkout';
 import { KEPT_WORK } from './commits';
+import type { Update } from './crash-notes';
 import { findFooting } from './footing';
 import type { UserGit } from './git';
 import { UNSTAGED } from './ignored';
@@ -77,14 +78,16 @@ async function update(site: Site, git: UserGit, index: string, from: Branch, req
   if (request.dryRun) return { ...facts, status: 'preview' as const };
 
   const head = await commitUpdate(git, work, staged, from, conflicts.length > 0 ? null : tree);
-  await replacingIndex(site.git, index, async () => {
+  const write = async (writer: UserGit) => {
     const args = ['update-ref', '-m', `merge ${from.name}: update from the base`, 'HEAD', head, work.heads[0]!];
-    await switchFiles(git, work.tree, tree, () =>
-      git.run(args).catch(because("Git could not move the session's branch.")),
+    await switchFiles(writer, work.tree, tree, () =>
+      writer.run(args).catch(because("Git could not move the session's branch.")),
     );
-    await git.run(['merge', '--quit']);
-    if (conflicts.length > 0) await leaveMergeOpen(git, merged, from);
-  });
+    await writer.run(['merge', '--quit']);
+    if (conflicts.length > 0) await leaveMergeOpen(writer, merged, from);
+  };
+  const note: Update = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
+  await site.noted(note, git, (writer) => replacingIndex(site.git, index, () => write(writer)));
   return { ...facts, status: conflicts.length > 0 ? ('marked' as const) : ('done' as const) };
 }
 
