@@ -1,6 +1,6 @@
 import Connection from 'libsql';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles } from '../../e2e/support/repository';
@@ -17,6 +17,15 @@ function databaseFiles(folder: string) {
 }
 
 const setAside = ({ damaged }) => databaseFiles(path.join(damaged, readdirSync(damaged).sort()[0]));
+
+/** Only Linux tells. */
+function openFilesIn(folder: string) {
+  const links = existsSync('/proc/self/fd') ? readdirSync('/proc/self/fd').map((fd) => `/proc/self/fd/${fd}`) : [];
+  return links
+    .filter(existsSync)
+    .map((link) => readlinkSync(link))
+    .filter((file) => file.startsWith(folder));
+}
 
 const spoilPageWith = (text: string) => (bytes: Buffer) => {
   const start = Math.floor(bytes.indexOf(text) / PAGE) * PAGE;
@@ -56,6 +65,8 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     const before = databaseFiles(copy.root);
     const database = openCheckedDatabase(copy);
     expect(setAside(copy), name).toEqual(before);
+    // Windows cannot rename or delete a file that is open.
+    expect([...openFilesIn(copy.damaged), ...openFilesIn(copy.scratch)], name).toEqual([]);
     expect({ projects: database.projects.select().length, turns: database.turns.select().length }, name).toEqual(kept);
     expect(database.sessions.select({}, ['pinned']), name).toEqual(kept.turns ? [{ pinned: true }] : []);
     expect(damageNotice(copy), name).toMatch(
