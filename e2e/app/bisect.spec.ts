@@ -40,7 +40,7 @@ test('a failing check leads to the turn that broke it, and to its undo', async (
   await app.button('turn 2', banner).click();
   await expect(app.desk.getByRole('heading', { name: /Tidy up/ })).toBeVisible();
   await app.shoot('bisect-found');
-  await app.button('Output', banner).click();
+  await app.command('Show the failing output');
   await expect(app.dialog).toContainText('Cannot find module <b>@/routes</b>');
   await app.shoot('bisect-output');
   await app.button('Close', app.dialog).click();

@@ -39,10 +39,11 @@ test('files are found, edited and saved, and neither the agent’s writes nor un
   await app.shortcut('P');
   await page.getByRole('combobox').fill('scrt:3');
   await expect(page.getByRole('option')).toHaveText(['src/cart.ts']);
+  await app.shoot('go-to-file');
   await page.keyboard.press('Enter');
   await expect(editor).toBeFocused();
   await app.enter('// In cents.');
-  await expect(editor.getByText('export', { exact: true })).toHaveCSS('color', 'rgb(255, 123, 114)');
+  await expect(editor.getByText('export', { exact: true })).toHaveCSS('color', 'rgb(255, 171, 163)');
   await save();
   await expect(unsaved).toBeHidden();
   const mine = CART.replace('// Adds', '// In cents.\r\n// Adds');

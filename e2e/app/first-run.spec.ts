@@ -60,6 +60,7 @@ test('a malformed settings file is reported on the page', async ({ app }) => {
   writeFileSync(app.turnwise.data.settings, '{ "retentionDays": "long" }');
   await app.start();
   await expect(app.page.getByRole('alert')).toContainText('retentionDays');
+  await app.shoot('settings-malformed');
 });
 
 test('with the desktop bridge, the native picker and menu drive the page', async ({ app }) => {

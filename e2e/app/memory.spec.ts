@@ -26,6 +26,7 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
   await app.button('Import…').click();
   await app.button('Import', app.dialog).click();
   await expect(app.dialog).toContainText('There is no .capn/entries');
+  await app.shoot('memory-import');
   await app.button('Cancel').click();
 
   const session = await app.newShell();
@@ -59,6 +60,7 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
 
   await app.command('Export charts');
   await app.dialog.getByLabel('Checkout').selectOption({ label: session.name });
+  await app.shoot('memory-export');
   await app.button('Export', app.dialog).click();
   await expect(page.getByText('Exported 1 chart to')).toBeVisible();
   expect(readdirSync(path.join(session.cwd, '.capn/entries'))).toHaveLength(1);
@@ -68,6 +70,7 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Delete');
   await expect(app.dialog).toContainText(LOGIN);
+  await app.shoot('memory-remove');
   await expect(app.button('Remove', app.dialog)).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(rows).toHaveText([/cart total/]);
@@ -87,10 +90,12 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
   await expect(view).toContainText(/Skipped 1 damaged chart file.*torn\.md It has no front matter/);
   await app.shoot('memory-damaged');
   await app.button('Delete…').click();
+  await app.shoot('memory-delete');
   await app.button('Delete', app.dialog).click();
   await expect(view).not.toContainText('damaged');
   expect(existsSync(path.join(charts, 'torn.md'))).toBe(false);
   await app.button('Prune…').click();
+  await app.shoot('memory-prune');
   await app.button('Prune', app.dialog).click();
   await expect(page.getByText('Pruned 1 chart.')).toBeVisible();
   await expect(rows).toHaveCount(2);
@@ -102,6 +107,7 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
 
   renameSync(root, `${root}-moved`);
   await expect(view).toContainText('The memory cannot be read');
+  await app.shoot('memory-unreadable');
   renameSync(`${root}-moved`, root);
   await app.button('Try again').click();
   await expect(rows).toHaveCount(3);

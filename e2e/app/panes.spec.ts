@@ -28,6 +28,7 @@ test('sessions stand side by side, and keys, shortcuts and dialogs go to the mar
 
   await app.shortcut('Backslash');
   await expect(page.getByRole('combobox')).toBeFocused();
+  await app.shoot('add-pane');
   await app.enter('Bream');
   await expectPanes(['Anchovy', 'Bream'], 'Bream');
   await app.enter('echo "for $((1 + 1))"');

@@ -47,7 +47,7 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   await model.reached('slow');
   await expect(card).toContainText('Codex is reviewing 1 changed file');
   await app.shoot('reviewer-running');
-  await app.button('Cancel', card).click();
+  await app.command('Cancel the review');
   await expect(card).toContainText('was cancelled');
 
   model.onOneShot(() => [{ verb: 'say', text: JSON.stringify(ANSWER) }]);
@@ -66,7 +66,7 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   await expect(desk.commentBar).toContainText('2 comments, 2 findings not picked');
   await app.shoot('reviewer-findings');
 
-  await app.button('Dismiss all').click();
+  await app.command('Dismiss all findings');
   await expect(app.desk.getByRole('note')).toHaveCount(0);
   await app.button('Undo').click();
   await onLines.last().getByLabel('Send').click();

@@ -22,4 +22,5 @@ test('a set-up shows its output as it runs, and can be retried', async ({ app })
   await expect(panel).toBeHidden();
   await app.command('set-up’s output');
   await expect(app.dialog).toContainText('all there');
+  await app.shoot('setup-output');
 });

@@ -17,7 +17,7 @@ export function NeedsYou({ shown }: { shown: Session | undefined }) {
     <section aria-label="Needs you" className="flex shrink-0 flex-col border-y px-2 py-1">
       <button
         type="button"
-        className="flex h-8 items-center gap-2 rounded-md px-2 hover:bg-raised"
+        className="flex h-8 short:h-6.5 items-center gap-2 rounded-md px-2 hover:bg-raised"
         onClick={() => showNextSession(waiting, shown)}
       >
         <BellDot className="text-attention" />
@@ -25,7 +25,7 @@ export function NeedsYou({ shown }: { shown: Session | undefined }) {
         <span className="flex-1 text-left font-semibold text-attention">{waiting.length}</span>
         <Shortcut of={KEYS.needsYou} />
       </button>
-      <ul className="max-h-[22vh] overflow-y-auto">
+      <ul className="max-h-[22vh] short:max-h-16 overflow-y-auto">
         {waiting.map(({ id, name, need }) => (
           <li key={id}>
             <button

@@ -19,6 +19,7 @@ const TITLES: Titles<typeof KEYS> = {
   shell: 'Shell beside the agent, or back',
   markTurn: 'Start or end a shell’s turn',
   needsYou: 'Next session that needs you',
+  sidebar: 'Go to the sidebar, or back',
   addPane: 'Show side by side',
   removePane: 'Remove this pane',
   newTask: 'One prompt, several agents',

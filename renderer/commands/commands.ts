@@ -4,6 +4,7 @@ import {
   ArrowUp,
   BellDot,
   FolderOpen,
+  PanelLeft,
   Plus,
   SlidersHorizontal,
   SquareTerminal,
@@ -22,6 +23,7 @@ import { openRepository } from '../projects/open-repository';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { settingsCommands } from '../settings/commands';
 import { openDialog } from '../shell/dialog-state';
+import { toggleSidebarFocus } from '../shell/focus';
 import {
   showClosedSessions,
   showTerminal,
@@ -69,6 +71,12 @@ export function useCommands(): Command[] {
     ...available([
       { title: 'Open a repository…', icon: FolderOpen, key: KEYS.openRepository, run: openRepository },
       workspace.projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions },
+      workspace.projects.length > 0 && {
+        title: 'Go to the sidebar, or back',
+        icon: PanelLeft,
+        key: KEYS.sidebar,
+        run: toggleSidebarFocus,
+      },
     ]),
     ...settingsCommands(workspace),
     // Last, so that the words of a prompt never put "Discard" ahead of what the user looks for.

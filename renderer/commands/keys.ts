@@ -28,6 +28,8 @@ export const KEYS = {
   previousSession: '[',
   nextSession: ']',
   needsYou: 'Y',
+  /** The way out of a terminal, which keeps Tab for its program. */
+  sidebar: ';',
   /** For "race". */
   newTask: 'R',
 };
@@ -63,6 +65,7 @@ const PUNCTUATION: Record<string, string> = {
   BracketRight: ']',
   Backslash: '\\',
   Period: '.',
+  Semicolon: ';',
 };
 
 /** The desk key that an event stands for, unless it is typing. */

@@ -5,18 +5,18 @@ import { tags } from '@lezer/highlight';
 const color = (name: string) => `var(--color-${name})`;
 const tint = (name: string, percent: number) => `color-mix(in srgb, ${color(name)} ${percent}%, transparent)`;
 
-/** Close to the review desk's colours. */
+/** Close to the review desk's colours, and strong enough to read on a changed word. */
 const ink = (light: string, dark: string) => ({ color: `light-dark(${light}, ${dark})` });
 
 const syntax = HighlightStyle.define([
-  { tag: [tags.keyword, tags.deleted], ...ink('#cf222e', '#ff7b72') },
+  { tag: [tags.keyword, tags.deleted], ...ink('#9c1420', '#ffaba3') },
   { tag: [tags.string, tags.regexp, tags.url], ...ink('#0a3069', '#a5d6ff') },
-  { tag: [tags.literal, tags.atom, tags.escape, tags.attributeName, tags.monospace], ...ink('#0550ae', '#79c0ff') },
-  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], ...ink('#8250df', '#d2a8ff') },
-  { tag: [tags.typeName, tags.className, tags.namespace], ...ink('#953800', '#ffa657') },
-  { tag: [tags.tagName, tags.inserted, tags.definition(tags.propertyName)], ...ink('#116329', '#7ee787') },
-  { tag: [tags.comment, tags.meta], color: color('muted') },
-  { tag: tags.heading, fontWeight: '600', ...ink('#0550ae', '#79c0ff') },
+  { tag: [tags.literal, tags.atom, tags.escape, tags.attributeName, tags.monospace], ...ink('#044aa0', '#8cc8ff') },
+  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], ...ink('#5a2ca0', '#dcbbff') },
+  { tag: [tags.typeName, tags.className, tags.namespace], ...ink('#853000', '#ffb470') },
+  { tag: [tags.tagName, tags.inserted, tags.definition(tags.propertyName)], ...ink('#0f5a25', '#7ee787') },
+  { tag: [tags.comment, tags.meta], ...ink('#4b505a', '#b9bdc5') },
+  { tag: tags.heading, fontWeight: '600', ...ink('#044aa0', '#8cc8ff') },
   { tag: tags.strong, fontWeight: '600' },
   { tag: tags.emphasis, fontStyle: 'italic' },
 ]);

@@ -4,6 +4,7 @@ import { count } from '../../shared/words';
 import { DiffStat } from '../ui/DiffStat';
 import { ChangeSummary, FilePath, RowList } from '../ui/files';
 import { Note } from '../ui/Note';
+import { scrollsByKeys } from '../ui/scrolling';
 
 export function FileList({ heading, files }: { heading: string; files: LandedFile[] }) {
   if (files.length === 0) return null;
@@ -45,6 +46,7 @@ export function Cause({ refused: { reason, output }, tried }: { refused: Refused
         <pre
           role="log"
           aria-label="Output"
+          ref={scrollsByKeys}
           className="max-h-40 overflow-y-auto rounded-lg border bg-background px-3 py-2 font-mono text-sm whitespace-pre-wrap wrap-anywhere"
         >
           {output}

@@ -21,9 +21,11 @@ export function ClosedSessions() {
         <p className="truncate text-sm text-muted">Pin one to keep its snapshots from expiring.</p>
       </header>
       {closed.length === 0 ? (
-        <EmptyState icon={Archive} title="No closed sessions">
-          A session that you close is kept here, to review or resume.
-        </EmptyState>
+        <div tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none" {...VIEW_FOCUS}>
+          <EmptyState icon={Archive} title="No closed sessions">
+            A session that you close is kept here, to review or resume.
+          </EmptyState>
+        </div>
       ) : (
         <div tabIndex={-1} className="overflow-y-auto p-5 outline-none" {...VIEW_FOCUS}>
           <ul aria-label="Closed sessions" className="mx-auto max-w-220 divide-y rounded-[10px] border">

@@ -33,7 +33,7 @@ function Row({ session, agent, current }: Props) {
           type="button"
           aria-current={current}
           ref={current ? reveal : undefined}
-          className="relative grid w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 rounded-md px-2 py-1.5 text-left hover:bg-raised/60 aria-[current=true]:bg-raised"
+          className="relative grid w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 rounded-md px-2 py-1.5 short:py-0.5 text-left hover:bg-raised/60 aria-[current=true]:bg-raised"
           onClick={() => showTerminal(session.id)}
           onDoubleClick={() => openDialog({ kind: 'rename', session })}
         >

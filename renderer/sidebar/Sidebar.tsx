@@ -16,7 +16,7 @@ export function Sidebar() {
   const current = useCurrentProject(workspace);
   const open = openSessions(workspace);
   return (
-    <div className="flex w-60 shrink-0 flex-col border-r bg-panel lg:w-72">
+    <div data-sidebar className="flex w-60 shrink-0 flex-col border-r bg-panel lg:w-72">
       <nav aria-label="Projects and sessions" className="contents">
         <button
           type="button"
@@ -40,7 +40,7 @@ export function Sidebar() {
           ))}
         </div>
         {/* "Needs you" comes and goes above these, so that it moves nothing under the pointer. */}
-        <div className="order-last flex flex-col p-2">
+        <div className="order-last flex flex-col p-2 short:flex-row short:py-1">
           <Link icon={FolderOpen} label="Open a repository" onClick={openRepository} />
           <Link
             icon={Archive}
@@ -70,11 +70,12 @@ function Link({
   return (
     <button
       type="button"
-      className="flex h-8 items-center gap-2 rounded-md px-2 text-muted hover:bg-raised hover:text-text aria-[current=true]:bg-raised aria-[current=true]:text-text"
+      title={label}
+      className="flex h-8 items-center gap-2 rounded-md px-2 text-muted short:flex-1 short:justify-center hover:bg-raised hover:text-text aria-[current=true]:bg-raised aria-[current=true]:text-text"
       {...props}
     >
       <Icon />
-      <span className="flex-1 text-left">{label}</span>
+      <span className="flex-1 text-left short:sr-only">{label}</span>
       {children}
     </button>
   );

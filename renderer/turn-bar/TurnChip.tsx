@@ -41,7 +41,7 @@ export function TurnChip({
         onClick={onClick}
       >
         {turn.n}
-        <span className={turn.undone ? 'opacity-60 grayscale' : ''}>
+        <span className={turn.undone ? '**:text-muted' : ''}>
           {hasStat(turn) ? <DiffStat added={turn.added} removed={turn.removed} /> : summary}
         </span>
         {labels[0] && <LabelIcon label={labels[0]} />}

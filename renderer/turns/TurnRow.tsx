@@ -19,7 +19,7 @@ export function TurnRow({ turn, marks }: { turn: Turn; marks?: TurnMarks }) {
       </span>
       {label && <LabelIcon label={label} />}
       {turn.files.length > 0 && (
-        <span className={`flex ${turn.undone ? 'opacity-60 grayscale' : ''}`}>
+        <span className={`flex ${turn.undone ? '**:text-muted' : ''}`}>
           <DiffStat added={turn.added} removed={turn.removed} />
         </span>
       )}

@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Message } from './Message';
 import { TONES, type Tone } from './tones';
+import { scrollsByKeys } from './scrolling';
 
 interface Props {
   tone: Tone;
@@ -20,7 +21,7 @@ export function Banner({ tone, icon, actions, children }: Props) {
       className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-b px-3.5 py-1.5 ${surface}`}
     >
       <Icon className={ink} />
-      <div className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
+      <div ref={scrollsByKeys} className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
         <Message>{children}</Message>
       </div>
       {actions}

@@ -5,6 +5,7 @@ import { closeDialog } from '../shell/dialog-state';
 import { focusAfterPopup } from '../shell/focus';
 import { Button, type ButtonProps } from './Button';
 import { Note } from './Note';
+import { scrollsByKeys } from './scrolling';
 
 /** The frame of every dialog. It hangs from a fixed height, so that content arriving late does not move it. */
 export function Modal({ label, wide, children }: { label?: string; wide?: boolean; children: ReactNode }) {
@@ -20,7 +21,7 @@ export function Modal({ label, wide, children }: { label?: string; wide?: boolea
           aria-label={label}
           initialFocus={initialFocus}
           finalFocus={focusAfterPopup}
-          className={`popup fixed inset-x-0 top-[12vh] z-30 mx-auto flex max-h-[82vh] max-w-[94vw] flex-col ${wide ? 'w-190' : 'w-130'}`}
+          className={`popup fixed inset-x-0 top-[12vh] z-30 mx-auto flex max-h-[82vh] short:top-[5vh] short:max-h-[90vh] max-w-[94vw] flex-col ${wide ? 'w-190' : 'w-130'}`}
         >
           {children}
         </Base.Popup>
@@ -53,7 +54,12 @@ export function Dialog({ title, description, submit, wide, children }: DialogPro
           <Base.Title className="truncate text-lg font-semibold">{title}</Base.Title>
           {description && <Base.Description className="mt-1 text-muted wrap-anywhere">{description}</Base.Description>}
         </header>
-        <div className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4 *:shrink-0 empty:hidden">{children}</div>
+        <div
+          ref={scrollsByKeys}
+          className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4 *:shrink-0 empty:hidden"
+        >
+          {children}
+        </div>
         {submit?.action.error && (
           <div className="px-5 pb-4">
             <Note tone="error">{submit.action.error}</Note>

@@ -2,6 +2,7 @@ import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-rea
 import { useState, type ReactNode } from 'react';
 import type { FileChange } from '../../shared/snapshots';
 import { DiffStat } from './DiffStat';
+import { scrollsByKeys } from './scrolling';
 
 /** A long path gives up its folders before its name. */
 export function FilePath({ path }: { path: string }) {
@@ -63,7 +64,11 @@ export function RowList<T>({
 }) {
   const [shown, setShown] = useState(ROWS_AT_ONCE);
   return (
-    <ul aria-label={label} className="max-h-56 divide-y overflow-y-auto rounded-lg border bg-background">
+    <ul
+      aria-label={label}
+      ref={scrollsByKeys}
+      className="max-h-56 divide-y overflow-y-auto rounded-lg border bg-background"
+    >
       {items.slice(0, shown).map((item, index) => (
         <li key={index} className="flex h-8 items-center gap-2 px-3">
           {children(item)}

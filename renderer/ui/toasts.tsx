@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { messageOf } from '../engine/calls';
 import { Button } from './Button';
 import { Message } from './Message';
+import { scrollsByKeys } from './scrolling';
 
 const manager = Toast.createToastManager();
 
@@ -49,7 +50,7 @@ function ToastList() {
       className="popup flex max-w-110 items-center gap-2.5 py-2 pr-2 pl-3 data-ending-style:hidden data-limited:hidden"
     >
       {toast.type === 'error' ? <CircleAlert className="text-removed" /> : <CircleCheck className="text-added" />}
-      <Toast.Title className="max-h-48 overflow-y-auto whitespace-pre-line wrap-anywhere">
+      <Toast.Title ref={scrollsByKeys} className="max-h-48 overflow-y-auto whitespace-pre-line wrap-anywhere">
         <Message>{toast.title}</Message>
       </Toast.Title>
       <Toast.Action render={<Button />} />

@@ -1,7 +1,9 @@
-import { X } from 'lucide-react';
+import { FileDiff, Redo2, ScrollText, Send, Undo2, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Finding } from '../../shared/bisect';
 import { isLive, isOpen, type Session } from '../../shared/workspace';
+import { available } from '../commands/command';
+import { useOffer } from '../commands/offered';
 import { cancelBisect, startBisect, useBisect, useFollowBisect } from '../engine/bisect';
 import { useChecks } from '../engine/checks';
 import { api } from '../engine/connection';
@@ -15,9 +17,10 @@ import { Message } from '../ui/Message';
 import { attempt } from '../ui/toasts';
 import { hasAgent } from './actions';
 import { isFailure, LOOKS, type Look } from './looks';
+import { scrollsByKeys } from '../ui/scrolling';
 
 /** Above the turn bar, in every view: a failing check, the search for its cause, and then what that found. */
-export function BisectBanner({ session }: { session: Session }) {
+export function BisectBanner({ session, active }: { session: Session; active: boolean }) {
   useFollowBisect(session.id);
   const { running, finding } = useBisect(session.id);
   const results = useChecks(session.id)?.results ?? [];
@@ -45,7 +48,7 @@ export function BisectBanner({ session }: { session: Session }) {
         text={<Sentence session={session} finding={finding} />}
         onDismiss={close}
       >
-        {finding.cause !== 'passes-now' && <Actions session={session} finding={finding} />}
+        {finding.cause !== 'passes-now' && <Actions active={active} session={session} finding={finding} />}
       </Bar>
     );
   }
@@ -77,7 +80,7 @@ function Bar({ look, text, onDismiss, children }: BarProps) {
       className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3.5 py-1.5 ${surface}`}
     >
       <look.icon className={`${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
-      <p aria-live="polite" className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
+      <p aria-live="polite" ref={scrollsByKeys} className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
         <Message>{text}</Message>
       </p>
       {children}
@@ -123,26 +126,43 @@ function Sentence({ session, finding }: Props) {
   );
 }
 
-function Actions({ session, finding }: Props) {
+/** Only the pane that has the keyboard offers these to the palette. */
+function Actions({ session, finding, active }: Props & { active: boolean }) {
   const canSend = hasAgent(session, useWorkspace()) && isLive(session);
   const send = () => attempt(api.bisect.send({ sessionId: session.id }).then(() => showTerminal(session.id)));
+  const showOutput = () => openDialog({ kind: 'bisect-output', finding });
+  const undo = canRestore(session) &&
+    finding.cause === 'turn' &&
+    finding.without !== 'already-undone' && {
+      title: `Undo turn ${finding.turn}…`,
+      icon: Undo2,
+      run: () => previewRestore(session, { kind: 'undo', turn: finding.turn }),
+    };
+  const reverse = canRestore(session) &&
+    finding.cause === 'restore' && {
+      title: 'Reverse the restore…',
+      icon: Redo2,
+      run: () => previewRestore(session, { kind: 'oops', restore: finding.restore }),
+    };
+  const place = placeOf(finding);
+  const commands = available([
+    { title: 'Show the failing output', icon: ScrollText, run: showOutput },
+    !!place && { title: `Review ${place[0]}`, icon: FileDiff, run: () => showReview(session.id, place[1]) },
+    canSend && { title: 'Send the cause to the agent', icon: Send, run: send },
+    undo,
+    reverse,
+  ]);
+  useOffer(active ? commands.map((command) => ({ ...command, detail: `what broke ${finding.command}` })) : []);
   return (
     <>
-      <Button onClick={() => openDialog({ kind: 'bisect-output', finding })}>Output</Button>
+      <Button onClick={showOutput}>Output</Button>
       {canSend && <Button onClick={send}>Send to agent</Button>}
-      {canRestore(session) && finding.cause === 'turn' && finding.without !== 'already-undone' && (
-        <Button
-          variant={finding.passesWithout ? 'primary' : 'plain'}
-          onClick={() => previewRestore(session, { kind: 'undo', turn: finding.turn })}
-        >
-          Undo turn {finding.turn}…
+      {undo && (
+        <Button variant={finding.passesWithout ? 'primary' : 'plain'} onClick={undo.run}>
+          {undo.title}
         </Button>
       )}
-      {canRestore(session) && finding.cause === 'restore' && (
-        <Button onClick={() => previewRestore(session, { kind: 'oops', restore: finding.restore })}>
-          Reverse the restore…
-        </Button>
-      )}
+      {reverse && <Button onClick={reverse.run}>{reverse.title}</Button>}
     </>
   );
 }

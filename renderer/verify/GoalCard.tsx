@@ -10,6 +10,7 @@ import { Note } from '../ui/Note';
 import { Card } from './Card';
 import { askForGoal, canSetGoal, clearGoal, continueGoal } from './goal-commands';
 import { GOAL_STATUS } from './goal-status';
+import { scrollsByKeys } from '../ui/scrolling';
 
 export function GoalCard({ session }: { session: Session }) {
   const { goal } = session;
@@ -96,7 +97,11 @@ function Figure({ label, children }: { label: string; children: ReactNode }) {
 
 function Prose({ className = '', children }: { className?: string; children: string }) {
   return (
-    <p dir="auto" className={`max-h-40 overflow-y-auto whitespace-pre-wrap wrap-anywhere ${className}`}>
+    <p
+      dir="auto"
+      ref={scrollsByKeys}
+      className={`max-h-40 overflow-y-auto whitespace-pre-wrap wrap-anywhere ${className}`}
+    >
       {children}
     </p>
   );

@@ -1,16 +1,18 @@
-import { ScanSearch } from 'lucide-react';
+import { FileDiff, ScanSearch, Square } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { reviewersAmong, type Review } from '../../shared/reviewer';
-import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
+import { count } from '../../shared/words';
+import { available } from '../commands/command';
+import { useOffer } from '../commands/offered';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { useStream } from '../engine/useStream';
 import { useWorkspace } from '../engine/workspace';
 import { useDialog } from '../shell/dialog-state';
 import { focusView, OWN_KEYS } from '../shell/focus';
-import { showVerify } from '../shell/navigation';
+import { showReview, showVerify } from '../shell/navigation';
 import { Button } from '../ui/Button';
 import { Elapsed } from '../ui/Elapsed';
 import { Choice, Field } from '../ui/fields';
@@ -45,6 +47,18 @@ function useLastReview(sessionId: string): Review | null {
 
 export function ReviewCard({ session }: { session: Session }) {
   const review = useLastReview(session.id);
+  const cancel = () => attempt(api.reviewer.cancel({ sessionId: session.id }));
+  useOffer(
+    available([
+      review?.state === 'running' && { title: 'Cancel the review', icon: Square, run: cancel },
+      review?.state === 'done' &&
+        review.findings.length > 0 && {
+          title: 'Show the findings in the desk',
+          icon: FileDiff,
+          run: () => showReview(session.id, { kind: 'all' }),
+        },
+    ]),
+  );
   if (review?.state !== 'running') {
     return (
       <Card level={4}>
@@ -53,7 +67,6 @@ export function ReviewCard({ session }: { session: Session }) {
       </Card>
     );
   }
-  const cancel = () => attempt(api.reviewer.cancel({ sessionId: session.id }));
   return (
     <Card level={4} actions={<Button onClick={cancel}>Cancel</Button>}>
       <div className="flex items-center justify-between gap-3 text-muted">

@@ -3,15 +3,17 @@ import path from 'node:path';
 import type { Session } from '../../../shared/workspace';
 import { writeFiles } from '../../support/repository';
 import { Turnwise } from '../../support/turnwise';
+import { accessibilityFaults } from './accessibility';
 import { IN_ELECTRON, openHost, type Host } from './host';
 
 const WIDE = { width: 1440, height: 820 };
+const FULL_HD = { width: 1920, height: 1080 };
 const SMALLEST = { width: 900, height: 600 };
 
 /** The app as a user meets it, on an engine of its own. */
 export class App {
   readonly turnwise = new Turnwise();
-  /** Console errors, uncaught exceptions and breaches of the content security policy. Any of them fails the test. */
+  /** Console errors, uncaught exceptions, breaches of the content security policy and axe's findings. Each fails the test. */
   faults: string[] = [];
   url = '';
   host!: Host;
@@ -101,7 +103,7 @@ export class App {
   }
 
   async shellReady(): Promise<Session> {
-    await expect(this.terminal).toContainText(/[$#] /);
+    await expect(this.terminal).toContainText(/[$#>] /);
     await this.expectTerminalFocused();
     return (await this.sessions()).at(-1)!;
   }
@@ -117,16 +119,17 @@ export class App {
     await expect(this.button('Start turn')).toBeVisible();
   }
 
-  /** With TURNWISE_SHOTS naming a folder, saves the window there in both themes, wide and at its smallest. */
+  /** Checks the screen with axe. With TURNWISE_SHOTS naming a folder, also saves it there in both themes and three sizes. */
   async shoot(name: string): Promise<void> {
+    this.faults.push(...(await accessibilityFaults(this.page)).map((fault) => `${name}, ${fault}`));
     const folder = process.env.TURNWISE_SHOTS;
     if (!folder) return;
-    for (const size of [SMALLEST, WIDE]) {
+    for (const size of [SMALLEST, FULL_HD, WIDE]) {
       await this.page.setViewportSize(size);
+      // Nothing tells when a program has finished redrawing for a new size.
+      await this.page.waitForTimeout(500);
       for (const colorScheme of ['light', 'dark'] as const) {
         await this.page.emulateMedia({ colorScheme });
-        // Nothing tells when a program has finished redrawing for a new size.
-        await this.page.waitForTimeout(500);
         await this.page.screenshot({ path: path.join(folder, `${name}-${colorScheme}-${size.width}.png`) });
       }
     }

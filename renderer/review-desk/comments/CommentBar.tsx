@@ -107,7 +107,7 @@ export function CommentBar({ session, files, paused }: Props) {
 }
 
 function obstacleOf(session: Session, remarks: Remark[]): string | null {
-  if (session.agent === 'shell') return 'A shell session has no agent to send these to.';
+  if (session.agent === 'shell') return 'A shell session has no agent to tell.';
   if (!isLive(session)) return 'Start the agent again to send these.';
   return remarks.some(({ saved, editing }) => saved && editing) ? 'Save or cancel your edit to send these.' : null;
 }

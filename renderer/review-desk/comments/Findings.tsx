@@ -1,6 +1,8 @@
-import { ArrowDown, ScanSearch } from 'lucide-react';
+import { ArrowDown, ScanSearch, X } from 'lucide-react';
 import type { FileChange } from '../../../shared/snapshots';
 import { count } from '../../../shared/words';
+import { available } from '../../commands/command';
+import { useOffer } from '../../commands/offered';
 import { Button } from '../../ui/Button';
 import { attempt } from '../../ui/toasts';
 import { moveTo, setFolded, useReading } from '../reading';
@@ -12,7 +14,6 @@ import { Listed } from './Listed';
 export function Findings({ sessionId, files }: { sessionId: string; files: FileChange[] }) {
   const findings = useRemarks(sessionId).filter(({ saved }) => saved?.finding);
   const narrowed = useReading(({ onlyFile }) => onlyFile !== null);
-  if (findings.length === 0 || narrowed) return null;
 
   const inDiff = files.flatMap((file) =>
     findings
@@ -26,6 +27,16 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
     setFolded(file, false);
     moveTo({ path: file.path, comment: id });
   };
+  const dismissAll = () => attempt(dismissFindings(sessionId, open));
+  const [first] = inDiff;
+  useOffer(
+    available([
+      !narrowed && first && { title: 'Go to the first finding', icon: ArrowDown, run: () => showFirst(first) },
+      open.length > 0 && { title: 'Dismiss all findings', icon: X, run: dismissAll },
+    ]),
+  );
+
+  if (findings.length === 0 || narrowed) return null;
   return (
     <section aria-label="Findings" className="rounded-lg border">
       <header className="flex items-center gap-2 py-1 pr-1 pl-3">
@@ -34,13 +45,13 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
           <span className="font-medium">{count(findings.length, 'finding')}</span>
           {inDiff.length > 0 && <span className="text-muted">, {inDiff.length} in the diff</span>}
         </p>
-        {inDiff.length > 0 && (
-          <Button variant="quiet" icon={ArrowDown} onClick={() => showFirst(inDiff[0]!)}>
+        {first && (
+          <Button variant="quiet" icon={ArrowDown} onClick={() => showFirst(first)}>
             Go to the first
           </Button>
         )}
         {open.length > 0 && (
-          <Button variant="quiet" onClick={() => attempt(dismissFindings(sessionId, open))}>
+          <Button variant="quiet" onClick={dismissAll}>
             Dismiss all
           </Button>
         )}

@@ -3,6 +3,7 @@ import { FilePath } from '../../ui/files';
 import { moveTo, setFolded } from '../reading';
 import { CommentCard } from './CommentCard';
 import { linesLabel, type Remark } from './editors';
+import { scrollsByKeys } from '../../ui/scrolling';
 
 interface Props {
   sessionId: string;
@@ -35,7 +36,10 @@ export function Listed({ sessionId, remark, file, elsewhere = 'not in this view'
         )}
       </div>
       {remark.saved?.quote && (
-        <pre className="max-h-25 overflow-auto rounded-md border bg-background px-2.5 py-1 font-mono text-sm text-muted">
+        <pre
+          ref={scrollsByKeys}
+          className="max-h-25 overflow-auto rounded-md border bg-background px-2.5 py-1 font-mono text-sm text-muted"
+        >
           {remark.saved.quote}
         </pre>
       )}

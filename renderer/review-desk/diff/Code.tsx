@@ -9,6 +9,9 @@ import { compareLine, type Range } from './words';
 const LONGEST_SHOWN = 2000;
 const MARKS = { before: 'bg-removed-tint/22', after: 'bg-added-tint/22' };
 
+/** A syntax theme is made for a plain background, and its paler colours get lost on a changed word. */
+const readable = (colour: string) => `oklch(from ${colour} var(--syntax-lightness) c h)`;
+
 interface Props {
   path: string;
   blob: string;
@@ -35,7 +38,7 @@ export const Code = memo(function Code({ path, blob, diff, side, line, hunk }: P
           <Tag
             key={start}
             className={marked ? `py-px text-inherit ${MARKS[side]}` : undefined}
-            style={{ color: colour }}
+            style={{ color: colour && readable(colour) }}
           >
             {shown.slice(start, end)}
           </Tag>
