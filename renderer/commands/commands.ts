@@ -20,6 +20,7 @@ import { landingCommands } from '../landing/commands';
 import { useMemoryCommands } from '../memory/commands';
 import { paneCommands } from '../panes/commands';
 import { openRepository } from '../projects/open-repository';
+import { removeProjectCommand } from '../projects/remove-project';
 import { launchAgent, showNextSession } from '../sessions/actions';
 import { settingsCommands } from '../settings/commands';
 import { openDialog } from '../shell/dialog-state';
@@ -79,6 +80,7 @@ export function useCommands(): Command[] {
       },
     ]),
     ...settingsCommands(workspace),
+    ...workspace.projects.map(removeProjectCommand),
     // Last, so that the words of a prompt never put "Discard" ahead of what the user looks for.
     ...(session ? pendingCommands(session) : []),
   ];

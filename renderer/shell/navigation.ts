@@ -88,6 +88,12 @@ export const showTask = (taskId: string, projectId: string) => move({ page: 'tas
 /** Returns to the session and the view that were last shown. */
 export const leavePage = () => move({ page: 'session' });
 
+/** Leaves the project's memory or task, if one is shown. */
+export function leaveProject(id: string) {
+  const { page, projectId } = useNavigation.getState();
+  move({ page: page !== 'closed-sessions' && projectId === id ? 'session' : page });
+}
+
 /** Shows these sessions side by side, and gives one of them the keyboard. */
 export const showPanes = (panes: string[], sessionId: string | null) =>
   move({ page: 'session', panes, sessionId, view: 'terminal', selection: null });

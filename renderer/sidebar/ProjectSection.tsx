@@ -1,6 +1,7 @@
 import { Plus, SlidersHorizontal, Split, SquareTerminal } from 'lucide-react';
 import type { Agent, Project, Session } from '../../shared/workspace';
 import { agentName, useWorkspace } from '../engine/workspace';
+import { removeProjectCommand } from '../projects/remove-project';
 import { launchAgent } from '../sessions/actions';
 import { openDialog } from '../shell/dialog-state';
 import { NEW_TASK } from '../tasks/commands';
@@ -20,6 +21,7 @@ export function ProjectSection({ project, sessions, shown }: Props) {
   const workspace = useWorkspace();
   const { agents } = workspace;
   const shell = agents?.find((agent) => agent.id === 'shell');
+  const remove = removeProjectCommand(project);
   return (
     <section aria-label={project.name}>
       <header className="flex h-7 items-center pr-1 pl-2">
@@ -27,6 +29,7 @@ export function ProjectSection({ project, sessions, shown }: Props) {
           {project.name}
         </h2>
         <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'detached'}</span>
+        {sessions.length === 0 && <IconButton icon={remove.icon} label={remove.title} onClick={remove.run} />}
         {shell && (
           <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
         )}
