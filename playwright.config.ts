@@ -16,6 +16,7 @@ const NEED_POSIX = [
   'files.spec.ts',
   'first-run.spec.ts',
   'landing.spec.ts',
+  'literal-text.spec.ts',
   'panes.spec.ts',
   'review.spec.ts',
   'rivals.spec.ts',

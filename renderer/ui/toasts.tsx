@@ -51,7 +51,7 @@ function ToastList() {
     >
       {toast.type === 'error' ? <CircleAlert className="text-removed" /> : <CircleCheck className="text-added" />}
       <Toast.Title ref={scrollsByKeys} className="max-h-48 overflow-y-auto whitespace-pre-line wrap-anywhere">
-        <Message>{toast.title}</Message>
+        {toast.type === 'error' ? <Message>{toast.title}</Message> : toast.title}
       </Toast.Title>
       <Toast.Action render={<Button />} />
       <Toast.Close aria-label="Dismiss" className="rounded-md p-1 text-muted hover:bg-active hover:text-text">
