@@ -15,6 +15,7 @@ export function AgentNote({ session }: { session: Session }) {
   return (
     <section
       aria-label="Note for the agent"
+      data-above-turn-bar
       className="flex shrink-0 items-center gap-2.5 border-t bg-panel px-3.5 py-1.5"
     >
       <MessageSquareText className="text-accent" />

@@ -1,4 +1,4 @@
-import { Bot, Split, Undo2, type LucideIcon } from 'lucide-react';
+import { Bot, FileDiff, Split, Undo2, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RestoreRequest, RestoreResult } from '../../shared/turns';
 import { turnList } from '../../shared/words';
@@ -67,7 +67,7 @@ export function ConflictOffers({ session, request, conflict, onRequest, onChoose
       {askAgent.error && <Note tone="error">{askAgent.error}</Note>}
       <div className="-ml-2.5 flex flex-wrap empty:hidden">
         {later.slice(-TURN_LINKS).map((n) => (
-          <Button key={n} variant="quiet" onClick={() => read(n)}>
+          <Button key={n} variant="quiet" icon={FileDiff} onClick={() => read(n)}>
             Read turn {n}
           </Button>
         ))}

@@ -15,6 +15,7 @@ export function ManualTurnControls({ session }: { session: Session }) {
   const label = useTurnLabels((labels) => labels[session.id] ?? '');
   return (
     <form
+      data-above-turn-bar
       className="@container flex h-11 shrink-0 items-center gap-2 border-t bg-panel px-3.5"
       onSubmit={(event) => {
         event.preventDefault();

@@ -12,7 +12,11 @@ export function QueuedPrompts({ session }: { session: Session }) {
     focusView();
   };
   return (
-    <ul aria-label="Queued prompts" className="max-h-36 shrink-0 divide-y overflow-y-auto border-t bg-panel">
+    <ul
+      aria-label="Queued prompts"
+      data-above-turn-bar
+      className="max-h-36 shrink-0 divide-y overflow-y-auto border-t bg-panel"
+    >
       {session.queue.map(({ id, text, heldBecause }) => (
         <li key={id} className="flex items-center gap-2.5 px-3.5 py-1.5">
           {heldBecause ? <CirclePause className="text-attention" /> : <Clock className="text-muted" />}

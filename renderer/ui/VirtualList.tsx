@@ -55,7 +55,13 @@ export function VirtualList<T>({
   }, [rows, active, height]);
 
   return (
-    <div ref={scroller} id={id} role="listbox" className={`group overflow-y-auto ${active < 0 ? '-outline-offset-2!' : 'outline-none'} ${className}`} {...props}>
+    <div
+      ref={scroller}
+      id={id}
+      role="listbox"
+      className={`group overflow-y-auto ${active < 0 ? '-outline-offset-2!' : 'outline-none'} ${className}`}
+      {...props}
+    >
       <div className="relative" style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map(({ index, start }) => (
           <div

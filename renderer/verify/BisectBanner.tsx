@@ -77,6 +77,7 @@ function Bar({ look, text, onDismiss, children }: BarProps) {
   return (
     <section
       aria-label="Failing check"
+      data-above-turn-bar
       className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3.5 py-1.5 ${surface}`}
     >
       <look.icon className={`${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />

@@ -12,7 +12,11 @@ export function GoalStrip({ session }: { session: Session }) {
   if (!goal) return null;
   const { Icon, ink, label } = GOAL_STATUS[goal.status];
   return (
-    <section aria-label="Goal status" className="flex h-9 shrink-0 items-center gap-2 border-t bg-panel pr-2.5 pl-3.5">
+    <section
+      aria-label="Goal status"
+      data-above-turn-bar
+      className="flex h-9 shrink-0 items-center gap-2 border-t bg-panel pr-2.5 pl-3.5"
+    >
       <button
         type="button"
         title={goal.lastReason ?? undefined}
