@@ -2,9 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED, textOf } from '../e2e/support/arbitraries';
 import { z } from 'zod';
+import { allowFolders } from './agents/opencode/config';
 import { parseJsonc } from './jsonc';
 import { applyEdit, editsBetween } from './jsonc-edits';
 import { Refusal } from './refusal';
+import { scriptsOf } from './verify/edits/manifest';
+import { readAnswer } from './verify/reviewer/answer';
 
 const key = fc.constantFrom('a', 'b', 'c d', '"', '//', '世');
 const leaf = fc.oneof(fc.integer(), fc.boolean(), textOf('/*', '//'), fc.array(fc.nat(), { maxLength: 2 }));
@@ -45,4 +48,20 @@ test('any text is read, or refused with its line', () => {
     expect(outcome).toMatch(/^(\{|line \d+: \S)/);
   });
   fc.assert(property, SEEDED);
+});
+
+test('100 levels are read, side by side or not, and brackets in a string or a comment are no levels', () => {
+  const deepest = `${'['.repeat(99)}${']'.repeat(99)}`;
+  const brackets = '['.repeat(200);
+  expect(parseJsonc(`/* ${brackets} */ [${deepest}, ${deepest}, "${brackets}"]`, z.array(z.unknown()))).toHaveLength(3);
+  expect(() => parseJsonc(`[[${deepest}]]`, z.unknown())).toThrow('nested over the limit');
+});
+
+test.each(['[', '{"a":', '[{"a":', '[},'])('%s repeated without end is refused by every reader', (level) => {
+  const text = `{"findings":\n${level.repeat(100_000)}`;
+  const cause = 'line 2: JSON is nested over the limit of 100 levels';
+  expect(() => parseJsonc(text, z.unknown())).toThrow(cause);
+  expect(() => readAnswer(text)).toThrow(`answer is unusable: ${cause}`);
+  expect(() => allowFolders([], text)).toThrow(`Cannot read OpenCode’s settings: ${cause}`);
+  expect(scriptsOf(text).size).toBe(0);
 });

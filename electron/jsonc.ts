@@ -1,8 +1,16 @@
-import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  visit,
+  type ParseError,
+} from 'jsonc-parser';
 import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
-import { MAX_CONFIG_BYTES, megabytes } from '../shared/limits';
-import { Refusal } from './refusal';
+import { MAX_CONFIG_BYTES, MAX_NESTING, megabytes } from '../shared/limits';
+import { messageOf, Refusal } from './refusal';
 
 const LIMIT = `the limit of ${megabytes(MAX_CONFIG_BYTES)}`;
 
@@ -15,10 +23,32 @@ export function readConfigText(file: string): string {
   return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
 }
 
+/** Call it before any parse of text from elsewhere, which would otherwise overflow the stack. */
+export function refuseDeepNesting(text: string): void {
+  let depth = 0;
+  const enter = (_offset: number, _length: number, line: number) => {
+    if (++depth > MAX_NESTING)
+      throw new Refusal(`line ${line + 1}: JSON is nested over the limit of ${MAX_NESTING} levels`);
+  };
+  const leave = () => void depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
+}
+
+/** As much as can be read of another program's file. `source` names it in a refusal. */
+export function parseLeniently(text: string, source: string): unknown {
+  try {
+    refuseDeepNesting(text);
+  } catch (error) {
+    throw new Refusal(`Cannot read ${source}: ${messageOf(error)}.`);
+  }
+  return parse(text);
+}
+
 /** Reads JSON with comments and trailing commas. A refusal names the line and the cause. */
 export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> {
   // An edit is parsed before it is written, and must not make a file that is too large to read.
   if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) throw new Refusal(`The file would be over ${LIMIT}.`);
+  refuseDeepNesting(text);
   const lineAt = (offset: number) => `line ${text.slice(0, offset).split('\n').length}`;
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

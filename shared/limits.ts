@@ -10,6 +10,8 @@ export const MAX_TRANSCRIPT_LINE_BYTES = 64 * MB;
 export const MAX_PATCH_BYTES = 128 * MB;
 /** `.turnwise.json` and `settings.json`. */
 export const MAX_CONFIG_BYTES = MB;
+/** Objects and lists inside one another, in JSON with comments. Its parser recurses. */
+export const MAX_NESTING = 100;
 export const MAX_PROMPT_LENGTH = 100_000;
 
 export const megabytes = (bytes: number) => `${bytes / MB} MB`;

@@ -1,5 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { pathText } from './limits';
 import { secondOpinion } from './settings';
 import type { Tokens } from './turns';
 import type { Agent } from './workspace';
@@ -9,7 +10,7 @@ export const MAX_CRITERIA_LENGTH = 50_000;
 const reviewRequest = secondOpinion.extend({
   criteria: z.string().max(MAX_CRITERIA_LENGTH, 'The criteria can have at most 50,000 characters.').optional(),
   /** From the session's folder, or absolute. */
-  criteriaFile: z.string().min(1).max(4096).optional(),
+  criteriaFile: pathText.min(1).optional(),
 });
 export type ReviewRequest = z.infer<typeof reviewRequest>;
 

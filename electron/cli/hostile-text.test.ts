@@ -1,8 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { drive } from '../../e2e/support/drive';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
-import { startWorld } from '../../e2e/support/world';
+import { newWorld, startWorld } from '../../e2e/support/world';
+import { shellWord } from './output';
 
 const ESCAPES = '\x1b]0;title\x07\x9b2J';
 const TEXT = `--x <b>'); DROP TABLE turns; -- "%_* $(touch ran) \`touch ran\` ${ESCAPES}\x1b[201~`;
@@ -70,5 +73,39 @@ test.skipIf(process.platform === 'win32')(
     expect((await api.queue.add({ sessionId, text: '# \x1b[201~\x03' })).text).toBe('# ␛[201~␃');
     await shown('close');
     for (const folder of [cwd, repository, turnwise.root]) expect(existsSync(path.join(folder, 'ran'))).toBe(false);
+  },
+);
+
+test.skipIf(process.platform === 'win32')('a name in a suggested command is one word to a shell', () => {
+  for (const name of ['origin/main', BRANCH, TEXT, FILE]) {
+    expect(execFileSync('sh', ['-c', `printf %s ${shellWord(name)}`], { cwd: newWorld().root, encoding: 'utf8' })).toBe(
+      name,
+    );
+  }
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a project and a base whose names look like options work as any other',
+  async () => {
+    const { turnwise, api } = await startWorld();
+    const repository = turnwise.repository({ 'a.txt': 'a\n' }, `--help '$(touch ran)' [*] ${ESCAPES}`);
+    git(repository, 'config', 'user.name', 'Test');
+    git(repository, 'config', 'user.email', 'test@example.com');
+    // `git branch` refuses such a name, but a clone takes it.
+    git(repository, 'update-ref', 'refs/heads/--orphan', 'HEAD');
+    git(repository, 'symbolic-ref', 'HEAD', 'refs/heads/--orphan');
+    const { id: sessionId, cwd } = await turnwise.json(['new', '--agent', 'shell'], repository);
+    await drive(api, sessionId, cwd).turn({ '--all': 'new\n' }, '--amend');
+    writeFiles(repository, { 'a.txt': 'b\n' });
+    git(repository, 'commit', '--all', '--message', 'Go on');
+
+    expect(await turnwise.json(['update'], cwd)).toMatchObject({ status: 'done', from: '--orphan' });
+    expect(await turnwise.json(['land'], cwd)).toMatchObject({ status: 'done' });
+    expect(readFiles(repository)).toEqual({ '--all': 'new\n', 'a.txt': 'b\n' });
+    expect(git(repository, 'log', '-1', '--format=%s%d')).toMatch(/^--amend \(HEAD -> --orphan/);
+    expect(await api.landing.undo({ sessionId })).toMatchObject({ status: 'done' });
+    expect(readFiles(repository)).toEqual({ 'a.txt': 'b\n' });
+    await api.sessions.close({ sessionId, removeWorktree: true });
+    expect(existsSync(cwd)).toBe(false);
   },
 );

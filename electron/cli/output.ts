@@ -12,6 +12,9 @@ export const oneLine = (text: string, length = 200) => {
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 };
 
+/** For a command that the user is to copy into a shell. */
+export const shellWord = (text: string) => (/^[\w./@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
+
 /** JSON leaves these bare, and a terminal would act on them. Escaped, they parse to the same value. */
 export const toJson = (value: unknown, indent?: number) =>
   JSON.stringify(value ?? null, null, indent).replace(

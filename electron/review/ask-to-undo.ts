@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import type { QueuedPrompt } from '../../shared/workspace';
 import { Refusal } from '../refusal';
 import { snapshotsOf } from '../sessions/restore-plan';
@@ -26,7 +27,10 @@ async function readablePatch(store: Store, span: Span, file: string | undefined)
     const isElsewhere = prefix
       ? file?.startsWith(prefix) === false
       : extras.some((one) => file?.startsWith(one.prefix));
-    const patch = pre && !isElsewhere ? await store.patch(pre, post, file?.slice(prefix.length)) : '';
+    const name = file?.slice(prefix.length);
+    // Git fails on a path that leaves the tree, which would read as damage to the store.
+    const leaves = name !== undefined && (isAbsolute(name) || name.split('/').includes('..'));
+    const patch = pre && !isElsewhere && !leaves ? await store.patch(pre, post, name) : '';
     if (patch.length > 0) text += `${prefix && `In ${prefix}:\n`}${patch.toString()}`;
   }
   return text.replace(/^GIT binary patch\n[^]*?\n\n(?!literal|delta)/gm, 'A binary file changed.\n');

@@ -4,7 +4,6 @@ import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { Bisector } from '../verify/bisect/bisector';
-import { explain } from './errors';
 
 export function bisectRoutes(context: Context, sessions: Sessions) {
   const api = implement(bisectContract);
@@ -17,14 +16,7 @@ export function bisectRoutes(context: Context, sessions: Sessions) {
 
   return {
     watch: api.watch.handler(({ input, signal }) => of(input).watch(signal)),
-    run: api.run.handler(async function* ({ input, signal }) {
-      // The router's own handler of errors does not see those of a stream.
-      try {
-        yield* of(input).run(input.check, signal);
-      } catch (error) {
-        explain(error);
-      }
-    }),
+    run: api.run.handler(({ input, signal }) => of(input).run(input.check, signal)),
     cancel: api.cancel.handler(({ input }) => of(input).cancel()),
     send: api.send.handler(({ input }) => of(input).send()),
   };

@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles } from '../../e2e/support/repository';
@@ -39,13 +39,12 @@ test("no path, ref or id leads a call out of the session's folder", async () => 
     await expect(api.memory.removeDamaged({ folder: cwd, name: given })).rejects.toThrow(/no longer damaged|NUL/);
     await record(api.review.blame(file));
     await record(api.review.names(file));
-    await record(api.review.askToUndo({ sessionId, turn: 1, file: given }));
+    await expect(api.review.askToUndo({ sessionId, turn: 1, file: given })).rejects.toThrow(/not change|no agent|NUL/);
     await record(api.snapshots.restore({ sessionId, request: { kind: 'undo', turn: 1, file: given }, dryRun: true }));
   }
+  expect(await api.terminal.findFiles({ sessionId, paths })).toEqual(paths.map(() => null));
   const linked = paths.slice(0, 5);
-  expect(await api.terminal.findFiles({ sessionId, paths: linked })).toEqual(linked.map(() => null));
   expect((await (await api.files.watch({ sessionId, paths: linked })).next()).value).toEqual(linked.map(() => 'none'));
-  await expect(api.reviewer.start({ sessionId, criteria: 'link.txt' })).rejects.toThrow(away);
   const upload = await api.terminal.upload({ sessionId, name: '../../../outside/x', base64: '' });
   expect(upload.startsWith(turnwise.data.root) && path.basename(upload)).toMatch(/^pasted-/);
 
@@ -85,4 +84,22 @@ test("no path, ref or id leads a call out of the session's folder", async () => 
   expect(git(repository, 'for-each-ref')).toBe(refs);
   expect(readFiles(outside)).toEqual({ 'secret.txt': 'sesame\n' });
   expect(existsSync(path.join(outside, 'entries'))).toBe(false);
+});
+
+test("a repository's links lead no suggestion to read outside it, and no adoption to write there", async () => {
+  const manifest = '{"scripts":{"test":"true"}}';
+  const { turnwise, repository, api, project } = await startWorld({ 'package.json': manifest });
+  const files = { Makefile: 'lint:\n', 'settings.json': '{}\n' };
+  const outside = turnwise.repository(files, 'outside');
+  const projectId = project.id;
+  symlinkSync(path.join(outside, 'Makefile'), path.join(repository, 'Makefile'));
+  expect(await api.checks.suggest({ projectId })).toMatchObject([{ name: 'test' }]);
+
+  const config = path.join(repository, '.turnwise.json');
+  for (const target of ['settings.json', 'absent.json']) {
+    symlinkSync(path.join(outside, target), config);
+    await expect(api.checks.adopt({ projectId, names: ['test'] })).rejects.toThrow('is a link, so nothing was written');
+    rmSync(config);
+  }
+  expect(readFiles(outside)).toEqual(files);
 });

@@ -1,12 +1,30 @@
-import { ORPCError, ValidationError } from '@orpc/server';
+import { mapEventIterator } from '@orpc/client';
+import { ORPCError, os, ValidationError } from '@orpc/server';
 import { messageOf, Refusal } from '../refusal';
 
 /** oRPC hides the message of any error but its own. */
-export function explain(error: unknown): never {
+function explained(error: unknown) {
   if (error instanceof ORPCError && error.cause instanceof ValidationError) {
-    throw new ORPCError('BAD_REQUEST', { message: error.cause.issues.map(({ message }) => message).join(' ') });
+    return new ORPCError('BAD_REQUEST', { message: error.cause.issues.map(({ message }) => message).join(' ') });
   }
-  if (error instanceof Refusal) throw new ORPCError('CONFLICT', { message: error.message });
+  if (error instanceof Refusal) return new ORPCError('CONFLICT', { message: error.message });
   if (!(error instanceof Error && error.name === 'AbortError')) console.error(error);
-  throw new ORPCError('INTERNAL_SERVER_ERROR', { message: `Turnwise failed: ${messageOf(error)}` });
+  return new ORPCError('INTERNAL_SERVER_ERROR', { message: `Turnwise failed: ${messageOf(error)}` });
 }
+
+const isStream = (output: unknown): output is AsyncIterator<unknown> => Symbol.asyncIterator in Object(output);
+
+/** Words the error of a call for the user, and that of a stream, which comes after its call has returned. */
+export const explainErrors = os.middleware(async ({ next }) => {
+  try {
+    const result = await next();
+    if (!isStream(result.output)) return result;
+    const output = mapEventIterator(result.output, {
+      value: async (value) => value,
+      error: async (error) => explained(error),
+    });
+    return { ...result, output };
+  } catch (error) {
+    throw explained(error);
+  }
+});

@@ -1,9 +1,9 @@
-import { implement, onError } from '@orpc/server';
+import { implement } from '@orpc/server';
 import { contract } from '../../shared/contract';
 import { bisectRoutes } from './bisect-routes';
 import { checksRoutes } from './checks-routes';
 import { engineRoutes } from './engine-routes';
-import { explain } from './errors';
+import { explainErrors } from './errors';
 import { filesRoutes } from './files-routes';
 import { goalRoutes } from './goal-routes';
 import { landingRoutes } from './landing-routes';
@@ -23,7 +23,7 @@ import { turnRoutes } from './turn-routes';
 
 export function createRouter(services: Services) {
   const { context, projects, sessions } = services;
-  const api = implement(contract).use(onError(explain));
+  const api = implement(contract).use(explainErrors);
   return api.router({
     engine: engineRoutes(services),
     ...settingsRoutes(services),

@@ -111,6 +111,14 @@ test('input past a limit is refused by name, and the connection and the data sta
   writeFileSync(config, '{}');
   truncateSync(config, MAX_CONFIG_BYTES + 1);
   expect((await api.checks.config({ projectId: project.id })).problem).toContain('over the limit of 1 MB');
+  writeFileSync(config, '['.repeat(100_000));
+  expect((await api.checks.config({ projectId: project.id })).problem).toContain('nested over the limit of 100 levels');
+
+  const full = `{} //${'x'.repeat(MAX_CONFIG_BYTES - 10)}`;
+  writeFileSync(config, full);
+  writeFileSync(path.join(repository, 'Makefile'), 'lint:\n');
+  await expect(api.checks.adopt({ projectId: project.id, names: ['lint'] })).rejects.toThrow('would be over the limit');
+  expect(readFileSync(config, 'utf8')).toBe(full);
 
   const large = `${'x'.repeat(1023)}\n`.repeat(MAX_PATCH_BYTES / 1024 / 32);
   await session.turn(Object.fromEntries(Array.from({ length: 33 }, (_, n) => [`${n}.txt`, large])));
@@ -120,4 +128,9 @@ test('input past a limit is refused by name, and the connection and the data sta
     stderr: expect.stringContaining('The patch is over the limit of 128 MB'),
   });
   expect(await session.now()).toMatchObject({ state: 'idle', queue: [], name: session.name });
+});
+
+test('the refusal of a stream reaches the user in its own words', async () => {
+  const { api } = await startWorld();
+  await expect((await api.tasks.watch({ taskId: 'gone' })).next()).rejects.toThrow('There is no task "gone".');
 });

@@ -1,6 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_UPLOAD_BYTES, tooLargeToPaste } from '../../shared/terminal';
+import { isGitName } from '../files/inside';
 import { contains, expandHome } from '../paths';
 import { Refusal } from '../refusal';
 import { newId } from './names';
@@ -23,7 +24,8 @@ export async function fileNamed(folder: string, given: string): Promise<string |
     if (!contains(folder, file)) continue;
     const real = await realpath(file).catch(() => null);
     if (!real || !contains(folder, real)) continue;
-    if ((await stat(real).catch(() => null))?.isFile()) return path.relative(folder, real).replaceAll(path.sep, '/');
+    const names = path.relative(folder, real).split(path.sep);
+    if (!names.some(isGitName) && (await stat(real).catch(() => null))?.isFile()) return names.join('/');
   }
   return null;
 }

@@ -1,10 +1,10 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import { createHash } from 'node:crypto';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { DEFAULT_TIMEOUT_SECONDS, type Check, type ProjectConfig } from '../../shared/checks';
 import { parseJsonc, readConfigText } from '../jsonc';
-import { messageOf } from '../refusal';
+import { messageOf, Refusal } from '../refusal';
 
 export const CONFIG_NAME = '.turnwise.json';
 
@@ -54,10 +54,16 @@ export function readConfigFile(file: string): ProjectConfig {
 
 /** Keeps the file's comments and layout. */
 export function appendChecks(file: string, checks: Check[]): void {
+  // A repository can come with a link there, to any file of the user's.
+  if (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new Refusal(`${file} is a link, so nothing was written to it. Add the checks by hand.`);
+  }
   let text = readConfigText(file) || '{}\n';
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
   for (const { name, run } of checks) {
     text = applyEdits(text, modify(text, ['checks', -1], { name, run }, { formattingOptions }));
   }
+  // Throws before a file is written that could not be read again.
+  parseJsonc(text, configFile);
   writeFileSync(file, text);
 }

@@ -1,6 +1,7 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { DEFAULT_TIMEOUT_SECONDS, type Check } from '../../shared/checks';
+import { MAX_CONFIG_BYTES } from '../../shared/limits';
+import { resolveInside } from '../files/inside';
 import { fieldsOf, MAKEFILES, withUnixLines, scriptsOf, targetsOf } from './edits/manifest';
 
 /** Quick ones first. */
@@ -49,10 +50,17 @@ function fromPyproject(pyproject: string, files: string[]): Suggestion[] {
 const subcommands = (tool: string, names: string[], rest = ''): Suggestion[] =>
   names.map((name) => ({ name, tool, run: `${tool} ${name}${rest}` }));
 
+/** It is read before the project is trusted, and can be a link to anything, a device included. */
+async function readManifest(root: string, name: string) {
+  const file = await resolveInside(root, name);
+  const stats = await stat(file);
+  return stats.isFile() && stats.size <= MAX_CONFIG_BYTES ? withUnixLines(await readFile(file, 'utf8')) : '';
+}
+
 /** The checks that the files in a project's root point to. Nothing is run. */
 export async function suggestChecks(root: string): Promise<Check[]> {
   const files = await readdir(root).catch((): string[] => []);
-  const read = (name = '') => readFile(join(root, name), 'utf8').then(withUnixLines, () => '');
+  const read = (name = '') => readManifest(root, name).catch(() => '');
   const suggestions = [
     ...fromPackage(await read('package.json'), files),
     ...fromMakefile(await read(MAKEFILES.find((name) => files.includes(name)))),

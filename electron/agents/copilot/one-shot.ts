@@ -1,7 +1,7 @@
-import { parse } from 'jsonc-parser';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { parseLeniently } from '../../jsonc';
 import type { OneShot, OneShotRequest } from '../adapter';
 import { agentFolder, readJson } from '../signals/files';
 import { matching, totalTokens } from '../signals/records';
@@ -52,7 +52,9 @@ async function privateHome(request: OneShotRequest): Promise<string> {
   await mkdir(home);
   for (const name of CARRIED_OVER) {
     const text = await readFile(path.join(own, name), 'utf8').catch(() => '');
-    const kept = Object.entries(settings.parse(parse(text))).filter(([key]) => !RUNS_CODE.test(key));
+    const kept = Object.entries(settings.parse(parseLeniently(text, path.join(own, name)))).filter(
+      ([key]) => !RUNS_CODE.test(key),
+    );
     if (name === 'settings.json') kept.push(['disableAllHooks', true]);
     if (kept.length > 0) await writeFile(path.join(home, name), JSON.stringify(Object.fromEntries(kept)));
   }

@@ -1,5 +1,5 @@
-import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { parseLeniently } from '../../jsonc';
 import type { ToolServer } from '../adapter';
 import { headersFor } from '../tool-server';
 
@@ -10,10 +10,11 @@ const rules = z
   .catch({});
 
 const config = z.looseObject({ permission: rules }).catch({ permission: {} });
+const read = (text: string) => config.parse(parseLeniently(text, 'OpenCode’s settings'));
 
 /** OpenCode has no flag for further folders, so they join the settings that the user passes in its environment. */
 export function allowFolders(folders: string[], own = '{}'): string {
-  const { permission, ...rest } = config.parse(parse(own));
+  const { permission, ...rest } = read(own);
   const external_directory = {
     ...rules.parse(permission.external_directory),
     ...Object.fromEntries(folders.map((folder) => [`${folder}/**`, 'allow'])),
@@ -23,7 +24,7 @@ export function allowFolders(folders: string[], own = '{}'): string {
 
 /** Its tools' rules come after the user's, and the last rule that matches wins. */
 export function withServer(server: ToolServer, own = '{}'): string {
-  const { permission, mcp, ...rest } = config.parse(parse(own));
+  const { permission, mcp, ...rest } = read(own);
   const entry = { type: 'remote', url: server.url, headers: headersFor(server), oauth: false };
   const allowed = Object.fromEntries(server.tools.map((tool) => [`${server.name}_${tool}`, 'allow']));
   return JSON.stringify({
@@ -48,7 +49,7 @@ export function withReadOnlyAgent(name: string, folder: string, resolved: string
   const agent = { [name]: { mode: 'primary', permission } };
   // Formatters and language servers are programs that it would start on the project's files.
   const quiet = { share: 'disabled', snapshot: false, formatter: false, lsp: false };
-  const servers = Object.keys(rules.parse(config.parse(parse(resolved)).mcp));
+  const servers = Object.keys(rules.parse(read(resolved).mcp));
   const mcp = Object.fromEntries(servers.map((server) => [server, { enabled: false }]));
-  return JSON.stringify({ ...config.parse(parse(own)), ...quiet, mcp, agent, default_agent: name });
+  return JSON.stringify({ ...read(own), ...quiet, mcp, agent, default_agent: name });
 }

@@ -8,7 +8,7 @@ import {
 } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../refusal';
-import { oneLine, print, printable, say, table } from '../output';
+import { oneLine, print, printable, say, shellWord, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 
 const MODES: Record<LandingMode, string> = {
@@ -98,7 +98,7 @@ function refuse(global: GlobalOptions, result: unknown, message: string): never 
 const causeOf = ({ reason, output }: Refused) => `${reason} Nothing was changed.${output && `\n\n${output}`}`;
 
 function conflictAdvice({ into, conflicts, behind }: LandingPlan) {
-  const command = `turnwise update --markers${behind?.branch === into ? '' : ` --from ${behind?.branch}`}`;
+  const command = `turnwise update --markers${!behind || behind.branch === into ? '' : ` --from ${shellWord(behind.branch)}`}`;
   const advice = behind
     ? `\`${command}\` brings the conflicts into the session's files. With --ask, its agent resolves them.`
     : `Merge ${into} into the session's folder first.`;

@@ -1,4 +1,4 @@
-import { parse } from 'jsonc-parser';
+import { parseLeniently } from '../../jsonc';
 
 type Fields = Record<string, unknown>;
 
@@ -7,7 +7,13 @@ const asFields = (value: unknown): Fields => (typeof value === 'object' && value
 export const withUnixLines = (text: string) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 
 /** As much of a `package.json` as can be read. */
-export const fieldsOf = (manifest: string) => asFields(parse(manifest));
+export function fieldsOf(manifest: string): Fields {
+  try {
+    return asFields(parseLeniently(manifest, 'package.json'));
+  } catch {
+    return {};
+  }
+}
 
 export function scriptsOf(manifest: string): Map<string, string> {
   const scripts = Object.entries(asFields(fieldsOf(manifest).scripts));

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { MAX_COMMENT_LENGTH } from '../../../shared/review';
 import type { Finding } from '../../../shared/reviewer';
 import { parseJson } from '../../agents/signals/files';
-import { Refusal } from '../../refusal';
+import { refuseDeepNesting } from '../../jsonc';
+import { messageOf, Refusal } from '../../refusal';
 
 const MAX_FINDINGS = 200;
 const MAX_SUMMARY_LENGTH = 2000;
@@ -47,6 +48,11 @@ export function readAnswer(reply: string): z.infer<typeof answer> {
   const opening = /\{\s*"(summary|findings)"\s*:/g;
   for (let match; (match = opening.exec(reply));) {
     const rest = reply.slice(match.index);
+    try {
+      refuseDeepNesting(rest);
+    } catch (error) {
+      throw unusable(messageOf(error));
+    }
     const json = rest.slice(0, parseTree(rest)?.length);
     const value = parseJson(json);
     if (!value) throw unusable('its JSON is broken or cut short');

@@ -11,14 +11,14 @@ export async function asMeant(cwd: string, request: ReviewRequest): Promise<Revi
   if (!text || request.criteriaFile) return request;
   const file = path.resolve(cwd, text);
   const isFile = contains(cwd, file) && (await stat(file).catch(() => null))?.isFile();
-  if (!isFile) return request;
-  // An agent can leave a link there, and what it leads to would be sent to a model.
-  await resolveInside(cwd, text);
-  return { ...request, criteria: undefined, criteriaFile: text };
+  return isFile ? { ...request, criteria: undefined, criteriaFile: text } : request;
 }
 
 export async function readCriteria(cwd: string, { criteria = '', criteriaFile }: ReviewRequest): Promise<string> {
-  const fromFile = criteriaFile ? await readCriteriaFile(path.resolve(cwd, expandHome(criteriaFile))) : '';
+  const file = criteriaFile && path.resolve(cwd, expandHome(criteriaFile));
+  // The user may name a file anywhere. But an agent can leave a link in its folder, whose target would go to a model.
+  if (file && contains(cwd, file)) await resolveInside(cwd, path.relative(cwd, file));
+  const fromFile = file ? await readCriteriaFile(file) : '';
   return [criteria.trim(), fromFile].filter(Boolean).join('\n\n');
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
@@ -100,6 +100,15 @@ test('a review that fails says why, and one that is called off leaves no process
   expect(await refusal({ agent: 'codex' })).toContain('Codex is not installed');
   expect(await refusal({ criteriaFile: 'PLANS.md' })).toContain('PLANS.md does not exist');
   expect(await refusal({ criteriaFile: 'long.md' })).toContain('over the limit');
+  writeFiles(turnwise.home, { 'private.md': 'sesame' });
+  symlinkSync(inHome('private.md'), path.join(session.cwd, 'SPEC.md'));
+  for (const request of [
+    { criteria: 'SPEC.md' },
+    { criteriaFile: 'SPEC.md' },
+    { criteriaFile: path.join(session.cwd, 'SPEC.md') },
+  ]) {
+    expect(await refusal(request)).toContain('SPEC.md leads outside the session’s folder');
+  }
 
   reply('All good!');
   expect(await review()).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(/unusable.*All good!/) });
