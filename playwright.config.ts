@@ -15,6 +15,7 @@ const NEED_POSIX = [
   'connection.spec.ts',
   'files.spec.ts',
   'first-run.spec.ts',
+  'guards.spec.ts',
   'landing.spec.ts',
   'literal-text.spec.ts',
   'panes.spec.ts',

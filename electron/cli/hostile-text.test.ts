@@ -91,7 +91,7 @@ test.skipIf(process.platform === 'win32')(
     const repository = turnwise.repository({ 'a.txt': 'a\n' }, `--help '$(touch ran)' [*] ${ESCAPES}`);
     git(repository, 'config', 'user.name', 'Test');
     git(repository, 'config', 'user.email', 'test@example.com');
-    // `git branch` refuses such a name, but a clone takes it.
+    // `git branch` refuses such a name, but git can hold one.
     git(repository, 'update-ref', 'refs/heads/--orphan', 'HEAD');
     git(repository, 'symbolic-ref', 'HEAD', 'refs/heads/--orphan');
     const { id: sessionId, cwd } = await turnwise.json(['new', '--agent', 'shell'], repository);

@@ -22,11 +22,13 @@ export function openWindow(appUrl: () => string, takeSession: () => string | nul
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // It would fetch dictionaries from the network.
       spellcheck: false,
     },
   });
   const { webContents: page } = window;
+  // The session fetches dictionaries from the network even for a page that checks no spelling.
+  page.session.setSpellCheckerEnabled(false);
+  page.session.setSpellCheckerLanguages([]);
 
   page.setWindowOpenHandler(({ url }) => {
     if (opensOutside(url)) shell.openExternal(url).catch(console.error);

@@ -31,7 +31,7 @@ test('no route of the contract answers without the token, to a foreign page, or 
   const { host, port, hash } = new URL(engine.url);
   const token = hash.replace('#token=', '');
   const request = (line, headers, body = Buffer.alloc(0)) => {
-    const fields = Object.entries({ host, ...headers }).map(([name, value]) => `${name}: ${value}\r\n`);
+    const fields = Object.entries({ host, ...headers }).map(([name, value]) => `${name}: ${String(value)}\r\n`);
     const socket = connect(Number(port), '127.0.0.1');
     socket.write(Buffer.concat([Buffer.from(`${line} HTTP/1.1\r\n${fields.join('')}\r\n`), body]));
     return socket;

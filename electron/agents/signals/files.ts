@@ -2,7 +2,8 @@ import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } f
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { MAX_TRANSCRIPT_LINE_BYTES, megabytes } from '../../../shared/limits';
+import { MAX_TRANSCRIPT_LINE_BYTES } from '../../../shared/limits';
+import { reportSkipped } from './stream-lines';
 
 /** A resumed conversation's log can be huge, and only its end can be new. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
@@ -64,7 +65,7 @@ export class LineTail {
         const [from, to] = [this.#lineStart, start + at];
         if (from >= start) lines.push(chunk.toString('utf8', from - start, at));
         else if (to - from <= MAX_TRANSCRIPT_LINE_BYTES) lines.push(readRange(descriptor, from, to).toString());
-        else console.error(`Skipped a line of ${this.file} that is over ${megabytes(MAX_TRANSCRIPT_LINE_BYTES)}.`);
+        else reportSkipped(this.file);
         this.#lineStart = to + 1;
       }
       this.#offset += chunk.length;
