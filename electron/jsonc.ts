@@ -30,7 +30,7 @@ export function refuseDeepNesting(text: string): void {
     if (++depth > MAX_NESTING)
       throw new Refusal(`line ${line + 1}: JSON is nested over the limit of ${MAX_NESTING} levels`);
   };
-  const leave = () => void depth--;
+  const leave = () => (depth -= 1);
   visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
