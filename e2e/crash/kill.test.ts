@@ -188,7 +188,7 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
     const kind = wanting()[Math.floor(random() * wanting().length)];
     const name = KINDS[kind][kills[kind] % KINDS[kind].length];
     const round = await rounds[name]();
-    const { inFlight, powerCut } = await engine.killDuring(name, round);
+    const { inFlight, withChildren } = await engine.killDuring(name, round);
     try {
       const left = await round.settle();
       const outcome = `${name}: ${inFlight ? left : 'already answered'}`;
@@ -199,7 +199,7 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
       git(store, 'fsck', '--no-dangling');
       expect((await engine.api.engine.doctor()).problems).toEqual([]);
     } catch (error) {
-      console.error(`Round ${n}, ${name}, ${powerCut ? 'with' : 'without'} the engine's children`);
+      console.error(`Round ${n}, ${name}, ${withChildren ? 'with' : 'without'} the engine's children`);
       throw error;
     }
   }

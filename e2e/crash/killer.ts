@@ -32,8 +32,8 @@ function signal(pid: number, name: NodeJS.Signals) {
 
 /** Starts engines, and kills each in the middle of an operation. */
 export class Killer {
-  /** In milliseconds, by kind. The first operation of a kind runs to its end, to be measured. */
-  readonly #lengths = new Map<string, number>();
+  /** By kind. The first operation of a kind runs to its end, to be measured. */
+  readonly #lengths = new Map<string, { ms: number; writes: number }>();
   #engine!: Awaited<ReturnType<Turnwise['serve']>>;
   #client!: Awaited<ReturnType<Turnwise['connect']>>;
 
@@ -52,29 +52,34 @@ export class Killer {
   }
 
   /** Resolves, with the next engine running, to whether the kill came before the operation's answer. */
-  async killDuring(kind: string, operation: Operation): Promise<{ inFlight: boolean; powerCut: boolean }> {
-    const [share, aimed, powerCut] = [this.random(), this.random() < 0.4, this.random() < 0.5];
+  async killDuring(kind: string, operation: Operation): Promise<{ inFlight: boolean; withChildren: boolean }> {
+    const [share, aimed, withChildren] = [this.random(), this.random() < 0.5, this.random() < 0.5];
     const length = this.#lengths.get(kind);
-    const timers: NodeJS.Timeout[] = [];
     const watcher = watch(operation.writesIn);
+    let writes = 0;
+    let timer: NodeJS.Timeout | undefined;
+    // Either after some share of its time, or after some share of its writes.
     const moment = new Promise<void>((resolve) => {
-      if (length === undefined) return;
-      if (aimed) watcher.once('change', () => timers.push(setTimeout(resolve, share ** 2 * length * 0.1)));
-      else timers.push(setTimeout(resolve, share * length));
+      watcher.on('change', () => {
+        writes++;
+        if (length && aimed && writes > share * length.writes) resolve();
+      });
+      if (length && !aimed) timer = setTimeout(resolve, share * length.ms);
     });
 
     const began = performance.now();
     let took: number | undefined;
     const running = operation.run().then(() => (took = performance.now() - began));
     await Promise.race([moment, running]).finally(() => watcher.close());
-    timers.forEach(clearTimeout);
-    await this.#kill(powerCut);
+    clearTimeout(timer);
+    await this.#kill(withChildren);
     // An answer that was already on its way still counts.
     await this.#client.closed;
     await Promise.race([running.catch(() => {}), new Promise(setImmediate)]);
-    this.#lengths.set(kind, took ?? length! * 1.05);
+    // The estimate grows until an operation is answered again, so that the last moments are hit too.
+    this.#lengths.set(kind, took === undefined ? { ...length!, ms: length!.ms * 1.05 } : { ms: took, writes });
     await this.start();
-    return { inFlight: took === undefined, powerCut };
+    return { inFlight: took === undefined, withChildren };
   }
 
   async #kill(withChildren: boolean) {
