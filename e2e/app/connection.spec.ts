@@ -43,6 +43,7 @@ test('through a tunnel, the page comes back after a cut and after a restart, and
 
   await tunnel.open(stranger.address().port);
   await expect(page.getByText('This page has no valid key')).toBeVisible();
+  await app.shoot('no-key');
   await tunnel.cut();
   stranger.close();
   expect(heard.join()).toContain('/hello?challenge=');
@@ -100,6 +101,7 @@ test('a page does not talk to an engine of another version', async ({ app }) => 
   });
   await app.page.reload();
   await expect(app.page.getByText('The engine is of another version')).toBeVisible();
+  await app.shoot('other-version');
   await app.page.unrouteAll({ behavior: 'wait' });
   await expect(app.button('Open a repository')).toBeVisible();
 });

@@ -27,6 +27,9 @@ test('first run says how to install agents, and what is wrong with a folder', as
   await app.host.openRepository(app.turnwise.repository());
   await expect(app.page.getByRole('heading', { name: 'Start a session in shop' })).toBeVisible();
   await app.shoot('no-session');
+  await app.button('Closed sessions').click();
+  await expect(app.page.locator('main :focus')).toContainText('No closed sessions');
+  await app.shoot('no-closed-sessions');
 });
 
 test('a missing agent is found once it is installed, and its turns are labelled as estimated', async ({ app }) => {

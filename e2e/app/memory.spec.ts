@@ -107,6 +107,7 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
 
   renameSync(root, `${root}-moved`);
   await expect(view).toContainText('The memory cannot be read');
+  await expect(view).toContainText(root);
   await app.shoot('memory-unreadable');
   renameSync(`${root}-moved`, root);
   await app.button('Try again').click();

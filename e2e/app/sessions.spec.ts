@@ -40,6 +40,7 @@ test('options choose the name, the base and the checkout, with a warning before 
   await app.enter('exit');
   await app.button('Restart').click();
   await expect(app.dialog).toContainText('“Shell” already runs in this folder');
+  await app.shoot('shared-folder');
 });
 
 test('options pass arguments, and extra folders that are undone with the turn or shown as not covered', async ({

@@ -60,7 +60,9 @@ export function SetupPanel({ session }: { session: Session }) {
 export function SetupDialog({ session }: { session: Session }) {
   return (
     <Dialog title="Set-up output">
-      <SetupOutput sessionId={session.id} setup={session.setup} />
+      <div className="overflow-hidden rounded-md border *:border-t-0">
+        <SetupOutput sessionId={session.id} setup={session.setup} />
+      </div>
     </Dialog>
   );
 }

@@ -57,9 +57,10 @@ function Task({ task }: { task: Comparison }) {
           </Button>
         )}
       </header>
-      <div tabIndex={-1} className="flex flex-col gap-4 overflow-y-auto p-5 outline-none *:shrink-0" {...VIEW_FOCUS}>
+      <div className="flex flex-col gap-4 overflow-y-auto p-5 *:first:shrink-0">
         <Passage label="Prompt" text={task.prompt} />
-        <div className="overflow-x-auto rounded-[10px] border">
+        {/* It scrolls both ways, so that its sideways scrollbar is never below the window. */}
+        <div tabIndex={-1} className="min-h-60 overflow-auto rounded-[10px] border outline-none" {...VIEW_FOCUS}>
           <table
             aria-label="Comparison"
             className="w-full table-fixed"

@@ -43,7 +43,7 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
         <ScanSearch className="text-attention" />
         <p className="min-w-0 flex-1 truncate">
           <span className="font-medium">{count(findings.length, 'finding')}</span>
-          {inDiff.length > 0 && <span className="text-muted">, {inDiff.length} in the diff</span>}
+          {inDiff.length > 0 && <span className="text-muted max-lg:hidden">, {inDiff.length} in the diff</span>}
         </p>
         {first && (
           <Button variant="quiet" icon={ArrowDown} onClick={() => showFirst(first)}>
