@@ -14,7 +14,7 @@ export function drive(api: Api, sessionId: string, cwd: string) {
     restore: (request: RestoreRequest, resolutions?: Resolutions) =>
       api.snapshots.restore({ sessionId, request, resolutions }),
     /** Marks a turn by hand, which writes the given files or runs the given function. */
-    async turn(change: Record<string, string> | (() => void), prompt = '') {
+    turn: async (change: Record<string, string> | (() => void), prompt = '') => {
       await api.turns.start({ sessionId, prompt });
       if (typeof change === 'function') change();
       else writeFiles(cwd, change);

@@ -13,7 +13,7 @@ async function crashWorld() {
   const kill = `kill -9 ${engine.process.pid} $PPID`;
   return {
     ...world,
-    async crash(step: string, act: () => Promise<unknown>) {
+    crash: async (step: string, act: () => Promise<unknown>) => {
       if (step === 'files') {
         script(filter, kill);
         git(repository, 'config', 'filter.x.smudge', filter);
@@ -25,7 +25,7 @@ async function crashWorld() {
       script(filter, 'cat');
       rmSync(path.join(repository, '.git/hooks/reference-transaction'), { force: true });
     },
-    async restart() {
+    restart: async () => {
       await turnwise.serve();
       return (await turnwise.connect()).api;
     },
