@@ -36,7 +36,8 @@ export default defineConfig({
         emptyOutDir: true,
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
-        chunkSizeWarningLimit: 1000,
+        // The page comes over loopback, and the warning would greet each `npm start`.
+        chunkSizeWarningLimit: 1500,
         // The page validates nothing, so it needs no schemas.
         rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
       },

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { whenFree } from './when-free';
+import { whenFree, whenFreeSync } from './when-free';
 
 const failure = (code) => Object.assign(new Error(code), { code });
 
@@ -14,4 +14,11 @@ test('another error is final, and so in the end is a file that stays open', asyn
   await expect(whenFree(full, 'win32')).rejects.toThrow('ENOSPC');
   await expect(whenFree(held, 'win32')).rejects.toThrow('EBUSY');
   expect([full.mock.calls.length, held.mock.calls.length]).toEqual([1, 9]);
+});
+
+test('a move that cannot be awaited is tried again in the same cases', () => {
+  const move = (code) => vi.fn(() => 'moved').mockThrowOnce(failure(code));
+  expect(whenFreeSync(move('EPERM'), 'win32')).toBe('moved');
+  expect(() => whenFreeSync(move('EPERM'), 'linux')).toThrow('EPERM');
+  expect(() => whenFreeSync(move('ENOSPC'), 'win32')).toThrow('ENOSPC');
 });

@@ -18,3 +18,16 @@ export async function whenFree<T>(move: () => T | Promise<T>, platform: string =
   }
   return move();
 }
+
+/** For a move under a lock that cannot be held across an `await`. It blocks the thread while it waits. */
+export function whenFreeSync<T>(move: () => T, platform: string = process.platform): T {
+  for (const pause of PAUSES_MS) {
+    try {
+      return move();
+    } catch (error) {
+      if (!isHeldOpen(error, platform)) throw error;
+    }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+  }
+  return move();
+}

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { DataFolder } from '../data-folder';
+import { whenFree } from '../when-free';
 import type { UserGit } from './git';
 
 /** Marks the git processes of a landing, which outlive an engine that is killed. */
@@ -41,7 +42,7 @@ export async function noted<T>(data: DataFolder, projectId: string, note: Note, 
   const file = fileOf(data, projectId, note.kind);
   mkdirSync(data.landing, { recursive: true });
   writeFileSync(`${file}.new`, JSON.stringify(note), { flush: true });
-  renameSync(`${file}.new`, file);
+  await whenFree(() => renameSync(`${file}.new`, file));
   try {
     return await act();
   } finally {

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'nod
 import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../shared/memory';
 import { messageOf, Refusal } from '../refusal';
+import { whenFree } from '../when-free';
 import type { Indexed } from './chart-index';
 import type { Checkout } from './checkout';
 import { readChart, toMarkdown } from './markdown';
@@ -63,7 +64,7 @@ export async function exportEntries(shelf: Shelf, checkout: Checkout) {
     // Renaming replaces a link, where writing would follow it.
     const draft = path.join(folder, `.${id}-${process.pid}`);
     writeFileSync(draft, toMarkdown(chart, 'capn'), { flag: 'wx' });
-    renameSync(draft, path.join(folder, `${id}.md`));
+    await whenFree(() => renameSync(draft, path.join(folder, `${id}.md`)));
   }
   return { exported: newest.size, folder };
 }

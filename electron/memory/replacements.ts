@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { whenFreeSync } from '../when-free';
 
 /** For each version that is kept for other checkouts, a file with the roots of those that replaced it, one a line. */
 export class Replacements {
@@ -23,7 +24,7 @@ export class Replacements {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const draft = path.join(this.folder, `draft-${process.pid}`);
     writeFileSync(draft, `${roots.join('\n')}\n`, { flush: true });
-    renameSync(draft, path.join(this.folder, key));
+    whenFreeSync(() => renameSync(draft, path.join(this.folder, key)));
   }
 
   forget(key: string): void {

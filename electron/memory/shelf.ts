@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../shared/memory';
 import { stampOf } from '../paths';
 import { messageOf, Refusal } from '../refusal';
+import { whenFreeSync } from '../when-free';
 import { ChartIndex, inTurn, isDamage, type Indexed } from './chart-index';
 import type { Checkout } from './checkout';
 import { Replacements } from './replacements';
@@ -159,7 +160,7 @@ export class Shelf {
   #write(chart: StoredChart, text: string): Indexed {
     const [name, draft] = [`${chart.key}.md`, path.join(this.folder, `draft-${process.pid}`)];
     writeFileSync(draft, text, { flush: true });
-    renameSync(draft, path.join(this.charts, name));
+    whenFreeSync(() => renameSync(draft, path.join(this.charts, name)));
     return { name, stamp: stampOf(path.join(this.charts, name)), chart };
   }
 

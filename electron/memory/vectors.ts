@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { whenFreeSync } from '../when-free';
 import { sha256 } from './chart';
 
 /** The vectors of one model at one endpoint, in a file for each text. That needs no lock, and outlasts the index. */
@@ -28,7 +29,7 @@ export class Vectors {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     const draft = path.join(this.#folder, `draft-${process.pid}`);
     writeFileSync(draft, vector);
-    renameSync(draft, path.join(this.#folder, sha256(text)));
+    whenFreeSync(() => renameSync(draft, path.join(this.#folder, sha256(text))));
     this.#loaded.set(text, vector);
   }
 
