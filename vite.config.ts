@@ -1,5 +1,6 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
+import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
 import { licenses } from './scripts/packaging/licenses.ts';
@@ -14,6 +15,12 @@ const lazyBuiltins: Plugin = {
       const bindings = names.replaceAll(' as ', ': ').match(/\{.*\}|[\w$]+/g) ?? [];
       return bindings.map((binding) => `const ${binding} = process.getBuiltinModule(${from});`).join('\n');
     }),
+};
+
+/** `npm link` marks the command as executable only once, and each build writes it anew. */
+const executableCommand: Plugin = {
+  name: 'executable-command',
+  writeBundle: () => chmodSync(at('dist/node/cli.js'), 0o755),
 };
 
 /** What every command loads first, kept in one file. */
@@ -54,7 +61,7 @@ export default defineConfig({
         target: 'node20',
         rolldownOptions: {
           input: { cli: at('electron/cli/main.ts'), main: at('electron/main.ts') },
-          plugins: [lazyBuiltins],
+          plugins: [lazyBuiltins, executableCommand],
           output: {
             chunkFileNames: '[name]-[hash].js',
             codeSplitting: { groups: [{ name: 'startup', test: STARTUP }] },

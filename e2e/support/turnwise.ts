@@ -11,7 +11,7 @@ import { dataFolder } from '../../electron/data-folder';
 import { createRepository } from './repository';
 import { bareEnvironment } from './system';
 
-const CLI = path.join(import.meta.dirname, '../../dist/node/cli.js');
+export const CLI = path.join(import.meta.dirname, '../../dist/node/cli.js');
 
 export interface Result {
   code: number;
