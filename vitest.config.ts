@@ -38,6 +38,8 @@ export default defineConfig({
           globalSetup: 'e2e/support/build-engine.ts',
           include: ['{electron,renderer,shared,scripts,e2e/support}/**/*.test.{ts,tsx}'],
           exclude: [...defaultExclude, ...(process.platform === 'win32' ? NEED_POSIX : [])],
+          // Code that a test calls directly must not write to the log of the developer's own Turnwise.
+          env: { TURNWISE_HOME: 'node_modules/.no-data' },
           testTimeout: 60_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 30_000, interval: 20 } },

@@ -1,4 +1,5 @@
 import Database from 'libsql';
+import { statSync, truncateSync } from 'node:fs';
 import { Refusal } from './refusal';
 
 export class EngineRunning extends Refusal {}
@@ -13,7 +14,13 @@ export function lockDataFolder(lockFile: string): () => void {
     lock.exec('BEGIN EXCLUSIVE');
   } catch (error) {
     lock.close();
-    if (error instanceof Error && 'code' in error && error.code === 'SQLITE_BUSY') {
+    const { code } = error as { code?: string };
+    // The file never holds anything, so bytes in it are only damage.
+    if (/^SQLITE_(NOTADB|CORRUPT)/.test(code ?? '') && statSync(lockFile).size > 0) {
+      truncateSync(lockFile);
+      return lockDataFolder(lockFile);
+    }
+    if (code === 'SQLITE_BUSY') {
       throw new EngineRunning('Turnwise is already running on this data folder. Stop it first with `turnwise stop`.');
     }
     throw error;

@@ -48,6 +48,8 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     ['version', (bytes) => bytes.fill(0, 60, 64), { projects: 0, turns: 0 }],
     ['emptied', () => Buffer.alloc(0), { projects: 0, turns: 0 }],
     ['truncated', (bytes) => bytes.subarray(0, bytes.length / 2), { projects: 0, turns: 0 }],
+    ['its last page', (bytes) => bytes.subarray(0, -PAGE), { projects: 1, turns: 1 }],
+    ['its last bytes', (bytes) => bytes.subarray(0, -10), { projects: 1, turns: 1 }],
     ['a minor table', spoilPageWith('A VIEWED FILE'), { projects: 1, turns: 1 }],
     ['the turns', spoilPageWith('A PROMPT'), { projects: 1, turns: 0 }],
     [
@@ -69,9 +71,8 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     expect([...openFilesIn(copy.damaged), ...openFilesIn(copy.scratch)], name).toEqual([]);
     expect({ projects: database.projects.select().length, turns: database.turns.select().length }, name).toEqual(kept);
     expect(database.sessions.select({}, ['pinned']), name).toEqual(kept.turns ? [{ pinned: true }] : []);
-    expect(damageNotice(copy), name).toMatch(
-      kept.turns ? /were recovered.*were not: viewed\./ : /could not be recovered/,
-    );
+    expect(damageNotice(copy), name).toMatch(kept.turns ? /were recovered/ : /could not be recovered/);
+    expect(damageNotice(copy)!.includes('were not: viewed.'), name).toBe(name === 'a minor table');
     database.close();
     openCheckedDatabase(copy).close();
     expect(readdirSync(copy.damaged), name).toHaveLength(2);
@@ -113,4 +114,5 @@ test('data from a newer version is refused, and not a byte of it changes', async
   expect([code, stderr]).toEqual([1, expect.stringContaining('a newer Turnwise wrote it, so update Turnwise')]);
   expect(databaseFiles(data.root)).toEqual(before);
   expect(existsSync(data.damaged)).toBe(false);
+  expect(readFileSync(data.log, 'utf8')).toContain('the database has format 999');
 });

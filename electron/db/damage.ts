@@ -1,5 +1,15 @@
 import Connection from 'libsql';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import type { DataFolder } from '../data-folder';
 import { log } from '../log';
@@ -10,6 +20,9 @@ import { migrate, requireKnown, tablesOf } from './schema';
 const SUFFIXES = ['-wal', '-shm', '-journal', ''];
 /** A session that lacked some of its turns would use their numbers again, and so replace their snapshots. */
 const HISTORY = ['sessions', 'turns', 'restores', 'tasks'];
+const PAGE_BYTES = 4096;
+/** Without it, SQLite reads nothing of a file that is shorter than its header says. */
+const READ_CUT_FILES = 'PRAGMA writable_schema = ON;';
 
 const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 const rows = <Row>(connection: Connection.Database, sql: string) => connection.prepare(sql).all() as Row[];
@@ -46,7 +59,8 @@ function isSound({ database: file, snapshots }: DataFolder, work: string): boole
     return version > 0 && verdict?.integrity_check === 'ok' && tablesIn(connection).every(hasWholeJson(connection));
   };
   // Merely reading a database writes its log into it.
-  return ifDamage(() => attached(hasLog ? copy(file, work) : file, check), false);
+  const checked = hasLog || sizeOf(file) % PAGE_BYTES > 0 ? copy(file, work) : file;
+  return ifDamage(() => attached(checked, check), false);
 }
 
 function setAside(data: DataFolder, work: string) {
@@ -84,7 +98,7 @@ function salvage(damaged: string, fresh: string): string[] | null {
       connection.exec('DETACH fresh');
     }
   };
-  return ifDamage(() => attached(damaged, fill), null);
+  return ifDamage(() => attached(damaged, fill, READ_CUT_FILES), null);
 }
 
 function copyTables(connection: Connection.Database): string[] {
@@ -126,10 +140,10 @@ function hasWholeJson(connection: Connection.Database) {
 }
 
 /** Reads a file as `old`. Detaching lets go of it at once, which closing does not, and Windows needs for a rename. */
-function attached<T>(file: string, read: (connection: Connection.Database) => T): T {
+function attached<T>(file: string, read: (connection: Connection.Database) => T, before = ''): T {
   const connection = new Connection(':memory:');
   try {
-    connection.exec(`ATTACH ${quoted(file)} AS old`);
+    connection.exec(`${before} ATTACH ${quoted(file)} AS old`);
     try {
       return read(connection);
     } finally {
@@ -143,6 +157,8 @@ function attached<T>(file: string, read: (connection: Connection.Database) => T)
 function copy(file: string, work: string): string {
   const target = path.join(mkdtempSync(path.join(work, 'copy-')), 'turnwise.db');
   for (const suffix of ['', '-wal']) if (existsSync(file + suffix)) copyFileSync(file + suffix, target + suffix);
+  // SQLite would fill a part of a page with zeros, and could take those for values.
+  if (existsSync(target)) truncateSync(target, sizeOf(target) - (sizeOf(target) % PAGE_BYTES));
   return target;
 }
 

@@ -1,5 +1,6 @@
 import type Connection from 'libsql';
 import type { Heard } from '../attention/needs';
+import { log } from '../log';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
 import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TaskRow, TrustRow, VerifyEventRow } from './rows';
@@ -58,7 +59,9 @@ export function tablesOf(connection: Connection.Database) {
 }
 
 export function requireKnown(version: number): void {
-  if (version > migrations.length) throw new Error('a newer Turnwise wrote it, so update Turnwise');
+  if (version <= migrations.length) return;
+  log`the database has format ${version}, and this version knows ${migrations.length}`;
+  throw new Error('a newer Turnwise wrote it, so update Turnwise');
 }
 
 /** Each migration happens wholly or not at all. */
