@@ -6,6 +6,7 @@ import { liveSessionIn, useWorkspace } from '../engine/workspace';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { Dialog } from '../ui/Dialog';
 import { Checkbox, Choice, Field } from '../ui/fields';
+import { useTypedText } from '../ui/typed-text';
 import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 import { createSession } from './actions';
 import { SharedFolderWarning } from './SharedFolder';
@@ -17,7 +18,6 @@ export function NewSessionDialog({ project }: { project: Project }) {
     agent: '',
     name: '',
     base: '',
-    prompt: '',
     verify: false,
     addDirs: '',
     args: '',
@@ -28,7 +28,8 @@ export function NewSessionDialog({ project }: { project: Project }) {
   const agent = agents.find(({ id }) => id === form.agent) ?? agents[0];
   const takesPrompt = agent?.detection !== 'manual';
   const checks = useTrustedChecks(project.id);
-  const prompt = (takesPrompt && form.prompt.trim()) || undefined;
+  const [draft, setDraft] = useTypedText('first-prompt');
+  const prompt = (takesPrompt && draft.trim()) || undefined;
   const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
 
   const action = useAction(async () => {
@@ -43,6 +44,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
       addDirs: linesOf(form.addDirs),
       args: linesOf(form.args),
     });
+    if (prompt) setDraft();
     closeDialogOfKind('new-session');
   });
 
@@ -76,8 +78,8 @@ export function NewSessionDialog({ project }: { project: Project }) {
             dir="auto"
             rows={3}
             className="field resize-none"
-            value={form.prompt}
-            onChange={(event) => set({ prompt: event.target.value })}
+            value={draft}
+            onChange={(event) => setDraft(event.target.value)}
           />
         </Field>
       )}

@@ -6,16 +6,18 @@ import { useWorkspace } from '../engine/workspace';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { showTerminal } from '../shell/navigation';
 import { Dialog } from '../ui/Dialog';
+import { useTypedText } from '../ui/typed-text';
 import { hasAgent } from '../verify/actions';
 import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 
 export function QueuePromptDialog({ session }: { session: Session }) {
-  const [text, setText] = useState('');
+  const [text, setText] = useTypedText(`queue ${session.id}`);
   const [verify, setVerify] = useState(false);
   const checks = useTrustedChecks(session.projectId);
   const agent = hasAgent(session, useWorkspace());
   const action = useAction(async () => {
     await api.queue.add({ sessionId: session.id, text, verify });
+    setText();
     closeDialogOfKind('queue-prompt');
     showTerminal(session.id);
   });

@@ -1,7 +1,5 @@
 import { Minus, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import { MAX_TASK_AGENTS } from '../../shared/tasks';
 import { count } from '../../shared/words';
 import type { Agent, Project } from '../../shared/workspace';
@@ -15,18 +13,14 @@ import { IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/fields';
 import { Note } from '../ui/Note';
+import { useTypedText } from '../ui/typed-text';
 import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 import { NEW_TASK } from './commands';
-
-/** A prompt takes thought, so it outlasts Esc and a reload. */
-const useDraft = create(
-  persist(() => ({ prompt: '' }), { name: 'turnwise.task', storage: createJSONStorage(() => sessionStorage) }),
-);
 
 export function NewTaskDialog({ project }: { project: Project }) {
   const installed = useWorkspace().agents?.filter(({ path, detection }) => path && detection !== 'manual') ?? [];
   const [form, setForm] = useState({ name: '', base: '', verify: false });
-  const { prompt } = useDraft();
+  const [prompt, setPrompt] = useTypedText('task');
   const [counts, setCounts] = useState<Record<string, number>>({});
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
   const checks = useTrustedChecks(project.id);
@@ -45,7 +39,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
       base: form.base.trim() || undefined,
       verify: form.verify,
     });
-    useDraft.setState({ prompt: '' });
+    setPrompt();
     closeDialogOfKind('new-task');
     showTask(taskId, project.id);
   });
@@ -67,7 +61,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
           rows={4}
           className="field resize-none"
           value={prompt}
-          onChange={(event) => useDraft.setState({ prompt: event.target.value })}
+          onChange={(event) => setPrompt(event.target.value)}
         />
       </Field>
       {installed.length === 0 && <Note tone="attention">No agent is installed.</Note>}

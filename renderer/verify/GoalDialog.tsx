@@ -8,12 +8,14 @@ import { closeDialogOfKind } from '../shell/dialog-state';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/fields';
 import { Note } from '../ui/Note';
+import { useTypedText } from '../ui/typed-text';
 
 export function GoalDialog({ session }: { session: Session }) {
-  const [condition, setCondition] = useState(session.goal?.condition ?? '');
+  const [condition, setCondition] = useTypedText(`goal ${session.id}`, session.goal?.condition);
   const [maxTurns, setMaxTurns] = useState(String(session.goal?.maxTurns ?? DEFAULT_MAX_TURNS));
   const action = useAction(async () => {
     await api.goal.set({ sessionId: session.id, condition, maxTurns: Number(maxTurns) });
+    setCondition();
     closeDialogOfKind('goal');
   });
   const fits = fitsCondition(condition.trim());
