@@ -81,5 +81,6 @@ test('settings are checked and kept; past the quota, closed sessions can expire 
   await expect(app.desk.getByRole('option')).toHaveText([/Add a photo/]);
   await expect(app.desk).toContainText('snapshots have expired');
   await expect(app.button('Go back…')).toBeHidden();
+  await expect(app.button('Resume')).toBeHidden();
   await app.shoot('expired');
 });

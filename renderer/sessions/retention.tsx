@@ -16,13 +16,12 @@ export function Retention({ session: { expired, expiresAt } }: { session: Sessio
 }
 
 export function ClosedSessionActions({ session }: { session: Session }) {
+  if (session.expired) return null;
   return (
     <>
-      {!session.expired && (
-        <Button icon={session.pinned ? PinOff : Pin} onClick={() => togglePin(session)}>
-          {session.pinned ? 'Unpin' : 'Pin'}
-        </Button>
-      )}
+      <Button icon={session.pinned ? PinOff : Pin} onClick={() => togglePin(session)}>
+        {session.pinned ? 'Unpin' : 'Pin'}
+      </Button>
       <Button icon={Play} onClick={() => resumeSession(session)}>
         Resume
       </Button>
