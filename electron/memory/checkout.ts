@@ -12,6 +12,8 @@ const MAX_FILE_BYTES = 50 * 1024 * 1024;
 
 // Not simple-git, which takes longer to load than a question may take to answer.
 async function git(cwd: string, ...args: string[]) {
+  // Node would report that git is missing.
+  if (!existsSync(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
   const { program, options } = gitCommand();
   return (await promisify(execFile)(program, [...options, ...args], { cwd, windowsHide: true })).stdout;
 }
@@ -29,6 +31,7 @@ export class Checkout {
   static async around(folder: string): Promise<Checkout> {
     const found = await git(folder, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir').catch(
       (error) => {
+        if (error instanceof Refusal) throw error;
         throw new Refusal(
           `Memory belongs to a git checkout, and ${folder} is in none. ${error.stderr || error.message}`.trim(),
         );

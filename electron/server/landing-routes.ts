@@ -7,6 +7,7 @@ import { undoLanding } from '../landing/undo';
 import { askToResolve, updateSession } from '../landing/update';
 import { Serial } from '../serial';
 import type { Context } from '../sessions/context';
+import { requireProjectFolder } from '../sessions/repository';
 import type { Sessions } from '../sessions/sessions';
 
 export function landingRoutes(context: Context, sessions: Sessions) {
@@ -15,6 +16,7 @@ export function landingRoutes(context: Context, sessions: Sessions) {
 
   async function sitesOf(sessionId: string, signal?: AbortSignal) {
     const session = sessions.get(sessionId);
+    requireProjectFolder(session.root);
     const main = new UserGit(session.root, await context.agents.environment());
     await sessions.reconcile();
     return { root: main.cwd, look: () => new Site(context, sessions, session, main, signal) };

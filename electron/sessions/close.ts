@@ -2,6 +2,7 @@ import type { CloseResult } from '../../shared/workspace';
 import { Refusal } from '../refusal';
 import { findLosses } from './losses';
 import { folderExists, reconcileFolder } from './reconcile';
+import { requireProjectFolder } from './repository';
 import { saveWork } from './save-work';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
@@ -52,6 +53,7 @@ export async function closeSession(
 function checkRemovable(sessions: Sessions, session: Session) {
   const { cwd, name, ownWorktree } = session.row;
   if (!ownWorktree) throw new Refusal(`"${name}" has no worktree of its own to remove. Nothing was changed.`);
+  requireProjectFolder(session.root);
   const other = sessions.list().find((each) => each !== session && each.row.cwd === cwd && each.state !== 'closed');
   if (other) throw new Refusal(`"${other.row.name}" also works in that worktree. Close it first.`);
 }

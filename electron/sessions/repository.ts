@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -49,6 +50,13 @@ export async function inspectGit(): Promise<Diagnosis['git']> {
   if (!version) return { version: null, problem: `${needed}, and found none. Install it from https://git-scm.com.` };
   const tooOld = (Number(major) - MINIMUM_GIT[0] || Number(minor) - MINIMUM_GIT[1]) < 0;
   return { version, problem: tooOld ? `${needed}, and found ${version}. Update it from https://git-scm.com.` : null };
+}
+
+export function requireProjectFolder(root: string): void {
+  if (existsSync(root)) return;
+  throw new Refusal(
+    `The project's folder ${root} is gone. Its worktrees and snapshots are kept. Put it back to go on.`,
+  );
 }
 
 export async function existingFolder(given: string): Promise<string> {

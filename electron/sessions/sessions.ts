@@ -8,6 +8,7 @@ import { planSession, type Origin } from './plan';
 import { freeRange } from './ports';
 import type { Projects } from './projects';
 import { folderSurprises, reconcileFolder } from './reconcile';
+import { requireProjectFolder } from './repository';
 import { Session } from './session';
 import { addWorktree, deleteUnusedBranch, removeWorktree } from './worktree';
 
@@ -46,6 +47,7 @@ export class Sessions {
 
   async create(request: NewSession, origin?: Origin): Promise<Session> {
     const { root } = this.projects.get(request.projectId);
+    requireProjectFolder(root);
     const row = await planSession(this.context, this.projects, request, origin);
     const prompt = this.#firstPrompt(request);
     if (this.#stopping) throw new Refusal('Turnwise is stopping.');

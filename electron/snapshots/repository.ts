@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Git, GitError } from './git';
@@ -30,8 +30,11 @@ function stampOf(file: string): string {
 export function repositoryIdentity(root: string): string {
   const dotGit = join(root, '.git');
   const stats = statSync(dotGit, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return contentOf(dotGit);
-  return `${stats.ino} ${statSync(join(dotGit, 'HEAD'), { throwIfNoEntry: false }) !== undefined}`;
+  if (stats?.isDirectory()) return `${stats.ino} ${existsSync(join(dotGit, 'HEAD'))}`;
+  // A worktree's file stays the same when the repository that it names is moved away.
+  const link = contentOf(dotGit);
+  const target = /^gitdir: (.+)/.exec(link)?.[1];
+  return target ? `${link} ${existsSync(resolve(root, toText(target), 'HEAD'))}` : link;
 }
 
 async function findGitDirs(root: string): Promise<{ own: string; common: string } | undefined> {

@@ -28,7 +28,7 @@ export function ProjectSection({ project, sessions, shown }: Props) {
         <h2 title={project.root} className="max-w-1/2 shrink-0 truncate font-semibold">
           {project.name}
         </h2>
-        <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'detached'}</span>
+        <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'no branch'}</span>
         {sessions.length === 0 && <IconButton icon={remove.icon} label={remove.title} onClick={remove.run} />}
         {shell && (
           <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
