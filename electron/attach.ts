@@ -1,9 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../package.json';
 import { connect, type Client } from './client';
-import type { DataFolder } from './data-folder';
+import { createDataFolder, type DataFolder } from './data-folder';
 import { retireOtherVersion, type ConfirmReplace } from './engine-control';
 import { Refusal } from './refusal';
 
@@ -49,7 +48,7 @@ async function startAndConnect(data: DataFolder, launcher: Launcher): Promise<Cl
 }
 
 function spawnEngine(data: DataFolder, { args, env }: Launcher) {
-  mkdirSync(data.root, { recursive: true, mode: 0o700 });
+  createDataFolder(data);
   const child = spawn(process.execPath, [...args, '--until-unused'], {
     // The current folder may be a worktree that is later removed.
     cwd: data.root,

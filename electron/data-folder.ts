@@ -1,5 +1,7 @@
 import envPaths from 'env-paths';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { messageOf, Refusal } from './refusal';
 
 /** Where Turnwise keeps everything that it stores. */
 export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwise', { suffix: '' }).data) {
@@ -26,3 +28,11 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
 }
 
 export type DataFolder = ReturnType<typeof dataFolder>;
+
+export function createDataFolder({ root }: DataFolder): void {
+  try {
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Refusal(`Cannot make the data folder (${messageOf(error)}). TURNWISE_HOME can name another place.`);
+  }
+}

@@ -1,4 +1,4 @@
-import { mkdir, realpath, rm, utimes } from 'node:fs/promises';
+import { realpath, rm, utimes } from 'node:fs/promises';
 import { version } from '../package.json';
 import type { Endpoint } from '../shared/transport';
 import { isLive } from '../shared/workspace';
@@ -49,10 +49,8 @@ export interface Engine {
 }
 
 export async function startEngine(options: EngineOptions): Promise<Engine> {
-  const { root } = dataFolder();
-  await mkdir(root, { recursive: true, mode: 0o700 });
   // Agents and git report real paths, and worktrees lie below this one.
-  const data = dataFolder(await realpath(root));
+  const data = dataFolder(await realpath(dataFolder().root));
   const unlock = lockDataFolder(data.lock);
   try {
     return await run(await createContext(data), options, unlock);

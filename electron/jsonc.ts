@@ -64,7 +64,7 @@ export function parseJsonc<Schema extends z.ZodType>(text: string, schema: Schem
   const causes = result.error.issues.slice(0, 5).map((issue) => {
     const path = issue.path.filter((key) => typeof key !== 'symbol');
     const offset = offsetOf(issue.code === 'unrecognized_keys' ? [...path, ...issue.keys.slice(0, 1)] : path);
-    return [lineAt(offset), path.join('.'), issue.message].filter(Boolean).join(': ');
+    return [lineAt(offset), path.join('.'), issue.message.replace(/\.$/, '')].filter(Boolean).join(': ');
   });
   throw new Refusal(causes.join('; '));
 }

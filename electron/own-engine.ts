@@ -1,8 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { version } from '../package.json';
-import { dataFolder } from './data-folder';
+import { createDataFolder, dataFolder } from './data-folder';
 import { startEngine, type Engine, type EngineOptions } from './engine';
 import { EngineRunning } from './engine-lock';
 import { logFailedStart, logFaults } from './log';
@@ -14,7 +13,7 @@ export type ServeOptions = Omit<EngineOptions, 'pageFolder'>;
 
 /** Runs the engine in this process, once any that is on its way out has gone. */
 export async function startOwnEngine(options: ServeOptions): Promise<Engine> {
-  mkdirSync(dataFolder().root, { recursive: true, mode: 0o700 });
+  createDataFolder(dataFolder());
   logFaults(version);
   // A fault in one session must not end every agent.
   process.on('unhandledRejection', (error) => console.error(error));

@@ -6,7 +6,7 @@ import { checksContract } from './checks';
 import { filesContract } from './files';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
-import { argumentText, MAX_PROMPT_LENGTH, pathText, refText } from './limits';
+import { argumentText, MAX_PROMPT_LENGTH, pathText, refText, textUpTo } from './limits';
 import { memoryContract } from './memory';
 import { overlapsContract } from './overlaps';
 import { reviewContract } from './review';
@@ -29,7 +29,7 @@ import type {
 } from './workspace';
 
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
-const text = z.string().max(MAX_PROMPT_LENGTH, `The text is over the limit of ${MAX_PROMPT_LENGTH} characters.`);
+const text = textUpTo(MAX_PROMPT_LENGTH, 'A prompt');
 const prompt = text.regex(/\S/, 'The prompt is empty.');
 const objectId = z.string().regex(/^[0-9a-f]{40}$/);
 const project = z.object({ projectId: z.string() });
@@ -124,7 +124,7 @@ export const contract = {
   terminal: {
     ...terminalContract,
     /** Returns once the keys have reached the agent. */
-    keys: oc.input(session.extend({ text })),
+    keys: oc.input(session.extend({ text: textUpTo(MAX_PROMPT_LENGTH, 'One write of keys') })),
     screen: oc.input(session).output(type<string>()),
   },
   queue: {

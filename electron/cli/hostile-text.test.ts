@@ -76,6 +76,16 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
+test.skipIf(process.platform === 'win32')('a path in a list takes one line, and reads forwards', async () => {
+  const { turnwise, open } = await startWorld();
+  const session = await open();
+  await session.turn({ 'one\ndelete  two\u202etxt.png': 'text\n' });
+  for (const args of [['land', '--dry-run'], ['undo', '1'], ['oops']]) {
+    const { stdout, stderr } = await turnwise.run(args, session.cwd);
+    expect(stdout + stderr).toContain('one\ufffddelete  two\ufffdtxt.png');
+  }
+});
+
 test.skipIf(process.platform === 'win32')('a name in a suggested command is one word to a shell', () => {
   for (const name of ['origin/main', BRANCH, TEXT, FILE]) {
     expect(execFileSync('sh', ['-c', `printf %s ${shellWord(name)}`], { cwd: newWorld().root, encoding: 'utf8' })).toBe(

@@ -1,9 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning, processesIn } from '../../e2e/support/processes';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
+import { CLI } from '../../e2e/support/turnwise';
 import { newWorld, startWorld } from '../../e2e/support/world';
 
 test('one bad turn of eleven is undone, and later turns and a hand edit stay', async () => {
@@ -142,8 +144,21 @@ describe('the engine', () => {
     expect(existsSync(turnwise.data.endpoint)).toBe(false);
   });
 
-  test('owns its data folder alone, and stops on a signal', async () => {
+  test('says when its data folder cannot be made', async () => {
     const turnwise = newWorld();
+    turnwise.env.TURNWISE_HOME = path.join(turnwise.root, 'a file');
+    writeFileSync(turnwise.env.TURNWISE_HOME, '');
+    for (const command of ['sessions', 'serve']) {
+      expect(await turnwise.run([command])).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/a file.*TURNWISE_HOME/),
+      });
+    }
+  });
+
+  test('owns its data folder alone, even if its lock was damaged, and stops on a signal', async () => {
+    const turnwise = newWorld();
+    writeFileSync(turnwise.data.lock, 'stray bytes '.repeat(20));
     const engine = await turnwise.serve();
     expect(await turnwise.run(['serve'])).toMatchObject({ code: 1, stderr: expect.stringMatching(/already running/) });
     engine.process.kill('SIGTERM');
@@ -153,7 +168,7 @@ describe('the engine', () => {
 
   test('that cannot start says why', async () => {
     const turnwise = newWorld();
-    writeFileSync(turnwise.data.database, 'not a database'.repeat(100));
+    mkdirSync(turnwise.data.database);
     expect(await turnwise.run(['sessions'])).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/Cannot open .*\.db/),
@@ -172,4 +187,8 @@ describe('the engine', () => {
       expect(value.projects).toMatchObject([{ root: repository }]);
     },
   );
+});
+
+test.skipIf(process.platform === 'win32')('a build leaves the command executable, for a link to it', () => {
+  expect(execFileSync(CLI, ['--help'], { env: newWorld().env, encoding: 'utf8' })).toContain('Usage: turnwise');
 });

@@ -48,7 +48,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else {
-    say(messageOf(error));
+    const noFolder = (error as NodeJS.ErrnoException).syscall === 'uv_cwd';
+    say(noFolder ? 'The current folder has been removed. Change to another one.' : messageOf(error));
     process.exitCode = FAILED;
   }
 }

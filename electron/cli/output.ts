@@ -7,8 +7,11 @@ const OWN_ESCAPE = randomUUID();
 /** Prompts, names and paths come from agents and files. Their escape bytes must not drive the user's terminal. */
 export const printable = (text: string) => text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd');
 
+/** A name or path in a list. A line break would forge another entry, and an override would show it backwards. */
+export const listEntry = (name: string) => printable(name).replace(/[\n\u202d\u202e]/g, '\ufffd');
+
 export const oneLine = (text: string, length = 200) => {
-  const line = printable(text.trim().replace(/\s+/g, ' '));
+  const line = listEntry(text.trim().replace(/\s+/g, ' '));
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 };
 

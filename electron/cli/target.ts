@@ -1,9 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import type { Api } from '../../shared/contract';
 import { isOpen, type Session } from '../../shared/workspace';
 import { contains } from '../paths';
 import { Refusal } from '../refusal';
 import { withEngine } from './engine-client';
+import { listEntry } from './output';
 
 export interface GlobalOptions {
   json?: boolean;
@@ -33,8 +34,17 @@ function sessionCalled(sessions: Session[], key: string) {
   );
 }
 
+/** A shell stays in a worktree that has been removed, and then only the shell knows its name. */
+export function currentFolder(): string {
+  try {
+    return realpathSync.native('.');
+  } catch {
+    return process.env.PWD ?? '';
+  }
+}
+
 function sessionHere(sessions: Session[]) {
-  const here = existsSync('.') ? realpathSync.native('.') : '';
+  const here = currentFolder();
   const around = openIfAny(sessions.filter(({ cwd }) => here && contains(cwd, here)));
   const depth = Math.max(...around.map(({ cwd }) => cwd.length));
   const nearest = around.filter(({ cwd }) => cwd.length === depth);
@@ -54,6 +64,6 @@ function theOne(matches: Session[], inCommon: string, ifNone: string) {
   const [first, second] = matches;
   if (!first) throw new Refusal(`${ifNone} \`turnwise sessions --all\` lists them.`);
   if (!second) return first;
-  const choices = matches.map(({ id, name }) => `  --session ${id}  (${name})`);
+  const choices = matches.map(({ id, name }) => `  --session ${id}  (${listEntry(name)})`);
   throw new Refusal([`${matches.length} sessions ${inCommon}. Choose one:`, ...choices].join('\n'));
 }

@@ -95,7 +95,7 @@ test('input past a limit is refused by name, and the connection and the data sta
   const { sessionId, cwd } = session;
   const over = (limit) => 'x'.repeat(limit + 1);
   await expect(api.queue.add({ sessionId, text: over(MAX_PROMPT_LENGTH) })).rejects.toThrow(
-    'limit of 100000 characters',
+    'A prompt can have at most 100,000 characters',
   );
   await expect(api.queue.add({ sessionId, text: over(MAX_MESSAGE_BYTES) })).rejects.toThrow('16 MB for one message');
   expect(await closeCodeAfter(apiUrl(host, token), over(MAX_MESSAGE_BYTES + 100_000))).toBe(1009);

@@ -25,7 +25,8 @@ export function ConnectionState() {
   if (status === 'lost') {
     return (
       <EmptyState icon={Unplug} title="The engine is not answering" actions={<Loading>Reconnecting…</Loading>}>
-        Your sessions and turns are saved. If the engine or your tunnel to it has stopped, start that again.
+        Your sessions and turns are saved. If the engine has stopped, run <code>turnwise serve</code>. If you reach it
+        through a tunnel, check that too.
       </EmptyState>
     );
   }

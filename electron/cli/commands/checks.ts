@@ -78,7 +78,9 @@ async function offer(global: GlobalOptions, api: Api, projectId: string, adopt?:
   }
   const config = adopt ? await api.checks.adopt({ projectId, names: checks.map(({ name }) => name) }) : null;
   print(global, checks, checkLines(checks).join('\n'));
-  say(config ? `Added to ${config.file}, which is ${config.status}.` : '`turnwise check --adopt` adds these.');
+  if (!config) return say('`turnwise check --adopt` adds these.');
+  const allow = config.status === 'trusted' ? '' : ', and allow its commands with `turnwise trust`';
+  say(`Added to ${config.file}. Commit it${allow}.`);
 }
 
 async function check(global: GlobalOptions, { api, session, sessionId }: Target, last?: boolean) {

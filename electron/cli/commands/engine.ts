@@ -10,7 +10,7 @@ import { readEndpoint } from '../../endpoint-file';
 import { retireOtherVersion, stopEngine } from '../../engine-control';
 import { port } from '../arguments';
 import { confirmReplace, sayDamage, withEngine } from '../engine-client';
-import { print, printable, say, table } from '../output';
+import { listEntry, print, printable, say, table } from '../output';
 import { serve, serveUntilUnused } from '../serve';
 import type { GlobalOptions } from '../target';
 
@@ -78,7 +78,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
       withEngine(async (api) => {
         const result = await api.snapshots.sweep({ dryRun });
         const expired = (await api.sessions.list()).filter(({ id }) => result.expired.includes(id));
-        print(global, result, expired.map(({ id, name }) => printable(`${id}  ${name}`)).join('\n'));
+        print(global, result, expired.map(({ id, name }) => listEntry(`${id}  ${name}`)).join('\n'));
         const what = `The snapshots of ${count(expired.length, 'session')}`;
         say(
           dryRun ? `${what} would expire.` : `${what} expired. ${(result.freedBytes / 2 ** 20).toFixed(1)} MB freed.`,

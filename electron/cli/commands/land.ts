@@ -8,7 +8,7 @@ import {
 } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../refusal';
-import { oneLine, print, printable, say, shellWord, table } from '../output';
+import { listEntry, oneLine, print, printable, say, shellWord, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 
 const MODES: Record<LandingMode, string> = {
@@ -81,14 +81,12 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
 }
 
 const fileLines = (files: LandedFile[]) =>
-  printable(
-    files
-      .map(({ status, oldPath, path }) => `${status.padEnd(8)}  ${oldPath ? `${oldPath} -> ` : ''}${path}`)
-      .join('\n'),
-  );
+  files
+    .map(({ status, oldPath, path }) => listEntry(`${status.padEnd(8)}  ${oldPath ? `${oldPath} -> ` : ''}${path}`))
+    .join('\n');
 
 const listed = (heading: string, items: string[], advice: string) =>
-  [heading, ...items.map((item) => `  ${item}`), advice].join('\n');
+  [heading, ...items.map((item) => `  ${listEntry(item)}`), advice].join('\n');
 
 function refuse(global: GlobalOptions, result: unknown, message: string): never {
   print(global, result);

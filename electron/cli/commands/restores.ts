@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
@@ -7,8 +6,8 @@ import { count } from '../../../shared/words';
 import { contains } from '../../paths';
 import { Refusal } from '../../refusal';
 import { ordinal, ordinals } from '../arguments';
-import { print, printable, say, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { listEntry, print, say, table } from '../output';
+import { currentFolder, withSession, type GlobalOptions, type Target } from '../target';
 
 interface RestoreFlags {
   dryRun?: boolean;
@@ -83,7 +82,7 @@ export function addRestoreCommands(program: Command, global: GlobalOptions): voi
 
 /** Takes a path from the current folder, like git, or from the session's root, as `list` prints it. */
 async function fromRoot({ api, session, sessionId }: Target, n: number, given: string) {
-  const [fromHere, fromTop] = [existsSync('.') ? realpathSync.native('.') : session.cwd, session.cwd].map((base) => {
+  const [fromHere, fromTop] = [currentFolder() || session.cwd, session.cwd].map((base) => {
     const file = path.resolve(base, given);
     return (contains(session.cwd, file) ? path.relative(session.cwd, file) : file).replaceAll(path.sep, '/');
   });
@@ -98,7 +97,7 @@ function report(global: GlobalOptions, request: RestoreRequest, result: RestoreR
   }
   const { status, changes, notes, restore } = result;
   const lines = changes.map((change) =>
-    printable(`${ACTIONS[change.status]}  ${change.oldPath ? `${change.oldPath} -> ` : ''}${change.path}`),
+    listEntry(`${ACTIONS[change.status]}  ${change.oldPath ? `${change.oldPath} -> ` : ''}${change.path}`),
   );
   print(global, result, lines.join('\n'));
   if (changes.length === 0) say('Nothing to change: the files are already that way.');
@@ -116,7 +115,7 @@ function conflict(request: RestoreRequest, { files, turns }: { files: string[]; 
   const also = request.kind === 'undo' && later.length > 0 && [...(request.also ?? []), ...later].join();
   return [
     'Nothing was changed, because later work conflicts in:',
-    ...files.map((file) => `  ${file}`),
+    ...files.map((file) => `  ${listEntry(file)}`),
     `That work was done ${by}. ${also ? `Add --also ${also} to undo it too, or choose` : 'Choose'} sides in the review desk.`,
   ].join('\n');
 }

@@ -4,7 +4,7 @@ import { isLive, LOSS_KINDS, type Session } from '../../../shared/workspace';
 import { Refusal } from '../../refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
-import { print, printable, say, table } from '../output';
+import { listEntry, print, printable, say, table } from '../output';
 import { requireSetUp, showingSetup } from '../setup-report';
 import { withSession, type GlobalOptions } from '../target';
 import { usageCell } from './usage';
@@ -124,7 +124,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const result = await api.sessions.close({ sessionId, removeWorktree, force });
         print(global, result);
         if (result.status === 'needs-consent') {
-          const losses = result.losses.map((loss) => `  ${loss.path} (${LOSS_KINDS[loss.kind]})`);
+          const losses = result.losses.map((loss) => `  ${listEntry(loss.path)} (${LOSS_KINDS[loss.kind]})`);
           const advice = 'Nothing was removed. Move them elsewhere, or add --force.';
           throw new Refusal(['The worktree has things in it that no commit can hold:', ...losses, advice].join('\n'));
         }

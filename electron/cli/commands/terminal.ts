@@ -115,8 +115,10 @@ async function tellWhatHoldsUp({ api, sessionId }: Target, includingDialogs = tr
 }
 
 function obstacle({ state, blockedOn, queue: [next] }: Session) {
-  if (state === 'blocked')
-    return `Waiting: the agent ${blockedOn === 'question' ? 'has a question' : 'asks for permission'}.`;
+  if (state === 'blocked') {
+    const what = blockedOn === 'question' ? 'has a question' : 'asks for permission';
+    return `Waiting: the agent ${what}. Open the app with \`turnwise\` to answer, or use \`turnwise screen\` and \`keys\`.`;
+  }
   if (!next?.heldBecause) return null;
   return `A prompt is held. ${next.heldBecause} Send it anyway with \`turnwise queue --release ${next.id}\`.`;
 }

@@ -6,7 +6,7 @@ import { usageOf } from '../../../shared/usage';
 import { count } from '../../../shared/words';
 import { contains } from '../../paths';
 import { ordinal } from '../arguments';
-import { colored, oneLine, print, printable, say, table } from '../output';
+import { colored, listEntry, oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 import { usageCell } from './usage';
 
@@ -14,7 +14,9 @@ const status = (turn: Turn) =>
   [turn.outcome, ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label])].join(', ');
 
 export function describeTurn(turn: Turn): string {
-  const unseen = turn.notCovered.map((entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${entry.path}`);
+  const unseen = turn.notCovered.map(
+    (entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${listEntry(entry.path)}`,
+  );
   const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}`;
   return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');
 }
