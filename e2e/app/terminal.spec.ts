@@ -95,6 +95,7 @@ test('text is copied and pasted, by the user and by a program', async ({ app }) 
   await app.page.keyboard.type('echo toast-');
   await app.shortcut('V');
   await expect(app.terminal).toContainText('echo toast-marmalade');
+  await expect(app.page.locator('.xterm textarea')).toHaveValue('');
   await app.enter(`; printf '\\033]52;c;%s\\007' "$(printf café | base64)"`);
   await expect.poll(() => app.host.readClipboard()).toBe('café');
 });

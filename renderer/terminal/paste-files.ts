@@ -15,10 +15,11 @@ export function pasteFiles(terminal: Terminal, sessionId: string) {
   };
 
   const onPaste = (event: ClipboardEvent) => {
+    // xterm reads the text from the event. Left to the browser, it would also be laid out in xterm's hidden input.
+    event.preventDefault();
     const files = [...(event.clipboardData?.files ?? [])];
     // A spreadsheet copies a picture of its cells along with their text, and a file manager a name with its file.
     if (event.clipboardData?.getData('text/plain') && !files.some(ownPath)) return;
-    event.preventDefault();
     event.stopPropagation();
     attempt(files.length > 0 ? paste(files) : clipboardImages().then(paste));
   };
