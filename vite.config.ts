@@ -25,7 +25,7 @@ const executableCommand: Plugin = {
 
 /** What every command loads first, kept in one file. */
 const STARTUP =
-  /[\\/](commander|env-paths|is-safe-filename|package\.json$|electron[\\/](refusal|paths|data-folder|cli[\\/](arguments|output)|memory[\\/](chart|checkout|note))\.ts$)/;
+  /[\\/](commander|env-paths|get-east-asian-width|is-safe-filename|package\.json$|electron[\\/](refusal|paths|data-folder|cli[\\/](arguments|output)|memory[\\/](chart|checkout|note))\.ts$)/;
 
 const STYLE_SHEET_IMPORTS = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 const notices = licenses(STYLE_SHEET_IMPORTS.map((name) => at(`node_modules/${name}`)));
@@ -53,7 +53,17 @@ export default defineConfig({
       consumer: 'server',
       // One file loads much faster than a package's hundreds, and every command pays for these.
       resolve: {
-        noExternal: ['commander', 'diff', 'env-paths', 'is-safe-filename', 'stemmer', 'zod', 'yaml', /^@orpc\//],
+        noExternal: [
+          'commander',
+          'diff',
+          'env-paths',
+          'get-east-asian-width',
+          'is-safe-filename',
+          'stemmer',
+          'zod',
+          'yaml',
+          /^@orpc\//,
+        ],
       },
       build: {
         outDir: at('dist/node'),

@@ -1,3 +1,4 @@
+import { eastAsianWidth } from 'get-east-asian-width';
 import { randomUUID } from 'node:crypto';
 import { styleText } from 'node:util';
 
@@ -35,12 +36,16 @@ export function print(options: { json?: boolean }, value: unknown, text = ''): v
   else if (text) process.stdout.write(safeLine(text));
 }
 
+/** In a terminal, CJK and emoji take two columns, and an accent takes none. */
+const columnsOf = (text = '') =>
+  (text.match(/[^\p{Mn}\p{Cf}]/gu) ?? []).reduce((sum, letter) => sum + eastAsianWidth(letter.codePointAt(0)!), 0);
+
 export function table(header: string[], rows: string[][]): string {
   const cells = [header, ...rows].map((row) => row.map((cell) => oneLine(cell)));
-  const widths = header.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const widths = header.map((_, column) => cells.reduce((most, row) => Math.max(most, columnsOf(row[column])), 0));
   const [top = '', ...lines] = cells.map((row) =>
     row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - columnsOf(cell)))
       .join('  ')
       .trimEnd(),
   );
