@@ -23,6 +23,10 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       await session.queue(script);
       expect(await session.wait()).toMatchObject({ state: 'blocked', blockedOn: on });
       await sees(session, dialogs[on]);
+      expect(await session.run('wait')).toMatchObject({
+        stdout: 'blocked\n',
+        stderr: expect.stringMatching(/to answer/),
+      });
       await session.queue(`[[say After ${index}.]]`);
       await sleep(WATCH_MS);
       expect(await session.status()).toMatchObject({ state: 'blocked', queue: [{ text: `[[say After ${index}.]]` }] });

@@ -32,9 +32,9 @@ export class Checkout {
     const found = await git(folder, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir').catch(
       (error) => {
         if (error instanceof Refusal) throw error;
-        throw new Refusal(
-          `Memory belongs to a git checkout, and ${folder} is in none. ${error.stderr || error.message}`.trim(),
-        );
+        const cause: string = error.stderr || error.message;
+        const advice = cause.includes('not a git repository') ? 'Run this inside one.' : cause.trim();
+        throw new Refusal(`Memory belongs to a git checkout, and ${folder} is in none. ${advice}`);
       },
     );
     const [root = '', repository = ''] = found.trimEnd().split('\n');

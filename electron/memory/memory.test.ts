@@ -152,7 +152,7 @@ test('paths outside the checkout are refused, also through links', async () => {
   rmSync(path.join(main, 'src'), { recursive: true });
   symlinkSync(path.join(other, 'src'), path.join(main, 'src'));
   expect(await ask(main, CART)).toEqual([]);
-  expect((await run(turnwise.root, 'list')).stderr).toMatch(/is in none/);
+  expect((await run(turnwise.root, 'list')).stderr).toMatch(/is in none\. Run this inside one\.$/m);
 });
 
 test("export writes cap'n hook's entries, and import reads them with their own fingerprints", async () => {

@@ -96,7 +96,9 @@ async function check(global: GlobalOptions, { api, session, sessionId }: Target,
   const brief = last ? await lastResults(api, sessionId) : await api.checks.run({ sessionId });
   const results = await Promise.all(brief.map(({ n }) => api.checks.result({ sessionId, n })));
   const failures = results.filter(failed);
-  const outputs = failures.map(({ run, output }) => `${colored('bold', `$ ${whole(run)}`)}\n${printable(output)}\n`);
+  const outputs = failures.map(
+    ({ run, output }) => `${colored('bold', `$ ${whole(run)}`)}\n${printable(output) || '(no output)'}\n`,
+  );
   const summary = table(['CHECK', 'RESULT', 'EXIT', 'TIME', 'COMMAND'], results.map(rowOf));
   print(global, results, results.length > 0 ? [...outputs, summary].join('\n') : '');
 

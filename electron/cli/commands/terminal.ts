@@ -88,7 +88,8 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
         void tellWhatHoldsUp(target, false);
         const session = await limited(timeout, api.sessions.wait({ sessionId }));
         if (session !== TOO_LATE) {
-          if (session.gate.stopped) say(`The gate has stopped. ${session.gate.stopped}`);
+          if (session.state === 'blocked') say(howToAnswer(session));
+          else if (session.gate.stopped) say(`The gate has stopped. ${session.gate.stopped}`);
           else if (session.verdict === 'failed') say('A check fails. See why with `turnwise check --last`.');
           return print(global, session, session.state);
         }
@@ -114,11 +115,14 @@ async function tellWhatHoldsUp({ api, sessionId }: Target, includingDialogs = tr
   }
 }
 
-function obstacle({ state, blockedOn, queue: [next] }: Session) {
-  if (state === 'blocked') {
-    const what = blockedOn === 'question' ? 'has a question' : 'asks for permission';
-    return `Waiting: the agent ${what}. Open the app with \`turnwise\` to answer, or use \`turnwise screen\` and \`keys\`.`;
-  }
+function howToAnswer({ blockedOn }: Session) {
+  const what = blockedOn === 'question' ? 'has a question' : 'asks for permission';
+  return `The agent ${what}. Open the app with \`turnwise\` to answer, or use \`turnwise screen\` and \`keys\`.`;
+}
+
+function obstacle(session: Session) {
+  if (session.state === 'blocked') return `Waiting. ${howToAnswer(session)}`;
+  const [next] = session.queue;
   if (!next?.heldBecause) return null;
   return `A prompt is held. ${next.heldBecause} Send it anyway with \`turnwise queue --release ${next.id}\`.`;
 }
