@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { settleLandings } from '../landing/interrupted';
 import { log } from '../log';
+import { Store } from '../snapshots/store';
 import { setPost } from '../turns/turn-snapshots';
 import { removeScratchFolders } from '../verify/scratch/scratch';
 import { endSessionProcesses } from './agent-run';
@@ -30,8 +31,10 @@ export async function recoverFromCrash(context: Context, sessions: Sessions): Pr
   await rm(data.scratch, { recursive: true, force: true });
   await removeScratchFolders(data).catch(console.error);
   stores.unsettled.push(...(await settleLandings(context, lastBeat > 0 ? diedBy : Infinity)));
-  for (const { sessionId } of restores) {
-    await stores.of(sessions.get(sessionId).row.projectId).catch(console.error);
+  for (const { id } of database.projects.select()) {
+    const isOpenInLog = restores.some(({ sessionId }) => sessions.get(sessionId).row.projectId === id);
+    // The journal outlasts the log's open entry: a restore is logged as applied before it is tidied up.
+    if (isOpenInLog || (await Store.hasJournalEntries(data.store(id)))) await stores.of(id).catch(console.error);
   }
   for (const { sessionId, n } of turns) {
     const session = sessions.get(sessionId);

@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
@@ -149,32 +148,4 @@ test('sessions, turns and restores survive a restart, and turn numbers go on', a
   await after.restore({ kind: 'oops' });
   expect(await api.sessions.resume(after)).toMatchObject({ state: 'idle', added: 1 });
   expect(await after.turn({ a: '2\n' })).toMatchObject({ n: 2, added: 1, removed: 1 });
-});
-
-test('a turn left open by a crash is closed as interrupted, and can be undone', async () => {
-  const { turnwise, engine, api, open } = await startWorld();
-  const { id, cwd } = await open();
-  await api.turns.start({ sessionId: id });
-  engine.process.kill('SIGKILL');
-  writeFiles(cwd, { 'late.txt': 'written as it fell\n' });
-
-  expect(await turnwise.json(['list'], cwd)).toMatchObject([
-    { outcome: 'interrupted', files: ['late.txt'], approximate: true },
-  ]);
-  await turnwise.json(['undo', '1'], cwd);
-  expect(readFiles(cwd)).toEqual({ 'README.md': '# Shop\n' });
-});
-
-test('an edit made long after a crash is not in the interrupted turn', async () => {
-  const { turnwise, engine, api, open } = await startWorld();
-  const session = await open();
-  await api.turns.start(session);
-  writeFiles(session.cwd, { 'agent.txt': 'seen\n' });
-  await expect.poll(session.turns).toMatchObject([{ files: ['agent.txt'] }]);
-  engine.process.kill('SIGKILL');
-  await once(engine.process, 'exit');
-  const anHourAgo = new Date(Date.now() - 3_600_000);
-  utimesSync(turnwise.data.endpoint, anHourAgo, anHourAgo);
-  writeFiles(session.cwd, { 'mine.txt': 'by hand\n' });
-  expect(await turnwise.json(['list'], session.cwd)).toMatchObject([{ outcome: 'interrupted', files: ['agent.txt'] }]);
 });

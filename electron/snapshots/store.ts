@@ -74,6 +74,11 @@ export class Store {
     return new Store(objects, new Permissions((await stat(join(dir, 'HEAD'))).mode & 0o666));
   }
 
+  /** Whether `recover` may have work in the store at `path`, found without opening it. */
+  static async hasJournalEntries(path: string): Promise<boolean> {
+    return (await readdir(join(path, 'journal')).catch(() => [])).length > 0;
+  }
+
   /**
    * Finishes or rolls back the restores that a crash interrupted. Call it before `track`.
    * `happened` says whether a restore's `onApplied` had run, which decides for one of several folders.
