@@ -1,7 +1,4 @@
-import spawn from 'cross-spawn';
-import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import which from 'which';
 import type { AgentSettings } from '../../shared/settings';
@@ -12,8 +9,7 @@ import type { SettingsFile } from '../settings';
 import { userEnvironment, type Environment } from '../terminal/environment';
 import type { Adapter } from './adapter';
 import { adapters } from './adapters';
-
-const PROBE_TIMEOUT_MS = 60_000;
+import { probe } from './probe';
 
 /** An agent that is installed, with all that launching it takes. */
 export interface Launchable extends Agent {
@@ -129,15 +125,4 @@ const defaultShell = (env: Environment) => (process.platform === 'win32' ? 'powe
 
 function publicPart({ id, name, shortName, path, install, detection }: Agent): Agent {
   return { id, name, shortName, path, install, detection };
-}
-
-/** All that the agent prints for `flag`, or nothing if it cannot run. */
-async function probe({ path, env }: Launchable, flag: string): Promise<string> {
-  const child = spawn(path, [flag], { env, cwd: homedir(), timeout: PROBE_TIMEOUT_MS, windowsHide: true });
-  let printed = '';
-  child.stdin?.end();
-  for (const stream of [child.stdout, child.stderr])
-    stream?.setEncoding('utf8').on('data', (text) => (printed += text));
-  const [code] = await once(child, 'close').catch(() => [1]);
-  return code === 0 ? printed : '';
 }

@@ -10,14 +10,13 @@ import { parseJson } from '../agents/signals/files';
 import { TOO_LATE, within } from '../deadline';
 import { messageOf, Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
+import { closePipes } from '../terminal/pipes';
 import { endProcessTree, rootOf } from '../terminal/process-tree';
 import { BoundedOutput } from './output';
 
 const TIME_LIMIT_MINUTES = 15;
 /** Marks the processes of one run, so that those that left its group are found too. */
 const RUN_VARIABLE = 'TURNWISE_ONE_SHOT';
-/** A process that escaped could keep the pipes open for ever. */
-const PIPES_MS = 1000;
 /** The answer comes last, after whatever the agent has read. */
 const KEPT_OUTPUT = 8_000_000;
 const CAUSE_LENGTH = 600;
@@ -103,12 +102,10 @@ async function run(agent: Launchable, { args, cwd, env, input, signal }: Run) {
   child.stderr?.setEncoding('utf8').on('data', (text) => stderr.add(text));
   // An agent that exits without reading its prompt says why on stderr.
   child.stdin?.on('error', () => {}).end(input);
-  const closed = new Promise((resolve) => child.on('close', resolve));
 
   const exit = await within(TIME_LIMIT_MINUTES * 60_000, once(child, 'exit', { signal })).finally(async () => {
     await endProcessTree(rootOf(child), `${RUN_VARIABLE}=${id}`);
-    await within(PIPES_MS, closed);
-    for (const stream of child.stdio) stream?.destroy();
+    await closePipes(child);
   });
   if (exit === TOO_LATE) return { stdout, problem: `It was stopped after ${TIME_LIMIT_MINUTES} minutes.` };
   const [code, killedBy] = exit;

@@ -5,13 +5,12 @@ import type { Check, CheckResult } from '../../shared/checks';
 import { within } from '../deadline';
 import { messageOf } from '../refusal';
 import type { Environment } from '../terminal/environment';
+import { closePipes } from '../terminal/pipes';
 import { endProcessTree, rootOf } from '../terminal/process-tree';
 import { BoundedOutput } from './output';
 
 /** Marks the processes of one run, so that those that left its group are found too. */
 const RUN_VARIABLE = 'TURNWISE_CHECK';
-/** A process that escaped could keep the pipes open for ever. */
-const PIPES_MS = 1000;
 
 export type CheckRun = Pick<CheckResult, 'outcome' | 'exitCode' | 'startedAt' | 'durationMs'> & { output: string };
 
@@ -39,7 +38,6 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Check
     windowsHide: true,
   });
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => output.add(text));
-  const closed = new Promise((resolve) => child.on('close', resolve));
 
   const exited = once(child, 'exit', { signal }).then(
     ([code]) => code as number | null,
@@ -48,8 +46,7 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Check
   const code = await within(check.timeoutSeconds * 1000, exited);
   const durationMs = Date.now() - startedAt;
   await endProcessTree(rootOf(child), `${RUN_VARIABLE}=${id}`);
-  await within(PIPES_MS, closed);
-  for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  await closePipes(child);
   signal.throwIfAborted();
 
   const timedOut = typeof code === 'symbol';
