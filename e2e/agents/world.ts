@@ -9,6 +9,9 @@ import { Turnwise } from '../support/turnwise';
 import { until } from './habits';
 import { traces } from './traces';
 
+const CLOSE_MS = 60_000;
+const SHOW_MS = 10_000;
+
 const FILES = {
   'README.md': '# Shop\n',
   'tsconfig.json': '{\n  "compilerOptions": {\n    "strict": true\n  }\n}\n',
@@ -37,6 +40,21 @@ class World {
     this.sessions.push(session);
     await session.wait();
     return session;
+  }
+
+  async closeSessions(): Promise<void> {
+    for (const session of this.sessions)
+      await this.turnwise.inTime('Closing a session', CLOSE_MS, session.json('close'));
+    this.sessions.length = 0;
+  }
+
+  async showSessions(): Promise<void> {
+    const shown = this.sessions.map(async (session) => console.error(await session.screen(), await session.status()));
+    await this.turnwise.inTime('Reading the screens', SHOW_MS, Promise.all(shown));
+  }
+
+  async dispose(): Promise<void> {
+    await this.turnwise.dispose().finally(() => this.model.close());
   }
 }
 
@@ -88,28 +106,43 @@ class AgentSession {
   }
 }
 
-/** A `test` whose file shares one world. After each test its sessions close, and Turnwise must have left no trace. */
+/**
+ * A `test` whose file shares one world. After each test its sessions close, and Turnwise must have left no trace.
+ * A failure throws the world away, so that it cannot spoil a retry or a later test.
+ */
 export const testIn = (env: Record<string, string> = {}, files: Record<string, string> = {}) =>
-  base.extend<{ shared: World; world: World }>({
-    shared: [
+  base.extend<{ kept: { world?: World }; shared: World; world: World }>({
+    kept: [
       // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
       async ({}, provide) => {
-        const world = new World(await ScriptedModel.start(), env, files);
-        await world.turnwise.serve();
-        await provide(world);
-        await world.turnwise.dispose();
-        world.model.close();
+        const kept: { world?: World } = {};
+        await provide(kept);
+        await kept.world?.dispose();
       },
       { scope: 'file' },
     ],
-    world: async ({ shared, task }, provide) => {
+    shared: async ({ kept, task, onTestFailed }, provide) => {
+      const fresh = !kept.world;
+      const world = (kept.world ??= new World(await ScriptedModel.start(), env, files));
+      onTestFailed(async () => {
+        kept.world = undefined;
+        // A retry that passes would otherwise leave no word of the cause.
+        console.error(task.result?.errors?.at(-1)?.message);
+        await world.showSessions().catch(console.error);
+        await world.dispose();
+      });
+      if (fresh) await world.turnwise.serve();
+      await provide(world);
+    },
+    world: async ({ shared, task, onTestFinished }, provide) => {
       const before = traces(shared.turnwise.home, shared.repository);
+      // Not in the teardown: after one that throws, Vitest hands the old fixtures to the retry.
+      onTestFinished(async () => {
+        if (task.result?.state === 'fail') return;
+        await shared.closeSessions();
+        expect(traces(shared.turnwise.home, shared.repository)).toEqual(before);
+      });
       await provide(shared);
-      for (const session of shared.sessions.splice(0)) {
-        if (task.result?.state === 'fail') console.error(await session.screen(), await session.status());
-        await session.json('close');
-      }
-      expect(traces(shared.turnwise.home, shared.repository)).toEqual(before);
     },
   });
 

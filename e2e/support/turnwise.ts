@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -8,10 +8,14 @@ import { createInterface } from 'node:readline';
 import { buffer, text } from 'node:stream/consumers';
 import { connect, type Client } from '../../electron/client';
 import { dataFolder } from '../../electron/data-folder';
+import { TOO_LATE, within } from '../../electron/deadline';
 import { createRepository } from './repository';
 import { bareEnvironment } from './system';
 
 export const CLI = path.join(import.meta.dirname, '../../dist/node/cli.js');
+
+const STOP_MS = 45_000;
+const LOG_LINES = 15;
 
 export interface Result {
   code: number;
@@ -30,6 +34,7 @@ export class Turnwise {
   /** For the real agents, assign the result of `setUpAgentHome` onto it before the first command. */
   readonly env: Record<string, string>;
   readonly #clients: Client[] = [];
+  readonly #running = new Set<ChildProcess>();
 
   constructor() {
     for (const folder of [this.home, this.bin, this.data.root]) mkdirSync(folder);
@@ -42,6 +47,7 @@ export class Turnwise {
 
   async run(args: string[], cwd = this.root): Promise<Result> {
     const child = spawn(process.execPath, [CLI, ...args], { cwd, env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.#track(child);
     const [bytes, stderr, [code]] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'exit')]);
     return { code, stdout: bytes.toString(), stderr, bytes };
   }
@@ -56,6 +62,7 @@ export class Turnwise {
   /** Starts a command that serves, and resolves once it has printed the app's URL. */
   async serve(args = ['serve']): Promise<{ url: string; process: ChildProcess; messages: () => string }> {
     const child = spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: this.env, stdio: 'pipe' });
+    this.#track(child);
     let messages = '';
     child.stderr.on('data', (chunk) => {
       messages += chunk;
@@ -73,12 +80,39 @@ export class Turnwise {
     return client;
   }
 
-  async dispose(): Promise<void> {
+  /** Fails if `work` takes over `ms`, and says what still runs. Vitest sets no limit on a fixture's teardown. */
+  async inTime<Value>(what: string, ms: number, work: Promise<Value>): Promise<Value> {
+    const result = await within(ms, work);
+    if (result !== TOO_LATE) return result;
+    const commands = [...this.#running].map(({ spawnargs }) => `turnwise ${spawnargs.slice(2).join(' ')}`);
+    const log = existsSync(this.data.log) ? readFileSync(this.data.log, 'utf8').split('\n').slice(-LOG_LINES) : [];
+    throw new Error(
+      [`${what} took over ${ms} ms.`, 'Still running:', ...commands, "The engine's log:", ...log].join('\n'),
+    );
+  }
+
+  /** Stops the engine, kills the commands that are left, and removes the world. */
+  async dispose(ms = STOP_MS): Promise<void> {
+    try {
+      await this.inTime('Stopping the engine', ms, this.#stopEngine());
+    } finally {
+      for (const client of this.#clients) client.close();
+      for (const child of this.#running) child.kill('SIGKILL');
+      // Unlike `rmSync`, this lists a folder again when it retries. The retries of nested folders multiply.
+      await this.inTime('Removing the world', STOP_MS, rm(this.root, { recursive: true, force: true, maxRetries: 10 }));
+    }
+  }
+
+  async #stopEngine() {
     const last = await connect(this.data);
-    last?.api.engine.stop().catch(() => {});
-    await last?.closed;
-    for (const client of this.#clients) client.close();
-    // Unlike `rmSync`, this lists a folder again when it retries.
-    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
+    if (!last) return;
+    this.#clients.push(last);
+    last.api.engine.stop().catch(() => {});
+    await last.closed;
+  }
+
+  #track(child: ChildProcess) {
+    this.#running.add(child);
+    child.on('exit', () => this.#running.delete(child));
   }
 }
