@@ -53,6 +53,18 @@ test.for(['files', 'prepared'])('a landing that is killed at "%s" is taken back,
   expect((await api.engine.doctor()).problems).toEqual([expect.stringContaining('It left b.txt in')]);
 });
 
+test('a landing that is killed once the branch has moved counts as done', async () => {
+  const { open, crash, restart, tree, locks, repository } = await crashWorld();
+  const session = await open();
+  await session.turn(WORK);
+  await crash('committed', session.land);
+
+  const api = await restart();
+  expect([tree(), git(repository, 'status', '--porcelain'), locks()]).toEqual([session.addAll(), '', []]);
+  expect(await api.landing.list({ sessionId: session.id })).toMatchObject([{ undone: false }]);
+  expect(await api.landing.land({ sessionId: session.id })).toMatchObject({ status: 'nothing' });
+});
+
 test('an undo that is killed once the branch has moved counts as done', async () => {
   const { open, crash, restart, subjects, locks } = await crashWorld();
   const session = await open();

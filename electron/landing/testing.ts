@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
@@ -42,10 +42,11 @@ export async function landingWorld(files: Record<string, string> = { 'a.txt': li
         /** What the user's own `git add --all` gives, in a worktree whose index is then put back. */
         addAll() {
           const index = git(cwd, 'rev-parse', '--path-format=absolute', '--git-path', 'index');
-          copyFileSync(index, `${index}.kept`);
+          // With a later time, the index would pass an edit of the same size and second as no change.
+          cpSync(index, `${index}.kept`, { preserveTimestamps: true });
           git(cwd, 'add', '--all');
           const tree = git(cwd, 'write-tree');
-          copyFileSync(`${index}.kept`, index);
+          cpSync(`${index}.kept`, index, { preserveTimestamps: true });
           return tree;
         },
       };
