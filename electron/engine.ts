@@ -9,6 +9,7 @@ import { dataFolder, type DataFolder } from './data-folder';
 import { openCheckedDatabase } from './db/database';
 import { writeEndpoint } from './endpoint-file';
 import { lockDataFolder } from './engine-lock';
+import { LandingQueue } from './landing/queue';
 import { log } from './log';
 import { McpGrants } from './memory/mcp-grants';
 import { Memories } from './memory/memories';
@@ -95,6 +96,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   const attention = new Attention(context, sessions);
   const memories = new Memories(context, sessions, projects);
   const overlaps = new Overlaps(context, sessions);
+  const landings = new LandingQueue();
   const stopRequest = new AbortController();
   const services = {
     context,
@@ -106,6 +108,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     reviews,
     memories,
     overlaps,
+    landings,
     tasks: new Tasks(context, projects, sessions),
     stop: () => stopRequest.abort(),
   };
@@ -132,7 +135,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     attention.stop();
     server.stopListening();
     await rm(data.endpoint, { force: true });
-    await Promise.all([sessions.stop(), overlaps.stop()]);
+    await Promise.all([landings.stop(), sessions.stop(), overlaps.stop()]);
     await retention.finished();
     await memories.close();
     await context.stores.close();

@@ -14,9 +14,9 @@ export class Jobs {
   }
 
   /** Resolves once they have all ended. */
-  async abort(): Promise<void> {
+  async abort(reason?: Error): Promise<void> {
     const running = [...this.#running];
-    for (const [controller] of running) controller.abort();
+    for (const [controller] of running) controller.abort(reason);
     await Promise.allSettled(running.map(([, result]) => result));
   }
 }

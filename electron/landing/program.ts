@@ -69,6 +69,7 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
       signal?.removeEventListener('abort', end);
       const output = Buffer.concat(chunks);
       if (code !== null && expect.includes(code)) return resolve({ code, output });
+      if (signal?.aborted) return reject(signal.reason);
       const said = `${output.subarray(-MAX_ERROR_LENGTH).toString()}\n${errors}`;
       reject(new Failure(`\`${name}\` failed.`, readable(said)));
     };

@@ -5,34 +5,30 @@ import { asRefused, land, viewOf } from '../landing/land';
 import { Site } from '../landing/site';
 import { undoLanding } from '../landing/undo';
 import { askToResolve, updateSession } from '../landing/update';
-import { Serial } from '../serial';
-import type { Context } from '../sessions/context';
 import { requireProjectFolder } from '../sessions/repository';
-import type { Sessions } from '../sessions/sessions';
+import type { Services } from './services';
 
-export function landingRoutes(context: Context, sessions: Sessions) {
+export function landingRoutes({ context, sessions, landings }: Services) {
   const api = implement(landingContract);
-  const queues = new Map<string, Serial>();
 
-  async function sitesOf(sessionId: string, signal?: AbortSignal) {
+  async function sitesOf(sessionId: string) {
     const session = sessions.get(sessionId);
     requireProjectFolder(session.root);
     const main = new UserGit(session.root, await context.agents.environment());
     await sessions.reconcile();
-    return { root: main.cwd, look: () => new Site(context, sessions, session, main, signal) };
+    return { root: main.cwd, look: (signal?: AbortSignal) => new Site(context, sessions, session, main, signal) };
   }
 
-  /** A project's landings go one at a time, so that each is planned on what the last one left. */
   async function atSite<T>(
     { input, signal }: { input: { sessionId: string; dryRun: boolean }; signal?: AbortSignal },
     act: (site: Site) => Promise<T>,
   ) {
-    const { root, look } = await sitesOf(input.sessionId, signal);
-    const run = () => act(look()).catch(asRefused);
-    if (input.dryRun) return run();
-    const queue = queues.get(root) ?? new Serial();
-    queues.set(root, queue);
-    return queue.run(run).finally(context.changes.announce);
+    const { root, look } = await sitesOf(input.sessionId);
+    if (input.dryRun) return act(look(signal)).catch(asRefused);
+    return landings
+      .run(root, signal, (cancelled) => act(look(cancelled)))
+      .catch(asRefused)
+      .finally(context.changes.announce);
   }
 
   return {

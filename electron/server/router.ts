@@ -37,7 +37,7 @@ export function createRouter(services: Services) {
     files: filesRoutes(context, sessions),
     bisect: bisectRoutes(context, sessions),
     reviewer: reviewerRoutes(services.reviews, sessions),
-    landing: landingRoutes(context, sessions),
+    landing: landingRoutes(services),
     checks: checksRoutes(context, projects, sessions),
     goal: goalRoutes(services),
     memory: memoryRoutes(services),

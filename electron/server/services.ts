@@ -1,4 +1,5 @@
 import type { Attention } from '../attention/attention';
+import type { LandingQueue } from '../landing/queue';
 import type { Memories } from '../memory/memories';
 import type { Overlaps } from '../overlaps/overlaps';
 import type { Context } from '../sessions/context';
@@ -20,6 +21,7 @@ export interface Services {
   reviews: Reviews;
   memories: Memories;
   overlaps: Overlaps;
+  landings: LandingQueue;
   tasks: Tasks;
   stop(): void;
 }
