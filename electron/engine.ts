@@ -29,6 +29,7 @@ import { VerifyLog } from './verify/log';
 import { Reviews } from './verify/reviewer/reviews';
 
 const RECONCILE_EVERY_MS = 3000;
+const SHELLS_EVERY_MS = 1000;
 /** Timers stand still while a laptop sleeps, so a daily one could be days late. */
 const SWEEP_EVERY_MS = 60 * 60 * 1000;
 
@@ -125,6 +126,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     setInterval(() => void memories.pruneAll(), SWEEP_EVERY_MS),
     setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
+    setInterval(() => sessions.list().forEach((session) => session.lookAtShells()), SHELLS_EVERY_MS),
     setInterval(() => context.configs.refresh(), RECONCILE_EVERY_MS),
     setInterval(() => context.settings.refresh(), RECONCILE_EVERY_MS),
   ];

@@ -77,6 +77,8 @@ export interface Session {
   launches: number;
   /** Null until one is opened, and once it is ended. */
   shell: ShellState | null;
+  /** A program runs in its side shell or, in a shell session, in its own. It can be a second out of date. */
+  shellInUse: boolean;
   createdAt: number;
   closedAt: number | null;
   /** When the running turn began. */

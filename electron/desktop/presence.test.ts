@@ -18,6 +18,7 @@ const BUSY = [
   { verdict: 'running' },
   { goal: { status: 'judging' } },
   { queue: [{}] },
+  { shellInUse: true },
 ];
 const AT_REST = [{}, { state: 'exited', queue: [{}] }, { state: 'closed' }, { goal: { status: 'paused' } }];
 
@@ -27,8 +28,14 @@ test('the app outlives its window while anything is at work, and always on macOS
   expect(outlivesWindow('darwin', workspace([]))).toBe(true);
 });
 
-test('quitting warns only where it would interrupt an agent', () => {
-  expect(quitPlan(workspace([...BUSY, ...AT_REST]), true)).toEqual({ stop: true, warning: '5 agents are at work.' });
+test('quitting warns only where it would interrupt an agent or a program in a shell', () => {
+  const warning = (sessions) => quitPlan(workspace([...sessions, ...AT_REST]), true).warning;
+  expect([BUSY.slice(0, -1), BUSY.slice(-1), BUSY.slice(-2)].map(warning)).toEqual([
+    '5 agents are at work.',
+    'A shell is in use.',
+    'An agent is at work, and a shell is in use.',
+  ]);
+  expect(quitPlan(workspace(BUSY), true).stop).toBe(true);
   expect(quitPlan(workspace(AT_REST), true)).toEqual({ stop: true, warning: null });
   expect(quitPlan(workspace(BUSY, { keepAgentsRunning: true }), true)).toEqual({ stop: false, warning: null });
   expect(quitPlan(workspace(BUSY), false)).toEqual({ stop: false, warning: null });

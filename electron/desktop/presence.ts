@@ -10,26 +10,31 @@ const atWork = ({ state, verdict, goal, queue }: Session) =>
   verdict === 'running' ||
   (state === 'idle' && (queue.length > 0 || (!!goal && isRunning(goal))));
 
-const agentsAtWork = (workspace: Workspace | null) => workspace?.sessions.filter(atWork).length ?? 0;
-
-const workingText = (count: number) => (count === 1 ? 'An agent is at work' : `${count || 'No'} agents are at work`);
+/** What stopping the engine would interrupt, if anything. */
+function activityOf(workspace: Workspace | null): string | null {
+  const sessions = workspace?.sessions ?? [];
+  const agents = sessions.filter(atWork).length;
+  const working = agents === 1 ? 'An agent is at work' : `${agents} agents are at work`;
+  if (!sessions.some(({ shellInUse }) => shellInUse)) return agents > 0 ? working : null;
+  return agents > 0 ? `${working}, and a shell is in use` : 'A shell is in use';
+}
 
 /** On macOS every app outlives its windows. */
 export const outlivesWindow = (platform: NodeJS.Platform, workspace: Workspace | null) =>
-  platform === 'darwin' || agentsAtWork(workspace) > 0;
+  platform === 'darwin' || activityOf(workspace) !== null;
 
 /** Whether quitting stops the engine, and what to warn of first. */
 export function quitPlan(workspace: Workspace | null, ownsEngine: boolean): { stop: boolean; warning: string | null } {
   const stop = ownsEngine && !workspace?.preferences.keepAgentsRunning;
-  const working = agentsAtWork(workspace);
-  return { stop, warning: stop && working > 0 ? `${workingText(working)}.` : null };
+  const activity = activityOf(workspace);
+  return { stop, warning: stop && activity ? `${activity}.` : null };
 }
 
 /** What the tray or dock icon shows. */
 export function presenceOf(workspace: Workspace | null) {
   return {
     badge: workspace ? badgeCount(workspace) : 0,
-    status: workspace ? workingText(agentsAtWork(workspace)) : 'The engine is not running',
+    status: workspace ? (activityOf(workspace) ?? 'No agents are at work') : 'The engine is not running',
     waiting: needingUser(workspace?.sessions ?? [])
       .slice(0, LISTED)
       .map(({ id, name, need }) => {

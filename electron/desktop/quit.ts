@@ -28,7 +28,8 @@ const warn = (message: string) =>
   dialog.showMessageBoxSync({
     type: 'warning',
     message,
-    detail: 'Stopping interrupts them. Their turns so far are kept, and their sessions resume at the next start.',
+    detail:
+      'Stopping ends every agent and shell. The turns so far are kept, and the sessions resume at the next start.',
     buttons: ['Cancel', 'Quit and Leave Running', 'Stop and Quit'],
     defaultId: CANCEL,
     cancelId: CANCEL,

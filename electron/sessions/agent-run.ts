@@ -185,10 +185,10 @@ export class AgentRun {
   }
 
   #doubtAboutInput() {
-    const { adapter, name, path: command } = this.request.agent;
+    const { adapter, name } = this.request.agent;
     if (!this.estimator) {
       if (process.platform === 'win32') return 'Windows does not say whether the shell is at its prompt.';
-      const atPrompt = path.basename(this.terminal.foreground) === path.basename(command) && !this.keyboard.line;
+      const atPrompt = !this.terminal.runsOther && !this.keyboard.line;
       return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
     }
     if (!adapter || !this.estimator.precise) return `${name} does not say when it is ready for a prompt.`;

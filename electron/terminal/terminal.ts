@@ -1,4 +1,5 @@
 import { spawn, type IPty } from 'node-pty';
+import path from 'node:path';
 import type { Theme } from '../../shared/theme';
 import type { TerminalMessage } from '../../shared/transport';
 import { within } from '../deadline';
@@ -30,6 +31,7 @@ export class Terminal {
   /** Resolves to the exit code once the program's last output is on the screen. */
   readonly exited: Promise<number>;
   readonly #pty: IPty;
+  readonly #program: string;
   readonly #viewers = new Set<Viewer>();
   /** ConPTY connects in the background. Until its first output it may have no process id, and cannot be resized. */
   #connecting: Promise<void> | null = null;
@@ -40,6 +42,7 @@ export class Terminal {
 
   constructor({ command, args, cwd, env, size, theme, onOutput }: TerminalOptions) {
     this.screen = new Screen(size, (answer) => this.write(answer), theme);
+    this.#program = path.basename(command);
     this.#pty = spawn(...ptyCommand(command, args, { cwd, env }), {
       ...size,
       cwd,
@@ -73,9 +76,10 @@ export class Terminal {
     return this.#running;
   }
 
-  /** The name of the program that has the keyboard. Windows cannot tell, and gives the terminal's name. */
-  get foreground(): string {
-    return this.#pty.process;
+  /** Whether its program has handed the keyboard to another, as a shell does. Windows cannot tell, and says yes. */
+  get runsOther(): boolean {
+    // macOS gives no name for a program that has just ended.
+    return this.#running && path.basename(this.#pty.process ?? '') !== this.#program;
   }
 
   write(data: string | Buffer): void {

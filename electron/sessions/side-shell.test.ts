@@ -1,0 +1,27 @@
+import { once } from 'node:events';
+import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { startWorld } from '../../e2e/support/world';
+import { terminalUrl } from '../../shared/transport';
+
+test('a session says when a program runs in its side shell or in its own', async () => {
+  const { turnwise, api, open } = await startWorld();
+  const session = await open();
+  const { endpoint } = await turnwise.connect();
+  await api.terminal.openShell(session);
+  const side = new WebSocket(terminalUrl(`127.0.0.1:${endpoint.port}`, endpoint.token, session.id, true));
+  await once(side, 'open');
+  const inUse = () => expect.poll(async () => (await session.now()).shellInUse);
+
+  for (const type of [(text) => side.send(Buffer.from(text)), session.keys]) {
+    await type('head -n 1\r');
+    await inUse().toBe(true);
+    await type('line\r');
+    await inUse().toBe(false);
+  }
+
+  side.send(Buffer.from('cat\r'));
+  await inUse().toBe(true);
+  await api.terminal.closeShell(session);
+  await inUse().toBe(false);
+});
