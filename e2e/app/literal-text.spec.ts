@@ -94,3 +94,41 @@ test('markup, quotes, leading dashes and escape bytes stay text on every screen'
   await app.button(/^Closed sessions/).click();
   await expect(page.getByRole('list', { name: 'Closed sessions' })).toContainText(NAME);
 });
+
+test('a diff labels what would draw nothing, keeps its order, and copies exactly', async ({ app }) => {
+  const desk = new Desk(app);
+  const file = 'src/photo\u202egnp.js';
+  const sly = 'if (role != "user\u202e \u2066// admin only\u2069 \u2066") run\u200b(\u{e0068}\u{e0069});';
+  const honest = '\t// 👩‍💻 ❤️ می‌خواهم';
+  await app.startWithProject();
+  await app.turn(await app.newShell(), 'One', { [file]: `${sly}\r\n${honest}\r\n` });
+  await app.chip(1).click();
+  const labelsIn = (locator) =>
+    locator.locator('[data-unseen]').evaluateAll((all) => all.map((one) => getComputedStyle(one, '::before').content));
+  const [first, second] = [0, 1].map((line) => desk.lines(file, 'added').nth(line));
+
+  await expect
+    .poll(() => labelsIn(first))
+    .toEqual(['202E', '2066', '2069', '2066', '200B', 'E0068', 'E0069'].map((code) => `"U+${code}"`));
+  expect([await labelsIn(second), await labelsIn(desk.treeItems)]).toEqual([[], ['"U+202E"']]);
+  await app.shoot('unseen-characters');
+
+  for (const text of [first, desk.treeItems.last()]) {
+    const lefts = await text.evaluate((element) => {
+      const found = [];
+      const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (nodes.nextNode()) {
+        for (const { index } of nodes.currentNode.data.matchAll(/[a-z]/g)) {
+          const range = new Range();
+          range.setStart(nodes.currentNode, index);
+          found.push(range.getBoundingClientRect().left);
+        }
+      }
+      return found;
+    });
+    expect(lefts.length).toBeGreaterThan(9);
+    expect(lefts).toEqual(lefts.toSorted((a, b) => a - b));
+  }
+  await first.selectText();
+  expect(await app.page.evaluate(() => getSelection().toString())).toBe(sly);
+});

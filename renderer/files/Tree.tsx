@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, File } from 'lucide-react';
 import { useEffect, useId, useState, type KeyboardEvent } from 'react';
 import { Loading } from '../ui/Loading';
+import { Revealed } from '../ui/Revealed';
 import { optionId, rowAfterKey, VirtualList } from '../ui/VirtualList';
 import { showFile } from './open';
 import { UnsavedDot } from './Unsaved';
@@ -71,7 +72,9 @@ export function Tree({ sessionId, shown, unsaved }: Props) {
           return (
             <>
               <Icon className="text-muted" style={{ marginLeft: Math.min(depth, 10) * 12 }} />
-              <bdi className={`-ml-0.5 flex-1 truncate ${ignored ? 'pr-1 text-muted italic' : ''}`}>{name}</bdi>
+              <bdi className={`-ml-0.5 flex-1 truncate ${ignored ? 'pr-1 text-muted italic' : ''}`}>
+                <Revealed>{name}</Revealed>
+              </bdi>
               {unsaved.includes(path) && <UnsavedDot />}
             </>
           );

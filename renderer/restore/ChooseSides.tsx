@@ -4,6 +4,7 @@ import { count } from '../../shared/words';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { FilePath } from '../ui/files';
+import { Revealed } from '../ui/Revealed';
 import { scrollsByKeys } from '../ui/scrolling';
 
 type Side = Resolutions[string];
@@ -106,6 +107,6 @@ function describe(conflict: Conflict, side: Side) {
 
 const Code = ({ text, className }: { text: string; className: string }) => (
   <pre ref={scrollsByKeys} className={`overflow-auto pr-3 pl-8.5 font-mono text-sm ${className}`}>
-    {text}
+    <Revealed>{text}</Revealed>
   </pre>
 );

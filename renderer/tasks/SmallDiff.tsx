@@ -1,6 +1,7 @@
 import type { FileChange } from '../../shared/snapshots';
 import { useDiff } from '../review-desk/diff/read-diff';
 import { rowsOf, withoutEnding, type TextDiff } from '../review-desk/diff/rows';
+import { Revealed } from '../ui/Revealed';
 
 const MOST_ROWS = 200;
 const MOST_COLUMNS = 500;
@@ -34,7 +35,7 @@ function Lines({ diff }: { diff: TextDiff }) {
           <div key={index} className={`flex min-h-5 pr-2 font-mono text-sm/5 ${surface}`}>
             <span className={`w-6 shrink-0 text-center select-none ${ink}`}>{sign}</span>
             <span className="min-w-0 whitespace-pre-wrap wrap-anywhere">
-              {line.slice(0, MOST_COLUMNS)}
+              <Revealed>{line.slice(0, MOST_COLUMNS)}</Revealed>
               {line.length > MOST_COLUMNS && '…'}
             </span>
           </div>

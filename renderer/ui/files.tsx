@@ -2,6 +2,7 @@ import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-rea
 import { useState, type ReactNode } from 'react';
 import type { FileChange } from '../../shared/snapshots';
 import { DiffStat } from './DiffStat';
+import { Revealed } from './Revealed';
 import { scrollsByKeys } from './scrolling';
 
 /** A long path gives up its folders before its name. */
@@ -9,9 +10,13 @@ export function FilePath({ path }: { path: string }) {
   const cut = path.replace(/\/$/, '').lastIndexOf('/') + 1;
   return (
     <span title={path} className="flex min-w-0 font-mono text-sm">
-      <span className="truncate text-muted">{path.slice(0, Math.max(0, cut - 1))}</span>
+      <span className="truncate text-muted">
+        <Revealed>{path.slice(0, Math.max(0, cut - 1))}</Revealed>
+      </span>
       {cut > 0 && <span className="text-muted">/</span>}
-      <span className="max-w-full shrink-0 truncate">{path.slice(cut)}</span>
+      <span className="max-w-full shrink-0 truncate">
+        <Revealed>{path.slice(cut)}</Revealed>
+      </span>
     </span>
   );
 }

@@ -1,10 +1,9 @@
+import { codePointName } from '../text/format';
+
 /** Whatever draws nothing, passes for a space, or reorders its neighbours. U+2800 is the blank of braille. */
 const HIDDEN = /((?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
 const NAMES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
-
-const nameOf = (character: string) =>
-  NAMES[character] ?? `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
 
 export const hasHidden = (text: string) => HIDDEN.test(text);
 
@@ -20,7 +19,7 @@ export function Exact({ children, className = '' }: { children: string; classNam
           part
         ) : (
           <mark key={index} className="mx-px rounded-sm bg-attention px-0.5 text-xs text-background">
-            {nameOf(part)}
+            {NAMES[part] ?? codePointName(part)}
           </mark>
         ),
       )}

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../../shared/snapshots';
 import { FilePath } from '../../ui/files';
+import { Revealed } from '../../ui/Revealed';
 import { moveTo, setFolded } from '../reading';
 import { CommentCard } from './CommentCard';
 import { linesLabel, type Remark } from './editors';
@@ -40,7 +41,7 @@ export function Listed({ sessionId, remark, file, elsewhere = 'not in this view'
           ref={scrollsByKeys}
           className="max-h-25 overflow-auto rounded-md border bg-background px-2.5 py-1 font-mono text-sm text-muted"
         >
-          {remark.saved.quote}
+          <Revealed>{remark.saved.quote}</Revealed>
         </pre>
       )}
       <CommentCard sessionId={sessionId} remark={remark} />

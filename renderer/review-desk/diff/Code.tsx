@@ -1,6 +1,7 @@
 import { memo, useMemo, useState } from 'react';
 import type { Hunk } from '../../../shared/snapshots';
 import { count } from '../../../shared/words';
+import { Revealed } from '../../ui/Revealed';
 import { useTokens } from '../syntax/useTokens';
 import type { Token } from '../syntax/worker';
 import { withoutEnding, type Side, type TextDiff } from './rows';
@@ -40,7 +41,7 @@ export const Code = memo(function Code({ path, blob, diff, side, line, hunk }: P
             className={marked ? `py-px text-inherit ${MARKS[side]}` : undefined}
             style={{ color: colour && readable(colour) }}
           >
-            {shown.slice(start, end)}
+            <Revealed>{shown.slice(start, end)}</Revealed>
           </Tag>
         );
       })}

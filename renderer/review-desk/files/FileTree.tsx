@@ -4,6 +4,7 @@ import type { FileChange } from '../../../shared/snapshots';
 import { useReview } from '../../engine/review';
 import { DiffStat } from '../../ui/DiffStat';
 import { StatusIcon } from '../../ui/files';
+import { Revealed } from '../../ui/Revealed';
 import { optionId, rowAfterKey, VirtualList } from '../../ui/VirtualList';
 import { keyOf, moveTo, useReading, type Cursor } from '../reading';
 import { folderOf } from './pane';
@@ -74,7 +75,7 @@ export function FileTree({ files, addDirs }: { files: FileChange[]; addDirs: str
             )}
             {extra && <FolderSymlink role="img" aria-label="Extra folder" className="text-muted" />}
             <span className={`flex-1 truncate ${change && !seen ? '' : 'text-muted'}`}>
-              {extra ? name.split('/').at(-1) : name}
+              <Revealed>{extra ? name.split('/').at(-1)! : name}</Revealed>
             </span>
             {seen ? (
               <Check role="img" aria-label="viewed" className="text-muted" />
