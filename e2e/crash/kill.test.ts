@@ -30,6 +30,7 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
   await engine.start();
   const { id: projectId } = await engine.api.projects.add({ folder: repository });
   const store = turnwise.data.store(projectId);
+  const mainBranch = path.join(repository, '.git/refs/heads/main');
 
   const open = async (project = projectId) => {
     const { id, cwd } = await engine.api.sessions.create({ projectId: project, agent: 'shell' });
@@ -100,6 +101,7 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
       let answer;
       return {
         writesIn: repository,
+        decidedBy: mainBranch,
         run: async () => (answer = await land()),
         async settle() {
           const moved = git(repository, 'rev-parse', 'main') !== tip;
@@ -122,6 +124,7 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
       let answered = false;
       return {
         writesIn: repository,
+        decidedBy: mainBranch,
         run: () => undo().then(() => (answered = true)),
         async settle() {
           const { undone } = (await engine.api.landing.list({ sessionId })).at(-1)!;

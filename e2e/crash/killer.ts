@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { watch } from 'node:fs';
+import path from 'node:path';
 import type { Turnwise } from '../support/turnwise';
 
 export function seededRandom(seed: number): () => number {
@@ -12,6 +13,8 @@ export interface Operation {
   run(): Promise<unknown>;
   /** Where it does its most delicate writing, which is too brief for chance alone to hit often. */
   writesIn: string;
+  /** The file whose writing makes it count. Little time is left after that, so some kills wait for it. */
+  decidedBy?: string;
 }
 
 function descendantsOf(root: number): number[] {
@@ -55,11 +58,13 @@ export class Killer {
   async killDuring(kind: string, operation: Operation): Promise<{ inFlight: boolean; withChildren: boolean }> {
     const [share, aimed, withChildren] = [this.random(), this.random() < 0.5, this.random() < 0.5];
     const length = this.#lengths.get(kind);
-    const watcher = watch(operation.writesIn);
+    const decisive = length && this.random() < 0.3 ? operation.decidedBy : undefined;
+    const watcher = watch(decisive ? path.dirname(decisive) : operation.writesIn);
     let writes = 0;
     let timer: NodeJS.Timeout | undefined;
-    // Either after some share of its time, or after some share of its writes.
+    // After its decisive write, after some share of its writes, or after some share of its time.
     const moment = new Promise<void>((resolve) => {
+      if (decisive) return void watcher.on('change', (_, name) => name === path.basename(decisive) && resolve());
       watcher.on('change', () => {
         writes++;
         if (length && aimed && writes > share * length.writes) resolve();
@@ -77,7 +82,8 @@ export class Killer {
     await this.#client.closed;
     await Promise.race([running.catch(() => {}), new Promise(setImmediate)]);
     // The estimate grows until an operation is answered again, so that the last moments are hit too.
-    this.#lengths.set(kind, took === undefined ? { ...length!, ms: length!.ms * 1.05 } : { ms: took, writes });
+    const measured = took === undefined ? { ...length!, ms: length!.ms * 1.05 } : { ms: took, writes };
+    if (!decisive) this.#lengths.set(kind, measured);
     await this.start();
     return { inFlight: took === undefined, withChildren };
   }
