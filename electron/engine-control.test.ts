@@ -1,13 +1,15 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { spawn as spawnInTerminal } from 'node-pty';
 import { expect, test } from 'vitest';
-import { newWorld } from '../e2e/support/world';
+import { CLI } from '../e2e/support/turnwise';
+import { newWorld, startWorld } from '../e2e/support/world';
 import { version } from '../package.json';
 import { readEndpoint } from './endpoint-file';
+import { script } from './landing/testing';
 
 const ROOT = path.join(import.meta.dirname, '..');
 
@@ -41,7 +43,7 @@ test('an engine of another version is replaced when it is idle, and otherwise on
   expect(await readEndpoint(data.endpoint)).toBeNull();
 
   await startOldShell();
-  const terminal = spawnInTerminal(process.execPath, [path.join(ROOT, 'dist/node/cli.js'), 'sessions'], { env });
+  const terminal = spawnInTerminal(process.execPath, [CLI, 'sessions'], { env });
   const ended = new Promise((resolve) => terminal.onExit(resolve));
   let screen = '';
   terminal.onData((text) => (screen += text));
@@ -58,3 +60,18 @@ test('an engine of another version is replaced when it is idle, and otherwise on
   expect(await readEndpoint(data.endpoint)).toMatchObject({ version });
   expect(await turnwise.json(['sessions'])).toMatchObject([{ suspended: true }, { suspended: true }]);
 }, 120_000);
+
+test('a stop that a hook holds up names the process, and ends when the hook does', async () => {
+  const { turnwise, repository, engine, open } = await startWorld();
+  const hold = path.join(turnwise.home, 'hold');
+  script(path.join(repository, '.git/hooks/post-checkout'), `: > ${hold}; while [ -e ${hold} ]; do sleep 0.05; done`);
+  open().catch(() => {});
+  await expect.poll(() => existsSync(hold)).toBe(true);
+
+  const stop = spawn(process.execPath, [CLI, 'stop'], { env: turnwise.env });
+  const exited = once(stop, 'exit');
+  const [said] = await once(stop.stderr, 'data');
+  rmSync(hold);
+  expect(String(said)).toContain(`Still waiting for the engine, process ${engine.process.pid}.`);
+  expect(await exited).toEqual([0, null]);
+});

@@ -6,7 +6,7 @@ import { connect } from '../../client';
 import { dataFolder } from '../../data-folder';
 import { damageNotice } from '../../db/notice';
 import { TOO_LATE, within } from '../../deadline';
-import { readEndpoint } from '../../endpoint-file';
+import { readEndpoint, type RunningEngine } from '../../endpoint-file';
 import { retireOtherVersion, stopEngine } from '../../engine-control';
 import { port } from '../arguments';
 import { confirmReplace, sayDamage, withEngine } from '../engine-client';
@@ -16,6 +16,7 @@ import type { GlobalOptions } from '../target';
 
 /** A session that is stuck must not keep `stop` from working. */
 const LISTING_MS = 10_000;
+const SLOW_STOP_MS = 8000;
 
 export function addEngineCommands(program: Command, global: GlobalOptions): void {
   program
@@ -42,7 +43,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
       for (const { name, queue } of sessions === TOO_LATE ? [] : sessions) {
         for (const { text } of queue) say(`Not yet delivered to "${name}": ${text}`);
       }
-      const stopped = !!engine && (await stopEngine(engine));
+      const stopped = !!engine && (await stopAndTell(engine));
       say(stopped ? 'The engine has stopped.' : 'No engine is running.');
       print(global, { stopped });
     });
@@ -85,4 +86,13 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
         );
       }),
     );
+}
+
+/** The engine finishes what it is writing, however long a hook or a filter takes over that. */
+async function stopAndTell(engine: RunningEngine) {
+  const stopping = stopEngine(engine);
+  if ((await within(SLOW_STOP_MS, stopping)) === TOO_LATE) {
+    say(`Still waiting for the engine, process ${engine.pid}. If you kill it, the next start settles its work.`);
+  }
+  return stopping;
 }
