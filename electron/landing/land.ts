@@ -115,7 +115,7 @@ async function carryOut(site: Site, bench: Workbench, moment: Moment, plan: Plan
   if (row.tree !== (await main.treeOf(commit))) await site.keepTree(key.n, row.tree);
   if (!plan.push) return row;
 
-  const { pushed, note } = await openPullRequest(main, plan.push, message);
+  const { pushed, note } = await openPullRequest(main, plan.push, message, site.signal);
   if (note) notes.push(note);
   landings.update(key, { pushed });
   return { ...row, pushed };

@@ -6,13 +6,25 @@ import { splitMessage } from './messages';
 import { because, runProgram, type Failure } from './program';
 import type { Push } from './target';
 
+const ASKING_MS = 10_000;
+
 /** Pushes from `bench`, where a pre-push hook finds the files that are being pushed. */
 export async function push(main: UserGit, bench: UserGit, commit: string, to: Push, signal?: AbortSignal) {
   const url = await main.text(['remote', 'get-url', '--push', '--', to.remote]);
   // Git reads a relative path from the checkout that it runs in.
-  await (url.startsWith('.') ? main : bench)
-    .run(['push', '--', to.remote, `${commit}:refs/heads/${to.branch}`], { signal })
-    .catch(because(`The push to ${to.remote} failed.`));
+  const git = url.startsWith('.') ? main : bench;
+  const ref = `refs/heads/${to.branch}`;
+  try {
+    await git.run(['push', '--', to.remote, `${commit}:${ref}`], { signal });
+  } catch (error) {
+    if (!signal?.aborted) return because(`The push to ${to.remote} failed.`)(error);
+    // The remote may have taken it before the cancel, and the next push must then build on it.
+    const there = await git
+      .text(['ls-remote', '--', url, ref], { signal: AbortSignal.timeout(ASKING_MS) })
+      .catch(() => '');
+    if (!there.startsWith(commit)) throw error;
+    await main.run(['update-ref', `refs/remotes/${to.remote}/${to.branch}`, commit]);
+  }
 }
 
 /** The work is pushed by now, so whatever goes wrong here is only a note. */
@@ -20,10 +32,13 @@ export async function openPullRequest(
   git: UserGit,
   { remote, branch, base }: Push,
   message: string,
+  signal?: AbortSignal,
 ): Promise<{ pushed: NonNullable<Landing['pushed']>; note?: string }> {
   const gh = await which('gh', { path: git.env.PATH, nothrow: true });
   let note = 'The GitHub CLI (gh) is not installed, so no pull request was opened.';
-  if (gh) {
+  if (signal?.aborted) {
+    note = 'It was cancelled only after the push, so no pull request was opened.';
+  } else if (gh) {
     const { subject, body } = splitMessage(message);
     const args = ['pr', 'create', '--base', base, '--head', branch, '--title', subject, '--body', body];
     const said = await runProgram(gh, args, { cwd: git.cwd, env: git.env }).then(

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
 import { git } from '../../e2e/support/repository';
-import { landingWorld } from './testing';
+import { landingWorld, script } from './testing';
 
 /** A world with a session to land, and a shell command that waits until it is released. */
 async function heldWorld() {
@@ -56,4 +56,25 @@ test('stopping lets a landing finish once it has begun to write to the checkout'
   expect([subjects(), git(repository, 'status', '--porcelain')]).toEqual([['Work'], '']);
   expect(git(repository, 'worktree', 'list')).not.toContain('detached');
   expect(readFileSync(turnwise.data.log, 'utf8')).toMatch(/stopped\n$/);
+});
+
+test.for([
+  ['pre-receive', 'refused'],
+  ['post-receive', 'done'],
+] as const)('a push that a stop cuts off in %s is %s, and the next one works', async ([name, status]) => {
+  const { turnwise, repository, session, wait, reached, release } = await heldWorld();
+  const remote = path.join(turnwise.home, 'remote.git');
+  git(turnwise.home, 'clone', '--bare', '--single-branch', repository, remote);
+  git(repository, 'remote', 'add', 'origin', remote);
+  script(path.join(remote, 'hooks', name), wait);
+  const result = session.land({ mode: 'pr' });
+  await reached();
+  await turnwise.json(['stop']);
+  expect(await result).toMatchObject({ status });
+  expect(git(remote, 'branch', '--list', session.branch) !== '').toBe(status === 'done');
+
+  release();
+  writeFileSync(path.join(session.cwd, 'more.txt'), 'more\n');
+  expect(await turnwise.json(['land', '--pr'], session.cwd)).toMatchObject({ status: 'done' });
+  expect(git(remote, 'rev-parse', `${session.branch}^{tree}`)).toBe(session.addAll());
 });

@@ -1,10 +1,6 @@
-import { within } from '../deadline';
 import { Jobs } from '../jobs';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
-
-/** A post-merge hook can run for minutes. Whatever outlasts this is settled at the next start, as after a crash. */
-const FINISH_MS = 30_000;
 
 /** A project's landings, undos and updates go one at a time, so that each is planned on what the last one left. */
 export class LandingQueue {
@@ -27,6 +23,6 @@ export class LandingQueue {
   /** Cancels those that have not yet written to a checkout, and waits for those that have. */
   async stop(): Promise<void> {
     this.#stopped = new Refusal('Turnwise is stopping, so this was cancelled.');
-    await within(FINISH_MS, this.#jobs.abort(this.#stopped));
+    await this.#jobs.abort(this.#stopped);
   }
 }
