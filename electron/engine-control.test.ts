@@ -2,6 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { spawn as spawnInTerminal } from 'node-pty';
 import { expect, test } from 'vitest';
@@ -61,17 +62,20 @@ test('an engine of another version is replaced when it is idle, and otherwise on
   expect(await turnwise.json(['sessions'])).toMatchObject([{ suspended: true }, { suspended: true }]);
 }, 120_000);
 
-test('a stop that a hook holds up names the process, and ends when the hook does', async () => {
+test('a stop that a hook holds up names the process, and it and a second one end when the hook does', async () => {
   const { turnwise, repository, engine, open } = await startWorld();
   const hold = path.join(turnwise.home, 'hold');
   script(path.join(repository, '.git/hooks/post-checkout'), `: > ${hold}; while [ -e ${hold} ]; do sleep 0.05; done`);
   open().catch(() => {});
   await expect.poll(() => existsSync(hold)).toBe(true);
 
-  const stop = spawn(process.execPath, [CLI, 'stop'], { env: turnwise.env });
-  const exited = once(stop, 'exit');
-  const [said] = await once(stop.stderr, 'data');
+  const stop = async () => {
+    const child = spawn(process.execPath, [CLI, '--json', 'stop'], { env: turnwise.env });
+    return { printed: json(child.stdout), said: String(await once(child.stderr, 'data')) };
+  };
+  const [first, second] = [await stop(), await stop()];
   rmSync(hold);
-  expect(String(said)).toContain(`Still waiting for the engine, process ${engine.process.pid}.`);
-  expect(await exited).toEqual([0, null]);
+  expect(first.said).toContain(`Still waiting for the engine, process ${engine.process.pid}.`);
+  expect(second.said).toContain('Waiting for an engine that is starting or stopping.');
+  expect([await first.printed, await second.printed]).toEqual([{ stopped: true }, { stopped: true }]);
 });

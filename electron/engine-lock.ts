@@ -1,5 +1,5 @@
 import Database from 'libsql';
-import { statSync, truncateSync } from 'node:fs';
+import { existsSync, statSync, truncateSync } from 'node:fs';
 import { Refusal } from './refusal';
 
 export class EngineRunning extends Refusal {}
@@ -29,4 +29,14 @@ export function lockDataFolder(lockFile: string): () => void {
     lock.exec('ROLLBACK');
     lock.close();
   };
+}
+
+export function isLocked(lockFile: string): boolean {
+  try {
+    if (existsSync(lockFile)) lockDataFolder(lockFile)();
+    return false;
+  } catch (error) {
+    if (error instanceof EngineRunning) return true;
+    throw error;
+  }
 }

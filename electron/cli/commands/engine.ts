@@ -1,12 +1,13 @@
 import { Option, type Command } from 'commander';
+import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../../package.json';
 import { appUrl } from '../../../shared/transport';
 import { count } from '../../../shared/words';
 import { connect } from '../../client';
-import { dataFolder } from '../../data-folder';
+import { dataFolder, type DataFolder } from '../../data-folder';
 import { damageNotice } from '../../db/notice';
 import { TOO_LATE, within } from '../../deadline';
-import { readEndpoint, type RunningEngine } from '../../endpoint-file';
+import { readEndpoint } from '../../endpoint-file';
 import { retireOtherVersion, stopEngine } from '../../engine-control';
 import { port } from '../arguments';
 import { confirmReplace, sayDamage, withEngine } from '../engine-client';
@@ -17,6 +18,7 @@ import type { GlobalOptions } from '../target';
 /** A session that is stuck must not keep `stop` from working. */
 const LISTING_MS = 10_000;
 const SLOW_STOP_MS = 8000;
+const POLL_MS = 100;
 
 export function addEngineCommands(program: Command, global: GlobalOptions): void {
   program
@@ -43,7 +45,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
       for (const { name, queue } of sessions === TOO_LATE ? [] : sessions) {
         for (const { text } of queue) say(`Not yet delivered to "${name}": ${text}`);
       }
-      const stopped = !!engine && (await stopAndTell(engine));
+      const stopped = await stopAndTell(dataFolder());
       say(stopped ? 'The engine has stopped.' : 'No engine is running.');
       print(global, { stopped });
     });
@@ -89,10 +91,17 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
 }
 
 /** The engine finishes what it is writing, however long a hook or a filter takes over that. */
-async function stopAndTell(engine: RunningEngine) {
-  const stopping = stopEngine(engine);
-  if ((await within(SLOW_STOP_MS, stopping)) === TOO_LATE) {
-    say(`Still waiting for the engine, process ${engine.pid}. If you kill it, the next start settles its work.`);
+async function stopAndTell(data: DataFolder): Promise<boolean> {
+  const { isLocked } = await import('../../engine-lock');
+  // An engine that is starting, or already stopping, holds the lock but has no endpoint.
+  for (let waited = false; ; waited = true, await delay(POLL_MS)) {
+    const engine = await readEndpoint(data.endpoint);
+    const stopping = Promise.resolve(!!engine && stopEngine(engine));
+    if ((await within(SLOW_STOP_MS, stopping)) === TOO_LATE) {
+      say(`Still waiting for the engine, process ${engine?.pid}. If you kill it, the next start settles its work.`);
+    }
+    if (await stopping) return true;
+    if (!isLocked(data.lock)) return waited;
+    if (!waited) say('Waiting for an engine that is starting or stopping.');
   }
-  return stopping;
 }
