@@ -24,8 +24,12 @@ export async function git(cwd: string, ...args: string[]): Promise<string> {
     unsafe: { allowUnsafeCustomBinary: true },
     baseDir: cwd,
     allowEnvironment: USER_VARIABLES,
-    errors: (error, { exitCode, stdErr, stdOut }) =>
-      exitCode === 0 ? undefined : error instanceof Error ? error : Buffer.concat([...stdErr, ...stdOut]),
+    errors(error, { exitCode, stdErr, stdOut }) {
+      if (exitCode === 0) return undefined;
+      const said = Buffer.concat([...stdErr, ...stdOut]);
+      // One that a signal ends says nothing.
+      return error instanceof Error ? error : said.length > 0 ? said : Buffer.from('Git was interrupted.');
+    },
   });
   return (await repository.raw([...options, ...args])).replace(/\n$/, '');
 }

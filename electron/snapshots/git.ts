@@ -49,6 +49,8 @@ export class Git {
     const child = spawn(program, [...options, ...this.options, ...args], {
       cwd: this.cwd,
       env: this.env,
+      // Out of reach of a terminal's Ctrl-C, after which the engine still needs it to finish its work.
+      detached: process.platform !== 'win32',
       windowsHide: true,
     });
     let errors = '';

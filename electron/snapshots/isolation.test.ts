@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { Git } from './git';
 import { numbered } from './testing/project';
 import { start } from './testing/start';
 
@@ -143,4 +145,11 @@ test("nothing in the user's .git is written, and no hook or monitor runs", async
   await p.store.collectGarbage();
   expect(fingerprint()).toEqual(before);
   expect(existsSync(join(p.dir, 'ran'))).toBe(false);
+});
+
+test("git runs outside the engine's process group, to which a terminal sends Ctrl-C", async () => {
+  const { child, ended } = Git.forUser((await start({ f: 'f\n' })).root).start(['cat-file', '--batch']);
+  const group = execFileSync('ps', ['-o', 'pgid=', '-p', String(child.pid)], { encoding: 'utf8' });
+  child.stdin.end();
+  expect([Number(group), (await ended).code]).toEqual([child.pid, 0]);
 });
