@@ -74,6 +74,16 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     ]);
   });
 
+  test('a turn that a close cuts off in a command is interrupted', async ({ world }) => {
+    const session = await world.start(agent);
+    await session.queue('[[sh echo 1 > one.txt; sleep 600; echo 2 > two.txt]]');
+    await until('the command to start', () => session.has('one.txt'));
+    await session.json('close');
+    expect(await session.list()).toMatchObject([
+      { outcome: 'interrupted', error: 'The session was closed.', files: ['one.txt'] },
+    ]);
+  });
+
   test('sent text arrives as text, whatever it looks like', async ({ world }) => {
     const session = await world.start(agent, '--prompt', '!echo ran > first.txt');
     const texts = [

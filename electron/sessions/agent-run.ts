@@ -12,6 +12,7 @@ import { Keyboard, visiblePaste } from '../terminal/keyboard';
 import { endProcessTree } from '../terminal/process-tree';
 import { Terminal } from '../terminal/terminal';
 import { Estimator } from '../turns/estimator';
+import type { RecorderEvent } from '../turns/recorder';
 import type { Recording } from '../turns/recording';
 import type { Context } from './context';
 import type { LastScreen } from './last-screen';
@@ -52,6 +53,8 @@ export class AgentRun {
   /** Set if the agent exited by itself. */
   exitCode: number | null = null;
   #stoppedBecause: string | null = null;
+  /** How a turn ends once a stop has cut it off. An agent whose command dies first can still report it as done. */
+  #cutOff: RecorderEvent | null = null;
 
   static async start(context: Context, request: RunRequest): Promise<AgentRun> {
     const { agent, session, recording, prompt } = request;
@@ -111,7 +114,7 @@ export class AgentRun {
         ? null
         : new Estimator(
             !!agent.adapter,
-            (event) => recording.dispatch(event),
+            (event) => recording.dispatch(event.type === 'turn-ended' ? (this.#cutOff ?? event) : event),
             context.changes.announce,
             () => !!agent.adapter?.showsEmptyInput(this.terminal.screen),
           );
@@ -178,6 +181,8 @@ export class AgentRun {
       this.#stoppedBecause = reason;
       // First, since an agent wipes its screen as it leaves.
       await this.request.lastScreen.save(this.terminal.screen, 'ended');
+      if (this.request.recording.state.stirred)
+        this.#cutOff = { type: 'turn-ended', outcome: 'interrupted', error: reason };
     }
     await endSessionProcesses(this.request.session.id, await this.terminal.root());
     await within(EXIT_MS, this.terminal.exited);
