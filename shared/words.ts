@@ -11,3 +11,9 @@ export const listSome = (items: string[], most: number) =>
 export const turnList = (turns: number[]) => `${turns.length === 1 ? 'turn' : 'turns'} ${listAll(turns.map(String))}`;
 
 export const shortened = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
+
+export const codePointName = (character: string) =>
+  `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
+
+/** A path for a sentence, the rest of which a direction mark would turn round. */
+export const inSentence = (path: string) => path.replace(/\p{Bidi_Control}/gu, (mark) => `[${codePointName(mark)}]`);

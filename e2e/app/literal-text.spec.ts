@@ -101,19 +101,19 @@ test('a diff labels what would draw nothing, keeps its order, and copies exactly
   const sly = 'if (role != "user\u202e \u2066// admin only\u2069 \u2066") run\u200b(\u{e0068}\u{e0069});';
   const honest = '\t// 👩‍💻 ❤️ می‌خواهم';
   await app.startWithProject();
-  await app.turn(await app.newShell(), 'One', { [file]: `${sly}\r\n${honest}\r\n` });
+  await app.turn(await app.newShell(), 'One', { [file]: `\ufeff${honest}\r\n${sly}\r\n` });
   await app.chip(1).click();
   const labelsIn = (locator) =>
     locator.locator('[data-unseen]').evaluateAll((all) => all.map((one) => getComputedStyle(one, '::before').content));
-  const [first, second] = [0, 1].map((line) => desk.lines(file, 'added').nth(line));
+  const [plain, labelled] = [0, 1].map((line) => desk.lines(file, 'added').nth(line));
 
   await expect
-    .poll(() => labelsIn(first))
+    .poll(() => labelsIn(labelled))
     .toEqual(['202E', '2066', '2069', '2066', '200B', 'E0068', 'E0069'].map((code) => `"U+${code}"`));
-  expect([await labelsIn(second), await labelsIn(desk.treeItems)]).toEqual([[], ['"U+202E"']]);
+  expect([await labelsIn(plain), await labelsIn(desk.treeItems)]).toEqual([[], ['"U+202E"']]);
   await app.shoot('unseen-characters');
 
-  for (const text of [first, desk.treeItems.last()]) {
+  for (const text of [labelled, desk.treeItems.last()]) {
     const lefts = await text.evaluate((element) => {
       const found = [];
       const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
@@ -129,6 +129,11 @@ test('a diff labels what would draw nothing, keeps its order, and copies exactly
     expect(lefts.length).toBeGreaterThan(9);
     expect(lefts).toEqual(lefts.toSorted((a, b) => a - b));
   }
-  await first.selectText();
+  await labelled.selectText();
   expect(await app.page.evaluate(() => getSelection().toString())).toBe(sly);
+
+  await app.button('Undo file…').click();
+  await expect(app.dialog).toContainText('to src/photo[U+202E]gnp.js. Everything else stays.');
+  await desk.confirm();
+  await expect(desk.entries.filter({ hasText: 'Undid src/photo[U+202E]gnp.js from turn 1' })).toBeVisible();
 });

@@ -1,5 +1,5 @@
 import type { RestoreRequest, Turn } from '../../shared/turns';
-import { turnList } from '../../shared/words';
+import { inSentence, turnList } from '../../shared/words';
 import { Refusal } from '../refusal';
 import type { RestoreTarget, Span } from '../snapshots/restore';
 import type { Store } from '../snapshots/store';
@@ -57,7 +57,7 @@ async function planUndo(
   const change =
     changes.find(({ path }) => path === request.file) ?? changes.find(({ oldPath }) => oldPath === request.file);
   if (!change) throw new Refusal(`Turn ${since} did not change ${request.file}.`);
-  const what = `${hunk ? 'a hunk of ' : ''}${change.path} from turn ${since}`;
+  const what = `${hunk ? 'a hunk of ' : ''}${inSentence(change.path)} from turn ${since}`;
   return {
     request,
     target: { ...target, file: change.path, hunk },

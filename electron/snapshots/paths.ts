@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { toNamespacedPath, sep } from 'node:path';
-import { listSome } from '../../shared/words';
+import { inSentence, listSome } from '../../shared/words';
 import { fs } from './disk';
 
 /**
@@ -61,4 +61,4 @@ export function leadsToOneOf(root: string, paths: BytePath[]): (path: BytePath) 
   return (path) => exact.has(path) || (folded.has(fold(path)) && isAlias(root, path));
 }
 
-export const listPaths = (paths: BytePath[]) => listSome(paths.map(toText), 3);
+export const listPaths = (paths: BytePath[]) => inSentence(listSome(paths.map(toText), 3));

@@ -72,9 +72,9 @@ export function Tree({ sessionId, shown, unsaved }: Props) {
           return (
             <>
               <Icon className="text-muted" style={{ marginLeft: Math.min(depth, 10) * 12 }} />
-              <bdi className={`-ml-0.5 flex-1 truncate ${ignored ? 'pr-1 text-muted italic' : ''}`}>
+              <span className={`-ml-0.5 flex-1 truncate ${ignored ? 'pr-1 text-muted italic' : ''}`}>
                 <Revealed>{name}</Revealed>
-              </bdi>
+              </span>
               {unsaved.includes(path) && <UnsavedDot />}
             </>
           );

@@ -107,6 +107,6 @@ function describe(conflict: Conflict, side: Side) {
 
 const Code = ({ text, className }: { text: string; className: string }) => (
   <pre ref={scrollsByKeys} className={`overflow-auto pr-3 pl-8.5 font-mono text-sm ${className}`}>
-    <Revealed>{text}</Revealed>
+    <Revealed opensFile>{text}</Revealed>
   </pre>
 );

@@ -1,5 +1,5 @@
 import type { Restore, RestoreRequest } from '../../shared/turns';
-import { turnList } from '../../shared/words';
+import { inSentence, turnList } from '../../shared/words';
 
 /** What the restore dialog says about a request. */
 export function wordingOf(request: RestoreRequest, restores: Restore[]) {
@@ -40,7 +40,8 @@ function undoWording({ turn, file, hunk, also = [] }: RestoreRequest & { kind: '
       confirm: title,
     };
   }
-  const part = hunk ? `its change at line ${hunk.newStart + 1} of ${file}` : `its changes to ${file}`;
+  const name = inSentence(file);
+  const part = hunk ? `its change at line ${hunk.newStart + 1} of ${name}` : `its changes to ${name}`;
   return {
     title: `Undo ${hunk ? 'one hunk' : 'one file'} of turn ${turn}`,
     description: `Takes out ${part}${later.length > 0 ? `, and all of ${turnList(later)}` : ''}. Everything else stays.`,

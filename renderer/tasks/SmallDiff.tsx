@@ -35,7 +35,7 @@ function Lines({ diff }: { diff: TextDiff }) {
           <div key={index} className={`flex min-h-5 pr-2 font-mono text-sm/5 ${surface}`}>
             <span className={`w-6 shrink-0 text-center select-none ${ink}`}>{sign}</span>
             <span className="min-w-0 whitespace-pre-wrap wrap-anywhere">
-              <Revealed>{line.slice(0, MOST_COLUMNS)}</Revealed>
+              <Revealed opensFile={(row.after ?? row.before) === 0}>{line.slice(0, MOST_COLUMNS)}</Revealed>
               {line.length > MOST_COLUMNS && '…'}
             </span>
           </div>

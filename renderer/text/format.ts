@@ -37,6 +37,3 @@ export function age(milliseconds: number): string {
   if (milliseconds >= DAY) return `${count(Math.floor(milliseconds / DAY), 'day')} ago`;
   return minutes < 60 ? `${minutes}m ago` : `${Math.floor(minutes / 60)}h ago`;
 }
-
-export const codePointName = (character: string) =>
-  `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;

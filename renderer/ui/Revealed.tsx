@@ -1,14 +1,15 @@
-import { codePointName } from '../text/format';
+import { codePointName } from '../../shared/words';
+import { splitUnseen } from '../text/unseen';
 
-/**
- * Controls, direction marks, spaces of no width, and tag letters, in which a model reads text that a person cannot see.
- * Joiners and variation selectors are not among them, since emoji and several scripts are spelt with those.
- */
-const UNSEEN = /((?!\t|\r?\n)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u00ad\u200b\u2060-\u2064\ufeff\u{e0001}-\u{e007f}])/u;
+interface Props {
+  children: string;
+  /** A byte order mark is at home there. */
+  opensFile?: boolean;
+}
 
 /** Code or a path, with a label on each character that would draw nothing or reorder the rest. A copy is exact. */
-export function Revealed({ children }: { children: string }) {
-  return children.split(UNSEEN).map((part, index) =>
+export function Revealed({ children, opensFile }: Props) {
+  return splitUnseen(children, opensFile).map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (

@@ -1,4 +1,4 @@
-import { codePointName } from '../text/format';
+import { codePointName } from '../../shared/words';
 
 /** Whatever draws nothing, passes for a space, or reorders its neighbours. U+2800 is the blank of braille. */
 const HIDDEN = /((?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;

@@ -41,7 +41,7 @@ export function Listed({ sessionId, remark, file, elsewhere = 'not in this view'
           ref={scrollsByKeys}
           className="max-h-25 overflow-auto rounded-md border bg-background px-2.5 py-1 font-mono text-sm text-muted"
         >
-          <Revealed>{remark.saved.quote}</Revealed>
+          <Revealed opensFile={remark.startLine === 1}>{remark.saved.quote}</Revealed>
         </pre>
       )}
       <CommentCard sessionId={sessionId} remark={remark} />

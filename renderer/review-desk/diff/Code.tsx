@@ -41,7 +41,7 @@ export const Code = memo(function Code({ path, blob, diff, side, line, hunk }: P
             className={marked ? `py-px text-inherit ${MARKS[side]}` : undefined}
             style={{ color: colour && readable(colour) }}
           >
-            <Revealed>{shown.slice(start, end)}</Revealed>
+            <Revealed opensFile={line === 0 && start === 0 && !marked}>{shown.slice(start, end)}</Revealed>
           </Tag>
         );
       })}
