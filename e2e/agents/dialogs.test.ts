@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
 import { AGENT_IDS, GUARDED_COMMAND } from '../support/agent-homes';
-import { answer, ENTER, ESC, HABITS, sees } from './habits';
+import { answer, ENTER, ESC, HABITS, sees, until } from './habits';
 import { EXACT, testIn } from './world';
 
 const test = testIn({ COPILOT_ALLOW_ALL: 'false' });
@@ -65,4 +65,16 @@ test.for([
   await answer(session, /trust/i, yes);
 
   expect(await session.recorded(1)).toMatchObject([{ prompt: '[[say Trusted.]]', reply: 'Trusted.', ...EXACT }]);
+});
+
+test('a first prompt outlasts an agent that ends before it has started a turn', async ({ world }) => {
+  const stranger = world.turnwise.repository(undefined, 'stranger-killed');
+  const session = await world.start('codex', '--repo', stranger, '--prompt', '[[say Heard.]]');
+  session.kill();
+  await until('the exit', async () => (await session.status())?.state === 'exited');
+  expect((await session.status()).queue).toMatchObject([{ text: '[[say Heard.]]' }]);
+
+  await session.json('resume');
+  await answer(session, /trust/i, ENTER);
+  expect(await session.recorded(1)).toMatchObject([{ prompt: '[[say Heard.]]', reply: 'Heard.' }]);
 });

@@ -42,6 +42,8 @@ export class PromptQueue {
   readonly #onLeave = new Map<string, (delivered: boolean) => void>();
   /** Why each of these waits although the agent may be idle. */
   readonly #heldBack = new Map<string, string>();
+  /** The user's first prompt, from when it goes in the agent's arguments until a turn opens. */
+  #inArgv: string | null = null;
   #lastDelivered: string | null = null;
   #doubtSince: number | null = null;
   #draining = false;
@@ -78,7 +80,19 @@ export class PromptQueue {
   }
 
   get own(): string[] {
-    return this.#prompts.flatMap(({ id, text }) => (this.#own.has(id) ? text : []));
+    const queued = this.#prompts.flatMap(({ id, text }) => (this.#own.has(id) ? text : []));
+    return this.#inArgv ? [this.#inArgv, ...queued] : queued;
+  }
+
+  /** Keeps a prompt that was given to the agent at its start, and queues it if the agent has `ended` before a turn. */
+  async keepUntilTurn(text: string, ended: Promise<void>): Promise<void> {
+    this.#inArgv = text;
+    this.onChange();
+    await ended;
+    if (!this.#inArgv) return;
+    this.#own.add(this.addFirst(text).id);
+    this.#inArgv = null;
+    this.onChange();
   }
 
   /** Goes on delivering, as after a launch. */
@@ -124,6 +138,8 @@ export class PromptQueue {
 
   turnOpened(turn: number): void {
     this.#conclude({ kind: 'delivered', turn });
+    this.#inArgv = null;
+    this.onChange();
   }
 
   #insert(text: string, index: number) {

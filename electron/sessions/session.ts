@@ -261,6 +261,7 @@ export class Session {
         return note && plainText(note);
       },
     });
+    if (inArgv) void this.queue.keepUntilTurn(prompt, this.run.ended);
     this.#launches++;
     this.update({ suspended: true });
     await recording.written();
