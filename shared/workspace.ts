@@ -77,7 +77,7 @@ export interface Session {
   launches: number;
   /** Null until one is opened, and once it is ended. */
   shell: ShellState | null;
-  /** A program runs in its side shell or, in a shell session, in its own. It can be a second out of date. */
+  /** A program runs in its side shell or, in a shell session, in its own. It can be two seconds out of date. */
   shellInUse: boolean;
   createdAt: number;
   closedAt: number | null;
@@ -148,7 +148,9 @@ export const LOSS_KINDS: Record<Loss['kind'], string> = {
   'detached-commits': 'commits on no branch',
 };
 
-export type CloseResult = { status: 'closed'; committed: boolean } | { status: 'needs-consent'; losses: Loss[] };
+export type CloseResult =
+  | { status: 'closed'; committed: boolean; branch: string | null }
+  | { status: 'needs-consent'; losses: Loss[] };
 
 export interface StoreUsage {
   projectId: string;

@@ -15,21 +15,21 @@ async function setUp() {
 
 describe('removing a worktree', () => {
   test('first commits its work, staged versions too, with no identity and past a failing hook', async () => {
-    const { repository, cwd, remove, onBranch } = await setUp();
+    const { repository, session, cwd, remove, onBranch } = await setUp();
     writeFiles(cwd, { a: 'staged\n' });
     git(cwd, 'add', 'a');
     writeFiles(cwd, { a: 'newer\n', '-new file': 'new\n', 'node_modules/x/index.js': '' });
     mkdirSync(path.join(repository, '.git/hooks'), { recursive: true });
     writeFileSync(path.join(repository, '.git/hooks/pre-commit'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
 
-    expect(await remove()).toEqual({ status: 'closed', committed: true });
+    expect(await remove()).toEqual({ status: 'closed', committed: true, branch: session.branch });
     expect([await onBranch('a'), await onBranch('a', 1), await onBranch('-new file')]).toEqual([
       'newer',
       'staged',
       'new',
     ]);
     expect([existsSync(cwd), git(repository, 'worktree', 'list').split('\n').length]).toEqual([false, 1]);
-    expect(await remove()).toEqual({ status: 'closed', committed: false });
+    expect(await remove()).toEqual({ status: 'closed', committed: false, branch: session.branch });
   });
 
   test("lists what no commit can hold, and changes nothing without the user's word", async () => {
@@ -52,7 +52,7 @@ describe('removing a worktree', () => {
     ]);
     expect([readFiles(cwd), (await session.now()).state]).toEqual([before, 'idle']);
 
-    expect(await remove(true)).toEqual({ status: 'closed', committed: true });
+    expect(await remove(true)).toEqual({ status: 'closed', committed: true, branch: (await session.now()).branch });
     expect(await onBranch('b')).toBe('b');
     expect(git(repository, 'log', '--format=%s', session.branch)).toContain('Stranded');
   });

@@ -46,7 +46,7 @@ export async function closeSession(
     session.queue.clear();
     session.run = null;
     session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
-    return { status: 'closed', committed: saved?.committed ?? false };
+    return { status: 'closed', committed: saved?.committed ?? false, branch: session.row.branch };
   });
 }
 

@@ -23,7 +23,7 @@ export function CloseDialog({ session }: { session: Session }) {
     if (result.status === 'needs-consent') return setLosses(result.losses);
     closeDialogOfKind('close');
     if (useNavigation.getState().sessionId === session.id) leaveSession();
-    announce(`Closed “${session.name}”.${result.committed ? ` Its work is committed to ${session.branch}.` : ''}`);
+    announce(`Closed “${session.name}”.${result.committed ? ` Its work is committed to ${result.branch}.` : ''}`);
   });
 
   const kept =

@@ -128,8 +128,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
           const advice = 'Nothing was removed. Move them elsewhere, or add --force.';
           throw new Refusal(['The worktree has things in it that no commit can hold:', ...losses, advice].join('\n'));
         }
-        const closed = (await api.sessions.list()).find(({ id }) => id === sessionId);
-        say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${closed?.branch}.` : ''}`);
+        say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${result.branch}.` : ''}`);
       }),
     );
 
