@@ -20,7 +20,7 @@ const NEED_POSIX = [
   'electron/sessions/resume.test.ts',
   'electron/sessions/sessions.test.ts',
   'electron/sessions/setup.test.ts',
-  'electron/sessions/side-shell.test.ts',
+  'electron/sessions/shell-use.test.ts',
   'electron/snapshots/isolation.test.ts',
   'electron/terminal/environment.test.ts',
   'electron/terminal/terminal.test.ts',

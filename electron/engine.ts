@@ -20,6 +20,7 @@ import { Projects } from './sessions/projects';
 import { HEARTBEAT_MS, recoverFromCrash } from './sessions/recovery';
 import { Retention } from './sessions/retention';
 import { Sessions } from './sessions/sessions';
+import { SHELLS_EVERY_MS, ShellUse } from './sessions/shell-use';
 import { Stores } from './sessions/stores';
 import { SettingsFile } from './settings';
 import { Tasks } from './tasks/tasks';
@@ -29,7 +30,6 @@ import { VerifyLog } from './verify/log';
 import { Reviews } from './verify/reviewer/reviews';
 
 const RECONCILE_EVERY_MS = 3000;
-const SHELLS_EVERY_MS = 1000;
 /** Timers stand still while a laptop sleeps, so a daily one could be days late. */
 const SWEEP_EVERY_MS = 60 * 60 * 1000;
 
@@ -98,6 +98,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   const memories = new Memories(context, sessions, projects);
   const overlaps = new Overlaps(context, sessions);
   const landings = new LandingQueue();
+  const shellUse = new ShellUse(changes.announce);
   const stopRequest = new AbortController();
   const services = {
     context,
@@ -126,7 +127,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     setInterval(() => void memories.pruneAll(), SWEEP_EVERY_MS),
     setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
     setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
-    setInterval(() => sessions.list().forEach((session) => session.lookAtShells()), SHELLS_EVERY_MS),
+    setInterval(() => void shellUse.look(sessions.list()).catch(console.error), SHELLS_EVERY_MS),
     setInterval(() => context.configs.refresh(), RECONCILE_EVERY_MS),
     setInterval(() => context.settings.refresh(), RECONCILE_EVERY_MS),
   ];

@@ -38,7 +38,8 @@ test('text for a shell waits while a program runs or a line is half typed', asyn
   const { api, open } = await startWorld();
   const session = await open();
   const held = async () => (await session.now()).queue[0]?.heldBecause;
-  await session.keys('head -n 1; echo finished\r');
+  // A subshell has the shell's own name. Only Linux tells the two apart.
+  await session.keys(`${process.platform === 'linux' ? '(read x)' : 'head -n 1'}; echo; echo finished\r`);
   const dropped = await api.queue.add({ ...session, text: 'echo dropped' });
   await api.queue.add({ ...session, text: 'echo sent-$((1 + 1))' });
   await expect.poll(held).toMatch(/running a program/);

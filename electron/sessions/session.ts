@@ -47,8 +47,9 @@ export class Session {
   goal: Goal | null = null;
   /** Kept up to date by `Attention`. */
   need: Need | null = null;
+  /** Kept up to date by `ShellUse`. */
+  shellInUse = false;
   #launches = 0;
-  #shellInUse = false;
   #recording: Recording | null = null;
 
   constructor(
@@ -127,7 +128,7 @@ export class Session {
       port: this.row.port,
       launches: this.#launches,
       shell: this.shell.state,
-      shellInUse: this.#shellInUse,
+      shellInUse: this.shellInUse,
       createdAt,
       closedAt,
       workingSince: this.#recording?.workingSince ?? null,
@@ -155,15 +156,6 @@ export class Session {
   update(patch: Partial<SessionRow>): void {
     this.context.database.sessions.update({ id: this.row.id }, patch);
     this.row = { ...this.row, ...patch };
-    this.context.changes.announce();
-  }
-
-  /** Polled, since a terminal does not say when a program starts in it. */
-  lookAtShells(): void {
-    const own = this.row.agent === 'shell' ? this.run?.terminal : null;
-    const inUse = !!(own?.runsOther || this.shell.terminal?.runsOther);
-    if (inUse === this.#shellInUse) return;
-    this.#shellInUse = inUse;
     this.context.changes.announce();
   }
 

@@ -1,5 +1,6 @@
 import { execFile, type ChildProcess } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -12,6 +13,7 @@ interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
+  name: string;
   /** Its environment holds the marker. That finds daemons, which have left both their parent and their group. */
   marked: boolean;
 }
@@ -19,7 +21,6 @@ interface ProcessEntry {
 /** Asks `root`, its descendants and all that carry `marker` (a `NAME=value`) to end, and kills those that do not. */
 export async function endProcessTree(root: number | null, marker: string): Promise<void> {
   if (process.platform === 'win32') return killOnWindows(root);
-  const list = process.platform === 'linux' ? listFromProc : listFromPs;
   let tree = treeOf(await list(marker), root ? [root] : []);
   // An interactive shell ignores SIGTERM, and `nohup` ignores SIGHUP.
   for (const signals of [['SIGHUP', 'SIGTERM'], ['SIGKILL'], ['SIGKILL']] as const) {
@@ -40,6 +41,15 @@ export function rootOf(
   platform: string = process.platform,
 ): number | null {
   return platform === 'win32' && (exitCode ?? signalCode) !== null ? null : (pid ?? null);
+}
+
+/** Lists the processes once, and returns the function that names those below a given one. Not for Windows. */
+export async function listDescendants(): Promise<(root: number) => string[]> {
+  const processes = await list();
+  return (root) => {
+    const tree = treeOf(processes, [root]);
+    return processes.filter(({ pid }) => pid !== root && tree.includes(pid)).map(({ name }) => name);
+  };
 }
 
 export async function killOnWindows(root: number | null): Promise<void> {
@@ -65,25 +75,29 @@ function send(pid: number, signal: NodeJS.Signals) {
   }
 }
 
-async function listFromProc(marker: string): Promise<ProcessEntry[]> {
+const list = (marker?: string) => (process.platform === 'linux' ? listFromProc : listFromPs)(marker);
+
+async function listFromProc(marker?: string): Promise<ProcessEntry[]> {
   const read = (pid: string, file: string) => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '');
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const entries = pids.map(async (pid) => {
     const stat = await read(pid, 'stat');
     const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (!state || state === 'Z') return [];
-    const marked = (await read(pid, 'environ')).split('\0').includes(marker);
-    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), marked }];
+    const name = stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')'));
+    const marked = !!marker && (await read(pid, 'environ')).split('\0').includes(marker);
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), name, marked }];
   });
   return (await Promise.all(entries)).flat();
 }
 
-async function listFromPs(marker: string): Promise<ProcessEntry[]> {
+async function listFromPs(marker?: string): Promise<ProcessEntry[]> {
   // On macOS, -E adds each process's environment to its command.
   const { stdout } = await run('ps', ['-AEww', '-o', 'pid=,ppid=,pgid=,state=,command='], { maxBuffer: Infinity });
   return stdout.split('\n').flatMap((line) => {
     const [pid, parent, group, state, ...words] = line.trim().split(/\s+/);
     if (!state || state.startsWith('Z')) return [];
-    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), marked: words.includes(marker) }];
+    const [name, marked] = [path.basename(words[0] ?? ''), !!marker && words.includes(marker)];
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), name, marked }];
   });
 }

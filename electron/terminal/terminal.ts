@@ -6,6 +6,7 @@ import { within } from '../deadline';
 import { ptyCommand } from './command-line';
 import type { Environment } from './environment';
 import { Screen, type Size } from './screen';
+import { hasForegroundJob, isShell } from './shell-state';
 import { Viewer } from './viewer';
 
 const MAX_UNPARSED_CHARS = 1024 * 1024;
@@ -30,6 +31,7 @@ export class Terminal {
   readonly screen: Screen;
   /** Resolves to the exit code once the program's last output is on the screen. */
   readonly exited: Promise<number>;
+  outputAt = 0;
   readonly #pty: IPty;
   readonly #program: string;
   readonly #viewers = new Set<Viewer>();
@@ -50,6 +52,7 @@ export class Terminal {
       env: { ...env, TERM: 'xterm-256color', COLORTERM: 'truecolor' },
     });
     this.#pty.onData((data) => {
+      this.outputAt = Date.now();
       onOutput();
       this.#show(data);
     });
@@ -76,10 +79,12 @@ export class Terminal {
     return this.#running;
   }
 
-  /** Whether its program has handed the keyboard to another, as a shell does. Windows cannot tell, and says yes. */
+  /** Whether its shell has handed the keyboard to another program. Windows cannot tell, and says yes. */
   get runsOther(): boolean {
+    if (!this.#running) return false;
     // macOS gives no name for a program that has just ended.
-    return this.#running && path.basename(this.#pty.process ?? '') !== this.#program;
+    const name = path.basename(this.#pty.process ?? '');
+    return hasForegroundJob(this.pid) || (name !== this.#program && !isShell(name));
   }
 
   write(data: string | Buffer): void {

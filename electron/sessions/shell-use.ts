@@ -1,0 +1,43 @@
+import { listDescendants } from '../terminal/process-tree';
+import { isShell } from '../terminal/shell-state';
+import type { Terminal } from '../terminal/terminal';
+import type { Session } from './session';
+
+export const SHELLS_EVERY_MS = 1500;
+
+/** Prompt themes keep this one running. */
+const PROMPT_HELPER = /^gitstatusd/;
+
+/** Finds the shells in which a program runs. It polls, since a terminal does not say when one starts. */
+export class ShellUse {
+  readonly #withJobs = new WeakSet<Terminal>();
+
+  constructor(private readonly onChange: () => void) {}
+
+  async look(sessions: Session[]): Promise<void> {
+    const stirred = sessions.flatMap(shellsOf).filter((shell) => this.#mayHaveJobs(shell) && !shell.runsOther);
+    if (stirred.length > 0) {
+      const namesBelow = await listDescendants();
+      for (const shell of stirred) {
+        if (namesBelow(shell.pid).some(isJob)) this.#withJobs.add(shell);
+        else this.#withJobs.delete(shell);
+      }
+    }
+    for (const session of sessions) {
+      const inUse = shellsOf(session).some((shell) => shell.runsOther || this.#withJobs.has(shell));
+      if (inUse === session.shellInUse) continue;
+      session.shellInUse = inUse;
+      this.onChange();
+    }
+  }
+
+  /** Listing processes is slow, and a shell prints its prompt after it has started or suspended a job. */
+  #mayHaveJobs(shell: Terminal) {
+    return this.#withJobs.has(shell) || Date.now() - shell.outputAt < 2 * SHELLS_EVERY_MS;
+  }
+}
+
+const isJob = (name: string) => !isShell(name) && !PROMPT_HELPER.test(name);
+
+const shellsOf = ({ row, run, shell }: Session) =>
+  [row.agent === 'shell' && run?.terminal, shell.terminal].flatMap((one) => (one && one.running ? one : []));
