@@ -1,12 +1,11 @@
 import { spawn, type IPty } from 'node-pty';
-import path from 'node:path';
 import type { Theme } from '../../shared/theme';
 import type { TerminalMessage } from '../../shared/transport';
 import { within } from '../deadline';
 import { ptyCommand } from './command-line';
 import type { Environment } from './environment';
 import { Screen, type Size } from './screen';
-import { hasForegroundJob, isShell } from './shell-state';
+import { hasForegroundJob, isAtPrompt } from './shell-state';
 import { Viewer } from './viewer';
 
 const MAX_UNPARSED_CHARS = 1024 * 1024;
@@ -44,7 +43,7 @@ export class Terminal {
 
   constructor({ command, args, cwd, env, size, theme, onOutput }: TerminalOptions) {
     this.screen = new Screen(size, (answer) => this.write(answer), theme);
-    this.#program = path.basename(command);
+    this.#program = command;
     this.#pty = spawn(...ptyCommand(command, args, { cwd, env }), {
       ...size,
       cwd,
@@ -81,10 +80,8 @@ export class Terminal {
 
   /** Whether its shell has handed the keyboard to another program. Windows cannot tell, and says yes. */
   get runsOther(): boolean {
-    if (!this.#running) return false;
     // macOS gives no name for a program that has just ended.
-    const name = path.basename(this.#pty.process ?? '');
-    return hasForegroundJob(this.pid) || (name !== this.#program && !isShell(name));
+    return this.#running && !isAtPrompt(this.#program, this.#pty.process ?? '', hasForegroundJob(this.pid));
   }
 
   write(data: string | Buffer): void {

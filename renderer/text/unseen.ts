@@ -1,4 +1,4 @@
-/** What draws nothing, or reorders its neighbours. It includes tag letters, in which a model reads text that a person cannot see. */
+/** What draws nothing, or reorders its neighbours. Tag letters among them carry text that only a model sees. */
 const UNSEEN = /[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\ufff9-\ufffb]/v;
 
 /** Where such characters are part of the spelling: white space, emoji, joined scripts and the variants of a sign. */
