@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { AGENT_IDS, setUpAgentHome } from '../../e2e/support/agent-homes';
 import { ScriptedModel } from '../../e2e/support/scripted-model/model';
-import { figure } from '../figures';
+import { figure, median } from '../figures';
 import { startEngine } from './engine';
 import { row } from './report';
 
@@ -9,6 +9,8 @@ const SESSIONS = 20;
 /** Longer than an idle git process lives. */
 const SETTLE_MS = 20_000;
 const WATCH_MS = 30_000;
+/** V8 shrinks its heap once, at some time after work has ended, which triples the round that it falls in. */
+const ROUNDS = 5;
 
 export async function measureIdle(): Promise<void> {
   const model = await ScriptedModel.start();
@@ -29,13 +31,18 @@ export async function measureIdle(): Promise<void> {
       await api.queue.turn({ sessionId, id });
     }
     await delay(SETTLE_MS);
-    const before = engine.cpuMs();
-    await delay(WATCH_MS);
-    const percent = ((engine.cpuMs() - before) / WATCH_MS) * 100;
     const each = (engine.megabytes() - empty) / SESSIONS;
+    const rounds: number[] = [];
+    while (rounds.length < ROUNDS) {
+      const before = engine.cpuMs();
+      await delay(WATCH_MS);
+      rounds.push(((engine.cpuMs() - before) / WATCH_MS) * 100);
+    }
+    const percent = median(rounds);
     const idle = (await api.sessions.list()).filter(({ state }) => state === 'idle').length;
     if (idle !== SESSIONS) throw new Error(`${idle} sessions were idle, not ${SESSIONS}.`);
     row('20 idle sessions, processor', '', `${percent.toFixed(2)}% of a core`, 'under 1%', percent < 1);
+    row('The same, in the worst round', '', `${Math.max(...rounds).toFixed(2)}% of a core`);
     row(
       '20 idle sessions, memory',
       `${figure(empty)} MB with none`,
