@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { agentEdit, type AgentEntry } from './agent-settings';
 import { bisectContract } from './bisect';
 import { checksContract } from './checks';
+import type { CloseResult, SweepResult } from './closing';
 import { filesContract } from './files';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
@@ -16,17 +17,7 @@ import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
-import type {
-  Agent,
-  CloseResult,
-  Diagnosis,
-  Project,
-  QueuedPrompt,
-  Session,
-  StoreUsage,
-  SweepResult,
-  Workspace,
-} from './workspace';
+import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, Workspace } from './workspace';
 
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
 const text = textUpTo(MAX_PROMPT_LENGTH, 'A prompt');

@@ -1,4 +1,4 @@
-import type { CloseResult } from '../../shared/workspace';
+import type { CloseResult } from '../../shared/closing';
 import { Refusal } from '../refusal';
 import { findLosses } from './losses';
 import { folderExists, reconcileFolder } from './reconcile';

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Loss } from '../../shared/workspace';
+import type { Loss } from '../../shared/closing';
 import { isBuildOutput } from '../snapshots/build-output';
 import { git, gitOrNull } from './repository';
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { StoreUsage, SweepResult } from '../../shared/workspace';
+import type { SweepResult } from '../../shared/closing';
+import type { StoreUsage } from '../../shared/workspace';
 import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Context } from './context';

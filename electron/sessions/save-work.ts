@@ -1,4 +1,4 @@
-import type { Loss } from '../../shared/workspace';
+import type { Loss } from '../../shared/closing';
 import { messageOf, Refusal } from '../refusal';
 import { statusOf, strandedCommit } from './losses';
 import { commitOf, currentBranch, git, gitOrNull } from './repository';

@@ -21,6 +21,7 @@ import { Verifier } from '../verify/verifier';
 import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent-run';
 import type { Context } from './context';
 import { LastScreen } from './last-screen';
+import { keepLatest } from './latest';
 import { nameFromPrompt } from './names';
 import { plainText, PromptQueue } from './prompt-queue';
 import { SessionFiles } from './session-files';
@@ -214,7 +215,7 @@ export class Session {
           onTurnEnded: (n) => this.verifier.turnEnded(this.timeline.turn(n)),
           interruptChecks: () => this.verifier.interrupt(),
           onFilesChanged: () => this.run?.estimator?.filesChanged(),
-          keepLatest: (snapshot) => this.#keepLatest(snapshot),
+          keepLatest: (snapshot) => keepLatest(this, snapshot),
           onChange: this.context.changes.announce,
         }),
     );
@@ -287,15 +288,6 @@ export class Session {
 
   get #note() {
     return this.row.agent === 'shell' || this.row.closedAt !== null ? null : this.timeline.note;
-  }
-
-  async #keepLatest(latest: string) {
-    await this.verifier.checks.saw(latest);
-    if (latest === this.row.latest) return;
-    const store = await this.store();
-    if (!this.row.first) await store.keep(this.row.id, 'first', latest);
-    await store.keep(this.row.id, 'latest', latest);
-    this.update({ first: this.row.first ?? latest, latest });
   }
 
   #queueChanged() {

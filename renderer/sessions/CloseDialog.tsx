@@ -1,6 +1,7 @@
 import { useCallback, useState } from 'react';
 import { count } from '../../shared/words';
-import { LOSS_KINDS, type Loss, type Session } from '../../shared/workspace';
+import { LOSS_KINDS, type Loss } from '../../shared/closing';
+import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { UnsavedNote } from '../files/Unsaved';

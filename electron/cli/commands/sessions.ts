@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { LOSS_KINDS } from '../../../shared/closing';
 import { count } from '../../../shared/words';
-import { isLive, LOSS_KINDS, type Session } from '../../../shared/workspace';
+import { isLive, type Session } from '../../../shared/workspace';
 import { Refusal } from '../../refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
