@@ -6,7 +6,7 @@ import type { Agent, Diagnosis } from '../../shared/workspace';
 import { expandHome } from '../paths';
 import { Refusal } from '../refusal';
 import type { SettingsFile } from '../settings';
-import { userEnvironment, type Environment } from '../terminal/environment';
+import { userEnvironment, type Environment } from '../environment/variables';
 import type { Adapter } from './adapter';
 import { adapters } from './adapters';
 import { probe } from './probe';

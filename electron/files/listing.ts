@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FolderEntry } from '../../shared/files';
-import type { UserGit } from '../landing/git';
+import type { UserGit } from '../git/user-git';
 import { isAbsence, TEMPORARY } from '../snapshots/paths';
 import { explained, isGitName, resolveInside } from './inside';
 

@@ -6,7 +6,7 @@ import type { EditorSettings } from '../../shared/settings';
 import { TOO_LATE, within } from '../deadline';
 import { expandHome } from '../paths';
 import { messageOf, Refusal } from '../refusal';
-import type { Environment } from '../terminal/environment';
+import type { Environment } from '../environment/variables';
 
 /** A launcher that fails does so at once; an editor that is still running by then has started. */
 const START_MS = 1000;

@@ -4,8 +4,8 @@ import { Refusal } from '../refusal';
 import { ancestorsOf, leadsToOneOf, listPaths, onDisk, statOf, type BytePath } from '../snapshots/paths';
 import { type Edit } from '../snapshots/raw-diff';
 import { MODE } from '../snapshots/trees';
-import { nulSeparated, type UserGit } from './git';
-import { because } from './program';
+import { nulSeparated, type UserGit } from '../git/user-git';
+import { because } from '../process/run';
 import { diffTrees } from './trees';
 
 /** The folder in which a branch is checked out, if any. */

@@ -4,7 +4,7 @@ import { ancestorsOf, toBytes, toText, type BytePath } from '../snapshots/paths'
 import { type Edit } from '../snapshots/raw-diff';
 import type { Store } from '../snapshots/store';
 import { MODE } from '../snapshots/trees';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import { ignoredAmong, ignoredIn } from './ignored';
 import type { Files, Version } from './trees';
 

@@ -1,7 +1,7 @@
 import type { PlannedCommit } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
 import type { Store } from '../snapshots/store';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
 import type { Slice } from './replay';
 import type { Step } from './steps';

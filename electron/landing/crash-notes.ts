@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writ
 import path from 'node:path';
 import type { DataFolder } from '../data-folder';
 import { whenFree } from '../when-free';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 
 /** Marks the git processes of a landing, which outlive an engine that is killed. */
 const VARIABLE = 'TURNWISE_LANDING';

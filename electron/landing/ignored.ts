@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { SAVED } from '../sessions/save-work';
 import { ancestorsOf, toText, type BytePath } from '../snapshots/paths';
-import { nulSeparated, type UserGit } from './git';
+import { nulSeparated, type UserGit } from '../git/user-git';
 import type { Site } from './site';
 import { diffTrees, inTemporaryFolder, listTree, type Files } from './trees';
 import type { Work } from './work';

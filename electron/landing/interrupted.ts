@@ -5,10 +5,10 @@ import { log } from '../log';
 import { messageOf } from '../refusal';
 import type { Context } from '../sessions/context';
 import { listPaths, type BytePath } from '../snapshots/paths';
-import { endProcessTree } from '../terminal/process-tree';
+import { endProcessTree } from '../process/tree';
 import { checkoutOf } from './checkout';
 import { markerOf, notesLeft, readNote, workbenchOf, type Move, type Update } from './crash-notes';
-import { UserGit } from './git';
+import { UserGit } from '../git/user-git';
 import { putBackSwitch } from './put-back';
 import { inTemporaryFolder } from './trees';
 
@@ -23,7 +23,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
       log`settling a landing that was cut short`;
       try {
         await endProcessTree(null, markerOf(id));
-        const git = new UserGit(root, await context.agents.environment());
+        const git = UserGit.in(root, await context.agents.environment());
         const { note, writtenAt } = readNote(file);
         const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
         await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);

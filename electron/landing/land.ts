@@ -6,7 +6,7 @@ import { listPaths } from '../snapshots/paths';
 import { checkoutOf } from './checkout';
 import { splitMessage } from './messages';
 import { planLanding, readMoment, type Moment, type Plan } from './plan';
-import { Failure } from './program';
+import { Failure } from '../process/run';
 import { openPullRequest, push } from './pull-request';
 import type { Site } from './site';
 import { defaultBranch, localBranch, type Branch } from './target';
@@ -15,7 +15,8 @@ import type { Workbench } from './workbench';
 
 export function asRefused(error: unknown): Refused {
   if (!(error instanceof Refusal)) throw error;
-  return { status: 'refused', reason: error.message, output: error instanceof Failure ? error.output : '' };
+  if (error instanceof Failure) return { status: 'refused', reason: error.reason, output: error.output };
+  return { status: 'refused', reason: error.message, output: '' };
 }
 
 export function viewOf({ n, mode, branch, at, head, subject, pushed, undone }: LandingRow): Landing {

@@ -1,16 +1,16 @@
 import which from 'which';
 import type { Landing } from '../../shared/landing';
 import { compareLink } from './forge';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import { splitMessage } from './messages';
-import { because, runProgram, type Failure } from './program';
+import { because, runProgram, type Failure } from '../process/run';
 import type { Push } from './target';
 
 const ASKING_MS = 10_000;
 
 /** Pushes from `bench`, where a pre-push hook finds the files that are being pushed. */
 export async function push(main: UserGit, bench: UserGit, commit: string, to: Push, signal?: AbortSignal) {
-  const url = await main.text(['remote', 'get-url', '--push', '--', to.remote]);
+  const url = await main.remoteUrl(to.remote, 'push');
   // Git reads a relative path from the checkout that it runs in.
   const git = url.startsWith('.') ? main : bench;
   const ref = `refs/heads/${to.branch}`;
@@ -50,7 +50,7 @@ export async function openPullRequest(
     note = `gh could not open a pull request: ${said.text}`;
   }
   // As written it may use an alias, and as rewritten it may name a mirror.
-  const urls = [await git.config(`remote.${remote}.url`), await git.text(['remote', 'get-url', '--', remote])];
+  const urls = [await git.config(`remote.${remote}.url`), await git.remoteUrl(remote, 'fetch')];
   const links = urls.flatMap((url) => (url && compareLink(url, base, branch)) || []);
   const url = links.find((link) => new URL(link).hostname.includes('.')) ?? links[0] ?? null;
   return { pushed: { remote, branch, url, opened: false }, note };

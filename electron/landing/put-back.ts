@@ -2,7 +2,7 @@ import { readFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../snapshots/paths';
 import type { Edit } from '../snapshots/raw-diff';
-import { nulSeparated, type UserGit } from './git';
+import { nulSeparated, type UserGit } from '../git/user-git';
 import { diffTrees, editIndex, inTemporaryFolder, type Files } from './trees';
 
 type Side = 'before' | 'after';

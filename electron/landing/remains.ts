@@ -1,7 +1,7 @@
 import type { BytePath } from '../snapshots/paths';
 import type { Edit } from '../snapshots/raw-diff';
 import type { Cleaner } from './cleaner';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import type { Step } from './steps';
 import { mergeFile, same, type Files, type Version } from './trees';
 

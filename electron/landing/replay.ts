@@ -2,7 +2,7 @@ import { toBytes, type BytePath } from '../snapshots/paths';
 import type { Edit } from '../snapshots/raw-diff';
 import type { Store } from '../snapshots/store';
 import { Cleaner } from './cleaner';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import { findRemains } from './remains';
 import type { Step } from './steps';
 import { listFiles, listTree, mergeFile, same, type Files } from './trees';

@@ -8,7 +8,7 @@ import type { Sessions } from '../sessions/sessions';
 import type { SessionFolders } from '../turns/session-folders';
 import { checkoutOf, moveBranch, requireClean } from './checkout';
 import { marked, noted, workbenchOf, type Move, type Note } from './crash-notes';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import { Workbench } from './workbench';
 
 /** One session, its repository and its landings, for the length of one request. */

@@ -2,7 +2,7 @@ import type { LandingRow, SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import { slug } from '../sessions/names';
 import { holds } from './footing';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 
 export interface Branch {
   /** As the user would type it: `main` or `origin/main`. */

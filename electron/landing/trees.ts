@@ -5,7 +5,7 @@ import type { LandedFile } from '../../shared/landing';
 import type { FileVersion } from '../../shared/snapshots';
 import { toText, type BytePath } from '../snapshots/paths';
 import { parseChanges, parseEdits, type Edit } from '../snapshots/raw-diff';
-import { nulSeparated, type UserGit } from './git';
+import { nulSeparated, type UserGit } from '../git/user-git';
 
 /** A file in a tree of the user's repository, or its absence. */
 export type Version = FileVersion | null;

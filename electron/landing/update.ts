@@ -7,9 +7,9 @@ import { requireRoom, switchFiles } from './checkout';
 import { KEPT_WORK } from './commits';
 import type { Update } from './crash-notes';
 import { findFooting } from './footing';
-import type { UserGit } from './git';
+import type { UserGit } from '../git/user-git';
 import { UNSTAGED } from './ignored';
-import { because } from './program';
+import { because } from '../process/run';
 import type { Site } from './site';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
 import {

@@ -3,8 +3,8 @@ import { copyFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import { Refusal } from '../refusal';
 import { toText, type BytePath } from '../snapshots/paths';
-import type { UserGit } from './git';
-import { because } from './program';
+import type { UserGit } from '../git/user-git';
+import { because } from '../process/run';
 import { inTemporaryFolder, pathOfStage } from './trees';
 
 /** What conflict markers call the session's side after an update from the base. */

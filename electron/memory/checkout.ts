@@ -1,22 +1,16 @@
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import type { Chart } from '../../shared/memory';
-import { gitCommand } from '../git-command';
+import { UserGit } from '../git/user-git';
 import { contains } from '../paths';
+import { ExitFailure } from '../process/run';
 import { Refusal } from '../refusal';
 import { sha256 } from './chart';
 
 const MAX_FILE_BYTES = 50 * 1024 * 1024;
 
-// Not simple-git, which takes longer to load than a question may take to answer.
-async function git(cwd: string, ...args: string[]) {
-  // Node would report that git is missing.
-  if (!existsSync(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
-  const { program, options } = gitCommand();
-  return (await promisify(execFile)(program, [...options, ...args], { cwd, windowsHide: true })).stdout;
-}
+// Not through simple-git, which takes longer to load than a question may take to answer.
+const git = (cwd: string, ...args: string[]) => UserGit.in(cwd).text(args);
 
 /** One working tree of a repository. It reads each file once, so make a new one for each request. */
 export class Checkout {
@@ -31,8 +25,8 @@ export class Checkout {
   static async around(folder: string): Promise<Checkout> {
     const found = await git(folder, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir').catch(
       (error) => {
-        if (error instanceof Refusal) throw error;
-        const cause: string = error.stderr || error.message;
+        if (!(error instanceof ExitFailure)) throw error;
+        const cause = error.output;
         const advice = cause.includes('not a git repository') ? 'Run this inside one.' : cause.trim();
         throw new Refusal(`Memory belongs to a git checkout, and ${folder} is in none. ${advice}`);
       },

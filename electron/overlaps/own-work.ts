@@ -1,5 +1,6 @@
 import type { LandingRow, SessionRow } from '../db/rows';
-import { Git } from '../snapshots/git';
+import { type Git } from '../git/git';
+import { UserGit } from '../git/user-git';
 import { toText, type BytePath } from '../snapshots/paths';
 import { parseEdits, type Edit } from '../snapshots/raw-diff';
 import { sameVersion, type Edits } from '../snapshots/rivals';
@@ -28,7 +29,7 @@ export class OwnWork {
   readonly #answers = new Map<string, Promise<string[]>>();
 
   constructor(root: string) {
-    this.#git = Git.forUser(root);
+    this.#git = UserGit.reader(root);
   }
 
   /** The edits that `other` has yet to meet: not what `work` took from its base, nor what `other` has. */

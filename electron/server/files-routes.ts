@@ -4,7 +4,7 @@ import { resolveInside } from '../files/inside';
 import { allPaths, listFolder, watchStamps } from '../files/listing';
 import { openInOwnEditor } from '../files/own-editor';
 import { readTextFile, saveTextFile } from '../files/text-file';
-import { UserGit } from '../landing/git';
+import { UserGit } from '../git/user-git';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
@@ -13,7 +13,7 @@ export function filesRoutes({ agents, database, settings }: Context, sessions: S
   const api = implement(filesContract);
   const rootOf = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId).row.cwd;
   const gitOf = async (input: { sessionId: string }) =>
-    new UserGit(await resolveInside(rootOf(input), ''), await agents.environment());
+    UserGit.in(await resolveInside(rootOf(input), ''), await agents.environment());
 
   return {
     list: api.list.handler(async ({ input }) => listFolder(await gitOf(input), input.path)),

@@ -1,6 +1,6 @@
 import { implement } from '@orpc/server';
 import { landingContract } from '../../shared/landing';
-import { UserGit } from '../landing/git';
+import { UserGit } from '../git/user-git';
 import { asRefused, land, viewOf } from '../landing/land';
 import { Site } from '../landing/site';
 import { undoLanding } from '../landing/undo';
@@ -14,7 +14,7 @@ export function landingRoutes({ context, sessions, landings }: Services) {
   async function sitesOf(sessionId: string) {
     const session = sessions.get(sessionId);
     requireProjectFolder(session.root);
-    const main = new UserGit(session.root, await context.agents.environment());
+    const main = UserGit.in(session.root, await context.agents.environment());
     await sessions.reconcile();
     return { root: main.cwd, look: (signal?: AbortSignal) => new Site(context, sessions, session, main, signal) };
   }

@@ -1,7 +1,7 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../shared/contract';
+import { UserGit } from '../git/user-git';
 import { removeProject } from '../sessions/remove-project';
-import { localBranches } from '../sessions/repository';
 import type { Services } from './services';
 
 export function projectRoutes({ projects, sessions }: Services) {
@@ -10,6 +10,6 @@ export function projectRoutes({ projects, sessions }: Services) {
     list: api.list.handler(() => projects.listed()),
     add: api.add.handler(({ input }) => projects.add(input.folder)),
     remove: api.remove.handler(({ input }) => removeProject(projects, sessions, input.projectId)),
-    branches: api.branches.handler(({ input }) => localBranches(projects.get(input.projectId).root)),
+    branches: api.branches.handler(({ input }) => UserGit.in(projects.get(input.projectId).root).localBranches()),
   };
 }

@@ -9,7 +9,7 @@ import { within } from '../deadline';
 import { Refusal } from '../refusal';
 import { opensPrompt, withoutNote } from '../review/note';
 import { Keyboard, visiblePaste } from '../terminal/keyboard';
-import { endProcessTree } from '../terminal/process-tree';
+import { endProcessTree } from '../process/tree';
 import { Terminal } from '../terminal/terminal';
 import { Estimator } from '../turns/estimator';
 import type { RecorderEvent } from '../turns/recorder';

@@ -3,7 +3,7 @@ import { cp, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { contains } from '../paths';
 import { Refusal } from '../refusal';
-import { Git } from '../snapshots/git';
+import { UserGit } from '../git/user-git';
 import { listPaths, toBytes, toText } from '../snapshots/paths';
 import { git } from './repository';
 
@@ -19,7 +19,7 @@ export async function copyIgnored(root: string, worktree: string, pattern: strin
   if (names.length === 0) return `Did not copy ${pattern}: no ignored file in ${root} matches it.`;
 
   // What the worktree does not ignore would be committed and landed, secrets and all.
-  const answer = await Git.forUser(worktree).fields(['check-ignore', '--stdin', '-z'], {
+  const answer = await UserGit.reader(worktree).fields(['check-ignore', '--stdin', '-z'], {
     input: found,
     expect: [0, 1],
   });

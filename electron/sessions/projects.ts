@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Diagnosis, Project } from '../../shared/workspace';
+import { asAbsent, UserGit } from '../git/user-git';
 import { contains } from '../paths';
 import { Refusal } from '../refusal';
 import type { Context } from './context';
 import { newId } from './names';
-import { currentBranch, findCheckout, gitOrNull, inspectGit } from './repository';
+import { currentBranch, findCheckout, inspectGit } from './repository';
 
 /** The repositories that the user has added. */
 export class Projects {
@@ -85,7 +86,7 @@ export class Projects {
   /** Snapshots of such a project would hold themselves, and grow without end. */
   async #refuseOwnData(root: string) {
     const { root: data } = this.context.data;
-    if (!contains(root, data) || (await gitOrNull(root, 'check-ignore', '--', data))) return;
+    if (!contains(root, data) || (await UserGit.in(root).ignores(data).catch(asAbsent))) return;
     throw new Refusal(`${root} holds Turnwise's data folder. Set TURNWISE_HOME to a folder outside it, or ignore it.`);
   }
 

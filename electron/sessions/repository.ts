@@ -1,58 +1,38 @@
 import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
-import { simpleGit } from 'simple-git';
 import type { Diagnosis } from '../../shared/workspace';
-import { gitCommand } from '../git-command';
+import { MINIMUM_GIT } from '../git/git';
+import { UserGit } from '../git/user-git';
 import { contains, expandHome } from '../paths';
-import { messageOf, Refusal } from '../refusal';
-import { MINIMUM_GIT } from '../snapshots/git';
+import { ExitFailure } from '../process/run';
+import { Refusal } from '../refusal';
 
-/** simple-git drops git's own variables unless they are named. These carry the user's identity and config. */
-const USER_VARIABLES = [
-  ...['AUTHOR', 'COMMITTER'].flatMap((role) => [`GIT_${role}_NAME`, `GIT_${role}_EMAIL`]),
-  ...['GLOBAL', 'SYSTEM', 'NOSYSTEM'].map((scope) => `GIT_CONFIG_${scope}`),
-];
-
-/** Runs the user's own git, with their config, filters and hooks. Any exit code but 0 throws git's message. */
-export async function git(cwd: string, ...args: string[]): Promise<string> {
-  const { program, options } = gitCommand();
-  const repository = simpleGit({
-    binary: program,
-    // Its path may hold brackets or any letter.
-    unsafe: { allowUnsafeCustomBinary: true },
-    baseDir: cwd,
-    allowEnvironment: USER_VARIABLES,
-    errors(error, { exitCode, stdErr, stdOut }) {
-      if (exitCode === 0) return undefined;
-      const said = Buffer.concat([...stdErr, ...stdOut]);
-      // One that a signal ends says nothing.
-      return error instanceof Error ? error : said.length > 0 ? said : Buffer.from('Git was interrupted.');
-    },
-  });
-  return (await repository.raw([...options, ...args])).replace(/\n$/, '');
-}
+export const git = (cwd: string, ...args: string[]) => UserGit.in(cwd).text(args);
 
 /** For questions that git answers with a failure. */
 export const gitOrNull = (cwd: string, ...args: string[]) => git(cwd, ...args).catch(() => null);
 
 export const commitOf = (cwd: string, ref: string) =>
-  gitOrNull(cwd, 'rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`);
+  UserGit.in(cwd)
+    .resolve(ref)
+    .catch(() => null);
 
-export const currentBranch = async (cwd: string) => (await gitOrNull(cwd, 'branch', '--show-current')) || null;
-
-export async function localBranches(cwd: string): Promise<string[]> {
-  const listing = await git(cwd, 'for-each-ref', '--sort=-committerdate', '--format=%(refname:lstrip=2)', 'refs/heads');
-  return listing.split('\n').filter(Boolean);
-}
+export const currentBranch = (cwd: string) =>
+  UserGit.in(cwd)
+    .currentBranch()
+    .catch(() => null);
 
 export async function inspectGit(): Promise<Diagnosis['git']> {
   const needed = `Turnwise needs git ${MINIMUM_GIT.join('.')} or newer`;
-  const [version, major, minor] =
-    /(\d+)\.(\d+)(\.\d+)?/.exec((await gitOrNull(process.cwd(), '--version')) ?? '') ?? [];
-  if (!version) return { version: null, problem: `${needed}, and found none. Install it from https://git-scm.com.` };
-  const tooOld = (Number(major) - MINIMUM_GIT[0] || Number(minor) - MINIMUM_GIT[1]) < 0;
+  const found = await UserGit.in(tmpdir())
+    .ask((git) => git.version())
+    .catch(() => null);
+  if (!found?.installed)
+    return { version: null, problem: `${needed}, and found none. Install it from https://git-scm.com.` };
+  const version = `${found.major}.${found.minor}.${found.patch}`;
+  const tooOld = (found.major - MINIMUM_GIT[0] || found.minor - MINIMUM_GIT[1]) < 0;
   return { version, problem: tooOld ? `${needed}, and found ${version}. Update it from https://git-scm.com.` : null };
 }
 
@@ -75,8 +55,9 @@ export async function findCheckout(given: string): Promise<{ checkout: string; m
   const folder = await existingFolder(given);
   await refuseIfTooWide(folder);
   const top = await git(folder, 'rev-parse', '--show-toplevel').catch((error) => {
+    if (!(error instanceof ExitFailure)) throw error;
     // Git's message for a repository that someone else owns already says what to do.
-    if (messageOf(error).includes('safe.directory')) throw new Refusal(messageOf(error).trim());
+    if (error.output.includes('safe.directory')) throw new Refusal(error.output);
     throw new Refusal(
       `${folder} is not in a git checkout. Run \`git init\` there and make a first commit, or choose another folder.`,
     );

@@ -13,7 +13,7 @@ import { Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Store } from '../snapshots/store';
 import { fitsArgv } from '../terminal/command-line';
-import type { Environment } from '../terminal/environment';
+import type { Environment } from '../environment/variables';
 import { Recording } from '../turns/recording';
 import type { SessionFolders } from '../turns/session-folders';
 import { Timeline } from '../turns/timeline';

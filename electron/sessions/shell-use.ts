@@ -1,4 +1,4 @@
-import { listDescendants } from '../terminal/process-tree';
+import { listDescendants } from '../process/tree';
 import { isShell } from '../terminal/shell-state';
 import type { Terminal } from '../terminal/terminal';
 import type { Session } from './session';

@@ -1,7 +1,7 @@
 import type { ShellState } from '../../shared/workspace';
 import { within } from '../deadline';
 import { Refusal } from '../refusal';
-import { endProcessTree } from '../terminal/process-tree';
+import { endProcessTree } from '../process/tree';
 import { Terminal } from '../terminal/terminal';
 import type { Context } from './context';
 import { folderExists } from './reconcile';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Git } from './git';
+import { UserGit } from '../git/user-git';
 import { ancestorsOf, childOf, toText, type BytePath } from './paths';
 import { byRepository, positionAt, type Snapshot } from './snapshot';
 import { MODE } from './trees';
 
 async function committed(root: string, head: string) {
   const [files, submodules] = [new Set<BytePath>(), new Set<BytePath>()];
-  for (const record of await Git.forUser(root).fields(['ls-tree', '-r', '-z', head], { expect: [0, 128] })) {
+  for (const record of await UserGit.reader(root).fields(['ls-tree', '-r', '-z', head], { expect: [0, 128] })) {
     (record.startsWith(MODE.submodule) ? submodules : files).add(record.slice(record.indexOf('\t') + 1));
   }
   return { files, submodules };

@@ -67,20 +67,20 @@ export async function listChanges(
 export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot, file?: string): Promise<Buffer> {
   const trees = [from.files, await comparableFiles(objects, from, to)];
   const args = ['diff-tree', '-r', '-M', '--patch', '--binary', ...trees, ...(file ? ['--', `:(literal)${file}`] : [])];
-  const { child, ended } = objects.git.start(args);
+  const { child, ended, cancel } = objects.git.start(args);
   child.stdin.end();
   const chunks: Buffer[] = [];
   let bytes = 0;
   child.stdout.on('data', (chunk: Buffer) => {
     bytes += chunk.length;
-    if (bytes > MAX_PATCH_BYTES) child.kill();
+    if (bytes > MAX_PATCH_BYTES) cancel();
     else chunks.push(chunk);
   });
-  const { code, error } = await ended;
+  const { code, failure } = await ended;
   if (bytes > MAX_PATCH_BYTES) {
     throw new Refusal(`The patch is over the limit of ${megabytes(MAX_PATCH_BYTES)}. The turn can still be undone.`);
   }
-  return code === 0 ? Buffer.concat(chunks) : asDamage(error);
+  return code === 0 ? Buffer.concat(chunks) : asDamage(failure());
 }
 
 export async function readContent(objects: Objects, blob: string): Promise<FileContent> {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cutAt, SEEDED, textOf } from '../../e2e/support/arbitraries';
 import { execFileSync } from 'node:child_process';
-import { terminated } from './git-pipe';
+import { terminated } from '../git/pipe';
 import { ancestorsOf, toBytes, toText } from './paths';
 import { start } from './testing/start';
 import { encodeTree, MODE } from './trees';

@@ -1,4 +1,4 @@
-import type { Git } from './git';
+import type { Git } from '../git/git';
 import { incomingFiles } from './incoming';
 import { ancestorsOf, listPaths, toText, type BytePath } from './paths';
 import type { Position } from './snapshot';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Git } from './git';
+import type { Git } from '../git/git';
 import { ancestorsOf, toText, type BytePath } from './paths';
 import type { Position } from './snapshot';
 

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { Git } from './git';
+import { UserGit } from '../git/user-git';
 import { numbered } from './testing/project';
 import { start } from './testing/start';
 
@@ -148,7 +148,7 @@ test("nothing in the user's .git is written, and no hook or monitor runs", async
 });
 
 test("git runs outside the engine's process group, to which a terminal sends Ctrl-C", async () => {
-  const { child, ended } = Git.forUser((await start({ f: 'f\n' })).root).start(['cat-file', '--batch']);
+  const { child, ended } = UserGit.reader((await start({ f: 'f\n' })).root).start(['cat-file', '--batch']);
   const group = execFileSync('ps', ['-o', 'pgid=', '-p', String(child.pid)], { encoding: 'utf8' });
   child.stdin.end();
   expect([Number(group), (await ended).code]).toEqual([child.pid, 0]);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Git } from './git';
+import { UserGit } from '../git/user-git';
 import { historyHazard } from './history';
 import type { Summary } from './listing';
 import { toText, type BytePath } from './paths';
@@ -64,7 +64,7 @@ export async function nestedHazard(
   for (const [dir, inside] of byRepository(snapshots.pre, paths)) {
     const [pre, post, now] = [snapshots.pre, snapshots.post, snapshots.now].map(({ nested }) => nested.get(dir));
     if (!pre || !post || !now) continue;
-    const hazard = await historyHazard(Git.forUser(join(root, toText(dir))), { pre, post, now }, inside);
+    const hazard = await historyHazard(UserGit.reader(join(root, toText(dir))), { pre, post, now }, inside);
     if (hazard) return `In ${toText(dir)}: ${hazard}`;
   }
   return undefined;

@@ -131,9 +131,9 @@ export class ObjectWriter {
     }
     send();
     child.stdin.end(checksum.digest());
-    const { code, error } = await ended;
+    const { code, failure } = await ended;
     if (code === 0) return;
     await this.objects.removePartialPacks();
-    throw error;
+    throw failure();
   }
 }

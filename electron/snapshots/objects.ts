@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Git } from '../git/git';
+import { GitPipe, terminated, type Measure } from '../git/pipe';
+import { ExitFailure } from '../process/run';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
-import { GitError, type Git } from './git';
-import { GitPipe, terminated, type Measure } from './git-pipe';
 import { Presence } from './presence';
 import { nextSlice } from './scheduling';
 import { Unsynced } from './unsynced';
@@ -21,7 +22,7 @@ export class Damaged extends Refusal {
 
 /** Git fails on the store's own objects only if they are missing or damaged. */
 export function asDamage(error: unknown): never {
-  throw error instanceof GitError ? new Damaged(error) : error;
+  throw error instanceof ExitFailure ? new Damaged(error) : error;
 }
 
 /** All zeros would tell git to delete a ref. */

@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
-import type { Git } from './git';
-import { GitPipe, terminated } from './git-pipe';
+import type { Git } from '../git/git';
+import { GitPipe, terminated } from '../git/pipe';
 
 function refName(...parts: string[]): string {
   const name = parts.join('/');

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Git, GitError } from './git';
-import { GitPipe, terminated } from './git-pipe';
+import { type Git } from '../git/git';
+import { ExitFailure } from '../process/run';
+import { UserGit } from '../git/user-git';
+import { GitPipe, terminated } from '../git/pipe';
 import { childOf, toBytes, toText, type BytePath } from './paths';
 import type { Position } from './snapshot';
 
@@ -38,7 +40,7 @@ export function repositoryIdentity(root: string): string {
 }
 
 async function findGitDirs(root: string): Promise<{ own: string; common: string } | undefined> {
-  const answer = Git.forUser(root).lines(['rev-parse', '--git-dir', '--git-common-dir'], { expect: [0, 128] });
+  const answer = UserGit.reader(root).lines(['rev-parse', '--git-dir', '--git-common-dir'], { expect: [0, 128] });
   const [own, common] = await answer;
   return own && common ? { own: resolve(root, own), common: resolve(root, common) } : undefined;
 }
@@ -63,14 +65,14 @@ export class Repository {
   static async open(root: string, store: string): Promise<Repository> {
     const identity = repositoryIdentity(root);
     const dirs = (await findGitDirs(root)) ?? { own: store, common: store };
-    return new Repository(root, identity, Git.forUser(root, dirs.own), dirs);
+    return new Repository(root, identity, UserGit.reader(root, dirs.own), dirs);
   }
 
   /** Undefined where `root` has no working repository of its own. */
   static async openNested(root: string): Promise<Repository | undefined> {
     const identity = repositoryIdentity(root);
     const dirs = await findGitDirs(root);
-    return dirs && new Repository(root, identity, Git.forUser(root, dirs.own), dirs);
+    return dirs && new Repository(root, identity, UserGit.reader(root, dirs.own), dirs);
   }
 
   /** Cheaper than `position`. Git rewrites the index whenever it changes files, and logs every move of HEAD. */
@@ -150,10 +152,10 @@ export class Repository {
     const stamp = stampOf(index);
     // The outer rules match inside a nested repository too, which its own git cannot know.
     const args = ['ls-files', '-z', '--cached', ...(dir ? [] : ['--ignored', '--exclude-standard'])];
-    const listing = dirs ? Git.forUser(root, dirs.own).fields(args) : Promise.resolve([]);
+    const listing = dirs ? UserGit.reader(root, dirs.own).fields(args) : Promise.resolve([]);
     const names = await listing.catch((error: unknown) => {
       // A broken index is no reason to stop capturing.
-      if (error instanceof GitError) return [];
+      if (error instanceof ExitFailure) return [];
       throw error;
     });
     const paths = names.map((name) => childOf(dir, name));

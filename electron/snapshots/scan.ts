@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { fs } from './disk';
-import { GitError } from './git';
+import { ExitFailure } from '../process/run';
 import { isSettled, Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
 import type { ObjectWriter } from './object-writer';
 import { childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from './paths';
@@ -147,7 +147,7 @@ export class Scan {
       return await this.context.repository.ignoredAmong(dir, names);
     } catch (error) {
       // Git exits if the directory has just become a link. The next capture sees the link.
-      if (!(error instanceof GitError && error.message.includes('beyond a symbolic link'))) throw error;
+      if (!(error instanceof ExitFailure && error.message.includes('beyond a symbolic link'))) throw error;
       this.context.distrust(dir);
       return new Set(names);
     }

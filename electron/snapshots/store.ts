@@ -12,7 +12,7 @@ import { fileHasher } from './file-hasher';
 import { Folder } from './folder';
 import { FolderSet } from './folder-set';
 import { collectGarbage, sizeOf } from './garbage';
-import { Git } from './git';
+import { storeGit } from '../git/store-git';
 import { JournalledRestore, type Recovery } from './journal';
 import { readLayout, type Layout } from './layout';
 import { listHunks, readLines } from './lines';
@@ -60,7 +60,7 @@ export class Store {
     const dir = resolve(path);
     // Private, since snapshots hold untracked files.
     await mkdir(dir, { recursive: true, mode: 0o700 });
-    const git = Git.forStore(dir);
+    const git = storeGit(dir);
     if (!existsSync(join(dir, 'journal'))) await git.run(['init', '--bare', '--template=', '--object-format=sha1']);
     await rm(join(dir, 'cookies'), { recursive: true, force: true });
     for (const name of ['cookies', 'listings', 'info', 'journal']) await mkdir(join(dir, name), { recursive: true });

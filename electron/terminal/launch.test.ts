@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
 import { newWorld } from '../../e2e/support/world';
-import { endProcessTree } from './process-tree';
+import { endProcessTree } from '../process/tree';
 import { Terminal } from './terminal';
 
 const ARGS = ['"fix this" and "that"', '100% of %PATH% & ^more! | <b>', 'C:\\my work\\', '', '修复 é'];

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
-import { endProcessTree } from './process-tree';
+import { endProcessTree } from '../process/tree';
 import { Screen } from './screen';
 import { Terminal } from './terminal';
 

@@ -3,7 +3,7 @@ import type { Theme } from '../../shared/theme';
 import type { TerminalMessage } from '../../shared/transport';
 import { within } from '../deadline';
 import { ptyCommand } from './command-line';
-import type { Environment } from './environment';
+import type { Environment } from '../environment/variables';
 import { Screen, type Size } from './screen';
 import { hasForegroundJob, isAtPrompt } from './shell-state';
 import { Viewer } from './viewer';

@@ -1,22 +1,15 @@
-import spawn from 'cross-spawn';
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Tokens } from '../../shared/turns';
 import { adapters } from '../agents/adapters';
 import type { Launchable } from '../agents/catalog';
 import { parseJson } from '../agents/signals/files';
-import { TOO_LATE, within } from '../deadline';
+import { startProcess } from '../process/start';
 import { messageOf, Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
-import { closePipes } from '../terminal/pipes';
-import { endProcessTree, rootOf } from '../terminal/process-tree';
 import { BoundedOutput } from './output';
 
 const TIME_LIMIT_MINUTES = 15;
-/** Marks the processes of one run, so that those that left its group are found too. */
-const RUN_VARIABLE = 'TURNWISE_ONE_SHOT';
 /** The answer comes last, after whatever the agent has read. */
 const KEPT_OUTPUT = 8_000_000;
 const CAUSE_LENGTH = 600;
@@ -84,30 +77,27 @@ interface Run {
 }
 
 async function run(agent: Launchable, { args, cwd, env, input, signal }: Run) {
-  signal.throwIfAborted();
-  const id = randomUUID();
-  const child = spawn(agent.path, args, {
+  const { child, ended } = startProcess(agent.path, args, {
     cwd,
     // OpenCode believes `PWD` over its real folder.
-    env: { ...agent.env, ...env, PWD: cwd, [RUN_VARIABLE]: id },
-    detached: process.platform !== 'win32',
-    windowsHide: true,
+    env: { ...agent.env, ...env, PWD: cwd },
+    timeoutMs: TIME_LIMIT_MINUTES * 60_000,
+    signal,
+    endLeftovers: true,
   });
   let stdout = '';
   const stderr = new BoundedOutput();
-  child.stdout?.setEncoding('utf8').on('data', (text) => {
+  child.stdout.setEncoding('utf8').on('data', (text) => {
     stdout += text;
     if (stdout.length > 2 * KEPT_OUTPUT) stdout = stdout.slice(-KEPT_OUTPUT);
   });
-  child.stderr?.setEncoding('utf8').on('data', (text) => stderr.add(text));
-  // An agent that exits without reading its prompt says why on stderr.
-  child.stdin?.on('error', () => {}).end(input);
+  child.stderr.setEncoding('utf8').on('data', (text) => stderr.add(text));
+  child.stdin.end(input);
 
-  const exit = await within(TIME_LIMIT_MINUTES * 60_000, once(child, 'exit', { signal })).finally(async () => {
-    await endProcessTree(rootOf(child), `${RUN_VARIABLE}=${id}`);
-    await closePipes(child);
-  });
-  if (exit === TOO_LATE) return { stdout, problem: `It was stopped after ${TIME_LIMIT_MINUTES} minutes.` };
-  const [code, killedBy] = exit;
+  const ending = await ended;
+  if (ending.kind === 'not-started') throw ending.error;
+  if (ending.kind === 'cancelled') throw new Error('It was cancelled.');
+  if (ending.kind === 'timed-out') return { stdout, problem: `It was stopped after ${TIME_LIMIT_MINUTES} minutes.` };
+  const { code, signal: killedBy } = ending;
   return { stdout, problem: code === 0 ? undefined : stderr.text || `It exited with ${code ?? killedBy}.` };
 }

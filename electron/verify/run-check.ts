@@ -1,16 +1,8 @@
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import type { Check, CheckResult } from '../../shared/checks';
-import { within } from '../deadline';
-import { messageOf } from '../refusal';
-import type { Environment } from '../terminal/environment';
-import { closePipes } from '../terminal/pipes';
-import { endProcessTree, rootOf } from '../terminal/process-tree';
+import type { Environment } from '../environment/variables';
+import { startProcess } from '../process/start';
+import { Refusal } from '../refusal';
 import { BoundedOutput } from './output';
-
-/** Marks the processes of one run, so that those that left its group are found too. */
-const RUN_VARIABLE = 'TURNWISE_CHECK';
 
 export type CheckRun = Pick<CheckResult, 'outcome' | 'exitCode' | 'startedAt' | 'durationMs'> & { output: string };
 
@@ -25,31 +17,26 @@ export interface RunOptions {
 /** Runs a trusted check. Whether it ends, times out or is aborted, all that it started has ended when this settles. */
 export async function runCheck(check: Check, options: RunOptions): Promise<CheckRun> {
   const { cwd, env, signal, output = new BoundedOutput() } = options;
-  signal.throwIfAborted();
-  const id = randomUUID();
   const startedAt = Date.now();
-  const child = spawn(check.run, {
+  const { child, ended } = startProcess(check.run, [], {
     shell: true,
     cwd,
     // Test runners stay out of watch mode under `CI`.
-    env: { CI: 'true', ...env, [RUN_VARIABLE]: id },
-    stdio: ['ignore', 'pipe', 'pipe'],
-    detached: process.platform !== 'win32',
-    windowsHide: true,
+    env: { CI: 'true', ...env },
+    timeoutMs: check.timeoutSeconds * 1000,
+    signal,
+    endLeftovers: true,
   });
+  child.stdin.end();
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => output.add(text));
+  let exitedAt: number | undefined;
+  child.on('exit', () => (exitedAt = Date.now()));
 
-  const exited = once(child, 'exit', { signal }).then(
-    ([code]) => code as number | null,
-    (error) => (signal.aborted || output.add(`It could not start: ${messageOf(error)}`), null),
-  );
-  const code = await within(check.timeoutSeconds * 1000, exited);
-  const durationMs = Date.now() - startedAt;
-  await endProcessTree(rootOf(child), `${RUN_VARIABLE}=${id}`);
-  await closePipes(child);
+  const ending = await ended;
   signal.throwIfAborted();
-
-  const timedOut = typeof code === 'symbol';
-  const outcome = timedOut ? 'timed-out' : code === 0 ? 'passed' : 'failed';
-  return { outcome, exitCode: timedOut ? null : code, startedAt, durationMs, output: output.text };
+  if (ending.kind === 'cancelled') throw new Refusal('Turnwise is stopping.');
+  if (ending.kind === 'not-started') output.add(`It could not start: ${ending.error.message}`);
+  const exitCode = ending.kind === 'exited' ? ending.code : null;
+  const outcome = ending.kind === 'timed-out' ? 'timed-out' : exitCode === 0 ? 'passed' : 'failed';
+  return { outcome, exitCode, startedAt, durationMs: (exitedAt ?? Date.now()) - startedAt, output: output.text };
 }

@@ -1,6 +1,6 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Git } from '../../snapshots/git';
+import { UserGit } from '../../git/user-git';
 import type { Position } from '../../snapshots/snapshot';
 
 /**
@@ -8,7 +8,7 @@ import type { Position } from '../../snapshots/snapshot';
  * the user's objects, and has none of their remotes, hooks or settings.
  */
 export async function lendRepository(session: string, scratch: string, { head }: Position): Promise<void> {
-  const [theirs, ours] = [Git.forUser(session), Git.forUser(scratch)];
+  const [theirs, ours] = [UserGit.reader(session), UserGit.reader(scratch)];
   const [found = '', format = ''] = await theirs.lines(['rev-parse', '--git-common-dir', '--show-object-format']);
   const common = resolve(session, found);
   await ours.run(['-c', 'init.defaultRefFormat=files', 'init', '--quiet', '--template=', `--object-format=${format}`]);

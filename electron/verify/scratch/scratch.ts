@@ -8,8 +8,8 @@ import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../snapsh
 import type { FileState } from '../../snapshots/plan';
 import type { Store } from '../../snapshots/store';
 import { MODE } from '../../snapshots/trees';
-import type { Environment } from '../../terminal/environment';
-import { endProcessTree } from '../../terminal/process-tree';
+import type { Environment } from '../../environment/variables';
+import { endProcessTree } from '../../process/tree';
 import { Ignored, isStale, writeLink, type Folders } from './ignored';
 import { Mirror, removeTree, type Entry, type Place } from './mirror';
 import { lendRepository } from './repository';

@@ -1,6 +1,8 @@
 import type { Git } from './git';
 
 const IDLE_MS = 15_000;
+/** A git that leaves a question unanswered for this many idle periods is stuck, as on a named pipe. */
+const MAX_SILENT_PERIODS = 4;
 
 /** Given the unread output, the length of the next reply, as soon as that is known. */
 export type Measure = (output: Buffer) => number | undefined;
@@ -35,8 +37,8 @@ export class GitPipe {
   ) {}
 
   ask(input: string | Buffer, measure: Measure): Promise<Buffer> {
-    const { child, questions } = (this.running ??= this.start());
     return new Promise((resolve, reject) => {
+      const { child, questions } = (this.running ??= this.start());
       questions.push({ measure, resolve, reject });
       child.stdin.write(input);
     });
@@ -51,17 +53,21 @@ export class GitPipe {
   }
 
   private start() {
-    const { child, ended } = this.git.start(this.args);
+    const started = this.git.start(this.args, { timeoutMs: null });
+    const { child, ended } = started;
+    let silentPeriods = 0;
     const questions: Question[] = [];
     const idle = setTimeout(() => {
-      if (questions.length > 0) idle.refresh();
-      else if (this.running?.child === child) void this.stop();
+      if (++silentPeriods >= MAX_SILENT_PERIODS) return started.cancel();
+      idle.refresh();
+      if (questions.length === 0 && this.running?.child === child) void this.stop();
     }, IDLE_MS).unref();
 
     let chunks: Buffer[] = [];
     let unread = 0;
     child.stdout.on('data', (chunk: Buffer) => {
       idle.refresh();
+      silentPeriods = 0;
       chunks.push(chunk);
       unread += chunk.length;
       if (unread < (questions[0]?.length ?? 0)) return;
@@ -77,11 +83,11 @@ export class GitPipe {
       unread = output.length;
     });
 
-    void ended.then(({ error }) => {
+    void ended.then(({ failure }) => {
       clearTimeout(idle);
       if (this.running?.child === child) this.running = undefined;
-      for (const question of questions.splice(0)) question.reject(error);
+      for (const question of questions.splice(0)) question.reject(failure());
     });
-    return { child, ended, questions, idle };
+    return { ...started, questions, idle };
   }
 }

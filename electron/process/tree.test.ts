@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rootOf } from './process-tree';
+import { rootOf } from './tree';
 
 test.each([
   ['linux', [7, 7, 7, null]],

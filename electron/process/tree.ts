@@ -52,7 +52,7 @@ export async function listDescendants(): Promise<(root: number) => string[]> {
   };
 }
 
-export async function killOnWindows(root: number | null): Promise<void> {
+async function killOnWindows(root: number | null): Promise<void> {
   // It fails when the process has already ended.
   if (root) await run('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true }).catch(() => {});
 }

@@ -4,6 +4,15 @@ import { TOO_LATE, within } from '../deadline';
 
 export type Environment = Record<string, string>;
 
+export const without = (env: NodeJS.ProcessEnv, names: RegExp): Environment =>
+  Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value === undefined || names.test(name) ? [] : [[name, value]])),
+  );
+
+/** Git sets these for its hooks and aliases. Inherited, they would point another git at that repository. */
+export const OF_ONE_REPOSITORY =
+  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|(INTERNAL_SUPER_)?PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|NAMESPACE|GRAFT_FILE|SHALLOW_FILE|CONFIG|REFLOG_ACTION|\w+_PATHSPECS)$/i;
+
 const LOGIN_SHELL_TIMEOUT_MS = 10_000;
 
 /** They describe the terminal, the git command or the runtime that started Turnwise, and would mislead an agent. */

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Git } from './git';
-import { GitPipe, terminated } from './git-pipe';
-import { start } from './testing/start';
+import { storeGit } from './store-git';
+import { GitPipe, terminated } from './pipe';
+import { start } from '../snapshots/testing/start';
 
 test('one process answers in order, ends when idle, and starts again when asked', async () => {
   const p = await start();
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
-  const git = Git.forStore(p.storeDir);
+  const git = storeGit(p.storeDir);
   const started = vi.spyOn(git, 'start');
   const pipe = new GitPipe(git, ['cat-file', '--batch-check']);
   onTestFinished(() => pipe.stop());

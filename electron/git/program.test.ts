@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gitCommand } from './git-command';
+import { gitCommand } from './program';
 
 test.each(['darwin', 'linux'])('on %s, git is run as it is', (platform) => {
   expect(gitCommand('/usr/bin', platform)).toEqual({ program: 'git', options: [] });

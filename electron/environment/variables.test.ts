@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeEnvironments, withLocale } from './environment';
+import { mergeEnvironments, withLocale } from './variables';
 
 test("an app started from the Dock gets the login shell's PATH, in its order", () => {
   const login = { PATH: '/nvm/bin:/usr/bin:/bin', ANTHROPIC_BASE_URL: 'u' };

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import type { Environment } from '../environment/variables';
+import { collect, Failure, startProgram, type Program, type RunOptions } from '../process/run';
+import type { Limits } from '../process/start';
+import { gitCommand } from './program';
+
+/** `merge-tree --write-tree` is the newest thing that the store asks of git. */
+export const MINIMUM_GIT: [major: number, minor: number] = [2, 38];
+
+/** Git in one folder. Its two profiles, `UserGit` and `storeGit`, decide what it knows of the user. */
+export class Git {
+  constructor(
+    readonly cwd: string,
+    readonly env: Environment,
+    /** They go before the command. */
+    protected readonly options: string[] = [],
+  ) {}
+
+  start(args: string[], limits?: Partial<Limits>): Program {
+    const { program, options } = gitCommand(this.env.PATH);
+    const name = `git ${args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c') ?? args[0]}`;
+    // Node would report that git is missing.
+    if (!existsSync(this.cwd)) throw new Failure(`The folder ${this.cwd} is gone.`, '');
+    return startProgram(program, [...options, ...this.options, ...args], {
+      ...limits,
+      cwd: this.cwd,
+      env: this.env,
+      name,
+    });
+  }
+
+  async run(args: string[], options?: RunOptions): Promise<{ code: number; output: Buffer }> {
+    return collect(this.start(args, options), options);
+  }
+
+  async text(args: string[], options?: RunOptions): Promise<string> {
+    return (await this.run(args, options)).output.toString().replace(/\n$/, '');
+  }
+
+  async lines(args: string[], options?: RunOptions): Promise<string[]> {
+    return (await this.text(args, options)).split('\n').filter(Boolean);
+  }
+
+  /** The fields of `-z` output, one character a byte. */
+  async fields(args: string[], options?: RunOptions): Promise<string[]> {
+    return (await this.run(args, options)).output.toString('latin1').split('\0').slice(0, -1);
+  }
+}
+
+export const asOptions = (settings: string[]) => settings.flatMap((setting) => ['-c', setting]);

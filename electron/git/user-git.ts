@@ -1,0 +1,131 @@
+import { join } from 'node:path';
+import type { SimpleGit } from 'simple-git';
+import { OF_ONE_REPOSITORY, without, type Environment } from '../environment/variables';
+import { ExitFailure } from '../process/run';
+import { withClient } from './client';
+import { asOptions, Git } from './git';
+
+const UNATTENDED = {
+  GIT_TERMINAL_PROMPT: '0',
+  GCM_INTERACTIVE: 'never',
+  GH_PROMPT_DISABLED: '1',
+  // Without optional locks, looking at a checkout does not rewrite its index.
+  GIT_OPTIONAL_LOCKS: '0',
+};
+
+/**
+ * The user's own git in one folder, with their environment, config, filters and hooks.
+ * simple-git is its client. `run` is for what that cannot do: bytes, streams, exit codes, and hooks with no terminal.
+ */
+export class UserGit extends Git {
+  /** What is done for a session takes that session's environment. The engine's own is for questions. */
+  static in(cwd: string, env: NodeJS.ProcessEnv = process.env): UserGit {
+    const { GPG_TTY: _, ...own } = without(env, OF_ONE_REPOSITORY);
+    return new UserGit(cwd, { ...own, ...UNATTENDED });
+  }
+
+  /** Only to read, and never a repository above `root`. It runs no monitor and fetches nothing. */
+  static reader(root: string, gitDir = join(root, '.git')): Git {
+    const settings = ['core.fsmonitor=false', 'protocol.allow=never', 'log.showSignature=false'];
+    const env = { ...UserGit.in(root).env, LC_ALL: 'C', GIT_FLUSH: '1' };
+    return new Git(root, env, [`--git-dir=${gitDir}`, `--work-tree=${root}`, ...asOptions(settings)]);
+  }
+
+  at(cwd: string): UserGit {
+    return new UserGit(cwd, this.env);
+  }
+
+  with(env: Environment): UserGit {
+    return new UserGit(this.cwd, { ...this.env, ...env });
+  }
+
+  ask<T>(call: (git: SimpleGit) => Promise<T>): Promise<T> {
+    return withClient(this.cwd, this.env, call);
+  }
+
+  /** Null if there is no such object. */
+  async resolve(name: string, type: 'commit' | 'tree' = 'commit'): Promise<string | null> {
+    return this.ask((git) => git.revparse(['--verify', '--end-of-options', `${name}^{${type}}`])).catch(asAbsent);
+  }
+
+  /** The commit of a ref with exactly this name, which `main~1` is not. */
+  async tipOf(ref: string): Promise<string | null> {
+    return (await this.text(['show-ref', '--verify', '--hash', ref], { expect: [0, 1, 128] })) || null;
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return this.ask((git) => git.revparse(`${commit}^{tree}`));
+  }
+
+  async isAncestor(older: string, newer: string): Promise<boolean> {
+    return (await this.run(['merge-base', '--is-ancestor', older, newer], { expect: [0, 1, 128] })).code === 0;
+  }
+
+  async countCommits(tip: string, without: string[]): Promise<number> {
+    return Number(await this.text(['rev-list', '--count', tip, '--not', ...without]));
+  }
+
+  async config(name: string): Promise<string | null> {
+    return (await this.ask((git) => git.getConfig(name))).value || null;
+  }
+
+  /** Null on a detached HEAD. */
+  async currentBranch(): Promise<string | null> {
+    return (await this.text(['branch', '--show-current'])) || null;
+  }
+
+  /** Most recently changed first. */
+  localBranches(): Promise<string[]> {
+    return this.lines(['for-each-ref', '--sort=-committerdate', '--format=%(refname:lstrip=2)', 'refs/heads']);
+  }
+
+  async ignores(path: string): Promise<boolean> {
+    return (await this.ask((git) => git.checkIgnore(path))).length > 0;
+  }
+
+  /** With its aliases rewritten. */
+  async remoteUrl(remote: string, direction: 'fetch' | 'push'): Promise<string> {
+    const args = ['get-url', ...(direction === 'push' ? ['--push'] : []), '--', remote];
+    return ((await this.ask((git) => git.remote(args))) ?? '').trim();
+  }
+
+  /** Where git keeps one of its own files for this checkout. */
+  pathOf(name: string): Promise<string> {
+    return this.text(['rev-parse', '--path-format=absolute', '--git-path', name]);
+  }
+
+  async readBlob(id: string): Promise<Buffer> {
+    return (await this.run(['cat-file', 'blob', id])).output;
+  }
+
+  /** With a `path`, the content goes through the filters and line-end rules of that path. */
+  writeBlob(content: Buffer, path?: string): Promise<string> {
+    return this.text(['hash-object', '-w', '--stdin', path ? `--path=${path}` : '--no-filters'], { input: content });
+  }
+
+  /** A commit that never lands, so it runs no hook and is not signed. */
+  plainCommit(tree: string, parents: string[], message: string): Promise<string> {
+    const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree];
+    return this.text(args, { input: `${message}\n` });
+  }
+
+  /** For commits that must not fail for want of an identity. */
+  anonymous(): UserGit {
+    const [name, email] = ['Turnwise', 'turnwise@localhost'];
+    return this.with({
+      GIT_AUTHOR_NAME: name,
+      GIT_AUTHOR_EMAIL: email,
+      GIT_COMMITTER_NAME: name,
+      GIT_COMMITTER_EMAIL: email,
+    });
+  }
+}
+
+/** For `catch`, where git answers "there is none" with an error. A git that did not get to answer still throws. */
+export function asAbsent(error: unknown): null {
+  if (error instanceof ExitFailure) return null;
+  throw error;
+}
+
+/** The input of a command that reads `-z` records. */
+export const nulSeparated = (records: string[]) => Buffer.from(records.map((one) => `${one}\0`).join(''), 'latin1');
