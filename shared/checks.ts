@@ -56,6 +56,8 @@ export interface Gate {
   blocks: number;
   /** Why it has stopped and asks for the user. The user's next prompt starts it again. */
   stopped: string | null;
+  /** Why it sends nothing back until a turn has succeeded. */
+  held: string | null;
 }
 
 /** A change of gate or trust, for the timeline. */

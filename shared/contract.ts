@@ -100,7 +100,7 @@ export const contract = {
     resume: oc.input(session).output(type<Session>()),
     /** Resumes the suspended sessions, one after another, and returns why any could not be. */
     resumeSuspended: oc.input(z.object({ first: z.string().nullish() })).output(type<string[]>()),
-    /** Returns when the session is blocked, has exited, or is idle with nothing queued, checking or judging. */
+    /** Returns when the session is blocked, has exited, or is idle with no prompt to go and nothing checking or judging. */
     wait: oc.input(session).output(type<Session>()),
     /** The user is looking at these for as long as the call lasts. It ends when it is aborted. */
     look: oc.input(z.object({ sessionIds: z.array(z.string()).max(100) })),
@@ -126,7 +126,11 @@ export const contract = {
     turn: oc.input(session.extend({ id: z.string() })).output(type<Turn>()),
     /** Delivers a held prompt on the user's word; still never into a dialog. */
     release: oc.input(session.extend({ id: z.string() })),
+    /** Lets all paused prompts go on, in their order. */
+    continue: oc.input(session),
     discard: oc.input(session.extend({ id: z.string() })),
+    /** Takes back the discarding of one of the user's own prompts, for as long as the engine runs. */
+    restore: oc.input(session.extend({ id: z.string() })),
   },
   turns: {
     /** All of them, or only the `last` so many. */

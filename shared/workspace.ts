@@ -32,12 +32,22 @@ export type SessionState = 'starting' | 'idle' | 'working' | 'blocked' | 'exited
 export const isOpen = ({ state }: { state: SessionState }) => state !== 'closed';
 export const isLive = ({ state }: { state: SessionState }) => state !== 'closed' && state !== 'exited';
 
+/** A turn `failed`, the session was `closed`, or the agent stopped with the prompt sent and `unanswered`. */
+export type Pause = 'failed' | 'closed' | 'unanswered';
+
 export interface QueuedPrompt {
   id: string;
   text: string;
+  /** The user wrote it, not Turnwise. */
+  own: boolean;
+  /** A paused prompt does not go by itself, and others pass it. */
+  paused: Pause | null;
   /** Why it waits for the user to release it; null while it only waits for the agent to be idle. */
   heldBecause: string | null;
 }
+
+export const howToGoOn = (id: string) =>
+  `Send it with \`turnwise queue --release ${id}\`, or all that wait with \`turnwise queue --continue\`.`;
 
 export const PORTS_A_SESSION = 10;
 

@@ -62,8 +62,10 @@ function waitingOn({ session, verifying }: Facts): Cause | null {
   if (state === 'working' || (state === 'exited' && !suspended)) return null;
   if (gate.stopped) return waits('failed', 'the gate stopped');
   if (goal?.status === 'paused') return waits('failed', 'the goal is paused');
-  // A prompt that waits for the checks goes by itself.
-  return !verifying && queue.some(({ heldBecause }) => heldBecause) ? waits('failed', 'a prompt is held') : null;
+  if (queue.some(({ paused }) => paused === 'failed')) return waits('failed', 'a turn failed, prompts wait');
+  // A prompt that waits for the checks goes by itself, and one from before a close holds nothing up.
+  const held = !verifying && queue.some(({ heldBecause, paused }) => heldBecause && paused !== 'closed');
+  return held ? waits('failed', 'a prompt is held') : null;
 }
 
 const exitOf = ({ exitCode }: Session): Cause =>

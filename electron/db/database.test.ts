@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from './database';
+import { migrate } from './schema';
 
 function newFile() {
   const folder = mkdtempSync(path.join(os.tmpdir(), 'turnwise-db-'));
@@ -30,4 +31,27 @@ test('a file that cannot be opened is left as it is', () => {
   writeFileSync(file, 'not a database'.repeat(100));
   expect(() => openDatabase(file)).toThrow(/Cannot open .*turnwise\.db/);
   expect(readFileSync(file, 'utf8')).toBe('not a database'.repeat(100));
+});
+
+test("0.1.0's queued prompts and unsaved edits are migrated whole", () => {
+  const file = newFile();
+  const old = new Connection(file);
+  migrate(old, 3);
+  const texts = ['plain', '{"a": 1}', '42', 'two\nlines "quoted" 😀 \ud800'];
+  const columns = old.prepare('SELECT name, type FROM pragma_table_info(?) WHERE "notnull" OR pk').all('sessions');
+  const row = Object.fromEntries(columns.map(({ name, type }) => [name, type === 'TEXT' ? '[]' : 0]));
+  old.exec('PRAGMA foreign_keys = OFF');
+  const insert = old.prepare(
+    `INSERT INTO sessions (${Object.keys(row).join()}) VALUES (${columns.map(() => '?').join()})`,
+  );
+  for (const queued of [texts, []])
+    insert.run(Object.values({ ...row, id: `s${queued.length}`, queued: JSON.stringify(queued) }));
+  old.exec(`INSERT INTO fileDrafts VALUES ('s4', 'a.txt', '{"text":"mine"}')`);
+  old.close();
+
+  const database = openDatabase(file);
+  const [{ queued }, none] = database.sessions.select();
+  expect([queued, none.queued]).toEqual([texts.map((text) => ({ id: expect.any(String), text, paused: null })), []]);
+  expect(new Set(queued.map(({ id }) => id)).size).toBe(texts.length);
+  expect(database.fileDrafts.select()).toEqual([{ sessionId: 's4', path: 'a.txt', page: '', draft: { text: 'mine' } }]);
 });

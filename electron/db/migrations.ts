@@ -193,4 +193,30 @@ export const migrations: string[] = [
   ALTER TABLE sessions ADD queued    TEXT NOT NULL DEFAULT '[]';
   `,
   `ALTER TABLE projects ADD COLUMN removedAt INTEGER`,
+  `
+  UPDATE sessions SET queued = (
+    SELECT json_group_array(json_object('id', lower(hex(randomblob(4))), 'text', queued -> fullkey, 'paused', NULL))
+    FROM json_each(queued)
+  );
+
+  ALTER TABLE fileDrafts RENAME TO sharedDrafts;
+  CREATE TABLE fileDrafts (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    path      TEXT NOT NULL,
+    page      TEXT NOT NULL,
+    draft     TEXT NOT NULL,
+    PRIMARY KEY (sessionId, path, page)
+  ) STRICT;
+  INSERT INTO fileDrafts SELECT sessionId, path, '', draft FROM sharedDrafts ORDER BY rowid;
+  DROP TABLE sharedDrafts;
+
+  CREATE TABLE fileSaves (
+    id          TEXT PRIMARY KEY,
+    sessionId   TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    path        TEXT NOT NULL,
+    turn        TEXT NOT NULL,
+    saved       TEXT NOT NULL,
+    overwritten INTEGER NOT NULL
+  ) STRICT;
+  `,
 ];

@@ -5,7 +5,7 @@ import type { Comment } from '../../shared/review';
 import type { Review } from '../../shared/reviewer';
 import type { Attempt, Comparison } from '../../shared/tasks';
 import type { Restore, Turn } from '../../shared/turns';
-import type { SetupState } from '../../shared/workspace';
+import type { QueuedPrompt, SetupState } from '../../shared/workspace';
 import type { GoalState } from '../verify/goal/machine';
 
 export interface ProjectRow {
@@ -51,8 +51,10 @@ export interface SessionRow {
   /** Its agent was launched, and has neither exited by itself nor been closed. */
   suspended: boolean;
   /** The user's own prompts that have not gone yet. */
-  queued: string[];
+  queued: StoredPrompt[];
 }
+
+export type StoredPrompt = Pick<QueuedPrompt, 'id' | 'text' | 'paused'>;
 
 export interface TaskRow extends Omit<Comparison, 'attempts'> {
   members: Pick<Attempt, 'agent' | 'label' | 'sessionId' | 'error'>[];
@@ -91,6 +93,8 @@ export interface ReviewRow {
 export interface FileDraftRow {
   sessionId: string;
   path: string;
+  /** The browser tab or window that the edits were made in. */
+  page: string;
   draft: Draft;
 }
 

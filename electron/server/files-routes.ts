@@ -32,7 +32,7 @@ export function filesRoutes({ agents, database, settings }: Context, sessions: S
     }),
     drafts: api.drafts.handler(({ input }) => database.fileDrafts.select(input, ['path', 'draft'])),
     keepDraft: api.keepDraft.handler(({ input: { sessionId, path, draft } }) => {
-      const key = { sessionId: sessions.get(sessionId).row.id, path };
+      const key = { sessionId: sessions.get(sessionId).row.id, path, page: '' };
       if (!draft) database.fileDrafts.delete(key);
       else database.fileDrafts.put(key, { draft });
     }),

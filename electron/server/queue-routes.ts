@@ -11,17 +11,20 @@ export function queueRoutes({ context, sessions }: Services) {
   return {
     add: api.add.handler(({ input }) => {
       const session = of(input);
-      if (session.state !== 'starting') session.liveRun();
+      session.requireAgent();
       const { projectId, agent } = session.row;
       if (input.verify && agent === 'shell') throw new Refusal('A shell session has no agent to ask for the checks.');
       const queued = session.queue.addOwn(
         input.verify ? context.configs.withSelfCheck(projectId, input.text) : input.text,
       );
-      if (input.release) session.queue.release(queued.id);
-      return queued;
+      if (!input.release) return queued;
+      session.queue.release(queued.id);
+      return { ...queued, paused: null, heldBecause: null };
     }),
     turn: api.turn.handler(({ input, signal }) => turnOfPrompt(context.changes, of(input), input.id, signal)),
     release: api.release.handler(({ input }) => of(input).queue.release(input.id)),
+    continue: api.continue.handler(({ input }) => of(input).queue.unpause()),
+    restore: api.restore.handler(({ input }) => of(input).queue.restore(input.id)),
     discard: api.discard.handler(({ input }) => of(input).queue.discard(input.id)),
   };
 }

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { QueuedPrompt } from '../../shared/workspace';
+import type { Turn } from '../../shared/turns';
+import type { Pause, QueuedPrompt } from '../../shared/workspace';
+import type { StoredPrompt } from '../db/rows';
 import { Refusal } from '../refusal';
 
 const POLL_MS = 40;
@@ -8,6 +10,12 @@ const POLL_MS = 40;
 const DOUBT_MS = 2000;
 const MAX_QUEUED = 100;
 const REMEMBERED_FATES = 1000;
+
+const PAUSED_BECAUSE: Record<Pause, string> = {
+  failed: 'A turn failed, so this waits until one succeeds.',
+  closed: 'This was still queued when the session closed.',
+  unanswered: 'This was sent as the agent stopped, and no turn was recorded for it.',
+};
 
 export interface Recipient {
   present(): boolean;
@@ -20,6 +28,16 @@ export interface Recipient {
 /** What became of a prompt that has left the queue. */
 export type Fate = { kind: 'delivered'; turn: number | null } | { kind: 'discarded' } | { kind: 'no-turn' };
 
+interface Entry extends StoredPrompt {
+  own: boolean;
+  /** The user's own prompts stay listed once `sent`, until a turn has them, and once `discarded`, to be restored. */
+  place: 'queued' | 'in-argv' | 'sent' | 'discarded';
+  released?: boolean;
+  /** Why it waits for a while, although the agent may be idle. */
+  heldBack?: string;
+  onLeave?: (delivered: boolean) => void;
+}
+
 /** Control bytes would act as keys: one could end the paste, and the next answer a dialog. */
 export const plainText = (text: string) =>
   text.replace(/\r\n?/g, '\n').replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, (byte) => {
@@ -27,71 +45,68 @@ export const plainText = (text: string) =>
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
   });
 
-const promptOf = (text: string): QueuedPrompt => ({
+export const newPrompt = (text: string): StoredPrompt => ({
   id: randomUUID().slice(0, 8),
   text: plainText(text),
-  heldBecause: null,
+  paused: null,
 });
 
 /** The one way in which Turnwise talks to an agent. An Enter in a dialog approves it, so in doubt a prompt waits. */
 export class PromptQueue {
-  #prompts: QueuedPrompt[] = [];
-  readonly #own = new Set<string>();
-  readonly #released = new Set<string>();
+  #entries: Entry[];
   readonly #fates = new Map<string, Fate>();
-  readonly #onLeave = new Map<string, (delivered: boolean) => void>();
-  /** Why each of these waits although the agent may be idle. */
-  readonly #heldBack = new Map<string, string>();
-  /** The user's first prompt, from when it goes in the agent's arguments until a turn opens. */
-  #inArgv: string | null = null;
   #lastDelivered: string | null = null;
   #doubtSince: number | null = null;
+  #shownDoubt: string | null = null;
   #draining = false;
 
   constructor(
     private readonly recipient: Recipient,
     private readonly onChange: () => void,
-    /** The user's own prompts from before a restart. */
-    kept: string[] = [],
+    stored: StoredPrompt[],
   ) {
-    this.#prompts = kept.map(promptOf);
-    for (const { id } of this.#prompts) this.#own.add(id);
+    this.#entries = stored.map((prompt) => ({ ...prompt, own: true, place: 'queued' }));
   }
 
   get prompts(): QueuedPrompt[] {
-    return this.#prompts;
+    return this.#queued.map((entry) => this.#view(entry));
   }
 
-  /** `onLeave` hears whether the prompt was delivered or discarded. */
+  /** Whether a prompt is to go, which a paused one is not. */
+  get pending(): boolean {
+    return !!this.#next;
+  }
+
+  /** The user's own prompts, as the next engine is to find them. What Turnwise writes is made anew. */
+  get stored(): StoredPrompt[] {
+    return this.#entries.flatMap(({ id, text, paused, own, place }) =>
+      own && place !== 'discarded' ? { id, text, paused: place === 'sent' ? 'unanswered' : paused } : [],
+    );
+  }
+
+  /** For a prompt that Turnwise has written. `onLeave` hears whether it was delivered or discarded. */
   add(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
-    if (this.#prompts.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
-    this.letGo();
-    const prompt = this.#insert(text, this.#prompts.length);
-    if (onLeave) this.#onLeave.set(prompt.id, onLeave);
-    return prompt;
+    return this.#append({ ...newPrompt(text), own: false, place: 'queued', onLeave });
   }
 
-  /** For the user's own words, which outlast a restart. What Turnwise writes is made anew. */
+  /** For the user's own words. They stay in order behind those that a failed turn has paused. */
   addOwn(text: string): QueuedPrompt {
-    const prompt = this.add(text);
-    this.#own.add(prompt.id);
-    this.onChange();
-    return prompt;
+    const behindFailure = this.#queued.some(({ own, paused }) => own && paused === 'failed');
+    return this.#append({ ...newPrompt(text), paused: behindFailure ? 'failed' : null, own: true, place: 'queued' });
   }
 
-  get own(): string[] {
-    const queued = this.#prompts.flatMap(({ id, text }) => (this.#own.has(id) ? text : []));
-    return this.#inArgv ? [this.#inArgv, ...queued] : queued;
+  /** Goes before the others, and as carefully. */
+  addFirst(text: string): QueuedPrompt {
+    const entry: Entry = { ...newPrompt(text), own: false, place: 'queued' };
+    this.#entries.unshift(entry);
+    this.#reordered();
+    return this.#view(entry);
   }
 
-  /** Keeps a prompt that was given to the agent at its start, and queues it if the agent has `ended` before a turn. */
-  async keepUntilTurn(text: string, ended: Promise<void>): Promise<void> {
-    this.#inArgv = text;
-    this.onChange();
-    await ended;
-    if (!this.#inArgv) return;
-    this.#own.add(this.addFirst(text).id);
-    this.#inArgv = null;
+  /** Takes a prompt out to go in the agent's arguments. It is queued again unless a turn opens. */
+  passInArgv(id: string): void {
+    const entry = this.#entries.find((each) => each.id === id);
+    if (entry) entry.place = 'in-argv';
     this.onChange();
   }
 
@@ -100,33 +115,50 @@ export class PromptQueue {
     if (!this.#draining) void this.#drain();
   }
 
-  /** Goes before the others, and as carefully. */
-  addFirst(text: string): QueuedPrompt {
-    return this.#insert(text, 0);
-  }
-
   /** Holds the prompts that are queued now, until `letGo` or until a new one shows that the user wants to go on. */
   holdBack(reason: string): void {
-    for (const { id } of this.#prompts) this.#heldBack.set(id, reason);
+    for (const entry of this.#queued) entry.heldBack = reason;
   }
 
   letGo(): void {
-    this.#heldBack.clear();
+    for (const entry of this.#entries) entry.heldBack = undefined;
   }
 
   /** It goes next, as soon as the agent is idle. */
   release(id: string): void {
-    const prompt = this.#find(id);
-    this.#released.add(id);
-    this.#set([{ ...prompt, heldBecause: null }, ...this.#without(id)]);
+    const entry = Object.assign(this.#find(id), { released: true, paused: null });
+    this.#entries = [entry, ...this.#entries.filter((other) => other !== entry)];
+    this.#reordered();
+  }
+
+  /** The paused prompts go on, in their order and as carefully as any. */
+  unpause(): void {
+    for (const entry of this.#queued) entry.paused = null;
+    this.#reordered();
   }
 
   discard(id: string): void {
-    this.#leave(this.#find(id).id, { kind: 'discarded' });
+    const entry = this.#find(id);
+    entry.released = false;
+    this.#leave(entry, 'discarded', { kind: 'discarded' });
+    const older = this.#entries.filter((other) => other.place === 'discarded' && other !== entry);
+    if (older.length >= MAX_QUEUED) this.#forget((other) => other === older[0]);
   }
 
+  /** Puts one of the user's own prompts back where it was discarded. */
+  restore(id: string): void {
+    const entry = this.#entries.find((each) => each.id === id && each.place === 'discarded');
+    if (!entry) throw new Refusal('There is no such prompt to restore.');
+    entry.place = 'queued';
+    this.#fates.delete(id);
+    this.#reordered();
+  }
+
+  /** The session closes. The user's own prompts stay, and wait for their word. */
   clear(): void {
-    for (const { id } of this.#prompts) this.discard(id);
+    this.agentEnded();
+    for (let written; (written = this.#queued.find(({ own }) => !own));) this.discard(written.id);
+    this.#pause('closed', ({ paused }) => paused !== 'unanswered');
   }
 
   /** Null while the prompt is still queued. */
@@ -138,20 +170,70 @@ export class PromptQueue {
 
   turnOpened(turn: number): void {
     this.#conclude({ kind: 'delivered', turn });
-    this.#inArgv = null;
+    this.#forget(({ place }) => place === 'sent' || place === 'in-argv');
+  }
+
+  /** What failed a turn, such as a usage limit, would fail each prompt after it. */
+  turnEnded({ outcome }: Pick<Turn, 'outcome'>): void {
+    if (outcome === 'failed') return this.#pause('failed', ({ paused }) => !paused);
+    if (outcome !== 'done') return;
+    for (const entry of this.#entries) if (entry.paused === 'failed') entry.paused = null;
+    this.#reordered();
+  }
+
+  /** Queues again what the agent was given and started no turn for. */
+  agentEnded(): void {
+    for (const entry of this.#entries.filter(({ place }) => place === 'sent' || place === 'in-argv')) {
+      if (entry.place === 'sent') entry.paused = 'unanswered';
+      Object.assign(entry, { place: 'queued', released: false });
+      this.#fates.delete(entry.id);
+      if (this.#lastDelivered === entry.id) this.#lastDelivered = null;
+    }
+    this.#reordered();
+  }
+
+  get #queued() {
+    return this.#entries.filter(({ place }) => place === 'queued');
+  }
+
+  get #next() {
+    return this.#entries.find(({ place, paused }) => place === 'queued' && !paused);
+  }
+
+  get #awaitsTurn() {
+    return this.#entries.some(({ place }) => place === 'sent');
+  }
+
+  #view(entry: Entry): QueuedPrompt {
+    const { id, text, own, paused } = entry;
+    const doubt = entry === this.#next ? this.#shownDoubt : null;
+    return { id, text, own, paused, heldBecause: paused ? PAUSED_BECAUSE[paused] : doubt };
+  }
+
+  #append(entry: Entry) {
+    if (this.#queued.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
+    this.letGo();
+    this.#entries.push(entry);
     this.onChange();
-  }
-
-  #insert(text: string, index: number) {
-    const prompt = promptOf(text);
-    const others = index === 0 ? this.#prompts.map((other) => ({ ...other, heldBecause: null })) : this.#prompts;
-    this.#set(others.toSpliced(index, 0, prompt));
     this.wake();
-    return prompt;
+    return this.#view(entry);
   }
 
-  #doubtAbout(id: string) {
-    return this.#released.has(id) ? null : (this.#heldBack.get(id) ?? this.recipient.doubt());
+  /** Discarded prompts too, or one that is restored would go by itself. */
+  #pause(paused: Pause, applies: (entry: Entry) => boolean) {
+    for (const entry of this.#entries.filter(applies)) Object.assign(entry, { paused, released: false });
+    this.#reordered();
+  }
+
+  /** Another prompt may be next now, of which the doubt that is shown need not hold. */
+  #reordered() {
+    this.#shownDoubt = null;
+    this.onChange();
+    this.wake();
+  }
+
+  #doubtAbout({ released, heldBack }: Entry) {
+    return released ? null : (heldBack ?? this.recipient.doubt());
   }
 
   #conclude(fate: Fate) {
@@ -163,8 +245,11 @@ export class PromptQueue {
   async #drain() {
     this.#draining = true;
     try {
-      for (let next; (next = this.#prompts[0]) && this.recipient.present(); await delay(POLL_MS)) {
-        if (this.#mayDeliver(next.id)) await this.#deliver(next);
+      for (; (this.#next || this.#awaitsTurn) && this.recipient.present(); await delay(POLL_MS)) {
+        const next = this.#next;
+        if (next && this.#mayDeliver(next)) await this.#deliver(next);
+        // An agent that is at rest again has taken the prompt without a turn, as a shell does.
+        if (this.#awaitsTurn && this.recipient.idle()) this.#forget(({ place }) => place === 'sent');
         this.#showDoubt();
       }
     } finally {
@@ -172,50 +257,50 @@ export class PromptQueue {
     }
   }
 
-  async #deliver({ id, text }: QueuedPrompt) {
-    const delivered = await this.recipient.deliver(text, () => {
-      if (!this.#mayDeliver(id)) return false;
+  async #deliver(entry: Entry) {
+    const delivered = await this.recipient.deliver(entry.text, () => {
+      if (!this.#mayDeliver(entry)) return false;
       this.#conclude({ kind: 'no-turn' });
-      this.#lastDelivered = id;
+      this.#lastDelivered = entry.id;
       return true;
     });
-    if (delivered) this.#leave(id, this.#fates.get(id) ?? { kind: 'delivered', turn: null });
+    if (!delivered) return;
+    const known = this.#fates.get(entry.id);
+    this.#leave(entry, known ? null : 'sent', known ?? { kind: 'delivered', turn: null });
   }
 
-  #mayDeliver(id: string) {
-    return this.#prompts[0]?.id === id && this.recipient.idle() && !this.#doubtAbout(id);
+  #mayDeliver(entry: Entry) {
+    return this.#next === entry && this.recipient.idle() && !this.#doubtAbout(entry);
   }
 
   #showDoubt() {
-    const [next, ...rest] = this.#prompts;
-    const doubt = next && this.recipient.idle() ? this.#doubtAbout(next.id) : null;
+    const next = this.#next;
+    const doubt = next && this.recipient.idle() ? this.#doubtAbout(next) : null;
     this.#doubtSince = doubt ? (this.#doubtSince ?? Date.now()) : null;
-    const heldBecause = this.#doubtSince && Date.now() - this.#doubtSince >= DOUBT_MS ? doubt : null;
-    if (next && next.heldBecause !== heldBecause) this.#set([{ ...next, heldBecause }, ...rest]);
+    const shown = this.#doubtSince && Date.now() - this.#doubtSince >= DOUBT_MS ? doubt : null;
+    if (shown === this.#shownDoubt) return;
+    this.#shownDoubt = shown;
+    this.onChange();
   }
 
-  #leave(id: string, fate: Fate) {
-    this.#released.delete(id);
-    this.#own.delete(id);
-    this.#onLeave.get(id)?.(fate.kind !== 'discarded');
-    this.#onLeave.delete(id);
-    this.#fates.set(id, fate);
+  #leave(entry: Entry, place: 'sent' | 'discarded' | null, fate: Fate) {
+    // First, while the prompt is still queued: whoever waits for the session must not find it at rest meanwhile.
+    entry.onLeave?.(fate.kind !== 'discarded');
+    this.#fates.set(entry.id, fate);
     for (const oldest of this.#fates.keys()) if (this.#fates.size > REMEMBERED_FATES) this.#fates.delete(oldest);
-    this.#set(this.#without(id));
+    if (entry.own && place) entry.place = place;
+    else this.#entries = this.#entries.filter((other) => other !== entry);
+    this.#reordered();
+  }
+
+  #forget(applies: (entry: Entry) => boolean) {
+    this.#entries = this.#entries.filter((entry) => !applies(entry));
+    this.onChange();
   }
 
   #find(id: string) {
-    const prompt = this.#prompts.find((candidate) => candidate.id === id);
-    if (!prompt) throw new Refusal('That prompt is no longer queued.');
-    return prompt;
-  }
-
-  #without(id: string) {
-    return this.#prompts.filter((prompt) => prompt.id !== id);
-  }
-
-  #set(prompts: QueuedPrompt[]) {
-    this.#prompts = prompts;
-    this.onChange();
+    const entry = this.#queued.find((candidate) => candidate.id === id);
+    if (!entry) throw new Refusal('That prompt is no longer queued.');
+    return entry;
   }
 }

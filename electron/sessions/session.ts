@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Need } from '../../shared/attention';
 import type { Goal } from '../../shared/goal';
+import type { Turn } from '../../shared/turns';
 import {
   PORTS_A_SESSION,
   type QueuedPrompt,
@@ -104,6 +105,13 @@ export class Session {
     return this.row.suspended && this.state === 'exited' && !this.row.folderGone && !this.run;
   }
 
+  /** Says so if its last turn failed. Turnwise then sends nothing of its own accord. */
+  get failure(): string | null {
+    const { turnCount: n } = this.timeline.totals;
+    const [last] = this.context.database.turns.select({ sessionId: this.row.id, n }, ['outcome', 'error']);
+    return last?.outcome === 'failed' ? `Turn ${n} failed. ${last.error ?? ''}`.trim() : null;
+  }
+
   get expiresAt(): number | null {
     const { closedAt, pinned, expired } = this.row;
     if (closedAt === null || pinned || expired) return null;
@@ -180,6 +188,12 @@ export class Session {
     if (this.state === 'closed') throw new Refusal(`"${this.row.name}" is closed. Open it with \`turnwise resume\`.`);
   }
 
+  /** Refuses unless the agent runs, or is to start once the worktree is set up. */
+  requireAgent(): void {
+    const awaitsSetup = this.state === 'exited' && ['running', 'failed'].includes(this.setup.state?.status ?? '');
+    if (this.state !== 'starting' && !awaitsSetup) this.liveRun();
+  }
+
   liveRun(): AgentRun {
     if (this.run?.terminal.running) return this.run;
     const why = this.state === 'starting' ? 'is still starting' : 'is not running. Start it with `turnwise resume`';
@@ -212,7 +226,7 @@ export class Session {
         new Recording(shared, this.timeline, {
           expectsTurn: () => !!this.run?.estimator?.pending,
           onTurnOpened: (n, prompt) => this.#turnOpened(n, prompt),
-          onTurnEnded: (n) => this.verifier.turnEnded(this.timeline.turn(n)),
+          onTurnEnded: (n) => this.#turnEnded(this.timeline.turn(n)),
           interruptChecks: () => this.verifier.interrupt(),
           onFilesChanged: () => this.run?.estimator?.filesChanged(),
           keepLatest: (snapshot) => keepLatest(this, snapshot),
@@ -230,14 +244,16 @@ export class Session {
     await recording?.latestWritten();
   }
 
+  /** `firstPrompt` is the id of a queued prompt, which goes in the agent's arguments if it can. */
   async launch(firstPrompt?: string): Promise<void> {
     const agent = await this.context.agents.launchable(this.row.agent);
     const recording = await this.recording();
-    const prompt = firstPrompt && plainText(firstPrompt);
     const { adapter } = agent;
-    const inArgv =
-      !!prompt && !!adapter && fitsArgv(prompt) && !adapter.outrunsSignals?.(await this.context.agents.help(agent));
-    this.run = await AgentRun.start(this.context, {
+    const takesPrompt = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(await this.context.agents.help(agent));
+    const [next] = this.queue.prompts;
+    const inArgv = takesPrompt && next?.id === firstPrompt && fitsArgv(next.text) ? next : undefined;
+    if (inArgv) this.queue.passInArgv(inArgv.id);
+    const starting = AgentRun.start(this.context, {
       agent: { ...agent, env: { ...agent.env, ...this.variables } },
       lastScreen: this.lastScreen,
       // An agent draws its own history again.
@@ -245,7 +261,7 @@ export class Session {
       onExitedByItself: () => this.update({ suspended: false }),
       session: this.row,
       recording,
-      prompt: inArgv ? prompt : undefined,
+      prompt: inArgv?.text,
       onConversation: (conversation) => this.update({ conversation }),
       resting: () => this.#resting,
       takeNote: () => {
@@ -254,11 +270,14 @@ export class Session {
         return note && plainText(note);
       },
     });
-    if (inArgv) void this.queue.keepUntilTurn(prompt, this.run.ended);
+    this.run = await starting.catch((error: unknown) => {
+      this.queue.agentEnded();
+      throw error;
+    });
+    void this.run.ended.then(() => this.queue.agentEnded());
     this.#launches++;
     this.update({ suspended: true });
     await recording.written();
-    if (prompt && !inArgv) this.queue.addOwn(prompt);
     this.queue.wake();
   }
 
@@ -291,9 +310,15 @@ export class Session {
   }
 
   #queueChanged() {
-    const queued = this.queue.own;
+    const queued = this.queue.stored;
     if (isDeepStrictEqual(queued, this.row.queued)) this.context.changes.announce();
     else this.update({ queued });
+  }
+
+  #turnEnded(turn: Turn) {
+    // The verifier first: it holds back the prompts that the end of this turn lets go on.
+    this.verifier.turnEnded(turn);
+    this.queue.turnEnded(turn);
   }
 
   #turnOpened(n: number, prompt: string) {

@@ -1,5 +1,5 @@
 import type { NewSession } from '../../shared/contract';
-import { Refusal } from '../refusal';
+import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { SessionFolders } from '../turns/session-folders';
 import type { Context } from './context';
@@ -7,6 +7,7 @@ import { unusedName } from './names';
 import { planSession, type Origin } from './plan';
 import { freeRange } from './ports';
 import type { Projects } from './projects';
+import { newPrompt } from './prompt-queue';
 import { folderSurprises, reconcileFolder } from './reconcile';
 import { requireProjectFolder } from './repository';
 import { Session } from './session';
@@ -49,7 +50,10 @@ export class Sessions {
     const { root } = this.projects.get(request.projectId);
     requireProjectFolder(root);
     const row = await planSession(this.context, this.projects, request, origin);
-    const prompt = this.#firstPrompt(request);
+    const text = this.#firstPrompt(request);
+    // Stored with the session, so that a crash during a long set-up keeps it.
+    const prompt = text ? newPrompt(text) : undefined;
+    if (prompt) row.queued = [prompt];
     if (this.#stopping) throw new Refusal('Turnwise is stopping.');
     this.projects.requireListed(request.projectId);
     const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
@@ -69,11 +73,12 @@ export class Sessions {
           session.update({ gitFolder });
         }
         await this.assignPorts(session);
-        if (await session.setup.run()) await session.launch(prompt);
-        else if (prompt) session.queue.addOwn(prompt);
+        if (await session.setup.run()) await session.launch(prompt?.id);
         return session;
       } catch (error) {
-        await this.#abandon(session, root);
+        // The caller still has the first prompt, but not those that were queued since.
+        if (session.row.queued.every(({ id }) => id === prompt?.id)) await this.#abandon(session, root);
+        else session.update({ setup: { status: 'failed', text: messageOf(error) } });
         throw error;
       } finally {
         session.starting = false;

@@ -1,14 +1,14 @@
 import type { Turn } from '../../shared/turns';
-import { isLive } from '../../shared/workspace';
+import { howToGoOn, isLive } from '../../shared/workspace';
 import type { Changes } from '../changes';
 import { Refusal } from '../refusal';
 import type { Session } from './session';
 
 const resting = (session: Session) => session.state === 'idle' && !session.submitting;
 
-/** Idle, with nothing queued, checking or judging. */
+/** Idle, with no prompt to go and nothing checking or judging. */
 export const hasNothingToDo = (session: Session) =>
-  resting(session) && session.queue.prompts.length === 0 && !session.verifier.busy;
+  resting(session) && !session.queue.pending && !session.verifier.busy;
 
 export function untilSettled(changes: Changes, session: Session, signal?: AbortSignal): Promise<void> {
   return changes.until(() => session.state === 'blocked' || !isLive(session) || hasNothingToDo(session), signal);
@@ -23,6 +23,11 @@ export async function turnOfPrompt(
 ): Promise<Turn> {
   for await (const _ of changes.watch(signal)) {
     const fate = session.queue.fateOf(id);
+    const paused = session.queue.prompts.find((prompt) => prompt.id === id && prompt.paused);
+    if (paused) {
+      const cause = paused.paused === 'failed' && session.failure ? `${session.failure}\n` : '';
+      throw new Refusal(`${cause}The prompt stays queued. ${paused.heldBecause} ${howToGoOn(id)}`);
+    }
     if (fate?.kind === 'discarded') throw new Refusal('The prompt was discarded before it was delivered.');
     if (fate?.kind === 'delivered' && fate.turn) {
       const turn = session.timeline.turn(fate.turn);

@@ -26,7 +26,9 @@ export class Gate {
 
   get view(): GateView {
     const { blocks, stopped } = this.#current;
-    return { on: this.on, blocks, stopped };
+    const { on } = this;
+    const held = on && !stopped && this.session.failure;
+    return { on, blocks, stopped, held: held ? 'The last turn failed, so the gate waits until one succeeds.' : null };
   }
 
   /** Whether it would act on the results of a turn that is done. */

@@ -1,13 +1,15 @@
 import { CircleStop, MessageSquareText, MessageSquareX, Send, Trash2 } from 'lucide-react';
 import type { Session } from '../../shared/workspace';
 import { api } from '../engine/connection';
+import { discardPrompt } from '../sessions/actions';
 import { attempt } from '../ui/toasts';
 import { available, type Command } from './command';
 
 /** Settles what waits around a session's terminal: queued prompts, the note for the agent, and the set-up. */
 export function pendingCommands({ id: sessionId, queue, note, state, setup }: Session): Command[] {
   return available([
-    ...queue.flatMap(({ id, text, heldBecause }) => {
+    ...queue.flatMap((prompt) => {
+      const { id, text, heldBecause } = prompt;
       const detail = text.slice(0, 200);
       return [
         !!heldBecause && {
@@ -20,10 +22,15 @@ export function pendingCommands({ id: sessionId, queue, note, state, setup }: Se
           title: 'Discard the queued prompt',
           detail,
           icon: Trash2,
-          run: () => attempt(api.queue.discard({ sessionId, id })),
+          run: () => discardPrompt(sessionId, prompt),
         },
       ];
     }),
+    queue.some(({ paused }) => paused) && {
+      title: 'Send all paused prompts',
+      icon: Send,
+      run: () => attempt(api.queue.continue({ sessionId })),
+    },
     !!note &&
       state === 'idle' && {
         title: 'Insert the note for the agent',

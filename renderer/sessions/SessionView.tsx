@@ -93,6 +93,7 @@ export function SessionView({ session, active, pane }: Props) {
         )}
         {session.progress && <SnapshotProgress {...session.progress} first={session.state === 'starting'} />}
       </div>
+      {!isOpen(session) && <QueuedPrompts session={session} />}
       <BisectBanner session={session} active={active} />
       <TurnBar session={session} reviewing={reviewing} active={active} />
     </>

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Api } from '../../shared/contract';
-import type { Agent, Project, Session } from '../../shared/workspace';
+import type { Agent, Project, QueuedPrompt, Session } from '../../shared/workspace';
 import { api, useEngine } from '../engine/connection';
 import { currentWorkspace, liveSessionIn } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
@@ -53,6 +53,12 @@ export async function resumeSuspended() {
   if (!currentWorkspace().sessions.some(({ suspended }) => suspended)) return;
   const problems = await api.sessions.resumeSuspended({ first: useNavigation.getState().sessionId });
   if (problems.length > 0) throw new Error(problems.join('\n'));
+}
+
+/** What Turnwise wrote has no Undo, since what it was made from is still there. */
+export function discardPrompt(sessionId: string, { id, own }: QueuedPrompt) {
+  const undo = { label: 'Undo', run: () => attempt(api.queue.restore({ sessionId, id })) };
+  attempt(api.queue.discard({ sessionId, id }).then(() => own && announce('Discarded the prompt.', undo)));
 }
 
 export const runSetup = ({ id }: Session) => attempt(api.setup.run({ sessionId: id }));

@@ -37,6 +37,11 @@ export function VerifyNotices({ session }: { session: Session }) {
           {stoppedText(session.gate.stopped)}
         </Banner>
       )}
+      {session.gate.held && (
+        <Banner tone="info" icon={ShieldAlert}>
+          {`${session.gate.held} Send a prompt to go on.`}
+        </Banner>
+      )}
       {config?.status === 'untrusted' && version !== putOff && !told && (
         <Banner
           tone="attention"

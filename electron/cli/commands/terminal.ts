@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { Session } from '../../../shared/workspace';
+import { count } from '../../../shared/words';
+import { howToGoOn, type Session } from '../../../shared/workspace';
 import { TOO_LATE, within } from '../../deadline';
 import { Refusal } from '../../refusal';
 import { seconds } from '../arguments';
@@ -12,6 +13,13 @@ interface SendFlags {
   release?: boolean;
   verify?: boolean;
   timeout?: number;
+}
+
+interface QueueFlags {
+  release?: string;
+  continue?: boolean;
+  discard?: string;
+  restore?: string;
 }
 
 /** Even a timeout of zero allows time for an answer. */
@@ -34,6 +42,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
           throw new Refusal('A shell has no turn to wait for. Mark one with `turnwise turn start` and `turn end`.');
         }
         const queued = await api.queue.add({ sessionId, text, release, verify });
+        if (!wait && queued.paused) say(`The prompt is queued. ${queued.heldBecause} ${howToGoOn(queued.id)}`);
         if (!wait) return print(global, queued);
         void tellWhatHoldsUp(target);
         const turn = await limited(timeout, api.queue.turn({ sessionId, id: queued.id }));
@@ -48,11 +57,17 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
     .command('queue')
     .description('list the prompts that have not gone yet')
     .addOption(new Option('--release <id>', 'send that one next, on your word').conflicts('discard'))
+    .option('--continue', 'let those go on that a failed turn or a close has paused')
     .option('--discard <id>', 'drop that one')
-    .action(({ release, discard }: { release?: string; discard?: string }) =>
-      withSession(global, async ({ api, sessionId }) => {
+    .option('--restore <id>', 'bring back one of yours that was dropped')
+    .action(({ release, continue: goOn, discard, restore }: QueueFlags) =>
+      withSession(global, async ({ api, session, sessionId }) => {
+        if (restore) await api.queue.restore({ sessionId, id: restore });
         if (release) await api.queue.release({ sessionId, id: release });
         if (discard) await api.queue.discard({ sessionId, id: discard });
+        if (session.queue.some(({ id, own }) => own && id === discard))
+          say(`Discarded. \`turnwise queue --restore ${discard}\` brings it back.`);
+        if (goOn) await api.queue.continue({ sessionId });
         const queue = (await api.sessions.list()).find(({ id }) => id === sessionId)?.queue ?? [];
         const rows = queue.map(({ id, text, heldBecause }) => [id, oneLine(text, 50), heldBecause ?? '']);
         print(global, queue, rows.length ? table(['ID', 'PROMPT', 'HELD BECAUSE'], rows) : '');
@@ -80,7 +95,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
 
   program
     .command('wait')
-    .description('return when the session is blocked, has exited, or is idle with nothing queued, checking or judging')
+    .description('return when the session is blocked, has exited, or is idle with nothing to send, check or judge')
     .option('--timeout <seconds>', 'fail after this long', seconds)
     .action(({ timeout }: { timeout?: number }) =>
       withSession(global, async (target) => {
@@ -90,11 +105,15 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
         if (session !== TOO_LATE) {
           if (session.state === 'blocked') say(howToAnswer(session));
           else if (session.gate.stopped) say(`The gate has stopped. ${session.gate.stopped}`);
+          else if (session.gate.held) say(`${session.gate.held} Send a prompt to go on.`);
           else if (session.verdict === 'failed') say('A check fails. See why with `turnwise check --last`.');
+          tellOfPaused(session);
           return print(global, session, session.state);
         }
         const { state, queue } = (await api.sessions.list()).find(({ id }) => id === sessionId) ?? target.session;
-        const pending = queue.length > 0 ? 'waiting on a prompt' : 'checking or judging its last turn';
+        const pending = queue.some(({ paused }) => !paused)
+          ? 'waiting on a prompt'
+          : 'checking or judging its last turn';
         throw new Refusal(`Timed out after ${timeout} s. The session is ${state === 'idle' ? pending : state}.`);
       }),
     );
@@ -115,6 +134,14 @@ async function tellWhatHoldsUp({ api, sessionId }: Target, includingDialogs = tr
   }
 }
 
+function tellOfPaused({ queue }: Session) {
+  const paused = queue.filter((prompt) => prompt.paused);
+  const [first] = paused;
+  if (!first) return;
+  say(`The queue holds ${count(paused.length, 'paused prompt')}, from "${oneLine(first.text, 40)}" on.`);
+  say(`${first.heldBecause} ${howToGoOn(first.id)}`);
+}
+
 function howToAnswer({ blockedOn }: Session) {
   const what = blockedOn === 'question' ? 'has a question' : 'asks for permission';
   return `The agent ${what}. Open the app with \`turnwise\` to answer, or use \`turnwise screen\` and \`keys\`.`;
@@ -122,7 +149,7 @@ function howToAnswer({ blockedOn }: Session) {
 
 function obstacle(session: Session) {
   if (session.state === 'blocked') return `Waiting. ${howToAnswer(session)}`;
-  const [next] = session.queue;
+  const next = session.queue.find(({ paused }) => !paused);
   if (!next?.heldBecause) return null;
   return `A prompt is held. ${next.heldBecause} Send it anyway with \`turnwise queue --release ${next.id}\`.`;
 }

@@ -17,7 +17,7 @@ export interface GoalState extends Goal {
 
 export type GoalEvent =
   | { type: 'set'; condition: string; maxTurns: number }
-  | { type: 'clear' | 'continue' | 'resumed' }
+  | { type: 'clear' | 'continue' }
   | { type: 'prompt-left'; delivered: boolean }
   | {
       type: 'turn-ended';
@@ -35,8 +35,12 @@ export type GoalEvent =
       outdated: boolean;
     }
   | { type: 'fault' | 'review-refused'; cause: string }
-  /** `stalled`: the session has come to rest with nothing on its way that would lead to a verdict. */
-  | { type: 'cut-short' | 'restored' | 'exited' | 'stalled' };
+  | { type: 'cut-short' | 'restored' | 'exited' }
+  /**
+   * `stalled`: the session has come to rest with nothing on its way that would lead to a verdict.
+   * `failure` is set if its last turn failed, after which only the user takes a goal up again.
+   */
+  | { type: 'resumed' | 'stalled'; failure?: string | null };
 
 export type Effect =
   /** Cancel the judging, and take back the queued prompt. */
@@ -80,7 +84,8 @@ function whilePaused(goal: GoalState, event: GoalEvent, now: Moment): Step {
   if (event.type === 'continue') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
   if (event.type === 'resumed') {
     const reset = { ...goal, ...COUNTERS };
-    return goal.suspended ? [{ ...reset, ...started(now) }, 'ask-to-continue'] : [reset];
+    if (!goal.suspended) return [reset];
+    return event.failure ? pause(reset, event.failure, now) : [{ ...reset, ...started(now) }, 'ask-to-continue'];
   }
   // Closing first cuts the judging short, so the real cause of a stall can come after it.
   if (event.type === 'exited' && goal.suspended && goal.pausedBecause !== EXITED) return suspend(goal, EXITED, now);
@@ -108,6 +113,7 @@ function whileRunning(goal: GoalState, event: GoalEvent, now: Moment): Step {
     case 'exited':
       return suspend(goal, EXITED, now);
     case 'stalled':
+      if (event.failure) return pause(goal, event.failure, now);
       return suspend(goal, 'The agent is idle: a prompt was discarded, or started no turn.', now);
     default:
       return [goal];

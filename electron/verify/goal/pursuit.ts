@@ -65,9 +65,10 @@ export class Pursuit {
     if (!run?.terminal.running) return void this.dispatch({ type: 'exited' });
     if (run !== this.#run) {
       this.#run = run;
-      this.dispatch({ type: 'resumed' });
+      this.dispatch({ type: 'resumed', failure: this.session.failure });
     }
-    if (hasNothingToDo(this.session)) this.dispatch({ type: 'stalled' });
+    const stalled = this.goal && isRunning(this.goal) && hasNothingToDo(this.session);
+    if (stalled) this.dispatch({ type: 'stalled', failure: this.session.failure });
   }
 
   readonly #judge = async (ending: Ending, interruption: AbortSignal) => {
