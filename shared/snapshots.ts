@@ -17,12 +17,33 @@ export interface FileChange {
   after: FileVersion | null;
 }
 
-/** A path that a snapshot could not see, and that no restore touches. */
+/** A path that a turn's snapshots could not see, and that no restore touches. */
 export interface NotCovered {
   path: string;
-  /** The last is for an extra folder that is not the top of a git checkout. */
-  reason: 'too-large' | 'unreadable' | 'not-a-repository';
+  reason:
+    | 'too-large'
+    | 'unreadable'
+    /** An extra folder that is not the top of a git checkout. */
+    | 'not-a-repository'
+    /** The turn deleted or moved it, and it was ignored. */
+    | 'deleted'
+    /** It came to be ignored during the turn, so what the turn wrote to it is unknown. */
+    | 'ignored'
+    /** A restore took its ignore rule away. It stays unread until git tracks it. */
+    | 'once-ignored'
+    /** A worktree that the turn made outside the session's folders. */
+    | 'other-worktree';
 }
+
+export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
+  'too-large': 'over the size limit',
+  unreadable: 'could not be read',
+  'not-a-repository': 'an extra folder that is no git repository',
+  deleted: 'deleted, with no copy kept',
+  ignored: 'ignored from this turn on',
+  'once-ignored': 'ignored until a restore; add it to git to record it',
+  'other-worktree': 'another worktree',
+};
 
 export type FileContent =
   | { kind: 'text'; text: string }

@@ -39,6 +39,14 @@ export interface Turn {
   post: string | null;
 }
 
+const OUT_OF_VIEW = { deleted: 'deleted ignored files', 'other-worktree': 'another worktree' } as const;
+
+/** What a turn did that its diff does not show, in a few words for each kind. */
+export const outOfView = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
+  (['deleted', 'other-worktree'] as const)
+    .filter((kind) => notCovered.some(({ reason }) => reason === kind))
+    .map((kind) => OUT_OF_VIEW[kind]);
+
 export const turnNumber = z.int().positive();
 
 const count = z.int().nonnegative();

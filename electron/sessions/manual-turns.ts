@@ -22,7 +22,8 @@ export function endTurn(session: Session): Promise<Turn> {
     if (!n) throw new Refusal('No turn is running. Start one with `turnwise turn start`.');
     recording.dispatch({ type: 'turn-ended', outcome: 'done' });
     await recording.written();
-    if (recording.problem) throw new Refusal(recording.problem);
+    if (recording.problem)
+      throw new Refusal(`Turn ${n} has ended, and is saved as soon as that works. ${recording.problem}`);
     return session.timeline.turn(n);
   });
 }

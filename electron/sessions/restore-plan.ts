@@ -23,7 +23,7 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
     if (!last) throw new Refusal(`There is no restore ${request.restore ?? 'to reverse'} in this session.`);
     return {
       request: { kind: 'oops', restore: last.n },
-      target: { kind: 'reverse', pre: last.safety, post: last.result },
+      target: { kind: 'oops', pre: last.safety, post: last.result },
       title: last.request.kind === 'oops' ? `Reversed restore ${last.n}` : `Reversed “${last.title}”`,
       since: last.afterTurn,
     };
@@ -35,7 +35,14 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
   if (request.kind === 'redo')
     return { request, target: { kind: 'replay', ...span }, title: `Put turn ${since} back`, since };
   const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
-  return { request, target: { kind: 'match', snapshot: request.before ? span.pre : span.post }, title, since };
+  const crossed = timeline.turns().filter(({ n }) => n > since || (n === since && request.before));
+  const hindsight = { gone: crossed.flatMap(goneIn), between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))] };
+  return {
+    request,
+    target: { kind: 'match', snapshot: request.before ? span.pre : span.post, ...hindsight },
+    title,
+    since,
+  };
 }
 
 async function planUndo(
@@ -47,7 +54,8 @@ async function planUndo(
   const { turn: since, hunk } = request;
   const also = [...new Set(request.also)].sort((a, b) => a - b);
   if (also.some((n) => n <= since)) throw new Refusal(`Only turns after turn ${since} can be undone with it.`);
-  const target = { kind: 'reverse', ...span, later: also.map((n) => snapshotsOf(timeline.turn(n))) } as const;
+  const spanOf = (n: number) => ({ ...snapshotsOf(timeline.turn(n)), gone: goneIn(timeline.turn(n)) });
+  const target = { kind: 'reverse', ...spanOf(since), later: also.map(spanOf) } as const;
   if (!request.file) {
     if (hunk) throw new Refusal('A hunk needs its file.');
     return { request, target, title: `Undid ${turnList([since, ...also])}`, since };
@@ -66,6 +74,8 @@ async function planUndo(
     partial: span,
   };
 }
+
+const goneIn = ({ notCovered }: Turn) => notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));
 
 export function snapshotsOf({ n, pre, post, outcome }: Turn): Span {
   if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };

@@ -2,6 +2,7 @@ import type { DataFolder } from '../data-folder';
 import type { Database } from '../db/database';
 import { damageNotice } from '../db/notice';
 import type { SessionRow } from '../db/rows';
+import { contains } from '../paths';
 import type { SettingsFile } from '../settings';
 import { Serial } from '../serial';
 import type { Folder } from '../snapshots/folder';
@@ -54,8 +55,13 @@ export class Stores {
     const main = this.#track(store, row.cwd, previous);
     const extras = recorded.map((root) => this.#track(store, root, [previousExtras?.get(root) ?? []].flat()));
     const places = [row.cwd, ...recorded].sort().map((root) => this.#placeOf(root));
-    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered));
+    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#isOwn));
   }
+
+  /** An agent's `git worktree add ../other` also ends up among the sessions' worktrees. */
+  readonly #isOwn = (worktree: string) =>
+    this.database.sessions.select({ cwd: worktree }, ['id']).length > 0 ||
+    (contains(this.data.root, worktree) && !contains(this.data.worktrees, worktree));
 
   /** Stops watching the folders in which no session is left. */
   async releaseUnused(): Promise<void> {

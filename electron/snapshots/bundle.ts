@@ -12,7 +12,7 @@ export async function writeBundle(objects: Objects, main: string, extras: Map<st
   const writer = new ObjectWriter(objects);
   const inner = [...extras].map(([root, id]) => ({ name: encodeURIComponent(root), mode: MODE.tree, id }));
   const entry = { name: EXTRAS, mode: MODE.tree, id: await writer.add('tree', encodeTree(inner)) };
-  const bundle = await writer.add('tree', encodeTree([...(await readTree(objects, main)).values(), entry]));
+  const bundle = await writer.add('tree', encodeTree([...(await readTree(objects, main)).set(EXTRAS, entry).values()]));
   await writer.flush();
   return bundle;
 }

@@ -16,7 +16,7 @@ const many = (count, dir = 'many') =>
 async function expectSameAsScan(p) {
   const watched = await p.folder.capture();
   const fresh = p.track(p.root);
-  expect(watched).toBe(await fresh.capture());
+  expect(await p.store.layout(watched)).toEqual(await p.store.layout(await fresh.capture()));
   await fresh.close();
 }
 

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { messageOf, Refusal } from '../refusal';
-import { find, include, Look, markChanged, newDirectory, summarise, type Directory, type Summary } from './listing';
+import { Arrivals } from './arrivals';
+import { find, Look, markChanged, newDirectory, raise, summarise, type Directory, type Summary } from './listing';
 import { loadListing, saveListing } from './listing-file';
 import { NestedPositions } from './nested';
 import { ObjectWriter } from './object-writer';
@@ -11,14 +12,15 @@ import type { Permissions } from './permissions';
 import { Repository, repositoryIdentity } from './repository';
 import { Scan } from './scan';
 import { whyUnseen, writeSnapshot, type Position, type Snapshot } from './snapshot';
-import { diffTrees, EMPTY_TREE, entryFinder, MODE } from './trees';
+import { sweep } from './sweep';
+import { Tracked } from './tracked';
 import { Watcher } from './watcher';
 
 /** A capture with fewer files to read is over too soon to show. */
 const PROGRESS_FROM = 500;
 
 export interface TrackOptions {
-  /** Recent snapshots of this folder, newest first. The files of the first that still exists stay captured. */
+  /** Recent snapshots of this folder, newest first. The listing starts from the first that still exists. */
   previous: string[];
   maxFileBytes(): number;
   /** The watcher saw a change that may matter. */
@@ -31,20 +33,31 @@ export interface Capture {
   snapshot: Snapshot;
 }
 
-/**
- * A `full` capture compares every file with the disk, whatever the watcher says. A file that only `provisional` ones
- * have seen drops out again if an ignore rule comes to match it.
- */
-type CaptureKind = 'ordinary' | 'full' | 'provisional';
+/** A `full` capture compares every file with the disk, whatever the watcher says. A `peek` is no turn's start or end. */
+type CaptureKind = 'ordinary' | 'full' | 'peek';
 
 function toSnapshot({ tree, remarks }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
-  const snapshot: Snapshot = { files: tree, unseen: new Map(), permissions: new Map(), position, nested };
+  const snapshot: Snapshot = {
+    files: tree,
+    unseen: new Map(),
+    known: new Set(),
+    reproducible: new Set(),
+    movedIn: new Map(),
+    permissions: new Map(),
+    position,
+    nested,
+  };
   for (const remark of remarks) {
-    if ('unseen' in remark) snapshot.unseen.set(remark.path, remark.unseen);
-    else if ('bits' in remark) snapshot.permissions.set(remark.path, remark.bits);
+    if ('unseen' in remark) {
+      snapshot.unseen.set(remark.path, remark.unseen);
+      if (remark.reproducible) snapshot.reproducible.add(remark.path);
+    } else if ('bits' in remark) snapshot.permissions.set(remark.path, remark.bits);
+    else if ('movedIn' in remark) snapshot.movedIn.set(remark.path, remark.movedIn);
   }
   return snapshot;
 }
+
+const withheldIn = ({ unseen }: Snapshot) => [...unseen.keys()].filter((path) => unseen.get(path) === 'once-ignored');
 
 /** Takes the snapshots of one folder, one at a time. */
 export class Capturer {
@@ -53,14 +66,15 @@ export class Capturer {
   private last?: Capture & { summary: Summary };
   /** What the last scan went by. A change to any of it calls for a full one. */
   private basis = { rules: '', maxFileBytes: 0, folder: '' };
-  /** The last capture that was not provisional. */
-  private lastSettled?: Capture;
   private distrusted = new Set<BytePath>();
+  private withheld = new Set<BytePath>();
+  /** The files whose last change no event announced. */
+  private readonly silent = new Set<BytePath>();
+  private readonly tracked = new Tracked();
+  private readonly arrivals = new Arrivals();
   private readonly watcher: Watcher;
   private readonly nested: NestedPositions;
   private showingProgress = false;
-  private captures = 0;
-  private settled = 0;
 
   constructor(
     private readonly root: string,
@@ -80,17 +94,16 @@ export class Capturer {
 
   /** The snapshots whose objects the listing counts on. */
   get needs(): string[] {
-    return this.last ? [this.last.id, (this.lastSettled ?? this.last).id] : this.options.previous;
+    return this.last ? [this.last.id] : this.options.previous;
   }
 
   async capture(kind: CaptureKind): Promise<Capture> {
     const folder = this.identify();
     try {
-      this.captures++;
+      const startedAt = Date.now();
+      const first = !this.top;
       const capture = await this.update(folder, kind === 'full');
-      if (kind === 'provisional') return capture;
-      this.settled = this.captures;
-      this.lastSettled = capture;
+      if (first || kind !== 'peek') this.arrivals.startOver(startedAt);
       return capture;
     } catch (error) {
       this.distrustListing();
@@ -105,12 +118,31 @@ export class Capturer {
   /** For when the listing may name objects that the store lacks. */
   distrustListing(): void {
     this.top = undefined;
-    this.lastSettled = undefined;
   }
 
-  /** From now on these files are captured, even where ignore rules match them. */
-  include(paths: BytePath[]): void {
-    for (const path of paths) if (this.top) include(this.top, path);
+  /** Keeps these ignored paths unread once no rule matches them, until git tracks them. */
+  withhold(paths: BytePath[]): void {
+    for (const path of paths) this.withheld.add(path);
+  }
+
+  /** Finds what the watcher has missed, beside any captures. The function that it gives shows that to the next one. */
+  async sweep(giveWay: () => Promise<void>): Promise<() => void> {
+    const differing = this.top ? await sweep(this.root, this.top, giveWay) : [];
+    return () => {
+      if (!this.top) return;
+      raise(this.top, Look.entries);
+      for (const path of differing) markChanged(this.top, path, false);
+    };
+  }
+
+  changedSilently(path: BytePath): boolean {
+    return this.silent.has(path);
+  }
+
+  /** Since when the directory at this path has been the same one. */
+  placedAt(dir: BytePath): number {
+    const { entry, exact } = this.top ? find(this.top, dir) : {};
+    return exact && entry?.kind === 'directory' ? entry.placedAt : Infinity;
   }
 
   async openRepository(): Promise<Repository> {
@@ -140,18 +172,25 @@ export class Capturer {
     const { objects, options } = this;
     const changed = await this.watcher.drain();
     const first = !this.top;
-    const top = (this.top ??= (await loadListing(objects, this.root, this.needs)) ?? newDirectory());
+    const { top, before } = this.top ? { top: this.top, before: this.last?.snapshot } : await this.load();
 
+    const earlier = this.repository;
     const repository = await this.openRepository();
 
     const basis = { rules: await repository.outsideRules(), maxFileBytes: options.maxFileBytes(), folder };
-    const rejudge = first || basis.rules !== this.basis.rules;
+    const rejudge = first || repository !== earlier || basis.rules !== this.basis.rules;
     // Without events, even the folder itself may be another than the one that git is running in.
     if (rejudge || !changed) await repository.forgetRules();
     if (!changed) top.look = Look.afresh;
     else if (full || basis.maxFileBytes !== this.basis.maxFileBytes) top.look = Math.max(top.look, Look.everything);
     this.basis = basis;
-    for (const [path, replaced] of changed ?? []) markChanged(top, path, replaced);
+    for (const [path, replaced] of changed ?? []) {
+      markChanged(top, path, replaced);
+      this.silent.delete(path);
+    }
+    this.tracked.all = this.withheld.size > 0;
+    const retracked = await this.tracked.changes(repository);
+    for (const path of retracked) markChanged(top, path, false);
     for (const path of this.distrusted) markChanged(top, path, true);
     this.distrusted = new Set();
 
@@ -162,8 +201,16 @@ export class Capturer {
       repository,
       writer,
       maxFileBytes: basis.maxFileBytes,
-      number: this.captures,
-      settled: this.settled,
+      tracked: this.tracked,
+      retracked,
+      withheld: this.withheld,
+      arrivals: this.arrivals,
+      wasUnseen: (path) => !!before && !!whyUnseen(before, path),
+      onNewContent: (path) => {
+        if (!changed || first || changed.has(path) || ancestorsOf(path).some((dir) => changed.get(dir))) {
+          this.silent.delete(path);
+        } else this.silent.add(path);
+      },
       watch: (dir, afresh) => this.watcher.watch(dir, afresh),
       unwatch: (dir) => this.watcher.unwatch(dir),
       distrust: (path) => this.distrusted.add(path),
@@ -174,70 +221,33 @@ export class Capturer {
     });
     await scan.run(top, rejudge);
     const position = await repository.position();
-    const describe = async () => {
-      const summary = await summarise(top, writer, this.permissions);
-      const nested = await this.nested.read(summary, full);
-      const known = this.last?.summary === summary ? this.last.snapshot : undefined;
-      const same = known?.position === position && known.nested === nested;
-      return { summary, snapshot: same ? known : toSnapshot(summary, position, nested) };
-    };
-
-    let { summary, snapshot } = await describe();
-    const missed = [
-      ...(await this.trackedButIgnored(repository, summary, snapshot, scan.rulesChanged)),
-      ...(await this.capturedButIgnored(snapshot)),
-    ];
-    if (missed.length > 0) {
-      this.include(missed);
-      await scan.run(top, false);
-      ({ summary, snapshot } = await describe());
+    const summary = await summarise(top, writer, this.permissions);
+    const nested = await this.nested.read(summary, full);
+    const { last } = this;
+    if (last?.summary === summary && last.snapshot.position === position && last.snapshot.nested === nested) {
+      this.withheld = new Set(this.withheld.size > 0 ? withheldIn(last.snapshot) : []);
+      return last;
     }
 
-    if (this.last?.snapshot !== snapshot) this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
+    const snapshot = toSnapshot(summary, position, nested);
+    this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
+    this.withheld = new Set(withheldIn(snapshot));
     if (first) await saveListing(objects, this.root, top);
     return this.last;
   }
 
-  /** Ignore rules do not apply to what git tracks, here or in a nested repository. */
-  private async trackedButIgnored(repository: Repository, summary: Summary, snapshot: Snapshot, rulesChanged: boolean) {
-    if (rulesChanged) repository.forgetTracked();
-    if (snapshot.unseen.size === 0) return [];
-    let nested = summary.remarks.filter((remark) => 'repository' in remark).map(({ path }) => path);
-    if (nested.length > 0) {
-      const withUnseen = new Set([...snapshot.unseen.keys()].flatMap(ancestorsOf));
-      nested = nested.filter((dir) => withUnseen.has(dir));
-    }
-    const missed = [];
-    for (const dir of ['', ...nested]) {
-      for (const path of await repository.trackedPaths(dir)) {
-        if (whyUnseen(snapshot, path) === 'ignored') missed.push(path);
-      }
-    }
-    return missed;
-  }
-
-  /**
-   * A directory can go during one provisional capture and be back, ignored, for the next. Its files have to be looked
-   * for, or the turn could not tell that they were deleted.
-   */
-  private async capturedButIgnored(snapshot: Snapshot): Promise<BytePath[]> {
-    const earlier = this.lastSettled?.snapshot;
-    if (!earlier || this.captures === this.settled + 1) return [];
-    const findEntry = entryFinder(this.objects, earlier.files);
-    const missed = [];
-    for (const [path, reason] of snapshot.unseen) {
-      if (reason !== 'ignored' || !path.endsWith('/') || earlier.unseen.has(path)) continue;
-      const entry = await findEntry(path.slice(0, -1));
-      if (entry?.mode !== MODE.tree) continue;
-      for (const file of await diffTrees(this.objects, EMPTY_TREE, entry.id)) missed.push(path + file.path);
-    }
-    return missed;
+  private async load() {
+    const loaded = await loadListing(this.objects, this.root, this.needs);
+    this.arrivals.startOver(loaded?.savedAt ?? 0);
+    if (loaded) this.withhold(withheldIn(loaded.snapshot));
+    this.top = loaded?.top ?? newDirectory();
+    return { top: this.top, before: loaded?.snapshot };
   }
 
   /** What is written to an ignored file, or anywhere in an ignored directory, changes no snapshot. */
   private matters(path: BytePath, replaced: boolean): boolean {
     const { entry, exact } = this.top ? find(this.top, path) : {};
-    if (entry?.kind !== 'unseen' || entry.reason !== 'ignored') return true;
+    if (entry?.kind !== 'unseen' || !entry.reason.endsWith('ignored')) return true;
     return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
   }
 }

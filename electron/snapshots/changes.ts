@@ -25,7 +25,7 @@ export async function knownEdits(objects: Objects, from: Snapshot, to: Snapshot)
 /** The files of `to`, with every path that either snapshot could not see left as in `from`. */
 async function comparableFiles(objects: Objects, from: Snapshot, to: Snapshot): Promise<string> {
   const sameUnseen = from.unseen.size === to.unseen.size && [...from.unseen.keys()].every((key) => to.unseen.has(key));
-  if (sameUnseen) return to.files;
+  if (sameUnseen && from.known.size + to.known.size === 0) return to.files;
   const { edits, unknown } = await knownEdits(objects, from, to);
   if (unknown.length === 0) return to.files;
   const writer = new ObjectWriter(objects);

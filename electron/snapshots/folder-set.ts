@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { backdate, withDeletions, type Scene, type Taken } from './amend';
 import { prefixOf, readExtras, withPrefix, writeBundle } from './bundle';
 import type { Folder } from './folder';
+import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { carryOut, movesOf } from './restore';
 import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from './restore';
+import { readSnapshot, writeSnapshot, type Snapshot } from './snapshot';
 
 /** A session's own folder and its extra ones, captured and restored as one. An extra one that is gone is left out. */
 export class FolderSet {
@@ -21,13 +24,43 @@ export class FolderSet {
     return this.takeAll((folder) => folder.peek());
   }
 
+  rescan(): Promise<string> {
+    return this.takeAll((folder) => folder.rescan());
+  }
+
+  /** Adds to a snapshot the changes that a later `rescan` found, and that had been made before it was taken. */
+  withMissed({ id, at }: Taken, rescanned: string): Promise<string> {
+    return this.amend(id, rescanned, (scene, then, now) => backdate(scene, { then, at, now }, () => true));
+  }
+
+  /**
+   * The same for a turn's `pre`, but only with changes that no event announced. Where the files' clock is behind the
+   * engine's, as on a network drive, all of the turn's own would look older than the turn.
+   */
+  withMissedBefore({ id, at }: Taken, rescanned: string): Promise<string> {
+    return this.amend(id, rescanned, (scene, then, now) =>
+      backdate(scene, { then, at, now }, (path) => scene.capturer.changedSilently(path)),
+    );
+  }
+
+  /** Adds to a turn's `post` which files it deleted from directories that it also made ignored. */
+  withDeletions(pre: string, post: string): Promise<string> {
+    return this.amend(post, pre, (scene, after, before) => withDeletions(scene, before, after));
+  }
+
+  get roots(): string[] {
+    return [this.main, ...this.present()].map(({ root }) => root);
+  }
+
   restore(target: RestoreTarget, options: RestoreOptions): Promise<RestoreOutcome> {
     const extras = this.present();
     const work = async () => {
       const moves = movesOf(target);
       const roots = await this.rootsIn(moves);
       const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
-      const ownMoves = moves.filter(({ file }) => !isExtra(file));
+      const ownMoves = moves
+        .filter(({ file }) => !isExtra(file))
+        .map((move) => ({ ...move, gone: move.gone?.filter((file) => !isExtra(file)) }));
       const prepared = [await this.main.prepare(ownMoves, options)];
       for (const folder of extras) {
         prepared.push(named(folder.root, await folder.prepare(await this.movesIn(folder.root, moves), options)));
@@ -56,6 +89,29 @@ export class FolderSet {
     return this.main.derive(() => writeBundle(this.objects, main, byRoot));
   }
 
+  /** Changes each folder's part of the snapshot `id`, in the light of its part of `other`. */
+  private amend(
+    id: string,
+    other: string,
+    change: (scene: Scene, own: Snapshot, other: Snapshot) => Promise<Snapshot>,
+  ) {
+    const { objects } = this;
+    const amendPart = async ({ scene }: Folder, own: string, theirs = own) => {
+      if (own === theirs) return own;
+      const before = await readSnapshot(objects, own);
+      const after = await change(scene, before, await readSnapshot(objects, theirs));
+      return after === before ? own : writeSnapshot(new ObjectWriter(objects), after);
+    };
+    return this.main.derive(async () => {
+      const [extras, others] = [await readExtras(objects, id), await readExtras(objects, other)];
+      for (const folder of this.present()) {
+        const own = extras.get(folder.root);
+        if (own) extras.set(folder.root, await amendPart(folder, own, others.get(folder.root)));
+      }
+      return writeBundle(objects, await amendPart(this.main, id, other), extras);
+    });
+  }
+
   private async rootsIn(moves: Move[]): Promise<string[]> {
     const extras = await Promise.all(moves.map(({ pre }) => readExtras(this.objects, pre)));
     return [...new Set(extras.flatMap((byRoot) => [...byRoot.keys()]))];
@@ -68,7 +124,10 @@ export class FolderSet {
     for (const move of moves) {
       const [pre, post] = [await part(move.pre), move.post && (await part(move.post))];
       if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) continue;
-      own.push({ ...move, pre, post, file: move.file?.slice(prefixOf(root).length) });
+      const inside = (file: string) => file.slice(prefixOf(root).length);
+      const gone = move.gone?.filter((file) => file.startsWith(prefixOf(root))).map(inside);
+      const between = (await Promise.all((move.between ?? []).map(part))).flatMap((id) => id ?? []);
+      own.push({ ...move, pre, post, gone, between, file: move.file && inside(move.file) });
     }
     return own;
   }

@@ -1,5 +1,6 @@
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
+import type { Scene } from './amend';
 import { Capturer, type TrackOptions } from './capturer';
 import { JournalledRestore } from './journal';
 import { Damaged, type Objects } from './objects';
@@ -42,12 +43,18 @@ export class Folder {
     return this.take('ordinary');
   }
 
-  /**
-   * A capture for a live view of a running turn. Files that only such captures have seen do not stay captured once they
-   * are ignored, as when an agent installs packages before it writes `.gitignore`.
-   */
+  /** A capture that only feeds a live view or the rolling baseline. */
   peek(): Promise<string> {
-    return this.take('provisional');
+    return this.take('peek');
+  }
+
+  /** A peek that also holds what the watcher has missed. Other captures go ahead while it looks for that. */
+  async rescan(): Promise<string> {
+    return this.take('peek', await this.capturer.sweep(() => this.queue.drained()));
+  }
+
+  get scene(): Scene {
+    return { root: this.root, objects: this.store.objects, capturer: this.capturer };
   }
 
   /** Throws a `Refusal` if a snapshot is damaged or a write fails, which may be after `onPlanned`. */
@@ -102,11 +109,12 @@ export class Folder {
     this.unkept.delete(snapshot);
   }
 
-  private take(kind: 'ordinary' | 'provisional'): Promise<string> {
+  private take(kind: 'ordinary' | 'peek', markMissed?: () => void): Promise<string> {
     return this.hold(async () => {
       const adopted = this.newHere ? await JournalledRestore.adopt(this.store.objects, this.root) : [];
       for (const restore of adopted) await restore.settle();
       this.newHere = true;
+      markMissed?.();
       const { id } = await this.capturer.capture(kind);
       this.newHere = false;
       return this.handOut(id);

@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { whenFree } from '../when-free';
-import { newDirectory, newFile, type Directory } from './listing';
+import { find, newDirectory, newFile, type Directory } from './listing';
 import { Damaged, type Objects } from './objects';
 import { childOf, statOf, type BytePath } from './paths';
 import { nextSlice, sliceIsOver } from './scheduling';
-import { readSnapshot } from './snapshot';
+import { readSnapshot, type Snapshot } from './snapshot';
+import { inodeIn } from './stamps';
 import { MODE, readTree } from './trees';
 
 /** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
@@ -80,19 +81,32 @@ async function addStatData(file: string, directories: Map<BytePath, Directory>):
       if (entry?.kind !== 'file' || entry.blob !== blob) continue;
       entry.bits = bits;
       entry.stamp = Buffer.from(stamp, 'base64').toString('latin1');
+      entry.inode = inodeIn(entry.stamp);
     }
   }
 }
 
+interface Loaded {
+  top: Directory;
+  snapshot: Snapshot;
+  /** When its stat data was saved, or 0. */
+  savedAt: number;
+}
+
 /** The listing of the first of these snapshots that can be read. */
-export async function loadListing(objects: Objects, root: string, snapshots: string[]): Promise<Directory | undefined> {
+export async function loadListing(objects: Objects, root: string, snapshots: string[]): Promise<Loaded | undefined> {
   for (const id of snapshots) {
     try {
       const directories = new Map<BytePath, Directory>();
-      const top = await listTree(objects, (await readSnapshot(objects, id)).files, '', directories);
+      const snapshot = await readSnapshot(objects, id);
+      const top = await listTree(objects, snapshot.files, '', directories);
+      for (const [path, at] of snapshot.movedIn) {
+        const { entry } = find(top, path);
+        if (entry?.kind === 'file') entry.movedIn = at;
+      }
       await forgetLostBlobs(objects, directories);
       await addStatData(fileFor(objects, root), directories).catch(() => {});
-      return top;
+      return { top, snapshot, savedAt: statOf(fileFor(objects, root))?.mtimeMs ?? 0 };
     } catch (error) {
       if (!(error instanceof Damaged)) throw error;
     }

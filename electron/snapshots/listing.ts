@@ -16,15 +16,19 @@ export interface FileEntry {
   bits: number;
   /** Its stat data when it was read. Empty where the next scan must read it again. */
   stamp: string;
-  /** The number of the capture that first admitted this name; 0 if it came from outside. */
-  since: number;
+  /** 0 until it is known. */
+  inode: number;
+  /** As in a snapshot. */
+  movedIn?: number;
 }
 
 export interface Unseen {
   kind: 'unseen';
   reason: UnseenReason;
   directory: boolean;
-  since: number;
+  reproducible: boolean;
+  /** Its stat data when that was decided. */
+  stamp: string;
 }
 
 /** How much of a directory the next scan looks at. Each level includes those before it. */
@@ -36,6 +40,9 @@ export interface Directory {
   bits: number;
   /** Its stat data when it was listed. While that holds, no name in it has come or gone. */
   stamp: string;
+  inode: number;
+  /** When this inode was first found under this name. */
+  placedAt: number;
   /** The text of its `.gitignore`; undefined before the first scan. */
   rules: string | undefined;
   repository: boolean;
@@ -45,7 +52,8 @@ export interface Directory {
 }
 
 type Remark =
-  | { path: BytePath; unseen: UnseenReason }
+  | { path: BytePath; unseen: UnseenReason; reproducible: boolean }
+  | { path: BytePath; movedIn: number }
   | { path: BytePath; bits: number }
   | { path: BytePath; repository: true };
 
@@ -61,7 +69,7 @@ export const newFile = (blob = '', mode = MODE.file): FileEntry => ({
   mode,
   bits: 0,
   stamp: '',
-  since: 0,
+  inode: 0,
 });
 
 export const newDirectory = (): Directory => ({
@@ -69,6 +77,8 @@ export const newDirectory = (): Directory => ({
   entries: new Map(),
   bits: 0,
   stamp: '',
+  inode: 0,
+  placedAt: Infinity,
   rules: undefined,
   repository: false,
   look: Look.afresh,
@@ -93,25 +103,6 @@ export function markChanged(top: Directory, path: BytePath, replaced: boolean): 
   }
 }
 
-/** Has the next scan capture a file if it exists, even where ignore rules match it. */
-export function include(top: Directory, path: BytePath): void {
-  const names = path.split('/');
-  let directory = top;
-  for (const [index, name] of names.entries()) {
-    const last = index === names.length - 1;
-    let entry = directory.entries.get(name);
-    if (entry?.kind !== (last ? 'file' : 'directory')) {
-      entry = last ? newFile() : newDirectory();
-      directory.entries.set(name, entry);
-      raise(directory, Look.entries);
-    }
-    directory.summary = undefined;
-    raise(directory, Look.below);
-    if (entry.kind === 'directory') directory = entry;
-    else entry.since = 0;
-  }
-}
-
 /** The entry at a path, or the entry above it that is no directory, with whether it is the former. */
 export function find(top: Directory, path: BytePath): { entry: Entry | undefined; exact: boolean } {
   let entry: Entry | undefined = top;
@@ -122,12 +113,6 @@ export function find(top: Directory, path: BytePath): { entry: Entry | undefined
   return { entry, exact: true };
 }
 
-/** Whether an entry holds anything that was admitted by capture number `settled`, and so outlasts ignore rules. */
-export function isSettled(entry: Entry, settled: number): boolean {
-  if (entry.kind === 'directory') return [...entry.entries.values()].some((inner) => isSettled(inner, settled));
-  return entry.since <= settled && (entry.kind === 'file' || entry.reason !== 'ignored');
-}
-
 /** Writes the trees of the directories that changed. */
 export function summarise(top: Directory, writer: ObjectWriter, permissions: Permissions): Promise<Summary> {
   const visit = async (directory: Directory, dir: BytePath): Promise<Summary> => {
@@ -136,9 +121,11 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
     const remarks: Remark[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
     for (const [name, entry] of directory.entries) {
       if (entry.kind === 'unseen') {
-        remarks.push({ path: childOf(dir, entry.directory ? `${name}/` : name), unseen: entry.reason });
+        const path = childOf(dir, entry.directory ? `${name}/` : name);
+        remarks.push({ path, unseen: entry.reason, reproducible: entry.reproducible });
       } else if (entry.kind === 'file') {
         entries.push({ name, mode: entry.mode, id: entry.blob });
+        if (entry.movedIn) remarks.push({ path: childOf(dir, name), movedIn: entry.movedIn });
         const bits = permissions.unusual(entry.mode, entry.bits);
         if (bits !== undefined) remarks.push({ path: childOf(dir, name), bits });
       } else {

@@ -6,7 +6,7 @@ export function restoreNotes({ pre, post, now }: Reversal, { leftAlone, checkedO
   const unseen = (snapshots: Reversal['now'][], reason: string) => [
     ...new Set(snapshots.flatMap((one) => [...one.unseen].filter(([, why]) => why === reason).map(([path]) => path))),
   ];
-  const ignored = unseen([pre, now], 'ignored');
+  const ignored = [...new Set([...unseen([pre, now], 'ignored'), ...unseen([now], 'once-ignored')])];
   const tooLarge = unseen([pre, post, now], 'too-large');
   const unreadable = unseen([pre, post, now], 'unreadable');
   const others = leftAlone.filter((path) => !tooLarge.includes(path) && !unreadable.includes(path));

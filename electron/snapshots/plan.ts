@@ -10,7 +10,7 @@ import type { Objects } from './objects';
 import { onDisk, statOf, toBytes, toText, type BytePath } from './paths';
 import type { Permissions } from './permissions';
 import { type Edit } from './raw-diff';
-import { whyUnseen, type Snapshot } from './snapshot';
+import { isIgnored, whyUnseen, type Snapshot } from './snapshot';
 import { diffTrees, editTree, fileFinder } from './trees';
 
 export interface FileState extends FileVersion {
@@ -73,8 +73,7 @@ async function hunkEdit(objects: Objects, writer: ObjectWriter, change: FileChan
 }
 
 function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
-  const reason = whyUnseen(now, path);
-  if (reason !== 'ignored') return reason !== undefined;
+  if (!isIgnored(now, path)) return whyUnseen(now, path) !== undefined;
   // Inside an ignored directory, the disk can tell what the snapshot cannot: that nothing is there.
   return statOf(onDisk(root, path)) !== undefined;
 }
@@ -117,7 +116,11 @@ export async function planRestore(
   await writer.flush();
 
   const written = await diffTrees(objects, now.files, resolved.tree);
-  const result = { ...now, files: resolved.tree };
+  const result = { ...now, files: resolved.tree, known: new Set(now.known), movedIn: new Map(now.movedIn) };
+  for (const { path, after } of written) {
+    if (whyUnseen(now, path)) result.known.add(path);
+    if (!after) result.movedIn.delete(path);
+  }
   const steps = await addPermissions(context, reversal, result, written, isWanted);
   return { steps, result, reversed: taken.map(({ path }) => path), leftAlone, checkedOut: [...checkedOut] };
 }

@@ -1,16 +1,18 @@
 import type { Capture, Capturer } from './capturer';
 import { listChanges } from './changes';
 import { historyHazard } from './history';
+import { exposedBy, withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
 import { nestedHazard } from './nested';
 import { restoreNotes } from './notes';
 import { ObjectWriter } from './object-writer';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
-import { toText, type BytePath } from './paths';
+import { toBytes, toText, type BytePath } from './paths';
 import { planRestore, type Context, type Plan, type Reversal, type Step } from './plan';
 import type { Move, Prepared, RestoreOptions } from './restore';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from './snapshot';
+import { stashHazard } from './stashes';
 
 export interface Workbench extends Context {
   capturer: Capturer;
@@ -20,24 +22,25 @@ export interface Workbench extends Context {
 
 type Stage = { move: Move; reversal: Reversal; plan: Plan };
 
-/** Plans one folder's moves from its `safety` snapshot, and makes every check that comes before the first write. */
+/** Plans one folder's moves from a full `capture`, and makes every check that comes before the first write. */
 export async function prepareRestore(
   bench: Workbench,
-  safety: Capture,
+  capture: Capture,
   moves: Move[],
   options: RestoreOptions,
 ): Promise<Prepared> {
   const { root, objects, capturer } = bench;
   const stages: Stage[] = [];
-  let outcome = safety.snapshot;
+  let safety = capture.snapshot;
+  for (const { pre, post } of moves.filter(({ oops }) => oops)) {
+    const span = { safety: await readSnapshot(objects, pre), result: await readSnapshot(objects, post!) };
+    safety = await withRestoredFiles(bench, { ...span, now: safety });
+  }
+  let outcome = safety;
   for (const move of moves) {
     const pre = await readSnapshot(objects, move.pre);
-    const reversal = {
-      ...move,
-      pre,
-      post: move.post === null ? outcome : await readSnapshot(objects, move.post),
-      now: outcome,
-    };
+    const post = move.post === null ? outcome : await readSnapshot(objects, move.post);
+    const reversal = { ...move, pre, post, now: outcome };
     const plan = await planRestore(bench, reversal, options.resolutions);
     if ('unmerged' in plan) return { status: 'conflict', files: plan.unmerged.map(toText), conflicts: plan.conflicts };
     stages.push({ move, reversal, plan });
@@ -46,37 +49,35 @@ export async function prepareRestore(
 
   const steps = netSteps(stages);
   const notes = [...new Set(stages.flatMap(({ reversal, plan }) => restoreNotes(reversal, plan)))];
-  const idle = { status: 'ready', notes, safety: bench.handOut(safety.id), result: safety.id, write: null } as const;
+  const idle = { status: 'ready', notes, safety: bench.handOut(capture.id), result: capture.id, write: null } as const;
   if (steps.length === 0) return { ...idle, changes: [] };
 
   const obstacle = await findObstacle(root, steps);
   if (obstacle) return { status: 'refused', reason: obstacle, forceable: false };
   const hazard = options.force ? undefined : await findHazard(bench, stages);
   if (hazard) return { status: 'refused', reason: hazard, forceable: true };
-  const changes = await listChanges(objects, safety.snapshot, outcome);
+  // The safety snapshot has to know that these were absent, or an oops could not take them away again.
+  const inIgnored = steps.map(({ path }) => path).filter((path) => whyUnseen(capture.snapshot, path));
+  safety = { ...safety, known: new Set([...safety.known, ...inIgnored]) };
+  const changes = await listChanges(objects, safety, outcome);
   if (options.dryRun) return { ...idle, changes };
 
-  const written = steps.filter(({ after }) => after).map(({ path }) => path);
-  const inIgnored = written.filter((path) => whyUnseen(safety.snapshot, path));
-  if (inIgnored.length > 0) {
-    // The safety snapshot has to know that these were absent, or an oops could not take them away again.
-    capturer.include(inIgnored);
-    const closer = await capturer.capture('ordinary');
-    if (closer.id !== safety.id) return prepareRestore(bench, closer, moves, options);
-  }
-
+  const targets = stages.map(({ reversal }) => reversal.pre);
+  const exposed = await exposedBy(bench, safety, targets, steps);
+  const safetyId = bench.handOut(await writeSnapshot(new ObjectWriter(objects), safety));
   const directories = {
-    before: listedDirectories(safety.snapshot),
-    after: stages.flatMap(({ reversal }) => listedDirectories(reversal.pre)),
+    before: listedDirectories(safety),
+    after: targets.flatMap(listedDirectories),
   };
   return {
     ...idle,
     changes,
+    safety: safetyId,
     result: bench.handOut(await writeSnapshot(new ObjectWriter(objects), outcome)),
     async write(hooks, shared) {
-      const entry = { id: options.id, root, safety: safety.id, steps, directories, shared };
+      const entry = { id: options.id, root, safety: safetyId, steps, directories, shared };
+      capturer.withhold(exposed);
       await JournalledRestore.create(objects, entry).run(hooks);
-      capturer.include(written);
     },
   };
 }
@@ -90,17 +91,21 @@ function netSteps(stages: Stage[]): Step[] {
   return [...steps.values()].filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
 }
 
-async function findHazard({ root, objects, capturer }: Workbench, stages: Stage[]) {
+async function findHazard(bench: Workbench, stages: Stage[]) {
+  const { root, objects, capturer } = bench;
   const { git } = await capturer.openRepository();
   for (const { move, reversal, plan } of stages) {
     const { pre, post, now } = reversal;
     // Running a turn forwards takes nothing back, so only what has happened since its end counts.
     const end = move.forwards ? pre : post;
     const positions = { pre: pre.position, post: end.position, now: now.position };
+    const between = [];
+    for (const id of move.between ?? []) between.push(await readSnapshot(objects, id));
     const hazard =
       (await historyHazard(git, positions, plan.reversed)) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
-      (await onlyCopyHazard(objects, pre, end, plan.steps));
+      (await onlyCopyHazard(objects, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??
+      (move.forwards || move.oops ? undefined : await stashHazard(bench, { pre, between, now }, plan.steps));
     if (hazard) return hazard;
   }
   return undefined;

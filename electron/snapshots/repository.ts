@@ -49,8 +49,8 @@ async function findGitDirs(root: string): Promise<{ own: string; common: string 
 export class Repository {
   private readonly ignoreChecker: GitPipe;
   private lastPosition?: { stamp: string; position: Position };
-  private excludes?: { stamp: string; file: string };
-  private readonly tracked = new Map<BytePath, { index: string; stamp: string; paths: BytePath[] }>();
+  private excludes?: { configs: string[]; stamp: string; file: string };
+  private readonly tracked = new Map<BytePath, { index: string; stamp: string; all: boolean; paths: BytePath[] }>();
 
   private constructor(
     private readonly root: string,
@@ -92,7 +92,7 @@ export class Repository {
       headFile,
       ...[branchFile, 'refs/stash', 'reftable/tables.list'].map((file) => contentOf(join(common, file))),
       ...['MERGE_HEAD', 'reftable/tables.list'].map((file) => contentOf(join(own, file))),
-      stampOf(join(common, 'packed-refs')),
+      ...['packed-refs', 'logs/refs/stash'].map((file) => stampOf(join(common, file))),
     ].join('\0');
     if (this.lastPosition?.stamp === stamp) return this.lastPosition.position;
 
@@ -102,6 +102,10 @@ export class Repository {
     ]);
     const [head = null, merging = null, stash = null] = ids.map((id) => (id.includes(' ') ? null : id));
     const position: Position = { branch: branch ? toBytes(branch) : null, head, merging, stash };
+    const stashes = stash
+      ? await this.git.lines(['rev-list', '--walk-reflogs', 'refs/stash'], { expect: [0, 128] })
+      : [];
+    if (stashes.length > 1) position.olderStashes = stashes.slice(1);
     if (sparse) position.sparse = createHash('sha1').update(sparse).digest('hex');
     this.lastPosition = { stamp, position };
     return position;
@@ -111,11 +115,24 @@ export class Repository {
   async outsideRules(): Promise<string> {
     const home = process.env.HOME ?? homedir();
     const userDir = join(process.env.XDG_CONFIG_HOME || join(home, '.config'), 'git');
-    const configs = [join(this.dirs.common, 'config'), join(home, '.gitconfig'), join(userDir, 'config')];
-    const stamp = configs.map(stampOf).join();
-    if (this.excludes?.stamp !== stamp) {
+    if (!this.excludes || this.excludes.stamp !== this.excludes.configs.map(stampOf).join()) {
+      const { own, common } = this.dirs;
+      const usual = [
+        join(common, 'config'),
+        join(own, 'config.worktree'),
+        join(home, '.gitconfig'),
+        join(userDir, 'config'),
+      ];
+      const origins = await this.git.fields(['config', '--list', '--show-origin', '--name-only', '-z'], {
+        expect: [0, 128],
+      });
+      const included = origins.flatMap((origin) =>
+        origin.startsWith('file:') ? resolve(this.root, toText(origin.slice(5))) : [],
+      );
+      const configs = [...new Set([...usual, ...included])];
+      const stamp = configs.map(stampOf).join();
       const [file] = await this.git.lines(['config', '--type=path', 'core.excludesFile'], { expect: [0, 1] });
-      this.excludes = { stamp, file: file ? resolve(this.root, file) : join(userDir, 'ignore') };
+      this.excludes = { configs, stamp, file: file ? resolve(this.root, file) : join(userDir, 'ignore') };
     }
     return `${contentOf(this.excludes.file)}\0${contentOf(join(this.dirs.common, 'info', 'exclude'))}`;
   }
@@ -142,16 +159,16 @@ export class Repository {
     return this.ignoreChecker.stop();
   }
 
-  /** Tracked paths that ignore rules may match, of this repository ('') or of one nested in it. */
-  async trackedPaths(dir: BytePath): Promise<BytePath[]> {
+  /** Tracked paths that ignore rules may match, or else `all`, of this repository ('') or of one nested in it. */
+  async trackedPaths(dir: BytePath, all: boolean): Promise<BytePath[]> {
     const known = this.tracked.get(dir);
-    if (known && known.stamp === stampOf(known.index)) return known.paths;
+    if (known?.all === all && known.stamp === stampOf(known.index)) return known.paths;
     const root = join(this.root, toText(dir));
     const dirs = dir ? await findGitDirs(root).catch(() => undefined) : this.dirs;
     const index = join(dirs?.own ?? join(root, '.git'), 'index');
     const stamp = stampOf(index);
     // The outer rules match inside a nested repository too, which its own git cannot know.
-    const args = ['ls-files', '-z', '--cached', ...(dir ? [] : ['--ignored', '--exclude-standard'])];
+    const args = ['ls-files', '-z', '--cached', ...(dir || all ? [] : ['--ignored', '--exclude-standard'])];
     const listing = dirs ? UserGit.reader(root, dirs.own).fields(args) : Promise.resolve([]);
     const names = await listing.catch((error: unknown) => {
       // A broken index is no reason to stop capturing.
@@ -159,7 +176,7 @@ export class Repository {
       throw error;
     });
     const paths = names.map((name) => childOf(dir, name));
-    this.tracked.set(dir, { index, stamp, paths });
+    this.tracked.set(dir, { index, stamp, all, paths });
     return paths;
   }
 

@@ -5,14 +5,22 @@ export interface Span {
   post: string;
 }
 
+/** What the turns inside a span know, and its two snapshots do not. */
+export interface Hindsight {
+  /** The ignored files that they deleted. */
+  gone?: string[];
+  /** Snapshots that were taken within the span. */
+  between?: string[];
+}
+
 /**
  * Undo reverses a turn, after the `later` ones if it has any, and oops reverses a restore from its safety snapshot to
  * its result. Putting a turn back replays it, and going back matches a snapshot.
  */
 export type RestoreTarget =
-  | (Span & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: Span[] })
-  | (Span & { kind: 'replay' })
-  | { kind: 'match'; snapshot: string };
+  | (Span & Hindsight & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: (Span & Hindsight)[] })
+  | (Span & { kind: 'oops' | 'replay' })
+  | (Hindsight & { kind: 'match'; snapshot: string });
 
 export type RestoreOutcome =
   | { status: 'preview' | 'done'; changes: FileChange[]; notes: string[] }
@@ -35,21 +43,31 @@ export interface RestoreOptions {
 }
 
 /** Takes back what happened from `pre` to `post`. A null `post` is the folder as it is now. */
-export interface Move {
+export interface Move extends Hindsight {
   pre: string;
   post: string | null;
   file?: string;
   hunk?: Hunk;
   /** It runs a turn forwards, so `pre` is the later snapshot. */
   forwards?: boolean;
+  /** The span is a restore, which may have written files that are ignored. */
+  oops?: boolean;
 }
 
 /** A target as the moves that reach it, in order. */
 export function movesOf(target: RestoreTarget): Move[] {
-  if (target.kind === 'match') return [{ pre: target.snapshot, post: null }];
-  if (target.kind === 'replay') return [{ pre: target.post, post: target.pre, forwards: true }];
-  const { pre, post, file, hunk, later = [] } = target;
-  return [...later.toReversed(), { pre, post, file, hunk }];
+  switch (target.kind) {
+    case 'match':
+      return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
+    case 'replay':
+      return [{ pre: target.post, post: target.pre, forwards: true }];
+    case 'oops':
+      return [{ pre: target.pre, post: target.post, oops: true }];
+    case 'reverse': {
+      const { kind: _, later = [], ...move } = target;
+      return [...later.toReversed(), move];
+    }
+  }
 }
 
 export interface WriteHooks {

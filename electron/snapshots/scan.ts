@@ -1,26 +1,18 @@
 import type { Stats } from 'node:fs';
+import type { Arrivals } from './arrivals';
 import { fs } from './disk';
 import { ExitFailure } from '../process/run';
-import { isSettled, Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
+import { Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
 import type { ObjectWriter } from './object-writer';
-import { childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from './paths';
+import { ancestorsOf, childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from './paths';
 import { gitModeOf } from './permissions';
 import { RawReader } from './raw-reader';
 import { contentOf, type Repository } from './repository';
+import { Markers } from './reproducible';
 import { nextSlice, sliceIsOver } from './scheduling';
 import type { UnseenReason } from './snapshot';
-
-/** A second write within one tick of the file system's clock would leave the times as they are. */
-const isRacy = ({ ctimeMs }: Stats) => Date.now() - ctimeMs < (ctimeMs % 10 === 0 ? 2500 : 50);
-
-const stampFields = new Float64Array(4);
-const stampBytes = Buffer.from(stampFields.buffer);
-
-/** As one short string, which takes half the memory of four numbers. */
-function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
-  stampFields.set([ctimeMs, mtimeMs, size, ino]);
-  return stampBytes.toString('latin1');
-}
+import { lastingStamp, stampOf } from './stamps';
+import type { Tracked } from './tracked';
 
 const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? ['.git'] : [])];
 
@@ -33,9 +25,16 @@ export interface ScanContext {
   repository: Repository;
   writer: ObjectWriter;
   maxFileBytes: number;
-  /** This capture's number, and that of the last whose files stay captured for good. */
-  number: number;
-  settled: number;
+  tracked: Tracked;
+  /** The paths that have come to be tracked, or ceased to be. */
+  retracked: Set<BytePath>;
+  /** Paths that are not read, although no rule may match them. A directory's ends in a slash. */
+  withheld: Set<BytePath>;
+  arrivals: Arrivals;
+  /** Whether the last snapshot held this path by name only. */
+  wasUnseen(path: BytePath): boolean;
+  /** A file was read, and is not what the listing had. */
+  onNewContent(path: BytePath): void;
   /** Called before a directory is listed, so that no write falls between the listing and the watch. */
   watch(dir: BytePath, afresh: boolean): void;
   unwatch(dir: BytePath): void;
@@ -46,15 +45,25 @@ export interface ScanContext {
 
 /** Brings the marked parts of a listing up to date with the disk, and stores the files that changed. */
 export class Scan {
-  rulesChanged = false;
+  private readonly startedAt = Date.now();
+  private rulesChanged = false;
+  /** The directories of the repositories around the one that is being visited. */
+  private readonly repositories: BytePath[] = [];
+  /** Files that are older than their names. */
+  private readonly arrived = new Set<FileEntry>();
+  /** Directories that may have been moved to where they are since the last capture. */
+  private readonly placed = new Set<BytePath>();
+  private readonly markers: Markers;
   private readonly unread: { directory: Directory; dir: BytePath; names: BytePath[] }[] = [];
   private readonly progress = { done: 0, total: 0 };
 
-  constructor(private readonly context: ScanContext) {}
+  constructor(private readonly context: ScanContext) {
+    this.markers = new Markers(context.root);
+  }
 
-  /** With `rejudge`, every name that is not captured yet is put to the ignore rules again. */
+  /** With `rejudge`, every name is put to the ignore rules again. */
   async run(top: Directory, rejudge: boolean): Promise<void> {
-    this.rulesChanged ||= rejudge;
+    if (rejudge) this.noteNewRules();
     const unreadable = await this.visit(top, '', Look.nothing, rejudge);
     if (unreadable) throw unreadable;
     await this.readFiles();
@@ -68,9 +77,9 @@ export class Scan {
     const sameNames = dir !== '' && directory.look < Look.entries && look < Look.afresh;
     directory.look = Look.nothing;
 
+    let names: BytePath[] | undefined;
     if (look >= Look.entries) {
       context.watch(dir, look === Look.afresh);
-      let names;
       try {
         names = sameNames ? knownNames(directory) : fs.readdirSync(onDisk(context.root, dir), 'latin1');
         // A directory without search permission gives its names and nothing else.
@@ -79,33 +88,45 @@ export class Scan {
         return error;
       }
       const rules = names.includes('.gitignore') ? contentOf(onDisk(context.root, childOf(dir, '.gitignore'))) : '';
-      this.rulesChanged ||= rules !== (directory.rules ?? '');
+      if (rules !== (directory.rules ?? '')) this.noteNewRules();
       if (directory.rules !== undefined && directory.rules !== rules) {
         await context.repository.forgetRules();
         rejudge = true;
         look = Math.max(look, Look.everything);
       }
-      // Entries that were put here from outside have not met the rules yet.
+      // Entries that were loaded from a snapshot have not met the rules yet.
       rejudge ||= directory.rules === undefined;
       directory.rules = rules;
-      await this.list(directory, dir, names, rejudge);
+      if (directory.repository !== names.includes('.git')) {
+        directory.summary = undefined;
+        directory.repository = !directory.repository;
+        // It decides which ignored files below it are tracked.
+        rejudge = true;
+        look = Math.max(look, Look.everything);
+      }
     }
 
+    const isRepository = dir === '' || directory.repository;
+    if (isRepository) this.repositories.push(dir);
+    if (names) await this.list(directory, dir, names, rejudge);
     for (const [name, entry] of directory.entries) {
       if (entry.kind !== 'directory' || (entry.look === Look.nothing && look < Look.everything)) continue;
       const error = await this.visit(entry, childOf(dir, name), look < Look.everything ? Look.nothing : look, rejudge);
       if (error) this.failed(directory, dir, name, error, true);
       if (!entry.summary) directory.summary = undefined;
     }
+    if (isRepository) this.repositories.pop();
     return undefined;
+  }
+
+  /** Git's list of the tracked files that are ignored depends on the rules. */
+  private noteNewRules(): void {
+    if (!this.rulesChanged) this.context.repository.forgetTracked();
+    this.rulesChanged = true;
   }
 
   private async list(directory: Directory, dir: BytePath, names: BytePath[], rejudge: boolean): Promise<void> {
     const { entries } = directory;
-    const repository = names.includes('.git');
-    if (directory.repository !== repository) directory.summary = undefined;
-    directory.repository = repository;
-
     const undecided = new Map<BytePath, Stats>();
     let present = 0;
     for (const name of names) {
@@ -120,15 +141,15 @@ export class Scan {
         continue;
       }
       if (!stats) this.set(directory, dir, name, undefined);
-      else if (this.needsJudging(known, stats, rejudge)) undecided.set(name, stats);
+      else if (rejudge || this.needsJudging(known, stats, dir, name)) undecided.set(name, stats);
       else this.admit(directory, dir, name, stats);
     }
 
     if (undecided.size > 0) {
       const ignored = await this.judge(dir, [...undecided.keys()]);
       for (const [name, stats] of undecided) {
-        const skipped = ignored.has(name) || childOf(dir, name) === this.context.store;
-        if (skipped) this.skip(directory, dir, name, 'ignored', stats.isDirectory());
+        const reason = await this.whySkipped(childOf(dir, name), stats.isDirectory(), ignored.has(name));
+        if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
         else this.admit(directory, dir, name, stats);
       }
     }
@@ -137,9 +158,21 @@ export class Scan {
     for (const name of entries.keys()) if (!listed.has(name)) this.set(directory, dir, name, undefined);
   }
 
-  private needsJudging(known: Entry | undefined, stats: Stats, rejudge: boolean): boolean {
-    if (!known || isDirectory(known) !== stats.isDirectory()) return true;
-    return (rejudge || known.kind === 'unseen') && !isSettled(known, this.context.settled);
+  private needsJudging(known: Entry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
+    if (!known || known.kind === 'unseen' || isDirectory(known) !== stats.isDirectory()) return true;
+    const { retracked } = this.context;
+    return retracked.size > 0 && retracked.has(childOf(dir, name));
+  }
+
+  private async whySkipped(path: BytePath, directory: boolean, ignored: boolean): Promise<UnseenReason | undefined> {
+    const { store, withheld, tracked, repository } = this.context;
+    if (path === store) return 'ignored';
+    const isWithheld =
+      withheld.size > 0 &&
+      (withheld.has(directory ? `${path}/` : path) || ancestorsOf(path).some((dir) => withheld.has(`${dir}/`)));
+    if (!(ignored || isWithheld) || (await tracked.has(repository, this.repositories, path, directory)))
+      return undefined;
+    return ignored ? 'ignored' : 'once-ignored';
   }
 
   private async judge(dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {
@@ -161,7 +194,11 @@ export class Scan {
       if (entry !== known || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
       entry.bits = stats.mode & 0o777;
       if (entry.stamp !== stamp) raise(entry, Look.entries);
-      entry.stamp = isRacy(stats) ? '' : stamp;
+      entry.stamp = lastingStamp(stats);
+      if (entry.inode === stats.ino) return;
+      entry.inode = stats.ino;
+      entry.placedAt = this.startedAt;
+      if (this.context.arrivals.mayHaveMoved(stats)) this.placed.add(childOf(dir, name));
     } else if (!stats.isFile() && !stats.isSymbolicLink()) {
       this.skip(directory, dir, name, 'ignored', false);
     } else if (stats.size > this.context.maxFileBytes) {
@@ -170,10 +207,10 @@ export class Scan {
       if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
       if (known?.kind === 'file' && known.stamp === stamp && known.bits === (stats.mode & 0o777)) return;
       const file = known?.kind === 'file' ? known : newFile();
-      file.since = this.since(known);
+      if (file.inode !== stats.ino) this.noteNewInode(file, childOf(dir, name), stats, file !== known);
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
-      file.stamp = isRacy(stats) ? '' : stamp;
+      file.stamp = lastingStamp(stats);
       this.set(directory, dir, name, file);
       const last = this.unread.at(-1);
       if (last?.directory === directory) last.names.push(name);
@@ -182,8 +219,19 @@ export class Scan {
     }
   }
 
+  private noteNewInode(file: FileEntry, path: BytePath, stats: Stats, newName: boolean): void {
+    const { arrivals } = this.context;
+    // Windows gives a file the birth time of the one whose name it takes.
+    const canTell = newName || (file.inode !== 0 && process.platform !== 'win32');
+    if (canTell && arrivals.isOld(stats) && !this.context.wasUnseen(path)) {
+      if (arrivals.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir))) this.arrived.add(file);
+    }
+    if (file.inode) arrivals.depart(file);
+    file.inode = stats.ino;
+  }
+
   private async readFiles(): Promise<void> {
-    const { root, writer } = this.context;
+    const { root, writer, arrivals } = this.context;
     const reader = new RawReader();
     for (const { directory, dir, names } of this.unread.splice(0)) {
       for (const name of names) {
@@ -197,7 +245,11 @@ export class Scan {
           this.failed(directory, dir, name, error, false);
           continue;
         }
-        file.blob = await writer.add('blob', content, file.blob);
+        const blob = await writer.add('blob', content, file.blob);
+        if (blob === file.blob) continue;
+        file.blob = blob;
+        if (this.arrived.has(file)) file.movedIn = arrivals.markOf(file, this.startedAt);
+        this.context.onNewContent(childOf(dir, name));
       }
     }
   }
@@ -208,31 +260,36 @@ export class Scan {
     else this.skip(directory, dir, name, 'unreadable', asDirectory);
   }
 
-  private skip(directory: Directory, dir: BytePath, name: BytePath, reason: UnseenReason, asDirectory: boolean): void {
+  private skip(
+    directory: Directory,
+    dir: BytePath,
+    name: BytePath,
+    reason: UnseenReason,
+    asDirectory: boolean,
+    stats?: Stats,
+  ): void {
     const known = directory.entries.get(name);
-    if (known?.kind === 'unseen' && known.reason === reason && known.directory === asDirectory) return;
-    this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, since: this.since(known) });
-  }
-
-  private since(known: Entry | undefined): number {
-    const { number, settled } = this.context;
-    if (known?.kind === 'file') return known.since;
-    return known && isSettled(known, settled) ? settled : number;
+    const same = known?.kind === 'unseen' && known.reason === reason && known.directory === asDirectory;
+    if (same && (!stats || known.stamp === stampOf(stats))) return;
+    const reproducible = !!stats && this.markers.coversAllOf(childOf(dir, name));
+    const stamp = stats ? lastingStamp(stats) : '';
+    if (same && known.reproducible === reproducible) known.stamp = stamp;
+    else this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, reproducible, stamp });
   }
 
   private set(directory: Directory, dir: BytePath, name: BytePath, entry: Entry | undefined): void {
     const known = directory.entries.get(name);
-    if (known?.kind === 'directory' && known !== entry) this.unwatch(known, childOf(dir, name));
+    if (known && known !== entry) this.leave(known, childOf(dir, name));
     if (entry) directory.entries.set(name, entry);
     else directory.entries.delete(name);
     directory.summary = undefined;
   }
 
-  private unwatch(directory: Directory, dir: BytePath): void {
-    this.context.unwatch(dir);
-    for (const [name, entry] of directory.entries) {
-      if (entry.kind === 'directory') this.unwatch(entry, childOf(dir, name));
-    }
+  private leave(entry: Entry, path: BytePath): void {
+    if (entry.kind === 'file') this.context.arrivals.depart(entry);
+    if (entry.kind !== 'directory') return;
+    this.context.unwatch(path);
+    for (const [name, inner] of entry.entries) this.leave(inner, childOf(path, name));
   }
 
   private pause(): Promise<void> {

@@ -1,10 +1,10 @@
-import type { NotCovered } from '../../shared/snapshots';
 import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { ancestorsOf, type BytePath } from './paths';
 import { encodeTree, MODE, readTree } from './trees';
 
-export type UnseenReason = 'ignored' | NotCovered['reason'];
+/** A path is `once-ignored` from when a restore takes its rule away until git tracks it. */
+export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadable';
 
 /** Where the user's repository stood. */
 export interface Position {
@@ -13,16 +13,24 @@ export interface Position {
   /** The other side of an unfinished merge. */
   merging: string | null;
   stash: string | null;
+  /** The entries of the stash below its newest, if there are any. */
+  olderStashes?: string[];
   /** Stands for the patterns of a sparse checkout, if there are any. */
   sparse?: string;
 }
 
-/** In both maps, the path of a directory ends in a slash. */
+/** Throughout, the path of a directory ends in a slash. */
 export interface Snapshot {
   /** A tree of raw bytes. */
   files: string;
   /** Paths that were there but not read. They are unknown, never absent. */
   unseen: Map<BytePath, UnseenReason>;
+  /** Files in unseen places of which `files` tells the truth all the same, by holding or lacking them. */
+  known: Set<BytePath>;
+  /** The ignored paths that a tool can make again. */
+  reproducible: Set<BytePath>;
+  /** The files that were moved here from where no snapshot looks, and when that was noticed. */
+  movedIn: Map<BytePath, number>;
   /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
   permissions: Map<BytePath, number>;
   position: Position;
@@ -35,15 +43,21 @@ interface Meta {
   permissions: [BytePath, number][];
   position: Position;
   nested?: [BytePath, Position][];
+  known?: BytePath[];
+  reproducible?: BytePath[];
+  movedIn?: [BytePath, number][];
 }
 
 const sorted = <T>(map: Map<BytePath, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** A snapshot is a tree and not a commit: it has no date, so equal folders get equal ids. */
 export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): Promise<string> {
-  const { files, unseen, permissions, position, nested } = snapshot;
+  const { files, unseen, permissions, position, nested, known, reproducible, movedIn } = snapshot;
   const meta: Meta = { unseen: sorted(unseen), permissions: sorted(permissions), position };
   if (nested.size > 0) meta.nested = sorted(nested);
+  if (known.size > 0) meta.known = [...known].sort();
+  if (reproducible.size > 0) meta.reproducible = [...reproducible].sort();
+  if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
   const tree = encodeTree([
     { name: 'files', mode: MODE.tree, id: files },
     { name: 'meta.json', mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
@@ -62,6 +76,9 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
   return {
     files: files.id,
     unseen: new Map(meta.unseen),
+    known: new Set(meta.known),
+    reproducible: new Set(meta.reproducible),
+    movedIn: new Map(meta.movedIn),
     permissions: new Map(meta.permissions),
     position: meta.position,
     nested: new Map(meta.nested),
@@ -86,7 +103,16 @@ export function byRepository({ nested }: Snapshot, paths: BytePath[]): Map<ByteP
 }
 
 /** Why a snapshot cannot say what a file held, if it cannot. */
-export function whyUnseen({ unseen }: Pick<Snapshot, 'unseen'>, path: BytePath): UnseenReason | undefined {
-  if (unseen.size === 0) return undefined;
+export function whyUnseen(
+  { unseen, known }: Pick<Snapshot, 'unseen'> & Partial<Snapshot>,
+  path: BytePath,
+): UnseenReason | undefined {
+  if (unseen.size === 0 || known?.has(path)) return undefined;
   return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(`${dir}/`), unseen.get(path));
+}
+
+/** Unseen by choice, so the disk can still be asked whether anything is there. */
+export function isIgnored(snapshot: Snapshot, path: BytePath): boolean {
+  const reason = whyUnseen(snapshot, path);
+  return reason === 'ignored' || reason === 'once-ignored';
 }

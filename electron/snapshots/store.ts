@@ -29,6 +29,7 @@ import { mergeRivals, type Edits, type RivalEdit } from './rivals';
 import { SharedLock } from './scheduling';
 import { readSnapshot, writeSnapshot, type Position, type Snapshot } from './snapshot';
 import { fileFinder } from './trees';
+import { unseenChanges } from './unseen-changes';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
 async function removeLeftovers(dir: string): Promise<void> {
@@ -208,8 +209,24 @@ export class Store {
   notCovered(snapshot: string): Promise<NotCovered[]> {
     return this.eachFolder([snapshot], async ([one], prefix) =>
       [...one!.unseen].flatMap(([path, reason]) =>
-        reason === 'ignored' ? [] : { path: prefix + toText(path), reason },
+        reason === 'ignored' || one!.reproducible.has(path) ? [] : { path: prefix + toText(path), reason },
       ),
+    );
+  }
+
+  /** Each folder's ignored directories, apart from those that a tool can make again. */
+  ignoredDirectories(snapshot: string): Promise<{ prefix: string; directories: BytePath[] }[]> {
+    return this.eachFolder([snapshot], async ([one], prefix) => {
+      const { unseen, reproducible } = one!;
+      const directories = [...unseen.keys()].filter((path) => path.endsWith('/') && !reproducible.has(path));
+      return [{ prefix, directories }];
+    });
+  }
+
+  /** What happened between two snapshots to paths that one of them holds by name only. */
+  unseenChanges(from: string, to: string): Promise<NotCovered[]> {
+    return this.eachFolder([from, to], async ([before, after], prefix) =>
+      (await unseenChanges(this.objects, before!, after!)).map((entry) => withPrefix(prefix, entry)),
     );
   }
 

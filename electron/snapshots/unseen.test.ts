@@ -17,31 +17,97 @@ describe('ignored files', () => {
     expect(p.disk()).toEqual(before);
   });
 
-  test('a file stays captured once it is ignored, also over a restart, so its edits can be recovered', async () => {
-    const p = await start({ a: 'a\n' });
-    p.write({ '.env': 'first\n' });
-    const turn = await p.turn({ '.gitignore': '.env\n' });
-    await p.store.close();
-    await p.open({ previous: ['0'.repeat(40), turn.post] });
-    p.write({ '.env': 'edited\n' });
+  const isStored = (p, content) => {
+    const id = execFileSync('git', ['hash-object', '--stdin'], { input: content, encoding: 'utf8' }).trim();
+    return p.git(`--git-dir=${p.storeDir}`, 'cat-file', '--batch-all-objects', '--batch-check').includes(id);
+  };
 
-    await p.back(turn.pre);
-    expect(p.read('.env')).toBe('first\n');
-    await p.oops();
-    expect(p.read('.env')).toBe('edited\n');
-    await p.undo(turn);
-    expect([p.read('.env'), p.read('.gitignore')]).toEqual(['edited\n', undefined]);
+  test.each([
+    ['.gitignore', (p) => p.write({ '.gitignore': '.env\n' })],
+    ['a nested .gitignore', (p) => p.write({ 'app/.gitignore': '.env\n' })],
+    ['a rule for its directory', (p) => p.write({ '.gitignore': 'app/\n' })],
+    ['info/exclude', (p) => p.write({ '.git/info/exclude': '.env\n' })],
+    ['core.excludesFile', (p) => p.git('config', 'core.excludesFile', `${p.dir}/excludes`)],
+    ['an included config', (p) => p.write({ '../included': `[core]\nexcludesFile = ${p.dir}/excludes\n` })],
+  ])('once %s ignores a file, its contents are neither stored nor overwritten', async (_, ignore) => {
+    const p = await start({ a: 'a\n', '../excludes': '.env\n', '../included': '[user]\nname = a\n' });
+    p.git('config', 'include.path', `${p.dir}/included`);
+    const first = await p.turn({ 'app/.env': 'changeme\n' });
+    const second = await p.turn(() => [ignore(p), p.write({ 'app/.env': 'real key\n' })]);
+    expect(await p.store.unseenChanges(second.pre, second.post)).toEqual([
+      { path: expect.stringMatching(/^app\/(\.env)?$/), reason: 'ignored' },
+    ]);
+    // Some of these take the rule away again.
+    for (const restore of [
+      () => p.undo(first),
+      () => p.undo(second),
+      () => p.back(first.post),
+      () => p.back(first.pre),
+    ]) {
+      expect(await restore()).toMatchObject({ status: 'done' });
+      const previous = [await p.folder.capture()];
+      await p.store.close();
+      await p.open({ previous });
+      await p.folder.capture();
+    }
+    expect([p.read('app/.env'), isStored(p, 'changeme\n'), isStored(p, 'real key\n')]).toEqual([
+      'real key\n',
+      true,
+      false,
+    ]);
   });
 
-  test('files that only a live view saw drop out when they are ignored', async () => {
+  test('a file that a restore has taken the rule from is captured once git tracks it', async () => {
     const p = await start({ a: 'a\n' });
-    p.write({ 'lib/kept': 'kept\n' });
+    await p.undo(await p.turn({ '.gitignore': 'lib/\n', 'lib/code': 'code\n', 'lib/key': 'key\n' }));
+    expect(await p.store.notCovered(await p.folder.capture())).toEqual([{ path: 'lib/', reason: 'once-ignored' }]);
+    p.git('add', 'lib/code');
+    expect(p.filesIn(await p.folder.capture())).toEqual(['a', 'lib/code']);
+  });
+
+  test('an ignored file that the last snapshot holds is not read after a restart', async () => {
+    const p = await start({ a: 'a\n' });
+    const turn = await p.turn({ '.env': 'first\n' });
+    await p.store.close();
+    p.write({ '.gitignore': '.env\n', '.env': 'real key\n' });
+    await p.open({ previous: ['0'.repeat(40), turn.post] });
+    await p.back(turn.post);
+    await p.oops();
+    expect([p.read('.env'), isStored(p, 'real key\n')]).toEqual(['real key\n', false]);
+  });
+
+  test.each(['', 'nested/'])('an ignored file is captured until `git rm --cached` (in "%s")', async (dir) => {
+    const p = await start({ '.gitignore': 'conf/\n' });
+    p.write({ [`${dir}conf/.env`]: 'first\n', [`${dir}conf/other`]: '' });
+    if (dir) p.git('-C', dir, 'init', '-q');
+    p.git('-C', `./${dir}`, 'add', '-f', 'conf');
+    expect(await p.changed(await p.turn({ [`${dir}conf/.env`]: 'second\n' }))).toEqual([`modified ${dir}conf/.env`]);
+    p.git('-C', `./${dir}`, 'rm', '-qf', '--cached', 'conf/.env');
+    await p.turn({ [`${dir}conf/.env`]: 'real key\n' });
+    expect(p.filesIn(await p.folder.capture())).toEqual(['.gitignore', `${dir}conf/other`]);
+    expect(isStored(p, 'real key\n')).toBe(false);
+  });
+
+  test('a turn that writes files and their rule names them, apart from what a tool can make again', async () => {
+    const p = await start({ a: 'a\n' });
     const turn = await p.turn(async () => {
-      p.write({ 'node_modules/x/index.js': 'x\n', 'lib/built': 'built\n' });
-      expect(p.filesIn(await p.folder.peek())).toContain('node_modules/x/index.js');
-      p.write({ '.gitignore': 'node_modules\nlib\n' });
+      p.write({ 'node_modules/x/index.js': 'x\n', 'node_modules/.yarn-integrity': '', '.env': 'key\n' });
+      await p.folder.peek();
+      p.write({ '.gitignore': 'node_modules\n.env\n' });
     });
-    expect(p.filesIn(turn.post)).toEqual(['.gitignore', 'a', 'lib/kept']);
+    expect(await p.changed(turn)).toEqual(['added .gitignore']);
+    expect(await p.store.unseenChanges(turn.pre, turn.post)).toEqual([{ path: '.env', reason: 'ignored' }]);
+  });
+
+  test('oops leaves a restored ignored file that has been edited since', async () => {
+    const p = await start({ a: 'a\n' });
+    p.write({ '.env': 'changeme\n' });
+    const turn = await p.turn(() => p.delete('.env'));
+    p.write({ '.gitignore': '.env\n' });
+    await p.undo(turn);
+    p.write({ '.env': 'real key\n' });
+    await p.oops();
+    expect([p.read('.env'), isStored(p, 'real key\n')]).toEqual(['real key\n', false]);
   });
 
   test.each([[[]], [[0]], [[1]], [[0, 2]], [[0, 1, 2]]])(

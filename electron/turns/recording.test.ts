@@ -1,6 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRepository } from '../../e2e/support/repository';
 import { openDatabase } from '../db/database';
@@ -9,6 +11,8 @@ import { Stores } from '../sessions/stores';
 import { SettingsFile } from '../settings';
 import { Recording } from './recording';
 import { Timeline } from './timeline';
+
+const outliveClockTick = () => setTimeout(60);
 
 async function setUp() {
   const root = mkdtempSync(path.join(os.tmpdir(), 'turnwise-recording-'));
@@ -28,7 +32,7 @@ async function setUp() {
     createdAt: 0,
     ...flags,
   });
-  const data = dataFolder(root);
+  const data = dataFolder(path.join(root, 'data'));
   const stores = new Stores(data, database, new SettingsFile(data.settings));
   const shared = await stores.share(database.sessions.select()[0], (folders) => folders);
   const timeline = new Timeline(database, 's', () => {});
@@ -52,7 +56,11 @@ async function setUp() {
   await recording.written();
   recording.dispatch({ type: 'idle' });
 
-  const write = (name) => writeFileSync(path.join(cwd, name), name);
+  const at = (name) => path.join(cwd, name);
+  const write = (name, content = name) => {
+    mkdirSync(path.dirname(at(name)), { recursive: true });
+    writeFileSync(at(name), content);
+  };
   const start = (trigger = 'key') => {
     recording.dispatch({ type: 'working' });
     recording.dispatch({ type: 'turn-started', prompt: '', trigger });
@@ -63,7 +71,24 @@ async function setUp() {
     await recording.written();
     return timeline.turns().at(-1);
   };
-  return { recording, shared, timeline, kept, write, start, end };
+  const begin = async () => {
+    await recording.holdFor(() => {});
+    start();
+    await recording.written();
+  };
+  const turn = async (work) => {
+    await begin();
+    await work();
+    return end();
+  };
+  /** No watcher of the folder hears of a write through a link outside it. */
+  const writeUnheard = async (name, content) => {
+    linkSync(at(name), at('../link'));
+    writeFileSync(at('../link'), content);
+    rmSync(at('../link'));
+    await outliveClockTick();
+  };
+  return { recording, shared, timeline, database, kept, at, write, writeUnheard, start, begin, end, turn };
 }
 
 function gate() {
@@ -138,4 +163,97 @@ test('a running turn shows its changes so far', async () => {
   start();
   write('first');
   await expect.poll(() => timeline.turn(1)).toMatchObject({ outcome: 'running', files: ['first'], added: 1 });
+});
+
+test('a write that the watcher missed goes to its own turn, or to none if it came between turns', async () => {
+  const { shared, kept, write, writeUnheard, turn } = await setUp();
+  await turn(() => [write('sub/file'), write('sub/other')]);
+  const missed = await turn(() => writeUnheard('sub/file', 'unheard'));
+  expect(missed).toMatchObject({ files: ['sub/file'], approximate: false });
+  expect(kept.at(-1)).toBe(missed.post);
+  await writeUnheard('sub/other', 'between turns');
+  const next = await turn(() => write('sub/note'));
+  expect(next.files).toEqual(['sub/note']);
+  expect(await shared.store.changes(missed.post, next.pre)).toMatchObject([{ path: 'sub/other' }]);
+});
+
+test('a key does not wait for the scan, and the next turn keeps its own changes and no others', async () => {
+  const { recording, shared, timeline, at, write, writeUnheard, begin, start, end, turn } = await setUp();
+  await turn(() => [write('sub/file'), write('old/file')]);
+  await begin();
+  await writeUnheard('sub/file', 'unheard');
+  const slow = gate();
+  const rescan = shared.folder.rescan.bind(shared.folder);
+  vi.spyOn(shared.folder, 'rescan').mockImplementationOnce(() => slow.opened.then(rescan));
+  void end();
+  await recording.holdFor(() => {});
+  start();
+  write('sub/note');
+  renameSync(at('old'), at('new'));
+  slow.open();
+  expect((await end()).files).toEqual(['new/file', 'sub/note']);
+  expect(timeline.turn(2)).toMatchObject({ files: ['sub/file'], post: timeline.turn(3).pre });
+});
+
+test('a turn names the ignored files that it deleted, but not what a tool makes again', async () => {
+  const { at, write, turn } = await setUp();
+  write('.gitignore', '.env\ndata/\ndist/\nnode_modules/\nmodels/\n');
+  const files = ['.env', 'models/a', 'data/db', 'data/keep', 'data/old/1', 'dist/app-B3x9kQ2a.js', 'node_modules/x/y'];
+  for (const name of [...files, 'node_modules/.yarn-integrity']) write(name);
+  const { notCovered } = await turn(() => {
+    for (const name of ['.env', 'models', 'data/db', 'data/old', 'dist', 'node_modules'])
+      rmSync(at(name), { recursive: true });
+    write('dist/app-7fHq01Zp.js');
+  });
+  expect(notCovered).toEqual(
+    ['.env', 'models/', 'data/db', 'data/old/'].map((name) => ({ path: name, reason: 'deleted' })),
+  );
+  expect((await turn(() => write('data/new'))).notCovered).toEqual([]);
+});
+
+test('a turn names a worktree that it made, and so do the later ones that work there', async () => {
+  const { at, write, turn } = await setUp();
+  const add = (folder) => execFileSync('git', ['worktree', 'add', '-q', '--detach', folder], { cwd: at('.') });
+  add('../data/worktrees/earlier');
+  write('.gitignore', 'hidden/\n');
+  await outliveClockTick();
+  const pathsOf = async (work) => (await turn(work)).notCovered.map((entry) => entry.reason + entry.path).sort();
+  const [other, hidden] = ['../data/worktrees/other', 'hidden/tree'].map((name) => `other-worktree${at(name)}`);
+  expect(await pathsOf(() => ['../data/worktrees/other', 'hidden/tree', 'in-view'].forEach(add))).toEqual([
+    other,
+    hidden,
+  ]);
+  await outliveClockTick();
+  expect(await pathsOf(() => write('own'))).toEqual([]);
+  expect(await pathsOf(() => write('../data/worktrees/other/file'))).toEqual([other]);
+});
+
+test.each([
+  ['the database', ({ database }) => [[database.turns, 'put']]],
+  ['the refs', ({ shared }) => [[shared.store, 'keep']]],
+  ['the captures', ({ shared }) => ['capture', 'peek', 'rescan'].map((name) => [shared.folder, name])],
+])('a turn ends although %s cannot be written, and is saved once that works', async (_, broken) => {
+  const session = await setUp();
+  const { recording, database, write, turn } = session;
+  const spies = broken(session).map(([object, method]) =>
+    vi.spyOn(object, method).mockImplementation(() => {
+      if (method === 'put') throw new Error('disk full');
+      return Promise.reject(new Error('disk full'));
+    }),
+  );
+  const ended = await turn(() => Promise.all([write('one'), outliveClockTick()]));
+  expect([ended.outcome, recording.atWork, recording.problem]).toEqual([
+    'done',
+    false,
+    expect.stringContaining('disk full'),
+  ]);
+  expect(ended.approximate || ended.files.length === 1).toBe(true);
+  write('by-hand');
+  for (const spy of spies) spy.mockRestore();
+  await turn(() => write('two'));
+  expect(database.turns.select()).toMatchObject([
+    { outcome: 'done', files: ['one'] },
+    { outcome: 'done', files: ['two'], approximate: false },
+  ]);
+  expect(recording.problem).toBeNull();
 });

@@ -2,16 +2,14 @@ import type { Session } from '../../shared/workspace';
 import { TOO_LATE, within } from '../deadline';
 import { messageOf } from '../refusal';
 import { Serial } from '../serial';
-import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent } from './recorder';
+import type { OutOfView } from './out-of-view';
+import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent, type TurnStart } from './recorder';
 import { Refresher } from './refresher';
 import type { FolderUser, SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
-import { setPost, setPre } from './turn-snapshots';
+import { TurnWriter, type Pending } from './turn-writer';
 
 const MAX_HOLD_MS = 5000;
-
-/** A snapshot that may still be in the making. It resolves to null if the capture fails. */
-type Pending = Promise<string | null>;
 
 export interface RecordingOwner {
   /** Whether a submitted prompt may be about to start a turn. */
@@ -24,18 +22,20 @@ export interface RecordingOwner {
   onChange(): void;
 }
 
-/** Carries out the recorder's decisions for one session: takes the snapshots, and writes the turns. */
+/** Carries out the recorder's decisions for one session: takes the snapshots, and has the turns written. */
 export class Recording implements FolderUser {
   state = initialState;
   openTurn: number | null = null;
   workingSince: number | null = null;
   progress: Session['progress'] = null;
-  problem: string | null = null;
 
+  #problem: string | null = null;
   #baseline: Pending = Promise.resolve(null);
   #post: Pending = Promise.resolve(null);
   #holds = 0;
-  readonly #turnWrites = new Serial();
+  /** Begun with an exact baseline, so that it is ahead of the agent. */
+  #survey: Promise<OutOfView | null> | undefined;
+  readonly #writer: TurnWriter;
   readonly #latestWrites = new Serial();
   readonly #refresher = new Refresher(
     () => this.#mayRefresh,
@@ -47,12 +47,22 @@ export class Recording implements FolderUser {
     private readonly timeline: Timeline,
     private readonly owner: RecordingOwner,
   ) {
+    this.#writer = new TurnWriter(shared, timeline, {
+      onMissed: () => this.#keepLatest(this.#capture('peek')),
+      latestWritten: () => this.latestWritten(),
+      onTurnEnded: (n) => owner.onTurnEnded(n),
+      onChange: () => owner.onChange(),
+    });
     shared.join(this);
+  }
+
+  get problem(): string | null {
+    return this.#problem ?? this.#writer.problem;
   }
 
   /** A turn is open, or has ended and is still being written. */
   get midTurn(): boolean {
-    return this.openTurn !== null || this.#turnWrites.busy;
+    return this.openTurn !== null || this.#writer.busy;
   }
 
   get atWork(): boolean {
@@ -70,16 +80,26 @@ export class Recording implements FolderUser {
   dispatch(event: RecorderEvent<Pending>): void {
     const [state, ...effects] = step(this.state, event);
     this.state = state;
-    for (const effect of effects) this.#carryOut(effect);
+    for (const effect of effects) {
+      try {
+        this.#carryOut(effect);
+      } catch (error) {
+        this.#fail('A turn could not be saved', error);
+      }
+    }
+    if (event.type === 'baseline' && effects.length > 0) {
+      this.#survey = event.exact ? this.#writer.survey(event.snapshot) : undefined;
+    }
+    this.#writer.retrySoon();
     this.owner.onChange();
   }
 
   /** Takes the next turn's `pre`, however long that needs. For when nothing can start before it is done. */
   takeBaseline(): Promise<void> {
     return this.#hold(async () => {
-      const snapshot = await this.shared.folder.capture();
-      this.problem = null;
-      this.dispatch({ type: 'baseline', snapshot: Promise.resolve(snapshot), exact: true });
+      const taken = { id: await this.shared.folder.capture(), at: Date.now() };
+      this.#problem = null;
+      this.dispatch({ type: 'baseline', snapshot: Promise.resolve(taken), exact: true });
     });
   }
 
@@ -116,7 +136,7 @@ export class Recording implements FolderUser {
   }
 
   async written(): Promise<void> {
-    await this.#turnWrites.drained();
+    await this.#writer.drained();
     await this.#latestWrites.drained();
   }
 
@@ -126,6 +146,7 @@ export class Recording implements FolderUser {
 
   async dispose(): Promise<void> {
     await this.#refresher.stop();
+    await this.#writer.stop();
     await this.written();
     this.shared.leave(this);
   }
@@ -152,11 +173,12 @@ export class Recording implements FolderUser {
     if (this.openTurn && !betweenTurns(this.state)) {
       const snapshot = this.#capture('peek');
       this.#keepLatest(snapshot);
-      await this.#writePost(this.openTurn, snapshot);
+      await this.#writer.show(snapshot);
     } else {
       await this.refreshBaseline();
     }
-    return this.problem === null;
+    await this.latestWritten();
+    return this.#problem === null;
   }
 
   #carryOut(effect: Effect<Pending>) {
@@ -168,7 +190,7 @@ export class Recording implements FolderUser {
         this.#post = this.#capture();
         return this.#setBaseline(this.#post);
       case 'open':
-        return this.#open(this.timeline.addTurn(effect.start, this.shared.notCovered), effect.start.prompt);
+        return this.#open(this.timeline.addTurn(effect.start, this.shared.notCovered), effect.start);
       case 'update':
         if (n) this.timeline.updateTurn(n, effect.details);
         return;
@@ -176,66 +198,46 @@ export class Recording implements FolderUser {
         return this.timeline.updateTurn(this.timeline.totals.turnCount, { approximate: true });
       case 'close': {
         if (!n) return;
-        const ending = { outcome: effect.outcome, error: effect.error, endedAt: Date.now() };
         this.openTurn = this.workingSince = null;
-        void this.#writePost(n, this.#post);
-        return void this.#writeTurn(n, async () => {
-          await this.#latestWrites.drained();
-          this.timeline.updateTurn(n, ending);
-          this.owner.onTurnEnded(n);
-        });
+        return this.#writer.close(this.#post, { outcome: effect.outcome, error: effect.error });
       }
     }
   }
 
-  #open(n: number, prompt: string) {
-    const baseline = this.#baseline;
+  #open(n: number, { prompt, approximate }: TurnStart) {
     this.openTurn = n;
     this.workingSince = Date.now();
+    this.#writer.open(n, this.#baseline, approximate ? undefined : this.#survey);
     this.shared.noteOverlap();
     // For a turn that no key announced.
-    void this.shared.interruptChecks();
+    this.shared.interruptChecks().catch(console.error);
     this.owner.onTurnOpened(n, prompt);
-    void this.#writeTurn(n, async () => {
-      const pre = await baseline;
-      if (pre) await setPre(this.shared.store, this.timeline, n, pre);
-    });
-  }
-
-  #writePost(n: number, snapshot: Pending) {
-    return this.#writeTurn(n, async () => {
-      const post = await snapshot;
-      if (post) await setPost(this.shared.store, this.timeline, n, post);
-      else this.timeline.updateTurn(n, { approximate: true });
-    });
-  }
-
-  async #writeTurn(n: number, write: () => void | Promise<void>) {
-    await this.#turnWrites.run(write).catch((error) => this.#fail(`Turn ${n} could not be saved`, error));
-    this.owner.onChange();
   }
 
   /** If the capture fails, the last good snapshot stays the baseline. */
   #setBaseline(snapshot: Pending) {
     const before = this.#baseline;
-    this.#baseline = snapshot.then((id) => id ?? before);
+    this.#baseline = snapshot.then((taken) => taken ?? before);
     this.#keepLatest(snapshot);
   }
 
   #keepLatest(snapshot: Pending) {
     this.#latestWrites
       .run(async () => {
-        const id = await snapshot;
-        if (id) await this.owner.keepLatest(id);
+        const taken = await snapshot;
+        if (taken) await this.owner.keepLatest(taken.id);
       })
-      .catch((error) => this.#fail('A snapshot could not be saved', error));
+      .catch((error) => {
+        this.#fail('A snapshot could not be saved', error);
+        this.#refresher.request();
+      });
   }
 
   async #capture(how: 'capture' | 'peek' = 'capture'): Pending {
     try {
-      const snapshot = await this.shared.folder[how]();
-      this.problem = null;
-      return snapshot;
+      const id = await this.shared.folder[how]();
+      this.#problem = null;
+      return { id, at: Date.now() };
     } catch (error) {
       this.#fail('A snapshot failed', error);
       return null;
@@ -243,7 +245,7 @@ export class Recording implements FolderUser {
   }
 
   #fail(what: string, error: unknown) {
-    this.problem = `${what}: ${messageOf(error)}`;
+    this.#problem = `${what}: ${messageOf(error)}`;
     this.owner.onChange();
   }
 }

@@ -36,6 +36,8 @@ export class SessionFolders {
     private readonly places: Place[],
     /** The extra folders that are not recorded. */
     readonly notCovered: NotCovered[],
+    /** Whether Turnwise made the worktree at this path. */
+    readonly isTurnwises: (worktree: string) => boolean,
   ) {}
 
   /** All who work in any of these folders. */

@@ -8,6 +8,7 @@ import { Refusal } from '../refusal';
 import { noteOf } from '../review/note';
 import { describeTurn } from '../review/prompts';
 import type { TurnStart } from './recorder';
+import { TurnRows } from './turn-rows';
 import { reversedRestores, undoneTurns } from './undone';
 
 interface Totals {
@@ -18,6 +19,7 @@ interface Totals {
 
 /** One session's turns and restores, as stored. */
 export class Timeline {
+  readonly rows: TurnRows;
   readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
   #totals: Totals | null = null;
   #usage: Usage | null = null;
@@ -29,11 +31,13 @@ export class Timeline {
     private readonly database: Database,
     readonly sessionId: string,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.rows = new TurnRows(database.turns, sessionId);
+  }
 
   get totals(): Totals {
     if (this.#totals) return this.#totals;
-    const turns = this.database.turns.select({ sessionId: this.sessionId }, ['n', 'added', 'removed']);
+    const turns = this.rows.all(['added', 'removed']);
     const undone = undoneTurns(this.restoreRows());
     const sum = (field: 'added' | 'removed') =>
       turns.reduce((total, turn) => total + (undone.has(turn.n) ? 0 : turn[field]), 0);
@@ -41,16 +45,12 @@ export class Timeline {
   }
 
   get usage(): Usage {
-    return (this.#usage ??= sumUsage(
-      this.database.turns.select({ sessionId: this.sessionId }, ['tokens', 'startedAt', 'endedAt']).map(usageOf),
-    ));
+    return (this.#usage ??= sumUsage(this.rows.all(['tokens', 'startedAt', 'endedAt']).map(usageOf)));
   }
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.database.turns
-      .select({ ...match, sessionId: this.sessionId })
-      .map(({ sessionId: _, ...turn }) => ({ ...turn, undone: undone.has(turn.n) }));
+    return this.rows.matching(match).map(({ sessionId: _, ...turn }) => ({ ...turn, undone: undone.has(turn.n) }));
   }
 
   lastTurns(most: number): Turn[] {
@@ -69,12 +69,12 @@ export class Timeline {
   }
 
   turnSpans(): Pick<TurnRow, 'n' | 'pre' | 'post' | 'files'>[] {
-    return this.database.turns.select({ sessionId: this.sessionId }, ['n', 'pre', 'post', 'files']);
+    return this.rows.all(['pre', 'post', 'files']);
   }
 
   addTurn(start: TurnStart, notCovered: NotCovered[]): number {
     const n = this.totals.turnCount + 1;
-    this.database.turns.insert({
+    this.rows.put({
       ...start,
       sessionId: this.sessionId,
       n,
@@ -98,8 +98,9 @@ export class Timeline {
 
   updateTurn(n: number, patch: Partial<TurnRow>): void {
     const given = Object.entries(patch).filter(([, value]) => value !== undefined);
-    if (given.length === 0) return;
-    this.database.turns.update({ sessionId: this.sessionId, n }, Object.fromEntries(given));
+    const [row] = this.rows.matching({ n });
+    if (!row || given.length === 0) return;
+    this.rows.put({ ...row, ...Object.fromEntries(given) });
     if (patch.tokens ?? patch.endedAt) this.#usage = null;
     this.#publish({ type: 'turn', turn: this.turn(n) });
   }

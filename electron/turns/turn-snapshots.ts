@@ -24,24 +24,29 @@ async function foldersSeenOnce(store: Store, pre: string, post: string): Promise
 }
 
 /** The snapshot is kept before the turn names it, so that no stored turn points at one that may be collected. */
-export async function setPost(store: Store, timeline: Timeline, n: number, post: string): Promise<void> {
-  const { pre, post: known, notCovered } = timeline.turn(n);
-  if (!pre || post === known) return;
+export async function setPost(
+  store: Store,
+  timeline: Timeline,
+  n: number,
+  post: string,
+  outOfView: NotCovered[] = [],
+): Promise<void> {
+  const { pre, notCovered } = timeline.turn(n);
+  if (!pre) return;
   const unrecorded = notCovered.filter(({ reason }) => reason === 'not-a-repository');
-  const [changes, unseenBefore, unseenAfter, seenOnce] = await Promise.all([
+  await store.keep(timeline.sessionId, `${refNumber(n)}/post`, post);
+  const [changes, ...unseen] = await Promise.all([
     store.changes(pre, post),
     store.notCovered(pre),
     store.notCovered(post),
     foldersSeenOnce(store, pre, post),
-    store.keep(timeline.sessionId, `${refNumber(n)}/post`, post),
+    store.unseenChanges(pre, post),
   ]);
   timeline.updateTurn(n, {
     post,
     ...totalsOf(changes),
     notCovered: [
-      ...new Map(
-        [...unseenBefore, ...unseenAfter, ...seenOnce, ...unrecorded].map((entry) => [entry.path, entry]),
-      ).values(),
+      ...new Map([...unseen.flat(), ...unrecorded, ...outOfView].map((entry) => [entry.path, entry])).values(),
     ],
   });
 }

@@ -1,6 +1,6 @@
 import { History } from 'lucide-react';
 import type { OutsideEdit } from '../../shared/review';
-import type { Turn } from '../../shared/turns';
+import { outOfView, type Turn } from '../../shared/turns';
 import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
 import { canRestore, previewRestore } from '../restore/requests';
@@ -10,14 +10,19 @@ import { Button } from '../ui/Button';
 import { DetailHeader } from './DetailHeader';
 import { NotCoveredFiles } from './TurnCaveats';
 
+const notCoveredIn = (turns: Turn[]) => [
+  ...new Map(turns.flatMap((turn) => turn.notCovered).map((file) => [file.path, file])).values(),
+];
+
 export function AllChangesDetail({ session, turns }: { session: Session; turns: Turn[] }) {
+  const telling = turns.filter((turn) => turn === turns.at(-1) || outOfView(turn).length > 0);
   return (
     <>
       <DetailHeader
         title="All changes"
         facts={[`Since ${moment(session.createdAt)}`, count(turns.length, 'turn'), 'each changed line names its turn']}
       />
-      <NotCoveredFiles files={turns.at(-1)?.notCovered ?? []} />
+      <NotCoveredFiles files={notCoveredIn(telling)} />
     </>
   );
 }
@@ -25,7 +30,6 @@ export function AllChangesDetail({ session, turns }: { session: Session; turns: 
 export function RangeDetail({ session, turns, between }: { session: Session; turns: Turn[]; between: Entry[] }) {
   const [first, last] = [turns[0]!, turns.at(-1)!];
   const restores = between.filter(({ kind }) => kind === 'restore').length;
-  const notCovered = new Map(turns.flatMap((turn) => turn.notCovered).map((file) => [file.path, file]));
   return (
     <>
       <DetailHeader
@@ -46,7 +50,7 @@ export function RangeDetail({ session, turns, between }: { session: Session; tur
           )
         }
       />
-      <NotCoveredFiles files={[...notCovered.values()]} />
+      <NotCoveredFiles files={notCoveredIn(turns)} />
     </>
   );
 }

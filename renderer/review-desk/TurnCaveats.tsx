@@ -1,4 +1,4 @@
-import type { NotCovered } from '../../shared/snapshots';
+import { NOT_COVERED_REASONS, type NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
 import { count } from '../../shared/words';
 import { useTimeline } from '../engine/timeline';
@@ -14,10 +14,10 @@ export function TurnLabels({ turn }: { turn: Turn }) {
       {turnLabels(turn).map((label) => (
         <li key={label.text} className="flex items-baseline gap-2 text-sm">
           <span
-            className={`inline-flex shrink-0 items-center gap-1 self-start rounded-full bg-current/10 px-2 py-0.5 font-medium capitalize ${label.ink}`}
+            className={`inline-flex shrink-0 items-center gap-1 self-start rounded-full bg-current/10 px-2 py-0.5 font-medium ${label.ink}`}
           >
             <LabelIcon label={label} />
-            {label.text}
+            <span className="first-letter:uppercase">{label.text}</span>
           </span>
           <span dir="auto" className="pt-0.5 text-muted wrap-anywhere">
             {(label.text === turn.outcome && turn.error) || label.meaning}
@@ -42,12 +42,6 @@ export function UndoneParts({ sessionId, turn }: { sessionId: string; turn: Turn
   return <Note tone="info">Partly undone: {parts.join(', ')}. The diff still shows all that the turn did.</Note>;
 }
 
-const REASONS: Record<NotCovered['reason'], string> = {
-  'too-large': 'over the size limit',
-  unreadable: 'could not be read',
-  'not-a-repository': 'an extra folder that is no git repository',
-};
-
 export function NotCoveredFiles({ files }: { files: NotCovered[] }) {
   if (files.length === 0) return null;
   return (
@@ -55,14 +49,14 @@ export function NotCoveredFiles({ files }: { files: NotCovered[] }) {
       <details open={files.length <= 3}>
         <summary className="cursor-default">
           {count(files.length, 'path')} not covered:{' '}
-          <span className="text-muted">in no snapshot, and left alone by restores</span>
+          <span className="text-muted">not in the diff, and left alone by restores</span>
         </summary>
         <div className="mt-2 mb-1">
           <RowList label="Not covered" items={files}>
             {({ path, reason }) => (
               <>
                 <FilePath path={path} />
-                <span className="ml-auto shrink-0 text-sm text-muted">{REASONS[reason]}</span>
+                <span className="ml-auto shrink-0 text-sm text-muted">{NOT_COVERED_REASONS[reason]}</span>
               </>
             )}
           </RowList>

@@ -1,7 +1,7 @@
 import type { MouseEvent } from 'react';
 import type { Turn } from '../../shared/turns';
 import { usageOf } from '../../shared/usage';
-import { count } from '../../shared/words';
+import { count, inSentence, listSome } from '../../shared/words';
 import { turnLabels, turnTitle } from '../turns/labels';
 import { LabelIcon } from '../turns/TurnRow';
 import { DiffStat } from '../ui/DiffStat';
@@ -10,7 +10,7 @@ import { Tooltip } from '../ui/Tooltip';
 import { usageText } from '../usage/UsageFigure';
 import { iconsOf, type TurnMarks } from '../verify/marks';
 import { MarkIcons, MarkList } from '../verify/TurnMarks';
-import { chipWidth, hasStat } from './fit';
+import { chipWidth, emptySummary, hasStat } from './fit';
 
 const FILES_ON_HOVER = 6;
 
@@ -29,7 +29,7 @@ export function TurnChip({
   onClick: (event: MouseEvent) => void;
 }) {
   const labels = turnLabels(turn);
-  const summary = hasStat(turn) ? `+${turn.added} −${turn.removed}` : 'no changes';
+  const summary = hasStat(turn) ? `+${turn.added} −${turn.removed}` : emptySummary(turn);
   return (
     <Tooltip content={<Preview turn={turn} marks={marks} />}>
       <button
@@ -53,6 +53,7 @@ export function TurnChip({
 
 function Preview({ turn, marks }: { turn: Turn; marks: TurnMarks | undefined }) {
   const more = turn.files.length - FILES_ON_HOVER;
+  const deleted = turn.notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? inSentence(path) : []));
   const facts = [`Turn ${turn.n}`, ...turnLabels(turn).map(({ text }) => text), usageText(usageOf(turn))];
   return (
     <div className="flex flex-col gap-1 py-0.5">
@@ -67,6 +68,9 @@ function Preview({ turn, marks }: { turn: Turn; marks: TurnMarks | undefined }) 
           ))}
           {more > 0 && <p className="text-muted">and {count(more, 'more file')}</p>}
         </div>
+      )}
+      {deleted.length > 0 && (
+        <p className="text-attention wrap-anywhere">Deleted {listSome(deleted, FILES_ON_HOVER)}</p>
       )}
       {marks && <MarkList marks={marks} />}
     </div>

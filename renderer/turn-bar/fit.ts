@@ -1,4 +1,4 @@
-import type { Turn } from '../../shared/turns';
+import { outOfView, type Turn } from '../../shared/turns';
 import { shortNumber } from '../text/format';
 import { turnLabels } from '../turns/labels';
 import { iconsOf, type Marks, type TurnMarks } from '../verify/marks';
@@ -16,8 +16,10 @@ const widthOf = (text: string) => Math.ceil(text.length * CHARACTER) + FRAME;
 
 export const hasStat = (turn: Turn) => turn.files.length > 0 || turn.outcome === 'running';
 
+export const emptySummary = (turn: Turn) => (outOfView(turn).length > 0 ? 'no diff' : 'no changes');
+
 export function chipWidth(turn: Turn, marks: TurnMarks | undefined): number {
-  const summary = hasStat(turn) ? `+${shortNumber(turn.added)} −${shortNumber(turn.removed)}` : 'no changes';
+  const summary = hasStat(turn) ? `+${shortNumber(turn.added)} −${shortNumber(turn.removed)}` : emptySummary(turn);
   const icons = Math.min(1, turnLabels(turn).length) + iconsOf(marks).length;
   return widthOf(`${turn.n} ${summary}`) + icons * ICON;
 }

@@ -1,5 +1,14 @@
-import { CirclePause, CircleX, EqualApproximately, LoaderCircle, Undo2, type LucideIcon } from 'lucide-react';
-import type { Turn } from '../../shared/turns';
+import {
+  CirclePause,
+  CircleX,
+  EqualApproximately,
+  FolderGit2,
+  Trash2,
+  LoaderCircle,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
+import { outOfView, type Turn } from '../../shared/turns';
 
 const TITLE_LENGTH = 200;
 
@@ -20,6 +29,16 @@ const LABELS = {
   undone: { icon: Undo2, ink: 'text-muted', meaning: 'Its changes have been taken out of the folder.' },
   failed: { icon: CircleX, ink: 'text-removed', meaning: 'It ended with an error.' },
   interrupted: { icon: CirclePause, ink: 'text-attention', meaning: 'It was stopped before it finished.' },
+  'deleted ignored files': {
+    icon: Trash2,
+    ink: 'text-attention',
+    meaning: 'No snapshot holds them, so no restore brings them back.',
+  },
+  'another worktree': {
+    icon: FolderGit2,
+    ink: 'text-attention',
+    meaning: 'One was made or changed while it ran. That work is not shown, undone or landed here.',
+  },
   approximate: {
     icon: EqualApproximately,
     ink: 'text-muted',
@@ -33,10 +52,12 @@ const LABELS = {
 };
 
 /** What sets a turn apart from one that simply finished, the weightiest first. */
-export function turnLabels({ undone, outcome, approximate, estimated }: Turn): TurnLabel[] {
+export function turnLabels(turn: Turn): TurnLabel[] {
+  const { undone, outcome, approximate, estimated } = turn;
   const names = [
     undone && 'undone',
     outcome !== 'done' && outcome,
+    ...outOfView(turn),
     approximate && 'approximate',
     estimated && 'estimated',
   ] as const;

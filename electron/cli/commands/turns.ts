@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import type { Turn } from '../../../shared/turns';
+import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
-import { count } from '../../../shared/words';
+import { count, listSome } from '../../../shared/words';
 import { contains } from '../../paths';
 import { ordinal } from '../arguments';
 import { colored, listEntry, oneLine, print, printable, say, table } from '../output';
@@ -11,7 +11,23 @@ import { withSession, type GlobalOptions, type Target } from '../target';
 import { usageCell } from './usage';
 
 const status = (turn: Turn) =>
-  [turn.outcome, ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label])].join(', ');
+  [
+    turn.outcome,
+    ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label]),
+    ...outOfView(turn),
+  ].join(', ');
+
+/** A turn that destroyed something, or worked elsewhere, must not pass for an empty one. */
+function remarksOn({ n, notCovered }: Turn): string[] {
+  const remark = (reason: string, words: string) => {
+    const paths = notCovered.filter((entry) => entry.reason === reason).map((entry) => listEntry(entry.path));
+    return paths.length > 0 ? [`Turn ${n} ${words}: ${listSome(paths, 5)}`] : [];
+  };
+  return [
+    ...remark('deleted', 'deleted ignored files, which no restore brings back'),
+    ...remark('other-worktree', 'does not hold what was done in another worktree'),
+  ];
+}
 
 export function describeTurn(turn: Turn): string {
   const unseen = turn.notCovered.map(
@@ -76,6 +92,7 @@ export function addTurnCommands(program: Command, global: GlobalOptions): void {
       ]);
       if (rows.length === 0) say('This session has no turns yet.');
       print(global, turns, rows.length ? table(['TURN', 'OUTCOME', 'FILES', 'LINES', 'TOKENS', 'PROMPT'], rows) : '');
+      for (const remark of turns.flatMap(remarksOn)) say(remark);
     });
 
   program

@@ -120,7 +120,7 @@ export class Project {
     const pre = await this.folder.capture();
     if (typeof work === 'function') await work();
     else this.write(work);
-    return { pre, post: await this.folder.capture() };
+    return { pre, post: await this.store.combine(this.folder, []).withDeletions(pre, await this.folder.capture()) };
   }
 
   async changed({ pre, post }: { pre: string; post: string }): Promise<string[]> {
@@ -148,6 +148,6 @@ export class Project {
 
   oops(restore = this.lastRestore) {
     if (!restore) throw new Error('Nothing has been restored.');
-    return this.undo({ pre: restore.safety, post: restore.result });
+    return this.restore({ kind: 'oops', pre: restore.safety, post: restore.result });
   }
 }

@@ -1,0 +1,77 @@
+// Corrects a snapshot with what was learnt after it was taken.
+import { Refusal } from '../refusal';
+import type { Capturer } from './capturer';
+import { knownEdits } from './changes';
+import { ObjectWriter } from './object-writer';
+import { Damaged, type Objects } from './objects';
+import { ancestorsOf, onDisk, statOf, type BytePath } from './paths';
+import type { Edit } from './raw-diff';
+import { isIgnored, type Snapshot } from './snapshot';
+import { isBefore } from './stamps';
+import { editTree, fileFinder } from './trees';
+
+/** A snapshot's id, and when its capture ended. */
+export interface Taken {
+  id: string;
+  at: number;
+}
+
+export interface Scene {
+  root: string;
+  objects: Objects;
+  capturer: Capturer;
+}
+
+/** Whether a path has been as it is since before `at`. A file keeps its times when a directory above it is moved. */
+function isOlder({ root, capturer }: Scene, path: BytePath, at: number): boolean {
+  const times = [...ancestorsOf(path), path].flatMap((each) => {
+    const stats = statOf(onDisk(root, each));
+    return stats ? { path: each, time: stats.ctimeMs } : [];
+  });
+  // A deleted file last changed the nearest directory that is still there.
+  const own = times.pop()?.time ?? statOf(root)?.ctimeMs ?? Infinity;
+  return isBefore(own, at) && times.every((dir) => isBefore(dir.time, at) || capturer.placedAt(dir.path) <= at);
+}
+
+/** `then`, with the changes up to `now` that had already been made at `at`. Itself if there are none. */
+export async function backdate(
+  scene: Scene,
+  { then, at, now }: { then: Snapshot; at: number; now: Snapshot },
+  mayBeMissed: (path: BytePath) => boolean,
+): Promise<Snapshot> {
+  const { objects } = scene;
+  const { edits } = await knownEdits(objects, then, now);
+  const missed = edits.filter(({ path }) => mayBeMissed(path) && isOlder(scene, path, at));
+  if (missed.length === 0) return then;
+  const writer = new ObjectWriter(objects);
+  const files = await editTree(objects, writer, then.files, missed).catch((error: unknown) => {
+    // Half of a change between a file and a directory cannot be told apart from the rest.
+    if (error instanceof Refusal && !(error instanceof Damaged)) return undefined;
+    throw error;
+  });
+  await writer.flush();
+  if (!files) return then;
+  const permissions = carried(then.permissions, now.permissions, missed);
+  return { ...then, files, permissions, movedIn: carried(then.movedIn, now.movedIn, missed) };
+}
+
+function carried(then: Map<BytePath, number>, now: Map<BytePath, number>, edits: Edit[]) {
+  const result = new Map(then);
+  for (const { path } of edits) {
+    const value = now.get(path);
+    if (value === undefined) result.delete(path);
+    else result.set(path, value);
+  }
+  return result;
+}
+
+/** `post`, knowing which of the files of `pre` are gone from directories that it ignores. Itself if none is. */
+export async function withDeletions({ root, objects }: Scene, pre: Snapshot, post: Snapshot): Promise<Snapshot> {
+  if ([...post.unseen.keys()].every((path) => pre.unseen.has(path))) return post;
+  const findBefore = fileFinder(objects, pre.files);
+  const gone = [];
+  for (const path of (await knownEdits(objects, pre, post)).unknown) {
+    if (isIgnored(post, path) && !statOf(onDisk(root, path)) && (await findBefore(path))) gone.push(path);
+  }
+  return gone.length > 0 ? { ...post, known: new Set([...post.known, ...gone]) } : post;
+}

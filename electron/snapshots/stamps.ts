@@ -1,0 +1,27 @@
+import type { Stats } from 'node:fs';
+
+/** A file system's clock moves in ticks, so a time on it may lie this far before the moment that it stands for. */
+const tickOf = (time: number) => (time % 10 === 0 ? 2500 : 20);
+
+/** Whether a file's time is certainly before a moment of `Date.now()`. */
+export const isBefore = (time: number, moment: number) => time + tickOf(time) < moment;
+
+/** A second write within one tick would leave the times as they are. */
+const isRacy = ({ ctimeMs }: Stats) => Date.now() - ctimeMs < Math.max(50, tickOf(ctimeMs));
+
+const fields = new Float64Array(4);
+const bytes = Buffer.from(fields.buffer);
+
+/** Stat data as one short string, which takes half the memory of four numbers. */
+export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
+  fields.set([ctimeMs, mtimeMs, size, ino]);
+  return bytes.toString('latin1');
+}
+
+/** Empty if the file could still change and keep its stamp. */
+export const lastingStamp = (stats: Stats) => (isRacy(stats) ? '' : stampOf(stats));
+
+export function inodeIn(stamp: string): number {
+  bytes.write(stamp, 'latin1');
+  return fields[3]!;
+}

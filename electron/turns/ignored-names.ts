@@ -1,0 +1,69 @@
+import { fs } from '../snapshots/disk';
+import { onDisk, toText, type BytePath } from '../snapshots/paths';
+import { Markers } from '../snapshots/reproducible';
+import { nextSlice, sliceIsOver } from '../snapshots/scheduling';
+
+/** Ignored folders can be huge, and no watcher looks into them. Those nearest the top are listed first. */
+const MOST_NAMES = 20_000;
+
+/** What is left of a name without a content hash or build id, which has digits or capitals among its letters. */
+const unhashed = (name: BytePath) =>
+  name.replace(/[\w-]{8,}/g, (run) =>
+    /[a-z]/i.test(run) && /\d.*[a-z]|[a-z].*[A-Z]|[A-Z].*[A-Z]|[a-f]\d/.test(run) ? '#' : run,
+  );
+
+/** A directory's names end in a slash. Null if it cannot be listed. */
+function namesIn(root: string, dir: BytePath): BytePath[] | null {
+  try {
+    const entries = fs.readdirSync(onDisk(root, dir), { encoding: 'latin1', withFileTypes: true });
+    return entries.flatMap((one) => (one.isSocket() || one.isFIFO() ? [] : one.name + (one.isDirectory() ? '/' : '')));
+  } catch {
+    return null;
+  }
+}
+
+/** The names inside a folder's ignored directories at the start of a turn, to tell at its end what it deleted. */
+export class IgnoredNames {
+  /** By directory. `kept` leaves out what a tool can make again. */
+  readonly #listed = new Map<BytePath, { all: Set<BytePath>; kept: BytePath[] }>();
+
+  private constructor(private readonly root: string) {}
+
+  static async of(root: string, ignored: BytePath[]): Promise<IgnoredNames> {
+    const [names, markers, queue] = [new IgnoredNames(root), new Markers(root), [...ignored]];
+    let room = MOST_NAMES;
+    for (const dir of queue) {
+      const all = namesIn(root, dir) ?? [];
+      if (all.length > room) continue;
+      room -= all.length;
+      const kept = [];
+      for (const name of all) {
+        if (sliceIsOver()) await nextSlice();
+        if (!markers.marks(dir + name.replace(/\/$/, ''))) kept.push(name);
+      }
+      names.#listed.set(dir, { all: new Set(all), kept });
+      for (const name of kept) if (name.endsWith('/') && name !== '.git/') queue.push(dir + name);
+    }
+    return names;
+  }
+
+  /** What has gone from the directories that are still there, unless a build has put the like in its place. */
+  async gone(): Promise<string[]> {
+    const gone = [];
+    for (const [dir, { all, kept }] of this.#listed) {
+      if (sliceIsOver()) await nextSlice();
+      const now = namesIn(this.root, dir);
+      if (!now) continue;
+      const [present, added] = [new Set(now), new Set(now.filter((name) => !all.has(name)).map(unhashed))];
+      for (const name of kept) {
+        if (!present.has(name) && !added.has(unhashed(name)) && this.#heldWork(dir + name))
+          gone.push(toText(dir + name));
+      }
+    }
+    return gone;
+  }
+
+  #heldWork(path: BytePath): boolean {
+    return this.#listed.get(path)?.kept.some((name) => this.#heldWork(path + name)) ?? true;
+  }
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { NotCovered } from '../../shared/snapshots';
+import { contains } from '../paths';
+import { prefixOf } from '../snapshots/bundle';
+import { toText } from '../snapshots/paths';
+import { IgnoredNames } from './ignored-names';
+import { linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
+import type { SessionFolders } from './session-folders';
+
+/** Finds what a turn did where no snapshot looks: inside ignored directories, and in other worktrees. */
+export class OutOfView {
+  private constructor(
+    private readonly shared: SessionFolders,
+    private readonly since: number,
+    /** By the prefix of each folder's paths. */
+    private readonly names: Map<string, IgnoredNames>,
+  ) {}
+
+  static async from(shared: SessionFolders, pre: string, since: number): Promise<OutOfView> {
+    const names = new Map<string, IgnoredNames>();
+    for (const { prefix, directories } of await shared.store.ignoredDirectories(pre)) {
+      names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, directories));
+    }
+    return new OutOfView(shared, since, names);
+  }
+
+  /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
+  async findings(post: string, earlier: Set<string>): Promise<NotCovered[]> {
+    const found: NotCovered[] = [];
+    for (const [prefix, names] of this.names) {
+      for (const file of await names.gone()) found.push({ path: prefix + file, reason: 'deleted' });
+    }
+    const { folder, isTurnwises } = this.shared;
+    for (const worktree of (await Promise.all(folder.roots.map(linkedWorktrees))).flat()) {
+      const { root } = worktree;
+      const used =
+        madeSince(worktree, this.since) || (earlier.has(root) && (await workedInSince(worktree, this.since)));
+      if (!used || !existsSync(root) || isTurnwises(root) || (await this.isCaptured(root, post))) continue;
+      found.push({ path: root, reason: 'other-worktree' });
+    }
+    return found;
+  }
+
+  private async isCaptured(worktree: string, snapshot: string): Promise<boolean> {
+    const { folder, store } = this.shared;
+    if (!folder.roots.some((root) => contains(root, worktree))) return false;
+    const ignored = (await store.ignoredDirectories(snapshot)).flatMap(({ prefix, directories }) =>
+      directories.map((dir) => (prefix || prefixOf(folder.main.root)) + toText(dir)),
+    );
+    return !ignored.some((dir) => contains(path.resolve(dir), worktree));
+  }
+}

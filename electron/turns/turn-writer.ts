@@ -1,0 +1,196 @@
+import type { NotCovered } from '../../shared/snapshots';
+import type { Turn } from '../../shared/turns';
+import { messageOf } from '../refusal';
+import { Serial } from '../serial';
+import type { Taken } from '../snapshots/amend';
+import { OutOfView } from './out-of-view';
+import type { SessionFolders } from './session-folders';
+import type { Timeline } from './timeline';
+import { setPost, setPre } from './turn-snapshots';
+
+const FIRST_RETRY_MS = 1000;
+const LAST_RETRY_MS = 30_000;
+
+/** A snapshot that may still be in the making. It resolves to null if the capture fails. */
+export type Pending = Promise<Taken | null>;
+
+/** A turn's snapshots as they should be stored. */
+interface Draft {
+  n: number;
+  pre: Taken | null;
+  /** If the capture at the turn's end failed, this is the last live view with the time of that end. */
+  post: Taken | null;
+  /** The turn has ended, and no scan has checked `post` yet. */
+  unchecked: boolean;
+  outOfView: OutOfView | null;
+  found: NotCovered[];
+}
+
+interface Listener {
+  /** A scan has found changes that the watcher missed. */
+  onMissed(): void;
+  latestWritten(): Promise<void>;
+  onTurnEnded(n: number): void;
+  onChange(): void;
+}
+
+/** Stores the snapshots of a session's turns, in order. It never throws: what fails is tried again until it works. */
+export class TurnWriter {
+  readonly #queue = new Serial();
+  #writes = 0;
+  #draft: Draft | null = null;
+  /** With why the last try failed. */
+  readonly #unsaved = new Map<Draft, string>();
+  #lastScan: Taken | null = null;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #stopped = false;
+
+  constructor(
+    private readonly shared: SessionFolders,
+    private readonly timeline: Timeline,
+    private readonly listener: Listener,
+  ) {}
+
+  /** Retries do not count, since they must not keep a turn running. */
+  get busy(): boolean {
+    return this.#writes > 0;
+  }
+
+  get problem(): string | null {
+    return [...this.#unsaved.values()][0] ?? this.timeline.rows.problem;
+  }
+
+  drained(): Promise<void> {
+    return this.#queue.drained();
+  }
+
+  /** Lists the ignored names for a turn that may start from this snapshot. */
+  async survey(baseline: Pending): Promise<OutOfView | null> {
+    const [since, pre] = [Date.now(), await baseline];
+    return pre && OutOfView.from(this.shared, pre.id, since).catch(() => null);
+  }
+
+  open(n: number, baseline: Pending, survey = this.survey(baseline)): void {
+    const draft: Draft = { n, pre: null, post: null, unchecked: false, outOfView: null, found: [] };
+    this.#draft = draft;
+    void this.#write(async () => {
+      await this.#saveUnsaved();
+      draft.pre = await baseline;
+      const scan = this.#lastScan;
+      // What the scan gave to the last turn must not also count as this one's.
+      if (draft.pre && scan && draft.pre.at <= scan.at) {
+        const { id, at } = draft.pre;
+        draft.pre = { id: await this.shared.folder.withMissed(draft.pre, scan.id).catch(() => id), at };
+      }
+      await this.#save(draft);
+      draft.outOfView = await survey;
+    });
+  }
+
+  /** Shows what the open turn has changed so far. */
+  async show(view: Pending): Promise<void> {
+    const draft = this.#draft;
+    if (!draft) return;
+    await this.#write(async () => {
+      draft.post = (await view) ?? draft.post;
+      await this.#save(draft);
+    });
+  }
+
+  /** The turn ends whatever fails, once a full scan has checked its `post`. */
+  close(ending: Pending, patch: Pick<Turn, 'outcome' | 'error'>): void {
+    const [draft, endedAt] = [this.#draft, Date.now()];
+    this.#draft = null;
+    if (!draft) return;
+    void this.#write(async () => {
+      const post = await ending;
+      const view = draft.post ?? draft.pre;
+      draft.post = post ?? (view && { id: view.id, at: endedAt });
+      await this.#save(draft);
+      if (draft.post) draft.found = await this.#findings(draft, draft.post.id);
+      draft.unchecked = true;
+      await this.#save(draft);
+      const doubtful = !post || this.#unsaved.has(draft);
+      await this.listener.latestWritten();
+      this.timeline.updateTurn(draft.n, { ...patch, endedAt, ...(doubtful && { approximate: true }) });
+      this.listener.onTurnEnded(draft.n);
+    });
+  }
+
+  /** For after anything that may have left a row waiting. */
+  retrySoon(): void {
+    if (!this.problem) this.#retryMs = FIRST_RETRY_MS;
+    if (!this.problem || this.#retry || this.#stopped) return;
+    this.#retry = setTimeout(() => {
+      void this.#queue
+        .run(() => this.#saveUnsaved())
+        .finally(() => {
+          this.#retry = undefined;
+          this.retrySoon();
+          this.listener.onChange();
+        });
+    }, this.#retryMs).unref();
+    this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+  }
+
+  /** Makes a last try. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    clearTimeout(this.#retry);
+    await this.#queue.run(() => this.#saveUnsaved());
+  }
+
+  async #write(job: () => Promise<void>) {
+    this.#writes++;
+    await this.#queue.run(() =>
+      job()
+        .catch(console.error)
+        .finally(() => this.#writes--),
+    );
+    this.retrySoon();
+    this.listener.onChange();
+  }
+
+  async #saveUnsaved() {
+    this.timeline.rows.flush();
+    for (const draft of this.#unsaved.keys()) await this.#save(draft);
+  }
+
+  async #save(draft: Draft) {
+    const { store } = this.shared;
+    const { n } = draft;
+    try {
+      if (draft.unchecked) await this.#check(draft);
+      const { pre, post, found } = draft;
+      const stored = this.timeline.turn(n);
+      if (pre && pre.id !== stored.pre) await setPre(store, this.timeline, n, pre.id);
+      const isNews = post?.id !== stored.post || pre?.id !== stored.pre || found.length > 0 || this.#unsaved.has(draft);
+      if (post && isNews) await setPost(store, this.timeline, n, post.id, found);
+      this.#unsaved.delete(draft);
+    } catch (error) {
+      this.#unsaved.set(draft, `Turn ${n} could not be saved: ${messageOf(error)}`);
+    }
+  }
+
+  async #check(draft: Draft) {
+    const { folder } = this.shared;
+    const { pre, post } = draft;
+    if (pre && post) {
+      const scan = { id: await folder.rescan(), at: Date.now() };
+      const before = await folder.withMissedBefore(pre, scan.id);
+      const after = await folder.withMissed(post, scan.id);
+      draft.pre = { ...pre, id: before };
+      draft.post = { ...post, id: await folder.withDeletions(before, after) };
+      this.#lastScan = scan;
+      if (after !== post.id) this.listener.onMissed();
+    }
+    draft.unchecked = false;
+  }
+
+  async #findings({ outOfView }: Draft, post: string): Promise<NotCovered[]> {
+    const earlier = this.timeline.rows.all(['notCovered']).flatMap(({ notCovered }) => notCovered);
+    const worktrees = new Set(earlier.flatMap(({ path, reason }) => (reason === 'other-worktree' ? path : [])));
+    return (await outOfView?.findings(post, worktrees).catch(console.error)) ?? [];
+  }
+}
