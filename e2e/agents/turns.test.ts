@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { AGENT_IDS } from '../support/agent-homes';
 import { writeFiles } from '../support/repository';
@@ -51,6 +52,52 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       { outcome: 'interrupted', files: [], reply: '', ...EXACT },
     ]);
   });
+
+  test('nothing that an interrupted command writes falls outside its turn', async ({ world }) => {
+    const session = await world.start(agent);
+    const gate = session.gateFile('late');
+    await session.queue(`[[sh echo a > early.txt; until [ -e ${gate} ]; do sleep 0.1; done; echo b > late.txt]]`);
+    await until('the command to start', () => session.has('early.txt'));
+    // Until Codex shows a command, Esc still ends it.
+    if (agent === 'codex') await sees(session, /Running echo a/);
+    await HABITS[agent].interrupt(session);
+    // Codex alone lets the command run on.
+    if (agent === 'codex') await sees(session, /1 background terminal running/);
+    else await session.recorded(1);
+    writeFileSync(gate, '');
+    await session.recorded(1);
+    await session.send('[[write c.txt c]]');
+
+    expect(await session.list()).toMatchObject([
+      { outcome: 'interrupted', files: agent === 'codex' ? ['early.txt', 'late.txt'] : ['early.txt'], ...EXACT },
+      { files: ['c.txt'], ...EXACT },
+    ]);
+    expect(session.has('late.txt')).toBe(agent === 'codex');
+  });
+
+  test.runIf(agent === 'codex')(
+    'an interrupted turn waits for neither an older command nor a new prompt',
+    async ({ world }) => {
+      const session = await world.start(agent);
+      await session.send('[[background sleep 600]]');
+      await session.queue(`[[write a.txt a]] [[hold ${session.id}]]`);
+      await sees(session, /Let me think/);
+      await HABITS[agent].interrupt(session);
+      await session.recorded(2);
+
+      await session.queue('[[sh echo b > b.txt; sleep 600]]');
+      await sees(session, /Running echo b/);
+      await HABITS[agent].interrupt(session);
+      await sees(session, /2 background terminals running/);
+      await submit(session, '[[write c.txt c]]');
+      expect(await session.recorded(4)).toMatchObject([
+        { outcome: 'done', ...EXACT },
+        { outcome: 'interrupted', files: ['a.txt'], ...EXACT },
+        { outcome: 'interrupted', approximate: true },
+        { outcome: 'done', prompt: '[[write c.txt c]]', approximate: true },
+      ]);
+    },
+  );
 
   test('a killed agent ends its turn, and resumes its conversation without replaying it', async ({ world }) => {
     const session = await world.start(agent, '--prompt', '[[write a.txt a]] [[say Remember the lighthouse.]]');

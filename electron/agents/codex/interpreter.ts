@@ -5,17 +5,26 @@ import { asWritten } from '../signals/prompt-text';
 import { StatusReports } from '../signals/status-report';
 import { parseRecord, subagentNews, type Item, type Payload } from './records';
 
-export type CodexSignal = { report: string } | { thread: string; subagent: boolean; record: unknown };
+/** `terminals` counts the commands that run on while Codex is at its prompt. */
+export type CodexSignal =
+  | { report: string; terminals?: number }
+  | { terminals: number }
+  | { thread: string; subagent: boolean; record: unknown };
 
 /** Triggers of a task that the user's own message follows. */
 const USER_TRIGGERS = ['user', 'queue'];
+
+/** Stands, among a turn's workers, for the commands that Esc has left running. */
+const COMMANDS = 'commands';
 
 const apiError = z.object({ error: z.object({ message: z.string() }) });
 
 export const interpretCodex: Interpreter<CodexSignal> = (report) => {
   const reports = new StatusReports();
   /** Codex's own unit of work, which is a turn only once it has a prompt: compaction is a task too. */
-  let task: { isTurn: boolean; model?: string } | undefined;
+  let task: { id?: string; isTurn: boolean; model?: string; calledTool?: boolean } | undefined;
+  /** Commands that earlier tasks left running, such as a dev server. No later turn waits for those. */
+  let olderCommands = 0;
   /** A goal makes Codex start one turn after another. The user starts the first. */
   let goal = { objective: '', begun: true };
   /** The slash command that the next message belongs to. */
@@ -24,6 +33,8 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
   function prompt(thread: string, text: string, from: 'user' | 'agent' = 'user') {
     if (!task) return;
     task.isTurn = true;
+    // A new prompt is a new turn, and the two are marked as overlapping.
+    report.workers.delete(COMMANDS);
     report.prompt(text, from);
     report.details({ model: task.model });
     report.conversation(thread);
@@ -53,7 +64,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
   function readMain(thread: string, payload: Payload) {
     switch (payload.type) {
       case 'task_started': {
-        task = { isTurn: false };
+        task = { id: payload.turn_id, isTurn: false };
         const trigger = payload.turn_attribution?.turn_trigger;
         if (trigger === 'goal') {
           prompt(thread, `/goal ${goal.objective}`.trim(), goal.begun ? 'agent' : 'user');
@@ -67,7 +78,12 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
       case 'turn_context':
         if (task) task.model = payload.model;
         return;
+      case 'tool_call':
+        if (task) task.calledTool = true;
+        return;
       case 'item_completed':
+        if (payload.item.type === 'CommandExecution' && payload.turn_id !== task?.id && olderCommands > 0)
+          olderCommands--;
         return readItem(thread, payload.item);
       case 'token_usage_record': {
         if (!task?.isTurn) return;
@@ -79,14 +95,21 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
         if (!payload.error) return report.ending({ outcome: 'done' });
         return report.ending({ outcome: 'failed', error: errorText(payload.error.message) });
       case 'turn_aborted':
-        if (task?.isTurn) report.ending({ outcome: 'interrupted' });
+        if (!task?.isTurn) return;
+        report.ending({ outcome: 'interrupted' });
+        if (task.calledTool) report.workers.add(COMMANDS);
     }
   }
 
   return (signal) => {
     if ('report' in signal) {
+      if (reports.status?.state === 'resting') olderCommands = signal.terminals ?? olderCommands;
       reports.read(signal.report);
       if (reports.status) report.status(reports.status);
+      return;
+    }
+    if ('terminals' in signal) {
+      if (signal.terminals <= olderCommands) report.workers.delete(COMMANDS);
       return;
     }
     const { thread, subagent, record } = signal;

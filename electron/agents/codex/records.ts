@@ -22,9 +22,15 @@ export type Item = z.infer<typeof item>;
 const event = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('task_started'),
+    turn_id: z.string().optional(),
     turn_attribution: z.object({ turn_trigger: z.string().nullish() }).nullish(),
   }),
-  z.object({ type: z.literal('item_completed'), thread_id: z.string().optional(), item }),
+  z.object({
+    type: z.literal('item_completed'),
+    thread_id: z.string().optional(),
+    turn_id: z.string().optional(),
+    item,
+  }),
   z.object({ type: z.literal('task_complete'), error: z.object({ message: z.string() }).nullish() }),
   z.object({ type: z.literal('turn_aborted') }),
   z.object({ type: z.literal('thread_goal_updated'), goal: z.object({ objective: z.string() }) }),
@@ -40,6 +46,7 @@ const rolloutRecord = z.discriminatedUnion('type', [
       turn_token_usage: usage,
     }),
   }),
+  z.object({ type: z.literal('response_item'), payload: z.object({ type: z.string().endsWith('_call') }) }),
   z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string() }) }),
 ]);
 
@@ -48,6 +55,7 @@ export function parseRecord(raw: unknown) {
   const record = rolloutRecord.safeParse(raw).data;
   if (record?.type === 'token_usage_record') return { type: record.type, ...record.payload };
   if (record?.type === 'turn_context') return { type: record.type, ...record.payload };
+  if (record?.type === 'response_item') return { type: 'tool_call' } as const;
   return record?.payload;
 }
 export type Payload = NonNullable<ReturnType<typeof parseRecord>>;

@@ -6,6 +6,7 @@ import type { Source } from '../signals/follow';
 import { STATUS_OSC } from '../signals/status-report';
 import type { CodexSignal } from './interpreter';
 import { parseRecord, subagentNews } from './records';
+import { runningTerminals } from './terminals';
 
 /** The title holds only the start of the thread's id. */
 const ID_PREFIX = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{5}/;
@@ -22,19 +23,31 @@ export function codexSource(
   const subagents = new Map<string, RecordTail>();
   let shown: { prefix: string; tail: RecordTail } | undefined;
   const left: CodexSignal[] = [];
+  /** Set by an interrupt, with the count of running commands that was last reported since. */
+  let interrupted: { terminals?: number } | undefined;
 
   function read(tail: RecordTail, subagent: boolean): CodexSignal[] {
     const { records } = tail.read();
     const thread = path.basename(tail.file ?? '', '.jsonl').slice(-ID_LENGTH);
     for (const record of records) {
-      const child = subagentNews(thread, parseRecord(record))?.thread;
+      const payload = parseRecord(record);
+      if (!subagent && payload?.type === 'turn_aborted') interrupted = {};
+      const child = subagentNews(thread, payload)?.thread;
       if (child && !subagents.has(child)) subagents.set(child, logs.open(child));
     }
     return records.map((record) => ({ thread, subagent, record }));
   }
 
+  function countTerminals(): CodexSignal[] {
+    if (!interrupted || interrupted.terminals === 0) return [];
+    const terminals = runningTerminals(screen);
+    if (terminals === undefined || terminals === interrupted.terminals) return [];
+    interrupted.terminals = terminals;
+    return [{ terminals }];
+  }
+
   const listeners = [
-    screen.onOsc(STATUS_OSC, (report) => push({ report })),
+    screen.onOsc(STATUS_OSC, (report) => push({ report, terminals: runningTerminals(screen) })),
     screen.xterm.onTitleChange((title) => {
       const prefix = ID_PREFIX.exec(title)?.[0];
       if (!prefix || prefix === shown?.prefix || [...subagents.keys()].some((id) => id.startsWith(prefix))) return;
@@ -48,6 +61,7 @@ export function codexSource(
       ...left.splice(0),
       ...(shown ? read(shown.tail, false) : []),
       ...[...subagents.values()].flatMap((tail) => read(tail, true)),
+      ...countTerminals(),
     ],
     close: () => listeners.forEach((listener) => listener.dispose()),
   };
