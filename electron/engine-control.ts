@@ -13,6 +13,7 @@ const HANDSHAKE_MS = 10_000;
 export type ConfirmReplace = (situation: string) => Promise<boolean>;
 
 export class OtherVersion extends Refusal {}
+export class NoAnswer extends Refusal {}
 
 /** Stops an engine of any version, and resolves to whether one was running. */
 export async function stopEngine(engine: RunningEngine): Promise<boolean> {
@@ -38,7 +39,7 @@ async function ask({ port, token, pid }: RunningEngine, request: ControlRequest)
   } catch (error) {
     // Any other failure means that the file is left over from a crash, and both its numbers may be someone else's.
     if (!/timed out/.test(messageOf(error))) return 'absent';
-    throw new Refusal(`The engine, process ${pid}, does not answer. Try again, or end that process.`);
+    throw new NoAnswer(`The engine, process ${pid}, does not answer. Try again, or end it with \`turnwise stop\`.`);
   }
   const answer = new Promise<StillBusy | 'stopped'>((resolve) => {
     socket.on('message', (data: Buffer) => resolve(JSON.parse(data.toString())));

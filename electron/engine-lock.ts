@@ -1,5 +1,5 @@
 import Database from 'libsql';
-import { existsSync, statSync, truncateSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { Refusal } from './refusal';
 
 export class EngineRunning extends Refusal {}
@@ -8,7 +8,7 @@ export class EngineRunning extends Refusal {}
  * Makes this the only engine of a data folder, and returns the function that ends that.
  * It is a SQLite lock because the system drops those when their process dies, so none is ever stale.
  */
-export function lockDataFolder(lockFile: string): () => void {
+function lockDataFolder(lockFile: string): () => void {
   const lock = new Database(lockFile, { timeout: 0 });
   try {
     lock.exec('BEGIN EXCLUSIVE');
@@ -29,6 +29,28 @@ export function lockDataFolder(lockFile: string): () => void {
     lock.exec('ROLLBACK');
     lock.close();
   };
+}
+
+/** Takes the lock for an engine, and notes its process, which has no endpoint while it starts and stops. */
+export function lockForEngine(lockFile: string): () => void {
+  const unlock = lockDataFolder(lockFile);
+  try {
+    writeFileSync(pidFile(lockFile), String(process.pid));
+  } catch {
+    // On a full disk the engine must still start, so that the user can free space.
+  }
+  return () => {
+    rmSync(pidFile(lockFile), { force: true });
+    unlock();
+  };
+}
+
+const pidFile = (lockFile: string) => `${lockFile}.pid`;
+
+/** The process of the engine that holds the lock, if that is known. */
+export function holderOf(lockFile: string): number | null {
+  const file = pidFile(lockFile);
+  return (isLocked(lockFile) && existsSync(file) && Number(readFileSync(file, 'utf8'))) || null;
 }
 
 export function isLocked(lockFile: string): boolean {

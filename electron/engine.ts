@@ -8,13 +8,16 @@ import { Changes } from './changes';
 import { dataFolder, type DataFolder } from './data-folder';
 import { openCheckedDatabase } from './db/database';
 import { writeEndpoint } from './endpoint-file';
-import { lockDataFolder } from './engine-lock';
+import { lockForEngine } from './engine-lock';
+import { Environments } from './environment/environments';
 import { LandingQueue } from './landing/queue';
 import { log } from './log';
 import { McpGrants } from './memory/mcp-grants';
 import { Memories } from './memory/memories';
 import { Overlaps } from './overlaps/overlaps';
+import { every } from './periodic';
 import { startServer } from './server/server';
+import { endSessionProcesses } from './sessions/agent-run';
 import type { Context } from './sessions/context';
 import { Projects } from './sessions/projects';
 import { HEARTBEAT_MS, recoverFromCrash } from './sessions/recovery';
@@ -23,6 +26,7 @@ import { Sessions } from './sessions/sessions';
 import { SHELLS_EVERY_MS, ShellUse } from './sessions/shell-use';
 import { Stores } from './sessions/stores';
 import { SettingsFile } from './settings';
+import { shutDown } from './shutdown';
 import { Tasks } from './tasks/tasks';
 import { Configs } from './verify/configs';
 import { Goals } from './verify/goal/goals';
@@ -39,6 +43,8 @@ export interface EngineOptions {
   /** By default the last one, if that is free, so that open pages find the engine again. */
   port?: number;
   forApp?: boolean;
+  /** A command started it on the side. */
+  forCommand?: boolean;
 }
 
 export interface Engine {
@@ -53,28 +59,29 @@ export interface Engine {
 export async function startEngine(options: EngineOptions): Promise<Engine> {
   // Agents and git report real paths, and worktrees lie below this one.
   const data = dataFolder(await realpath(dataFolder().root));
-  const unlock = lockDataFolder(data.lock);
+  const unlock = lockForEngine(data.lock);
   try {
-    return await run(await createContext(data), options, unlock);
+    return await run(await createContext(data, options), options, unlock);
   } catch (error) {
     unlock();
     throw error;
   }
 }
 
-async function createContext(data: DataFolder): Promise<Context> {
+async function createContext(data: DataFolder, { forCommand = false }: EngineOptions): Promise<Context> {
   const changes = new Changes();
   const database = openCheckedDatabase(data);
   const settings = new SettingsFile(data.settings, () => void agents.reread().catch(console.error));
-  const agents: AgentCatalog = new AgentCatalog(settings, changes.announce);
-  // Git, and the filters and hooks that it runs, must be the ones that the user has in their terminal.
-  process.env.PATH = (await agents.environment()).PATH;
+  const environments = new Environments(database, process.env, forCommand);
+  const agents: AgentCatalog = new AgentCatalog(settings, environments, changes.announce);
+  await environments.adoptInEngine();
   const stores = new Stores(data, database, settings);
   const verifyLog = new VerifyLog(database, changes.announce);
   return {
     data,
     database,
     settings,
+    environments,
     agents,
     stores,
     configs: new Configs(database, verifyLog, changes.announce),
@@ -119,30 +126,32 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   await writeEndpoint(data.endpoint, { ...server.endpoint, pid: process.pid, version, forApp: !!options.forApp });
   log`ready, with ${projects.list().length} projects and ${sessions.list().length} sessions`;
 
-  const sweep = () => {
-    if (!context.settings.problem) retention.sweep({}).catch(console.error);
-  };
+  const sweep = async () => context.settings.problem ?? retention.sweep({});
   const timers = [
-    setInterval(sweep, SWEEP_EVERY_MS),
-    setInterval(() => void memories.pruneAll(), SWEEP_EVERY_MS),
-    setInterval(() => void utimes(data.endpoint, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS),
-    setInterval(() => void sessions.reconcile().catch(console.error), RECONCILE_EVERY_MS),
-    setInterval(() => void shellUse.look(sessions.list()).catch(console.error), SHELLS_EVERY_MS),
-    setInterval(() => context.configs.refresh(), RECONCILE_EVERY_MS),
-    setInterval(() => context.settings.refresh(), RECONCILE_EVERY_MS),
+    every(SWEEP_EVERY_MS, sweep),
+    every(SWEEP_EVERY_MS, () => memories.pruneAll()),
+    every(HEARTBEAT_MS, () => utimes(data.endpoint, new Date(), new Date()).catch(() => {})),
+    every(RECONCILE_EVERY_MS, () => sessions.reconcile()),
+    every(SHELLS_EVERY_MS, () => shellUse.look(sessions.list())),
+    every(RECONCILE_EVERY_MS, () => context.configs.refresh()),
+    every(RECONCILE_EVERY_MS, () => context.settings.refresh()),
   ];
-  sweep();
+  sweep().catch(console.error);
 
   const stopped = stopRequested.then(async () => {
-    timers.forEach(clearInterval);
-    attention.stop();
-    server.stopListening();
-    await rm(data.endpoint, { force: true });
-    await Promise.all([landings.stop(), sessions.stop(), overlaps.stop()]);
-    await retention.finished();
-    await memories.close();
-    await context.stores.close();
-    context.database.close();
+    const finished = await shutDown([
+      ...timers,
+      () => attention.stop(),
+      () => server.stopListening(),
+      () => rm(data.endpoint, { force: true }),
+      () => context.stores.stopCollecting(),
+      () => Promise.all([landings, sessions, overlaps].map((part) => part.stop().catch(console.error))),
+      () => retention.finished(),
+      () => memories.close(),
+      () => context.stores.close(),
+      () => context.database.close(),
+    ]);
+    if (!finished) return giveUp(sessions);
     log`stopped`;
     unlock();
     // Last, so that a client that sees its socket close can start the next engine at once.
@@ -157,4 +166,12 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     stop: () => (services.stop(), stopped),
     stopped,
   };
+}
+
+/** Leaves what is half done to the next start, as a crash would. An exit would wait for a read that hangs. */
+async function giveUp(sessions: Sessions) {
+  log`could not stop in time`;
+  const open = sessions.list().filter(({ row }) => row.closedAt === null);
+  await Promise.allSettled(open.map(({ row }) => endSessionProcesses(row.id, null)));
+  process.kill(process.pid, 'SIGKILL');
 }

@@ -52,7 +52,7 @@ test('engines log their starts, faults, crashes and stops, without prompts, name
   engine.process.kill('SIGKILL');
   await once(engine.process, 'exit');
 
-  // The next one is started by a command, and meets a rejection and then an exception that nothing catches.
+  // The next one is started by a command, and meets a rejection and then an exception that nothing catches, and goes on.
   const saboteur = path.join(turnwise.root, 'saboteur.mjs');
   writeFileSync(
     saboteur,
@@ -65,9 +65,11 @@ test('engines log their starts, faults, crashes and stops, without prompts, name
   );
   turnwise.env.NODE_OPTIONS = `--import=${pathToFileURL(saboteur).href}`;
   await turnwise.json(['--session', session.id, 'resume']);
-  const doomed = await turnwise.connect();
+  const survivor = await turnwise.connect();
   writeFileSync(`${saboteur}.go`, '');
-  await doomed.closed;
+  await expect.poll(() => readFileSync(data.log, 'utf8')).toContain('ERR_INVALID_URL');
+  rmSync(`${saboteur}.go`);
+  expect(await survivor.api.sessions.list()).toMatchObject([{ state: 'idle' }]);
   delete turnwise.env.NODE_OPTIONS;
   expect((await turnwise.run(['doctor'])).stdout).toContain(`Log: ${data.log}`);
   await turnwise.run(['stop']);
@@ -75,6 +77,6 @@ test('engines log their starts, faults, crashes and stops, without prompts, name
   await expect.poll(() => readFileSync(data.log, 'utf8')).toMatch(/stopped\n$/);
   const text = readFileSync(data.log, 'utf8');
   expect(text).toContain(`starting Turnwise ${version} on Node`);
-  expect(text).toMatch(/crash, with 1 turns.*fault: RangeError.*fatal: TypeError ERR_INVALID_URL\n {4}at new URL/s);
+  expect(text).toMatch(/crash, with 1 turns.*fault: RangeError.*fault: TypeError ERR_INVALID_URL\n {4}at new URL/s);
   for (const secret of ['SECRET', token, turnwise.root]) expect(text).not.toContain(secret);
 });

@@ -14,14 +14,13 @@ export function log(words: TemplateStringsArray, ...numbers: number[]): void {
   append(String.raw(words, ...numbers));
 }
 
-/** From now on, what this process passes to `console.error`, or dies of, is also logged. */
+/** From now on, what this process passes to `console.error` is also logged. */
 export function logFaults(version: string): void {
   const print = console.error;
   console.error = (...values: unknown[]) => {
     append(`fault: ${values.map((value) => describeFault(value)).join(', ')}`);
     print(...values);
   };
-  process.on('uncaughtExceptionMonitor', (error) => append(`fatal: ${describeFault(error)}`));
   const { node, electron } = process.versions;
   const runtime = electron ? `Electron ${electron}` : `Node ${node}`;
   append(`starting Turnwise ${version} on ${runtime}, ${process.platform} ${process.arch}`);

@@ -17,6 +17,7 @@ export async function startOwnEngine(options: ServeOptions): Promise<Engine> {
   logFaults(version);
   // A fault in one session must not end every agent.
   process.on('unhandledRejection', (error) => console.error(error));
+  process.on('uncaughtException', (error) => console.error(error));
   const pageFolder = fileURLToPath(new URL(/* @vite-ignore */ '../renderer', import.meta.url));
   for (const end = Date.now() + PATIENCE_MS; ; await delay(100)) {
     try {

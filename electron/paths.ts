@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
@@ -10,8 +10,21 @@ export function contains(outer: string, inner: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
-/** Changes whenever the file or folder does. Empty if there is none. */
+/** Changes whenever the file or folder does. Empty if there is none, and the cause if it cannot be looked at. */
 export function stampOf(file: string): string {
-  const stat = statSync(file, { throwIfNoEntry: false });
-  return stat ? `${stat.ino} ${stat.size} ${stat.ctimeMs}` : '';
+  try {
+    const stat = statSync(file, { throwIfNoEntry: false });
+    return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
+  } catch (error) {
+    return String((error as NodeJS.ErrnoException).code);
+  }
+}
+
+/** A shell stays in a worktree that has been removed, and then only the shell knows its name. */
+export function currentFolder(): string {
+  try {
+    return realpathSync.native('.');
+  } catch {
+    return process.env.PWD ?? '';
+  }
 }

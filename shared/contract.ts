@@ -4,6 +4,7 @@ import { agentEdit, type AgentEntry } from './agent-settings';
 import { bisectContract } from './bisect';
 import { checksContract } from './checks';
 import type { CloseResult, SweepResult } from './closing';
+import { caller } from './environment';
 import { filesContract } from './files';
 import { goalContract } from './goal';
 import { landingContract } from './landing';
@@ -58,6 +59,8 @@ export const contract = {
   engine: {
     /** Sends the workspace at once, and again after each change. */
     watch: oc.output(eventIterator(type<Workspace>())),
+    /** Says that this connection is a command's, so that what it asks for gets its environment. */
+    introduce: oc.input(caller),
     doctor: oc.output(type<Diagnosis>()),
     /** Looks for the agents again, as after installing one. */
     findAgents: oc.output(type<Agent[]>()),

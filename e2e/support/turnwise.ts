@@ -77,6 +77,7 @@ export class Turnwise {
     const client = await connect(this.data);
     if (!client) throw new Error('No engine is running.');
     this.#clients.push(client);
+    await client.api.engine.introduce({ cwd: this.root, env: this.env });
     return client;
   }
 

@@ -109,6 +109,8 @@ export interface Adapter {
   signals: string;
   /** Keys other than Enter that can submit a prompt. */
   submitKeys: string[];
+  /** Patterns of the variables by which it marks the commands that it runs. Another agent must not inherit those. */
+  childVariables: string[];
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
   outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;

@@ -6,7 +6,8 @@ import type { Agent, Diagnosis } from '../../shared/workspace';
 import { expandHome } from '../paths';
 import { Refusal } from '../refusal';
 import type { SettingsFile } from '../settings';
-import { userEnvironment, type Environment } from '../environment/variables';
+import type { Environments } from '../environment/environments';
+import type { Environment } from '../environment/variables';
 import type { Adapter } from './adapter';
 import { adapters } from './adapters';
 import { probe } from './probe';
@@ -17,39 +18,43 @@ export interface Launchable extends Agent {
   adapter: Adapter | null;
   args: string[];
   env: Environment;
+  /** The variables of `env` that the settings give to this agent alone. */
+  ownVariables: string[];
 }
 
 type Definition = Omit<Launchable, 'path'> & { command: string; path: string | null };
 
 /** The agents that Turnwise knows or the user has defined, and where they are installed. */
 export class AgentCatalog {
-  /** Null until the first search has finished. */
+  /** As the app's sessions would find them. Null until the first search has finished. */
   agents: Agent[] | null = null;
-  #environment: Promise<Environment> | undefined;
   readonly #help = new Map<string, Promise<string>>();
 
   constructor(
     private readonly settings: SettingsFile,
+    private readonly environments: Environments,
     private readonly onChange: () => void,
   ) {}
 
-  environment(): Promise<Environment> {
-    return (this.#environment ??= userEnvironment());
-  }
-
   /** Asks the login shell again, since installing an agent may have changed its PATH. */
-  async search(): Promise<Agent[]> {
-    if (this.agents) this.#environment = undefined;
-    return (await this.#definitions()).map(publicPart);
+  search(): Promise<Agent[]> {
+    if (this.agents) this.environments.forgetLogin();
+    return this.reread();
   }
 
   /** Follows a change of the settings. */
-  async reread(): Promise<void> {
-    await this.#definitions();
+  async reread(): Promise<Agent[]> {
+    this.agents = await this.list(await this.environments.of(null));
+    this.onChange();
+    return this.agents;
   }
 
-  async launchable(id: string): Promise<Launchable> {
-    const all = await this.#definitions();
+  async list(env: Environment): Promise<Agent[]> {
+    return (await this.#definitions(env)).map(publicPart);
+  }
+
+  async launchable(id: string, env: Environment): Promise<Launchable> {
+    const [all] = await Promise.all([this.#definitions(env), this.reread()]);
     const agent = all.find((candidate) => candidate.id === id);
     if (!agent) {
       const known = all.map((candidate) => candidate.id).join(', ');
@@ -72,8 +77,8 @@ export class AgentCatalog {
     return help;
   }
 
-  async diagnose(): Promise<Diagnosis['agents']> {
-    const reports = (await this.#definitions()).map(async (agent) => {
+  async diagnose(env: Environment): Promise<Diagnosis['agents']> {
+    const reports = (await this.#definitions(env)).map(async (agent) => {
       // A user's own command may take `--version` for a prompt.
       const printed = agent.adapter && agent.path ? await probe({ ...agent, path: agent.path }, '--version') : '';
       const fallback = agent.detection === 'manual' ? 'marked by hand' : 'estimated from terminal activity';
@@ -87,16 +92,12 @@ export class AgentCatalog {
     return Promise.all(reports);
   }
 
-  async #definitions(): Promise<Definition[]> {
-    const base = await this.environment();
+  async #definitions(base: Environment): Promise<Definition[]> {
     const { values } = this.settings;
     const custom = new Map(Object.entries(values.agents));
     const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), 'shell']);
     const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base)));
-    if (values !== this.settings.values) return this.#definitions();
-    this.agents = definitions.map(publicPart);
-    this.onChange();
-    return definitions;
+    return values === this.settings.values ? definitions : this.#definitions(base);
   }
 }
 
@@ -118,6 +119,7 @@ async function define(id: string, custom: AgentSettings | undefined, base: Envir
     command,
     args: custom?.args ?? [],
     env,
+    ownVariables: Object.keys(custom?.env ?? {}),
   };
 }
 

@@ -2,16 +2,22 @@ import type { Api } from '../../shared/contract';
 import { attachOrStart } from '../attach';
 import { dataFolder } from '../data-folder';
 import { damageNotice } from '../db/notice';
+import { without } from '../environment/variables';
+import { currentFolder } from '../paths';
 import { Refusal } from '../refusal';
 import { say } from './output';
 
 /** Runs `act` against the engine, which is started if none runs. */
 export async function withEngine<T>(act: (api: Api) => Promise<T>): Promise<T> {
-  const launcher = { args: [...process.execArgv, ...process.argv.slice(1, 2), 'serve'], env: process.env };
+  const launcher = {
+    args: [...process.execArgv, ...process.argv.slice(1, 2), 'serve', '--for-command'],
+    env: process.env,
+  };
   const client = await attachOrStart(dataFolder(), launcher, confirmReplace);
   sayDamage();
   const lost = client.closed.then(() => Promise.reject(new Refusal('The engine stopped before it answered.')));
   try {
+    await Promise.race([lost, client.api.engine.introduce({ cwd: currentFolder(), env: without(process.env) })]);
     return await Promise.race([lost, act(client.api)]);
   } finally {
     client.close();

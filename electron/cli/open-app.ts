@@ -1,8 +1,10 @@
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { appUrl } from '../../shared/transport';
 import { connect } from '../client';
 import { dataFolder } from '../data-folder';
 import { retireOtherVersion } from '../engine-control';
+import { OPENED_VARIABLE } from '../environment/variables';
 import { expandHome } from '../paths';
 import { hasDisplay, runDesktopApp } from './desktop-app';
 import { confirmReplace, withEngine } from './engine-client';
@@ -13,6 +15,7 @@ import type { GlobalOptions } from './target';
 /** Opens the desktop app, or, where Electron cannot start, the same app in a browser. */
 export async function openApp(global: GlobalOptions, given?: string): Promise<void> {
   const folder = given === undefined ? undefined : path.resolve(expandHome(given));
+  if (folder) process.env[OPENED_VARIABLE] = await realpath(folder).catch(() => folder);
   const obstacle = await runDesktopApp(folder ? [`--open=${folder}`] : []);
   if (!obstacle) return;
 

@@ -1,7 +1,6 @@
-import { realpathSync } from 'node:fs';
 import type { Api } from '../../shared/contract';
 import { isOpen, type Session } from '../../shared/workspace';
-import { contains } from '../paths';
+import { contains, currentFolder } from '../paths';
 import { Refusal } from '../refusal';
 import { withEngine } from './engine-client';
 import { listEntry } from './output';
@@ -32,15 +31,6 @@ function sessionCalled(sessions: Session[], key: string) {
     sessions.find(({ id }) => id === key) ??
     theOne(openIfAny(named), `are called "${key}"`, `No session has the id or name "${key}".`)
   );
-}
-
-/** A shell stays in a worktree that has been removed, and then only the shell knows its name. */
-export function currentFolder(): string {
-  try {
-    return realpathSync.native('.');
-  } catch {
-    return process.env.PWD ?? '';
-  }
 }
 
 function sessionHere(sessions: Session[]) {

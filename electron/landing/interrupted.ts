@@ -23,7 +23,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
       log`settling a landing that was cut short`;
       try {
         await endProcessTree(null, markerOf(id));
-        const git = UserGit.in(root, await context.agents.environment());
+        const git = UserGit.in(root, await context.environments.of(null, [root]));
         const { note, writtenAt } = readNote(file);
         const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
         await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { contract } from '../../shared/contract';
 import { preferences } from '../../shared/settings';
 import { listedSessions } from './session-routes';
+import type { CallContext } from './connection';
 import type { Services } from './services';
 
 /** Changes that come within this time of one another reach a client as one. */
@@ -13,8 +14,8 @@ const REST_RATIO = 10;
 
 export function engineRoutes(services: Services) {
   const { context, projects, sessions, retention } = services;
-  const { agents, changes, settings, stores } = context;
-  const api = implement(contract.engine);
+  const { agents, changes, environments, settings, stores } = context;
+  const api = implement(contract.engine).$context<CallContext>();
   const problems = () => [projects.git?.problem, settings.problem, ...stores.problems].flatMap((each) => each ?? []);
 
   return {
@@ -39,10 +40,20 @@ export function engineRoutes(services: Services) {
         await delay(rest);
       }
     }),
-    doctor: api.doctor.handler(async () => {
-      const [git, found] = await Promise.all([projects.checkGit(), agents.diagnose()]);
-      return { version, dataFolder: context.data.root, git, agents: found, problems: problems() };
+    introduce: api.introduce.handler(({ input, context: { connection } }) => {
+      connection.caller ??= input;
     }),
+    doctor: api.doctor.handler(
+      async ({
+        context: {
+          connection: { caller },
+        },
+      }) => {
+        const env = await environments.of(caller, caller ? [caller.cwd] : []);
+        const [git, found] = await Promise.all([projects.checkGit(), agents.diagnose(env)]);
+        return { version, dataFolder: context.data.root, git, agents: found, problems: problems() };
+      },
+    ),
     findAgents: api.findAgents.handler(() => agents.search()),
     setTheme: api.setTheme.handler(({ input }) => {
       if (context.display.theme === input) return;

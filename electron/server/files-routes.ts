@@ -9,11 +9,11 @@ import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 
-export function filesRoutes({ agents, database, settings }: Context, sessions: Sessions) {
+export function filesRoutes({ environments, database, settings }: Context, sessions: Sessions) {
   const api = implement(filesContract);
   const rootOf = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId).row.cwd;
   const gitOf = async (input: { sessionId: string }) =>
-    UserGit.in(await resolveInside(rootOf(input), ''), await agents.environment());
+    UserGit.in(await resolveInside(rootOf(input), ''), await environments.ofSession(sessions.get(input.sessionId).row));
 
   return {
     list: api.list.handler(async ({ input }) => listFolder(await gitOf(input), input.path)),

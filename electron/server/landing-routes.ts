@@ -1,4 +1,5 @@
 import { implement } from '@orpc/server';
+import type { Caller } from '../../shared/environment';
 import { landingContract } from '../../shared/landing';
 import { UserGit } from '../git/user-git';
 import { asRefused, land, viewOf } from '../landing/land';
@@ -6,24 +7,29 @@ import { Site } from '../landing/site';
 import { undoLanding } from '../landing/undo';
 import { askToResolve, updateSession } from '../landing/update';
 import { requireProjectFolder } from '../sessions/repository';
+import type { CallContext } from './connection';
 import type { Services } from './services';
 
 export function landingRoutes({ context, sessions, landings }: Services) {
-  const api = implement(landingContract);
+  const api = implement(landingContract).$context<CallContext>();
 
-  async function sitesOf(sessionId: string) {
+  async function sitesOf(sessionId: string, caller: Caller | null = null) {
     const session = sessions.get(sessionId);
     requireProjectFolder(session.root);
-    const main = UserGit.in(session.root, await context.agents.environment());
+    const main = UserGit.in(session.root, await context.environments.ofSession(session.row, caller));
     await sessions.reconcile();
     return { root: main.cwd, look: (signal?: AbortSignal) => new Site(context, sessions, session, main, signal) };
   }
 
   async function atSite<T>(
-    { input, signal }: { input: { sessionId: string; dryRun: boolean }; signal?: AbortSignal },
+    {
+      input,
+      signal,
+      context: call,
+    }: { input: { sessionId: string; dryRun: boolean }; signal?: AbortSignal; context: CallContext },
     act: (site: Site) => Promise<T>,
   ) {
-    const { root, look } = await sitesOf(input.sessionId);
+    const { root, look } = await sitesOf(input.sessionId, call.connection.caller);
     if (input.dryRun) return act(look(signal)).catch(asRefused);
     return landings
       .run(root, signal, (cancelled) => act(look(cancelled)))

@@ -2,6 +2,7 @@ import { implement } from '@orpc/server';
 import { contract } from '../../shared/contract';
 import { bisectRoutes } from './bisect-routes';
 import { checksRoutes } from './checks-routes';
+import { noteVisits, type CallContext } from './connection';
 import { engineRoutes } from './engine-routes';
 import { explainErrors } from './errors';
 import { filesRoutes } from './files-routes';
@@ -23,7 +24,7 @@ import { turnRoutes } from './turn-routes';
 
 export function createRouter(services: Services) {
   const { context, projects, sessions } = services;
-  const api = implement(contract).use(explainErrors);
+  const api = implement(contract).$context<CallContext>().use(explainErrors).use(noteVisits(context.environments));
   return api.router({
     engine: engineRoutes(services),
     ...settingsRoutes(services),

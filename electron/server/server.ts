@@ -2,12 +2,13 @@ import { RPCHandler } from '@orpc/server/ws';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { WebSocketServer } from 'ws';
+import { WebSocketServer, type WebSocket } from 'ws';
 import { MAX_MESSAGE_BYTES } from '../../shared/limits';
 import type { Endpoint } from '../../shared/transport';
 import { MCP_PATH } from '../memory/mcp-grants';
 import { messageOf, Refusal } from '../refusal';
 import { fromOwnPage, securityHeaders, tokenMatches } from './access';
+import type { CallContext } from './connection';
 import { dropWhenSilent, serveControl } from './control-socket';
 import { assumeIdentity, readIdentity } from './identity';
 import { pageServer } from './page';
@@ -31,6 +32,12 @@ export async function startServer(services: Services, pageFolder: string, port?:
   const api = new RPCHandler(createRouter(services));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES + ENVELOPE_BYTES });
   const page = pageServer(pageFolder);
+
+  function serveApi(socket: WebSocket) {
+    const connection: CallContext['connection'] = { caller: null };
+    socket.on('close', () => connection.caller && services.context.environments.leave(connection.caller));
+    void api.upgrade(socket, { context: { connection } });
+  }
 
   const http = createServer((request, response) => {
     if (!fromOwnPage(request.headers)) return void response.writeHead(403).end();
@@ -63,7 +70,7 @@ export async function startServer(services: Services, pageFolder: string, port?:
       if (session && parameters.has('shell')) serveShell(socket, session);
       else if (session) serveTerminal(socket, session, services.context.display);
       else if (route === '/control') serveControl(socket, services);
-      else void api.upgrade(socket);
+      else serveApi(socket);
       if (route === '/api' && request.headers.origin) dropWhenSilent(socket);
     });
   });

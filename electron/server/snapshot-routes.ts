@@ -8,9 +8,12 @@ export function snapshotRoutes({ projects, sessions, retention, memories }: Serv
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 
   return {
-    changes: api.changes.handler(async ({ input }) =>
-      (await of(input).store()).changes(input.from, input.to, input.most),
-    ),
+    changes: api.changes.handler(async ({ input }) => {
+      const store = await of(input).store();
+      const changes = await store.changes(input.from, input.to, input.most);
+      store.lease(input.from, input.to);
+      return changes;
+    }),
     diff: api.diff.handler(async ({ input }) => (await of(input).store()).diff(input.before, input.after, input.whole)),
     file: api.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),

@@ -6,6 +6,7 @@ import { paste } from '../agents/signals/prompt-text';
 import { pastProxy } from '../agents/tool-server';
 import type { SessionRow } from '../db/rows';
 import { within } from '../deadline';
+import { LAUNCH_VARIABLE } from '../environment/merge';
 import { Refusal } from '../refusal';
 import { opensPrompt, withoutNote } from '../review/note';
 import { Keyboard, visiblePaste } from '../terminal/keyboard';
@@ -100,7 +101,14 @@ export class AgentRun {
       command: agent.path,
       args: launch.args,
       cwd: session.cwd,
-      env: { ...agent.env, ...launch.env, ...(agent.detection !== 'manual' && { TURNWISE_AGENT: agent.id }) },
+      env: {
+        ...agent.env,
+        ...launch.env,
+        ...(agent.detection !== 'manual' && {
+          TURNWISE_AGENT: agent.id,
+          [LAUNCH_VARIABLE]: [...agent.ownVariables, ...Object.keys(launch.env)].join(' '),
+        }),
+      },
       size: context.display.size,
       theme: () => context.display.theme,
       onOutput: () => {

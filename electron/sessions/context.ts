@@ -3,6 +3,7 @@ import type { AgentCatalog } from '../agents/catalog';
 import type { Changes } from '../changes';
 import type { DataFolder } from '../data-folder';
 import type { Database } from '../db/database';
+import type { Environments } from '../environment/environments';
 import type { McpGrants } from '../memory/mcp-grants';
 import type { SettingsFile } from '../settings';
 import type { Size } from '../terminal/screen';
@@ -15,6 +16,7 @@ export interface Context {
   data: DataFolder;
   database: Database;
   settings: SettingsFile;
+  environments: Environments;
   agents: AgentCatalog;
   stores: Stores;
   configs: Configs;

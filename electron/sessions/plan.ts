@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { NewSession } from '../../shared/contract';
+import type { Caller } from '../../shared/environment';
 import type { SessionRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import type { Context } from './context';
@@ -38,11 +39,13 @@ export async function planSession(
   context: Context,
   projects: Projects,
   request: NewSession,
+  caller: Caller | null,
   origin?: Origin,
 ): Promise<SessionRow> {
   const project = projects.get(request.projectId);
   await projects.requireGit();
-  const agent = await context.agents.launchable(request.agent);
+  const env = await context.environments.of(caller, [project.root, request.folder ?? project.root]);
+  const agent = await context.agents.launchable(request.agent, env);
   // Asking takes a moment, which can pass while the worktree is made.
   if (agent.adapter) void context.agents.help(agent).catch(() => {});
   if (request.base && !request.worktree)

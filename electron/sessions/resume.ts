@@ -58,7 +58,7 @@ async function resume(context: Context, sessions: Sessions, session: Session) {
   await reconcileFolder(session, root);
   if (session.run?.terminal.running) throw new Refusal(`The agent of "${name}" is already running.`);
   await session.run?.ended;
-  await context.agents.launchable(agent);
+  await session.launchable(agent);
 
   session.starting = true;
   context.changes.announce();

@@ -9,7 +9,9 @@ import {
   type Session as SessionView,
   type SessionState,
 } from '../../shared/workspace';
+import type { Launchable } from '../agents/catalog';
 import type { SessionRow } from '../db/rows';
+import { UserGit } from '../git/user-git';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { Store } from '../snapshots/store';
@@ -181,7 +183,17 @@ export class Session {
   }
 
   async environment(): Promise<Environment> {
-    return { ...(await this.context.agents.environment()), ...this.variables };
+    return { ...(await this.context.environments.ofSession(this.row)), ...this.variables };
+  }
+
+  /** An agent as this session's environment finds it. */
+  async launchable(agent = this.row.agent): Promise<Launchable> {
+    return this.context.agents.launchable(agent, await this.context.environments.ofSession(this.row));
+  }
+
+  /** The user's git in the session's folder, with the session's environment. */
+  async git(): Promise<UserGit> {
+    return UserGit.in(this.row.cwd, await this.context.environments.ofSession(this.row));
   }
 
   requireOpen(): void {
@@ -246,7 +258,8 @@ export class Session {
 
   /** `firstPrompt` is the id of a queued prompt, which goes in the agent's arguments if it can. */
   async launch(firstPrompt?: string): Promise<void> {
-    const agent = await this.context.agents.launchable(this.row.agent);
+    this.context.environments.resumed(this.row, null);
+    const agent = await this.launchable();
     const recording = await this.recording();
     const { adapter } = agent;
     const takesPrompt = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(await this.context.agents.help(agent));

@@ -1,4 +1,5 @@
 import type { NewSession } from '../../shared/contract';
+import type { Caller } from '../../shared/environment';
 import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { SessionFolders } from '../turns/session-folders';
@@ -46,10 +47,10 @@ export class Sessions {
     return session;
   }
 
-  async create(request: NewSession, origin?: Origin): Promise<Session> {
+  async create(request: NewSession, caller: Caller | null, origin?: Origin): Promise<Session> {
     const { root } = this.projects.get(request.projectId);
     requireProjectFolder(root);
-    const row = await planSession(this.context, this.projects, request, origin);
+    const row = await planSession(this.context, this.projects, request, caller, origin);
     const text = this.#firstPrompt(request);
     // Stored with the session, so that a crash during a long set-up keeps it.
     const prompt = text ? newPrompt(text) : undefined;
@@ -59,6 +60,7 @@ export class Sessions {
     const taken = this.list().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
     if (!row.named) row.name = unusedName(row.name, taken);
 
+    this.context.environments.created(row, caller, request.folder);
     const session = new Session(this.context, row, root);
     session.starting = true;
     this.context.database.sessions.insert(row);
@@ -90,8 +92,13 @@ export class Sessions {
   /** Catches up with folders that were moved or deleted from outside. */
   async reconcile(): Promise<void> {
     for (const session of this.list()) {
-      if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
-      await session.operations.run(() => reconcileFolder(session, session.root));
+      try {
+        if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
+        await session.operations.run(() => reconcileFolder(session, session.root));
+      } catch (error) {
+        // One session's folder must not keep the others from being listed.
+        console.error(error);
+      }
     }
   }
 
@@ -147,6 +154,7 @@ export class Sessions {
     const { id, cwd, branch, baseCommit, gitFolder, latest } = session.row;
     await session.stopWatching();
     this.#sessions.delete(id);
+    this.context.environments.closed(id);
     this.context.database.sessions.delete({ id });
     await session.files.remove();
     if (latest) await (await session.store()).forget(id);

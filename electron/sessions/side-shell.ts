@@ -36,12 +36,12 @@ export class SideShell {
       if (engineStopping()) throw new Refusal('Turnwise is stopping.');
       session.requireOpen();
       if (!folderExists(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
-      const shell = await context.agents.launchable('shell');
+      const shell = await session.launchable('shell');
       this.terminal = new Terminal({
         command: shell.path,
         args: shell.args,
         cwd,
-        env: { ...(await session.environment()), ...shell.env, ...session.variables, [SHELL_VARIABLE]: id },
+        env: { ...shell.env, ...session.variables, [SHELL_VARIABLE]: id },
         size: this.terminal?.screen.size ?? context.display.size,
         theme: () => context.display.theme,
         onOutput: () => {},

@@ -71,6 +71,11 @@ export class Stores {
     await this.#closing.run(() => Promise.all(folders.map((folder) => folder.close())));
   }
 
+  /** A stop does not wait for a collection that nobody asked for. */
+  async stopCollecting(): Promise<void> {
+    await Promise.allSettled([...this.#stores.values()].map(async (store) => (await store).stopCollecting()));
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([...this.#stores.values()].map(async (store) => (await store).close()));
   }
@@ -108,6 +113,7 @@ export class Stores {
         else if (!outcome?.problem) this.database.restores.delete({ sessionId, n });
       }
     }
+    store.collectByGrowth();
     return store;
   }
 }

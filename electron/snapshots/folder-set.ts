@@ -21,7 +21,7 @@ export class FolderSet {
   }
 
   peek(): Promise<string> {
-    return this.takeAll((folder) => folder.peek());
+    return this.takeAll((folder) => folder.peek(), true);
   }
 
   rescan(): Promise<string> {
@@ -79,14 +79,14 @@ export class FolderSet {
     return this.extras.filter(({ root }) => existsSync(root));
   }
 
-  private async takeAll(take: (folder: Folder) => Promise<string>): Promise<string> {
+  private async takeAll(take: (folder: Folder) => Promise<string>, brief = false): Promise<string> {
     const extras = this.present();
-    return this.bundle(extras, await Promise.all([this.main, ...extras].map(take)));
+    return this.bundle(extras, await Promise.all([this.main, ...extras].map(take)), brief);
   }
 
-  private bundle(extras: Folder[], [main = '', ...others]: string[]): Promise<string> {
+  private bundle(extras: Folder[], [main = '', ...others]: string[], brief = false): Promise<string> {
     const byRoot = new Map(extras.map(({ root }, index) => [root, others[index] ?? '']));
-    return this.main.derive(() => writeBundle(this.objects, main, byRoot));
+    return this.main.derive(() => writeBundle(this.objects, main, byRoot), brief);
   }
 
   /** Changes each folder's part of the snapshot `id`, in the light of its part of `other`. */

@@ -3,6 +3,7 @@ import { Serial } from '../serial';
 import type { Scene } from './amend';
 import { Capturer, type TrackOptions } from './capturer';
 import { JournalledRestore } from './journal';
+import type { Leases } from './leases';
 import { Damaged, type Objects } from './objects';
 import type { Permissions } from './permissions';
 import { prepareRestore } from './prepare';
@@ -10,13 +11,11 @@ import { carryOut, movesOf } from './restore';
 import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from './restore';
 import { type SharedLock } from './scheduling';
 
-/** How long a snapshot that nobody keeps is safe from garbage collection. */
-const UNKEPT_MS = 60 * 60 * 1000;
-
 interface StoreParts {
   objects: Objects;
   permissions: Permissions;
   lock: SharedLock;
+  leases: Leases;
   onClose(): void;
 }
 
@@ -24,8 +23,6 @@ interface StoreParts {
 export class Folder {
   private readonly capturer: Capturer;
   private readonly queue = new Serial();
-  /** When each snapshot was handed out, oldest first. */
-  private readonly unkept = new Map<string, number>();
   private closed = false;
   /** Until a capture succeeds, the folder may just have been moved here, with an interrupted restore in it. */
   private newHere = true;
@@ -86,8 +83,8 @@ export class Folder {
   }
 
   /** Makes a snapshot out of others, and shields it from garbage collection like a captured one. */
-  derive(write: () => Promise<string>): Promise<string> {
-    return this.store.lock.shared(async () => this.handOut(await write()));
+  derive(write: () => Promise<string>, brief = false): Promise<string> {
+    return this.store.lock.shared(async () => this.handOut(await write(), brief));
   }
 
   close(): Promise<void> {
@@ -99,14 +96,9 @@ export class Folder {
     });
   }
 
-  /** The snapshots that garbage collection must keep, though no ref may name them. */
-  inUse(): string[] {
-    return [...this.capturer.needs, ...this.unkept.keys()];
-  }
-
-  /** A ref names this snapshot now, and decides how long it lives. */
-  kept(snapshot: string): void {
-    this.unkept.delete(snapshot);
+  /** The snapshots whose objects its next capture counts on. */
+  get needs(): string[] {
+    return this.capturer.needs;
   }
 
   private take(kind: 'ordinary' | 'peek', markMissed?: () => void): Promise<string> {
@@ -117,18 +109,12 @@ export class Folder {
       markMissed?.();
       const { id } = await this.capturer.capture(kind);
       this.newHere = false;
-      return this.handOut(id);
+      return this.handOut(id, kind === 'peek' && !markMissed);
     });
   }
 
-  private handOut(snapshot: string): string {
-    for (const [id, at] of this.unkept) {
-      if (Date.now() - at < UNKEPT_MS) break;
-      this.unkept.delete(id);
-    }
-    this.unkept.delete(snapshot);
-    this.unkept.set(snapshot, Date.now());
-    return snapshot;
+  private handOut(snapshot: string, brief = false): string {
+    return this.store.leases.grant(snapshot, brief ? 'short' : 'long', this);
   }
 
   /** A restore that could not be rolled back must not be rolled back later over a newer one. */

@@ -15,6 +15,8 @@ const BATCH_OBJECTS = 500;
 const PACK_FROM = 100;
 /** From this size on, work goes to the thread pool. */
 export const LARGE_BYTES = 256 << 10;
+/** The least that a file takes on disk. */
+const BLOCK_BYTES = 4096;
 const PACK_TYPES = { commit: 1, tree: 2, blob: 3 };
 
 interface Unwritten {
@@ -104,6 +106,7 @@ export class ObjectWriter {
       else await writeFile(temporary, bytes);
       await whenFree(() => renameSync(temporary, file));
       this.objects.unsynced.add(file);
+      this.objects.onGrowth?.(Math.max(bytes.length, BLOCK_BYTES));
     } catch (error) {
       rmSync(temporary, { force: true });
       throw error;
@@ -122,6 +125,7 @@ export class ObjectWriter {
       parts = [];
       checksum.update(bytes);
       child.stdin.write(bytes);
+      this.objects.onGrowth?.(bytes.length);
     };
     for (const object of batch) {
       parts.push(packEntryHeader(object), await compress(object.content));

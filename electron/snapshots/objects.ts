@@ -53,6 +53,8 @@ export class Objects {
   /** Packs are written one at a time, so that two worktrees that start together store their content once. */
   readonly packing = new Serial();
   readonly unsynced = new Unsynced();
+  /** Hears how many bytes each write has added. */
+  onGrowth?: (bytes: number) => void;
   private readonly pipe: GitPipe;
   private readonly presence: Presence;
 

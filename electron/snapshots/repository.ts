@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Git } from '../git/git';
+import { stampOf } from '../paths';
 import { ExitFailure } from '../process/run';
 import { UserGit } from '../git/user-git';
 import { GitPipe, terminated } from '../git/pipe';
@@ -10,19 +11,12 @@ import { childOf, toBytes, toText, type BytePath } from './paths';
 import type { Position } from './snapshot';
 
 const NAMES_PER_QUESTION = 1000;
+const RULES_MS = 3000;
 
-/** These tell whether git's answer may have changed, without starting git. */
+/** Tells whether git's answer may have changed, without starting git. */
 export function contentOf(file: string | Buffer): string {
   try {
     return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'latin1') : '';
-  } catch {
-    return '';
-  }
-}
-function stampOf(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
   } catch {
     return '';
   }
@@ -49,6 +43,7 @@ async function findGitDirs(root: string): Promise<{ own: string; common: string 
 export class Repository {
   private readonly ignoreChecker: GitPipe;
   private lastPosition?: { stamp: string; position: Position };
+  private rulesAreSlow = false;
   private excludes?: { configs: string[]; stamp: string; file: string };
   private readonly tracked = new Map<BytePath, { index: string; stamp: string; all: boolean; paths: BytePath[] }>();
 
@@ -168,8 +163,7 @@ export class Repository {
     const index = join(dirs?.own ?? join(root, '.git'), 'index');
     const stamp = stampOf(index);
     // The outer rules match inside a nested repository too, which its own git cannot know.
-    const args = ['ls-files', '-z', '--cached', ...(dir || all ? [] : ['--ignored', '--exclude-standard'])];
-    const listing = dirs ? UserGit.reader(root, dirs.own).fields(args) : Promise.resolve([]);
+    const listing = dirs ? this.listTracked(UserGit.reader(root, dirs.own), dir !== '' || all) : Promise.resolve([]);
     const names = await listing.catch((error: unknown) => {
       // A broken index is no reason to stop capturing.
       if (error instanceof ExitFailure) return [];
@@ -178,6 +172,16 @@ export class Repository {
     const paths = names.map((name) => childOf(dir, name));
     this.tracked.set(dir, { index, stamp, all, paths });
     return paths;
+  }
+
+  /** All names will also do, and take no reading of ignore rules, on which a named pipe can make git wait. */
+  private async listTracked(git: Git, all: boolean): Promise<BytePath[]> {
+    const args = ['ls-files', '-z', '--cached'];
+    if (all || this.rulesAreSlow) return git.fields(args);
+    return git.fields([...args, '--ignored', '--exclude-standard'], { timeoutMs: RULES_MS }).catch((error: unknown) => {
+      this.rulesAreSlow = !(error instanceof ExitFailure);
+      return git.fields(args);
+    });
   }
 
   forgetTracked(): void {

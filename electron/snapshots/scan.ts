@@ -14,6 +14,8 @@ import type { UnseenReason } from './snapshot';
 import { lastingStamp, stampOf } from './stamps';
 import type { Tracked } from './tracked';
 
+const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';
+
 const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? ['.git'] : [])];
 
 const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
@@ -87,7 +89,10 @@ export class Scan {
       } catch (error) {
         return error;
       }
-      const rules = names.includes('.gitignore') ? contentOf(onDisk(context.root, childOf(dir, '.gitignore'))) : '';
+      const rulesFile = names.includes('.gitignore') && onDisk(context.root, childOf(dir, '.gitignore'));
+      const rules = rulesFile ? contentOf(rulesFile) : '';
+      // Git would wait for ever on any question about this directory.
+      if (rulesFile && !rules && statOf(rulesFile)?.isFIFO()) return new Error(PIPE_AS_RULES);
       if (rules !== (directory.rules ?? '')) this.noteNewRules();
       if (directory.rules !== undefined && directory.rules !== rules) {
         await context.repository.forgetRules();

@@ -6,6 +6,7 @@ import { Serial } from '../serial';
 import { prefixOf, readExtras, withPrefix } from './bundle';
 import type { TrackOptions } from './capturer';
 import { knownEdits, listChanges, makePatch, readContent, readImage } from './changes';
+import { Collector } from './collector';
 import { MARKER_SIZE } from './conflicts';
 import { readDiff } from './file-diff';
 import { fileHasher } from './file-hasher';
@@ -15,6 +16,7 @@ import { collectGarbage, sizeOf } from './garbage';
 import { storeGit } from '../git/store-git';
 import { JournalledRestore, type Recovery } from './journal';
 import { readLayout, type Layout } from './layout';
+import { Leases } from './leases';
 import { listHunks, readLines } from './lines';
 import { pruneListings } from './listing-file';
 import { emptiedFolders, strandedFiles } from './moved-folders';
@@ -48,6 +50,8 @@ export class Store {
   private readonly lock = new SharedLock();
   private readonly collections = new Serial();
   private readonly folders = new Set<Folder>();
+  private readonly leases = new Leases();
+  private collector?: Collector;
 
   private constructor(
     private readonly objects: Objects,
@@ -95,9 +99,9 @@ export class Store {
 
   /** One folder for each root. It starts watching with its first capture. */
   track(root: string, options: TrackOptions): Folder {
-    const { objects, permissions, lock } = this;
+    const { objects, permissions, lock, leases } = this;
     const onClose = () => this.folders.delete(folder);
-    const folder: Folder = new Folder(resolve(root), { objects, permissions, lock, onClose }, options);
+    const folder: Folder = new Folder(resolve(root), { objects, permissions, lock, leases, onClose }, options);
     this.folders.add(folder);
     return folder;
   }
@@ -116,8 +120,14 @@ export class Store {
     return this.lock.shared(async () => {
       if (!isObjectId(snapshot)) throw new Damaged();
       await this.refs.set(session, name, snapshot);
-      for (const folder of this.folders) folder.kept(snapshot);
+      // That name moves on with the next change, while others may still be reading this snapshot.
+      if (name !== 'latest') this.leases.end(snapshot);
     });
+  }
+
+  /** Keeps snapshots for a while, for a client that is showing them. */
+  lease(...snapshots: string[]): void {
+    for (const snapshot of snapshots) this.leases.grant(snapshot, 'long');
   }
 
   changes(from: string, to: string, most?: number): Promise<FileChange[]> {
@@ -247,14 +257,16 @@ export class Store {
     };
   }
 
-  /** The main folder's snapshot as it would be with `span` reversed. Null if that conflicts. Keep it at once. */
+  /** The main folder's snapshot as it would be with `span` reversed. Null if that conflicts. */
   reversed(root: string, span: Span, now: string): Promise<string | null> {
     const { objects, permissions } = this;
     const read = (id: string) => readSnapshot(objects, id);
     return this.lock.shared(async () => {
       const reversal = { pre: await read(span.pre), post: await read(span.post), now: await read(now) };
       const plan = await planRestore({ root, objects, permissions }, reversal);
-      return 'result' in plan ? writeSnapshot(new ObjectWriter(objects), plan.result) : null;
+      return 'result' in plan
+        ? this.leases.grant(await writeSnapshot(new ObjectWriter(objects), plan.result), 'long')
+        : null;
     });
   }
 
@@ -265,15 +277,33 @@ export class Store {
 
   /** Drops a session's names. Its snapshots go with the next garbage collection. */
   forget(session: string): Promise<void> {
+    this.leases.endExcept(this.folders);
     return this.lock.shared(() => this.refs.drop(session));
   }
 
-  collectGarbage(): Promise<void> {
+  /** From now on the store is collected and packed as it grows. */
+  collectByGrowth(): void {
+    const collector = (this.collector = new Collector(this.objects.dir, (signal) => this.collect(signal)));
+    this.objects.onGrowth = (bytes) => collector.grew(bytes);
+    collector.start().catch(console.error);
+  }
+
+  async stopCollecting(): Promise<void> {
+    await this.collector?.stop();
+  }
+
+  async collectGarbage(): Promise<void> {
+    await this.collect();
+    await this.collector?.settle();
+  }
+
+  private collect(signal?: AbortSignal): Promise<void> {
     return this.collections.run(async () => {
-      await collectGarbage(this.objects, this.lock, async () => {
+      await collectGarbage(this.objects, this.lock, signal, async () => {
         await this.refs.release();
         return [
-          ...[...this.folders].flatMap((folder) => folder.inUse()),
+          ...[...this.folders].flatMap((folder) => folder.needs),
+          ...this.leases.current(),
           ...(await JournalledRestore.inPlace(this.objects)).map(({ entry }) => entry.safety),
           ...(await this.refs.snapshots()),
         ];
@@ -289,6 +319,7 @@ export class Store {
 
   /** Waits for running work, and closes the folders too. */
   async close(): Promise<void> {
+    await this.stopCollecting();
     await Promise.all([...this.folders].map((folder) => folder.close()));
     await this.collections.run(() =>
       this.lock.exclusive(() => Promise.all([this.objects.release(), this.refs.release()])),

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { NewTask } from '../../shared/contract';
+import type { Caller } from '../../shared/environment';
 import type { Attempt, Comparison, KeepResult } from '../../shared/tasks';
 import type { TaskRow } from '../db/rows';
 import { messageOf, Refusal } from '../refusal';
@@ -27,7 +28,7 @@ export class Tasks {
   ) {}
 
   /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
-  async start({ agents, name: given, ...request }: NewTask): Promise<string> {
+  async start({ agents, name: given, ...request }: NewTask, caller: Caller | null): Promise<string> {
     const { projectId, prompt } = request;
     const start = await findStart(this.projects, request);
     // Without checks to ask for, every agent would fail for the same reason.
@@ -47,7 +48,7 @@ export class Tasks {
       const session = { ...request, agent: member.agent, name: `${member.label}: ${name}` };
       try {
         const origin = { id: member.sessionId, taskId: id, start };
-        await this.sessions.create({ ...session, worktree: true, args: [], addDirs: [] }, origin);
+        await this.sessions.create({ ...session, worktree: true, args: [], addDirs: [] }, caller, origin);
       } catch (error) {
         member.error = messageOf(error);
         if (!this.sessions.stopping) tasks.update({ id }, { members });

@@ -1,9 +1,10 @@
 import { applyEdits, modify } from 'jsonc-parser';
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, writeFileSync } from 'node:fs';
+import { lstatSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { DEFAULT_TIMEOUT_SECONDS, type Check, type ProjectConfig } from '../../shared/checks';
 import { parseJsonc, readConfigText } from '../jsonc';
+import { stampOf } from '../paths';
 import { messageOf, Refusal } from '../refusal';
 
 export const CONFIG_NAME = '.turnwise.json';
@@ -41,7 +42,7 @@ const configFile = z.strictObject({
 /** Knows nothing of trust, so a sound file comes back `untrusted`. */
 export function readConfigFile(file: string): ProjectConfig {
   const empty = { file, problem: null, checks: [], setup: null, copy: [], fingerprint: '' };
-  if (!existsSync(file)) return { ...empty, status: 'absent' };
+  if (!stampOf(file)) return { ...empty, status: 'absent' };
   try {
     const { checks, setup, copy } = parseJsonc(readConfigText(file), configFile);
     const commands = JSON.stringify([checks.map(({ name, run }) => [name, run]), setup]);

@@ -7,6 +7,7 @@ import { parseJson } from '../agents/signals/files';
 import { startProcess } from '../process/start';
 import { messageOf, Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
+import type { Session } from '../sessions/session';
 import { BoundedOutput } from './output';
 
 const TIME_LIMIT_MINUTES = 15;
@@ -31,16 +32,16 @@ export interface Answer {
 }
 
 /** The agent, if it is installed and has a read-only mode. */
-export async function oneShotAgent(context: Pick<Context, 'agents'>, id: string) {
-  const agent = await context.agents.launchable(id);
+export async function oneShotAgent(session: Session, id: string) {
+  const agent = await session.launchable(id);
   if (agent.adapter) return { ...agent, adapter: agent.adapter };
   throw new Refusal(`${agent.name} has no read-only mode. Choose one of: ${adapters.map(({ id }) => id).join(', ')}.`);
 }
 
 /** Asks a fresh, read-only agent one question. All that it started has ended when this settles. */
-export async function askOnce(context: Pick<Context, 'agents' | 'data'>, question: Question): Promise<Answer> {
+export async function askOnce(context: Pick<Context, 'data'>, session: Session, question: Question): Promise<Answer> {
   const { model, cwd: project, signal } = question;
-  const agent = await oneShotAgent(context, question.agent);
+  const agent = await oneShotAgent(session, question.agent);
   await mkdir(context.data.scratch, { recursive: true });
   const scratch = await mkdtemp(path.join(context.data.scratch, 'one-shot-'));
   const failure = (cause: string) => new Refusal(`${agent.name} gave no answer: ${cause.slice(-CAUSE_LENGTH)}`);

@@ -40,6 +40,12 @@ export const claude: Adapter = {
   install: 'npm install -g @anthropic-ai/claude-code',
   signals: 'terminal status reports and its transcript',
   submitKeys: [],
+  childVariables: [
+    'CLAUDECODE',
+    'CLAUDE_(PID|EFFORT)',
+    'CLAUDE_CODE_(CHILD|SESSION|MESSAGING|STARTER|PERSONS)_.*',
+    'CLAUDE_CODE_(ENTRYPOINT|EXECPATH)',
+  ],
 
   async launch(request) {
     const { args, help, addDirs, prompt, conversation } = request;

@@ -36,6 +36,7 @@ export const codex: Adapter = {
   signals: 'terminal status reports and its rollout file',
   // Tab queues a prompt while Codex works, and submits it otherwise.
   submitKeys: ['\t'],
+  childVariables: ['CODEX_(THREAD|SESSION|TOOL_CALL)_ID', 'CODEX_(SANDBOX|MANAGED_).*', 'CODEX_(CI|VERSION)'],
 
   async launch(request) {
     const { help, addDirs, prompt, conversation } = request;

@@ -19,6 +19,7 @@ export const opencode: Adapter = {
   install: 'npm install -g opencode-ai',
   signals: 'the event stream of its own server',
   submitKeys: [],
+  childVariables: ['OPENCODE(_PID)?', 'AGENT'],
 
   // Its event stream does not tell what was missed, and the first connection to it can take seconds.
   outrunsSignals: (help) => offers(help, '--port'),

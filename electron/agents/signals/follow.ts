@@ -20,6 +20,15 @@ const EARLY_MS = 5;
 /** All resting agents are polled at the same moment, as waking up costs more than the polls do. */
 const untilRestingPoll = () => POLL_MS.resting - ((performance.now() + EARLY_MS) % POLL_MS.resting) + EARLY_MS;
 
+/** One signal that cannot be handled must not stop those after it, or the terminal that sent it. */
+function logFault(act: () => void) {
+  try {
+    act();
+  } catch (error) {
+    console.error(error);
+  }
+}
+
 /** Makes a launch's `follow` from an agent's source of signals and its interpreter. */
 export function follower<Signal>(
   open: (terminal: AgentTerminal, push: (signal: Signal) => void) => Source<Signal>,
@@ -36,15 +45,15 @@ export function follower<Signal>(
       clearTimeout(timer);
       const signals = [...pushed, ...source.poll()];
       if (signals.length > 0) tap?.(signals);
-      signals.forEach(interpret);
+      for (const signal of signals) logFault(() => interpret(signal));
     }
 
     function step(pushed: Signal[] = []) {
       if (!timer) return;
-      read(pushed);
+      logFault(() => read(pushed));
       const events = reporter.flush(performance.now());
       timer = setTimeout(step, reporter.active || pushed.length > 0 ? POLL_MS.active : untilRestingPoll());
-      events.forEach((event) => emit(event));
+      for (const event of events) logFault(() => emit(event));
     }
 
     return async () => {

@@ -1,24 +1,14 @@
 import { Option, type Command } from 'commander';
-import { setTimeout as delay } from 'node:timers/promises';
-import { version } from '../../../package.json';
 import { appUrl } from '../../../shared/transport';
 import { count } from '../../../shared/words';
-import { connect } from '../../client';
-import { dataFolder, type DataFolder } from '../../data-folder';
+import { dataFolder } from '../../data-folder';
 import { damageNotice } from '../../db/notice';
-import { TOO_LATE, within } from '../../deadline';
-import { readEndpoint } from '../../endpoint-file';
-import { retireOtherVersion, stopEngine } from '../../engine-control';
+import { retireOtherVersion } from '../../engine-control';
 import { port } from '../arguments';
 import { confirmReplace, sayDamage, withEngine } from '../engine-client';
 import { listEntry, print, printable, say, table } from '../output';
 import { serve, serveUntilUnused } from '../serve';
 import type { GlobalOptions } from '../target';
-
-/** A session that is stuck must not keep `stop` from working. */
-const LISTING_MS = 10_000;
-const SLOW_STOP_MS = 8000;
-const POLL_MS = 100;
 
 export function addEngineCommands(program: Command, global: GlobalOptions): void {
   program
@@ -27,7 +17,8 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .option('--port <n>', 'the port to listen on (default: the last one, or else any free one)', port)
     .option('--until-unused', 'exit once there is no client and no live terminal')
     .addOption(new Option('--for-app').hideHelp())
-    .action(async (options: { port?: number; untilUnused?: boolean; forApp?: boolean }) => {
+    .addOption(new Option('--for-command').hideHelp())
+    .action(async (options: { port?: number; untilUnused?: boolean; forApp?: boolean; forCommand?: boolean }) => {
       await retireOtherVersion(dataFolder(), confirmReplace);
       const engine = await (options.untilUnused ? serveUntilUnused : serve)(options);
       sayDamage();
@@ -39,12 +30,8 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .command('stop')
     .description('stop the engine and its agents; sessions stay open')
     .action(async () => {
-      const engine = await readEndpoint(dataFolder().endpoint);
-      const client = engine?.version === version ? await connect(dataFolder()) : null;
-      const sessions = client ? await within(LISTING_MS, client.api.sessions.list()).catch(() => []) : [];
-      for (const { name, queue } of sessions === TOO_LATE ? [] : sessions) {
-        for (const { text } of queue) say(`Not yet delivered to "${name}": ${text}`);
-      }
+      // Loaded late, since it needs the database's library.
+      const { stopAndTell } = await import('../stop');
       const stopped = await stopAndTell(dataFolder());
       say(stopped ? 'The engine has stopped.' : 'No engine is running.');
       print(global, { stopped });
@@ -88,20 +75,4 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
         );
       }),
     );
-}
-
-/** The engine finishes what it is writing, however long a hook or a filter takes over that. */
-async function stopAndTell(data: DataFolder): Promise<boolean> {
-  const { isLocked } = await import('../../engine-lock');
-  // An engine that is starting, or already stopping, holds the lock but has no endpoint.
-  for (let waited = false; ; waited = true, await delay(POLL_MS)) {
-    const engine = await readEndpoint(data.endpoint);
-    const stopping = Promise.resolve(!!engine && stopEngine(engine));
-    if ((await within(SLOW_STOP_MS, stopping)) === TOO_LATE) {
-      say(`Still waiting for the engine, process ${engine?.pid}. If you kill it, the next start settles its work.`);
-    }
-    if (await stopping) return true;
-    if (!isLocked(data.lock)) return waited;
-    if (!waited) say('Waiting for an engine that is starting or stopping.');
-  }
 }

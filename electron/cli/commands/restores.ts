@@ -3,11 +3,11 @@ import path from 'node:path';
 import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
 import { count } from '../../../shared/words';
-import { contains } from '../../paths';
+import { contains, currentFolder } from '../../paths';
 import { Refusal } from '../../refusal';
 import { ordinal, ordinals } from '../arguments';
 import { listEntry, print, say, table } from '../output';
-import { currentFolder, withSession, type GlobalOptions, type Target } from '../target';
+import { withSession, type GlobalOptions, type Target } from '../target';
 
 interface RestoreFlags {
   dryRun?: boolean;

@@ -18,10 +18,10 @@ export async function evaluatorOf(context: Context, session: Session) {
   // The defaults could send the diff to a vendor that the user did not choose.
   if (context.settings.problem) throw new Refusal(context.settings.problem);
   const { agent, model } = context.settings.values.evaluator;
-  const installed = reviewersAmong(context.agents.agents ?? []);
+  const installed = reviewersAmong(await context.agents.list(await session.environment()));
   const id = agent ?? (installed.find((one) => one.id === session.row.agent) ?? installed[0])?.id;
   if (!id) throw new Refusal('A goal needs an evaluator. Install Claude Code, Codex, Copilot CLI or OpenCode.');
-  await oneShotAgent(context, id).catch((error) => {
+  await oneShotAgent(session, id).catch((error) => {
     throw error instanceof Refusal ? new Refusal(`The evaluator cannot run. ${error.message}`) : error;
   });
   return { agent: id, model };
@@ -65,7 +65,7 @@ export async function evaluate(
     },
     key,
   );
-  const { text, tokens } = await askOnce(context, { ...evaluator, cwd, prompt, signal });
+  const { text, tokens } = await askOnce(context, session, { ...evaluator, cwd, prompt, signal });
   const moved = (await store.content(await folder.capture())) !== (await store.content(judged));
   const outdated = moved || session.verifier.checks.current.some(({ stale }) => stale);
   return { answer: parseAnswer(text, key), tokens, outdated };

@@ -36,9 +36,10 @@ export class Reviews {
   }
 
   /** The one in the settings, else the session's own, else the first that is installed. */
-  usualAgent({ row }: Session): string | null {
+  async usualAgent(session: Session): Promise<string | null> {
+    const { row } = session;
     const { agents, settings } = this.context;
-    const ids = reviewersAmong(agents.agents ?? []).map(({ id }) => id);
+    const ids = reviewersAmong(await agents.list(await session.environment())).map(({ id }) => id);
     return settings.values.reviewer.agent ?? (ids.includes(row.agent) ? row.agent : (ids[0] ?? null));
   }
 
@@ -115,12 +116,12 @@ export class Reviews {
   async #reviewer(session: Session, request: ReviewRequest) {
     const { settings } = this.context;
     if (settings.problem) throw new Refusal(settings.problem);
-    const usual = this.usualAgent(session);
+    const usual = await this.usualAgent(session);
     const id = request.agent ?? usual;
     if (!id) throw new Refusal('A review needs an agent, and none is installed. `turnwise doctor` lists them.');
     // One vendor's model means nothing to another's agent.
     const model = request.model ?? (id === usual ? settings.values.reviewer.model : undefined);
-    return { agent: await oneShotAgent(this.context, id), model };
+    return { agent: await oneShotAgent(session, id), model };
   }
 
   async #run(session: Session, started: Review, prompt: string, changes: FileChange[], signal: AbortSignal) {
@@ -129,7 +130,7 @@ export class Reviews {
     let review = started;
     this.#save(session, review);
     try {
-      const { text, tokens } = await askOnce(this.context, { agent, model, cwd, prompt, signal });
+      const { text, tokens } = await askOnce(this.context, session, { agent, model, cwd, prompt, signal });
       review = { ...review, tokens };
       const { summary, findings } = readAnswer(text);
       const store = await session.store();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeEnvironments, withLocale } from './variables';
+import { mergeEnvironments, withLocale } from './merge';
 
 test("an app started from the Dock gets the login shell's PATH, in its order", () => {
   const login = { PATH: '/nvm/bin:/usr/bin:/bin', ANTHROPIC_BASE_URL: 'u' };
@@ -11,16 +11,25 @@ test('what was added for this run comes first', () => {
   expect(merged).toEqual({ PATH: '/venv/bin:/nvm/bin:/bin', KEY: 'now' });
 });
 
-test('nothing of npm, Electron or the outer terminal reaches an agent', () => {
+test('nothing of npm, Electron, the outer terminal or a parent agent reaches an agent', () => {
   const inherited = {
     PATH: '/src/turnwise/node_modules/.bin:/src/node_modules/.bin:/tools/node_modules/.bin:/bin',
     npm_config_local_prefix: '/src/turnwise',
     ELECTRON_RUN_AS_NODE: '1',
     TERM_PROGRAM: 'vscode',
+    CLAUDECODE: '1',
+    CLAUDE_CODE_CHILD_SESSION: '1',
+    CLAUDE_CODE_MESSAGING_TOKEN: 't',
+    CODEX_THREAD_ID: 'id',
+    CODEX_SANDBOX_NETWORK_DISABLED: '1',
+    OPENCODE_SERVER_PASSWORD: 'of one launch',
+    TURNWISE_LAUNCH_VARIABLES: 'OPENCODE_SERVER_PASSWORD',
+    CLAUDE_CODE_USE_BEDROCK: '1',
     GIT_INDEX_FILE: '/x',
     TURNWISE_SHELL: 'a side shell, whose closing ends all that carries this',
   };
-  expect(mergeEnvironments(inherited, { ...inherited, 'second line': '' })).toEqual({
+  expect(mergeEnvironments(inherited, { CLAUDECODE: '1' })).toEqual({
+    CLAUDE_CODE_USE_BEDROCK: '1',
     PATH: '/tools/node_modules/.bin:/bin',
   });
 });

@@ -1,0 +1,132 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { newWorld } from '../../e2e/support/world';
+import { connect } from '../client';
+import { script } from '../landing/testing';
+
+/** Two projects, and an agent that writes its environment into its folder. */
+function twoProjects() {
+  const turnwise = newWorld();
+  const [a, b] = ['a', 'b'].map((name) => turnwise.repository({ '.gitignore': 'seen*\n.envrc\n' }, name));
+  const probe = path.join(turnwise.bin, 'probe');
+  script(probe, `node -p 'JSON.stringify(process.env)' > seen.new; mv seen.new seen; exec sleep 300`);
+  writeFileSync(turnwise.data.settings, JSON.stringify({ agents: { probe: { command: probe } } }));
+  appendFileSync(path.join(turnwise.home, '.profile'), "echo Welcome; export OF_LOGIN='two\nlines'\n");
+
+  const seen = async ({ cwd }) => {
+    const file = path.join(cwd, 'seen');
+    await expect.poll(() => existsSync(file)).toBe(true);
+    const env = JSON.parse(readFileSync(file, 'utf8'));
+    rmSync(file);
+    return env;
+  };
+  /** Runs `act` as from a shell that has these variables too. */
+  const withVariables = async (variables, act) => {
+    const before = { ...turnwise.env };
+    Object.assign(turnwise.env, variables);
+    try {
+      return await act();
+    } finally {
+      for (const name of Object.keys(variables)) delete turnwise.env[name];
+      Object.assign(turnwise.env, before);
+    }
+  };
+  const command = (variables, args, cwd) => withVariables(variables, () => turnwise.json(args, cwd));
+  const click = async (folder) => {
+    const app = await connect(turnwise.data);
+    const { id: projectId } = await app.api.projects.add({ folder });
+    return app.api.sessions.create({ projectId, agent: 'probe' }).finally(() => app.close());
+  };
+  /** What a shell in `folder` has once direnv has loaded `envrc` there. */
+  const direnv = (folder, envrc) => {
+    writeFileSync(path.join(folder, '.envrc'), envrc);
+    const run = (...args) => execFileSync('direnv', args, { cwd: folder, env: turnwise.env, stdio: 'pipe' });
+    run('allow');
+    return JSON.parse(run('export', 'json').toString());
+  };
+  return { turnwise, a, b, seen, withVariables, command, click, direnv };
+}
+
+const NEW = ['new', '--agent', 'probe'];
+
+test('a session has the variables of its own command, and none of the command that started the engine', async () => {
+  const { turnwise, a, b, seen, command, click } = twoProjects();
+  const ofA = { DATABASE_URL: 'of-a', ONLY_A: 'of-a', TZ: 'of-a', PATH: `/of-a/bin:${turnwise.env.PATH}` };
+  const first = await command({ ...ofA, CLAUDECODE: '1' }, NEW, a);
+  const inA = await seen(first);
+  expect(inA).toMatchObject({ ...ofA, OF_LOGIN: 'two\nlines' });
+  expect(inA).not.toHaveProperty('CLAUDECODE');
+
+  const inB = await seen(await command({ DATABASE_URL: 'of-b' }, NEW, b));
+  expect(inB).toMatchObject({ DATABASE_URL: 'of-b', OF_LOGIN: 'two\nlines' });
+  expect(JSON.stringify(inB)).not.toContain('of-a');
+
+  // The time zone is one of the few that the app's sessions could get from nowhere else.
+  const { TZ: _, ...clicked } = await seen(await click(b));
+  expect(clicked).toMatchObject({ OF_LOGIN: 'two\nlines', TURNWISE_HOME: turnwise.data.root });
+  expect(JSON.stringify(clicked)).not.toContain('of-a');
+});
+
+test('git and its hooks get the variables of the session or of the landing, and of no other command', async () => {
+  const { turnwise, a, b, command } = twoProjects();
+  const noted = path.join(turnwise.root, 'noted');
+  for (const hook of ['post-checkout', 'pre-commit'])
+    script(path.join(b, '.git/hooks', hook), `echo "${hook} $GIT_SSH_COMMAND$ONLY_A" >> ${noted}`);
+  await command({ ONLY_A: 'of-a' }, NEW, a);
+  const { cwd } = await command({ GIT_SSH_COMMAND: 'ssh -i b', GIT_DIR: path.join(a, '.git') }, NEW, b);
+  writeFileSync(path.join(cwd, 'work.txt'), 'work\n');
+  const identity = Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) => ['NAME', 'EMAIL'].map((part) => [`GIT_${role}_${part}`, 'test'])),
+  );
+  await command({ ...identity, GIT_SSH_COMMAND: 'ssh -i now' }, ['land', '-m', 'Work'], cwd);
+  expect(readFileSync(noted, 'utf8')).toBe('post-checkout ssh -i b\npre-commit ssh -i now\n');
+});
+
+test('a resume takes the variables of its command, unless that runs in another project, and none is stored', async () => {
+  const { turnwise, a, b, seen, command } = twoProjects();
+  await command({}, NEW, b);
+  const session = await command({ KEY: 'sk-first' }, NEW, a);
+  await seen(session);
+  for (const [cwd, expected] of [
+    [a, 'sk-second'],
+    [b, undefined],
+  ]) {
+    await turnwise.run(['stop']);
+    await command({ KEY: 'sk-second' }, ['resume', '--session', session.id], cwd);
+    expect((await seen(session)).KEY).toBe(expected);
+  }
+  expect(() => execFileSync('grep', ['-rqE', 'sk-(first|second)', turnwise.data.root])).toThrow('Command failed');
+});
+
+test("one project's direnv values reach no other, by a command or by the app", async () => {
+  const { turnwise, a, b, seen, withVariables, command, click, direnv } = twoProjects();
+  turnwise.env.REGION = 'usual';
+  const loaded = direnv(a, 'export DATABASE_URL=of-a REGION=of-a; PATH_add of-a');
+  await withVariables({ ...loaded, OF_SERVE: 'meant' }, () => turnwise.serve());
+
+  for (const session of [await command(loaded, NEW, a), await click(a)])
+    expect(await seen(session)).toMatchObject({ DATABASE_URL: 'of-a', REGION: 'of-a' });
+  const [asked, clicked] = [await seen(await command(loaded, [...NEW, '--repo', b], a)), await seen(await click(b))];
+  for (const env of [asked, clicked]) {
+    expect(env.REGION).toBe('usual');
+    expect(JSON.stringify(env)).not.toMatch(/of-a|DIRENV/);
+  }
+  expect([asked.OF_SERVE, clicked.OF_SERVE]).toEqual([undefined, 'meant']);
+});
+
+test('opening one project from its shell gives that shell’s variables to it alone', async () => {
+  const { turnwise, a, b, seen, withVariables, click } = twoProjects();
+  mkdirSync(path.join(a, 'src'));
+  await withVariables({ ONLY_A: 'of-a' }, () => turnwise.serve([path.join(a, 'src')]));
+  expect([(await seen(await click(a))).ONLY_A, (await seen(await click(b))).ONLY_A]).toEqual(['of-a', undefined]);
+});
+
+test('memory asks the repository that it runs in, whatever GIT_DIR says', async () => {
+  const { turnwise, a, b, command } = twoProjects();
+  const question = 'Where are the ignore rules?';
+  await command({ GIT_DIR: path.join(b, '.git') }, ['memory', 'chart', question, '--files', '.gitignore'], a);
+  const lists = [await turnwise.run(['memory', 'list'], a), await turnwise.run(['memory', 'list'], b)];
+  expect(lists.map(({ stdout }) => stdout.includes(question))).toEqual([true, false]);
+});

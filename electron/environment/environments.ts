@@ -1,0 +1,116 @@
+import type { Caller } from '../../shared/environment';
+import type { Database } from '../db/database';
+import { contains } from '../paths';
+import { withDirenvOf } from './direnv';
+import { loginEnvironment, systemEnvironment } from './login';
+import { mergeEnvironments, OF_THE_ACCOUNT, withLocale } from './merge';
+import { OPENED_VARIABLE, without, type Environment } from './variables';
+
+interface Target {
+  id: string;
+  projectId: string;
+  cwd: string;
+}
+
+/**
+ * Decides what each session's programs inherit: the login shell's environment, and that of the command that asked for
+ * the session. A command's is kept in memory alone, since it holds keys.
+ */
+export class Environments {
+  readonly #starter: Environment;
+  #login: Promise<Environment> | undefined;
+  /** Who started each session's agent. Null is the app. */
+  readonly #askers = new Map<string, { caller: Caller; folders: string[] } | null>();
+  /** The connected commands, with the session that each is about. */
+  readonly #visitors = new Map<Caller, string>();
+
+  constructor(
+    private readonly database: Database,
+    starter: NodeJS.ProcessEnv,
+    /** A command started the engine on the side, so nothing of `starter` is meant for the app's sessions. */
+    private readonly forCommand: boolean,
+  ) {
+    this.#starter = without(starter);
+  }
+
+  /** Has the login shell asked again, since installing an agent may have changed its PATH. */
+  forgetLogin(): void {
+    this.#login = undefined;
+  }
+
+  /** For a request that is about no session. A null `caller` is the app. */
+  async of(caller: Caller | null, folders: string[] = []): Promise<Environment> {
+    const login = await (this.#login ??= loginEnvironment(this.#starter));
+    if (!caller) return withLocale(mergeEnvironments(withDirenvOf(this.#ofApp(folders), folders), login));
+    // What the login shell only passed on came from the command that started the engine, and this one has its own.
+    const seed = without(systemEnvironment(this.#starter), OF_THE_ACCOUNT);
+    const own = Object.fromEntries(Object.entries(login).filter(([name, value]) => seed[name] !== value));
+    return withLocale(mergeEnvironments(withDirenvOf(without(caller.env), folders), own));
+  }
+
+  /** `caller`, if given, is a command that acts by itself, as one that lands does, and its own variables then hold. */
+  ofSession(session: Target, caller: Caller | null = null): Promise<Environment> {
+    const folders = this.#foldersOf(session);
+    if (caller && !this.#isElsewhere(caller, session)) return this.of(caller, folders);
+    const asker = this.#askers.get(session.id);
+    if (asker) return this.of(asker.caller, [...folders, ...asker.folders]);
+    // Nobody has started its agent since the engine started, so a command that runs its checks stands in.
+    const [visitor = null] = [...this.#visitors].findLast(([, id]) => asker === undefined && id === session.id) ?? [];
+    return this.of(visitor && !this.#isElsewhere(visitor, session) ? visitor : null, folders);
+  }
+
+  /** `folder` is where in the project it was asked for. */
+  created(session: Target, caller: Caller | null, folder?: string): void {
+    this.#askers.set(session.id, caller && { caller, folders: folder ? [folder] : [] });
+  }
+
+  /** Its agent is about to start again. The app, or a command in another project, leaves it what it had. */
+  resumed(session: Target, caller: Caller | null): void {
+    if (caller && !this.#isElsewhere(caller, session)) this.created(session, caller);
+    else if (!this.#askers.has(session.id)) this.created(session, null);
+  }
+
+  closed(sessionId: string): void {
+    this.#askers.delete(sessionId);
+  }
+
+  visit(caller: Caller, sessionId: string): void {
+    this.#visitors.set(caller, sessionId);
+  }
+
+  leave(caller: Caller): void {
+    this.#visitors.delete(caller);
+  }
+
+  /** Makes the engine's own environment, with which git answers questions, that of the user's terminal. */
+  async adoptInEngine(): Promise<void> {
+    const starter = withDirenvOf(this.#starter, []);
+    const merged = mergeEnvironments(starter, await (this.#login ??= loginEnvironment(this.#starter)));
+    // Where the command found git and its config, the engine must too.
+    const ofGit = Object.entries(merged).filter(([name]) => /^(PATH|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/.test(name));
+    const own = this.forCommand ? { ...(await this.of(null)), ...Object.fromEntries(ofGit) } : merged;
+    for (const name of Object.keys(process.env)) delete process.env[name];
+    Object.assign(process.env, own);
+  }
+
+  #ofApp(folders: string[]): Environment {
+    const opened = this.#starter[OPENED_VARIABLE];
+    const isForOther = opened && folders.length > 0 && !folders.some((folder) => contains(folder, opened));
+    return this.forCommand || isForOther ? {} : this.#starter;
+  }
+
+  #foldersOf({ projectId, cwd }: Target): string[] {
+    return [...this.database.projects.select({ id: projectId }, ['root']).map(({ root }) => root), cwd];
+  }
+
+  /** Whether the command runs in the checkout or a worktree of another project. */
+  #isElsewhere({ cwd }: Caller, session: Target): boolean {
+    const { projects, sessions } = this.database;
+    const places = [
+      ...projects.select({}, ['id', 'root']).map(({ id, root }) => ({ projectId: id, cwd: root })),
+      ...sessions.select({}, ['projectId', 'cwd']),
+    ];
+    const [nearest] = places.filter((place) => contains(place.cwd, cwd)).sort((a, b) => b.cwd.length - a.cwd.length);
+    return !!nearest && nearest.projectId !== session.projectId;
+  }
+}

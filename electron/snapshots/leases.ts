@@ -1,0 +1,39 @@
+/** How long a snapshot that no ref names is safe from garbage collection. */
+export const LEASE_MS = {
+  /** Somebody may work with it for a while. */
+  long: 60 * 60 * 1000,
+  /** A live view, which the next one replaces. */
+  short: 8000,
+};
+
+interface Lease {
+  until: number;
+  /** The open folder that handed it out, if any. */
+  holder?: object;
+}
+
+/** The snapshots that were handed out, and that garbage collection must keep though no ref may name them. */
+export class Leases {
+  private readonly leases = new Map<string, Lease>();
+
+  grant(snapshot: string, length: keyof typeof LEASE_MS, holder?: object): string {
+    const until = Date.now() + LEASE_MS[length];
+    if (until > (this.leases.get(snapshot)?.until ?? 0)) this.leases.set(snapshot, { until, holder });
+    return snapshot;
+  }
+
+  /** A lasting ref names this snapshot now, and decides how long it lives. */
+  end(snapshot: string): void {
+    this.leases.delete(snapshot);
+  }
+
+  /** Ends all but those of the folders that are still open. */
+  endExcept(open: Set<object>): void {
+    for (const [snapshot, { holder }] of this.leases) if (!holder || !open.has(holder)) this.end(snapshot);
+  }
+
+  current(): string[] {
+    for (const [snapshot, { until }] of this.leases) if (until <= Date.now()) this.end(snapshot);
+    return [...this.leases.keys()];
+  }
+}
