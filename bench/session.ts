@@ -26,6 +26,11 @@ export class Session {
     return snapshot;
   }
 
+  /** What checks a turn's end. */
+  rescan(): Promise<string> {
+    return this.folder.rescan();
+  }
+
   async undo(pre: string, post: string): Promise<void> {
     const outcome = await this.folder.restore(
       { kind: 'reverse', pre, post },

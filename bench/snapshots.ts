@@ -61,9 +61,11 @@ const quick = await medians(ROUNDS, {
   small: () => small.captures(5),
   medium: () => medium.captures(5),
   large: () => large.captures(5),
+  duringScan: () => large.capturesDuringScan(),
   unchanged: () => large.captures(0),
 });
 speedRow('Capture, 100,000 files, 5 changed', quick.large, 15);
+speedRow('The same, during the scan of a turn’s end', quick.duringScan, 15);
 speedRow('Capture, 10,000 files, 5 changed', quick.medium, 4);
 speedRow('Capture, 100,000 files, none changed', quick.unchanged, 100);
 const growth = quick.large.turnwise / quick.small.turnwise;
@@ -84,6 +86,7 @@ const slow = await medians(SLOW_ROUNDS, {
 speedRow('Capture, 10,000 files, 5,000 changed', slow.medium, 1);
 speedRow('Capture, 100,000 files, 5,000 changed', slow.large, 1);
 speedRow('Undo of a 5-file turn, 100,000 files', slow.undo, 0.5);
+const scan = await timed(() => large.session.rescan());
 for (const { session } of [small, medium, large]) await session.close();
 
 const [empty, full] = [await engineMemory(repository(0)), await engineMemory(large.root)];
@@ -95,4 +98,5 @@ console.log(
   `The first snapshot of 100,000 files takes ${figure(first)} ms and ${figure(stored / 2 ** 20)} MB of disk.`,
 );
 console.log(`It holds the event loop for at most ${figure(stalls.max / 1e6)} ms.`);
+console.log(`The scan of a turn's end takes ${figure(scan)} ms.`);
 console.log(`The first capture after a restart takes ${figure(restarted)} ms.`);

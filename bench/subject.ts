@@ -11,6 +11,8 @@ import { Session } from './session';
 type Method = Pick<Recipe, 'capture' | 'undo'>;
 export type Times = { recipe: number; turnwise: number };
 
+const SCAN_HEAD_START_MS = 50;
+
 export async function timed(job: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await job();
@@ -61,6 +63,18 @@ export class Subject {
     const found = (await this.session.store.changes(pre, post)).length;
     if (found !== changed) throw new Error(`A capture found ${found} of ${changed} changed files.`);
     return times;
+  }
+
+  /** Turnwise's capture comes while the last turn's end is being checked. */
+  async capturesDuringScan(): Promise<Times> {
+    await this.settle();
+    await this.change(5);
+    const recipe = await timed(() => this.recipe.capture());
+    const scan = this.session.rescan();
+    await setTimeout(SCAN_HEAD_START_MS);
+    const turnwise = await timed(() => this.session.capture());
+    await scan;
+    return { recipe, turnwise };
   }
 
   undos(): Promise<Times> {

@@ -31,7 +31,9 @@ export interface Blame {
 
 export type UndoForecast =
   /** `unchanged` means that the folder already lacks the turn's changes. */
-  { status: 'clean' | 'unchanged' } | { status: 'conflict'; files: string[]; turns: number[] };
+  | { status: 'clean' | 'unchanged' }
+  | { status: 'conflict'; files: string[]; turns: number[] }
+  | { status: 'only-copy'; reason: string };
 
 export const MAX_COMMENT_LENGTH = 10_000;
 

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { renameSync } from 'node:fs';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
@@ -111,4 +112,39 @@ test('a restore is refused mid-turn, and across a branch switch unless forced', 
   await app.button('Go back', app.dialog).click();
   await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'start\n' });
+});
+
+test('a turn that deletes ignored files or works elsewhere says so, and an only copy is not undone unasked', async ({
+  app,
+}) => {
+  await app.startWithProject({ '.gitignore': '.env\ndata/\n' });
+  const session = await app.newShell();
+  const turn = async (n, work) => {
+    await app.button('Start turn').click();
+    await expect(app.chip(n)).toHaveAccessibleName(/running/);
+    work();
+    await app.button('End turn').click();
+    await expect(app.chip(n)).not.toHaveAccessibleName(/running/);
+  };
+  writeFiles(session.cwd, { '.env': 'KEY=1\n', 'data/db': 'rows\n', 'data/keep': '' });
+  await turn(1, () => git(session.cwd, 'worktree', 'add', '-q', '../other'));
+  await turn(2, () => renameSync(`${session.cwd}/data/db`, `${session.cwd}/db`));
+  await turn(3, () => git(session.cwd, 'clean', '-fdXq'));
+  await expect(app.chip(1)).toHaveAccessibleName('Turn 1, no diff, another worktree');
+  await expect(app.chip(3)).toHaveAccessibleName('Turn 3, no diff, deleted ignored files');
+  await app.chip(3).hover();
+  await expect(app.page.getByText('Deleted .env, data/')).toBeVisible();
+  await app.shoot('out-of-view-chip');
+
+  await app.chip(3).click();
+  await expect(app.desk).toContainText('2 paths not covered');
+  await app.shoot('deleted-ignored');
+  await app.chip(1).click();
+  await expect(app.desk).toContainText('not shown, undone or landed here');
+  await app.shoot('other-worktree');
+  await app.chip(2).click();
+  await expect(app.desk).toContainText('undoing could delete an only copy');
+  await app.button('Undo this turn…').click();
+  await expect(app.dialog).toContainText('cannot bring back data/db');
+  await app.shoot('only-copy');
 });

@@ -75,7 +75,8 @@ async function planUndo(
   };
 }
 
-const goneIn = ({ notCovered }: Turn) => notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));
+export const goneIn = ({ notCovered }: Turn) =>
+  notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));
 
 export function snapshotsOf({ n, pre, post, outcome }: Turn): Span {
   if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };

@@ -39,3 +39,24 @@ test('the files of a submodule stay if the turn initialised it, and go if the tu
   expect((await p.undo(turn)).notes).toContain(note('sub/f'));
   expect([p.read('a'), p.read('sub/f'), p.read('added/f')]).toEqual(['old\n', 'library\n', undefined]);
 });
+
+test('an edit of a file that the same turn checked out is undone, and the file stays', async () => {
+  const library = await start({ f: 'library\n' });
+  const p = await start({ '.gitattributes': 'y/* eol=crlf\n', 'x/f': 'old\n', 'y/f': 'committed\n' });
+  const submodule = (...args) => p.git('-c', 'protocol.file.allow=always', 'submodule', '-q', ...args);
+  submodule('add', library.root, 'x/sub');
+  p.commit();
+  submodule('deinit', 'x/sub');
+  p.git('sparse-checkout', 'set', 'x');
+  const turn = await p.turn(() => {
+    p.git('sparse-checkout', 'add', 'y');
+    submodule('update', '--init');
+    p.write({ 'y/f': 'edited\n', 'x/sub/f': 'edited\n', 'x/sub/own': 'own\n' });
+  });
+  await p.undo(turn);
+  expect(['y/f', 'x/sub/f', 'x/sub/own'].map((name) => p.read(name))).toEqual([
+    'committed\r\n',
+    'library\n',
+    undefined,
+  ]);
+});

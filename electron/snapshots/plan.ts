@@ -3,6 +3,7 @@ import { Refusal } from '../refusal';
 import { cameIntoView } from './came-into-view';
 import { knownEdits, listChanges } from './changes';
 import { resolveConflicts } from './conflicts';
+import { planDirectories, type DirectoryStep } from './directory-steps';
 import { joinLines, readLines, withoutHunk } from './lines';
 import { mergeTrees } from './merge';
 import { ObjectWriter } from './object-writer';
@@ -26,6 +27,7 @@ export interface Step {
 
 export interface Plan {
   steps: Step[];
+  directories: DirectoryStep[];
   result: Snapshot;
   /** The paths whose changes are taken back, under the names that they had then. */
   reversed: BytePath[];
@@ -102,9 +104,12 @@ export async function planRestore(
   const wanted = partial ? [partial] : edits.filter(({ path }) => isWanted(path));
   const added = wanted.filter(({ after }) => !after).map(({ path }) => path);
   const checkedOut = await cameIntoView(root, pre, post, added);
-  for (const edit of wanted.filter(({ path }) => !checkedOut.has(path))) {
+  for (const edit of wanted) {
+    const original = checkedOut.get(edit.path);
+    if (original === null) continue;
+    const after = original ? { ...edit.before!, blob: await writer.add('blob', await original()) } : edit.after;
     if (isHidden(root, now, edit.path)) leftAlone.push(edit.path);
-    else taken.push(edit);
+    else taken.push({ ...edit, after });
   }
 
   const theirs = await editTree(objects, writer, post.files, taken);
@@ -122,7 +127,9 @@ export async function planRestore(
     if (!after) result.movedIn.delete(path);
   }
   const steps = await addPermissions(context, reversal, result, written, isWanted);
-  return { steps, result, reversed: taken.map(({ path }) => path), leftAlone, checkedOut: [...checkedOut] };
+  const directories = change ? [] : await planDirectories(context, reversal, result);
+  const staying = [...checkedOut.keys()].filter((path) => !checkedOut.get(path));
+  return { steps, directories, result, reversed: taken.map(({ path }) => path), leftAlone, checkedOut: staying };
 }
 
 /** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */

@@ -68,6 +68,7 @@ export async function prepareRestore(
   const directories = {
     before: listedDirectories(safety),
     after: targets.flatMap(listedDirectories),
+    steps: [...new Map(stages.flatMap(({ plan }) => plan.directories))],
   };
   return {
     ...idle,

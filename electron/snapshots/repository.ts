@@ -33,6 +33,14 @@ export function repositoryIdentity(root: string): string {
   return target ? `${link} ${existsSync(resolve(root, toText(target), 'HEAD'))}` : link;
 }
 
+/** The rules that a nested repository keeps outside its files, found without starting git. */
+function ownRulesOf(root: string): string {
+  const link = /^gitdir: (.+)/.exec(contentOf(join(root, '.git')))?.[1];
+  const gitDir = resolve(root, link ? toText(link) : '.git');
+  const excludes = /^\s*excludesfile\b.*/im.exec(contentOf(join(gitDir, 'config')))?.[0] ?? '';
+  return (contentOf(join(gitDir, 'info', 'exclude')).replace(/^#.*/gm, '') + excludes).trim();
+}
+
 async function findGitDirs(root: string): Promise<{ own: string; common: string } | undefined> {
   const answer = UserGit.reader(root).lines(['rev-parse', '--git-dir', '--git-common-dir'], { expect: [0, 128] });
   const [own, common] = await answer;
@@ -46,6 +54,10 @@ export class Repository {
   private rulesAreSlow = false;
   private excludes?: { configs: string[]; stamp: string; file: string };
   private readonly tracked = new Map<BytePath, { index: string; stamp: string; all: boolean; paths: BytePath[] }>();
+
+  /** The nested repositories that were asked about. One with no rules of its own needs no git. */
+  private readonly inner = new Map<BytePath, { rules: string; repository: Repository | undefined }>();
+  private innerChanges = 0;
 
   private constructor(
     private readonly root: string,
@@ -129,7 +141,24 @@ export class Repository {
       const [file] = await this.git.lines(['config', '--type=path', 'core.excludesFile'], { expect: [0, 1] });
       this.excludes = { configs, stamp, file: file ? resolve(this.root, file) : join(userDir, 'ignore') };
     }
-    return `${contentOf(this.excludes.file)}\0${contentOf(join(this.dirs.common, 'info', 'exclude'))}`;
+    for (const [dir, { rules, repository }] of this.inner) {
+      if (rules === ownRulesOf(join(this.root, toText(dir)))) continue;
+      await repository?.close();
+      this.inner.delete(dir);
+      this.innerChanges++;
+    }
+    const files = [this.excludes.file, join(this.dirs.common, 'info', 'exclude')];
+    return [...files.map(contentOf), this.innerChanges].join('\0');
+  }
+
+  /** Like `ignoredAmong`, by the rules of the repository at `nested`, in which `dir` lies. */
+  async ignoredInside(nested: BytePath, dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {
+    if (!this.inner.has(nested)) {
+      const root = join(this.root, toText(nested));
+      const rules = ownRulesOf(root);
+      this.inner.set(nested, { rules, repository: rules ? await Repository.openNested(root) : undefined });
+    }
+    return (await this.inner.get(nested)?.repository?.ignoredAmong(dir.slice(nested.length + 1), names)) ?? new Set();
   }
 
   /** Which of a directory's names the ignore rules match, tracked or not. */
@@ -150,8 +179,9 @@ export class Repository {
   }
 
   /** A running `check-ignore` keeps the rules that it has read. */
-  forgetRules(): Promise<void> {
-    return this.ignoreChecker.stop();
+  async forgetRules(): Promise<void> {
+    await this.ignoreChecker.stop();
+    for (const { repository } of this.inner.values()) await repository?.forgetRules();
   }
 
   /** Tracked paths that ignore rules may match, or else `all`, of this repository ('') or of one nested in it. */
@@ -189,6 +219,6 @@ export class Repository {
   }
 
   close(): Promise<void> {
-    return this.ignoreChecker.stop();
+    return this.forgetRules();
   }
 }

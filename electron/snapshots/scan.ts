@@ -182,7 +182,9 @@ export class Scan {
 
   private async judge(dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {
     try {
-      return await this.context.repository.ignoredAmong(dir, names);
+      const [{ repository }, nested] = [this.context, this.repositories.at(-1)];
+      const ignored = await repository.ignoredAmong(dir, names);
+      return nested ? new Set([...ignored, ...(await repository.ignoredInside(nested, dir, names))]) : ignored;
     } catch (error) {
       // Git exits if the directory has just become a link. The next capture sees the link.
       if (!(error instanceof ExitFailure && error.message.includes('beyond a symbolic link'))) throw error;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import type { FileChange, FileContent, FileDiff, FileVersion, Hunk, NotCovered } from '../../shared/snapshots';
 import { Serial } from '../serial';
 import { prefixOf, readExtras, withPrefix } from './bundle';
@@ -22,14 +22,16 @@ import { pruneListings } from './listing-file';
 import { emptiedFolders, strandedFiles } from './moved-folders';
 import { ObjectWriter } from './object-writer';
 import { Damaged, isObjectId, Objects } from './objects';
+import { onlyCopyHazard } from './only-copy';
 import { toBytes, toText, type BytePath } from './paths';
 import { Permissions } from './permissions';
 import { planRestore } from './plan';
 import { Refs } from './refs';
-import type { Span } from './restore';
+import type { Hindsight, Span } from './restore';
 import { mergeRivals, type Edits, type RivalEdit } from './rivals';
 import { SharedLock } from './scheduling';
 import { readSnapshot, writeSnapshot, type Position, type Snapshot } from './snapshot';
+import { stashHazard } from './stashes';
 import { fileFinder } from './trees';
 import { unseenChanges } from './unseen-changes';
 
@@ -241,19 +243,25 @@ export class Store {
   }
 
   /** What reversing `span` would do to a folder at `now`, found without reading or locking that folder. */
-  async tryReversing(root: string, span: Span, now: string): Promise<{ conflicts: string[]; changes: number }> {
+  async tryReversing(root: string, span: Span & Hindsight, now: string) {
     const { objects, permissions } = this;
     const folders = await this.eachFolder([span.pre, span.post, now], async ([pre, post, current], prefix) => {
-      const plan = await planRestore(
-        { root: prefix || root, objects, permissions },
-        { pre: pre!, post: post!, now: current! },
-      );
+      const context = { root: prefix || root, objects, permissions };
+      const reversal = { pre: pre!, post: post!, now: current! };
+      const plan = await planRestore(context, reversal);
+      const steps = 'steps' in plan ? plan.steps : [];
+      const gone = (span.gone ?? []).filter((path) => (prefix ? path.startsWith(prefix) : !isAbsolute(path)));
+      const onlyCopy =
+        (await onlyCopyHazard(objects, reversal, steps, gone.map(toBytes))) ??
+        (await stashHazard(context, { ...reversal, between: [] }, steps));
       const conflicts = 'unmerged' in plan ? plan.unmerged.map((path) => prefix + toText(path)) : [];
-      return [{ conflicts, changes: 'steps' in plan ? plan.steps.length : 0 }];
+      return [{ conflicts, changes: steps.length, onlyCopy }];
     });
     return {
       conflicts: folders.flatMap(({ conflicts }) => conflicts),
       changes: folders.reduce((sum, { changes }) => sum + changes, 0),
+      /** Why it would be refused for destroying an only copy. */
+      onlyCopy: folders.find(({ onlyCopy }) => onlyCopy)?.onlyCopy,
     };
   }
 

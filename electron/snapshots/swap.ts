@@ -1,6 +1,7 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '../refusal';
 import { isHeldOpen, whenFree } from '../when-free';
+import type { DirectoryStep } from './directory-steps';
 import { fs } from './disk';
 import { objectId, type Objects } from './objects';
 import { ancestorsOf, childOf, codeOf, fold, isAlias, onDisk, statOf, toText, type BytePath } from './paths';
@@ -8,6 +9,7 @@ import type { FileState, Step } from './plan';
 import { RawReader } from './raw-reader';
 import { nextSlice, sliceIsOver } from './scheduling';
 import { MODE } from './trees';
+import { Unsynced } from './unsynced';
 
 type Side = 'before' | 'after';
 
@@ -17,7 +19,7 @@ export interface SwapPlan {
   staging: BytePath;
   steps: Step[];
   /** On each side, the directories that have unusual permissions or that exist though they are empty. */
-  directories: Record<Side, [BytePath, number][]>;
+  directories: Record<Side, [BytePath, number][]> & { steps?: DirectoryStep[] };
 }
 
 const parentsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
@@ -48,10 +50,23 @@ export class Swap {
   /** Changes none of the user's files. */
   async stage(): Promise<void> {
     await this.makeStaging();
-    for (const [index, { path, before, after }] of this.plan.steps.entries()) {
+    const files: [BytePath, Step][] = [];
+    const unsynced = new Unsynced();
+    for (const [index, step] of this.plan.steps.entries()) {
+      const { path, before, after } = step;
       // What is about to leave must be readable from the safety snapshot.
       if (before) await this.objects.read('blob', before.blob);
-      if (after) await this.write(this.incoming(index), after, path);
+      if (after) await this.write(this.incoming(index), { ...after, bits: 0o600 }, path);
+      if (!after || after.mode === MODE.link) continue;
+      files.push([this.incoming(index), step]);
+      unsynced.add(join(this.plan.root, this.incoming(index)));
+    }
+    // Otherwise a power cut could keep a rename and lose the bytes.
+    await unsynced.sync();
+    for (const [staged, { path, before, after }] of files) {
+      if (sliceIsOver()) await nextSlice();
+      if (before) this.copyOwner(path, staged);
+      fs.chmodSync(this.at(staged), after!.bits);
     }
   }
 
@@ -111,6 +126,35 @@ export class Swap {
     for (const dir of parentsOf(steps.filter(({ before }) => !before))) {
       const old = spellings.get(fold(dir)) ?? dir;
       if (old !== dir && isAlias(root, dir)) fs.renameSync(this.at(old), this.at(dir));
+    }
+    this.restoreDirectories();
+  }
+
+  /** It destroys nothing and can be done twice, so it needs no way back. */
+  private restoreDirectories(): void {
+    const steps = (this.plan.directories.steps ?? []).toSorted(([a], [b]) => b.length - a.length);
+    for (const [dir, bits] of steps) {
+      // A link on the way could lead out of the folder.
+      if (ancestorsOf(`${dir}/`).some((each) => statOf(this.at(each))?.isDirectory() === false)) continue;
+      try {
+        if (bits === null) fs.rmdirSync(this.at(dir));
+        else {
+          fs.mkdirSync(this.at(dir), { recursive: true });
+          fs.chmodSync(this.at(dir), bits | 0o700);
+        }
+      } catch {
+        // It holds something else, or belongs to another user.
+      }
+    }
+  }
+
+  /** A file's group decides who may read it. */
+  private copyOwner(from: BytePath, to: BytePath): void {
+    const old = statOf(this.at(from));
+    try {
+      if (old) fs.chownSync(this.at(to), process.getuid?.() === 0 ? old.uid : -1, old.gid);
+    } catch {
+      // Only a member of a group can give it a file.
     }
   }
 

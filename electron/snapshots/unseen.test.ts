@@ -57,6 +57,14 @@ describe('ignored files', () => {
     ]);
   });
 
+  test("a nested repository's own info/exclude counts too", async () => {
+    const p = await start({ a: 'a\n' });
+    p.git('init', '-q', 'app');
+    await p.turn({ 'app/conf/.env': 'changeme\n', 'app/code': '' });
+    const { post } = await p.turn({ 'app/.git/info/exclude': '/conf/.env\n', 'app/conf/.env': 'real key\n' });
+    expect([p.filesIn(post), isStored(p, 'real key\n')]).toEqual([['a', 'app/code'], false]);
+  });
+
   test('a file that a restore has taken the rule from is captured once git tracks it', async () => {
     const p = await start({ a: 'a\n' });
     await p.undo(await p.turn({ '.gitignore': 'lib/\n', 'lib/code': 'code\n', 'lib/key': 'key\n' }));

@@ -34,6 +34,13 @@ export function Forecast({ session: { id, latest }, n }: { session: Session; n: 
       </span>
     );
   }
+  if (forecast.status === 'only-copy') {
+    return (
+      <span title={forecast.reason} className="text-attention">
+        undoing could delete an only copy
+      </span>
+    );
+  }
   if (forecast.status === 'unchanged') return <span>its changes are already gone</span>;
   const kept = turns.filter((turn) => turn.n > n && !turn.undone && turn.files.length > 0).map((turn) => turn.n);
   return <span className="text-added">undoes cleanly{kept.length > 0 && `, keeping ${named(kept)}`}</span>;

@@ -3,18 +3,26 @@ import { copyFile, statfs } from 'node:fs/promises';
 import path from 'node:path';
 import { contains } from '../../paths';
 import { Refusal } from '../../refusal';
-import { isBuildOutput } from '../../snapshots/build-output';
 import { fs } from '../../snapshots/disk';
 import { childOf, codeOf, isAbsence, onDisk, toBytes, toText, type BytePath } from '../../snapshots/paths';
 import { nextSlice, sliceIsOver } from '../../snapshots/scheduling';
 import type { Entry, Place } from './mirror';
 
+const BUILD_FOLDERS = new Set(
+  `dist build out target coverage __pycache__ .tox .cache .next .nuxt .svelte-kit .turbo .parcel-cache .vite .gradle
+   .pytest_cache .mypy_cache .ruff_cache DerivedData`.split(/\s+/),
+);
+const BUILD_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
 const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\//;
 const ALSO_BUILT =
   /(^|\/)(lib|esm|cjs|bin|obj|_build|\.build|\.output|cmake-build-[^/]*|node_modules\/\.(cache|tmp|vite|vitest))\/$/;
 /** Launchers and editable installs, which name the folder that they were installed in. */
 const NAMES_ITS_FOLDER = /(^|\/)(\.?bin\/[^/]+|__editable__[^/]*\.py|[^/]*\.(pth|egg-link))$/;
 const SMALL_BYTES = 1 << 20;
+
+/** A guess by name, which decides only what a scratch folder is not lent. */
+const isBuildOutput = (file: BytePath) =>
+  BUILD_FILES.test(file) || (file.endsWith('/') && BUILD_FOLDERS.has(path.posix.basename(file)));
 
 /** Of an ignored path, a folder's with its slash. It was made from later files, and could pass for them. */
 export const isStale = (file: BytePath) => ALSO_BUILT.test(file) || (isBuildOutput(file) && !INSTALLED.test(file));

@@ -32,14 +32,19 @@ interface Editors {
   pick: (Place & { anchor: number }) | null;
 }
 
-/** Half-written comments live here and not in their fields, so that no scroll, move or reload loses them. */
+/** Half-written comments live here and not in their fields, so that no scroll, reload or closed window loses them. */
 export const useEditors = create<Editors>()(
   persist((): Editors => ({ editors: [], texts: {}, wantsFocus: null, pick: null }), {
     name: 'turnwise.editors',
-    storage: createJSONStorage(() => sessionStorage),
+    storage: createJSONStorage(() => localStorage),
     partialize: ({ editors, texts }) => ({ editors, texts }),
   }),
 );
+
+// All tabs share the storage, so each takes in what the others write before it writes over that.
+addEventListener('storage', ({ key }) => {
+  if (key === useEditors.persist.getOptions().name) void useEditors.persist.rehydrate();
+});
 
 export const versionOf = (change: FileChange, side: Side): Version => ({
   path: side === 'before' ? (change.oldPath ?? change.path) : change.path,
