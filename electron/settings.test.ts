@@ -1,4 +1,15 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -87,4 +98,33 @@ test('edits of agents keep every comment and every value that they do not name, 
   expect(() => update({ theme: 'dark' }, { id: 'claude', action: 'add', command: 'x' })).toThrow(/already an agent/);
   expect(() => update({}, { id: 'new', action: 'add', name: 'New' })).toThrow(/New needs a program/);
   expect(readFileSync(settings.file, 'utf8')).toBe(text);
+});
+
+test('a save goes through a chain of links, also a dangling one, to a file that only its owner can read', () => {
+  const settings = settingsWith();
+  const at = (name) => path.join(path.dirname(settings.file), name);
+  mkdirSync(at('deep/dotfiles'), { recursive: true });
+  symlinkSync('deep/dotfiles', at('dotfiles'));
+  symlinkSync('dotfiles/link.json', settings.file);
+  symlinkSync('../store/real.json', at('dotfiles/link.json'));
+  const real = at('deep/store/real.json');
+  expect(settings.problem).toMatch(/a link to nothing.*no snapshots expire/);
+  expect([settings.update({ retentionDays: 3 }).retentionDays, settings.problem]).toEqual([3, null]);
+
+  chmodSync(real, 0o644);
+  settings.update({ quotaGigabytes: 1 });
+  expect(JSON.parse(readFileSync(real, 'utf8'))).toEqual({ retentionDays: 3, quotaGigabytes: 1 });
+  expect([readlinkSync(settings.file), readlinkSync(at('dotfiles/link.json'))]).toEqual([
+    'dotfiles/link.json',
+    '../store/real.json',
+  ]);
+  expect([statSync(real).mode & 0o777, readdirSync(at('deep/store'))]).toEqual([0o600, ['real.json']]);
+
+  chmodSync(real, 0o400);
+  expect(() => settings.update({ retentionDays: 4 })).toThrow(/real.json is read-only/);
+  rmSync(real);
+  expect(settings.values.retentionDays).toBe(3);
+  symlinkSync(settings.file, real);
+  expect(settings.problem).toMatch(/ELOOP/);
+  expect(() => settings.update({ retentionDays: 4 })).toThrow(/ELOOP/);
 });

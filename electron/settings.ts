@@ -1,9 +1,12 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { settingsFile, type Settings } from '../shared/settings';
 import { parseJsonc, readConfigText } from './jsonc';
 import { applyEdit, editsBetween, type Edit } from './jsonc-edits';
 import { stampOf } from './paths';
 import { messageOf, Refusal } from './refusal';
+import { isLink, writeSettings } from './settings-write';
+
+/** Its target may be on a disk that is not mounted, and the defaults must not expire what it would keep. */
+const DANGLING = 'a link to nothing';
 
 /** `settings.json`, read again whenever it has changed. While it is malformed, the last good values hold. */
 export class SettingsFile {
@@ -40,27 +43,35 @@ export class SettingsFile {
 
   /** Keeps the file's comments and layout. */
   edit(edits: Edit[]): Settings {
-    if (this.problem) throw new Refusal(this.problem);
+    if (this.problem && this.#stamp !== DANGLING) throw new Refusal(this.problem);
     const text = edits.reduce(applyEdit, readConfigText(this.file));
     // Throws before a file is written that could not be read again.
     parseJsonc(text, settingsFile);
-    // It can hold an agent's API key.
-    writeFileSync(`${this.file}.new`, text, { mode: 0o600 });
-    renameSync(`${this.file}.new`, this.file);
+    writeSettings(this.file, text);
     return this.values;
   }
 
   refresh(): void {
-    const stamp = stampOf(this.file);
+    const stamp = this.#stampNow();
     if (stamp === this.#stamp) return;
     this.#stamp = stamp;
     queueMicrotask(this.onChange);
     try {
+      if (stamp === DANGLING) throw new Refusal(`it is ${DANGLING}`);
       this.#values = parseJsonc(readConfigText(this.file), settingsFile);
       this.#problem = null;
     } catch (error) {
       const cause = messageOf(error).replace(/\.$/, '');
       this.#problem = `Cannot read ${this.file}: ${cause}. Correct it; no snapshots expire until then.`;
+    }
+  }
+
+  #stampNow() {
+    try {
+      return stampOf(this.file) || (isLink(this.file) ? DANGLING : '');
+    } catch (error) {
+      // Reading it then fails in the same way, and says why.
+      return messageOf(error);
     }
   }
 }

@@ -21,6 +21,21 @@ const text = z.string().max(MAX_EDIT_BYTES, TOO_LARGE);
 const draft = z.object({ text, base: z.string().max(100), style: textStyle });
 export type Draft = z.infer<typeof draft>;
 
+/** A `page` is one load of a tab or window. It is `open` while it is connected. */
+export interface DraftPlace {
+  sessionId: string;
+  path: string;
+  page: string;
+  open: boolean;
+}
+
+/** A save that the user made during `turn`, which is in words, and that has been written over. */
+export interface OverwrittenSave {
+  id: string;
+  path: string;
+  turn: string;
+}
+
 export interface FolderEntry {
   name: string;
   folder: boolean;
@@ -35,6 +50,7 @@ export type SaveResult =
 const session = z.object({ sessionId: z.string() });
 /** Paths start from the session's folder, which is ''. */
 const file = session.extend({ path: pathText });
+const page = z.string().max(100);
 
 export const filesContract = {
   /** Folders come first. */
@@ -46,8 +62,18 @@ export const filesContract = {
   read: oc.input(file).output(type<DiskFile>()),
   /** Writes nothing unless the file is still at the draft's `base`. */
   save: oc.input(file.extend({ draft })).output(type<SaveResult>()),
+  readSave: oc.input(session.extend({ id: z.string() })).output(type<string>()),
+  forgetSave: oc.input(session.extend({ id: z.string() })),
+  /** Of all pages. */
   drafts: oc.input(session).output(type<{ path: string; draft: Draft }[]>()),
-  keepDraft: oc.input(file.extend({ draft: draft.nullable() })),
+  keepDraft: oc.input(file.extend({ page: page.default(''), draft: draft.nullable() })),
+  readDraft: oc.input(file.extend({ page })).output(type<string>()),
+  /** Returns the page's drafts, with those that it takes over from pages that are gone. `previous` is its last load. */
+  takeDrafts: oc
+    .input(session.extend({ page, previous: page.nullable() }))
+    .output(type<{ path: string; draft: Draft }[]>()),
+  /** The page is open for as long as the call lasts. It sends the drafts of the others, at once and when they change. */
+  watchDrafts: oc.input(z.object({ page })).output(eventIterator(type<DraftPlace[]>())),
   /** Starts the user's own editor, and returns its name. */
   openInEditor: oc.input(file.extend({ line: z.int().positive().default(1) })).output(type<string>()),
 };

@@ -1,5 +1,6 @@
 import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
+import type { OverwrittenSave } from './files';
 import type { Goal } from './goal';
 import type { Usage } from './usage';
 import type { Preferences } from './settings';
@@ -106,6 +107,7 @@ export interface Session {
   /** The extra folders that the agent was given. */
   addDirs: string[];
   queue: QueuedPrompt[];
+  overwritten: OverwrittenSave[];
   /** What the agent has yet to be told of restores. It goes in front of the next prompt, typed or queued. */
   note: string | null;
   verdict: Verdict;

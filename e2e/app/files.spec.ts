@@ -116,6 +116,80 @@ test('files are found, edited and saved, and neither the agent’s writes nor un
   await expect(page.getByRole('textbox', { name: 'notes.md' })).toBeFocused();
 });
 
+test('no save, undo or second tab loses the user’s text or the agent’s', async ({ app }) => {
+  await app.startWithProject({ 'notes.md': 'one\ntwo\nthree\n' });
+  const { page } = app;
+  const session = await app.newShell();
+  const { api } = await app.turnwise.connect();
+  const notes = () => readFiles(session.cwd)['notes.md'];
+  const editorOf = (tab) => tab.getByRole('textbox', { name: 'notes.md' });
+  const editor = editorOf(page);
+  await app.shortcut('E');
+  await page.getByRole('treeitem').click();
+  await editor.press('ControlOrMeta+Home');
+
+  // Edits that are dropped and brought back still rest on the old version.
+  await app.enter('dropped');
+  writeFiles(session.cwd, { 'notes.md': 'one\ntwo\nthree\nagent\n' });
+  await app.button('Compare').click();
+  await app.button('Drop my edits').click();
+  await expect(editor).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(page.getByText('changed on disk while you were editing')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect(page.getByRole('textbox', { name: 'On disk' })).toContainText('agent');
+  expect(notes()).toBe('one\ntwo\nthree\nagent\n');
+  await app.button('Drop my edits').click();
+
+  await api.turns.start({ sessionId: session.id });
+  await editor.press('ControlOrMeta+Home');
+  await app.enter('saved');
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect(page.getByText('counts as part of turn 1')).toBeVisible();
+  await app.newShell();
+  writeFiles(session.cwd, { 'notes.md': 'one\ntwo\nthree\nrewritten\n' });
+  await expect(app.sidebar).toContainText('overwrote your save');
+  await app.shoot('overwritten-elsewhere');
+  await api.turns.end({ sessionId: session.id });
+  await page.reload();
+  await app.expectTerminalFocused();
+  await app.shortcut('Y');
+  await expect(page.getByText('What you saved in notes.md during turn 1 was overwritten')).toBeVisible();
+  await app.shoot('overwritten');
+  await app.button('Compare with your save').click();
+  await expect(page.getByRole('textbox', { name: 'Your save in turn 1' })).toContainText('saved');
+  await app.shoot('overwritten-compared');
+  await page.getByTitle('Copy this into yours').first().click();
+  await app.button('Save').click();
+  await expect(editor).toBeVisible();
+  expect(notes()).toBe('saved\none\ntwo\nthree\nrewritten\n');
+  await expect(page.getByText('was overwritten')).toBeHidden();
+
+  await editor.press('ControlOrMeta+Home');
+  await app.enter('first tab');
+  const second = await page.context().browser().newPage();
+  await second.goto(app.url);
+  await second.getByRole('button', { name: /^Files/ }).click();
+  await second.getByRole('treeitem').click();
+  await expect(second.getByText('unsaved edits in another tab')).toBeVisible();
+  await editorOf(second).pressSequentially('scrap');
+  await second.getByRole('button', { name: /^Drop my edits/ }).click();
+  await editorOf(second).pressSequentially('second tab');
+  const drafts = async () => (await api.files.drafts({ sessionId: session.id })).map(({ draft }) => draft.text);
+  await expect.poll(drafts).toEqual([expect.stringContaining('first tab'), expect.stringContaining('second tab')]);
+  await second.close();
+  await page.reload();
+  await expect(editor).toContainText('first tab');
+  await expect(page.getByText('from a tab that was closed')).toBeVisible();
+  await app.shoot('other-tab');
+  await app.button('See them').click();
+  await app.button('Take all of it').click();
+  await expect.poll(drafts).toEqual([expect.stringContaining('second tab')]);
+  await expect(editor).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(editor).toContainText('first tab');
+});
+
 test('settings change the theme and the agents at once, and keep keys and comments; the sheet lists the keys', async ({
   app,
 }) => {

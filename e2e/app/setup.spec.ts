@@ -10,6 +10,8 @@ test('a set-up shows its output as it runs, and can be retried', async ({ app })
   const panel = app.page.getByRole('region', { name: 'Set-up' });
   await expect(panel.getByRole('log')).toContainText('\n<b>installing</b>');
   await expect(app.sidebar).toContainText('setting up');
+  await app.enter('echo "first $((1 + 1))"');
+  await app.page.keyboard.type('echo half a thought');
   await app.shoot('setup-running');
 
   writeFiles(app.turnwise.home, { go: '' });
@@ -18,7 +20,7 @@ test('a set-up shows its output as it runs, and can be retried', async ({ app })
   await app.shoot('setup-failed');
   writeFiles(app.turnwise.home, { needed: 'all there' });
   await app.button('Retry').click();
-  await expect(app.terminal).toContainText(/[$#] /);
+  await expect(app.terminal).toContainText(/first 2.*echo half a thought/);
   await expect(panel).toBeHidden();
   await app.command('set-up’s output');
   await expect(app.dialog).toContainText('all there');

@@ -105,8 +105,9 @@ test('a pasted image and a dropped file arrive as quoted paths', async ({ app })
   expect(existsSync(image)).toBe(false);
 });
 
-test('what is typed before a new terminal appears reaches it, except for Enter', async ({ app }) => {
+test('what is typed before a new terminal appears is shown, stays, and reaches it', async ({ app }) => {
   const root = await app.startWithProject();
+  const first = await app.newShell();
   // Git runs this as it makes the worktree, which holds the terminal back.
   const hook = path.join(root, '.git/hooks/post-checkout');
   const go = path.join(app.turnwise.home, 'go');
@@ -114,11 +115,23 @@ test('what is typed before a new terminal appears reaches it, except for Enter',
   writeFileSync(hook, `#!/bin/sh\nuntil [ -e '${go}' ]; do sleep 0.05; done\n`, { mode: 0o755 });
 
   await app.button('New shell session').click();
-  await app.enter('echo "early $((6 * 7))');
-  await expect(app.page.getByText('Preparing the session…')).toBeVisible();
+  await app.enter('echo "queued $((2 * 3))"');
+  await app.page.keyboard.type('echo "early');
+  const field = app.page.getByLabel('Early prompt');
+  await expect(field).toHaveValue('echo "early');
+  await expect(app.page.getByRole('list', { name: 'Queued prompts' })).toContainText('echo "queued');
+
+  await app.shortcut('BracketLeft');
+  await expect(app.page).toHaveTitle(`${first.name} – Turnwise`);
+  await app.page.reload();
+  await app.expectTerminalFocused();
+  await app.shortcut('BracketRight');
+  await expect(field).toBeFocused();
+  await app.page.keyboard.type(' $((6 * 7))');
   writeFileSync(go, '');
-  await expect(app.terminal).toContainText(/[$#] echo "early/);
+  await expect(app.terminal).toContainText(/queued 6.*echo "early/);
+  await expect(field).toBeHidden();
   await app.enter(' bird"');
   await expect(app.terminal).toContainText('early 42 bird');
-  expect(await app.sessions()).toHaveLength(1);
+  expect(await app.sessions()).toHaveLength(2);
 });

@@ -13,6 +13,7 @@ const IDLE = {
   gate: { stopped: null },
   goal: null,
   queue: [],
+  overwritten: [],
 };
 const WORKING = { state: 'working', workingSince: 1 };
 const DONE = { outcome: 'done' };
@@ -94,4 +95,17 @@ test('an exit and a failed set-up count once, and end with their cause', () => {
     'set-up failed',
     '',
   ]);
+});
+
+test('an overwritten save is news once, also behind a dialog, and the end of its turn does not hide it', () => {
+  const lost = { overwritten: [{ id: 'a' }] };
+  expect(
+    texts(
+      { ...lost, state: 'blocked' },
+      { ...lost, ...WORKING },
+      { ...lost, ...DONE },
+      { ...lost, looking: true },
+      lost,
+    ),
+  ).toEqual(['wants permission', 'overwrote your save', 'overwrote your save', '', '']);
 });

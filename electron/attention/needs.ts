@@ -4,7 +4,7 @@ import type { Outcome } from '../../shared/turns';
 import type { Session } from '../../shared/workspace';
 
 /** A need that `waits` lasts until it is answered. Any other lasts until it is seen, or is overtaken. */
-type Cause = Pick<Need, 'kind' | 'text'> & { about: 'waits' | 'turn' | 'exit' | 'setup' };
+type Cause = Pick<Need, 'kind' | 'text'> & { about: 'waits' | 'turn' | 'exit' | 'setup' | 'save' };
 
 /** What is stored of a session, so that each event counts once, also across a restart. */
 export interface Heard {
@@ -14,6 +14,8 @@ export interface Heard {
   setupFailed: boolean;
   /** A goal has run since that turn. One that was met long ago says nothing of later turns. */
   pursuing: boolean;
+  /** The overwritten saves that have been told of. */
+  saves?: string[];
   need: (Need & Cause) | null;
 }
 
@@ -39,17 +41,22 @@ export function hear(heard: Heard, facts: Facts): Heard {
   const goalRuns = !!session.goal && isRunning(session.goal);
   const ended = facts.outcome === 'running' || goalRuns ? null : facts.outcome;
   const pursuing = goalRuns || (heard.pursuing && !ended);
-  const next = { turn: ended || exited ? session.turnCount : heard.turn, exited, setupFailed, pursuing };
+  const waits = waitingOn(facts);
+  // A need that waits comes first, so an overwritten save is news once that is answered.
+  const saves = waits ? (heard.saves ?? []) : session.overwritten.map(({ id }) => id);
+  const overwritten = saves.some((id) => !heard.saves?.includes(id));
+  const next = { turn: ended || exited ? session.turnCount : heard.turn, exited, setupFailed, pursuing, saves };
   if (session.state === 'closed') return { ...next, turn: session.turnCount, need: null };
 
-  const waits = waitingOn(facts);
   let cause: Cause | null = null;
   if (waits) cause = heard.need?.text === waits.text ? null : waits;
+  else if (overwritten) cause = { about: 'save', kind: 'failed', text: 'overwrote your save' };
   else if (exited && !heard.exited) cause = exitOf(session);
   else if (setupFailed && !heard.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
   else if (ended) cause = endOf(session, ended, heard.pursuing);
 
   const kept = waits || (heard.need && holds(heard.need, session)) ? heard.need : null;
+  if (kept?.about === 'save' && cause?.kind === 'finished') cause = null;
   const need = cause ? { ...cause, id: `${now} ${cause.text}`, since: now, seen: false } : kept;
   if (!need || !looking) return { ...next, need };
   return { ...next, need: need.about === 'waits' ? { ...need, seen: true } : null };
@@ -83,7 +90,8 @@ function endOf({ turnCount, verdict, goal }: Session, outcome: Ending, pursued: 
   return { about: 'turn', kind: 'finished', text: `finished turn ${turnCount}` };
 }
 
-function holds({ about }: Cause, { state, workingSince, setup }: Session): boolean {
+function holds({ about }: Cause, { state, workingSince, setup, overwritten }: Session): boolean {
+  if (about === 'save') return overwritten.length > 0;
   if (about === 'exit') return state === 'exited';
   if (about === 'setup') return setup?.status === 'failed';
   return about === 'turn' && workingSince === null;

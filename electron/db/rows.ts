@@ -1,4 +1,4 @@
-import type { Draft } from '../../shared/files';
+import type { Draft, OverwrittenSave } from '../../shared/files';
 import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
 import type { Landing } from '../../shared/landing';
 import type { Comment } from '../../shared/review';
@@ -6,6 +6,7 @@ import type { Review } from '../../shared/reviewer';
 import type { Attempt, Comparison } from '../../shared/tasks';
 import type { Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
+import type { Edited } from '../files/line-edits';
 import type { GoalState } from '../verify/goal/machine';
 
 export interface ProjectRow {
@@ -96,6 +97,13 @@ export interface FileDraftRow {
   /** The browser tab or window that the edits were made in. */
   page: string;
   draft: Draft;
+}
+
+/** A save from the Files tab during a turn. */
+export interface FileSaveRow extends OverwrittenSave {
+  sessionId: string;
+  saved: Edited;
+  overwritten: boolean;
 }
 
 export interface ViewedRow {

@@ -4,6 +4,7 @@ import { log } from '../log';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
 import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TaskRow, TrustRow, VerifyEventRow } from './rows';
+import type { FileSaveRow } from './rows';
 import { Table } from './table';
 
 export function tablesOf(connection: Connection.Database) {
@@ -40,6 +41,7 @@ export function tablesOf(connection: Connection.Database) {
     comments: new Table<CommentRow>(connection, 'comments', { finding: 'json' }),
     reviews: new Table<ReviewRow>(connection, 'reviews', { review: 'json' }),
     fileDrafts: new Table<FileDraftRow>(connection, 'fileDrafts', { draft: 'json' }),
+    fileSaves: new Table<FileSaveRow>(connection, 'fileSaves', { saved: 'json', overwritten: 'boolean' }),
     viewed: new Table<ViewedRow>(connection, 'viewed', {}),
     trust: new Table<TrustRow>(connection, 'trust', { hadChecks: 'boolean', holds: 'boolean' }),
     checkResults: new Table<CheckResultRow>(connection, 'checkResults', {}),

@@ -1,9 +1,10 @@
 import { implement } from '@orpc/server';
 import { filesContract } from '../../shared/files';
+import { Drafts } from '../files/drafts';
 import { resolveInside } from '../files/inside';
 import { allPaths, listFolder, watchStamps } from '../files/listing';
 import { openInOwnEditor } from '../files/own-editor';
-import { readTextFile, saveTextFile } from '../files/text-file';
+import { readTextFile } from '../files/text-file';
 import { UserGit } from '../git/user-git';
 import type { Context } from '../sessions/context';
 import type { Session } from '../sessions/session';
@@ -11,6 +12,7 @@ import type { Sessions } from '../sessions/sessions';
 
 export function filesRoutes({ environments, database, settings }: Context, sessions: Sessions) {
   const api = implement(filesContract);
+  const drafts = new Drafts(database.fileDrafts);
   const rootOf = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId).row.cwd;
   const gitOf = async (input: { sessionId: string }) =>
     UserGit.in(await resolveInside(rootOf(input), ''), await environments.ofSession(sessions.get(input.sessionId).row));
@@ -24,18 +26,22 @@ export function filesRoutes({ environments, database, settings }: Context, sessi
       const session = sessions.get(sessionId);
       return session.operations.run(() =>
         sessions.holdFolders(session, async (_, neighbours) => {
-          const file = await saveTextFile(session.row.cwd, path, draft);
-          if (file) return { status: 'saved' as const, file, turn: runningTurn(session, neighbours) };
+          const turn = runningTurn(session, neighbours);
+          const file = await session.saves.save(path, draft, turn);
+          if (file) return { status: 'saved' as const, file, turn };
           return { status: 'changed' as const, file: await readTextFile(session.row.cwd, path) };
         }),
       );
     }),
+    readSave: api.readSave.handler(({ input }) => sessions.get(input.sessionId).saves.textOf(input.id)),
+    forgetSave: api.forgetSave.handler(({ input }) => sessions.get(input.sessionId).saves.forget(input.id)),
     drafts: api.drafts.handler(({ input }) => database.fileDrafts.select(input, ['path', 'draft'])),
-    keepDraft: api.keepDraft.handler(({ input: { sessionId, path, draft } }) => {
-      const key = { sessionId: sessions.get(sessionId).row.id, path, page: '' };
-      if (!draft) database.fileDrafts.delete(key);
-      else database.fileDrafts.put(key, { draft });
-    }),
+    keepDraft: api.keepDraft.handler(({ input: { sessionId, path, page, draft } }) =>
+      drafts.keep({ sessionId: sessions.get(sessionId).row.id, path, page }, draft),
+    ),
+    readDraft: api.readDraft.handler(({ input }) => drafts.read(input)),
+    takeDrafts: api.takeDrafts.handler(({ input }) => drafts.takeOver(input.sessionId, input.page, input.previous)),
+    watchDrafts: api.watchDrafts.handler(({ input, signal }) => drafts.watch(input.page, signal)),
     openInEditor: api.openInEditor.handler(async ({ input }) => {
       const { cwd: folder, env } = await gitOf(input);
       const file = await resolveInside(folder, input.path);
@@ -45,7 +51,9 @@ export function filesRoutes({ environments, database, settings }: Context, sessi
 }
 
 function runningTurn(session: Session, neighbours: Session[]): string | null {
-  const working = [session, ...neighbours].find(({ watching }) => watching?.openTurn);
+  const working = [session, ...neighbours].find(({ watching }) => watching?.openTurn || watching?.state.stirred);
   if (!working) return null;
-  return `turn ${working.watching?.openTurn}${working === session ? '' : ` of “${working.row.name}”`}`;
+  // An agent can be at work before it has reported its turn.
+  const n = working.watching?.openTurn ?? working.timeline.totals.turnCount + 1;
+  return `turn ${n}${working === session ? '' : ` of “${working.row.name}”`}`;
 }

@@ -11,6 +11,7 @@ import {
 } from '../../shared/workspace';
 import type { Launchable } from '../agents/catalog';
 import type { SessionRow } from '../db/rows';
+import { TurnSaves } from '../files/turn-saves';
 import { UserGit } from '../git/user-git';
 import { Refusal } from '../refusal';
 import { Serial } from '../serial';
@@ -41,6 +42,7 @@ export class Session {
   readonly setup: Setup;
   readonly shell: SideShell;
   readonly files: SessionFiles;
+  readonly saves: TurnSaves;
   readonly lastScreen: LastScreen;
   /** Starting, closing, restoring and expiring take turns here. */
   readonly operations = new Serial();
@@ -64,6 +66,7 @@ export class Session {
   ) {
     this.files = new SessionFiles(context.data.session(row.id));
     this.lastScreen = new LastScreen(this.files);
+    this.saves = new TurnSaves(context, this);
     this.setup = new Setup(context, this);
     this.shell = new SideShell(context, this);
     this.timeline = new Timeline(context.database, row.id, context.changes.announce);
@@ -150,6 +153,7 @@ export class Session {
       latest,
       addDirs,
       queue: this.queue.prompts,
+      overwritten: this.saves.overwritten,
       note: this.#note,
       verdict: this.row.closedAt === null ? this.verifier.verdict : 'none',
       gate: this.verifier.gate.view,
@@ -305,6 +309,7 @@ export class Session {
   }
 
   async stopWatching(): Promise<void> {
+    await this.saves.stop();
     await this.verifier.stop();
     const recording = this.#recording;
     if (!recording) return;

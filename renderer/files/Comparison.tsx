@@ -1,55 +1,57 @@
-import { MergeView } from '@codemirror/merge';
-import { EditorState } from '@codemirror/state';
-import { EditorView } from '@codemirror/view';
-import { useLayoutEffect, useRef } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { DiskFile } from '../../shared/files';
 import { Button } from '../ui/Button';
+import { ignoreRepeatedClicks } from '../ui/single-click';
 import { attempt } from '../ui/toasts';
-import { bufferOf, discard, diskText, save, stopComparing, textOf, type FileId } from './buffers';
-import { colour, editing, followBuffer, reading, reportEdits } from './editing';
+import { discard, diskText, edit, save, stopComparing, type FileId } from './buffers';
+import type { Kept } from './kept';
+import { showFile } from './open';
+import { SideBySide } from './SideBySide';
 
-/** The disk's version beside the user's, which they can still edit or copy changes into. */
-export function Comparison({ sessionId, path, disk }: FileId & { disk: DiskFile }) {
-  const parent = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const id = { sessionId, path };
-    const view = new MergeView({
-      parent: parent.current!,
-      a: {
-        doc: diskText(disk),
-        extensions: [reading('On disk'), EditorState.readOnly.of(true), EditorView.lineWrapping],
-      },
-      b: { doc: textOf(bufferOf(id)), extensions: [editing(id, 'Yours'), reportEdits(id), EditorView.lineWrapping] },
-      revertControls: 'a-to-b',
-      renderRevertControl: () =>
-        Object.assign(document.createElement('button'), { textContent: '→', title: 'Copy this into yours' }),
-      collapseUnchanged: {},
-    });
-    const stop = followBuffer(view.b, id);
-    for (const side of [view.a, view.b]) void colour(side, path);
-    view.b.focus();
-    return () => {
-      stop();
-      view.destroy();
-    };
-  }, [sessionId, path, disk]);
-
-  const id = { sessionId, path };
+/** For edits to a file that has changed on disk. */
+export function DiskComparison({ disk, ...id }: FileId & { disk: DiskFile }) {
   const gone = disk.kind === 'missing';
   return (
-    <section aria-label="Both versions" className="absolute inset-0 isolate flex flex-col bg-background">
-      <div className="flex shrink-0 justify-end gap-2 bg-panel px-2.5 pt-2">
-        <Button variant="quiet" onClick={() => stopComparing(id)}>
-          Not now
-        </Button>
-        <Button onClick={() => discard(id)}>Drop my edits</Button>
-        <Button onClick={() => attempt(save(id, disk))}>{gone ? 'Save it again' : 'Overwrite with mine'}</Button>
-      </div>
-      <div className="grid shrink-0 grid-cols-2 border-b bg-panel py-1.5 font-medium *:px-3.5">
-        <h3>{gone ? 'Deleted on disk' : 'On disk'}</h3>
-        <h3>Yours</h3>
-      </div>
-      <div ref={parent} className="min-h-0 flex-1 overflow-y-auto" />
-    </section>
+    <SideBySide {...id} other={diskText(disk)} otherTitle={gone ? 'Deleted on disk' : 'On disk'} title="Yours">
+      <Button variant="quiet" onClick={() => stopComparing(id)}>
+        Not now
+      </Button>
+      <Button onClick={() => discard(id)}>Drop my edits</Button>
+      <Button onClick={() => attempt(save(id, disk))}>{gone ? 'Save it again' : 'Overwrite with mine'}</Button>
+    </SideBySide>
+  );
+}
+
+/** Its caller gives it the `key` of the version, which is read once and then holds still. */
+export function KeptComparison({ kept, ...id }: FileId & { kept: Kept }) {
+  const [text, setText] = useState<string>();
+  const close = () => showFile(id.sessionId, id.path);
+  const read = useEffectEvent(() => attempt(kept.read().then(setText).catch(closeAndThrow)));
+  const closeAndThrow = (error: unknown) => {
+    close();
+    throw error;
+  };
+  useEffect(() => read(), []);
+  if (text === undefined) return null;
+
+  const { forget } = kept;
+  const discardIt = () => {
+    ignoreRepeatedClicks();
+    if (forget) attempt(forget().then(close));
+  };
+  const take = () => {
+    edit(id, text);
+    // A save is kept until its lines are on disk again.
+    if (kept.kind === 'left-draft') discardIt();
+    else close();
+  };
+  return (
+    <SideBySide {...id} other={text} otherTitle={kept.title} title="The file now">
+      <Button variant="quiet" onClick={close}>
+        Not now
+      </Button>
+      {forget && <Button onClick={discardIt}>Discard that version</Button>}
+      <Button onClick={take}>Take all of it</Button>
+    </SideBySide>
   );
 }

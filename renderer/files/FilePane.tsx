@@ -17,8 +17,10 @@ import { Loading } from '../ui/Loading';
 import { attempt } from '../ui/toasts';
 import { compare, discard, isStale, keyOf, readAgain, release, save, useBuffers, type Buffer } from './buffers';
 import { openInOwnEditor } from './commands';
-import { Comparison } from './Comparison';
+import { DiskComparison, KeptComparison } from './Comparison';
 import { Editor } from './Editor';
+import { useKept } from './kept';
+import { showKept, usePlaces } from './open';
 import { UnsavedDot } from './Unsaved';
 import { useStamps } from './useStamps';
 
@@ -38,8 +40,14 @@ export function FilePane({ session, path, onEscape }: Props) {
   useStamps(sessionId, [path], () => readAgain(id));
   useEffect(() => () => void release({ sessionId, path }), [sessionId, path]);
 
+  const kept = useKept(session, path);
+  const wanted = usePlaces((places) => places[sessionId]?.kept);
   const editable = !!disk && (disk.kind === 'text' || !!draft);
   const comparing = !!compared && compared.kind !== 'refused';
+  const shownKept = disk && !comparing ? kept.find((one) => one.id === wanted) : undefined;
+  // An overwritten save has a notice in every view.
+  const otherDraft = comparing || shownKept ? undefined : kept.find(({ kind }) => kind !== 'save');
+  const covered = comparing || !!shownKept;
   const stale = isStale(buffer);
   const comparable = stale && !comparing && disk?.kind !== 'refused';
   const openOwn = () => {
@@ -53,6 +61,12 @@ export function FilePane({ session, path, onEscape }: Props) {
       !!draft && { title: 'Save this file', icon: Save, key: KEYS.save, run: () => attempt(save(id)) },
       !!draft && { title: 'Drop my edits to this file', icon: Undo2, run: () => discard(id) },
       comparable && { title: 'Compare with the version on disk', icon: Columns2, run: () => compare(id) },
+      ...kept.map((one) => ({
+        title: 'Compare with a kept version',
+        detail: one.title,
+        icon: Columns2,
+        run: () => showKept(sessionId, path, one.id),
+      })),
       editable && { title: 'Find or replace in this file', icon: Search, run: inEditor(openSearchPanel) },
       editable && { title: 'Go to line…', icon: Hash, run: inEditor(gotoLine) },
       { title: 'Open this file in your editor', icon: ExternalLink, run: openOwn },
@@ -83,6 +97,14 @@ export function FilePane({ session, path, onEscape }: Props) {
             : `This file ${disk.kind === 'missing' ? 'was deleted' : 'changed on disk'} while you were editing it. Your edits are not saved.`}
         </Banner>
       )}
+      {otherDraft && (
+        <Banner
+          tone="info"
+          actions={<Button onClick={() => showKept(sessionId, path, otherDraft.id)}>See them</Button>}
+        >
+          {`This file has unsaved edits ${otherDraft.kind === 'open-draft' ? 'in another tab' : 'from a tab that was closed'}.`}
+        </Banner>
+      )}
       <div
         {...OWN_KEYS}
         className="relative min-h-0 flex-1"
@@ -91,12 +113,13 @@ export function FilePane({ session, path, onEscape }: Props) {
       >
         {!disk && <Loading fill>Reading the file…</Loading>}
         {editable && (
-          <div inert={comparing} className={`h-full ${comparing ? 'invisible' : ''}`}>
+          <div inert={covered} className={`h-full ${covered ? 'invisible' : ''}`}>
             <Editor {...id} onView={setView} />
           </div>
         )}
-        {comparing && <Comparison {...id} disk={compared} />}
-        {disk && !editable && (
+        {comparing && <DiskComparison {...id} disk={compared} />}
+        {shownKept && <KeptComparison key={shownKept.id} {...id} kept={shownKept} />}
+        {disk && !editable && !covered && (
           <EmptyState icon={FileX} title={disk.kind === 'missing' ? 'No such file' : 'Not for this editor'}>
             {disk.kind === 'refused' ? disk.reason : `${path} is not in the session’s folder now.`}
           </EmptyState>

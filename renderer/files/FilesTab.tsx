@@ -27,6 +27,7 @@ export default function FilesTab({ session }: { session: Session }) {
     (part('.cm-merge-b .cm-content') ?? part('.cm-content') ?? (path ? null : part('[role=tree]')))?.focus();
 
   useViewFocus();
+  const kept = usePlaces((places) => places[sessionId]?.kept);
   const stage = useBuffers((all) => {
     const buffer = all[keyOf({ sessionId, path: path ?? '' })];
     return `${path} ${buffer?.disk?.kind} ${!!buffer?.compared}`;
@@ -36,7 +37,7 @@ export default function FilesTab({ session }: { session: Session }) {
     if (useDialog.getState().dialog || (activeElement !== body && activeElement !== entry.current)) return;
     entry.current?.blur();
     entry.current?.focus();
-  }, [stage]);
+  }, [stage, kept, session.overwritten.length]);
 
   return (
     <section ref={tab} aria-label="Files" className="flex h-full bg-background">

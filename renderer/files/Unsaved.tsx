@@ -1,22 +1,35 @@
-import { useEffect } from 'react';
+import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { count } from '../../shared/words';
 import { useConnected } from '../engine/connection';
+import { useStream } from '../engine/useStream';
 import { Note } from '../ui/Note';
 import { attempt } from '../ui/toasts';
-import { recoverDrafts, useBuffers } from './buffers';
+import { keepAllDrafts, recoverDrafts, useBuffers } from './buffers';
+import { watchOtherDrafts } from './drafts';
+import { useOtherDrafts } from './kept';
 
-/** The paths of a session's files that have unsaved edits. */
+/** Keeps this page's drafts its own while it is open, and follows those of the others. */
+export function useFollowDrafts() {
+  const open = (options: { signal: AbortSignal }) => watchOtherDrafts(options).finally(keepAllDrafts);
+  useStream('drafts', open, (all) => useOtherDrafts.setState({ all }));
+}
+
+/** The paths of a session's files that have unsaved edits, in this page or another. */
 export function useUnsaved(sessionId: string): string[] {
   const connected = useConnected();
   useEffect(() => {
     if (connected) attempt(recoverDrafts(sessionId));
   }, [sessionId, connected]);
-  return useBuffers(
+  const own = useBuffers(
     useShallow((all) =>
       Object.values(all).flatMap((one) => (one.draft && one.sessionId === sessionId ? one.path : [])),
     ),
   );
+  const others = useOtherDrafts(
+    useShallow(({ all }) => all.flatMap((one) => (one.sessionId === sessionId ? one.path : []))),
+  );
+  return useMemo(() => [...new Set([...own, ...others])], [own, others]);
 }
 
 export const UnsavedDot = () => (

@@ -3,7 +3,7 @@ import type { DiskFile, Draft, TextStyle } from '../../shared/files';
 import { messageOf } from '../engine/calls';
 import { api } from '../engine/connection';
 import { announce, complain } from '../ui/toasts';
-import { keepDraft } from './drafts';
+import { keepDraft, takeDrafts } from './drafts';
 
 export interface FileId {
   sessionId: string;
@@ -59,12 +59,17 @@ const recovered = new Set<string>();
 /** Takes over the drafts that the engine kept from an earlier page. */
 export async function recoverDrafts(sessionId: string) {
   if (recovered.has(sessionId)) return;
-  const drafts = await api.files.drafts({ sessionId });
+  const drafts = await takeDrafts(sessionId);
   if (recovered.has(sessionId)) return;
   recovered.add(sessionId);
   for (const { path, draft } of drafts) {
     useBuffers.setState({ [keyOf({ sessionId, path })]: { sessionId, path, draft } });
   }
+}
+
+/** While this page was not connected, another may have taken its drafts over. */
+export function keepAllDrafts() {
+  for (const buffer of Object.values(useBuffers.getState())) if (buffer.draft) keepDraft(buffer, buffer.draft);
 }
 
 export const readAgain = (id: FileId) =>
@@ -79,13 +84,21 @@ export const release = (id: FileId) =>
     if (!bufferOf(id).draft) useBuffers.setState(({ [keyOf(id)]: _, ...rest }) => rest, true);
   });
 
-export function edit(id: FileId, text: string) {
+/** `base` is the version that the text started from, where that is not the one on screen. */
+export function edit(id: FileId, text: string, base?: string) {
   const { draft, disk } = bufferOf(id);
   const start = draft ?? { base: disk?.version ?? 'missing', style: disk?.kind === 'text' ? disk.style : PLAIN };
-  change(id, { draft: { ...start, text } });
+  change(id, { draft: { ...start, text, base: base ?? start.base } });
 }
 
-export const discard = (id: FileId) => change(id, { draft: undefined });
+export function discard(id: FileId) {
+  const { draft, disk } = bufferOf(id);
+  change(id, { draft: undefined });
+  // With no file there is no editor whose undo could bring them back.
+  if (draft && disk?.kind !== 'text')
+    announce(`Dropped your edits to ${id.path}.`, { label: 'Undo', run: () => change(id, { draft }) });
+}
+
 export const compare = (id: FileId) => change(id, { compared: bufferOf(id).disk });
 export const stopComparing = (id: FileId) => change(id, { compared: undefined });
 

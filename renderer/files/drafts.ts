@@ -3,6 +3,16 @@ import { api } from '../engine/connection';
 
 const PAUSE_MS = 200;
 
+const PAGE_KEY = 'turnwise.page';
+
+/** Names this load of the page, whose drafts are its own. A duplicated tab copies the storage, so each load has a new name. */
+const page = crypto.randomUUID();
+const previous = sessionStorage.getItem(PAGE_KEY);
+sessionStorage.setItem(PAGE_KEY, page);
+
+export const takeDrafts = (sessionId: string) => api.files.takeDrafts({ sessionId, page, previous });
+export const watchOtherDrafts = (options: { signal: AbortSignal }) => api.files.watchDrafts({ page }, options);
+
 /** The edits that only this page knows of. */
 const unsent = new Map<string, { sessionId: string; path: string; draft: Draft | null }>();
 
@@ -19,7 +29,7 @@ async function send() {
   while (unsent.size > 0) {
     for (const [key, entry] of unsent) {
       try {
-        await api.files.keepDraft(entry);
+        await api.files.keepDraft({ ...entry, page });
         if (unsent.get(key) === entry) unsent.delete(key);
       } catch {
         // It is sent again once the engine is back.

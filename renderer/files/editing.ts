@@ -1,9 +1,16 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from '@codemirror/commands';
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  invertedEffects,
+  isolateHistory,
+} from '@codemirror/commands';
 import { bracketMatching, indentOnInput, indentUnit, LanguageDescription } from '@codemirror/language';
 import { languages } from '@codemirror/language-data';
 import { diff } from '@codemirror/merge';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { Annotation, Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
+import { Annotation, Compartment, EditorState, StateEffect, Transaction, type Extension } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -20,6 +27,9 @@ import { look } from './editor-look';
 
 const language = new Compartment();
 const followed = Annotation.define<boolean>();
+/** The version of the file that the text rests on changes. Undoing that must bring the old one back with the old text. */
+const rebased = StateEffect.define<{ from: string; to: string }>();
+const rebasesOf = ({ effects }: Transaction) => effects.flatMap((effect) => (effect.is(rebased) ? effect.value : []));
 
 export const reading = (label: string): Extension => [
   look,
@@ -35,6 +45,7 @@ export const reading = (label: string): Extension => [
 export const editing = (id: FileId, label: string): Extension => [
   reading(label),
   history(),
+  invertedEffects.of((change) => rebasesOf(change).map(({ from, to }) => rebased.of({ from: to, to: from }))),
   /\.(md|mdx|txt|rst)$/i.test(id.path) ? EditorView.lineWrapping : [],
   indentOnInput(),
   indentUnit.of(/^(\t| {2,4})(?=[^\s*])/m.exec(textOf(bufferOf(id)))?.[1] ?? '  '),
@@ -68,7 +79,7 @@ export const reportEdits = (id: FileId): Extension =>
     if (!transactions.some((each) => each.docChanged && !each.annotation(followed))) return;
     const text = state.doc.toString();
     shownText.set(view, text);
-    edit(id, text);
+    edit(id, text, transactions.flatMap(rebasesOf).at(-1)?.to);
   });
 
 /**
@@ -77,12 +88,13 @@ export const reportEdits = (id: FileId): Extension =>
  */
 export function followBuffer(view: EditorView, id: FileId): () => void {
   shownText.set(view, view.state.doc.toString());
-  let edited = !!bufferOf(id).draft;
+  let base = bufferOf(id).draft?.base;
   const follow = () => {
     const buffer = bufferOf(id);
     // Dropping one's edits can be undone. Someone else's write cannot, or Undo and Save would silently revert it.
-    const step = edited || buffer.draft ? isolateHistory.of('full') : Transaction.addToHistory.of(false);
-    edited = !!buffer.draft;
+    const step = base || buffer.draft ? isolateHistory.of('full') : Transaction.addToHistory.of(false);
+    const effects = base && !buffer.draft && buffer.disk ? rebased.of({ from: base, to: buffer.disk.version }) : [];
+    base = buffer.draft?.base;
     const [before, text] = [shownText.get(view)!, textOf(buffer)];
     if (text === before || !(buffer.draft ?? buffer.disk?.kind === 'text')) return;
     shownText.set(view, text);
@@ -92,7 +104,7 @@ export function followBuffer(view: EditorView, id: FileId): () => void {
       to: toA,
       insert: text.slice(fromB, toB),
     }));
-    view.dispatch({ changes, annotations: [followed.of(true), step] });
+    view.dispatch({ changes, effects, annotations: [followed.of(true), step] });
   };
   follow();
   return useBuffers.subscribe(follow);

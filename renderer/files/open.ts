@@ -8,6 +8,8 @@ export interface Place {
   path: string;
   /** A line to go to. It is dropped once the editor is there. */
   line?: number;
+  /** The id of a kept version that is being compared with the file. */
+  kept?: string;
 }
 
 /** The file that each session's Files tab shows. */
@@ -22,5 +24,10 @@ export function showFile(sessionId: string, path: string, line?: number) {
   const [root, given] = [`${slashed(cwd)}/`, slashed(path)];
   const inside = given.startsWith(root) ? given.slice(root.length) : given;
   usePlaces.setState({ [sessionId]: { path: inside.replace(/^(\.\/)+/, ''), line } });
+  showFiles(sessionId);
+}
+
+export function showKept(sessionId: string, path: string, kept: string) {
+  usePlaces.setState({ [sessionId]: { path, kept } });
   showFiles(sessionId);
 }

@@ -1,4 +1,4 @@
-import { useCallback, useId, useState } from 'react';
+import { useCallback, useId } from 'react';
 import type { Project } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
@@ -6,34 +6,31 @@ import { liveSessionIn, useWorkspace } from '../engine/workspace';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { Dialog } from '../ui/Dialog';
 import { Checkbox, Choice, Field } from '../ui/fields';
-import { useTypedText } from '../ui/typed-text';
+import { typedStore, useTypedText } from '../ui/typed-text';
 import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
-import { createSession } from './actions';
+import { createSession, FIRST_PROMPT } from './actions';
 import { SharedFolderWarning } from './SharedFolder';
+
+const BLANK = { agent: '', name: '', base: '', verify: false, addDirs: '', args: '', inCheckout: false };
+/** By project. */
+const useForms = typedStore<typeof BLANK>('new-session');
 
 export function NewSessionDialog({ project }: { project: Project }) {
   const workspace = useWorkspace();
   const agents = workspace.agents?.filter((agent) => agent.path) ?? [];
-  const [form, setForm] = useState({
-    agent: '',
-    name: '',
-    base: '',
-    verify: false,
-    addDirs: '',
-    args: '',
-    inCheckout: false,
-  });
-  const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
+  const form = useForms((forms) => forms[project.id]) ?? BLANK;
+  const setForm = (next?: typeof BLANK) => useForms.setState({ [project.id]: next });
+  const set = (change: Partial<typeof BLANK>) => setForm({ ...form, ...change });
 
   const agent = agents.find(({ id }) => id === form.agent) ?? agents[0];
   const takesPrompt = agent?.detection !== 'manual';
   const checks = useTrustedChecks(project.id);
-  const [draft, setDraft] = useTypedText('first-prompt');
+  const [draft, setDraft] = useTypedText(FIRST_PROMPT);
   const prompt = (takesPrompt && draft.trim()) || undefined;
   const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
 
   const action = useAction(async () => {
-    await createSession({
+    const { started } = await createSession({
       projectId: project.id,
       agent: agent!.id,
       name: form.name.trim() || undefined,
@@ -45,12 +42,15 @@ export function NewSessionDialog({ project }: { project: Project }) {
       args: linesOf(form.args),
     });
     if (prompt) setDraft();
+    setForm();
+    started.catch(() => setForm(useForms.getState()[project.id] ?? form));
     closeDialogOfKind('new-session');
   });
 
   return (
     <Dialog
       title={`New session in ${project.name}`}
+      onCancel={() => setForm()}
       submit={{ label: other ? 'Start anyway' : 'Start', action, disabled: !agent }}
     >
       <Choice

@@ -1,18 +1,23 @@
-import { useState } from 'react';
 import type { Session } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
 import { api } from '../engine/connection';
 import { closeDialogOfKind } from '../shell/dialog-state';
 import { Dialog } from '../ui/Dialog';
+import { useTypedText } from '../ui/typed-text';
 
 export function RenameDialog({ session }: { session: Session }) {
-  const [name, setName] = useState(session.name);
+  const [name, setName] = useTypedText(`rename ${session.id}`, session.name);
   const action = useAction(async () => {
     await api.sessions.rename({ sessionId: session.id, name });
+    setName();
     closeDialogOfKind('rename');
   });
   return (
-    <Dialog title="Rename session" submit={{ label: 'Rename', action, disabled: !name.trim() }}>
+    <Dialog
+      title="Rename session"
+      onCancel={() => setName()}
+      submit={{ label: 'Rename', action, disabled: !name.trim() }}
+    >
       <input
         autoFocus
         dir="auto"

@@ -1,6 +1,7 @@
 import { Archive, CircleStop, Play } from 'lucide-react';
 import type { Session } from '../../shared/workspace';
 import { agentName, useWorkspace } from '../engine/workspace';
+import { OverwrittenNotice } from '../files/OverwrittenNotice';
 import { ConflictNotice } from '../overlaps/ConflictNotice';
 import { openDialog } from '../shell/dialog-state';
 import { Banner } from '../ui/Banner';
@@ -13,6 +14,7 @@ export function SessionNotices({ session }: { session: Session }) {
     <>
       {session.problem && <Banner tone="error">{session.problem}</Banner>}
       {session.state === 'exited' && session.setup?.status !== 'failed' && <Exited session={session} />}
+      <OverwrittenNotice session={session} />
       <ConflictNotice session={session} />
       {session.state === 'closed' && (
         <Banner tone="info" icon={Archive} actions={<ClosedSessionActions session={session} />}>

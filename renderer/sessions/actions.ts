@@ -1,19 +1,24 @@
-import { create } from 'zustand';
 import type { Api } from '../../shared/contract';
 import type { Agent, Project, QueuedPrompt, Session } from '../../shared/workspace';
+import { messageOf } from '../engine/calls';
 import { api, useEngine } from '../engine/connection';
 import { currentWorkspace, liveSessionIn } from '../engine/workspace';
 import { openDialog } from '../shell/dialog-state';
 import { showTerminal, useNavigation } from '../shell/navigation';
+import { earlyPromptKey } from '../terminal/EarlyPrompt';
 import { typeAhead } from '../terminal/type-ahead';
 import { copyText } from '../ui/clipboard';
 import { announce, attempt } from '../ui/toasts';
+import { setTypedText, typedStore, typedText } from '../ui/typed-text';
+
+/** The key of the prompt in the dialog for a new session. */
+export const FIRST_PROMPT = 'first-prompt';
 
 /**
  * Shows the new session as soon as the workspace lists it, which in a large repository is long before the engine
  * answers. A failure after that is reported here, since the caller has moved on.
  */
-export async function createSession(options: Parameters<Api['sessions']['create']>[0]): Promise<void> {
+export async function createSession(options: Parameters<Api['sessions']['create']>[0]) {
   const known = new Set(currentWorkspace().sessions.map((session) => session.id));
   const isNew = ({ id, projectId, agent }: Session) =>
     !known.has(id) && projectId === options.projectId && agent === options.agent;
@@ -30,7 +35,16 @@ export async function createSession(options: Parameters<Api['sessions']['create'
   const session = await Promise.race([listed, created]).finally(stopWatching);
   keys.goesTo(session.id);
   showTerminal(session.id);
-  attempt(created);
+  attempt(
+    created.catch(async (error: unknown) => {
+      if ((await api.sessions.list()).some(({ id }) => id === session.id)) throw error;
+      const typed = [options.prompt, typedText(earlyPromptKey(session.id))].filter(Boolean);
+      if (typed.length === 0) throw error;
+      setTypedText(FIRST_PROMPT, [typedText(FIRST_PROMPT), ...typed].filter(Boolean).join('\n\n'));
+      throw new Error(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
+    }),
+  );
+  return { started: created };
 }
 
 export function launchAgent(project: Project, agent: Agent) {
@@ -76,7 +90,7 @@ export function showNextSession(sessions: Session[], shown: Session | undefined)
 }
 
 /** What the user has typed to name each shell session's next turn. */
-export const useTurnLabels = create<Record<string, string>>(() => ({}));
+export const useTurnLabels = typedStore<string>('turn-labels');
 
 export function startTurn({ id }: Session) {
   const started = api.turns.start({ sessionId: id, prompt: useTurnLabels.getState()[id]?.trim() });

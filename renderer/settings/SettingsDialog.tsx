@@ -1,5 +1,4 @@
 import { useCallback, useState } from 'react';
-import type { Endpoint } from '../../shared/memory';
 import type { EditableSettings } from '../../shared/settings';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
@@ -8,32 +7,37 @@ import { closeDialogOfKind, type SettingsSection } from '../shell/dialog-state';
 import { Answered } from '../ui/Answered';
 import { Dialog } from '../ui/Dialog';
 import { announce } from '../ui/toasts';
-import { editsOf, formOf, type AgentForm } from './agent-forms';
+import { editsOf, formOf } from './agent-forms';
 import { Agents } from './Agents';
 import { SECTIONS } from './commands';
 import { General } from './General';
+import { dropUnsavedSettings, useUnsavedSettings } from './unsaved';
 import { Verification } from './Verification';
 import { Snapshots } from './Snapshots';
 
 export function SettingsDialog({ first = 'General' }: { first?: SettingsSection }) {
   const saved = useAnswer(useCallback(() => Promise.all([api.settings.get(), api.settings.agents()]), []));
   const [shown, show] = useState(first);
-  const [edits, setEdits] = useState<Partial<EditableSettings>>();
-  const [forms, setForms] = useState<AgentForm[]>();
-  const [endpoint, setEndpoint] = useState<Endpoint>();
-  const change = (patch: Partial<EditableSettings>) => setEdits({ ...edits, ...patch });
+  const { edits, agents: edited, endpoint } = useUnsavedSettings();
+  const unsaved = !!(edits ?? edited ?? endpoint);
+  const [cameBack] = useState(unsaved);
+  const change = (patch: Partial<EditableSettings>) => useUnsavedSettings.setState({ edits: { ...edits, ...patch } });
   const action = useAction(async () => {
     if (endpoint) await api.memory.setEndpoint(endpoint);
-    await api.settings.update({
-      ...edits,
-      agents: forms && saved.state === 'ready' ? editsOf(saved.value[1], forms) : [],
-    });
+    await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
+    dropUnsavedSettings();
     closeDialogOfKind('settings');
     announce('Saved the settings.');
   });
 
   return (
-    <Dialog wide title="Settings" submit={{ label: 'Save', action, disabled: !edits && !forms && !endpoint }}>
+    <Dialog
+      wide
+      title="Settings"
+      description={cameBack && 'Your earlier changes are still here, and not saved yet. Cancel drops them.'}
+      submit={{ label: 'Save', action, disabled: !unsaved }}
+      onCancel={dropUnsavedSettings}
+    >
       <div className="flex h-88 min-h-0 shrink! gap-4">
         <div role="group" aria-label="Sections" className="flex w-34 shrink-0 flex-col gap-0.5">
           {SECTIONS.map(({ section }) => (
@@ -54,14 +58,21 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
               const value = { ...settings, ...edits };
               return {
                 General: <General value={value} onChange={change} />,
-                Agents: <Agents forms={forms ?? agents.map(formOf)} onChange={setForms} />,
+                Agents: (
+                  <Agents
+                    forms={edited?.forms ?? agents.map(formOf)}
+                    onChange={(forms) =>
+                      useUnsavedSettings.setState({ agents: { entries: edited?.entries ?? agents, forms } })
+                    }
+                  />
+                ),
                 Verification: <Verification value={value} onChange={change} />,
                 Memory: (
                   <MemorySettings
                     agents={value.memory.agents}
                     onAgents={(on) => change({ memory: { agents: on } })}
                     endpoint={endpoint}
-                    onEndpoint={setEndpoint}
+                    onEndpoint={(typed) => useUnsavedSettings.setState({ endpoint: typed })}
                   />
                 ),
                 Snapshots: <Snapshots value={value} onChange={change} />,

@@ -3,7 +3,7 @@ import type { Project } from '../../shared/workspace';
 import { useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
-import { openDialog } from '../shell/dialog-state';
+import { openDialogFrom } from '../shell/dialog-state';
 import { byteSize } from '../text/format';
 import { Answered } from '../ui/Answered';
 import { RowList } from '../ui/files';
@@ -38,7 +38,7 @@ function Store({ project, bytes }: { project: Project; bytes: number }) {
         <button
           type="button"
           className="shrink-0 text-sm text-accent hover:underline"
-          onClick={() => openDialog({ kind: 'expire-early', project })}
+          onClick={() => openDialogFrom({ kind: 'settings', section: 'Snapshots' }, { kind: 'expire-early', project })}
         >
           Expire closed sessions early…
         </button>

@@ -5,6 +5,7 @@ import { useCommands } from '../commands/commands';
 import { useShortcuts } from '../commands/useShortcuts';
 import { api, useConnected, useEngine } from '../engine/connection';
 import { useWorkspace } from '../engine/workspace';
+import { useFollowDrafts } from '../files/Unsaved';
 import { MemoryView } from '../memory/MemoryView';
 import { useFollowOverlaps } from '../overlaps/overlaps';
 import { Panes } from '../panes/Panes';
@@ -42,6 +43,7 @@ function Window() {
   useShortcuts(connected ? commands : []);
   useAttention();
   useFollowOverlaps();
+  useFollowDrafts();
 
   useEffect(() => {
     if (connected) attempt(api.engine.setTheme(theme));

@@ -27,10 +27,12 @@ export type OpenDialog =
   | { kind: 'restore'; session: Session; request: RestoreRequest };
 
 /** One dialog at a time: opening another replaces it. */
-export const useDialog = create<{ dialog: OpenDialog | null }>(() => ({ dialog: null }));
+export const useDialog = create<{ dialog: OpenDialog | null; back?: OpenDialog }>(() => ({ dialog: null }));
 
-export const openDialog = (dialog: OpenDialog) => useDialog.setState({ dialog });
-export const closeDialog = () => useDialog.setState({ dialog: null });
+export const openDialog = (dialog: OpenDialog) => useDialog.setState({ dialog }, true);
+/** Opens `back` when this one closes. */
+export const openDialogFrom = (back: OpenDialog, dialog: OpenDialog) => useDialog.setState({ dialog, back });
+export const closeDialog = () => useDialog.setState(({ back }) => ({ dialog: back ?? null }), true);
 
 /** For work that ends later, by when the user may have moved on to another dialog. */
 export function closeDialogOfKind(kind: OpenDialog['kind']) {

@@ -11,6 +11,7 @@ import { useTheme } from '../shell/theme';
 import { Loading } from '../ui/Loading';
 import { colorsFor, fontOptions } from './appearance';
 import { attach } from './attach';
+import { EarlyPrompt } from './EarlyPrompt';
 import { linkFiles } from './file-links';
 import { pasteFiles } from './paste-files';
 import { holdScroll } from './scroll';
@@ -36,6 +37,7 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
   const terminal = useRef<Terminal>(null);
   const beforeReset = useRef<() => void>(undefined);
   const [search, setSearch] = useState<{ terminal: Terminal } | null>(null);
+  const [attached, setAttached] = useState<number>();
   const connected = useConnected();
   const theme = useTheme();
   const { family, size } = usePreferences(({ terminalFont }) => terminalFont);
@@ -63,9 +65,13 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
   useEffect(() => {
     if (!connected) return;
     const detach = attach(terminal.current!, id, { shell, beforeReset: beforeReset.current });
-    const typed = launches ? takeTypedAhead(id, shell) : '';
+    const typed = shell && launches ? takeTypedAhead(id, shell) : '';
     if (typed) terminal.current!.input(typed);
-    return detach;
+    setAttached(launches);
+    return () => {
+      detach();
+      setAttached(undefined);
+    };
   }, [id, shell, launches, connected]);
 
   useEffect(() => {
@@ -90,6 +96,14 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
         <div className="absolute inset-0 z-10">
           <Loading fill>Preparing the session…</Loading>
         </div>
+      )}
+      {!shell && (
+        <EarlyPrompt
+          session={session}
+          hasKeyboard={hasKeyboard && visible}
+          type={connected && attached === launches ? (text) => terminal.current!.input(text) : undefined}
+          focusTerminal={() => terminal.current!.focus()}
+        />
       )}
     </section>
   );

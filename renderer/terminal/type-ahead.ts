@@ -27,8 +27,7 @@ function onKeyDown(event: KeyboardEvent) {
   if (event.metaKey || (event.ctrlKey && !event.getModifierState('AltGraph'))) return;
   if (key.length === 1) pending.text += key;
   else if (key === 'Backspace') pending.text = pending.text.slice(0, -1);
-  // Enter is dropped for an agent, whose first screen may ask for trust or a permission.
-  else if (key === 'Enter') pending.text += pending.shell ? '\r' : '';
+  else if (key === 'Enter') pending.text += event.shiftKey && !pending.shell ? '\n' : '\r';
   else return;
   event.preventDefault();
   event.stopPropagation();
@@ -40,7 +39,8 @@ function stop() {
 }
 
 /**
- * Collects what is typed from now until the terminal is there. Those keys would be lost, or would reach the button
+ * Collects what is typed from now until the side shell, or a new session's field for an early prompt, is there.
+ * Those keys would be lost, or would reach the button
  * that was clicked or the terminal that was shown before. Going anywhere else ends it.
  */
 export function typeAhead(shell: boolean): TypeAhead {

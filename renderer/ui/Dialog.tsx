@@ -36,10 +36,16 @@ interface DialogProps {
   /** What the dialog is for. Without it there is only a button to close. */
   submit?: Omit<ButtonProps, 'children'> & { label: string; action: Action };
   wide?: boolean;
+  /** For the Cancel button alone. Esc and a click outside throw nothing away. */
+  onCancel?: () => void;
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, submit, wide, children }: DialogProps) {
+export function Dialog({ title, description, submit, wide, onCancel, children }: DialogProps) {
+  const cancel = () => {
+    onCancel?.();
+    closeDialog();
+  };
   return (
     <Modal wide={wide}>
       <form
@@ -66,7 +72,7 @@ export function Dialog({ title, description, submit, wide, children }: DialogPro
           </div>
         )}
         <footer className="flex justify-end gap-2 border-t px-5 py-3">
-          <Button onClick={closeDialog}>{submit ? 'Cancel' : 'Close'}</Button>
+          <Button onClick={cancel}>{submit ? 'Cancel' : 'Close'}</Button>
           {submit && <SubmitButton {...submit} />}
         </footer>
       </form>

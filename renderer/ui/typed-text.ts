@@ -1,14 +1,21 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 
-const useTexts = create(
-  persist<Record<string, string | undefined>>(() => ({}), {
-    name: 'turnwise.typed',
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+/** A store for what the user types, by key. It outlasts Esc, another view and a reload. */
+export const typedStore = <Value>(name: string) =>
+  create(
+    persist<Record<string, Value | undefined>>(() => ({}), {
+      name: `turnwise.${name}`,
+      storage: createJSONStorage(() => sessionStorage),
+    }),
+  );
 
-/** State for a dialog's text that takes thought, and so outlasts Esc and a reload. Set it to nothing once it is sent. */
+const useTexts = typedStore<string>('typed');
+
+export const typedText = (key: string) => useTexts.getState()[key] ?? '';
+export const setTypedText = (key: string, text?: string) => void useTexts.setState({ [key]: text });
+
+/** State for a field's text. Set it to nothing once it is sent. */
 export function useTypedText(key: string, initial = ''): [string, (text?: string) => void] {
-  return [useTexts((texts) => texts[key]) ?? initial, (text) => useTexts.setState({ [key]: text })];
+  return [useTexts((texts) => texts[key]) ?? initial, (text) => setTypedText(key, text)];
 }

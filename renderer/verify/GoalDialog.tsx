@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { DEFAULT_MAX_TURNS, fitsCondition, MAX_CONDITION_LENGTH, MOST_TURNS } from '../../shared/goal';
 import { count } from '../../shared/words';
 import type { Session } from '../../shared/workspace';
@@ -12,10 +11,14 @@ import { useTypedText } from '../ui/typed-text';
 
 export function GoalDialog({ session }: { session: Session }) {
   const [condition, setCondition] = useTypedText(`goal ${session.id}`, session.goal?.condition);
-  const [maxTurns, setMaxTurns] = useState(String(session.goal?.maxTurns ?? DEFAULT_MAX_TURNS));
+  const [maxTurns, setMaxTurns] = useTypedText(
+    `goal turns ${session.id}`,
+    String(session.goal?.maxTurns ?? DEFAULT_MAX_TURNS),
+  );
   const action = useAction(async () => {
     await api.goal.set({ sessionId: session.id, condition, maxTurns: Number(maxTurns) });
     setCondition();
+    setMaxTurns();
     closeDialogOfKind('goal');
   });
   const fits = fitsCondition(condition.trim());
@@ -33,7 +36,8 @@ export function GoalDialog({ session }: { session: Session }) {
           placeholder="Every call of fetchUser is migrated to the new client, and the tests pass."
           className="field resize-none"
           value={condition}
-          onFocus={(event) => event.target.select()}
+          // Only the old goal is there to be typed over, and not what the user has begun.
+          onFocus={(event) => condition === session.goal?.condition && event.target.select()}
           onChange={(event) => setCondition(event.target.value)}
         />
       </Field>

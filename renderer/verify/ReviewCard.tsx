@@ -19,13 +19,14 @@ import { Choice, Field } from '../ui/fields';
 import { Loading } from '../ui/Loading';
 import { Note } from '../ui/Note';
 import { attempt } from '../ui/toasts';
+import { typedStore } from '../ui/typed-text';
 import { Card } from './Card';
 import { ReviewOutcome } from './ReviewOutcome';
 
 type Form = Partial<Pick<Review, 'agent' | 'criteria' | 'criteriaFile'>>;
 
-/** By session, so that a look at the terminal loses nothing that was typed. */
-const useForms = create<Record<string, Form>>(() => ({}));
+/** By session. */
+const useForms = typedStore<Form>('review-forms');
 
 const useWantsFocus = create(() => false);
 

@@ -1,6 +1,5 @@
 import { Send } from 'lucide-react';
 import { useState } from 'react';
-import { create } from 'zustand';
 import type { Check } from '../../shared/checks';
 import { isLive, type Session } from '../../shared/workspace';
 import { useAction } from '../engine/calls';
@@ -11,12 +10,10 @@ import { focusView, OWN_KEYS } from '../shell/focus';
 import { showTerminal } from '../shell/navigation';
 import { Button } from '../ui/Button';
 import { Note } from '../ui/Note';
+import { useTypedText } from '../ui/typed-text';
 import { hasAgent } from './actions';
 import { AskToCheck, trustedChecks } from './AskToCheck';
 import { Card } from './Card';
-
-/** What was typed for each session, which outlasts a look at another view. */
-const useDrafts = create<Record<string, string>>(() => ({}));
 
 export function SelfCheckCard({ session }: { session: Session }) {
   const checks = trustedChecks(useChecks(session.id)?.config);
@@ -36,12 +33,12 @@ export function SelfCheckCard({ session }: { session: Session }) {
 
 function PromptBox({ session, checks }: { session: Session; checks: Check[] }) {
   const sessionId = session.id;
-  const text = useDrafts((drafts) => drafts[sessionId] ?? '');
+  const [text, setText] = useTypedText(`self-check ${sessionId}`);
   const [verify, setVerify] = useState(true);
   const ready = isLive(session) && text.trim() !== '';
   const action = useAction(async () => {
     await api.queue.add({ sessionId, text, verify });
-    useDrafts.setState({ [sessionId]: '' });
+    setText();
     showTerminal(sessionId);
   });
   return (
@@ -52,7 +49,7 @@ function PromptBox({ session, checks }: { session: Session; checks: Check[] }) {
         placeholder={isLive(session) ? 'What should the agent do?' : 'Restart the agent to send it a prompt.'}
         className="field max-h-40 resize-none field-sizing-content"
         value={text}
-        onChange={(event) => useDrafts.setState({ [sessionId]: event.target.value })}
+        onChange={(event) => setText(event.target.value)}
         onKeyDown={({ key, metaKey, ctrlKey, nativeEvent }) => {
           if (nativeEvent.isComposing) return;
           if (key === 'Escape') focusView();
