@@ -27,8 +27,8 @@ export function QueuedPrompts({ session }: { session: Session }) {
   return (
     <ul
       aria-label="Queued prompts"
-      data-above-turn-bar
-      className="max-h-36 shrink-0 divide-y overflow-y-auto border-t bg-panel"
+      data-queue
+      className="max-h-37 shrink-0 divide-y overflow-y-auto border-t bg-panel"
     >
       {queue.map((prompt) => {
         const { id, text, heldBecause } = prompt;
@@ -42,7 +42,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
               </p>
               <p className={`text-sm ${heldBecause ? 'text-attention' : 'text-muted'}`}>
                 {heldBecause ?? 'Goes to the agent when it is idle.'}
-                {heldBecause && !live && ' You can send it once the agent runs again.'}
+                {heldBecause && !live && ' Resume to send it.'}
               </p>
             </div>
             {live && prompt === paused[0] && paused.length > 1 && (

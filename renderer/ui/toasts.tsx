@@ -33,7 +33,7 @@ export function Toasts() {
   return (
     <Toast.Provider toastManager={manager}>
       <Toast.Portal>
-        <Toast.Viewport className="fixed right-3.5 bottom-14 z-20 flex flex-col-reverse items-end gap-2 outline-none [body:has([data-above-turn-bar])_&]:bottom-25">
+        <Toast.Viewport className="fixed right-3.5 bottom-14 z-20 flex flex-col-reverse items-end gap-2 outline-none [body:has([data-above-turn-bar])_&]:bottom-25 [body:has([data-queue])_&]:bottom-63!">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>
