@@ -1,4 +1,13 @@
-import { applyEdits, createScanner, findNodeAtLocation, modify, parseTree, type Node } from 'jsonc-parser';
+import { diffArrays } from 'diff';
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  parseTree,
+  type Node,
+} from 'jsonc-parser';
 import { isDeepStrictEqual } from 'node:util';
 
 /** An undefined value removes the setting. */
@@ -16,13 +25,32 @@ export function editsBetween(path: string[], old: unknown, value: unknown): Edit
   return Object.keys({ ...old, ...value }).flatMap((key) => editsBetween([...path, key], old[key], value[key]));
 }
 
-export function applyEdit(text: string, { path, value }: Edit): string {
-  if (value !== undefined) {
-    return applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
-  }
+const formattingOptions = { insertSpaces: true, tabSize: 2 };
+
+function nodeAt(text: string, path: (string | number)[]) {
   const root = parseTree(text, [], { allowTrailingComma: true });
-  const property = root && findNodeAtLocation(root, path)?.parent;
-  return property ? without(text, property) : text;
+  return root && findNodeAtLocation(root, path);
+}
+
+export function applyEdit(text: string, { path, value }: Edit): string {
+  const node = nodeAt(text, path);
+  if (value === undefined) return node?.parent ? without(text, node.parent) : text;
+  if (Array.isArray(value) && node?.type === 'array') return withItems(text, path, getNodeValue(node), value);
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
+/** Changes a list item by item, since replacing it would take the comments in it. */
+function withItems(text: string, path: string[], old: unknown[], items: unknown[]): string {
+  let at = 0;
+  for (const { added, removed, value } of diffArrays(old, items)) {
+    for (const item of value) {
+      const place = [...path, at];
+      if (added) text = applyEdits(text, modify(text, place, item, { formattingOptions, isArrayInsertion: true }));
+      if (removed) text = without(text, nodeAt(text, place)!);
+      else at++;
+    }
+  }
+  return text;
 }
 
 /** The library's own removal also takes the comments of the neighbours. */

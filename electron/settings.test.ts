@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import {
   chmodSync,
   mkdirSync,
@@ -10,11 +11,13 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { parse } from 'jsonc-parser';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { agentEdit } from '../shared/agent-settings';
 import { agentEntries, editsOfAgents } from './agents/agent-settings';
+import { applyEdit } from './jsonc-edits';
 import { SettingsFile } from './settings';
 
 function settingsWith(content) {
@@ -127,4 +130,19 @@ test('a save goes through a chain of links, also a dangling one, to a file that 
   symlinkSync(settings.file, real);
   expect(settings.problem).toMatch(/ELOOP/);
   expect(() => settings.update({ retentionDays: 4 })).toThrow(/ELOOP/);
+});
+
+test('a changed list keeps every comment in it', () => {
+  const lists = fc.array(fc.constantFrom('a', 'b', '//c'), { maxLength: 4 });
+  const layouts = fc.constantFrom(', // note\n', ' /* note */, ', ',\r\n// note\r\n');
+  const property = fc.property(lists, lists, layouts, fc.boolean(), (old, value, separator, trailing) => {
+    const items =
+      old.map((item) => JSON.stringify(item)).join(separator) + (trailing && old.length > 0 ? separator : '');
+    const before = `{ "args": [ // note\n${items}] }`;
+    const after = applyEdit(before, { path: ['args'], value });
+    const errors = [];
+    expect([parse(after, errors, { allowTrailingComma: true }), errors]).toEqual([{ args: value }, []]);
+    expect(after.match(/note/g)).toEqual(before.match(/note/g));
+  });
+  fc.assert(property, { seed: 12, numRuns: 1000 });
 });

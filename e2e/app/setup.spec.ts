@@ -1,5 +1,7 @@
 import { expect } from '@playwright/test';
+import { setUpAgentHome } from '../support/agent-homes';
 import { writeFiles } from '../support/repository';
+import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
 
 test('a set-up shows its output as it runs, and can be retried', async ({ app }) => {
@@ -25,4 +27,43 @@ test('a set-up shows its output as it runs, and can be retried', async ({ app })
   await app.command('set-up’s output');
   await expect(app.dialog).toContainText('all there');
   await app.shoot('setup-output');
+});
+
+test('text typed during a set-up never answers Claude Code’s question of trust, and a failed turn holds the queue', async ({
+  app,
+}) => {
+  const model = await ScriptedModel.start();
+  try {
+    const config = { setup: 'until [ -e ~/go ]; do sleep 0.05; done', checks: [{ name: 'none', run: 'true' }] };
+    const root = app.turnwise.repository({ '.turnwise.json': JSON.stringify(config) });
+    Object.assign(app.turnwise.env, setUpAgentHome(app.turnwise.home, model.url, []));
+    await app.start();
+    await app.host.openRepository(root);
+    await app.turnwise.json(['trust'], root);
+    await app.button('Claude', app.sidebar).click();
+    await app.enter('[[fail 400]]');
+    await app.enter('[[say Second.]]');
+    await app.page.keyboard.type('2 more things');
+    await app.turnwise.json(['gate', 'on'], (await app.sessions())[0].cwd);
+    writeFiles(app.turnwise.home, { go: '' });
+    await expect(app.page.getByText('The agent asks something first')).toBeVisible({ timeout: 60_000 });
+    await expect(app.page.getByLabel('Early prompt')).toHaveValue('2 more things');
+    await app.shoot('early-prompt-blocked');
+    await app.page.keyboard.press('Escape');
+    await app.expectTerminalFocused();
+    await expect(async () => {
+      await app.page.keyboard.press('ArrowDown');
+      await expect(app.terminal).toContainText(/❯\s*(\d\.\s*)?Yes/, { timeout: 2000 });
+    }).toPass();
+    await app.page.keyboard.press('Enter');
+
+    const queue = app.page.getByRole('list', { name: 'Queued prompts' });
+    await expect(queue).toContainText('A turn failed');
+    await expect(app.page.getByText('the gate waits until one succeeds')).toBeVisible();
+    await expect(app.terminal).toContainText('2 more things');
+    await app.shoot('failed-turn');
+    expect(await app.sessions()).toMatchObject([{ turnCount: 1, queue: [{ text: '[[say Second.]]' }] }]);
+  } finally {
+    await model.close();
+  }
 });

@@ -78,9 +78,9 @@ export class Sessions {
         if (await session.setup.run()) await session.launch(prompt?.id);
         return session;
       } catch (error) {
-        // The caller still has the first prompt, but not those that were queued since.
-        if (session.row.queued.every(({ id }) => id === prompt?.id)) await this.#abandon(session, root);
-        else session.update({ setup: { status: 'failed', text: messageOf(error) } });
+        if (this.#mayHoldWork(session, prompt?.id))
+          session.update({ setup: { status: 'failed', text: messageOf(error) } });
+        else await this.#abandon(session, root);
         throw error;
       } finally {
         session.starting = false;
@@ -147,6 +147,12 @@ export class Sessions {
     if (!verify) return prompt;
     if (!prompt || agent === 'shell') throw new Refusal('Asking for the checks to be run takes an agent and a prompt.');
     return this.context.configs.withSelfCheck(projectId, prompt);
+  }
+
+  /** The caller still has the first prompt, but nothing that the user did while the session was starting. */
+  #mayHoldWork({ row, shell }: Session, firstPrompt: string | undefined) {
+    const drafts = this.context.database.fileDrafts.select({ sessionId: row.id }, ['path']);
+    return !!row.setup || !!shell.state || drafts.length > 0 || row.queued.some(({ id }) => id !== firstPrompt);
   }
 
   /** Takes back all that was made for a session whose agent never started. */

@@ -25,11 +25,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
   const paused = queue.filter((prompt) => prompt.paused);
   const sendAll = settling(() => attempt(api.queue.continue({ sessionId })));
   return (
-    <ul
-      aria-label="Queued prompts"
-      data-queue
-      className="max-h-37 shrink-0 divide-y overflow-y-auto border-t bg-panel"
-    >
+    <ul aria-label="Queued prompts" data-queue className="max-h-37 shrink-0 divide-y overflow-y-auto border-t bg-panel">
       {queue.map((prompt) => {
         const { id, text, heldBecause } = prompt;
         const release = settling(() => attempt(api.queue.release({ sessionId, id })));

@@ -8,7 +8,7 @@ import { showTerminal, useNavigation } from '../shell/navigation';
 import { earlyPromptKey } from '../terminal/EarlyPrompt';
 import { typeAhead } from '../terminal/type-ahead';
 import { copyText } from '../ui/clipboard';
-import { announce, attempt } from '../ui/toasts';
+import { announce, attempt, complain } from '../ui/toasts';
 import { setTypedText, typedStore, typedText } from '../ui/typed-text';
 
 /** The key of the prompt in the dialog for a new session. */
@@ -35,15 +35,13 @@ export async function createSession(options: Parameters<Api['sessions']['create'
   const session = await Promise.race([listed, created]).finally(stopWatching);
   keys.goesTo(session.id);
   showTerminal(session.id);
-  attempt(
-    created.catch(async (error: unknown) => {
-      if ((await api.sessions.list()).some(({ id }) => id === session.id)) throw error;
-      const typed = [options.prompt, typedText(earlyPromptKey(session.id))].filter(Boolean);
-      if (typed.length === 0) throw error;
-      setTypedText(FIRST_PROMPT, [typedText(FIRST_PROMPT), ...typed].filter(Boolean).join('\n\n'));
-      throw new Error(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
-    }),
-  );
+  const giveBack = async (error: unknown) => {
+    const typed = [options.prompt, typedText(earlyPromptKey(session.id))].filter(Boolean);
+    if (typed.length === 0 || (await api.sessions.list()).some(({ id }) => id === session.id)) throw error;
+    setTypedText(FIRST_PROMPT, [typedText(FIRST_PROMPT), ...typed].filter(Boolean).join('\n\n'));
+    complain(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
+  };
+  attempt(created.catch(giveBack));
   return { started: created };
 }
 
@@ -66,7 +64,7 @@ export function resumeSession(session: Session) {
 export async function resumeSuspended() {
   if (!currentWorkspace().sessions.some(({ suspended }) => suspended)) return;
   const problems = await api.sessions.resumeSuspended({ first: useNavigation.getState().sessionId });
-  if (problems.length > 0) throw new Error(problems.join('\n'));
+  if (problems.length > 0) complain(problems.join('\n'));
 }
 
 /** What Turnwise wrote has no Undo, since what it was made from is still there. */
