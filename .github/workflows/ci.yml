@@ -33,6 +33,8 @@ jobs:
       - name: Allow the namespaces that isolate the tests and sandbox Electron
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - if: runner.os != 'Windows'
+        run: ${{ runner.os == 'Linux' && 'sudo apt-get install -y' || 'brew install' }} direnv
       - run: npm ci
       - run: npx install-electron
       - if: runner.os == 'Linux'

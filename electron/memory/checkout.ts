@@ -7,7 +7,7 @@ import { ExitFailure } from '../process/run';
 import { Refusal } from '../refusal';
 import { sha256 } from './chart';
 
-const MAX_FILE_BYTES = 50 * 1024 * 1024;
+export const MAX_FILE_BYTES = 50 * 1024 * 1024;
 
 // Not through simple-git, which takes longer to load than a question may take to answer.
 const git = (cwd: string, ...args: string[]) => UserGit.in(cwd).text(args);

@@ -8,6 +8,7 @@ import type { Context } from '../sessions/context';
 import type { Projects } from '../sessions/projects';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import { searchBranches } from './branches';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
 import { Survey } from './survey';
@@ -44,7 +45,7 @@ export class Memories {
     }
   }
 
-  /** Deletes the charts that match no checkout and no unexpired turn. */
+  /** Deletes the charts that match no checkout, no branch and no unexpired turn. */
   prune(folder: string): Promise<StoredChart[]> {
     return this.#pruning.run(() => this.#prune(folder));
   }
@@ -75,7 +76,10 @@ export class Memories {
     if (!existsSync(memory.shelf.charts)) return [];
     const roots = (await checkout.family()).checkouts.map(({ root }) => root);
     const sessions = this.sessions.list().filter((one) => !one.row.expired && roots.includes(one.root));
-    const searches = await Promise.all(sessions.map((session) => searchTurns(session, checkout)));
+    const searches = await Promise.all([
+      ...sessions.map((session) => searchTurns(session, checkout)),
+      searchBranches(checkout),
+    ]);
     return memory.prune(checkout, async (chart) => {
       for (const matches of searches) if (await matches(chart)) return true;
       return false;

@@ -94,6 +94,22 @@ test('a stale chart answers again after an undo, and is deleted once no checkout
   expect(await json(repository, 'list')).toEqual([]);
 });
 
+test('a chart that is true only on a branch is kept until that branch is deleted', async () => {
+  const { main, run, chart, ask } = twoCheckouts();
+  git(main, 'switch', '--create', 'tax');
+  writeFiles(main, { 'src/cart.ts': 'with tax\n' });
+  git(main, 'commit', '--all', '--message=Tax');
+  await chart(main, CART, 'src/cart.ts,src/tax.ts');
+  git(main, 'switch', 'main');
+  await run(main, 'prune');
+  git(main, 'switch', 'tax');
+  expect(await ask(main, CART)).toHaveLength(1);
+
+  git(main, 'switch', 'main');
+  git(main, 'branch', '--delete', '--force', 'tax');
+  expect((await run(main, 'prune')).stdout).toContain(CART);
+});
+
 test('the files are the truth: the index is rebuilt, and a damaged chart is reported, skipped and kept', async () => {
   const { main, run, chart, ask, inFolder } = twoCheckouts();
   const { key } = await chart(main, CART, 'src/cart.ts,src/tax.ts');
