@@ -1,7 +1,9 @@
-/** What removing a worktree would destroy, because no commit can hold it. */
+import { count, inSentence, listSome } from './words';
+
+/** What removing a worktree needs the user's word for, because no commit can hold it. */
 export interface Loss {
   path: string;
-  kind: 'ignored' | 'filtered' | 'nested-repository' | 'detached-commits';
+  kind: 'ignored' | 'filtered' | 'nested-repository' | 'detached-commits' | 'submodule-commits' | 'passed-over';
 }
 
 export const LOSS_KINDS: Record<Loss['kind'], string> = {
@@ -9,14 +11,52 @@ export const LOSS_KINDS: Record<Loss['kind'], string> = {
   filtered: 'partly removed by a git filter',
   'nested-repository': 'nested repository',
   'detached-commits': 'commits on no branch',
+  'submodule-commits': 'submodule with commits that are not pushed',
+  'passed-over': 'where git does not look, such as a submodule’s folder',
 };
 
+/** What the user's word does to `losses`. */
+export function fateOf(losses: Loss[]): string {
+  const ignored = losses.filter(({ kind }) => kind === 'ignored').length;
+  if (ignored === 0) return 'Removing the worktree deletes them for good.';
+  const rest = ignored < losses.length ? ', and deletes the rest for good' : '';
+  return `Removing the worktree sets the ignored files aside with the session${rest}.`;
+}
+
 export type CloseResult =
-  | { status: 'closed'; committed: boolean; branch: string | null }
+  /** `setAside` names the ignored files and folders that were moved out of the worktree, to be kept with the session. */
+  | { status: 'closed'; committed: boolean; branch: string | null; setAside: string[] }
   | { status: 'needs-consent'; losses: Loss[] };
+
+const some = (paths: string[]) => inSentence(listSome(paths, 3));
+
+export const setAsideNote = (paths: string[]) => `Set aside until the session is resumed: ${some(paths)}.`;
+
+/** What only Turnwise has of a session. While there is any, the session does not expire. */
+export interface OnlyCopies {
+  id: string;
+  /** Files and folders that are set aside, and the folder that they are in. */
+  setAside: string[];
+  folder: string;
+  /** Files whose changes only the last snapshot holds. That is looked into once the session is due to expire. */
+  unheld: string[];
+  /** Why it could not be looked into. */
+  problem: string | null;
+}
+
+export function describeOnlyCopies({ setAside, unheld, problem }: OnlyCopies): string {
+  const sentences = [
+    unheld.length > 0 && `Only its last snapshot has the changes to ${count(unheld.length, 'file')}: ${some(unheld)}.`,
+    setAside.length > 0 && `It has files set aside: ${some(setAside)}.`,
+    problem && `Its work could not be looked for elsewhere: ${problem}`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
 
 export interface SweepResult {
   /** Ids of the sessions whose snapshots expired. */
   expired: string[];
+  /** The sessions that are kept back, or will be when they are due. */
+  kept: OnlyCopies[];
   freedBytes: number;
 }

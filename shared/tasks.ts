@@ -37,7 +37,7 @@ export interface Comparison {
 export interface KeepResult {
   /** Ids of the sessions that were closed. */
   closed: string[];
-  /** Worktrees that had to stay, in sentences. */
+  /** Worktrees that had to stay and files that were set aside, in sentences. */
   notes: string[];
   /** Sessions that could not be closed, likewise. */
   problems: string[];

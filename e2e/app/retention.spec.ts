@@ -1,16 +1,18 @@
 import { expect } from '@playwright/test';
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { git, readFiles, writeFiles } from '../support/repository';
+import path from 'node:path';
+import { createRepository, git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
 test('removing a worktree lists what would be lost; the closed session is reviewed, pinned and resumed', async ({
   app,
 }) => {
-  const root = await app.startWithProject({ '.gitignore': '.env\n' });
+  const root = await app.startWithProject({ '.gitignore': '.env\nout/\n' });
   const session = await app.newShell();
   await app.turn(session, 'Add the cart', { 'cart.txt': 'three apples\n' });
-  writeFiles(session.cwd, { '.env': 'KEY=1\n' });
+  writeFiles(session.cwd, { '.env': 'KEY=1\n', 'out/results.csv': '0.93\n' });
+  createRepository(path.join(session.cwd, 'fork'), {});
 
   await app.button('Session actions').click();
   await app.page.getByRole('menuitem', { name: 'Close session' }).click();
@@ -18,19 +20,21 @@ test('removing a worktree lists what would be lost; the closed session is review
   await app.page.getByLabel('Also remove the worktree').check();
   await app.shoot('close');
   await app.button('Close session').click();
-  await expect(app.dialog.getByRole('listitem')).toHaveText([/\.env.*ignored by git/]);
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/fork.*nested repository/, /\.env.*ignored by git/]);
   await expect(app.button('Delete and close')).toBeDisabled();
   expect(readFiles(session.cwd)['.env']).toBe('KEY=1\n');
-  await app.page.getByLabel('I do not need any of it').check();
+  await app.page.getByLabel('I do not need what is deleted').check();
   await app.shoot('close-losses');
   await app.button('Delete and close').click();
-  await expect(app.page.getByText(`Its work is committed to ${session.branch}`)).toBeVisible();
+  await expect(app.page.getByText(`Its work is committed to ${session.branch}`)).toContainText(
+    'Set aside until the session is resumed: .env, out/.',
+  );
   expect(existsSync(session.cwd)).toBe(false);
   expect(git(root, 'show', `${session.branch}:cart.txt`)).toBe('three apples');
 
   await app.button(/^Closed sessions/).click();
   const row = app.page.getByRole('list', { name: 'Closed sessions' }).getByRole('listitem');
-  await expect(row).toContainText('14 days left');
+  await expect(row).toContainText('kept back from expiry. It has files set aside: .env, out/.');
   await app.shoot('closed-sessions');
   await app.button('Pin', row).click();
   await expect(row).toContainText('pinned, never expires');
@@ -43,6 +47,33 @@ test('removing a worktree lists what would be lost; the closed session is review
   await app.shellReady();
   await app.enter('cat cart.txt');
   await expect(app.terminal).toContainText('three apples');
+  expect(readFiles(session.cwd)).toMatchObject({ '.env': 'KEY=1\n', 'out/results.csv': '0.93\n' });
+});
+
+test('a session that holds the only copy of something says so, and goes only when it is discarded', async ({ app }) => {
+  const root = await app.startWithProject({ '.gitignore': '.env\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'Add the cart', { 'cart.txt': 'three apples\n', '.env': 'KEY=1\n' });
+  await app.command('close session');
+  await app.page.getByLabel('Also remove the worktree').check();
+  await app.button('Close session').click();
+  await expect(app.dialog).toContainText('sets the ignored files aside');
+  await app.shoot('close-set-aside');
+  await app.button('Set aside and close').click();
+  await expect(app.dialog).toBeHidden();
+  git(root, 'branch', '-D', session.branch);
+  const { api } = await app.turnwise.connect();
+  await api.settings.update({ retentionDays: 0 });
+
+  await app.button(/^Closed sessions/).click();
+  const row = app.page.getByRole('list', { name: 'Closed sessions' }).getByRole('listitem');
+  await expect(row).toContainText('Only its last snapshot has the changes to 1 file: cart.txt.');
+  await app.shoot('kept-back');
+  await app.button('Discard…', row).click();
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/cart\.txt.*last snapshot/, /\.env.*set aside/]);
+  await app.shoot('discard');
+  await app.button('Delete for good').click();
+  await expect(row).toHaveText(/snapshots expiredReview$/);
 });
 
 test('settings are checked and kept; past the quota, closed sessions can expire early', async ({ app }) => {

@@ -18,18 +18,23 @@ describe('removing a worktree', () => {
     const { repository, session, cwd, remove, onBranch } = await setUp();
     writeFiles(cwd, { a: 'staged\n' });
     git(cwd, 'add', 'a');
-    writeFiles(cwd, { a: 'newer\n', '-new file': 'new\n', 'node_modules/x/index.js': '' });
+    writeFiles(cwd, {
+      a: 'newer\n',
+      '-new file': 'new\n',
+      'node_modules/x/index.js': '',
+      'node_modules/.yarn-integrity': '',
+    });
     mkdirSync(path.join(repository, '.git/hooks'), { recursive: true });
     writeFileSync(path.join(repository, '.git/hooks/pre-commit'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
 
-    expect(await remove()).toEqual({ status: 'closed', committed: true, branch: session.branch });
+    expect(await remove()).toEqual({ status: 'closed', committed: true, branch: session.branch, setAside: [] });
     expect([await onBranch('a'), await onBranch('a', 1), await onBranch('-new file')]).toEqual([
       'newer',
       'staged',
       'new',
     ]);
     expect([existsSync(cwd), git(repository, 'worktree', 'list').split('\n').length]).toEqual([false, 1]);
-    expect(await remove()).toEqual({ status: 'closed', committed: false, branch: session.branch });
+    expect(await remove()).toEqual({ status: 'closed', committed: false, branch: session.branch, setAside: [] });
   });
 
   test("lists what no commit can hold, and changes nothing without the user's word", async () => {
@@ -52,7 +57,12 @@ describe('removing a worktree', () => {
     ]);
     expect([readFiles(cwd), (await session.now()).state]).toEqual([before, 'idle']);
 
-    expect(await remove(true)).toEqual({ status: 'closed', committed: true, branch: (await session.now()).branch });
+    expect(await remove(true)).toEqual({
+      status: 'closed',
+      committed: true,
+      branch: session.branch,
+      setAside: ['.env', 'data/', 'a'],
+    });
     expect(await onBranch('b')).toBe('b');
     expect(git(repository, 'log', '--format=%s', session.branch)).toContain('Stranded');
   });
@@ -76,8 +86,8 @@ describe('removing a worktree', () => {
     const left = git(cwd, 'rev-parse', '--short', 'HEAD');
     git(cwd, 'switch', '-');
     expect((await remove()).losses.map((loss) => loss.path)).toEqual([
-      'node_modules/fork',
       'build/.env',
+      'node_modules/fork',
       'out/web/.env.local',
       left,
     ]);
@@ -116,6 +126,42 @@ describe('removing a worktree', () => {
     await remove();
     expect([(await session.now()).branch, await onBranch('b')]).toEqual([session.branch, 'b']);
     expect(git(repository, 'log', '--format=%s', 'develop')).toBe('Start');
+  });
+
+  test.each(['ahead of', 'beside'])(
+    "leaves the work of a branch %s the session's on the session's branch",
+    async (where) => {
+      const { api, session, cwd, remove, onBranch } = await setUp();
+      if (where === 'beside') git(cwd, 'commit', '--allow-empty', '--message=First try');
+      git(cwd, 'switch', '--create', 'feature', 'main');
+      await session.turn({ b: 'b\n' });
+      git(cwd, 'add', '.');
+      git(cwd, 'commit', '--message=Work');
+      const { branch } = await remove();
+      expect([await onBranch('b'), branch === session.branch]).toEqual(['b', where === 'ahead of']);
+      expect([(await api.sessions.resume(session)).branch, readFiles(cwd).b]).toEqual([branch, 'b\n']);
+    },
+  );
+
+  test("names what only the worktree's git folder or a submodule's folder holds", async () => {
+    const { turnwise, cwd, remove } = await setUp();
+    const library = turnwise.repository({ lib: 'lib\n' }, 'library');
+    for (const name of ['deps/unpushed', 'deps/stashed', 'pushed'])
+      git(cwd, '-c', 'protocol.file.allow=always', 'submodule', 'add', library, name);
+    git(path.join(cwd, 'deps/unpushed'), 'commit', '--allow-empty', '--message=Only here');
+    writeFiles(cwd, { 'deps/stashed/lib': 'edited\n' });
+    git(path.join(cwd, 'deps/stashed'), 'stash');
+    git(cwd, 'commit', '--all', '--message=Add submodules');
+    git(cwd, 'submodule', 'deinit', '--all', '--force');
+    writeFiles(cwd, { 'pushed/deep/new': 'new\n' });
+    git(cwd, 'update-ref', 'refs/worktree/idea', git(cwd, 'commit-tree', '-m', 'Idea', 'HEAD^{tree}'));
+    git(cwd, 'update-ref', 'refs/bisect/bad', 'HEAD');
+    expect((await remove()).losses).toEqual([
+      { path: 'pushed/deep/new', kind: 'passed-over' },
+      { path: 'refs/worktree/idea', kind: 'detached-commits' },
+      { path: 'deps/stashed', kind: 'submodule-commits' },
+      { path: 'deps/unpushed', kind: 'submodule-commits' },
+    ]);
   });
 
   test('asks about what a filter would strip from a commit', async () => {

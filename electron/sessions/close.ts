@@ -1,11 +1,16 @@
 import type { CloseResult } from '../../shared/closing';
-import { Refusal } from '../refusal';
-import { findLosses } from './losses';
-import { folderExists, reconcileFolder } from './reconcile';
+import { messageOf, Refusal } from '../refusal';
+import { toText, type BytePath } from '../snapshots/paths';
+import { forgetDeletions } from './deletions';
+import { leftovers } from './files-on-disk';
+import { noteRemoval } from './last-work';
+import { compareWithBranch, type Differences } from './losses';
+import { folderIsGone, reconcileFolder } from './reconcile';
 import { requireProjectFolder } from './repository';
 import { saveWork } from './save-work';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
+import { bringBack, setAside } from './set-aside';
 import { removeWorktree, requireRemovable } from './worktree';
 
 const REASON = 'The session was closed.';
@@ -15,39 +20,63 @@ export async function closeSession(
   session: Session,
   options: { removeWorktree: boolean; force: boolean },
 ): Promise<CloseResult> {
-  const { root } = session;
   if (options.removeWorktree) checkRemovable(sessions, session);
   await session.setup.cancel();
   return session.operations.run(async () => {
     if (options.removeWorktree) checkRemovable(sessions, session);
-    await reconcileFolder(session, root);
-    const { cwd, gitFolder, branch, name } = session.row;
-    const present = folderExists(cwd);
-    const removing = options.removeWorktree && present;
-    const inspect = async () => (removing ? requireRemovable(cwd, gitFolder).then(() => findLosses(cwd, root)) : []);
+    await reconcileFolder(session);
+    const { cwd, gitFolder } = session.row;
+    const present = !folderIsGone(session);
+    const inspect = async () =>
+      options.removeWorktree && present
+        ? requireRemovable(cwd, gitFolder).then(() => compareWithBranch(session))
+        : null;
 
-    let losses = await inspect();
-    if (losses.length > 0 && !options.force) return { status: 'needs-consent', losses };
+    let differences = await inspect();
+    if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
     if (session.state !== 'closed') await session.halt(REASON);
     // The agent was still writing when the first look was taken.
-    losses = await inspect();
-    if (losses.length > 0 && !options.force) return { status: 'needs-consent', losses };
+    differences = await inspect();
+    if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
 
     // A folder that stays holds its own work, so only removal depends on this snapshot.
-    if (removing) await takeLastSnapshot(session);
+    if (differences) await takeLastSnapshot(session);
     else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
 
-    const saved = removing && branch ? await saveWork(cwd, branch, name, losses) : null;
-    if (saved) session.update({ branch: saved.branch });
-    if (options.removeWorktree) {
-      await removeWorktree(root, cwd);
-      session.update({ folderGone: true, gitFolder: null });
-    }
+    const committed = !!differences && (await commitWork(session, differences));
+    const leaving = options.removeWorktree ? (differences?.setAside ?? (await leftovers(cwd))) : [];
+    if (options.removeWorktree) await remove(session, leaving);
     session.queue.clear();
     session.run = null;
     session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
-    return { status: 'closed', committed: saved?.committed ?? false, branch: session.row.branch };
+    return { status: 'closed', committed, branch: session.row.branch, setAside: leaving.map(toText) };
   });
+}
+
+/** Says whether there was anything to commit. */
+async function commitWork(session: Session, { losses, outside }: Differences) {
+  const { branch: own, name, latest } = session.row;
+  if (!own) return false;
+  const git = await session.git();
+  const { branch, committed } = await saveWork(git, own, name, losses);
+  session.update({ branch });
+  const commit = await git.resolve('HEAD');
+  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside });
+  return committed;
+}
+
+async function remove(session: Session, leaving: BytePath[]) {
+  try {
+    await setAside(session, leaving).catch((error: unknown) => {
+      throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
+    });
+    await removeWorktree(session.root, session.row.cwd);
+  } catch (error) {
+    await bringBack(session, { ignoredOnly: false }).catch(console.error);
+    throw error;
+  }
+  await forgetDeletions(session);
+  session.update({ folderGone: true, gitFolder: null });
 }
 
 function checkRemovable(sessions: Sessions, session: Session) {

@@ -1,11 +1,10 @@
 import { messageOf, Refusal } from '../refusal';
 import type { Context } from './context';
+import { awaitsRescue, rebuildWorktree, rescue } from './rebuild';
 import { reconcileFolder } from './reconcile';
-import { commitOf } from './repository';
-import { restoreRescued } from './restore';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
-import { addWorktree, removeWorktree } from './worktree';
+import { bringBack, shielding } from './set-aside';
 
 /** Starts the agent of an exited or closed session again. Its turn numbers go on, and its expiry clock stops. */
 export function resumeSession(context: Context, sessions: Sessions, session: Session): Promise<void> {
@@ -18,7 +17,7 @@ export async function resumeSuspended(context: Context, sessions: Sessions, firs
   const suspended = sessions.list().filter((session) => session.suspended);
   for (const session of suspended.sort((a, b) => Number(b.row.id === first) - Number(a.row.id === first))) {
     await session.operations.run(async () => {
-      await reconcileFolder(session, session.root);
+      await reconcileFolder(session);
       if (!session.suspended || sessions.stopping) return;
       await resume(context, sessions, session).catch((error) => {
         session.update({ suspended: false });
@@ -49,13 +48,12 @@ export function retrySetup(context: Context, sessions: Sessions, session: Sessio
 }
 
 async function resume(context: Context, sessions: Sessions, session: Session) {
-  const { root } = session;
   const { name, agent, branch, expired } = session.row;
   if (expired) {
     const instead = branch ? ` Start a new session with \`--base ${branch}\`.` : '';
     throw new Refusal(`"${name}" cannot be resumed, because its snapshots have expired.${instead}`);
   }
-  await reconcileFolder(session, root);
+  await reconcileFolder(session);
   if (session.run?.terminal.running) throw new Refusal(`The agent of "${name}" is already running.`);
   await session.run?.ended;
   await session.launchable(agent);
@@ -63,10 +61,14 @@ async function resume(context: Context, sessions: Sessions, session: Session) {
   session.starting = true;
   context.changes.announce();
   try {
-    const rebuilt = session.row.folderGone;
-    if (rebuilt) await rebuildWorktree(session, root);
+    const unfinished = !session.row.folderGone && (await awaitsRescue(session));
+    const rebuilt = session.row.folderGone || unfinished;
+    if (rebuilt) await (unfinished ? rescue(session) : rebuildWorktree(session));
+    // Also into a worktree that stayed, since a crash may have cut its removal short.
+    const returned = await bringBack(session);
     await sessions.assignPorts(session);
-    if (!rebuilt || (await session.setup.run())) await session.launch();
+    const atRisk = context.configs.read(session.row.projectId).setup ? returned : [];
+    if (!rebuilt || (await shielding(session, atRisk, () => session.setup.run()))) await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
     if (session.row.closedAt !== null) await session.stopWatching();
@@ -75,22 +77,4 @@ async function resume(context: Context, sessions: Sessions, session: Session) {
     session.starting = false;
     context.changes.announce();
   }
-}
-
-async function rebuildWorktree(session: Session, root: string) {
-  const { id, cwd, branch: own, baseCommit, ownWorktree, latest, onlyCopy } = session.row;
-  if (!ownWorktree || !own) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
-  const store = await session.store();
-  const rescued = onlyCopy ? latest : null;
-  // The first snapshot of the new folder would replace the only copy, so that gets a name of its own.
-  if (rescued) await store.keep(id, `rescued/${rescued}`, rescued);
-
-  // On a branch that has moved on, the snapshot would revert the newer commits.
-  const head = rescued && (await commitOf(root, (await store.head(rescued)) ?? baseCommit));
-  const tip = await commitOf(root, `refs/heads/${own}`);
-  const branch = head && tip && head !== tip ? `${own}-rescued-${rescued.slice(0, 6)}` : own;
-  await removeWorktree(root, cwd);
-  const gitFolder = await addWorktree(root, cwd, branch, head || baseCommit);
-  session.update({ gitFolder, branch, folderGone: false, onlyCopy: false });
-  if (rescued) await restoreRescued(session, rescued);
 }

@@ -55,7 +55,7 @@ test('gc frees the disk beside running captures, and a dry run frees nothing', a
   await api.sessions.close(old);
   await api.settings.update({ retentionDays: 0 });
   const [{ bytes }] = await api.snapshots.usage();
-  expect(await api.snapshots.sweep({ dryRun: true })).toEqual({ expired: [old.id], freedBytes: 0 });
+  expect(await api.snapshots.sweep({ dryRun: true })).toEqual({ expired: [old.id], kept: [], freedBytes: 0 });
   expect((await old.now()).expired).toBe(false);
 
   const sweeping = api.snapshots.sweep({});

@@ -4,20 +4,41 @@ import type { SweepResult } from '../../shared/closing';
 import type { StoreUsage } from '../../shared/workspace';
 import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
+import { sizeOf } from '../snapshots/garbage';
 import type { Context } from './context';
+import { findOnlyCopies } from './only-copies';
 import type { Projects } from './projects';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
+import { discardSetAside, setAsideFolder } from './set-aside';
 
 /** A file that an expired session has until all of its snapshots are gone. */
 const EXPIRING = 'expiring';
 
 export interface SweepOptions {
   dryRun?: boolean;
-  /** A project whose closed, unpinned sessions expire now. */
+  /**
+   * A project whose closed, unpinned sessions are due now. Or one session: that is the user's word to let it go with
+   * all that only it holds, and no other expires.
+   */
   early?: string;
   /** Collect garbage also in stores where nothing expired. */
   thorough?: boolean;
+}
+
+async function markExpired(session: Session, result: SweepResult) {
+  // Marked before anything goes, so that a crash leaves no session that only seems to have its snapshots.
+  await session.files.write(EXPIRING, '').catch(console.error);
+  session.update({ expired: true });
+  result.expired.push(session.row.id);
+}
+
+async function letGo(session: Session, result: SweepResult) {
+  const { name, expired } = session.row;
+  if (session.state !== 'closed') throw new Refusal(`"${name}" is open. Close it first. Nothing was deleted.`);
+  if (!expired) await markExpired(session, result);
+  result.freedBytes += await sizeOf(setAsideFolder(session)).catch(() => 0);
+  await discardSetAside(session);
 }
 
 /** Expires the snapshots of closed sessions, and keeps an eye on the stores' sizes. */
@@ -44,47 +65,58 @@ export class Retention {
   }
 
   sweep({ dryRun, early, thorough }: SweepOptions): Promise<SweepResult> {
-    return this.#sweeps.run(async () => {
+    const sweep = async () => {
       // The unreadable file may hold a longer retention than the default.
       if (this.context.settings.problem) throw new Refusal(this.context.settings.problem);
       await this.sessions.reconcile();
-      const isDue = ({ expiresAt, row }: Session) =>
-        expiresAt !== null && (expiresAt <= Date.now() || row.projectId === early);
-      const due = this.sessions.list().filter(isDue);
-      if (dryRun) return { expired: due.map(({ row }) => row.id), freedBytes: 0 };
+      const named = this.sessions.list().find(({ row }) => row.id === early);
+      const candidates = named ? [named] : this.sessions.list();
+      const isDue = ({ expiresAt, row, state }: Session) =>
+        named
+          ? state === 'closed' && !row.expired
+          : expiresAt !== null && (expiresAt <= Date.now() || row.projectId === early);
+      const result: SweepResult = { expired: [], kept: [], freedBytes: 0 };
+      const mayExpire = async (session: Session) => {
+        const landings = isDue(session) && this.context.database.landings.select({ sessionId: session.row.id });
+        const found = await findOnlyCopies(session, landings || undefined);
+        if (found) result.kept.push(found);
+        // It may have been pinned meanwhile.
+        return isDue(session) && !found;
+      };
+      if (dryRun) {
+        for (const session of candidates) if (await mayExpire(session)) result.expired.push(session.row.id);
+        return result;
+      }
 
-      const result: SweepResult = { expired: [], freedBytes: 0 };
+      if (named) await named.operations.run(() => letGo(named, result));
+      for (const session of named ? [] : candidates) {
+        if (!isDue(session)) await mayExpire(session);
+        // Under the lock, so that nothing changes between the look and the verdict.
+        else await session.operations.run(async () => (await mayExpire(session)) && markExpired(session, result));
+      }
       const failures: string[] = [];
       for (const { id, name } of this.projects.list()) {
-        const own = due.filter(({ row }) => row.projectId === id);
-        if (own.length === 0 && this.#halfExpired(id).length === 0 && !(thorough && this.#hasStore(id))) continue;
+        const own = candidates.filter(({ row }) => row.projectId === id && result.expired.includes(row.id));
+        const leaving = new Set([...own, ...this.#halfExpired(id)]);
+        if (leaving.size === 0 && !(thorough && this.#hasStore(id))) continue;
         // One damaged store must not keep the others from expiring.
-        await this.#expire(id, own, isDue, result).catch((error) => failures.push(`In ${name}: ${messageOf(error)}`));
+        await this.#free(id, leaving, result).catch((error) => failures.push(`In ${name}: ${messageOf(error)}`));
       }
       await this.measure();
       if (failures.length > 0) throw new Refusal(failures.join('\n'));
       return result;
-    });
+    };
+    // A look need not wait for a long garbage collection.
+    return dryRun ? sweep() : this.#sweeps.run(sweep);
   }
 
   finished(): Promise<void> {
     return this.#sweeps.drained();
   }
 
-  async #expire(projectId: string, sessions: Session[], isDue: (session: Session) => boolean, result: SweepResult) {
+  async #free(projectId: string, leaving: Set<Session>, result: SweepResult) {
     const store = await this.context.stores.of(projectId);
     const before = await store.size();
-    for (const session of sessions) {
-      await session.operations.run(async () => {
-        // Marked before anything goes, so that a crash leaves no session that only seems to have its snapshots.
-        await session.files.write(EXPIRING, '').catch(console.error);
-        // It may have been resumed or pinned while this waited.
-        if (!isDue(session)) return;
-        session.update({ expired: true });
-        result.expired.push(session.row.id);
-      });
-    }
-    const leaving = new Set([...sessions.filter(({ row }) => row.expired), ...this.#halfExpired(projectId)]);
     for (const { row } of leaving) {
       await store.forget(row.id);
       this.context.database.checkResults.update({ sessionId: row.id }, { output: '' });

@@ -1,7 +1,8 @@
 import type { Loss } from '../../shared/closing';
+import { asAbsent, type UserGit } from '../git/user-git';
 import { messageOf, Refusal } from '../refusal';
-import { statusOf, strandedCommit } from './losses';
-import { commitOf, currentBranch, git, gitOrNull } from './repository';
+import { toText } from '../snapshots/paths';
+import { statusOf } from './status';
 
 /** Starts the message of the commit that saves a worktree before it is removed. Landing knows that commit by it. */
 export const SAVED = 'Uncommitted work of "';
@@ -11,29 +12,31 @@ export const SAVED = 'Uncommitted work of "';
  * Returns the branch that holds the work, and whether there was anything to commit.
  */
 export async function saveWork(
-  cwd: string,
+  git: UserGit,
   sessionBranch: string,
   sessionName: string,
   losses: Loss[],
 ): Promise<{ branch: string; committed: boolean }> {
+  const readStatus = async () => (await statusOf(git)).map(({ code, file }) => ({ code, file: toText(file) }));
   try {
-    const status = await statusOf(cwd);
-    const checkedOut = await currentBranch(cwd);
-    const renamed = checkedOut && !(await commitOf(cwd, `refs/heads/${sessionBranch}`));
+    const status = await readStatus();
+    const checkedOut = await git.currentBranch();
+    const renamed = checkedOut && !(await git.tipOf(`refs/heads/${sessionBranch}`));
     const own = renamed ? checkedOut : sessionBranch;
-    if (status.length === 0 && !(await strandedCommit(cwd))) return { branch: own, committed: false };
-    const branch = checkedOut === own ? own : await attachHead(cwd, own);
+    if (status.length === 0 && (await git.isAncestor('HEAD', `refs/heads/${own}`)))
+      return { branch: own, committed: false };
+    const branch = checkedOut === own ? own : await attachHead(git, own);
 
     // A file edited again after it was staged has two versions, and `add` would drop the staged one.
     const unmerged = status.some(({ code }) => /U|AA|DD/.test(code));
     const twoVersions = !unmerged && status.some(({ code }) => /^[AMT][MTD]$/.test(code));
-    if (twoVersions) await commitIndex(cwd, `Staged work of "${sessionName}"`);
+    if (twoVersions) await commitIndex(git, `Staged work of "${sessionName}"`);
 
     const nested = losses.filter(({ kind }) => kind === 'nested-repository').map(({ path }) => `${path}/`);
     const untracked = status.filter(({ code, file }) => code === '??' && nested.includes(file));
-    await git(cwd, 'add', '--all', '--sparse', '--', '.', ...untracked.map(({ file }) => `:(exclude,literal)${file}`));
-    const committed = await commitIndex(cwd, `${SAVED}${sessionName}"`);
-    const left = (await statusOf(cwd)).find(({ file }) => !nested.includes(file.replace(/\/?$/, '/')));
+    await git.run(['add', '--all', '--sparse', '--', '.', ...untracked.map(({ file }) => `:(exclude,literal)${file}`)]);
+    const committed = await commitIndex(git, `${SAVED}${sessionName}"`);
+    const left = (await readStatus()).find(({ file }) => !nested.includes(file.replace(/\/?$/, '/')));
     if (left) throw new Error(`${left.file} is still changing.`);
     return { branch, committed: committed || twoVersions };
   } catch (error) {
@@ -42,22 +45,25 @@ export async function saveWork(
 }
 
 /** Moves the session's branch up to a HEAD that has left it. If that would drop commits, HEAD gets a new branch. */
-async function attachHead(cwd: string, sessionBranch: string) {
-  const fastForward =
-    (await gitOrNull(cwd, 'merge-base', '--is-ancestor', `refs/heads/${sessionBranch}`, 'HEAD')) === '';
-  const branch = fastForward ? sessionBranch : `${sessionBranch}-${(await commitOf(cwd, 'HEAD'))?.slice(0, 7)}`;
-  await git(cwd, 'branch', ...(fastForward ? ['--force'] : []), branch, 'HEAD');
-  await git(cwd, 'symbolic-ref', 'HEAD', `refs/heads/${branch}`);
-  return branch;
+async function attachHead(git: UserGit, sessionBranch: string) {
+  const beside = `${sessionBranch}-${(await git.resolve('HEAD'))?.slice(0, 7)}`;
+  for (const branch of [sessionBranch, beside]) {
+    const ref = `refs/heads/${branch}`;
+    if ((await git.tipOf(ref)) && !(await git.isAncestor(ref, 'HEAD'))) continue;
+    // Git refuses if the branch is checked out somewhere else.
+    if (!(await git.run(['branch', '--force', '--no-track', branch, 'HEAD']).catch(asAbsent))) continue;
+    await git.run(['symbolic-ref', 'HEAD', ref]);
+    return branch;
+  }
+  throw new Error(`Neither ${sessionBranch} nor ${beside} can be moved to its HEAD.`);
 }
 
 /** This commit only keeps work safe, so no hook, signing key or missing identity may stand in its way. */
-async function commitIndex(cwd: string, message: string) {
-  if (!(await git(cwd, 'diff', '--cached', '--name-only'))) return false;
-  const hasIdentity = await gitOrNull(cwd, 'var', 'GIT_COMMITTER_IDENT');
-  const identity = hasIdentity ? [] : ['-c', 'user.name=Turnwise', '-c', 'user.email=turnwise@localhost'];
-  const tree = await git(cwd, 'write-tree');
-  const commit = await git(cwd, ...identity, 'commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', message, tree);
-  await git(cwd, 'update-ref', '-m', `commit: ${message}`, 'HEAD', commit);
+async function commitIndex(git: UserGit, message: string) {
+  const tree = await git.text(['write-tree']);
+  if (tree === (await git.treeOf('HEAD'))) return false;
+  const hasIdentity = await git.run(['var', 'GIT_COMMITTER_IDENT']).catch(asAbsent);
+  const commit = await (hasIdentity ? git : git.anonymous()).plainCommit(tree, ['HEAD'], message);
+  await git.run(['update-ref', '-m', `commit: ${message}`, 'HEAD', commit]);
   return true;
 }

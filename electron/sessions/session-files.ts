@@ -1,7 +1,10 @@
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Serial } from '../serial';
 import { whenFree } from '../when-free';
+
+/** The folder that holds files which may exist nowhere else. */
+export const SET_ASIDE = 'set-aside';
 
 /** What a session keeps that is too bulky for the database. It expires with the snapshots. */
 export class SessionFiles {
@@ -11,6 +14,17 @@ export class SessionFiles {
 
   read(name: string): Promise<string | null> {
     return this.#turns.run(() => readFile(path.join(this.folder, name), 'utf8').catch(() => null));
+  }
+
+  pathOf(name: string): string {
+    return path.join(this.folder, name);
+  }
+
+  /** Null if there is no such file, or a power cut has left only a part of it. */
+  readJson<T>(name: string): Promise<T | null> {
+    return this.read(name)
+      .then((text) => JSON.parse(text ?? 'null') as T | null)
+      .catch(() => null);
   }
 
   /** Resolves to the file's path. */
@@ -24,7 +38,12 @@ export class SessionFiles {
     });
   }
 
+  /** Spares what is set aside, which goes only on the user's word. */
   remove(): Promise<void> {
-    return this.#turns.run(() => rm(this.folder, { recursive: true, force: true }));
+    return this.#turns.run(async () => {
+      const names = await readdir(this.folder).catch((): string[] => []);
+      for (const name of names) if (name !== SET_ASIDE) await rm(this.pathOf(name), { recursive: true, force: true });
+      await rmdir(this.folder).catch(() => {});
+    });
   }
 }

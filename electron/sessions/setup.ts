@@ -5,6 +5,7 @@ import { BoundedOutput } from '../verify/output';
 import { runCheck } from '../verify/run-check';
 import type { Context } from './context';
 import { copyIgnored } from './copy-ignored';
+import { notingGenerated } from './generated';
 import type { Session } from './session';
 
 const TIMEOUT_MINUTES = 60;
@@ -41,7 +42,7 @@ export class Setup {
     const output = (this.#output = new BoundedOutput());
     this.session.update({ setup: { status: 'running', text: 'Setting up the worktree' } });
     const ending = await this.#jobs.run((signal) =>
-      this.#work(output, signal).catch((error): SetupState => {
+      notingGenerated(this.session, signal, () => this.#work(output, signal)).catch((error): SetupState => {
         return { status: 'failed', text: signal.aborted ? 'The set-up was cancelled.' : messageOf(error) };
       }),
     );

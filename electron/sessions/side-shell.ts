@@ -4,7 +4,7 @@ import { Refusal } from '../refusal';
 import { endProcessTree } from '../process/tree';
 import { Terminal } from '../terminal/terminal';
 import type { Context } from './context';
-import { folderExists } from './reconcile';
+import { folderIsGone } from './reconcile';
 import type { Session } from './session';
 
 /** Marks the processes that the shell started. It is not the agent's marker, so each can be ended without the other. */
@@ -35,7 +35,7 @@ export class SideShell {
       const { id, cwd } = session.row;
       if (engineStopping()) throw new Refusal('Turnwise is stopping.');
       session.requireOpen();
-      if (!folderExists(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
+      if (folderIsGone(session)) throw new Refusal(`The folder ${cwd} is gone.`);
       const shell = await session.launchable('shell');
       this.terminal = new Terminal({
         command: shell.path,

@@ -62,11 +62,12 @@ export async function removeWorktree(root: string, folder: string): Promise<void
     });
   }
   await gitOrNull(root, 'worktree', 'remove', '--force', folder);
-  const erase = () => rm(leaving, { recursive: true, force: true, maxRetries: 3 });
-  if (present)
-    await erase()
-      .catch(() => makeWritable(leaving).then(erase))
-      .catch(console.error);
+  if (present) await eraseFolder(leaving).catch(console.error);
+}
+
+export function eraseFolder(folder: string): Promise<void> {
+  const erase = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  return erase().catch(() => makeWritable(folder).then(erase));
 }
 
 /** Package caches such as Go's are read-only. */

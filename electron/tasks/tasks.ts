@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { setAsideNote } from '../../shared/closing';
 import type { NewTask } from '../../shared/contract';
 import type { Caller } from '../../shared/environment';
 import type { Attempt, Comparison, KeepResult } from '../../shared/tasks';
@@ -101,8 +102,8 @@ export class Tasks {
     for (const other of members.flatMap((member) => this.#sessionOf(member) ?? [])) {
       if (other === kept || other.state === 'closed') continue;
       try {
-        const obstacle = await this.#close(other, removeWorktrees);
-        if (obstacle) result.notes.push(`"${other.row.name}" was closed. ${obstacle}`);
+        const note = await this.#close(other, removeWorktrees);
+        if (note) result.notes.push(`"${other.row.name}" was closed. ${note}`);
         result.closed.push(other.row.id);
       } catch (error) {
         result.problems.push(`"${other.row.name}" was not closed. ${messageOf(error)}`);
@@ -111,13 +112,13 @@ export class Tasks {
     return result;
   }
 
-  /** Returns why the worktree had to stay, if it did. */
+  /** Returns why the worktree had to stay, or what was set aside from it. */
   async #close(session: Session, removeWorktree: boolean): Promise<string | null> {
     let obstacle = null;
     if (removeWorktree) {
       try {
         const result = await closeSession(this.sessions, session, { removeWorktree, force: false });
-        if (result.status === 'closed') return null;
+        if (result.status === 'closed') return result.setAside.length > 0 ? setAsideNote(result.setAside) : null;
         const more = result.losses.length > 1 ? ` and ${result.losses.length - 1} more` : '';
         obstacle = `The worktree was kept, because no commit can hold ${result.losses[0]?.path}${more}.`;
       } catch (error) {

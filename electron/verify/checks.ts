@@ -1,5 +1,6 @@
 import { failed, type Check, type CheckResult, type ChecksState, type Verdict } from '../../shared/checks';
 import type { Context } from '../sessions/context';
+import { notingGenerated } from '../sessions/generated';
 import type { Session } from '../sessions/session';
 import type { Recording } from '../turns/recording';
 import { obstacleIn } from './configs';
@@ -103,7 +104,9 @@ export class Checks {
       this.running = { name: check.name, startedAt: Date.now() };
       this.#output = new BoundedOutput();
       this.context.changes.announce();
-      const ran = await runCheck(check, { cwd, env, signal, output: this.#output });
+      const ran = await notingGenerated(this.session, signal, () =>
+        runCheck(check, { cwd, env, signal, output: this.#output }),
+      );
       const { name, run } = check;
       const n = this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn });
       pass.numbers.push(n);

@@ -1,6 +1,6 @@
 import { useCallback, useState } from 'react';
 import { count } from '../../shared/words';
-import { LOSS_KINDS, type Loss } from '../../shared/closing';
+import { fateOf, LOSS_KINDS, setAsideNote, type Loss } from '../../shared/closing';
 import type { Session } from '../../shared/workspace';
 import { useAction, useAnswer } from '../engine/calls';
 import { api } from '../engine/connection';
@@ -20,13 +20,22 @@ export function CloseDialog({ session }: { session: Session }) {
   const [consent, setConsent] = useState(false);
 
   const action = useAction(async () => {
-    const result = await api.sessions.close({ sessionId: session.id, removeWorktree, force: consent });
+    const result = await api.sessions.close({
+      sessionId: session.id,
+      removeWorktree,
+      force: consent || (!!losses && !deletes),
+    });
     if (result.status === 'needs-consent') return setLosses(result.losses);
     closeDialogOfKind('close');
     if (useNavigation.getState().sessionId === session.id) leaveSession();
-    announce(`Closed “${session.name}”.${result.committed ? ` Its work is committed to ${result.branch}.` : ''}`);
+    const work =
+      result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
+    announce(
+      `Closed “${session.name}”.${work}${result.setAside.length > 0 ? ` ${setAsideNote(result.setAside)}` : ''}`,
+    );
   });
 
+  const deletes = !!losses?.some(({ kind }) => kind !== 'ignored');
   const kept =
     settings.state === 'ready' && !session.pinned ? ` for ${count(settings.value.retentionDays, 'day')}` : '';
   return (
@@ -35,7 +44,9 @@ export function CloseDialog({ session }: { session: Session }) {
       description={`This ends the agent and all that it started. Its turns stay open to review${kept}, under Closed sessions.`}
       submit={
         losses
-          ? { label: 'Delete and close', variant: 'danger', action, disabled: !consent }
+          ? deletes
+            ? { label: 'Delete and close', variant: 'danger', action, disabled: !consent }
+            : { label: 'Set aside and close', action }
           : { label: 'Close session', action, autoFocus: true }
       }
     >
@@ -51,15 +62,14 @@ export function CloseDialog({ session }: { session: Session }) {
             setConsent(false);
           }}
         >
-          Uncommitted work is first committed to <code>{session.branch}</code>, which stays.
+          Uncommitted work is first committed to <code>{session.branch}</code>, which stays. Ignored files that cannot
+          be made again are set aside, and come back if you resume.
         </Checkbox>
       )}
       {losses && (
         <>
-          <Note tone="attention">
-            No commit can hold what is listed here, so removing the worktree deletes it for good.
-          </Note>
-          <RowList label="Would be lost" items={losses}>
+          <Note tone="attention">No commit can hold the things listed here. {fateOf(losses)}</Note>
+          <RowList label="What no commit can hold" items={losses}>
             {({ path, kind }) => (
               <>
                 <FilePath path={path} />
@@ -67,7 +77,9 @@ export function CloseDialog({ session }: { session: Session }) {
               </>
             )}
           </RowList>
-          <Checkbox autoFocus label="I do not need any of it" checked={consent} onChange={setConsent} />
+          {deletes && (
+            <Checkbox autoFocus label="I do not need what is deleted" checked={consent} onChange={setConsent} />
+          )}
         </>
       )}
     </Dialog>

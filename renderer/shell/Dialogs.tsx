@@ -12,6 +12,7 @@ import { AddPaneDialog } from '../panes/AddPaneDialog';
 import { OpenRepositoryDialog } from '../projects/OpenRepositoryDialog';
 import { RestoreDialog } from '../restore/RestoreDialog';
 import { CloseDialog } from '../sessions/CloseDialog';
+import { DiscardDialog } from '../sessions/DiscardDialog';
 import { NewSessionDialog } from '../sessions/NewSessionDialog';
 import { QueuePromptDialog } from '../sessions/QueuePromptDialog';
 import { RenameDialog } from '../sessions/RenameDialog';
@@ -56,6 +57,8 @@ export function Dialogs({ commands }: { commands: Command[] }) {
       return <SetupDialog session={dialog.session} />;
     case 'close':
       return <CloseDialog session={dialog.session} />;
+    case 'discard':
+      return <DiscardDialog session={dialog.session} />;
     case 'queue-prompt':
       return <QueuePromptDialog session={dialog.session} />;
     case 'goal':

@@ -17,7 +17,7 @@ export type OpenDialog =
   | { kind: 'remove-damaged-chart'; project: Project; file: string }
   | { kind: 'import-charts' | 'export-charts'; checkouts: NamedCheckout[] }
   | { kind: 'install-agent'; agent: Agent }
-  | { kind: 'rename' | 'close' | 'queue-prompt' | 'setup-output' | 'goal'; session: Session }
+  | { kind: 'rename' | 'close' | 'discard' | 'queue-prompt' | 'setup-output' | 'goal'; session: Session }
   | { kind: 'land'; session: Session; mode?: LandingMode }
   | { kind: 'update-from-base'; session: Session; from?: string }
   | { kind: 'bisect-output'; finding: Finding }

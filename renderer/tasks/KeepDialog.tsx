@@ -38,7 +38,8 @@ export function KeepDialog({ session }: { session: Session }) {
         )}
       </RowList>
       <Checkbox label="Also remove their worktrees" checked={removeWorktrees} onChange={setRemoveWorktrees}>
-        Uncommitted work is first committed to each one’s branch. A worktree with files that no commit can hold stays.
+        Uncommitted work is first committed to each one’s branch. Build output that cannot be made again is set aside,
+        and a worktree with anything else that no commit can hold stays.
       </Checkbox>
     </Dialog>
   );

@@ -1,14 +1,17 @@
 import { Option, type Command } from 'commander';
+import { describeOnlyCopies } from '../../../shared/closing';
+import type { Api } from '../../../shared/contract';
 import { appUrl } from '../../../shared/transport';
 import { count } from '../../../shared/words';
 import { dataFolder } from '../../data-folder';
 import { damageNotice } from '../../db/notice';
 import { retireOtherVersion } from '../../engine-control';
+import { Refusal } from '../../refusal';
 import { port } from '../arguments';
 import { confirmReplace, sayDamage, withEngine } from '../engine-client';
 import { listEntry, print, printable, say, table } from '../output';
 import { serve, serveUntilUnused } from '../serve';
-import type { GlobalOptions } from '../target';
+import { withSession, type GlobalOptions } from '../target';
 
 export function addEngineCommands(program: Command, global: GlobalOptions): void {
   program
@@ -64,15 +67,29 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .command('gc')
     .description('expire the snapshots that are due, and free their disk space')
     .option('--dry-run', 'only say what would expire')
-    .action(({ dryRun = false }) =>
-      withEngine(async (api) => {
-        const result = await api.snapshots.sweep({ dryRun });
-        const expired = (await api.sessions.list()).filter(({ id }) => result.expired.includes(id));
-        print(global, result, expired.map(({ id, name }) => listEntry(`${id}  ${name}`)).join('\n'));
-        const what = `The snapshots of ${count(expired.length, 'session')}`;
-        say(
-          dryRun ? `${what} would expire.` : `${what} expired. ${(result.freedBytes / 2 ** 20).toFixed(1)} MB freed.`,
-        );
-      }),
-    );
+    .option('--force', 'with --session: expire that closed session now, and delete what only it holds')
+    .action(({ dryRun = false, force = false }) => {
+      if (!force) return withEngine((api) => collect(api, global, { dryRun }));
+      if (!global.session) throw new Refusal('Name the session to let go, with --session. Nothing was deleted.');
+      return withSession(global, ({ api, sessionId }) => collect(api, global, { dryRun, early: sessionId }));
+    });
+}
+
+async function collect(api: Api, global: GlobalOptions, request: { dryRun: boolean; early?: string }) {
+  const result = await api.snapshots.sweep(request);
+  const sessions = await api.sessions.list();
+  const expired = sessions.filter(({ id }) => result.expired.includes(id));
+  print(global, result, expired.map(({ id, name }) => listEntry(`${id}  ${name}`)).join('\n'));
+  for (const kept of result.kept) {
+    const session = sessions.find(({ id, state }) => id === kept.id && state === 'closed');
+    if (!session) continue;
+    const where = kept.setAside.length > 0 ? ` They are in ${printable(kept.folder)}.` : '';
+    const why = `${describeOnlyCopies(kept)}${where}`;
+    if (request.early) say(`"${session.name}" would go, with all that it holds. ${why}`);
+    else say(`"${session.name}" is kept back. ${why} To let it go: turnwise gc --force --session ${session.id}`);
+  }
+  if (request.dryRun && request.early && result.kept.length > 0) return;
+  const what = `The snapshots of ${count(expired.length, 'session')}`;
+  const freed = `${(result.freedBytes / 2 ** 20).toFixed(1)} MB freed.`;
+  say(request.dryRun ? `${what} would expire.` : `${what} expired. ${freed}`);
 }

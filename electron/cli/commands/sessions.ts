@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { LOSS_KINDS } from '../../../shared/closing';
+import { describeOnlyCopies, fateOf, LOSS_KINDS } from '../../../shared/closing';
+import type { Api } from '../../../shared/contract';
 import { count } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
 import { Refusal } from '../../refusal';
@@ -21,9 +22,17 @@ interface NewOptions {
   verify?: boolean;
 }
 
-function describeState({ state, expired, pinned, expiresAt }: Session) {
+/** A settings file that cannot be read stops every sweep, and must not stop these commands. */
+const onlyCopies = (api: Api, sessionId?: string) =>
+  api.snapshots.sweep({ dryRun: true, early: sessionId }).then(
+    ({ kept }) => kept,
+    () => [],
+  );
+
+function describeState({ state, expired, pinned, expiresAt }: Session, keptBack: boolean) {
   if (expired || pinned) return `${state}, ${expired ? 'expired' : 'pinned'}`;
   if (expiresAt === null) return state;
+  if (keptBack) return `${state}, kept back`;
   return `${state}, ${count(Math.max(0, Math.ceil((expiresAt - Date.now()) / 86_400_000)), 'day')} left`;
 }
 
@@ -81,16 +90,18 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .description('list the open sessions')
     .option('--all', 'closed ones too')
     .action(async ({ all = false }) => {
-      const sessions = (await withEngine((api) => api.sessions.list())).filter(
-        ({ state }) => all || state !== 'closed',
-      );
+      const [listed, kept] = await withEngine((api) => Promise.all([api.sessions.list(), all ? onlyCopies(api) : []]));
+      const sessions = listed.filter(({ state }) => all || state !== 'closed');
       const rows = sessions.map((session) => {
         const { id, name, agent, turnCount, usage, cwd, folderGone } = session;
         return [
           id,
           name,
           agent,
-          describeState(session),
+          describeState(
+            session,
+            kept.some((one) => one.id === id),
+          ),
           String(turnCount),
           usageCell(usage),
           folderGone ? '(gone)' : cwd,
@@ -102,6 +113,9 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         sessions,
         rows.length ? table(['ID', 'NAME', 'AGENT', 'STATE', 'TURNS', 'TOKENS', 'FOLDER'], rows) : '',
       );
+      for (const { id, name } of sessions) {
+        for (const one of kept) if (one.id === id) say(`"${name}": ${describeOnlyCopies(one)}`);
+      }
     });
 
   program
@@ -126,10 +140,15 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         print(global, result);
         if (result.status === 'needs-consent') {
           const losses = result.losses.map((loss) => `  ${listEntry(loss.path)} (${LOSS_KINDS[loss.kind]})`);
-          const advice = 'Nothing was removed. Move them elsewhere, or add --force.';
+          const advice = `${fateOf(result.losses)} Nothing was removed. Move them elsewhere, or add --force.`;
           throw new Refusal(['The worktree has things in it that no commit can hold:', ...losses, advice].join('\n'));
         }
         say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${result.branch}.` : ''}`);
+        if (!result.committed && result.branch !== session.branch) say(`Its work is on ${result.branch}.`);
+        if (result.setAside.length > 0) {
+          const heading = 'No commit holds these, so they are set aside with the session until it is resumed:';
+          say([heading, ...result.setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
+        }
       }),
     );
 
@@ -137,8 +156,13 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .command('resume')
     .description('start an exited or closed session again, with its own conversation')
     .action(() =>
-      withSession(global, async ({ api, sessionId }) => {
+      withSession(global, async ({ api, session: { branch }, sessionId }) => {
         const session = await api.sessions.resume({ sessionId });
+        if (session.branch !== branch) say(`${branch} no longer has its work, so it is on ${session.branch}.`);
+        for (const { setAside, folder } of await onlyCopies(api, sessionId)) {
+          const heading = `These did not come back, and are still set aside in ${printable(folder)}:`;
+          say([heading, ...setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
+        }
         if (session.state === 'exited') requireSetUp(session);
         say(`Resumed "${session.name}".`);
         print(global, session, printable(session.cwd));

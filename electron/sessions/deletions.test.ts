@@ -1,0 +1,77 @@
+import { opendirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { readFiles, writeFiles } from '../../e2e/support/repository';
+import { startWorld } from '../../e2e/support/world';
+
+const PACKAGES = Array.from({ length: 12 }, (_, index) => `p${index}`);
+const each = (name) => Object.fromEntries(PACKAGES.map((folder) => [`${folder}/${name}`, `${name}\n`]));
+
+/** As `rm -rf` would take them. */
+function listed(folder) {
+  const [listing, names] = [opendirSync(folder), []];
+  for (let entry; (entry = listing.readSync());) names.push(entry.name);
+  listing.closeSync();
+  return names;
+}
+
+async function setUp() {
+  const { api, open } = await startWorld(each('index.js'));
+  const session = await open();
+  const { cwd } = session;
+  /** Resolves once a snapshot has seen it. */
+  const byHand = async (change) => {
+    const { latest } = await session.now();
+    change();
+    await api.overlaps.find({});
+    await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
+  };
+  const remove = (...names) => names.forEach((name) => rmSync(path.join(cwd, name), { recursive: true }));
+  const packages = listed(cwd).filter((name) => name !== '.git');
+  await session.turn(each('agent.js'));
+  await byHand(() => writeFiles(cwd, each('hand.js')));
+  await session.turn(() => remove(`${packages.at(-1)}/agent.js`));
+  const rescued = async () => {
+    rmSync(cwd, { recursive: true });
+    await api.sessions.resume(session);
+    return readFiles(cwd);
+  };
+  return { api, session, cwd, byHand, remove, packages, rescued };
+}
+
+test.for([
+  [
+    'in the order of the listing, with pauses and after a deletion by hand',
+    async ({ cwd, byHand, remove, packages, whole }) => {
+      await byHand(() => remove(`${packages.at(-2)}/index.js`));
+      delete whole[`${packages.at(-2)}/index.js`];
+      for (const name of listed(cwd).slice(0, 3)) await (name === '.git' ? remove(name) : byHand(() => remove(name)));
+    },
+  ],
+  ['by a turn that ends half way', ({ session, remove }) => session.turn(() => remove(...PACKAGES.slice(3, 9)))],
+  ['with .git first', ({ byHand, remove, packages }) => byHand(() => remove('.git', packages[5]))],
+  ['with .git last', ({ byHand, remove }) => byHand(() => remove(...PACKAGES))],
+  [
+    'while files are still written',
+    async ({ cwd, session, remove, packages, whole }) => {
+      const late = { [`${packages[11]}/hand.js`]: 'late\n', [`${packages[10]}/late.js`]: 'late\n' };
+      Object.assign(whole, late);
+      await session.turn(() => (remove(...packages.slice(0, 6)), writeFiles(cwd, late)));
+    },
+  ],
+])('a worktree that is deleted %s is rebuilt whole', async ([, deleteSome]) => {
+  const world = await setUp();
+  const whole = readFiles(world.cwd);
+  await deleteSome({ ...world, whole });
+  expect(await world.rescued()).toEqual(whole);
+});
+
+test('what was deleted on purpose stays deleted, and is set aside if no turn has it', async () => {
+  const { api, session, cwd, byHand, remove, packages, rescued } = await setUp();
+  await session.turn(() => remove(...packages.slice(2, 8)));
+  await session.turn({ 'later.js': 'later\n' });
+  await byHand(() => remove(`${packages[9]}/hand.js`));
+  const left = readFiles(cwd);
+  expect(await rescued()).toEqual(left);
+  expect((await api.snapshots.sweep({ dryRun: true })).kept).toMatchObject([{ setAside: [`${packages[9]}/hand.js`] }]);
+});

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import type { Loss } from '../../shared/closing';
+import { contains } from '../paths';
+import { fs } from '../snapshots/disk';
+import { onDisk, statOf, toText, type BytePath } from '../snapshots/paths';
+import { sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
+import { generatedPaths } from './generated';
+import type { Session } from './session';
+
+/** Nobody is surprised to find these gone from a project, so they are set aside unasked. A name never deletes. */
+const OUTPUT_FOLDERS = new Set(
+  `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
+   .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
+);
+const OUTPUT_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
+/** Their packages often ship a `.env` of their own. */
+const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods|vendor|site-packages)\//;
+const SEARCH_DEPTH = 3;
+
+const looksLikeOutput = (file: BytePath) =>
+  OUTPUT_FILES.test(file) || (file.endsWith('/') && OUTPUT_FOLDERS.has(posix.basename(file)));
+
+/** Sorts the ignored paths of a session's worktree. Those that it does not set aside or ask about can be made again. */
+export async function sortIgnored(session: Session, ignored: BytePath[]) {
+  const { cwd } = session.row;
+  const generated = await generatedPaths(session);
+  const setAside: BytePath[] = [];
+  const losses: Loss[] = [];
+  const ask = (file: BytePath, kind: Loss['kind']) => losses.push({ path: toText(file), kind });
+
+  for (const top of ignored) {
+    if (top.endsWith('/') && statOf(onDisk(cwd, `${top}.git`))) {
+      ask(withoutSlash(top), 'nested-repository');
+      continue;
+    }
+    const reproducible = generated.has(top) || (await mainCheckoutHas(session, top));
+    if (!reproducible) setAside.push(top);
+    if (!reproducible && !looksLikeOutput(top)) ask(top, 'ignored');
+    else if (top.endsWith('/')) {
+      for (const file of await repositoriesAndSecrets(cwd, top)) {
+        if (file.endsWith('/.git')) ask(posix.dirname(file), 'nested-repository');
+        else if (!(await mainCheckoutHasFile(session, file))) {
+          // One that lies under a marker is not part of what a set-up is known to have made.
+          if (reproducible) setAside.push(file);
+          ask(file, 'ignored');
+        }
+      }
+    }
+  }
+  return { setAside, losses };
+}
+
+/** Whether the main checkout has the same of all that no marker vouches for. */
+export async function mainCheckoutHas(session: Session, top: BytePath): Promise<boolean> {
+  try {
+    for await (const [file] of unmarkedFiles(session.row.cwd, top)) {
+      if (!(await mainCheckoutHasFile(session, file))) return false;
+    }
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+async function mainCheckoutHasFile({ root, row: { cwd } }: Session, file: BytePath) {
+  const [own, main] = [onDisk(cwd, file), onDisk(root, file)];
+  const resolve = (place: string | Buffer) => fs.promises.realpath(place).catch(() => null);
+  const [ownEnd, mainEnd] = await Promise.all([resolve(own), resolve(main)]);
+  // The main checkout's may be a link to the very file that is about to go.
+  if (mainEnd && contains(cwd, mainEnd)) return false;
+  return (await sameContent(own, main)) || (!!mainEnd && (ownEnd === mainEnd || (await sameContent(own, mainEnd))));
+}
+
+/** Each `.git` and `.env` near the top of a folder. */
+async function repositoriesAndSecrets(cwd: string, folder: BytePath, depth = SEARCH_DEPTH): Promise<BytePath[]> {
+  const wanted = PACKAGE_FOLDERS.test(folder) ? /^\.git$/ : /^\.(git|env(\..*)?)$/;
+  const options = { withFileTypes: true, encoding: 'latin1' } as const;
+  const found: BytePath[] = [];
+  for (const entry of await fs.promises.readdir(onDisk(cwd, folder), options).catch(() => [])) {
+    const file = folder + entry.name;
+    if (wanted.test(entry.name)) found.push(file);
+    else if (entry.isDirectory() && depth > 1)
+      found.push(...(await repositoriesAndSecrets(cwd, `${file}/`, depth - 1)));
+  }
+  return found;
+}

@@ -1,0 +1,108 @@
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { git, readFiles, writeFiles } from '../../e2e/support/repository';
+import { startWorld } from '../../e2e/support/world';
+import { moveInto } from './move-files';
+
+const RULES = 'build/\nout/\ndist/\ncoverage/\ntarget/\nnode_modules/\n.env*\n';
+const TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
+
+test('only what is known to be reproducible is deleted, and the rest comes back before the set-up and outlasts it', async () => {
+  const made = (folder) => `mkdir -p ${folder} && echo made > ${folder}/made`;
+  const config = {
+    setup: `${made('dist')} && ${made('edited/dist')} && ${made('added/dist')} && (cat out/results.csv || true)`,
+    checks: [
+      { name: 'test', run: `${made('coverage')} && ${made('out')} && mkdir -p moved/out && mv mine moved/out/` },
+    ],
+  };
+  const { turnwise, api, repository, open } = await startWorld({
+    '.gitignore': RULES,
+    '.turnwise.json': JSON.stringify(config),
+  });
+  await turnwise.run(['trust'], repository);
+  const session = await open();
+  const work = {
+    'src/build/compile.ts': 'source',
+    'out/results.csv': '0.93',
+    'edited/dist/made': 'mine\n',
+    'added/dist/notes': 'notes',
+    'node_modules/patch.js': 'patch',
+  };
+  writeFiles(repository, { 'same/build/a': 'a', 'same/build/more': 'more' });
+  await session.turn({ ...work, mine: 'mine', 'same/build/a': 'a', 'target/CACHEDIR.TAG': TAG, 'target/app': 'app' });
+  await turnwise.run(['check', '--session', session.id]);
+
+  const { setAside } = await api.sessions.close({ ...session, removeWorktree: true });
+  expect(setAside).toEqual(['added/dist/', 'edited/dist/', 'moved/out/', 'node_modules/', 'out/', 'src/build/']);
+  await api.settings.update({ retentionDays: 0 });
+  expect(await api.snapshots.sweep({})).toMatchObject({
+    expired: [],
+    kept: [{ id: session.id, setAside, unheld: [] }],
+  });
+
+  await api.sessions.resume(session);
+  expect(await api.setup.output(session)).toContain('0.93');
+  const files = readFiles(session.cwd);
+  expect(files).toMatchObject({ ...work, 'moved/out/mine': 'mine' });
+  expect(['coverage/made', 'target/app', 'same/build/a'].filter((file) => file in files)).toEqual([]);
+  expect((await api.snapshots.sweep({ dryRun: true })).kept).toEqual([]);
+});
+
+test('what finds its place taken, or is no longer ignored, stays aside until the user lets it go', async () => {
+  const { turnwise, api, repository, open } = await startWorld({ '.gitignore': RULES });
+  const session = await open({ name: 'Work' });
+  await session.turn({ '.env': 'KEY=1', 'out/taken': 'mine', 'out/free': 'free' });
+  // It leads to the file that is about to go, and so is no copy of it.
+  symlinkSync(path.join(session.cwd, '.env'), path.join(repository, '.env'));
+  await api.sessions.close({ ...session, removeWorktree: true, force: true });
+  rmSync(path.join(repository, '.env'));
+  git(repository, 'switch', session.branch);
+  writeFiles(repository, { '.gitignore': 'out/\n', 'out/taken': 'committed' });
+  git(repository, 'add', '--all', '--force');
+  git(repository, 'commit', '--message=Later');
+  git(repository, 'switch', 'main');
+
+  const run = async (...args) => (await turnwise.run([...args, '--session', 'Work'])).stderr;
+  expect(await run('resume')).toMatch(/did not come back.*\n {2}\.env\n {2}out\/\n/);
+  expect(readFiles(session.cwd)).toEqual({ '.gitignore': 'out/\n', 'out/free': 'free', 'out/taken': 'committed' });
+  const [{ folder }] = (await api.snapshots.sweep({ dryRun: true })).kept;
+  expect(readFiles(folder)).toMatchObject({ '1/.env': 'KEY=1', '1/out/taken': 'mine' });
+
+  expect(await run('gc', '--force')).toContain('is open');
+  await run('close');
+  expect(await run('gc')).toContain('"Work" is kept back. It has files set aside: .env, out/.');
+  expect(await run('gc', '--force')).toContain('1 session expired');
+  expect(existsSync(folder)).toBe(false);
+});
+
+const OTHER_DISK = '/dev/shm';
+
+test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdir()).dev)(
+  'files move across file systems with their modes and links, also after a move that was cut short',
+  async () => {
+    const [from, to] = [OTHER_DISK, tmpdir()].map((parent) => mkdtempSync(path.join(parent, 'move-')));
+    onTestFinished(() => [from, to].forEach((folder) => rmSync(folder, { recursive: true })));
+    writeFiles(from, { 'a/out/run': 'run', 'a/out/copied': 'copied', 'a/out/deep/é': 'deep' });
+    writeFiles(to, { 'a/out/copied': 'copied', 'a/out/.turnwise-tmp-moving': 'ru' });
+    chmodSync(path.join(from, 'a/out/run'), 0o500);
+    mkdirSync(path.join(from, 'a/out/empty'));
+    symlinkSync('run', path.join(from, 'a/out/link'));
+
+    await moveInto(from, to, 'a/out');
+    expect(readFiles(to)).toEqual({
+      'a/out/copied': 'copied',
+      'a/out/deep/é': 'deep',
+      'a/out/link': 'run',
+      'a/out/run': 'run',
+    });
+    const at = (name) => path.join(to, 'a/out', name);
+    expect([statSync(at('run')).mode & 0o777, readlinkSync(at('link')), existsSync(at('empty'))]).toEqual([
+      0o500,
+      'run',
+      true,
+    ]);
+    expect(existsSync(path.join(from, 'a/out'))).toBe(false);
+  },
+);
