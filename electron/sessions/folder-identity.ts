@@ -3,11 +3,7 @@ import type { Session } from './session';
 
 const RECORD = 'folder';
 
-/** A new folder often gets the inode of the one just deleted. Where there is no birth time, ctime stands in for it. */
-function identityOf(folder: string) {
-  const stats = statSync(folder, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.birthtimeMs === stats.ctimeMs ? '' : stats.birthtimeMs}` : null;
-}
+const statFolder = ({ row }: Session) => statSync(row.cwd, { throwIfNoEntry: false });
 
 function recorded({ files }: Session) {
   try {
@@ -17,13 +13,16 @@ function recorded({ files }: Session) {
   }
 }
 
-/** Whether another folder stands where the last snapshot was taken. */
+/** Whether another folder stands where the last snapshot was taken. A new one often gets the old one's inode. */
 export function isReplaced(session: Session): boolean {
-  const [then, now] = [recorded(session)?.split(' '), identityOf(session.row.cwd)?.split(' ')];
-  return !!then && !!now && then.some((part, index) => part && now[index] && part !== now[index]);
+  const [inode, birth] = recorded(session)?.split(' ') ?? [];
+  const stats = statFolder(session);
+  return !!stats && !!inode && (inode !== String(stats.ino) || (!!birth && birth !== String(stats.birthtimeMs)));
 }
 
 export async function noteFolder(session: Session): Promise<void> {
-  const identity = identityOf(session.row.cwd);
+  const stats = statFolder(session);
+  // A system with no birth times reports ctime in their place.
+  const identity = stats && `${stats.ino} ${stats.birthtimeMs === stats.ctimeMs ? '' : stats.birthtimeMs}`;
   if (identity && identity !== recorded(session)) await session.files.write(RECORD, identity);
 }
