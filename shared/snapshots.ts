@@ -39,7 +39,7 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   'too-large': 'over the size limit',
   unreadable: 'could not be read',
   'not-a-repository': 'an extra folder that is no git repository',
-  deleted: 'deleted, with no copy kept',
+  deleted: 'ignored, and deleted or moved',
   ignored: 'ignored from this turn on',
   'once-ignored': 'ignored until a restore; add it to git to record it',
   'other-worktree': 'another worktree',

@@ -33,30 +33,30 @@ function isOlder({ root, capturer }: Scene, path: BytePath, at: number): boolean
   return isBefore(own, at) && times.every((dir) => isBefore(dir.time, at) || capturer.placedAt(dir.path) <= at);
 }
 
-/** `then`, with the changes up to `now` that had already been made at `at`. Itself if there are none. */
+/** `earlier`, with the changes up to `now` that had already been made at `at`. Itself if there are none. */
 export async function backdate(
   scene: Scene,
-  { then, at, now }: { then: Snapshot; at: number; now: Snapshot },
+  { earlier, at, now }: { earlier: Snapshot; at: number; now: Snapshot },
   mayBeMissed: (path: BytePath) => boolean,
 ): Promise<Snapshot> {
   const { objects } = scene;
-  const { edits } = await knownEdits(objects, then, now);
+  const { edits } = await knownEdits(objects, earlier, now);
   const missed = edits.filter(({ path }) => mayBeMissed(path) && isOlder(scene, path, at));
-  if (missed.length === 0) return then;
+  if (missed.length === 0) return earlier;
   const writer = new ObjectWriter(objects);
-  const files = await editTree(objects, writer, then.files, missed).catch((error: unknown) => {
+  const files = await editTree(objects, writer, earlier.files, missed).catch((error: unknown) => {
     // Half of a change between a file and a directory cannot be told apart from the rest.
     if (error instanceof Refusal && !(error instanceof Damaged)) return undefined;
     throw error;
   });
   await writer.flush();
-  if (!files) return then;
-  const permissions = carried(then.permissions, now.permissions, missed);
-  return { ...then, files, permissions, movedIn: carried(then.movedIn, now.movedIn, missed) };
+  if (!files) return earlier;
+  const permissions = carried(earlier.permissions, now.permissions, missed);
+  return { ...earlier, files, permissions, movedIn: carried(earlier.movedIn, now.movedIn, missed) };
 }
 
-function carried(then: Map<BytePath, number>, now: Map<BytePath, number>, edits: Edit[]) {
-  const result = new Map(then);
+function carried(earlier: Map<BytePath, number>, now: Map<BytePath, number>, edits: Edit[]) {
+  const result = new Map(earlier);
   for (const { path } of edits) {
     const value = now.get(path);
     if (value === undefined) result.delete(path);

@@ -30,7 +30,7 @@ export class FolderSet {
 
   /** Adds to a snapshot the changes that a later `rescan` found, and that had been made before it was taken. */
   withMissed({ id, at }: Taken, rescanned: string): Promise<string> {
-    return this.amend(id, rescanned, (scene, then, now) => backdate(scene, { then, at, now }, () => true));
+    return this.amend(id, rescanned, (scene, earlier, now) => backdate(scene, { earlier, at, now }, () => true));
   }
 
   /**
@@ -38,14 +38,19 @@ export class FolderSet {
    * engine's, as on a network drive, all of the turn's own would look older than the turn.
    */
   withMissedBefore({ id, at }: Taken, rescanned: string): Promise<string> {
-    return this.amend(id, rescanned, (scene, then, now) =>
-      backdate(scene, { then, at, now }, (path) => scene.capturer.changedSilently(path)),
+    return this.amend(id, rescanned, (scene, earlier, now) =>
+      backdate(scene, { earlier, at, now }, (path) => scene.capturer.changedSilently(path)),
     );
   }
 
   /** Adds to a turn's `post` which files it deleted from directories that it also made ignored. */
   withDeletions(pre: string, post: string): Promise<string> {
     return this.amend(post, pre, (scene, after, before) => withDeletions(scene, before, after));
+  }
+
+  /** Shields a live view from garbage collection for as long as a capture. */
+  retain(id: string): Promise<string> {
+    return this.main.derive(async () => id);
   }
 
   get roots(): string[] {

@@ -130,6 +130,11 @@ async function play(p, moves) {
     return restore({ kind: 'oops', pre, post }, span, now);
   }
 
+  async function oopsTo(wanted) {
+    await oops(restores.at(-1));
+    expect(state).toEqual(wanted);
+  }
+
   for (const name of FILES.slice(1)) apply({ kind: 'write', file: name, cell: 0 });
   for (const { kind, edits, which, thenOops } of moves) {
     const [before, disk] = [view(), state];
@@ -141,10 +146,7 @@ async function play(p, moves) {
       if (kind === 'back') await back(span.post, span.after);
       else if (kind === 'oops') await oops(span);
       else await restore({ kind: 'reverse', pre: span.pre, post: span.post }, span);
-      if (thenOops && p.lastRestore) {
-        await oops(restores.at(-1));
-        expect(state).toEqual(disk);
-      }
+      if (thenOops && p.lastRestore) await oopsTo(disk);
     }
   }
 

@@ -236,12 +236,16 @@ test.each([
   const session = await setUp();
   const { recording, database, write, turn } = session;
   const spies = broken(session).map(([object, method]) =>
-    vi.spyOn(object, method).mockImplementation(() => {
-      if (method === 'put') throw new Error('disk full');
-      return Promise.reject(new Error('disk full'));
-    }),
+    method === 'put'
+      ? vi.spyOn(object, method).mockImplementation(() => {
+          throw new Error('disk full');
+        })
+      : vi.spyOn(object, method).mockRejectedValue(new Error('disk full')),
   );
-  const ended = await turn(() => Promise.all([write('one'), outliveClockTick()]));
+  const ended = await turn(() => {
+    write('one');
+    return outliveClockTick();
+  });
   expect([ended.outcome, recording.atWork, recording.problem]).toEqual([
     'done',
     false,

@@ -48,7 +48,10 @@ export class Recording implements FolderUser {
     private readonly owner: RecordingOwner,
   ) {
     this.#writer = new TurnWriter(shared, timeline, {
-      onMissed: () => this.#keepLatest(this.#capture('peek')),
+      onMissed: () => {
+        this.#keepLatest(this.#capture('peek'));
+        this.#refresher.request();
+      },
       latestWritten: () => this.latestWritten(),
       onTurnEnded: (n) => owner.onTurnEnded(n),
       onChange: () => owner.onChange(),

@@ -74,6 +74,8 @@ export class TurnWriter {
   open(n: number, baseline: Pending, survey = this.survey(baseline)): void {
     const draft: Draft = { n, pre: null, post: null, unchecked: false, outOfView: null, found: [] };
     this.#draft = draft;
+    // The last turn's scan may keep it waiting for its ref.
+    void baseline.then((pre) => pre && this.shared.folder.retain(pre.id));
     void this.#write(async () => {
       await this.#saveUnsaved();
       draft.pre = await baseline;
