@@ -18,6 +18,37 @@ export interface PlannedCommit {
   message: string;
 }
 
+/** Why something that the session holds does not land. */
+export const LEFT_OUT_KINDS = {
+  ignored: 'ignored by git',
+  'once-ignored': 'ignored until a restore, and not added since',
+  submodule: 'not committed in its submodule',
+  'submodule-commits': 'unpushed commits that the submodule is not at',
+  hidden: 'marked skip-worktree or assume-unchanged',
+  repository: 'a worktree or repository of its own',
+  unread: 'passed over by git add',
+  'not-on-branch': "in the last snapshot, but not on the session's branch",
+  'taken-off': 'landed, and reverted there since',
+  'extra-folder': 'in an extra folder',
+  branch: 'commits on another branch',
+  detached: 'commits on no branch',
+  stash: 'in the stash',
+};
+
+export interface LeftOut {
+  kind: keyof typeof LEFT_OUT_KINDS;
+  /** A path, a folder's with a closing slash. For the last three kinds, a name that git knows. */
+  name: string;
+}
+
+/** A commit that is not the session's, and the files in which all or some of it would be taken back. */
+export interface Revert {
+  commit: string;
+  author: string;
+  subject: string;
+  files: string[];
+}
+
 export interface LandingPlan {
   /** Differs between plans that land different things. */
   digest: string;
@@ -36,6 +67,10 @@ export interface LandingPlan {
   conflicts: string[];
   /** Where `pr` pushes. `again` is set if that branch is already there. */
   push: { remote: string; branch: string; again: boolean } | null;
+  /** What the session holds and the branch will still lack. Only with none does `nothing` mean that it has all. */
+  leftOut: LeftOut[];
+  /** Other people's work that this takes back. It lands only with `allowRevert`. */
+  reverts: Revert[];
   notes: string[];
   /** Checks that fail, are stale or have not run. They do not stop a landing. */
   warnings: string[];
@@ -64,8 +99,8 @@ export interface Refused {
 }
 
 export type LandResult =
-  /** With `changed`, the plan is no longer the one that was shown, and nothing has landed. */
-  | { status: 'preview' | 'nothing' | 'conflict' | 'changed'; plan: LandingPlan }
+  /** Nothing has landed. With `changed` the plan is not the one that was shown, and `reverts` needs `allowRevert`. */
+  | { status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts'; plan: LandingPlan }
   | { status: 'done'; plan: LandingPlan; landing: Landing }
   /** An update from the base left conflicts in these files. */
   | { status: 'unresolved'; into: string; files: string[] }
@@ -98,6 +133,8 @@ const landRequest = action.extend({
   message: message.optional(),
   /** Messages for planned commits, by their keys. */
   messages: z.record(z.string(), message).default({}),
+  /** The user's word that the plan's `reverts` are meant. */
+  allowRevert: z.boolean().default(false),
   /** The digest of the plan that the user agreed to. */
   shown: z.string().optional(),
 });

@@ -228,3 +228,25 @@ test('work that changed after the preview is shown again before it lands', async
   await confirm(app, 'Squash and land');
   expect(readFiles(root)).toEqual({ ...CART, ...TESTS, 'late.txt': 'late\n' });
 });
+
+test("what stays out is named, and taking back a colleague's commit needs the user's word", async ({ app }) => {
+  const { root, session } = await start(app);
+  commit(root, { 'src/fix.ts': 'fix();\n', '.gitignore': 'build/\n' });
+  git(session.cwd, 'merge', 'main');
+  await app.turn(session, 'Add a compiler', { 'src/build/compile.ts': 'compile();\n' });
+  rmSync(path.join(session.cwd, 'src/fix.ts'));
+
+  await openLanding(app);
+  await expect(rows(app, 'Left out')).toHaveText([/compile\.ts.*ignored by git/]);
+  await expect(rows(app, 'Commits taken back')).toHaveText([/Work of others, by Test.*src\/fix\.ts/]);
+  await expect(app.button('Squash and land')).toBeDisabled();
+  await app.shoot('land-reverts');
+  await app.dialog.getByLabel('Take that work back').check();
+  await confirm(app, 'Squash and land');
+  expect(existsSync(path.join(root, 'src/fix.ts'))).toBe(false);
+
+  await openLanding(app);
+  await expect(app.dialog).toContainText('main lacks some of this session’s work');
+  await expect(rows(app, 'Left out')).toHaveCount(1);
+  await app.shoot('land-left-out');
+});

@@ -6,6 +6,7 @@ import type { Store } from '../snapshots/store';
 import { MODE } from '../snapshots/trees';
 import type { UserGit } from '../git/user-git';
 import { ignoredAmong, ignoredIn } from './ignored';
+import { listHidden } from './left-files';
 import type { Files, Version } from './trees';
 
 function editsOf({ path: file, oldPath, before, after }: FileChange): Edit[] {
@@ -41,8 +42,7 @@ export class Cleaner {
     trees: Record<'now' | 'common' | 'result', Files>,
   ): Promise<Cleaner> {
     const { now, common, result } = trees;
-    const flagged = (await git.fields(['ls-files', '-v', '-z'])).filter((record) => /^[a-zS] /.test(record));
-    const hidden = new Set(flagged.map((record) => record.slice(2)));
+    const hidden = await listHidden(git);
     const inSubmodule = (file: BytePath) =>
       ancestorsOf(file).some((folder) => [now, common].some((files) => files.get(folder)?.mode === MODE.submodule));
     const paths = [...new Set(changes.flatMap(editsOf).map((edit) => edit.path))];

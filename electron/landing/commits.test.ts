@@ -176,6 +176,7 @@ test('a submodule lands as its commit, never as its files', async () => {
   await session.turn(() => git(session.cwd, '-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'lib'));
   await session.turn(() => commit({ 'lib.txt': 'INNER\n' }, 'Inner', path.join(session.cwd, 'lib')));
   await session.turn({ 'lib/lib.txt': 'INNER and dirty\n' });
+  git(path.join(session.cwd, 'lib'), 'push', 'origin', 'HEAD:inner');
 
   await session.landed({ mode: 'commits' });
   expect(history()).not.toContain('INNER');

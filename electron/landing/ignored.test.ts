@@ -17,7 +17,10 @@ test.for([
   if (updated) await session.update();
   if (by === 'the session') await session.turn(RULES);
 
-  expect((await session.landed({ mode })).plan.notes).toEqual([expect.stringContaining('leaves out .env')]);
+  expect((await session.landed({ mode })).plan.leftOut).toEqual([
+    { kind: 'ignored', name: '.env' },
+    { kind: 'ignored', name: 'app/out/é' },
+  ]);
   expect(git(repository, 'ls-files', 'x', 'test.key')).toBe('test.key\nx');
   await session.turn({ x: 'more\n' });
   await session.landed({ mode });

@@ -36,10 +36,20 @@ export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): P
   });
 }
 
+/** Paths whose ignore rule a restore took away. Nobody chose to show them to git, and they may be secrets. */
+export async function listOnceIgnored({ session }: Site, snapshot: string | null): Promise<BytePath[]> {
+  if (!snapshot || session.timeline.restoreRows().length === 0) return [];
+  const { unseen } = await (await session.store()).layout(snapshot);
+  return [...unseen].filter(([, reason]) => reason === 'once-ignored').map(([file]) => file);
+}
+
 /** The files that `result` adds to `tip` against its own ignore rules, and that nobody chose to add to git. */
 export async function findStrays({ git, present }: Site, work: Work, tip: string, result: string) {
   const added = (await diffTrees(git, tip, result)).filter(({ before }) => !before).map((edit) => edit.path);
-  const ignored = added.length > 0 ? await ignoredIn(git, await listTree(git, result), added) : [];
+  const byRule = added.length > 0 ? await ignoredIn(git, await listTree(git, result), added) : [];
+  const withheld = (file: BytePath) =>
+    work.withheld.some((one) => one === file || (one.endsWith('/') && file.startsWith(one)));
+  const ignored = [...new Set([...byRule, ...added.filter(withheld)])];
   if (ignored.length === 0) return [];
 
   const tracked = new Set(present ? await git.fields(['ls-files', '-z']) : ignored);

@@ -10,7 +10,9 @@ import { Failure } from '../process/run';
 import { openPullRequest, push } from './pull-request';
 import type { Site } from './site';
 import { defaultBranch, localBranch, type Branch } from './target';
+import { requireSharedCommits } from './submodules';
 import { diffTrees } from './trees';
+import { OpenConflicts } from './unresolved';
 import type { Workbench } from './workbench';
 
 export function asRefused(error: unknown): Refused {
@@ -44,7 +46,7 @@ async function landOn(site: Site, into: Branch, request: LandRequest): Promise<L
   }
 
   const moment = await readMoment(site);
-  const { unresolved } = moment.work;
+  const unresolved = await new OpenConflicts(moment.past, moment.work, into.tip).files();
   if (unresolved.length > 0) return { status: 'unresolved', into: into.name, files: unresolved };
   const plan = await planLanding(site, moment, request.mode, into);
   const { view } = plan;
@@ -52,8 +54,10 @@ async function landOn(site: Site, into: Branch, request: LandRequest): Promise<L
   if (view.files.length === 0 && !plan.alsoMerges) return { status: 'nothing', plan: view };
   if (request.shown && request.shown !== view.digest) return { status: 'changed', plan: view };
   try {
+    await requireSharedCommits(site, plan.tree, plan.ownLinks, plan.push !== null);
     if (!plan.push) await site.requireMovable(into.name, plan.tip, plan.tree);
     if (request.dryRun) return { status: 'preview', plan: view };
+    if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
     const landing = await site.atWorkbench(plan.start, (bench) => carryOut(site, bench, moment, plan, request));
     return { status: 'done', plan: view, landing: viewOf(landing) };
   } catch (error) {

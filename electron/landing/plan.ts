@@ -1,27 +1,37 @@
 import { createHash } from 'node:crypto';
-import type { LandingMode, LandingPlan } from '../../shared/landing';
+import type { LandingMode, LandingPlan, Revert } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
 import { count } from '../../shared/words';
 import type { LandingRow } from '../db/rows';
 import { landingWarnings } from '../verify/warnings';
 import { Refusal } from '../refusal';
 import { nameFromPrompt } from '../sessions/names';
-import { listPaths } from '../snapshots/paths';
+import { listPaths, toText } from '../snapshots/paths';
+import type { Edit } from '../snapshots/raw-diff';
 import { describeSlices, type Commit } from './commits';
 import { findFooting } from './footing';
-import { findStrays } from './ignored';
+import { findStrays, listOnceIgnored } from './ignored';
+import { findLeftOut } from './left-out';
 import { draftMessage } from './messages';
+import { Past } from './past';
 import { replay } from './replay';
+import { findLandingReverts } from './reverts';
 import type { Site } from './site';
 import { isEmptied, listSpans, listSteps, type Span } from './steps';
+import { danglingLinks, ownLinks } from './submodules';
 import { findPush, localBranch, type Branch, type Push } from './target';
 import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
+import { OpenConflicts } from './unresolved';
+import { withUncommittable } from './uncommittable';
 import { readBranch, readWork, withIndexCopy, type Work } from './work';
 
 /** A session at one moment. */
 export interface Moment {
   work: Work;
+  past: Past;
   turns: Turn[];
+  /** Its last snapshot. Null once they have expired. */
+  snapshot: string | null;
   /** Null without the snapshots, or without the worktree whose filters they must go through. */
   spans: Span[] | null;
   warnings: string[];
@@ -37,6 +47,8 @@ export interface Plan {
   tree: string;
   workTree: string;
   commits: Commit[];
+  /** The submodules that the session moves. */
+  ownLinks: Edit[];
   push: Push | null;
   /** A commit of the base that the session has merged since it last pushed. */
   alsoMerges: string | null;
@@ -48,20 +60,25 @@ export async function readMoment(site: Site): Promise<Moment> {
   if (site.present) {
     return site.atRest(async (shared) => {
       const snapshot = shared && (await shared.folder.capture());
-      const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit));
+      const withheld = await listOnceIgnored(site, snapshot);
+      const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
       const warnings = await landingWarnings(site.context, session, snapshot);
-      return { work, turns: session.timeline.turns(), spans: snapshot ? listSpans(session, snapshot) : null, warnings };
+      const spans = snapshot ? listSpans(session, snapshot) : null;
+      return { work, past: new Past(site, work.heads), turns: session.timeline.turns(), snapshot, spans, warnings };
     });
   }
   if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back first.`);
   if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
   const warnings = await landingWarnings(site.context, session, session.row.latest);
-  return { work: await readBranch(git, branch, baseCommit), turns: session.timeline.turns(), spans: null, warnings };
+  const snapshot = session.row.expired ? null : session.row.latest;
+  const committed = await readBranch(git, branch, await listOnceIgnored(site, snapshot));
+  const work = await withUncommittable(site, committed, snapshot);
+  return { work, past: new Past(site, work.heads), turns: session.timeline.turns(), snapshot, spans: null, warnings };
 }
 
 export async function planLanding(site: Site, moment: Moment, mode: LandingMode, into: Branch): Promise<Plan> {
   const { git, session, landings } = site;
-  const { work, spans, warnings } = moment;
+  const { work, past, spans, warnings } = moment;
   const { base, push } = mode === 'pr' ? await findPush(git, session.row, into, landings) : { base: into, push: null };
   const mergeOnto = async (branch: Branch) => {
     const footing = await findFooting(git, work, branch.tip, landings);
@@ -71,8 +88,9 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
   const onto = push?.existing && ontoBase.merged.conflicts.length === 0 ? await mergeOnto(push.existing) : ontoBase;
   const { tip, fork, common, last, merged } = onto;
   const strays = await findStrays(site, work, tip, merged.tree);
-  const leftOut: Files = new Map(strays.map((file) => [file, null]));
-  const [tree, workTree] = await Promise.all([editTree(git, merged.tree, leftOut), editTree(git, work.tree, leftOut)]);
+  const dangling = await danglingLinks(git, merged.tree, await diffTrees(git, tip, merged.tree));
+  const dropped: Files = new Map([...strays, ...dangling].map((file) => [file, null]));
+  const [tree, workTree] = await Promise.all([editTree(git, merged.tree, dropped), editTree(git, work.tree, dropped)]);
   const files = await listFiles(git, tip, tree);
   const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
 
@@ -84,14 +102,33 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
   const message = draftMessage(pending, takenBack, last ? undefined : chosenName(site, moment.turns));
   const conflicts = conflictNames(merged);
   const { start, notes } = await otherCommits(site, work, { into, base, onto, last }, mode);
-  if (strays.length > 0) notes.push(`This leaves out ${listPaths(strays)}, which git would ignore on ${into.name}.`);
+  const nested = work.nested.filter((folder) => files.some(({ path }) => path.startsWith(`${toText(folder)}/`)));
+  if (nested.length > 0) {
+    notes.push(
+      `The files of ${listPaths(nested)} land as plain files. The repository in there, with its history, does not.`,
+    );
+  }
+
+  const outcome = { into: into.name, tip, tree, workTree, strays, dangling };
+  const [leftOut, reverts] =
+    conflicts.length > 0
+      ? [[], []]
+      : await Promise.all([
+          findLeftOut(past, { ...moment, ...outcome }),
+          findAllReverts(
+            past,
+            { start, tree },
+            onto === ontoBase ? null : { base: base.tip, tree: ontoBase.merged.tree, pushed: tip },
+          ),
+        ]);
 
   let commits: Commit[] = [];
   if ((mode === 'commits' || mode === 'merge') && conflicts.length === 0 && files.length > 0) {
     if (spans) {
       const store = await session.store();
       const trees = { work: workTree, common, tip: start, result: tree };
-      const slices = await replay(git, store, await listSteps(store, spans, last), trees);
+      const replayed = await replay(git, store, await listSteps(store, spans, last), trees);
+      const slices = await new OpenConflicts(past, work, start).keepOutOf(replayed);
       commits = await describeSlices(git, slices, { store, turns: moment.turns, takenBack, foreign: [start] });
     } else if (mode === 'merge') {
       const edits = await diffTrees(git, start, tree);
@@ -109,7 +146,8 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
   const canUpdate = site.present && session.row.ownWorktree && (lag > 0 || conflicts.length > 0);
   const planned = commits.map(({ files: _, ...commit }) => commit);
   // Leaves out the branch's tip, so that a commit there to other files does not stop a landing.
-  const substance = [into.name, push?.remote, push?.branch, message, planned, notes, await diffTrees(git, tip, tree)];
+  const edits = await diffTrees(git, tip, tree);
+  const substance = [into.name, push?.remote, push?.branch, message, planned, notes, leftOut, reverts, edits];
   const view: LandingPlan = {
     digest: createHash('sha256')
       .update(JSON.stringify([substance, warnings]))
@@ -123,11 +161,29 @@ export async function planLanding(site: Site, moment: Moment, mode: LandingMode,
     behind: canUpdate ? { branch: lagging.name, commits: lag } : null,
     conflicts,
     push: push && { remote: push.remote, branch: push.branch, again: push.existing !== null },
+    leftOut,
+    reverts,
     notes,
     warnings,
   };
   const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
-  return { view, tip, start, fork, tree, workTree, commits, push, alsoMerges };
+  const links = await ownLinks(git, edits, [into.tip, base.tip]);
+  return { view, tip, start, fork, tree, workTree, commits, ownLinks: links, push, alsoMerges };
+}
+
+/** A pull request that is pushed again can take back what others pushed to it, and what its base has gained. */
+async function findAllReverts(
+  past: Past,
+  { start, tree }: { start: string; tree: string },
+  again: { base: string; tree: string; pushed: string } | null,
+): Promise<Revert[]> {
+  const reverts = await findLandingReverts(past, start, tree);
+  if (!again) return reverts;
+  const merge = ['merge-tree', '--write-tree', '--no-messages', again.base, again.pushed];
+  const [soFar = again.base] = await past.site.git.lines(merge, { expect: [0, 1, 128] });
+  const known = [...reverts, ...(await findLandingReverts(past, again.base, soFar))].map(({ commit }) => commit);
+  const ofBase = await findLandingReverts(past, again.base, again.tree);
+  return [...reverts, ...ofBase.filter(({ commit }) => !known.includes(commit))];
 }
 
 /** The commits of a landing that are on the branch, and that the session's history lacks. */

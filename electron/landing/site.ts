@@ -83,6 +83,12 @@ export class Site {
     await this.noted({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(console.error);
   }
 
+  /** The project's other sessions. */
+  others(): Session[] {
+    const { id, projectId } = this.session.row;
+    return this.sessions.list().filter(({ row }) => row.projectId === projectId && row.id !== id);
+  }
+
   #sessionsIn(folder: string) {
     return this.sessions.list().filter(({ row }) => row.cwd === path.resolve(folder));
   }

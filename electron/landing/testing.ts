@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
@@ -20,8 +21,22 @@ export async function landingWorld(files: Record<string, string> = { 'a.txt': li
   writeFiles(turnwise.home, { '.gitconfig': '[user]\nname = Shop Owner\nemail = owner@example.com\n' });
   const world = await startWorld(files, turnwise);
   const { repository, api } = world;
+  const sh = (commands: string, cwd = repository, env = {}) =>
+    execFileSync('sh', ['-ec', commands], {
+      cwd,
+      env: { ...turnwise.env, GIT_EDITOR: 'true', ...env },
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
   return {
     ...world,
+    sh,
+    /** Runs commands in the main checkout, and commits what they did under another name. */
+    colleague: (commands: string, subject = 'Fix') =>
+      sh(`${commands}\ngit add --all; git commit -qm '${subject}'`, repository, {
+        GIT_AUTHOR_NAME: 'Colleague',
+        GIT_COMMITTER_NAME: 'Colleague',
+      }),
     open: async (options?: Partial<NewSession>) => {
       const session = await world.open(options);
       const { sessionId, cwd } = session;
@@ -29,6 +44,13 @@ export async function landingWorld(files: Record<string, string> = { 'a.txt': li
       return {
         ...session,
         land,
+        /** A turn that runs shell commands. */
+        run: (commands: string) => session.turn(() => void sh(commands, cwd)),
+        async plan(request?: Partial<LandRequest>) {
+          const result = await land({ ...request, dryRun: true });
+          if (!('plan' in result) || !result.plan) throw new Error(`There is no plan: ${JSON.stringify(result)}`);
+          return result.plan;
+        },
         async landed(request?: Partial<LandRequest>) {
           const result = await land(request);
           if (result.status !== 'done') throw new Error(`It did not land: ${JSON.stringify(result)}`);

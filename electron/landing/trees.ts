@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { LandedFile } from '../../shared/landing';
-import type { FileVersion } from '../../shared/snapshots';
+import type { FileChange, FileVersion } from '../../shared/snapshots';
 import { toText, type BytePath } from '../snapshots/paths';
 import { parseChanges, parseEdits, type Edit } from '../snapshots/raw-diff';
 import { nulSeparated, type UserGit } from '../git/user-git';
@@ -38,10 +38,14 @@ export async function diffTrees(git: UserGit, from: string, to: string): Promise
   return parseEdits(await git.fields([...DIFF, '--no-renames', from, to]));
 }
 
+/** With renames found and lines counted. */
+export async function listChanges(git: UserGit, from: string, to: string): Promise<FileChange[]> {
+  return parseChanges(await git.fields([...DIFF, '-M', '--raw', '--numstat', from, to]));
+}
+
 /** What changed between two trees, for people. */
 export async function listFiles(git: UserGit, from: string, to: string): Promise<LandedFile[]> {
-  const fields = await git.fields([...DIFF, '-M', '--raw', '--numstat', from, to]);
-  return parseChanges(fields).map(({ before: _, after: __, ...file }) => file);
+  return (await listChanges(git, from, to)).map(({ before: _, after: __, ...file }) => file);
 }
 
 export async function editIndex(git: UserGit, files: Files, extraRecords: string[] = []): Promise<void> {

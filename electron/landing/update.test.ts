@@ -73,6 +73,18 @@ test("conflicts are marked only on the user's word, and nothing lands until they
   expect(git(session.cwd, 'status')).toContain('nothing to commit');
 });
 
+test.for(['skip-worktree', 'assume-unchanged'])('an edit hidden by %s is overwritten in no checkout', async (flag) => {
+  const { repository, open, commit, everything, sh } = await landingWorld({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  const [behind, ahead] = [await open(), await open()];
+  commit({ 'a.txt': 'theirs\n' });
+  await behind.run(`git update-index --${flag} a.txt; echo hidden > a.txt`);
+  await ahead.turn({ 'b.txt': 'ours\n' });
+  sh(`git update-index --${flag} b.txt; echo hidden > b.txt`, repository);
+  const before = everything(behind);
+  expect([await behind.update(), await ahead.land()]).toMatchObject([{ status: 'refused' }, { status: 'refused' }]);
+  expect(everything(behind)).toEqual(before);
+});
+
 test('an update overwrites no ignored file', async () => {
   const { repository, open, commit, everything } = await landingWorld({ '.gitignore': '.env\n' });
   const session = await open();

@@ -8,8 +8,9 @@ import { KEPT_WORK } from './commits';
 import type { Update } from './crash-notes';
 import { findFooting } from './footing';
 import type { UserGit } from '../git/user-git';
-import { UNSTAGED } from './ignored';
+import { listOnceIgnored, UNSTAGED } from './ignored';
 import { because } from '../process/run';
+import { SESSION_LABEL } from './markers';
 import type { Site } from './site';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
 import {
@@ -24,7 +25,8 @@ import {
   type Files,
   type Merged,
 } from './trees';
-import { readWork, SESSION_LABEL, withIndexCopy, type Work } from './work';
+import { findUnresolved } from './unresolved';
+import { readWork, withIndexCopy, type Work } from './work';
 
 /** Merges a branch into the session's worktree. The session's branch only ever moves forward. */
 export async function updateSession(site: Site, request: UpdateRequest): Promise<UpdateResult> {
@@ -38,7 +40,10 @@ export async function updateSession(site: Site, request: UpdateRequest): Promise
 
   return site.atRest(async (shared) => {
     if (!request.dryRun) await shared?.interruptChecks();
-    const result = await withIndexCopy(git, (apart, index) => update(site, apart, index, from, request));
+    const withheld = await listOnceIgnored(site, shared && (await shared.folder.capture()));
+    const result = await withIndexCopy(git, (apart, index) =>
+      update(site, apart, index, from, { ...request, withheld }),
+    );
     // The next turn starts from here, so that the update is no part of it.
     const wrote = result.status === 'done' || result.status === 'marked';
     if (wrote && shared) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
@@ -46,9 +51,11 @@ export async function updateSession(site: Site, request: UpdateRequest): Promise
   });
 }
 
-export async function askToResolve({ git, session, present }: Site): Promise<void> {
+export async function askToResolve(site: Site): Promise<void> {
+  const { git, session, present, landings } = site;
   const work = present ? await withIndexCopy(git, (apart) => readWork(apart, session.row.baseCommit)) : null;
-  const files = work?.unresolved ?? [];
+  const base = await localBranch(git, defaultBranch(session.row, landings));
+  const files = work ? await findUnresolved(site, work, base?.tip ?? session.row.baseCommit) : [];
   if (files.length === 0) throw new Refusal('The session has no open conflicts.');
   const prompt = [
     'Merging the base branch into this worktree left conflicts in these files:',
@@ -58,11 +65,18 @@ export async function askToResolve({ git, session, present }: Site): Promise<voi
   session.askAgent(prompt.join('\n\n'));
 }
 
-async function update(site: Site, git: UserGit, index: string, from: Branch, request: UpdateRequest) {
+async function update(
+  site: Site,
+  git: UserGit,
+  index: string,
+  from: Branch,
+  request: UpdateRequest & Pick<Work, 'withheld'>,
+) {
   const staged = await git.text(['write-tree'], { expect: [0, 128] });
-  const work = await readWork(git, site.session.row.baseCommit);
-  if (work.unresolved.length > 0) {
-    throw new Refusal(`Conflicts are still open in ${listPaths(work.unresolved.map(toBytes))}. Resolve those first.`);
+  const work = await readWork(git, site.session.row.baseCommit, request.withheld);
+  const unresolved = await findUnresolved(site, work, from.tip);
+  if (unresolved.length > 0) {
+    throw new Refusal(`Conflicts are still open in ${listPaths(unresolved.map(toBytes))}. Resolve those first.`);
   }
   if ((await git.countCommits(from.tip, work.heads)) === 0) {
     return { status: 'nothing', from: from.name, files: [], conflicts: [] } satisfies UpdateResult;

@@ -1,9 +1,12 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../shared/contract';
+import { UserGit } from '../git/user-git';
+import { guardingBase } from '../landing/restore-guard';
+import { Site } from '../landing/site';
 import { restore } from '../sessions/restore';
 import type { Services } from './services';
 
-export function snapshotRoutes({ projects, sessions, retention, memories }: Services) {
+export function snapshotRoutes({ context, projects, sessions, retention, memories }: Services) {
   const api = implement(contract.snapshots);
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 
@@ -17,7 +20,16 @@ export function snapshotRoutes({ projects, sessions, retention, memories }: Serv
     diff: api.diff.handler(async ({ input }) => (await of(input).store()).diff(input.before, input.after, input.whole)),
     file: api.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
-    restore: api.restore.handler(({ input }) => restore(sessions, of(input), input)),
+    restore: api.restore.handler(async ({ input }) => {
+      const session = of(input);
+      const site = new Site(
+        context,
+        sessions,
+        session,
+        UserGit.in(session.root, await context.environments.ofSession(session.row, null)),
+      );
+      return guardingBase(site, input, (dryRun) => restore(sessions, session, { ...input, dryRun }));
+    }),
     restores: api.restores.handler(({ input }) => of(input).timeline.restores()),
     usage: api.usage.handler(async () =>
       (await retention.measure()).filter(({ projectId }) => projects.isListed(projectId)),

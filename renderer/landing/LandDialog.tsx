@@ -54,6 +54,11 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
   const [failure, setFailure] = useState<{ choice: unknown; refused: Refused }>();
   const [changed, setChanged] = useState(false);
   const [pushed, setPushed] = useState<{ landing: Landing; notes: string[] }>();
+  // The user's word holds for the commits that were shown, and for no others.
+  const [allowed, setAllowed] = useState<string>();
+  const reverts = JSON.stringify(plan?.reverts);
+  const allowRevert = plan !== undefined && allowed === reverts;
+  const consent = { given: allowRevert, onChange: (given: boolean) => setAllowed(given ? reverts : undefined) };
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
 
@@ -63,7 +68,8 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
   const action = useAction(async () => {
     setFailure(undefined);
     const { signal } = (running.current = new AbortController());
-    const result = await api.landing.land({ sessionId, ...choice, message, messages, shown: plan?.digest }, { signal });
+    const request = { sessionId, ...choice, message, messages, allowRevert, shown: plan?.digest };
+    const result = await api.landing.land(request, { signal });
     running.current = null;
     setChanged(result.status === 'changed');
     if (result.status === 'refused') return setFailure({ choice, refused: result });
@@ -80,7 +86,8 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
 
   if (pushed) return <PushedDialog {...pushed} />;
   const blank = [message, ...Object.values(messages)].some((text) => text?.trim() === '');
-  const disabled = shown?.choice !== choice || shown.result.status !== 'preview' || blank;
+  const needsWord = !!plan?.reverts.length && !allowRevert;
+  const disabled = shown?.choice !== choice || shown.result.status !== 'preview' || blank || needsWord;
   const landable = plan && (shown?.result.status === 'preview' || shown?.result.status === 'refused');
   return (
     <Dialog
@@ -107,7 +114,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
           <Note tone="attention">Nothing has landed, because the work changed after the preview. Check it again.</Note>
         )}
         <Answered answer={preview} loading="Working out what would land…">
-          {({ result }) => <LandPreview session={session} result={result} onRecheck={recheck} />}
+          {({ result }) => <LandPreview session={session} result={result} consent={consent} onRecheck={recheck} />}
         </Answered>
         <LastLanding session={session} />
       </fieldset>

@@ -8,6 +8,7 @@ import { Button } from '../ui/Button';
 import { Message } from '../ui/Message';
 import { Note } from '../ui/Note';
 import { attempt } from '../ui/toasts';
+import { LeftOutList, Reverts, type Consent } from './Differences';
 import { Messages } from './Messages';
 import { Cause, Conflicts, FileList, Offer } from './parts';
 import { askToResolve, canAsk } from './resolve';
@@ -15,10 +16,11 @@ import { askToResolve, canAsk } from './resolve';
 interface Props {
   session: Session;
   result: LandResult;
+  consent: Consent;
   onRecheck: () => void;
 }
 
-export function LandPreview({ session, result, onRecheck }: Props) {
+export function LandPreview({ session, result, consent, onRecheck }: Props) {
   const recheck = <Button onClick={onRecheck}>Check again</Button>;
   if (result.status === 'needs-branch') return <Note tone="info">{result.reason} Choose the branch to land on.</Note>;
   if (result.status === 'unresolved') {
@@ -45,7 +47,13 @@ export function LandPreview({ session, result, onRecheck }: Props) {
           <div>{recheck}</div>
         </>
       )}
-      {plan && result.status === 'nothing' && (
+      {plan && result.status === 'nothing' && plan.leftOut.length > 0 && (
+        <>
+          <Note tone="attention">Nothing can land, though {plan.into} lacks some of this session’s work.</Note>
+          <LeftOutList plan={plan} />
+        </>
+      )}
+      {plan && result.status === 'nothing' && plan.leftOut.length === 0 && (
         <Note tone="info">
           There is nothing to land: {plan.push?.again ? `${plan.push.remote}/${plan.push.branch}` : plan.into} has all
           of this session’s work.
@@ -58,6 +66,8 @@ export function LandPreview({ session, result, onRecheck }: Props) {
       )}
       {plan && result.status !== 'nothing' && result.status !== 'conflict' && (
         <>
+          <Reverts plan={plan} consent={consent} />
+          <LeftOutList plan={plan} />
           <Warnings session={session} warnings={plan.warnings} />
           {plan.notes.map((note) => (
             <Note key={note} tone="info">

@@ -33,6 +33,30 @@ test('land, update and landings report by their output and exit code', async () 
   expect(await run('land')).toMatchObject({ code: 1, stderr: expect.stringContaining('still open') });
 });
 
+test('land names what it leaves out and what it takes back', async () => {
+  const { turnwise, open, colleague, subjects } = await landingWorld({ '.gitignore': '*.local.ts\n' });
+  const session = await open();
+  const run = (...args: string[]) => turnwise.run(args, session.cwd);
+  await session.turn({ 'a.local.ts': 'a\n' });
+  expect(await run('land')).toMatchObject({
+    code: 0,
+    stderr:
+      "Nothing can land, though main lacks some of this session's work.\nLeft out of main:\n  a.local.ts (ignored by git)\n",
+  });
+
+  colleague('echo fix > fix.txt');
+  await session.update();
+  await session.run('git revert HEAD');
+  const named = expect.stringMatching(/\n {2}[0-9a-f]{7} Fix \(Colleague\)\n {4}fix.txt\n.*--allow-revert/);
+  expect(await run('land', '--dry-run')).toMatchObject({ code: 0, stderr: named });
+  expect(await run('land')).toMatchObject({ code: 1, stderr: named });
+  expect(subjects()).toEqual(['Fix']);
+  expect(await turnwise.json(['land', '--allow-revert'], session.cwd)).toMatchObject({
+    status: 'done',
+    plan: { reverts: [{ files: ['fix.txt'] }], leftOut: [{ kind: 'ignored', name: 'a.local.ts' }] },
+  });
+});
+
 test('update --ask queues a prompt that names the conflicts', async () => {
   const world = newWorld();
   writeFiles(world.data.root, { 'settings.json': JSON.stringify({ agents: { echo: { command: 'cat' } } }) });

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import {
+  LEFT_OUT_KINDS,
   type LandedFile,
   type LandingMode,
   type LandingPlan,
@@ -22,6 +23,7 @@ const modes = Object.keys(MODES) as LandingMode[];
 interface LandFlags extends Partial<Record<LandingMode, boolean>> {
   message?: string;
   into?: string;
+  allowRevert?: boolean;
   undo?: boolean;
   dryRun?: boolean;
 }
@@ -43,13 +45,17 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
       new Option('-m, --message <text>', 'the message (default: drafted from the prompts)').conflicts('commits'),
     )
     .option('--into <branch>', 'a local branch other than the base')
-    .addOption(new Option('--undo', 'take back the last local landing').conflicts([...modes, 'message', 'into']))
+    .option('--allow-revert', 'land even if that takes back work that the base has from elsewhere')
+    .addOption(
+      new Option('--undo', 'take back the last local landing').conflicts([...modes, 'message', 'into', 'allowRevert']),
+    )
     .option('--dry-run', 'only show the files, the commits and any conflicts')
-    .action(({ undo, message, into, dryRun, ...flags }: LandFlags) =>
+    .action(({ undo, message, into, allowRevert, dryRun, ...flags }: LandFlags) =>
       withSession(global, async (target) => {
         if (undo) return undoLanding(global, target, dryRun);
         const mode = modes.find((one) => flags[one]);
-        report(global, await target.api.landing.land({ sessionId: target.sessionId, mode, message, into, dryRun }));
+        const request = { sessionId: target.sessionId, mode, message, into, allowRevert, dryRun };
+        report(global, await target.api.landing.land(request));
       }),
     );
 
@@ -85,8 +91,10 @@ const fileLines = (files: LandedFile[]) =>
     .map(({ status, oldPath, path }) => listEntry(`${status.padEnd(8)}  ${oldPath ? `${oldPath} -> ` : ''}${path}`))
     .join('\n');
 
-const listed = (heading: string, items: string[], advice: string) =>
-  [heading, ...items.map((item) => `  ${listEntry(item)}`), advice].join('\n');
+const indented = (heading: string, items: string[]) =>
+  [heading, ...items.map((item) => `  ${listEntry(item)}`)].join('\n');
+
+const listed = (heading: string, items: string[], advice: string) => `${indented(heading, items)}\n${advice}`;
 
 function refuse(global: GlobalOptions, result: unknown, message: string): never {
   print(global, result);
@@ -107,7 +115,22 @@ function conflictAdvice({ into, conflicts, behind }: LandingPlan) {
   );
 }
 
+const revertList = (heading: string, { reverts }: LandingPlan) =>
+  indented(
+    heading,
+    reverts.flatMap(({ commit, author, subject, files }) => [
+      `${commit.slice(0, 7)} ${subject} (${author})`,
+      ...files.map((file) => `  ${file}`),
+    ]),
+  );
+
+const ALLOW_REVERT = 'If that is meant, land with --allow-revert. If not, put that work back in the session first.';
+
 function report(global: GlobalOptions, result: LandResult) {
+  if (result.status === 'reverts') {
+    const heading = `Nothing was changed, because this would take back work that ${result.plan.into} has from elsewhere:`;
+    refuse(global, result, `${revertList(heading, result.plan)}\n${ALLOW_REVERT}`);
+  }
   if (result.status === 'refused') refuse(global, result, causeOf(result));
   if (result.status === 'needs-branch')
     refuse(global, result, `${result.reason} Name the branch to land on with --into.`);
@@ -128,7 +151,8 @@ function report(global: GlobalOptions, result: LandResult) {
     else say(`Landed ${files} on ${where} as ${head.slice(0, 7)}. \`turnwise land --undo\` takes this back.`);
   } else if (result.status === 'nothing') {
     print(global, result);
-    say(`Nothing to land: ${plan.push?.again ? where : plan.into} already has all of this session's work.`);
+    const hasAll = `Nothing to land: ${plan.push?.again ? where : plan.into} already has all of this session's work.`;
+    say(plan.leftOut.length === 0 ? hasAll : `Nothing can land, though ${where} lacks some of this session's work.`);
   } else {
     print(global, result, fileLines(plan.files));
     const messages = [...plan.commits, ...(plan.mode === 'commits' ? [] : [plan])].map(({ message }) => message);
@@ -140,6 +164,15 @@ function report(global: GlobalOptions, result: LandResult) {
         'Nothing was changed.',
       ),
     );
+  }
+  if (plan.leftOut.length > 0) {
+    const entries = plan.leftOut.map(({ kind, name }) => `${name} (${LEFT_OUT_KINDS[kind]})`);
+    say(indented(`Left out of ${where}:`, entries));
+  }
+  if (plan.reverts.length > 0) {
+    const heading = `This ${result.status === 'done' ? 'took' : 'would take'} back work that ${plan.into} has from elsewhere:`;
+    say(revertList(heading, plan));
+    if (result.status === 'preview') say(ALLOW_REVERT);
   }
   plan.notes.forEach(say);
   if (result.status !== 'nothing') for (const warning of plan.warnings) say(`Warning: ${warning}`);

@@ -1,0 +1,138 @@
+import { wordsOf } from './texts';
+
+const USUAL_SIZE = 7;
+const MARKUP = /\.(md|mdx|markdown|rst|rest|adoc|asciidoc)$/i;
+
+/** What conflict markers call the session's side after an update from the base. */
+export const SESSION_LABEL = 'this session';
+/** Finds the lines that may be markers of any size, as an extended regular expression. */
+export const MARKER_LIKE = '^(\ufeff)?(<+|=+|>+|\\|+)( |\r?$)';
+
+/** A line that looks like a conflict marker. */
+export interface Marker {
+  line: string;
+  size: number;
+  at: number;
+  /** The lines on each side, nearest first, up to a blank line or a marker. None outside a conflict's ends. */
+  above: string[];
+  below: string[];
+  /** The heading that it could be the underline or the overline of. */
+  title: string | null;
+  /** The lines from `<<<<<<<` to `>>>>>>>`, if it is among the markers of a whole conflict. */
+  block: string[] | null;
+}
+
+/** `size` is the file's `conflict-marker-size`, if it has one. */
+export function markersIn(raw: string[], size: number | null): Marker[] {
+  const lines = raw.map((line, at) => (at === 0 ? line.replace(/^\xef\xbb\xbf/, '') : line));
+  const sizes = lines.map((line) => {
+    const length = /^(?:(?:<+|>+|\|+)(?= |$)|=+(?=\s*$))/.exec(line)?.[0].length ?? 0;
+    return (size ? length === size : length >= USUAL_SIZE) ? length : 0;
+  });
+  const beside = (at: number, step: number) => {
+    const found = [];
+    for (let next = at + step; lines[next]?.trim() && !sizes[next]; next += step) found.push(lines[next]!);
+    return found;
+  };
+
+  const markers: Marker[] = [];
+  let opened: Marker[] = [];
+  for (const [at, line] of lines.entries()) {
+    if (!sizes[at]) continue;
+    const [above, below] = [line[0] === '<' ? [] : beside(at, -1), line[0] === '>' ? [] : beside(at, 1)];
+    const underlined = above.length === 1 && (!sizes[at - 2] || lines[at - 2] === line) ? above[0] : undefined;
+    const title = (line[0] === '=' && (underlined ?? (lines[at + 2] === line && below[0]))) || null;
+    const marker: Marker = { line, size: sizes[at], at, above, below, title, block: null };
+    markers.push(marker);
+    if (line[0] === '<') opened = [marker];
+    else if (opened.length > 0) opened.push(marker);
+    if (line[0] !== '>' || opened.length === 0) continue;
+    const block = lines.slice(opened[0]!.at, at + 1);
+    if (opened.some((one) => one.line[0] === '=')) for (const one of opened) one.block = block;
+    opened = [];
+  }
+  return markers;
+}
+
+/** Whether `marker` is one of `known`, by a neighbour that they share. */
+export const isAmong = (known: Marker[], { line, title, above, below }: Marker) =>
+  known.some((one) => {
+    if (one.line !== line) return false;
+    if (title || one.title) return title === one.title;
+    return [above, below].every(({ length }) => length === 0)
+      ? one.above.length + one.below.length === 0
+      : (above.length > 0 && above[0] === one.above[0]) || (below.length > 0 && below[0] === one.below[0]);
+  });
+
+/** What is known of a file's past. */
+export interface Evidence {
+  name: string;
+  size: number | null;
+  /** The file as the session found it, and as the base has it now. */
+  start: string[];
+  base: string[];
+  /** The session's versions, and the stashed ones. */
+  versions: string[][];
+  /** The sides of each conflict that git has recorded in it. */
+  conflicts: string[][][];
+}
+
+/**
+ * Those of `markers` that a conflict left, and that nobody wrote as a heading or a fixture. Git soon forgets a
+ * conflict, but its markers stand at lines that the file also had without them: the two sides.
+ */
+export function leftByConflict(markers: Marker[], evidence: Evidence): Marker[] {
+  const { name, size, versions } = evidence;
+  const [start, base] = [new Set(evidence.start), new Set(evidence.base)];
+  const given = [evidence.start, evidence.base].flatMap((lines) => markersIn(lines, size));
+  const newIn = (lines: string[]) => markersIn(lines, size).filter((marker) => !isAmong(given, marker));
+  const unmarked = [base, ...versions.filter((lines) => newIn(lines).length === 0).map((lines) => new Set(lines))];
+  const hasWords = (line?: string): line is string => line !== undefined && wordsOf([line]).length > 0;
+  const isSide = (line?: string) => hasWords(line) && !start.has(line) && unmarked.some((lines) => lines.has(line));
+  /** Whether the marker's run of new lines meets a change of the base, which is what makes git conflict. */
+  const meetsBase = (lines: string[]) => {
+    const known = lines.find((line) => base.has(line) || start.has(line));
+    return hasWords(known) && base.has(known) !== start.has(known);
+  };
+  const standsAtSide = ({ line, above, below }: Marker) =>
+    (line.endsWith(`< ${SESSION_LABEL}`) && start.size > 0) ||
+    [above, below].some((lines) => isSide(lines[0]) || meetsBase(lines));
+
+  // A conflict that only a snapshot shows has for its sides all that is left once its markers are out.
+  const shown = versions.flatMap((lines) => {
+    const all = newIn(lines).filter(({ block }) => block);
+    const blocks = new Set(all.filter(standsAtSide).map(({ block }) => block));
+    const real = all.filter(({ block }) => blocks.has(block));
+    const sides = [lines.filter((_, at) => !real.some((marker) => marker.at === at))];
+    return real.length > 0 ? [{ sides, sizes: real.map((marker) => marker.size) }] : [];
+  });
+  const sizes = new Set([size ?? USUAL_SIZE, ...shown.flatMap((conflict) => conflict.sizes)]);
+  const conflicts = [...evidence.conflicts, ...shown.map(({ sides }) => sides)].map((sides) => ({
+    lines: new Set(sides.flat()),
+    markers: sides.flatMap((side) => markersIn(side, size)),
+    recorded: evidence.conflicts.includes(sides),
+  }));
+
+  return markers.filter((marker) => {
+    const { line, title, above, below, block } = marker;
+    if (isAmong(given, marker) || (line[0] === '=' && !sizes.has(marker.size))) return false;
+    const earlier = conflicts.filter((conflict) => !isAmong(conflict.markers, marker));
+    const wasSide = (text: string) => isSide(text) || earlier.some((one) => one.recorded && one.lines.has(text));
+    if (block) {
+      const inside = block.filter((text) => hasWords(text) && !/^([<>|])\1+ /.test(text));
+      const fromSides = inside.length === 0 || inside.some(wasSide) || inside.some((text) => start.has(text));
+      return standsAtSide(marker) || (earlier.length > 0 && fromSides);
+    }
+    if (line[0] !== '=') return earlier.length > 0 || standsAtSide(marker);
+
+    // A lone row of `=` is also a heading's underline or a divider, so one side is not enough.
+    const [upper, lower] = [above[0] ?? '', below[0] ?? ''];
+    const rivals = isSide(upper) && isSide(lower) && !unmarked.some((lines) => lines.has(upper) && lines.has(lower));
+    if (rivals || meetsBase(above)) return true;
+    if (!title) return earlier.length > 0 || meetsBase(below);
+
+    const fits = title.trim().length === marker.size || (MARKUP.test(name) && below.length === 0);
+    if (!fits && meetsBase(below.slice(0, 1))) return true;
+    return earlier.length > 0 && (!fits || wasSide(title));
+  });
+}
