@@ -1,4 +1,5 @@
 import type { CloseResult } from '../../shared/closing';
+import { contains } from '../paths';
 import { messageOf, Refusal } from '../refusal';
 import { toText, type BytePath } from '../snapshots/paths';
 import { forgetDeletions } from './deletions';
@@ -11,6 +12,7 @@ import { saveWork } from './save-work';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
 import { bringBack, setAside } from './set-aside';
+import { ignoredPaths } from './status';
 import { removeWorktree, requireRemovable } from './worktree';
 
 const REASON = 'The session was closed.';
@@ -44,7 +46,9 @@ export async function closeSession(
     else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
 
     const committed = !!differences && (await commitWork(session, differences));
-    const leaving = options.removeWorktree ? (differences?.setAside ?? (await leftovers(cwd))) : [];
+    const leaving = options.removeWorktree
+      ? await (differences ? stillToSetAside(session, differences) : leftovers(cwd))
+      : [];
     if (options.removeWorktree) await remove(session, leaving);
     session.queue.clear();
     session.run = null;
@@ -65,6 +69,12 @@ async function commitWork(session: Session, { losses, outside }: Differences) {
   return committed;
 }
 
+/** An editor or a hook may have made another ignored file since the comparison. */
+async function stillToSetAside(session: Session, { setAside: found, outside }: Differences) {
+  const known = new Set(outside);
+  return [...found, ...(await ignoredPaths(await session.git())).filter((file) => !known.has(file))];
+}
+
 async function remove(session: Session, leaving: BytePath[]) {
   try {
     await setAside(session, leaving).catch((error: unknown) => {
@@ -83,7 +93,8 @@ function checkRemovable(sessions: Sessions, session: Session) {
   const { cwd, name, ownWorktree } = session.row;
   if (!ownWorktree) throw new Refusal(`"${name}" has no worktree of its own to remove. Nothing was changed.`);
   requireProjectFolder(session.root);
-  const other = sessions.list().find((each) => each !== session && each.row.cwd === cwd && each.state !== 'closed');
+  const usesIt = ({ row }: Session) => [row.cwd, ...row.addDirs].some((folder) => contains(cwd, folder));
+  const other = sessions.list().find((each) => each !== session && each.state !== 'closed' && usesIt(each));
   if (other) throw new Refusal(`"${other.row.name}" also works in that worktree. Close it first.`);
 }
 

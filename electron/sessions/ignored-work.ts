@@ -40,7 +40,6 @@ export async function sortIgnored(session: Session, ignored: BytePath[]) {
       for (const file of await repositoriesAndSecrets(cwd, top)) {
         if (file.endsWith('/.git')) ask(posix.dirname(file), 'nested-repository');
         else if (!(await mainCheckoutHasFile(session, file))) {
-          // One that lies under a marker is not part of what a set-up is known to have made.
           if (reproducible) setAside.push(file);
           ask(file, 'ignored');
         }

@@ -143,6 +143,25 @@ test('a worktree that is deleted after closing is rebuilt, whatever is put in it
   expect([readFiles(cwd)['.next/trace'], (await api.snapshots.sweep({})).kept]).toEqual(['trace', []]);
 });
 
+test('after a fresh clone, a worktree that stayed is taken over and one that was removed is rebuilt', async () => {
+  const { turnwise, api, repository, open, close, read } = await setUp();
+  const [stayed, removed] = [await open(), await open()];
+  for (const session of [stayed, removed]) {
+    await session.turn({ [session.id]: 'work\n' });
+    await close(session, session === removed);
+  }
+  git(turnwise.home, 'clone', '--no-local', '--single-branch', repository, 'fresh');
+  rmSync(repository, { recursive: true });
+  renameSync(path.join(turnwise.home, 'fresh'), repository);
+  for (const session of [stayed, removed]) {
+    await api.sessions.resume(session);
+    expect(git(session.cwd, 'status', '--short', '--branch')).toBe(`## ${session.branch}\n?? ${session.id}`);
+    await session.landed();
+    expect([read(session.id), (await close(session)).status]).toEqual(['work\n', 'closed']);
+  }
+  expect(git(repository, 'worktree', 'list').split('\n')).toHaveLength(1);
+});
+
 test("a fresh clone in the place of the user's checkout sets aside what the old one had not committed", async () => {
   const { turnwise, api, repository, open } = await setUp();
   writeFiles(repository, { 'older.txt': 'from before the session\n' });

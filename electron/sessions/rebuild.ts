@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { UserGit } from '../git/user-git';
 import { Refusal } from '../refusal';
@@ -12,7 +13,7 @@ import { restoreRescued } from './restore';
 import type { Session } from './session';
 import { setAside } from './set-aside';
 import { statusOf } from './status';
-import { addWorktree, removeWorktree } from './worktree';
+import { addWorktree, adoptWorktree, isOrphaned, removeWorktree } from './worktree';
 import { writeOut } from './write-out';
 
 const MOST_COMMITS = 500;
@@ -25,18 +26,14 @@ export async function rebuildWorktree(session: Session): Promise<void> {
   requireProjectFolder(root);
   const git = await repositoryOf(session);
   const store = await session.store();
-  const tip = await git.tipOf(`refs/heads/${own}`);
   const lacking = await branchLacksWork(session);
   if (latest) await store.keep(id, `rescued/${latest}`, latest);
 
   // A deleted branch's commits stay in the repository for some weeks.
   const removal = await removalOf(session);
   const saved = removal && (await git.resolve(removal.commit));
-  const head = latest && (await store.head(latest));
-  const baseCommit = (await git.resolve(row.baseCommit)) ?? (await nearestBase(session, git));
-  const start = (!lacking && tip) || saved || (head && (await git.resolve(head))) || baseCommit;
-  // On a branch that has moved on, the snapshot would revert the newer commits.
-  const branch = !tip || tip === start ? own : await unusedBranch(git, `${own}-rescued-${latest?.slice(0, 6)}`, start);
+  const onBranch = !lacking && (await git.tipOf(`refs/heads/${own}`));
+  const { start, branch, baseCommit } = await findPlace(session, git, own, onBranch || saved);
 
   // A program that was still running may have made the folder again.
   await setAside(session, await leftovers(cwd));
@@ -50,6 +47,27 @@ export async function rebuildWorktree(session: Session): Promise<void> {
   if (!session.row.onlyCopy) await noteFolder(session);
   session.update({ gitFolder, folderGone: false });
   if (session.row.onlyCopy) await rescue(session);
+}
+
+/** Makes a worktree whose repository was replaced a worktree of the new one. Its files stay as they are. */
+export async function reattachWorktree(session: Session): Promise<void> {
+  const { cwd, branch: own, ownWorktree } = session.row;
+  if (!ownWorktree || !own || !isOrphaned(cwd) || !existsSync(session.root)) return;
+  const { start, branch, baseCommit } = await findPlace(session, await repositoryOf(session), own, null);
+  await session.stopWatching();
+  session.update({ gitFolder: await adoptWorktree(session.root, cwd, branch, start), branch, baseCommit });
+}
+
+/** The commit and the branch for a worktree. Without `chosen`, that is the last snapshot's commit or the next best. */
+async function findPlace(session: Session, git: UserGit, own: string, chosen: string | null) {
+  const { latest } = session.row;
+  const head = latest && (await (await session.store()).head(latest));
+  const baseCommit = (await git.resolve(session.row.baseCommit)) ?? (await nearestBase(session, git));
+  const start = chosen || (head && (await git.resolve(head))) || baseCommit;
+  const tip = await git.tipOf(`refs/heads/${own}`);
+  // On a branch that has moved on, the snapshot would revert the newer commits.
+  const branch = !tip || tip === start ? own : await unusedBranch(git, `${own}-rescued-${latest?.slice(0, 6)}`, start);
+  return { start, branch, baseCommit };
 }
 
 /** Whether the folder is an untouched checkout that lacks the last snapshot's work, as after a crash in a rebuild. */

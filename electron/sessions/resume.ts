@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from '../refusal';
 import type { Context } from './context';
-import { awaitsRescue, rebuildWorktree, rescue } from './rebuild';
+import { awaitsRescue, reattachWorktree, rebuildWorktree, rescue } from './rebuild';
 import { reconcileFolder } from './reconcile';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
@@ -61,6 +61,7 @@ async function resume(context: Context, sessions: Sessions, session: Session) {
   session.starting = true;
   context.changes.announce();
   try {
+    await reattachWorktree(session);
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
     const rebuilt = session.row.folderGone || unfinished;
     if (rebuilt) await (unfinished ? rescue(session) : rebuildWorktree(session));

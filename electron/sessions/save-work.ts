@@ -1,5 +1,6 @@
 import type { Loss } from '../../shared/closing';
-import { asAbsent, type UserGit } from '../git/user-git';
+import { asOptions } from '../git/git';
+import { asAbsent, UserGit } from '../git/user-git';
 import { messageOf, Refusal } from '../refusal';
 import { toText } from '../snapshots/paths';
 import { statusOf } from './status';
@@ -12,11 +13,13 @@ export const SAVED = 'Uncommitted work of "';
  * Returns the branch that holds the work, and whether there was anything to commit.
  */
 export async function saveWork(
-  git: UserGit,
+  { cwd, env }: UserGit,
   sessionBranch: string,
   sessionName: string,
   losses: Loss[],
 ): Promise<{ branch: string; committed: boolean }> {
+  // The files are about to be deleted, so a power cut must not take the commit too.
+  const git = new UserGit(cwd, env, asOptions(['core.fsync=committed,reference', 'core.fsyncMethod=batch']));
   const readStatus = async () => (await statusOf(git)).map(({ code, file }) => ({ code, file: toText(file) }));
   try {
     const status = await readStatus();
@@ -63,7 +66,8 @@ async function commitIndex(git: UserGit, message: string) {
   const tree = await git.text(['write-tree']);
   if (tree === (await git.treeOf('HEAD'))) return false;
   const hasIdentity = await git.run(['var', 'GIT_COMMITTER_IDENT']).catch(asAbsent);
-  const commit = await (hasIdentity ? git : git.anonymous()).plainCommit(tree, ['HEAD'], message);
+  const identity = hasIdentity ? [] : asOptions(['user.name=Turnwise', 'user.email=turnwise@localhost']);
+  const commit = await git.text([...identity, 'commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', message, tree]);
   await git.run(['update-ref', '-m', `commit: ${message}`, 'HEAD', commit]);
   return true;
 }

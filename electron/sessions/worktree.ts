@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Refusal } from '../refusal';
@@ -22,6 +22,27 @@ export async function addWorktree(root: string, folder: string, branch: string, 
   }
 }
 
+/** Whether the git folder that a worktree's `.git` file names is gone, as it is after a fresh clone. */
+export function isOrphaned(folder: string): boolean {
+  const link = path.join(folder, '.git');
+  const named =
+    statSync(link, { throwIfNoEntry: false })?.isFile() && /^gitdir: (.+)$/m.exec(readFileSync(link, 'utf8'));
+  return !!named && !existsSync(path.resolve(folder, named[1]!.trim()));
+}
+
+/** Like `addWorktree` for a folder that is there already. It writes no file but `.git`. */
+export async function adoptWorktree(root: string, folder: string, branch: string, start: string): Promise<string> {
+  const empty = `${folder}.adopting`;
+  await removeWorktree(root, empty);
+  const target = (await commitOf(root, `refs/heads/${branch}`)) ? [empty, branch] : ['-b', branch, empty, start];
+  await git(root, 'worktree', 'add', '--no-checkout', ...target);
+  await git(empty, 'read-tree', 'HEAD');
+  await rename(path.join(empty, '.git'), path.join(folder, '.git'));
+  await git(folder, 'worktree', 'repair');
+  await eraseFolder(empty);
+  return git(folder, 'rev-parse', '--absolute-git-dir');
+}
+
 /** Where git last knew the worktree to be, if one is there. */
 export function locateWorktree(gitFolder: string): string | null {
   const record = path.join(gitFolder, 'gitdir');
@@ -42,7 +63,9 @@ export async function requireRemovable(folder: string, gitFolder: string | null)
   // Without its `.git` file, git would go on to whatever repository lies above it.
   const found = await gitOrNull(folder, 'rev-parse', '--absolute-git-dir');
   if (!found || !gitFolder || (await realpath(found)) !== (await realpath(gitFolder).catch(() => null))) {
-    throw new Refusal(`${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository first.`);
+    throw new Refusal(
+      `${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository, or resume the session, first.`,
+    );
   }
   const has = (name: string) => existsSync(path.join(gitFolder, name));
   if (has('locked')) throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
