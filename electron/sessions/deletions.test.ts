@@ -24,7 +24,7 @@ async function setUp() {
     const { latest } = await session.now();
     change();
     await api.overlaps.find({});
-    await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
+    await expect.poll(session.now).not.toMatchObject({ latest, folderGone: false });
   };
   const remove = (...names) => names.forEach((name) => rmSync(path.join(cwd, name), { recursive: true }));
   const packages = listed(cwd).filter((name) => name !== '.git');
@@ -64,6 +64,14 @@ test.for([
   const whole = readFiles(world.cwd);
   await deleteSome({ ...world, whole });
   expect(await world.rescued()).toEqual(whole);
+});
+
+test('a worktree that a delete could not finish is rebuilt whole', async () => {
+  const { api, session, cwd, byHand, remove, packages } = await setUp();
+  const whole = readFiles(cwd);
+  await byHand(() => remove('.git', ...packages.slice(1)));
+  await api.sessions.resume(session);
+  expect(readFiles(cwd)).toEqual(whole);
 });
 
 test('what was deleted on purpose stays deleted, and is set aside if no turn has it', async () => {

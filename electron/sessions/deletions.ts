@@ -53,6 +53,9 @@ export async function noteDeletions(session: Session, to: string): Promise<void>
   if (steps.length === 0 || !listings.has(session)) listings.set(session, readListings(cwd));
 }
 
+/** Whether a recursive delete has taken some of the folder's files. */
+export const isHalfDeleted = ({ files }: Session) => !!files.readNow(RECORD)?.includes('"recursive":"yes"');
+
 /** The steps on record are no part of a deletion of the folder that is there now. */
 export async function forgetDeletions(session: Session): Promise<void> {
   listings.delete(session);

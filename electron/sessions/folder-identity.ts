@@ -1,17 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import type { Session } from './session';
 
 const RECORD = 'folder';
 
 const statFolder = ({ row }: Session) => statSync(row.cwd, { throwIfNoEntry: false });
 
-function recorded({ files }: Session) {
-  try {
-    return readFileSync(files.pathOf(RECORD), 'utf8');
-  } catch {
-    return null;
-  }
-}
+const recorded = ({ files }: Session) => files.readNow(RECORD);
 
 /** Whether another folder stands where the last snapshot was taken. A new one often gets the old one's inode. */
 export function isReplaced(session: Session): boolean {

@@ -35,7 +35,7 @@ export async function rebuildWorktree(session: Session): Promise<void> {
   const onBranch = !lacking && (await git.tipOf(`refs/heads/${own}`));
   const { start, branch, baseCommit } = await findPlace(session, git, own, onBranch || saved);
 
-  // A program that was still running may have made the folder again.
+  // A delete may have left something, or a program that was still running may have made the folder again.
   await setAside(session, await leftovers(cwd));
   await removeWorktree(root, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.

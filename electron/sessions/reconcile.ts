@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { rewindDeletion } from './deletions';
+import { isHalfDeleted, rewindDeletion } from './deletions';
 import { isReplaced } from './folder-identity';
 import { branchLacksWork, unheldWork } from './last-work';
 import { gitOrNull } from './repository';
@@ -10,10 +10,11 @@ import { locateWorktree } from './worktree';
 
 const isCheckout = (folder: string) => existsSync(path.join(folder, '.git'));
 
-/** An emptied folder is as good as gone, and so is one that some program has made in its place. */
+/** An emptied folder is as good as gone, and so are what a delete could not finish and a folder made in its place. */
 export function folderIsGone(session: Session): boolean {
-  const { cwd, folderGone } = session.row;
+  const { cwd, folderGone, ownWorktree } = session.row;
   if (isCheckout(cwd)) return false;
+  if (ownWorktree && isHalfDeleted(session)) return true;
   return folderGone || !existsSync(cwd) || readdirSync(cwd).length === 0 || isReplaced(session);
 }
 

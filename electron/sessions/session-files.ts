@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Serial } from '../serial';
@@ -14,6 +15,15 @@ export class SessionFiles {
 
   read(name: string): Promise<string | null> {
     return this.#turns.run(() => readFile(path.join(this.folder, name), 'utf8').catch(() => null));
+  }
+
+  /** For a small file, where an answer cannot be awaited. */
+  readNow(name: string): string | null {
+    try {
+      return readFileSync(this.pathOf(name), 'utf8');
+    } catch {
+      return null;
+    }
   }
 
   pathOf(name: string): string {
