@@ -5,11 +5,12 @@ import { readFiles, writeFiles } from '../../e2e/support/repository';
 import { startWorld } from '../../e2e/support/world';
 
 const PACKAGES = Array.from({ length: 12 }, (_, index) => `p${index}`);
-const each = (name) => Object.fromEntries(PACKAGES.map((folder) => [`${folder}/${name}`, `${name}\n`]));
+const each = (name) => Object.fromEntries(PACKAGES.map((folder) => [`${folder}/${name}`, `${name} of ${folder}\n`]));
 
 /** As `rm -rf` would take them. */
 function listed(folder) {
-  const [listing, names] = [opendirSync(folder), []];
+  const listing = opendirSync(folder);
+  const names: string[] = [];
   for (let entry; (entry = listing.readSync());) names.push(entry.name);
   listing.closeSync();
   return names;

@@ -41,8 +41,10 @@ test.for(runs.map((lives, run) => ({ lives, run })))(
       edit: ({ file }) => writeFiles(session.cwd, { [file]: `by hand ${clock++}\n` }),
       delete: ({ file }) => session.turn(() => rmSync(path.join(session.cwd, file), { force: true })),
       rules: ({ rules }) => session.turn({ '.gitignore': rules }),
-      land: () =>
-        session.land({ mode: 'squash' }).catch((refusal) => expect(refusal.message).toMatch(/[Rr]esume|gone/)),
+      async land() {
+        const outcome = await session.land({ mode: 'squash' }).then(() => 'answered', String);
+        expect(outcome).toMatch(/answered|[Rr]esume|gone/);
+      },
       others: () => commit({ [`theirs-${clock++}`]: 'theirs\n' }),
       commit() {
         git(session.cwd, 'add', '--all');
@@ -88,24 +90,20 @@ test.for(runs.map((lives, run) => ({ lives, run })))(
       const gone = expired.includes(session.id);
       // Nor is a session kept back for nothing.
       const isHeld = leave === 'close' || (leave === 'remove' && fate === 'stays');
-      if (isHeld)
-        expect(
-          kept.flatMap(({ id, unheld }) => (id === session.id ? unheld : [])),
-          where,
-        ).toEqual([]);
+      const own = kept.find(({ id }) => id === session.id);
+      expect((isHeld && own?.unheld) || [], where).toEqual([]);
+
       if (!gone) await api.sessions.resume(session);
       const present = existsSync(cwd) ? readFiles(cwd) : {};
-      if (!gone && leave !== 'close and clean') expect(present, where).toEqual(written);
-      else {
-        const aside = (await api.snapshots.sweep({ dryRun: true })).kept.flatMap(({ folder }) =>
-          Object.values(readFiles(folder)),
-        );
-        const history = git(repository, 'log', '--branches', '--patch', '--root');
-        const survives = ([name, text]) =>
-          present[name] === text || aside.includes(text) || history.split('\n').includes(`+${text.trim()}`);
-        const lost = Object.entries(written).filter((entry) => entry[0] !== '.gitignore' && !survives(entry));
-        expect(lost, where).toEqual([]);
-      }
+      const isWhole = !gone && leave !== 'close and clean';
+      expect(isWhole ? present : written, where).toEqual(written);
+      const { kept: left } = await api.snapshots.sweep({ dryRun: true });
+      const aside = left.flatMap(({ folder }) => (existsSync(folder) ? Object.values(readFiles(folder)) : []));
+      const history = git(repository, 'log', '--branches', '--patch', '--root').split('\n');
+      const survives = ([name, text]) =>
+        present[name] === text || aside.includes(text) || history.includes(`+${text.trim()}`);
+      const lost = Object.entries(written).filter((entry) => entry[0] !== '.gitignore' && !survives(entry));
+      expect(lost, where).toEqual([]);
       if (gone) session = await open();
     }
   },
