@@ -33,7 +33,7 @@ export type SessionState = 'starting' | 'idle' | 'working' | 'blocked' | 'exited
 export const isOpen = ({ state }: { state: SessionState }) => state !== 'closed';
 export const isLive = ({ state }: { state: SessionState }) => state !== 'closed' && state !== 'exited';
 
-/** A turn `failed`, the session was `closed`, or the agent stopped with the prompt sent and `unanswered`. */
+/** A turn `failed`, the session was `closed`, or the prompt was sent and stayed `unanswered`. */
 export type Pause = 'failed' | 'closed' | 'unanswered';
 
 export interface QueuedPrompt {

@@ -69,7 +69,7 @@ function waitingOn({ session, verifying }: Facts): Cause | null {
   if (state === 'working' || (state === 'exited' && !suspended)) return null;
   if (gate.stopped) return waits('failed', 'the gate stopped');
   if (goal?.status === 'paused') return waits('failed', 'the goal is paused');
-  if (queue.some(({ paused }) => paused === 'failed')) return waits('failed', 'a turn failed, prompts wait');
+  if (queue.some(({ paused }) => paused === 'failed')) return waits('failed', 'failed, queue held');
   // A prompt that waits for the checks goes by itself, and one from before a close holds nothing up.
   const held = !verifying && queue.some(({ heldBecause, paused }) => heldBecause && paused !== 'closed');
   return held ? waits('failed', 'a prompt is held') : null;

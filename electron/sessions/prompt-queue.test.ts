@@ -11,6 +11,7 @@ import { PromptQueue } from './prompt-queue';
 function queueOf(stored = []) {
   const agent = { present: true, idle: false, heard: [] };
   const recipient = {
+    startsTurns: true,
     present: () => agent.present,
     idle: () => agent.idle,
     doubt: () => null,
@@ -82,6 +83,11 @@ test('a prompt that was sent is kept until a turn has it', async () => {
   agent.idle = true;
   queue.release(id);
   await gets('a', 'a');
+  agent.idle = true;
+  await expect.poll(shown).toEqual(['a unanswered']);
+
+  queue.release(id);
+  await gets('a', 'a', 'a');
   queue.turnOpened(7);
   expect([queue.stored, queue.fateOf(id)]).toEqual([[], { kind: 'delivered', turn: 7 }]);
 });

@@ -10,14 +10,17 @@ const POLL_MS = 40;
 const DOUBT_MS = 2000;
 const MAX_QUEUED = 100;
 const REMEMBERED_FATES = 1000;
+const GONE = 'That prompt is no longer queued.';
 
 const PAUSED_BECAUSE: Record<Pause, string> = {
   failed: 'A turn failed, so this waits until one succeeds.',
   closed: 'This was still queued when the session closed.',
-  unanswered: 'This was sent as the agent stopped, and no turn was recorded for it.',
+  unanswered: 'This was sent, but no turn was recorded for it.',
 };
 
 export interface Recipient {
+  /** False for a shell, which takes a prompt without one. */
+  startsTurns: boolean;
   present(): boolean;
   /** Idle, with no dialog up and no other prompt on its way. */
   idle(): boolean;
@@ -107,6 +110,7 @@ export class PromptQueue {
   passInArgv(id: string): void {
     const entry = this.#entries.find((each) => each.id === id);
     if (entry) entry.place = 'in-argv';
+    this.#lastDelivered = id;
     this.onChange();
   }
 
@@ -164,7 +168,7 @@ export class PromptQueue {
   /** Null while the prompt is still queued. */
   fateOf(id: string): Fate | null {
     const fate = this.#fates.get(id);
-    if (!fate) this.#find(id);
+    if (!fate && !this.#entries.some((entry) => entry.id === id)) throw new Refusal(GONE);
     return fate ?? null;
   }
 
@@ -183,13 +187,7 @@ export class PromptQueue {
 
   /** Queues again what the agent was given and started no turn for. */
   agentEnded(): void {
-    for (const entry of this.#entries.filter(({ place }) => place === 'sent' || place === 'in-argv')) {
-      if (entry.place === 'sent') entry.paused = 'unanswered';
-      Object.assign(entry, { place: 'queued', released: false });
-      this.#fates.delete(entry.id);
-      if (this.#lastDelivered === entry.id) this.#lastDelivered = null;
-    }
-    this.#reordered();
+    this.#takeBack('sent', 'in-argv');
   }
 
   get #queued() {
@@ -219,6 +217,16 @@ export class PromptQueue {
     return this.#view(entry);
   }
 
+  #takeBack(...places: Entry['place'][]) {
+    for (const entry of this.#entries.filter(({ place }) => places.includes(place))) {
+      if (entry.place === 'sent') entry.paused = 'unanswered';
+      Object.assign(entry, { place: 'queued', released: false });
+      this.#fates.delete(entry.id);
+      if (this.#lastDelivered === entry.id) this.#lastDelivered = null;
+    }
+    this.#reordered();
+  }
+
   /** Discarded prompts too, or one that is restored would go by itself. */
   #pause(paused: Pause, applies: (entry: Entry) => boolean) {
     for (const entry of this.#entries.filter(applies)) Object.assign(entry, { paused, released: false });
@@ -246,10 +254,10 @@ export class PromptQueue {
     this.#draining = true;
     try {
       for (; (this.#next || this.#awaitsTurn) && this.recipient.present(); await delay(POLL_MS)) {
+        // An agent that is at rest again has swallowed the prompt, as when a hook blocks it.
+        if (this.#awaitsTurn && this.recipient.idle()) this.#takeBack('sent');
         const next = this.#next;
         if (next && this.#mayDeliver(next)) await this.#deliver(next);
-        // An agent that is at rest again has taken the prompt without a turn, as a shell does.
-        if (this.#awaitsTurn && this.recipient.idle()) this.#forget(({ place }) => place === 'sent');
         this.#showDoubt();
       }
     } finally {
@@ -266,7 +274,11 @@ export class PromptQueue {
     });
     if (!delivered) return;
     const known = this.#fates.get(entry.id);
-    this.#leave(entry, known ? null : 'sent', known ?? { kind: 'delivered', turn: null });
+    this.#leave(
+      entry,
+      known || !this.recipient.startsTurns ? null : 'sent',
+      known ?? { kind: 'delivered', turn: null },
+    );
   }
 
   #mayDeliver(entry: Entry) {
@@ -300,7 +312,7 @@ export class PromptQueue {
 
   #find(id: string) {
     const entry = this.#queued.find((candidate) => candidate.id === id);
-    if (!entry) throw new Refusal('That prompt is no longer queued.');
+    if (!entry) throw new Refusal(GONE);
     return entry;
   }
 }

@@ -72,6 +72,7 @@ export class Session {
     this.timeline = new Timeline(context.database, row.id, context.changes.announce);
     this.queue = new PromptQueue(
       {
+        startsTurns: row.agent !== 'shell',
         present: () => !!this.run?.terminal.running,
         idle: () => this.#resting,
         doubt: () => this.run?.doubt() ?? null,
