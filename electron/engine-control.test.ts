@@ -2,10 +2,11 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { spawn as spawnInTerminal } from 'node-pty';
 import { expect, test } from 'vitest';
+import { isRunning } from '../e2e/support/processes';
+import { git } from '../e2e/support/repository';
 import { CLI } from '../e2e/support/turnwise';
 import { newWorld, startWorld } from '../e2e/support/world';
 import { version } from '../package.json';
@@ -62,20 +63,37 @@ test('an engine of another version is replaced when it is idle, and otherwise on
   expect(await turnwise.json(['sessions'])).toMatchObject([{ suspended: true }, { suspended: true }]);
 }, 120_000);
 
-test('a stop that a hook holds up names the process, and it and a second one end when the hook does', async () => {
-  const { turnwise, repository, engine, open } = await startWorld();
-  const hold = path.join(turnwise.home, 'hold');
-  script(path.join(repository, '.git/hooks/post-checkout'), `: > ${hold}; while [ -e ${hold} ]; do sleep 0.05; done`);
+test('a worktree that a hook holds up blocks no other project, and a stop takes it back', async () => {
+  const { turnwise, repository, open } = await startWorld();
+  const held = path.join(turnwise.home, 'held');
+  script(
+    path.join(repository, '.git/hooks/post-checkout'),
+    `echo $$ > ${held}.new; mv ${held}.new ${held}; exec sleep 600`,
+  );
   open().catch(() => {});
-  await expect.poll(() => existsSync(hold)).toBe(true);
+  await expect.poll(() => existsSync(held)).toBe(true);
+  await turnwise.json(['new', '--agent', 'shell', '--repo', turnwise.repository(undefined, 'other')]);
 
-  const stop = async () => {
-    const child = spawn(process.execPath, [CLI, '--json', 'stop'], { env: turnwise.env });
-    return { printed: json(child.stdout), said: String(await once(child.stderr, 'data')) };
-  };
-  const [first, second] = [await stop(), await stop()];
-  rmSync(hold);
-  expect(first.said).toContain(`Still waiting for the engine, process ${engine.process.pid}.`);
-  expect(second.said).toContain('Waiting for an engine that is starting or stopping.');
-  expect([await first.printed, await second.printed]).toEqual([{ stopped: true }, { stopped: true }]);
+  expect(await turnwise.json(['stop'])).toEqual({ stopped: true });
+  expect(isRunning(Number(readFileSync(held, 'utf8')))).toBe(false);
+  expect([git(repository, 'branch'), git(repository, 'worktree', 'list').split('\n').length]).toEqual(['* main', 1]);
+});
+
+test('a stop that a filter holds up ends it and keeps the work, and a second stop waits for the first', async () => {
+  const { turnwise, repository, api, engine, open } = await startWorld({ '.gitattributes': '*.txt filter=slow\n' });
+  const held = path.join(turnwise.home, 'held');
+  const session = await open();
+  await session.turn({ 'work.txt': 'work\n' });
+  git(repository, 'config', 'filter.slow.clean', `: > ${held}; sleep 600`);
+  api.sessions.close({ sessionId: session.id, removeWorktree: true }).catch(() => {});
+  await expect.poll(() => existsSync(held)).toBe(true);
+
+  const first = turnwise.run(['--json', 'stop']);
+  await expect.poll(() => existsSync(turnwise.data.endpoint)).toBe(false);
+  const second = await turnwise.run(['--json', 'stop']);
+  expect((await first).stderr).toContain(`Still waiting for the engine, process ${engine.process.pid}.`);
+  expect(second.stderr).toContain('Waiting for an engine that is starting or stopping.');
+  expect([await first, second].map(({ stdout }) => JSON.parse(stdout))).toEqual([{ stopped: true }, { stopped: true }]);
+  expect(readFileSync(turnwise.data.log, 'utf8')).toMatch(/hold up the stop\n.*stopped\n$/s);
+  expect(readFileSync(path.join(session.cwd, 'work.txt'), 'utf8')).toBe('work\n');
 });

@@ -75,30 +75,6 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     expect(session.has('late.txt')).toBe(agent === 'codex');
   });
 
-  test.runIf(agent === 'codex')(
-    'an interrupted turn waits for neither an older command nor a new prompt',
-    async ({ world }) => {
-      const session = await world.start(agent);
-      await session.send('[[background sleep 600]]');
-      await session.queue(`[[write a.txt a]] [[hold ${session.id}]]`);
-      await sees(session, /Let me think/);
-      await HABITS[agent].interrupt(session);
-      await session.recorded(2);
-
-      await session.queue('[[sh echo b > b.txt; sleep 600]]');
-      await sees(session, /Running echo b/);
-      await HABITS[agent].interrupt(session);
-      await sees(session, /2 background terminals running/);
-      await submit(session, '[[write c.txt c]]');
-      expect(await session.recorded(4)).toMatchObject([
-        { outcome: 'done', ...EXACT },
-        { outcome: 'interrupted', files: ['a.txt'], ...EXACT },
-        { outcome: 'interrupted', approximate: true },
-        { outcome: 'done', prompt: '[[write c.txt c]]', approximate: true },
-      ]);
-    },
-  );
-
   test('a killed agent ends its turn, and resumes its conversation without replaying it', async ({ world }) => {
     const session = await world.start(agent, '--prompt', '[[write a.txt a]] [[say Remember the lighthouse.]]');
     await session.queue(`[[write b.txt b]] [[hold ${session.id}]]`);
@@ -154,4 +130,25 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       ['!echo ran > first.txt', ...texts].map((prompt) => ({ prompt, reply: 'Done.', files: [], ...EXACT })),
     );
   });
+});
+
+test("Codex's interrupted turn waits for neither an older command nor a new prompt", async ({ world }) => {
+  const session = await world.start('codex');
+  await session.send('[[background sleep 600]]');
+  await session.queue(`[[write a.txt a]] [[hold ${session.id}]]`);
+  await sees(session, /Let me think/);
+  await HABITS[agent].interrupt(session);
+  await session.recorded(2);
+
+  await session.queue('[[sh echo b > b.txt; sleep 600]]');
+  await sees(session, /Running echo b/);
+  await HABITS[agent].interrupt(session);
+  await sees(session, /2 background terminals running/);
+  await submit(session, '[[write c.txt c]]');
+  expect(await session.recorded(4)).toMatchObject([
+    { outcome: 'done', ...EXACT },
+    { outcome: 'interrupted', files: ['a.txt'], ...EXACT },
+    { outcome: 'interrupted', approximate: true },
+    { outcome: 'done', prompt: '[[write c.txt c]]', approximate: true },
+  ]);
 });

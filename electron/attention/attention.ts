@@ -64,8 +64,13 @@ export class Attention {
     const heard = hear(before, { session: view, verifying, outcome, looking, now: Date.now() });
 
     if (!isDeepStrictEqual(heard, before)) {
-      this.context.database.attention.put({ sessionId }, { heard });
       this.#heard.set(sessionId, heard);
+      try {
+        this.context.database.attention.put({ sessionId }, { heard });
+      } catch (error) {
+        // On a full disk the user must still hear of it.
+        console.error(error);
+      }
     }
     if (isDeepStrictEqual(heard.need, session.need)) return;
     session.need = heard.need;

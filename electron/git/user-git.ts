@@ -91,7 +91,11 @@ export class UserGit extends Git {
 
   /** Where git keeps one of its own files for this checkout. */
   pathOf(name: string): Promise<string> {
-    return this.text(['rev-parse', '--path-format=absolute', '--git-path', name]);
+    return this.ask((git) => git.revparse(['--path-format=absolute', '--git-path', name]));
+  }
+
+  gitFolder(): Promise<string> {
+    return this.ask((git) => git.revparse('--absolute-git-dir'));
   }
 
   async readBlob(id: string): Promise<Buffer> {

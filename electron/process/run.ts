@@ -40,7 +40,7 @@ export interface RunOptions extends Partial<Limits> {
 
 export interface Program extends Omit<Started, 'ended'> {
   /** `failure` words the ending for a caller that did not expect it, after any output that it passes in. */
-  ended: Promise<{ code: number | null; failure(output?: Buffer): Error }>;
+  ended: Promise<{ code: number | null; failure: (output?: Buffer) => Error }>;
 }
 
 /** Starts a program whose input and output the caller streams. */

@@ -4,8 +4,9 @@ import { messageOf, Refusal } from '../refusal';
 import { toText, type BytePath } from '../snapshots/paths';
 import { forgetDeletions } from './deletions';
 import { leftovers } from './files-on-disk';
-import { noteRemoval } from './last-work';
+import { noteRemoval, repositoryOf } from './last-work';
 import { compareWithBranch, type Differences } from './losses';
+import { refuseNamedPipes } from './named-pipes';
 import { folderIsGone, reconcileFolder } from './reconcile';
 import { requireProjectFolder } from './repository';
 import { saveWork } from './save-work';
@@ -29,10 +30,12 @@ export async function closeSession(
     await reconcileFolder(session);
     const { cwd, gitFolder } = session.row;
     const present = !folderIsGone(session);
-    const inspect = async () =>
-      options.removeWorktree && present
-        ? requireRemovable(cwd, gitFolder).then(() => compareWithBranch(session))
-        : null;
+    const inspect = async () => {
+      if (!options.removeWorktree || !present) return null;
+      await requireRemovable(await session.git(), gitFolder);
+      await refuseNamedPipes(session);
+      return compareWithBranch(session);
+    };
 
     let differences = await inspect();
     if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
@@ -80,7 +83,7 @@ async function remove(session: Session, leaving: BytePath[]) {
     await setAside(session, leaving).catch((error: unknown) => {
       throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
     });
-    await removeWorktree(session.root, session.row.cwd);
+    await removeWorktree(await repositoryOf(session), session.row.cwd);
   } catch (error) {
     await bringBack(session, { ignoredOnly: false }).catch(console.error);
     throw error;

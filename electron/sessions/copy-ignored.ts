@@ -5,7 +5,6 @@ import { contains } from '../paths';
 import { Refusal } from '../refusal';
 import { UserGit } from '../git/user-git';
 import { listPaths, toBytes, toText } from '../snapshots/paths';
-import { git } from './repository';
 
 /** Copies the main checkout's ignored files that `pattern` names, over nothing. Says what it did. */
 export async function copyIgnored(root: string, worktree: string, pattern: string): Promise<string> {
@@ -14,7 +13,7 @@ export async function copyIgnored(root: string, worktree: string, pattern: strin
   }
   const ignored = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
   // As it is, and as a glob: a name may hold brackets.
-  const found = await git(root, ...ignored, '--', `:(literal)${pattern}`, `:(glob)${pattern}`);
+  const found = await UserGit.in(root).text([...ignored, '--', `:(literal)${pattern}`, `:(glob)${pattern}`]);
   const names = found.split('\0').filter(Boolean);
   if (names.length === 0) return `Did not copy ${pattern}: no ignored file in ${root} matches it.`;
 

@@ -37,13 +37,15 @@ export async function rebuildWorktree(session: Session): Promise<void> {
 
   // A delete may have left something, or a program that was still running may have made the folder again.
   await setAside(session, await leftovers(cwd));
-  await removeWorktree(root, cwd);
+  await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
   session.update({ branch, baseCommit, onlyCopy: lacking && !saved });
-  const gitFolder = await addWorktree(root, cwd, branch, start).catch((error: unknown) => {
-    session.update({ branch: own, onlyCopy: lacking });
-    throw error;
-  });
+  const gitFolder = await session.setup
+    .cancellable((signal) => addWorktree(git, { folder: cwd, branch, start, signal }))
+    .catch((error: unknown) => {
+      session.update({ branch: own, onlyCopy: lacking });
+      throw error;
+    });
   if (!session.row.onlyCopy) await noteFolder(session);
   session.update({ gitFolder, folderGone: false });
   if (session.row.onlyCopy) await rescue(session);
@@ -55,7 +57,11 @@ export async function reattachWorktree(session: Session): Promise<void> {
   if (!ownWorktree || !own || !isOrphaned(cwd) || !existsSync(session.root)) return;
   const { start, branch, baseCommit } = await findPlace(session, await repositoryOf(session), own, null);
   await session.stopWatching();
-  session.update({ gitFolder: await adoptWorktree(session.root, cwd, branch, start), branch, baseCommit });
+  session.update({
+    gitFolder: await adoptWorktree(await repositoryOf(session), { folder: cwd, branch, start }),
+    branch,
+    baseCommit,
+  });
 }
 
 /** The commit and the branch for a worktree. Without `chosen`, that is the last snapshot's commit or the next best. */

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { UserGit } from '../git/user-git';
 import { isHalfDeleted, rewindDeletion } from './deletions';
 import { isReplaced } from './folder-identity';
 import { branchLacksWork, unheldWork } from './last-work';
-import { gitOrNull } from './repository';
 import type { Session } from './session';
 import { locateWorktree } from './worktree';
 
@@ -38,7 +38,11 @@ export async function reconcileFolder(session: Session, _root?: string): Promise
   const found = isCheckout(cwd) ? cwd : movedTo(session);
   if (found) {
     // `onlyCopy` stands until a snapshot has shown what this folder has of the work.
-    const gitFolder = ownWorktree ? await gitOrNull(found, 'rev-parse', '--absolute-git-dir') : null;
+    const gitFolder = ownWorktree
+      ? await UserGit.in(found)
+          .gitFolder()
+          .catch(() => null)
+      : null;
     const isOurs = !!gitFolder && !!locateWorktree(gitFolder);
     return session.update({ cwd: await realpath(found), folderGone: false, ...(isOurs && { gitFolder }) });
   }

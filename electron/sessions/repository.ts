@@ -9,11 +9,6 @@ import { contains, expandHome } from '../paths';
 import { ExitFailure } from '../process/run';
 import { Refusal } from '../refusal';
 
-export const git = (cwd: string, ...args: string[]) => UserGit.in(cwd).text(args);
-
-/** For questions that git answers with a failure. */
-export const gitOrNull = (cwd: string, ...args: string[]) => git(cwd, ...args).catch(() => null);
-
 export const commitOf = (cwd: string, ref: string) =>
   UserGit.in(cwd)
     .resolve(ref)
@@ -29,7 +24,7 @@ export async function inspectGit(): Promise<Diagnosis['git']> {
   const found = await UserGit.in(tmpdir())
     .ask((git) => git.version())
     .catch(() => null);
-  if (!found?.installed)
+  if (!found?.major)
     return { version: null, problem: `${needed}, and found none. Install it from https://git-scm.com.` };
   const version = `${found.major}.${found.minor}.${found.patch}`;
   const tooOld = (found.major - MINIMUM_GIT[0] || found.minor - MINIMUM_GIT[1]) < 0;
@@ -54,16 +49,20 @@ export async function existingFolder(given: string): Promise<string> {
 export async function findCheckout(given: string): Promise<{ checkout: string; main: string }> {
   const folder = await existingFolder(given);
   await refuseIfTooWide(folder);
-  const top = await git(folder, 'rev-parse', '--show-toplevel').catch((error) => {
-    if (!(error instanceof ExitFailure)) throw error;
-    // Git's message for a repository that someone else owns already says what to do.
-    if (error.output.includes('safe.directory')) throw new Refusal(error.output);
-    throw new Refusal(
-      `${folder} is not in a git checkout. Run \`git init\` there and make a first commit, or choose another folder.`,
-    );
-  });
+  const top = await UserGit.in(folder)
+    .text(['rev-parse', '--show-toplevel'])
+    .catch((error) => {
+      if (!(error instanceof ExitFailure)) throw error;
+      // Git's message for a repository that someone else owns already says what to do.
+      if (error.output.includes('safe.directory')) throw new Refusal(error.output);
+      throw new Refusal(
+        `${folder} is not in a git checkout. Run \`git init\` there and make a first commit, or choose another folder.`,
+      );
+    });
   const checkout = await realpath(top);
-  const gitFolder = await git(checkout, 'rev-parse', '--path-format=absolute', '--git-common-dir');
+  const gitFolder = await UserGit.in(checkout).ask((git) =>
+    git.revparse(['--path-format=absolute', '--git-common-dir']),
+  );
   // A bare repository has no main checkout, and a submodule keeps its git folder elsewhere.
   const main = path.basename(gitFolder) === '.git' ? await realpath(path.dirname(gitFolder)) : checkout;
   await refuseIfTooWide(main);

@@ -172,6 +172,7 @@ export class Session {
   update(patch: Partial<SessionRow>): void {
     this.context.database.sessions.update({ id: this.row.id }, patch);
     this.row = { ...this.row, ...patch };
+    if (patch.closedAt) this.context.environments.closed(this.row.id);
     this.context.changes.announce();
   }
 

@@ -4,6 +4,7 @@ import { messageOf, Refusal } from '../refusal';
 import { Serial } from '../serial';
 import type { SessionFolders } from '../turns/session-folders';
 import type { Context } from './context';
+import { repositoryOf } from './last-work';
 import { unusedName } from './names';
 import { planSession, type Origin } from './plan';
 import { freeRange } from './ports';
@@ -17,8 +18,8 @@ import { addWorktree, deleteUnusedBranch, removeWorktree } from './worktree';
 /** Every session, open or closed, and the making of new ones. */
 export class Sessions {
   readonly #sessions: Map<string, Session>;
-  /** Git can trip over a worktree that another git is still making. */
-  readonly #worktrees = new Serial();
+  /** By project, since git can trip over a worktree that another git is still making. */
+  readonly #worktrees = new Map<string, Serial>();
   readonly #ports = new Serial();
   #stopping = false;
 
@@ -70,17 +71,14 @@ export class Sessions {
     const branch = row.ownWorktree ? row.branch : null;
     return session.operations.run(async () => {
       try {
-        if (branch) {
-          const gitFolder = await this.#worktrees.run(() => addWorktree(root, row.cwd, branch, row.baseCommit));
-          session.update({ gitFolder });
-        }
+        if (branch) session.update({ gitFolder: await this.#addWorktree(session, branch) });
         await this.assignPorts(session);
         if (await session.setup.run()) await session.launch(prompt?.id);
         return session;
       } catch (error) {
         if (this.#mayHoldWork(session, prompt?.id))
           session.update({ setup: { status: 'failed', text: messageOf(error) } });
-        else await this.#abandon(session, root);
+        else await this.#abandon(session);
         throw error;
       } finally {
         session.starting = false;
@@ -143,6 +141,15 @@ export class Sessions {
     for (const result of await Promise.allSettled(stopping)) if ('reason' in result) console.error(result.reason);
   }
 
+  #addWorktree(session: Session, branch: string) {
+    const { projectId, cwd: folder, baseCommit: start } = session.row;
+    const queue = this.#worktrees.get(projectId) ?? new Serial();
+    this.#worktrees.set(projectId, queue);
+    return session.setup.cancellable((signal) =>
+      queue.run(async () => addWorktree(await repositoryOf(session), { folder, branch, start, signal })),
+    );
+  }
+
   #firstPrompt({ projectId, agent, prompt, verify }: NewSession) {
     if (!verify) return prompt;
     if (!prompt || agent === 'shell') throw new Refusal('Asking for the checks to be run takes an agent and a prompt.');
@@ -156,8 +163,9 @@ export class Sessions {
   }
 
   /** Takes back all that was made for a session whose agent never started. */
-  async #abandon(session: Session, root: string) {
+  async #abandon(session: Session) {
     const { id, cwd, branch, baseCommit, gitFolder, latest } = session.row;
+    const git = await repositoryOf(session);
     await session.stopWatching();
     this.#sessions.delete(id);
     this.context.environments.closed(id);
@@ -165,7 +173,7 @@ export class Sessions {
     await session.files.remove();
     if (latest) await (await session.store()).forget(id);
     if (!gitFolder || !branch) return;
-    await removeWorktree(root, cwd);
-    await deleteUnusedBranch(root, branch, baseCommit);
+    await removeWorktree(git, cwd);
+    await deleteUnusedBranch(git, branch, baseCommit);
   }
 }

@@ -52,6 +52,11 @@ export class Setup {
     return ending.status !== 'failed';
   }
 
+  /** For the making of the worktree, which a close or a stop cancels as it does the set-up. */
+  cancellable<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    return this.#jobs.run(job);
+  }
+
   cancel(): Promise<void> {
     return this.#jobs.abort();
   }

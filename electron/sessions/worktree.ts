@@ -1,24 +1,34 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { asAbsent, type UserGit } from '../git/user-git';
+import { Failure } from '../process/run';
 import { messageOf, Refusal } from '../refusal';
 import { isHeldOpen, whenFree } from '../when-free';
-import { commitOf, git, gitOrNull } from './repository';
 
-/** Checks `branch` out in a new worktree. If there is no such branch, it is made at `start`. Returns its git folder. */
-export async function addWorktree(root: string, folder: string, branch: string, start: string): Promise<string> {
+interface NewWorktree {
+  folder: string;
+  /** If there is no such branch, it is made at `start`. */
+  branch: string;
+  start: string;
+  signal?: AbortSignal;
+}
+
+/** Checks a branch of the repository of `git` out in a new worktree. Returns its git folder. */
+export async function addWorktree(git: UserGit, { folder, branch, start, signal }: NewWorktree): Promise<string> {
   if (existsSync(folder)) throw new Refusal(`${folder} is in the way of the worktree. Move it away first.`);
   await mkdir(path.dirname(folder), { recursive: true });
-  const exists = await commitOf(root, `refs/heads/${branch}`);
+  const exists = await git.tipOf(`refs/heads/${branch}`);
   const target = exists ? [folder, branch] : ['-b', branch, folder, start];
   try {
-    await git(root, 'worktree', 'add', ...target);
-    return await git(folder, 'rev-parse', '--absolute-git-dir');
+    await git.run(['worktree', 'add', ...target], { signal });
+    return await git.at(folder).gitFolder();
   } catch (error) {
     // A failing post-checkout hook fails the command but leaves the worktree.
-    await removeWorktree(root, folder).catch(() => {});
-    if (!exists) await deleteUnusedBranch(root, branch, start);
-    throw new Refusal(`Git could not make the worktree: ${messageOf(error).trim()}`);
+    await removeWorktree(git, folder).catch(() => {});
+    if (!exists) await deleteUnusedBranch(git, branch, start);
+    if (signal?.aborted) throw new Refusal('The worktree was not made, because the session or Turnwise was stopped.');
+    throw new Refusal(`Git could not make the worktree: ${error instanceof Failure ? error.output : messageOf(error)}`);
   }
 }
 
@@ -31,16 +41,16 @@ export function isOrphaned(folder: string): boolean {
 }
 
 /** Like `addWorktree` for a folder that is there already. It writes no file but `.git`. */
-export async function adoptWorktree(root: string, folder: string, branch: string, start: string): Promise<string> {
+export async function adoptWorktree(git: UserGit, { folder, branch, start }: NewWorktree): Promise<string> {
   const empty = `${folder}.adopting`;
-  await removeWorktree(root, empty);
-  const target = (await commitOf(root, `refs/heads/${branch}`)) ? [empty, branch] : ['-b', branch, empty, start];
-  await git(root, 'worktree', 'add', '--no-checkout', ...target);
-  await git(empty, 'read-tree', 'HEAD');
+  await removeWorktree(git, empty);
+  const target = (await git.tipOf(`refs/heads/${branch}`)) ? [empty, branch] : ['-b', branch, empty, start];
+  await git.run(['worktree', 'add', '--no-checkout', ...target]);
+  await git.at(empty).run(['read-tree', 'HEAD']);
   await rename(path.join(empty, '.git'), path.join(folder, '.git'));
-  await git(folder, 'worktree', 'repair');
+  await git.at(folder).run(['worktree', 'repair']);
   await eraseFolder(empty);
-  return git(folder, 'rev-parse', '--absolute-git-dir');
+  return git.at(folder).gitFolder();
 }
 
 /** Where git last knew the worktree to be, if one is there. */
@@ -57,11 +67,12 @@ const UNFINISHED = {
   revert: ['REVERT_HEAD'],
 };
 
-/** Refuses unless a commit in `folder` would go to its own repository and hold all that git keeps for it. */
-export async function requireRemovable(folder: string, gitFolder: string | null): Promise<void> {
+/** Refuses unless a commit by `git` would go to its own repository and hold all that git keeps for it. */
+export async function requireRemovable(git: UserGit, gitFolder: string | null): Promise<void> {
+  const folder = git.cwd;
   const kept = 'The worktree was kept, because';
   // Without its `.git` file, git would go on to whatever repository lies above it.
-  const found = await gitOrNull(folder, 'rev-parse', '--absolute-git-dir');
+  const found = await git.gitFolder().catch(asAbsent);
   if (!found || !gitFolder || (await realpath(found)) !== (await realpath(gitFolder).catch(() => null))) {
     throw new Refusal(
       `${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository, or resume the session, first.`,
@@ -74,7 +85,7 @@ export async function requireRemovable(folder: string, gitFolder: string | null)
 }
 
 /** Also clears git's record of a worktree that was deleted from outside, and of that one only. */
-export async function removeWorktree(root: string, folder: string): Promise<void> {
+export async function removeWorktree(git: UserGit, folder: string): Promise<void> {
   // It leaves in one step, so that a file that cannot be deleted leaves no half of a worktree.
   const leaving = `${folder}.removed-${Date.now()}`;
   const present = existsSync(folder);
@@ -84,7 +95,7 @@ export async function removeWorktree(root: string, folder: string): Promise<void
       throw new Refusal(`The worktree could not be removed: ${why}`);
     });
   }
-  await gitOrNull(root, 'worktree', 'remove', '--force', folder);
+  await git.run(['worktree', 'remove', '--force', folder]).catch(() => {});
   if (present) await eraseFolder(leaving).catch(console.error);
 }
 
@@ -102,6 +113,6 @@ async function makeWritable(folder: string): Promise<void> {
 }
 
 /** Git deletes it only if it still points at `start`. */
-export async function deleteUnusedBranch(root: string, branch: string, start: string): Promise<void> {
-  await gitOrNull(root, 'update-ref', '-d', `refs/heads/${branch}`, start);
+export async function deleteUnusedBranch(git: UserGit, branch: string, start: string): Promise<void> {
+  await git.run(['update-ref', '-d', `refs/heads/${branch}`, start]).catch(() => {});
 }

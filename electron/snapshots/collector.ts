@@ -67,7 +67,7 @@ export class Collector {
     if (at >= this.wakeAt || this.stopped.signal.aborted) return;
     clearTimeout(this.timer);
     this.wakeAt = at;
-    this.timer = setTimeout(() => (this.running = this.run()), at - Date.now()).unref();
+    this.timer = setTimeout(() => void (this.running = this.run()), at - Date.now()).unref();
   }
 
   private async run(): Promise<void> {

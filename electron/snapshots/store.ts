@@ -218,6 +218,11 @@ export class Store {
     return this.lock.shared(() => listHunks(this.objects, before, after));
   }
 
+  /** The paths that the main folder's snapshot holds by name only. */
+  async unseenPaths(snapshot: string): Promise<BytePath[]> {
+    return [...(await this.lock.shared(() => readSnapshot(this.objects, snapshot))).unseen.keys()];
+  }
+
   notCovered(snapshot: string): Promise<NotCovered[]> {
     return this.eachFolder([snapshot], async ([one], prefix) =>
       [...one!.unseen].flatMap(([path, reason]) =>
