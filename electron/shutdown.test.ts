@@ -40,7 +40,7 @@ test('config files that link to themselves are named as the problem, and the eng
 });
 
 test.each(['new', 'src'])('a named pipe as %s/.gitignore leaves only that folder uncovered', async (folder) => {
-  const { api, open } = await startWorld({ 'src/a.ts': 'a\n', '.gitignore': '*.log\n' });
+  const { turnwise, api, open } = await startWorld({ 'src/a.ts': 'a\n', '.gitignore': '*.log\n' });
   const session = await open();
   const pipe = path.join(session.cwd, folder, '.gitignore');
   const turn = await session.turn(() => {
@@ -52,6 +52,7 @@ test.each(['new', 'src'])('a named pipe as %s/.gitignore leaves only that folder
   expect(turn.notCovered).toContainEqual({ path: `${folder}/`, reason: 'unreadable' });
   const refusal = `${folder}/.gitignore is a named pipe`;
   await expect(api.sessions.close({ sessionId: session.id, removeWorktree: true })).rejects.toThrow(refusal);
+  expect((await turnwise.run(['land', '--dry-run'], session.cwd)).stderr).toContain(refusal);
   rmSync(pipe);
   expect(await session.turn({ [`${folder}/x`]: 'y\n' })).toMatchObject({ files: [`${folder}/x`] });
 });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { LandingRow } from '../db/rows';
 import { Refusal } from '../refusal';
 import type { Context } from '../sessions/context';
+import { refuseNamedPipes } from '../sessions/named-pipes';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { SessionFolders } from '../turns/session-folders';
@@ -34,6 +35,7 @@ export class Site {
   atRest<T>(act: (shared: SessionFolders | null) => Promise<T>): Promise<T> {
     const { session } = this;
     return session.operations.run(async () => {
+      await refuseNamedPipes(session);
       if (session.row.expired) {
         requireRest(this.#sessionsIn(session.row.cwd));
         return act(null);
