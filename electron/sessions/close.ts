@@ -4,6 +4,7 @@ import { messageOf, Refusal } from '../refusal';
 import { toText, type BytePath } from '../snapshots/paths';
 import { forgetDeletions } from './deletions';
 import { leftovers } from './files-on-disk';
+import { onceIgnored } from './ignored-work';
 import { noteRemoval, repositoryOf } from './last-work';
 import { compareWithBranch, type Differences } from './losses';
 import { refuseNamedPipes } from './named-pipes';
@@ -48,15 +49,11 @@ export async function closeSession(
     if (differences) await takeLastSnapshot(session);
     else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
 
-    const committed = !!differences && (await commitWork(session, differences));
-    const leaving = options.removeWorktree
-      ? await (differences ? stillToSetAside(session, differences) : leftovers(cwd))
-      : [];
-    if (options.removeWorktree) await remove(session, leaving);
+    const removed = options.removeWorktree ? await remove(session, differences) : { committed: false, setAside: [] };
     session.queue.clear();
     session.run = null;
     session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
-    return { status: 'closed', committed, branch: session.row.branch, setAside: leaving.map(toText) };
+    return { status: 'closed', ...removed, branch: session.row.branch };
   });
 }
 
@@ -72,24 +69,33 @@ async function commitWork(session: Session, { losses, outside }: Differences) {
   return committed;
 }
 
-/** An editor or a hook may have made another ignored file since the comparison. */
-async function stillToSetAside(session: Session, { setAside: found, outside }: Differences) {
-  const known = new Set(outside);
-  return [...found, ...(await ignoredPaths(await session.git())).filter((file) => !known.has(file))];
-}
-
-async function remove(session: Session, leaving: BytePath[]) {
-  try {
-    await setAside(session, leaving).catch((error: unknown) => {
+/** `differences` is null for a worktree that is gone already. */
+async function remove(session: Session, differences: Differences | null) {
+  const leaving: BytePath[] = [];
+  const putAside = async (paths: BytePath[]) => {
+    for (const file of paths) leaving.push(file);
+    await setAside(session, paths).catch((error: unknown) => {
       throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
     });
+  };
+  let committed = false;
+  try {
+    if (differences) {
+      await putAside(await onceIgnored(session));
+      committed = await commitWork(session, differences);
+      // An editor or a hook may have made another ignored file since the comparison.
+      const known = new Set(differences.outside);
+      const newer = (await ignoredPaths(await session.git())).filter((file) => !known.has(file));
+      await putAside([...differences.setAside, ...newer]);
+    } else await putAside(await leftovers(session.row.cwd));
     await removeWorktree(await repositoryOf(session), session.row.cwd);
   } catch (error) {
-    await bringBack(session, { ignoredOnly: false }).catch(console.error);
+    await bringBack(session, { only: leaving }).catch(console.error);
     throw error;
   }
   await forgetDeletions(session);
   session.update({ folderGone: true, gitFolder: null });
+  return { committed, setAside: leaving.map(toText) };
 }
 
 function checkRemovable(sessions: Sessions, session: Session) {

@@ -49,6 +49,24 @@ export async function sortIgnored(session: Session, ignored: BytePath[]) {
   return { setAside, losses };
 }
 
+/** Untracked paths whose ignore rule a restore took away. Nobody chose to commit them, and they may be secrets. */
+export async function onceIgnored(session: Session): Promise<BytePath[]> {
+  const { latest, expired } = session.row;
+  if (!latest || expired) return [];
+  const { unseen } = await (await session.store()).layout(latest);
+  const tops = [...unseen].filter(([, reason]) => reason === 'once-ignored').map(([top]) => top);
+  if (tops.length === 0) return [];
+  const git = await session.git();
+  const [tracked, untracked] = await Promise.all([
+    git.fields(['ls-files', '-z']),
+    git.fields(['ls-files', '-z', '--others']),
+  ]);
+  return tops.flatMap((top) => {
+    const isWithin = (file: BytePath) => file === top || (top.endsWith('/') && file.startsWith(top));
+    return tracked.some(isWithin) ? untracked.filter(isWithin) : top;
+  });
+}
+
 /** Whether the main checkout has the same of all that no marker vouches for. */
 export async function mainCheckoutHas(session: Session, top: BytePath): Promise<boolean> {
   try {

@@ -44,6 +44,17 @@ test('a branch that is deleted, reset or moved keeps the session back, and resum
   }
 });
 
+test('a file too large for snapshots comes back after its branch was reset', async () => {
+  const { api, repository, open, close } = await setUp();
+  await api.settings.update({ maxFileMegabytes: 1 });
+  const session = await open();
+  await session.turn({ large: 'x'.repeat(2 ** 21) });
+  await close(session);
+  git(repository, 'branch', '--force', session.branch, 'main');
+  await api.sessions.resume(session);
+  expect(readFiles(session.cwd).large).toHaveLength(2 ** 21);
+});
+
 test('a branch that was rebased or carried on is resumed as it is', async () => {
   const { api, repository, open, close, commit, unheld } = await setUp();
   const session = await open();

@@ -9,7 +9,7 @@ import { whyUnseen } from '../snapshots/snapshot';
 import type { Store } from '../snapshots/store';
 import { withoutSlash } from './files-on-disk';
 import { isReplaced } from './folder-identity';
-import { notInFolder, notInRepository, type Work } from './held';
+import { filesOf, notInFolder, notInRepository, type Work } from './held';
 import type { Session } from './session';
 
 const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
@@ -138,6 +138,7 @@ export async function branchLacksWork(session: Session): Promise<boolean> {
   if (!tip) return true;
   const removal = await removalOf(session);
   if (removal && (await git.isAncestor(removal.commit, tip))) return false;
+  if (removal && (await lacksUnreadFile(session, git, removal.commit, tip))) return true;
 
   const [base] = await existing(git, [baseCommit]);
   const [head] = await existing(git, [await (await session.store()).head(latest)]);
@@ -147,6 +148,15 @@ export async function branchLacksWork(session: Session): Promise<boolean> {
   // A version from before the snapshot's own commit is not what the branch goes on from.
   const holders = { trees: [tip, ...fork], revisions: [tip, '--not', head ?? baseCommit] };
   return (await notInRepository(git, await lastWork(session, committed), holders)).length > 0;
+}
+
+/** A snapshot has only the name of a very large file, whose content the commit of a removal may still have. */
+async function lacksUnreadFile(session: Session, git: UserGit, commit: string, tip: string) {
+  const { unseen } = await (await session.store()).layout(session.row.latest!);
+  const large = [...unseen].filter(([, reason]) => reason === 'too-large').map(([path]) => path);
+  if (large.length === 0 || !(await git.resolve(commit))) return false;
+  const [saved, now] = await Promise.all([filesOf(git, commit), filesOf(git, tip)]);
+  return large.some((path) => saved.get(path)?.blob !== now.get(path)?.blob);
 }
 
 export async function folderLacksWork(session: Session): Promise<boolean> {

@@ -1,4 +1,14 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -75,6 +85,21 @@ test('what finds its place taken, or is no longer ignored, stays aside until the
   expect(await run('gc')).toContain('"Work" is kept back. It has files set aside: .env, out/.');
   expect(await run('gc', '--force')).toContain('1 session expired');
   expect(existsSync(folder)).toBe(false);
+});
+
+test('a file whose ignore rule was undone is set aside and not committed, and stays if removal fails', async () => {
+  const { api, repository, open } = await startWorld();
+  const session = await open();
+  await session.turn({ '.gitignore': '.env\n', '.env': 'KEY=1' });
+  await session.restore({ kind: 'undo', turn: 1 });
+  await session.turn({ work: 'work' });
+  const lock = git(session.cwd, 'rev-parse', '--path-format=absolute', '--git-path', 'index.lock');
+  writeFileSync(lock, '');
+  await expect(api.sessions.close({ ...session, removeWorktree: true })).rejects.toThrow('was kept');
+  expect(readFiles(session.cwd)['.env']).toBe('KEY=1');
+  rmSync(lock);
+  expect(await api.sessions.close({ ...session, removeWorktree: true })).toMatchObject({ setAside: ['.env'] });
+  expect(git(repository, 'ls-tree', '--name-only', session.branch)).toBe('README.md\nwork');
 });
 
 const OTHER_DISK = '/dev/shm';

@@ -61,16 +61,20 @@ export async function setAsideVersions(session: Session, edits: Edit[]): Promise
   await writeOut(await session.store(), await newBatch(session, { paths: [...files.keys()], returns: false }), files);
 }
 
-/** Moves them back, over nothing, and says which. What git no longer ignores would land, secrets and all, and stays. */
-export async function bringBack(session: Session, { ignoredOnly = true } = {}): Promise<BytePath[]> {
+/**
+ * Moves them back, over nothing, and says which. What git no longer ignores would land, secrets and all, and so stays,
+ * unless `only` names it to take back a removal that failed.
+ */
+export async function bringBack(session: Session, { only }: { only?: BytePath[] } = {}): Promise<BytePath[]> {
   const { cwd } = session.row;
   const returned: BytePath[] = [];
+  const wanted = new Set(only);
   for (const { folder, paths, returns } of await batchesOf(session)) {
     if (!returns) continue;
     // A folder may be ignored by a rule of its own.
     const rules = paths.filter((file) => file.endsWith('/.gitignore') || file === '.gitignore');
     for (const file of rules) await moveInto(folder, cwd, file);
-    const returning = ignoredOnly ? await ignoredAmong(session, paths) : paths;
+    const returning = only ? paths.filter((file) => wanted.has(file)) : await ignoredAmong(session, paths);
     for (const file of returning) await moveInto(folder, cwd, withoutSlash(file));
     returned.push(...returning);
   }
