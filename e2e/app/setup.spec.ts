@@ -64,6 +64,6 @@ test('text typed during a set-up never answers Claude Code’s question of trust
     await app.shoot('failed-turn');
     expect(await app.sessions()).toMatchObject([{ turnCount: 1, queue: [{ text: '[[say Second.]]' }] }]);
   } finally {
-    await model.close();
+    model.close();
   }
 });

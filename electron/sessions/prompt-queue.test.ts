@@ -28,7 +28,7 @@ function queueOf(stored = []) {
     agent,
     shown: () => queue.prompts.map(({ text, paused }) => (paused ? `${text} ${paused}` : text)),
     gets: (...texts) => expect.poll(() => agent.heard).toEqual(texts),
-    end(outcome) {
+    end: (outcome) => {
       queue.turnOpened(1);
       queue.turnEnded({ outcome });
       agent.idle = true;

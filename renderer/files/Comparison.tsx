@@ -26,11 +26,11 @@ export function DiskComparison({ disk, ...id }: FileId & { disk: DiskFile }) {
 export function KeptComparison({ kept, ...id }: FileId & { kept: Kept }) {
   const [text, setText] = useState<string>();
   const close = () => showFile(id.sessionId, id.path);
-  const read = useEffectEvent(() => attempt(kept.read().then(setText).catch(closeAndThrow)));
-  const closeAndThrow = (error: unknown) => {
-    close();
-    throw error;
-  };
+  const read = useEffectEvent(() => {
+    const reading = kept.read();
+    attempt(reading);
+    reading.then(setText, close);
+  });
   useEffect(() => read(), []);
   if (text === undefined) return null;
 

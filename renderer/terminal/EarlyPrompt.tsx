@@ -27,16 +27,30 @@ function queue(sessionId: string, text: string) {
   if (text.trim()) attempt(api.queue.add({ sessionId, text }).catch(putBack));
 }
 
+/** Moves an unfinished line to the agent's input, once that is there. Call it after the effect that attaches the terminal. */
+export function useHandOver({ id, state, queue: prompts }: Session, type: ((text: string) => void) | null) {
+  const key = earlyPromptKey(id);
+  const [text] = useTypedText(key);
+  // A first screen can ask for trust, where a letter is an answer. And text in the input would hold up the queue.
+  const ready = state === 'idle' && prompts.every(({ paused }) => paused) && !/[\0-\x1f\x7f-\x9f]/.test(text);
+  const handOver = useEffectEvent(() => {
+    type?.(typedText(key));
+    setTypedText(key);
+  });
+  const due = ready && !!type && text !== '';
+  useEffect(() => {
+    if (due) handOver();
+  }, [due]);
+}
+
 interface Props {
   session: Session;
   hasKeyboard: boolean;
-  /** Types into the terminal. Unset while that is not attached. */
-  type?: (text: string) => void;
   focusTerminal: () => void;
 }
 
-/** Takes what is typed before the agent can. Enter queues it, and the rest moves to the agent's input once that is there. */
-export function EarlyPrompt({ session, hasKeyboard, type, focusTerminal }: Props) {
+/** Takes what is typed before the agent can. Enter queues it. */
+export function EarlyPrompt({ session, hasKeyboard, focusTerminal }: Props) {
   const { id, state, setup } = session;
   const key = earlyPromptKey(id);
   const [text, setText] = useTypedText(key);
@@ -61,17 +75,6 @@ export function EarlyPrompt({ session, hasKeyboard, type, focusTerminal }: Props
     if (hasKeyboard && (activeElement === body || activeElement?.matches('.xterm *'))) focusView();
   });
   useLayoutEffect(() => follow(), [shown]);
-
-  // A first screen can ask for trust, where a letter is an answer. And text in the input would hold up the queue.
-  const ready = state === 'idle' && session.queue.every(({ paused }) => paused) && !/[\0-\x1f\x7f-\x9f]/.test(text);
-  const handOver = useEffectEvent(() => {
-    type?.(typedText(key));
-    setText();
-  });
-  const due = ready && !!type && text !== '';
-  useEffect(() => {
-    if (due) handOver();
-  }, [due]);
 
   if (!shown) return null;
   const onKeyDown = (event: KeyboardEvent) => {

@@ -11,7 +11,7 @@ import { useTheme } from '../shell/theme';
 import { Loading } from '../ui/Loading';
 import { colorsFor, fontOptions } from './appearance';
 import { attach } from './attach';
-import { EarlyPrompt } from './EarlyPrompt';
+import { EarlyPrompt, useHandOver } from './EarlyPrompt';
 import { linkFiles } from './file-links';
 import { pasteFiles } from './paste-files';
 import { holdScroll } from './scroll';
@@ -37,7 +37,6 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
   const terminal = useRef<Terminal>(null);
   const beforeReset = useRef<() => void>(undefined);
   const [search, setSearch] = useState<{ terminal: Terminal } | null>(null);
-  const [attached, setAttached] = useState<number>();
   const connected = useConnected();
   const theme = useTheme();
   const { family, size } = usePreferences(({ terminalFont }) => terminalFont);
@@ -67,12 +66,9 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
     const detach = attach(terminal.current!, id, { shell, beforeReset: beforeReset.current });
     const typed = shell && launches ? takeTypedAhead(id, shell) : '';
     if (typed) terminal.current!.input(typed);
-    setAttached(launches);
-    return () => {
-      detach();
-      setAttached(undefined);
-    };
+    return detach;
   }, [id, shell, launches, connected]);
+  useHandOver(session, connected && !shell ? (text) => terminal.current!.input(text) : null);
 
   useEffect(() => {
     terminal.current!.options = colorsFor(theme);
@@ -101,7 +97,6 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
         <EarlyPrompt
           session={session}
           hasKeyboard={hasKeyboard && visible}
-          type={connected && attached === launches ? (text) => terminal.current!.input(text) : undefined}
           focusTerminal={() => terminal.current!.focus()}
         />
       )}
