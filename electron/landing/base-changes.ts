@@ -2,7 +2,7 @@ import type { Revert } from '../../shared/landing';
 import { toBytes, type BytePath } from '../snapshots/paths';
 import { parseEdits, type Edit } from '../snapshots/raw-diff';
 import type { UserGit } from '../git/user-git';
-import type { Past } from './past';
+import { readReflog, type Past, type ReflogEntry } from './past';
 import { listFiles, type Version } from './trees';
 
 /** How far before the session's start a file's earlier versions are looked for. */
@@ -16,6 +16,8 @@ export interface BaseChange extends Omit<Revert, 'files'> {
   after: Version;
   /** The name that the commit took from the file, if it renamed it. */
   oldPath: BytePath | null;
+  /** For a merge, the file in its second parent. `before` is that of its first. */
+  merged: Version;
   /** `landed` and `own` are the session's. `older` was there when it began. */
   origin: 'landed' | 'own' | 'older' | 'elsewhere';
 }
@@ -25,7 +27,7 @@ export async function listBaseChanges(past: Past, tips: string[], files: BytePat
   const { git, session } = past.site;
   const start = (await git.resolve(session.row.baseCommit)) ?? past.heads[0]!;
   const [recent, older, named, landed, renames] = await Promise.all([
-    git.lines(['rev-list', '--no-merges', ...tips, '--not', start, '--']),
+    git.lines(['rev-list', ...tips, '--not', start, '--']),
     olderCommits(git, start, tips),
     revertedByName(past, tips),
     landedCommits(past),
@@ -33,7 +35,11 @@ export async function listBaseChanges(past: Past, tips: string[], files: BytePat
   ]);
   const oldNames = new Map(renames.map(({ path, oldPath }) => [toBytes(path), oldPath && toBytes(oldPath)]));
   const arrived = new Set([...recent, ...named]);
-  const written = (await past.reflog()).filter(({ action }) => WRITTEN_HERE.test(action)).map(({ commit }) => commit);
+  const writtenIn = (log: ReflogEntry[]) =>
+    log.filter(({ action }) => WRITTEN_HERE.test(action)).map(({ commit }) => commit);
+  // The same change, committed in the same second, is the same commit.
+  const inCheckout = new Set(session.row.ownWorktree ? writtenIn(await readReflog(past.site.main, 'HEAD')) : []);
+  const written = writtenIn(await past.reflog()).filter((commit) => !inCheckout.has(commit));
   const commits = await readCommits(
     git,
     [...new Set([...recent, ...older, ...named, ...landed.keys(), ...written])],
@@ -59,7 +65,16 @@ export async function listBaseChanges(past: Past, tips: string[], files: BytePat
       const [before, after] = [(old ?? now)!.before, (now ?? old)!.after];
       changes
         .get(file)!
-        .push({ commit, author, subject, origin, before, after, oldPath: now && old ? old.path : null });
+        .push({
+          commit,
+          author,
+          subject,
+          origin,
+          before,
+          after,
+          merged: now?.merged ?? null,
+          oldPath: now && old ? old.path : null,
+        });
     }
   }
   return changes;
@@ -108,7 +123,16 @@ interface Commit {
   /** The same for a commit and its copies. */
   signature: string;
   isCopy: boolean;
-  edits: Map<BytePath, Edit>;
+  edits: Map<BytePath, Edit & { merged?: Version }>;
+}
+
+/** A merge lists the files that differ from both parents, as "::mode mode mode blob blob blob MM". */
+function parseRecord(head: string, path: BytePath) {
+  if (!head.startsWith('::')) return parseEdits([head, path]);
+  const parts = head.slice(2).split(' ');
+  const [before, merged, after] = [0, 1, 2].map((side) => ({ mode: parts[side]!, blob: parts[side + 3]! }));
+  const allFiles = [before, merged, after].every((version) => version?.mode.startsWith('100'));
+  return parts.length === 7 && allFiles ? [{ path, before: before!, merged, after: after! }] : [];
 }
 
 async function readCommits(git: UserGit, ids: string[], parents: Map<string, string>) {
@@ -129,13 +153,24 @@ async function readCommits(git: UserGit, ids: string[], parents: Map<string, str
         edits: new Map(),
       });
   }
-  const diff = ['diff-tree', '--stdin', '--root', '-r', '-z', '--no-renames', '--ignore-submodules=none'];
+  const diff = [
+    'diff-tree',
+    '--stdin',
+    '--root',
+    '-c',
+    '--raw',
+    '-r',
+    '-z',
+    '--no-renames',
+    '--ignore-submodules=none',
+  ];
   const fields = await git.fields(diff, {
     input: ids.map((id) => `${id} ${parents.get(id) ?? ''}`.trim() + '\n').join(''),
   });
   for (let index = 0, id = ''; index < fields.length; index++) {
-    if (!fields[index]!.startsWith(':')) id = fields[index]!;
-    else for (const edit of parseEdits([fields[index]!, fields[++index]!])) commits.get(id)?.edits.set(edit.path, edit);
+    const head = fields[index]!;
+    if (!head.startsWith(':')) id = head;
+    else for (const edit of parseRecord(head, fields[++index]!)) commits.get(id)?.edits.set(edit.path, edit);
   }
   return commits;
 }

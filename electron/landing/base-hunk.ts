@@ -75,11 +75,17 @@ export class BaseHunk {
     return touched ? { ...place, removed, added, whole: holdsAll(removed, place.kept) } : null;
   }
 
-  /** Whether the edit puts back what the commit replaced, or does nothing but remove what it added. */
+  /** Whether the edit puts back what the commit replaced, or removes what it added with nothing in its place. */
   async isReversed(from: Version, to: Version): Promise<boolean> {
     const edit = await this.editBetween(from, to);
     if (!edit) return false;
-    if (this.removed.length === 0) return edit.added.length === 0 && equal(edit.removed, edit.kept);
+    if (this.removed.length === 0) {
+      // The neighbours may be edited too, line for line, as long as nothing of the added lines is in them.
+      const neighbours = without(edit.removed, edit.kept);
+      const distinct = wordsOf(edit.kept).filter((word) => !wordsOf(neighbours).includes(word));
+      const traceless = neighbours.length === 0 || (distinct.length > 0 && !holdsAny(wordsOf(edit.added), distinct));
+      return edit.whole && edit.added.length === neighbours.length && traceless;
+    }
     if (edit.whole && bringsBack(edit.added, this.removed)) return true;
     return wordsOf(edit.added).length > 0 && holdsAll(this.removed, edit.added);
   }

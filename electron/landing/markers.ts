@@ -131,7 +131,8 @@ export function leftByConflict(markers: Marker[], evidence: Evidence): Marker[] 
     if (rivals || meetsBase(above)) return true;
     if (!title) return earlier.length > 0 || meetsBase(below);
 
-    const fits = title.trim().length === marker.size || (MARKUP.test(name) && below.length === 0);
+    const { length } = title.trim();
+    const fits = length === marker.size || (length < marker.size && MARKUP.test(name) && below.length === 0);
     if (!fits && meetsBase(below.slice(0, 1))) return true;
     return earlier.length > 0 && (!fits || wasSide(title));
   });

@@ -57,6 +57,7 @@ test('a reversal of one hunk is told from an edit of the same lines', async () =
     'back-one-line': [{ 5: 'fixed', 6: 'also' }, { 6: 'also' }],
     'back-addition': [{ 5: 'line 5\nguard' }, { 15: 'mine' }],
     'back-deletion': [{ 5: 'GONE' }, { 15: 'mine' }],
+    'back-addition-beside-an-edit': [{ 5: 'line 5\nnull guard' }, { 6: 'mine' }],
     'back-beside-an-edit': [{ 5: 'fixed' }, { 6: 'mine' }],
     edited: [{ 5: 'fixed' }, { 5: 'better' }],
     'edited-addition': [{ 5: 'line 5\nguard' }, { 5: 'line 5\nother' }],
@@ -136,6 +137,22 @@ test('a stale copy is named with each commit that it undoes, whatever kind of ch
     'Edit again: chain',
     'Edit: renamed-here there',
     'Reshape: binary empty gone mode new-name',
+  ]);
+});
+
+test('what a merge commit itself changed is named, and what it only brought is not laid to it', async () => {
+  const { open, colleague, sh } = await landingWorld({ 'a.txt': text('a'), 'b.txt': text('b') });
+  const session = await open();
+  sh('git switch -c side');
+  colleague('sed -i "1s/.*/side/" a.txt b.txt', 'Side');
+  sh('git switch main');
+  colleague('sed -i "20s/.*/main/" a.txt b.txt', 'Main');
+  colleague('git merge --no-commit side; sed -i "10s/.*/settled/" a.txt', 'Merge');
+  await session.update();
+  await session.run('sed -i "10s/.*/a line 10/" a.txt; sed -i "1s/.*/b line 1/" b.txt');
+  expect((await session.plan()).reverts).toMatchObject([
+    { subject: 'Merge', files: ['a.txt'] },
+    { subject: 'Side', files: ['b.txt'] },
   ]);
 });
 

@@ -6,7 +6,7 @@ import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk } from './base-hunk';
 import type { Past, PastVersion } from './past';
 import { checkedOut } from './submodules';
-import { holdsAll, holdsAny, without } from './texts';
+import { holdsAll, holdsAny, without, type Texts } from './texts';
 import { listChanges, same, type Version } from './trees';
 
 /** What a landing or a restore would write. */
@@ -53,11 +53,14 @@ export async function findReverts(past: Past, tips: string[], rewrite: Rewrite):
     return lines.every((line) => added!.has(line.trim()));
   };
 
+  const arrived = [...histories.values()].flat().filter(({ origin }) => origin === 'elsewhere');
+  await past.texts.load(arrived.flatMap(({ before, after }) => [before, after]));
   const reverts = new Map<string, Revert>();
   for (const change of rewrite.changes) {
     const [name, path] = [toBytes(nameOf(change)), toBytes(change.path)];
     const history = histories.get(name)!;
-    if (!history.some(({ origin }) => origin === 'elsewhere' || (origin === 'older' && change.added > 0))) continue;
+    if (!history.some(({ origin, before }) => origin === 'elsewhere' || (before && before.blob === change.after?.blob)))
+      continue;
     const file = {
       path,
       addsSomewhere,
@@ -90,22 +93,41 @@ async function takenBack(past: Past, file: FileRewrite, history: BaseChange[]): 
     return brought.length > 0 ? holdsAll(ownAdded, brought) : taken.length > 0 && holdsAll(ownRemoved, taken);
   };
 
+  const isNear = await nearness(texts, from, to);
   const found: BaseChange[] = [];
   for (const [index, change] of foreign.entries()) {
     const { before, after, origin } = change;
     if (origin === 'older' && edit.added.length === 0) continue;
     if (landed.some((one) => same(one.before, before) && same(one.after, after))) continue;
     const made = await texts.difference(before, after);
-    // Spares git the comparisons for most commits of a busy file.
-    const spared = made.added.length > 0 && !holdsAny(edit.removed, made.added) && made.removed.length === 0;
-    const hunks = spared ? [] : (await BaseHunk.between(texts, before, after)).filter((hunk) => !isOwn(hunk));
+    const near = (await isNear(change)) ? await BaseHunk.between(texts, before, after) : [];
+    // Of a merge, only the lines that neither parent had are its own.
+    const merged = change.merged && (await texts.lines(change.merged));
+    const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
     const earlier = foreign.slice(index).map((one) => one.before);
-    let taken = reversesShape(file, change, made.added.length + made.removed.length === 0);
+    let taken = !merged && reversesShape(file, change, made.added.length + made.removed.length === 0);
     taken ||= origin === 'elsewhere' && (await bypassesSubmodule(past, file, change));
     for (const hunk of hunks) taken ||= await takesBack(past, file, change, hunk, earlier);
     if (taken) found.push(change);
   }
   return found;
+}
+
+/** Tells which commits an edit may touch, without git, which would take a process for each commit of a busy file. */
+async function nearness(texts: Texts, from: Version, to: Version) {
+  const [old, now] = [await texts.lines(from), await texts.lines(to)];
+  const hunks = await texts.hunks(from, to);
+  const removed = hunks.flatMap(({ oldStart, oldLines }) => old.slice(oldStart, oldStart + oldLines));
+  const added = hunks.flatMap(({ newStart, newLines }) => now.slice(newStart, newStart + newLines));
+  const pairs = (lines: string[]) => [...lines, '\0'].map((line, at) => `${lines[at - 1] ?? '\0'}\n${line}`);
+  const all = pairs(old);
+  // Lines that a commit deleted or moved show in the neighbours that it joined.
+  const parted = hunks.flatMap(({ oldStart, oldLines }) => all.slice(oldStart, oldStart + oldLines + 1));
+  return async ({ before, after }: BaseChange) => {
+    const made = await texts.difference(before, after);
+    if (holdsAny(removed, made.added) || holdsAny(added, made.removed)) return true;
+    return holdsAny(parted, without(pairs(await texts.lines(after)), pairs(await texts.lines(before))));
+  };
 }
 
 /** For what no line shows: a name, a mode, or, where a commit left the `sameLines`, their order or their endings. */

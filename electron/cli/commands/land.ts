@@ -135,7 +135,8 @@ function report(global: GlobalOptions, result: LandResult) {
   if (result.status === 'needs-branch')
     refuse(global, result, `${result.reason} Name the branch to land on with --into.`);
   if (result.status === 'unresolved') {
-    const advice = 'Remove their conflict markers. For a binary or deleted file, run `git add` or `git rm`.';
+    const advice =
+      'Remove their conflict markers, a lone ======= included. For a binary or deleted file, run `git add` or `git rm`.';
     refuse(global, result, listed('Nothing was changed, because conflicts are still open in:', result.files, advice));
   }
   const { plan } = result;
