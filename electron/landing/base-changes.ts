@@ -63,18 +63,16 @@ export async function listBaseChanges(past: Past, tips: string[], files: BytePat
     for (const file of new Set([...edits.keys()].flatMap((path) => nameNow.get(path) ?? []))) {
       const [now, old] = [edits.get(file), edits.get(oldNames.get(file) ?? '')];
       const [before, after] = [(old ?? now)!.before, (now ?? old)!.after];
-      changes
-        .get(file)!
-        .push({
-          commit,
-          author,
-          subject,
-          origin,
-          before,
-          after,
-          merged: now?.merged ?? null,
-          oldPath: now && old ? old.path : null,
-        });
+      changes.get(file)!.push({
+        commit,
+        author,
+        subject,
+        origin,
+        before,
+        after,
+        merged: now?.merged ?? null,
+        oldPath: now && old ? old.path : null,
+      });
     }
   }
   return changes;

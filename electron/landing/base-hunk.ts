@@ -81,10 +81,10 @@ export class BaseHunk {
     if (!edit) return false;
     if (this.removed.length === 0) {
       // The neighbours may be edited too, line for line, as long as nothing of the added lines is in them.
-      const neighbours = without(edit.removed, edit.kept);
-      const distinct = wordsOf(edit.kept).filter((word) => !wordsOf(neighbours).includes(word));
-      const traceless = neighbours.length === 0 || (distinct.length > 0 && !holdsAny(wordsOf(edit.added), distinct));
-      return edit.whole && edit.added.length === neighbours.length && traceless;
+      const others = without(edit.removed, edit.kept);
+      const distinct = wordsOf(edit.kept).filter((word) => !wordsOf(others).includes(word));
+      const traceless = others.length === 0 || (distinct.length > 0 && !holdsAny(wordsOf(edit.added), distinct));
+      return edit.whole && edit.added.length === others.length && traceless;
     }
     if (edit.whole && bringsBack(edit.added, this.removed)) return true;
     return wordsOf(edit.added).length > 0 && holdsAll(this.removed, edit.added);
@@ -119,4 +119,18 @@ export class BaseHunk {
       added: filled(hunks.flatMap(({ newStart, newLines }) => now.slice(newStart, newStart + newLines))),
     };
   }
+}
+
+const neighbours = (lines: string[]) => [...lines, '\0'].map((line, at) => `${lines[at - 1] ?? '\0'}\n${line}`);
+
+/** Tells which commits an edit may touch, without git, which would take a process for each commit of a busy file. */
+export function nearness(texts: Texts, from: string[], to: string[]) {
+  const [removed, added] = [filled(without(from, to)), filled(without(to, from))];
+  // Lines that a commit deleted or moved show in the neighbours that it joined.
+  const parted = without(neighbours(from), neighbours(to));
+  return async ({ before, after }: { before: Version; after: Version }) => {
+    const [old, now] = [await texts.lines(before), await texts.lines(after)];
+    if (holdsAny(removed, without(now, old)) || holdsAny(added, without(old, now))) return true;
+    return holdsAny(parted, without(neighbours(now), neighbours(old)));
+  };
 }

@@ -40,7 +40,7 @@ export class Past {
   /** In seconds, as git counts. */
   readonly startedAt: number;
   readonly #versions = new Map<BytePath, Promise<PastVersion[]>>();
-  readonly #ancestry = new Map<string, boolean>();
+  readonly #descendants = new Map<string, Set<string>>();
 
   /** `heads` end the session's history now. */
   constructor(
@@ -105,12 +105,14 @@ export class Past {
 
   /** Whether the session's history held `commit` when it had this version. */
   async knew({ heads }: PastVersion, commit: string): Promise<boolean> {
-    for (const head of heads) {
-      const key = `${commit} ${head}`;
-      if (!this.#ancestry.has(key)) this.#ancestry.set(key, await this.site.git.isAncestor(commit, head));
-      if (this.#ancestry.get(key)) return true;
+    if (!this.#descendants.has(commit)) {
+      const positions = (await this.snapshots()).flatMap(({ position: { head, merging } }) => [head, merging]);
+      const tips = new Set([...(await this.commits()), ...positions.filter((head) => head !== null)]);
+      const args = ['rev-list', '--ancestry-path', '--ignore-missing', '--stdin'];
+      const later = await this.site.git.lines(args, { input: `${[...tips, `^${commit}`].join('\n')}\n` });
+      this.#descendants.set(commit, new Set([commit, ...later]));
     }
-    return false;
+    return heads.some((head) => this.#descendants.get(commit)!.has(head));
   }
 }
 

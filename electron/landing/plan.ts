@@ -3,39 +3,26 @@ import type { LandingMode, LandingPlan, Revert } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
 import { count } from '../../shared/words';
 import type { LandingRow } from '../db/rows';
-import { landingWarnings } from '../verify/warnings';
 import { Refusal } from '../refusal';
 import { nameFromPrompt } from '../sessions/names';
 import { listPaths, toText } from '../snapshots/paths';
 import type { Edit } from '../snapshots/raw-diff';
 import { describeSlices, type Commit } from './commits';
 import { findFooting } from './footing';
-import { findStrays, listOnceIgnored } from './ignored';
+import { findStrays } from './ignored';
 import { findLeftOut } from './left-out';
 import { draftMessage } from './messages';
-import { Past } from './past';
+import type { Moment } from './moment';
+import type { Past } from './past';
 import { replay } from './replay';
 import { findLandingReverts } from './reverts';
 import type { Site } from './site';
-import { isEmptied, listSpans, listSteps, type Span } from './steps';
+import { isEmptied, listSteps } from './steps';
 import { danglingLinks, ownLinks } from './submodules';
 import { findPush, localBranch, type Branch, type Push } from './target';
 import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
 import { OpenConflicts } from './unresolved';
-import { withUncommittable } from './uncommittable';
-import { readBranch, readWork, withIndexCopy, type Work } from './work';
-
-/** A session at one moment. */
-export interface Moment {
-  work: Work;
-  past: Past;
-  turns: Turn[];
-  /** Its last snapshot. Null once they have expired. */
-  snapshot: string | null;
-  /** Null without the snapshots, or without the worktree whose filters they must go through. */
-  spans: Span[] | null;
-  warnings: string[];
-}
+import type { Work } from './work';
 
 export interface Plan {
   view: LandingPlan;
@@ -52,28 +39,6 @@ export interface Plan {
   push: Push | null;
   /** A commit of the base that the session has merged since it last pushed. */
   alsoMerges: string | null;
-}
-
-export async function readMoment(site: Site): Promise<Moment> {
-  const { session, git } = site;
-  const { cwd, branch, baseCommit, ownWorktree, onlyCopy } = session.row;
-  if (site.present) {
-    return site.atRest(async (shared) => {
-      const snapshot = shared && (await shared.folder.capture());
-      const withheld = await listOnceIgnored(site, snapshot);
-      const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
-      const warnings = await landingWarnings(site.context, session, snapshot);
-      const spans = snapshot ? listSpans(session, snapshot) : null;
-      return { work, past: new Past(site, work.heads), turns: session.timeline.turns(), snapshot, spans, warnings };
-    });
-  }
-  if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back first.`);
-  if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
-  const warnings = await landingWarnings(site.context, session, session.row.latest);
-  const snapshot = session.row.expired ? null : session.row.latest;
-  const committed = await readBranch(git, branch, await listOnceIgnored(site, snapshot));
-  const work = await withUncommittable(site, committed, snapshot);
-  return { work, past: new Past(site, work.heads), turns: session.timeline.turns(), snapshot, spans: null, warnings };
 }
 
 export async function planLanding(site: Site, moment: Moment, mode: LandingMode, into: Branch): Promise<Plan> {

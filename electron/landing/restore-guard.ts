@@ -9,7 +9,7 @@ import { asAdded, Past } from './past';
 import { findReverts } from './reverts';
 import type { Site } from './site';
 import { defaultBranch, localBranch } from './target';
-import { without } from './texts';
+import { splitLines, without } from './texts';
 
 /** Runs a restore, unless it is not forced and would take back what the base has from elsewhere. */
 export async function guardingBase(
@@ -56,6 +56,7 @@ async function revertHazard(site: Site, { name, tips, head }: Base, all: FileCha
   const reverts = await findReverts(new Past(site, [head]), tips, {
     changes,
     convert: async (file, version) => version && asAdded(site, file, version),
+    lines: async (version) => (version ? splitLines(await store.bytes(version.blob)) : []),
     async addedLines() {
       const added: string[][] = [];
       for (const { before, after } of changes.filter(({ binary }) => !binary)) {

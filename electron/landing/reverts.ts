@@ -3,7 +3,7 @@ import type { FileChange } from '../../shared/snapshots';
 import { toBytes, type BytePath } from '../snapshots/paths';
 import { MODE } from '../snapshots/trees';
 import { listBaseChanges, type BaseChange } from './base-changes';
-import { BaseHunk } from './base-hunk';
+import { BaseHunk, nearness } from './base-hunk';
 import type { Past, PastVersion } from './past';
 import { checkedOut } from './submodules';
 import { holdsAll, holdsAny, without, type Texts } from './texts';
@@ -12,8 +12,12 @@ import { listChanges, same, type Version } from './trees';
 /** What a landing or a restore would write. */
 export interface Rewrite {
   changes: FileChange[];
+  /** Whether their versions are in the user's repository already, and can be read in one go. */
+  inRepository?: boolean;
   /** One of their versions, as the user's repository has it. */
   convert(file: BytePath, version: Version): Promise<Version>;
+  /** Its lines, without that conversion. */
+  lines(version: Version): Promise<string[]>;
   /** The lines that all of them add, by which code that only moved is known. */
   addedLines(): Promise<string[]>;
 }
@@ -32,7 +36,9 @@ export async function findLandingReverts(past: Past, tip: string, tree: string):
   const { git } = past.site;
   return findReverts(past, [tip], {
     changes: await listChanges(git, tip, tree),
+    inRepository: true,
     convert: async (_, version) => version,
+    lines: (version) => past.texts.lines(version),
     async addedLines() {
       const { output } = await git.run(['diff-tree', '-r', '-M', '--patch', '--unified=0', tip, tree]);
       return Array.from(output.toString('latin1').matchAll(/^\+(.*)/gm), ([, line]) => line!);
@@ -54,13 +60,19 @@ export async function findReverts(past: Past, tips: string[], rewrite: Rewrite):
   };
 
   const arrived = [...histories.values()].flat().filter(({ origin }) => origin === 'elsewhere');
-  await past.texts.load(arrived.flatMap(({ before, after }) => [before, after]));
+  const shared = rewrite.changes.filter((change) =>
+    histories.get(toBytes(nameOf(change)))!.some((one) => one.origin === 'elsewhere'),
+  );
+  await past.texts.load(
+    [...arrived, ...(rewrite.inRepository ? shared : [])].flatMap(({ before, after }) => [before, after]),
+  );
   const reverts = new Map<string, Revert>();
   for (const change of rewrite.changes) {
     const [name, path] = [toBytes(nameOf(change)), toBytes(change.path)];
     const history = histories.get(name)!;
     if (!history.some(({ origin, before }) => origin === 'elsewhere' || (before && before.blob === change.after?.blob)))
       continue;
+    if (await isClear(past.texts, rewrite, change, history)) continue;
     const file = {
       path,
       addsSomewhere,
@@ -73,6 +85,18 @@ export async function findReverts(past: Past, tips: string[], rewrite: Rewrite):
     }
   }
   return [...reverts.values()];
+}
+
+/** Whether a plain edit is far from all that commits did to its file, as most are. This starts no process. */
+async function isClear(texts: Texts, rewrite: Rewrite, { oldPath, before, after }: FileChange, history: BaseChange[]) {
+  if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === after?.blob)) return false;
+  const [from, to] = [await rewrite.lines(before), await rewrite.lines(after)];
+  const isNear = nearness(texts, from, to);
+  for (const change of history.filter(({ origin }) => origin === 'elsewhere')) {
+    // A filter, such as that of LFS, leaves the two with no line in common.
+    if ((await isNear(change)) || !holdsAny(from, await texts.lines(change.after))) return false;
+  }
+  return true;
 }
 
 async function takenBack(past: Past, file: FileRewrite, history: BaseChange[]): Promise<BaseChange[]> {
@@ -93,7 +117,7 @@ async function takenBack(past: Past, file: FileRewrite, history: BaseChange[]): 
     return brought.length > 0 ? holdsAll(ownAdded, brought) : taken.length > 0 && holdsAll(ownRemoved, taken);
   };
 
-  const isNear = await nearness(texts, from, to);
+  const isNear = nearness(texts, await texts.lines(from), await texts.lines(to));
   const found: BaseChange[] = [];
   for (const [index, change] of foreign.entries()) {
     const { before, after, origin } = change;
@@ -111,23 +135,6 @@ async function takenBack(past: Past, file: FileRewrite, history: BaseChange[]): 
     if (taken) found.push(change);
   }
   return found;
-}
-
-/** Tells which commits an edit may touch, without git, which would take a process for each commit of a busy file. */
-async function nearness(texts: Texts, from: Version, to: Version) {
-  const [old, now] = [await texts.lines(from), await texts.lines(to)];
-  const hunks = await texts.hunks(from, to);
-  const removed = hunks.flatMap(({ oldStart, oldLines }) => old.slice(oldStart, oldStart + oldLines));
-  const added = hunks.flatMap(({ newStart, newLines }) => now.slice(newStart, newStart + newLines));
-  const pairs = (lines: string[]) => [...lines, '\0'].map((line, at) => `${lines[at - 1] ?? '\0'}\n${line}`);
-  const all = pairs(old);
-  // Lines that a commit deleted or moved show in the neighbours that it joined.
-  const parted = hunks.flatMap(({ oldStart, oldLines }) => all.slice(oldStart, oldStart + oldLines + 1));
-  return async ({ before, after }: BaseChange) => {
-    const made = await texts.difference(before, after);
-    if (holdsAny(removed, made.added) || holdsAny(added, made.removed)) return true;
-    return holdsAny(parted, without(pairs(await texts.lines(after)), pairs(await texts.lines(before))));
-  };
 }
 
 /** For what no line shows: a name, a mode, or, where a commit left the `sameLines`, their order or their endings. */
