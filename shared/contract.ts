@@ -173,9 +173,11 @@ export const contract = {
     image: oc.input(session.extend({ blob: objectId })).output(type<string | null>()),
     restores: oc.input(session).output(type<Restore[]>()),
     usage: oc.output(type<StoreUsage[]>()),
-    /** Expires what is due. `early` names a project whose closed, unpinned sessions expire now. */
+    /** Expires what is due. `early` names a project whose closed, unpinned sessions expire now. `discard` names one session that goes with all that only it holds. */
     sweep: oc
-      .input(z.object({ dryRun: z.boolean().default(false), early: z.string().optional() }))
+      .input(
+        z.object({ dryRun: z.boolean().default(false), early: z.string().optional(), discard: z.string().optional() }),
+      )
       .output(type<SweepResult>()),
   },
   files: filesContract,

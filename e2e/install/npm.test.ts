@@ -12,7 +12,16 @@ test.each(['tarball-global/bin', 'tarball-local/node_modules/.bin', 'git-global/
     const command = path.join(process.env.TURNWISE_INSTALLS, bin, 'turnwise');
     const installed = path.join(realpathSync(command), '../../..');
     const shipped = readdirSync(installed).filter((name) => name !== 'node_modules');
-    expect(shipped).toEqual(['CONTRIBUTING.md', 'LICENSE', 'README.md', 'dist', 'docs', 'package.json', 'resources']);
+    expect(shipped).toEqual([
+      'CHANGELOG.md',
+      'CONTRIBUTING.md',
+      'LICENSE',
+      'README.md',
+      'dist',
+      'docs',
+      'package.json',
+      'resources',
+    ]);
     await doMainJob(world, command);
 
     // The real `electron` package answers, and names this stand-in for its binary.

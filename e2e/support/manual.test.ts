@@ -12,7 +12,7 @@ const read = (file) => readFileSync(path.resolve(ROOT, file), 'utf8');
 const PAGES = readdirSync(path.join(ROOT, 'docs'))
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
-const MANUAL = ['README.md', 'CONTRIBUTING.md', ...PAGES];
+const MANUAL = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...PAGES];
 
 const matches = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found);
 const prose = (file) => read(file).replace(/```[^]*?```/g, '');

@@ -50,7 +50,7 @@ export async function closeSession(
     else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
 
     const removed = options.removeWorktree ? await remove(session, differences) : { committed: false, setAside: [] };
-    session.queue.clear();
+    session.queue.sessionClosed();
     session.run = null;
     session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
     return { status: 'closed', ...removed, branch: session.row.branch };

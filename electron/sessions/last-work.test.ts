@@ -12,7 +12,7 @@ async function setUp(files?) {
   const close = (session, removeWorktree = true) => world.api.sessions.close({ ...session, removeWorktree });
   /** The files that keep a session from expiring, or null if it would. */
   const unheld = async ({ id }) =>
-    (await world.api.snapshots.sweep({ early: id, dryRun: true })).kept[0]?.unheld ?? null;
+    (await world.api.snapshots.sweep({ discard: id, dryRun: true })).kept[0]?.unheld ?? null;
   const prune = () => {
     git(world.repository, 'reflog', 'expire', '--expire=now', '--all');
     git(world.repository, 'gc', '--prune=now');

@@ -158,8 +158,8 @@ export class PromptQueue {
     this.#reordered();
   }
 
-  /** The session closes. The user's own prompts stay, and wait for their word. */
-  clear(): void {
+  /** The user's own prompts stay, and wait for their word. */
+  sessionClosed(): void {
     this.agentEnded();
     for (let written; (written = this.#queued.find(({ own }) => !own));) this.discard(written.id);
     this.#pause('closed', ({ paused }) => paused !== 'unanswered');

@@ -27,7 +27,7 @@ export function folderSurprises(session: Session): boolean {
 }
 
 /** Follows a folder that was moved, deleted or put back from outside. Call it from within the session's `operations`. */
-export async function reconcileFolder(session: Session, _root?: string): Promise<void> {
+export async function reconcileFolder(session: Session): Promise<void> {
   if (!folderSurprises(session)) return;
   const { cwd, folderGone, pinned, ownWorktree } = session.row;
   if (!folderGone) {

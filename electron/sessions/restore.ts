@@ -26,6 +26,12 @@ export interface RestoreOptions {
 export function restore(sessions: Sessions, session: Session, options: RestoreOptions): Promise<RestoreResult> {
   return session.operations.run(async () => {
     await session.store();
+    if (session.state === 'closed') {
+      // Nobody watched its folder, so work that was wiped since is set aside before the restore's result replaces it.
+      const recording = await session.recording();
+      await recording.takeBaseline().catch(console.error);
+      await recording.latestWritten();
+    }
     return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
       const busy = neighbours.find((other) => other.atWork || other.submitting);
       if (!busy) return restoreLocked(shared, neighbours, session, options);

@@ -17,11 +17,10 @@ const EXPIRING = 'expiring';
 
 export interface SweepOptions {
   dryRun?: boolean;
-  /**
-   * A project whose closed, unpinned sessions are due now. Or one session: that is the user's word to let it go with
-   * all that only it holds, and no other expires.
-   */
+  /** A project whose closed, unpinned sessions are due now. */
   early?: string;
+  /** A session that goes on the user's word, with all that only it holds. No other expires. */
+  discard?: string;
   /** Collect garbage also in stores where nothing expired. */
   thorough?: boolean;
 }
@@ -64,12 +63,12 @@ export class Retention {
     return this.#usage;
   }
 
-  sweep({ dryRun, early, thorough }: SweepOptions): Promise<SweepResult> {
+  sweep({ dryRun, early, discard, thorough }: SweepOptions): Promise<SweepResult> {
     const sweep = async () => {
       // The unreadable file may hold a longer retention than the default.
       if (this.context.settings.problem) throw new Refusal(this.context.settings.problem);
       await this.sessions.reconcile();
-      const named = this.sessions.list().find(({ row }) => row.id === early);
+      const named = discard === undefined ? undefined : this.sessions.get(discard);
       const candidates = named ? [named] : this.sessions.list();
       const isDue = ({ expiresAt, row, state }: Session) =>
         named

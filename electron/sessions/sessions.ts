@@ -92,7 +92,7 @@ export class Sessions {
     for (const session of this.list()) {
       try {
         if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
-        await session.operations.run(() => reconcileFolder(session, session.root));
+        await session.operations.run(() => reconcileFolder(session));
       } catch (error) {
         // One session's folder must not keep the others from being listed.
         console.error(error);

@@ -1,4 +1,4 @@
-import { create } from 'zustand';
+import { typedStore } from '../ui/typed-text';
 
 /** What the user has typed in place of drafted messages. `commits` goes by the keys of planned commits. */
 export interface Draft {
@@ -9,7 +9,7 @@ export interface Draft {
 const UNTOUCHED: Draft = { commits: {} };
 
 /** Outlives the dialog, which the user leaves to fix what a hook complained of. */
-const useDrafts = create<Record<string, Draft>>(() => ({}));
+const useDrafts = typedStore<Draft>('landing');
 
 export const useDraft = (sessionId: string) => useDrafts((drafts) => drafts[sessionId] ?? UNTOUCHED);
 export const setDraft = (sessionId: string, draft = UNTOUCHED) => useDrafts.setState({ [sessionId]: draft });

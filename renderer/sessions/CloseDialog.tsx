@@ -51,6 +51,9 @@ export function CloseDialog({ session }: { session: Session }) {
       }
     >
       {session.workingSince !== null && <Note tone="attention">A turn is running, and will be cut short.</Note>}
+      {session.queue.length > 0 && (
+        <Note tone="info">The prompts that you queued are kept, and wait for your word if you resume.</Note>
+      )}
       <UnsavedNote sessionId={session.id}>They are kept apart, and come back if you resume the session.</UnsavedNote>
       {session.ownWorktree && !session.folderGone && (
         <Checkbox

@@ -11,9 +11,9 @@ import { announce } from '../ui/toasts';
 import { useDiscards } from './only-copies';
 
 export function DiscardDialog({ session: { id, name } }: { session: Session }) {
-  const preview = useAnswer(useCallback(() => api.snapshots.sweep({ early: id, dryRun: true }), [id]));
+  const preview = useAnswer(useCallback(() => api.snapshots.sweep({ discard: id, dryRun: true }), [id]));
   const action = useAction(async () => {
-    await api.snapshots.sweep({ early: id });
+    await api.snapshots.sweep({ discard: id });
     useDiscards.setState((n) => n + 1);
     closeDialogOfKind('discard');
     announce(`Discarded what only “${name}” held.`);

@@ -34,7 +34,8 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
         {() =>
           due.length === 0 ? (
             <Note tone="info">
-              Nothing can expire: open and pinned sessions keep their snapshots. Close or unpin one first.
+              Nothing can expire. Open and pinned sessions keep their snapshots, and so does one that holds the only
+              copy of something. You can close, unpin or discard those.
             </Note>
           ) : (
             <RowList label="Sessions to expire" items={due}>

@@ -1,5 +1,4 @@
 import { Minus, Plus } from 'lucide-react';
-import { useState } from 'react';
 import { MAX_TASK_AGENTS } from '../../shared/tasks';
 import { count } from '../../shared/words';
 import type { Agent, Project } from '../../shared/workspace';
@@ -13,15 +12,20 @@ import { IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/fields';
 import { Note } from '../ui/Note';
-import { useTypedText } from '../ui/typed-text';
+import { typedStore, useTypedText } from '../ui/typed-text';
 import { AskToCheck, useTrustedChecks } from '../verify/AskToCheck';
 import { NEW_TASK } from './commands';
 
+const BLANK = { name: '', base: '', verify: false, counts: {} as Record<string, number> };
+/** By project. */
+const useForms = typedStore<typeof BLANK>('new-task');
+
 export function NewTaskDialog({ project }: { project: Project }) {
   const installed = useWorkspace().agents?.filter(({ path, detection }) => path && detection !== 'manual') ?? [];
-  const [form, setForm] = useState({ name: '', base: '', verify: false });
+  const form = useForms((forms) => forms[project.id]) ?? BLANK;
+  const setForm = (next?: typeof BLANK) => useForms.setState({ [project.id]: next });
   const [prompt, setPrompt] = useTypedText('task');
-  const [counts, setCounts] = useState<Record<string, number>>({});
+  const { counts } = form;
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
   const checks = useTrustedChecks(project.id);
 
@@ -40,6 +44,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
       verify: form.verify,
     });
     setPrompt();
+    setForm();
     closeDialogOfKind('new-task');
     showTask(taskId, project.id);
   });
@@ -72,7 +77,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
             name={agent.name}
             value={countOf(agent)}
             full={agents.length >= MAX_TASK_AGENTS}
-            onChange={(value) => setCounts({ ...counts, [agent.id]: value })}
+            onChange={(value) => set({ counts: { ...counts, [agent.id]: value } })}
           />
         ))}
       </ul>

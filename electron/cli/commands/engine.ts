@@ -71,11 +71,11 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .action(({ dryRun = false, force = false }) => {
       if (!force) return withEngine((api) => collect(api, global, { dryRun }));
       if (!global.session) throw new Refusal('Name the session to let go, with --session. Nothing was deleted.');
-      return withSession(global, ({ api, sessionId }) => collect(api, global, { dryRun, early: sessionId }));
+      return withSession(global, ({ api, sessionId }) => collect(api, global, { dryRun, discard: sessionId }));
     });
 }
 
-async function collect(api: Api, global: GlobalOptions, request: { dryRun: boolean; early?: string }) {
+async function collect(api: Api, global: GlobalOptions, request: { dryRun: boolean; discard?: string }) {
   const result = await api.snapshots.sweep(request);
   const sessions = await api.sessions.list();
   const expired = sessions.filter(({ id }) => result.expired.includes(id));
@@ -85,10 +85,10 @@ async function collect(api: Api, global: GlobalOptions, request: { dryRun: boole
     if (!session) continue;
     const where = kept.setAside.length > 0 ? ` They are in ${printable(kept.folder)}.` : '';
     const why = `${describeOnlyCopies(kept)}${where}`;
-    if (request.early) say(`"${session.name}" would go, with all that it holds. ${why}`);
+    if (request.discard) say(`"${session.name}" would go, with all that it holds. ${why}`);
     else say(`"${session.name}" is kept back. ${why} To let it go: turnwise gc --force --session ${session.id}`);
   }
-  if (request.dryRun && request.early && result.kept.length > 0) return;
+  if (request.dryRun && request.discard && result.kept.length > 0) return;
   const what = `The snapshots of ${count(expired.length, 'session')}`;
   const freed = `${(result.freedBytes / 2 ** 20).toFixed(1)} MB freed.`;
   say(request.dryRun ? `${what} would expire.` : `${what} expired. ${freed}`);

@@ -24,7 +24,7 @@ interface NewOptions {
 
 /** A settings file that cannot be read stops every sweep, and must not stop these commands. */
 const onlyCopies = (api: Api, sessionId?: string) =>
-  api.snapshots.sweep({ dryRun: true, early: sessionId }).then(
+  api.snapshots.sweep({ dryRun: true, discard: sessionId }).then(
     ({ kept }) => kept,
     () => [],
   );
@@ -167,6 +167,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         }
         if (session.state === 'exited') requireSetUp(session);
         say(`Resumed "${session.name}".`);
+        if (session.queue.some(({ paused }) => paused)) say('It has paused prompts. `turnwise queue` lists them.');
         print(global, session, printable(session.cwd));
       }),
     );
