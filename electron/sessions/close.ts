@@ -29,7 +29,7 @@ export async function closeSession(
   return session.operations.run(async () => {
     if (options.removeWorktree) checkRemovable(sessions, session);
     await reconcileFolder(session);
-    const { cwd, gitFolder } = session.row;
+    const { gitFolder } = session.row;
     const present = !folderIsGone(session);
     const inspect = async () => {
       if (!options.removeWorktree || !present) return null;

@@ -2,23 +2,15 @@ import { posix } from 'node:path';
 import type { Loss } from '../../shared/closing';
 import { contains } from '../paths';
 import { fs } from '../snapshots/disk';
+import { looksLikeOutput } from '../snapshots/output-names';
 import { onDisk, statOf, toText, type BytePath } from '../snapshots/paths';
 import { sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
 import { generatedPaths } from './generated';
 import type { Session } from './session';
 
-/** Nobody is surprised to find these gone from a project, so they are set aside unasked. A name never deletes. */
-const OUTPUT_FOLDERS = new Set(
-  `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
-   .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
-);
-const OUTPUT_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
 /** Their packages often ship a `.env` of their own. */
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods|vendor|site-packages)\//;
 const SEARCH_DEPTH = 3;
-
-const looksLikeOutput = (file: BytePath) =>
-  OUTPUT_FILES.test(file) || (file.endsWith('/') && OUTPUT_FOLDERS.has(posix.basename(file)));
 
 /** Sorts the ignored paths of a session's worktree. Those that it does not set aside or ask about can be made again. */
 export async function sortIgnored(session: Session, ignored: BytePath[]) {

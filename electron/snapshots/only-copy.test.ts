@@ -5,7 +5,8 @@ import { start } from './testing/start';
 
 async function setUp() {
   const p = await start({
-    '.gitignore': '.env\ndata/\ncache/\n',
+    '.gitignore': '.env\ndata/\ncache/\ndist/\n',
+    'dist/main-1f3a.js': 'built\n',
     '.env': 'key\n',
     'data/db': 'rows\n',
     'data/old/log': 'log\n',
@@ -43,6 +44,7 @@ test.each([
   ['and replaced', async (p) => [p.move('data/db', 'db'), await p.folder.peek(), replace(p, 'db')]],
   ['and renamed', async (p) => [p.move('data/db', 'db'), await p.folder.peek(), p.move('db', 'src/db')]],
   ['with its folder', (p) => p.move('data/old', 'src/old')],
+  ['out of build output that then went', (p) => [p.move('dist/main-1f3a.js', 'kept.js'), p.delete('dist')]],
   ['from outside', (p) => p.move('../outside/notes', 'notes')],
   ['from outside, as a captured file went', (p) => [p.move('../outside', 'inside'), p.delete('a')]],
 ])('a file that was moved %s is not destroyed, also after a restart', async (_, work) => {
@@ -82,6 +84,7 @@ test.each([
     'saves by way of a new file outside',
     async (p) => [p.write({ '../new': 'new\n' }), await setTimeout(50), await p.folder.peek(), p.move('../new', 'a')],
   ],
+  ['clears its build output and adds a file', (p) => [p.delete('dist'), p.write({ added: 'new\n' })]],
   ['removes a marked cache and adds a file', (p) => [p.delete('cache'), p.write({ added: 'new\n' })]],
   ['removes an ignored file and renames another', (p) => [p.delete('.env'), p.move('a', 'b')]],
   ['stops ignoring files and adds one', (p) => p.write({ '.gitignore': '', added: 'new\n' })],

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Objects } from './objects';
+import { liesInOutput } from './output-names';
 import { listPaths, type BytePath } from './paths';
 import type { Reversal, Step } from './plan';
 import { whyUnseen, type Snapshot } from './snapshot';
@@ -33,8 +34,12 @@ export async function onlyCopyHazard(
 
   const gone = [...new Set([...(await vanished(objects, pre, post)), ...alsoGone])];
   const goneNames = new Set(gone.map((path) => posix.basename(path)));
-  const suspects = destroying.filter(({ path, after }) => !after || goneNames.has(posix.basename(path)));
-  if (gone.length > 0 && suspects.length > 0) {
+  // Every build clears its output. A file that was really moved out of that is known by its name or its mark.
+  const anyMayBeCopy = gone.some((path) => !liesInOutput(path));
+  const suspects = destroying.filter(
+    ({ path, after }) => (!after && anyMayBeCopy) || goneNames.has(posix.basename(path)),
+  );
+  if (suspects.length > 0) {
     return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths(gone)}, which went at the same time and which no snapshot holds. If that was a move, it would delete the only copy.`;
   }
 

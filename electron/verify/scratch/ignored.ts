@@ -6,13 +6,9 @@ import { Refusal } from '../../refusal';
 import { fs } from '../../snapshots/disk';
 import { childOf, codeOf, isAbsence, onDisk, toBytes, toText, type BytePath } from '../../snapshots/paths';
 import { nextSlice, sliceIsOver } from '../../snapshots/scheduling';
+import { looksLikeOutput } from '../../snapshots/output-names';
 import type { Entry, Place } from './mirror';
 
-const BUILD_FOLDERS = new Set(
-  `dist build out target coverage __pycache__ .tox .cache .next .nuxt .svelte-kit .turbo .parcel-cache .vite .gradle
-   .pytest_cache .mypy_cache .ruff_cache DerivedData`.split(/\s+/),
-);
-const BUILD_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
 const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\//;
 const ALSO_BUILT =
   /(^|\/)(lib|esm|cjs|bin|obj|_build|\.build|\.output|cmake-build-[^/]*|node_modules\/\.(cache|tmp|vite|vitest))\/$/;
@@ -20,12 +16,8 @@ const ALSO_BUILT =
 const NAMES_ITS_FOLDER = /(^|\/)(\.?bin\/[^/]+|__editable__[^/]*\.py|[^/]*\.(pth|egg-link))$/;
 const SMALL_BYTES = 1 << 20;
 
-/** A guess by name, which decides only what a scratch folder is not lent. */
-const isBuildOutput = (file: BytePath) =>
-  BUILD_FILES.test(file) || (file.endsWith('/') && BUILD_FOLDERS.has(path.posix.basename(file)));
-
 /** Of an ignored path, a folder's with its slash. It was made from later files, and could pass for them. */
-export const isStale = (file: BytePath) => ALSO_BUILT.test(file) || (isBuildOutput(file) && !INSTALLED.test(file));
+export const isStale = (file: BytePath) => ALSO_BUILT.test(file) || (looksLikeOutput(file) && !INSTALLED.test(file));
 
 const isUnreadable = (error: unknown) => isAbsence(error) || ['EACCES', 'EPERM', 'ELOOP'].includes(codeOf(error) ?? '');
 
