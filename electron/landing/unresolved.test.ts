@@ -103,3 +103,15 @@ test.for(['commits', 'merge'] as const)('a turn that ended with markers leaves n
     lines({ 5: 'committed\nstashed' }),
   ]);
 });
+
+test('a marker is followed into a file that was renamed after the conflict', async () => {
+  const { repository, open, commit } = await landingWorld({ 'a.js': lines(), 'b.js': lines({ 20: 'b' }) });
+  git(repository, 'config', 'merge.conflictStyle', 'diff3');
+  const session = await open();
+  commit({ 'a.js': lines({ 5: 'base' }), 'b.js': lines({ 5: 'base', 20: 'b' }) });
+  await session.run(`sed -i 's/^line 5$/session/' a.js b.js; git commit -am Mine; ! git merge main
+    sed -i '/^[<=>]/d' a.js; sed -i '/^[<|>]/d' b.js; git commit -am Merge; mv a.js c.js; mv b.js d.js`);
+  expect(await session.land()).toMatchObject({ status: 'unresolved', files: ['c.js', 'd.js'] });
+  await session.run(`sed -i '/^[|=]/d' c.js d.js`);
+  await session.landed();
+});

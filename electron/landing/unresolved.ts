@@ -16,6 +16,7 @@ export const findUnresolved = (site: Site, work: Work, tip: string) =>
 /** Finds what conflicts have left in a session's files. `tip` is the base, whose own lines are never the session's fault. */
 export class OpenConflicts {
   #recorded?: Promise<string[][]>;
+  #origins?: Promise<Map<BytePath, BytePath>>;
 
   constructor(
     private readonly past: Past,
@@ -26,7 +27,7 @@ export class OpenConflicts {
   /** The files that still hold a marker, or a conflict that can have none. */
   async files(): Promise<string[]> {
     const { site, texts } = this.past;
-    const { tree, heads, stages } = this.work;
+    const { tree, stages } = this.work;
     const open = new Set<BytePath>();
     for (const file of new Set(stages.map(pathOfStage))) {
       const sides = stages.filter((record) => pathOfStage(record) === file && /^100\d+ \w+ [23]\t/.test(record));
@@ -34,7 +35,7 @@ export class OpenConflicts {
       if (sides.length < 2 || (await site.git.readBlob(versionOfStage(sides[0]!).blob)).includes(0)) open.add(file);
     }
 
-    const [fork = this.tip] = await site.git.lines(['merge-base', this.tip, ...heads], { expect: [0, 1] });
+    const fork = await this.#fork();
     const search = ['diff-tree', '-r', '-z', '--no-renames', '--no-textconv', '--text', `-G${MARKER_LIKE}`, fork, tree];
     const edits = parseEdits(await site.git.fields(search));
     await texts.load(edits.map(({ after }) => after));
@@ -61,6 +62,18 @@ export class OpenConflicts {
     return slices.filter(({ files }) => files.size > 0);
   }
 
+  async #fork() {
+    const args = ['merge-base', this.tip, ...this.work.heads];
+    return (await this.past.site.git.lines(args, { expect: [0, 1] }))[0] ?? this.tip;
+  }
+
+  /** The file that each renamed or copied one came from. */
+  async #readOrigins() {
+    const args = ['diff-tree', '-r', '-z', '-C30%', '--name-status', '--diff-filter=RC'];
+    const fields = await this.past.site.git.fields([...args, await this.#fork(), this.work.tree]);
+    return new Map(fields.flatMap((name, at) => (at % 3 === 2 ? [[name, fields[at - 1]!] as const] : [])));
+  }
+
   async #sizes(files: BytePath[]) {
     const input = Buffer.from(files.map((file) => `${file}\0`).join(''), 'latin1');
     const args = ['check-attr', '-z', '--stdin', 'conflict-marker-size'];
@@ -74,17 +87,24 @@ export class OpenConflicts {
     if (all.length === 0) return false;
     const read = (versions: Version[]) =>
       texts.load(versions).then(() => Promise.all(versions.map((one) => texts.lines(one))));
-    const readIn = async (commits: string[]) => read(await versionsIn(site.git, commits, file));
+    // A conflict may be older than the file's name.
+    const origin = (await (this.#origins ??= this.#readOrigins())).get(file);
+    const names = origin ? [file, origin] : [file];
+    const readIn = async (commits: string[]) => {
+      const [own, older] = await Promise.all(names.map((name) => versionsIn(site.git, commits, name)));
+      return read(own!.map((one, at) => one ?? older?.[at] ?? null));
+    };
     const [start = [], base = []] = await readIn([site.session.row.baseCommit, this.tip]);
     const given = [start, base].flatMap((lines) => markersIn(lines, size));
     if (all.every((marker) => isAmong(given, marker))) return false;
 
     const stashes = (await readReflog(site.git, 'refs/stash')).map(({ commit }) => commit);
-    const earlier = await read((await this.past.versions(file)).map((one) => one.version));
+    const past = await Promise.all(names.map((name) => this.past.versions(name)));
+    const earlier = await read(past.flat().map((one) => one.version));
     const versions = [...new Set([...earlier, ...(await readIn([...this.work.heads, ...stashes]))])];
     const conflicts: string[][][] = [];
     for (const stages of await (this.#recorded ??= this.#readRecorded())) {
-      const sides = stages.filter((record) => pathOfStage(record) === file);
+      const sides = stages.filter((record) => names.includes(pathOfStage(record)));
       if (sides.length > 0) conflicts.push(await read(sides.map(versionOfStage)));
     }
     return leftByConflict(all, { name: file, size, start, base, versions, conflicts }).length > 0;
