@@ -55,6 +55,19 @@ test("a submodule's commit lands only once others can fetch it", async () => {
   expect(git(repository, 'rev-parse', 'main:lib')).toBe(git(path.join(session.cwd, 'lib'), 'rev-parse', 'HEAD'));
 });
 
+test("a submodule's stash is named, and its commits count after it is deinitialised", async () => {
+  const { session, open } = await withSubmodules();
+  await session.run(`${INIT}; cd lib; echo edit > lib.txt; git stash`);
+  expect(named(await session.plan())).toEqual(['submodule-commits lib/']);
+
+  const other = await open();
+  const deinit = 'git submodule deinit --force lib';
+  await other.run(`${INIT}; (cd lib; git switch -c mine; echo mine > lib.txt; git commit -am Mine); ${deinit}`);
+  expect(named(await other.plan())).toEqual(['submodule-commits lib/']);
+  await other.run(`${INIT}; git -C lib switch mine; git commit -am Move; ${deinit}`);
+  expect(await other.land()).toMatchObject({ status: 'refused', reason: expect.stringContaining('never pushed') });
+});
+
 test('a submodule that the base has moved stays there, though its checkout lags', async () => {
   const { repository, session, colleague } = await withSubmodules();
   await session.run(`${INIT}; echo b > b.txt`);

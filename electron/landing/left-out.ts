@@ -43,7 +43,7 @@ export async function findLeftOut(past: Past, landing: Landing): Promise<LeftOut
     ...[...ignored, ...landing.strays].map(as('ignored')),
     ...differing.filter(([, kind]) => kind === 'once-ignored'),
     ...landing.dangling.map((folder) => as('repository')(`${folder}/`)),
-    ...(await withOwnCommits(site, work)).map((folder) => as('submodule-commits')(`${folder}/`)),
+    ...(await withOwnCommits(site, workTree, work)).map((folder) => as('submodule-commits')(`${folder}/`)),
     ...lost.map(as('taken-off')),
   ]);
   const named = [...files].map(([file, kind]) => ({ kind, name: toText(file) }));

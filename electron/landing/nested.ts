@@ -24,7 +24,7 @@ export async function listLinks(git: UserGit): Promise<Map<BytePath, string>> {
 
 export const hasRepository = (folder: string) => existsSync(path.join(folder, '.git'));
 
-export const commonDir = (git: UserGit) =>
+const commonDir = (git: UserGit) =>
   git.text(['rev-parse', '--path-format=absolute', '--git-common-dir'], { expect: [0, 128] });
 
 /**

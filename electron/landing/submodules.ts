@@ -6,7 +6,7 @@ import { toText, type BytePath } from '../snapshots/paths';
 import type { Edit } from '../snapshots/raw-diff';
 import { MODE } from '../snapshots/trees';
 import type { UserGit } from '../git/user-git';
-import { commonDir, hasRepository, listSubmodules } from './nested';
+import { hasRepository, listSubmodules } from './nested';
 import { readReflog } from './past';
 import type { Site } from './site';
 import type { Files } from './trees';
@@ -21,9 +21,19 @@ export function checkedOut({ git, present }: Site, folder: BytePath): UserGit | 
 export async function mainClone({ main }: Site, tree: string, folder: BytePath): Promise<UserGit | null> {
   const place = path.join(main.cwd, toText(folder));
   if (hasRepository(place)) return main.at(place);
-  const name = (await listSubmodules(main, tree)).get(folder);
-  const kept = name && path.join(await commonDir(main), 'modules', name);
-  return kept && existsSync(kept) ? main.with({ GIT_DIR: kept, GIT_WORK_TREE: main.cwd }) : null;
+  return keptClone(main, tree, folder);
+}
+
+/** The session's clone of a submodule, checked out or not. */
+async function ownClone(site: Site, tree: string, folder: BytePath): Promise<UserGit | null> {
+  return checkedOut(site, folder) ?? (site.present ? keptClone(site.git, tree, folder) : null);
+}
+
+/** The clone that `git submodule deinit` leaves in a checkout's git folder. */
+async function keptClone(git: UserGit, tree: string, folder: BytePath) {
+  const name = (await listSubmodules(git, tree)).get(folder);
+  const kept = name && (await git.text(['rev-parse', '--path-format=absolute', '--git-path', `modules/${name}`]));
+  return kept && existsSync(kept) ? git.with({ GIT_DIR: kept, GIT_WORK_TREE: git.cwd }) : null;
 }
 
 const isLink = ({ after }: Edit) => after?.mode === MODE.submodule;
@@ -48,7 +58,7 @@ export async function ownLinks(git: UserGit, edits: Edit[], others: string[]): P
 export async function requireSharedCommits(site: Site, tree: string, edits: Edit[], pushing: boolean): Promise<void> {
   for (const { path: folder, after } of edits) {
     const commit = after!.blob;
-    const [own, main] = [checkedOut(site, folder), await mainClone(site, tree, folder)];
+    const [own, main] = [await ownClone(site, tree, folder), await mainClone(site, tree, folder)];
     const inMain = main && (await main.resolve(commit));
     if (inMain && (!pushing || !(await isUnpushed(main, commit)))) continue;
     const inOwn = own && (await own.resolve(commit));
@@ -65,12 +75,14 @@ export async function requireSharedCommits(site: Site, tree: string, edits: Edit
   }
 }
 
-/** The session's submodules that hold unpushed commits besides the one that they land as. */
-export async function withOwnCommits(site: Site, work: Files): Promise<BytePath[]> {
+/** The session's submodules that hold a stash, or unpushed commits besides the one that they land as. */
+export async function withOwnCommits(site: Site, tree: string, work: Files): Promise<BytePath[]> {
   const found: BytePath[] = [];
   for (const [folder, version] of work) {
-    const own = version?.mode === MODE.submodule && checkedOut(site, folder);
-    if (own && (await isUnpushed(own, '--all', 'HEAD', `^${version.blob}`))) found.push(folder);
+    const own = version?.mode === MODE.submodule && (await ownClone(site, tree, folder));
+    if (!own) continue;
+    const stashed = site.session.row.ownWorktree && (await own.resolve('refs/stash'));
+    if (stashed || (await isUnpushed(own, '--all', 'HEAD', `^${version.blob}`))) found.push(folder);
   }
   return found;
 }
