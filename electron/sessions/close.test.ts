@@ -67,6 +67,14 @@ describe('removing a worktree', () => {
     expect(git(repository, 'log', '--format=%s', session.branch)).toContain('Stranded');
   });
 
+  test('does not say that it deletes a repository which it sets aside', async () => {
+    const { cwd, remove } = await setUp();
+    writeFiles(cwd, { '.gitignore': 'build/\n' });
+    createRepository(path.join(cwd, 'build/clone'), { lib: 'lib' });
+    expect((await remove()).losses).toEqual([{ path: 'build/clone', kind: 'ignored' }]);
+    expect((await remove(true)).setAside).toEqual(['build/']);
+  });
+
   test('gives a detached HEAD its own branch rather than drop commits of the session', async () => {
     const { repository, session, cwd, remove, onBranch } = await setUp();
     git(cwd, 'commit', '--allow-empty', '--message=Kept');

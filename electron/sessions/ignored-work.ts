@@ -30,7 +30,7 @@ export async function sortIgnored(session: Session, ignored: BytePath[]) {
     if (!reproducible && !looksLikeOutput(top)) ask(top, 'ignored');
     else if (top.endsWith('/')) {
       for (const file of await repositoriesAndSecrets(cwd, top)) {
-        if (file.endsWith('/.git')) ask(posix.dirname(file), 'nested-repository');
+        if (file.endsWith('/.git')) ask(posix.dirname(file), reproducible ? 'nested-repository' : 'ignored');
         else if (!(await mainCheckoutHasFile(session, file))) {
           if (reproducible) setAside.push(file);
           ask(file, 'ignored');
