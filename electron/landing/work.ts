@@ -58,7 +58,8 @@ export async function readWork(git: UserGit, start: string, withheld: BytePath[]
 /** The work of a session whose worktree was removed, which put all of it on its branch. */
 export async function readBranch(git: UserGit, branch: string, withheld: BytePath[]): Promise<Work> {
   const head = await git.tipOf(`refs/heads/${branch}`);
-  if (!head) throw new Refusal(`The session's worktree and its branch ${branch} are both gone.`);
+  if (!head)
+    throw new Refusal(`The session's worktree and its branch ${branch} are both gone. Resume the session first.`);
   const tree = await git.treeOf(head);
   return { tree, heads: [head], stages: [], nested: [], withheld };
 }
