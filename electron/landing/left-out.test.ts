@@ -55,10 +55,12 @@ test("a submodule's commit lands only once others can fetch it", async () => {
   expect(git(repository, 'rev-parse', 'main:lib')).toBe(git(path.join(session.cwd, 'lib'), 'rev-parse', 'HEAD'));
 });
 
-test("a submodule's stash is named, and its commits count after it is deinitialised", async () => {
+test("a submodule's stash and ignored files are named, and its commits count after it is deinitialised", async () => {
   const { session, open } = await withSubmodules();
   await session.run(`${INIT}; cd lib; echo edit > lib.txt; git stash`);
   expect(named(await session.plan())).toEqual(['submodule-commits lib/']);
+  await session.run('cd lib; git stash drop; echo "*" > .gitignore');
+  expect(named(await session.plan())).toEqual(['ignored lib/.gitignore']);
 
   const other = await open();
   const deinit = 'git submodule deinit --force lib';
@@ -203,9 +205,11 @@ test('ignored source that a turn wrote is named, and what tools make is not', as
       ].map((name) => [name, 'text\n']),
     ),
   );
-  expect(named(await session.plan())).toEqual(['ignored config.local.json', 'ignored src/build/compile.ts']);
+  await session.run(`printf '\\0' > model.local.bin; cp /bin/sh tool.local.out; echo 1 > dist/results.csv`);
+  const work = ['config.local.json', 'dist/results.csv', 'model.local.bin', 'src/build/compile.ts'];
+  expect(named(await session.plan())).toEqual(work.map((file) => `ignored ${file}`));
   await api.sessions.close({ sessionId: session.id, removeWorktree: true, force: true });
-  expect(named(await session.plan())).toEqual(['ignored config.local.json', 'ignored src/build/']);
+  expect(named(await session.plan())).toEqual(work.map((file) => `ignored ${file}`));
 });
 
 test('work that the base has reverted, or that is in an extra folder, is named', async () => {

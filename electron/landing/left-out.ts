@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { LeftOut } from '../../shared/landing';
 import type { Turn } from '../../shared/turns';
 import { toText, type BytePath } from '../snapshots/paths';
-import { ignoredByName, ignoredOnDisk } from './ignored-work';
+import { ignoredWork } from './ignored-work';
 import { findLeftCommits } from './left-commits';
 import { findLeftFiles, findLeftOnDisk } from './left-files';
 import type { Past } from './past';
@@ -30,10 +30,11 @@ export async function findLeftOut(past: Past, landing: Landing): Promise<LeftOut
   const { snapshot, tree, workTree } = landing;
   const [work, result] = await Promise.all([listTree(site.git, workTree), listTree(site.git, tree)]);
   const compared = { tree: workTree, work, result };
+  const standing = landing.turns.filter(({ undone }) => !undone);
   const as = (kind: LeftOut['kind']) => (file: BytePath) => [file, kind] as const;
   const [differing, ignored, lost, extra, commits] = await Promise.all([
     snapshot ? findLeftFiles(site, snapshot, compared) : site.present ? findLeftOnDisk(site, compared) : [],
-    findIgnored(site, landing, work),
+    standing.length > 0 ? ignoredWork(site, workTree, work, standing) : [],
     findTakenOff(site, work, result),
     snapshot ? findInExtraFolders(site, snapshot) : [],
     findLeftCommits(past, landing),
@@ -48,25 +49,6 @@ export async function findLeftOut(past: Past, landing: Landing): Promise<LeftOut
   ]);
   const named = [...files].map(([file, kind]) => ({ kind, name: toText(file) }));
   return [...named.sort((a, b) => (a.name < b.name ? -1 : 1)), ...extra, ...commits];
-}
-
-async function findIgnored(site: Site, { snapshot, turns, workTree }: Landing, work: Files) {
-  const standing = turns.filter(({ undone }) => !undone);
-  if (standing.length === 0) return [];
-  if (site.present) return ignoredOnDisk(site, workTree, work, standing);
-  if (!snapshot) return [];
-  const store = await site.session.store();
-  const [before, after] = await Promise.all([store.layout(standing[0]!.pre ?? snapshot), store.layout(snapshot)]);
-  const unmarked = (await store.ignoredDirectories(snapshot))[0]?.directories ?? [];
-  const added = [...after.unseen].filter(
-    ([file, reason]) =>
-      reason === 'ignored' && !before.unseen.has(file) && (!file.endsWith('/') || unmarked.includes(file)),
-  );
-  return ignoredByName(
-    site,
-    work,
-    added.map(([file]) => file),
-  );
 }
 
 /** Files whose landed changes the base has since lost whole, as by `git revert`. A merge would not bring them again. */

@@ -22,7 +22,7 @@ interface Batch {
 export const setAsideFolder = ({ files }: Session) => files.pathOf(SET_ASIDE);
 
 /** Newest first, each with the paths that are still there. */
-async function batchesOf(session: Session) {
+export async function batchesOf(session: Session) {
   const names = await readdir(setAsideFolder(session)).catch((): string[] => []);
   const batches = [];
   for (const name of names.filter((one) => /^\d+$/.test(one)).sort((a, b) => Number(b) - Number(a))) {
