@@ -11,6 +11,23 @@ test('what was added for this run comes first', () => {
   expect(merged).toEqual({ PATH: '/venv/bin:/nvm/bin:/bin', KEY: 'now' });
 });
 
+test('a terminal that has put one of its folders first keeps that order', () => {
+  const PATH = '/node18/bin:/node22/bin:/bin';
+  expect(mergeEnvironments({ PATH }, { PATH: '/node22/bin:/bin:/node18/bin' })).toEqual({ PATH });
+});
+
+test("the user's own npm settings stay, and those that npm exported go", () => {
+  const login = { PATH: '/bin', npm_config_prefix: '/home/me/.local' };
+  const own = { npm_config_registry: 'https://npm.example.invalid' };
+  expect(mergeEnvironments(own, login)).toEqual({ ...login, ...own });
+  expect(mergeEnvironments({ ...own, npm_config_prefix: '/usr', npm_execpath: '/npm' }, login)).toEqual(login);
+});
+
+test("VS Code's password helper for git keeps what it needs", () => {
+  const helper = { PATH: '/bin', GIT_ASKPASS: '/code/askpass.sh', VSCODE_GIT_ASKPASS_NODE: '/code/node' };
+  expect(mergeEnvironments({ ...helper, VSCODE_INJECTION: '1' }, {})).toEqual(helper);
+});
+
 test('nothing of npm, Electron, the outer terminal or a parent agent reaches an agent', () => {
   const inherited = {
     PATH: '/src/turnwise/node_modules/.bin:/src/node_modules/.bin:/tools/node_modules/.bin:/bin',

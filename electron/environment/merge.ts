@@ -10,9 +10,10 @@ const anyOf = (patterns: string[], flags?: string) => new RegExp(`^(${patterns.j
 /** They describe the terminal, the runtime or the agent that a command ran under, and would mislead another agent. */
 const OF_THE_PARENT = anyOf([
   'TERM_PROGRAM(_VERSION)?|TERM_SESSION_ID|LC_TERMINAL(_VERSION)?|VTE_VERSION|WT_SESSION|TMUX(_PANE)?|STY',
-  '(ITERM|KITTY|WEZTERM|GHOSTTY|ALACRITTY|VSCODE)_.*|COLUMNS|LINES|SHLVL|(OLD)?PWD|_',
+  // VS Code's `GIT_ASKPASS` works only with its `VSCODE_GIT_*`.
+  '(ITERM|KITTY|WEZTERM|GHOSTTY|ALACRITTY|VSCODE(?!_GIT_))_.*|COLUMNS|LINES|SHLVL|(OLD)?PWD|_',
   'TURNWISE_(AGENT|SESSION|ROOT|PORT|PORT_LAST|RUN|SHELL|BISECT|LANDING|MEMORY_TOKEN|OPENED|LAUNCH_VARIABLES)',
-  'ELECTRON_RUN_AS_NODE|NODE_CHANNEL_(FD|SERIALIZATION_MODE)|npm_.*|INIT_CWD|AI_AGENT',
+  'ELECTRON_RUN_AS_NODE|NODE_CHANNEL_(FD|SERIALIZATION_MODE)|npm_(?!config_).*|INIT_CWD|AI_AGENT',
   ...adapters.flatMap(({ childVariables }) => childVariables),
 ]);
 
@@ -43,14 +44,21 @@ export function withLocale(env: Environment, platform: string = process.platform
 /** The login shell's environment with a command's over it. */
 export function mergeEnvironments(command: Environment, login: Environment): Environment {
   const ofLaunch = command[LAUNCH_VARIABLE]?.split(' ') ?? [];
-  const own = Object.fromEntries(Object.entries(command).filter(([name]) => !ofLaunch.includes(name)));
+  // npm exports its whole configuration to what it runs. Anywhere else, it was the user who set such a variable.
+  const underNpm = command.npm_execpath ?? command.npm_config_local_prefix;
+  const isOwn = (name: string) => !ofLaunch.includes(name) && !(underNpm && name.startsWith('npm_config_'));
+  const own = Object.fromEntries(Object.entries(command).filter(([name]) => isOwn(name)));
   return { ...without({ ...login, ...own }, OF_THE_PARENT, OF_ONE_REPOSITORY), PATH: mergePaths(command, login) };
 }
 
-/** The login shell's order holds, after whatever was added on purpose for this run, such as a virtual environment. */
+/**
+ * A terminal's PATH has all of the login shell's, in the order that the user wants. For any other, the login shell's
+ * order holds, after whatever was added on purpose for this run, such as a virtual environment.
+ */
 function mergePaths(command: Environment, login: Environment) {
   const [own = [], ofLogin = []] = [command, login].map((env) => env.PATH?.split(path.delimiter) ?? []);
-  const folders = new Set([...own.filter((folder) => !ofLogin.includes(folder)), ...ofLogin]);
+  const isTerminals = ofLogin.every((folder) => own.includes(folder));
+  const folders = new Set([...own.filter((folder) => isTerminals || !ofLogin.includes(folder)), ...ofLogin]);
   // `npm start` puts Turnwise's own tools first, where they would shadow the user's.
   for (let at = command.npm_config_local_prefix; at; at = at === path.dirname(at) ? '' : path.dirname(at)) {
     folders.delete(path.join(at, 'node_modules', '.bin'));
