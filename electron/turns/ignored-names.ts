@@ -1,4 +1,5 @@
 import { fs } from '../snapshots/disk';
+import { liesInOutput } from '../snapshots/output-names';
 import { onDisk, toText, type BytePath } from '../snapshots/paths';
 import { Markers } from '../snapshots/reproducible';
 import { nextSlice, sliceIsOver } from '../snapshots/scheduling';
@@ -11,6 +12,9 @@ const unhashed = (name: BytePath) =>
   name.replace(/[\w-]{8,}/g, (run) =>
     /[a-z]/i.test(run) && /\d.*[a-z]|[a-z].*[A-Z]|[A-Z].*[A-Z]|[a-f]\d/.test(run) ? '#' : run,
   );
+
+/** Elsewhere, what looks like a hash is a name such as `CustomerList.csv`, or the id of an upload. */
+const mayBeBuilt = (path: BytePath) => liesInOutput(path) || /\.([cm]?js|css|map)$/.test(path);
 
 /** A directory's names end in a slash. Null if it cannot be listed. */
 function namesIn(root: string, dir: BytePath): BytePath[] | null {
@@ -56,8 +60,8 @@ export class IgnoredNames {
       if (!now) continue;
       const [present, added] = [new Set(now), new Set(now.filter((name) => !all.has(name)).map(unhashed))];
       for (const name of kept) {
-        if (!present.has(name) && !added.has(unhashed(name)) && this.#heldWork(dir + name))
-          gone.push(toText(dir + name));
+        if (present.has(name) || (added.has(unhashed(name)) && mayBeBuilt(dir + name))) continue;
+        if (this.#heldWork(dir + name)) gone.push(toText(dir + name));
       }
     }
     return gone;

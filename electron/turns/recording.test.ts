@@ -211,6 +211,17 @@ test('a turn names the ignored files that it deleted, but not what a tool makes 
   expect((await turn(() => write('data/new'))).notCovered).toEqual([]);
 });
 
+test('a deleted ignored file is named although the turn wrote another, and began with it', async () => {
+  const { at, write, recording, start, end } = await setUp();
+  write('.gitignore', 'data/\n');
+  write('data/CustomerList.csv');
+  await recording.takeBaseline();
+  start();
+  rmSync(at('data/CustomerList.csv'));
+  write('data/OrderHistory.csv');
+  expect((await end()).notCovered).toEqual([{ path: 'data/CustomerList.csv', reason: 'deleted' }]);
+});
+
 test('a turn names a worktree that it made, and so do the later ones that work there', async () => {
   const { at, write, turn } = await setUp();
   const add = (folder) => execFileSync('git', ['worktree', 'add', '-q', '--detach', folder], { cwd: at('.') });

@@ -103,6 +103,7 @@ export class Recording implements FolderUser {
       const taken = { id: await this.shared.folder.capture(), at: Date.now() };
       this.#problem = null;
       this.dispatch({ type: 'baseline', snapshot: Promise.resolve(taken), exact: true });
+      await this.#survey;
     });
   }
 
