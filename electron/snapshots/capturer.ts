@@ -204,6 +204,11 @@ export class Capturer {
       tracked: this.tracked,
       retracked,
       withheld: this.withheld,
+      withholdIfExposed: async (path) => {
+        if (before?.unseen.get(path) !== 'ignored' || !(await repository.hasLeft(before.position))) return;
+        this.withheld.add(path);
+        this.tracked.all = true;
+      },
       arrivals: this.arrivals,
       wasUnseen: (path) => !!before && !!whyUnseen(before, path),
       onNewContent: (path) => {

@@ -118,6 +118,13 @@ export class Repository {
     return position;
   }
 
+  /** Whether a checkout, reset, merge or stash may have changed the files since `earlier`, or is doing so now. */
+  async hasLeft(earlier: Position): Promise<boolean> {
+    if (existsSync(join(this.dirs.own, 'index.lock'))) return true;
+    const { head, stash } = await this.position();
+    return head !== earlier.head || stash !== earlier.stash;
+  }
+
   /** The ignore rules that are kept outside the folder, where no watcher sees them change. */
   async outsideRules(): Promise<string> {
     const home = process.env.HOME ?? homedir();

@@ -32,6 +32,8 @@ export interface ScanContext {
   retracked: Set<BytePath>;
   /** Paths that are not read, although no rule may match them. A directory's ends in a slash. */
   withheld: Set<BytePath>;
+  /** Withholds a path that no rule matches if the last snapshot ignored it, and git has changed the files since. */
+  withholdIfExposed(path: BytePath): Promise<void>;
   arrivals: Arrivals;
   /** Whether the last snapshot held this path by name only. */
   wasUnseen(path: BytePath): boolean;
@@ -153,7 +155,11 @@ export class Scan {
     if (undecided.size > 0) {
       const ignored = await this.judge(dir, [...undecided.keys()]);
       for (const [name, stats] of undecided) {
-        const reason = await this.whySkipped(childOf(dir, name), stats.isDirectory(), ignored.has(name));
+        const path = childOf(dir, name);
+        if (!ignored.has(name) && (stats.isFile() || stats.isDirectory())) {
+          await this.context.withholdIfExposed(stats.isDirectory() ? `${path}/` : path);
+        }
+        const reason = await this.whySkipped(path, stats.isDirectory(), ignored.has(name));
         if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
         else this.admit(directory, dir, name, stats);
       }

@@ -57,6 +57,21 @@ describe('ignored files', () => {
     ]);
   });
 
+  test.each([
+    ['a stash', [], ['stash'], ['stash', 'pop']],
+    ['an older commit', ['commit', '-qam', 'rule'], ['checkout', '-q', 'HEAD~'], ['checkout', '-q', '-']],
+  ])('%s that lacks the rule does not expose a file', async (_, keep, leave, comeBack) => {
+    const p = await start({ '.gitignore': '\n' });
+    await p.turn({ '.gitignore': '.env\nkeys/\n', '.env': 'real key\n', 'keys/a': 'real key\n' });
+    if (keep.length > 0) p.git(...keep);
+    const away = await p.turn(() => p.git(...leave));
+    expect(await p.store.notCovered(away.post)).toEqual(
+      ['.env', 'keys/'].map((path) => ({ path, reason: 'once-ignored' })),
+    );
+    const back = await p.turn(() => p.git(...comeBack));
+    expect([await p.store.notCovered(back.post), isStored(p, 'real key\n')]).toEqual([[], false]);
+  });
+
   test("a nested repository's own info/exclude counts too", async () => {
     const p = await start({ a: 'a\n' });
     p.git('init', '-q', 'app');
