@@ -104,6 +104,15 @@ test.for(['commits', 'merge'] as const)('a turn that ended with markers leaves n
   ]);
 });
 
+test('a conflict is followed into the file that its lines were moved to', async () => {
+  const { open, commit } = await landingWorld({ 'a.js': lines(), 'b.js': 'b\n' });
+  const session = await open();
+  commit({ 'a.js': lines({ 2: 'base' }) });
+  await session.run(`sed -i 's/^line 2$/session/' a.js; git commit -am Mine; ! git merge main
+    head -7 a.js >> b.js; sed -i 1,7d a.js; printf 'Install\n=======\n' > c.md; git add --all; git commit -m Merge`);
+  expect(await session.land()).toMatchObject({ status: 'unresolved', files: ['b.js'] });
+});
+
 test('a marker is followed into a file that was renamed after the conflict', async () => {
   const { repository, open, commit } = await landingWorld({ 'a.js': lines(), 'b.js': lines({ 20: 'b' }) });
   git(repository, 'config', 'merge.conflictStyle', 'diff3');

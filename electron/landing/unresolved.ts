@@ -5,6 +5,7 @@ import { readReflog, versionsIn, Past } from './past';
 import type { Slice } from './replay';
 import { parseEdits } from '../snapshots/raw-diff';
 import type { Site } from './site';
+import { wordsOf } from './texts';
 import { pathOfStage, same, type Files, type Version } from './trees';
 import type { Work } from './work';
 
@@ -103,9 +104,16 @@ export class OpenConflicts {
     const earlier = await read(past.flat().map((one) => one.version));
     const versions = [...new Set([...earlier, ...(await readIn([...this.work.heads, ...stashes]))])];
     const conflicts: string[][][] = [];
+    const neighbours = all.flatMap(({ above, below }) => [above[0] ?? '', below[0] ?? '']);
+    const telling = neighbours.filter((line) => wordsOf([line]).length > 0 && !start.includes(line));
     for (const stages of await (this.#recorded ??= this.#readRecorded())) {
-      const sides = stages.filter((record) => names.includes(pathOfStage(record)));
-      if (sides.length > 0) conflicts.push(await read(sides.map(versionOfStage)));
+      await texts.load(stages.map(versionOfStage));
+      for (const name of new Set(stages.map(pathOfStage))) {
+        const sides = await read(stages.filter((record) => pathOfStage(record) === name).map(versionOfStage));
+        // Another file's conflict counts if a line that it was about has moved here with a marker.
+        const isDisputed = (line: string) => new Set(sides.map((side) => side.includes(line))).size > 1;
+        if (names.includes(name) || telling.some(isDisputed)) conflicts.push(sides);
+      }
     }
     return leftByConflict(all, { name: file, size, start, base, versions, conflicts }).length > 0;
   }
