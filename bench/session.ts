@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Folder } from '../electron/snapshots/folder';
-import { Store } from '../electron/snapshots/store';
+import type { Folder } from '../electron/snapshots/store/folder';
+import { Store } from '../electron/snapshots/store/store';
 import { CACHE } from './repositories';
 
 /** Turnwise's side of the comparison: one folder in a new store. */

@@ -2,7 +2,7 @@ import { app } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { APP_ID } from '../shared/desktop';
-import { dataFolder } from './data-folder';
+import { dataFolder } from './base/data-folder';
 import { complain, startApp } from './desktop/app';
 import { offerMoveToApplications } from './desktop/installation';
 

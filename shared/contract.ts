@@ -6,7 +6,7 @@ import { checksContract } from './checks';
 import type { CloseResult, SweepResult } from './closing';
 import { caller } from './environment';
 import { filesContract } from './files';
-import { goalContract } from './goal';
+import { goalContract } from './goals';
 import { landingContract } from './landing';
 import { argumentText, MAX_PROMPT_LENGTH, pathText, refText, textUpTo } from './limits';
 import { memoryContract } from './memory';

@@ -1,7 +1,7 @@
 import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { OverwrittenSave } from './files';
-import type { Goal } from './goal';
+import type { Goal } from './goals';
 import type { Usage } from './usage';
 import type { Preferences } from './settings';
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { dataFolder } from '../../electron/data-folder';
-import { Checkout } from '../../electron/memory/checkout';
-import { Memory } from '../../electron/memory/memory';
+import { dataFolder } from '../../electron/base/data-folder';
+import { Checkout } from '../../electron/features/memory/checkout';
+import { Memory } from '../../electron/features/memory/memory';
 
 const scratch = mkdtempSync(path.join(os.tmpdir(), 'turnwise-memory-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));

@@ -1,7 +1,7 @@
 // Measures keyword recall on a file of `{ cases: [{ id, question, files }] }`. See docs/performance.md.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import type { Indexed } from '../../electron/memory/chart-index';
+import type { Indexed } from '../../electron/features/memory/chart-index';
 import { newProject } from './project';
 import a from './set-a.json';
 import b from './set-b.json';
@@ -50,9 +50,9 @@ await row('Unrelated question, a miss', set.far, wrong, 18);
 await row('Unanswered question on the same products, a miss', set.near, wrong);
 const withoutItsChart = async (one: Case) => {
   const isIt = ({ chart }: Indexed) => chart.question === one.question;
-  const { remove = [] } = await memory.shelf.change((index) => ({ remove: index.charts().filter(isIt) }));
+  const { remove = [] } = await memory.chartStore.change((index) => ({ remove: index.charts().filter(isIt) }));
   const fault = await wrong(reworded(one));
-  await memory.shelf.change(() => ({ add: remove.map(({ chart }) => chart) }));
+  await memory.chartStore.change(() => ({ add: remove.map(({ chart }) => chart) }));
   return fault;
 };
 await row('Short rewording with its chart left out, a miss', cases, withoutItsChart);

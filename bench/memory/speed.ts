@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import path from 'node:path';
-import { makeChart, sha256 } from '../../electron/memory/chart';
-import { Checkout } from '../../electron/memory/checkout';
-import { toMarkdown } from '../../electron/memory/markdown';
+import { makeChart, sha256 } from '../../electron/features/memory/chart';
+import { Checkout } from '../../electron/features/memory/checkout';
+import { toMarkdown } from '../../electron/features/memory/markdown';
 import { figure, median } from '../figures';
 import { corpus } from './corpus';
 import { newProject } from './project';
@@ -23,15 +23,15 @@ async function memoryOf(size: number) {
   const content = 'export const line = 1;\n'.repeat(200);
   const hash = sha256(content);
   for (const file of new Set(charts.flatMap(({ files }) => files))) project.write(file, content);
-  const { shelf } = project.memory;
-  mkdirSync(shelf.charts, { recursive: true });
+  const { chartStore } = project.memory;
+  mkdirSync(chartStore.charts, { recursive: true });
   for (const { question, details, files } of charts) {
     const fingerprints = Object.fromEntries(files.map((file) => [file, hash]));
     const author = { at: new Date().toISOString(), by: 'benchmark', sessionId: null };
     const chart = makeChart({ question, details, files: fingerprints, ...author });
-    writeFileSync(path.join(shelf.charts, `${chart.key}.md`), toMarkdown(chart, 'turnwise'));
+    writeFileSync(path.join(chartStore.charts, `${chart.key}.md`), toMarkdown(chart, 'turnwise'));
   }
-  const rebuild = await timed(() => shelf.read(() => {}));
+  const rebuild = await timed(() => chartStore.read(() => {}));
   const reworded = () => text.reword(charts[text.below(size)]!.topic);
   return { ...project, rebuild, reworded, unrelated: text.unrelated, first: charts[0]!.question };
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { describe, expect } from 'vitest';
-import { ONE_SHOT_OPENING } from '../../electron/verify/one-shot';
+import { ONE_SHOT_OPENING } from '../../electron/sessions/one-shot';
 import { AGENT_IDS } from '../support/agent-homes';
 import { readFiles, writeFiles } from '../support/repository';
 import { USAGE } from '../support/scripted-model/protocol';

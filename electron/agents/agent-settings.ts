@@ -1,7 +1,7 @@
 import type { AgentEdit, AgentEntry } from '../../shared/agent-settings';
 import type { Settings } from '../../shared/settings';
-import { editsBetween, type Edit } from '../jsonc-edits';
-import { Refusal } from '../refusal';
+import { editsBetween, type Edit } from '../base/jsonc-edits';
+import { Refusal } from '../base/refusal';
 import { adapters } from './adapters';
 
 const BUILT_IN = new Map([

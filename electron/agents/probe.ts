@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import type { Environment } from '../environment/variables';
+import type { Environment } from '../base/variables';
 import { startProcess } from '../process/start';
 
 const TIME_LIMIT_MS = 60_000;

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import path from 'node:path';
-import { expandHome } from '../paths';
+import { expandHome } from '../base/paths';
 
 function numeric(pattern: RegExp, max: number, expected: string) {
   return (text: string): number => {

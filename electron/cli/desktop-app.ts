@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { TOO_LATE, within } from '../deadline';
+import { TOO_LATE, within } from '../base/deadline';
 
 /** An app that fails later than this did start, and a browser is no cure for that. */
 const START_MS = 10_000;

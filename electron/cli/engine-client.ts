@@ -1,10 +1,10 @@
 import type { Api } from '../../shared/contract';
-import { attachOrStart } from '../attach';
-import { dataFolder } from '../data-folder';
+import { attachOrStart } from '../client/attach';
+import { dataFolder } from '../base/data-folder';
 import { damageNotice } from '../db/notice';
-import { without } from '../environment/variables';
-import { currentFolder } from '../paths';
-import { Refusal } from '../refusal';
+import { without } from '../base/variables';
+import { currentFolder } from '../base/paths';
+import { Refusal } from '../base/refusal';
 import { say } from './output';
 
 /** Runs `act` against the engine, which is started if none runs. */

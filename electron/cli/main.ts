@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
-import { messageOf } from '../refusal';
+import { messageOf } from '../base/refusal';
 import { addMemoryCommands } from './commands/memory';
 import { printable, say } from './output';
 import type { GlobalOptions } from './target';

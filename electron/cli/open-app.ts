@@ -1,11 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { appUrl } from '../../shared/transport';
-import { connect } from '../client';
-import { dataFolder } from '../data-folder';
-import { retireOtherVersion } from '../engine-control';
-import { OPENED_VARIABLE } from '../environment/variables';
-import { expandHome } from '../paths';
+import { connect } from '../client/client';
+import { dataFolder } from '../base/data-folder';
+import { retireOtherVersion } from '../client/engine-control';
+import { OPENED_VARIABLE } from '../base/variables';
+import { expandHome } from '../base/paths';
 import { hasDisplay, runDesktopApp } from './desktop-app';
 import { confirmReplace, withEngine } from './engine-client';
 import { print, say } from './output';

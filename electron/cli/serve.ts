@@ -1,7 +1,7 @@
-import type { StartFailure } from '../attach';
-import type { Engine } from '../engine';
-import type { ServeOptions } from '../own-engine';
-import { messageOf } from '../refusal';
+import type { StartFailure } from '../client/attach';
+import type { Engine } from '../engine/engine';
+import type { ServeOptions } from '../engine/own-engine';
+import { messageOf } from '../base/refusal';
 
 /** Time for the command that started the engine to connect. */
 const FIRST_CLIENT_MS = 15_000;
@@ -13,7 +13,7 @@ export async function serve(options: ServeOptions = {}): Promise<Engine> {
   // It has made this Electron a Node, and would do the same to every Electron that a hook or an editor starts.
   delete process.env.ELECTRON_RUN_AS_NODE;
   // Loaded late, so that commands that are only clients start fast.
-  const { startOwnEngine } = await import('../own-engine');
+  const { startOwnEngine } = await import('../engine/own-engine');
   const engine = await startOwnEngine(options);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void engine.stop());
   return engine;
@@ -21,7 +21,7 @@ export async function serve(options: ServeOptions = {}): Promise<Engine> {
 
 export async function serveUntilUnused(options: ServeOptions): Promise<Engine> {
   const engine = await serve(options).catch(async (error) => {
-    const { EngineRunning } = await import('../engine-lock');
+    const { EngineRunning } = await import('../client/engine-lock');
     const failure: StartFailure = { message: messageOf(error), rival: error instanceof EngineRunning };
     if (process.connected) await new Promise((sent) => process.send?.(failure, sent));
     throw error;

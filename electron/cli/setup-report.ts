@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Api } from '../../shared/contract';
 import type { Session } from '../../shared/workspace';
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 import { say } from './output';
 
 const POLL_MS = 250;

@@ -1,12 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
-import { connect } from '../client';
-import type { DataFolder } from '../data-folder';
-import { TOO_LATE, within } from '../deadline';
-import { readEndpoint } from '../endpoint-file';
-import { NoAnswer, stopEngine } from '../engine-control';
-import { holderOf, isLocked } from '../engine-lock';
-import { Refusal } from '../refusal';
+import { connect } from '../client/client';
+import type { DataFolder } from '../base/data-folder';
+import { TOO_LATE, within } from '../base/deadline';
+import { readEndpoint } from '../client/endpoint-file';
+import { NoAnswer, stopEngine } from '../client/engine-control';
+import { holderOf, isLocked } from '../client/engine-lock';
+import { Refusal } from '../base/refusal';
 import { say } from './output';
 
 /** A session that is stuck must not keep `stop` from working. */

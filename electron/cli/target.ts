@@ -1,7 +1,7 @@
 import type { Api } from '../../shared/contract';
 import { isOpen, type Session } from '../../shared/workspace';
-import { contains, currentFolder } from '../paths';
-import { Refusal } from '../refusal';
+import { contains, currentFolder } from '../base/paths';
+import { Refusal } from '../base/refusal';
 import { withEngine } from './engine-client';
 import { listEntry } from './output';
 

@@ -1,4 +1,4 @@
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 
 /** Keeps an agent from lifting its own restraints by a plain command. It is no sandbox. */
 export function refuseToAgents(deed: string): void {

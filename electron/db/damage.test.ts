@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles } from '../../e2e/support/repository';
 import { newWorld, startWorld } from '../../e2e/support/world';
-import { dataFolder } from '../data-folder';
+import { dataFolder } from '../base/data-folder';
 import { openCheckedDatabase } from './database';
 import { damageNotice } from './notice';
 

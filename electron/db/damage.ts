@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import type { DataFolder } from '../data-folder';
-import { log } from '../log';
+import type { DataFolder } from '../base/data-folder';
+import { log } from '../base/log';
 import { migrations } from './migrations';
 import { migrate, requireKnown, tablesOf } from './schema';
 

@@ -1,6 +1,6 @@
 import Connection from 'libsql';
-import type { DataFolder } from '../data-folder';
-import { messageOf, Refusal } from '../refusal';
+import type { DataFolder } from '../base/data-folder';
+import { messageOf, Refusal } from '../base/refusal';
 import { setAsideIfDamaged } from './damage';
 import { migrate, tablesOf } from './schema';
 

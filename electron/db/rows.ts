@@ -6,8 +6,8 @@ import type { Review } from '../../shared/reviewer';
 import type { Attempt, Comparison } from '../../shared/tasks';
 import type { Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
-import type { Edited } from '../files/line-edits';
-import type { GoalState } from '../verify/goal/machine';
+import type { Edited } from '../features/files/line-edits';
+import type { GoalState } from '../features/goals/machine';
 
 export interface ProjectRow {
   id: string;

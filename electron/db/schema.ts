@@ -1,6 +1,6 @@
 import type Connection from 'libsql';
-import type { Heard } from '../attention/needs';
-import { log } from '../log';
+import type { AttentionState } from '../features/attention/needs';
+import { log } from '../base/log';
 import { migrations } from './migrations';
 import type { CommentRow, GoalRow, LandingRow, ProjectRow, RestoreRow, SessionRow, TurnRow, ViewedRow } from './rows';
 import type { CheckEditsRow, CheckResultRow, FileDraftRow, ReviewRow, TaskRow, TrustRow, VerifyEventRow } from './rows';
@@ -54,7 +54,7 @@ export function tablesOf(connection: Connection.Database) {
       heads: 'json',
       hookEdits: 'json',
     }),
-    attention: new Table<{ sessionId: string; heard: Heard }>(connection, 'attention', { heard: 'json' }),
+    attention: new Table<{ sessionId: string; heard: AttentionState }>(connection, 'attention', { heard: 'json' }),
     tasks: new Table<TaskRow>(connection, 'tasks', { members: 'json' }),
     goals: new Table<GoalRow>(connection, 'goals', { state: 'json' }),
   };

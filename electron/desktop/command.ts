@@ -1,7 +1,7 @@
 import { access, constants, lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 
 /** How a script of ours is told from anything else of the same name. */
 const MARK = 'Written by the Turnwise app, which replaces this file.';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { drive } from '../../e2e/support/drive';
 import { newWorld } from '../../e2e/support/world';
-import { readEndpoint } from '../endpoint-file';
+import { readEndpoint } from '../client/endpoint-file';
 import { EngineLink } from './engine-link';
 
 function openApp(turnwise) {

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
 import type { Workspace } from '../../shared/workspace';
-import { attachOrStart } from '../attach';
-import { connect, type Client } from '../client';
-import type { DataFolder } from '../data-folder';
-import { readEndpoint, type RunningEngine } from '../endpoint-file';
-import { stopEngine, type ConfirmReplace } from '../engine-control';
+import { attachOrStart } from '../client/attach';
+import { connect, type Client } from '../client/client';
+import type { DataFolder } from '../base/data-folder';
+import { readEndpoint, type RunningEngine } from '../client/endpoint-file';
+import { stopEngine, type ConfirmReplace } from '../client/engine-control';
 import type { Runtime } from './command';
 
 const POLL_MS = 500;

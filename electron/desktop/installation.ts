@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 import { loginEnvironment } from '../environment/login';
 import { dropOtherCopies, inAppImage, keepCopy, withoutAppImage } from './app-image';
 import { commandFolder, commandScripts, installCommand, isPassingThrough, type Runtime } from './command';

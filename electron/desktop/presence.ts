@@ -1,5 +1,5 @@
 import { badgeCount, needingUser } from '../../shared/attention';
-import { isRunning } from '../../shared/goal';
+import { isRunning } from '../../shared/goals';
 import type { Session, Workspace } from '../../shared/workspace';
 
 const LISTED = 10;

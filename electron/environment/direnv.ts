@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { z } from 'zod';
-import { Refusal } from '../refusal';
-import { without, type Environment } from './variables';
+import { Refusal } from '../base/refusal';
+import { without, type Environment } from '../base/variables';
 
 const STATE = /^DIRENV_(DIR|FILE|DIFF|WATCHES)$/;
 const MAX_DIFF_BYTES = 16 << 20;

@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileS
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { newWorld } from '../../e2e/support/world';
-import { connect } from '../client';
-import { script } from '../landing/testing';
+import { connect } from '../client/client';
+import { script } from '../features/landing/testing';
 
 /** Two projects, and an agent that writes its environment into its folder. */
 function twoProjects() {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { runProgram } from '../process/run';
 import { withDirenvOf } from './direnv';
 import { OF_THE_ACCOUNT, OF_THE_LOGIN, only } from './merge';
-import { without, type Environment } from './variables';
+import { without, type Environment } from '../base/variables';
 
 const TIMEOUT_MS = 10_000;
 /** What `login` gives a shell, for its profile to build on. */

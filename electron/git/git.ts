@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Environment } from '../environment/variables';
+import type { Environment } from '../base/variables';
 import { collect, Failure, startProgram, type Program, type RunOptions } from '../process/run';
 import type { Limits } from '../process/start';
 import { gitCommand } from './program';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { without } from '../environment/variables';
+import { without } from '../base/variables';
 import { asOptions, Git } from './git';
 
 /** Git in a snapshot store, which no config, attributes file or `GIT_*` variable of the user reaches. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
-import { OF_ONE_REPOSITORY, without, type Environment } from '../environment/variables';
+import { OF_ONE_REPOSITORY, without, type Environment } from '../base/variables';
 import { ExitFailure } from '../process/run';
 import { withClient } from './client';
 import { asOptions, Git } from './git';

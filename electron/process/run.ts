@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { count } from '../../shared/words';
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 import { startProcess, type Ending, type Limits, type Started } from './start';
 
 /** Hooks, filters and downloads can be slow, but one that takes longer is waiting for something. */

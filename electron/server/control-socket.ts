@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import type { ControlRequest, StillBusy } from '../../shared/handshake';
 import { isLive } from '../../shared/workspace';
-import type { Services } from './services';
+import type { Services } from '../engine/services';
 
 const PING_MS = 20_000;
 

@@ -1,6 +1,6 @@
 import { mapEventIterator } from '@orpc/client';
 import { ORPCError, os, ValidationError } from '@orpc/server';
-import { messageOf, Refusal } from '../refusal';
+import { messageOf, Refusal } from '../base/refusal';
 
 /** oRPC hides the message of any error but its own. */
 function explained(error: unknown) {

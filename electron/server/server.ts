@@ -5,15 +5,15 @@ import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { MAX_MESSAGE_BYTES } from '../../shared/limits';
 import type { Endpoint } from '../../shared/transport';
-import { MCP_PATH } from '../memory/mcp-grants';
-import { messageOf, Refusal } from '../refusal';
+import { MCP_PATH } from '../features/memory/mcp-grants';
+import { messageOf, Refusal } from '../base/refusal';
 import { fromOwnPage, securityHeaders, tokenMatches } from './access';
 import type { CallContext } from './connection';
 import { dropWhenSilent, serveControl } from './control-socket';
 import { assumeIdentity, readIdentity } from './identity';
 import { pageServer } from './page';
-import { createRouter } from './router';
-import type { Services } from './services';
+import { createRouter } from '../engine/routes/router';
+import type { Services } from '../engine/services';
 import { serveShell, serveTerminal } from './terminal-socket';
 
 /** Room for what a link wraps around a call's input. */
@@ -104,6 +104,6 @@ async function serveMemory({ context, memories }: Services, request: IncomingMes
   const holder = context.mcpGrants.holderOf(request.headers.authorization);
   // Not 401, on which an agent would start to sign in.
   if (!holder) return void response.writeHead(403).end();
-  const { serveMcp } = await import('../memory/mcp-http');
+  const { serveMcp } = await import('../features/memory/mcp-http');
   await serveMcp(request, response, memories, holder, context.changes.announce);
 }

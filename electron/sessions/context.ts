@@ -1,15 +1,15 @@
 import type { Theme } from '../../shared/theme';
 import type { AgentCatalog } from '../agents/catalog';
-import type { Changes } from '../changes';
-import type { DataFolder } from '../data-folder';
+import type { Changes } from '../base/changes';
+import type { DataFolder } from '../base/data-folder';
 import type { Database } from '../db/database';
 import type { Environments } from '../environment/environments';
-import type { McpGrants } from '../memory/mcp-grants';
-import type { SettingsFile } from '../settings';
+import type { McpGrants } from '../features/memory/mcp-grants';
+import type { SettingsFile } from '../settings/settings';
 import type { Size } from '../terminal/screen';
-import type { Configs } from '../verify/configs';
-import type { VerifyLog } from '../verify/log';
-import type { Stores } from './stores';
+import type { Configs } from '../projects/configs';
+import type { VerifyLog } from '../features/checks/log';
+import type { Stores } from '../turns/stores';
 
 /** The parts of the engine that all sessions share. */
 export interface Context {

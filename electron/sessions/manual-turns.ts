@@ -1,5 +1,5 @@
 import type { Turn } from '../../shared/turns';
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 import type { Session } from './session';
 
 export function startTurn(session: Session, prompt: string): Promise<Turn> {

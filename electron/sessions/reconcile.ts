@@ -2,11 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { UserGit } from '../git/user-git';
-import { isHalfDeleted, rewindDeletion } from './deletions';
-import { isReplaced } from './folder-identity';
-import { branchLacksWork, unheldWork } from './last-work';
+import { isHalfDeleted, rewindDeletion } from '../worktrees/deletions';
+import { isReplaced } from '../worktrees/folder-identity';
+import { branchLacksWork, unheldWork } from '../worktrees/last-work';
 import type { Session } from './session';
-import { locateWorktree } from './worktree';
+import { locateWorktree } from '../worktrees/worktree';
 
 const isCheckout = (folder: string) => existsSync(path.join(folder, '.git'));
 
@@ -21,14 +21,14 @@ export function folderIsGone(session: Session): boolean {
 const movedTo = ({ row }: Session) => row.gitFolder && locateWorktree(row.gitFolder);
 
 /** Whether the disk no longer agrees with what is stored of the session's folder. */
-export function folderSurprises(session: Session): boolean {
+export function needsReconciling(session: Session): boolean {
   const { expired, folderGone } = session.row;
   return !expired && (folderGone ? !folderIsGone(session) || !!movedTo(session) : folderIsGone(session));
 }
 
 /** Follows a folder that was moved, deleted or put back from outside. Call it from within the session's `operations`. */
 export async function reconcileFolder(session: Session): Promise<void> {
-  if (!folderSurprises(session)) return;
+  if (!needsReconciling(session)) return;
   const { cwd, folderGone, pinned, ownWorktree } = session.row;
   if (!folderGone) {
     // Nothing that the agent did from here on could be recorded.

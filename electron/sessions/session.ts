@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Need } from '../../shared/attention';
-import type { Goal } from '../../shared/goal';
+import type { Goal } from '../../shared/goals';
 import type { Turn } from '../../shared/turns';
 import {
   PORTS_A_SESSION,
@@ -11,24 +11,24 @@ import {
 } from '../../shared/workspace';
 import type { Launchable } from '../agents/catalog';
 import type { SessionRow } from '../db/rows';
-import { TurnSaves } from '../files/turn-saves';
+import { TurnSaves } from '../features/files/turn-saves';
 import { UserGit } from '../git/user-git';
-import { Refusal } from '../refusal';
-import { Serial } from '../serial';
-import type { Store } from '../snapshots/store';
+import { Refusal } from '../base/refusal';
+import { Serial } from '../base/serial';
+import type { Store } from '../snapshots/store/store';
 import { fitsArgv } from '../terminal/command-line';
-import type { Environment } from '../environment/variables';
+import type { Environment } from '../base/variables';
 import { Recording } from '../turns/recording';
 import type { SessionFolders } from '../turns/session-folders';
 import { Timeline } from '../turns/timeline';
-import { Verifier } from '../verify/verifier';
-import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent-run';
+import { Verifier } from '../features/checks/verifier';
+import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
 import type { Context } from './context';
-import { LastScreen } from './last-screen';
-import { keepLatest } from './latest';
-import { nameFromPrompt } from './names';
-import { plainText, PromptQueue } from './prompt-queue';
-import { SessionFiles } from './session-files';
+import { LastScreen } from './agent/last-screen';
+import { keepLatest } from '../worktrees/latest';
+import { nameFromPrompt } from '../base/names';
+import { plainText, PromptQueue } from './agent/prompt-queue';
+import { SessionFiles } from '../worktrees/session-files';
 import { Setup } from './setup';
 import { SideShell } from './side-shell';
 

@@ -1,19 +1,19 @@
 import type { NewSession } from '../../shared/contract';
 import type { Caller } from '../../shared/environment';
-import { messageOf, Refusal } from '../refusal';
-import { Serial } from '../serial';
+import { messageOf, Refusal } from '../base/refusal';
+import { Serial } from '../base/serial';
 import type { SessionFolders } from '../turns/session-folders';
 import type { Context } from './context';
-import { repositoryOf } from './last-work';
-import { unusedName } from './names';
-import { planSession, type Origin } from './plan';
+import { repositoryOf } from '../worktrees/last-work';
+import { unusedName } from '../base/names';
+import { planSession, type Origin } from './lifecycle/plan';
 import { freeRange } from './ports';
-import type { Projects } from './projects';
-import { newPrompt } from './prompt-queue';
-import { folderSurprises, reconcileFolder } from './reconcile';
-import { requireProjectFolder } from './repository';
+import type { Projects } from '../projects/projects';
+import { newPrompt } from './agent/prompt-queue';
+import { needsReconciling, reconcileFolder } from './reconcile';
+import { requireProjectFolder } from '../projects/repository';
 import { Session } from './session';
-import { addWorktree, deleteUnusedBranch, removeWorktree } from './worktree';
+import { addWorktree, deleteUnusedBranch, removeWorktree } from '../worktrees/worktree';
 
 /** Every session, open or closed, and the making of new ones. */
 export class Sessions {
@@ -91,7 +91,7 @@ export class Sessions {
   async reconcile(): Promise<void> {
     for (const session of this.list()) {
       try {
-        if (this.#stopping || session.operations.busy || !folderSurprises(session)) continue;
+        if (this.#stopping || session.operations.busy || !needsReconciling(session)) continue;
         await session.operations.run(() => reconcileFolder(session));
       } catch (error) {
         // One session's folder must not keep the others from being listed.

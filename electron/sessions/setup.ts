@@ -1,11 +1,11 @@
 import type { SetupState } from '../../shared/workspace';
-import { Jobs } from '../jobs';
-import { messageOf, Refusal } from '../refusal';
-import { BoundedOutput } from '../verify/output';
-import { runCheck } from '../verify/run-check';
+import { Jobs } from '../base/jobs';
+import { messageOf, Refusal } from '../base/refusal';
+import { BoundedOutput } from '../process/bounded-output';
+import { runShellCommand } from '../process/shell-command';
 import type { Context } from './context';
-import { copyIgnored } from './copy-ignored';
-import { notingGenerated } from './generated';
+import { copyIgnored } from '../worktrees/copy-ignored';
+import { notingGenerated } from '../worktrees/generated';
 import type { Session } from './session';
 
 const TIMEOUT_MINUTES = 60;
@@ -71,7 +71,7 @@ export class Setup {
     if (setup) {
       output.add(`$ ${setup}\n`);
       const command = { name: 'setup', run: setup, timeoutSeconds: TIMEOUT_MINUTES * 60 };
-      const { outcome, exitCode } = await runCheck(command, {
+      const { outcome, exitCode } = await runShellCommand(command, {
         cwd,
         env: await this.session.environment(),
         signal,

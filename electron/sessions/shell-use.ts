@@ -15,10 +15,10 @@ export class ShellUse {
   constructor(private readonly onChange: () => void) {}
 
   async look(sessions: Session[]): Promise<void> {
-    const stirred = sessions.flatMap(shellsOf).filter((shell) => this.#mayHaveJobs(shell) && !shell.runsOther);
-    if (stirred.length > 0) {
+    const recentlyUsed = sessions.flatMap(shellsOf).filter((shell) => this.#mayHaveJobs(shell) && !shell.runsOther);
+    if (recentlyUsed.length > 0) {
       const namesBelow = await listDescendants();
-      for (const shell of stirred) {
+      for (const shell of recentlyUsed) {
         if (namesBelow(shell.pid).some(isJob)) this.#withJobs.add(shell);
         else this.#withJobs.delete(shell);
       }

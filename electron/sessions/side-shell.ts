@@ -1,6 +1,6 @@
 import type { ShellState } from '../../shared/workspace';
-import { within } from '../deadline';
-import { Refusal } from '../refusal';
+import { within } from '../base/deadline';
+import { Refusal } from '../base/refusal';
 import { endProcessTree } from '../process/tree';
 import { Terminal } from '../terminal/terminal';
 import type { Context } from './context';

@@ -1,10 +1,10 @@
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_UPLOAD_BYTES, tooLargeToPaste } from '../../shared/terminal';
-import { isGitName } from '../files/inside';
-import { contains, expandHome } from '../paths';
-import { Refusal } from '../refusal';
-import { newId } from './names';
+import { isGitName } from '../base/inside';
+import { contains, expandHome } from '../base/paths';
+import { Refusal } from '../base/refusal';
+import { newId } from '../base/names';
 import type { Session } from './session';
 
 export async function keepUpload(session: Session, name: string, bytes: Buffer): Promise<string> {

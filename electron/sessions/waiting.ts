@@ -1,7 +1,7 @@
 import type { Turn } from '../../shared/turns';
 import { howToGoOn, isLive } from '../../shared/workspace';
-import type { Changes } from '../changes';
-import { Refusal } from '../refusal';
+import type { Changes } from '../base/changes';
+import { Refusal } from '../base/refusal';
 import type { Session } from './session';
 
 const resting = (session: Session) => session.state === 'idle' && !session.submitting;

@@ -1,4 +1,4 @@
-import { Serial } from '../serial';
+import { Serial } from '../base/serial';
 
 /** One key, or a run of plain text. Bytes are read as Latin-1, so that they pass through unchanged. */
 const KEY = /\x1b\[M[^]{3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b[^\x1b]?|[\0-\x1f\x7f]|[^\0-\x1f\x7f]+/g;

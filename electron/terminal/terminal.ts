@@ -1,9 +1,9 @@
 import { spawn, type IPty } from 'node-pty';
 import type { Theme } from '../../shared/theme';
 import type { TerminalMessage } from '../../shared/transport';
-import { within } from '../deadline';
+import { within } from '../base/deadline';
 import { ptyCommand } from './command-line';
-import type { Environment } from '../environment/variables';
+import type { Environment } from '../base/variables';
 import { Screen, type Size } from './screen';
 import { hasForegroundJob, isAtPrompt } from './shell-state';
 import { Viewer } from './viewer';

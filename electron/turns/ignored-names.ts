@@ -1,8 +1,8 @@
-import { fs } from '../snapshots/disk';
-import { liesInOutput } from '../snapshots/output-names';
-import { onDisk, toText, type BytePath } from '../snapshots/paths';
-import { Markers } from '../snapshots/reproducible';
-import { nextSlice, sliceIsOver } from '../snapshots/scheduling';
+import { fs } from '../base/disk';
+import { liesInOutput } from '../snapshots/capture/output-names';
+import { onDisk, toText, type BytePath } from '../base/byte-paths';
+import { Markers } from '../snapshots/capture/reproducible';
+import { nextSlice, sliceIsOver } from '../base/scheduling';
 
 /** Ignored folders can be huge, and no watcher looks into them. Those nearest the top are listed first. */
 const MOST_NAMES = 20_000;

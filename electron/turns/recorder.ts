@@ -40,7 +40,7 @@ export interface RecorderState {
   agent: 'starting' | 'idle' | 'working' | 'blocked';
   blockedOn: 'permission' | 'question' | null;
   /** The agent has been at work since it was last idle, so a new view of the folder may hold its writes. */
-  stirred: boolean;
+  agentActive: boolean;
   baselineExact: boolean;
   /** A turn has ended, and the agent has not been idle since. */
   chained: boolean;
@@ -50,7 +50,7 @@ export interface RecorderState {
 export const initialState: RecorderState = {
   agent: 'starting',
   blockedOn: null,
-  stirred: false,
+  agentActive: false,
   baselineExact: false,
   chained: false,
   turn: null,
@@ -59,12 +59,12 @@ export const initialState: RecorderState = {
 /** Whether a submitting key could start a new turn, and so must wait for a snapshot. */
 export const betweenTurns = ({ turn }: RecorderState) => !turn || turn.postTaken;
 
-export const atRest = (state: RecorderState) => betweenTurns(state) && !state.stirred;
+export const atRest = (state: RecorderState) => betweenTurns(state) && !state.agentActive;
 
-type Step<Snapshot> = [RecorderState, ...Effect<Snapshot>[]];
+type Transition<Snapshot> = [RecorderState, ...Effect<Snapshot>[]];
 
 /** Decides where turns begin and end, and which snapshots bound them. */
-export function step<Snapshot>(state: RecorderState, event: RecorderEvent<Snapshot>): Step<Snapshot> {
+export function step<Snapshot>(state: RecorderState, event: RecorderEvent<Snapshot>): Transition<Snapshot> {
   const { turn } = state;
   switch (event.type) {
     case 'baseline':
@@ -77,15 +77,15 @@ export function step<Snapshot>(state: RecorderState, event: RecorderEvent<Snapsh
     case 'working': {
       // Work after an idle continues the turn, unless a prompt was submitted in between.
       const going = turn && { ...turn, postTaken: turn.postTaken && state.baselineExact };
-      return [{ ...state, agent: 'working', blockedOn: null, stirred: true, turn: going }];
+      return [{ ...state, agent: 'working', blockedOn: null, agentActive: true, turn: going }];
     }
 
     case 'blocked':
       return [{ ...state, agent: 'blocked', blockedOn: event.on }];
 
     case 'idle': {
-      const idle = { ...state, agent: 'idle', blockedOn: null, stirred: false, chained: false } as const;
-      if (!turn || (turn.postTaken && !state.stirred)) return [idle];
+      const idle = { ...state, agent: 'idle', blockedOn: null, agentActive: false, chained: false } as const;
+      if (!turn || (turn.postTaken && !state.agentActive)) return [idle];
       return [{ ...idle, baselineExact: false, turn: { ...turn, postTaken: true } }, { type: 'take-post' }];
     }
 
@@ -135,7 +135,7 @@ function open<Snapshot>(
   prompt: string,
   trigger: 'key' | 'queue' | 'agent',
   estimated: boolean,
-): Step<Snapshot> {
+): Transition<Snapshot> {
   const approximate = trigger !== 'key' || !state.baselineExact;
   const start: TurnStart = { prompt, startedBy: trigger === 'agent' ? 'agent' : 'user', approximate, estimated };
   return [
@@ -149,9 +149,9 @@ function close<Snapshot>(
   state: RecorderState,
   outcome: Exclude<Outcome, 'running'>,
   error: string | null,
-): Step<Snapshot> {
+): Transition<Snapshot> {
   if (!state.turn) return [state];
   const closing = { type: 'close', outcome, error } as const;
   if (state.turn.postTaken) return [{ ...state, turn: null }, closing];
-  return [{ ...state, turn: null, baselineExact: false, chained: state.stirred }, { type: 'take-post' }, closing];
+  return [{ ...state, turn: null, baselineExact: false, chained: state.agentActive }, { type: 'take-post' }, closing];
 }

@@ -6,9 +6,9 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRepository } from '../../e2e/support/repository';
 import { openDatabase } from '../db/database';
-import { dataFolder } from '../data-folder';
-import { Stores } from '../sessions/stores';
-import { SettingsFile } from '../settings';
+import { dataFolder } from '../base/data-folder';
+import { Stores } from './stores';
+import { SettingsFile } from '../settings/settings';
 import { Recording } from './recording';
 import { Timeline } from './timeline';
 

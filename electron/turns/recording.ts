@@ -1,10 +1,10 @@
 import type { Session } from '../../shared/workspace';
-import { TOO_LATE, within } from '../deadline';
-import { messageOf } from '../refusal';
-import { Serial } from '../serial';
+import { TOO_LATE, within } from '../base/deadline';
+import { messageOf } from '../base/refusal';
+import { Serial } from '../base/serial';
 import type { OutOfView } from './out-of-view';
 import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent, type TurnStart } from './recorder';
-import { Refresher } from './refresher';
+import { Refresher } from '../base/refresher';
 import type { FolderUser, SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
 import { TurnWriter, type Pending } from './turn-writer';
@@ -69,7 +69,7 @@ export class Recording implements FolderUser {
   }
 
   get atWork(): boolean {
-    return this.midTurn || this.state.stirred;
+    return this.midTurn || this.state.agentActive;
   }
 
   get submitting(): boolean {

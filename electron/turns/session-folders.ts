@@ -1,8 +1,8 @@
 import type { NotCovered } from '../../shared/snapshots';
 import type { Session } from '../../shared/workspace';
-import type { Serial } from '../serial';
-import type { FolderSet } from '../snapshots/folder-set';
-import type { Store } from '../snapshots/store';
+import type { Serial } from '../base/serial';
+import type { FolderSet } from '../snapshots/store/folder-set';
+import type { Store } from '../snapshots/store/store';
 
 /** A session's recording, as its folder sees it. */
 export interface FolderUser {
@@ -21,7 +21,7 @@ export interface FolderUser {
 }
 
 /** What all sessions that work in one folder share, whatever their project. */
-export interface Place {
+export interface WatchedFolder {
   users: Set<FolderUser>;
   /** Held for the length of a restore. Prompts and checks wait for it. */
   lock: Serial;
@@ -33,7 +33,7 @@ export class SessionFolders {
     readonly store: Store,
     readonly folder: FolderSet,
     /** Sorted by root, so that all sessions take the locks in the same order. */
-    private readonly places: Place[],
+    private readonly places: WatchedFolder[],
     /** The extra folders that are not recorded. */
     readonly notCovered: NotCovered[],
     /** Whether Turnwise made the worktree at this path. */

@@ -1,8 +1,8 @@
 import type { NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
-import { messageOf } from '../refusal';
-import { Serial } from '../serial';
-import type { Taken } from '../snapshots/amend';
+import { messageOf } from '../base/refusal';
+import { Serial } from '../base/serial';
+import type { Taken } from '../snapshots/store/amend';
 import { OutOfView } from './out-of-view';
 import type { SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';

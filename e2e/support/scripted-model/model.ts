@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { ONE_SHOT_OPENING } from '../../../electron/verify/one-shot';
+import { ONE_SHOT_OPENING } from '../../../electron/sessions/one-shot';
 import { anthropicMessages } from './anthropic-messages';
 import { chatCompletions, copilotTools, opencodeTools } from './chat-completions';
 import { openaiResponses } from './openai-responses';

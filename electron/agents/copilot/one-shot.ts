@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { parseLeniently } from '../../jsonc';
+import { parseLeniently } from '../../base/jsonc';
 import type { OneShot, OneShotRequest } from '../adapter';
 import { agentFolder, readJson } from '../signals/files';
 import { matching, totalTokens } from '../signals/records';

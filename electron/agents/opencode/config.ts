@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseLeniently } from '../../jsonc';
+import { parseLeniently } from '../../base/jsonc';
 import type { ToolServer } from '../adapter';
 import { headersFor } from '../tool-server';
 

@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import path from 'node:path';
 import type { Api } from '../../../shared/contract';
 import { failed, type Check, type CheckResult, type Gate, type ProjectConfig } from '../../../shared/checks';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
 import { withEngine } from '../engine-client';
 import { colored, oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';

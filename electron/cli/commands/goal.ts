@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } from '../../../shared/goal';
+import { DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } from '../../../shared/goals';
 import { isLive } from '../../../shared/workspace';
 import { ordinal } from '../arguments';
 import { print, printable, say } from '../output';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';
-import { landingWorld, lines } from '../../landing/testing';
+import { landingWorld, lines } from '../../features/landing/testing';
 
 test('land, update and landings report by their output and exit code', async () => {
   const { turnwise, open, commit, subjects, read } = await landingWorld();

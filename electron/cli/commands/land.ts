@@ -8,7 +8,7 @@ import {
   type Refused,
 } from '../../../shared/landing';
 import { count } from '../../../shared/words';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
 import { listEntry, oneLine, print, printable, say, shellWord, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { DamagedChart, ListedChart, StoredChart } from '../../../shared/memory';
 import { count } from '../../../shared/words';
-import { dataFolder } from '../../data-folder';
-import { Checkout } from '../../memory/checkout';
-import type { Memory } from '../../memory/memory';
-import { memoryNote } from '../../memory/note';
-import { Refusal } from '../../refusal';
+import { dataFolder } from '../../base/data-folder';
+import { Checkout } from '../../features/memory/checkout';
+import type { Memory } from '../../features/memory/memory';
+import { memoryNote } from '../../features/memory/note';
+import { Refusal } from '../../base/refusal';
 import { repeated } from '../arguments';
 import { oneLine, print, say, table, toJson } from '../output';
 import type { GlobalOptions } from '../target';
@@ -30,12 +30,12 @@ async function withMemory(
   act: (memory: Memory, checkout: Checkout, cwd: string) => Promise<void>,
 ) {
   const cwd = await folderOf(global);
-  const [checkout, loaded] = await Promise.all([Checkout.around(cwd), import('../../memory/memory')]);
+  const [checkout, loaded] = await Promise.all([Checkout.around(cwd), import('../../features/memory/memory')]);
   const memory = new loaded.Memory(dataFolder(), checkout);
   try {
     await act(memory, checkout, cwd);
   } finally {
-    sayDamaged(await memory.shelf.damaged());
+    sayDamaged(await memory.chartStore.damaged());
   }
 }
 
@@ -89,7 +89,7 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     .argument('<id>', "its id, the key of one version, or a damaged file's name")
     .action((id: string) =>
       withMemory(global, async (charts, checkout) => {
-        const damaged = await charts.shelf.removeDamaged(id);
+        const damaged = await charts.chartStore.removeDamaged(id);
         if (!damaged) return reportRemoved(global, await charts.unchart(checkout, id));
         print(global, []);
         say(`Removed the damaged file ${damaged}.`);
@@ -143,8 +143,8 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     .command('import')
     .description("read cap'n hook's .capn/entries")
     .action(() =>
-      withMemory(global, async ({ shelf }, checkout) => {
-        const result = await (await import('../../memory/capn')).importEntries(shelf, checkout);
+      withMemory(global, async ({ chartStore }, checkout) => {
+        const result = await (await import('../../features/memory/capn')).importEntries(chartStore, checkout);
         const { imported, stale, known, skipped } = result;
         print(global, result);
         sayDamaged(skipped);
@@ -159,8 +159,8 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     .command('export')
     .description('write the charts that are fresh here to .capn/entries')
     .action(() =>
-      withMemory(global, async ({ shelf }, checkout) => {
-        const result = await (await import('../../memory/capn')).exportEntries(shelf, checkout);
+      withMemory(global, async ({ chartStore }, checkout) => {
+        const result = await (await import('../../features/memory/capn')).exportEntries(chartStore, checkout);
         print(global, result);
         say(`Exported ${count(result.exported, 'chart')} to ${result.folder}.`);
       }),

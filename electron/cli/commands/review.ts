@@ -4,7 +4,7 @@ import path from 'node:path';
 import { placeName } from '../../../shared/review';
 import type { Finding, Review, ReviewRequest } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
 import { colored, oneLine, print, printable, say } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';
 

@@ -3,7 +3,7 @@ import { describeOnlyCopies, fateOf, LOSS_KINDS } from '../../../shared/closing'
 import type { Api } from '../../../shared/contract';
 import { count } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
 import { listEntry, print, printable, say, table } from '../output';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Api } from '../../../shared/contract';
 import type { Attempt, Comparison } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
 import { absolute, repeated } from '../arguments';
 import { withEngine } from '../engine-client';
 import { print, say, table } from '../output';

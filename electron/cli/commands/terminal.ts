@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { count } from '../../../shared/words';
 import { howToGoOn, type Session } from '../../../shared/workspace';
-import { TOO_LATE, within } from '../../deadline';
-import { Refusal } from '../../refusal';
+import { TOO_LATE, within } from '../../base/deadline';
+import { Refusal } from '../../base/refusal';
 import { seconds } from '../arguments';
 import { oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';

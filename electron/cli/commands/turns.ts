@@ -4,7 +4,7 @@ import path from 'node:path';
 import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
 import { count, listSome } from '../../../shared/words';
-import { contains } from '../../paths';
+import { contains } from '../../base/paths';
 import { ordinal } from '../arguments';
 import { colored, listEntry, oneLine, print, printable, say, table } from '../output';
 import { withSession, type GlobalOptions, type Target } from '../target';

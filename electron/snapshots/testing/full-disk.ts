@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../refusal';
+import { messageOf } from '../../base/refusal';
 import { Project } from './project';
 
 // `small` is the folder or the store, on a disk of 4 MB. Tries a restore with that disk full, then with room.

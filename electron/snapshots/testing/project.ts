@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { TrackOptions } from '../capturer';
-import type { Folder } from '../folder';
-import type { RestoreOptions, RestoreTarget } from '../restore';
-import { Store } from '../store';
+import type { TrackOptions } from '../capture/capturer';
+import type { Folder } from '../store/folder';
+import type { RestoreOptions, RestoreTarget } from '../restore/restore';
+import { Store } from '../store/store';
 
 type Files = Record<string, string | Buffer>;
 

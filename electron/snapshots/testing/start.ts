@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import type { TrackOptions } from '../capturer';
+import type { TrackOptions } from '../capture/capturer';
 import { Project } from './project';
 
 /** A project with these files committed, which is removed after the test. */

@@ -1,0 +1,105 @@
+import type { Cause, Finding } from '../../../shared/bisect';
+import { Refusal } from '../../base/refusal';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { CheckHistory } from './history';
+import { search, type SearchResult } from './search';
+import { Trials, type Request } from './trials';
+import { sentenceOf } from './wording';
+
+const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, conflicts: null };
+
+/** Searches one check's history. `content` stands for the files of which the finding speaks. */
+export async function findCause(context: Context, session: Session, request: Request) {
+  const { check } = request;
+  const store = await session.store();
+  const { id, cwd, latest } = session.row;
+  const history = await CheckHistory.read(session, store, check);
+  const { steps, results, present } = history;
+  if (steps.length === 0) throw new Refusal('This session has no snapshot yet.');
+  // The folder may move on meanwhile, and only its newest state has a name.
+  await store.keep(id, 'bisect/present', present.snapshot);
+  await store.keep(id, 'bisect/latest', latest ?? present.snapshot);
+
+  const undone = new Map<string, { snapshot: string; what: string }>();
+  const outputs = new Map<string, string>();
+  const trials = new Trials(context, session, request, latest ?? present.snapshot);
+
+  const describe = (content: string) =>
+    steps.some((step) => step.content === content) ? history.describe(content) : undone.get(content)!.what;
+
+  async function passes(content: string) {
+    const { snapshot } = undone.get(content) ?? steps.findLast((one) => one.content === content)!;
+    const { outcome, output } = await trials.run(snapshot, undone.get(content)?.what ?? describe(content));
+    outputs.set(content, output);
+    return outcome === 'passed';
+  }
+
+  async function without(step: number) {
+    const { from, to, author } = steps[step]!.origin!;
+    const snapshot = await store.reversed(cwd, { pre: from, post: to }, present.snapshot);
+    if (!snapshot) return null;
+    await store.keep(id, 'bisect/without', snapshot);
+    // Extra folders stay as they are.
+    const content = [await store.content(snapshot), ...present.content.split(' ').slice(1)].join(' ');
+    undone.set(content, { snapshot, what: `the present files without turn ${author}` });
+    return content;
+  }
+
+  function outputOf(content: string) {
+    const recorded = results.get(content);
+    return outputs.get(content) ?? (recorded ? session.verifier.checks.result(recorded.n).output : '');
+  }
+
+  /** Nothing passed that should have, or the failure names something that the scratch folder lacks. */
+  function mayNeedBuild(answer: SearchResult) {
+    if (answer.kind !== 'since') return answer.kind !== 'passes-now';
+    const output = outputs.get(steps[answer.step]!.content)?.replaceAll('\\', '/');
+    return trials.lacking.some((file) => output?.includes(file));
+  }
+
+  async function conclude(): Promise<[found: Cause, shown: string]> {
+    const { everPassed } = history;
+    if (everPassed.has(present.content) && results.get(present.content)?.outcome !== 'passed') {
+      return [{ cause: 'same-files' }, present.content];
+    }
+    // Files that have once passed are not to blame for a later failure on them.
+    const recorded = new Map([...results.keys()].map((content) => [content, everPassed.has(content)]));
+    const subject = { steps, recorded, passes, without, reversals: (step: number) => history.reversals(step) };
+    let answer = await search(subject);
+    if (mayNeedBuild(answer) && trials.earlierChecks.length > 0) {
+      trials.prelude = trials.earlierChecks;
+      answer = await search(subject);
+    }
+    switch (answer.kind) {
+      case 'passes-now':
+        return [{ cause: 'passes-now' }, present.content];
+      case 'never-passed': {
+        const { lacking } = trials;
+        const isKnown = lacking.length === 0 && everPassed.size === 0;
+        const { everywhere } = answer;
+        return [
+          isKnown ? { cause: 'never-passed', everywhere } : { cause: 'inconclusive', lacking },
+          steps[0]!.content,
+        ];
+      }
+      case 'scratch':
+        return [{ cause: 'scratch', passedOn: describe(answer.control) }, answer.control];
+      case 'since':
+        return [await history.blame(answer.step, answer.without ?? 'conflicts'), steps[answer.step]!.content];
+    }
+  }
+
+  const [found, shown] = await conclude().finally(() => trials.end());
+  const finding: Finding = {
+    turn: null,
+    passesWithout: found.cause === 'turn' ? PASSES_WITHOUT[found.without] : null,
+    ...found,
+    check: check.name,
+    command: check.run,
+    text: sentenceOf(check.run, found),
+    runs: trials.runs,
+    output: outputOf(shown),
+  };
+  return { finding, content: present.content };
+}

@@ -1,0 +1,129 @@
+import { failed, type Check, type CheckResult, type ChecksState, type Verdict } from '../../../shared/checks';
+import type { Context } from '../../sessions/context';
+import { notingGenerated } from '../../worktrees/generated';
+import type { Session } from '../../sessions/session';
+import type { Recording } from '../../turns/recording';
+import { obstacleIn } from '../../projects/configs';
+import { BoundedOutput } from '../../process/bounded-output';
+import { OwnWrites } from './own-writes';
+import { Results, type CheckedOutput } from './results';
+import { runShellCommand } from '../../process/shell-command';
+
+/** Runs the project's checks in one session's folder, and knows whether their results still hold. */
+export class Checks {
+  readonly results: Results;
+  running: ChecksState['running'] = null;
+  #output = new BoundedOutput();
+  readonly #ownWrites: OwnWrites;
+  /** Stands for the files as last seen. Null while nothing watches them, when no result can be vouched for. */
+  #content: string | null = null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    this.#ownWrites = new OwnWrites(context, session);
+    this.results = new Results(context.database, session.row.id, context.changes.announce);
+  }
+
+  get liveOutput(): string {
+    return this.running ? this.#output.text : '';
+  }
+
+  get current(): CheckResult[] {
+    return this.results.latest(this.#config.checks, this.#content);
+  }
+
+  get verdict(): Exclude<Verdict, 'running'> {
+    const config = this.#config;
+    if (obstacleIn(config)) return 'untrusted';
+    if (config.checks.length === 0) return 'none';
+    const results = this.current;
+    if (results.some((result) => failed(result) && !result.stale)) return 'failed';
+    if (results.some(({ stale }) => stale)) return 'stale';
+    return results.length < config.checks.length ? 'unchecked' : 'passed';
+  }
+
+  latest(): CheckedOutput[] {
+    return this.current.map((result) => this.results.withOutput(result));
+  }
+
+  result(n: number): CheckedOutput {
+    return this.results.one(n, this.#config.checks, this.#content);
+  }
+
+  /** Hears of each new snapshot of the folder, and null once it is no longer watched. */
+  async saw(snapshot: string | null): Promise<void> {
+    const content =
+      snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
+    if (content === this.#content) return;
+    this.#content = content;
+    this.context.changes.announce();
+  }
+
+  async run(checks: Check[], recording: Recording, signal: AbortSignal): Promise<void> {
+    const { folder, store } = recording.shared;
+    try {
+      let before = await folder.capture();
+      const turn = await this.#turnWith(before);
+      // A result stands only for files that nobody else changed while it ran, so a pass with changes is made again.
+      for (const last of [false, true]) {
+        const { numbers, after, timedOut } = await this.#pass(checks, { recording, signal, before, turn });
+        const changes = await store.changes(before, after);
+        const explained = () => this.#ownWrites.explain(checks, changes);
+        if (last && !explained() && timedOut.length === 0) await this.#ownWrites.learn(checks, changes, after, signal);
+        this.results.extend(explained() ? numbers : timedOut, { after, content: await store.content(after) });
+        if (explained() || timedOut.length > 0) return;
+        before = after;
+      }
+    } finally {
+      this.running = null;
+      // What the checks wrote must be in the next turn's `pre`, even if no key starts that turn.
+      await recording.refreshBaseline();
+      await recording.latestWritten();
+    }
+  }
+
+  get #config() {
+    return this.context.configs.known(this.session.row.projectId);
+  }
+
+  async #pass(
+    checks: Check[],
+    start: { recording: Recording; signal: AbortSignal; before: string; turn: number | null },
+  ) {
+    const { recording, signal, turn } = start;
+    const { folder, store } = recording.shared;
+    const { id, cwd } = this.session.row;
+    const env = await this.session.environment();
+    const pass = { numbers: [] as number[], after: start.before, timedOut: [] as number[] };
+    for (const check of checks) {
+      const snapshot = pass.after;
+      await store.keep(id, `checks/${snapshot}`, snapshot);
+      const content = (this.#content = await store.content(snapshot));
+      this.running = { name: check.name, startedAt: Date.now() };
+      this.#output = new BoundedOutput();
+      this.context.changes.announce();
+      const ran = await notingGenerated(this.session, signal, () =>
+        runShellCommand(check, { cwd, env, signal, output: this.#output }),
+      );
+      const { name, run } = check;
+      const n = this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn });
+      pass.numbers.push(n);
+      pass.after = await folder.capture();
+      if (ran.outcome === 'timed-out') pass.timedOut.push(n);
+    }
+    await store.keep(id, `checks/${pass.after}`, pass.after);
+    return pass;
+  }
+
+  /** The last turn, if nothing but its checks has changed the files since. */
+  async #turnWith(snapshot: string) {
+    const [last] = this.session.timeline.lastTurns(1);
+    if (!last?.post) return null;
+    const store = await this.session.store();
+    const content = await store.content(snapshot);
+    const left = this.results.rows.some((row) => row.turn === last.n && row.content === content);
+    return left || content === (await store.content(last.post)) ? last.n : null;
+  }
+}

@@ -1,0 +1,115 @@
+import { failed, type Gate as GateView } from '../../../shared/checks';
+import type { Turn } from '../../../shared/turns';
+import { Refusal } from '../../base/refusal';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { afterFailure, afterTurn, noStreak, type Streak } from './gate-rules';
+import { failuresPrompt } from './prompts';
+import type { CheckedOutput } from './results';
+
+export type GateOutcome = 'off' | 'open' | 'sent-back' | 'stopped';
+
+/** Sends a session's failing checks back to its agent. */
+export class Gate {
+  #streak: Streak | null = null;
+  /** The last block's prompt, until a turn has ended after it. */
+  #prompt: string | null = null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {}
+
+  get on(): boolean {
+    return (this.#lastEvent?.kind ?? 'gate-off') !== 'gate-off';
+  }
+
+  get view(): GateView {
+    const { blocks, stopped } = this.#current;
+    const { on } = this;
+    const held = on && !stopped && this.session.failure;
+    return { on, blocks, stopped, held: held ? 'The last turn failed, so the gate waits until one succeeds.' : null };
+  }
+
+  /** Whether it would act on the results of a turn that is done. */
+  get armed(): boolean {
+    return this.on && !this.#current.interrupted && !this.#current.stopped;
+  }
+
+  set(on: boolean): void {
+    const { id, agent, projectId } = this.session.row;
+    if (on && agent === 'shell') throw new Refusal('A shell session has no agent to send a failure back to.');
+    if (on) this.context.configs.trustedChecks(projectId);
+    if (on === this.on && !this.#current.stopped) return;
+    this.reset();
+    this.context.verifyLog.add(id, on ? 'gate-on' : 'gate-off', `Turned the gate ${on ? 'on' : 'off'}`);
+  }
+
+  /** Forgets the blocks so far, and takes back one that has not been delivered. */
+  reset(): void {
+    this.#withdraw();
+    this.#update({ ...noStreak, interrupted: this.#current.interrupted });
+  }
+
+  /** The session is stopping. A gate that was about to act says so, since it will not do that later. */
+  abandon(checking: boolean): void {
+    const blocking = this.session.queue.prompts.some(({ id }) => id === this.#prompt);
+    if (!this.armed || !(checking || blocking)) return;
+    this.#withdraw();
+    this.#stop('The session stopped before its checks had passed.');
+  }
+
+  turnEnded(turn: Turn): void {
+    const fate = this.#prompt && this.session.queue.fateOf(this.#prompt);
+    const answersBlock = !!fate && fate.kind === 'delivered' && fate.turn === turn.n;
+    this.#withdraw();
+    this.#update(afterTurn(this.#current, turn, answersBlock));
+  }
+
+  /** `unchecked` says why the checks could not run. */
+  decide(results: CheckedOutput[], unchecked: string | null): GateOutcome {
+    if (!this.armed) return this.#current.stopped ? 'stopped' : 'off';
+    if (unchecked || results.length === 0) return this.#stop(unchecked ?? 'The project no longer has any checks.');
+    const failures = results.filter(failed);
+    if (failures.length === 0) {
+      if (results.some(({ stale }) => stale)) return this.#stop('The files kept changing while the checks ran.');
+      this.reset();
+      return 'open';
+    }
+    const streak = afterFailure(this.#current);
+    if (streak.stopped) return this.#stop(streak.stopped);
+    if (!this.session.run?.terminal.running) return this.#stop('The checks fail, and the agent is not running.');
+    this.#prompt = this.session.queue.addFirst(failuresPrompt(failures)).id;
+    this.#update(streak);
+    return 'sent-back';
+  }
+
+  get #lastEvent() {
+    return this.context.verifyLog.of(this.session.row.id).findLast(({ kind }) => kind.startsWith('gate-'));
+  }
+
+  /** A stop that the user has not answered outlasts a restart. */
+  get #current(): Streak {
+    if (this.#streak) return this.#streak;
+    const last = this.#lastEvent;
+    const stands = last?.kind === 'gate-stopped' && last.afterTurn === this.session.timeline.totals.turnCount;
+    return (this.#streak = { ...noStreak, stopped: stands ? last.text : null });
+  }
+
+  #stop(reason: string): GateOutcome {
+    this.#update({ ...this.#current, stopped: reason });
+    this.context.verifyLog.add(this.session.row.id, 'gate-stopped', reason);
+    return 'stopped';
+  }
+
+  #withdraw() {
+    const { queue } = this.session;
+    if (this.#prompt && queue.prompts.some(({ id }) => id === this.#prompt)) queue.discard(this.#prompt);
+    this.#prompt = null;
+  }
+
+  #update(streak: Streak) {
+    this.#streak = streak;
+    this.context.changes.announce();
+  }
+}

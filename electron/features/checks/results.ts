@@ -1,0 +1,91 @@
+import type { Check, CheckEdit, CheckResult, TurnChecks } from '../../../shared/checks';
+import type { Database } from '../../db/database';
+import type { CheckResultRow } from '../../db/rows';
+import { Refusal } from '../../base/refusal';
+
+export type CheckedOutput = CheckResult & { output: string };
+
+type Brief = Omit<CheckResultRow, 'sessionId' | 'output'>;
+
+const BRIEF = [
+  ...(['n', 'name', 'run', 'outcome', 'exitCode', 'startedAt', 'durationMs'] as const),
+  ...(['snapshot', 'after', 'content', 'turn'] as const),
+];
+
+/** One session's check results, and its turns' edits to checks, as stored. */
+export class Results {
+  #rows: Brief[] | null = null;
+  #turns: TurnChecks[] | null = null;
+
+  constructor(
+    private readonly database: Database,
+    private readonly sessionId: string,
+    private readonly onChange: () => void,
+  ) {}
+
+  get rows(): Brief[] {
+    return (this.#rows ??= this.database.checkResults.select({ sessionId: this.sessionId }, BRIEF));
+  }
+
+  get turns(): TurnChecks[] {
+    if (this.#turns) return this.#turns;
+    const turns = new Map<number, TurnChecks>();
+    for (const { turn, edits } of this.database.checkEdits.select({ sessionId: this.sessionId })) {
+      turns.set(turn, { turn, results: [], edits });
+    }
+    for (const { turn, n, name, outcome } of this.rows) {
+      if (turn === null) continue;
+      const { results = [], edits = [] } = turns.get(turn) ?? {};
+      turns.set(turn, { turn, edits, results: [...results.filter((one) => one.name !== name), { n, name, outcome }] });
+    }
+    return (this.#turns = [...turns.values()].sort((a, b) => a.turn - b.turn));
+  }
+
+  /** The last result of each check that has one, judged against the files that `content` stands for. */
+  latest(checks: Check[], content: string | null): CheckResult[] {
+    return checks.flatMap((check) => {
+      const row = this.rows.findLast(({ name }) => name === check.name);
+      return row ? judged(row, check, content) : [];
+    });
+  }
+
+  one(n: number, checks: Check[], content: string | null): CheckedOutput {
+    const row = this.rows[n - 1];
+    if (!row) throw new Refusal(`There is no check result ${n}.`);
+    const check = checks.find(({ name }) => name === row.name);
+    return this.withOutput(judged(row, check, content));
+  }
+
+  withOutput(result: CheckResult): CheckedOutput {
+    const [row] = this.database.checkResults.select({ sessionId: this.sessionId, n: result.n }, ['output']);
+    return { ...result, output: row?.output ?? '' };
+  }
+
+  add(result: Omit<CheckResultRow, 'sessionId' | 'n'>): number {
+    const n = this.rows.length + 1;
+    this.database.checkResults.insert({ ...result, sessionId: this.sessionId, n });
+    this.#changed();
+    return n;
+  }
+
+  /** Says that these results still hold for the folder as their checks left it. */
+  extend(numbers: number[], to: Pick<CheckResultRow, 'after' | 'content'>): void {
+    for (const n of numbers) this.database.checkResults.update({ sessionId: this.sessionId, n }, to);
+    this.#changed();
+  }
+
+  flag(turn: number, edits: CheckEdit[]): void {
+    if (edits.length === 0) return;
+    this.database.checkEdits.insert({ sessionId: this.sessionId, turn, edits });
+    this.#changed();
+  }
+
+  #changed() {
+    this.#rows = this.#turns = null;
+    this.onChange();
+  }
+}
+
+function judged({ content, ...result }: Brief, check: Check | undefined, present: string | null): CheckResult {
+  return { ...result, stale: content !== present || result.run !== check?.run };
+}

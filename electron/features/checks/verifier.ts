@@ -1,0 +1,193 @@
+import type { CheckResult, ChecksState, Verdict } from '../../../shared/checks';
+import type { Turn } from '../../../shared/turns';
+import { Jobs } from '../../base/jobs';
+import { messageOf, Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { findCheckEdits } from './check-edits';
+import { Checks } from './checks';
+import { Gate, type GateOutcome } from './gate';
+import type { CheckedOutput } from './results';
+
+export interface Ending {
+  turn: Turn;
+  results: CheckedOutput[];
+  /** Why the project's checks could not run, or did not finish. */
+  unchecked: string | null;
+  gate: GateOutcome;
+}
+
+export type Judge = (ending: Ending, signal: AbortSignal) => Promise<void>;
+
+/** What is still to do after a turn. It outlasts an interruption, as by a key that starts no turn. */
+interface Due {
+  turn: Turn;
+  /** This turn, or an earlier one whose checks did not finish, changed files. */
+  changed: boolean;
+  /** Why the checks were given up. */
+  cancelled?: string;
+  ending?: Ending;
+}
+
+/** Decides when one session's checks run, and what follows a turn: the checks, then the gate, then the judge. */
+export class Verifier {
+  readonly checks: Checks;
+  readonly gate: Gate;
+  judge: Judge | null = null;
+  #due: Due | null = null;
+  /** The check run or judging under way. It ends before anything else may write to the folder. */
+  readonly #turnWork = new Jobs();
+  #run: Promise<void> | null = null;
+  readonly #background = new Jobs();
+  readonly #flagging = new Serial();
+  readonly #pursuing = new Serial();
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    this.checks = new Checks(context, session);
+    this.gate = new Gate(context, session);
+  }
+
+  /** It is checking or judging, or about to. */
+  get busy(): boolean {
+    return !!this.#due || this.#turnWork.busy;
+  }
+
+  get verdict(): Verdict {
+    return this.#run ? 'running' : this.checks.verdict;
+  }
+
+  get state(): ChecksState {
+    const { configs, verifyLog } = this.context;
+    const { current: results, running } = this.checks;
+    const { id, projectId } = this.session.row;
+    const { turns } = this.checks.results;
+    const config = configs.known(projectId);
+    return { config, verdict: this.verdict, results, running, gate: this.gate.view, turns, events: verifyLog.of(id) };
+  }
+
+  turnEnded(turn: Turn): void {
+    this.gate.turnEnded(turn);
+    const { checks } = this.context.configs.read(this.session.row.projectId);
+    if (checks.length === 0 && !this.gate.on && !this.judge) return;
+    this.#flagging
+      .run(async () => {
+        if (checks.length === 0 || turn.files.length === 0) return;
+        this.checks.results.flag(turn.n, await findCheckEdits(await this.session.store(), turn, checks));
+      })
+      .catch(console.error);
+    const unfinished = !!this.#due?.changed && !this.#due.ending;
+    this.#due = { turn, changed: turn.files.length > 0 || unfinished };
+    this.session.queue.holdBack('The last turn is still being checked.');
+    void this.#pursuing.run(() => this.#pursue());
+  }
+
+  /** Runs every check now, or joins the run under way. */
+  async runNow(): Promise<CheckResult[]> {
+    this.context.configs.trustedChecks(this.session.row.projectId);
+    this.session.requireOpen();
+    if (!this.#run) {
+      const { shared } = await this.session.operations.run(() => this.session.recording());
+      await this.context.changes.until(() => !shared.users.some((user) => user.submitting && !user.atWork));
+      await shared.lock.drained();
+      if (!shared.quiet) throw new Refusal('A turn is running in this folder. Run the checks once it has ended.');
+    }
+    await this.#check().catch((error) => {
+      throw error?.name === 'AbortError' ? new Refusal('The checks were cancelled.') : error;
+    });
+    if (this.checks.verdict === 'passed') this.gate.reset();
+    return this.checks.current;
+  }
+
+  /** Ends a running check, and waits for that. What was due is taken up again unless a turn begins. */
+  interrupt(): Promise<void> {
+    return this.#turnWork.abort();
+  }
+
+  /** The same, but the checks do not run again and the gate stays silent. */
+  cancel(why: string): Promise<void> {
+    if (this.#due) Object.assign(this.#due, { cancelled: why, ending: undefined });
+    return this.interrupt();
+  }
+
+  restored(): Promise<void> {
+    this.gate.reset();
+    return this.cancel('A restore changed the files.');
+  }
+
+  /** Runs a job that ends when the session closes or the engine stops. */
+  track<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    return this.#background.run(job);
+  }
+
+  async stop(): Promise<void> {
+    this.gate.abandon(this.#due?.turn.outcome === 'done' && !this.#due.ending && !this.#due.cancelled);
+    this.#due = null;
+    this.context.changes.announce();
+    await Promise.all([this.interrupt(), this.#background.abort(), this.#flagging.drained()]);
+  }
+
+  async #pursue() {
+    const { changes } = this.context;
+    while (this.#due) {
+      await this.#flagging.drained();
+      await this.session.operations.drained();
+      await this.session.watching?.shared.lock.drained();
+      const due = this.#due;
+      if (!due) break;
+      const quiet = () => this.session.watching?.shared.quiet ?? true;
+      if (this.session.watching?.shared.lock.busy) continue;
+      if (!quiet()) await changes.until(() => quiet() || !this.#due);
+      else if ((await this.#turnWork.run((signal) => this.#follow(due, signal))) && this.#due === due) this.#due = null;
+    }
+    this.session.queue.letGo();
+    changes.announce();
+  }
+
+  /** Says whether it came to the end, which it does even after a fault. */
+  async #follow(due: Due, signal: AbortSignal): Promise<boolean> {
+    try {
+      due.ending ??= await this.#conclude(due, signal);
+      await this.judge?.(due.ending, signal);
+      return true;
+    } catch (error) {
+      if (!signal.aborted) console.error(error);
+      return !signal.aborted;
+    }
+  }
+
+  async #conclude({ turn, changed, cancelled }: Due, signal: AbortSignal): Promise<Ending> {
+    if (cancelled) return { turn, results: [], unchecked: cancelled, gate: 'off' };
+    const { configs } = this.context;
+    const { projectId } = this.session.row;
+    const config = configs.read(projectId);
+    let unchecked = configs.obstacle(projectId);
+    const done = turn.outcome === 'done';
+    // A failure may have been mended in ignored files, as by an install.
+    const needed = done && (this.gate.armed || !!this.judge) && this.checks.verdict !== 'passed';
+    if (!unchecked && config.checks.length > 0 && (changed || needed)) {
+      await this.#check().catch((error) => (unchecked = `The checks could not run: ${messageOf(error)}`));
+    }
+    signal.throwIfAborted();
+    if (!done) return { turn, results: [], unchecked, gate: 'off' };
+    const results = unchecked ? [] : this.checks.latest();
+    return { turn, results, unchecked, gate: this.gate.decide(results, unchecked) };
+  }
+
+  #check(): Promise<void> {
+    return (this.#run ??= this.#turnWork
+      .run(async (signal) => {
+        const recording = this.session.watching;
+        if (!recording) throw new Refusal('The session has stopped.');
+        const checks = this.context.configs.trustedChecks(this.session.row.projectId);
+        await this.checks.run(checks, recording, signal);
+      })
+      .finally(() => {
+        this.#run = null;
+        this.context.changes.announce();
+      }));
+  }
+}

@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import type { DiskFile, Draft, OverwrittenSave } from '../../../shared/files';
+import type { FileSaveRow } from '../../db/rows';
+import { Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { editsOf, holdsEdits } from './line-edits';
+import { readTextFile, saveTextFile } from './text-file';
+
+/** It polls, because the snapshots' watcher skips ignored files. */
+const POLL_MS = 400;
+
+/**
+ * Keeps what the user saves during a turn, which no snapshot holds if the agent then writes over it. A save that
+ * outlasts the turn is forgotten. One that does not stays until its lines are back or the user lets it go.
+ */
+export class TurnSaves {
+  #rows: FileSaveRow[];
+  /** The version of the file that each save was last compared with. */
+  readonly #compared = new WeakMap<FileSaveRow, string>();
+  readonly #serial = new Serial();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    this.#rows = context.database.fileSaves.select({ sessionId: session.row.id });
+    // A crash cut their turn off.
+    if (this.#rows.some(({ overwritten }) => !overwritten)) this.#lookSoon();
+  }
+
+  get overwritten(): OverwrittenSave[] {
+    return this.#rows.flatMap(({ id, path, turn, overwritten }) => (overwritten ? { id, path, turn } : []));
+  }
+
+  /** Like `saveTextFile`. `turn` names the turn that is running in the folder, if one is. */
+  save(path: string, draft: Draft, turn: string | null): Promise<DiskFile | null> {
+    return this.#serial.run(async () => {
+      const { id: sessionId, cwd } = this.session.row;
+      const old = await readTextFile(cwd, path);
+      this.#compare(path, old);
+      const file = await saveTextFile(cwd, path, draft);
+      if (file?.kind !== 'text') return file;
+      const earlier = this.#rows.filter((row) => row.path === path && !row.overwritten);
+      if (turn) {
+        const edits = earlier.map((row) => row.saved);
+        const saved = editsOf(old.kind === 'text' ? old.text : '', file.text, edits);
+        const row = { id: randomUUID(), sessionId, path, turn, saved, overwritten: false };
+        this.context.database.fileSaves.insert(row);
+        this.#rows.push(row);
+      }
+      for (const { id } of earlier) this.forget(id);
+      this.#compare(path, file);
+      if (this.#rows.length > 0) this.#lookSoon();
+      return file;
+    });
+  }
+
+  textOf(id: string): string {
+    const row = this.#rows.find((each) => each.id === id);
+    if (!row) throw new Refusal('That version is no longer kept.');
+    return row.saved.text;
+  }
+
+  forget(id: string): void {
+    this.context.database.fileSaves.delete({ sessionId: this.session.row.id, id });
+    this.#rows = this.#rows.filter((row) => row.id !== id);
+    this.context.changes.announce();
+  }
+
+  /** Takes the last look, while the folder is still there. */
+  async stop(): Promise<void> {
+    await this.#serial.drained();
+    if (!this.#timer) return;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    await this.#look(false);
+  }
+
+  #lookSoon() {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      void this.#look(true);
+    }, POLL_MS).unref();
+  }
+
+  #look(mayGoOn: boolean) {
+    const look = async () => {
+      const goesOn = mayGoOn && !!this.session.watching?.shared.users.some((user) => user.atWork);
+      if (goesOn && this.#rows.length > 0) this.#lookSoon();
+      for (const path of new Set(this.#rows.map((row) => row.path)))
+        this.#compare(path, await readTextFile(this.session.row.cwd, path));
+      if (!goesOn) for (const { id, overwritten } of this.#rows) if (!overwritten) this.forget(id);
+    };
+    return this.#serial.run(look).catch(console.error);
+  }
+
+  #compare(path: string, file: DiskFile) {
+    for (const row of this.#rows) {
+      if (row.path !== path || this.#compared.get(row) === file.version) continue;
+      const overwritten = file.kind !== 'text' || !holdsEdits(file.text, row.saved);
+      if (overwritten !== row.overwritten) {
+        this.context.database.fileSaves.update({ id: row.id }, { overwritten });
+        row.overwritten = overwritten;
+        this.context.changes.announce();
+      }
+      this.#compared.set(row, file.version);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { reviewersAmong } from '../../../shared/reviewer';
+import { Refusal } from '../../base/refusal';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { boundedDiff } from '../../snapshots/diff/bounded-diff';
+import { findCheckEdits } from '../checks/check-edits';
+import { askOnce, oneShotAgent } from '../../sessions/one-shot';
+import type { Ending } from '../checks/verifier';
+import { parseAnswer } from './answer';
+import type { GoalState } from './machine';
+import { evaluatorPrompt } from './prompts';
+
+const DIFF_LIMITS = { characters: 60_000, files: 60 };
+
+/** The agent that the settings name; else the session's own, or the first that is installed. */
+export async function evaluatorOf(context: Context, session: Session) {
+  // The defaults could send the diff to a vendor that the user did not choose.
+  if (context.settings.problem) throw new Refusal(context.settings.problem);
+  const { agent, model } = context.settings.values.evaluator;
+  const installed = reviewersAmong(await context.agents.list(await session.environment()));
+  const id = agent ?? (installed.find((one) => one.id === session.row.agent) ?? installed[0])?.id;
+  if (!id) throw new Refusal('A goal needs an evaluator. Install Claude Code, Codex, Copilot CLI or OpenCode.');
+  await oneShotAgent(session, id).catch((error) => {
+    throw error instanceof Refusal ? new Refusal(`The evaluator cannot run. ${error.message}`) : error;
+  });
+  return { agent: id, model };
+}
+
+/** Gathers the evidence of a turn's end, and asks the evaluator about it. */
+export async function evaluate(
+  context: Context,
+  session: Session,
+  goal: GoalState,
+  ending: Ending,
+  signal: AbortSignal,
+) {
+  const { turn, results, unchecked } = ending;
+  const { first, cwd, projectId } = session.row;
+  const folder = session.watching?.shared.folder;
+  if (!first || !turn.post || !folder) throw new Refusal(`Turn ${turn.n} has no snapshot to judge.`);
+  const store = await session.store();
+  const turns = session.timeline.turnSpans();
+  const forGoal = new Set(turns.flatMap(({ n, files }) => (n >= goal.firstTurn ? files : [])));
+  // The files may have moved on since the turn, and the checks ran on them as they are.
+  const judged = await folder.capture();
+  const changes = await store.changes(first, judged);
+  changes.sort((a, b) => Number(forGoal.has(b.path)) - Number(forGoal.has(a.path)));
+  const [evaluator, diff, edits] = await Promise.all([
+    evaluatorOf(context, session),
+    boundedDiff(store, changes, DIFF_LIMITS, signal),
+    // Over the whole session, since an earlier turn's edit weakens the check just as much.
+    findCheckEdits(store, { pre: first, post: judged }, context.configs.read(projectId).checks),
+  ]);
+
+  const key = randomBytes(4).toString('hex');
+  const prompt = evaluatorPrompt(
+    {
+      condition: goal.condition,
+      diff: diff.text || 'No file has changed.',
+      results,
+      unchecked,
+      edits,
+      reply: turn.reply,
+    },
+    key,
+  );
+  const { text, tokens } = await askOnce(context, session, { ...evaluator, cwd, prompt, signal });
+  const moved = (await store.content(await folder.capture())) !== (await store.content(judged));
+  const outdated = moved || session.verifier.checks.current.some(({ stale }) => stale);
+  return { answer: parseAnswer(text, key), tokens, outdated };
+}

@@ -1,0 +1,189 @@
+import { isRunning, timeRunning, type Goal } from '../../../shared/goals';
+import type { Tokens, Turn } from '../../../shared/turns';
+import type { Evaluation } from './answer';
+
+export interface GoalState extends Goal {
+  /** The first turn that can have worked towards it. */
+  firstTurn: number;
+  /** How many turns had begun when it last queued a prompt. None of those answers that prompt. */
+  promptedAfter: number;
+  /** Its prompt that is still in the queue: one that states the goal, or one that answers a verdict. */
+  queued: 'goal' | 'fix' | null;
+  /** The last turn whose tokens are counted. A turn comes again if its judging was cut short. */
+  countedTurn: number;
+  /** Neither the user nor a fault paused it, so a resume takes it up again. */
+  suspended: boolean;
+}
+
+export type GoalEvent =
+  | { type: 'set'; condition: string; maxTurns: number }
+  | { type: 'clear' | 'continue' }
+  | { type: 'prompt-left'; delivered: boolean }
+  | {
+      type: 'turn-ended';
+      turn: Pick<Turn, 'n' | 'outcome' | 'error' | 'tokens'>;
+      failing: string[];
+      gate: 'off' | 'open' | 'sent-back' | 'stopped';
+    }
+  | {
+      type: 'answered';
+      answer: Evaluation;
+      tokens: Tokens | null;
+      failing: string[];
+      unchecked: string | null;
+      /** The files are no longer those that were checked and judged. */
+      outdated: boolean;
+    }
+  | { type: 'fault' | 'review-refused'; cause: string }
+  | { type: 'cut-short' | 'restored' | 'exited' }
+  /**
+   * `stalled`: the session has come to rest with nothing on its way that would lead to a verdict.
+   * `failure` is set if its last turn failed, after which only the user takes a goal up again.
+   */
+  | { type: 'resumed' | 'stalled'; failure?: string | null };
+
+export type Effect =
+  /** Cancel the judging, and take back the queued prompt. */
+  'withdraw' | 'ask-to-start' | 'ask-to-fix' | 'ask-to-continue' | 'evaluate' | 'met' | 'withdraw-block';
+
+interface Moment {
+  at: number;
+  turnCount: number;
+}
+
+type Transition = [GoalState | null, ...Effect[]];
+
+const COUNTERS = { turnsJudged: 0, tokens: { input: 0, cached: 0, output: 0 }, ranMs: 0 };
+const UNPAUSED = { pausedBecause: null, suspended: false };
+const RESTORED = 'A restore changed the files.';
+const EXITED = 'The agent is not running. The goal goes on when the session is resumed.';
+
+/** Every decision about a goal, as a pure function of events. */
+export function step(goal: GoalState | null, event: GoalEvent, now: Moment): Transition {
+  if (event.type === 'set') {
+    const { condition, maxTurns } = event;
+    const fresh = {
+      condition,
+      maxTurns,
+      lastReason: null,
+      reviewProblem: null,
+      firstTurn: now.turnCount + 1,
+      countedTurn: 0,
+      ...COUNTERS,
+    };
+    return [{ ...fresh, ...started(now) }, 'withdraw', 'ask-to-start'];
+  }
+  if (!goal) return [null];
+  if (event.type === 'clear') return [null, 'withdraw'];
+  if (event.type === 'review-refused' && goal.status === 'met') return [{ ...goal, reviewProblem: event.cause }];
+  if (isRunning(goal)) return whileRunning(goal, event, now);
+  return goal.status === 'paused' ? whilePaused(goal, event, now) : [goal];
+}
+
+function whilePaused(goal: GoalState, event: GoalEvent, now: Moment): Transition {
+  if (event.type === 'continue') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
+  if (event.type === 'resumed') {
+    const reset = { ...goal, ...COUNTERS };
+    if (!goal.suspended) return [reset];
+    return event.failure ? pause(reset, event.failure, now) : [{ ...reset, ...started(now) }, 'ask-to-continue'];
+  }
+  // Closing first cuts the judging short, so the real cause of a stall can come after it.
+  if (event.type === 'exited' && goal.suspended && goal.pausedBecause !== EXITED) return suspend(goal, EXITED, now);
+  // The user has changed course while the agent was away, so a resume must not drive on.
+  if (event.type === 'restored' && goal.suspended) return pause(goal, RESTORED, now);
+  return [goal];
+}
+
+function whileRunning(goal: GoalState, event: GoalEvent, now: Moment): Transition {
+  switch (event.type) {
+    case 'prompt-left': {
+      const left = { ...goal, queued: null };
+      return event.delivered ? [left] : pause(left, 'Its prompt was discarded.', now);
+    }
+    case 'turn-ended':
+      return turnEnded(goal, event, now);
+    case 'answered':
+      return goal.status === 'judging' ? answered(spend(goal, event.tokens), event, now) : [goal];
+    case 'cut-short':
+      return [{ ...goal, status: 'working' }];
+    case 'fault':
+      return pause(goal, event.cause, now);
+    case 'restored':
+      return pause(goal, RESTORED, now);
+    case 'exited':
+      return suspend(goal, EXITED, now);
+    case 'stalled':
+      if (event.failure) return pause(goal, event.failure, now);
+      return suspend(goal, 'The agent is idle: a prompt was discarded, or started no turn.', now);
+    default:
+      return [goal];
+  }
+}
+
+function turnEnded(
+  before: GoalState,
+  { turn, failing, gate }: GoalEvent & { type: 'turn-ended' },
+  now: Moment,
+): Transition {
+  if (turn.n <= before.promptedAfter) return [before];
+  const goal = turn.n > before.countedTurn ? { ...spend(before, turn.tokens), countedTurn: turn.n } : before;
+  if (turn.outcome === 'interrupted') return pause(goal, `Turn ${turn.n} was interrupted.`, now);
+  if (turn.outcome === 'failed') return pause(goal, `Turn ${turn.n} failed. ${turn.error ?? ''}`.trim(), now);
+  if (gate === 'stopped') return pause(goal, `The gate has stopped and asks for you. ${failure(failing)}`.trim(), now);
+  if (goal.queued === 'goal') return [goal];
+  // Another prompt went first, so a reason that is still queued is out of date.
+  const outdated: Effect[] = goal.queued ? ['withdraw'] : [];
+  const open = { ...goal, queued: null };
+  // The gate's prompt is already on its way, and no answer could make this turn pass.
+  if (gate === 'sent-back') {
+    const next = notMet(open, failure(failing), now);
+    return isRunning(next) ? [next, ...outdated] : [next, ...outdated, 'withdraw-block'];
+  }
+  return [{ ...open, status: 'judging' }, ...outdated, 'evaluate'];
+}
+
+function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now: Moment): Transition {
+  const { answer, failing, unchecked, outdated } = event;
+  if ('unusable' in answer) return pause(goal, `The evaluator's answer was unusable: ${answer.unusable}`, now);
+  if (failing.length > 0 || !answer.met) {
+    const next = notMet(goal, `${failure(failing)} ${answer.met ? '' : answer.reason}`.trim(), now);
+    return isRunning(next) ? [{ ...next, ...prompted('fix', now) }, 'ask-to-fix'] : [next];
+  }
+  if (unchecked) return pause(goal, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
+  if (outdated) return pause(goal, 'The evaluator finds it met, but the files changed while it was judging.', now);
+  return [rest(judged(goal, answer.reason), 'met', now), 'met'];
+}
+
+function notMet(goal: GoalState, reason: string, now: Moment): GoalState {
+  const next = judged(goal, reason);
+  return next.turnsJudged < goal.maxTurns ? { ...next, status: 'working' } : rest(next, 'out-of-turns', now);
+}
+
+const failure = (failing: string[]) => failing.map((name) => `The check "${name}" fails.`).join(' ');
+
+const judged = (goal: GoalState, lastReason: string) => ({ ...goal, lastReason, turnsJudged: goal.turnsJudged + 1 });
+
+const prompted = (queued: GoalState['queued'], now: Moment) => ({ queued, promptedAfter: now.turnCount });
+
+const started = (now: Moment) => ({
+  status: 'working' as const,
+  runningSince: now.at,
+  ...UNPAUSED,
+  ...prompted('goal', now),
+});
+
+function rest(goal: GoalState, status: Goal['status'], { at }: Moment): GoalState {
+  return { ...goal, status, ranMs: timeRunning(goal, at), runningSince: null, queued: null };
+}
+
+function pause(goal: GoalState, pausedBecause: string, now: Moment, suspended = false): Transition {
+  return [{ ...rest(goal, 'paused', now), pausedBecause, suspended }, 'withdraw'];
+}
+
+const suspend = (goal: GoalState, because: string, now: Moment) => pause(goal, because, now, true);
+
+function spend(goal: GoalState, more: Tokens | null): GoalState {
+  if (!more) return goal;
+  const { input, cached, output } = goal.tokens;
+  return { ...goal, tokens: { input: input + more.input, cached: cached + more.cached, output: output + more.output } };
+}

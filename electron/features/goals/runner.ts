@@ -1,0 +1,157 @@
+import { failed } from '../../../shared/checks';
+import { isRunning, timeRunning, type Goal } from '../../../shared/goals';
+import { messageOf, Refusal } from '../../base/refusal';
+import type { AgentRun } from '../../sessions/agent/agent-run';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import { hasNothingToDo } from '../../sessions/waiting';
+import type { CheckedOutput } from '../checks/results';
+import type { Reviews } from '../reviewer/reviews';
+import type { Ending } from '../checks/verifier';
+import { evaluate } from './evaluate';
+import { step, type Effect, type GoalEvent, type GoalState } from './machine';
+import { continuePrompt, fixPrompt, startPrompt } from './prompts';
+
+/** Carries out the decisions about one session's goal, and tells them what happens in the session. */
+export class GoalRunner {
+  #promptId: string | null = null;
+  #judging = new AbortController();
+  #results: CheckedOutput[] = [];
+  #dispatching = false;
+  #run: AgentRun | null;
+  #lastRestore: number | null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+    private readonly reviews: Reviews,
+    private goal: GoalState | null,
+  ) {
+    this.#run = session.run;
+    this.#lastRestore = session.timeline.lastRestore;
+    session.goal = goal && viewOf(goal);
+  }
+
+  dispatch(event: GoalEvent): Effect[] {
+    const { session } = this;
+    const [goal, ...effects] = step(this.goal, event, { at: Date.now(), turnCount: session.timeline.totals.turnCount });
+    if (goal === this.goal) return effects;
+    this.goal = goal;
+    session.goal = goal && viewOf(goal);
+    session.verifier.judge = goal && isRunning(goal) ? this.#judge : null;
+    this.#save();
+    // The queue announces each of its changes, and the session would look stalled between two of them.
+    this.#dispatching = true;
+    try {
+      for (const effect of effects) this.#carryOut(effect);
+    } catch (error) {
+      this.dispatch({ type: 'fault', cause: messageOf(error) });
+    } finally {
+      this.#dispatching = false;
+    }
+    this.context.changes.announce();
+    return effects;
+  }
+
+  /** Called at every change, before anyone who waits for the session can see it. */
+  observe(): void {
+    if (this.#dispatching) return;
+    const { run, starting, timeline } = this.session;
+    if (timeline.lastRestore !== this.#lastRestore) {
+      this.#lastRestore = timeline.lastRestore;
+      this.dispatch({ type: 'restored' });
+    }
+    if (starting) return;
+    if (!run?.terminal.running) return void this.dispatch({ type: 'exited' });
+    if (run !== this.#run) {
+      this.#run = run;
+      this.dispatch({ type: 'resumed', failure: this.session.failure });
+    }
+    const stalled = this.goal && isRunning(this.goal) && hasNothingToDo(this.session);
+    if (stalled) this.dispatch({ type: 'stalled', failure: this.session.failure });
+  }
+
+  readonly #judge = async (ending: Ending, interruption: AbortSignal) => {
+    const { turn, results, gate } = ending;
+    const unchecked = ending.unchecked ?? (results.some(({ stale }) => stale) ? 'The files changed under them.' : null);
+    const failing = results.filter(failed).map(({ name }) => name);
+    // An agent's exit also ends its turn, which is no interruption by the user.
+    this.observe();
+    if (!this.dispatch({ type: 'turn-ended', turn, failing, gate }).includes('evaluate') || !this.goal) return;
+
+    const { signal: withdrawn } = (this.#judging = new AbortController());
+    const signal = AbortSignal.any([interruption, withdrawn]);
+    const event = await evaluate(this.context, this.session, this.goal, { ...ending, unchecked }, signal).then(
+      (answered): GoalEvent => ({ type: 'answered', ...answered, failing, unchecked }),
+      (error): GoalEvent => {
+        if (!signal.aborted && !(error instanceof Refusal)) console.error(error);
+        return { type: 'fault', cause: `Turn ${turn.n} could not be judged. ${messageOf(error)}` };
+      },
+    );
+    if (withdrawn.aborted) return;
+    this.#results = results;
+    this.dispatch(interruption.aborted ? { type: 'cut-short' } : event);
+    // The verifier then calls again, unless a new turn begins.
+    interruption.throwIfAborted();
+  };
+
+  #carryOut(effect: Effect) {
+    if (effect === 'withdraw') return this.#withdraw();
+    if (effect === 'withdraw-block') return this.session.verifier.gate.reset();
+    if (!this.goal) return;
+    const { condition, lastReason } = this.goal;
+    if (effect === 'ask-to-start') this.#ask(startPrompt(condition));
+    if (effect === 'ask-to-continue') this.#ask(continuePrompt(condition, lastReason));
+    if (effect === 'ask-to-fix') this.#ask(fixPrompt(condition, lastReason, this.#results));
+    if (effect === 'met' && this.context.settings.values.reviewer.whenGoalMet) this.#review(condition);
+  }
+
+  #review(criteria: string) {
+    this.reviews.start(this.session, { criteria }).catch((error) => {
+      // An engine that has stopped its agents may have closed its database too.
+      if (this.session.run?.terminal.running) this.dispatch({ type: 'review-refused', cause: messageOf(error) });
+    });
+  }
+
+  #ask(text: string) {
+    const { id } = this.session.askAgent(text, (delivered) => {
+      if (this.#promptId !== id) return;
+      this.#promptId = null;
+      this.dispatch({ type: 'prompt-left', delivered });
+    });
+    this.#promptId = id;
+  }
+
+  #withdraw() {
+    this.#judging.abort();
+    const id = this.#promptId;
+    this.#promptId = null;
+    if (id) this.session.queue.discard(id);
+  }
+
+  #save() {
+    const { goals } = this.context.database;
+    const { id: sessionId } = this.session.row;
+    if (!this.goal) return goals.delete({ sessionId });
+    // Stored at rest, so that the time for which no engine runs does not count.
+    const state = { ...this.goal, ranMs: timeRunning(this.goal, Date.now()), runningSince: null };
+    goals.put({ sessionId }, { state });
+  }
+}
+
+function viewOf(goal: GoalState): Goal {
+  const { condition, status, pausedBecause, lastReason, reviewProblem } = goal;
+  const { turnsJudged, maxTurns, tokens, ranMs, runningSince } = goal;
+  return {
+    condition,
+    status,
+    pausedBecause,
+    lastReason,
+    reviewProblem,
+    turnsJudged,
+    maxTurns,
+    tokens,
+    ranMs,
+    runningSince,
+  };
+}

@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { LandingRow } from '../../db/rows';
+import { Refusal } from '../../base/refusal';
+import type { Context } from '../../sessions/context';
+import { refuseNamedPipes } from '../../sessions/named-pipes';
+import type { Session } from '../../sessions/session';
+import type { Sessions } from '../../sessions/sessions';
+import type { SessionFolders } from '../../turns/session-folders';
+import { checkoutOf, moveBranch, requireClean } from './checkout';
+import { marked, noted, tempWorktreeOf, type Move, type Note } from './crash-notes';
+import type { UserGit } from '../../git/user-git';
+import { TempWorktree } from './temp-worktree';
+
+/** One session, its repository and its landings, for the length of one request. */
+export class LandingContext {
+  readonly present: boolean;
+  /** Runs in the session's folder while there is one, whose attributes and ignore rules then apply. */
+  readonly git: UserGit;
+  readonly landings: LandingRow[];
+
+  constructor(
+    readonly engine: Context,
+    private readonly sessions: Sessions,
+    readonly session: Session,
+    readonly main: UserGit,
+    readonly signal?: AbortSignal,
+  ) {
+    this.present = existsSync(session.row.cwd);
+    this.git = this.present ? main.at(session.row.cwd) : main;
+    this.landings = engine.database.landings.select({ sessionId: session.row.id });
+  }
+
+  /** Holds the folder's lock, so that no prompt or restore comes between. Expired snapshots leave no lock to take. */
+  atRest<T>(act: (shared: SessionFolders | null) => Promise<T>): Promise<T> {
+    const { session } = this;
+    return session.operations.run(async () => {
+      await refuseNamedPipes(session);
+      if (session.row.expired) {
+        requireRest(this.#sessionsIn(session.row.cwd));
+        return act(null);
+      }
+      return this.sessions.holdFolders(session, (shared, neighbours) => {
+        requireRest(neighbours);
+        return act(shared);
+      });
+    });
+  }
+
+  /** Refuses unless `branch` can go from one tree to the other wherever it is checked out. */
+  async requireMovable(branch: string, from: string, to: string): Promise<void> {
+    const folder = await checkoutOf(this.main, branch);
+    if (!folder) return;
+    requireRest(this.#sessionsIn(folder));
+    await requireClean(this.main.at(folder), branch, from, to);
+  }
+
+  /** Whatever writes to the user's repository goes through here, so that the next start can settle it after a crash. */
+  noted<T>(note: Note, git: UserGit, write: (git: UserGit) => Promise<T>): Promise<T> {
+    const { projectId } = this.session.row;
+    return noted(this.engine.data, projectId, note, () => write(marked(git, projectId)));
+  }
+
+  inTempWorktree<T>(start: string, work: (temp: TempWorktree) => Promise<T>): Promise<T> {
+    const lenders = [...new Set([this.git.cwd, this.main.cwd])];
+    const place = {
+      folder: tempWorktreeOf(this.engine.data, this.session.row.projectId),
+      start,
+      lenders,
+      signal: this.signal,
+    };
+    return this.noted({ kind: 'workbench' }, this.main, (git) => TempWorktree.during(git, place, work));
+  }
+
+  moveBranch(move: Omit<Move, 'kind' | 'sessionId'>, why: string): Promise<void> {
+    return this.noted({ kind: 'move', sessionId: this.session.row.id, ...move }, this.main, (git) =>
+      moveBranch(git, move.branch, move.from, move.to, why),
+    );
+  }
+
+  /** Keeps the worktree of landing `n` from git's garbage collection, or with null lets it go. */
+  async keepTree(n: number, tree: string | null): Promise<void> {
+    const ref = `refs/turnwise/landed/${this.session.row.id}/${n}`;
+    const args = tree ? [ref, tree] : ['-d', ref];
+    await this.noted({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(console.error);
+  }
+
+  /** The project's other sessions. */
+  others(): Session[] {
+    const { id, projectId } = this.session.row;
+    return this.sessions.list().filter(({ row }) => row.projectId === projectId && row.id !== id);
+  }
+
+  #sessionsIn(folder: string) {
+    return this.sessions.list().filter(({ row }) => row.cwd === path.resolve(folder));
+  }
+}
+
+function requireRest(sessions: Session[]) {
+  const busy = sessions.find((one) => one.atWork || one.submitting);
+  if (busy) throw new Refusal(`"${busy.row.name}" is in the middle of a turn. Let it end, or interrupt it.`);
+}

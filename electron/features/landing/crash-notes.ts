@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { DataFolder } from '../../base/data-folder';
+import { whenFree } from '../../base/when-free';
+import type { UserGit } from '../../git/user-git';
+
+/** Marks the git processes of a landing, which outlive an engine that is killed. */
+const VARIABLE = 'TURNWISE_LANDING';
+const KINDS = ['workbench', 'refs', 'move', 'update'] as const;
+
+/** A branch goes from one commit to another, along with its checkout. */
+export interface Move {
+  kind: 'move';
+  sessionId: string;
+  branch: string;
+  from: string;
+  to: string;
+  /** The landing that this takes back, if any, and the commit that reverts it. */
+  undoes?: { n: number; revert: string | null };
+}
+
+/** A session's worktree takes in another branch. */
+export interface Update {
+  kind: 'update';
+  folder: string;
+  /** HEAD, and the other side of an unfinished merge. */
+  heads: string[];
+  to: string;
+  trees: [from: string, to: string];
+}
+
+export type Note = { kind: 'workbench' } | { kind: 'refs' } | Move | Update;
+
+export const tempWorktreeOf = (data: DataFolder, projectId: string) => path.join(data.landing, projectId);
+export const markerOf = (projectId: string) => `${VARIABLE}=${projectId}`;
+export const marked = (git: UserGit, projectId: string) => git.with({ [VARIABLE]: projectId });
+const fileOf = (data: DataFolder, projectId: string, kind: Note['kind']) =>
+  `${tempWorktreeOf(data, projectId)}.${kind}.json`;
+
+/** Keeps a note on disk while `act` writes to the user's repository, for the next engine to find after a crash. */
+export async function noted<T>(data: DataFolder, projectId: string, note: Note, act: () => Promise<T>): Promise<T> {
+  const file = fileOf(data, projectId, note.kind);
+  mkdirSync(data.landing, { recursive: true });
+  writeFileSync(`${file}.new`, JSON.stringify(note), { flush: true });
+  await whenFree(() => renameSync(`${file}.new`, file));
+  try {
+    return await act();
+  } finally {
+    rmSync(file, { force: true });
+  }
+}
+
+export const notesLeft = (data: DataFolder, projectId: string): string[] =>
+  KINDS.map((kind) => fileOf(data, projectId, kind)).filter(existsSync);
+
+export function readNote(file: string): { note: Note; writtenAt: number } {
+  return { note: JSON.parse(readFileSync(file, 'utf8')), writtenAt: statSync(file).mtimeMs };
+}

@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { git, writeFiles } from '../../../e2e/support/repository';
+import { landingWorld, lines, script } from './testing';
+
+/** Kills the engine, and the git that it runs, at a chosen step. `e2e/crash` does so at random ones. */
+async function crashWorld() {
+  const world = await landingWorld({ 'a.txt': lines(), 'b.txt': 'b\n', '.gitattributes': 'z.bin filter=x\n' });
+  const { turnwise, repository, engine, hook } = world;
+  const filter = path.join(turnwise.bin, 'smudge');
+  const kill = `kill -9 ${engine.process.pid} $PPID`;
+  return {
+    ...world,
+    crash: async (step: string, act: () => Promise<unknown>) => {
+      if (step === 'files') {
+        script(filter, kill);
+        git(repository, 'config', 'filter.x.smudge', filter);
+      } else {
+        hook('reference-transaction', `[ $1 = ${step} ] && grep -q refs/heads/ && ${kill}; exit 0`);
+      }
+      act().catch(() => {});
+      await once(engine.process, 'exit');
+      script(filter, 'cat');
+      rmSync(path.join(repository, '.git/hooks/reference-transaction'), { force: true });
+    },
+    restart: async () => {
+      await turnwise.serve();
+      return (await turnwise.connect()).api;
+    },
+    locks: () =>
+      readdirSync(path.join(repository, '.git'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+        name.endsWith('.lock'),
+      ),
+  };
+}
+
+const WORK = { 'a.txt': lines({ 1: 'theirs' }), 'b.txt': 'new b\n', 'c/new.txt': 'new\n', 'z.bin': 'z' };
+
+test.for(['files', 'prepared'])('a landing that is killed at "%s" is taken back, but for later edits', async (step) => {
+  const { repository, open, crash, restart, everything, locks } = await crashWorld();
+  const session = await open();
+  await session.turn(WORK);
+  const expected = everything(session);
+  await crash(step, () => session.land());
+  writeFiles(repository, { 'b.txt': 'my edit\n' });
+  expected.checkouts[0].files['b.txt'] = 'my edit\n';
+
+  const api = await restart();
+  expect([everything(session), locks()]).toEqual([expected, []]);
+  expect(await api.landing.list({ sessionId: session.id })).toEqual([]);
+  expect((await api.engine.doctor()).problems).toEqual([expect.stringContaining('It left b.txt in')]);
+});
+
+test('a landing that is killed once the branch has moved counts as done', async () => {
+  const { open, crash, restart, tree, locks, repository } = await crashWorld();
+  const session = await open();
+  await session.turn(WORK);
+  await crash('committed', session.land);
+
+  const api = await restart();
+  expect([tree(), git(repository, 'status', '--porcelain'), locks()]).toEqual([session.addAll(), '', []]);
+  expect(await api.landing.list({ sessionId: session.id })).toMatchObject([{ undone: false }]);
+  expect(await api.landing.land({ sessionId: session.id })).toMatchObject({ status: 'nothing' });
+});
+
+test('an undo that is killed once the branch has moved counts as done', async () => {
+  const { open, crash, restart, subjects, locks } = await crashWorld();
+  const session = await open();
+  await session.turn(WORK);
+  await session.landed();
+  await crash('committed', session.undoLanding);
+
+  const api = await restart();
+  expect([subjects(), locks()]).toEqual([[], []]);
+  expect(await api.landing.list({ sessionId: session.id })).toMatchObject([{ undone: true }]);
+});
+
+test.for([
+  ['files', 1, 'marked'],
+  ['prepared', 20, 'done'],
+  ['committed', 20, 'done'],
+] as const)('an update that is killed at "%s" is taken back, and can be made again', async ([step, line, status]) => {
+  const { open, commit, crash, restart, everything, locks } = await crashWorld();
+  const session = await open();
+  await session.turn({ 'a.txt': lines({ [line]: 'ours' }), 'untracked.txt': 'only here\n' });
+  commit(WORK);
+  const before = everything(session);
+  await crash(step, () => session.update({ markers: true }));
+
+  const api = await restart();
+  expect([everything(session), locks()]).toEqual([before, []]);
+  expect((await api.engine.doctor()).problems).toEqual([]);
+  expect(await api.landing.update({ sessionId: session.id, markers: true })).toMatchObject({ status });
+});

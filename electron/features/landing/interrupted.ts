@@ -1,0 +1,115 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { readdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { log } from '../../base/log';
+import { messageOf } from '../../base/refusal';
+import type { Context } from '../../sessions/context';
+import { listPaths, type BytePath } from '../../base/byte-paths';
+import { endProcessTree } from '../../process/tree';
+import { checkoutOf } from './checkout';
+import { markerOf, notesLeft, readNote, tempWorktreeOf, type Move, type Update } from './crash-notes';
+import { UserGit } from '../../git/user-git';
+import { putBackSwitch } from './put-back';
+import { inTemporaryFolder } from './trees';
+
+/** Removes the locks on some of git's files that the crash left. */
+type Unlock = (git: UserGit, names: string[]) => Promise<void>;
+
+/** Leaves each landing or update that a crash cut short wholly done or not begun. Returns what the user has to know. */
+export async function settleLandings(context: Context, diedBy: number): Promise<string[]> {
+  const problems: string[] = [];
+  for (const { id, root } of context.database.projects.select()) {
+    for (const file of notesLeft(context.data, id)) {
+      log`settling a landing that was cut short`;
+      try {
+        await endProcessTree(null, markerOf(id));
+        const git = UserGit.in(root, await context.environments.of(null, [root]));
+        const { note, writtenAt } = readNote(file);
+        const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
+        await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);
+        if (note.kind === 'workbench') await removeWorkbench(git, tempWorktreeOf(context.data, id));
+        if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
+        if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
+      } catch (error) {
+        console.error(error);
+        problems.push(`Turnwise stopped during a landing in ${root}. Check \`git status\` there. ${messageOf(error)}`);
+      }
+      // A later try could no longer tell git's writes from the user's.
+      rmSync(file, { force: true });
+    }
+  }
+  return problems;
+}
+
+/** A lock from before the landing, or from after the crash, is someone else's. */
+function unlocker(since: number, until: number): Unlock {
+  return async (git, names) => {
+    for (const name of names) {
+      const lock = `${await git.pathOf(name)}.lock`;
+      const made = statSync(lock, { throwIfNoEntry: false })?.ctimeMs;
+      if (made && made >= since && made <= until) rmSync(lock, { force: true });
+    }
+  };
+}
+
+async function lockedOwnRefs(git: UserGit) {
+  const folder = await git.pathOf('refs/turnwise');
+  const names = existsSync(folder) ? await readdir(folder, { recursive: true }) : [];
+  return names.filter((name) => name.endsWith('.lock')).map((name) => `refs/turnwise/${name.slice(0, -5)}`);
+}
+
+/** Git cannot remove a worktree that it had not finished making. */
+async function removeWorkbench(git: UserGit, folder: string) {
+  const common = await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  for (const each of [folder, path.join(common, 'worktrees', path.basename(folder))]) {
+    await rm(each, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+async function settleMove({ database }: Context, main: UserGit, move: Move, unlock: Unlock): Promise<string[]> {
+  const { sessionId, branch, from, to } = move;
+  const ref = `refs/heads/${branch}`;
+  const folder = await checkoutOf(main, branch);
+  const git = folder ? main.at(folder) : main;
+  await unlock(git, folder ? [ref, 'HEAD', 'index'] : [ref]);
+
+  const tip = await git.tipOf(ref);
+  if (tip === to && move.undoes) {
+    database.landings.update({ sessionId, n: move.undoes.n }, { undone: true, revert: move.undoes.revert });
+  }
+  if (tip !== from) return [];
+  if (!move.undoes) database.landings.delete({ sessionId, branch, head: to, before: from });
+  return folder ? tellOfKept(`moving ${branch}`, folder, await putBackSwitch(git, from, to)) : [];
+}
+
+/** An update is done once its index is in place. Until then the index is as it was, and all else goes back to that. */
+async function settleUpdate(git: UserGit, { folder, heads, to, trees }: Update, unlock: Unlock): Promise<string[]> {
+  if (!existsSync(folder)) return [];
+  const [from = '', merging] = heads;
+  const head = await git.resolve('HEAD');
+  const wasLocked = existsSync(`${await git.pathOf('index')}.lock`);
+  const isDone = !wasLocked && (head !== from || (await git.resolve('MERGE_HEAD')) !== null);
+  await unlock(git, [await git.text(['rev-parse', '--symbolic-full-name', 'HEAD']), 'HEAD', 'AUTO_MERGE']);
+
+  let kept: BytePath[] = [];
+  if (!isDone && (head === from || head === to)) {
+    await git.run(['update-ref', '-m', 'turnwise: take back an unfinished update', 'HEAD', from, head]);
+    if (merging) await writeFile(await git.pathOf('MERGE_HEAD'), `${merging}\n`);
+    else await git.run(['merge', '--quit']);
+    kept = await inTemporaryFolder(async (scratch) => {
+      const apart = git.with({ GIT_INDEX_FILE: path.join(scratch, 'index') });
+      await apart.run(['read-tree', '--no-sparse-checkout', trees[0]]);
+      return putBackSwitch(apart, ...trees);
+    });
+  }
+  // Last, so that a second crash still finds the update unfinished.
+  await unlock(git, ['index']);
+  return tellOfKept('updating a session', folder, kept);
+}
+
+function tellOfKept(work: string, folder: string, kept: BytePath[]): string[] {
+  if (kept.length === 0) return [];
+  return [
+    `Turnwise stopped while it was ${work}, and has taken that back. It left ${listPaths(kept)} in ${folder} as you had edited them since.`,
+  ];
+}

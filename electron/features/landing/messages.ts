@@ -1,0 +1,55 @@
+import type { Turn } from '../../../shared/turns';
+import { shortened } from '../../../shared/words';
+
+const SUBJECT_LENGTH = 72;
+const MAX_BODY_LENGTH = 4000;
+const MAX_LISTED = 200;
+
+export const OUTSIDE = 'Edit files outside a turn';
+
+/** What the gate and a goal send after the user's own prompt. */
+const FOLLOW_UP = /^(Fix the failing checks?|Not met yet|Go on with the goal): /;
+/** What Turnwise adds to the user's words: the request to run the checks, and a goal's rules. */
+const ADDITION =
+  /\n\n(Before you finish, run these checks\. .*(\n- [^]*)|Keep working until it holds\. Do not weaken.*)$/;
+
+type Prompted = Pick<Turn, 'n' | 'prompt'>;
+
+const tidy = (text: string) =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '')
+    .trim();
+
+/** The prompt's first line, cut at a word. */
+function subjectOf({ n, prompt }: Prompted): string {
+  const letters = Array.from(tidy(prompt).split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());
+  if (letters.length === 0) return `Turn ${n}`;
+  if (letters.length <= SUBJECT_LENGTH) return letters.join('');
+  const start = letters.slice(0, SUBJECT_LENGTH - 1).join('');
+  return `${start.replace(/ \S{0,20}$/, '')}…`;
+}
+
+export function turnMessage(turn: Prompted): string {
+  const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt).replace(ADDITION, '')];
+  const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
+  if (!body) return subject;
+  return `${subject}\n\n${shortened(body, MAX_BODY_LENGTH)}`;
+}
+
+/** One message for these turns, and for landed turns that have been undone since. */
+export function draftMessage(all: Prompted[], takenBack: Prompted[], title?: string): string {
+  const asked = all.filter(({ prompt }) => !FOLLOW_UP.test(prompt));
+  const turns = asked.length > 0 ? asked : all;
+  if (turns.length === 1 && takenBack.length === 0) return turnMessage(turns[0]!);
+  const lines = [...turns.map(subjectOf), ...takenBack.map((turn) => `Undo "${subjectOf(turn)}"`)];
+  if (lines.length <= 1) return lines[0] ?? title ?? OUTSIDE;
+  const listed =
+    lines.length > MAX_LISTED ? [...lines.slice(0, MAX_LISTED), `${lines.length - MAX_LISTED} more`] : lines;
+  return `${title ?? lines[0]}\n\n${listed.map((line) => `- ${line}`).join('\n')}`;
+}
+
+export function splitMessage(message: string): { subject: string; body: string } {
+  const [subject = '', ...rest] = tidy(message).split('\n');
+  return { subject, body: rest.join('\n').trim() };
+}

@@ -1,0 +1,208 @@
+import { createHash } from 'node:crypto';
+import type { LandingMode, LandingPlan, Revert } from '../../../shared/landing';
+import type { Turn } from '../../../shared/turns';
+import { count } from '../../../shared/words';
+import type { LandingRow } from '../../db/rows';
+import { Refusal } from '../../base/refusal';
+import { nameFromPrompt } from '../../base/names';
+import { listPaths, toText } from '../../base/byte-paths';
+import type { Edit } from '../../git/raw-diff';
+import { describeSlices, type Commit } from './commits';
+import { findMergeBase } from './merge-base';
+import { findStrays } from './ignored';
+import { findLeftOut } from './left-out';
+import { draftMessage } from './messages';
+import type { SessionWork } from './session-work';
+import type { SessionHistory } from './history';
+import { replay } from './replay';
+import { findLandingReverts } from './reverts';
+import type { LandingContext } from './context';
+import { isEmptied, listSteps } from './steps';
+import { danglingLinks, ownLinks } from './submodules';
+import { findPush, localBranch, type Branch, type Push } from './target';
+import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
+import { OpenConflicts } from './unresolved';
+import type { Work } from './work';
+
+export interface Plan {
+  view: LandingPlan;
+  /** The branch's commit now, and the one that new commits go on. They differ if older commits come along. */
+  tip: string;
+  start: string;
+  fork: string;
+  /** What lands, and the worktree that it comes from, less the files that stay out. */
+  tree: string;
+  workTree: string;
+  commits: Commit[];
+  /** The submodules that the session moves. */
+  ownLinks: Edit[];
+  push: Push | null;
+  /** A commit of the base that the session has merged since it last pushed. */
+  alsoMerges: string | null;
+}
+
+export async function planLanding(
+  context: LandingContext,
+  sessionWork: SessionWork,
+  mode: LandingMode,
+  into: Branch,
+): Promise<Plan> {
+  const { git, session, landings } = context;
+  const { work, past, spans, warnings } = sessionWork;
+  const { base, push } = mode === 'pr' ? await findPush(git, session.row, into, landings) : { base: into, push: null };
+  const mergeOnto = async (branch: Branch) => {
+    const mergeBase = await findMergeBase(git, work, branch.tip, landings);
+    return { ...branch, ...mergeBase, merged: await mergeTrees(git, mergeBase.common, branch.tip, work.tree) };
+  };
+  const ontoBase = await mergeOnto(base);
+  const onto = push?.existing && ontoBase.merged.conflicts.length === 0 ? await mergeOnto(push.existing) : ontoBase;
+  const { tip, fork, common, last, merged } = onto;
+  const strays = await findStrays(context, work, tip, merged.tree);
+  const dangling = await danglingLinks(git, merged.tree, await diffTrees(git, tip, merged.tree));
+  const dropped: Files = new Map([...strays, ...dangling].map((file) => [file, null]));
+  const [tree, workTree] = await Promise.all([editTree(git, merged.tree, dropped), editTree(git, work.tree, dropped)]);
+  const files = await listFiles(git, tip, tree);
+  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
+
+  const landed = new Set(last?.turns);
+  const pending = sessionWork.turns
+    .filter(({ n, undone, files }) => !undone && !landed.has(n) && files.length > 0)
+    .filter((turn) => !isEmptied(session, turn, paths));
+  const takenBack = sessionWork.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
+  const message = draftMessage(pending, takenBack, last ? undefined : chosenName(context, sessionWork.turns));
+  const conflicts = conflictNames(merged);
+  const { start, notes } = await otherCommits(context, work, { into, base, onto, last }, mode);
+  const nested = work.nested.filter((folder) => files.some(({ path }) => path.startsWith(`${toText(folder)}/`)));
+  if (nested.length > 0) {
+    notes.push(
+      `The files of ${listPaths(nested)} land as plain files. The repository in there, with its history, does not.`,
+    );
+  }
+
+  const outcome = { into: into.name, tip, tree, workTree, strays, dangling };
+  const [leftOut, reverts] =
+    conflicts.length > 0
+      ? [[], []]
+      : await Promise.all([
+          findLeftOut(past, { ...sessionWork, ...outcome }),
+          findAllReverts(
+            past,
+            { start, tree },
+            onto === ontoBase ? null : { base: base.tip, tree: ontoBase.merged.tree, pushed: tip },
+          ),
+        ]);
+
+  let commits: Commit[] = [];
+  if ((mode === 'commits' || mode === 'merge') && conflicts.length === 0 && files.length > 0) {
+    if (spans) {
+      const store = await session.store();
+      const trees = { work: workTree, common, tip: start, result: tree };
+      const replayed = await replay(git, store, await listSteps(store, spans, last), trees);
+      const slices = await new OpenConflicts(past, work, start).keepOutOf(replayed);
+      commits = await describeSlices(git, slices, { store, turns: sessionWork.turns, takenBack, foreign: [start] });
+    } else if (mode === 'merge') {
+      const edits = await diffTrees(git, start, tree);
+      commits = [{ key: 'rest', turn: null, message, files: new Map(edits.map(({ path, after }) => [path, after])) }];
+    } else {
+      const lack = context.present ? 'snapshots, which have expired' : 'worktree, which resuming brings back';
+      throw new Refusal(`One commit a turn needs the session's ${lack}. It can still be squashed or merged.`);
+    }
+  }
+
+  const lagging = conflicts.length > 0 ? onto : ontoBase;
+  const own = landings.filter(({ undone, pushed }) => !undone && !pushed);
+  const ownCommits = await Promise.all(
+    own.map(({ head, before }) => countOwn(context, lagging.tip, work, head, before)),
+  );
+  const lag = (await git.countCommits(lagging.tip, work.heads)) - ownCommits.reduce((sum, n) => sum + n, 0);
+  const canUpdate = context.present && session.row.ownWorktree && (lag > 0 || conflicts.length > 0);
+  const planned = commits.map(({ files: _, ...commit }) => commit);
+  // Leaves out the branch's tip, so that a commit there to other files does not stop a landing.
+  const edits = await diffTrees(git, tip, tree);
+  const substance = [into.name, push?.remote, push?.branch, message, planned, notes, leftOut, reverts, edits];
+  const view: LandingPlan = {
+    digest: createHash('sha256')
+      .update(JSON.stringify([substance, warnings]))
+      .digest('hex'),
+    mode,
+    into: into.name,
+    turns: pending.map(({ n }) => n),
+    message,
+    files,
+    commits: planned,
+    behind: canUpdate ? { branch: lagging.name, commits: lag } : null,
+    conflicts,
+    push: push && { remote: push.remote, branch: push.branch, again: push.existing !== null },
+    leftOut,
+    reverts,
+    notes,
+    warnings,
+  };
+  const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
+  const links = await ownLinks(git, edits, [into.tip, base.tip]);
+  return { view, tip, start, fork, tree, workTree, commits, ownLinks: links, push, alsoMerges };
+}
+
+/** A pull request that is pushed again can take back what others pushed to it, and what its base has gained. */
+async function findAllReverts(
+  past: SessionHistory,
+  { start, tree }: { start: string; tree: string },
+  again: { base: string; tree: string; pushed: string } | null,
+): Promise<Revert[]> {
+  const reverts = await findLandingReverts(past, start, tree);
+  if (!again) return reverts;
+  const merge = ['merge-tree', '--write-tree', '--no-messages', again.base, again.pushed];
+  const [soFar = again.base] = await past.context.git.lines(merge, { expect: [0, 1, 128] });
+  const known = [...reverts, ...(await findLandingReverts(past, again.base, soFar))].map(({ commit }) => commit);
+  const ofBase = await findLandingReverts(past, again.base, again.tree);
+  return [...reverts, ...ofBase.filter(({ commit }) => !known.includes(commit))];
+}
+
+/** The commits of a landing that are on the branch, and that the session's history lacks. */
+async function countOwn({ git }: LandingContext, tip: string, work: Work, commit: string, before: string) {
+  return (await git.isAncestor(commit, tip)) ? git.countCommits(commit, [before, ...work.heads]) : 0;
+}
+
+/** A name that the first prompt gave is that prompt cut short, and may be of a turn that is undone. */
+function chosenName({ session: { row } }: LandingContext, turns: Turn[]) {
+  return row.named && !turns.some(({ prompt }) => nameFromPrompt(prompt) === row.name) ? row.name : undefined;
+}
+
+/**
+ * Commits that are not the session's and that the branch lacks land too: those from before the session, and those
+ * that it has merged from a local base. They stay as they are where that is possible.
+ */
+async function otherCommits(
+  { git, session }: LandingContext,
+  work: Work,
+  { into, base, onto, last }: Branches,
+  mode: LandingMode,
+) {
+  const { baseCommit, baseBranch } = session.row;
+  const older = !last && (await git.isAncestor(baseCommit, work.heads[0]!)) ? [baseCommit] : [];
+  const locals = [into, await localBranch(git, baseBranch)].flatMap((branch) =>
+    // In the user's own checkout, what the base has gained is the session's work.
+    branch && session.row.ownWorktree ? [branch.tip] : [],
+  );
+  const forks = await Promise.all(
+    locals.map((tip) => git.lines(['merge-base', tip, ...work.heads], { expect: [0, 1] })),
+  );
+  const newest = [...forks.flat(), ...older];
+  const known = [onto.tip, base.tip, ...(last?.heads ?? [])];
+  const others = await git.lines(['rev-list', '--topo-order', '--ignore-missing', ...newest, '--not', ...known, '--']);
+  const [top] = others;
+  if (!top) return { start: onto.tip, notes: [] };
+
+  const start = !last && mode !== 'squash' && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
+  const commits = count(others.length, 'commit');
+  const source = top === baseCommit ? 'from before the session' : 'from outside the session';
+  return { start, notes: [`This includes ${commits} ${source} that ${base.name} lacks.`] };
+}
+
+interface Branches {
+  /** The local branch, the one that the work is meant for, and the one that it goes on. They differ for a pull request. */
+  into: Branch;
+  base: Branch;
+  onto: Branch;
+  last: LandingRow | undefined;
+}

@@ -1,0 +1,57 @@
+import type { Turn } from '../../../shared/turns';
+import { Refusal } from '../../base/refusal';
+import { landingWarnings } from '../checks/warnings';
+import { listOnceIgnored } from './ignored';
+import { SessionHistory } from './history';
+import type { LandingContext } from './context';
+import { listSpans, type Span } from './steps';
+import { withUncommittable } from './uncommittable';
+import { readBranch, readWork, withIndexCopy, type Work } from './work';
+
+/** A session at one moment. */
+export interface SessionWork {
+  work: Work;
+  past: SessionHistory;
+  turns: Turn[];
+  /** Its last snapshot. Null once they have expired. */
+  snapshot: string | null;
+  /** Null without the snapshots, or without the worktree whose filters they must go through. */
+  spans: Span[] | null;
+  warnings: string[];
+}
+
+export async function readSessionWork(context: LandingContext): Promise<SessionWork> {
+  const { session, git } = context;
+  const { cwd, branch, baseCommit, ownWorktree, onlyCopy } = session.row;
+  if (context.present) {
+    return context.atRest(async (shared) => {
+      const snapshot = shared && (await shared.folder.capture());
+      const withheld = await listOnceIgnored(context, snapshot);
+      const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
+      const warnings = await landingWarnings(context.engine, session, snapshot);
+      const spans = snapshot ? listSpans(session, snapshot) : null;
+      return {
+        work,
+        past: new SessionHistory(context, work.heads),
+        turns: session.timeline.turns(),
+        snapshot,
+        spans,
+        warnings,
+      };
+    });
+  }
+  if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back first.`);
+  if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
+  const warnings = await landingWarnings(context.engine, session, session.row.latest);
+  const snapshot = session.row.expired ? null : session.row.latest;
+  const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot));
+  const work = await withUncommittable(context, committed, snapshot);
+  return {
+    work,
+    past: new SessionHistory(context, work.heads),
+    turns: session.timeline.turns(),
+    snapshot,
+    spans: null,
+    warnings,
+  };
+}

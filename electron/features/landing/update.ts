@@ -1,0 +1,163 @@
+import { copyFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import type { UpdateRequest, UpdateResult } from '../../../shared/landing';
+import { Refusal } from '../../base/refusal';
+import { listPaths, toBytes } from '../../base/byte-paths';
+import { whenFree } from '../../base/when-free';
+import { requireRoom, switchFiles } from './checkout';
+import { KEPT_WORK } from './commits';
+import type { Update } from './crash-notes';
+import { findMergeBase } from './merge-base';
+import type { UserGit } from '../../git/user-git';
+import { listOnceIgnored, UNSTAGED } from './ignored';
+import { because } from '../../process/run';
+import { SESSION_LABEL } from './markers';
+import type { LandingContext } from './context';
+import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
+import {
+  conflictNames,
+  diffTrees,
+  editIndex,
+  editTree,
+  listFiles,
+  listTree,
+  mergeTrees,
+  pathOfStage,
+  type Files,
+  type Merged,
+} from './trees';
+import { findUnresolved } from './unresolved';
+import { readWork, withIndexCopy, type Work } from './work';
+
+/** Merges a branch into the session's worktree. The session's branch only ever moves forward. */
+export async function updateSession(context: LandingContext, request: UpdateRequest): Promise<UpdateResult> {
+  const { git, session } = context;
+  if (!session.row.ownWorktree) throw new Refusal('This session works in your own checkout. Update that with git.');
+  if (!context.present) throw new Refusal("The session's worktree is gone. Resume the session first.");
+  const name = request.from ?? defaultBranch(session.row, context.landings);
+  if (!name) throw new Refusal('This session did not start from a branch. Name the one to update from.');
+  const from = (await localBranch(git, name)) ?? (await remoteBranch(git, name));
+  if (!from) throw new Refusal(`There is no branch "${name}". Name the one to update from.`);
+
+  return context.atRest(async (shared) => {
+    if (!request.dryRun) await shared?.interruptChecks();
+    const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
+    const result = await withIndexCopy(git, (apart, index) =>
+      update(context, apart, index, from, { ...request, withheld }),
+    );
+    // The next turn starts from here, so that the update is no part of it.
+    const wrote = result.status === 'done' || result.status === 'marked';
+    if (wrote && shared) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
+    return result;
+  });
+}
+
+export async function askToResolve(context: LandingContext): Promise<void> {
+  const { git, session, present, landings } = context;
+  const work = present ? await withIndexCopy(git, (apart) => readWork(apart, session.row.baseCommit)) : null;
+  const base = await localBranch(git, defaultBranch(session.row, landings));
+  const files = work ? await findUnresolved(context, work, base?.tip ?? session.row.baseCommit) : [];
+  if (files.length === 0) throw new Refusal('The session has no open conflicts.');
+  const prompt = [
+    'Merging the base branch into this worktree left conflicts in these files:',
+    files.map((file) => `- ${file}`).join('\n'),
+    'Resolve each one so that it keeps the intent of both sides, remove the conflict markers, and `git add` the file.',
+  ];
+  session.askAgent(prompt.join('\n\n'));
+}
+
+async function update(
+  context: LandingContext,
+  git: UserGit,
+  index: string,
+  from: Branch,
+  request: UpdateRequest & Pick<Work, 'withheld'>,
+) {
+  const staged = await git.text(['write-tree'], { expect: [0, 128] });
+  const work = await readWork(git, context.session.row.baseCommit, request.withheld);
+  const unresolved = await findUnresolved(context, work, from.tip);
+  if (unresolved.length > 0) {
+    throw new Refusal(`Conflicts are still open in ${listPaths(unresolved.map(toBytes))}. Resolve those first.`);
+  }
+  if ((await git.countCommits(from.tip, work.heads)) === 0) {
+    return { status: 'nothing', from: from.name, files: [], conflicts: [] } satisfies UpdateResult;
+  }
+
+  const { common } = await findMergeBase(git, work, from.tip, context.landings);
+  const merged = await mergeTrees(git, common, work.tree, from.tip);
+  const tree = await withLabels(git, merged, from.name);
+  const conflicts = conflictNames(merged);
+  const facts = { from: from.name, files: await listFiles(git, work.tree, tree), conflicts };
+  if (conflicts.length > 0 && (request.dryRun || !request.markers)) return { ...facts, status: 'conflict' as const };
+  await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
+  if (request.dryRun) return { ...facts, status: 'preview' as const };
+
+  const head = await commitUpdate(git, work, staged, from, conflicts.length > 0 ? null : tree);
+  const write = async (writer: UserGit) => {
+    const args = ['update-ref', '-m', `merge ${from.name}: update from the base`, 'HEAD', head, work.heads[0]!];
+    await switchFiles(writer, work.tree, tree, () =>
+      writer.run(args).catch(because("Git could not move the session's branch.")),
+    );
+    await writer.run(['merge', '--quit']);
+    if (conflicts.length > 0) await leaveMergeOpen(writer, merged, from);
+  };
+  const note: Update = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
+  await context.noted(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
+  return { ...facts, status: conflicts.length > 0 ? ('marked' as const) : ('done' as const) };
+}
+
+/** Commits what is staged and what is not, so that both outlast the merge, and then the merge if it is clean. */
+async function commitUpdate(git: UserGit, work: Work, staged: string, from: Branch, merged: string | null) {
+  const known = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
+  const author = known.code === 0 ? git : git.anonymous();
+  let parents = work.heads;
+  for (const tree of [staged, work.tree].filter(Boolean)) {
+    if (parents.length === 1 && tree === (await git.treeOf(parents[0]!))) continue;
+    const body = tree === staged ? '' : `\n\n${UNSTAGED}`;
+    parents = [await author.plainCommit(tree, parents, `${KEPT_WORK} ${from.name}${body}`)];
+  }
+  const head = parents[0]!;
+  if (!merged) return head;
+  if (merged === (await git.treeOf(from.tip)) && (await git.isAncestor(head, from.tip))) return from.tip;
+  return author.plainCommit(merged, [head, from.tip], `Merge ${from.name}`);
+}
+
+/** Leaves the state of a `git merge` that has stopped, which agents, editors and `git merge --abort` all know. */
+async function leaveMergeOpen(git: UserGit, { stages }: Merged, from: Branch) {
+  await editIndex(git, new Map(stages.map((record) => [pathOfStage(record), null])), stages);
+  await writeFile(await git.pathOf('MERGE_HEAD'), `${from.tip}\n`);
+  await writeFile(await git.pathOf('MERGE_MSG'), `Merge ${from.name}\n`);
+}
+
+/** Holds git's own lock on the index while `write` runs, then puts `copy` in its place. */
+async function replacingIndex(git: UserGit, copy: string, write: () => Promise<void>) {
+  const index = await git.pathOf('index');
+  const lock = `${index}.lock`;
+  await writeFile(lock, '', { flag: 'wx' }).catch(() => {
+    throw new Refusal(`Another git is at work in the session's worktree. If none is, delete ${lock}.`);
+  });
+  try {
+    await write();
+    const { atime, mtimeMs } = await stat(copy);
+    await copyFile(copy, lock);
+    await utimes(lock, atime, Math.floor(mtimeMs / 1000));
+    await whenFree(() => rename(lock, index));
+  } catch (error) {
+    await rm(lock, { force: true });
+    throw error;
+  }
+}
+
+/** Git names the sides of a conflict by commits that mean nothing to the user. */
+async function withLabels(git: UserGit, { tree, conflicts, labels: [ours, theirs] }: Merged, branch: string) {
+  if (conflicts.length === 0) return tree;
+  const all = await listTree(git, tree);
+  const relabelled: Files = new Map();
+  for (const file of conflicts) {
+    const version = all.get(file);
+    if (!version?.mode.startsWith('100')) continue;
+    const text = (await git.readBlob(version.blob)).toString('latin1');
+    const named = text.replaceAll(ours, SESSION_LABEL).replaceAll(theirs, () => toBytes(branch));
+    relabelled.set(file, { ...version, blob: await git.writeBlob(Buffer.from(named, 'latin1')) });
+  }
+  return editTree(git, tree, relabelled);
+}

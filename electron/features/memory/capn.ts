@@ -1,0 +1,70 @@
+import { mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { DamagedChart, StoredChart } from '../../../shared/memory';
+import { messageOf, Refusal } from '../../base/refusal';
+import { whenFree } from '../../base/when-free';
+import type { Indexed } from './chart-index';
+import type { Checkout } from './checkout';
+import { readChart, toMarkdown } from './markdown';
+import type { ChartStore } from './chart-store';
+
+const ENTRIES = '.capn/entries';
+
+/** Where the entries really are. Null if there are none yet. */
+function entriesIn(checkout: Checkout) {
+  const [, folder = null] = [path.dirname(ENTRIES), ENTRIES].map((part) => {
+    const real = checkout.resolve(part);
+    if (real && !statSync(real).isDirectory()) throw new Refusal(`${part} in ${checkout.root} is not a folder.`);
+    return real;
+  });
+  return folder;
+}
+
+/** A time in the future is wrong, and must not put an entry ahead of what is known or is charted later. */
+function dated(chart: StoredChart, versions: Indexed[]): StoredChart {
+  if (Date.parse(chart.at) <= Date.now()) return chart;
+  const earliest = Math.min(Date.now(), ...versions.map((one) => Date.parse(one.chart.at)));
+  return { ...chart, at: new Date(earliest - 1).toISOString() };
+}
+
+/** Entries keep their own fingerprints, so one that is stale does not become true by being imported. */
+export async function importEntries(chartStore: ChartStore, checkout: Checkout) {
+  const folder = entriesIn(checkout);
+  if (!folder) throw new Refusal(`There is no ${ENTRIES} in ${checkout.root}.`);
+  const [charts, skipped]: [StoredChart[], DamagedChart[]] = [[], []];
+  for (const name of readdirSync(folder).filter((one) => one.endsWith('.md'))) {
+    const file = path.join(folder, name);
+    try {
+      const chart = readChart(checkout.resolve(`${ENTRIES}/${name}`) ?? file, 'capn');
+      for (const backing of Object.keys(chart.files)) checkout.resolve(backing);
+      charts.push({ ...chart, by: 'import', sessionId: null });
+    } catch (error) {
+      skipped.push({ file, problem: messageOf(error) });
+    }
+  }
+  const { add = [] } = await chartStore.change((index) => ({
+    add: charts
+      .filter(({ id, key }) => !index.charts(id).some(({ chart }) => chart.key === key))
+      .map((chart) => dated(chart, index.charts(chart.id))),
+  }));
+  const stale = add.filter((chart) => !checkout.holds(chart)).length;
+  return { imported: add.length, stale, known: charts.length - add.length, skipped };
+}
+
+/** Writes the charts that answer in this checkout. Other entries there stay. */
+export async function exportEntries(chartStore: ChartStore, checkout: Checkout) {
+  const charts = (await chartStore.read((index) => index.charts(), true)).map(({ chart }) => chart);
+  const fresh = charts
+    .filter((chart) => chartStore.answers(checkout, chart))
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const newest = new Map(fresh.map((chart) => [chart.id, chart]));
+  const folder = path.join(checkout.root, ENTRIES);
+  if (!entriesIn(checkout) && newest.size > 0) mkdirSync(folder, { recursive: true });
+  for (const [id, chart] of newest) {
+    // Renaming replaces a link, where writing would follow it.
+    const draft = path.join(folder, `.${id}-${process.pid}`);
+    writeFileSync(draft, toMarkdown(chart, 'capn'), { flag: 'wx' });
+    await whenFree(() => renameSync(draft, path.join(folder, `${id}.md`)));
+  }
+  return { exported: newest.size, folder };
+}

@@ -1,0 +1,138 @@
+import path from 'node:path';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import type { Chart, ListedChart, StoredChart } from '../../../shared/memory';
+import type { DataFolder } from '../../base/data-folder';
+import { Refusal } from '../../base/refusal';
+import { makeChart, requireFileCount, sha256 } from './chart';
+import type { Indexed } from './chart-index';
+import type { Checkout } from './checkout';
+import { recall, type Recall } from './recall';
+import { SemanticSetting } from './semantic-setting';
+import { ChartStore, type Change } from './chart-store';
+
+export interface ChartRequest extends Pick<Chart, 'question' | 'details' | 'by' | 'sessionId'> {
+  files: string[];
+  /** Where relative paths start. By default, the checkout's root. */
+  cwd?: string;
+}
+
+const removed = ({ remove = [] }: Change) => remove.map(({ chart }) => chart);
+
+/** The charts of one repository, as each of its checkouts sees them. */
+export class Memory {
+  readonly chartStore: ChartStore;
+  readonly #semantic: SemanticSetting;
+
+  constructor(data: DataFolder, { repository }: Checkout) {
+    const name = path
+      .basename(repository.replace(/[\\/]?\.git$/, ''))
+      .replace(/[^\w-]+/g, '-')
+      .slice(0, 40);
+    const folder = path.join(data.memory, `${name}-${sha256(repository).slice(0, 8)}`);
+    this.chartStore = new ChartStore(folder);
+    this.#semantic = new SemanticSetting(data.settings, path.join(folder, 'vectors'));
+  }
+
+  async ask(checkout: Checkout, question: string): Promise<Recall> {
+    const { semantic, problem } = await this.#semantic.current();
+    const { hits, notices } = await recall(this.chartStore, checkout, question, semantic);
+    return { hits, notices: problem ? [problem] : notices };
+  }
+
+  /** Replaces the versions that answer here. One that another checkout may need is kept for the others. */
+  async chart(checkout: Checkout, { files, cwd, ...request }: ChartRequest): Promise<StoredChart> {
+    requireFileCount(files.length);
+    const chart = makeChart({ ...request, files: checkout.fingerprint(files, cwd), at: new Date().toISOString() });
+    const { chartStore } = this;
+    const { checkouts, unseen } = await checkout.family();
+    const replaced = ({ chart: old }: Indexed) =>
+      old.question === chart.question && old.key !== chart.key && checkout.holds(old);
+    const needed = ({ chart: old }: Indexed) =>
+      unseen.length > 0 ||
+      checkouts.slice(1).some((other) => chartStore.answers(other, old) && !chartStore.answers(other, chart));
+    await chartStore.change((index) => {
+      const old = index.charts(chart.id).filter(replaced);
+      const kept = old.filter(needed);
+      const replace = { root: checkout.root, keys: kept.map((one) => one.chart.key) };
+      return { add: [chart], remove: old.filter((one) => !kept.includes(one)), replace };
+    });
+    return chart;
+  }
+
+  /** A key names one version. An id names the versions that answer here, or else those that answer nowhere. */
+  async unchart(checkout: Checkout, idOrKey: string): Promise<StoredChart[]> {
+    const { checkouts, unseen } = await checkout.family();
+    const change = await this.chartStore.change((index) => {
+      const named = index
+        .charts(idOrKey.slice(0, 8) || '-')
+        .filter(({ chart }) => [chart.id, chart.key].includes(idOrKey));
+      if (named.length === 0) throw new Refusal(`There is no chart ${idOrKey.slice(0, 40)}.`);
+      if (named[0]!.chart.key === idOrKey) return { remove: named };
+      const askForKey = (why: string) => {
+        const choices = named.map(({ chart }) => `  ${chart.key}  ${chart.question}`);
+        return new Refusal([`${why} Name a version by its key:`, ...choices].join('\n'));
+      };
+      if (new Set(named.map(({ chart }) => chart.question)).size > 1) {
+        throw askForKey(`Several questions have the id ${idOrKey}.`);
+      }
+      const here = named.filter(({ chart }) => this.chartStore.answers(checkout, chart));
+      if (here.length > 0) return { remove: here };
+      if (unseen.length > 0) throw askForKey(`${idOrKey} does not answer here, but may in ${unseen[0]}.`);
+      const nowhere = named.filter(({ chart }) => !checkouts.some((each) => this.chartStore.answers(each, chart)));
+      if (nowhere.length === 0) throw askForKey(`${idOrKey} answers only in other checkouts.`);
+      return { remove: nowhere };
+    });
+    return removed(change);
+  }
+
+  /** Removes every version of every chart that rests on this file, or on any in this folder. */
+  async bust(checkout: Checkout, given: string, cwd?: string): Promise<StoredChart[]> {
+    const name = checkout.nameOf(given, cwd);
+    if (!name) throw new Refusal('Name a file or a folder within the checkout.');
+    const rests = ({ chart }: Indexed) => Object.keys(chart.files).some((file) => `${file}/`.startsWith(`${name}/`));
+    return removed(await this.chartStore.change((index) => ({ remove: index.charts().filter(rests) }), true));
+  }
+
+  /** Removes the charts that match no checkout, unless `keep` finds that a restore could bring their files back. */
+  async prune(checkout: Checkout, keep: (chart: Chart) => Promise<boolean>): Promise<StoredChart[]> {
+    const all = await this.chartStore.read((index) => index.charts(), true);
+    // After the charts were read, so that none is judged by files older than itself.
+    const { checkouts, unseen } = await checkout.family();
+    const dead: Indexed[] = [];
+    for (const one of all) {
+      await nextTick();
+      if (!checkouts.some((each) => this.chartStore.answers(each, one.chart)) && !(await keep(one.chart)))
+        dead.push(one);
+    }
+    if (dead.length > 0 && unseen.length > 0) {
+      throw new Refusal(
+        `Nothing was pruned, since charts may be true in ${unseen.join(' and ')}, which cannot be seen from here. ` +
+          'Prune from there, or run `git worktree prune` if it is gone for good.',
+      );
+    }
+    return removed(
+      await this.chartStore.change(() => ({ remove: dead.filter((one) => this.chartStore.unchanged(one)) })),
+    );
+  }
+
+  /** Newest first. */
+  async list(checkout: Checkout): Promise<ListedChart[]> {
+    const [all, { checkouts }] = await Promise.all([
+      this.chartStore.read((index) => index.charts(), true),
+      checkout.family(),
+    ]);
+    const listed = [];
+    for (const { chart } of all) {
+      // Hashing takes time, in which the engine's terminals must go on.
+      await nextTick();
+      const freshIn = checkouts.filter((one) => this.chartStore.answers(one, chart)).map(({ root }) => root);
+      listed.push({
+        ...chart,
+        files: Object.keys(chart.files),
+        freshIn,
+        recalls: this.chartStore.recallsOf(chart.key),
+      });
+    }
+    return listed.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  }
+}

@@ -1,0 +1,152 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Overlap } from '../../../shared/overlaps';
+import { Changes } from '../../base/changes';
+import { Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import type { Context } from '../../sessions/context';
+import type { Session } from '../../sessions/session';
+import type { Sessions } from '../../sessions/sessions';
+import { Refresher } from '../../base/refresher';
+import { OwnWork, type Work } from './own-work';
+import { mergePair, type Merge } from './pair';
+
+/** It has work only when a session has changed, and a longer rest would leave a warning stale. */
+const REST_RATIO = 1;
+
+/** A session as it was last looked at. Its work is read only once a pair needs it. */
+interface Look {
+  session: Session;
+  snapshot: string;
+  /** Changes with the snapshot and with the landings. */
+  stamp: string;
+  work: () => Promise<Work>;
+}
+
+interface Pair {
+  sessions: [string, string];
+  projectId: string;
+  stamp: string;
+  merge: Merge | null;
+  /** Why it could not be merged. */
+  failure?: unknown;
+}
+
+/** Sessions in one folder have the same files, and those of one task are alternatives. */
+const mayCollide = ({ row: one }: Session, { row: other }: Session) =>
+  one.projectId === other.projectId && one.cwd !== other.cwd && (!one.taskId || one.taskId !== other.taskId);
+
+/** Keeps track of the open sessions whose work touches the same files, and of whether it would merge. */
+export class Overlaps {
+  #all: Overlap[] = [];
+  #looks = new Map<Session, Look>();
+  #pairs = new Map<string, Pair>();
+  #stopped = false;
+  readonly #changes = new Changes();
+  readonly #updates = new Serial();
+  readonly #refresher = new Refresher(
+    () => true,
+    () => this.#updates.run(() => this.#update(false)).then(Boolean, (error) => (console.error(error), false)),
+    REST_RATIO,
+  );
+  readonly #stopListening: () => void;
+
+  constructor(
+    private readonly context: Context,
+    private readonly sessions: Sessions,
+  ) {
+    this.#stopListening = context.changes.listen(() => this.#refresher.request());
+    this.#refresher.request();
+  }
+
+  async *watch(signal?: AbortSignal): AsyncGenerator<Overlap[]> {
+    for await (const _ of this.#changes.watch(signal)) yield this.#all;
+  }
+
+  /** As the folders are now, hand edits and running turns included. */
+  async find(projectId?: string): Promise<Overlap[]> {
+    await this.sessions.reconcile();
+    const wanted = (id: string) => projectId === undefined || id === projectId;
+    const present = this.#compared().filter(
+      ({ row, starting }) => wanted(row.projectId) && !row.folderGone && !starting,
+    );
+    await Promise.all(present.map((session) => session.lookAtFolder()));
+    const pairs = (await this.#updates.run(() => this.#update(true))).filter((pair) => wanted(pair.projectId));
+    const failed = pairs.find(({ failure }) => failure);
+    if (failed) throw failed.failure;
+    return overlapsOf(pairs);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    this.#stopListening();
+    await this.#refresher.stop();
+    await this.#updates.drained();
+  }
+
+  #compared(): Session[] {
+    const open = this.sessions.list().filter(({ row }) => row.closedAt === null && row.first && row.latest);
+    return open.filter((one) => open.some((other) => mayCollide(one, other)));
+  }
+
+  async #update(fresh: boolean): Promise<Pair[]> {
+    if (this.#stopped) return [];
+    const looks = this.#compared().map((session) => this.#look(session, fresh));
+    this.#looks = new Map(looks.map((look) => [look.session, look]));
+
+    const pairs = new Map<string, Pair>();
+    const readers = new Map<string, OwnWork>();
+    for (const [index, one] of looks.entries()) {
+      for (const other of looks.slice(index + 1)) {
+        if (this.#stopped || !mayCollide(one.session, other.session)) continue;
+        const { root, row } = one.session;
+        const sessions: Pair['sessions'] = [row.id, other.session.row.id];
+        const stamp = `${one.stamp} ${other.stamp}`;
+        let pair = this.#pairs.get(sessions.join());
+        if (pair?.stamp !== stamp || (fresh && pair.failure)) {
+          const own = readers.get(root) ?? new OwnWork(root);
+          readers.set(root, own);
+          pair = { sessions, projectId: row.projectId, stamp, ...(await merge(own, one, other, pair?.merge ?? null)) };
+        }
+        pairs.set(sessions.join(), pair);
+      }
+    }
+    this.#pairs = pairs;
+
+    const all = overlapsOf([...pairs.values()]);
+    if (!isDeepStrictEqual(all, this.#all)) {
+      this.#all = all;
+      this.#changes.announce();
+    }
+    return [...pairs.values()];
+  }
+
+  #look(session: Session, fresh: boolean): Look {
+    const { row } = session;
+    const last = this.#looks.get(session);
+    // Half a turn says little, and changes twice a second.
+    const snapshot = last && session.atWork && !fresh ? last.snapshot : row.latest!;
+    const landings = this.context.database.landings.select({ sessionId: row.id, undone: false });
+    const stamp = [snapshot, ...landings.map(({ head }) => head)].join();
+    if (last?.stamp === stamp) return last;
+
+    let work: Work | undefined;
+    const read = async () => ({ row, landings, ...(await (await session.store()).edits(row.first!, snapshot)) });
+    return { session, snapshot, stamp, work: async () => (work ??= await read()) };
+  }
+}
+
+async function merge(own: OwnWork, one: Look, other: Look, last: Merge | null) {
+  try {
+    return { merge: await mergePair(await one.session.store(), own, [await one.work(), await other.work()], last) };
+  } catch (failure) {
+    if (!(failure instanceof Refusal)) console.error(failure);
+    return { merge: last, failure };
+  }
+}
+
+const overlapsOf = (pairs: Pair[]): Overlap[] =>
+  pairs.flatMap(({ sessions, merge }) =>
+    merge && merge.files.length + merge.merging.length > 0
+      ? { sessions, files: merge.files, merging: merge.merging }
+      : [],
+  );

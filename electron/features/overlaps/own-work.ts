@@ -1,0 +1,94 @@
+import type { LandingRow, SessionRow } from '../../db/rows';
+import { type Git } from '../../git/git';
+import { UserGit } from '../../git/user-git';
+import { toText, type BytePath } from '../../base/byte-paths';
+import { parseEdits, type Edit } from '../../git/raw-diff';
+import { sameVersion, type Edits } from '../../snapshots/merge/rivals';
+import type { Position } from '../../snapshots/objects/snapshot';
+import { MODE } from '../../snapshots/objects/trees';
+
+/** A session at one snapshot. */
+export interface Work {
+  row: SessionRow;
+  /** Since its first snapshot, which already holds what the set-up made. */
+  edits: Edits;
+  /** The folders that those edits have done away with. */
+  emptied: Set<BytePath>;
+  position: Position;
+  /** Those that are not undone. */
+  landings: LandingRow[];
+}
+
+const commitsOf = ({ position, landings }: Work) =>
+  [position.head, position.merging, landings.at(-1)?.head].flatMap((commit) => commit ?? []);
+
+/** Tells a session's own edits from those that came with commits. It only ever reads the user's repository. */
+export class OwnWork {
+  readonly #git: Git;
+  /** For the length of one look at a project, in which many pairs ask the same. */
+  readonly #answers = new Map<string, Promise<string[]>>();
+
+  constructor(root: string) {
+    this.#git = UserGit.reader(root);
+  }
+
+  /** The edits that `other` has yet to meet: not what `work` took from its base, nor what `other` has. */
+  async against(work: Work, other: Work): Promise<Edits> {
+    const { baseCommit } = work.row;
+    const footing = await this.#footing(work, other);
+    if (footing === baseCommit) return work.edits;
+
+    const edits: Edits = new Map(work.edits);
+    const fields = await this.#ask(['diff-tree', '-r', '-z', '--no-renames', baseCommit, footing]);
+    for (const { path, after: before } of parseEdits(fields)) {
+      const edit = edits.get(path);
+      if (!edit || before?.mode === MODE.submodule) continue;
+      if (sameVersion(before, edit.after)) edits.delete(path);
+      else edits.set(path, { ...edit, before, readBefore: () => this.#checkedOut(path, before) });
+    }
+    return edits;
+  }
+
+  /** The commit or tree from which the session's own work starts. */
+  async #footing(work: Work, other: Work): Promise<string> {
+    const fork = await this.#fork(work, other);
+    for (const { head, tree } of work.landings.toReversed()) {
+      // Landing leaves the session's branch where it was, so only an update brings a landing into the fork.
+      if (await this.#holds([fork], head)) break;
+      if (await this.#holds(commitsOf(other), head)) return tree;
+    }
+    return fork;
+  }
+
+  async #fork({ row: { baseCommit, baseBranch }, position, landings }: Work, other: Work): Promise<string> {
+    const head = position.merging ?? position.head;
+    if (!head || head === baseCommit) return baseCommit;
+    const branch = landings.at(-1)?.branch ?? baseBranch;
+    const refs = [`refs/heads/${branch}`, `refs/remotes/${branch}`, `refs/remotes/*/${branch}`];
+    const tips = branch ? await this.#ask(['for-each-ref', '--format=%(objectname)', ...refs]) : [];
+    const known = await this.#existing([baseCommit, ...tips, ...commitsOf(other)]);
+    return (await this.#ask(['merge-base', head, ...known]))[0] ?? baseCommit;
+  }
+
+  async #holds(commits: string[], commit: string): Promise<boolean> {
+    return (await this.#ask(['merge-base', commit, ...(await this.#existing(commits))]))[0] === commit;
+  }
+
+  #existing(commits: string[]): Promise<string[]> {
+    return this.#ask(['rev-list', '--no-walk', '--ignore-missing', ...new Set(commits), '--']);
+  }
+
+  /** With the line ends and filters of a checkout, as snapshots hold it. */
+  async #checkedOut(path: BytePath, version: Edit['before']): Promise<Buffer> {
+    return (await this.#git.run(['cat-file', '--filters', `--path=${toText(path)}`, version!.blob])).output;
+  }
+
+  /** Commits that git has since collected, or that have no common history, give an empty answer. */
+  #ask(args: string[]): Promise<string[]> {
+    const key = args.join(' ');
+    const options = { expect: [0, 1, 128, 129] };
+    const answer = this.#answers.get(key) ?? this.#git[args.includes('-z') ? 'fields' : 'lines'](args, options);
+    this.#answers.set(key, answer);
+    return answer;
+  }
+}

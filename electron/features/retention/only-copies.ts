@@ -1,0 +1,32 @@
+import path from 'node:path';
+import type { OnlyCopies } from '../../../shared/closing';
+import type { LandingRow } from '../../db/rows';
+import { messageOf } from '../../base/refusal';
+import { toText } from '../../base/byte-paths';
+import { unheldInExtraFolders, unheldWork } from '../../worktrees/last-work';
+import type { Session } from '../../sessions/session';
+import { listSetAside, setAsideFolder } from '../../worktrees/set-aside';
+
+/** What would be lost with a session at this moment, or null. Without `landings`, only set-aside files are looked for. */
+export async function findOnlyCopies(session: Session, landings?: LandingRow[]): Promise<OnlyCopies | null> {
+  const setAside = await listSetAside(session);
+  const found: OnlyCopies = {
+    id: session.row.id,
+    setAside,
+    folder: setAsideFolder(session),
+    unheld: [],
+    problem: null,
+  };
+  try {
+    if (landings) {
+      const extras = [...(await unheldInExtraFolders(session))];
+      found.unheld = [
+        ...(await unheldWork(session, landings)).edits.map((edit) => toText(edit.path)),
+        ...extras.flatMap(([root, edits]) => edits.map((edit) => path.join(root, toText(edit.path)))),
+      ];
+    }
+  } catch (error) {
+    found.problem = messageOf(error);
+  }
+  return setAside.length + found.unheld.length > 0 || found.problem ? found : null;
+}

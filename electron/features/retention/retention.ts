@@ -1,0 +1,140 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { SweepResult } from '../../../shared/closing';
+import type { StoreUsage } from '../../../shared/workspace';
+import { messageOf, Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import { sizeOf } from '../../snapshots/objects/garbage';
+import type { Context } from '../../sessions/context';
+import { findOnlyCopies } from './only-copies';
+import type { Projects } from '../../projects/projects';
+import type { Session } from '../../sessions/session';
+import type { Sessions } from '../../sessions/sessions';
+import { discardSetAside, setAsideFolder } from '../../worktrees/set-aside';
+
+/** A file that an expired session has until all of its snapshots are gone. */
+const EXPIRING = 'expiring';
+
+export interface SweepOptions {
+  dryRun?: boolean;
+  /** A project whose closed, unpinned sessions are due now. */
+  early?: string;
+  /** A session that goes on the user's word, with all that only it holds. No other expires. */
+  discard?: string;
+  /** Collect garbage also in stores where nothing expired. */
+  thorough?: boolean;
+}
+
+async function markExpired(session: Session, result: SweepResult) {
+  // Marked before anything goes, so that a crash leaves no session that only seems to have its snapshots.
+  await session.files.write(EXPIRING, '').catch(console.error);
+  session.update({ expired: true });
+  result.expired.push(session.row.id);
+}
+
+async function letGo(session: Session, result: SweepResult) {
+  const { name, expired } = session.row;
+  if (session.state !== 'closed') throw new Refusal(`"${name}" is open. Close it first. Nothing was deleted.`);
+  if (!expired) await markExpired(session, result);
+  result.freedBytes += await sizeOf(setAsideFolder(session)).catch(() => 0);
+  await discardSetAside(session);
+}
+
+/** Expires the snapshots of closed sessions, and keeps an eye on the stores' sizes. */
+export class Retention {
+  readonly #sweeps = new Serial();
+  #usage: StoreUsage[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly projects: Projects,
+    private readonly sessions: Sessions,
+  ) {}
+
+  get overQuota(): string[] {
+    const quota = this.context.settings.values.quotaGigabytes * 1024 ** 3;
+    return this.#usage.filter(({ bytes }) => bytes > quota).map(({ projectId }) => projectId);
+  }
+
+  async measure(): Promise<StoreUsage[]> {
+    const measuring = this.projects.list().map(async ({ id }) => ({ projectId: id, bytes: await this.#sizeOf(id) }));
+    this.#usage = await Promise.all(measuring);
+    this.context.changes.announce();
+    return this.#usage;
+  }
+
+  sweep({ dryRun, early, discard, thorough }: SweepOptions): Promise<SweepResult> {
+    const sweep = async () => {
+      // The unreadable file may hold a longer retention than the default.
+      if (this.context.settings.problem) throw new Refusal(this.context.settings.problem);
+      await this.sessions.reconcile();
+      const named = discard === undefined ? undefined : this.sessions.get(discard);
+      const candidates = named ? [named] : this.sessions.list();
+      const isDue = ({ expiresAt, row, state }: Session) =>
+        named
+          ? state === 'closed' && !row.expired
+          : expiresAt !== null && (expiresAt <= Date.now() || row.projectId === early);
+      const result: SweepResult = { expired: [], kept: [], freedBytes: 0 };
+      const mayExpire = async (session: Session) => {
+        const landings = isDue(session) && this.context.database.landings.select({ sessionId: session.row.id });
+        const found = await findOnlyCopies(session, landings || undefined);
+        if (found) result.kept.push(found);
+        // It may have been pinned meanwhile.
+        return isDue(session) && !found;
+      };
+      if (dryRun) {
+        for (const session of candidates) if (await mayExpire(session)) result.expired.push(session.row.id);
+        return result;
+      }
+
+      if (named) await named.operations.run(() => letGo(named, result));
+      for (const session of named ? [] : candidates) {
+        if (!isDue(session)) await mayExpire(session);
+        // Under the lock, so that nothing changes between the look and the verdict.
+        else await session.operations.run(async () => (await mayExpire(session)) && markExpired(session, result));
+      }
+      const failures: string[] = [];
+      for (const { id, name } of this.projects.list()) {
+        const own = candidates.filter(({ row }) => row.projectId === id && result.expired.includes(row.id));
+        const leaving = new Set([...own, ...this.#halfExpired(id)]);
+        if (leaving.size === 0 && !(thorough && this.#hasStore(id))) continue;
+        // One damaged store must not keep the others from expiring.
+        await this.#free(id, leaving, result).catch((error) => failures.push(`In ${name}: ${messageOf(error)}`));
+      }
+      await this.measure();
+      if (failures.length > 0) throw new Refusal(failures.join('\n'));
+      return result;
+    };
+    // A look need not wait for a long garbage collection.
+    return dryRun ? sweep() : this.#sweeps.run(sweep);
+  }
+
+  finished(): Promise<void> {
+    return this.#sweeps.drained();
+  }
+
+  async #free(projectId: string, leaving: Set<Session>, result: SweepResult) {
+    const store = await this.context.stores.of(projectId);
+    const before = await store.size();
+    for (const { row } of leaving) {
+      await store.forget(row.id);
+      this.context.database.checkResults.update({ sessionId: row.id }, { output: '' });
+    }
+    await store.collectGarbage();
+    for (const { files } of leaving) await files.remove();
+    result.freedBytes += Math.max(0, before - (await store.size()));
+  }
+
+  #halfExpired(projectId: string) {
+    const isMarked = (id: string) => existsSync(path.join(this.context.data.session(id), EXPIRING));
+    return this.sessions.list().filter(({ row }) => row.projectId === projectId && row.expired && isMarked(row.id));
+  }
+
+  #hasStore(projectId: string) {
+    return existsSync(this.context.data.store(projectId));
+  }
+
+  async #sizeOf(projectId: string) {
+    return this.#hasStore(projectId) ? (await this.context.stores.of(projectId)).size() : 0;
+  }
+}

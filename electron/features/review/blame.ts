@@ -1,0 +1,47 @@
+import type { Author, Blame } from '../../../shared/review';
+import type { FileChange, Hunk } from '../../../shared/snapshots';
+import type { Store } from '../../snapshots/store/store';
+
+interface Line {
+  text: string;
+  wrote: Author | null;
+  removed: Author | null;
+  /** A restore that puts a turn back removes the line on that turn's behalf. */
+  lastRemover?: Author;
+}
+
+/** Follows each line of a file through its changes, which come oldest first. */
+export async function blame(store: Store, changes: { author: Author; change: FileChange }[]): Promise<Blame> {
+  let blob = changes[0]?.change.before?.blob;
+  const oldest = (await store.lines(blob)).map((text): Line => ({ text, wrote: null, removed: null }));
+  /** Removed lines by their text, newest last. A restore that brings one back did not write it. */
+  const gone = new Map<string, Line[]>();
+  let lines = oldest;
+
+  for (const { author, change } of changes) {
+    const next = change.after?.blob;
+    const texts = await store.lines(next);
+    const whole: Hunk = { oldStart: 0, oldLines: lines.length, newStart: 0, newLines: texts.length };
+    const pieces: Line[][] = [];
+    const removed: Line[][] = [];
+    let kept = 0;
+    for (const { oldStart, oldLines, newStart, newLines } of blob && next ? await store.hunks(blob, next) : [whole]) {
+      const written = texts.slice(newStart, newStart + newLines).map((text) => {
+        const returning = author === 'restore' ? gone.get(text)?.pop() : undefined;
+        return returning ? Object.assign(returning, { removed: null }) : { text, wrote: author, removed: null };
+      });
+      pieces.push(lines.slice(kept, oldStart), written);
+      kept = oldStart + oldLines;
+      removed.push(lines.slice(oldStart, kept));
+    }
+    for (const line of removed.flat().reverse()) {
+      if (author !== 'restore') line.lastRemover = author;
+      line.removed = line.lastRemover ?? author;
+      if (gone.has(line.text)) gone.get(line.text)?.push(line);
+      else gone.set(line.text, [line]);
+    }
+    lines = [...pieces, lines.slice(kept)].flat();
+    blob = next;
+  }
+  return { blob: blob ?? null, wrote: lines.map(({ wrote }) => wrote), removed: oldest.map(({ removed }) => removed) };
+}

@@ -1,0 +1,74 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { writeFiles } from '../../../e2e/support/repository';
+import { startWorld } from '../../../e2e/support/world';
+
+/** The agent has no signals, so a prompt stays queued until it is released. Its first turn rewrites `a.md`. */
+async function setUp() {
+  const world = await startWorld({ 'a.md': 'old\n' });
+  const { turnwise, api } = world;
+  const script = `read -r line; printf 'one\\r\\n\`\`\`\\r\\nthré\\r\\n' > a.md; cat > ${path.join(turnwise.home, 'heard')}`;
+  writeFileSync(turnwise.data.settings, JSON.stringify({ agents: { mine: { command: 'sh', args: ['-c', script] } } }));
+  const session = await world.open({ agent: 'mine' });
+  await session.keys('Rewrite it\r');
+  await api.sessions.wait(session);
+  const [{ pre, post }] = await session.turns();
+  const [change] = await api.snapshots.changes({ ...session, from: pre, to: post });
+  const comment = (side, startLine, endLine, text) =>
+    api.review.addComment({ ...session, path: 'a.md', blob: change[side].blob, side, startLine, endLine, text });
+  const state = async (client = api) => (await (await client.review.watch(session)).next()).value;
+  return { ...world, session, comment, state };
+}
+
+test('comments go as one prompt, and stay stored until the agent has them', async () => {
+  const { turnwise, api, session, comment, state } = await setUp();
+  await comment('after', 2, 3, 'Close the fence');
+  const { id } = await comment('before', 1, 1, 'typo');
+  await api.review.editComment({ ...session, id, text: 'Why drop this?' });
+  await expect(comment('after', 3, 4, 'x')).rejects.toThrow('a.md has no lines 3-4.');
+  await api.review.setViewed({ ...session, key: 'k', viewed: true });
+
+  const prompt = await api.review.sendComments(session);
+  expect(prompt.text).toBe(
+    'Address these 2 review comments.\n\n' +
+      'a.md:1 (as it was before the change)\n```\nold\n```\nWhy drop this?\n\n' +
+      'a.md:2-3\n````\n```\nthré\n````\nClose the fence',
+  );
+  await expect(api.review.sendComments(session)).rejects.toThrow(/no comments/);
+  await api.queue.discard({ ...session, id: prompt.id });
+  await api.review.sendComments(session);
+  await turnwise.run(['stop']);
+
+  await turnwise.serve();
+  const { api: again } = await turnwise.connect();
+  expect(await state(again)).toMatchObject({ comments: [{ queued: false }, { queued: false }], viewed: ['k'] });
+  await again.sessions.resume(session);
+  await again.queue.release({ ...session, id: (await again.review.sendComments(session)).id });
+  await expect.poll(async () => (await state(again)).comments).toEqual([]);
+});
+
+test('asking the agent to undo a turn gives it the patch and the conflict', async () => {
+  const { api, session } = await setUp();
+  writeFiles(session.cwd, { 'a.md': 'mine\n' });
+  await expect.poll(async () => (await api.review.forecast({ ...session, turn: 1 })).status).toBe('conflict');
+  const { text } = await api.review.askToUndo({ ...session, turn: 1 });
+  expect(text).toMatch(
+    /^Undo the changes that you made for "Rewrite it".*\n\nLater work changed the same lines of a\.md/,
+  );
+  expect(text).toContain('\n-old\n+one\n');
+});
+
+test('the note goes in front of the next delivered prompt, once', async () => {
+  const { api, session } = await setUp();
+  await session.restore({ kind: 'undo', turn: 1 });
+  expect(await session.now()).toMatchObject({
+    state: 'idle',
+    turnCount: 1,
+    note: expect.stringContaining('"Rewrite it"'),
+  });
+  const { id } = await api.queue.add({ ...session, text: 'Go on', release: true });
+  expect((await api.queue.turn({ ...session, id })).prompt).toBe('Go on');
+  expect((await session.screen()).replaceAll('\n', '')).toMatch(/\[Turnwise: .* a\.md\.\] Go on/);
+  expect((await session.now()).note).toBeNull();
+});

@@ -1,0 +1,154 @@
+import { MAX_PROMPT_LENGTH } from '../../../shared/limits';
+import { isToSend, type Comment, type FindingChoice, type ReviewState } from '../../../shared/review';
+import type { QueuedPrompt } from '../../../shared/workspace';
+import { Changes } from '../../base/changes';
+import type { Database } from '../../db/database';
+import { Refusal } from '../../base/refusal';
+import { newId } from '../../base/names';
+import type { Session } from '../../sessions/session';
+import type { PlacedFinding } from '../reviewer/place';
+import { commentsPrompt } from './prompts';
+
+const MAX_QUOTED_LINES = 40;
+const MAX_QUOTED_LINE_LENGTH = 300;
+
+const bySession = new WeakMap<Session, Drafts>();
+
+export function draftsOf(database: Database, session: Session): Drafts {
+  const drafts = bySession.get(session) ?? new Drafts(database, session);
+  bySession.set(session, drafts);
+  return drafts;
+}
+
+/** What the user has marked and written in one session's review desk, and what reviewers have found. */
+class Drafts {
+  readonly #changes = new Changes();
+  readonly #queued = new Set<string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly session: Session,
+  ) {}
+
+  async *watch(signal?: AbortSignal): AsyncGenerator<ReviewState> {
+    for await (const _ of this.#changes.watch(signal)) {
+      const viewed = this.database.viewed.select(this.#own, ['key']).map(({ key }) => key);
+      yield { comments: this.#comments().filter(({ finding }) => finding?.choice !== 'dismissed'), viewed };
+    }
+  }
+
+  setViewed(key: string, viewed: boolean): void {
+    this.database.viewed.delete({ ...this.#own, key });
+    if (viewed) this.database.viewed.insert({ ...this.#own, key });
+    this.#changes.announce();
+  }
+
+  async add({
+    path,
+    blob,
+    side,
+    startLine,
+    endLine,
+    text,
+  }: Omit<Comment, 'id' | 'quote' | 'queued' | 'finding'>): Promise<Comment> {
+    const lines = await (await this.session.store()).lines(blob);
+    if (startLine > endLine || endLine > lines.length)
+      throw new Refusal(`${path} has no lines ${startLine}-${endLine}.`);
+    const comment = {
+      id: newId(),
+      path,
+      blob,
+      side,
+      startLine,
+      endLine,
+      text,
+      quote: quote(lines.slice(startLine - 1, endLine)),
+      finding: null,
+    };
+    this.database.comments.insert({ ...this.#own, ...comment });
+    this.#changes.announce();
+    return { ...comment, queued: false };
+  }
+
+  /** Those of earlier reviews stay until they are sent or dismissed. */
+  addFindings(by: string, findings: PlacedFinding[]): void {
+    for (const { id, finding } of this.#comments()) {
+      if (finding?.choice === 'dismissed') this.database.comments.delete({ ...this.#own, id });
+    }
+    for (const { lines, optional, ...said } of findings) {
+      if (this.database.comments.select({ ...this.#own, ...said }, ['id']).length > 0) continue;
+      const finding = { by, optional, choice: optional ? 'held' : 'picked' } as const;
+      this.database.comments.insert({ ...this.#own, ...said, id: newId(), quote: quote(lines), finding });
+    }
+    this.#changes.announce();
+  }
+
+  choose(choices: Record<string, FindingChoice>): void {
+    const chosen = Object.entries(choices).map(([id, choice]) => ({ ...this.#draft(id), choice }));
+    for (const { id, finding, choice } of chosen) {
+      if (finding) this.database.comments.update({ ...this.#own, id }, { finding: { ...finding, choice } });
+    }
+    this.#changes.announce();
+  }
+
+  edit(id: string, text: string): void {
+    this.database.comments.update({ ...this.#own, id: this.#draft(id).id }, { text });
+    this.#changes.announce();
+  }
+
+  remove(id: string): void {
+    this.database.comments.delete({ ...this.#own, id: this.#draft(id).id });
+    this.#changes.announce();
+  }
+
+  /** The comments stay stored until the agent has them, so neither a discard nor a restart loses them. */
+  async send(): Promise<QueuedPrompt> {
+    const current = await this.#currentBlobs();
+    const drafts = this.#comments().filter(isToSend);
+    if (drafts.length === 0) throw new Refusal('There are no comments to send.');
+    const text = commentsPrompt(drafts, (blob) => current.has(blob));
+    if (text.length > MAX_PROMPT_LENGTH) {
+      throw new Refusal(`The comments are over the limit of ${MAX_PROMPT_LENGTH} characters. Shorten or remove some.`);
+    }
+    const prompt = this.session.askAgent(text, (delivered) => {
+      for (const { id } of drafts) {
+        this.#queued.delete(id);
+        if (delivered) this.database.comments.delete({ ...this.#own, id });
+      }
+      this.#changes.announce();
+    });
+    for (const { id } of drafts) this.#queued.add(id);
+    this.#changes.announce();
+    return prompt;
+  }
+
+  get #own() {
+    return { sessionId: this.session.row.id };
+  }
+
+  #comments(): Comment[] {
+    const rows = this.database.comments.select(this.#own);
+    return rows.map(({ sessionId: _, ...comment }) => ({ ...comment, queued: this.#queued.has(comment.id) }));
+  }
+
+  #draft(id: string) {
+    const comment = this.#comments().find((each) => each.id === id);
+    if (!comment) throw new Refusal('That comment has been sent or removed.');
+    if (comment.queued) throw new Refusal('That comment is queued. Discard its prompt to change it.');
+    return comment;
+  }
+
+  async #currentBlobs() {
+    const { first, latest } = this.session.row;
+    const changes = first && latest ? await (await this.session.store()).changes(first, latest) : [];
+    return new Set(changes.map(({ after }) => after?.blob));
+  }
+}
+
+function quote(lines: string[]) {
+  const shown = lines.slice(0, MAX_QUOTED_LINES).map((bytes) => {
+    const line = Buffer.from(bytes, 'latin1').toString().trimEnd();
+    return line.length > MAX_QUOTED_LINE_LENGTH ? `${line.slice(0, MAX_QUOTED_LINE_LENGTH)}…` : line;
+  });
+  return [...shown, ...(lines.length > shown.length ? ['…'] : [])].join('\n');
+}

@@ -1,0 +1,45 @@
+import { placeName, type Comment } from '../../../shared/review';
+import type { Turn } from '../../../shared/turns';
+import { nameFromPrompt } from '../../base/names';
+
+const MAX_PATCH_LENGTH = 30_000;
+
+/** An agent does not know Turnwise's turn numbers, but it does know what it was asked. */
+export function describeTurn({ n, prompt }: Pick<Turn, 'n' | 'prompt'>): string {
+  const words = nameFromPrompt(prompt.replace(/^\s*!/, ''));
+  return words ? `"${words}"` : `turn ${n}`;
+}
+
+/** The fence is longer than any run of backticks inside it. */
+export function fenced(code: string) {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${code.replace(/\r?\n$/, '')}\n${fence}`;
+}
+
+/** `isCurrent` says whether the folder still holds the version of the file that a comment was made on. */
+export function commentsPrompt(comments: Omit<Comment, 'queued'>[], isCurrent: (blob: string) => boolean): string {
+  const ordered = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.startLine - b.startLine);
+  const items = ordered.map((comment) => {
+    const { blob, side, quote, text, finding } = comment;
+    const age = side === 'before' ? ' (as it was before the change)' : ' (the file has changed since)';
+    const place = blob ? `${placeName(comment)}${isCurrent(blob) ? '' : age}\n${fenced(quote)}` : placeName(comment);
+    // The agent should weigh another model's opinion differently from the user's.
+    const source = finding ? `${finding.optional ? 'Suggested' : 'Found'} by a reviewing agent: ` : '';
+    return `${place || 'In general'}\n${source}${text.trim()}`;
+  });
+  const opening = items.length === 1 ? 'this review comment' : `these ${items.length} review comments`;
+  return [`Address ${opening}.`, ...items].join('\n\n');
+}
+
+export function undoPrompt(turn: Turn, file: string | undefined, patch: string, conflicts: string[]): string {
+  const what = `the changes${file ? ` to ${file}` : ''} that you made for ${describeTurn(turn)}`;
+  const where = conflicts.length > 0 ? `Later work changed the same lines of ${conflicts.join(', ')}. ` : '';
+  const cut = patch.length > MAX_PATCH_LENGTH;
+  return [
+    `Undo ${what}, and keep all later work.`,
+    `${where}This is ${cut ? 'the start of ' : ''}the patch to reverse:`,
+    fenced(patch.slice(0, MAX_PATCH_LENGTH)),
+    ...(cut && !file ? [`It touched: ${turn.files.slice(0, 200).join(', ')}`] : []),
+  ].join('\n\n');
+}

@@ -1,0 +1,45 @@
+import type { Author } from '../../../shared/review';
+import type { Session } from '../../sessions/session';
+
+/** A stretch of a session's history, between two snapshots. */
+interface HistorySpan {
+  author: Author;
+  from: string;
+  to: string;
+  afterTurn: number;
+  afterRestore: number;
+  /** Null for a gap, whose files nobody has listed yet. */
+  files: string[] | null;
+}
+
+/** The whole way from the first snapshot to the newest: turns, restores, and the gaps between them. */
+export function historyOf({ row, timeline, atWork }: Session): HistorySpan[] {
+  const turns = timeline
+    .turnSpans()
+    .map(({ n, pre, post, files }) => ({ order: n, turn: n, from: pre, to: post, files }));
+  const restores = timeline.restoreRows().map(({ n, afterTurn, safety, result, files }) => ({
+    order: afterTurn + 0.5,
+    restore: n,
+    from: safety,
+    to: result,
+    files,
+  }));
+
+  const spans: HistorySpan[] = [];
+  const place = { afterTurn: 0, afterRestore: 0 };
+  let reached = row.first;
+  const gapUntil = (to: string | null) => {
+    if (reached && to && reached !== to) spans.push({ author: 'outside', from: reached, to, ...place, files: null });
+  };
+  for (const entry of [...turns, ...restores].sort((a, b) => a.order - b.order)) {
+    const { from, to, files } = entry;
+    gapUntil(from);
+    if (from && to) spans.push({ author: 'turn' in entry ? entry.turn : 'restore', from, to, ...place, files });
+    if ('turn' in entry) place.afterTurn = entry.turn;
+    else place.afterRestore = entry.restore;
+    reached = to ?? from ?? reached;
+  }
+  // During a turn, `latest` and that turn's `post` are written a moment apart.
+  if (!atWork) gapUntil(row.latest);
+  return spans;
+}

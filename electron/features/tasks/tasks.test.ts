@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { drive } from '../../../e2e/support/drive';
+import { landingWorld } from '../landing/testing';
+
+test('agents start from one commit, are compared after a restart, and keeping one loses nothing', async () => {
+  const config = JSON.stringify({ checks: [{ name: 'good', run: 'grep -q good a.txt' }] });
+  const files = { 'a.txt': 'a\n', '.gitignore': '.env\n', '.turnwise.json': config };
+  const { api, turnwise, repository } = await landingWorld(files);
+  await turnwise.json(['trust'], repository);
+  const start = (...flags) => turnwise.run(['--json', 'task', 'start', '--prompt', ': Fix it', ...flags], repository);
+  expect(await start('--agent', 'shell')).toMatchObject({ code: 1, stderr: expect.stringContaining('at least two') });
+  expect((await start('--agent', 'shell,shell', '--base', 'nowhere')).stderr).toContain('no branch, tag or commit');
+
+  const started = await start('--agent', 'shell,nobody', '--agent', 'shell,shell', '--name', 'Fix', '--wait');
+  expect(started).toMatchObject({ code: 0, stderr: expect.stringContaining('nobody: ') });
+  const task = JSON.parse(started.stdout);
+  const sessions = task.attempts.flatMap(({ session }) => session ?? []);
+  expect(sessions.map(({ name }) => name)).toEqual(['Shell: Fix', 'Shell 2: Fix', 'Shell 3: Fix']);
+  for (const { cwd } of sessions) expect(git(cwd, 'rev-parse', 'HEAD')).toBe(task.baseCommit);
+
+  const [good, bad, secret] = sessions.map((session) => ({ ...session, ...drive(api, session.id, session.cwd) }));
+  await expect.poll(good.screen).toContain(': Fix it');
+  await good.turn({ 'a.txt': 'good\n', 'b.txt': 'b\n' });
+  await bad.turn({ 'a.txt': 'bad\n' });
+  await secret.turn({ '.env': 'key' });
+  for (const { sessionId } of [good, bad]) await api.checks.run({ sessionId });
+  expect(await api.overlaps.find({})).toEqual([]);
+
+  await turnwise.run(['stop']);
+  expect((await turnwise.json(['task', 'compare', task.id])).attempts).toMatchObject([
+    { added: 2, removed: 1, files: [{ path: 'a.txt' }, { path: 'b.txt' }], checks: [{ outcome: 'passed' }] },
+    { session: null, error: expect.stringContaining('nobody') },
+    { added: 1, checks: [{ outcome: 'failed' }], session: { usage: { turns: 1, withoutTokens: 1 } } },
+    { files: [] },
+  ]);
+
+  writeFiles(bad.cwd, { 'late.txt': 'by hand' });
+  expect(await turnwise.json(['task', 'keep', '--remove-worktrees'], good.cwd)).toEqual({
+    closed: [bad.id, secret.id],
+    notes: [expect.stringContaining('no commit can hold .env')],
+    problems: [],
+  });
+  expect(await turnwise.json(['sessions'])).toMatchObject([{ id: good.id }]);
+  expect(existsSync(bad.cwd)).toBe(false);
+  expect(git(repository, 'show', `${bad.branch}:late.txt`)).toBe('by hand');
+  expect(readFiles(secret.cwd)['.env']).toBe('key');
+});

@@ -1,0 +1,141 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { setAsideNote } from '../../../shared/closing';
+import type { NewTask } from '../../../shared/contract';
+import type { Caller } from '../../../shared/environment';
+import type { Attempt, Comparison, KeepResult } from '../../../shared/tasks';
+import type { TaskRow } from '../../db/rows';
+import { messageOf, Refusal } from '../../base/refusal';
+import { closeSession } from '../../sessions/lifecycle/close';
+import type { Context } from '../../sessions/context';
+import { nameFromPrompt, newId, unusedName } from '../../base/names';
+import { findStart } from '../../sessions/lifecycle/plan';
+import type { Projects } from '../../projects/projects';
+import type { Session } from '../../sessions/session';
+import type { Sessions } from '../../sessions/sessions';
+import { describeWork, NO_WORK } from './attempt';
+
+const WATCH_EVERY_MS = 200;
+
+/** One prompt for several agents, whose sessions are alternatives to each other. */
+export class Tasks {
+  /** Tasks whose agents are still starting. */
+  readonly #starting = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly projects: Projects,
+    private readonly sessions: Sessions,
+  ) {}
+
+  /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
+  async start({ agents, name: given, ...request }: NewTask, caller: Caller | null): Promise<string> {
+    const { projectId, prompt } = request;
+    const start = await findStart(this.projects, request);
+    // Without checks to ask for, every agent would fail for the same reason.
+    if (request.verify) this.context.configs.withSelfCheck(projectId, prompt);
+
+    const members: TaskRow['members'] = [];
+    for (const agent of agents) {
+      const shortName = this.context.agents.agents?.find(({ id }) => id === agent)?.shortName ?? agent;
+      const taken = members.map(({ label }) => label);
+      members.push({ agent, label: unusedName(shortName, taken), sessionId: newId(), error: null });
+    }
+    const [id, name] = [newId(), given ?? nameFromPrompt(prompt) ?? 'Task'];
+    const { tasks } = this.context.database;
+    tasks.insert({ id, projectId, name, prompt, baseCommit: start.baseCommit, createdAt: Date.now(), members });
+
+    const starts = members.map(async (member) => {
+      const session = { ...request, agent: member.agent, name: `${member.label}: ${name}` };
+      try {
+        const origin = { id: member.sessionId, taskId: id, start };
+        await this.sessions.create({ ...session, worktree: true, args: [], addDirs: [] }, caller, origin);
+      } catch (error) {
+        member.error = messageOf(error);
+        if (!this.sessions.stopping) tasks.update({ id }, { members });
+        this.context.changes.announce();
+      }
+    });
+    this.#starting.set(
+      id,
+      Promise.allSettled(starts).then(() => this.#starting.delete(id)),
+    );
+    return id;
+  }
+
+  async started(taskId: string): Promise<void> {
+    await this.#starting.get(taskId);
+  }
+
+  async compare(taskId: string): Promise<Comparison> {
+    const { members, ...task } = this.#get(taskId);
+    const attempts = members.map(async (member): Promise<Attempt> => {
+      const session = this.#sessionOf(member);
+      if (session) return { ...member, ...(await describeWork(session)), session: session.view() };
+      const cutShort = this.#starting.has(taskId) ? null : 'Turnwise stopped before it had started.';
+      return { ...member, ...NO_WORK, session: null, error: member.error ?? cutShort };
+    });
+    return { ...task, attempts: await Promise.all(attempts) };
+  }
+
+  async *watch(taskId: string, signal?: AbortSignal): AsyncGenerator<Comparison> {
+    let last: Comparison | undefined;
+    for await (const _ of this.context.changes.watch(signal)) {
+      if (this.sessions.stopping) return;
+      const comparison = await this.compare(taskId);
+      if (!isDeepStrictEqual(comparison, last)) yield (last = comparison);
+      await delay(WATCH_EVERY_MS);
+    }
+  }
+
+  /** Closes the task's other sessions. A worktree that holds something that no commit can, stays. */
+  async keep(kept: Session, removeWorktrees: boolean): Promise<KeepResult> {
+    const { taskId, name } = kept.row;
+    if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
+    kept.requireOpen();
+    const { members } = this.#get(taskId);
+    if (this.#starting.has(taskId) && members.some((member) => !member.error && !this.#sessionOf(member))) {
+      throw new Refusal('Some of the agents are still starting. Let them start first.');
+    }
+
+    const result: KeepResult = { closed: [], notes: [], problems: [] };
+    for (const other of members.flatMap((member) => this.#sessionOf(member) ?? [])) {
+      if (other === kept || other.state === 'closed') continue;
+      try {
+        const note = await this.#close(other, removeWorktrees);
+        if (note) result.notes.push(`"${other.row.name}" was closed. ${note}`);
+        result.closed.push(other.row.id);
+      } catch (error) {
+        result.problems.push(`"${other.row.name}" was not closed. ${messageOf(error)}`);
+      }
+    }
+    return result;
+  }
+
+  /** Returns why the worktree had to stay, or what was set aside from it. */
+  async #close(session: Session, removeWorktree: boolean): Promise<string | null> {
+    let obstacle = null;
+    if (removeWorktree) {
+      try {
+        const result = await closeSession(this.sessions, session, { removeWorktree, force: false });
+        if (result.status === 'closed') return result.setAside.length > 0 ? setAsideNote(result.setAside) : null;
+        const more = result.losses.length > 1 ? ` and ${result.losses.length - 1} more` : '';
+        obstacle = `The worktree was kept, because no commit can hold ${result.losses[0]?.path}${more}.`;
+      } catch (error) {
+        obstacle = messageOf(error);
+      }
+    }
+    await closeSession(this.sessions, session, { removeWorktree: false, force: false });
+    return obstacle;
+  }
+
+  #get(id: string): TaskRow {
+    const [task] = this.context.database.tasks.select({ id });
+    if (!task) throw new Refusal(`There is no task "${id}".`);
+    return task;
+  }
+
+  #sessionOf({ sessionId }: { sessionId: string }): Session | undefined {
+    return this.sessions.list().find(({ row }) => row.id === sessionId);
+  }
+}

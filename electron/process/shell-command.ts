@@ -1,0 +1,42 @@
+import type { Check, CheckResult } from '../../shared/checks';
+import type { Environment } from '../base/variables';
+import { startProcess } from './start';
+import { Refusal } from '../base/refusal';
+import { BoundedOutput } from './bounded-output';
+
+export type CheckRun = Pick<CheckResult, 'outcome' | 'exitCode' | 'startedAt' | 'durationMs'> & { output: string };
+
+export interface RunOptions {
+  cwd: string;
+  env: Environment;
+  signal: AbortSignal;
+  /** To read the output while it grows. */
+  output?: BoundedOutput;
+}
+
+/** Runs a trusted check. Whether it ends, times out or is aborted, all that it started has ended when this settles. */
+export async function runShellCommand(check: Check, options: RunOptions): Promise<CheckRun> {
+  const { cwd, env, signal, output = new BoundedOutput() } = options;
+  const startedAt = Date.now();
+  const { child, ended } = startProcess(check.run, [], {
+    shell: true,
+    cwd,
+    // Test runners stay out of watch mode under `CI`.
+    env: { CI: 'true', ...env },
+    timeoutMs: check.timeoutSeconds * 1000,
+    signal,
+    endLeftovers: true,
+  });
+  child.stdin.end();
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => output.add(text));
+  let exitedAt: number | undefined;
+  child.on('exit', () => (exitedAt = Date.now()));
+
+  const ending = await ended;
+  signal.throwIfAborted();
+  if (ending.kind === 'cancelled') throw new Refusal('Turnwise is stopping.');
+  if (ending.kind === 'not-started') output.add(`It could not start: ${ending.error.message}`);
+  const exitCode = ending.kind === 'exited' ? ending.code : null;
+  const outcome = ending.kind === 'timed-out' ? 'timed-out' : exitCode === 0 ? 'passed' : 'failed';
+  return { outcome, exitCode, startedAt, durationMs: (exitedAt ?? Date.now()) - startedAt, output: output.text };
+}

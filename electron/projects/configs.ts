@@ -1,0 +1,122 @@
+import path from 'node:path';
+import { selfCheckRequest, type Check, type ProjectConfig } from '../../shared/checks';
+import type { Database } from '../db/database';
+import { stampOf } from '../base/paths';
+import { Refusal } from '../base/refusal';
+import { appendChecks, CONFIG_NAME, readConfigFile } from './config-file';
+import type { VerifyLog } from '../features/checks/log';
+
+const hasCommands = ({ checks, setup }: ProjectConfig) => checks.length > 0 || !!setup;
+
+/** Why a project's checks cannot run. Null if they can, or if it has none. */
+export function obstacleIn(config: ProjectConfig): string | null {
+  if (config.status !== 'untrusted' || config.checks.length === 0) return config.problem;
+  return `The commands in ${config.file} are not trusted, so no check runs. See them and allow them with \`turnwise trust\`.`;
+}
+
+/** Each project's `.turnwise.json`, read from its main checkout alone, and the user's trust in it. */
+export class Configs {
+  readonly #known = new Map<string, { stamp: string; config: ProjectConfig }>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly log: VerifyLog,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** As last read, for display. */
+  known(projectId: string): ProjectConfig {
+    return this.#known.get(projectId)?.config ?? this.read(projectId);
+  }
+
+  read(projectId: string): ProjectConfig {
+    const known = this.#known.get(projectId);
+    const file = known?.config.file ?? path.join(this.#rootOf(projectId), CONFIG_NAME);
+    const stamp = stampOf(file);
+    if (known?.stamp === stamp) return known.config;
+    const config = this.#withTrust(projectId, readConfigFile(file));
+    this.#known.set(projectId, { stamp, config });
+    this.onChange();
+    return config;
+  }
+
+  refresh(): void {
+    for (const projectId of this.#known.keys()) this.read(projectId);
+  }
+
+  trustedChecks(projectId: string): Check[] {
+    const config = this.read(projectId);
+    if (config.status === 'trusted' && config.checks.length > 0) return config.checks;
+    const none = `This project has no checks. Add some to ${config.file}; \`turnwise check --suggest\` has ideas.`;
+    throw new Refusal(obstacleIn(config) ?? none);
+  }
+
+  /** `prompt`, with the request to run the checks. An agent would run them, so they too must be trusted. */
+  withSelfCheck(projectId: string, prompt: string): string {
+    return `${prompt}\n\n${selfCheckRequest(this.trustedChecks(projectId))}`;
+  }
+
+  /** Why the checks cannot run, which includes that those that the user trusted are gone. */
+  obstacle(projectId: string): string | null {
+    const config = this.read(projectId);
+    const [trust] = this.database.trust.select({ projectId });
+    const lost = trust?.hadChecks && config.checks.length === 0;
+    return (
+      obstacleIn(config) ??
+      (lost
+        ? `The checks that you trusted are gone from ${config.file}. If you meant that, run \`turnwise trust\`.`
+        : null)
+    );
+  }
+
+  trust(projectId: string, fingerprint: string): ProjectConfig {
+    const config = this.#readSound(projectId);
+    const trustedBefore = this.database.trust.select({ projectId }).length > 0;
+    if (config.status === 'absent' && !trustedBefore) throw new Refusal(`There is no ${config.file} to trust.`);
+    if (config.fingerprint !== fingerprint) throw new Refusal(`${config.file} has changed. Read its commands again.`);
+    return this.#record(projectId, config);
+  }
+
+  /** The user has seen `checks`, so they are trusted, unless the file also holds commands that are not. */
+  add(projectId: string, checks: Check[]): ProjectConfig {
+    const before = this.#readSound(projectId);
+    const fresh = checks.filter(({ name }) => !before.checks.some((other) => other.name === name));
+    appendChecks(before.file, fresh);
+    const written = readConfigFile(before.file);
+    return before.status === 'untrusted' ? this.read(projectId) : this.#record(projectId, written);
+  }
+
+  #record(projectId: string, { fingerprint, checks }: ProjectConfig) {
+    if (this.database.trust.select({ projectId, fingerprint }).length === 0) {
+      this.database.trust.put({ projectId }, { fingerprint, hadChecks: checks.length > 0, holds: false });
+      this.#known.delete(projectId);
+    }
+    return this.read(projectId);
+  }
+
+  #readSound(projectId: string) {
+    const config = this.read(projectId);
+    if (config.problem) throw new Refusal(config.problem);
+    return config;
+  }
+
+  #rootOf(id: string) {
+    const [project] = this.database.projects.select({ id });
+    if (!project) throw new Refusal('There is no such project.');
+    return project.root;
+  }
+
+  /** Also enters each gain or loss of trust in the timelines. */
+  #withTrust(projectId: string, config: ProjectConfig): ProjectConfig {
+    const [trust] = this.database.trust.select({ projectId });
+    const holds = trust?.fingerprint === config.fingerprint && !config.problem;
+    if (trust && trust.holds !== holds) {
+      this.database.trust.update({ projectId }, { holds });
+      const commands = [config.setup ?? [], ...config.checks.map(({ run }) => run)].flat().join(', ') || 'no commands';
+      const fate = config.status === 'absent' ? 'was removed' : 'changed';
+      if (holds) this.log.addToProject(projectId, 'trusted', `Trusted ${CONFIG_NAME}: ${commands}`);
+      else this.log.addToProject(projectId, 'trust-lost', `${CONFIG_NAME} ${fate}, and no check runs`);
+    }
+    return config.status === 'untrusted' && (holds || !hasCommands(config)) ? { ...config, status: 'trusted' } : config;
+  }
+}

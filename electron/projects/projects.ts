@@ -1,0 +1,98 @@
+import path from 'node:path';
+import type { Diagnosis, Project } from '../../shared/workspace';
+import { asAbsent, UserGit } from '../git/user-git';
+import { contains } from '../base/paths';
+import { Refusal } from '../base/refusal';
+import type { Context } from '../sessions/context';
+import { newId } from '../base/names';
+import { currentBranch, findCheckout, inspectGit } from './repository';
+
+/** The repositories that the user has added. */
+export class Projects {
+  git: Diagnosis['git'] | null = null;
+  readonly #projects = new Map<string, Project>();
+  readonly #removed = new Set<string>();
+
+  constructor(private readonly context: Context) {
+    for (const { removedAt, ...row } of context.database.projects.select()) {
+      this.#projects.set(row.id, { ...row, branch: null });
+      if (removedAt) this.#removed.add(row.id);
+    }
+  }
+
+  /** With the removed ones, whose snapshots must still expire. */
+  list(): Project[] {
+    return [...this.#projects.values()];
+  }
+
+  listed(): Project[] {
+    return this.list().filter(({ id }) => this.isListed(id));
+  }
+
+  isListed(id: string): boolean {
+    return !this.#removed.has(id);
+  }
+
+  requireListed(id: string): void {
+    const { name } = this.get(id);
+    if (!this.isListed(id)) throw new Refusal(`${name} was removed from the list. Open its folder again first.`);
+  }
+
+  get(id: string): Project {
+    const project = this.#projects.get(id);
+    if (!project) throw new Refusal('There is no such project.');
+    return project;
+  }
+
+  /** Checked again for as long as there is a problem, so that updating git needs no restart. */
+  async checkGit(): Promise<Diagnosis['git']> {
+    if (this.git && !this.git.problem) return this.git;
+    this.git = await inspectGit();
+    this.context.changes.announce();
+    return this.git;
+  }
+
+  async requireGit(): Promise<void> {
+    const { problem } = await this.checkGit();
+    if (problem) throw new Refusal(problem);
+  }
+
+  async add(folder: string): Promise<Project> {
+    await this.requireGit();
+    const { main: root } = await findCheckout(folder);
+    await this.#refuseOwnData(root);
+    const branch = await currentBranch(root);
+    const known = this.list().find((project) => project.root === root);
+    const row = known ?? { id: newId(), name: path.basename(root), root };
+    if (!known) this.context.database.projects.insert({ ...row, removedAt: null });
+    else if (this.#removed.delete(row.id)) this.context.database.projects.update({ id: row.id }, { removedAt: null });
+    return this.#set({ ...row, branch });
+  }
+
+  /** Only hides it. Its sessions stay, so their snapshots expire at the usual time and no sooner. */
+  remove(id: string): void {
+    this.context.database.projects.update({ id }, { removedAt: Date.now() });
+    this.#removed.add(id);
+    this.context.changes.announce();
+  }
+
+  async refreshBranches(): Promise<void> {
+    for (const project of this.listed()) {
+      const branch = await currentBranch(project.root);
+      if (branch !== project.branch) this.#set({ ...project, branch });
+    }
+  }
+
+  /** Snapshots of such a project would hold themselves, and grow without end. */
+  async #refuseOwnData(root: string) {
+    const { root: data } = this.context.data;
+    if (!contains(root, data) || (await UserGit.in(root).ignores(data).catch(asAbsent))) return;
+    throw new Refusal(`${root} holds Turnwise's data folder. Set TURNWISE_HOME to a folder outside it, or ignore it.`);
+  }
+
+  #set(project: Project) {
+    this.#projects.set(project.id, project);
+    this.context.changes.announce();
+    return project;
+  }
+}

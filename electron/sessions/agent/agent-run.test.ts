@@ -1,0 +1,55 @@
+import { writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { writeFiles } from '../../../e2e/support/repository';
+import { startWorld } from '../../../e2e/support/world';
+
+/** A user-defined agent that writes the file that each prompt names, with no delay at all. */
+async function setUp() {
+  const world = await startWorld();
+  const script = 'while printf "> "; read -r name; do [ -z "$name" ] || echo "$name" > "$name"; done';
+  const agents = { echo: { command: 'sh', args: ['-c', script] } };
+  writeFileSync(world.turnwise.data.settings, JSON.stringify({ agents }));
+  return { ...world, session: await world.open({ agent: 'echo' }) };
+}
+
+test("a user-defined agent's turns are estimated, and hold its first write but no hand edit", async () => {
+  const { api, session } = await setUp();
+  for (const keys of ['one\r', '\r', 'two\n']) {
+    writeFiles(session.cwd, { mine: keys });
+    await session.keys(keys);
+    await api.sessions.wait(session);
+  }
+  expect(await session.turns()).toMatchObject([
+    { prompt: 'one', files: ['one'], outcome: 'done', estimated: true },
+    { prompt: 'two', files: ['two'], outcome: 'done', estimated: true },
+  ]);
+});
+
+test('a prompt for an agent with no signals waits for the user, and then arrives without control bytes', async () => {
+  const { api, session } = await setUp();
+  const { id } = await api.queue.add({ ...session, text: 'a\x03b' });
+  await expect.poll(async () => (await session.now()).queue[0].heldBecause).toMatch(/does not say when it is ready/);
+  expect(await session.screen()).toBe('>');
+  await api.queue.release({ ...session, id });
+  expect(await api.queue.turn({ ...session, id })).toMatchObject({ n: 1, files: ['a␃b'] });
+});
+
+test('text for a shell waits while a program runs or a line is half typed', async () => {
+  const { api, open } = await startWorld();
+  const session = await open();
+  const held = async () => (await session.now()).queue[0]?.heldBecause;
+  // A subshell has the shell's own name. Only Linux tells the two apart.
+  await session.keys(`${process.platform === 'linux' ? '(read x)' : 'head -n 1'}; echo; echo finished\r`);
+  const dropped = await api.queue.add({ ...session, text: 'echo dropped' });
+  await api.queue.add({ ...session, text: 'echo sent-$((1 + 1))' });
+  await expect.poll(held).toMatch(/running a program/);
+  await session.keys('answer\rhalf');
+  await expect.poll(session.screen).toMatch(/^finished$/m);
+  await api.queue.discard({ ...session, id: dropped.id });
+  await expect.poll(held).toMatch(/text at its prompt/);
+  await session.keys('\x15');
+
+  await expect.poll(session.screen).toMatch(/^sent-2$/m);
+  expect(await session.screen()).not.toContain('dropped');
+  await expect(api.queue.turn({ ...session, id: dropped.id })).rejects.toThrow(/discarded/);
+});

@@ -1,0 +1,117 @@
+import type { CloseResult } from '../../../shared/closing';
+import { contains } from '../../base/paths';
+import { messageOf, Refusal } from '../../base/refusal';
+import { toText, type BytePath } from '../../base/byte-paths';
+import { forgetDeletions } from '../../worktrees/deletions';
+import { leftovers } from '../../worktrees/files-on-disk';
+import { onceIgnored } from '../../worktrees/ignored-work';
+import { noteRemoval, repositoryOf } from '../../worktrees/last-work';
+import { compareWithBranch, type Differences } from '../../worktrees/losses';
+import { refuseNamedPipes } from '../named-pipes';
+import { folderIsGone, reconcileFolder } from '../reconcile';
+import { requireProjectFolder } from '../../projects/repository';
+import { saveWork } from '../../worktrees/save-work';
+import type { Session } from '../session';
+import type { Sessions } from '../sessions';
+import { bringBack, setAside } from '../../worktrees/set-aside';
+import { ignoredPaths } from '../../git/status';
+import { removeWorktree, requireRemovable } from '../../worktrees/worktree';
+
+const REASON = 'The session was closed.';
+
+export async function closeSession(
+  sessions: Sessions,
+  session: Session,
+  options: { removeWorktree: boolean; force: boolean },
+): Promise<CloseResult> {
+  if (options.removeWorktree) checkRemovable(sessions, session);
+  await session.setup.cancel();
+  return session.operations.run(async () => {
+    if (options.removeWorktree) checkRemovable(sessions, session);
+    await reconcileFolder(session);
+    const { gitFolder } = session.row;
+    const present = !folderIsGone(session);
+    const inspect = async () => {
+      if (!options.removeWorktree || !present) return null;
+      await requireRemovable(await session.git(), gitFolder);
+      await refuseNamedPipes(session);
+      return compareWithBranch(session);
+    };
+
+    let differences = await inspect();
+    if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
+    if (session.state !== 'closed') await session.halt(REASON);
+    // The agent was still writing when the first look was taken.
+    differences = await inspect();
+    if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
+
+    // A folder that stays holds its own work, so only removal depends on this snapshot.
+    if (differences) await takeLastSnapshot(session);
+    else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
+
+    const removed = options.removeWorktree ? await remove(session, differences) : { committed: false, setAside: [] };
+    session.queue.sessionClosed();
+    session.run = null;
+    session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
+    return { status: 'closed', ...removed, branch: session.row.branch };
+  });
+}
+
+/** Says whether there was anything to commit. */
+async function commitWork(session: Session, { losses, outside }: Differences) {
+  const { branch: own, name, latest } = session.row;
+  if (!own) return false;
+  const git = await session.git();
+  const { branch, committed } = await saveWork(git, own, name, losses);
+  session.update({ branch });
+  const commit = await git.resolve('HEAD');
+  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside });
+  return committed;
+}
+
+/** `differences` is null for a worktree that is gone already. */
+async function remove(session: Session, differences: Differences | null) {
+  const leaving: BytePath[] = [];
+  const putAside = async (paths: BytePath[]) => {
+    for (const file of paths) leaving.push(file);
+    await setAside(session, paths).catch((error: unknown) => {
+      throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
+    });
+  };
+  let committed = false;
+  try {
+    if (differences) {
+      await putAside(await onceIgnored(session));
+      committed = await commitWork(session, differences);
+      // An editor or a hook may have made another ignored file since the comparison.
+      const known = new Set(differences.outside);
+      const newer = (await ignoredPaths(await session.git())).filter((file) => !known.has(file));
+      await putAside([...differences.setAside, ...newer]);
+    } else await putAside(await leftovers(session.row.cwd));
+    await removeWorktree(await repositoryOf(session), session.row.cwd);
+  } catch (error) {
+    await bringBack(session, { only: leaving }).catch(console.error);
+    throw error;
+  }
+  await forgetDeletions(session);
+  session.update({ folderGone: true, gitFolder: null });
+  return { committed, setAside: leaving.map(toText) };
+}
+
+function checkRemovable(sessions: Sessions, session: Session) {
+  const { cwd, name, ownWorktree } = session.row;
+  if (!ownWorktree) throw new Refusal(`"${name}" has no worktree of its own to remove. Nothing was changed.`);
+  requireProjectFolder(session.root);
+  const usesIt = ({ row }: Session) => [row.cwd, ...row.addDirs].some((folder) => contains(cwd, folder));
+  const other = sessions.list().find((each) => each !== session && each.state !== 'closed' && usesIt(each));
+  if (other) throw new Refusal(`"${other.row.name}" also works in that worktree. Close it first.`);
+}
+
+async function takeLastSnapshot(session: Session) {
+  if (session.row.expired) return;
+  try {
+    await (await session.recording()).takeBaseline();
+  } finally {
+    await session.stopWatching();
+  }
+}

@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import type { UserGit } from '../../git/user-git';
+import { Refusal } from '../../base/refusal';
+import { onDisk } from '../../base/byte-paths';
+import { parseEdits } from '../../git/raw-diff';
+import { leftovers } from '../../worktrees/files-on-disk';
+import { isReplaced, noteFolder } from '../../worktrees/folder-identity';
+import { filesOf } from '../../worktrees/held';
+import { branchLacksWork, folderLacksWork, lateWritesOf, removalOf, repositoryOf } from '../../worktrees/last-work';
+import { requireProjectFolder } from '../../projects/repository';
+import { restoreRescued } from '../restore/restore';
+import type { Session } from '../session';
+import { setAside } from '../../worktrees/set-aside';
+import { statusOf } from '../../git/status';
+import { addWorktree, adoptWorktree, isOrphaned, removeWorktree } from '../../worktrees/worktree';
+import { writeOut } from '../../worktrees/write-out';
+
+const MOST_COMMITS = 500;
+
+/** Makes a session's worktree again: from its branch if that has the work now, and else from the last snapshot. */
+export async function rebuildWorktree(session: Session): Promise<void> {
+  const { root, row } = session;
+  const { id, cwd, branch: own, ownWorktree, latest } = row;
+  if (!ownWorktree || !own) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
+  requireProjectFolder(root);
+  const git = await repositoryOf(session);
+  const store = await session.store();
+  const lacking = await branchLacksWork(session);
+  if (latest) await store.keep(id, `rescued/${latest}`, latest);
+
+  // A deleted branch's commits stay in the repository for some weeks.
+  const removal = await removalOf(session);
+  const saved = removal && (await git.resolve(removal.commit));
+  const onBranch = !lacking && (await git.tipOf(`refs/heads/${own}`));
+  const { start, branch, baseCommit } = await findPlace(session, git, own, onBranch || saved);
+
+  // A delete may have left something, or a program that was still running may have made the folder again.
+  await setAside(session, await leftovers(cwd));
+  await removeWorktree(git, cwd);
+  // Stored first, so that after a crash the new folder is known to be unfinished.
+  session.update({ branch, baseCommit, onlyCopy: lacking && !saved });
+  const gitFolder = await session.setup
+    .cancellable((signal) => addWorktree(git, { folder: cwd, branch, start, signal }))
+    .catch((error: unknown) => {
+      session.update({ branch: own, onlyCopy: lacking });
+      throw error;
+    });
+  if (!session.row.onlyCopy) await noteFolder(session);
+  session.update({ gitFolder, folderGone: false });
+  if (session.row.onlyCopy) await rescue(session);
+}
+
+/** Makes a worktree whose repository was replaced a worktree of the new one. Its files stay as they are. */
+export async function reattachWorktree(session: Session): Promise<void> {
+  const { cwd, branch: own, ownWorktree } = session.row;
+  if (!ownWorktree || !own || !isOrphaned(cwd) || !existsSync(session.root)) return;
+  const { start, branch, baseCommit } = await findPlace(session, await repositoryOf(session), own, null);
+  await session.stopWatching();
+  session.update({
+    gitFolder: await adoptWorktree(await repositoryOf(session), { folder: cwd, branch, start }),
+    branch,
+    baseCommit,
+  });
+}
+
+/** The commit and the branch for a worktree. Without `chosen`, that is the last snapshot's commit or the next best. */
+async function findPlace(session: Session, git: UserGit, own: string, chosen: string | null) {
+  const { latest } = session.row;
+  const head = latest && (await (await session.store()).head(latest));
+  const baseCommit = (await git.resolve(session.row.baseCommit)) ?? (await nearestBase(session, git));
+  const start = chosen || (head && (await git.resolve(head))) || baseCommit;
+  const tip = await git.tipOf(`refs/heads/${own}`);
+  // On a branch that has moved on, the snapshot would revert the newer commits.
+  const branch = !tip || tip === start ? own : await unusedBranch(git, `${own}-rescued-${latest?.slice(0, 6)}`, start);
+  return { start, branch, baseCommit };
+}
+
+/** Whether the folder is an untouched checkout that lacks the last snapshot's work, as after a crash in a rebuild. */
+export async function awaitsRescue(session: Session): Promise<boolean> {
+  const { latest, ownWorktree, onlyCopy } = session.row;
+  if (!ownWorktree || !latest || !(onlyCopy || isReplaced(session))) return false;
+  const git = await session.git();
+  const now = await git.resolve('HEAD');
+  const head = await (await session.store()).head(latest);
+  const then = (head && (await git.resolve(head))) || (await git.resolve(session.row.baseCommit));
+  return !!now && now === then && (await statusOf(git)).length === 0 && folderLacksWork(session);
+}
+
+/** Writes the last snapshot into a new checkout. */
+export async function rescue(session: Session): Promise<void> {
+  const { cwd, latest } = session.row;
+  const late = await lateWritesOf(session);
+  await restoreRescued(session, latest!);
+  for (const file of late.keys()) await rm(onDisk(cwd, file), { force: true });
+  await writeOut(await session.store(), cwd, late);
+  await noteFolder(session);
+  session.update({ onlyCopy: false });
+}
+
+async function unusedBranch(git: UserGit, name: string, start: string) {
+  for (let n = 1; ; n++) {
+    const branch = n === 1 ? name : `${name}-${n}`;
+    if ([null, start].includes(await git.tipOf(`refs/heads/${branch}`))) return branch;
+  }
+}
+
+/** In place of a base commit that is gone: the base's commit that differs least from the session's first snapshot. */
+async function nearestBase(session: Session, git: UserGit): Promise<string> {
+  const { baseBranch, first } = session.row;
+  const tip = (baseBranch && (await git.resolve(baseBranch))) || (await git.resolve('HEAD'));
+  if (!tip) throw new Refusal(`${git.cwd} has no commit, and a worktree must start from one. Nothing was lost.`);
+  if (!first) return tip;
+  const { files } = await (await session.store()).layout(first);
+  const committed = await filesOf(git, tip);
+  const paths = [...files.keys(), ...committed.keys()];
+  const differing = new Set(paths.filter((path) => files.get(path)?.blob !== committed.get(path)?.blob));
+  const [, ...older] = await git.lines(['rev-list', '--first-parent', `--max-count=${MOST_COMMITS}`, tip, '--']);
+  let [newer, nearest, least] = [tip, tip, differing.size];
+  for (const commit of older) {
+    if (least === 0) break;
+    for (const { path, after } of parseEdits(
+      await git.fields(['diff-tree', '-r', '-z', '--no-renames', newer, commit]),
+    )) {
+      if (after?.blob === files.get(path)?.blob) differing.delete(path);
+      else differing.add(path);
+    }
+    newer = commit;
+    // Of two that are as near, the older has nothing that the snapshot would take back.
+    if (differing.size <= least) [nearest, least] = [commit, differing.size];
+  }
+  return nearest;
+}

@@ -1,0 +1,258 @@
+import { statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { messageOf, Refusal } from '../../base/refusal';
+import { Arrivals } from './arrivals';
+import { find, Look, markChanged, newDirectory, raise, summarise, type Directory, type Summary } from './listing';
+import { loadListing, saveListing } from './listing-file';
+import { NestedPositions } from './nested';
+import { ObjectWriter } from '../objects/object-writer';
+import type { Objects } from '../objects/objects';
+import { ancestorsOf, toBytes, type BytePath } from '../../base/byte-paths';
+import type { Permissions } from '../objects/permissions';
+import { Repository, repositoryIdentity } from './repository';
+import { Scan } from './scan';
+import { whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
+import { sweep } from './sweep';
+import { Tracked } from './tracked';
+import { Watcher } from './watcher';
+
+/** A capture with fewer files to read is over too soon to show. */
+const PROGRESS_FROM = 500;
+
+export interface TrackOptions {
+  /** Recent snapshots of this folder, newest first. The listing starts from the first that still exists. */
+  previous: string[];
+  maxFileBytes(): number;
+  /** The watcher saw a change that may matter. */
+  onChange(): void;
+  onProgress(progress: { done: number; total: number } | null): void;
+}
+
+export interface Capture {
+  id: string;
+  snapshot: Snapshot;
+}
+
+/** A `full` capture compares every file with the disk, whatever the watcher says. A `peek` is no turn's start or end. */
+type CaptureKind = 'ordinary' | 'full' | 'peek';
+
+function toSnapshot({ tree, remarks }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
+  const snapshot: Snapshot = {
+    files: tree,
+    unseen: new Map(),
+    known: new Set(),
+    reproducible: new Set(),
+    movedIn: new Map(),
+    permissions: new Map(),
+    position,
+    nested,
+  };
+  for (const remark of remarks) {
+    if ('unseen' in remark) {
+      snapshot.unseen.set(remark.path, remark.unseen);
+      if (remark.reproducible) snapshot.reproducible.add(remark.path);
+    } else if ('bits' in remark) snapshot.permissions.set(remark.path, remark.bits);
+    else if ('movedIn' in remark) snapshot.movedIn.set(remark.path, remark.movedIn);
+  }
+  return snapshot;
+}
+
+const withheldIn = ({ unseen }: Snapshot) => [...unseen.keys()].filter((path) => unseen.get(path) === 'once-ignored');
+
+/** Takes the snapshots of one folder, one at a time. */
+export class Capturer {
+  private top?: Directory;
+  private repository?: Repository;
+  private last?: Capture & { summary: Summary };
+  /** What the last scan went by. A change to any of it calls for a full one. */
+  private basis = { rules: '', maxFileBytes: 0, folder: '' };
+  private distrusted = new Set<BytePath>();
+  private withheld = new Set<BytePath>();
+  /** The files whose last change no event announced. */
+  private readonly silent = new Set<BytePath>();
+  private readonly tracked = new Tracked();
+  private readonly arrivals = new Arrivals();
+  private readonly watcher: Watcher;
+  private readonly nested: NestedPositions;
+  private showingProgress = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly objects: Objects,
+    private readonly permissions: Permissions,
+    private readonly options: TrackOptions,
+  ) {
+    this.nested = new NestedPositions(root);
+    this.watcher = new Watcher({
+      root,
+      scratch: join(objects.dir, 'cookies'),
+      recursive: process.platform === 'darwin' || process.platform === 'win32',
+      matters: (path, replaced) => this.matters(path, replaced),
+      onChange: () => options.onChange(),
+    });
+  }
+
+  /** The snapshots whose objects the listing counts on. */
+  get needs(): string[] {
+    return this.last ? [this.last.id] : this.options.previous;
+  }
+
+  async capture(kind: CaptureKind): Promise<Capture> {
+    const folder = this.identify();
+    try {
+      const startedAt = Date.now();
+      const first = !this.top;
+      const capture = await this.update(folder, kind === 'full');
+      if (first || kind !== 'peek') this.arrivals.startOver(startedAt);
+      return capture;
+    } catch (error) {
+      this.distrustListing();
+      this.identify();
+      throw new Refusal(`Could not take a snapshot of ${this.root}: ${messageOf(error)}`, { cause: error });
+    } finally {
+      if (this.showingProgress) this.options.onProgress(null);
+      this.showingProgress = false;
+    }
+  }
+
+  /** For when the listing may name objects that the store lacks. */
+  distrustListing(): void {
+    this.top = undefined;
+  }
+
+  /** Keeps these ignored paths unread once no rule matches them, until git tracks them. */
+  withhold(paths: BytePath[]): void {
+    for (const path of paths) this.withheld.add(path);
+  }
+
+  /** Finds what the watcher has missed, beside any captures. The function that it gives shows that to the next one. */
+  async sweep(giveWay: () => Promise<void>): Promise<() => void> {
+    const differing = this.top ? await sweep(this.root, this.top, giveWay) : [];
+    return () => {
+      if (!this.top) return;
+      raise(this.top, Look.entries);
+      for (const path of differing) markChanged(this.top, path, false);
+    };
+  }
+
+  changedSilently(path: BytePath): boolean {
+    return this.silent.has(path);
+  }
+
+  /** Since when the directory at this path has been the same one. */
+  placedAt(dir: BytePath): number {
+    const { entry, exact } = this.top ? find(this.top, dir) : {};
+    return exact && entry?.kind === 'directory' ? entry.placedAt : Infinity;
+  }
+
+  async openRepository(): Promise<Repository> {
+    if (this.repository?.identity !== repositoryIdentity(this.root)) {
+      await this.repository?.close();
+      this.repository = await Repository.open(this.root, this.objects.dir);
+    }
+    return this.repository;
+  }
+
+  async close(): Promise<void> {
+    this.watcher.close();
+    await this.repository?.close();
+    if (this.top) await saveListing(this.objects, this.root, this.top);
+    this.top = undefined;
+  }
+
+  private identify(): string {
+    const stats = statSync(this.root, { throwIfNoEntry: false });
+    const folder = stats?.isDirectory() ? `${stats.dev} ${stats.ino}` : undefined;
+    if (folder !== this.basis.folder) this.watcher.reset();
+    if (!folder) throw new Refusal(`The folder ${this.root} no longer exists.`);
+    return folder;
+  }
+
+  private async update(folder: string, full: boolean): Promise<Capture> {
+    const { objects, options } = this;
+    const changed = await this.watcher.drain();
+    const first = !this.top;
+    const { top, before } = this.top ? { top: this.top, before: this.last?.snapshot } : await this.load();
+
+    const earlier = this.repository;
+    const repository = await this.openRepository();
+
+    const basis = { rules: await repository.outsideRules(), maxFileBytes: options.maxFileBytes(), folder };
+    const rejudge = first || repository !== earlier || basis.rules !== this.basis.rules;
+    // Without events, even the folder itself may be another than the one that git is running in.
+    if (rejudge || !changed) await repository.forgetRules();
+    if (!changed) top.look = Look.afresh;
+    else if (full || basis.maxFileBytes !== this.basis.maxFileBytes) top.look = Math.max(top.look, Look.everything);
+    this.basis = basis;
+    for (const [path, replaced] of changed ?? []) {
+      markChanged(top, path, replaced);
+      this.silent.delete(path);
+    }
+    this.tracked.all = this.withheld.size > 0;
+    const retracked = await this.tracked.changes(repository);
+    for (const path of retracked) markChanged(top, path, false);
+    for (const path of this.distrusted) markChanged(top, path, true);
+    this.distrusted = new Set();
+
+    const writer = new ObjectWriter(objects);
+    const scan = new Scan({
+      root: this.root,
+      store: toBytes(relative(this.root, objects.dir).replaceAll(sep, '/')),
+      repository,
+      writer,
+      maxFileBytes: basis.maxFileBytes,
+      tracked: this.tracked,
+      retracked,
+      withheld: this.withheld,
+      withholdIfExposed: async (path) => {
+        if (before?.unseen.get(path) !== 'ignored' || !(await repository.hasLeft(before.position))) return;
+        this.withheld.add(path);
+        this.tracked.all = true;
+      },
+      arrivals: this.arrivals,
+      wasUnseen: (path) => !!before && !!whyUnseen(before, path),
+      onNewContent: (path) => {
+        if (!changed || first || changed.has(path) || ancestorsOf(path).some((dir) => changed.get(dir))) {
+          this.silent.delete(path);
+        } else this.silent.add(path);
+      },
+      watch: (dir, afresh) => this.watcher.watch(dir, afresh),
+      unwatch: (dir) => this.watcher.unwatch(dir),
+      distrust: (path) => this.distrusted.add(path),
+      onProgress: (progress) => {
+        this.showingProgress ||= progress.total >= PROGRESS_FROM;
+        if (this.showingProgress) options.onProgress(progress);
+      },
+    });
+    await scan.run(top, rejudge);
+    const position = await repository.position();
+    const summary = await summarise(top, writer, this.permissions);
+    const nested = await this.nested.read(summary, full);
+    const { last } = this;
+    if (last?.summary === summary && last.snapshot.position === position && last.snapshot.nested === nested) {
+      this.withheld = new Set(this.withheld.size > 0 ? withheldIn(last.snapshot) : []);
+      return last;
+    }
+
+    const snapshot = toSnapshot(summary, position, nested);
+    this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
+    this.withheld = new Set(withheldIn(snapshot));
+    if (first) await saveListing(objects, this.root, top);
+    return this.last;
+  }
+
+  private async load() {
+    const loaded = await loadListing(this.objects, this.root, this.needs);
+    this.arrivals.startOver(loaded?.savedAt ?? 0);
+    if (loaded) this.withhold(withheldIn(loaded.snapshot));
+    this.top = loaded?.top ?? newDirectory();
+    return { top: this.top, before: loaded?.snapshot };
+  }
+
+  /** What is written to an ignored file, or anywhere in an ignored directory, changes no snapshot. */
+  private matters(path: BytePath, replaced: boolean): boolean {
+    const { entry, exact } = this.top ? find(this.top, path) : {};
+    if (entry?.kind !== 'unseen' || !entry.reason.endsWith('ignored')) return true;
+    return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
+  }
+}

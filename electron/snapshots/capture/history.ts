@@ -1,0 +1,45 @@
+import type { Git } from '../../git/git';
+import { incomingFiles } from './incoming';
+import { ancestorsOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
+import type { Position } from '../objects/snapshot';
+
+const describe = ({ branch }: Position) => (branch ? toText(branch).replace('refs/heads/', '') : 'a detached HEAD');
+
+async function switched(git: Git, from: Position, to: Position): Promise<boolean> {
+  if (from.branch === to.branch) return false;
+  if (!from.branch || !to.branch) return true;
+  // A branch that was only renamed says so in its log.
+  const log = await git.lines(['reflog', 'show', '--format=%gs', toText(to.branch), '--'], { expect: [0, 128] });
+  return !log.some((entry) => entry.startsWith(`Branch: renamed ${toText(from.branch ?? '')} to `));
+}
+
+async function rewritten(git: Git, from: Position, to: Position): Promise<boolean> {
+  if (!from.head || from.head === to.head) return false;
+  if (!to.head) return true;
+  const { code } = await git.run(['merge-base', '--is-ancestor', from.head, to.head], { expect: [0, 1, 128] });
+  return code !== 0;
+}
+
+/** Why taking back the changes to `paths` between `pre` and `post` could revert work that is not the session's. */
+export async function historyHazard(
+  git: Git,
+  { pre, post, now }: { pre: Position; post: Position; now: Position },
+  paths: BytePath[],
+): Promise<string | undefined> {
+  const spans = [[pre, post] as const, [post, now] as const];
+  for (const [from, to] of spans) {
+    if (await switched(git, from, to)) {
+      return `This restore crosses a branch switch, from ${describe(from)} to ${describe(to)}. It could put one branch's files on the other.`;
+    }
+  }
+  for (const [from, to] of spans) {
+    if (await rewritten(git, from, to)) {
+      return `This restore crosses rewritten history (a rebase, reset or amend) on ${describe(to)}. It could revert work that the new commits hold.`;
+    }
+  }
+  const incoming = await incomingFiles(git, pre, post, now.branch);
+  // A commit that moves a submodule names only its directory.
+  const reverted = paths.filter((path) => [path, ...ancestorsOf(path)].some((one) => incoming.has(one)));
+  if (reverted.length === 0) return undefined;
+  return `This restore takes back changes to ${listPaths(reverted)} that came in by a pull, merge or update from the base. Landing it would revert other people's work.`;
+}

@@ -1,0 +1,107 @@
+import { posix } from 'node:path';
+import type { Git } from '../../git/git';
+import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
+import type { Position } from '../objects/snapshot';
+
+/** Reflog entries of commits that were written here, or replayed from ones that were. */
+const MADE_HERE = /^((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|squash|fixup|continue)\):)/;
+const REBASE_START = /^[^:]*\(start\):/;
+const REBASE_FINISH = /^[^:]*\(finish\):/;
+
+type Entry = { id: string; action: string };
+
+/** Newest first. */
+async function reflog(git: Git, ref: string): Promise<Entry[]> {
+  const lines = await git.lines(['reflog', 'show', '--format=%H %gs', ref, '--'], { expect: [0, 128] });
+  return lines.map((line) => ({ id: line.split(' ')[0]!, action: line.slice(line.indexOf(' ') + 1) }));
+}
+
+/** From the newest entry that `isNewest`, back to the first older one that `isBefore`, which is left out. */
+function stretch(log: Entry[], isNewest: (entry: Entry) => boolean, isBefore: (entry: Entry) => boolean): Entry[] {
+  const start = log.findIndex(isNewest);
+  if (start < 0) return [];
+  const end = log.findIndex((entry, index) => index > start && isBefore(entry));
+  return log.slice(start, end < 0 ? undefined : end);
+}
+
+/** The commits that were made on this branch between two positions. Undefined where reflogs are off. */
+async function madeBetween(git: Git, from: Position, to: Position, branch: string | null) {
+  const headLog = await reflog(git, 'HEAD');
+  const log = branch ? await reflog(git, toText(branch)) : headLog;
+  if (log.length === 0) return undefined;
+  if (from.head === to.head) return [];
+  const span = stretch(
+    log,
+    ({ id }) => id === to.head,
+    ({ id, action }) => (id === from.head && !REBASE_START.test(action)) || action.startsWith('checkout:'),
+  );
+  // The steps of a rebase are only in the log of HEAD.
+  const replayed = span
+    .filter(({ action }) => REBASE_FINISH.test(action))
+    .flatMap((finish) =>
+      stretch(
+        headLog,
+        ({ id, action }) => id === finish.id && REBASE_FINISH.test(action),
+        ({ action }) => REBASE_START.test(action),
+      ),
+    );
+  return [...span, ...replayed].filter(({ action }) => MADE_HERE.test(action)).map(({ id }) => id);
+}
+
+function onNoOtherBranch(git: Git, range: string[], branch: string | null): Promise<string[]> {
+  const exclude = branch ? [`--exclude=${toText(branch).replace('refs/heads/', '')}`] : [];
+  return git.lines(['rev-list', ...range, '--not', ...exclude, '--branches', '--remotes']);
+}
+
+/** Lines for `diff-tree --stdin`: each commit that arrived, and each merge of one with the parent that it went into. */
+async function arrivals(git: Git, range: string[], own: Set<string>): Promise<string[]> {
+  const lines = [];
+  const bringing = new Set<string>();
+  for (const line of await git.lines(['rev-list', '--parents', '--topo-order', '--reverse', ...range])) {
+    const [id = '', ...parents] = line.split(' ');
+    const brings = parents.some((parent) => bringing.has(parent));
+    const arrived = parents.length < 2 && !own.has(id);
+    if (brings || arrived) bringing.add(id);
+    if (arrived) lines.push(id);
+    if (brings && parents.length > 1) lines.push(`${id} ${parents.find((one) => !bringing.has(one)) ?? parents[0]}`);
+  }
+  return lines;
+}
+
+/** Where an unfinished merge, which has no commit to ask, puts `files`: it follows moved files and directories. */
+async function renamedHere(git: Git, head: string, merging: string, files: BytePath[]): Promise<BytePath[]> {
+  const [base] = await git.lines(['merge-base', head, merging], { expect: [0, 1, 128] });
+  if (!base) return [];
+  const fields = await git.fields(['diff-tree', '-r', '-z', '-M', '--name-status', '--diff-filter=R', base, head]);
+  const moves = new Map<BytePath, Set<BytePath>>();
+  for (let index = 0; index < fields.length; index += 3) {
+    let [from, to] = [fields[index + 1]!, fields[index + 2]!];
+    for (; from !== '.'; [from, to] = [posix.dirname(from), posix.dirname(to)]) {
+      moves.set(from, (moves.get(from) ?? new Set<BytePath>()).add(to));
+    }
+  }
+  return files.flatMap((file) =>
+    [file, ...ancestorsOf(file)].flatMap((from) =>
+      [...(moves.get(from) ?? [])].map((to) => posix.join(to, file.slice(from.length))),
+    ),
+  );
+}
+
+/** The files changed by commits that arrived between two positions, on the branch that is now called `branch`. */
+export async function incomingFiles(
+  git: Git,
+  from: Position,
+  to: Position,
+  branch: string | null,
+): Promise<Set<BytePath>> {
+  const old = [from.head, from.merging].filter((id) => id !== null);
+  const tips = [to.head, to.merging].filter((id) => id !== null).filter((id) => !old.includes(id));
+  if (tips.length === 0) return new Set();
+  const range = ['--ignore-missing', ...tips, ...old.map((id) => `^${id}`)];
+  const own = (await madeBetween(git, from, to, branch)) ?? (await onNoOtherBranch(git, range, branch));
+  const arrived = await arrivals(git, range, new Set(own));
+  if (arrived.length === 0) return new Set();
+  const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
+  const files = await git.fields(args, { input: `${arrived.join('\n')}\n` });
+  return new Set([...files, ...(to.head && to.merging ? await renamedHere(git, to.head, to.merging, files) : [])]);
+}

@@ -1,0 +1,123 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { whenFree } from '../../base/when-free';
+import { find, newDirectory, newFile, type Directory } from './listing';
+import { Damaged, type Objects } from '../objects/objects';
+import { childOf, statOf, type BytePath } from '../../base/byte-paths';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { readSnapshot, type Snapshot } from '../objects/snapshot';
+import { inodeIn } from '../objects/stamps';
+import { MODE, readTree } from '../objects/trees';
+
+/** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
+type Line = [dir: BytePath, files: Saved[]];
+type Saved = [name: BytePath, blob: string, bits: number, stamp: string];
+
+const BLOBS_PER_QUESTION = 4000;
+const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
+
+const fileFor = (objects: Objects, root: string) =>
+  join(objects.dir, 'listings', createHash('sha1').update(root).digest('hex'));
+
+function* linesOf(directory: Directory, dir: BytePath): Generator<string> {
+  const files: Saved[] = [];
+  for (const [name, entry] of directory.entries) {
+    if (entry.kind === 'directory') yield* linesOf(entry, childOf(dir, name));
+    if (entry.kind === 'file' && entry.stamp) files.push([name, entry.blob, entry.bits, btoa(entry.stamp)]);
+  }
+  if (files.length > 0) yield `${JSON.stringify([dir, files] satisfies Line)}\n`;
+}
+
+function* inChunks(lines: Iterable<string>): Generator<string> {
+  let chunk = '';
+  for (const line of lines) {
+    chunk += line;
+    if (chunk.length < 100_000) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}
+
+export async function saveListing(objects: Objects, root: string, top: Directory): Promise<void> {
+  const file = fileFor(objects, root);
+  try {
+    await writeFile(`${file}.new`, inChunks(linesOf(top, '')));
+    await whenFree(() => rename(`${file}.new`, file));
+  } catch {
+    // Without the file, the next start only reads more.
+  }
+}
+
+async function listTree(objects: Objects, tree: string, dir: BytePath, all: Map<BytePath, Directory>) {
+  const directory = newDirectory();
+  all.set(dir, directory);
+  for (const [name, { mode, id }] of await readTree(objects, tree)) {
+    const entry = mode === MODE.tree ? await listTree(objects, id, childOf(dir, name), all) : newFile(id, mode);
+    directory.entries.set(name, entry);
+  }
+  return directory;
+}
+
+/** So that a damaged store does not pass its gaps on to new snapshots. */
+async function forgetLostBlobs(objects: Objects, directories: Map<BytePath, Directory>): Promise<void> {
+  const files = [...directories.values()].flatMap(({ entries }) =>
+    [...entries.values()].filter((entry) => entry.kind === 'file'),
+  );
+  for (let start = 0; start < files.length; start += BLOBS_PER_QUESTION) {
+    const some = files.slice(start, start + BLOBS_PER_QUESTION);
+    const stored = await objects.stored(some.map(({ blob }) => blob));
+    for (const file of some) if (!stored.has(file.blob)) file.blob = '';
+  }
+}
+
+async function addStatData(file: string, directories: Map<BytePath, Directory>): Promise<void> {
+  for (const line of (await readFile(file, 'utf8')).split('\n').slice(0, -1)) {
+    if (sliceIsOver()) await nextSlice();
+    const [dir, files] = JSON.parse(line) as Line;
+    for (const [name, blob, bits, stamp] of files) {
+      const entry = directories.get(dir)?.entries.get(name);
+      if (entry?.kind !== 'file' || entry.blob !== blob) continue;
+      entry.bits = bits;
+      entry.stamp = Buffer.from(stamp, 'base64').toString('latin1');
+      entry.inode = inodeIn(entry.stamp);
+    }
+  }
+}
+
+interface Loaded {
+  top: Directory;
+  snapshot: Snapshot;
+  /** When its stat data was saved, or 0. */
+  savedAt: number;
+}
+
+/** The listing of the first of these snapshots that can be read. */
+export async function loadListing(objects: Objects, root: string, snapshots: string[]): Promise<Loaded | undefined> {
+  for (const id of snapshots) {
+    try {
+      const directories = new Map<BytePath, Directory>();
+      const snapshot = await readSnapshot(objects, id);
+      const top = await listTree(objects, snapshot.files, '', directories);
+      for (const [path, at] of snapshot.movedIn) {
+        const { entry } = find(top, path);
+        if (entry?.kind === 'file') entry.movedIn = at;
+      }
+      await forgetLostBlobs(objects, directories);
+      await addStatData(fileFor(objects, root), directories).catch(() => {});
+      return { top, snapshot, savedAt: statOf(fileFor(objects, root))?.mtimeMs ?? 0 };
+    } catch (error) {
+      if (!(error instanceof Damaged)) throw error;
+    }
+  }
+  return undefined;
+}
+
+/** Removes the files that nothing has saved for a long time, and all of them once the store has no snapshots. */
+export async function pruneListings(objects: Objects, all: boolean): Promise<void> {
+  for (const name of await readdir(join(objects.dir, 'listings'))) {
+    const file = join(objects.dir, 'listings', name);
+    if (all || Date.now() - (statOf(file)?.mtimeMs ?? 0) > UNUSED_MS) await rm(file, { force: true });
+  }
+}

@@ -1,0 +1,143 @@
+import type { ObjectWriter } from '../objects/object-writer';
+import { childOf, type BytePath } from '../../base/byte-paths';
+import type { Permissions } from '../objects/permissions';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { UnseenReason } from '../objects/snapshot';
+import { EMPTY_TREE, encodeTree, MODE, type TreeEntry } from '../objects/trees';
+
+/** What a folder held when it was last scanned, kept in memory so that a capture reads only what changed. */
+export type Entry = FileEntry | Directory | Unseen;
+
+export interface FileEntry {
+  kind: 'file';
+  /** Empty until the file has been read. */
+  blob: string;
+  mode: string;
+  bits: number;
+  /** Its stat data when it was read. Empty where the next scan must read it again. */
+  stamp: string;
+  /** 0 until it is known. */
+  inode: number;
+  /** As in a snapshot. */
+  movedIn?: number;
+}
+
+export interface Unseen {
+  kind: 'unseen';
+  reason: UnseenReason;
+  directory: boolean;
+  reproducible: boolean;
+  /** Its stat data when that was decided. */
+  stamp: string;
+}
+
+/** How much of a directory the next scan looks at. Each level includes those before it. */
+export const Look = { nothing: 0, below: 1, entries: 2, everything: 3, afresh: 4 } as const;
+
+export interface Directory {
+  kind: 'directory';
+  entries: Map<BytePath, Entry>;
+  bits: number;
+  /** Its stat data when it was listed. While that holds, no name in it has come or gone. */
+  stamp: string;
+  inode: number;
+  /** When this inode was first found under this name. */
+  placedAt: number;
+  /** The text of its `.gitignore`; undefined before the first scan. */
+  rules: string | undefined;
+  repository: boolean;
+  look: number;
+  /** Undefined when something in or below it has changed. */
+  summary: Summary | undefined;
+}
+
+type Remark =
+  | { path: BytePath; unseen: UnseenReason; reproducible: boolean }
+  | { path: BytePath; movedIn: number }
+  | { path: BytePath; bits: number }
+  | { path: BytePath; repository: true };
+
+export interface Summary {
+  tree: string;
+  /** What a git tree cannot say about this directory and all below it. */
+  remarks: Remark[];
+}
+
+export const newFile = (blob = '', mode = MODE.file): FileEntry => ({
+  kind: 'file',
+  blob,
+  mode,
+  bits: 0,
+  stamp: '',
+  inode: 0,
+});
+
+export const newDirectory = (): Directory => ({
+  kind: 'directory',
+  entries: new Map(),
+  bits: 0,
+  stamp: '',
+  inode: 0,
+  placedAt: Infinity,
+  rules: undefined,
+  repository: false,
+  look: Look.afresh,
+  summary: undefined,
+});
+
+export function raise(directory: Directory, look: number) {
+  directory.look = Math.max(directory.look, look);
+}
+
+/** Has the next scan look at a path. A directory that was `replaced` is scanned and watched afresh. */
+export function markChanged(top: Directory, path: BytePath, replaced: boolean): void {
+  const names = path.split('/');
+  let directory = top;
+  for (const [index, name] of names.entries()) {
+    const entry = directory.entries.get(name);
+    const last = index === names.length - 1;
+    if (entry?.kind === 'directory' && last && replaced) raise(entry, Look.afresh);
+    if (entry?.kind !== 'directory' || last) return raise(directory, Look.entries);
+    raise(directory, Look.below);
+    directory = entry;
+  }
+}
+
+/** The entry at a path, or the entry above it that is no directory, with whether it is the former. */
+export function find(top: Directory, path: BytePath): { entry: Entry | undefined; exact: boolean } {
+  let entry: Entry | undefined = top;
+  for (const name of path.split('/')) {
+    if (entry?.kind !== 'directory') return { entry, exact: false };
+    entry = entry.entries.get(name);
+  }
+  return { entry, exact: true };
+}
+
+/** Writes the trees of the directories that changed. */
+export function summarise(top: Directory, writer: ObjectWriter, permissions: Permissions): Promise<Summary> {
+  const visit = async (directory: Directory, dir: BytePath): Promise<Summary> => {
+    if (sliceIsOver()) await nextSlice();
+    const entries: TreeEntry[] = [];
+    const remarks: Remark[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
+    for (const [name, entry] of directory.entries) {
+      if (entry.kind === 'unseen') {
+        const path = childOf(dir, entry.directory ? `${name}/` : name);
+        remarks.push({ path, unseen: entry.reason, reproducible: entry.reproducible });
+      } else if (entry.kind === 'file') {
+        entries.push({ name, mode: entry.mode, id: entry.blob });
+        if (entry.movedIn) remarks.push({ path: childOf(dir, name), movedIn: entry.movedIn });
+        const bits = permissions.unusual(entry.mode, entry.bits);
+        if (bits !== undefined) remarks.push({ path: childOf(dir, name), bits });
+      } else {
+        const below = entry.summary ?? (await visit(entry, childOf(dir, name)));
+        for (const remark of below.remarks) remarks.push(remark);
+        const empty = below.tree === EMPTY_TREE;
+        if (!empty) entries.push({ name, mode: MODE.tree, id: below.tree });
+        const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
+        if (bits !== undefined) remarks.push({ path: childOf(dir, `${name}/`), bits });
+      }
+    }
+    return (directory.summary = { tree: await writer.add('tree', encodeTree(entries), EMPTY_TREE), remarks });
+  };
+  return top.summary ? Promise.resolve(top.summary) : visit(top, '');
+}

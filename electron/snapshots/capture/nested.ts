@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { UserGit } from '../../git/user-git';
+import { historyHazard } from './history';
+import type { Summary } from './listing';
+import { toText, type BytePath } from '../../base/byte-paths';
+import { Repository, repositoryIdentity } from './repository';
+import { byRepository, type Position, type Snapshot } from '../objects/snapshot';
+
+interface Known {
+  repository: Repository;
+  activity: string;
+  position: Position;
+}
+
+/** Follows where the submodules and nested repositories of a folder stand. */
+export class NestedPositions {
+  private listed?: { summary: Summary; dirs: BytePath[] };
+  private known = new Map<BytePath, Known>();
+  /** The identity of each `.git` that git would not open, so that it is not asked at every capture. */
+  private readonly broken = new Map<BytePath, string>();
+  private positions = new Map<BytePath, Position>();
+
+  constructor(private readonly root: string) {}
+
+  /** Gives the same map for as long as none has moved. Unless `thorough`, an idle repository costs two stats. */
+  async read(summary: Summary, thorough: boolean): Promise<Map<BytePath, Position>> {
+    if (this.listed?.summary !== summary) {
+      this.listed = { summary, dirs: summary.remarks.filter((one) => 'repository' in one).map(({ path }) => path) };
+    }
+    if (thorough) this.broken.clear();
+    const known = new Map<BytePath, Known>();
+    for (const dir of this.listed.dirs) {
+      // A repository that cannot be read is no reason to stop capturing.
+      const one = await this.look(dir, thorough).catch(() => undefined);
+      if (one) known.set(dir, one);
+    }
+    this.known = known;
+    const moved = [...known].some(([dir, { position }]) => this.positions.get(dir) !== position);
+    if (moved || known.size !== this.positions.size) {
+      this.positions = new Map([...known].map(([dir, { position }]) => [dir, position]));
+    }
+    return this.positions;
+  }
+
+  private async look(dir: BytePath, thorough: boolean): Promise<Known | undefined> {
+    const known = this.known.get(dir);
+    if (known && !thorough && known.activity === known.repository.activity()) return known;
+    const root = join(this.root, toText(dir));
+    const identity = repositoryIdentity(root);
+    if (this.broken.get(dir) === identity) return undefined;
+    const repository = known?.repository.identity === identity ? known.repository : await Repository.openNested(root);
+    if (repository) return { repository, activity: repository.activity(), position: await repository.position() };
+    this.broken.set(dir, identity);
+    return undefined;
+  }
+}
+
+/** `historyHazard` for each nested repository that holds some of `paths`. */
+export async function nestedHazard(
+  root: string,
+  snapshots: { pre: Snapshot; post: Snapshot; now: Snapshot },
+  paths: BytePath[],
+): Promise<string | undefined> {
+  for (const [dir, inside] of byRepository(snapshots.pre, paths)) {
+    const [pre, post, now] = [snapshots.pre, snapshots.post, snapshots.now].map(({ nested }) => nested.get(dir));
+    if (!pre || !post || !now) continue;
+    const hazard = await historyHazard(UserGit.reader(join(root, toText(dir))), { pre, post, now }, inside);
+    if (hazard) return `In ${toText(dir)}: ${hazard}`;
+  }
+  return undefined;
+}

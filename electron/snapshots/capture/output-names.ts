@@ -1,0 +1,16 @@
+// A name is a hint about what is worth asking the user. Nothing is deleted for good on its strength.
+import { posix } from 'node:path';
+import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+
+const OUTPUT_FOLDERS = new Set(
+  `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
+   .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
+);
+const OUTPUT_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
+
+/** Of an ignored path, a folder's with its slash. */
+export const looksLikeOutput = (file: BytePath) =>
+  OUTPUT_FILES.test(file) || (file.endsWith('/') && OUTPUT_FOLDERS.has(posix.basename(file)));
+
+export const liesInOutput = (file: BytePath) =>
+  looksLikeOutput(file) || ancestorsOf(file).some((dir) => looksLikeOutput(`${dir}/`));

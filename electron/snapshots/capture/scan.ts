@@ -1,0 +1,312 @@
+import type { Stats } from 'node:fs';
+import type { Arrivals } from './arrivals';
+import { fs } from '../../base/disk';
+import { ExitFailure } from '../../process/run';
+import { Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
+import type { ObjectWriter } from '../objects/object-writer';
+import { ancestorsOf, childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from '../../base/byte-paths';
+import { gitModeOf } from '../objects/permissions';
+import { RawReader } from '../objects/raw-reader';
+import { contentOf, type Repository } from './repository';
+import { Markers } from './reproducible';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { UnseenReason } from '../objects/snapshot';
+import { lastingStamp, stampOf } from '../objects/stamps';
+import type { Tracked } from './tracked';
+
+const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';
+
+const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? ['.git'] : [])];
+
+const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
+
+export interface ScanContext {
+  root: string;
+  /** The store's path from the root. If it lies inside the folder, it must not capture itself. */
+  store: BytePath;
+  repository: Repository;
+  writer: ObjectWriter;
+  maxFileBytes: number;
+  tracked: Tracked;
+  /** The paths that have come to be tracked, or ceased to be. */
+  retracked: Set<BytePath>;
+  /** Paths that are not read, although no rule may match them. A directory's ends in a slash. */
+  withheld: Set<BytePath>;
+  /** Withholds a path that no rule matches if the last snapshot ignored it, and git has changed the files since. */
+  withholdIfExposed(path: BytePath): Promise<void>;
+  arrivals: Arrivals;
+  /** Whether the last snapshot held this path by name only. */
+  wasUnseen(path: BytePath): boolean;
+  /** A file was read, and is not what the listing had. */
+  onNewContent(path: BytePath): void;
+  /** Called before a directory is listed, so that no write falls between the listing and the watch. */
+  watch(dir: BytePath, afresh: boolean): void;
+  unwatch(dir: BytePath): void;
+  /** Names a path that can change with no event, so that the next capture looks at it again. */
+  distrust(path: BytePath): void;
+  onProgress(progress: { done: number; total: number }): void;
+}
+
+/** Brings the marked parts of a listing up to date with the disk, and stores the files that changed. */
+export class Scan {
+  private readonly startedAt = Date.now();
+  private rulesChanged = false;
+  /** The directories of the repositories around the one that is being visited. */
+  private readonly repositories: BytePath[] = [];
+  /** Files that are older than their names. */
+  private readonly arrived = new Set<FileEntry>();
+  /** Directories that may have been moved to where they are since the last capture. */
+  private readonly placed = new Set<BytePath>();
+  private readonly markers: Markers;
+  private readonly unread: { directory: Directory; dir: BytePath; names: BytePath[] }[] = [];
+  private readonly progress = { done: 0, total: 0 };
+
+  constructor(private readonly context: ScanContext) {
+    this.markers = new Markers(context.root);
+  }
+
+  /** With `rejudge`, every name is put to the ignore rules again. */
+  async run(top: Directory, rejudge: boolean): Promise<void> {
+    if (rejudge) this.noteNewRules();
+    const unreadable = await this.visit(top, '', Look.nothing, rejudge);
+    if (unreadable) throw unreadable;
+    await this.readFiles();
+  }
+
+  /** Returns the error if the directory cannot be listed. */
+  private async visit(directory: Directory, dir: BytePath, inherited: number, rejudge: boolean): Promise<unknown> {
+    const { context } = this;
+    if (sliceIsOver()) await this.pause();
+    let look = Math.max(directory.look, inherited, rejudge ? Look.everything : Look.nothing);
+    const sameNames = dir !== '' && directory.look < Look.entries && look < Look.afresh;
+    directory.look = Look.nothing;
+
+    let names: BytePath[] | undefined;
+    if (look >= Look.entries) {
+      context.watch(dir, look === Look.afresh);
+      try {
+        names = sameNames ? knownNames(directory) : fs.readdirSync(onDisk(context.root, dir), 'latin1');
+        // A directory without search permission gives its names and nothing else.
+        if (look === Look.afresh) fs.accessSync(onDisk(context.root, dir), fs.constants.X_OK);
+      } catch (error) {
+        return error;
+      }
+      const rulesFile = names.includes('.gitignore') && onDisk(context.root, childOf(dir, '.gitignore'));
+      const rules = rulesFile ? contentOf(rulesFile) : '';
+      // Git would wait for ever on any question about this directory.
+      if (rulesFile && !rules && statOf(rulesFile)?.isFIFO()) return new Error(PIPE_AS_RULES);
+      if (rules !== (directory.rules ?? '')) this.noteNewRules();
+      if (directory.rules !== undefined && directory.rules !== rules) {
+        await context.repository.forgetRules();
+        rejudge = true;
+        look = Math.max(look, Look.everything);
+      }
+      // Entries that were loaded from a snapshot have not met the rules yet.
+      rejudge ||= directory.rules === undefined;
+      directory.rules = rules;
+      if (directory.repository !== names.includes('.git')) {
+        directory.summary = undefined;
+        directory.repository = !directory.repository;
+        // It decides which ignored files below it are tracked.
+        rejudge = true;
+        look = Math.max(look, Look.everything);
+      }
+    }
+
+    const isRepository = dir === '' || directory.repository;
+    if (isRepository) this.repositories.push(dir);
+    if (names) await this.list(directory, dir, names, rejudge);
+    for (const [name, entry] of directory.entries) {
+      if (entry.kind !== 'directory' || (entry.look === Look.nothing && look < Look.everything)) continue;
+      const error = await this.visit(entry, childOf(dir, name), look < Look.everything ? Look.nothing : look, rejudge);
+      if (error) this.failed(directory, dir, name, error, true);
+      if (!entry.summary) directory.summary = undefined;
+    }
+    if (isRepository) this.repositories.pop();
+    return undefined;
+  }
+
+  /** Git's list of the tracked files that are ignored depends on the rules. */
+  private noteNewRules(): void {
+    if (!this.rulesChanged) this.context.repository.forgetTracked();
+    this.rulesChanged = true;
+  }
+
+  private async list(directory: Directory, dir: BytePath, names: BytePath[], rejudge: boolean): Promise<void> {
+    const { entries } = directory;
+    const undecided = new Map<BytePath, Stats>();
+    let present = 0;
+    for (const name of names) {
+      if (name === '.git' || name.startsWith(TEMPORARY)) continue;
+      if (++present % 256 === 0 && sliceIsOver()) await this.pause();
+      const known = entries.get(name);
+      let stats;
+      try {
+        stats = statOf(onDisk(this.context.root, childOf(dir, name)));
+      } catch (error) {
+        this.failed(directory, dir, name, error, known !== undefined && isDirectory(known));
+        continue;
+      }
+      if (!stats) this.set(directory, dir, name, undefined);
+      else if (rejudge || this.needsJudging(known, stats, dir, name)) undecided.set(name, stats);
+      else this.admit(directory, dir, name, stats);
+    }
+
+    if (undecided.size > 0) {
+      const ignored = await this.judge(dir, [...undecided.keys()]);
+      for (const [name, stats] of undecided) {
+        const path = childOf(dir, name);
+        if (!ignored.has(name) && (stats.isFile() || stats.isDirectory())) {
+          await this.context.withholdIfExposed(stats.isDirectory() ? `${path}/` : path);
+        }
+        const reason = await this.whySkipped(path, stats.isDirectory(), ignored.has(name));
+        if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
+        else this.admit(directory, dir, name, stats);
+      }
+    }
+
+    const listed = new Set(names);
+    for (const name of entries.keys()) if (!listed.has(name)) this.set(directory, dir, name, undefined);
+  }
+
+  private needsJudging(known: Entry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
+    if (!known || known.kind === 'unseen' || isDirectory(known) !== stats.isDirectory()) return true;
+    const { retracked } = this.context;
+    return retracked.size > 0 && retracked.has(childOf(dir, name));
+  }
+
+  private async whySkipped(path: BytePath, directory: boolean, ignored: boolean): Promise<UnseenReason | undefined> {
+    const { store, withheld, tracked, repository } = this.context;
+    if (path === store) return 'ignored';
+    const isWithheld =
+      withheld.size > 0 &&
+      (withheld.has(directory ? `${path}/` : path) || ancestorsOf(path).some((dir) => withheld.has(`${dir}/`)));
+    if (!(ignored || isWithheld) || (await tracked.has(repository, this.repositories, path, directory)))
+      return undefined;
+    return ignored ? 'ignored' : 'once-ignored';
+  }
+
+  private async judge(dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {
+    try {
+      const [{ repository }, nested] = [this.context, this.repositories.at(-1)];
+      const ignored = await repository.ignoredAmong(dir, names);
+      return nested ? new Set([...ignored, ...(await repository.ignoredInside(nested, dir, names))]) : ignored;
+    } catch (error) {
+      // Git exits if the directory has just become a link. The next capture sees the link.
+      if (!(error instanceof ExitFailure && error.message.includes('beyond a symbolic link'))) throw error;
+      this.context.distrust(dir);
+      return new Set(names);
+    }
+  }
+
+  private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats): void {
+    const known = directory.entries.get(name);
+    const stamp = stampOf(stats);
+    if (stats.isDirectory()) {
+      const entry = known?.kind === 'directory' ? known : newDirectory();
+      if (entry !== known || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
+      entry.bits = stats.mode & 0o777;
+      if (entry.stamp !== stamp) raise(entry, Look.entries);
+      entry.stamp = lastingStamp(stats);
+      if (entry.inode === stats.ino) return;
+      entry.inode = stats.ino;
+      entry.placedAt = this.startedAt;
+      if (this.context.arrivals.mayHaveMoved(stats)) this.placed.add(childOf(dir, name));
+    } else if (!stats.isFile() && !stats.isSymbolicLink()) {
+      this.skip(directory, dir, name, 'ignored', false);
+    } else if (stats.size > this.context.maxFileBytes) {
+      this.skip(directory, dir, name, 'too-large', false);
+    } else {
+      if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
+      if (known?.kind === 'file' && known.stamp === stamp && known.bits === (stats.mode & 0o777)) return;
+      const file = known?.kind === 'file' ? known : newFile();
+      if (file.inode !== stats.ino) this.noteNewInode(file, childOf(dir, name), stats, file !== known);
+      file.mode = gitModeOf(stats);
+      file.bits = stats.mode & 0o777;
+      file.stamp = lastingStamp(stats);
+      this.set(directory, dir, name, file);
+      const last = this.unread.at(-1);
+      if (last?.directory === directory) last.names.push(name);
+      else this.unread.push({ directory, dir, names: [name] });
+      this.progress.total++;
+    }
+  }
+
+  private noteNewInode(file: FileEntry, path: BytePath, stats: Stats, newName: boolean): void {
+    const { arrivals } = this.context;
+    // Windows gives a file the birth time of the one whose name it takes.
+    const canTell = newName || (file.inode !== 0 && process.platform !== 'win32');
+    if (canTell && arrivals.isOld(stats) && !this.context.wasUnseen(path)) {
+      if (arrivals.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir))) this.arrived.add(file);
+    }
+    if (file.inode) arrivals.depart(file);
+    file.inode = stats.ino;
+  }
+
+  private async readFiles(): Promise<void> {
+    const { root, writer, arrivals } = this.context;
+    const reader = new RawReader();
+    for (const { directory, dir, names } of this.unread.splice(0)) {
+      for (const name of names) {
+        if (sliceIsOver()) await this.pause();
+        this.progress.done++;
+        const file = directory.entries.get(name) as FileEntry;
+        let content;
+        try {
+          content = await reader.read(onDisk(root, childOf(dir, name)), file.mode);
+        } catch (error) {
+          this.failed(directory, dir, name, error, false);
+          continue;
+        }
+        const blob = await writer.add('blob', content, file.blob);
+        if (blob === file.blob) continue;
+        file.blob = blob;
+        if (this.arrived.has(file)) file.movedIn = arrivals.markOf(file, this.startedAt);
+        this.context.onNewContent(childOf(dir, name));
+      }
+    }
+  }
+
+  private failed(directory: Directory, dir: BytePath, name: BytePath, error: unknown, asDirectory: boolean): void {
+    this.context.distrust(childOf(dir, name));
+    if (isAbsence(error)) this.set(directory, dir, name, undefined);
+    else this.skip(directory, dir, name, 'unreadable', asDirectory);
+  }
+
+  private skip(
+    directory: Directory,
+    dir: BytePath,
+    name: BytePath,
+    reason: UnseenReason,
+    asDirectory: boolean,
+    stats?: Stats,
+  ): void {
+    const known = directory.entries.get(name);
+    const same = known?.kind === 'unseen' && known.reason === reason && known.directory === asDirectory;
+    if (same && (!stats || known.stamp === stampOf(stats))) return;
+    const reproducible = !!stats && this.markers.coversAllOf(childOf(dir, name));
+    const stamp = stats ? lastingStamp(stats) : '';
+    if (same && known.reproducible === reproducible) known.stamp = stamp;
+    else this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, reproducible, stamp });
+  }
+
+  private set(directory: Directory, dir: BytePath, name: BytePath, entry: Entry | undefined): void {
+    const known = directory.entries.get(name);
+    if (known && known !== entry) this.leave(known, childOf(dir, name));
+    if (entry) directory.entries.set(name, entry);
+    else directory.entries.delete(name);
+    directory.summary = undefined;
+  }
+
+  private leave(entry: Entry, path: BytePath): void {
+    if (entry.kind === 'file') this.context.arrivals.depart(entry);
+    if (entry.kind !== 'directory') return;
+    this.context.unwatch(path);
+    for (const [name, inner] of entry.entries) this.leave(inner, childOf(path, name));
+  }
+
+  private pause(): Promise<void> {
+    this.context.onProgress({ ...this.progress });
+    return nextSlice();
+  }
+}

@@ -1,0 +1,99 @@
+import { MAX_PATCH_BYTES, megabytes } from '../../../shared/limits';
+import type { FileChange, FileContent } from '../../../shared/snapshots';
+import { Refusal } from '../../base/refusal';
+import { ObjectWriter } from '../objects/object-writer';
+import { asDamage, Damaged, type Objects } from '../objects/objects';
+import { type BytePath } from '../../base/byte-paths';
+import { asChange, parseChanges, type Edit } from '../../git/raw-diff';
+import { whyUnseen, type Snapshot } from '../objects/snapshot';
+import { diffTrees, editTree, fileFinder } from '../objects/trees';
+
+export const MAX_SHOWN_BYTES = 4 << 20;
+const MAX_IMAGE_BYTES = 10 << 20;
+
+/** The edits from one snapshot to another, apart from the paths that only seem edited because one could not see them. */
+export async function knownEdits(objects: Objects, from: Snapshot, to: Snapshot) {
+  const edits: Edit[] = [];
+  const unknown: BytePath[] = [];
+  for (const edit of await diffTrees(objects, from.files, to.files)) {
+    if (whyUnseen(from, edit.path) ?? whyUnseen(to, edit.path)) unknown.push(edit.path);
+    else edits.push(edit);
+  }
+  return { edits, unknown };
+}
+
+/** The files of `to`, with every path that either snapshot could not see left as in `from`. */
+async function comparableFiles(objects: Objects, from: Snapshot, to: Snapshot): Promise<string> {
+  const sameUnseen = from.unseen.size === to.unseen.size && [...from.unseen.keys()].every((key) => to.unseen.has(key));
+  if (sameUnseen && from.known.size + to.known.size === 0) return to.files;
+  const { edits, unknown } = await knownEdits(objects, from, to);
+  if (unknown.length === 0) return to.files;
+  const writer = new ObjectWriter(objects);
+  const files = await editTree(objects, writer, from.files, edits);
+  await writer.flush();
+  return files;
+}
+
+/** Files with the same bytes and git mode in both snapshots, but other permissions. */
+async function permissionEdits(objects: Objects, from: Snapshot, to: Snapshot): Promise<Edit[]> {
+  const findBefore = fileFinder(objects, from.files);
+  const findAfter = fileFinder(objects, to.files);
+  const edits: Edit[] = [];
+  for (const path of new Set([...from.permissions.keys(), ...to.permissions.keys()])) {
+    if (from.permissions.get(path) === to.permissions.get(path)) continue;
+    const before = await findBefore(path);
+    const after = before && (await findAfter(path));
+    if (before && before.blob === after?.blob && before.mode === after.mode) edits.push({ path, before, after });
+  }
+  return edits;
+}
+
+/** Counting lines reads every changed file, so `most` leaves the counts out and stops after that many files. */
+export async function listChanges(
+  objects: Objects,
+  from: Snapshot,
+  to: Snapshot,
+  most?: number,
+): Promise<FileChange[]> {
+  const files = await comparableFiles(objects, from, to);
+  const args = ['diff-tree', '-r', '-z', '-M', '--raw', ...(most ? [] : ['--numstat']), from.files, files];
+  const fields = files === from.files ? [] : await objects.git.fields(args).catch(asDamage);
+  const changes = parseChanges(fields, most);
+  if (most) return changes;
+  for (const edit of await permissionEdits(objects, from, to)) changes.push(asChange(edit));
+  return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot, file?: string): Promise<Buffer> {
+  const trees = [from.files, await comparableFiles(objects, from, to)];
+  const args = ['diff-tree', '-r', '-M', '--patch', '--binary', ...trees, ...(file ? ['--', `:(literal)${file}`] : [])];
+  const { child, ended, cancel } = objects.git.start(args);
+  child.stdin.end();
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  child.stdout.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > MAX_PATCH_BYTES) cancel();
+    else chunks.push(chunk);
+  });
+  const { code, failure } = await ended;
+  if (bytes > MAX_PATCH_BYTES) {
+    throw new Refusal(`The patch is over the limit of ${megabytes(MAX_PATCH_BYTES)}. The turn can still be undone.`);
+  }
+  return code === 0 ? Buffer.concat(chunks) : asDamage(failure());
+}
+
+export async function readContent(objects: Objects, blob: string): Promise<FileContent> {
+  const [bytes] = await objects.sizes([blob]);
+  if (bytes === undefined) throw new Damaged();
+  if (bytes > MAX_SHOWN_BYTES) return { kind: 'too-large', bytes };
+  const content = await objects.read('blob', blob);
+  // Git's own test, so that this agrees with `FileChange.binary`.
+  return content.subarray(0, 8000).includes(0) ? { kind: 'binary', bytes } : { kind: 'text', text: content.toString() };
+}
+
+/** In base64. Null if it is too large to show. */
+export async function readImage(objects: Objects, blob: string): Promise<string | null> {
+  const [bytes = 0] = await objects.sizes([blob]);
+  return bytes > MAX_IMAGE_BYTES ? null : (await objects.read('blob', blob)).toString('base64');
+}

@@ -1,0 +1,41 @@
+import { randomBytes } from 'node:crypto';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { startWorld } from '../../../e2e/support/world';
+import { sizeOf } from './garbage';
+
+const MB = 1 << 20;
+
+test.each([
+  ['appended to', (file) => appendFileSync(file, 'row\n')],
+  ['rewritten', (file) => writeFileSync(file, randomBytes(MB))],
+])('a file that is %s with no turn running does not fill the store', async (_, change) => {
+  const { turnwise, open } = await startWorld();
+  const session = await open();
+  const file = path.join(session.cwd, 'dev.db');
+  writeFileSync(file, randomBytes(MB));
+  for (let round = 0; round < 8; round++) {
+    const { latest } = await session.now();
+    change(file);
+    await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
+  }
+  await expect.poll(() => sizeOf(turnwise.data.snapshots)).toBeLessThan(4 * MB);
+});
+
+test('small edits of a large file are packed as deltas, and each can still be undone', async () => {
+  const { turnwise, open } = await startWorld();
+  const session = await open();
+  const file = path.join(session.cwd, 'data.bin');
+  const versions = [randomBytes(8 * MB)];
+  writeFileSync(file, versions[0]);
+  for (let n = 1; n <= 5; n++) {
+    versions.push(Buffer.from(versions[n - 1]).fill(n, n * MB, n * MB + 10));
+    await session.turn(() => writeFileSync(file, versions[n]));
+  }
+  await expect.poll(() => sizeOf(turnwise.data.snapshots)).toBeLessThan(12 * MB);
+  for (let turn = 5; turn >= 1; turn--) {
+    expect(await session.restore({ kind: 'undo', turn })).toMatchObject({ status: 'done' });
+    expect(readFileSync(file).equals(versions[turn - 1])).toBe(true);
+  }
+});

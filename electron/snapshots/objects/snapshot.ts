@@ -1,0 +1,118 @@
+import type { ObjectWriter } from './object-writer';
+import { Damaged, type Objects } from './objects';
+import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import { encodeTree, MODE, readTree } from './trees';
+
+/** A path is `once-ignored` from when a restore takes its rule away until git tracks it. */
+export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadable';
+
+/** Where the user's repository stood. */
+export interface Position {
+  branch: string | null;
+  head: string | null;
+  /** The other side of an unfinished merge. */
+  merging: string | null;
+  stash: string | null;
+  /** The entries of the stash below its newest, if there are any. */
+  olderStashes?: string[];
+  /** Stands for the patterns of a sparse checkout, if there are any. */
+  sparse?: string;
+}
+
+/** Throughout, the path of a directory ends in a slash. */
+export interface Snapshot {
+  /** A tree of raw bytes. */
+  files: string;
+  /** Paths that were there but not read. They are unknown, never absent. */
+  unseen: Map<BytePath, UnseenReason>;
+  /** Files in unseen places of which `files` tells the truth all the same, by holding or lacking them. */
+  known: Set<BytePath>;
+  /** The ignored paths that a tool can make again. */
+  reproducible: Set<BytePath>;
+  /** The files that were moved here from where no snapshot looks, and when that was noticed. */
+  movedIn: Map<BytePath, number>;
+  /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
+  permissions: Map<BytePath, number>;
+  position: Position;
+  /** Where each submodule and nested repository stood, by its directory. */
+  nested: Map<BytePath, Position>;
+}
+
+interface Meta {
+  unseen: [BytePath, UnseenReason][];
+  permissions: [BytePath, number][];
+  position: Position;
+  nested?: [BytePath, Position][];
+  known?: BytePath[];
+  reproducible?: BytePath[];
+  movedIn?: [BytePath, number][];
+}
+
+const sorted = <T>(map: Map<BytePath, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
+
+/** A snapshot is a tree and not a commit: it has no date, so equal folders get equal ids. */
+export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): Promise<string> {
+  const { files, unseen, permissions, position, nested, known, reproducible, movedIn } = snapshot;
+  const meta: Meta = { unseen: sorted(unseen), permissions: sorted(permissions), position };
+  if (nested.size > 0) meta.nested = sorted(nested);
+  if (known.size > 0) meta.known = [...known].sort();
+  if (reproducible.size > 0) meta.reproducible = [...reproducible].sort();
+  if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
+  const tree = encodeTree([
+    { name: 'files', mode: MODE.tree, id: files },
+    { name: 'meta.json', mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
+  ]);
+  const id = await writer.add('tree', tree);
+  await writer.flush();
+  return id;
+}
+
+export async function readSnapshot(objects: Objects, id: string): Promise<Snapshot> {
+  const entries = await readTree(objects, id);
+  const files = entries.get('files');
+  const metaFile = entries.get('meta.json');
+  if (!files || !metaFile) throw new Damaged();
+  const meta = JSON.parse((await objects.read('blob', metaFile.id)).toString('latin1')) as Meta;
+  return {
+    files: files.id,
+    unseen: new Map(meta.unseen),
+    known: new Set(meta.known),
+    reproducible: new Set(meta.reproducible),
+    movedIn: new Map(meta.movedIn),
+    permissions: new Map(meta.permissions),
+    position: meta.position,
+    nested: new Map(meta.nested),
+  };
+}
+
+export const listedDirectories = ({ permissions }: Snapshot): [BytePath, number][] =>
+  [...permissions].filter(([path]) => path.endsWith('/')).map(([path, bits]) => [path.slice(0, -1), bits]);
+
+/** Where the repository at `dir` stood, which is '' for the folder's own. */
+export const positionAt = ({ position, nested }: Snapshot, dir: BytePath) => (dir ? nested.get(dir) : position);
+
+/** Sorts paths by the directory of the innermost repository that holds them, and names them from there. */
+export function byRepository({ nested }: Snapshot, paths: BytePath[]): Map<BytePath, BytePath[]> {
+  const groups = new Map<BytePath, BytePath[]>();
+  for (const path of paths) {
+    const dir = ancestorsOf(path).findLast((one) => nested.has(one)) ?? '';
+    if (!groups.has(dir)) groups.set(dir, []);
+    groups.get(dir)?.push(dir ? path.slice(dir.length + 1) : path);
+  }
+  return groups;
+}
+
+/** Why a snapshot cannot say what a file held, if it cannot. */
+export function whyUnseen(
+  { unseen, known }: Pick<Snapshot, 'unseen'> & Partial<Snapshot>,
+  path: BytePath,
+): UnseenReason | undefined {
+  if (unseen.size === 0 || known?.has(path)) return undefined;
+  return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(`${dir}/`), unseen.get(path));
+}
+
+/** Unseen by choice, so the disk can still be asked whether anything is there. */
+export function isIgnored(snapshot: Snapshot, path: BytePath): boolean {
+  const reason = whyUnseen(snapshot, path);
+  return reason === 'ignored' || reason === 'once-ignored';
+}

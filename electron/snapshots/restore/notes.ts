@@ -1,0 +1,26 @@
+import { listPaths } from '../../base/byte-paths';
+import type { Plan, Reversal } from './plan';
+
+/** What a restore leaves alone, in sentences. */
+export function restoreNotes({ pre, post, now }: Reversal, { leftAlone, checkedOut }: Plan): string[] {
+  const unseen = (snapshots: Reversal['now'][], reason: string) => [
+    ...new Set(snapshots.flatMap((one) => [...one.unseen].filter(([, why]) => why === reason).map(([path]) => path))),
+  ];
+  const ignored = [...new Set([...unseen([pre, now], 'ignored'), ...unseen([now], 'once-ignored')])];
+  const tooLarge = unseen([pre, post, now], 'too-large');
+  const unreadable = unseen([pre, post, now], 'unreadable');
+  const others = leftAlone.filter((path) => !tooLarge.includes(path) && !unreadable.includes(path));
+
+  const notes = [`Ignored files are not restored${ignored.length > 0 ? `: ${listPaths(ignored.sort())}` : ''}.`];
+  if (tooLarge.length > 0) notes.push(`Files over the size limit are left alone: ${listPaths(tooLarge)}.`);
+  if (unreadable.length > 0) notes.push(`Unreadable files are left alone: ${listPaths(unreadable)}.`);
+  if (others.length > 0) notes.push(`Left alone, since a snapshot could not see them: ${listPaths(others)}.`);
+  if (checkedOut.length > 0) {
+    notes.push(`Left alone, since they were committed before and only not checked out: ${listPaths(checkedOut)}.`);
+  }
+  if (pre.position.head !== post.position.head) {
+    notes.push('Commits stay as they are. The restored files show as uncommitted changes.');
+  }
+  if (pre.position.stash !== post.position.stash) notes.push('The stash stays as it is.');
+  return notes;
+}

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import type { Objects } from '../objects/objects';
+import { liesInOutput } from '../capture/output-names';
+import { listPaths, type BytePath } from '../../base/byte-paths';
+import type { Reversal, FileStep } from './plan';
+import { whyUnseen, type Snapshot } from '../objects/snapshot';
+import { entryFinder } from '../objects/trees';
+
+/** The paths that `pre` held by name only, that no tool can make again, and that are certainly gone at `post`. */
+export async function vanished(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
+  const findEntry = entryFinder(objects, post.files);
+  const gone = [];
+  for (const path of pre.unseen.keys()) {
+    // A directory that is there with no file in the tree has its permissions listed.
+    if (pre.reproducible.has(path) || whyUnseen(post, path) || post.permissions.has(path)) continue;
+    if (!(await findEntry(path.replace(/\/$/, '')))) gone.push(path);
+  }
+  return gone;
+}
+
+/**
+ * Why `steps` could destroy the only copy of something that was moved out of a place that no snapshot had read.
+ * `alsoGone` names files that the span deleted inside ignored directories, which its snapshots cannot tell.
+ */
+export async function onlyCopyHazard(
+  objects: Objects,
+  { pre, post, now }: Reversal,
+  steps: FileStep[],
+  alsoGone: BytePath[],
+): Promise<string | undefined> {
+  const written = new Set(steps.flatMap(({ after }) => after?.blob ?? []));
+  const destroying = steps.filter(({ before }) => before && !written.has(before.blob));
+  if (destroying.length === 0) return undefined;
+
+  const gone = [...new Set([...(await vanished(objects, pre, post)), ...alsoGone])];
+  const goneNames = new Set(gone.map((path) => posix.basename(path)));
+  // Every build clears its output. A file that was really moved out of that is known by its name or its mark.
+  const anyMayBeCopy = gone.some((path) => !liesInOutput(path));
+  const suspects = destroying.filter(
+    ({ path, after }) => (!after && anyMayBeCopy) || goneNames.has(posix.basename(path)),
+  );
+  if (suspects.length > 0) {
+    return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths(gone)}, which went at the same time and which no snapshot holds. If that was a move, it would delete the only copy.`;
+  }
+
+  // A mark follows its file through renames, so files are matched by mark and not by name.
+  const earlier = new Set(pre.movedIn.values());
+  const marks = new Set([...post.movedIn.values()].filter((mark) => !earlier.has(mark)));
+  const moved = destroying.filter(({ path }) => [now, post].some(({ movedIn }) => marks.has(movedIn.get(path) ?? 0)));
+  if (moved.length === 0) return undefined;
+  return `This restore ${doingTo(moved)}, which was not written here but moved from an ignored or outside folder. It would delete the only copy. Move that back first.`;
+}
+
+const doingTo = (steps: FileStep[]) =>
+  `${steps.some(({ after }) => after) ? 'writes over' : 'deletes'} ${listPaths(steps.map(({ path }) => path))}`;

@@ -1,0 +1,174 @@
+import type { Conflict, FileChange, FileVersion, Hunk, Resolutions } from '../../../shared/snapshots';
+import { Refusal } from '../../base/refusal';
+import { cameIntoView } from './came-into-view';
+import { knownEdits, listChanges } from '../diff/changes';
+import { resolveConflicts } from '../merge/conflicts';
+import { planDirectories, type DirectoryStep } from './directory-steps';
+import { joinLines, readLines, withoutHunk } from '../objects/lines';
+import { mergeTrees } from '../merge/merge';
+import { ObjectWriter } from '../objects/object-writer';
+import type { Objects } from '../objects/objects';
+import { onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
+import type { Permissions } from '../objects/permissions';
+import { type Edit } from '../../git/raw-diff';
+import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
+import { diffTrees, editTree, fileFinder } from '../objects/trees';
+
+export interface FileState extends FileVersion {
+  bits: number;
+}
+
+/** One path that a restore writes or deletes. */
+export interface FileStep {
+  path: BytePath;
+  before: FileState | null;
+  after: FileState | null;
+}
+
+export interface Plan {
+  steps: FileStep[];
+  directories: DirectoryStep[];
+  result: Snapshot;
+  /** The paths whose changes are taken back, under the names that they had then. */
+  reversed: BytePath[];
+  /** Paths that would be restored if every snapshot involved had seen them. */
+  leftAlone: BytePath[];
+  /** Committed files that stay, since the span only checked them out. */
+  checkedOut: BytePath[];
+}
+
+/** Every restore takes back what happened from `pre` to `post`, in a folder that is at `now`. */
+export interface Reversal {
+  pre: Snapshot;
+  post: Snapshot;
+  now: Snapshot;
+  file?: string;
+  /** Of `file`. */
+  hunk?: Hunk;
+}
+
+interface Unplannable {
+  unmerged: BytePath[];
+  conflicts: Conflict[] | null;
+}
+
+export interface Context {
+  root: string;
+  objects: Objects;
+  permissions: Permissions;
+}
+
+async function changeTo(objects: Objects, { pre, post }: Reversal, file: string) {
+  const changes = await listChanges(objects, pre, post);
+  const change = changes.find(({ path }) => path === file) ?? changes.find(({ oldPath }) => oldPath === file);
+  if (!change) throw new Refusal(`That turn did not change ${file}. Nothing was changed.`);
+  return change;
+}
+
+/** Takes back some lines of a file, and leaves its name and mode. Null if they are all of an added or deleted file. */
+async function hunkEdit(objects: Objects, writer: ObjectWriter, change: FileChange, hunk: Hunk): Promise<Edit | null> {
+  const { path, before, after } = change;
+  if (change.binary) throw new Refusal(`${path} is binary, so it can only be undone whole. Nothing was changed.`);
+  const lines = withoutHunk(await readLines(objects, before?.blob), await readLines(objects, after?.blob), hunk);
+  if (!after || (!before && lines.length === 0)) return null;
+  return { path: toBytes(path), before: after, after: { ...after, blob: await writer.add('blob', joinLines(lines)) } };
+}
+
+function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
+  if (!isIgnored(now, path)) return whyUnseen(now, path) !== undefined;
+  // Inside an ignored directory, the disk can tell what the snapshot cannot: that nothing is there.
+  return statOf(onDisk(root, path)) !== undefined;
+}
+
+export async function planRestore(
+  context: Context,
+  reversal: Reversal,
+  resolutions: Resolutions = {},
+): Promise<Plan | Unplannable> {
+  const { root, objects } = context;
+  const { pre, post, now, file, hunk } = reversal;
+  const writer = new ObjectWriter(objects);
+  const change = file === undefined ? undefined : await changeTo(objects, reversal, file);
+  const partial = change && hunk && (await hunkEdit(objects, writer, change, hunk));
+  const isWanted = (path: BytePath) => !change || (!partial && [change.path, change.oldPath].includes(toText(path)));
+
+  const { edits, unknown } = await knownEdits(objects, post, pre);
+  const leftAlone: BytePath[] = [];
+  const taken: Edit[] = [];
+  const findBefore = fileFinder(objects, pre.files);
+  for (const path of unknown.filter(isWanted)) {
+    const before = post === now && !isHidden(root, now, path) ? await findBefore(path) : null;
+    if (before) taken.push({ path, before: null, after: before });
+    else leftAlone.push(path);
+  }
+  const wanted = partial ? [partial] : edits.filter(({ path }) => isWanted(path));
+  const added = wanted.filter(({ after }) => !after).map(({ path }) => path);
+  const checkedOut = await cameIntoView(root, pre, post, added);
+  for (const edit of wanted) {
+    const original = checkedOut.get(edit.path);
+    if (original === null) continue;
+    const after = original ? { ...edit.before!, blob: await writer.add('blob', await original()) } : edit.after;
+    if (isHidden(root, now, edit.path)) leftAlone.push(edit.path);
+    else taken.push({ ...edit, after });
+  }
+
+  const theirs = await editTree(objects, writer, post.files, taken);
+  const merged = await mergeTrees(objects, writer, { base: post.files, ours: now.files, theirs });
+  const unmerged = merged.unmerged.map(({ path }) => path);
+  if (merged.reshaped) return { unmerged, conflicts: null };
+  const resolved = unmerged.length > 0 ? await resolveConflicts(context, writer, merged, resolutions) : merged;
+  if ('open' in resolved) return { unmerged, conflicts: resolved.open };
+  await writer.flush();
+
+  const written = await diffTrees(objects, now.files, resolved.tree);
+  const result = { ...now, files: resolved.tree, known: new Set(now.known), movedIn: new Map(now.movedIn) };
+  for (const { path, after } of written) {
+    if (whyUnseen(now, path)) result.known.add(path);
+    if (!after) result.movedIn.delete(path);
+  }
+  const steps = await addPermissions(context, reversal, result, written, isWanted);
+  const directories = change ? [] : await planDirectories(context, reversal, result);
+  const staying = [...checkedOut.keys()].filter((path) => !checkedOut.get(path));
+  return { steps, directories, result, reversed: taken.map(({ path }) => path), leftAlone, checkedOut: staying };
+}
+
+/** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */
+async function addPermissions(
+  { objects, permissions }: Context,
+  { pre, post, now }: Reversal,
+  result: Snapshot,
+  written: Edit[],
+  isWanted: (path: BytePath) => boolean,
+): Promise<FileStep[]> {
+  const merged = (path: BytePath) => {
+    const current = now.permissions.get(path);
+    return current === post.permissions.get(path) ? pre.permissions.get(path) : current;
+  };
+  const edits = new Map(written.map((edit) => [edit.path, edit]));
+  const findNow = fileFinder(objects, now.files);
+  const findBefore = fileFinder(objects, pre.files);
+  for (const path of new Set([...pre.permissions.keys(), ...post.permissions.keys()])) {
+    if (edits.has(path) || !isWanted(path) || merged(path) === now.permissions.get(path)) continue;
+    const version = (await findBefore(path)) && (await findNow(path));
+    if (version) edits.set(path, { path, before: version, after: version });
+  }
+
+  result.permissions = new Map(now.permissions);
+  const steps: FileStep[] = [];
+  for (const { path, before, after } of edits.values()) {
+    const step = {
+      path,
+      before: before && { ...before, bits: permissions.bits(before.mode, now.permissions.get(path)) },
+      after: after && {
+        ...after,
+        bits: permissions.bits(after.mode, before ? merged(path) : pre.permissions.get(path)),
+      },
+    };
+    if (JSON.stringify(step.before) === JSON.stringify(step.after)) continue;
+    steps.push(step);
+    const listed = step.after ? permissions.unusual(step.after.mode, step.after.bits) : undefined;
+    if (listed === undefined) result.permissions.delete(path);
+    else result.permissions.set(path, listed);
+  }
+  return steps;
+}

@@ -1,0 +1,124 @@
+import type { Conflict, FileChange, Hunk, Resolutions } from '../../../shared/snapshots';
+
+export interface Span {
+  pre: string;
+  post: string;
+}
+
+/** What the turns inside a span know, and its two snapshots do not. */
+export interface Hindsight {
+  /** The ignored files that they deleted. */
+  gone?: string[];
+  /** Snapshots that were taken within the span. */
+  between?: string[];
+}
+
+/**
+ * Undo reverses a turn, after the `later` ones if it has any, and oops reverses a restore from its safety snapshot to
+ * its result. Putting a turn back replays it, and going back matches a snapshot.
+ */
+export type RestoreTarget =
+  | (Span & Hindsight & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: (Span & Hindsight)[] })
+  | (Span & { kind: 'oops' | 'replay' })
+  | (Hindsight & { kind: 'match'; snapshot: string });
+
+export type RestoreOutcome =
+  | { status: 'preview' | 'done'; changes: FileChange[]; notes: string[] }
+  /** `conflicts` is null where choosing sides cannot settle it, as when a file has become a folder. */
+  | { status: 'conflict'; files: string[]; conflicts: Conflict[] | null }
+  | { status: 'refused'; reason: string; forceable: boolean };
+
+/** Neither callback runs for a dry run, or when nothing changes. */
+export interface RestoreOptions {
+  id: string;
+  dryRun: boolean;
+  force: boolean;
+  resolutions?: Resolutions;
+  /** If it says no, nothing is written and the outcome is a preview. */
+  accepts?(changes: FileChange[]): boolean;
+  /** Runs before the first write. */
+  onPlanned(plan: { safety: string; result: string; changes: FileChange[] }): Promise<void>;
+  /** Runs after the last write, before the journal entry is dropped. If it throws, the restore is rolled back. */
+  onApplied(): Promise<void>;
+}
+
+/** Takes back what happened from `pre` to `post`. A null `post` is the folder as it is now. */
+export interface Move extends Hindsight {
+  pre: string;
+  post: string | null;
+  file?: string;
+  hunk?: Hunk;
+  /** It runs a turn forwards, so `pre` is the later snapshot. */
+  forwards?: boolean;
+  /** The span is a restore, which may have written files that are ignored. */
+  oops?: boolean;
+}
+
+/** A target as the moves that reach it, in order. */
+export function movesOf(target: RestoreTarget): Move[] {
+  switch (target.kind) {
+    case 'match':
+      return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
+    case 'replay':
+      return [{ pre: target.post, post: target.pre, forwards: true }];
+    case 'oops':
+      return [{ pre: target.pre, post: target.post, oops: true }];
+    case 'reverse': {
+      const { kind: _, later = [], ...move } = target;
+      return [...later.toReversed(), move];
+    }
+  }
+}
+
+export interface WriteHooks {
+  onPlanned(): Promise<void>;
+  onApplied(): Promise<void>;
+}
+
+/** One folder's share of a restore, checked and not yet written. */
+export interface Ready {
+  status: 'ready';
+  changes: FileChange[];
+  notes: string[];
+  safety: string;
+  result: string;
+  /** Null for a dry run, and where nothing changes. `shared` says that other folders are written with it. */
+  write: ((hooks: WriteHooks, shared: boolean) => Promise<void>) | null;
+}
+
+export type Prepared = Ready | Exclude<RestoreOutcome, { status: 'preview' | 'done' }>;
+
+/** Writes every folder or none. `bundle` makes one snapshot of the folders' own. */
+export async function carryOut(
+  folders: Prepared[],
+  options: RestoreOptions,
+  bundle: (snapshots: string[]) => Promise<string>,
+): Promise<RestoreOutcome> {
+  const clashing = folders.filter((folder) => folder.status === 'conflict');
+  if (clashing.length > 0) {
+    const choosable = clashing.every(({ conflicts }) => conflicts);
+    const conflicts = choosable ? clashing.flatMap((folder) => folder.conflicts ?? []) : null;
+    return { status: 'conflict', files: clashing.flatMap(({ files }) => files), conflicts };
+  }
+  const refusals = folders.filter((folder) => folder.status === 'refused');
+  if (refusals[0]) return refusals.find(({ forceable }) => !forceable) ?? refusals[0];
+
+  const ready = folders.filter((folder) => folder.status === 'ready');
+  const changes = ready.flatMap((folder) => folder.changes);
+  const dryRun = options.dryRun || options.accepts?.(changes) === false;
+  const writes = dryRun ? [] : ready.flatMap(({ write }) => write ?? []);
+  const onPlanned = async () => {
+    const [safety, result] = [
+      await bundle(ready.map((one) => one.safety)),
+      await bundle(ready.map((one) => one.result)),
+    ];
+    await options.onPlanned({ safety, result, changes });
+  };
+  // Each folder is written inside the last step of the one before, so a failure rolls all of them back.
+  const writeFrom = (index: number): Promise<void> => {
+    const hooks = { onPlanned: index === 0 ? onPlanned : async () => {}, onApplied: () => writeFrom(index + 1) };
+    return writes[index]?.(hooks, writes.length > 1) ?? options.onApplied();
+  };
+  if (writes.length > 0) await writeFrom(0);
+  return { status: dryRun ? 'preview' : 'done', changes, notes: ready.flatMap(({ notes }) => notes) };
+}

@@ -1,0 +1,273 @@
+import { dirname, join, resolve } from 'node:path';
+import { Refusal } from '../../base/refusal';
+import { isHeldOpen, whenFree } from '../../base/when-free';
+import type { DirectoryStep } from './directory-steps';
+import { fs } from '../../base/disk';
+import { objectId, type Objects } from '../objects/objects';
+import {
+  ancestorsOf,
+  childOf,
+  codeOf,
+  fold,
+  isAlias,
+  onDisk,
+  statOf,
+  toText,
+  type BytePath,
+} from '../../base/byte-paths';
+import type { FileState, FileStep } from './plan';
+import { RawReader } from '../objects/raw-reader';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { MODE } from '../objects/trees';
+import { Unsynced } from '../objects/unsynced';
+
+type Side = 'before' | 'after';
+
+export interface SwapPlan {
+  root: string;
+  /** A directory in the folder, so on its file system, that holds the files on their way in and out. */
+  staging: BytePath;
+  steps: FileStep[];
+  /** On each side, the directories that have unusual permissions or that exist though they are empty. */
+  directories: Record<Side, [BytePath, number][]> & { steps?: DirectoryStep[] };
+}
+
+const parentsOf = (steps: FileStep[]) => [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
+
+const changedMeanwhile = (path: BytePath) =>
+  new Refusal(`${toText(path)} changed while the restore ran. Stop whatever is writing to it and try again.`);
+
+const moving = (path: BytePath, move: () => boolean | Promise<boolean>) =>
+  whenFree(move).catch((error: unknown) => {
+    throw isHeldOpen(error) ? new Error(`another program has ${toText(path)} open`, { cause: error }) : error;
+  });
+
+/**
+ * Writes a restore into a folder. New files are written in full beside it first. After that every change is a rename,
+ * and so is every step back: neither needs room on the disk.
+ */
+export class Swap {
+  private readonly directories: Record<Side, Map<BytePath, number>>;
+  private readonly reader = new RawReader();
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly plan: SwapPlan,
+  ) {
+    this.directories = { before: new Map(plan.directories.before), after: new Map(plan.directories.after) };
+  }
+
+  /** Changes none of the user's files. */
+  async stage(): Promise<void> {
+    await this.makeStaging();
+    const files: [BytePath, FileStep][] = [];
+    const unsynced = new Unsynced();
+    for (const [index, step] of this.plan.steps.entries()) {
+      const { path, before, after } = step;
+      // What is about to leave must be readable from the safety snapshot.
+      if (before) await this.objects.read('blob', before.blob);
+      if (after) await this.write(this.incoming(index), { ...after, bits: 0o600 }, path);
+      if (!after || after.mode === MODE.link) continue;
+      files.push([this.incoming(index), step]);
+      unsynced.add(join(this.plan.root, this.incoming(index)));
+    }
+    // Otherwise a power cut could keep a rename and lose the bytes.
+    await unsynced.sync();
+    for (const [staged, { path, before, after }] of files) {
+      if (sliceIsOver()) await nextSlice();
+      if (before) this.copyOwner(path, staged);
+      fs.chmodSync(this.at(staged), after!.bits);
+    }
+  }
+
+  async apply(): Promise<void> {
+    // Deletions go first, since a file may take the place of a directory, or the reverse.
+    const steps = [...this.plan.steps.entries()].sort(([, a], [, b]) => Number(!!a.after) - Number(!!b.after));
+    for (const [index, { path, before, after }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      if (before && !(await this.moveOut(path, before, this.outgoing(index)))) throw changedMeanwhile(path);
+      if (after && !(await this.moveIn(this.incoming(index), path, 'after'))) throw changedMeanwhile(path);
+    }
+    // A process that has a file open goes on writing to it after the move.
+    for (const [index, { path, before }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      if (before && !(await this.holds(this.outgoing(index), before))) throw changedMeanwhile(path);
+    }
+  }
+
+  /** Takes back as much of `apply` as has happened. Returns the paths that it left, since others had written them. */
+  async rollBack(): Promise<BytePath[]> {
+    const steps = [...this.plan.steps.entries()];
+    if (!statOf(this.at(this.plan.staging))) {
+      // Something like `git clean` has run since a crash.
+      await this.makeStaging();
+      for (const [index, { path, before }] of steps) if (before) await this.write(this.outgoing(index), before, path);
+    }
+
+    const left = new Set<BytePath>();
+    for (const [index, { path, before, after }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      if (!after || statOf(this.at(this.incoming(index)))) continue;
+      if (await this.moveOut(path, after, this.incoming(index))) continue;
+      if (!before && statOf(this.at(path))?.isDirectory() === false) left.add(path);
+    }
+    for (const [index, { path, before }] of steps) {
+      if (sliceIsOver()) await nextSlice();
+      const outgoing = this.outgoing(index);
+      if (!before || !statOf(this.at(outgoing)) || (await this.moveIn(outgoing, path, 'before'))) continue;
+      if (await this.holds(path, before)) continue;
+      left.add(path);
+      // Written at the very moment that it left, so no snapshot has it.
+      if (!(await this.holds(outgoing, before))) await this.moveIn(outgoing, `${path}.before-restore`, 'before');
+    }
+    const added = this.plan.steps.filter(({ before }) => !before);
+    this.removeEmptyParents(added, 'before');
+    return [...left];
+  }
+
+  /** After `apply`, once there is no way back. */
+  tidy(): void {
+    const { root, steps } = this.plan;
+    const deleted = steps.filter(({ after }) => !after);
+    this.removeEmptyParents(deleted, 'after');
+
+    // Where the file system ignores case, files have gone into a directory that still has its other spelling.
+    const spellings = new Map(parentsOf(deleted).map((dir) => [fold(dir), dir]));
+    for (const dir of parentsOf(steps.filter(({ before }) => !before))) {
+      const old = spellings.get(fold(dir)) ?? dir;
+      if (old !== dir && isAlias(root, dir)) fs.renameSync(this.at(old), this.at(dir));
+    }
+    this.restoreDirectories();
+  }
+
+  /** It destroys nothing and can be done twice, so it needs no way back. */
+  private restoreDirectories(): void {
+    const steps = (this.plan.directories.steps ?? []).toSorted(([a], [b]) => b.length - a.length);
+    for (const [dir, bits] of steps) {
+      // A link on the way could lead out of the folder.
+      if (ancestorsOf(`${dir}/`).some((each) => statOf(this.at(each))?.isDirectory() === false)) continue;
+      try {
+        if (bits === null) fs.rmdirSync(this.at(dir));
+        else {
+          fs.mkdirSync(this.at(dir), { recursive: true });
+          fs.chmodSync(this.at(dir), bits | 0o700);
+        }
+      } catch {
+        // It holds something else, or belongs to another user.
+      }
+    }
+  }
+
+  /** A file's group decides who may read it. */
+  private copyOwner(from: BytePath, to: BytePath): void {
+    const old = statOf(this.at(from));
+    try {
+      if (old) fs.chownSync(this.at(to), process.getuid?.() === 0 ? old.uid : -1, old.gid);
+    } catch {
+      // Only a member of a group can give it a file.
+    }
+  }
+
+  async removeStaging(): Promise<void> {
+    await fs.promises.rm(this.at(this.plan.staging), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private at(path: BytePath) {
+    return onDisk(this.plan.root, path);
+  }
+
+  private incoming(index: number): BytePath {
+    return `${this.plan.staging}/in-${index}`;
+  }
+
+  private outgoing(index: number): BytePath {
+    return `${this.plan.staging}/out-${index}`;
+  }
+
+  private async makeStaging(): Promise<void> {
+    await fs.promises.mkdir(this.at(this.plan.staging));
+    await fs.promises.writeFile(this.at(`${this.plan.staging}/.gitignore`), '*\n');
+  }
+
+  private async write(staged: BytePath, { blob, mode, bits }: FileState, destination: BytePath): Promise<void> {
+    const content = await this.objects.read('blob', blob);
+    if (mode === MODE.link) return this.writeLink(staged, content, destination);
+    await fs.promises.writeFile(this.at(staged), content, { mode: bits });
+    fs.chmodSync(this.at(staged), bits);
+  }
+
+  private writeLink(staged: BytePath, target: Buffer, link: BytePath): void {
+    if (process.platform !== 'win32') return fs.symlinkSync(target, this.at(staged));
+    // Windows has two kinds of link, and would look for the target from the staging directory.
+    const resolved = resolve(this.plan.root, dirname(toText(link)), target.toString());
+    const type = fs.statSync(resolved, { throwIfNoEntry: false })?.isDirectory() ? 'dir' : 'file';
+    try {
+      fs.symlinkSync(target.toString(), this.at(staged), type);
+    } catch (error) {
+      if (codeOf(error) !== 'EPERM') throw error;
+      throw new Refusal(
+        `${toText(link)} is a link, which Windows makes only in Developer Mode. Turn that on and try again.`,
+      );
+    }
+  }
+
+  /** Whether a path has exactly these bytes, and is not reached through a link. */
+  private async holds(path: BytePath, { blob, mode }: FileState): Promise<boolean> {
+    if (!this.hasRealParents(path)) return false;
+    const stats = statOf(this.at(path));
+    if (!stats || !(mode === MODE.link ? stats.isSymbolicLink() : stats.isFile())) return false;
+    const content = await this.reader.read(this.at(path), mode);
+    return (await objectId('blob', content)) === blob;
+  }
+
+  private hasRealParents(path: BytePath): boolean {
+    return ancestorsOf(path).every((dir) => statOf(this.at(dir))?.isDirectory());
+  }
+
+  /** False if the path does not hold `state`. */
+  private moveOut(path: BytePath, state: FileState, staged: BytePath): Promise<boolean> {
+    return moving(path, async () => {
+      if (!(await this.holds(path, state))) return false;
+      fs.renameSync(this.at(path), this.at(staged));
+      return true;
+    });
+  }
+
+  /** False if anything but empty directories is in the way. */
+  private moveIn(staged: BytePath, path: BytePath, side: Side): Promise<boolean> {
+    return moving(path, () => this.place(staged, path, side));
+  }
+
+  private place(staged: BytePath, path: BytePath, side: Side): boolean {
+    for (const dir of ancestorsOf(path)) {
+      const stats = statOf(this.at(dir));
+      if (stats && !stats.isDirectory()) return false;
+      if (stats) continue;
+      fs.mkdirSync(this.at(dir));
+      const bits = this.directories[side].get(dir);
+      if (bits !== undefined) fs.chmodSync(this.at(dir), bits | 0o700);
+    }
+    if (!this.removeIfEmpty(path)) return false;
+    fs.renameSync(this.at(staged), this.at(path));
+    return true;
+  }
+
+  private removeIfEmpty(path: BytePath): boolean {
+    const stats = statOf(this.at(path));
+    if (!stats?.isDirectory()) return !stats;
+    if (!fs.readdirSync(this.at(path), 'latin1').every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
+    fs.rmdirSync(this.at(path));
+    return true;
+  }
+
+  private removeEmptyParents(steps: FileStep[], side: Side): void {
+    const real = parentsOf(steps).filter((dir) => !this.directories[side].has(dir) && this.hasRealParents(`${dir}/`));
+    for (const dir of real.sort((a, b) => b.length - a.length)) {
+      try {
+        fs.rmdirSync(this.at(dir));
+      } catch {
+        // It holds something else, or is in use.
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// Corrects a snapshot with what was learnt after it was taken.
+import { Refusal } from '../../base/refusal';
+import type { Capturer } from '../capture/capturer';
+import { knownEdits } from '../diff/changes';
+import { ObjectWriter } from '../objects/object-writer';
+import { Damaged, type Objects } from '../objects/objects';
+import { ancestorsOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import type { Edit } from '../../git/raw-diff';
+import { isIgnored, type Snapshot } from '../objects/snapshot';
+import { isBefore } from '../objects/stamps';
+import { editTree, fileFinder } from '../objects/trees';
+
+/** A snapshot's id, and when its capture ended. */
+export interface Taken {
+  id: string;
+  at: number;
+}
+
+export interface Scene {
+  root: string;
+  objects: Objects;
+  capturer: Capturer;
+}
+
+/** Whether a path has been as it is since before `at`. A file keeps its times when a directory above it is moved. */
+function isOlder({ root, capturer }: Scene, path: BytePath, at: number): boolean {
+  const times = [...ancestorsOf(path), path].flatMap((each) => {
+    const stats = statOf(onDisk(root, each));
+    return stats ? { path: each, time: stats.ctimeMs } : [];
+  });
+  // A deleted file last changed the nearest directory that is still there.
+  const own = times.pop()?.time ?? statOf(root)?.ctimeMs ?? Infinity;
+  return isBefore(own, at) && times.every((dir) => isBefore(dir.time, at) || capturer.placedAt(dir.path) <= at);
+}
+
+/** `earlier`, with the changes up to `now` that had already been made at `at`. Itself if there are none. */
+export async function backdate(
+  scene: Scene,
+  { earlier, at, now }: { earlier: Snapshot; at: number; now: Snapshot },
+  mayBeMissed: (path: BytePath) => boolean,
+): Promise<Snapshot> {
+  const { objects } = scene;
+  const { edits } = await knownEdits(objects, earlier, now);
+  const missed = edits.filter(({ path }) => mayBeMissed(path) && isOlder(scene, path, at));
+  if (missed.length === 0) return earlier;
+  const writer = new ObjectWriter(objects);
+  const files = await editTree(objects, writer, earlier.files, missed).catch((error: unknown) => {
+    // Half of a change between a file and a directory cannot be told apart from the rest.
+    if (error instanceof Refusal && !(error instanceof Damaged)) return undefined;
+    throw error;
+  });
+  await writer.flush();
+  if (!files) return earlier;
+  const permissions = carried(earlier.permissions, now.permissions, missed);
+  return { ...earlier, files, permissions, movedIn: carried(earlier.movedIn, now.movedIn, missed) };
+}
+
+function carried(earlier: Map<BytePath, number>, now: Map<BytePath, number>, edits: Edit[]) {
+  const result = new Map(earlier);
+  for (const { path } of edits) {
+    const value = now.get(path);
+    if (value === undefined) result.delete(path);
+    else result.set(path, value);
+  }
+  return result;
+}
+
+/** `post`, knowing which of the files of `pre` are gone from directories that it ignores. Itself if none is. */
+export async function withDeletions({ root, objects }: Scene, pre: Snapshot, post: Snapshot): Promise<Snapshot> {
+  if ([...post.unseen.keys()].every((path) => pre.unseen.has(path))) return post;
+  const findBefore = fileFinder(objects, pre.files);
+  const gone = [];
+  for (const path of (await knownEdits(objects, pre, post)).unknown) {
+    if (isIgnored(post, path) && !statOf(onDisk(root, path)) && (await findBefore(path))) gone.push(path);
+  }
+  return gone.length > 0 ? { ...post, known: new Set([...post.known, ...gone]) } : post;
+}

@@ -1,0 +1,151 @@
+import { existsSync } from 'node:fs';
+import { backdate, withDeletions, type Scene, type Taken } from './amend';
+import { prefixOf, readExtras, withPrefix, writeBundle } from '../objects/bundle';
+import type { Folder } from './folder';
+import { ObjectWriter } from '../objects/object-writer';
+import type { Objects } from '../objects/objects';
+import { carryOut, movesOf } from '../restore/restore';
+import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from '../restore/restore';
+import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
+
+/** A session's own folder and its extra ones, captured and restored as one. An extra one that is gone is left out. */
+export class FolderSet {
+  constructor(
+    private readonly objects: Objects,
+    readonly main: Folder,
+    private readonly extras: Folder[],
+  ) {}
+
+  capture(): Promise<string> {
+    return this.takeAll((folder) => folder.capture());
+  }
+
+  peek(): Promise<string> {
+    return this.takeAll((folder) => folder.peek(), true);
+  }
+
+  rescan(): Promise<string> {
+    return this.takeAll((folder) => folder.rescan());
+  }
+
+  /** Adds to a snapshot the changes that a later `rescan` found, and that had been made before it was taken. */
+  withMissed({ id, at }: Taken, rescanned: string): Promise<string> {
+    return this.amend(id, rescanned, (scene, earlier, now) => backdate(scene, { earlier, at, now }, () => true));
+  }
+
+  /**
+   * The same for a turn's `pre`, but only with changes that no event announced. Where the files' clock is behind the
+   * engine's, as on a network drive, all of the turn's own would look older than the turn.
+   */
+  withMissedBefore({ id, at }: Taken, rescanned: string): Promise<string> {
+    return this.amend(id, rescanned, (scene, earlier, now) =>
+      backdate(scene, { earlier, at, now }, (path) => scene.capturer.changedSilently(path)),
+    );
+  }
+
+  /** Adds to a turn's `post` which files it deleted from directories that it also made ignored. */
+  withDeletions(pre: string, post: string): Promise<string> {
+    return this.amend(post, pre, (scene, after, before) => withDeletions(scene, before, after));
+  }
+
+  /** Shields a live view from garbage collection for as long as a capture. */
+  retain(id: string): Promise<string> {
+    return this.main.derive(async () => id);
+  }
+
+  get roots(): string[] {
+    return [this.main, ...this.present()].map(({ root }) => root);
+  }
+
+  restore(target: RestoreTarget, options: RestoreOptions): Promise<RestoreOutcome> {
+    const extras = this.present();
+    const work = async () => {
+      const moves = movesOf(target);
+      const roots = await this.rootsIn(moves);
+      const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
+      const ownMoves = moves
+        .filter(({ file }) => !isExtra(file))
+        .map((move) => ({ ...move, gone: move.gone?.filter((file) => !isExtra(file)) }));
+      const prepared = [await this.main.prepare(ownMoves, options)];
+      for (const folder of extras) {
+        prepared.push(named(folder.root, await folder.prepare(await this.movesIn(folder.root, moves), options)));
+      }
+      const outcome = await carryOut(prepared, options, (snapshots) => this.bundle(extras, snapshots));
+      if (!('notes' in outcome)) return outcome;
+      const gone = roots.filter((root) => !extras.some((folder) => folder.root === root));
+      return { ...outcome, notes: [...outcome.notes, ...gone.map((root) => `${root} is gone, and is not restored.`)] };
+    };
+    // Always in the same order, so that two sessions with the same folders cannot wait for each other.
+    const ordered = [this.main, ...extras].sort((a, b) => (a.root < b.root ? -1 : 1));
+    return ordered.reduce((inner, folder) => () => folder.hold(inner), work)();
+  }
+
+  private present(): Folder[] {
+    return this.extras.filter(({ root }) => existsSync(root));
+  }
+
+  private async takeAll(take: (folder: Folder) => Promise<string>, brief = false): Promise<string> {
+    const extras = this.present();
+    return this.bundle(extras, await Promise.all([this.main, ...extras].map(take)), brief);
+  }
+
+  private bundle(extras: Folder[], [main = '', ...others]: string[], brief = false): Promise<string> {
+    const byRoot = new Map(extras.map(({ root }, index) => [root, others[index] ?? '']));
+    return this.main.derive(() => writeBundle(this.objects, main, byRoot), brief);
+  }
+
+  /** Changes each folder's part of the snapshot `id`, in the light of its part of `other`. */
+  private amend(
+    id: string,
+    other: string,
+    change: (scene: Scene, own: Snapshot, other: Snapshot) => Promise<Snapshot>,
+  ) {
+    const { objects } = this;
+    const amendPart = async ({ scene }: Folder, own: string, theirs = own) => {
+      if (own === theirs) return own;
+      const before = await readSnapshot(objects, own);
+      const after = await change(scene, before, await readSnapshot(objects, theirs));
+      return after === before ? own : writeSnapshot(new ObjectWriter(objects), after);
+    };
+    return this.main.derive(async () => {
+      const [extras, others] = [await readExtras(objects, id), await readExtras(objects, other)];
+      for (const folder of this.present()) {
+        const own = extras.get(folder.root);
+        if (own) extras.set(folder.root, await amendPart(folder, own, others.get(folder.root)));
+      }
+      return writeBundle(objects, await amendPart(this.main, id, other), extras);
+    });
+  }
+
+  private async rootsIn(moves: Move[]): Promise<string[]> {
+    const extras = await Promise.all(moves.map(({ pre }) => readExtras(this.objects, pre)));
+    return [...new Set(extras.flatMap((byRoot) => [...byRoot.keys()]))];
+  }
+
+  /** The moves as they apply to one extra folder. One whose snapshots lack the folder leaves it alone. */
+  private async movesIn(root: string, moves: Move[]): Promise<Move[]> {
+    const part = async (snapshot: string) => (await readExtras(this.objects, snapshot)).get(root);
+    const own: Move[] = [];
+    for (const move of moves) {
+      const [pre, post] = [await part(move.pre), move.post && (await part(move.post))];
+      if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) continue;
+      const inside = (file: string) => file.slice(prefixOf(root).length);
+      const gone = move.gone?.filter((file) => file.startsWith(prefixOf(root))).map(inside);
+      const between = (await Promise.all((move.between ?? []).map(part))).flatMap((id) => id ?? []);
+      own.push({ ...move, pre, post, gone, between, file: move.file && inside(move.file) });
+    }
+    return own;
+  }
+}
+
+/** Says of all that an extra folder reports which folder it is. */
+function named(root: string, prepared: Prepared): Prepared {
+  const prefix = prefixOf(root);
+  if (prepared.status === 'refused') return { ...prepared, reason: `In ${root}: ${prepared.reason}` };
+  if (prepared.status === 'conflict') {
+    const conflicts = prepared.conflicts?.map((conflict) => withPrefix(prefix, conflict)) ?? null;
+    return { ...prepared, files: prepared.files.map((file) => prefix + file), conflicts };
+  }
+  const changes = prepared.changes.map((change) => withPrefix(prefix, change));
+  return { ...prepared, changes, notes: changes.length > 0 ? prepared.notes.map((note) => `In ${root}: ${note}`) : [] };
+}

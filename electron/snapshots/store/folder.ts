@@ -1,0 +1,129 @@
+import { Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import type { Scene } from './amend';
+import { Capturer, type TrackOptions } from '../capture/capturer';
+import { JournalledRestore } from '../restore/journal';
+import type { Leases } from '../objects/leases';
+import { Damaged, type Objects } from '../objects/objects';
+import type { Permissions } from '../objects/permissions';
+import { prepareRestore } from '../restore/prepare';
+import { carryOut, movesOf } from '../restore/restore';
+import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from '../restore/restore';
+import { type SharedLock } from '../../base/scheduling';
+
+interface StoreParts {
+  objects: Objects;
+  permissions: Permissions;
+  lock: SharedLock;
+  leases: Leases;
+  onClose(): void;
+}
+
+/** One folder on disk. Its captures and restores run one at a time. */
+export class Folder {
+  private readonly capturer: Capturer;
+  private readonly queue = new Serial();
+  private closed = false;
+  /** Until a capture succeeds, the folder may just have been moved here, with an interrupted restore in it. */
+  private newHere = true;
+
+  constructor(
+    readonly root: string,
+    private readonly store: StoreParts,
+    options: TrackOptions,
+  ) {
+    this.capturer = new Capturer(root, store.objects, store.permissions, options);
+  }
+
+  /** Holds every write made before the call. An unchanged folder gives the same id. */
+  capture(): Promise<string> {
+    return this.take('ordinary');
+  }
+
+  /** A capture that only feeds a live view or the rolling baseline. */
+  peek(): Promise<string> {
+    return this.take('peek');
+  }
+
+  /** A peek that also holds what the watcher has missed. Other captures go ahead while it looks for that. */
+  async rescan(): Promise<string> {
+    return this.take('peek', await this.capturer.sweep(() => this.queue.drained()));
+  }
+
+  get scene(): Scene {
+    return { root: this.root, objects: this.store.objects, capturer: this.capturer };
+  }
+
+  /** Throws a `Refusal` if a snapshot is damaged or a write fails, which may be after `onPlanned`. */
+  restore(target: RestoreTarget, options: RestoreOptions): Promise<RestoreOutcome> {
+    return this.hold(async () =>
+      carryOut([await this.prepare(movesOf(target), options)], options, async ([id]) => id!),
+    );
+  }
+
+  /** Runs `job` with no capture or restore of this folder beside it. */
+  hold<T>(job: () => Promise<T>): Promise<T> {
+    return this.queue.run(async () => {
+      if (this.closed) throw new Refusal(`Snapshots of ${this.root} have stopped, since its sessions are closed.`);
+      try {
+        return await this.store.lock.shared(job);
+      } catch (error) {
+        if (error instanceof Damaged) this.capturer.distrustListing();
+        throw error;
+      }
+    });
+  }
+
+  /** Call it inside `hold`, and write the result before that ends. */
+  async prepare(moves: Move[], options: RestoreOptions): Promise<Prepared> {
+    await this.settleEarlier();
+    const { root, capturer } = this;
+    const bench = { ...this.store, root, capturer, handOut: (snapshot: string) => this.handOut(snapshot) };
+    return prepareRestore(bench, await capturer.capture('full'), moves, options);
+  }
+
+  /** Makes a snapshot out of others, and shields it from garbage collection like a captured one. */
+  derive(write: () => Promise<string>, brief = false): Promise<string> {
+    return this.store.lock.shared(async () => this.handOut(await write(), brief));
+  }
+
+  close(): Promise<void> {
+    return this.queue.run(async () => {
+      if (this.closed) return;
+      this.closed = true;
+      await this.capturer.close();
+      this.store.onClose();
+    });
+  }
+
+  /** The snapshots whose objects its next capture counts on. */
+  get needs(): string[] {
+    return this.capturer.needs;
+  }
+
+  private take(kind: 'ordinary' | 'peek', markMissed?: () => void): Promise<string> {
+    return this.hold(async () => {
+      const adopted = this.newHere ? await JournalledRestore.adopt(this.store.objects, this.root) : [];
+      for (const restore of adopted) await restore.settle();
+      this.newHere = true;
+      markMissed?.();
+      const { id } = await this.capturer.capture(kind);
+      this.newHere = false;
+      return this.handOut(id, kind === 'peek' && !markMissed);
+    });
+  }
+
+  private handOut(snapshot: string, brief = false): string {
+    return this.store.leases.grant(snapshot, brief ? 'short' : 'long', this);
+  }
+
+  /** A restore that could not be rolled back must not be rolled back later over a newer one. */
+  private async settleEarlier(): Promise<void> {
+    await JournalledRestore.adopt(this.store.objects, this.root);
+    for (const earlier of await JournalledRestore.inPlace(this.store.objects)) {
+      if (earlier.entry.root !== this.root) continue;
+      const { problem } = await earlier.settle();
+      if (earlier.isHalfDone) throw new Refusal(problem);
+    }
+  }
+}

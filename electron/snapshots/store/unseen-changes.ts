@@ -1,0 +1,33 @@
+import type { NotCovered } from '../../../shared/snapshots';
+import type { Objects } from '../objects/objects';
+import { vanished } from '../restore/only-copy';
+import { toText, type BytePath } from '../../base/byte-paths';
+import { whyUnseen, type Snapshot } from '../objects/snapshot';
+import { diffTrees, entryFinder } from '../objects/trees';
+
+/** The paths that `post` ignores and `pre` did not, unless a rule that was there before simply met a new file. */
+async function newlyIgnored(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
+  const paths = [...post.unseen.keys()].filter(
+    (path) => post.unseen.get(path) === 'ignored' && !post.reproducible.has(path) && !whyUnseen(pre, path),
+  );
+  if (paths.length === 0) return [];
+  const ruled = (await diffTrees(objects, pre.files, post.files))
+    .filter(({ path, after }) => after && /(^|\/)\.gitignore$/.test(path))
+    .map(({ path }) => path.slice(0, -'.gitignore'.length));
+  const findBefore = entryFinder(objects, pre.files);
+  const found = [];
+  for (const path of paths) {
+    if (ruled.some((dir) => path.startsWith(dir)) || (await findBefore(path.replace(/\/$/, '')))) found.push(path);
+  }
+  return found;
+}
+
+/** What a span did that no diff of its snapshots shows. */
+export async function unseenChanges(objects: Objects, pre: Snapshot, post: Snapshot): Promise<NotCovered[]> {
+  const entries = (paths: BytePath[], reason: NotCovered['reason']) =>
+    paths.map((path) => ({ path: toText(path), reason }));
+  return [
+    ...entries(await vanished(objects, pre, post), 'deleted'),
+    ...entries(await newlyIgnored(objects, pre, post), 'ignored'),
+  ];
+}

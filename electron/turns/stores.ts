@@ -1,0 +1,119 @@
+import type { DataFolder } from '../base/data-folder';
+import type { Database } from '../db/database';
+import { damageNotice } from '../db/notice';
+import type { SessionRow } from '../db/rows';
+import { contains } from '../base/paths';
+import type { SettingsFile } from '../settings/settings';
+import { Serial } from '../base/serial';
+import type { Folder } from '../snapshots/store/folder';
+import { Store } from '../snapshots/store/store';
+import { SessionFolders, type WatchedFolder } from './session-folders';
+import { sortExtraFolders } from './extra-folders';
+
+export const restoreId = (sessionId: string, n: number) => `${sessionId}-${n}`;
+
+/** Each project's snapshot store, opened on first use, and the folders that are being watched. */
+export class Stores {
+  /** Restores and landings that a crash cut short and that could not be settled cleanly. */
+  readonly unsettled: string[] = [];
+  readonly #stores = new Map<string, Promise<Store>>();
+  /** A folder has one tracker for each project whose sessions record it. */
+  readonly #places = new Map<string, WatchedFolder & { tracked: Map<Store, Folder> }>();
+  readonly #closing = new Serial();
+
+  constructor(
+    private readonly data: DataFolder,
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+  ) {}
+
+  /** What the user should know about the stored data. */
+  get problems(): string[] {
+    return [damageNotice(this.data) ?? [], this.unsettled].flat();
+  }
+
+  of(projectId: string): Promise<Store> {
+    const known = this.#stores.get(projectId);
+    if (known) return known;
+    const store = this.#open(projectId);
+    this.#stores.set(projectId, store);
+    store.catch(() => this.#stores.delete(projectId));
+    return store;
+  }
+
+  /** Gives the session's folders to `join`, which must add a user to them. */
+  async share<T>(row: SessionRow, join: (folders: SessionFolders) => T): Promise<T> {
+    const store = await this.of(row.projectId);
+    const { recorded, notCovered } = sortExtraFolders(row, this.data.root);
+    const sessions = this.database.sessions.select({ projectId: row.projectId, cwd: row.cwd, expired: false }, [
+      'latest',
+    ]);
+    const previous = sessions.flatMap(({ latest }) => latest ?? []).reverse();
+    const previousExtras = row.latest && recorded.length > 0 ? await store.extras(row.latest).catch(() => null) : null;
+    await this.#closing.drained();
+
+    const main = this.#track(store, row.cwd, previous);
+    const extras = recorded.map((root) => this.#track(store, root, [previousExtras?.get(root) ?? []].flat()));
+    const places = [row.cwd, ...recorded].sort().map((root) => this.#placeOf(root));
+    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#isOwn));
+  }
+
+  /** An agent's `git worktree add ../other` also ends up among the sessions' worktrees. */
+  readonly #isOwn = (worktree: string) =>
+    this.database.sessions.select({ cwd: worktree }, ['id']).length > 0 ||
+    (contains(this.data.root, worktree) && !contains(this.data.worktrees, worktree));
+
+  /** Stops watching the folders in which no session is left. */
+  async releaseUnused(): Promise<void> {
+    const unused = [...this.#places].filter(([, { users }]) => users.size === 0);
+    for (const [root] of unused) this.#places.delete(root);
+    const folders = unused.flatMap(([, { tracked }]) => [...tracked.values()]);
+    await this.#closing.run(() => Promise.all(folders.map((folder) => folder.close())));
+  }
+
+  /** A stop does not wait for a collection that nobody asked for. */
+  async stopCollecting(): Promise<void> {
+    await Promise.allSettled([...this.#stores.values()].map(async (store) => (await store).stopCollecting()));
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#stores.values()].map(async (store) => (await store).close()));
+  }
+
+  #placeOf(root: string) {
+    const place = this.#places.get(root) ?? { users: new Set(), lock: new Serial(), tracked: new Map() };
+    this.#places.set(root, place);
+    return place;
+  }
+
+  #track(store: Store, root: string, previous: string[]): Folder {
+    const { users, tracked } = this.#placeOf(root);
+    const folder =
+      tracked.get(store) ??
+      store.track(root, {
+        previous,
+        maxFileBytes: () => this.settings.values.maxFileMegabytes * 1024 * 1024,
+        onChange: () => users.forEach((user) => user.filesChanged()),
+        onProgress: (progress) => users.forEach((user) => user.showProgress(progress)),
+      });
+    tracked.set(store, folder);
+    return folder;
+  }
+
+  /** Settles the restores that a crash left half done, in the folders and then in the log. */
+  async #open(projectId: string) {
+    const store = await Store.open(this.data.store(projectId));
+    const logged = this.database.restores.select({ applied: true }, ['sessionId', 'n']);
+    const recovered = await store.recover((id) => logged.some(({ sessionId, n }) => id === restoreId(sessionId, n)));
+    this.unsettled.push(...recovered.flatMap(({ problem }) => problem ?? []));
+    for (const { id: sessionId } of this.database.sessions.select({ projectId }, ['id'])) {
+      for (const { n } of this.database.restores.select({ sessionId, applied: false }, ['n'])) {
+        const outcome = recovered.find(({ id }) => id === restoreId(sessionId, n));
+        if (outcome?.applied) this.database.restores.update({ sessionId, n }, { applied: true });
+        else if (!outcome?.problem) this.database.restores.delete({ sessionId, n });
+      }
+    }
+    store.collectByGrowth();
+    return store;
+  }
+}

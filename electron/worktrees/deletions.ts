@@ -1,0 +1,134 @@
+// Snapshots go on while a folder is being deleted. Once it is gone, those that saw only a part of it are taken back.
+import type { FileVersion } from '../../shared/snapshots';
+import { ancestorsOf, type BytePath } from '../base/byte-paths';
+import type { Store } from '../snapshots/store/store';
+import { fitsRecursiveDelete, readListings, type Listings } from './deletion-order';
+import { notCommitted, noteLateWrites } from './last-work';
+import type { Session } from '../sessions/session';
+import { setAsideVersions } from './set-aside';
+
+const RECORD = 'deletions.json';
+/** Snapshots of one command are no further apart. */
+const BURST_MS = 3000;
+/** A deletion that is older than this when the folder goes was made on purpose, unless its order says otherwise. */
+const DOUBT_MS = 10 * 60 * 1000;
+
+/** From one last snapshot to the next, in which files were deleted. */
+interface DeletionStep {
+  from: string;
+  to: string;
+  at: number;
+  turnCount: number;
+  inTurn: boolean;
+  recursive: ReturnType<typeof fitsRecursiveDelete>;
+}
+
+/** From before the steps that are on record. */
+const listings = new WeakMap<Session, Listings>();
+
+const stepsOf = async ({ files }: Session) => (await files.readJson<DeletionStep[]>(RECORD)) ?? [];
+
+/** Call it before `to` replaces the last snapshot. */
+export async function noteDeletions(session: Session, to: string): Promise<void> {
+  const { id, cwd, latest: from } = session.row;
+  const earlier = await stepsOf(session);
+  let steps = earlier;
+  if (from && from !== to) {
+    const when = { at: Date.now(), turnCount: session.timeline.totals.turnCount, inTurn: !!session.watching?.midTurn };
+    const store = await session.store();
+    const { edits, position } = await store.edits(from, to);
+    const deleted = [...edits.values()].filter(({ after }) => !after).map(({ path }) => path);
+    const recursive = deleted.length > 0 ? fitsRecursiveDelete(cwd, listings.get(session) ?? new Map(), deleted) : 'no';
+    const committed = !!position.head && position.head !== (await store.head(from));
+    // Whoever goes on working in the folder has accepted what is missing. A server's log may go on in any case.
+    const underWay =
+      recursive === 'yes' || steps.some((step) => step.recursive === 'yes' && when.at - step.at < DOUBT_MS);
+    if (!underWay && (committed || edits.size > 2 * deleted.length)) steps = [];
+    else if (deleted.length > 0) {
+      await store.keep(id, `deletions/${steps.length}`, from);
+      steps = [...steps, { ...when, from, to, recursive }];
+    }
+  }
+  if (steps.length + earlier.length > 0 && steps !== earlier) await session.files.write(RECORD, JSON.stringify(steps));
+  if (steps.length === 0 || !listings.has(session)) listings.set(session, readListings(cwd));
+}
+
+/** Whether a recursive delete has taken some of the folder's files. */
+export const isHalfDeleted = ({ files }: Session) => !!files.readNow(RECORD)?.includes('"recursive":"yes"');
+
+/** The steps on record are no part of a deletion of the folder that is there now. */
+export async function forgetDeletions(session: Session): Promise<void> {
+  listings.delete(session);
+  if ((await stepsOf(session)).length > 0) await session.files.write(RECORD, '[]');
+}
+
+/** For a folder that has gone: makes the last snapshot the one from before its deletion began. */
+export async function rewindDeletion(session: Session): Promise<void> {
+  const { id, latest } = session.row;
+  const steps = await stepsOf(session);
+  if (!latest || steps.length === 0) return;
+  const store = await session.store();
+  const { turnCount } = session.timeline.totals;
+  const start = await startOfDeletion(store, steps, turnCount);
+  const whole = steps[start]?.from;
+  if (whole) {
+    await store.keep(id, `rescued/${latest}`, latest);
+    const later = [...steps.slice(start).map(({ from }) => from), latest];
+    await noteLateWrites(session, { snapshot: whole, files: [...(await versionsIn(store, later, 'after'))] });
+    await store.keep(id, 'latest', whole);
+    session.update({ latest: whole });
+  }
+
+  // No turn has what was deleted by hand just before, and the guess that it was on purpose must lose nothing.
+  const doubtful = steps.slice(0, start).filter((step) => !step.inTurn && isRecent(step, turnCount));
+  const files = await versionsIn(store, [...doubtful.map(({ from }) => from), whole ?? latest], 'before');
+  const moved = new Set([...(await store.layout(whole ?? latest)).files.values()].map(({ blob }) => blob));
+  const edits = [...files]
+    .filter(([, { blob }]) => !moved.has(blob))
+    .map(([path, after]) => ({ path, before: null, after }));
+  await setAsideVersions(session, await notCommitted(session, { store, edits, attributes: new Map() }));
+  await forgetDeletions(session);
+}
+
+const isRecent = (step: DeletionStep, turnCount: number) =>
+  step.turnCount === turnCount && Date.now() - step.at < DOUBT_MS;
+
+/** Along a row of snapshots, the files as they were last written (`after`), or as they were when deleted (`before`). */
+async function versionsIn(store: Store, snapshots: string[], side: 'before' | 'after') {
+  const files = new Map<BytePath, FileVersion>();
+  for (const [index, to] of snapshots.slice(1).entries()) {
+    for (const [path, { before, after }] of (await store.edits(snapshots[index]!, to)).edits) {
+      const version = side === 'after' ? after : !after && before;
+      if (version) files.set(path, version);
+    }
+  }
+  return files;
+}
+
+/** The first step that belongs to the deletion of the folder, or the number of steps. */
+async function startOfDeletion(store: Store, steps: DeletionStep[], turnCount: number) {
+  let start = steps.findIndex(({ recursive }) => recursive === 'yes');
+  if (start < 0) start = steps.length;
+  else while (steps[start - 1]?.recursive === 'maybe' && steps[start]!.at - steps[start - 1]!.at < DOUBT_MS) start--;
+
+  // Other programs delete in other orders, and give themselves away only by how much they take.
+  for (let first = 0, last = 0; first < start; first = ++last) {
+    const continues = (step: DeletionStep, next: DeletionStep) =>
+      step.inTurn === next.inTurn && step.turnCount === next.turnCount && next.at - step.at < BURST_MS;
+    while (last + 1 < start && continues(steps[last]!, steps[last + 1]!)) last++;
+    const end = steps[last + 1]?.from ?? steps[last]!.to;
+    if (isRecent(steps[last]!, turnCount) && (await isSweeping(store, steps[first]!.from, end))) return first;
+  }
+  return start;
+}
+
+/** Whether a quarter of all files went, as three or more separate files or folders, and not by being moved. */
+async function isSweeping(store: Store, from: string, to: string) {
+  const [before, after] = await Promise.all([store.layout(from), store.layout(to)]);
+  const edits = [...(await store.edits(from, to)).edits.values()];
+  const written = new Set(edits.map((edit) => edit.after?.blob));
+  const deleted = edits.filter((edit) => !edit.after && !written.has(edit.before?.blob)).map(({ path }) => path);
+  const remaining = new Set([...after.files.keys()].flatMap(ancestorsOf));
+  const tops = new Set(deleted.map((file) => ancestorsOf(file).find((folder) => !remaining.has(folder)) ?? file));
+  return tops.size >= 3 && deleted.length * 4 >= before.files.size;
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { fs } from '../base/disk';
+import { onDisk, type BytePath } from '../base/byte-paths';
+import { Markers } from '../snapshots/capture/reproducible';
+
+type DiskPath = string | Buffer;
+
+export const withoutSlash = (file: BytePath) => file.replace(/\/$/, '');
+
+export const namesIn = (root: string, folder: BytePath): Promise<BytePath[]> =>
+  fs.promises.readdir(onDisk(root, folder), 'latin1');
+
+/** What lies in the place of a worktree that is gone. A folder's name ends in a slash. */
+export async function leftovers(folder: string): Promise<BytePath[]> {
+  const names = fs.existsSync(folder) ? await namesIn(folder, '') : [];
+  return names.map((name) => (fs.lstatSync(onDisk(folder, name)).isDirectory() ? `${name}/` : name));
+}
+
+/** The files and links at or below `top` that no marker vouches for. Throws at a folder that cannot be read. */
+export async function* unmarkedFiles(root: string, top: BytePath): AsyncGenerator<[BytePath, Stats]> {
+  const markers = new Markers(root);
+  const pending = markers.covers(withoutSlash(top)) ? [] : [withoutSlash(top)];
+  for (let file = pending.pop(); file !== undefined; file = pending.pop()) {
+    const stats = await fs.promises.lstat(onDisk(root, file));
+    // A socket or a pipe holds nothing.
+    if (stats.isFile() || stats.isSymbolicLink()) yield [file, stats];
+    if (!stats.isDirectory()) continue;
+    for (const name of (await namesIn(root, file)).sort()) {
+      if (!markers.marks(`${file}/${name}`)) pending.push(`${file}/${name}`);
+    }
+  }
+}
+
+/** A file's bytes or a link's target, one character a byte. */
+export const contentOf = (place: DiskPath): Promise<string> =>
+  fs.lstatSync(place).isSymbolicLink() ? fs.promises.readlink(place, 'latin1') : fs.promises.readFile(place, 'latin1');
+
+async function digestOf(file: DiskPath) {
+  const hash = createHash('sha256');
+  for await (const chunk of fs.createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+/** Whether two files have the same bytes, or two links the same target. */
+export async function sameContent(one: DiskPath, other: DiskPath): Promise<boolean> {
+  const { lstat, readlink } = fs.promises;
+  try {
+    const [a, b] = await Promise.all([lstat(one), lstat(other)]);
+    if (a.dev === b.dev && a.ino === b.ino && a.nlink > 1) return true;
+    if (a.isSymbolicLink() && b.isSymbolicLink())
+      return (await readlink(one, 'latin1')) === (await readlink(other, 'latin1'));
+    return a.isFile() && b.isFile() && a.size === b.size && (await digestOf(one)) === (await digestOf(other));
+  } catch {
+    return false;
+  }
+}

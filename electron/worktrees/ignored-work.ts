@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+import type { Loss } from '../../shared/closing';
+import { contains } from '../base/paths';
+import { fs } from '../base/disk';
+import { looksLikeOutput } from '../snapshots/capture/output-names';
+import { onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
+import { sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
+import { generatedPaths } from './generated';
+import type { Session } from '../sessions/session';
+
+/** Their packages often ship a `.env` of their own. */
+const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods|vendor|site-packages)\//;
+const SEARCH_DEPTH = 3;
+
+/** Sorts the ignored paths of a session's worktree. Those that it does not set aside or ask about can be made again. */
+export async function sortIgnored(session: Session, ignored: BytePath[]) {
+  const { cwd } = session.row;
+  const generated = await generatedPaths(session);
+  const setAside: BytePath[] = [];
+  const losses: Loss[] = [];
+  const ask = (file: BytePath, kind: Loss['kind']) => losses.push({ path: toText(file), kind });
+
+  for (const top of ignored) {
+    if (top.endsWith('/') && statOf(onDisk(cwd, `${top}.git`))) {
+      ask(withoutSlash(top), 'nested-repository');
+      continue;
+    }
+    const reproducible = generated.has(top) || (await mainCheckoutHas(session, top));
+    if (!reproducible) setAside.push(top);
+    if (!reproducible && !looksLikeOutput(top)) ask(top, 'ignored');
+    else if (top.endsWith('/')) {
+      for (const file of await repositoriesAndSecrets(cwd, top)) {
+        if (file.endsWith('/.git')) ask(posix.dirname(file), reproducible ? 'nested-repository' : 'ignored');
+        else if (!(await mainCheckoutHasFile(session, file))) {
+          if (reproducible) setAside.push(file);
+          ask(file, 'ignored');
+        }
+      }
+    }
+  }
+  return { setAside, losses };
+}
+
+/** Untracked paths whose ignore rule a restore took away. Nobody chose to commit them, and they may be secrets. */
+export async function onceIgnored(session: Session): Promise<BytePath[]> {
+  const { latest, expired } = session.row;
+  if (!latest || expired) return [];
+  const { unseen } = await (await session.store()).layout(latest);
+  const tops = [...unseen].filter(([, reason]) => reason === 'once-ignored').map(([top]) => top);
+  if (tops.length === 0) return [];
+  const git = await session.git();
+  const [tracked, untracked] = await Promise.all([
+    git.fields(['ls-files', '-z']),
+    git.fields(['ls-files', '-z', '--others']),
+  ]);
+  return tops.flatMap((top) => {
+    const isWithin = (file: BytePath) => file === top || (top.endsWith('/') && file.startsWith(top));
+    return tracked.some(isWithin) ? untracked.filter(isWithin) : top;
+  });
+}
+
+/** Whether the main checkout has the same of all that no marker vouches for. */
+export async function mainCheckoutHas(session: Session, top: BytePath): Promise<boolean> {
+  try {
+    for await (const [file] of unmarkedFiles(session.row.cwd, top)) {
+      if (!(await mainCheckoutHasFile(session, file))) return false;
+    }
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+async function mainCheckoutHasFile({ root, row: { cwd } }: Session, file: BytePath) {
+  const [own, main] = [onDisk(cwd, file), onDisk(root, file)];
+  const resolve = (place: string | Buffer) => fs.promises.realpath(place).catch(() => null);
+  const [ownEnd, mainEnd] = await Promise.all([resolve(own), resolve(main)]);
+  // The main checkout's may be a link to the very file that is about to go.
+  if (mainEnd && contains(cwd, mainEnd)) return false;
+  return (await sameContent(own, main)) || (!!mainEnd && (ownEnd === mainEnd || (await sameContent(own, mainEnd))));
+}
+
+/** Each `.git` and `.env` near the top of a folder. */
+async function repositoriesAndSecrets(cwd: string, folder: BytePath, depth = SEARCH_DEPTH): Promise<BytePath[]> {
+  const wanted = PACKAGE_FOLDERS.test(folder) ? /^\.git$/ : /^\.(git|env(\..*)?)$/;
+  const options = { withFileTypes: true, encoding: 'latin1' } as const;
+  const found: BytePath[] = [];
+  for (const entry of await fs.promises.readdir(onDisk(cwd, folder), options).catch(() => [])) {
+    const file = folder + entry.name;
+    if (wanted.test(entry.name)) found.push(file);
+    else if (entry.isDirectory() && depth > 1)
+      found.push(...(await repositoriesAndSecrets(cwd, `${file}/`, depth - 1)));
+  }
+  return found;
+}

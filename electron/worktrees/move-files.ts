@@ -1,0 +1,60 @@
+import { fs } from '../base/disk';
+import { ancestorsOf, childOf, codeOf, onDisk, statOf, TEMPORARY, type BytePath } from '../base/byte-paths';
+import { whenFree } from '../base/when-free';
+import { namesIn, sameContent } from './files-on-disk';
+
+const { chmod, copyFile, mkdir, open, readlink, rename, rm, rmdir, symlink, unlink, utimes } = fs.promises;
+
+/**
+ * Moves a file or folder to the same path under another root. It overwrites nothing and follows no link, so what finds
+ * its place taken stays behind. At every moment each file is whole in one place or in both, and a second call goes on.
+ */
+export async function moveInto(from: string, to: string, file: BytePath): Promise<void> {
+  for (const folder of ancestorsOf(file)) {
+    const there = statOf(onDisk(to, folder));
+    if (!there) await mkdir(onDisk(to, folder));
+    else if (!there.isDirectory()) return;
+  }
+  await move(from, to, file);
+}
+
+async function move(from: string, to: string, file: BytePath): Promise<void> {
+  const [source, target] = [onDisk(from, file), onDisk(to, file)];
+  const [stats, there] = [statOf(source), statOf(target)];
+  if (!stats || (!there && (await renamed(source, target)))) return;
+
+  if (stats.isDirectory()) {
+    if (there && !there.isDirectory()) return;
+    if (!there) await mkdir(target, 0o700);
+    await chmod(source, stats.mode | 0o700);
+    for (const name of await namesIn(from, file)) await move(from, to, `${file}/${name}`);
+    if (!there) await chmod(target, stats.mode);
+    return rmdir(source).catch(() => {});
+  }
+  if (there && !(await sameContent(source, target))) return;
+  if (!there && stats.isSymbolicLink()) await symlink(await readlink(source, 'buffer'), target);
+  if (!there && stats.isFile()) {
+    // Always the same name, so that the next call clears what a crash has left.
+    const partial = onDisk(to, childOf(ancestorsOf(file).at(-1) ?? '', `${TEMPORARY}moving`));
+    try {
+      await rm(partial, { force: true });
+      await copyFile(source, partial);
+      await chmod(partial, 0o600);
+      const copy = await open(partial, 'r+');
+      await copy.sync().finally(() => copy.close());
+      await utimes(partial, stats.atime, stats.mtime);
+      await chmod(partial, stats.mode);
+      await whenFree(() => rename(partial, target));
+    } finally {
+      await rm(partial, { force: true });
+    }
+  }
+  await unlink(source);
+}
+
+/** False across file systems, and for a read-only folder, whose entry for its parent cannot be rewritten. */
+const renamed = (source: string | Buffer, target: string | Buffer) =>
+  whenFree(() => rename(source, target)).then(
+    () => true,
+    (error: unknown) => (['EXDEV', 'EACCES'].includes(codeOf(error) ?? '') ? false : Promise.reject(error)),
+  );

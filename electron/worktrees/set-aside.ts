@@ -1,0 +1,139 @@
+import path from 'node:path';
+import { nulSeparated } from '../git/user-git';
+import { fs } from '../base/disk';
+import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
+import type { Edit } from '../git/raw-diff';
+import { namesIn, sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
+import { moveInto } from './move-files';
+import type { Session } from '../sessions/session';
+import { SET_ASIDE } from './session-files';
+import { eraseFolder } from './worktree';
+import { writeOut } from './write-out';
+
+const { copyFile, link, mkdir, readdir, readlink, rm, rmdir, symlink, writeFile } = fs.promises;
+
+/** What was set aside at one time. It lies in a numbered folder, by its own paths, beside a list of them. */
+interface Batch {
+  paths: BytePath[];
+  /** False for older versions of files, which must not turn up among the newer ones. */
+  returns: boolean;
+}
+
+export const setAsideFolder = ({ files }: Session) => files.pathOf(SET_ASIDE);
+
+/** Newest first, each with the paths that are still there. */
+export async function batchesOf(session: Session) {
+  const names = await readdir(setAsideFolder(session)).catch((): string[] => []);
+  const batches = [];
+  for (const name of names.filter((one) => /^\d+$/.test(one)).sort((a, b) => Number(b) - Number(a))) {
+    const folder = path.join(setAsideFolder(session), name);
+    const listed = await session.files.readJson<Batch>(`${SET_ASIDE}/${name}.json`);
+    const { paths, returns } = listed ?? { paths: await namesIn(folder, ''), returns: false };
+    batches.push({ name, folder, returns, paths: paths.filter((file) => statOf(onDisk(folder, withoutSlash(file)))) });
+  }
+  return batches;
+}
+
+/** Makes the folder for more files. Their list is written first, so that a crash leaves none of them unlisted. */
+async function newBatch(session: Session, batch: Batch): Promise<string> {
+  const number = Number((await batchesOf(session))[0]?.name ?? 0) + 1;
+  const folder = path.join(setAsideFolder(session), String(number));
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFile(`${folder}.json`, JSON.stringify(batch), { flush: true });
+  return folder;
+}
+
+export async function listSetAside(session: Session): Promise<string[]> {
+  return [...new Set((await batchesOf(session)).flatMap(({ paths }) => paths))].map(toText);
+}
+
+/** Moves files and folders out of the session's worktree, to be kept with the session. */
+export async function setAside(session: Session, paths: BytePath[]): Promise<void> {
+  if (paths.length === 0) return;
+  const folder = await newBatch(session, { paths, returns: true });
+  for (const file of paths) await moveInto(session.row.cwd, folder, withoutSlash(file));
+}
+
+/** Keeps the versions that `edits` end in, from the store. They are for the user to look at, and never come back. */
+export async function setAsideVersions(session: Session, edits: Edit[]): Promise<void> {
+  const files = new Map(edits.flatMap(({ path: file, after }) => (after ? [[file, after] as const] : [])));
+  if (files.size === 0) return;
+  await writeOut(await session.store(), await newBatch(session, { paths: [...files.keys()], returns: false }), files);
+}
+
+/**
+ * Moves them back, over nothing, and says which. What git no longer ignores would land, secrets and all, and so stays,
+ * unless `only` names it to take back a removal that failed.
+ */
+export async function bringBack(session: Session, { only }: { only?: BytePath[] } = {}): Promise<BytePath[]> {
+  const { cwd } = session.row;
+  const returned: BytePath[] = [];
+  const wanted = new Set(only);
+  for (const { folder, paths, returns } of await batchesOf(session)) {
+    if (!returns) continue;
+    // A folder may be ignored by a rule of its own.
+    const rules = paths.filter((file) => file.endsWith('/.gitignore') || file === '.gitignore');
+    for (const file of rules) await moveInto(folder, cwd, file);
+    const returning = only ? paths.filter((file) => wanted.has(file)) : await ignoredAmong(session, paths);
+    for (const file of returning) await moveInto(folder, cwd, withoutSlash(file));
+    returned.push(...returning);
+  }
+  for (const { folder, paths } of await batchesOf(session)) {
+    if (paths.length > 0) continue;
+    await eraseFolder(folder);
+    await rm(`${folder}.json`, { force: true });
+  }
+  await rmdir(setAsideFolder(session)).catch(() => {});
+  return returned;
+}
+
+/** A larger file gets a second name instead of a copy, which guards it against all but a write in place. */
+const COPY_UP_TO_BYTES = 256 * 1024 ** 2;
+
+/** Runs the set-up, and puts back whatever of `paths` it overwrites or deletes, as `cp .env.example .env` would. */
+export async function shielding<T>(session: Session, paths: BytePath[], setUp: () => Promise<T>): Promise<T> {
+  if (paths.length === 0) return setUp();
+  const { cwd } = session.row;
+  const folder = await newBatch(session, { paths, returns: true });
+  const copied: BytePath[] = [];
+  for (const top of new Set(paths.filter((file) => statOf(onDisk(cwd, file))))) {
+    for await (const [file, stats] of unmarkedFiles(cwd, top)) {
+      const [source, copy] = [onDisk(cwd, file), onDisk(folder, file)];
+      if (statOf(copy)) continue;
+      await mkdir(onDisk(folder, ancestorsOf(file).at(-1) ?? ''), { recursive: true });
+      const duplicate = () => copyFile(source, copy, fs.constants.COPYFILE_FICLONE);
+      if (stats.isSymbolicLink()) await symlink(await readlink(source, 'buffer'), copy);
+      else await (stats.size > COPY_UP_TO_BYTES ? link(source, copy).catch(duplicate) : duplicate());
+      copied.push(file);
+    }
+  }
+  const result = await setUp();
+  for (const file of copied) {
+    const place = onDisk(cwd, file);
+    const isOwn = [...ancestorsOf(file), file].every(
+      (each) => statOf(onDisk(cwd, each))?.isDirectory() === (each !== file),
+    );
+    if (isOwn && !(await sameContent(onDisk(folder, file), place))) await rm(place);
+  }
+  await bringBack(session);
+  return result;
+}
+
+async function ignoredAmong(session: Session, paths: BytePath[]) {
+  const git = await session.git();
+  const ask = (files: BytePath[]) =>
+    git.fields(['check-ignore', '--no-index', '-z', '--stdin'], {
+      // The prefix keeps a leading colon from being read as magic.
+      input: nulSeparated(files.map((file) => `./${file}`)),
+      expect: [0, 1],
+    });
+  // Git gives up at a path beyond a link, which must not keep the others away.
+  const ignored = await ask(paths).catch(async () => {
+    const found = [];
+    for (const file of paths) found.push(...(await ask([file]).catch(() => [])));
+    return found;
+  });
+  return ignored.map((file) => file.slice(2));
+}
+
+export const discardSetAside = (session: Session) => eraseFolder(setAsideFolder(session));

@@ -1,0 +1,118 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { asAbsent, type UserGit } from '../git/user-git';
+import { Failure } from '../process/run';
+import { messageOf, Refusal } from '../base/refusal';
+import { isHeldOpen, whenFree } from '../base/when-free';
+
+interface NewWorktree {
+  folder: string;
+  /** If there is no such branch, it is made at `start`. */
+  branch: string;
+  start: string;
+  signal?: AbortSignal;
+}
+
+/** Checks a branch of the repository of `git` out in a new worktree. Returns its git folder. */
+export async function addWorktree(git: UserGit, { folder, branch, start, signal }: NewWorktree): Promise<string> {
+  if (existsSync(folder)) throw new Refusal(`${folder} is in the way of the worktree. Move it away first.`);
+  await mkdir(path.dirname(folder), { recursive: true });
+  const exists = await git.tipOf(`refs/heads/${branch}`);
+  const target = exists ? [folder, branch] : ['-b', branch, folder, start];
+  try {
+    await git.run(['worktree', 'add', ...target], { signal });
+    return await git.at(folder).gitFolder();
+  } catch (error) {
+    // A failing post-checkout hook fails the command but leaves the worktree.
+    await removeWorktree(git, folder).catch(() => {});
+    if (!exists) await deleteUnusedBranch(git, branch, start);
+    if (signal?.aborted) throw new Refusal('The worktree was not made, because the session or Turnwise was stopped.');
+    throw new Refusal(`Git could not make the worktree: ${error instanceof Failure ? error.output : messageOf(error)}`);
+  }
+}
+
+/** Whether the git folder that a worktree's `.git` file names is gone, as it is after a fresh clone. */
+export function isOrphaned(folder: string): boolean {
+  const link = path.join(folder, '.git');
+  const named =
+    statSync(link, { throwIfNoEntry: false })?.isFile() && /^gitdir: (.+)$/m.exec(readFileSync(link, 'utf8'));
+  return !!named && !existsSync(path.resolve(folder, named[1]!.trim()));
+}
+
+/** Like `addWorktree` for a folder that is there already. It writes no file but `.git`. */
+export async function adoptWorktree(git: UserGit, { folder, branch, start }: NewWorktree): Promise<string> {
+  const empty = `${folder}.adopting`;
+  await removeWorktree(git, empty);
+  const target = (await git.tipOf(`refs/heads/${branch}`)) ? [empty, branch] : ['-b', branch, empty, start];
+  await git.run(['worktree', 'add', '--no-checkout', ...target]);
+  await git.at(empty).run(['read-tree', 'HEAD']);
+  await rename(path.join(empty, '.git'), path.join(folder, '.git'));
+  await git.at(folder).run(['worktree', 'repair']);
+  await eraseFolder(empty);
+  return git.at(folder).gitFolder();
+}
+
+/** Where git last knew the worktree to be, if one is there. */
+export function locateWorktree(gitFolder: string): string | null {
+  const record = path.join(gitFolder, 'gitdir');
+  const link = existsSync(record) && path.resolve(gitFolder, readFileSync(record, 'utf8').trim());
+  return link && existsSync(link) ? path.dirname(link) : null;
+}
+
+const UNFINISHED = {
+  merge: ['MERGE_HEAD', 'MERGE_AUTOSTASH'],
+  rebase: ['rebase-merge', 'rebase-apply'],
+  'cherry-pick': ['CHERRY_PICK_HEAD'],
+  revert: ['REVERT_HEAD'],
+};
+
+/** Refuses unless a commit by `git` would go to its own repository and hold all that git keeps for it. */
+export async function requireRemovable(git: UserGit, gitFolder: string | null): Promise<void> {
+  const folder = git.cwd;
+  const kept = 'The worktree was kept, because';
+  // Without its `.git` file, git would go on to whatever repository lies above it.
+  const found = await git.gitFolder().catch(asAbsent);
+  if (!found || !gitFolder || (await realpath(found)) !== (await realpath(gitFolder).catch(() => null))) {
+    throw new Refusal(
+      `${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository, or resume the session, first.`,
+    );
+  }
+  const has = (name: string) => existsSync(path.join(gitFolder, name));
+  if (has('locked')) throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
+  const [operation] = Object.entries(UNFINISHED).find(([, names]) => names.some(has)) ?? [];
+  if (operation) throw new Refusal(`${kept} it is in the middle of a ${operation}. Finish or abort that first.`);
+}
+
+/** Also clears git's record of a worktree that was deleted from outside, and of that one only. */
+export async function removeWorktree(git: UserGit, folder: string): Promise<void> {
+  // It leaves in one step, so that a file that cannot be deleted leaves no half of a worktree.
+  const leaving = `${folder}.removed-${Date.now()}`;
+  const present = existsSync(folder);
+  if (present) {
+    await whenFree(() => rename(folder, leaving)).catch((error) => {
+      const why = isHeldOpen(error) ? `a program still has ${folder} or a file in it open.` : messageOf(error);
+      throw new Refusal(`The worktree could not be removed: ${why}`);
+    });
+  }
+  await git.run(['worktree', 'remove', '--force', folder]).catch(() => {});
+  if (present) await eraseFolder(leaving).catch(console.error);
+}
+
+export function eraseFolder(folder: string): Promise<void> {
+  const erase = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  return erase().catch(() => makeWritable(folder).then(erase));
+}
+
+/** Package caches such as Go's are read-only. */
+async function makeWritable(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeWritable(path.join(folder, entry.name));
+  }
+}
+
+/** Git deletes it only if it still points at `start`. */
+export async function deleteUnusedBranch(git: UserGit, branch: string, start: string): Promise<void> {
+  await git.run(['update-ref', '-d', `refs/heads/${branch}`, start]).catch(() => {});
+}
