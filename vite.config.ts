@@ -25,7 +25,7 @@ const executableCommand: Plugin = {
 
 /** What every command loads first, kept in one file. */
 const STARTUP =
-  /[\\/](commander|env-paths|get-east-asian-width|is-safe-filename|package\.json$|electron[\\/](refusal|paths|data-folder|cli[\\/](arguments|output)|memory[\\/](chart|checkout|note))\.ts$)/;
+  /[\\/](commander|env-paths|is-safe-filename|package\.json$|electron[\\/](base[\\/](refusal|paths|data-folder)|cli[\\/]common[\\/](arguments|output)|features[\\/]memory[\\/](chart|checkout|note))\.ts$)/;
 
 const STYLE_SHEET_IMPORTS = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 const notices = licenses(STYLE_SHEET_IMPORTS.map((name) => at(`node_modules/${name}`)));
@@ -58,6 +58,9 @@ export default defineConfig({
           'diff',
           'env-paths',
           'get-east-asian-width',
+          'string-width',
+          'strip-ansi',
+          'ansi-regex',
           'is-safe-filename',
           'stemmer',
           'zod',
@@ -71,6 +74,8 @@ export default defineConfig({
         target: 'node20',
         rolldownOptions: {
           input: { cli: at('electron/cli/main.ts'), main: at('electron/main.ts') },
+          // So that importing from a folder's index loads only the module that is used.
+          treeshake: { moduleSideEffects: false },
           plugins: [lazyBuiltins, executableCommand],
           output: {
             chunkFileNames: '[name]-[hash].js',

@@ -4,9 +4,9 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { createBuilder, createServer, type Plugin, type ProxyOptions } from 'vite';
-import { runDesktopApp } from '../electron/cli/desktop-app';
 import { dataFolder } from '../electron/base/data-folder';
 import { Serial } from '../electron/base/serial';
+import { runDesktopApp } from '../electron/cli/desktop-app';
 
 // A restart ends all agents, so development keeps away from the data of the Turnwise that is used for work.
 process.env.TURNWISE_HOME ||= `${dataFolder().root}-dev`;

@@ -13,12 +13,12 @@ import { memoryContract } from './memory';
 import { overlapsContract } from './overlaps';
 import { reviewContract } from './review';
 import { reviewerContract } from './reviewer';
-import { preferences, editableSettings, type EditableSettings, type Preferences } from './settings';
+import { editableSettings, preferences, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
 import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
-import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, Workspace } from './workspace';
+import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, WorkspaceUpdate } from './workspace';
 
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
 const text = textUpTo(MAX_PROMPT_LENGTH, 'A prompt');
@@ -57,8 +57,8 @@ export type NewTask = z.infer<typeof newTask>;
 /** A call that the engine refuses rejects with an error whose `message` is written for the user. */
 export const contract = {
   engine: {
-    /** Sends the workspace at once, and again after each change. */
-    watch: oc.output(eventIterator(type<Workspace>())),
+    /** Sends the workspace at once, and then what changes. `followWorkspace` puts those together. */
+    watch: oc.output(eventIterator(type<WorkspaceUpdate>())),
     /** Says that this connection is a command's, so that what it asks for gets its environment. */
     introduce: oc.input(caller),
     doctor: oc.output(type<Diagnosis>()),
@@ -90,7 +90,9 @@ export const contract = {
     branches: oc.input(project).output(type<string[]>()),
   },
   sessions: {
-    list: oc.output(type<Session[]>()),
+    list: oc.input(z.object({ onlyOpen: z.boolean() }).optional()).output(type<Session[]>()),
+    /** The session whose id is `key`, else those of that name or that work in `folder`. Open ones hide closed ones. */
+    find: oc.input(z.object({ key: argumentText.optional(), folder: pathText.optional() })).output(type<Session[]>()),
     /** Returns once the first snapshot exists; the workspace lists the session before that. */
     create: oc.input(newSession).output(type<Session>()),
     rename: oc.input(session.extend({ name })),

@@ -2,8 +2,8 @@ import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { OverwrittenSave } from './files';
 import type { Goal } from './goals';
-import type { Usage } from './usage';
 import type { Preferences } from './settings';
+import type { Usage } from './usage';
 
 export interface Agent {
   /** `claude`, `codex`, `copilot`, `opencode`, `shell`, or the key of a user-defined agent. */
@@ -64,11 +64,14 @@ export interface ShellState {
   running: boolean;
 }
 
-export interface Session {
+/** A session as the engine's core knows it. */
+export interface SessionBase {
   id: string;
   projectId: string;
   name: string;
   agent: string;
+  /** False for a plain shell, which would run a prompt as a command. */
+  takesPrompts: boolean;
   cwd: string;
   branch: string | null;
   /** False for a session in the project's own checkout. */
@@ -107,13 +110,8 @@ export interface Session {
   /** The extra folders that the agent was given. */
   addDirs: string[];
   queue: QueuedPrompt[];
-  overwritten: OverwrittenSave[];
   /** What the agent has yet to be told of restores. It goes in front of the next prompt, typed or queued. */
   note: string | null;
-  verdict: Verdict;
-  gate: Gate;
-  goal: Goal | null;
-  need: Need | null;
   /** Progress of a long snapshot, in files. */
   progress: { done: number; total: number } | null;
   /** A fault that the user should know of, such as a failed snapshot. */
@@ -127,6 +125,15 @@ export interface Session {
   expired: boolean;
 }
 
+/** With what the features add. */
+export interface Session extends SessionBase {
+  overwritten: OverwrittenSave[];
+  verdict: Verdict;
+  gate: Gate;
+  goal: Goal | null;
+  need: Need | null;
+}
+
 export interface Workspace {
   projects: Project[];
   sessions: Session[];
@@ -137,6 +144,24 @@ export interface Workspace {
   /** Projects whose snapshot store is larger than the quota. */
   overQuota: string[];
   preferences: Preferences;
+}
+
+export interface WorkspaceUpdate extends Workspace {
+  /** False if `sessions` holds only those that are new or have changed. */
+  complete: boolean;
+  /** The ids of sessions that no longer exist. */
+  removed: string[];
+}
+
+/** Yields the whole workspace after each update. A session that has not changed stays the same object. */
+export async function* followWorkspace(updates: AsyncIterable<WorkspaceUpdate>): AsyncGenerator<Workspace> {
+  const sessions = new Map<string, Session>();
+  for await (const { complete, removed, ...update } of updates) {
+    if (complete) sessions.clear();
+    for (const id of removed) sessions.delete(id);
+    for (const session of update.sessions) sessions.set(session.id, session);
+    yield { ...update, sessions: [...sessions.values()] };
+  }
 }
 
 export interface Diagnosis {

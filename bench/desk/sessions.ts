@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { openDatabase } from '../../electron/db/database';
-import type { Turnwise } from '../../e2e/support/turnwise';
 import { drive } from '../../e2e/support/drive';
+import type { Turnwise } from '../../e2e/support/turnwise';
+import { openDatabase } from '../../electron/db/database';
+import { checkResultsTable } from '../../electron/features/checks/rows';
 
 const line = (n: number, version: number) => `export const value${n} = compute(${n}, 'version ${version}');\n`;
 
@@ -69,7 +70,7 @@ export async function prepare(turnwise: Turnwise): Promise<string> {
           durationMs: 900,
           output: 'ok\n'.repeat(100),
         };
-        database.checkResults.insert({
+        database.table(checkResultsTable).insert({
           sessionId,
           n: 2 * n - 1 + index,
           turn: n,

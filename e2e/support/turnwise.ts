@@ -6,9 +6,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { buffer, text } from 'node:stream/consumers';
-import { connect, type Client } from '../../electron/client/client';
 import { dataFolder } from '../../electron/base/data-folder';
 import { TOO_LATE, within } from '../../electron/base/deadline';
+import { connect, type Client } from '../../electron/client/client';
 import { createRepository } from './repository';
 import { bareEnvironment } from './system';
 

@@ -3,10 +3,11 @@ import type { Settings } from '../../shared/settings';
 import { editsBetween, type Edit } from '../base/jsonc-edits';
 import { Refusal } from '../base/refusal';
 import { adapters } from './adapters';
+import { SHELL } from './shell';
 
 const BUILT_IN = new Map([
   ...adapters.map(({ id, name, command }) => [id, { name, command }] as const),
-  ['shell', { name: 'Shell', command: '' }],
+  [SHELL, { name: 'Shell', command: '' }],
 ]);
 
 export function agentEntries({ agents }: Settings): AgentEntry[] {

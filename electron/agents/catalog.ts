@@ -5,12 +5,12 @@ import type { AgentSettings } from '../../shared/settings';
 import type { Agent, Diagnosis } from '../../shared/workspace';
 import { expandHome } from '../base/paths';
 import { Refusal } from '../base/refusal';
-import type { SettingsFile } from '../settings/settings';
-import type { Environments } from '../environment/environments';
 import type { Environment } from '../base/variables';
-import type { Adapter } from './adapter';
+import type { SettingsFile } from '../settings';
 import { adapters } from './adapters';
+import type { Adapter } from './common/adapter';
 import { probe } from './probe';
+import { SHELL } from './shell';
 
 /** An agent that is installed, with all that launching it takes. */
 export interface Launchable extends Agent {
@@ -20,6 +20,12 @@ export interface Launchable extends Agent {
   env: Environment;
   /** The variables of `env` that the settings give to this agent alone. */
   ownVariables: string[];
+}
+
+/** Where the app's sessions look for agents. */
+interface AppEnvironment {
+  of(caller: null): Promise<Environment>;
+  forgetLogin(): void;
 }
 
 type Definition = Omit<Launchable, 'path'> & { command: string; path: string | null };
@@ -32,7 +38,7 @@ export class AgentCatalog {
 
   constructor(
     private readonly settings: SettingsFile,
-    private readonly environments: Environments,
+    private readonly environments: AppEnvironment,
     private readonly onChange: () => void,
   ) {}
 
@@ -95,7 +101,7 @@ export class AgentCatalog {
   async #definitions(base: Environment): Promise<Definition[]> {
     const { values } = this.settings;
     const custom = new Map(Object.entries(values.agents));
-    const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), 'shell']);
+    const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), SHELL]);
     const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base)));
     return values === this.settings.values ? definitions : this.#definitions(base);
   }
@@ -103,7 +109,7 @@ export class AgentCatalog {
 
 async function define(id: string, custom: AgentSettings | undefined, base: Environment): Promise<Definition> {
   const adapter = adapters.find((candidate) => candidate.id === id) ?? null;
-  const isShell = id === 'shell';
+  const isShell = id === SHELL;
   const env = { ...base, ...custom?.env };
   const command = expandHome(custom?.command ?? adapter?.command ?? (isShell ? defaultShell(env) : id));
   const name = custom?.name ?? adapter?.name ?? (isShell ? 'Shell' : id);

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { Environment } from '../base/variables';
-import { startProcess } from '../process/start';
+import { startProcess } from '../process';
 
 const TIME_LIMIT_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Size } from '../terminal/screen';
-import type { AgentEvent } from './adapter';
+import type { AgentEvent } from './common/adapter';
 import type { Interpreter } from './signals/follow';
 import { TurnReporter } from './signals/turn-reporter';
 

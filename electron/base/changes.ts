@@ -1,12 +1,12 @@
 import { EventPublisher } from '@orpc/client';
 
-/** Says that something in the workspace changed, without saying what. Listeners read what they need. */
-export class Changes {
-  readonly #publisher = new EventPublisher<{ change: null }>({ maxBufferedEvents: 1 });
+/** Says that something changed. Listeners read its new state themselves. */
+export class Changes<What = void> {
+  readonly #publisher = new EventPublisher<{ change: What }>({ maxBufferedEvents: 1 });
 
-  readonly announce = (): void => this.#publisher.publish('change', null);
+  readonly announce = (what: What): void => this.#publisher.publish('change', what);
 
-  listen(listener: () => void): () => void {
+  listen(listener: (what: What) => void): () => void {
     return this.#publisher.subscribe('change', listener);
   }
 
@@ -15,7 +15,7 @@ export class Changes {
     const later = this.#publisher.subscribe('change', { signal });
     try {
       yield null;
-      yield* later;
+      for await (const _ of later) yield null;
     } finally {
       await later.return(null);
     }

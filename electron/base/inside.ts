@@ -1,8 +1,8 @@
 import { lstat, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { codeOf, isAbsence } from './byte-paths';
 import { contains } from './paths';
 import { Refusal } from './refusal';
-import { codeOf, isAbsence } from './byte-paths';
 
 /** With the spellings that macOS and Windows take for the same name. */
 export const isGitName = (name: string) => /^\.git[. ]*(:.*)?$/i.test(name);

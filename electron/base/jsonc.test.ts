@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED, textOf } from '../../e2e/support/arbitraries';
-import { z } from 'zod';
 import { allowFolders } from '../agents/opencode/config';
+import { scriptsOf } from '../features/checks/edits/manifest';
+import { readAnswer } from '../features/reviewer/answer';
 import { parseJsonc } from './jsonc';
 import { applyEdit, editsBetween } from './jsonc-edits';
 import { Refusal } from './refusal';
-import { scriptsOf } from '../features/checks/edits/manifest';
-import { readAnswer } from '../features/reviewer/answer';
+import { z } from 'zod';
 
 const key = fc.constantFrom('a', 'b', 'c d', '"', '//', '世');
 const leaf = fc.oneof(fc.integer(), fc.boolean(), textOf('/*', '//'), fc.array(fc.nat(), { maxLength: 2 }));

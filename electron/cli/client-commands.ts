@@ -12,7 +12,7 @@ import { addTaskCommands } from './commands/tasks';
 import { addTerminalCommands } from './commands/terminal';
 import { addTurnCommands } from './commands/turns';
 import { addUsageCommand } from './commands/usage';
-import type { GlobalOptions } from './target';
+import type { GlobalOptions } from './common/target';
 
 /** Every command that is a client of the engine. */
 export function addClientCommands(program: Command, global: GlobalOptions): void {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { drive } from '../../e2e/support/drive';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { newWorld, startWorld } from '../../e2e/support/world';
-import { shellWord } from './output';
+import { shellWord } from './common/output';
 
 const ESCAPES = '\x1b]0;title\x07\x9b2J';
 const TEXT = `--x <b>'); DROP TABLE turns; -- "%_* $(touch ran) \`touch ran\` ${ESCAPES}\x1b[201~`;

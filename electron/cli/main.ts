@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { version } from '../../package.json';
 import { messageOf } from '../base/refusal';
 import { addMemoryCommands } from './commands/memory';
-import { printable, say } from './output';
-import type { GlobalOptions } from './target';
+import { printable, say } from './common/output';
+import type { GlobalOptions } from './common/target';
 
 const FAILED = 1;
 const WRONG_USAGE = 2;

@@ -1,16 +1,15 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { appUrl } from '../../shared/transport';
-import { connect } from '../client/client';
 import { dataFolder } from '../base/data-folder';
-import { retireOtherVersion } from '../client/engine-control';
-import { OPENED_VARIABLE } from '../base/variables';
 import { expandHome } from '../base/paths';
+import { OPENED_VARIABLE } from '../base/variables';
+import { connect, retireOtherVersion } from '../client';
+import { confirmReplace, withEngine } from './common/engine-client';
+import { print, say } from './common/output';
+import { serve } from './common/serve';
+import type { GlobalOptions } from './common/target';
 import { hasDisplay, runDesktopApp } from './desktop-app';
-import { confirmReplace, withEngine } from './engine-client';
-import { print, say } from './output';
-import { serve } from './serve';
-import type { GlobalOptions } from './target';
 
 /** Opens the desktop app, or, where Electron cannot start, the same app in a browser. */
 export async function openApp(global: GlobalOptions, given?: string): Promise<void> {

@@ -1,10 +1,10 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
-import { connect, type Client } from './client';
 import { createDataFolder, type DataFolder } from '../base/data-folder';
-import { retireOtherVersion, type ConfirmReplace } from './engine-control';
 import { Refusal } from '../base/refusal';
+import { connect, type Client } from './client';
+import { retireOtherVersion, type ConfirmReplace } from './engine-control';
 
 const POLL_MS = 25;
 /** How long another engine may hold the data folder without answering: it may be recovering, or ending its agents. */

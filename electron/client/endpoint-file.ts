@@ -1,6 +1,6 @@
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import type { Endpoint } from '../../shared/transport';
-import { whenFree } from '../base/when-free';
+import { writeAtomically } from '../base/atomic-write';
 
 /** Every version of Turnwise reads this, so it can only be added to. */
 export interface RunningEngine extends Endpoint {
@@ -12,8 +12,7 @@ export interface RunningEngine extends Endpoint {
 
 /** The token is as strong as a shell, so only the user may read it. */
 export async function writeEndpoint(file: string, engine: RunningEngine): Promise<void> {
-  await writeFile(`${file}.new`, JSON.stringify(engine), { mode: 0o600 });
-  await whenFree(() => rename(`${file}.new`, file));
+  await writeAtomically(file, JSON.stringify(engine), { mode: 0o600 });
 }
 
 /** Null if no engine runs. One that crashed has left its file, and its port may be someone else's by now. */

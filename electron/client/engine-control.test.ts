@@ -10,10 +10,10 @@ import { git } from '../../e2e/support/repository';
 import { CLI } from '../../e2e/support/turnwise';
 import { newWorld, startWorld } from '../../e2e/support/world';
 import { version } from '../../package.json';
-import { readEndpoint } from './endpoint-file';
 import { script } from '../features/landing/testing';
+import { readEndpoint } from './endpoint-file';
 
-const ROOT = path.join(import.meta.dirname, '..');
+const ROOT = path.join(import.meta.dirname, '../..');
 
 /** The built command under another version number. */
 function installOld(turnwise) {

@@ -4,8 +4,8 @@ import { version } from '../../package.json';
 import type { ControlRequest, StillBusy } from '../../shared/handshake';
 import { count } from '../../shared/words';
 import type { DataFolder } from '../base/data-folder';
-import { readEndpoint, type RunningEngine } from './endpoint-file';
 import { messageOf, Refusal } from '../base/refusal';
+import { readEndpoint, type RunningEngine } from './endpoint-file';
 
 const HANDSHAKE_MS = 10_000;
 

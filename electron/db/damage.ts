@@ -14,7 +14,8 @@ import path from 'node:path';
 import type { DataFolder } from '../base/data-folder';
 import { log } from '../base/log';
 import { migrations } from './migrations';
-import { migrate, requireKnown, tablesOf } from './schema';
+import { migrate, requireKnown } from './schema';
+import type { TableSchema } from './table';
 
 /** The database comes last, so that its log is never left behind for a new one. */
 const SUFFIXES = ['-wal', '-shm', '-journal', ''];
@@ -40,15 +41,15 @@ function ifDamage<T>(act: () => T, otherwise: T): T {
 }
 
 /** Replaces a damaged database with what can be read of it. Throws if a newer version wrote it. */
-export function setAsideIfDamaged(data: DataFolder): void {
+export function setAsideIfDamaged(data: DataFolder, tables: TableSchema[]): void {
   const work = path.join(data.scratch, 'database');
   rmSync(work, { recursive: true, force: true });
   mkdirSync(work, { recursive: true, mode: 0o700 });
-  if (!isSound(data, work)) setAside(data, work);
+  if (!isSound(data, work, tables)) setAside(data, work, tables);
   rmSync(work, { recursive: true, force: true });
 }
 
-function isSound({ database: file, snapshots }: DataFolder, work: string): boolean {
+function isSound({ database: file, snapshots }: DataFolder, work: string, tables: TableSchema[]): boolean {
   const hasLog = sizeOf(`${file}-wal`) > 0;
   // The first start can also leave an empty file, but no snapshots.
   if (sizeOf(file) === 0) return !hasLog && !(existsSync(file) && existsSync(snapshots));
@@ -56,16 +57,18 @@ function isSound({ database: file, snapshots }: DataFolder, work: string): boole
     const version = versionOf(connection);
     requireKnown(version);
     const [verdict] = rows<{ integrity_check: string }>(connection, 'PRAGMA old.integrity_check(1)');
-    return version > 0 && verdict?.integrity_check === 'ok' && tablesIn(connection).every(hasWholeJson(connection));
+    return (
+      version > 0 && verdict?.integrity_check === 'ok' && tablesIn(connection).every(hasWholeJson(connection, tables))
+    );
   };
   // Merely reading a database writes its log into it.
   const checked = hasLog || sizeOf(file) % PAGE_BYTES > 0 ? copy(file, work) : file;
   return ifDamage(() => attached(checked, check), false);
 }
 
-function setAside(data: DataFolder, work: string) {
+function setAside(data: DataFolder, work: string, tables: TableSchema[]) {
   const fresh = path.join(work, 'salvaged.db');
-  const lost = salvage(copy(data.database, work), fresh);
+  const lost = salvage(copy(data.database, work), fresh, tables);
   const folder = path.join(data.damaged, new Date().toISOString().replaceAll(':', '-'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const outcome =
@@ -83,7 +86,7 @@ function setAside(data: DataFolder, work: string) {
 }
 
 /** Copies each table that is whole. Returns the others, or null if nothing can be read. */
-function salvage(damaged: string, fresh: string): string[] | null {
+function salvage(damaged: string, fresh: string, tables: TableSchema[]): string[] | null {
   const fill = (connection: Connection.Database) => {
     const version = versionOf(connection);
     if (version < 1 || version > migrations.length) return null;
@@ -93,7 +96,7 @@ function salvage(damaged: string, fresh: string): string[] | null {
     empty.close();
     connection.exec(`ATTACH ${quoted(fresh)} AS fresh; PRAGMA foreign_keys = OFF`);
     try {
-      return copyTables(connection);
+      return copyTables(connection, tables);
     } finally {
       connection.exec('DETACH fresh');
     }
@@ -101,10 +104,10 @@ function salvage(damaged: string, fresh: string): string[] | null {
   return ifDamage(() => attached(damaged, fill, READ_CUT_FILES), null);
 }
 
-function copyTables(connection: Connection.Database): string[] {
+function copyTables(connection: Connection.Database, tables: TableSchema[]): string[] {
   const all = tablesIn(connection, 'fresh');
   const copied = (table: string) => {
-    if (!hasWholeJson(connection)(table)) return false;
+    if (!hasWholeJson(connection, tables)(table)) return false;
     connection.exec(`INSERT INTO fresh.${table} SELECT * FROM old.${table} NOT INDEXED ORDER BY rowid`);
     return true;
   };
@@ -126,10 +129,10 @@ const tablesIn = (connection: Connection.Database, schema = 'old') =>
   );
 
 /** SQLite's own check does not look inside a value. */
-function hasWholeJson(connection: Connection.Database) {
-  const known = new Map(Object.entries(tablesOf(connection)));
+function hasWholeJson(connection: Connection.Database, tables: TableSchema[]) {
   return (table: string) => {
-    const json = known.get(table)?.jsonColumns ?? [];
+    const encodings = tables.find(({ name }) => name === table)?.encodings ?? {};
+    const json = Object.keys(encodings).filter((column) => encodings[column] === 'json');
     if (json.length === 0) return true;
     const present = rows<{ name: string }>(connection, `PRAGMA old.table_info(${table})`).map(({ name }) => name);
     const broken = json.filter((column) => present.includes(column)).map((column) => `NOT json_valid(${column})`);

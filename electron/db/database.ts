@@ -2,7 +2,9 @@ import Connection from 'libsql';
 import type { DataFolder } from '../base/data-folder';
 import { messageOf, Refusal } from '../base/refusal';
 import { setAsideIfDamaged } from './damage';
-import { migrate, tablesOf } from './schema';
+import { CORE_TABLES } from './rows';
+import { migrate } from './schema';
+import { Table, type TableSchema } from './table';
 
 export function openDatabase(file: string) {
   const connection = new Connection(file);
@@ -18,15 +20,29 @@ export function openDatabase(file: string) {
     connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     connection.close();
   };
-  return { ...tablesOf(connection), close };
+  const tables = new Map<string, unknown>();
+  const table = <Row extends object>(schema: TableSchema<Row>) => {
+    if (!tables.has(schema.name)) tables.set(schema.name, new Table(connection, schema));
+    return tables.get(schema.name) as Table<Row>;
+  };
+  return {
+    projects: table(CORE_TABLES.projects),
+    trust: table(CORE_TABLES.trust),
+    sessions: table(CORE_TABLES.sessions),
+    turns: table(CORE_TABLES.turns),
+    restores: table(CORE_TABLES.restores),
+    /** For a feature's own table. */
+    table,
+    close,
+  };
 }
 
 export type Database = ReturnType<typeof openDatabase>;
 
 /** Opens a data folder's database, or a new one in the place of one that is damaged. */
-export function openCheckedDatabase(data: DataFolder): Database {
+export function openCheckedDatabase(data: DataFolder, featureTables: TableSchema[]): Database {
   try {
-    setAsideIfDamaged(data);
+    setAsideIfDamaged(data, [...Object.values(CORE_TABLES), ...featureTables]);
   } catch (error) {
     throw cannotOpen(data.database, error);
   }

@@ -1,13 +1,6 @@
-import type { Draft, OverwrittenSave } from '../../shared/files';
-import type { CheckEdit, CheckResult, VerifyEvent } from '../../shared/checks';
-import type { Landing } from '../../shared/landing';
-import type { Comment } from '../../shared/review';
-import type { Review } from '../../shared/reviewer';
-import type { Attempt, Comparison } from '../../shared/tasks';
 import type { Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
-import type { Edited } from '../features/files/line-edits';
-import type { GoalState } from '../features/goals/machine';
+import { defineTable } from './table';
 
 export interface ProjectRow {
   id: string;
@@ -57,10 +50,6 @@ export interface SessionRow {
 
 export type StoredPrompt = Pick<QueuedPrompt, 'id' | 'text' | 'paused'>;
 
-export interface TaskRow extends Omit<Comparison, 'attempts'> {
-  members: Pick<Attempt, 'agent' | 'label' | 'sessionId' | 'error'>[];
-}
-
 export interface TurnRow extends Omit<Turn, 'undone'> {
   sessionId: string;
 }
@@ -76,41 +65,6 @@ export interface RestoreRow extends Omit<Restore, 'reversed'> {
   told: boolean;
 }
 
-export interface CommentRow extends Omit<Comment, 'queued'> {
-  sessionId: string;
-}
-
-export interface GoalRow {
-  sessionId: string;
-  state: GoalState;
-}
-
-/** A session's last review. */
-export interface ReviewRow {
-  sessionId: string;
-  review: Review;
-}
-
-export interface FileDraftRow {
-  sessionId: string;
-  path: string;
-  /** The browser tab or window that the edits were made in. */
-  page: string;
-  draft: Draft;
-}
-
-/** A save from the Files tab during a turn. */
-export interface FileSaveRow extends OverwrittenSave {
-  sessionId: string;
-  saved: Edited;
-  overwritten: boolean;
-}
-
-export interface ViewedRow {
-  sessionId: string;
-  key: string;
-}
-
 export interface TrustRow {
   projectId: string;
   fingerprint: string;
@@ -119,36 +73,35 @@ export interface TrustRow {
   holds: boolean;
 }
 
-export interface CheckResultRow extends Omit<CheckResult, 'stale'> {
-  sessionId: string;
-  /** Stands for the files of `after`, and stays the same across a commit. */
-  content: string;
-  output: string;
-}
-
-export interface CheckEditsRow {
-  sessionId: string;
-  turn: number;
-  edits: CheckEdit[];
-}
-
-export interface VerifyEventRow extends VerifyEvent {
-  sessionId: string;
-}
-
-export interface LandingRow extends Landing {
-  sessionId: string;
-  /** The branch's commit before. */
-  before: string;
-  /** The session's history then: its HEAD, any commit being merged, and its merge base, which outlasts a rebase. */
-  heads: string[];
-  /** The worktree as `git add --all` saw it, a tree in the user's repository. */
-  tree: string;
-  /** How many turns the session had, and those of them that were not undone. */
-  afterTurn: number;
-  turns: number[];
-  /** For each file that a hook changed: its blob before and after, with a space between. */
-  hookEdits: string[];
-  /** The commit that undid it, if the branch could not simply go back. */
-  revert: string | null;
-}
+export const CORE_TABLES = {
+  projects: defineTable<ProjectRow>('projects', {}),
+  trust: defineTable<TrustRow>('trust', { hadChecks: 'boolean', holds: 'boolean' }),
+  sessions: defineTable<SessionRow>('sessions', {
+    named: 'boolean',
+    args: 'json',
+    addDirs: 'json',
+    ownWorktree: 'boolean',
+    folderGone: 'boolean',
+    onlyCopy: 'boolean',
+    pinned: 'boolean',
+    expired: 'boolean',
+    setup: 'json',
+    suspended: 'boolean',
+    queued: 'json',
+  }),
+  turns: defineTable<TurnRow>('turns', {
+    tokens: 'json',
+    approximate: 'boolean',
+    estimated: 'boolean',
+    files: 'json',
+    notCovered: 'json',
+  }),
+  restores: defineTable<RestoreRow>('restores', {
+    request: 'json',
+    files: 'json',
+    undid: 'json',
+    redid: 'json',
+    applied: 'boolean',
+    told: 'boolean',
+  }),
+};

@@ -5,21 +5,28 @@ type Encoding = 'json' | 'boolean';
 /** Every field that SQLite cannot hold as it is must say how it is stored. */
 type Encodings<Row> = { [Field in keyof Row as Row[Field] extends string | number | null ? never : Field]: Encoding };
 
+export interface TableSchema<Row = unknown> {
+  name: string;
+  encodings: Partial<Record<string, Encoding>>;
+  /** Never set. It carries the type of the rows. */
+  row?: Row;
+}
+
+/** Describes a table that a migration has made. */
+export const defineTable = <Row>(name: string, encodings: Encodings<Row>): TableSchema<Row> => ({ name, encodings });
+
 /** Typed rows in a table whose columns are named after their fields. Values are always bound, never spliced. */
 export class Table<Row extends object> {
   readonly #encodings: Partial<Record<string, Encoding>>;
+  readonly name: string;
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor(
     private readonly connection: Database.Database,
-    private readonly name: string,
-    encodings: Encodings<Row>,
+    schema: TableSchema<Row>,
   ) {
-    this.#encodings = encodings;
-  }
-
-  get jsonColumns(): string[] {
-    return Object.keys(this.#encodings).filter((column) => this.#encodings[column] === 'json');
+    this.name = schema.name;
+    this.#encodings = schema.encodings;
   }
 
   insert(row: Row): void {

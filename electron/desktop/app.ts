@@ -1,8 +1,8 @@
 import { app, dialog, Menu, shell, type BrowserWindow } from 'electron';
 import { appUrl } from '../../shared/transport';
 import { dataFolder } from '../base/data-folder';
-import { OtherVersion } from '../client/engine-control';
 import { messageOf } from '../base/refusal';
+import { OtherVersion } from '../client';
 import { MENU_COMMAND, SHOW_SESSION } from './channels';
 import { EngineLink } from './engine-link';
 import { dropOldRuntimes, engineEnvironment, installCommandAndTell, lastingRuntime } from './installation';

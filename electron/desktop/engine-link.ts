@@ -1,12 +1,17 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
-import type { Workspace } from '../../shared/workspace';
-import { attachOrStart } from '../client/attach';
-import { connect, type Client } from '../client/client';
+import { followWorkspace, type Workspace } from '../../shared/workspace';
 import type { DataFolder } from '../base/data-folder';
-import { readEndpoint, type RunningEngine } from '../client/endpoint-file';
-import { stopEngine, type ConfirmReplace } from '../client/engine-control';
+import {
+  attachOrStart,
+  connect,
+  readEndpoint,
+  stopEngine,
+  type Client,
+  type ConfirmReplace,
+  type RunningEngine,
+} from '../client';
 import type { Runtime } from './command';
 
 const POLL_MS = 500;
@@ -77,7 +82,7 @@ export class EngineLink {
 
   async #follow(client: Client) {
     const watch = async () => {
-      for await (const workspace of await client.api.engine.watch()) this.#hear(workspace);
+      for await (const workspace of followWorkspace(await client.api.engine.watch())) this.#hear(workspace);
     };
     // The stream also ends with an error when its socket closes.
     await watch().catch(() => client.close());

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
 import { Refusal } from '../base/refusal';
-import { loginEnvironment } from '../environment/login';
+import { loginEnvironment } from '../environment';
 import { dropOtherCopies, inAppImage, keepCopy, withoutAppImage } from './app-image';
 import { commandFolder, commandScripts, installCommand, isPassingThrough, type Runtime } from './command';
 

@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
 import { createDataFolder, dataFolder } from '../base/data-folder';
-import { startEngine, type Engine, type EngineOptions } from './engine';
-import { EngineRunning } from '../client/engine-lock';
 import { logFailedStart, logFaults } from '../base/log';
+import { EngineRunning } from '../client';
+import { startEngine, type Engine, type EngineOptions } from './engine';
 
 /** Longer than an engine that a command started takes to leave after that command. */
 const PATIENCE_MS = 5000;

@@ -1,6 +1,6 @@
 import { TOO_LATE, within } from '../base/deadline';
 import { log } from '../base/log';
-import { cancelAllProcesses } from '../process/start';
+import { cancelAllProcesses } from '../process';
 
 /** How long a hook, a filter or git may hold up a stop, and how long each rollback after it may. */
 const PATIENCE_MS = [10_000, 5000, 5000];

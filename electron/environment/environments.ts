@@ -1,10 +1,10 @@
 import type { Caller } from '../../shared/environment';
-import type { Database } from '../db/database';
 import { contains } from '../base/paths';
+import { OPENED_VARIABLE, without, type Environment } from '../base/variables';
+import type { Database } from '../db';
 import { withDirenvOf } from './direnv';
 import { loginEnvironment, systemEnvironment } from './login';
 import { mergeEnvironments, OF_THE_ACCOUNT, withLocale } from './merge';
-import { OPENED_VARIABLE, without, type Environment } from '../base/variables';
 
 interface Target {
   id: string;

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { z } from 'zod';
-import { runProgram } from '../process/run';
+import { without, type Environment } from '../base/variables';
+import { runProgram } from '../process';
 import { withDirenvOf } from './direnv';
 import { OF_THE_ACCOUNT, OF_THE_LOGIN, only } from './merge';
-import { without, type Environment } from '../base/variables';
 
 const TIMEOUT_MS = 10_000;
 /** What `login` gives a shell, for its profile to build on. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { adapters } from '../agents/adapters';
-import { without, OF_ONE_REPOSITORY, type Environment } from '../base/variables';
+import { adapters } from '../agents';
+import { OF_ONE_REPOSITORY, without, type Environment } from '../base/variables';
 
 /** Lists the variables that Turnwise gave to one launch of an agent, so that no other session inherits them. */
 export const LAUNCH_VARIABLE = 'TURNWISE_LAUNCH_VARIABLES';

@@ -1,8 +1,7 @@
 import type { SimpleGit } from 'simple-git';
-import type { Environment } from '../base/variables';
-import { DEFAULT_TIMEOUT_MS, Failure, failureOf } from '../process/run';
-import { Supervisor, type Ending } from '../process/start';
 import { messageOf } from '../base/refusal';
+import type { Environment } from '../base/variables';
+import { DEFAULT_TIMEOUT_MS, Failure, failureOf, Supervisor, type Ending } from '../process';
 import { gitCommand } from './program';
 
 /** simple-git's own 50 ms can pass before a busy engine has read the output. */

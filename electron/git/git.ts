@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../base/variables';
-import { collect, Failure, startProgram, type Program, type RunOptions } from '../process/run';
-import type { Limits } from '../process/start';
+import { collect, Failure, startProgram, type Limits, type Program, type RunOptions } from '../process';
 import { gitCommand } from './program';
 
 /** `merge-tree --write-tree` is the newest thing that the store asks of git. */

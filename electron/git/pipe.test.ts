@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { storeGit } from './store-git';
-import { GitPipe, terminated } from './pipe';
 import { start } from '../snapshots/testing/start';
+import { GitPipe, terminated } from './pipe';
+import { storeGit } from './store-git';
 
 test('one process answers in order, ends when idle, and starts again when asked', async () => {
   const p = await start();

@@ -1,5 +1,5 @@
-import type { UserGit } from './user-git';
 import type { BytePath } from '../base/byte-paths';
+import type { UserGit } from './user-git';
 
 export async function statusOf(git: UserGit, ...flags: string[]): Promise<{ code: string; file: BytePath }[]> {
   const args = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none', ...flags];

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
 import { OF_ONE_REPOSITORY, without, type Environment } from '../base/variables';
-import { ExitFailure } from '../process/run';
+import { ExitFailure } from '../process';
 import { withClient } from './client';
 import { asOptions, Git } from './git';
 

@@ -1,8 +1,8 @@
 import type { Check, CheckResult } from '../../shared/checks';
-import type { Environment } from '../base/variables';
-import { startProcess } from './start';
 import { Refusal } from '../base/refusal';
+import type { Environment } from '../base/variables';
 import { BoundedOutput } from './bounded-output';
+import { startProcess } from './start';
 
 export type CheckRun = Pick<CheckResult, 'outcome' | 'exitCode' | 'startedAt' | 'durationMs'> & { output: string };
 

@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { selfCheckRequest, type Check, type ProjectConfig } from '../../shared/checks';
-import type { Database } from '../db/database';
 import { stampOf } from '../base/paths';
 import { Refusal } from '../base/refusal';
+import type { Database } from '../db';
 import { appendChecks, CONFIG_NAME, readConfigFile } from './config-file';
-import type { VerifyLog } from '../features/checks/log';
 
 const hasCommands = ({ checks, setup }: ProjectConfig) => checks.length > 0 || !!setup;
 
@@ -20,7 +19,7 @@ export class Configs {
 
   constructor(
     private readonly database: Database,
-    private readonly log: VerifyLog,
+    private readonly onTrustChange: (projectId: string, kind: 'trusted' | 'trust-lost', text: string) => void,
     private readonly onChange: () => void,
   ) {}
 
@@ -106,7 +105,7 @@ export class Configs {
     return project.root;
   }
 
-  /** Also enters each gain or loss of trust in the timelines. */
+  /** Also reports each gain or loss of trust. */
   #withTrust(projectId: string, config: ProjectConfig): ProjectConfig {
     const [trust] = this.database.trust.select({ projectId });
     const holds = trust?.fingerprint === config.fingerprint && !config.problem;
@@ -114,8 +113,8 @@ export class Configs {
       this.database.trust.update({ projectId }, { holds });
       const commands = [config.setup ?? [], ...config.checks.map(({ run }) => run)].flat().join(', ') || 'no commands';
       const fate = config.status === 'absent' ? 'was removed' : 'changed';
-      if (holds) this.log.addToProject(projectId, 'trusted', `Trusted ${CONFIG_NAME}: ${commands}`);
-      else this.log.addToProject(projectId, 'trust-lost', `${CONFIG_NAME} ${fate}, and no check runs`);
+      if (holds) this.onTrustChange(projectId, 'trusted', `Trusted ${CONFIG_NAME}: ${commands}`);
+      else this.onTrustChange(projectId, 'trust-lost', `${CONFIG_NAME} ${fate}, and no check runs`);
     }
     return config.status === 'untrusted' && (holds || !hasCommands(config)) ? { ...config, status: 'trusted' } : config;
   }

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Diagnosis, Project } from '../../shared/workspace';
-import { asAbsent, UserGit } from '../git/user-git';
+import type { DataFolder } from '../base/data-folder';
+import { newId } from '../base/names';
 import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
-import type { Context } from '../sessions/context';
-import { newId } from '../base/names';
+import type { Database } from '../db';
+import { asAbsent, UserGit } from '../git';
 import { currentBranch, findCheckout, inspectGit } from './repository';
 
 /** The repositories that the user has added. */
@@ -13,8 +14,12 @@ export class Projects {
   readonly #projects = new Map<string, Project>();
   readonly #removed = new Set<string>();
 
-  constructor(private readonly context: Context) {
-    for (const { removedAt, ...row } of context.database.projects.select()) {
+  constructor(
+    private readonly data: DataFolder,
+    private readonly database: Database,
+    private readonly onChange: () => void,
+  ) {
+    for (const { removedAt, ...row } of database.projects.select()) {
       this.#projects.set(row.id, { ...row, branch: null });
       if (removedAt) this.#removed.add(row.id);
     }
@@ -48,7 +53,7 @@ export class Projects {
   async checkGit(): Promise<Diagnosis['git']> {
     if (this.git && !this.git.problem) return this.git;
     this.git = await inspectGit();
-    this.context.changes.announce();
+    this.onChange();
     return this.git;
   }
 
@@ -64,16 +69,16 @@ export class Projects {
     const branch = await currentBranch(root);
     const known = this.list().find((project) => project.root === root);
     const row = known ?? { id: newId(), name: path.basename(root), root };
-    if (!known) this.context.database.projects.insert({ ...row, removedAt: null });
-    else if (this.#removed.delete(row.id)) this.context.database.projects.update({ id: row.id }, { removedAt: null });
+    if (!known) this.database.projects.insert({ ...row, removedAt: null });
+    else if (this.#removed.delete(row.id)) this.database.projects.update({ id: row.id }, { removedAt: null });
     return this.#set({ ...row, branch });
   }
 
   /** Only hides it. Its sessions stay, so their snapshots expire at the usual time and no sooner. */
   remove(id: string): void {
-    this.context.database.projects.update({ id }, { removedAt: Date.now() });
+    this.database.projects.update({ id }, { removedAt: Date.now() });
     this.#removed.add(id);
-    this.context.changes.announce();
+    this.onChange();
   }
 
   async refreshBranches(): Promise<void> {
@@ -85,14 +90,14 @@ export class Projects {
 
   /** Snapshots of such a project would hold themselves, and grow without end. */
   async #refuseOwnData(root: string) {
-    const { root: data } = this.context.data;
+    const { root: data } = this.data;
     if (!contains(root, data) || (await UserGit.in(root).ignores(data).catch(asAbsent))) return;
     throw new Refusal(`${root} holds Turnwise's data folder. Set TURNWISE_HOME to a folder outside it, or ignore it.`);
   }
 
   #set(project: Project) {
     this.#projects.set(project.id, project);
-    this.context.changes.announce();
+    this.onChange();
     return project;
   }
 }

@@ -3,11 +3,10 @@ import { realpath, stat } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Diagnosis } from '../../shared/workspace';
-import { MINIMUM_GIT } from '../git/git';
-import { UserGit } from '../git/user-git';
 import { contains, expandHome } from '../base/paths';
-import { ExitFailure } from '../process/run';
 import { Refusal } from '../base/refusal';
+import { MINIMUM_GIT, UserGit } from '../git';
+import { ExitFailure } from '../process';
 
 export const commitOf = (cwd: string, ref: string) =>
   UserGit.in(cwd)

@@ -1,16 +1,16 @@
 import type { WebSocket } from 'ws';
 import type { ControlRequest, StillBusy } from '../../shared/handshake';
 import { isLive } from '../../shared/workspace';
-import type { Services } from '../engine/services';
+import type { Sessions } from '../sessions';
 
 const PING_MS = 20_000;
 
 /** Lets any version of Turnwise stop this engine, whatever has become of the API. */
-export function serveControl(socket: WebSocket, services: Services): void {
+export function serveControl(socket: WebSocket, sessions: Sessions, stopEngine: () => void): void {
   socket.on('message', (data: Buffer) => {
     const request = data.toString() as ControlRequest;
-    const liveSessions = services.sessions.list().filter(isLive).length;
-    if (request === 'stop' || (request === 'stop-if-idle' && liveSessions === 0)) services.stop();
+    const liveSessions = sessions.active().filter(isLive).length;
+    if (request === 'stop' || (request === 'stop-if-idle' && liveSessions === 0)) stopEngine();
     else socket.send(JSON.stringify({ liveSessions } satisfies StillBusy));
   });
 }

@@ -1,9 +1,7 @@
 import type { WebSocket } from 'ws';
 import { viewerMessage, type TerminalMessage } from '../../shared/transport';
-import type { Context } from '../sessions/context';
-import type { Session } from '../sessions/session';
-import type { Size } from '../terminal/screen';
-import type { Terminal } from '../terminal/terminal';
+import type { Context, Session } from '../sessions';
+import type { Size, Terminal } from '../terminal';
 
 const POLICY_VIOLATION = 1008;
 

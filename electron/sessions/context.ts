@@ -1,15 +1,19 @@
 import type { Theme } from '../../shared/theme';
-import type { AgentCatalog } from '../agents/catalog';
+import type { AgentCatalog } from '../agents';
 import type { Changes } from '../base/changes';
 import type { DataFolder } from '../base/data-folder';
-import type { Database } from '../db/database';
-import type { Environments } from '../environment/environments';
-import type { McpGrants } from '../features/memory/mcp-grants';
-import type { SettingsFile } from '../settings/settings';
-import type { Size } from '../terminal/screen';
-import type { Configs } from '../projects/configs';
-import type { VerifyLog } from '../features/checks/log';
-import type { Stores } from '../turns/stores';
+import type { Emitter } from '../base/emitter';
+import type { Database } from '../db';
+import type { Environments } from '../environment';
+import type { Configs } from '../projects';
+import type { SettingsFile } from '../settings';
+import type { Size } from '../terminal';
+import type { Stores } from '../turns';
+import type { Events } from './events';
+import type { Session } from './session';
+
+/** A session, something of the `workspace` that may bear on any open session, or the number of `clients`. */
+export type Change = Session | 'workspace' | 'clients';
 
 /** The parts of the engine that all sessions share. */
 export interface Context {
@@ -20,9 +24,10 @@ export interface Context {
   agents: AgentCatalog;
   stores: Stores;
   configs: Configs;
-  verifyLog: VerifyLog;
-  mcpGrants: McpGrants;
-  changes: Changes;
+  changes: Changes<Change>;
+  events: Emitter<Events>;
+  /** How often each session's agent has been launched. It outlasts a closed session's unloading, for views to go by. */
+  launches: Map<string, number>;
   /** How the user last saw a terminal. A new one starts so, to draw its first screen right. */
   display: { theme: Theme; size: Size };
 }

@@ -1,9 +1,9 @@
 import type { Turn } from '../../shared/turns';
 import { Refusal } from '../base/refusal';
-import type { Session } from './session';
+import type { LockedSession, Session } from './session';
 
 export function startTurn(session: Session, prompt: string): Promise<Turn> {
-  return session.operations.run(async () => {
+  return session.locked(async (session) => {
     const recording = await shellRecording(session);
     if (recording.openTurn) {
       throw new Refusal(`Turn ${recording.openTurn} is still running. End it first with \`turnwise turn end\`.`);
@@ -16,7 +16,7 @@ export function startTurn(session: Session, prompt: string): Promise<Turn> {
 }
 
 export function endTurn(session: Session): Promise<Turn> {
-  return session.operations.run(async () => {
+  return session.locked(async (session) => {
     const recording = await shellRecording(session);
     const n = recording.openTurn;
     if (!n) throw new Refusal('No turn is running. Start one with `turnwise turn start`.');
@@ -28,9 +28,10 @@ export function endTurn(session: Session): Promise<Turn> {
   });
 }
 
-function shellRecording(session: Session) {
-  const { agent, name } = session.row;
-  if (agent !== 'shell') throw new Refusal(`"${name}" records its own turns. Only a shell session marks them by hand.`);
+function shellRecording(session: LockedSession) {
+  const { name } = session.row;
+  if (session.takesPrompts)
+    throw new Refusal(`"${name}" records its own turns. Only a shell session marks them by hand.`);
   session.requireOpen();
   return session.recording();
 }

@@ -1,5 +1,5 @@
-import { Refusal } from '../base/refusal';
 import { onDisk, statOf, toText } from '../base/byte-paths';
+import { Refusal } from '../base/refusal';
 import type { Session } from './session';
 
 const RULE_FILES = /(^|\/)\.git(ignore|attributes|modules)$/;

@@ -1,14 +1,11 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Tokens } from '../../shared/turns';
-import { adapters } from '../agents/adapters';
-import type { Launchable } from '../agents/catalog';
-import { parseJson } from '../agents/signals/files';
-import { startProcess } from '../process/start';
+import { adapters, parseJson, type Launchable } from '../agents';
 import { messageOf, Refusal } from '../base/refusal';
+import { BoundedOutput, startProcess } from '../process';
 import type { Context } from './context';
 import type { Session } from './session';
-import { BoundedOutput } from '../process/bounded-output';
 
 const TIME_LIMIT_MINUTES = 15;
 /** The answer comes last, after whatever the agent has read. */

@@ -1,24 +1,14 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import path from 'node:path';
-import { UserGit } from '../git/user-git';
-import { isHalfDeleted, rewindDeletion } from '../worktrees/deletions';
-import { isReplaced } from '../worktrees/folder-identity';
-import { branchLacksWork, unheldWork } from '../worktrees/last-work';
-import type { Session } from './session';
-import { locateWorktree } from '../worktrees/worktree';
-
-const isCheckout = (folder: string) => existsSync(path.join(folder, '.git'));
-
-/** An emptied folder is as good as gone, and so are what a delete could not finish and a folder made in its place. */
-export function folderIsGone(session: Session): boolean {
-  const { cwd, folderGone, ownWorktree } = session.row;
-  if (isCheckout(cwd)) return false;
-  if (ownWorktree && isHalfDeleted(session)) return true;
-  return folderGone || !existsSync(cwd) || readdirSync(cwd).length === 0 || isReplaced(session);
-}
+import type { SessionRow } from '../db';
+import { UserGit } from '../git';
+import { branchLacksWork, folderIsGone, isCheckout, locateWorktree, rewindDeletion, unheldWork } from '../worktrees';
+import type { LockedSession, Session } from './session';
 
 const movedTo = ({ row }: Session) => row.gitFolder && locateWorktree(row.gitFolder);
+
+/** False where `needsReconciling` would be. It takes a row alone, so that closed sessions need not be loaded. */
+export const mayNeedReconciling = (row: Pick<SessionRow, 'cwd' | 'folderGone' | 'gitFolder'>) =>
+  isCheckout(row.cwd) ? row.folderGone : !row.folderGone || !!row.gitFolder;
 
 /** Whether the disk no longer agrees with what is stored of the session's folder. */
 export function needsReconciling(session: Session): boolean {
@@ -26,8 +16,8 @@ export function needsReconciling(session: Session): boolean {
   return !expired && (folderGone ? !folderIsGone(session) || !!movedTo(session) : folderIsGone(session));
 }
 
-/** Follows a folder that was moved, deleted or put back from outside. Call it from within the session's `operations`. */
-export async function reconcileFolder(session: Session): Promise<void> {
+/** Follows a folder that was moved, deleted or put back from outside. */
+export async function reconcileFolder(session: LockedSession): Promise<void> {
   if (!needsReconciling(session)) return;
   const { cwd, folderGone, pinned, ownWorktree } = session.row;
   if (!folderGone) {

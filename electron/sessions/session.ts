@@ -1,91 +1,103 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import type { Need } from '../../shared/attention';
-import type { Goal } from '../../shared/goals';
 import type { Turn } from '../../shared/turns';
-import {
-  PORTS_A_SESSION,
-  type QueuedPrompt,
-  type Session as SessionView,
-  type SessionState,
-} from '../../shared/workspace';
-import type { Launchable } from '../agents/catalog';
-import type { SessionRow } from '../db/rows';
-import { TurnSaves } from '../features/files/turn-saves';
-import { UserGit } from '../git/user-git';
+import { PORTS_A_SESSION, type QueuedPrompt, type SessionState } from '../../shared/workspace';
+import { takesPrompts, type Launchable } from '../agents';
+import { Jobs } from '../base/jobs';
+import { nameFromPrompt } from '../base/names';
 import { Refusal } from '../base/refusal';
 import { Serial } from '../base/serial';
-import type { Store } from '../snapshots/store/store';
-import { fitsArgv } from '../terminal/command-line';
 import type { Environment } from '../base/variables';
-import { Recording } from '../turns/recording';
-import type { SessionFolders } from '../turns/session-folders';
-import { Timeline } from '../turns/timeline';
-import { Verifier } from '../features/checks/verifier';
+import type { SessionRow } from '../db';
+import { UserGit } from '../git';
+import type { Store } from '../snapshots';
+import { Recording, Timeline, type SessionFolders } from '../turns';
+import { keepLatest, SessionFiles } from '../worktrees';
 import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
-import type { Context } from './context';
 import { LastScreen } from './agent/last-screen';
-import { keepLatest } from '../worktrees/latest';
-import { nameFromPrompt } from '../base/names';
-import { plainText, PromptQueue } from './agent/prompt-queue';
-import { SessionFiles } from '../worktrees/session-files';
+import { PromptQueue } from './agent/prompt-queue';
+import type { Context } from './context';
+import { launchAgent } from './launch';
 import { Setup } from './setup';
 import { SideShell } from './side-shell';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
+declare const lockHeld: unique symbol;
+
+/** A session whose lock is held. Only `Session.locked` gives one. */
+export type LockedSession = Session & { readonly [lockHeld]: true };
+
 /** One session: what is stored of it, and, while there is one, its running agent. */
 export class Session {
   readonly timeline: Timeline;
   readonly queue: PromptQueue;
-  readonly verifier: Verifier;
   readonly setup: Setup;
   readonly shell: SideShell;
   readonly files: SessionFiles;
-  readonly saves: TurnSaves;
   readonly lastScreen: LastScreen;
-  /** Starting, closing, restoring and expiring take turns here. */
-  readonly operations = new Serial();
-  /** The last launch, which keeps its screen after the agent has exited. */
-  run: AgentRun | null = null;
-  starting = false;
-  /** Kept up to date by `Goals`. */
-  goal: Goal | null = null;
-  /** Kept up to date by `Attention`. */
-  need: Need | null = null;
-  /** Kept up to date by `ShellUse`. */
-  shellInUse = false;
-  #launches = 0;
+  /** Work that ends when the session closes or the engine stops. */
+  readonly jobs = new Jobs();
+  readonly #lock = new Serial();
+  readonly #followUps: (() => boolean)[] = [];
+  #run: AgentRun | null = null;
+  #starting = false;
+  #shellInUse = false;
+  #used = false;
   #recording: Recording | null = null;
 
   constructor(
-    private readonly context: Context,
-    public row: SessionRow,
+    readonly context: Context,
+    private stored: SessionRow,
     /** The project's main checkout. */
     readonly root: string,
   ) {
+    const { stored: row } = this;
     this.files = new SessionFiles(context.data.session(row.id));
     this.lastScreen = new LastScreen(this.files);
-    this.saves = new TurnSaves(context, this);
-    this.setup = new Setup(context, this);
-    this.shell = new SideShell(context, this);
-    this.timeline = new Timeline(context.database, row.id, context.changes.announce);
+    this.setup = new Setup(this);
+    this.shell = new SideShell(this);
+    this.timeline = new Timeline(context.database, row.id, this.announce);
     this.queue = new PromptQueue(
       {
-        startsTurns: row.agent !== 'shell',
+        startsTurns: this.takesPrompts,
         present: () => !!this.run?.terminal.running,
-        idle: () => this.#resting,
+        idle: () => this.resting,
         doubt: () => this.run?.doubt() ?? null,
         deliver: async (text, mayDeliver) => this.run?.deliver(text, mayDeliver) ?? false,
       },
       () => this.#queueChanged(),
       row.queued,
     );
-    this.verifier = new Verifier(context, this);
+  }
+
+  /** Says that something of this session has changed. */
+  readonly announce = (): void => this.context.changes.announce(this);
+
+  get row(): Readonly<SessionRow> {
+    return this.stored;
+  }
+
+  get takesPrompts(): boolean {
+    return takesPrompts(this.row.agent);
+  }
+
+  /** The last launch, which keeps its screen after the agent has exited. */
+  get run(): AgentRun | null {
+    return this.#run;
+  }
+
+  get lock(): Pick<Serial, 'busy' | 'drained'> {
+    return this.#lock;
+  }
+
+  /** Starting, closing, restoring and expiring take turns here. */
+  locked<T>(act: (session: LockedSession) => T | Promise<T>): Promise<T> {
+    return this.#lock.run(() => act(this as Session as LockedSession));
   }
 
   get state(): SessionState {
-    if (this.starting) return 'starting';
+    if (this.#starting) return 'starting';
     if (this.row.closedAt !== null) return 'closed';
     const agent = this.#recording?.state.agent ?? 'starting';
     if (agent === 'blocked') return 'blocked';
@@ -118,62 +130,70 @@ export class Session {
     return last?.outcome === 'failed' ? `Turn ${n} failed. ${last.error ?? ''}`.trim() : null;
   }
 
+  /** What the agent has yet to be told of restores. */
+  get note(): string | null {
+    return this.takesPrompts && this.row.closedAt === null ? this.timeline.note : null;
+  }
+
   get expiresAt(): number | null {
     const { closedAt, pinned, expired } = this.row;
     if (closedAt === null || pinned || expired) return null;
     return closedAt + this.context.settings.values.retentionDays * DAY_MS;
   }
 
-  view(): SessionView {
-    const { id, projectId, name, agent, cwd, branch, ownWorktree, createdAt, closedAt } = this.row;
-    const { first, latest, addDirs, folderGone, pinned, expired } = this.row;
-    return {
-      id,
-      projectId,
-      name,
-      agent,
-      cwd,
-      branch,
-      ownWorktree,
-      state: this.state,
-      blockedOn: this.#recording?.state.blockedOn ?? null,
-      exitCode: this.run?.exitCode ?? null,
-      suspended: this.suspended,
-      setup: this.setup.state,
-      port: this.row.port,
-      launches: this.#launches,
-      shell: this.shell.state,
-      shellInUse: this.shellInUse,
-      createdAt,
-      closedAt,
-      workingSince: this.#recording?.workingSince ?? null,
-      ...this.timeline.totals,
-      usage: this.timeline.usage,
-      taskId: this.row.taskId,
-      first,
-      latest,
-      addDirs,
-      queue: this.queue.prompts,
-      overwritten: this.saves.overwritten,
-      note: this.#note,
-      verdict: this.row.closedAt === null ? this.verifier.verdict : 'none',
-      gate: this.verifier.gate.view,
-      goal: this.goal,
-      need: this.need,
-      progress: this.#recording?.progress ?? null,
-      problem: folderGone ? null : (this.#recording?.problem ?? null),
-      folderGone,
-      pinned,
-      expiresAt: this.expiresAt,
-      expired,
-    };
-  }
-
   update(patch: Partial<SessionRow>): void {
     this.context.database.sessions.update({ id: this.row.id }, patch);
-    this.row = { ...this.row, ...patch };
-    if (patch.closedAt) this.context.environments.closed(this.row.id);
-    this.context.changes.announce();
+    this.stored = { ...this.stored, ...patch };
+    this.announce();
+  }
+
+  /** Shows the session as starting until `start` has settled. */
+  async whileStarting<T>(start: () => Promise<T>): Promise<T> {
+    this.#starting = true;
+    this.announce();
+    try {
+      return await start();
+    } finally {
+      this.#starting = false;
+      this.announce();
+    }
+  }
+
+  markClosed(this: LockedSession): void {
+    this.queue.sessionClosed();
+    this.#run = null;
+    this.#shellInUse = false;
+    this.context.environments.closed(this.row.id);
+    this.update({ closedAt: this.row.closedAt ?? Date.now(), suspended: false });
+  }
+
+  /** A program runs in one of its shells. */
+  get shellInUse(): boolean {
+    return this.#shellInUse;
+  }
+
+  noteShellUse(inUse: boolean): void {
+    if (inUse === this.#shellInUse) return;
+    this.#shellInUse = inUse;
+    this.announce();
+  }
+
+  /** The user has put work into it, so it is kept even if its agent fails to start. */
+  get used(): boolean {
+    return this.#used;
+  }
+
+  markUsed(): void {
+    this.#used = true;
+  }
+
+  /** Something is still following up on the last turn, so the session has not settled. */
+  get followingUp(): boolean {
+    return this.#followUps.some((busy) => busy());
+  }
+
+  addFollowUp(busy: () => boolean): void {
+    this.#followUps.push(busy);
   }
 
   async store(): Promise<Store> {
@@ -220,7 +240,7 @@ export class Session {
 
   /** Queues a prompt that Turnwise has written. A shell would run it, so it gets none. */
   askAgent(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
-    if (this.row.agent === 'shell') throw new Refusal('A shell session has no agent to send this to.');
+    if (!this.takesPrompts) throw new Refusal('A shell session has no agent to send this to.');
     if (this.state !== 'starting') this.liveRun();
     return this.queue.add(text, onLeave);
   }
@@ -234,7 +254,7 @@ export class Session {
   }
 
   /** Starts watching the folder, if nothing has needed that yet. Call it from within `operations`. */
-  async recording(): Promise<Recording> {
+  async recording(this: LockedSession): Promise<Recording> {
     if (this.row.folderGone || !existsSync(this.row.cwd)) {
       throw new Refusal(`The folder ${this.row.cwd} is gone. \`turnwise resume\` brings a worktree back.`);
     }
@@ -245,99 +265,82 @@ export class Session {
           expectsTurn: () => !!this.run?.estimator?.pending,
           onTurnOpened: (n, prompt) => this.#turnOpened(n, prompt),
           onTurnEnded: (n) => this.#turnEnded(this.timeline.turn(n)),
-          interruptChecks: () => this.verifier.interrupt(),
+          interruptChecks: () => this.context.events.emit('willWrite', this),
           onFilesChanged: () => this.run?.estimator?.filesChanged(),
-          keepLatest: (snapshot) => keepLatest(this, snapshot),
-          onChange: this.context.changes.announce,
+          keepLatest: (snapshot) => this.#snapshotTaken(snapshot),
+          onChange: this.announce,
         }),
     );
+    this.announce();
     return this.#recording;
   }
 
   /** Brings `latest` up to date, also where no agent has run since the engine started. */
   async lookAtFolder(): Promise<void> {
-    const watch = () => (this.state === 'closed' ? null : this.recording());
-    const recording = this.#recording ?? (await this.operations.run(watch));
+    const watch = (session: LockedSession) => (session.state === 'closed' ? null : session.recording());
+    const recording = this.#recording ?? (await this.locked(watch));
     await recording?.refreshBaseline();
     await recording?.latestWritten();
   }
 
   /** `firstPrompt` is the id of a queued prompt, which goes in the agent's arguments if it can. */
-  async launch(firstPrompt?: string): Promise<void> {
-    this.context.environments.resumed(this.row, null);
-    const agent = await this.launchable();
-    const recording = await this.recording();
-    const { adapter } = agent;
-    const takesPrompt = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(await this.context.agents.help(agent));
-    const [next] = this.queue.prompts;
-    const inArgv = takesPrompt && next?.id === firstPrompt && fitsArgv(next.text) ? next : undefined;
-    if (inArgv) this.queue.passInArgv(inArgv.id);
-    const starting = AgentRun.start(this.context, {
-      agent: { ...agent, env: { ...agent.env, ...this.variables } },
-      lastScreen: this.lastScreen,
-      // An agent draws its own history again.
-      backdrop: agent.id === 'shell' ? await this.lastScreen.backdrop() : undefined,
-      onExitedByItself: () => this.update({ suspended: false }),
-      session: this.row,
-      recording,
-      prompt: inArgv?.text,
-      onConversation: (conversation) => this.update({ conversation }),
-      resting: () => this.#resting,
-      takeNote: () => {
-        const note = this.#note;
-        if (note) this.timeline.markTold();
-        return note && plainText(note);
-      },
-    });
-    this.run = await starting.catch((error: unknown) => {
-      this.queue.agentEnded();
-      throw error;
-    });
-    void this.run.ended.then(() => this.queue.agentEnded());
-    this.#launches++;
+  async launch(this: LockedSession, firstPrompt?: string): Promise<void> {
+    const { launches } = this.context;
+    this.#run = await launchAgent(this, firstPrompt);
+    launches.set(this.row.id, (launches.get(this.row.id) ?? 0) + 1);
     this.update({ suspended: true });
-    await recording.written();
+    await this.#recording?.written();
     this.queue.wake();
   }
 
   /** Ends the agent, the shell and all that they started. A turn that was running is recorded as interrupted. */
-  async halt(reason: string): Promise<void> {
-    await this.verifier.stop();
-    await Promise.all([this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null), this.shell.end()]);
+  async halt(this: LockedSession, reason: string): Promise<void> {
+    await this.#stopWork();
+    await Promise.all([
+      this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null),
+      this.shell.end(this),
+    ]);
     this.#recording?.dispatch({ type: 'exited', reason });
     await this.#recording?.written();
     // Again, for the turn that was just cut short.
-    await this.verifier.stop();
+    await this.#stopWork();
   }
 
   async stopWatching(): Promise<void> {
-    await this.saves.stop();
-    await this.verifier.stop();
+    await this.context.events.emit('willStopWatching', this);
+    await this.#stopWork();
     const recording = this.#recording;
     if (!recording) return;
     await recording.dispose();
     this.#recording = null;
-    await this.verifier.checks.saw(null);
+    this.announce();
+    await this.context.events.emit('snapshot', this, null);
     await this.context.stores.releaseUnused();
   }
 
-  get #resting() {
+  /** Its agent is idle, with no prompt on its way. */
+  get resting(): boolean {
     return this.state === 'idle' && !this.run?.estimator?.pending;
   }
 
-  get #note() {
-    return this.row.agent === 'shell' || this.row.closedAt !== null ? null : this.timeline.note;
+  async #stopWork() {
+    await Promise.all([this.context.events.emit('stopping', this), this.jobs.abort()]);
+  }
+
+  async #snapshotTaken(snapshot: string) {
+    await this.context.events.emit('snapshot', this, snapshot);
+    await keepLatest(this, snapshot);
   }
 
   #queueChanged() {
     const queued = this.queue.stored;
-    if (isDeepStrictEqual(queued, this.row.queued)) this.context.changes.announce();
+    if (isDeepStrictEqual(queued, this.row.queued)) this.announce();
     else this.update({ queued });
   }
 
   #turnEnded(turn: Turn) {
-    // The verifier first: it holds back the prompts that the end of this turn lets go on.
-    this.verifier.turnEnded(turn);
+    // The listeners first: one may hold back the prompts that the end of this turn lets go on.
+    this.context.events.emit('turnEnded', this, turn).catch(console.error);
     this.queue.turnEnded(turn);
   }
 

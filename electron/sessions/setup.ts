@@ -1,12 +1,9 @@
 import type { SetupState } from '../../shared/workspace';
 import { Jobs } from '../base/jobs';
 import { messageOf, Refusal } from '../base/refusal';
-import { BoundedOutput } from '../process/bounded-output';
-import { runShellCommand } from '../process/shell-command';
-import type { Context } from './context';
-import { copyIgnored } from '../worktrees/copy-ignored';
-import { notingGenerated } from '../worktrees/generated';
-import type { Session } from './session';
+import { BoundedOutput, runShellCommand } from '../process';
+import { copyIgnored, notingGenerated } from '../worktrees';
+import type { LockedSession, Session } from './session';
 
 const TIMEOUT_MINUTES = 60;
 const LOG = 'setup.log';
@@ -16,10 +13,7 @@ export class Setup {
   readonly #jobs = new Jobs();
   #output: BoundedOutput | null = null;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {}
+  constructor(private readonly session: Session) {}
 
   get state(): SetupState | null {
     const { setup } = this.session.row;
@@ -31,10 +25,10 @@ export class Setup {
     return this.#output?.text ?? (await this.session.files.read(LOG)) ?? '';
   }
 
-  /** Says whether the agent may start. Call it from within the session's `operations`. */
-  async run(): Promise<boolean> {
+  /** Says whether the agent may start. */
+  async run(_lock: LockedSession): Promise<boolean> {
     const { projectId, ownWorktree } = this.session.row;
-    const { copy, setup, problem } = this.context.configs.read(projectId);
+    const { copy, setup, problem } = this.session.context.configs.read(projectId);
     if (!ownWorktree || (copy.length === 0 && !setup && !problem)) {
       this.session.update({ setup: null });
       return true;
@@ -63,7 +57,7 @@ export class Setup {
 
   async #work(output: BoundedOutput, signal: AbortSignal): Promise<SetupState> {
     const { projectId, cwd } = this.session.row;
-    const { copy, setup, status, problem, file } = this.context.configs.read(projectId);
+    const { copy, setup, status, problem, file } = this.session.context.configs.read(projectId);
     if (problem) return { status: 'skipped', text: `The worktree was not set up. ${problem}` };
     for (const pattern of copy) output.add(`${await copyIgnored(this.session.root, cwd, pattern)}\n`);
     if (setup && status !== 'trusted')

@@ -1,6 +1,5 @@
-import { listDescendants } from '../process/tree';
-import { isShell } from '../terminal/shell-state';
-import type { Terminal } from '../terminal/terminal';
+import { listDescendants } from '../process';
+import { isShell, type Terminal } from '../terminal';
 import type { Session } from './session';
 
 export const SHELLS_EVERY_MS = 1500;
@@ -12,8 +11,6 @@ const PROMPT_HELPER = /^gitstatusd/;
 export class ShellUse {
   readonly #withJobs = new WeakSet<Terminal>();
 
-  constructor(private readonly onChange: () => void) {}
-
   async look(sessions: Session[]): Promise<void> {
     const recentlyUsed = sessions.flatMap(shellsOf).filter((shell) => this.#mayHaveJobs(shell) && !shell.runsOther);
     if (recentlyUsed.length > 0) {
@@ -24,10 +21,7 @@ export class ShellUse {
       }
     }
     for (const session of sessions) {
-      const inUse = shellsOf(session).some((shell) => shell.runsOther || this.#withJobs.has(shell));
-      if (inUse === session.shellInUse) continue;
-      session.shellInUse = inUse;
-      this.onChange();
+      session.noteShellUse(shellsOf(session).some((shell) => shell.runsOther || this.#withJobs.has(shell)));
     }
   }
 
@@ -39,5 +33,5 @@ export class ShellUse {
 
 const isJob = (name: string) => !isShell(name) && !PROMPT_HELPER.test(name);
 
-const shellsOf = ({ row, run, shell }: Session) =>
-  [row.agent === 'shell' && run?.terminal, shell.terminal].flatMap((one) => (one && one.running ? one : []));
+const shellsOf = ({ takesPrompts, run, shell }: Session) =>
+  [!takesPrompts && run?.terminal, shell.terminal].flatMap((one) => (one && one.running ? one : []));

@@ -1,11 +1,11 @@
 import type { ShellState } from '../../shared/workspace';
+import { SHELL } from '../agents';
 import { within } from '../base/deadline';
 import { Refusal } from '../base/refusal';
-import { endProcessTree } from '../process/tree';
-import { Terminal } from '../terminal/terminal';
-import type { Context } from './context';
-import { folderIsGone } from './reconcile';
-import type { Session } from './session';
+import { endProcessTree } from '../process';
+import { Terminal } from '../terminal';
+import { folderIsGone } from '../worktrees';
+import type { LockedSession, Session } from './session';
 
 /** Marks the processes that the shell started. It is not the agent's marker, so each can be ended without the other. */
 const SHELL_VARIABLE = 'TURNWISE_SHELL';
@@ -17,26 +17,25 @@ export class SideShell {
   terminal: Terminal | null = null;
   #launches = 0;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {}
+  constructor(private readonly session: Session) {}
 
   get state(): ShellState | null {
     return this.terminal && { launches: this.#launches, running: this.terminal.running };
   }
 
   async open(engineStopping: () => boolean): Promise<void> {
-    const { context, session } = this;
-    // A set-up can hold `operations` for minutes.
-    if (session.starting) throw new Refusal(`"${session.row.name}" is still starting. Open the shell once it has.`);
-    await session.operations.run(async () => {
+    const { session } = this;
+    const { context } = session;
+    // A set-up can hold the lock for minutes.
+    if (session.state === 'starting')
+      throw new Refusal(`"${session.row.name}" is still starting. Open the shell once it has.`);
+    await session.locked(async () => {
       if (this.terminal?.running) return;
       const { id, cwd } = session.row;
       if (engineStopping()) throw new Refusal('Turnwise is stopping.');
       session.requireOpen();
       if (folderIsGone(session)) throw new Refusal(`The folder ${cwd} is gone.`);
-      const shell = await session.launchable('shell');
+      const shell = await session.launchable(SHELL);
       this.terminal = new Terminal({
         command: shell.path,
         args: shell.args,
@@ -47,22 +46,22 @@ export class SideShell {
         onOutput: () => {},
       });
       this.#launches++;
-      void this.terminal.exited.then(context.changes.announce);
-      context.changes.announce();
+      void this.terminal.exited.then(session.announce);
+      session.announce();
     });
   }
 
   close(): Promise<void> {
-    return this.session.operations.run(() => this.end());
+    return this.session.locked((session) => this.end(session));
   }
 
-  /** Also ends what an earlier shell left running. Call it from within the session's `operations`. */
-  async end(): Promise<void> {
+  /** Also ends what an earlier shell left running. */
+  async end(session: LockedSession): Promise<void> {
     const { terminal } = this;
     if (!terminal) return;
-    await endProcessTree(await terminal.root(), `${SHELL_VARIABLE}=${this.session.row.id}`);
+    await endProcessTree(await terminal.root(), `${SHELL_VARIABLE}=${session.row.id}`);
     await within(EXIT_MS, terminal.exited);
     this.terminal = null;
-    this.context.changes.announce();
+    session.announce();
   }
 }

@@ -2,9 +2,9 @@ import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_UPLOAD_BYTES, tooLargeToPaste } from '../../shared/terminal';
 import { isGitName } from '../base/inside';
+import { newId } from '../base/names';
 import { contains, expandHome } from '../base/paths';
 import { Refusal } from '../base/refusal';
-import { newId } from '../base/names';
 import type { Session } from './session';
 
 export async function keepUpload(session: Session, name: string, bytes: Buffer): Promise<string> {

@@ -1,27 +1,23 @@
 import type { Turn } from '../../shared/turns';
 import { howToGoOn, isLive } from '../../shared/workspace';
-import type { Changes } from '../base/changes';
 import { Refusal } from '../base/refusal';
 import type { Session } from './session';
 
 const resting = (session: Session) => session.state === 'idle' && !session.submitting;
 
 /** Idle, with no prompt to go and nothing checking or judging. */
-export const hasNothingToDo = (session: Session) =>
-  resting(session) && !session.queue.pending && !session.verifier.busy;
+export const hasNothingToDo = (session: Session) => resting(session) && !session.queue.pending && !session.followingUp;
 
-export function untilSettled(changes: Changes, session: Session, signal?: AbortSignal): Promise<void> {
-  return changes.until(() => session.state === 'blocked' || !isLive(session) || hasNothingToDo(session), signal);
+export function untilSettled(session: Session, signal?: AbortSignal): Promise<void> {
+  return session.context.changes.until(
+    () => session.state === 'blocked' || !isLive(session) || hasNothingToDo(session),
+    signal,
+  );
 }
 
 /** The turn that a queued prompt started, once it is recorded. */
-export async function turnOfPrompt(
-  changes: Changes,
-  session: Session,
-  id: string,
-  signal?: AbortSignal,
-): Promise<Turn> {
-  for await (const _ of changes.watch(signal)) {
+export async function turnOfPrompt(session: Session, id: string, signal?: AbortSignal): Promise<Turn> {
+  for await (const _ of session.context.changes.watch(signal)) {
     const fate = session.queue.fateOf(id);
     const paused = session.queue.prompts.find((prompt) => prompt.id === id && prompt.paused);
     if (paused) {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, mkdirSync, readlinkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { writeAtomicallySync } from '../base/atomic-write';
 import { explained } from '../base/inside';
 import { Refusal } from '../base/refusal';
 import { isHeldOpen } from '../base/when-free';
@@ -18,17 +19,12 @@ function targetOf(file: string): string {
 /** Replaces the file, or the one that it links to, in one step. Only its owner can read it, as it may hold a key. */
 export function writeSettings(file: string, text: string): void {
   const target = targetOf(file);
-  const draft = `${target}.${randomUUID()}.new`;
+  const temporary = `${target}.${randomUUID()}.new`;
   const old = statSync(target, { throwIfNoEntry: false });
   if (old && !(old.mode & 0o222)) throw new Refusal(`${target} is read-only, so nothing was saved.`);
   try {
     mkdirSync(path.dirname(target), { recursive: true, mode: 0o700 });
-    try {
-      writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true });
-      renameSync(draft, target);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    writeAtomicallySync(target, text, { temporary, mode: 0o600, flush: true });
   } catch (error) {
     throw isHeldOpen(error) ? error : explained(error, target, 'save');
   }

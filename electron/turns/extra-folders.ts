@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
-import type { SessionRow } from '../db/rows';
 import { contains } from '../base/paths';
+import type { SessionRow } from '../db';
 
 /**
  * Sorts a session's extra folders into the git checkouts, which are recorded, and the rest. One inside a folder that is

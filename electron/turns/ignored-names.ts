@@ -1,8 +1,7 @@
-import { fs } from '../base/disk';
-import { liesInOutput } from '../snapshots/capture/output-names';
 import { onDisk, toText, type BytePath } from '../base/byte-paths';
-import { Markers } from '../snapshots/capture/reproducible';
+import { fs } from '../base/disk';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
+import { liesInOutput, Markers } from '../snapshots';
 
 /** Ignored folders can be huge, and no watcher looks into them. Those nearest the top are listed first. */
 const MOST_NAMES = 20_000;

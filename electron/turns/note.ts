@@ -1,5 +1,7 @@
+import type { Turn } from '../../shared/turns';
 import { listSome } from '../../shared/words';
-import type { RestoreRow } from '../db/rows';
+import { nameFromPrompt } from '../base/names';
+import type { RestoreRow } from '../db';
 
 const MAX_TURNS = 3;
 const MAX_FILES = 6;
@@ -35,4 +37,10 @@ export function noteOf(restores: RestoreRow[], describeTurn: (n: number) => stri
   const files = listSome([...new Set([...standing.values()].flatMap((restore) => restore.files))], MAX_FILES);
   const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${files}`;
   return `[Turnwise: ${text.replace(/\s+/g, ' ').replaceAll('.]', '. ]')}.]`;
+}
+
+/** An agent does not know Turnwise's turn numbers, but it does know what it was asked. */
+export function describeTurn({ n, prompt }: Pick<Turn, 'n' | 'prompt'>): string {
+  const words = nameFromPrompt(prompt.replace(/^\s*!/, ''));
+  return words ? `"${words}"` : `turn ${n}`;
 }

@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { UserGit } from '../git/user-git';
 import { onDisk, statOf } from '../base/byte-paths';
-import { isBefore } from '../snapshots/objects/stamps';
+import { UserGit } from '../git';
+import { isBefore } from '../snapshots';
 
 export interface Worktree {
   root: string;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
-import { contains } from '../base/paths';
-import { prefixOf } from '../snapshots/objects/bundle';
 import { toText } from '../base/byte-paths';
+import { contains } from '../base/paths';
+import { prefixOf } from '../snapshots';
 import { IgnoredNames } from './ignored-names';
 import { linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import type { SessionFolders } from './session-folders';

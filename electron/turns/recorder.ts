@@ -1,5 +1,5 @@
 import type { Outcome, Tokens } from '../../shared/turns';
-import type { AgentEvent } from '../agents/adapter';
+import type { AgentEvent } from '../agents';
 
 /** `Snapshot` is whatever stands for one: the recorder only passes it along. */
 export type RecorderEvent<Snapshot = never> =

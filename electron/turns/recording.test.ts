@@ -5,11 +5,11 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRepository } from '../../e2e/support/repository';
-import { openDatabase } from '../db/database';
 import { dataFolder } from '../base/data-folder';
-import { Stores } from './stores';
+import { openDatabase } from '../db/database';
 import { SettingsFile } from '../settings/settings';
 import { Recording } from './recording';
+import { Stores } from './stores';
 import { Timeline } from './timeline';
 
 const outliveClockTick = () => setTimeout(60);

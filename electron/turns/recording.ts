@@ -1,10 +1,10 @@
 import type { Session } from '../../shared/workspace';
 import { TOO_LATE, within } from '../base/deadline';
+import { Refresher } from '../base/refresher';
 import { messageOf } from '../base/refusal';
 import { Serial } from '../base/serial';
 import type { OutOfView } from './out-of-view';
 import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent, type TurnStart } from './recorder';
-import { Refresher } from '../base/refresher';
 import type { FolderUser, SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
 import { TurnWriter, type Pending } from './turn-writer';

@@ -1,8 +1,7 @@
 import type { NotCovered } from '../../shared/snapshots';
 import type { Session } from '../../shared/workspace';
 import type { Serial } from '../base/serial';
-import type { FolderSet } from '../snapshots/store/folder-set';
-import type { Store } from '../snapshots/store/store';
+import type { FolderSet, Store } from '../snapshots';
 
 /** A session's recording, as its folder sees it. */
 export interface FolderUser {
@@ -27,6 +26,11 @@ export interface WatchedFolder {
   lock: Serial;
 }
 
+declare const lockHeld: unique symbol;
+
+/** Folders whose locks are held, so that no prompt, check or restore begins in them. */
+export type LockedFolders = SessionFolders & { readonly [lockHeld]: true };
+
 /** The folders that one session records: its own, and its extra ones. */
 export class SessionFolders {
   constructor(
@@ -46,20 +50,24 @@ export class SessionFolders {
   }
 
   /** The locks of all these folders, as one. */
-  get lock(): Pick<Serial, 'busy' | 'run' | 'drained'> {
+  get lock(): Pick<Serial, 'busy' | 'drained'> {
     const locks = this.places.map(({ lock }) => lock);
     const busy = () => locks.find((lock) => lock.busy);
     return {
       busy: !!busy(),
-      run: <T>(task: () => T | Promise<T>) =>
-        locks.reduce(
-          (inner, lock) => () => lock.run(inner),
-          async () => task(),
-        )(),
       async drained() {
         while (busy()) await busy()?.drained();
       },
     };
+  }
+
+  locked<T>(act: (folders: LockedFolders) => T | Promise<T>): Promise<T> {
+    return this.places.reduce(
+      (inner, { lock }) =>
+        () =>
+          lock.run(inner),
+      async () => act(this as SessionFolders as LockedFolders),
+    )();
   }
 
   /** No turn is running or about to, in any of these folders. */

@@ -1,14 +1,11 @@
 import type { DataFolder } from '../base/data-folder';
-import type { Database } from '../db/database';
-import { damageNotice } from '../db/notice';
-import type { SessionRow } from '../db/rows';
 import { contains } from '../base/paths';
-import type { SettingsFile } from '../settings/settings';
 import { Serial } from '../base/serial';
-import type { Folder } from '../snapshots/store/folder';
-import { Store } from '../snapshots/store/store';
-import { SessionFolders, type WatchedFolder } from './session-folders';
+import { damageNotice, type Database, type SessionRow } from '../db';
+import type { SettingsFile } from '../settings';
+import { Store, type Folder } from '../snapshots';
 import { sortExtraFolders } from './extra-folders';
+import { SessionFolders, type WatchedFolder } from './session-folders';
 
 export const restoreId = (sessionId: string, n: number) => `${sessionId}-${n}`;
 

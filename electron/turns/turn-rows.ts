@@ -1,6 +1,5 @@
-import type { Database } from '../db/database';
-import type { TurnRow } from '../db/rows';
 import { messageOf } from '../base/refusal';
+import type { Database, TurnRow } from '../db';
 
 /** One session's rows in the table of turns. A row that the database refuses, as on a full disk, waits in memory. */
 export class TurnRows {

@@ -1,5 +1,5 @@
 import type { FileChange, NotCovered } from '../../shared/snapshots';
-import type { Store } from '../snapshots/store/store';
+import type { Store } from '../snapshots';
 import type { Timeline } from './timeline';
 
 /** Pads a turn's or a restore's number, so that refs sort in order. */

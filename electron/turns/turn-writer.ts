@@ -2,7 +2,7 @@ import type { NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
 import { messageOf } from '../base/refusal';
 import { Serial } from '../base/serial';
-import type { Taken } from '../snapshots/store/amend';
+import type { Taken } from '../snapshots';
 import { OutOfView } from './out-of-view';
 import type { SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';

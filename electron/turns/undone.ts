@@ -1,5 +1,5 @@
 import type { RestoreRequest } from '../../shared/turns';
-import type { RestoreRow } from '../db/rows';
+import type { RestoreRow } from '../db';
 
 type Flips = Pick<RestoreRow, 'undid' | 'redid'>;
 type Logged = Flips & Pick<RestoreRow, 'n' | 'afterTurn' | 'request'>;

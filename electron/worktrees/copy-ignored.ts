@@ -1,10 +1,10 @@
 import { constants, existsSync, lstatSync } from 'node:fs';
 import { cp, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { listPaths, toBytes, toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
-import { UserGit } from '../git/user-git';
-import { listPaths, toBytes, toText } from '../base/byte-paths';
+import { UserGit } from '../git';
 
 /** Copies the main checkout's ignored files that `pattern` names, over nothing. Says what it did. */
 export async function copyIgnored(root: string, worktree: string, pattern: string): Promise<string> {

@@ -1,6 +1,6 @@
 // A recursive delete takes each folder's entries in the order in which the system lists them, and spares none.
-import { fs } from '../base/disk';
 import { ancestorsOf, childOf, onDisk, statOf, type BytePath } from '../base/byte-paths';
+import { fs } from '../base/disk';
 
 const MOST_ENTRIES = 2000;
 

@@ -1,10 +1,10 @@
 // Snapshots go on while a folder is being deleted. Once it is gone, those that saw only a part of it are taken back.
 import type { FileVersion } from '../../shared/snapshots';
 import { ancestorsOf, type BytePath } from '../base/byte-paths';
-import type { Store } from '../snapshots/store/store';
+import type { Store } from '../snapshots';
 import { fitsRecursiveDelete, readListings, type Listings } from './deletion-order';
 import { notCommitted, noteLateWrites } from './last-work';
-import type { Session } from '../sessions/session';
+import type { WorktreeOwner } from './owner';
 import { setAsideVersions } from './set-aside';
 
 const RECORD = 'deletions.json';
@@ -24,12 +24,12 @@ interface DeletionStep {
 }
 
 /** From before the steps that are on record. */
-const listings = new WeakMap<Session, Listings>();
+const listings = new WeakMap<WorktreeOwner, Listings>();
 
-const stepsOf = async ({ files }: Session) => (await files.readJson<DeletionStep[]>(RECORD)) ?? [];
+const stepsOf = async ({ files }: WorktreeOwner) => (await files.readJson<DeletionStep[]>(RECORD)) ?? [];
 
 /** Call it before `to` replaces the last snapshot. */
-export async function noteDeletions(session: Session, to: string): Promise<void> {
+export async function noteDeletions(session: WorktreeOwner, to: string): Promise<void> {
   const { id, cwd, latest: from } = session.row;
   const earlier = await stepsOf(session);
   let steps = earlier;
@@ -54,16 +54,16 @@ export async function noteDeletions(session: Session, to: string): Promise<void>
 }
 
 /** Whether a recursive delete has taken some of the folder's files. */
-export const isHalfDeleted = ({ files }: Session) => !!files.readNow(RECORD)?.includes('"recursive":"yes"');
+export const isHalfDeleted = ({ files }: WorktreeOwner) => !!files.readNow(RECORD)?.includes('"recursive":"yes"');
 
 /** The steps on record are no part of a deletion of the folder that is there now. */
-export async function forgetDeletions(session: Session): Promise<void> {
+export async function forgetDeletions(session: WorktreeOwner): Promise<void> {
   listings.delete(session);
   if ((await stepsOf(session)).length > 0) await session.files.write(RECORD, '[]');
 }
 
 /** For a folder that has gone: makes the last snapshot the one from before its deletion began. */
-export async function rewindDeletion(session: Session): Promise<void> {
+export async function rewindDeletion(session: WorktreeOwner): Promise<void> {
   const { id, latest } = session.row;
   const steps = await stepsOf(session);
   if (!latest || steps.length === 0) return;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { fs } from '../base/disk';
 import { onDisk, type BytePath } from '../base/byte-paths';
-import { Markers } from '../snapshots/capture/reproducible';
+import { fs } from '../base/disk';
+import { Markers } from '../snapshots';
 
 type DiskPath = string | Buffer;
 

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { BytePath } from '../base/byte-paths';
+import { ignoredPaths } from '../git';
 import { unmarkedFiles } from './files-on-disk';
-import type { Session } from '../sessions/session';
-import { ignoredPaths } from '../git/status';
+import type { WorktreeOwner } from './owner';
 
 const RECORD = 'generated.json';
 
@@ -18,7 +18,7 @@ async function stampOf(cwd: string, top: BytePath) {
 }
 
 /** The ignored paths that the set-up or a check made, and that are still as it left them. */
-export async function generatedPaths({ files, row }: Session): Promise<Set<BytePath>> {
+export async function generatedPaths({ files, row }: WorktreeOwner): Promise<Set<BytePath>> {
   const unchanged = new Set<BytePath>();
   for (const [top, stamp] of (await files.readJson<Stamps>(RECORD)) ?? []) {
     if (stamp === (await stampOf(row.cwd, top).catch(() => null))) unchanged.add(top);
@@ -27,7 +27,11 @@ export async function generatedPaths({ files, row }: Session): Promise<Set<ByteP
 }
 
 /** Runs the set-up or a check, and notes the ignored paths that it makes. In doubt it notes nothing. */
-export async function notingGenerated<T>(session: Session, signal: AbortSignal, run: () => Promise<T>): Promise<T> {
+export async function notingGenerated<T>(
+  session: WorktreeOwner,
+  signal: AbortSignal,
+  run: () => Promise<T>,
+): Promise<T> {
   const { cwd, ownWorktree } = session.row;
   if (!ownWorktree) return run();
   const git = await session.git();

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Loss } from '../../shared/closing';
-import type { UserGit } from '../git/user-git';
+import type { UserGit } from '../git';
 
 const WORKTREE_REFS = ['refs/worktree', 'refs/bisect', 'refs/rewritten'];
 const SHARED_REFS = ['--branches', '--tags', '--remotes'];

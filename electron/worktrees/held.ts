@@ -2,11 +2,9 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { FileVersion } from '../../shared/snapshots';
-import type { UserGit } from '../git/user-git';
 import { onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
-import type { Edit } from '../git/raw-diff';
-import type { Store } from '../snapshots/store/store';
-import { MODE } from '../snapshots/objects/trees';
+import type { Edit, UserGit } from '../git';
+import { MODE, type Store } from '../snapshots';
 import { contentOf } from './files-on-disk';
 import { writeOut } from './write-out';
 

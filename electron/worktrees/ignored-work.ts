@@ -1,19 +1,19 @@
 import { posix } from 'node:path';
 import type { Loss } from '../../shared/closing';
-import { contains } from '../base/paths';
-import { fs } from '../base/disk';
-import { looksLikeOutput } from '../snapshots/capture/output-names';
 import { onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
+import { fs } from '../base/disk';
+import { contains } from '../base/paths';
+import { looksLikeOutput } from '../snapshots';
 import { sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
 import { generatedPaths } from './generated';
-import type { Session } from '../sessions/session';
+import type { WorktreeOwner } from './owner';
 
 /** Their packages often ship a `.env` of their own. */
 const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods|vendor|site-packages)\//;
 const SEARCH_DEPTH = 3;
 
 /** Sorts the ignored paths of a session's worktree. Those that it does not set aside or ask about can be made again. */
-export async function sortIgnored(session: Session, ignored: BytePath[]) {
+export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
   const { cwd } = session.row;
   const generated = await generatedPaths(session);
   const setAside: BytePath[] = [];
@@ -42,7 +42,7 @@ export async function sortIgnored(session: Session, ignored: BytePath[]) {
 }
 
 /** Untracked paths whose ignore rule a restore took away. Nobody chose to commit them, and they may be secrets. */
-export async function onceIgnored(session: Session): Promise<BytePath[]> {
+export async function onceIgnored(session: WorktreeOwner): Promise<BytePath[]> {
   const { latest, expired } = session.row;
   if (!latest || expired) return [];
   const { unseen } = await (await session.store()).layout(latest);
@@ -60,7 +60,7 @@ export async function onceIgnored(session: Session): Promise<BytePath[]> {
 }
 
 /** Whether the main checkout has the same of all that no marker vouches for. */
-export async function mainCheckoutHas(session: Session, top: BytePath): Promise<boolean> {
+export async function mainCheckoutHas(session: WorktreeOwner, top: BytePath): Promise<boolean> {
   try {
     for await (const [file] of unmarkedFiles(session.row.cwd, top)) {
       if (!(await mainCheckoutHasFile(session, file))) return false;
@@ -71,7 +71,7 @@ export async function mainCheckoutHas(session: Session, top: BytePath): Promise<
   }
 }
 
-async function mainCheckoutHasFile({ root, row: { cwd } }: Session, file: BytePath) {
+async function mainCheckoutHasFile({ root, row: { cwd } }: WorktreeOwner, file: BytePath) {
   const [own, main] = [onDisk(cwd, file), onDisk(root, file)];
   const resolve = (place: string | Buffer) => fs.promises.realpath(place).catch(() => null);
   const [ownEnd, mainEnd] = await Promise.all([resolve(own), resolve(main)]);

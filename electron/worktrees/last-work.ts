@@ -1,18 +1,22 @@
 // What a session's last snapshot has of its work, and whether anything else has that too.
 import { existsSync } from 'node:fs';
 import type { FileVersion } from '../../shared/snapshots';
-import type { LandingRow } from '../db/rows';
-import type { UserGit } from '../git/user-git';
 import { ancestorsOf, type BytePath } from '../base/byte-paths';
-import type { Edit } from '../git/raw-diff';
-import { whyUnseen } from '../snapshots/objects/snapshot';
-import type { Store } from '../snapshots/store/store';
+import type { Edit, UserGit } from '../git';
+import { whyUnseen, type Store } from '../snapshots';
 import { withoutSlash } from './files-on-disk';
 import { isReplaced } from './folder-identity';
 import { filesOf, notInFolder, notInRepository, type Work } from './held';
-import type { Session } from '../sessions/session';
+import type { WorktreeOwner } from './owner';
 
 const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
+
+/** A commit that took the session's work to another branch, and the worktree as it then was. */
+interface Landed {
+  head: string;
+  tree: string;
+  undone: boolean;
+}
 
 /** How the worktree was removed while `snapshot` was the last. */
 interface Removal {
@@ -28,20 +32,21 @@ interface LateWrites {
   files: [BytePath, FileVersion][];
 }
 
-export const noteRemoval = ({ files }: Session, removal: Removal) =>
+export const noteRemoval = ({ files }: WorktreeOwner, removal: Removal) =>
   files.write('removal.json', JSON.stringify(removal));
-export const noteLateWrites = ({ files }: Session, late: LateWrites) => files.write('late.json', JSON.stringify(late));
+export const noteLateWrites = ({ files }: WorktreeOwner, late: LateWrites) =>
+  files.write('late.json', JSON.stringify(late));
 
-async function noteOnLatest<T extends { snapshot: string }>({ files, row }: Session, name: string) {
+async function noteOnLatest<T extends { snapshot: string }>({ files, row }: WorktreeOwner, name: string) {
   const note = await files.readJson<T>(name);
   return note?.snapshot === row.latest ? note : null;
 }
 
-export const removalOf = (session: Session) => noteOnLatest<Removal>(session, 'removal.json');
-export const lateWritesOf = async (session: Session) =>
+export const removalOf = (session: WorktreeOwner) => noteOnLatest<Removal>(session, 'removal.json');
+export const lateWritesOf = async (session: WorktreeOwner) =>
   new Map((await noteOnLatest<LateWrites>(session, 'late.json'))?.files);
 
-export const repositoryOf = async (session: Session, folder = session.root) => (await session.git()).at(folder);
+export const repositoryOf = async (session: WorktreeOwner, folder = session.root) => (await session.git()).at(folder);
 
 interface Span {
   first: string;
@@ -68,7 +73,7 @@ async function readWork(store: Store, { first, latest, late, outside, unchanged 
   return { store, edits, attributes: new Map([...files].filter(([path]) => /(^|\/)\.gitattributes$/.test(path))) };
 }
 
-async function lastWork(session: Session, unchanged?: Span['unchanged']): Promise<Work> {
+async function lastWork(session: WorktreeOwner, unchanged?: Span['unchanged']): Promise<Work> {
   const { first, latest } = session.row;
   const store = await session.store();
   if (!first || !latest) return { store, edits: [], attributes: new Map() };
@@ -84,7 +89,7 @@ const isOnARef = async (git: UserGit, commit: string) =>
   !(await git.text(['rev-list', '--max-count=1', '--ignore-missing', commit, '--not', ...SHARED_REFS]));
 
 /** The edits of `work` that no branch, tag, remote branch or stash has ever had since the session began. */
-export async function notCommitted(session: Session, work: Work, landings: LandingRow[] = []): Promise<Edit[]> {
+export async function notCommitted(session: WorktreeOwner, work: Work, landings: Landed[] = []): Promise<Edit[]> {
   if (work.edits.length === 0 || !existsSync(session.root)) return work.edits;
   const { branch, baseBranch, baseCommit } = session.row;
   const git = await repositoryOf(session);
@@ -98,7 +103,7 @@ export async function notCommitted(session: Session, work: Work, landings: Landi
 }
 
 /** The changes in the last snapshot that, at this moment, neither the session's folder nor its repository has. */
-export async function unheldWork(session: Session, landings?: LandingRow[]): Promise<Work> {
+export async function unheldWork(session: WorktreeOwner, landings?: Landed[]): Promise<Work> {
   const { cwd, ownWorktree, folderGone } = session.row;
   const git = await repositoryOf(session);
   // The user's own checkout may have had uncommitted work from before the session, which went with it.
@@ -110,7 +115,7 @@ export async function unheldWork(session: Session, landings?: LandingRow[]): Pro
 }
 
 /** The same for the session's extra folders, by their roots. */
-export async function unheldInExtraFolders(session: Session): Promise<Map<string, Edit[]>> {
+export async function unheldInExtraFolders(session: WorktreeOwner): Promise<Map<string, Edit[]>> {
   const { first, latest } = session.row;
   const unheld = new Map<string, Edit[]>();
   if (!first || !latest) return unheld;
@@ -130,7 +135,7 @@ export async function unheldInExtraFolders(session: Session): Promise<Map<string
 }
 
 /** Whether a checkout of the session's branch, as it is now, would lack any of the last snapshot's work. */
-export async function branchLacksWork(session: Session): Promise<boolean> {
+export async function branchLacksWork(session: WorktreeOwner): Promise<boolean> {
   const { branch, baseCommit, latest } = session.row;
   if (!latest) return false;
   const git = await repositoryOf(session);
@@ -151,7 +156,7 @@ export async function branchLacksWork(session: Session): Promise<boolean> {
 }
 
 /** A snapshot has only the name of a very large file, whose content the commit of a removal may still have. */
-async function lacksUnreadFile(session: Session, git: UserGit, commit: string, tip: string) {
+async function lacksUnreadFile(session: WorktreeOwner, git: UserGit, commit: string, tip: string) {
   const { unseen } = await (await session.store()).layout(session.row.latest!);
   const large = [...unseen].filter(([, reason]) => reason === 'too-large').map(([path]) => path);
   if (large.length === 0 || !(await git.resolve(commit))) return false;
@@ -159,6 +164,6 @@ async function lacksUnreadFile(session: Session, git: UserGit, commit: string, t
   return large.some((path) => saved.get(path)?.blob !== now.get(path)?.blob);
 }
 
-export async function folderLacksWork(session: Session): Promise<boolean> {
+export async function folderLacksWork(session: WorktreeOwner): Promise<boolean> {
   return (await notInFolder(await repositoryOf(session), await lastWork(session), session.row.cwd)).length > 0;
 }

@@ -1,16 +1,14 @@
 import { onDisk, statOf } from '../base/byte-paths';
 import { forgetDeletions, noteDeletions, rewindDeletion } from './deletions';
 import { isReplaced, noteFolder } from './folder-identity';
+import { awaitsRescue, folderIsGone } from './folder-state';
 import { filesOf } from './held';
 import { unheldWork } from './last-work';
-import { awaitsRescue } from '../sessions/lifecycle/rebuild';
-import { folderIsGone } from '../sessions/reconcile';
-import type { Session } from '../sessions/session';
+import type { WorktreeOwner } from './owner';
 import { setAsideVersions } from './set-aside';
 
 /** Makes `latest` the session's last snapshot. */
-export async function keepLatest(session: Session, latest: string): Promise<void> {
-  await session.verifier.checks.saw(latest);
+export async function keepLatest(session: WorktreeOwner, latest: string): Promise<void> {
   const { id, first, closedAt, onlyCopy } = session.row;
   const store = await session.store();
   const replaced = onlyCopy || isReplaced(session);
@@ -34,7 +32,7 @@ export async function keepLatest(session: Session, latest: string): Promise<void
 }
 
 /** Sets aside the last snapshot's files that nothing else holds. One that was edited further is not lost but outdated. */
-async function saveWipedWork(session: Session, replaced: boolean) {
+async function saveWipedWork(session: WorktreeOwner, replaced: boolean) {
   const { edits } = await unheldWork(session);
   if (edits.length === 0) return;
   const isEdited = replaced ? null : await editedSinceCommit(session).catch(() => null);
@@ -45,7 +43,7 @@ async function saveWipedWork(session: Session, replaced: boolean) {
 }
 
 /** Tells whether a file is there, and is more than what the last snapshot's commit has. */
-async function editedSinceCommit(session: Session) {
+async function editedSinceCommit(session: WorktreeOwner) {
   const { cwd, latest } = session.row;
   const git = await session.git();
   const head = (await (await session.store()).head(latest!)) ?? 'HEAD';

@@ -1,13 +1,12 @@
 import type { Loss } from '../../shared/closing';
-import { nulSeparated, type UserGit } from '../git/user-git';
-import { fs } from '../base/disk';
 import { childOf, fold, isAlias, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
-import { MODE } from '../snapshots/objects/trees';
+import { fs } from '../base/disk';
+import { ignoredPaths, nulSeparated, type UserGit } from '../git';
+import { MODE } from '../snapshots';
 import { contentOf, withoutSlash } from './files-on-disk';
 import { gitFolderLosses } from './git-folder-losses';
 import { mainCheckoutHas, sortIgnored } from './ignored-work';
-import type { Session } from '../sessions/session';
-import { ignoredPaths } from '../git/status';
+import type { WorktreeOwner } from './owner';
 
 /** How a worktree differs from what its branch would hold after a commit of everything. */
 export interface Differences {
@@ -19,7 +18,7 @@ export interface Differences {
 }
 
 /** Accounts for every path in the worktree and for its git folder. It reads the disk, which has all that a snapshot has. */
-export async function compareWithBranch(session: Session): Promise<Differences> {
+export async function compareWithBranch(session: WorktreeOwner): Promise<Differences> {
   const { cwd } = session.row;
   const git = await session.git();
   const ignored = await ignoredPaths(git);

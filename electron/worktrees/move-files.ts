@@ -1,9 +1,10 @@
-import { fs } from '../base/disk';
+import { writeAtomically } from '../base/atomic-write';
 import { ancestorsOf, childOf, codeOf, onDisk, statOf, TEMPORARY, type BytePath } from '../base/byte-paths';
+import { fs } from '../base/disk';
 import { whenFree } from '../base/when-free';
 import { namesIn, sameContent } from './files-on-disk';
 
-const { chmod, copyFile, mkdir, open, readlink, rename, rm, rmdir, symlink, unlink, utimes } = fs.promises;
+const { chmod, copyFile, mkdir, open, readlink, rename, rmdir, symlink, unlink, utimes } = fs.promises;
 
 /**
  * Moves a file or folder to the same path under another root. It overwrites nothing and follows no link, so what finds
@@ -36,18 +37,15 @@ async function move(from: string, to: string, file: BytePath): Promise<void> {
   if (!there && stats.isFile()) {
     // Always the same name, so that the next call clears what a crash has left.
     const partial = onDisk(to, childOf(ancestorsOf(file).at(-1) ?? '', `${TEMPORARY}moving`));
-    try {
-      await rm(partial, { force: true });
+    const write = async () => {
       await copyFile(source, partial);
       await chmod(partial, 0o600);
       const copy = await open(partial, 'r+');
       await copy.sync().finally(() => copy.close());
       await utimes(partial, stats.atime, stats.mtime);
       await chmod(partial, stats.mode);
-      await whenFree(() => rename(partial, target));
-    } finally {
-      await rm(partial, { force: true });
-    }
+    };
+    await writeAtomically(target, write, { temporary: partial });
   }
   await unlink(source);
 }

@@ -1,9 +1,7 @@
 import type { Loss } from '../../shared/closing';
-import { asOptions } from '../git/git';
-import { asAbsent, UserGit } from '../git/user-git';
-import { messageOf, Refusal } from '../base/refusal';
 import { toText } from '../base/byte-paths';
-import { statusOf } from '../git/status';
+import { messageOf, Refusal } from '../base/refusal';
+import { asAbsent, asOptions, statusOf, UserGit } from '../git';
 
 /** Starts the message of the commit that saves a worktree before it is removed. Landing knows that commit by it. */
 export const SAVED = 'Uncommitted work of "';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
+import { writeAtomically } from '../base/atomic-write';
 import { Serial } from '../base/serial';
-import { whenFree } from '../base/when-free';
 
 /** The folder that holds files which may exist nowhere else. */
 export const SET_ASIDE = 'set-aside';
@@ -42,8 +42,7 @@ export class SessionFiles {
     return this.#turns.run(async () => {
       const file = path.join(this.folder, name);
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await writeFile(`${file}.new`, content);
-      await whenFree(() => rename(`${file}.new`, file));
+      await writeAtomically(file, content);
       return file;
     });
   }

@@ -1,11 +1,10 @@
 import path from 'node:path';
-import { nulSeparated } from '../git/user-git';
-import { fs } from '../base/disk';
 import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
-import type { Edit } from '../git/raw-diff';
+import { fs } from '../base/disk';
+import { nulSeparated, type Edit } from '../git';
 import { namesIn, sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
 import { moveInto } from './move-files';
-import type { Session } from '../sessions/session';
+import type { WorktreeOwner } from './owner';
 import { SET_ASIDE } from './session-files';
 import { eraseFolder } from './worktree';
 import { writeOut } from './write-out';
@@ -19,10 +18,10 @@ interface Batch {
   returns: boolean;
 }
 
-export const setAsideFolder = ({ files }: Session) => files.pathOf(SET_ASIDE);
+export const setAsideFolder = ({ files }: WorktreeOwner) => files.pathOf(SET_ASIDE);
 
 /** Newest first, each with the paths that are still there. */
-export async function batchesOf(session: Session) {
+export async function batchesOf(session: WorktreeOwner) {
   const names = await readdir(setAsideFolder(session)).catch((): string[] => []);
   const batches = [];
   for (const name of names.filter((one) => /^\d+$/.test(one)).sort((a, b) => Number(b) - Number(a))) {
@@ -35,7 +34,7 @@ export async function batchesOf(session: Session) {
 }
 
 /** Makes the folder for more files. Their list is written first, so that a crash leaves none of them unlisted. */
-async function newBatch(session: Session, batch: Batch): Promise<string> {
+async function newBatch(session: WorktreeOwner, batch: Batch): Promise<string> {
   const number = Number((await batchesOf(session))[0]?.name ?? 0) + 1;
   const folder = path.join(setAsideFolder(session), String(number));
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -43,19 +42,19 @@ async function newBatch(session: Session, batch: Batch): Promise<string> {
   return folder;
 }
 
-export async function listSetAside(session: Session): Promise<string[]> {
+export async function listSetAside(session: WorktreeOwner): Promise<string[]> {
   return [...new Set((await batchesOf(session)).flatMap(({ paths }) => paths))].map(toText);
 }
 
 /** Moves files and folders out of the session's worktree, to be kept with the session. */
-export async function setAside(session: Session, paths: BytePath[]): Promise<void> {
+export async function setAside(session: WorktreeOwner, paths: BytePath[]): Promise<void> {
   if (paths.length === 0) return;
   const folder = await newBatch(session, { paths, returns: true });
   for (const file of paths) await moveInto(session.row.cwd, folder, withoutSlash(file));
 }
 
 /** Keeps the versions that `edits` end in, from the store. They are for the user to look at, and never come back. */
-export async function setAsideVersions(session: Session, edits: Edit[]): Promise<void> {
+export async function setAsideVersions(session: WorktreeOwner, edits: Edit[]): Promise<void> {
   const files = new Map(edits.flatMap(({ path: file, after }) => (after ? [[file, after] as const] : [])));
   if (files.size === 0) return;
   await writeOut(await session.store(), await newBatch(session, { paths: [...files.keys()], returns: false }), files);
@@ -65,7 +64,7 @@ export async function setAsideVersions(session: Session, edits: Edit[]): Promise
  * Moves them back, over nothing, and says which. What git no longer ignores would land, secrets and all, and so stays,
  * unless `only` names it to take back a removal that failed.
  */
-export async function bringBack(session: Session, { only }: { only?: BytePath[] } = {}): Promise<BytePath[]> {
+export async function bringBack(session: WorktreeOwner, { only }: { only?: BytePath[] } = {}): Promise<BytePath[]> {
   const { cwd } = session.row;
   const returned: BytePath[] = [];
   const wanted = new Set(only);
@@ -91,7 +90,7 @@ export async function bringBack(session: Session, { only }: { only?: BytePath[] 
 const COPY_UP_TO_BYTES = 256 * 1024 ** 2;
 
 /** Runs the set-up, and puts back whatever of `paths` it overwrites or deletes, as `cp .env.example .env` would. */
-export async function shielding<T>(session: Session, paths: BytePath[], setUp: () => Promise<T>): Promise<T> {
+export async function shielding<T>(session: WorktreeOwner, paths: BytePath[], setUp: () => Promise<T>): Promise<T> {
   if (paths.length === 0) return setUp();
   const { cwd } = session.row;
   const folder = await newBatch(session, { paths, returns: true });
@@ -119,7 +118,7 @@ export async function shielding<T>(session: Session, paths: BytePath[], setUp: (
   return result;
 }
 
-async function ignoredAmong(session: Session, paths: BytePath[]) {
+async function ignoredAmong(session: WorktreeOwner, paths: BytePath[]) {
   const git = await session.git();
   const ask = (files: BytePath[]) =>
     git.fields(['check-ignore', '--no-index', '-z', '--stdin'], {
@@ -136,4 +135,4 @@ async function ignoredAmong(session: Session, paths: BytePath[]) {
   return ignored.map((file) => file.slice(2));
 }
 
-export const discardSetAside = (session: Session) => eraseFolder(setAsideFolder(session));
+export const discardSetAside = (session: WorktreeOwner) => eraseFolder(setAsideFolder(session));

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { asAbsent, type UserGit } from '../git/user-git';
-import { Failure } from '../process/run';
 import { messageOf, Refusal } from '../base/refusal';
 import { isHeldOpen, whenFree } from '../base/when-free';
+import { asAbsent, type UserGit } from '../git';
+import { Failure } from '../process';
 
 interface NewWorktree {
   folder: string;

@@ -1,8 +1,7 @@
 import type { FileVersion } from '../../shared/snapshots';
-import { fs } from '../base/disk';
 import { ancestorsOf, onDisk, type BytePath } from '../base/byte-paths';
-import type { Store } from '../snapshots/store/store';
-import { MODE } from '../snapshots/objects/trees';
+import { fs } from '../base/disk';
+import { MODE, type Store } from '../snapshots';
 
 /** Writes files of the store into a folder, over nothing. */
 export async function writeOut(store: Store, folder: string, files: Map<BytePath, FileVersion>): Promise<void> {

@@ -1,19 +1,26 @@
 import path from 'node:path';
 import { parseSync, Visitor } from 'vite';
 
-/** The project's own modules that a file imports, as paths from the project's root with no extension. */
-export function importsOf(file: string, text: string): string[] {
-  const sources: unknown[] = [];
+export interface Import {
+  /** A path from the project's root, with no extension. */
+  module: string;
+  dynamic: boolean;
+}
+
+/** The project's own modules that a file imports, for their types too. */
+export function importsOf(file: string, text: string): Import[] {
+  const found: Import[] = [];
+  const add = (source: unknown, dynamic = false) => {
+    if (typeof source !== 'string' || !source.startsWith('.')) return;
+    const module = path.posix.join(path.posix.dirname(file), source).replace(/(\.tsx?|\/)?(\?.*)?$/, '');
+    found.push({ module, dynamic });
+  };
   new Visitor({
-    ImportDeclaration: ({ source }) => void sources.push(source.value),
-    ExportAllDeclaration: ({ source }) => void sources.push(source.value),
-    ExportNamedDeclaration: ({ source }) => void sources.push(source?.value),
-    ImportExpression: ({ source }) => void sources.push('value' in source && source.value),
-    TSImportType: ({ source }) => void sources.push(source.value),
+    ImportDeclaration: ({ source }) => add(source.value),
+    ExportAllDeclaration: ({ source }) => add(source.value),
+    ExportNamedDeclaration: ({ source }) => add(source?.value),
+    ImportExpression: ({ source }) => add('value' in source && source.value, true),
+    TSImportType: ({ source }) => add(source.value),
   }).visit(parseSync(file, text).program);
-  return sources.flatMap((source) =>
-    typeof source === 'string' && source.startsWith('.')
-      ? path.posix.join(path.posix.dirname(file), source).replace(/(\.tsx?|\/)?(\?.*)?$/, '')
-      : [],
-  );
+  return found;
 }

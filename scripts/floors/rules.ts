@@ -1,3 +1,5 @@
+import type { Import } from './imports';
+
 export interface Layout {
   root: string;
   /** The folders and loose modules of the root, lowest floor first. */
@@ -7,7 +9,7 @@ export interface Layout {
 }
 
 /** Each module, as a path with no extension, and the modules that it imports. */
-export type Imports = Map<string, string[]>;
+export type Imports = Map<string, Import[]>;
 
 /** Describes every import that points upwards, passes by a folder's `index.ts`, or closes a cycle between folders. */
 export function violations(layout: Layout, imports: Imports): string[] {
@@ -20,7 +22,8 @@ export function violations(layout: Layout, imports: Imports): string[] {
     if (from[0] !== layout.root) continue;
     if (floorOf(from[1]) < 0) found.push(`${module} is on no floor.`);
 
-    for (const target of targets.map((each) => (imports.has(`${each}/index`) ? `${each}/index` : each))) {
+    for (const { module: named, dynamic } of targets) {
+      const target = imports.has(`${named}/index`) ? `${named}/index` : named;
       const to = target.split('/');
       if (to[0] !== layout.root || !imports.has(target) || target === module) continue;
       const fork = to.findIndex((part, i) => part !== from[i]);
@@ -28,12 +31,13 @@ export function violations(layout: Layout, imports: Imports): string[] {
 
       const isLoose = from.length === 2;
       if (fork === 1 && floorOf(to[1]) >= floorOf(from[1]) + (isLoose ? 1 : 0)) report('which is not on a lower floor');
-      if (fork === 2 && to[1] === 'features' && !layout.uses[from[2] ?? '']?.includes(to[2] ?? ''))
+      if (fork === 2 && from.length > 3 && to[1] === 'features' && !layout.uses[from[2] ?? '']?.includes(to[2] ?? ''))
         report('a feature that it is not listed to use');
 
       const entered = to.slice(fork, -1).map((_, i) => to.slice(0, fork + i + 1).join('/'));
       const face = entered.map((folder) => `${folder}/index`).find((index) => imports.has(index));
-      if (face && face !== target) report(`and must go through ${face}`);
+      // A dynamic import is there to load less than the whole folder.
+      if (face && face !== target && !dynamic) report(`and must go through ${face}`);
 
       // A folder's own files count as one node, apart from the index, which gathers its subfolders' exports.
       const node = (parts: string[]) => parts.slice(0, parts.length > fork + 1 ? fork + 1 : fork).join('/');

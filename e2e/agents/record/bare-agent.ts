@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { Adapter, AgentEvent } from '../../../electron/agents/adapter';
+import type { Adapter, AgentEvent } from '../../../electron/agents/common/adapter';
 import type { Batch } from '../../../electron/agents/testing';
 import { Terminal } from '../../../electron/terminal/terminal';
 import { setUpAgentHome } from '../../support/agent-homes';

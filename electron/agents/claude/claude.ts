@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Adapter, LaunchRequest } from '../adapter';
+import type { Adapter, LaunchRequest } from '../common/adapter';
+import { writeMcpConfig } from '../common/tool-server';
 import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
 import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
-import { writeMcpConfig } from '../tool-server';
 import { interpretClaude } from './interpreter';
 import { oneShot } from './one-shot';
 import { claudeSource } from './source';

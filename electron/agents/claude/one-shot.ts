@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { OneShot, OneShotRequest } from '../adapter';
+import type { OneShot, OneShotRequest } from '../common/adapter';
 import { matching } from '../signals/records';
 import { usage } from './rows';
 

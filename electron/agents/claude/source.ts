@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import type { AgentTerminal } from '../adapter';
+import type { AgentTerminal } from '../common/adapter';
 import { ConversationLogs } from '../signals/conversation-logs';
 import { listFolder, readJson } from '../signals/files';
 import type { Source } from '../signals/follow';

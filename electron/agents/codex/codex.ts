@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Adapter, ToolServer } from '../adapter';
+import type { Adapter, ToolServer } from '../common/adapter';
 import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, userArgs } from '../signals/flags';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { AgentTerminal } from '../adapter';
+import type { AgentTerminal } from '../common/adapter';
 import { ConversationLogs } from '../signals/conversation-logs';
 import { listFolder, type RecordTail } from '../signals/files';
 import type { Source } from '../signals/follow';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import type { Adapter } from '../adapter';
+import type { Adapter } from '../common/adapter';
 import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';

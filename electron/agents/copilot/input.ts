@@ -1,4 +1,4 @@
-import type { Screen } from '../../terminal/screen';
+import type { Screen } from '../../terminal';
 import { aroundCursor } from '../signals/cursor';
 
 /** The input is a shaded box in true colour, and lies between two rules otherwise. In shell mode it shows a hint. */

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Launch, LaunchRequest } from '../adapter';
+import type { Launch, LaunchRequest } from '../common/adapter';
+import { writeMcpConfig } from '../common/tool-server';
 import { offers } from '../signals/flags';
-import { writeMcpConfig } from '../tool-server';
 
 /** Each flag, and the variable, adds to the user's own use of it. */
 export async function memoryOptions(request: LaunchRequest): Promise<Pick<Launch, 'args' | 'env'>> {

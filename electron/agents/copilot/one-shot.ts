@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { parseLeniently } from '../../base/jsonc';
-import type { OneShot, OneShotRequest } from '../adapter';
+import type { OneShot, OneShotRequest } from '../common/adapter';
 import { agentFolder, readJson } from '../signals/files';
 import { matching, totalTokens } from '../signals/records';
 import { usage } from './events';

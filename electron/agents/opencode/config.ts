@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseLeniently } from '../../base/jsonc';
-import type { ToolServer } from '../adapter';
-import { headersFor } from '../tool-server';
+import type { ToolServer } from '../common/adapter';
+import { headersFor } from '../common/tool-server';
 
 /** A bare action such as `"ask"` is short for one rule that covers everything. */
 const rules = z

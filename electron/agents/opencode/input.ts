@@ -1,4 +1,4 @@
-import type { Screen } from '../../terminal/screen';
+import type { Screen } from '../../terminal';
 import { aroundCursor } from '../signals/cursor';
 
 const MARGIN = '┃  ';

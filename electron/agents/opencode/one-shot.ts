@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
-import type { OneShot, OneShotRequest } from '../adapter';
+import type { OneShot, OneShotRequest } from '../common/adapter';
 import { matching, totalTokens } from '../signals/records';
 import { withReadOnlyAgent } from './config';
 import { tokens } from './events';

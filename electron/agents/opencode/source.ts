@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentTerminal } from '../adapter';
+import type { AgentTerminal } from '../common/adapter';
 import { parseJson } from '../signals/files';
 import type { Source } from '../signals/follow';
 import { linesOf } from '../signals/stream-lines';

@@ -1,4 +1,4 @@
-import type { Screen } from '../../terminal/screen';
+import type { Screen } from '../../terminal';
 
 /** What surrounds the cursor, which every agent keeps in its input while that has the focus. */
 export interface CursorView {

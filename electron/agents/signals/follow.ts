@@ -1,4 +1,4 @@
-import type { AgentTerminal, Launch } from '../adapter';
+import type { AgentTerminal, Launch } from '../common/adapter';
 import { TurnReporter } from './turn-reporter';
 
 /** Reads one agent's signals in order and tells the reporter what they mean. It touches no file and no clock. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Outcome, Tokens } from '../../../shared/turns';
-import type { AgentEvent } from '../adapter';
+import type { AgentEvent } from '../common/adapter';
 
 export type Dialog = 'permission' | 'question';
 

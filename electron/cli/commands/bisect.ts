@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Finding } from '../../../shared/bisect';
-import { print, printable, say } from '../output';
-import { withSession, type GlobalOptions } from '../target';
+import { print, printable, say } from '../common/output';
+import { withSession, type GlobalOptions } from '../common/target';
 
 export function addBisectCommand(program: Command, global: GlobalOptions): void {
   program

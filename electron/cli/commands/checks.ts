@@ -1,12 +1,13 @@
 import { Argument, type Command } from 'commander';
 import path from 'node:path';
-import type { Api } from '../../../shared/contract';
 import { failed, type Check, type CheckResult, type Gate, type ProjectConfig } from '../../../shared/checks';
+import type { Api } from '../../../shared/contract';
 import { Refusal } from '../../base/refusal';
-import { withEngine } from '../engine-client';
-import { colored, oneLine, print, printable, say, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
-import { refuseToAgents } from '../users-only';
+import { withEngine } from '../common/engine-client';
+import { colored, oneLine, print, printable, say } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
+import { refuseToAgents } from '../common/users-only';
 
 /** Acts on the project of `--session`, or else on that of the current folder, which needs no session. */
 function withProject<T>(global: GlobalOptions, act: (api: Api, projectId: string) => Promise<T>): Promise<T> {

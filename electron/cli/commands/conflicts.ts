@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Api } from '../../../shared/contract';
 import type { Overlap } from '../../../shared/overlaps';
-import { absolute } from '../arguments';
-import { withEngine } from '../engine-client';
-import { colored, oneLine, print, say } from '../output';
-import { withSession, type GlobalOptions } from '../target';
+import { absolute } from '../common/arguments';
+import { withEngine } from '../common/engine-client';
+import { colored, oneLine, print, say } from '../common/output';
+import { withSession, type GlobalOptions } from '../common/target';
 
 export function addConflictsCommand(program: Command, global: GlobalOptions): void {
   program
@@ -14,7 +14,9 @@ export function addConflictsCommand(program: Command, global: GlobalOptions): vo
     .option('--repo <dir>', 'only in this repository')
     .action(({ overlaps = false, repo }: { overlaps?: boolean; repo?: string }) => {
       async function report(api: Api, found: Overlap[]) {
-        const names = new Map((await api.sessions.list()).map(({ id, name }) => [id, `"${oneLine(name)}" (${id})`]));
+        const names = new Map(
+          (await api.sessions.list({ onlyOpen: true })).map(({ id, name }) => [id, `"${oneLine(name)}" (${id})`]),
+        );
         const shown = found.filter(({ files }) => overlaps || files.length > 0);
         const lines = shown.flatMap(({ sessions, files, merging }) => [
           sessions.map((id) => names.get(id)).join(' and '),

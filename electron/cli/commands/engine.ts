@@ -4,14 +4,15 @@ import type { Api } from '../../../shared/contract';
 import { appUrl } from '../../../shared/transport';
 import { count } from '../../../shared/words';
 import { dataFolder } from '../../base/data-folder';
-import { damageNotice } from '../../db/notice';
-import { retireOtherVersion } from '../../client/engine-control';
 import { Refusal } from '../../base/refusal';
-import { port } from '../arguments';
-import { confirmReplace, sayDamage, withEngine } from '../engine-client';
-import { listEntry, print, printable, say, table } from '../output';
-import { serve, serveUntilUnused } from '../serve';
-import { withSession, type GlobalOptions } from '../target';
+import { retireOtherVersion } from '../../client';
+import { damageNotice } from '../../db';
+import { port } from '../common/arguments';
+import { confirmReplace, sayDamage, withEngine } from '../common/engine-client';
+import { listEntry, print, printable, say } from '../common/output';
+import { serve, serveUntilUnused } from '../common/serve';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions } from '../common/target';
 
 export function addEngineCommands(program: Command, global: GlobalOptions): void {
   program
@@ -34,7 +35,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .description('stop the engine and its agents; sessions stay open')
     .action(async () => {
       // Loaded late, since it needs the database's library.
-      const { stopAndTell } = await import('../stop');
+      const { stopAndTell } = await import('../common/stop');
       const stopped = await stopAndTell(dataFolder());
       say(stopped ? 'The engine has stopped.' : 'No engine is running.');
       print(global, { stopped });

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } from '../../../shared/goals';
 import { isLive } from '../../../shared/workspace';
-import { ordinal } from '../arguments';
-import { print, printable, say } from '../output';
-import { withSession, type GlobalOptions } from '../target';
-import { refuseToAgents } from '../users-only';
+import { ordinal } from '../common/arguments';
+import { print, printable, say } from '../common/output';
+import { withSession, type GlobalOptions } from '../common/target';
+import { refuseToAgents } from '../common/users-only';
 
 const CLEAR = new Set(['clear', 'stop', 'off', 'reset', 'none', 'cancel']);
 const CONTINUE = new Set(['continue', 'resume']);

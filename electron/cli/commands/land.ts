@@ -9,8 +9,9 @@ import {
 } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
-import { listEntry, oneLine, print, printable, say, shellWord, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { listEntry, oneLine, print, printable, say, shellWord } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
 
 const MODES: Record<LandingMode, string> = {
   squash: 'as one commit (the default)',

@@ -2,13 +2,11 @@ import type { Command } from 'commander';
 import type { DamagedChart, ListedChart, StoredChart } from '../../../shared/memory';
 import { count } from '../../../shared/words';
 import { dataFolder } from '../../base/data-folder';
-import { Checkout } from '../../features/memory/checkout';
-import type { Memory } from '../../features/memory/memory';
-import { memoryNote } from '../../features/memory/note';
 import { Refusal } from '../../base/refusal';
-import { repeated } from '../arguments';
-import { oneLine, print, say, table, toJson } from '../output';
-import type { GlobalOptions } from '../target';
+import { Checkout, memoryNote, type Memory } from '../../features/memory';
+import { repeated } from '../common/arguments';
+import { oneLine, print, say, toJson } from '../common/output';
+import type { GlobalOptions } from '../common/target';
 
 const NOTE = memoryNote({
   ask: '`turnwise memory ask "QUESTION"`',
@@ -18,7 +16,7 @@ const NOTE = memoryNote({
 
 async function folderOf(global: GlobalOptions) {
   if (global.session === undefined) return process.cwd();
-  const { withSession } = await import('../target');
+  const { withSession } = await import('../common/target');
   return withSession(global, async ({ session }) => session.cwd);
 }
 
@@ -111,7 +109,7 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     .description('remove the charts that match no checkout, no branch and no unexpired turn')
     .action(() =>
       withMemory(global, async (_, { root }) => {
-        const { withEngine } = await import('../engine-client');
+        const { withEngine } = await import('../common/engine-client');
         reportRemoved(global, await withEngine((api) => api.memory.prune({ folder: root })));
       }),
     );
@@ -126,6 +124,7 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
           fresh: chart.freshIn.includes(checkout.root),
         }));
         if (all.length === 0) say('This project has no charts yet.');
+        const { table } = await import('../common/table');
         print(
           global,
           all,

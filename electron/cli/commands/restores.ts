@@ -5,9 +5,10 @@ import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
 import { count } from '../../../shared/words';
 import { contains, currentFolder } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
-import { ordinal, ordinals } from '../arguments';
-import { listEntry, print, say, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { ordinal, ordinals } from '../common/arguments';
+import { listEntry, print, say } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
 
 interface RestoreFlags {
   dryRun?: boolean;

@@ -5,8 +5,8 @@ import { placeName } from '../../../shared/review';
 import type { Finding, Review, ReviewRequest } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
-import { colored, oneLine, print, printable, say } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { colored, oneLine, print, printable, say } from '../common/output';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
 
 function describeFinding(finding: Finding) {
   const place = colored('bold', oneLine(placeName(finding) || 'In general'));

@@ -4,11 +4,12 @@ import type { Api } from '../../../shared/contract';
 import { count } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
-import { absolute, repeated } from '../arguments';
-import { withEngine } from '../engine-client';
-import { listEntry, print, printable, say, table } from '../output';
-import { requireSetUp, showingSetup } from '../setup-report';
-import { withSession, type GlobalOptions } from '../target';
+import { absolute, repeated } from '../common/arguments';
+import { withEngine } from '../common/engine-client';
+import { listEntry, print, printable, say } from '../common/output';
+import { requireSetUp, showingSetup } from '../common/setup-report';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions } from '../common/target';
 import { usageCell } from './usage';
 
 interface NewOptions {
@@ -59,7 +60,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
           (one) => one.projectId === projectId && one.createdAt >= since,
           api.sessions.create({ ...options, projectId, folder, args, addDirs: addDir.map(absolute) }),
         );
-        const others = (await api.sessions.list()).filter(
+        const others = (await api.sessions.list({ onlyOpen: true })).filter(
           (other) => other.id !== session.id && other.cwd === session.cwd && isLive(other),
         );
         for (const { name } of others) {
@@ -90,8 +91,9 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .description('list the open sessions')
     .option('--all', 'closed ones too')
     .action(async ({ all = false }) => {
-      const [listed, kept] = await withEngine((api) => Promise.all([api.sessions.list(), all ? onlyCopies(api) : []]));
-      const sessions = listed.filter(({ state }) => all || state !== 'closed');
+      const [sessions, kept] = await withEngine((api) =>
+        Promise.all([api.sessions.list({ onlyOpen: !all }), all ? onlyCopies(api) : []]),
+      );
       const rows = sessions.map((session) => {
         const { id, name, agent, turnCount, usage, cwd, folderGone } = session;
         return [

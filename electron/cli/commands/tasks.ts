@@ -3,10 +3,11 @@ import type { Api } from '../../../shared/contract';
 import type { Attempt, Comparison } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
-import { absolute, repeated } from '../arguments';
-import { withEngine } from '../engine-client';
-import { print, say, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { absolute, repeated } from '../common/arguments';
+import { withEngine } from '../common/engine-client';
+import { print, say } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
 import { usageCell } from './usage';
 
 interface StartOptions {

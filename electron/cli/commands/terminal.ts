@@ -1,11 +1,12 @@
 import { Option, type Command } from 'commander';
 import { count } from '../../../shared/words';
-import { howToGoOn, type Session } from '../../../shared/workspace';
+import { followWorkspace, howToGoOn, type Session } from '../../../shared/workspace';
 import { TOO_LATE, within } from '../../base/deadline';
 import { Refusal } from '../../base/refusal';
-import { seconds } from '../arguments';
-import { oneLine, print, printable, say, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { seconds } from '../common/arguments';
+import { oneLine, print, printable, say } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
 import { describeTurn } from './turns';
 
 interface SendFlags {
@@ -38,7 +39,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
     .action((text: string, { wait, release, verify, timeout }: SendFlags) =>
       withSession(global, async (target) => {
         const { api, session, sessionId } = target;
-        if (wait && session.agent === 'shell') {
+        if (wait && !session.takesPrompts) {
           throw new Refusal('A shell has no turn to wait for. Mark one with `turnwise turn start` and `turn end`.');
         }
         const queued = await api.queue.add({ sessionId, text, release, verify });
@@ -68,7 +69,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
         if (session.queue.some(({ id, own }) => own && id === discard))
           say(`Discarded. \`turnwise queue --restore ${discard}\` brings it back.`);
         if (goOn) await api.queue.continue({ sessionId });
-        const queue = (await api.sessions.list()).find(({ id }) => id === sessionId)?.queue ?? [];
+        const queue = (await api.sessions.find({ key: sessionId }))[0]?.queue ?? [];
         const rows = queue.map(({ id, text, heldBecause }) => [id, oneLine(text, 50), heldBecause ?? '']);
         print(global, queue, rows.length ? table(['ID', 'PROMPT', 'HELD BECAUSE'], rows) : '');
       }),
@@ -110,7 +111,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
           tellOfPaused(session);
           return print(global, session, session.state);
         }
-        const { state, queue } = (await api.sessions.list()).find(({ id }) => id === sessionId) ?? target.session;
+        const { state, queue } = (await api.sessions.find({ key: sessionId }))[0] ?? target.session;
         const pending = queue.some(({ paused }) => !paused)
           ? 'waiting on a prompt'
           : 'checking or judging its last turn';
@@ -123,7 +124,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
 async function tellWhatHoldsUp({ api, sessionId }: Target, includingDialogs = true) {
   let told: string | null = null;
   try {
-    for await (const { sessions } of await api.engine.watch()) {
+    for await (const { sessions } of followWorkspace(await api.engine.watch())) {
       const session = sessions.find(({ id }) => id === sessionId);
       const reason = session && (includingDialogs || session.state !== 'blocked') ? obstacle(session) : null;
       if (reason && reason !== told) say(reason);

@@ -5,9 +5,10 @@ import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
 import { count, listSome } from '../../../shared/words';
 import { contains } from '../../base/paths';
-import { ordinal } from '../arguments';
-import { colored, listEntry, oneLine, print, printable, say, table } from '../output';
-import { withSession, type GlobalOptions, type Target } from '../target';
+import { ordinal } from '../common/arguments';
+import { colored, listEntry, oneLine, print, printable, say } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions, type Target } from '../common/target';
 import { usageCell } from './usage';
 
 const status = (turn: Turn) =>

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { costText, freshTokens, hasTokens, markPartial, sumUsage, usageGaps, type Usage } from '../../../shared/usage';
-import { withEngine } from '../engine-client';
-import { print, say, table } from '../output';
-import { withSession, type GlobalOptions } from '../target';
+import { withEngine } from '../common/engine-client';
+import { print, say } from '../common/output';
+import { table } from '../common/table';
+import { withSession, type GlobalOptions } from '../common/target';
 
 const figure = (usage: Usage, n: number) =>
   hasTokens(usage) ? markPartial(n.toLocaleString('en'), usage.withoutTokens) : '-';

@@ -1,10 +1,9 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { UserGit } from '../../git/user-git';
-import { removeProject } from '../../sessions/lifecycle/remove-project';
-import type { Services } from '../services';
+import { UserGit } from '../../git';
+import { removeProject, type Core } from '../../sessions';
 
-export function projectRoutes({ projects, sessions }: Services) {
+export function projectRoutes({ projects, sessions }: Core) {
   const api = implement(contract.projects);
   return {
     list: api.list.handler(() => projects.listed()),

@@ -1,10 +1,9 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
 import { Refusal } from '../../base/refusal';
-import { turnOfPrompt } from '../../sessions/waiting';
-import type { Services } from '../services';
+import { turnOfPrompt, type Core } from '../../sessions';
 
-export function queueRoutes({ context, sessions }: Services) {
+export function queueRoutes({ context, sessions }: Core) {
   const api = implement(contract.queue);
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 
@@ -12,8 +11,9 @@ export function queueRoutes({ context, sessions }: Services) {
     add: api.add.handler(({ input }) => {
       const session = of(input);
       session.requireAgent();
-      const { projectId, agent } = session.row;
-      if (input.verify && agent === 'shell') throw new Refusal('A shell session has no agent to ask for the checks.');
+      const { projectId } = session.row;
+      if (input.verify && !session.takesPrompts)
+        throw new Refusal('A shell session has no agent to ask for the checks.');
       const queued = session.queue.addOwn(
         input.verify ? context.configs.withSelfCheck(projectId, input.text) : input.text,
       );
@@ -21,7 +21,7 @@ export function queueRoutes({ context, sessions }: Services) {
       session.queue.release(queued.id);
       return { ...queued, paused: null, heldBecause: null };
     }),
-    turn: api.turn.handler(({ input, signal }) => turnOfPrompt(context.changes, of(input), input.id, signal)),
+    turn: api.turn.handler(({ input, signal }) => turnOfPrompt(of(input), input.id, signal)),
     release: api.release.handler(({ input }) => of(input).queue.release(input.id)),
     continue: api.continue.handler(({ input }) => of(input).queue.unpause()),
     restore: api.restore.handler(({ input }) => of(input).queue.restore(input.id)),

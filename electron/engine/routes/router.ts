@@ -1,48 +1,40 @@
-import { implement } from '@orpc/server';
+import { implement, os } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { bisectRoutes } from '../../features/bisect/feature';
-import { checksRoutes } from '../../features/checks/feature';
-import { noteVisits, type CallContext } from '../../server/connection';
+import type { Environments } from '../../environment';
+import type { Features } from '../../features/all';
+import { explainErrors } from '../../server';
+import type { CallContext, Core } from '../../sessions';
 import { engineRoutes } from './engine';
-import { explainErrors } from '../../server/errors';
-import { filesRoutes } from '../../features/files/feature';
-import { goalRoutes } from '../../features/goals/feature';
-import { landingRoutes } from '../../features/landing/feature';
-import { memoryRoutes } from '../../features/memory/feature';
-import { overlapRoutes } from '../../features/overlaps/feature';
 import { projectRoutes } from './projects';
 import { queueRoutes } from './queue';
-import { reviewRoutes } from '../../features/review/feature';
-import { reviewerRoutes } from '../../features/reviewer/feature';
-import type { Services } from '../services';
 import { sessionRoutes } from './sessions';
 import { settingsRoutes } from './settings';
 import { snapshotRoutes } from './snapshots';
-import { taskRoutes } from '../../features/tasks/feature';
 import { terminalRoutes } from './terminal';
 import { turnRoutes } from './turns';
 
-export function createRouter(services: Services) {
-  const { context, projects, sessions } = services;
+/** Notes which session a command's calls are about. */
+const noteVisits = (environments: Environments) =>
+  os.$context<CallContext>().middleware(({ context: { connection }, next }, input) => {
+    const { sessionId } = Object(input);
+    if (connection.caller && typeof sessionId === 'string') environments.visit(connection.caller, sessionId);
+    return next();
+  });
+
+export function createRouter(core: Core, features: Features, stop: () => void) {
+  const { context, sessions } = core;
   const api = implement(contract).$context<CallContext>().use(explainErrors).use(noteVisits(context.environments));
+  const ofSessions = sessionRoutes(core);
   return api.router({
-    engine: engineRoutes(services),
-    ...settingsRoutes(services),
-    projects: projectRoutes(services),
-    ...sessionRoutes(services),
+    ...features.routes,
+    ...settingsRoutes(core),
+    engine: engineRoutes(core, features, stop),
+    projects: projectRoutes(core),
+    sessions: { ...ofSessions.sessions, ...features.routes.sessions },
+    setup: ofSessions.setup,
     terminal: terminalRoutes(sessions),
-    queue: queueRoutes(services),
+    queue: queueRoutes(core),
     turns: turnRoutes(sessions),
-    snapshots: snapshotRoutes(services),
-    review: reviewRoutes(context, sessions),
-    files: filesRoutes(context, sessions),
-    bisect: bisectRoutes(context, sessions),
-    reviewer: reviewerRoutes(services.reviews, sessions),
-    landing: landingRoutes(services),
-    checks: checksRoutes(context, projects, sessions),
-    goal: goalRoutes(services),
-    memory: memoryRoutes(services),
-    tasks: taskRoutes(services.tasks, sessions),
-    overlaps: overlapRoutes(services.overlaps),
+    snapshots: { ...snapshotRoutes(sessions), ...features.routes.snapshots },
   });
 }

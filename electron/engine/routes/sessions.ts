@@ -1,19 +1,23 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { isLive } from '../../../shared/workspace';
-import { closeSession } from '../../sessions/lifecycle/close';
-import { resumeSession, resumeSuspended, retrySetup } from '../../sessions/lifecycle/resume';
-import type { Session } from '../../sessions/session';
-import { untilSettled } from '../../sessions/waiting';
-import type { CallContext } from '../../server/connection';
-import type { Services } from '../services';
+import { isLive, isOpen } from '../../../shared/workspace';
+import { contains } from '../../base/paths';
+import type { SessionRow } from '../../db';
+import {
+  closeSession,
+  createSession,
+  resumeSession,
+  resumeSuspended,
+  retrySetup,
+  untilSettled,
+  type CallContext,
+  type Core,
+  type Session,
+} from '../../sessions';
+import { describeListed } from './workspace';
 
-/** A removed project's sessions are kept, but no client sees them. */
-export const listedSessions = ({ projects, sessions }: Services) =>
-  sessions.list().flatMap((session) => (projects.isListed(session.row.projectId) ? session.view() : []));
-
-export function sessionRoutes(services: Services) {
-  const { context, projects, sessions } = services;
+export function sessionRoutes(core: Core) {
+  const { context, projects, sessions, describe } = core;
   const api = implement(contract).$context<CallContext>();
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
   const lendEnvironment = (session: Session, { connection }: CallContext) => {
@@ -22,41 +26,55 @@ export function sessionRoutes(services: Services) {
 
   return {
     sessions: {
-      list: api.sessions.list.handler(() => sessions.reconcile().then(() => listedSessions(services))),
+      list: api.sessions.list.handler(async ({ input }) => {
+        await (input?.onlyOpen ? sessions.reconcile() : sessions.reconcileAll());
+        return describeListed(core, input?.onlyOpen ? sessions.active().filter(isOpen) : sessions.where());
+      }),
+      find: api.sessions.find.handler(async ({ input }) => (await findSessions(core, input)).map(describe)),
       create: api.sessions.create.handler(async ({ input, context: { connection } }) =>
-        (await sessions.create(input, connection.caller)).view(),
+        describe(await createSession(core, input, connection.caller)),
       ),
       rename: api.sessions.rename.handler(({ input }) => of(input).update({ name: input.name, named: true })),
       pin: api.sessions.pin.handler(async ({ input }) => {
         const session = of(input);
-        await session.operations.run(() => session.store().then(() => session.update({ pinned: input.pinned })));
+        await session.locked((session) => session.store().then(() => session.update({ pinned: input.pinned })));
       }),
       close: api.sessions.close.handler(({ input }) => closeSession(sessions, of(input), input)),
       resume: api.sessions.resume.handler(async ({ input, context: call }) => {
         projects.requireListed(of(input).row.projectId);
         lendEnvironment(of(input), call);
-        await resumeSession(context, sessions, of(input));
-        return of(input).view();
+        await resumeSession(sessions, of(input));
+        return describe(of(input));
       }),
-      resumeSuspended: api.sessions.resumeSuspended.handler(({ input }) =>
-        resumeSuspended(context, sessions, input.first),
-      ),
-      look: api.sessions.look.handler(({ input, signal }) => services.attention.look(input.sessionIds, signal)),
+      resumeSuspended: api.sessions.resumeSuspended.handler(({ input }) => resumeSuspended(sessions, input.first)),
       wait: api.sessions.wait.handler(async ({ input, signal }) => {
-        await untilSettled(context.changes, of(input), signal);
-        return of(input).view();
+        await untilSettled(of(input), signal);
+        return describe(of(input));
       }),
     },
 
     setup: {
       run: api.setup.run.handler(async ({ input, context: call }) => {
         lendEnvironment(of(input), call);
-        await retrySetup(context, sessions, of(input));
-        return of(input).view();
+        await retrySetup(sessions, of(input));
+        return describe(of(input));
       }),
       cancel: api.setup.cancel.handler(({ input }) => of(input).setup.cancel()),
       dismiss: api.setup.dismiss.handler(({ input }) => of(input).update({ setup: null })),
       output: api.setup.output.handler(({ input }) => of(input).setup.output()),
     },
   };
+}
+
+/** It looks at closed sessions last, since every command asks and there can be thousands. */
+async function findSessions({ projects, sessions }: Core, { key, folder }: { key?: string; folder?: string }) {
+  const matches = ({ projectId, name, cwd }: SessionRow) =>
+    projects.isListed(projectId) && (name === key || (!!folder && contains(cwd, folder)));
+  const byId = key ? sessions.find(key) : undefined;
+  await sessions.reconcile(byId && [byId]);
+  if (byId && projects.isListed(byId.row.projectId)) return [byId];
+  const open = sessions.active().filter((session) => isOpen(session) && matches(session.row));
+  if (open.length > 0) return open;
+  await sessions.reconcileAll();
+  return sessions.where({}, matches);
 }

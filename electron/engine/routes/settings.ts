@@ -1,11 +1,11 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
 import { editableSettings, preferences } from '../../../shared/settings';
-import { agentEntries, editsOfAgents } from '../../agents/agent-settings';
+import { agentEntries, editsOfAgents } from '../../agents';
 import { whenFree } from '../../base/when-free';
-import type { Services } from '../services';
+import type { Core } from '../../sessions';
 
-export function settingsRoutes({ context: { agents, settings }, retention }: Services) {
+export function settingsRoutes({ context: { agents, settings, events } }: Core) {
   const api = implement(contract);
   return {
     settings: {
@@ -14,7 +14,7 @@ export function settingsRoutes({ context: { agents, settings }, retention }: Ser
       agents: api.settings.agents.handler(() => agentEntries(settings.values)),
       update: api.settings.update.handler(async ({ input: { agents: edited, ...patch } }) => {
         const values = await whenFree(() => settings.update(patch, editsOfAgents(settings.values, edited)));
-        await Promise.all([agents.reread(), retention.measure()]);
+        await Promise.all([agents.reread(), events.emit('settingsSaved')]);
         return editableSettings.parse(values);
       }),
     },

@@ -1,12 +1,9 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { UserGit } from '../../git/user-git';
-import { guardingBase } from '../../features/landing/restore-guard';
-import { LandingContext } from '../../features/landing/context';
-import { restore } from '../../sessions/restore/restore';
-import type { Services } from '../services';
+import { guardingBase } from '../../features/landing';
+import { restore, type Sessions } from '../../sessions';
 
-export function snapshotRoutes({ context, projects, sessions, retention, memories }: Services) {
+export function snapshotRoutes(sessions: Sessions) {
   const api = implement(contract.snapshots);
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 
@@ -22,22 +19,8 @@ export function snapshotRoutes({ context, projects, sessions, retention, memorie
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
     restore: api.restore.handler(async ({ input }) => {
       const session = of(input);
-      const site = new LandingContext(
-        context,
-        sessions,
-        session,
-        UserGit.in(session.root, await context.environments.ofSession(session.row, null)),
-      );
-      return guardingBase(site, input, (dryRun) => restore(sessions, session, { ...input, dryRun }));
+      return guardingBase(sessions, session, input, (dryRun) => restore(sessions, session, { ...input, dryRun }));
     }),
     restores: api.restores.handler(({ input }) => of(input).timeline.restores()),
-    usage: api.usage.handler(async () =>
-      (await retention.measure()).filter(({ projectId }) => projects.isListed(projectId)),
-    ),
-    sweep: api.sweep.handler(async ({ input }) => {
-      const result = await retention.sweep({ ...input, thorough: true });
-      if (!input.dryRun) await memories.pruneAll();
-      return result;
-    }),
   };
 }

@@ -1,7 +1,6 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { fileNamed, keepUpload } from '../../sessions/terminal-files';
-import type { Sessions } from '../../sessions/sessions';
+import { fileNamed, keepUpload, type Sessions } from '../../sessions';
 
 export function terminalRoutes(sessions: Sessions) {
   const api = implement(contract.terminal);

@@ -1,9 +1,7 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
 import { Refusal } from '../../base/refusal';
-import { endTurn, startTurn } from '../../sessions/manual-turns';
-import { snapshotsOf } from '../../sessions/restore/plan';
-import type { Sessions } from '../../sessions/sessions';
+import { endTurn, snapshotsOf, startTurn, type Sessions } from '../../sessions';
 
 export function turnRoutes(sessions: Sessions) {
   const api = implement(contract.turns);

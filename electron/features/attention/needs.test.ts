@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hear, INITIAL_STATE } from './needs';
+import { INITIAL_STATE, nextState } from './needs';
 
 const IDLE = {
   state: 'idle',
@@ -21,12 +21,12 @@ const HELD = { queue: [{ heldBecause: 'You are typing.' }] };
 
 /** The need after each step. */
 function needs(...steps) {
-  let heard = INITIAL_STATE;
+  let known = INITIAL_STATE;
   return steps.map(({ outcome = null, verifying = false, looking = false, ...change }, now) => {
     const session = { ...IDLE, ...change };
-    const due = session.turnCount > heard.turn ? outcome : null;
-    heard = hear(heard, { session, outcome: due, verifying, looking, now });
-    return heard.need;
+    const due = session.turnCount > known.turn ? outcome : null;
+    known = nextState(known, { session, outcome: due, verifying, looking, now });
+    return known.need;
   });
 }
 const texts = (...steps) => needs(...steps).map((need) => need?.text ?? '');

@@ -40,28 +40,28 @@ export interface Facts {
   now: number;
 }
 
-export function hear(heard: AttentionState, facts: Facts): AttentionState {
+export function nextState(known: AttentionState, facts: Facts): AttentionState {
   const { session, looking, now } = facts;
   const exited = session.state === 'exited' && session.exitCode !== null;
   const setupFailed = session.setup?.status === 'failed';
   const goalRuns = !!session.goal && isRunning(session.goal);
   const ended = facts.outcome === 'running' || goalRuns ? null : facts.outcome;
-  const pursuing = goalRuns || (heard.pursuing && !ended);
+  const pursuing = goalRuns || (known.pursuing && !ended);
   const waits = waitingOn(facts);
   // A need that waits comes first, so an overwritten save is news once that is answered.
-  const saves = waits ? (heard.saves ?? []) : session.overwritten.map(({ id }) => id);
-  const overwritten = saves.some((id) => !heard.saves?.includes(id));
-  const next = { turn: ended || exited ? session.turnCount : heard.turn, exited, setupFailed, pursuing, saves };
+  const saves = waits ? (known.saves ?? []) : session.overwritten.map(({ id }) => id);
+  const overwritten = saves.some((id) => !known.saves?.includes(id));
+  const next = { turn: ended || exited ? session.turnCount : known.turn, exited, setupFailed, pursuing, saves };
   if (session.state === 'closed') return { ...next, turn: session.turnCount, need: null };
 
   let cause: Cause | null = null;
-  if (waits) cause = heard.need?.text === waits.text ? null : waits;
+  if (waits) cause = known.need?.text === waits.text ? null : waits;
   else if (overwritten) cause = { about: 'save', kind: 'failed', text: 'overwrote your save' };
-  else if (exited && !heard.exited) cause = exitOf(session);
-  else if (setupFailed && !heard.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
-  else if (ended) cause = endOf(session, ended, heard.pursuing);
+  else if (exited && !known.exited) cause = exitOf(session);
+  else if (setupFailed && !known.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
+  else if (ended) cause = endOf(session, ended, known.pursuing);
 
-  const kept = waits || (heard.need && holds(heard.need, session)) ? heard.need : null;
+  const kept = waits || (known.need && holds(known.need, session)) ? known.need : null;
   if (kept?.about === 'save' && cause?.kind === 'finished') cause = null;
   const need = cause ? { ...cause, id: `${now} ${cause.text}`, since: now, seen: false } : kept;
   if (!need || !looking) return { ...next, need };

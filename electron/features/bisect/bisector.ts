@@ -1,11 +1,10 @@
 import type { BisectEvent, BisectProgress, BisectState, Finding } from '../../../shared/bisect';
 import { failed, type Check } from '../../../shared/checks';
 import { Changes } from '../../base/changes';
+import { fenced } from '../../base/markdown';
 import { Refusal } from '../../base/refusal';
-import { fenced } from '../review/prompts';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
-import { excerpt } from '../checks/excerpt';
+import type { Session } from '../../sessions';
+import { excerpt, verifierOf } from '../checks';
 import { findCause } from './find';
 
 const MAX_SENT_OUTPUT = 6000;
@@ -22,14 +21,11 @@ export class Bisector {
   #running: { progress: BisectProgress; stop: AbortController; ended: Promise<unknown> } | null = null;
   #kept: Kept | null = null;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {}
+  constructor(private readonly session: Session) {}
 
   async *watch(signal?: AbortSignal): AsyncGenerator<BisectState> {
     let last: BisectState | undefined;
-    for await (const _ of this.context.changes.watch(signal)) {
+    for await (const _ of this.session.context.changes.watch(signal)) {
       const finding = await this.#finding();
       const running = this.#running?.progress ?? null;
       if (last?.running !== running || last.finding !== finding) yield (last = { running, finding });
@@ -37,7 +33,7 @@ export class Bisector {
   }
 
   async *run(name: string | undefined, callerLeft?: AbortSignal): AsyncGenerator<BisectEvent> {
-    const { session, context } = this;
+    const { session } = this;
     await session.store();
     const checks = this.#suspects(name);
     session.requireOpen();
@@ -49,10 +45,11 @@ export class Bisector {
     const report = (progress: BisectProgress) => {
       if (this.#running) this.#running.progress = progress;
       unsent.push(progress);
-      for (const changes of [news, context.changes]) changes.announce();
+      news.announce();
+      session.announce();
     };
-    const found = session.verifier
-      .track(async (closing) => {
+    const found = session.jobs
+      .run(async (closing) => {
         return this.#search(
           checks,
           report,
@@ -61,7 +58,8 @@ export class Bisector {
       })
       .finally(() => {
         this.#running = null;
-        for (const changes of [news, context.changes]) changes.announce();
+        news.announce();
+        session.announce();
       });
     const running = {
       progress: { check: checks[0]!.name, text: 'Reading the history' },
@@ -70,7 +68,7 @@ export class Bisector {
     };
     this.#running = running;
     this.#kept = null;
-    context.changes.announce();
+    session.announce();
 
     for await (const _ of news.watch()) {
       while (unsent.length > 0) yield { type: 'progress', ...unsent.shift()! };
@@ -104,28 +102,29 @@ export class Bisector {
 
   /** Those that are known to fail come first. */
   #suspects(name: string | undefined): Check[] {
-    const checks = this.context.configs.trustedChecks(this.session.row.projectId);
+    const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
     const named = checks.filter((check) => check.name === (name ?? check.name));
     if (named.length === 0) {
       throw new Refusal(
         `There is no check "${name}". The project has: ${checks.map((check) => check.name).join(', ')}.`,
       );
     }
-    const failures = this.session.verifier.checks.current.filter(failed);
+    const failures = verifierOf(this.session).checks.current.filter(failed);
     const fails = (check: Check) => Number(failures.some((result) => result.name === check.name));
     return named.sort((a, b) => fails(b) - fails(a));
   }
 
   async #search(checks: Check[], report: (progress: BisectProgress) => void, signal: AbortSignal): Promise<Finding> {
-    const { session, context } = this;
+    const { session } = this;
+    const { context } = session;
     await session.lookAtFolder();
     // The checks of the last turn are about to say what a run would.
-    const checked = () => session.verifier.verdict !== 'running';
+    const checked = () => verifierOf(session).verdict !== 'running';
     if (!checked()) report({ check: checks[0]!.name, text: 'Waiting for the running checks' });
     await context.changes.until(checked, signal);
     if (session.atWork) throw new Refusal('A turn is running. Search once it has ended.');
 
-    const results = session.verifier.checks.results.rows.length;
+    const results = verifierOf(session).checks.results.rows.length;
     let kept: Kept | undefined;
     for (const check of checks) {
       signal.throwIfAborted();
@@ -144,9 +143,13 @@ export class Bisector {
     const { latest, projectId, closedAt } = this.session.row;
     if (!kept || !latest || closedAt !== null) return null;
     const { check, command, cause } = kept.finding;
-    if (!this.context.configs.known(projectId).checks.some(({ name, run }) => name === check && run === command))
+    if (
+      !this.session.context.configs.known(projectId).checks.some(({ name, run }) => name === check && run === command)
+    )
       return null;
-    const newer = this.session.verifier.checks.results.rows.slice(kept.results).findLast(({ run }) => run === command);
+    const newer = verifierOf(this.session)
+      .checks.results.rows.slice(kept.results)
+      .findLast(({ run }) => run === command);
     if (newer && (newer.outcome === 'passed') !== (cause === 'passes-now')) return null;
     return (await (await this.session.store()).content(latest)) === kept.content ? kept.finding : null;
   }

@@ -1,7 +1,7 @@
 import type { Cause, Finding } from '../../../shared/bisect';
 import { Refusal } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
+import type { Context, Session } from '../../sessions';
+import { verifierOf } from '../checks';
 import { CheckHistory } from './history';
 import { search, type SearchResult } from './search';
 import { Trials, type Request } from './trials';
@@ -48,7 +48,7 @@ export async function findCause(context: Context, session: Session, request: Req
 
   function outputOf(content: string) {
     const recorded = results.get(content);
-    return outputs.get(content) ?? (recorded ? session.verifier.checks.result(recorded.n).output : '');
+    return outputs.get(content) ?? (recorded ? verifierOf(session).checks.result(recorded.n).output : '');
   }
 
   /** Nothing passed that should have, or the failure names something that the scratch folder lacks. */

@@ -1,8 +1,9 @@
 import type { Cause } from '../../../shared/bisect';
 import type { Check, CheckResult } from '../../../shared/checks';
-import { historyOf } from '../review/spans';
-import type { Session } from '../../sessions/session';
-import type { Store } from '../../snapshots/store/store';
+import type { Session } from '../../sessions';
+import type { Store } from '../../snapshots';
+import { verifierOf } from '../checks';
+import { historyOf } from '../review';
 import type { FolderState } from './search';
 import { placeAfter } from './wording';
 
@@ -31,7 +32,7 @@ export class CheckHistory {
 
   static async read(session: Session, store: Store, check: Check): Promise<CheckHistory> {
     const history = new CheckHistory(session, store);
-    const results = session.verifier.checks.results.rows.filter(({ run }) => run === check.run);
+    const results = verifierOf(session).checks.results.rows.filter(({ run }) => run === check.run);
     const { first } = session.row;
     const spans = historyOf(session).flatMap((span) => history.#cutAtPass(span, results));
     const posts = new Map(session.timeline.turnSpans().map(({ n, post }) => [n, post]));

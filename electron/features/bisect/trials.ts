@@ -1,9 +1,8 @@
 import type { Check } from '../../../shared/checks';
 import { Refusal } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
-import { runShellCommand } from '../../process/shell-command';
-import { Scratch } from '../checks/scratch/scratch';
+import { runShellCommand } from '../../process';
+import type { Context, Session } from '../../sessions';
+import { Scratch, verifierOf } from '../checks';
 
 export interface Request {
   check: Check;
@@ -50,7 +49,7 @@ export class Trials {
       cwd: session.row.cwd,
       present,
       signal,
-      checks: session.verifier.checks.results.rows,
+      checks: verifierOf(session).checks.results.rows,
     }));
     await scratch.show(snapshot);
     const env = scratch.environment(await session.environment());

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type { Check, CheckEdit } from '../../../shared/checks';
 import type { FileChange, FileVersion } from '../../../shared/snapshots';
 import type { Turn } from '../../../shared/turns';
-import type { Store } from '../../snapshots/store/store';
+import type { Store } from '../../snapshots';
 import { isNamedAsTest, mayHoldTests, readSuite } from './edits/cases';
 import { changedSettings, holdsSettings, isConfiguration, isManifest } from './edits/configuration';
-import { withUnixLines, scriptsOf } from './edits/manifest';
+import { scriptsOf, withUnixLines } from './edits/manifest';
 import { Reach } from './edits/reach';
 import { testEdits, type SuiteChange } from './edits/tests';
 

@@ -181,7 +181,7 @@ test('a check that outlives a crash is ended at the next start, and landing noti
 
 test('an agent cannot turn its gate off, and a stop with a block queued stops the gate', async () => {
   const { api, open, turnwise, written } = await startChecked({ good: GOOD });
-  const cli = path.join(import.meta.dirname, '../../dist/node/cli.js');
+  const cli = path.join(import.meta.dirname, '../../../dist/node/cli.js');
   const script = `while read -r line; do echo bad > a.txt; node '${cli}' gate off 2> ~/../said; done`;
   writeFileSync(turnwise.data.settings, JSON.stringify({ agents: { sly: { command: 'sh', args: ['-c', script] } } }));
   const session = await open({ agent: 'sly' });

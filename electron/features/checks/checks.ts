@@ -1,13 +1,11 @@
 import { failed, type Check, type CheckResult, type ChecksState, type Verdict } from '../../../shared/checks';
-import type { Context } from '../../sessions/context';
-import { notingGenerated } from '../../worktrees/generated';
-import type { Session } from '../../sessions/session';
-import type { Recording } from '../../turns/recording';
-import { obstacleIn } from '../../projects/configs';
-import { BoundedOutput } from '../../process/bounded-output';
+import { BoundedOutput, runShellCommand } from '../../process';
+import { obstacleIn } from '../../projects';
+import type { Session } from '../../sessions';
+import type { Recording } from '../../turns';
+import { notingGenerated } from '../../worktrees';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
-import { runShellCommand } from '../../process/shell-command';
 
 /** Runs the project's checks in one session's folder, and knows whether their results still hold. */
 export class Checks {
@@ -18,12 +16,9 @@ export class Checks {
   /** Stands for the files as last seen. Null while nothing watches them, when no result can be vouched for. */
   #content: string | null = null;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {
-    this.#ownWrites = new OwnWrites(context, session);
-    this.results = new Results(context.database, session.row.id, context.changes.announce);
+  constructor(private readonly session: Session) {
+    this.results = new Results(session.context.database, session.row.id, session.announce);
+    this.#ownWrites = new OwnWrites(session, this.results);
   }
 
   get liveOutput(): string {
@@ -58,7 +53,7 @@ export class Checks {
       snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
     if (content === this.#content) return;
     this.#content = content;
-    this.context.changes.announce();
+    this.session.announce();
   }
 
   async run(checks: Check[], recording: Recording, signal: AbortSignal): Promise<void> {
@@ -85,7 +80,7 @@ export class Checks {
   }
 
   get #config() {
-    return this.context.configs.known(this.session.row.projectId);
+    return this.session.context.configs.known(this.session.row.projectId);
   }
 
   async #pass(
@@ -103,7 +98,7 @@ export class Checks {
       const content = (this.#content = await store.content(snapshot));
       this.running = { name: check.name, startedAt: Date.now() };
       this.#output = new BoundedOutput();
-      this.context.changes.announce();
+      this.session.announce();
       const ran = await notingGenerated(this.session, signal, () =>
         runShellCommand(check, { cwd, env, signal, output: this.#output }),
       );

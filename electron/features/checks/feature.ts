@@ -2,49 +2,73 @@ import { implement } from '@orpc/server';
 import { isDeepStrictEqual } from 'node:util';
 import { checksContract, failed, type ChecksState } from '../../../shared/checks';
 import { Refusal } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import type { Projects } from '../../projects/projects';
-import type { Sessions } from '../../sessions/sessions';
+import { defineFeature } from '../../sessions';
+import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
+import { checkEditsTable, checkResultsTable, verifyEventsTable } from './rows';
+import { removeScratchFolders } from './scratch/scratch';
 import { suggestChecks } from './suggest';
+import { describeChecks, verifierOf } from './verifier';
 
-export function checksRoutes({ configs, changes }: Context, projects: Projects, sessions: Sessions) {
-  const api = implement(checksContract);
-  const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
-  const suggestions = (projectId: string) => suggestChecks(projects.get(projectId).root);
+/** Runs a project's checks after each turn, and has the gate send failures back to the agent. */
+export const checksFeature = defineFeature({
+  tables: [checkResultsTable, checkEditsTable, verifyEventsTable],
+  create({ context, projects, sessions }) {
+    const { configs, changes, events } = context;
+    events.on('turnEnded', (session, turn) => verifierOf(session).turnEnded(turn));
+    events.on('snapshot', (session, snapshot) => verifierOf(session).checks.saw(snapshot));
+    events.on('willWrite', (session) => verifierOf(session).interrupt());
+    events.on('restored', (session) => verifierOf(session).restored());
+    events.on('stopping', (session) => verifierOf(session).stop());
+    events.on('expiring', (session) => verifierOf(session).checks.results.dropOutputs());
+    events.on('trustChanged', (projectId, kind, text) => {
+      for (const session of sessions.where({ projectId, closedAt: null })) verifyLogOf(session).add(kind, text);
+    });
 
-  return {
-    watch: api.watch.handler(async function* ({ input, signal }) {
-      const session = of(input);
-      configs.read(session.row.projectId);
-      if (session.verifier.checks.current.length > 0) await session.lookAtFolder().catch(() => {});
-      let sent: ChecksState | undefined;
-      for await (const _ of changes.watch(signal)) {
-        const { state } = session.verifier;
-        if (!isDeepStrictEqual(state, sent)) yield (sent = state);
-      }
-    }),
-    config: api.config.handler(({ input }) => configs.read(input.projectId)),
-    trust: api.trust.handler(({ input }) => configs.trust(input.projectId, input.fingerprint)),
-    suggest: api.suggest.handler(({ input }) => suggestions(input.projectId)),
-    adopt: api.adopt.handler(async ({ input: { projectId, names } }) => {
-      const chosen = (await suggestions(projectId)).filter(({ name }) => names.includes(name));
-      if (chosen.length < new Set(names).size) throw new Refusal('The suggestions have changed. Look at them again.');
-      return configs.add(projectId, chosen);
-    }),
-    run: api.run.handler(({ input }) => of(input).verifier.runNow()),
-    cancel: api.cancel.handler(({ input }) => of(input).verifier.cancel('You cancelled the checks.')),
-    result: api.result.handler(({ input }) => of(input).verifier.checks.result(input.n)),
-    liveOutput: api.liveOutput.handler(({ input }) => of(input).verifier.checks.liveOutput),
-    setGate: api.setGate.handler(({ input }) => {
-      const { gate } = of(input).verifier;
-      gate.set(input.on);
-      return gate.view;
-    }),
-    sendFailures: api.sendFailures.handler(({ input }) => {
-      const failures = of(input).verifier.checks.latest().filter(failed);
-      if (failures.length === 0) throw new Refusal('No check is failing.');
-      of(input).askAgent(failuresPrompt(failures));
-    }),
-  };
-}
+    const api = implement(checksContract);
+    const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
+    const suggestions = (projectId: string) => suggestChecks(projects.get(projectId).root);
+
+    return {
+      routes: {
+        checks: {
+          watch: api.watch.handler(async function* ({ input, signal }) {
+            const session = of(input);
+            configs.read(session.row.projectId);
+            if (verifierOf(session).checks.current.length > 0) await session.lookAtFolder().catch(() => {});
+            let sent: ChecksState | undefined;
+            for await (const _ of changes.watch(signal)) {
+              const { state } = verifierOf(session);
+              if (!isDeepStrictEqual(state, sent)) yield (sent = state);
+            }
+          }),
+          config: api.config.handler(({ input }) => configs.read(input.projectId)),
+          trust: api.trust.handler(({ input }) => configs.trust(input.projectId, input.fingerprint)),
+          suggest: api.suggest.handler(({ input }) => suggestions(input.projectId)),
+          adopt: api.adopt.handler(async ({ input: { projectId, names } }) => {
+            const chosen = (await suggestions(projectId)).filter(({ name }) => names.includes(name));
+            if (chosen.length < new Set(names).size)
+              throw new Refusal('The suggestions have changed. Look at them again.');
+            return configs.add(projectId, chosen);
+          }),
+          run: api.run.handler(({ input }) => verifierOf(of(input)).runNow()),
+          cancel: api.cancel.handler(({ input }) => verifierOf(of(input)).cancel('You cancelled the checks.')),
+          result: api.result.handler(({ input }) => verifierOf(of(input)).checks.result(input.n)),
+          liveOutput: api.liveOutput.handler(({ input }) => verifierOf(of(input)).checks.liveOutput),
+          setGate: api.setGate.handler(({ input }) => {
+            const { gate } = verifierOf(of(input));
+            gate.set(input.on);
+            return gate.view;
+          }),
+          sendFailures: api.sendFailures.handler(({ input }) => {
+            const failures = verifierOf(of(input)).checks.latest().filter(failed);
+            if (failures.length === 0) throw new Refusal('No check is failing.');
+            of(input).askAgent(failuresPrompt(failures));
+          }),
+        },
+      },
+      describeSession: describeChecks,
+      recover: () => removeScratchFolders(context.data).catch(console.error),
+    };
+  },
+});

@@ -1,9 +1,9 @@
 import { failed, type Gate as GateView } from '../../../shared/checks';
 import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
+import type { Session } from '../../sessions';
 import { afterFailure, afterTurn, noStreak, type Streak } from './gate-rules';
+import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
 import type { CheckedOutput } from './results';
 
@@ -15,10 +15,7 @@ export class Gate {
   /** The last block's prompt, until a turn has ended after it. */
   #prompt: string | null = null;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {}
+  constructor(private readonly session: Session) {}
 
   get on(): boolean {
     return (this.#lastEvent?.kind ?? 'gate-off') !== 'gate-off';
@@ -37,12 +34,12 @@ export class Gate {
   }
 
   set(on: boolean): void {
-    const { id, agent, projectId } = this.session.row;
-    if (on && agent === 'shell') throw new Refusal('A shell session has no agent to send a failure back to.');
-    if (on) this.context.configs.trustedChecks(projectId);
+    const { projectId } = this.session.row;
+    if (on && !this.session.takesPrompts) throw new Refusal('A shell session has no agent to send a failure back to.');
+    if (on) this.session.context.configs.trustedChecks(projectId);
     if (on === this.on && !this.#current.stopped) return;
     this.reset();
-    this.context.verifyLog.add(id, on ? 'gate-on' : 'gate-off', `Turned the gate ${on ? 'on' : 'off'}`);
+    verifyLogOf(this.session).add(on ? 'gate-on' : 'gate-off', `Turned the gate ${on ? 'on' : 'off'}`);
   }
 
   /** Forgets the blocks so far, and takes back one that has not been delivered. */
@@ -85,7 +82,7 @@ export class Gate {
   }
 
   get #lastEvent() {
-    return this.context.verifyLog.of(this.session.row.id).findLast(({ kind }) => kind.startsWith('gate-'));
+    return verifyLogOf(this.session).events.findLast(({ kind }) => kind.startsWith('gate-'));
   }
 
   /** A stop that the user has not answered outlasts a restart. */
@@ -98,7 +95,7 @@ export class Gate {
 
   #stop(reason: string): GateOutcome {
     this.#update({ ...this.#current, stopped: reason });
-    this.context.verifyLog.add(this.session.row.id, 'gate-stopped', reason);
+    verifyLogOf(this.session).add('gate-stopped', reason);
     return 'stopped';
   }
 
@@ -110,6 +107,6 @@ export class Gate {
 
   #update(streak: Streak) {
     this.#streak = streak;
-    this.context.changes.announce();
+    this.session.announce();
   }
 }

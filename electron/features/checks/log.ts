@@ -1,31 +1,28 @@
 import type { VerifyEvent } from '../../../shared/checks';
-import type { Database } from '../../db/database';
+import { perSession, type Session } from '../../sessions';
+import { verifyEventsTable } from './rows';
 
-/** The changes of gate and trust that each session's timeline shows. */
-export class VerifyLog {
-  readonly #events = new Map<string, VerifyEvent[]>();
+/** The changes of gate and trust that a session's timeline shows. */
+class VerifyLog {
+  #events: VerifyEvent[] | null = null;
 
-  constructor(
-    private readonly database: Database,
-    private readonly onChange: () => void,
-  ) {}
+  constructor(private readonly session: Session) {}
 
-  of(sessionId: string): VerifyEvent[] {
-    const events =
-      this.#events.get(sessionId) ??
-      this.database.verifyEvents.select({ sessionId }, ['at', 'afterTurn', 'kind', 'text']);
-    this.#events.set(sessionId, events);
-    return events;
+  get events(): VerifyEvent[] {
+    const sessionId = this.session.row.id;
+    return (this.#events ??= this.#table.select({ sessionId }, ['at', 'afterTurn', 'kind', 'text']));
   }
 
-  add(sessionId: string, kind: VerifyEvent['kind'], text: string): void {
-    const afterTurn = this.database.turns.select({ sessionId }, ['n']).length;
-    this.database.verifyEvents.insert({ sessionId, at: Date.now(), afterTurn, kind, text });
-    this.#events.delete(sessionId);
-    this.onChange();
+  add(kind: VerifyEvent['kind'], text: string): void {
+    const { row, timeline, announce } = this.session;
+    this.#table.insert({ sessionId: row.id, at: Date.now(), afterTurn: timeline.totals.turnCount, kind, text });
+    this.#events = null;
+    announce();
   }
 
-  addToProject(projectId: string, kind: VerifyEvent['kind'], text: string): void {
-    for (const { id } of this.database.sessions.select({ projectId, closedAt: null }, ['id'])) this.add(id, kind, text);
+  get #table() {
+    return this.session.context.database.table(verifyEventsTable);
   }
 }
+
+export const verifyLogOf = perSession((session) => new VerifyLog(session));

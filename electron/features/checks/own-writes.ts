@@ -2,10 +2,10 @@ import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Check } from '../../../shared/checks';
 import type { FileChange } from '../../../shared/snapshots';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
+import { runShellCommand } from '../../process';
+import type { Session } from '../../sessions';
+import type { Results } from './results';
 import { Scratch } from './scratch/scratch';
-import { runShellCommand } from '../../process/shell-command';
 
 /** Stands for reports that have the time in their names. */
 const kindOf = (file: string) => `${path.posix.dirname(file)}/*${path.posix.extname(file)}`;
@@ -20,8 +20,8 @@ export class OwnWrites {
   #commands = '';
 
   constructor(
-    private readonly context: Context,
     private readonly session: Session,
+    private readonly results: Results,
   ) {}
 
   explain(checks: Check[], changes: FileChange[]): boolean {
@@ -34,9 +34,9 @@ export class OwnWrites {
   async learn(checks: Check[], changes: FileChange[], snapshot: string, signal: AbortSignal): Promise<void> {
     const { session } = this;
     const source = { store: await session.store(), cwd: session.row.cwd, present: snapshot, signal };
-    const scratch = await Scratch.create(this.context.data, {
+    const scratch = await Scratch.create(this.session.context.data, {
       ...source,
-      checks: session.verifier.checks.results.rows,
+      checks: this.results.rows,
     });
     try {
       await scratch.show(snapshot);

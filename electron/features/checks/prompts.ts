@@ -1,5 +1,5 @@
 import { failed } from '../../../shared/checks';
-import { fenced } from '../review/prompts';
+import { fenced } from '../../base/markdown';
 import { excerpt } from './excerpt';
 import type { CheckedOutput } from './results';
 

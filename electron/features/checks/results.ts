@@ -1,7 +1,7 @@
 import type { Check, CheckEdit, CheckResult, TurnChecks } from '../../../shared/checks';
-import type { Database } from '../../db/database';
-import type { CheckResultRow } from '../../db/rows';
 import { Refusal } from '../../base/refusal';
+import type { Database } from '../../db';
+import { checkEditsTable, checkResultsTable, type CheckResultRow } from './rows';
 
 export type CheckedOutput = CheckResult & { output: string };
 
@@ -24,13 +24,13 @@ export class Results {
   ) {}
 
   get rows(): Brief[] {
-    return (this.#rows ??= this.database.checkResults.select({ sessionId: this.sessionId }, BRIEF));
+    return (this.#rows ??= this.database.table(checkResultsTable).select({ sessionId: this.sessionId }, BRIEF));
   }
 
   get turns(): TurnChecks[] {
     if (this.#turns) return this.#turns;
     const turns = new Map<number, TurnChecks>();
-    for (const { turn, edits } of this.database.checkEdits.select({ sessionId: this.sessionId })) {
+    for (const { turn, edits } of this.database.table(checkEditsTable).select({ sessionId: this.sessionId })) {
       turns.set(turn, { turn, results: [], edits });
     }
     for (const { turn, n, name, outcome } of this.rows) {
@@ -39,6 +39,11 @@ export class Results {
       turns.set(turn, { turn, edits, results: [...results.filter((one) => one.name !== name), { n, name, outcome }] });
     }
     return (this.#turns = [...turns.values()].sort((a, b) => a.turn - b.turn));
+  }
+
+  /** The outputs expire with the snapshots. */
+  dropOutputs(): void {
+    this.database.table(checkResultsTable).update({ sessionId: this.sessionId }, { output: '' });
   }
 
   /** The last result of each check that has one, judged against the files that `content` stands for. */
@@ -57,26 +62,26 @@ export class Results {
   }
 
   withOutput(result: CheckResult): CheckedOutput {
-    const [row] = this.database.checkResults.select({ sessionId: this.sessionId, n: result.n }, ['output']);
+    const [row] = this.database.table(checkResultsTable).select({ sessionId: this.sessionId, n: result.n }, ['output']);
     return { ...result, output: row?.output ?? '' };
   }
 
   add(result: Omit<CheckResultRow, 'sessionId' | 'n'>): number {
     const n = this.rows.length + 1;
-    this.database.checkResults.insert({ ...result, sessionId: this.sessionId, n });
+    this.database.table(checkResultsTable).insert({ ...result, sessionId: this.sessionId, n });
     this.#changed();
     return n;
   }
 
   /** Says that these results still hold for the folder as their checks left it. */
   extend(numbers: number[], to: Pick<CheckResultRow, 'after' | 'content'>): void {
-    for (const n of numbers) this.database.checkResults.update({ sessionId: this.sessionId, n }, to);
+    for (const n of numbers) this.database.table(checkResultsTable).update({ sessionId: this.sessionId, n }, to);
     this.#changed();
   }
 
   flag(turn: number, edits: CheckEdit[]): void {
     if (edits.length === 0) return;
-    this.database.checkEdits.insert({ sessionId: this.sessionId, turn, edits });
+    this.database.table(checkEditsTable).insert({ sessionId: this.sessionId, turn, edits });
     this.#changed();
   }
 

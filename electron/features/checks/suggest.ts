@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { DEFAULT_TIMEOUT_SECONDS, type Check } from '../../../shared/checks';
 import { MAX_CONFIG_BYTES } from '../../../shared/limits';
 import { resolveInside } from '../../base/inside';
-import { fieldsOf, MAKEFILES, withUnixLines, scriptsOf, targetsOf } from './edits/manifest';
+import { fieldsOf, MAKEFILES, scriptsOf, targetsOf, withUnixLines } from './edits/manifest';
 
 /** Quick ones first. */
 const USUAL_NAMES = ['typecheck', 'type-check', 'check-types', 'lint', 'check', 'build', 'test'];

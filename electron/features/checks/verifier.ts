@@ -1,13 +1,14 @@
 import type { CheckResult, ChecksState, Verdict } from '../../../shared/checks';
 import type { Turn } from '../../../shared/turns';
+import type { Session as SessionView } from '../../../shared/workspace';
 import { Jobs } from '../../base/jobs';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
+import { perSession, type Session } from '../../sessions';
 import { findCheckEdits } from './check-edits';
 import { Checks } from './checks';
 import { Gate, type GateOutcome } from './gate';
+import { verifyLogOf } from './log';
 import type { CheckedOutput } from './results';
 
 export interface Ending {
@@ -31,7 +32,7 @@ interface Due {
 }
 
 /** Decides when one session's checks run, and what follows a turn: the checks, then the gate, then the judge. */
-export class Verifier {
+class Verifier {
   readonly checks: Checks;
   readonly gate: Gate;
   judge: Judge | null = null;
@@ -39,16 +40,13 @@ export class Verifier {
   /** The check run or judging under way. It ends before anything else may write to the folder. */
   readonly #turnWork = new Jobs();
   #run: Promise<void> | null = null;
-  readonly #background = new Jobs();
   readonly #flagging = new Serial();
-  readonly #pursuing = new Serial();
+  readonly #followUps = new Serial();
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {
-    this.checks = new Checks(context, session);
-    this.gate = new Gate(context, session);
+  constructor(private readonly session: Session) {
+    this.checks = new Checks(session);
+    this.gate = new Gate(session);
+    session.addFollowUp(() => this.busy);
   }
 
   /** It is checking or judging, or about to. */
@@ -61,17 +59,25 @@ export class Verifier {
   }
 
   get state(): ChecksState {
-    const { configs, verifyLog } = this.context;
+    const { configs } = this.session.context;
     const { current: results, running } = this.checks;
-    const { id, projectId } = this.session.row;
+    const { projectId } = this.session.row;
     const { turns } = this.checks.results;
     const config = configs.known(projectId);
-    return { config, verdict: this.verdict, results, running, gate: this.gate.view, turns, events: verifyLog.of(id) };
+    return {
+      config,
+      verdict: this.verdict,
+      results,
+      running,
+      gate: this.gate.view,
+      turns,
+      events: verifyLogOf(this.session).events,
+    };
   }
 
   turnEnded(turn: Turn): void {
     this.gate.turnEnded(turn);
-    const { checks } = this.context.configs.read(this.session.row.projectId);
+    const { checks } = this.session.context.configs.read(this.session.row.projectId);
     if (checks.length === 0 && !this.gate.on && !this.judge) return;
     this.#flagging
       .run(async () => {
@@ -82,16 +88,16 @@ export class Verifier {
     const unfinished = !!this.#due?.changed && !this.#due.ending;
     this.#due = { turn, changed: turn.files.length > 0 || unfinished };
     this.session.queue.holdBack('The last turn is still being checked.');
-    void this.#pursuing.run(() => this.#pursue());
+    void this.#followUps.run(() => this.#followUp());
   }
 
   /** Runs every check now, or joins the run under way. */
   async runNow(): Promise<CheckResult[]> {
-    this.context.configs.trustedChecks(this.session.row.projectId);
+    this.session.context.configs.trustedChecks(this.session.row.projectId);
     this.session.requireOpen();
     if (!this.#run) {
-      const { shared } = await this.session.operations.run(() => this.session.recording());
-      await this.context.changes.until(() => !shared.users.some((user) => user.submitting && !user.atWork));
+      const { shared } = await this.session.locked((session) => session.recording());
+      await this.session.context.changes.until(() => !shared.users.some((user) => user.submitting && !user.atWork));
       await shared.lock.drained();
       if (!shared.quiet) throw new Refusal('A turn is running in this folder. Run the checks once it has ended.');
     }
@@ -118,23 +124,18 @@ export class Verifier {
     return this.cancel('A restore changed the files.');
   }
 
-  /** Runs a job that ends when the session closes or the engine stops. */
-  track<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    return this.#background.run(job);
-  }
-
   async stop(): Promise<void> {
     this.gate.abandon(this.#due?.turn.outcome === 'done' && !this.#due.ending && !this.#due.cancelled);
     this.#due = null;
-    this.context.changes.announce();
-    await Promise.all([this.interrupt(), this.#background.abort(), this.#flagging.drained()]);
+    this.session.announce();
+    await Promise.all([this.interrupt(), this.#flagging.drained()]);
   }
 
-  async #pursue() {
-    const { changes } = this.context;
+  async #followUp() {
+    const { changes } = this.session.context;
     while (this.#due) {
       await this.#flagging.drained();
-      await this.session.operations.drained();
+      await this.session.lock.drained();
       await this.session.watching?.shared.lock.drained();
       const due = this.#due;
       if (!due) break;
@@ -144,7 +145,7 @@ export class Verifier {
       else if ((await this.#turnWork.run((signal) => this.#follow(due, signal))) && this.#due === due) this.#due = null;
     }
     this.session.queue.letGo();
-    changes.announce();
+    this.session.announce();
   }
 
   /** Says whether it came to the end, which it does even after a fault. */
@@ -161,7 +162,7 @@ export class Verifier {
 
   async #conclude({ turn, changed, cancelled }: Due, signal: AbortSignal): Promise<Ending> {
     if (cancelled) return { turn, results: [], unchecked: cancelled, gate: 'off' };
-    const { configs } = this.context;
+    const { configs } = this.session.context;
     const { projectId } = this.session.row;
     const config = configs.read(projectId);
     let unchecked = configs.obstacle(projectId);
@@ -182,12 +183,19 @@ export class Verifier {
       .run(async (signal) => {
         const recording = this.session.watching;
         if (!recording) throw new Refusal('The session has stopped.');
-        const checks = this.context.configs.trustedChecks(this.session.row.projectId);
+        const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
         await this.checks.run(checks, recording, signal);
       })
       .finally(() => {
         this.#run = null;
-        this.context.changes.announce();
+        this.session.announce();
       }));
   }
+}
+
+export const verifierOf = perSession((session) => new Verifier(session));
+
+export function describeChecks(session: Session): Pick<SessionView, 'verdict' | 'gate'> {
+  const verifier = verifierOf(session);
+  return { verdict: session.row.closedAt === null ? verifier.verdict : 'none', gate: verifier.gate.view };
 }

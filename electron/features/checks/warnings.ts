@@ -1,19 +1,16 @@
 import { failed } from '../../../shared/checks';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
+import type { Session } from '../../sessions';
+import { verifierOf } from './verifier';
 
 /** What a user should know of the checks before the files of `snapshot` land. */
-export async function landingWarnings(
-  { configs }: Context,
-  session: Session,
-  snapshot: string | null,
-): Promise<string[]> {
+export async function landingWarnings(session: Session, snapshot: string | null): Promise<string[]> {
+  const { configs } = session.context;
   const config = configs.read(session.row.projectId);
   const obstacle = configs.obstacle(session.row.projectId);
   if (obstacle) return [obstacle];
   if (config.checks.length === 0) return [];
   const content = snapshot && !session.row.expired ? await (await session.store()).content(snapshot) : null;
-  const { results } = session.verifier.checks;
+  const { results } = verifierOf(session).checks;
   const latest = results.latest(config.checks, content);
   const warnings = config.checks.flatMap(({ name }) => {
     const result = latest.find((one) => one.name === name);

@@ -1,7 +1,8 @@
 import type { Draft, DraftPlace } from '../../../shared/files';
 import { Changes } from '../../base/changes';
-import type { Database } from '../../db/database';
 import { Refusal } from '../../base/refusal';
+import type { Table } from '../../db';
+import type { FileDraftRow } from './rows';
 
 type Key = Omit<DraftPlace, 'open'>;
 
@@ -11,7 +12,7 @@ export class Drafts {
   readonly #open = new Set<{ page: string }>();
   readonly #changes = new Changes();
 
-  constructor(private readonly table: Database['fileDrafts']) {}
+  constructor(private readonly table: Table<FileDraftRow>) {}
 
   read(key: Key): string {
     const [row] = this.table.select(key, ['draft']);

@@ -3,9 +3,9 @@ import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { FolderEntry } from '../../../shared/files';
-import type { UserGit } from '../../git/user-git';
 import { isAbsence, TEMPORARY } from '../../base/byte-paths';
 import { explained, isGitName, resolveInside } from '../../base/inside';
+import type { UserGit } from '../../git';
 
 const POLL_MS = 400;
 const MAX_NAMED = 50;

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, randomUUID } from 'node:crypto';
-import { readFileSync, renameSync, type Stats } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import { readFileSync, type Stats } from 'node:fs';
+import { mkdir, open } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_EDIT_BYTES, TOO_LARGE, type DiskFile, type Draft } from '../../../shared/files';
-import { Refusal } from '../../base/refusal';
+import { writeAtomically } from '../../base/atomic-write';
 import { statOf, TEMPORARY } from '../../base/byte-paths';
-import { whenFree } from '../../base/when-free';
 import { explained, resolveInside } from '../../base/inside';
+import { Refusal } from '../../base/refusal';
 import { inStyle, toEditable, toStored } from './line-endings';
 
 const MISSING = { kind: 'missing', version: 'missing' } as const;
@@ -42,17 +42,12 @@ export async function saveTextFile(root: string, given: string, draft: Draft): P
     const bytes = Buffer.from(old ? toStored(draft.text, old.bytes.toString()) : inStyle(draft.text, draft.style));
     if (bytes.length > MAX_EDIT_BYTES) throw new Refusal(TOO_LARGE);
     await mkdir(path.dirname(file), { recursive: true });
-    await writeLike(temporary, bytes, old?.stat);
-    return await whenFree(() => {
-      // The agent may have written meanwhile. Nothing is awaited between this look and the rename.
-      if (!atBase(load(file, given))) return null;
-      renameSync(temporary, file);
-      return textFile(bytes);
-    });
+    const write = () => writeLike(temporary, bytes, old?.stat);
+    // The agent may have written meanwhile.
+    const saved = await writeAtomically(file, write, { temporary, onlyIf: () => atBase(load(file, given)) });
+    return saved ? textFile(bytes) : null;
   } catch (error) {
     throw explained(error, given, 'save');
-  } finally {
-    await rm(temporary, { force: true }).catch(() => {});
   }
 }
 

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { DiskFile, Draft, OverwrittenSave } from '../../../shared/files';
-import type { FileSaveRow } from '../../db/rows';
 import { Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
+import { perSession, type Session } from '../../sessions';
 import { editsOf, holdsEdits } from './line-edits';
+import { fileSavesTable, type FileSaveRow } from './rows';
 import { readTextFile, saveTextFile } from './text-file';
 
 /** It polls, because the snapshots' watcher skips ignored files. */
@@ -15,18 +14,15 @@ const POLL_MS = 400;
  * Keeps what the user saves during a turn, which no snapshot holds if the agent then writes over it. A save that
  * outlasts the turn is forgotten. One that does not stays until its lines are back or the user lets it go.
  */
-export class TurnSaves {
+class TurnSaves {
   #rows: FileSaveRow[];
   /** The version of the file that each save was last compared with. */
   readonly #compared = new WeakMap<FileSaveRow, string>();
   readonly #serial = new Serial();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-  ) {
-    this.#rows = context.database.fileSaves.select({ sessionId: session.row.id });
+  constructor(private readonly session: Session) {
+    this.#rows = session.context.database.table(fileSavesTable).select({ sessionId: session.row.id });
     // A crash cut their turn off.
     if (this.#rows.some(({ overwritten }) => !overwritten)) this.#lookSoon();
   }
@@ -48,7 +44,7 @@ export class TurnSaves {
         const edits = earlier.map((row) => row.saved);
         const saved = editsOf(old.kind === 'text' ? old.text : '', file.text, edits);
         const row = { id: randomUUID(), sessionId, path, turn, saved, overwritten: false };
-        this.context.database.fileSaves.insert(row);
+        this.session.context.database.table(fileSavesTable).insert(row);
         this.#rows.push(row);
       }
       for (const { id } of earlier) this.forget(id);
@@ -65,9 +61,9 @@ export class TurnSaves {
   }
 
   forget(id: string): void {
-    this.context.database.fileSaves.delete({ sessionId: this.session.row.id, id });
+    this.session.context.database.table(fileSavesTable).delete({ sessionId: this.session.row.id, id });
     this.#rows = this.#rows.filter((row) => row.id !== id);
-    this.context.changes.announce();
+    this.session.announce();
   }
 
   /** Takes the last look, while the folder is still there. */
@@ -102,11 +98,13 @@ export class TurnSaves {
       if (row.path !== path || this.#compared.get(row) === file.version) continue;
       const overwritten = file.kind !== 'text' || !holdsEdits(file.text, row.saved);
       if (overwritten !== row.overwritten) {
-        this.context.database.fileSaves.update({ id: row.id }, { overwritten });
+        this.session.context.database.table(fileSavesTable).update({ id: row.id }, { overwritten });
         row.overwritten = overwritten;
-        this.context.changes.announce();
+        this.session.announce();
       }
       this.#compared.set(row, file.version);
     }
   }
 }
+
+export const savesOf = perSession((session) => new TurnSaves(session));

@@ -1,12 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { reviewersAmong } from '../../../shared/reviewer';
 import { Refusal } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
-import { boundedDiff } from '../../snapshots/diff/bounded-diff';
-import { findCheckEdits } from '../checks/check-edits';
-import { askOnce, oneShotAgent } from '../../sessions/one-shot';
-import type { Ending } from '../checks/verifier';
+import { askOnce, oneShotAgent, type Context, type Session } from '../../sessions';
+import { boundedDiff } from '../../snapshots';
+import { findCheckEdits, verifierOf, type Ending } from '../checks';
 import { parseAnswer } from './answer';
 import type { GoalState } from './machine';
 import { evaluatorPrompt } from './prompts';
@@ -67,6 +64,6 @@ export async function evaluate(
   );
   const { text, tokens } = await askOnce(context, session, { ...evaluator, cwd, prompt, signal });
   const moved = (await store.content(await folder.capture())) !== (await store.content(judged));
-  const outdated = moved || session.verifier.checks.current.some(({ stale }) => stale);
+  const outdated = moved || verifierOf(session).checks.current.some(({ stale }) => stale);
   return { answer: parseAnswer(text, key), tokens, outdated };
 }

@@ -1,7 +1,5 @@
 import type { CheckEdit } from '../../../shared/checks';
-import { excerpt } from '../checks/excerpt';
-import { failuresText } from '../checks/prompts';
-import type { CheckedOutput } from '../checks/results';
+import { excerpt, failuresText, type CheckedOutput } from '../checks';
 
 const MAX_CHECK_OUTPUT = 16_000;
 const MAX_REPLY = 6000;

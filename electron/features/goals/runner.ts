@@ -1,19 +1,17 @@
 import { failed } from '../../../shared/checks';
 import { isRunning, timeRunning, type Goal } from '../../../shared/goals';
 import { messageOf, Refusal } from '../../base/refusal';
-import type { AgentRun } from '../../sessions/agent/agent-run';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
-import { hasNothingToDo } from '../../sessions/waiting';
-import type { CheckedOutput } from '../checks/results';
-import type { Reviews } from '../reviewer/reviews';
-import type { Ending } from '../checks/verifier';
+import { hasNothingToDo, perSession, type AgentRun, type Session } from '../../sessions';
+import { verifierOf, type CheckedOutput, type Ending } from '../checks';
+import { reviewerOf } from '../reviewer';
 import { evaluate } from './evaluate';
 import { step, type Effect, type GoalEvent, type GoalState } from './machine';
 import { continuePrompt, fixPrompt, startPrompt } from './prompts';
+import { goalsTable } from './rows';
 
 /** Carries out the decisions about one session's goal, and tells them what happens in the session. */
-export class GoalRunner {
+class GoalRunner {
+  private goal: GoalState | null;
   #promptId: string | null = null;
   #judging = new AbortController();
   #results: CheckedOutput[] = [];
@@ -21,15 +19,14 @@ export class GoalRunner {
   #run: AgentRun | null;
   #lastRestore: number | null;
 
-  constructor(
-    private readonly context: Context,
-    private readonly session: Session,
-    private readonly reviews: Reviews,
-    private goal: GoalState | null,
-  ) {
+  constructor(private readonly session: Session) {
     this.#run = session.run;
     this.#lastRestore = session.timeline.lastRestore;
-    session.goal = goal && viewOf(goal);
+    this.goal = session.context.database.table(goalsTable).select({ sessionId: session.row.id })[0]?.state ?? null;
+  }
+
+  get view(): Goal | null {
+    return this.goal && viewOf(this.goal);
   }
 
   dispatch(event: GoalEvent): Effect[] {
@@ -37,8 +34,7 @@ export class GoalRunner {
     const [goal, ...effects] = step(this.goal, event, { at: Date.now(), turnCount: session.timeline.totals.turnCount });
     if (goal === this.goal) return effects;
     this.goal = goal;
-    session.goal = goal && viewOf(goal);
-    session.verifier.judge = goal && isRunning(goal) ? this.#judge : null;
+    verifierOf(session).judge = goal && isRunning(goal) ? this.#judge : null;
     this.#save();
     // The queue announces each of its changes, and the session would look stalled between two of them.
     this.#dispatching = true;
@@ -49,19 +45,19 @@ export class GoalRunner {
     } finally {
       this.#dispatching = false;
     }
-    this.context.changes.announce();
+    session.announce();
     return effects;
   }
 
   /** Called at every change, before anyone who waits for the session can see it. */
   observe(): void {
     if (this.#dispatching) return;
-    const { run, starting, timeline } = this.session;
+    const { run, state, timeline } = this.session;
     if (timeline.lastRestore !== this.#lastRestore) {
       this.#lastRestore = timeline.lastRestore;
       this.dispatch({ type: 'restored' });
     }
-    if (starting) return;
+    if (state === 'starting') return;
     if (!run?.terminal.running) return void this.dispatch({ type: 'exited' });
     if (run !== this.#run) {
       this.#run = run;
@@ -81,7 +77,7 @@ export class GoalRunner {
 
     const { signal: withdrawn } = (this.#judging = new AbortController());
     const signal = AbortSignal.any([interruption, withdrawn]);
-    const event = await evaluate(this.context, this.session, this.goal, { ...ending, unchecked }, signal).then(
+    const event = await evaluate(this.session.context, this.session, this.goal, { ...ending, unchecked }, signal).then(
       (answered): GoalEvent => ({ type: 'answered', ...answered, failing, unchecked }),
       (error): GoalEvent => {
         if (!signal.aborted && !(error instanceof Refusal)) console.error(error);
@@ -97,20 +93,22 @@ export class GoalRunner {
 
   #carryOut(effect: Effect) {
     if (effect === 'withdraw') return this.#withdraw();
-    if (effect === 'withdraw-block') return this.session.verifier.gate.reset();
+    if (effect === 'withdraw-block') return verifierOf(this.session).gate.reset();
     if (!this.goal) return;
     const { condition, lastReason } = this.goal;
     if (effect === 'ask-to-start') this.#ask(startPrompt(condition));
     if (effect === 'ask-to-continue') this.#ask(continuePrompt(condition, lastReason));
     if (effect === 'ask-to-fix') this.#ask(fixPrompt(condition, lastReason, this.#results));
-    if (effect === 'met' && this.context.settings.values.reviewer.whenGoalMet) this.#review(condition);
+    if (effect === 'met' && this.session.context.settings.values.reviewer.whenGoalMet) this.#review(condition);
   }
 
   #review(criteria: string) {
-    this.reviews.start(this.session, { criteria }).catch((error) => {
-      // An engine that has stopped its agents may have closed its database too.
-      if (this.session.run?.terminal.running) this.dispatch({ type: 'review-refused', cause: messageOf(error) });
-    });
+    reviewerOf(this.session)
+      .start({ criteria })
+      .catch((error) => {
+        // An engine that has stopped its agents may have closed its database too.
+        if (this.session.run?.terminal.running) this.dispatch({ type: 'review-refused', cause: messageOf(error) });
+      });
   }
 
   #ask(text: string) {
@@ -130,7 +128,7 @@ export class GoalRunner {
   }
 
   #save() {
-    const { goals } = this.context.database;
+    const goals = this.session.context.database.table(goalsTable);
     const { id: sessionId } = this.session.row;
     if (!this.goal) return goals.delete({ sessionId });
     // Stored at rest, so that the time for which no engine runs does not count.
@@ -138,6 +136,8 @@ export class GoalRunner {
     goals.put({ sessionId }, { state });
   }
 }
+
+export const goalRunnerOf = perSession((session) => new GoalRunner(session));
 
 function viewOf(goal: GoalState): Goal {
   const { condition, status, pausedBecause, lastReason, reviewProblem } = goal;

@@ -1,8 +1,7 @@
 import type { Revert } from '../../../shared/landing';
 import { toBytes, type BytePath } from '../../base/byte-paths';
-import { parseEdits, type Edit } from '../../git/raw-diff';
-import type { UserGit } from '../../git/user-git';
-import { readReflog, type SessionHistory, type ReflogEntry } from './history';
+import { parseEdits, type Edit, type UserGit } from '../../git';
+import { readReflog, type ReflogEntry, type SessionHistory } from './history';
 import { listFiles, type Version } from './trees';
 
 /** How far before the session's start a file's earlier versions are looked for. */

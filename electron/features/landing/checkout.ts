@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
-import { Refusal } from '../../base/refusal';
 import { ancestorsOf, leadsToOneOf, listPaths, onDisk, statOf, type BytePath } from '../../base/byte-paths';
-import { type Edit } from '../../git/raw-diff';
-import { MODE } from '../../snapshots/objects/trees';
-import { nulSeparated, type UserGit } from '../../git/user-git';
-import { because } from '../../process/run';
+import { Refusal } from '../../base/refusal';
+import { nulSeparated, type Edit, type UserGit } from '../../git';
+import { because } from '../../process';
+import { MODE } from '../../snapshots';
 import { diffTrees } from './trees';
 
 /** The folder in which a branch is checked out, if any. */

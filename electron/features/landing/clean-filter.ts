@@ -1,10 +1,8 @@
 import path from 'node:path';
 import type { FileChange, FileVersion } from '../../../shared/snapshots';
 import { ancestorsOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
-import { type Edit } from '../../git/raw-diff';
-import type { Store } from '../../snapshots/store/store';
-import { MODE } from '../../snapshots/objects/trees';
-import type { UserGit } from '../../git/user-git';
+import type { Edit, UserGit } from '../../git';
+import { MODE, type Store } from '../../snapshots';
 import { ignoredAmong, ignoredIn } from './ignored';
 import { listHidden } from './left-files';
 import type { Files, Version } from './trees';

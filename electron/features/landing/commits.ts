@@ -1,7 +1,7 @@
 import type { PlannedCommit } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
-import type { Store } from '../../snapshots/store/store';
-import type { UserGit } from '../../git/user-git';
+import type { UserGit } from '../../git';
+import type { Store } from '../../snapshots';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
 import type { Slice } from './replay';
 import type { HistoryStep } from './steps';

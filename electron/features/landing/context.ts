@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { LandingRow } from '../../db/rows';
 import { Refusal } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import { refuseNamedPipes } from '../../sessions/named-pipes';
-import type { Session } from '../../sessions/session';
-import type { Sessions } from '../../sessions/sessions';
-import type { SessionFolders } from '../../turns/session-folders';
+import type { UserGit } from '../../git';
+import { refuseNamedPipes, type Session, type Sessions } from '../../sessions';
+import type { LockedFolders } from '../../turns';
 import { checkoutOf, moveBranch, requireClean } from './checkout';
 import { marked, noted, tempWorktreeOf, type Move, type Note } from './crash-notes';
-import type { UserGit } from '../../git/user-git';
+import { landingsOf, type LandingRow } from './rows';
 import { TempWorktree } from './temp-worktree';
 
 /** One session, its repository and its landings, for the length of one request. */
@@ -20,7 +17,6 @@ export class LandingContext {
   readonly landings: LandingRow[];
 
   constructor(
-    readonly engine: Context,
     private readonly sessions: Sessions,
     readonly session: Session,
     readonly main: UserGit,
@@ -28,13 +24,13 @@ export class LandingContext {
   ) {
     this.present = existsSync(session.row.cwd);
     this.git = this.present ? main.at(session.row.cwd) : main;
-    this.landings = engine.database.landings.select({ sessionId: session.row.id });
+    this.landings = landingsOf(session);
   }
 
   /** Holds the folder's lock, so that no prompt or restore comes between. Expired snapshots leave no lock to take. */
-  atRest<T>(act: (shared: SessionFolders | null) => Promise<T>): Promise<T> {
+  atRest<T>(act: (shared: LockedFolders | null) => Promise<T>): Promise<T> {
     const { session } = this;
-    return session.operations.run(async () => {
+    return session.locked(async (session) => {
       await refuseNamedPipes(session);
       if (session.row.expired) {
         requireRest(this.#sessionsIn(session.row.cwd));
@@ -58,13 +54,13 @@ export class LandingContext {
   /** Whatever writes to the user's repository goes through here, so that the next start can settle it after a crash. */
   noted<T>(note: Note, git: UserGit, write: (git: UserGit) => Promise<T>): Promise<T> {
     const { projectId } = this.session.row;
-    return noted(this.engine.data, projectId, note, () => write(marked(git, projectId)));
+    return noted(this.session.context.data, projectId, note, () => write(marked(git, projectId)));
   }
 
   inTempWorktree<T>(start: string, work: (temp: TempWorktree) => Promise<T>): Promise<T> {
     const lenders = [...new Set([this.git.cwd, this.main.cwd])];
     const place = {
-      folder: tempWorktreeOf(this.engine.data, this.session.row.projectId),
+      folder: tempWorktreeOf(this.session.context.data, this.session.row.projectId),
       start,
       lenders,
       signal: this.signal,
@@ -88,11 +84,11 @@ export class LandingContext {
   /** The project's other sessions. */
   others(): Session[] {
     const { id, projectId } = this.session.row;
-    return this.sessions.list().filter(({ row }) => row.projectId === projectId && row.id !== id);
+    return this.sessions.where({ projectId }, (row) => row.id !== id);
   }
 
   #sessionsIn(folder: string) {
-    return this.sessions.list().filter(({ row }) => row.cwd === path.resolve(folder));
+    return this.sessions.active().filter(({ row }) => row.cwd === path.resolve(folder));
   }
 }
 

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { writeAtomicallySync } from '../../base/atomic-write';
 import type { DataFolder } from '../../base/data-folder';
 import { whenFree } from '../../base/when-free';
-import type { UserGit } from '../../git/user-git';
+import type { UserGit } from '../../git';
 
 /** Marks the git processes of a landing, which outlive an engine that is killed. */
 const VARIABLE = 'TURNWISE_LANDING';
@@ -41,8 +42,7 @@ const fileOf = (data: DataFolder, projectId: string, kind: Note['kind']) =>
 export async function noted<T>(data: DataFolder, projectId: string, note: Note, act: () => Promise<T>): Promise<T> {
   const file = fileOf(data, projectId, note.kind);
   mkdirSync(data.landing, { recursive: true });
-  writeFileSync(`${file}.new`, JSON.stringify(note), { flush: true });
-  await whenFree(() => renameSync(`${file}.new`, file));
+  await whenFree(() => writeAtomicallySync(file, JSON.stringify(note), { flush: true }));
   try {
     return await act();
   } finally {

@@ -1,8 +1,7 @@
 import type { FileVersion } from '../../../shared/snapshots';
 import { toText, type BytePath } from '../../base/byte-paths';
-import type { Position } from '../../snapshots/objects/snapshot';
-import { MODE } from '../../snapshots/objects/trees';
-import type { UserGit } from '../../git/user-git';
+import type { UserGit } from '../../git';
+import { MODE, type Position } from '../../snapshots';
 import type { LandingContext } from './context';
 import { Texts } from './texts';
 import type { Version } from './trees';

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { SAVED } from '../../worktrees/save-work';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
-import { nulSeparated, type UserGit } from '../../git/user-git';
+import { nulSeparated, type UserGit } from '../../git';
+import { SAVED } from '../../worktrees';
 import type { LandingContext } from './context';
 import { diffTrees, inTemporaryFolder, listTree, type Files } from './trees';
 import type { Work } from './work';

@@ -1,15 +1,16 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { listPaths, type BytePath } from '../../base/byte-paths';
 import { log } from '../../base/log';
 import { messageOf } from '../../base/refusal';
-import type { Context } from '../../sessions/context';
-import { listPaths, type BytePath } from '../../base/byte-paths';
-import { endProcessTree } from '../../process/tree';
+import { UserGit } from '../../git';
+import { endProcessTree } from '../../process';
+import type { Context } from '../../sessions';
 import { checkoutOf } from './checkout';
 import { markerOf, notesLeft, readNote, tempWorktreeOf, type Move, type Update } from './crash-notes';
-import { UserGit } from '../../git/user-git';
 import { putBackSwitch } from './put-back';
+import { landingsTable } from './rows';
 import { inTemporaryFolder } from './trees';
 
 /** Removes the locks on some of git's files that the crash left. */
@@ -27,7 +28,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
         const { note, writtenAt } = readNote(file);
         const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
         await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);
-        if (note.kind === 'workbench') await removeWorkbench(git, tempWorktreeOf(context.data, id));
+        if (note.kind === 'workbench') await removeTempWorktree(git, tempWorktreeOf(context.data, id));
         if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
         if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
       } catch (error) {
@@ -59,7 +60,7 @@ async function lockedOwnRefs(git: UserGit) {
 }
 
 /** Git cannot remove a worktree that it had not finished making. */
-async function removeWorkbench(git: UserGit, folder: string) {
+async function removeTempWorktree(git: UserGit, folder: string) {
   const common = await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
   for (const each of [folder, path.join(common, 'worktrees', path.basename(folder))]) {
     await rm(each, { recursive: true, force: true, maxRetries: 3 });
@@ -75,10 +76,10 @@ async function settleMove({ database }: Context, main: UserGit, move: Move, unlo
 
   const tip = await git.tipOf(ref);
   if (tip === to && move.undoes) {
-    database.landings.update({ sessionId, n: move.undoes.n }, { undone: true, revert: move.undoes.revert });
+    database.table(landingsTable).update({ sessionId, n: move.undoes.n }, { undone: true, revert: move.undoes.revert });
   }
   if (tip !== from) return [];
-  if (!move.undoes) database.landings.delete({ sessionId, branch, head: to, before: from });
+  if (!move.undoes) database.table(landingsTable).delete({ sessionId, branch, head: to, before: from });
   return folder ? tellOfKept(`moving ${branch}`, folder, await putBackSwitch(git, from, to)) : [];
 }
 

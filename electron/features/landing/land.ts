@@ -1,20 +1,20 @@
 import path from 'node:path';
 import type { Landing, LandRequest, LandResult, Refused } from '../../../shared/landing';
-import type { LandingRow } from '../../db/rows';
-import { Refusal } from '../../base/refusal';
 import { listPaths } from '../../base/byte-paths';
+import { Refusal } from '../../base/refusal';
+import { Failure } from '../../process';
 import { checkoutOf } from './checkout';
-import { splitMessage } from './messages';
-import { readSessionWork, type SessionWork } from './session-work';
-import { planLanding, type Plan } from './plan';
-import { Failure } from '../../process/run';
-import { openPullRequest, push } from './pull-request';
 import type { LandingContext } from './context';
-import { defaultBranch, localBranch, type Branch } from './target';
+import { splitMessage } from './messages';
+import { planLanding, type Plan } from './plan';
+import { openPullRequest, push } from './pull-request';
+import { landingsTable, type LandingRow } from './rows';
+import { readSessionWork, type SessionWork } from './session-work';
 import { requireSharedCommits } from './submodules';
+import { defaultBranch, localBranch, type Branch } from './target';
+import type { TempWorktree } from './temp-worktree';
 import { diffTrees } from './trees';
 import { OpenConflicts } from './unresolved';
-import type { TempWorktree } from './temp-worktree';
 
 export function asRefused(error: unknown): Refused {
   if (!(error instanceof Refusal)) throw error;
@@ -86,7 +86,7 @@ async function carryOut(
   request: LandRequest,
 ) {
   const { main, session } = context;
-  const { landings } = context.engine.database;
+  const landings = context.session.context.database.table(landingsTable);
   const { mode, into, notes } = plan.view;
   const message = request.message ?? plan.view.message;
   const commit = await makeCommits(temp, plan, message, request.messages);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { LeftOut } from '../../../shared/landing';
 import { toText } from '../../base/byte-paths';
-import { readReflog, type SessionHistory, type ReflogEntry } from './history';
+import { readReflog, type ReflogEntry, type SessionHistory } from './history';
 import { mergeTrees } from './trees';
 
 const MADE = /^((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|squash|fixup|continue|finish)\):)/;

@@ -2,11 +2,11 @@ import path from 'node:path';
 import type { LeftOut } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
 import { toText, type BytePath } from '../../base/byte-paths';
+import type { LandingContext } from './context';
+import type { SessionHistory } from './history';
 import { ignoredWork } from './ignored-work';
 import { findLeftCommits } from './left-commits';
 import { findLeftFiles, findLeftOnDisk } from './left-files';
-import type { SessionHistory } from './history';
-import type { LandingContext } from './context';
 import { withOwnCommits } from './submodules';
 import { diffTrees, listTree, same, type Files } from './trees';
 

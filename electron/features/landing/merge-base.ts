@@ -1,6 +1,6 @@
-import type { LandingRow } from '../../db/rows';
 import { Refusal } from '../../base/refusal';
-import type { UserGit } from '../../git/user-git';
+import type { UserGit } from '../../git';
+import type { LandingRow } from './rows';
 import { diffTrees, editTree, mergeTrees, type Files } from './trees';
 import type { Work } from './work';
 

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED, textOf } from '../../../e2e/support/arbitraries';
 import { selfCheckRequest } from '../../../shared/checks';
-import { continuePrompt, fixPrompt, startPrompt } from '../goals/prompts';
 import { failuresPrompt } from '../checks/prompts';
+import { continuePrompt, fixPrompt, startPrompt } from '../goals/prompts';
 import { draftMessage } from './messages';
 
 const draft = (...prompts) =>

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { TEMPORARY, toText, type BytePath } from '../../base/byte-paths';
-import { MODE } from '../../snapshots/objects/trees';
-import { nulSeparated, type UserGit } from '../../git/user-git';
+import { nulSeparated, type UserGit } from '../../git';
+import { MODE } from '../../snapshots';
 import { editIndex, pathOfStage, type Files } from './trees';
 
 /** The folders that `.gitmodules` lists, in a tree or else in the worktree, with the name of each. */

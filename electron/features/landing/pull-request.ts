@@ -1,9 +1,9 @@
 import which from 'which';
 import type { Landing } from '../../../shared/landing';
+import type { UserGit } from '../../git';
+import { because, runProgram, type Failure } from '../../process';
 import { compareLink } from './forge';
-import type { UserGit } from '../../git/user-git';
 import { splitMessage } from './messages';
-import { because, runProgram, type Failure } from '../../process/run';
 import type { Push } from './target';
 
 const ASKING_MS = 10_000;

@@ -1,8 +1,7 @@
 import { readFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../base/byte-paths';
-import type { Edit } from '../../git/raw-diff';
-import { nulSeparated, type UserGit } from '../../git/user-git';
+import { nulSeparated, type Edit, type UserGit } from '../../git';
 import { diffTrees, editIndex, inTemporaryFolder, type Files } from './trees';
 
 type Side = 'before' | 'after';

@@ -1,10 +1,9 @@
 import { toBytes, type BytePath } from '../../base/byte-paths';
-import type { Edit } from '../../git/raw-diff';
-import type { Store } from '../../snapshots/store/store';
+import type { Edit, UserGit } from '../../git';
+import type { Store } from '../../snapshots';
 import { CleanFilter } from './clean-filter';
-import type { UserGit } from '../../git/user-git';
-import { findSurvivingEdits } from './surviving-edits';
 import type { HistoryStep } from './steps';
+import { findSurvivingEdits } from './surviving-edits';
 import { listFiles, listTree, mergeFile, same, type Files } from './trees';
 
 /** The files of one commit. A slice with no step holds whatever the steps do not explain. */
@@ -23,7 +22,7 @@ interface Trees {
   result: string;
 }
 
-/** Cuts the change from `tip` to `result` into one slice a step. It plays what surviving of each onto the branch. */
+/** Cuts the change from `tip` to `result` into one slice a step. It plays what remains of each onto the branch. */
 export async function replay(git: UserGit, store: Store, steps: HistoryStep[], trees: Trees): Promise<Slice[]> {
   const list = (tree: string) => listTree(git, tree);
   const [work, common, tip, result] = await Promise.all([

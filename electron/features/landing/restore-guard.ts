@@ -3,20 +3,24 @@ import type { Revert } from '../../../shared/landing';
 import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreResult } from '../../../shared/turns';
 import { inSentence, listSome, shortened } from '../../../shared/words';
-import { asAbsent } from '../../git/user-git';
-import { hasRepository } from './nested';
+import { asAbsent, UserGit } from '../../git';
+import type { Session, Sessions } from '../../sessions';
+import { LandingContext } from './context';
 import { asAdded, SessionHistory } from './history';
+import { hasRepository } from './nested';
 import { findReverts } from './reverts';
-import type { LandingContext } from './context';
 import { defaultBranch, localBranch } from './target';
 import { splitLines, without } from './texts';
 
 /** Runs a restore, unless it is not forced and would take back what the base has from elsewhere. */
 export async function guardingBase(
-  context: LandingContext,
+  sessions: Sessions,
+  session: Session,
   { dryRun, force }: { dryRun: boolean; force: boolean },
   restore: (dryRun: boolean) => Promise<RestoreResult>,
 ): Promise<RestoreResult> {
+  const main = UserGit.in(session.root, await session.context.environments.ofSession(session.row));
+  const context = new LandingContext(sessions, session, main);
   const base = force ? null : await movedBase(context).catch(asAbsent);
   if (!base) return restore(dryRun);
   const preview = await restore(true);

@@ -1,10 +1,10 @@
 import type { Revert } from '../../../shared/landing';
 import type { FileChange } from '../../../shared/snapshots';
 import { toBytes, type BytePath } from '../../base/byte-paths';
-import { MODE } from '../../snapshots/objects/trees';
+import { MODE } from '../../snapshots';
 import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk, nearness } from './base-hunk';
-import type { SessionHistory, PastVersion } from './history';
+import type { PastVersion, SessionHistory } from './history';
 import { checkedOut } from './submodules';
 import { holdsAll, holdsAny, without, type Texts } from './texts';
 import { listChanges, same, type Version } from './trees';

@@ -1,9 +1,9 @@
 import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
-import { landingWarnings } from '../checks/warnings';
-import { listOnceIgnored } from './ignored';
-import { SessionHistory } from './history';
+import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
+import { SessionHistory } from './history';
+import { listOnceIgnored } from './ignored';
 import { listSpans, type Span } from './steps';
 import { withUncommittable } from './uncommittable';
 import { readBranch, readWork, withIndexCopy, type Work } from './work';
@@ -28,7 +28,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       const snapshot = shared && (await shared.folder.capture());
       const withheld = await listOnceIgnored(context, snapshot);
       const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
-      const warnings = await landingWarnings(context.engine, session, snapshot);
+      const warnings = await landingWarnings(session, snapshot);
       const spans = snapshot ? listSpans(session, snapshot) : null;
       return {
         work,
@@ -42,7 +42,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   }
   if (!ownWorktree || !branch) throw new Refusal(`The folder ${cwd} is gone. Put it back first.`);
   if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
-  const warnings = await landingWarnings(context.engine, session, session.row.latest);
+  const warnings = await landingWarnings(session, session.row.latest);
   const snapshot = session.row.expired ? null : session.row.latest;
   const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot));
   const work = await withUncommittable(context, committed, snapshot);

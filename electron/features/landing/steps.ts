@@ -1,9 +1,10 @@
 import type { FileChange } from '../../../shared/snapshots';
 import type { Turn } from '../../../shared/turns';
-import type { LandingRow, RestoreRow } from '../../db/rows';
-import type { Session } from '../../sessions/session';
 import { toBytes, type BytePath } from '../../base/byte-paths';
-import type { Store } from '../../snapshots/store/store';
+import type { RestoreRow } from '../../db';
+import type { Session } from '../../sessions';
+import type { Store } from '../../snapshots';
+import type { LandingRow } from './rows';
 
 /** A stretch of a session's past between two snapshots: a turn, or edits outside any. */
 export interface Span {

@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { Refusal } from '../../base/refusal';
 import { inSentence } from '../../../shared/words';
 import { toText, type BytePath } from '../../base/byte-paths';
-import type { Edit } from '../../git/raw-diff';
-import { MODE } from '../../snapshots/objects/trees';
-import type { UserGit } from '../../git/user-git';
-import { hasRepository, listSubmodules } from './nested';
-import { readReflog } from './history';
+import { Refusal } from '../../base/refusal';
+import type { Edit, UserGit } from '../../git';
+import { MODE } from '../../snapshots';
 import type { LandingContext } from './context';
+import { readReflog } from './history';
+import { hasRepository, listSubmodules } from './nested';
 import type { Files } from './trees';
 
 /** The session's own clone of a submodule, if it is checked out. */

@@ -1,7 +1,6 @@
 import type { BytePath } from '../../base/byte-paths';
-import type { Edit } from '../../git/raw-diff';
+import type { Edit, UserGit } from '../../git';
 import type { CleanFilter } from './clean-filter';
-import type { UserGit } from '../../git/user-git';
 import type { HistoryStep } from './steps';
 import { mergeFile, same, type Files, type Version } from './trees';
 

@@ -1,8 +1,9 @@
-import type { LandingRow, SessionRow } from '../../db/rows';
-import { Refusal } from '../../base/refusal';
 import { slug } from '../../base/names';
+import { Refusal } from '../../base/refusal';
+import type { SessionRow } from '../../db';
+import type { UserGit } from '../../git';
 import { holds } from './merge-base';
-import type { UserGit } from '../../git/user-git';
+import type { LandingRow } from './rows';
 
 export interface Branch {
   /** As the user would type it: `main` or `origin/main`. */

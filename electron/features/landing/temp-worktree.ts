@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { UserGit } from '../../git/user-git';
+import type { UserGit } from '../../git';
+import { because } from '../../process';
 import { splitMessage } from './messages';
-import { because } from '../../process/run';
 import { editTree, type Files } from './trees';
 
 const HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit', 'pre-push'];

@@ -1,6 +1,6 @@
 import type { Hunk } from '../../../shared/snapshots';
-import { MODE } from '../../snapshots/objects/trees';
-import type { UserGit } from '../../git/user-git';
+import type { UserGit } from '../../git';
+import { MODE } from '../../snapshots';
 import type { Version } from './trees';
 
 const MAX_TEXT_BYTES = 64 << 20;

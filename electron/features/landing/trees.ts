@@ -4,8 +4,7 @@ import path from 'node:path';
 import type { LandedFile } from '../../../shared/landing';
 import type { FileChange, FileVersion } from '../../../shared/snapshots';
 import { toText, type BytePath } from '../../base/byte-paths';
-import { parseChanges, parseEdits, type Edit } from '../../git/raw-diff';
-import { nulSeparated, type UserGit } from '../../git/user-git';
+import { nulSeparated, parseChanges, parseEdits, type Edit, type UserGit } from '../../git';
 
 /** A file in a tree of the user's repository, or its absence. */
 export type Version = FileVersion | null;

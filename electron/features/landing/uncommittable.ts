@@ -1,6 +1,6 @@
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
-import { asAdded } from './history';
 import type { LandingContext } from './context';
+import { asAdded } from './history';
 import { danglingLinks } from './submodules';
 import { diffTrees, editTree, type Files } from './trees';
 import type { Work } from './work';

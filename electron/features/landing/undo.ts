@@ -1,9 +1,10 @@
 import type { UndoLandingResult } from '../../../shared/landing';
-import { Refusal } from '../../base/refusal';
 import { listPaths } from '../../base/byte-paths';
-import { holds } from './merge-base';
-import { viewOf } from './land';
+import { Refusal } from '../../base/refusal';
 import type { LandingContext } from './context';
+import { viewOf } from './land';
+import { holds } from './merge-base';
+import { landingsTable } from './rows';
 import { localBranch } from './target';
 import { listFiles, mergeTrees } from './trees';
 
@@ -43,7 +44,7 @@ export async function undoLanding(context: LandingContext, dryRun: boolean): Pro
   const revert = how === 'revert' ? await commitRevert() : null;
   const move = { branch: into, from: tip, to: revert ?? before, undoes: { n, revert } };
   await context.moveBranch(move, `turnwise: undo landing of ${context.session.row.name}`);
-  context.engine.database.landings.update({ sessionId, n }, { undone: true, revert });
+  context.session.context.database.table(landingsTable).update({ sessionId, n }, { undone: true, revert });
   await context.keepTree(n, null);
   return { status: 'done', how, landing: viewOf({ ...landing, undone: true }), files };
 }

@@ -1,10 +1,10 @@
 import { toText, type BytePath } from '../../base/byte-paths';
-import { MODE } from '../../snapshots/objects/trees';
-import { isAmong, leftByConflict, MARKER_LIKE, markersIn } from './markers';
-import { readReflog, versionsIn, SessionHistory } from './history';
-import type { Slice } from './replay';
-import { parseEdits } from '../../git/raw-diff';
+import { parseEdits } from '../../git';
+import { MODE } from '../../snapshots';
 import type { LandingContext } from './context';
+import { readReflog, SessionHistory, versionsIn } from './history';
+import { isAmong, leftByConflict, MARKER_LIKE, markersIn } from './markers';
+import type { Slice } from './replay';
 import { wordsOf } from './texts';
 import { pathOfStage, same, type Files, type Version } from './trees';
 import type { Work } from './work';

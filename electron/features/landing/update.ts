@@ -1,17 +1,17 @@
 import { copyFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import type { UpdateRequest, UpdateResult } from '../../../shared/landing';
-import { Refusal } from '../../base/refusal';
 import { listPaths, toBytes } from '../../base/byte-paths';
+import { Refusal } from '../../base/refusal';
 import { whenFree } from '../../base/when-free';
+import type { UserGit } from '../../git';
+import { because } from '../../process';
 import { requireRoom, switchFiles } from './checkout';
 import { KEPT_WORK } from './commits';
-import type { Update } from './crash-notes';
-import { findMergeBase } from './merge-base';
-import type { UserGit } from '../../git/user-git';
-import { listOnceIgnored, UNSTAGED } from './ignored';
-import { because } from '../../process/run';
-import { SESSION_LABEL } from './markers';
 import type { LandingContext } from './context';
+import type { Update } from './crash-notes';
+import { listOnceIgnored, UNSTAGED } from './ignored';
+import { SESSION_LABEL } from './markers';
+import { findMergeBase } from './merge-base';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
 import {
   conflictNames,

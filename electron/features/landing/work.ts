@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { copyFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
-import { Refusal } from '../../base/refusal';
 import type { BytePath } from '../../base/byte-paths';
-import type { UserGit } from '../../git/user-git';
-import { because } from '../../process/run';
+import { Refusal } from '../../base/refusal';
+import type { UserGit } from '../../git';
+import { because } from '../../process';
 import { addAll, listLinks } from './nested';
 import { laggingSubmodules } from './submodules';
 import { editIndex, inTemporaryFolder } from './trees';

@@ -1,5 +1,5 @@
 import type { Chart } from '../../../shared/memory';
-import { UserGit } from '../../git/user-git';
+import { UserGit } from '../../git';
 import { sha256 } from './chart';
 import { MAX_FILE_BYTES, type Checkout } from './checkout';
 

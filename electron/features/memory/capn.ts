@@ -1,12 +1,12 @@
-import { mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../../shared/memory';
+import { writeAtomically } from '../../base/atomic-write';
 import { messageOf, Refusal } from '../../base/refusal';
-import { whenFree } from '../../base/when-free';
 import type { Indexed } from './chart-index';
+import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { readChart, toMarkdown } from './markdown';
-import type { ChartStore } from './chart-store';
 
 const ENTRIES = '.capn/entries';
 
@@ -62,9 +62,8 @@ export async function exportEntries(chartStore: ChartStore, checkout: Checkout) 
   if (!entriesIn(checkout) && newest.size > 0) mkdirSync(folder, { recursive: true });
   for (const [id, chart] of newest) {
     // Renaming replaces a link, where writing would follow it.
-    const draft = path.join(folder, `.${id}-${process.pid}`);
-    writeFileSync(draft, toMarkdown(chart, 'capn'), { flag: 'wx' });
-    await whenFree(() => renameSync(draft, path.join(folder, `${id}.md`)));
+    const temporary = path.join(folder, `.${id}-${process.pid}`);
+    await writeAtomically(path.join(folder, `${id}.md`), toMarkdown(chart, 'capn'), { temporary });
   }
   return { exported: newest.size, folder };
 }

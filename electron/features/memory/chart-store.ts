@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../../shared/memory';
+import { writeAtomicallySync } from '../../base/atomic-write';
 import { stampOf } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import { whenFreeSync } from '../../base/when-free';
@@ -158,9 +159,8 @@ export class ChartStore {
   }
 
   #write(chart: StoredChart, text: string): Indexed {
-    const [name, draft] = [`${chart.key}.md`, path.join(this.folder, `draft-${process.pid}`)];
-    writeFileSync(draft, text, { flush: true });
-    whenFreeSync(() => renameSync(draft, path.join(this.charts, name)));
+    const [name, temporary] = [`${chart.key}.md`, path.join(this.folder, `draft-${process.pid}`)];
+    whenFreeSync(() => writeAtomicallySync(path.join(this.charts, name), text, { temporary, flush: true }));
     return { name, stamp: stampOf(path.join(this.charts, name)), chart };
   }
 

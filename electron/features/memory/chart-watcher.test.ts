@@ -3,9 +3,9 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';
+import { ChartWatcher } from './chart-watcher';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
-import { ChartWatcher } from './chart-watcher';
 
 test('a watcher sends everything once, and then only what changed', async () => {
   const turnwise = newWorld();

@@ -13,9 +13,9 @@ import type {
 import { stampOf } from '../../base/paths';
 import { messageOf } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { ChartStore } from './chart-store';
 import { Checkout } from './checkout';
 import { readOwnChart } from './markdown';
-import type { ChartStore } from './chart-store';
 
 const CHARTS_A_READ = 100;
 const CHARTS_A_MESSAGE = 250;

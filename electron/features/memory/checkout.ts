@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Chart } from '../../../shared/memory';
-import { UserGit } from '../../git/user-git';
 import { contains } from '../../base/paths';
-import { ExitFailure } from '../../process/run';
 import { Refusal } from '../../base/refusal';
+import { UserGit } from '../../git';
+import { ExitFailure } from '../../process';
 import { sha256 } from './chart';
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { Endpoint } from '../../../shared/memory';
 import { settingsFile } from '../../../shared/settings';
 import { Refusal } from '../../base/refusal';
-import type { SettingsFile } from '../../settings/settings';
+import type { SettingsFile } from '../../settings';
 
 const PATH = ['memory', 'embeddings'];
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ToolServer } from '../../agents/adapter';
+import type { ToolServer } from '../../agents';
 import { sha256 } from './chart';
 import { memoryNote } from './note';
 

@@ -4,14 +4,12 @@ import path from 'node:path';
 import type { Chart, MemoryUpdate, NamedCheckout, StoredChart } from '../../../shared/memory';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import type { Context } from '../../sessions/context';
-import type { Projects } from '../../projects/projects';
-import type { Session } from '../../sessions/session';
-import type { Sessions } from '../../sessions/sessions';
+import type { Projects } from '../../projects';
+import type { Context, Session, Sessions } from '../../sessions';
 import { searchBranches } from './branches';
+import { ChartWatcher } from './chart-watcher';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
-import { ChartWatcher } from './chart-watcher';
 
 /** The engine's way to each repository's memory. The `turnwise memory` command opens the same files by itself. */
 export class Memories {
@@ -64,8 +62,8 @@ export class Memories {
 
   async #namedCheckouts(main: Checkout): Promise<NamedCheckout[]> {
     const names = new Map<string, string>();
-    for (const { row } of this.sessions.list()) {
-      if (!row.folderGone) names.set(await realpath(row.cwd).catch(() => row.cwd), row.name);
+    for (const row of this.context.database.sessions.select({ folderGone: false }, ['cwd', 'name'])) {
+      names.set(await realpath(row.cwd).catch(() => row.cwd), row.name);
     }
     names.set(main.root, 'main checkout');
     return (await main.family()).checkouts.map(({ root }) => ({ root, name: names.get(root) ?? path.basename(root) }));
@@ -75,7 +73,7 @@ export class Memories {
     const { memory, checkout } = await this.at(folder);
     if (!existsSync(memory.chartStore.charts)) return [];
     const roots = (await checkout.family()).checkouts.map(({ root }) => root);
-    const sessions = this.sessions.list().filter((one) => !one.row.expired && roots.includes(one.root));
+    const sessions = this.sessions.where({ expired: false }).filter((one) => roots.includes(one.root));
     const searches = await Promise.all([
       ...sessions.map((session) => searchTurns(session, checkout)),
       searchBranches(checkout),

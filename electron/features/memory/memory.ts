@@ -5,10 +5,10 @@ import type { DataFolder } from '../../base/data-folder';
 import { Refusal } from '../../base/refusal';
 import { makeChart, requireFileCount, sha256 } from './chart';
 import type { Indexed } from './chart-index';
+import { ChartStore, type Change } from './chart-store';
 import type { Checkout } from './checkout';
 import { recall, type Recall } from './recall';
 import { SemanticSetting } from './semantic-setting';
-import { ChartStore, type Change } from './chart-store';
 
 export interface ChartRequest extends Pick<Chart, 'question' | 'details' | 'by' | 'sessionId'> {
   files: string[];

@@ -1,9 +1,9 @@
 import type { Hit, StoredChart } from '../../../shared/memory';
 import { cleanQuestion } from './chart';
+import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { matchKeywords, type Match } from './keywords';
 import type { Semantic } from './semantic';
-import type { ChartStore } from './chart-store';
 
 const MAX_HITS = 5;
 /** A chart that scores less than this share of the best one is about something else. */

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { writeAtomicallySync } from '../../base/atomic-write';
 import { whenFreeSync } from '../../base/when-free';
 
 /** For each version that is kept for other checkouts, a file with the roots of those that replaced it, one a line. */
@@ -22,9 +23,8 @@ export class Replacements {
     const roots = [...this.rootsOf(key).filter((one) => one !== root), ...(replaced ? [root] : [])];
     if (roots.length === 0) return this.forget(key);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const draft = path.join(this.folder, `draft-${process.pid}`);
-    writeFileSync(draft, `${roots.join('\n')}\n`, { flush: true });
-    whenFreeSync(() => renameSync(draft, path.join(this.folder, key)));
+    const options = { temporary: path.join(this.folder, `draft-${process.pid}`), flush: true };
+    whenFreeSync(() => writeAtomicallySync(path.join(this.folder, key), `${roots.join('\n')}\n`, options));
   }
 
   forget(key: string): void {

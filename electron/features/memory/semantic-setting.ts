@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { SettingsFile } from '../../settings/settings';
+import type { SettingsFile } from '../../settings';
 import type { Semantic } from './semantic';
 
 /** Follows `memory.embeddings` in the settings. */

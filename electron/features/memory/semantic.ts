@@ -1,9 +1,9 @@
 import type { EmbeddingSettings } from '../../../shared/settings';
 import { Refusal } from '../../base/refusal';
 import type { Indexed } from './chart-index';
+import type { ChartStore } from './chart-store';
 import { embed } from './embeddings';
 import type { Match } from './keywords';
-import type { ChartStore } from './chart-store';
 import { similarity, Vectors } from './vectors';
 
 const BATCH = 32;

@@ -1,5 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { writeAtomicallySync } from '../../base/atomic-write';
 import { whenFreeSync } from '../../base/when-free';
 import { sha256 } from './chart';
 
@@ -27,9 +28,8 @@ export class Vectors {
 
   set(text: string, vector: Float32Array): void {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    const draft = path.join(this.#folder, `draft-${process.pid}`);
-    writeFileSync(draft, vector);
-    whenFreeSync(() => renameSync(draft, path.join(this.#folder, sha256(text))));
+    const temporary = path.join(this.#folder, `draft-${process.pid}`);
+    whenFreeSync(() => writeAtomicallySync(path.join(this.#folder, sha256(text)), vector, { temporary }));
     this.#loaded.set(text, vector);
   }
 

@@ -1,11 +1,22 @@
 import { implement } from '@orpc/server';
-import { contract } from '../../../shared/contract';
-import type { Overlaps } from './overlaps';
+import { overlapsContract } from '../../../shared/overlaps';
+import { defineFeature } from '../../sessions';
+import { Overlaps } from './overlaps';
 
-export function overlapRoutes(overlaps: Overlaps) {
-  const api = implement(contract.overlaps);
-  return {
-    watch: api.watch.handler(({ signal }) => overlaps.watch(signal)),
-    find: api.find.handler(({ input }) => overlaps.find(input.projectId)),
-  };
-}
+/** Tells which sessions change the same files, and whether their work would merge. */
+export const overlapsFeature = defineFeature({
+  create({ sessions }) {
+    const api = implement(overlapsContract);
+    const overlaps = new Overlaps(sessions);
+    return {
+      routes: {
+        overlaps: {
+          watch: api.watch.handler(({ signal }) => overlaps.watch(signal)),
+          find: api.find.handler(({ input }) => overlaps.find(input.projectId)),
+        },
+      },
+      start: () => overlaps.start(),
+      stop: () => overlaps.stop(),
+    };
+  },
+});

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Overlap } from '../../../shared/overlaps';
 import { Changes } from '../../base/changes';
+import { Refresher } from '../../base/refresher';
 import { Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import type { Context } from '../../sessions/context';
-import type { Session } from '../../sessions/session';
-import type { Sessions } from '../../sessions/sessions';
-import { Refresher } from '../../base/refresher';
+import type { Session, Sessions } from '../../sessions';
+import { landingsOf } from '../landing';
 import { OwnWork, type Work } from './own-work';
 import { mergePair, type Merge } from './pair';
 
@@ -48,13 +47,12 @@ export class Overlaps {
     () => this.#updates.run(() => this.#update(false)).then(Boolean, (error) => (console.error(error), false)),
     REST_RATIO,
   );
-  readonly #stopListening: () => void;
+  #stopListening = () => {};
 
-  constructor(
-    private readonly context: Context,
-    private readonly sessions: Sessions,
-  ) {
-    this.#stopListening = context.changes.listen(() => this.#refresher.request());
+  constructor(private readonly sessions: Sessions) {}
+
+  start(): void {
+    this.#stopListening = this.sessions.onChange(() => this.#refresher.request());
     this.#refresher.request();
   }
 
@@ -67,7 +65,7 @@ export class Overlaps {
     await this.sessions.reconcile();
     const wanted = (id: string) => projectId === undefined || id === projectId;
     const present = this.#compared().filter(
-      ({ row, starting }) => wanted(row.projectId) && !row.folderGone && !starting,
+      ({ row, state }) => wanted(row.projectId) && !row.folderGone && state !== 'starting',
     );
     await Promise.all(present.map((session) => session.lookAtFolder()));
     const pairs = (await this.#updates.run(() => this.#update(true))).filter((pair) => wanted(pair.projectId));
@@ -84,7 +82,7 @@ export class Overlaps {
   }
 
   #compared(): Session[] {
-    const open = this.sessions.list().filter(({ row }) => row.closedAt === null && row.first && row.latest);
+    const open = this.sessions.active().filter(({ row }) => row.closedAt === null && row.first && row.latest);
     return open.filter((one) => open.some((other) => mayCollide(one, other)));
   }
 
@@ -125,7 +123,7 @@ export class Overlaps {
     const last = this.#looks.get(session);
     // Half a turn says little, and changes twice a second.
     const snapshot = last && session.atWork && !fresh ? last.snapshot : row.latest!;
-    const landings = this.context.database.landings.select({ sessionId: row.id, undone: false });
+    const landings = landingsOf(session).filter(({ undone }) => !undone);
     const stamp = [snapshot, ...landings.map(({ head }) => head)].join();
     if (last?.stamp === stamp) return last;
 

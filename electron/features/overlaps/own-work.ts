@@ -1,11 +1,8 @@
-import type { LandingRow, SessionRow } from '../../db/rows';
-import { type Git } from '../../git/git';
-import { UserGit } from '../../git/user-git';
 import { toText, type BytePath } from '../../base/byte-paths';
-import { parseEdits, type Edit } from '../../git/raw-diff';
-import { sameVersion, type Edits } from '../../snapshots/merge/rivals';
-import type { Position } from '../../snapshots/objects/snapshot';
-import { MODE } from '../../snapshots/objects/trees';
+import type { SessionRow } from '../../db';
+import { parseEdits, UserGit, type Edit, type Git } from '../../git';
+import { MODE, sameVersion, type Edits, type Position } from '../../snapshots';
+import type { LandingRow } from '../landing';
 
 /** A session at one snapshot. */
 export interface Work {

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Overlap } from '../../../shared/overlaps';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
-import { meetingPaths, sameVersion, type Edits } from '../../snapshots/merge/rivals';
-import type { Store } from '../../snapshots/store/store';
+import { meetingPaths, sameVersion, type Edits, type Store } from '../../snapshots';
 import type { OwnWork, Work } from './own-work';
 
 export interface Merge extends Omit<Overlap, 'sessions'> {

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import type { OnlyCopies } from '../../../shared/closing';
-import type { LandingRow } from '../../db/rows';
-import { messageOf } from '../../base/refusal';
 import { toText } from '../../base/byte-paths';
-import { unheldInExtraFolders, unheldWork } from '../../worktrees/last-work';
-import type { Session } from '../../sessions/session';
-import { listSetAside, setAsideFolder } from '../../worktrees/set-aside';
+import { messageOf } from '../../base/refusal';
+import type { Session } from '../../sessions';
+import { listSetAside, setAsideFolder, unheldInExtraFolders, unheldWork } from '../../worktrees';
+import type { LandingRow } from '../landing';
 
 /** What would be lost with a session at this moment, or null. Without `landings`, only set-aside files are looked for. */
 export async function findOnlyCopies(session: Session, landings?: LandingRow[]): Promise<OnlyCopies | null> {

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { git, readFiles } from '../../../e2e/support/repository';
 import { drive } from '../../../e2e/support/drive';
+import { git, readFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 import { openDatabase } from '../../db/database';
 

@@ -4,13 +4,12 @@ import type { SweepResult } from '../../../shared/closing';
 import type { StoreUsage } from '../../../shared/workspace';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import { sizeOf } from '../../snapshots/objects/garbage';
-import type { Context } from '../../sessions/context';
+import type { Projects } from '../../projects';
+import type { Context, LockedSession, Session, Sessions } from '../../sessions';
+import { sizeOf } from '../../snapshots';
+import { discardSetAside, setAsideFolder } from '../../worktrees';
+import { landingsOf } from '../landing';
 import { findOnlyCopies } from './only-copies';
-import type { Projects } from '../../projects/projects';
-import type { Session } from '../../sessions/session';
-import type { Sessions } from '../../sessions/sessions';
-import { discardSetAside, setAsideFolder } from '../../worktrees/set-aside';
 
 /** A file that an expired session has until all of its snapshots are gone. */
 const EXPIRING = 'expiring';
@@ -25,14 +24,14 @@ export interface SweepOptions {
   thorough?: boolean;
 }
 
-async function markExpired(session: Session, result: SweepResult) {
+async function markExpired(session: LockedSession, result: SweepResult) {
   // Marked before anything goes, so that a crash leaves no session that only seems to have its snapshots.
   await session.files.write(EXPIRING, '').catch(console.error);
   session.update({ expired: true });
   result.expired.push(session.row.id);
 }
 
-async function letGo(session: Session, result: SweepResult) {
+async function letGo(session: LockedSession, result: SweepResult) {
   const { name, expired } = session.row;
   if (session.state !== 'closed') throw new Refusal(`"${name}" is open. Close it first. Nothing was deleted.`);
   if (!expired) await markExpired(session, result);
@@ -59,7 +58,7 @@ export class Retention {
   async measure(): Promise<StoreUsage[]> {
     const measuring = this.projects.list().map(async ({ id }) => ({ projectId: id, bytes: await this.#sizeOf(id) }));
     this.#usage = await Promise.all(measuring);
-    this.context.changes.announce();
+    this.context.changes.announce('workspace');
     return this.#usage;
   }
 
@@ -67,16 +66,16 @@ export class Retention {
     const sweep = async () => {
       // The unreadable file may hold a longer retention than the default.
       if (this.context.settings.problem) throw new Refusal(this.context.settings.problem);
-      await this.sessions.reconcile();
+      await this.sessions.reconcileAll();
       const named = discard === undefined ? undefined : this.sessions.get(discard);
-      const candidates = named ? [named] : this.sessions.list();
+      const candidates = named ? [named] : this.sessions.where();
       const isDue = ({ expiresAt, row, state }: Session) =>
         named
           ? state === 'closed' && !row.expired
           : expiresAt !== null && (expiresAt <= Date.now() || row.projectId === early);
       const result: SweepResult = { expired: [], kept: [], freedBytes: 0 };
       const mayExpire = async (session: Session) => {
-        const landings = isDue(session) && this.context.database.landings.select({ sessionId: session.row.id });
+        const landings = isDue(session) && landingsOf(session);
         const found = await findOnlyCopies(session, landings || undefined);
         if (found) result.kept.push(found);
         // It may have been pinned meanwhile.
@@ -87,11 +86,11 @@ export class Retention {
         return result;
       }
 
-      if (named) await named.operations.run(() => letGo(named, result));
+      if (named) await named.locked((named) => letGo(named, result));
       for (const session of named ? [] : candidates) {
         if (!isDue(session)) await mayExpire(session);
         // Under the lock, so that nothing changes between the look and the verdict.
-        else await session.operations.run(async () => (await mayExpire(session)) && markExpired(session, result));
+        else await session.locked(async (session) => (await mayExpire(session)) && markExpired(session, result));
       }
       const failures: string[] = [];
       for (const { id, name } of this.projects.list()) {
@@ -116,9 +115,9 @@ export class Retention {
   async #free(projectId: string, leaving: Set<Session>, result: SweepResult) {
     const store = await this.context.stores.of(projectId);
     const before = await store.size();
-    for (const { row } of leaving) {
-      await store.forget(row.id);
-      this.context.database.checkResults.update({ sessionId: row.id }, { output: '' });
+    for (const session of leaving) {
+      await store.forget(session.row.id);
+      await this.context.events.emit('expiring', session);
     }
     await store.collectGarbage();
     for (const { files } of leaving) await files.remove();
@@ -127,7 +126,7 @@ export class Retention {
 
   #halfExpired(projectId: string) {
     const isMarked = (id: string) => existsSync(path.join(this.context.data.session(id), EXPIRING));
-    return this.sessions.list().filter(({ row }) => row.projectId === projectId && row.expired && isMarked(row.id));
+    return this.sessions.where({ projectId, expired: true }, ({ id }) => isMarked(id));
   }
 
   #hasStore(projectId: string) {

@@ -1,11 +1,8 @@
 import { isAbsolute } from 'node:path';
 import type { QueuedPrompt } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
-import { snapshotsOf } from '../../sessions/restore/plan';
-import type { Session } from '../../sessions/session';
-import { prefixOf } from '../../snapshots/objects/bundle';
-import type { Span } from '../../snapshots/restore/restore';
-import type { Store } from '../../snapshots/store/store';
+import { snapshotsOf, type Session } from '../../sessions';
+import { prefixOf, type Span, type Store } from '../../snapshots';
 import { forecastUndo } from './forecast';
 import { undoPrompt } from './prompts';
 

@@ -1,6 +1,6 @@
 import type { Author, Blame } from '../../../shared/review';
 import type { FileChange, Hunk } from '../../../shared/snapshots';
-import type { Store } from '../../snapshots/store/store';
+import type { Store } from '../../snapshots';
 
 interface Line {
   text: string;

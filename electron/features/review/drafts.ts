@@ -2,23 +2,16 @@ import { MAX_PROMPT_LENGTH } from '../../../shared/limits';
 import { isToSend, type Comment, type FindingChoice, type ReviewState } from '../../../shared/review';
 import type { QueuedPrompt } from '../../../shared/workspace';
 import { Changes } from '../../base/changes';
-import type { Database } from '../../db/database';
-import { Refusal } from '../../base/refusal';
 import { newId } from '../../base/names';
-import type { Session } from '../../sessions/session';
-import type { PlacedFinding } from '../reviewer/place';
+import { Refusal } from '../../base/refusal';
+import type { Database } from '../../db';
+import { perSession, type Session } from '../../sessions';
+import type { PlacedFinding } from './findings';
 import { commentsPrompt } from './prompts';
+import { commentsTable, viewedTable } from './rows';
 
 const MAX_QUOTED_LINES = 40;
 const MAX_QUOTED_LINE_LENGTH = 300;
-
-const bySession = new WeakMap<Session, Drafts>();
-
-export function draftsOf(database: Database, session: Session): Drafts {
-  const drafts = bySession.get(session) ?? new Drafts(database, session);
-  bySession.set(session, drafts);
-  return drafts;
-}
 
 /** What the user has marked and written in one session's review desk, and what reviewers have found. */
 class Drafts {
@@ -32,14 +25,17 @@ class Drafts {
 
   async *watch(signal?: AbortSignal): AsyncGenerator<ReviewState> {
     for await (const _ of this.#changes.watch(signal)) {
-      const viewed = this.database.viewed.select(this.#own, ['key']).map(({ key }) => key);
+      const viewed = this.database
+        .table(viewedTable)
+        .select(this.#own, ['key'])
+        .map(({ key }) => key);
       yield { comments: this.#comments().filter(({ finding }) => finding?.choice !== 'dismissed'), viewed };
     }
   }
 
   setViewed(key: string, viewed: boolean): void {
-    this.database.viewed.delete({ ...this.#own, key });
-    if (viewed) this.database.viewed.insert({ ...this.#own, key });
+    this.database.table(viewedTable).delete({ ...this.#own, key });
+    if (viewed) this.database.table(viewedTable).insert({ ...this.#own, key });
     this.#changes.announce();
   }
 
@@ -65,7 +61,7 @@ class Drafts {
       quote: quote(lines.slice(startLine - 1, endLine)),
       finding: null,
     };
-    this.database.comments.insert({ ...this.#own, ...comment });
+    this.database.table(commentsTable).insert({ ...this.#own, ...comment });
     this.#changes.announce();
     return { ...comment, queued: false };
   }
@@ -73,12 +69,12 @@ class Drafts {
   /** Those of earlier reviews stay until they are sent or dismissed. */
   addFindings(by: string, findings: PlacedFinding[]): void {
     for (const { id, finding } of this.#comments()) {
-      if (finding?.choice === 'dismissed') this.database.comments.delete({ ...this.#own, id });
+      if (finding?.choice === 'dismissed') this.database.table(commentsTable).delete({ ...this.#own, id });
     }
     for (const { lines, optional, ...said } of findings) {
-      if (this.database.comments.select({ ...this.#own, ...said }, ['id']).length > 0) continue;
+      if (this.database.table(commentsTable).select({ ...this.#own, ...said }, ['id']).length > 0) continue;
       const finding = { by, optional, choice: optional ? 'held' : 'picked' } as const;
-      this.database.comments.insert({ ...this.#own, ...said, id: newId(), quote: quote(lines), finding });
+      this.database.table(commentsTable).insert({ ...this.#own, ...said, id: newId(), quote: quote(lines), finding });
     }
     this.#changes.announce();
   }
@@ -86,18 +82,18 @@ class Drafts {
   choose(choices: Record<string, FindingChoice>): void {
     const chosen = Object.entries(choices).map(([id, choice]) => ({ ...this.#draft(id), choice }));
     for (const { id, finding, choice } of chosen) {
-      if (finding) this.database.comments.update({ ...this.#own, id }, { finding: { ...finding, choice } });
+      if (finding) this.database.table(commentsTable).update({ ...this.#own, id }, { finding: { ...finding, choice } });
     }
     this.#changes.announce();
   }
 
   edit(id: string, text: string): void {
-    this.database.comments.update({ ...this.#own, id: this.#draft(id).id }, { text });
+    this.database.table(commentsTable).update({ ...this.#own, id: this.#draft(id).id }, { text });
     this.#changes.announce();
   }
 
   remove(id: string): void {
-    this.database.comments.delete({ ...this.#own, id: this.#draft(id).id });
+    this.database.table(commentsTable).delete({ ...this.#own, id: this.#draft(id).id });
     this.#changes.announce();
   }
 
@@ -113,7 +109,7 @@ class Drafts {
     const prompt = this.session.askAgent(text, (delivered) => {
       for (const { id } of drafts) {
         this.#queued.delete(id);
-        if (delivered) this.database.comments.delete({ ...this.#own, id });
+        if (delivered) this.database.table(commentsTable).delete({ ...this.#own, id });
       }
       this.#changes.announce();
     });
@@ -127,7 +123,7 @@ class Drafts {
   }
 
   #comments(): Comment[] {
-    const rows = this.database.comments.select(this.#own);
+    const rows = this.database.table(commentsTable).select(this.#own);
     return rows.map(({ sessionId: _, ...comment }) => ({ ...comment, queued: this.#queued.has(comment.id) }));
   }
 
@@ -152,3 +148,5 @@ function quote(lines: string[]) {
   });
   return [...shown, ...(lines.length > shown.length ? ['…'] : [])].join('\n');
 }
+
+export const draftsOf = perSession((session) => new Drafts(session.context.database, session));

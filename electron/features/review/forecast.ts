@@ -1,7 +1,5 @@
 import type { UndoForecast } from '../../../shared/review';
-import { turnsTouching } from '../../sessions/restore/restore';
-import { goneIn, snapshotsOf } from '../../sessions/restore/plan';
-import type { Session } from '../../sessions/session';
+import { goneIn, snapshotsOf, turnsTouching, type Session } from '../../sessions';
 
 export async function forecastUndo(session: Session, n: number): Promise<UndoForecast> {
   const store = await session.store();

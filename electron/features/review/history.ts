@@ -1,7 +1,7 @@
 import type { Author, Blame, OutsideEdit } from '../../../shared/review';
 import type { FileChange } from '../../../shared/snapshots';
-import type { Session } from '../../sessions/session';
-import { totalsOf } from '../../turns/turn-snapshots';
+import type { Session } from '../../sessions';
+import { totalsOf } from '../../turns';
 import { blame } from './blame';
 import { historyOf } from './spans';
 

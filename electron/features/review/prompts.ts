@@ -1,21 +1,9 @@
 import { placeName, type Comment } from '../../../shared/review';
 import type { Turn } from '../../../shared/turns';
-import { nameFromPrompt } from '../../base/names';
+import { fenced } from '../../base/markdown';
+import { describeTurn } from '../../turns';
 
 const MAX_PATCH_LENGTH = 30_000;
-
-/** An agent does not know Turnwise's turn numbers, but it does know what it was asked. */
-export function describeTurn({ n, prompt }: Pick<Turn, 'n' | 'prompt'>): string {
-  const words = nameFromPrompt(prompt.replace(/^\s*!/, ''));
-  return words ? `"${words}"` : `turn ${n}`;
-}
-
-/** The fence is longer than any run of backticks inside it. */
-export function fenced(code: string) {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${code.replace(/\r?\n$/, '')}\n${fence}`;
-}
 
 /** `isCurrent` says whether the folder still holds the version of the file that a comment was made on. */
 export function commentsPrompt(comments: Omit<Comment, 'queued'>[], isCurrent: (blob: string) => boolean): string {

@@ -1,5 +1,5 @@
 import type { Author } from '../../../shared/review';
-import type { Session } from '../../sessions/session';
+import type { Session } from '../../sessions';
 
 /** A stretch of a session's history, between two snapshots. */
 interface HistorySpan {

@@ -2,7 +2,7 @@ import { parseTree } from 'jsonc-parser';
 import { z } from 'zod';
 import { MAX_COMMENT_LENGTH } from '../../../shared/review';
 import type { Finding } from '../../../shared/reviewer';
-import { parseJson } from '../../agents/signals/files';
+import { parseJson } from '../../agents';
 import { refuseDeepNesting } from '../../base/jsonc';
 import { messageOf, Refusal } from '../../base/refusal';
 

@@ -1,15 +1,25 @@
 import { implement } from '@orpc/server';
 import { reviewerContract } from '../../../shared/reviewer';
-import type { Sessions } from '../../sessions/sessions';
-import type { Reviews } from './reviews';
+import { defineFeature } from '../../sessions';
+import { reviewerOf } from './reviewer';
+import { reviewsTable } from './rows';
 
-export function reviewerRoutes(reviews: Reviews, sessions: Sessions) {
-  const api = implement(reviewerContract);
-  return {
-    watch: api.watch.handler(({ input, signal }) => reviews.watch(sessions.get(input.sessionId), signal)),
-    usual: api.usual.handler(({ input }) => reviews.usualAgent(sessions.get(input.sessionId))),
-    start: api.start.handler(({ input }) => reviews.start(sessions.get(input.sessionId), input)),
-    wait: api.wait.handler(({ input, signal }) => reviews.wait(sessions.get(input.sessionId), signal)),
-    cancel: api.cancel.handler(({ input }) => reviews.cancel(sessions.get(input.sessionId))),
-  };
-}
+/** A second agent that reviews a session's changes. */
+export const reviewerFeature = defineFeature({
+  tables: [reviewsTable],
+  create({ sessions }) {
+    const api = implement(reviewerContract);
+    const of = ({ sessionId }: { sessionId: string }) => reviewerOf(sessions.get(sessionId));
+    return {
+      routes: {
+        reviewer: {
+          watch: api.watch.handler(({ input, signal }) => of(input).watch(signal)),
+          usual: api.usual.handler(({ input }) => of(input).usualAgent()),
+          start: api.start.handler(({ input }) => of(input).start(input)),
+          wait: api.wait.handler(({ input, signal }) => of(input).wait(signal)),
+          cancel: api.cancel.handler(({ input }) => of(input).cancel()),
+        },
+      },
+    };
+  },
+});

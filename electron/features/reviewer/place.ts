@@ -2,13 +2,8 @@ import path from 'node:path';
 import type { Finding } from '../../../shared/reviewer';
 import type { FileChange } from '../../../shared/snapshots';
 import { contains } from '../../base/paths';
-import type { Store } from '../../snapshots/store/store';
-
-export interface PlacedFinding extends Finding {
-  /** The version of a changed file that has those lines, or empty if there is none. */
-  blob: string;
-  lines: string[];
-}
+import type { Store } from '../../snapshots';
+import type { PlacedFinding } from '../review';
 
 /** Ties a finding to lines of the diff if it names any. Otherwise it keeps the place that the reviewer gave. */
 export async function place(

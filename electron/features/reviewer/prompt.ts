@@ -1,4 +1,4 @@
-import { fenced } from '../review/prompts';
+import { fenced } from '../../base/markdown';
 
 const TASK = `Review the changes below, which someone else made. Read the project's files where you need more context.
 

@@ -1,7 +1,8 @@
 import type { Attempt } from '../../../shared/tasks';
 import { messageOf } from '../../base/refusal';
-import type { Session } from '../../sessions/session';
-import { totalsOf } from '../../turns/turn-snapshots';
+import type { Session } from '../../sessions';
+import { totalsOf } from '../../turns';
+import { verifierOf } from '../checks';
 
 type Work = Pick<Attempt, 'error' | 'files' | 'added' | 'removed' | 'checks' | 'lastTurn'>;
 
@@ -29,7 +30,7 @@ export async function describeWork(session: Session): Promise<Work> {
   return {
     ...NO_WORK,
     ...files,
-    checks: session.verifier.state.results.map(({ name, outcome, stale }) => ({ name, outcome, stale })),
+    checks: verifierOf(session).state.results.map(({ name, outcome, stale }) => ({ name, outcome, stale })),
     lastTurn: turn ? { n: turn.n, outcome: turn.outcome, error: turn.error, reply: turn.reply } : null,
   };
 }

@@ -1,16 +1,25 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import type { Sessions } from '../../sessions/sessions';
-import type { Tasks } from './tasks';
-import type { CallContext } from '../../server/connection';
+import { defineFeature, type CallContext } from '../../sessions';
+import { tasksTable } from './rows';
+import { Tasks } from './tasks';
 
-export function taskRoutes(tasks: Tasks, sessions: Sessions) {
-  const api = implement(contract.tasks).$context<CallContext>();
-  return {
-    start: api.start.handler(({ input, context }) => tasks.start(input, context.connection.caller)),
-    started: api.started.handler(({ input }) => tasks.started(input.taskId)),
-    compare: api.compare.handler(({ input }) => tasks.compare(input.taskId)),
-    watch: api.watch.handler(({ input, signal }) => tasks.watch(input.taskId, signal)),
-    keep: api.keep.handler(({ input }) => tasks.keep(sessions.get(input.sessionId), input.removeWorktrees)),
-  };
-}
+/** Gives one prompt to several agents, and compares their work. */
+export const tasksFeature = defineFeature({
+  tables: [tasksTable],
+  create(core) {
+    const api = implement(contract.tasks).$context<CallContext>();
+    const tasks = new Tasks(core);
+    return {
+      routes: {
+        tasks: {
+          start: api.start.handler(({ input, context }) => tasks.start(input, context.connection.caller)),
+          started: api.started.handler(({ input }) => tasks.started(input.taskId)),
+          compare: api.compare.handler(({ input }) => tasks.compare(input.taskId)),
+          watch: api.watch.handler(({ input, signal }) => tasks.watch(input.taskId, signal)),
+          keep: api.keep.handler(({ input }) => tasks.keep(core.sessions.get(input.sessionId), input.removeWorktrees)),
+        },
+      },
+    };
+  },
+});

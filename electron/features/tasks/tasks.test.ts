@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { drive } from '../../../e2e/support/drive';
+import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { landingWorld } from '../landing/testing';
 
 test('agents start from one commit, are compared after a restart, and keeping one loses nothing', async () => {

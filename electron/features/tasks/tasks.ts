@@ -4,16 +4,11 @@ import { setAsideNote } from '../../../shared/closing';
 import type { NewTask } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
 import type { Attempt, Comparison, KeepResult } from '../../../shared/tasks';
-import type { TaskRow } from '../../db/rows';
-import { messageOf, Refusal } from '../../base/refusal';
-import { closeSession } from '../../sessions/lifecycle/close';
-import type { Context } from '../../sessions/context';
 import { nameFromPrompt, newId, unusedName } from '../../base/names';
-import { findStart } from '../../sessions/lifecycle/plan';
-import type { Projects } from '../../projects/projects';
-import type { Session } from '../../sessions/session';
-import type { Sessions } from '../../sessions/sessions';
+import { messageOf, Refusal } from '../../base/refusal';
+import { closeSession, createSession, findStart, type Core, type Session } from '../../sessions';
 import { describeWork, NO_WORK } from './attempt';
+import { tasksTable, type TaskRow } from './rows';
 
 const WATCH_EVERY_MS = 200;
 
@@ -22,38 +17,34 @@ export class Tasks {
   /** Tasks whose agents are still starting. */
   readonly #starting = new Map<string, Promise<unknown>>();
 
-  constructor(
-    private readonly context: Context,
-    private readonly projects: Projects,
-    private readonly sessions: Sessions,
-  ) {}
+  constructor(private readonly core: Core) {}
 
   /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
   async start({ agents, name: given, ...request }: NewTask, caller: Caller | null): Promise<string> {
     const { projectId, prompt } = request;
-    const start = await findStart(this.projects, request);
+    const start = await findStart(this.core.projects, request);
     // Without checks to ask for, every agent would fail for the same reason.
-    if (request.verify) this.context.configs.withSelfCheck(projectId, prompt);
+    if (request.verify) this.core.context.configs.withSelfCheck(projectId, prompt);
 
     const members: TaskRow['members'] = [];
     for (const agent of agents) {
-      const shortName = this.context.agents.agents?.find(({ id }) => id === agent)?.shortName ?? agent;
+      const shortName = this.core.context.agents.agents?.find(({ id }) => id === agent)?.shortName ?? agent;
       const taken = members.map(({ label }) => label);
       members.push({ agent, label: unusedName(shortName, taken), sessionId: newId(), error: null });
     }
     const [id, name] = [newId(), given ?? nameFromPrompt(prompt) ?? 'Task'];
-    const { tasks } = this.context.database;
+    const tasks = this.core.context.database.table(tasksTable);
     tasks.insert({ id, projectId, name, prompt, baseCommit: start.baseCommit, createdAt: Date.now(), members });
 
     const starts = members.map(async (member) => {
       const session = { ...request, agent: member.agent, name: `${member.label}: ${name}` };
       try {
         const origin = { id: member.sessionId, taskId: id, start };
-        await this.sessions.create({ ...session, worktree: true, args: [], addDirs: [] }, caller, origin);
+        await createSession(this.core, { ...session, worktree: true, args: [], addDirs: [] }, caller, origin);
       } catch (error) {
         member.error = messageOf(error);
-        if (!this.sessions.stopping) tasks.update({ id }, { members });
-        this.context.changes.announce();
+        if (!this.core.sessions.stopping) tasks.update({ id }, { members });
+        this.core.context.changes.announce('workspace');
       }
     });
     this.#starting.set(
@@ -71,7 +62,7 @@ export class Tasks {
     const { members, ...task } = this.#get(taskId);
     const attempts = members.map(async (member): Promise<Attempt> => {
       const session = this.#sessionOf(member);
-      if (session) return { ...member, ...(await describeWork(session)), session: session.view() };
+      if (session) return { ...member, ...(await describeWork(session)), session: this.core.describe(session) };
       const cutShort = this.#starting.has(taskId) ? null : 'Turnwise stopped before it had started.';
       return { ...member, ...NO_WORK, session: null, error: member.error ?? cutShort };
     });
@@ -80,8 +71,8 @@ export class Tasks {
 
   async *watch(taskId: string, signal?: AbortSignal): AsyncGenerator<Comparison> {
     let last: Comparison | undefined;
-    for await (const _ of this.context.changes.watch(signal)) {
-      if (this.sessions.stopping) return;
+    for await (const _ of this.core.context.changes.watch(signal)) {
+      if (this.core.sessions.stopping) return;
       const comparison = await this.compare(taskId);
       if (!isDeepStrictEqual(comparison, last)) yield (last = comparison);
       await delay(WATCH_EVERY_MS);
@@ -117,7 +108,7 @@ export class Tasks {
     let obstacle = null;
     if (removeWorktree) {
       try {
-        const result = await closeSession(this.sessions, session, { removeWorktree, force: false });
+        const result = await closeSession(this.core.sessions, session, { removeWorktree, force: false });
         if (result.status === 'closed') return result.setAside.length > 0 ? setAsideNote(result.setAside) : null;
         const more = result.losses.length > 1 ? ` and ${result.losses.length - 1} more` : '';
         obstacle = `The worktree was kept, because no commit can hold ${result.losses[0]?.path}${more}.`;
@@ -125,17 +116,17 @@ export class Tasks {
         obstacle = messageOf(error);
       }
     }
-    await closeSession(this.sessions, session, { removeWorktree: false, force: false });
+    await closeSession(this.core.sessions, session, { removeWorktree: false, force: false });
     return obstacle;
   }
 
   #get(id: string): TaskRow {
-    const [task] = this.context.database.tasks.select({ id });
+    const [task] = this.core.context.database.table(tasksTable).select({ id });
     if (!task) throw new Refusal(`There is no task "${id}".`);
     return task;
   }
 
   #sessionOf({ sessionId }: { sessionId: string }): Session | undefined {
-    return this.sessions.list().find(({ row }) => row.id === sessionId);
+    return this.core.sessions.find(sessionId);
   }
 }

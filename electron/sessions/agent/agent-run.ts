@@ -1,21 +1,14 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { AgentEvent, Launch } from '../../agents/adapter';
-import type { Launchable } from '../../agents/catalog';
-import { paste } from '../../agents/signals/prompt-text';
-import { pastProxy } from '../../agents/tool-server';
-import type { SessionRow } from '../../db/rows';
+import type { Theme } from '../../../shared/theme';
+import { paste, pastProxy, type AgentEvent, type Launch, type Launchable, type ToolServer } from '../../agents';
 import { within } from '../../base/deadline';
-import { LAUNCH_VARIABLE } from '../../environment/merge';
 import { Refusal } from '../../base/refusal';
-import { opensPrompt, withoutNote } from '../../turns/note';
-import { Keyboard, visiblePaste } from '../../terminal/keyboard';
-import { endProcessTree } from '../../process/tree';
-import { Terminal } from '../../terminal/terminal';
-import { Estimator } from '../../turns/estimator';
-import type { RecorderEvent } from '../../turns/recorder';
-import type { Recording } from '../../turns/recording';
-import type { Context } from '../context';
+import type { SessionRow } from '../../db';
+import { LAUNCH_VARIABLE } from '../../environment';
+import { endProcessTree } from '../../process';
+import { Keyboard, Terminal, visiblePaste, type Size } from '../../terminal';
+import { Estimator, opensPrompt, withoutNote, type RecorderEvent, type Recording } from '../../turns';
 import type { LastScreen } from './last-screen';
 
 /** Names the session to the `turnwise` command in its terminal, and marks the processes that it started. */
@@ -27,13 +20,20 @@ const EXIT_MS = 5000;
 
 export interface RunRequest {
   agent: Launchable;
+  /** What the agent prints for `--help`. */
+  help: string;
   session: SessionRow;
+  /** Where the launch gets a folder for its own files. */
+  scratchRoot: string;
+  display: { theme: Theme; size: Size };
+  toolServer?: ToolServer;
   recording: Recording;
   /** A first prompt, for an agent that takes one in argv. */
   prompt?: string;
   lastScreen: LastScreen;
   /** Output to show above the program's own. */
   backdrop?: string;
+  onChange(): void;
   onConversation(id: string): void;
   onExitedByItself(): void;
   /** Whether the agent is idle, with no prompt on its way. */
@@ -57,41 +57,28 @@ export class AgentRun {
   /** How a turn ends once a stop has cut it off. An agent whose command dies first can still report it as done. */
   #cutOff: RecorderEvent | null = null;
 
-  static async start(context: Context, request: RunRequest): Promise<AgentRun> {
-    const { agent, session, recording, prompt } = request;
-    await mkdir(context.data.scratch, { recursive: true });
-    const scratch = await mkdtemp(path.join(context.data.scratch, `${session.id}-`));
+  static async start(request: RunRequest): Promise<AgentRun> {
+    const { agent, help, session, scratchRoot, recording, prompt, toolServer } = request;
+    await mkdir(scratchRoot, { recursive: true });
+    const scratch = await mkdtemp(path.join(scratchRoot, `${session.id}-`));
     const args = [...agent.args, ...session.args];
-    const memory =
-      agent.adapter && context.settings.values.memory.agents
-        ? context.mcpGrants.issue({ sessionId: session.id, cwd: session.cwd, by: agent.name })
-        : undefined;
-    const revoke = () => memory && context.mcpGrants.revoke(memory);
-    try {
-      const launch = (await agent.adapter?.launch({
-        cwd: session.cwd,
-        env: agent.env,
-        scratch,
-        help: await context.agents.help(agent),
-        args,
-        addDirs: session.addDirs,
-        prompt,
-        conversation: session.conversation ?? undefined,
-        memory,
-      })) ?? { args, env: {}, follow: () => async () => {} };
-      await recording.takeBaseline();
-      const env = { ...(memory && pastProxy(agent.env, memory)), ...launch.env };
-      const run = new AgentRun(context, request, { ...launch, env }, scratch);
-      void run.terminal.exited.then(revoke);
-      return run;
-    } catch (error) {
-      revoke();
-      throw error;
-    }
+    const launch = (await agent.adapter?.launch({
+      cwd: session.cwd,
+      env: agent.env,
+      scratch,
+      help,
+      args,
+      addDirs: session.addDirs,
+      prompt,
+      conversation: session.conversation ?? undefined,
+      memory: toolServer,
+    })) ?? { args, env: {}, follow: () => async () => {} };
+    await recording.takeBaseline();
+    const env = { ...(toolServer && pastProxy(agent.env, toolServer)), ...launch.env };
+    return new AgentRun(request, { ...launch, env }, scratch);
   }
 
   private constructor(
-    context: Context,
     private readonly request: RunRequest,
     launch: Launch,
     scratch: string,
@@ -109,8 +96,8 @@ export class AgentRun {
           [LAUNCH_VARIABLE]: [...agent.ownVariables, ...Object.keys(launch.env)].join(' '),
         }),
       },
-      size: context.display.size,
-      theme: () => context.display.theme,
+      size: request.display.size,
+      theme: () => request.display.theme,
       onOutput: () => {
         this.estimator?.output();
         if (!this.#stoppedBecause) lastScreen.changed(this.terminal.screen);
@@ -123,7 +110,7 @@ export class AgentRun {
         : new Estimator(
             !!agent.adapter,
             (event) => recording.dispatch(event.type === 'turn-ended' ? (this.#cutOff ?? event) : event),
-            context.changes.announce,
+            () => request.onChange(),
             () => !!agent.adapter?.showsEmptyInput(this.terminal.screen),
           );
     this.keyboard = new Keyboard({
@@ -151,7 +138,7 @@ export class AgentRun {
       recording.dispatch({ type: 'exited', reason: this.#stoppedBecause ?? `${agent.name} exited with code ${code}.` });
       await recording.written();
       this.over = true;
-      context.changes.announce();
+      request.onChange();
       await rm(scratch, { recursive: true, force: true, maxRetries: 5 }).catch(console.error);
     });
   }

@@ -1,5 +1,5 @@
-import type { Screen, Size } from '../../terminal/screen';
-import type { SessionFiles } from '../../worktrees/session-files';
+import type { Screen, Size } from '../../terminal';
+import type { SessionFiles } from '../../worktrees';
 
 const FILE = 'screen.json';
 const SAVE_AFTER_MS = 5000;

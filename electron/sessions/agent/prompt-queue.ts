@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Turn } from '../../../shared/turns';
 import type { Pause, QueuedPrompt } from '../../../shared/workspace';
-import type { StoredPrompt } from '../../db/rows';
 import { Refusal } from '../../base/refusal';
+import type { StoredPrompt } from '../../db';
 
 const POLL_MS = 40;
 /** A screen lags behind the idle signal, so a doubt must last this long before it is shown. */
@@ -73,6 +73,11 @@ export class PromptQueue {
 
   get prompts(): QueuedPrompt[] {
     return this.#queued.map((entry) => this.#view(entry));
+  }
+
+  /** Whether it holds a discarded prompt that can be put back, which is in memory alone. */
+  get canRestore(): boolean {
+    return this.#entries.some(({ place }) => place === 'discarded');
   }
 
   /** Whether a prompt is to go, which a paused one is not. */

@@ -1,21 +1,28 @@
 import type { CloseResult } from '../../../shared/closing';
+import { toText, type BytePath } from '../../base/byte-paths';
 import { contains } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
-import { toText, type BytePath } from '../../base/byte-paths';
-import { forgetDeletions } from '../../worktrees/deletions';
-import { leftovers } from '../../worktrees/files-on-disk';
-import { onceIgnored } from '../../worktrees/ignored-work';
-import { noteRemoval, repositoryOf } from '../../worktrees/last-work';
-import { compareWithBranch, type Differences } from '../../worktrees/losses';
+import { ignoredPaths } from '../../git';
+import { requireProjectFolder } from '../../projects';
+import {
+  bringBack,
+  compareWithBranch,
+  folderIsGone,
+  forgetDeletions,
+  leftovers,
+  noteRemoval,
+  onceIgnored,
+  removeWorktree,
+  repositoryOf,
+  requireRemovable,
+  saveWork,
+  setAside,
+  type Differences,
+} from '../../worktrees';
 import { refuseNamedPipes } from '../named-pipes';
-import { folderIsGone, reconcileFolder } from '../reconcile';
-import { requireProjectFolder } from '../../projects/repository';
-import { saveWork } from '../../worktrees/save-work';
-import type { Session } from '../session';
+import { reconcileFolder } from '../reconcile';
+import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
-import { bringBack, setAside } from '../../worktrees/set-aside';
-import { ignoredPaths } from '../../git/status';
-import { removeWorktree, requireRemovable } from '../../worktrees/worktree';
 
 const REASON = 'The session was closed.';
 
@@ -26,7 +33,7 @@ export async function closeSession(
 ): Promise<CloseResult> {
   if (options.removeWorktree) checkRemovable(sessions, session);
   await session.setup.cancel();
-  return session.operations.run(async () => {
+  return session.locked(async (session) => {
     if (options.removeWorktree) checkRemovable(sessions, session);
     await reconcileFolder(session);
     const { gitFolder } = session.row;
@@ -50,15 +57,13 @@ export async function closeSession(
     else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
 
     const removed = options.removeWorktree ? await remove(session, differences) : { committed: false, setAside: [] };
-    session.queue.sessionClosed();
-    session.run = null;
-    session.update({ closedAt: session.row.closedAt ?? Date.now(), suspended: false });
+    session.markClosed();
     return { status: 'closed', ...removed, branch: session.row.branch };
   });
 }
 
 /** Says whether there was anything to commit. */
-async function commitWork(session: Session, { losses, outside }: Differences) {
+async function commitWork(session: LockedSession, { losses, outside }: Differences) {
   const { branch: own, name, latest } = session.row;
   if (!own) return false;
   const git = await session.git();
@@ -70,7 +75,7 @@ async function commitWork(session: Session, { losses, outside }: Differences) {
 }
 
 /** `differences` is null for a worktree that is gone already. */
-async function remove(session: Session, differences: Differences | null) {
+async function remove(session: LockedSession, differences: Differences | null) {
   const leaving: BytePath[] = [];
   const putAside = async (paths: BytePath[]) => {
     for (const file of paths) leaving.push(file);
@@ -103,11 +108,11 @@ function checkRemovable(sessions: Sessions, session: Session) {
   if (!ownWorktree) throw new Refusal(`"${name}" has no worktree of its own to remove. Nothing was changed.`);
   requireProjectFolder(session.root);
   const usesIt = ({ row }: Session) => [row.cwd, ...row.addDirs].some((folder) => contains(cwd, folder));
-  const other = sessions.list().find((each) => each !== session && each.state !== 'closed' && usesIt(each));
+  const other = sessions.active().find((each) => each !== session && each.state !== 'closed' && usesIt(each));
   if (other) throw new Refusal(`"${other.row.name}" also works in that worktree. Close it first.`);
 }
 
-async function takeLastSnapshot(session: Session) {
+async function takeLastSnapshot(session: LockedSession) {
   if (session.row.expired) return;
   try {
     await (await session.recording()).takeBaseline();

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import type { NewSession } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
-import type { SessionRow } from '../../db/rows';
-import { Refusal } from '../../base/refusal';
-import type { Context } from '../context';
 import { newId, slug } from '../../base/names';
-import type { Projects } from '../../projects/projects';
-import { commitOf, currentBranch, existingFolder, findCheckout } from '../../projects/repository';
+import { Refusal } from '../../base/refusal';
+import type { SessionRow } from '../../db';
+import { commitOf, currentBranch, existingFolder, findCheckout, type Projects } from '../../projects';
+import type { Context } from '../context';
 
 /** Where a session begins. */
 interface Start {

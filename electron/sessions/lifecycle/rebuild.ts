@@ -1,25 +1,31 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import type { UserGit } from '../../git/user-git';
-import { Refusal } from '../../base/refusal';
 import { onDisk } from '../../base/byte-paths';
-import { parseEdits } from '../../git/raw-diff';
-import { leftovers } from '../../worktrees/files-on-disk';
-import { isReplaced, noteFolder } from '../../worktrees/folder-identity';
-import { filesOf } from '../../worktrees/held';
-import { branchLacksWork, folderLacksWork, lateWritesOf, removalOf, repositoryOf } from '../../worktrees/last-work';
-import { requireProjectFolder } from '../../projects/repository';
+import { Refusal } from '../../base/refusal';
+import { parseEdits, type UserGit } from '../../git';
+import { requireProjectFolder } from '../../projects';
+import {
+  addWorktree,
+  adoptWorktree,
+  branchLacksWork,
+  filesOf,
+  isOrphaned,
+  lateWritesOf,
+  leftovers,
+  noteFolder,
+  removalOf,
+  removeWorktree,
+  repositoryOf,
+  setAside,
+  writeOut,
+} from '../../worktrees';
 import { restoreRescued } from '../restore/restore';
-import type { Session } from '../session';
-import { setAside } from '../../worktrees/set-aside';
-import { statusOf } from '../../git/status';
-import { addWorktree, adoptWorktree, isOrphaned, removeWorktree } from '../../worktrees/worktree';
-import { writeOut } from '../../worktrees/write-out';
+import type { LockedSession, Session } from '../session';
 
 const MOST_COMMITS = 500;
 
 /** Makes a session's worktree again: from its branch if that has the work now, and else from the last snapshot. */
-export async function rebuildWorktree(session: Session): Promise<void> {
+export async function rebuildWorktree(session: LockedSession): Promise<void> {
   const { root, row } = session;
   const { id, cwd, branch: own, ownWorktree, latest } = row;
   if (!ownWorktree || !own) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
@@ -52,7 +58,7 @@ export async function rebuildWorktree(session: Session): Promise<void> {
 }
 
 /** Makes a worktree whose repository was replaced a worktree of the new one. Its files stay as they are. */
-export async function reattachWorktree(session: Session): Promise<void> {
+export async function reattachWorktree(session: LockedSession): Promise<void> {
   const { cwd, branch: own, ownWorktree } = session.row;
   if (!ownWorktree || !own || !isOrphaned(cwd) || !existsSync(session.root)) return;
   const { start, branch, baseCommit } = await findPlace(session, await repositoryOf(session), own, null);
@@ -76,19 +82,8 @@ async function findPlace(session: Session, git: UserGit, own: string, chosen: st
   return { start, branch, baseCommit };
 }
 
-/** Whether the folder is an untouched checkout that lacks the last snapshot's work, as after a crash in a rebuild. */
-export async function awaitsRescue(session: Session): Promise<boolean> {
-  const { latest, ownWorktree, onlyCopy } = session.row;
-  if (!ownWorktree || !latest || !(onlyCopy || isReplaced(session))) return false;
-  const git = await session.git();
-  const now = await git.resolve('HEAD');
-  const head = await (await session.store()).head(latest);
-  const then = (head && (await git.resolve(head))) || (await git.resolve(session.row.baseCommit));
-  return !!now && now === then && (await statusOf(git)).length === 0 && folderLacksWork(session);
-}
-
 /** Writes the last snapshot into a new checkout. */
-export async function rescue(session: Session): Promise<void> {
+export async function rescue(session: LockedSession): Promise<void> {
   const { cwd, latest } = session.row;
   const late = await lateWritesOf(session);
   await restoreRescued(session, latest!);

@@ -1,23 +1,23 @@
 import { lstatSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { settleLandings } from '../../features/landing/interrupted';
 import { log } from '../../base/log';
-import { Store } from '../../snapshots/store/store';
-import { setPost } from '../../turns/turn-snapshots';
-import { removeScratchFolders } from '../../features/checks/scratch/scratch';
+import { Store } from '../../snapshots';
+import { setPost } from '../../turns';
 import { endSessionProcesses } from '../agent/agent-run';
-import type { Context } from '../context';
-import type { Session } from '../session';
-import type { Sessions } from '../sessions';
+import type { Core } from '../feature';
+import type { LockedSession } from '../session';
 
 /** A running engine touches its endpoint file this often, which tells the next one when it died. */
 export const HEARTBEAT_MS = 3000;
 /** An agent outlives its terminal by a moment. */
 const LAST_WRITES_MS = 2000;
 
-/** Settles what a crash left open: landings, then restores, when their store opens, and then turns. */
-export async function recoverFromCrash(context: Context, sessions: Sessions): Promise<void> {
+/** Settles what a crash left open: the features' work, then restores, when their store opens, and then turns. */
+export async function recoverFromCrash(
+  { context, sessions }: Core,
+  recoverFeatures: (diedBy: number) => Promise<void>,
+): Promise<void> {
   const { data, database, stores } = context;
   const lastBeat = statSync(data.endpoint, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const diedBy = lastBeat + HEARTBEAT_MS + LAST_WRITES_MS;
@@ -29,8 +29,7 @@ export async function recoverFromCrash(context: Context, sessions: Sessions): Pr
   const open = crashed ? database.sessions.select({ closedAt: null }, ['id']) : [];
   await Promise.all(open.map(({ id }) => endSessionProcesses(id, null)));
   await rm(data.scratch, { recursive: true, force: true });
-  await removeScratchFolders(data).catch(console.error);
-  stores.unsettled.push(...(await settleLandings(context, lastBeat > 0 ? diedBy : Infinity)));
+  await recoverFeatures(lastBeat > 0 ? diedBy : Infinity);
   for (const { id } of database.projects.select()) {
     const isOpenInLog = restores.some(({ sessionId }) => sessions.get(sessionId).row.projectId === id);
     // The journal outlasts the log's open entry: a restore is logged as applied before it is tidied up.
@@ -38,7 +37,8 @@ export async function recoverFromCrash(context: Context, sessions: Sessions): Pr
   }
   for (const { sessionId, n } of turns) {
     const session = sessions.get(sessionId);
-    if (n === session.timeline.totals.turnCount) await takePost(session, n, diedBy).catch(console.error);
+    if (n === session.timeline.totals.turnCount)
+      await session.locked((locked) => takePost(locked, n, diedBy)).catch(console.error);
     session.timeline.updateTurn(n, {
       outcome: 'interrupted',
       error: 'Turnwise stopped unexpectedly.',
@@ -49,7 +49,7 @@ export async function recoverFromCrash(context: Context, sessions: Sessions): Pr
 }
 
 /** The folder as it is now, unless it was edited after the crash. Then the last view taken while the turn ran. */
-async function takePost(session: Session, n: number, diedBy: number) {
+async function takePost(session: LockedSession, n: number, diedBy: number) {
   const { shared } = await session.recording();
   try {
     const { pre, post } = session.timeline.turn(n);

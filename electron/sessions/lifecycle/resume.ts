@@ -1,25 +1,24 @@
 import { messageOf, Refusal } from '../../base/refusal';
-import type { Context } from '../context';
-import { awaitsRescue, reattachWorktree, rebuildWorktree, rescue } from './rebuild';
+import { awaitsRescue, bringBack, shielding } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
-import type { Session } from '../session';
+import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
-import { bringBack, shielding } from '../../worktrees/set-aside';
+import { reattachWorktree, rebuildWorktree, rescue } from './rebuild';
 
 /** Starts the agent of an exited or closed session again. Its turn numbers go on, and its expiry clock stops. */
-export function resumeSession(context: Context, sessions: Sessions, session: Session): Promise<void> {
-  return session.operations.run(() => resume(context, sessions, session));
+export function resumeSession(sessions: Sessions, session: Session): Promise<void> {
+  return session.locked((session) => resume(sessions, session));
 }
 
 /** Brings back the agents that were running when Turnwise stopped. Returns why any stays away. */
-export async function resumeSuspended(context: Context, sessions: Sessions, first?: string | null): Promise<string[]> {
+export async function resumeSuspended(sessions: Sessions, first?: string | null): Promise<string[]> {
   const problems: string[] = [];
-  const suspended = sessions.list().filter((session) => session.suspended);
+  const suspended = sessions.active().filter((session) => session.suspended);
   for (const session of suspended.sort((a, b) => Number(b.row.id === first) - Number(a.row.id === first))) {
-    await session.operations.run(async () => {
+    await session.locked(async (session) => {
       await reconcileFolder(session);
       if (!session.suspended || sessions.stopping) return;
-      await resume(context, sessions, session).catch((error) => {
+      await resume(sessions, session).catch((error) => {
         session.update({ suspended: false });
         problems.push(`"${session.row.name}" was not resumed. ${messageOf(error)}`);
       });
@@ -29,8 +28,8 @@ export async function resumeSuspended(context: Context, sessions: Sessions, firs
 }
 
 /** Sets the worktree up again, and then starts an agent that a failed set-up had kept waiting. */
-export function retrySetup(context: Context, sessions: Sessions, session: Session): Promise<void> {
-  return session.operations.run(async () => {
+export function retrySetup(sessions: Sessions, session: Session): Promise<void> {
+  return session.locked(async (session) => {
     const { name, ownWorktree } = session.row;
     if (!ownWorktree) throw new Refusal(`"${name}" works in your own checkout, which Turnwise does not set up.`);
     session.requireOpen();
@@ -38,16 +37,16 @@ export function retrySetup(context: Context, sessions: Sessions, session: Sessio
     const ready = await sessions.holdFolders(session, async (shared) => {
       if (!shared.quiet) throw new Refusal('A turn is running in this folder. Set it up once that has ended.');
       await shared.interruptChecks();
-      const worked = await session.setup.run();
+      const worked = await session.setup.run(session);
       // Before the first launch there is no snapshot yet, and the set-up is no part of the session's changes.
       if (session.row.first) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
       return worked;
     });
-    if (ready && waiting) await resume(context, sessions, session);
+    if (ready && waiting) await resume(sessions, session);
   });
 }
 
-async function resume(context: Context, sessions: Sessions, session: Session) {
+async function resume(sessions: Sessions, session: LockedSession) {
   const { name, agent, branch, expired } = session.row;
   if (expired) {
     const instead = branch ? ` Start a new session with \`--base ${branch}\`.` : '';
@@ -58,8 +57,10 @@ async function resume(context: Context, sessions: Sessions, session: Session) {
   await session.run?.ended;
   await session.launchable(agent);
 
-  session.starting = true;
-  context.changes.announce();
+  await session.whileStarting(() => restart(sessions, session));
+}
+
+async function restart(sessions: Sessions, session: LockedSession) {
   try {
     await reattachWorktree(session);
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
@@ -68,14 +69,11 @@ async function resume(context: Context, sessions: Sessions, session: Session) {
     // Also into a worktree that stayed, since a crash may have cut its removal short.
     const returned = await bringBack(session);
     await sessions.assignPorts(session);
-    const atRisk = context.configs.read(session.row.projectId).setup ? returned : [];
-    if (!rebuilt || (await shielding(session, atRisk, () => session.setup.run()))) await session.launch();
+    const atRisk = session.context.configs.read(session.row.projectId).setup ? returned : [];
+    if (!rebuilt || (await shielding(session, atRisk, () => session.setup.run(session)))) await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
     if (session.row.closedAt !== null) await session.stopWatching();
     throw error;
-  } finally {
-    session.starting = false;
-    context.changes.announce();
   }
 }

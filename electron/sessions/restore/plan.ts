@@ -1,9 +1,8 @@
 import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
-import type { RestoreTarget, Span } from '../../snapshots/restore/restore';
-import type { Store } from '../../snapshots/store/store';
-import type { Timeline } from '../../turns/timeline';
+import type { RestoreTarget, Span, Store } from '../../snapshots';
+import type { Timeline } from '../../turns';
 
 interface Plan {
   request: RestoreRequest;

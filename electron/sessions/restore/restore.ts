@@ -1,18 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { FileChange, Resolutions } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
-import type { RestoreRow } from '../../db/rows';
 import { Refusal } from '../../base/refusal';
-import type { RestoreOptions as StoreOptions } from '../../snapshots/restore/restore';
-import type { Store } from '../../snapshots/store/store';
-import type { SessionFolders } from '../../turns/session-folders';
-import type { Timeline } from '../../turns/timeline';
-import { refNumber } from '../../turns/turn-snapshots';
-import { flipsOf } from '../../turns/undone';
-import { planRequest } from './plan';
-import type { Session } from '../session';
+import type { RestoreRow } from '../../db';
+import type { RestoreOptions as StoreOptions, Store } from '../../snapshots';
+import { flipsOf, refNumber, restoreId, type LockedFolders, type Timeline } from '../../turns';
+import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
-import { restoreId } from '../../turns/stores';
+import { planRequest } from './plan';
 
 export interface RestoreOptions {
   request: RestoreRequest;
@@ -24,7 +19,7 @@ export interface RestoreOptions {
 
 /** The one path by which restores write to a session's folder. */
 export function restore(sessions: Sessions, session: Session, options: RestoreOptions): Promise<RestoreResult> {
-  return session.operations.run(async () => {
+  return session.locked(async (session) => {
     await session.store();
     if (session.state === 'closed') {
       // Nobody watched its folder, so work that was wiped since is set aside before the restore's result replaces it.
@@ -42,9 +37,9 @@ export function restore(sessions: Sessions, session: Session, options: RestoreOp
 }
 
 async function restoreLocked(
-  shared: SessionFolders,
+  shared: LockedFolders,
   neighbours: Session[],
-  session: Session,
+  session: LockedSession,
   options: RestoreOptions,
 ): Promise<RestoreResult> {
   const { store, folder } = shared;
@@ -67,7 +62,7 @@ async function restoreLocked(
   }
   const done = timeline.restores().find((logged) => logged.n === n) ?? null;
   if (done) {
-    await Promise.all(neighbours.map(({ verifier }) => verifier.restored()));
+    await Promise.all(neighbours.map((each) => each.context.events.emit('restored', each)));
     await Promise.all(shared.users.map((user) => user.refreshBaseline()));
   }
   return { ...outcome, planId: planIdOf(outcome.changes), restore: done };
@@ -80,7 +75,7 @@ const planIdOf = (changes: FileChange[]) =>
     .digest('hex');
 
 /** Writes the only copy of a deleted worktree's work into the new one. Extra folders were never lost. */
-export async function restoreRescued(session: Session, snapshot: string): Promise<void> {
+export async function restoreRescued(session: LockedSession, snapshot: string): Promise<void> {
   const { store, folder } = (await session.recording()).shared;
   const title = 'Rebuilt the deleted worktree from its last snapshot';
   const log = logging(store, session, async () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
-import type { FileEntry } from './listing';
 import { isBefore } from '../objects/stamps';
+import type { FileEntry } from './listing';
 
 /**
  * Tells a file that was moved into view from one that was written there or renamed. It was born before the last

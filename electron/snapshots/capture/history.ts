@@ -1,7 +1,7 @@
-import type { Git } from '../../git/git';
-import { incomingFiles } from './incoming';
 import { ancestorsOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
+import type { Git } from '../../git';
 import type { Position } from '../objects/snapshot';
+import { incomingFiles } from './incoming';
 
 const describe = ({ branch }: Position) => (branch ? toText(branch).replace('refs/heads/', '') : 'a detached HEAD');
 

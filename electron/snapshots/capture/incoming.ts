@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Git } from '../../git/git';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
+import type { Git } from '../../git';
 import type { Position } from '../objects/snapshot';
 
 /** Reflog entries of commits that were written here, or replayed from ones that were. */

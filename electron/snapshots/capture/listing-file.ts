@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { whenFree } from '../../base/when-free';
-import { find, newDirectory, newFile, type Directory } from './listing';
-import { Damaged, type Objects } from '../objects/objects';
+import { writeAtomically } from '../../base/atomic-write';
 import { childOf, statOf, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { Damaged, type Objects } from '../objects/objects';
 import { readSnapshot, type Snapshot } from '../objects/snapshot';
 import { inodeIn } from '../objects/stamps';
 import { MODE, readTree } from '../objects/trees';
+import { find, newDirectory, newFile, type Directory } from './listing';
 
 /** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
 type Line = [dir: BytePath, files: Saved[]];
@@ -43,8 +43,7 @@ function* inChunks(lines: Iterable<string>): Generator<string> {
 export async function saveListing(objects: Objects, root: string, top: Directory): Promise<void> {
   const file = fileFor(objects, root);
   try {
-    await writeFile(`${file}.new`, inChunks(linesOf(top, '')));
-    await whenFree(() => rename(`${file}.new`, file));
+    await writeAtomically(file, inChunks(linesOf(top, '')));
   } catch {
     // Without the file, the next start only reads more.
   }

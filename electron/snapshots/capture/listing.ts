@@ -1,7 +1,7 @@
-import type { ObjectWriter } from '../objects/object-writer';
 import { childOf, type BytePath } from '../../base/byte-paths';
-import type { Permissions } from '../objects/permissions';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { ObjectWriter } from '../objects/object-writer';
+import type { Permissions } from '../objects/permissions';
 import type { UnseenReason } from '../objects/snapshot';
 import { EMPTY_TREE, encodeTree, MODE, type TreeEntry } from '../objects/trees';
 

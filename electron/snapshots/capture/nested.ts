@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { UserGit } from '../../git/user-git';
+import { toText, type BytePath } from '../../base/byte-paths';
+import { UserGit } from '../../git';
+import { byRepository, type Position, type Snapshot } from '../objects/snapshot';
 import { historyHazard } from './history';
 import type { Summary } from './listing';
-import { toText, type BytePath } from '../../base/byte-paths';
 import { Repository, repositoryIdentity } from './repository';
-import { byRepository, type Position, type Snapshot } from '../objects/snapshot';
 
 interface Known {
   repository: Repository;

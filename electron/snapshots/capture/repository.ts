@@ -2,12 +2,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Git } from '../../git/git';
-import { stampOf } from '../../base/paths';
-import { ExitFailure } from '../../process/run';
-import { UserGit } from '../../git/user-git';
-import { GitPipe, terminated } from '../../git/pipe';
 import { childOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
+import { stampOf } from '../../base/paths';
+import { GitPipe, terminated, UserGit, type Git } from '../../git';
+import { ExitFailure } from '../../process';
 import type { Position } from '../objects/snapshot';
 
 const NAMES_PER_QUESTION = 1000;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { fs } from '../../base/disk';
 import { ancestorsOf, childOf, onDisk, type BytePath } from '../../base/byte-paths';
+import { fs } from '../../base/disk';
 
 /** From the Cache Directory Tagging Specification. */
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55';

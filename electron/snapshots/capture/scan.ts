@@ -1,17 +1,17 @@
 import type { Stats } from 'node:fs';
-import type { Arrivals } from './arrivals';
-import { fs } from '../../base/disk';
-import { ExitFailure } from '../../process/run';
-import { Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
-import type { ObjectWriter } from '../objects/object-writer';
 import { ancestorsOf, childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from '../../base/byte-paths';
+import { fs } from '../../base/disk';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { ExitFailure } from '../../process';
+import type { ObjectWriter } from '../objects/object-writer';
 import { gitModeOf } from '../objects/permissions';
 import { RawReader } from '../objects/raw-reader';
-import { contentOf, type Repository } from './repository';
-import { Markers } from './reproducible';
-import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { UnseenReason } from '../objects/snapshot';
 import { lastingStamp, stampOf } from '../objects/stamps';
+import type { Arrivals } from './arrivals';
+import { Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
+import { contentOf, type Repository } from './repository';
+import { Markers } from './reproducible';
 import type { Tracked } from './tracked';
 
 const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Directory } from './listing';
 import { childOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
 import { stampOf } from '../objects/stamps';
+import type { Directory } from './listing';
 
 /** Short, since a key that comes during a sweep waits for the rest of a slice. */
 const SLICE_MS = 2;

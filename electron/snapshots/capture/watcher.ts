@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { FSWatcher } from 'node:fs';
 import { basename, join, sep } from 'node:path';
+import { childOf, codeOf, isAbsence, onDisk, statOf, TEMPORARY, toBytes, type BytePath } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { countEvent, onOverflow, reportOverflow } from './overflow';
-import { childOf, codeOf, isAbsence, onDisk, statOf, TEMPORARY, toBytes, type BytePath } from '../../base/byte-paths';
 
 const BARRIER_TIMEOUT_MS = 1000;
 const BLIND_POLL_MS = 10_000;

@@ -1,10 +1,10 @@
 import { MAX_PATCH_BYTES, megabytes } from '../../../shared/limits';
 import type { FileChange, FileContent } from '../../../shared/snapshots';
+import type { BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
+import { asChange, parseChanges, type Edit } from '../../git';
 import { ObjectWriter } from '../objects/object-writer';
 import { asDamage, Damaged, type Objects } from '../objects/objects';
-import { type BytePath } from '../../base/byte-paths';
-import { asChange, parseChanges, type Edit } from '../../git/raw-diff';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, editTree, fileFinder } from '../objects/trees';
 

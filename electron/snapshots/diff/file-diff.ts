@@ -1,7 +1,7 @@
 import type { FileContent, FileDiff, Hunk } from '../../../shared/snapshots';
-import { MAX_SHOWN_BYTES, readContent } from './changes';
 import { listHunks } from '../objects/lines';
 import type { Objects } from '../objects/objects';
+import { MAX_SHOWN_BYTES, readContent } from './changes';
 
 /** More changed lines than a screen holds. */
 const OPENING_LINES = 300;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import type { Objects } from '../objects/objects';
 import { toBytes } from '../../base/byte-paths';
+import type { Objects } from '../objects/objects';
 import { readSnapshot, whyUnseen } from '../objects/snapshot';
 import { MODE, readTree, type TreeEntry } from '../objects/trees';
 

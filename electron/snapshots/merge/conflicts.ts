@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Conflict, FileVersion, Resolutions } from '../../../shared/snapshots';
+import { toText, type BytePath } from '../../base/byte-paths';
+import type { Edit } from '../../git';
 import { joinLines, readLines } from '../objects/lines';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { toText, type BytePath } from '../../base/byte-paths';
-import { type Edit } from '../../git/raw-diff';
 import { editTree, fileFinder } from '../objects/trees';
 
 /** Long enough that no line of the user's, such as an underlined heading or an old conflict, reads as a marker. */

@@ -1,7 +1,7 @@
-import type { Unmerged } from './conflicts';
+import type { BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from '../objects/object-writer';
 import { asDamage, Damaged, isObjectId, type Objects } from '../objects/objects';
-import type { BytePath } from '../../base/byte-paths';
+import type { Unmerged } from './conflicts';
 
 const SIGNATURE = 'Turnwise <> 0 +0000';
 

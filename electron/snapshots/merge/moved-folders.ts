@@ -1,11 +1,11 @@
-import { mergeTrees } from './merge';
+import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { Edit } from '../../git';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { ancestorsOf, type BytePath } from '../../base/byte-paths';
-import { type Edit } from '../../git/raw-diff';
-import { sideOf, type RivalEdit } from './rivals';
-import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { editTree, entryFinder } from '../objects/trees';
+import { mergeTrees } from './merge';
+import { sideOf, type RivalEdit } from './rivals';
 
 /** The folders that `edits` have emptied, and that `tree` therefore lacks. */
 export async function emptiedFolders(objects: Objects, tree: string, edits: Edit[]): Promise<Set<BytePath>> {

@@ -1,11 +1,11 @@
 import type { FileVersion } from '../../../shared/snapshots';
-import { mergeTrees } from './merge';
+import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { Edit } from '../../git';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { ancestorsOf, type BytePath } from '../../base/byte-paths';
-import { type Edit } from '../../git/raw-diff';
-import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { editTree, EMPTY_TREE } from '../objects/trees';
+import { mergeTrees } from './merge';
 
 /** An edit whose `before` may be a blob of the user's repository, which `readBefore` then gives as a checkout would. */
 export interface RivalEdit extends Edit {

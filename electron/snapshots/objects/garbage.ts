@@ -1,11 +1,11 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
-import { collect } from '../../process/run';
-import { messageOf, Refusal } from '../../base/refusal';
-import type { Objects } from './objects';
 import { isAbsence } from '../../base/byte-paths';
+import { messageOf, Refusal } from '../../base/refusal';
 import type { SharedLock } from '../../base/scheduling';
+import { collect } from '../../process';
+import type { Objects } from './objects';
 
 /** A store of many gigabytes takes longer to copy than any other program is given. */
 const TIMEOUT_MS = 2 * 60 * 60_000;

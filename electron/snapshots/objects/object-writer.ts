@@ -1,12 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflate, deflateSync } from 'node:zlib';
+import { writeAtomically, writeAtomicallySync } from '../../base/atomic-write';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { whenFree } from '../../base/when-free';
 import { objectHeader, objectId, type Objects, type ObjectType } from './objects';
-import { nextSlice, sliceIsOver } from '../../base/scheduling';
 
 const BATCH_BYTES = 2 << 20;
 /** A larger batch lives long enough to reach V8's old space, where its garbage stays for a long time. */
@@ -101,16 +101,10 @@ export class ObjectWriter {
     const file = join(dir, id.slice(2));
     const temporary = join(dir, `tmp_obj_${randomUUID()}`);
     mkdirSync(dir, { recursive: true });
-    try {
-      if (bytes.length < LARGE_BYTES) writeFileSync(temporary, bytes);
-      else await writeFile(temporary, bytes);
-      await whenFree(() => renameSync(temporary, file));
-      this.objects.unsynced.add(file);
-      this.objects.onGrowth?.(Math.max(bytes.length, BLOCK_BYTES));
-    } catch (error) {
-      rmSync(temporary, { force: true });
-      throw error;
-    }
+    if (bytes.length < LARGE_BYTES) await whenFree(() => writeAtomicallySync(file, bytes, { temporary }));
+    else await writeAtomically(file, bytes, { temporary });
+    this.objects.unsynced.add(file);
+    this.objects.onGrowth?.(Math.max(bytes.length, BLOCK_BYTES));
   }
 
   private async writePack(batch: Unwritten[]): Promise<void> {

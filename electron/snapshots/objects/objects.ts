@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Git } from '../../git/git';
-import { GitPipe, terminated, type Measure } from '../../git/pipe';
-import { ExitFailure } from '../../process/run';
 import { Refusal } from '../../base/refusal';
-import { Serial } from '../../base/serial';
-import { Presence } from './presence';
 import { nextSlice } from '../../base/scheduling';
+import { Serial } from '../../base/serial';
+import { GitPipe, terminated, type Git, type Measure } from '../../git';
+import { ExitFailure } from '../../process';
+import { Presence } from './presence';
 import { Unsynced } from './unsynced';
 
 export type ObjectType = 'blob' | 'tree' | 'commit';

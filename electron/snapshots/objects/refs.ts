@@ -1,7 +1,6 @@
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import type { Git } from '../../git/git';
-import { GitPipe, terminated } from '../../git/pipe';
+import { GitPipe, terminated, type Git } from '../../git';
 
 function refName(...parts: string[]): string {
   const name = parts.join('/');

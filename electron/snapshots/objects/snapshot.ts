@@ -1,6 +1,6 @@
+import { ancestorsOf, type BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
-import { ancestorsOf, type BytePath } from '../../base/byte-paths';
 import { encodeTree, MODE, readTree } from './trees';
 
 /** A path is `once-ignored` from when a restore takes its rule away until git tracks it. */

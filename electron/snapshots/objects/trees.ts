@@ -1,9 +1,9 @@
 import type { FileVersion } from '../../../shared/snapshots';
+import { childOf, toText, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
+import { parseEdits, type Edit } from '../../git';
 import type { ObjectWriter } from './object-writer';
 import { asDamage, type Objects } from './objects';
-import { childOf, toText, type BytePath } from '../../base/byte-paths';
-import { parseEdits, type Edit } from '../../git/raw-diff';
 
 export const MODE = { file: '100644', executable: '100755', link: '120000', tree: '40000', submodule: '160000' };
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';

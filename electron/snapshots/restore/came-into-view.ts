@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserGit } from '../../git/user-git';
 import { ancestorsOf, childOf, toText, type BytePath } from '../../base/byte-paths';
+import { UserGit } from '../../git';
 import { byRepository, positionAt, type Snapshot } from '../objects/snapshot';
 import { MODE } from '../objects/trees';
 

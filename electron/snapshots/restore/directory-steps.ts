@@ -1,14 +1,14 @@
 import type { BytePath } from '../../base/byte-paths';
-import type { Context, Reversal } from './plan';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder, MODE } from '../objects/trees';
+import type { PlanContext, Reversal } from './plan';
 
 /** The permission bits that a directory is to have, or null if it is to go once it is empty. */
 export type DirectoryStep = [dir: BytePath, bits: number | null];
 
 /** Takes back what a git tree cannot show: empty directories and directories' permissions. Lists that in `result`. */
 export async function planDirectories(
-  { objects, permissions }: Context,
+  { objects, permissions }: PlanContext,
   { pre, post, now }: Reversal,
   result: Snapshot,
 ): Promise<DirectoryStep[]> {

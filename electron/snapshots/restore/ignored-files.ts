@@ -1,16 +1,16 @@
 // What a restore may know of ignored files without storing them.
 import type { FileVersion } from '../../../shared/snapshots';
+import { onDisk, statOf, type BytePath } from '../../base/byte-paths';
 import { ObjectWriter } from '../objects/object-writer';
 import { objectId } from '../objects/objects';
-import { onDisk, statOf, type BytePath } from '../../base/byte-paths';
 import { gitModeOf } from '../objects/permissions';
-import type { Context, FileStep } from './plan';
 import { RawReader } from '../objects/raw-reader';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
 import { diffTrees, editTree, fileFinder } from '../objects/trees';
+import type { FileStep, PlanContext } from './plan';
 
 /** Whether the file at `path` is this version, which the store already has. */
-async function isStill({ root, objects }: Context, path: BytePath, { blob, mode }: FileVersion): Promise<boolean> {
+async function isStill({ root, objects }: PlanContext, path: BytePath, { blob, mode }: FileVersion): Promise<boolean> {
   const stats = statOf(onDisk(root, path));
   if (!stats || !(stats.isFile() || stats.isSymbolicLink()) || gitModeOf(stats) !== mode) return false;
   if ((await objects.sizes([blob]))[0] !== stats.size) return false;
@@ -23,7 +23,7 @@ async function isStill({ root, objects }: Context, path: BytePath, { blob, mode 
 
 /** `now`, with the ignored files that are still as a restore from `safety` to `result` wrote them. */
 export async function withRestoredFiles(
-  context: Context,
+  context: PlanContext,
   { safety, result, now }: { safety: Snapshot; result: Snapshot; now: Snapshot },
 ): Promise<Snapshot> {
   const { objects } = context;
@@ -44,7 +44,7 @@ export async function withRestoredFiles(
 }
 
 /** The ignored paths whose contents would reach the store if `steps` took their rule away. */
-export async function exposedBy(context: Context, now: Snapshot, targets: Snapshot[], steps: FileStep[]) {
+export async function exposedBy(context: PlanContext, now: Snapshot, targets: Snapshot[], steps: FileStep[]) {
   if (!steps.some(({ path }) => /(^|\/)\.gitignore$/.test(path))) return [];
   const finders = targets.map(({ files }) => fileFinder(context.objects, files));
   const exposed: BytePath[] = [];

@@ -10,7 +10,7 @@ import { start } from '../testing/start';
 // One test starts a process for each point of a restore, which is slow on a busy machine.
 vi.setConfig({ testTimeout: 300_000 });
 
-const script = (name) => ['--import', 'tsx', join(import.meta.dirname, 'testing', name)];
+const script = (name) => ['--import', 'tsx', join(import.meta.dirname, '../testing', name)];
 
 /** Going back makes this many renames: every kind of step, both swaps of a file and a directory included. */
 const RENAMES = 8;

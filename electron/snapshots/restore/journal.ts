@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeAtomically } from '../../base/atomic-write';
+import { isAbsence, listPaths, statOf, TEMPORARY } from '../../base/byte-paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import { whenFree } from '../../base/when-free';
 import type { Objects } from '../objects/objects';
-import { isAbsence, listPaths, statOf, TEMPORARY } from '../../base/byte-paths';
 import { Swap, type SwapPlan } from './swap';
 
 /** The extension of a journal file. It moves on by a rename, which is atomic and works on a full disk. */
@@ -144,8 +145,10 @@ export class JournalledRestore {
   }
 
   private async save(): Promise<void> {
-    await writeFile(this.file('new'), JSON.stringify(this.entry), { flush: true });
-    await whenFree(() => rename(this.file('new'), this.file(this.phase)));
+    await writeAtomically(this.file(this.phase), JSON.stringify(this.entry), {
+      temporary: this.file('new'),
+      flush: true,
+    });
   }
 
   private async enter(phase: Phase): Promise<void> {

@@ -1,4 +1,3 @@
-import { fs } from '../../base/disk';
 import {
   ancestorsOf,
   childOf,
@@ -9,8 +8,9 @@ import {
   toText,
   type BytePath,
 } from '../../base/byte-paths';
-import type { FileStep } from './plan';
+import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { FileStep } from './plan';
 
 /** Why these steps cannot be carried out whole, or not without destroying what no snapshot holds. */
 export async function findObstacle(root: string, steps: FileStep[]): Promise<string | undefined> {

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Objects } from '../objects/objects';
-import { liesInOutput } from '../capture/output-names';
 import { listPaths, type BytePath } from '../../base/byte-paths';
-import type { Reversal, FileStep } from './plan';
+import { liesInOutput } from '../capture/output-names';
+import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
+import type { FileStep, Reversal } from './plan';
 
 /** The paths that `pre` held by name only, that no tool can make again, and that are certainly gone at `post`. */
 export async function vanished(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {

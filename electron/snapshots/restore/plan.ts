@@ -1,18 +1,18 @@
 import type { Conflict, FileChange, FileVersion, Hunk, Resolutions } from '../../../shared/snapshots';
+import { onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import { cameIntoView } from './came-into-view';
+import type { Edit } from '../../git';
 import { knownEdits, listChanges } from '../diff/changes';
 import { resolveConflicts } from '../merge/conflicts';
-import { planDirectories, type DirectoryStep } from './directory-steps';
-import { joinLines, readLines, withoutHunk } from '../objects/lines';
 import { mergeTrees } from '../merge/merge';
+import { joinLines, readLines, withoutHunk } from '../objects/lines';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { Permissions } from '../objects/permissions';
-import { type Edit } from '../../git/raw-diff';
 import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, editTree, fileFinder } from '../objects/trees';
+import { cameIntoView } from './came-into-view';
+import { planDirectories, type DirectoryStep } from './directory-steps';
 
 export interface FileState extends FileVersion {
   bits: number;
@@ -52,7 +52,7 @@ interface Unplannable {
   conflicts: Conflict[] | null;
 }
 
-export interface Context {
+export interface PlanContext {
   root: string;
   objects: Objects;
   permissions: Permissions;
@@ -81,7 +81,7 @@ function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
 }
 
 export async function planRestore(
-  context: Context,
+  context: PlanContext,
   reversal: Reversal,
   resolutions: Resolutions = {},
 ): Promise<Plan | Unplannable> {
@@ -134,7 +134,7 @@ export async function planRestore(
 
 /** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */
 async function addPermissions(
-  { objects, permissions }: Context,
+  { objects, permissions }: PlanContext,
   { pre, post, now }: Reversal,
   result: Snapshot,
   written: Edit[],

@@ -1,20 +1,20 @@
+import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { Capture, Capturer } from '../capture/capturer';
-import { listChanges } from '../diff/changes';
 import { historyHazard } from '../capture/history';
+import { nestedHazard } from '../capture/nested';
+import { listChanges } from '../diff/changes';
+import { ObjectWriter } from '../objects/object-writer';
+import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
 import { exposedBy, withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
-import { nestedHazard } from '../capture/nested';
 import { restoreNotes } from './notes';
-import { ObjectWriter } from '../objects/object-writer';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
-import { toBytes, toText, type BytePath } from '../../base/byte-paths';
-import { planRestore, type Context, type Plan, type Reversal, type FileStep } from './plan';
+import { planRestore, type FileStep, type Plan, type PlanContext, type Reversal } from './plan';
 import type { Move, Prepared, RestoreOptions } from './restore';
-import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
 import { stashHazard } from './stashes';
 
-export interface RestoreContext extends Context {
+export interface RestoreContext extends PlanContext {
   capturer: Capturer;
   /** Shields a snapshot from garbage collection until it is kept. */
   handOut(snapshot: string): string;

@@ -1,13 +1,11 @@
 import { join } from 'node:path';
-import type { Git } from '../../git/git';
-import { UserGit } from '../../git/user-git';
+import { childOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
+import { parseEdits, UserGit, type Git } from '../../git';
 import { readLines } from '../objects/lines';
 import type { Objects } from '../objects/objects';
-import { childOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
-import type { FileStep } from './plan';
-import { parseEdits } from '../../git/raw-diff';
 import { positionAt, type Position, type Snapshot } from '../objects/snapshot';
 import { MODE } from '../objects/trees';
+import type { FileStep } from './plan';
 
 const stashesOf = (position: Position | undefined) =>
   position?.stash ? [position.stash, ...(position.olderStashes ?? [])] : [];

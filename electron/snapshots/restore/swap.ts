@@ -1,9 +1,4 @@
 import { dirname, join, resolve } from 'node:path';
-import { Refusal } from '../../base/refusal';
-import { isHeldOpen, whenFree } from '../../base/when-free';
-import type { DirectoryStep } from './directory-steps';
-import { fs } from '../../base/disk';
-import { objectId, type Objects } from '../objects/objects';
 import {
   ancestorsOf,
   childOf,
@@ -15,11 +10,16 @@ import {
   toText,
   type BytePath,
 } from '../../base/byte-paths';
-import type { FileState, FileStep } from './plan';
-import { RawReader } from '../objects/raw-reader';
+import { fs } from '../../base/disk';
+import { Refusal } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { isHeldOpen, whenFree } from '../../base/when-free';
+import { objectId, type Objects } from '../objects/objects';
+import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
+import type { DirectoryStep } from './directory-steps';
+import type { FileState, FileStep } from './plan';
 
 type Side = 'before' | 'after';
 

@@ -1,11 +1,11 @@
 // Corrects a snapshot with what was learnt after it was taken.
+import { ancestorsOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
+import type { Edit } from '../../git';
 import type { Capturer } from '../capture/capturer';
 import { knownEdits } from '../diff/changes';
 import { ObjectWriter } from '../objects/object-writer';
 import { Damaged, type Objects } from '../objects/objects';
-import { ancestorsOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
-import type { Edit } from '../../git/raw-diff';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
 import { isBefore } from '../objects/stamps';
 import { editTree, fileFinder } from '../objects/trees';

@@ -1,12 +1,19 @@
 import { existsSync } from 'node:fs';
-import { backdate, withDeletions, type Scene, type Taken } from './amend';
 import { prefixOf, readExtras, withPrefix, writeBundle } from '../objects/bundle';
-import type { Folder } from './folder';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { carryOut, movesOf } from '../restore/restore';
-import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from '../restore/restore';
 import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
+import {
+  carryOut,
+  movesOf,
+  type Move,
+  type Prepared,
+  type RestoreOptions,
+  type RestoreOutcome,
+  type RestoreTarget,
+} from '../restore/restore';
+import { backdate, withDeletions, type Scene, type Taken } from './amend';
+import type { Folder, HeldFolder } from './folder';
 
 /** A session's own folder and its extra ones, captured and restored as one. An extra one that is gone is left out. */
 export class FolderSet {
@@ -59,16 +66,18 @@ export class FolderSet {
 
   restore(target: RestoreTarget, options: RestoreOptions): Promise<RestoreOutcome> {
     const extras = this.present();
-    const work = async () => {
+    const work = async (held: Map<Folder, HeldFolder>) => {
       const moves = movesOf(target);
       const roots = await this.rootsIn(moves);
       const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
       const ownMoves = moves
         .filter(({ file }) => !isExtra(file))
         .map((move) => ({ ...move, gone: move.gone?.filter((file) => !isExtra(file)) }));
-      const prepared = [await this.main.prepare(ownMoves, options)];
+      const prepared = [await held.get(this.main)!.prepare(ownMoves, options)];
       for (const folder of extras) {
-        prepared.push(named(folder.root, await folder.prepare(await this.movesIn(folder.root, moves), options)));
+        prepared.push(
+          named(folder.root, await held.get(folder)!.prepare(await this.movesIn(folder.root, moves), options)),
+        );
       }
       const outcome = await carryOut(prepared, options, (snapshots) => this.bundle(extras, snapshots));
       if (!('notes' in outcome)) return outcome;
@@ -77,7 +86,9 @@ export class FolderSet {
     };
     // Always in the same order, so that two sessions with the same folders cannot wait for each other.
     const ordered = [this.main, ...extras].sort((a, b) => (a.root < b.root ? -1 : 1));
-    return ordered.reduce((inner, folder) => () => folder.hold(inner), work)();
+    const holdFrom = (index: number, held: Map<Folder, HeldFolder>): Promise<RestoreOutcome> =>
+      index < 0 ? work(held) : ordered[index]!.hold((one) => holdFrom(index - 1, held.set(one, one)));
+    return holdFrom(ordered.length - 1, new Map());
   }
 
   private present(): Folder[] {

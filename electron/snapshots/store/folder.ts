@@ -1,15 +1,22 @@
 import { Refusal } from '../../base/refusal';
+import type { SharedLock } from '../../base/scheduling';
 import { Serial } from '../../base/serial';
-import type { Scene } from './amend';
 import { Capturer, type TrackOptions } from '../capture/capturer';
-import { JournalledRestore } from '../restore/journal';
 import type { Leases } from '../objects/leases';
 import { Damaged, type Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
+import { JournalledRestore } from '../restore/journal';
 import { prepareRestore } from '../restore/prepare';
-import { carryOut, movesOf } from '../restore/restore';
-import type { Move, Prepared, RestoreOptions, RestoreOutcome, RestoreTarget } from '../restore/restore';
-import { type SharedLock } from '../../base/scheduling';
+import {
+  carryOut,
+  movesOf,
+  type Move,
+  type Prepared,
+  type RestoreOptions,
+  type RestoreOutcome,
+  type RestoreTarget,
+} from '../restore/restore';
+import type { Scene } from './amend';
 
 interface StoreParts {
   objects: Objects;
@@ -18,6 +25,11 @@ interface StoreParts {
   leases: Leases;
   onClose(): void;
 }
+
+declare const isHeld: unique symbol;
+
+/** A folder with no other capture or restore under way. Only `Folder.hold` gives one. */
+export type HeldFolder = Folder & { readonly [isHeld]: true };
 
 /** One folder on disk. Its captures and restores run one at a time. */
 export class Folder {
@@ -56,17 +68,17 @@ export class Folder {
 
   /** Throws a `Refusal` if a snapshot is damaged or a write fails, which may be after `onPlanned`. */
   restore(target: RestoreTarget, options: RestoreOptions): Promise<RestoreOutcome> {
-    return this.hold(async () =>
-      carryOut([await this.prepare(movesOf(target), options)], options, async ([id]) => id!),
+    return this.hold(async (held) =>
+      carryOut([await held.prepare(movesOf(target), options)], options, async ([id]) => id!),
     );
   }
 
   /** Runs `job` with no capture or restore of this folder beside it. */
-  hold<T>(job: () => Promise<T>): Promise<T> {
+  hold<T>(job: (held: HeldFolder) => Promise<T>): Promise<T> {
     return this.queue.run(async () => {
       if (this.closed) throw new Refusal(`Snapshots of ${this.root} have stopped, since its sessions are closed.`);
       try {
-        return await this.store.lock.shared(job);
+        return await this.store.lock.shared(() => job(this as Folder as HeldFolder));
       } catch (error) {
         if (error instanceof Damaged) this.capturer.distrustListing();
         throw error;
@@ -74,8 +86,8 @@ export class Folder {
     });
   }
 
-  /** Call it inside `hold`, and write the result before that ends. */
-  async prepare(moves: Move[], options: RestoreOptions): Promise<Prepared> {
+  /** Plans a restore, which is valid for as long as the hold lasts. */
+  async prepare(this: HeldFolder, moves: Move[], options: RestoreOptions): Promise<Prepared> {
     await this.settleEarlier();
     const { root, capturer } = this;
     const bench = { ...this.store, root, capturer, handOut: (snapshot: string) => this.handOut(snapshot) };

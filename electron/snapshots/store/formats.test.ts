@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cutAt, SEEDED, textOf } from '../../../e2e/support/arbitraries';
-import { execFileSync } from 'node:child_process';
-import { terminated } from '../../git/pipe';
 import { ancestorsOf, toBytes, toText } from '../../base/byte-paths';
-import { start } from '../testing/start';
+import { terminated } from '../../git/pipe';
 import { encodeTree, MODE } from '../objects/trees';
+import { start } from '../testing/start';
+import { execFileSync } from 'node:child_process';
 
 test('a tree is written as git writes it, whatever its names', async () => {
   const { storeDir } = await start();

@@ -1,9 +1,9 @@
-import type { Objects } from '../objects/objects';
 import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
-import type { FileState } from '../restore/plan';
 import { listedDirectories, type Snapshot } from '../objects/snapshot';
 import { diffTrees, EMPTY_TREE, MODE } from '../objects/trees';
+import type { FileState } from '../restore/plan';
 
 /** All that it takes to write a snapshot out into an empty folder. */
 export interface Layout extends Pick<Snapshot, 'unseen' | 'position'> {

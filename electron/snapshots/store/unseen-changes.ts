@@ -1,9 +1,9 @@
 import type { NotCovered } from '../../../shared/snapshots';
-import type { Objects } from '../objects/objects';
-import { vanished } from '../restore/only-copy';
 import { toText, type BytePath } from '../../base/byte-paths';
+import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, entryFinder } from '../objects/trees';
+import { vanished } from '../restore/only-copy';
 
 /** The paths that `post` ignores and `pre` did not, unless a rule that was there before simply met a new file. */
 async function newlyIgnored(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {

@@ -3,8 +3,8 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { TrackOptions } from '../capture/capturer';
-import type { Folder } from '../store/folder';
 import type { RestoreOptions, RestoreTarget } from '../restore/restore';
+import type { Folder } from '../store/folder';
 import { Store } from '../store/store';
 
 type Files = Record<string, string | Buffer>;

@@ -1,13 +1,13 @@
 import { constants, type Stats } from 'node:fs';
 import { copyFile, statfs } from 'node:fs/promises';
 import path from 'node:path';
+import { childOf, codeOf, isAbsence, onDisk, toBytes, toText, type BytePath } from '../../../base/byte-paths';
+import { fs } from '../../../base/disk';
 import { contains } from '../../../base/paths';
 import { Refusal } from '../../../base/refusal';
-import { fs } from '../../../base/disk';
-import { childOf, codeOf, isAbsence, onDisk, toBytes, toText, type BytePath } from '../../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
-import { looksLikeOutput } from '../../../snapshots/capture/output-names';
-import type { Entry, DiskPath } from './mirror';
+import { looksLikeOutput } from '../../../snapshots';
+import type { DiskPath, Entry } from './mirror';
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\//;
 const ALSO_BUILT =

@@ -1,7 +1,7 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { UserGit } from '../../../git/user-git';
-import type { Position } from '../../../snapshots/objects/snapshot';
+import { UserGit } from '../../../git';
+import type { Position } from '../../../snapshots';
 
 /**
  * Gives the scratch folder a repository of its own, so that a check can ask git about files, commits and tags. It reads

@@ -1,17 +1,14 @@
 import { mkdir, mkdtemp, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { CheckResult } from '../../../../shared/checks';
+import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
 import type { DataFolder } from '../../../base/data-folder';
 import { fs } from '../../../base/disk';
-import type { Layout } from '../../../snapshots/store/layout';
-import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
-import type { FileState } from '../../../snapshots/restore/plan';
-import type { Store } from '../../../snapshots/store/store';
-import { MODE } from '../../../snapshots/objects/trees';
 import type { Environment } from '../../../base/variables';
-import { endProcessTree } from '../../../process/tree';
+import { endProcessTree } from '../../../process';
+import { MODE, type FileState, type Layout, type Store } from '../../../snapshots';
 import { Ignored, isStale, writeLink, type Folders } from './ignored';
-import { Mirror, removeTree, type Entry, type DiskPath } from './mirror';
+import { Mirror, removeTree, type DiskPath, type Entry } from './mirror';
 import { lendRepository } from './repository';
 
 /** Marks the processes that work in a scratch folder, for the next engine to find after a crash. */

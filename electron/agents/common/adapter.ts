@@ -1,0 +1,123 @@
+import type { Outcome, Tokens } from '../../../shared/turns';
+import type { Screen } from '../../terminal';
+
+/**
+ * What every agent's signals are turned into. A typical turn is
+ * `working`, `turn-started`, any number of `turn-details`, `idle`, `turn-ended`.
+ * Turns never overlap: one ends before the next starts.
+ */
+export type AgentEvent =
+  /** Sent as early as possible, even if no turn may follow: it stops the coming turn's `pre` from being refreshed. */
+  | { type: 'working' }
+  /** A permission or question dialog is up, until the next `working` or `idle`. */
+  | { type: 'blocked'; on: 'permission' | 'question' }
+  /** The agent is at its prompt and no subagent is at work. `post` is taken now, without waiting for the records. */
+  | { type: 'idle' }
+  /** The agent's own confirmation. `key` is a prompt submitted while idle; `queue` one that waited for a turn to end. */
+  | { type: 'turn-started'; prompt: string; trigger: 'key' | 'queue' | 'agent' }
+  /** A prompt joined the running turn. */
+  | { type: 'prompt-added'; prompt: string }
+  /** Each field replaces the one before it, so `tokens` is the turn's total so far. */
+  | { type: 'turn-details'; reply?: string; model?: string; tokens?: Tokens }
+  /** All that belongs to the turn has been reported. Without an `idle` just before it, `post` is taken now. */
+  | { type: 'turn-ended'; outcome: Exclude<Outcome, 'running'>; error?: string }
+  /** The id by which the agent can resume its current conversation. Sent only once that would work. */
+  | { type: 'conversation'; id: string };
+
+/** An MCP server over HTTP, for one launch. It joins the user's own, and its tools ask no permission. */
+export interface ToolServer {
+  name: string;
+  url: string;
+  /** A bearer token, which must stay out of argv. */
+  token: string;
+  tools: string[];
+  /** The server's own `instructions`, for an agent that does not pass those on to its model. */
+  note: string;
+}
+
+export interface LaunchRequest {
+  cwd: string;
+  /** The environment that the agent will get, which says where it keeps its records. */
+  env: Record<string, string>;
+  /** An empty private folder, for this launch alone. */
+  scratch: string;
+  /** The output of the agent's `--help`, on stdout and stderr, to tell which flags this version has. */
+  help: string;
+  /** The user's own arguments. They may pick a conversation themselves. */
+  args: string[];
+  addDirs: string[];
+  /** A first prompt, to pass in argv. Never given with `conversation`. */
+  prompt?: string;
+  /** The conversation to resume. */
+  conversation?: string;
+  memory?: ToolServer;
+}
+
+/** The parts of a terminal that an adapter may use. */
+export interface AgentTerminal {
+  /** The PTY's child, which may be a launcher or `cmd.exe` rather than the agent. */
+  readonly pid: number;
+  readonly screen: Screen;
+}
+
+export interface Launch {
+  /** The whole argument list. */
+  args: string[];
+  /** Added to the environment. */
+  env: Record<string, string>;
+  /**
+   * Called before the terminal's first output. The function that it returns reports what is left, and stops.
+   * `tap` sees the agent's raw signals, batch by batch, to record them.
+   */
+  follow(
+    terminal: AgentTerminal,
+    emit: (event: AgentEvent) => void,
+    tap?: (signals: unknown[]) => void,
+  ): () => Promise<void>;
+}
+
+export interface OneShotRequest {
+  /** An empty folder, in which the agent starts so that it loads none of the project's settings. */
+  cwd: string;
+  /** The folder that it may read. */
+  project: string;
+  env: Record<string, string>;
+  /** An empty private folder, for this run alone. */
+  scratch: string;
+  model?: string;
+  /** What the agent prints when it is run with these arguments. It throws if that fails. */
+  query(args: string[], env?: Record<string, string>): Promise<string>;
+}
+
+/** A run that takes its prompt on stdin, cannot write, and leaves no conversation to resume. */
+export interface OneShot {
+  args: string[];
+  /** Added to the environment. */
+  env: Record<string, string>;
+  /** Makes sense of the JSON lines that it printed. */
+  read(records: unknown[]): { text?: string; tokens: Tokens | null; error?: string };
+}
+
+/** The only place that knows an agent. */
+export interface Adapter {
+  id: string;
+  name: string;
+  shortName: string;
+  command: string;
+  install: string;
+  /** How its turns are detected, in a few words. */
+  signals: string;
+  /** Keys other than Enter that can submit a prompt. */
+  submitKeys: string[];
+  /** Patterns of the variables by which it marks the commands that it runs. Another agent must not inherit those. */
+  childVariables: string[];
+  /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
+  outrunsSignals?(help: string): boolean;
+  launch(request: LaunchRequest): Promise<Launch>;
+  /** Its restrictions never depend on `--help`: a version that lacks one must fail rather than run without it. */
+  oneShot(request: OneShotRequest): Promise<OneShot>;
+  /** Whether the screen shows the agent's own input, empty and focused, with no picker or dialog. In doubt, false. */
+  showsEmptyInput(screen: Screen): boolean;
+  /** The keys that enter `text`, which holds no control bytes, as plain text and never as a command. Enter follows. */
+  promptKeys(text: string): string;
+}

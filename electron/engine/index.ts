@@ -1,0 +1,2 @@
+export type { Engine } from './engine';
+export type { ServeOptions } from './own-engine';

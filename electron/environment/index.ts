@@ -1,0 +1,3 @@
+export { Environments } from './environments';
+export { loginEnvironment } from './login';
+export { LAUNCH_VARIABLE } from './merge';

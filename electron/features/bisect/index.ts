@@ -1,0 +1,1 @@
+export { bisectFeature } from './feature';

@@ -1,0 +1,31 @@
+import type { Landing } from '../../../shared/landing';
+import { defineTable } from '../../db';
+import type { Session } from '../../sessions';
+
+export interface LandingRow extends Landing {
+  sessionId: string;
+  /** The branch's commit before. */
+  before: string;
+  /** The session's history then: its HEAD, any commit being merged, and its merge base, which outlasts a rebase. */
+  heads: string[];
+  /** The worktree as `git add --all` saw it, a tree in the user's repository. */
+  tree: string;
+  /** How many turns the session had, and those of them that were not undone. */
+  afterTurn: number;
+  turns: number[];
+  /** For each file that a hook changed: its blob before and after, with a space between. */
+  hookEdits: string[];
+  /** The commit that undid it, if the branch could not simply go back. */
+  revert: string | null;
+}
+
+export const landingsTable = defineTable<LandingRow>('landings', {
+  pushed: 'json',
+  undone: 'boolean',
+  turns: 'json',
+  heads: 'json',
+  hookEdits: 'json',
+});
+
+export const landingsOf = ({ context, row }: Session): LandingRow[] =>
+  context.database.table(landingsTable).select({ sessionId: row.id });

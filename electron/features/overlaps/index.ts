@@ -1,0 +1,1 @@
+export { overlapsFeature } from './feature';

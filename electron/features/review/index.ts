@@ -1,0 +1,4 @@
+export { draftsOf } from './drafts';
+export { reviewFeature } from './feature';
+export type { PlacedFinding } from './findings';
+export { historyOf } from './spans';

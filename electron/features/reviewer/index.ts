@@ -1,0 +1,2 @@
+export { reviewerFeature } from './feature';
+export { reviewerOf } from './reviewer';

@@ -1,0 +1,16 @@
+export { BoundedOutput } from './bounded-output';
+export {
+  because,
+  collect,
+  DEFAULT_TIMEOUT_MS,
+  ExitFailure,
+  Failure,
+  failureOf,
+  runProgram,
+  startProgram,
+  type Program,
+  type RunOptions,
+} from './run';
+export { runShellCommand } from './shell-command';
+export { cancelAllProcesses, startProcess, Supervisor, type Ending, type Limits } from './start';
+export { endProcessTree, listDescendants } from './tree';

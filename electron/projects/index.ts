@@ -1,0 +1,3 @@
+export { Configs, obstacleIn } from './configs';
+export { Projects } from './projects';
+export { commitOf, currentBranch, existingFolder, findCheckout, requireProjectFolder } from './repository';

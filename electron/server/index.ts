@@ -1,0 +1,2 @@
+export { explainErrors } from './errors';
+export { startServer } from './server';

@@ -1,0 +1,34 @@
+import type { Turn } from '../../shared/turns';
+import type { Launchable, ToolServer } from '../agents';
+import type { Session } from './session';
+
+export interface Launching {
+  agent: Launchable;
+  /** Aborts once the agent has exited, or has failed to start. */
+  over: AbortSignal;
+  offerTools(server: ToolServer): void;
+}
+
+/** What features can follow. Unless it says otherwise, the sender waits for the listeners. */
+export type Events = {
+  launching: [session: Session, launch: Launching];
+  /** Not waited for, so a listener that holds back the queue must do so at once. */
+  turnEnded: [session: Session, turn: Turn];
+  /** The folder's newest snapshot, or null once the folder is no longer watched. */
+  snapshot: [session: Session, snapshot: string | null];
+  /** A prompt, a restore or a set-up is about to write to the folder. Whatever runs there must end. */
+  willWrite: [session: Session];
+  /** A restore, by this session or by another in the same folder, has changed its files. */
+  restored: [session: Session];
+  /** Its agent is being ended, or its folder will no longer be watched. It can come more than once. */
+  stopping: [session: Session];
+  /** The last moment at which its folder is watched. */
+  willStopWatching: [session: Session];
+  /** Its snapshots are being deleted. */
+  expiring: [session: Session];
+  /** The user has had storage cleaned up. */
+  cleanedUp: [];
+  settingsSaved: [];
+  /** Not waited for. */
+  trustChanged: [projectId: string, kind: 'trusted' | 'trust-lost', text: string];
+};

@@ -1,0 +1,54 @@
+import type { ToolServer } from '../agents';
+import { fitsArgv } from '../terminal';
+import { AgentRun } from './agent/agent-run';
+import { plainText } from './agent/prompt-queue';
+import type { LockedSession } from './session';
+
+/** Starts the session's agent, and ties it to the queue. */
+export async function launchAgent(session: LockedSession, firstPrompt?: string): Promise<AgentRun> {
+  const { context, queue, lastScreen } = session;
+  context.environments.resumed(session.row, null);
+  const agent = await session.launchable();
+  const recording = await session.recording();
+  const { adapter } = agent;
+  const takesArgv = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(await context.agents.help(agent));
+  const [next] = queue.prompts;
+  const inArgv = takesArgv && next?.id === firstPrompt && fitsArgv(next.text) ? next : undefined;
+  if (inArgv) queue.passInArgv(inArgv.id);
+
+  const over = new AbortController();
+  try {
+    let toolServer: ToolServer | undefined;
+    const offerTools = (server: ToolServer) => void (toolServer = server);
+    await context.events.emit('launching', session, { agent, over: over.signal, offerTools });
+    const run = await AgentRun.start({
+      agent: { ...agent, env: { ...agent.env, ...session.variables } },
+      help: await context.agents.help(agent),
+      session: session.row,
+      scratchRoot: context.data.scratch,
+      display: context.display,
+      recording,
+      prompt: inArgv?.text,
+      toolServer,
+      lastScreen,
+      // An agent draws its own history again.
+      backdrop: session.takesPrompts ? undefined : await lastScreen.backdrop(),
+      onChange: session.announce,
+      onExitedByItself: () => session.update({ suspended: false }),
+      onConversation: (conversation) => session.update({ conversation }),
+      resting: () => session.resting,
+      takeNote: () => {
+        const { note } = session;
+        if (note) session.timeline.markTold();
+        return note && plainText(note);
+      },
+    });
+    void run.terminal.exited.then(() => over.abort());
+    void run.ended.then(() => queue.agentEnded());
+    return run;
+  } catch (error) {
+    over.abort();
+    queue.agentEnded();
+    throw error;
+  }
+}

@@ -1,0 +1,86 @@
+import type { NewSession } from '../../../shared/contract';
+import type { Caller } from '../../../shared/environment';
+import { takesPrompts } from '../../agents';
+import { unusedName } from '../../base/names';
+import { messageOf, Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import { requireProjectFolder } from '../../projects';
+import { addWorktree, deleteUnusedBranch, removeWorktree, repositoryOf } from '../../worktrees';
+import { newPrompt } from '../agent/prompt-queue';
+import type { Context } from '../context';
+import type { Core } from '../feature';
+import type { LockedSession, Session } from '../session';
+import type { Sessions } from '../sessions';
+import { planSession, type Origin } from './plan';
+
+/** By project, since git can trip over a worktree that another git is still making. */
+const worktreeQueues = new Map<string, Serial>();
+
+export async function createSession(
+  { context, projects, sessions }: Core,
+  request: NewSession,
+  caller: Caller | null,
+  origin?: Origin,
+): Promise<Session> {
+  requireProjectFolder(projects.get(request.projectId).root);
+  const row = await planSession(context, projects, request, caller, origin);
+  const text = firstPrompt(context, request);
+  // Stored with the session, so that a crash during a long set-up keeps it.
+  const prompt = text ? newPrompt(text) : undefined;
+  if (prompt) row.queued = [prompt];
+  if (sessions.stopping) throw new Refusal('Turnwise is stopping.');
+  projects.requireListed(request.projectId);
+  const taken = sessions.active().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
+  if (!row.named) row.name = unusedName(row.name, taken);
+
+  context.environments.created(row, caller, request.folder);
+  const created = sessions.add(row);
+  const branch = row.ownWorktree ? row.branch : null;
+  const start = async (session: LockedSession) => {
+    try {
+      if (branch) session.update({ gitFolder: await makeWorktree(session, branch) });
+      await sessions.assignPorts(session);
+      if (await session.setup.run(session)) await session.launch(prompt?.id);
+    } catch (error) {
+      if (mayHoldWork(session, prompt?.id)) session.update({ setup: { status: 'failed', text: messageOf(error) } });
+      else await abandon(sessions, session);
+      throw error;
+    }
+  };
+  await created.locked((session) => session.whileStarting(() => start(session)));
+  return created;
+}
+
+function makeWorktree(session: Session, branch: string) {
+  const { projectId, cwd: folder, baseCommit: start } = session.row;
+  const queue = worktreeQueues.get(projectId) ?? new Serial();
+  worktreeQueues.set(projectId, queue);
+  return session.setup.cancellable((signal) =>
+    queue.run(async () => addWorktree(await repositoryOf(session), { folder, branch, start, signal })),
+  );
+}
+
+function firstPrompt({ configs }: Context, { projectId, agent, prompt, verify }: NewSession) {
+  if (!verify) return prompt;
+  if (!prompt || !takesPrompts(agent))
+    throw new Refusal('Asking for the checks to be run takes an agent and a prompt.');
+  return configs.withSelfCheck(projectId, prompt);
+}
+
+/** The caller still has the first prompt, but nothing that the user did while the session was starting. */
+const mayHoldWork = ({ row, shell, used }: Session, firstPromptId: string | undefined) =>
+  !!row.setup || !!shell.state || used || row.queued.some(({ id }) => id !== firstPromptId);
+
+/** Takes back all that was made for a session whose agent never started. */
+async function abandon(sessions: Sessions, session: LockedSession) {
+  const { id, cwd, branch, baseCommit, gitFolder, latest } = session.row;
+  const git = await repositoryOf(session);
+  await session.stopWatching();
+  sessions.delete(session);
+  session.context.environments.closed(id);
+  await session.files.remove();
+  if (latest) await (await session.store()).forget(id);
+  if (!gitFolder || !branch) return;
+  await removeWorktree(git, cwd);
+  await deleteUnusedBranch(git, branch, baseCommit);
+}

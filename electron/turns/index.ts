@@ -1,0 +1,9 @@
+export { Estimator } from './estimator';
+export { describeTurn, opensPrompt, withoutNote } from './note';
+export type { RecorderEvent } from './recorder';
+export { Recording } from './recording';
+export { SessionFolders, type LockedFolders } from './session-folders';
+export { restoreId, Stores } from './stores';
+export { Timeline } from './timeline';
+export { refNumber, setPost, totalsOf } from './turn-snapshots';
+export { flipsOf } from './undone';

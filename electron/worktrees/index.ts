@@ -1,0 +1,32 @@
+export { copyIgnored } from './copy-ignored';
+export { forgetDeletions, rewindDeletion } from './deletions';
+export { leftovers, sameContent } from './files-on-disk';
+export { noteFolder } from './folder-identity';
+export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';
+export { notingGenerated } from './generated';
+export { filesOf } from './held';
+export { onceIgnored } from './ignored-work';
+export {
+  branchLacksWork,
+  lateWritesOf,
+  noteRemoval,
+  removalOf,
+  repositoryOf,
+  unheldInExtraFolders,
+  unheldWork,
+} from './last-work';
+export { keepLatest } from './latest';
+export { compareWithBranch, type Differences } from './losses';
+export { SAVED, saveWork } from './save-work';
+export { SessionFiles } from './session-files';
+export { batchesOf, bringBack, discardSetAside, listSetAside, setAside, setAsideFolder, shielding } from './set-aside';
+export {
+  addWorktree,
+  adoptWorktree,
+  deleteUnusedBranch,
+  isOrphaned,
+  locateWorktree,
+  removeWorktree,
+  requireRemovable,
+} from './worktree';
+export { writeOut } from './write-out';

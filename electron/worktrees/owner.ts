@@ -1,0 +1,18 @@
+import type { SessionRow } from '../db';
+import type { UserGit } from '../git';
+import type { Store } from '../snapshots';
+import type { SessionFiles } from './session-files';
+
+/** What the care of a session's folder needs of that session. */
+export interface WorktreeOwner {
+  readonly row: SessionRow;
+  /** The project's main checkout. */
+  readonly root: string;
+  readonly files: SessionFiles;
+  readonly timeline: { readonly totals: { turnCount: number } };
+  readonly watching: { readonly midTurn: boolean } | null;
+  readonly shellInUse: boolean;
+  update(patch: Partial<SessionRow>): void;
+  store(): Promise<Store>;
+  git(): Promise<UserGit>;
+}
