@@ -21,9 +21,9 @@ export interface PlannedCommit {
 /** Why something that the session holds does not land. */
 export const LEFT_OUT_KINDS = {
   ignored: 'ignored by git',
-  'once-ignored': 'ignored until a restore, and not added since',
+  'once-ignored': 'once ignored, and not added since',
   submodule: 'not committed in its submodule',
-  'submodule-commits': 'unpushed commits that the submodule is not at',
+  'submodule-commits': 'a stash, or unpushed commits that the submodule is not at',
   hidden: 'marked skip-worktree or assume-unchanged',
   repository: 'a worktree or repository of its own',
   unread: 'passed over by git add',

@@ -27,9 +27,11 @@ export interface NotCovered {
     | 'not-a-repository'
     /** The turn deleted or moved it, and it was ignored. */
     | 'deleted'
+    /** The turn wrote to it, and it is ignored, so no snapshot has what it held. */
+    | 'changed'
     /** It came to be ignored during the turn, so what the turn wrote to it is unknown. */
     | 'ignored'
-    /** A restore took its ignore rule away. It stays unread until git tracks it. */
+    /** A restore, a checkout or a stash took its ignore rule away. It stays unread until git tracks it. */
     | 'once-ignored'
     /** A worktree that the turn made outside the session's folders. */
     | 'other-worktree';
@@ -40,8 +42,9 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   unreadable: 'could not be read',
   'not-a-repository': 'an extra folder that is no git repository',
   deleted: 'ignored, and deleted or moved',
+  changed: 'ignored, and changed',
   ignored: 'ignored from this turn on',
-  'once-ignored': 'ignored until a restore; add it to git to record it',
+  'once-ignored': 'no longer ignored; add it to git to record it',
   'other-worktree': 'another worktree',
 };
 

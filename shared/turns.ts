@@ -39,11 +39,15 @@ export interface Turn {
   post: string | null;
 }
 
-const OUT_OF_VIEW = { deleted: 'deleted ignored files', 'other-worktree': 'another worktree' } as const;
+const OUT_OF_VIEW = {
+  deleted: 'deleted ignored files',
+  changed: 'changed ignored files',
+  'other-worktree': 'another worktree',
+} as const;
 
 /** What a turn did that its diff does not show, in a few words for each kind. */
 export const outOfView = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
-  (['deleted', 'other-worktree'] as const)
+  (['deleted', 'changed', 'other-worktree'] as const)
     .filter((kind) => notCovered.some(({ reason }) => reason === kind))
     .map((kind) => OUT_OF_VIEW[kind]);
 

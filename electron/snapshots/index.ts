@@ -1,4 +1,4 @@
-export { liesInOutput, looksLikeOutput } from './capture/output-names';
+export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';
 export { meetingPaths, sameVersion, type Edits } from './merge/rivals';
 export { prefixOf } from './objects/bundle';

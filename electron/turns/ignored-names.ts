@@ -1,7 +1,7 @@
 import { onDisk, toText, type BytePath } from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { liesInOutput, Markers } from '../snapshots';
+import { isTransient, liesInOutput, Markers } from '../snapshots';
 
 /** Ignored folders can be huge, and no watcher looks into them. Those nearest the top are listed first. */
 const MOST_NAMES = 20_000;
@@ -25,15 +25,17 @@ function namesIn(root: string, dir: BytePath): BytePath[] | null {
   }
 }
 
-/** The names inside a folder's ignored directories at the start of a turn, to tell at its end what it deleted. */
+/** A folder's ignored files at the start of a turn, to tell at its end which it deleted or changed. */
 export class IgnoredNames {
   /** By directory. `kept` leaves out what a tool can make again. */
   readonly #listed = new Map<BytePath, { all: Set<BytePath>; kept: BytePath[] }>();
+  readonly #stamps = new Map<BytePath, string>();
 
   private constructor(private readonly root: string) {}
 
-  static async of(root: string, ignored: BytePath[]): Promise<IgnoredNames> {
+  static async of(root: string, ignored: BytePath[], files: BytePath[]): Promise<IgnoredNames> {
     const [names, markers, queue] = [new IgnoredNames(root), new Markers(root), [...ignored]];
+    for (const file of files) names.#noteStamp(file);
     let room = MOST_NAMES;
     for (const dir of queue) {
       const all = namesIn(root, dir) ?? [];
@@ -42,7 +44,9 @@ export class IgnoredNames {
       const kept = [];
       for (const name of all) {
         if (sliceIsOver()) await nextSlice();
-        if (!markers.marks(dir + name.replace(/\/$/, ''))) kept.push(name);
+        if (isTransient(name) || markers.marks(dir + name.replace(/\/$/, ''))) continue;
+        kept.push(name);
+        if (!name.endsWith('/')) names.#noteStamp(dir + name);
       }
       names.#listed.set(dir, { all: new Set(all), kept });
       for (const name of kept) if (name.endsWith('/') && name !== '.git/') queue.push(dir + name);
@@ -64,6 +68,32 @@ export class IgnoredNames {
       }
     }
     return gone;
+  }
+
+  /** The files that are still there, and have been written to. */
+  async changed(): Promise<string[]> {
+    const changed = [];
+    for (const [file, before] of this.#stamps) {
+      if (sliceIsOver()) await nextSlice();
+      const now = this.#stampOf(file);
+      if (now && now !== before) changed.push(toText(file));
+    }
+    return changed;
+  }
+
+  #noteStamp(file: BytePath) {
+    // Builds and logs are written all the time, and naming them would bury the rest.
+    const stamp = !liesInOutput(file) && !isTransient(file) && !file.endsWith('.log') && this.#stampOf(file);
+    if (stamp) this.#stamps.set(file, stamp);
+  }
+
+  #stampOf(file: BytePath) {
+    try {
+      const { ino, size, mtimeMs } = fs.lstatSync(onDisk(this.root, file));
+      return `${ino} ${size} ${mtimeMs}`;
+    } catch {
+      return null;
+    }
   }
 
   #heldWork(path: BytePath): boolean {

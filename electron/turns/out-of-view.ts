@@ -8,7 +8,7 @@ import { IgnoredNames } from './ignored-names';
 import { linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import type { SessionFolders } from './session-folders';
 
-/** Finds what a turn did where no snapshot looks: inside ignored directories, and in other worktrees. */
+/** Finds what a turn did where no snapshot looks: in ignored files and directories, and in other worktrees. */
 export class OutOfView {
   private constructor(
     private readonly shared: SessionFolders,
@@ -19,8 +19,8 @@ export class OutOfView {
 
   static async from(shared: SessionFolders, pre: string, since: number): Promise<OutOfView> {
     const names = new Map<string, IgnoredNames>();
-    for (const { prefix, directories } of await shared.store.ignoredDirectories(pre)) {
-      names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, directories));
+    for (const { prefix, directories, files } of await shared.store.ignoredPaths(pre)) {
+      names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, directories, files));
     }
     return new OutOfView(shared, since, names);
   }
@@ -30,6 +30,7 @@ export class OutOfView {
     const found: NotCovered[] = [];
     for (const [prefix, names] of this.names) {
       for (const file of await names.gone()) found.push({ path: prefix + file, reason: 'deleted' });
+      for (const file of await names.changed()) found.push({ path: prefix + file, reason: 'changed' });
     }
     const { folder, isTurnwises } = this.shared;
     for (const worktree of (await Promise.all(folder.roots.map(linkedWorktrees))).flat()) {
@@ -45,7 +46,7 @@ export class OutOfView {
   private async isCaptured(worktree: string, snapshot: string): Promise<boolean> {
     const { folder, store } = this.shared;
     if (!folder.roots.some((root) => contains(root, worktree))) return false;
-    const ignored = (await store.ignoredDirectories(snapshot)).flatMap(({ prefix, directories }) =>
+    const ignored = (await store.ignoredPaths(snapshot)).flatMap(({ prefix, directories }) =>
       directories.map((dir) => (prefix || prefixOf(folder.main.root)) + toText(dir)),
     );
     return !ignored.some((dir) => contains(path.resolve(dir), worktree));

@@ -126,7 +126,7 @@ test('a key is let through after 5 s of a slow capture, and its turn is approxim
 test('a key waits for a restore, however long that takes', async () => {
   const { recording, shared } = await setUp();
   const restoring = gate();
-  void shared.lock.run(() => restoring.opened);
+  void shared.locked(() => restoring.opened);
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const submit = vi.fn();
   const held = recording.holdFor(submit);
@@ -220,6 +220,19 @@ test('a deleted ignored file is named although the turn wrote another, and began
   rmSync(at('data/CustomerList.csv'));
   write('data/OrderHistory.csv');
   expect((await end()).notCovered).toEqual([{ path: 'data/CustomerList.csv', reason: 'deleted' }]);
+});
+
+test('a turn names the ignored files that it wrote over, but no log, build output or swap file', async () => {
+  const { at, write, recording, start, end } = await setUp();
+  write('.gitignore', '.env\ndata/\ndist/\n*.log\n*.swp\n');
+  const rewritten = ['.env', 'data/db', 'dist/app.js', 'server.log'];
+  const transient = ['.view.js.swp', 'data/db-wal'];
+  for (const name of [...rewritten, ...transient, 'data/untouched']) write(name, 'real');
+  await recording.takeBaseline();
+  start();
+  for (const name of rewritten) write(name, 'changeme');
+  for (const name of transient) rmSync(at(name));
+  expect((await end()).notCovered).toEqual(['.env', 'data/db'].map((name) => ({ path: name, reason: 'changed' })));
 });
 
 test('a turn names a worktree that it made, and so do the later ones that work there', async () => {

@@ -34,7 +34,7 @@ export class Recording implements FolderUser {
   #post: Pending = Promise.resolve(null);
   #holds = 0;
   /** Begun with an exact baseline, so that it is ahead of the agent. */
-  #survey: Promise<OutOfView | null> | undefined;
+  #ignoredAtBaseline: Promise<OutOfView | null> | undefined;
   readonly #writer: TurnWriter;
   readonly #latestWrites = new Serial();
   readonly #refresher = new Refresher(
@@ -91,7 +91,7 @@ export class Recording implements FolderUser {
       }
     }
     if (event.type === 'baseline' && effects.length > 0) {
-      this.#survey = event.exact ? this.#writer.survey(event.snapshot) : undefined;
+      this.#ignoredAtBaseline = event.exact ? this.#writer.listIgnored(event.snapshot) : undefined;
     }
     this.#writer.retrySoon();
     this.owner.onChange();
@@ -103,7 +103,7 @@ export class Recording implements FolderUser {
       const taken = { id: await this.shared.folder.capture(), at: Date.now() };
       this.#problem = null;
       this.dispatch({ type: 'baseline', snapshot: Promise.resolve(taken), exact: true });
-      await this.#survey;
+      await this.#ignoredAtBaseline;
     });
   }
 
@@ -211,7 +211,7 @@ export class Recording implements FolderUser {
   #open(n: number, { prompt, approximate }: TurnStart) {
     this.openTurn = n;
     this.workingSince = Date.now();
-    this.#writer.open(n, this.#baseline, approximate ? undefined : this.#survey);
+    this.#writer.open(n, this.#baseline, approximate ? undefined : this.#ignoredAtBaseline);
     this.shared.noteOverlap();
     // For a turn that no key announced.
     this.shared.interruptChecks().catch(console.error);

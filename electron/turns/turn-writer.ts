@@ -66,12 +66,12 @@ export class TurnWriter {
   }
 
   /** Lists the ignored names for a turn that may start from this snapshot. */
-  async survey(baseline: Pending): Promise<OutOfView | null> {
+  async listIgnored(baseline: Pending): Promise<OutOfView | null> {
     const [since, pre] = [Date.now(), await baseline];
     return pre && OutOfView.from(this.shared, pre.id, since).catch(() => null);
   }
 
-  open(n: number, baseline: Pending, survey = this.survey(baseline)): void {
+  open(n: number, baseline: Pending, ignored = this.listIgnored(baseline)): void {
     const draft: Draft = { n, pre: null, post: null, unchecked: false, outOfView: null, found: [] };
     this.#draft = draft;
     // The last turn's scan may keep it waiting for its ref.
@@ -86,7 +86,7 @@ export class TurnWriter {
         draft.pre = { id: await this.shared.folder.withMissed(draft.pre, scan.id).catch(() => id), at };
       }
       await this.#save(draft);
-      draft.outOfView = await survey;
+      draft.outOfView = await ignored;
     });
   }
 

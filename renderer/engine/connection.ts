@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import type { Api } from '../../shared/contract';
 import { refuseOversized } from '../../shared/size-guard';
 import { apiUrl } from '../../shared/transport';
-import type { Workspace } from '../../shared/workspace';
+import { followWorkspace, type Workspace } from '../../shared/workspace';
 import { greetEngine, takeToken } from './token';
 
 const RETRY_MS = 1000;
@@ -41,7 +41,8 @@ async function followEngine(): Promise<Engine['status']> {
   const websocket = new WebSocket(apiUrl(location.host, takeToken()));
   link = new RPCLink({ websocket, interceptors: [refuseOversized] });
   try {
-    for await (const workspace of await api.engine.watch()) useEngine.setState({ status: 'connected', workspace });
+    for await (const workspace of followWorkspace(await api.engine.watch()))
+      useEngine.setState({ status: 'connected', workspace });
   } finally {
     websocket.close();
   }

@@ -2,6 +2,7 @@ import {
   CirclePause,
   CircleX,
   EqualApproximately,
+  EyeOff,
   FolderGit2,
   Trash2,
   LoaderCircle,
@@ -33,6 +34,11 @@ const LABELS = {
     icon: Trash2,
     ink: 'text-attention',
     meaning: 'No snapshot holds them, so no restore brings them back.',
+  },
+  'changed ignored files': {
+    icon: EyeOff,
+    ink: 'text-attention',
+    meaning: 'No snapshot holds what they had, so no restore changes them back.',
   },
   'another worktree': {
     icon: FolderGit2,

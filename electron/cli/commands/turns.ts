@@ -26,6 +26,7 @@ function remarksOn({ n, notCovered }: Turn): string[] {
   };
   return [
     ...remark('deleted', 'deleted ignored files, which no restore brings back'),
+    ...remark('changed', 'changed ignored files, which no restore changes back'),
     ...remark('other-worktree', 'does not hold what was done in another worktree'),
   ];
 }

@@ -36,7 +36,7 @@ export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): P
   });
 }
 
-/** Paths whose ignore rule a restore took away. Nobody chose to show them to git, and they may be secrets. */
+/** Paths whose ignore rule a restore or git took away. Nobody chose to show them to git, and they may be secrets. */
 export async function listOnceIgnored({ session }: LandingContext, snapshot: string | null): Promise<BytePath[]> {
   if (!snapshot || session.timeline.restoreRows().length === 0) return [];
   const { unseen } = await (await session.store()).layout(snapshot);

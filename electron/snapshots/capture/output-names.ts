@@ -14,3 +14,6 @@ export const looksLikeOutput = (file: BytePath) =>
 
 export const liesInOutput = (file: BytePath) =>
   looksLikeOutput(file) || ancestorsOf(file).some((dir) => looksLikeOutput(`${dir}/`));
+
+/** An editor, a database or a server keeps such a file only while it runs. */
+export const isTransient = (file: BytePath) => /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/.test(file);

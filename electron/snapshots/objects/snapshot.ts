@@ -3,7 +3,7 @@ import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { encodeTree, MODE, readTree } from './trees';
 
-/** A path is `once-ignored` from when a restore takes its rule away until git tracks it. */
+/** A path is `once-ignored` from when a restore or git takes its rule away until git tracks it. */
 export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadable';
 
 /** Where the user's repository stood. */

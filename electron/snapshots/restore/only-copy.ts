@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { listPaths, type BytePath } from '../../base/byte-paths';
-import { liesInOutput } from '../capture/output-names';
+import { isTransient, liesInOutput } from '../capture/output-names';
 import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
@@ -12,7 +12,8 @@ export async function vanished(objects: Objects, pre: Snapshot, post: Snapshot):
   const gone = [];
   for (const path of pre.unseen.keys()) {
     // A directory that is there with no file in the tree has its permissions listed.
-    if (pre.reproducible.has(path) || whyUnseen(post, path) || post.permissions.has(path)) continue;
+    if (pre.reproducible.has(path) || isTransient(path) || whyUnseen(post, path) || post.permissions.has(path))
+      continue;
     if (!(await findEntry(path.replace(/\/$/, '')))) gone.push(path);
   }
   return gone;

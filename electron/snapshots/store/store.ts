@@ -232,11 +232,12 @@ export class Store {
   }
 
   /** Each folder's ignored directories, apart from those that a tool can make again. */
-  ignoredDirectories(snapshot: string): Promise<{ prefix: string; directories: BytePath[] }[]> {
+  ignoredPaths(snapshot: string): Promise<{ prefix: string; directories: BytePath[]; files: BytePath[] }[]> {
     return this.eachFolder([snapshot], async ([one], prefix) => {
       const { unseen, reproducible } = one!;
-      const directories = [...unseen.keys()].filter((path) => path.endsWith('/') && !reproducible.has(path));
-      return [{ prefix, directories }];
+      const paths = [...unseen.keys()].filter((path) => !reproducible.has(path));
+      const files = paths.filter((path) => !path.endsWith('/') && unseen.get(path) === 'ignored');
+      return [{ prefix, directories: paths.filter((path) => path.endsWith('/')), files }];
     });
   }
 
