@@ -1,4 +1,4 @@
-// Measures keyword recall on a file of `{ cases: [{ id, question, files }] }`. See docs/performance.md.
+// Measures keyword recall on a file of `{ cases: [{ id, question, files }] }`. See docs/internals/performance.md.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import type { Indexed } from '../../electron/features/memory/chart-index';

@@ -9,14 +9,19 @@ import { settingsFile } from '../../shared/settings';
 
 const ROOT = path.join(import.meta.dirname, '../..');
 const read = (file) => readFileSync(path.resolve(ROOT, file), 'utf8');
-const PAGES = readdirSync(path.join(ROOT, 'docs'))
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => `docs/${name}`);
-const MANUAL = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...PAGES];
+const filesIn = (folder, ending) =>
+  readdirSync(path.join(ROOT, folder), { recursive: folder !== 'docs' })
+    .filter((name) => ending.test(name))
+    .map((name) => `${folder}/${name.replaceAll(path.sep, '/')}`);
+const PAGES = filesIn('docs', /\.md$/);
+const INTERNALS = filesIn('docs/internals', /\.md$/);
+const MANUAL = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...PAGES, ...INTERNALS];
+const SOURCE_PATH = /^(electron|renderer|shared|e2e|bench|scripts)\/[\w./-]*$/;
 
 const matches = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found);
 const prose = (file) => read(file).replace(/```[^]*?```/g, '');
 const links = (file) => matches(prose(file), /\]\(([^)]+)\)/g).filter((link) => !/^https?:/.test(link));
+const targets = (file) => links(file).map((link) => path.posix.join(path.posix.dirname(file), link));
 const code = (file) => matches(prose(file), /`([^`]+)`/g);
 const anchors = (file) =>
   matches(prose(file), /^#+ (.+)$/gm).map((heading) =>
@@ -32,12 +37,29 @@ test.each(MANUAL)('every link and source path in %s leads somewhere', (page) => 
     const target = path.resolve(ROOT, file ? path.join(path.dirname(page), file) : page);
     return !existsSync(target) || (anchor && !anchors(target).includes(anchor));
   });
-  const paths = code(page).filter((text) => /^(electron|renderer|shared|e2e|bench|scripts)\/[\w./-]*$/.test(text));
+  const paths = code(page).filter((text) => SOURCE_PATH.test(text));
   expect([...broken, ...paths.filter((file) => !existsSync(path.join(ROOT, file)))]).toEqual([]);
 });
 
-test('the README lists every page', () => {
-  expect(links('README.md')).toEqual(expect.arrayContaining(PAGES));
+test('every page is listed, and every picture is shown', () => {
+  expect(targets('README.md')).toEqual(expect.arrayContaining(PAGES));
+  expect([...targets('README.md'), ...targets('docs/internals/README.md')]).toEqual(expect.arrayContaining(INTERNALS));
+  expect(MANUAL.flatMap(targets)).toEqual(expect.arrayContaining(filesIn('docs/images', /\.png$/)));
+});
+
+test('no page for users names a source file', () => {
+  const named = PAGES.flatMap((page) => [...code(page), ...targets(page)]);
+  expect(named.filter((text) => SOURCE_PATH.test(text))).toEqual([]);
+});
+
+test('the troubleshooting page quotes messages that the product has', () => {
+  const source = ['electron', 'renderer', 'shared']
+    .flatMap((folder) => filesIn(folder, /(?<!\.test)\.tsx?$/))
+    .map(read)
+    .join('\n');
+  const quotes = matches(prose('docs/troubleshooting.md'), /“([^”]+)”/g).flatMap((quote) => quote.split(' … '));
+  expect(quotes.length).toBeGreaterThan(20);
+  expect(quotes.filter((quote) => !source.includes(quote))).toEqual([]);
 });
 
 test('the command line page names every command and flag', () => {
