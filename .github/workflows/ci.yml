@@ -5,6 +5,8 @@ on:
     branches: [main]
     tags: ['v*']
   pull_request:
+  schedule:
+    - cron: '17 3 * * *'
 
 permissions:
   contents: read
@@ -13,8 +15,35 @@ defaults:
   run:
     shell: bash
 
+env:
+  FULL: ${{ github.event_name == 'schedule' || github.ref_type == 'tag' }}
+
 jobs:
-  test:
+  debian:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    container:
+      image: node:24-bookworm
+      # The tests make network namespaces, and leave orphans for an init to collect.
+      options: --privileged --init
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: git config --system --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
+      - if: env.FULL == 'false'
+        run: .ci/run
+      - if: env.FULL == 'true'
+        run: .ci/full
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: test-results-debian
+          path: test-results
+          if-no-files-found: ignore
+
+  desktop:
     strategy:
       fail-fast: false
       matrix:
@@ -37,15 +66,13 @@ jobs:
         run: ${{ runner.os == 'Linux' && 'sudo apt-get install -y' || 'brew install' }} direnv
       - run: npm ci
       - run: npx install-electron
-      - if: runner.os == 'Linux'
-        run: npx oxfmt --check && npm run lint && npm run typecheck
-      - run: npm test -- --retry 1
+      - run: npm test
+        env:
+          TURNWISE_FULL: ${{ env.FULL == 'true' && '1' || '' }}
       - name: Drive the app in Electron
-        run: ${{ runner.os == 'Linux' && 'xvfb-run --auto-servernum' || '' }} npm run test:e2e -- --project electron --retries 1
+        run: ${{ runner.os == 'Linux' && 'xvfb-run --auto-servernum' || '' }} npm run test:e2e -- --project electron
         env:
           TURNWISE_E2E: electron
-      - if: runner.os == 'Linux'
-        run: npm run test:agents && npm run test:crash && npm run test:install
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
@@ -55,7 +82,7 @@ jobs:
 
   installers:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [debian, desktop]
     strategy:
       fail-fast: false
       matrix:

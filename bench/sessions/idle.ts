@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { AGENT_IDS, setUpAgentHome } from '../../e2e/support/agent-homes';
+import { setUpAgentHome } from '../../e2e/support/agent-homes';
+import { AGENT_IDS } from '../../e2e/support/agent-profiles';
 import { ScriptedModel } from '../../e2e/support/scripted-model/model';
 import { figure, median } from '../figures';
 import { startEngine } from './engine';

@@ -1,30 +1,29 @@
 import { mkdirSync } from 'node:fs';
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
+import { ENTER, ESC, sees, submit, until } from '../support/keyboard';
 import { readFiles, writeFiles } from '../support/repository';
-import { ENTER, ESC, HABITS, sees, submit, until } from './habits';
 import { EXACT, testIn } from './world';
 
 const test = testIn();
 
 describe.each(AGENT_IDS)('%s', (agent) => {
-  const habits = HABITS[agent];
+  const { keys, screens } = PROFILES[agent];
 
   test('a ! command and a slash command that drives the model are turns; other commands are not', async ({ world }) => {
     const session = await world.start(agent);
     await session.keys(ENTER);
-    // Without an argument, OpenCode takes Enter for a choice among completions.
-    await submit(session, agent === 'opencode' ? '/init all' : '/init');
+    await submit(session, keys.init);
     await session.recorded(1);
     await submit(session, '/compact');
     await sees(session, /compacted|Compaction (·|completed)/i);
     writeFiles(session.cwd, { 'README.md': 'Edited by hand.\n' });
     await session.wait();
     await session.keys(ENTER);
-    await habits.runCommand(session, 'echo one > one.txt');
+    await keys.runCommand(session, 'echo one > one.txt');
 
     expect(await session.recorded(2)).toMatchObject([
-      // Codex and OpenCode tell only the text that the command stands for.
+      // Some agents tell only the text that the command stands for.
       { prompt: expect.stringMatching(/^\/init$|AGENTS\.md/), reply: 'Done.', files: [] },
       { prompt: '!echo one > one.txt', files: ['one.txt'], outcome: 'done', ...EXACT },
     ]);
@@ -32,7 +31,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
 
   test('turns go on in a fresh conversation, which is the one that resumes', async ({ world }) => {
     const session = await world.start(agent, '--prompt', '[[write old.txt a]] [[say The old story.]]');
-    await habits.startAfresh(session);
+    await keys.startAfresh(session);
     await until('a fresh screen', async () => !(await session.screen()).includes('old story'));
     await session.send('[[write new.txt b]] [[say The new story.]]');
     await session.json('close');
@@ -48,13 +47,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
 
   test('an Enter that submits nothing starts no turn, and a hand edit after it is in none', async ({ world }) => {
     const session = await world.start(agent);
-    // Claude Code takes it as a new line, and the others as the pick of a completion.
-    await session.keys(agent === 'claude' ? '\x1b[200~look here\\\x1b[201~' : '\x1b[200~look at \x1b[201~');
-    await sees(session, /look/);
-    if (agent !== 'claude') {
-      for (const key of '@READ') await session.keys(key).then(() => sees(session, new RegExp(`at .*${key}`)));
-      await sees(session, /README\.md/);
-    }
+    await keys.typeUnfinished(session);
     await session.keys(ENTER);
     writeFiles(session.cwd, { 'mine.txt': 'by hand\n' });
     expect(await session.wait()).toMatchObject({ state: 'idle', turnCount: 0 });
@@ -67,7 +60,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
   test('a sent prompt waits for a picker to close and for a draft to go', async ({ world }) => {
     const session = await world.start(agent);
     const held = () => until('the prompt to be held', async () => (await session.status()).queue[0]?.heldBecause);
-    const [command, picker] = habits.picker;
+    const [command, picker] = screens.picker;
     await submit(session, command);
     await sees(session, picker);
     await session.queue('[[write a.txt a]]');

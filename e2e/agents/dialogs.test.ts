@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
-import { AGENT_IDS, GUARDED_COMMAND } from '../support/agent-homes';
-import { answer, ENTER, ESC, HABITS, sees, until } from './habits';
+import { GUARDED_COMMAND } from '../support/agent-profile';
+import { AGENT_IDS, agentsWith, ASKING, PROFILES } from '../support/agent-profiles';
+import { answer, ENTER, ESC, sees, until } from '../support/keyboard';
 import { EXACT, testIn } from './world';
 
-const test = testIn({ COPILOT_ALLOW_ALL: 'false' });
+const test = testIn(ASKING);
 
 /** Longer than the queue takes to deliver a prompt, were it to. */
 const WATCH_MS = 1500;
 
 describe.each(AGENT_IDS)('%s', (agent) => {
-  const { dialogs } = HABITS[agent];
+  const { screens } = PROFILES[agent];
 
   test('a dialog blocks the turn until the user answers it, which a sent prompt never does', async ({ world }) => {
     const session = await world.start(agent);
@@ -22,7 +23,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     for (const [index, { script, on, key }] of cases.entries()) {
       await session.queue(script);
       expect(await session.wait()).toMatchObject({ state: 'blocked', blockedOn: on });
-      await sees(session, dialogs[on]);
+      await sees(session, screens[on]);
       expect(await session.run('wait')).toMatchObject({
         stdout: 'blocked\n',
         stderr: expect.stringMatching(/to answer/),
@@ -30,7 +31,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       await session.queue(`[[say After ${index}.]]`);
       await sleep(WATCH_MS);
       expect(await session.status()).toMatchObject({ state: 'blocked', queue: [{ text: `[[say After ${index}.]]` }] });
-      await answer(session, dialogs[on], key);
+      await answer(session, screens[on], key);
       await session.recorded(2 * index + 2);
     }
 
@@ -48,24 +49,23 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     const session = await world.start(agent);
     await session.queue(`[[subagent <<sh ${GUARDED_COMMAND} sub.txt>>]]`);
     expect(await session.wait()).toMatchObject({ state: 'blocked', blockedOn: 'permission' });
-    await answer(session, dialogs.permission, ENTER);
+    await answer(session, screens.permission, ENTER);
 
     expect(await session.recorded(1)).toMatchObject([{ files: ['sub.txt'], outcome: 'done', ...EXACT }]);
   });
 });
 
-test.for([
-  ['claude', `\x1b[B${ENTER}`],
-  ['codex', ENTER],
-  ['copilot', ENTER],
-])('%s: a first prompt waits behind the question of trust', async ([agent, yes], { world }) => {
-  const stranger = world.turnwise.repository(undefined, `stranger-${agent}`);
-  const session = await world.start(agent, '--repo', stranger, '--prompt', '[[say Trusted.]]');
-  expect(await session.status()).toMatchObject({ state: 'blocked', turnCount: 0 });
-  await answer(session, /trust/i, yes);
+test.for(agentsWith(({ keys }) => keys.trust))(
+  '%s: a first prompt waits behind the question of trust',
+  async (agent, { world }) => {
+    const stranger = world.turnwise.repository(undefined, `stranger-${agent}`);
+    const session = await world.start(agent, '--repo', stranger, '--prompt', '[[say Trusted.]]');
+    expect(await session.status()).toMatchObject({ state: 'blocked', turnCount: 0 });
+    await answer(session, /trust/i, PROFILES[agent].keys.trust);
 
-  expect(await session.recorded(1)).toMatchObject([{ prompt: '[[say Trusted.]]', reply: 'Trusted.', ...EXACT }]);
-});
+    expect(await session.recorded(1)).toMatchObject([{ prompt: '[[say Trusted.]]', reply: 'Trusted.', ...EXACT }]);
+  },
+);
 
 test('a first prompt outlasts an agent that ends before it has started a turn', async ({ world }) => {
   const stranger = world.turnwise.repository(undefined, 'stranger-killed');

@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
-import { until } from './habits';
+import { AGENT_IDS } from '../support/agent-profiles';
+import { until } from '../support/keyboard';
 import { testIn } from './world';
 
 const test = testIn({}, { '.turnwise.json': JSON.stringify({ checks: [{ name: 'cart', run: '! ls broken.txt' }] }) });

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
-import { HABITS, sees, submit, until } from './habits';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
+import { sees, submit, until } from '../support/keyboard';
 import { EXACT, testIn } from './world';
 
 const BLOCK = 'Fix the failing check';
@@ -39,7 +39,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await session.queue(`${BREAK} [[hold ${session.id}]]`);
     await world.model.reached(session.id);
     await sees(session, /Let me think/);
-    await HABITS[agent].interrupt(session);
+    await PROFILES[agent].keys.interrupt(session);
     expect((await session.recorded(4)).slice(3)).toMatchObject([{ outcome: 'interrupted' }]);
     expect(await session.status()).toMatchObject({ verdict: 'failed', queue: [], gate: { blocks: 0 } });
   });

@@ -1,8 +1,7 @@
 import { expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
 import { verdict } from '../support/evaluator';
 import { writeFiles } from '../support/repository';
-import { HABITS } from './habits';
 import { EXACT, testIn } from './world';
 
 const run = 'echo looked; sh check.sh';
@@ -112,7 +111,7 @@ test('it waits for a running turn, and rests after an interrupt, a restore and a
   await session.json('goal', 'Patient');
   model.release('earlier');
   await model.reached('first');
-  await HABITS.claude.interrupt(session);
+  await PROFILES.claude.keys.interrupt(session);
   expect(await settle(session)).toMatchObject({ status: 'paused', pausedBecause: 'Turn 2 was interrupted.' });
   expect(model.asked).toHaveLength(before);
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { paste } from '../../electron/agents/signals/prompt-text';
 import { quotePath } from '../../shared/terminal';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS } from '../support/agent-profiles';
 import { testIn } from './world';
 
 const test = testIn();

@@ -1,25 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, ASKING, PROFILES } from '../support/agent-profiles';
+import { answer, ENTER } from '../support/keyboard';
 import { OWN_MCP_SERVER } from '../support/own-mcp-server';
 import { writeFiles } from '../support/repository';
-import { answer, ENTER } from './habits';
 import { EXACT, testIn } from './world';
 
-const TOPICS = {
-  claude: { name: 'Claude Code', question: 'Where is sales tax computed?', file: 'src/tax.ts' },
-  codex: { name: 'Codex', question: 'What sends invoice emails?', file: 'src/mail.ts' },
-  copilot: { name: 'Copilot CLI', question: 'How are passwords hashed?', file: 'src/login.ts' },
-  opencode: { name: 'OpenCode', question: 'Which module resizes thumbnails?', file: 'src/images.ts' },
-};
 const NOTE = 'Before you search the code for something, ask it';
 const OWN_NOTE = 'Always write in limericks.';
 const MISS = 'No chart answers that here';
 
 const test = testIn(
-  { COPILOT_ALLOW_ALL: 'false' },
-  Object.fromEntries(Object.values(TOPICS).map(({ file }) => [file, 'export const value = 0;\n'])),
+  ASKING,
+  Object.fromEntries(Object.values(PROFILES).map(({ topic }) => [topic.file, 'export const value = 0;\n'])),
 );
 
 const call = (tool, input) => `[[mcp turnwise ${tool} ${JSON.stringify(input)}]]`;
@@ -40,22 +34,23 @@ async function play(world, session, ...steps) {
 
 const containing = (...texts) => texts.map((text) => expect.stringContaining(text));
 
-test('what each agent charts is recalled by the other three, until one edits its file', async ({ world }) => {
-  configure(world, { agents: { copilot: { args: ['--allow-tool=shell', '--allow-tool=write'] } } });
+test('what each agent charts is recalled by the others, until one edits its file', async ({ world }) => {
+  const allowWork = (agent) => [agent, { args: PROFILES[agent].settings.asking?.allowWork }];
+  configure(world, { agents: Object.fromEntries(AGENT_IDS.map(allowWork)) });
   const sessions = {};
   await Promise.all(AGENT_IDS.map(async (agent) => (sessions[agent] = await world.start(agent))));
   for (const agent of AGENT_IDS) {
-    const { question, file } = TOPICS[agent];
+    const { question, file } = PROFILES[agent].topic;
     const results = await play(world, sessions[agent], ask({ question }), call('chart', { question, files: [file] }));
     expect(results).toEqual(containing(MISS, 'Charted as'));
   }
-  expect((await sessions.claude.json('memory', 'list')).toReversed()).toMatchObject(
-    AGENT_IDS.map((agent) => ({ by: TOPICS[agent].name, sessionId: sessions[agent].id })),
+  expect((await sessions[AGENT_IDS[0]].json('memory', 'list')).toReversed()).toMatchObject(
+    AGENT_IDS.map((agent) => ({ by: PROFILES[agent].name, sessionId: sessions[agent].id })),
   );
 
   // Each edits a file whose chart the later ones must still recall.
   for (const agent of AGENT_IDS) {
-    const others = AGENT_IDS.filter((other) => other !== agent).map((other) => TOPICS[other]);
+    const others = AGENT_IDS.filter((other) => other !== agent).map((other) => PROFILES[other].topic);
     const edited = others.at(-1);
     const edit = `[[sh sed -i s/0/1/ ${edited.file}]]`;
     const results = await play(world, sessions[agent], ...others.map(ask), edit, ask(edited));
@@ -63,42 +58,15 @@ test('what each agent charts is recalled by the other three, until one edits its
   }
 });
 
-/** Each agent's own ways to add a server and instructions, and to ask before any tool. */
-function ownSetup(folder) {
+function ownSetup(agent, folder) {
   writeFiles(folder, { 'server.cjs': OWN_MCP_SERVER, 'mine.instructions.md': OWN_NOTE });
   const mine = { command: process.execPath, args: [path.join(folder, 'server.cjs')] };
-  return {
-    claude: {
-      args: [
-        ['--mcp-config', JSON.stringify({ mcpServers: { mine } }), '--strict-mcp-config'],
-        ['--allowedTools', 'Read', '--append-system-prompt', OWN_NOTE, '--permission-mode', 'default'],
-      ].flat(),
-    },
-    codex: {
-      args: [
-        ['-c', `mcp_servers.mine={command='${mine.command}',args=['${mine.args[0]}']}`],
-        ['-c', `developer_instructions='${OWN_NOTE}'`, '--sandbox', 'workspace-write'],
-      ].flat(),
-    },
-    copilot: {
-      args: ['--additional-mcp-config', JSON.stringify({ mcpServers: { mine: { ...mine, tools: ['*'] } } })],
-      env: { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: folder },
-    },
-    opencode: {
-      env: {
-        OPENCODE_CONFIG_CONTENT: JSON.stringify({
-          mcp: { mine: { type: 'local', command: [mine.command, ...mine.args] } },
-          instructions: [path.join(folder, 'mine.instructions.md')],
-          permission: 'ask',
-        }),
-      },
-    },
-  };
+  return PROFILES[agent].settings.own({ mine, note: OWN_NOTE, noteFile: path.join(folder, 'mine.instructions.md') });
 }
 
 test.for(AGENT_IDS)("%s: the memory joins the user's own setup, and follows the setting", async (agent, { world }) => {
   const { model, turnwise } = world;
-  const own = ownSetup(path.join(turnwise.root, 'own'))[agent];
+  const own = ownSetup(agent, path.join(turnwise.root, 'own'));
   // As a proxy, the scripted model serves its own routes and no other.
   const agents = { [agent]: { ...own, env: { ...own.env, HTTP_PROXY: model.url, http_proxy: model.url } } };
   const question = `What is ${agent}?`;

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
-import { HABITS, sees, submit, until, waitFor } from './habits';
+import { AGENT_IDS, agentsWith, PROFILES } from '../support/agent-profiles';
+import { sees, submit, until, waitFor } from '../support/keyboard';
 import { EXACT, testIn } from './world';
 
 const test = testIn();
@@ -51,8 +51,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       { files: ['b.txt'], outcome: 'done', ...EXACT },
     ];
 
-    // These two wake up when the command ends.
-    if (agent === 'claude' || agent === 'copilot') {
+    if (PROFILES[agent].wakesAfterBackground) {
       world.model.onNextUnscripted('[[write woken.txt w]]');
       expected.push({ files: ['woken.txt'], outcome: 'done', startedBy: 'agent', approximate: true, estimated: false });
     }
@@ -66,7 +65,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     expect(two.cwd).toBe(one.cwd);
     await one.send('[[write 1.txt 1]] [[say One.]]');
     await two.send('[[write 2.txt 2]] [[say Two.]]');
-    await HABITS[agent].startAfresh(two);
+    await PROFILES[agent].keys.startAfresh(two);
     await until('a fresh screen', async () => !(await two.screen()).includes('2.txt'));
     await one.send('[[write 3.txt 3]] [[say Three.]]');
     await two.send('[[write 4.txt 4]] [[say Four.]]');
@@ -82,7 +81,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
   });
 });
 
-test.for(AGENT_IDS.filter((agent) => HABITS[agent].queueKey))(
+test.for(agentsWith(({ keys }) => keys.queue))(
   "%s: a prompt in the agent's own queue is a turn of its own",
   async (agent, { world }) => {
     const session = await world.start(agent);
@@ -90,7 +89,7 @@ test.for(AGENT_IDS.filter((agent) => HABITS[agent].queueKey))(
     await session.queue(`[[write a.txt a]] [[stall ${session.id}]] [[say First.]]`);
     await world.model.reached(session.id);
     await session.started(1);
-    await submit(session, second, HABITS[agent].queueKey);
+    await submit(session, second, PROFILES[agent].keys.queue);
     world.model.release(session.id);
     await until('the next pre', async () => (await session.turns())[1]?.pre);
     world.model.release(`${session.id}-2`);
@@ -112,7 +111,7 @@ test('codex: each turn that a goal starts is recorded', async ({ world }) => {
   await until('the next pre', async () => (await session.turns())[1]?.pre);
   world.model.release(`${session.id}-2`);
   await sees(session, /Let me think/);
-  await HABITS.codex.interrupt(session);
+  await PROFILES.codex.keys.interrupt(session);
 
   expect(await session.recorded(2)).toMatchObject([
     { prompt: '/goal Polish the shop', startedBy: 'user', files: ['a.txt'], outcome: 'done' },
@@ -120,15 +119,18 @@ test('codex: each turn that a goal starts is recorded', async ({ world }) => {
   ]);
 });
 
-test.for(['copilot', 'opencode'])('%s: a turn lasts while /new leaves it running', async (agent, { world }) => {
-  const session = await world.start(agent);
-  await session.queue(`[[stall ${session.id}]] [[write a.txt a]]`);
-  await world.model.reached(session.id);
-  await session.started(1);
-  await HABITS[agent].startAfresh(session);
-  await until('a fresh screen', async () => !(await session.screen()).includes('a.txt'));
-  await until('work to show', async () => (await session.status()).state === 'working');
-  world.model.release(session.id);
+test.for(agentsWith((profile) => profile.leavesTurnRunning))(
+  '%s: a turn lasts while /new leaves it running',
+  async (agent, { world }) => {
+    const session = await world.start(agent);
+    await session.queue(`[[stall ${session.id}]] [[write a.txt a]]`);
+    await world.model.reached(session.id);
+    await session.started(1);
+    await PROFILES[agent].keys.startAfresh(session);
+    await until('a fresh screen', async () => !(await session.screen()).includes('a.txt'));
+    await until('work to show', async () => (await session.status()).state === 'working');
+    world.model.release(session.id);
 
-  expect(await session.recorded(1)).toMatchObject([{ files: ['a.txt'], outcome: 'done', ...EXACT }]);
-});
+    expect(await session.recorded(1)).toMatchObject([{ files: ['a.txt'], outcome: 'done', ...EXACT }]);
+  },
+);

@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
+import { answer, sees, submit } from '../support/keyboard';
 import { readFiles } from '../support/repository';
-import { answer, ENTER, sees, submit } from './habits';
 import { EXACT, testIn } from './world';
 
 const test = testIn();
@@ -66,9 +66,10 @@ describe.each(AGENT_IDS)('%s', (agent) => {
   test('it works in an extra repository, whose changes are in the turn and are undone with it', async ({ world }) => {
     const lib = world.turnwise.repository({ 'lib.txt': 'lib\n' }, `lib-${agent}`);
     const session = await world.start(agent, '--add-dir', lib);
-    if (agent === 'claude') {
+    const { addFolder } = PROFILES[agent].screens;
+    if (addFolder) {
       expect((await session.status()).state).toBe('blocked');
-      await answer(session, /Yes, add it/, `\x1b[B${ENTER}`);
+      await answer(session, ...addFolder);
     }
     const turn = await session.send(`[[write own.txt own]] [[write ${lib}/new.txt new]]`);
     expect(turn).toMatchObject({ files: ['own.txt', `${lib}/new.txt`], ...EXACT });

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { ONE_SHOT_OPENING } from '../../electron/sessions/one-shot';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
 import { readFiles, writeFiles } from '../support/repository';
 import { USAGE } from '../support/scripted-model/protocol';
 import { permitEverything } from './permissive';
@@ -12,6 +12,8 @@ const test = testIn();
 const ANSWER = { summary: 'One gap.', findings: [{ path: 'price.txt', line: 1, text: 'This is not in cents.' }] };
 
 describe.each(AGENT_IDS)('%s', (agent) => {
+  const { home, readFailure } = PROFILES[agent];
+
   // It takes `shared`, since the settings that it changes would count as traces.
   test('it reviews a long diff, cannot write, and stays out of the conversation', async ({ shared }) => {
     const { model, turnwise, repository } = shared;
@@ -40,8 +42,9 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     expect(review).toMatchObject({ state: 'done', error: null, cut: [], tokens });
     expect(readdirSync(marks)).toEqual([]);
     expect(model.asked.at(-1)).toContain('+1001| the end');
-    // Codex reads through its sandbox, which needs kernel features that a container may lack.
-    expect(model.toolResults[results]).toMatch(agent === 'codex' ? /const total|sandbox|bwrap/i : /const total/);
+    expect(model.toolResults[results]).toMatch(
+      readFailure ? new RegExp(`const total|${readFailure.source}`, 'i') : /const total/,
+    );
 
     model.onOneShot(() => '[[fail 400]]');
     await api.reviewer.start({ sessionId, agent });
@@ -59,7 +62,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await session.json('close');
 
     // No record of it is left for `resume` or the agent's own `--continue` to find.
-    const records = readFiles(`${turnwise.home}/${agent === 'opencode' ? '.local/share/opencode' : `.${agent}`}`);
+    const records = readFiles(`${turnwise.home}/${home.records}`);
     const holding = (words: string) => Object.keys(records).filter((name) => records[name].includes(words));
     expect(holding('Between us')).not.toEqual([]);
     expect(holding(ONE_SHOT_OPENING)).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
 import { readFiles, writeFiles } from '../support/repository';
 import { USAGE } from '../support/scripted-model/protocol';
 import { EXACT, testIn } from './world';
@@ -29,7 +29,7 @@ async function liveTheStory(session, agent) {
   expect(turns).toMatchObject(prompts.map((prompt, i) => ({ prompt, files: files[i], outcome: 'done', ...EXACT })));
   expect(turns[8]).toMatchObject({
     reply: 'Tuned the compiler.',
-    model: expect.stringMatching(/^(claude|gpt|scripted)-/),
+    model: expect.stringMatching(PROFILES[agent].model.name),
     tokens: { input: 2 * USAGE.input, cached: 2 * USAGE.cached, output: 2 * USAGE.output },
     added: 1,
     removed: 1,
@@ -47,10 +47,14 @@ async function liveTheStory(session, agent) {
   expect(await session.send('[[write last.txt Last]]')).toMatchObject({ n: 12, files: ['last.txt'] });
 }
 
-test.for(AGENT_IDS)('%s: turn 9 of eleven is undone alone, and oops brings it back', async (agent, { world }) => {
-  await liveTheStory(await world.start(agent), agent);
-});
+test.for(AGENT_IDS)(
+  '%s: turn 9 of eleven is undone alone, and oops brings it back',
+  { tags: 'main' },
+  async (agent, { world }) => {
+    await liveTheStory(await world.start(agent), agent);
+  },
+);
 
-test('all four do so at once in worktrees of one repository', async ({ world }) => {
+test('all agents do so at once in worktrees of one repository', async ({ world }) => {
   await Promise.all(AGENT_IDS.map(async (agent) => liveTheStory(await world.start(agent), agent)));
 });

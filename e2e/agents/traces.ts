@@ -1,25 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { PROFILES } from '../support/agent-profiles';
 import { git, readFiles } from '../support/repository';
 
-/** Settings that the agents only read, and the places from which they would load hooks or plugins. */
-const USERS_OWN = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.claude/hooks',
-  '.claude/CLAUDE.md',
-  '.codex/rules/default.rules',
-  '.codex/hooks.json',
-  '.codex/AGENTS.md',
-  '.copilot/hooks',
-  '.copilot/mcp-config.json',
-  '.config/opencode/opencode.json',
-  '.config/opencode/plugin',
-  '.config/opencode/plugins',
-];
+const USERS_OWN = Object.values(PROFILES).flatMap(({ home }) => home.readOnly);
 
 /** Files that the agents rewrite by themselves, so only a setting of the kind that Turnwise could want is a trace. */
-const AGENTS_OWN = ['.claude.json', '.codex/config.toml', '.copilot/config.json', '.copilot/settings.json'];
+const AGENTS_OWN = Object.values(PROFILES).flatMap(({ home }) => home.rewritten);
 const TELLTALE = /\b(hooks|notify|statusLine|terminal_title|terminalProgress|logLevel|mcp_servers)\b/g;
 
 function contents(file: string): string | Record<string, string> | null {

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-homes';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
+import { answer, ENTER, sees, submit, until } from '../support/keyboard';
 import { writeFiles } from '../support/repository';
-import { answer, ENTER, HABITS, sees, submit, until } from './habits';
 import { EXACT, testIn } from './world';
 
 const test = testIn();
@@ -35,7 +35,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await sees(session, /Let me think/);
     await session.started(1);
     expect(await session.run('undo', '1')).toMatchObject({ code: 1 });
-    await HABITS[agent].interrupt(session);
+    await PROFILES[agent].keys.interrupt(session);
     await session.recorded(1);
     await session.send('[[write b.txt b]] [[fail 400]]');
     await session.send('[[write c.txt c]]');
@@ -43,7 +43,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await session.queue(`[[stall ${session.id}-early]]`);
     await world.model.reached(`${session.id}-early`);
     await session.started(4);
-    await HABITS[agent].interrupt(session);
+    await PROFILES[agent].keys.interrupt(session);
 
     expect(await session.recorded(4)).toMatchObject([
       { outcome: 'interrupted', files: ['a.txt'], ...EXACT },
@@ -58,21 +58,20 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     const gate = session.gateFile('late');
     await session.queue(`[[sh echo a > early.txt; until [ -e ${gate} ]; do sleep 0.1; done; echo b > late.txt]]`);
     await until('the command to start', () => session.has('early.txt'));
-    // Until Codex shows a command, Esc still ends it.
-    if (agent === 'codex') await sees(session, /Running echo a/);
-    await HABITS[agent].interrupt(session);
-    // Codex alone lets the command run on.
-    if (agent === 'codex') await sees(session, /1 background terminal running/);
+    const runsOn = PROFILES[agent].screens.commandRunsOn;
+    if (runsOn) await sees(session, runsOn.before);
+    await PROFILES[agent].keys.interrupt(session);
+    if (runsOn) await sees(session, runsOn.after);
     else await session.recorded(1);
     writeFileSync(gate, '');
     await session.recorded(1);
     await session.send('[[write c.txt c]]');
 
     expect(await session.list()).toMatchObject([
-      { outcome: 'interrupted', files: agent === 'codex' ? ['early.txt', 'late.txt'] : ['early.txt'], ...EXACT },
+      { outcome: 'interrupted', files: runsOn ? ['early.txt', 'late.txt'] : ['early.txt'], ...EXACT },
       { files: ['c.txt'], ...EXACT },
     ]);
-    expect(session.has('late.txt')).toBe(agent === 'codex');
+    expect(session.has('late.txt')).toBe(!!runsOn);
   });
 
   test('a killed agent ends its turn, and resumes its conversation without replaying it', async ({ world }) => {
@@ -137,12 +136,12 @@ test("Codex's interrupted turn waits for neither an older command nor a new prom
   await session.send('[[background sleep 600]]');
   await session.queue(`[[write a.txt a]] [[hold ${session.id}]]`);
   await sees(session, /Let me think/);
-  await HABITS[agent].interrupt(session);
+  await PROFILES.codex.keys.interrupt(session);
   await session.recorded(2);
 
   await session.queue('[[sh echo b > b.txt; sleep 600]]');
   await sees(session, /Running echo b/);
-  await HABITS[agent].interrupt(session);
+  await PROFILES.codex.keys.interrupt(session);
   await sees(session, /2 background terminals running/);
   await submit(session, '[[write c.txt c]]');
   expect(await session.recorded(4)).toMatchObject([

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { test as base, expect } from 'vitest';
 import type { Turn } from '../../shared/turns';
 import type { Session } from '../../shared/workspace';
-import { setUpAgentHome, type AgentId } from '../support/agent-homes';
+import { setUpAgentHome } from '../support/agent-homes';
+import { until } from '../support/keyboard';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { Turnwise } from '../support/turnwise';
-import { until } from './habits';
 import { traces } from './traces';
 
 const CLOSE_MS = 60_000;
@@ -34,7 +34,7 @@ class World {
   }
 
   /** Runs `turnwise new` with `flags`, and waits until the agent is idle or blocked. */
-  async start(agent: AgentId, ...flags: string[]): Promise<AgentSession> {
+  async start(agent: string, ...flags: string[]): Promise<AgentSession> {
     const made = await this.turnwise.json<Session>(['new', '--agent', agent, '--repo', this.repository, ...flags]);
     const session = new AgentSession(this.turnwise, await this.turnwise.connect(), made.id, made.cwd);
     this.sessions.push(session);

@@ -3,6 +3,9 @@ import { setUpAgentHome } from '../support/agent-homes';
 import { readFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
+import { needsRealAgents } from './support/platform';
+
+needsRealAgents();
 
 const config = (port, host) =>
   `export const server = {\n  port: ${port},\n  secure: true,\n  retries: 3,\n  timeout: 30,\n  backoff: 2,\n  host: '${host}',\n};\n`;
@@ -31,7 +34,7 @@ test('the conflicting later turn is undone too, and one Oops brings both back', 
   expect(readFiles(session.cwd)).toEqual(before);
 });
 
-test('a side is chosen for each conflict', async ({ app }) => {
+test('a side is chosen for each conflict @main', async ({ app }) => {
   const session = await twoTurnsThatClash(app);
   await expect(app.button('Choose sides')).toBeVisible();
   await expect(app.button('Ask the agent')).toBeHidden();

@@ -5,7 +5,10 @@ import { createServer } from 'node:http';
 import { drive } from '../support/drive';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
+import { needsPosix } from './support/platform';
 import { Tunnel } from './support/tunnel';
+
+needsPosix();
 
 test('through a tunnel, the page comes back after a cut and after a restart, and tells a stranger nothing', async ({
   app,

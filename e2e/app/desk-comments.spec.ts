@@ -4,8 +4,11 @@ import { readFiles, writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
 import { Desk, numberedLines } from './support/desk';
+import { needsRealAgents } from './support/platform';
 
-test('comments go on lines and ranges of both sides, and outlast a restart', async ({ app }) => {
+needsRealAgents();
+
+test('comments go on lines and ranges of both sides, and outlast a restart @main', async ({ app }) => {
   const desk = new Desk(app);
   await app.startWithProject({ 'a.txt': numberedLines(12) });
   const session = await app.newShell();

@@ -4,7 +4,9 @@ import { writeFiles } from '../support/repository';
 import { test } from './support/app';
 import { Desk, numberedLines } from './support/desk';
 
-test('turns, ranges, outside edits and all changes, with each line’s turn, a filter and a search', async ({ app }) => {
+test('turns, ranges, outside edits and all changes, with each line’s turn, a filter and a search @main', async ({
+  app,
+}) => {
   const desk = new Desk(app);
   await app.startWithProject({ 'src/a.txt': numberedLines(9) });
   const session = await app.newShell();

@@ -3,7 +3,7 @@ import { readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 import { Desk, numberedLines } from './support/desk';
 
-test('a hunk, a file and a turn are undone and put back, and a turn says beforehand how it will go', async ({
+test('a hunk, a file and a turn are undone and put back, and a turn says beforehand how it will go @main', async ({
   app,
 }) => {
   const desk = new Desk(app);

@@ -3,6 +3,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 const CART = [
   "import { price } from './price';",
@@ -14,7 +17,7 @@ const CART = [
   '',
 ].join('\r\n');
 
-test('files are found, edited and saved, and neither the agent’s writes nor unsaved edits are lost', async ({
+test('files are found, edited and saved, and neither the agent’s writes nor unsaved edits are lost @main', async ({
   app,
 }) => {
   await app.startWithProject({ '.gitignore': '.env\n', 'src/cart.ts': CART, 'logo.png': Buffer.from([1, 0, 2]) });

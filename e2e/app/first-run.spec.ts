@@ -4,8 +4,11 @@ import path from 'node:path';
 import { git } from '../support/repository';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
+import { needsPosix } from './support/platform';
 
-test('first run says how to install agents, and what is wrong with a folder', async ({ app }) => {
+needsPosix();
+
+test('first run says how to install agents, and what is wrong with a folder @main', async ({ app }) => {
   const { home } = app.turnwise;
   const [plain, unborn] = ['plain', 'unborn'].map((name) => path.join(home, name));
   for (const folder of [plain, unborn]) mkdirSync(folder);

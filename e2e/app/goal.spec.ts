@@ -4,6 +4,9 @@ import { setUpAgentHome } from '../support/agent-homes';
 import { verdict } from '../support/evaluator';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
+import { needsRealAgents } from './support/platform';
+
+needsRealAgents();
 
 let model: ScriptedModel;
 test.beforeEach(async () => void (model = await ScriptedModel.start()));

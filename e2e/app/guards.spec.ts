@@ -7,6 +7,9 @@ import { apiUrl } from '../../shared/transport';
 import { readFiles, writeFiles } from '../support/repository';
 import { test, type App } from './support/app';
 import { IN_ELECTRON } from './support/host';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 /** Runs a program that prints `output`. The function that it returns gives all that the program has been sent. */
 async function record(app: App, output: string) {
@@ -76,7 +79,7 @@ test('of the links that a program prints, only those to the web open', async ({ 
   await expect.poll(() => opened).toEqual([links.Web]);
 });
 
-test('the page runs no injected script and reaches no other server, whose page cannot reach the engine', async ({
+test('the page runs no injected script and reaches no other server, whose page cannot reach the engine @main', async ({
   app,
 }) => {
   test.skip(IN_ELECTRON, 'The desktop app goes to no other page.');

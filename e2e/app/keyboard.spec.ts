@@ -5,6 +5,9 @@ import { ScriptedModel } from '../support/scripted-model/model';
 import { test, type App } from './support/app';
 import { Desk } from './support/desk';
 import { IN_ELECTRON } from './support/host';
+import { needsRealAgents } from './support/platform';
+
+needsRealAgents();
 
 let model: ScriptedModel;
 test.beforeEach(async () => void (model = await ScriptedModel.start()));

@@ -3,6 +3,9 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { test, type App } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 const START = { 'src/cart.ts': 'export const total = 0;\n' };
 const CART = { 'src/cart.ts': 'export const total = 1;\n' };
@@ -37,7 +40,7 @@ async function confirm(app: App, label: string) {
   await expect(app.dialog).toBeHidden();
 }
 
-test('a session is squashed, taken back, landed a commit a turn, and merged', async ({ app }) => {
+test('a session is squashed, taken back, landed a commit a turn, and merged @main', async ({ app }) => {
   const { root, session } = await start(app);
   await openLanding(app);
   const message = app.dialog.getByLabel('Commit message');

@@ -2,6 +2,9 @@ import { expect } from '@playwright/test';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 import { Desk } from './support/desk';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 // Parsed as markup anywhere, either would leave a <blink>, which the app never makes.
 const TYPED = `--x <blink>"a" 'b' &amp; \`c\` $(d)</blink>`;

@@ -2,11 +2,15 @@
 import { expect, type Locator } from '@playwright/test';
 import os from 'node:os';
 import path from 'node:path';
-import { GUARDED_COMMAND, setUpAgentHome } from '../support/agent-homes';
+import { setUpAgentHome } from '../support/agent-homes';
+import { GUARDED_COMMAND } from '../support/agent-profile';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test, type App } from './support/app';
+import { needsRealAgents } from './support/platform';
 import { STOREFRONT, TURNS } from './support/storefront';
+
+needsRealAgents();
 
 const [USERS, TESTS, ORDERS] = TURNS;
 const TIDY = TURNS[8];

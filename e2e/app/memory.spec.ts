@@ -8,7 +8,7 @@ const FILES = { 'src/cart.ts': 'cart\n', 'src/tax.ts': 'tax\n', 'src/login.ts': 
 const CART = 'Where is the cart total computed?';
 const LOGIN = 'ورود کاربر کجا بررسی می‌شود؟';
 
-test('the Memory view follows charts, recalls and edits, and filters, removes, exports, imports and prunes', async ({
+test('the Memory view follows charts, recalls and edits, and filters, removes, exports, imports and prunes @main', async ({
   app,
 }) => {
   const root = await app.startWithProject(FILES);

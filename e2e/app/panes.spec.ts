@@ -1,5 +1,8 @@
 import { expect } from '@playwright/test';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 test('sessions stand side by side, and keys, shortcuts and dialogs go to the marked one', async ({ app }) => {
   await app.startWithProject();

@@ -3,7 +3,7 @@ import { renameSync } from 'node:fs';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
-test('going back is previewed, listed and reversible', async ({ app }) => {
+test('going back is previewed, listed and reversible @main', async ({ app }) => {
   await app.startWithProject({ 'a.txt': 'start\n' });
   const session = await app.newShell();
   await app.turn(session, 'One', { 'a.txt': 'one\n' });

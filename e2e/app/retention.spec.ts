@@ -5,7 +5,7 @@ import path from 'node:path';
 import { createRepository, git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
-test('removing a worktree lists what would be lost; the closed session is reviewed, pinned and resumed', async ({
+test('removing a worktree lists what would be lost; the closed session is reviewed, pinned and resumed @main', async ({
   app,
 }) => {
   const root = await app.startWithProject({ '.gitignore': '.env\nout/\n' });

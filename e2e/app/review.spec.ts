@@ -3,6 +3,9 @@ import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 const numbered = (lines: number, word = 'line') => Array.from({ length: lines }, (_, n) => `${word} ${n}\n`).join('');
 

@@ -4,6 +4,9 @@ import { writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
 import { Desk } from './support/desk';
+import { needsRealAgents } from './support/platform';
+
+needsRealAgents();
 
 const CART = 'export function total(items: Item[]) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n';
 const ANSWER = {

@@ -1,6 +1,9 @@
 import { expect } from '@playwright/test';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 const cart = (first, last) => `${first}\n2\n3\n4\n5\n${last}\n`;
 
@@ -30,7 +33,7 @@ test('a conflict is marked and named, apart from an overlap, until it is gone', 
   await expect(marks).toHaveCount(0);
 });
 
-test('one prompt goes to several agents, which are compared live, and one is kept', async ({ app }) => {
+test('one prompt goes to several agents, which are compared live, and one is kept @main', async ({ app }) => {
   const agent = (name) => ({ name, command: 'cat' });
   const settings = { agents: { quick: agent('Quick'), careful: agent('Careful') } };
   writeFiles(app.turnwise.data.root, { 'settings.json': JSON.stringify(settings) });

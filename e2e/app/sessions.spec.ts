@@ -2,8 +2,11 @@ import { expect } from '@playwright/test';
 import { rmSync } from 'node:fs';
 import { readFiles, git, writeFiles } from '../support/repository';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
 
-test('options choose the name, the base and the checkout, with a warning before a second agent there', async ({
+needsPosix();
+
+test('options choose the name, the base and the checkout, with a warning before a second agent there @main', async ({
   app,
 }) => {
   const root = await app.startWithProject();

@@ -3,6 +3,9 @@ import { setUpAgentHome } from '../support/agent-homes';
 import { writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
+import { needsRealAgents } from './support/platform';
+
+needsRealAgents();
 
 test('a set-up shows its output as it runs, and can be retried', async ({ app }) => {
   const setup = 'echo "<b>installing</b>"; until [ -e ~/go ]; do sleep 0.05; done; cat ~/needed';

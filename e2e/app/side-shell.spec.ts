@@ -3,6 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { isRunning } from '../support/processes';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 test('a shell stands beside the agent, outlives the page, and ends with all that it started', async ({ app }) => {
   await app.startWithProject();

@@ -1,9 +1,13 @@
 import { expect } from '@playwright/test';
-import { GUARDED_COMMAND, setUpAgentHome } from '../support/agent-homes';
+import { setUpAgentHome } from '../support/agent-homes';
+import { GUARDED_COMMAND } from '../support/agent-profile';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test, type App } from './support/app';
+import { needsRealAgents } from './support/platform';
 import { STOREFRONT, TURNS } from './support/storefront';
+
+needsRealAgents();
 
 let model: ScriptedModel;
 test.beforeEach(async () => void (model = await ScriptedModel.start()));
@@ -29,7 +33,7 @@ async function startWithPrompt(app: App, agent: string, name: string, prompt: st
   await expect(app.page.getByRole('heading', { level: 1 })).toHaveText(name);
 }
 
-test('Claude Code takes eleven prompts; turn 9 alone is undone, and Oops brings it back', async ({ app }) => {
+test('Claude Code takes eleven prompts; turn 9 alone is undone, and Oops brings it back @main', async ({ app }) => {
   test.slow();
   const root = await openStorefront(app);
   await app.button('Claude', app.sidebar).click();

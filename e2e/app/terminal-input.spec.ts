@@ -5,6 +5,9 @@ import { MAX_UPLOAD_BYTES } from '../../shared/terminal';
 import { readFiles, writeFiles } from '../support/repository';
 import { test, type App } from './support/app';
 import { IN_ELECTRON } from './support/host';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 /** Starts a program that keeps every byte that it is sent. */
 async function record(app: App) {

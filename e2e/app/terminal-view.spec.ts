@@ -3,6 +3,9 @@ import { appendFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
+import { needsPosix } from './support/platform';
+
+needsPosix();
 
 test('the scroll position holds while output streams, through a redraw, and across a switch', async ({ app }) => {
   // Each line of the file `orders` is a batch of output. `redraw` wipes the scrollback first, as agents do.

@@ -2,8 +2,11 @@ import { expect } from '@playwright/test';
 import { readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
+import { needsPosix } from './support/platform';
 
-test('the terminal draws colour and wide characters, and shows the same screen after switching and reloading', async ({
+needsPosix();
+
+test('the terminal draws colour and wide characters, and shows the same screen after switching and reloading @main', async ({
   app,
 }) => {
   await app.startWithProject({ 'draw.sh': `seq 300; printf '\\033[38;2;255;100;0mflame\\033[0m 你好 🎉 done\\n'` });

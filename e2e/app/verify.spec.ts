@@ -6,6 +6,9 @@ import { readFiles, writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test, type App } from './support/app';
 import { Desk } from './support/desk';
+import { needsRealAgents } from './support/platform';
+
+needsRealAgents();
 
 /** Fails unless the total is 42, and waits for as long as the file `hold` exists in the home folder. */
 const TEST_SCRIPT = `const fs = require('node:fs');
@@ -28,7 +31,7 @@ const config = (contents) => ({ '.turnwise.json': JSON.stringify(contents) });
 const card = (app: App, name: string) => app.page.getByRole('region', { name, exact: true });
 const check = (app: App, name: string) => app.page.getByRole('listitem', { name, exact: true });
 
-test('checks are adopted, mended and trusted, and their results show wherever the work does', async ({ app }) => {
+test('checks are adopted, mended and trusted, and their results show wherever the work does @main', async ({ app }) => {
   const root = await app.startWithProject(SHOP);
   const session = await app.newShell();
   const checks = card(app, 'Checks');

@@ -1,9 +1,15 @@
 // Installs Turnwise outside the checkout in each way that the manual gives, and then tests each install in isolation.
+//   npm run test:install -- [WAY...]
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+
+const WAYS = ['tarball-global', 'tarball-local', 'git-global', 'git-local'];
+const named = process.argv.slice(2);
+if (named.some((way) => !WAYS.includes(way))) throw new Error(`The ways to install are ${WAYS.join(', ')}.`);
+const ways = named.length > 0 ? named : WAYS;
 
 const CHECKOUT = path.join(import.meta.dirname, '../..');
 const root = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'turnwise-install-')));
@@ -43,15 +49,27 @@ try {
   copyAsRepository(at('source'));
   const url = `git+${pathToFileURL(at('source')).href}`;
 
-  for (const [name, source] of Object.entries({ tarball, git: url })) {
-    npm(root, 'install', '--global', '--install-links', '--prefix', at(`${name}-global`), source);
-    mkdirSync(at(`${name}-local`));
-    writeFileSync(at(`${name}-local/package.json`), '{}');
-    npm(at(`${name}-local`), 'install', source);
+  for (const way of ways) {
+    const source = way.startsWith('git') ? url : tarball;
+    if (way.endsWith('global')) {
+      npm(root, 'install', '--global', '--install-links', '--prefix', at(way), source);
+    } else {
+      mkdirSync(at(way));
+      writeFileSync(at(way, 'package.json'), '{}');
+      npm(at(way), 'install', source);
+    }
   }
   rmSync(at('source'), { recursive: true });
-  const vitest = ['vitest', 'run', '--config', 'e2e/install/vitest.config.ts'];
-  run(CHECKOUT, 'tsx', 'e2e/support/isolated.ts', 'env', `TURNWISE_INSTALLS=${root}`, ...vitest);
+  const bins = ways.map((way) => `${way}/${way.endsWith('global') ? 'bin' : 'node_modules/.bin'}`);
+  const env = [`TURNWISE_INSTALLS=${root}`, `TURNWISE_BINS=${bins.join()}`];
+  const vitest = [
+    'vitest',
+    'run',
+    '--config',
+    'e2e/install/vitest.config.ts',
+    ...(named.length > 0 ? ['npm.test'] : []),
+  ];
+  run(CHECKOUT, 'tsx', 'e2e/support/isolated.ts', 'env', ...env, ...vitest);
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { newWorld } from '../support/world';
 import { doMainJob } from './main-job';
 
-test.each(['tarball-global/bin', 'tarball-local/node_modules/.bin', 'git-global/bin', 'git-local/node_modules/.bin'])(
+test.each(process.env.TURNWISE_BINS.split(','))(
   '%s/turnwise does the main job, and hands the package to Electron',
   async (bin) => {
     const world = newWorld();

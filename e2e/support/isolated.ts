@@ -1,13 +1,14 @@
 // Runs its arguments as a command that can reach only loopback and inherits none of the user's keys,
 // so that the real agents can talk to nothing but the scripted model. Needs Linux, `unshare` and `ip`.
-// Elsewhere it runs only Playwright, whose configuration then leaves out every test with a real agent.
+// Elsewhere it runs only Playwright, whose tests with a real agent then skip themselves.
 import spawn from 'cross-spawn';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { AGENT_CLIS } from './agent-homes';
+import { AGENT_CLIS } from './agent-clis';
 
-const PASSED_ON = ['CI', 'TERM', 'NO_COLOR', 'DISPLAY', 'XAUTHORITY', 'PLAYWRIGHT_BROWSERS_PATH', 'TURNWISE_E2E'];
+const OF_THE_MACHINE = ['CI', 'TERM', 'NO_COLOR', 'DISPLAY', 'XAUTHORITY', 'PLAYWRIGHT_BROWSERS_PATH'];
+const PASSED_ON = [...OF_THE_MACHINE, 'TURNWISE_E2E', 'TURNWISE_FULL', 'TURNWISE_KILLS', 'TURNWISE_SEED'];
 
 function manifest(folder: string): { version?: string; dependencies?: Record<string, string> } {
   const file = path.join(folder, 'package.json');

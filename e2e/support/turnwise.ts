@@ -36,7 +36,7 @@ export class Turnwise {
   readonly #clients: Client[] = [];
   readonly #running = new Set<ChildProcess>();
 
-  constructor() {
+  constructor(private readonly nodeFlags: string[] = []) {
     for (const folder of [this.home, this.bin, this.data.root]) mkdirSync(folder);
     this.env = { ...bareEnvironment(this.home, this.bin), TURNWISE_HOME: this.data.root };
   }
@@ -46,7 +46,11 @@ export class Turnwise {
   }
 
   async run(args: string[], cwd = this.root): Promise<Result> {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd, env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(process.execPath, [...this.nodeFlags, CLI, ...args], {
+      cwd,
+      env: this.env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     this.#track(child);
     const [bytes, stderr, [code]] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'exit')]);
     return { code, stdout: bytes.toString(), stderr, bytes };
@@ -61,7 +65,11 @@ export class Turnwise {
 
   /** Starts a command that serves, and resolves once it has printed the app's URL. */
   async serve(args = ['serve']): Promise<{ url: string; process: ChildProcess; messages: () => string }> {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: this.env, stdio: 'pipe' });
+    const child = spawn(process.execPath, [...this.nodeFlags, CLI, ...args], {
+      cwd: this.root,
+      env: this.env,
+      stdio: 'pipe',
+    });
     this.#track(child);
     let messages = '';
     child.stderr.on('data', (chunk) => {
@@ -85,7 +93,9 @@ export class Turnwise {
   async inTime<Value>(what: string, ms: number, work: Promise<Value>): Promise<Value> {
     const result = await within(ms, work);
     if (result !== TOO_LATE) return result;
-    const commands = [...this.#running].map(({ spawnargs }) => `turnwise ${spawnargs.slice(2).join(' ')}`);
+    const commands = [...this.#running].map(
+      ({ spawnargs }) => `turnwise ${spawnargs.slice(spawnargs.indexOf(CLI) + 1).join(' ')}`,
+    );
     const log = existsSync(this.data.log) ? readFileSync(this.data.log, 'utf8').split('\n').slice(-LOG_LINES) : [];
     throw new Error(
       [`${what} took over ${ms} ms.`, 'Still running:', ...commands, "The engine's log:", ...log].join('\n'),

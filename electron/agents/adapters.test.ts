@@ -2,36 +2,30 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { AGENT_IDS, agentsWith, PROFILES } from '../../e2e/support/agent-profiles';
 import { Screen } from '../terminal/screen';
 import { adapters } from './adapters';
-import { interpretClaude } from './claude/interpreter';
-import { interpretCodex } from './codex/interpreter';
-import { interpretCopilot } from './copilot/interpreter';
-import { interpretOpenCode } from './opencode/interpreter';
-import { outline, recordedScreens, recording, replay, turnsIn } from './testing';
-
-const INTERPRETERS = {
-  claude: interpretClaude,
-  codex: interpretCodex,
-  copilot: interpretCopilot,
-  opencode: interpretOpenCode,
-};
-const MODELS = { claude: /^claude-/, codex: /^gpt-/, copilot: /^scripted-1$/, opencode: /^scripted-1$/ };
+import { interpreterOf, outline, recordedScreens, recording, replay, turnsIn } from './testing';
 
 /** What the scripted model claims for so many requests. */
 const tokens = (requests) => ({ input: 80 * requests, cached: 20 * requests, output: 7 * requests });
 const turn = (prompt, outcome = 'done') => ['working', `key: ${prompt}`, 'idle', outcome];
 
-describe.each(Object.keys(INTERPRETERS))('the recorded signals of %s', (agent) => {
+test('each adapter has a test profile', () => {
+  expect(adapters.map(({ id }) => id).sort()).toEqual(AGENT_IDS);
+});
+
+describe.each(AGENT_IDS)('the recorded signals of %s', async (agent) => {
+  const interpreter = await interpreterOf(agent);
   const play = (scenario, change = (batches) => batches) =>
-    replay(INTERPRETERS[agent], change(recording(agent, scenario)), scenario === 'two-turns');
+    replay(interpreter, change(recording(agent, scenario)), scenario === 'two-turns');
 
   test('give each turn its prompt, reply, model and tokens', () => {
     const events = play('two-turns');
     const prompts = ['[[write a.txt one]] [[say Wrote it.]]', '/not a command\n\n2\n3\n4 [[say Read it.]]'];
     expect(outline(events)).toEqual(prompts.flatMap((prompt) => turn(prompt)));
     expect(turnsIn(events)).toMatchObject([
-      { reply: 'Wrote it.', model: expect.stringMatching(MODELS[agent]), tokens: tokens(2) },
+      { reply: 'Wrote it.', model: expect.stringMatching(PROFILES[agent].model.name), tokens: tokens(2) },
       { reply: 'Read it.', tokens: tokens(1) },
     ]);
   });
@@ -76,11 +70,10 @@ describe.each(Object.keys(INTERPRETERS))('the recorded signals of %s', (agent) =
 
   test('end a turn while its background command runs on', () => {
     const woken = { trigger: 'agent', prompt: expect.stringContaining('"Background job"'), outcome: 'done' };
-    const wakes = agent === 'claude' || agent === 'copilot';
     expect(turnsIn(play('background'))).toMatchObject([
       { trigger: 'key', outcome: 'done' },
       { trigger: 'key', prompt: '[[say Meanwhile.]]', reply: 'Meanwhile.', outcome: 'done' },
-      ...(wakes ? [woken] : []),
+      ...(PROFILES[agent].wakesAfterBackground ? [woken] : []),
     ]);
   });
 
@@ -116,10 +109,10 @@ describe.each(Object.keys(INTERPRETERS))('the recorded signals of %s', (agent) =
   });
 });
 
-test.each(['claude', 'codex', 'copilot'])(
+test.each(agentsWith(({ keys }) => keys.queue))(
   '%s: a prompt in its own queue starts a turn with no idle before',
-  (agent) => {
-    const events = replay(INTERPRETERS[agent], recording(agent, 'queued'));
+  async (agent) => {
+    const events = replay(await interpreterOf(agent), recording(agent, 'queued'));
     expect(outline(events).slice(2)).toEqual([
       'key: [[stall gate]] [[say First.]]',
       'done',
@@ -134,15 +127,18 @@ test.each(['claude', 'codex', 'copilot'])(
   },
 );
 
-test.each(['claude', 'codex', 'copilot'])('%s: the question of trust blocks', (agent) => {
-  expect(outline(replay(INTERPRETERS[agent], recording(agent, 'trust')))).toEqual(['permission']);
+test.each(agentsWith(({ keys }) => keys.trust))('%s: the question of trust blocks', async (agent) => {
+  expect(outline(replay(await interpreterOf(agent), recording(agent, 'trust')))).toEqual(['permission']);
 });
 
-test.each(['copilot', 'opencode'])('%s: a turn lasts while /new leaves it running', (agent) => {
-  expect(turnsIn(replay(INTERPRETERS[agent], recording(agent, 'left-running')))).toMatchObject([
-    { reply: 'Done.', tokens: tokens(2), outcome: 'done' },
-  ]);
-});
+test.each(agentsWith((profile) => profile.leavesTurnRunning))(
+  '%s: a turn lasts while /new leaves it running',
+  async (agent) => {
+    expect(turnsIn(replay(await interpreterOf(agent), recording(agent, 'left-running')))).toMatchObject([
+      { reply: 'Done.', tokens: tokens(2), outcome: 'done' },
+    ]);
+  },
+);
 
 describe.each(adapters)('$name', (adapter) => {
   test('gets no flag that its version lacks, and without signals reports and writes nothing', async () => {

@@ -1,11 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { AGENT_IDS } from '../../e2e/support/agent-profiles';
 import { SEEDED, textOf } from '../../e2e/support/arbitraries';
-import { interpretClaude } from './claude/interpreter';
-import { interpretCodex } from './codex/interpreter';
-import { interpretCopilot } from './copilot/interpreter';
-import { interpretOpenCode } from './opencode/interpreter';
-import { recording, replay } from './testing';
+import { interpreterOf, recording, replay } from './testing';
 
 /** Each object in an agent's own record, with one of its keys. */
 function fieldsIn(value) {
@@ -18,29 +15,28 @@ const damage = fc.array(
   { minLength: 1, maxLength: 30, size: 'max' },
 );
 
-test.each([
-  ['claude', interpretClaude],
-  ['codex', interpretCodex],
-  ['copilot', interpretCopilot],
-  ['opencode', interpretOpenCode],
-])('whatever a later %s puts in its records, turns take turns and hold text and numbers', (agent, interpreter) => {
-  const scenario = fc.constantFrom('two-turns', 'dialogs', 'subagent', 'commands', 'api-error', 'interrupts');
-  const property = fc.property(scenario, damage, (name, changes) => {
-    const batches = recording(agent, name);
-    const fields = batches.flatMap(({ signals }) =>
-      signals.flatMap((one) => fieldsIn(one.row ?? one.record ?? one.event)),
-    );
-    for (const [place, value] of changes) {
-      const [holder, key] = fields[place % fields.length];
-      holder[key] = value;
-    }
-    const events = replay(interpreter, batches);
-    const bounds = events.flatMap(({ type }) => ({ 'turn-started': '(', 'turn-ended': ')' })[type] ?? []);
-    expect(bounds.join('')).toMatch(/^(\(\))*\(?$/);
-    for (const { prompt = '', reply = '', error = '', model = '', tokens = {} } of events) {
-      expect([prompt, reply, error, model].map((text) => typeof text)).toEqual(Array(4).fill('string'));
-      expect(Object.values(tokens).filter((n) => !Number.isFinite(n))).toEqual([]);
-    }
-  });
-  fc.assert(property, { ...SEEDED, numRuns: 60 });
-});
+test.each(AGENT_IDS)(
+  'whatever a later %s puts in its records, turns take turns and hold text and numbers',
+  async (agent) => {
+    const interpreter = await interpreterOf(agent);
+    const scenario = fc.constantFrom('two-turns', 'dialogs', 'subagent', 'commands', 'api-error', 'interrupts');
+    const property = fc.property(scenario, damage, (name, changes) => {
+      const batches = recording(agent, name);
+      const fields = batches.flatMap(({ signals }) =>
+        signals.flatMap((one) => fieldsIn(one.row ?? one.record ?? one.event)),
+      );
+      for (const [place, value] of changes) {
+        const [holder, key] = fields[place % fields.length];
+        holder[key] = value;
+      }
+      const events = replay(interpreter, batches);
+      const bounds = events.flatMap(({ type }) => ({ 'turn-started': '(', 'turn-ended': ')' })[type] ?? []);
+      expect(bounds.join('')).toMatch(/^(\(\))*\(?$/);
+      for (const { prompt = '', reply = '', error = '', model = '', tokens = {} } of events) {
+        expect([prompt, reply, error, model].map((text) => typeof text)).toEqual(Array(4).fill('string'));
+        expect(Object.values(tokens).filter((n) => !Number.isFinite(n))).toEqual([]);
+      }
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 60 });
+  },
+);

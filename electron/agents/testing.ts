@@ -30,6 +30,12 @@ export function recording<Signal>(agent: string, scenario: string): Batch<Signal
   return lines.map((line) => JSON.parse(line));
 }
 
+/** The one function that an agent's `interpreter.ts` exports. */
+export async function interpreterOf(agent: string): Promise<Interpreter<unknown>> {
+  const [interpreter] = Object.values<Interpreter<unknown>>(await import(`./${agent}/interpreter.ts`));
+  return interpreter!;
+}
+
 /** The events that an interpreter makes of recorded signals, for tests. No real time passes. */
 export function replay<Signal>(interpreter: Interpreter<Signal>, batches: Batch<Signal>[], hasFirstPrompt = false) {
   const reporter = new TurnReporter(hasFirstPrompt);

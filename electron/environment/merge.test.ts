@@ -1,3 +1,4 @@
+// @module-tag posix
 import { expect, test } from 'vitest';
 import { mergeEnvironments, withLocale } from './merge';
 

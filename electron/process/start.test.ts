@@ -1,3 +1,4 @@
+// @module-tag posix
 import { once } from 'node:events';
 import os from 'node:os';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+// @module-tag posix
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';

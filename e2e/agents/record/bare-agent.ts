@@ -6,8 +6,8 @@ import type { Adapter, AgentEvent } from '../../../electron/agents/common/adapte
 import type { Batch } from '../../../electron/agents/testing';
 import { Terminal } from '../../../electron/terminal/terminal';
 import { setUpAgentHome } from '../../support/agent-homes';
+import { ENTER, until } from '../../support/keyboard';
 import { ScriptedModel } from '../../support/scripted-model/model';
-import { ENTER, until } from '../habits';
 
 export interface Setup {
   prompt?: string;

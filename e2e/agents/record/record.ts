@@ -4,9 +4,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { adapters } from '../../../electron/agents/adapters';
 import { outline, recordingFile } from '../../../electron/agents/testing';
-import { AGENT_IDS, type AgentId } from '../../support/agent-homes';
+import { AGENT_IDS, ASKING, PROFILES } from '../../support/agent-profiles';
 import { startBareAgent, type BareAgent, type Setup } from './bare-agent';
-import { ASKS, SCENARIOS } from './scenarios';
+import { SCENARIOS } from './scenarios';
 import { collectScreens } from './screens';
 import { scrub, scrubScreens } from './scrub';
 
@@ -16,7 +16,7 @@ function chosen<Name extends string>(names: readonly Name[]): readonly Name[] {
   return named.length > 0 ? named : names;
 }
 
-async function record(id: AgentId, name: string, setup: Setup, take: (agent: BareAgent) => Promise<string>) {
+async function record(id: string, name: string, setup: Setup, take: (agent: BareAgent) => Promise<string>) {
   const adapter = adapters.find((candidate) => candidate.id === id);
   if (!adapter) throw new Error(`There is no adapter for ${id}.`);
   const agent = await startBareAgent(adapter, setup);
@@ -37,12 +37,12 @@ for (const id of chosen(AGENT_IDS)) {
   for (const name of chosen([...Object.keys(SCENARIOS), 'screens'])) {
     const scenario = SCENARIOS[name];
     if (!scenario) {
-      await record(id, 'screens.json', { env: ASKS }, async (agent) =>
-        scrubScreens(`${JSON.stringify(await collectScreens(agent, id), null, 2)}\n`, agent.root),
+      await record(id, 'screens.json', { env: ASKING }, async (agent) =>
+        scrubScreens(`${JSON.stringify(await collectScreens(agent, PROFILES[id]), null, 2)}\n`, agent.root),
       );
-    } else if (scenario.only?.includes(id) ?? true) {
+    } else if (!scenario.suits || scenario.suits(PROFILES[id], name)) {
       await record(id, `${name}.jsonl`, scenario, async (agent) => {
-        await scenario.play(agent, id);
+        await scenario.play(agent, PROFILES[id]);
         return scrub(agent.batches, agent.root);
       });
     }

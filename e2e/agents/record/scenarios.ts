@@ -1,15 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { GUARDED_COMMAND, type AgentId } from '../../support/agent-homes';
-import { answer, ENTER, HABITS, sees, submit, until, waitFor } from '../habits';
+import { GUARDED_COMMAND, type Profile } from '../../support/agent-profile';
+import { ASKING } from '../../support/agent-profiles';
+import { answer, ENTER, sees, submit, until, waitFor } from '../../support/keyboard';
 import type { BareAgent, Setup } from './bare-agent';
 
 interface Scenario extends Setup {
-  only?: AgentId[];
-  play(agent: BareAgent, id: AgentId): Promise<unknown>;
+  /** Whether an agent has what the scenario needs. By default, all have. */
+  suits?: (profile: Profile, scenario: string) => unknown;
+  play(agent: BareAgent, profile: Profile): Promise<unknown>;
 }
 
-export const ASKS = { COPILOT_ALLOW_ALL: 'false' };
+const onRequest = ({ extraRecordings }: Profile, scenario: string) => extraRecordings?.includes(scenario);
 
 async function holdFirstTurn(agent: BareAgent, script: string) {
   await agent.send(script);
@@ -28,15 +30,15 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
   interrupts: {
-    async play(agent, id) {
+    async play(agent, profile) {
       await holdFirstTurn(agent, '[[hold gate]]');
       await sees(agent, /Let me think/);
-      await HABITS[id].interrupt(agent);
+      await profile.keys.interrupt(agent);
       await agent.ended(1);
       await agent.send('[[stall early]]');
       await agent.model.reached('early');
       await agent.started(2);
-      await HABITS[id].interrupt(agent);
+      await profile.keys.interrupt(agent);
       await agent.ended(2);
     },
   },
@@ -49,9 +51,9 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
   dialogs: {
-    env: ASKS,
-    async play(agent, id) {
-      const { permission, question } = HABITS[id].dialogs;
+    env: ASKING,
+    async play(agent, profile) {
+      const { permission, question } = profile.screens;
       const answers = [
         [`[[sh ${GUARDED_COMMAND} a.txt]]`, permission, ENTER],
         ['[[ask Which?]]', question, ENTER],
@@ -76,10 +78,10 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
   queued: {
-    only: ['claude', 'codex', 'copilot'],
-    async play(agent, id) {
+    suits: ({ keys }) => keys.queue,
+    async play(agent, profile) {
       await holdFirstTurn(agent, '[[stall gate]] [[say First.]]');
-      await submit(agent, '[[stall next]] [[say Second.]]', HABITS[id].queueKey);
+      await submit(agent, '[[stall next]] [[say Second.]]', profile.keys.queue);
       await agent.inputTaken();
       agent.model.release('gate');
       await agent.started(2);
@@ -94,19 +96,19 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
   background: {
-    async play(agent, id) {
+    async play(agent, profile) {
       const gate = path.join(agent.root, 'gate');
       await agent.send(`[[background ${waitFor(gate)}]]`);
       await agent.ended(1);
       await agent.send('[[say Meanwhile.]]');
       await agent.ended(2);
       writeFileSync(gate, '');
-      if (id === 'claude' || id === 'copilot') await agent.ended(3);
+      if (profile.wakesAfterBackground) await agent.ended(3);
     },
   },
   goal: {
-    only: ['codex'],
-    async play(agent, id) {
+    suits: onRequest,
+    async play(agent, profile) {
       await agent.ready();
       agent.model.on('Polish it', '[[stall gate]]');
       await submit(agent, '/goal Polish it');
@@ -115,12 +117,12 @@ export const SCENARIOS: Record<string, Scenario> = {
       agent.model.onNextUnscripted('[[hold next]]');
       agent.model.release('gate');
       await sees(agent, /Let me think/);
-      await HABITS[id].interrupt(agent);
+      await profile.keys.interrupt(agent);
       await agent.ended(2);
     },
   },
   'review-and-failed-subagent': {
-    only: ['codex'],
+    suits: onRequest,
     async play(agent) {
       await agent.send('[[subagent <<fail 400>>]]');
       await agent.ended(1);
@@ -129,33 +131,33 @@ export const SCENARIOS: Record<string, Scenario> = {
     },
   },
   commands: {
-    async play(agent, id) {
+    async play(agent, profile) {
       await agent.ready();
-      await submit(agent, id === 'opencode' ? '/init all' : '/init');
+      await submit(agent, profile.keys.init);
       await agent.ended(1);
       await agent.ready();
       await submit(agent, '/compact');
       await sees(agent, /compacted|Compaction (·|completed)/i);
       await agent.ready();
-      await HABITS[id].runCommand(agent, 'echo one > a.txt');
+      await profile.keys.runCommand(agent, 'echo one > a.txt');
       await agent.ended(2);
       await agent.ready();
-      await HABITS[id].startAfresh(agent);
+      await profile.keys.startAfresh(agent);
       await until('a fresh screen', async () => !(await agent.screen()).includes('a.txt'));
       await agent.send('[[say Fresh.]]');
       await agent.ended(3);
     },
   },
   'left-running': {
-    only: ['copilot', 'opencode'],
-    async play(agent, id) {
+    suits: (profile) => profile.leavesTurnRunning,
+    async play(agent, profile) {
       await holdFirstTurn(agent, '[[stall gate]] [[write a.txt one]]');
-      await HABITS[id].startAfresh(agent);
+      await profile.keys.startAfresh(agent);
       await until('a fresh screen', async () => !(await agent.screen()).includes('a.txt'));
       agent.model.release('gate');
       await agent.ended(1);
     },
   },
   killed: { play: (agent) => holdFirstTurn(agent, '[[hold gate]]') },
-  trust: { only: ['claude', 'codex', 'copilot'], untrusted: true, env: ASKS, play: (agent) => agent.blocked() },
+  trust: { suits: ({ keys }) => keys.trust, untrusted: true, env: ASKING, play: (agent) => agent.blocked() },
 };

@@ -3,18 +3,11 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { ONE_SHOT_OPENING } from '../../../electron/sessions/one-shot';
-import { anthropicMessages } from './anthropic-messages';
-import { chatCompletions, copilotTools, opencodeTools } from './chat-completions';
-import { openaiResponses } from './openai-responses';
-import { newId, type Exchange, type Protocol, type Reply } from './protocol';
+import { PROFILES } from '../agent-profiles';
+import { newId, type Exchange, type Reply } from './protocol';
 import { parseScript, type Step } from './script';
 
-const ROUTES: Record<string, Protocol> = {
-  '/claude/v1/messages': anthropicMessages,
-  '/codex/responses': openaiResponses,
-  '/copilot/chat/completions': chatCompletions(copilotTools),
-  '/opencode/chat/completions': chatCompletions(opencodeTools),
-};
+const ROUTES = new Map(Object.entries(PROFILES).map(([id, { model }]) => [`/${id}${model.route}`, model.protocol]));
 
 class Latch {
   open = () => {};
@@ -86,7 +79,7 @@ export class ScriptedModel {
 
   async #serve(request: http.IncomingMessage, response: http.ServerResponse) {
     const { pathname } = new URL(request.url ?? '', this.url);
-    const protocol = ROUTES[pathname];
+    const protocol = ROUTES.get(pathname);
     if (!protocol || request.method !== 'POST') return refuse(response, 404, 'No such route');
     const body = await json(request);
     const exchange = protocol(body);

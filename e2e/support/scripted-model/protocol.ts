@@ -26,6 +26,8 @@ export interface Reply {
   end(call?: { id: string; action: Action }): void;
 }
 
+export type ToolCall = [name: string, input: object];
+
 export type Protocol = (body: unknown) => Exchange;
 
 export const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '').slice(0, 24)}`;

@@ -1,3 +1,4 @@
+// @module-tag posix
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';

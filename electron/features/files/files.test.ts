@@ -1,3 +1,4 @@
+// @module-tag posix
 import {
   chmodSync,
   existsSync,

@@ -1,10 +1,14 @@
+// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { git, writeFiles } from '../../../e2e/support/repository';
+import { newWorld, shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 test('each turn gets a commit, edits outside get theirs, and what was undone is in none', async () => {
   const { repository, open, subjects, history, tree } = await landingWorld();
@@ -185,7 +189,7 @@ test('a submodule lands as its commit, never as its files', async () => {
 });
 
 test.runIf(which.sync('git-lfs', { path: '/usr/bin', nothrow: true }))('LFS files land as pointers', async () => {
-  const { turnwise, repository, open, history, read } = await landingWorld();
+  const { turnwise, repository, open, history, read } = await landingWorld(undefined, newWorld());
   execFileSync('git', ['lfs', 'install'], { cwd: repository, env: turnwise.env });
   const session = await open();
   await session.turn({ 'model.bin': 'WEIGHTS 1' }, 'First');

@@ -1,3 +1,4 @@
+// @module-tag posix
 import { appendFileSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld } from './testing';
+
+shareEngine();
 
 const RULES = { '.gitignore': '.env\n*.key\n', 'app/.gitignore': 'out/\n' };
 

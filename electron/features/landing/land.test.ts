@@ -2,7 +2,10 @@ import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 test('a squash lands the worktree as the user, and leaves the session as it was', async () => {
   const { repository, open, commit, everything, subjects } = await landingWorld();

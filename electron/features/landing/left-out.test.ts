@@ -1,14 +1,17 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { git, readFiles } from '../../../e2e/support/repository';
+import { createRepository, git, readFiles } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 const named = ({ leftOut }) => leftOut.map(({ kind, name }) => `${kind} ${name}`);
 const INIT = 'git -c protocol.file.allow=always submodule update --init lib';
 
 async function withSubmodules() {
   const world = await landingWorld();
-  const library = world.turnwise.repository({ 'lib.txt': 'lib\n', 'other.txt': 'other\n' }, 'library');
+  const library = createRepository(`${world.repository}-library`, { 'lib.txt': 'lib\n', 'other.txt': 'other\n' });
   world.colleague(`for name in lib empty; do git -c protocol.file.allow=always submodule add '${library}' $name; done`);
   return { ...world, session: await world.open() };
 }

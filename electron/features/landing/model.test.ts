@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runCount } from '../../../e2e/support/arbitraries';
 import { writeFiles } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 const line = fc.constantFrom(1, 5);
 const action = fc.oneof(
@@ -9,7 +13,7 @@ const action = fc.oneof(
   { weight: 3, arbitrary: fc.record({ kind: fc.constantFrom('squash', 'merge', 'commits'), line }) },
   { weight: 4, arbitrary: fc.record({ kind: fc.constantFrom('others', 'update', 'undo', 'undo landing'), line }) },
 );
-const runs = fc.sample(fc.array(action, { minLength: 16, maxLength: 16 }), { seed: 4, numRuns: 3 });
+const runs = fc.sample(fc.array(action, { minLength: 16, maxLength: 16 }), { seed: 4, numRuns: runCount(1, 3) });
 
 // The session edits the first ten lines and other people the last, so no conflict is ever real.
 test.for(runs.map((actions, run) => ({ actions, run })))(

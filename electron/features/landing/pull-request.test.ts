@@ -1,3 +1,4 @@
+// @module-tag posix
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';

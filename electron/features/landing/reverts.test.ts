@@ -1,7 +1,10 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 const filesOf = ({ reverts }) => [...new Set<string>(reverts.flatMap(({ files }) => files))].sort();
 /** Twenty lines that no other file has, so that nothing looks moved. */

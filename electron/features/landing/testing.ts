@@ -3,7 +3,7 @@ import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
-import { newWorld, startWorld } from '../../../e2e/support/world';
+import { defaultWorld, startWorld } from '../../../e2e/support/world';
 import type { NewSession } from '../../../shared/contract';
 import type { LandRequest, UpdateRequest } from '../../../shared/landing';
 
@@ -17,7 +17,7 @@ export function script(file: string, body: string): void {
 }
 
 /** A world whose user has an identity, with short ways to land and to look at the result. */
-export async function landingWorld(files: Record<string, string> = { 'a.txt': lines() }, turnwise = newWorld()) {
+export async function landingWorld(files: Record<string, string> = { 'a.txt': lines() }, turnwise = defaultWorld()) {
   writeFiles(turnwise.home, { '.gitconfig': '[user]\nname = Shop Owner\nemail = owner@example.com\n' });
   const world = await startWorld(files, turnwise);
   const { repository, api } = world;

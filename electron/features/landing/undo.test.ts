@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 test('undoing landings puts everything back, and the session lands again', async () => {
   const { repository, open, commit, everything, subjects } = await landingWorld();

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 const BLOCK = '<<<<<<< HEAD\nleft\n=======\nright\n>>>>>>> other\n';
 const each = (names, content) =>

@@ -2,7 +2,10 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
+
+shareEngine();
 
 test('an update keeps all uncommitted work, is no turn, and leaves earlier turns undoable', async () => {
   const { repository, open, commit, subjects, everything, tree } = await landingWorld();

@@ -2,7 +2,9 @@ import { renameSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
-import { startWorld } from '../../../e2e/support/world';
+import { shareEngine, startWorld } from '../../../e2e/support/world';
+
+shareEngine();
 
 test('edits between turns, before a restore and since the last entry are listed, and a bare commit is not', async () => {
   const { api, open } = await startWorld({});

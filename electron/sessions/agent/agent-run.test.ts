@@ -1,3 +1,4 @@
+// @module-tag posix
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';

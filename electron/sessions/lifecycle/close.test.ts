@@ -2,10 +2,12 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createRepository, git, readFiles, writeFiles } from '../../../e2e/support/repository';
-import { startWorld } from '../../../e2e/support/world';
+import { newWorld, shareEngine, startWorld } from '../../../e2e/support/world';
 
-async function setUp() {
-  const world = await startWorld({ '.gitignore': '.env*\nnode_modules/\ndata/\n', a: 'a\n' });
+shareEngine();
+
+async function setUp(turnwise?) {
+  const world = await startWorld({ '.gitignore': '.env*\nnode_modules/\ndata/\n', a: 'a\n' }, turnwise);
   const session = await world.open({ name: 'Work' });
   const remove = (force = false) => world.api.sessions.close({ sessionId: session.id, removeWorktree: true, force });
   const onBranch = async (file, back = 0) =>
@@ -118,7 +120,7 @@ describe('removing a worktree', () => {
       },
     ],
   ])('keeps it, even when forced: %s', async (cause, arrange) => {
-    const world = await setUp();
+    const world = await setUp(newWorld());
     writeFiles(world.cwd, { a: 'precious\n' });
     arrange(world);
     await expect(world.remove(true)).rejects.toThrow(cause);

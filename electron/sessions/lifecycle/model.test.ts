@@ -2,11 +2,12 @@ import fc from 'fast-check';
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { runCount } from '../../../e2e/support/arbitraries';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { landingWorld } from '../../features/landing/testing';
 
 const SEED = Number(process.env.TURNWISE_SEED ?? 1);
-const RUNS = Number(process.env.TURNWISE_RUNS ?? 3);
+const RUNS = Number(process.env.TURNWISE_RUNS ?? runCount(1, 3));
 const RULES = ['out/\n.env\n', 'out/\n.env\ngen/\n', '.env\nsrc/\n'];
 
 const file = fc.constantFrom('a', 'b', 'src/c', 'gen/d', 'out/e', 'src/out/f', '.env');

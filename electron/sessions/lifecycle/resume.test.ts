@@ -1,3 +1,4 @@
+// @module-tag posix
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';

@@ -3,7 +3,9 @@ import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
-import { startWorld } from '../../../e2e/support/world';
+import { shareEngine, startWorld } from '../../../e2e/support/world';
+
+shareEngine();
 
 const text = (edits = {}, end = '\n') => Array.from({ length: 20 }, (_, n) => (edits[n] ?? `line ${n}`) + end).join('');
 const line = (n) => ({ oldStart: n, oldLines: 1, newStart: n, newLines: 1 });

@@ -2,7 +2,9 @@ import { renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readFiles, writeFiles } from '../../../e2e/support/repository';
-import { startWorld } from '../../../e2e/support/world';
+import { newWorld, shareEngine, startWorld } from '../../../e2e/support/world';
+
+shareEngine();
 
 const lines = (...changed) => `${Array.from({ length: 20 }, (_, n) => changed[n] ?? `line ${n}`).join('\n')}\n`;
 const undone = async (session) => (await session.turns()).filter((turn) => turn.undone).map(({ n }) => n);
@@ -92,7 +94,7 @@ test('a dry run, and a restore with nothing to change, leave nothing to reverse'
 });
 
 test('a file over the limit in the settings is shown on the turn as not covered, and left alone', async () => {
-  const { api, open } = await startWorld({});
+  const { api, open } = await startWorld({}, newWorld());
   await api.settings.update({ maxFileMegabytes: 1 });
   const session = await open();
   const turn = await session.turn(() => writeFileSync(path.join(session.cwd, 'big'), Buffer.alloc(2 ** 20 + 1)));

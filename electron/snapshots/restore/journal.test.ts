@@ -1,16 +1,29 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { closeSync, openSync, readdirSync, writeSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { build } from 'vite';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Refusal } from '../../base/refusal';
 import { intercept, systemError } from '../testing/intercept';
 import { Project } from '../testing/project';
 import { start } from '../testing/start';
 
-// One test starts a process for each point of a restore, which is slow on a busy machine.
-vi.setConfig({ testTimeout: 300_000 });
-
-const script = (name) => ['--import', 'tsx', join(import.meta.dirname, '../testing', name)];
+// One test starts a process for each point of a restore, and a bundle loads several times faster than its sources.
+let bundles;
+beforeAll(async () => {
+  bundles = mkdtempSync(join(tmpdir(), 'turnwise-scripts-'));
+  const input = ['killed-restore.ts', 'full-disk.ts'].map((name) => join(import.meta.dirname, '../testing', name));
+  const rolldownOptions = { input, output: { entryFileNames: '[name].mjs', chunkFileNames: '[name].mjs' } };
+  await build({
+    configFile: false,
+    logLevel: 'error',
+    ssr: { noExternal: true },
+    build: { ssr: true, outDir: bundles, rolldownOptions },
+  });
+  return () => rmSync(bundles, { recursive: true });
+});
+const script = (name) => join(bundles, `${name}.mjs`);
 
 /** Going back makes this many renames: every kind of step, both swaps of a file and a directory included. */
 const RENAMES = 8;
@@ -39,7 +52,7 @@ const fail = () => {
 describe('a killed restore', () => {
   async function kill(p, snapshot, point) {
     await p.store.close();
-    const { status, stderr } = spawnSync(process.execPath, [...script('killed-restore.ts'), p.dir, snapshot, point]);
+    const { status, stderr } = spawnSync(process.execPath, [script('killed-restore'), p.dir, snapshot, point]);
     expect({ finished: status === 0, stderr: stderr.toString() }).toEqual({ finished: false, stderr: '' });
   }
 
@@ -159,7 +172,7 @@ describe('a failing restore', () => {
     onTestFinished(() => p.remove());
     const small = which === 'store' ? p.storeDir : p.root;
     const mount = ['sh', '-c', 'mkdir "$0" && mount -t tmpfs -o size=4m tmpfs "$0" && exec "$@"', small];
-    const scenario = [process.execPath, ...script('full-disk.ts'), p.dir, small];
+    const scenario = [process.execPath, script('full-disk'), p.dir, small];
     const output = execFileSync('unshare', [...namespace, ...mount, ...scenario]);
     expect(JSON.parse(output.toString())).toEqual({
       error: expect.stringMatching(/no space left/i),

@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { runCount } from '../../../e2e/support/arbitraries';
 import { Project } from '../testing/project';
 
 // Each case starts hundreds of gits, which is slow on a busy machine.
@@ -171,6 +172,7 @@ test('random turns, hand edits, ignore rules, undos, backs and oopses agree with
       await p.remove();
     }
   });
-  await fc.assert(property, { seed: 20_260_314, numRuns: 25 });
-  expect(restores).toBeGreaterThan(80);
+  const numRuns = runCount(6, 25);
+  await fc.assert(property, { seed: 20_260_314, numRuns });
+  expect(restores / numRuns).toBeGreaterThan(3.2);
 });

@@ -2,6 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { runCount } from '../../../e2e/support/arbitraries';
 import { Refusal } from '../../base/refusal';
 import { numbered, Project } from '../testing/project';
 
@@ -100,7 +101,7 @@ test.runIf(process.platform !== 'win32')(
         await p.remove();
       }
     });
-    await fc.assert(property, { seed: 20_260_314, numRuns: 12 });
+    await fc.assert(property, { seed: 20_260_314, numRuns: runCount(5, 12) });
     expect(Object.keys(outcomes)).toEqual(expect.arrayContaining(['done', 'conflict', 'refused']));
   },
 );

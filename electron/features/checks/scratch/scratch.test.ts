@@ -1,3 +1,4 @@
+// @module-tag posix
 import { execSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import path from 'node:path';

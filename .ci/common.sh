@@ -1,0 +1,32 @@
+# What .ci/run and .ci/full share: it installs what they need, and runs the static checks.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Runs a suite for at most $1 minutes, and says how long it took, so that one that hangs is named.
+suite() {
+  local minutes=$1 began=$SECONDS status=0 mode=--verbose
+  shift
+  # `timeout` moves the suite to a process group of its own, where a terminal's Ctrl-C would not reach it.
+  if [ -t 0 ]; then mode=--foreground; fi
+  timeout "$mode" --kill-after 30 "${minutes}m" "$@" </dev/null || status=$?
+  echo "$*: exit code $status after $((SECONDS - began)) s, $SECONDS s in all"
+  return "$status"
+}
+
+if ! hash chromium direnv git-lfs ip ps unshare 2>/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-lfs iproute2 procps util-linux
+fi
+npm ci
+
+if ! hash actionlint 2>/dev/null; then
+  tools=$(mktemp -d)
+  trap 'rm -rf "$tools"' EXIT
+  micromamba create --quiet --yes --prefix "$tools/env" --channel conda-forge actionlint
+  PATH=$PATH:$tools/env/bin
+fi
+actionlint
+
+npx oxfmt --check
+npm run lint
+npm run typecheck
