@@ -7,13 +7,13 @@ import { Turnwise } from '../../e2e/support/turnwise';
 import { drive } from '../../e2e/support/drive';
 
 /** The built engine with one project, and what the system and the probe say of its process. */
-export async function startEngine(prepare: (turnwise: Turnwise, repository: string) => void = () => {}) {
+export async function startEngine(prepare: (turnwise: Turnwise, repository: string) => unknown = () => {}) {
   const turnwise = new Turnwise();
   const files = Object.fromEntries(
     Array.from({ length: 200 }, (_, n) => [`src/${n % 20}/${n}.ts`, `export {}; // ${n}\n`]),
   );
   const repository = turnwise.repository(files);
-  prepare(turnwise, repository);
+  await prepare(turnwise, repository);
   turnwise.env.NODE_OPTIONS = `--import=${path.join(import.meta.dirname, 'probe.js')}`;
   const { url, process: child } = await turnwise.serve();
   delete turnwise.env.NODE_OPTIONS;

@@ -3,6 +3,7 @@ import { cpus, loadavg } from 'node:os';
 import { figure } from '../figures';
 import { measureConflicts } from './conflicts';
 import { measureCrowd } from './crowd';
+import { measureHistory } from './history';
 import { measureIdle } from './idle';
 import { measureSoak } from './soak';
 import { measureThroughput } from './throughput';
@@ -11,6 +12,7 @@ const MEASURES = {
   throughput: measureThroughput,
   crowd: measureCrowd,
   idle: measureIdle,
+  history: measureHistory,
   soak: measureSoak,
   conflicts: measureConflicts,
 };

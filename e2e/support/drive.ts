@@ -7,7 +7,7 @@ import { writeFiles } from './repository';
 export function drive(api: Api, sessionId: string, cwd: string) {
   return {
     sessionId,
-    now: async () => (await api.sessions.list()).find(({ id }) => id === sessionId)!,
+    now: async () => (await api.sessions.find({ key: sessionId }))[0]!,
     turns: () => api.turns.list({ sessionId }),
     keys: (text: string) => api.terminal.keys({ sessionId, text }),
     screen: () => api.terminal.screen({ sessionId }),

@@ -16,11 +16,13 @@ const changedSince = (file: string | Buffer, since: number) => {
 };
 
 /** The linked worktrees of the repository that `root` belongs to. `git worktree list` does not name their `gitDir`. */
-export async function linkedWorktrees(root: string): Promise<Worktree[]> {
+export async function linkedWorktrees(root: string, ifAddedSince = 0): Promise<Worktree[]> {
   const common = await UserGit.reader(root).text(['rev-parse', '--git-common-dir'], { expect: [0, 128] });
   const all = path.resolve(root, common, 'worktrees');
+  // Every closed session may have kept one, so they are read only if one can be new.
+  if (!common || !changedSince(all, ifAddedSince)) return [];
   const found = [];
-  for (const name of common ? await readdir(all).catch(() => []) : []) {
+  for (const name of await readdir(all).catch(() => [])) {
     const gitDir = path.join(all, name);
     const link = await readFile(path.join(gitDir, 'gitdir'), 'utf8').catch(() => '');
     if (link) found.push({ root: path.dirname(path.resolve(gitDir, link.trimEnd())), gitDir });

@@ -33,7 +33,8 @@ export class OutOfView {
       for (const file of await names.changed()) found.push({ path: prefix + file, reason: 'changed' });
     }
     const { folder, isTurnwises } = this.shared;
-    for (const worktree of (await Promise.all(folder.roots.map(linkedWorktrees))).flat()) {
+    const listing = folder.roots.map((root) => linkedWorktrees(root, earlier.size > 0 ? 0 : this.since));
+    for (const worktree of (await Promise.all(listing)).flat()) {
       const { root } = worktree;
       const used =
         madeSince(worktree, this.since) || (earlier.has(root) && (await workedInSince(worktree, this.since)));
