@@ -28,7 +28,7 @@ export function addRestoreCommands(program: Command, global: GlobalOptions): voi
       .command(name)
       .description(description)
       .option('--dry-run', 'only show the files that would change')
-      .option('--force', 'go on across a branch switch, rewritten history or pulled changes');
+      .option('--force', 'go on across a branch switch, rewritten history or pulled changes, or delete an only copy');
 
   const restore = ({ dryRun, force }: RestoreFlags, request: (target: Target) => Promise<RestoreRequest>) =>
     withSession(global, async (target) => {
