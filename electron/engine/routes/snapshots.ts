@@ -17,10 +17,11 @@ export function snapshotRoutes(sessions: Sessions) {
     diff: api.diff.handler(async ({ input }) => (await of(input).store()).diff(input.before, input.after, input.whole)),
     file: api.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
-    restore: api.restore.handler(async ({ input }) => {
-      const session = of(input);
-      return guardingBase(sessions, session, input, (dryRun) => restore(sessions, session, { ...input, dryRun }));
-    }),
+    restore: api.restore.handler(({ input }) =>
+      of(input).locked((session) =>
+        guardingBase(sessions, session, input, (dryRun) => restore(sessions, session, { ...input, dryRun })),
+      ),
+    ),
     restores: api.restores.handler(({ input }) => of(input).timeline.restores()),
   };
 }

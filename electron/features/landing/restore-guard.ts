@@ -4,7 +4,7 @@ import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreResult } from '../../../shared/turns';
 import { inSentence, listSome, shortened } from '../../../shared/words';
 import { asAbsent, UserGit } from '../../git';
-import type { Session, Sessions } from '../../sessions';
+import type { LockedSession, Sessions } from '../../sessions';
 import { LandingContext } from './context';
 import { asAdded, SessionHistory } from './history';
 import { hasRepository } from './nested';
@@ -15,7 +15,7 @@ import { splitLines, without } from './texts';
 /** Runs a restore, unless it is not forced and would take back what the base has from elsewhere. */
 export async function guardingBase(
   sessions: Sessions,
-  session: Session,
+  session: LockedSession,
   { dryRun, force }: { dryRun: boolean; force: boolean },
   restore: (dryRun: boolean) => Promise<RestoreResult>,
 ): Promise<RestoreResult> {

@@ -18,21 +18,23 @@ export interface RestoreOptions {
 }
 
 /** The one path by which restores write to a session's folder. */
-export function restore(sessions: Sessions, session: Session, options: RestoreOptions): Promise<RestoreResult> {
-  return session.locked(async (session) => {
-    await session.store();
-    if (session.state === 'closed') {
-      // Nobody watched its folder, so work that was wiped since is set aside before the restore's result replaces it.
-      const recording = await session.recording();
-      await recording.takeBaseline().catch(console.error);
-      await recording.latestWritten();
-    }
-    return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
-      const busy = neighbours.find((other) => other.atWork || other.submitting);
-      if (!busy) return restoreLocked(shared, neighbours, session, options);
-      const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
-      return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
-    });
+export async function restore(
+  sessions: Sessions,
+  session: LockedSession,
+  options: RestoreOptions,
+): Promise<RestoreResult> {
+  await session.store();
+  if (session.state === 'closed') {
+    // Nobody watched its folder, so work that was wiped since is set aside before the restore's result replaces it.
+    const recording = await session.recording();
+    await recording.takeBaseline().catch(console.error);
+    await recording.latestWritten();
+  }
+  return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
+    const busy = neighbours.find((other) => other.atWork || other.submitting);
+    if (!busy) return restoreLocked(shared, neighbours, session, options);
+    const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
+    return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
   });
 }
 
