@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { decodeBytes, splitBytes, type BytePath } from '../base/byte-paths';
 import type { Environment } from '../base/variables';
 import { collect, Failure, startProgram, type Limits, type Program, type RunOptions } from '../process';
 import { gitCommand } from './program';
@@ -41,8 +42,8 @@ export class Git {
   }
 
   /** The fields of `-z` output, one character a byte. */
-  async fields(args: string[], options?: RunOptions): Promise<string[]> {
-    return (await this.run(args, options)).output.toString('latin1').split('\0').slice(0, -1);
+  async fields(args: string[], options?: RunOptions): Promise<BytePath[]> {
+    return splitBytes(decodeBytes((await this.run(args, options)).output), '\0').slice(0, -1);
   }
 }
 

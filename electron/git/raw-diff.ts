@@ -17,7 +17,7 @@ function parseHead(head: string) {
 }
 
 /** Of `--no-renames`. */
-export function parseEdits(fields: string[]): Edit[] {
+export function parseEdits(fields: BytePath[]): Edit[] {
   const edits: Edit[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const { before, after } = parseHead(fields[index]!);
@@ -27,7 +27,7 @@ export function parseEdits(fields: string[]): Edit[] {
 }
 
 /** Of `-M --raw`. With `--numstat`, the line counts follow all the records, in the same order. */
-export function parseChanges(fields: string[], most = Infinity): FileChange[] {
+export function parseChanges(fields: BytePath[], most = Infinity): FileChange[] {
   const changes: FileChange[] = [];
   let next = 0;
   while (fields[next]?.startsWith(':')) {

@@ -1,4 +1,4 @@
-import { onDisk, statOf, toText } from '../base/byte-paths';
+import { concatBytes, onDisk, statOf, toBytes, toText } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
 import type { Session } from './session';
 
@@ -11,7 +11,10 @@ export async function refuseNamedPipes(session: Session): Promise<void> {
   await session.watching?.latestWritten();
   const { latest } = session.row;
   const unseen = latest && !expired ? await (await session.store()).unseenPaths(latest).catch(() => []) : [];
-  const names = ['.gitignore', ...unseen.map((path) => (path.endsWith('/') ? `${path}.gitignore` : path))];
+  const names = [
+    toBytes('.gitignore'),
+    ...unseen.map((path) => (path.endsWith('/') ? concatBytes(path, '.gitignore') : path)),
+  ];
   for (const name of names.filter((one) => RULE_FILES.test(one))) {
     let isPipe = false;
     try {

@@ -1,4 +1,12 @@
-import { onDisk, toText, type BytePath } from '../base/byte-paths';
+import {
+  concatBytes,
+  onDisk,
+  readEntriesSync,
+  toText,
+  withoutSlash,
+  withSlash,
+  type BytePath,
+} from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
 import { isTransient, liesInOutput, Markers } from '../snapshots';
@@ -18,8 +26,10 @@ const mayBeBuilt = (path: BytePath) => liesInOutput(path) || /\.([cm]?js|css|map
 /** A directory's names end in a slash. Null if it cannot be listed. */
 function namesIn(root: string, dir: BytePath): BytePath[] | null {
   try {
-    const entries = fs.readdirSync(onDisk(root, dir), { encoding: 'latin1', withFileTypes: true });
-    return entries.flatMap((one) => (one.isSocket() || one.isFIFO() ? [] : one.name + (one.isDirectory() ? '/' : '')));
+    const entries = readEntriesSync(root, dir);
+    return entries.flatMap((one) =>
+      one.isSocket() || one.isFIFO() ? [] : one.isDirectory() ? withSlash(one.name) : one.name,
+    );
   } catch {
     return null;
   }
@@ -44,12 +54,12 @@ export class IgnoredNames {
       const kept = [];
       for (const name of all) {
         if (sliceIsOver()) await nextSlice();
-        if (isTransient(name) || markers.marks(dir + name.replace(/\/$/, ''))) continue;
+        if (isTransient(name) || markers.marks(concatBytes(dir, withoutSlash(name)))) continue;
         kept.push(name);
-        if (!name.endsWith('/')) names.#noteStamp(dir + name);
+        if (!name.endsWith('/')) names.#noteStamp(concatBytes(dir, name));
       }
       names.#listed.set(dir, { all: new Set(all), kept });
-      for (const name of kept) if (name.endsWith('/') && name !== '.git/') queue.push(dir + name);
+      for (const name of kept) if (name.endsWith('/') && name !== '.git/') queue.push(concatBytes(dir, name));
     }
     return names;
   }
@@ -63,8 +73,8 @@ export class IgnoredNames {
       if (!now) continue;
       const [present, added] = [new Set(now), new Set(now.filter((name) => !all.has(name)).map(unhashed))];
       for (const name of kept) {
-        if (present.has(name) || (added.has(unhashed(name)) && mayBeBuilt(dir + name))) continue;
-        if (this.#heldWork(dir + name)) gone.push(toText(dir + name));
+        if (present.has(name) || (added.has(unhashed(name)) && mayBeBuilt(concatBytes(dir, name)))) continue;
+        if (this.#heldWork(concatBytes(dir, name))) gone.push(toText(concatBytes(dir, name)));
       }
     }
     return gone;
@@ -97,6 +107,6 @@ export class IgnoredNames {
   }
 
   #heldWork(path: BytePath): boolean {
-    return this.#listed.get(path)?.kept.some((name) => this.#heldWork(path + name)) ?? true;
+    return this.#listed.get(path)?.kept.some((name) => this.#heldWork(concatBytes(path, name))) ?? true;
   }
 }

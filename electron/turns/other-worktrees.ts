@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { onDisk, statOf } from '../base/byte-paths';
+import { onDisk, parentOf, sliceBytes, statOf, withoutSlash, type BytePath } from '../base/byte-paths';
 import { UserGit } from '../git';
 import { isBefore } from '../snapshots';
 
@@ -37,8 +37,8 @@ export async function workedInSince({ root, gitDir }: Worktree, since: number): 
   if (changedSince(path.join(gitDir, 'logs', 'HEAD'), since)) return true;
   if (!statOf(root)) return false;
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const files = (await UserGit.reader(root).fields(args, { expect: [0, 128] })).map((line) => line.slice(3));
+  const files = (await UserGit.reader(root).fields(args, { expect: [0, 128] })).map((line) => sliceBytes(line, 3));
   // A deleted file last changed its directory.
-  const witness = (file: string) => (statOf(onDisk(root, file)) ? file : path.posix.dirname(file));
+  const witness = (file: BytePath) => (statOf(onDisk(root, file)) ? file : parentOf(withoutSlash(file)));
   return files.some((file) => changedSince(onDisk(root, witness(file)), since));
 }

@@ -1,5 +1,6 @@
+import type { Dirent } from 'node:fs';
 // A recursive delete takes each folder's entries in the order in which the system lists them, and spares none.
-import { ancestorsOf, childOf, onDisk, statOf, type BytePath } from '../base/byte-paths';
+import { ancestorsOf, childOf, onDisk, ROOT, statOf, toBytes, type BytePath } from '../base/byte-paths';
 import { fs } from '../base/disk';
 
 const MOST_ENTRIES = 2000;
@@ -9,7 +10,7 @@ export type Listings = Map<BytePath, BytePath[]>;
 
 export function readListings(root: string): Listings {
   const listings: Listings = new Map();
-  for (let folder: BytePath | null = ''; folder !== null;) {
+  for (let folder: BytePath | null = ROOT; folder !== null;) {
     const entries = entriesOf(root, folder);
     const parent: BytePath = folder;
     listings.set(
@@ -34,13 +35,13 @@ function entriesOf(root: string, folder: BytePath) {
   } catch {
     // It is being deleted, or cannot be read.
   }
-  return entries;
+  return entries as Dirent<BytePath>[];
 }
 
 /** Whether `deleted` is the work of a recursive delete of `root`. It is `maybe` while only the first entry is gone. */
 export function fitsRecursiveDelete(root: string, listings: Listings, deleted: BytePath[]): 'yes' | 'maybe' | 'no' {
   const isThere = (path: BytePath) => !!statOf(onDisk(root, path));
-  if (!isThere('.git')) return 'yes';
+  if (!isThere(toBytes('.git'))) return 'yes';
   const touched = new Set(deleted.flatMap((file) => [...ancestorsOf(file), file]));
   const passed = (entries: BytePath[]) =>
     entries.slice(
@@ -51,7 +52,7 @@ export function fitsRecursiveDelete(root: string, listings: Listings, deleted: B
       ),
     );
   if ([...listings.values()].some((entries) => passed(entries).some(isThere))) return 'no';
-  const top = listings.get('') ?? [];
+  const top = listings.get(ROOT) ?? [];
   const isHalfway = !!top[0] && touched.has(top[0]) && isThere(top[0]) && deleted.length > 1;
   return passed(top).length > 0 || isHalfway ? 'yes' : 'maybe';
 }

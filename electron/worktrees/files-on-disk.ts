@@ -1,20 +1,15 @@
 import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { onDisk, type BytePath } from '../base/byte-paths';
+import { childOf, onDisk, readNames, ROOT, withoutSlash, withSlash, type BytePath } from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { Markers } from '../snapshots';
 
 type DiskPath = string | Buffer;
 
-export const withoutSlash = (file: BytePath) => file.replace(/\/$/, '');
-
-export const namesIn = (root: string, folder: BytePath): Promise<BytePath[]> =>
-  fs.promises.readdir(onDisk(root, folder), 'latin1');
-
 /** What lies in the place of a worktree that is gone. A folder's name ends in a slash. */
 export async function leftovers(folder: string): Promise<BytePath[]> {
-  const names = fs.existsSync(folder) ? await namesIn(folder, '') : [];
-  return names.map((name) => (fs.lstatSync(onDisk(folder, name)).isDirectory() ? `${name}/` : name));
+  const names = fs.existsSync(folder) ? await readNames(folder, ROOT) : [];
+  return names.map((name) => (fs.lstatSync(onDisk(folder, name)).isDirectory() ? withSlash(name) : name));
 }
 
 /** The files and links at or below `top` that no marker vouches for. Throws at a folder that cannot be read. */
@@ -26,8 +21,8 @@ export async function* unmarkedFiles(root: string, top: BytePath): AsyncGenerato
     // A socket or a pipe holds nothing.
     if (stats.isFile() || stats.isSymbolicLink()) yield [file, stats];
     if (!stats.isDirectory()) continue;
-    for (const name of (await namesIn(root, file)).sort()) {
-      if (!markers.marks(`${file}/${name}`)) pending.push(`${file}/${name}`);
+    for (const name of (await readNames(root, file)).sort()) {
+      if (!markers.marks(childOf(file, name))) pending.push(childOf(file, name));
     }
   }
 }

@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { FileVersion } from '../../shared/snapshots';
-import { onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
+import { onDisk, sliceBytes, statOf, toText, type BytePath } from '../base/byte-paths';
 import type { Edit, UserGit } from '../git';
 import { MODE, type Store } from '../snapshots';
 import { contentOf } from './files-on-disk';
@@ -204,7 +204,7 @@ export async function filesOf(git: UserGit, tree: string): Promise<Map<BytePath,
   for (const record of await git.fields(['ls-tree', '-r', '-z', '--full-tree', tree])) {
     const tab = record.indexOf('\t');
     const [mode = '', type, blob = ''] = record.slice(0, tab).split(' ');
-    if (type === 'blob') files.set(record.slice(tab + 1), { mode, blob });
+    if (type === 'blob') files.set(sliceBytes(record, tab + 1), { mode, blob });
   }
   return files;
 }

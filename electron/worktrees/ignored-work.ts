@@ -1,10 +1,19 @@
-import { posix } from 'node:path';
 import type { Loss } from '../../shared/closing';
-import { onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
+import {
+  concatBytes,
+  onDisk,
+  parentOf,
+  readEntries,
+  statOf,
+  toText,
+  withoutSlash,
+  withSlash,
+  type BytePath,
+} from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { contains } from '../base/paths';
 import { looksLikeOutput } from '../snapshots';
-import { sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
+import { sameContent, unmarkedFiles } from './files-on-disk';
 import { generatedPaths } from './generated';
 import type { WorktreeOwner } from './owner';
 
@@ -21,7 +30,7 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
   const ask = (file: BytePath, kind: Loss['kind']) => losses.push({ path: toText(file), kind });
 
   for (const top of ignored) {
-    if (top.endsWith('/') && statOf(onDisk(cwd, `${top}.git`))) {
+    if (top.endsWith('/') && statOf(onDisk(cwd, concatBytes(top, '.git')))) {
       ask(withoutSlash(top), 'nested-repository');
       continue;
     }
@@ -30,7 +39,7 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
     if (!reproducible && !looksLikeOutput(top)) ask(top, 'ignored');
     else if (top.endsWith('/')) {
       for (const file of await repositoriesAndSecrets(cwd, top)) {
-        if (file.endsWith('/.git')) ask(posix.dirname(file), reproducible ? 'nested-repository' : 'ignored');
+        if (file.endsWith('/.git')) ask(parentOf(file), reproducible ? 'nested-repository' : 'ignored');
         else if (!(await mainCheckoutHasFile(session, file))) {
           if (reproducible) setAside.push(file);
           ask(file, 'ignored');
@@ -83,13 +92,12 @@ async function mainCheckoutHasFile({ root, row: { cwd } }: WorktreeOwner, file: 
 /** Each `.git` and `.env` near the top of a folder. */
 async function repositoriesAndSecrets(cwd: string, folder: BytePath, depth = SEARCH_DEPTH): Promise<BytePath[]> {
   const wanted = PACKAGE_FOLDERS.test(folder) ? /^\.git$/ : /^\.(git|env(\..*)?)$/;
-  const options = { withFileTypes: true, encoding: 'latin1' } as const;
   const found: BytePath[] = [];
-  for (const entry of await fs.promises.readdir(onDisk(cwd, folder), options).catch(() => [])) {
-    const file = folder + entry.name;
+  for (const entry of await readEntries(cwd, folder).catch(() => [])) {
+    const file = concatBytes(folder, entry.name);
     if (wanted.test(entry.name)) found.push(file);
     else if (entry.isDirectory() && depth > 1)
-      found.push(...(await repositoriesAndSecrets(cwd, `${file}/`, depth - 1)));
+      found.push(...(await repositoriesAndSecrets(cwd, withSlash(file), depth - 1)));
   }
   return found;
 }

@@ -1,10 +1,9 @@
 // What a session's last snapshot has of its work, and whether anything else has that too.
 import { existsSync } from 'node:fs';
 import type { FileVersion } from '../../shared/snapshots';
-import { ancestorsOf, type BytePath } from '../base/byte-paths';
+import { ancestorsOf, withoutSlash, type BytePath } from '../base/byte-paths';
 import type { Edit, UserGit } from '../git';
 import { whyUnseen, type Store } from '../snapshots';
-import { withoutSlash } from './files-on-disk';
 import { isReplaced } from './folder-identity';
 import { filesOf, notInFolder, notInRepository, type Work } from './held';
 import type { WorktreeOwner } from './owner';

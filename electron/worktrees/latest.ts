@@ -1,4 +1,4 @@
-import { onDisk, statOf } from '../base/byte-paths';
+import { onDisk, statOf, type BytePath } from '../base/byte-paths';
 import { forgetDeletions, noteDeletions, rewindDeletion } from './deletions';
 import { isReplaced, noteFolder } from './folder-identity';
 import { awaitsRescue, folderIsGone } from './folder-state';
@@ -49,5 +49,5 @@ async function editedSinceCommit(session: WorktreeOwner) {
   const head = (await (await session.store()).head(latest!)) ?? 'HEAD';
   const committed = await filesOf(git, head);
   const changed = new Set(await git.fields(['diff', '--name-only', '--no-renames', '-z', head, '--']));
-  return (path: string) => !!statOf(onDisk(cwd, path)) && (changed.has(path) || !committed.has(path));
+  return (path: BytePath) => !!statOf(onDisk(cwd, path)) && (changed.has(path) || !committed.has(path));
 }

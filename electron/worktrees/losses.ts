@@ -1,9 +1,21 @@
 import type { Loss } from '../../shared/closing';
-import { childOf, fold, isAlias, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
-import { fs } from '../base/disk';
+import {
+  childOf,
+  fold,
+  isAlias,
+  onDisk,
+  readEntries,
+  ROOT,
+  sliceBytes,
+  statOf,
+  toText,
+  withoutSlash,
+  withSlash,
+  type BytePath,
+} from '../base/byte-paths';
 import { ignoredPaths, nulSeparated, type UserGit } from '../git';
 import { MODE } from '../snapshots';
-import { contentOf, withoutSlash } from './files-on-disk';
+import { contentOf } from './files-on-disk';
 import { gitFolderLosses } from './git-folder-losses';
 import { mainCheckoutHas, sortIgnored } from './ignored-work';
 import type { WorktreeOwner } from './owner';
@@ -53,7 +65,7 @@ async function committable(git: UserGit) {
   const files = new Set(await git.fields(['ls-files', '-z', '--others', '--exclude-standard']));
   const flagged: BytePath[] = [];
   for (const record of await git.fields(['ls-files', '-z', '-v', '--stage'])) {
-    const file = record.slice(record.indexOf('\t') + 1);
+    const file = sliceBytes(record, record.indexOf('\t') + 1);
     if (record.startsWith(MODE.submodule, 2)) continue;
     files.add(file);
     if (/^[a-zS]/.test(record) && statOf(onDisk(git.cwd, file))?.isDirectory() === false) flagged.push(file);
@@ -69,9 +81,8 @@ async function otherPaths(cwd: string, files: Set<BytePath>, ignored: BytePath[]
   const nested: BytePath[] = [];
   const passedOver: BytePath[] = [];
   const visit = async (folder: BytePath) => {
-    const options = { withFileTypes: true, encoding: 'latin1' } as const;
-    const entries = await fs.promises.readdir(onDisk(cwd, folder), options).catch(() => null);
-    if (!entries) return void passedOver.push(`${folder}/`);
+    const entries = await readEntries(cwd, folder).catch(() => null);
+    if (!entries) return void passedOver.push(withSlash(folder));
     if (folder && entries.some(({ name }) => name === '.git')) return void nested.push(folder);
     for (const entry of entries) {
       const file = childOf(folder, entry.name);
@@ -82,7 +93,7 @@ async function otherPaths(cwd: string, files: Set<BytePath>, ignored: BytePath[]
       else if (entry.isFile() || entry.isSymbolicLink()) passedOver.push(file);
     }
   };
-  await visit('');
+  await visit(ROOT);
   return { nested, passedOver };
 }
 

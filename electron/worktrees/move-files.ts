@@ -1,8 +1,19 @@
 import { writeAtomically } from '../base/atomic-write';
-import { ancestorsOf, childOf, codeOf, onDisk, statOf, TEMPORARY, type BytePath } from '../base/byte-paths';
+import {
+  ancestorsOf,
+  childOf,
+  codeOf,
+  concatBytes,
+  onDisk,
+  parentOf,
+  readNames,
+  statOf,
+  TEMPORARY,
+  type BytePath,
+} from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { whenFree } from '../base/when-free';
-import { namesIn, sameContent } from './files-on-disk';
+import { sameContent } from './files-on-disk';
 
 const { chmod, copyFile, mkdir, open, readlink, rename, rmdir, symlink, unlink, utimes } = fs.promises;
 
@@ -28,7 +39,7 @@ async function move(from: string, to: string, file: BytePath): Promise<void> {
     if (there && !there.isDirectory()) return;
     if (!there) await mkdir(target, 0o700);
     await chmod(source, stats.mode | 0o700);
-    for (const name of await namesIn(from, file)) await move(from, to, `${file}/${name}`);
+    for (const name of await readNames(from, file)) await move(from, to, childOf(file, name));
     if (!there) await chmod(target, stats.mode);
     return rmdir(source).catch(() => {});
   }
@@ -36,7 +47,7 @@ async function move(from: string, to: string, file: BytePath): Promise<void> {
   if (!there && stats.isSymbolicLink()) await symlink(await readlink(source, 'buffer'), target);
   if (!there && stats.isFile()) {
     // Always the same name, so that the next call clears what a crash has left.
-    const partial = onDisk(to, childOf(ancestorsOf(file).at(-1) ?? '', `${TEMPORARY}moving`));
+    const partial = onDisk(to, childOf(parentOf(file), concatBytes(TEMPORARY, 'moving')));
     const write = async () => {
       await copyFile(source, partial);
       await chmod(partial, 0o600);

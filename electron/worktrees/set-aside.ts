@@ -1,8 +1,19 @@
 import path from 'node:path';
-import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
+import {
+  ancestorsOf,
+  onDisk,
+  parentOf,
+  readNames,
+  ROOT,
+  sliceBytes,
+  statOf,
+  toText,
+  withoutSlash,
+  type BytePath,
+} from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { nulSeparated, type Edit } from '../git';
-import { namesIn, sameContent, unmarkedFiles, withoutSlash } from './files-on-disk';
+import { sameContent, unmarkedFiles } from './files-on-disk';
 import { moveInto } from './move-files';
 import type { WorktreeOwner } from './owner';
 import { SET_ASIDE } from './session-files';
@@ -27,7 +38,7 @@ export async function batchesOf(session: WorktreeOwner) {
   for (const name of names.filter((one) => /^\d+$/.test(one)).sort((a, b) => Number(b) - Number(a))) {
     const folder = path.join(setAsideFolder(session), name);
     const listed = await session.files.readJson<Batch>(`${SET_ASIDE}/${name}.json`);
-    const { paths, returns } = listed ?? { paths: await namesIn(folder, ''), returns: false };
+    const { paths, returns } = listed ?? { paths: await readNames(folder, ROOT), returns: false };
     batches.push({ name, folder, returns, paths: paths.filter((file) => statOf(onDisk(folder, withoutSlash(file)))) });
   }
   return batches;
@@ -99,7 +110,7 @@ export async function shielding<T>(session: WorktreeOwner, paths: BytePath[], se
     for await (const [file, stats] of unmarkedFiles(cwd, top)) {
       const [source, copy] = [onDisk(cwd, file), onDisk(folder, file)];
       if (statOf(copy)) continue;
-      await mkdir(onDisk(folder, ancestorsOf(file).at(-1) ?? ''), { recursive: true });
+      await mkdir(onDisk(folder, parentOf(file)), { recursive: true });
       const duplicate = () => copyFile(source, copy, fs.constants.COPYFILE_FICLONE);
       if (stats.isSymbolicLink()) await symlink(await readlink(source, 'buffer'), copy);
       else await (stats.size > COPY_UP_TO_BYTES ? link(source, copy).catch(duplicate) : duplicate());
@@ -132,7 +143,7 @@ async function ignoredAmong(session: WorktreeOwner, paths: BytePath[]) {
     for (const file of paths) found.push(...(await ask([file]).catch(() => [])));
     return found;
   });
-  return ignored.map((file) => file.slice(2));
+  return ignored.map((file) => sliceBytes(file, 2));
 }
 
 export const discardSetAside = (session: WorktreeOwner) => eraseFolder(setAsideFolder(session));

@@ -1,5 +1,5 @@
 import type { Revert } from '../../../shared/landing';
-import { toBytes, type BytePath } from '../../base/byte-paths';
+import { ROOT, toBytes, type BytePath } from '../../base/byte-paths';
 import { parseEdits, type Edit, type UserGit } from '../../git';
 import { readReflog, type ReflogEntry, type SessionHistory } from './history';
 import { listFiles, type Version } from './trees';
@@ -32,7 +32,7 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
     landedCommits(past),
     listFiles(git, start, tips[0]!),
   ]);
-  const oldNames = new Map(renames.map(({ path, oldPath }) => [toBytes(path), oldPath && toBytes(oldPath)]));
+  const oldNames = new Map(renames.map(({ path, oldPath }) => [toBytes(path), oldPath ? toBytes(oldPath) : undefined]));
   const arrived = new Set([...recent, ...named]);
   const writtenIn = (log: ReflogEntry[]) =>
     log.filter(({ action }) => WRITTEN_HERE.test(action)).map(({ commit }) => commit);
@@ -60,7 +60,7 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
     const isOwn = written.includes(commit) || (isCopy && originals.has(signature));
     const origin = landed.has(commit) ? 'landed' : isOwn ? 'own' : foreign;
     for (const file of new Set([...edits.keys()].flatMap((path) => nameNow.get(path) ?? []))) {
-      const [now, old] = [edits.get(file), edits.get(oldNames.get(file) ?? '')];
+      const [now, old] = [edits.get(file), edits.get(oldNames.get(file) ?? ROOT)];
       const [before, after] = [(old ?? now)!.before, (now ?? old)!.after];
       changes.get(file)!.push({
         commit,
@@ -124,7 +124,7 @@ interface Commit {
 }
 
 /** A merge lists the files that differ from both parents, as "::mode mode mode blob blob blob MM". */
-function parseRecord(head: string, path: BytePath) {
+function parseRecord(head: BytePath, path: BytePath) {
   if (!head.startsWith('::')) return parseEdits([head, path]);
   const parts = head.slice(2).split(' ');
   const [before, merged, after] = [0, 1, 2].map((side) => ({ mode: parts[side]!, blob: parts[side + 3]! }));

@@ -1,6 +1,16 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
-import { ancestorsOf, leadsToOneOf, listPaths, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import { readFile, rm, rmdir } from 'node:fs/promises';
+import {
+  ancestorsOf,
+  childOf,
+  leadsToOneOf,
+  listPaths,
+  onDisk,
+  readNames,
+  sliceBytes,
+  statOf,
+  type BytePath,
+} from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import { nulSeparated, type Edit, type UserGit } from '../../git';
 import { because } from '../../process';
@@ -31,7 +41,7 @@ export async function requireClean(git: UserGit, branch: string, from: string, t
   }
   // A submodule's checkout lags after any landing that moves it, and is never written.
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=no', '--ignore-submodules=all'];
-  const dirty = (await git.fields(['status', ...options])).map((record) => record.slice(3));
+  const dirty = (await git.fields(['status', ...options])).map((record) => sliceBytes(record, 3));
   if (dirty.length > 0) {
     throw new Refusal(`${where} has uncommitted changes to ${listPaths(dirty)}. Commit or stash them first.`);
   }
@@ -47,8 +57,8 @@ export async function requireRoom(root: string, edits: Edit[]): Promise<void> {
   const strangersIn = async (path: BytePath): Promise<BytePath[]> => {
     const found = statOf(onDisk(root, path));
     if (!found?.isDirectory()) return found && !isTracked(path) ? [path] : [];
-    const names = await readdir(onDisk(root, path), 'latin1');
-    return (await Promise.all(names.map((name) => strangersIn(`${path}/${name}`)))).flat();
+    const names = await readNames(root, path);
+    return (await Promise.all(names.map((name) => strangersIn(childOf(path, name))))).flat();
   };
   const blocking = new Set<BytePath>();
   for (const { path, before, after } of edits) {

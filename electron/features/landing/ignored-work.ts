@@ -1,8 +1,17 @@
 import type { Stats } from 'node:fs';
-import { open, readdir } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Turn } from '../../../shared/turns';
-import { childOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import {
+  baseName,
+  childOf,
+  onDisk,
+  parentOf,
+  readNames,
+  statOf,
+  withoutSlash,
+  type BytePath,
+} from '../../base/byte-paths';
 import { Markers, MODE } from '../../snapshots';
 import { batchesOf, sameContent } from '../../worktrees';
 import type { LandingContext } from './context';
@@ -28,19 +37,18 @@ const MOST_NAMED = 10;
 const CLOCK_SLACK_MS = 20;
 
 const stemOf = (file: BytePath) => file.replace(/(\.d)?\.\w+$/, '');
-const parentOf = (file: BytePath) => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 
 /** Tells a build's products from source, by where they lie among the files that land. */
 function productsOf(files: Files) {
   const paths = [...files.keys()];
-  const packages = new Set(['', ...paths.filter((file) => MANIFEST.test(posix.basename(file))).map(parentOf)]);
-  const [stems, names] = [new Set(paths.map(stemOf)), new Set(paths.map((file) => posix.basename(file)))];
-  const isOutput = (folder: BytePath) => OUTPUT_FOLDER.test(posix.basename(folder)) && packages.has(parentOf(folder));
+  const packages = new Set(['', ...paths.filter((file) => MANIFEST.test(baseName(file))).map(parentOf)]);
+  const [stems, names] = [new Set(paths.map(stemOf)), new Set(paths.map((file) => baseName(file)))];
+  const isOutput = (folder: BytePath) => OUTPUT_FOLDER.test(baseName(folder)) && packages.has(parentOf(folder));
   const inOutput = (path: BytePath): boolean => path !== '' && (isOutput(path) || inOutput(parentOf(path)));
   return (file: BytePath) =>
-    TOOL_FILE.test(posix.basename(file)) ||
+    TOOL_FILE.test(baseName(file)) ||
     (COMPILED.test(file) && stems.has(stemOf(file))) ||
-    (inOutput(parentOf(file)) && (!HAND_WRITTEN.test(file) || names.has(posix.basename(file))));
+    (inOutput(parentOf(file)) && (!HAND_WRITTEN.test(file) || names.has(baseName(file))));
 }
 
 async function isProgram(place: string | Buffer) {
@@ -65,7 +73,7 @@ async function listIgnored(context: LandingContext, tree: string, files: Files) 
   });
   for (const [link, version] of files) {
     const own = version?.mode === MODE.submodule && checkedOut(context, link);
-    if (own) for (const path of await own.fields(list)) ignored.push(`${link}/${path}`);
+    if (own) for (const path of await own.fields(list)) ignored.push(childOf(link, path));
   }
   return ignored;
 }
@@ -93,14 +101,14 @@ export async function ignoredWork(context: LandingContext, tree: string, files: 
   for (const { folder, paths } of places) {
     const markers = new Markers(folder);
     for (const top of paths.filter((path) => !inToolFolder(path))) {
-      const [queue, work] = [[top.replace(/\/$/, '')], [] as BytePath[]];
+      const [queue, work] = [[withoutSlash(top)], [] as BytePath[]];
       for (const path of queue) {
         if (work.length > MOST_NAMED) break;
         const stats = statOf(onDisk(folder, path));
         if (!stats || markers.marks(path)) continue;
         if (await isWork(folder, path, stats)) work.push(path);
-        if (!stats.isDirectory() || TOOL_FOLDER.test(posix.basename(path)) || queue.length > MOST_VISITED) continue;
-        const names = await readdir(onDisk(folder, path), 'latin1').catch(() => []);
+        if (!stats.isDirectory() || TOOL_FOLDER.test(baseName(path)) || queue.length > MOST_VISITED) continue;
+        const names = await readNames(folder, path).catch(() => []);
         for (const name of names) queue.push(childOf(path, name));
       }
       for (const name of work.length > MOST_NAMED ? [top] : work) found.add(name);

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, childOf, sliceBytes, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { nulSeparated, type UserGit } from '../../git';
 import { SAVED } from '../../worktrees';
 import type { LandingContext } from './context';
@@ -16,16 +16,18 @@ export async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<Byt
   // The prefix keeps a leading colon from being read as magic.
   const options = { input: nulSeparated(paths.map((file) => `./${file}`)), expect: [0, 1] };
   const ignored = await git.fields(['check-ignore', '--no-index', '-z', '--stdin'], options);
-  return ignored.map((file) => file.slice(2));
+  return ignored.map((file) => sliceBytes(file, 2));
 }
 
 /** Those of `paths` that a checkout of `tree` would ignore. */
 export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): Promise<BytePath[]> {
   if (paths.length === 0) return [];
   const gitDir = await git.text(['rev-parse', '--absolute-git-dir']);
-  const nested = [...new Set(paths.flatMap((file) => ancestorsOf(file)))].map((folder) => `${folder}/.gitignore`);
+  const nested = [...new Set(paths.flatMap((file) => ancestorsOf(file)))].map((folder) =>
+    childOf(folder, '.gitignore'),
+  );
   return inTemporaryFolder(async (folder) => {
-    for (const name of ['.gitignore', ...nested]) {
+    for (const name of [toBytes('.gitignore'), ...nested]) {
       const rules = tree.get(name);
       if (!rules?.mode.startsWith('100')) continue;
       const file = path.join(folder, toText(name));

@@ -1,8 +1,18 @@
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { LeftOut } from '../../../shared/landing';
 import type { NotCovered } from '../../../shared/snapshots';
-import { ancestorsOf, onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
+import {
+  ancestorsOf,
+  childOf,
+  onDisk,
+  readNames,
+  sliceBytes,
+  statOf,
+  toBytes,
+  toText,
+  withSlash,
+  type BytePath,
+} from '../../base/byte-paths';
 import type { UserGit } from '../../git';
 import { MODE } from '../../snapshots';
 import type { LandingContext } from './context';
@@ -25,7 +35,7 @@ type Difference = [file: BytePath, kind: LeftOut['kind']];
 /** Files marked assume-unchanged or skip-worktree, which `git add` does not read. */
 export async function listHidden(git: UserGit): Promise<Set<BytePath>> {
   const flagged = (await git.fields(['ls-files', '-v', '-z'])).filter((record) => /^[a-zS] /.test(record));
-  return new Set(flagged.map((record) => record.slice(2)));
+  return new Set(flagged.map((record) => sliceBytes(record, 2)));
 }
 
 /**
@@ -72,11 +82,11 @@ export async function findLeftFiles(context: LandingContext, snapshot: string, {
     if (hidden.has(file)) return [file, 'hidden'];
     const repository = present && ancestorsOf(file).find((folder) => hasRepository(path.join(git.cwd, toText(folder))));
     if (ignored.has(file)) return [file, 'ignored'];
-    return repository ? [`${repository}/`, 'repository'] : [file, present ? 'unread' : 'not-on-branch'];
+    return repository ? [withSlash(repository), 'repository'] : [file, present ? 'unread' : 'not-on-branch'];
   });
   for (const [link, files] of linked) {
     const left = await leftInSubmodule(context, tree, link, work.get(link)!.blob, files);
-    found.push(...left.map((file): Difference => [`${link}/${file}`, 'submodule']));
+    found.push(...left.map((file): Difference => [childOf(link, file), 'submodule']));
   }
   return [...found, ...onceIgnored.filter((file) => !work.has(file)).map((file): Difference => [file, 'once-ignored'])];
 }
@@ -119,11 +129,11 @@ async function leftInSubmodule(context: LandingContext, tree: string, link: Byte
 /** What a submodule's own git has not committed, with those of its hidden files that were `changed`. */
 async function uncommittedIn(git: UserGit, changed: (file: BytePath) => boolean) {
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
-  const dirty = (await git.fields(['status', ...options])).map((record) => record.slice(3));
+  const dirty = (await git.fields(['status', ...options])).map((record) => sliceBytes(record, 3));
   for (const folder of (await listLinks(git)).keys()) {
     const place = path.join(git.cwd, toText(folder));
     if (!hasRepository(place))
-      dirty.push(...(await readdir(place, 'latin1').catch(() => [])).map((name) => `${folder}/${name}`));
+      dirty.push(...(await readNames(git.cwd, folder).catch(() => [])).map((name) => childOf(folder, name)));
   }
   return [...dirty, ...(await hiddenEdits(git)).filter(changed)];
 }
@@ -147,10 +157,8 @@ export async function findLeftOnDisk(context: LandingContext, { work }: Compared
   for (const [link, version] of work) {
     if (version?.mode !== MODE.submodule) continue;
     const own = checkedOut(context, link);
-    const files = own
-      ? await uncommittedIn(own, () => true)
-      : await readdir(onDisk(context.git.cwd, link), 'latin1').catch(() => []);
-    found.push(...files.map((file): Difference => [`${link}/${file}`, 'submodule']));
+    const files = own ? await uncommittedIn(own, () => true) : await readNames(context.git.cwd, link).catch(() => []);
+    found.push(...files.map((file): Difference => [childOf(link, file), 'submodule']));
   }
   return found;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { LeftOut } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
-import { toText, type BytePath } from '../../base/byte-paths';
+import { toText, withSlash, type BytePath } from '../../base/byte-paths';
 import type { LandingContext } from './context';
 import type { SessionHistory } from './history';
 import { ignoredWork } from './ignored-work';
@@ -43,8 +43,8 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
     ...differing,
     ...[...ignored, ...landing.strays].map(as('ignored')),
     ...differing.filter(([, kind]) => kind === 'once-ignored'),
-    ...landing.dangling.map((folder) => as('repository')(`${folder}/`)),
-    ...(await withOwnCommits(context, workTree, work)).map((folder) => as('submodule-commits')(`${folder}/`)),
+    ...landing.dangling.map((folder) => as('repository')(withSlash(folder))),
+    ...(await withOwnCommits(context, workTree, work)).map((folder) => as('submodule-commits')(withSlash(folder))),
     ...lost.map(as('taken-off')),
   ]);
   const named = [...files].map(([file, kind]) => ({ kind, name: toText(file) }));

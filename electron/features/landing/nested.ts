@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { TEMPORARY, toText, type BytePath } from '../../base/byte-paths';
+import { childOf, ROOT, splitBytes, TEMPORARY, toText, withoutSlash, type BytePath } from '../../base/byte-paths';
 import { nulSeparated, type UserGit } from '../../git';
 import { MODE } from '../../snapshots';
 import { editIndex, pathOfStage, type Files } from './trees';
@@ -10,9 +10,9 @@ import { editIndex, pathOfStage, type Files } from './trees';
 export async function listSubmodules(git: UserGit, tree?: string): Promise<Map<BytePath, string>> {
   const source = tree ? `--blob=${tree}:.gitmodules` : '--file=.gitmodules';
   const args = ['config', source, '-z', '--get-regexp', String.raw`^submodule\..*\.path$`];
-  const records = (await git.fields(args, { expect: [0, 1, 128] })).map((record) => record.split('\n'));
+  const records = (await git.fields(args, { expect: [0, 1, 128] })).map((record) => splitBytes(record, '\n'));
   return new Map(
-    records.map(([key = '', folder = '']) => [folder, toText(key).slice('submodule.'.length, -'.path'.length)]),
+    records.map(([key = ROOT, folder = ROOT]) => [folder, toText(key).slice('submodule.'.length, -'.path'.length)]),
   );
 }
 
@@ -42,7 +42,7 @@ export async function addAll(
   const untracked = async () =>
     (await git.fields(['ls-files', '-z', '--others', '--exclude-standard']))
       .filter((name) => name.endsWith('/'))
-      .map((name) => name.slice(0, -1));
+      .map((name) => withoutSlash(name));
 
   let found = await untracked();
   for (const link of links) {
@@ -54,7 +54,7 @@ export async function addAll(
   const [plain, worktrees]: [BytePath[], BytePath[]] = [[], []];
   const seen = new Set([
     ...(found.length > 0 ? (await listSubmodules(git)).keys() : []),
-    ...withheld.map((name) => name.replace(/\/$/, '')),
+    ...withheld.map((name) => withoutSlash(name)),
   ]);
   while ((found = found.filter((folder) => !seen.has(folder))).length > 0) {
     const entries: Files = new Map();
@@ -66,7 +66,7 @@ export async function addAll(
       (isWorktree ? worktrees : plain).push(folder);
       // Git looks into any folder in which it tracks a file, and then finds this one deleted.
       if (!isWorktree)
-        entries.set(`${folder}/${TEMPORARY}`, { mode: MODE.file, blob: await git.writeBlob(Buffer.of()) });
+        entries.set(childOf(folder, TEMPORARY), { mode: MODE.file, blob: await git.writeBlob(Buffer.of()) });
     }
     await editIndex(git, entries);
     found = await untracked();

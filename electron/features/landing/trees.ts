@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { LandedFile } from '../../../shared/landing';
 import type { FileChange, FileVersion } from '../../../shared/snapshots';
-import { toText, type BytePath } from '../../base/byte-paths';
+import { decodeBytes, sliceBytes, splitBytes, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { nulSeparated, parseChanges, parseEdits, type Edit, type UserGit } from '../../git';
 
 /** A file in a tree of the user's repository, or its absence. */
@@ -26,7 +26,7 @@ export async function listTree(git: UserGit, tree: string): Promise<Files> {
   for (const record of await git.fields(['ls-tree', '-r', '-z', tree])) {
     const tab = record.indexOf('\t');
     const [mode = '', , blob = ''] = record.slice(0, tab).split(' ');
-    files.set(record.slice(tab + 1), { mode, blob });
+    files.set(sliceBytes(record, tab + 1), { mode, blob });
   }
   return files;
 }
@@ -68,7 +68,7 @@ export interface Merged {
   tree: string;
   conflicts: BytePath[];
   /** The conflicts as the index holds them. */
-  stages: string[];
+  stages: BytePath[];
   /** What the markers call the two sides. */
   labels: [ours: string, theirs: string];
 }
@@ -88,13 +88,13 @@ export async function mergeTrees(git: UserGit, base: string, ours: string, their
   ]);
   const args = ['merge-tree', '--write-tree', '-z', '--no-messages', ...labels];
   const { code, output } = await git.run(args, { expect: [0, 1] });
-  const [tree = '', ...stages] = output.toString('latin1').split('\0').filter(Boolean);
+  const [tree = '', ...stages] = splitBytes(decodeBytes(output), '\0').filter(Boolean);
   const conflicts = [...new Set(stages.map(pathOfStage))];
   // A clash of directory renames belongs to no one file.
-  return { tree, conflicts: code === 1 && conflicts.length === 0 ? ['.'] : conflicts, stages, labels };
+  return { tree, conflicts: code === 1 && conflicts.length === 0 ? [toBytes('.')] : conflicts, stages, labels };
 }
 
-export const pathOfStage = (record: string): BytePath => record.slice(record.indexOf('\t') + 1);
+export const pathOfStage = (record: BytePath) => sliceBytes(record, record.indexOf('\t') + 1);
 
 /** Where a file meets a directory, git reports it under a name with the commit added. */
 export const conflictNames = ({ conflicts }: Merged) => [

@@ -16,7 +16,7 @@ export const findUnresolved = (context: LandingContext, work: Work, tip: string)
 
 /** Finds what conflicts have left in a session's files. `tip` is the base, whose own lines are never the session's fault. */
 export class OpenConflicts {
-  #recorded?: Promise<string[][]>;
+  #recorded?: Promise<BytePath[][]>;
   #origins?: Promise<Map<BytePath, BytePath>>;
 
   constructor(

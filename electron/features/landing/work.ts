@@ -15,7 +15,7 @@ export interface Work {
   /** HEAD, and the other side of an unfinished merge. */
   heads: string[];
   /** The conflicts in its index. */
-  stages: string[];
+  stages: BytePath[];
   /** Folders with a repository of their own, whose files it holds as plain files. */
   nested: BytePath[];
   /** Untracked paths that stay out though no rule ignores them. A folder's ends in a slash. */

@@ -1,4 +1,4 @@
-import { toText, type BytePath } from '../../base/byte-paths';
+import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { SessionRow } from '../../db';
 import { parseEdits, UserGit, type Edit, type Git } from '../../git';
 import { MODE, sameVersion, type Edits, type Position } from '../../snapshots';
@@ -23,7 +23,7 @@ const commitsOf = ({ position, landings }: Work) =>
 export class OwnWork {
   readonly #git: Git;
   /** For the length of one look at a project, in which many pairs ask the same. */
-  readonly #answers = new Map<string, Promise<string[]>>();
+  readonly #answers = new Map<string, Promise<BytePath[]>>();
 
   constructor(root: string) {
     this.#git = UserGit.reader(root);
@@ -81,10 +81,14 @@ export class OwnWork {
   }
 
   /** Commits that git has since collected, or that have no common history, give an empty answer. */
-  #ask(args: string[]): Promise<string[]> {
+  #ask(args: string[]): Promise<BytePath[]> {
     const key = args.join(' ');
     const options = { expect: [0, 1, 128, 129] };
-    const answer = this.#answers.get(key) ?? this.#git[args.includes('-z') ? 'fields' : 'lines'](args, options);
+    const run = () =>
+      args.includes('-z')
+        ? this.#git.fields(args, options)
+        : this.#git.lines(args, options).then((ids) => ids.map(toBytes));
+    const answer = this.#answers.get(key) ?? run();
     this.#answers.set(key, answer);
     return answer;
   }

@@ -1,4 +1,4 @@
-import { ancestorsOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, listPaths, ROOT, toText, type BytePath } from '../../base/byte-paths';
 import type { Git } from '../../git';
 import type { Position } from '../objects/snapshot';
 import { incomingFiles } from './incoming';
@@ -10,7 +10,7 @@ async function switched(git: Git, from: Position, to: Position): Promise<boolean
   if (!from.branch || !to.branch) return true;
   // A branch that was only renamed says so in its log.
   const log = await git.lines(['reflog', 'show', '--format=%gs', toText(to.branch), '--'], { expect: [0, 128] });
-  return !log.some((entry) => entry.startsWith(`Branch: renamed ${toText(from.branch ?? '')} to `));
+  return !log.some((entry) => entry.startsWith(`Branch: renamed ${toText(from.branch ?? ROOT)} to `));
 }
 
 async function rewritten(git: Git, from: Position, to: Position): Promise<boolean> {

@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, childOf, parentOf, relativeTo, ROOT, toText, type BytePath } from '../../base/byte-paths';
 import type { Git } from '../../git';
 import type { Position } from '../objects/snapshot';
 
@@ -25,7 +24,7 @@ function stretch(log: Entry[], isNewest: (entry: Entry) => boolean, isBefore: (e
 }
 
 /** The commits that were made on this branch between two positions. Undefined where reflogs are off. */
-async function madeBetween(git: Git, from: Position, to: Position, branch: string | null) {
+async function madeBetween(git: Git, from: Position, to: Position, branch: BytePath | null) {
   const headLog = await reflog(git, 'HEAD');
   const log = branch ? await reflog(git, toText(branch)) : headLog;
   if (log.length === 0) return undefined;
@@ -48,7 +47,7 @@ async function madeBetween(git: Git, from: Position, to: Position, branch: strin
   return [...span, ...replayed].filter(({ action }) => MADE_HERE.test(action)).map(({ id }) => id);
 }
 
-function onNoOtherBranch(git: Git, range: string[], branch: string | null): Promise<string[]> {
+function onNoOtherBranch(git: Git, range: string[], branch: BytePath | null): Promise<string[]> {
   const exclude = branch ? [`--exclude=${toText(branch).replace('refs/heads/', '')}`] : [];
   return git.lines(['rev-list', ...range, '--not', ...exclude, '--branches', '--remotes']);
 }
@@ -76,13 +75,13 @@ async function renamedHere(git: Git, head: string, merging: string, files: ByteP
   const moves = new Map<BytePath, Set<BytePath>>();
   for (let index = 0; index < fields.length; index += 3) {
     let [from, to] = [fields[index + 1]!, fields[index + 2]!];
-    for (; from !== '.'; [from, to] = [posix.dirname(from), posix.dirname(to)]) {
+    for (; from !== ROOT; [from, to] = [parentOf(from), parentOf(to)]) {
       moves.set(from, (moves.get(from) ?? new Set<BytePath>()).add(to));
     }
   }
   return files.flatMap((file) =>
     [file, ...ancestorsOf(file)].flatMap((from) =>
-      [...(moves.get(from) ?? [])].map((to) => posix.join(to, file.slice(from.length))),
+      [...(moves.get(from) ?? [])].map((to) => (from === file ? to : childOf(to, relativeTo(from, file)))),
     ),
   );
 }
@@ -92,7 +91,7 @@ export async function incomingFiles(
   git: Git,
   from: Position,
   to: Position,
-  branch: string | null,
+  branch: BytePath | null,
 ): Promise<Set<BytePath>> {
   const old = [from.head, from.merging].filter((id) => id !== null);
   const tips = [to.head, to.merging].filter((id) => id !== null).filter((id) => !old.includes(id));

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write';
-import { childOf, statOf, type BytePath } from '../../base/byte-paths';
+import { childOf, ROOT, statOf, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { Damaged, type Objects } from '../objects/objects';
 import { readSnapshot, type Snapshot } from '../objects/snapshot';
@@ -43,7 +43,7 @@ function* inChunks(lines: Iterable<string>): Generator<string> {
 export async function saveListing(objects: Objects, root: string, top: Directory): Promise<void> {
   const file = fileFor(objects, root);
   try {
-    await writeAtomically(file, inChunks(linesOf(top, '')));
+    await writeAtomically(file, inChunks(linesOf(top, ROOT)));
   } catch {
     // Without the file, the next start only reads more.
   }
@@ -98,7 +98,7 @@ export async function loadListing(objects: Objects, root: string, snapshots: str
     try {
       const directories = new Map<BytePath, Directory>();
       const snapshot = await readSnapshot(objects, id);
-      const top = await listTree(objects, snapshot.files, '', directories);
+      const top = await listTree(objects, snapshot.files, ROOT, directories);
       for (const [path, at] of snapshot.movedIn) {
         const { entry } = find(top, path);
         if (entry?.kind === 'file') entry.movedIn = at;

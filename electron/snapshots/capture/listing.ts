@@ -1,4 +1,4 @@
-import { childOf, type BytePath } from '../../base/byte-paths';
+import { childOf, ROOT, splitBytes, withSlash, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Permissions } from '../objects/permissions';
@@ -91,7 +91,7 @@ export function raise(directory: Directory, look: number) {
 
 /** Has the next scan look at a path. A directory that was `replaced` is scanned and watched afresh. */
 export function markChanged(top: Directory, path: BytePath, replaced: boolean): void {
-  const names = path.split('/');
+  const names = splitBytes(path, '/');
   let directory = top;
   for (const [index, name] of names.entries()) {
     const entry = directory.entries.get(name);
@@ -106,7 +106,7 @@ export function markChanged(top: Directory, path: BytePath, replaced: boolean): 
 /** The entry at a path, or the entry above it that is no directory, with whether it is the former. */
 export function find(top: Directory, path: BytePath): { entry: Entry | undefined; exact: boolean } {
   let entry: Entry | undefined = top;
-  for (const name of path.split('/')) {
+  for (const name of splitBytes(path, '/')) {
     if (entry?.kind !== 'directory') return { entry, exact: false };
     entry = entry.entries.get(name);
   }
@@ -121,7 +121,7 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
     const remarks: Remark[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
     for (const [name, entry] of directory.entries) {
       if (entry.kind === 'unseen') {
-        const path = childOf(dir, entry.directory ? `${name}/` : name);
+        const path = childOf(dir, entry.directory ? withSlash(name) : name);
         remarks.push({ path, unseen: entry.reason, reproducible: entry.reproducible });
       } else if (entry.kind === 'file') {
         entries.push({ name, mode: entry.mode, id: entry.blob });
@@ -134,10 +134,10 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
         const empty = below.tree === EMPTY_TREE;
         if (!empty) entries.push({ name, mode: MODE.tree, id: below.tree });
         const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
-        if (bits !== undefined) remarks.push({ path: childOf(dir, `${name}/`), bits });
+        if (bits !== undefined) remarks.push({ path: childOf(dir, withSlash(name)), bits });
       }
     }
     return (directory.summary = { tree: await writer.add('tree', encodeTree(entries), EMPTY_TREE), remarks });
   };
-  return top.summary ? Promise.resolve(top.summary) : visit(top, '');
+  return top.summary ? Promise.resolve(top.summary) : visit(top, ROOT);
 }

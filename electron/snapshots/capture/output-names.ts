@@ -1,6 +1,6 @@
 // A name is a hint about what is worth asking the user. Nothing is deleted for good on its strength.
 import { posix } from 'node:path';
-import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, withSlash, type BytePath } from '../../base/byte-paths';
 
 const OUTPUT_FOLDERS = new Set(
   `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
@@ -13,7 +13,7 @@ export const looksLikeOutput = (file: BytePath) =>
   OUTPUT_FILES.test(file) || (file.endsWith('/') && OUTPUT_FOLDERS.has(posix.basename(file)));
 
 export const liesInOutput = (file: BytePath) =>
-  looksLikeOutput(file) || ancestorsOf(file).some((dir) => looksLikeOutput(`${dir}/`));
+  looksLikeOutput(file) || ancestorsOf(file).some((dir) => looksLikeOutput(withSlash(dir)));
 
 /** An editor, a database or a server keeps such a file only while it runs. */
 export const isTransient = (file: BytePath) => /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/.test(file);

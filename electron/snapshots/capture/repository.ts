@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { childOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
+import { childOf, relativeTo, sliceBytes, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { stampOf } from '../../base/paths';
 import { GitPipe, terminated, UserGit, type Git } from '../../git';
 import { ExitFailure } from '../../process';
@@ -20,6 +20,14 @@ export function contentOf(file: string | Buffer): string {
   }
 }
 
+/** What follows `key` on the first line of one of git's own small files, such as `HEAD`. */
+function valueIn(content: string, key: RegExp): string | undefined {
+  const value = key.exec(content)?.[1];
+  return value && toText(value as BytePath);
+}
+
+const GIT_DIR = /^gitdir: (.+)/;
+
 /** What identifies the repository that a folder belongs to: its `.git` file or directory. */
 export function repositoryIdentity(root: string): string {
   const dotGit = join(root, '.git');
@@ -27,14 +35,14 @@ export function repositoryIdentity(root: string): string {
   if (stats?.isDirectory()) return `${stats.ino} ${existsSync(join(dotGit, 'HEAD'))}`;
   // A worktree's file stays the same when the repository that it names is moved away.
   const link = contentOf(dotGit);
-  const target = /^gitdir: (.+)/.exec(link)?.[1];
-  return target ? `${link} ${existsSync(resolve(root, toText(target), 'HEAD'))}` : link;
+  const target = valueIn(link, GIT_DIR);
+  return target ? `${link} ${existsSync(resolve(root, target, 'HEAD'))}` : link;
 }
 
 /** The rules that a nested repository keeps outside its files, found without starting git. */
 function ownRulesOf(root: string): string {
-  const link = /^gitdir: (.+)/.exec(contentOf(join(root, '.git')))?.[1];
-  const gitDir = resolve(root, link ? toText(link) : '.git');
+  const link = valueIn(contentOf(join(root, '.git')), GIT_DIR);
+  const gitDir = resolve(root, link ?? '.git');
   const excludes = /^\s*excludesfile\b.*/im.exec(contentOf(join(gitDir, 'config')))?.[0] ?? '';
   return (contentOf(join(gitDir, 'info', 'exclude')).replace(/^#.*/gm, '') + excludes).trim();
 }
@@ -88,7 +96,7 @@ export class Repository {
   async position(): Promise<Position> {
     const { own, common } = this.dirs;
     const headFile = contentOf(join(own, 'HEAD'));
-    const branchFile = toText(/^ref: (.+)/.exec(headFile)?.[1] ?? 'HEAD');
+    const branchFile = valueIn(headFile, /^ref: (.+)/) ?? 'HEAD';
     const patterns = contentOf(join(own, 'info', 'sparse-checkout'));
     // Turning a sparse checkout off leaves its patterns, and says so in the worktree's config.
     const sparse = patterns && patterns + contentOf(join(own, 'config.worktree'));
@@ -139,7 +147,7 @@ export class Repository {
         expect: [0, 128],
       });
       const included = origins.flatMap((origin) =>
-        origin.startsWith('file:') ? resolve(this.root, toText(origin.slice(5))) : [],
+        origin.startsWith('file:') ? resolve(this.root, toText(sliceBytes(origin, 5))) : [],
       );
       const configs = [...new Set([...usual, ...included])];
       const stamp = configs.map(stampOf).join();
@@ -163,7 +171,7 @@ export class Repository {
       const rules = ownRulesOf(root);
       this.inner.set(nested, { rules, repository: rules ? await Repository.openNested(root) : undefined });
     }
-    return (await this.inner.get(nested)?.repository?.ignoredAmong(dir.slice(nested.length + 1), names)) ?? new Set();
+    return (await this.inner.get(nested)?.repository?.ignoredAmong(relativeTo(nested, dir), names)) ?? new Set();
   }
 
   /** Which of a directory's names the ignore rules match, tracked or not. */

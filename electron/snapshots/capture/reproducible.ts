@@ -1,22 +1,32 @@
-import { posix } from 'node:path';
-import { ancestorsOf, childOf, onDisk, type BytePath } from '../../base/byte-paths';
+import {
+  ancestorsOf,
+  baseName,
+  childOf,
+  onDisk,
+  parentOf,
+  readNamesSync,
+  relativeTo,
+  ROOT,
+  withoutSlash,
+  type BytePath,
+} from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 
 /** From the Cache Directory Tagging Specification. */
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55';
 /** What npm, pnpm, Yarn and Deno write into the `node_modules` that they fill. */
-const NODE_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', '.deno'];
+const NODE_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', '.deno'] as const;
 const NODE_OWN_FILES = /^\.(package-lock\.json|modules\.yaml|yarn-[\w.]+|pnpm-[\w.-]+)$/;
 /** Whatever else lies in a virtual environment was put there by somebody. */
 const ENVIRONMENT_PARTS = /^(bin|Scripts|[iI]nclude|[lL]ib(64)?|share|etc|conda-meta|pyvenv\.cfg|\.gitignore|\.lock)$/;
 /** Folders of installed packages, and the record that their manager keeps inside. */
-const PACKAGE_RECORDS: [folder: RegExp, record: string][] = [
+const PACKAGE_RECORDS = [
   [/^vendor$/, 'composer/installed.json'],
   [/^vendor$/, 'modules.txt'],
   [/^Pods$/, 'Manifest.lock'],
   [/^\.dart_tool$/, 'package_config.json'],
   [/\.egg-info$/, 'PKG-INFO'],
-];
+] as const;
 /** Compiled files, by name and first bytes, and the extensions of the source that must lie beside them. */
 const COMPILED: [name: RegExp, start: RegExp, sources: string[]][] = [
   [/^([^.]+)(\.[\w.-]+)?\.pyc$/, /^[^]{2}\r\n/, ['py']],
@@ -55,12 +65,12 @@ export class Markers {
 
   /** Like `covers`, for a walk that has already asked about the folders above. */
   marks(path: BytePath): boolean {
-    const [parent, name] = [ancestorsOf(path).at(-1) ?? '', posix.basename(path)];
-    if (posix.basename(parent) === 'node_modules' && this.#isInstalled(parent, name)) return true;
+    const [parent, name] = [parentOf(path), baseName(path)];
+    if (baseName(parent) === 'node_modules' && this.#isInstalled(parent, name)) return true;
     if (parent && ENVIRONMENT_PARTS.test(name) && this.#isEnvironment(parent)) return true;
     if (!this.#stat(path)?.isDirectory()) return this.#isCompiled(parent, name) || this.#isToolState(path, name);
-    if (this.#start(`${path}/CACHEDIR.TAG`)?.startsWith(CACHE_SIGNATURE)) return true;
-    return PACKAGE_RECORDS.some(([folder, record]) => folder.test(name) && this.#stat(`${path}/${record}`));
+    if (this.#start(childOf(path, 'CACHEDIR.TAG'))?.startsWith(CACHE_SIGNATURE)) return true;
+    return PACKAGE_RECORDS.some(([folder, record]) => folder.test(name) && this.#stat(childOf(path, record)));
   }
 
   /** Whether nothing at or below this path lacks a marker. A folder that cannot be read may hold anything. */
@@ -69,29 +79,29 @@ export class Markers {
       !!this.#stat(folder)?.isDirectory() &&
       orElse(
         () =>
-          fs
-            .readdirSync(onDisk(this.root, folder), 'latin1')
-            .every((name) => this.marks(`${folder}/${name}`) || allMarked(`${folder}/${name}`)),
+          readNamesSync(this.root, folder).every(
+            (name) => this.marks(childOf(folder, name)) || allMarked(childOf(folder, name)),
+          ),
         false,
       );
     return this.covers(path) || allMarked(path);
   }
 
   /** In a workspace, only the topmost `node_modules` has the manager's record. */
-  #isInstalled(modules: BytePath, name: string): boolean {
-    const path = `${modules}/${name}`;
-    const project = ['', ...ancestorsOf(modules)].findLast(
+  #isInstalled(modules: BytePath, name: BytePath): boolean {
+    const path = childOf(modules, name);
+    const project = [ROOT, ...ancestorsOf(modules)].findLast(
       (folder) =>
-        NODE_RECORDS.some((record) => this.#stat(childOf(folder, `node_modules/${record}`))) ||
-        ['bun.lock', 'bun.lockb'].some((lock) => this.#stat(childOf(folder, lock))),
+        NODE_RECORDS.some((record) => this.#stat(childOf(childOf(folder, 'node_modules'), record))) ||
+        (['bun.lock', 'bun.lockb'] as const).some((lock) => this.#stat(childOf(folder, lock))),
     );
     if (project === undefined) return false;
     if (this.#stat(path)?.isFile()) return NODE_OWN_FILES.test(name);
     if (name.startsWith('.')) return true;
     const listed = this.#listedPackages(project);
-    if (listed) return listed.has(project ? path.slice(project.length + 1) : path);
+    if (listed) return listed.has(relativeTo(project, path));
     // A `node_modules` further down may be a test's fixture, and so must belong to a package.
-    return modules === childOf(project, 'node_modules') || !!this.#stat(`${posix.dirname(modules)}/package.json`);
+    return modules === childOf(project, 'node_modules') || !!this.#stat(childOf(parentOf(modules), 'package.json'));
   }
 
   /** The packages and scopes that npm says it installed. Null if it does not say. */
@@ -107,20 +117,24 @@ export class Markers {
   }
 
   #isEnvironment(folder: BytePath): boolean {
-    return /^home\s*=/m.test(this.#start(`${folder}/pyvenv.cfg`) ?? '') || !!this.#stat(`${folder}/conda-meta/history`);
+    return (
+      /^home\s*=/m.test(this.#start(childOf(folder, 'pyvenv.cfg')) ?? '') ||
+      !!this.#stat(childOf(folder, 'conda-meta/history'))
+    );
   }
 
-  #isCompiled(parent: BytePath, name: string): boolean {
-    const beside = posix.basename(parent) === '__pycache__' ? (ancestorsOf(parent).at(-1) ?? '') : parent;
+  #isCompiled(parent: BytePath, name: BytePath): boolean {
+    const beside = baseName(parent) === '__pycache__' ? parentOf(parent) : parent;
     return COMPILED.some(([pattern, start, sources]) => {
       const stem = pattern.exec(name)?.[1];
-      if (!stem || !sources.some((extension) => this.#stat(childOf(beside, `${stem}.${extension}`)))) return false;
+      if (!stem || !sources.some((extension) => this.#stat(childOf(beside, `${stem}.${extension}` as BytePath))))
+        return false;
       // Nobody keeps work in `__pycache__` under a module's name.
       return beside !== parent || start.test(this.#start(childOf(parent, name)) ?? '');
     });
   }
 
-  #isToolState(path: BytePath, name: string): boolean {
+  #isToolState(path: BytePath, name: BytePath): boolean {
     return TOOL_STATE.some(([pattern, start]) => pattern.test(name) && start.test(this.#start(path) ?? ''));
   }
 
@@ -145,4 +159,4 @@ export class Markers {
 
 /** Whether all of an ignored file or folder, which must still be on disk, can be made again. A closing slash is allowed. */
 export const isReproducible = (root: string, path: BytePath): boolean =>
-  new Markers(root).coversAllOf(path.replace(/\/$/, ''));
+  new Markers(root).coversAllOf(withoutSlash(path));

@@ -1,5 +1,17 @@
 import type { Stats } from 'node:fs';
-import { ancestorsOf, childOf, isAbsence, onDisk, statOf, TEMPORARY, type BytePath } from '../../base/byte-paths';
+import {
+  ancestorsOf,
+  childOf,
+  isAbsence,
+  onDisk,
+  readNamesSync,
+  ROOT,
+  statOf,
+  TEMPORARY,
+  toBytes,
+  withSlash,
+  type BytePath,
+} from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { ExitFailure } from '../../process';
@@ -14,9 +26,12 @@ import { contentOf, type Repository } from './repository';
 import { Markers } from './reproducible';
 import type { Tracked } from './tracked';
 
+const DOT_GIT = toBytes('.git');
+const GITIGNORE = toBytes('.gitignore');
+
 const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';
 
-const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? ['.git'] : [])];
+const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? [DOT_GIT] : [])];
 
 const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
 
@@ -68,7 +83,7 @@ export class Scan {
   /** With `rejudge`, every name is put to the ignore rules again. */
   async run(top: Directory, rejudge: boolean): Promise<void> {
     if (rejudge) this.noteNewRules();
-    const unreadable = await this.visit(top, '', Look.nothing, rejudge);
+    const unreadable = await this.visit(top, ROOT, Look.nothing, rejudge);
     if (unreadable) throw unreadable;
     await this.readFiles();
   }
@@ -85,13 +100,13 @@ export class Scan {
     if (look >= Look.entries) {
       context.watch(dir, look === Look.afresh);
       try {
-        names = sameNames ? knownNames(directory) : fs.readdirSync(onDisk(context.root, dir), 'latin1');
+        names = sameNames ? knownNames(directory) : readNamesSync(context.root, dir);
         // A directory without search permission gives its names and nothing else.
         if (look === Look.afresh) fs.accessSync(onDisk(context.root, dir), fs.constants.X_OK);
       } catch (error) {
         return error;
       }
-      const rulesFile = names.includes('.gitignore') && onDisk(context.root, childOf(dir, '.gitignore'));
+      const rulesFile = names.includes(GITIGNORE) && onDisk(context.root, childOf(dir, GITIGNORE));
       const rules = rulesFile ? contentOf(rulesFile) : '';
       // Git would wait for ever on any question about this directory.
       if (rulesFile && !rules && statOf(rulesFile)?.isFIFO()) return new Error(PIPE_AS_RULES);
@@ -104,7 +119,7 @@ export class Scan {
       // Entries that were loaded from a snapshot have not met the rules yet.
       rejudge ||= directory.rules === undefined;
       directory.rules = rules;
-      if (directory.repository !== names.includes('.git')) {
+      if (directory.repository !== names.includes(DOT_GIT)) {
         directory.summary = undefined;
         directory.repository = !directory.repository;
         // It decides which ignored files below it are tracked.
@@ -157,7 +172,7 @@ export class Scan {
       for (const [name, stats] of undecided) {
         const path = childOf(dir, name);
         if (!ignored.has(name) && (stats.isFile() || stats.isDirectory())) {
-          await this.context.withholdIfExposed(stats.isDirectory() ? `${path}/` : path);
+          await this.context.withholdIfExposed(stats.isDirectory() ? withSlash(path) : path);
         }
         const reason = await this.whySkipped(path, stats.isDirectory(), ignored.has(name));
         if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
@@ -180,7 +195,8 @@ export class Scan {
     if (path === store) return 'ignored';
     const isWithheld =
       withheld.size > 0 &&
-      (withheld.has(directory ? `${path}/` : path) || ancestorsOf(path).some((dir) => withheld.has(`${dir}/`)));
+      (withheld.has(directory ? withSlash(path) : path) ||
+        ancestorsOf(path).some((dir) => withheld.has(withSlash(dir))));
     if (!(ignored || isWithheld) || (await tracked.has(repository, this.repositories, path, directory)))
       return undefined;
     return ignored ? 'ignored' : 'once-ignored';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { childOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import { childOf, onDisk, ROOT, statOf, type BytePath } from '../../base/byte-paths';
 import { stampOf } from '../objects/stamps';
 import type { Directory } from './listing';
 
@@ -12,7 +12,7 @@ const SLICE_MS = 2;
  */
 export async function sweep(root: string, top: Directory, giveWay: () => Promise<void>): Promise<BytePath[]> {
   const differing: BytePath[] = [];
-  const directories: [BytePath, Directory][] = [['', top]];
+  const directories: [BytePath, Directory][] = [[ROOT, top]];
   let sliceEnds = 0;
   for (const [dir, { entries }] of directories) {
     for (const [name, entry] of entries) {

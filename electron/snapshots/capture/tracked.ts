@@ -1,4 +1,4 @@
-import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import type { Repository } from './repository';
 
 /** Ignore rules do not apply to what git tracks. Git is asked only about repositories in which a rule has matched. */
@@ -13,7 +13,7 @@ export class Tracked {
   async has(repository: Repository, dirs: BytePath[], path: BytePath, directory: boolean): Promise<boolean> {
     for (const dir of dirs) {
       const paths = await this.load(repository, dir);
-      if (paths.has(path) || (directory && paths.has(`${path}/`))) return true;
+      if (paths.has(path) || (directory && paths.has(withSlash(path)))) return true;
     }
     return false;
   }
@@ -29,9 +29,9 @@ export class Tracked {
   private async load(repository: Repository, dir: BytePath): Promise<Set<BytePath>> {
     const [listed, old] = [await repository.trackedPaths(dir, this.all), this.known.get(dir)];
     if (old?.listed === listed) return old.paths;
-    const paths = new Set(listed.flatMap((path) => [path, ...ancestorsOf(path).map((above) => `${above}/`)]));
+    const paths = new Set(listed.flatMap((path) => [path, ...ancestorsOf(path).map((above) => withSlash(above))]));
     for (const path of old ? [...old.paths, ...paths] : []) {
-      if (paths.has(path) !== old?.paths.has(path)) this.changed.add(path.replace(/\/$/, ''));
+      if (paths.has(path) !== old?.paths.has(path)) this.changed.add(withoutSlash(path));
     }
     this.known.set(dir, { listed, paths });
     return paths;

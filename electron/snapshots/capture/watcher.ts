@@ -1,7 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { FSWatcher } from 'node:fs';
 import { basename, join, sep } from 'node:path';
-import { childOf, codeOf, isAbsence, onDisk, statOf, TEMPORARY, toBytes, type BytePath } from '../../base/byte-paths';
+import {
+  childOf,
+  codeOf,
+  isAbsence,
+  onDisk,
+  ROOT,
+  statOf,
+  TEMPORARY,
+  toBytes,
+  type BytePath,
+} from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { countEvent, onOverflow, reportOverflow } from './overflow';
 
@@ -63,12 +73,12 @@ export class Watcher {
    */
   async drain(): Promise<Map<BytePath, boolean> | undefined> {
     const { recursive } = this.options;
-    if (!this.watchers.has('')) {
+    if (!this.watchers.has(ROOT)) {
       this.lost = true;
-      if (recursive) this.start('');
+      if (recursive) this.start(ROOT);
     }
     // A recursive watcher starts in the background, so even a full scan waits for it.
-    if (recursive ? this.watchers.has('') : !this.lost) await this.barrier();
+    if (recursive ? this.watchers.has(ROOT) : !this.lost) await this.barrier();
     const { changed, lost } = this;
     this.changed = new Map();
     this.lost = false;
@@ -109,7 +119,7 @@ export class Watcher {
       countEvent();
       // Windows reports an overflow as an event without a name.
       if (name === null) this.lose();
-      else listener(sep === '/' ? name : name.replaceAll(sep, '/'), type === 'rename');
+      else listener((sep === '/' ? name : name.replaceAll(sep, '/')) as BytePath, type === 'rename');
     });
     return watcher.on('error', () => {
       this.reset();

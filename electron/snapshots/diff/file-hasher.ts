@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { toBytes } from '../../base/byte-paths';
+import { decodeBytes, ROOT, splitBytes, toBytes, type BytePath } from '../../base/byte-paths';
 import type { Objects } from '../objects/objects';
 import { readSnapshot, whyUnseen } from '../objects/snapshot';
 import { MODE, readTree, type TreeEntry } from '../objects/trees';
@@ -23,16 +23,16 @@ export function fileHasher(objects: Objects) {
   );
 
   /** Null for a file that was not there, and `unseen` if the snapshot cannot say. */
-  async function find(id: string, file: string, links = 0): Promise<string | null> {
+  async function find(id: string, file: BytePath, links = 0): Promise<string | null> {
     const snapshot = await snapshotOf(id);
     if (whyUnseen(snapshot, file)) return 'unseen';
-    const names = file.split('/');
-    let entry: TreeEntry | undefined = { name: '', mode: MODE.tree, id: snapshot.files };
+    const names = splitBytes(file, '/');
+    let entry: TreeEntry | undefined = { name: ROOT, mode: MODE.tree, id: snapshot.files };
     for (const [depth, name] of names.entries()) {
       entry = entry?.mode === MODE.tree ? (await treeOf(entry.id)).get(name) : undefined;
       if (entry?.mode !== MODE.link) continue;
-      const target = (await objects.read('blob', entry.id)).toString('latin1');
-      return links < MAX_LINKS ? find(id, path.posix.join(...names.with(depth, target)), links + 1) : null;
+      const target = decodeBytes(await objects.read('blob', entry.id));
+      return links < MAX_LINKS ? find(id, path.posix.join(...names.with(depth, target)) as BytePath, links + 1) : null;
     }
     return entry && entry.mode !== MODE.tree ? hashOf(entry.id) : null;
   }

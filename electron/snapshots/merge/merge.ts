@@ -1,4 +1,4 @@
-import type { BytePath } from '../../base/byte-paths';
+import { decodeBytes, sliceBytes, splitBytes, type BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from '../objects/object-writer';
 import { asDamage, Damaged, isObjectId, type Objects } from '../objects/objects';
 import type { Unmerged } from './conflicts';
@@ -38,13 +38,13 @@ export async function mergeTrees(
   const settings = followFolders ? ['-c', 'merge.directoryRenames=conflict'] : [];
   const args = [...settings, 'merge-tree', '--write-tree', '-z', '--no-messages', ...sides];
   const { output } = await objects.git.run(args, { expect: [0, 1] }).catch(asDamage);
-  const [tree = '', ...records] = output.toString('latin1').split('\0').filter(Boolean);
+  const [tree = '', ...records] = splitBytes(decodeBytes(output), '\0').filter(Boolean);
   if (!isObjectId(tree)) throw new Damaged();
 
   const unmerged = new Map<BytePath, Unmerged>();
   for (const record of records) {
     const [mode = '', blob = '', stage] = record.split(/[ \t]/, 3);
-    const path = record.slice(record.indexOf('\t') + 1).replace(MOVED_ASIDE, '');
+    const path = sliceBytes(record, record.indexOf('\t') + 1).replace(MOVED_ASIDE, '') as BytePath;
     const entry = unmerged.get(path) ?? { path, current: null, restored: null };
     if (stage !== '1') entry[stage === '2' ? 'current' : 'restored'] = { blob, mode };
     unmerged.set(path, entry);

@@ -1,16 +1,17 @@
 import path from 'node:path';
+import { toBytes } from '../../base/byte-paths';
 import { ObjectWriter } from './object-writer';
 import type { Objects } from './objects';
 import { encodeTree, MODE, readTree } from './trees';
 
 // A bundle is the snapshot of a session's own folder with those of its extra folders added, each under its root.
 // Whatever reads only the main folder takes it for an ordinary snapshot.
-const EXTRAS = 'extras';
+const EXTRAS = toBytes('extras');
 
 export async function writeBundle(objects: Objects, main: string, extras: Map<string, string>): Promise<string> {
   if (extras.size === 0) return main;
   const writer = new ObjectWriter(objects);
-  const inner = [...extras].map(([root, id]) => ({ name: encodeURIComponent(root), mode: MODE.tree, id }));
+  const inner = [...extras].map(([root, id]) => ({ name: toBytes(encodeURIComponent(root)), mode: MODE.tree, id }));
   const entry = { name: EXTRAS, mode: MODE.tree, id: await writer.add('tree', encodeTree(inner)) };
   const bundle = await writer.add('tree', encodeTree([...(await readTree(objects, main)).set(EXTRAS, entry).values()]));
   await writer.flush();

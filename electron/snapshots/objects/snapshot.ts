@@ -1,4 +1,4 @@
-import { ancestorsOf, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, relativeTo, ROOT, toBytes, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { encodeTree, MODE, readTree } from './trees';
@@ -8,7 +8,7 @@ export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadabl
 
 /** Where the user's repository stood. */
 export interface Position {
-  branch: string | null;
+  branch: BytePath | null;
   head: string | null;
   /** The other side of an unfinished merge. */
   merging: string | null;
@@ -48,6 +48,9 @@ interface Meta {
   movedIn?: [BytePath, number][];
 }
 
+const FILES = toBytes('files');
+const META = toBytes('meta.json');
+
 const sorted = <T>(map: Map<BytePath, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** A snapshot is a tree and not a commit: it has no date, so equal folders get equal ids. */
@@ -59,8 +62,8 @@ export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): P
   if (reproducible.size > 0) meta.reproducible = [...reproducible].sort();
   if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
   const tree = encodeTree([
-    { name: 'files', mode: MODE.tree, id: files },
-    { name: 'meta.json', mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
+    { name: FILES, mode: MODE.tree, id: files },
+    { name: META, mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
   ]);
   const id = await writer.add('tree', tree);
   await writer.flush();
@@ -69,8 +72,8 @@ export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): P
 
 export async function readSnapshot(objects: Objects, id: string): Promise<Snapshot> {
   const entries = await readTree(objects, id);
-  const files = entries.get('files');
-  const metaFile = entries.get('meta.json');
+  const files = entries.get(FILES);
+  const metaFile = entries.get(META);
   if (!files || !metaFile) throw new Damaged();
   const meta = JSON.parse((await objects.read('blob', metaFile.id)).toString('latin1')) as Meta;
   return {
@@ -86,18 +89,18 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
 }
 
 export const listedDirectories = ({ permissions }: Snapshot): [BytePath, number][] =>
-  [...permissions].filter(([path]) => path.endsWith('/')).map(([path, bits]) => [path.slice(0, -1), bits]);
+  [...permissions].filter(([path]) => path.endsWith('/')).map(([path, bits]) => [withoutSlash(path), bits]);
 
-/** Where the repository at `dir` stood, which is '' for the folder's own. */
+/** Where the repository at `dir` stood, which is `ROOT` for the folder's own. */
 export const positionAt = ({ position, nested }: Snapshot, dir: BytePath) => (dir ? nested.get(dir) : position);
 
 /** Sorts paths by the directory of the innermost repository that holds them, and names them from there. */
 export function byRepository({ nested }: Snapshot, paths: BytePath[]): Map<BytePath, BytePath[]> {
   const groups = new Map<BytePath, BytePath[]>();
   for (const path of paths) {
-    const dir = ancestorsOf(path).findLast((one) => nested.has(one)) ?? '';
+    const dir = ancestorsOf(path).findLast((one) => nested.has(one)) ?? ROOT;
     if (!groups.has(dir)) groups.set(dir, []);
-    groups.get(dir)?.push(dir ? path.slice(dir.length + 1) : path);
+    groups.get(dir)?.push(relativeTo(dir, path));
   }
   return groups;
 }
@@ -108,7 +111,7 @@ export function whyUnseen(
   path: BytePath,
 ): UnseenReason | undefined {
   if (unseen.size === 0 || known?.has(path)) return undefined;
-  return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(`${dir}/`), unseen.get(path));
+  return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(withSlash(dir)), unseen.get(path));
 }
 
 /** Unseen by choice, so the disk can still be asked whether anything is there. */

@@ -1,5 +1,14 @@
 import type { FileVersion } from '../../../shared/snapshots';
-import { childOf, toText, type BytePath } from '../../base/byte-paths';
+import {
+  childOf,
+  decodeBytes,
+  relativeTo,
+  ROOT,
+  splitBytes,
+  toText,
+  withSlash,
+  type BytePath,
+} from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import { parseEdits, type Edit } from '../../git';
 import type { ObjectWriter } from './object-writer';
@@ -14,7 +23,7 @@ export interface TreeEntry {
   id: string;
 }
 
-const sortKey = ({ name, mode }: TreeEntry) => (mode === MODE.tree ? `${name}/` : name);
+const sortKey = ({ name, mode }: TreeEntry) => (mode === MODE.tree ? withSlash(name) : name);
 
 export function encodeTree(entries: TreeEntry[]): Buffer {
   const sorted = entries.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
@@ -33,7 +42,7 @@ export async function readTree(objects: Objects, id: string): Promise<Map<BytePa
   for (let start = 0; start < bytes.length;) {
     const space = bytes.indexOf(32, start);
     const end = bytes.indexOf(0, space);
-    const name = bytes.toString('latin1', space + 1, end);
+    const name = decodeBytes(bytes, space + 1, end);
     const mode = bytes.toString('latin1', start, space);
     start = end + 21;
     entries.set(name, { name, mode, id: bytes.toString('hex', end + 1, start) });
@@ -45,8 +54,8 @@ export async function readTree(objects: Objects, id: string): Promise<Map<BytePa
 export function entryFinder(objects: Objects, tree: string) {
   const read = new Map<string, Map<BytePath, TreeEntry>>();
   return async (path: BytePath): Promise<TreeEntry | undefined> => {
-    let entry: TreeEntry | undefined = { name: '', mode: MODE.tree, id: tree };
-    for (const name of path.split('/')) {
+    let entry: TreeEntry | undefined = { name: ROOT, mode: MODE.tree, id: tree };
+    for (const name of splitBytes(path, '/')) {
       if (entry?.mode !== MODE.tree) return undefined;
       const entries: Map<BytePath, TreeEntry> = read.get(entry.id) ?? (await readTree(objects, entry.id));
       read.set(entry.id, entries);
@@ -77,7 +86,7 @@ export function editTree(objects: Objects, writer: ObjectWriter, tree: string, e
     const files: TreeEntry[] = [];
     const below = new Map<BytePath, Edit[]>();
     for (const one of inside) {
-      const [name = '', deeper] = one.path.slice(dir ? dir.length + 1 : 0).split('/', 2);
+      const [name = ROOT, deeper] = splitBytes(relativeTo(dir, one.path), '/', 2);
       if (deeper !== undefined) (below.get(name) ?? below.set(name, []).get(name))?.push(one);
       else if (one.after) files.push({ name, mode: one.after.mode, id: one.after.blob });
       else entries.delete(name);
@@ -99,5 +108,5 @@ export function editTree(objects: Objects, writer: ObjectWriter, tree: string, e
     }
     return writer.add('tree', encodeTree([...entries.values()]), id);
   };
-  return edit('', tree, edits);
+  return edit(ROOT, tree, edits);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ancestorsOf, childOf, toText, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, childOf, relativeTo, sliceBytes, toText, type BytePath } from '../../base/byte-paths';
 import { UserGit } from '../../git';
 import { byRepository, positionAt, type Snapshot } from '../objects/snapshot';
 import { MODE } from '../objects/trees';
@@ -13,7 +13,7 @@ async function committed(root: string, head: string) {
   const git = UserGit.reader(root);
   const [files, submodules] = [new Set<BytePath>(), new Map<BytePath, string>()];
   for (const record of await git.fields(['ls-tree', '-r', '-z', head], { expect: [0, 128] })) {
-    const path = record.slice(record.indexOf('\t') + 1);
+    const path = sliceBytes(record, record.indexOf('\t') + 1);
     if (record.startsWith(MODE.submodule)) submodules.set(path, record.split(/[ \t]/)[2]!);
     else files.add(path);
   }
@@ -48,7 +48,7 @@ export async function cameIntoView(
       const folder = join(repository, toText(submodule));
       const inner = inside.length > 0 && existsSync(folder) ? await committed(folder, commit) : undefined;
       for (const path of inside) {
-        const own = path.slice(submodule.length + 1);
+        const own = relativeTo(submodule, path);
         // A file that the submodule's commit lacks is the span's own, unless a submodule further down holds it.
         const isNew =
           inner?.files.size && !inner.files.has(own) && !ancestorsOf(own).some((one) => inner.submodules.has(one));

@@ -1,4 +1,4 @@
-import type { BytePath } from '../../base/byte-paths';
+import { withoutSlash, type BytePath } from '../../base/byte-paths';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder, MODE } from '../objects/trees';
 import type { PlanContext, Reversal } from './plan';
@@ -15,7 +15,7 @@ export async function planDirectories(
   const reader = (snapshot: Snapshot) => {
     const find = entryFinder(objects, snapshot.files);
     return async (key: BytePath) => {
-      const hasFiles = (await find(key.slice(0, -1)))?.mode === MODE.tree;
+      const hasFiles = (await find(withoutSlash(key)))?.mode === MODE.tree;
       return snapshot.permissions.get(key) ?? (hasFiles ? permissions.bits(MODE.tree, undefined) : null);
     };
   };
@@ -26,7 +26,7 @@ export async function planDirectories(
     if ([pre, post, now].some((snapshot) => whyUnseen(snapshot, key))) continue;
     const [wanted, left] = [await before(key), await after(key)];
     if (wanted === left || (await current(key)) !== left) continue;
-    steps.push([key.slice(0, -1), wanted]);
+    steps.push([withoutSlash(key), wanted]);
     const listed = pre.permissions.get(key);
     if (listed === undefined) result.permissions.delete(key);
     else result.permissions.set(key, listed);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-write';
-import { isAbsence, listPaths, statOf, TEMPORARY } from '../../base/byte-paths';
+import { concatBytes, isAbsence, listPaths, statOf, TEMPORARY, toBytes } from '../../base/byte-paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import { whenFree } from '../../base/when-free';
 import type { Objects } from '../objects/objects';
@@ -43,7 +43,10 @@ export class JournalledRestore {
 
   static create(objects: Objects, entry: Omit<Entry, 'staging'>): JournalledRestore {
     const name = randomUUID();
-    return new JournalledRestore(objects, name, 'staging', { ...entry, staging: TEMPORARY + name });
+    return new JournalledRestore(objects, name, 'staging', {
+      ...entry,
+      staging: concatBytes(TEMPORARY, toBytes(name)),
+    });
   }
 
   private static async unfinished(objects: Objects): Promise<JournalledRestore[]> {

@@ -4,6 +4,8 @@ import {
   leadsToOneOf,
   listPaths,
   onDisk,
+  readNamesSync,
+  ROOT,
   statOf,
   toText,
   type BytePath,
@@ -20,21 +22,21 @@ export async function findObstacle(root: string, steps: FileStep[]): Promise<str
   );
 
   const unsaved = new Set<BytePath>();
-  const directories = new Set<BytePath>(['']);
+  const directories = new Set([ROOT]);
   const inspect = (path: BytePath) => {
     const stats = statOf(onDisk(root, path));
     if (!stats?.isDirectory()) {
       if (stats && !isLeaving(path)) unsaved.add(path);
       return;
     }
-    for (const name of fs.readdirSync(onDisk(root, path), 'latin1')) inspect(childOf(path, name));
+    for (const name of readNamesSync(root, path)) inspect(childOf(path, name));
   };
 
   for (const { path, before } of steps) {
     if (sliceIsOver()) await nextSlice();
     const ancestors = ancestorsOf(path);
     const blocked = ancestors.findIndex((dir) => !statOf(onDisk(root, dir))?.isDirectory());
-    directories.add((blocked < 0 ? ancestors.at(-1) : ancestors[blocked - 1]) ?? '');
+    directories.add((blocked < 0 ? ancestors.at(-1) : ancestors[blocked - 1]) ?? ROOT);
     if (!before) inspect(ancestors[blocked] ?? path);
   }
   if (unsaved.size > 0) {

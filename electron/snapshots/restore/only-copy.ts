@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { listPaths, type BytePath } from '../../base/byte-paths';
+import { baseName, listPaths, withoutSlash, type BytePath } from '../../base/byte-paths';
 import { isTransient, liesInOutput } from '../capture/output-names';
 import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
@@ -14,7 +13,7 @@ export async function vanished(objects: Objects, pre: Snapshot, post: Snapshot):
     // A directory that is there with no file in the tree has its permissions listed.
     if (pre.reproducible.has(path) || isTransient(path) || whyUnseen(post, path) || post.permissions.has(path))
       continue;
-    if (!(await findEntry(path.replace(/\/$/, '')))) gone.push(path);
+    if (!(await findEntry(withoutSlash(path)))) gone.push(path);
   }
   return gone;
 }
@@ -34,12 +33,10 @@ export async function onlyCopyHazard(
   if (destroying.length === 0) return undefined;
 
   const gone = [...new Set([...(await vanished(objects, pre, post)), ...alsoGone])];
-  const goneNames = new Set(gone.map((path) => posix.basename(path)));
+  const goneNames = new Set(gone.map((path) => baseName(path)));
   // Every build clears its output. A file that was really moved out of that is known by its name or its mark.
   const anyMayBeCopy = gone.some((path) => !liesInOutput(path));
-  const suspects = destroying.filter(
-    ({ path, after }) => (!after && anyMayBeCopy) || goneNames.has(posix.basename(path)),
-  );
+  const suspects = destroying.filter(({ path, after }) => (!after && anyMayBeCopy) || goneNames.has(baseName(path)));
   if (suspects.length > 0) {
     return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths(gone)}, which went at the same time and which no snapshot holds. If that was a move, it would delete the only copy.`;
   }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { childOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
+import { childOf, listPaths, ROOT, toText, type BytePath } from '../../base/byte-paths';
 import { parseEdits, UserGit, type Git } from '../../git';
 import { readLines } from '../objects/lines';
 import type { Objects } from '../objects/objects';
@@ -40,7 +40,10 @@ async function linesLost(objects: Objects, steps: FileStep[]): Promise<Map<ByteP
 /** A stash that was made on the session's own branch during the span holds only work of that span. */
 async function isFromElsewhere(git: Git, stash: string, { branch }: Position): Promise<boolean> {
   const [subject = ''] = await git.lines(['log', '-1', '--format=%s', stash, '--'], { expect: [0, 128] });
-  return /^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] !== toText(branch ?? '(no branch)').replace('refs/heads/', '');
+  return (
+    /^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] !==
+    (branch ? toText(branch).replace('refs/heads/', '') : '(no branch)')
+  );
 }
 
 /**
@@ -53,7 +56,7 @@ export async function stashHazard(
   steps: FileStep[],
 ): Promise<string | undefined> {
   let lost: Map<BytePath, Set<string>> | undefined;
-  for (const dir of ['', ...now.nested.keys()]) {
+  for (const dir of [ROOT, ...now.nested.keys()]) {
     const position = positionAt(now, dir)!;
     const older = stashesOf(positionAt(pre, dir));
     const git = UserGit.reader(join(root, toText(dir)));

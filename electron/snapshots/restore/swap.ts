@@ -3,11 +3,15 @@ import {
   ancestorsOf,
   childOf,
   codeOf,
+  concatBytes,
   fold,
   isAlias,
   onDisk,
+  readNamesSync,
   statOf,
+  toBytes,
   toText,
+  withSlash,
   type BytePath,
 } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
@@ -118,7 +122,8 @@ export class Swap {
       if (await this.holds(path, before)) continue;
       left.add(path);
       // Written at the very moment that it left, so no snapshot has it.
-      if (!(await this.holds(outgoing, before))) await this.moveIn(outgoing, `${path}.before-restore`, 'before');
+      if (!(await this.holds(outgoing, before)))
+        await this.moveIn(outgoing, concatBytes(path, '.before-restore'), 'before');
     }
     const added = this.plan.steps.filter(({ before }) => !before);
     this.removeEmptyParents(added, 'before');
@@ -145,7 +150,7 @@ export class Swap {
     const steps = (this.plan.directories.steps ?? []).toSorted(([a], [b]) => b.length - a.length);
     for (const [dir, bits] of steps) {
       // A link on the way could lead out of the folder.
-      if (ancestorsOf(`${dir}/`).some((each) => statOf(this.at(each))?.isDirectory() === false)) continue;
+      if (ancestorsOf(withSlash(dir)).some((each) => statOf(this.at(each))?.isDirectory() === false)) continue;
       try {
         if (bits === null) fs.rmdirSync(this.at(dir));
         else {
@@ -177,16 +182,16 @@ export class Swap {
   }
 
   private incoming(index: number): BytePath {
-    return `${this.plan.staging}/in-${index}`;
+    return childOf(this.plan.staging, toBytes(`in-${index}`));
   }
 
   private outgoing(index: number): BytePath {
-    return `${this.plan.staging}/out-${index}`;
+    return childOf(this.plan.staging, toBytes(`out-${index}`));
   }
 
   private async makeStaging(): Promise<void> {
     await fs.promises.mkdir(this.at(this.plan.staging));
-    await fs.promises.writeFile(this.at(`${this.plan.staging}/.gitignore`), '*\n');
+    await fs.promises.writeFile(this.at(childOf(this.plan.staging, '.gitignore')), '*\n');
   }
 
   private async write(staged: BytePath, { blob, mode, bits }: FileState, destination: BytePath): Promise<void> {
@@ -255,13 +260,15 @@ export class Swap {
   private removeIfEmpty(path: BytePath): boolean {
     const stats = statOf(this.at(path));
     if (!stats?.isDirectory()) return !stats;
-    if (!fs.readdirSync(this.at(path), 'latin1').every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
+    if (!readNamesSync(this.plan.root, path).every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
     fs.rmdirSync(this.at(path));
     return true;
   }
 
   private removeEmptyParents(steps: FileStep[], side: Side): void {
-    const real = parentsOf(steps).filter((dir) => !this.directories[side].has(dir) && this.hasRealParents(`${dir}/`));
+    const real = parentsOf(steps).filter(
+      (dir) => !this.directories[side].has(dir) && this.hasRealParents(withSlash(dir)),
+    );
     for (const dir of real.sort((a, b) => b.length - a.length)) {
       try {
         fs.rmdirSync(this.at(dir));

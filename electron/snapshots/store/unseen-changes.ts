@@ -1,5 +1,5 @@
 import type { NotCovered } from '../../../shared/snapshots';
-import { toText, type BytePath } from '../../base/byte-paths';
+import { toText, withoutSlash, type BytePath } from '../../base/byte-paths';
 import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, entryFinder } from '../objects/trees';
@@ -17,7 +17,7 @@ async function newlyIgnored(objects: Objects, pre: Snapshot, post: Snapshot): Pr
   const findBefore = entryFinder(objects, pre.files);
   const found = [];
   for (const path of paths) {
-    if (ruled.some((dir) => path.startsWith(dir)) || (await findBefore(path.replace(/\/$/, '')))) found.push(path);
+    if (ruled.some((dir) => path.startsWith(dir)) || (await findBefore(withoutSlash(path)))) found.push(path);
   }
   return found;
 }

@@ -1,7 +1,18 @@
 import { constants, type Stats } from 'node:fs';
 import { copyFile, statfs } from 'node:fs/promises';
 import path from 'node:path';
-import { childOf, codeOf, isAbsence, onDisk, toBytes, toText, type BytePath } from '../../../base/byte-paths';
+import {
+  childOf,
+  codeOf,
+  decodeBytes,
+  isAbsence,
+  onDisk,
+  readNamesSync,
+  toBytes,
+  toText,
+  withSlash,
+  type BytePath,
+} from '../../../base/byte-paths';
 import { fs } from '../../../base/disk';
 import { contains } from '../../../base/paths';
 import { Refusal } from '../../../base/refusal';
@@ -40,11 +51,11 @@ export interface Folders {
 /** Makes a link that leads into the scratch folder where the original leads into the session's, and else where that does. */
 export function writeLink({ session, scratch }: Folders, file: BytePath, target: BytePath, place: DiskPath): void {
   const [from, to] = [toBytes(session), toBytes(scratch)];
-  const named = path.resolve(from, path.dirname(file), target);
+  const named = path.resolve(from, path.dirname(file), target) as BytePath;
   // The session's folder may go by another name too, as on macOS `/tmp` does.
   const real = unlessUnreadable(() => fs.realpathSync(toText(named)));
   const end = !contains(from, named) && real && contains(session, real) ? toBytes(real) : named;
-  const moved = path.join(to, path.relative(from, end));
+  const moved = path.join(to, path.relative(from, end)) as BytePath;
   const inside = path.resolve(to, path.dirname(file), target) === path.resolve(moved) ? target : moved;
   // Only Windows asks for the type, and lets everyone make a junction.
   const isFolder = process.platform === 'win32' && fs.statSync(toText(end), { throwIfNoEntry: false })?.isDirectory();
@@ -86,14 +97,14 @@ export class Ignored {
     const stats = unlessUnreadable(() => (follow ? fs.statSync(source) : fs.lstatSync(source)));
     if (stats?.isDirectory()) {
       if (path.resolve(source.toString()) === this.folders.data) return;
-      if (/node_modules\/\.\w+$/.test(file) && isStale(`${file}/`)) return;
+      if (/node_modules\/\.\w+$/.test(file) && isStale(withSlash(file))) return;
       const { size } = entries.set(file, { bits: stats.mode & 0o777 });
-      const names = unlessUnreadable(() => fs.readdirSync(source, 'latin1')) ?? [];
+      const names = unlessUnreadable(() => readNamesSync(this.folders.session, file)) ?? [];
       // It may point at a repository of the user.
       for (const name of names) if (name !== '.git') await this.#list(childOf(file, name), entries);
       if (names.length > 0 && entries.size === size) entries.delete(file);
     } else if (stats?.isSymbolicLink()) {
-      const target = fs.readlinkSync(source, 'latin1');
+      const target = decodeBytes(fs.readlinkSync(source, 'buffer'));
       entries.set(file, { id: 'ignored', write: (place) => writeLink(this.folders, file, target, place) });
     } else if (stats?.isFile()) {
       // Whatever its name, what a check wrote is build output.

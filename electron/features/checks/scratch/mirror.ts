@@ -1,7 +1,7 @@
 import { lstat, rm, writeFile } from 'node:fs/promises';
 import type { Stats } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { childOf, onDisk, statOf, type BytePath } from '../../../base/byte-paths';
+import { childOf, onDisk, readNamesSync, ROOT, statOf, type BytePath } from '../../../base/byte-paths';
 import { fs } from '../../../base/disk';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 
@@ -15,12 +15,12 @@ const OWNER = 0o700;
 const stampOf = ({ ino, ctimeMs, size, mode }: Stats) => `${ino} ${ctimeMs} ${size} ${mode}`;
 
 /** Removes a file or a folder, even one that holds read-only folders. It follows no link. */
-export async function removeTree(root: string, path: BytePath = ''): Promise<void> {
+export async function removeTree(root: string, path = ROOT): Promise<void> {
   const place = path ? onDisk(root, path) : root;
   if (sliceIsOver()) await nextSlice();
   if (statOf(place)?.isDirectory()) {
     fs.chmodSync(place, OWNER);
-    for (const name of fs.readdirSync(place, 'latin1')) await removeTree(root, childOf(path, name));
+    for (const name of readNamesSync(root, path)) await removeTree(root, childOf(path, name));
     fs.rmdirSync(place);
   } else fs.rmSync(place, { force: true });
 }
@@ -36,7 +36,7 @@ export class Mirror {
     if (!statOf(this.root)?.isDirectory()) await rm(this.root, { force: true });
     fs.mkdirSync(this.root, { recursive: true });
     const intact = new Set<BytePath>();
-    await this.#sweep('', wanted, intact, signal);
+    await this.#sweep(ROOT, wanted, intact, signal);
     const modes: [DiskPath, number][] = [];
     for (const [path, entry] of wanted) {
       if (sliceIsOver()) await nextSlice().then(() => signal.throwIfAborted());
@@ -57,7 +57,7 @@ export class Mirror {
   /** Removes all that is not wanted, or not as it was written. */
   async #sweep(dir: BytePath, wanted: Map<BytePath, Entry>, intact: Set<BytePath>, signal: AbortSignal) {
     fs.chmodSync(onDisk(this.root, dir), OWNER);
-    for (const name of fs.readdirSync(onDisk(this.root, dir), 'latin1')) {
+    for (const name of readNamesSync(this.root, dir)) {
       if (sliceIsOver()) await nextSlice().then(() => signal.throwIfAborted());
       const path = childOf(dir, name);
       const [entry, written, stats] = [

@@ -1,7 +1,17 @@
 import { mkdir, mkdtemp, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { CheckResult } from '../../../../shared/checks';
-import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
+import {
+  ancestorsOf,
+  decodeBytes,
+  onDisk,
+  parentOf,
+  sliceBytes,
+  statOf,
+  toText,
+  withoutSlash,
+  type BytePath,
+} from '../../../base/byte-paths';
 import type { DataFolder } from '../../../base/data-folder';
 import { fs } from '../../../base/disk';
 import type { Environment } from '../../../base/variables';
@@ -74,7 +84,7 @@ export class Scratch {
 
   /** Notes what a run has made. */
   ran(): void {
-    this.#lacking = this.#lacking.filter((file) => !statOf(onDisk(this.root, file.replace(/\/$/, ''))));
+    this.#lacking = this.#lacking.filter((file) => !statOf(onDisk(this.root, withoutSlash(file))));
   }
 
   environment(user: Environment): Environment {
@@ -109,7 +119,7 @@ export class Scratch {
       const entries = await this.#ignored.entries(top);
       const above = ancestorsOf(top).map((dir): [BytePath, Entry] => [dir, { bits: 0o755 }]);
       for (const [file, entry] of entries.size > 0 ? [...above, ...entries] : []) {
-        const parent = file.includes('/') ? wanted.get(path.posix.dirname(file)) : { bits: 0 };
+        const parent = file.includes('/') ? wanted.get(parentOf(file)) : { bits: 0 };
         // The snapshot wins, and nothing is written through one of its links.
         if (!wanted.has(file) && parent && 'bits' in parent) wanted.set(file, entry);
       }
@@ -127,15 +137,15 @@ export class Scratch {
     const withFiles = new Set([...this.present.files.keys()].map((file) => path.posix.dirname(file)));
     const cameLater = (dir: BytePath) => withFiles.has(dir) && !directories.has(dir);
     const ignoredNow = [...this.present.unseen].filter(
-      ([file, reason]) => reason === 'ignored' && !ancestorsOf(file.slice(0, -1)).some(cameLater),
+      ([file, reason]) => reason === 'ignored' && !ancestorsOf(sliceBytes(file, 0, -1)).some(cameLater),
     );
     const useful = [...unseen, ...ignoredNow].filter(([file, reason]) => reason !== 'ignored' || !isStale(file));
-    return new Set(useful.map(([file]) => file.replace(/\/$/, '')));
+    return new Set(useful.map(([file]) => withoutSlash(file)));
   }
 
   async #write(file: BytePath, { blob, mode, bits }: FileState, place: DiskPath) {
     const bytes = await this.source.store.bytes(blob);
-    if (mode === MODE.link) return writeLink(this.folders, file, bytes.toString('latin1'), place);
+    if (mode === MODE.link) return writeLink(this.folders, file, decodeBytes(bytes), place);
     fs.writeFileSync(place, bytes, { flag: 'wx' });
     fs.chmodSync(place, bits);
   }
