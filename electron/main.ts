@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { APP_ID } from '../shared/desktop';
 import { dataFolder } from './base/data-folder';
-import { complain, startApp } from './desktop/app';
+import { showError, startApp } from './desktop/app';
 import { offerMoveToApplications } from './desktop/installation';
 
 // The single-instance lock lives in this folder, so there is one app for each data folder.
@@ -22,7 +22,7 @@ if (app.requestSingleInstanceLock({ folder })) {
   started
     .then((show) => show?.(folder))
     .catch((error) => {
-      complain(error);
+      showError(error);
       app.quit();
     });
   app.on('second-instance', (_event, _argv, _cwd, data) => {

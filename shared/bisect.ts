@@ -16,10 +16,10 @@ export type Cause =
   | { cause: 'unrecorded'; afterTurn: number; files: string[] }
   /** `everywhere` if no snapshot was left untried. */
   | { cause: 'never-passed'; everywhere: boolean }
-  /** It fails on every copy, but those lack these ignored paths, or it has passed on files that are no step. */
+  /** The check fails on every copy, but those lack these ignored paths, or it has passed on files that are no step. */
   | { cause: 'inconclusive'; lacking: string[] }
   | { cause: 'passes-now' }
-  /** It has both passed and failed on the present files. */
+  /** The check has both passed and failed on the present files. */
   | { cause: 'same-files' }
   /** In the scratch folder it fails on files on which it passed in the session's. `passedOn` names them for people. */
   | { cause: 'scratch'; passedOn: string };

@@ -6,7 +6,7 @@ import type { QueuedPrompt } from './workspace';
 
 /** What changed between two entries of the timeline, or since the last one. */
 export interface OutsideEdit {
-  /** It comes after this many turns, and after the restore with this number (0 for none). */
+  /** The edit comes after this many turns, and after the restore with this number (0 for none). */
   afterTurn: number;
   afterRestore: number;
   from: string;
@@ -58,7 +58,7 @@ export interface Comment extends z.infer<typeof commentPlace> {
   id: string;
   text: string;
   quote: string;
-  /** It is in a prompt that waits in the queue. It stays until that is delivered, and is a draft again if not. */
+  /** The comment is in a prompt that waits in the queue. It stays until that is delivered, and is a draft again if not. */
   queued: boolean;
   /** Set if a reviewing agent wrote it. */
   finding: { by: string; optional: boolean; choice: FindingChoice } | null;

@@ -23,7 +23,7 @@ export interface Finding {
   /** `before` counts the lines of the file as it was. */
   side: 'before' | 'after';
   text: string;
-  /** It is no gap in correctness or in the stated requirements. */
+  /** The finding is no gap in correctness or in the stated requirements. */
   optional: boolean;
 }
 

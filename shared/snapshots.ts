@@ -29,7 +29,7 @@ export interface NotCovered {
     | 'deleted'
     /** The turn wrote to it, and it is ignored, so no snapshot has what it held. */
     | 'changed'
-    /** It came to be ignored during the turn, so what the turn wrote to it is unknown. */
+    /** The path came to be ignored during the turn, so what the turn wrote to it is unknown. */
     | 'ignored'
     /** A restore, a checkout or a stash took its ignore rule away. It stays unread until git tracks it. */
     | 'once-ignored'

@@ -27,7 +27,7 @@ export interface Turn {
   error: string | null;
   /** A snapshot could not be taken with the agent at rest, so the turn may hold too much or too little. */
   approximate: boolean;
-  /** Its start and end were guessed from terminal activity. */
+  /** The turn's start and end were guessed from terminal activity. */
   estimated: boolean;
   files: string[];
   added: number;
@@ -107,7 +107,10 @@ export type RestoreResult =
       files: string[];
       /** The later turns that touched those files. */
       turns: number[];
-      /** Those that still need a side chosen. Null where choosing cannot settle it, as when a file became a folder. */
+      /**
+       * The conflicts that still need a side chosen. Null where choosing cannot settle it, as when a file became a
+       * folder.
+       */
       conflicts: Conflict[] | null;
     }
   | { status: 'refused'; reason: string; forceable: boolean };

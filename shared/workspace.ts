@@ -81,7 +81,7 @@ export interface SessionBase {
   blockedOn: 'permission' | 'question' | null;
   /** Set when the agent's process ended by itself during this run of the engine. */
   exitCode: number | null;
-  /** Its agent was running when Turnwise last stopped, and the app resumes it. */
+  /** The session's agent was running when Turnwise last stopped, and the app resumes it. */
   suspended: boolean;
   /** Null if the project has nothing to copy or set up. */
   setup: SetupState | null;

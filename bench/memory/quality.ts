@@ -1,7 +1,7 @@
 // Measures keyword recall on a file of `{ cases: [{ id, question, files }] }`. See docs/internals/performance.md.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import type { Indexed } from '../../electron/features/memory/chart-index';
+import type { IndexedFile } from '../../electron/features/memory/chart-index';
 import { newProject } from './project';
 import a from './set-a.json';
 import b from './set-b.json';
@@ -49,7 +49,7 @@ await row('Short rewording, right chart first', cases, (one) => wrong(reworded(o
 await row('Unrelated question, a miss', set.far, wrong, 18);
 await row('Unanswered question on the same products, a miss', set.near, wrong);
 const withoutItsChart = async (one: Case) => {
-  const isIt = ({ chart }: Indexed) => chart.question === one.question;
+  const isIt = ({ chart }: IndexedFile) => chart.question === one.question;
   const { remove = [] } = await memory.chartStore.change((index) => ({ remove: index.charts().filter(isIt) }));
   const fault = await wrong(reworded(one));
   await memory.chartStore.change(() => ({ add: remove.map(({ chart }) => chart) }));

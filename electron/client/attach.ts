@@ -37,7 +37,7 @@ async function startAndConnect(data: DataFolder, launcher: Launcher): Promise<Cl
   for (let start = spawnEngine(data, launcher); ; await delay(POLL_MS)) {
     const client = await connect(data);
     if (client) {
-      // One that lost the race waits for the data folder, and would take it as soon as the winner had stopped.
+      // An engine that lost the race waits for the data folder, and would take it as soon as the winner had stopped.
       if (client.endpoint.pid !== start.child.pid) start.child.kill();
       return client;
     }
@@ -55,7 +55,7 @@ function spawnEngine(data: DataFolder, { args, env }: Launcher) {
     env: { ...env, TURNWISE_HOME: data.root },
     detached: true,
     windowsHide: true,
-    // It writes its own log, since what it prints can quote a prompt.
+    // The engine writes its own log, since what it prints can quote a prompt.
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   const start: { child: ChildProcess; failure?: StartFailure } = { child };

@@ -42,7 +42,7 @@ export interface SessionRow {
   expired: boolean;
   port: number | null;
   setup: SetupState | null;
-  /** Its agent was launched, and has neither exited by itself nor been closed. */
+  /** The session's agent was launched, and has neither exited by itself nor been closed. */
   suspended: boolean;
   /** The user's own prompts that have not gone yet. */
   queued: StoredPrompt[];

@@ -31,7 +31,7 @@ export async function startApp(): Promise<(folder?: string) => void> {
     window.show();
     return { api, page: window.webContents };
   };
-  const showAnd = (act: (shown: Awaited<ReturnType<typeof show>>) => unknown) => void show().then(act).catch(complain);
+  const showAnd = (act: (shown: Awaited<ReturnType<typeof show>>) => unknown) => void show().then(act).catch(showError);
 
   const runtime = await lastingRuntime();
   const link = new EngineLink({
@@ -59,16 +59,16 @@ export async function startApp(): Promise<(folder?: string) => void> {
     send: (command) => showAnd(({ page }) => page.send(MENU_COMMAND, command)),
     showLog: () => shell.showItemInFolder(dataFolder().log),
     // npm has installed the command of an app that is not packaged.
-    installCommand: app.isPackaged ? () => void installCommandAndTell(runtime).catch(complain) : null,
+    installCommand: app.isPackaged ? () => void installCommandAndTell(runtime).catch(showError) : null,
   });
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
-  app.on('activate', () => void show().catch(complain));
+  app.on('activate', () => void show().catch(showError));
 
   return (folder) => showAnd(({ api }) => folder && api.projects.add({ folder }));
 }
 
 /** A user who has just declined to replace an engine needs no more words about it. */
-export function complain(error: unknown): void {
+export function showError(error: unknown): void {
   if (!(error instanceof OtherVersion)) dialog.showErrorBox('Turnwise', messageOf(error));
 }
 

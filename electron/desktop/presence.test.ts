@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { notificationBody, outlivesWindow, presenceOf, quitPlan } from './presence';
+import { notificationBody, outlivesWindow, quitPlan, trayStatusOf } from './presence';
 
 const workspace = (sessions, preferences = {}) => ({
   sessions: sessions.map((session) => ({
@@ -51,7 +51,7 @@ test('the icon lists what needs the user, and names stay text', () => {
       need: { kind: 'blocked', text: 'has a question', since: 2, seen: true },
     },
   ];
-  expect(presenceOf(workspace(sessions))).toEqual({
+  expect(trayStatusOf(workspace(sessions))).toEqual({
     badge: 1,
     status: 'An agent is at work',
     waiting: [
@@ -59,6 +59,6 @@ test('the icon lists what needs the user, and names stay text', () => {
       { id: 'a', label: 'Q&&A: exited' },
     ],
   });
-  expect(presenceOf(null)).toEqual({ badge: 0, status: 'The engine is not running', waiting: [] });
+  expect(trayStatusOf(null)).toEqual({ badge: 0, status: 'The engine is not running', waiting: [] });
   expect(['linux', 'darwin'].map((system) => notificationBody(system, '<b>&'))).toEqual(['&lt;b&gt;&amp;', '<b>&']);
 });

@@ -31,7 +31,7 @@ export function quitPlan(workspace: Workspace | null, ownsEngine: boolean): { st
 }
 
 /** What the tray or dock icon shows. */
-export function presenceOf(workspace: Workspace | null) {
+export function trayStatusOf(workspace: Workspace | null) {
   return {
     badge: workspace ? badgeCount(workspace) : 0,
     status: workspace ? (activityOf(workspace) ?? 'No agents are at work') : 'The engine is not running',
@@ -46,7 +46,7 @@ export function presenceOf(workspace: Workspace | null) {
   };
 }
 
-export type Presence = ReturnType<typeof presenceOf>;
+export type TrayStatus = ReturnType<typeof trayStatusOf>;
 
 /** Linux's notification servers read a body as markup. */
 export const notificationBody = (platform: NodeJS.Platform, text: string) =>

@@ -2,7 +2,7 @@ import { app, BrowserWindow, Menu, Notification, Tray, type MenuItemConstructorO
 import { isDeepStrictEqual } from 'node:util';
 import { notifier } from '../../shared/attention';
 import type { Workspace } from '../../shared/workspace';
-import { notificationBody, presenceOf, type Presence } from './presence';
+import { notificationBody, trayStatusOf, type TrayStatus } from './presence';
 import { image } from './resources';
 
 /** Keeps the tray or dock icon and the notifications in step with each workspace that it is given. */
@@ -18,7 +18,7 @@ export function showPresence(open: (sessionId?: string) => void): (workspace: Wo
     return () => notification.close();
   });
 
-  function draw({ badge, status, waiting }: Presence) {
+  function draw({ badge, status, waiting }: TrayStatus) {
     const items: Item[] = [
       { label: status, enabled: false },
       ...waiting.map(({ id, label }) => ({ label, click: () => open(id) })),
@@ -38,13 +38,13 @@ export function showPresence(open: (sessionId?: string) => void): (workspace: Wo
     tray.setToolTip(`Turnwise: ${unread || status}`);
   }
 
-  let drawn = presenceOf(null);
+  let drawn = trayStatusOf(null);
   draw(drawn);
   // On Windows the badge belongs to a window.
   app.on('browser-window-created', (_, window) => window.once('focus', () => draw(drawn)));
   return (workspace) => {
     if (workspace) notify(workspace);
-    const presence = presenceOf(workspace);
-    if (!isDeepStrictEqual(presence, drawn)) draw((drawn = presence));
+    const current = trayStatusOf(workspace);
+    if (!isDeepStrictEqual(current, drawn)) draw((drawn = current));
   };
 }

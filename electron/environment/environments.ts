@@ -64,7 +64,7 @@ export class Environments {
     this.#askers.set(session.id, caller && { caller, folders: folder ? [folder] : [] });
   }
 
-  /** Its agent is about to start again. The app, or a command in another project, leaves it what it had. */
+  /** The session's agent is about to start again. The app, or a command in another project, leaves it what it had. */
   resumed(session: Target, caller: Caller | null): void {
     if (caller && !this.#isElsewhere(caller, session)) this.created(session, caller);
     else if (!this.#askers.has(session.id)) this.created(session, null);

@@ -7,7 +7,10 @@ export const LAUNCH_VARIABLE = 'TURNWISE_LAUNCH_VARIABLES';
 
 const anyOf = (patterns: string[], flags?: string) => new RegExp(`^(${patterns.join('|')})$`, flags);
 
-/** They describe the terminal, the runtime or the agent that a command ran under, and would mislead another agent. */
+/**
+ * These variables describe the terminal, the runtime or the agent that a command ran under, and would mislead another
+ * agent.
+ */
 const OF_THE_PARENT = anyOf([
   'TERM_PROGRAM(_VERSION)?|TERM_SESSION_ID|LC_TERMINAL(_VERSION)?|VTE_VERSION|WT_SESSION|TMUX(_PANE)?|STY',
   // VS Code's `GIT_ASKPASS` works only with its `VSCODE_GIT_*`.
@@ -17,7 +20,7 @@ const OF_THE_PARENT = anyOf([
   ...adapters.flatMap(({ childVariables }) => childVariables),
 ]);
 
-/** They say who the user is. No shell's profile sets them. */
+/** These variables say who the user is. No shell's profile sets them. */
 export const OF_THE_ACCOUNT = anyOf(
   [
     'HOME|USER|LOGNAME|SHELL|TURNWISE_HOME',

@@ -1,7 +1,7 @@
 import type { SimpleGit } from 'simple-git';
 import { messageOf } from '../base/refusal';
 import type { Environment } from '../base/variables';
-import { DEFAULT_TIMEOUT_MS, Failure, failureOf, Supervisor, type Ending } from '../process';
+import { DEFAULT_TIMEOUT_MS, Failure, failureOf, Supervisor, type ProgramExit } from '../process';
 import { gitCommand } from './program';
 
 /** simple-git's own 50 ms can pass before a busy engine has read the output. */
@@ -12,10 +12,10 @@ export async function withClient<T>(cwd: string, given: Environment, call: (git:
   // Loaded late, since `turnwise memory` answers in less time than that takes.
   const { simpleGit } = await import('simple-git');
   const supervisor = new Supervisor({ timeoutMs: DEFAULT_TIMEOUT_MS });
-  // Its parsers read English.
+  // simple-git's parsers read English.
   const env = { ...given, ...supervisor.variables, LC_ALL: 'C' };
   const { program, options } = gitCommand(given.PATH);
-  let ending: Ending | undefined;
+  let ending: ProgramExit | undefined;
   try {
     const git = simpleGit({
       baseDir: cwd,
@@ -28,7 +28,7 @@ export async function withClient<T>(cwd: string, given: Environment, call: (git:
       allowConfig: ['*'],
       unsafe: { allowUnsafeCustomBinary: true, allowAbbreviatedOptions: true, allowUnsafeConfigEnvCount: true },
       errors(error, { exitCode }) {
-        // It takes a git that a signal ended, and that said nothing, for one that succeeded.
+        // simple-git takes a git that a signal ended, and that said nothing, for one that succeeded.
         if (exitCode === null) return Buffer.from('It was interrupted.');
         if (exitCode > 0) ending = { kind: 'exited', code: exitCode, signal: null };
         return error;

@@ -12,7 +12,7 @@ export class Git {
   constructor(
     readonly cwd: string,
     readonly env: Environment,
-    /** They go before the command. */
+    /** Git's own options, which go before the command. */
     protected readonly options: string[] = [],
   ) {}
 

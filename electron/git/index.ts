@@ -1,5 +1,5 @@
 export { asOptions, Git, MINIMUM_GIT } from './git';
-export { GitPipe, terminated, type Measure } from './pipe';
+export { GitPipe, terminated, type ReplyLength } from './pipe';
 export { asChange, parseChanges, parseEdits, type Edit } from './raw-diff';
 export { ignoredPaths, statusOf } from './status';
 export { storeGit } from './store-git';

@@ -5,17 +5,17 @@ const IDLE_MS = 15_000;
 const MAX_SILENT_PERIODS = 4;
 
 /** Given the unread output, the length of the next reply, as soon as that is known. */
-export type Measure = (output: Buffer) => number | undefined;
+export type ReplyLength = (output: Buffer) => number | undefined;
 
-interface Question {
-  measure: Measure;
+interface PendingRequest {
+  measure: ReplyLength;
   length?: number;
   resolve(reply: Buffer): void;
   reject(error: Error): void;
 }
 
 /** Measures a reply of `count` fields that each end in `terminator`. */
-export function terminated(count: number, terminator: '\n' | '\0'): Measure {
+export function terminated(count: number, terminator: '\n' | '\0'): ReplyLength {
   let end = 0;
   return (output) => {
     for (; count > 0; count--) {
@@ -29,14 +29,14 @@ export function terminated(count: number, terminator: '\n' | '\0'): Measure {
 
 /** A long-lived git that answers questions in order. It starts on demand, and ends when idle. */
 export class GitPipe {
-  private running?: ReturnType<Git['start']> & { questions: Question[]; idle: NodeJS.Timeout };
+  private running?: ReturnType<Git['start']> & { questions: PendingRequest[]; idle: NodeJS.Timeout };
 
   constructor(
     private readonly git: Git,
     private readonly args: string[],
   ) {}
 
-  ask(input: string | Buffer, measure: Measure): Promise<Buffer> {
+  ask(input: string | Buffer, measure: ReplyLength): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       const { child, questions } = (this.running ??= this.start());
       questions.push({ measure, resolve, reject });
@@ -56,7 +56,7 @@ export class GitPipe {
     const started = this.git.start(this.args, { timeoutMs: null });
     const { child, ended } = started;
     let silentPeriods = 0;
-    const questions: Question[] = [];
+    const questions: PendingRequest[] = [];
     const idle = setTimeout(() => {
       if (++silentPeriods >= MAX_SILENT_PERIODS) return started.cancel();
       idle.refresh();

@@ -12,5 +12,5 @@ export {
   type RunOptions,
 } from './run';
 export { runShellCommand } from './shell-command';
-export { cancelAllProcesses, startProcess, Supervisor, type Ending, type Limits } from './start';
+export { cancelAllProcesses, startProcess, Supervisor, type Limits, type ProgramExit } from './start';
 export { endProcessTree, listDescendants } from './tree';

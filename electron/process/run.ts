@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { count } from '../../shared/words';
 import { Refusal } from '../base/refusal';
-import { startProcess, type Ending, type Limits, type Started } from './start';
+import { startProcess, type Limits, type ProgramExit, type Started } from './start';
 
 /** Hooks, filters and downloads can be slow, but one that takes longer is waiting for something. */
 export const DEFAULT_TIMEOUT_MS = 15 * 60_000;
@@ -74,7 +74,7 @@ export async function runProgram(command: string, args: string[], options: Progr
   return collect(startProgram(command, args, options), options);
 }
 
-export function failureOf(name: string, ending: Ending, said: string, timeoutMs: number | null): Failure {
+export function failureOf(name: string, ending: ProgramExit, said: string, timeoutMs: number | null): Failure {
   const failure = (Kind: typeof Failure, cause = '') => new Kind(`\`${name}\` failed.`, readable(`${said}\n${cause}`));
   switch (ending.kind) {
     case 'exited':

@@ -24,7 +24,7 @@ export interface StartOptions extends Limits {
   endLeftovers?: boolean;
 }
 
-export type Ending =
+export type ProgramExit =
   | { kind: 'exited'; code: number | null; signal: NodeJS.Signals | null }
   | { kind: 'timed-out' }
   | { kind: 'cancelled' }
@@ -33,7 +33,7 @@ export type Ending =
 export interface Started {
   child: ChildProcessWithoutNullStreams;
   /** Never rejects. Its output has been read by then, and one that was cut short is gone with all that it started. */
-  ended: Promise<Ending>;
+  ended: Promise<ProgramExit>;
   cancel(): void;
 }
 
@@ -66,7 +66,7 @@ export class Supervisor {
   }
 
   /** Null unless the run was cut short. */
-  get interruption(): Ending | null {
+  get interruption(): ProgramExit | null {
     return this.signal.aborted ? { kind: this.#timedOut ? 'timed-out' : 'cancelled' } : null;
   }
 
@@ -102,13 +102,13 @@ export function startProcess(command: string, args: string[], options: StartOpti
   return { child, ended: follow(child, supervisor, endLeftovers), cancel: supervisor.cancel };
 }
 
-async function follow(child: ChildProcess, supervisor: Supervisor, endLeftovers = false): Promise<Ending> {
+async function follow(child: ChildProcess, supervisor: Supervisor, endLeftovers = false): Promise<ProgramExit> {
   // A program that exits early breaks the pipe, and its exit code says why.
   child.stdin?.on('error', () => {});
   const closed = new Promise((resolve) => child.on('close', resolve).on('error', () => {}));
   const ending = await once(child, 'exit', { signal: supervisor.signal }).then(
-    ([code, signal]): Ending => ({ kind: 'exited', code, signal }),
-    (error: Error): Ending => supervisor.interruption ?? { kind: 'not-started', error },
+    ([code, signal]): ProgramExit => ({ kind: 'exited', code, signal }),
+    (error: Error): ProgramExit => supervisor.interruption ?? { kind: 'not-started', error },
   );
   supervisor.release();
   if (ending.kind === 'not-started') return ending;

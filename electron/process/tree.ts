@@ -14,7 +14,7 @@ interface ProcessEntry {
   parent: number;
   group: number;
   name: string;
-  /** Its environment holds the marker. That finds daemons, which have left both their parent and their group. */
+  /** The process's environment holds the marker. That finds daemons, which have left both their parent and their group. */
   marked: boolean;
 }
 
@@ -53,7 +53,7 @@ export async function listDescendants(): Promise<(root: number) => string[]> {
 }
 
 async function killOnWindows(root: number | null): Promise<void> {
-  // It fails when the process has already ended.
+  // `taskkill` fails when the process has already ended.
   if (root) await run('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true }).catch(() => {});
 }
 
@@ -71,7 +71,7 @@ function send(pid: number, signal: NodeJS.Signals) {
   try {
     process.kill(pid, signal);
   } catch {
-    // It has ended since it was listed, or is not ours to end.
+    // The process has ended since it was listed, or is not ours to end.
   }
 }
 

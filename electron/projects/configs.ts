@@ -15,7 +15,7 @@ export function obstacleIn(config: ProjectConfig): string | null {
 
 /** Each project's `.turnwise.json`, read from its main checkout alone, and the user's trust in it. */
 export class Configs {
-  readonly #known = new Map<string, { stamp: string; config: ProjectConfig }>();
+  readonly #cache = new Map<string, { stamp: string; config: ProjectConfig }>();
 
   constructor(
     private readonly database: Database,
@@ -24,23 +24,23 @@ export class Configs {
   ) {}
 
   /** As last read, for display. */
-  known(projectId: string): ProjectConfig {
-    return this.#known.get(projectId)?.config ?? this.read(projectId);
+  cached(projectId: string): ProjectConfig {
+    return this.#cache.get(projectId)?.config ?? this.read(projectId);
   }
 
   read(projectId: string): ProjectConfig {
-    const known = this.#known.get(projectId);
-    const file = known?.config.file ?? path.join(this.#rootOf(projectId), CONFIG_NAME);
+    const cached = this.#cache.get(projectId);
+    const file = cached?.config.file ?? path.join(this.#rootOf(projectId), CONFIG_NAME);
     const stamp = stampOf(file);
-    if (known?.stamp === stamp) return known.config;
+    if (cached?.stamp === stamp) return cached.config;
     const config = this.#withTrust(projectId, readConfigFile(file));
-    this.#known.set(projectId, { stamp, config });
+    this.#cache.set(projectId, { stamp, config });
     this.onChange();
     return config;
   }
 
   refresh(): void {
-    for (const projectId of this.#known.keys()) this.read(projectId);
+    for (const projectId of this.#cache.keys()) this.read(projectId);
   }
 
   trustedChecks(projectId: string): Check[] {
@@ -88,7 +88,7 @@ export class Configs {
   #record(projectId: string, { fingerprint, checks }: ProjectConfig) {
     if (this.database.trust.select({ projectId, fingerprint }).length === 0) {
       this.database.trust.put({ projectId }, { fingerprint, hadChecks: checks.length > 0, holds: false });
-      this.#known.delete(projectId);
+      this.#cache.delete(projectId);
     }
     return this.read(projectId);
   }

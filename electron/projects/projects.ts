@@ -67,9 +67,9 @@ export class Projects {
     const { main: root } = await findCheckout(folder);
     await this.#refuseOwnData(root);
     const branch = await currentBranch(root);
-    const known = this.list().find((project) => project.root === root);
-    const row = known ?? { id: newId(), name: path.basename(root), root };
-    if (!known) this.database.projects.insert({ ...row, removedAt: null });
+    const existing = this.list().find((project) => project.root === root);
+    const row = existing ?? { id: newId(), name: path.basename(root), root };
+    if (!existing) this.database.projects.insert({ ...row, removedAt: null });
     else if (this.#removed.delete(row.id)) this.database.projects.update({ id: row.id }, { removedAt: null });
     return this.#set({ ...row, branch });
   }

@@ -20,11 +20,11 @@ export type Events = {
   willWrite: [session: Session];
   /** A restore, by this session or by another in the same folder, has changed its files. */
   restored: [session: Session];
-  /** Its agent is being ended, or its folder will no longer be watched. It can come more than once. */
+  /** The session's agent is being ended, or its folder will no longer be watched. It can come more than once. */
   stopping: [session: Session];
   /** The last moment at which its folder is watched. */
   willStopWatching: [session: Session];
-  /** Its snapshots are being deleted. */
+  /** The session's snapshots are being deleted. */
   expiring: [session: Session];
   /** The user has had storage cleaned up. */
   cleanedUp: [];

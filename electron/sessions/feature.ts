@@ -26,7 +26,7 @@ export type HttpHandler = (request: IncomingMessage, response: ServerResponse) =
 
 /** What a feature gives to the engine. The steps run in this order. */
 export interface FeatureParts {
-  /** Its part of the contract, under the same keys. */
+  /** The feature's part of the contract, under the same keys. */
   routes: object;
   /** Plain HTTP, by path. A handler checks its own credentials. */
   http?: Record<string, HttpHandler>;

@@ -14,7 +14,7 @@ const CAUSE_LENGTH = 600;
 
 export const ONE_SHOT_OPENING = 'You can read files but change nothing, and nobody can answer a question.';
 
-export interface Question {
+export interface OneShotQuestion {
   agent: string;
   model?: string;
   /** The folder that the agent may read. */
@@ -39,7 +39,7 @@ export async function oneShotAgent(session: Session, id: string) {
 export async function askOnce(
   context: Pick<Context, 'data'>,
   session: Session,
-  question: Question,
+  question: OneShotQuestion,
 ): Promise<OneShotReply> {
   const { model, cwd: project, signal } = question;
   const agent = await oneShotAgent(session, question.agent);

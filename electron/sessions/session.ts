@@ -106,7 +106,7 @@ export class Session {
     return this.run.terminal.running ? agent : 'working';
   }
 
-  /** Its recording, while its folder is watched. */
+  /** The session's recording, while its folder is watched. */
   get watching(): Recording | null {
     return this.#recording;
   }
@@ -318,7 +318,7 @@ export class Session {
     await this.context.stores.releaseUnused();
   }
 
-  /** Its agent is idle, with no prompt on its way. */
+  /** The session's agent is idle, with no prompt on its way. */
   get resting(): boolean {
     return this.state === 'idle' && !this.run?.estimator?.pending;
   }

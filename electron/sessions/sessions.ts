@@ -143,8 +143,8 @@ export class Sessions {
   }
 
   #load(row: SessionRow): Session {
-    const known = this.#loaded.get(row.id)?.deref();
-    if (known) return known;
+    const cached = this.#loaded.get(row.id)?.deref();
+    if (cached) return cached;
     const session = new Session(this.context, row, this.projects.get(row.projectId).root);
     this.#loaded.set(row.id, new WeakRef(session));
     this.#unloaded.register(session, row.id);

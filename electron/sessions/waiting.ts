@@ -18,19 +18,19 @@ export function untilSettled(session: Session, signal?: AbortSignal): Promise<vo
 /** The turn that a queued prompt started, once it is recorded. */
 export async function turnOfPrompt(session: Session, id: string, signal?: AbortSignal): Promise<Turn> {
   for await (const _ of session.context.changes.watch(signal)) {
-    const fate = session.queue.fateOf(id);
+    const promptOutcome = session.queue.outcomeOf(id);
     const paused = session.queue.prompts.find((prompt) => prompt.id === id && prompt.paused);
     if (paused) {
       const cause = paused.paused === 'failed' && session.failure ? `${session.failure}\n` : '';
       throw new Refusal(`${cause}The prompt stays queued. ${paused.heldBecause} ${howToGoOn(id)}`);
     }
-    if (fate?.kind === 'discarded') throw new Refusal('The prompt was discarded before it was delivered.');
-    if (fate?.kind === 'delivered' && fate.turn) {
-      const turn = session.timeline.turn(fate.turn);
+    if (promptOutcome?.kind === 'discarded') throw new Refusal('The prompt was discarded before it was delivered.');
+    if (promptOutcome?.kind === 'delivered' && promptOutcome.turn) {
+      const turn = session.timeline.turn(promptOutcome.turn);
       if (turn.outcome !== 'running') return turn;
     } else if (!isLive(session)) {
       throw new Refusal('The agent exited before the prompt started a turn.');
-    } else if (fate?.kind === 'no-turn' || (fate && resting(session))) {
+    } else if (promptOutcome?.kind === 'no-turn' || (promptOutcome && resting(session))) {
       throw new Refusal('The prompt was delivered, but started no turn. See why with `turnwise screen`.');
     }
   }

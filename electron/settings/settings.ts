@@ -5,7 +5,7 @@ import { stampOf } from '../base/paths';
 import { messageOf, Refusal } from '../base/refusal';
 import { isLink, writeSettings } from './write';
 
-/** Its target may be on a disk that is not mounted, and the defaults must not expire what it would keep. */
+/** A dangling link's target may be on a disk that is not mounted, and the defaults must not expire what it would keep. */
 const DANGLING = 'a link to nothing';
 
 /** `settings.json`, read again whenever it has changed. While it is malformed, the last good values hold. */

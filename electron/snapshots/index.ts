@@ -1,14 +1,14 @@
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';
-export { meetingPaths, sameVersion, type Edits } from './merge/rivals';
+export { overlappingPaths, sameVersion, type Edits } from './merge/parallel-edits';
 export { prefixOf } from './objects/bundle';
 export { sizeOf } from './objects/garbage';
 export { whyUnseen, type Position } from './objects/snapshot';
 export { isBefore } from './objects/stamps';
 export { MODE } from './objects/trees';
 export type { FileState } from './restore/plan';
-export type { RestoreOptions, RestoreTarget, Span } from './restore/restore';
-export type { Taken } from './store/amend';
+export type { RestoreOptions, RestoreTarget, SnapshotRange } from './restore/restore';
+export type { TimedSnapshot } from './store/amend';
 export { boundedDiff } from './store/bounded-diff';
 export { FolderSet } from './store/folder-set';
 export { Folder } from './store/folder';

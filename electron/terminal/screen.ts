@@ -6,7 +6,7 @@ import type * as Headless from '@xterm/headless';
 import { BASE_COLORS, type Theme } from '../../shared/theme';
 import { SCROLLBACK_LINES, type WindowsPty } from '../../shared/transport';
 
-// These are CommonJS bundles whose names Node's ES module loader cannot see.
+// The xterm packages are CommonJS bundles whose names Node's ES module loader cannot see.
 const require = createRequire(import.meta.url);
 const { Terminal }: typeof Headless = require('@xterm/headless');
 const { SerializeAddon }: typeof Serialize = require('@xterm/addon-serialize');

@@ -6,7 +6,7 @@ import { isBefore } from '../snapshots';
 
 export interface Worktree {
   root: string;
-  /** Its own directory under `.git/worktrees`. */
+  /** The worktree's own directory under `.git/worktrees`. */
   gitDir: string;
 }
 

@@ -3,11 +3,11 @@ import { TOO_LATE, within } from '../base/deadline';
 import { Refresher } from '../base/refresher';
 import { messageOf } from '../base/refusal';
 import { Serial } from '../base/serial';
-import type { OutOfView } from './out-of-view';
 import { atRest, betweenTurns, initialState, step, type Effect, type RecorderEvent, type TurnStart } from './recorder';
 import type { FolderUser, SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
-import { TurnWriter, type Pending } from './turn-writer';
+import { TurnWriter, type PendingSnapshot } from './turn-writer';
+import type { UnseenChangeFinder } from './unseen-change-finder';
 
 const MAX_HOLD_MS = 5000;
 
@@ -30,11 +30,11 @@ export class Recording implements FolderUser {
   progress: Session['progress'] = null;
 
   #problem: string | null = null;
-  #baseline: Pending = Promise.resolve(null);
-  #post: Pending = Promise.resolve(null);
+  #baseline: PendingSnapshot = Promise.resolve(null);
+  #post: PendingSnapshot = Promise.resolve(null);
   #holds = 0;
   /** Begun with an exact baseline, so that it is ahead of the agent. */
-  #ignoredAtBaseline: Promise<OutOfView | null> | undefined;
+  #ignoredAtBaseline: Promise<UnseenChangeFinder | null> | undefined;
   readonly #writer: TurnWriter;
   readonly #latestWrites = new Serial();
   readonly #refresher = new Refresher(
@@ -80,7 +80,7 @@ export class Recording implements FolderUser {
     return this.owner.interruptChecks();
   }
 
-  dispatch(event: RecorderEvent<Pending>): void {
+  dispatch(event: RecorderEvent<PendingSnapshot>): void {
     const [state, ...effects] = step(this.state, event);
     this.state = state;
     for (const effect of effects) {
@@ -185,7 +185,7 @@ export class Recording implements FolderUser {
     return this.#problem === null;
   }
 
-  #carryOut(effect: Effect<Pending>) {
+  #carryOut(effect: Effect<PendingSnapshot>) {
     const n = this.openTurn;
     switch (effect.type) {
       case 'keep-baseline':
@@ -219,13 +219,13 @@ export class Recording implements FolderUser {
   }
 
   /** If the capture fails, the last good snapshot stays the baseline. */
-  #setBaseline(snapshot: Pending) {
+  #setBaseline(snapshot: PendingSnapshot) {
     const before = this.#baseline;
     this.#baseline = snapshot.then((taken) => taken ?? before);
     this.#keepLatest(snapshot);
   }
 
-  #keepLatest(snapshot: Pending) {
+  #keepLatest(snapshot: PendingSnapshot) {
     this.#latestWrites
       .run(async () => {
         const taken = await snapshot;
@@ -237,7 +237,7 @@ export class Recording implements FolderUser {
       });
   }
 
-  async #capture(how: 'capture' | 'peek' = 'capture'): Pending {
+  async #capture(how: 'capture' | 'peek' = 'capture'): PendingSnapshot {
     try {
       const id = await this.shared.folder[how]();
       this.#problem = null;

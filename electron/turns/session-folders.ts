@@ -6,7 +6,7 @@ import type { FolderSet, Store } from '../snapshots';
 /** A session's recording, as its folder sees it. */
 export interface FolderUser {
   readonly openTurn: number | null;
-  /** Its agent may be writing. */
+  /** The session's agent may be writing. */
   readonly atWork: boolean;
   /** A prompt is on its way to the agent, or has reached it, and it is not yet known whether a turn follows. */
   readonly submitting: boolean;

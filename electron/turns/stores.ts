@@ -30,8 +30,8 @@ export class Stores {
   }
 
   of(projectId: string): Promise<Store> {
-    const known = this.#stores.get(projectId);
-    if (known) return known;
+    const cached = this.#stores.get(projectId);
+    if (cached) return cached;
     const store = this.#open(projectId);
     this.#stores.set(projectId, store);
     store.catch(() => this.#stores.delete(projectId));

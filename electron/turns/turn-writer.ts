@@ -2,27 +2,27 @@ import type { NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
 import { messageOf } from '../base/refusal';
 import { Serial } from '../base/serial';
-import type { Taken } from '../snapshots';
-import { OutOfView } from './out-of-view';
+import type { TimedSnapshot } from '../snapshots';
 import type { SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
 import { setPost, setPre } from './turn-snapshots';
+import { UnseenChangeFinder } from './unseen-change-finder';
 
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 30_000;
 
 /** A snapshot that may still be in the making. It resolves to null if the capture fails. */
-export type Pending = Promise<Taken | null>;
+export type PendingSnapshot = Promise<TimedSnapshot | null>;
 
 /** A turn's snapshots as they should be stored. */
 interface Draft {
   n: number;
-  pre: Taken | null;
+  pre: TimedSnapshot | null;
   /** If the capture at the turn's end failed, this is the last live view with the time of that end. */
-  post: Taken | null;
+  post: TimedSnapshot | null;
   /** The turn has ended, and no scan has checked `post` yet. */
   unchecked: boolean;
-  outOfView: OutOfView | null;
+  outOfView: UnseenChangeFinder | null;
   found: NotCovered[];
 }
 
@@ -41,7 +41,7 @@ export class TurnWriter {
   #draft: Draft | null = null;
   /** With why the last try failed. */
   readonly #unsaved = new Map<Draft, string>();
-  #lastScan: Taken | null = null;
+  #lastScan: TimedSnapshot | null = null;
   #retry: NodeJS.Timeout | undefined;
   #retryMs = FIRST_RETRY_MS;
   #stopped = false;
@@ -66,12 +66,12 @@ export class TurnWriter {
   }
 
   /** Lists the ignored names for a turn that may start from this snapshot. */
-  async listIgnored(baseline: Pending): Promise<OutOfView | null> {
+  async listIgnored(baseline: PendingSnapshot): Promise<UnseenChangeFinder | null> {
     const [since, pre] = [Date.now(), await baseline];
-    return pre && OutOfView.from(this.shared, pre.id, since).catch(() => null);
+    return pre && UnseenChangeFinder.from(this.shared, pre.id, since).catch(() => null);
   }
 
-  open(n: number, baseline: Pending, ignored = this.listIgnored(baseline)): void {
+  open(n: number, baseline: PendingSnapshot, ignored = this.listIgnored(baseline)): void {
     const draft: Draft = { n, pre: null, post: null, unchecked: false, outOfView: null, found: [] };
     this.#draft = draft;
     // The last turn's scan may keep it waiting for its ref.
@@ -91,7 +91,7 @@ export class TurnWriter {
   }
 
   /** Shows what the open turn has changed so far. */
-  async show(view: Pending): Promise<void> {
+  async show(view: PendingSnapshot): Promise<void> {
     const draft = this.#draft;
     if (!draft) return;
     await this.#write(async () => {
@@ -101,7 +101,7 @@ export class TurnWriter {
   }
 
   /** The turn ends whatever fails, once a full scan has checked its `post`. */
-  close(ending: Pending, patch: Pick<Turn, 'outcome' | 'error'>): void {
+  close(ending: PendingSnapshot, patch: Pick<Turn, 'outcome' | 'error'>): void {
     const [draft, endedAt] = [this.#draft, Date.now()];
     this.#draft = null;
     if (!draft) return;

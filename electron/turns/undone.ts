@@ -1,11 +1,11 @@
 import type { RestoreRequest } from '../../shared/turns';
 import type { RestoreRow } from '../db';
 
-type Flips = Pick<RestoreRow, 'undid' | 'redid'>;
-type Logged = Flips & Pick<RestoreRow, 'n' | 'afterTurn' | 'request'>;
+type UndoEffect = Pick<RestoreRow, 'undid' | 'redid'>;
+type LoggedRestore = UndoEffect & Pick<RestoreRow, 'n' | 'afterTurn' | 'request'>;
 
 /** The turns whose changes these restores, in order, have taken out of the folder. */
-export function undoneTurns(restores: Flips[]): Set<number> {
+export function undoneTurns(restores: UndoEffect[]): Set<number> {
   const undone = new Set<number>();
   for (const { undid, redid } of restores) {
     for (const n of undid) undone.add(n);
@@ -15,7 +15,7 @@ export function undoneTurns(restores: Flips[]): Set<number> {
 }
 
 /** The restores that a later oops, itself still in force, has reversed. */
-export function reversedRestores(restores: Logged[]): Set<number> {
+export function reversedRestores(restores: LoggedRestore[]): Set<number> {
   const reversed = new Set<number>();
   for (const { n, request } of restores.toReversed()) {
     if (request.kind === 'oops' && request.restore && !reversed.has(n)) reversed.add(request.restore);
@@ -24,13 +24,13 @@ export function reversedRestores(restores: Logged[]): Set<number> {
 }
 
 /** Which turns a new restore takes out and puts back. */
-export function flipsOf(request: RestoreRequest, restores: Logged[], turnCount: number): Flips {
+export function flipsOf(request: RestoreRequest, restores: LoggedRestore[], turnCount: number): UndoEffect {
   const before = undoneTurns(restores);
   const after = undoneAfter(request, restores, turnCount);
   return { undid: [...after].filter((n) => !before.has(n)), redid: [...before].filter((n) => !after.has(n)) };
 }
 
-function undoneAfter(request: RestoreRequest, restores: Logged[], turnCount: number): Set<number> {
+function undoneAfter(request: RestoreRequest, restores: LoggedRestore[], turnCount: number): Set<number> {
   switch (request.kind) {
     case 'undo':
       return undoneTurns([...restores, { undid: [request.turn, ...(request.also ?? [])], redid: [] }]);

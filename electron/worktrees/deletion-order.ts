@@ -33,7 +33,7 @@ function entriesOf(root: string, folder: BytePath) {
       listing.closeSync();
     }
   } catch {
-    // It is being deleted, or cannot be read.
+    // The folder is being deleted, or cannot be read.
   }
   return entries as Dirent<BytePath>[];
 }

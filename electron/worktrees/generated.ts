@@ -58,7 +58,7 @@ export async function notingGenerated<T>(
 /** A file system's clock can be this far behind the engine's. */
 const CLOCK_SLACK_MS = 20;
 
-/** Such a file was only moved there, or has only now become ignored. */
+/** A file older than `time` was only moved there, or has only now become ignored. */
 async function holdsOlderFile(cwd: string, top: BytePath, time: number) {
   for await (const [, { birthtimeMs }] of unmarkedFiles(cwd, top)) {
     if (birthtimeMs > 0 && birthtimeMs < time - CLOCK_SLACK_MS) return true;

@@ -41,7 +41,7 @@ async function repositoriesIn(folder: string): Promise<string[]> {
 }
 
 async function hasUnpushedCommits(git: UserGit, repository: string) {
-  // Its own work tree may be gone, which git would stop at.
+  // The submodule's own work tree may be gone, which git would stop at.
   const submodule = git.with({ GIT_DIR: repository, GIT_WORK_TREE: git.cwd });
   const args = ['rev-list', '--max-count=1', '--all', '--reflog', '--not', '--remotes'];
   return (await submodule.text(args).catch(() => 'unknown')) !== '';

@@ -13,7 +13,7 @@ const MOST_COMMITS = 5000;
 const MOST_MERGES = 20;
 
 /** Changes between raw files in the store. */
-export interface Work {
+export interface StoredEdits {
   store: Store;
   edits: Edit[];
   /** The `.gitattributes` files that they were made under. */
@@ -21,7 +21,7 @@ export interface Work {
 }
 
 /** Where to look in a repository: all files of `trees`, and the versions that the commits of `revisions` made. */
-export interface Holders {
+export interface SearchScope {
   trees: string[];
   revisions: string[];
 }
@@ -32,7 +32,7 @@ async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>): Promis
 }
 
 /** The edits that the files in `folder` lack. */
-export async function notInFolder(git: UserGit, { store, edits }: Work, folder: string): Promise<Edit[]> {
+export async function notInFolder(git: UserGit, { store, edits }: StoredEdits, folder: string): Promise<Edit[]> {
   const lacking = [];
   for (const edit of edits) {
     const { before, after } = edit;
@@ -55,7 +55,11 @@ export async function notInFolder(git: UserGit, { store, edits }: Work, folder: 
 }
 
 /** The edits that no holder has: as they are, as `git add` would convert them, or merged with other changes. */
-export async function notInRepository(git: UserGit, work: Work, { trees, revisions }: Holders): Promise<Edit[]> {
+export async function notInRepository(
+  git: UserGit,
+  work: StoredEdits,
+  { trees, revisions }: SearchScope,
+): Promise<Edit[]> {
   const versions = new Versions();
   const trustsModes = (await git.text(['config', '--type=bool', '--default=true', 'core.fileMode'])) === 'true';
   const lacks = ({ path: file, before, after }: Edit, blob = after?.blob) => {
@@ -116,7 +120,7 @@ export async function notInRepository(git: UserGit, work: Work, { trees, revisio
 const quoted = (file: string) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 /** The blobs that `git add` would make of raw files, by the session's own attributes and the user's filters. */
-async function converted(git: UserGit, work: Work, folder: string, files: [BytePath, FileVersion][]) {
+async function converted(git: UserGit, work: StoredEdits, folder: string, files: [BytePath, FileVersion][]) {
   const blobs = new Map<BytePath, string>();
   const plain = files.filter(([, { mode }]) => mode !== MODE.link);
   if (plain.length === 0) return blobs;

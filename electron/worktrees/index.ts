@@ -19,7 +19,15 @@ export { keepLatest } from './latest';
 export { compareWithBranch, type Differences } from './losses';
 export { SAVED, saveWork } from './save-work';
 export { SessionFiles } from './session-files';
-export { batchesOf, bringBack, discardSetAside, listSetAside, setAside, setAsideFolder, shielding } from './set-aside';
+export {
+  batchesOf,
+  bringBack,
+  discardSetAside,
+  listSetAside,
+  preservingFiles,
+  setAside,
+  setAsideFolder,
+} from './set-aside';
 export {
   addWorktree,
   adoptWorktree,

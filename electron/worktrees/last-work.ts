@@ -5,13 +5,13 @@ import { ancestorsOf, withoutSlash, type BytePath } from '../base/byte-paths';
 import type { Edit, UserGit } from '../git';
 import { whyUnseen, type Store } from '../snapshots';
 import { isReplaced } from './folder-identity';
-import { filesOf, notInFolder, notInRepository, type Work } from './held';
+import { filesOf, notInFolder, notInRepository, type StoredEdits } from './held';
 import type { WorktreeOwner } from './owner';
 
 const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
 
 /** A commit that took the session's work to another branch, and the worktree as it then was. */
-interface Landed {
+interface LandedCommit {
   head: string;
   tree: string;
   undone: boolean;
@@ -20,7 +20,10 @@ interface Landed {
 /** How the worktree was removed while `snapshot` was the last. */
 interface Removal {
   snapshot: string;
-  /** It has all of the snapshot, but for `outside`, which was set aside, is reproducible or went on the user's word. */
+  /**
+   * This commit has all of the snapshot, but for `outside`, which was set aside, is reproducible or went on the user's
+   * word.
+   */
   commit: string;
   outside: BytePath[];
 }
@@ -47,7 +50,7 @@ export const lateWritesOf = async (session: WorktreeOwner) =>
 
 export const repositoryOf = async (session: WorktreeOwner, folder = session.root) => (await session.git()).at(folder);
 
-interface Span {
+interface WorkRange {
   first: string;
   latest: string;
   late?: Map<BytePath, FileVersion>;
@@ -56,7 +59,7 @@ interface Span {
   unchanged?: BytePath[] | 'all';
 }
 
-async function readWork(store: Store, { first, latest, late, outside, unchanged }: Span): Promise<Work> {
+async function readWork(store: Store, { first, latest, late, outside, unchanged }: WorkRange): Promise<StoredEdits> {
   const [from, to] = await Promise.all([store.layout(first), store.layout(latest)]);
   const files = new Map([...to.files, ...(late ?? [])]);
   const settled = new Set(outside?.map(withoutSlash));
@@ -72,7 +75,7 @@ async function readWork(store: Store, { first, latest, late, outside, unchanged 
   return { store, edits, attributes: new Map([...files].filter(([path]) => /(^|\/)\.gitattributes$/.test(path))) };
 }
 
-async function lastWork(session: WorktreeOwner, unchanged?: Span['unchanged']): Promise<Work> {
+async function lastWork(session: WorktreeOwner, unchanged?: WorkRange['unchanged']): Promise<StoredEdits> {
   const { first, latest } = session.row;
   const store = await session.store();
   if (!first || !latest) return { store, edits: [], attributes: new Map() };
@@ -88,7 +91,11 @@ const isOnARef = async (git: UserGit, commit: string) =>
   !(await git.text(['rev-list', '--max-count=1', '--ignore-missing', commit, '--not', ...SHARED_REFS]));
 
 /** The edits of `work` that no branch, tag, remote branch or stash has ever had since the session began. */
-export async function notCommitted(session: WorktreeOwner, work: Work, landings: Landed[] = []): Promise<Edit[]> {
+export async function notCommitted(
+  session: WorktreeOwner,
+  work: StoredEdits,
+  landings: LandedCommit[] = [],
+): Promise<Edit[]> {
   if (work.edits.length === 0 || !existsSync(session.root)) return work.edits;
   const { branch, baseBranch, baseCommit } = session.row;
   const git = await repositoryOf(session);
@@ -102,7 +109,7 @@ export async function notCommitted(session: WorktreeOwner, work: Work, landings:
 }
 
 /** The changes in the last snapshot that, at this moment, neither the session's folder nor its repository has. */
-export async function unheldWork(session: WorktreeOwner, landings?: Landed[]): Promise<Work> {
+export async function unheldWork(session: WorktreeOwner, landings?: LandedCommit[]): Promise<StoredEdits> {
   const { cwd, ownWorktree, folderGone } = session.row;
   const git = await repositoryOf(session);
   // The user's own checkout may have had uncommitted work from before the session, which went with it.

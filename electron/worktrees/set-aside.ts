@@ -101,7 +101,11 @@ export async function bringBack(session: WorktreeOwner, { only }: { only?: ByteP
 const COPY_UP_TO_BYTES = 256 * 1024 ** 2;
 
 /** Runs the set-up, and puts back whatever of `paths` it overwrites or deletes, as `cp .env.example .env` would. */
-export async function shielding<T>(session: WorktreeOwner, paths: BytePath[], setUp: () => Promise<T>): Promise<T> {
+export async function preservingFiles<T>(
+  session: WorktreeOwner,
+  paths: BytePath[],
+  setUp: () => Promise<T>,
+): Promise<T> {
   if (paths.length === 0) return setUp();
   const { cwd } = session.row;
   const folder = await newBatch(session, { paths, returns: true });

@@ -86,7 +86,7 @@ export async function requireRemovable(git: UserGit, gitFolder: string | null): 
 
 /** Also clears git's record of a worktree that was deleted from outside, and of that one only. */
 export async function removeWorktree(git: UserGit, folder: string): Promise<void> {
-  // It leaves in one step, so that a file that cannot be deleted leaves no half of a worktree.
+  // The folder is first renamed away, so that a file that cannot be deleted leaves no half of a worktree.
   const leaving = `${folder}.removed-${Date.now()}`;
   const present = existsSync(folder);
   if (present) {

@@ -114,7 +114,10 @@ export interface Adapter {
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
   outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;
-  /** Its restrictions never depend on `--help`: a version that lacks one must fail rather than run without it. */
+  /**
+   * A one-shot run's restrictions never depend on `--help`: a version that lacks one must fail rather than run without
+   * it.
+   */
   oneShot(request: OneShotRequest): Promise<OneShot>;
   /** Whether the screen shows the agent's own input, empty and focused, with no picker or dialog. In doubt, false. */
   showsEmptyInput(screen: Screen): boolean;

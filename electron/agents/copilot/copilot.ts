@@ -38,13 +38,14 @@ export const copilot: Adapter = {
         ...userArgs(request, PICKERS),
         ...memory.args,
         ...(id ? [`${namable ? '--session-id' : '--resume'}=${id}`] : []),
-        // Its log names each conversation that it opens. A private folder tells that log from those of other instances.
+        // Copilot's log names each conversation that it opens. A private folder tells that log from those of other
+        // instances.
         ...optionalFlag(request, '--log-dir', scratch),
         ...optionalFlag(request, '--log-level', 'info'),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
         ...(prompt ? [`--interactive=${asPlainText(prompt, '!')}`] : []),
       ],
-      // It reports progress only to terminals that it knows to show it.
+      // Copilot reports progress only to terminals that it knows to show it.
       env: { ConEmuANSI: 'ON', ...memory.env },
       follow: follower(
         (terminal, push) => copilotSource(folders, id, terminal, push),

@@ -1,6 +1,6 @@
 import type { Interpreter } from '../signals/follow';
 import { asWritten, tagged } from '../signals/prompt-text';
-import type { Dialog, Ending } from '../signals/turn-reporter';
+import type { Dialog, TurnEnd } from '../signals/turn-reporter';
 import { parseEvent, type LoggedEvent } from './events';
 
 export type CopilotSignal =
@@ -34,7 +34,7 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
     unfinished.add(conversation);
   }
 
-  function end(conversation: string, ending: Ending) {
+  function end(conversation: string, ending: TurnEnd) {
     if (!unfinished.delete(conversation)) return;
     dialogs.clear();
     subagents.clear();
@@ -114,7 +114,7 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
     report.workers.clear();
     for (const conversation of unfinished) if (conversation !== foreground) report.workers.add(conversation);
     const [dialog] = dialogs.values();
-    // It stays busy for as long as a background command runs, which for a server is for ever.
+    // Copilot stays busy for as long as a background command runs, which for a server is for ever.
     const working = busy && !(awaitsOnlyCommands && subagents.size === 0);
     if (dialog) report.status({ state: 'blocked', on: dialog });
     else if (ready) report.status({ state: working ? 'working' : 'resting' });

@@ -9,7 +9,7 @@ export async function memoryOptions(request: LaunchRequest): Promise<Pick<Launch
   const { memory, help, scratch, env } = request;
   if (!memory || !offers(help, '--additional-mcp-config')) return { args: [], env: {} };
   const config = await writeMcpConfig(scratch, memory, { tools: memory.tools });
-  // It passes on a server's own instructions only if told to trust those of every server.
+  // Copilot passes on a server's own instructions only if told to trust those of every server.
   const notes = path.join(scratch, 'instructions');
   await mkdir(notes);
   await writeFile(path.join(notes, `${memory.name}.instructions.md`), memory.note);

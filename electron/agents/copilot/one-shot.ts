@@ -7,7 +7,7 @@ import { agentFolder, readJson } from '../signals/files';
 import { matching, totalTokens } from '../signals/records';
 import { usage } from './events';
 
-/** They hold the user's sign-in and choice of model. */
+/** These files hold the user's sign-in and choice of model. */
 const CARRIED_OVER = ['config.json', 'settings.json', 'providers.json'];
 const RUNS_CODE = /^(hooks|installed_?plugins|enabled_?plugins|extra_?known_?marketplaces)$/i;
 

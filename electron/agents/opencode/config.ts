@@ -22,7 +22,7 @@ export function allowFolders(folders: string[], own = '{}'): string {
   return JSON.stringify({ ...rest, permission: { ...permission, external_directory } });
 }
 
-/** Its tools' rules come after the user's, and the last rule that matches wins. */
+/** The rules for the server's tools come after the user's, and the last rule that matches wins. */
 export function withServer(server: ToolServer, own = '{}'): string {
   const { permission, mcp, ...rest } = read(own);
   const entry = { type: 'remote', url: server.url, headers: headersFor(server), oauth: false };

@@ -1,5 +1,5 @@
 import { asWritten } from '../signals/prompt-text';
-import type { Ending, TurnReporter } from '../signals/turn-reporter';
+import type { TurnEnd, TurnReporter } from '../signals/turn-reporter';
 import type { Message, Part } from './events';
 
 /** The text that OpenCode makes up as the prompt of a `!` command. */
@@ -17,12 +17,12 @@ export class Messages {
   readonly #prompts = new Map<string, Prompt>();
   readonly #replies = new Map<string, Message>();
   #lastReply: Message | undefined;
-  #failure: Ending | undefined;
+  #failure: TurnEnd | undefined;
 
   constructor(private readonly report: TurnReporter) {}
 
   /** How the turn ended, given that OpenCode is idle. It says so once too early, before a cut reply's last update. */
-  get ending(): { ending: Ending; final: boolean } {
+  get ending(): { ending: TurnEnd; final: boolean } {
     const reply = this.#lastReply;
     const isCommand = this.#prompts.get(reply?.parentID ?? '')?.kind === 'shell';
     // A refused permission and an interrupted retry raise no error, but leave the model without the last word.
@@ -69,7 +69,7 @@ export class Messages {
     if (!this.#replies.has(id)) {
       if (prompt.kind === 'notice') this.#begin(prompt, '', 'agent');
       if (prompt.kind === 'compaction') this.report.localCommand();
-      // It has got over the error, as it does with a full context by compacting.
+      // OpenCode has got over the error, as it does with a full context by compacting.
       this.#failure = undefined;
     } else if (id !== this.#lastReply?.id) return;
     this.#replies.set(id, reply);

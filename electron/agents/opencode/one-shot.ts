@@ -26,7 +26,7 @@ export async function oneShot(request: OneShotRequest): Promise<OneShot> {
       '--format=json',
       '--pure',
       `--agent=${agent}`,
-      // It would otherwise ask the model for one.
+      // OpenCode would otherwise ask the model for a title.
       '--title=Turnwise',
       ...(model ? [`--model=${model}`] : []),
     ],

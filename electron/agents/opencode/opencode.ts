@@ -21,7 +21,7 @@ export const opencode: Adapter = {
   submitKeys: [],
   childVariables: ['OPENCODE(_PID)?', 'AGENT'],
 
-  // Its event stream does not tell what was missed, and the first connection to it can take seconds.
+  // OpenCode's event stream does not tell what was missed, and the first connection to it can take seconds.
   outrunsSignals: (help) => offers(help, '--port'),
 
   async launch(request) {

@@ -4,20 +4,20 @@ import type { AgentEvent } from '../common/adapter';
 
 export type Dialog = 'permission' | 'question';
 
-export interface Ending {
+export interface TurnEnd {
   outcome: Exclude<Outcome, 'running'>;
   error?: string;
 }
 
 /** What an agent says of itself at this moment. The `ending` stands in if no record tells how the turn ended. */
-export type Status = { state: 'working' } | { state: 'blocked'; on: Dialog } | { state: 'resting'; ending?: Ending };
+export type Status = { state: 'working' } | { state: 'blocked'; on: Dialog } | { state: 'resting'; ending?: TurnEnd };
 
 type Details = Extract<AgentEvent, { type: 'turn-details' }>;
 
 interface OpenTurn {
-  /** Its record came while the status still said resting, so only its records can tell when it is over. */
+  /** The turn's record came while the status still said resting, so only its records can tell when it is over. */
   aheadOfStatus: boolean;
-  ending?: Ending;
+  ending?: TurnEnd;
   details: Details;
   reported: Details;
   usage: Map<string, Tokens>;
@@ -115,7 +115,7 @@ export class TurnReporter {
   }
 
   /** How the records say that the turn ended, or `undefined` if it goes on after all. It closes once the agent rests. */
-  ending(ending: Ending | undefined): void {
+  ending(ending: TurnEnd | undefined): void {
     if (this.#turn) this.#turn.ending = ending;
   }
 
@@ -154,7 +154,7 @@ export class TurnReporter {
     return this.#rests() && this.#presumedEnding().outcome === 'interrupted';
   }
 
-  #presumedEnding(): Ending {
+  #presumedEnding(): TurnEnd {
     const status = this.#status;
     return this.#turn?.ending ?? (status?.state === 'resting' ? status.ending : undefined) ?? { outcome: 'done' };
   }

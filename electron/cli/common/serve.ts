@@ -9,7 +9,7 @@ const LINGER_MS = 1500;
 
 /** Runs the engine in this process until a signal or a client stops it. */
 export async function serve(options: ServeOptions = {}): Promise<Engine> {
-  // It has made this Electron a Node, and would do the same to every Electron that a hook or an editor starts.
+  // This variable has made this Electron a Node, and would do the same to every Electron that a hook or an editor starts.
   delete process.env.ELECTRON_RUN_AS_NODE;
   // Loaded late, so that commands that are only clients start fast.
   const { startOwnEngine } = await import('../../engine/own-engine');

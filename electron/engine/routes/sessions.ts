@@ -66,7 +66,7 @@ export function sessionRoutes(core: Core) {
   };
 }
 
-/** It looks at closed sessions last, since every command asks and there can be thousands. */
+/** The search looks at closed sessions last, since every command asks and there can be thousands. */
 async function findSessions({ projects, sessions }: Core, { key, folder }: { key?: string; folder?: string }) {
   const matches = ({ projectId, name, cwd }: SessionRow) =>
     projects.isListed(projectId) && (name === key || (!!folder && contains(cwd, folder)));

@@ -28,47 +28,47 @@ export const INITIAL_STATE: AttentionState = {
 };
 
 /** A turn is `cut off` if something other than the user's key ended it, such as a crash. */
-type Ending = Outcome | 'cut off';
+type TurnOutcome = Outcome | 'cut off';
 
-export interface Facts {
+export interface SessionFacts {
   session: Session;
-  /** Its checks are running or its turn is being judged, or they are about to. */
+  /** The session's checks are running or its turn is being judged, or they are about to. */
   verifying: boolean;
   /** How a last turn that has not been dealt with ended, once nothing more is to follow it. */
-  outcome: Ending | null;
+  outcome: TurnOutcome | null;
   looking: boolean;
   now: number;
 }
 
-export function nextState(known: AttentionState, facts: Facts): AttentionState {
+export function nextState(previous: AttentionState, facts: SessionFacts): AttentionState {
   const { session, looking, now } = facts;
   const exited = session.state === 'exited' && session.exitCode !== null;
   const setupFailed = session.setup?.status === 'failed';
   const goalRuns = !!session.goal && isRunning(session.goal);
   const ended = facts.outcome === 'running' || goalRuns ? null : facts.outcome;
-  const pursuing = goalRuns || (known.pursuing && !ended);
+  const pursuing = goalRuns || (previous.pursuing && !ended);
   const waits = waitingOn(facts);
   // A need that waits comes first, so an overwritten save is news once that is answered.
-  const saves = waits ? (known.saves ?? []) : session.overwritten.map(({ id }) => id);
-  const overwritten = saves.some((id) => !known.saves?.includes(id));
-  const next = { turn: ended || exited ? session.turnCount : known.turn, exited, setupFailed, pursuing, saves };
+  const saves = waits ? (previous.saves ?? []) : session.overwritten.map(({ id }) => id);
+  const overwritten = saves.some((id) => !previous.saves?.includes(id));
+  const next = { turn: ended || exited ? session.turnCount : previous.turn, exited, setupFailed, pursuing, saves };
   if (session.state === 'closed') return { ...next, turn: session.turnCount, need: null };
 
   let cause: Cause | null = null;
-  if (waits) cause = known.need?.text === waits.text ? null : waits;
+  if (waits) cause = previous.need?.text === waits.text ? null : waits;
   else if (overwritten) cause = { about: 'save', kind: 'failed', text: 'overwrote your save' };
-  else if (exited && !known.exited) cause = exitOf(session);
-  else if (setupFailed && !known.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
-  else if (ended) cause = endOf(session, ended, known.pursuing);
+  else if (exited && !previous.exited) cause = exitOf(session);
+  else if (setupFailed && !previous.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
+  else if (ended) cause = endOf(session, ended, previous.pursuing);
 
-  const kept = waits || (known.need && holds(known.need, session)) ? known.need : null;
+  const kept = waits || (previous.need && holds(previous.need, session)) ? previous.need : null;
   if (kept?.about === 'save' && cause?.kind === 'finished') cause = null;
   const need = cause ? { ...cause, id: `${now} ${cause.text}`, since: now, seen: false } : kept;
   if (!need || !looking) return { ...next, need };
   return { ...next, need: need.about === 'waits' ? { ...need, seen: true } : null };
 }
 
-function waitingOn({ session, verifying }: Facts): Cause | null {
+function waitingOn({ session, verifying }: SessionFacts): Cause | null {
   const { state, suspended, blockedOn, gate, goal, queue } = session;
   const waits = (kind: Need['kind'], text: string): Cause => ({ about: 'waits', kind, text });
   if (state === 'blocked') return waits('blocked', blockedOn === 'question' ? 'has a question' : 'wants permission');
@@ -86,7 +86,7 @@ const exitOf = ({ exitCode }: Session): Cause =>
     ? { about: 'exit', kind: 'failed', text: `exited with ${exitCode}` }
     : { about: 'exit', kind: 'finished', text: 'exited' };
 
-function endOf({ turnCount, verdict, goal }: Session, outcome: Ending, pursued: boolean): Cause | null {
+function endOf({ turnCount, verdict, goal }: Session, outcome: TurnOutcome, pursued: boolean): Cause | null {
   if (outcome === 'interrupted') return null;
   if (outcome === 'cut off') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} was cut off` };
   if (outcome === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} failed` };

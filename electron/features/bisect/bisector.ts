@@ -9,7 +9,7 @@ import { findCause } from './find';
 
 const MAX_SENT_OUTPUT = 6000;
 
-interface Kept {
+interface CachedFinding {
   finding: Finding;
   content: string;
   /** How many results the session had when the search began. */
@@ -19,7 +19,7 @@ interface Kept {
 /** One session's search for the turn that broke a check, and its last finding. */
 export class Bisector {
   #running: { progress: BisectProgress; stop: AbortController; ended: Promise<unknown> } | null = null;
-  #kept: Kept | null = null;
+  #kept: CachedFinding | null = null;
 
   constructor(private readonly session: Session) {}
 
@@ -100,7 +100,7 @@ export class Bisector {
     this.session.askAgent(parts.join('\n\n'));
   }
 
-  /** Those that are known to fail come first. */
+  /** Checks that are known to fail come first. */
   #suspects(name: string | undefined): Check[] {
     const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
     const named = checks.filter((check) => check.name === (name ?? check.name));
@@ -125,7 +125,7 @@ export class Bisector {
     if (session.atWork) throw new Refusal('A turn is running. Search once it has ended.');
 
     const results = verifierOf(session).checks.results.rows.length;
-    let kept: Kept | undefined;
+    let kept: CachedFinding | undefined;
     for (const check of checks) {
       signal.throwIfAborted();
       const request = { check, signal, report: (text: string) => report({ check: check.name, text }) };
@@ -144,7 +144,7 @@ export class Bisector {
     if (!kept || !latest || closedAt !== null) return null;
     const { check, command, cause } = kept.finding;
     if (
-      !this.session.context.configs.known(projectId).checks.some(({ name, run }) => name === check && run === command)
+      !this.session.context.configs.cached(projectId).checks.some(({ name, run }) => name === check && run === command)
     )
       return null;
     const newer = verifierOf(this.session)

@@ -4,7 +4,7 @@ import type { Context, Session } from '../../sessions';
 import { verifierOf } from '../checks';
 import { CheckHistory } from './history';
 import { search, type SearchResult } from './search';
-import { Trials, type Request } from './trials';
+import { TrialRunner, type Request } from './trial-runner';
 import { sentenceOf } from './wording';
 
 const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, conflicts: null };
@@ -23,7 +23,7 @@ export async function findCause(context: Context, session: Session, request: Req
 
   const undone = new Map<string, { snapshot: string; what: string }>();
   const outputs = new Map<string, string>();
-  const trials = new Trials(context, session, request, latest ?? present.snapshot);
+  const trials = new TrialRunner(context, session, request, latest ?? present.snapshot);
 
   const describe = (content: string) =>
     steps.some((step) => step.content === content) ? history.describe(content) : undone.get(content)!.what;

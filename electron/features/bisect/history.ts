@@ -7,15 +7,15 @@ import { historyOf } from '../review';
 import type { FolderState } from './search';
 import { placeAfter } from './wording';
 
-type Span = ReturnType<typeof historyOf>[number];
+type RecordedSpan = ReturnType<typeof historyOf>[number];
 type Result = Pick<CheckResult, 'n' | 'outcome' | 'snapshot' | 'after' | 'turn' | 'startedAt'>;
 
 interface State extends FolderState {
   snapshot: string;
   /** What led to it. Null for the session's start. */
-  span: Span | null;
+  span: RecordedSpan | null;
   /** The span to blame, which for a restore that only put one turn back is that turn's. */
-  origin: Span | null;
+  origin: RecordedSpan | null;
 }
 
 /** The states that a session's folder went through, and what one check is recorded to have said of them. */
@@ -91,24 +91,24 @@ export class CheckHistory {
     return { cause: 'turn', turn: author, files, without: isUndone ? 'already-undone' : without };
   }
 
-  #restoreOf({ afterRestore }: Span) {
+  #restoreOf({ afterRestore }: RecordedSpan) {
     return this.session.timeline.restoreRows().find(({ n }) => n > afterRestore)!;
   }
 
-  #originOf(span: Span, spans: Span[]): Span {
+  #originOf(span: RecordedSpan, spans: RecordedSpan[]): RecordedSpan {
     if (span.author !== 'restore') return span;
     const { redid, files } = this.#restoreOf(span);
     const turn = redid.length === 1 && spans.find(({ author }) => author === redid[0]);
     return turn && files.every((file) => turn.files?.includes(file)) ? turn : span;
   }
 
-  #putsBack(span: Span | null) {
+  #putsBack(span: RecordedSpan | null) {
     if (span?.author !== 'restore') return false;
     const { request, redid, undid } = this.#restoreOf(span);
     return redid.length > 0 || (request.kind === 'oops' && undid.length === 0);
   }
 
-  async #add(snapshot: string, span: Span | null, origin: Span | null) {
+  async #add(snapshot: string, span: RecordedSpan | null, origin: RecordedSpan | null) {
     const content = await this.store.content(snapshot);
     const same = this.steps.findLastIndex((step) => step.content === content);
     // Work that was taken out and put back is still the work of whoever did it first.
@@ -117,7 +117,7 @@ export class CheckHistory {
   }
 
   /** Between two turns the user may have mended the check, seen it pass, and broken it again. */
-  #cutAtPass(span: Span, results: Result[]): Span[] {
+  #cutAtPass(span: RecordedSpan, results: Result[]): RecordedSpan[] {
     if (span.author !== 'outside') return [span];
     const { timeline } = this.session;
     const restores = timeline.restoreRows();

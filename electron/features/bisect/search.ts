@@ -9,7 +9,7 @@ export interface FolderState {
   byTurn: boolean;
 }
 
-export interface Subject {
+export interface SearchInput {
   steps: FolderState[];
   /** Whether the check passed, by content, in the session's own folder. */
   recorded: ReadonlyMap<string, boolean>;
@@ -49,7 +49,7 @@ function leastKnown(results: (boolean | undefined)[], step: number): number | un
 }
 
 /** Finds the step since which the check has failed. It touches nothing but through `subject`. */
-export async function search(subject: Subject): Promise<SearchResult> {
+export async function search(subject: SearchInput): Promise<SearchResult> {
   const { steps, recorded } = subject;
   const ran = new Map<string, boolean>();
   const known = (content: string) => recorded.get(content) ?? ran.get(content);

@@ -4,9 +4,9 @@ import type { FileChange, FileVersion } from '../../../shared/snapshots';
 import type { Turn } from '../../../shared/turns';
 import type { Store } from '../../snapshots';
 import { isNamedAsTest, mayHoldTests, readSuite } from './edits/cases';
+import { CommandDependencies } from './edits/command-dependencies';
 import { changedSettings, holdsSettings, isConfiguration, isManifest } from './edits/configuration';
 import { scriptsOf, withUnixLines } from './edits/manifest';
-import { Reach } from './edits/reach';
 import { testEdits, type SuiteChange } from './edits/tests';
 
 const FILES_AT_ONCE = 100;
@@ -21,18 +21,23 @@ async function textOf(store: Store, version: FileVersion | null): Promise<string
 const bothTexts = (store: Store, { before, after }: FileChange) =>
   Promise.all([textOf(store, before), textOf(store, after)]);
 
-async function reachIn(store: Store, snapshot: string, checks: Check[], workspaces: string[]): Promise<Reach> {
+async function reachIn(
+  store: Store,
+  snapshot: string,
+  checks: Check[],
+  workspaces: string[],
+): Promise<CommandDependencies> {
   const texts = new Map<string, string>();
   const read = async (path: string) => {
     if (!texts.has(path)) texts.set(path, await textOf(store, await store.version(snapshot, path)));
     return texts.get(path)!;
   };
-  const reach = new Reach(read, workspaces);
+  const reach = new CommandDependencies(read, workspaces);
   for (const { run } of checks) await reach.follow(run);
   return reach;
 }
 
-async function toolEdits(store: Store, change: FileChange, reaches: Reach[]): Promise<CheckEdit[]> {
+async function toolEdits(store: Store, change: FileChange, reaches: CommandDependencies[]): Promise<CheckEdit[]> {
   const { path, status } = change;
   const verb = status === 'modified' ? 'changed' : status;
   const isIn = (set: 'programs' | 'configuration') =>

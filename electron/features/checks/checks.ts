@@ -80,7 +80,7 @@ export class Checks {
   }
 
   get #config() {
-    return this.session.context.configs.known(this.session.row.projectId);
+    return this.session.context.configs.cached(this.session.row.projectId);
   }
 
   async #pass(

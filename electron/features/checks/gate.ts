@@ -2,7 +2,7 @@ import { failed, type Gate as GateView } from '../../../shared/checks';
 import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
 import type { Session } from '../../sessions';
-import { afterFailure, afterTurn, noStreak, type Streak } from './gate-rules';
+import { afterFailure, afterTurn, noStreak, type GateCounters } from './gate-rules';
 import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
 import type { CheckedOutput } from './results';
@@ -11,7 +11,7 @@ export type GateOutcome = 'off' | 'open' | 'sent-back' | 'stopped';
 
 /** Sends a session's failing checks back to its agent. */
 export class Gate {
-  #streak: Streak | null = null;
+  #streak: GateCounters | null = null;
   /** The last block's prompt, until a turn has ended after it. */
   #prompt: string | null = null;
 
@@ -57,8 +57,8 @@ export class Gate {
   }
 
   turnEnded(turn: Turn): void {
-    const fate = this.#prompt && this.session.queue.fateOf(this.#prompt);
-    const answersBlock = !!fate && fate.kind === 'delivered' && fate.turn === turn.n;
+    const promptOutcome = this.#prompt && this.session.queue.outcomeOf(this.#prompt);
+    const answersBlock = !!promptOutcome && promptOutcome.kind === 'delivered' && promptOutcome.turn === turn.n;
     this.#withdraw();
     this.#update(afterTurn(this.#current, turn, answersBlock));
   }
@@ -86,7 +86,7 @@ export class Gate {
   }
 
   /** A stop that the user has not answered outlasts a restart. */
-  get #current(): Streak {
+  get #current(): GateCounters {
     if (this.#streak) return this.#streak;
     const last = this.#lastEvent;
     const stands = last?.kind === 'gate-stopped' && last.afterTurn === this.session.timeline.totals.turnCount;
@@ -105,7 +105,7 @@ export class Gate {
     this.#prompt = null;
   }
 
-  #update(streak: Streak) {
+  #update(streak: GateCounters) {
     this.#streak = streak;
     this.session.announce();
   }

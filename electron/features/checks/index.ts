@@ -4,5 +4,5 @@ export { checksFeature } from './feature';
 export { failuresText } from './prompts';
 export type { CheckedOutput } from './results';
 export { Scratch } from './scratch/scratch';
-export { verifierOf, type Ending } from './verifier';
+export { verifierOf, type CheckedTurn } from './verifier';
 export { landingWarnings } from './warnings';

@@ -5,7 +5,7 @@ import { checkEditsTable, checkResultsTable, type CheckResultRow } from './rows'
 
 export type CheckedOutput = CheckResult & { output: string };
 
-type Brief = Omit<CheckResultRow, 'sessionId' | 'output'>;
+type ResultSummary = Omit<CheckResultRow, 'sessionId' | 'output'>;
 
 const BRIEF = [
   ...(['n', 'name', 'run', 'outcome', 'exitCode', 'startedAt', 'durationMs'] as const),
@@ -14,7 +14,7 @@ const BRIEF = [
 
 /** One session's check results, and its turns' edits to checks, as stored. */
 export class Results {
-  #rows: Brief[] | null = null;
+  #rows: ResultSummary[] | null = null;
   #turns: TurnChecks[] | null = null;
 
   constructor(
@@ -23,7 +23,7 @@ export class Results {
     private readonly onChange: () => void,
   ) {}
 
-  get rows(): Brief[] {
+  get rows(): ResultSummary[] {
     return (this.#rows ??= this.database.table(checkResultsTable).select({ sessionId: this.sessionId }, BRIEF));
   }
 
@@ -91,6 +91,6 @@ export class Results {
   }
 }
 
-function judged({ content, ...result }: Brief, check: Check | undefined, present: string | null): CheckResult {
+function judged({ content, ...result }: ResultSummary, check: Check | undefined, present: string | null): CheckResult {
   return { ...result, stale: content !== present || result.run !== check?.run };
 }

@@ -50,7 +50,7 @@ function fromPyproject(pyproject: string, files: string[]): Suggestion[] {
 const subcommands = (tool: string, names: string[], rest = ''): Suggestion[] =>
   names.map((name) => ({ name, tool, run: `${tool} ${name}${rest}` }));
 
-/** It is read before the project is trusted, and can be a link to anything, a device included. */
+/** A manifest is read before the project is trusted, and can be a link to anything, a device included. */
 async function readManifest(root: string, name: string) {
   const file = await resolveInside(root, name);
   const stats = await stat(file);

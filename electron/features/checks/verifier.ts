@@ -11,7 +11,7 @@ import { Gate, type GateOutcome } from './gate';
 import { verifyLogOf } from './log';
 import type { CheckedOutput } from './results';
 
-export interface Ending {
+export interface CheckedTurn {
   turn: Turn;
   results: CheckedOutput[];
   /** Why the project's checks could not run, or did not finish. */
@@ -19,24 +19,24 @@ export interface Ending {
   gate: GateOutcome;
 }
 
-export type Judge = (ending: Ending, signal: AbortSignal) => Promise<void>;
+export type TurnJudge = (ending: CheckedTurn, signal: AbortSignal) => Promise<void>;
 
 /** What is still to do after a turn. It outlasts an interruption, as by a key that starts no turn. */
-interface Due {
+interface PendingVerification {
   turn: Turn;
   /** This turn, or an earlier one whose checks did not finish, changed files. */
   changed: boolean;
   /** Why the checks were given up. */
   cancelled?: string;
-  ending?: Ending;
+  ending?: CheckedTurn;
 }
 
 /** Decides when one session's checks run, and what follows a turn: the checks, then the gate, then the judge. */
 class Verifier {
   readonly checks: Checks;
   readonly gate: Gate;
-  judge: Judge | null = null;
-  #due: Due | null = null;
+  judge: TurnJudge | null = null;
+  #due: PendingVerification | null = null;
   /** The check run or judging under way. It ends before anything else may write to the folder. */
   readonly #turnWork = new Jobs();
   #run: Promise<void> | null = null;
@@ -49,7 +49,7 @@ class Verifier {
     session.addFollowUp(() => this.busy);
   }
 
-  /** It is checking or judging, or about to. */
+  /** The verifier is checking or judging, or about to. */
   get busy(): boolean {
     return !!this.#due || this.#turnWork.busy;
   }
@@ -63,7 +63,7 @@ class Verifier {
     const { current: results, running } = this.checks;
     const { projectId } = this.session.row;
     const { turns } = this.checks.results;
-    const config = configs.known(projectId);
+    const config = configs.cached(projectId);
     return {
       config,
       verdict: this.verdict,
@@ -149,7 +149,7 @@ class Verifier {
   }
 
   /** Says whether it came to the end, which it does even after a fault. */
-  async #follow(due: Due, signal: AbortSignal): Promise<boolean> {
+  async #follow(due: PendingVerification, signal: AbortSignal): Promise<boolean> {
     try {
       due.ending ??= await this.#conclude(due, signal);
       await this.judge?.(due.ending, signal);
@@ -160,7 +160,7 @@ class Verifier {
     }
   }
 
-  async #conclude({ turn, changed, cancelled }: Due, signal: AbortSignal): Promise<Ending> {
+  async #conclude({ turn, changed, cancelled }: PendingVerification, signal: AbortSignal): Promise<CheckedTurn> {
     if (cancelled) return { turn, results: [], unchecked: cancelled, gate: 'off' };
     const { configs } = this.session.context;
     const { projectId } = this.session.row;

@@ -4,7 +4,7 @@ import { diffArrays } from 'diff';
 const MAX_CHANGED_LINES = 1000;
 
 /** A text, and what the user did to its lines. */
-export interface Edited {
+export interface EditedText {
   text: string;
   /** The lines that they wrote, counted from 0. */
   added: number[];
@@ -47,7 +47,7 @@ function gapsOf(places: number[]): number[] {
 }
 
 /** The edits that made `text` of `old`, and what `text` still has of `earlier` ones. */
-export function editsOf(old: string, text: string, earlier: Edited[]): Edited {
+export function editsOf(old: string, text: string, earlier: EditedText[]): EditedText {
   const [from, to] = [linesOf(old), linesOf(text)];
   const places = placesIn(to, from);
   const [kept, gaps] = [new Set(places), gapsOf(places)];
@@ -63,7 +63,7 @@ export function editsOf(old: string, text: string, earlier: Edited[]): Edited {
 }
 
 /** Whether `text` has each line that the user wrote, and none that they took out is back in its place. */
-export function holdsEdits(text: string, edits: Edited): boolean {
+export function holdsEdits(text: string, edits: EditedText): boolean {
   const to = linesOf(text);
   // In the direction in which the edits were found, so that the text that they replaced never passes.
   const places = placesBackIn(to, linesOf(edits.text));

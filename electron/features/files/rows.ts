@@ -1,6 +1,6 @@
 import type { Draft, OverwrittenSave } from '../../../shared/files';
 import { defineTable } from '../../db';
-import type { Edited } from './line-edits';
+import type { EditedText } from './line-edits';
 
 export interface FileDraftRow {
   sessionId: string;
@@ -15,7 +15,7 @@ export const fileDraftsTable = defineTable<FileDraftRow>('fileDrafts', { draft: 
 /** A save from the Files tab during a turn. */
 export interface FileSaveRow extends OverwrittenSave {
   sessionId: string;
-  saved: Edited;
+  saved: EditedText;
   overwritten: boolean;
 }
 

@@ -7,7 +7,7 @@ import { editsOf, holdsEdits } from './line-edits';
 import { fileSavesTable, type FileSaveRow } from './rows';
 import { readTextFile, saveTextFile } from './text-file';
 
-/** It polls, because the snapshots' watcher skips ignored files. */
+/** Saved files are polled, because the snapshots' watcher skips ignored files. */
 const POLL_MS = 400;
 
 /**

@@ -3,7 +3,7 @@ import { reviewersAmong } from '../../../shared/reviewer';
 import { Refusal } from '../../base/refusal';
 import { askOnce, oneShotAgent, type Context, type Session } from '../../sessions';
 import { boundedDiff } from '../../snapshots';
-import { findCheckEdits, verifierOf, type Ending } from '../checks';
+import { findCheckEdits, verifierOf, type CheckedTurn } from '../checks';
 import { parseAnswer } from './answer';
 import type { GoalState } from './machine';
 import { evaluatorPrompt } from './prompts';
@@ -29,7 +29,7 @@ export async function evaluate(
   context: Context,
   session: Session,
   goal: GoalState,
-  ending: Ending,
+  ending: CheckedTurn,
   signal: AbortSignal,
 ) {
   const { turn, results, unchecked } = ending;

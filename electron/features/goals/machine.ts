@@ -7,7 +7,7 @@ export interface GoalState extends Goal {
   firstTurn: number;
   /** How many turns had begun when it last queued a prompt. None of those answers that prompt. */
   promptedAfter: number;
-  /** Its prompt that is still in the queue: one that states the goal, or one that answers a verdict. */
+  /** The goal's prompt that is still in the queue: one that states the goal, or one that answers a verdict. */
   queued: 'goal' | 'fix' | null;
   /** The last turn whose tokens are counted. A turn comes again if its judging was cut short. */
   countedTurn: number;
@@ -46,7 +46,7 @@ export type Effect =
   /** Cancel the judging, and take back the queued prompt. */
   'withdraw' | 'ask-to-start' | 'ask-to-fix' | 'ask-to-continue' | 'evaluate' | 'met' | 'withdraw-block';
 
-interface Moment {
+interface GoalClock {
   at: number;
   turnCount: number;
 }
@@ -59,7 +59,7 @@ const RESTORED = 'A restore changed the files.';
 const EXITED = 'The agent is not running. The goal goes on when the session is resumed.';
 
 /** Every decision about a goal, as a pure function of events. */
-export function step(goal: GoalState | null, event: GoalEvent, now: Moment): Transition {
+export function step(goal: GoalState | null, event: GoalEvent, now: GoalClock): Transition {
   if (event.type === 'set') {
     const { condition, maxTurns } = event;
     const fresh = {
@@ -80,7 +80,7 @@ export function step(goal: GoalState | null, event: GoalEvent, now: Moment): Tra
   return goal.status === 'paused' ? whilePaused(goal, event, now) : [goal];
 }
 
-function whilePaused(goal: GoalState, event: GoalEvent, now: Moment): Transition {
+function whilePaused(goal: GoalState, event: GoalEvent, now: GoalClock): Transition {
   if (event.type === 'continue') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
   if (event.type === 'resumed') {
     const reset = { ...goal, ...COUNTERS };
@@ -94,7 +94,7 @@ function whilePaused(goal: GoalState, event: GoalEvent, now: Moment): Transition
   return [goal];
 }
 
-function whileRunning(goal: GoalState, event: GoalEvent, now: Moment): Transition {
+function whileRunning(goal: GoalState, event: GoalEvent, now: GoalClock): Transition {
   switch (event.type) {
     case 'prompt-left': {
       const left = { ...goal, queued: null };
@@ -123,7 +123,7 @@ function whileRunning(goal: GoalState, event: GoalEvent, now: Moment): Transitio
 function turnEnded(
   before: GoalState,
   { turn, failing, gate }: GoalEvent & { type: 'turn-ended' },
-  now: Moment,
+  now: GoalClock,
 ): Transition {
   if (turn.n <= before.promptedAfter) return [before];
   const goal = turn.n > before.countedTurn ? { ...spend(before, turn.tokens), countedTurn: turn.n } : before;
@@ -142,7 +142,7 @@ function turnEnded(
   return [{ ...open, status: 'judging' }, ...outdated, 'evaluate'];
 }
 
-function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now: Moment): Transition {
+function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now: GoalClock): Transition {
   const { answer, failing, unchecked, outdated } = event;
   if ('unusable' in answer) return pause(goal, `The evaluator's answer was unusable: ${answer.unusable}`, now);
   if (failing.length > 0 || !answer.met) {
@@ -154,7 +154,7 @@ function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now:
   return [rest(judged(goal, answer.reason), 'met', now), 'met'];
 }
 
-function notMet(goal: GoalState, reason: string, now: Moment): GoalState {
+function notMet(goal: GoalState, reason: string, now: GoalClock): GoalState {
   const next = judged(goal, reason);
   return next.turnsJudged < goal.maxTurns ? { ...next, status: 'working' } : rest(next, 'out-of-turns', now);
 }
@@ -163,24 +163,24 @@ const failure = (failing: string[]) => failing.map((name) => `The check "${name}
 
 const judged = (goal: GoalState, lastReason: string) => ({ ...goal, lastReason, turnsJudged: goal.turnsJudged + 1 });
 
-const prompted = (queued: GoalState['queued'], now: Moment) => ({ queued, promptedAfter: now.turnCount });
+const prompted = (queued: GoalState['queued'], now: GoalClock) => ({ queued, promptedAfter: now.turnCount });
 
-const started = (now: Moment) => ({
+const started = (now: GoalClock) => ({
   status: 'working' as const,
   runningSince: now.at,
   ...UNPAUSED,
   ...prompted('goal', now),
 });
 
-function rest(goal: GoalState, status: Goal['status'], { at }: Moment): GoalState {
+function rest(goal: GoalState, status: Goal['status'], { at }: GoalClock): GoalState {
   return { ...goal, status, ranMs: timeRunning(goal, at), runningSince: null, queued: null };
 }
 
-function pause(goal: GoalState, pausedBecause: string, now: Moment, suspended = false): Transition {
+function pause(goal: GoalState, pausedBecause: string, now: GoalClock, suspended = false): Transition {
   return [{ ...rest(goal, 'paused', now), pausedBecause, suspended }, 'withdraw'];
 }
 
-const suspend = (goal: GoalState, because: string, now: Moment) => pause(goal, because, now, true);
+const suspend = (goal: GoalState, because: string, now: GoalClock) => pause(goal, because, now, true);
 
 function spend(goal: GoalState, more: Tokens | null): GoalState {
   if (!more) return goal;

@@ -17,7 +17,7 @@ export const continuePrompt = (condition: string, lastReason: string | null) =>
 export const fixPrompt = (condition: string, reason: string | null, results: CheckedOutput[]) =>
   paragraphs(`Not met yet: ${reason}`, failuresText(results), `The goal: ${condition}`, RULE);
 
-export interface Evidence {
+export interface EvaluationInput {
   condition: string;
   diff: string;
   results: CheckedOutput[];
@@ -27,7 +27,10 @@ export interface Evidence {
 }
 
 /** `key` closes each section and marks the verdict, so no text inside a section can do either. */
-export function evaluatorPrompt({ condition, diff, results, unchecked, edits, reply }: Evidence, key: string): string {
+export function evaluatorPrompt(
+  { condition, diff, results, unchecked, edits, reply }: EvaluationInput,
+  key: string,
+): string {
   const section = (name: string, about: string, text: string) =>
     `${about}\n<${name}-${key}>\n${text}\n</${name}-${key}>`;
   const flags = edits.slice(0, MAX_EDITS).map(({ path, text }) => `${path}: ${text}`);

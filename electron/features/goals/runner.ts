@@ -2,7 +2,7 @@ import { failed } from '../../../shared/checks';
 import { isRunning, timeRunning, type Goal } from '../../../shared/goals';
 import { messageOf, Refusal } from '../../base/refusal';
 import { hasNothingToDo, perSession, type AgentRun, type Session } from '../../sessions';
-import { verifierOf, type CheckedOutput, type Ending } from '../checks';
+import { verifierOf, type CheckedOutput, type CheckedTurn } from '../checks';
 import { reviewerOf } from '../reviewer';
 import { evaluate } from './evaluate';
 import { step, type Effect, type GoalEvent, type GoalState } from './machine';
@@ -67,7 +67,7 @@ class GoalRunner {
     if (stalled) this.dispatch({ type: 'stalled', failure: this.session.failure });
   }
 
-  readonly #judge = async (ending: Ending, interruption: AbortSignal) => {
+  readonly #judge = async (ending: CheckedTurn, interruption: AbortSignal) => {
     const { turn, results, gate } = ending;
     const unchecked = ending.unchecked ?? (results.some(({ stale }) => stale) ? 'The files changed under them.' : null);
     const failing = results.filter(failed).map(({ name }) => name);

@@ -1,5 +1,5 @@
 import type { Hunk } from '../../../shared/snapshots';
-import { holdsAll, holdsAny, without, wordsOf, type Texts } from './texts';
+import { holdsAll, holdsAny, without, wordsOf, type TextCache } from './text-cache';
 import type { Version } from './trees';
 
 const filled = (lines: string[]) => lines.filter((line) => line.trim() !== '');
@@ -28,14 +28,14 @@ function follow(hunks: Hunk[], line: number, isGap: boolean): number | null {
 /** One run of lines that a commit of the base changed. Blank lines count for nothing. */
 export class BaseHunk {
   private constructor(
-    private readonly texts: Texts,
+    private readonly texts: TextCache,
     private readonly after: Version,
     private readonly hunk: Hunk,
     readonly removed: string[],
     readonly added: string[],
   ) {}
 
-  static async between(texts: Texts, before: Version, after: Version): Promise<BaseHunk[]> {
+  static async between(texts: TextCache, before: Version, after: Version): Promise<BaseHunk[]> {
     const [old, now] = [await texts.lines(before), await texts.lines(after)];
     return (await texts.hunks(before, after))
       .map((hunk) => {
@@ -124,7 +124,7 @@ export class BaseHunk {
 const neighbours = (lines: string[]) => [...lines, '\0'].map((line, at) => `${lines[at - 1] ?? '\0'}\n${line}`);
 
 /** Tells which commits an edit may touch, without git, which would take a process for each commit of a busy file. */
-export function nearness(texts: Texts, from: string[], to: string[]) {
+export function proximityTest(texts: TextCache, from: string[], to: string[]) {
   const [removed, added] = [filled(without(from, to)), filled(without(to, from))];
   // Lines that a commit deleted or moved show in the neighbours that it joined.
   const parted = without(neighbours(from), neighbours(to));

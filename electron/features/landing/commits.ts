@@ -3,7 +3,7 @@ import type { Turn } from '../../../shared/turns';
 import type { UserGit } from '../../git';
 import type { Store } from '../../snapshots';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
-import type { Slice } from './replay';
+import type { CommitSlice } from './replay';
 import type { HistoryStep } from './steps';
 import { same, type Files } from './trees';
 
@@ -24,7 +24,7 @@ interface CommitSources {
 }
 
 /** Gives each slice its message, and makes one commit of neighbours that are both outside a turn. */
-export async function describeSlices(git: UserGit, slices: Slice[], past: CommitSources): Promise<Commit[]> {
+export async function describeSlices(git: UserGit, slices: CommitSlice[], past: CommitSources): Promise<Commit[]> {
   const commits: Commit[] = [];
   const starts = new Map<Files, Files>();
   for (const { step, files, before } of slices) {

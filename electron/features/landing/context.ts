@@ -5,7 +5,7 @@ import type { UserGit } from '../../git';
 import { refuseNamedPipes, type Session, type Sessions } from '../../sessions';
 import type { LockedFolders } from '../../turns';
 import { checkoutOf, moveBranch, requireClean } from './checkout';
-import { marked, noted, tempWorktreeOf, type Move, type Note } from './crash-notes';
+import { tempWorktreeOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
 import { landingsOf, type LandingRow } from './rows';
 import { TempWorktree } from './temp-worktree';
 
@@ -52,12 +52,12 @@ export class LandingContext {
   }
 
   /** Whatever writes to the user's repository goes through here, so that the next start can settle it after a crash. */
-  noted<T>(note: Note, git: UserGit, write: (git: UserGit) => Promise<T>): Promise<T> {
+  withCrashNote<T>(note: CrashNote, git: UserGit, write: (git: UserGit) => Promise<T>): Promise<T> {
     const { projectId } = this.session.row;
-    return noted(this.session.context.data, projectId, note, () => write(marked(git, projectId)));
+    return withCrashNote(this.session.context.data, projectId, note, () => write(withProcessMarker(git, projectId)));
   }
 
-  inTempWorktree<T>(start: string, work: (temp: TempWorktree) => Promise<T>): Promise<T> {
+  inTempWorktree<T>(start: string, work: (tempWorktree: TempWorktree) => Promise<T>): Promise<T> {
     const lenders = [...new Set([this.git.cwd, this.main.cwd])];
     const place = {
       folder: tempWorktreeOf(this.session.context.data, this.session.row.projectId),
@@ -65,11 +65,11 @@ export class LandingContext {
       lenders,
       signal: this.signal,
     };
-    return this.noted({ kind: 'workbench' }, this.main, (git) => TempWorktree.during(git, place, work));
+    return this.withCrashNote({ kind: 'workbench' }, this.main, (git) => TempWorktree.during(git, place, work));
   }
 
-  moveBranch(move: Omit<Move, 'kind' | 'sessionId'>, why: string): Promise<void> {
-    return this.noted({ kind: 'move', sessionId: this.session.row.id, ...move }, this.main, (git) =>
+  moveBranch(move: Omit<BranchMoveNote, 'kind' | 'sessionId'>, why: string): Promise<void> {
+    return this.withCrashNote({ kind: 'move', sessionId: this.session.row.id, ...move }, this.main, (git) =>
       moveBranch(git, move.branch, move.from, move.to, why),
     );
   }
@@ -78,7 +78,9 @@ export class LandingContext {
   async keepTree(n: number, tree: string | null): Promise<void> {
     const ref = `refs/turnwise/landed/${this.session.row.id}/${n}`;
     const args = tree ? [ref, tree] : ['-d', ref];
-    await this.noted({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(console.error);
+    await this.withCrashNote({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(
+      console.error,
+    );
   }
 
   /** The project's other sessions. */

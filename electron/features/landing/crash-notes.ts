@@ -10,7 +10,7 @@ const VARIABLE = 'TURNWISE_LANDING';
 const KINDS = ['workbench', 'refs', 'move', 'update'] as const;
 
 /** A branch goes from one commit to another, along with its checkout. */
-export interface Move {
+export interface BranchMoveNote {
   kind: 'move';
   sessionId: string;
   branch: string;
@@ -21,7 +21,7 @@ export interface Move {
 }
 
 /** A session's worktree takes in another branch. */
-export interface Update {
+export interface UpdateNote {
   kind: 'update';
   folder: string;
   /** HEAD, and the other side of an unfinished merge. */
@@ -30,16 +30,21 @@ export interface Update {
   trees: [from: string, to: string];
 }
 
-export type Note = { kind: 'workbench' } | { kind: 'refs' } | Move | Update;
+export type CrashNote = { kind: 'workbench' } | { kind: 'refs' } | BranchMoveNote | UpdateNote;
 
 export const tempWorktreeOf = (data: DataFolder, projectId: string) => path.join(data.landing, projectId);
 export const markerOf = (projectId: string) => `${VARIABLE}=${projectId}`;
-export const marked = (git: UserGit, projectId: string) => git.with({ [VARIABLE]: projectId });
-const fileOf = (data: DataFolder, projectId: string, kind: Note['kind']) =>
+export const withProcessMarker = (git: UserGit, projectId: string) => git.with({ [VARIABLE]: projectId });
+const fileOf = (data: DataFolder, projectId: string, kind: CrashNote['kind']) =>
   `${tempWorktreeOf(data, projectId)}.${kind}.json`;
 
 /** Keeps a note on disk while `act` writes to the user's repository, for the next engine to find after a crash. */
-export async function noted<T>(data: DataFolder, projectId: string, note: Note, act: () => Promise<T>): Promise<T> {
+export async function withCrashNote<T>(
+  data: DataFolder,
+  projectId: string,
+  note: CrashNote,
+  act: () => Promise<T>,
+): Promise<T> {
   const file = fileOf(data, projectId, note.kind);
   mkdirSync(data.landing, { recursive: true });
   await whenFree(() => writeAtomicallySync(file, JSON.stringify(note), { flush: true }));
@@ -53,6 +58,6 @@ export async function noted<T>(data: DataFolder, projectId: string, note: Note, 
 export const notesLeft = (data: DataFolder, projectId: string): string[] =>
   KINDS.map((kind) => fileOf(data, projectId, kind)).filter(existsSync);
 
-export function readNote(file: string): { note: Note; writtenAt: number } {
+export function readNote(file: string): { note: CrashNote; writtenAt: number } {
   return { note: JSON.parse(readFileSync(file, 'utf8')), writtenAt: statSync(file).mtimeMs };
 }

@@ -3,7 +3,7 @@ import { toText, type BytePath } from '../../base/byte-paths';
 import type { UserGit } from '../../git';
 import { MODE, type Position } from '../../snapshots';
 import type { LandingContext } from './context';
-import { Texts } from './texts';
+import { TextCache } from './text-cache';
 import type { Version } from './trees';
 
 export interface ReflogEntry {
@@ -35,7 +35,7 @@ function once<T>(read: () => Promise<T>): () => Promise<T> {
 
 /** Where a session has been, by its snapshots and by git. Nothing is read until it is asked for. */
 export class SessionHistory {
-  readonly texts: Texts;
+  readonly texts: TextCache;
   /** In seconds, as git counts. */
   readonly startedAt: number;
   readonly #versions = new Map<BytePath, Promise<PastVersion[]>>();
@@ -46,7 +46,7 @@ export class SessionHistory {
     readonly context: LandingContext,
     readonly heads: string[],
   ) {
-    this.texts = new Texts(context.git);
+    this.texts = new TextCache(context.git);
     this.startedAt = Math.floor(context.session.row.createdAt / 1000);
   }
 
@@ -57,7 +57,7 @@ export class SessionHistory {
     return log.filter(({ at }) => at >= this.startedAt);
   });
 
-  /** Those around each turn and before each restore, oldest first. */
+  /** The snapshots around each turn and before each restore, oldest first. */
   readonly snapshots = once(async () => {
     const { session } = this.context;
     if (session.row.expired) return [];
@@ -81,7 +81,7 @@ export class SessionHistory {
     return [...new Set([...(await this.reflog()).map(({ commit }) => commit), ...line])].toReversed();
   });
 
-  /** Its versions in the session's commits and then in its snapshots, each oldest first. */
+  /** A file's versions in the session's commits and then in its snapshots, each oldest first. */
   versions(file: BytePath): Promise<PastVersion[]> {
     if (!this.#versions.has(file)) this.#versions.set(file, this.#readVersions(file));
     return this.#versions.get(file)!;

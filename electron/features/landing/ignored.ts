@@ -5,12 +5,12 @@ import { nulSeparated, type UserGit } from '../../git';
 import { SAVED } from '../../worktrees';
 import type { LandingContext } from './context';
 import { diffTrees, inTemporaryFolder, listTree, type Files } from './trees';
-import type { Work } from './work';
+import type { WorkingState } from './working-state';
 
 /** In the message of a commit whose files Turnwise added to git, and not the user or the agent. */
 export const UNSTAGED = 'Turnwise committed these files, which were not staged.';
 
-/** Those of `paths` that the rules of git's worktree ignore. */
+/** The `paths` that the rules of git's worktree ignore. */
 export async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<BytePath[]> {
   if (paths.length === 0) return [];
   // The prefix keeps a leading colon from being read as magic.
@@ -19,7 +19,7 @@ export async function ignoredAmong(git: UserGit, paths: BytePath[]): Promise<Byt
   return ignored.map((file) => sliceBytes(file, 2));
 }
 
-/** Those of `paths` that a checkout of `tree` would ignore. */
+/** The `paths` that a checkout of `tree` would ignore. */
 export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): Promise<BytePath[]> {
   if (paths.length === 0) return [];
   const gitDir = await git.text(['rev-parse', '--absolute-git-dir']);
@@ -46,7 +46,7 @@ export async function listOnceIgnored({ session }: LandingContext, snapshot: str
 }
 
 /** The files that `result` adds to `tip` against its own ignore rules, and that nobody chose to add to git. */
-export async function findStrays({ git, present }: LandingContext, work: Work, tip: string, result: string) {
+export async function findStrays({ git, present }: LandingContext, work: WorkingState, tip: string, result: string) {
   const added = (await diffTrees(git, tip, result)).filter(({ before }) => !before).map((edit) => edit.path);
   const byRule = added.length > 0 ? await ignoredIn(git, await listTree(git, result), added) : [];
   const withheld = (file: BytePath) =>

@@ -8,7 +8,7 @@ import { UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
 import { checkoutOf } from './checkout';
-import { markerOf, notesLeft, readNote, tempWorktreeOf, type Move, type Update } from './crash-notes';
+import { markerOf, notesLeft, readNote, tempWorktreeOf, type BranchMoveNote, type UpdateNote } from './crash-notes';
 import { putBackSwitch } from './put-back';
 import { landingsTable } from './rows';
 import { inTemporaryFolder } from './trees';
@@ -67,7 +67,12 @@ async function removeTempWorktree(git: UserGit, folder: string) {
   }
 }
 
-async function settleMove({ database }: Context, main: UserGit, move: Move, unlock: Unlock): Promise<string[]> {
+async function settleMove(
+  { database }: Context,
+  main: UserGit,
+  move: BranchMoveNote,
+  unlock: Unlock,
+): Promise<string[]> {
   const { sessionId, branch, from, to } = move;
   const ref = `refs/heads/${branch}`;
   const folder = await checkoutOf(main, branch);
@@ -84,7 +89,7 @@ async function settleMove({ database }: Context, main: UserGit, move: Move, unlo
 }
 
 /** An update is done once its index is in place. Until then the index is as it was, and all else goes back to that. */
-async function settleUpdate(git: UserGit, { folder, heads, to, trees }: Update, unlock: Unlock): Promise<string[]> {
+async function settleUpdate(git: UserGit, { folder, heads, to, trees }: UpdateNote, unlock: Unlock): Promise<string[]> {
   if (!existsSync(folder)) return [];
   const [from = '', merging] = heads;
   const head = await git.resolve('HEAD');

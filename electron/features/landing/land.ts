@@ -59,8 +59,8 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     if (!plan.push) await context.requireMovable(into.name, plan.tip, plan.tree);
     if (request.dryRun) return { status: 'preview', plan: view };
     if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
-    const landing = await context.inTempWorktree(plan.start, (temp) =>
-      carryOut(context, temp, sessionWork, plan, request),
+    const landing = await context.inTempWorktree(plan.start, (tempWorktree) =>
+      carryOut(context, tempWorktree, sessionWork, plan, request),
     );
     return { status: 'done', plan: view, landing: viewOf(landing) };
   } catch (error) {
@@ -68,19 +68,19 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
   }
 }
 
-async function makeCommits(temp: TempWorktree, plan: Plan, message: string, messages: LandRequest['messages']) {
+async function makeCommits(tempWorktree: TempWorktree, plan: Plan, message: string, messages: LandRequest['messages']) {
   const { mode } = plan.view;
-  if (plan.alsoMerges) return temp.merge(plan.tree, [plan.start, plan.alsoMerges], message);
-  if (mode === 'squash' || mode === 'pr') return temp.commit(plan.tree, message);
+  if (plan.alsoMerges) return tempWorktree.merge(plan.tree, [plan.start, plan.alsoMerges], message);
+  if (mode === 'squash' || mode === 'pr') return tempWorktree.commit(plan.tree, message);
   let head = plan.start;
   for (const commit of plan.commits)
-    head = await temp.commitFiles(commit.files, messages[commit.key] ?? commit.message);
-  return mode === 'merge' ? temp.merge(await temp.git.treeOf(head), [plan.tip, head], message) : head;
+    head = await tempWorktree.commitFiles(commit.files, messages[commit.key] ?? commit.message);
+  return mode === 'merge' ? tempWorktree.merge(await tempWorktree.git.treeOf(head), [plan.tip, head], message) : head;
 }
 
 async function carryOut(
   context: LandingContext,
-  temp: TempWorktree,
+  tempWorktree: TempWorktree,
   sessionWork: SessionWork,
   plan: Plan,
   request: LandRequest,
@@ -89,7 +89,7 @@ async function carryOut(
   const landings = context.session.context.database.table(landingsTable);
   const { mode, into, notes } = plan.view;
   const message = request.message ?? plan.view.message;
-  const commit = await makeCommits(temp, plan, message, request.messages);
+  const commit = await makeCommits(tempWorktree, plan, message, request.messages);
   const hookEdits = await diffTrees(main, plan.tree, commit);
   if (hookEdits.length > 0) {
     notes.push(
@@ -120,7 +120,7 @@ async function carryOut(
   context.signal?.throwIfAborted();
   landings.insert(row);
   try {
-    if (plan.push) await push(main, temp.git, commit, plan.push, context.signal);
+    if (plan.push) await push(main, tempWorktree.git, commit, plan.push, context.signal);
     else await context.moveBranch({ branch: into, from: plan.tip, to: commit }, `turnwise: land ${session.row.name}`);
   } catch (error) {
     landings.delete(key);

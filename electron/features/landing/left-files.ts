@@ -20,11 +20,11 @@ import { asAdded } from './history';
 import { ignoredIn } from './ignored';
 import { hasRepository, listLinks } from './nested';
 import { checkedOut, mainClone } from './submodules';
-import { splitLines } from './texts';
+import { splitLines } from './text-cache';
 import { listTree, type Files, type Version } from './trees';
 
 /** The session's files as git gave them, and the tree that lands. */
-export interface Compared {
+export interface ComparedTrees {
   tree: string;
   work: Files;
   result: Files;
@@ -42,7 +42,7 @@ export async function listHidden(git: UserGit): Promise<Set<BytePath>> {
  * Compares every file that the session has changed, as its last snapshot has it, with what lands. A difference is
  * reported whatever its cause, which only chooses the words.
  */
-export async function findLeftFiles(context: LandingContext, snapshot: string, { tree, work, result }: Compared) {
+export async function findLeftFiles(context: LandingContext, snapshot: string, { tree, work, result }: ComparedTrees) {
   const { git, session, present } = context;
   const store = await session.store();
   const { edits, position } = await store.edits(session.row.first ?? snapshot, snapshot);
@@ -106,7 +106,7 @@ async function isSame(
   return new Set(contents.map((content) => splitLines(content).join('\n') + content.at(-1))).size === 1;
 }
 
-/** Those of a submodule's `files` that differ from the commit that it lands as. */
+/** The submodule's `files` that differ from the commit that it lands as. */
 async function leftInSubmodule(context: LandingContext, tree: string, link: BytePath, commit: string, files: Files) {
   const own = checkedOut(context, link);
   if (own) return uncommittedIn(own, (file) => files.has(file));
@@ -152,7 +152,7 @@ async function hiddenEdits(git: UserGit) {
 }
 
 /** For a session whose snapshots have expired: the places in its folder into which `git add` does not look. */
-export async function findLeftOnDisk(context: LandingContext, { work }: Compared): Promise<Difference[]> {
+export async function findLeftOnDisk(context: LandingContext, { work }: ComparedTrees): Promise<Difference[]> {
   const found = (await hiddenEdits(context.git)).map((file): Difference => [file, 'hidden']);
   for (const [link, version] of work) {
     if (version?.mode !== MODE.submodule) continue;

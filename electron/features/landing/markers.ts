@@ -1,4 +1,4 @@
-import { wordsOf } from './texts';
+import { wordsOf } from './text-cache';
 
 const USUAL_SIZE = 7;
 const MARKUP = /\.(md|mdx|markdown|rst|rest|adoc|asciidoc)$/i;
@@ -65,7 +65,7 @@ export const isAmong = (known: Marker[], { line, title, above, below }: Marker) 
   });
 
 /** What is known of a file's past. */
-export interface Evidence {
+export interface FileHistory {
   name: string;
   size: number | null;
   /** The file as the session found it, and as the base has it now. */
@@ -81,7 +81,7 @@ export interface Evidence {
  * Those of `markers` that a conflict left, and that nobody wrote as a heading or a fixture. Git soon forgets a
  * conflict, but its markers stand at lines that the file also had without them: the two sides.
  */
-export function leftByConflict(markers: Marker[], evidence: Evidence): Marker[] {
+export function leftByConflict(markers: Marker[], evidence: FileHistory): Marker[] {
   const { name, size, versions } = evidence;
   const [start, base] = [new Set(evidence.start), new Set(evidence.base)];
   const given = [evidence.start, evidence.base].flatMap((lines) => markersIn(lines, size));

@@ -2,7 +2,7 @@ import { Refusal } from '../../base/refusal';
 import type { UserGit } from '../../git';
 import type { LandingRow } from './rows';
 import { diffTrees, editTree, mergeTrees, type Files } from './trees';
-import type { Work } from './work';
+import type { WorkingState } from './working-state';
 
 /**
  * What a session and a branch have in common. Landing never moves the session's branch, so git's merge base knows
@@ -17,7 +17,12 @@ export interface MergeBase {
   last: LandingRow | undefined;
 }
 
-export async function findMergeBase(git: UserGit, work: Work, tip: string, landings: LandingRow[]): Promise<MergeBase> {
+export async function findMergeBase(
+  git: UserGit,
+  work: WorkingState,
+  tip: string,
+  landings: LandingRow[],
+): Promise<MergeBase> {
   const shared = await sharedHistory(git, tip, work.heads);
   if (!shared) throw new Refusal('The session and that branch have no history in common.');
   const { fork } = shared;
@@ -69,7 +74,7 @@ export async function holds(git: UserGit, commit: string, landing: LandingRow): 
 }
 
 /** A file that a hook reformatted as it landed is still the session's own, and must not conflict with its next edit. */
-async function withHookEdits(git: UserGit, common: string, work: Work, tip: string, landings: LandingRow[]) {
+async function withHookEdits(git: UserGit, common: string, work: WorkingState, tip: string, landings: LandingRow[]) {
   const hookEdits = new Set(landings.flatMap((landing) => landing.hookEdits));
   if (hookEdits.size === 0) return common;
   const edited = new Set((await diffTrees(git, common, work.tree)).map(({ path }) => path));

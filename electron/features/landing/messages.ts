@@ -13,7 +13,7 @@ const FOLLOW_UP = /^(Fix the failing checks?|Not met yet|Go on with the goal): /
 const ADDITION =
   /\n\n(Before you finish, run these checks\. .*(\n- [^]*)|Keep working until it holds\. Do not weaken.*)$/;
 
-type Prompted = Pick<Turn, 'n' | 'prompt'>;
+type TurnPrompt = Pick<Turn, 'n' | 'prompt'>;
 
 const tidy = (text: string) =>
   text
@@ -22,7 +22,7 @@ const tidy = (text: string) =>
     .trim();
 
 /** The prompt's first line, cut at a word. */
-function subjectOf({ n, prompt }: Prompted): string {
+function subjectOf({ n, prompt }: TurnPrompt): string {
   const letters = Array.from(tidy(prompt).split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());
   if (letters.length === 0) return `Turn ${n}`;
   if (letters.length <= SUBJECT_LENGTH) return letters.join('');
@@ -30,7 +30,7 @@ function subjectOf({ n, prompt }: Prompted): string {
   return `${start.replace(/ \S{0,20}$/, '')}…`;
 }
 
-export function turnMessage(turn: Prompted): string {
+export function turnMessage(turn: TurnPrompt): string {
   const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt).replace(ADDITION, '')];
   const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
   if (!body) return subject;
@@ -38,7 +38,7 @@ export function turnMessage(turn: Prompted): string {
 }
 
 /** One message for these turns, and for landed turns that have been undone since. */
-export function draftMessage(all: Prompted[], takenBack: Prompted[], title?: string): string {
+export function draftMessage(all: TurnPrompt[], takenBack: TurnPrompt[], title?: string): string {
   const asked = all.filter(({ prompt }) => !FOLLOW_UP.test(prompt));
   const turns = asked.length > 0 ? asked : all;
   if (turns.length === 1 && takenBack.length === 0) return turnMessage(turns[0]!);

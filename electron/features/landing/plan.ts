@@ -22,7 +22,7 @@ import { danglingLinks, ownLinks } from './submodules';
 import { findPush, localBranch, type Branch, type Push } from './target';
 import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
 import { OpenConflicts } from './unresolved';
-import type { Work } from './work';
+import type { WorkingState } from './working-state';
 
 export interface Plan {
   view: LandingPlan;
@@ -159,7 +159,7 @@ async function findAllReverts(
 }
 
 /** The commits of a landing that are on the branch, and that the session's history lacks. */
-async function countOwn({ git }: LandingContext, tip: string, work: Work, commit: string, before: string) {
+async function countOwn({ git }: LandingContext, tip: string, work: WorkingState, commit: string, before: string) {
   return (await git.isAncestor(commit, tip)) ? git.countCommits(commit, [before, ...work.heads]) : 0;
 }
 
@@ -174,7 +174,7 @@ function chosenName({ session: { row } }: LandingContext, turns: Turn[]) {
  */
 async function otherCommits(
   { git, session }: LandingContext,
-  work: Work,
+  work: WorkingState,
   { into, base, onto, last }: Branches,
   mode: LandingMode,
 ) {

@@ -8,11 +8,11 @@ import type { Push } from './target';
 
 const ASKING_MS = 10_000;
 
-/** Pushes from `temp`, where a pre-push hook finds the files that are being pushed. */
-export async function push(main: UserGit, temp: UserGit, commit: string, to: Push, signal?: AbortSignal) {
+/** Pushes from `tempWorktree`, where a pre-push hook finds the files that are being pushed. */
+export async function push(main: UserGit, tempWorktree: UserGit, commit: string, to: Push, signal?: AbortSignal) {
   const url = await main.remoteUrl(to.remote, 'push');
   // Git reads a relative path from the checkout that it runs in.
-  const git = url.startsWith('.') ? main : temp;
+  const git = url.startsWith('.') ? main : tempWorktree;
   const ref = `refs/heads/${to.branch}`;
   try {
     await git.run(['push', '--', to.remote, `${commit}:${ref}`], { signal });

@@ -7,7 +7,7 @@ import { findSurvivingEdits } from './surviving-edits';
 import { listFiles, listTree, mergeFile, same, type Files } from './trees';
 
 /** The files of one commit. A slice with no step holds whatever the steps do not explain. */
-export interface Slice {
+export interface CommitSlice {
   step?: HistoryStep;
   files: Files;
   /** The same files in the commit before. */
@@ -23,7 +23,7 @@ interface Trees {
 }
 
 /** Cuts the change from `tip` to `result` into one slice a step. It plays what remains of each onto the branch. */
-export async function replay(git: UserGit, store: Store, steps: HistoryStep[], trees: Trees): Promise<Slice[]> {
+export async function replay(git: UserGit, store: Store, steps: HistoryStep[], trees: Trees): Promise<CommitSlice[]> {
   const list = (tree: string) => listTree(git, tree);
   const [work, common, tip, result] = await Promise.all([
     list(trees.work),
@@ -44,7 +44,7 @@ export async function replay(git: UserGit, store: Store, steps: HistoryStep[], t
     lastEdit.set(edit.path, edit);
   }
 
-  const slices: Slice[] = [];
+  const slices: CommitSlice[] = [];
   const current = tip;
   for (const { step, edits } of surviving) {
     const files: Files = new Map();

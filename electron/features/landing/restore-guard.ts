@@ -10,7 +10,7 @@ import { asAdded, SessionHistory } from './history';
 import { hasRepository } from './nested';
 import { findReverts } from './reverts';
 import { defaultBranch, localBranch } from './target';
-import { splitLines, without } from './texts';
+import { splitLines, without } from './text-cache';
 
 /** Runs a restore, unless it is not forced and would take back what the base has from elsewhere. */
 export async function guardingBase(
@@ -32,7 +32,7 @@ export async function guardingBase(
 
 interface Base {
   name: string;
-  /** Its own commit and its upstream's. */
+  /** The base branch's own commit and its upstream's. */
   tips: string[];
   /** The session's. */
   head: string;

@@ -3,22 +3,22 @@ import type { FileChange } from '../../../shared/snapshots';
 import { toBytes, type BytePath } from '../../base/byte-paths';
 import { MODE } from '../../snapshots';
 import { listBaseChanges, type BaseChange } from './base-changes';
-import { BaseHunk, nearness } from './base-hunk';
+import { BaseHunk, proximityTest } from './base-hunk';
 import type { PastVersion, SessionHistory } from './history';
 import { checkedOut } from './submodules';
-import { holdsAll, holdsAny, without, type Texts } from './texts';
+import { holdsAll, holdsAny, without, type TextCache } from './text-cache';
 import { listChanges, same, type Version } from './trees';
 
 /** What a landing or a restore would write. */
 export interface Rewrite {
   changes: FileChange[];
-  /** Whether their versions are in the user's repository already, and can be read in one go. */
+  /** Whether the changes' versions are in the user's repository already, and can be read in one go. */
   inRepository?: boolean;
-  /** One of their versions, as the user's repository has it. */
+  /** A version of a file, as the user's repository has it. */
   convert(file: BytePath, version: Version): Promise<Version>;
-  /** Its lines, without that conversion. */
+  /** A version's lines, without the conversion of `convert`. */
   lines(version: Version): Promise<string[]>;
-  /** The lines that all of them add, by which code that only moved is known. */
+  /** The lines that all the changes add, by which code that only moved is known. */
   addedLines(): Promise<string[]>;
 }
 
@@ -88,10 +88,15 @@ export async function findReverts(past: SessionHistory, tips: string[], rewrite:
 }
 
 /** Whether a plain edit is far from all that commits did to its file, as most are. This starts no process. */
-async function isClear(texts: Texts, rewrite: Rewrite, { oldPath, before, after }: FileChange, history: BaseChange[]) {
+async function isClear(
+  texts: TextCache,
+  rewrite: Rewrite,
+  { oldPath, before, after }: FileChange,
+  history: BaseChange[],
+) {
   if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === after?.blob)) return false;
   const [from, to] = [await rewrite.lines(before), await rewrite.lines(after)];
-  const isNear = nearness(texts, from, to);
+  const isNear = proximityTest(texts, from, to);
   for (const change of history.filter(({ origin }) => origin === 'elsewhere')) {
     // A filter, such as that of LFS, leaves the two with no line in common.
     if ((await isNear(change)) || !holdsAny(from, await texts.lines(change.after))) return false;
@@ -117,7 +122,7 @@ async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseC
     return brought.length > 0 ? holdsAll(ownAdded, brought) : taken.length > 0 && holdsAll(ownRemoved, taken);
   };
 
-  const isNear = nearness(texts, await texts.lines(from), await texts.lines(to));
+  const isNear = proximityTest(texts, await texts.lines(from), await texts.lines(to));
   const found: BaseChange[] = [];
   for (const [index, change] of foreign.entries()) {
     const { before, after, origin } = change;

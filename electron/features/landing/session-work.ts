@@ -4,19 +4,19 @@ import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
 import { listOnceIgnored } from './ignored';
-import { listSpans, type Span } from './steps';
+import { listSpans, type HistorySpan } from './steps';
 import { withUncommittable } from './uncommittable';
-import { readBranch, readWork, withIndexCopy, type Work } from './work';
+import { readBranch, readWork, withIndexCopy, type WorkingState } from './working-state';
 
 /** A session at one moment. */
 export interface SessionWork {
-  work: Work;
+  work: WorkingState;
   past: SessionHistory;
   turns: Turn[];
-  /** Its last snapshot. Null once they have expired. */
+  /** The session's last snapshot. Null once its snapshots have expired. */
   snapshot: string | null;
   /** Null without the snapshots, or without the worktree whose filters they must go through. */
-  spans: Span[] | null;
+  spans: HistorySpan[] | null;
   warnings: string[];
 }
 

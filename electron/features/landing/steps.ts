@@ -7,7 +7,7 @@ import type { Store } from '../../snapshots';
 import type { LandingRow } from './rows';
 
 /** A stretch of a session's past between two snapshots: a turn, or edits outside any. */
-export interface Span {
+export interface HistorySpan {
   turn: number | null;
   /** How many turns came before it. */
   afterTurn: number;
@@ -18,7 +18,7 @@ export interface Span {
   to: string;
 }
 
-export interface HistoryStep extends Span {
+export interface HistoryStep extends HistorySpan {
   /** False for what is undone or has landed. */
   lands: boolean;
   changes: FileChange[];
@@ -27,8 +27,8 @@ export interface HistoryStep extends Span {
 }
 
 /** All that happened up to the snapshot `now`, apart from restores. */
-export function listSpans({ timeline, row }: Session, now: string): Span[] {
-  const spans: Span[] = [];
+export function listSpans({ timeline, row }: Session, now: string): HistorySpan[] {
+  const spans: HistorySpan[] = [];
   const restores = timeline.restoreRows();
   let at = row.first;
   let later = restores;
@@ -57,7 +57,7 @@ export function listSpans({ timeline, row }: Session, now: string): Span[] {
 }
 
 /** The spans from the oldest one that is still to land, with their changes. */
-export async function listSteps(store: Store, spans: Span[], last?: LandingRow): Promise<HistoryStep[]> {
+export async function listSteps(store: Store, spans: HistorySpan[], last?: LandingRow): Promise<HistoryStep[]> {
   const landed = new Set(last?.turns);
   const steps: HistoryStep[] = [];
   for (const span of spans) {

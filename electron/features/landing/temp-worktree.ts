@@ -23,7 +23,7 @@ export class TempWorktree {
   static async during<T>(
     git: UserGit,
     { folder, start, lenders, signal }: { folder: string; start: string; lenders: string[]; signal?: AbortSignal },
-    work: (temp: TempWorktree) => Promise<T>,
+    work: (tempWorktree: TempWorktree) => Promise<T>,
   ): Promise<T> {
     const remove = async () => {
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -36,12 +36,12 @@ export class TempWorktree {
       await git.run(['worktree', 'add', '--detach', '--no-checkout', folder, start]);
       const [hooksPath, hooks] = await Promise.all([git.config('core.hooksPath'), git.pathOf('hooks')]);
       const hasHooks = hooksPath !== null || HOOKS.some((hook) => existsSync(path.join(hooks, hook)));
-      const temp = new TempWorktree(git.at(folder), hasHooks, signal);
+      const tempWorktree = new TempWorktree(git.at(folder), hasHooks, signal);
       if (hasHooks) {
-        await temp.#stage(start);
+        await tempWorktree.#stage(start);
         for (const lender of lenders) await borrowTools(git.at(lender), folder, hooksPath);
       }
-      return await work(temp);
+      return await work(tempWorktree);
     } finally {
       await remove().catch(console.error);
     }

@@ -3,13 +3,17 @@ import type { LandingContext } from './context';
 import { asAdded } from './history';
 import { danglingLinks } from './submodules';
 import { diffTrees, editTree, type Files } from './trees';
-import type { Work } from './work';
+import type { WorkingState } from './working-state';
 
 /**
  * The branch of a removed worktree holds a folder with its own `.git` as a gitlink, or not at all. The last snapshot
  * gives the files under such a link, and those that have landed, which the next landing would otherwise delete.
  */
-export async function withUncommittable(context: LandingContext, work: Work, snapshot: string | null): Promise<Work> {
+export async function withUncommittable(
+  context: LandingContext,
+  work: WorkingState,
+  snapshot: string | null,
+): Promise<WorkingState> {
   const { git, session } = context;
   if (!snapshot || !(await git.resolve(session.row.baseCommit))) return work;
   const store = await session.store();
@@ -20,13 +24,13 @@ export async function withUncommittable(context: LandingContext, work: Work, sna
   const files: Files = new Map();
   for (const file of new Set([...linked, ...(await landedButMissing(context, work))])) {
     const raw = await store.version(snapshot, toText(file));
-    // Its entry in the index takes the place of the gitlink.
+    // The file's entry in the index takes the place of the gitlink.
     if (raw) files.set(file, await asAdded(context, file, raw));
   }
   return { ...work, nested, tree: await editTree(git, work.tree, files) };
 }
 
-async function landedButMissing({ git, session, landings }: LandingContext, work: Work): Promise<BytePath[]> {
+async function landedButMissing({ git, session, landings }: LandingContext, work: WorkingState): Promise<BytePath[]> {
   const last = landings.findLast(({ undone }) => !undone);
   if (!last || !(await git.resolve(last.tree, 'tree'))) return [];
   const missing = (await diffTrees(git, last.tree, work.tree)).filter(({ after }) => !after).map(({ path }) => path);

@@ -40,7 +40,7 @@ export async function undoLanding(context: LandingContext, dryRun: boolean): Pro
   const message = `Revert "${subject}"\n\nThis reverts ${made === 1 ? 'commit ' : `the commits ${before}..`}${commit}.`;
   // With no files to change, the user has already reverted it by hand.
   const commitRevert = () =>
-    files.length > 0 ? context.inTempWorktree(tip, (temp) => temp.commit(tree, message)) : tip;
+    files.length > 0 ? context.inTempWorktree(tip, (tempWorktree) => tempWorktree.commit(tree, message)) : tip;
   const revert = how === 'revert' ? await commitRevert() : null;
   const move = { branch: into, from: tip, to: revert ?? before, undoes: { n, revert } };
   await context.moveBranch(move, `turnwise: undo landing of ${context.session.row.name}`);

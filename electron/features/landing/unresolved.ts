@@ -4,14 +4,14 @@ import { MODE } from '../../snapshots';
 import type { LandingContext } from './context';
 import { readReflog, SessionHistory, versionsIn } from './history';
 import { isAmong, leftByConflict, MARKER_LIKE, markersIn } from './markers';
-import type { Slice } from './replay';
-import { wordsOf } from './texts';
+import type { CommitSlice } from './replay';
+import { wordsOf } from './text-cache';
 import { pathOfStage, same, type Files, type Version } from './trees';
-import type { Work } from './work';
+import type { WorkingState } from './working-state';
 
 const versionOfStage = (record: string) => ({ mode: record.slice(0, 6), blob: record.split(' ')[1]! });
 
-export const findUnresolved = (context: LandingContext, work: Work, tip: string) =>
+export const findUnresolved = (context: LandingContext, work: WorkingState, tip: string) =>
   new OpenConflicts(new SessionHistory(context, work.heads), work, tip).files();
 
 /** Finds what conflicts have left in a session's files. `tip` is the base, whose own lines are never the session's fault. */
@@ -21,7 +21,7 @@ export class OpenConflicts {
 
   constructor(
     private readonly past: SessionHistory,
-    private readonly work: Work,
+    private readonly work: WorkingState,
     private readonly tip: string,
   ) {}
 
@@ -46,7 +46,7 @@ export class OpenConflicts {
   }
 
   /** Leaves each file's versions with markers out, so that its edits join the first commit in which it has none. */
-  async keepOutOf(slices: Slice[]): Promise<Slice[]> {
+  async keepOutOf(slices: CommitSlice[]): Promise<CommitSlice[]> {
     await this.past.texts.load(slices.flatMap(({ files }) => [...files.values()]));
     const sizes = await this.#sizes([...new Set(slices.flatMap(({ files }) => [...files.keys()]))]);
     const held: Files = new Map();

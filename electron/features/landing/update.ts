@@ -8,7 +8,7 @@ import { because } from '../../process';
 import { requireRoom, switchFiles } from './checkout';
 import { KEPT_WORK } from './commits';
 import type { LandingContext } from './context';
-import type { Update } from './crash-notes';
+import type { UpdateNote } from './crash-notes';
 import { listOnceIgnored, UNSTAGED } from './ignored';
 import { SESSION_LABEL } from './markers';
 import { findMergeBase } from './merge-base';
@@ -26,7 +26,7 @@ import {
   type Merged,
 } from './trees';
 import { findUnresolved } from './unresolved';
-import { readWork, withIndexCopy, type Work } from './work';
+import { readWork, withIndexCopy, type WorkingState } from './working-state';
 
 /** Merges a branch into the session's worktree. The session's branch only ever moves forward. */
 export async function updateSession(context: LandingContext, request: UpdateRequest): Promise<UpdateResult> {
@@ -70,7 +70,7 @@ async function update(
   git: UserGit,
   index: string,
   from: Branch,
-  request: UpdateRequest & Pick<Work, 'withheld'>,
+  request: UpdateRequest & Pick<WorkingState, 'withheld'>,
 ) {
   const staged = await git.text(['write-tree'], { expect: [0, 128] });
   const work = await readWork(git, context.session.row.baseCommit, request.withheld);
@@ -100,15 +100,15 @@ async function update(
     await writer.run(['merge', '--quit']);
     if (conflicts.length > 0) await leaveMergeOpen(writer, merged, from);
   };
-  const note: Update = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
-  await context.noted(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
+  const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
+  await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
   return { ...facts, status: conflicts.length > 0 ? ('marked' as const) : ('done' as const) };
 }
 
 /** Commits what is staged and what is not, so that both outlast the merge, and then the merge if it is clean. */
-async function commitUpdate(git: UserGit, work: Work, staged: string, from: Branch, merged: string | null) {
-  const known = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
-  const author = known.code === 0 ? git : git.anonymous();
+async function commitUpdate(git: UserGit, work: WorkingState, staged: string, from: Branch, merged: string | null) {
+  const identity = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
+  const author = identity.code === 0 ? git : git.anonymous();
   let parents = work.heads;
   for (const tree of [staged, work.tree].filter(Boolean)) {
     if (parents.length === 1 && tree === (await git.treeOf(parents[0]!))) continue;

@@ -11,8 +11,8 @@ export async function searchBranches({ root }: Checkout) {
 
   /** With either line end. No filter runs, since one could download the file. */
   async function hashesOf(blob: string) {
-    const known = hashes.get(blob);
-    if (known) return known;
+    const cached = hashes.get(blob);
+    if (cached) return cached;
     const bytes = await git.readBlob(blob);
     const withCrlf = Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
     const found = [sha256(bytes), sha256(withCrlf)];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../../shared/memory';
 import { writeAtomically } from '../../base/atomic-write';
 import { messageOf, Refusal } from '../../base/refusal';
-import type { Indexed } from './chart-index';
+import type { IndexedFile } from './chart-index';
 import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { readChart, toMarkdown } from './markdown';
@@ -21,7 +21,7 @@ function entriesIn(checkout: Checkout) {
 }
 
 /** A time in the future is wrong, and must not put an entry ahead of what is known or is charted later. */
-function dated(chart: StoredChart, versions: Indexed[]): StoredChart {
+function dated(chart: StoredChart, versions: IndexedFile[]): StoredChart {
   if (Date.parse(chart.at) <= Date.now()) return chart;
   const earliest = Math.min(Date.now(), ...versions.map((one) => Date.parse(one.chart.at)));
   return { ...chart, at: new Date(earliest - 1).toISOString() };

@@ -17,14 +17,14 @@ const SCHEMA = `
   PRAGMA user_version = ${VERSION}`;
 
 /** A file in the charts' folder, as it was when it was read. */
-export interface Indexed {
+export interface IndexedFile {
   name: string;
   stamp: string;
   chart: StoredChart;
 }
 
 type Row = { row: number; name: string; stamp: string; chart: string };
-const parse = ({ name, stamp, chart }: Row): Indexed => ({ name, stamp, chart: JSON.parse(chart) });
+const parse = ({ name, stamp, chart }: Row): IndexedFile => ({ name, stamp, chart: JSON.parse(chart) });
 
 /** Also what a process meets when the file, or its journal, is deleted while in use. */
 export const isDamage = (error: unknown) =>
@@ -105,7 +105,7 @@ export class ChartIndex {
     return new Map(this.#all<Row>('SELECT name, stamp FROM files').map(({ name, stamp }) => [name, stamp]));
   }
 
-  charts(id?: string): Indexed[] {
+  charts(id?: string): IndexedFile[] {
     const sql = 'SELECT name, stamp, chart FROM files WHERE';
     return (id ? this.#all<Row>(`${sql} id = ?`, id) : this.#all<Row>(`${sql} id IS NOT NULL`)).map(parse);
   }
@@ -114,7 +114,7 @@ export class ChartIndex {
     return this.#all('SELECT name, stamp, problem FROM files WHERE id IS NULL');
   }
 
-  chartsAt(rows: number[]): Map<number, Indexed> {
+  chartsAt(rows: number[]): Map<number, IndexedFile> {
     const sql = 'SELECT row, name, stamp, chart FROM json_each(?) CROSS JOIN files ON row = value';
     return new Map(this.#all<Row>(sql, JSON.stringify(rows)).map((one) => [one.row, parse(one)]));
   }
@@ -141,7 +141,7 @@ export class ChartIndex {
     return rows.map(({ value, term }) => [value, term]);
   }
 
-  add({ name, stamp, chart }: Indexed): void {
+  add({ name, stamp, chart }: IndexedFile): void {
     this.remove(name);
     const insert = 'INSERT INTO files (name, stamp, id, chart) VALUES (?, ?, ?, ?)';
     const row = Number(this.#run(insert, name, stamp, chart.id, JSON.stringify(chart)).lastInsertRowid);

@@ -5,7 +5,7 @@ import { writeAtomicallySync } from '../../base/atomic-write';
 import { stampOf } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import { whenFreeSync } from '../../base/when-free';
-import { ChartIndex, inTurn, isDamage, type Indexed } from './chart-index';
+import { ChartIndex, inTurn, isDamage, type IndexedFile } from './chart-index';
 import type { Checkout } from './checkout';
 import { Replacements } from './replacements';
 
@@ -15,9 +15,9 @@ const loadMarkdown = () => import('./markdown');
 /** How often in a row the index may be lost under one request. */
 const REPAIRS = 10;
 
-export interface Change {
+export interface ChartChange {
   add?: StoredChart[];
-  remove?: Indexed[];
+  remove?: IndexedFile[];
   /** The checkout that charts `add`, and the versions that stay but no longer answer in it. */
   replace?: { root: string; keys: string[] };
 }
@@ -53,9 +53,9 @@ export class ChartStore {
   }
 
   /** Carries out what `plan` decides, with no other writer in between. */
-  async change(plan: (index: ChartIndex) => Change, thorough = false): Promise<Change> {
+  async change(plan: (index: ChartIndex) => ChartChange, thorough = false): Promise<ChartChange> {
     const { readOwnChart, toMarkdown } = await loadMarkdown();
-    let done: Change | undefined;
+    let done: ChartChange | undefined;
     const change = this.#use((index) =>
       index.locked(() => {
         if (done || thorough || index.folderStamp !== stampOf(this.charts)) this.#catchUp(index, readOwnChart);
@@ -82,7 +82,7 @@ export class ChartStore {
   }
 
   /** Whether the file is still what the index says. */
-  unchanged({ name, stamp }: Pick<Indexed, 'name' | 'stamp'>): boolean {
+  unchanged({ name, stamp }: Pick<IndexedFile, 'name' | 'stamp'>): boolean {
     return stampOf(path.join(this.charts, name)) === stamp;
   }
 
@@ -158,7 +158,7 @@ export class ChartStore {
     this.replacements.forget(key);
   }
 
-  #write(chart: StoredChart, text: string): Indexed {
+  #write(chart: StoredChart, text: string): IndexedFile {
     const [name, temporary] = [`${chart.key}.md`, path.join(this.folder, `draft-${process.pid}`)];
     whenFreeSync(() => writeAtomicallySync(path.join(this.charts, name), text, { temporary, flush: true }));
     return { name, stamp: stampOf(path.join(this.charts, name)), chart };

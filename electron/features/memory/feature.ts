@@ -73,7 +73,7 @@ export const memoryFeature = defineFeature({
             const { memory, checkout } = await at(input.folder);
             return exportEntries(memory.chartStore, checkout);
           }),
-          // It changes only the data folder, and `turnwise memory` serves any repository.
+          // Pruning changes only the data folder, and `turnwise memory` serves any repository.
           prune: api.prune.handler(({ input }) => memories.prune(input.folder)),
         },
       },

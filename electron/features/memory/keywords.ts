@@ -1,5 +1,5 @@
 import { sha256 } from './chart';
-import type { ChartIndex, Indexed } from './chart-index';
+import type { ChartIndex, IndexedFile } from './chart-index';
 import { evidenceOf, frequencyOf, rowOf } from './postings';
 import { wordsOf } from './terms';
 import { isGeneral, synonymsOf } from './vocabulary';
@@ -23,7 +23,7 @@ const GENERAL_WEIGHT = 0.4;
  */
 const MISSING = { name: 1.5, known: 0.5, unknown: 0.25 };
 
-export interface Match extends Indexed {
+export interface Match extends IndexedFile {
   /** From 0 to 1. The very question gets 1. */
   score: number;
   /** How much of what was asked the chart has, from 0 to 1. */

@@ -13,7 +13,7 @@ export const MCP_NOTE = memoryNote({
 });
 
 /** Whose launch a credential belongs to. */
-export interface Holder {
+export interface GrantOwner {
   sessionId: string;
   cwd: string;
   /** The agent's name. */
@@ -25,10 +25,11 @@ export class McpGrants {
   /** The engine's, once it listens. */
   port = 0;
   /** By digest, so that the time of a lookup tells nothing about a credential. */
-  readonly #holders = new Map<string, Holder>();
+  readonly #holders = new Map<string, GrantOwner>();
 
-  issue(holder: Holder): ToolServer {
-    // It loads while the agent starts, since an agent holds back its first prompt only briefly for a server.
+  issue(holder: GrantOwner): ToolServer {
+    // The MCP server's code loads while the agent starts, since an agent holds back its first prompt only briefly for a
+    // server.
     import('./mcp-http').catch(console.error);
     const token = randomBytes(32).toString('hex');
     this.#holders.set(sha256(token), holder);
@@ -40,7 +41,7 @@ export class McpGrants {
     this.#holders.delete(sha256(token));
   }
 
-  holderOf(authorization = ''): Holder | undefined {
+  holderOf(authorization = ''): GrantOwner | undefined {
     return this.#holders.get(sha256(authorization.replace(/^Bearer /i, '')));
   }
 }

@@ -25,6 +25,6 @@ export async function serveMcp(
   // What is left of a refused body must not be read as the next request.
   if (!request.complete) response.setHeader('Connection', 'close');
   response.writeHead(answer.status, Object.fromEntries(answer.headers));
-  // It fails only when the agent hangs up, as on Esc.
+  // The pipe fails only when the agent hangs up, as on Esc.
   await pipeline(answer.body ?? [], response).catch(() => {});
 }

@@ -3,14 +3,14 @@ import { z } from 'zod';
 import { version } from '../../../package.json';
 import { messageOf, Refusal } from '../../base/refusal';
 import type { Checkout } from './checkout';
-import { MCP_NOTE, type Holder } from './mcp-grants';
+import { MCP_NOTE, type GrantOwner } from './mcp-grants';
 import type { Memories } from './memories';
 import type { Memory } from './memory';
 
 const MISS = 'No chart answers that here. Search the code, and if the answer was costly to find, chart it.';
 
 /** The memory's tools, as one launch sees them. `onUse` follows each call, since even a hit changes a count. */
-export function memoryTools(memories: Memories, { cwd, ...author }: Holder, onUse: () => void): McpServer {
+export function memoryTools(memories: Memories, { cwd, ...author }: GrantOwner, onUse: () => void): McpServer {
   const server = new McpServer(
     { name: 'turnwise', version },
     { instructions: MCP_NOTE, capabilities: { tools: { listChanged: false } } },

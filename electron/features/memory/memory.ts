@@ -4,8 +4,8 @@ import type { Chart, ListedChart, StoredChart } from '../../../shared/memory';
 import type { DataFolder } from '../../base/data-folder';
 import { Refusal } from '../../base/refusal';
 import { makeChart, requireFileCount, sha256 } from './chart';
-import type { Indexed } from './chart-index';
-import { ChartStore, type Change } from './chart-store';
+import type { IndexedFile } from './chart-index';
+import { ChartStore, type ChartChange } from './chart-store';
 import type { Checkout } from './checkout';
 import { recall, type Recall } from './recall';
 import { SemanticSetting } from './semantic-setting';
@@ -16,7 +16,7 @@ export interface ChartRequest extends Pick<Chart, 'question' | 'details' | 'by' 
   cwd?: string;
 }
 
-const removed = ({ remove = [] }: Change) => remove.map(({ chart }) => chart);
+const removed = ({ remove = [] }: ChartChange) => remove.map(({ chart }) => chart);
 
 /** The charts of one repository, as each of its checkouts sees them. */
 export class Memory {
@@ -45,9 +45,9 @@ export class Memory {
     const chart = makeChart({ ...request, files: checkout.fingerprint(files, cwd), at: new Date().toISOString() });
     const { chartStore } = this;
     const { checkouts, unseen } = await checkout.family();
-    const replaced = ({ chart: old }: Indexed) =>
+    const replaced = ({ chart: old }: IndexedFile) =>
       old.question === chart.question && old.key !== chart.key && checkout.holds(old);
-    const needed = ({ chart: old }: Indexed) =>
+    const needed = ({ chart: old }: IndexedFile) =>
       unseen.length > 0 ||
       checkouts.slice(1).some((other) => chartStore.answers(other, old) && !chartStore.answers(other, chart));
     await chartStore.change((index) => {
@@ -89,7 +89,8 @@ export class Memory {
   async bust(checkout: Checkout, given: string, cwd?: string): Promise<StoredChart[]> {
     const name = checkout.nameOf(given, cwd);
     if (!name) throw new Refusal('Name a file or a folder within the checkout.');
-    const rests = ({ chart }: Indexed) => Object.keys(chart.files).some((file) => `${file}/`.startsWith(`${name}/`));
+    const rests = ({ chart }: IndexedFile) =>
+      Object.keys(chart.files).some((file) => `${file}/`.startsWith(`${name}/`));
     return removed(await this.chartStore.change((index) => ({ remove: index.charts().filter(rests) }), true));
   }
 
@@ -98,7 +99,7 @@ export class Memory {
     const all = await this.chartStore.read((index) => index.charts(), true);
     // After the charts were read, so that none is judged by files older than itself.
     const { checkouts, unseen } = await checkout.family();
-    const dead: Indexed[] = [];
+    const dead: IndexedFile[] = [];
     for (const one of all) {
       await nextTick();
       if (!checkouts.some((each) => this.chartStore.answers(each, one.chart)) && !(await keep(one.chart)))

@@ -3,7 +3,7 @@ import { cleanQuestion } from './chart';
 import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { matchKeywords, type Match } from './keywords';
-import type { Semantic } from './semantic';
+import type { SemanticSearch } from './semantic';
 
 const MAX_HITS = 5;
 /** A chart that scores less than this share of the best one is about something else. */
@@ -21,7 +21,7 @@ export async function recall(
   chartStore: ChartStore,
   checkout: Checkout,
   asked: string,
-  semantic?: Semantic,
+  semantic?: SemanticSearch,
 ): Promise<Recall> {
   const question = cleanQuestion(asked);
   const search = async (thorough: boolean) => {

@@ -1,21 +1,21 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { SettingsFile } from '../../settings';
-import type { Semantic } from './semantic';
+import type { SemanticSearch } from './semantic';
 
 /** Follows `memory.embeddings` in the settings. */
 export class SemanticSetting {
   #settings: SettingsFile | undefined;
-  #semantic: Semantic | undefined;
+  #semantic: SemanticSearch | undefined;
 
   constructor(
     private readonly file: string,
     private readonly vectors: string,
   ) {}
 
-  async current(): Promise<{ semantic?: Semantic; problem?: string }> {
+  async current(): Promise<{ semantic?: SemanticSearch; problem?: string }> {
     // The code that parses settings takes longer to load than a question to answer.
     if (!this.#mayMatter()) return {};
-    const [{ SettingsFile }, { Semantic }] = await Promise.all([
+    const [{ SettingsFile }, { SemanticSearch }] = await Promise.all([
       import('../../settings/settings'),
       import('./semantic'),
     ]);
@@ -23,7 +23,7 @@ export class SemanticSetting {
     if (problem) return { problem: `Only keywords were matched. ${problem}` };
     const { embeddings } = values.memory;
     if (!embeddings) return {};
-    if (this.#semantic?.settings !== embeddings) this.#semantic = new Semantic(embeddings, this.vectors);
+    if (this.#semantic?.settings !== embeddings) this.#semantic = new SemanticSearch(embeddings, this.vectors);
     return { semantic: this.#semantic };
   }
 

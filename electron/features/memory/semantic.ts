@@ -1,6 +1,6 @@
 import type { EmbeddingSettings } from '../../../shared/settings';
 import { Refusal } from '../../base/refusal';
-import type { Indexed } from './chart-index';
+import type { IndexedFile } from './chart-index';
 import type { ChartStore } from './chart-store';
 import { embed } from './embeddings';
 import type { Match } from './keywords';
@@ -18,10 +18,10 @@ const CONTROL = 'Seven herons waded past the frozen orchard.';
 const SAME = 0.999;
 
 const clip = (text: string) => text.slice(0, MAX_TEXT).toWellFormed();
-const textOf = ({ chart }: Indexed) => clip(`${chart.question}\n${chart.details}`.trim());
+const textOf = ({ chart }: IndexedFile) => clip(`${chart.question}\n${chart.details}`.trim());
 
 /** Recall by meaning, through the embeddings endpoint that the user named. */
-export class Semantic {
+export class SemanticSearch {
   readonly #vectors: Vectors;
 
   constructor(
@@ -49,7 +49,7 @@ export class Semantic {
     }
   }
 
-  async #similar(question: string, charts: Indexed[]): Promise<Match[]> {
+  async #similar(question: string, charts: IndexedFile[]): Promise<Match[]> {
     const signal = AbortSignal.timeout(Math.ceil(this.settings.timeoutSeconds * 1000));
     const [asked, control] = (await embed(this.settings, [clip(question), CONTROL], signal)) as [
       Float32Array,

@@ -37,9 +37,9 @@ const HYPHENATED = /(?<![a-z-])([a-z]+)-([a-z]+)(?![a-z-])/gi;
 export interface Word {
   whole: string;
   parts: string[];
-  /** It with the word before or after, as in "rate limit" and "ratelimit". */
+  /** The word joined with the word before or after, as in "rate limit" and "ratelimit". */
   joined: string[];
-  /** It has a capital that no sentence's start explains. */
+  /** The word has a capital that no sentence's start explains. */
   capital: boolean;
 }
 

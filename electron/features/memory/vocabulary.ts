@@ -24,7 +24,7 @@ const SYNONYMS = `
   buy purchase, buyer customer, pay paid payment charge, price cost, user person people, url link uri, key token,
   import ingest sync, switch change toggle, exclude exclusion, invalidate evict, aggregate rollup, parse decode`;
 
-/** They say what code does to a thing, and are the first words that a rewording changes. */
+/** These words say what code does to a thing, and are the first words that a rewording changes. */
 const GENERAL = `
   add apply become build call change check choose come compute calculate convert create decide define determine end
   execute explain flow function generate give go keep know load make manage mean module need new part perform pick place

@@ -6,19 +6,19 @@ import { Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import type { Session, Sessions } from '../../sessions';
 import { landingsOf } from '../landing';
-import { OwnWork, type Work } from './own-work';
+import { OwnWork, type SessionEdits } from './own-work';
 import { mergePair, type Merge } from './pair';
 
-/** It has work only when a session has changed, and a longer rest would leave a warning stale. */
+/** Overlaps are looked for only when a session has changed, and a longer rest would leave a warning stale. */
 const REST_RATIO = 1;
 
 /** A session as it was last looked at. Its work is read only once a pair needs it. */
-interface Look {
+interface SessionSample {
   session: Session;
   snapshot: string;
   /** Changes with the snapshot and with the landings. */
   stamp: string;
-  work: () => Promise<Work>;
+  work: () => Promise<SessionEdits>;
 }
 
 interface Pair {
@@ -37,7 +37,7 @@ const mayCollide = ({ row: one }: Session, { row: other }: Session) =>
 /** Keeps track of the open sessions whose work touches the same files, and of whether it would merge. */
 export class Overlaps {
   #all: Overlap[] = [];
-  #looks = new Map<Session, Look>();
+  #looks = new Map<Session, SessionSample>();
   #pairs = new Map<string, Pair>();
   #stopped = false;
   readonly #changes = new Changes();
@@ -118,7 +118,7 @@ export class Overlaps {
     return [...pairs.values()];
   }
 
-  #look(session: Session, fresh: boolean): Look {
+  #look(session: Session, fresh: boolean): SessionSample {
     const { row } = session;
     const last = this.#looks.get(session);
     // Half a turn says little, and changes twice a second.
@@ -127,13 +127,13 @@ export class Overlaps {
     const stamp = [snapshot, ...landings.map(({ head }) => head)].join();
     if (last?.stamp === stamp) return last;
 
-    let work: Work | undefined;
+    let work: SessionEdits | undefined;
     const read = async () => ({ row, landings, ...(await (await session.store()).edits(row.first!, snapshot)) });
     return { session, snapshot, stamp, work: async () => (work ??= await read()) };
   }
 }
 
-async function merge(own: OwnWork, one: Look, other: Look, last: Merge | null) {
+async function merge(own: OwnWork, one: SessionSample, other: SessionSample, last: Merge | null) {
   try {
     return { merge: await mergePair(await one.session.store(), own, [await one.work(), await other.work()], last) };
   } catch (failure) {

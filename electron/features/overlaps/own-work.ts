@@ -5,18 +5,18 @@ import { MODE, sameVersion, type Edits, type Position } from '../../snapshots';
 import type { LandingRow } from '../landing';
 
 /** A session at one snapshot. */
-export interface Work {
+export interface SessionEdits {
   row: SessionRow;
   /** Since its first snapshot, which already holds what the set-up made. */
   edits: Edits;
   /** The folders that those edits have done away with. */
   emptied: Set<BytePath>;
   position: Position;
-  /** Those that are not undone. */
+  /** The session's landings that are not undone. */
   landings: LandingRow[];
 }
 
-const commitsOf = ({ position, landings }: Work) =>
+const commitsOf = ({ position, landings }: SessionEdits) =>
   [position.head, position.merging, landings.at(-1)?.head].flatMap((commit) => commit ?? []);
 
 /** Tells a session's own edits from those that came with commits. It only ever reads the user's repository. */
@@ -30,13 +30,13 @@ export class OwnWork {
   }
 
   /** The edits that `other` has yet to meet: not what `work` took from its base, nor what `other` has. */
-  async against(work: Work, other: Work): Promise<Edits> {
+  async against(work: SessionEdits, other: SessionEdits): Promise<Edits> {
     const { baseCommit } = work.row;
-    const footing = await this.#footing(work, other);
-    if (footing === baseCommit) return work.edits;
+    const start = await this.#startingPoint(work, other);
+    if (start === baseCommit) return work.edits;
 
     const edits: Edits = new Map(work.edits);
-    const fields = await this.#ask(['diff-tree', '-r', '-z', '--no-renames', baseCommit, footing]);
+    const fields = await this.#ask(['diff-tree', '-r', '-z', '--no-renames', baseCommit, start]);
     for (const { path, after: before } of parseEdits(fields)) {
       const edit = edits.get(path);
       if (!edit || before?.mode === MODE.submodule) continue;
@@ -47,7 +47,7 @@ export class OwnWork {
   }
 
   /** The commit or tree from which the session's own work starts. */
-  async #footing(work: Work, other: Work): Promise<string> {
+  async #startingPoint(work: SessionEdits, other: SessionEdits): Promise<string> {
     const fork = await this.#fork(work, other);
     for (const { head, tree } of work.landings.toReversed()) {
       // Landing leaves the session's branch where it was, so only an update brings a landing into the fork.
@@ -57,7 +57,10 @@ export class OwnWork {
     return fork;
   }
 
-  async #fork({ row: { baseCommit, baseBranch }, position, landings }: Work, other: Work): Promise<string> {
+  async #fork(
+    { row: { baseCommit, baseBranch }, position, landings }: SessionEdits,
+    other: SessionEdits,
+  ): Promise<string> {
     const head = position.merging ?? position.head;
     if (!head || head === baseCommit) return baseCommit;
     const branch = landings.at(-1)?.branch ?? baseBranch;

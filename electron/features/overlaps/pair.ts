@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Overlap } from '../../../shared/overlaps';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
-import { meetingPaths, sameVersion, type Edits, type Store } from '../../snapshots';
-import type { OwnWork, Work } from './own-work';
+import { overlappingPaths, sameVersion, type Edits, type Store } from '../../snapshots';
+import type { OwnWork, SessionEdits } from './own-work';
 
 export interface Merge extends Omit<Overlap, 'sessions'> {
   /** Stands for the versions that were merged. */
@@ -10,7 +10,7 @@ export interface Merge extends Omit<Overlap, 'sessions'> {
 }
 
 /** Null if the two have no path in common. `last` is given back if the files that they share are unchanged. */
-export async function mergePair(store: Store, own: OwnWork, works: [Work, Work], last: Merge | null) {
+export async function mergePair(store: Store, own: OwnWork, works: [SessionEdits, SessionEdits], last: Merge | null) {
   if (!(await meetingOf(...works))) return null;
   const [one, other] = works;
   const meeting = await meetingOf(
@@ -21,7 +21,7 @@ export async function mergePair(store: Store, own: OwnWork, works: [Work, Work],
 
   const content = createHash('sha1').update(JSON.stringify(meeting)).digest('hex');
   if (content === last?.content) return last;
-  const { conflicts, merging } = await store.mergeRivals(meeting.ours, meeting.theirs);
+  const { conflicts, merging } = await store.mergeParallelEdits(meeting.ours, meeting.theirs);
   const files = new Set(conflicts);
   for (const { moves, added } of meeting.strays) {
     for (const path of await store.strandedFiles(moves, added)) files.add(path);
@@ -30,8 +30,8 @@ export async function mergePair(store: Store, own: OwnWork, works: [Work, Work],
 }
 
 /** All that a merge of the two must look at, found by paths alone. */
-async function meetingOf(one: Work, other: Work) {
-  const shared = [...(await meetingPaths(one.edits, other.edits))];
+async function meetingOf(one: SessionEdits, other: SessionEdits) {
+  const shared = [...(await overlappingPaths(one.edits, other.edits))];
   const paths = shared.filter((path) => !cameToBoth(path, one.edits, other.edits));
   const strays = [...straysOf(one, other), ...straysOf(other, one)];
   if (paths.length + strays.length === 0) return null;
@@ -53,7 +53,7 @@ function editsAt(paths: BytePath[], edits: Edits) {
 }
 
 /** The files that `adder` has made in folders that `mover` may have moved. */
-function straysOf({ edits, emptied }: Work, adder: Work) {
+function straysOf({ edits, emptied }: SessionEdits, adder: SessionEdits) {
   if (emptied.size === 0) return [];
   const inEmptied = ({ path }: { path: BytePath }) => ancestorsOf(path).some((dir) => emptied.has(dir));
   const added = newFiles(adder.edits).filter(inEmptied);

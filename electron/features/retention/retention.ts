@@ -78,7 +78,7 @@ export class Retention {
         const landings = isDue(session) && landingsOf(session);
         const found = await findOnlyCopies(session, landings || undefined);
         if (found) result.kept.push(found);
-        // It may have been pinned meanwhile.
+        // The session may have been pinned meanwhile.
         return isDue(session) && !found;
       };
       if (dryRun) {

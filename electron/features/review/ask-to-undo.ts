@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { QueuedPrompt } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
 import { snapshotsOf, type Session } from '../../sessions';
-import { prefixOf, type Span, type Store } from '../../snapshots';
+import { prefixOf, type SnapshotRange, type Store } from '../../snapshots';
 import { forecastUndo } from './forecast';
 import { undoPrompt } from './prompts';
 
@@ -16,7 +16,7 @@ export async function askToUndo(session: Session, n: number, file?: string): Pro
 }
 
 /** Every folder's patch, or one file's, without the bodies of binary files. */
-async function readablePatch(store: Store, span: Span, file: string | undefined) {
+async function readablePatch(store: Store, span: SnapshotRange, file: string | undefined) {
   const [before, after] = [await store.extras(span.pre), await store.extras(span.post)];
   const extras = [...after].map(([root, post]) => ({ prefix: prefixOf(root), pre: before.get(root), post }));
   let text = '';

@@ -66,7 +66,7 @@ class Drafts {
     return { ...comment, queued: false };
   }
 
-  /** Those of earlier reviews stay until they are sent or dismissed. */
+  /** The findings of earlier reviews stay until they are sent or dismissed. */
   addFindings(by: string, findings: PlacedFinding[]): void {
     for (const { id, finding } of this.#comments()) {
       if (finding?.choice === 'dismissed') this.database.table(commentsTable).delete({ ...this.#own, id });

@@ -61,7 +61,7 @@ export function readAnswer(reply: string): z.infer<typeof answer> {
     answers.push({ ...data, before: reply.slice(0, match.index), after: rest.slice(json.length) });
     opening.lastIndex = match.index + json.length;
   }
-  // It may quote an empty example beside its real answer.
+  // The reviewer may quote an empty example beside its real answer.
   const fullest = answers.toSorted((a, b) => a.findings.length - b.findings.length).at(-1);
   if (!fullest) throw unusable('it holds no list of findings');
   const { summary, findings, before, after } = fullest;

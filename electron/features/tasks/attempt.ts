@@ -4,12 +4,15 @@ import type { Session } from '../../sessions';
 import { totalsOf } from '../../turns';
 import { verifierOf } from '../checks';
 
-type Work = Pick<Attempt, 'error' | 'files' | 'added' | 'removed' | 'checks' | 'lastTurn'>;
+type AttemptProgress = Pick<Attempt, 'error' | 'files' | 'added' | 'removed' | 'checks' | 'lastTurn'>;
 
-export const NO_WORK: Work = { error: null, files: [], added: 0, removed: 0, checks: [], lastTurn: null };
+export const NO_WORK: AttemptProgress = { error: null, files: [], added: 0, removed: 0, checks: [], lastTurn: null };
 
 /** A comparison is asked for again whenever any of its sessions changes, and the others need not be read again. */
-const lastListed = new WeakMap<Session, { latest: string; files: Pick<Work, 'files' | 'added' | 'removed'> }>();
+const lastListed = new WeakMap<
+  Session,
+  { latest: string; files: Pick<AttemptProgress, 'files' | 'added' | 'removed'> }
+>();
 
 async function changedFiles(session: Session) {
   const { first, latest } = session.row;
@@ -24,7 +27,7 @@ async function changedFiles(session: Session) {
 }
 
 /** What a session has to show for its task. */
-export async function describeWork(session: Session): Promise<Work> {
+export async function describeWork(session: Session): Promise<AttemptProgress> {
   const files = await changedFiles(session).catch((error) => ({ error: messageOf(error) }));
   const [turn] = session.timeline.lastTurns(1);
   return {

@@ -67,7 +67,7 @@ test('a discarded prompt comes back in its place, and is paused if the others we
   expect(queue.stored.map(({ text }) => text)).toEqual(['a', 'c']);
   end('failed');
   queue.restore(b.id);
-  expect([shown(), queue.fateOf(b.id)]).toEqual([['a failed', 'b failed', 'c failed'], null]);
+  expect([shown(), queue.outcomeOf(b.id)]).toEqual([['a failed', 'b failed', 'c failed'], null]);
   expect(() => queue.restore(b.id)).toThrow(/no such prompt/);
 });
 
@@ -89,7 +89,7 @@ test('a prompt that was sent is kept until a turn has it', async () => {
   queue.release(id);
   await gets('a', 'a', 'a');
   queue.turnOpened(7);
-  expect([queue.stored, queue.fateOf(id)]).toEqual([[], { kind: 'delivered', turn: 7 }]);
+  expect([queue.stored, queue.outcomeOf(id)]).toEqual([[], { kind: 'delivered', turn: 7 }]);
 });
 
 async function crash({ turnwise, engine }) {

@@ -29,9 +29,9 @@ export interface Recipient {
 }
 
 /** What became of a prompt that has left the queue. */
-export type Fate = { kind: 'delivered'; turn: number | null } | { kind: 'discarded' } | { kind: 'no-turn' };
+export type PromptOutcome = { kind: 'delivered'; turn: number | null } | { kind: 'discarded' } | { kind: 'no-turn' };
 
-interface Entry extends StoredPrompt {
+interface QueueEntry extends StoredPrompt {
   own: boolean;
   /** The user's own prompts stay listed once `sent`, until a turn has them, and once `discarded`, to be restored. */
   place: 'queued' | 'in-argv' | 'sent' | 'discarded';
@@ -56,8 +56,8 @@ export const newPrompt = (text: string): StoredPrompt => ({
 
 /** The one way in which Turnwise talks to an agent. An Enter in a dialog approves it, so in doubt a prompt waits. */
 export class PromptQueue {
-  #entries: Entry[];
-  readonly #fates = new Map<string, Fate>();
+  #entries: QueueEntry[];
+  readonly #outcomes = new Map<string, PromptOutcome>();
   #lastDelivered: string | null = null;
   #doubtSince: number | null = null;
   #shownDoubt: string | null = null;
@@ -105,7 +105,7 @@ export class PromptQueue {
 
   /** Goes before the others, and as carefully. */
   addFirst(text: string): QueuedPrompt {
-    const entry: Entry = { ...newPrompt(text), own: false, place: 'queued' };
+    const entry: QueueEntry = { ...newPrompt(text), own: false, place: 'queued' };
     this.#entries.unshift(entry);
     this.#reordered();
     return this.#view(entry);
@@ -133,7 +133,7 @@ export class PromptQueue {
     for (const entry of this.#entries) entry.heldBack = undefined;
   }
 
-  /** It goes next, as soon as the agent is idle. */
+  /** The prompt goes next, as soon as the agent is idle. */
   release(id: string): void {
     const entry = Object.assign(this.#find(id), { released: true, paused: null });
     this.#entries = [entry, ...this.#entries.filter((other) => other !== entry)];
@@ -159,7 +159,7 @@ export class PromptQueue {
     const entry = this.#entries.find((each) => each.id === id && each.place === 'discarded');
     if (!entry) throw new Refusal('There is no such prompt to restore.');
     entry.place = 'queued';
-    this.#fates.delete(id);
+    this.#outcomes.delete(id);
     this.#reordered();
   }
 
@@ -171,10 +171,10 @@ export class PromptQueue {
   }
 
   /** Null while the prompt is still queued. */
-  fateOf(id: string): Fate | null {
-    const fate = this.#fates.get(id);
-    if (!fate && !this.#entries.some((entry) => entry.id === id)) throw new Refusal(GONE);
-    return fate ?? null;
+  outcomeOf(id: string): PromptOutcome | null {
+    const promptOutcome = this.#outcomes.get(id);
+    if (!promptOutcome && !this.#entries.some((entry) => entry.id === id)) throw new Refusal(GONE);
+    return promptOutcome ?? null;
   }
 
   turnOpened(turn: number): void {
@@ -207,13 +207,13 @@ export class PromptQueue {
     return this.#entries.some(({ place }) => place === 'sent');
   }
 
-  #view(entry: Entry): QueuedPrompt {
+  #view(entry: QueueEntry): QueuedPrompt {
     const { id, text, own, paused } = entry;
     const doubt = entry === this.#next ? this.#shownDoubt : null;
     return { id, text, own, paused, heldBecause: paused ? PAUSED_BECAUSE[paused] : doubt };
   }
 
-  #append(entry: Entry) {
+  #append(entry: QueueEntry) {
     if (this.#queued.length >= MAX_QUEUED) throw new Refusal(`A session can queue at most ${MAX_QUEUED} prompts.`);
     this.letGo();
     this.#entries.push(entry);
@@ -222,18 +222,18 @@ export class PromptQueue {
     return this.#view(entry);
   }
 
-  #takeBack(...places: Entry['place'][]) {
+  #takeBack(...places: QueueEntry['place'][]) {
     for (const entry of this.#entries.filter(({ place }) => places.includes(place))) {
       if (entry.place === 'sent') entry.paused = 'unanswered';
       Object.assign(entry, { place: 'queued', released: false });
-      this.#fates.delete(entry.id);
+      this.#outcomes.delete(entry.id);
       if (this.#lastDelivered === entry.id) this.#lastDelivered = null;
     }
     this.#reordered();
   }
 
   /** Discarded prompts too, or one that is restored would go by itself. */
-  #pause(paused: Pause, applies: (entry: Entry) => boolean) {
+  #pause(paused: Pause, applies: (entry: QueueEntry) => boolean) {
     for (const entry of this.#entries.filter(applies)) Object.assign(entry, { paused, released: false });
     this.#reordered();
   }
@@ -245,16 +245,16 @@ export class PromptQueue {
     this.wake();
   }
 
-  #doubtAbout({ released, heldBack }: Entry) {
+  #doubtAbout({ released, heldBack }: QueueEntry) {
     return released ? null : (heldBack ?? this.recipient.doubt());
   }
 
-  #conclude(fate: Fate) {
-    if (this.#lastDelivered) this.#fates.set(this.#lastDelivered, fate);
+  #conclude(promptOutcome: PromptOutcome) {
+    if (this.#lastDelivered) this.#outcomes.set(this.#lastDelivered, promptOutcome);
     this.#lastDelivered = null;
   }
 
-  /** It polls, because being ready depends on the screen, the clock and the foreground process. */
+  /** The queue polls, because being ready depends on the screen, the clock and the foreground process. */
   async #drain() {
     this.#draining = true;
     try {
@@ -270,7 +270,7 @@ export class PromptQueue {
     }
   }
 
-  async #deliver(entry: Entry) {
+  async #deliver(entry: QueueEntry) {
     const delivered = await this.recipient.deliver(entry.text, () => {
       if (!this.#mayDeliver(entry)) return false;
       this.#conclude({ kind: 'no-turn' });
@@ -278,7 +278,7 @@ export class PromptQueue {
       return true;
     });
     if (!delivered) return;
-    const known = this.#fates.get(entry.id);
+    const known = this.#outcomes.get(entry.id);
     this.#leave(
       entry,
       known || !this.recipient.startsTurns ? null : 'sent',
@@ -286,7 +286,7 @@ export class PromptQueue {
     );
   }
 
-  #mayDeliver(entry: Entry) {
+  #mayDeliver(entry: QueueEntry) {
     return this.#next === entry && this.recipient.idle() && !this.#doubtAbout(entry);
   }
 
@@ -300,17 +300,18 @@ export class PromptQueue {
     this.onChange();
   }
 
-  #leave(entry: Entry, place: 'sent' | 'discarded' | null, fate: Fate) {
+  #leave(entry: QueueEntry, place: 'sent' | 'discarded' | null, promptOutcome: PromptOutcome) {
     // First, while the prompt is still queued: whoever waits for the session must not find it at rest meanwhile.
-    entry.onLeave?.(fate.kind !== 'discarded');
-    this.#fates.set(entry.id, fate);
-    for (const oldest of this.#fates.keys()) if (this.#fates.size > REMEMBERED_FATES) this.#fates.delete(oldest);
+    entry.onLeave?.(promptOutcome.kind !== 'discarded');
+    this.#outcomes.set(entry.id, promptOutcome);
+    for (const oldest of this.#outcomes.keys())
+      if (this.#outcomes.size > REMEMBERED_FATES) this.#outcomes.delete(oldest);
     if (entry.own && place) entry.place = place;
     else this.#entries = this.#entries.filter((other) => other !== entry);
     this.#reordered();
   }
 
-  #forget(applies: (entry: Entry) => boolean) {
+  #forget(applies: (entry: QueueEntry) => boolean) {
     this.#entries = this.#entries.filter((entry) => !applies(entry));
     this.onChange();
   }

@@ -54,7 +54,7 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
     });
   if (!session.row.onlyCopy) await noteFolder(session);
   session.update({ gitFolder, folderGone: false });
-  if (session.row.onlyCopy) await rescue(session);
+  if (session.row.onlyCopy) await rebuildFromSnapshot(session);
 }
 
 /** Makes a worktree whose repository was replaced a worktree of the new one. Its files stay as they are. */
@@ -83,7 +83,7 @@ async function findPlace(session: Session, git: UserGit, own: string, chosen: st
 }
 
 /** Writes the last snapshot into a new checkout. */
-export async function rescue(session: LockedSession): Promise<void> {
+export async function rebuildFromSnapshot(session: LockedSession): Promise<void> {
   const { cwd, latest } = session.row;
   const late = await lateWritesOf(session);
   await restoreRescued(session, latest!);

@@ -1,9 +1,9 @@
 import { messageOf, Refusal } from '../../base/refusal';
-import { awaitsRescue, bringBack, shielding } from '../../worktrees';
+import { awaitsRescue, bringBack, preservingFiles } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
-import { reattachWorktree, rebuildWorktree, rescue } from './rebuild';
+import { reattachWorktree, rebuildFromSnapshot, rebuildWorktree } from './rebuild';
 
 /** Starts the agent of an exited or closed session again. Its turn numbers go on, and its expiry clock stops. */
 export function resumeSession(sessions: Sessions, session: Session): Promise<void> {
@@ -65,12 +65,12 @@ async function restart(sessions: Sessions, session: LockedSession) {
     await reattachWorktree(session);
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
     const rebuilt = session.row.folderGone || unfinished;
-    if (rebuilt) await (unfinished ? rescue(session) : rebuildWorktree(session));
+    if (rebuilt) await (unfinished ? rebuildFromSnapshot(session) : rebuildWorktree(session));
     // Also into a worktree that stayed, since a crash may have cut its removal short.
     const returned = await bringBack(session);
     await sessions.assignPorts(session);
     const atRisk = session.context.configs.read(session.row.projectId).setup ? returned : [];
-    if (!rebuilt || (await shielding(session, atRisk, () => session.setup.run(session)))) await session.launch();
+    if (!rebuilt || (await preservingFiles(session, atRisk, () => session.setup.run(session)))) await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
     if (session.row.closedAt !== null) await session.stopWatching();

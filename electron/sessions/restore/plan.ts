@@ -1,7 +1,7 @@
 import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
-import type { RestoreTarget, Span, Store } from '../../snapshots';
+import type { RestoreTarget, SnapshotRange, Store } from '../../snapshots';
 import type { Timeline } from '../../turns';
 
 interface Plan {
@@ -11,7 +11,7 @@ interface Plan {
   /** Turns after this one can be the cause of a conflict. */
   since: number;
   /** The turn of which it takes out only a part. */
-  partial?: Span;
+  partial?: SnapshotRange;
 }
 
 /** Says in snapshots what the user has asked for in turns. */
@@ -35,10 +35,10 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
     return { request, target: { kind: 'replay', ...span }, title: `Put turn ${since} back`, since };
   const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
   const crossed = timeline.turns().filter(({ n }) => n > since || (n === since && request.before));
-  const hindsight = { gone: crossed.flatMap(goneIn), between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))] };
+  const history = { gone: crossed.flatMap(goneIn), between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))] };
   return {
     request,
-    target: { kind: 'match', snapshot: request.before ? span.pre : span.post, ...hindsight },
+    target: { kind: 'match', snapshot: request.before ? span.pre : span.post, ...history },
     title,
     since,
   };
@@ -48,7 +48,7 @@ async function planUndo(
   store: Store,
   timeline: Timeline,
   request: RestoreRequest & { kind: 'undo' },
-  span: Span,
+  span: SnapshotRange,
 ): Promise<Plan> {
   const { turn: since, hunk } = request;
   const also = [...new Set(request.also)].sort((a, b) => a - b);
@@ -77,7 +77,7 @@ async function planUndo(
 export const goneIn = ({ notCovered }: Turn) =>
   notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));
 
-export function snapshotsOf({ n, pre, post, outcome }: Turn): Span {
+export function snapshotsOf({ n, pre, post, outcome }: Turn): SnapshotRange {
   if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };
   throw new Refusal(`Turn ${n} has no snapshots${outcome === 'running' ? ' yet' : ', because taking them failed'}.`);
 }

@@ -47,12 +47,12 @@ async function restoreLocked(
   const { store, folder } = shared;
   const { timeline } = session;
   const { request, target, title, since, partial } = await planRequest(store, timeline, options.request);
-  const flips = flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount);
+  const undoEffect = flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount);
   const { n, ...log } = logging(store, session, async (result) => {
     // A turn that was undone in parts counts as undone once nothing of it is left.
     const rest = partial && (await store.tryReversing(session.row.cwd, partial, result));
-    const remains = rest && rest.changes + rest.conflicts.length > 0;
-    return { request, title, ...flips, undid: flips.undid.filter((turn) => !remains || turn !== since) };
+    const isPartial = rest && rest.changes + rest.conflicts.length > 0;
+    return { request, title, ...undoEffect, undid: undoEffect.undid.filter((turn) => !isPartial || turn !== since) };
   });
   const accepts = (changes: FileChange[]) => !options.previewed || options.previewed === planIdOf(changes);
   if (!options.dryRun) await shared.interruptChecks();

@@ -6,9 +6,18 @@ import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
-import { Arrivals } from './arrivals';
-import { find, Look, markChanged, newDirectory, raise, summarise, type Directory, type Summary } from './listing';
+import {
+  find,
+  markChanged,
+  newDirectory,
+  raiseScanDepth,
+  ScanDepth,
+  summarise,
+  type Directory,
+  type Summary,
+} from './listing';
 import { loadListing, saveListing } from './listing-file';
+import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
 import { Repository, repositoryIdentity } from './repository';
 import { Scan } from './scan';
@@ -36,7 +45,7 @@ export interface Capture {
 /** A `full` capture compares every file with the disk, whatever the watcher says. A `peek` is no turn's start or end. */
 type CaptureKind = 'ordinary' | 'full' | 'peek';
 
-function toSnapshot({ tree, remarks }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
+function toSnapshot({ tree, metadata }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
   const snapshot: Snapshot = {
     files: tree,
     unseen: new Map(),
@@ -47,12 +56,12 @@ function toSnapshot({ tree, remarks }: Summary, position: Position, nested: Snap
     position,
     nested,
   };
-  for (const remark of remarks) {
-    if ('unseen' in remark) {
-      snapshot.unseen.set(remark.path, remark.unseen);
-      if (remark.reproducible) snapshot.reproducible.add(remark.path);
-    } else if ('bits' in remark) snapshot.permissions.set(remark.path, remark.bits);
-    else if ('movedIn' in remark) snapshot.movedIn.set(remark.path, remark.movedIn);
+  for (const item of metadata) {
+    if ('unseen' in item) {
+      snapshot.unseen.set(item.path, item.unseen);
+      if (item.reproducible) snapshot.reproducible.add(item.path);
+    } else if ('bits' in item) snapshot.permissions.set(item.path, item.bits);
+    else if ('movedIn' in item) snapshot.movedIn.set(item.path, item.movedIn);
   }
   return snapshot;
 }
@@ -71,7 +80,7 @@ export class Capturer {
   /** The files whose last change no event announced. */
   private readonly silent = new Set<BytePath>();
   private readonly tracked = new Tracked();
-  private readonly arrivals = new Arrivals();
+  private readonly movedInDetector = new MovedInDetector();
   private readonly watcher: Watcher;
   private readonly nested: NestedPositions;
   private showingProgress = false;
@@ -103,7 +112,7 @@ export class Capturer {
       const startedAt = Date.now();
       const first = !this.top;
       const capture = await this.update(folder, kind === 'full');
-      if (first || kind !== 'peek') this.arrivals.startOver(startedAt);
+      if (first || kind !== 'peek') this.movedInDetector.startOver(startedAt);
       return capture;
     } catch (error) {
       this.distrustListing();
@@ -130,7 +139,7 @@ export class Capturer {
     const differing = this.top ? await sweep(this.root, this.top, giveWay) : [];
     return () => {
       if (!this.top) return;
-      raise(this.top, Look.entries);
+      raiseScanDepth(this.top, ScanDepth.entries);
       for (const path of differing) markChanged(this.top, path, false);
     };
   }
@@ -181,8 +190,9 @@ export class Capturer {
     const rejudge = first || repository !== earlier || basis.rules !== this.basis.rules;
     // Without events, even the folder itself may be another than the one that git is running in.
     if (rejudge || !changed) await repository.forgetRules();
-    if (!changed) top.look = Look.afresh;
-    else if (full || basis.maxFileBytes !== this.basis.maxFileBytes) top.look = Math.max(top.look, Look.everything);
+    if (!changed) top.depth = ScanDepth.afresh;
+    else if (full || basis.maxFileBytes !== this.basis.maxFileBytes)
+      top.depth = Math.max(top.depth, ScanDepth.everything);
     this.basis = basis;
     for (const [path, replaced] of changed ?? []) {
       markChanged(top, path, replaced);
@@ -209,7 +219,7 @@ export class Capturer {
         this.withheld.add(path);
         this.tracked.all = true;
       },
-      arrivals: this.arrivals,
+      movedInDetector: this.movedInDetector,
       wasUnseen: (path) => !!before && !!whyUnseen(before, path),
       onNewContent: (path) => {
         if (!changed || first || changed.has(path) || ancestorsOf(path).some((dir) => changed.get(dir))) {
@@ -243,7 +253,7 @@ export class Capturer {
 
   private async load() {
     const loaded = await loadListing(this.objects, this.root, this.needs);
-    this.arrivals.startOver(loaded?.savedAt ?? 0);
+    this.movedInDetector.startOver(loaded?.savedAt ?? 0);
     if (loaded) this.withhold(withheldIn(loaded.snapshot));
     this.top = loaded?.top ?? newDirectory();
     return { top: this.top, before: loaded?.snapshot };

@@ -7,16 +7,20 @@ const MADE_HERE = /^((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|s
 const REBASE_START = /^[^:]*\(start\):/;
 const REBASE_FINISH = /^[^:]*\(finish\):/;
 
-type Entry = { id: string; action: string };
+type ReflogEntry = { id: string; action: string };
 
 /** Newest first. */
-async function reflog(git: Git, ref: string): Promise<Entry[]> {
+async function reflog(git: Git, ref: string): Promise<ReflogEntry[]> {
   const lines = await git.lines(['reflog', 'show', '--format=%H %gs', ref, '--'], { expect: [0, 128] });
   return lines.map((line) => ({ id: line.split(' ')[0]!, action: line.slice(line.indexOf(' ') + 1) }));
 }
 
 /** From the newest entry that `isNewest`, back to the first older one that `isBefore`, which is left out. */
-function stretch(log: Entry[], isNewest: (entry: Entry) => boolean, isBefore: (entry: Entry) => boolean): Entry[] {
+function stretch(
+  log: ReflogEntry[],
+  isNewest: (entry: ReflogEntry) => boolean,
+  isBefore: (entry: ReflogEntry) => boolean,
+): ReflogEntry[] {
   const start = log.findIndex(isNewest);
   if (start < 0) return [];
   const end = log.findIndex((entry, index) => index > start && isBefore(entry));

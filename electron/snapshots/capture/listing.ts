@@ -6,7 +6,7 @@ import type { UnseenReason } from '../objects/snapshot';
 import { EMPTY_TREE, encodeTree, MODE, type TreeEntry } from '../objects/trees';
 
 /** What a folder held when it was last scanned, kept in memory so that a capture reads only what changed. */
-export type Entry = FileEntry | Directory | Unseen;
+export type ListingEntry = FileEntry | Directory | Unseen;
 
 export interface FileEntry {
   kind: 'file';
@@ -14,7 +14,7 @@ export interface FileEntry {
   blob: string;
   mode: string;
   bits: number;
-  /** Its stat data when it was read. Empty where the next scan must read it again. */
+  /** The file's stat data when it was read. Empty where the next scan must read it again. */
   stamp: string;
   /** 0 until it is known. */
   inode: number;
@@ -27,18 +27,18 @@ export interface Unseen {
   reason: UnseenReason;
   directory: boolean;
   reproducible: boolean;
-  /** Its stat data when that was decided. */
+  /** The path's stat data when it was left out. */
   stamp: string;
 }
 
 /** How much of a directory the next scan looks at. Each level includes those before it. */
-export const Look = { nothing: 0, below: 1, entries: 2, everything: 3, afresh: 4 } as const;
+export const ScanDepth = { nothing: 0, below: 1, entries: 2, everything: 3, afresh: 4 } as const;
 
 export interface Directory {
   kind: 'directory';
-  entries: Map<BytePath, Entry>;
+  entries: Map<BytePath, ListingEntry>;
   bits: number;
-  /** Its stat data when it was listed. While that holds, no name in it has come or gone. */
+  /** The directory's stat data when it was listed. While that holds, no name in it has come or gone. */
   stamp: string;
   inode: number;
   /** When this inode was first found under this name. */
@@ -46,12 +46,12 @@ export interface Directory {
   /** The text of its `.gitignore`; undefined before the first scan. */
   rules: string | undefined;
   repository: boolean;
-  look: number;
+  depth: number;
   /** Undefined when something in or below it has changed. */
   summary: Summary | undefined;
 }
 
-type Remark =
+type PathMetadata =
   | { path: BytePath; unseen: UnseenReason; reproducible: boolean }
   | { path: BytePath; movedIn: number }
   | { path: BytePath; bits: number }
@@ -60,7 +60,7 @@ type Remark =
 export interface Summary {
   tree: string;
   /** What a git tree cannot say about this directory and all below it. */
-  remarks: Remark[];
+  metadata: PathMetadata[];
 }
 
 export const newFile = (blob = '', mode = MODE.file): FileEntry => ({
@@ -81,12 +81,12 @@ export const newDirectory = (): Directory => ({
   placedAt: Infinity,
   rules: undefined,
   repository: false,
-  look: Look.afresh,
+  depth: ScanDepth.afresh,
   summary: undefined,
 });
 
-export function raise(directory: Directory, look: number) {
-  directory.look = Math.max(directory.look, look);
+export function raiseScanDepth(directory: Directory, depth: number) {
+  directory.depth = Math.max(directory.depth, depth);
 }
 
 /** Has the next scan look at a path. A directory that was `replaced` is scanned and watched afresh. */
@@ -96,16 +96,16 @@ export function markChanged(top: Directory, path: BytePath, replaced: boolean): 
   for (const [index, name] of names.entries()) {
     const entry = directory.entries.get(name);
     const last = index === names.length - 1;
-    if (entry?.kind === 'directory' && last && replaced) raise(entry, Look.afresh);
-    if (entry?.kind !== 'directory' || last) return raise(directory, Look.entries);
-    raise(directory, Look.below);
+    if (entry?.kind === 'directory' && last && replaced) raiseScanDepth(entry, ScanDepth.afresh);
+    if (entry?.kind !== 'directory' || last) return raiseScanDepth(directory, ScanDepth.entries);
+    raiseScanDepth(directory, ScanDepth.below);
     directory = entry;
   }
 }
 
 /** The entry at a path, or the entry above it that is no directory, with whether it is the former. */
-export function find(top: Directory, path: BytePath): { entry: Entry | undefined; exact: boolean } {
-  let entry: Entry | undefined = top;
+export function find(top: Directory, path: BytePath): { entry: ListingEntry | undefined; exact: boolean } {
+  let entry: ListingEntry | undefined = top;
   for (const name of splitBytes(path, '/')) {
     if (entry?.kind !== 'directory') return { entry, exact: false };
     entry = entry.entries.get(name);
@@ -118,26 +118,26 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
   const visit = async (directory: Directory, dir: BytePath): Promise<Summary> => {
     if (sliceIsOver()) await nextSlice();
     const entries: TreeEntry[] = [];
-    const remarks: Remark[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
+    const metadata: PathMetadata[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
     for (const [name, entry] of directory.entries) {
       if (entry.kind === 'unseen') {
         const path = childOf(dir, entry.directory ? withSlash(name) : name);
-        remarks.push({ path, unseen: entry.reason, reproducible: entry.reproducible });
+        metadata.push({ path, unseen: entry.reason, reproducible: entry.reproducible });
       } else if (entry.kind === 'file') {
         entries.push({ name, mode: entry.mode, id: entry.blob });
-        if (entry.movedIn) remarks.push({ path: childOf(dir, name), movedIn: entry.movedIn });
+        if (entry.movedIn) metadata.push({ path: childOf(dir, name), movedIn: entry.movedIn });
         const bits = permissions.unusual(entry.mode, entry.bits);
-        if (bits !== undefined) remarks.push({ path: childOf(dir, name), bits });
+        if (bits !== undefined) metadata.push({ path: childOf(dir, name), bits });
       } else {
         const below = entry.summary ?? (await visit(entry, childOf(dir, name)));
-        for (const remark of below.remarks) remarks.push(remark);
+        for (const item of below.metadata) metadata.push(item);
         const empty = below.tree === EMPTY_TREE;
         if (!empty) entries.push({ name, mode: MODE.tree, id: below.tree });
         const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
-        if (bits !== undefined) remarks.push({ path: childOf(dir, withSlash(name)), bits });
+        if (bits !== undefined) metadata.push({ path: childOf(dir, withSlash(name)), bits });
       }
     }
-    return (directory.summary = { tree: await writer.add('tree', encodeTree(entries), EMPTY_TREE), remarks });
+    return (directory.summary = { tree: await writer.add('tree', encodeTree(entries), EMPTY_TREE), metadata });
   };
   return top.summary ? Promise.resolve(top.summary) : visit(top, ROOT);
 }

@@ -6,7 +6,7 @@ import { historyHazard } from './history';
 import type { Summary } from './listing';
 import { Repository, repositoryIdentity } from './repository';
 
-interface Known {
+interface NestedRepository {
   repository: Repository;
   activity: string;
   position: Position;
@@ -15,7 +15,7 @@ interface Known {
 /** Follows where the submodules and nested repositories of a folder stand. */
 export class NestedPositions {
   private listed?: { summary: Summary; dirs: BytePath[] };
-  private known = new Map<BytePath, Known>();
+  private known = new Map<BytePath, NestedRepository>();
   /** The identity of each `.git` that git would not open, so that it is not asked at every capture. */
   private readonly broken = new Map<BytePath, string>();
   private positions = new Map<BytePath, Position>();
@@ -25,13 +25,13 @@ export class NestedPositions {
   /** Gives the same map for as long as none has moved. Unless `thorough`, an idle repository costs two stats. */
   async read(summary: Summary, thorough: boolean): Promise<Map<BytePath, Position>> {
     if (this.listed?.summary !== summary) {
-      this.listed = { summary, dirs: summary.remarks.filter((one) => 'repository' in one).map(({ path }) => path) };
+      this.listed = { summary, dirs: summary.metadata.filter((one) => 'repository' in one).map(({ path }) => path) };
     }
     if (thorough) this.broken.clear();
-    const known = new Map<BytePath, Known>();
+    const known = new Map<BytePath, NestedRepository>();
     for (const dir of this.listed.dirs) {
       // A repository that cannot be read is no reason to stop capturing.
-      const one = await this.look(dir, thorough).catch(() => undefined);
+      const one = await this.depth(dir, thorough).catch(() => undefined);
       if (one) known.set(dir, one);
     }
     this.known = known;
@@ -42,7 +42,7 @@ export class NestedPositions {
     return this.positions;
   }
 
-  private async look(dir: BytePath, thorough: boolean): Promise<Known | undefined> {
+  private async depth(dir: BytePath, thorough: boolean): Promise<NestedRepository | undefined> {
     const known = this.known.get(dir);
     if (known && !thorough && known.activity === known.repository.activity()) return known;
     const root = join(this.root, toText(dir));

@@ -199,8 +199,8 @@ export class Repository {
 
   /** Tracked paths that ignore rules may match, or else `all`, of this repository ('') or of one nested in it. */
   async trackedPaths(dir: BytePath, all: boolean): Promise<BytePath[]> {
-    const known = this.tracked.get(dir);
-    if (known?.all === all && known.stamp === stampOf(known.index)) return known.paths;
+    const cached = this.tracked.get(dir);
+    if (cached?.all === all && cached.stamp === stampOf(cached.index)) return cached.paths;
     const root = join(this.root, toText(dir));
     const dirs = dir ? await findGitDirs(root).catch(() => undefined) : this.dirs;
     const index = join(dirs?.own ?? join(root, '.git'), 'index');

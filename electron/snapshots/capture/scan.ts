@@ -20,8 +20,16 @@ import { gitModeOf } from '../objects/permissions';
 import { RawReader } from '../objects/raw-reader';
 import type { UnseenReason } from '../objects/snapshot';
 import { lastingStamp, stampOf } from '../objects/stamps';
-import type { Arrivals } from './arrivals';
-import { Look, newDirectory, newFile, raise, type Directory, type Entry, type FileEntry } from './listing';
+import {
+  newDirectory,
+  newFile,
+  raiseScanDepth,
+  ScanDepth,
+  type Directory,
+  type FileEntry,
+  type ListingEntry,
+} from './listing';
+import type { MovedInDetector } from './moved-in';
 import { contentOf, type Repository } from './repository';
 import { Markers } from './reproducible';
 import type { Tracked } from './tracked';
@@ -33,7 +41,7 @@ const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Re
 
 const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? [DOT_GIT] : [])];
 
-const isDirectory = (entry: Entry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
+const isDirectory = (entry: ListingEntry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
 
 export interface ScanContext {
   root: string;
@@ -49,7 +57,7 @@ export interface ScanContext {
   withheld: Set<BytePath>;
   /** Withholds a path that no rule matches if the last snapshot ignored it, and git has changed the files since. */
   withholdIfExposed(path: BytePath): Promise<void>;
-  arrivals: Arrivals;
+  movedInDetector: MovedInDetector;
   /** Whether the last snapshot held this path by name only. */
   wasUnseen(path: BytePath): boolean;
   /** A file was read, and is not what the listing had. */
@@ -83,7 +91,7 @@ export class Scan {
   /** With `rejudge`, every name is put to the ignore rules again. */
   async run(top: Directory, rejudge: boolean): Promise<void> {
     if (rejudge) this.noteNewRules();
-    const unreadable = await this.visit(top, ROOT, Look.nothing, rejudge);
+    const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
     if (unreadable) throw unreadable;
     await this.readFiles();
   }
@@ -92,17 +100,17 @@ export class Scan {
   private async visit(directory: Directory, dir: BytePath, inherited: number, rejudge: boolean): Promise<unknown> {
     const { context } = this;
     if (sliceIsOver()) await this.pause();
-    let look = Math.max(directory.look, inherited, rejudge ? Look.everything : Look.nothing);
-    const sameNames = dir !== '' && directory.look < Look.entries && look < Look.afresh;
-    directory.look = Look.nothing;
+    let depth = Math.max(directory.depth, inherited, rejudge ? ScanDepth.everything : ScanDepth.nothing);
+    const sameNames = dir !== '' && directory.depth < ScanDepth.entries && depth < ScanDepth.afresh;
+    directory.depth = ScanDepth.nothing;
 
     let names: BytePath[] | undefined;
-    if (look >= Look.entries) {
-      context.watch(dir, look === Look.afresh);
+    if (depth >= ScanDepth.entries) {
+      context.watch(dir, depth === ScanDepth.afresh);
       try {
         names = sameNames ? knownNames(directory) : readNamesSync(context.root, dir);
         // A directory without search permission gives its names and nothing else.
-        if (look === Look.afresh) fs.accessSync(onDisk(context.root, dir), fs.constants.X_OK);
+        if (depth === ScanDepth.afresh) fs.accessSync(onDisk(context.root, dir), fs.constants.X_OK);
       } catch (error) {
         return error;
       }
@@ -114,7 +122,7 @@ export class Scan {
       if (directory.rules !== undefined && directory.rules !== rules) {
         await context.repository.forgetRules();
         rejudge = true;
-        look = Math.max(look, Look.everything);
+        depth = Math.max(depth, ScanDepth.everything);
       }
       // Entries that were loaded from a snapshot have not met the rules yet.
       rejudge ||= directory.rules === undefined;
@@ -122,9 +130,9 @@ export class Scan {
       if (directory.repository !== names.includes(DOT_GIT)) {
         directory.summary = undefined;
         directory.repository = !directory.repository;
-        // It decides which ignored files below it are tracked.
+        // A nested repository decides which ignored files below it are tracked.
         rejudge = true;
-        look = Math.max(look, Look.everything);
+        depth = Math.max(depth, ScanDepth.everything);
       }
     }
 
@@ -132,8 +140,13 @@ export class Scan {
     if (isRepository) this.repositories.push(dir);
     if (names) await this.list(directory, dir, names, rejudge);
     for (const [name, entry] of directory.entries) {
-      if (entry.kind !== 'directory' || (entry.look === Look.nothing && look < Look.everything)) continue;
-      const error = await this.visit(entry, childOf(dir, name), look < Look.everything ? Look.nothing : look, rejudge);
+      if (entry.kind !== 'directory' || (entry.depth === ScanDepth.nothing && depth < ScanDepth.everything)) continue;
+      const error = await this.visit(
+        entry,
+        childOf(dir, name),
+        depth < ScanDepth.everything ? ScanDepth.nothing : depth,
+        rejudge,
+      );
       if (error) this.failed(directory, dir, name, error, true);
       if (!entry.summary) directory.summary = undefined;
     }
@@ -154,16 +167,16 @@ export class Scan {
     for (const name of names) {
       if (name === '.git' || name.startsWith(TEMPORARY)) continue;
       if (++present % 256 === 0 && sliceIsOver()) await this.pause();
-      const known = entries.get(name);
+      const previous = entries.get(name);
       let stats;
       try {
         stats = statOf(onDisk(this.context.root, childOf(dir, name)));
       } catch (error) {
-        this.failed(directory, dir, name, error, known !== undefined && isDirectory(known));
+        this.failed(directory, dir, name, error, previous !== undefined && isDirectory(previous));
         continue;
       }
       if (!stats) this.set(directory, dir, name, undefined);
-      else if (rejudge || this.needsJudging(known, stats, dir, name)) undecided.set(name, stats);
+      else if (rejudge || this.needsJudging(previous, stats, dir, name)) undecided.set(name, stats);
       else this.admit(directory, dir, name, stats);
     }
 
@@ -184,8 +197,8 @@ export class Scan {
     for (const name of entries.keys()) if (!listed.has(name)) this.set(directory, dir, name, undefined);
   }
 
-  private needsJudging(known: Entry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
-    if (!known || known.kind === 'unseen' || isDirectory(known) !== stats.isDirectory()) return true;
+  private needsJudging(previous: ListingEntry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
+    if (!previous || previous.kind === 'unseen' || isDirectory(previous) !== stats.isDirectory()) return true;
     const { retracked } = this.context;
     return retracked.size > 0 && retracked.has(childOf(dir, name));
   }
@@ -216,27 +229,27 @@ export class Scan {
   }
 
   private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats): void {
-    const known = directory.entries.get(name);
+    const previous = directory.entries.get(name);
     const stamp = stampOf(stats);
     if (stats.isDirectory()) {
-      const entry = known?.kind === 'directory' ? known : newDirectory();
-      if (entry !== known || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
+      const entry = previous?.kind === 'directory' ? previous : newDirectory();
+      if (entry !== previous || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
       entry.bits = stats.mode & 0o777;
-      if (entry.stamp !== stamp) raise(entry, Look.entries);
+      if (entry.stamp !== stamp) raiseScanDepth(entry, ScanDepth.entries);
       entry.stamp = lastingStamp(stats);
       if (entry.inode === stats.ino) return;
       entry.inode = stats.ino;
       entry.placedAt = this.startedAt;
-      if (this.context.arrivals.mayHaveMoved(stats)) this.placed.add(childOf(dir, name));
+      if (this.context.movedInDetector.mayHaveMoved(stats)) this.placed.add(childOf(dir, name));
     } else if (!stats.isFile() && !stats.isSymbolicLink()) {
       this.skip(directory, dir, name, 'ignored', false);
     } else if (stats.size > this.context.maxFileBytes) {
       this.skip(directory, dir, name, 'too-large', false);
     } else {
       if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
-      if (known?.kind === 'file' && known.stamp === stamp && known.bits === (stats.mode & 0o777)) return;
-      const file = known?.kind === 'file' ? known : newFile();
-      if (file.inode !== stats.ino) this.noteNewInode(file, childOf(dir, name), stats, file !== known);
+      if (previous?.kind === 'file' && previous.stamp === stamp && previous.bits === (stats.mode & 0o777)) return;
+      const file = previous?.kind === 'file' ? previous : newFile();
+      if (file.inode !== stats.ino) this.noteNewInode(file, childOf(dir, name), stats, file !== previous);
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats);
@@ -249,18 +262,19 @@ export class Scan {
   }
 
   private noteNewInode(file: FileEntry, path: BytePath, stats: Stats, newName: boolean): void {
-    const { arrivals } = this.context;
+    const { movedInDetector } = this.context;
     // Windows gives a file the birth time of the one whose name it takes.
     const canTell = newName || (file.inode !== 0 && process.platform !== 'win32');
-    if (canTell && arrivals.isOld(stats) && !this.context.wasUnseen(path)) {
-      if (arrivals.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir))) this.arrived.add(file);
+    if (canTell && movedInDetector.isOld(stats) && !this.context.wasUnseen(path)) {
+      if (movedInDetector.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir)))
+        this.arrived.add(file);
     }
-    if (file.inode) arrivals.depart(file);
+    if (file.inode) movedInDetector.depart(file);
     file.inode = stats.ino;
   }
 
   private async readFiles(): Promise<void> {
-    const { root, writer, arrivals } = this.context;
+    const { root, writer, movedInDetector } = this.context;
     const reader = new RawReader();
     for (const { directory, dir, names } of this.unread.splice(0)) {
       for (const name of names) {
@@ -277,7 +291,7 @@ export class Scan {
         const blob = await writer.add('blob', content, file.blob);
         if (blob === file.blob) continue;
         file.blob = blob;
-        if (this.arrived.has(file)) file.movedIn = arrivals.markOf(file, this.startedAt);
+        if (this.arrived.has(file)) file.movedIn = movedInDetector.markOf(file, this.startedAt);
         this.context.onNewContent(childOf(dir, name));
       }
     }
@@ -297,25 +311,25 @@ export class Scan {
     asDirectory: boolean,
     stats?: Stats,
   ): void {
-    const known = directory.entries.get(name);
-    const same = known?.kind === 'unseen' && known.reason === reason && known.directory === asDirectory;
-    if (same && (!stats || known.stamp === stampOf(stats))) return;
+    const previous = directory.entries.get(name);
+    const same = previous?.kind === 'unseen' && previous.reason === reason && previous.directory === asDirectory;
+    if (same && (!stats || previous.stamp === stampOf(stats))) return;
     const reproducible = !!stats && this.markers.coversAllOf(childOf(dir, name));
     const stamp = stats ? lastingStamp(stats) : '';
-    if (same && known.reproducible === reproducible) known.stamp = stamp;
+    if (same && previous.reproducible === reproducible) previous.stamp = stamp;
     else this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, reproducible, stamp });
   }
 
-  private set(directory: Directory, dir: BytePath, name: BytePath, entry: Entry | undefined): void {
-    const known = directory.entries.get(name);
-    if (known && known !== entry) this.leave(known, childOf(dir, name));
+  private set(directory: Directory, dir: BytePath, name: BytePath, entry: ListingEntry | undefined): void {
+    const previous = directory.entries.get(name);
+    if (previous && previous !== entry) this.leave(previous, childOf(dir, name));
     if (entry) directory.entries.set(name, entry);
     else directory.entries.delete(name);
     directory.summary = undefined;
   }
 
-  private leave(entry: Entry, path: BytePath): void {
-    if (entry.kind === 'file') this.context.arrivals.depart(entry);
+  private leave(entry: ListingEntry, path: BytePath): void {
+    if (entry.kind === 'file') this.context.movedInDetector.depart(entry);
     if (entry.kind !== 'directory') return;
     this.context.unwatch(path);
     for (const [name, inner] of entry.entries) this.leave(inner, childOf(path, name));

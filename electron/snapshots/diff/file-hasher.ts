@@ -8,8 +8,8 @@ import { MODE, readTree, type TreeEntry } from '../objects/trees';
 const MAX_LINKS = 8;
 
 function once<T>(read: (id: string) => Promise<T>) {
-  const known = new Map<string, Promise<T>>();
-  return (id: string) => known.get(id) ?? known.set(id, read(id)).get(id)!;
+  const cache = new Map<string, Promise<T>>();
+  return (id: string) => cache.get(id) ?? cache.set(id, read(id)).get(id)!;
 }
 
 /** Finds the SHA-256 of files in many snapshots, through their links, and reads what they share once. */

@@ -9,7 +9,7 @@ const SIGNATURE = 'Turnwise <> 0 +0000';
 const MOVED_ASIDE = /~[0-9a-f]{40}(_\d+)?$/;
 
 interface Merged {
-  /** It has conflict markers in the unmerged files. */
+  /** The merged tree, with conflict markers in the unmerged files. */
   tree: string;
   unmerged: Unmerged[];
   /** A path is a file on one side, and a directory or a link on the other. */

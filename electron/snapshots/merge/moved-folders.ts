@@ -5,7 +5,7 @@ import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { editTree, entryFinder } from '../objects/trees';
 import { mergeTrees } from './merge';
-import { sideOf, type RivalEdit } from './rivals';
+import { sideOf, type ParallelEdit } from './parallel-edits';
 
 /** The folders that `edits` have emptied, and that `tree` therefore lacks. */
 export async function emptiedFolders(objects: Objects, tree: string, edits: Edit[]): Promise<Set<BytePath>> {
@@ -19,7 +19,7 @@ export async function emptiedFolders(objects: Objects, tree: string, edits: Edit
 }
 
 /** Git stops at a file that is added to a folder that the other side has moved. Returns where it would put those. */
-export async function strandedFiles(objects: Objects, moves: RivalEdit[], added: Edit[]): Promise<BytePath[]> {
+export async function strandedFiles(objects: Objects, moves: ParallelEdit[], added: Edit[]): Promise<BytePath[]> {
   const writer = new ObjectWriter(objects);
   const { base, work } = await sideOf(objects, writer, moves);
   await writer.flush();

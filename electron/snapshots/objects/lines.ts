@@ -2,7 +2,7 @@ import type { Hunk } from '../../../shared/snapshots';
 import { Refusal } from '../../base/refusal';
 import { asDamage, Damaged, isObjectId, type Objects } from './objects';
 
-/** One character a byte, each line with its own ending, so that joining them gives the same bytes. */
+/** A blob's lines, one character a byte and each with its ending, so that joining them gives the same bytes. */
 export async function readLines(objects: Objects, blob: string | undefined): Promise<string[]> {
   return blob ? ((await objects.read('blob', blob)).toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? []) : [];
 }

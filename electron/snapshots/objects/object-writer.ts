@@ -48,7 +48,7 @@ function packEntryHeader({ type, content }: Unwritten): Buffer {
 export class ObjectWriter {
   private batch = new Map<string, Unwritten>();
   private bytes = 0;
-  /** One for the batch that fills and one for the batch being written. Fresh buffers would bloat the process. */
+  /** A buffer for the batch that fills, and one for the batch being written. Fresh buffers would bloat the process. */
   private readonly arenas: (Buffer | undefined)[] = [undefined, undefined];
   private writing: Promise<void> = Promise.resolve();
 

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { Refusal } from '../../base/refusal';
 import { nextSlice } from '../../base/scheduling';
 import { Serial } from '../../base/serial';
-import { GitPipe, terminated, type Git, type Measure } from '../../git';
+import { GitPipe, terminated, type Git, type ReplyLength } from '../../git';
 import { ExitFailure } from '../../process';
-import { Presence } from './presence';
+import { ObjectIdFilter } from './id-filter';
 import { Unsynced } from './unsynced';
 
 export type ObjectType = 'blob' | 'tree' | 'commit';
@@ -40,7 +40,7 @@ export async function objectId(type: ObjectType, content: Buffer): Promise<strin
 
 const sizeIn = (line: string) => (line.endsWith(' missing') ? undefined : Number(line.split(' ')[2]));
 
-const measureContents: Measure = (output) => {
+const measureContents: ReplyLength = (output) => {
   const end = output.indexOf(10);
   if (end < 0) return undefined;
   const size = sizeIn(output.toString('latin1', 0, end));
@@ -55,19 +55,19 @@ export class Objects {
   /** Hears how many bytes each write has added. */
   onGrowth?: (bytes: number) => void;
   private readonly pipe: GitPipe;
-  private readonly presence: Presence;
+  private readonly idFilter: ObjectIdFilter;
 
   constructor(
     readonly dir: string,
     readonly git: Git,
   ) {
     this.pipe = new GitPipe(git, ['cat-file', '--batch-command', '--buffer']);
-    this.presence = new Presence(join(dir, 'objects'));
+    this.idFilter = new ObjectIdFilter(join(dir, 'objects'));
   }
 
-  /** Those of the ids that the store has. */
+  /** The given ids that the store has. */
   async stored(ids: string[]): Promise<Set<string>> {
-    const candidates = await this.presence.possiblyStored(ids.filter(isObjectId));
+    const candidates = await this.idFilter.possiblyStored(ids.filter(isObjectId));
     const sizes = await this.sizes(candidates);
     return new Set(candidates.filter((_, index) => sizes[index] !== undefined));
   }

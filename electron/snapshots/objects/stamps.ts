@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 const tickOf = (time: number) => (time % 10 === 0 ? 2500 : 20);
 
 /** Whether a file's time is certainly before a moment of `Date.now()`. */
-export const isBefore = (time: number, moment: number) => time + tickOf(time) < moment;
+export const isBefore = (time: number, limit: number) => time + tickOf(time) < limit;
 
 /** A second write within one tick would leave the times as they are. */
 const isRacy = ({ ctimeMs }: Stats) => Date.now() - ctimeMs < Math.max(50, tickOf(ctimeMs));

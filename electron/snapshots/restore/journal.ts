@@ -12,7 +12,7 @@ import { Swap, type SwapPlan } from './swap';
 /** The extension of a journal file. It moves on by a rename, which is atomic and works on a full disk. */
 type Phase = 'staging' | 'swapping' | 'applied';
 
-interface Entry extends SwapPlan {
+interface JournalEntry extends SwapPlan {
   id: string;
   /** Kept from garbage collection until the entry is dropped or goes astray. */
   safety: string;
@@ -36,12 +36,12 @@ export class JournalledRestore {
     private readonly objects: Objects,
     private readonly name: string,
     private phase: Phase,
-    readonly entry: Entry,
+    readonly entry: JournalEntry,
   ) {
     this.swap = new Swap(objects, entry);
   }
 
-  static create(objects: Objects, entry: Omit<Entry, 'staging'>): JournalledRestore {
+  static create(objects: Objects, entry: Omit<JournalEntry, 'staging'>): JournalledRestore {
     const name = randomUUID();
     return new JournalledRestore(objects, name, 'staging', {
       ...entry,
@@ -58,13 +58,13 @@ export class JournalledRestore {
       const text = await readFile(join(objects.dir, 'journal', file), 'utf8').catch((error: unknown) => {
         if (!isAbsence(error)) throw error;
       });
-      const entry = text ? (JSON.parse(text) as Entry) : undefined;
+      const entry = text ? (JSON.parse(text) as JournalEntry) : undefined;
       if (entry) restores.push(new JournalledRestore(objects, name, phase, entry));
     }
     return restores;
   }
 
-  /** Those whose folder is where the journal says. */
+  /** The unfinished restores whose folder is where the journal says. */
   static async inPlace(objects: Objects): Promise<JournalledRestore[]> {
     return (await JournalledRestore.unfinished(objects)).filter(({ entry }) => !entry.astray);
   }

@@ -6,7 +6,7 @@ import { entryFinder } from '../objects/trees';
 import type { FileStep, Reversal } from './plan';
 
 /** The paths that `pre` held by name only, that no tool can make again, and that are certainly gone at `post`. */
-export async function vanished(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
+export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
   const findEntry = entryFinder(objects, post.files);
   const gone = [];
   for (const path of pre.unseen.keys()) {
@@ -32,7 +32,7 @@ export async function onlyCopyHazard(
   const destroying = steps.filter(({ before }) => before && !written.has(before.blob));
   if (destroying.length === 0) return undefined;
 
-  const gone = [...new Set([...(await vanished(objects, pre, post)), ...alsoGone])];
+  const gone = [...new Set([...(await vanishedPaths(objects, pre, post)), ...alsoGone])];
   const goneNames = new Set(gone.map((path) => baseName(path)));
   // Every build clears its output. A file that was really moved out of that is known by its name or its mark.
   const anyMayBeCopy = gone.some((path) => !liesInOutput(path));

@@ -11,8 +11,8 @@ import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, editTree, fileFinder } from '../objects/trees';
-import { cameIntoView } from './came-into-view';
 import { planDirectories, type DirectoryStep } from './directory-steps';
+import { newlyCheckedOut } from './newly-checked-out';
 
 export interface FileState extends FileVersion {
   bits: number;
@@ -103,7 +103,7 @@ export async function planRestore(
   }
   const wanted = partial ? [partial] : edits.filter(({ path }) => isWanted(path));
   const added = wanted.filter(({ after }) => !after).map(({ path }) => path);
-  const checkedOut = await cameIntoView(root, pre, post, added);
+  const checkedOut = await newlyCheckedOut(root, pre, post, added);
   for (const edit of wanted) {
     const original = checkedOut.get(edit.path);
     if (original === null) continue;

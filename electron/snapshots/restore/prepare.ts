@@ -11,7 +11,7 @@ import { restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
 import { planRestore, type FileStep, type Plan, type PlanContext, type Reversal } from './plan';
-import type { Move, Prepared, RestoreOptions } from './restore';
+import type { PreparedRestore, RestoreMove, RestoreOptions } from './restore';
 import { stashHazard } from './stashes';
 
 export interface RestoreContext extends PlanContext {
@@ -20,28 +20,28 @@ export interface RestoreContext extends PlanContext {
   handOut(snapshot: string): string;
 }
 
-type Stage = { move: Move; reversal: Reversal; plan: Plan };
+type Stage = { move: RestoreMove; reversal: Reversal; plan: Plan };
 
 /** Plans one folder's moves from a full `capture`, and makes every check that comes before the first write. */
 export async function prepareRestore(
-  bench: RestoreContext,
+  context: RestoreContext,
   capture: Capture,
-  moves: Move[],
+  moves: RestoreMove[],
   options: RestoreOptions,
-): Promise<Prepared> {
-  const { root, objects, capturer } = bench;
+): Promise<PreparedRestore> {
+  const { root, objects, capturer } = context;
   const stages: Stage[] = [];
   let safety = capture.snapshot;
   for (const { pre, post } of moves.filter(({ oops }) => oops)) {
     const span = { safety: await readSnapshot(objects, pre), result: await readSnapshot(objects, post!) };
-    safety = await withRestoredFiles(bench, { ...span, now: safety });
+    safety = await withRestoredFiles(context, { ...span, now: safety });
   }
   let outcome = safety;
   for (const move of moves) {
     const pre = await readSnapshot(objects, move.pre);
     const post = move.post === null ? outcome : await readSnapshot(objects, move.post);
     const reversal = { ...move, pre, post, now: outcome };
-    const plan = await planRestore(bench, reversal, options.resolutions);
+    const plan = await planRestore(context, reversal, options.resolutions);
     if ('unmerged' in plan) return { status: 'conflict', files: plan.unmerged.map(toText), conflicts: plan.conflicts };
     stages.push({ move, reversal, plan });
     outcome = plan.result;
@@ -49,12 +49,18 @@ export async function prepareRestore(
 
   const steps = netSteps(stages);
   const notes = [...new Set(stages.flatMap(({ reversal, plan }) => restoreNotes(reversal, plan)))];
-  const idle = { status: 'ready', notes, safety: bench.handOut(capture.id), result: capture.id, write: null } as const;
+  const idle = {
+    status: 'ready',
+    notes,
+    safety: context.handOut(capture.id),
+    result: capture.id,
+    write: null,
+  } as const;
   if (steps.length === 0) return { ...idle, changes: [] };
 
   const obstacle = await findObstacle(root, steps);
   if (obstacle) return { status: 'refused', reason: obstacle, forceable: false };
-  const hazard = options.force ? undefined : await findHazard(bench, stages);
+  const hazard = options.force ? undefined : await findHazard(context, stages);
   if (hazard) return { status: 'refused', reason: hazard, forceable: true };
   // The safety snapshot has to know that these were absent, or an oops could not take them away again.
   const inIgnored = steps.map(({ path }) => path).filter((path) => whyUnseen(capture.snapshot, path));
@@ -63,8 +69,8 @@ export async function prepareRestore(
   if (options.dryRun) return { ...idle, changes };
 
   const targets = stages.map(({ reversal }) => reversal.pre);
-  const exposed = await exposedBy(bench, safety, targets, steps);
-  const safetyId = bench.handOut(await writeSnapshot(new ObjectWriter(objects), safety));
+  const exposed = await exposedBy(context, safety, targets, steps);
+  const safetyId = context.handOut(await writeSnapshot(new ObjectWriter(objects), safety));
   const directories = {
     before: listedDirectories(safety),
     after: targets.flatMap(listedDirectories),
@@ -74,7 +80,7 @@ export async function prepareRestore(
     ...idle,
     changes,
     safety: safetyId,
-    result: bench.handOut(await writeSnapshot(new ObjectWriter(objects), outcome)),
+    result: context.handOut(await writeSnapshot(new ObjectWriter(objects), outcome)),
     async write(hooks, shared) {
       const entry = { id: options.id, root, safety: safetyId, steps, directories, shared };
       capturer.withhold(exposed);
@@ -92,8 +98,8 @@ function netSteps(stages: Stage[]): FileStep[] {
   return [...steps.values()].filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
 }
 
-async function findHazard(bench: RestoreContext, stages: Stage[]) {
-  const { root, objects, capturer } = bench;
+async function findHazard(context: RestoreContext, stages: Stage[]) {
+  const { root, objects, capturer } = context;
   const { git } = await capturer.openRepository();
   for (const { move, reversal, plan } of stages) {
     const { pre, post, now } = reversal;
@@ -106,7 +112,7 @@ async function findHazard(bench: RestoreContext, stages: Stage[]) {
       (await historyHazard(git, positions, plan.reversed)) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
       (await onlyCopyHazard(objects, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??
-      (move.forwards || move.oops ? undefined : await stashHazard(bench, { pre, between, now }, plan.steps));
+      (move.forwards || move.oops ? undefined : await stashHazard(context, { pre, between, now }, plan.steps));
     if (hazard) return hazard;
   }
   return undefined;

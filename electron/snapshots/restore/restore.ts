@@ -1,12 +1,12 @@
 import type { Conflict, FileChange, Hunk, Resolutions } from '../../../shared/snapshots';
 
-export interface Span {
+export interface SnapshotRange {
   pre: string;
   post: string;
 }
 
 /** What the turns inside a span know, and its two snapshots do not. */
-export interface Hindsight {
+export interface SpanHistory {
   /** The ignored files that they deleted. */
   gone?: string[];
   /** Snapshots that were taken within the span. */
@@ -18,9 +18,10 @@ export interface Hindsight {
  * its result. Putting a turn back replays it, and going back matches a snapshot.
  */
 export type RestoreTarget =
-  | (Span & Hindsight & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: (Span & Hindsight)[] })
-  | (Span & { kind: 'oops' | 'replay' })
-  | (Hindsight & { kind: 'match'; snapshot: string });
+  | (SnapshotRange &
+      SpanHistory & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: (SnapshotRange & SpanHistory)[] })
+  | (SnapshotRange & { kind: 'oops' | 'replay' })
+  | (SpanHistory & { kind: 'match'; snapshot: string });
 
 export type RestoreOutcome =
   | { status: 'preview' | 'done'; changes: FileChange[]; notes: string[] }
@@ -43,19 +44,19 @@ export interface RestoreOptions {
 }
 
 /** Takes back what happened from `pre` to `post`. A null `post` is the folder as it is now. */
-export interface Move extends Hindsight {
+export interface RestoreMove extends SpanHistory {
   pre: string;
   post: string | null;
   file?: string;
   hunk?: Hunk;
-  /** It runs a turn forwards, so `pre` is the later snapshot. */
+  /** The move runs a turn forwards, so `pre` is the later snapshot. */
   forwards?: boolean;
   /** The span is a restore, which may have written files that are ignored. */
   oops?: boolean;
 }
 
 /** A target as the moves that reach it, in order. */
-export function movesOf(target: RestoreTarget): Move[] {
+export function movesOf(target: RestoreTarget): RestoreMove[] {
   switch (target.kind) {
     case 'match':
       return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
@@ -76,7 +77,7 @@ export interface WriteHooks {
 }
 
 /** One folder's share of a restore, checked and not yet written. */
-export interface Ready {
+export interface ReadyRestore {
   status: 'ready';
   changes: FileChange[];
   notes: string[];
@@ -86,11 +87,11 @@ export interface Ready {
   write: ((hooks: WriteHooks, shared: boolean) => Promise<void>) | null;
 }
 
-export type Prepared = Ready | Exclude<RestoreOutcome, { status: 'preview' | 'done' }>;
+export type PreparedRestore = ReadyRestore | Exclude<RestoreOutcome, { status: 'preview' | 'done' }>;
 
 /** Writes every folder or none. `bundle` makes one snapshot of the folders' own. */
 export async function carryOut(
-  folders: Prepared[],
+  folders: PreparedRestore[],
   options: RestoreOptions,
   bundle: (snapshots: string[]) => Promise<string>,
 ): Promise<RestoreOutcome> {

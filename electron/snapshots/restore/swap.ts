@@ -145,7 +145,7 @@ export class Swap {
     this.restoreDirectories();
   }
 
-  /** It destroys nothing and can be done twice, so it needs no way back. */
+  /** This step destroys nothing and can be done twice, so it needs no way back. */
   private restoreDirectories(): void {
     const steps = (this.plan.directories.steps ?? []).toSorted(([a], [b]) => b.length - a.length);
     for (const [dir, bits] of steps) {
@@ -158,7 +158,7 @@ export class Swap {
           fs.chmodSync(this.at(dir), bits | 0o700);
         }
       } catch {
-        // It holds something else, or belongs to another user.
+        // The directory holds something else, or belongs to another user.
       }
     }
   }
@@ -273,7 +273,7 @@ export class Swap {
       try {
         fs.rmdirSync(this.at(dir));
       } catch {
-        // It holds something else, or is in use.
+        // The directory holds something else, or is in use.
       }
     }
   }

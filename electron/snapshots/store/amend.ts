@@ -11,19 +11,19 @@ import { isBefore } from '../objects/stamps';
 import { editTree, fileFinder } from '../objects/trees';
 
 /** A snapshot's id, and when its capture ended. */
-export interface Taken {
+export interface TimedSnapshot {
   id: string;
   at: number;
 }
 
-export interface Scene {
+export interface AmendContext {
   root: string;
   objects: Objects;
   capturer: Capturer;
 }
 
 /** Whether a path has been as it is since before `at`. A file keeps its times when a directory above it is moved. */
-function isOlder({ root, capturer }: Scene, path: BytePath, at: number): boolean {
+function isOlder({ root, capturer }: AmendContext, path: BytePath, at: number): boolean {
   const times = [...ancestorsOf(path), path].flatMap((each) => {
     const stats = statOf(onDisk(root, each));
     return stats ? { path: each, time: stats.ctimeMs } : [];
@@ -35,13 +35,13 @@ function isOlder({ root, capturer }: Scene, path: BytePath, at: number): boolean
 
 /** `earlier`, with the changes up to `now` that had already been made at `at`. Itself if there are none. */
 export async function backdate(
-  scene: Scene,
+  context: AmendContext,
   { earlier, at, now }: { earlier: Snapshot; at: number; now: Snapshot },
   mayBeMissed: (path: BytePath) => boolean,
 ): Promise<Snapshot> {
-  const { objects } = scene;
+  const { objects } = context;
   const { edits } = await knownEdits(objects, earlier, now);
-  const missed = edits.filter(({ path }) => mayBeMissed(path) && isOlder(scene, path, at));
+  const missed = edits.filter(({ path }) => mayBeMissed(path) && isOlder(context, path, at));
   if (missed.length === 0) return earlier;
   const writer = new ObjectWriter(objects);
   const files = await editTree(objects, writer, earlier.files, missed).catch((error: unknown) => {
@@ -66,7 +66,7 @@ function carried(earlier: Map<BytePath, number>, now: Map<BytePath, number>, edi
 }
 
 /** `post`, knowing which of the files of `pre` are gone from directories that it ignores. Itself if none is. */
-export async function withDeletions({ root, objects }: Scene, pre: Snapshot, post: Snapshot): Promise<Snapshot> {
+export async function withDeletions({ root, objects }: AmendContext, pre: Snapshot, post: Snapshot): Promise<Snapshot> {
   if ([...post.unseen.keys()].every((path) => pre.unseen.has(path))) return post;
   const findBefore = fileFinder(objects, pre.files);
   const gone = [];

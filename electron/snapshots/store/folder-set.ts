@@ -6,13 +6,13 @@ import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot'
 import {
   carryOut,
   movesOf,
-  type Move,
-  type Prepared,
+  type PreparedRestore,
+  type RestoreMove,
   type RestoreOptions,
   type RestoreOutcome,
   type RestoreTarget,
 } from '../restore/restore';
-import { backdate, withDeletions, type Scene, type Taken } from './amend';
+import { backdate, withDeletions, type AmendContext, type TimedSnapshot } from './amend';
 import type { Folder, HeldFolder } from './folder';
 
 /** A session's own folder and its extra ones, captured and restored as one. An extra one that is gone is left out. */
@@ -36,23 +36,23 @@ export class FolderSet {
   }
 
   /** Adds to a snapshot the changes that a later `rescan` found, and that had been made before it was taken. */
-  withMissed({ id, at }: Taken, rescanned: string): Promise<string> {
-    return this.amend(id, rescanned, (scene, earlier, now) => backdate(scene, { earlier, at, now }, () => true));
+  withMissed({ id, at }: TimedSnapshot, rescanned: string): Promise<string> {
+    return this.amend(id, rescanned, (context, earlier, now) => backdate(context, { earlier, at, now }, () => true));
   }
 
   /**
    * The same for a turn's `pre`, but only with changes that no event announced. Where the files' clock is behind the
    * engine's, as on a network drive, all of the turn's own would look older than the turn.
    */
-  withMissedBefore({ id, at }: Taken, rescanned: string): Promise<string> {
-    return this.amend(id, rescanned, (scene, earlier, now) =>
-      backdate(scene, { earlier, at, now }, (path) => scene.capturer.changedSilently(path)),
+  withMissedBefore({ id, at }: TimedSnapshot, rescanned: string): Promise<string> {
+    return this.amend(id, rescanned, (context, earlier, now) =>
+      backdate(context, { earlier, at, now }, (path) => context.capturer.changedSilently(path)),
     );
   }
 
   /** Adds to a turn's `post` which files it deleted from directories that it also made ignored. */
   withDeletions(pre: string, post: string): Promise<string> {
-    return this.amend(post, pre, (scene, after, before) => withDeletions(scene, before, after));
+    return this.amend(post, pre, (context, after, before) => withDeletions(context, before, after));
   }
 
   /** Shields a live view from garbage collection for as long as a capture. */
@@ -109,13 +109,13 @@ export class FolderSet {
   private amend(
     id: string,
     other: string,
-    change: (scene: Scene, own: Snapshot, other: Snapshot) => Promise<Snapshot>,
+    change: (context: AmendContext, own: Snapshot, other: Snapshot) => Promise<Snapshot>,
   ) {
     const { objects } = this;
-    const amendPart = async ({ scene }: Folder, own: string, theirs = own) => {
+    const amendPart = async ({ context }: Folder, own: string, theirs = own) => {
       if (own === theirs) return own;
       const before = await readSnapshot(objects, own);
-      const after = await change(scene, before, await readSnapshot(objects, theirs));
+      const after = await change(context, before, await readSnapshot(objects, theirs));
       return after === before ? own : writeSnapshot(new ObjectWriter(objects), after);
     };
     return this.main.derive(async () => {
@@ -128,15 +128,15 @@ export class FolderSet {
     });
   }
 
-  private async rootsIn(moves: Move[]): Promise<string[]> {
+  private async rootsIn(moves: RestoreMove[]): Promise<string[]> {
     const extras = await Promise.all(moves.map(({ pre }) => readExtras(this.objects, pre)));
     return [...new Set(extras.flatMap((byRoot) => [...byRoot.keys()]))];
   }
 
   /** The moves as they apply to one extra folder. One whose snapshots lack the folder leaves it alone. */
-  private async movesIn(root: string, moves: Move[]): Promise<Move[]> {
+  private async movesIn(root: string, moves: RestoreMove[]): Promise<RestoreMove[]> {
     const part = async (snapshot: string) => (await readExtras(this.objects, snapshot)).get(root);
-    const own: Move[] = [];
+    const own: RestoreMove[] = [];
     for (const move of moves) {
       const [pre, post] = [await part(move.pre), move.post && (await part(move.post))];
       if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) continue;
@@ -150,7 +150,7 @@ export class FolderSet {
 }
 
 /** Says of all that an extra folder reports which folder it is. */
-function named(root: string, prepared: Prepared): Prepared {
+function named(root: string, prepared: PreparedRestore): PreparedRestore {
   const prefix = prefixOf(root);
   if (prepared.status === 'refused') return { ...prepared, reason: `In ${root}: ${prepared.reason}` };
   if (prepared.status === 'conflict') {

@@ -10,13 +10,13 @@ import { prepareRestore } from '../restore/prepare';
 import {
   carryOut,
   movesOf,
-  type Move,
-  type Prepared,
+  type PreparedRestore,
+  type RestoreMove,
   type RestoreOptions,
   type RestoreOutcome,
   type RestoreTarget,
 } from '../restore/restore';
-import type { Scene } from './amend';
+import type { AmendContext } from './amend';
 
 interface StoreParts {
   objects: Objects;
@@ -62,7 +62,7 @@ export class Folder {
     return this.take('peek', await this.capturer.sweep(() => this.queue.drained()));
   }
 
-  get scene(): Scene {
+  get context(): AmendContext {
     return { root: this.root, objects: this.store.objects, capturer: this.capturer };
   }
 
@@ -87,11 +87,11 @@ export class Folder {
   }
 
   /** Plans a restore, which is valid for as long as the hold lasts. */
-  async prepare(this: HeldFolder, moves: Move[], options: RestoreOptions): Promise<Prepared> {
+  async prepare(this: HeldFolder, moves: RestoreMove[], options: RestoreOptions): Promise<PreparedRestore> {
     await this.settleEarlier();
     const { root, capturer } = this;
-    const bench = { ...this.store, root, capturer, handOut: (snapshot: string) => this.handOut(snapshot) };
-    return prepareRestore(bench, await capturer.capture('full'), moves, options);
+    const context = { ...this.store, root, capturer, handOut: (snapshot: string) => this.handOut(snapshot) };
+    return prepareRestore(context, await capturer.capture('full'), moves, options);
   }
 
   /** Makes a snapshot out of others, and shields it from garbage collection like a captured one. */

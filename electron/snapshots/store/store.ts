@@ -13,7 +13,7 @@ import { readDiff } from '../diff/file-diff';
 import { fileHasher } from '../diff/file-hasher';
 import { MARKER_SIZE } from '../merge/conflicts';
 import { emptiedFolders, strandedFiles } from '../merge/moved-folders';
-import { mergeRivals, type Edits, type RivalEdit } from '../merge/rivals';
+import { mergeParallelEdits, type Edits, type ParallelEdit } from '../merge/parallel-edits';
 import { prefixOf, readExtras, withPrefix } from '../objects/bundle';
 import { Collector } from '../objects/collector';
 import { collectGarbage, sizeOf } from '../objects/garbage';
@@ -28,7 +28,7 @@ import { fileFinder } from '../objects/trees';
 import { JournalledRestore, type Recovery } from '../restore/journal';
 import { onlyCopyHazard } from '../restore/only-copy';
 import { planRestore } from '../restore/plan';
-import type { Hindsight, Span } from '../restore/restore';
+import type { SnapshotRange, SpanHistory } from '../restore/restore';
 import { stashHazard } from '../restore/stashes';
 import { Folder } from './folder';
 import { FolderSet } from './folder-set';
@@ -122,7 +122,7 @@ export class Store {
     return this.lock.shared(async () => {
       if (!isObjectId(snapshot)) throw new Damaged();
       await this.refs.set(session, name, snapshot);
-      // That name moves on with the next change, while others may still be reading this snapshot.
+      // The ref `latest` moves on with the next change, while others may still be reading this snapshot.
       if (name !== 'latest') this.leases.end(snapshot);
     });
   }
@@ -149,11 +149,11 @@ export class Store {
     });
   }
 
-  mergeRivals(ours: RivalEdit[], theirs: RivalEdit[]): ReturnType<typeof mergeRivals> {
-    return this.lock.shared(() => mergeRivals(this.objects, ours, theirs));
+  mergeParallelEdits(ours: ParallelEdit[], theirs: ParallelEdit[]): ReturnType<typeof mergeParallelEdits> {
+    return this.lock.shared(() => mergeParallelEdits(this.objects, ours, theirs));
   }
 
-  strandedFiles(moves: RivalEdit[], added: RivalEdit[]): Promise<BytePath[]> {
+  strandedFiles(moves: ParallelEdit[], added: ParallelEdit[]): Promise<BytePath[]> {
     return this.lock.shared(() => strandedFiles(this.objects, moves, added));
   }
 
@@ -209,7 +209,7 @@ export class Store {
     return this.lock.shared(() => readImage(this.objects, blob));
   }
 
-  /** One character a byte. A missing version has none. */
+  /** A blob's lines, one character a byte. A missing version has none. */
   lines(blob: string | undefined): Promise<string[]> {
     return this.lock.shared(() => readLines(this.objects, blob));
   }
@@ -249,7 +249,7 @@ export class Store {
   }
 
   /** What reversing `span` would do to a folder at `now`, found without reading or locking that folder. */
-  async tryReversing(root: string, span: Span & Hindsight, now: string) {
+  async tryReversing(root: string, span: SnapshotRange & SpanHistory, now: string) {
     const { objects, permissions } = this;
     const folders = await this.eachFolder([span.pre, span.post, now], async ([pre, post, current], prefix) => {
       const context = { root: prefix || root, objects, permissions };
@@ -272,7 +272,7 @@ export class Store {
   }
 
   /** The main folder's snapshot as it would be with `span` reversed. Null if that conflicts. */
-  reversed(root: string, span: Span, now: string): Promise<string | null> {
+  reversed(root: string, span: SnapshotRange, now: string): Promise<string | null> {
     const { objects, permissions } = this;
     const read = (id: string) => readSnapshot(objects, id);
     return this.lock.shared(async () => {

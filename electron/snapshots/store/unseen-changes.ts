@@ -3,7 +3,7 @@ import { toText, withoutSlash, type BytePath } from '../../base/byte-paths';
 import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, entryFinder } from '../objects/trees';
-import { vanished } from '../restore/only-copy';
+import { vanishedPaths } from '../restore/only-copy';
 
 /** The paths that `post` ignores and `pre` did not, unless a rule that was there before simply met a new file. */
 async function newlyIgnored(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
@@ -27,7 +27,7 @@ export async function unseenChanges(objects: Objects, pre: Snapshot, post: Snaps
   const entries = (paths: BytePath[], reason: NotCovered['reason']) =>
     paths.map((path) => ({ path: toText(path), reason }));
   return [
-    ...entries(await vanished(objects, pre, post), 'deleted'),
+    ...entries(await vanishedPaths(objects, pre, post), 'deleted'),
     ...entries(await newlyIgnored(objects, pre, post), 'ignored'),
   ];
 }

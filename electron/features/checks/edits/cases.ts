@@ -7,7 +7,7 @@ const EXIT =
 
 interface Language {
   files: RegExp;
-  /** Its last group that matched is the name of a case. */
+  /** The pattern's last group that matched is the name of a case. */
   start: RegExp;
   skip: RegExp;
   only?: RegExp;
@@ -49,7 +49,7 @@ const LANGUAGES: Language[] = [
 
 export interface Case {
   name: string;
-  /** Its words alone, to know it again under another name. */
+  /** The case's words alone, to know it again under another name. */
   body: string;
 }
 

@@ -10,7 +10,7 @@ const WHOLE_FILES = [
   /^(biome|knip|turbo|pyrightconfig)\.jsonc?$/,
   /^\.?(pytest\.ini|pytest\.toml|tox\.ini|mypy\.ini|ruff\.toml|flake8|pylintrc|conftest\.py|noxfile\.py)$/,
   /^\.?(clippy\.toml|rustfmt\.toml|nextest\.toml|golangci\.\w+|rspec|rubocop\.yml|clang-tidy)$/,
-  // These can change what runs a script, or load code before it.
+  // These files can change what runs a script, or load code before it.
   /^(\.npmrc|\.yarnrc(\.ya?ml)?|\.?pnpmfile\.[cm]?js|\.?bunfig\.toml|deno\.jsonc?|node\.config\.json|\.taprc)$/,
   /^((site|user)customize\.py|rust-toolchain(\.toml)?|go\.env|(maven|jvm)\.config|junit-platform\.properties)$/,
   /^(phpunit\.xml|phpstan\.neon)(\.dist)?$/,

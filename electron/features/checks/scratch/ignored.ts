@@ -18,7 +18,7 @@ import { contains } from '../../../base/paths';
 import { Refusal } from '../../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { looksLikeOutput } from '../../../snapshots';
-import type { DiskPath, Entry } from './mirror';
+import type { DiskPath, MirrorEntry } from './mirror';
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|Pods|\.dart_tool)\//;
 const ALSO_BUILT =
@@ -41,7 +41,7 @@ function unlessUnreadable<T>(read: () => T): T | undefined {
   }
 }
 
-export interface Folders {
+export interface ScratchFolders {
   session: string;
   scratch: string;
   /** Turnwise's own, which may lie in the session's. */
@@ -49,7 +49,12 @@ export interface Folders {
 }
 
 /** Makes a link that leads into the scratch folder where the original leads into the session's, and else where that does. */
-export function writeLink({ session, scratch }: Folders, file: BytePath, target: BytePath, place: DiskPath): void {
+export function writeLink(
+  { session, scratch }: ScratchFolders,
+  file: BytePath,
+  target: BytePath,
+  place: DiskPath,
+): void {
   const [from, to] = [toBytes(session), toBytes(scratch)];
   const named = path.resolve(from, path.dirname(file), target) as BytePath;
   // The session's folder may go by another name too, as on macOS `/tmp` does.
@@ -68,21 +73,21 @@ export function writeLink({ session, scratch }: Folders, file: BytePath, target:
  * Copies of what no snapshot holds. Through a link or a hard link, a check could write to the session's own files. A
  * copy keeps its time, so it looks older than every source.
  */
-export class Ignored {
-  readonly #listed = new Map<BytePath, Map<BytePath, Entry>>();
+export class IgnoredFiles {
+  readonly #listed = new Map<BytePath, Map<BytePath, MirrorEntry>>();
   #bytes = 0;
   #clones = true;
 
   constructor(
-    private readonly folders: Folders,
+    private readonly folders: ScratchFolders,
     private readonly signal: AbortSignal,
     private readonly wasChecking: (time: number) => boolean,
   ) {}
 
   /** A path and all below it, as first seen in the session's folder. */
-  async entries(top: BytePath): Promise<Map<BytePath, Entry>> {
+  async entries(top: BytePath): Promise<Map<BytePath, MirrorEntry>> {
     if (this.#listed.has(top)) return this.#listed.get(top)!;
-    const entries = new Map<BytePath, Entry>();
+    const entries = new Map<BytePath, MirrorEntry>();
     this.#listed.set(top, entries);
     // Worktrees often link `node_modules` or `.env` to the main checkout's, which needs the same care.
     const real = unlessUnreadable(() => fs.realpathSync(onDisk(this.folders.session, top), 'utf8'));
@@ -91,7 +96,7 @@ export class Ignored {
     return entries;
   }
 
-  async #list(file: BytePath, entries: Map<BytePath, Entry>, follow = false) {
+  async #list(file: BytePath, entries: Map<BytePath, MirrorEntry>, follow = false) {
     if (sliceIsOver()) await nextSlice().then(() => this.signal.throwIfAborted());
     const source = onDisk(this.folders.session, file);
     const stats = unlessUnreadable(() => (follow ? fs.statSync(source) : fs.lstatSync(source)));
@@ -100,7 +105,7 @@ export class Ignored {
       if (/node_modules\/\.\w+$/.test(file) && isStale(withSlash(file))) return;
       const { size } = entries.set(file, { bits: stats.mode & 0o777 });
       const names = unlessUnreadable(() => readNamesSync(this.folders.session, file)) ?? [];
-      // It may point at a repository of the user.
+      // A `.git` may point at a repository of the user.
       for (const name of names) if (name !== '.git') await this.#list(childOf(file, name), entries);
       if (names.length > 0 && entries.size === size) entries.delete(file);
     } else if (stats?.isSymbolicLink()) {

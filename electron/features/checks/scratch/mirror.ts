@@ -8,7 +8,7 @@ import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 export type DiskPath = string | Buffer;
 
 /** What a path should hold. Two files or links with the same `id` are the same. */
-export type Entry = { bits: number } | { id: string; write(place: DiskPath): void | Promise<void> };
+export type MirrorEntry = { bits: number } | { id: string; write(place: DiskPath): void | Promise<void> };
 
 const OWNER = 0o700;
 
@@ -32,7 +32,7 @@ export class Mirror {
   constructor(readonly root: string) {}
 
   /** `wanted` lists every directory, each before what it holds. */
-  async become(wanted: Map<BytePath, Entry>, signal: AbortSignal): Promise<void> {
+  async become(wanted: Map<BytePath, MirrorEntry>, signal: AbortSignal): Promise<void> {
     if (!statOf(this.root)?.isDirectory()) await rm(this.root, { force: true });
     fs.mkdirSync(this.root, { recursive: true });
     const intact = new Set<BytePath>();
@@ -55,7 +55,7 @@ export class Mirror {
   }
 
   /** Removes all that is not wanted, or not as it was written. */
-  async #sweep(dir: BytePath, wanted: Map<BytePath, Entry>, intact: Set<BytePath>, signal: AbortSignal) {
+  async #sweep(dir: BytePath, wanted: Map<BytePath, MirrorEntry>, intact: Set<BytePath>, signal: AbortSignal) {
     fs.chmodSync(onDisk(this.root, dir), OWNER);
     for (const name of readNamesSync(this.root, dir)) {
       if (sliceIsOver()) await nextSlice().then(() => signal.throwIfAborted());

@@ -17,8 +17,8 @@ import { fs } from '../../../base/disk';
 import type { Environment } from '../../../base/variables';
 import { endProcessTree } from '../../../process';
 import { MODE, type FileState, type Layout, type Store } from '../../../snapshots';
-import { Ignored, isStale, writeLink, type Folders } from './ignored';
-import { Mirror, removeTree, type DiskPath, type Entry } from './mirror';
+import { IgnoredFiles, isStale, writeLink, type ScratchFolders } from './ignored';
+import { Mirror, removeTree, type DiskPath, type MirrorEntry } from './mirror';
 import { lendRepository } from './repository';
 
 /** Marks the processes that work in a scratch folder, for the next engine to find after a crash. */
@@ -48,19 +48,19 @@ interface Source {
 /** A folder in which any snapshot of a session can be laid out, with the ignored files that the session has now. */
 export class Scratch {
   readonly #mirror: Mirror;
-  readonly #ignored: Ignored;
+  readonly #ignored: IgnoredFiles;
   #lacking: BytePath[];
 
   private constructor(
     private readonly source: Source,
-    private readonly folders: Folders,
+    private readonly folders: ScratchFolders,
     private readonly present: Layout,
   ) {
     this.#lacking = [...present.unseen].flatMap(([file, why]) =>
       why === 'ignored' && !DISPOSABLE.test(file) ? file : [],
     );
     this.#mirror = new Mirror(folders.scratch);
-    this.#ignored = new Ignored(folders, source.signal, (time) =>
+    this.#ignored = new IgnoredFiles(folders, source.signal, (time) =>
       source.checks.some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
     );
   }
@@ -107,7 +107,7 @@ export class Scratch {
   async show(snapshot: string): Promise<void> {
     const { store, cwd, signal } = this.source;
     const layout = await store.layout(snapshot);
-    const wanted = new Map<BytePath, Entry>();
+    const wanted = new Map<BytePath, MirrorEntry>();
     for (const dir of [...layout.directories.keys()].sort()) wanted.set(dir, { bits: layout.directories.get(dir)! });
     for (const [file, state] of layout.files) {
       wanted.set(file, {
@@ -117,7 +117,7 @@ export class Scratch {
     }
     for (const top of this.#unseenIn(layout)) {
       const entries = await this.#ignored.entries(top);
-      const above = ancestorsOf(top).map((dir): [BytePath, Entry] => [dir, { bits: 0o755 }]);
+      const above = ancestorsOf(top).map((dir): [BytePath, MirrorEntry] => [dir, { bits: 0o755 }]);
       for (const [file, entry] of entries.size > 0 ? [...above, ...entries] : []) {
         const parent = file.includes('/') ? wanted.get(parentOf(file)) : { bits: 0 };
         // The snapshot wins, and nothing is written through one of its links.

@@ -21,7 +21,7 @@ const valuesOf = (words: string[], flags: RegExp) => words.filter((_, index) => 
 const operandsOf = (words: string[]) => words.filter((word) => !word.startsWith('-'));
 
 /** The scripts and files that commands lead to, in one snapshot. It reads a command line loosely and runs nothing. */
-export class Reach {
+export class CommandDependencies {
   /** The names of scripts, by the path of their `package.json`. */
   readonly scripts = new Map<string, Set<string>>();
   readonly programs = new Set<string>();

@@ -8,16 +8,16 @@ import { editTree, EMPTY_TREE } from '../objects/trees';
 import { mergeTrees } from './merge';
 
 /** An edit whose `before` may be a blob of the user's repository, which `readBefore` then gives as a checkout would. */
-export interface RivalEdit extends Edit {
+export interface ParallelEdit extends Edit {
   readBefore?: () => Promise<Buffer>;
 }
 
-export type Edits = Map<BytePath, RivalEdit>;
+export type Edits = Map<BytePath, ParallelEdit>;
 
 export const sameVersion = (a: FileVersion | null, b: FileVersion | null) => a?.blob === b?.blob && a?.mode === b?.mode;
 
 /** The paths that both have changed, and those where one has a file and the other a folder. */
-export async function meetingPaths(one: Edits, other: Edits): Promise<Set<BytePath>> {
+export async function overlappingPaths(one: Edits, other: Edits): Promise<Set<BytePath>> {
   const paths = new Set<BytePath>();
   const collect = async (ours: Edits, theirs: Edits) => {
     for (const { path, before } of ours.values()) {
@@ -39,7 +39,7 @@ interface Side {
 }
 
 /** Merges two sets of edits, which need not start from the same files. Only the edited files are in its trees. */
-export async function mergeRivals(objects: Objects, ours: RivalEdit[], theirs: RivalEdit[]) {
+export async function mergeParallelEdits(objects: Objects, ours: ParallelEdit[], theirs: ParallelEdit[]) {
   const writer = new ObjectWriter(objects);
   const [one, other] = [await sideOf(objects, writer, ours), await sideOf(objects, writer, theirs)];
   const shared = [...one.paths].filter((path) => other.paths.has(path));
@@ -62,7 +62,7 @@ export async function mergeRivals(objects: Objects, ours: RivalEdit[], theirs: R
   return { conflicts: [...conflicts].sort(), merging: shared.filter((path) => !conflicts.has(path)).sort() };
 }
 
-export async function sideOf(objects: Objects, writer: ObjectWriter, given: RivalEdit[]): Promise<Side> {
+export async function sideOf(objects: Objects, writer: ObjectWriter, given: ParallelEdit[]): Promise<Side> {
   const edits: Edit[] = [];
   for (const { path, before: named, after, readBefore } of given) {
     const before = named && readBefore ? { ...named, blob: await writer.add('blob', await readBefore()) } : named;

@@ -6,7 +6,7 @@ import { byRepository, positionAt, type Snapshot } from '../objects/snapshot';
 import { MODE } from '../objects/trees';
 
 /** Gives a file as its commit would check it out. Null where the file is still that. */
-type Original = (() => Promise<Buffer>) | null;
+type OriginalReader = (() => Promise<Buffer>) | null;
 
 /** A commit's files, and the commits of its submodules. */
 async function committed(root: string, head: string) {
@@ -20,20 +20,24 @@ async function committed(root: string, head: string) {
   const args = ['diff-index', '--name-only', '-z', '--no-renames', '--diff-filter=M', head, '--'];
   const edited = new Set(await git.fields(args, { expect: [0, 128] }));
   const read = async (path: BytePath) => (await git.run(['cat-file', '--filters', `${head}:${toText(path)}`])).output;
-  return { files, submodules, originalOf: (path: BytePath): Original => (edited.has(path) ? () => read(path) : null) };
+  return {
+    files,
+    submodules,
+    originalOf: (path: BytePath): OriginalReader => (edited.has(path) ? () => read(path) : null),
+  };
 }
 
 /**
  * Those of the `added` files that `pre` lacks only because they were not checked out: they lay outside a sparse
  * checkout, or in a submodule that was not initialised.
  */
-export async function cameIntoView(
+export async function newlyCheckedOut(
   root: string,
   pre: Snapshot,
   post: Snapshot,
   added: BytePath[],
-): Promise<Map<BytePath, Original>> {
-  const found = new Map<BytePath, Original>();
+): Promise<Map<BytePath, OriginalReader>> {
+  const found = new Map<BytePath, OriginalReader>();
   for (const [dir, paths] of byRepository(pre, added)) {
     const before = positionAt(pre, dir);
     const widened = before?.sparse !== undefined && before.sparse !== positionAt(post, dir)?.sparse;

@@ -10,7 +10,7 @@ import { laggingSubmodules } from './submodules';
 import { editIndex, inTemporaryFolder } from './trees';
 
 /** A session's files as the user's git sees them. */
-export interface Work {
+export interface WorkingState {
   tree: string;
   /** HEAD, and the other side of an unfinished merge. */
   heads: string[];
@@ -37,7 +37,7 @@ export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: strin
 }
 
 /** Runs `git add --all`, so `git` must have a copy of the index. `start` is the session's first commit. */
-export async function readWork(git: UserGit, start: string, withheld: BytePath[] = []): Promise<Work> {
+export async function readWork(git: UserGit, start: string, withheld: BytePath[] = []): Promise<WorkingState> {
   for (const name of ['rebase-merge', 'rebase-apply']) {
     if (existsSync(await git.pathOf(name))) {
       throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
@@ -56,7 +56,7 @@ export async function readWork(git: UserGit, start: string, withheld: BytePath[]
 }
 
 /** The work of a session whose worktree was removed, which put all of it on its branch. */
-export async function readBranch(git: UserGit, branch: string, withheld: BytePath[]): Promise<Work> {
+export async function readBranch(git: UserGit, branch: string, withheld: BytePath[]): Promise<WorkingState> {
   const head = await git.tipOf(`refs/heads/${branch}`);
   if (!head)
     throw new Refusal(`The session's worktree and its branch ${branch} are both gone. Resume the session first.`);

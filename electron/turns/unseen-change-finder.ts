@@ -9,7 +9,7 @@ import { linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import type { SessionFolders } from './session-folders';
 
 /** Finds what a turn did where no snapshot looks: in ignored files and directories, and in other worktrees. */
-export class OutOfView {
+export class UnseenChangeFinder {
   private constructor(
     private readonly shared: SessionFolders,
     private readonly since: number,
@@ -17,12 +17,12 @@ export class OutOfView {
     private readonly names: Map<string, IgnoredNames>,
   ) {}
 
-  static async from(shared: SessionFolders, pre: string, since: number): Promise<OutOfView> {
+  static async from(shared: SessionFolders, pre: string, since: number): Promise<UnseenChangeFinder> {
     const names = new Map<string, IgnoredNames>();
     for (const { prefix, directories, files } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, directories, files));
     }
-    return new OutOfView(shared, since, names);
+    return new UnseenChangeFinder(shared, since, names);
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED, textOf } from '../../../../e2e/support/arbitraries';
+import { CommandDependencies } from './command-dependencies';
 import { changedSettings } from './configuration';
 import { targetsOf } from './manifest';
-import { Reach } from './reach';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e'];
 /** For each name, those that it calls. Circles are welcome. */
 const graph = fc.record(Object.fromEntries(NAMES.map((name) => [name, fc.subarray(NAMES, { maxLength: 2 })])));
 
 async function reached(files, command) {
-  const reach = new Reach(async (file) => files[file] ?? '', []);
+  const reach = new CommandDependencies(async (file) => files[file] ?? '', []);
   await reach.follow(command);
   return NAMES.filter((name) => reach.programs.has(`${name}.js`));
 }

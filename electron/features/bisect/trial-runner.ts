@@ -11,7 +11,7 @@ export interface Request {
 }
 
 /** Runs one check on snapshots, in a scratch folder that is made for the first of them. */
-export class Trials {
+export class TrialRunner {
   runs = 0;
   /** Checks to run before it each time, for what they build. */
   prelude: Check[] = [];

@@ -24,7 +24,7 @@ function parseHunks(patch: Buffer): Hunk[] {
 }
 
 /** Reads and compares versions of files in the user's repository, each only once. Lines have no endings. */
-export class Texts {
+export class TextCache {
   readonly #lines = new Map<string, string[]>();
   readonly #hunks = new Map<string, Hunk[]>();
 

@@ -9,7 +9,7 @@ const IDS_START = 8 + 256 * 4;
  * Rules out most objects that the store lacks. Git lists every pack again for each object that it cannot find, which
  * would be the largest cost of storing many new files.
  */
-export class Presence {
+export class ObjectIdFilter {
   /** One bit for each value of an id's first three bytes. */
   private readonly packed = new Uint8Array(1 << 21);
   private readonly indexes = new Set<string>();

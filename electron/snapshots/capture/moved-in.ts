@@ -6,7 +6,7 @@ import type { FileEntry } from './listing';
  * Tells a file that was moved into view from one that was written there or renamed. It was born before the last
  * capture that may have begun a turn, and that capture saw it under no name.
  */
-export class Arrivals {
+export class MovedInDetector {
   private since = 0;
   /** The inodes that have left their names since then, each with its `movedIn`. */
   private readonly departed = new Map<number, number | undefined>();
