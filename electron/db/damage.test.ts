@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { git, readFiles } from '../../e2e/support/repository';
 import { newWorld, startWorld } from '../../e2e/support/world';
 import { dataFolder } from '../base/data-folder';
+import { FEATURE_TABLES } from '../features/all';
 import { openCheckedDatabase } from './database';
 import { damageNotice } from './notice';
 
@@ -65,7 +66,7 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     writeFileSync(`${copy.database}-wal`, 'a log'.repeat(20));
     writeFileSync(`${copy.database}-shm`, 'its index');
     const before = databaseFiles(copy.root);
-    const database = openCheckedDatabase(copy);
+    const database = openCheckedDatabase(copy, FEATURE_TABLES);
     expect(setAside(copy), name).toEqual(before);
     // Windows cannot rename or delete a file that is open.
     expect([...openFilesIn(copy.damaged), ...openFilesIn(copy.scratch)], name).toEqual([]);
@@ -74,7 +75,7 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     expect(damageNotice(copy), name).toMatch(kept.turns ? /were recovered/ : /could not be recovered/);
     expect(damageNotice(copy)!.includes('were not: viewed.'), name).toBe(name === 'a minor table');
     database.close();
-    openCheckedDatabase(copy).close();
+    openCheckedDatabase(copy, FEATURE_TABLES).close();
     expect(readdirSync(copy.damaged), name).toHaveLength(2);
   }
 

@@ -48,6 +48,9 @@ interface Meta {
   movedIn?: [BytePath, number][];
 }
 
+const FILES = toBytes(FILES);
+const META = toBytes(META);
+
 const FILES = toBytes('files');
 const META = toBytes('meta.json');
 
