@@ -5,8 +5,6 @@ import { fs } from './disk';
 
 declare const bytes: unique symbol;
 
-declare const bytes: unique symbol;
-
 /**
  * A path inside a folder, with `/` between names and one character a byte, so that names that are not UTF-8 survive.
  * A single name, a ref and a field of git's `-z` output have this type too. Text becomes one through `toBytes`, and must
@@ -16,7 +14,7 @@ export type BytePath = string & { readonly [bytes]: true };
 
 /** Admits bytes, or a constant such as '.git', which is ASCII and so the same as text and as bytes. Refuses other text. */
 type BytesOrConstant<T extends string> = T &
-  (T extends BytePath ? unknown : object extends Record<T, 1> ? never : unknown);
+  (T extends BytePath ? unknown : Record<never, never> extends Record<T, 1> ? never : unknown);
 
 /** The path of the folder itself. */
 export const ROOT = '' as BytePath;
@@ -63,18 +61,6 @@ export function onDisk(root: string, path: BytePath): string | Buffer {
   if (sep === '\\') return toNamespacedPath(`${root}\\${toText(path)}`);
   return NOT_ASCII.test(path) ? Buffer.from(`${toBytes(root)}/${path}`, 'latin1') : `${root}/${path}`;
 }
-
-export const readNames = (root: string, dir: BytePath) =>
-  fs.promises.readdir(onDisk(root, dir), 'latin1') as Promise<BytePath[]>;
-export const readNamesSync = (root: string, dir: BytePath) => fs.readdirSync(onDisk(root, dir), 'latin1') as BytePath[];
-
-const WITH_TYPES = { encoding: 'latin1', withFileTypes: true } as const;
-
-/** Like `readNames`, with the type of each file. */
-export const readEntries = (root: string, dir: BytePath) =>
-  fs.promises.readdir(onDisk(root, dir), WITH_TYPES) as Promise<Dirent<BytePath>[]>;
-export const readEntriesSync = (root: string, dir: BytePath) =>
-  fs.readdirSync(onDisk(root, dir), WITH_TYPES) as Dirent<BytePath>[];
 
 export const readNames = (root: string, dir: BytePath) =>
   fs.promises.readdir(onDisk(root, dir), 'latin1') as Promise<BytePath[]>;

@@ -28,14 +28,6 @@ function valueIn(content: string, key: RegExp): string | undefined {
 
 const GIT_DIR = /^gitdir: (.+)/;
 
-/** What follows `key` on the first line of one of git's own small files, such as `HEAD`. */
-function valueIn(content: string, key: RegExp): string | undefined {
-  const value = key.exec(content)?.[1];
-  return value && toText(value as BytePath);
-}
-
-const GIT_DIR = /^gitdir: (.+)/;
-
 /** What identifies the repository that a folder belongs to: its `.git` file or directory. */
 export function repositoryIdentity(root: string): string {
   const dotGit = join(root, '.git');

@@ -127,10 +127,7 @@ export class Markers {
     const beside = baseName(parent) === '__pycache__' ? parentOf(parent) : parent;
     return COMPILED.some(([pattern, start, sources]) => {
       const stem = pattern.exec(name)?.[1];
-      if (
-        !stem ||
-        !sources.some((extension) => this.#stat(childOf(beside, `${stem}.${extension}` as BytePath as BytePath)))
-      )
+      if (!stem || !sources.some((extension) => this.#stat(childOf(beside, `${stem}.${extension}` as BytePath))))
         return false;
       // Nobody keeps work in `__pycache__` under a module's name.
       return beside !== parent || start.test(this.#start(childOf(parent, name)) ?? '');

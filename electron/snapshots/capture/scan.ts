@@ -37,9 +37,6 @@ import type { Tracked } from './tracked';
 const DOT_GIT = toBytes('.git');
 const GITIGNORE = toBytes('.gitignore');
 
-const DOT_GIT = toBytes('.git');
-const GITIGNORE = toBytes('.gitignore');
-
 const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';
 
 const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? [DOT_GIT] : [])];

@@ -119,7 +119,7 @@ export class Watcher {
       countEvent();
       // Windows reports an overflow as an event without a name.
       if (name === null) this.lose();
-      else listener((sep === '/' ? name : name.replaceAll(sep, '/')) as BytePath as BytePath, type === 'rename');
+      else listener((sep === '/' ? name : name.replaceAll(sep, '/')) as BytePath, type === 'rename');
     });
     return watcher.on('error', () => {
       this.reset();

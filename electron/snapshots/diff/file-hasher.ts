@@ -32,9 +32,7 @@ export function fileHasher(objects: Objects) {
       entry = entry?.mode === MODE.tree ? (await treeOf(entry.id)).get(name) : undefined;
       if (entry?.mode !== MODE.link) continue;
       const target = decodeBytes(await objects.read('blob', entry.id));
-      return links < MAX_LINKS
-        ? find(id, path.posix.join(...names.with(depth, target)) as BytePath as BytePath, links + 1)
-        : null;
+      return links < MAX_LINKS ? find(id, path.posix.join(...names.with(depth, target)) as BytePath, links + 1) : null;
     }
     return entry && entry.mode !== MODE.tree ? hashOf(entry.id) : null;
   }

@@ -44,7 +44,7 @@ export async function mergeTrees(
   const unmerged = new Map<BytePath, Unmerged>();
   for (const record of records) {
     const [mode = '', blob = '', stage] = record.split(/[ \t]/, 3);
-    const path = sliceBytes(record, record.indexOf('\t') + 1).replace(MOVED_ASIDE, '') as BytePath as BytePath;
+    const path = sliceBytes(record, record.indexOf('\t') + 1).replace(MOVED_ASIDE, '') as BytePath;
     const entry = unmerged.get(path) ?? { path, current: null, restored: null };
     if (stage !== '1') entry[stage === '2' ? 'current' : 'restored'] = { blob, mode };
     unmerged.set(path, entry);

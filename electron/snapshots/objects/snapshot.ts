@@ -48,9 +48,6 @@ interface Meta {
   movedIn?: [BytePath, number][];
 }
 
-const FILES = toBytes(FILES);
-const META = toBytes(META);
-
 const FILES = toBytes('files');
 const META = toBytes('meta.json');
 
