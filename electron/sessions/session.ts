@@ -147,6 +147,11 @@ export class Session {
     this.announce();
   }
 
+  /** The session is being made or resumed. Its `state` is also `starting` for as long as its agent then takes to load. */
+  get starting(): boolean {
+    return this.#starting;
+  }
+
   /** Shows the session as starting until `start` has settled. */
   async whileStarting<T>(start: () => Promise<T>): Promise<T> {
     this.#starting = true;

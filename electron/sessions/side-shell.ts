@@ -27,8 +27,7 @@ export class SideShell {
     const { session } = this;
     const { context } = session;
     // A set-up can hold the lock for minutes.
-    if (session.state === 'starting')
-      throw new Refusal(`"${session.row.name}" is still starting. Open the shell once it has.`);
+    if (session.starting) throw new Refusal(`"${session.row.name}" is still starting. Open the shell once it has.`);
     await session.locked(async () => {
       if (this.terminal?.running) return;
       const { id, cwd } = session.row;

@@ -52,12 +52,12 @@ class GoalRunner {
   /** Called at every change, before anyone who waits for the session can see it. */
   observe(): void {
     if (this.#dispatching) return;
-    const { run, state, timeline } = this.session;
+    const { run, starting, timeline } = this.session;
     if (timeline.lastRestore !== this.#lastRestore) {
       this.#lastRestore = timeline.lastRestore;
       this.dispatch({ type: 'restored' });
     }
-    if (state === 'starting') return;
+    if (starting) return;
     if (!run?.terminal.running) return void this.dispatch({ type: 'exited' });
     if (run !== this.#run) {
       this.#run = run;

@@ -65,7 +65,7 @@ export class Overlaps {
     await this.sessions.reconcile();
     const wanted = (id: string) => projectId === undefined || id === projectId;
     const present = this.#compared().filter(
-      ({ row, state }) => wanted(row.projectId) && !row.folderGone && state !== 'starting',
+      ({ row, starting }) => wanted(row.projectId) && !row.folderGone && !starting,
     );
     await Promise.all(present.map((session) => session.lookAtFolder()));
     const pairs = (await this.#updates.run(() => this.#update(true))).filter((pair) => wanted(pair.projectId));
