@@ -1,7 +1,7 @@
 import { createRoot } from 'react-dom/client';
+import { App } from './app/App';
 import { stayConnected } from './engine/connection';
-import { App } from './shell/App';
-import { loadTerminalFont } from './terminal/appearance';
+import { loadTerminalFont } from './features/terminal/appearance';
 
 void stayConnected();
 // A terminal measures its cells once, so its font must be there first.

@@ -1,8 +1,8 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { scrollsByKeys } from '../lib/scrolling';
 import { Message } from './Message';
 import { TONES, type Tone } from './tones';
-import { scrollsByKeys } from './scrolling';
 
 interface Props {
   tone: Tone;

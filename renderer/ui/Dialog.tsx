@@ -1,11 +1,11 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { Action } from '../engine/calls';
-import { closeDialog } from '../shell/dialog-state';
-import { focusAfterPopup } from '../shell/focus';
+import { scrollsByKeys } from '../lib/scrolling';
 import { Button, type ButtonProps } from './Button';
+import { closeDialog } from './dialog-state';
+import { focusAfterPopup } from './focus';
 import { Note } from './Note';
-import { scrollsByKeys } from './scrolling';
 
 /** The frame of every dialog. It hangs from a fixed height, so that content arriving late does not move it. */
 export function Modal({ label, wide, children }: { label?: string; wide?: boolean; children: ReactNode }) {

@@ -1,4 +1,4 @@
-import { shortNumber } from '../text/format';
+import { shortNumber } from '../lib/format';
 
 export function DiffStat({ added, removed }: { added: number; removed: number }) {
   return (

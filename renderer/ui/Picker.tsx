@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
 import { useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { search } from '../text/search';
+import { search } from '../lib/search';
 import { optionId, rowAfterKey, VirtualList } from './VirtualList';
 
 type Filter<T> = { textOf: (item: T) => string } | { find: (items: T[], query: string) => T[] };

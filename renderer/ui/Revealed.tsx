@@ -1,5 +1,5 @@
 import { codePointName } from '../../shared/words';
-import { splitUnseen } from '../text/unseen';
+import { splitUnseen } from '../lib/unseen';
 
 interface Props {
   children: string;

@@ -1,9 +1,9 @@
 import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FileChange } from '../../shared/snapshots';
+import { scrollsByKeys } from '../lib/scrolling';
 import { DiffStat } from './DiffStat';
 import { Revealed } from './Revealed';
-import { scrollsByKeys } from './scrolling';
 
 /** A long path gives up its folders before its name. */
 export function FilePath({ path }: { path: string }) {

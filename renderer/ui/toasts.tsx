@@ -1,9 +1,9 @@
 import { Toast } from '@base-ui/react/toast';
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { messageOf } from '../engine/calls';
+import { scrollsByKeys } from '../lib/scrolling';
 import { Button } from './Button';
 import { Message } from './Message';
-import { scrollsByKeys } from './scrolling';
 
 const manager = Toast.createToastManager();
 

@@ -1,0 +1,32 @@
+import { offeredCommands } from '../state/view-commands';
+import type { Command } from '../ui/command';
+import { Modal } from '../ui/Dialog';
+import { closeDialog } from '../ui/dialog-state';
+import { Picker } from '../ui/Picker';
+import { Shortcut } from '../ui/Shortcut';
+
+export function Palette({ commands }: { commands: Command[] }) {
+  return (
+    <Modal label="Command palette">
+      <Picker
+        label="Commands"
+        placeholder="Search sessions or run a command"
+        items={[...commands, ...offeredCommands()]}
+        textOf={({ title, detail = '' }) => `${title} ${detail}`}
+        onPick={(command) => {
+          closeDialog();
+          command.run();
+        }}
+      >
+        {({ icon: Icon, title, detail, key }) => (
+          <>
+            <Icon className="text-muted" />
+            <bdi className="truncate">{title}</bdi>
+            <span className="min-w-16 flex-1 truncate text-sm text-muted">{detail}</span>
+            {key && <Shortcut of={key} />}
+          </>
+        )}
+      </Picker>
+    </Modal>
+  );
+}

@@ -1,0 +1,77 @@
+import { Plus, SlidersHorizontal, Split, SquareTerminal } from 'lucide-react';
+import type { Agent, Project, Session } from '../../shared/workspace';
+import { agentName, useWorkspace } from '../engine/workspace';
+import { removeProjectCommand } from '../features/projects/remove-project';
+import { launchAgent } from '../features/sessions/actions';
+import { NEW_TASK } from '../features/tasks/commands';
+import { IconButton } from '../ui/Button';
+import { openDialog } from '../ui/dialog-state';
+import { Loading } from '../ui/Loading';
+import { Tooltip } from '../ui/Tooltip';
+import { ProjectUsage } from './ProjectUsage';
+import { SessionRow } from './SessionRow';
+
+interface Props {
+  project: Project;
+  sessions: Session[];
+  shown: Session | undefined;
+}
+
+export function ProjectSection({ project, sessions, shown }: Props) {
+  const workspace = useWorkspace();
+  const { agents } = workspace;
+  const shell = agents?.find((agent) => agent.id === 'shell');
+  const remove = removeProjectCommand(project);
+  return (
+    <section aria-label={project.name}>
+      <header className="flex h-7 items-center pr-1 pl-2">
+        <h2 title={project.root} className="max-w-1/2 shrink-0 truncate font-semibold">
+          {project.name}
+        </h2>
+        <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'no branch'}</span>
+        {sessions.length === 0 && <IconButton icon={remove.icon} label={remove.title} onClick={remove.run} />}
+        {shell && (
+          <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
+        )}
+        <IconButton icon={Split} label={NEW_TASK} onClick={() => openDialog({ kind: 'new-task', project })} />
+        <IconButton
+          icon={SlidersHorizontal}
+          label="New session with options"
+          onClick={() => openDialog({ kind: 'new-session', project })}
+        />
+      </header>
+      <div className="mt-1 mb-2 flex min-h-6 flex-wrap gap-0.75 lg:gap-1 lg:px-1">
+        {agents?.map((agent) => agent !== shell && <AgentButton key={agent.id} project={project} agent={agent} />) ?? (
+          <Loading>Looking for agents…</Loading>
+        )}
+      </div>
+      <ul className="flex flex-col gap-0.5">
+        {sessions.map((session) => (
+          <SessionRow
+            key={session.id}
+            session={session}
+            agent={agentName(session, workspace)}
+            current={session === shown}
+          />
+        ))}
+      </ul>
+      <ProjectUsage projectId={project.id} />
+    </section>
+  );
+}
+
+function AgentButton({ project, agent }: { project: Project; agent: Agent }) {
+  return (
+    <Tooltip content={agent.path ? `Start ${agent.name} in a new worktree` : `${agent.name} is not installed`}>
+      <button
+        type="button"
+        className={`flex h-6 grow items-center justify-center gap-px rounded-md border px-0.75 text-xs font-medium hover:border-edge hover:bg-active ${agent.path ? 'bg-raised' : 'border-dashed border-edge text-muted'}`}
+        // The second click of a double click would start a second session.
+        onClick={(event) => event.detail < 2 && launchAgent(project, agent)}
+      >
+        <Plus className="size-2.5 text-muted max-lg:hidden" />
+        {agent.shortName}
+      </button>
+    </Tooltip>
+  );
+}

@@ -1,0 +1,64 @@
+import { GitBranch, Pin, Scale } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { isOpen, type Session } from '../../shared/workspace';
+import { UnsavedDot, useUnsaved } from '../features/files/Unsaved';
+import { showLanding } from '../features/landing/commands';
+import { showFiles, showReview, showTask, showTerminal, showVerify, type View } from '../state/navigation';
+import { Button, IconButton } from '../ui/Button';
+import { CommandMenu } from '../ui/CommandMenu';
+import { UsageFigure } from '../ui/UsageFigure';
+import { sessionCommands } from './session-commands';
+
+export function SessionHeader({ session, view }: { session: Session; view: View }) {
+  const unsaved = useUnsaved(session.id);
+  return (
+    <header className="flex h-11.5 shrink-0 items-center gap-2.5 border-b pr-2.5 pl-3.5">
+      <h1 dir="auto" className="truncate font-semibold">
+        {session.name}
+      </h1>
+      {session.pinned && <Pin role="img" aria-label="Pinned" className="text-muted" />}
+      <div title={session.cwd} className="flex min-w-28 flex-1 items-center gap-1.5 text-sm text-muted">
+        <GitBranch className="size-3" />
+        <span className="truncate font-mono">{session.branch ?? 'detached HEAD'}</span>
+        {!session.ownWorktree && <span className="truncate rounded border px-1.5 text-xs">in the checkout</span>}
+      </div>
+      <UsageFigure usage={session.usage} of="This session" className="shrink-0 text-sm text-muted max-lg:hidden" />
+      {session.taskId && (
+        <IconButton
+          icon={Scale}
+          label="Compare with the other agents"
+          onClick={() => showTask(session.taskId!, session.projectId)}
+        />
+      )}
+      {isOpen(session) && (
+        <div role="group" aria-label="View" className="flex gap-0.5">
+          <ViewButton aria-pressed={view === 'terminal'} onClick={() => showTerminal(session.id)}>
+            Terminal
+          </ViewButton>
+          <ViewButton aria-pressed={view === 'review'} onClick={() => showReview(session.id)}>
+            Review
+          </ViewButton>
+          <ViewButton aria-pressed={view === 'verify'} onClick={() => showVerify(session.id)}>
+            Verify
+          </ViewButton>
+          <ViewButton aria-pressed={view === 'files'} onClick={() => showFiles(session.id)}>
+            Files
+            {unsaved.length > 0 && <UnsavedDot />}
+          </ViewButton>
+        </div>
+      )}
+      <Button onClick={() => showLanding(session)}>Land…</Button>
+      <CommandMenu label="Session actions" commands={sessionCommands(session)} />
+    </header>
+  );
+}
+
+function ViewButton(props: ComponentProps<'button'>) {
+  return (
+    <button
+      type="button"
+      className="flex h-7 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-text aria-pressed:bg-raised aria-pressed:text-text"
+      {...props}
+    />
+  );
+}

@@ -1,9 +1,0 @@
-import { shortcutLabel } from './keys';
-
-export function Shortcut({ of, className = '' }: { of: string; className?: string }) {
-  return (
-    <kbd aria-hidden className={`shrink-0 font-sans text-xs font-normal text-muted ${className}`}>
-      {shortcutLabel(of)}
-    </kbd>
-  );
-}

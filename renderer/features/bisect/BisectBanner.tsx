@@ -1,0 +1,169 @@
+import { FileDiff, Redo2, ScrollText, Send, Undo2, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Finding } from '../../../shared/bisect';
+import { isLive, isOpen, type Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
+import { useWorkspace } from '../../engine/workspace';
+import { scrollsByKeys } from '../../lib/scrolling';
+import { showReview, showTerminal, type Selection } from '../../state/navigation';
+import { useOffer } from '../../state/view-commands';
+import { Button, IconButton } from '../../ui/Button';
+import { available } from '../../ui/command';
+import { openDialog } from '../../ui/dialog-state';
+import { focusView } from '../../ui/focus';
+import { Message } from '../../ui/Message';
+import { attempt } from '../../ui/toasts';
+import { hasAgent } from '../checks/actions';
+import { isFailure, LOOKS, type Look } from '../checks/status-styles';
+import { useChecks } from '../checks/store';
+import { canRestore, previewRestore } from '../restore/requests';
+import { cancelBisect, startBisect, useBisect, useFollowBisect } from './store';
+
+/** Above the turn bar, in every view: a failing check, the search for its cause, and then what that found. */
+export function BisectBanner({ session, active }: { session: Session; active: boolean }) {
+  useFollowBisect(session.id);
+  const { running, finding } = useBisect(session.id);
+  const results = useChecks(session.id)?.results ?? [];
+  const [dismissed, dismiss] = useState('');
+  const failures = session.verdict === 'failed' && session.state !== 'working' ? results.filter(isFailure) : [];
+  const subject = `${session.id} ${finding?.text ?? failures.map(({ n }) => n).join()}`;
+  if (!isOpen(session)) return null;
+
+  if (running) {
+    return (
+      <Bar look={LOOKS.running} text={`Finding the turn that broke ${running.check}. ${running.text}…`}>
+        <Button onClick={() => cancelBisect(session.id)}>Cancel</Button>
+      </Bar>
+    );
+  }
+  if (subject === dismissed) return null;
+  const close = () => {
+    dismiss(subject);
+    focusView();
+  };
+  if (finding) {
+    return (
+      <Bar
+        look={finding.cause === 'passes-now' ? LOOKS.passed : LOOKS.failed}
+        text={<Sentence session={session} finding={finding} />}
+        onDismiss={close}
+      >
+        {finding.cause !== 'passes-now' && <Actions active={active} session={session} finding={finding} />}
+      </Bar>
+    );
+  }
+  const [failure] = failures;
+  if (!failure) return null;
+  const others =
+    failures.length > 1
+      ? ` So ${failures.length === 2 ? 'does 1 other check' : `do ${failures.length - 1} other checks`}.`
+      : '';
+  return (
+    <Bar look={LOOKS.failed} text={`\`${failure.run}\` fails.${others}`} onDismiss={close}>
+      <Button onClick={() => startBisect(session.id, failure.name)}>Find the turn that broke it</Button>
+    </Bar>
+  );
+}
+
+interface BarProps {
+  look: Look;
+  text: ReactNode;
+  onDismiss?: () => void;
+  children: ReactNode;
+}
+
+function Bar({ look, text, onDismiss, children }: BarProps) {
+  const surface = look === LOOKS.failed ? 'bg-removed/9' : 'bg-panel';
+  return (
+    <section
+      aria-label="Failing check"
+      data-above-turn-bar
+      className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3.5 py-1.5 ${surface}`}
+    >
+      <look.icon className={`${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
+      <p aria-live="polite" ref={scrollsByKeys} className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
+        <Message>{text}</Message>
+      </p>
+      {children}
+      {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
+    </section>
+  );
+}
+
+interface Props {
+  session: Session;
+  finding: Finding;
+}
+
+/** The words that name the cause, and where the review desk shows it. */
+function placeOf(finding: Finding): [words: string, Selection] | null {
+  if (finding.cause === 'turn') return [`turn ${finding.turn}`, { kind: 'turn', n: finding.turn }];
+  if (finding.cause === 'restore') return ['the restore', { kind: 'restore', n: finding.restore }];
+  if (finding.cause !== 'outside') return null;
+  return [
+    'an edit outside a turn',
+    { kind: 'outside', afterTurn: finding.afterTurn, afterRestore: finding.afterRestore },
+  ];
+}
+
+function Sentence({ session, finding }: Props) {
+  const { text, command } = finding;
+  const place = placeOf(finding);
+  if (!place) return <Message>{text}</Message>;
+  const [words, selection] = place;
+  const at = text.indexOf(words, command.length);
+  return (
+    <>
+      <Message>{text.slice(0, at)}</Message>
+      <button
+        type="button"
+        className="font-semibold underline decoration-edge underline-offset-3 hover:decoration-text"
+        onClick={() => showReview(session.id, selection)}
+      >
+        {words}
+      </button>
+      <Message>{text.slice(at + words.length)}</Message>
+    </>
+  );
+}
+
+/** Only the pane that has the keyboard offers these to the palette. */
+function Actions({ session, finding, active }: Props & { active: boolean }) {
+  const canSend = hasAgent(session, useWorkspace()) && isLive(session);
+  const send = () => attempt(api.bisect.send({ sessionId: session.id }).then(() => showTerminal(session.id)));
+  const showOutput = () => openDialog({ kind: 'bisect-output', finding });
+  const undo = canRestore(session) &&
+    finding.cause === 'turn' &&
+    finding.without !== 'already-undone' && {
+      title: `Undo turn ${finding.turn}…`,
+      icon: Undo2,
+      run: () => previewRestore(session, { kind: 'undo', turn: finding.turn }),
+    };
+  const reverse = canRestore(session) &&
+    finding.cause === 'restore' && {
+      title: 'Reverse the restore…',
+      icon: Redo2,
+      run: () => previewRestore(session, { kind: 'oops', restore: finding.restore }),
+    };
+  const place = placeOf(finding);
+  const commands = available([
+    { title: 'Show the failing output', icon: ScrollText, run: showOutput },
+    !!place && { title: `Review ${place[0]}`, icon: FileDiff, run: () => showReview(session.id, place[1]) },
+    canSend && { title: 'Send the cause to the agent', icon: Send, run: send },
+    undo,
+    reverse,
+  ]);
+  useOffer(active ? commands.map((command) => ({ ...command, detail: `what broke ${finding.command}` })) : []);
+  return (
+    <>
+      <Button onClick={showOutput}>Output</Button>
+      {canSend && <Button onClick={send}>Send to agent</Button>}
+      {undo && (
+        <Button variant={finding.passesWithout ? 'primary' : 'plain'} onClick={undo.run}>
+          {undo.title}
+        </Button>
+      )}
+      {reverse && <Button onClick={reverse.run}>{reverse.title}</Button>}
+    </>
+  );
+}

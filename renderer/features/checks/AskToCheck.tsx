@@ -1,0 +1,38 @@
+import { Fragment, useCallback } from 'react';
+import type { Check, ProjectConfig } from '../../../shared/checks';
+import { useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Checkbox } from '../../ui/fields';
+import { Exact } from './CommandText';
+import { canRun } from './Trust';
+
+export const trustedChecks = (config: ProjectConfig | null | undefined) =>
+  config && canRun(config) ? config.checks : [];
+
+/** For a dialog, which may be about a project that has no session on screen. */
+export function useTrustedChecks(projectId: string): Check[] {
+  const answer = useAnswer(useCallback(() => api.checks.config({ projectId }), [projectId]));
+  return trustedChecks(answer.state === 'ready' ? answer.value : null);
+}
+
+interface Props {
+  checks: Check[];
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+export function AskToCheck({ checks, ...props }: Props) {
+  if (checks.length === 0) return null;
+  return (
+    <Checkbox label="Ask the agent to run the checks" {...props}>
+      Adds the request to run{' '}
+      {checks.map(({ name, run }, index) => (
+        <Fragment key={name}>
+          <Exact className="rounded bg-text/10 px-1 text-xs! text-text">{run}</Exact>
+          {index === checks.length - 2 ? ' and ' : ', '}
+        </Fragment>
+      ))}
+      fix the cause of any failure, and show the output.
+    </Checkbox>
+  );
+}

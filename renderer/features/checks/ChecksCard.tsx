@@ -1,0 +1,104 @@
+import { Play, Send, Square } from 'lucide-react';
+import type { ChecksState, Verdict } from '../../../shared/checks';
+import type { Session } from '../../../shared/workspace';
+import { useWorkspace } from '../../engine/workspace';
+import { Button } from '../../ui/Button';
+import { Note } from '../../ui/Note';
+import { Answered } from '../../ui/WhenLoaded';
+import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures } from './actions';
+import { CheckList, ResultRow, RunningRow, UncheckedRow } from './CheckRow';
+import { GateSwitch, stoppedText } from './GateSwitch';
+import { Card } from './LevelCard';
+import { useChecks, useChecksAnswer } from './store';
+import { Suggestions } from './Suggestions';
+import { canRun, Trust } from './Trust';
+
+export function ChecksCard({ session }: { session: Session }) {
+  const answer = useChecksAnswer(session.id);
+  const agent = hasAgent(session, useWorkspace());
+  return (
+    <Card level={2} actions={<RunButton session={session} />}>
+      <Answered answer={answer} loading="Reading the checks…">
+        {(state) => (
+          <>
+            {state.gate.stopped && <Note tone="attention">{stoppedText(state.gate.stopped)}</Note>}
+            <Checks session={session} state={state} />
+            {(state.gate.on || (agent && canRun(state.config))) && <GateSwitch session={session} state={state} />}
+          </>
+        )}
+      </Answered>
+    </Card>
+  );
+}
+
+/** One button for both, so that it keeps the keyboard. */
+function RunButton({ session }: { session: Session }) {
+  const state = useChecks(session.id);
+  const running = state?.verdict === 'running';
+  if (!state || !(running || canRun(state.config))) return null;
+  return (
+    <Button
+      disabled={!running && inTurn(session)}
+      icon={running ? Square : Play}
+      onClick={() => (running ? cancelChecks : runChecks)(session)}
+    >
+      {running ? 'Cancel' : 'Run now'}
+    </Button>
+  );
+}
+
+interface Props {
+  session: Session;
+  state: ChecksState;
+}
+
+function Checks({ session, state }: Props) {
+  const { config } = state;
+  if (config.status === 'malformed') {
+    return (
+      <>
+        <Note tone="error">{config.problem}</Note>
+        <p className="text-sm text-muted">No check runs until the file is mended.</p>
+      </>
+    );
+  }
+  if (config.status === 'untrusted') return <Trust projectId={session.projectId} config={config} />;
+  if (config.checks.length === 0) return <Suggestions projectId={session.projectId} config={config} />;
+  return <Results session={session} state={state} />;
+}
+
+const SUMMARIES: Partial<Record<Verdict, string>> = {
+  unchecked: 'Not every check has run on these files.',
+  running: 'Checking the files as they are now…',
+  passed: 'Every check passes on the files as they are now.',
+  failed: 'The files as they are now do not pass.',
+  stale: 'The files or the commands have changed since the last run, so it says nothing about the present.',
+};
+
+function Results({ session, state }: Props) {
+  const { config, results, running, verdict } = state;
+  const canSend = hasAgent(session, useWorkspace()) && canSendFailures(session, state);
+  return (
+    <>
+      <CheckList label="Checks">
+        {config.checks.map((check) => {
+          const result = results.find(({ name }) => name === check.name);
+          if (running?.name === check.name)
+            return <RunningRow key={check.name} sessionId={session.id} check={check} since={running.startedAt} />;
+          if (!result) return <UncheckedRow key={check.name} check={check} />;
+          return <ResultRow key={`${check.name} ${result.n}`} sessionId={session.id} result={result} run={check.run} />;
+        })}
+      </CheckList>
+      <div className="flex items-center gap-2">
+        <p role="status" className="min-w-0 flex-1 text-sm text-muted">
+          {SUMMARIES[verdict]}
+        </p>
+        {canSend && (
+          <Button icon={Send} onClick={() => sendFailures(session)}>
+            Send failures to the agent
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

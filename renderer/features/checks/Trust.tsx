@@ -1,0 +1,48 @@
+import { ShieldCheck } from 'lucide-react';
+import type { ProjectConfig } from '../../../shared/checks';
+import { useAction } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Button } from '../../ui/Button';
+import { focusView } from '../../ui/focus';
+import { Note } from '../../ui/Note';
+import { Exact, hasHidden } from './CommandText';
+
+export const canRun = ({ status, checks }: ProjectConfig) => status === 'trusted' && checks.length > 0;
+
+/** All that the file would run, uncut, above the button that allows it. */
+export function Trust({ projectId, config }: { projectId: string; config: ProjectConfig }) {
+  const { file, setup, checks, fingerprint } = config;
+  const action = useAction(() => api.checks.trust({ projectId, fingerprint }).then(focusView));
+  const rows = [
+    ...(setup === null ? [] : [{ name: 'setup', when: 'for new worktrees', text: setup }]),
+    ...checks.map(({ name, run }) => ({ name, when: 'after each turn', text: run })),
+  ];
+  return (
+    <>
+      <Note tone="attention">
+        Nothing in <code className="text-sm">{file}</code> runs until you trust it.
+      </Note>
+      <ul aria-label="Commands to trust" className="divide-y rounded-lg border">
+        {rows.map(({ name, when, text }, index) => (
+          <li key={index} className="flex items-baseline gap-3 px-3 py-2">
+            <Exact className="w-24 shrink-0 font-sans text-base! font-medium">{name}</Exact>
+            <Exact className="min-w-0 flex-1">{text}</Exact>
+            <span className="shrink-0 text-sm text-muted">{when}</span>
+          </li>
+        ))}
+      </ul>
+      {rows.some(({ name, text }) => hasHidden(name + text)) && (
+        <Note tone="attention">The marked characters are in the file, but an editor may not show them.</Note>
+      )}
+      {action.error && <Note tone="error">{action.error}</Note>}
+      <div className="flex items-center gap-3">
+        <p className="flex-1 text-sm text-muted">
+          They run with your permissions, on code that the agent can edit. If they change, you are asked again.
+        </p>
+        <Button variant="primary" icon={ShieldCheck} pending={action.pending} onClick={action.run}>
+          Trust these commands
+        </Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ChecksState } from '../../../shared/checks';
+import type { Session, Workspace } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
+import { agentOf } from '../../engine/workspace';
+import { showTerminal } from '../../state/navigation';
+import { attempt } from '../../ui/toasts';
+import { isFailure } from './status-styles';
+
+/** A shell has nobody to read a prompt. */
+export const hasAgent = (session: Session, workspace: Workspace) => agentOf(session, workspace)?.detection !== 'manual';
+
+/** The checks wait for a turn's end. */
+export const inTurn = (session: Session) => session.workingSince !== null;
+
+export const canSendFailures = (session: Session, { verdict, results }: ChecksState) =>
+  session.state === 'idle' && verdict !== 'running' && results.some(isFailure);
+
+/** A run that the user cancelled rejects too, which is no news to them. */
+const cancelled = new Set<string>();
+
+export function runChecks({ id }: Session) {
+  cancelled.delete(id);
+  attempt(
+    api.checks.run({ sessionId: id }).catch((error: unknown) => {
+      if (!cancelled.has(id)) throw error;
+    }),
+  );
+}
+
+export function cancelChecks({ id }: Session) {
+  cancelled.add(id);
+  attempt(api.checks.cancel({ sessionId: id }));
+}
+
+export const sendFailures = ({ id }: Session) =>
+  attempt(api.checks.sendFailures({ sessionId: id }).then(() => showTerminal(id)));
+
+export const setGate = ({ id }: Session, on: boolean) => attempt(api.checks.setGate({ sessionId: id, on }));

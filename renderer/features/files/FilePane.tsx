@@ -1,0 +1,141 @@
+import { gotoLine, openSearchPanel } from '@codemirror/search';
+import type { EditorView } from '@codemirror/view';
+import { Columns2, ExternalLink, FileX, Hash, Save, Search, Undo2 } from 'lucide-react';
+import { useEffect, useState, type CSSProperties, type KeyboardEvent } from 'react';
+import type { DiskFile } from '../../../shared/files';
+import type { Session } from '../../../shared/workspace';
+import { fontStack, usePreferences } from '../../engine/preferences';
+import { KEYS } from '../../lib/keys';
+import { useOffer } from '../../state/view-commands';
+import { Banner } from '../../ui/Banner';
+import { Button, IconButton } from '../../ui/Button';
+import { available } from '../../ui/command';
+import { EmptyState } from '../../ui/EmptyState';
+import { FilePath } from '../../ui/files';
+import { OWN_KEYS } from '../../ui/focus';
+import { Loading } from '../../ui/Loading';
+import { attempt } from '../../ui/toasts';
+import { compare, discard, isStale, keyOf, readAgain, release, save, useBuffers, type Buffer } from './buffers';
+import { openInOwnEditor } from './commands';
+import { DiskComparison, KeptComparison } from './Comparison';
+import { Editor } from './Editor';
+import { useKept } from './kept';
+import { showKept, usePlaces } from './open';
+import { UnsavedDot } from './Unsaved';
+import { useStamps } from './useStamps';
+
+interface Props {
+  session: Session;
+  path: string;
+  onEscape: () => void;
+}
+
+export function FilePane({ session, path, onEscape }: Props) {
+  const sessionId = session.id;
+  const id = { sessionId, path };
+  const buffer: Buffer = useBuffers((all) => all[keyOf(id)]) ?? id;
+  const { disk, draft, saving, compared } = buffer;
+  const font = usePreferences((preferences) => preferences.terminalFont);
+  const [view, setView] = useState<EditorView | null>(null);
+  useStamps(sessionId, [path], () => readAgain(id));
+  useEffect(() => () => void release({ sessionId, path }), [sessionId, path]);
+
+  const kept = useKept(session, path);
+  const wanted = usePlaces((places) => places[sessionId]?.kept);
+  const editable = !!disk && (disk.kind === 'text' || !!draft);
+  const comparing = !!compared && compared.kind !== 'refused';
+  const shownKept = disk && !comparing ? kept.find((one) => one.id === wanted) : undefined;
+  // An overwritten save has a notice in every view.
+  const otherDraft = comparing || shownKept ? undefined : kept.find(({ kind }) => kind !== 'save');
+  const covered = comparing || !!shownKept;
+  const stale = isStale(buffer);
+  const comparable = stale && !comparing && disk?.kind !== 'refused';
+  const openOwn = () => {
+    const state = view?.state;
+    openInOwnEditor(sessionId, path, state?.doc.lineAt(state.selection.main.head).number);
+  };
+  // After the palette has handed the keyboard back.
+  const inEditor = (command: (target: EditorView) => boolean) => () => void setTimeout(() => view && command(view));
+  useOffer(
+    available([
+      !!draft && { title: 'Save this file', icon: Save, key: KEYS.save, run: () => attempt(save(id)) },
+      !!draft && { title: 'Drop my edits to this file', icon: Undo2, run: () => discard(id) },
+      comparable && { title: 'Compare with the version on disk', icon: Columns2, run: () => compare(id) },
+      ...kept.map((one) => ({
+        title: 'Compare with a kept version',
+        detail: one.title,
+        icon: Columns2,
+        run: () => showKept(sessionId, path, one.id),
+      })),
+      editable && { title: 'Find or replace in this file', icon: Search, run: inEditor(openSearchPanel) },
+      editable && { title: 'Go to line…', icon: Hash, run: inEditor(gotoLine) },
+      { title: 'Open this file in your editor', icon: ExternalLink, run: openOwn },
+    ]),
+  );
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === 'Escape' && !event.defaultPrevented && !event.nativeEvent.isComposing) onEscape();
+  };
+
+  return (
+    <div className="flex min-w-0 flex-1 flex-col">
+      <header className="flex h-10 shrink-0 items-center gap-2 border-b pr-2.5 pl-3.5">
+        <FilePath path={path} />
+        {draft && <UnsavedDot />}
+        <span className="ml-auto shrink-0 text-sm text-muted">{disk && formatOf(disk)}</span>
+        <IconButton icon={ExternalLink} label="Open in editor" onClick={openOwn} />
+        {draft && <IconButton icon={Undo2} label="Drop my edits; undo brings them back" onClick={() => discard(id)} />}
+        {editable && (
+          <Button disabled={!draft || comparing} pending={saving} onClick={() => attempt(save(id))}>
+            Save
+          </Button>
+        )}
+      </header>
+      {stale && disk && (
+        <Banner tone="attention" actions={comparable && <Button onClick={() => compare(id)}>Compare</Button>}>
+          {disk.kind === 'refused'
+            ? `${disk.reason} Your edits are kept, but cannot be saved over it.`
+            : `This file ${disk.kind === 'missing' ? 'was deleted' : 'changed on disk'} while you were editing it. Your edits are not saved.`}
+        </Banner>
+      )}
+      {otherDraft && (
+        <Banner
+          tone="info"
+          actions={<Button onClick={() => showKept(sessionId, path, otherDraft.id)}>See them</Button>}
+        >
+          {`This file has unsaved edits ${otherDraft.kind === 'open-draft' ? 'in another tab' : 'from a tab that was closed'}.`}
+        </Banner>
+      )}
+      <div
+        {...OWN_KEYS}
+        className="relative min-h-0 flex-1"
+        style={{ '--editor-font': fontStack(font.family), '--editor-size': `${font.size}px` } as CSSProperties}
+        onKeyDown={onKeyDown}
+      >
+        {!disk && <Loading fill>Reading the file…</Loading>}
+        {editable && (
+          <div inert={covered} className={`h-full ${covered ? 'invisible' : ''}`}>
+            <Editor {...id} onView={setView} />
+          </div>
+        )}
+        {comparing && <DiskComparison {...id} disk={compared} />}
+        {shownKept && <KeptComparison key={shownKept.id} {...id} kept={shownKept} />}
+        {disk && !editable && !covered && (
+          <EmptyState icon={FileX} title={disk.kind === 'missing' ? 'No such file' : 'Not for this editor'}>
+            {disk.kind === 'refused' ? disk.reason : `${path} is not in the session’s folder now.`}
+          </EmptyState>
+        )}
+      </div>
+      {draft && session.workingSince !== null && (
+        <p className="shrink-0 border-t px-3.5 py-1 text-sm text-muted">
+          A turn is running. What you save now counts as part of it.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function formatOf(disk: DiskFile): string {
+  if (disk.kind !== 'text') return '';
+  const endings = disk.mixed ? 'LF and CRLF' : disk.style.eol === '\n' ? 'LF' : 'CRLF';
+  return disk.style.bom ? `${endings} · BOM` : endings;
+}

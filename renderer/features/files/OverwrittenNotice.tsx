@@ -1,0 +1,25 @@
+import { isOpen, type Session } from '../../../shared/workspace';
+import { ignoreRepeatedClicks } from '../../lib/single-click';
+import { useView } from '../../state/navigation';
+import { Banner } from '../../ui/Banner';
+import { Button } from '../../ui/Button';
+import { showKept, usePlaces } from './open';
+
+/** Stands in every view of a session until the user has dealt with each save that was overwritten. */
+export function OverwrittenNotice({ session }: { session: Session }) {
+  const compared = usePlaces((places) => places[session.id]?.kept);
+  const inFiles = useView(session) === 'files';
+  const [first, ...rest] = session.overwritten;
+  if (!first || (inFiles && session.overwritten.some(({ id }) => id === compared))) return null;
+  const compare = () => {
+    ignoreRepeatedClicks();
+    showKept(session.id, first.path, first.id);
+  };
+  return (
+    <Banner tone="attention" actions={isOpen(session) && <Button onClick={compare}>Compare with your save</Button>}>
+      What you saved in <bdi className="font-medium">{first.path}</bdi> during {first.turn} was overwritten. Your
+      version is kept{rest.length > 0 && `, with ${rest.length} more`}.
+      {!isOpen(session) && ' Resume the session to compare.'}
+    </Banner>
+  );
+}

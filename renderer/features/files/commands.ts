@@ -1,0 +1,34 @@
+import { ExternalLink, FileSearch, FolderTree, SquareTerminal } from 'lucide-react';
+import { isOpen, type Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
+import { KEYS } from '../../lib/keys';
+import { showFiles, showTerminal, type View } from '../../state/navigation';
+import type { Command } from '../../ui/command';
+import { openDialog } from '../../ui/dialog-state';
+import { announce, attempt } from '../../ui/toasts';
+
+export function openInOwnEditor(sessionId: string, path: string, line?: number) {
+  const opening = api.files.openInEditor({ sessionId, path, line });
+  attempt(opening.then((editor) => announce(`Opened ${path || 'the folder'} in ${editor}.`)));
+}
+
+export const openFolderCommand = (session: Session): Command => ({
+  title: 'Open the folder in your editor',
+  icon: ExternalLink,
+  run: () => openInOwnEditor(session.id, ''),
+});
+
+export function filesCommands(session: Session, view: View): Command[] {
+  if (!isOpen(session)) return [];
+  return [
+    view === 'files'
+      ? { title: 'Back to the terminal', icon: SquareTerminal, key: KEYS.files, run: () => showTerminal(session.id) }
+      : { title: 'Browse files', icon: FolderTree, key: KEYS.files, run: () => showFiles(session.id) },
+    {
+      title: 'Go to file…',
+      icon: FileSearch,
+      key: KEYS.quickOpen,
+      run: () => openDialog({ kind: 'quick-open', session }),
+    },
+  ];
+}

@@ -1,0 +1,38 @@
+import { create } from 'zustand';
+import type { DraftPlace } from '../../../shared/files';
+import type { Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
+
+/** The unsaved edits of the other tabs and windows. */
+export const useOtherDrafts = create<{ all: DraftPlace[] }>(() => ({ all: [] }));
+
+/** A version of a file that the user wrote, and that is neither on disk nor in this page's editor. */
+export interface Kept {
+  id: string;
+  kind: 'save' | 'open-draft' | 'left-draft';
+  title: string;
+  read(): Promise<string>;
+  /** Unset for edits that another page is still making. */
+  forget?: () => Promise<unknown>;
+}
+
+export function useKept({ id: sessionId, overwritten }: Session, path: string): Kept[] {
+  const drafts = useOtherDrafts(({ all }) => all).filter((one) => one.sessionId === sessionId && one.path === path);
+  const saves = overwritten.filter((one) => one.path === path);
+  return [
+    ...saves.map(({ id, turn }): Kept => ({
+      id,
+      kind: 'save',
+      title: `Your save in ${turn}`,
+      read: () => api.files.readSave({ sessionId, id }),
+      forget: () => api.files.forgetSave({ sessionId, id }),
+    })),
+    ...drafts.map(({ page, open }): Kept => ({
+      id: `draft ${page}`,
+      kind: open ? 'open-draft' : 'left-draft',
+      title: open ? 'Unsaved in another tab' : 'Unsaved in a closed tab',
+      read: () => api.files.readDraft({ sessionId, path, page }),
+      forget: open ? undefined : () => api.files.keepDraft({ sessionId, path, page, draft: null }),
+    })),
+  ];
+}

@@ -1,0 +1,29 @@
+import { Play, Target, X } from 'lucide-react';
+import { isLive, type Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
+import { available, type Command } from '../../ui/command';
+import { openDialog } from '../../ui/dialog-state';
+import { focusView } from '../../ui/focus';
+import { attempt } from '../../ui/toasts';
+
+export const canSetGoal = (session: Session) => isLive(session) && session.agent !== 'shell';
+
+export const askForGoal = (session: Session) => openDialog({ kind: 'goal', session });
+
+export function continueGoal(session: Session) {
+  attempt(api.goal.continue({ sessionId: session.id }));
+  focusView();
+}
+
+export function clearGoal(session: Session) {
+  attempt(api.goal.clear({ sessionId: session.id }));
+  focusView();
+}
+
+export const goalCommands = (session: Session): Command[] =>
+  available([
+    canSetGoal(session) && { title: 'Set a goal…', icon: Target, run: () => askForGoal(session) },
+    isLive(session) &&
+      session.goal?.status === 'paused' && { title: 'Continue the goal', icon: Play, run: () => continueGoal(session) },
+    !!session.goal && { title: 'Clear the goal', icon: X, run: () => clearGoal(session) },
+  ]);

@@ -1,0 +1,54 @@
+import { LEFT_OUT_KINDS, type LandingPlan } from '../../../shared/landing';
+import { Checkbox } from '../../ui/fields';
+import { FilePath, RowList } from '../../ui/files';
+import { Note } from '../../ui/Note';
+import { Revealed } from '../../ui/Revealed';
+
+/** What the session holds and the branch will still lack. */
+export function LeftOutList({ plan: { leftOut } }: { plan: LandingPlan }) {
+  if (leftOut.length === 0) return null;
+  return (
+    <div>
+      <h3 className="mb-1.5 font-medium text-attention">Left out of this landing</h3>
+      <RowList label="Left out" items={leftOut}>
+        {({ kind, name }) => (
+          <>
+            <FilePath path={name} />
+            <span className="ml-auto shrink-0 text-sm text-muted">{LEFT_OUT_KINDS[kind]}</span>
+          </>
+        )}
+      </RowList>
+    </div>
+  );
+}
+
+export interface Consent {
+  given: boolean;
+  onChange: (given: boolean) => void;
+}
+
+/** Other people's commits that the landing takes back, and the user's word for that. */
+export function Reverts({ plan: { into, reverts }, consent }: { plan: LandingPlan; consent: Consent }) {
+  if (reverts.length === 0) return null;
+  return (
+    <>
+      <Note tone="attention">
+        <p className="font-medium">This takes back work that {into} has from elsewhere.</p>
+        <ul aria-label="Commits taken back" className="mt-1.5 flex flex-col gap-1.5">
+          {reverts.map(({ commit, author, subject, files }) => (
+            <li key={commit} className="wrap-anywhere">
+              <span className="font-mono text-sm">{commit.slice(0, 7)}</span> <bdi>{subject}</bdi>, by{' '}
+              <bdi>{author}</bdi>
+              <span className="block font-mono text-sm">
+                <Revealed>{files.join(', ')}</Revealed>
+              </span>
+            </li>
+          ))}
+        </ul>
+      </Note>
+      <Checkbox label="Take that work back" checked={consent.given} onChange={consent.onChange}>
+        If this is not meant, put it back in the session first.
+      </Checkbox>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { useCallback, useState } from 'react';
+import type { Refused } from '../../../shared/landing';
+import type { Session } from '../../../shared/workspace';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { announce } from '../../ui/toasts';
+import { Answered } from '../../ui/WhenLoaded';
+import { Cause, FileList } from './parts';
+
+export function UndoLandingDialog({ session: { id: sessionId } }: { session: Session }) {
+  const preview = useAnswer(useCallback(() => api.landing.undo({ sessionId, dryRun: true }), [sessionId]));
+  const [failure, setFailure] = useState<Refused>();
+  const action = useAction(async () => {
+    const result = await api.landing.undo({ sessionId });
+    if (result.status === 'refused') return setFailure(result);
+    closeDialogOfKind('undo-landing');
+    announce(`Took the landing off ${result.landing.branch}`);
+  });
+
+  const possible = preview.state === 'ready' && preview.value.status === 'preview';
+  return (
+    <Dialog
+      title="Undo the last landing"
+      description="The session keeps its work, and can land it again."
+      submit={possible ? { label: 'Undo the landing', action } : undefined}
+    >
+      {failure && <Cause tried refused={failure} />}
+      <Answered answer={preview} loading="Working out what would change…">
+        {(result) =>
+          result.status === 'refused' ? (
+            <Cause refused={result} />
+          ) : (
+            <>
+              <p className="wrap-anywhere">
+                {result.landing.branch}{' '}
+                {result.how === 'reset' ? 'goes back to before' : 'has gone on or was pushed, so a new commit reverts'}{' '}
+                “<bdi>{result.landing.subject}</bdi>”.
+              </p>
+              <FileList heading="will change" files={result.files} />
+            </>
+          )
+        }
+      </Answered>
+    </Dialog>
+  );
+}

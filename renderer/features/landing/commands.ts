@@ -1,0 +1,21 @@
+import { GitMerge, GitPullRequestArrow, RefreshCw, Undo2 } from 'lucide-react';
+import type { LandingMode } from '../../../shared/landing';
+import type { Session } from '../../../shared/workspace';
+import { KEYS } from '../../lib/keys';
+import { available, type Command } from '../../ui/command';
+import { openDialog } from '../../ui/dialog-state';
+
+export const showLanding = (session: Session, mode?: LandingMode) => openDialog({ kind: 'land', session, mode });
+
+export const landingCommands = (session: Session): Command[] =>
+  available([
+    { title: 'Land…', icon: GitMerge, key: KEYS.land, run: () => showLanding(session) },
+    { title: 'Open a pull request…', icon: GitPullRequestArrow, run: () => showLanding(session, 'pr') },
+    session.ownWorktree &&
+      !session.folderGone && {
+        title: 'Update from the base…',
+        icon: RefreshCw,
+        run: () => openDialog({ kind: 'update-from-base', session }),
+      },
+    { title: 'Take back the last landing…', icon: Undo2, run: () => openDialog({ kind: 'undo-landing', session }) },
+  ]);

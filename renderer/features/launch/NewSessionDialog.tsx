@@ -1,0 +1,159 @@
+import { useCallback, useId } from 'react';
+import type { Project } from '../../../shared/workspace';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { liveSessionIn, useWorkspace } from '../../engine/workspace';
+import { typedStore, useTypedText } from '../../lib/typed-text';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { Checkbox, Choice, Field } from '../../ui/fields';
+import { AskToCheck, useTrustedChecks } from '../checks/AskToCheck';
+import { createSession, FIRST_PROMPT } from '../sessions/actions';
+import { SharedFolderWarning } from '../sessions/SharedFolder';
+
+const BLANK = { agent: '', name: '', base: '', verify: false, addDirs: '', args: '', inCheckout: false };
+/** By project. */
+const useForms = typedStore<typeof BLANK>('new-session');
+
+export function NewSessionDialog({ project }: { project: Project }) {
+  const workspace = useWorkspace();
+  const agents = workspace.agents?.filter((agent) => agent.path) ?? [];
+  const form = useForms((forms) => forms[project.id]) ?? BLANK;
+  const setForm = (next?: typeof BLANK) => useForms.setState({ [project.id]: next });
+  const set = (change: Partial<typeof BLANK>) => setForm({ ...form, ...change });
+
+  const agent = agents.find(({ id }) => id === form.agent) ?? agents[0];
+  const takesPrompt = agent?.detection !== 'manual';
+  const checks = useTrustedChecks(project.id);
+  const [draft, setDraft] = useTypedText(FIRST_PROMPT);
+  const prompt = (takesPrompt && draft.trim()) || undefined;
+  const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
+
+  const action = useAction(async () => {
+    const { started } = await createSession({
+      projectId: project.id,
+      agent: agent!.id,
+      name: form.name.trim() || undefined,
+      base: (!form.inCheckout && form.base.trim()) || undefined,
+      prompt,
+      verify: form.verify && prompt !== undefined,
+      worktree: !form.inCheckout,
+      addDirs: linesOf(form.addDirs),
+      args: linesOf(form.args),
+    });
+    if (prompt) setDraft();
+    setForm();
+    started.catch(() => setForm(useForms.getState()[project.id] ?? form));
+    closeDialogOfKind('new-session');
+  });
+
+  return (
+    <Dialog
+      title={`New session in ${project.name}`}
+      onCancel={() => setForm()}
+      submit={{ label: other ? 'Start anyway' : 'Start', action, disabled: !agent }}
+    >
+      <Choice
+        label="Agent"
+        options={agents.map(({ id, shortName }) => ({ value: id, label: shortName }))}
+        value={agent?.id}
+        onChange={(id) => set({ agent: id })}
+      />
+      <div className="flex gap-3">
+        <Field label="Name" hint="optional">
+          <input
+            autoFocus
+            dir="auto"
+            className="field"
+            placeholder="From the first prompt"
+            value={form.name}
+            onChange={(event) => set({ name: event.target.value })}
+          />
+        </Field>
+        <BaseField project={project} disabled={form.inCheckout} value={form.base} onChange={(base) => set({ base })} />
+      </div>
+      {takesPrompt && (
+        <Field label="First prompt" hint="optional">
+          <textarea
+            dir="auto"
+            rows={3}
+            className="field resize-none"
+            value={draft}
+            onChange={(event) => setDraft(event.target.value)}
+          />
+        </Field>
+      )}
+      {takesPrompt && <AskToCheck checks={checks} checked={form.verify} onChange={(verify) => set({ verify })} />}
+      <div className="flex gap-3">
+        <ListField
+          label="Extra folders"
+          example="~/code/design-system"
+          value={form.addDirs}
+          onChange={(addDirs) => set({ addDirs })}
+        />
+        <ListField label="Arguments" example="--model=opus" value={form.args} onChange={(args) => set({ args })} />
+      </div>
+      <Checkbox
+        label="Work in the checkout itself"
+        checked={form.inCheckout}
+        onChange={(inCheckout) => set({ inCheckout })}
+      >
+        No branch or worktree is made: the agent edits the files that you have open.
+      </Checkbox>
+      {other && <SharedFolderWarning other={other} />}
+    </Dialog>
+  );
+}
+
+const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
+
+interface ListFieldProps {
+  label: string;
+  example: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** One item a line, so that nothing needs quoting. */
+function ListField({ label, example, value, onChange }: ListFieldProps) {
+  return (
+    <Field label={label} hint="one a line">
+      <textarea
+        spellCheck={false}
+        className="field max-h-28 flex-1 resize-none font-mono field-sizing-content"
+        placeholder={example}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </Field>
+  );
+}
+
+interface BaseFieldProps {
+  project: Project;
+  disabled: boolean;
+  value: string;
+  onChange: (base: string) => void;
+}
+
+/** Suggests the local branches, and takes any other ref as typed. */
+export function BaseField({ project, disabled, value, onChange }: BaseFieldProps) {
+  const suggestions = useId();
+  const branches = useAnswer(useCallback(() => api.projects.branches({ projectId: project.id }), [project.id]));
+  return (
+    <Field label="Base" hint="branch, tag or commit">
+      <input
+        list={suggestions}
+        spellCheck={false}
+        className="field font-mono"
+        placeholder={project.branch ?? 'HEAD'}
+        disabled={disabled}
+        value={disabled ? '' : value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      <datalist id={suggestions}>
+        {branches.state === 'ready' && branches.value.map((branch) => <option key={branch} value={branch} />)}
+      </datalist>
+    </Field>
+  );
+}

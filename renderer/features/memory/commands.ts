@@ -1,0 +1,19 @@
+import { Brain } from 'lucide-react';
+import type { Workspace } from '../../../shared/workspace';
+import { KEYS } from '../../lib/keys';
+import { leavePage, showMemory, useCurrentProject, useNavigation } from '../../state/navigation';
+import type { Command } from '../../ui/command';
+
+/** One for each project. The shortcut is the current project's. */
+export function useMemoryCommands(workspace: Workspace): Command[] {
+  const current = useCurrentProject(workspace);
+  const shown = useNavigation(({ page }) => page === 'memory');
+  return workspace.projects.map((project) => ({
+    icon: Brain,
+    detail: project.name,
+    key: project === current ? KEYS.memory : undefined,
+    ...(shown && project === current
+      ? { title: 'Leave the memory', run: leavePage }
+      : { title: 'Memory', run: () => showMemory(project.id) }),
+  }));
+}

@@ -1,0 +1,36 @@
+import { GitMergeConflict, X } from 'lucide-react';
+import { create } from 'zustand';
+import type { Session } from '../../../shared/workspace';
+import { Banner } from '../../ui/Banner';
+import { Button, IconButton } from '../../ui/Button';
+import { openDialog } from '../../ui/dialog-state';
+import { conflicting, firstFew, namesOf, useRivals } from './overlaps';
+
+/** The conflicts that the user has put away, by session. Any other brings the notice back. */
+const useDismissed = create<Record<string, Set<string>>>(() => ({}));
+
+export function ConflictNotice({ session }: { session: Session }) {
+  const rivals = conflicting(useRivals(session.id));
+  const dismissed = useDismissed((all) => all[session.id]);
+  const conflicts = rivals.flatMap(({ id, files }) => files.map((file) => `${id} ${file}`));
+  if (conflicts.every((conflict) => dismissed?.has(conflict))) return null;
+  const files = [...new Set(rivals.flatMap((rival) => rival.files))];
+  return (
+    <Banner
+      tone="attention"
+      icon={GitMergeConflict}
+      actions={
+        <>
+          <Button onClick={() => openDialog({ kind: 'overlaps', session })}>Details</Button>
+          <IconButton
+            icon={X}
+            label="Hide until there is a new conflict"
+            onClick={() => useDismissed.setState({ [session.id]: new Set(conflicts) })}
+          />
+        </>
+      }
+    >
+      Conflicts with {namesOf(rivals)} in {firstFew(files)}.
+    </Banner>
+  );
+}

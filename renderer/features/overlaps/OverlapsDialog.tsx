@@ -1,0 +1,55 @@
+import type { Session } from '../../../shared/workspace';
+import { showReview } from '../../state/navigation';
+import { Button } from '../../ui/Button';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialog } from '../../ui/dialog-state';
+import { FilePath, RowList } from '../../ui/files';
+import { conflicting, useRivals, type Rival } from './overlaps';
+
+export function OverlapsDialog({ session }: { session: Session }) {
+  const rivals = useRivals(session.id);
+  const description =
+    conflicting(rivals).length > 0
+      ? 'Whichever session lands second must first update from the base and resolve the conflicts.'
+      : rivals.length > 0
+        ? 'These would all merge cleanly.'
+        : 'No other open session changes the same files.';
+  return (
+    <Dialog title="Files that other sessions change too" description={description}>
+      {rivals.map((rival) => (
+        <RivalFiles key={rival.id} {...rival} />
+      ))}
+    </Dialog>
+  );
+}
+
+function RivalFiles({ id, name, files, merging }: Rival) {
+  const rows = [...files, ...merging].map((path, index) => ({ path, conflicts: index < files.length }));
+  return (
+    <section className="flex flex-col gap-1.5">
+      <header className="flex items-center justify-between gap-2">
+        <h3 dir="auto" className="truncate font-medium">
+          {name}
+        </h3>
+        <Button
+          onClick={() => {
+            closeDialog();
+            showReview(id, { kind: 'all' });
+          }}
+        >
+          Review its changes
+        </Button>
+      </header>
+      <RowList label={name} items={rows}>
+        {({ path, conflicts }) => (
+          <>
+            <FilePath path={path} />
+            <span className={`ml-auto shrink-0 text-sm ${conflicts ? 'text-attention' : 'text-muted'}`}>
+              {conflicts ? 'conflicts' : 'merges cleanly'}
+            </span>
+          </>
+        )}
+      </RowList>
+    </section>
+  );
+}

@@ -1,0 +1,34 @@
+import { useState } from 'react';
+import { useAction } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { Field } from '../../ui/fields';
+
+export function OpenRepositoryDialog() {
+  const [typed, setTyped] = useState('');
+  // Windows' "Copy as path" adds the quotes.
+  const folder = typed.trim().replace(/^"(.*)"$/, '$1');
+  const action = useAction(async () => {
+    await api.projects.add({ folder });
+    closeDialogOfKind('open-repository');
+  });
+  return (
+    <Dialog
+      title="Open a repository"
+      description="Any folder of a git repository on the machine where Turnwise runs."
+      submit={{ label: 'Open', action, disabled: !folder }}
+    >
+      <Field label="Folder">
+        <input
+          autoFocus
+          spellCheck={false}
+          className="field font-mono"
+          placeholder="~/code/my-project"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      </Field>
+    </Dialog>
+  );
+}

@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import type { Session } from '../../../shared/workspace';
+import { useAction } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { useWorkspace } from '../../engine/workspace';
+import { useTypedText } from '../../lib/typed-text';
+import { showTerminal } from '../../state/navigation';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { hasAgent } from '../checks/actions';
+import { AskToCheck, useTrustedChecks } from '../checks/AskToCheck';
+
+export function QueuePromptDialog({ session }: { session: Session }) {
+  const [text, setText] = useTypedText(`queue ${session.id}`);
+  const [verify, setVerify] = useState(false);
+  const checks = useTrustedChecks(session.projectId);
+  const agent = hasAgent(session, useWorkspace());
+  const action = useAction(async () => {
+    await api.queue.add({ sessionId: session.id, text, verify });
+    setText();
+    closeDialogOfKind('queue-prompt');
+    showTerminal(session.id);
+  });
+  return (
+    <Dialog
+      title="Queue a prompt"
+      description="It is sent once the agent is idle, and never into a permission dialog."
+      submit={{ label: 'Queue', action, disabled: !text.trim() }}
+    >
+      <textarea
+        autoFocus
+        dir="auto"
+        aria-label="Prompt"
+        rows={5}
+        className="field resize-none"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      {agent && <AskToCheck checks={checks} checked={verify} onChange={setVerify} />}
+    </Dialog>
+  );
+}

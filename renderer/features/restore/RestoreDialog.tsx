@@ -1,0 +1,137 @@
+import { useCallback, useState } from 'react';
+import type { Resolutions } from '../../../shared/snapshots';
+import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
+import type { Session } from '../../../shared/workspace';
+import { useAction, useAnswer, type Answer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { useTimeline } from '../../engine/timeline';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { Checkbox, Choice } from '../../ui/fields';
+import { Note } from '../../ui/Note';
+import { announce } from '../../ui/toasts';
+import { Answered } from '../../ui/WhenLoaded';
+import { ChooseSides } from './ChooseSides';
+import { ConflictOffers } from './ConflictOptions';
+import { previewRestore } from './requests';
+import { RestorePreview } from './RestorePreview';
+import { wordingOf } from './wording';
+
+interface Plan {
+  request: RestoreRequest;
+  /** The reason of a refusal that the user has chosen to force. */
+  overruled?: string;
+  resolutions?: Resolutions;
+}
+
+/** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
+export function RestoreDialog({ session, request: asked }: { session: Session; request: RestoreRequest }) {
+  const { restores } = useTimeline(session.id);
+  const [plan, setPlan] = useState<Plan>({ request: asked });
+  const { request, overruled } = plan;
+
+  const restore = useCallback(
+    (previewed?: string) =>
+      api.snapshots.restore({
+        sessionId: session.id,
+        request: plan.request,
+        force: plan.overruled !== undefined,
+        resolutions: plan.resolutions,
+        dryRun: !previewed,
+        previewed,
+      }),
+    [session.id, plan],
+  );
+  const preview = useAnswer(restore);
+
+  // The folder can change after the preview, so the real restore can still be refused.
+  const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
+  const answer: Answer<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
+
+  const shown = answer.state === 'ready' && answer.value.status === 'preview' ? answer.value : undefined;
+
+  const [choosingFor, setChoosingFor] = useState<Plan>();
+
+  const action = useAction(async () => {
+    const result = await restore(shown?.planId);
+    if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
+    const { n, title } = result.restore;
+    closeDialogOfKind('restore');
+    announce(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
+  });
+
+  const result = answer.state === 'ready' ? answer.value : undefined;
+  const possible = !!shown?.changes.length;
+  const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
+  const { title, description, confirm } = wordingOf(request, restores);
+
+  // Choices already made lead straight to any further ones, as when a second turn conflicts too.
+  if (result?.status === 'conflict' && result.conflicts && (choosingFor === plan || plan.resolutions)) {
+    const onChosen = (chosen: Resolutions) => setPlan({ ...plan, resolutions: { ...plan.resolutions, ...chosen } });
+    return <ChooseSides title={title} conflicts={result.conflicts} onChosen={onChosen} />;
+  }
+
+  return (
+    <Dialog
+      title={title}
+      description={description}
+      submit={
+        possible
+          ? {
+              label: confirm,
+              action,
+              variant: overruled ? 'danger' : 'primary',
+              ref: overruled ? undefined : takeFocus,
+            }
+          : undefined
+      }
+    >
+      {request.kind === 'back' && (
+        <Choice
+          label="Go back to"
+          options={[
+            { value: true, label: `Before turn ${request.turn}` },
+            { value: false, label: `After turn ${request.turn}` },
+          ]}
+          value={request.before}
+          onChange={(before) => setPlan({ request: { ...request, before } })}
+        />
+      )}
+      {forceable && (
+        <>
+          <Note tone="attention">{forceable}</Note>
+          <Checkbox
+            label="Restore anyway"
+            checked={overruled !== undefined}
+            onChange={(force) => setPlan({ ...plan, overruled: force ? forceable : undefined })}
+          />
+        </>
+      )}
+      {late?.value === shown && shown && (
+        <Note tone="attention">
+          The folder changed after the preview, so nothing was restored. Check the files again.
+        </Note>
+      )}
+      <Answered answer={answer} loading="Working out what would change…">
+        {(value) =>
+          value.status === 'conflict' ? (
+            <ConflictOffers
+              session={session}
+              request={request}
+              conflict={value}
+              onRequest={(wider) => setPlan({ request: wider })}
+              onChooseSides={() => setChoosingFor(plan)}
+            />
+          ) : (
+            <RestorePreview result={value} />
+          )
+        }
+      </Answered>
+    </Dialog>
+  );
+}
+
+// Enter confirms once the preview is in view, unless the user is still choosing.
+function takeFocus(button: HTMLButtonElement | null) {
+  if (!(document.activeElement instanceof HTMLInputElement)) button?.focus();
+}

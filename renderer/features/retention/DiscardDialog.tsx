@@ -1,0 +1,58 @@
+import { useCallback } from 'react';
+import type { Session } from '../../../shared/workspace';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { FilePath, RowList } from '../../ui/files';
+import { Note } from '../../ui/Note';
+import { announce } from '../../ui/toasts';
+import { Answered } from '../../ui/WhenLoaded';
+import { useDiscards } from './only-copies';
+
+export function DiscardDialog({ session: { id, name } }: { session: Session }) {
+  const preview = useAnswer(useCallback(() => api.snapshots.sweep({ discard: id, dryRun: true }), [id]));
+  const action = useAction(async () => {
+    await api.snapshots.sweep({ discard: id });
+    useDiscards.setState((n) => n + 1);
+    closeDialogOfKind('discard');
+    announce(`Discarded what only “${name}” held.`);
+  });
+  return (
+    <Dialog
+      title={`Discard “${name}”?`}
+      description="Its snapshots and the files that it has set aside are deleted for good, and it cannot be resumed. Its list of turns, its branch and any worktree stay."
+      submit={{ label: 'Delete for good', variant: 'danger', action, disabled: preview.state !== 'ready' }}
+    >
+      <Answered answer={preview} loading="Looking for its work elsewhere…">
+        {({ kept: [only] }) => {
+          if (!only) return <Note tone="info">All of its work is held somewhere else by now.</Note>;
+          const files = [
+            ...only.unheld.map((path) => ({ path, where: 'only in the last snapshot' })),
+            ...only.setAside.map((path) => ({ path, where: 'set aside' })),
+          ];
+          return (
+            <>
+              {only.problem && <Note tone="attention">Its work could not be looked for elsewhere: {only.problem}</Note>}
+              {files.length > 0 && (
+                <RowList label="Would be lost" items={files}>
+                  {({ path, where }) => (
+                    <>
+                      <FilePath path={path} />
+                      <span className="ml-auto shrink-0 text-sm text-muted">{where}</span>
+                    </>
+                  )}
+                </RowList>
+              )}
+              {only.setAside.length > 0 && (
+                <p className="text-sm text-muted wrap-anywhere">
+                  What is set aside lies in <code>{only.folder}</code>.
+                </p>
+              )}
+            </>
+          );
+        }}
+      </Answered>
+    </Dialog>
+  );
+}

@@ -1,0 +1,56 @@
+import { useCallback } from 'react';
+import { count } from '../../../shared/words';
+import type { Project } from '../../../shared/workspace';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { useWorkspace } from '../../engine/workspace';
+import { byteSize } from '../../lib/format';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { RowList } from '../../ui/files';
+import { Note } from '../../ui/Note';
+import { announce } from '../../ui/toasts';
+import { Answered } from '../../ui/WhenLoaded';
+import { Retention } from './Retention';
+
+export function ExpireEarlyDialog({ project }: { project: Project }) {
+  const { sessions } = useWorkspace();
+  const preview = useAnswer(useCallback(() => api.snapshots.sweep({ early: project.id, dryRun: true }), [project.id]));
+  const due = preview.state === 'ready' ? sessions.filter(({ id }) => preview.value.expired.includes(id)) : [];
+  const action = useAction(async () => {
+    const { expired, freedBytes } = await api.snapshots.sweep({ early: project.id });
+    closeDialogOfKind('expire-early');
+    announce(`Expired ${count(expired.length, 'session')} and freed ${byteSize(freedBytes)}.`);
+  });
+  return (
+    <Dialog
+      title={`Expire closed sessions of ${project.name}?`}
+      description="Their snapshots are deleted for good. Their lists of turns, branches and worktrees stay."
+      submit={
+        due.length > 0 ? { label: `Expire ${count(due.length, 'session')}`, variant: 'danger', action } : undefined
+      }
+    >
+      <Answered answer={preview} loading="Finding the sessions…">
+        {() =>
+          due.length === 0 ? (
+            <Note tone="info">
+              Nothing can expire. Open and pinned sessions keep their snapshots, and so does one that holds the only
+              copy of something. You can close, unpin or discard those.
+            </Note>
+          ) : (
+            <RowList label="Sessions to expire" items={due}>
+              {(session) => (
+                <>
+                  <bdi className="truncate">{session.name}</bdi>
+                  <span className="ml-auto shrink-0 text-sm text-muted">
+                    <Retention session={session} />
+                  </span>
+                </>
+              )}
+            </RowList>
+          )
+        }
+      </Answered>
+    </Dialog>
+  );
+}

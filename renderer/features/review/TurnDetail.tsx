@@ -1,0 +1,79 @@
+import { History, Redo2, Undo2 } from 'lucide-react';
+import type { Turn } from '../../../shared/turns';
+import { usageOf } from '../../../shared/usage';
+import type { Session } from '../../../shared/workspace';
+import { duration, moment } from '../../lib/format';
+import { Button } from '../../ui/Button';
+import { Elapsed } from '../../ui/Elapsed';
+import { Passage } from '../../ui/FoldedText';
+import { UsageFigure } from '../../ui/UsageFigure';
+import { TurnResults } from '../checks/TurnResults';
+import { canRestore, previewRestore } from '../restore/requests';
+import { turnOffers } from '../restore/turn-restores';
+import { turnTitle } from '../turns/labels';
+import { DetailHeader } from './DetailHeader';
+import { Forecast } from './Forecast';
+import { NotCoveredFiles, TurnLabels, UndoneParts } from './TurnCaveats';
+
+interface Props {
+  session: Session;
+  turn: Turn;
+}
+
+export function TurnDetail({ session, turn }: Props) {
+  const title = turnTitle(turn);
+  const prompt = turn.prompt.trim();
+  return (
+    <>
+      <DetailHeader
+        title={
+          <>
+            Turn {turn.n} · <bdi>{title}</bdi>
+          </>
+        }
+        facts={[
+          moment(turn.startedAt),
+          turn.endedAt === null ? (
+            <Elapsed key="elapsed" since={turn.startedAt} />
+          ) : (
+            duration(turn.endedAt - turn.startedAt)
+          ),
+          turn.model,
+          turn.tokens && <UsageFigure key="tokens" usage={usageOf(turn)} of="This turn" />,
+          canRestore(session) && turnOffers(turn).undo && <Forecast key="forecast" session={session} n={turn.n} />,
+        ]}
+        actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
+      />
+      <TurnLabels turn={turn} />
+      <UndoneParts sessionId={session.id} turn={turn} />
+      {/* A short prompt is all in the title. */}
+      {prompt && (prompt !== title || prompt.length > 72) && <Passage label="Prompt" text={prompt} />}
+      {turn.reply.trim() && <Passage label="Reply" text={turn.reply.trim()} />}
+      <TurnResults sessionId={session.id} turn={turn.n} />
+      <NotCoveredFiles files={turn.notCovered} />
+    </>
+  );
+}
+
+function TurnActions({ session, turn }: Props) {
+  const { undo, putBack, back } = turnOffers(turn);
+  return (
+    <>
+      {back && (
+        <Button icon={History} onClick={() => previewRestore(session, back)}>
+          Go back…
+        </Button>
+      )}
+      {undo && (
+        <Button variant="primary" icon={Undo2} onClick={() => previewRestore(session, undo)}>
+          Undo this turn…
+        </Button>
+      )}
+      {putBack && (
+        <Button variant="primary" icon={Redo2} onClick={() => previewRestore(session, putBack)}>
+          Put it back…
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import type { FileChange } from '../../../../shared/snapshots';
+import { scrollsByKeys } from '../../../lib/scrolling';
+import { FilePath } from '../../../ui/files';
+import { Revealed } from '../../../ui/Revealed';
+import { moveTo, setFolded } from '../store/reading';
+import { CommentCard } from './CommentCard';
+import { linesLabel, type Remark } from './editors';
+
+interface Props {
+  sessionId: string;
+  remark: Remark;
+  /** The file on screen that shows it. */
+  file?: FileChange;
+  /** What to say if there is none. */
+  elsewhere?: string;
+}
+
+/** A comment away from its lines, with its place and the code that it quotes. */
+export function Listed({ sessionId, remark, file, elsewhere = 'not in this view' }: Props) {
+  const show = (change: FileChange) => {
+    setFolded(change, false);
+    moveTo({ path: change.path, comment: remark.id });
+  };
+  return (
+    <li className="flex max-w-180 flex-col gap-1.5">
+      <div className="flex items-center gap-2 text-sm whitespace-nowrap text-muted">
+        <span className="flex min-w-0 text-text">{remark.path ? <FilePath path={remark.path} /> : 'In general'}</span>
+        <span className="flex-1">{remark.startLine > 0 && linesLabel(remark)}</span>
+        {file ? (
+          <button type="button" className="text-accent hover:underline" onClick={() => show(file)}>
+            Show
+          </button>
+        ) : remark.blob ? (
+          elsewhere
+        ) : (
+          remark.startLine > 0 && 'not in the diff'
+        )}
+      </div>
+      {remark.saved?.quote && (
+        <pre
+          ref={scrollsByKeys}
+          className="max-h-25 overflow-auto rounded-md border bg-background px-2.5 py-1 font-mono text-sm text-muted"
+        >
+          <Revealed opensFile={remark.startLine === 1}>{remark.saved.quote}</Revealed>
+        </pre>
+      )}
+      <CommentCard sessionId={sessionId} remark={remark} />
+    </li>
+  );
+}

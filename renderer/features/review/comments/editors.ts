@@ -1,0 +1,129 @@
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Comment } from '../../../../shared/review';
+import type { FileChange } from '../../../../shared/snapshots';
+import type { Side } from '../diff/rows';
+import { useReview } from '../store/review';
+
+type Version = Pick<Comment, 'path' | 'blob' | 'side'>;
+export type Place = Version & Pick<Comment, 'startLine' | 'endLine'>;
+
+/** A comment that is being written. One that edits a saved comment has its id. */
+interface Editor extends Place {
+  id: string;
+  sessionId: string;
+}
+
+/** What shows at a place: a saved comment, an editor, or an editor on a saved comment. */
+export interface Remark extends Place {
+  id: string;
+  saved: Comment | undefined;
+  editing: boolean;
+}
+
+interface Editors {
+  editors: Editor[];
+  /** Apart from the editors, so that typing redraws no diff. */
+  texts: Record<string, string>;
+  /** The editor that is yet to take the keyboard. */
+  wantsFocus: string | null;
+  /** The lines under a drag along the line numbers. */
+  pick: (Place & { anchor: number }) | null;
+}
+
+/** Half-written comments live here and not in their fields, so that no scroll, reload or closed window loses them. */
+export const useEditors = create<Editors>()(
+  persist((): Editors => ({ editors: [], texts: {}, wantsFocus: null, pick: null }), {
+    name: 'turnwise.editors',
+    storage: createJSONStorage(() => localStorage),
+    partialize: ({ editors, texts }) => ({ editors, texts }),
+  }),
+);
+
+// All tabs share the storage, so each takes in what the others write before it writes over that.
+addEventListener('storage', ({ key }) => {
+  if (key === useEditors.persist.getOptions().name) void useEditors.persist.rehydrate();
+});
+
+export const versionOf = (change: FileChange, side: Side): Version => ({
+  path: side === 'before' ? (change.oldPath ?? change.path) : change.path,
+  blob: change[side]?.blob ?? '',
+  side,
+});
+
+const isSame = (a: Version, b: Version) => a.blob !== '' && a.blob === b.blob && a.path === b.path;
+
+/** The side of a change that shows a version. What one turn left is what the next one found. */
+export const sideOf = (change: FileChange, version: Version) =>
+  (['after', 'before'] as const).find((side) => isSame(versionOf(change, side), version));
+
+const placeOf = ({ path, blob, side, startLine, endLine }: Place): Place => ({ path, blob, side, startLine, endLine });
+
+/** Closes the editors that hold nothing, and returns the id of the one that it opens. */
+export function openEditor(sessionId: string, place: Place, id: string = crypto.randomUUID(), text = ''): string {
+  useEditors.setState(({ editors, texts }) => ({
+    editors: [
+      ...editors.filter((other) => other.id !== id && texts[other.id]?.trim()),
+      { ...placeOf(place), id, sessionId },
+    ],
+    texts: { ...texts, [id]: text },
+    wantsFocus: id,
+  }));
+  return id;
+}
+
+export const setText = (id: string, text: string) =>
+  useEditors.setState(({ texts }) => ({ texts: { ...texts, [id]: text } }));
+
+export const closeEditor = (id: string) =>
+  useEditors.setState(({ editors, texts: { [id]: _, ...texts } }) => ({
+    editors: editors.filter((editor) => editor.id !== id),
+    texts,
+  }));
+
+/** A press on a line number. With `extend`, it stretches the newest unsaved comment on that version to the line. */
+export function startPick(sessionId: string, version: Version, line: number, extend: boolean) {
+  const { editors, texts } = useEditors.getState();
+  const isNew = ({ id }: Editor) => !useReview.getState().comments.some((comment) => comment.id === id);
+  const stretched = extend ? editors.findLast((editor) => isSame(editor, version) && isNew(editor)) : undefined;
+  const anchor = stretched ? (line < stretched.startLine ? stretched.endLine : stretched.startLine) : line;
+  useEditors.setState({ pick: { ...version, anchor, startLine: anchor, endLine: anchor } });
+  extendPick(version, line);
+
+  const finish = () => {
+    const { pick } = useEditors.getState();
+    useEditors.setState({ pick: null });
+    if (pick) openEditor(sessionId, pick, stretched?.id, stretched && texts[stretched.id]);
+  };
+  addEventListener('mouseup', finish, { once: true });
+}
+
+export function extendPick(version: Version, line: number) {
+  const { pick } = useEditors.getState();
+  if (!pick || !isSame(pick, version)) return;
+  useEditors.setState({
+    pick: { ...pick, startLine: Math.min(pick.anchor, line), endLine: Math.max(pick.anchor, line) },
+  });
+}
+
+export function useRemarks(sessionId: string): Remark[] {
+  const comments = useReview((review) => review.comments);
+  const editors = useEditors((state) => state.editors);
+  return useMemo(() => {
+    const open = editors.filter((editor) => editor.sessionId === sessionId);
+    const unsaved = open.filter(({ id }) => !comments.some((comment) => comment.id === id));
+    return [
+      ...comments.map((saved) => ({
+        ...placeOf(saved),
+        id: saved.id,
+        saved,
+        editing: open.some(({ id }) => id === saved.id),
+      })),
+      ...unsaved.map((editor) => ({ ...placeOf(editor), id: editor.id, saved: undefined, editing: true })),
+    ];
+  }, [sessionId, comments, editors]);
+}
+
+export const linesLabel = ({ side, startLine, endLine }: Place) =>
+  `${side === 'before' ? 'old ' : ''}${startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`}`;

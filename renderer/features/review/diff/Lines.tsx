@@ -1,0 +1,111 @@
+import { useLayoutEffect, useMemo, useRef, type CSSProperties, type ReactNode } from 'react';
+import type { FileChange } from '../../../../shared/snapshots';
+import { Windowed } from '../../../ui/Windowed';
+import { CommentCard } from '../comments/CommentCard';
+import { sideOf, useEditors, useRemarks, type Place } from '../comments/editors';
+import { usePane } from '../store/diff-context';
+import { keyOf, useReading, type Cursor } from '../store/reading';
+import { useReview } from '../store/review';
+import { useBlame } from './Authors';
+import { Gap } from './Gap';
+import { Line } from './Line';
+import { LINE_HEIGHT, rowsOf, type LineRow, type Row, type Side, type TextDiff } from './rows';
+
+const CHUNKS = [4096, 256, 16];
+const UNIFIED: Side[][] = [['before', 'after']];
+const SPLIT: Side[][] = [['before'], ['after']];
+
+const covers = ({ startLine, endLine }: Place, line: number) => line + 1 >= startLine && line + 1 <= endLine;
+
+/** The diff of one text file, with the comments on it. */
+export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) {
+  const { sessionId, blamed } = usePane();
+  const blame = useBlame(sessionId, change, blamed);
+  // A file that has only one side would leave half of a split empty.
+  const layout = useReview(({ diffLayout }) => (change.before && change.after ? diffLayout : 'unified'));
+  const opened = useReading((reading) => reading.opened[keyOf(change)]);
+  const cursor = useReading((reading) => (reading.cursor?.path === change.path ? reading.cursor : null));
+  const pick = useEditors((editors) => (editors.pick && sideOf(change, editors.pick) ? editors.pick : null));
+  const all = useRemarks(sessionId);
+  const remarks = useMemo(() => all.filter((remark) => sideOf(change, remark)), [all, change]);
+
+  const rows = useMemo(
+    () =>
+      rowsOf(
+        diff,
+        layout,
+        (before, after) =>
+          !!opened?.some(([start, end]) => after >= start && after < end) ||
+          remarks.some((remark) => covers(remark, sideOf(change, remark) === 'before' ? before : after)),
+      ),
+    [change, diff, layout, opened, remarks],
+  );
+
+  const remarksAt = (row: LineRow) => remarks.filter((remark) => row[sideOf(change, remark)!] === remark.endLine - 1);
+  const isCommented = (side: Side, line: number) =>
+    [...remarks, ...(pick ? [pick] : [])].some((place) => sideOf(change, place) === side && covers(place, line));
+  const isTarget = (row: Row) =>
+    row.kind === 'line' &&
+    (cursor?.comment
+      ? remarksAt(row).some(({ id }) => id === cursor.comment)
+      : row.opensHunk && row.hunk === cursor?.hunk);
+  const target = cursor && !cursor.passive ? rows.findIndex(isTarget) : -1;
+  const digits = Math.max(3, String(Math.max(diff.before.length, diff.after.length)).length);
+
+  return (
+    <div className="font-mono text-sm/5" style={{ '--gutter': `calc(${digits}ch + 12px)` } as CSSProperties}>
+      <Windowed end={rows.length} chunks={CHUNKS} estimate={(start, end) => (end - start) * LINE_HEIGHT} keep={target}>
+        {(index) => {
+          const row = rows[index]!;
+          if (row.kind === 'gap') {
+            return <Gap key={row.start} change={change} row={row} isLast={index === rows.length - 1} />;
+          }
+          return (
+            <RowFrame
+              key={`${row.before} ${row.after}`}
+              hunk={row.hunk}
+              current={row.hunk !== null && row.hunk === cursor?.hunk}
+              target={index === target ? cursor : null}
+            >
+              <div className="flex">
+                {(layout === 'split' ? SPLIT : UNIFIED).map((sides) => (
+                  <Line key={sides[0]} {...{ change, diff, row, sides, blame, isCommented }} />
+                ))}
+              </div>
+              {remarksAt(row).map((remark) => (
+                <div key={remark.id} className="py-1.5 pr-3 pl-[calc(var(--gutter)+20px)]">
+                  <CommentCard sessionId={sessionId} remark={remark} />
+                </div>
+              ))}
+            </RowFrame>
+          );
+        }}
+      </Windowed>
+    </div>
+  );
+}
+
+interface FrameProps {
+  hunk: number | null;
+  current: boolean;
+  /** Each new cursor that points here scrolls here. */
+  target: Cursor | null;
+  children: ReactNode;
+}
+
+function RowFrame({ hunk, current, target, children }: FrameProps) {
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (target) frame.current!.scrollIntoView({ block: 'nearest' });
+  }, [target]);
+  return (
+    <div
+      ref={frame}
+      data-hunk={hunk ?? undefined}
+      aria-current={current || undefined}
+      className="relative scroll-mt-24 scroll-mb-[35vh] before:absolute before:inset-y-0 before:w-0.5 aria-[current]:before:bg-accent"
+    >
+      {children}
+    </div>
+  );
+}

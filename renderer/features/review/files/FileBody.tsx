@@ -1,0 +1,63 @@
+import { useState, type ReactNode } from 'react';
+import type { FileChange } from '../../../../shared/snapshots';
+import { byteSize } from '../../../lib/format';
+import { Loading } from '../../../ui/Loading';
+import { Images, imageType } from '../diff/Images';
+import { Lines } from '../diff/Lines';
+import { useDiff, type Diff } from '../diff/read-diff';
+import { LINE_HEIGHT } from '../diff/rows';
+import { usePane } from '../store/diff-context';
+
+/** A guess, for a body that has not been read. */
+export const bodyHeight = ({ added, removed }: FileChange) => (added + removed + 8) * LINE_HEIGHT;
+
+export function FileBody({ change }: { change: FileChange }) {
+  if (change.before?.blob === change.after?.blob) return <Summary>Its content is unchanged.</Summary>;
+  const type = imageType(change);
+  return (
+    <>
+      {type && <Images change={change} type={type} />}
+      {(!type || type.includes('svg')) && <Compared change={change} />}
+    </>
+  );
+}
+
+function Summary({ children }: { children: ReactNode }) {
+  return <p className="px-3 py-2.5 text-muted">{children}</p>;
+}
+
+function Compared({ change: wanted }: { change: FileChange }) {
+  const answer = useDiff(usePane().sessionId, wanted);
+  // While a running turn changes the file, the last version stays until the next is read.
+  const [shown, setShown] = useState<{ change: FileChange; diff: Diff }>();
+  if (answer.state === 'ready' && (shown?.diff !== answer.value || shown.change !== wanted)) {
+    setShown({ change: wanted, diff: answer.value });
+  }
+
+  if (answer.state === 'failed') return <Summary>{answer.message}</Summary>;
+  if (!shown) {
+    return (
+      <div className="p-3" style={{ height: bodyHeight(wanted) }}>
+        <Loading>Comparing…</Loading>
+      </div>
+    );
+  }
+  const { change, diff } = shown;
+  if (diff.kind !== 'text') {
+    const sizes = diff.bytes.map(byteSize).join(' → ');
+    return (
+      <Summary>{`${diff.kind === 'binary' || change.binary ? 'Binary file' : 'Too large to show'}, ${sizes}.`}</Summary>
+    );
+  }
+  if (diff.before.length + diff.after.length === 0) return <Summary>Empty file.</Summary>;
+  return (
+    <>
+      <Lines change={change} diff={diff} />
+      {diff.partial && (
+        <div className="p-3">
+          <Loading>Reading the rest…</Loading>
+        </div>
+      )}
+    </>
+  );
+}

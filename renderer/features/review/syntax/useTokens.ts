@@ -1,0 +1,59 @@
+import { useEffect, useState } from 'react';
+import { Memo } from '../../../engine/memo';
+import { useTheme } from '../../../state/theme';
+import type { Job, Token } from './worker';
+
+/** Only the blocks of lines that are drawn get coloured, so a file's length costs nothing. */
+const BLOCK = 100;
+const LONGEST_LEAD_IN = 200;
+
+const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+const blocks = new Memo<Token[][]>(400);
+
+/** Jobs go to the worker one at a time and newest first, so that what was scrolled past delays nothing in view. */
+const waiting: { job: () => Job; resolve: (lines: Token[][]) => void }[] = [];
+let running: (typeof waiting)[number] | undefined;
+
+function runNext() {
+  running = waiting.pop();
+  if (running) worker.postMessage(running.job());
+}
+
+worker.addEventListener('message', ({ data }: MessageEvent<Token[][]>) => {
+  running?.resolve(data);
+  runNext();
+});
+
+/** A grammar must start outside any string or comment: at the top, or else at a likely top-level statement. */
+function leadIn(lines: string[], start: number): number {
+  if (start <= LONGEST_LEAD_IN) return 0;
+  const above = lines.slice(start - LONGEST_LEAD_IN, start + 1).findLastIndex((line) => /^[a-z]/.test(line));
+  return above < 0 ? start : start - LONGEST_LEAD_IN + above;
+}
+
+async function colourBlock(job: Omit<Job, 'text'>, lines: string[], start: number): Promise<Token[][]> {
+  const from = leadIn(lines, start);
+  const tokens = await new Promise<Token[][]>((resolve) => {
+    waiting.push({ job: () => ({ ...job, text: lines.slice(from, start + BLOCK).join('') }), resolve });
+    if (!running) runNext();
+  });
+  return tokens.slice(start - from);
+}
+
+/** The syntax colours of one line of a version, once the worker has found them. */
+export function useTokens(path: string, blob: string, lines: string[], line: number): Token[] | undefined {
+  const theme = useTheme();
+  const start = line - (line % BLOCK);
+  const key = `${theme} ${blob} ${start} ${Math.min(lines.length, start + BLOCK)} ${path}`;
+  const [found, setFound] = useState<{ key: string; block: Token[][] }>();
+  useEffect(() => {
+    let wanted = true;
+    void blocks
+      .get(key, () => colourBlock({ path, theme }, lines, start))
+      .then((block) => wanted && setFound({ key, block }));
+    return () => {
+      wanted = false;
+    };
+  }, [key, path, theme, lines, start]);
+  return (found?.key === key ? found.block : blocks.known(key))?.[line - start];
+}

@@ -1,0 +1,164 @@
+import { FileDiff, ScanSearch, Square } from 'lucide-react';
+import { useCallback, useEffect, useRef, useState } from 'react';
+import { create } from 'zustand';
+import { reviewersAmong, type Review } from '../../../shared/reviewer';
+import { count } from '../../../shared/words';
+import type { Session } from '../../../shared/workspace';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { useStream } from '../../engine/useStream';
+import { useWorkspace } from '../../engine/workspace';
+import { typedStore } from '../../lib/typed-text';
+import { showReview, showVerify } from '../../state/navigation';
+import { useOffer } from '../../state/view-commands';
+import { Button } from '../../ui/Button';
+import { available } from '../../ui/command';
+import { useDialog } from '../../ui/dialog-state';
+import { Elapsed } from '../../ui/Elapsed';
+import { Choice, Field } from '../../ui/fields';
+import { focusView, OWN_KEYS } from '../../ui/focus';
+import { Loading } from '../../ui/Loading';
+import { Note } from '../../ui/Note';
+import { attempt } from '../../ui/toasts';
+import { Card } from '../checks/LevelCard';
+import { ReviewOutcome } from './ReviewOutcome';
+
+type Form = Partial<Pick<Review, 'agent' | 'criteria' | 'criteriaFile'>>;
+
+/** By session. */
+const useForms = typedStore<Form>('review-forms');
+
+const useWantsFocus = create(() => false);
+
+/** Opens the Verify tab with the keyboard in the criteria. */
+export function askForReview(sessionId: string) {
+  showVerify(sessionId);
+  useWantsFocus.setState(true, true);
+}
+
+function useLastReview(sessionId: string): Review | null {
+  const [last, setLast] = useState<{ sessionId: string; review: Review | null }>();
+  useStream(
+    sessionId,
+    (options) => api.reviewer.watch({ sessionId }, options),
+    (review) => setLast({ sessionId, review }),
+  );
+  return last?.sessionId === sessionId ? last.review : null;
+}
+
+export function ReviewCard({ session }: { session: Session }) {
+  const review = useLastReview(session.id);
+  const cancel = () => attempt(api.reviewer.cancel({ sessionId: session.id }));
+  useOffer(
+    available([
+      review?.state === 'running' && { title: 'Cancel the review', icon: Square, run: cancel },
+      review?.state === 'done' &&
+        review.findings.length > 0 && {
+          title: 'Show the findings in the desk',
+          icon: FileDiff,
+          run: () => showReview(session.id, { kind: 'all' }),
+        },
+    ]),
+  );
+  if (review?.state !== 'running') {
+    return (
+      <Card level={4}>
+        {review && <ReviewOutcome session={session} review={review} />}
+        <ReviewForm key={session.id} session={session} last={review} />
+      </Card>
+    );
+  }
+  return (
+    <Card level={4} actions={<Button onClick={cancel}>Cancel</Button>}>
+      <div className="flex items-center justify-between gap-3 text-muted">
+        <Loading>
+          {review.agentName} is reviewing {count(review.files, 'changed file')}…
+        </Loading>
+        <Elapsed since={review.startedAt} />
+      </div>
+    </Card>
+  );
+}
+
+function ReviewForm({ session, last }: { session: Session; last: Review | null }) {
+  const agents = useWorkspace().agents;
+  const reviewers = reviewersAmong(agents ?? []);
+  // The settings may have changed when their dialog closes.
+  const version = `${reviewers.length} ${useDialog(({ dialog }) => dialog?.kind === 'settings')}`;
+  const answer = useAnswer(
+    useCallback(() => api.reviewer.usual({ sessionId: session.id }), [session.id]),
+    { version },
+  );
+  const typed = useForms((forms) => forms[session.id]);
+  const usual = answer.state === 'ready' ? (answer.value ?? undefined) : undefined;
+  const { agent = usual, criteria = last?.criteria ?? '', criteriaFile = last?.criteriaFile ?? '' } = typed ?? {};
+  const set = (patch: Form) => useForms.setState({ [session.id]: { ...typed, ...patch } });
+  const start = useAction(() =>
+    api.reviewer.start({
+      sessionId: session.id,
+      agent: typed?.agent,
+      criteria,
+      criteriaFile: criteriaFile.trim() || undefined,
+    }),
+  );
+  const field = useRef<HTMLTextAreaElement>(null);
+  const wantsFocus = useWantsFocus();
+  useEffect(() => {
+    if (!wantsFocus) return;
+    // After the tab itself has taken the keyboard.
+    const frame = requestAnimationFrame(() => {
+      field.current?.focus();
+      useWantsFocus.setState(false, true);
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [wantsFocus]);
+
+  if (!agents) return <Loading>Looking for agents…</Loading>;
+  if (reviewers.length === 0)
+    return <p className="text-muted">A review needs Claude Code, Codex, Copilot CLI or OpenCode. None is installed.</p>;
+  return (
+    <form
+      className="flex flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        start.run();
+      }}
+    >
+      <div className="grid grid-cols-[2fr_1fr] gap-3">
+        <Field label="Criteria" hint="optional">
+          <textarea
+            ref={field}
+            {...OWN_KEYS}
+            onKeyDown={(event) => event.key === 'Escape' && focusView()}
+            dir="auto"
+            placeholder="What the changes must do"
+            className="field field-sizing-content max-h-48 resize-none"
+            value={criteria}
+            onChange={(event) => set({ criteria: event.target.value })}
+          />
+        </Field>
+        <Field label="From a file" hint="optional">
+          <input
+            spellCheck={false}
+            placeholder="PLAN.md"
+            className="field"
+            value={criteriaFile}
+            onChange={(event) => set({ criteriaFile: event.target.value })}
+          />
+        </Field>
+      </div>
+      {start.error && <Note tone="error">{start.error}</Note>}
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <Choice
+          label="Reviewer"
+          options={reviewers.map(({ id, name }) => ({ value: id, label: name }))}
+          value={agent}
+          onChange={(chosen) => set({ agent: chosen })}
+        />
+        <Button type="submit" icon={ScanSearch} pending={start.pending}>
+          {last?.state === 'done' ? 'Review again' : 'Review the changes'}
+        </Button>
+      </div>
+    </form>
+  );
+}

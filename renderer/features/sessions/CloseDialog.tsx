@@ -1,0 +1,90 @@
+import { useCallback, useState } from 'react';
+import { fateOf, LOSS_KINDS, setAsideNote, type Loss } from '../../../shared/closing';
+import { count } from '../../../shared/words';
+import type { Session } from '../../../shared/workspace';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { leaveSession, useNavigation } from '../../state/navigation';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { Checkbox } from '../../ui/fields';
+import { FilePath, RowList } from '../../ui/files';
+import { Note } from '../../ui/Note';
+import { announce } from '../../ui/toasts';
+import { UnsavedNote } from '../files/Unsaved';
+
+export function CloseDialog({ session }: { session: Session }) {
+  const settings = useAnswer(useCallback(() => api.settings.get(), []));
+  const [removeWorktree, setRemoveWorktree] = useState(false);
+  const [losses, setLosses] = useState<Loss[] | null>(null);
+  const [consent, setConsent] = useState(false);
+
+  const action = useAction(async () => {
+    const result = await api.sessions.close({
+      sessionId: session.id,
+      removeWorktree,
+      force: consent || (!!losses && !deletes),
+    });
+    if (result.status === 'needs-consent') return setLosses(result.losses);
+    closeDialogOfKind('close');
+    if (useNavigation.getState().sessionId === session.id) leaveSession();
+    const work =
+      result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
+    announce(
+      `Closed “${session.name}”.${work}${result.setAside.length > 0 ? ` ${setAsideNote(result.setAside)}` : ''}`,
+    );
+  });
+
+  const deletes = !!losses?.some(({ kind }) => kind !== 'ignored');
+  const kept =
+    settings.state === 'ready' && !session.pinned ? ` for ${count(settings.value.retentionDays, 'day')}` : '';
+  return (
+    <Dialog
+      title={`Close “${session.name}”?`}
+      description={`This ends the agent and all that it started. Its turns stay open to review${kept}, under Closed sessions.`}
+      submit={
+        losses
+          ? deletes
+            ? { label: 'Delete and close', variant: 'danger', action, disabled: !consent }
+            : { label: 'Set aside and close', action }
+          : { label: 'Close session', action, autoFocus: true }
+      }
+    >
+      {session.workingSince !== null && <Note tone="attention">A turn is running, and will be cut short.</Note>}
+      {session.queue.length > 0 && (
+        <Note tone="info">The prompts that you queued are kept, and wait for your word if you resume.</Note>
+      )}
+      <UnsavedNote sessionId={session.id}>They are kept apart, and come back if you resume the session.</UnsavedNote>
+      {session.ownWorktree && !session.folderGone && (
+        <Checkbox
+          label="Also remove the worktree"
+          checked={removeWorktree}
+          onChange={(checked) => {
+            setRemoveWorktree(checked);
+            setLosses(null);
+            setConsent(false);
+          }}
+        >
+          Uncommitted work is first committed to <code>{session.branch}</code>, which stays. Ignored files that cannot
+          be made again are set aside, and come back if you resume.
+        </Checkbox>
+      )}
+      {losses && (
+        <>
+          <Note tone="attention">No commit can hold the things listed here. {fateOf(losses)}</Note>
+          <RowList label="What no commit can hold" items={losses}>
+            {({ path, kind }) => (
+              <>
+                <FilePath path={path} />
+                <span className="ml-auto shrink-0 text-sm text-muted">{LOSS_KINDS[kind]}</span>
+              </>
+            )}
+          </RowList>
+          {deletes && (
+            <Checkbox autoFocus label="I do not need what is deleted" checked={consent} onChange={setConsent} />
+          )}
+        </>
+      )}
+    </Dialog>
+  );
+}

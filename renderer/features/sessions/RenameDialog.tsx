@@ -1,0 +1,32 @@
+import type { Session } from '../../../shared/workspace';
+import { useAction } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { useTypedText } from '../../lib/typed-text';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+
+export function RenameDialog({ session }: { session: Session }) {
+  const [name, setName] = useTypedText(`rename ${session.id}`, session.name);
+  const action = useAction(async () => {
+    await api.sessions.rename({ sessionId: session.id, name });
+    setName();
+    closeDialogOfKind('rename');
+  });
+  return (
+    <Dialog
+      title="Rename session"
+      onCancel={() => setName()}
+      submit={{ label: 'Rename', action, disabled: !name.trim() }}
+    >
+      <input
+        autoFocus
+        dir="auto"
+        aria-label="Name"
+        className="field"
+        value={name}
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => setName(event.target.value)}
+      />
+    </Dialog>
+  );
+}

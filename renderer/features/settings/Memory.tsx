@@ -1,0 +1,64 @@
+import { useCallback } from 'react';
+import type { Endpoint } from '../../../shared/memory';
+import { useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Checkbox, Field } from '../../ui/fields';
+import { Answered } from '../../ui/WhenLoaded';
+
+interface Props {
+  agents: boolean;
+  onAgents: (on: boolean) => void;
+  /** Unset until the user edits it. */
+  endpoint: Endpoint | undefined;
+  onEndpoint: (endpoint: Endpoint) => void;
+}
+
+export function MemorySettings({ agents, onAgents, endpoint, onEndpoint }: Props) {
+  const answer = useAnswer(useCallback(() => api.memory.endpoint(), []));
+  return (
+    <section aria-label="Memory settings" className="flex flex-col gap-3.5">
+      <Checkbox label="Give agents the memory" checked={agents} onChange={onAgents}>
+        They can ask it and chart in it. This applies to agents started afterwards.
+      </Checkbox>
+      <Answered answer={answer} loading="Reading the endpoint…">
+        {(saved) => <EndpointFields value={endpoint ?? saved} hasKey={saved.hasKey} onChange={onEndpoint} />}
+      </Answered>
+    </section>
+  );
+}
+
+interface FieldsProps {
+  value: Endpoint;
+  hasKey: boolean;
+  onChange: (endpoint: Endpoint) => void;
+}
+
+function EndpointFields({ value: { url, model }, hasKey, onChange }: FieldsProps) {
+  return (
+    <div className="flex flex-col gap-1.5">
+      <div className="grid grid-cols-[3fr_2fr] gap-2">
+        <Field label="Embeddings address" hint="optional">
+          <input
+            className="field"
+            placeholder="http://localhost:11434/v1"
+            spellCheck={false}
+            value={url}
+            onChange={(event) => onChange({ url: event.target.value, model })}
+          />
+        </Field>
+        <Field label="Embeddings model">
+          <input
+            className="field"
+            spellCheck={false}
+            value={model}
+            onChange={(event) => onChange({ url, model: event.target.value })}
+          />
+        </Field>
+      </div>
+      <p className="text-sm text-muted">
+        An OpenAI-compatible endpoint adds recall by meaning. Questions and charts are sent to it
+        {hasKey && ', with the key that is in settings.json'}.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import { useCallback, useState } from 'react';
+import type { EditableSettings } from '../../../shared/settings';
+import { useAction, useAnswer } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind, type SettingsSection } from '../../ui/dialog-state';
+import { announce } from '../../ui/toasts';
+import { Answered } from '../../ui/WhenLoaded';
+import { editsOf, formOf } from './agent-forms';
+import { Agents } from './Agents';
+import { SECTIONS } from './commands';
+import { General } from './General';
+import { MemorySettings } from './Memory';
+import { Snapshots } from './Snapshots';
+import { dropUnsavedSettings, useUnsavedSettings } from './unsaved';
+import { Verification } from './Verification';
+
+export function SettingsDialog({ first = 'General' }: { first?: SettingsSection }) {
+  const saved = useAnswer(useCallback(() => Promise.all([api.settings.get(), api.settings.agents()]), []));
+  const [shown, show] = useState(first);
+  const { edits, agents: edited, endpoint } = useUnsavedSettings();
+  const unsaved = !!(edits ?? edited ?? endpoint);
+  const [cameBack] = useState(unsaved);
+  const change = (patch: Partial<EditableSettings>) => useUnsavedSettings.setState({ edits: { ...edits, ...patch } });
+  const action = useAction(async () => {
+    if (endpoint) await api.memory.setEndpoint(endpoint);
+    await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
+    dropUnsavedSettings();
+    closeDialogOfKind('settings');
+    announce('Saved the settings.');
+  });
+
+  return (
+    <Dialog
+      wide
+      title="Settings"
+      description={cameBack && 'Your earlier changes are still here, and not saved yet. Cancel drops them.'}
+      submit={{ label: 'Save', action, disabled: !unsaved }}
+      onCancel={dropUnsavedSettings}
+    >
+      <div className="flex h-88 min-h-0 shrink! gap-4">
+        <div role="group" aria-label="Sections" className="flex w-34 shrink-0 flex-col gap-0.5">
+          {SECTIONS.map(({ section }) => (
+            <button
+              key={section}
+              type="button"
+              aria-pressed={section === shown}
+              className="h-7.5 rounded-md px-2.5 text-left font-medium text-muted hover:text-text aria-pressed:bg-active aria-pressed:text-text"
+              onClick={() => show(section)}
+            >
+              {section}
+            </button>
+          ))}
+        </div>
+        <div key={shown} className="-mr-3 flex min-w-0 flex-1 flex-col gap-3.5 overflow-y-auto p-px pr-3 *:shrink-0">
+          <Answered answer={saved} loading="Reading the settings…">
+            {([settings, agents]) => {
+              const value = { ...settings, ...edits };
+              return {
+                General: <General value={value} onChange={change} />,
+                Agents: (
+                  <Agents
+                    forms={edited?.forms ?? agents.map(formOf)}
+                    onChange={(forms) =>
+                      useUnsavedSettings.setState({ agents: { entries: edited?.entries ?? agents, forms } })
+                    }
+                  />
+                ),
+                Verification: <Verification value={value} onChange={change} />,
+                Memory: (
+                  <MemorySettings
+                    agents={value.memory.agents}
+                    onAgents={(on) => change({ memory: { agents: on } })}
+                    endpoint={endpoint}
+                    onEndpoint={(typed) => useUnsavedSettings.setState({ endpoint: typed })}
+                  />
+                ),
+                Snapshots: <Snapshots value={value} onChange={change} />,
+              }[shown];
+            }}
+          </Answered>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,46 @@
+import { useState } from 'react';
+import { count } from '../../../shared/words';
+import { isOpen, type Session } from '../../../shared/workspace';
+import { useAction } from '../../engine/calls';
+import { api } from '../../engine/connection';
+import { useWorkspace } from '../../engine/workspace';
+import { Dialog } from '../../ui/Dialog';
+import { closeDialogOfKind } from '../../ui/dialog-state';
+import { Checkbox } from '../../ui/fields';
+import { RowList } from '../../ui/files';
+import { announce, complain } from '../../ui/toasts';
+
+export function KeepDialog({ session }: { session: Session }) {
+  const others = useWorkspace().sessions.filter(
+    (other) => other.taskId === session.taskId && other.id !== session.id && isOpen(other),
+  );
+  const [removeWorktrees, setRemoveWorktrees] = useState(false);
+  const action = useAction(async () => {
+    const { closed, notes, problems } = await api.tasks.keep({ sessionId: session.id, removeWorktrees });
+    closeDialogOfKind('keep-attempt');
+    announce([`Kept “${session.name}”, and closed ${count(closed.length, 'other')}.`, ...notes].join('\n'));
+    problems.forEach(complain);
+  });
+  return (
+    <Dialog
+      title={`Keep “${session.name}”?`}
+      description="The others are closed. You can still review or resume them, under Closed sessions."
+      submit={{ label: 'Keep it and close the rest', action, autoFocus: true }}
+    >
+      <RowList label="To be closed" items={others}>
+        {({ name, workingSince }) => (
+          <>
+            <bdi className="truncate">{name}</bdi>
+            {workingSince !== null && (
+              <span className="ml-auto shrink-0 text-sm text-attention">its turn will be cut short</span>
+            )}
+          </>
+        )}
+      </RowList>
+      <Checkbox label="Also remove their worktrees" checked={removeWorktrees} onChange={setRemoveWorktrees}>
+        Uncommitted work is first committed to each one’s branch. Build output that cannot be made again is set aside,
+        and a worktree with anything else that no commit can hold stays.
+      </Checkbox>
+    </Dialog>
+  );
+}

@@ -1,0 +1,135 @@
+import type { Attempt } from '../../../shared/tasks';
+import { hasTokens } from '../../../shared/usage';
+import { count } from '../../../shared/words';
+import { isOpen, type Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
+import { duration } from '../../lib/format';
+import { showReview, showTerminal, showVerify } from '../../state/navigation';
+import { Button } from '../../ui/Button';
+import { openDialog } from '../../ui/dialog-state';
+import { DiffStat } from '../../ui/DiffStat';
+import { Elapsed } from '../../ui/Elapsed';
+import { Message } from '../../ui/Message';
+import { attempt } from '../../ui/toasts';
+import { UsageFigure } from '../../ui/UsageFigure';
+import { LOOKS } from '../checks/status-styles';
+import { showLanding } from '../landing/commands';
+import { CHECKS, statusOf } from '../sessions/status';
+
+export type CellProps = Attempt & { session: Session };
+
+const Muted = ({ children }: { children: string }) => <span className="text-muted">{children}</span>;
+
+/** `open` are the task's open sessions. */
+export function Heading({ label, session, open }: Attempt & { open: Session[] }) {
+  const others = open.filter((other) => other !== session);
+  const chosen = session && isOpen(session) && others.length === 0;
+  return (
+    <>
+      <div className="flex h-7 items-center justify-between gap-2">
+        <span className="truncate font-semibold">{label}</span>
+        {session && isOpen(session) && !chosen && (
+          <Button onClick={() => openDialog({ kind: 'keep-attempt', session })}>Keep this one…</Button>
+        )}
+        {chosen && (
+          <Button variant="primary" onClick={() => showLanding(session)}>
+            Land…
+          </Button>
+        )}
+      </div>
+      {session && (
+        <div className="mt-1 flex gap-3 text-sm text-accent *:hover:underline">
+          {isOpen(session) && (
+            <button type="button" onClick={() => showTerminal(session.id)}>
+              Terminal
+            </button>
+          )}
+          <button type="button" onClick={() => showReview(session.id, { kind: 'all' })}>
+            Review
+          </button>
+          {isOpen(session) && (
+            <button type="button" onClick={() => showVerify(session.id)}>
+              Verify
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function State({ sessionId, session, error, lastTurn }: Attempt) {
+  const held = session?.queue.find(({ heldBecause }) => heldBecause);
+  const setup = session?.setup?.status === 'failed' || session?.setup?.status === 'skipped' ? session.setup.text : null;
+  const problem = error ?? held?.heldBecause ?? lastTurn?.error ?? setup;
+  const status = session && isOpen(session) && statusOf(session);
+  return (
+    <>
+      {status ? (
+        <p className={`flex items-center gap-2 ${status.ink}`}>
+          <span className={`size-2 shrink-0 rounded-full ${status.dot}`} />
+          {status.text}
+        </p>
+      ) : (
+        <p className={!session && error ? 'text-removed' : 'text-muted'}>
+          {session ? 'closed' : error ? 'could not start' : 'starting'}
+        </p>
+      )}
+      {problem && (
+        <p className="line-clamp-6 text-sm text-muted wrap-anywhere">
+          <Message>{problem}</Message>
+        </p>
+      )}
+      {held && (
+        <Button className="mt-1.5" onClick={() => attempt(api.queue.release({ sessionId, id: held.id }))}>
+          Send now
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function Checks({ checks, session }: CellProps) {
+  if (checks.length === 0 || session.verdict === 'running')
+    return <Muted>{CHECKS[session.verdict]?.text ?? 'none'}</Muted>;
+  return checks.map(({ name, outcome, stale }) => {
+    const { icon: Icon, ink, text } = LOOKS[stale ? 'stale' : outcome];
+    return (
+      <p key={name} className="flex items-center gap-1.5">
+        <Icon className={ink} />
+        <span className="truncate">{name}</span> <span className="shrink-0 text-muted">{text}</span>
+      </p>
+    );
+  });
+}
+
+export function Changes({ files, added, removed }: CellProps) {
+  if (files.length === 0) return <Muted>none</Muted>;
+  return (
+    <>
+      <DiffStat added={added} removed={removed} /> <Muted>{`in ${count(files.length, 'file')}`}</Muted>
+    </>
+  );
+}
+
+export function Time({ session: { usage, workingSince, turnCount } }: CellProps) {
+  return (
+    <>
+      {workingSince === null ? duration(usage.workedMs) : <Elapsed since={workingSince - usage.workedMs} />}{' '}
+      <Muted>{`in ${count(turnCount, 'turn')}`}</Muted>
+    </>
+  );
+}
+
+export function Tokens({ label, session: { usage } }: CellProps) {
+  return hasTokens(usage) ? <UsageFigure usage={usage} of={label} /> : <Muted>none reported</Muted>;
+}
+
+export function Reply({ lastTurn }: CellProps) {
+  if (!lastTurn?.reply) return <Muted>none</Muted>;
+  return (
+    <p dir="auto" className="line-clamp-8 whitespace-pre-line wrap-anywhere">
+      {lastTurn.reply}
+    </p>
+  );
+}

@@ -1,0 +1,19 @@
+import { Scale, Split } from 'lucide-react';
+import type { Project, Session } from '../../../shared/workspace';
+import { KEYS } from '../../lib/keys';
+import { showTask } from '../../state/navigation';
+import type { Command } from '../../ui/command';
+import { openDialog } from '../../ui/dialog-state';
+
+export const NEW_TASK = 'One prompt, several agents';
+
+export const newTaskCommand = (project: Project, current: boolean): Command => ({
+  title: `${NEW_TASK}…`,
+  detail: project.name,
+  icon: Split,
+  key: current ? KEYS.newTask : undefined,
+  run: () => openDialog({ kind: 'new-task', project }),
+});
+
+export const compareCommand = ({ taskId, projectId }: Session): Command | false =>
+  taskId !== null && { title: 'Compare with the other agents', icon: Scale, run: () => showTask(taskId, projectId) };

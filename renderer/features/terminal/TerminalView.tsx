@@ -1,0 +1,105 @@
+import '@xterm/xterm/css/xterm.css';
+import type { Terminal } from '@xterm/xterm';
+import { TextSearch } from 'lucide-react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { Session } from '../../../shared/workspace';
+import { useConnected } from '../../engine/connection';
+import { usePreferences } from '../../engine/preferences';
+import { KEYS } from '../../lib/keys';
+import { useTheme } from '../../state/theme';
+import { useOffer } from '../../state/view-commands';
+import { Loading } from '../../ui/Loading';
+import { colorsFor, fontOptions } from './appearance';
+import { attach } from './attach';
+import { EarlyPrompt, useHandOver } from './EarlyPrompt';
+import { linkFiles } from './file-links';
+import { pasteFiles } from './paste-files';
+import { holdScroll } from './scroll';
+import { SearchBar } from './SearchBar';
+import { terminalFocused } from './side-shell';
+import { takeTypedAhead } from './type-ahead';
+import { drawWithWebgl } from './webgl';
+import { openTerminal } from './xterm';
+
+interface Props {
+  session: Session;
+  /** The shell beside the agent, rather than the agent. */
+  shell: boolean;
+  hasKeyboard: boolean;
+  /** False while another view covers it. */
+  visible: boolean;
+}
+
+export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
+  const { id, state } = session;
+  const launches = shell ? session.shell?.launches : session.launches;
+  const host = useRef<HTMLDivElement>(null);
+  const terminal = useRef<Terminal>(null);
+  const beforeReset = useRef<() => void>(undefined);
+  const [search, setSearch] = useState<{ terminal: Terminal } | null>(null);
+  const connected = useConnected();
+  const theme = useTheme();
+  const { family, size } = usePreferences(({ terminalFont }) => terminalFont);
+  const renderer = usePreferences(({ terminalRenderer }) => terminalRenderer);
+
+  useLayoutEffect(() => {
+    const created = openTerminal(host.current!);
+    terminal.current = created;
+    linkFiles(created, id);
+    pasteFiles(created, id);
+    const scroll = holdScroll(created, `${id} ${shell}`);
+    beforeReset.current = scroll.remember;
+    return () => {
+      scroll.leave();
+      created.dispose();
+    };
+  }, [id, shell]);
+
+  // Before it is attached: the renderers' cells differ in width, and the program should hear of one size.
+  useLayoutEffect(() => {
+    terminal.current!.options = fontOptions({ family, size });
+    return visible ? drawWithWebgl(terminal.current!, renderer) : undefined;
+  }, [visible, renderer, family, size]);
+
+  useEffect(() => {
+    if (!connected) return;
+    const detach = attach(terminal.current!, id, { shell, beforeReset: beforeReset.current });
+    const typed = shell && launches ? takeTypedAhead(id, shell) : '';
+    if (typed) terminal.current!.input(typed);
+    return detach;
+  }, [id, shell, launches, connected]);
+  useHandOver(session, connected && !shell ? (text) => terminal.current!.input(text) : null);
+
+  useEffect(() => {
+    terminal.current!.options = colorsFor(theme);
+  }, [theme]);
+
+  const find = () => setSearch({ terminal: terminal.current! });
+  useOffer(
+    hasKeyboard && visible ? [{ title: 'Find in the terminal…', icon: TextSearch, key: KEYS.findText, run: find }] : [],
+  );
+
+  return (
+    <section
+      aria-label={shell ? 'Shell' : 'Terminal'}
+      data-has-keyboard={hasKeyboard || undefined}
+      className={`relative isolate min-h-0 min-w-0 flex-1 overflow-hidden pb-1.5 pl-4 ${shell ? 'pt-1.5' : 'pt-3'}`}
+      onFocus={() => terminalFocused(session, shell)}
+    >
+      <div ref={host} className="h-full" />
+      {search && <SearchBar request={search} onClose={() => setSearch(null)} />}
+      {state === 'starting' && launches === 0 && (
+        <div className="absolute inset-0 z-10">
+          <Loading fill>Preparing the session…</Loading>
+        </div>
+      )}
+      {!shell && (
+        <EarlyPrompt
+          session={session}
+          hasKeyboard={hasKeyboard && visible}
+          focusTerminal={() => terminal.current!.focus()}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Session } from '../../../shared/workspace';
+import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
+import { ChecksCard } from '../checks/ChecksCard';
+import { SelfCheckCard } from '../checks/SelfCheckCard';
+import { GoalCard } from '../goals/GoalCard';
+import { ReviewCard } from '../reviewer/ReviewCard';
+
+export function VerifyTab({ session }: { session: Session }) {
+  useViewFocus();
+  return (
+    <section
+      aria-label="Verify"
+      tabIndex={0}
+      className="h-full overflow-y-auto outline-none [scrollbar-gutter:stable]"
+      {...VIEW_FOCUS}
+    >
+      <div className="mx-auto flex max-w-220 flex-col gap-3.5 py-4 pr-2.5 pl-5">
+        <SelfCheckCard session={session} />
+        <ChecksCard session={session} />
+        <GoalCard session={session} />
+        <ReviewCard session={session} />
+      </div>
+    </section>
+  );
+}

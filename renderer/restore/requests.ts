@@ -1,8 +1,0 @@
-import type { RestoreRequest } from '../../shared/turns';
-import type { Session } from '../../shared/workspace';
-import { openDialog } from '../shell/dialog-state';
-
-export const canRestore = (session: Session) => !session.expired && !session.folderGone;
-
-export const previewRestore = (session: Session, request: RestoreRequest) =>
-  openDialog({ kind: 'restore', session, request });
