@@ -16,7 +16,7 @@ import { useTheme } from '../state/theme';
 import { closeDialog } from '../ui/dialog-state';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { focusView } from '../ui/focus';
-import { attempt, Toasts } from '../ui/toasts';
+import { reportFailure, Toasts } from '../ui/toasts';
 import { useCommands } from './commands';
 import { ConnectionState } from './ConnectionState';
 import { Dialogs } from './Dialogs';
@@ -46,10 +46,10 @@ function Window() {
   useFollowDrafts();
 
   useEffect(() => {
-    if (connected) attempt(api.engine.setTheme(theme));
+    if (connected) reportFailure(api.engine.setTheme(theme));
   }, [connected, theme]);
   useEffect(() => {
-    if (connected) attempt(resumeSuspended());
+    if (connected) reportFailure(resumeSuspended());
   }, [connected]);
   useEffect(() => (connected ? focusView() : closeDialog()), [connected]);
 

@@ -24,7 +24,7 @@ import { CloseDialog } from '../features/sessions/CloseDialog';
 import { RenameDialog } from '../features/sessions/RenameDialog';
 import { SharedFolderDialog } from '../features/sessions/SharedFolder';
 import { SettingsDialog } from '../features/settings/SettingsDialog';
-import { SetupDialog } from '../features/setup/SetupPanel';
+import { SetupOutputDialog } from '../features/setup/SetupPanel';
 import { KeepDialog } from '../features/tasks/KeepDialog';
 import { NewTaskDialog } from '../features/tasks/NewTaskDialog';
 import type { Command } from '../ui/command';
@@ -60,7 +60,7 @@ export function Dialogs({ commands }: { commands: Command[] }) {
     case 'rename':
       return <RenameDialog session={dialog.session} />;
     case 'setup-output':
-      return <SetupDialog session={dialog.session} />;
+      return <SetupOutputDialog session={dialog.session} />;
     case 'close':
       return <CloseDialog session={dialog.session} />;
     case 'discard':

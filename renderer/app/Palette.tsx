@@ -1,4 +1,4 @@
-import { offeredCommands } from '../state/view-commands';
+import { viewCommands } from '../state/view-commands';
 import type { Command } from '../ui/command';
 import { Modal } from '../ui/Dialog';
 import { closeDialog } from '../ui/dialog-state';
@@ -11,7 +11,7 @@ export function Palette({ commands }: { commands: Command[] }) {
       <Picker
         label="Commands"
         placeholder="Search sessions or run a command"
-        items={[...commands, ...offeredCommands()]}
+        items={[...commands, ...viewCommands()]}
         textOf={({ title, detail = '' }) => `${title} ${detail}`}
         onPick={(command) => {
           closeDialog();

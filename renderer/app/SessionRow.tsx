@@ -1,7 +1,7 @@
 import { memo } from 'react';
 import type { Session } from '../../shared/workspace';
 import { ConflictMark } from '../features/overlaps/marks';
-import { CHECKS, statusOf } from '../features/sessions/status';
+import { statusOf, VERDICT_STYLES } from '../features/sessions/status';
 import { showTerminal } from '../state/navigation';
 import { CommandContextMenu } from '../ui/CommandMenu';
 import { openDialog } from '../ui/dialog-state';
@@ -24,7 +24,7 @@ function reveal(row: HTMLElement | null) {
 
 function Row({ session, agent, current }: Props) {
   const { dot, ink, text } = statusOf(session);
-  const checks = CHECKS[session.verdict];
+  const checks = VERDICT_STYLES[session.verdict];
   const unread = session.need?.seen === false;
   return (
     <CommandContextMenu commands={() => sessionCommands(session)}>

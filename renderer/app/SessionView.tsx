@@ -3,7 +3,7 @@ import { isLive, isOpen, type Session } from '../../shared/workspace';
 import { useFollowTimeline } from '../engine/timeline';
 import { agentOf, useWorkspace } from '../engine/workspace';
 import { BisectBanner } from '../features/bisect/BisectBanner';
-import { VerifyNotices } from '../features/checks/CheckNotices';
+import { CheckNotices } from '../features/checks/CheckNotices';
 import { useFollowChecks } from '../features/checks/store';
 import { GoalStrip } from '../features/goals/GoalStrip';
 import { QueuedPrompts } from '../features/queue/QueuedPrompts';
@@ -58,7 +58,7 @@ export function SessionView({ session, active, pane }: Props) {
         {isOpen(session) && (
           <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
             <SetupPanel session={session} />
-            <VerifyNotices session={session} />
+            <CheckNotices session={session} />
             <Terminals session={session} active={active} visible={wanted === 'terminal'} />
             <AgentNote session={session} />
             <QueuedPrompts session={session} />

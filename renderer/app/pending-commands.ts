@@ -3,7 +3,7 @@ import type { Session } from '../../shared/workspace';
 import { api } from '../engine/connection';
 import { discardPrompt } from '../features/sessions/actions';
 import { available, type Command } from '../ui/command';
-import { attempt } from '../ui/toasts';
+import { reportFailure } from '../ui/toasts';
 
 /** Settles what waits around a session's terminal: queued prompts, the note for the agent, and the set-up. */
 export function pendingCommands({ id: sessionId, queue, note, state, setup }: Session): Command[] {
@@ -16,7 +16,7 @@ export function pendingCommands({ id: sessionId, queue, note, state, setup }: Se
           title: 'Send the held prompt now',
           detail,
           icon: Send,
-          run: () => attempt(api.queue.release({ sessionId, id })),
+          run: () => reportFailure(api.queue.release({ sessionId, id })),
         },
         {
           title: 'Discard the queued prompt',
@@ -29,23 +29,23 @@ export function pendingCommands({ id: sessionId, queue, note, state, setup }: Se
     queue.some(({ paused }) => paused) && {
       title: 'Send all paused prompts',
       icon: Send,
-      run: () => attempt(api.queue.continue({ sessionId })),
+      run: () => reportFailure(api.queue.continue({ sessionId })),
     },
     !!note &&
       state === 'idle' && {
         title: 'Insert the note for the agent',
         icon: MessageSquareText,
-        run: () => attempt(api.review.insertNote({ sessionId })),
+        run: () => reportFailure(api.review.insertNote({ sessionId })),
       },
     !!note && {
       title: 'Dismiss the note for the agent',
       icon: MessageSquareX,
-      run: () => attempt(api.review.dismissNote({ sessionId })),
+      run: () => reportFailure(api.review.dismissNote({ sessionId })),
     },
     setup?.status === 'running' && {
       title: 'Cancel the set-up',
       icon: CircleStop,
-      run: () => attempt(api.setup.cancel({ sessionId })),
+      run: () => reportFailure(api.setup.cancel({ sessionId })),
     },
   ]);
 }

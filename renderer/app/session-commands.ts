@@ -24,7 +24,7 @@ import { agentOf } from '../engine/workspace';
 import { openFolderCommand } from '../features/files/commands';
 import { besideCommand } from '../features/panes/commands';
 import { canRestore, previewRestore } from '../features/restore/requests';
-import { turnOffers } from '../features/restore/turn-restores';
+import { restoresFor } from '../features/restore/turn-restores';
 import { copyFolderPath, endTurn, resumeSession, runSetup, startTurn, togglePin } from '../features/sessions/actions';
 import { compareCommand } from '../features/tasks/commands';
 import { shellCommands } from '../features/terminal/side-shell';
@@ -114,7 +114,7 @@ export function turnCommands({ session, workspace, timeline, reviewing, selectio
 
 function restoreCommands(session: Session, timeline: Timeline, selection: Selection | null): Command[] {
   const turn = timeline.turns.findLast(({ n }) => !selection || (selection.kind === 'turn' && selection.n === n));
-  const { undo, putBack, back } = turn ? turnOffers(turn) : {};
+  const { undo, putBack, back } = turn ? restoresFor(turn) : {};
   const last = timeline.restores.at(-1);
   return available([
     undo && { title: `Undo turn ${turn?.n}…`, icon: Undo2, run: () => previewRestore(session, undo) },

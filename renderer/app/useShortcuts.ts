@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { MenuCommand } from '../../shared/desktop';
 import { bareKey, DESK_KEYS, IS_MAC, KEYS, shortcutKey } from '../lib/keys';
-import { offeredCommands } from '../state/view-commands';
+import { viewCommands } from '../state/view-commands';
 import type { Command } from '../ui/command';
 import { closeDialog, openDialog, useDialog } from '../ui/dialog-state';
 import { hasOwnKeys } from '../ui/focus';
@@ -28,7 +28,7 @@ export function useShortcuts(commands: Command[]) {
     const open = useDialog.getState().dialog?.kind;
     // A form keeps the keyboard, so that no shortcut throws away what was typed into it.
     if (commands.length === 0 || (open && !PICKERS.includes(open))) return false;
-    const command = [...commands, ...offeredCommands()].find((candidate) => candidate.key === key);
+    const command = [...commands, ...viewCommands()].find((candidate) => candidate.key === key);
     if (!command && key !== KEYS.palette) return false;
     closeDialog();
     if (command) command.run();

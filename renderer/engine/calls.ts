@@ -6,15 +6,15 @@ import { useConnected } from './connection';
 export const messageOf = (error: unknown) =>
   error instanceof ORPCError ? error.message : 'The connection to the engine was lost. Try again once it is back.';
 
-export type Answer<T> = { state: 'loading' } | { state: 'ready'; value: T } | { state: 'failed'; message: string };
+export type Loadable<T> = { state: 'loading' } | { state: 'ready'; value: T } | { state: 'failed'; message: string };
 
 /**
  * Asks the engine again whenever `ask` changes or the connection returns. `keepPrevious` shows the last answer
  * meanwhile, for views that follow a moving target. A new `version` asks the same question again.
  */
-export function useAnswer<T>(ask: () => Promise<T>, { keepPrevious = false, version = '' } = {}): Answer<T> {
+export function useAnswer<T>(ask: () => Promise<T>, { keepPrevious = false, version = '' } = {}): Loadable<T> {
   const connected = useConnected();
-  const [last, setLast] = useState<{ ask: unknown; answer: Answer<T> }>();
+  const [last, setLast] = useState<{ ask: unknown; answer: Loadable<T> }>();
   useEffect(() => {
     if (!connected) return;
     let wanted = true;

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 
 /** A prompt or a reply, as plain text, folded when it is long so that the diff stays in view. */
-export function Passage({ label, text }: { label: string; text: string }) {
+export function FoldedText({ label, text }: { label: string; text: string }) {
   const paragraph = useRef<HTMLParagraphElement>(null);
   const [unfolded, setUnfolded] = useState(false);
   const [cut, setCut] = useState(false);

@@ -1,11 +1,11 @@
-import { complain } from './toasts';
+import { showError } from './toasts';
 
 /** Resolves to whether the text was copied; the user has been told if it was not. */
 export const copyText = (text: string) =>
   navigator.clipboard.writeText(text).then(
     () => true,
     () => {
-      complain('Turnwise is not allowed to write to the clipboard.');
+      showError('Turnwise is not allowed to write to the clipboard.');
       return false;
     },
   );

@@ -7,26 +7,31 @@ import { Message } from './Message';
 
 const manager = Toast.createToastManager();
 
-interface Offer {
+interface ToastAction {
   label: string;
   run: () => void;
 }
 
 /** Says that something is done. It replaces the last such message, whose offer would be out of date. */
-export function announce(title: string, offer?: Offer) {
+export function showSuccess(title: string, action?: ToastAction) {
   const id = 'announcement';
   const onClick = () => {
     manager.close(id);
-    offer?.run();
+    action?.run();
   };
-  manager.add({ id, title, timeout: offer ? 12_000 : 5000, actionProps: offer && { children: offer.label, onClick } });
+  manager.add({
+    id,
+    title,
+    timeout: action ? 12_000 : 5000,
+    actionProps: action && { children: action.label, onClick },
+  });
 }
 
-export const complain = (title: string) => manager.add({ id: title, title, type: 'error', timeout: 15_000 });
+export const showError = (title: string) => manager.add({ id: title, title, type: 'error', timeout: 15_000 });
 
 /** For a call that has no form of its own to show a refusal in. */
-export function attempt(call: Promise<unknown>) {
-  call.catch((error: unknown) => complain(messageOf(error)));
+export function reportFailure(call: Promise<unknown>) {
+  call.catch((error: unknown) => showError(messageOf(error)));
 }
 
 export function Toasts() {

@@ -5,7 +5,7 @@ import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Note } from '../../ui/Note';
-import { announce } from '../../ui/toasts';
+import { showSuccess } from '../../ui/toasts';
 import { InstallCommand } from './InstallCommand';
 
 export function InstallAgentDialog({ agent }: { agent: Agent }) {
@@ -15,7 +15,7 @@ export function InstallAgentDialog({ agent }: { agent: Agent }) {
     const agents = await api.engine.findAgents();
     if (!agents.some(({ id, path }) => id === agent.id && path)) return setStillMissing(true);
     closeDialogOfKind('install-agent');
-    announce(`Found ${agent.name}.`);
+    showSuccess(`Found ${agent.name}.`);
   });
   return (
     <Dialog

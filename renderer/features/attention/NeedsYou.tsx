@@ -7,7 +7,7 @@ import { KEYS } from '../../lib/keys';
 import { showTerminal } from '../../state/navigation';
 import { Shortcut } from '../../ui/Shortcut';
 import { showNextSession } from '../sessions/actions';
-import { NEED_LOOKS } from './need-styles';
+import { NEED_STYLES } from './need-styles';
 
 export function NeedsYou({ shown }: { shown: Session | undefined }) {
   const { sessions, preferences } = useWorkspace();
@@ -33,11 +33,11 @@ export function NeedsYou({ shown }: { shown: Session | undefined }) {
               className="flex h-6.5 w-full items-center gap-2 rounded-md px-2 text-left hover:bg-raised"
               onClick={() => showTerminal(id)}
             >
-              <span className={`mx-0.75 size-2 shrink-0 rounded-full ${NEED_LOOKS[need.kind].dot}`} />
+              <span className={`mx-0.75 size-2 shrink-0 rounded-full ${NEED_STYLES[need.kind].dot}`} />
               <span dir="auto" title={name} className="flex-1 truncate">
                 {name}
               </span>
-              <span className={`shrink-0 text-sm ${NEED_LOOKS[need.kind].ink}`}>{need.text}</span>
+              <span className={`shrink-0 text-sm ${NEED_STYLES[need.kind].ink}`}>{need.text}</span>
             </button>
           </li>
         ))}

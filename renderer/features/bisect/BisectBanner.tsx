@@ -6,15 +6,15 @@ import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { scrollsByKeys } from '../../lib/scrolling';
 import { showReview, showTerminal, type Selection } from '../../state/navigation';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Button, IconButton } from '../../ui/Button';
 import { available } from '../../ui/command';
 import { openDialog } from '../../ui/dialog-state';
 import { focusView } from '../../ui/focus';
 import { Message } from '../../ui/Message';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { hasAgent } from '../checks/actions';
-import { isFailure, LOOKS, type Look } from '../checks/status-styles';
+import { CHECK_STYLES, isFailure, type StatusStyle } from '../checks/status-styles';
 import { useChecks } from '../checks/store';
 import { canRestore, previewRestore } from '../restore/requests';
 import { cancelBisect, startBisect, useBisect, useFollowBisect } from './store';
@@ -31,7 +31,7 @@ export function BisectBanner({ session, active }: { session: Session; active: bo
 
   if (running) {
     return (
-      <Bar look={LOOKS.running} text={`Finding the turn that broke ${running.check}. ${running.text}…`}>
+      <Bar look={CHECK_STYLES.running} text={`Finding the turn that broke ${running.check}. ${running.text}…`}>
         <Button onClick={() => cancelBisect(session.id)}>Cancel</Button>
       </Bar>
     );
@@ -44,7 +44,7 @@ export function BisectBanner({ session, active }: { session: Session; active: bo
   if (finding) {
     return (
       <Bar
-        look={finding.cause === 'passes-now' ? LOOKS.passed : LOOKS.failed}
+        look={finding.cause === 'passes-now' ? CHECK_STYLES.passed : CHECK_STYLES.failed}
         text={<Sentence session={session} finding={finding} />}
         onDismiss={close}
       >
@@ -59,28 +59,28 @@ export function BisectBanner({ session, active }: { session: Session; active: bo
       ? ` So ${failures.length === 2 ? 'does 1 other check' : `do ${failures.length - 1} other checks`}.`
       : '';
   return (
-    <Bar look={LOOKS.failed} text={`\`${failure.run}\` fails.${others}`} onDismiss={close}>
+    <Bar look={CHECK_STYLES.failed} text={`\`${failure.run}\` fails.${others}`} onDismiss={close}>
       <Button onClick={() => startBisect(session.id, failure.name)}>Find the turn that broke it</Button>
     </Bar>
   );
 }
 
 interface BarProps {
-  look: Look;
+  look: StatusStyle;
   text: ReactNode;
   onDismiss?: () => void;
   children: ReactNode;
 }
 
 function Bar({ look, text, onDismiss, children }: BarProps) {
-  const surface = look === LOOKS.failed ? 'bg-removed/9' : 'bg-panel';
+  const surface = look === CHECK_STYLES.failed ? 'bg-removed/9' : 'bg-panel';
   return (
     <section
       aria-label="Failing check"
       data-above-turn-bar
       className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3.5 py-1.5 ${surface}`}
     >
-      <look.icon className={`${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
+      <look.icon className={`${look.ink} ${look === CHECK_STYLES.running ? 'animate-spin' : ''}`} />
       <p aria-live="polite" ref={scrollsByKeys} className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
         <Message>{text}</Message>
       </p>
@@ -96,7 +96,7 @@ interface Props {
 }
 
 /** The words that name the cause, and where the review desk shows it. */
-function placeOf(finding: Finding): [words: string, Selection] | null {
+function causeLinkOf(finding: Finding): [words: string, Selection] | null {
   if (finding.cause === 'turn') return [`turn ${finding.turn}`, { kind: 'turn', n: finding.turn }];
   if (finding.cause === 'restore') return ['the restore', { kind: 'restore', n: finding.restore }];
   if (finding.cause !== 'outside') return null;
@@ -108,9 +108,9 @@ function placeOf(finding: Finding): [words: string, Selection] | null {
 
 function Sentence({ session, finding }: Props) {
   const { text, command } = finding;
-  const place = placeOf(finding);
-  if (!place) return <Message>{text}</Message>;
-  const [words, selection] = place;
+  const link = causeLinkOf(finding);
+  if (!link) return <Message>{text}</Message>;
+  const [words, selection] = link;
   const at = text.indexOf(words, command.length);
   return (
     <>
@@ -130,7 +130,7 @@ function Sentence({ session, finding }: Props) {
 /** Only the pane that has the keyboard offers these to the palette. */
 function Actions({ session, finding, active }: Props & { active: boolean }) {
   const canSend = hasAgent(session, useWorkspace()) && isLive(session);
-  const send = () => attempt(api.bisect.send({ sessionId: session.id }).then(() => showTerminal(session.id)));
+  const send = () => reportFailure(api.bisect.send({ sessionId: session.id }).then(() => showTerminal(session.id)));
   const showOutput = () => openDialog({ kind: 'bisect-output', finding });
   const undo = canRestore(session) &&
     finding.cause === 'turn' &&
@@ -145,15 +145,15 @@ function Actions({ session, finding, active }: Props & { active: boolean }) {
       icon: Redo2,
       run: () => previewRestore(session, { kind: 'oops', restore: finding.restore }),
     };
-  const place = placeOf(finding);
+  const link = causeLinkOf(finding);
   const commands = available([
     { title: 'Show the failing output', icon: ScrollText, run: showOutput },
-    !!place && { title: `Review ${place[0]}`, icon: FileDiff, run: () => showReview(session.id, place[1]) },
+    !!link && { title: `Review ${link[0]}`, icon: FileDiff, run: () => showReview(session.id, link[1]) },
     canSend && { title: 'Send the cause to the agent', icon: Send, run: send },
     undo,
     reverse,
   ]);
-  useOffer(active ? commands.map((command) => ({ ...command, detail: `what broke ${finding.command}` })) : []);
+  useViewCommands(active ? commands.map((command) => ({ ...command, detail: `what broke ${finding.command}` })) : []);
   return (
     <>
       <Button onClick={showOutput}>Output</Button>

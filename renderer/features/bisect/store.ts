@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { BisectState } from '../../../shared/bisect';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 
 const NOTHING: BisectState = { running: null, finding: null };
 
@@ -27,10 +27,10 @@ export function startBisect(sessionId: string, check: string) {
     // What it says also arrives through `watch`, but the search lasts only while it is listened to.
     for await (const _ of await api.bisect.run({ sessionId, check }));
   };
-  attempt(run().catch((error: unknown) => (cancelled.has(sessionId) ? undefined : Promise.reject(error))));
+  reportFailure(run().catch((error: unknown) => (cancelled.has(sessionId) ? undefined : Promise.reject(error))));
 }
 
 export function cancelBisect(sessionId: string) {
   cancelled.add(sessionId);
-  attempt(api.bisect.cancel({ sessionId }));
+  reportFailure(api.bisect.cancel({ sessionId }));
 }

@@ -3,7 +3,7 @@ import type { Check, ProjectConfig } from '../../../shared/checks';
 import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Checkbox } from '../../ui/fields';
-import { Exact } from './CommandText';
+import { CommandText } from './CommandText';
 import { canRun } from './Trust';
 
 export const trustedChecks = (config: ProjectConfig | null | undefined) =>
@@ -28,7 +28,7 @@ export function AskToCheck({ checks, ...props }: Props) {
       Adds the request to run{' '}
       {checks.map(({ name, run }, index) => (
         <Fragment key={name}>
-          <Exact className="rounded bg-text/10 px-1 text-xs! text-text">{run}</Exact>
+          <CommandText className="rounded bg-text/10 px-1 text-xs! text-text">{run}</CommandText>
           {index === checks.length - 2 ? ' and ' : ', '}
         </Fragment>
       ))}

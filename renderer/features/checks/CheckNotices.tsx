@@ -12,7 +12,7 @@ import { useChecks } from './store';
 const usePutOff = create<Record<string, string>>(() => ({}));
 
 /** What keeps the checks or the gate from working until the user steps in. */
-export function VerifyNotices({ session }: { session: Session }) {
+export function CheckNotices({ session }: { session: Session }) {
   const config = useChecks(session.id)?.config;
   const putOff = usePutOff((projects) => projects[session.projectId]);
   // The set-up's own notice says the same.

@@ -5,8 +5,8 @@ import { age, duration, moment } from '../../lib/format';
 import { useNow } from '../../lib/useNow';
 import { Elapsed } from '../../ui/Elapsed';
 import { LiveOutput, StoredOutput } from './CheckOutput';
-import { Exact } from './CommandText';
-import { isFailure, LOOKS, type Look } from './status-styles';
+import { CommandText } from './CommandText';
+import { CHECK_STYLES, isFailure, type StatusStyle } from './status-styles';
 
 export function CheckList({ label, children }: { label: string; children: ReactNode }) {
   return (
@@ -18,7 +18,7 @@ export function CheckList({ label, children }: { label: string; children: ReactN
 
 interface RowProps {
   check: Pick<Check, 'name' | 'run'>;
-  look: Look;
+  look: StatusStyle;
   facts?: ReactNode;
   startsOpen?: boolean;
   output?: ReactNode;
@@ -35,12 +35,15 @@ function Row({ check, look, facts, startsOpen = false, output }: RowProps) {
         {...(output ? { type: 'button', 'aria-expanded': open, onClick: () => setChosen(!open) } : {})}
         className="flex w-full items-start gap-2.5 px-3 py-2 text-left -outline-offset-2! enabled:hover:bg-raised/50"
       >
-        <Icon strokeWidth={2.5} className={`mt-[3px] ${look.ink} ${look === LOOKS.running ? 'animate-spin' : ''}`} />
+        <Icon
+          strokeWidth={2.5}
+          className={`mt-[3px] ${look.ink} ${look === CHECK_STYLES.running ? 'animate-spin' : ''}`}
+        />
         <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2.5">
           {/* A command that does not fit beside the name takes the lines below it. */}
           <span className="flex min-w-0 flex-1 basis-56 flex-wrap items-baseline gap-x-2.5">
             <bdi className="max-w-full truncate font-medium">{check.name}</bdi>
-            <Exact className="min-w-0 text-muted">{check.run}</Exact>
+            <CommandText className="min-w-0 text-muted">{check.run}</CommandText>
           </span>
           <span className="text-sm text-muted">
             <span className={`font-medium ${look.ink}`}>{look.text}</span>
@@ -55,7 +58,7 @@ function Row({ check, look, facts, startsOpen = false, output }: RowProps) {
 }
 
 export function UncheckedRow({ check }: { check: Check }) {
-  return <Row check={check} look={LOOKS.unchecked} />;
+  return <Row check={check} look={CHECK_STYLES.unchecked} />;
 }
 
 export function RunningRow({ sessionId, check, since }: { sessionId: string; check: Check; since: number }) {
@@ -63,7 +66,7 @@ export function RunningRow({ sessionId, check, since }: { sessionId: string; che
     <Row
       startsOpen
       check={check}
-      look={LOOKS.running}
+      look={CHECK_STYLES.running}
       facts={<Elapsed since={since} />}
       output={<LiveOutput sessionId={sessionId} name={check.name} />}
     />
@@ -81,14 +84,14 @@ export function ResultRow({
 }) {
   const { name, n, outcome, stale, exitCode, startedAt, durationMs } = result;
   const facts = [
-    stale && `had ${LOOKS[outcome].text}`,
+    stale && `had ${CHECK_STYLES[outcome].text}`,
     exitCode === null ? outcome === 'failed' && 'no exit code' : `exit ${exitCode}`,
     durationMs < 1000 ? `${Math.round(durationMs)} ms` : duration(durationMs),
   ];
   return (
     <Row
       check={{ name, run }}
-      look={LOOKS[stale ? 'stale' : outcome]}
+      look={CHECK_STYLES[stale ? 'stale' : outcome]}
       facts={
         <>
           {facts.filter(Boolean).join(' · ')} · <Age at={startedAt + durationMs} />

@@ -4,21 +4,21 @@ import type { Session } from '../../../shared/workspace';
 import { useWorkspace } from '../../engine/workspace';
 import { Button } from '../../ui/Button';
 import { Note } from '../../ui/Note';
-import { Answered } from '../../ui/WhenLoaded';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures } from './actions';
 import { CheckList, ResultRow, RunningRow, UncheckedRow } from './CheckRow';
 import { GateSwitch, stoppedText } from './GateSwitch';
-import { Card } from './LevelCard';
-import { useChecks, useChecksAnswer } from './store';
+import { LevelCard } from './LevelCard';
+import { useChecks, useLoadableChecks } from './store';
 import { Suggestions } from './Suggestions';
 import { canRun, Trust } from './Trust';
 
 export function ChecksCard({ session }: { session: Session }) {
-  const answer = useChecksAnswer(session.id);
+  const answer = useLoadableChecks(session.id);
   const agent = hasAgent(session, useWorkspace());
   return (
-    <Card level={2} actions={<RunButton session={session} />}>
-      <Answered answer={answer} loading="Reading the checks…">
+    <LevelCard level={2} actions={<RunButton session={session} />}>
+      <WhenLoaded answer={answer} loading="Reading the checks…">
         {(state) => (
           <>
             {state.gate.stopped && <Note tone="attention">{stoppedText(state.gate.stopped)}</Note>}
@@ -26,8 +26,8 @@ export function ChecksCard({ session }: { session: Session }) {
             {(state.gate.on || (agent && canRun(state.config))) && <GateSwitch session={session} state={state} />}
           </>
         )}
-      </Answered>
-    </Card>
+      </WhenLoaded>
+    </LevelCard>
   );
 }
 

@@ -8,7 +8,7 @@ const NAMES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 export const hasHidden = (text: string) => HIDDEN.test(text);
 
 /** A command as the shell will read it: whole, in the order of its characters, and with none of them hidden. */
-export function Exact({ children, className = '' }: { children: string; className?: string }) {
+export function CommandText({ children, className = '' }: { children: string; className?: string }) {
   return (
     <code
       dir="ltr"

@@ -32,7 +32,7 @@ interface Props {
 }
 
 /** One level in the Verify tab. */
-export function Card({ level, actions, children }: Props) {
+export function LevelCard({ level, actions, children }: Props) {
   const id = useId();
   const { title, decider, how } = LEVELS[level];
   return (

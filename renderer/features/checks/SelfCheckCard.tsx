@@ -12,14 +12,14 @@ import { focusView, OWN_KEYS } from '../../ui/focus';
 import { Note } from '../../ui/Note';
 import { hasAgent } from './actions';
 import { AskToCheck, trustedChecks } from './AskToCheck';
-import { Card } from './LevelCard';
+import { LevelCard } from './LevelCard';
 import { useChecks } from './store';
 
 export function SelfCheckCard({ session }: { session: Session }) {
   const checks = trustedChecks(useChecks(session.id)?.config);
   const agent = hasAgent(session, useWorkspace());
   return (
-    <Card level={1}>
+    <LevelCard level={1}>
       {agent && checks.length > 0 ? (
         <PromptBox session={session} checks={checks} />
       ) : (
@@ -27,7 +27,7 @@ export function SelfCheckCard({ session }: { session: Session }) {
           {agent ? 'This needs trusted checks, which are set up below.' : 'A shell session has no agent to ask.'}
         </p>
       )}
-    </Card>
+    </LevelCard>
   );
 }
 

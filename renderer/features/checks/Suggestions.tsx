@@ -6,8 +6,8 @@ import { api } from '../../engine/connection';
 import { Button } from '../../ui/Button';
 import { focusView } from '../../ui/focus';
 import { Note } from '../../ui/Note';
-import { Answered } from '../../ui/WhenLoaded';
-import { Exact } from './CommandText';
+import { WhenLoaded } from '../../ui/WhenLoaded';
+import { CommandText } from './CommandText';
 
 const EXAMPLE = '{ "checks": [{ "name": "test", "run": "./run-tests.sh" }] }';
 
@@ -20,7 +20,7 @@ interface Props {
 export function Suggestions({ projectId, config }: Props) {
   const answer = useAnswer(useCallback(() => api.checks.suggest({ projectId }), [projectId]));
   return (
-    <Answered answer={answer} loading="Looking for checks…">
+    <WhenLoaded answer={answer} loading="Looking for checks…">
       {(checks) =>
         checks.length > 0 ? (
           <Adopt projectId={projectId} config={config} checks={checks} />
@@ -30,11 +30,11 @@ export function Suggestions({ projectId, config }: Props) {
               This project has no checks, and its files suggest none. Name any command that fails when the work is wrong
               in <code className="text-sm">{config.file}</code>:
             </p>
-            <Exact className="rounded-lg border bg-panel px-3 py-2">{EXAMPLE}</Exact>
+            <CommandText className="rounded-lg border bg-panel px-3 py-2">{EXAMPLE}</CommandText>
           </>
         )
       }
-    </Answered>
+    </WhenLoaded>
   );
 }
 
@@ -58,7 +58,7 @@ function Adopt({ projectId, config, checks }: Props & { checks: Check[] }) {
                 }
               />
               <span className="w-24 shrink-0 truncate font-medium">{name}</span>
-              <Exact className="min-w-0 text-muted">{run}</Exact>
+              <CommandText className="min-w-0 text-muted">{run}</CommandText>
             </label>
           </li>
         ))}

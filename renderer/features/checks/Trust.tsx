@@ -5,7 +5,7 @@ import { api } from '../../engine/connection';
 import { Button } from '../../ui/Button';
 import { focusView } from '../../ui/focus';
 import { Note } from '../../ui/Note';
-import { Exact, hasHidden } from './CommandText';
+import { CommandText, hasHidden } from './CommandText';
 
 export const canRun = ({ status, checks }: ProjectConfig) => status === 'trusted' && checks.length > 0;
 
@@ -25,8 +25,8 @@ export function Trust({ projectId, config }: { projectId: string; config: Projec
       <ul aria-label="Commands to trust" className="divide-y rounded-lg border">
         {rows.map(({ name, when, text }, index) => (
           <li key={index} className="flex items-baseline gap-3 px-3 py-2">
-            <Exact className="w-24 shrink-0 font-sans text-base! font-medium">{name}</Exact>
-            <Exact className="min-w-0 flex-1">{text}</Exact>
+            <CommandText className="w-24 shrink-0 font-sans text-base! font-medium">{name}</CommandText>
+            <CommandText className="min-w-0 flex-1">{text}</CommandText>
             <span className="shrink-0 text-sm text-muted">{when}</span>
           </li>
         ))}

@@ -3,7 +3,7 @@ import type { Session, Workspace } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { agentOf } from '../../engine/workspace';
 import { showTerminal } from '../../state/navigation';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { isFailure } from './status-styles';
 
 /** A shell has nobody to read a prompt. */
@@ -20,7 +20,7 @@ const cancelled = new Set<string>();
 
 export function runChecks({ id }: Session) {
   cancelled.delete(id);
-  attempt(
+  reportFailure(
     api.checks.run({ sessionId: id }).catch((error: unknown) => {
       if (!cancelled.has(id)) throw error;
     }),
@@ -29,10 +29,10 @@ export function runChecks({ id }: Session) {
 
 export function cancelChecks({ id }: Session) {
   cancelled.add(id);
-  attempt(api.checks.cancel({ sessionId: id }));
+  reportFailure(api.checks.cancel({ sessionId: id }));
 }
 
 export const sendFailures = ({ id }: Session) =>
-  attempt(api.checks.sendFailures({ sessionId: id }).then(() => showTerminal(id)));
+  reportFailure(api.checks.sendFailures({ sessionId: id }).then(() => showTerminal(id)));
 
-export const setGate = ({ id }: Session, on: boolean) => attempt(api.checks.setGate({ sessionId: id, on }));
+export const setGate = ({ id }: Session, on: boolean) => reportFailure(api.checks.setGate({ sessionId: id, on }));

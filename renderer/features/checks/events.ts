@@ -1,6 +1,6 @@
 import { Shield, ShieldAlert, ShieldCheck, ShieldOff, ShieldQuestionMark } from 'lucide-react';
 
-export const EVENTS = {
+export const CHECK_EVENTS = {
   'gate-on': { Icon: Shield, ink: 'text-muted', title: 'Gate turned on' },
   'gate-off': { Icon: ShieldOff, ink: 'text-attention', title: 'Gate turned off' },
   'gate-stopped': { Icon: ShieldAlert, ink: 'text-attention', title: 'Gate stopped' },

@@ -1,5 +1,5 @@
 import { failed, type ChecksState, type TurnChecks } from '../../../shared/checks';
-import { LOOKS, type Look } from './status-styles';
+import { CHECK_STYLES, type StatusStyle } from './status-styles';
 
 /** What the checks have to say about one turn. */
 export interface TurnMarks extends Omit<TurnChecks, 'turn'> {
@@ -44,9 +44,9 @@ function statusOf({ results }: TurnChecks, missing: string[]): TurnMarks['status
 }
 
 /** The icons of a turn's chip or row. */
-export function iconsOf(marks: TurnMarks | undefined): Look[] {
+export function iconsOf(marks: TurnMarks | undefined): StatusStyle[] {
   if (!marks) return [];
   const { status, edits } = marks;
   const text = status === 'unchecked' ? 'checks unfinished' : `checks ${status}`;
-  return [...(edits.length > 0 ? [LOOKS.edited] : []), ...(status ? [{ ...LOOKS[status], text }] : [])];
+  return [...(edits.length > 0 ? [CHECK_STYLES.edited] : []), ...(status ? [{ ...CHECK_STYLES[status], text }] : [])];
 }

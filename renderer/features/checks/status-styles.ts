@@ -1,14 +1,14 @@
 import { Check, CircleDashed, ClockAlert, Flag, LoaderCircle, TimerOff, X, type LucideIcon } from 'lucide-react';
 import { failed, type CheckResult } from '../../../shared/checks';
 
-export interface Look {
+export interface StatusStyle {
   icon: LucideIcon;
   ink: string;
   text: string;
 }
 
 /** Each has its own shape and words, so that colour never carries the meaning alone. */
-export const LOOKS = {
+export const CHECK_STYLES = {
   passed: { icon: Check, ink: 'text-added', text: 'passed' },
   failed: { icon: X, ink: 'text-removed', text: 'failed' },
   'timed-out': { icon: TimerOff, ink: 'text-removed', text: 'timed out' },
@@ -16,6 +16,6 @@ export const LOOKS = {
   stale: { icon: ClockAlert, ink: 'text-attention', text: 'stale' },
   unchecked: { icon: CircleDashed, ink: 'text-muted', text: 'not run' },
   edited: { icon: Flag, ink: 'text-attention', text: 'edited the checks' },
-} satisfies Record<string, Look>;
+} satisfies Record<string, StatusStyle>;
 
 export const isFailure = (result: CheckResult) => failed(result) && !result.stale;

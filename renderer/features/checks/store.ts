@@ -1,20 +1,20 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ChecksState } from '../../../shared/checks';
-import type { Answer } from '../../engine/calls';
+import type { Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 
 const LOADING = { state: 'loading' } as const;
 
-const useAnswers = create<Record<string, Answer<ChecksState>>>(() => ({}));
+const useAnswers = create<Record<string, Loadable<ChecksState>>>(() => ({}));
 
-export const useChecksAnswer = (sessionId: string | undefined): Answer<ChecksState> =>
+export const useLoadableChecks = (sessionId: string | undefined): Loadable<ChecksState> =>
   useAnswers((answers) => answers[sessionId ?? ''] ?? LOADING);
 
 /** Null until the engine has sent it. */
 export function useChecks(sessionId: string | undefined): ChecksState | null {
-  const answer = useChecksAnswer(sessionId);
+  const answer = useLoadableChecks(sessionId);
   return answer.state === 'ready' ? answer.value : null;
 }
 

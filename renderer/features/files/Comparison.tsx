@@ -2,9 +2,9 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import type { DiskFile } from '../../../shared/files';
 import { ignoreRepeatedClicks } from '../../lib/single-click';
 import { Button } from '../../ui/Button';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { discard, diskText, edit, save, stopComparing, type FileId } from './buffers';
-import type { Kept } from './kept';
+import type { KeptVersion } from './kept';
 import { showFile } from './open';
 import { SideBySide } from './SideBySide';
 
@@ -17,18 +17,18 @@ export function DiskComparison({ disk, ...id }: FileId & { disk: DiskFile }) {
         Not now
       </Button>
       <Button onClick={() => discard(id)}>Drop my edits</Button>
-      <Button onClick={() => attempt(save(id, disk))}>{gone ? 'Save it again' : 'Overwrite with mine'}</Button>
+      <Button onClick={() => reportFailure(save(id, disk))}>{gone ? 'Save it again' : 'Overwrite with mine'}</Button>
     </SideBySide>
   );
 }
 
 /** Its caller gives it the `key` of the version, which is read once and then holds still. */
-export function KeptComparison({ kept, ...id }: FileId & { kept: Kept }) {
+export function KeptComparison({ kept, ...id }: FileId & { kept: KeptVersion }) {
   const [text, setText] = useState<string>();
   const close = () => showFile(id.sessionId, id.path);
   const read = useEffectEvent(() => {
     const reading = kept.read();
-    attempt(reading);
+    reportFailure(reading);
     reading.then(setText, close);
   });
   useEffect(() => read(), []);
@@ -37,7 +37,7 @@ export function KeptComparison({ kept, ...id }: FileId & { kept: Kept }) {
   const { forget } = kept;
   const discardIt = () => {
     ignoreRepeatedClicks();
-    if (forget) attempt(forget().then(close));
+    if (forget) reportFailure(forget().then(close));
   };
   const take = () => {
     edit(id, text);

@@ -3,7 +3,7 @@ import { EditorView } from '@codemirror/view';
 import { useEffect, useLayoutEffect, useRef } from 'react';
 import { bufferOf, keyOf, textOf, type FileId } from './buffers';
 import { colour, editing, followBuffer, reportEdits } from './editing';
-import { usePlaces } from './open';
+import { useOpenFiles } from './open';
 
 const REMEMBERED = 20;
 
@@ -17,7 +17,7 @@ interface Props extends FileId {
 export function Editor({ sessionId, path, onView }: Props) {
   const viewRef = useRef<EditorView>(null);
   const parent = useRef<HTMLDivElement>(null);
-  const line = usePlaces((places) => places[sessionId]?.line);
+  const line = useOpenFiles((openFiles) => openFiles[sessionId]?.line);
 
   useLayoutEffect(() => {
     const id = { sessionId, path };
@@ -43,7 +43,7 @@ export function Editor({ sessionId, path, onView }: Props) {
     if (line === undefined || !view) return;
     const { from } = view.state.doc.line(Math.max(1, Math.min(line, view.state.doc.lines)));
     view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: 'center' }) });
-    usePlaces.setState({ [sessionId]: { path } });
+    useOpenFiles.setState({ [sessionId]: { path } });
   }, [sessionId, path, line]);
 
   return <div ref={parent} className="h-full" />;

@@ -6,7 +6,7 @@ import type { DiskFile } from '../../../shared/files';
 import type { Session } from '../../../shared/workspace';
 import { fontStack, usePreferences } from '../../engine/preferences';
 import { KEYS } from '../../lib/keys';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Banner } from '../../ui/Banner';
 import { Button, IconButton } from '../../ui/Button';
 import { available } from '../../ui/command';
@@ -14,13 +14,13 @@ import { EmptyState } from '../../ui/EmptyState';
 import { FilePath } from '../../ui/files';
 import { OWN_KEYS } from '../../ui/focus';
 import { Loading } from '../../ui/Loading';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { compare, discard, isStale, keyOf, readAgain, release, save, useBuffers, type Buffer } from './buffers';
 import { openInOwnEditor } from './commands';
 import { DiskComparison, KeptComparison } from './Comparison';
 import { Editor } from './Editor';
-import { useKept } from './kept';
-import { showKept, usePlaces } from './open';
+import { useKeptVersions } from './kept';
+import { showKeptVersion, useOpenFiles } from './open';
 import { UnsavedDot } from './Unsaved';
 import { useStamps } from './useStamps';
 
@@ -40,8 +40,8 @@ export function FilePane({ session, path, onEscape }: Props) {
   useStamps(sessionId, [path], () => readAgain(id));
   useEffect(() => () => void release({ sessionId, path }), [sessionId, path]);
 
-  const kept = useKept(session, path);
-  const wanted = usePlaces((places) => places[sessionId]?.kept);
+  const kept = useKeptVersions(session, path);
+  const wanted = useOpenFiles((openFiles) => openFiles[sessionId]?.kept);
   const editable = !!disk && (disk.kind === 'text' || !!draft);
   const comparing = !!compared && compared.kind !== 'refused';
   const shownKept = disk && !comparing ? kept.find((one) => one.id === wanted) : undefined;
@@ -56,16 +56,16 @@ export function FilePane({ session, path, onEscape }: Props) {
   };
   // After the palette has handed the keyboard back.
   const inEditor = (command: (target: EditorView) => boolean) => () => void setTimeout(() => view && command(view));
-  useOffer(
+  useViewCommands(
     available([
-      !!draft && { title: 'Save this file', icon: Save, key: KEYS.save, run: () => attempt(save(id)) },
+      !!draft && { title: 'Save this file', icon: Save, key: KEYS.save, run: () => reportFailure(save(id)) },
       !!draft && { title: 'Drop my edits to this file', icon: Undo2, run: () => discard(id) },
       comparable && { title: 'Compare with the version on disk', icon: Columns2, run: () => compare(id) },
       ...kept.map((one) => ({
         title: 'Compare with a kept version',
         detail: one.title,
         icon: Columns2,
-        run: () => showKept(sessionId, path, one.id),
+        run: () => showKeptVersion(sessionId, path, one.id),
       })),
       editable && { title: 'Find or replace in this file', icon: Search, run: inEditor(openSearchPanel) },
       editable && { title: 'Go to line…', icon: Hash, run: inEditor(gotoLine) },
@@ -85,7 +85,7 @@ export function FilePane({ session, path, onEscape }: Props) {
         <IconButton icon={ExternalLink} label="Open in editor" onClick={openOwn} />
         {draft && <IconButton icon={Undo2} label="Drop my edits; undo brings them back" onClick={() => discard(id)} />}
         {editable && (
-          <Button disabled={!draft || comparing} pending={saving} onClick={() => attempt(save(id))}>
+          <Button disabled={!draft || comparing} pending={saving} onClick={() => reportFailure(save(id))}>
             Save
           </Button>
         )}
@@ -100,7 +100,7 @@ export function FilePane({ session, path, onEscape }: Props) {
       {otherDraft && (
         <Banner
           tone="info"
-          actions={<Button onClick={() => showKept(sessionId, path, otherDraft.id)}>See them</Button>}
+          actions={<Button onClick={() => showKeptVersion(sessionId, path, otherDraft.id)}>See them</Button>}
         >
           {`This file has unsaved edits ${otherDraft.kind === 'open-draft' ? 'in another tab' : 'from a tab that was closed'}.`}
         </Banner>

@@ -11,13 +11,13 @@ import { Shortcut } from '../../ui/Shortcut';
 import { keyOf, useBuffers } from './buffers';
 import { openInOwnEditor } from './commands';
 import { FilePane } from './FilePane';
-import { showFile, usePlaces } from './open';
+import { showFile, useOpenFiles } from './open';
 import { Tree } from './Tree';
 import { UnsavedDot, useUnsaved } from './Unsaved';
 
 export default function FilesTab({ session }: { session: Session }) {
   const sessionId = session.id;
-  const path = usePlaces((places) => places[sessionId]?.path);
+  const path = useOpenFiles((openFiles) => openFiles[sessionId]?.path);
   const unsaved = useUnsaved(sessionId);
   const tab = useRef<HTMLElement>(null);
   // Passes the keyboard on to the editor, and holds it until there is one.
@@ -27,7 +27,7 @@ export default function FilesTab({ session }: { session: Session }) {
     (part('.cm-merge-b .cm-content') ?? part('.cm-content') ?? (path ? null : part('[role=tree]')))?.focus();
 
   useViewFocus();
-  const kept = usePlaces((places) => places[sessionId]?.kept);
+  const kept = useOpenFiles((openFiles) => openFiles[sessionId]?.kept);
   const stage = useBuffers((all) => {
     const buffer = all[keyOf({ sessionId, path: path ?? '' })];
     return `${path} ${buffer?.disk?.kind} ${!!buffer?.compared}`;

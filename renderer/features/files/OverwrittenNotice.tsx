@@ -3,17 +3,17 @@ import { ignoreRepeatedClicks } from '../../lib/single-click';
 import { useView } from '../../state/navigation';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
-import { showKept, usePlaces } from './open';
+import { showKeptVersion, useOpenFiles } from './open';
 
 /** Stands in every view of a session until the user has dealt with each save that was overwritten. */
 export function OverwrittenNotice({ session }: { session: Session }) {
-  const compared = usePlaces((places) => places[session.id]?.kept);
+  const compared = useOpenFiles((openFiles) => openFiles[session.id]?.kept);
   const inFiles = useView(session) === 'files';
   const [first, ...rest] = session.overwritten;
   if (!first || (inFiles && session.overwritten.some(({ id }) => id === compared))) return null;
   const compare = () => {
     ignoreRepeatedClicks();
-    showKept(session.id, first.path, first.id);
+    showKeptVersion(session.id, first.path, first.id);
   };
   return (
     <Banner tone="attention" actions={isOpen(session) && <Button onClick={compare}>Compare with your save</Button>}>

@@ -7,7 +7,7 @@ import { Modal } from '../../ui/Dialog';
 import { closeDialog } from '../../ui/dialog-state';
 import { FilePath } from '../../ui/files';
 import { Picker } from '../../ui/Picker';
-import { Answered } from '../../ui/WhenLoaded';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { showFile } from './open';
 
 const LINE = /:(\d*)(:\d*)?\s*$/;
@@ -42,9 +42,9 @@ export function QuickOpen({ session }: { session: Session }) {
         pending={
           !known && (
             <div className="px-3.5 pb-3.5">
-              <Answered answer={paths} loading="Listing the files…">
+              <WhenLoaded answer={paths} loading="Listing the files…">
                 {() => null}
-              </Answered>
+              </WhenLoaded>
             </div>
           )
         }

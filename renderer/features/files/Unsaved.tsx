@@ -4,7 +4,7 @@ import { count } from '../../../shared/words';
 import { useConnected } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 import { Note } from '../../ui/Note';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { keepAllDrafts, recoverDrafts, useBuffers } from './buffers';
 import { watchOtherDrafts } from './drafts';
 import { useOtherDrafts } from './kept';
@@ -19,7 +19,7 @@ export function useFollowDrafts() {
 export function useUnsaved(sessionId: string): string[] {
   const connected = useConnected();
   useEffect(() => {
-    if (connected) attempt(recoverDrafts(sessionId));
+    if (connected) reportFailure(recoverDrafts(sessionId));
   }, [sessionId, connected]);
   const own = useBuffers(
     useShallow((all) =>

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { DiskFile, Draft, TextStyle } from '../../../shared/files';
 import { messageOf } from '../../engine/calls';
 import { api } from '../../engine/connection';
-import { announce, complain } from '../../ui/toasts';
+import { showError, showSuccess } from '../../ui/toasts';
 import { keepDraft, takeDrafts } from './drafts';
 
 export interface FileId {
@@ -46,7 +46,7 @@ function change(id: FileId, patch: Partial<Buffer>) {
 const queues = new Map<string, Promise<unknown>>();
 
 /** Reads and saves of a file take turns, or an old answer could follow a newer one. */
-function inTurn(id: FileId, task: () => Promise<void>): Promise<void> {
+function serially(id: FileId, task: () => Promise<void>): Promise<void> {
   const key = keyOf(id);
   const result = (queues.get(key) ?? Promise.resolve()).then(task);
   const tail: Promise<unknown> = result.catch(() => {}).then(() => queues.get(key) === tail && queues.delete(key));
@@ -73,14 +73,14 @@ export function keepAllDrafts() {
 }
 
 export const readAgain = (id: FileId) =>
-  inTurn(id, async () => {
+  serially(id, async () => {
     await recoverDrafts(id.sessionId);
     change(id, { disk: await api.files.read(id) });
   });
 
 /** Frees a file that has left the screen, unless it has edits. */
 export const release = (id: FileId) =>
-  inTurn(id, async () => {
+  serially(id, async () => {
     if (!bufferOf(id).draft) useBuffers.setState(({ [keyOf(id)]: _, ...rest }) => rest, true);
   });
 
@@ -96,7 +96,7 @@ export function discard(id: FileId) {
   change(id, { draft: undefined });
   // With no file there is no editor whose undo could bring them back.
   if (draft && disk?.kind !== 'text')
-    announce(`Dropped your edits to ${id.path}.`, { label: 'Undo', run: () => change(id, { draft }) });
+    showSuccess(`Dropped your edits to ${id.path}.`, { label: 'Undo', run: () => change(id, { draft }) });
 }
 
 export const compare = (id: FileId) => change(id, { compared: bufferOf(id).disk });
@@ -104,7 +104,7 @@ export const stopComparing = (id: FileId) => change(id, { compared: undefined })
 
 /** `over` is a version that the user has seen, and chosen to replace. */
 export const save = ({ sessionId, path }: FileId, over?: DiskFile) =>
-  inTurn({ sessionId, path }, async () => {
+  serially({ sessionId, path }, async () => {
     const id = { sessionId, path };
     const { draft } = bufferOf(id);
     if (!draft) return;
@@ -113,15 +113,15 @@ export const save = ({ sessionId, path }: FileId, over?: DiskFile) =>
       const result = await api.files.save({ ...id, draft: { ...draft, base: over?.version ?? draft.base } });
       const disk = result.file;
       if (result.status === 'changed') {
-        if (over) complain(`${path} has changed again, so nothing was saved. This is its newest version.`);
+        if (over) showError(`${path} has changed again, so nothing was saved. This is its newest version.`);
         return change(id, { disk, compared: disk, saving: false });
       }
       const since = bufferOf(id).draft;
       const left = since && since !== draft ? { ...since, base: disk.version } : undefined;
       change(id, { disk, draft: left, compared: undefined, saving: false });
-      if (result.turn) announce(`Saved ${path}. The change counts as part of ${result.turn}, which is running.`);
+      if (result.turn) showSuccess(`Saved ${path}. The change counts as part of ${result.turn}, which is running.`);
     } catch (error) {
       change(id, { saving: false });
-      complain(messageOf(error));
+      showError(messageOf(error));
     }
   });

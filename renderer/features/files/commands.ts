@@ -5,11 +5,11 @@ import { KEYS } from '../../lib/keys';
 import { showFiles, showTerminal, type View } from '../../state/navigation';
 import type { Command } from '../../ui/command';
 import { openDialog } from '../../ui/dialog-state';
-import { announce, attempt } from '../../ui/toasts';
+import { reportFailure, showSuccess } from '../../ui/toasts';
 
 export function openInOwnEditor(sessionId: string, path: string, line?: number) {
   const opening = api.files.openInEditor({ sessionId, path, line });
-  attempt(opening.then((editor) => announce(`Opened ${path || 'the folder'} in ${editor}.`)));
+  reportFailure(opening.then((editor) => showSuccess(`Opened ${path || 'the folder'} in ${editor}.`)));
 }
 
 export const openFolderCommand = (session: Session): Command => ({

@@ -21,9 +21,9 @@ import {
   lineNumbers,
 } from '@codemirror/view';
 import { MAX_EDIT_BYTES, TOO_LARGE } from '../../../shared/files';
-import { attempt, complain } from '../../ui/toasts';
+import { reportFailure, showError } from '../../ui/toasts';
 import { bufferOf, edit, save, textOf, useBuffers, type FileId } from './buffers';
-import { look } from './editor-theme';
+import { editorTheme } from './editor-theme';
 
 const language = new Compartment();
 const followed = Annotation.define<boolean>();
@@ -32,7 +32,7 @@ const rebased = StateEffect.define<{ from: string; to: string }>();
 const rebasesOf = ({ effects }: Transaction) => effects.flatMap((effect) => (effect.is(rebased) ? effect.value : []));
 
 export const reading = (label: string): Extension => [
-  look,
+  editorTheme,
   language.of([]),
   lineNumbers(),
   highlightSpecialChars(),
@@ -56,9 +56,9 @@ export const editing = (id: FileId, label: string): Extension => [
   search({ top: true }),
   EditorState.allowMultipleSelections.of(true),
   EditorView.clipboardInputFilter.of((text) => text.replaceAll('\r\n', '\n')),
-  EditorState.changeFilter.of(({ newDoc }) => newDoc.length <= MAX_EDIT_BYTES || (complain(TOO_LARGE), false)),
+  EditorState.changeFilter.of(({ newDoc }) => newDoc.length <= MAX_EDIT_BYTES || (showError(TOO_LARGE), false)),
   keymap.of([
-    { key: 'Mod-s', run: () => (attempt(save(id)), true) },
+    { key: 'Mod-s', run: () => (reportFailure(save(id)), true) },
     ...searchKeymap,
     ...historyKeymap,
     ...defaultKeymap,

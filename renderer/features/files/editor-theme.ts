@@ -52,4 +52,4 @@ const frame = EditorView.theme({
   '&.cm-merge-b .cm-changedText': { background: tint('added-tint', 25) },
 });
 
-export const look = [frame, syntaxHighlighting(syntax)];
+export const editorTheme = [frame, syntaxHighlighting(syntax)];

@@ -7,7 +7,7 @@ import { api } from '../../engine/connection';
 export const useOtherDrafts = create<{ all: DraftPlace[] }>(() => ({ all: [] }));
 
 /** A version of a file that the user wrote, and that is neither on disk nor in this page's editor. */
-export interface Kept {
+export interface KeptVersion {
   id: string;
   kind: 'save' | 'open-draft' | 'left-draft';
   title: string;
@@ -16,18 +16,18 @@ export interface Kept {
   forget?: () => Promise<unknown>;
 }
 
-export function useKept({ id: sessionId, overwritten }: Session, path: string): Kept[] {
+export function useKeptVersions({ id: sessionId, overwritten }: Session, path: string): KeptVersion[] {
   const drafts = useOtherDrafts(({ all }) => all).filter((one) => one.sessionId === sessionId && one.path === path);
   const saves = overwritten.filter((one) => one.path === path);
   return [
-    ...saves.map(({ id, turn }): Kept => ({
+    ...saves.map(({ id, turn }): KeptVersion => ({
       id,
       kind: 'save',
       title: `Your save in ${turn}`,
       read: () => api.files.readSave({ sessionId, id }),
       forget: () => api.files.forgetSave({ sessionId, id }),
     })),
-    ...drafts.map(({ page, open }): Kept => ({
+    ...drafts.map(({ page, open }): KeptVersion => ({
       id: `draft ${page}`,
       kind: open ? 'open-draft' : 'left-draft',
       title: open ? 'Unsaved in another tab' : 'Unsaved in a closed tab',

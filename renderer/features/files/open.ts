@@ -3,7 +3,7 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 import { currentWorkspace } from '../../engine/workspace';
 import { showFiles } from '../../state/navigation';
 
-export interface Place {
+export interface OpenFile {
   /** From the session's folder, with `/` between names. */
   path: string;
   /** A line to go to. It is dropped once the editor is there. */
@@ -13,7 +13,7 @@ export interface Place {
 }
 
 /** The file that each session's Files tab shows. */
-export const usePlaces = create<Record<string, Place | undefined>>()(
+export const useOpenFiles = create<Record<string, OpenFile | undefined>>()(
   persist(() => ({}), { name: 'turnwise.files', storage: createJSONStorage(() => sessionStorage) }),
 );
 
@@ -23,11 +23,11 @@ export function showFile(sessionId: string, path: string, line?: number) {
   const slashed = (text: string) => (cwd.startsWith('/') ? text : text.replaceAll('\\', '/'));
   const [root, given] = [`${slashed(cwd)}/`, slashed(path)];
   const inside = given.startsWith(root) ? given.slice(root.length) : given;
-  usePlaces.setState({ [sessionId]: { path: inside.replace(/^(\.\/)+/, ''), line } });
+  useOpenFiles.setState({ [sessionId]: { path: inside.replace(/^(\.\/)+/, ''), line } });
   showFiles(sessionId);
 }
 
-export function showKept(sessionId: string, path: string, kept: string) {
-  usePlaces.setState({ [sessionId]: { path, kept } });
+export function showKeptVersion(sessionId: string, path: string, kept: string) {
+  useOpenFiles.setState({ [sessionId]: { path, kept } });
   showFiles(sessionId);
 }

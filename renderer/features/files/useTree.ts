@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { FolderEntry } from '../../../shared/files';
 import { messageOf } from '../../engine/calls';
 import { api } from '../../engine/connection';
-import { complain } from '../../ui/toasts';
+import { showError } from '../../ui/toasts';
 import { useStamps } from './useStamps';
 
 export interface Row extends FolderEntry {
@@ -50,7 +50,7 @@ export function useTree(sessionId: string): Row[] | null {
         listedAt.current.delete(path);
         setListings((known) => (known.has(path) ? known : new Map(known).set(path, [])));
         setOpen(sessionId, [path], false);
-        complain(messageOf(error));
+        showError(messageOf(error));
       }
     };
     await Promise.all(shown.map(list));

@@ -8,7 +8,7 @@ import { Button } from '../../ui/Button';
 import { openDialog } from '../../ui/dialog-state';
 import { Elapsed } from '../../ui/Elapsed';
 import { Note } from '../../ui/Note';
-import { Card } from '../checks/LevelCard';
+import { LevelCard } from '../checks/LevelCard';
 import { askForGoal, canSetGoal, clearGoal, continueGoal } from './commands';
 import { GOAL_STATUS } from './status';
 
@@ -34,9 +34,9 @@ export function GoalCard({ session }: { session: Session }) {
     </>
   );
   return (
-    <Card level={3} actions={actions}>
+    <LevelCard level={3} actions={actions}>
       {goal ? <Status goal={goal} /> : <NoGoal session={session} />}
-    </Card>
+    </LevelCard>
   );
 }
 

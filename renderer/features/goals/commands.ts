@@ -4,19 +4,19 @@ import { api } from '../../engine/connection';
 import { available, type Command } from '../../ui/command';
 import { openDialog } from '../../ui/dialog-state';
 import { focusView } from '../../ui/focus';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 
 export const canSetGoal = (session: Session) => isLive(session) && session.agent !== 'shell';
 
 export const askForGoal = (session: Session) => openDialog({ kind: 'goal', session });
 
 export function continueGoal(session: Session) {
-  attempt(api.goal.continue({ sessionId: session.id }));
+  reportFailure(api.goal.continue({ sessionId: session.id }));
   focusView();
 }
 
 export function clearGoal(session: Session) {
-  attempt(api.goal.clear({ sessionId: session.id }));
+  reportFailure(api.goal.clear({ sessionId: session.id }));
   focusView();
 }
 

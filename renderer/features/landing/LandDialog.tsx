@@ -10,12 +10,12 @@ import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind, openDialog } from '../../ui/dialog-state';
 import { Choice } from '../../ui/fields';
 import { Note } from '../../ui/Note';
-import { announce } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
+import { showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { UnsavedNote } from '../files/Unsaved';
 import { setDraft, useDraft } from './drafts';
 import { LandPreview } from './LandPreview';
-import { Cause, Offer } from './parts';
+import { ActionRow, RefusalNote } from './parts';
 import { PullRequestLink, PushedDialog } from './PushedDialog';
 
 const MODES: { value: LandingMode; label: string }[] = [
@@ -78,7 +78,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
     if (result.landing.pushed) return setPushed({ landing: result.landing, notes: result.plan.notes });
     closeDialogOfKind('land');
     const news = result.plan.notes.filter((note) => !plan?.notes.includes(note));
-    announce([`Landed on ${result.landing.branch} as ${result.landing.head.slice(0, 7)}`, ...news].join('\n'), {
+    showSuccess([`Landed on ${result.landing.branch} as ${result.landing.head.slice(0, 7)}`, ...news].join('\n'), {
       label: 'Undo…',
       run: () => openDialog({ kind: 'undo-landing', session }),
     });
@@ -108,14 +108,14 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
           push={plan?.push}
           onChange={(into) => setChoice({ ...choice, into })}
         />
-        {failure?.choice === choice && <Cause tried refused={failure.refused} />}
+        {failure?.choice === choice && <RefusalNote tried refused={failure.refused} />}
         <UnsavedNote sessionId={session.id}>They do not land unless you save them first.</UnsavedNote>
         {changed && (
           <Note tone="attention">Nothing has landed, because the work changed after the preview. Check it again.</Note>
         )}
-        <Answered answer={preview} loading="Working out what would land…">
+        <WhenLoaded answer={preview} loading="Working out what would land…">
           {({ result }) => <LandPreview session={session} result={result} consent={consent} onRecheck={recheck} />}
-        </Answered>
+        </WhenLoaded>
         <LastLanding session={session} />
       </fieldset>
     </Dialog>
@@ -166,9 +166,9 @@ function LastLanding({ session }: { session: Session }) {
   if (!last) return null;
   const undo = <Button onClick={() => openDialog({ kind: 'undo-landing', session })}>Undo that landing…</Button>;
   return (
-    <Offer action={last.pushed ? <PullRequestLink pushed={last.pushed} /> : undo}>
+    <ActionRow action={last.pushed ? <PullRequestLink pushed={last.pushed} /> : undo}>
       {last.pushed ? 'Pushed' : 'Landed'} “<bdi>{last.subject}</bdi>”{' '}
       {last.pushed ? `to ${last.pushed.remote}` : `on ${last.branch}`}, {moment(last.at)}.
-    </Offer>
+    </ActionRow>
   );
 }

@@ -7,10 +7,10 @@ import { Button } from '../../ui/Button';
 import { closeDialog, openDialog } from '../../ui/dialog-state';
 import { Message } from '../../ui/Message';
 import { Note } from '../../ui/Note';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { LeftOutList, Reverts, type Consent } from './Differences';
 import { Messages } from './Messages';
-import { Cause, Conflicts, FileList, Offer } from './parts';
+import { ActionRow, Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
 
 interface Props {
@@ -31,7 +31,9 @@ export function LandPreview({ session, result, consent, onRecheck }: Props) {
           choice with git.
         </Conflicts>
         <div className="flex gap-2">
-          {canAsk(session) && <Button onClick={() => attempt(askToResolve(session))}>Ask the agent to resolve</Button>}
+          {canAsk(session) && (
+            <Button onClick={() => reportFailure(askToResolve(session))}>Ask the agent to resolve</Button>
+          )}
           {recheck}
         </div>
       </>
@@ -43,7 +45,7 @@ export function LandPreview({ session, result, consent, onRecheck }: Props) {
     <>
       {result.status === 'refused' && (
         <>
-          <Cause refused={result} />
+          <RefusalNote refused={result} />
           <div>{recheck}</div>
         </>
       )}
@@ -87,7 +89,7 @@ function Behind({ session, plan: { behind, conflicts } }: { session: Session; pl
   if (!behind) return null;
   const update = () => openDialog({ kind: 'update-from-base', session, from: behind.branch });
   return (
-    <Offer
+    <ActionRow
       action={
         <Button variant={conflicts.length > 0 ? 'primary' : 'plain'} icon={RefreshCw} onClick={update}>
           Update the session…
@@ -97,7 +99,7 @@ function Behind({ session, plan: { behind, conflicts } }: { session: Session; pl
       {conflicts.length > 0
         ? 'An update brings the conflicts into its files, where they can be resolved.'
         : `${behind.branch} has ${count(behind.commits, 'commit')} that this session lacks, and no conflict with it.`}
-    </Offer>
+    </ActionRow>
   );
 }
 

@@ -5,9 +5,9 @@ import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
-import { announce } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
-import { Cause, FileList } from './parts';
+import { showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
+import { FileList, RefusalNote } from './parts';
 
 export function UndoLandingDialog({ session: { id: sessionId } }: { session: Session }) {
   const preview = useAnswer(useCallback(() => api.landing.undo({ sessionId, dryRun: true }), [sessionId]));
@@ -16,7 +16,7 @@ export function UndoLandingDialog({ session: { id: sessionId } }: { session: Ses
     const result = await api.landing.undo({ sessionId });
     if (result.status === 'refused') return setFailure(result);
     closeDialogOfKind('undo-landing');
-    announce(`Took the landing off ${result.landing.branch}`);
+    showSuccess(`Took the landing off ${result.landing.branch}`);
   });
 
   const possible = preview.state === 'ready' && preview.value.status === 'preview';
@@ -26,11 +26,11 @@ export function UndoLandingDialog({ session: { id: sessionId } }: { session: Ses
       description="The session keeps its work, and can land it again."
       submit={possible ? { label: 'Undo the landing', action } : undefined}
     >
-      {failure && <Cause tried refused={failure} />}
-      <Answered answer={preview} loading="Working out what would change…">
+      {failure && <RefusalNote tried refused={failure} />}
+      <WhenLoaded answer={preview} loading="Working out what would change…">
         {(result) =>
           result.status === 'refused' ? (
-            <Cause refused={result} />
+            <RefusalNote refused={result} />
           ) : (
             <>
               <p className="wrap-anywhere">
@@ -42,7 +42,7 @@ export function UndoLandingDialog({ session: { id: sessionId } }: { session: Ses
             </>
           )
         }
-      </Answered>
+      </WhenLoaded>
     </Dialog>
   );
 }

@@ -8,10 +8,10 @@ import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { Note } from '../../ui/Note';
-import { announce, attempt } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
+import { reportFailure, showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { showLanding } from './commands';
-import { Cause, Conflicts, FileList } from './parts';
+import { Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
 
 export function UpdateDialog({ session, from }: { session: Session; from?: string }) {
@@ -30,10 +30,10 @@ export function UpdateDialog({ session, from }: { session: Session; from?: strin
     if (done.status !== 'done' && done.status !== 'marked') return setLate(done);
     closeDialogOfKind('update-from-base');
     if (done.status === 'done') {
-      return announce(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
+      return showSuccess(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
     }
-    announce(`Updated from ${done.from}, with conflicts in ${count(done.conflicts.length, 'file')}`);
-    if (ask) attempt(askToResolve(session));
+    showSuccess(`Updated from ${done.from}, with conflicts in ${count(done.conflicts.length, 'file')}`);
+    if (ask) reportFailure(askToResolve(session));
   });
 
   const possible = conflicting || result?.status === 'preview';
@@ -43,9 +43,9 @@ export function UpdateDialog({ session, from }: { session: Session; from?: strin
       description="This commits the session’s work to its own branch, then merges the base in. It counts as no turn."
       submit={possible ? { label: conflicting ? 'Update with conflict markers' : 'Update', action } : undefined}
     >
-      <Answered answer={preview} loading="Working out what would change…">
+      <WhenLoaded answer={preview} loading="Working out what would change…">
         {(value) => <UpdatePreview result={late ?? value} tried={!!late} />}
-      </Answered>
+      </WhenLoaded>
       {conflicting && canAsk(session) && (
         <Checkbox label="Ask the agent to resolve them" checked={ask} onChange={setAsk}>
           Queues a prompt that names these files.
@@ -56,7 +56,7 @@ export function UpdateDialog({ session, from }: { session: Session; from?: strin
 }
 
 function UpdatePreview({ result, tried }: { result: UpdateResult; tried: boolean }) {
-  if (result.status === 'refused') return <Cause refused={result} tried={tried} />;
+  if (result.status === 'refused') return <RefusalNote refused={result} tried={tried} />;
   if (result.status === 'nothing') return <Note tone="info">This session already has all of {result.from}.</Note>;
   if (result.status === 'conflict') {
     return (

@@ -1,15 +1,15 @@
 import { typedStore } from '../../lib/typed-text';
 
 /** What the user has typed in place of drafted messages. `commits` goes by the keys of planned commits. */
-export interface Draft {
+export interface EditedMessages {
   message?: string;
   commits: Record<string, string>;
 }
 
-const UNTOUCHED: Draft = { commits: {} };
+const UNTOUCHED: EditedMessages = { commits: {} };
 
 /** Outlives the dialog, which the user leaves to fix what a hook complained of. */
-const useDrafts = typedStore<Draft>('landing');
+const useDrafts = typedStore<EditedMessages>('landing');
 
 export const useDraft = (sessionId: string) => useDrafts((drafts) => drafts[sessionId] ?? UNTOUCHED);
 export const setDraft = (sessionId: string, draft = UNTOUCHED) => useDrafts.setState({ [sessionId]: draft });

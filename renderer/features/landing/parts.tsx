@@ -36,7 +36,7 @@ export function Conflicts({ files, children }: { files: string[]; children: Reac
 }
 
 /** Why the engine will not go on, with what git or a hook said. `tried` is for a refusal after the user's word. */
-export function Cause({ refused: { reason, output }, tried }: { refused: Refused; tried?: boolean }) {
+export function RefusalNote({ refused: { reason, output }, tried }: { refused: Refused; tried?: boolean }) {
   return (
     <div ref={tried ? reveal : undefined} className="flex flex-col gap-2">
       <Note tone={tried ? 'error' : 'attention'}>
@@ -61,7 +61,7 @@ function reveal(element: HTMLElement | null) {
 }
 
 /** A fact, and beside it what can be done about it. */
-export function Offer({ action, children }: { action: ReactNode; children: ReactNode }) {
+export function ActionRow({ action, children }: { action: ReactNode; children: ReactNode }) {
   return (
     <div className="flex items-center gap-3">
       <p className="min-w-0 flex-1 text-sm text-muted wrap-anywhere">{children}</p>

@@ -7,13 +7,13 @@ import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
-import { announce, complain } from '../../ui/toasts';
+import { showError, showSuccess } from '../../ui/toasts';
 
 export function RemoveChartDialog({ project, chart }: { project: Project; chart: ShownChart }) {
   const action = useAction(async () => {
     await api.memory.remove({ folder: project.root, key: chart.key });
     closeDialogOfKind('remove-chart');
-    announce('Removed the chart.');
+    showSuccess('Removed the chart.');
   });
   return (
     <Dialog
@@ -32,7 +32,7 @@ export function RemoveDamagedDialog({ project, file }: { project: Project; file:
   const action = useAction(async () => {
     await api.memory.removeDamaged({ folder: project.root, name: file.split(/[\\/]/).at(-1)! });
     closeDialogOfKind('remove-damaged-chart');
-    announce('Deleted the damaged file.');
+    showSuccess('Deleted the damaged file.');
   });
   return (
     <Dialog
@@ -49,7 +49,7 @@ export function PruneDialog({ project }: { project: Project }) {
   const action = useAction(async () => {
     const { length } = await api.memory.prune({ folder: project.root });
     closeDialogOfKind('prune-charts');
-    announce(length > 0 ? `Pruned ${count(length, 'chart')}.` : 'There was nothing to prune.');
+    showSuccess(length > 0 ? `Pruned ${count(length, 'chart')}.` : 'There was nothing to prune.');
   });
   return (
     <Dialog
@@ -78,9 +78,9 @@ export function ImportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
 
 function reportImport({ imported, stale, known, skipped }: ImportResult) {
   const notes = [stale > 0 && `${stale} of them stale there`, known > 0 && `${known} already known`];
-  announce(`${[`Imported ${count(imported, 'chart')}`, ...notes].filter(Boolean).join(', ')}.`);
+  showSuccess(`${[`Imported ${count(imported, 'chart')}`, ...notes].filter(Boolean).join(', ')}.`);
   const problems = skipped.map(({ file, problem }) => `${file}: ${problem}`);
-  if (skipped.length > 0) complain([`Skipped ${count(skipped.length, 'file')}:`, ...problems].join('\n'));
+  if (skipped.length > 0) showError([`Skipped ${count(skipped.length, 'file')}:`, ...problems].join('\n'));
 }
 
 export function ExportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
@@ -93,7 +93,7 @@ export function ExportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
       run={async (root) => {
         const { exported, folder } = await api.memory.export({ folder: root });
         closeDialogOfKind('export-charts');
-        announce(exported > 0 ? `Exported ${count(exported, 'chart')} to ${folder}.` : 'No chart is fresh there.');
+        showSuccess(exported > 0 ? `Exported ${count(exported, 'chart')} to ${folder}.` : 'No chart is fresh there.');
       }}
     />
   );

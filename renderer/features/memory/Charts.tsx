@@ -5,7 +5,7 @@ import { count } from '../../../shared/words';
 import type { Project } from '../../../shared/workspace';
 import { DESK_KEYS } from '../../lib/keys';
 import { search } from '../../lib/search';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { openDialog } from '../../ui/dialog-state';
 import { EmptyState } from '../../ui/EmptyState';
 import { OWN_KEYS, useViewFocus, VIEW_FOCUS } from '../../ui/focus';
@@ -51,7 +51,7 @@ export function Charts({
     choose(next);
   };
   useViewFocus();
-  useOffer([
+  useViewCommands([
     { title: 'Filter charts', icon: Search, key: DESK_KEYS.search, run: () => filter.current?.select() },
     ...(chart ? [{ title: 'Remove this chart…', icon: Trash2, run: remove }] : []),
   ]);

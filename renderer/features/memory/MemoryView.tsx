@@ -6,7 +6,7 @@ import type { Project } from '../../../shared/workspace';
 import { useWorkspace } from '../../engine/workspace';
 import { leavePage, showMemory } from '../../state/navigation';
 import { useEscape } from '../../state/useEscape';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
 import { available } from '../../ui/command';
@@ -31,7 +31,7 @@ function Page({ project, retry }: { project: Project; retry: () => void }) {
     charts.length > 0 && { title: 'Export', icon: Upload, run: () => openDialog({ kind: 'export-charts', checkouts }) },
     charts.length > 0 && { title: 'Prune', icon: Scissors, run: () => openDialog({ kind: 'prune-charts', project }) },
   ]);
-  useOffer(actions.map((action) => ({ ...action, title: `${action.title} charts…` })));
+  useViewCommands(actions.map((action) => ({ ...action, title: `${action.title} charts…` })));
 
   return (
     <section aria-label="Memory" className="flex min-h-0 flex-1 flex-col">

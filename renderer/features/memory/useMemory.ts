@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { ChartStatus, DamagedChart, MemoryUpdate, NamedCheckout, ShownChart } from '../../../shared/memory';
-import type { Answer } from '../../engine/calls';
+import type { Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 
@@ -13,8 +13,8 @@ export interface ProjectMemory {
 }
 
 /** Follows a project's memory while the caller is mounted. `read` counts the charts that have come so far. */
-export function useMemory(projectId: string): { answer: Answer<ProjectMemory>; read: number } {
-  const [answer, setAnswer] = useState<Answer<ProjectMemory>>({ state: 'loading' });
+export function useMemory(projectId: string): { answer: Loadable<ProjectMemory>; read: number } {
+  const [answer, setAnswer] = useState<Loadable<ProjectMemory>>({ state: 'loading' });
   const [read, setRead] = useState(0);
   useStream(
     projectId,

@@ -4,17 +4,17 @@ import type { Session } from '../../../shared/workspace';
 import { Banner } from '../../ui/Banner';
 import { Button, IconButton } from '../../ui/Button';
 import { openDialog } from '../../ui/dialog-state';
-import { conflicting, firstFew, namesOf, useRivals } from './overlaps';
+import { conflicting, firstFew, namesOf, useOverlappingSessions } from './overlaps';
 
 /** The conflicts that the user has put away, by session. Any other brings the notice back. */
 const useDismissed = create<Record<string, Set<string>>>(() => ({}));
 
 export function ConflictNotice({ session }: { session: Session }) {
-  const rivals = conflicting(useRivals(session.id));
+  const overlapping = conflicting(useOverlappingSessions(session.id));
   const dismissed = useDismissed((all) => all[session.id]);
-  const conflicts = rivals.flatMap(({ id, files }) => files.map((file) => `${id} ${file}`));
+  const conflicts = overlapping.flatMap(({ id, files }) => files.map((file) => `${id} ${file}`));
   if (conflicts.every((conflict) => dismissed?.has(conflict))) return null;
-  const files = [...new Set(rivals.flatMap((rival) => rival.files))];
+  const files = [...new Set(overlapping.flatMap((other) => other.files))];
   return (
     <Banner
       tone="attention"
@@ -30,7 +30,7 @@ export function ConflictNotice({ session }: { session: Session }) {
         </>
       }
     >
-      Conflicts with {namesOf(rivals)} in {firstFew(files)}.
+      Conflicts with {namesOf(overlapping)} in {firstFew(files)}.
     </Banner>
   );
 }

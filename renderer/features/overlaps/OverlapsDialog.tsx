@@ -4,26 +4,26 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialog } from '../../ui/dialog-state';
 import { FilePath, RowList } from '../../ui/files';
-import { conflicting, useRivals, type Rival } from './overlaps';
+import { conflicting, useOverlappingSessions, type OverlappingSession } from './overlaps';
 
 export function OverlapsDialog({ session }: { session: Session }) {
-  const rivals = useRivals(session.id);
+  const overlapping = useOverlappingSessions(session.id);
   const description =
-    conflicting(rivals).length > 0
+    conflicting(overlapping).length > 0
       ? 'Whichever session lands second must first update from the base and resolve the conflicts.'
-      : rivals.length > 0
+      : overlapping.length > 0
         ? 'These would all merge cleanly.'
         : 'No other open session changes the same files.';
   return (
     <Dialog title="Files that other sessions change too" description={description}>
-      {rivals.map((rival) => (
-        <RivalFiles key={rival.id} {...rival} />
+      {overlapping.map((other) => (
+        <SharedFiles key={other.id} {...other} />
       ))}
     </Dialog>
   );
 }
 
-function RivalFiles({ id, name, files, merging }: Rival) {
+function SharedFiles({ id, name, files, merging }: OverlappingSession) {
   const rows = [...files, ...merging].map((path, index) => ({ path, conflicts: index < files.length }));
   return (
     <section className="flex flex-col gap-1.5">

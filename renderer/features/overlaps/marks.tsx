@@ -1,11 +1,11 @@
 import { GitMergeConflict } from 'lucide-react';
-import { conflicting, namesOf, useRivals } from './overlaps';
+import { conflicting, namesOf, useOverlappingSessions } from './overlaps';
 
 /** For a session's row in the sidebar. */
 export function ConflictMark({ sessionId }: { sessionId: string }) {
-  const rivals = conflicting(useRivals(sessionId));
-  if (rivals.length === 0) return null;
-  const text = `conflicts with ${namesOf(rivals)}`;
+  const overlapping = conflicting(useOverlappingSessions(sessionId));
+  if (overlapping.length === 0) return null;
+  const text = `conflicts with ${namesOf(overlapping)}`;
   return (
     <span title={text} className="shrink-0 text-attention">
       <GitMergeConflict role="img" aria-label="conflicts with another session" className="size-3" />
@@ -15,9 +15,9 @@ export function ConflictMark({ sessionId }: { sessionId: string }) {
 
 /** For a file's header in the review desk. */
 export function AlsoChanged({ sessionId, paths }: { sessionId: string; paths: (string | null)[] }) {
-  const rivals = useRivals(sessionId);
+  const overlapping = useOverlappingSessions(sessionId);
   const having = (list: 'files' | 'merging') =>
-    rivals.filter((rival) => paths.some((path) => path !== null && rival[list].includes(path)));
+    overlapping.filter((other) => paths.some((path) => path !== null && other[list].includes(path)));
   const [conflicts, others] = [having('files'), having('merging')];
   if (conflicts.length + others.length === 0) return null;
   const text = conflicts.length > 0 ? `conflicts with ${namesOf(conflicts)}` : `also changed by ${namesOf(others)}`;

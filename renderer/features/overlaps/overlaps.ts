@@ -5,7 +5,7 @@ import { api, useEngine } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 
 /** An overlap as one of its two sessions sees it. */
-export interface Rival extends Omit<Overlap, 'sessions'> {
+export interface OverlappingSession extends Omit<Overlap, 'sessions'> {
   id: string;
   name: string;
 }
@@ -21,7 +21,7 @@ export function useFollowOverlaps() {
 }
 
 /** The sessions that change the same files as this one, those that conflict first. */
-export function useRivals(sessionId: string): Rival[] {
+export function useOverlappingSessions(sessionId: string): OverlappingSession[] {
   const own = useOverlaps(useShallow(({ all }) => all.filter(({ sessions }) => sessions.includes(sessionId))));
   const ids = own.map(({ sessions }) => sessions.find((id) => id !== sessionId)!);
   const names = useEngine(
@@ -32,7 +32,7 @@ export function useRivals(sessionId: string): Rival[] {
     .sort((a, b) => b.files.length - a.files.length);
 }
 
-export const conflicting = (rivals: Rival[]) => rivals.filter(({ files }) => files.length > 0);
+export const conflicting = (overlapping: OverlappingSession[]) => overlapping.filter(({ files }) => files.length > 0);
 
 const MOST_NAMED = 2;
 
@@ -43,4 +43,5 @@ export function firstFew(items: string[]): string {
 }
 
 /** Each name is isolated, as one written from right to left would reorder its neighbours. */
-export const namesOf = (rivals: Rival[]) => firstFew(rivals.map(({ name }) => `“\u2068${name}\u2069”`));
+export const namesOf = (overlapping: OverlappingSession[]) =>
+  firstFew(overlapping.map(({ name }) => `“\u2068${name}\u2069”`));

@@ -5,17 +5,17 @@ import { KEYS } from '../../lib/keys';
 import { currentPanes, removePane, showPanes, showTerminal } from '../../state/navigation';
 import { available, type Command } from '../../ui/command';
 import { openDialog } from '../../ui/dialog-state';
-import { complain } from '../../ui/toasts';
+import { showError } from '../../ui/toasts';
 
 export const MAX_PANES = 4;
 
 /** Adds a pane for the session. If it has one already, asks which session to put beside it. */
 export function showBeside({ id }: Session) {
   const panes = currentPanes();
-  if (panes.length >= MAX_PANES) complain(`At most ${MAX_PANES} sessions fit side by side. Remove a pane first.`);
+  if (panes.length >= MAX_PANES) showError(`At most ${MAX_PANES} sessions fit side by side. Remove a pane first.`);
   else if (!panes.includes(id)) showPanes([...panes, id], id);
   else if (openSessions(currentWorkspace()).length > panes.length) openDialog({ kind: 'add-pane' });
-  else complain('There is no other open session to show. Start one first.');
+  else showError('There is no other open session to show. Start one first.');
 }
 
 export const besideCommand = (session: Session): Command | false =>

@@ -3,15 +3,15 @@ import type { Project } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { leaveProject } from '../../state/navigation';
 import type { Command } from '../../ui/command';
-import { announce, attempt } from '../../ui/toasts';
+import { reportFailure, showSuccess } from '../../ui/toasts';
 
 /** Asks nothing first, since nothing is deleted and the offer brings all of it back. */
 async function removeProject({ id, name, root }: Project) {
   await api.projects.remove({ projectId: id });
   leaveProject(id);
-  announce(`Removed ${name} from the sidebar. Nothing was deleted.`, {
+  showSuccess(`Removed ${name} from the sidebar. Nothing was deleted.`, {
     label: 'Undo',
-    run: () => attempt(api.projects.add({ folder: root })),
+    run: () => reportFailure(api.projects.add({ folder: root })),
   });
 }
 
@@ -19,5 +19,5 @@ export const removeProjectCommand = (project: Project): Command => ({
   title: 'Remove from the sidebar',
   detail: project.name,
   icon: FolderMinus,
-  run: () => attempt(removeProject(project)),
+  run: () => reportFailure(removeProject(project)),
 });

@@ -5,7 +5,7 @@ import { ignoreRepeatedClicks } from '../../lib/single-click';
 import { Button, IconButton } from '../../ui/Button';
 import { copyText } from '../../ui/clipboard';
 import { focusView } from '../../ui/focus';
-import { announce, attempt } from '../../ui/toasts';
+import { reportFailure, showSuccess } from '../../ui/toasts';
 import { discardPrompt } from '../sessions/actions';
 
 const settling = (act: () => void) => () => {
@@ -15,7 +15,7 @@ const settling = (act: () => void) => () => {
 };
 
 async function copy(text: string) {
-  if (await copyText(text)) announce('Copied the prompt.');
+  if (await copyText(text)) showSuccess('Copied the prompt.');
 }
 
 export function QueuedPrompts({ session }: { session: Session }) {
@@ -23,12 +23,12 @@ export function QueuedPrompts({ session }: { session: Session }) {
   if (queue.length === 0) return null;
   const live = isLive(session);
   const paused = queue.filter((prompt) => prompt.paused);
-  const sendAll = settling(() => attempt(api.queue.continue({ sessionId })));
+  const sendAll = settling(() => reportFailure(api.queue.continue({ sessionId })));
   return (
     <ul aria-label="Queued prompts" data-queue className="max-h-37 shrink-0 divide-y overflow-y-auto border-t bg-panel">
       {queue.map((prompt) => {
         const { id, text, heldBecause } = prompt;
-        const release = settling(() => attempt(api.queue.release({ sessionId, id })));
+        const release = settling(() => reportFailure(api.queue.release({ sessionId, id })));
         return (
           <li key={id} className="flex items-center gap-2.5 px-3.5 py-1.5">
             {heldBecause ? <CirclePause className="text-attention" /> : <Clock className="text-muted" />}
@@ -44,7 +44,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
             {live && prompt === paused[0] && paused.length > 1 && (
               <Button onClick={sendAll}>Send all {paused.length}</Button>
             )}
-            <IconButton icon={Copy} label="Copy the prompt" onClick={() => attempt(copy(text))} />
+            <IconButton icon={Copy} label="Copy the prompt" onClick={() => reportFailure(copy(text))} />
             <Button variant="quiet" onClick={settling(() => discardPrompt(sessionId, prompt))}>
               Discard
             </Button>

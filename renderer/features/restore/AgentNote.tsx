@@ -3,13 +3,13 @@ import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { Button } from '../../ui/Button';
 import { focusView } from '../../ui/focus';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 
 /** What the agent has yet to be told of restores. */
 export function AgentNote({ session }: { session: Session }) {
   if (!session.note) return null;
   const settle = (how: 'insertNote' | 'dismissNote') => {
-    attempt(api.review[how]({ sessionId: session.id }));
+    reportFailure(api.review[how]({ sessionId: session.id }));
     focusView();
   };
   return (

@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** Says what a restore conflicts with, and offers the ways on. */
-export function ConflictOffers({ session, request, conflict, onRequest, onChooseSides }: Props) {
+export function ConflictOptions({ session, request, conflict, onRequest, onChooseSides }: Props) {
   const undo = request.kind === 'undo' ? request : null;
   const later = conflict.turns.filter((n) => !undo?.also?.includes(n));
   const askAgent = useAction(async () => {
@@ -45,23 +45,23 @@ export function ConflictOffers({ session, request, conflict, onRequest, onChoose
       </RowList>
       <div className="divide-y overflow-hidden rounded-lg border empty:hidden">
         {undo && later.length > 0 && (
-          <Offer
+          <OptionButton
             icon={Undo2}
             label={`Undo ${turnList(later)} too`}
             onClick={() => onRequest({ ...undo, also: [...(undo.also ?? []), ...later] })}
           >
             All of {later.length === 1 ? 'it' : 'them'}, in the same restore. You see a preview first.
-          </Offer>
+          </OptionButton>
         )}
         {conflict.conflicts && (
-          <Offer icon={Split} label="Choose sides" onClick={onChooseSides}>
+          <OptionButton icon={Split} label="Choose sides" onClick={onChooseSides}>
             Say for each conflict which version stays.
-          </Offer>
+          </OptionButton>
         )}
         {undo && !undo.hunk && session.agent !== 'shell' && isLive(session) && (
-          <Offer icon={Bot} label="Ask the agent" onClick={askAgent.run}>
+          <OptionButton icon={Bot} label="Ask the agent" onClick={askAgent.run}>
             It gets the patch, and takes it out in a turn of its own.
-          </Offer>
+          </OptionButton>
         )}
       </div>
       {askAgent.error && <Note tone="error">{askAgent.error}</Note>}
@@ -76,14 +76,14 @@ export function ConflictOffers({ session, request, conflict, onRequest, onChoose
   );
 }
 
-interface OfferProps {
+interface OptionProps {
   icon: LucideIcon;
   label: string;
   onClick: () => void;
   children: ReactNode;
 }
 
-function Offer({ icon: Icon, label, onClick, children }: OfferProps) {
+function OptionButton({ icon: Icon, label, onClick, children }: OptionProps) {
   return (
     <button
       type="button"

@@ -2,17 +2,17 @@ import { useCallback, useState } from 'react';
 import type { Resolutions } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer, type Answer } from '../../engine/calls';
+import { useAction, useAnswer, type Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useTimeline } from '../../engine/timeline';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Checkbox, Choice } from '../../ui/fields';
 import { Note } from '../../ui/Note';
-import { announce } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
+import { showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { ChooseSides } from './ChooseSides';
-import { ConflictOffers } from './ConflictOptions';
+import { ConflictOptions } from './ConflictOptions';
 import { previewRestore } from './requests';
 import { RestorePreview } from './RestorePreview';
 import { wordingOf } from './wording';
@@ -46,7 +46,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
 
   // The folder can change after the preview, so the real restore can still be refused.
   const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
-  const answer: Answer<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
+  const answer: Loadable<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
 
   const shown = answer.state === 'ready' && answer.value.status === 'preview' ? answer.value : undefined;
 
@@ -57,7 +57,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
     if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
     const { n, title } = result.restore;
     closeDialogOfKind('restore');
-    announce(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
+    showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
   });
 
   const result = answer.state === 'ready' ? answer.value : undefined;
@@ -112,10 +112,10 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
           The folder changed after the preview, so nothing was restored. Check the files again.
         </Note>
       )}
-      <Answered answer={answer} loading="Working out what would change…">
+      <WhenLoaded answer={answer} loading="Working out what would change…">
         {(value) =>
           value.status === 'conflict' ? (
-            <ConflictOffers
+            <ConflictOptions
               session={session}
               request={request}
               conflict={value}
@@ -126,7 +126,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
             <RestorePreview result={value} />
           )
         }
-      </Answered>
+      </WhenLoaded>
     </Dialog>
   );
 }

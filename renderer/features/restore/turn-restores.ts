@@ -1,7 +1,7 @@
 import type { RestoreRequest, Turn } from '../../../shared/turns';
 
 /** The restores that make sense for a turn. */
-export function turnOffers({
+export function restoresFor({
   n: turn,
   outcome,
   undone,

@@ -6,8 +6,8 @@ import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
-import { announce } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
+import { showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { useDiscards } from './only-copies';
 
 export function DiscardDialog({ session: { id, name } }: { session: Session }) {
@@ -16,7 +16,7 @@ export function DiscardDialog({ session: { id, name } }: { session: Session }) {
     await api.snapshots.sweep({ discard: id });
     useDiscards.setState((n) => n + 1);
     closeDialogOfKind('discard');
-    announce(`Discarded what only “${name}” held.`);
+    showSuccess(`Discarded what only “${name}” held.`);
   });
   return (
     <Dialog
@@ -24,7 +24,7 @@ export function DiscardDialog({ session: { id, name } }: { session: Session }) {
       description="Its snapshots and the files that it has set aside are deleted for good, and it cannot be resumed. Its list of turns, its branch and any worktree stay."
       submit={{ label: 'Delete for good', variant: 'danger', action, disabled: preview.state !== 'ready' }}
     >
-      <Answered answer={preview} loading="Looking for its work elsewhere…">
+      <WhenLoaded answer={preview} loading="Looking for its work elsewhere…">
         {({ kept: [only] }) => {
           if (!only) return <Note tone="info">All of its work is held somewhere else by now.</Note>;
           const files = [
@@ -52,7 +52,7 @@ export function DiscardDialog({ session: { id, name } }: { session: Session }) {
             </>
           );
         }}
-      </Answered>
+      </WhenLoaded>
     </Dialog>
   );
 }

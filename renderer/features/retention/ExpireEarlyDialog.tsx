@@ -9,8 +9,8 @@ import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
-import { announce } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
+import { showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { Retention } from './Retention';
 
 export function ExpireEarlyDialog({ project }: { project: Project }) {
@@ -20,7 +20,7 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
   const action = useAction(async () => {
     const { expired, freedBytes } = await api.snapshots.sweep({ early: project.id });
     closeDialogOfKind('expire-early');
-    announce(`Expired ${count(expired.length, 'session')} and freed ${byteSize(freedBytes)}.`);
+    showSuccess(`Expired ${count(expired.length, 'session')} and freed ${byteSize(freedBytes)}.`);
   });
   return (
     <Dialog
@@ -30,7 +30,7 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
         due.length > 0 ? { label: `Expire ${count(due.length, 'session')}`, variant: 'danger', action } : undefined
       }
     >
-      <Answered answer={preview} loading="Finding the sessions…">
+      <WhenLoaded answer={preview} loading="Finding the sessions…">
         {() =>
           due.length === 0 ? (
             <Note tone="info">
@@ -50,7 +50,7 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
             </RowList>
           )
         }
-      </Answered>
+      </WhenLoaded>
     </Dialog>
   );
 }

@@ -2,11 +2,11 @@ import { useMemo } from 'react';
 import { createPortal } from 'react-dom';
 import type { Session } from '../../../shared/workspace';
 import { currentWorkspace } from '../../engine/workspace';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Note } from '../../ui/Note';
 import { SCROLLER } from '../../ui/Windowed';
 import { canRestore, previewRestore } from '../restore/requests';
-import { turnOffers } from '../restore/turn-restores';
+import { restoresFor } from '../restore/turn-restores';
 import { CommentBar } from './comments/CommentBar';
 import { Findings } from './comments/Findings';
 import { EventDetail } from './EventDetail';
@@ -17,7 +17,7 @@ import { followScrolling } from './files/moves';
 import { useChanges, type Changes } from './files/useChanges';
 import { RestoreDetail } from './RestoreDetail';
 import { AllChangesDetail, OutsideDetail, RangeDetail } from './SpanDetails';
-import { PaneContext, type Pane } from './store/diff-context';
+import { DiffContext, type DiffScope } from './store/diff-context';
 import type { Subject } from './subject';
 import { TurnDetail } from './TurnDetail';
 
@@ -33,11 +33,11 @@ export function DetailPane({ session, subject, treeSlot }: Props) {
   const changes = useChanges(sessionId, session.expired ? null : subject.span);
   const turn = subject.kind === 'turn' ? subject.turn : null;
   // The hunks of a diff that is held back are not those of the finished turn.
-  const undoable = turn && canRestore(session) && turnOffers(turn).undo && !changes.paused ? turn.n : null;
+  const undoable = turn && canRestore(session) && restoresFor(turn).undo && !changes.paused ? turn.n : null;
   const blamed = subject.kind === 'all';
 
   // Every line reads this, so it must not change with each report on the session.
-  const pane = useMemo((): Pane => {
+  const scope = useMemo((): DiffScope => {
     if (undoable === null) return { sessionId, blamed, undo: null };
     const now = () => currentWorkspace().sessions.find(({ id }) => id === sessionId)!;
     return {
@@ -46,10 +46,10 @@ export function DetailPane({ session, subject, treeSlot }: Props) {
       undo: (file, hunk) => previewRestore(now(), { kind: 'undo', turn: undoable, file, hunk }),
     };
   }, [sessionId, blamed, undoable]);
-  useOffer(fileCommands(pane, changes.files));
+  useViewCommands(fileCommands(scope, changes.files));
 
   return (
-    <PaneContext value={pane}>
+    <DiffContext value={scope}>
       <div className="flex min-w-0 flex-1 flex-col">
         <div
           className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable]"
@@ -65,7 +65,7 @@ export function DetailPane({ session, subject, treeSlot }: Props) {
         <CommentBar session={session} files={changes.files} paused={changes.paused} />
       </div>
       {treeSlot && createPortal(<FileTree files={changes.files} addDirs={addDirs} />, treeSlot)}
-    </PaneContext>
+    </DiffContext>
   );
 }
 

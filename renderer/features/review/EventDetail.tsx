@@ -1,14 +1,14 @@
 import type { VerifyEvent } from '../../../shared/checks';
 import { moment } from '../../lib/format';
 import { Message } from '../../ui/Message';
-import { EVENTS } from '../checks/events';
+import { CHECK_EVENTS } from '../checks/events';
 import { DetailHeader } from './DetailHeader';
 
 export function EventDetail({ event: { kind, at, afterTurn, text } }: { event: VerifyEvent }) {
   return (
     <>
       <DetailHeader
-        title={EVENTS[kind].title}
+        title={CHECK_EVENTS[kind].title}
         facts={[moment(at), afterTurn > 0 ? `after turn ${afterTurn}` : 'before the first turn']}
       />
       <p className="whitespace-pre-line wrap-anywhere">
@@ -19,7 +19,7 @@ export function EventDetail({ event: { kind, at, afterTurn, text } }: { event: V
 }
 
 export function EventRow({ event }: { event: VerifyEvent }) {
-  const { Icon, ink, title } = EVENTS[event.kind];
+  const { Icon, ink, title } = CHECK_EVENTS[event.kind];
   return (
     <>
       <Icon className={`ml-1 size-3 ${ink}`} />

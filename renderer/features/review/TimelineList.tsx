@@ -6,7 +6,7 @@ import type { Session } from '../../../shared/workspace';
 import { DESK_KEYS } from '../../lib/keys';
 import { search } from '../../lib/search';
 import { showReview, type Selection } from '../../state/navigation';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Button, IconButton } from '../../ui/Button';
 import { available } from '../../ui/command';
 import { FilePath } from '../../ui/files';
@@ -19,7 +19,7 @@ import { TurnRow } from '../turns/TurnRow';
 import { entryText, extendedTo, filesOf, isEntryOf, isInRange, selectionOf, type Entry } from './entries';
 import { EventRow } from './EventDetail';
 import { scroller } from './files/moves';
-import { narrowTo, useReading } from './store/reading';
+import { filterByFile, useReading } from './store/reading';
 
 export function TimelineList(props: { session: Session; entries: Entry[]; selection: Selection }) {
   const { session, entries, selection } = props;
@@ -55,7 +55,7 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
       true,
     );
 
-  useOffer(
+  useViewCommands(
     available([
       !session.expired && { title: 'All changes', icon: Layers, key: DESK_KEYS.allChanges, run: showAll },
       { title: 'Next turn', icon: ArrowDown, key: DESK_KEYS.nextTurn, run: () => select(shown[active + 1]) },
@@ -110,7 +110,7 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
           <p className="flex h-7 items-center gap-2 rounded-md bg-accent/12 pr-0.5 pl-2">
             <ListFilter className="size-3 text-accent" />
             <FilePath path={onlyFile[0]!} />
-            <IconButton icon={X} label="Show all files" className="ml-auto" onClick={() => narrowTo(null)} />
+            <IconButton icon={X} label="Show all files" className="ml-auto" onClick={() => filterByFile(null)} />
           </p>
         )}
         {!session.expired && (

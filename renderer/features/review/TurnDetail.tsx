@@ -5,11 +5,11 @@ import type { Session } from '../../../shared/workspace';
 import { duration, moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/Elapsed';
-import { Passage } from '../../ui/FoldedText';
+import { FoldedText } from '../../ui/FoldedText';
 import { UsageFigure } from '../../ui/UsageFigure';
 import { TurnResults } from '../checks/TurnResults';
 import { canRestore, previewRestore } from '../restore/requests';
-import { turnOffers } from '../restore/turn-restores';
+import { restoresFor } from '../restore/turn-restores';
 import { turnTitle } from '../turns/labels';
 import { DetailHeader } from './DetailHeader';
 import { Forecast } from './Forecast';
@@ -40,15 +40,15 @@ export function TurnDetail({ session, turn }: Props) {
           ),
           turn.model,
           turn.tokens && <UsageFigure key="tokens" usage={usageOf(turn)} of="This turn" />,
-          canRestore(session) && turnOffers(turn).undo && <Forecast key="forecast" session={session} n={turn.n} />,
+          canRestore(session) && restoresFor(turn).undo && <Forecast key="forecast" session={session} n={turn.n} />,
         ]}
         actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
       />
       <TurnLabels turn={turn} />
       <UndoneParts sessionId={session.id} turn={turn} />
       {/* A short prompt is all in the title. */}
-      {prompt && (prompt !== title || prompt.length > 72) && <Passage label="Prompt" text={prompt} />}
-      {turn.reply.trim() && <Passage label="Reply" text={turn.reply.trim()} />}
+      {prompt && (prompt !== title || prompt.length > 72) && <FoldedText label="Prompt" text={prompt} />}
+      {turn.reply.trim() && <FoldedText label="Reply" text={turn.reply.trim()} />}
       <TurnResults sessionId={session.id} turn={turn.n} />
       <NotCoveredFiles files={turn.notCovered} />
     </>
@@ -56,7 +56,7 @@ export function TurnDetail({ session, turn }: Props) {
 }
 
 function TurnActions({ session, turn }: Props) {
-  const { undo, putBack, back } = turnOffers(turn);
+  const { undo, putBack, back } = restoresFor(turn);
   return (
     <>
       {back && (

@@ -2,7 +2,7 @@ import type { VerifyEvent } from '../../../shared/checks';
 import type { OutsideEdit } from '../../../shared/review';
 import type { Restore, Turn } from '../../../shared/turns';
 import type { Selection } from '../../state/navigation';
-import { EVENTS } from '../checks/events';
+import { CHECK_EVENTS } from '../checks/events';
 
 /** One row of a session's timeline. */
 export type Entry =
@@ -12,7 +12,7 @@ export type Entry =
   | { kind: 'outside'; edit: OutsideEdit };
 
 /** How many turns, and how many restores, lie behind an entry's end. An outside edit sorts after its equals. */
-function placeOf(entry: Entry): [number, number] {
+function sortKeyOf(entry: Entry): [number, number] {
   if (entry.kind === 'turn') return [entry.turn.n, -1];
   if (entry.kind === 'restore') return [entry.restore.afterTurn, entry.restore.n];
   if (entry.kind === 'event') return [entry.event.afterTurn, entry.afterRestore + 0.25];
@@ -31,7 +31,7 @@ export function entriesOf(turns: Turn[], restores: Restore[], edits: OutsideEdit
     }),
   ];
   return entries.sort((a, b) => {
-    const [first, second] = [placeOf(a), placeOf(b)];
+    const [first, second] = [sortKeyOf(a), sortKeyOf(b)];
     return first[0] - second[0] || first[1] - second[1];
   });
 }
@@ -73,7 +73,7 @@ export function turnsOf(selection: Selection | null): [number, number] | null {
 
 export function isInRange(selection: Selection, entry: Entry): boolean {
   const [first, last] = turnsOf(selection) ?? [0, -1];
-  const [turn] = placeOf(entry);
+  const [turn] = sortKeyOf(entry);
   return turn >= first && (entry.kind === 'turn' ? turn <= last : turn < last);
 }
 
@@ -93,6 +93,6 @@ export const turnText = ({ n, prompt, reply, files }: Turn) => [n, prompt, reply
 /** What a search looks through. */
 export function entryText(entry: Entry): string {
   if (entry.kind === 'turn') return turnText(entry.turn);
-  if (entry.kind === 'event') return `${EVENTS[entry.event.kind].title}\n${entry.event.text}`;
+  if (entry.kind === 'event') return `${CHECK_EVENTS[entry.event.kind].title}\n${entry.event.text}`;
   return [entry.kind === 'restore' ? entry.restore.title : 'Outside a turn', ...filesOf(entry)].join('\n');
 }

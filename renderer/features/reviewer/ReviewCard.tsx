@@ -10,7 +10,7 @@ import { useStream } from '../../engine/useStream';
 import { useWorkspace } from '../../engine/workspace';
 import { typedStore } from '../../lib/typed-text';
 import { showReview, showVerify } from '../../state/navigation';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Button } from '../../ui/Button';
 import { available } from '../../ui/command';
 import { useDialog } from '../../ui/dialog-state';
@@ -19,8 +19,8 @@ import { Choice, Field } from '../../ui/fields';
 import { focusView, OWN_KEYS } from '../../ui/focus';
 import { Loading } from '../../ui/Loading';
 import { Note } from '../../ui/Note';
-import { attempt } from '../../ui/toasts';
-import { Card } from '../checks/LevelCard';
+import { reportFailure } from '../../ui/toasts';
+import { LevelCard } from '../checks/LevelCard';
 import { ReviewOutcome } from './ReviewOutcome';
 
 type Form = Partial<Pick<Review, 'agent' | 'criteria' | 'criteriaFile'>>;
@@ -48,8 +48,8 @@ function useLastReview(sessionId: string): Review | null {
 
 export function ReviewCard({ session }: { session: Session }) {
   const review = useLastReview(session.id);
-  const cancel = () => attempt(api.reviewer.cancel({ sessionId: session.id }));
-  useOffer(
+  const cancel = () => reportFailure(api.reviewer.cancel({ sessionId: session.id }));
+  useViewCommands(
     available([
       review?.state === 'running' && { title: 'Cancel the review', icon: Square, run: cancel },
       review?.state === 'done' &&
@@ -62,21 +62,21 @@ export function ReviewCard({ session }: { session: Session }) {
   );
   if (review?.state !== 'running') {
     return (
-      <Card level={4}>
+      <LevelCard level={4}>
         {review && <ReviewOutcome session={session} review={review} />}
         <ReviewForm key={session.id} session={session} last={review} />
-      </Card>
+      </LevelCard>
     );
   }
   return (
-    <Card level={4} actions={<Button onClick={cancel}>Cancel</Button>}>
+    <LevelCard level={4} actions={<Button onClick={cancel}>Cancel</Button>}>
       <div className="flex items-center justify-between gap-3 text-muted">
         <Loading>
           {review.agentName} is reviewing {count(review.files, 'changed file')}…
         </Loading>
         <Elapsed since={review.startedAt} />
       </div>
-    </Card>
+    </LevelCard>
   );
 }
 

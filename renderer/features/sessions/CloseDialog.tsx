@@ -10,7 +10,7 @@ import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
-import { announce } from '../../ui/toasts';
+import { showSuccess } from '../../ui/toasts';
 import { UnsavedNote } from '../files/Unsaved';
 
 export function CloseDialog({ session }: { session: Session }) {
@@ -30,7 +30,7 @@ export function CloseDialog({ session }: { session: Session }) {
     if (useNavigation.getState().sessionId === session.id) leaveSession();
     const work =
       result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
-    announce(
+    showSuccess(
       `Closed “${session.name}”.${work}${result.setAside.length > 0 ? ` ${setAsideNote(result.setAside)}` : ''}`,
     );
   });

@@ -7,7 +7,7 @@ import { setTypedText, typedStore, typedText } from '../../lib/typed-text';
 import { showTerminal, useNavigation } from '../../state/navigation';
 import { copyText } from '../../ui/clipboard';
 import { openDialog } from '../../ui/dialog-state';
-import { announce, attempt, complain } from '../../ui/toasts';
+import { reportFailure, showError, showSuccess } from '../../ui/toasts';
 import { earlyPromptKey } from '../terminal/EarlyPrompt';
 import { typeAhead } from '../terminal/type-ahead';
 
@@ -39,14 +39,14 @@ export async function createSession(options: Parameters<Api['sessions']['create'
     const typed = [options.prompt, typedText(earlyPromptKey(session.id))].filter(Boolean);
     if (typed.length === 0 || (await api.sessions.list()).some(({ id }) => id === session.id)) throw error;
     setTypedText(FIRST_PROMPT, [typedText(FIRST_PROMPT), ...typed].filter(Boolean).join('\n\n'));
-    complain(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
+    showError(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
   };
-  attempt(created.catch(giveBack));
+  reportFailure(created.catch(giveBack));
   return { started: created };
 }
 
 export function launchAgent(project: Project, agent: Agent) {
-  if (agent.path) attempt(createSession({ projectId: project.id, agent: agent.id }));
+  if (agent.path) reportFailure(createSession({ projectId: project.id, agent: agent.id }));
   else openDialog({ kind: 'install-agent', agent });
 }
 
@@ -58,27 +58,28 @@ export async function relaunch({ id }: Session) {
 export function resumeSession(session: Session) {
   const other = liveSessionIn(session.cwd, currentWorkspace());
   if (other && other.id !== session.id) openDialog({ kind: 'shared-folder', session, other });
-  else attempt(relaunch(session));
+  else reportFailure(relaunch(session));
 }
 
 export async function resumeSuspended() {
   if (!currentWorkspace().sessions.some(({ suspended }) => suspended)) return;
   const problems = await api.sessions.resumeSuspended({ first: useNavigation.getState().sessionId });
-  if (problems.length > 0) complain(problems.join('\n'));
+  if (problems.length > 0) showError(problems.join('\n'));
 }
 
 /** What Turnwise wrote has no Undo, since what it was made from is still there. */
 export function discardPrompt(sessionId: string, { id, own }: QueuedPrompt) {
-  const undo = { label: 'Undo', run: () => attempt(api.queue.restore({ sessionId, id })) };
-  attempt(api.queue.discard({ sessionId, id }).then(() => own && announce('Discarded the prompt.', undo)));
+  const undo = { label: 'Undo', run: () => reportFailure(api.queue.restore({ sessionId, id })) };
+  reportFailure(api.queue.discard({ sessionId, id }).then(() => own && showSuccess('Discarded the prompt.', undo)));
 }
 
-export const runSetup = ({ id }: Session) => attempt(api.setup.run({ sessionId: id }));
+export const runSetup = ({ id }: Session) => reportFailure(api.setup.run({ sessionId: id }));
 
-export const togglePin = ({ id, pinned }: Session) => attempt(api.sessions.pin({ sessionId: id, pinned: !pinned }));
+export const togglePin = ({ id, pinned }: Session) =>
+  reportFailure(api.sessions.pin({ sessionId: id, pinned: !pinned }));
 
 export async function copyFolderPath({ cwd }: Session) {
-  if (await copyText(cwd)) announce('Copied the folder’s path.');
+  if (await copyText(cwd)) showSuccess('Copied the folder’s path.');
 }
 
 /** Moves to the session after `shown`, round the end of the list. */
@@ -92,10 +93,10 @@ export const useTurnLabels = typedStore<string>('turn-labels');
 
 export function startTurn({ id }: Session) {
   const started = api.turns.start({ sessionId: id, prompt: useTurnLabels.getState()[id]?.trim() });
-  attempt(started.then(() => useTurnLabels.setState({ [id]: '' })));
+  reportFailure(started.then(() => useTurnLabels.setState({ [id]: '' })));
   showTerminal(id);
 }
 
 export function endTurn({ id }: Session) {
-  attempt(api.turns.end({ sessionId: id }));
+  reportFailure(api.turns.end({ sessionId: id }));
 }

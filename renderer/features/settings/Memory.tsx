@@ -3,7 +3,7 @@ import type { Endpoint } from '../../../shared/memory';
 import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Checkbox, Field } from '../../ui/fields';
-import { Answered } from '../../ui/WhenLoaded';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 
 interface Props {
   agents: boolean;
@@ -20,9 +20,9 @@ export function MemorySettings({ agents, onAgents, endpoint, onEndpoint }: Props
       <Checkbox label="Give agents the memory" checked={agents} onChange={onAgents}>
         They can ask it and chart in it. This applies to agents started afterwards.
       </Checkbox>
-      <Answered answer={answer} loading="Reading the endpoint…">
+      <WhenLoaded answer={answer} loading="Reading the endpoint…">
         {(saved) => <EndpointFields value={endpoint ?? saved} hasKey={saved.hasKey} onChange={onEndpoint} />}
-      </Answered>
+      </WhenLoaded>
     </section>
   );
 }

@@ -4,8 +4,8 @@ import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind, type SettingsSection } from '../../ui/dialog-state';
-import { announce } from '../../ui/toasts';
-import { Answered } from '../../ui/WhenLoaded';
+import { showSuccess } from '../../ui/toasts';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { editsOf, formOf } from './agent-forms';
 import { Agents } from './Agents';
 import { SECTIONS } from './commands';
@@ -27,7 +27,7 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
     await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
     dropUnsavedSettings();
     closeDialogOfKind('settings');
-    announce('Saved the settings.');
+    showSuccess('Saved the settings.');
   });
 
   return (
@@ -53,7 +53,7 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
           ))}
         </div>
         <div key={shown} className="-mr-3 flex min-w-0 flex-1 flex-col gap-3.5 overflow-y-auto p-px pr-3 *:shrink-0">
-          <Answered answer={saved} loading="Reading the settings…">
+          <WhenLoaded answer={saved} loading="Reading the settings…">
             {([settings, agents]) => {
               const value = { ...settings, ...edits };
               return {
@@ -78,7 +78,7 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
                 Snapshots: <Snapshots value={value} onChange={change} />,
               }[shown];
             }}
-          </Answered>
+          </WhenLoaded>
         </div>
       </div>
     </Dialog>

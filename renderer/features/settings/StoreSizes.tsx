@@ -6,7 +6,7 @@ import { useWorkspace } from '../../engine/workspace';
 import { byteSize } from '../../lib/format';
 import { openDialogFrom } from '../../ui/dialog-state';
 import { RowList } from '../../ui/files';
-import { Answered } from '../../ui/WhenLoaded';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 
 export function StoreSizes() {
   const { projects } = useWorkspace();
@@ -15,7 +15,7 @@ export function StoreSizes() {
   return (
     <section className="mt-1">
       <h3 className="mb-1.5 font-medium">Snapshots on disk</h3>
-      <Answered answer={usage} loading="Measuring…">
+      <WhenLoaded answer={usage} loading="Measuring…">
         {(stores) => (
           <RowList label="Snapshots on disk" items={projects}>
             {(project) => (
@@ -23,7 +23,7 @@ export function StoreSizes() {
             )}
           </RowList>
         )}
-      </Answered>
+      </WhenLoaded>
     </section>
   );
 }

@@ -13,13 +13,13 @@ export function Verification({
   const { evaluator, reviewer } = value;
   return (
     <section aria-label="Verification" className="flex flex-col gap-3.5">
-      <Judge
+      <AgentChoice
         role="Evaluator"
         hint="Judges goals."
         value={evaluator}
         onChange={(chosen) => onChange({ evaluator: chosen, reviewer })}
       />
-      <Judge
+      <AgentChoice
         role="Reviewer"
         hint="Gives a second opinion."
         value={reviewer}
@@ -36,14 +36,14 @@ export function Verification({
   );
 }
 
-interface JudgeProps {
+interface AgentChoiceProps {
   role: string;
   hint: string;
   value: SecondOpinion;
   onChange: (value: SecondOpinion) => void;
 }
 
-function Judge({ role, hint, value: { agent, model }, onChange }: JudgeProps) {
+function AgentChoice({ role, hint, value: { agent, model }, onChange }: AgentChoiceProps) {
   const agents = (useWorkspace().agents ?? []).filter(({ detection }) => detection === 'signals');
   return (
     <div className="flex items-center gap-2">

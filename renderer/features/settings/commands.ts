@@ -4,7 +4,7 @@ import { api } from '../../engine/connection';
 import { KEYS } from '../../lib/keys';
 import type { Command } from '../../ui/command';
 import { openDialog, type SettingsSection } from '../../ui/dialog-state';
-import { announce, attempt } from '../../ui/toasts';
+import { reportFailure, showSuccess } from '../../ui/toasts';
 
 /** With what each holds, for the palette's search. */
 export const SECTIONS: { section: SettingsSection; holds: string }[] = [
@@ -32,16 +32,16 @@ export const settingsCommands = ({ preferences, projects, sessions }: Workspace)
   })),
   ...THEMES.filter(({ theme }) => theme !== preferences.theme).map(({ theme, ...look }) => ({
     ...look,
-    run: () => attempt(api.preferences.update({ theme })),
+    run: () => reportFailure(api.preferences.update({ theme })),
   })),
   {
     title: 'Look for agents again',
     icon: RefreshCw,
     run: () =>
-      attempt(
+      reportFailure(
         api.engine
           .findAgents()
-          .then((all) => announce(`Found ${all.flatMap(({ name, path }) => (path ? name : [])).join(', ')}.`)),
+          .then((all) => showSuccess(`Found ${all.flatMap(({ name, path }) => (path ? name : [])).join(', ')}.`)),
       ),
   },
   ...projects

@@ -8,7 +8,7 @@ import { showVerify } from '../../state/navigation';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { Output } from '../checks/CheckOutput';
 import { useChecks } from '../checks/store';
 import { resumeSession, runSetup } from '../sessions/actions';
@@ -22,7 +22,7 @@ export function SetupPanel({ session }: { session: Session }) {
   if (!setup || setup.status === 'done') return null;
   const running = setup.status === 'running';
   const actions = running ? (
-    <Button onClick={() => attempt(api.setup.cancel({ sessionId }))}>Cancel</Button>
+    <Button onClick={() => reportFailure(api.setup.cancel({ sessionId }))}>Cancel</Button>
   ) : (
     <>
       {session.state === 'exited' ? (
@@ -30,7 +30,7 @@ export function SetupPanel({ session }: { session: Session }) {
           Start anyway
         </Button>
       ) : (
-        <Button variant="quiet" onClick={() => attempt(api.setup.dismiss({ sessionId }))}>
+        <Button variant="quiet" onClick={() => reportFailure(api.setup.dismiss({ sessionId }))}>
           Dismiss
         </Button>
       )}
@@ -57,7 +57,7 @@ export function SetupPanel({ session }: { session: Session }) {
   );
 }
 
-export function SetupDialog({ session }: { session: Session }) {
+export function SetupOutputDialog({ session }: { session: Session }) {
   return (
     <Dialog title="Set-up output">
       <div className="overflow-hidden rounded-md border *:border-t-0">

@@ -8,7 +8,7 @@ import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { RowList } from '../../ui/files';
-import { announce, complain } from '../../ui/toasts';
+import { showError, showSuccess } from '../../ui/toasts';
 
 export function KeepDialog({ session }: { session: Session }) {
   const others = useWorkspace().sessions.filter(
@@ -18,8 +18,8 @@ export function KeepDialog({ session }: { session: Session }) {
   const action = useAction(async () => {
     const { closed, notes, problems } = await api.tasks.keep({ sessionId: session.id, removeWorktrees });
     closeDialogOfKind('keep-attempt');
-    announce([`Kept “${session.name}”, and closed ${count(closed.length, 'other')}.`, ...notes].join('\n'));
-    problems.forEach(complain);
+    showSuccess([`Kept “${session.name}”, and closed ${count(closed.length, 'other')}.`, ...notes].join('\n'));
+    problems.forEach(showError);
   });
   return (
     <Dialog

@@ -6,20 +6,20 @@ import { rowsOf, withoutEnding, type TextDiff } from '../review/diff/rows';
 const MOST_ROWS = 200;
 const MOST_COLUMNS = 500;
 
-const LOOKS = {
+const LINE_STYLES = {
   removed: { sign: '−', surface: 'bg-removed-tint/11', ink: 'text-removed' },
   added: { sign: '+', surface: 'bg-added-tint/11', ink: 'text-added' },
   unchanged: { sign: '', surface: 'text-muted', ink: '' },
 };
 
-const Remark = ({ children }: { children: string }) => <p className="px-3 py-1 text-sm text-muted">{children}</p>;
+const Caption = ({ children }: { children: string }) => <p className="px-3 py-1 text-sm text-muted">{children}</p>;
 
 /** The opening of a file's diff, for a narrow column. */
 export function SmallDiff({ sessionId, change }: { sessionId: string; change: FileChange }) {
   const answer = useDiff(sessionId, change);
-  if (answer.state === 'failed') return <Remark>{answer.message}</Remark>;
+  if (answer.state === 'failed') return <Caption>{answer.message}</Caption>;
   if (answer.state === 'loading' || answer.value.kind === 'binary') return null;
-  return answer.value.kind === 'text' ? <Lines diff={answer.value} /> : <Remark>Too large to show.</Remark>;
+  return answer.value.kind === 'text' ? <Lines diff={answer.value} /> : <Caption>Too large to show.</Caption>;
 }
 
 function Lines({ diff }: { diff: TextDiff }) {
@@ -27,9 +27,9 @@ function Lines({ diff }: { diff: TextDiff }) {
   return (
     <div className="pb-1.5">
       {rows.slice(0, MOST_ROWS).map((row, index) => {
-        if (row.kind === 'gap') return <Remark key={index}>⋯</Remark>;
+        if (row.kind === 'gap') return <Caption key={index}>⋯</Caption>;
         const { sign, surface, ink } =
-          LOOKS[row.hunk === null ? 'unchanged' : row.after === null ? 'removed' : 'added'];
+          LINE_STYLES[row.hunk === null ? 'unchanged' : row.after === null ? 'removed' : 'added'];
         const line = withoutEnding(row.after === null ? diff.before[row.before!]! : diff.after[row.after]!);
         return (
           <div key={index} className={`flex min-h-5 pr-2 font-mono text-sm/5 ${surface}`}>
@@ -41,7 +41,7 @@ function Lines({ diff }: { diff: TextDiff }) {
           </div>
         );
       })}
-      {(diff.partial || rows.length > MOST_ROWS) && <Remark>The rest is under Review.</Remark>}
+      {(diff.partial || rows.length > MOST_ROWS) && <Caption>The rest is under Review.</Caption>}
     </div>
   );
 }

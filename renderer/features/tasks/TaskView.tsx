@@ -7,8 +7,8 @@ import { moment } from '../../lib/format';
 import { showPanes } from '../../state/navigation';
 import { Button } from '../../ui/Button';
 import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
-import { Passage } from '../../ui/FoldedText';
-import { Answered } from '../../ui/WhenLoaded';
+import { FoldedText } from '../../ui/FoldedText';
+import { WhenLoaded } from '../../ui/WhenLoaded';
 import { MAX_PANES } from '../panes/commands';
 import { Changes, Checks, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';
 import { FileRows } from './FileRows';
@@ -18,9 +18,9 @@ const ROWS: Record<string, (props: CellProps) => ReactNode> = { Checks, Changes,
 
 export function TaskView({ taskId }: { taskId: string }) {
   return (
-    <Answered answer={useComparison(taskId)} loading="Comparing…">
+    <WhenLoaded answer={useComparison(taskId)} loading="Comparing…">
       {(task) => <Task task={task} />}
-    </Answered>
+    </WhenLoaded>
   );
 }
 
@@ -58,7 +58,7 @@ function Task({ task }: { task: Comparison }) {
         )}
       </header>
       <div className="flex flex-col gap-4 overflow-y-auto p-5 *:first:shrink-0">
-        <Passage label="Prompt" text={task.prompt} />
+        <FoldedText label="Prompt" text={task.prompt} />
         {/* It scrolls both ways, so that its sideways scrollbar is never below the window. */}
         <div tabIndex={-1} className="min-h-60 overflow-auto rounded-[10px] border outline-none" {...VIEW_FOCUS}>
           <table

@@ -10,11 +10,11 @@ import { openDialog } from '../../ui/dialog-state';
 import { DiffStat } from '../../ui/DiffStat';
 import { Elapsed } from '../../ui/Elapsed';
 import { Message } from '../../ui/Message';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { UsageFigure } from '../../ui/UsageFigure';
-import { LOOKS } from '../checks/status-styles';
+import { CHECK_STYLES } from '../checks/status-styles';
 import { showLanding } from '../landing/commands';
-import { CHECKS, statusOf } from '../sessions/status';
+import { statusOf, VERDICT_STYLES } from '../sessions/status';
 
 export type CellProps = Attempt & { session: Session };
 
@@ -81,7 +81,7 @@ export function State({ sessionId, session, error, lastTurn }: Attempt) {
         </p>
       )}
       {held && (
-        <Button className="mt-1.5" onClick={() => attempt(api.queue.release({ sessionId, id: held.id }))}>
+        <Button className="mt-1.5" onClick={() => reportFailure(api.queue.release({ sessionId, id: held.id }))}>
           Send now
         </Button>
       )}
@@ -91,9 +91,9 @@ export function State({ sessionId, session, error, lastTurn }: Attempt) {
 
 export function Checks({ checks, session }: CellProps) {
   if (checks.length === 0 || session.verdict === 'running')
-    return <Muted>{CHECKS[session.verdict]?.text ?? 'none'}</Muted>;
+    return <Muted>{VERDICT_STYLES[session.verdict]?.text ?? 'none'}</Muted>;
   return checks.map(({ name, outcome, stale }) => {
-    const { icon: Icon, ink, text } = LOOKS[stale ? 'stale' : outcome];
+    const { icon: Icon, ink, text } = CHECK_STYLES[stale ? 'stale' : outcome];
     return (
       <p key={name} className="flex items-center gap-1.5">
         <Icon className={ink} />

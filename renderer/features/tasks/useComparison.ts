@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import type { Comparison } from '../../../shared/tasks';
-import type { Answer } from '../../engine/calls';
+import type { Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 
-export function useComparison(taskId: string): Answer<Comparison> {
-  const [answer, setAnswer] = useState<Answer<Comparison>>({ state: 'loading' });
+export function useComparison(taskId: string): Loadable<Comparison> {
+  const [answer, setAnswer] = useState<Loadable<Comparison>>({ state: 'loading' });
   useStream(
     taskId,
     (options) => api.tasks.watch({ taskId }, options),

@@ -4,7 +4,7 @@ import { api } from '../../engine/connection';
 import { setTypedText, typedText, useTypedText } from '../../lib/typed-text';
 import { useNavigation } from '../../state/navigation';
 import { focusView, OWN_KEYS, VIEW_FOCUS } from '../../ui/focus';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { takeTypedAhead } from './type-ahead';
 
 export const earlyPromptKey = (sessionId: string) => `early ${sessionId}`;
@@ -24,7 +24,7 @@ function queue(sessionId: string, text: string) {
     setTypedText(key, [text, typedText(key)].filter(Boolean).join('\n'));
     throw error;
   };
-  if (text.trim()) attempt(api.queue.add({ sessionId, text }).catch(putBack));
+  if (text.trim()) reportFailure(api.queue.add({ sessionId, text }).catch(putBack));
 }
 
 /** Moves an unfinished line to the agent's input, once that is there. Call it after the effect that attaches the terminal. */

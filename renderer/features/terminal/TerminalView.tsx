@@ -7,7 +7,7 @@ import { useConnected } from '../../engine/connection';
 import { usePreferences } from '../../engine/preferences';
 import { KEYS } from '../../lib/keys';
 import { useTheme } from '../../state/theme';
-import { useOffer } from '../../state/view-commands';
+import { useViewCommands } from '../../state/view-commands';
 import { Loading } from '../../ui/Loading';
 import { colorsFor, fontOptions } from './appearance';
 import { attach } from './attach';
@@ -75,7 +75,7 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
   }, [theme]);
 
   const find = () => setSearch({ terminal: terminal.current! });
-  useOffer(
+  useViewCommands(
     hasKeyboard && visible ? [{ title: 'Find in the terminal…', icon: TextSearch, key: KEYS.findText, run: find }] : [],
   );
 

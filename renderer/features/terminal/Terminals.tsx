@@ -5,7 +5,7 @@ import { KEYS } from '../../lib/keys';
 import { Button, IconButton } from '../../ui/Button';
 import { focusView } from '../../ui/focus';
 import { Shortcut } from '../../ui/Shortcut';
-import { closeShell, hideShell, openShell, useShellPlace } from './side-shell';
+import { closeShell, hideShell, openShell, useShellVisibility } from './side-shell';
 import { TerminalView } from './TerminalView';
 
 interface Props {
@@ -17,9 +17,9 @@ interface Props {
 
 /** The agent's terminal, and the shell: beside it where there is room, else below. */
 export function Terminals({ session, active, visible }: Props) {
-  const place = useShellPlace(session);
-  const shown = place !== 'hidden';
-  const inShell = place === 'focused';
+  const visibility = useShellVisibility(session);
+  const shown = visibility !== 'hidden';
+  const inShell = visibility === 'focused';
   const launches = session.shell?.launches;
   // The shell appears only once the engine has started it.
   const focusShell = useEffectEvent(() => active && visible && inShell && focusView());

@@ -4,7 +4,7 @@ import { MAX_MESSAGE_BYTES } from '../../../shared/limits';
 import { OVERSIZED } from '../../../shared/size-guard';
 import { terminalUrl, type TerminalMessage, type ViewerMessage } from '../../../shared/transport';
 import { takeToken } from '../../engine/token';
-import { complain } from '../../ui/toasts';
+import { showError } from '../../ui/toasts';
 
 const RESIZE_DELAY_MS = 40;
 
@@ -23,7 +23,7 @@ export function attach(terminal: Terminal, sessionId: string, { shell, beforeRes
   const { signal } = detached;
 
   const send = (data: string | Uint8Array<ArrayBuffer>) => {
-    if (data.length > MAX_MESSAGE_BYTES) complain(OVERSIZED);
+    if (data.length > MAX_MESSAGE_BYTES) showError(OVERSIZED);
     else if (socket.readyState === WebSocket.OPEN) socket.send(data);
     else if (socket.readyState === WebSocket.CONNECTING) socket.addEventListener('open', () => socket.send(data));
   };

@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/xterm';
 import { MAX_UPLOAD_BYTES, quotePath, tooLargeToPaste } from '../../../shared/terminal';
 import { api } from '../../engine/connection';
-import { attempt, complain } from '../../ui/toasts';
+import { reportFailure, showError } from '../../ui/toasts';
 
 /** A terminal carries only text, so an image that is pasted or a file that is dropped goes in as its path. */
 export function pasteFiles(terminal: Terminal, sessionId: string) {
@@ -21,7 +21,7 @@ export function pasteFiles(terminal: Terminal, sessionId: string) {
     // A spreadsheet copies a picture of its cells along with their text, and a file manager a name with its file.
     if (event.clipboardData?.getData('text/plain') && !files.some(ownPath)) return;
     event.stopPropagation();
-    attempt(files.length > 0 ? paste(files) : clipboardImages().then(paste));
+    reportFailure(files.length > 0 ? paste(files) : clipboardImages().then(paste));
   };
   element.addEventListener('paste', onPaste, true);
   element.addEventListener('dragover', (event) => event.preventDefault());
@@ -30,7 +30,7 @@ export function pasteFiles(terminal: Terminal, sessionId: string) {
     terminal.focus();
     const files = [...(event.dataTransfer?.files ?? [])];
     const text = event.dataTransfer?.getData('text/plain');
-    if (files.length > 0) attempt(paste(files));
+    if (files.length > 0) reportFailure(paste(files));
     else if (text) terminal.paste(text);
   });
 }
@@ -38,7 +38,7 @@ export function pasteFiles(terminal: Terminal, sessionId: string) {
 /** Ctrl+Shift+V is the browser's "paste as plain text", whose event leaves an image out. */
 async function clipboardImages(): Promise<File[]> {
   const items = await navigator.clipboard.read().catch(() => {
-    complain('The browser does not let Turnwise read an image from the clipboard. Allow that, or drop the file here.');
+    showError('The browser does not let Turnwise read an image from the clipboard. Allow that, or drop the file here.');
     return [];
   });
   const images = items.filter(({ types }) => types.includes('image/png'));
@@ -57,7 +57,9 @@ async function pathOf(file: File, sessionId: string): Promise<string | null> {
   const fits = file.size <= MAX_UPLOAD_BYTES;
   const base64 = fits ? await base64Of(file) : null;
   if (base64 !== null) return api.terminal.upload({ sessionId, name: file.name, base64 });
-  complain(fits ? `${file.name} cannot be read. A browser can take files, but no folder.` : tooLargeToPaste(file.name));
+  showError(
+    fits ? `${file.name} cannot be read. A browser can take files, but no folder.` : tooLargeToPaste(file.name),
+  );
   return null;
 }
 

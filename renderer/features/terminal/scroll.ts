@@ -7,25 +7,25 @@ const ROWS_KEPT = 6;
 const REDRAW_MS = 3000;
 
 /** Where the user was reading. Line numbers shift as output is dropped or redrawn, so the text decides. */
-interface Place {
+interface ScrollPosition {
   line: number;
   rows: string[];
 }
 
 /** Of terminals that are off screen. */
-const left = new Map<string, Place>();
+const left = new Map<string, ScrollPosition>();
 
 const textAt = (buffer: IBuffer, line: number) => buffer.getLine(line)?.translateToString().trimEnd();
 
 /** Null while the view follows the output. */
-function placeIn(buffer: IBuffer): Place | null {
+function positionIn(buffer: IBuffer): ScrollPosition | null {
   const { viewportY: line, baseY } = buffer;
   if (line >= baseY) return null;
   return { line, rows: Array.from({ length: Math.min(ROWS_KEPT, baseY - line) }, (_, y) => textAt(buffer, line + y)!) };
 }
 
 /** The nearest line at which the place's text stands. */
-function lineOf({ line, rows }: Place, buffer: IBuffer): number | undefined {
+function lineOf({ line, rows }: ScrollPosition, buffer: IBuffer): number | undefined {
   const matches = (at: number) =>
     at >= 0 && at <= buffer.baseY && rows.every((row, y) => textAt(buffer, at + y) === row);
   for (let distance = 0; distance <= Math.max(line, buffer.baseY); distance++) {
@@ -52,9 +52,9 @@ export function holdScroll(terminal: Terminal, key: string) {
     deadline = undefined;
   };
   const remember = () => {
-    const place = wanted ?? placeIn(terminal.buffer.normal);
+    const position = wanted ?? positionIn(terminal.buffer.normal);
     forget();
-    wanted = place;
+    wanted = position;
   };
   const seek = () => {
     const buffer = terminal.buffer.active;

@@ -6,47 +6,49 @@ import { api } from '../../engine/connection';
 import { KEYS } from '../../lib/keys';
 import { showTerminal, useNavigation } from '../../state/navigation';
 import { available, type Command } from '../../ui/command';
-import { attempt } from '../../ui/toasts';
+import { reportFailure } from '../../ui/toasts';
 import { typeAhead } from './type-ahead';
 
 /** A `focused` shell is shown, and gets the keys that go to its session. */
-type Place = 'hidden' | 'shown' | 'focused';
+type ShellVisibility = 'hidden' | 'shown' | 'focused';
 
-const usePlaces = create<Record<string, Place>>()(
+const useVisibilities = create<Record<string, ShellVisibility>>()(
   persist(() => ({}), { name: 'turnwise.shells', storage: createJSONStorage(() => sessionStorage) }),
 );
 
-const placeOf = (places: Record<string, Place>, { id, shell }: Session) => (shell ? (places[id] ?? 'shown') : 'hidden');
+const visibilityOf = (visibilities: Record<string, ShellVisibility>, { id, shell }: Session) =>
+  shell ? (visibilities[id] ?? 'shown') : 'hidden';
 
-export const useShellPlace = (session: Session): Place => usePlaces((places) => placeOf(places, session));
+export const useShellVisibility = (session: Session): ShellVisibility =>
+  useVisibilities((visibilities) => visibilityOf(visibilities, session));
 
 /** Notes which of a session's terminals has been given the keyboard. */
 export function terminalFocused(session: Session, shell: boolean) {
-  if (placeOf(usePlaces.getState(), session) === 'hidden') return;
-  usePlaces.setState({ [session.id]: shell ? 'focused' : 'shown' });
+  if (visibilityOf(useVisibilities.getState(), session) === 'hidden') return;
+  useVisibilities.setState({ [session.id]: shell ? 'focused' : 'shown' });
 }
 
-function put({ id }: Session, place: Place) {
-  usePlaces.setState({ [id]: place });
+function setVisibility({ id }: Session, visibility: ShellVisibility) {
+  useVisibilities.setState({ [id]: visibility });
   showTerminal(id);
 }
 
 export function openShell(session: Session) {
-  put(session, 'focused');
+  setVisibility(session, 'focused');
   // Also when it seems to run, as it may be about to end.
   const opened = api.terminal.openShell({ sessionId: session.id });
-  attempt(opened);
+  reportFailure(opened);
   if (session.shell?.running) return;
   const keys = typeAhead(true);
   keys.goesTo(session.id);
   keys.awaits(opened.then(() => true));
 }
 
-export const hideShell = (session: Session) => put(session, 'hidden');
+export const hideShell = (session: Session) => setVisibility(session, 'hidden');
 
 export function closeShell(session: Session) {
   hideShell(session);
-  attempt(api.terminal.closeShell({ sessionId: session.id }));
+  reportFailure(api.terminal.closeShell({ sessionId: session.id }));
 }
 
 function switchTerminals(session: Session) {
@@ -54,8 +56,8 @@ function switchTerminals(session: Session) {
   const inShell =
     view === 'terminal' &&
     (sessionId ?? session.id) === session.id &&
-    placeOf(usePlaces.getState(), session) === 'focused';
-  if (inShell) put(session, 'shown');
+    visibilityOf(useVisibilities.getState(), session) === 'focused';
+  if (inShell) setVisibility(session, 'shown');
   else openShell(session);
 }
 

@@ -7,14 +7,14 @@ import { isLive, type Session } from '../../../../shared/workspace';
 import { useAction } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { DESK_KEYS, KEYS } from '../../../lib/keys';
-import { useOffer } from '../../../state/view-commands';
+import { useViewCommands } from '../../../state/view-commands';
 import { Button } from '../../../ui/Button';
 import { available } from '../../../ui/command';
 import { focusView } from '../../../ui/focus';
 import { Shortcut } from '../../../ui/Shortcut';
 import { QueuedPrompts } from '../../queue/QueuedPrompts';
-import { sideOf, useRemarks, type Remark } from './editors';
-import { Listed } from './ListedComment';
+import { sideOf, useShownComments, type ShownComment } from './editors';
+import { ListedComment } from './ListedComment';
 
 interface Props {
   session: Session;
@@ -29,13 +29,13 @@ const setListed = (listed: boolean) => useListed.setState(listed, true);
 
 /** Lists all of a session's comments, and sends the drafts as one prompt. */
 export function CommentBar({ session, files, paused }: Props) {
-  const remarks = useRemarks(session.id);
+  const comments = useShownComments(session.id);
   const listed = useListed();
-  const drafts = remarks.filter(({ saved }) => saved && isToSend(saved)).length;
-  const held = remarks.filter(({ saved }) => saved?.finding?.choice === 'held').length;
-  const queued = remarks.filter(({ saved }) => saved?.queued).length;
-  const unsaved = remarks.filter(({ editing }) => editing).length;
-  const obstacle = obstacleOf(session, remarks);
+  const drafts = comments.filter(({ saved }) => saved && isToSend(saved)).length;
+  const held = comments.filter(({ saved }) => saved?.finding?.choice === 'held').length;
+  const queued = comments.filter(({ saved }) => saved?.queued).length;
+  const unsaved = comments.filter(({ editing }) => editing).length;
+  const obstacle = obstacleOf(session, comments);
   const send = useAction(async () => {
     await api.review.sendComments({ sessionId: session.id });
     setListed(false);
@@ -43,9 +43,9 @@ export function CommentBar({ session, files, paused }: Props) {
   });
   const toggle = () => setListed(!listed);
 
-  useOffer(
+  useViewCommands(
     available([
-      remarks.length > 0 && {
+      comments.length > 0 && {
         title: 'Show or hide all comments',
         icon: MessagesSquare,
         key: DESK_KEYS.comments,
@@ -61,7 +61,7 @@ export function CommentBar({ session, files, paused }: Props) {
     ]),
   );
 
-  if (remarks.length === 0) return null;
+  if (comments.length === 0) return null;
   const counts = [
     drafts && count(drafts, 'comment'),
     held && `${count(held, 'finding')} not picked`,
@@ -73,8 +73,8 @@ export function CommentBar({ session, files, paused }: Props) {
     <section aria-label="Comments" data-above-turn-bar className="flex max-h-3/5 shrink-0 flex-col border-t bg-panel">
       {listed && (
         <ul className="flex flex-col gap-3 overflow-y-auto border-b px-5 py-3">
-          {remarks.map((remark) => (
-            <Listed
+          {comments.map((remark) => (
+            <ListedComment
               key={remark.id}
               sessionId={session.id}
               remark={remark}
@@ -106,8 +106,8 @@ export function CommentBar({ session, files, paused }: Props) {
   );
 }
 
-function obstacleOf(session: Session, remarks: Remark[]): string | null {
+function obstacleOf(session: Session, comments: ShownComment[]): string | null {
   if (session.agent === 'shell') return 'A shell session has no agent to tell.';
   if (!isLive(session)) return 'Start the agent again to send these.';
-  return remarks.some(({ saved, editing }) => saved && editing) ? 'Save or cancel your edit to send these.' : null;
+  return comments.some(({ saved, editing }) => saved && editing) ? 'Save or cancel your edit to send these.' : null;
 }

@@ -5,15 +5,15 @@ import { api } from '../../../engine/connection';
 import { IS_MAC } from '../../../lib/keys';
 import { Button, IconButton } from '../../../ui/Button';
 import { focusView, OWN_KEYS } from '../../../ui/focus';
-import { announce, attempt } from '../../../ui/toasts';
-import { closeEditor, linesLabel, openEditor, setText, useEditors, type Remark } from './editors';
+import { reportFailure, showSuccess } from '../../../ui/toasts';
+import { closeEditor, linesLabel, openEditor, setText, useEditors, type ShownComment } from './editors';
 import { FindingCard } from './FindingCard';
 
 const FRAME = 'max-w-180 rounded-lg border-l-2 border-accent bg-raised font-sans text-base';
 
 interface Props {
   sessionId: string;
-  remark: Remark;
+  remark: ShownComment;
 }
 
 export function CommentCard({ sessionId, remark }: Props) {
@@ -23,9 +23,9 @@ export function CommentCard({ sessionId, remark }: Props) {
   const remove = async () => {
     await api.review.removeComment({ sessionId, id: saved.id });
     focusView();
-    announce('Removed the comment', {
+    showSuccess('Removed the comment', {
       label: 'Put it back',
-      run: () => attempt(api.review.addComment({ ...saved, sessionId })),
+      run: () => reportFailure(api.review.addComment({ ...saved, sessionId })),
     });
   };
   return (
@@ -45,7 +45,7 @@ export function CommentCard({ sessionId, remark }: Props) {
             label="Edit comment"
             onClick={() => openEditor(sessionId, saved, saved.id, saved.text)}
           />
-          <IconButton icon={Trash2} label="Remove comment" onClick={() => attempt(remove())} />
+          <IconButton icon={Trash2} label="Remove comment" onClick={() => reportFailure(remove())} />
         </>
       )}
     </div>

@@ -4,7 +4,7 @@ import { count } from '../../../../shared/words';
 import { api } from '../../../engine/connection';
 import { IconButton } from '../../../ui/Button';
 import { focusView } from '../../../ui/focus';
-import { announce, attempt } from '../../../ui/toasts';
+import { reportFailure, showSuccess } from '../../../ui/toasts';
 import { openEditor } from './editors';
 
 interface Props {
@@ -20,13 +20,13 @@ export async function dismissFindings(sessionId: string, comments: Comment[]): P
   };
   await choose('dismissed');
   focusView();
-  announce(`Dismissed ${count(comments.length, 'finding')}`, { label: 'Undo', run: () => attempt(choose()) });
+  showSuccess(`Dismissed ${count(comments.length, 'finding')}`, { label: 'Undo', run: () => reportFailure(choose()) });
 }
 
 /** A comment that a reviewing agent wrote. */
 export function FindingCard({ sessionId, comment, finding: { by, optional, choice } }: Props) {
   const pick = (picked: boolean) =>
-    attempt(api.review.chooseFindings({ sessionId, choices: { [comment.id]: picked ? 'picked' : 'held' } }));
+    reportFailure(api.review.chooseFindings({ sessionId, choices: { [comment.id]: picked ? 'picked' : 'held' } }));
   return (
     <div
       role="note"
@@ -58,7 +58,7 @@ export function FindingCard({ sessionId, comment, finding: { by, optional, choic
             <IconButton
               icon={X}
               label="Dismiss finding"
-              onClick={() => attempt(dismissFindings(sessionId, [comment]))}
+              onClick={() => reportFailure(dismissFindings(sessionId, [comment]))}
             />
           </>
         )}

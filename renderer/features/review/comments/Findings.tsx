@@ -1,18 +1,18 @@
 import { ArrowDown, ScanSearch, X } from 'lucide-react';
 import type { FileChange } from '../../../../shared/snapshots';
 import { count } from '../../../../shared/words';
-import { useOffer } from '../../../state/view-commands';
+import { useViewCommands } from '../../../state/view-commands';
 import { Button } from '../../../ui/Button';
 import { available } from '../../../ui/command';
-import { attempt } from '../../../ui/toasts';
+import { reportFailure } from '../../../ui/toasts';
 import { moveTo, setFolded, useReading } from '../store/reading';
-import { sideOf, useRemarks } from './editors';
+import { sideOf, useShownComments } from './editors';
 import { dismissFindings } from './FindingCard';
-import { Listed } from './ListedComment';
+import { ListedComment } from './ListedComment';
 
 /** Heads "All changes" while there are findings, and shows those that no line below does. */
 export function Findings({ sessionId, files }: { sessionId: string; files: FileChange[] }) {
-  const findings = useRemarks(sessionId).filter(({ saved }) => saved?.finding);
+  const findings = useShownComments(sessionId).filter(({ saved }) => saved?.finding);
   const narrowed = useReading(({ onlyFile }) => onlyFile !== null);
 
   const inDiff = files.flatMap((file) =>
@@ -27,9 +27,9 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
     setFolded(file, false);
     moveTo({ path: file.path, comment: id });
   };
-  const dismissAll = () => attempt(dismissFindings(sessionId, open));
+  const dismissAll = () => reportFailure(dismissFindings(sessionId, open));
   const [first] = inDiff;
-  useOffer(
+  useViewCommands(
     available([
       !narrowed && first && { title: 'Go to the first finding', icon: ArrowDown, run: () => showFirst(first) },
       open.length > 0 && { title: 'Dismiss all findings', icon: X, run: dismissAll },
@@ -59,7 +59,12 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
       {others.length > 0 && (
         <ul className="flex flex-col gap-3 border-t p-3">
           {others.map((remark) => (
-            <Listed key={remark.id} sessionId={sessionId} remark={remark} elsewhere="the file has changed since" />
+            <ListedComment
+              key={remark.id}
+              sessionId={sessionId}
+              remark={remark}
+              elsewhere="the file has changed since"
+            />
           ))}
         </ul>
       )}

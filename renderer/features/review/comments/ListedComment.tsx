@@ -4,11 +4,11 @@ import { FilePath } from '../../../ui/files';
 import { Revealed } from '../../../ui/Revealed';
 import { moveTo, setFolded } from '../store/reading';
 import { CommentCard } from './CommentCard';
-import { linesLabel, type Remark } from './editors';
+import { linesLabel, type ShownComment } from './editors';
 
 interface Props {
   sessionId: string;
-  remark: Remark;
+  remark: ShownComment;
   /** The file on screen that shows it. */
   file?: FileChange;
   /** What to say if there is none. */
@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** A comment away from its lines, with its place and the code that it quotes. */
-export function Listed({ sessionId, remark, file, elsewhere = 'not in this view' }: Props) {
+export function ListedComment({ sessionId, remark, file, elsewhere = 'not in this view' }: Props) {
   const show = (change: FileChange) => {
     setFolded(change, false);
     moveTo({ path: change.path, comment: remark.id });

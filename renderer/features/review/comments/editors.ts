@@ -7,16 +7,16 @@ import type { Side } from '../diff/rows';
 import { useReview } from '../store/review';
 
 type Version = Pick<Comment, 'path' | 'blob' | 'side'>;
-export type Place = Version & Pick<Comment, 'startLine' | 'endLine'>;
+export type LineRange = Version & Pick<Comment, 'startLine' | 'endLine'>;
 
 /** A comment that is being written. One that edits a saved comment has its id. */
-interface Editor extends Place {
+interface Editor extends LineRange {
   id: string;
   sessionId: string;
 }
 
 /** What shows at a place: a saved comment, an editor, or an editor on a saved comment. */
-export interface Remark extends Place {
+export interface ShownComment extends LineRange {
   id: string;
   saved: Comment | undefined;
   editing: boolean;
@@ -29,7 +29,7 @@ interface Editors {
   /** The editor that is yet to take the keyboard. */
   wantsFocus: string | null;
   /** The lines under a drag along the line numbers. */
-  pick: (Place & { anchor: number }) | null;
+  pick: (LineRange & { anchor: number }) | null;
 }
 
 /** Half-written comments live here and not in their fields, so that no scroll, reload or closed window loses them. */
@@ -58,14 +58,20 @@ const isSame = (a: Version, b: Version) => a.blob !== '' && a.blob === b.blob &&
 export const sideOf = (change: FileChange, version: Version) =>
   (['after', 'before'] as const).find((side) => isSame(versionOf(change, side), version));
 
-const placeOf = ({ path, blob, side, startLine, endLine }: Place): Place => ({ path, blob, side, startLine, endLine });
+const lineRangeOf = ({ path, blob, side, startLine, endLine }: LineRange): LineRange => ({
+  path,
+  blob,
+  side,
+  startLine,
+  endLine,
+});
 
 /** Closes the editors that hold nothing, and returns the id of the one that it opens. */
-export function openEditor(sessionId: string, place: Place, id: string = crypto.randomUUID(), text = ''): string {
+export function openEditor(sessionId: string, place: LineRange, id: string = crypto.randomUUID(), text = ''): string {
   useEditors.setState(({ editors, texts }) => ({
     editors: [
       ...editors.filter((other) => other.id !== id && texts[other.id]?.trim()),
-      { ...placeOf(place), id, sessionId },
+      { ...lineRangeOf(place), id, sessionId },
     ],
     texts: { ...texts, [id]: text },
     wantsFocus: id,
@@ -107,23 +113,23 @@ export function extendPick(version: Version, line: number) {
   });
 }
 
-export function useRemarks(sessionId: string): Remark[] {
-  const comments = useReview((review) => review.comments);
+export function useShownComments(sessionId: string): ShownComment[] {
+  const savedComments = useReview((review) => review.comments);
   const editors = useEditors((state) => state.editors);
   return useMemo(() => {
     const open = editors.filter((editor) => editor.sessionId === sessionId);
-    const unsaved = open.filter(({ id }) => !comments.some((comment) => comment.id === id));
+    const unsaved = open.filter(({ id }) => !savedComments.some((comment) => comment.id === id));
     return [
-      ...comments.map((saved) => ({
-        ...placeOf(saved),
+      ...savedComments.map((saved) => ({
+        ...lineRangeOf(saved),
         id: saved.id,
         saved,
         editing: open.some(({ id }) => id === saved.id),
       })),
-      ...unsaved.map((editor) => ({ ...placeOf(editor), id: editor.id, saved: undefined, editing: true })),
+      ...unsaved.map((editor) => ({ ...lineRangeOf(editor), id: editor.id, saved: undefined, editing: true })),
     ];
-  }, [sessionId, comments, editors]);
+  }, [sessionId, savedComments, editors]);
 }
 
-export const linesLabel = ({ side, startLine, endLine }: Place) =>
+export const linesLabel = ({ side, startLine, endLine }: LineRange) =>
   `${side === 'before' ? 'old ' : ''}${startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`}`;

@@ -3,8 +3,8 @@ import type { FileChange } from '../../../../shared/snapshots';
 import { useAnswer } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { byteSize } from '../../../lib/format';
-import { Answered } from '../../../ui/WhenLoaded';
-import { usePane } from '../store/diff-context';
+import { WhenLoaded } from '../../../ui/WhenLoaded';
+import { useDiffContext } from '../store/diff-context';
 
 /** The media type of a file that the page can draw. */
 export function imageType({ path, before, after }: FileChange): string | undefined {
@@ -23,7 +23,7 @@ export function Images({ change: { before, after }, type }: { change: FileChange
 }
 
 function Version({ label, blob, type }: { label: string; blob: string; type: string }) {
-  const { sessionId } = usePane();
+  const { sessionId } = useDiffContext();
   const answer = useAnswer(useCallback(() => api.snapshots.image({ sessionId, blob }), [sessionId, blob]));
   const [size, setSize] = useState<string>();
   const [broken, setBroken] = useState(false);
@@ -33,7 +33,7 @@ function Version({ label, blob, type }: { label: string; blob: string; type: str
   return (
     <figure className="flex min-w-0 flex-1 flex-col items-center gap-2 p-3">
       <div className="flex min-h-16 max-w-full flex-1 items-center text-center text-muted">
-        <Answered answer={answer} loading="Reading the image…">
+        <WhenLoaded answer={answer} loading="Reading the image…">
           {(base64) => {
             if (base64 === null) return 'Too large to show.';
             if (broken) return 'Not an image that can be drawn.';
@@ -48,7 +48,7 @@ function Version({ label, blob, type }: { label: string; blob: string; type: str
               />
             );
           }}
-        </Answered>
+        </WhenLoaded>
       </div>
       <figcaption className="text-sm text-muted">{[label, size, bytes].filter(Boolean).join(' · ')}</figcaption>
     </figure>

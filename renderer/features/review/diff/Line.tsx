@@ -2,12 +2,12 @@ import { MessageSquarePlus, Undo2 } from 'lucide-react';
 import type { Blame } from '../../../../shared/review';
 import type { FileChange } from '../../../../shared/snapshots';
 import { extendPick, startPick, versionOf } from '../comments/editors';
-import { usePane } from '../store/diff-context';
+import { useDiffContext } from '../store/diff-context';
 import { authorOf, AuthorTag } from './Authors';
 import { Code } from './Code';
 import type { LineRow, Side, TextDiff } from './rows';
 
-const LOOKS = {
+const LINE_STYLES = {
   before: { surface: 'bg-removed-tint/11', ink: 'text-removed', sign: '−', change: 'removed' },
   after: { surface: 'bg-added-tint/11', ink: 'text-added', sign: '+', change: 'added' },
 };
@@ -24,11 +24,11 @@ interface Props {
 }
 
 export function Line({ change, diff, row, sides, blame, isCommented }: Props) {
-  const { sessionId, undo, blamed } = usePane();
+  const { sessionId, undo, blamed } = useDiffContext();
   const hunk = row.hunk === null ? undefined : diff.hunks[row.hunk];
   const present = sides.flatMap((side) => (row[side] === null ? [] : { side, line: row[side] }));
   const own = present.at(-1);
-  const look = hunk && own && LOOKS[own.side];
+  const look = hunk && own && LINE_STYLES[own.side];
   const author = blame && hunk && own && authorOf(blame, hunk, own.side, own.line);
   const undoable = undo && change.before && change.after && sides.includes('after');
   const commented = present.some(({ side, line }) => isCommented(side, line));
@@ -75,7 +75,7 @@ export function Line({ change, diff, row, sides, blame, isCommented }: Props) {
 }
 
 function LineNumber({ change, side, line }: { change: FileChange; side: Side; line: number | null }) {
-  const { sessionId } = usePane();
+  const { sessionId } = useDiffContext();
   if (line === null) return <span className="w-(--gutter)" />;
   return (
     <button

@@ -2,8 +2,8 @@ import { useLayoutEffect, useMemo, useRef, type CSSProperties, type ReactNode } 
 import type { FileChange } from '../../../../shared/snapshots';
 import { Windowed } from '../../../ui/Windowed';
 import { CommentCard } from '../comments/CommentCard';
-import { sideOf, useEditors, useRemarks, type Place } from '../comments/editors';
-import { usePane } from '../store/diff-context';
+import { sideOf, useEditors, useShownComments, type LineRange } from '../comments/editors';
+import { useDiffContext } from '../store/diff-context';
 import { keyOf, useReading, type Cursor } from '../store/reading';
 import { useReview } from '../store/review';
 import { useBlame } from './Authors';
@@ -15,19 +15,19 @@ const CHUNKS = [4096, 256, 16];
 const UNIFIED: Side[][] = [['before', 'after']];
 const SPLIT: Side[][] = [['before'], ['after']];
 
-const covers = ({ startLine, endLine }: Place, line: number) => line + 1 >= startLine && line + 1 <= endLine;
+const covers = ({ startLine, endLine }: LineRange, line: number) => line + 1 >= startLine && line + 1 <= endLine;
 
 /** The diff of one text file, with the comments on it. */
 export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) {
-  const { sessionId, blamed } = usePane();
+  const { sessionId, blamed } = useDiffContext();
   const blame = useBlame(sessionId, change, blamed);
   // A file that has only one side would leave half of a split empty.
   const layout = useReview(({ diffLayout }) => (change.before && change.after ? diffLayout : 'unified'));
   const opened = useReading((reading) => reading.opened[keyOf(change)]);
   const cursor = useReading((reading) => (reading.cursor?.path === change.path ? reading.cursor : null));
   const pick = useEditors((editors) => (editors.pick && sideOf(change, editors.pick) ? editors.pick : null));
-  const all = useRemarks(sessionId);
-  const remarks = useMemo(() => all.filter((remark) => sideOf(change, remark)), [all, change]);
+  const all = useShownComments(sessionId);
+  const comments = useMemo(() => all.filter((remark) => sideOf(change, remark)), [all, change]);
 
   const rows = useMemo(
     () =>
@@ -36,18 +36,18 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
         layout,
         (before, after) =>
           !!opened?.some(([start, end]) => after >= start && after < end) ||
-          remarks.some((remark) => covers(remark, sideOf(change, remark) === 'before' ? before : after)),
+          comments.some((remark) => covers(remark, sideOf(change, remark) === 'before' ? before : after)),
       ),
-    [change, diff, layout, opened, remarks],
+    [change, diff, layout, opened, comments],
   );
 
-  const remarksAt = (row: LineRow) => remarks.filter((remark) => row[sideOf(change, remark)!] === remark.endLine - 1);
+  const commentsAt = (row: LineRow) => comments.filter((remark) => row[sideOf(change, remark)!] === remark.endLine - 1);
   const isCommented = (side: Side, line: number) =>
-    [...remarks, ...(pick ? [pick] : [])].some((place) => sideOf(change, place) === side && covers(place, line));
+    [...comments, ...(pick ? [pick] : [])].some((place) => sideOf(change, place) === side && covers(place, line));
   const isTarget = (row: Row) =>
     row.kind === 'line' &&
     (cursor?.comment
-      ? remarksAt(row).some(({ id }) => id === cursor.comment)
+      ? commentsAt(row).some(({ id }) => id === cursor.comment)
       : row.opensHunk && row.hunk === cursor?.hunk);
   const target = cursor && !cursor.passive ? rows.findIndex(isTarget) : -1;
   const digits = Math.max(3, String(Math.max(diff.before.length, diff.after.length)).length);
@@ -72,7 +72,7 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
                   <Line key={sides[0]} {...{ change, diff, row, sides, blame, isCommented }} />
                 ))}
               </div>
-              {remarksAt(row).map((remark) => (
+              {commentsAt(row).map((remark) => (
                 <div key={remark.id} className="py-1.5 pr-3 pl-[calc(var(--gutter)+20px)]">
                   <CommentCard sessionId={sessionId} remark={remark} />
                 </div>

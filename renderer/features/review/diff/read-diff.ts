@@ -1,6 +1,6 @@
 import { useCallback } from 'react';
 import type { FileChange, FileDiff } from '../../../../shared/snapshots';
-import { useAnswer, type Answer } from '../../../engine/calls';
+import { useAnswer, type Loadable } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { Memo } from '../../../engine/memo';
 import type { TextDiff } from './rows';
@@ -31,7 +31,7 @@ export async function readHunks(sessionId: string, { before, after }: FileChange
 }
 
 /** The opening of a long diff comes first, and then all of it. */
-export function useDiff(sessionId: string, change: FileChange): Answer<Diff> {
+export function useDiff(sessionId: string, change: FileChange): Loadable<Diff> {
   const [before, after] = [change.before?.blob ?? null, change.after?.blob ?? null];
   const opening = useAnswer(useCallback(() => read(sessionId, before, after, false), [sessionId, before, after]));
   const whole = useAnswer(useCallback(() => readWhole(sessionId, before, after), [sessionId, before, after]));

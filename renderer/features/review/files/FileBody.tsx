@@ -6,7 +6,7 @@ import { Images, imageType } from '../diff/Images';
 import { Lines } from '../diff/Lines';
 import { useDiff, type Diff } from '../diff/read-diff';
 import { LINE_HEIGHT } from '../diff/rows';
-import { usePane } from '../store/diff-context';
+import { useDiffContext } from '../store/diff-context';
 
 /** A guess, for a body that has not been read. */
 export const bodyHeight = ({ added, removed }: FileChange) => (added + removed + 8) * LINE_HEIGHT;
@@ -27,7 +27,7 @@ function Summary({ children }: { children: ReactNode }) {
 }
 
 function Compared({ change: wanted }: { change: FileChange }) {
-  const answer = useDiff(usePane().sessionId, wanted);
+  const answer = useDiff(useDiffContext().sessionId, wanted);
   // While a running turn changes the file, the last version stays until the next is read.
   const [shown, setShown] = useState<{ change: FileChange; diff: Diff }>();
   if (answer.state === 'ready' && (shown?.diff !== answer.value || shown.change !== wanted)) {

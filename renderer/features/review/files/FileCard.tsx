@@ -4,8 +4,8 @@ import type { FileChange } from '../../../../shared/snapshots';
 import { IconButton } from '../../../ui/Button';
 import { ChangeSummary } from '../../../ui/files';
 import { AlsoChanged } from '../../overlaps/marks';
-import { usePane } from '../store/diff-context';
-import { isFolded, isLockFile, keyOf, narrowTo, setFolded, toggleViewed, useReading } from '../store/reading';
+import { useDiffContext } from '../store/diff-context';
+import { filterByFile, isFolded, isLockFile, keyOf, setFolded, toggleViewed, useReading } from '../store/reading';
 import { useReview } from '../store/review';
 import { FileBody } from './FileBody';
 
@@ -13,7 +13,7 @@ const MODES: Record<string, string> = { '100644': 'plain file', '100755': 'execu
 
 /** `folder` is the extra folder that the file lies in, which a heading above it names. */
 export const FileCard = memo(function FileCard({ change, folder }: { change: FileChange; folder: string }) {
-  const { sessionId, undo } = usePane();
+  const { sessionId, undo } = useDiffContext();
   const card = useRef<HTMLElement>(null);
   const viewedKeys = useReview((review) => review.viewed);
   const folded = useReading((reading) => isFolded(change, reading.folded, viewedKeys));
@@ -64,7 +64,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
           <IconButton
             icon={ListFilter}
             label="Show only the turns that touched this file"
-            onClick={() => narrowTo(change)}
+            onClick={() => filterByFile(change)}
           />
         )}
         {undo && (

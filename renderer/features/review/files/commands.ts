@@ -16,24 +16,24 @@ import type { FileChange, Hunk } from '../../../../shared/snapshots';
 import { currentWorkspace, openSessions } from '../../../engine/workspace';
 import { DESK_KEYS as KEYS } from '../../../lib/keys';
 import { available, type Command } from '../../../ui/command';
-import { complain } from '../../../ui/toasts';
+import { showError } from '../../../ui/toasts';
 import { showFile } from '../../files/open';
 import { openEditor, versionOf } from '../comments/editors';
 import { runOf } from '../diff/rows';
-import type { Pane } from '../store/diff-context';
-import { isFoldedNow, moveTo, narrowTo, openLines, setFolded, toggleViewed, useReading } from '../store/reading';
+import type { DiffScope } from '../store/diff-context';
+import { filterByFile, isFoldedNow, moveTo, openLines, setFolded, toggleViewed, useReading } from '../store/reading';
 import { setDiffLayout, useReview } from '../store/review';
 import { currentFile, currentHunk, inOrder, stepFile, stepHunk } from './moves';
 
 /** What can be done to the files on screen, and to the one under the cursor. */
-export function fileCommands({ sessionId, undo }: Pane, files: FileChange[]): Command[] {
+export function fileCommands({ sessionId, undo }: DiffScope, files: FileChange[]): Command[] {
   if (files.length === 0) return [];
   const onFile = (act: (file: FileChange) => void) => () => inOrder(() => act(currentFile(files)!));
   const onHunk = (act: (file: FileChange, hunk: Hunk) => void) => () =>
     inOrder(async () => {
       const found = await currentHunk(sessionId, files);
       if (found) act(found.file, found.hunk);
-      else complain('This file has no changed lines on show.');
+      else showError('This file has no changed lines on show.');
     });
 
   const comment = (file: FileChange, hunk: Hunk) => {
@@ -55,7 +55,7 @@ export function fileCommands({ sessionId, undo }: Pane, files: FileChange[]): Co
     setFolded(file, false);
     openLines(file, 0, Infinity);
   };
-  const narrow = (file: FileChange) => narrowTo(useReading.getState().onlyFile ? null : file);
+  const narrow = (file: FileChange) => filterByFile(useReading.getState().onlyFile ? null : file);
   const switchLayout = () => setDiffLayout(useReview.getState().diffLayout === 'split' ? 'unified' : 'split');
 
   const open = openSessions(currentWorkspace()).some(({ id }) => id === sessionId);

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../../../shared/snapshots';
-import { attempt } from '../../../ui/toasts';
+import { reportFailure } from '../../../ui/toasts';
 import { readHunks } from '../diff/read-diff';
 import { isFoldedNow, moveTo, useReading } from '../store/reading';
 
@@ -48,12 +48,12 @@ const hunksOnShow = async (sessionId: string, file: FileChange) =>
   isFoldedNow(file) || file.binary ? [] : readHunks(sessionId, file);
 
 /** Steps wait for diffs to be read, so they queue to keep the order of their keys. */
-let steps: Promise<unknown> = Promise.resolve();
+let pendingMoves: Promise<unknown> = Promise.resolve();
 
 export function inOrder(step: () => unknown) {
-  const done = steps.then(step);
-  attempt(done);
-  steps = done.catch(() => {});
+  const done = pendingMoves.then(step);
+  reportFailure(done);
+  pendingMoves = done.catch(() => {});
 }
 
 /** Past a file's last hunk it goes on to the next file. A file with no hunks on show is one stop. */

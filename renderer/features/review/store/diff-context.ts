@@ -2,7 +2,7 @@ import { createContext, use } from 'react';
 import type { Hunk } from '../../../../shared/snapshots';
 
 /** What every file and line on screen has in common. */
-export interface Pane {
+export interface DiffScope {
   sessionId: string;
   /** Whether changed lines name their authors. */
   blamed: boolean;
@@ -10,8 +10,8 @@ export interface Pane {
   undo: ((file: string, hunk?: Hunk) => void) | null;
 }
 
-export const PaneContext = createContext<Pane | null>(null);
-export const usePane = () => use(PaneContext)!;
+export const DiffContext = createContext<DiffScope | null>(null);
+export const useDiffContext = () => use(DiffContext)!;
 
 /** The extra folder that a path lies in, spelled as the path spells it. Empty for the session's own. */
 export const folderOf = (path: string, addDirs: string[]) =>

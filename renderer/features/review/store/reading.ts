@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { FileChange } from '../../../../shared/snapshots';
 import { api } from '../../../engine/connection';
 import { useNavigation } from '../../../state/navigation';
-import { attempt } from '../../../ui/toasts';
+import { reportFailure } from '../../../ui/toasts';
 import { setViewed, useReview } from './review';
 
 /** Where the reader is: on a file, or within it on a hunk or at a comment. */
@@ -66,7 +66,7 @@ export function openLines(change: FileChange, start: number, end: number) {
   useReading.setState(({ opened }) => ({ opened: { ...opened, [key]: [...(opened[key] ?? []), [start, end]] } }));
 }
 
-export function narrowTo(change: FileChange | null) {
+export function filterByFile(change: FileChange | null) {
   const onlyFile = change && [change.path, ...(change.oldPath ? [change.oldPath] : [])];
   useReading.setState({ onlyFile });
   const { sessionId } = useNavigation.getState();
@@ -75,5 +75,5 @@ export function narrowTo(change: FileChange | null) {
   const widen = (names: string[]) => {
     if (useReading.getState().onlyFile === onlyFile) useReading.setState({ onlyFile: [...onlyFile, ...names] });
   };
-  attempt(api.review.names({ sessionId, path: change.path }).then(widen));
+  reportFailure(api.review.names({ sessionId, path: change.path }).then(widen));
 }

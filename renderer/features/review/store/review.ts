@@ -4,7 +4,7 @@ import type { Comment } from '../../../../shared/review';
 import type { Preferences } from '../../../../shared/settings';
 import { api } from '../../../engine/connection';
 import { useStream } from '../../../engine/useStream';
-import { attempt } from '../../../ui/toasts';
+import { reportFailure } from '../../../ui/toasts';
 
 interface Review extends Pick<Preferences, 'diffLayout'> {
   comments: Comment[];
@@ -30,7 +30,7 @@ export function useFollowReview(sessionId: string) {
 
 export function setDiffLayout(diffLayout: Preferences['diffLayout']) {
   useReview.setState({ diffLayout });
-  attempt(api.preferences.update({ diffLayout }));
+  reportFailure(api.preferences.update({ diffLayout }));
 }
 
 export function setViewed(sessionId: string, key: string, viewed: boolean) {
@@ -38,5 +38,5 @@ export function setViewed(sessionId: string, key: string, viewed: boolean) {
   if (viewed) keys.add(key);
   else keys.delete(key);
   useReview.setState({ viewed: keys });
-  attempt(api.review.setViewed({ sessionId, key, viewed }));
+  reportFailure(api.review.setViewed({ sessionId, key, viewed }));
 }
