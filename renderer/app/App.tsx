@@ -1,6 +1,8 @@
 import { Tooltip } from '@base-ui/react/tooltip';
+import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { api, useConnected, useEngine } from '../engine/connection';
+import { queryClient } from '../engine/queries';
 import { useWorkspace } from '../engine/workspace';
 import { useAttention } from '../features/attention/useAttention';
 import { useFollowDrafts } from '../features/files/Unsaved';
@@ -29,7 +31,9 @@ export function App() {
   const loaded = useEngine((engine) => engine.workspace !== null);
   return (
     <ErrorBoundary>
-      <Tooltip.Provider delay={400}>{loaded ? <Window /> : <ConnectionState />}</Tooltip.Provider>
+      <QueryClientProvider client={queryClient}>
+        <Tooltip.Provider delay={400}>{loaded ? <Window /> : <ConnectionState />}</Tooltip.Provider>
+      </QueryClientProvider>
       <Toasts />
     </ErrorBoundary>
   );

@@ -1,4 +1,4 @@
-import { KeyRound, RefreshCw, Unplug } from 'lucide-react';
+import { CircleAlert, KeyRound, RefreshCw, Unplug } from 'lucide-react';
 import { useEngine } from '../engine/connection';
 import { Button } from '../ui/Button';
 import { EmptyState } from '../ui/EmptyState';
@@ -7,6 +7,8 @@ import { Loading } from '../ui/Loading';
 /** Says why the engine cannot be reached, and what brings it back. */
 export function ConnectionState() {
   const status = useEngine((engine) => engine.status);
+  const fault = useEngine((engine) => engine.fault);
+  const reload = <Button onClick={() => location.reload()}>Reload</Button>;
   if (status === 'refused') {
     return (
       <EmptyState icon={KeyRound} title="This page has no valid key">
@@ -14,8 +16,14 @@ export function ConnectionState() {
       </EmptyState>
     );
   }
+  if (status === 'failed') {
+    return (
+      <EmptyState icon={CircleAlert} title="This page has run into an error" actions={reload}>
+        Your agents keep running. {fault}
+      </EmptyState>
+    );
+  }
   if (status === 'mismatched') {
-    const reload = <Button onClick={() => location.reload()}>Reload</Button>;
     return (
       <EmptyState icon={RefreshCw} title="The engine is of another version" actions={reload}>
         Reload to get its page. If this message stays, run <code>turnwise stop</code> and start Turnwise again.

@@ -1,19 +1,23 @@
-import { createORPCClient } from '@orpc/client';
-import { RPCLink } from '@orpc/client/websocket';
+import { createORPCClient, ORPCError } from '@orpc/client';
+import type { RPCLink } from '@orpc/client/websocket';
 import { create } from 'zustand';
 import { version } from '../../package.json';
 import type { Api } from '../../shared/contract';
-import { refuseOversized } from '../../shared/size-guard';
 import { apiUrl } from '../../shared/transport';
-import { followWorkspace, type Workspace } from '../../shared/workspace';
+import type { Workspace } from '../../shared/workspace';
+import { messageOf } from '../lib/errors';
+import { ConnectionLost, linkOver } from './link';
 import { greetEngine, takeToken } from './token';
+import { watchWorkspace } from './workspace-stream';
 
 const RETRY_MS = 1000;
 
 interface Engine {
   /** `refused`: an engine listens here, but not this page's. `mismatched`: it is of another version. */
-  status: 'connecting' | 'connected' | 'lost' | 'refused' | 'mismatched';
-  /** The last that was heard, so the page stays in view while the engine is away. */
+  status: 'connecting' | 'connected' | 'lost' | 'refused' | 'mismatched' | 'failed';
+  /** With `failed`, the page's own error that ended the connection. */
+  fault?: string;
+  /** The last workspace that came, so the page stays in view while the engine is away. */
   workspace: Workspace | null;
 }
 
@@ -28,10 +32,14 @@ export const api: Api = createORPCClient({ call: (path, input, options) => link.
 /** Follows the workspace for as long as the page lives, connecting again whenever the socket closes. */
 export async function stayConnected(): Promise<never> {
   for (;;) {
-    // A closed socket ends the stream with an error that says no more than that.
-    useEngine.setState({ status: await followEngine().catch(() => 'lost' as const) });
+    useEngine.setState(await followEngine().then((status) => ({ status }), stateAfter));
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
+}
+
+function stateAfter(error: unknown): Partial<Engine> {
+  if (error instanceof ConnectionLost || error instanceof ORPCError) return { status: 'lost' };
+  return { status: 'failed', fault: messageOf(error) };
 }
 
 /** Ends when there is no connection, with the reason. */
@@ -39,10 +47,9 @@ async function followEngine(): Promise<Engine['status']> {
   const found = await greetEngine();
   if (found !== version) return found ? 'mismatched' : 'refused';
   const websocket = new WebSocket(apiUrl(location.host, takeToken()));
-  link = new RPCLink({ websocket, interceptors: [refuseOversized] });
+  link = linkOver(websocket);
   try {
-    for await (const workspace of followWorkspace(await api.engine.watch()))
-      useEngine.setState({ status: 'connected', workspace });
+    for await (const workspace of watchWorkspace(api)) useEngine.setState({ status: 'connected', workspace });
   } finally {
     websocket.close();
   }

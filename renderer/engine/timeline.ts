@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
+import { messageOf } from '../lib/errors';
 import { api } from './connection';
 import { useStream } from './useStream';
 
@@ -38,7 +39,7 @@ export function useFollowTimeline(sessionId: string) {
       return api.turns.watch({ sessionId }, options);
     },
     (event) => update((timeline) => withEvent(timeline, event)),
-    (error) => update((timeline) => ({ ...timeline, error })),
+    (error) => update((timeline) => ({ ...timeline, error: messageOf(error) })),
   );
 }
 

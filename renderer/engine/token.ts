@@ -1,9 +1,10 @@
 import { proofText, tokenText, type Hello } from '../../shared/handshake';
+import { ConnectionLost } from './link';
 
 const STORED = 'turnwise.token';
 const HELLO_MS = 10_000;
 
-/** It outlasts an engine, so it is never stored: after a reload, whatever listens on this port can read storage. */
+/** The key outlasts an engine, so it is never stored: after a reload, whatever listens on this port can read storage. */
 let key: string | undefined;
 
 /** Moves the token from the address bar, where a shared screen would show it, to storage that survives a reload. */
@@ -26,8 +27,9 @@ export async function greetEngine(): Promise<string | null> {
   const challenge = crypto.randomUUID();
   // The first greeting goes to the server that has just sent this page.
   const query = new URLSearchParams(key ? { challenge } : { challenge, token });
-  const response = await fetch(`/hello?${query}`, { cache: 'no-store', signal: AbortSignal.timeout(HELLO_MS) });
-  const hello: Hello = await response.json();
+  const hello: Hello = await fetch(`/hello?${query}`, { cache: 'no-store', signal: AbortSignal.timeout(HELLO_MS) })
+    .then((response) => response.json())
+    .catch((error: unknown) => Promise.reject(new ConnectionLost(error)));
   key ??= hello.key;
   if (!key || hello.proof !== (await sign(key, proofText(hello.run, challenge)))) return null;
   sessionStorage.setItem(STORED, await sign(key, tokenText(hello.run)));

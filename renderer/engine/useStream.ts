@@ -1,5 +1,4 @@
 import { useEffect, useEffectEvent } from 'react';
-import { messageOf } from './calls';
 import { useConnected } from './connection';
 
 /**
@@ -10,14 +9,14 @@ export function useStream<T>(
   subject: string,
   open: (options: { signal: AbortSignal }) => AsyncIterable<T> | Promise<AsyncIterable<T>>,
   onValue: (value: T) => void,
-  onFailure?: (message: string) => void,
+  onFailure?: (error: unknown) => void,
 ) {
   const connected = useConnected();
   const follow = useEffectEvent(async (signal: AbortSignal) => {
     try {
       for await (const value of await open({ signal })) if (!signal.aborted) onValue(value);
     } catch (error) {
-      if (!signal.aborted) onFailure?.(messageOf(error));
+      if (!signal.aborted) onFailure?.(error);
     }
   });
   useEffect(() => {

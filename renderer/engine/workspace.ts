@@ -1,24 +1,9 @@
 import { isLive, isOpen, type Agent, type Session, type Workspace } from '../../shared/workspace';
 import { useEngine } from './connection';
 
-const EMPTY: Workspace = {
-  projects: [],
-  sessions: [],
-  agents: null,
-  problems: [],
-  overQuota: [],
-  preferences: {
-    diffLayout: 'unified',
-    theme: 'system',
-    terminalFont: { family: '', size: 13 },
-    terminalRenderer: 'auto',
-    notifications: false,
-    keepAgentsRunning: false,
-  },
-};
-
-export const useWorkspace = () => useEngine((engine) => engine.workspace ?? EMPTY);
-export const currentWorkspace = () => useEngine.getState().workspace ?? EMPTY;
+// The window is drawn only once a workspace has come.
+export const useWorkspace = () => useEngine((engine) => engine.workspace!);
+export const currentWorkspace = () => useEngine.getState().workspace!;
 
 /** A session outlives its agent's entry in the settings, so there may be none. */
 export const agentOf = (session: Session, { agents }: Workspace): Agent | undefined =>

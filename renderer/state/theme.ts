@@ -1,12 +1,14 @@
 import { useSyncExternalStore } from 'react';
 import type { Theme } from '../../shared/theme';
-import { usePreferences } from '../engine/preferences';
+import { useEngine } from '../engine/connection';
 
 const light = matchMedia('(prefers-color-scheme: light)');
 
 function subscribe(listener: () => void) {
   light.addEventListener('change', listener);
-  const stop = usePreferences.subscribe(listener);
+  const stop = useEngine.subscribe(
+    (now, before) => now.workspace?.preferences !== before.workspace?.preferences && listener(),
+  );
   return () => {
     light.removeEventListener('change', listener);
     stop();
@@ -14,7 +16,7 @@ function subscribe(listener: () => void) {
 }
 
 export function currentTheme(): Theme {
-  const { theme } = usePreferences.getState();
+  const theme = useEngine.getState().workspace?.preferences.theme ?? 'system';
   if (theme !== 'system') return theme;
   return light.matches ? 'light' : 'dark';
 }

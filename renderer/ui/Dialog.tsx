@@ -1,6 +1,6 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { useRef, type KeyboardEvent, type ReactNode } from 'react';
-import type { Action } from '../engine/calls';
+import { mutateOnce, type Mutation } from '../lib/mutation';
 import { scrollsByKeys } from '../lib/scrolling';
 import { Button, type ButtonProps } from './Button';
 import { closeDialog } from './dialog-state';
@@ -34,7 +34,7 @@ interface DialogProps {
   title: ReactNode;
   description?: ReactNode;
   /** What the dialog is for. Without it there is only a button to close. */
-  submit?: Omit<ButtonProps, 'children'> & { label: string; action: Action };
+  submit?: Omit<ButtonProps, 'children'> & { label: string; action: Mutation };
   wide?: boolean;
   /** For the Cancel button alone. Esc and a click outside throw nothing away. */
   onCancel?: () => void;
@@ -53,7 +53,7 @@ export function Dialog({ title, description, submit, wide, onCancel, children }:
         onKeyDown={handleEnter}
         onSubmit={(event) => {
           event.preventDefault();
-          if (!submit?.disabled) submit?.action.run();
+          if (submit && !submit.disabled) mutateOnce(submit.action);
         }}
       >
         <header className="px-5 pt-4.5 pb-3">
@@ -68,7 +68,7 @@ export function Dialog({ title, description, submit, wide, onCancel, children }:
         </div>
         {submit?.action.error && (
           <div className="px-5 pb-4">
-            <Note tone="error">{submit.action.error}</Note>
+            <Note tone="error">{submit.action.error.message}</Note>
           </div>
         )}
         <footer className="flex justify-end gap-2 border-t px-5 py-3">
@@ -82,7 +82,7 @@ export function Dialog({ title, description, submit, wide, onCancel, children }:
 
 function SubmitButton({ label, action, ...props }: NonNullable<DialogProps['submit']>) {
   return (
-    <Button type="submit" variant="primary" pending={action.pending} {...props}>
+    <Button type="submit" variant="primary" pending={action.isPending} {...props}>
       {label}
     </Button>
   );

@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
-import type { Loadable } from '../engine/calls';
+import { messageOf } from '../lib/errors';
+import type { Loadable } from '../lib/loadable';
 import { Loading } from './Loading';
 import { Note } from './Note';
 
 interface Props<T> {
-  answer: Loadable<T>;
+  result: Loadable<T>;
   loading: string;
-  children: (value: T) => ReactNode;
+  children: (data: T) => ReactNode;
 }
 
-/** Draws an answer of the engine, or that it is still to come, or why there is none. */
-export function WhenLoaded<T>({ answer, loading, children }: Props<T>) {
-  if (answer.state === 'loading') return <Loading>{loading}</Loading>;
-  if (answer.state === 'failed') return <Note tone="error">{answer.message}</Note>;
-  return children(answer.value);
+/** Draws a result, or that it is still to come, or why there is none. */
+export function WhenLoaded<T>({ result, loading, children }: Props<T>) {
+  if (result.status === 'pending') return <Loading>{loading}</Loading>;
+  if (result.status === 'error') return <Note tone="error">{messageOf(result.error)}</Note>;
+  return children(result.data);
 }

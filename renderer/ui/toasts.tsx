@@ -1,6 +1,6 @@
 import { Toast } from '@base-ui/react/toast';
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
-import { messageOf } from '../engine/calls';
+import { messageOf } from '../lib/errors';
 import { scrollsByKeys } from '../lib/scrolling';
 import { Button } from './Button';
 import { Message } from './Message';

@@ -1,8 +1,9 @@
+import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, CircleDashed, RefreshCw } from 'lucide-react';
 import type { Agent } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
+import { mutateOnce } from '../../lib/mutation';
 import { Button } from '../../ui/Button';
 import { Loading } from '../../ui/Loading';
 import { InstallCommand } from './InstallCommand';
@@ -10,13 +11,13 @@ import { InstallCommand } from './InstallCommand';
 /** Which agents were found, and how to install the rest. */
 export function AgentList() {
   const agents = useWorkspace().agents?.filter((agent) => agent.detection !== 'manual');
-  const lookAgain = useAction(() => api.engine.findAgents());
+  const lookAgain = useMutation({ mutationFn: () => api.engine.findAgents() });
   return (
     <section aria-label="Agents" className="mt-9 min-h-50 w-full">
       <header className="mb-1.5 flex h-7 items-center justify-between pl-1">
         <h2 className="font-medium text-muted">Agents on this machine</h2>
         {agents?.some((agent) => !agent.path) && (
-          <Button variant="quiet" icon={RefreshCw} pending={lookAgain.pending} onClick={lookAgain.run}>
+          <Button variant="quiet" icon={RefreshCw} pending={lookAgain.isPending} onClick={() => mutateOnce(lookAgain)}>
             Look again
           </Button>
         )}

@@ -1,6 +1,6 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Agent } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
@@ -10,12 +10,14 @@ import { InstallCommand } from './InstallCommand';
 
 export function InstallAgentDialog({ agent }: { agent: Agent }) {
   const [stillMissing, setStillMissing] = useState(false);
-  const action = useAction(async () => {
-    setStillMissing(false);
-    const agents = await api.engine.findAgents();
-    if (!agents.some(({ id, path }) => id === agent.id && path)) return setStillMissing(true);
-    closeDialogOfKind('install-agent');
-    showSuccess(`Found ${agent.name}.`);
+  const action = useMutation({
+    mutationFn: async () => {
+      setStillMissing(false);
+      const agents = await api.engine.findAgents();
+      if (!agents.some(({ id, path }) => id === agent.id && path)) return setStillMissing(true);
+      closeDialogOfKind('install-agent');
+      showSuccess(`Found ${agent.name}.`);
+    },
   });
   return (
     <Dialog

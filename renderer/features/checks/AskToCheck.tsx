@@ -1,6 +1,6 @@
-import { Fragment, useCallback } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { Fragment } from 'react';
 import type { Check, ProjectConfig } from '../../../shared/checks';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Checkbox } from '../../ui/fields';
 import { CommandText } from './CommandText';
@@ -11,8 +11,11 @@ export const trustedChecks = (config: ProjectConfig | null | undefined) =>
 
 /** For a dialog, which may be about a project that has no session on screen. */
 export function useTrustedChecks(projectId: string): Check[] {
-  const answer = useAnswer(useCallback(() => api.checks.config({ projectId }), [projectId]));
-  return trustedChecks(answer.state === 'ready' ? answer.value : null);
+  const config = useQuery({
+    queryKey: ['checks', 'config', projectId],
+    queryFn: () => api.checks.config({ projectId }),
+  });
+  return trustedChecks(config.data);
 }
 
 interface Props {

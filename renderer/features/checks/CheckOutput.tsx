@@ -1,7 +1,7 @@
-import { useCallback, useLayoutEffect, useRef } from 'react';
-import { useAnswer } from '../../engine/calls';
+import { useQuery } from '@tanstack/react-query';
+import { useLayoutEffect, useRef } from 'react';
 import { api } from '../../engine/connection';
-import { useNow } from '../../lib/useNow';
+import { messageOf } from '../../lib/errors';
 
 const LIVE_EVERY_MS = 400;
 
@@ -31,18 +31,21 @@ export function Output({ name, text, empty }: { name: string; text: string; empt
 }
 
 export function LiveOutput({ sessionId, name }: { sessionId: string; name: string }) {
-  const answer = useAnswer(
-    useCallback(() => api.checks.liveOutput({ sessionId }), [sessionId]),
-    { version: String(useNow(LIVE_EVERY_MS)) },
-  );
-  return <Output name={name} text={answer.state === 'ready' ? answer.value : ''} empty="No output yet." />;
+  const { data = '' } = useQuery({
+    queryKey: ['checks', 'liveOutput', sessionId, name],
+    queryFn: () => api.checks.liveOutput({ sessionId }),
+    refetchInterval: LIVE_EVERY_MS,
+  });
+  return <Output name={name} text={data} empty="No output yet." />;
 }
 
 export const useResult = (sessionId: string, n: number) =>
-  useAnswer(useCallback(() => api.checks.result({ sessionId, n }), [sessionId, n]));
+  useQuery({ queryKey: ['checks', 'result', sessionId, n], queryFn: () => api.checks.result({ sessionId, n }) });
 
 export function StoredOutput({ sessionId, name, n }: { sessionId: string; name: string; n: number }) {
-  const answer = useResult(sessionId, n);
-  if (answer.state === 'ready') return <Output name={name} text={answer.value.output} empty="It printed nothing." />;
-  return <Output name={name} text="" empty={answer.state === 'failed' ? answer.message : 'Reading the output…'} />;
+  const result = useResult(sessionId, n);
+  if (result.status === 'success') return <Output name={name} text={result.data.output} empty="It printed nothing." />;
+  return (
+    <Output name={name} text="" empty={result.status === 'error' ? messageOf(result.error) : 'Reading the output…'} />
+  );
 }

@@ -14,11 +14,11 @@ import { Suggestions } from './Suggestions';
 import { canRun, Trust } from './Trust';
 
 export function ChecksCard({ session }: { session: Session }) {
-  const answer = useLoadableChecks(session.id);
+  const checks = useLoadableChecks(session.id);
   const agent = hasAgent(session, useWorkspace());
   return (
     <LevelCard level={2} actions={<RunButton session={session} />}>
-      <WhenLoaded answer={answer} loading="Reading the checks…">
+      <WhenLoaded result={checks} loading="Reading the checks…">
         {(state) => (
           <>
             {state.gate.stopped && <Note tone="attention">{stoppedText(state.gate.stopped)}</Note>}

@@ -1,10 +1,11 @@
+import { useMutation } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { useState } from 'react';
 import type { Check } from '../../../shared/checks';
 import { isLive, type Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
+import { mutateOnce } from '../../lib/mutation';
 import { useTypedText } from '../../lib/typed-text';
 import { showTerminal } from '../../state/navigation';
 import { Button } from '../../ui/Button';
@@ -36,10 +37,12 @@ function PromptBox({ session, checks }: { session: Session; checks: Check[] }) {
   const [text, setText] = useTypedText(`self-check ${sessionId}`);
   const [verify, setVerify] = useState(true);
   const ready = isLive(session) && text.trim() !== '';
-  const action = useAction(async () => {
-    await api.queue.add({ sessionId, text, verify });
-    setText();
-    showTerminal(sessionId);
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.queue.add({ sessionId, text, verify });
+      setText();
+      showTerminal(sessionId);
+    },
   });
   return (
     <>
@@ -53,14 +56,14 @@ function PromptBox({ session, checks }: { session: Session; checks: Check[] }) {
         onKeyDown={({ key, metaKey, ctrlKey, nativeEvent }) => {
           if (nativeEvent.isComposing) return;
           if (key === 'Escape') focusView();
-          if (key === 'Enter' && (metaKey || ctrlKey) && ready) action.run();
+          if (key === 'Enter' && (metaKey || ctrlKey) && ready) mutateOnce(action);
         }}
         {...OWN_KEYS}
       />
-      {action.error && <Note tone="error">{action.error}</Note>}
+      {action.error && <Note tone="error">{action.error.message}</Note>}
       <div className="flex items-start justify-between gap-3">
         <AskToCheck checks={checks} checked={verify} onChange={setVerify} />
-        <Button icon={Send} disabled={!ready} pending={action.pending} onClick={action.run}>
+        <Button icon={Send} disabled={!ready} pending={action.isPending} onClick={() => mutateOnce(action)}>
           Send
         </Button>
       </div>

@@ -1,8 +1,9 @@
-import { useCallback, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Check, ProjectConfig } from '../../../shared/checks';
 import { count } from '../../../shared/words';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { mutateOnce } from '../../lib/mutation';
 import { Button } from '../../ui/Button';
 import { focusView } from '../../ui/focus';
 import { Note } from '../../ui/Note';
@@ -18,9 +19,12 @@ interface Props {
 
 /** For a project that has no checks yet. */
 export function Suggestions({ projectId, config }: Props) {
-  const answer = useAnswer(useCallback(() => api.checks.suggest({ projectId }), [projectId]));
+  const suggested = useQuery({
+    queryKey: ['checks', 'suggest', projectId],
+    queryFn: () => api.checks.suggest({ projectId }),
+  });
   return (
-    <WhenLoaded answer={answer} loading="Looking for checks…">
+    <WhenLoaded result={suggested} loading="Looking for checks…">
       {(checks) =>
         checks.length > 0 ? (
           <Adopt projectId={projectId} config={config} checks={checks} />
@@ -41,7 +45,7 @@ export function Suggestions({ projectId, config }: Props) {
 function Adopt({ projectId, config, checks }: Props & { checks: Check[] }) {
   const [declined, setDeclined] = useState<string[]>([]);
   const names = checks.map(({ name }) => name).filter((name) => !declined.includes(name));
-  const action = useAction(() => api.checks.adopt({ projectId, names }).then(focusView));
+  const action = useMutation({ mutationFn: () => api.checks.adopt({ projectId, names }).then(focusView) });
   return (
     <>
       <p>This project has no checks yet. Its files suggest these:</p>
@@ -63,12 +67,17 @@ function Adopt({ projectId, config, checks }: Props & { checks: Check[] }) {
           </li>
         ))}
       </ul>
-      {action.error && <Note tone="error">{action.error}</Note>}
+      {action.error && <Note tone="error">{action.error.message}</Note>}
       <div className="flex items-center gap-3">
         <p className="min-w-0 flex-1 text-sm text-muted wrap-anywhere">
           They are saved in <code>{config.file}</code>, and trusted to run.
         </p>
-        <Button variant="primary" disabled={names.length === 0} pending={action.pending} onClick={action.run}>
+        <Button
+          variant="primary"
+          disabled={names.length === 0}
+          pending={action.isPending}
+          onClick={() => mutateOnce(action)}
+        >
           Use {count(names.length, 'check')}
         </Button>
       </div>

@@ -1,7 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import { ShieldCheck } from 'lucide-react';
 import type { ProjectConfig } from '../../../shared/checks';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { mutateOnce } from '../../lib/mutation';
 import { Button } from '../../ui/Button';
 import { focusView } from '../../ui/focus';
 import { Note } from '../../ui/Note';
@@ -12,7 +13,7 @@ export const canRun = ({ status, checks }: ProjectConfig) => status === 'trusted
 /** All that the file would run, uncut, above the button that allows it. */
 export function Trust({ projectId, config }: { projectId: string; config: ProjectConfig }) {
   const { file, setup, checks, fingerprint } = config;
-  const action = useAction(() => api.checks.trust({ projectId, fingerprint }).then(focusView));
+  const action = useMutation({ mutationFn: () => api.checks.trust({ projectId, fingerprint }).then(focusView) });
   const rows = [
     ...(setup === null ? [] : [{ name: 'setup', when: 'for new worktrees', text: setup }]),
     ...checks.map(({ name, run }) => ({ name, when: 'after each turn', text: run })),
@@ -34,12 +35,12 @@ export function Trust({ projectId, config }: { projectId: string; config: Projec
       {rows.some(({ name, text }) => hasHidden(name + text)) && (
         <Note tone="attention">The marked characters are in the file, but an editor may not show them.</Note>
       )}
-      {action.error && <Note tone="error">{action.error}</Note>}
+      {action.error && <Note tone="error">{action.error.message}</Note>}
       <div className="flex items-center gap-3">
         <p className="flex-1 text-sm text-muted">
           They run with your permissions, on code that the agent can edit. If they change, you are asked again.
         </p>
-        <Button variant="primary" icon={ShieldCheck} pending={action.pending} onClick={action.run}>
+        <Button variant="primary" icon={ShieldCheck} pending={action.isPending} onClick={() => mutateOnce(action)}>
           Trust these commands
         </Button>
       </div>

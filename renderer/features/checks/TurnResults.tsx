@@ -1,5 +1,6 @@
 import type { CheckEdit } from '../../../shared/checks';
 import { count } from '../../../shared/words';
+import { messageOf } from '../../lib/errors';
 import { FilePath, RowList } from '../../ui/files';
 import { Loading } from '../../ui/Loading';
 import { Note } from '../../ui/Note';
@@ -29,9 +30,9 @@ export function TurnResults({ sessionId, turn }: { sessionId: string; turn: numb
 }
 
 function StoredRow({ sessionId, n, stale }: { sessionId: string; n: number; stale: boolean }) {
-  const answer = useResult(sessionId, n);
-  if (answer.state === 'ready') return <ResultRow sessionId={sessionId} result={{ ...answer.value, stale }} />;
-  return <li className="min-h-[35px] px-3 py-2 text-muted">{answer.state === 'failed' && answer.message}</li>;
+  const result = useResult(sessionId, n);
+  if (result.status === 'success') return <ResultRow sessionId={sessionId} result={{ ...result.data, stale }} />;
+  return <li className="min-h-[35px] px-3 py-2 text-muted">{result.status === 'error' && messageOf(result.error)}</li>;
 }
 
 function Edits({ edits }: { edits: CheckEdit[] }) {

@@ -1,30 +1,30 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { ChecksState } from '../../../shared/checks';
-import type { Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
+import type { Loadable } from '../../lib/loadable';
 
-const LOADING = { state: 'loading' } as const;
+const LOADING = { status: 'pending' } as const;
 
-const useAnswers = create<Record<string, Loadable<ChecksState>>>(() => ({}));
+const useStates = create<Record<string, Loadable<ChecksState>>>(() => ({}));
 
 export const useLoadableChecks = (sessionId: string | undefined): Loadable<ChecksState> =>
-  useAnswers((answers) => answers[sessionId ?? ''] ?? LOADING);
+  useStates((states) => states[sessionId ?? ''] ?? LOADING);
 
 /** Null until the engine has sent it. */
 export function useChecks(sessionId: string | undefined): ChecksState | null {
-  const answer = useLoadableChecks(sessionId);
-  return answer.state === 'ready' ? answer.value : null;
+  const checks = useLoadableChecks(sessionId);
+  return checks.status === 'success' ? checks.data : null;
 }
 
 /** Keeps a session's checks current while the caller is mounted, and no longer: an old pass may have gone stale. */
 export function useFollowChecks(sessionId: string) {
-  useEffect(() => () => useAnswers.setState({ [sessionId]: LOADING }), [sessionId]);
+  useEffect(() => () => useStates.setState({ [sessionId]: LOADING }), [sessionId]);
   useStream(
     sessionId,
     (options) => api.checks.watch({ sessionId }, options),
-    (value) => useAnswers.setState({ [sessionId]: { state: 'ready', value } }),
-    (message) => useAnswers.setState({ [sessionId]: { state: 'failed', message } }),
+    (data) => useStates.setState({ [sessionId]: { status: 'success', data } }),
+    (error) => useStates.setState({ [sessionId]: { status: 'error', error } }),
   );
 }

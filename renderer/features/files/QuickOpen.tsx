@@ -1,7 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import fuzzysort from 'fuzzysort';
-import { useCallback, useEffect } from 'react';
+import { useEffect } from 'react';
 import type { Session } from '../../../shared/workspace';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Modal } from '../../ui/Dialog';
 import { closeDialog } from '../../ui/dialog-state';
@@ -13,15 +13,10 @@ import { showFile } from './open';
 const LINE = /:(\d*)(:\d*)?\s*$/;
 const NONE: string[] = [];
 
-/** The last list, which is searched while a fresh one is on its way. */
-const last = new Map<string, string[]>();
+/** The last list is searched while a fresh one is on its way. */
+const KEEP_PATHS_MS = 30 * 60_000;
 
-async function pathsOf(sessionId: string) {
-  const paths = (await api.files.paths({ sessionId })).split('\0').filter(Boolean);
-  last.clear();
-  last.set(sessionId, paths);
-  return paths;
-}
+const pathsOf = async (sessionId: string) => (await api.files.paths({ sessionId })).split('\0').filter(Boolean);
 
 function findPaths(paths: string[], query: string): string[] {
   const words = query.replace(LINE, '').trim();
@@ -29,8 +24,12 @@ function findPaths(paths: string[], query: string): string[] {
 }
 
 export function QuickOpen({ session }: { session: Session }) {
-  const paths = useAnswer(useCallback(() => pathsOf(session.id), [session.id]));
-  const known = paths.state === 'failed' ? undefined : paths.state === 'ready' ? paths.value : last.get(session.id);
+  const paths = useQuery({
+    queryKey: ['files', 'paths', session.id],
+    queryFn: () => pathsOf(session.id),
+    gcTime: KEEP_PATHS_MS,
+  });
+  const known = paths.isError ? undefined : paths.data;
   useEffect(() => () => fuzzysort.cleanup(), []);
   return (
     <Modal label="Go to file">
@@ -42,7 +41,7 @@ export function QuickOpen({ session }: { session: Session }) {
         pending={
           !known && (
             <div className="px-3.5 pb-3.5">
-              <WhenLoaded answer={paths} loading="Listing the files…">
+              <WhenLoaded result={paths} loading="Listing the files…">
                 {() => null}
               </WhenLoaded>
             </div>

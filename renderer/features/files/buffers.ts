@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { DiskFile, Draft, TextStyle } from '../../../shared/files';
-import { messageOf } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { messageOf } from '../../lib/errors';
 import { showError, showSuccess } from '../../ui/toasts';
 import { keepDraft, takeDrafts } from './drafts';
 

@@ -1,8 +1,8 @@
 import { useMemo, useRef, useState } from 'react';
 import { create } from 'zustand';
 import type { FolderEntry } from '../../../shared/files';
-import { messageOf } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { messageOf } from '../../lib/errors';
 import { showError } from '../../ui/toasts';
 import { useStamps } from './useStamps';
 

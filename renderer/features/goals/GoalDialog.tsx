@@ -1,7 +1,7 @@
+import { useMutation } from '@tanstack/react-query';
 import { DEFAULT_MAX_TURNS, fitsCondition, MAX_CONDITION_LENGTH, MOST_TURNS } from '../../../shared/goal';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
@@ -15,11 +15,13 @@ export function GoalDialog({ session }: { session: Session }) {
     `goal turns ${session.id}`,
     String(session.goal?.maxTurns ?? DEFAULT_MAX_TURNS),
   );
-  const action = useAction(async () => {
-    await api.goal.set({ sessionId: session.id, condition, maxTurns: Number(maxTurns) });
-    setCondition();
-    setMaxTurns();
-    closeDialogOfKind('goal');
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.goal.set({ sessionId: session.id, condition, maxTurns: Number(maxTurns) });
+      setCondition();
+      setMaxTurns();
+      closeDialogOfKind('goal');
+    },
   });
   const fits = fitsCondition(condition.trim());
   return (

@@ -1,9 +1,10 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
 import type { Landing, LandingMode, LandingPlan, Refused } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { useBranches } from '../../engine/queries';
 import { moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -37,21 +38,22 @@ function confirmOf({ mode, push, commits }: LandingPlan) {
 /** A dry run first, and the landing on the user's word. Closing the dialog stops a hook or push that is running. */
 export function LandDialog({ session, mode: asked = 'squash' }: { session: Session; mode?: LandingMode }) {
   const sessionId = session.id;
-  // A new object asks the engine again, even with the same values.
+
   const [choice, setChoice] = useState<{ mode: LandingMode; into?: string }>({ mode: asked });
-  const recheck = () => setChoice({ ...choice });
-  const preview = useAnswer(
-    useCallback(async () => {
-      const result = await api.landing.land({ sessionId, ...choice, dryRun: true });
-      return { choice, result };
-    }, [sessionId, choice]),
-    { keepPrevious: true },
-  );
-  const shown = preview.state === 'ready' ? preview.value : undefined;
-  const plan = shown && 'plan' in shown.result ? shown.result.plan : undefined;
+  const preview = useQuery({
+    queryKey: ['landing', 'land', sessionId, choice],
+    queryFn: () => api.landing.land({ sessionId, ...choice, dryRun: true }),
+    placeholderData: keepPreviousData,
+  });
+  const shown = preview.isSuccess ? preview.data : undefined;
+  const plan = shown && 'plan' in shown ? shown.plan : undefined;
 
   const draft = useDraft(sessionId);
   const [failure, setFailure] = useState<{ choice: unknown; refused: Refused }>();
+  const recheck = () => {
+    setFailure(undefined);
+    void preview.refetch();
+  };
   const [changed, setChanged] = useState(false);
   const [pushed, setPushed] = useState<{ landing: Landing; notes: string[] }>();
   // The user's word holds for the commits that were shown, and for no others.
@@ -65,37 +67,39 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
   const message = choice.mode === 'commits' ? undefined : draft.message;
   const planned = new Set(plan?.commits.map(({ key }) => key));
   const messages = Object.fromEntries(Object.entries(draft.commits).filter(([key]) => planned.has(key)));
-  const action = useAction(async () => {
-    setFailure(undefined);
-    const { signal } = (running.current = new AbortController());
-    const request = { sessionId, ...choice, message, messages, allowRevert, shown: plan?.digest };
-    const result = await api.landing.land(request, { signal });
-    running.current = null;
-    setChanged(result.status === 'changed');
-    if (result.status === 'refused') return setFailure({ choice, refused: result });
-    if (result.status !== 'done') return recheck();
-    setDraft(sessionId);
-    if (result.landing.pushed) return setPushed({ landing: result.landing, notes: result.plan.notes });
-    closeDialogOfKind('land');
-    const news = result.plan.notes.filter((note) => !plan?.notes.includes(note));
-    showSuccess([`Landed on ${result.landing.branch} as ${result.landing.head.slice(0, 7)}`, ...news].join('\n'), {
-      label: 'Undo…',
-      run: () => openDialog({ kind: 'undo-landing', session }),
-    });
+  const action = useMutation({
+    mutationFn: async () => {
+      setFailure(undefined);
+      const { signal } = (running.current = new AbortController());
+      const request = { sessionId, ...choice, message, messages, allowRevert, shown: plan?.digest };
+      const result = await api.landing.land(request, { signal });
+      running.current = null;
+      setChanged(result.status === 'changed');
+      if (result.status === 'refused') return setFailure({ choice, refused: result });
+      if (result.status !== 'done') return recheck();
+      setDraft(sessionId);
+      if (result.landing.pushed) return setPushed({ landing: result.landing, notes: result.plan.notes });
+      closeDialogOfKind('land');
+      const news = result.plan.notes.filter((note) => !plan?.notes.includes(note));
+      showSuccess([`Landed on ${result.landing.branch} as ${result.landing.head.slice(0, 7)}`, ...news].join('\n'), {
+        label: 'Undo…',
+        run: () => openDialog({ kind: 'undo-landing', session }),
+      });
+    },
   });
 
   if (pushed) return <PushedDialog {...pushed} />;
   const blank = [message, ...Object.values(messages)].some((text) => text?.trim() === '');
   const needsWord = !!plan?.reverts.length && !allowRevert;
-  const disabled = shown?.choice !== choice || shown.result.status !== 'preview' || blank || needsWord;
-  const landable = plan && (shown?.result.status === 'preview' || shown?.result.status === 'refused');
+  const disabled = preview.isFetching || shown?.status !== 'preview' || blank || needsWord;
+  const landable = plan && (shown?.status === 'preview' || shown?.status === 'refused');
   return (
     <Dialog
       title="Land this session"
       description="Its files land as they are now, through your own git and its hooks."
       submit={landable ? { label: confirmOf(plan), action, disabled } : undefined}
     >
-      <fieldset disabled={action.pending} className="flex min-w-0 flex-col gap-3.5">
+      <fieldset disabled={action.isPending} className="flex min-w-0 flex-col gap-3.5">
         <Choice
           label="How to land"
           options={MODES}
@@ -104,7 +108,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
         />
         <Destination
           session={session}
-          into={choice.into ?? plan?.into ?? (shown && 'into' in shown.result ? shown.result.into : undefined)}
+          into={choice.into ?? plan?.into ?? (shown && 'into' in shown ? shown.into : undefined)}
           push={plan?.push}
           onChange={(into) => setChoice({ ...choice, into })}
         />
@@ -113,8 +117,8 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
         {changed && (
           <Note tone="attention">Nothing has landed, because the work changed after the preview. Check it again.</Note>
         )}
-        <WhenLoaded answer={preview} loading="Working out what would land…">
-          {({ result }) => <LandPreview session={session} result={result} consent={consent} onRecheck={recheck} />}
+        <WhenLoaded result={preview} loading="Working out what would land…">
+          {(result) => <LandPreview session={session} result={result} consent={consent} onRecheck={recheck} />}
         </WhenLoaded>
         <LastLanding session={session} />
       </fieldset>
@@ -130,8 +134,7 @@ interface DestinationProps {
 }
 
 function Destination({ session: { projectId, branch, ownWorktree }, into, push, onChange }: DestinationProps) {
-  const answer = useAnswer(useCallback(() => api.projects.branches({ projectId }), [projectId]));
-  const all = answer.state === 'ready' ? answer.value : [];
+  const { data: all = [] } = useBranches(projectId);
   const branches = new Set([...(into ? [into] : []), ...all.filter((name) => !ownWorktree || name !== branch)]);
   return (
     <div className="flex items-center gap-2.5">
@@ -161,8 +164,11 @@ function Destination({ session: { projectId, branch, ownWorktree }, into, push, 
 }
 
 function LastLanding({ session }: { session: Session }) {
-  const answer = useAnswer(useCallback(() => api.landing.list({ sessionId: session.id }), [session.id]));
-  const last = answer.state === 'ready' ? answer.value.findLast(({ undone }) => !undone) : undefined;
+  const { data: landings } = useQuery({
+    queryKey: ['landing', 'list', session.id],
+    queryFn: () => api.landing.list({ sessionId: session.id }),
+  });
+  const last = landings?.findLast(({ undone }) => !undone);
   if (!last) return null;
   const undo = <Button onClick={() => openDialog({ kind: 'undo-landing', session })}>Undo that landing…</Button>;
   return (

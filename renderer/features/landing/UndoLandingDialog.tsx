@@ -1,7 +1,7 @@
-import { useCallback, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Refused } from '../../../shared/landing';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
@@ -10,16 +10,21 @@ import { WhenLoaded } from '../../ui/WhenLoaded';
 import { FileList, RefusalNote } from './parts';
 
 export function UndoLandingDialog({ session: { id: sessionId } }: { session: Session }) {
-  const preview = useAnswer(useCallback(() => api.landing.undo({ sessionId, dryRun: true }), [sessionId]));
+  const preview = useQuery({
+    queryKey: ['landing', 'undo', sessionId],
+    queryFn: () => api.landing.undo({ sessionId, dryRun: true }),
+  });
   const [failure, setFailure] = useState<Refused>();
-  const action = useAction(async () => {
-    const result = await api.landing.undo({ sessionId });
-    if (result.status === 'refused') return setFailure(result);
-    closeDialogOfKind('undo-landing');
-    showSuccess(`Took the landing off ${result.landing.branch}`);
+  const action = useMutation({
+    mutationFn: async () => {
+      const result = await api.landing.undo({ sessionId });
+      if (result.status === 'refused') return setFailure(result);
+      closeDialogOfKind('undo-landing');
+      showSuccess(`Took the landing off ${result.landing.branch}`);
+    },
   });
 
-  const possible = preview.state === 'ready' && preview.value.status === 'preview';
+  const possible = preview.status === 'success' && preview.data.status === 'preview';
   return (
     <Dialog
       title="Undo the last landing"
@@ -27,7 +32,7 @@ export function UndoLandingDialog({ session: { id: sessionId } }: { session: Ses
       submit={possible ? { label: 'Undo the landing', action } : undefined}
     >
       {failure && <RefusalNote tried refused={failure} />}
-      <WhenLoaded answer={preview} loading="Working out what would change…">
+      <WhenLoaded result={preview} loading="Working out what would change…">
         {(result) =>
           result.status === 'refused' ? (
             <RefusalNote refused={result} />

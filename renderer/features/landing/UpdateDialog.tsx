@@ -1,8 +1,8 @@
-import { useCallback, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { UpdateResult } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
@@ -16,24 +16,27 @@ import { askToResolve, canAsk } from './resolve';
 
 export function UpdateDialog({ session, from }: { session: Session; from?: string }) {
   const sessionId = session.id;
-  const preview = useAnswer(
-    useCallback(() => api.landing.update({ sessionId, from, dryRun: true }), [sessionId, from]),
-  );
+  const preview = useQuery({
+    queryKey: ['landing', 'update', sessionId, from],
+    queryFn: () => api.landing.update({ sessionId, from, dryRun: true }),
+  });
   // The base can move after the preview, so the real update can still be refused, or conflict.
   const [late, setLate] = useState<UpdateResult>();
-  const result = late ?? (preview.state === 'ready' ? preview.value : undefined);
+  const result = late ?? (preview.status === 'success' ? preview.data : undefined);
   const conflicting = result?.status === 'conflict';
   const [ask, setAsk] = useState(canAsk(session));
 
-  const action = useAction(async () => {
-    const done = await api.landing.update({ sessionId, from, markers: conflicting });
-    if (done.status !== 'done' && done.status !== 'marked') return setLate(done);
-    closeDialogOfKind('update-from-base');
-    if (done.status === 'done') {
-      return showSuccess(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
-    }
-    showSuccess(`Updated from ${done.from}, with conflicts in ${count(done.conflicts.length, 'file')}`);
-    if (ask) reportFailure(askToResolve(session));
+  const action = useMutation({
+    mutationFn: async () => {
+      const done = await api.landing.update({ sessionId, from, markers: conflicting });
+      if (done.status !== 'done' && done.status !== 'marked') return setLate(done);
+      closeDialogOfKind('update-from-base');
+      if (done.status === 'done') {
+        return showSuccess(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
+      }
+      showSuccess(`Updated from ${done.from}, with conflicts in ${count(done.conflicts.length, 'file')}`);
+      if (ask) reportFailure(askToResolve(session));
+    },
   });
 
   const possible = conflicting || result?.status === 'preview';
@@ -43,7 +46,7 @@ export function UpdateDialog({ session, from }: { session: Session; from?: strin
       description="This commits the session’s work to its own branch, then merges the base in. It counts as no turn."
       submit={possible ? { label: conflicting ? 'Update with conflict markers' : 'Update', action } : undefined}
     >
-      <WhenLoaded answer={preview} loading="Working out what would change…">
+      <WhenLoaded result={preview} loading="Working out what would change…">
         {(value) => <UpdatePreview result={late ?? value} tried={!!late} />}
       </WhenLoaded>
       {conflicting && canAsk(session) && (

@@ -1,7 +1,7 @@
-import { useCallback, useId } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { useId } from 'react';
 import type { Project } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
-import { api } from '../../engine/connection';
+import { useBranches } from '../../engine/queries';
 import { liveSessionIn, useWorkspace } from '../../engine/workspace';
 import { typedStore, useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
@@ -29,22 +29,24 @@ export function NewSessionDialog({ project }: { project: Project }) {
   const prompt = (takesPrompt && draft.trim()) || undefined;
   const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
 
-  const action = useAction(async () => {
-    const { started } = await createSession({
-      projectId: project.id,
-      agent: agent!.id,
-      name: form.name.trim() || undefined,
-      base: (!form.inCheckout && form.base.trim()) || undefined,
-      prompt,
-      verify: form.verify && prompt !== undefined,
-      worktree: !form.inCheckout,
-      addDirs: linesOf(form.addDirs),
-      args: linesOf(form.args),
-    });
-    if (prompt) setDraft();
-    setForm();
-    started.catch(() => setForm(useForms.getState()[project.id] ?? form));
-    closeDialogOfKind('new-session');
+  const action = useMutation({
+    mutationFn: async () => {
+      const { started } = await createSession({
+        projectId: project.id,
+        agent: agent!.id,
+        name: form.name.trim() || undefined,
+        base: (!form.inCheckout && form.base.trim()) || undefined,
+        prompt,
+        verify: form.verify && prompt !== undefined,
+        worktree: !form.inCheckout,
+        addDirs: linesOf(form.addDirs),
+        args: linesOf(form.args),
+      });
+      if (prompt) setDraft();
+      setForm();
+      started.catch(() => setForm(useForms.getState()[project.id] ?? form));
+      closeDialogOfKind('new-session');
+    },
   });
 
   return (
@@ -139,7 +141,7 @@ interface BaseFieldProps {
 /** Suggests the local branches, and takes any other ref as typed. */
 export function BaseField({ project, disabled, value, onChange }: BaseFieldProps) {
   const suggestions = useId();
-  const branches = useAnswer(useCallback(() => api.projects.branches({ projectId: project.id }), [project.id]));
+  const { data: branches } = useBranches(project.id);
   return (
     <Field label="Base" hint="branch, tag or commit">
       <input
@@ -152,7 +154,9 @@ export function BaseField({ project, disabled, value, onChange }: BaseFieldProps
         onChange={(event) => onChange(event.target.value)}
       />
       <datalist id={suggestions}>
-        {branches.state === 'ready' && branches.value.map((branch) => <option key={branch} value={branch} />)}
+        {branches?.map((branch) => (
+          <option key={branch} value={branch} />
+        ))}
       </datalist>
     </Field>
   );

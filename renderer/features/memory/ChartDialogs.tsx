@@ -1,8 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ImportResult, NamedCheckout, ShownChart } from '../../../shared/memory';
 import { count } from '../../../shared/words';
 import type { Project } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
@@ -10,10 +10,12 @@ import { Field } from '../../ui/fields';
 import { showError, showSuccess } from '../../ui/toasts';
 
 export function RemoveChartDialog({ project, chart }: { project: Project; chart: ShownChart }) {
-  const action = useAction(async () => {
-    await api.memory.remove({ folder: project.root, key: chart.key });
-    closeDialogOfKind('remove-chart');
-    showSuccess('Removed the chart.');
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.memory.remove({ folder: project.root, key: chart.key });
+      closeDialogOfKind('remove-chart');
+      showSuccess('Removed the chart.');
+    },
   });
   return (
     <Dialog
@@ -29,10 +31,12 @@ export function RemoveChartDialog({ project, chart }: { project: Project; chart:
 }
 
 export function RemoveDamagedDialog({ project, file }: { project: Project; file: string }) {
-  const action = useAction(async () => {
-    await api.memory.removeDamaged({ folder: project.root, name: file.split(/[\\/]/).at(-1)! });
-    closeDialogOfKind('remove-damaged-chart');
-    showSuccess('Deleted the damaged file.');
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.memory.removeDamaged({ folder: project.root, name: file.split(/[\\/]/).at(-1)! });
+      closeDialogOfKind('remove-damaged-chart');
+      showSuccess('Deleted the damaged file.');
+    },
   });
   return (
     <Dialog
@@ -46,10 +50,12 @@ export function RemoveDamagedDialog({ project, file }: { project: Project; file:
 }
 
 export function PruneDialog({ project }: { project: Project }) {
-  const action = useAction(async () => {
-    const { length } = await api.memory.prune({ folder: project.root });
-    closeDialogOfKind('prune-charts');
-    showSuccess(length > 0 ? `Pruned ${count(length, 'chart')}.` : 'There was nothing to prune.');
+  const action = useMutation({
+    mutationFn: async () => {
+      const { length } = await api.memory.prune({ folder: project.root });
+      closeDialogOfKind('prune-charts');
+      showSuccess(length > 0 ? `Pruned ${count(length, 'chart')}.` : 'There was nothing to prune.');
+    },
   });
   return (
     <Dialog
@@ -109,7 +115,7 @@ interface TransferProps {
 
 function Transfer({ verb, checkouts, run, ...heading }: TransferProps) {
   const [chosen, setChosen] = useState(checkouts[0]!.root);
-  const action = useAction(() => run(chosen));
+  const action = useMutation({ mutationFn: () => run(chosen) });
   return (
     <Dialog {...heading} submit={{ label: verb, action }}>
       <Field label="Checkout">

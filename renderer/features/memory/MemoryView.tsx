@@ -4,6 +4,7 @@ import type { DamagedChart } from '../../../shared/memory';
 import { count } from '../../../shared/words';
 import type { Project } from '../../../shared/workspace';
 import { useWorkspace } from '../../engine/workspace';
+import { messageOf } from '../../lib/errors';
 import { leavePage, showMemory } from '../../state/navigation';
 import { useEscape } from '../../state/useEscape';
 import { useViewCommands } from '../../state/view-commands';
@@ -23,8 +24,8 @@ export function MemoryView({ project }: { project: Project }) {
 }
 
 function Page({ project, retry }: { project: Project; retry: () => void }) {
-  const { answer, read } = useMemory(project.id);
-  const memory = answer.state === 'ready' ? answer.value : undefined;
+  const { result, read } = useMemory(project.id);
+  const memory = result.status === 'success' ? result.data : undefined;
   const { charts = [], checkouts = [], damaged = [] } = memory ?? {};
   const actions = available([
     memory && { title: 'Import', icon: Download, run: () => openDialog({ kind: 'import-charts', checkouts }) },
@@ -48,14 +49,14 @@ function Page({ project, retry }: { project: Project; retry: () => void }) {
         </div>
       </header>
       {damaged.length > 0 && <Damaged project={project} files={damaged} />}
-      {answer.state === 'loading' && <Loading fill>Reading the memory… {read > 0 && count(read, 'chart')}</Loading>}
-      {answer.state === 'failed' && (
+      {result.status === 'pending' && <Loading fill>Reading the memory… {read > 0 && count(read, 'chart')}</Loading>}
+      {result.status === 'error' && (
         <EmptyState
           icon={CircleAlert}
           title="The memory cannot be read"
           actions={<Button onClick={retry}>Try again</Button>}
         >
-          {answer.message}
+          {messageOf(result.error)}
         </EmptyState>
       )}
       {memory && (charts.length > 0 ? <Charts project={project} memory={memory} /> : <NoCharts />)}

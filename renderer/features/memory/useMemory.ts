@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { ChartStatus, DamagedChart, MemoryUpdate, NamedCheckout, ShownChart } from '../../../shared/memory';
-import type { Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
+import type { Loadable } from '../../lib/loadable';
 
 export interface ProjectMemory {
   /** Newest first. The same array for as long as no chart comes or goes, so that a recall filters nothing anew. */
@@ -13,16 +13,16 @@ export interface ProjectMemory {
 }
 
 /** Follows a project's memory while the caller is mounted. `read` counts the charts that have come so far. */
-export function useMemory(projectId: string): { answer: Loadable<ProjectMemory>; read: number } {
-  const [answer, setAnswer] = useState<Loadable<ProjectMemory>>({ state: 'loading' });
+export function useMemory(projectId: string): { result: Loadable<ProjectMemory>; read: number } {
+  const [result, setResult] = useState<Loadable<ProjectMemory>>({ status: 'pending' });
   const [read, setRead] = useState(0);
   useStream(
     projectId,
     async (options) => assemble(await api.memory.watch({ projectId }, options), setRead),
-    (value) => setAnswer({ state: 'ready', value }),
-    (message) => setAnswer({ state: 'failed', message }),
+    (data) => setResult({ status: 'success', data }),
+    (error) => setResult({ status: 'error', error }),
   );
-  return { answer, read };
+  return { result, read };
 }
 
 async function* assemble(

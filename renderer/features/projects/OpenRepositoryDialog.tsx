@@ -1,5 +1,5 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
@@ -9,9 +9,11 @@ export function OpenRepositoryDialog() {
   const [typed, setTyped] = useState('');
   // Windows' "Copy as path" adds the quotes.
   const folder = typed.trim().replace(/^"(.*)"$/, '$1');
-  const action = useAction(async () => {
-    await api.projects.add({ folder });
-    closeDialogOfKind('open-repository');
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.projects.add({ folder });
+      closeDialogOfKind('open-repository');
+    },
   });
   return (
     <Dialog

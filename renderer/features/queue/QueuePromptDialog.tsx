@@ -1,6 +1,6 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { useTypedText } from '../../lib/typed-text';
@@ -15,11 +15,13 @@ export function QueuePromptDialog({ session }: { session: Session }) {
   const [verify, setVerify] = useState(false);
   const checks = useTrustedChecks(session.projectId);
   const agent = hasAgent(session, useWorkspace());
-  const action = useAction(async () => {
-    await api.queue.add({ sessionId: session.id, text, verify });
-    setText();
-    closeDialogOfKind('queue-prompt');
-    showTerminal(session.id);
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.queue.add({ sessionId: session.id, text, verify });
+      setText();
+      closeDialogOfKind('queue-prompt');
+      showTerminal(session.id);
+    },
   });
   return (
     <Dialog

@@ -22,7 +22,7 @@ export function ChooseSides({ title, conflicts, onChosen }: Props) {
   const [chosen, setChosen] = useState<Resolutions>({});
   const left = conflicts.filter(({ id }) => !chosen[id]).length;
   const chooseAll = (side: Side) => setChosen(Object.fromEntries(conflicts.map(({ id }) => [id, side])));
-  const action = { run: () => onChosen(chosen), pending: false, error: null };
+  const action = { mutate: () => onChosen(chosen), isPending: false, error: null };
 
   return (
     <Dialog

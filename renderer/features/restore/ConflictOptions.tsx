@@ -1,10 +1,11 @@
+import { useMutation } from '@tanstack/react-query';
 import { Bot, FileDiff, Split, Undo2, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
 import { turnList } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { mutateOnce } from '../../lib/mutation';
 import { showReview, showTerminal } from '../../state/navigation';
 import { Button } from '../../ui/Button';
 import { closeDialog } from '../../ui/dialog-state';
@@ -25,10 +26,12 @@ interface Props {
 export function ConflictOptions({ session, request, conflict, onRequest, onChooseSides }: Props) {
   const undo = request.kind === 'undo' ? request : null;
   const later = conflict.turns.filter((n) => !undo?.also?.includes(n));
-  const askAgent = useAction(async () => {
-    if (undo) await api.review.askToUndo({ sessionId: session.id, turn: undo.turn, file: undo.file });
-    closeDialog();
-    showTerminal(session.id);
+  const askAgent = useMutation({
+    mutationFn: async () => {
+      if (undo) await api.review.askToUndo({ sessionId: session.id, turn: undo.turn, file: undo.file });
+      closeDialog();
+      showTerminal(session.id);
+    },
   });
   const read = (n: number) => {
     closeDialog();
@@ -59,12 +62,12 @@ export function ConflictOptions({ session, request, conflict, onRequest, onChoos
           </OptionButton>
         )}
         {undo && !undo.hunk && session.agent !== 'shell' && isLive(session) && (
-          <OptionButton icon={Bot} label="Ask the agent" onClick={askAgent.run}>
+          <OptionButton icon={Bot} label="Ask the agent" onClick={() => mutateOnce(askAgent)}>
             It gets the patch, and takes it out in a turn of its own.
           </OptionButton>
         )}
       </div>
-      {askAgent.error && <Note tone="error">{askAgent.error}</Note>}
+      {askAgent.error && <Note tone="error">{askAgent.error.message}</Note>}
       <div className="-ml-2.5 flex flex-wrap empty:hidden">
         {later.slice(-TURN_LINKS).map((n) => (
           <Button key={n} variant="quiet" icon={FileDiff} onClick={() => read(n)}>

@@ -1,10 +1,11 @@
-import { useCallback, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Resolutions } from '../../../shared/snapshots';
 import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer, type Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useTimeline } from '../../engine/timeline';
+import type { Loadable } from '../../lib/loadable';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Checkbox, Choice } from '../../ui/fields';
@@ -30,37 +31,36 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
   const [plan, setPlan] = useState<Plan>({ request: asked });
   const { request, overruled } = plan;
 
-  const restore = useCallback(
-    (previewed?: string) =>
-      api.snapshots.restore({
-        sessionId: session.id,
-        request: plan.request,
-        force: plan.overruled !== undefined,
-        resolutions: plan.resolutions,
-        dryRun: !previewed,
-        previewed,
-      }),
-    [session.id, plan],
-  );
-  const preview = useAnswer(restore);
+  const restore = (previewed?: string) =>
+    api.snapshots.restore({
+      sessionId: session.id,
+      request: plan.request,
+      force: plan.overruled !== undefined,
+      resolutions: plan.resolutions,
+      dryRun: !previewed,
+      previewed,
+    });
+  const preview = useQuery({ queryKey: ['snapshots', 'restore', session.id, plan], queryFn: () => restore() });
 
   // The folder can change after the preview, so the real restore can still be refused.
   const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
-  const answer: Loadable<RestoreResult> = late?.plan === plan ? { state: 'ready', value: late.value } : preview;
+  const outcome: Loadable<RestoreResult> = late?.plan === plan ? { status: 'success', data: late.value } : preview;
 
-  const shown = answer.state === 'ready' && answer.value.status === 'preview' ? answer.value : undefined;
+  const shown = outcome.status === 'success' && outcome.data.status === 'preview' ? outcome.data : undefined;
 
   const [choosingFor, setChoosingFor] = useState<Plan>();
 
-  const action = useAction(async () => {
-    const result = await restore(shown?.planId);
-    if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
-    const { n, title } = result.restore;
-    closeDialogOfKind('restore');
-    showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
+  const action = useMutation({
+    mutationFn: async () => {
+      const result = await restore(shown?.planId);
+      if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
+      const { n, title } = result.restore;
+      closeDialogOfKind('restore');
+      showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
+    },
   });
 
-  const result = answer.state === 'ready' ? answer.value : undefined;
+  const result = outcome.status === 'success' ? outcome.data : undefined;
   const possible = !!shown?.changes.length;
   const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
   const { title, description, confirm } = wordingOf(request, restores);
@@ -112,7 +112,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
           The folder changed after the preview, so nothing was restored. Check the files again.
         </Note>
       )}
-      <WhenLoaded answer={answer} loading="Working out what would change…">
+      <WhenLoaded result={outcome} loading="Working out what would change…">
         {(value) =>
           value.status === 'conflict' ? (
             <ConflictOptions

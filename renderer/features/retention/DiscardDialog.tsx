@@ -1,30 +1,35 @@
-import { useCallback } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
+import { queryClient } from '../../engine/queries';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
-import { useDiscards } from './only-copies';
+import { onlyCopiesQuery } from './only-copies';
 
 export function DiscardDialog({ session: { id, name } }: { session: Session }) {
-  const preview = useAnswer(useCallback(() => api.snapshots.sweep({ discard: id, dryRun: true }), [id]));
-  const action = useAction(async () => {
-    await api.snapshots.sweep({ discard: id });
-    useDiscards.setState((n) => n + 1);
-    closeDialogOfKind('discard');
-    showSuccess(`Discarded what only “${name}” held.`);
+  const preview = useQuery({
+    queryKey: ['snapshots', 'sweep', 'discard', id],
+    queryFn: () => api.snapshots.sweep({ discard: id, dryRun: true }),
+  });
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.snapshots.sweep({ discard: id });
+      void queryClient.invalidateQueries(onlyCopiesQuery);
+      closeDialogOfKind('discard');
+      showSuccess(`Discarded what only “${name}” held.`);
+    },
   });
   return (
     <Dialog
       title={`Discard “${name}”?`}
       description="Its snapshots and the files that it has set aside are deleted for good, and it cannot be resumed. Its list of turns, its branch and any worktree stay."
-      submit={{ label: 'Delete for good', variant: 'danger', action, disabled: preview.state !== 'ready' }}
+      submit={{ label: 'Delete for good', variant: 'danger', action, disabled: preview.status !== 'success' }}
     >
-      <WhenLoaded answer={preview} loading="Looking for its work elsewhere…">
+      <WhenLoaded result={preview} loading="Looking for its work elsewhere…">
         {({ kept: [only] }) => {
           if (!only) return <Note tone="info">All of its work is held somewhere else by now.</Note>;
           const files = [

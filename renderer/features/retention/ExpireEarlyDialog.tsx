@@ -1,7 +1,6 @@
-import { useCallback } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { count } from '../../../shared/words';
 import type { Project } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { byteSize } from '../../lib/format';
@@ -15,12 +14,17 @@ import { Retention } from './Retention';
 
 export function ExpireEarlyDialog({ project }: { project: Project }) {
   const { sessions } = useWorkspace();
-  const preview = useAnswer(useCallback(() => api.snapshots.sweep({ early: project.id, dryRun: true }), [project.id]));
-  const due = preview.state === 'ready' ? sessions.filter(({ id }) => preview.value.expired.includes(id)) : [];
-  const action = useAction(async () => {
-    const { expired, freedBytes } = await api.snapshots.sweep({ early: project.id });
-    closeDialogOfKind('expire-early');
-    showSuccess(`Expired ${count(expired.length, 'session')} and freed ${byteSize(freedBytes)}.`);
+  const preview = useQuery({
+    queryKey: ['snapshots', 'sweep', 'early', project.id],
+    queryFn: () => api.snapshots.sweep({ early: project.id, dryRun: true }),
+  });
+  const due = preview.status === 'success' ? sessions.filter(({ id }) => preview.data.expired.includes(id)) : [];
+  const action = useMutation({
+    mutationFn: async () => {
+      const { expired, freedBytes } = await api.snapshots.sweep({ early: project.id });
+      closeDialogOfKind('expire-early');
+      showSuccess(`Expired ${count(expired.length, 'session')} and freed ${byteSize(freedBytes)}.`);
+    },
   });
   return (
     <Dialog
@@ -30,7 +34,7 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
         due.length > 0 ? { label: `Expire ${count(due.length, 'session')}`, variant: 'danger', action } : undefined
       }
     >
-      <WhenLoaded answer={preview} loading="Finding the sessions…">
+      <WhenLoaded result={preview} loading="Finding the sessions…">
         {() =>
           due.length === 0 ? (
             <Note tone="info">

@@ -1,21 +1,20 @@
-import { create } from 'zustand';
-import type { OnlyCopies, SweepResult } from '../../../shared/closing';
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import type { OnlyCopies } from '../../../shared/closing';
 import type { Session } from '../../../shared/workspace';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useNow } from '../../lib/useNow';
 
-/** Counts discards, since one of an expired session's files changes nothing in the workspace. */
-export const useDiscards = create(() => 0);
-
-let asking: Promise<SweepResult> | null = null;
-
-/** The rows of a list share one call. */
-const ask = () => (asking ??= api.snapshots.sweep({ dryRun: true }).finally(() => (asking = null)));
+/** Shared by all rows of a list. Discarding an expired session's files changes no session, and so must invalidate it. */
+export const onlyCopiesQuery = queryOptions({
+  queryKey: ['snapshots', 'only-copies'],
+  queryFn: () => api.snapshots.sweep({ dryRun: true }),
+});
 
 /** What keeps a closed session from expiring, if anything does. */
 export function useOnlyCopies({ id, expired, expiresAt, folderGone }: Session): OnlyCopies | undefined {
   const due = useNow(60_000) >= (expiresAt ?? Infinity);
-  const answer = useAnswer(ask, { keepPrevious: true, version: [id, expired, due, folderGone, useDiscards()].join() });
-  return answer.state === 'ready' ? answer.value.kept.find((one) => one.id === id) : undefined;
+  const { data, refetch } = useQuery(onlyCopiesQuery);
+  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, id, expired, due, folderGone]);
+  return data?.kept.find((one) => one.id === id);
 }

@@ -1,7 +1,7 @@
-import { useCallback, useEffect, useState } from 'react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
 import { turnList } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useTimeline } from '../../engine/timeline';
 
@@ -19,12 +19,12 @@ export function Forecast({ session: { id, latest }, n }: { session: Session; n: 
     const timer = setTimeout(() => setSettled(latest), DWELL_MS);
     return () => clearTimeout(timer);
   }, [latest]);
-  const answer = useAnswer(
-    useCallback(async () => (settled ? api.review.forecast({ sessionId: id, turn: n }) : null), [id, n, settled]),
-    { keepPrevious: true },
-  );
+  const { data: forecast } = useQuery({
+    queryKey: ['review', 'forecast', id, n, settled],
+    queryFn: async () => (settled ? api.review.forecast({ sessionId: id, turn: n }) : null),
+    placeholderData: keepPreviousData,
+  });
 
-  const forecast = answer.state === 'ready' ? answer.value : null;
   if (!forecast) return null;
   if (forecast.status === 'conflict') {
     const others = forecast.turns.length > 0 ? named(forecast.turns) : 'edits outside a turn';

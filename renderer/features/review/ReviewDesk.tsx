@@ -1,8 +1,8 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { CircleAlert, FileDiff } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { OutsideEdit } from '../../../shared/review';
 import type { Session } from '../../../shared/workspace';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useTimeline, type Timeline } from '../../engine/timeline';
 import { agentOf, useWorkspace } from '../../engine/workspace';
@@ -80,9 +80,10 @@ function useOutsideEdits({ id, latest, expired }: Session, { turns, restores }: 
   const { n, pre, outcome } = turns.at(-1) ?? {};
   // All that moves while a turn runs belongs to that turn.
   const version = [n, pre, restores.length, expired, outcome === 'running' || latest].join();
-  const answer = useAnswer(
-    useCallback(() => api.review.outsideEdits({ sessionId: id }), [id]),
-    { version, keepPrevious: true },
-  );
-  return answer.state === 'loading' ? null : answer.state === 'ready' ? answer.value : NO_EDITS;
+  const edits = useQuery({
+    queryKey: ['review', 'outsideEdits', id, version],
+    queryFn: () => api.review.outsideEdits({ sessionId: id }),
+    placeholderData: keepPreviousData,
+  });
+  return edits.isError ? NO_EDITS : (edits.data ?? null);
 }

@@ -1,13 +1,14 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FileDiff, ScanSearch, Square } from 'lucide-react';
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { reviewersAmong, type Review } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 import { useWorkspace } from '../../engine/workspace';
+import { mutateOnce } from '../../lib/mutation';
 import { typedStore } from '../../lib/typed-text';
 import { showReview, showVerify } from '../../state/navigation';
 import { useViewCommands } from '../../state/view-commands';
@@ -85,22 +86,28 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
   const reviewers = reviewersAmong(agents ?? []);
   // The settings may have changed when their dialog closes.
   const version = `${reviewers.length} ${useDialog(({ dialog }) => dialog?.kind === 'settings')}`;
-  const answer = useAnswer(
-    useCallback(() => api.reviewer.usual({ sessionId: session.id }), [session.id]),
-    { version },
-  );
+  const { data: usual } = useQuery({
+    queryKey: ['reviewer', 'usual', session.id, version],
+    queryFn: () => api.reviewer.usual({ sessionId: session.id }),
+    placeholderData: keepPreviousData,
+  });
   const typed = useForms((forms) => forms[session.id]);
-  const usual = answer.state === 'ready' ? (answer.value ?? undefined) : undefined;
-  const { agent = usual, criteria = last?.criteria ?? '', criteriaFile = last?.criteriaFile ?? '' } = typed ?? {};
+
+  const {
+    agent = usual ?? undefined,
+    criteria = last?.criteria ?? '',
+    criteriaFile = last?.criteriaFile ?? '',
+  } = typed ?? {};
   const set = (patch: Form) => useForms.setState({ [session.id]: { ...typed, ...patch } });
-  const start = useAction(() =>
-    api.reviewer.start({
-      sessionId: session.id,
-      agent: typed?.agent,
-      criteria,
-      criteriaFile: criteriaFile.trim() || undefined,
-    }),
-  );
+  const start = useMutation({
+    mutationFn: () =>
+      api.reviewer.start({
+        sessionId: session.id,
+        agent: typed?.agent,
+        criteria,
+        criteriaFile: criteriaFile.trim() || undefined,
+      }),
+  });
   const field = useRef<HTMLTextAreaElement>(null);
   const wantsFocus = useWantsFocus();
   useEffect(() => {
@@ -121,7 +128,7 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
       className="flex flex-col gap-3"
       onSubmit={(event) => {
         event.preventDefault();
-        start.run();
+        mutateOnce(start);
       }}
     >
       <div className="grid grid-cols-[2fr_1fr] gap-3">
@@ -147,7 +154,7 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
           />
         </Field>
       </div>
-      {start.error && <Note tone="error">{start.error}</Note>}
+      {start.error && <Note tone="error">{start.error.message}</Note>}
       <div className="flex flex-wrap items-center justify-between gap-3">
         <Choice
           label="Reviewer"
@@ -155,7 +162,7 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
           value={agent}
           onChange={(chosen) => set({ agent: chosen })}
         />
-        <Button type="submit" icon={ScanSearch} pending={start.pending}>
+        <Button type="submit" icon={ScanSearch} pending={start.isPending}>
           {last?.state === 'done' ? 'Review again' : 'Review the changes'}
         </Button>
       </div>

@@ -1,8 +1,8 @@
-import { useCallback, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { fateOf, LOSS_KINDS, setAsideNote, type Loss } from '../../../shared/closing';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { leaveSession, useNavigation } from '../../state/navigation';
 import { Dialog } from '../../ui/Dialog';
@@ -14,30 +14,32 @@ import { showSuccess } from '../../ui/toasts';
 import { UnsavedNote } from '../files/Unsaved';
 
 export function CloseDialog({ session }: { session: Session }) {
-  const settings = useAnswer(useCallback(() => api.settings.get(), []));
+  const settings = useQuery({ queryKey: ['settings', 'get'], queryFn: () => api.settings.get() });
   const [removeWorktree, setRemoveWorktree] = useState(false);
   const [losses, setLosses] = useState<Loss[] | null>(null);
   const [consent, setConsent] = useState(false);
 
-  const action = useAction(async () => {
-    const result = await api.sessions.close({
-      sessionId: session.id,
-      removeWorktree,
-      force: consent || (!!losses && !deletes),
-    });
-    if (result.status === 'needs-consent') return setLosses(result.losses);
-    closeDialogOfKind('close');
-    if (useNavigation.getState().sessionId === session.id) leaveSession();
-    const work =
-      result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
-    showSuccess(
-      `Closed “${session.name}”.${work}${result.setAside.length > 0 ? ` ${setAsideNote(result.setAside)}` : ''}`,
-    );
+  const action = useMutation({
+    mutationFn: async () => {
+      const result = await api.sessions.close({
+        sessionId: session.id,
+        removeWorktree,
+        force: consent || (!!losses && !deletes),
+      });
+      if (result.status === 'needs-consent') return setLosses(result.losses);
+      closeDialogOfKind('close');
+      if (useNavigation.getState().sessionId === session.id) leaveSession();
+      const work =
+        result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
+      showSuccess(
+        `Closed “${session.name}”.${work}${result.setAside.length > 0 ? ` ${setAsideNote(result.setAside)}` : ''}`,
+      );
+    },
   });
 
   const deletes = !!losses?.some(({ kind }) => kind !== 'ignored');
   const kept =
-    settings.state === 'ready' && !session.pinned ? ` for ${count(settings.value.retentionDays, 'day')}` : '';
+    settings.status === 'success' && !session.pinned ? ` for ${count(settings.data.retentionDays, 'day')}` : '';
   return (
     <Dialog
       title={`Close “${session.name}”?`}

@@ -1,5 +1,5 @@
+import { useMutation } from '@tanstack/react-query';
 import type { Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
@@ -7,10 +7,12 @@ import { closeDialogOfKind } from '../../ui/dialog-state';
 
 export function RenameDialog({ session }: { session: Session }) {
   const [name, setName] = useTypedText(`rename ${session.id}`, session.name);
-  const action = useAction(async () => {
-    await api.sessions.rename({ sessionId: session.id, name });
-    setName();
-    closeDialogOfKind('rename');
+  const action = useMutation({
+    mutationFn: async () => {
+      await api.sessions.rename({ sessionId: session.id, name });
+      setName();
+      closeDialogOfKind('rename');
+    },
   });
   return (
     <Dialog

@@ -1,5 +1,5 @@
+import { useMutation } from '@tanstack/react-query';
 import type { Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind } from '../../ui/dialog-state';
 import { Note } from '../../ui/Note';
@@ -15,9 +15,11 @@ export function SharedFolderWarning({ other }: { other: Session }) {
 }
 
 export function SharedFolderDialog({ session, other }: { session: Session; other: Session }) {
-  const action = useAction(async () => {
-    await relaunch(session);
-    closeDialogOfKind('shared-folder');
+  const action = useMutation({
+    mutationFn: async () => {
+      await relaunch(session);
+      closeDialogOfKind('shared-folder');
+    },
   });
   return (
     <Dialog title="Start a second agent in this folder?" submit={{ label: 'Start anyway', action }}>

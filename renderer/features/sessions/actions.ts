@@ -1,8 +1,8 @@
 import type { Api } from '../../../shared/contract';
 import type { Agent, Project, QueuedPrompt, Session } from '../../../shared/workspace';
-import { messageOf } from '../../engine/calls';
 import { api, useEngine } from '../../engine/connection';
 import { currentWorkspace, liveSessionIn } from '../../engine/workspace';
+import { messageOf } from '../../lib/errors';
 import { setTypedText, typedStore, typedText } from '../../lib/typed-text';
 import { showTerminal, useNavigation } from '../../state/navigation';
 import { copyText } from '../../ui/clipboard';

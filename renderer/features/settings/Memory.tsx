@@ -1,6 +1,5 @@
-import { useCallback } from 'react';
+import { useQuery } from '@tanstack/react-query';
 import type { Endpoint } from '../../../shared/memory';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Checkbox, Field } from '../../ui/fields';
 import { WhenLoaded } from '../../ui/WhenLoaded';
@@ -14,13 +13,13 @@ interface Props {
 }
 
 export function MemorySettings({ agents, onAgents, endpoint, onEndpoint }: Props) {
-  const answer = useAnswer(useCallback(() => api.memory.endpoint(), []));
+  const stored = useQuery({ queryKey: ['memory', 'endpoint'], queryFn: () => api.memory.endpoint() });
   return (
     <section aria-label="Memory settings" className="flex flex-col gap-3.5">
       <Checkbox label="Give agents the memory" checked={agents} onChange={onAgents}>
         They can ask it and chart in it. This applies to agents started afterwards.
       </Checkbox>
-      <WhenLoaded answer={answer} loading="Reading the endpoint…">
+      <WhenLoaded result={stored} loading="Reading the endpoint…">
         {(saved) => <EndpointFields value={endpoint ?? saved} hasKey={saved.hasKey} onChange={onEndpoint} />}
       </WhenLoaded>
     </section>

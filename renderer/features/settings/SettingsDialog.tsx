@@ -1,6 +1,6 @@
-import { useCallback, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { EditableSettings } from '../../../shared/settings';
-import { useAction, useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { closeDialogOfKind, type SettingsSection } from '../../ui/dialog-state';
@@ -16,18 +16,23 @@ import { dropUnsavedSettings, useUnsavedSettings } from './unsaved';
 import { Verification } from './Verification';
 
 export function SettingsDialog({ first = 'General' }: { first?: SettingsSection }) {
-  const saved = useAnswer(useCallback(() => Promise.all([api.settings.get(), api.settings.agents()]), []));
+  const saved = useQuery({
+    queryKey: ['settings', 'form'],
+    queryFn: () => Promise.all([api.settings.get(), api.settings.agents()]),
+  });
   const [shown, show] = useState(first);
   const { edits, agents: edited, endpoint } = useUnsavedSettings();
   const unsaved = !!(edits ?? edited ?? endpoint);
   const [cameBack] = useState(unsaved);
   const change = (patch: Partial<EditableSettings>) => useUnsavedSettings.setState({ edits: { ...edits, ...patch } });
-  const action = useAction(async () => {
-    if (endpoint) await api.memory.setEndpoint(endpoint);
-    await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
-    dropUnsavedSettings();
-    closeDialogOfKind('settings');
-    showSuccess('Saved the settings.');
+  const action = useMutation({
+    mutationFn: async () => {
+      if (endpoint) await api.memory.setEndpoint(endpoint);
+      await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
+      dropUnsavedSettings();
+      closeDialogOfKind('settings');
+      showSuccess('Saved the settings.');
+    },
   });
 
   return (
@@ -53,7 +58,7 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
           ))}
         </div>
         <div key={shown} className="-mr-3 flex min-w-0 flex-1 flex-col gap-3.5 overflow-y-auto p-px pr-3 *:shrink-0">
-          <WhenLoaded answer={saved} loading="Reading the settings…">
+          <WhenLoaded result={saved} loading="Reading the settings…">
             {([settings, agents]) => {
               const value = { ...settings, ...edits };
               return {

@@ -1,6 +1,5 @@
-import { useCallback } from 'react';
+import { useQuery } from '@tanstack/react-query';
 import type { Project } from '../../../shared/workspace';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { byteSize } from '../../lib/format';
@@ -10,12 +9,12 @@ import { WhenLoaded } from '../../ui/WhenLoaded';
 
 export function StoreSizes() {
   const { projects } = useWorkspace();
-  const usage = useAnswer(useCallback(() => api.snapshots.usage(), []));
+  const usage = useQuery({ queryKey: ['snapshots', 'usage'], queryFn: () => api.snapshots.usage() });
   if (projects.length === 0) return null;
   return (
     <section className="mt-1">
       <h3 className="mb-1.5 font-medium">Snapshots on disk</h3>
-      <WhenLoaded answer={usage} loading="Measuring…">
+      <WhenLoaded result={usage} loading="Measuring…">
         {(stores) => (
           <RowList label="Snapshots on disk" items={projects}>
             {(project) => (

@@ -1,9 +1,7 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Play, RotateCw } from 'lucide-react';
-import { useCallback } from 'react';
 import type { Session, SetupState } from '../../../shared/workspace';
-import { useAnswer } from '../../engine/calls';
 import { api } from '../../engine/connection';
-import { useNow } from '../../lib/useNow';
 import { showVerify } from '../../state/navigation';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
@@ -68,10 +66,11 @@ export function SetupOutputDialog({ session }: { session: Session }) {
 }
 
 function SetupOutput({ sessionId, setup }: { sessionId: string; setup: SetupState | null }) {
-  const now = useNow(LIVE_EVERY_MS);
-  const answer = useAnswer(
-    useCallback(() => api.setup.output({ sessionId }), [sessionId]),
-    { version: setup?.status === 'running' ? String(now) : setup?.status },
-  );
-  return <Output name="the set-up" text={answer.state === 'ready' ? answer.value : ''} empty="No output." />;
+  const { data = '' } = useQuery({
+    queryKey: ['setup', 'output', sessionId, setup?.status],
+    queryFn: () => api.setup.output({ sessionId }),
+    placeholderData: keepPreviousData,
+    refetchInterval: setup?.status === 'running' && LIVE_EVERY_MS,
+  });
+  return <Output name="the set-up" text={data} empty="No output." />;
 }

@@ -1,7 +1,7 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { count } from '../../../shared/words';
 import { isOpen, type Session } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { Dialog } from '../../ui/Dialog';
@@ -15,11 +15,13 @@ export function KeepDialog({ session }: { session: Session }) {
     (other) => other.taskId === session.taskId && other.id !== session.id && isOpen(other),
   );
   const [removeWorktrees, setRemoveWorktrees] = useState(false);
-  const action = useAction(async () => {
-    const { closed, notes, problems } = await api.tasks.keep({ sessionId: session.id, removeWorktrees });
-    closeDialogOfKind('keep-attempt');
-    showSuccess([`Kept “${session.name}”, and closed ${count(closed.length, 'other')}.`, ...notes].join('\n'));
-    problems.forEach(showError);
+  const action = useMutation({
+    mutationFn: async () => {
+      const { closed, notes, problems } = await api.tasks.keep({ sessionId: session.id, removeWorktrees });
+      closeDialogOfKind('keep-attempt');
+      showSuccess([`Kept “${session.name}”, and closed ${count(closed.length, 'other')}.`, ...notes].join('\n'));
+      problems.forEach(showError);
+    },
   });
   return (
     <Dialog

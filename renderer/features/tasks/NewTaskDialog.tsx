@@ -1,8 +1,8 @@
+import { useMutation } from '@tanstack/react-query';
 import { Minus, Plus } from 'lucide-react';
 import { MAX_TASK_AGENTS } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import type { Agent, Project } from '../../../shared/workspace';
-import { useAction } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { typedStore, useTypedText } from '../../lib/typed-text';
@@ -34,19 +34,21 @@ export function NewTaskDialog({ project }: { project: Project }) {
     counts[agent.id] ?? (installed.length === 1 ? 2 : Number(installed.indexOf(agent) < 2));
   const agents = installed.flatMap((agent) => Array.from({ length: countOf(agent) }, () => agent.id));
 
-  const action = useAction(async () => {
-    const taskId = await api.tasks.start({
-      projectId: project.id,
-      agents,
-      prompt: prompt.trim(),
-      name: form.name.trim() || undefined,
-      base: form.base.trim() || undefined,
-      verify: form.verify,
-    });
-    setPrompt();
-    setForm();
-    closeDialogOfKind('new-task');
-    showTask(taskId, project.id);
+  const action = useMutation({
+    mutationFn: async () => {
+      const taskId = await api.tasks.start({
+        projectId: project.id,
+        agents,
+        prompt: prompt.trim(),
+        name: form.name.trim() || undefined,
+        base: form.base.trim() || undefined,
+        verify: form.verify,
+      });
+      setPrompt();
+      setForm();
+      closeDialogOfKind('new-task');
+      showTask(taskId, project.id);
+    },
   });
 
   return (

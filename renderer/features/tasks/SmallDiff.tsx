@@ -1,4 +1,5 @@
 import type { FileChange } from '../../../shared/snapshots';
+import { messageOf } from '../../lib/errors';
 import { Revealed } from '../../ui/Revealed';
 import { useDiff } from '../review/diff/read-diff';
 import { rowsOf, withoutEnding, type TextDiff } from '../review/diff/rows';
@@ -16,10 +17,10 @@ const Caption = ({ children }: { children: string }) => <p className="px-3 py-1 
 
 /** The opening of a file's diff, for a narrow column. */
 export function SmallDiff({ sessionId, change }: { sessionId: string; change: FileChange }) {
-  const answer = useDiff(sessionId, change);
-  if (answer.state === 'failed') return <Caption>{answer.message}</Caption>;
-  if (answer.state === 'loading' || answer.value.kind === 'binary') return null;
-  return answer.value.kind === 'text' ? <Lines diff={answer.value} /> : <Caption>Too large to show.</Caption>;
+  const diff = useDiff(sessionId, change);
+  if (diff.status === 'error') return <Caption>{messageOf(diff.error)}</Caption>;
+  if (diff.status === 'pending' || diff.data.kind === 'binary') return null;
+  return diff.data.kind === 'text' ? <Lines diff={diff.data} /> : <Caption>Too large to show.</Caption>;
 }
 
 function Lines({ diff }: { diff: TextDiff }) {

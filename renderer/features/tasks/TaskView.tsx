@@ -18,7 +18,7 @@ const ROWS: Record<string, (props: CellProps) => ReactNode> = { Checks, Changes,
 
 export function TaskView({ taskId }: { taskId: string }) {
   return (
-    <WhenLoaded answer={useComparison(taskId)} loading="Comparing…">
+    <WhenLoaded result={useComparison(taskId)} loading="Comparing…">
       {(task) => <Task task={task} />}
     </WhenLoaded>
   );

@@ -1,16 +1,16 @@
 import { useState } from 'react';
 import type { Comparison } from '../../../shared/tasks';
-import type { Loadable } from '../../engine/calls';
 import { api } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
+import type { Loadable } from '../../lib/loadable';
 
 export function useComparison(taskId: string): Loadable<Comparison> {
-  const [answer, setAnswer] = useState<Loadable<Comparison>>({ state: 'loading' });
+  const [comparison, setComparison] = useState<Loadable<Comparison>>({ status: 'pending' });
   useStream(
     taskId,
     (options) => api.tasks.watch({ taskId }, options),
-    (value) => setAnswer({ state: 'ready', value }),
-    (message) => setAnswer({ state: 'failed', message }),
+    (data) => setComparison({ status: 'success', data }),
+    (error) => setComparison({ status: 'error', error }),
   );
-  return answer;
+  return comparison;
 }

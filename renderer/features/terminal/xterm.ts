@@ -2,7 +2,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 import { SCROLLBACK_LINES } from '../../../shared/transport';
-import { usePreferences } from '../../engine/preferences';
+import { currentWorkspace } from '../../engine/workspace';
 import { IS_MAC, shortcutKey } from '../../lib/keys';
 import { currentTheme } from '../../state/theme';
 import { copyText } from '../../ui/clipboard';
@@ -14,7 +14,7 @@ const SET_CLIPBOARD = 52;
 
 export function openTerminal(host: HTMLElement): Terminal {
   const terminal = new Terminal({
-    ...fontOptions(usePreferences.getState().terminalFont),
+    ...fontOptions(currentWorkspace().preferences.terminalFont),
     ...colorsFor(currentTheme()),
     scrollback: SCROLLBACK_LINES,
     allowProposedApi: true,

@@ -1,12 +1,13 @@
+import { useMutation } from '@tanstack/react-query';
 import { ChevronUp, MessagesSquare, SendHorizontal } from 'lucide-react';
 import { create } from 'zustand';
 import { isToSend } from '../../../../shared/review';
 import type { FileChange } from '../../../../shared/snapshots';
 import { count } from '../../../../shared/words';
 import { isLive, type Session } from '../../../../shared/workspace';
-import { useAction } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { DESK_KEYS, KEYS } from '../../../lib/keys';
+import { mutateOnce } from '../../../lib/mutation';
 import { useViewCommands } from '../../../state/view-commands';
 import { Button } from '../../../ui/Button';
 import { available } from '../../../ui/command';
@@ -36,10 +37,12 @@ export function CommentBar({ session, files, paused }: Props) {
   const queued = comments.filter(({ saved }) => saved?.queued).length;
   const unsaved = comments.filter(({ editing }) => editing).length;
   const obstacle = obstacleOf(session, comments);
-  const send = useAction(async () => {
-    await api.review.sendComments({ sessionId: session.id });
-    setListed(false);
-    focusView();
+  const send = useMutation({
+    mutationFn: async () => {
+      await api.review.sendComments({ sessionId: session.id });
+      setListed(false);
+      focusView();
+    },
   });
   const toggle = () => setListed(!listed);
 
@@ -56,7 +59,7 @@ export function CommentBar({ session, files, paused }: Props) {
           title: 'Send comments to the agent',
           icon: SendHorizontal,
           key: KEYS.sendComments,
-          run: send.run,
+          run: () => mutateOnce(send),
         },
     ]),
   );
@@ -68,7 +71,8 @@ export function CommentBar({ session, files, paused }: Props) {
     unsaved && `${unsaved} unsaved`,
     queued && `${queued} queued`,
   ];
-  const notice = send.error ?? (paused ? 'Newer changes wait until you finish your comment.' : drafts > 0 && obstacle);
+  const notice =
+    send.error?.message ?? (paused ? 'Newer changes wait until you finish your comment.' : drafts > 0 && obstacle);
   return (
     <section aria-label="Comments" data-above-turn-bar className="flex max-h-3/5 shrink-0 flex-col border-t bg-panel">
       {listed && (
@@ -95,7 +99,7 @@ export function CommentBar({ session, files, paused }: Props) {
           {notice}
         </p>
         {drafts > 0 && !obstacle && (
-          <Button pending={send.pending} onClick={send.run}>
+          <Button pending={send.isPending} onClick={() => mutateOnce(send)}>
             Send to agent
             <Shortcut of={KEYS.sendComments} className="max-xl:hidden" />
           </Button>

@@ -1,8 +1,9 @@
+import { useMutation } from '@tanstack/react-query';
 import { Pencil, Trash2 } from 'lucide-react';
 import { useEffect, useRef, type KeyboardEvent } from 'react';
-import { useAction } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { IS_MAC } from '../../../lib/keys';
+import { mutateOnce } from '../../../lib/mutation';
 import { Button, IconButton } from '../../../ui/Button';
 import { focusView, OWN_KEYS } from '../../../ui/focus';
 import { reportFailure, showSuccess } from '../../../ui/toasts';
@@ -68,14 +69,16 @@ function CommentEditor({ sessionId, remark }: Props) {
     closeEditor(id);
     focusView();
   };
-  const save = useAction(async () => {
-    if (saved) await api.review.editComment({ sessionId, id, text });
-    else await api.review.addComment({ sessionId, path, blob, side, startLine, endLine, text });
-    close();
+  const save = useMutation({
+    mutationFn: async () => {
+      if (saved) await api.review.editComment({ sessionId, id, text });
+      else await api.review.addComment({ sessionId, path, blob, side, startLine, endLine, text });
+      close();
+    },
   });
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.nativeEvent.isComposing) return;
-    if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) save.run();
+    if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) mutateOnce(save);
     else if (event.key !== 'Escape') return;
     // Esc never throws away what was typed.
     else if (text.trim() && text !== saved?.text) focusView();
@@ -99,13 +102,13 @@ function CommentEditor({ sessionId, remark }: Props) {
           role={save.error ? 'alert' : undefined}
           className={`min-w-0 flex-1 pl-1 text-sm ${save.error ? 'text-removed' : 'truncate text-muted'}`}
         >
-          {save.error ??
+          {save.error?.message ??
             `${remark.startLine ? `On ${linesLabel(remark)} · ` : ''}${IS_MAC ? '⌘↩' : 'Ctrl+Enter'} saves`}
         </p>
         <Button variant="quiet" onClick={close}>
           Cancel
         </Button>
-        <Button variant="primary" disabled={!text.trim()} pending={save.pending} onClick={save.run}>
+        <Button variant="primary" disabled={!text.trim()} pending={save.isPending} onClick={() => mutateOnce(save)}>
           Save
         </Button>
       </div>

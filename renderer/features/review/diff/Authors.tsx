@@ -1,7 +1,7 @@
-import { useCallback, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Author, Blame } from '../../../../shared/review';
 import type { FileChange, Hunk } from '../../../../shared/snapshots';
-import { useAnswer } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { useTimeline } from '../../../engine/timeline';
 import { showReview } from '../../../state/navigation';
@@ -14,16 +14,16 @@ export function useBlame(sessionId: string, { path, status, after }: FileChange,
   const blob = after?.blob ?? null;
   const newest = useTimeline(sessionId).turns.at(-1)?.post ?? '';
   const [version, setVersion] = useState(newest);
-  const answer = useAnswer(
-    useCallback(async () => {
+  const query = useQuery({
+    queryKey: ['review', 'blame', sessionId, path, status, blob, wanted, version],
+    queryFn: async () => {
       const blame = wanted ? await api.review.blame({ sessionId, path, status }) : null;
       return blame?.blob === blob ? blame : null;
-    }, [sessionId, path, status, blob, wanted]),
-    { version },
-  );
-  // A running turn learns of a change a moment after the session does, so an answer can be one version behind.
-  if (wanted && answer.state === 'ready' && !answer.value && version !== newest) setVersion(newest);
-  return answer.state === 'ready' ? answer.value : null;
+    },
+  });
+  // A running turn learns of a change a moment after the session does, so the blame can be one version behind.
+  if (wanted && query.data === null && version !== newest) setVersion(newest);
+  return query.data ?? null;
 }
 
 const FARTHEST_NEIGHBOUR = 50;

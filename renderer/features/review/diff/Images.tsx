@@ -1,6 +1,6 @@
-import { useCallback, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { FileChange } from '../../../../shared/snapshots';
-import { useAnswer } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { byteSize } from '../../../lib/format';
 import { WhenLoaded } from '../../../ui/WhenLoaded';
@@ -24,16 +24,19 @@ export function Images({ change: { before, after }, type }: { change: FileChange
 
 function Version({ label, blob, type }: { label: string; blob: string; type: string }) {
   const { sessionId } = useDiffContext();
-  const answer = useAnswer(useCallback(() => api.snapshots.image({ sessionId, blob }), [sessionId, blob]));
+  const image = useQuery({
+    queryKey: ['snapshots', 'image', sessionId, blob],
+    queryFn: () => api.snapshots.image({ sessionId, blob }),
+  });
   const [size, setSize] = useState<string>();
   const [broken, setBroken] = useState(false);
-  const data = answer.state === 'ready' ? answer.value : null;
+  const data = image.status === 'success' ? image.data : null;
   const bytes =
     data && byteSize(Math.floor((data.slice(0, -2).length + data.slice(-2).replaceAll('=', '').length) * 0.75));
   return (
     <figure className="flex min-w-0 flex-1 flex-col items-center gap-2 p-3">
       <div className="flex min-h-16 max-w-full flex-1 items-center text-center text-muted">
-        <WhenLoaded answer={answer} loading="Reading the image…">
+        <WhenLoaded result={image} loading="Reading the image…">
           {(base64) => {
             if (base64 === null) return 'Too large to show.';
             if (broken) return 'Not an image that can be drawn.';

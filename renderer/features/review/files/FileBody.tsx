@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { FileChange } from '../../../../shared/snapshots';
+import { messageOf } from '../../../lib/errors';
 import { byteSize } from '../../../lib/format';
 import { Loading } from '../../../ui/Loading';
 import { Images, imageType } from '../diff/Images';
@@ -27,14 +28,14 @@ function Summary({ children }: { children: ReactNode }) {
 }
 
 function Compared({ change: wanted }: { change: FileChange }) {
-  const answer = useDiff(useDiffContext().sessionId, wanted);
+  const result = useDiff(useDiffContext().sessionId, wanted);
   // While a running turn changes the file, the last version stays until the next is read.
   const [shown, setShown] = useState<{ change: FileChange; diff: Diff }>();
-  if (answer.state === 'ready' && (shown?.diff !== answer.value || shown.change !== wanted)) {
-    setShown({ change: wanted, diff: answer.value });
+  if (result.status === 'success' && (shown?.diff !== result.data || shown.change !== wanted)) {
+    setShown({ change: wanted, diff: result.data });
   }
 
-  if (answer.state === 'failed') return <Summary>{answer.message}</Summary>;
+  if (result.status === 'error') return <Summary>{messageOf(result.error)}</Summary>;
   if (!shown) {
     return (
       <div className="p-3" style={{ height: bodyHeight(wanted) }}>

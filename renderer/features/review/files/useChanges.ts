@@ -1,6 +1,6 @@
-import { useCallback, useMemo, useState } from 'react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useMemo, useState } from 'react';
 import type { FileChange } from '../../../../shared/snapshots';
-import { useAnswer } from '../../../engine/calls';
 import { api } from '../../../engine/connection';
 import { sideOf, useEditors } from '../comments/editors';
 import { useReading } from '../store/reading';
@@ -27,23 +27,19 @@ export function useChanges(sessionId: string, span: Span | null): Changes {
   const [held, setHeld] = useState(span);
   const [start] = useState(span);
   const { from, to } = held ?? {};
-  const opening = useAnswer(
-    useCallback(
-      async () => (start ? api.snapshots.changes({ sessionId, ...start, most: FIRST_FILES }) : NONE),
-      [sessionId, start],
-    ),
-  );
+  const opening = useQuery({
+    queryKey: ['snapshots', 'first-changes', sessionId, start],
+    queryFn: async () => (start ? api.snapshots.changes({ sessionId, ...start, most: FIRST_FILES }) : NONE),
+  });
   // The whole list can take long, and must not get in the way of the first files.
-  const ready = opening.state !== 'loading';
-  const whole = useAnswer(
-    useCallback(
-      async () => (ready && from && to ? api.snapshots.changes({ sessionId, from, to }) : null),
-      [sessionId, from, to, ready],
-    ),
-    { keepPrevious: true },
-  );
-  const complete = whole.state === 'ready' ? whole.value : null;
-  const all = complete ?? (opening.state === 'ready' ? opening.value : NONE);
+  const ready = !opening.isPending;
+  const whole = useQuery({
+    queryKey: ['snapshots', 'changes', sessionId, from, to, ready],
+    queryFn: async () => (ready && from && to ? api.snapshots.changes({ sessionId, from, to }) : null),
+    placeholderData: keepPreviousData,
+  });
+  const complete = whole.data ?? null;
+  const all = complete ?? opening.data ?? NONE;
 
   const writing = useEditors(({ editors }) =>
     editors.some((editor) => editor.sessionId === sessionId && all.some((change) => sideOf(change, editor))),
@@ -60,7 +56,7 @@ export function useChanges(sessionId: string, span: Span | null): Changes {
   return {
     files: span ? files : NONE,
     complete: complete !== null,
-    error: whole.state === 'failed' ? whole.message : null,
+    error: whole.error?.message ?? null,
     paused: outdated && writing,
   };
 }

@@ -1,14 +1,13 @@
-import { useEffect, useState } from 'react';
-import { Memo } from '../../../engine/memo';
+import { useQuery } from '@tanstack/react-query';
 import { useTheme } from '../../../state/theme';
 import type { Job, Token } from './worker';
 
 /** Only the blocks of lines that are drawn get coloured, so a file's length costs nothing. */
 const BLOCK = 100;
 const LONGEST_LEAD_IN = 200;
+const KEEP_BLOCK_MS = 120_000;
 
 const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-const blocks = new Memo<Token[][]>(400);
 
 /** Jobs go to the worker one at a time and newest first, so that what was scrolled past delays nothing in view. */
 const waiting: { job: () => Job; resolve: (lines: Token[][]) => void }[] = [];
@@ -44,16 +43,12 @@ async function colourBlock(job: Omit<Job, 'text'>, lines: string[], start: numbe
 export function useTokens(path: string, blob: string, lines: string[], line: number): Token[] | undefined {
   const theme = useTheme();
   const start = line - (line % BLOCK);
-  const key = `${theme} ${blob} ${start} ${Math.min(lines.length, start + BLOCK)} ${path}`;
-  const [found, setFound] = useState<{ key: string; block: Token[][] }>();
-  useEffect(() => {
-    let wanted = true;
-    void blocks
-      .get(key, () => colourBlock({ path, theme }, lines, start))
-      .then((block) => wanted && setFound({ key, block }));
-    return () => {
-      wanted = false;
-    };
-  }, [key, path, theme, lines, start]);
-  return (found?.key === key ? found.block : blocks.known(key))?.[line - start];
+  const { data: block } = useQuery({
+    queryKey: ['syntax', theme, blob, path, start, Math.min(lines.length, start + BLOCK)],
+    queryFn: () => colourBlock({ path, theme }, lines, start),
+    staleTime: Infinity,
+    gcTime: KEEP_BLOCK_MS,
+    networkMode: 'always',
+  });
+  return block?.[line - start];
 }
