@@ -27,12 +27,19 @@ const executableCommand: Plugin = {
 const STARTUP =
   /[\\/](commander|env-paths|is-safe-filename|package\.json$|electron[\\/](base[\\/](refusal|paths|data-folder)|cli[\\/]common[\\/](arguments|output)|features[\\/]memory[\\/](chart|checkout|note))\.ts$)/;
 
+const noZodInThePage: Plugin = {
+  name: 'no-zod-in-the-page',
+  enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'client',
+  resolveId: (source) => (source === 'zod' ? at('renderer/lib/zod-stub.ts') : null),
+};
+
 const STYLE_SHEET_IMPORTS = ['tailwindcss', '@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 const notices = licenses(STYLE_SHEET_IMPORTS.map((name) => at(`node_modules/${name}`)));
 
 export default defineConfig({
   root: at('renderer'),
-  plugins: [react(), tailwind(), notices.write],
+  plugins: [react(), tailwind(), noZodInThePage, notices.write],
   // As a classic script, the highlighter's worker would hold every grammar.
   worker: { format: 'es', plugins: () => [notices.collect()] },
   builder: {},
@@ -43,10 +50,19 @@ export default defineConfig({
         emptyOutDir: true,
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
-        // The page comes over loopback, and the warning would greet each `npm start`.
-        chunkSizeWarningLimit: 1500,
-        // The page validates nothing, so it needs no schemas.
-        rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+
+        rolldownOptions: {
+          output: {
+            codeSplitting: {
+              groups: [
+                { name: 'react', test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ },
+                // Without this, each module that two lazy chunks share would be a request of its own before the first paint.
+                { name: 'main', tags: ['$initial'] },
+                { name: 'webgl', test: /addon-webgl/ },
+              ],
+            },
+          },
+        },
       },
     },
     node: {

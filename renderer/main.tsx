@@ -1,9 +1,9 @@
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App';
 import { stayConnected } from './engine/connection';
-import { loadTerminalFont } from './features/terminal/appearance';
+import { loadBundledFont } from './engine/preferences';
 
 void stayConnected();
 // A terminal measures its cells once, so its font must be there first.
-await loadTerminalFont();
+await loadBundledFont();
 createRoot(document.getElementById('root')!).render(<App />);

@@ -9,33 +9,11 @@ const agentSettings = z.strictObject({
 });
 export type AgentSettings = z.infer<typeof agentSettings>;
 
-const snapshotSettings = z.object({
-  maxFileMegabytes: z
-    .number('The file size limit must be a number of MB over 0 and at most 2000.')
-    .positive()
-    .max(2000),
-  retentionDays: z.number('The retention must be a number of days from 0 to 36,500.').nonnegative().max(36_500),
-  quotaGigabytes: z.number('The quota must be a number of GB over 0.').positive(),
-});
-export type SnapshotSettings = z.infer<typeof snapshotSettings>;
-
 /** Of the terminal and the editor. An empty family stands for the bundled one. */
 const terminalFont = z.strictObject({
   family: z.string().trim().max(200, 'A font name can have at most 200 characters.').default(''),
   size: z.number('The font size must be a number from 8 to 32.').min(8).max(32).default(13),
 });
-
-/** A page's own storage is keyed by its port, which changes, so the engine keeps these. */
-export const preferences = z.object({
-  diffLayout: z.enum(['unified', 'split']),
-  theme: z.enum(['system', 'light', 'dark']),
-  terminalFont,
-  /** `auto` is WebGL where a graphics card draws it, and the DOM elsewhere. */
-  terminalRenderer: z.enum(['auto', 'webgl', 'dom']),
-  notifications: z.boolean(),
-  keepAgentsRunning: z.boolean(),
-});
-export type Preferences = z.infer<typeof preferences>;
 
 /** With no agent, the session's own is asked. With no model, the agent's default is used. */
 export const secondOpinion = z.strictObject({
@@ -43,13 +21,6 @@ export const secondOpinion = z.strictObject({
   model: z.string().trim().min(1).max(200, 'A model name can have at most 200 characters.').optional(),
 });
 export type SecondOpinion = z.infer<typeof secondOpinion>;
-
-/** Who judges goals, and who reviews. */
-const verifySettings = z.object({
-  evaluator: secondOpinion,
-  reviewer: secondOpinion.extend({ whenGoalMet: z.boolean().default(false) }),
-});
-export type VerifySettings = z.infer<typeof verifySettings>;
 
 /** `agents` is whether each launch gets the memory's tools. */
 const memorySettings = z.object({ agents: z.boolean().default(true) });
@@ -77,28 +48,113 @@ const editorSettings = z.strictObject({
 });
 export type EditorSettings = z.infer<typeof editorSettings>;
 
+/** How the Settings dialog draws a setting. */
+export type SettingField = { label: string; hint?: string } & (
+  | { control: 'checkbox' | 'font' }
+  | { control: 'number'; unit: string }
+  | { control: 'choice'; options: Record<string, string> }
+);
+
+/** The default stands apart from the schema, since an update must not fill in the settings that it leaves out. */
+export interface Setting<Schema extends z.ZodType = z.ZodType> {
+  schema: Schema;
+  initial: unknown;
+  /** Unset for a setting with a form of its own, or with none. */
+  field?: SettingField;
+}
+
+const setting = <Schema extends z.ZodType>(
+  schema: Schema,
+  initial: z.input<Schema>,
+  field?: SettingField,
+): Setting<Schema> => ({ schema, initial, field });
+
+const checkbox = (initial: boolean, label: string, hint: string) =>
+  setting(z.boolean(), initial, { control: 'checkbox', label, hint });
+
+/** `options` holds each value with its label. */
+const choice = <Value extends string>(initial: NoInfer<Value>, label: string, options: Record<Value, string>) =>
+  setting(z.enum(Object.keys(options) as Value[]), initial, { control: 'choice', label, options });
+
+/**
+ * These reach every page with the workspace, and make up the General section. A page's own storage is keyed by its
+ * port, which changes, so the engine keeps them.
+ */
+export const PREFERENCES = {
+  diffLayout: setting(z.enum(['unified', 'split']), 'unified'),
+  theme: choice('system', 'Theme', { system: 'System', light: 'Light', dark: 'Dark' }),
+  terminalFont: setting(terminalFont, {}, { control: 'font', label: 'Font', hint: 'of the terminal and the editor' }),
+  /** `auto` is WebGL where a graphics card draws it, and the DOM elsewhere. */
+  terminalRenderer: choice('auto', 'Terminal renderer', { auto: 'Automatic', webgl: 'WebGL', dom: 'DOM' }),
+  notifications: checkbox(true, 'Notifications', 'When a session that you are not looking at needs you.'),
+  keepAgentsRunning: checkbox(
+    false,
+    'Keep agents running after quit',
+    'The desktop app leaves them at work, and finds them again when it next starts.',
+  ),
+};
+
+export const SNAPSHOT_SETTINGS = {
+  maxFileMegabytes: setting(
+    z.number('The file size limit must be a number of MB over 0 and at most 2000.').positive().max(2000),
+    50,
+    {
+      control: 'number',
+      label: 'File size limit',
+      unit: 'MB',
+      hint: 'Larger files are in no snapshot, and restores leave them alone.',
+    },
+  ),
+  retentionDays: setting(
+    z.number('The retention must be a number of days from 0 to 36,500.').nonnegative().max(36_500),
+    14,
+    {
+      control: 'number',
+      label: 'Keep closed sessions for',
+      unit: 'days',
+      hint: 'Then their snapshots expire, unless they are pinned.',
+    },
+  ),
+  quotaGigabytes: setting(z.number('The quota must be a number of GB over 0.').positive(), 5, {
+    control: 'number',
+    label: 'Quota for each project',
+    unit: 'GB',
+    hint: 'Past it, Turnwise warns you. It deletes nothing early by itself.',
+  }),
+};
+
+const EDITABLE = {
+  ...SNAPSHOT_SETTINGS,
+  ...PREFERENCES,
+  editor: setting(editorSettings, {}),
+  /** Who judges goals. */
+  evaluator: setting(secondOpinion, {}),
+  reviewer: setting(secondOpinion.extend({ whenGoalMet: z.boolean().default(false) }), {}),
+  memory: setting(memorySettings, {}),
+};
+
+type Table = Record<string, Setting>;
+
+const shapeOf = (table: Table, schemaOf: (one: Setting) => z.ZodType) =>
+  Object.fromEntries(Object.entries(table).map(([key, one]) => [key, schemaOf(one)]));
+
+const schemasOf = <T extends Table>(table: T) =>
+  shapeOf(table, ({ schema }) => schema) as { [Key in keyof T]: T[Key]['schema'] };
+
+const withDefaults = <T extends Table>(table: T) =>
+  shapeOf(table, ({ schema, initial }) => schema.prefault(initial)) as {
+    [Key in keyof T]: z.ZodPrefault<T[Key]['schema']>;
+  };
+
+export const preferences = z.object(schemasOf(PREFERENCES));
+export type Preferences = z.infer<typeof preferences>;
+
 /** What the Settings dialog shows. */
-export const editableSettings = snapshotSettings.extend({
-  ...preferences.shape,
-  ...verifySettings.shape,
-  memory: memorySettings,
-  editor: editorSettings,
-});
+export const editableSettings = z.object(schemasOf(EDITABLE));
 export type EditableSettings = z.infer<typeof editableSettings>;
 
 export const settingsFile = z.strictObject({
-  maxFileMegabytes: snapshotSettings.shape.maxFileMegabytes.default(50),
-  retentionDays: snapshotSettings.shape.retentionDays.default(14),
-  quotaGigabytes: snapshotSettings.shape.quotaGigabytes.default(5),
-  diffLayout: preferences.shape.diffLayout.default('unified'),
-  theme: preferences.shape.theme.default('system'),
-  terminalFont: terminalFont.prefault({}),
-  terminalRenderer: preferences.shape.terminalRenderer.default('auto'),
-  notifications: z.boolean().default(true),
-  keepAgentsRunning: z.boolean().default(false),
-  editor: editorSettings.prefault({}),
-  evaluator: verifySettings.shape.evaluator.prefault({}),
-  reviewer: verifySettings.shape.reviewer.prefault({}),
+  ...withDefaults(EDITABLE),
   memory: z.strictObject({ ...memorySettings.shape, embeddings: embeddingSettings.optional() }).prefault({}),
   agents: z.record(z.string().regex(/^[\w-]+$/), agentSettings).default({}),
 });

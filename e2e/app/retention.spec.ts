@@ -50,6 +50,27 @@ test('removing a worktree lists what would be lost; the closed session is review
   expect(readFiles(session.cwd)).toMatchObject({ '.env': 'KEY=1\n', 'out/results.csv': '0.93\n' });
 });
 
+test('files that a resume leaves set aside are named, with their folder', async ({ app }) => {
+  const root = await app.startWithProject();
+  writeFiles(root, { '.git/info/exclude': '.env\n' });
+  const session = await app.newShell();
+  await app.turn(session, 'Add a key', { '.env': 'KEY=1\n' });
+  const { api } = await app.turnwise.connect();
+  await api.sessions.close({ sessionId: session.id, removeWorktree: true, force: true });
+  // A file that git no longer ignores would land, and so does not come back.
+  writeFiles(root, { '.git/info/exclude': '' });
+  await app.button('Resume').click();
+  await app.shellReady();
+
+  const notice = app.page.getByRole('status').filter({ hasText: 'These did not come back: .env.' });
+  const folder = await notice.locator('code').textContent();
+  expect(readFiles(folder)).toMatchObject({ '1/.env': 'KEY=1\n' });
+  await app.shoot('still-set-aside');
+  await app.button('Hide until the next resume').click();
+  await expect(notice).toBeHidden();
+  await app.expectTerminalFocused();
+});
+
 test('a session that holds the only copy of something says so, and goes only when it is discarded', async ({ app }) => {
   const root = await app.startWithProject({ '.gitignore': '.env\n' });
   const session = await app.newShell();

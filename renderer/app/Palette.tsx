@@ -1,11 +1,12 @@
 import { viewCommands } from '../state/view-commands';
-import type { Command } from '../ui/command';
 import { Modal } from '../ui/Dialog';
 import { closeDialog } from '../ui/dialog-state';
 import { Picker } from '../ui/Picker';
 import { Shortcut } from '../ui/Shortcut';
+import { useCommands } from './commands';
 
-export function Palette({ commands }: { commands: Command[] }) {
+export function Palette() {
+  const commands = useCommands();
   return (
     <Modal label="Command palette">
       <Picker

@@ -1,12 +1,12 @@
 import { FileDiff, FolderTree, GitMerge, Keyboard, Minus, ShieldCheck } from 'lucide-react';
 import type { Session } from '../../shared/workspace';
 import { agentName, useWorkspace } from '../engine/workspace';
-import { showLanding } from '../features/landing/commands';
+import { showLanding } from '../features/landing';
 import { shortcutLabel } from '../lib/keys';
 import { removePane, showFiles, showReview, showVerify } from '../state/navigation';
 import { IconButton } from '../ui/Button';
 import { CommandMenu } from '../ui/CommandMenu';
-import { sessionCommands } from './session-commands';
+import { sessionMenu } from './commands';
 
 /** Stands for the session's header where there is no room for that, and has its buttons in the menu. */
 export function PaneHeader({ session, pane, active }: { session: Session; pane: number; active: boolean }) {
@@ -16,7 +16,7 @@ export function PaneHeader({ session, pane, active }: { session: Session; pane: 
     { title: 'Verify', icon: ShieldCheck, run: () => showVerify(session.id) },
     { title: 'Files', icon: FolderTree, run: () => showFiles(session.id) },
     { title: 'Land…', icon: GitMerge, run: () => showLanding(session) },
-    ...sessionCommands(session),
+    ...sessionMenu(session),
   ];
   return (
     <header className={`flex h-9 shrink-0 items-center gap-2 border-b pr-1.5 pl-3 ${active ? 'bg-accent/10' : ''}`}>

@@ -5,7 +5,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { focusView } from '../ui/focus';
 import { SessionView } from './SessionView';
 
-/** By the number of panes. Two are stacked where columns would be too narrow for an agent. */
+/** The grid for each number of panes. Two are stacked where columns would be too narrow for an agent. */
 const GRIDS = [
   "[grid-template-areas:'a']",
   "[grid-template-areas:'a''b'] @4xl:[grid-template-areas:'a_b']",

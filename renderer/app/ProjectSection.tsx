@@ -1,11 +1,10 @@
 import { Plus, SlidersHorizontal, Split, SquareTerminal } from 'lucide-react';
 import type { Agent, Project, Session } from '../../shared/workspace';
 import { agentName, useWorkspace } from '../engine/workspace';
-import { removeProjectCommand } from '../features/projects/remove-project';
-import { launchAgent } from '../features/sessions/actions';
-import { NEW_TASK } from '../features/tasks/commands';
+import { launchAgent, newSessionDialog } from '../features/launch';
+import { removeProjectCommand } from '../features/projects';
+import { NEW_TASK, newTaskDialog } from '../features/tasks';
 import { IconButton } from '../ui/Button';
-import { openDialog } from '../ui/dialog-state';
 import { Loading } from '../ui/Loading';
 import { Tooltip } from '../ui/Tooltip';
 import { ProjectUsage } from './ProjectUsage';
@@ -33,11 +32,11 @@ export function ProjectSection({ project, sessions, shown }: Props) {
         {shell && (
           <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
         )}
-        <IconButton icon={Split} label={NEW_TASK} onClick={() => openDialog({ kind: 'new-task', project })} />
+        <IconButton icon={Split} label={NEW_TASK} onClick={() => newTaskDialog.open({ project })} />
         <IconButton
           icon={SlidersHorizontal}
           label="New session with options"
-          onClick={() => openDialog({ kind: 'new-session', project })}
+          onClick={() => newSessionDialog.open({ project })}
         />
       </header>
       <div className="mt-1 mb-2 flex min-h-6 flex-wrap gap-0.75 lg:gap-1 lg:px-1">

@@ -1,16 +1,15 @@
 import { GitBranch, Pin, Scale } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { isOpen, type Session } from '../../shared/workspace';
-import { UnsavedDot, useUnsaved } from '../features/files/Unsaved';
-import { showLanding } from '../features/landing/commands';
-import { showFiles, showReview, showTask, showTerminal, showVerify, type View } from '../state/navigation';
+import { showLanding } from '../features/landing';
+import { showTask, showTerminal, showView, type View } from '../state/navigation';
 import { Button, IconButton } from '../ui/Button';
 import { CommandMenu } from '../ui/CommandMenu';
 import { UsageFigure } from '../ui/UsageFigure';
-import { sessionCommands } from './session-commands';
+import { sessionMenu } from './commands';
+import { FEATURES } from './features';
 
 export function SessionHeader({ session, view }: { session: Session; view: View }) {
-  const unsaved = useUnsaved(session.id);
   return (
     <header className="flex h-11.5 shrink-0 items-center gap-2.5 border-b pr-2.5 pl-3.5">
       <h1 dir="auto" className="truncate font-semibold">
@@ -35,20 +34,23 @@ export function SessionHeader({ session, view }: { session: Session; view: View 
           <ViewButton aria-pressed={view === 'terminal'} onClick={() => showTerminal(session.id)}>
             Terminal
           </ViewButton>
-          <ViewButton aria-pressed={view === 'review'} onClick={() => showReview(session.id)}>
-            Review
-          </ViewButton>
-          <ViewButton aria-pressed={view === 'verify'} onClick={() => showVerify(session.id)}>
-            Verify
-          </ViewButton>
-          <ViewButton aria-pressed={view === 'files'} onClick={() => showFiles(session.id)}>
-            Files
-            {unsaved.length > 0 && <UnsavedDot />}
-          </ViewButton>
+          {FEATURES.map(
+            ({ tab }) =>
+              tab && (
+                <ViewButton
+                  key={tab.view}
+                  aria-pressed={view === tab.view}
+                  onClick={() => showView(session.id, tab.view)}
+                >
+                  {tab.label}
+                  {tab.Badge && <tab.Badge session={session} />}
+                </ViewButton>
+              ),
+          )}
         </div>
       )}
       <Button onClick={() => showLanding(session)}>Land…</Button>
-      <CommandMenu label="Session actions" commands={sessionCommands(session)} />
+      <CommandMenu label="Session actions" commands={sessionMenu(session)} />
     </header>
   );
 }

@@ -1,13 +1,13 @@
 import { memo } from 'react';
 import type { Session } from '../../shared/workspace';
-import { ConflictMark } from '../features/overlaps/marks';
-import { statusOf, VERDICT_STYLES } from '../features/sessions/status';
+import { VERDICT_STYLES } from '../features/checks';
+import { ConflictMark } from '../features/overlaps';
+import { renameDialog, statusOf } from '../features/sessions';
 import { showTerminal } from '../state/navigation';
 import { CommandContextMenu } from '../ui/CommandMenu';
-import { openDialog } from '../ui/dialog-state';
 import { DiffStat } from '../ui/DiffStat';
 import { Elapsed } from '../ui/Elapsed';
-import { sessionCommands } from './session-commands';
+import { sessionMenu } from './commands';
 
 interface Props {
   session: Session;
@@ -27,7 +27,7 @@ function Row({ session, agent, current }: Props) {
   const checks = VERDICT_STYLES[session.verdict];
   const unread = session.need?.seen === false;
   return (
-    <CommandContextMenu commands={() => sessionCommands(session)}>
+    <CommandContextMenu commands={() => sessionMenu(session)}>
       <li>
         <button
           type="button"
@@ -35,7 +35,7 @@ function Row({ session, agent, current }: Props) {
           ref={current ? reveal : undefined}
           className="relative grid w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 rounded-md px-2 py-1.5 short:py-0.5 text-left hover:bg-raised/60 aria-[current=true]:bg-raised"
           onClick={() => showTerminal(session.id)}
-          onDoubleClick={() => openDialog({ kind: 'rename', session })}
+          onDoubleClick={() => renameDialog.open({ session })}
         >
           <span className={`size-2 rounded-full ${dot}`} />
           <span dir="auto" title={session.name} className={`truncate ${unread ? 'font-semibold' : ''}`}>

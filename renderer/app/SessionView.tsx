@@ -1,30 +1,17 @@
-import { lazy, Suspense } from 'react';
 import { isLive, isOpen, type Session } from '../../shared/workspace';
 import { useFollowTimeline } from '../engine/timeline';
-import { agentOf, useWorkspace } from '../engine/workspace';
-import { BisectBanner } from '../features/bisect/BisectBanner';
-import { CheckNotices } from '../features/checks/CheckNotices';
-import { useFollowChecks } from '../features/checks/store';
-import { GoalStrip } from '../features/goals/GoalStrip';
-import { QueuedPrompts } from '../features/queue/QueuedPrompts';
-import { AgentNote } from '../features/restore/AgentNote';
-import { SessionNotices } from '../features/sessions/SessionNotices';
-import { SetupPanel } from '../features/setup/SetupPanel';
-import { Terminals } from '../features/terminal/Terminals';
-import { ManualTurnControls } from '../features/turns/ManualTurnControls';
-import { TurnBar } from '../features/turns/TurnBar';
-import { VerifyTab } from '../features/verify/VerifyTab';
+import { hasAgent, useWorkspace } from '../engine/workspace';
+import { QueuedPrompts } from '../features/queue';
+import { Terminals } from '../features/terminal';
+import { ManualTurnControls, TurnBar } from '../features/turns';
 import { showClosedSessions, showTerminal, useView } from '../state/navigation';
 import { useEscape } from '../state/useEscape';
+import { useViewFocus } from '../state/useViewFocus';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
-import { useViewFocus } from '../ui/focus';
-import { Loading } from '../ui/Loading';
+import { FEATURES } from './features';
 import { PaneHeader } from './PaneHeader';
 import { SessionHeader } from './SessionHeader';
 import { SnapshotProgress } from './SnapshotProgress';
-
-const FilesTab = lazy(() => import('../features/files/FilesTab'));
-const ReviewDesk = lazy(() => import('../features/review/ReviewDesk'));
 
 interface Props {
   session: Session;
@@ -39,9 +26,10 @@ export function SessionView({ session, active, pane }: Props) {
   const view = active ? wanted : 'terminal';
   const reviewing = view === 'review';
   const covered = view !== 'terminal';
-  const manual = agentOf(session, useWorkspace())?.detection === 'manual';
+  const manual = !hasAgent(session, useWorkspace());
+  const Tab = FEATURES.find(({ tab }) => tab?.view === view)?.tab?.Content;
   useFollowTimeline(session.id);
-  useFollowChecks(session.id);
+  for (const feature of FEATURES) feature.useInSession?.(session.id);
   useEscape(covered ? () => (isOpen(session) ? showTerminal(session.id) : showClosedSessions()) : null);
   useViewFocus();
 
@@ -52,49 +40,28 @@ export function SessionView({ session, active, pane }: Props) {
       ) : (
         <SessionHeader session={session} view={view} />
       )}
-      <SessionNotices session={session} />
+      {FEATURES.map(({ SessionNotices: Slot }, index) => Slot && <Slot key={index} session={session} />)}
       <div className="relative min-h-0 flex-1">
         {/* The terminal stays behind the other views, keeping its size and scroll position. */}
         {isOpen(session) && (
           <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
-            <SetupPanel session={session} />
-            <CheckNotices session={session} />
+            {FEATURES.map(({ AboveTerminal: Slot }, index) => Slot && <Slot key={index} session={session} />)}
             <Terminals session={session} active={active} visible={wanted === 'terminal'} />
-            <AgentNote session={session} />
-            <QueuedPrompts session={session} />
-            <GoalStrip session={session} />
+            {FEATURES.map(({ BelowTerminal: Slot }, index) => Slot && <Slot key={index} session={session} />)}
             {manual && isLive(session) && <ManualTurnControls session={session} />}
           </div>
         )}
-        {reviewing && (
-          <div className="absolute inset-0">
+        {Tab && (
+          <div key={view} className="absolute inset-0">
             <ErrorBoundary>
-              <Suspense fallback={<Loading fill>Opening the review desk…</Loading>}>
-                <ReviewDesk session={session} />
-              </Suspense>
-            </ErrorBoundary>
-          </div>
-        )}
-        {view === 'files' && (
-          <div className="absolute inset-0">
-            <ErrorBoundary>
-              <Suspense fallback={<Loading fill>Opening the files…</Loading>}>
-                <FilesTab session={session} />
-              </Suspense>
-            </ErrorBoundary>
-          </div>
-        )}
-        {view === 'verify' && (
-          <div className="absolute inset-0">
-            <ErrorBoundary>
-              <VerifyTab session={session} />
+              <Tab session={session} />
             </ErrorBoundary>
           </div>
         )}
         {session.progress && <SnapshotProgress {...session.progress} first={session.state === 'starting'} />}
       </div>
       {!isOpen(session) && <QueuedPrompts session={session} />}
-      <BisectBanner session={session} active={active} />
+      {FEATURES.map(({ AboveTurnBar: Slot }, index) => Slot && <Slot key={index} session={session} active={active} />)}
       <TurnBar session={session} reviewing={reviewing} active={active} />
     </>
   );

@@ -1,5 +1,5 @@
-import { MAX_PANES } from '../features/panes/commands';
 import { DESK_KEYS, IS_MAC, KEYS, shortcutLabel } from '../lib/keys';
+import { MAX_PANES } from '../state/navigation';
 import { Dialog } from '../ui/Dialog';
 
 type Titles<Keys> = Partial<Record<keyof Keys, string>>;

@@ -1,12 +1,13 @@
 import { Archive, Brain, FolderOpen, Search, Settings, type LucideIcon } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { openSessions, useWorkspace } from '../engine/workspace';
-import { NeedsYou } from '../features/attention/NeedsYou';
-import { openRepository } from '../features/projects/open-repository';
+import { NeedsYou } from '../features/attention';
+import { openRepository } from '../features/projects';
+import { settingsDialog } from '../features/settings';
 import { KEYS } from '../lib/keys';
 import { showClosedSessions, showMemory, useCurrentProject, useNavigation, useShownSession } from '../state/navigation';
-import { openDialog } from '../ui/dialog-state';
 import { Shortcut } from '../ui/Shortcut';
+import { paletteDialog } from './dialogs';
 import { ProjectSection } from './ProjectSection';
 
 export function Sidebar() {
@@ -21,7 +22,7 @@ export function Sidebar() {
         <button
           type="button"
           className="m-2 flex h-8 shrink-0 items-center gap-2 rounded-md border bg-raised px-2 text-muted hover:border-edge"
-          onClick={() => openDialog({ kind: 'palette' })}
+          onClick={() => paletteDialog.open({})}
         >
           <Search />
           <span className="flex-1 truncate text-left">
@@ -53,7 +54,7 @@ export function Sidebar() {
           {current && (
             <Link icon={Brain} label="Memory" aria-current={page === 'memory'} onClick={() => showMemory(current.id)} />
           )}
-          <Link icon={Settings} label="Settings" onClick={() => openDialog({ kind: 'settings' })} />
+          <Link icon={Settings} label="Settings" onClick={() => settingsDialog.open({})} />
         </div>
       </nav>
       <NeedsYou shown={shown} />

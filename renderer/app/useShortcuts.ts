@@ -3,10 +3,9 @@ import type { MenuCommand } from '../../shared/desktop';
 import { bareKey, DESK_KEYS, IS_MAC, KEYS, shortcutKey } from '../lib/keys';
 import { viewCommands } from '../state/view-commands';
 import type { Command } from '../ui/command';
-import { closeDialog, openDialog, useDialog } from '../ui/dialog-state';
+import { closeDialog, useDialog } from '../ui/dialog-state';
 import { hasOwnKeys } from '../ui/focus';
-
-const PICKERS = ['palette', 'find-turn', 'quick-open', 'shortcuts'];
+import { paletteDialog } from './dialogs';
 
 const MENU_KEYS: Record<MenuCommand, string> = {
   'open-repository': KEYS.openRepository,
@@ -25,14 +24,13 @@ const inEditor = ({ target }: Event) => target instanceof Element && target.clos
 /** Runs commands from their keys and from the native menu. */
 export function useShortcuts(commands: Command[]) {
   const press = useEffectEvent((key: string): boolean => {
-    const open = useDialog.getState().dialog?.kind;
-    // A form keeps the keyboard, so that no shortcut throws away what was typed into it.
-    if (commands.length === 0 || (open && !PICKERS.includes(open))) return false;
+    const open = useDialog.getState().dialog;
+    if (commands.length === 0 || (open && !open.allowsShortcuts)) return false;
     const command = [...commands, ...viewCommands()].find((candidate) => candidate.key === key);
     if (!command && key !== KEYS.palette) return false;
     closeDialog();
     if (command) command.run();
-    else if (open !== 'palette') openDialog({ kind: 'palette' });
+    else if (open?.type !== paletteDialog) paletteDialog.open({});
     return true;
   });
 

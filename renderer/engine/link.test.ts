@@ -1,10 +1,11 @@
 import { createORPCClient, ORPCError } from '@orpc/client';
 import { os } from '@orpc/server';
 import { RPCHandler } from '@orpc/server/ws';
-import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { ConnectionLost, linkOver } from './link';
+
+const once = (emitter, event) => new Promise((resolve) => emitter.once(event, resolve));
 
 async function connect() {
   const never = new Promise(() => {});
@@ -20,7 +21,7 @@ async function connect() {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await once(server, 'listening');
   const websocket = new WebSocket(`ws://127.0.0.1:${server.address().port}`);
-  const [socket] = await once(server, 'connection');
+  const socket = await once(server, 'connection');
   await handler.upgrade(socket);
   onTestFinished(() => {
     socket.terminate();

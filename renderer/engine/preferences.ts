@@ -7,3 +7,5 @@ export const usePreferences = <T>(select: (preferences: Preferences) => T): T =>
 /** The chosen font for CSS, with the bundled one behind it. */
 export const fontStack = (family: string) =>
   `${family && `${JSON.stringify(family)}, `}"JetBrains Mono Variable", ui-monospace, monospace`;
+
+export const loadBundledFont = () => document.fonts.load(`1em ${fontStack('')}`);

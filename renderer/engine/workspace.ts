@@ -17,3 +17,6 @@ export const openSessions = ({ projects, sessions }: Workspace) =>
 
 export const liveSessionIn = (folder: string, { sessions }: Workspace) =>
   sessions.find((session) => session.cwd === folder && isLive(session));
+
+/** A shell has nobody to read a prompt. */
+export const hasAgent = (session: Session, workspace: Workspace) => agentOf(session, workspace)?.detection !== 'manual';

@@ -1,6 +1,6 @@
 export const IS_MAC = navigator.userAgent.includes('Macintosh');
 
-/** Each is pressed with ⌘ on macOS and with Ctrl+Shift elsewhere, so that plain Ctrl keys reach the agent. */
+/** Shortcuts take ⌘ on macOS and Ctrl+Shift elsewhere, so that plain Ctrl keys reach the agent. */
 export const KEYS = {
   palette: 'K',
   review: 'G',
@@ -34,7 +34,7 @@ export const KEYS = {
   newTask: 'R',
 };
 
-/** Pressed without modifiers, which the review desk can afford because no agent is listening there. */
+/** The review desk's keys need no modifiers, because no agent is listening there. */
 export const DESK_KEYS = {
   allChanges: 'bare A',
   nextTurn: 'bare J',

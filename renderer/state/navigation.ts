@@ -3,22 +3,14 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 import { useShallow } from 'zustand/react/shallow';
 import { isOpen, type Project, type Session, type Workspace } from '../../shared/workspace';
 import { currentWorkspace, openSessions, useWorkspace } from '../engine/workspace';
-
-/** Names what the review desk shows. */
-export type Selection =
-  | { kind: 'all' }
-  | { kind: 'turn'; n: number }
-  /** The turns from `anchor` to `n`, in either order. */
-  | { kind: 'range'; anchor: number; n: number }
-  | { kind: 'restore'; n: number }
-  /** A change of gate or trust, by its place among them. */
-  | { kind: 'event'; index: number }
-  | { kind: 'outside'; afterTurn: number; afterRestore: number };
+import type { Selection } from './selection';
 
 export type View = 'terminal' | 'review' | 'verify' | 'files';
 
+export type Page = 'session' | 'closed-sessions' | 'memory' | 'task';
+
 interface Navigation {
-  page: 'session' | 'closed-sessions' | 'memory' | 'task';
+  page: Page;
   /** Whose memory or task is shown. */
   projectId?: string;
   taskId?: string;
@@ -69,15 +61,16 @@ function placed({ sessionId, panes: before, pane }: Navigation): Pick<Navigation
   return { panes: sessionId && !closed(sessionId) ? panes.with(at, sessionId) : panes, pane: at };
 }
 
-export const showTerminal = (sessionId: string) =>
-  move({ page: 'session', sessionId, view: 'terminal', selection: null });
+export const showView = (sessionId: string, view: View) => move({ page: 'session', sessionId, view, selection: null });
+
+export const showTerminal = (sessionId: string) => showView(sessionId, 'terminal');
 
 export const showReview = (sessionId: string, selection: Selection | null = null) =>
   move({ page: 'session', sessionId, view: 'review', selection });
 
-export const showVerify = (sessionId: string) => move({ page: 'session', sessionId, view: 'verify', selection: null });
+export const showVerify = (sessionId: string) => showView(sessionId, 'verify');
 
-export const showFiles = (sessionId: string) => move({ page: 'session', sessionId, view: 'files', selection: null });
+export const showFiles = (sessionId: string) => showView(sessionId, 'files');
 
 export const showClosedSessions = () => move({ page: 'closed-sessions' });
 
@@ -154,3 +147,11 @@ export function useCurrentProject(workspace: Workspace): Project | undefined {
 /** A closed session has only its review desk. */
 export const useView = (session: Session | undefined): View =>
   useNavigation(({ view }) => (session && !isOpen(session) ? 'review' : view));
+
+export const MAX_PANES = 4;
+
+/** Moves to the session after `shown`, round the end of the list. */
+export function showNextSession(sessions: Session[], shown: Session | undefined) {
+  const next = sessions[(sessions.findIndex(({ id }) => id === shown?.id) + 1) % sessions.length];
+  if (next) showTerminal(next.id);
+}

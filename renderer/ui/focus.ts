@@ -1,5 +1,3 @@
-import { useEffect } from 'react';
-import { useNavigation } from '../state/navigation';
 import { useDialog } from './dialog-state';
 
 /** Spread on the element that takes the keyboard when its view is shown. */
@@ -24,17 +22,5 @@ export function focusView() {
   if (!useDialog.getState().dialog) viewElement()?.focus();
 }
 
-/** Moves the keyboard to the sidebar's current row, or from the sidebar back to the work. */
-export function toggleSidebarFocus() {
-  const sidebar = document.querySelector('[data-sidebar]');
-  if (sidebar?.contains(document.activeElement)) return focusView();
-  const row = sidebar?.querySelector<HTMLElement>('[aria-current=true]') ?? sidebar?.querySelector('button');
-  // After a palette that is closing has handed the keyboard back.
-  requestAnimationFrame(() => row?.focus());
-}
-
-/** Gives the view the keyboard when the caller mounts and after each move. */
-export function useViewFocus() {
-  const moves = useNavigation((navigation) => navigation.moves);
-  useEffect(focusView, [moves]);
-}
+export const isTextField = (element: Element | null) =>
+  element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.selectionStart !== null);

@@ -12,7 +12,7 @@ interface ToastAction {
   run: () => void;
 }
 
-/** Says that something is done. It replaces the last such message, whose offer would be out of date. */
+/** Says that something is done. It replaces the last such message, whose action would be out of date. */
 export function showSuccess(title: string, action?: ToastAction) {
   const id = 'announcement';
   const onClick = () => {
@@ -29,7 +29,7 @@ export function showSuccess(title: string, action?: ToastAction) {
 
 export const showError = (title: string) => manager.add({ id: title, title, type: 'error', timeout: 15_000 });
 
-/** For a call that has no form of its own to show a refusal in. */
+/** Shows a failure as a toast, for a call that has no form to show it in. */
 export function reportFailure(call: Promise<unknown>) {
   call.catch((error: unknown) => showError(messageOf(error)));
 }

@@ -3,19 +3,20 @@ import { useState } from 'react';
 import type { Agent } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
 import { InstallCommand } from './InstallCommand';
 
 export function InstallAgentDialog({ agent }: { agent: Agent }) {
+  const close = useCloseDialog();
   const [stillMissing, setStillMissing] = useState(false);
   const action = useMutation({
     mutationFn: async () => {
       setStillMissing(false);
       const agents = await api.engine.findAgents();
       if (!agents.some(({ id, path }) => id === agent.id && path)) return setStillMissing(true);
-      closeDialogOfKind('install-agent');
+      close();
       showSuccess(`Found ${agent.name}.`);
     },
   });

@@ -4,9 +4,8 @@ import { needingUser } from '../../../shared/attention';
 import type { Session } from '../../../shared/workspace';
 import { useWorkspace } from '../../engine/workspace';
 import { KEYS } from '../../lib/keys';
-import { showTerminal } from '../../state/navigation';
+import { showNextSession, showTerminal } from '../../state/navigation';
 import { Shortcut } from '../../ui/Shortcut';
-import { showNextSession } from '../sessions/actions';
 import { NEED_STYLES } from './need-styles';
 
 export function NeedsYou({ shown }: { shown: Session | undefined }) {

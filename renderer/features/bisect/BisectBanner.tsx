@@ -3,20 +3,19 @@ import { useState, type ReactNode } from 'react';
 import type { Finding } from '../../../shared/bisect';
 import { isLive, isOpen, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
-import { useWorkspace } from '../../engine/workspace';
+import { hasAgent, useWorkspace } from '../../engine/workspace';
 import { scrollsByKeys } from '../../lib/scrolling';
-import { showReview, showTerminal, type Selection } from '../../state/navigation';
+import { showReview, showTerminal } from '../../state/navigation';
+import type { Selection } from '../../state/selection';
 import { useViewCommands } from '../../state/view-commands';
 import { Button, IconButton } from '../../ui/Button';
 import { available } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
 import { focusView } from '../../ui/focus';
 import { Message } from '../../ui/Message';
 import { reportFailure } from '../../ui/toasts';
-import { hasAgent } from '../checks/actions';
-import { CHECK_STYLES, isFailure, type StatusStyle } from '../checks/status-styles';
-import { useChecks } from '../checks/store';
-import { canRestore, previewRestore } from '../restore/requests';
+import { CHECK_STYLES, isFailure, useChecks, type StatusStyle } from '../checks';
+import { canRestore, previewRestore } from '../restore';
+import { bisectOutputDialog } from './dialogs';
 import { cancelBisect, startBisect, useBisect, useFollowBisect } from './store';
 
 /** Above the turn bar, in every view: a failing check, the search for its cause, and then what that found. */
@@ -127,11 +126,11 @@ function Sentence({ session, finding }: Props) {
   );
 }
 
-/** Only the pane that has the keyboard offers these to the palette. */
+/** What can be done about a finding. Only the pane that has the keyboard adds it to the palette. */
 function Actions({ session, finding, active }: Props & { active: boolean }) {
   const canSend = hasAgent(session, useWorkspace()) && isLive(session);
   const send = () => reportFailure(api.bisect.send({ sessionId: session.id }).then(() => showTerminal(session.id)));
-  const showOutput = () => openDialog({ kind: 'bisect-output', finding });
+  const showOutput = () => bisectOutputDialog.open({ finding });
   const undo = canRestore(session) &&
     finding.cause === 'turn' &&
     finding.without !== 'already-undone' && {

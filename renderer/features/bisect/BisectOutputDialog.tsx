@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/bisect';
 import { Dialog } from '../../ui/Dialog';
-import { Output } from '../checks/CheckOutput';
+import { Output } from '../../ui/Output';
 
 export function BisectOutputDialog({ finding: { check, cause, output } }: { finding: Finding }) {
   const description =

@@ -2,7 +2,7 @@ import { SearchX, Square } from 'lucide-react';
 import type { ChecksState } from '../../../shared/checks';
 import { isOpen, type Session } from '../../../shared/workspace';
 import type { Command } from '../../ui/command';
-import { isFailure } from '../checks/status-styles';
+import { isFailure } from '../checks';
 import { cancelBisect, startBisect } from './store';
 
 export function bisectCommands(session: Session, checks: ChecksState | null, searching: boolean): Command[] {

@@ -9,7 +9,7 @@ const NOTHING: BisectState = { running: null, finding: null };
 
 const useStates = create<Record<string, BisectState>>(() => ({}));
 
-/** Known only of sessions on screen. */
+/** A session's search, which is known only while the session is on screen. */
 export const useBisect = (sessionId: string | undefined) => useStates((states) => states[sessionId ?? ''] ?? NOTHING);
 
 export function useFollowBisect(sessionId: string) {

@@ -1,15 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Fragment } from 'react';
-import type { Check, ProjectConfig } from '../../../shared/checks';
+import type { Check } from '../../../shared/checks';
 import { api } from '../../engine/connection';
 import { Checkbox } from '../../ui/fields';
 import { CommandText } from './CommandText';
-import { canRun } from './Trust';
+import { trustedChecks } from './config';
 
-export const trustedChecks = (config: ProjectConfig | null | undefined) =>
-  config && canRun(config) ? config.checks : [];
-
-/** For a dialog, which may be about a project that has no session on screen. */
+/** The trusted checks, for a dialog, which may be about a project that has no session on screen. */
 export function useTrustedChecks(projectId: string): Check[] {
   const config = useQuery({
     queryKey: ['checks', 'config', projectId],

@@ -1,17 +1,18 @@
 import { Play, Send, Square } from 'lucide-react';
 import type { ChecksState, Verdict } from '../../../shared/checks';
 import type { Session } from '../../../shared/workspace';
-import { useWorkspace } from '../../engine/workspace';
+import { hasAgent, useWorkspace } from '../../engine/workspace';
 import { Button } from '../../ui/Button';
 import { Note } from '../../ui/Note';
 import { WhenLoaded } from '../../ui/WhenLoaded';
-import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures } from './actions';
+import { cancelChecks, canSendFailures, inTurn, runChecks, sendFailures } from './actions';
 import { CheckList, ResultRow, RunningRow, UncheckedRow } from './CheckRow';
+import { canRun } from './config';
 import { GateSwitch, stoppedText } from './GateSwitch';
 import { LevelCard } from './LevelCard';
 import { useChecks, useLoadableChecks } from './store';
 import { Suggestions } from './Suggestions';
-import { canRun, Trust } from './Trust';
+import { Trust } from './Trust';
 
 export function ChecksCard({ session }: { session: Session }) {
   const checks = useLoadableChecks(session.id);

@@ -2,7 +2,7 @@ import { useId } from 'react';
 import { MAX_GATE_BLOCKS, type ChecksState } from '../../../shared/checks';
 import type { Session } from '../../../shared/workspace';
 import { setGate } from './actions';
-import { canRun } from './Trust';
+import { canRun } from './config';
 
 export function GateSwitch({ session, state: { gate, config } }: { session: Session; state: ChecksState }) {
   const id = useId();

@@ -4,15 +4,15 @@ import { useState } from 'react';
 import type { Check } from '../../../shared/checks';
 import { isLive, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
-import { useWorkspace } from '../../engine/workspace';
+import { hasAgent, useWorkspace } from '../../engine/workspace';
 import { mutateOnce } from '../../lib/mutation';
 import { useTypedText } from '../../lib/typed-text';
 import { showTerminal } from '../../state/navigation';
 import { Button } from '../../ui/Button';
 import { focusView, OWN_KEYS } from '../../ui/focus';
 import { Note } from '../../ui/Note';
-import { hasAgent } from './actions';
-import { AskToCheck, trustedChecks } from './AskToCheck';
+import { AskToCheck } from './AskToCheck';
+import { trustedChecks } from './config';
 import { LevelCard } from './LevelCard';
 import { useChecks } from './store';
 

@@ -17,7 +17,7 @@ interface Props {
   config: ProjectConfig;
 }
 
-/** For a project that has no checks yet. */
+/** Suggests checks for a project that has no checks yet. */
 export function Suggestions({ projectId, config }: Props) {
   const suggested = useQuery({
     queryKey: ['checks', 'suggest', projectId],

@@ -8,8 +8,6 @@ import { focusView } from '../../ui/focus';
 import { Note } from '../../ui/Note';
 import { CommandText, hasHidden } from './CommandText';
 
-export const canRun = ({ status, checks }: ProjectConfig) => status === 'trusted' && checks.length > 0;
-
 /** All that the file would run, uncut, above the button that allows it. */
 export function Trust({ projectId, config }: { projectId: string; config: ProjectConfig }) {
   const { file, setup, checks, fingerprint } = config;

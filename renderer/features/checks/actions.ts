@@ -1,13 +1,9 @@
 import type { ChecksState } from '../../../shared/checks';
-import type { Session, Workspace } from '../../../shared/workspace';
+import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
-import { agentOf } from '../../engine/workspace';
 import { showTerminal } from '../../state/navigation';
 import { reportFailure } from '../../ui/toasts';
 import { isFailure } from './status-styles';
-
-/** A shell has nobody to read a prompt. */
-export const hasAgent = (session: Session, workspace: Workspace) => agentOf(session, workspace)?.detection !== 'manual';
 
 /** The checks wait for a turn's end. */
 export const inTurn = (session: Session) => session.workingSince !== null;

@@ -1,36 +1,14 @@
-import {
-  Play,
-  ScanSearch,
-  Send,
-  Shield,
-  ShieldCheck,
-  ShieldOff,
-  ShieldQuestionMark,
-  Square,
-  SquareTerminal,
-} from 'lucide-react';
+import { Play, Send, Shield, ShieldOff, ShieldQuestionMark, Square } from 'lucide-react';
 import type { ChecksState } from '../../../shared/checks';
 import { isOpen, type Session } from '../../../shared/workspace';
-import { currentWorkspace } from '../../engine/workspace';
-import { KEYS } from '../../lib/keys';
-import { showTerminal, showVerify, type View } from '../../state/navigation';
+import { currentWorkspace, hasAgent } from '../../engine/workspace';
+import { showVerify } from '../../state/navigation';
 import { available, type Command } from '../../ui/command';
-import { askForReview } from '../reviewer/ReviewCard';
-import { cancelChecks, canSendFailures, hasAgent, inTurn, runChecks, sendFailures, setGate } from './actions';
-import { canRun } from './Trust';
+import { cancelChecks, canSendFailures, inTurn, runChecks, sendFailures, setGate } from './actions';
+import { canRun } from './config';
 
-export function verifyCommands(session: Session, view: View, checks: ChecksState | null): Command[] {
-  if (!isOpen(session)) return [];
-  return available([
-    view === 'verify'
-      ? { title: 'Back to the terminal', icon: SquareTerminal, key: KEYS.verify, run: () => showTerminal(session.id) }
-      : { title: 'Verify the work', icon: ShieldCheck, key: KEYS.verify, run: () => showVerify(session.id) },
-    { title: 'Get a second opinion…', icon: ScanSearch, run: () => askForReview(session.id) },
-    ...(checks ? checkCommands(session, checks) : []),
-  ]);
-}
-
-function checkCommands(session: Session, state: ChecksState): Command[] {
+export function checkCommands(session: Session, state: ChecksState | null): Command[] {
+  if (!state || !isOpen(session)) return [];
   const { config, verdict, gate } = state;
   const running = verdict === 'running';
   const agent = hasAgent(session, currentWorkspace());

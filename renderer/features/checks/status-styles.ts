@@ -1,5 +1,15 @@
-import { Check, CircleDashed, ClockAlert, Flag, LoaderCircle, TimerOff, X, type LucideIcon } from 'lucide-react';
-import { failed, type CheckResult } from '../../../shared/checks';
+import {
+  Check,
+  CircleDashed,
+  ClockAlert,
+  Flag,
+  LoaderCircle,
+  ShieldOff,
+  TimerOff,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
+import { failed, type CheckResult, type Verdict } from '../../../shared/checks';
 
 export interface StatusStyle {
   icon: LucideIcon;
@@ -7,7 +17,7 @@ export interface StatusStyle {
   text: string;
 }
 
-/** Each has its own shape and words, so that colour never carries the meaning alone. */
+/** Each status has its own shape and words, so that colour never carries the meaning alone. */
 export const CHECK_STYLES = {
   passed: { icon: Check, ink: 'text-added', text: 'passed' },
   failed: { icon: X, ink: 'text-removed', text: 'failed' },
@@ -19,3 +29,14 @@ export const CHECK_STYLES = {
 } satisfies Record<string, StatusStyle>;
 
 export const isFailure = (result: CheckResult) => failed(result) && !result.stale;
+
+/** A row has room for the `word`. */
+export const VERDICT_STYLES: Record<Verdict, (StatusStyle & { word: string }) | null> = {
+  none: null,
+  untrusted: { icon: ShieldOff, ink: 'text-muted', text: 'checks are not trusted', word: 'untrusted' },
+  unchecked: { ...CHECK_STYLES.unchecked, text: 'checks have not run', word: 'not run' },
+  running: { ...CHECK_STYLES.running, text: 'checks are running', word: 'checking' },
+  passed: { ...CHECK_STYLES.passed, text: 'checks pass', word: 'pass' },
+  failed: { ...CHECK_STYLES.failed, text: 'checks fail', word: 'fail' },
+  stale: { ...CHECK_STYLES.stale, text: 'checks are stale', word: 'stale' },
+};

@@ -12,7 +12,7 @@ const useStates = create<Record<string, Loadable<ChecksState>>>(() => ({}));
 export const useLoadableChecks = (sessionId: string | undefined): Loadable<ChecksState> =>
   useStates((states) => states[sessionId ?? ''] ?? LOADING);
 
-/** Null until the engine has sent it. */
+/** A session's checks, or null until the engine has sent them. */
 export function useChecks(sessionId: string | undefined): ChecksState | null {
   const checks = useLoadableChecks(sessionId);
   return checks.status === 'success' ? checks.data : null;

@@ -8,7 +8,7 @@ import type { KeptVersion } from './kept';
 import { showFile } from './open';
 import { SideBySide } from './SideBySide';
 
-/** For edits to a file that has changed on disk. */
+/** Compares the user's edits with a file that has changed on disk. */
 export function DiskComparison({ disk, ...id }: FileId & { disk: DiskFile }) {
   const gone = disk.kind === 'missing';
   return (
@@ -22,7 +22,7 @@ export function DiskComparison({ disk, ...id }: FileId & { disk: DiskFile }) {
   );
 }
 
-/** Its caller gives it the `key` of the version, which is read once and then holds still. */
+/** Compares a kept version with the file. Give it the `key` of the version, which is read once and then holds still. */
 export function KeptComparison({ kept, ...id }: FileId & { kept: KeptVersion }) {
   const [text, setText] = useState<string>();
   const close = () => showFile(id.sessionId, id.path);

@@ -2,20 +2,22 @@ import { ExternalLink, FileText, Search } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
 import type { Session } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
+import { useViewFocus } from '../../state/useViewFocus';
 import { IconButton } from '../../ui/Button';
-import { openDialog, useDialog } from '../../ui/dialog-state';
+import { useDialog } from '../../ui/dialog-state';
 import { EmptyState } from '../../ui/EmptyState';
 import { FilePath } from '../../ui/files';
-import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
+import { VIEW_FOCUS } from '../../ui/focus';
 import { Shortcut } from '../../ui/Shortcut';
 import { keyOf, useBuffers } from './buffers';
 import { openInOwnEditor } from './commands';
+import { quickOpenDialog } from './dialogs';
 import { FilePane } from './FilePane';
 import { showFile, useOpenFiles } from './open';
 import { Tree } from './Tree';
 import { UnsavedDot, useUnsaved } from './Unsaved';
 
-export default function FilesTab({ session }: { session: Session }) {
+export function FilesTab({ session }: { session: Session }) {
   const sessionId = session.id;
   const path = useOpenFiles((openFiles) => openFiles[sessionId]?.path);
   const unsaved = useUnsaved(sessionId);
@@ -47,7 +49,7 @@ export default function FilesTab({ session }: { session: Session }) {
           <button
             type="button"
             className="flex h-7 min-w-0 flex-1 items-center gap-1.5 rounded-md px-2 text-muted hover:bg-raised hover:text-text"
-            onClick={() => openDialog({ kind: 'quick-open', session })}
+            onClick={() => quickOpenDialog.open({ session })}
           >
             <Search />
             <span className="flex-1 truncate text-left">Go to file</span>

@@ -1,6 +1,7 @@
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { count } from '../../../shared/words';
+import type { Session } from '../../../shared/workspace';
 import { useConnected } from '../../engine/connection';
 import { useStream } from '../../engine/useStream';
 import { Note } from '../../ui/Note';
@@ -36,10 +37,12 @@ export const UnsavedDot = () => (
   <span role="img" aria-label="unsaved" className="inline-block size-1.5 shrink-0 rounded-full bg-attention" />
 );
 
-/** For a dialog that acts on the files as they are on disk. `children` says what becomes of the edits. */
+/** Warns of unsaved edits in a dialog that acts on the files as they are on disk. `children` says what becomes of the edits. */
 export function UnsavedNote({ sessionId, children }: { sessionId: string; children: string }) {
   const paths = useUnsaved(sessionId);
   if (paths.length === 0) return null;
   const which = paths.length > 3 ? count(paths.length, 'file') : paths.join(', ');
   return <Note tone="attention">{`You have unsaved edits to ${which}. ${children}`}</Note>;
 }
+
+export const UnsavedBadge = ({ session }: { session: Session }) => useUnsaved(session.id).length > 0 && <UnsavedDot />;

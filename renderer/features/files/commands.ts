@@ -1,22 +1,29 @@
-import { ExternalLink, FileSearch, FolderTree, SquareTerminal } from 'lucide-react';
+import { Copy, ExternalLink, FileSearch, FolderTree, SquareTerminal } from 'lucide-react';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { KEYS } from '../../lib/keys';
 import { showFiles, showTerminal, type View } from '../../state/navigation';
+import { copyText } from '../../ui/clipboard';
 import type { Command } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
 import { reportFailure, showSuccess } from '../../ui/toasts';
+import { quickOpenDialog } from './dialogs';
 
 export function openInOwnEditor(sessionId: string, path: string, line?: number) {
   const opening = api.files.openInEditor({ sessionId, path, line });
   reportFailure(opening.then((editor) => showSuccess(`Opened ${path || 'the folder'} in ${editor}.`)));
 }
 
-export const openFolderCommand = (session: Session): Command => ({
-  title: 'Open the folder in your editor',
-  icon: ExternalLink,
-  run: () => openInOwnEditor(session.id, ''),
-});
+async function copyFolderPath({ cwd }: Session) {
+  if (await copyText(cwd)) showSuccess('Copied the folder’s path.');
+}
+
+export const folderCommands = (session: Session): Command[] =>
+  session.folderGone
+    ? []
+    : [
+        { title: 'Open the folder in your editor', icon: ExternalLink, run: () => openInOwnEditor(session.id, '') },
+        { title: 'Copy folder path', icon: Copy, run: () => void copyFolderPath(session) },
+      ];
 
 export function filesCommands(session: Session, view: View): Command[] {
   if (!isOpen(session)) return [];
@@ -28,7 +35,7 @@ export function filesCommands(session: Session, view: View): Command[] {
       title: 'Go to file…',
       icon: FileSearch,
       key: KEYS.quickOpen,
-      run: () => openDialog({ kind: 'quick-open', session }),
+      run: () => quickOpenDialog.open({ session }),
     },
   ];
 }

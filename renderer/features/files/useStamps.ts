@@ -20,7 +20,7 @@ export function useStamps(
       for await (const stamps of await api.files.watch({ sessionId, paths: watched }, { signal: stop.signal })) {
         const turn = ++latest;
         const byPath = new Map(watched.map((path, at) => [path, stamps[at]!]));
-        // News that is out of date before its turn comes is skipped.
+        // Stamps that are out of date before they are reported are skipped.
         work = work.then(() => (turn === latest && !stop.signal.aborted ? report(byPath) : undefined)).catch(() => {});
       }
     };

@@ -5,10 +5,10 @@ import { isLive, type Session } from '../../../shared/workspace';
 import { duration, shortNumber } from '../../lib/format';
 import { scrollsByKeys } from '../../lib/scrolling';
 import { Button } from '../../ui/Button';
-import { openDialog } from '../../ui/dialog-state';
 import { Elapsed } from '../../ui/Elapsed';
 import { Note } from '../../ui/Note';
-import { LevelCard } from '../checks/LevelCard';
+import { LevelCard } from '../checks';
+import { settingsDialog } from '../settings';
 import { askForGoal, canSetGoal, clearGoal, continueGoal } from './commands';
 import { GOAL_STATUS } from './status';
 
@@ -48,7 +48,7 @@ function NoGoal({ session }: { session: Session }) {
       <button
         type="button"
         className="text-accent hover:underline"
-        onClick={() => openDialog({ kind: 'settings', section: 'Verification' })}
+        onClick={() => settingsDialog.open({ section: 'Verification' })}
       >
         Choose the evaluator…
       </button>

@@ -5,11 +5,12 @@ import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 
 export function GoalDialog({ session }: { session: Session }) {
+  const close = useCloseDialog();
   const [condition, setCondition] = useTypedText(`goal ${session.id}`, session.goal?.condition);
   const [maxTurns, setMaxTurns] = useTypedText(
     `goal turns ${session.id}`,
@@ -20,7 +21,7 @@ export function GoalDialog({ session }: { session: Session }) {
       await api.goal.set({ sessionId: session.id, condition, maxTurns: Number(maxTurns) });
       setCondition();
       setMaxTurns();
-      closeDialogOfKind('goal');
+      close();
     },
   });
   const fits = fitsCondition(condition.trim());

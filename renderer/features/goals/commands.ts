@@ -2,13 +2,13 @@ import { Play, Target, X } from 'lucide-react';
 import { isLive, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { available, type Command } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
 import { focusView } from '../../ui/focus';
 import { reportFailure } from '../../ui/toasts';
+import { goalDialog } from './dialogs';
 
 export const canSetGoal = (session: Session) => isLive(session) && session.agent !== 'shell';
 
-export const askForGoal = (session: Session) => openDialog({ kind: 'goal', session });
+export const askForGoal = (session: Session) => goalDialog.open({ session });
 
 export function continueGoal(session: Session) {
   reportFailure(api.goal.continue({ sessionId: session.id }));

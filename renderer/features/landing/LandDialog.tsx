@@ -8,12 +8,13 @@ import { useBranches } from '../../engine/queries';
 import { moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind, openDialog } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Choice } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
-import { UnsavedNote } from '../files/Unsaved';
+import { UnsavedNote } from '../files';
+import { undoLandingDialog } from './dialogs';
 import { setDraft, useDraft } from './drafts';
 import { LandPreview } from './LandPreview';
 import { ActionRow, RefusalNote } from './parts';
@@ -37,6 +38,7 @@ function confirmOf({ mode, push, commits }: LandingPlan) {
 
 /** A dry run first, and the landing on the user's word. Closing the dialog stops a hook or push that is running. */
 export function LandDialog({ session, mode: asked = 'squash' }: { session: Session; mode?: LandingMode }) {
+  const close = useCloseDialog();
   const sessionId = session.id;
 
   const [choice, setChoice] = useState<{ mode: LandingMode; into?: string }>({ mode: asked });
@@ -79,11 +81,11 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
       if (result.status !== 'done') return recheck();
       setDraft(sessionId);
       if (result.landing.pushed) return setPushed({ landing: result.landing, notes: result.plan.notes });
-      closeDialogOfKind('land');
+      close();
       const news = result.plan.notes.filter((note) => !plan?.notes.includes(note));
       showSuccess([`Landed on ${result.landing.branch} as ${result.landing.head.slice(0, 7)}`, ...news].join('\n'), {
         label: 'Undo…',
-        run: () => openDialog({ kind: 'undo-landing', session }),
+        run: () => undoLandingDialog.open({ session }),
       });
     },
   });
@@ -170,7 +172,7 @@ function LastLanding({ session }: { session: Session }) {
   });
   const last = landings?.findLast(({ undone }) => !undone);
   if (!last) return null;
-  const undo = <Button onClick={() => openDialog({ kind: 'undo-landing', session })}>Undo that landing…</Button>;
+  const undo = <Button onClick={() => undoLandingDialog.open({ session })}>Undo that landing…</Button>;
   return (
     <ActionRow action={last.pushed ? <PullRequestLink pushed={last.pushed} /> : undo}>
       {last.pushed ? 'Pushed' : 'Landed'} “<bdi>{last.subject}</bdi>”{' '}

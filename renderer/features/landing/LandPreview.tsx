@@ -4,10 +4,11 @@ import { count } from '../../../shared/words';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { showVerify } from '../../state/navigation';
 import { Button } from '../../ui/Button';
-import { closeDialog, openDialog } from '../../ui/dialog-state';
+import { closeDialog } from '../../ui/dialog-state';
 import { Message } from '../../ui/Message';
 import { Note } from '../../ui/Note';
 import { reportFailure } from '../../ui/toasts';
+import { updateFromBaseDialog } from './dialogs';
 import { LeftOutList, Reverts, type Consent } from './Differences';
 import { Messages } from './Messages';
 import { ActionRow, Conflicts, FileList, RefusalNote } from './parts';
@@ -87,7 +88,7 @@ export function LandPreview({ session, result, consent, onRecheck }: Props) {
 
 function Behind({ session, plan: { behind, conflicts } }: { session: Session; plan: LandingPlan }) {
   if (!behind) return null;
-  const update = () => openDialog({ kind: 'update-from-base', session, from: behind.branch });
+  const update = () => updateFromBaseDialog.open({ session, from: behind.branch });
   return (
     <ActionRow
       action={

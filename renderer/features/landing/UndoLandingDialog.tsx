@@ -4,12 +4,13 @@ import type { Refused } from '../../../shared/landing';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 import { FileList, RefusalNote } from './parts';
 
 export function UndoLandingDialog({ session: { id: sessionId } }: { session: Session }) {
+  const close = useCloseDialog();
   const preview = useQuery({
     queryKey: ['landing', 'undo', sessionId],
     queryFn: () => api.landing.undo({ sessionId, dryRun: true }),
@@ -19,7 +20,7 @@ export function UndoLandingDialog({ session: { id: sessionId } }: { session: Ses
     mutationFn: async () => {
       const result = await api.landing.undo({ sessionId });
       if (result.status === 'refused') return setFailure(result);
-      closeDialogOfKind('undo-landing');
+      close();
       showSuccess(`Took the landing off ${result.landing.branch}`);
     },
   });

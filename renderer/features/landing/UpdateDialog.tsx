@@ -5,7 +5,7 @@ import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { reportFailure, showSuccess } from '../../ui/toasts';
@@ -15,6 +15,7 @@ import { Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
 
 export function UpdateDialog({ session, from }: { session: Session; from?: string }) {
+  const close = useCloseDialog();
   const sessionId = session.id;
   const preview = useQuery({
     queryKey: ['landing', 'update', sessionId, from],
@@ -30,7 +31,7 @@ export function UpdateDialog({ session, from }: { session: Session; from?: strin
     mutationFn: async () => {
       const done = await api.landing.update({ sessionId, from, markers: conflicting });
       if (done.status !== 'done' && done.status !== 'marked') return setLate(done);
-      closeDialogOfKind('update-from-base');
+      close();
       if (done.status === 'done') {
         return showSuccess(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
       }

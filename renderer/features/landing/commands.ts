@@ -3,9 +3,9 @@ import type { LandingMode } from '../../../shared/landing';
 import type { Session } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
 import { available, type Command } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
+import { landDialog, undoLandingDialog, updateFromBaseDialog } from './dialogs';
 
-export const showLanding = (session: Session, mode?: LandingMode) => openDialog({ kind: 'land', session, mode });
+export const showLanding = (session: Session, mode?: LandingMode) => landDialog.open({ session, mode });
 
 export const landingCommands = (session: Session): Command[] =>
   available([
@@ -15,7 +15,7 @@ export const landingCommands = (session: Session): Command[] =>
       !session.folderGone && {
         title: 'Update from the base…',
         icon: RefreshCw,
-        run: () => openDialog({ kind: 'update-from-base', session }),
+        run: () => updateFromBaseDialog.open({ session }),
       },
-    { title: 'Take back the last landing…', icon: Undo2, run: () => openDialog({ kind: 'undo-landing', session }) },
+    { title: 'Take back the last landing…', icon: Undo2, run: () => undoLandingDialog.open({ session }) },
   ]);

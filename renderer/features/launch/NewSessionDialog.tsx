@@ -1,21 +1,21 @@
 import { useMutation } from '@tanstack/react-query';
-import { useId } from 'react';
 import type { Project } from '../../../shared/workspace';
-import { useBranches } from '../../engine/queries';
 import { liveSessionIn, useWorkspace } from '../../engine/workspace';
 import { typedStore, useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox, Choice, Field } from '../../ui/fields';
-import { AskToCheck, useTrustedChecks } from '../checks/AskToCheck';
-import { createSession, FIRST_PROMPT } from '../sessions/actions';
-import { SharedFolderWarning } from '../sessions/SharedFolder';
+import { AskToCheck, useTrustedChecks } from '../checks';
+import { SharedFolderWarning } from '../sessions';
+import { createSession, FIRST_PROMPT } from './actions';
+import { BaseField } from './BaseField';
 
 const BLANK = { agent: '', name: '', base: '', verify: false, addDirs: '', args: '', inCheckout: false };
-/** By project. */
+/** The half-filled form of each project. */
 const useForms = typedStore<typeof BLANK>('new-session');
 
 export function NewSessionDialog({ project }: { project: Project }) {
+  const close = useCloseDialog();
   const workspace = useWorkspace();
   const agents = workspace.agents?.filter((agent) => agent.path) ?? [];
   const form = useForms((forms) => forms[project.id]) ?? BLANK;
@@ -45,7 +45,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
       if (prompt) setDraft();
       setForm();
       started.catch(() => setForm(useForms.getState()[project.id] ?? form));
-      closeDialogOfKind('new-session');
+      close();
     },
   });
 
@@ -127,37 +127,6 @@ function ListField({ label, example, value, onChange }: ListFieldProps) {
         value={value}
         onChange={(event) => onChange(event.target.value)}
       />
-    </Field>
-  );
-}
-
-interface BaseFieldProps {
-  project: Project;
-  disabled: boolean;
-  value: string;
-  onChange: (base: string) => void;
-}
-
-/** Suggests the local branches, and takes any other ref as typed. */
-export function BaseField({ project, disabled, value, onChange }: BaseFieldProps) {
-  const suggestions = useId();
-  const { data: branches } = useBranches(project.id);
-  return (
-    <Field label="Base" hint="branch, tag or commit">
-      <input
-        list={suggestions}
-        spellCheck={false}
-        className="field font-mono"
-        placeholder={project.branch ?? 'HEAD'}
-        disabled={disabled}
-        value={disabled ? '' : value}
-        onChange={(event) => onChange(event.target.value)}
-      />
-      <datalist id={suggestions}>
-        {branches?.map((branch) => (
-          <option key={branch} value={branch} />
-        ))}
-      </datalist>
     </Field>
   );
 }

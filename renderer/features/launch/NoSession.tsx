@@ -1,10 +1,11 @@
 import { GitBranchPlus, Plus } from 'lucide-react';
 import type { Project } from '../../../shared/workspace';
 import { useWorkspace } from '../../engine/workspace';
+import { useViewFocus } from '../../state/useViewFocus';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
-import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
-import { launchAgent } from '../sessions/actions';
+import { VIEW_FOCUS } from '../../ui/focus';
+import { launchAgent } from './actions';
 
 export function NoSession({ project }: { project: Project }) {
   const { agents } = useWorkspace();

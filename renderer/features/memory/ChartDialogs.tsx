@@ -5,15 +5,16 @@ import { count } from '../../../shared/words';
 import type { Project } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
 import { showError, showSuccess } from '../../ui/toasts';
 
 export function RemoveChartDialog({ project, chart }: { project: Project; chart: ShownChart }) {
+  const close = useCloseDialog();
   const action = useMutation({
     mutationFn: async () => {
       await api.memory.remove({ folder: project.root, key: chart.key });
-      closeDialogOfKind('remove-chart');
+      close();
       showSuccess('Removed the chart.');
     },
   });
@@ -31,10 +32,11 @@ export function RemoveChartDialog({ project, chart }: { project: Project; chart:
 }
 
 export function RemoveDamagedDialog({ project, file }: { project: Project; file: string }) {
+  const close = useCloseDialog();
   const action = useMutation({
     mutationFn: async () => {
       await api.memory.removeDamaged({ folder: project.root, name: file.split(/[\\/]/).at(-1)! });
-      closeDialogOfKind('remove-damaged-chart');
+      close();
       showSuccess('Deleted the damaged file.');
     },
   });
@@ -50,10 +52,11 @@ export function RemoveDamagedDialog({ project, file }: { project: Project; file:
 }
 
 export function PruneDialog({ project }: { project: Project }) {
+  const close = useCloseDialog();
   const action = useMutation({
     mutationFn: async () => {
       const { length } = await api.memory.prune({ folder: project.root });
-      closeDialogOfKind('prune-charts');
+      close();
       showSuccess(length > 0 ? `Pruned ${count(length, 'chart')}.` : 'There was nothing to prune.');
     },
   });
@@ -67,6 +70,7 @@ export function PruneDialog({ project }: { project: Project }) {
 }
 
 export function ImportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
+  const close = useCloseDialog();
   return (
     <Transfer
       verb="Import"
@@ -75,7 +79,7 @@ export function ImportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
       checkouts={checkouts}
       run={async (folder) => {
         const result = await api.memory.import({ folder });
-        closeDialogOfKind('import-charts');
+        close();
         reportImport(result);
       }}
     />
@@ -90,6 +94,7 @@ function reportImport({ imported, stale, known, skipped }: ImportResult) {
 }
 
 export function ExportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
+  const close = useCloseDialog();
   return (
     <Transfer
       verb="Export"
@@ -98,7 +103,7 @@ export function ExportDialog({ checkouts }: { checkouts: NamedCheckout[] }) {
       checkouts={checkouts}
       run={async (root) => {
         const { exported, folder } = await api.memory.export({ folder: root });
-        closeDialogOfKind('export-charts');
+        close();
         showSuccess(exported > 0 ? `Exported ${count(exported, 'chart')} to ${folder}.` : 'No chart is fresh there.');
       }}
     />

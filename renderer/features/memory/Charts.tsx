@@ -5,12 +5,13 @@ import { count } from '../../../shared/words';
 import type { Project } from '../../../shared/workspace';
 import { DESK_KEYS } from '../../lib/keys';
 import { search } from '../../lib/search';
+import { useViewFocus } from '../../state/useViewFocus';
 import { useViewCommands } from '../../state/view-commands';
-import { openDialog } from '../../ui/dialog-state';
 import { EmptyState } from '../../ui/EmptyState';
-import { OWN_KEYS, useViewFocus, VIEW_FOCUS } from '../../ui/focus';
+import { OWN_KEYS, VIEW_FOCUS } from '../../ui/focus';
 import { optionId, rowAfterKey, VirtualList } from '../../ui/VirtualList';
 import { ChartDetail } from './ChartDetail';
+import { removeChartDialog } from './dialogs';
 import { useAuthors } from './useAuthors';
 import { useMatches } from './useMatches';
 import type { ProjectMemory } from './useMemory';
@@ -43,7 +44,7 @@ export function Charts({
   if (chart && (chart.key !== chosen.key || active !== chosen.index)) setChosen({ key: chart.key, index: active });
 
   const choose = (index: number) => setChosen({ key: shown[index]?.key ?? '', index });
-  const remove = () => chart && openDialog({ kind: 'remove-chart', project, chart });
+  const remove = () => chart && removeChartDialog.open({ project, chart });
   const move = (event: KeyboardEvent) => {
     const next = rowAfterKey(event, active, shown.length);
     if (next === null || event.nativeEvent.isComposing) return;

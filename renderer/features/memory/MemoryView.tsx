@@ -11,16 +11,16 @@ import { useViewCommands } from '../../state/view-commands';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
 import { available } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
 import { EmptyState } from '../../ui/EmptyState';
 import { Loading } from '../../ui/Loading';
 import { Charts } from './Charts';
+import { exportChartsDialog, importChartsDialog, pruneChartsDialog, removeDamagedChartDialog } from './dialogs';
 import { useMemory } from './useMemory';
 
 export function MemoryView({ project }: { project: Project }) {
   const [attempts, setAttempts] = useState(0);
   useEscape(leavePage);
-  return <Page key={attempts} project={project} retry={() => setAttempts(attempts + 1)} />;
+  return <Page key={`${project.id} ${attempts}`} project={project} retry={() => setAttempts(attempts + 1)} />;
 }
 
 function Page({ project, retry }: { project: Project; retry: () => void }) {
@@ -28,9 +28,9 @@ function Page({ project, retry }: { project: Project; retry: () => void }) {
   const memory = result.status === 'success' ? result.data : undefined;
   const { charts = [], checkouts = [], damaged = [] } = memory ?? {};
   const actions = available([
-    memory && { title: 'Import', icon: Download, run: () => openDialog({ kind: 'import-charts', checkouts }) },
-    charts.length > 0 && { title: 'Export', icon: Upload, run: () => openDialog({ kind: 'export-charts', checkouts }) },
-    charts.length > 0 && { title: 'Prune', icon: Scissors, run: () => openDialog({ kind: 'prune-charts', project }) },
+    memory && { title: 'Import', icon: Download, run: () => importChartsDialog.open({ checkouts }) },
+    charts.length > 0 && { title: 'Export', icon: Upload, run: () => exportChartsDialog.open({ checkouts }) },
+    charts.length > 0 && { title: 'Prune', icon: Scissors, run: () => pruneChartsDialog.open({ project }) },
   ]);
   useViewCommands(actions.map((action) => ({ ...action, title: `${action.title} charts…` })));
 
@@ -92,7 +92,7 @@ function Damaged({ project, files }: { project: Project; files: DamagedChart[] }
           <p className="min-w-0 flex-1">
             <span className="font-mono">{file}</span> <span className="text-muted">{problem}</span>
           </p>
-          <Button onClick={() => openDialog({ kind: 'remove-damaged-chart', project, file })}>Delete…</Button>
+          <Button onClick={() => removeDamagedChartDialog.open({ project, file })}>Delete…</Button>
         </div>
       ))}
     </Banner>

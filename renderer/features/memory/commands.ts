@@ -1,12 +1,11 @@
 import { Brain } from 'lucide-react';
-import type { Workspace } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
-import { leavePage, showMemory, useCurrentProject, useNavigation } from '../../state/navigation';
+import type { CommandContext } from '../../state/feature';
+import { leavePage, showMemory, useNavigation } from '../../state/navigation';
 import type { Command } from '../../ui/command';
 
 /** One for each project. The shortcut is the current project's. */
-export function useMemoryCommands(workspace: Workspace): Command[] {
-  const current = useCurrentProject(workspace);
+export function useMemoryCommands({ workspace, project: current }: CommandContext): Command[] {
   const shown = useNavigation(({ page }) => page === 'memory');
   return workspace.projects.map((project) => ({
     icon: Brain,

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Session } from '../../../shared/workspace';
 import { Banner } from '../../ui/Banner';
 import { Button, IconButton } from '../../ui/Button';
-import { openDialog } from '../../ui/dialog-state';
+import { overlapsDialog } from './dialogs';
 import { conflicting, firstFew, namesOf, useOverlappingSessions } from './overlaps';
 
 /** The conflicts that the user has put away, by session. Any other brings the notice back. */
@@ -21,7 +21,7 @@ export function ConflictNotice({ session }: { session: Session }) {
       icon={GitMergeConflict}
       actions={
         <>
-          <Button onClick={() => openDialog({ kind: 'overlaps', session })}>Details</Button>
+          <Button onClick={() => overlapsDialog.open({ session })}>Details</Button>
           <IconButton
             icon={X}
             label="Hide until there is a new conflict"

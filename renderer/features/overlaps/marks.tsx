@@ -1,7 +1,7 @@
 import { GitMergeConflict } from 'lucide-react';
 import { conflicting, namesOf, useOverlappingSessions } from './overlaps';
 
-/** For a session's row in the sidebar. */
+/** Marks a conflict on a session's row in the sidebar. */
 export function ConflictMark({ sessionId }: { sessionId: string }) {
   const overlapping = conflicting(useOverlappingSessions(sessionId));
   if (overlapping.length === 0) return null;
@@ -13,7 +13,7 @@ export function ConflictMark({ sessionId }: { sessionId: string }) {
   );
 }
 
-/** For a file's header in the review desk. */
+/** Names the other sessions that change a file, in its header in the review desk. */
 export function AlsoChanged({ sessionId, paths }: { sessionId: string; paths: (string | null)[] }) {
   const overlapping = useOverlappingSessions(sessionId);
   const having = (list: 'files' | 'merging') =>

@@ -1,11 +1,11 @@
+import type { Session } from '../../../shared/workspace';
 import { agentName, openSessions, useWorkspace } from '../../engine/workspace';
 import { usePanes } from '../../state/navigation';
 import { Modal } from '../../ui/Dialog';
 import { closeDialog } from '../../ui/dialog-state';
 import { Picker } from '../../ui/Picker';
-import { showBeside } from './commands';
 
-export function AddPaneDialog() {
+export function AddPaneDialog({ onPick }: { onPick: (session: Session) => void }) {
   const workspace = useWorkspace();
   const panes = usePanes(workspace);
   return (
@@ -17,7 +17,7 @@ export function AddPaneDialog() {
         textOf={(session) => `${session.name} ${agentName(session, workspace)}`}
         onPick={(session) => {
           closeDialog();
-          showBeside(session);
+          onPick(session);
         }}
       >
         {(session) => (

@@ -2,19 +2,17 @@ import { Columns2, Maximize2, Minus, SquareTerminal } from 'lucide-react';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { currentWorkspace, openSessions } from '../../engine/workspace';
 import { KEYS } from '../../lib/keys';
-import { currentPanes, removePane, showPanes, showTerminal } from '../../state/navigation';
+import { currentPanes, MAX_PANES, removePane, showPanes, showTerminal } from '../../state/navigation';
 import { available, type Command } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
 import { showError } from '../../ui/toasts';
-
-export const MAX_PANES = 4;
+import { addPaneDialog } from './dialogs';
 
 /** Adds a pane for the session. If it has one already, asks which session to put beside it. */
-export function showBeside({ id }: Session) {
+function showBeside({ id }: Session) {
   const panes = currentPanes();
   if (panes.length >= MAX_PANES) showError(`At most ${MAX_PANES} sessions fit side by side. Remove a pane first.`);
   else if (!panes.includes(id)) showPanes([...panes, id], id);
-  else if (openSessions(currentWorkspace()).length > panes.length) openDialog({ kind: 'add-pane' });
+  else if (openSessions(currentWorkspace()).length > panes.length) addPaneDialog.open({ onPick: showBeside });
   else showError('There is no other open session to show. Start one first.');
 }
 

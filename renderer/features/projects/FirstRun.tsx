@@ -1,8 +1,9 @@
 import { FolderOpen } from 'lucide-react';
 import icon from '../../icon.svg';
+import { useViewFocus } from '../../state/useViewFocus';
 import { Button } from '../../ui/Button';
-import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
-import { AgentList } from '../agents/AgentList';
+import { VIEW_FOCUS } from '../../ui/focus';
+import { AgentList } from '../agents';
 import { openRepository } from './open-repository';
 
 export function FirstRun() {

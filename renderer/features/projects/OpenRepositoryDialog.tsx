@@ -2,17 +2,18 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
 
 export function OpenRepositoryDialog() {
+  const close = useCloseDialog();
   const [typed, setTyped] = useState('');
   // Windows' "Copy as path" adds the quotes.
   const folder = typed.trim().replace(/^"(.*)"$/, '$1');
   const action = useMutation({
     mutationFn: async () => {
       await api.projects.add({ folder });
-      closeDialogOfKind('open-repository');
+      close();
     },
   });
   return (

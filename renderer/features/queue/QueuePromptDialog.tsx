@@ -2,15 +2,15 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
-import { useWorkspace } from '../../engine/workspace';
+import { hasAgent, useWorkspace } from '../../engine/workspace';
 import { useTypedText } from '../../lib/typed-text';
 import { showTerminal } from '../../state/navigation';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
-import { hasAgent } from '../checks/actions';
-import { AskToCheck, useTrustedChecks } from '../checks/AskToCheck';
+import { useCloseDialog } from '../../ui/dialog-state';
+import { AskToCheck, useTrustedChecks } from '../checks';
 
 export function QueuePromptDialog({ session }: { session: Session }) {
+  const close = useCloseDialog();
   const [text, setText] = useTypedText(`queue ${session.id}`);
   const [verify, setVerify] = useState(false);
   const checks = useTrustedChecks(session.projectId);
@@ -19,7 +19,7 @@ export function QueuePromptDialog({ session }: { session: Session }) {
     mutationFn: async () => {
       await api.queue.add({ sessionId: session.id, text, verify });
       setText();
-      closeDialogOfKind('queue-prompt');
+      close();
       showTerminal(session.id);
     },
   });

@@ -6,7 +6,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { copyText } from '../../ui/clipboard';
 import { focusView } from '../../ui/focus';
 import { reportFailure, showSuccess } from '../../ui/toasts';
-import { discardPrompt } from '../sessions/actions';
+import { discardPrompt } from './actions';
 
 const settling = (act: () => void) => () => {
   ignoreRepeatedClicks();

@@ -7,7 +7,7 @@ import { api } from '../../engine/connection';
 import { useTimeline } from '../../engine/timeline';
 import type { Loadable } from '../../lib/loadable';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox, Choice } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
@@ -27,6 +27,7 @@ interface Plan {
 
 /** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
 export function RestoreDialog({ session, request: asked }: { session: Session; request: RestoreRequest }) {
+  const close = useCloseDialog();
   const { restores } = useTimeline(session.id);
   const [plan, setPlan] = useState<Plan>({ request: asked });
   const { request, overruled } = plan;
@@ -55,7 +56,7 @@ export function RestoreDialog({ session, request: asked }: { session: Session; r
       const result = await restore(shown?.planId);
       if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
       const { n, title } = result.restore;
-      closeDialogOfKind('restore');
+      close();
       showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
     },
   });

@@ -3,10 +3,11 @@ import { count } from '../../../shared/words';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { agentName, useWorkspace } from '../../engine/workspace';
 import { showReview } from '../../state/navigation';
+import { useViewFocus } from '../../state/useViewFocus';
 import { Button } from '../../ui/Button';
 import { DiffStat } from '../../ui/DiffStat';
 import { EmptyState } from '../../ui/EmptyState';
-import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
+import { VIEW_FOCUS } from '../../ui/focus';
 import { ClosedSessionActions, Retention } from './Retention';
 
 export function ClosedSessions() {

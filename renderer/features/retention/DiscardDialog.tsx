@@ -3,7 +3,7 @@ import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { queryClient } from '../../engine/queries';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
@@ -11,6 +11,7 @@ import { WhenLoaded } from '../../ui/WhenLoaded';
 import { onlyCopiesQuery } from './only-copies';
 
 export function DiscardDialog({ session: { id, name } }: { session: Session }) {
+  const close = useCloseDialog();
   const preview = useQuery({
     queryKey: ['snapshots', 'sweep', 'discard', id],
     queryFn: () => api.snapshots.sweep({ discard: id, dryRun: true }),
@@ -19,7 +20,7 @@ export function DiscardDialog({ session: { id, name } }: { session: Session }) {
     mutationFn: async () => {
       await api.snapshots.sweep({ discard: id });
       void queryClient.invalidateQueries(onlyCopiesQuery);
-      closeDialogOfKind('discard');
+      close();
       showSuccess(`Discarded what only “${name}” held.`);
     },
   });

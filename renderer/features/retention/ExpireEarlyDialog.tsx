@@ -5,7 +5,7 @@ import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { byteSize } from '../../lib/format';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
@@ -13,6 +13,7 @@ import { WhenLoaded } from '../../ui/WhenLoaded';
 import { Retention } from './Retention';
 
 export function ExpireEarlyDialog({ project }: { project: Project }) {
+  const close = useCloseDialog();
   const { sessions } = useWorkspace();
   const preview = useQuery({
     queryKey: ['snapshots', 'sweep', 'early', project.id],
@@ -22,7 +23,7 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
   const action = useMutation({
     mutationFn: async () => {
       const { expired, freedBytes } = await api.snapshots.sweep({ early: project.id });
-      closeDialogOfKind('expire-early');
+      close();
       showSuccess(`Expired ${count(expired.length, 'session')} and freed ${byteSize(freedBytes)}.`);
     },
   });

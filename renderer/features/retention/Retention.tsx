@@ -1,11 +1,12 @@
-import { Pin, PinOff, Play, Trash2 } from 'lucide-react';
+import { Archive, Pin, PinOff, Play, Trash2 } from 'lucide-react';
 import { describeOnlyCopies } from '../../../shared/closing';
-import type { Session } from '../../../shared/workspace';
+import { isOpen, type Session } from '../../../shared/workspace';
 import { timeLeft } from '../../lib/format';
 import { useNow } from '../../lib/useNow';
+import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
-import { openDialog } from '../../ui/dialog-state';
-import { resumeSession, togglePin } from '../sessions/actions';
+import { resumeSession, togglePin } from '../sessions';
+import { discardDialog } from './dialogs';
 import { useOnlyCopies } from './only-copies';
 
 const SOON_MS = 2 * 86_400_000;
@@ -27,7 +28,7 @@ export function ClosedSessionActions({ session }: { session: Session }) {
   return (
     <>
       {only && (
-        <Button icon={Trash2} onClick={() => openDialog({ kind: 'discard', session })}>
+        <Button icon={Trash2} onClick={() => discardDialog.open({ session })}>
           Discard…
         </Button>
       )}
@@ -42,5 +43,14 @@ export function ClosedSessionActions({ session }: { session: Session }) {
         </>
       )}
     </>
+  );
+}
+
+export function ClosedNotice({ session }: { session: Session }) {
+  if (isOpen(session)) return null;
+  return (
+    <Banner tone="info" icon={Archive} actions={<ClosedSessionActions session={session} />}>
+      Closed{session.folderGone && ', and its worktree removed'} · <Retention session={session} />
+    </Banner>
   );
 }

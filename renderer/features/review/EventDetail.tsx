@@ -1,7 +1,7 @@
 import type { VerifyEvent } from '../../../shared/checks';
 import { moment } from '../../lib/format';
 import { Message } from '../../ui/Message';
-import { CHECK_EVENTS } from '../checks/events';
+import { CHECK_EVENTS } from '../checks';
 import { DetailHeader } from './DetailHeader';
 
 export function EventDetail({ event: { kind, at, afterTurn, text } }: { event: VerifyEvent }) {

@@ -3,7 +3,7 @@ import type { Restore } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
 import { moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
-import { canRestore, previewRestore } from '../restore/requests';
+import { canRestore, previewRestore } from '../restore';
 import { DetailHeader } from './DetailHeader';
 
 export function RestoreDetail({ session, restore }: { session: Session; restore: Restore }) {

@@ -9,14 +9,14 @@ import { agentOf, useWorkspace } from '../../engine/workspace';
 import { useNavigation } from '../../state/navigation';
 import { EmptyState } from '../../ui/EmptyState';
 import { Loading } from '../../ui/Loading';
-import { useChecks } from '../checks/store';
+import { useChecks } from '../checks';
 import { DetailPane } from './DetailPane';
 import { entriesOf, isEntryOf, selectionOf } from './entries';
 import { useFollowReview } from './store/review';
 import { subjectOf } from './subject';
 import { OopsFooter, TimelineList } from './TimelineList';
 
-export default function ReviewDesk({ session }: { session: Session }) {
+export function ReviewDesk({ session }: { session: Session }) {
   const timeline = useTimeline(session.id);
   const { turns, restores } = timeline;
   const edits = useOutsideEdits(session, timeline);
@@ -75,7 +75,7 @@ export default function ReviewDesk({ session }: { session: Session }) {
 
 const NO_EDITS: OutsideEdit[] = [];
 
-/** Null until they are known. A failure leaves them out, and the diffs say what is wrong. */
+/** The edits outside turns, or null until they are known. A failure leaves them out, and the diffs say what is wrong. */
 function useOutsideEdits({ id, latest, expired }: Session, { turns, restores }: Timeline): OutsideEdit[] | null {
   const { n, pre, outcome } = turns.at(-1) ?? {};
   // All that moves while a turn runs belongs to that turn.

@@ -5,7 +5,7 @@ import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
-import { canRestore, previewRestore } from '../restore/requests';
+import { canRestore, previewRestore } from '../restore';
 import { DetailHeader } from './DetailHeader';
 import type { Entry } from './entries';
 import { NotCoveredFiles } from './TurnCaveats';

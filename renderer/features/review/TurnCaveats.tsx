@@ -4,8 +4,7 @@ import { count } from '../../../shared/words';
 import { useTimeline } from '../../engine/timeline';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
-import { turnLabels } from '../turns/labels';
-import { LabelIcon } from '../turns/TurnRow';
+import { LabelIcon, turnLabels } from '../turns';
 
 /** Spells out each label of a turn. */
 export function TurnLabels({ turn }: { turn: Turn }) {

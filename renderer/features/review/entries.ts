@@ -1,8 +1,9 @@
 import type { VerifyEvent } from '../../../shared/checks';
 import type { OutsideEdit } from '../../../shared/review';
 import type { Restore, Turn } from '../../../shared/turns';
-import type { Selection } from '../../state/navigation';
-import { CHECK_EVENTS } from '../checks/events';
+import { turnsOf, type Selection } from '../../state/selection';
+import { CHECK_EVENTS } from '../checks';
+import { turnText } from '../turns';
 
 /** One row of a session's timeline. */
 export type Entry =
@@ -64,31 +65,16 @@ export function isEntryOf(selection: Selection, entry: Entry): boolean {
   }
 }
 
-/** The first and the last turn of a selection of turns. */
-export function turnsOf(selection: Selection | null): [number, number] | null {
-  if (selection?.kind === 'turn') return [selection.n, selection.n];
-  if (selection?.kind !== 'range') return null;
-  return [Math.min(selection.anchor, selection.n), Math.max(selection.anchor, selection.n)];
-}
-
 export function isInRange(selection: Selection, entry: Entry): boolean {
   const [first, last] = turnsOf(selection) ?? [0, -1];
   const [turn] = sortKeyOf(entry);
   return turn >= first && (entry.kind === 'turn' ? turn <= last : turn < last);
 }
 
-/** The selection that reaches from the current one to turn `n`. */
-export function extendedTo(selection: Selection | null, n: number): Selection {
-  const anchor = selection?.kind === 'range' ? selection.anchor : selection?.kind === 'turn' ? selection.n : n;
-  return anchor === n ? { kind: 'turn', n } : { kind: 'range', anchor, n };
-}
-
 export function filesOf(entry: Entry): string[] {
   if (entry.kind === 'event') return [];
   return (entry.kind === 'turn' ? entry.turn : entry.kind === 'restore' ? entry.restore : entry.edit).files;
 }
-
-export const turnText = ({ n, prompt, reply, files }: Turn) => [n, prompt, reply, ...files].join('\n');
 
 /** What a search looks through. */
 export function entryText(entry: Entry): string {

@@ -1,6 +1,6 @@
 import type { Turn } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
-import type { Selection } from '../../state/navigation';
+import type { Selection } from '../../state/selection';
 import { isEntryOf, isInRange, type Entry } from './entries';
 import type { Span } from './files/useChanges';
 

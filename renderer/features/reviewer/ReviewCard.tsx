@@ -1,7 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FileDiff, ScanSearch, Square } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { create } from 'zustand';
 import { reviewersAmong, type Review } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
@@ -10,32 +9,28 @@ import { useStream } from '../../engine/useStream';
 import { useWorkspace } from '../../engine/workspace';
 import { mutateOnce } from '../../lib/mutation';
 import { typedStore } from '../../lib/typed-text';
-import { showReview, showVerify } from '../../state/navigation';
+import { showReview } from '../../state/navigation';
 import { useViewCommands } from '../../state/view-commands';
 import { Button } from '../../ui/Button';
 import { available } from '../../ui/command';
-import { useDialog } from '../../ui/dialog-state';
+import { useIsOpen } from '../../ui/dialog-state';
 import { Elapsed } from '../../ui/Elapsed';
 import { Choice, Field } from '../../ui/fields';
 import { focusView, OWN_KEYS } from '../../ui/focus';
 import { Loading } from '../../ui/Loading';
 import { Note } from '../../ui/Note';
 import { reportFailure } from '../../ui/toasts';
-import { LevelCard } from '../checks/LevelCard';
+import { LevelCard } from '../checks';
+import { settingsDialog } from '../settings';
+import { useWantsFocus } from './ask-for-review';
 import { ReviewOutcome } from './ReviewOutcome';
 
 type Form = Partial<Pick<Review, 'agent' | 'criteria' | 'criteriaFile'>>;
 
-/** By session. */
+const ANY_OF = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+
+/** The half-filled form of each session. */
 const useForms = typedStore<Form>('review-forms');
-
-const useWantsFocus = create(() => false);
-
-/** Opens the Verify tab with the keyboard in the criteria. */
-export function askForReview(sessionId: string) {
-  showVerify(sessionId);
-  useWantsFocus.setState(true, true);
-}
 
 function useLastReview(sessionId: string): Review | null {
   const [last, setLast] = useState<{ sessionId: string; review: Review | null }>();
@@ -85,7 +80,7 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
   const agents = useWorkspace().agents;
   const reviewers = reviewersAmong(agents ?? []);
   // The settings may have changed when their dialog closes.
-  const version = `${reviewers.length} ${useDialog(({ dialog }) => dialog?.kind === 'settings')}`;
+  const version = `${reviewers.length} ${useIsOpen(settingsDialog)}`;
   const { data: usual } = useQuery({
     queryKey: ['reviewer', 'usual', session.id, version],
     queryFn: () => api.reviewer.usual({ sessionId: session.id }),
@@ -121,8 +116,10 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
   }, [wantsFocus]);
 
   if (!agents) return <Loading>Looking for agents…</Loading>;
-  if (reviewers.length === 0)
-    return <p className="text-muted">A review needs Claude Code, Codex, Copilot CLI or OpenCode. None is installed.</p>;
+  if (reviewers.length === 0) {
+    const names = agents.flatMap(({ name, detection }) => (detection === 'signals' ? name : []));
+    return <p className="text-muted">A review needs {ANY_OF.format(names)}. None is installed.</p>;
+  }
   return (
     <form
       className="flex flex-col gap-3"

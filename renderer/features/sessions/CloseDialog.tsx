@@ -6,14 +6,15 @@ import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { leaveSession, useNavigation } from '../../state/navigation';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
-import { UnsavedNote } from '../files/Unsaved';
+import { UnsavedNote } from '../files';
 
 export function CloseDialog({ session }: { session: Session }) {
+  const close = useCloseDialog();
   const settings = useQuery({ queryKey: ['settings', 'get'], queryFn: () => api.settings.get() });
   const [removeWorktree, setRemoveWorktree] = useState(false);
   const [losses, setLosses] = useState<Loss[] | null>(null);
@@ -27,7 +28,7 @@ export function CloseDialog({ session }: { session: Session }) {
         force: consent || (!!losses && !deletes),
       });
       if (result.status === 'needs-consent') return setLosses(result.losses);
-      closeDialogOfKind('close');
+      close();
       if (useNavigation.getState().sessionId === session.id) leaveSession();
       const work =
         result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';

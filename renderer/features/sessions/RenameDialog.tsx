@@ -3,15 +3,16 @@ import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 
 export function RenameDialog({ session }: { session: Session }) {
+  const close = useCloseDialog();
   const [name, setName] = useTypedText(`rename ${session.id}`, session.name);
   const action = useMutation({
     mutationFn: async () => {
       await api.sessions.rename({ sessionId: session.id, name });
       setName();
-      closeDialogOfKind('rename');
+      close();
     },
   });
   return (

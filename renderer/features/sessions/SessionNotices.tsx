@@ -1,26 +1,18 @@
-import { Archive, CircleStop, Play } from 'lucide-react';
+import { CircleStop, Play } from 'lucide-react';
 import type { Session } from '../../../shared/workspace';
 import { agentName, useWorkspace } from '../../engine/workspace';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
-import { openDialog } from '../../ui/dialog-state';
-import { OverwrittenNotice } from '../files/OverwrittenNotice';
-import { ConflictNotice } from '../overlaps/ConflictNotice';
-import { ClosedSessionActions, Retention } from '../retention/Retention';
 import { resumeSession } from './actions';
+import { closeSessionDialog } from './dialogs';
+import { SetAsideNotice } from './SetAsideNotice';
 
 export function SessionNotices({ session }: { session: Session }) {
   return (
     <>
       {session.problem && <Banner tone="error">{session.problem}</Banner>}
       {session.state === 'exited' && session.setup?.status !== 'failed' && <Exited session={session} />}
-      <OverwrittenNotice session={session} />
-      <ConflictNotice session={session} />
-      {session.state === 'closed' && (
-        <Banner tone="info" icon={Archive} actions={<ClosedSessionActions session={session} />}>
-          Closed{session.folderGone && ', and its worktree removed'} · <Retention session={session} />
-        </Banner>
-      )}
+      <SetAsideNotice session={session} />
     </>
   );
 }
@@ -35,7 +27,7 @@ function Exited({ session }: { session: Session }) {
       icon={CircleStop}
       actions={
         <>
-          <Button onClick={() => openDialog({ kind: 'close', session })}>Close session…</Button>
+          <Button onClick={() => closeSessionDialog.open({ session })}>Close session…</Button>
           <Button variant="primary" icon={Play} onClick={() => resumeSession(session)}>
             Restart
           </Button>

@@ -1,11 +1,9 @@
-import { ShieldOff } from 'lucide-react';
-import { MAX_GATE_BLOCKS, type Verdict } from '../../../shared/checks';
+import { MAX_GATE_BLOCKS } from '../../../shared/checks';
 import type { Session } from '../../../shared/workspace';
-import { NEED_STYLES } from '../attention/need-styles';
-import { CHECK_STYLES, type StatusStyle } from '../checks/status-styles';
+import { NEED_STYLES } from '../attention';
 
 const QUIET = { dot: 'bg-muted', ink: '' };
-// It does not pulse: twenty that did would never let the eye rest.
+// The busy dot does not pulse: twenty that did would never let the eye rest.
 const BUSY = { dot: 'bg-accent', ink: '' };
 const ENDED = { dot: 'border border-muted', ink: '' };
 
@@ -24,14 +22,3 @@ export function statusOf(session: Session): { dot: string; ink: string; text: st
   if (session.problem) return { ...NEED_STYLES.failed, text: 'has a problem' };
   return goal?.status === 'judging' ? { ...BUSY, text: 'being judged' } : { ...QUIET, text: state };
 }
-
-/** A row has room for the `word`. */
-export const VERDICT_STYLES: Record<Verdict, (StatusStyle & { word: string }) | null> = {
-  none: null,
-  untrusted: { icon: ShieldOff, ink: 'text-muted', text: 'checks are not trusted', word: 'untrusted' },
-  unchecked: { ...CHECK_STYLES.unchecked, text: 'checks have not run', word: 'not run' },
-  running: { ...CHECK_STYLES.running, text: 'checks are running', word: 'checking' },
-  passed: { ...CHECK_STYLES.passed, text: 'checks pass', word: 'pass' },
-  failed: { ...CHECK_STYLES.failed, text: 'checks fail', word: 'fail' },
-  stale: { ...CHECK_STYLES.stale, text: 'checks are stale', word: 'stale' },
-};

@@ -3,19 +3,20 @@ import { useState } from 'react';
 import type { EditableSettings } from '../../../shared/settings';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind, type SettingsSection } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 import { editsOf, formOf } from './agent-forms';
 import { Agents } from './Agents';
-import { SECTIONS } from './commands';
 import { General } from './General';
 import { MemorySettings } from './Memory';
+import { SECTIONS, type SettingsSection } from './sections';
 import { Snapshots } from './Snapshots';
 import { dropUnsavedSettings, useUnsavedSettings } from './unsaved';
 import { Verification } from './Verification';
 
-export function SettingsDialog({ first = 'General' }: { first?: SettingsSection }) {
+export function SettingsDialog({ section: first = 'General' }: { section?: SettingsSection }) {
+  const close = useCloseDialog();
   const saved = useQuery({
     queryKey: ['settings', 'form'],
     queryFn: () => Promise.all([api.settings.get(), api.settings.agents()]),
@@ -30,7 +31,7 @@ export function SettingsDialog({ first = 'General' }: { first?: SettingsSection 
       if (endpoint) await api.memory.setEndpoint(endpoint);
       await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
       dropUnsavedSettings();
-      closeDialogOfKind('settings');
+      close();
       showSuccess('Saved the settings.');
     },
   });

@@ -3,9 +3,10 @@ import type { Project } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { byteSize } from '../../lib/format';
-import { openDialogFrom } from '../../ui/dialog-state';
 import { RowList } from '../../ui/files';
 import { WhenLoaded } from '../../ui/WhenLoaded';
+import { expireEarlyDialog } from '../retention';
+import { settingsDialog } from './dialogs';
 
 export function StoreSizes() {
   const { projects } = useWorkspace();
@@ -37,7 +38,9 @@ function Store({ project, bytes }: { project: Project; bytes: number }) {
         <button
           type="button"
           className="shrink-0 text-sm text-accent hover:underline"
-          onClick={() => openDialogFrom({ kind: 'settings', section: 'Snapshots' }, { kind: 'expire-early', project })}
+          onClick={() =>
+            expireEarlyDialog.open({ project }, { onClose: () => settingsDialog.open({ section: 'Snapshots' }) })
+          }
         >
           Expire closed sessions early…
         </button>

@@ -1,15 +1,10 @@
-import type { SecondOpinion, VerifySettings } from '../../../shared/settings';
+import type { SecondOpinion } from '../../../shared/settings';
 import { useWorkspace } from '../../engine/workspace';
 import { Checkbox } from '../../ui/fields';
+import type { SectionProps } from './DeclaredFields';
 
 /** Who judges goals, and who reviews. */
-export function Verification({
-  value,
-  onChange,
-}: {
-  value: VerifySettings;
-  onChange: (value: VerifySettings) => void;
-}) {
+export function Verification({ value, onChange }: SectionProps) {
   const { evaluator, reviewer } = value;
   return (
     <section aria-label="Verification" className="flex flex-col gap-3.5">

@@ -34,7 +34,7 @@ export const newForm = (): AgentForm => ({
 
 export const titleOf = ({ name, saved }: AgentForm) => name.trim() || saved?.builtIn?.name || saved?.id || 'New agent';
 
-/** Only what the user has changed, so that an edit of the file made meanwhile stays. */
+/** The edits hold only what the user has changed, so that an edit of the file made meanwhile stays. */
 export function editsOf(entries: AgentEntry[], forms: AgentForm[]): AgentEdit[] {
   const taken = new Set(entries.map(({ id }) => id));
   const removed = entries.filter(({ id }) => !forms.some(({ saved }) => saved?.id === id));

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { Field } from '../../ui/fields';
 
-export function SettingRow({ label, hint, children }: { label: string; hint: string; children: ReactNode }) {
+export function SettingRow({ label, hint, children }: { label: string; hint?: string; children: ReactNode }) {
   return (
     <label className="flex items-center gap-2">
       <span className="flex-1">

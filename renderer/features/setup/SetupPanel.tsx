@@ -1,17 +1,14 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Play, RotateCw } from 'lucide-react';
-import type { Session, SetupState } from '../../../shared/workspace';
+import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { showVerify } from '../../state/navigation';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
-import { Dialog } from '../../ui/Dialog';
 import { reportFailure } from '../../ui/toasts';
-import { Output } from '../checks/CheckOutput';
-import { useChecks } from '../checks/store';
-import { resumeSession, runSetup } from '../sessions/actions';
-
-const LIVE_EVERY_MS = 300;
+import { useChecks } from '../checks';
+import { resumeSession } from '../sessions';
+import { runSetup } from './actions';
+import { SetupOutput } from './SetupOutput';
 
 /** The set-up of the session's worktree, for as long as it runs or needs the user. */
 export function SetupPanel({ session }: { session: Session }) {
@@ -53,24 +50,4 @@ export function SetupPanel({ session }: { session: Session }) {
       )}
     </section>
   );
-}
-
-export function SetupOutputDialog({ session }: { session: Session }) {
-  return (
-    <Dialog title="Set-up output">
-      <div className="overflow-hidden rounded-md border *:border-t-0">
-        <SetupOutput sessionId={session.id} setup={session.setup} />
-      </div>
-    </Dialog>
-  );
-}
-
-function SetupOutput({ sessionId, setup }: { sessionId: string; setup: SetupState | null }) {
-  const { data = '' } = useQuery({
-    queryKey: ['setup', 'output', sessionId, setup?.status],
-    queryFn: () => api.setup.output({ sessionId }),
-    placeholderData: keepPreviousData,
-    refetchInterval: setup?.status === 'running' && LIVE_EVERY_MS,
-  });
-  return <Output name="the set-up" text={data} empty="No output." />;
 }

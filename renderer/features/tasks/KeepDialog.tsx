@@ -5,12 +5,13 @@ import { isOpen, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { useWorkspace } from '../../engine/workspace';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { RowList } from '../../ui/files';
 import { showError, showSuccess } from '../../ui/toasts';
 
 export function KeepDialog({ session }: { session: Session }) {
+  const close = useCloseDialog();
   const others = useWorkspace().sessions.filter(
     (other) => other.taskId === session.taskId && other.id !== session.id && isOpen(other),
   );
@@ -18,7 +19,7 @@ export function KeepDialog({ session }: { session: Session }) {
   const action = useMutation({
     mutationFn: async () => {
       const { closed, notes, problems } = await api.tasks.keep({ sessionId: session.id, removeWorktrees });
-      closeDialogOfKind('keep-attempt');
+      close();
       showSuccess([`Kept “${session.name}”, and closed ${count(closed.length, 'other')}.`, ...notes].join('\n'));
       problems.forEach(showError);
     },

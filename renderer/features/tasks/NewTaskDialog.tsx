@@ -9,18 +9,19 @@ import { typedStore, useTypedText } from '../../lib/typed-text';
 import { showTask } from '../../state/navigation';
 import { IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
 import { Note } from '../../ui/Note';
-import { AskToCheck, useTrustedChecks } from '../checks/AskToCheck';
-import { BaseField } from '../launch/NewSessionDialog';
+import { AskToCheck, useTrustedChecks } from '../checks';
+import { BaseField } from '../launch';
 import { NEW_TASK } from './commands';
 
 const BLANK = { name: '', base: '', verify: false, counts: {} as Record<string, number> };
-/** By project. */
+/** The half-filled form of each project. */
 const useForms = typedStore<typeof BLANK>('new-task');
 
 export function NewTaskDialog({ project }: { project: Project }) {
+  const close = useCloseDialog();
   const installed = useWorkspace().agents?.filter(({ path, detection }) => path && detection !== 'manual') ?? [];
   const form = useForms((forms) => forms[project.id]) ?? BLANK;
   const setForm = (next?: typeof BLANK) => useForms.setState({ [project.id]: next });
@@ -46,7 +47,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
       });
       setPrompt();
       setForm();
-      closeDialogOfKind('new-task');
+      close();
       showTask(taskId, project.id);
     },
   });

@@ -1,8 +1,7 @@
 import type { FileChange } from '../../../shared/snapshots';
 import { messageOf } from '../../lib/errors';
 import { Revealed } from '../../ui/Revealed';
-import { useDiff } from '../review/diff/read-diff';
-import { rowsOf, withoutEnding, type TextDiff } from '../review/diff/rows';
+import { rowsOf, useDiff, withoutEnding, type TextDiff } from '../review';
 
 const MOST_ROWS = 200;
 const MOST_COLUMNS = 500;

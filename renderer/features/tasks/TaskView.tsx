@@ -4,19 +4,24 @@ import type { Attempt, Comparison } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import { isOpen } from '../../../shared/workspace';
 import { moment } from '../../lib/format';
-import { showPanes } from '../../state/navigation';
+import { MAX_PANES, showPanes, useNavigation } from '../../state/navigation';
+import { useViewFocus } from '../../state/useViewFocus';
 import { Button } from '../../ui/Button';
-import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
+import { VIEW_FOCUS } from '../../ui/focus';
 import { FoldedText } from '../../ui/FoldedText';
 import { WhenLoaded } from '../../ui/WhenLoaded';
-import { MAX_PANES } from '../panes/commands';
 import { Changes, Checks, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';
 import { FileRows } from './FileRows';
 import { useComparison } from './useComparison';
 
 const ROWS: Record<string, (props: CellProps) => ReactNode> = { Checks, Changes, Time, Tokens, Reply };
 
-export function TaskView({ taskId }: { taskId: string }) {
+export function TaskPage() {
+  const taskId = useNavigation((navigation) => navigation.taskId);
+  return taskId && <TaskView key={taskId} taskId={taskId} />;
+}
+
+function TaskView({ taskId }: { taskId: string }) {
   return (
     <WhenLoaded result={useComparison(taskId)} loading="Comparing…">
       {(task) => <Task task={task} />}

@@ -6,15 +6,15 @@ import { api } from '../../engine/connection';
 import { duration } from '../../lib/format';
 import { showReview, showTerminal, showVerify } from '../../state/navigation';
 import { Button } from '../../ui/Button';
-import { openDialog } from '../../ui/dialog-state';
 import { DiffStat } from '../../ui/DiffStat';
 import { Elapsed } from '../../ui/Elapsed';
 import { Message } from '../../ui/Message';
 import { reportFailure } from '../../ui/toasts';
 import { UsageFigure } from '../../ui/UsageFigure';
-import { CHECK_STYLES } from '../checks/status-styles';
-import { showLanding } from '../landing/commands';
-import { statusOf, VERDICT_STYLES } from '../sessions/status';
+import { CHECK_STYLES, VERDICT_STYLES } from '../checks';
+import { showLanding } from '../landing';
+import { statusOf } from '../sessions';
+import { keepAttemptDialog } from './dialogs';
 
 export type CellProps = Attempt & { session: Session };
 
@@ -29,7 +29,7 @@ export function Heading({ label, session, open }: Attempt & { open: Session[] })
       <div className="flex h-7 items-center justify-between gap-2">
         <span className="truncate font-semibold">{label}</span>
         {session && isOpen(session) && !chosen && (
-          <Button onClick={() => openDialog({ kind: 'keep-attempt', session })}>Keep this one…</Button>
+          <Button onClick={() => keepAttemptDialog.open({ session })}>Keep this one…</Button>
         )}
         {chosen && (
           <Button variant="primary" onClick={() => showLanding(session)}>

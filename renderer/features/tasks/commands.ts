@@ -3,7 +3,7 @@ import type { Project, Session } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
 import { showTask } from '../../state/navigation';
 import type { Command } from '../../ui/command';
-import { openDialog } from '../../ui/dialog-state';
+import { newTaskDialog } from './dialogs';
 
 export const NEW_TASK = 'One prompt, several agents';
 
@@ -12,7 +12,7 @@ export const newTaskCommand = (project: Project, current: boolean): Command => (
   detail: project.name,
   icon: Split,
   key: current ? KEYS.newTask : undefined,
-  run: () => openDialog({ kind: 'new-task', project }),
+  run: () => newTaskDialog.open({ project }),
 });
 
 export const compareCommand = ({ taskId, projectId }: Session): Command | false =>

@@ -5,9 +5,8 @@ import { setTypedText, typedText, useTypedText } from '../../lib/typed-text';
 import { useNavigation } from '../../state/navigation';
 import { focusView, OWN_KEYS, VIEW_FOCUS } from '../../ui/focus';
 import { reportFailure } from '../../ui/toasts';
+import { earlyPromptKey } from './early-prompt-key';
 import { takeTypedAhead } from './type-ahead';
-
-export const earlyPromptKey = (sessionId: string) => `early ${sessionId}`;
 
 /** The session has no terminal to type in, but is to get one. */
 function awaitsTerminal({ state, launches, setup }: Session): boolean {

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent } from 'react';
 import type { Session } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
 import { Button, IconButton } from '../../ui/Button';
-import { focusView } from '../../ui/focus';
+import { focusView, isTextField } from '../../ui/focus';
 import { Shortcut } from '../../ui/Shortcut';
 import { closeShell, hideShell, openShell, useShellVisibility } from './side-shell';
 import { TerminalView } from './TerminalView';
@@ -24,6 +24,9 @@ export function Terminals({ session, active, visible }: Props) {
   // The shell appears only once the engine has started it.
   const focusShell = useEffectEvent(() => active && visible && inShell && focusView());
   useEffect(() => void focusShell(), [launches]);
+  // This code can arrive after the view has handed out the keyboard.
+  const focusLate = useEffectEvent(() => active && visible && !isTextField(document.activeElement) && focusView());
+  useEffect(() => void focusLate(), []);
 
   return (
     <div className="@container min-h-0 flex-1">

@@ -8,8 +8,6 @@ export const fontOptions = ({ family, size }: Preferences['terminalFont']) => ({
   fontSize: size,
 });
 
-export const loadTerminalFont = () => document.fonts.load(`1em ${fontStack('')}`);
-
 const matchColors = (match: string, active: string) => ({
   matchBackground: match,
   matchOverviewRuler: match,

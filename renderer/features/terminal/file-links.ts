@@ -1,7 +1,7 @@
 import type { IBuffer, IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { MAX_PATH_LENGTH, MAX_PATHS_ASKED } from '../../../shared/terminal';
 import { api } from '../../engine/connection';
-import { showFile } from '../files/open';
+import { showFile } from '../files';
 import { mentionsIn } from './paths';
 import { opensLink } from './xterm';
 

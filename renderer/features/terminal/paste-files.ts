@@ -45,7 +45,7 @@ async function clipboardImages(): Promise<File[]> {
   return Promise.all(images.map(async (item) => new File([await item.getType('image/png')], 'image.png')));
 }
 
-/** Only the desktop app knows it. A control character in a name would act as a key. */
+/** A file's path, which only the desktop app knows. A control character in a name would act as a key. */
 function ownPath(file: File): string | null {
   const path = window.desktop?.pathOf(file);
   return path && !/\p{Cc}/u.test(path) ? path : null;

@@ -1,9 +1,9 @@
 import type { IBuffer, Terminal } from '@xterm/xterm';
 
 const ERASE_SCROLLBACK = 3;
-/** Enough rows to tell one place from another. */
+/** Enough rows to tell one position from another. */
 const ROWS_KEPT = 6;
-/** How long after its first output a redraw may take to bring the place back. */
+/** How long after its first output a redraw may take to bring the position back. */
 const REDRAW_MS = 3000;
 
 /** Where the user was reading. Line numbers shift as output is dropped or redrawn, so the text decides. */
@@ -12,19 +12,19 @@ interface ScrollPosition {
   rows: string[];
 }
 
-/** Of terminals that are off screen. */
+/** The scroll positions of terminals that are off screen. */
 const left = new Map<string, ScrollPosition>();
 
 const textAt = (buffer: IBuffer, line: number) => buffer.getLine(line)?.translateToString().trimEnd();
 
-/** Null while the view follows the output. */
+/** The position, or null while the view follows the output. */
 function positionIn(buffer: IBuffer): ScrollPosition | null {
   const { viewportY: line, baseY } = buffer;
   if (line >= baseY) return null;
   return { line, rows: Array.from({ length: Math.min(ROWS_KEPT, baseY - line) }, (_, y) => textAt(buffer, line + y)!) };
 }
 
-/** The nearest line at which the place's text stands. */
+/** The nearest line at which the position's text stands. */
 function lineOf({ line, rows }: ScrollPosition, buffer: IBuffer): number | undefined {
   const matches = (at: number) =>
     at >= 0 && at <= buffer.baseY && rows.every((row, y) => textAt(buffer, at + y) === row);

@@ -1,15 +1,14 @@
 import { Popover } from '@base-ui/react/popover';
 import { Search } from 'lucide-react';
 import type { Turn } from '../../../shared/turns';
-import { count } from '../../../shared/words';
-import { closeDialogOfKind, openDialog, useDialog } from '../../ui/dialog-state';
+import { closeDialog, defineDialog, useIsOpen } from '../../ui/dialog-state';
 import { focusAfterPopup } from '../../ui/focus';
-import { Picker } from '../../ui/Picker';
-import type { Marks } from '../checks/marks';
-import { turnText } from '../review/entries';
+import { lazyView } from '../../ui/lazy-view';
+import type { Marks } from '../checks';
 import { earlierWidth } from './fit';
 import { CHIP } from './TurnChip';
-import { TurnRow } from './TurnRow';
+
+const TurnPicker = lazyView('the list', async () => (await import('./TurnPicker')).TurnPicker, { preload: true });
 
 interface Props {
   turns: Turn[];
@@ -22,15 +21,17 @@ interface Props {
   onPick: (n: number) => void;
 }
 
-const close = () => closeDialogOfKind('find-turn');
+/** The turn bar draws this list itself, anchored to its button. */
+export const findTurnDialog = defineDialog(() => null, { allowsShortcuts: true });
 
 /** The "+N earlier" button, and the searchable list of all turns that it opens. */
 export function EarlierTurns({ turns, marks, folded, current, active, onPick }: Props) {
-  const open = useDialog(({ dialog }) => active && dialog?.kind === 'find-turn');
+  const open = useIsOpen(findTurnDialog) && active;
+  const close = () => open && closeDialog();
   const total = turns.at(-1)?.n ?? 0;
   const holdsCurrent = current > 0 && current <= folded;
   return (
-    <Popover.Root open={open} onOpenChange={(wanted) => (wanted ? openDialog({ kind: 'find-turn' }) : close())}>
+    <Popover.Root open={open} onOpenChange={(wanted) => (wanted ? findTurnDialog.open({}) : close())}>
       <Popover.Trigger
         aria-label={folded > 0 ? undefined : 'Find a turn'}
         aria-current={holdsCurrent}
@@ -46,22 +47,15 @@ export function EarlierTurns({ turns, marks, folded, current, active, onPick }: 
             finalFocus={focusAfterPopup}
             className="popup flex max-h-(--available-height) w-115 flex-col data-closed:animate-none"
           >
-            <Picker
-              label="Turns"
-              placeholder={`Filter ${count(total, 'turn')} by prompt, reply or file`}
-              items={turns}
-              startAt={Math.max(
-                0,
-                turns.findIndex(({ n }) => n === (current || folded || total)),
-              )}
-              textOf={turnText}
-              onPick={({ n }) => {
+            <TurnPicker
+              turns={turns}
+              marks={marks}
+              startAt={current || folded || total}
+              onPick={(n) => {
                 close();
                 onPick(n);
               }}
-            >
-              {(turn) => <TurnRow turn={turn} marks={marks.get(turn.n)} />}
-            </Picker>
+            />
           </Popover.Popup>
         </Popover.Positioner>
       </Popover.Portal>

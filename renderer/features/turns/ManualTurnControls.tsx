@@ -6,13 +6,13 @@ import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/Elapsed';
 import { focusView } from '../../ui/focus';
 import { Shortcut } from '../../ui/Shortcut';
-import { endTurn, startTurn, useTurnLabels } from '../sessions/actions';
+import { endTurn, startTurn, useTurnNames } from './manual-turns';
 
 /** A shell gives no sign of where a turn begins and ends, so the user does. */
 export function ManualTurnControls({ session }: { session: Session }) {
   const last = useTimeline(session.id).turns.at(-1);
   const running = last?.outcome === 'running' ? last : undefined;
-  const label = useTurnLabels((labels) => labels[session.id] ?? '');
+  const label = useTurnNames((labels) => labels[session.id] ?? '');
   return (
     <form
       data-above-turn-bar
@@ -40,7 +40,7 @@ export function ManualTurnControls({ session }: { session: Session }) {
           placeholder="Name the next turn (optional)"
           className="field h-7 border-line"
           value={label}
-          onChange={(event) => useTurnLabels.setState({ [session.id]: event.target.value })}
+          onChange={(event) => useTurnNames.setState({ [session.id]: event.target.value })}
         />
       )}
       <Button type="submit" icon={running ? CircleStop : CircleDot}>

@@ -1,7 +1,6 @@
 import type { Turn } from '../../../shared/turns';
 import { DiffStat } from '../../ui/DiffStat';
-import type { TurnMarks } from '../checks/marks';
-import { MarkIcons } from '../checks/TurnMarks';
+import { MarkIcons, type TurnMarks } from '../checks';
 import { turnLabels, turnTitle, type TurnLabel } from './labels';
 
 export function LabelIcon({ label: { icon: Icon, text, ink } }: { label: TurnLabel }) {

@@ -1,6 +1,6 @@
 import { outOfView, type Turn } from '../../../shared/turns';
 import { shortNumber } from '../../lib/format';
-import { iconsOf, type Marks, type TurnMarks } from '../checks/marks';
+import { iconsOf, type Marks, type TurnMarks } from '../checks';
 import { turnLabels } from './labels';
 
 // Chips are set in a monospaced font, so their widths are known without drawing them.

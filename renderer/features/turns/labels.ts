@@ -69,3 +69,5 @@ export function turnLabels(turn: Turn): TurnLabel[] {
   ] as const;
   return names.filter((name) => name !== false).map((name) => ({ text: name, ...LABELS[name] }));
 }
+
+export const turnText = ({ n, prompt, reply, files }: Turn) => [n, prompt, reply, ...files].join('\n');

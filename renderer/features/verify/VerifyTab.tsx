@@ -1,9 +1,9 @@
 import type { Session } from '../../../shared/workspace';
-import { useViewFocus, VIEW_FOCUS } from '../../ui/focus';
-import { ChecksCard } from '../checks/ChecksCard';
-import { SelfCheckCard } from '../checks/SelfCheckCard';
-import { GoalCard } from '../goals/GoalCard';
-import { ReviewCard } from '../reviewer/ReviewCard';
+import { useViewFocus } from '../../state/useViewFocus';
+import { VIEW_FOCUS } from '../../ui/focus';
+import { ChecksCard, SelfCheckCard } from '../checks';
+import { GoalCard } from '../goals';
+import { ReviewCard } from '../reviewer';
 
 export function VerifyTab({ session }: { session: Session }) {
   useViewFocus();

@@ -13,7 +13,7 @@ import { Button } from '../../../ui/Button';
 import { available } from '../../../ui/command';
 import { focusView } from '../../../ui/focus';
 import { Shortcut } from '../../../ui/Shortcut';
-import { QueuedPrompts } from '../../queue/QueuedPrompts';
+import { QueuedPrompts } from '../../queue';
 import { sideOf, useShownComments, type ShownComment } from './editors';
 import { ListedComment } from './ListedComment';
 
@@ -77,12 +77,12 @@ export function CommentBar({ session, files, paused }: Props) {
     <section aria-label="Comments" data-above-turn-bar className="flex max-h-3/5 shrink-0 flex-col border-t bg-panel">
       {listed && (
         <ul className="flex flex-col gap-3 overflow-y-auto border-b px-5 py-3">
-          {comments.map((remark) => (
+          {comments.map((comment) => (
             <ListedComment
-              key={remark.id}
+              key={comment.id}
               sessionId={session.id}
-              remark={remark}
-              file={files.find((file) => sideOf(file, remark))}
+              comment={comment}
+              file={files.find((file) => sideOf(file, comment))}
             />
           ))}
         </ul>

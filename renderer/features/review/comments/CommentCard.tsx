@@ -14,12 +14,12 @@ const FRAME = 'max-w-180 rounded-lg border-l-2 border-accent bg-raised font-sans
 
 interface Props {
   sessionId: string;
-  remark: ShownComment;
+  comment: ShownComment;
 }
 
-export function CommentCard({ sessionId, remark }: Props) {
-  const { saved } = remark;
-  if (remark.editing || !saved) return <CommentEditor sessionId={sessionId} remark={remark} />;
+export function CommentCard({ sessionId, comment }: Props) {
+  const { saved } = comment;
+  if (comment.editing || !saved) return <CommentEditor sessionId={sessionId} comment={comment} />;
   if (saved.finding) return <FindingCard sessionId={sessionId} comment={saved} finding={saved.finding} />;
   const remove = async () => {
     await api.review.removeComment({ sessionId, id: saved.id });
@@ -53,8 +53,8 @@ export function CommentCard({ sessionId, remark }: Props) {
   );
 }
 
-function CommentEditor({ sessionId, remark }: Props) {
-  const { id, saved, path, blob, side, startLine, endLine } = remark;
+function CommentEditor({ sessionId, comment }: Props) {
+  const { id, saved, path, blob, side, startLine, endLine } = comment;
   const field = useRef<HTMLTextAreaElement>(null);
   const text = useEditors(({ texts }) => texts[id] ?? '');
   const wantsFocus = useEditors((editors) => editors.wantsFocus === id);
@@ -91,7 +91,7 @@ function CommentEditor({ sessionId, remark }: Props) {
       <textarea
         ref={field}
         dir="auto"
-        aria-label={remark.startLine ? `Comment on ${linesLabel(remark)}` : 'Comment'}
+        aria-label={comment.startLine ? `Comment on ${linesLabel(comment)}` : 'Comment'}
         placeholder="What should the agent change?"
         className="field field-sizing-content max-h-60 min-h-13 resize-none scroll-mb-14"
         value={text}
@@ -103,7 +103,7 @@ function CommentEditor({ sessionId, remark }: Props) {
           className={`min-w-0 flex-1 pl-1 text-sm ${save.error ? 'text-removed' : 'truncate text-muted'}`}
         >
           {save.error?.message ??
-            `${remark.startLine ? `On ${linesLabel(remark)} · ` : ''}${IS_MAC ? '⌘↩' : 'Ctrl+Enter'} saves`}
+            `${comment.startLine ? `On ${linesLabel(comment)} · ` : ''}${IS_MAC ? '⌘↩' : 'Ctrl+Enter'} saves`}
         </p>
         <Button variant="quiet" onClick={close}>
           Cancel

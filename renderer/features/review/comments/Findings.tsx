@@ -17,11 +17,11 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
 
   const inDiff = files.flatMap((file) =>
     findings
-      .filter((remark) => sideOf(file, remark))
+      .filter((comment) => sideOf(file, comment))
       .toSorted((a, b) => a.endLine - b.endLine)
       .map(({ id }) => ({ id, file })),
   );
-  const others = findings.filter((remark) => !inDiff.some(({ id }) => id === remark.id));
+  const others = findings.filter((comment) => !inDiff.some(({ id }) => id === comment.id));
   const open = findings.flatMap(({ saved }) => (saved && !saved.queued ? saved : []));
   const showFirst = ({ id, file }: (typeof inDiff)[number]) => {
     setFolded(file, false);
@@ -58,11 +58,11 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
       </header>
       {others.length > 0 && (
         <ul className="flex flex-col gap-3 border-t p-3">
-          {others.map((remark) => (
+          {others.map((comment) => (
             <ListedComment
-              key={remark.id}
+              key={comment.id}
               sessionId={sessionId}
-              remark={remark}
+              comment={comment}
               elsewhere="the file has changed since"
             />
           ))}

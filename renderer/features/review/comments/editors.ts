@@ -3,7 +3,6 @@ import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Comment } from '../../../../shared/review';
 import type { FileChange } from '../../../../shared/snapshots';
-import type { Side } from '../diff/rows';
 import { useReview } from '../store/review';
 
 type Version = Pick<Comment, 'path' | 'blob' | 'side'>;
@@ -15,7 +14,7 @@ interface Editor extends LineRange {
   sessionId: string;
 }
 
-/** What shows at a place: a saved comment, an editor, or an editor on a saved comment. */
+/** What shows on a range of lines: a saved comment, an editor, or an editor on a saved comment. */
 export interface ShownComment extends LineRange {
   id: string;
   saved: Comment | undefined;
@@ -46,7 +45,7 @@ addEventListener('storage', ({ key }) => {
   if (key === useEditors.persist.getOptions().name) void useEditors.persist.rehydrate();
 });
 
-export const versionOf = (change: FileChange, side: Side): Version => ({
+export const versionOf = (change: FileChange, side: Version['side']): Version => ({
   path: side === 'before' ? (change.oldPath ?? change.path) : change.path,
   blob: change[side]?.blob ?? '',
   side,

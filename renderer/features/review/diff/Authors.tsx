@@ -5,11 +5,11 @@ import type { FileChange, Hunk } from '../../../../shared/snapshots';
 import { api } from '../../../engine/connection';
 import { useTimeline } from '../../../engine/timeline';
 import { showReview } from '../../../state/navigation';
-import { turnTitle } from '../../turns/labels';
+import { turnTitle } from '../../turns';
 import { moveTo } from '../store/reading';
 import { runOf, type Side } from './rows';
 
-/** Null until it is known for the very version on screen. */
+/** The authors of a file's lines, or null until they are known for the very version on screen. */
 export function useBlame(sessionId: string, { path, status, after }: FileChange, wanted: boolean): Blame | null {
   const blob = after?.blob ?? null;
   const newest = useTimeline(sessionId).turns.at(-1)?.post ?? '';

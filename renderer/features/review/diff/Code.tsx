@@ -55,7 +55,7 @@ export const Code = memo(function Code({ path, blob, diff, side, line, hunk }: P
   );
 });
 
-/** Without this, a line whose ending alone has changed would look the same on both sides. */
+/** Names a line's ending. Otherwise a line whose ending alone has changed would look the same on both sides. */
 function endingNote(line: string, twin: string | undefined): string | undefined {
   if (!line.endsWith('\n')) return 'no newline at the end';
   if (!twin?.endsWith('\n') || line.endsWith('\r\n') === twin.endsWith('\r\n')) return undefined;

@@ -27,7 +27,7 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
   const cursor = useReading((reading) => (reading.cursor?.path === change.path ? reading.cursor : null));
   const pick = useEditors((editors) => (editors.pick && sideOf(change, editors.pick) ? editors.pick : null));
   const all = useShownComments(sessionId);
-  const comments = useMemo(() => all.filter((remark) => sideOf(change, remark)), [all, change]);
+  const comments = useMemo(() => all.filter((comment) => sideOf(change, comment)), [all, change]);
 
   const rows = useMemo(
     () =>
@@ -36,12 +36,13 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
         layout,
         (before, after) =>
           !!opened?.some(([start, end]) => after >= start && after < end) ||
-          comments.some((remark) => covers(remark, sideOf(change, remark) === 'before' ? before : after)),
+          comments.some((comment) => covers(comment, sideOf(change, comment) === 'before' ? before : after)),
       ),
     [change, diff, layout, opened, comments],
   );
 
-  const commentsAt = (row: LineRow) => comments.filter((remark) => row[sideOf(change, remark)!] === remark.endLine - 1);
+  const commentsAt = (row: LineRow) =>
+    comments.filter((comment) => row[sideOf(change, comment)!] === comment.endLine - 1);
   const isCommented = (side: Side, line: number) =>
     [...comments, ...(pick ? [pick] : [])].some((place) => sideOf(change, place) === side && covers(place, line));
   const isTarget = (row: Row) =>
@@ -72,9 +73,9 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
                   <Line key={sides[0]} {...{ change, diff, row, sides, blame, isCommented }} />
                 ))}
               </div>
-              {commentsAt(row).map((remark) => (
-                <div key={remark.id} className="py-1.5 pr-3 pl-[calc(var(--gutter)+20px)]">
-                  <CommentCard sessionId={sessionId} remark={remark} />
+              {commentsAt(row).map((comment) => (
+                <div key={comment.id} className="py-1.5 pr-3 pl-[calc(var(--gutter)+20px)]">
+                  <CommentCard sessionId={sessionId} comment={comment} />
                 </div>
               ))}
             </RowFrame>

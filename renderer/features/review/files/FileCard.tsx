@@ -3,7 +3,7 @@ import { memo, useLayoutEffect, useRef } from 'react';
 import type { FileChange } from '../../../../shared/snapshots';
 import { IconButton } from '../../../ui/Button';
 import { ChangeSummary } from '../../../ui/files';
-import { AlsoChanged } from '../../overlaps/marks';
+import { AlsoChanged } from '../../overlaps';
 import { useDiffContext } from '../store/diff-context';
 import { filterByFile, isFolded, isLockFile, keyOf, setFolded, toggleViewed, useReading } from '../store/reading';
 import { useReview } from '../store/review';

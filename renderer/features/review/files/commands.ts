@@ -17,7 +17,7 @@ import { currentWorkspace, openSessions } from '../../../engine/workspace';
 import { DESK_KEYS as KEYS } from '../../../lib/keys';
 import { available, type Command } from '../../../ui/command';
 import { showError } from '../../../ui/toasts';
-import { showFile } from '../../files/open';
+import { showFile } from '../../files';
 import { openEditor, versionOf } from '../comments/editors';
 import { runOf } from '../diff/rows';
 import type { DiffScope } from '../store/diff-context';

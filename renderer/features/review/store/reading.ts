@@ -10,7 +10,7 @@ export interface Cursor {
   path: string;
   hunk?: number;
   comment?: string;
-  /** It has followed the scrolling, and so must not scroll. */
+  /** The cursor has followed the scrolling, and so must not scroll. */
   passive?: boolean;
 }
 
@@ -34,7 +34,7 @@ useNavigation.subscribe((now, before) => {
   else if (now.selection !== before.selection) useReading.setState(FRESH);
 });
 
-/** It holds both blobs, so whatever is kept under it lapses when the file changes again. */
+/** A change's key holds both blobs, so whatever is kept under it lapses when the file changes again. */
 export const keyOf = ({ path, before, after }: FileChange) => `${before?.blob ?? ''}:${after?.blob ?? ''}:${path}`;
 
 export const isLockFile = (path: string) =>

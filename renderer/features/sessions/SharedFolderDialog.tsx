@@ -1,24 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
 import type { Session } from '../../../shared/workspace';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialogOfKind } from '../../ui/dialog-state';
-import { Note } from '../../ui/Note';
+import { useCloseDialog } from '../../ui/dialog-state';
 import { relaunch } from './actions';
-
-export function SharedFolderWarning({ other }: { other: Session }) {
-  return (
-    <Note tone="attention">
-      “<bdi>{other.name}</bdi>” already runs in this folder. When both work at once, each one’s turns will also hold the
-      other’s changes.
-    </Note>
-  );
-}
+import { SharedFolderWarning } from './SharedFolderWarning';
 
 export function SharedFolderDialog({ session, other }: { session: Session; other: Session }) {
+  const close = useCloseDialog();
   const action = useMutation({
     mutationFn: async () => {
       await relaunch(session);
-      closeDialogOfKind('shared-folder');
+      close();
     },
   });
   return (

@@ -1,0 +1,2 @@
+export { AgentList } from './AgentList';
+export { installAgentDialog } from './dialogs';

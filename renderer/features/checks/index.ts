@@ -1,0 +1,33 @@
+import type { Feature } from '../../state/feature';
+import { lazyView } from '../../ui/lazy-view';
+import { CheckNotices } from './CheckNotices';
+import { checkCommands } from './commands';
+import { useChecks, useFollowChecks } from './store';
+
+export { AskToCheck, useTrustedChecks } from './AskToCheck';
+export { CHECK_EVENTS } from './events';
+export { LevelCard } from './LevelCard';
+export { iconsOf, type Marks, type TurnMarks } from './marks';
+export { CHECK_STYLES, isFailure, VERDICT_STYLES, type StatusStyle } from './status-styles';
+export { useChecks } from './store';
+export { MarkIcons, MarkList } from './TurnMarks';
+export { useMarks } from './useMarks';
+
+export const SelfCheckCard = lazyView('the self-check', async () => (await import('./SelfCheckCard')).SelfCheckCard, {
+  preload: true,
+});
+export const ChecksCard = lazyView('the checks', async () => (await import('./ChecksCard')).ChecksCard, {
+  preload: true,
+});
+export const TurnResults = lazyView('the results', async () => (await import('./TurnResults')).TurnResults, {
+  preload: true,
+});
+
+export const checks: Feature = {
+  useInSession: useFollowChecks,
+  AboveTerminal: CheckNotices,
+  useCommands({ session }) {
+    const state = useChecks(session?.id);
+    return { work: session && checkCommands(session, state) };
+  },
+};

@@ -1,0 +1,49 @@
+import type { Api } from '../../../shared/contract';
+import type { Agent, Project, Session } from '../../../shared/workspace';
+import { api, useEngine } from '../../engine/connection';
+import { currentWorkspace } from '../../engine/workspace';
+import { messageOf } from '../../lib/errors';
+import { setTypedText, typedText } from '../../lib/typed-text';
+import { showTerminal } from '../../state/navigation';
+import { reportFailure, showError } from '../../ui/toasts';
+import { installAgentDialog } from '../agents';
+import { earlyPromptKey, typeAhead } from '../terminal';
+
+/** The key of the prompt in the dialog for a new session. */
+export const FIRST_PROMPT = 'first-prompt';
+
+/**
+ * Shows the new session as soon as the workspace lists it, which in a large repository is long before the engine
+ * answers. A failure after that is reported here, since the caller has moved on.
+ */
+export async function createSession(options: Parameters<Api['sessions']['create']>[0]) {
+  const known = new Set(currentWorkspace().sessions.map((session) => session.id));
+  const isNew = ({ id, projectId, agent }: Session) =>
+    !known.has(id) && projectId === options.projectId && agent === options.agent;
+  let stopWatching = () => {};
+  const listed = new Promise<Session>((resolve) => {
+    stopWatching = useEngine.subscribe(({ workspace }) => {
+      const session = workspace?.sessions.find(isNew);
+      if (session) resolve(session);
+    });
+  });
+  const created = api.sessions.create(options);
+  const keys = typeAhead(false);
+  keys.awaits(created.then(({ launches }) => launches > 0));
+  const session = await Promise.race([listed, created]).finally(stopWatching);
+  keys.goesTo(session.id);
+  showTerminal(session.id);
+  const giveBack = async (error: unknown) => {
+    const typed = [options.prompt, typedText(earlyPromptKey(session.id))].filter(Boolean);
+    if (typed.length === 0 || (await api.sessions.list()).some(({ id }) => id === session.id)) throw error;
+    setTypedText(FIRST_PROMPT, [typedText(FIRST_PROMPT), ...typed].filter(Boolean).join('\n\n'));
+    showError(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
+  };
+  reportFailure(created.catch(giveBack));
+  return { started: created };
+}
+
+export function launchAgent(project: Project, agent: Agent) {
+  if (agent.path) reportFailure(createSession({ projectId: project.id, agent: agent.id }));
+  else installAgentDialog.open({ agent });
+}

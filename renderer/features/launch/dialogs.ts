@@ -1,0 +1,6 @@
+import { lazyDialog } from '../../ui/lazy-dialog';
+
+export const newSessionDialog = lazyDialog(
+  'new-session',
+  async () => (await import('./NewSessionDialog')).NewSessionDialog,
+);

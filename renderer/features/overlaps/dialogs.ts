@@ -1,0 +1,3 @@
+import { lazyDialog } from '../../ui/lazy-dialog';
+
+export const overlapsDialog = lazyDialog('overlaps', async () => (await import('./OverlapsDialog')).OverlapsDialog);

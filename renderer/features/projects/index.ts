@@ -1,0 +1,23 @@
+import { FolderOpen } from 'lucide-react';
+import { KEYS } from '../../lib/keys';
+import type { Feature } from '../../state/feature';
+import { openRepository } from './open-repository';
+import { removeProjectCommand } from './remove-project';
+
+export { FirstRun } from './FirstRun';
+export { openRepository } from './open-repository';
+export { removeProjectCommand } from './remove-project';
+
+export const projects: Feature = {
+  useCommands: ({ workspace }) => ({
+    general: [
+      {
+        title: 'Open a repository…',
+        icon: FolderOpen,
+        key: KEYS.openRepository,
+        run: openRepository,
+      },
+    ],
+    cleanup: workspace.projects.map(removeProjectCommand),
+  }),
+};

@@ -1,0 +1,3 @@
+import { lazyDialog } from '../../ui/lazy-dialog';
+
+export const restoreDialog = lazyDialog('restore', async () => (await import('./RestoreDialog')).RestoreDialog);

@@ -1,0 +1,3 @@
+import { lazyDialog } from '../../ui/lazy-dialog';
+
+export const settingsDialog = lazyDialog('settings', async () => (await import('./SettingsDialog')).SettingsDialog);

@@ -1,0 +1,1 @@
+export const earlyPromptKey = (sessionId: string) => `early ${sessionId}`;

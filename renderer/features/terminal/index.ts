@@ -1,0 +1,14 @@
+import type { Feature } from '../../state/feature';
+import { lazyView } from '../../ui/lazy-view';
+import { shellCommands } from './side-shell';
+
+export { earlyPromptKey } from './early-prompt-key';
+export { typeAhead } from './type-ahead';
+
+export const Terminals = lazyView('the terminal', async () => (await import('./Terminals')).Terminals, {
+  preload: true,
+});
+
+export const terminal: Feature = {
+  sessionMenu: (session) => ({ views: shellCommands(session) }),
+};
