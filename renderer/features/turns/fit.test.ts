@@ -8,6 +8,7 @@ const turn = (n, added) => ({
   removed: 1,
   files: added > 0 ? ['a'] : [],
   outcome: added % 5 === 4 ? 'failed' : 'done',
+  notCovered: [],
   undone: false,
   approximate: false,
   estimated: false,
