@@ -50,13 +50,12 @@ export default defineConfig({
         emptyOutDir: true,
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
-
         rolldownOptions: {
           output: {
             codeSplitting: {
               groups: [
                 { name: 'react', test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ },
-                // Without this, each module that two lazy chunks share would be a request of its own before the first paint.
+                // Otherwise each module that two lazy chunks share is one more request before the first paint.
                 { name: 'main', tags: ['$initial'] },
                 { name: 'webgl', test: /addon-webgl/ },
               ],

@@ -38,7 +38,7 @@ export function ChartDetail({ chart, status: { recalls, differing, replaced }, c
               key={checkout.root}
               checkout={checkout}
               replaced={replaced.includes(at)}
-              differing={differing[at]!.map((place) => chart.files[place]!)}
+              differing={differing[at]!.map((index) => chart.files[index]!)}
             />
           ))}
         </List>

@@ -66,11 +66,11 @@ const lineRangeOf = ({ path, blob, side, startLine, endLine }: LineRange): LineR
 });
 
 /** Closes the editors that hold nothing, and returns the id of the one that it opens. */
-export function openEditor(sessionId: string, place: LineRange, id: string = crypto.randomUUID(), text = ''): string {
+export function openEditor(sessionId: string, range: LineRange, id: string = crypto.randomUUID(), text = ''): string {
   useEditors.setState(({ editors, texts }) => ({
     editors: [
       ...editors.filter((other) => other.id !== id && texts[other.id]?.trim()),
-      { ...lineRangeOf(place), id, sessionId },
+      { ...lineRangeOf(range), id, sessionId },
     ],
     texts: { ...texts, [id]: text },
     wantsFocus: id,

@@ -44,7 +44,7 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
   const commentsAt = (row: LineRow) =>
     comments.filter((comment) => row[sideOf(change, comment)!] === comment.endLine - 1);
   const isCommented = (side: Side, line: number) =>
-    [...comments, ...(pick ? [pick] : [])].some((place) => sideOf(change, place) === side && covers(place, line));
+    [...comments, ...(pick ? [pick] : [])].some((range) => sideOf(change, range) === side && covers(range, line));
   const isTarget = (row: Row) =>
     row.kind === 'line' &&
     (cursor?.comment
