@@ -15,8 +15,7 @@ interface Props {
   current: boolean;
 }
 
-/** Each workspace brings every session anew, so a row compares by value. */
-export const SessionRow = memo(Row, (before, after) => JSON.stringify(before) === JSON.stringify(after));
+export const SessionRow = memo(Row);
 
 function reveal(row: HTMLElement | null) {
   row?.scrollIntoView({ block: 'nearest' });

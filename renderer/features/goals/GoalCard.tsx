@@ -1,6 +1,6 @@
 import { Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isRunning, totalTokens, type Goal } from '../../../shared/goal';
+import { isRunning, totalTokens, type Goal } from '../../../shared/goals';
 import { isLive, type Session } from '../../../shared/workspace';
 import { duration, shortNumber } from '../../lib/format';
 import { scrollsByKeys } from '../../lib/scrolling';

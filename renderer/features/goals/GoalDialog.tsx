@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { DEFAULT_MAX_TURNS, fitsCondition, MAX_CONDITION_LENGTH, MOST_TURNS } from '../../../shared/goal';
+import { DEFAULT_MAX_TURNS, fitsCondition, MAX_CONDITION_LENGTH, MOST_TURNS } from '../../../shared/goals';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';

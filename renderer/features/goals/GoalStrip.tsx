@@ -1,5 +1,5 @@
 import { Play, X } from 'lucide-react';
-import { isRunning } from '../../../shared/goal';
+import { isRunning } from '../../../shared/goals';
 import { isLive, type Session } from '../../../shared/workspace';
 import { showVerify } from '../../state/navigation';
 import { Button, IconButton } from '../../ui/Button';
