@@ -50,6 +50,7 @@ export default defineConfig({
         emptyOutDir: true,
         // Inlined assets would need data: sources in the content security policy.
         assetsInlineLimit: 0,
+        modulePreload: { polyfill: false },
         rolldownOptions: {
           output: {
             codeSplitting: {
