@@ -1,12 +1,14 @@
 import { FolderOpen } from 'lucide-react';
 import { KEYS } from '../../lib/keys';
 import type { Feature } from '../../state/feature';
+import { lazyView } from '../../ui/lazy-view';
 import { openRepository } from './open-repository';
 import { removeProjectCommand } from './remove-project';
 
-export { FirstRun } from './FirstRun';
 export { openRepository } from './open-repository';
 export { removeProjectCommand } from './remove-project';
+
+export const FirstRun = lazyView('the welcome page', async () => (await import('./FirstRun')).FirstRun);
 
 export const projects: Feature = {
   useCommands: ({ workspace }) => ({
