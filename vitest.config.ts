@@ -1,32 +1,38 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+const UNIT = {
+  tags: [
+    {
+      name: 'posix',
+      description: 'Uses a POSIX shell, its scripts and signals, or file modes.',
+      skip: process.platform === 'win32',
+    },
+  ],
+  // One more than the cores, since a test often waits for a process or a timer.
+  maxWorkers: availableParallelism() + 1,
+  // Code that a test calls directly must not write to the log of the developer's own Turnwise.
+  env: { TURNWISE_HOME: 'node_modules/.no-data' },
+  testTimeout: 180_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 20 } },
+};
 
 export default defineConfig({
   test: {
     projects: [
       {
         test: {
+          ...UNIT,
           name: 'unit',
           globalSetup: 'e2e/support/build-engine.ts',
           include: ['{electron,renderer,shared,scripts,e2e/support}/**/*.test.{ts,tsx}'],
-          tags: [
-            {
-              name: 'posix',
-              description: 'Uses a POSIX shell, its scripts and signals, or file modes.',
-              skip: process.platform === 'win32',
-            },
-          ],
+          exclude: [...defaultExclude, '**/*.isolated.test.ts'],
           isolate: false,
           setupFiles: 'e2e/support/fresh-file.ts',
-          // One more than the cores, since a test often waits for a process or a timer.
-          maxWorkers: availableParallelism() + 1,
-          // Code that a test calls directly must not write to the log of the developer's own Turnwise.
-          env: { TURNWISE_HOME: 'node_modules/.no-data' },
-          testTimeout: 180_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 30_000, interval: 20 } },
         },
       },
+      { test: { ...UNIT, name: 'unit-isolated', include: ['electron/**/*.isolated.test.ts'] } },
       {
         test: {
           name: 'agents',

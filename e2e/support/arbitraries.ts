@@ -2,9 +2,6 @@ import fc from 'fast-check';
 
 export const SEEDED = { seed: 1, numRuns: 300 };
 
-/** How often a slow property runs: `full` times with TURNWISE_FULL set, as in .ci/full, and otherwise `quick` times. */
-export const runCount = (quick: number, full: number) => (process.env.TURNWISE_FULL ? full : quick);
-
 const AWKWARD = [
   ...' \t\n\r"\'`\\/-.:#<>{}[]()$'.split(''),
   '\r\n',

@@ -5,6 +5,7 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { FULL } from '../../../e2e/support/depth';
 import { isRunning } from '../../../e2e/support/processes';
 import { readFiles, writeFiles } from '../../../e2e/support/repository';
 import { startChecked } from '../checks/testing';
@@ -29,7 +30,7 @@ async function start(checks, files) {
   return { ...world, session, bisect, shown, turn, use };
 }
 
-test('names the turn among 64 in at most 9 runs, with an edit before every turn', async () => {
+test.runIf(FULL)('names the turn among 64 in at most 9 runs, with an edit before every turn', async () => {
   const { session, bisect, use, read, outside } = await start({});
   for (let n = 1; n <= 64; n++) {
     writeFiles(session.cwd, { [`edit-${n}`]: 'by hand' });
@@ -47,7 +48,7 @@ test('names the turn among 64 in at most 9 runs, with an edit before every turn'
   expect(await blame('edit-41')).toMatchObject({ turn: null, passesWithout: null, cause: 'outside', afterTurn: 40 });
   expect((await blame('a.txt')).text).toContain('never passed');
   expect(await blame('nothing')).toMatchObject({ cause: 'passes-now', runs: 1 });
-}, 180_000);
+});
 
 test('recorded results save runs, and each kind of cause has its sentence for as long as it holds', async () => {
   const { api, session, bisect, shown, turn, turnwise } = await start({ other: 'true', good: GOOD });

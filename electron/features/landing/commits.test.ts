@@ -4,6 +4,7 @@ import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import which from 'which';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, writeFiles } from '../../../e2e/support/repository';
 import { newWorld, shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
@@ -50,27 +51,29 @@ const secretThenChanged = [
 ];
 const undoFile = (turn: number, file: string, also?: number[]) => ({ kind: 'undo' as const, turn, file, also });
 
-test.for([
-  {
-    name: 'a new file that the next turn added to',
-    turns: [
-      { creds: 'SECRET\n', y: 'y\n' },
-      { creds: 'SECRET\nSECRET 2\n', z: 'z\n' },
-    ],
-    undos: [undoFile(2, 'creds'), undoFile(1, 'creds')],
-  },
-  {
-    name: 'a line that the next turn changed',
-    turns: secretThenChanged,
-    undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
-  },
-  { name: 'a line, along with the next turn', turns: secretThenChanged, undos: [undoFile(1, 'a.txt', [2])] },
-  {
-    name: 'a line that the next turn removed',
-    turns: [secretThenChanged[0], { 'a.txt': lines(), z: 'z\n' }],
-    undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
-  },
-])('undoing $name keeps it out of every commit', async ({ turns, undos }) => {
+test.for(
+  firstUnlessFull([
+    {
+      name: 'a new file that the next turn added to',
+      turns: [
+        { creds: 'SECRET\n', y: 'y\n' },
+        { creds: 'SECRET\nSECRET 2\n', z: 'z\n' },
+      ],
+      undos: [undoFile(2, 'creds'), undoFile(1, 'creds')],
+    },
+    {
+      name: 'a line that the next turn changed',
+      turns: secretThenChanged,
+      undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
+    },
+    { name: 'a line, along with the next turn', turns: secretThenChanged, undos: [undoFile(1, 'a.txt', [2])] },
+    {
+      name: 'a line that the next turn removed',
+      turns: [secretThenChanged[0], { 'a.txt': lines(), z: 'z\n' }],
+      undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
+    },
+  ]),
+)('undoing $name keeps it out of every commit', async ({ turns, undos }) => {
   const { open, history, tree, subjects } = await landingWorld();
   const session = await open();
   for (const files of turns) await session.turn(files as Record<string, string>);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runCount } from '../../../e2e/support/arbitraries';
+import { runCount } from '../../../e2e/support/depth';
 import { writeFiles } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, writeFiles } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
@@ -19,13 +20,15 @@ const taken = (cases) =>
     .filter((name) => name.startsWith('back'))
     .sort();
 
-test.for([
-  'git cherry-pick main && git commit --amend --no-edit --signoff',
-  'git merge --squash main',
-  'git checkout main -- a.txt fix.txt && git commit -C main',
-  'git diff HEAD main | git apply',
-  'git show main:a.txt > a.txt; git show main:fix.txt > fix.txt',
-])('undoing what came by `%s` is refused, and lands only on the word of the user', async (arrival) => {
+test.for(
+  firstUnlessFull([
+    'git cherry-pick main && git commit --amend --no-edit --signoff',
+    'git merge --squash main',
+    'git checkout main -- a.txt fix.txt && git commit -C main',
+    'git diff HEAD main | git apply',
+    'git show main:a.txt > a.txt; git show main:fix.txt > fix.txt',
+  ]),
+)('undoing what came by `%s` is refused, and lands only on the word of the user', async (arrival) => {
   const { api, repository, open, colleague, everything, read } = await landingWorld();
   const session = await open();
   colleague('sed -i "s/^line 5$/fixed/" a.txt; echo fix > fix.txt');
@@ -84,39 +87,42 @@ test('a reversal of one hunk is told from an edit of the same lines', async () =
   }
 });
 
-test.for(['update', 'merge', 'rebase'])('a conflict of a %s that is resolved with ours is named', async (how) => {
-  // The session's version, the colleague's, and the resolution.
-  const cases = {
-    'back-ours': [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'ours' }],
-    'back-appended': [{ 20: 'line 20\nours' }, { 20: 'line 20\ntheirs' }, { 20: 'line 20\nours' }],
-    'back-deleted': [{ 5: 'GONE' }, { 5: 'theirs' }, { 5: 'GONE' }],
-    'back-kept': [{ 5: 'ours' }, { 5: 'GONE' }, { 5: 'ours' }],
-    'back-then-edited': [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'ours' }],
-    both: [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'ours\ntheirs' }],
-    blended: [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'something new' }],
-    'theirs-then-edited': [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'theirs' }],
-  };
-  const { api, open, commit, sh } = await landingWorld(column(cases, 3));
-  const session = await open();
-  commit(column(cases, 1));
-  if (how === 'update') {
-    await session.turn(column(cases, 0));
-    await session.update({ markers: true });
-    await session.turn(column(cases, 2));
-    sh('git commit -am Merge', session.cwd);
-  } else {
-    await session.turn(() => {
-      commit(column(cases, 0), 'Mine', session.cwd);
-      sh(`! git ${how} main`, session.cwd);
-      writeFiles(session.cwd, column(cases, 2));
-      sh(`git add --all; git ${how} --continue`, session.cwd);
-    });
-  }
-  await session.run('sed -i "5s/.*/later/" *-then-edited');
-  expect(filesOf(await session.plan())).toEqual(taken(cases));
-  await api.sessions.close({ sessionId: session.id, removeWorktree: true });
-  expect(filesOf(await session.plan())).toEqual(taken(cases));
-});
+test.for(firstUnlessFull(['update', 'merge', 'rebase']))(
+  'a conflict of a %s that is resolved with ours is named',
+  async (how) => {
+    // The session's version, the colleague's, and the resolution.
+    const cases = {
+      'back-ours': [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'ours' }],
+      'back-appended': [{ 20: 'line 20\nours' }, { 20: 'line 20\ntheirs' }, { 20: 'line 20\nours' }],
+      'back-deleted': [{ 5: 'GONE' }, { 5: 'theirs' }, { 5: 'GONE' }],
+      'back-kept': [{ 5: 'ours' }, { 5: 'GONE' }, { 5: 'ours' }],
+      'back-then-edited': [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'ours' }],
+      both: [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'ours\ntheirs' }],
+      blended: [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'something new' }],
+      'theirs-then-edited': [{ 5: 'ours' }, { 5: 'theirs' }, { 5: 'theirs' }],
+    };
+    const { api, open, commit, sh } = await landingWorld(column(cases, 3));
+    const session = await open();
+    commit(column(cases, 1));
+    if (how === 'update') {
+      await session.turn(column(cases, 0));
+      await session.update({ markers: true });
+      await session.turn(column(cases, 2));
+      sh('git commit -am Merge', session.cwd);
+    } else {
+      await session.turn(() => {
+        commit(column(cases, 0), 'Mine', session.cwd);
+        sh(`! git ${how} main`, session.cwd);
+        writeFiles(session.cwd, column(cases, 2));
+        sh(`git add --all; git ${how} --continue`, session.cwd);
+      });
+    }
+    await session.run('sed -i "5s/.*/later/" *-then-edited');
+    expect(filesOf(await session.plan())).toEqual(taken(cases));
+    await api.sessions.close({ sessionId: session.id, removeWorktree: true });
+    expect(filesOf(await session.plan())).toEqual(taken(cases));
+  },
+);
 
 test('a stale copy is named with each commit that it undoes, whatever kind of change that was', async () => {
   const names = ['chain', 'gone', 'old-name', 'mode', 'renamed-here', 'moved-there', 'crlf'];

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
@@ -27,25 +28,28 @@ test('undoing landings puts everything back, and the session lands again', async
   expect(subjects()).toEqual(['Work of others', 'First', 'Second']);
 });
 
-test.for(['never', 'before', 'after'])('later commits stay, with the session updated %s the undo', async (when) => {
-  const { repository, open, commit, subjects, read } = await landingWorld();
-  const session = await open();
-  await session.turn({ 'a.txt': lines({ 1: 'one' }) }, 'First');
-  await session.landed();
-  commit({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
-  if (when === 'before') await session.update();
-  expect(await session.undoLanding()).toMatchObject({ status: 'done', how: 'revert' });
-  expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 20: 'theirs' }) });
-  if (when === 'after') await session.update();
+test.for(firstUnlessFull(['never', 'before', 'after']))(
+  'later commits stay, with the session updated %s the undo',
+  async (when) => {
+    const { repository, open, commit, subjects, read } = await landingWorld();
+    const session = await open();
+    await session.turn({ 'a.txt': lines({ 1: 'one' }) }, 'First');
+    await session.landed();
+    commit({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
+    if (when === 'before') await session.update();
+    expect(await session.undoLanding()).toMatchObject({ status: 'done', how: 'revert' });
+    expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 20: 'theirs' }) });
+    if (when === 'after') await session.update();
 
-  await session.landed({ mode: 'commits' });
-  expect(subjects()).toEqual(['First', 'Work of others', 'Revert "First"', 'First']);
-  expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
+    await session.landed({ mode: 'commits' });
+    expect(subjects()).toEqual(['First', 'Work of others', 'Revert "First"', 'First']);
+    expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
 
-  await session.turn({ 'a.txt': read('a.txt', session.cwd).replace('one', 'uno') });
-  await session.landed();
-  expect(read('a.txt')).toBe(lines({ 1: 'uno', 20: 'theirs' }));
-});
+    await session.turn({ 'a.txt': read('a.txt', session.cwd).replace('one', 'uno') });
+    await session.landed();
+    expect(read('a.txt')).toBe(lines({ 1: 'uno', 20: 'theirs' }));
+  },
+);
 
 test('a pushed landing is reverted, and one that later commits build on is left', async () => {
   const { repository, open, commit, everything } = await landingWorld();

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
@@ -27,22 +28,24 @@ const STRIP = Object.entries(STRIPPED)
   .join('\n');
 const MINE = `sed -i 's/^line 1\\(\\r\\|$\\)/session\\1/' ${NAMES.join(' ')}`;
 
-test.for([
-  ['an open merge', `${MINE}; git commit -am Mine; ! git merge main; ${STRIP}`],
-  [
-    'a committed merge',
-    `${MINE}; git commit -am Mine; ! git merge main; ${STRIP}; git commit -am Merge; git read-tree HEAD`,
-  ],
-  ['a rebase', `${MINE}; git commit -am Mine; ! git rebase main; ${STRIP}; git add --all; git rebase --continue`],
-  [
-    'a cherry-pick',
-    `${MINE}; git commit -am Mine; ! git cherry-pick main; ${STRIP}; git commit -am Pick; git merge -s ours main`,
-  ],
-  [
-    'a stash',
-    `${MINE}; git stash; git merge main; ! git stash pop; ${STRIP}; git add --all; git stash drop; git commit -m Mine`,
-  ],
-])('no marker lands from %s', async ([, commands = '']) => {
+test.for(
+  firstUnlessFull([
+    ['an open merge', `${MINE}; git commit -am Mine; ! git merge main; ${STRIP}`],
+    [
+      'a committed merge',
+      `${MINE}; git commit -am Mine; ! git merge main; ${STRIP}; git commit -am Merge; git read-tree HEAD`,
+    ],
+    ['a rebase', `${MINE}; git commit -am Mine; ! git rebase main; ${STRIP}; git add --all; git rebase --continue`],
+    [
+      'a cherry-pick',
+      `${MINE}; git commit -am Mine; ! git cherry-pick main; ${STRIP}; git commit -am Pick; git merge -s ours main`,
+    ],
+    [
+      'a stash',
+      `${MINE}; git stash; git merge main; ! git stash pop; ${STRIP}; git add --all; git stash drop; git commit -m Mine`,
+    ],
+  ]),
+)('no marker lands from %s', async ([, commands = '']) => {
   const sizes = 'wide conflict-marker-size=12\nnarrow conflict-marker-size=4\n';
   const { api, repository, open, commit } = await landingWorld({ ...each(NAMES, lines()), '.gitattributes': sizes });
   git(repository, 'config', 'merge.conflictStyle', 'diff3');

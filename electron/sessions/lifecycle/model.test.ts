@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { runCount } from '../../../e2e/support/arbitraries';
+import { runCount } from '../../../e2e/support/depth';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { landingWorld } from '../../features/landing/testing';
 

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { runCount } from '../../../e2e/support/arbitraries';
+import { runCount } from '../../../e2e/support/depth';
 import { Project } from '../testing/project';
 
 // Each case starts hundreds of gits, which is slow on a busy machine.

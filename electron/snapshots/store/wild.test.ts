@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { runCount } from '../../../e2e/support/arbitraries';
+import { runCount } from '../../../e2e/support/depth';
 import { Refusal } from '../../base/refusal';
 import { numbered, Project } from '../testing/project';
 

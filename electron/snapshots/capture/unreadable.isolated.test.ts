@@ -10,7 +10,7 @@ function lock(p, name, mode) {
 }
 
 describe.runIf(process.platform !== 'win32')('without permission', () => {
-  // Permissions do not bind root. Each test file has a process of its own, so this one can give root up for good.
+  // Permissions do not bind root. This file's name gives it a process of its own, so it can give root up for good.
   beforeAll(() => {
     if (process.getuid() !== 0) return;
     process.setgid(NOBODY);
