@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { fileDraftsTable } from '../features/files/rows';
 import { openDatabase } from './database';
 import { migrate } from './schema';
 
@@ -53,5 +54,7 @@ test("0.1.0's queued prompts and unsaved edits are migrated whole", () => {
   const [{ queued }, none] = database.sessions.select();
   expect([queued, none.queued]).toEqual([texts.map((text) => ({ id: expect.any(String), text, paused: null })), []]);
   expect(new Set(queued.map(({ id }) => id)).size).toBe(texts.length);
-  expect(database.fileDrafts.select()).toEqual([{ sessionId: 's4', path: 'a.txt', page: '', draft: { text: 'mine' } }]);
+  expect(database.table(fileDraftsTable).select()).toEqual([
+    { sessionId: 's4', path: 'a.txt', page: '', draft: { text: 'mine' } },
+  ]);
 });

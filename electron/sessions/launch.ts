@@ -11,7 +11,9 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
   const agent = await session.launchable();
   const recording = await session.recording();
   const { adapter } = agent;
-  const takesArgv = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(await context.agents.help(agent));
+  // A command of the user's own is never run just to ask.
+  const help = adapter ? await context.agents.help(agent) : '';
+  const takesArgv = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(help);
   const [next] = queue.prompts;
   const inArgv = takesArgv && next?.id === firstPrompt && fitsArgv(next.text) ? next : undefined;
   if (inArgv) queue.passInArgv(inArgv.id);
@@ -23,7 +25,7 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
     await context.events.emit('launching', session, { agent, over: over.signal, offerTools });
     const run = await AgentRun.start({
       agent: { ...agent, env: { ...agent.env, ...session.variables } },
-      help: await context.agents.help(agent),
+      help,
       session: session.row,
       scratchRoot: context.data.scratch,
       display: context.display,
