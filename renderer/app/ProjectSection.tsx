@@ -19,7 +19,7 @@ interface Props {
 export function ProjectSection({ project, sessions, shown }: Props) {
   const workspace = useWorkspace();
   const { agents } = workspace;
-  const shell = agents?.find((agent) => agent.id === 'shell');
+  const shell = agents?.find((agent) => agent.detection === 'manual');
   const remove = removeProjectCommand(project);
   return (
     <section aria-label={project.name}>

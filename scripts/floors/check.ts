@@ -1,9 +1,10 @@
 // Fails if an import breaks the order of the floors. Tests and their helpers may import anything.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { engine } from './engine';
 import { importsOf } from './imports';
-import { violations, type Imports, type Layout } from './rules';
+import { renderer } from './renderer';
+import { violations, type Imports } from './rules';
 
 const NOT_SOURCE = /\.(test|d)\.tsx?$|(^|\/)testing(\/|\.ts$)/;
 
@@ -14,8 +15,6 @@ function importsUnder(root: string): Imports {
   return new Map(files.map((file) => [file.replace(/\.tsx?$/, ''), importsOf(file, readFileSync(file, 'utf8'))]));
 }
 
-const name = process.argv[2]!;
-const layout: Layout = (await import(pathToFileURL(`scripts/floors/${name}.ts`).href))[name];
-const found = violations(layout, importsUnder(layout.root));
+const found = [engine, renderer].flatMap((layout) => violations(layout, importsUnder(layout.root)));
 for (const violation of found) console.error(violation);
 process.exitCode = found.length ? 1 : 0;

@@ -41,7 +41,7 @@ export function GoalCard({ session }: { session: Session }) {
 }
 
 function NoGoal({ session }: { session: Session }) {
-  if (session.agent === 'shell') return <p className="text-muted">A shell has no agent to work towards a goal.</p>;
+  if (!session.takesPrompts) return <p className="text-muted">A shell has no agent to work towards a goal.</p>;
   return (
     <p className="text-muted">
       No goal is set. The evaluator reads the diff and the checks, and can change nothing.{' '}

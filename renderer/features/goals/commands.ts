@@ -6,7 +6,7 @@ import { focusView } from '../../ui/focus';
 import { reportFailure } from '../../ui/toasts';
 import { goalDialog } from './dialogs';
 
-export const canSetGoal = (session: Session) => isLive(session) && session.agent !== 'shell';
+export const canSetGoal = (session: Session) => isLive(session) && session.takesPrompts;
 
 export const askForGoal = (session: Session) => goalDialog.open({ session });
 

@@ -3,7 +3,7 @@ import { api } from '../../engine/connection';
 import { showTerminal } from '../../state/navigation';
 import { closeDialog } from '../../ui/dialog-state';
 
-export const canAsk = (session: Session) => isLive(session) && session.agent !== 'shell';
+export const canAsk = (session: Session) => isLive(session) && session.takesPrompts;
 
 export async function askToResolve(session: Session): Promise<void> {
   await api.landing.askToResolve({ sessionId: session.id });

@@ -61,7 +61,7 @@ export function ConflictOptions({ session, request, conflict, onRequest, onChoos
             Say for each conflict which version stays.
           </OptionButton>
         )}
-        {undo && !undo.hunk && session.agent !== 'shell' && isLive(session) && (
+        {undo && !undo.hunk && session.takesPrompts && isLive(session) && (
           <OptionButton icon={Bot} label="Ask the agent" onClick={() => mutateOnce(askAgent)}>
             It gets the patch, and takes it out in a turn of its own.
           </OptionButton>

@@ -15,7 +15,7 @@ function awaitsTerminal({ state, launches, setup }: Session): boolean {
 }
 
 /** An agent's own command works only when it is typed into the agent. */
-const isCommand = ({ agent }: Session, text: string) => agent !== 'shell' && /^[/!].*$/.test(text);
+const isCommand = ({ takesPrompts }: Session, text: string) => takesPrompts && /^[/!].*$/.test(text);
 
 function queue(sessionId: string, text: string) {
   const key = earlyPromptKey(sessionId);

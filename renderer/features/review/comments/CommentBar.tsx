@@ -111,7 +111,7 @@ export function CommentBar({ session, files, paused }: Props) {
 }
 
 function obstacleOf(session: Session, comments: ShownComment[]): string | null {
-  if (session.agent === 'shell') return 'A shell session has no agent to tell.';
+  if (!session.takesPrompts) return 'A shell session has no agent to tell.';
   if (!isLive(session)) return 'Start the agent again to send these.';
   return comments.some(({ saved, editing }) => saved && editing) ? 'Save or cancel your edit to send these.' : null;
 }
