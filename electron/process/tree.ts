@@ -1,4 +1,5 @@
 import { execFile, type ChildProcess } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -77,15 +78,28 @@ function send(pid: number, signal: NodeJS.Signals) {
 
 const list = (marker?: string) => (process.platform === 'linux' ? listFromProc : listFromPs)(marker);
 
+/** The parent of the kernel's own threads, which are most of what an idle machine lists. */
+const KTHREADD = '2';
+
+/** Synchronous, since the thread pool's round trips cost more than the read. */
+function readStat(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
 async function listFromProc(marker?: string): Promise<ProcessEntry[]> {
-  const read = (pid: string, file: string) => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '');
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const entries = pids.map(async (pid) => {
-    const stat = await read(pid, 'stat');
+    const stat = readStat(pid);
     const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (!state || state === 'Z') return [];
+    if (!state || state === 'Z' || (parent === KTHREADD && group === '0')) return [];
     const name = stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')'));
-    const marked = !!marker && (await read(pid, 'environ')).split('\0').includes(marker);
+    // Not read at once like `stat`, since a process that hangs on a disk can hold this file up.
+    const marked =
+      !!marker && (await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '')).split('\0').includes(marker);
     return [{ pid: Number(pid), parent: Number(parent), group: Number(group), name, marked }];
   });
   return (await Promise.all(entries)).flat();

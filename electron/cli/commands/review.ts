@@ -39,7 +39,7 @@ export function addReviewCommand(program: Command, global: GlobalOptions): void 
   program
     .command('review')
     .description("have a fresh, read-only agent review the session's changes")
-    .option('--agent <agent>', 'claude, codex, copilot or opencode (default: as in the settings)')
+    .option('--agent <agent>', 'the agent that reviews (default: as in the settings)')
     .option('--model <model>', "the reviewer's model")
     .option('--criteria <text>', 'what the changes must do')
     .option(

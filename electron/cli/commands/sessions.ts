@@ -41,7 +41,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
   program
     .command('new')
     .description('start an agent in a new worktree')
-    .requiredOption('--agent <id>', 'claude, codex, copilot, opencode, shell, or an agent of your own')
+    .requiredOption('--agent <id>', 'an agent that `turnwise doctor` lists, or shell')
     .option('--repo <dir>', 'the repository (default: the current one)')
     .option('--name <name>', "the session's name (default: from its first prompt)")
     .option('--base <ref>', 'what the new branch starts from (default: HEAD)')

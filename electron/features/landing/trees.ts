@@ -21,9 +21,23 @@ export async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>):
   }
 }
 
+/** By environment, which each request has to itself. */
+const answers = new WeakMap<object, Map<string, Promise<BytePath[]>>>();
+
+/** A landing asks the same of the same trees many times, and what an id names never changes. */
+function askOfTrees(git: UserGit, args: string[], trees: string[]): Promise<BytePath[]> {
+  const ask = () => git.fields([...args, ...trees]);
+  if (!trees.every((tree) => /^[0-9a-f]{40,}$/.test(tree))) return ask();
+  const known = answers.get(git.env) ?? new Map<string, Promise<BytePath[]>>();
+  answers.set(git.env, known);
+  const key = [git.cwd, ...args, ...trees].join('\0');
+  if (!known.has(key)) known.set(key, ask());
+  return known.get(key)!;
+}
+
 export async function listTree(git: UserGit, tree: string): Promise<Files> {
   const files: Files = new Map();
-  for (const record of await git.fields(['ls-tree', '-r', '-z', tree])) {
+  for (const record of await askOfTrees(git, ['ls-tree', '-r', '-z'], [tree])) {
     const tab = record.indexOf('\t');
     const [mode = '', , blob = ''] = record.slice(0, tab).split(' ');
     files.set(sliceBytes(record, tab + 1), { mode, blob });
@@ -34,7 +48,7 @@ export async function listTree(git: UserGit, tree: string): Promise<Files> {
 const DIFF = ['diff-tree', '-r', '-z', '--ignore-submodules=none'];
 
 export async function diffTrees(git: UserGit, from: string, to: string): Promise<Edit[]> {
-  return parseEdits(await git.fields([...DIFF, '--no-renames', from, to]));
+  return parseEdits(await askOfTrees(git, [...DIFF, '--no-renames'], [from, to]));
 }
 
 /** With renames found and lines counted. */
