@@ -40,7 +40,7 @@ export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): P
 
 /** Paths whose ignore rule a restore or git took away. Nobody chose to show them to git, and they may be secrets. */
 export async function listOnceIgnored({ session }: LandingContext, snapshot: string | null): Promise<BytePath[]> {
-  if (!snapshot || session.timeline.restoreRows().length === 0) return [];
+  if (!snapshot) return [];
   const { unseen } = await (await session.store()).layout(snapshot);
   return [...unseen].filter(([, reason]) => reason === 'once-ignored').map(([file]) => file);
 }
