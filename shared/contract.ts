@@ -57,8 +57,11 @@ export type NewTask = z.infer<typeof newTask>;
 /** A call that the engine refuses rejects with an error whose `message` is written for the user. */
 export const contract = {
   engine: {
-    /** Sends the workspace at once, and then what changes. `followWorkspace` puts those together. */
-    watch: oc.output(eventIterator(type<WorkspaceUpdate>())),
+    /**
+     * Sends the workspace at once, and then what changes. `followWorkspace` puts those together. With `onlyOpen`, a
+     * closed session is sent only when it changes.
+     */
+    watch: oc.input(z.object({ onlyOpen: z.boolean() }).optional()).output(eventIterator(type<WorkspaceUpdate>())),
     /** Says that this connection is a command's, so that what it asks for gets its environment. */
     introduce: oc.input(caller),
     doctor: oc.output(type<Diagnosis>()),

@@ -124,7 +124,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
 async function tellWhatHoldsUp({ api, sessionId }: Target, includingDialogs = true) {
   let told: string | null = null;
   try {
-    for await (const { sessions } of followWorkspace(await api.engine.watch())) {
+    for await (const { sessions } of followWorkspace(await api.engine.watch({ onlyOpen: true }))) {
       const session = sessions.find(({ id }) => id === sessionId);
       const reason = session && (includingDialogs || session.state !== 'blocked') ? obstacle(session) : null;
       if (reason && reason !== told) say(reason);

@@ -12,9 +12,9 @@ export function engineRoutes(core: Core, features: Features, stop: () => void) {
   const api = implement(contract.engine).$context<CallContext>();
 
   return {
-    watch: api.watch.handler(({ signal }) => {
+    watch: api.watch.handler(({ input, signal }) => {
       void projects.refreshBranches();
-      return watchWorkspace(core, features, signal);
+      return watchWorkspace(core, features, !!input?.onlyOpen, signal);
     }),
     introduce: api.introduce.handler(({ input, context: { connection } }) => {
       connection.caller ??= input;

@@ -16,10 +16,11 @@ export const problemsOf = ({ context, projects }: Core): string[] =>
 export const describeListed = (core: Core, sessions: Session[]) =>
   sessions.flatMap((session) => (core.projects.isListed(session.row.projectId) ? core.describe(session) : []));
 
-/** Sends every session at first, and from then on only those that have changed. */
+/** Sends every session at first, or every open one, and from then on only those that have changed. */
 export async function* watchWorkspace(
   core: Core,
   features: Features,
+  onlyOpen: boolean,
   signal?: AbortSignal,
 ): AsyncGenerator<WorkspaceUpdate> {
   const { context, projects, sessions } = core;
@@ -46,7 +47,7 @@ export async function* watchWorkspace(
     // Closed sessions depend on these too: whether they are listed, and when they expire.
     const basis = JSON.stringify([shared.projects.map(({ id }) => id), context.settings.values.retentionDays]);
     const complete = basis !== sent.basis;
-    const due = complete ? sessions.where() : [...changed];
+    const due = complete ? (onlyOpen ? sessions.active() : sessions.where()) : [...changed];
     changed.clear();
     if (complete) sentSessions.clear();
     const removed = due.map(({ row }) => row.id).filter((id) => !sessions.find(id));
