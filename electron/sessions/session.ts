@@ -258,7 +258,7 @@ export class Session {
     return !!this.#recording && folders.users.includes(this.#recording);
   }
 
-  /** Starts watching the folder, if nothing has needed that yet. Call it from within `operations`. */
+  /** Starts watching the folder, if nothing has needed that yet. */
   async recording(this: LockedSession): Promise<Recording> {
     if (this.row.folderGone || !existsSync(this.row.cwd)) {
       throw new Refusal(`The folder ${this.row.cwd} is gone. \`turnwise resume\` brings a worktree back.`);

@@ -17,7 +17,7 @@ interface Props {
   session: Session;
   /** Whether it has the keyboard. Only then can it show a view other than the terminal. */
   active: boolean;
-  /** Its number, while it shares the window. */
+  /** The pane's number, while the session shares the window. */
   pane: number | null;
 }
 

@@ -27,7 +27,7 @@ function useReportLooking() {
   useEffect(() => {
     if (!connected || !front || !visible) return;
     const stop = new AbortController();
-    // It ends only by the abort, or with the connection.
+    // The call ends only by the abort, or with the connection.
     api.sessions.look({ sessionIds: visible.split(',') }, { signal: stop.signal }).catch(() => {});
     return () => stop.abort();
   }, [connected, front, visible]);

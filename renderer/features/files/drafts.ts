@@ -32,7 +32,7 @@ async function send() {
         await api.files.keepDraft({ ...entry, page });
         if (unsent.get(key) === entry) unsent.delete(key);
       } catch {
-        // It is sent again once the engine is back.
+        // The draft is sent again once the engine is back.
       }
     }
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 interface Props {
   title: ReactNode;
-  /** Those that are false or null, or that draw nothing, are left out. */
+  /** Facts that are false or null, or that draw nothing, are left out. */
   facts: ReactNode[];
   actions?: ReactNode;
 }
