@@ -130,6 +130,9 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await turn(1, () => git(session.cwd, 'worktree', 'add', '-q', '../other'));
   await turn(2, () => renameSync(`${session.cwd}/data/db`, `${session.cwd}/db`));
   await turn(3, () => git(session.cwd, 'clean', '-fdXq'));
+  writeFiles(session.cwd, { '.env': 'KEY=real\n' });
+  await turn(4, () => writeFiles(session.cwd, { '.env': 'KEY=changeme\n' }));
+  await expect(app.chip(4)).toHaveAccessibleName('Turn 4, no diff, changed ignored files');
   await expect(app.chip(1)).toHaveAccessibleName('Turn 1, no diff, another worktree');
   await expect(app.chip(3)).toHaveAccessibleName('Turn 3, no diff, deleted ignored files');
   await app.chip(3).hover();
@@ -142,6 +145,9 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await app.chip(1).click();
   await expect(app.desk).toContainText('not shown, undone or landed here');
   await app.shoot('other-worktree');
+  await app.chip(4).click();
+  await expect(app.desk).toContainText('no restore changes them back');
+  await app.shoot('changed-ignored');
   await app.chip(2).click();
   await expect(app.desk).toContainText('undoing could delete an only copy');
   await app.button('Undo this turn…').click();
