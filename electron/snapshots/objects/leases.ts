@@ -8,8 +8,8 @@ export const LEASE_MS = {
 
 interface Lease {
   until: number;
-  /** The open folder that handed it out, if any. */
-  holder?: object;
+  /** The open folder that handed it out, if any. Weak, since a lease outlasts the folder's closing by up to an hour. */
+  holder?: WeakRef<object>;
 }
 
 /** The snapshots that were handed out, and that garbage collection must keep though no ref may name them. */
@@ -18,7 +18,8 @@ export class Leases {
 
   grant(snapshot: string, length: keyof typeof LEASE_MS, holder?: object): string {
     const until = Date.now() + LEASE_MS[length];
-    if (until > (this.leases.get(snapshot)?.until ?? 0)) this.leases.set(snapshot, { until, holder });
+    if (until > (this.leases.get(snapshot)?.until ?? 0))
+      this.leases.set(snapshot, { until, holder: holder && new WeakRef(holder) });
     return snapshot;
   }
 
@@ -29,7 +30,10 @@ export class Leases {
 
   /** Ends all but those of the folders that are still open. */
   endExcept(open: Set<object>): void {
-    for (const [snapshot, { holder }] of this.leases) if (!holder || !open.has(holder)) this.end(snapshot);
+    for (const [snapshot, { holder }] of this.leases) {
+      const folder = holder?.deref();
+      if (!folder || !open.has(folder)) this.end(snapshot);
+    }
   }
 
   current(): string[] {
