@@ -17,7 +17,7 @@ import { editableSettings, preferences, type EditableSettings, type Preferences 
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
-import { restoreRequest, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
+import { restoreChoices, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, WorkspaceUpdate } from './workspace';
 
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
@@ -166,11 +166,12 @@ export const contract = {
     restore: oc
       .input(
         session.extend({
-          request: restoreRequest,
+          ...restoreChoices.shape,
           dryRun: z.boolean().default(false),
           force: z.boolean().default(false),
           previewed: z.string().optional(),
-          resolutions: z.record(z.string(), z.enum(['current', 'restored'])).default({}),
+          /** A conflict comes with its `texts`. */
+          withTexts: z.boolean().default(false),
         }),
       )
       .output(type<RestoreResult>()),

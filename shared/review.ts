@@ -1,7 +1,7 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { pathText, textUpTo } from './limits';
-import { turnNumber } from './turns';
+import { turnNumber, type Dependents } from './turns';
 import type { QueuedPrompt } from './workspace';
 
 /** What changed between two entries of the timeline, or since the last one. */
@@ -32,7 +32,7 @@ export interface Blame {
 export type UndoForecast =
   /** `unchanged` means that the folder already lacks the turn's changes. */
   | { status: 'clean' | 'unchanged' }
-  | { status: 'conflict'; files: string[]; turns: number[] }
+  | ({ status: 'conflict'; files: string[] } & Dependents)
   | { status: 'only-copy'; reason: string };
 
 export const MAX_COMMENT_LENGTH = 10_000;

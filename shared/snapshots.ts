@@ -67,12 +67,67 @@ export type FileDiff =
   /** The size of each version that exists. */
   | { kind: 'binary' | 'too-large'; bytes: number[] };
 
+/**
+ * What changed a session's folder. `n` numbers the turn or the restore. For edits outside a turn, and for what came in
+ * by a pull, merge or rebase, it is the last turn that had begun by then, or 0.
+ */
+export interface Source {
+  kind: 'turn' | 'outside' | 'incoming' | 'restore';
+  n: number;
+}
+
 /** A place where what the folder holds now and what a restore would put there cannot both stay. */
-export type Conflict = { id: string; path: string } & (
-  | { kind: 'lines'; line: number; above: string; current: string; restored: string; below: string }
+export type Conflict = {
+  id: string;
+  path: string;
+  /** Who did the later work that is in the way. */
+  by: Source[];
+} & (
+  | {
+      kind: 'lines';
+      line: number;
+      above: string;
+      /** With the later work kept. */
+      current: string;
+      /** With the later work that builds on the change taken out. */
+      restored: string;
+      below: string;
+    }
   /** A binary file, or one that a side has deleted. */
   | { kind: 'file'; current: FileVersion | null; restored: FileVersion | null }
 );
 
-/** The side chosen for each conflict, by its id. */
-export type Resolutions = Record<string, 'current' | 'restored'>;
+/** Lines with their endings, and who wrote them. Null stands for lines that are older than the session. */
+export interface AuthoredText {
+  text: string;
+  by: Source | null;
+}
+
+/** A whole text file as it is merged so far, for a person to finish. */
+export interface ConflictedFile {
+  id: string;
+  path: string;
+  /** Merged lines, and between them each conflict with its two sides. */
+  parts: (AuthoredText | { conflict: string; current: AuthoredText[]; restored: AuthoredText[] })[];
+}
+
+/** A side, or the text that is to stand there. */
+export type Resolution = 'current' | 'restored' | { text: string };
+
+/** By the id of a `Conflict`, or of a `ConflictedFile`, whose text replaces the whole file. */
+export type Resolutions = Record<string, Resolution>;
+
+/** A place where a restore's result is not simply what git's merge gives. */
+export interface MergedPlace {
+  path: string;
+  /** In the file as it is now. 0 for the whole file. */
+  line: number;
+  /** `merged` needed the finer merge. The rest were conflicts, settled for the later work, against it, or by new text. */
+  how: 'merged' | 'kept' | 'taken-out' | 'written';
+  /** Who did the later work there. */
+  by: Source[];
+  /** From now to the result, each line after a space, `-` or `+`. A long one is cut. */
+  diff: string;
+  /** How many lines of later work the result lacks there. */
+  laterLinesLost: number;
+}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Conflict, FileChange, NotCovered } from './snapshots';
+import type { Conflict, ConflictedFile, FileChange, MergedPlace, NotCovered, Source } from './snapshots';
 
 export type Outcome = 'running' | 'done' | 'interrupted' | 'failed';
 
@@ -33,7 +33,10 @@ export interface Turn {
   added: number;
   removed: number;
   notCovered: NotCovered[];
+  /** None of its changes is left in the folder. Later turns that only write over them do not undo it. */
   undone: boolean;
+  /** The files in which some of its changes are taken out, while others are left. */
+  partlyUndone: string[];
   /** Snapshot ids. While the turn runs, `post` is the latest view of the folder. Null until taken. */
   pre: string | null;
   post: string | null;
@@ -64,6 +67,8 @@ export const restoreRequest = z.discriminatedUnion('kind', [
     hunk: z.object({ oldStart: count, oldLines: count, newStart: count, newLines: count }).optional(),
     /** Later turns to undo with it, whole. */
     also: z.array(turnNumber).max(1000).optional(),
+    /** Takes out, whole, whatever else builds on these turns and is no turn, such as the user's own edits. */
+    outside: z.boolean().optional(),
   }),
   /** Puts an undone turn back. */
   z.object({ kind: z.literal('redo'), turn: turnNumber }),
@@ -72,6 +77,24 @@ export const restoreRequest = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('oops'), restore: z.int().positive().optional() }),
 ]);
 export type RestoreRequest = z.infer<typeof restoreRequest>;
+
+/** All that decides a restore's result. */
+export const restoreChoices = z.object({
+  request: restoreRequest,
+  /** Settles each conflict that has no resolution: for the later work, or by taking out what is in the way. */
+  side: z.enum(['current', 'restored']).optional(),
+  resolutions: z
+    .record(z.string(), z.union([z.enum(['current', 'restored']), z.object({ text: z.string() })]))
+    .default({}),
+});
+export type RestoreChoices = z.infer<typeof restoreChoices>;
+
+/** The later work that builds on a change. Undoing all of it too always applies, and needs each part. */
+export interface Dependents {
+  turns: number[];
+  /** What is no turn. */
+  outside: Source[];
+}
 
 export interface Restore {
   /** Numbered from 1 in its session. */
@@ -98,21 +121,24 @@ export type RestoreResult =
       changes: FileChange[];
       /** What the restore leaves alone, in sentences. */
       notes: string[];
+      places: MergedPlace[];
+      /** The files that would parse worse than they do now. Only a settled conflict can cause that. */
+      brokenSyntax: string[];
+      /** Snapshots of the folder before and after. */
+      safety: string;
+      result: string;
       /** Given back as `previewed`, it makes a restore that would now touch other files answer with a new preview. */
       planId: string;
       restore: Restore | null;
     }
-  | {
+  | ({
       status: 'conflict';
       files: string[];
-      /** The later turns that touched those files. */
-      turns: number[];
-      /**
-       * The conflicts that still need a side chosen. Null where choosing cannot settle it, as when a file became a
-       * folder.
-       */
+      /** The conflicts that are still open. Null where only a `side` or more turns can help, as when a file became a folder. */
       conflicts: Conflict[] | null;
-    }
+      /** If they were asked for, those of the files that are text in UTF-8. */
+      texts?: ConflictedFile[];
+    } & Dependents)
   | { status: 'refused'; reason: string; forceable: boolean };
 
 export type TimelineEvent = { type: 'all'; turns: Turn[]; restores: Restore[] } | { type: 'turn'; turn: Turn };

@@ -1,3 +1,6 @@
+import type { Source } from './snapshots';
+import type { Dependents } from './turns';
+
 export const count = (n: number, noun: string) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
 /** "a, b and c". */
@@ -17,3 +20,19 @@ export const codePointName = (character: string) =>
 
 /** A path for a sentence, the rest of which a direction mark would turn round. */
 export const inSentence = (path: string) => path.replace(/\p{Bidi_Control}/gu, (mark) => `[${codePointName(mark)}]`);
+
+const OTHER_WORK = {
+  outside: (n: number) => `edits outside a turn (${n > 0 ? `after turn ${n}` : 'before turn 1'})`,
+  incoming: () => 'what came in by a pull, merge or rebase',
+  restore: (n: number) => `restore ${n}`,
+};
+
+/** "turns 3 and 5 and restore 2". */
+export function sourceList(sources: Source[]): string {
+  const turns = sources.flatMap(({ kind, n }) => (kind === 'turn' ? n : []));
+  const others = sources.flatMap(({ kind, n }) => (kind === 'turn' ? [] : OTHER_WORK[kind](n)));
+  return listAll([...(turns.length > 0 ? [turnList(turns)] : []), ...new Set(others)]);
+}
+
+export const dependentList = ({ turns, outside }: Dependents) =>
+  sourceList([...turns.map((n) => ({ kind: 'turn', n }) as const), ...outside]);
