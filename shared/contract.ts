@@ -18,6 +18,7 @@ import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
 import { restoreChoices, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
+import { undoContract } from './undo';
 import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, WorkspaceUpdate } from './workspace';
 
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
@@ -153,6 +154,7 @@ export const contract = {
   },
   review: reviewContract,
   reviewer: reviewerContract,
+  undo: undoContract,
   snapshots: {
     /** With `most`, answers quickly with only that many files of each folder, and counts no lines. */
     changes: oc
