@@ -81,6 +81,7 @@ export default defineConfig({
           'stemmer',
           'zod',
           'yaml',
+          /^@lezer\//,
           /^@orpc\//,
         ],
       },

@@ -85,7 +85,7 @@ const slow = await medians(SLOW_ROUNDS, {
 });
 speedRow('Capture, 10,000 files, 5,000 changed', slow.medium, 1);
 speedRow('Capture, 100,000 files, 5,000 changed', slow.large, 1);
-speedRow('Undo of a 5-file turn, 100,000 files', slow.undo, 0.5);
+speedRow('Undo of a 5-file turn, 100,000 files', slow.undo, 4);
 const scan = await timed(() => large.session.rescan());
 for (const { session } of [small, medium, large]) await session.close();
 

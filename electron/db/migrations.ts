@@ -219,4 +219,12 @@ export const migrations: string[] = [
     overwritten INTEGER NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE turns    ADD presence      TEXT NOT NULL DEFAULT 'null';
+  ALTER TABLE restores ADD extentsBefore TEXT NOT NULL DEFAULT '{}';
+  UPDATE restores SET extentsBefore = json_patch(
+    (SELECT json_group_object(CAST(value AS TEXT), 'none') FROM json_each(undid)),
+    (SELECT json_group_object(CAST(value AS TEXT), 'whole') FROM json_each(redid))
+  );
+  `,
 ];

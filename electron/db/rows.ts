@@ -50,15 +50,24 @@ export interface SessionRow {
 
 export type StoredPrompt = Pick<QueuedPrompt, 'id' | 'text' | 'paused'>;
 
-export interface TurnRow extends Omit<Turn, 'undone'> {
+export type TurnPresence = Pick<Turn, 'undone' | 'partlyUndone'>;
+
+/** How much of a turn is undone. */
+export type Extent = 'none' | 'part' | 'whole';
+
+export interface TurnRow extends Omit<Turn, keyof TurnPresence> {
   sessionId: string;
+  /** What the files last showed. Null where that is what the restores' `undid` and `redid` say. */
+  presence: TurnPresence | null;
 }
 
 export interface RestoreRow extends Omit<Restore, 'reversed'> {
   sessionId: string;
-  /** The turns that it took out of the folder, and those that it put back. */
+  /** The whole turns that it was asked to take out of the folder, and to put back. */
   undid: number[];
   redid: number[];
+  /** By turn, how much was undone before it, of each turn that it took from or put back. */
+  extentsBefore: Record<number, Extent>;
   /** False while it is being written. A crash leaves it so, for the next start to settle. */
   applied: boolean;
   /** The agent has had the note about it, or the user has dismissed that. */
@@ -95,12 +104,14 @@ export const CORE_TABLES = {
     estimated: 'boolean',
     files: 'json',
     notCovered: 'json',
+    presence: 'json',
   }),
   restores: defineTable<RestoreRow>('restores', {
     request: 'json',
     files: 'json',
     undid: 'json',
     redid: 'json',
+    extentsBefore: 'json',
     applied: 'boolean',
     told: 'boolean',
   }),

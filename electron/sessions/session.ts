@@ -18,6 +18,7 @@ import { LastScreen } from './agent/last-screen';
 import { PromptQueue } from './agent/prompt-queue';
 import type { Context } from './context';
 import { launchAgent } from './launch';
+import { SnapshotHistory } from './restore/history';
 import { Setup } from './setup';
 import { SideShell } from './side-shell';
 
@@ -31,6 +32,7 @@ export type LockedSession = Session & { readonly [lockHeld]: true };
 /** One session: what is stored of it, and, while there is one, its running agent. */
 export class Session {
   readonly timeline: Timeline;
+  readonly history = new SnapshotHistory(this);
   readonly queue: PromptQueue;
   readonly setup: Setup;
   readonly shell: SideShell;
@@ -286,6 +288,7 @@ export class Session {
     const recording = this.#recording ?? (await this.locked(watch));
     await recording?.refreshBaseline();
     await recording?.latestWritten();
+    await this.history.update();
   }
 
   /** `firstPrompt` is the id of a queued prompt, which goes in the agent's arguments if it can. */
@@ -317,6 +320,7 @@ export class Session {
     const recording = this.#recording;
     if (!recording) return;
     await recording.dispose();
+    await this.history.drained();
     this.#recording = null;
     this.announce();
     await this.context.events.emit('snapshot', this, null);
@@ -335,6 +339,7 @@ export class Session {
   async #snapshotTaken(snapshot: string) {
     await this.context.events.emit('snapshot', this, snapshot);
     await keepLatest(this, snapshot);
+    void this.history.update();
   }
 
   #queueChanged() {
@@ -347,6 +352,7 @@ export class Session {
     // The listeners first: one may hold back the prompts that the end of this turn lets go on.
     this.context.events.emit('turnEnded', this, turn).catch(console.error);
     this.queue.turnEnded(turn);
+    void this.history.update();
   }
 
   #turnOpened(n: number, prompt: string) {

@@ -1,13 +1,17 @@
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';
+export { HistoryCache, sameSource, type History, type Span } from './history/history';
+export type { Presence } from './history/presence';
+export { uniqueSources } from './merge/text-merge';
 export { overlappingPaths, sameVersion, type Edits } from './merge/parallel-edits';
 export { prefixOf } from './objects/bundle';
 export { sizeOf } from './objects/garbage';
 export { whyUnseen, type Position } from './objects/snapshot';
 export { isBefore } from './objects/stamps';
 export { MODE } from './objects/trees';
+export { findDependents } from './restore/dependents';
 export type { FileState } from './restore/plan';
-export type { RestoreOptions, RestoreTarget, SnapshotRange } from './restore/restore';
+export type { RestoreMove, RestoreOptions, RestoreTarget, SnapshotRange } from './restore/restore';
 export type { TimedSnapshot } from './store/amend';
 export { boundedDiff } from './store/bounded-diff';
 export { FolderSet } from './store/folder-set';

@@ -1,7 +1,7 @@
 import type { Turn } from '../../shared/turns';
 import { listSome } from '../../shared/words';
 import { nameFromPrompt } from '../base/names';
-import type { RestoreRow } from '../db';
+import type { Extent, RestoreRow } from '../db';
 
 const MAX_TURNS = 3;
 const MAX_FILES = 6;
@@ -15,7 +15,11 @@ export const withoutNote = (prompt: string) => prompt.replace(NOTE, ' ').trim();
 export const opensPrompt = (typed: string) => /^[\p{L}"'`(@]/u.test(typed);
 
 /** One line that tells the agent the net effect of restores. Null if they cancel out. */
-export function noteOf(restores: RestoreRow[], describeTurn: (n: number) => string): string | null {
+export function noteOf(
+  restores: RestoreRow[],
+  now: Map<number, { extent: Extent }>,
+  describeTurn: (n: number) => string,
+): string | null {
   const standing = new Map<number, RestoreRow>();
   for (const restore of restores) {
     const { request } = restore;
@@ -23,17 +27,21 @@ export function noteOf(restores: RestoreRow[], describeTurn: (n: number) => stri
   }
   if (standing.size === 0) return null;
 
-  const [undone, returned, partly] = [new Set<number>(), new Set<number>(), new Set<number>()];
-  for (const { request, undid, redid } of standing.values()) {
-    for (const n of undid) if (!returned.delete(n)) undone.add(n);
-    for (const n of redid) if (!undone.delete(n)) returned.add(n);
-    if (request.kind === 'undo' && !undid.includes(request.turn)) partly.add(request.turn);
+  const before = new Map(restores.toReversed().flatMap(({ extentsBefore }) => Object.entries(extentsBefore)));
+  const byVerb = new Map<string, number[]>(
+    ['undid', 'undid some of', 'put back some of', 'put back'].map((verb) => [verb, []]),
+  );
+  for (const [n, was] of before) {
+    const is = now.get(Number(n))?.extent;
+    const verb =
+      is === 'part' ? (was === 'whole' ? 'put back some of' : 'undid some of') : is === 'whole' ? 'undid' : 'put back';
+    if (is === 'part' || is !== was) byVerb.get(verb)!.push(Number(n));
   }
-  const clause = (verb: string, turns: Set<number>) =>
-    turns.size > 0
-      ? `${verb} your changes for ${listSome([...turns].sort((a, b) => a - b).map(describeTurn), MAX_TURNS)}`
-      : [];
-  const deeds = [clause('undid', undone), clause('undid some of', partly), clause('put back', returned)].flat();
+  const deeds = [...byVerb].flatMap(([verb, turns]) =>
+    turns.length > 0
+      ? `${verb} your changes for ${listSome(turns.sort((a, b) => a - b).map(describeTurn), MAX_TURNS)}`
+      : [],
+  );
   const files = listSome([...new Set([...standing.values()].flatMap((restore) => restore.files))], MAX_FILES);
   const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${files}`;
   return `[Turnwise: ${text.replace(/\s+/g, ' ').replaceAll('.]', '. ]')}.]`;

@@ -1,9 +1,10 @@
 import { EventPublisher } from '@orpc/client';
+import { isDeepStrictEqual } from 'node:util';
 import type { NotCovered } from '../../shared/snapshots';
 import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
 import { sumUsage, usageOf, type Usage } from '../../shared/usage';
 import { Refusal } from '../base/refusal';
-import type { Database, RestoreRow, TurnRow } from '../db';
+import type { Database, Extent, RestoreRow, TurnRow } from '../db';
 import { describeTurn, noteOf } from './note';
 import type { TurnStart } from './recorder';
 import { TurnRows } from './turn-rows';
@@ -35,10 +36,10 @@ export class Timeline {
 
   get totals(): Totals {
     if (this.#totals) return this.#totals;
-    const turns = this.rows.all(['added', 'removed']);
+    const turns = this.rows.all(['added', 'removed', 'presence']);
     const undone = undoneTurns(this.restoreRows());
     const sum = (field: 'added' | 'removed') =>
-      turns.reduce((total, turn) => total + (undone.has(turn.n) ? 0 : turn[field]), 0);
+      turns.reduce((total, turn) => total + ((turn.presence?.undone ?? undone.has(turn.n)) ? 0 : turn[field]), 0);
     return (this.#totals = { turnCount: turns.length, added: sum('added'), removed: sum('removed') });
   }
 
@@ -48,7 +49,34 @@ export class Timeline {
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.rows.matching(match).map(({ sessionId: _, ...turn }) => ({ ...turn, undone: undone.has(turn.n) }));
+    return this.rows.matching(match).map(({ sessionId: _, presence, ...turn }) => ({
+      ...turn,
+      ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
+    }));
+  }
+
+  /** How much of each turn is undone, with the files of a part. */
+  extents(): Map<number, { extent: Extent; files: string }> {
+    const logged = undoneTurns(this.restoreRows());
+    return new Map(
+      this.rows.all(['presence']).map(({ n, presence }) => {
+        const files = presence?.partlyUndone.join('\0') ?? '';
+        return [n, { extent: (presence?.undone ?? logged.has(n)) ? 'whole' : files ? 'part' : 'none', files }];
+      }),
+    );
+  }
+
+  /** Notes which turns a restore has taken from or put back, given the extents from before it. */
+  noteExtents(n: number, before: ReturnType<Timeline['extents']>): void {
+    const now = this.extents();
+    const { request } = this.restoreRows().find((restore) => restore.n === n)!;
+    const changed = [...before].filter(
+      ([turn, was]) => !isDeepStrictEqual(was, now.get(turn)) || (request.kind === 'undo' && request.turn === turn),
+    );
+    const extentsBefore = Object.fromEntries(changed.map(([turn, { extent }]) => [turn, extent]));
+    this.database.restores.update({ sessionId: this.sessionId, n }, { extentsBefore });
+    this.#note = undefined;
+    this.onChange();
   }
 
   lastTurns(most: number): Turn[] {
@@ -89,6 +117,7 @@ export class Timeline {
       notCovered,
       pre: null,
       post: null,
+      presence: null,
     });
     this.#publish({ type: 'turn', turn: this.turn(n) });
     return n;
@@ -99,6 +128,7 @@ export class Timeline {
     const [row] = this.rows.matching({ n });
     if (!row || given.length === 0) return;
     this.rows.put({ ...row, ...Object.fromEntries(given) });
+    if (patch.presence !== undefined) this.#note = undefined;
     if (patch.tokens ?? patch.endedAt) this.#usage = null;
     this.#publish({ type: 'turn', turn: this.turn(n) });
   }
@@ -120,8 +150,14 @@ export class Timeline {
   }
 
   /** Noted before the first write, so that a crash cannot leave a restore that nobody can reverse. */
-  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied' | 'told'>): void {
-    this.database.restores.insert({ ...restore, sessionId: this.sessionId, applied: false, told: false });
+  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied' | 'told' | 'extentsBefore'>): void {
+    this.database.restores.insert({
+      ...restore,
+      sessionId: this.sessionId,
+      applied: false,
+      told: false,
+      extentsBefore: {},
+    });
   }
 
   markApplied(n: number): void {
@@ -135,7 +171,8 @@ export class Timeline {
   get note(): string | null {
     if (this.#note !== undefined) return this.#note;
     const untold = this.restoreRows().filter(({ told, request }) => !told && request.kind !== 'rescue');
-    return (this.#note = noteOf(untold, (n) => describeTurn(this.turn(n))));
+    return (this.#note =
+      untold.length === 0 ? null : noteOf(untold, this.extents(), (n) => describeTurn(this.turn(n))));
   }
 
   markTold(): void {

@@ -4,7 +4,7 @@ import type { RestoreRow } from '../db';
 type UndoEffect = Pick<RestoreRow, 'undid' | 'redid'>;
 type LoggedRestore = UndoEffect & Pick<RestoreRow, 'n' | 'afterTurn' | 'request'>;
 
-/** The turns whose changes these restores, in order, have taken out of the folder. */
+/** The turns whose changes these restores, in order, were asked to take out. The files have the last word. */
 export function undoneTurns(restores: UndoEffect[]): Set<number> {
   const undone = new Set<number>();
   for (const { undid, redid } of restores) {
@@ -33,7 +33,10 @@ export function flipsOf(request: RestoreRequest, restores: LoggedRestore[], turn
 function undoneAfter(request: RestoreRequest, restores: LoggedRestore[], turnCount: number): Set<number> {
   switch (request.kind) {
     case 'undo':
-      return undoneTurns([...restores, { undid: [request.turn, ...(request.also ?? [])], redid: [] }]);
+      return undoneTurns([
+        ...restores,
+        { undid: [...(request.file ? [] : [request.turn]), ...(request.also ?? [])], redid: [] },
+      ]);
     case 'redo':
       return undoneTurns([...restores, { undid: [], redid: [request.turn] }]);
     case 'back': {

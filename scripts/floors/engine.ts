@@ -15,7 +15,7 @@ export const engine: Layout = {
     ['main', 'preload', 'desktop', 'cli'],
   ],
   uses: {
-    bisect: ['checks', 'review'],
+    bisect: ['checks'],
     goals: ['checks', 'reviewer'],
     landing: ['checks'],
     overlaps: ['landing'],

@@ -8,9 +8,16 @@ export function turnRoutes(sessions: Sessions) {
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 
   return {
-    list: api.list.handler(({ input }) =>
-      input.last ? of(input).timeline.lastTurns(input.last) : of(input).timeline.turns(),
-    ),
+    list: api.list.handler(async ({ input }) => {
+      const session = of(input);
+      if (input.last) return session.timeline.lastTurns(input.last);
+      // Which turns are undone follows the files, and they may just have changed.
+      const mayHaveChanged = session.watching
+        ? !session.atWork && !session.submitting
+        : session.timeline.restoreRows().length > 0;
+      if (mayHaveChanged) await session.lookAtFolder().catch(() => {});
+      return session.timeline.turns();
+    }),
     watch: api.watch.handler(({ input, signal }) => of(input).timeline.watch(signal)),
     start: api.start.handler(({ input }) => startTurn(of(input), input.prompt)),
     end: api.end.handler(({ input }) => endTurn(of(input))),

@@ -37,7 +37,12 @@ export async function findCause(context: Context, session: Session, request: Req
 
   async function without(step: number) {
     const { from, to, author } = steps[step]!.origin!;
-    const snapshot = await store.reversed(cwd, { pre: from, post: to }, present.snapshot);
+    const snapshot = await store.reversed(
+      cwd,
+      session.history.until(present.snapshot),
+      { pre: from, post: to },
+      present.snapshot,
+    );
     if (!snapshot) return null;
     await store.keep(id, 'bisect/without', snapshot);
     // Extra folders stay as they are.

@@ -1,9 +1,8 @@
 import type { Cause } from '../../../shared/bisect';
 import type { Check, CheckResult } from '../../../shared/checks';
-import type { Session } from '../../sessions';
+import { historyOf, type Session } from '../../sessions';
 import type { Store } from '../../snapshots';
 import { verifierOf } from '../checks';
-import { historyOf } from '../review';
 import type { FolderState } from './search';
 import { placeAfter } from './wording';
 

@@ -1,5 +1,5 @@
 import type { Turn } from '../../../shared/turns';
-import { shortened } from '../../../shared/words';
+import { listSome, shortened } from '../../../shared/words';
 
 const SUBJECT_LENGTH = 72;
 const MAX_BODY_LENGTH = 4000;
@@ -13,7 +13,9 @@ const FOLLOW_UP = /^(Fix the failing checks?|Not met yet|Go on with the goal): /
 const ADDITION =
   /\n\n(Before you finish, run these checks\. .*(\n- [^]*)|Keep working until it holds\. Do not weaken.*)$/;
 
-type TurnPrompt = Pick<Turn, 'n' | 'prompt'>;
+type TurnPrompt = Pick<Turn, 'n' | 'prompt'> & Partial<Pick<Turn, 'partlyUndone'>>;
+
+const PARTLY = 'partly undone';
 
 const tidy = (text: string) =>
   text
@@ -33,8 +35,8 @@ function subjectOf({ n, prompt }: TurnPrompt): string {
 export function turnMessage(turn: TurnPrompt): string {
   const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt).replace(ADDITION, '')];
   const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
-  if (!body) return subject;
-  return `${subject}\n\n${shortened(body, MAX_BODY_LENGTH)}`;
+  const undone = turn.partlyUndone?.length ? `This was ${PARTLY}, in ${listSome(turn.partlyUndone, 10)}.` : '';
+  return [subject, shortened(body, MAX_BODY_LENGTH), tidy(undone)].filter(Boolean).join('\n\n');
 }
 
 /** One message for these turns, and for landed turns that have been undone since. */
@@ -42,7 +44,10 @@ export function draftMessage(all: TurnPrompt[], takenBack: TurnPrompt[], title?:
   const asked = all.filter(({ prompt }) => !FOLLOW_UP.test(prompt));
   const turns = asked.length > 0 ? asked : all;
   if (turns.length === 1 && takenBack.length === 0) return turnMessage(turns[0]!);
-  const lines = [...turns.map(subjectOf), ...takenBack.map((turn) => `Undo "${subjectOf(turn)}"`)];
+  const lines = [
+    ...turns.map((turn) => subjectOf(turn) + (turn.partlyUndone?.length ? ` (${PARTLY})` : '')),
+    ...takenBack.map((turn) => `Undo "${subjectOf(turn)}"`),
+  ];
   if (lines.length <= 1) return lines[0] ?? title ?? OUTSIDE;
   const listed =
     lines.length > MAX_LISTED ? [...lines.slice(0, MAX_LISTED), `${lines.length - MAX_LISTED} more`] : lines;

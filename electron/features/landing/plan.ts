@@ -17,7 +17,7 @@ import { replay } from './replay';
 import { findLandingReverts } from './reverts';
 import type { LandingRow } from './rows';
 import type { SessionWork } from './session-work';
-import { isEmptied, listSteps } from './steps';
+import { listSteps } from './steps';
 import { danglingLinks, ownLinks } from './submodules';
 import { findPush, localBranch, type Branch, type Push } from './target';
 import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
@@ -62,12 +62,9 @@ export async function planLanding(
   const dropped: Files = new Map([...strays, ...dangling].map((file) => [file, null]));
   const [tree, workTree] = await Promise.all([editTree(git, merged.tree, dropped), editTree(git, work.tree, dropped)]);
   const files = await listFiles(git, tip, tree);
-  const paths = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
 
   const landed = new Set(last?.turns);
-  const pending = sessionWork.turns
-    .filter(({ n, undone, files }) => !undone && !landed.has(n) && files.length > 0)
-    .filter((turn) => !isEmptied(session, turn, paths));
+  const pending = sessionWork.turns.filter(({ n, undone, files }) => !undone && !landed.has(n) && files.length > 0);
   const takenBack = sessionWork.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
   const message = draftMessage(pending, takenBack, last ? undefined : chosenName(context, sessionWork.turns));
   const conflicts = conflictNames(merged);

@@ -26,6 +26,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   if (context.present) {
     return context.atRest(async (shared) => {
       const snapshot = shared && (await shared.folder.capture());
+      await session.history.update(snapshot);
       const withheld = await listOnceIgnored(context, snapshot);
       const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
       const warnings = await landingWarnings(session, snapshot);

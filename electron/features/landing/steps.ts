@@ -1,5 +1,4 @@
 import type { FileChange } from '../../../shared/snapshots';
-import type { Turn } from '../../../shared/turns';
 import { toBytes, type BytePath } from '../../base/byte-paths';
 import type { RestoreRow } from '../../db';
 import type { Session } from '../../sessions';
@@ -22,7 +21,7 @@ export interface HistoryStep extends HistorySpan {
   /** False for what is undone or has landed. */
   lands: boolean;
   changes: FileChange[];
-  /** Files in which a part of a turn was undone after this step. */
+  /** Files in which a part of a turn may have been undone after this step. */
   partlyUndone: BytePath[];
 }
 
@@ -71,7 +70,7 @@ export async function listSteps(store: Store, spans: HistorySpan[], last?: Landi
 }
 
 const filesUndoneBy = ({ request, files }: RestoreRow) =>
-  request.kind === 'undo' && request.file ? [request.file, ...files] : [];
+  request.kind === 'undo' ? [...(request.file ? [request.file] : []), ...files] : [];
 
 /** Where a restore gave a file its old name back, the steps since the rename get that name too. */
 async function followUndoneRenames(store: Store, steps: HistoryStep[]) {
@@ -98,14 +97,4 @@ async function followUndoneRenames(store: Store, steps: HistoryStep[]) {
       });
     }
   }
-}
-
-/** Whether a turn was undone piece by piece, until none of its work is in the files that land. */
-export function isEmptied({ timeline }: Session, { n, files }: Turn, landing: Set<string>): boolean {
-  const reversed = new Set(timeline.restores().flatMap((restore) => (restore.reversed ? [restore.n] : [])));
-  const restores = timeline.restoreRows().filter((restore) => !reversed.has(restore.n));
-  const redone = restores.findLastIndex(({ request }) => request.kind === 'redo' && request.turn === n);
-  const pieces = restores.slice(redone + 1).filter(({ request }) => request.kind === 'undo' && request.turn === n);
-  const whole = new Set(pieces.filter(({ request }) => !('hunk' in request && request.hunk)).flatMap(filesUndoneBy));
-  return pieces.length > 0 && files.every((file) => whole.has(file) || !landing.has(file));
 }

@@ -1,16 +1,21 @@
 import type { UndoForecast } from '../../../shared/review';
-import { goneIn, snapshotsOf, turnsTouching, type Session } from '../../sessions';
+import { asDependents, undoMove, type Session } from '../../sessions';
+import { findDependents } from '../../snapshots';
 
 export async function forecastUndo(session: Session, n: number): Promise<UndoForecast> {
-  const store = await session.store();
-  const turn = session.timeline.turn(n);
-  const span = { ...snapshotsOf(turn), gone: goneIn(turn) };
-  const { conflicts, changes, onlyCopy } = await store.tryReversing(
-    session.row.cwd,
-    span,
-    session.row.latest ?? span.post,
-  );
-  if (conflicts.length === 0 && onlyCopy) return { status: 'only-copy', reason: onlyCopy };
-  if (conflicts.length === 0) return { status: changes > 0 ? 'clean' : 'unchanged' };
-  return { status: 'conflict', files: conflicts, turns: await turnsTouching(store, session.timeline, n, conflicts) };
+  const { row, timeline, atWork } = session;
+  const move = undoMove(timeline.turn(n));
+  // During a turn, `latest` and that turn's `post` are written a moment apart.
+  const now = (atWork ? timeline.lastTurns(1)[0]?.post : null) ?? row.latest ?? move.post;
+  const history = session.history.until(now);
+  return (await session.store()).withHistory(row.cwd, history, now, async (rehearsal): Promise<UndoForecast> => {
+    const attempt = await rehearsal.attempt([move]);
+    if ('files' in attempt) {
+      const { sources } = await findDependents(rehearsal, history.spans, move, []);
+      return { status: 'conflict', files: attempt.files, ...asDependents(sources) };
+    }
+    const reason = await rehearsal.onlyCopy(attempt.stages);
+    if (reason) return { status: 'only-copy', reason };
+    return { status: attempt.stages.some(([, { plan }]) => plan.steps.length > 0) ? 'clean' : 'unchanged' };
+  });
 }

@@ -1,9 +1,8 @@
 import type { Author, Blame, OutsideEdit } from '../../../shared/review';
 import type { FileChange } from '../../../shared/snapshots';
-import type { Session } from '../../sessions';
+import { historyOf, type Session } from '../../sessions';
 import { totalsOf } from '../../turns';
 import { blame } from './blame';
-import { historyOf } from './spans';
 
 type Summary = ReturnType<typeof totalsOf>;
 
@@ -17,7 +16,7 @@ export class History {
   async outsideEdits(): Promise<OutsideEdit[]> {
     if (this.session.row.expired) return [];
     const gaps = (await this.#spans()).filter(({ author, files }) => author === 'outside' && files.length > 0);
-    return gaps.map(({ author: _, ...edit }) => edit);
+    return gaps.map(({ author: _, by: __, ...edit }) => edit);
   }
 
   /** Each change to the file that is now called `path`, oldest first, back through its renames. */

@@ -1,4 +1,3 @@
 export { draftsOf } from './drafts';
 export { reviewFeature } from './feature';
 export type { PlacedFinding } from './findings';
-export { historyOf } from './spans';

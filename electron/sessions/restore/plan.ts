@@ -8,10 +8,6 @@ interface Plan {
   request: RestoreRequest;
   target: RestoreTarget;
   title: string;
-  /** Turns after this one can be the cause of a conflict. */
-  since: number;
-  /** The turn of which it takes out only a part. */
-  partial?: SnapshotRange;
 }
 
 /** Says in snapshots what the user has asked for in turns. */
@@ -22,17 +18,20 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
     if (!last) throw new Refusal(`There is no restore ${request.restore ?? 'to reverse'} in this session.`);
     return {
       request: { kind: 'oops', restore: last.n },
-      target: { kind: 'oops', pre: last.safety, post: last.result },
+      target: { kind: 'oops', pre: last.safety, post: last.result, by: { kind: 'restore', n: last.n } },
       title: last.request.kind === 'oops' ? `Reversed restore ${last.n}` : `Reversed “${last.title}”`,
-      since: last.afterTurn,
     };
   }
 
   const since = request.turn;
   const span = snapshotsOf(timeline.turn(since));
-  if (request.kind === 'undo') return planUndo(store, timeline, request, span);
+  if (request.kind === 'undo') return planUndo(store, timeline, request);
   if (request.kind === 'redo')
-    return { request, target: { kind: 'replay', ...span }, title: `Put turn ${since} back`, since };
+    return {
+      request,
+      target: { kind: 'replay', ...span, by: { kind: 'turn', n: since } },
+      title: `Put turn ${since} back`,
+    };
   const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
   const crossed = timeline.turns().filter(({ n }) => n > since || (n === since && request.before));
   const history = { gone: crossed.flatMap(goneIn), between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))] };
@@ -40,27 +39,21 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
     request,
     target: { kind: 'match', snapshot: request.before ? span.pre : span.post, ...history },
     title,
-    since,
   };
 }
 
-async function planUndo(
-  store: Store,
-  timeline: Timeline,
-  request: RestoreRequest & { kind: 'undo' },
-  span: SnapshotRange,
-): Promise<Plan> {
+async function planUndo(store: Store, timeline: Timeline, request: RestoreRequest & { kind: 'undo' }): Promise<Plan> {
   const { turn: since, hunk } = request;
   const also = [...new Set(request.also)].sort((a, b) => a - b);
   if (also.some((n) => n <= since)) throw new Refusal(`Only turns after turn ${since} can be undone with it.`);
-  const spanOf = (n: number) => ({ ...snapshotsOf(timeline.turn(n)), gone: goneIn(timeline.turn(n)) });
-  const target = { kind: 'reverse', ...spanOf(since), later: also.map(spanOf) } as const;
+  const later = also.toReversed().map((n) => undoMove(timeline.turn(n)));
+  const target = { kind: 'reverse', ...undoMove(timeline.turn(since)), later } as const;
   if (!request.file) {
     if (hunk) throw new Refusal('A hunk needs its file.');
-    return { request, target, title: `Undid ${turnList([since, ...also])}`, since };
+    return { request, target, title: `Undid ${turnList([since, ...also])}` };
   }
 
-  const changes = await store.changes(span.pre, span.post);
+  const changes = await store.changes(target.pre, target.post);
   const change =
     changes.find(({ path }) => path === request.file) ?? changes.find(({ oldPath }) => oldPath === request.file);
   if (!change) throw new Refusal(`Turn ${since} did not change ${request.file}.`);
@@ -69,12 +62,16 @@ async function planUndo(
     request,
     target: { ...target, file: change.path, hunk },
     title: `Undid ${what}${also.length > 0 ? `, and ${turnList(also)}` : ''}`,
-    since,
-    partial: span,
   };
 }
 
-export const goneIn = ({ notCovered }: Turn) =>
+export const undoMove = (turn: Turn) => ({
+  ...snapshotsOf(turn),
+  by: { kind: 'turn', n: turn.n } as const,
+  gone: goneIn(turn),
+});
+
+export const goneIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
   notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));
 
 export function snapshotsOf({ n, pre, post, outcome }: Turn): SnapshotRange {

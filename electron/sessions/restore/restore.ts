@@ -1,20 +1,21 @@
 import { createHash } from 'node:crypto';
-import type { FileChange, Resolutions } from '../../../shared/snapshots';
-import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
+import type { FileChange, MergedPlace } from '../../../shared/snapshots';
+import type { RestoreChoices, RestoreResult } from '../../../shared/turns';
+import { sourceList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { RestoreRow } from '../../db';
 import type { RestoreOptions as StoreOptions, Store } from '../../snapshots';
-import { flipsOf, refNumber, restoreId, type LockedFolders, type Timeline } from '../../turns';
+import { flipsOf, refNumber, restoreId, type LockedFolders } from '../../turns';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
+import { asDependents, dependentsOf } from './dependents';
 import { planRequest } from './plan';
 
-export interface RestoreOptions {
-  request: RestoreRequest;
+export interface RestoreOptions extends RestoreChoices {
   dryRun: boolean;
   force: boolean;
-  resolutions: Resolutions;
   previewed?: string;
+  withTexts?: boolean;
 }
 
 /** The one path by which restores write to a session's folder. */
@@ -46,41 +47,64 @@ async function restoreLocked(
 ): Promise<RestoreResult> {
   const { store, folder } = shared;
   const { timeline } = session;
-  const { request, target, title, since, partial } = await planRequest(store, timeline, options.request);
-  const undoEffect = flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount);
-  const { n, ...log } = logging(store, session, async (result) => {
-    // A turn that was undone in parts counts as undone once nothing of it is left.
-    const rest = partial && (await store.tryReversing(session.row.cwd, partial, result));
-    const isPartial = rest && rest.changes + rest.conflicts.length > 0;
-    return { request, title, ...undoEffect, undid: undoEffect.undid.filter((turn) => !isPartial || turn !== since) };
-  });
-  const accepts = (changes: FileChange[]) => !options.previewed || options.previewed === planIdOf(changes);
+  const { request, target, ...plan } = await planRequest(store, timeline, options.request);
+  let { title } = plan;
+  if (request.kind === 'undo' && request.outside && target.kind === 'reverse') {
+    const { sources, later } = await dependentsOf(session, target, await folder.capture());
+    const { turns, outside } = asDependents(sources);
+    // A turn goes only at the user's word, so one that is needed too is a conflict.
+    target.later = later.filter(({ by }) => by?.kind !== 'turn' || !turns.includes(by.n));
+    if (outside.length > 0) title += `, with ${sourceList(outside)}`;
+  }
+  const { n, ...log } = logging(store, session, ({ places }) => ({
+    request,
+    title: title + waysOf(places),
+    ...flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount),
+  }));
+  const accepts: StoreOptions['accepts'] = (effect) => !options.previewed || options.previewed === planIdOf(effect);
   if (!options.dryRun) await shared.interruptChecks();
-  const outcome = await folder.restore(target, { ...options, ...log, accepts });
+  if (!options.dryRun) await session.history.drained();
+  const before = timeline.extents();
+  const outcome = await folder.restore(target, { ...options, ...log, accepts, history: session.history.until(null) });
 
   if (outcome.status === 'refused') return outcome;
   if (outcome.status === 'conflict') {
-    return { ...outcome, turns: await turnsTouching(store, timeline, since, outcome.files) };
+    const { texts, ...conflict } = outcome;
+    const sources =
+      target.kind === 'reverse'
+        ? (await dependentsOf(session, target, await folder.capture())).sources
+        : (conflict.conflicts ?? []).flatMap(({ by }) => by);
+    return { ...conflict, ...asDependents(sources), ...(options.withTexts && { texts }) };
   }
   const done = timeline.restores().find((logged) => logged.n === n) ?? null;
   if (done) {
+    await session.history.update();
+    timeline.noteExtents(n, before);
     await Promise.all(neighbours.map((each) => each.context.events.emit('restored', each)));
     await Promise.all(shared.users.map((user) => user.refreshBaseline()));
   }
-  return { ...outcome, planId: planIdOf(outcome.changes), restore: done };
+  return { ...outcome, planId: planIdOf(outcome), restore: done };
 }
 
-/** Stands for what a preview lists: the files, and what happens to each. */
-const planIdOf = (changes: FileChange[]) =>
+/** How conflicts were settled, for a restore's title. */
+function waysOf(places: MergedPlace[]): string {
+  const [only, other] = new Set(places.map(({ how }) => how).filter((how) => how !== 'merged'));
+  if (other || only === 'written') return ', settling its conflicts';
+  return only ? (only === 'kept' ? ', keeping the later work' : ', with what builds on it') : '';
+}
+
+/** Stands for what a preview lists: the files, what happens to each, and the places that were merged or settled. */
+const planIdOf = ({ changes, places }: { changes: FileChange[]; places: MergedPlace[] }) =>
   createHash('sha1')
     .update(JSON.stringify(changes.map(({ status, oldPath, path }) => [status, oldPath, path])))
+    .update(JSON.stringify(places.map(({ path, how, diff, laterLinesLost }) => [path, how, diff, laterLinesLost])))
     .digest('hex');
 
 /** Writes the only copy of a deleted worktree's work into the new one. Extra folders were never lost. */
 export async function restoreRescued(session: LockedSession, snapshot: string): Promise<void> {
   const { store, folder } = (await session.recording()).shared;
   const title = 'Rebuilt the deleted worktree from its last snapshot';
-  const log = logging(store, session, async () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));
+  const log = logging(store, session, () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));
   const outcome = await folder.main.restore({ kind: 'match', snapshot }, { ...log, dryRun: false, force: true });
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
 }
@@ -89,14 +113,14 @@ export async function restoreRescued(session: LockedSession, snapshot: string): 
 function logging(
   store: Store,
   session: Session,
-  describe: (result: string) => Promise<Pick<RestoreRow, 'request' | 'title' | 'undid' | 'redid'>>,
+  describe: (effect: { places: MergedPlace[] }) => Pick<RestoreRow, 'request' | 'title' | 'undid' | 'redid'>,
 ) {
   const { timeline } = session;
   const n = timeline.nextRestoreNumber();
-  const onPlanned: StoreOptions['onPlanned'] = async ({ safety, result, changes }) => {
+  const onPlanned: StoreOptions['onPlanned'] = async ({ safety, result, changes, places }) => {
     await store.keep(timeline.sessionId, `restores/${refNumber(n)}/safety`, safety);
     await store.keep(timeline.sessionId, `restores/${refNumber(n)}/result`, result);
-    const entry = await describe(result);
+    const entry = describe({ places });
     const files = changes.map(({ path }) => path);
     timeline.planRestore({ ...entry, n, at: Date.now(), afterTurn: timeline.totals.turnCount, files, safety, result });
   };
@@ -105,22 +129,4 @@ function logging(
     session.update({ latest: timeline.restoreRows().at(-1)?.result });
   };
   return { n, id: restoreId(timeline.sessionId, n), onPlanned, onApplied };
-}
-
-/** The turns after `since` that changed the files, each followed back through its renames. */
-export async function turnsTouching(
-  store: Store,
-  timeline: Timeline,
-  since: number,
-  files: string[],
-): Promise<number[]> {
-  const turns = timeline.turns().filter(({ n, undone }) => n > since && !undone);
-  const names = new Set(files);
-  const touching: number[] = [];
-  for (const { n, pre, post, files: changed } of turns.toReversed()) {
-    if (!pre || !post || !changed.some((path) => names.has(path))) continue;
-    touching.unshift(n);
-    for (const { path, oldPath } of await store.changes(pre, post)) if (oldPath && names.has(path)) names.add(oldPath);
-  }
-  return touching;
 }

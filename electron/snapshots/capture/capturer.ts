@@ -144,6 +144,12 @@ export class Capturer {
     };
   }
 
+  /** Has the next capture compare these paths with the disk, whatever the watcher says. */
+  recheck(paths: BytePath[]): void {
+    for (const path of new Set(paths.flatMap((one) => [one, ...ancestorsOf(one)])))
+      if (this.top) markChanged(this.top, path, false);
+  }
+
   changedSilently(path: BytePath): boolean {
     return this.silent.has(path);
   }

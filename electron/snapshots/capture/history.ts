@@ -1,11 +1,11 @@
 import { ancestorsOf, listPaths, ROOT, toText, type BytePath } from '../../base/byte-paths';
 import type { Git } from '../../git';
 import type { Position } from '../objects/snapshot';
-import { incomingFiles } from './incoming';
+import { findIncoming } from './incoming';
 
 const describe = ({ branch }: Position) => (branch ? toText(branch).replace('refs/heads/', '') : 'a detached HEAD');
 
-async function switched(git: Git, from: Position, to: Position): Promise<boolean> {
+export async function switched(git: Git, from: Position, to: Position): Promise<boolean> {
   if (from.branch === to.branch) return false;
   if (!from.branch || !to.branch) return true;
   // A branch that was only renamed says so in its log.
@@ -20,11 +20,15 @@ async function rewritten(git: Git, from: Position, to: Position): Promise<boolea
   return code !== 0;
 }
 
-/** Why taking back the changes to `paths` between `pre` and `post` could revert work that is not the session's. */
+/**
+ * Why taking back the changes to `paths` between `pre` and `post` could revert work that is not the session's. With
+ * `own`, what came in is known to be no part of those changes, and later work stays, so rewritten history does no harm.
+ */
 export async function historyHazard(
   git: Git,
   { pre, post, now }: { pre: Position; post: Position; now: Position },
   paths: BytePath[],
+  own = false,
 ): Promise<string | undefined> {
   const spans = [[pre, post] as const, [post, now] as const];
   for (const [from, to] of spans) {
@@ -32,12 +36,12 @@ export async function historyHazard(
       return `This restore crosses a branch switch, from ${describe(from)} to ${describe(to)}. It could put one branch's files on the other.`;
     }
   }
-  for (const [from, to] of spans) {
+  for (const [from, to] of own ? [] : spans) {
     if (await rewritten(git, from, to)) {
       return `This restore crosses rewritten history (a rebase, reset or amend) on ${describe(to)}. It could revert work that the new commits hold.`;
     }
   }
-  const incoming = await incomingFiles(git, pre, post, now.branch);
+  const { files: incoming } = await findIncoming(git, pre, post, now.branch);
   // A commit that moves a submodule names only its directory.
   const reverted = paths.filter((path) => [path, ...ancestorsOf(path)].some((one) => incoming.has(one)));
   if (reverted.length === 0) return undefined;

@@ -56,10 +56,13 @@ function onNoOtherBranch(git: Git, range: string[], branch: BytePath | null): Pr
   return git.lines(['rev-list', ...range, '--not', ...exclude, '--branches', '--remotes']);
 }
 
-/** Lines for `diff-tree --stdin`: each commit that arrived, and each merge of one with the parent that it went into. */
-async function arrivals(git: Git, range: string[], own: Set<string>): Promise<string[]> {
+/**
+ * `lines` are for `diff-tree --stdin`: each commit that arrived, and each merge of one with the parent that it went
+ * into. `tips` are the newest commits that hold what arrived and nothing that was made here in the range.
+ */
+async function arrivals(git: Git, range: string[], own: Set<string>) {
   const lines = [];
-  const bringing = new Set<string>();
+  const [bringing, withOwn, tips] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const line of await git.lines(['rev-list', '--parents', '--topo-order', '--reverse', ...range])) {
     const [id = '', ...parents] = line.split(' ');
     const brings = parents.some((parent) => bringing.has(parent));
@@ -67,8 +70,13 @@ async function arrivals(git: Git, range: string[], own: Set<string>): Promise<st
     if (brings || arrived) bringing.add(id);
     if (arrived) lines.push(id);
     if (brings && parents.length > 1) lines.push(`${id} ${parents.find((one) => !bringing.has(one)) ?? parents[0]}`);
+    if (own.has(id) || parents.some((parent) => withOwn.has(parent))) withOwn.add(id);
+    else if (brings || arrived) {
+      for (const parent of parents) tips.delete(parent);
+      tips.add(id);
+    }
   }
-  return lines;
+  return { lines, tips: [...tips] };
 }
 
 /** Where an unfinished merge, which has no commit to ask, puts `files`: it follows moved files and directories. */
@@ -90,21 +98,22 @@ async function renamedHere(git: Git, head: string, merging: string, files: ByteP
   );
 }
 
-/** The files changed by commits that arrived between two positions, on the branch that is now called `branch`. */
-export async function incomingFiles(
+/** The commits that arrived between two positions on the branch that is now called `branch`, and the files that they change. */
+export async function findIncoming(
   git: Git,
   from: Position,
   to: Position,
   branch: BytePath | null,
-): Promise<Set<BytePath>> {
+): Promise<{ files: Set<BytePath>; tips: string[] }> {
   const old = [from.head, from.merging].filter((id) => id !== null);
   const tips = [to.head, to.merging].filter((id) => id !== null).filter((id) => !old.includes(id));
-  if (tips.length === 0) return new Set();
+  if (tips.length === 0) return { files: new Set(), tips };
   const range = ['--ignore-missing', ...tips, ...old.map((id) => `^${id}`)];
   const own = (await madeBetween(git, from, to, branch)) ?? (await onNoOtherBranch(git, range, branch));
   const arrived = await arrivals(git, range, new Set(own));
-  if (arrived.length === 0) return new Set();
+  if (arrived.lines.length === 0) return { files: new Set(), tips: [] };
   const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
-  const files = await git.fields(args, { input: `${arrived.join('\n')}\n` });
-  return new Set([...files, ...(to.head && to.merging ? await renamedHere(git, to.head, to.merging, files) : [])]);
+  const files = await git.fields(args, { input: `${arrived.lines.join('\n')}\n` });
+  const renamed = to.head && to.merging ? await renamedHere(git, to.head, to.merging, files) : [];
+  return { files: new Set([...files, ...renamed]), tips: arrived.tips };
 }

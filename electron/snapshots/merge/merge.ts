@@ -1,12 +1,23 @@
+import type { FileVersion } from '../../../shared/snapshots';
 import { decodeBytes, sliceBytes, splitBytes, type BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from '../objects/object-writer';
 import { asDamage, Damaged, isObjectId, type Objects } from '../objects/objects';
-import type { Unmerged } from './conflicts';
 
 const SIGNATURE = 'Turnwise <> 0 +0000';
 
 /** Where a file meets a directory or a link, git reports it under a name with the commit added. */
 const MOVED_ASIDE = /~[0-9a-f]{40}(_\d+)?$/;
+
+/** Long enough that no line of the user's, such as an underlined heading or an old conflict, reads as a marker. */
+export const MARKER_SIZE = 211;
+
+/** A path that git could not merge. A side that lacks it is null. */
+export interface Unmerged {
+  path: BytePath;
+  base: FileVersion | null;
+  current: FileVersion | null;
+  restored: FileVersion | null;
+}
 
 interface Merged {
   /** The merged tree, with conflict markers in the unmerged files. */
@@ -45,8 +56,8 @@ export async function mergeTrees(
   for (const record of records) {
     const [mode = '', blob = '', stage] = record.split(/[ \t]/, 3);
     const path = sliceBytes(record, record.indexOf('\t') + 1).replace(MOVED_ASIDE, '') as BytePath;
-    const entry = unmerged.get(path) ?? { path, current: null, restored: null };
-    if (stage !== '1') entry[stage === '2' ? 'current' : 'restored'] = { blob, mode };
+    const entry = unmerged.get(path) ?? { path, base: null, current: null, restored: null };
+    entry[stage === '1' ? 'base' : stage === '2' ? 'current' : 'restored'] = { blob, mode };
     unmerged.set(path, entry);
   }
   return { tree, unmerged: [...unmerged.values()], reshaped: records.some((record) => MOVED_ASIDE.test(record)) };

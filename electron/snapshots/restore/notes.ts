@@ -1,8 +1,13 @@
 import { listPaths } from '../../base/byte-paths';
-import type { Plan, Reversal } from './plan';
+import type { Reversal } from './plan';
+import type { Stage } from './stages';
 
 /** What a restore leaves alone, in sentences. */
-export function restoreNotes({ pre, post, now }: Reversal, { leftAlone, checkedOut }: Plan): string[] {
+export function restoreNotes({
+  reversal: { pre, post, now },
+  plan: { leftAlone, checkedOut },
+  mixed,
+}: Stage): string[] {
   const unseen = (snapshots: Reversal['now'][], reason: string) => [
     ...new Set(snapshots.flatMap((one) => [...one.unseen].filter(([, why]) => why === reason).map(([path]) => path))),
   ];
@@ -18,7 +23,9 @@ export function restoreNotes({ pre, post, now }: Reversal, { leftAlone, checkedO
   if (checkedOut.length > 0) {
     notes.push(`Left alone, since they were committed before and only not checked out: ${listPaths(checkedOut)}.`);
   }
-  if (pre.position.head !== post.position.head) {
+  if (mixed) notes.push('What came in by a pull, merge or rebase stays.');
+  if (mixed?.length) notes.push(`So does what was done to make that fit, in ${listPaths(mixed)}.`);
+  if (mixed || pre.position.head !== post.position.head) {
     notes.push('Commits stay as they are. The restored files show as uncommitted changes.');
   }
   if (pre.position.stash !== post.position.stash) notes.push('The stash stays as it is.');

@@ -1,16 +1,17 @@
-import type { Conflict, FileChange, FileVersion, Hunk, Resolutions } from '../../../shared/snapshots';
+import type { Conflict, ConflictedFile, FileChange, FileVersion, Hunk, MergedPlace } from '../../../shared/snapshots';
 import { onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import type { Edit } from '../../git';
 import { knownEdits, listChanges } from '../diff/changes';
-import { resolveConflicts } from '../merge/conflicts';
-import { mergeTrees } from '../merge/merge';
-import { joinLines, readLines, withoutHunk } from '../objects/lines';
+import type { FolderHistory } from '../history/history';
+import { mergeReversal } from '../merge/reversal';
+import { Settlement, type Choices } from '../merge/settlement';
+import { joinLines, listHunks, readLines, withoutHunk } from '../objects/lines';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
-import { diffTrees, editTree, fileFinder } from '../objects/trees';
+import { diffTrees, fileFinder } from '../objects/trees';
 import { planDirectories, type DirectoryStep } from './directory-steps';
 import { newlyCheckedOut } from './newly-checked-out';
 
@@ -35,6 +36,8 @@ export interface Plan {
   leftAlone: BytePath[];
   /** Committed files that stay, since the span only checked them out. */
   checkedOut: BytePath[];
+  places: MergedPlace[];
+  brokenSyntax: string[];
 }
 
 /** Every restore takes back what happened from `pre` to `post`, in a folder that is at `now`. */
@@ -47,9 +50,18 @@ export interface Reversal {
   hunk?: Hunk;
 }
 
-interface Unplannable {
+export interface Unplannable {
   unmerged: BytePath[];
   conflicts: Conflict[] | null;
+  texts: ConflictedFile[];
+}
+
+interface MergeOptions {
+  history: FolderHistory;
+  step(): Promise<number>;
+  choices: Choices;
+  /** The span's real start, where `pre` is only that of its own change. A hunk is counted from there. */
+  whole?: Snapshot;
 }
 
 export interface PlanContext {
@@ -58,7 +70,7 @@ export interface PlanContext {
   permissions: Permissions;
 }
 
-async function changeTo(objects: Objects, { pre, post }: Reversal, file: string) {
+async function changeTo(objects: Objects, { pre, post }: Pick<Reversal, 'pre' | 'post'>, file: string) {
   const changes = await listChanges(objects, pre, post);
   const change = changes.find(({ path }) => path === file) ?? changes.find(({ oldPath }) => oldPath === file);
   if (!change) throw new Refusal(`That turn did not change ${file}. Nothing was changed.`);
@@ -74,6 +86,19 @@ async function hunkEdit(objects: Objects, writer: ObjectWriter, change: FileChan
   return { path: toBytes(path), before: after, after: { ...after, blob: await writer.add('blob', joinLines(lines)) } };
 }
 
+/** A hunk of a span's diff may be what came in during it, which is other people's work. */
+async function refuseIncomingHunk(objects: Objects, { path, before, after }: FileChange, hunk: Hunk, own: Snapshot) {
+  const start = await fileFinder(objects, own.files)(toBytes(path));
+  if (!start || start.blob === before?.blob) return;
+  const incoming = before ? await listHunks(objects, before.blob, start.blob) : [hunk];
+  const overlaps = ({ oldStart, oldLines }: Hunk) =>
+    oldStart <= hunk.oldStart + hunk.oldLines && hunk.oldStart <= oldStart + oldLines;
+  if (start.blob !== after?.blob && !incoming.some(overlaps)) return;
+  throw new Refusal(
+    `That hunk holds lines that came in by a pull, merge or rebase. Undo the file instead, which keeps those. Nothing was changed.`,
+  );
+}
+
 function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
   if (!isIgnored(now, path)) return whyUnseen(now, path) !== undefined;
   // Inside an ignored directory, the disk can tell what the snapshot cannot: that nothing is there.
@@ -83,13 +108,14 @@ function isHidden(root: string, now: Snapshot, path: BytePath): boolean {
 export async function planRestore(
   context: PlanContext,
   reversal: Reversal,
-  resolutions: Resolutions = {},
+  { history, step, choices, whole }: MergeOptions,
 ): Promise<Plan | Unplannable> {
   const { root, objects } = context;
   const { pre, post, now, file, hunk } = reversal;
   const writer = new ObjectWriter(objects);
-  const change = file === undefined ? undefined : await changeTo(objects, reversal, file);
+  const change = file === undefined ? undefined : await changeTo(objects, { pre: whole ?? pre, post }, file);
   const partial = change && hunk && (await hunkEdit(objects, writer, change, hunk));
+  if (partial && whole) await refuseIncomingHunk(objects, change, hunk, pre);
   const isWanted = (path: BytePath) => !change || (!partial && [change.path, change.oldPath].includes(toText(path)));
 
   const { edits, unknown } = await knownEdits(objects, post, pre);
@@ -112,12 +138,20 @@ export async function planRestore(
     else taken.push({ ...edit, after });
   }
 
-  const theirs = await editTree(objects, writer, post.files, taken);
-  const merged = await mergeTrees(objects, writer, { base: post.files, ours: now.files, theirs });
-  const unmerged = merged.unmerged.map(({ path }) => path);
-  if (merged.reshaped) return { unmerged, conflicts: null };
-  const resolved = unmerged.length > 0 ? await resolveConflicts(context, writer, merged, resolutions) : merged;
-  if ('open' in resolved) return { unmerged, conflicts: resolved.open };
+  await writer.flush();
+  const settlement = new Settlement(root, choices);
+  const merge = (some: Edit[]) =>
+    mergeReversal({ objects, writer, history, step, settlement }, post.files, some, now.files);
+  let resolved = await merge(taken);
+  if ('tangled' in resolved && choices.side === 'current') {
+    const [kept, rest] = await apartFrom(objects, reversal, resolved.tangled, taken);
+    for (const { path } of kept)
+      settlement.places.push({ path: toText(path), line: 0, how: 'kept', by: [], diff: '', laterLinesLost: 0 });
+    resolved = await merge(rest);
+  }
+  if ('tangled' in resolved) return { unmerged: resolved.tangled, conflicts: null, texts: [] };
+  const { open, texts, places, brokenSyntax } = settlement;
+  if (open.length > 0) return { unmerged: [...new Set(open.map(({ path }) => toBytes(path)))], conflicts: open, texts };
   await writer.flush();
 
   const written = await diffTrees(objects, now.files, resolved.tree);
@@ -129,7 +163,20 @@ export async function planRestore(
   const steps = await addPermissions(context, reversal, result, written, isWanted);
   const directories = change ? [] : await planDirectories(context, reversal, result);
   const staying = [...checkedOut.keys()].filter((path) => !checkedOut.get(path));
-  return { steps, directories, result, reversed: taken.map(({ path }) => path), leftAlone, checkedOut: staying };
+  const reversed = taken.map(({ path }) => path);
+  return { steps, directories, result, reversed, leftAlone, checkedOut: staying, places, brokenSyntax };
+}
+
+/** Splits edits into those at, above or below some paths, with the other half of each rename, and the rest. */
+async function apartFrom(objects: Objects, { pre, post }: Reversal, paths: BytePath[], edits: Edit[]) {
+  const isNear = (name: string) =>
+    paths.map(toText).some((path) => `${path}/`.startsWith(`${name}/`) || name.startsWith(`${path}/`));
+  const changes = (await listChanges(objects, pre, post, Infinity)).map(({ path, oldPath }) => [path, oldPath ?? path]);
+  const near = new Set(changes.filter((names) => names.some(isNear)).flat());
+  return [
+    edits.filter(({ path }) => near.has(toText(path))),
+    edits.filter(({ path }) => !near.has(toText(path))),
+  ] as const;
 }
 
 /** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */

@@ -1,29 +1,73 @@
-import { toBytes, toText, type BytePath } from '../../base/byte-paths';
+import type { MergedPlace } from '../../../shared/snapshots';
+import { listPaths, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { Capture, Capturer } from '../capture/capturer';
 import { historyHazard } from '../capture/history';
 import { nestedHazard } from '../capture/nested';
 import { listChanges } from '../diff/changes';
+import { FolderHistory, HistoryCache, type History } from '../history/history';
 import { ObjectWriter } from '../objects/object-writer';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
+import { diffTrees } from '../objects/trees';
 import { exposedBy, withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
 import { restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
-import { planRestore, type FileStep, type Plan, type PlanContext, type Reversal } from './plan';
-import type { PreparedRestore, RestoreMove, RestoreOptions } from './restore';
+import type { FileStep, PlanContext } from './plan';
+import type { PreparedRestore, ReadyRestore, RestoreMove, RestoreOptions } from './restore';
+import { planMove, type Stage } from './stages';
 import { stashHazard } from './stashes';
 
 export interface RestoreContext extends PlanContext {
   capturer: Capturer;
+  isExtra: boolean;
   /** Shields a snapshot from garbage collection until it is kept. */
   handOut(snapshot: string): string;
 }
 
-type Stage = { move: RestoreMove; reversal: Reversal; plan: Plan };
-
-/** Plans one folder's moves from a full `capture`, and makes every check that comes before the first write. */
+/** Plans one folder's moves, and makes every check that comes before the first write. */
 export async function prepareRestore(
+  context: RestoreContext,
+  moves: RestoreMove[],
+  options: RestoreOptions,
+): Promise<PreparedRestore> {
+  const { objects, capturer } = context;
+  // Going back reads the whole folder. Other moves need be sure only of the paths that they read and write.
+  if (moves.some(({ post }) => post === null)) return planFrom(context, await capturer.capture('full'), moves, options);
+  const verified = new Set<BytePath>();
+  let paths: BytePath[] = [];
+  for (const { pre, post } of moves) {
+    const [before, after] = [await readSnapshot(objects, pre), await readSnapshot(objects, post!)];
+    paths = paths.concat((await diffTrees(objects, after.files, before.files)).map(({ path }) => path));
+  }
+  for (let last: (PreparedRestore & { captured: string }) | undefined; ;) {
+    for (const path of paths) verified.add(path);
+    capturer.recheck(paths);
+    const capture = await capturer.capture('ordinary');
+    if (capture.id === last?.captured) return last;
+    last = { ...(await planFrom(context, capture, moves, options)), captured: capture.id };
+    // A rename can lead to other paths.
+    const reached =
+      last.status === 'ready'
+        ? last.changes.flatMap(({ path, oldPath }) => [path, oldPath ?? path])
+        : last.status === 'conflict'
+          ? last.files
+          : [];
+    paths = reached.map(toBytes).filter((path) => !verified.has(path));
+    if (paths.length === 0) return last;
+  }
+}
+
+/** All that is known without a session's history. */
+const historyOfMoves = (moves: RestoreMove[]): History => ({
+  cache: new HistoryCache(),
+  spans: moves.toReversed().flatMap(({ pre, post, forwards, oops }, index) => {
+    const by = { kind: oops ? 'restore' : 'turn', n: index + 1 } as const;
+    return post === null ? [] : forwards ? { pre: post, post: pre, by } : { pre, post, by };
+  }),
+});
+
+async function planFrom(
   context: RestoreContext,
   capture: Capture,
   moves: RestoreMove[],
@@ -36,26 +80,27 @@ export async function prepareRestore(
     const span = { safety: await readSnapshot(objects, pre), result: await readSnapshot(objects, post!) };
     safety = await withRestoredFiles(context, { ...span, now: safety });
   }
+  const folder = { root, isExtra: context.isExtra && !!options.history };
+  const history = new FolderHistory(objects, folder, options.history ?? historyOfMoves(moves), capture.id);
   let outcome = safety;
   for (const move of moves) {
-    const pre = await readSnapshot(objects, move.pre);
-    const post = move.post === null ? outcome : await readSnapshot(objects, move.post);
-    const reversal = { ...move, pre, post, now: outcome };
-    const plan = await planRestore(context, reversal, options.resolutions);
-    if ('unmerged' in plan) return { status: 'conflict', files: plan.unmerged.map(toText), conflicts: plan.conflicts };
-    stages.push({ move, reversal, plan });
-    outcome = plan.result;
+    const stage = await planMove(context, history, move, outcome, options);
+    if ('unmerged' in stage)
+      return { status: 'conflict', files: stage.unmerged.map(toText), conflicts: stage.conflicts, texts: stage.texts };
+    stages.push(stage);
+    outcome = stage.plan.result;
   }
 
   const steps = netSteps(stages);
-  const notes = [...new Set(stages.flatMap(({ reversal, plan }) => restoreNotes(reversal, plan)))];
   const idle = {
     status: 'ready',
-    notes,
+    notes: [...new Set(stages.flatMap(restoreNotes))],
+    places: stages.flatMap(({ plan }) => plan.places),
+    brokenSyntax: [...new Set(stages.flatMap(({ plan }) => plan.brokenSyntax))],
     safety: context.handOut(capture.id),
     result: capture.id,
     write: null,
-  } as const;
+  } satisfies Partial<ReadyRestore>;
   if (steps.length === 0) return { ...idle, changes: [] };
 
   const obstacle = await findObstacle(root, steps);
@@ -66,7 +111,8 @@ export async function prepareRestore(
   const inIgnored = steps.map(({ path }) => path).filter((path) => whyUnseen(capture.snapshot, path));
   safety = { ...safety, known: new Set([...safety.known, ...inIgnored]) };
   const changes = await listChanges(objects, safety, outcome);
-  if (options.dryRun) return { ...idle, changes };
+  const result = context.handOut(await writeSnapshot(new ObjectWriter(objects), outcome));
+  if (options.dryRun) return { ...idle, changes, result };
 
   const targets = stages.map(({ reversal }) => reversal.pre);
   const exposed = await exposedBy(context, safety, targets, steps);
@@ -80,7 +126,7 @@ export async function prepareRestore(
     ...idle,
     changes,
     safety: safetyId,
-    result: context.handOut(await writeSnapshot(new ObjectWriter(objects), outcome)),
+    result,
     async write(hooks, shared) {
       const entry = { id: options.id, root, safety: safetyId, steps, directories, shared };
       capturer.withhold(exposed);
@@ -98,6 +144,14 @@ function netSteps(stages: Stage[]): FileStep[] {
   return [...steps.values()].filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
 }
 
+function takesOutIncoming(places: MergedPlace[]): string | undefined {
+  const paths = places.flatMap(({ path, how, by }) =>
+    how === 'taken-out' && by.some(({ kind }) => kind === 'incoming') ? toBytes(path) : [],
+  );
+  if (paths.length === 0) return undefined;
+  return `This restore takes out lines of ${listPaths([...new Set(paths)])} that came in by a pull, merge or rebase. Landing it would revert other people's work.`;
+}
+
 async function findHazard(context: RestoreContext, stages: Stage[]) {
   const { root, objects, capturer } = context;
   const { git } = await capturer.openRepository();
@@ -109,7 +163,8 @@ async function findHazard(context: RestoreContext, stages: Stage[]) {
     const between = [];
     for (const id of move.between ?? []) between.push(await readSnapshot(objects, id));
     const hazard =
-      (await historyHazard(git, positions, plan.reversed)) ??
+      (await historyHazard(git, positions, plan.reversed, move.post !== null)) ??
+      takesOutIncoming(plan.places) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
       (await onlyCopyHazard(objects, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??
       (move.forwards || move.oops ? undefined : await stashHazard(context, { pre, between, now }, plan.steps));

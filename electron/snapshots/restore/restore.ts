@@ -1,4 +1,6 @@
-import type { Conflict, FileChange, Hunk, Resolutions } from '../../../shared/snapshots';
+import type { Conflict, ConflictedFile, FileChange, Hunk, MergedPlace, Source } from '../../../shared/snapshots';
+import type { History } from '../history/history';
+import type { Choices } from '../merge/settlement';
 
 export interface SnapshotRange {
   pre: string;
@@ -7,6 +9,7 @@ export interface SnapshotRange {
 
 /** What the turns inside a span know, and its two snapshots do not. */
 export interface SpanHistory {
+  by?: Source;
   /** The ignored files that they deleted. */
   gone?: string[];
   /** Snapshots that were taken within the span. */
@@ -14,31 +17,41 @@ export interface SpanHistory {
 }
 
 /**
- * Undo reverses a turn, after the `later` ones if it has any, and oops reverses a restore from its safety snapshot to
+ * Undo reverses a turn, after the `later` moves if it has any, and oops reverses a restore from its safety snapshot to
  * its result. Putting a turn back replays it, and going back matches a snapshot.
  */
 export type RestoreTarget =
-  | (SnapshotRange &
-      SpanHistory & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: (SnapshotRange & SpanHistory)[] })
-  | (SnapshotRange & { kind: 'oops' | 'replay' })
+  | (SnapshotRange & SpanHistory & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: RestoreMove[] })
+  | (SnapshotRange & { kind: 'oops' | 'replay'; by?: Source })
   | (SpanHistory & { kind: 'match'; snapshot: string });
 
+/** What a restore does, or would do. */
+interface Effect {
+  changes: FileChange[];
+  notes: string[];
+  places: MergedPlace[];
+  brokenSyntax: string[];
+  safety: string;
+  result: string;
+}
+
 export type RestoreOutcome =
-  | { status: 'preview' | 'done'; changes: FileChange[]; notes: string[] }
+  | ({ status: 'preview' | 'done' } & Effect)
   /** `conflicts` is null where choosing sides cannot settle it, as when a file has become a folder. */
-  | { status: 'conflict'; files: string[]; conflicts: Conflict[] | null }
+  | { status: 'conflict'; files: string[]; conflicts: Conflict[] | null; texts: ConflictedFile[] }
   | { status: 'refused'; reason: string; forceable: boolean };
 
 /** Neither callback runs for a dry run, or when nothing changes. */
-export interface RestoreOptions {
+export interface RestoreOptions extends Choices {
   id: string;
   dryRun: boolean;
   force: boolean;
-  resolutions?: Resolutions;
+  /** Without it, all since the span counts as one edit outside a turn. */
+  history?: History;
   /** If it says no, nothing is written and the outcome is a preview. */
-  accepts?(changes: FileChange[]): boolean;
+  accepts?(effect: Pick<Effect, 'changes' | 'places'>): boolean;
   /** Runs before the first write. */
-  onPlanned(plan: { safety: string; result: string; changes: FileChange[] }): Promise<void>;
+  onPlanned(effect: Effect): Promise<void>;
   /** Runs after the last write, before the journal entry is dropped. If it throws, the restore is rolled back. */
   onApplied(): Promise<void>;
 }
@@ -61,12 +74,12 @@ export function movesOf(target: RestoreTarget): RestoreMove[] {
     case 'match':
       return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
     case 'replay':
-      return [{ pre: target.post, post: target.pre, forwards: true }];
+      return [{ pre: target.post, post: target.pre, by: target.by, forwards: true }];
     case 'oops':
-      return [{ pre: target.pre, post: target.post, oops: true }];
+      return [{ pre: target.pre, post: target.post, by: target.by, oops: true }];
     case 'reverse': {
       const { kind: _, later = [], ...move } = target;
-      return [...later.toReversed(), move];
+      return [...later, move];
     }
   }
 }
@@ -77,12 +90,8 @@ export interface WriteHooks {
 }
 
 /** One folder's share of a restore, checked and not yet written. */
-export interface ReadyRestore {
+export interface ReadyRestore extends Effect {
   status: 'ready';
-  changes: FileChange[];
-  notes: string[];
-  safety: string;
-  result: string;
   /** Null for a dry run, and where nothing changes. `shared` says that other folders are written with it. */
   write: ((hooks: WriteHooks, shared: boolean) => Promise<void>) | null;
 }
@@ -99,27 +108,33 @@ export async function carryOut(
   if (clashing.length > 0) {
     const choosable = clashing.every(({ conflicts }) => conflicts);
     const conflicts = choosable ? clashing.flatMap((folder) => folder.conflicts ?? []) : null;
-    return { status: 'conflict', files: clashing.flatMap(({ files }) => files), conflicts };
+    return {
+      status: 'conflict',
+      files: clashing.flatMap(({ files }) => files),
+      conflicts,
+      texts: clashing.flatMap(({ texts }) => texts),
+    };
   }
   const refusals = folders.filter((folder) => folder.status === 'refused');
   if (refusals[0]) return refusals.find(({ forceable }) => !forceable) ?? refusals[0];
 
   const ready = folders.filter((folder) => folder.status === 'ready');
-  const changes = ready.flatMap((folder) => folder.changes);
-  const dryRun = options.dryRun || options.accepts?.(changes) === false;
-  const writes = dryRun ? [] : ready.flatMap(({ write }) => write ?? []);
-  const onPlanned = async () => {
-    const [safety, result] = [
-      await bundle(ready.map((one) => one.safety)),
-      await bundle(ready.map((one) => one.result)),
-    ];
-    await options.onPlanned({ safety, result, changes });
+  const effect = {
+    changes: ready.flatMap(({ changes }) => changes),
+    notes: ready.flatMap(({ notes }) => notes),
+    places: ready.flatMap(({ places }) => places),
+    brokenSyntax: ready.flatMap(({ brokenSyntax }) => brokenSyntax),
+    safety: await bundle(ready.map(({ safety }) => safety)),
+    result: await bundle(ready.map(({ result }) => result)),
   };
+  const dryRun = options.dryRun || options.accepts?.(effect) === false;
+  const writes = dryRun ? [] : ready.flatMap(({ write }) => write ?? []);
+  const onPlanned = () => options.onPlanned(effect);
   // Each folder is written inside the last step of the one before, so a failure rolls all of them back.
   const writeFrom = (index: number): Promise<void> => {
     const hooks = { onPlanned: index === 0 ? onPlanned : async () => {}, onApplied: () => writeFrom(index + 1) };
     return writes[index]?.(hooks, writes.length > 1) ?? options.onApplied();
   };
   if (writes.length > 0) await writeFrom(0);
-  return { status: dryRun ? 'preview' : 'done', changes, notes: ready.flatMap(({ notes }) => notes) };
+  return { status: dryRun ? 'preview' : 'done', ...effect };
 }

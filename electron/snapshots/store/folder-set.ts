@@ -3,11 +3,11 @@ import { prefixOf, readExtras, withPrefix, writeBundle } from '../objects/bundle
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
+import { moveInExtra, moveInMain, rootsIn } from '../restore/folders';
 import {
   carryOut,
   movesOf,
   type PreparedRestore,
-  type RestoreMove,
   type RestoreOptions,
   type RestoreOutcome,
   type RestoreTarget,
@@ -68,15 +68,24 @@ export class FolderSet {
     const extras = this.present();
     const work = async (held: Map<Folder, HeldFolder>) => {
       const moves = movesOf(target);
-      const roots = await this.rootsIn(moves);
-      const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
-      const ownMoves = moves
-        .filter(({ file }) => !isExtra(file))
-        .map((move) => ({ ...move, gone: move.gone?.filter((file) => !isExtra(file)) }));
-      const prepared = [await held.get(this.main)!.prepare(ownMoves, options)];
+      const roots = await rootsIn(this.objects, moves);
+      const prepared = [
+        await held.get(this.main)!.prepare(
+          moves.flatMap((move) => moveInMain(move, roots) ?? []),
+          options,
+        ),
+      ];
       for (const folder of extras) {
+        const own = await Promise.all(moves.map((move) => moveInExtra(this.objects, move, folder.root)));
         prepared.push(
-          named(folder.root, await held.get(folder)!.prepare(await this.movesIn(folder.root, moves), options)),
+          named(
+            folder.root,
+            await held.get(folder)!.prepare(
+              own.filter((move) => move !== undefined),
+              options,
+              true,
+            ),
+          ),
         );
       }
       const outcome = await carryOut(prepared, options, (snapshots) => this.bundle(extras, snapshots));
@@ -127,26 +136,6 @@ export class FolderSet {
       return writeBundle(objects, await amendPart(this.main, id, other), extras);
     });
   }
-
-  private async rootsIn(moves: RestoreMove[]): Promise<string[]> {
-    const extras = await Promise.all(moves.map(({ pre }) => readExtras(this.objects, pre)));
-    return [...new Set(extras.flatMap((byRoot) => [...byRoot.keys()]))];
-  }
-
-  /** The moves as they apply to one extra folder. One whose snapshots lack the folder leaves it alone. */
-  private async movesIn(root: string, moves: RestoreMove[]): Promise<RestoreMove[]> {
-    const part = async (snapshot: string) => (await readExtras(this.objects, snapshot)).get(root);
-    const own: RestoreMove[] = [];
-    for (const move of moves) {
-      const [pre, post] = [await part(move.pre), move.post && (await part(move.post))];
-      if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) continue;
-      const inside = (file: string) => file.slice(prefixOf(root).length);
-      const gone = move.gone?.filter((file) => file.startsWith(prefixOf(root))).map(inside);
-      const between = (await Promise.all((move.between ?? []).map(part))).flatMap((id) => id ?? []);
-      own.push({ ...move, pre, post, gone, between, file: move.file && inside(move.file) });
-    }
-    return own;
-  }
 }
 
 /** Says of all that an extra folder reports which folder it is. */
@@ -155,8 +144,19 @@ function named(root: string, prepared: PreparedRestore): PreparedRestore {
   if (prepared.status === 'refused') return { ...prepared, reason: `In ${root}: ${prepared.reason}` };
   if (prepared.status === 'conflict') {
     const conflicts = prepared.conflicts?.map((conflict) => withPrefix(prefix, conflict)) ?? null;
-    return { ...prepared, files: prepared.files.map((file) => prefix + file), conflicts };
+    return {
+      ...prepared,
+      files: prepared.files.map((file) => prefix + file),
+      conflicts,
+      texts: prepared.texts.map((text) => withPrefix(prefix, text)),
+    };
   }
   const changes = prepared.changes.map((change) => withPrefix(prefix, change));
-  return { ...prepared, changes, notes: changes.length > 0 ? prepared.notes.map((note) => `In ${root}: ${note}`) : [] };
+  return {
+    ...prepared,
+    changes,
+    places: prepared.places.map((place) => withPrefix(prefix, place)),
+    brokenSyntax: prepared.brokenSyntax.map((file) => prefix + file),
+    notes: changes.length > 0 ? prepared.notes.map((note) => `In ${root}: ${note}`) : [],
+  };
 }

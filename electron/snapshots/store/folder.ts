@@ -87,11 +87,16 @@ export class Folder {
   }
 
   /** Plans a restore, which is valid for as long as the hold lasts. */
-  async prepare(this: HeldFolder, moves: RestoreMove[], options: RestoreOptions): Promise<PreparedRestore> {
+  async prepare(
+    this: HeldFolder,
+    moves: RestoreMove[],
+    options: RestoreOptions,
+    isExtra = false,
+  ): Promise<PreparedRestore> {
     await this.settleEarlier();
     const { root, capturer } = this;
-    const context = { ...this.store, root, capturer, handOut: (snapshot: string) => this.handOut(snapshot) };
-    return prepareRestore(context, await capturer.capture('full'), moves, options);
+    const context = { ...this.store, root, capturer, isExtra, handOut: (snapshot: string) => this.handOut(snapshot) };
+    return prepareRestore(context, moves, options);
   }
 
   /** Makes a snapshot out of others, and shields it from garbage collection like a captured one. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
-import { isAbsolute, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { FileChange, FileContent, FileDiff, FileVersion, Hunk, NotCovered } from '../../../shared/snapshots';
 import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { SharedLock } from '../../base/scheduling';
@@ -11,7 +11,8 @@ import { pruneListings } from '../capture/listing-file';
 import { knownEdits, listChanges, makePatch, readContent, readImage } from '../diff/changes';
 import { readDiff } from '../diff/file-diff';
 import { fileHasher } from '../diff/file-hasher';
-import { MARKER_SIZE } from '../merge/conflicts';
+import type { History } from '../history/history';
+import { MARKER_SIZE } from '../merge/merge';
 import { emptiedFolders, strandedFiles } from '../merge/moved-folders';
 import { mergeParallelEdits, type Edits, type ParallelEdit } from '../merge/parallel-edits';
 import { prefixOf, readExtras, withPrefix } from '../objects/bundle';
@@ -26,10 +27,8 @@ import { Refs } from '../objects/refs';
 import { readSnapshot, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
 import { fileFinder } from '../objects/trees';
 import { JournalledRestore, type Recovery } from '../restore/journal';
-import { onlyCopyHazard } from '../restore/only-copy';
-import { planRestore } from '../restore/plan';
-import type { SnapshotRange, SpanHistory } from '../restore/restore';
-import { stashHazard } from '../restore/stashes';
+import { Rehearsal } from '../restore/rehearsal';
+import type { SnapshotRange } from '../restore/restore';
 import { Folder } from './folder';
 import { FolderSet } from './folder-set';
 import { readLayout, type Layout } from './layout';
@@ -248,39 +247,18 @@ export class Store {
     );
   }
 
-  /** What reversing `span` would do to a folder at `now`, found without reading or locking that folder. */
-  async tryReversing(root: string, span: SnapshotRange & SpanHistory, now: string) {
+  /** Answers a question about a session's history that has led to `now`, without reading or locking its folders. */
+  withHistory<T>(root: string, history: History, now: string, ask: (rehearsal: Rehearsal) => Promise<T>): Promise<T> {
     const { objects, permissions } = this;
-    const folders = await this.eachFolder([span.pre, span.post, now], async ([pre, post, current], prefix) => {
-      const context = { root: prefix || root, objects, permissions };
-      const reversal = { pre: pre!, post: post!, now: current! };
-      const plan = await planRestore(context, reversal);
-      const steps = 'steps' in plan ? plan.steps : [];
-      const gone = (span.gone ?? []).filter((path) => (prefix ? path.startsWith(prefix) : !isAbsolute(path)));
-      const onlyCopy =
-        (await onlyCopyHazard(objects, reversal, steps, gone.map(toBytes))) ??
-        (await stashHazard(context, { ...reversal, between: [] }, steps));
-      const conflicts = 'unmerged' in plan ? plan.unmerged.map((path) => prefix + toText(path)) : [];
-      return [{ conflicts, changes: steps.length, onlyCopy }];
-    });
-    return {
-      conflicts: folders.flatMap(({ conflicts }) => conflicts),
-      changes: folders.reduce((sum, { changes }) => sum + changes, 0),
-      /** Why it would be refused for destroying an only copy. */
-      onlyCopy: folders.find(({ onlyCopy }) => onlyCopy)?.onlyCopy,
-    };
+    return this.lock.shared(async () => ask(await Rehearsal.at({ root, objects, permissions }, history, now)));
   }
 
   /** The main folder's snapshot as it would be with `span` reversed. Null if that conflicts. */
-  reversed(root: string, span: SnapshotRange, now: string): Promise<string | null> {
-    const { objects, permissions } = this;
-    const read = (id: string) => readSnapshot(objects, id);
-    return this.lock.shared(async () => {
-      const reversal = { pre: await read(span.pre), post: await read(span.post), now: await read(now) };
-      const plan = await planRestore({ root, objects, permissions }, reversal);
-      return 'result' in plan
-        ? this.leases.grant(await writeSnapshot(new ObjectWriter(objects), plan.result), 'long')
-        : null;
+  reversed(root: string, history: History, span: SnapshotRange, now: string): Promise<string | null> {
+    return this.withHistory(root, history, now, async (rehearsal) => {
+      const attempt = await rehearsal.attempt([span]);
+      if ('files' in attempt) return null;
+      return this.leases.grant(await writeSnapshot(new ObjectWriter(this.objects), attempt.now[0]!), 'long');
     });
   }
 

@@ -1,9 +1,11 @@
 import type { Author } from '../../../shared/review';
-import type { Session } from '../../sessions';
+import type { Source } from '../../../shared/snapshots';
+import type { Session } from '../session';
 
 /** A stretch of a session's history, between two snapshots. */
 interface HistorySpan {
   author: Author;
+  by: Source;
   from: string;
   to: string;
   afterTurn: number;
@@ -12,8 +14,12 @@ interface HistorySpan {
   files: string[] | null;
 }
 
-/** The whole way from the first snapshot to the newest: turns, restores, and the gaps between them. */
-export function historyOf({ row, timeline, atWork }: Session): HistorySpan[] {
+/** The whole way from the first snapshot to `now`: turns, restores, and the gaps between them. */
+export function historyOf(
+  { row, timeline, atWork }: Session,
+  // During a turn, `latest` and that turn's `post` are written a moment apart.
+  now = atWork ? null : row.latest,
+): HistorySpan[] {
   const turns = timeline
     .turnSpans()
     .map(({ n, pre, post, files }) => ({ order: n, turn: n, from: pre, to: post, files }));
@@ -29,17 +35,25 @@ export function historyOf({ row, timeline, atWork }: Session): HistorySpan[] {
   const place = { afterTurn: 0, afterRestore: 0 };
   let reached = row.first;
   const gapUntil = (to: string | null) => {
-    if (reached && to && reached !== to) spans.push({ author: 'outside', from: reached, to, ...place, files: null });
+    if (reached && to && reached !== to)
+      spans.push({
+        author: 'outside',
+        by: { kind: 'outside', n: place.afterTurn },
+        from: reached,
+        to,
+        ...place,
+        files: null,
+      });
   };
   for (const entry of [...turns, ...restores].sort((a, b) => a.order - b.order)) {
     const { from, to, files } = entry;
     gapUntil(from);
-    if (from && to) spans.push({ author: 'turn' in entry ? entry.turn : 'restore', from, to, ...place, files });
+    const by: Source = 'turn' in entry ? { kind: 'turn', n: entry.turn } : { kind: 'restore', n: entry.restore };
+    if (from && to) spans.push({ author: 'turn' in entry ? entry.turn : 'restore', by, from, to, ...place, files });
     if ('turn' in entry) place.afterTurn = entry.turn;
     else place.afterRestore = entry.restore;
     reached = to ?? from ?? reached;
   }
-  // During a turn, `latest` and that turn's `post` are written a moment apart.
-  if (!atWork) gapUntil(row.latest);
+  gapUntil(now);
   return spans;
 }

@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Serial } from '../../base/serial';
+import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../../snapshots';
+import type { TurnPresence } from '../../db';
+import { undoneTurns } from '../../turns';
+import type { Session } from '../session';
+import { goneIn } from './plan';
+import { historyOf } from './spans';
+
+/** A session's history as the store reads it, and what follows from that: which turns the files still hold. */
+export class SnapshotHistory {
+  readonly #cache = new HistoryCache();
+  readonly #updates = new Serial();
+  /** What the turns' states were last worked out from. */
+  #basis = '';
+
+  constructor(private readonly session: Session) {}
+
+  /** Each span is also the move that takes it back. A null `now` ends with the last turn or restore. */
+  until(now: string | null): History & { spans: (Span & RestoreMove)[] } {
+    const { timeline } = this.session;
+    const gone = new Map(timeline.rows.all(['notCovered']).map((turn) => [turn.n, goneIn(turn)]));
+    const spans = historyOf(this.session, now).map(({ from: pre, to: post, by }) => ({
+      pre,
+      post,
+      by,
+      ...(by.kind === 'restore' && { oops: true }),
+      ...(by.kind === 'turn' && { gone: gone.get(by.n) }),
+    }));
+    return { spans, cache: this.#cache };
+  }
+
+  /** Marks the turns that a snapshot, by default the newest, lacks, in whole or in part. A failure leaves the marks as they were. */
+  update(now?: string | null): Promise<void> {
+    return this.#updates.run(() => this.#update(now ?? this.session.row.latest)).catch(console.error);
+  }
+
+  drained(): Promise<void> {
+    return this.#updates.drained();
+  }
+
+  async #update(now: string | null) {
+    const { session } = this;
+    const { row, timeline } = session;
+    if (session.atWork || !now || row.expired || timeline.totals.turnCount === 0) return;
+    const history = this.until(now);
+    const basis = `${history.spans.length} ${now}`;
+    if (basis === this.#basis) return;
+    const firstTurn = history.spans.findIndex(({ by }) => by.kind === 'turn');
+    const logged = undoneTurns(timeline.restoreRows());
+    const found = history.spans.slice(firstTurn).every(({ by }) => by.kind === 'turn')
+      ? new Map<number, Presence>()
+      : await (await session.store()).withHistory(row.cwd, history, now, (rehearsal) => rehearsal.presence(logged));
+    for (const { n, presence: before } of timeline.rows.all(['presence'])) {
+      const presence = judge(found.get(n), logged.has(n));
+      if (!isDeepStrictEqual(presence, before)) timeline.updateTurn(n, { presence });
+    }
+    this.#basis = basis;
+  }
+}
+
+/** Null where the files say nothing that the log of restores does not. */
+function judge(presence: Presence | undefined, isLogged: boolean): TurnPresence | null {
+  if (!presence) return null;
+  const { fates, goneIn: files } = presence;
+  const isLeft = fates.has('present') || (fates.has('unproven') && !isLogged);
+  const undone = !isLeft && (fates.has('gone') || isLogged);
+  const partlyUndone = undone ? [] : [...files].sort();
+  return undone === isLogged && partlyUndone.length === 0 ? null : { undone, partlyUndone };
+}

@@ -1,0 +1,150 @@
+import type { FileVersion, Source } from '../../../shared/snapshots';
+import { asAbsent } from '../../git';
+import { listChanges } from '../diff/changes';
+import { readExtras } from '../objects/bundle';
+import type { Objects } from '../objects/objects';
+import { readSnapshot } from '../objects/snapshot';
+import { findOwnStart, type OwnStart } from './own-change';
+
+/** A stretch of a session's history, between two snapshots. */
+export interface Span {
+  pre: string;
+  post: string;
+  by: Source;
+}
+
+/** What was worked out about pairs of snapshots. They never change, so a session keeps it. */
+export class HistoryCache {
+  readonly changes = new Map<string, Change[]>();
+  readonly ownStarts = new Map<string, OwnStart | null>();
+  /** By each folder's root, and then by a file's whole history. */
+  readonly findings = new Map<string, Map<string, Finding[]>>();
+}
+
+/** A session's spans, oldest first and with no gaps. Whatever has happened since the last is outside any turn. */
+export interface History {
+  spans: Span[];
+  cache: HistoryCache;
+}
+
+/**
+ * What has become of an edit of a turn. A later turn that writes over it does not take it out, but has `replaced` it.
+ * One that only returned to an older state is `unproven` for as long as that stands, since going back gives the same.
+ */
+export interface Finding {
+  turn: number;
+  fate: 'present' | 'unproven' | 'replaced' | 'gone';
+  /** The turn's name for the file. */
+  path: string;
+}
+
+interface Change {
+  path: string;
+  oldPath: string | null;
+  before: FileVersion | null;
+  after: FileVersion | null;
+}
+
+/** One file through its renames. The first version is the oldest, and its step is -1. */
+export type FileHistory = { step: number; path: string; version: FileVersion | null }[];
+
+export const sameSource = (one: Source, other: Source) => one.kind === other.kind && one.n === other.n;
+
+/** One folder's share of a history, up to `now`. Nothing is read until it is asked for. */
+export class FolderHistory {
+  private stepsRead?: Promise<Span[]>;
+  private filesRead?: Promise<Map<string, FileHistory>>;
+
+  constructor(
+    private readonly objects: Objects,
+    readonly folder: { root: string; isExtra: boolean },
+    readonly history: History,
+    private readonly now: string,
+  ) {}
+
+  /** This folder's part of a snapshot. */
+  async partOf(snapshot: string): Promise<string | undefined> {
+    return this.folder.isExtra ? (await readExtras(this.objects, snapshot)).get(this.folder.root) : snapshot;
+  }
+
+  async ownStart(span: { pre: string; post: string }): Promise<OwnStart | null> {
+    const { ownStarts } = this.history.cache;
+    const key = span.pre + span.post;
+    const known = ownStarts.get(key);
+    // No ref names the snapshot, so it may have been collected.
+    if (known === null || (known && (await this.objects.stored([known.pre])).size > 0)) return known;
+    // The repository or its commits may be gone. A restore then finds no fault with the span's history either, or refuses.
+    const found = await findOwnStart(this.folder.root, this.objects, span).catch(asAbsent);
+    ownStarts.set(key, found);
+    return found;
+  }
+
+  /** The spans in this folder. What came in during one is a step of its own, before the span's own change. */
+  steps(): Promise<Span[]> {
+    return (this.stepsRead ??= this.readSteps());
+  }
+
+  /** The history of each file that a step has changed, under each name that it had on either side of that step. */
+  async fileAt(step: number, path: string): Promise<FileHistory | undefined> {
+    return (await (this.filesRead ??= this.readFiles())).get(`${step} ${path}`);
+  }
+
+  async files(): Promise<FileHistory[]> {
+    return [...new Set((await (this.filesRead ??= this.readFiles())).values())];
+  }
+
+  private async readSteps(): Promise<Span[]> {
+    const spans: Span[] = [];
+    let turn = 0;
+    const gapUntil = (post: string) => {
+      const pre = spans.at(-1)?.post ?? post;
+      if (pre !== post) spans.push({ pre, post, by: { kind: 'outside', n: turn } });
+    };
+    for (const { by, ...span } of this.history.spans) {
+      const [pre, post] = [await this.partOf(span.pre), await this.partOf(span.post)];
+      if (pre && post) gapUntil(pre);
+      if (pre && post) spans.push({ pre, post, by });
+      if (by.kind !== 'restore') turn = by.n;
+    }
+    gapUntil(this.now);
+
+    const steps: Span[] = [];
+    for (const span of spans) {
+      const own = span.by.kind === 'restore' ? null : await this.ownStart(span);
+      if (own) steps.push({ pre: span.pre, post: own.pre, by: { kind: 'incoming', n: span.by.n } });
+      steps.push({ ...span, pre: own?.pre ?? span.pre });
+    }
+    return steps;
+  }
+
+  private async readFiles(): Promise<Map<string, FileHistory>> {
+    const byName = new Map<string, FileHistory>();
+    const byStep = new Map<string, FileHistory>();
+    for (const [step, span] of (await this.steps()).entries()) {
+      for (const { path, oldPath, before, after } of await this.changesIn(span)) {
+        const from = oldPath ?? path;
+        const file = byName.get(from) ?? [{ step: -1, path: from, version: before }];
+        file.push({ step, path, version: after });
+        byName.delete(from);
+        byName.set(path, file);
+        for (const name of [from, path]) byStep.set(`${step} ${name}`, file);
+      }
+    }
+    return byStep;
+  }
+
+  private async changesIn({ pre, post }: Span): Promise<Change[]> {
+    const { objects } = this;
+    const { changes } = this.history.cache;
+    const known = changes.get(pre + post);
+    if (known) return known;
+    const found = await listChanges(
+      objects,
+      await readSnapshot(objects, pre),
+      await readSnapshot(objects, post),
+      Infinity,
+    );
+    changes.set(pre + post, found);
+    return found;
+  }
+}

@@ -1,0 +1,87 @@
+import { diffArrays } from 'diff';
+import { hasWords, joinParts, partsOf, threeWay, tokensOf } from './line-parts';
+
+const MAX_EDITED_TOKENS = 100;
+
+/** Puts `tokens` in the place of those from `start` to `end`. */
+interface WordEdit {
+  start: number;
+  end: number;
+  tokens: string[];
+}
+
+/** One line with the edits from `base` to both sides. Undefined if they meet in one word, or one builds on the other. */
+export function mergeWords(base: string, target: string, now: string): string | undefined {
+  const [from, ours, theirs] = [partsOf(base), partsOf(target), partsOf(now)];
+  const body = mergeBodies(from.body, ours.body, theirs.body);
+  if (body === undefined || new Set([from.indent, ours.indent, theirs.indent]).size === 3) return undefined;
+  const merged = (part: 'indent' | 'comma' | 'ending') => threeWay(from[part], ours[part], theirs[part]);
+  return joinParts({ indent: merged('indent'), body, comma: merged('comma'), ending: merged('ending') });
+}
+
+function mergeBodies(base: string, target: string, now: string): string | undefined {
+  if (base === target || base === now || target === now) return threeWay(base, target, now);
+  const tokens = tokensOf(base);
+  const [ours, theirs] = [editsOf(tokens, target), editsOf(tokens, now)];
+  if (!ours || !theirs) return undefined;
+  const own = ours.filter((one) => !theirs.some((other) => JSON.stringify(one) === JSON.stringify(other)));
+  if (own.some((one) => theirs.some((other) => clash(tokens, one, other)))) return undefined;
+  // An edit to one half of a pair of brackets changes what everything between them means.
+  const all = [...own, ...theirs].sort((a, b) => a.start - b.start || a.end - b.end);
+  if (all.some(({ start, end, tokens: added }) => unpaired(tokens.slice(start, end)) !== unpaired(added))) return;
+  let [merged, at] = ['', 0];
+  for (const edit of all) {
+    merged += tokens.slice(at, edit.start).join('') + edit.tokens.join('');
+    at = edit.end;
+  }
+  return merged + tokens.slice(at).join('');
+}
+
+function editsOf(base: string[], text: string): WordEdit[] | undefined {
+  const changes = diffArrays(base, tokensOf(text), { maxEditLength: MAX_EDITED_TOKENS });
+  if (!changes) return undefined;
+  const edits: WordEdit[] = [];
+  let at = 0;
+  for (const { added, removed, value } of changes) {
+    const [start, last] = [at, edits.at(-1)];
+    if (!added) at += value.length;
+    if (!added && !removed) continue;
+    const tokens = added ? value : [];
+    const between = base.slice(last?.end, start);
+    // Edits with only spaces between them are one phrase.
+    if (last && !between.join('').trim())
+      Object.assign(last, { end: at, tokens: [...last.tokens, ...between, ...tokens] });
+    else edits.push({ start, end: at, tokens });
+  }
+  return edits.map((edit, index) => leftmost(base, edit, edits[index - 1]?.end ?? 0));
+}
+
+/** An insertion or deletion as far left as it can stand, so that both sides cut a list at the same places. */
+function leftmost(base: string[], { start, end, tokens }: WordEdit, limit: number): WordEdit {
+  for (; start > limit && start === end && base[start - 1] === tokens.at(-1); start--, end--) {
+    tokens = [tokens.at(-1)!, ...tokens.slice(0, -1)];
+  }
+  for (; start > limit && tokens.length === 0 && base[start - 1] === base[end - 1]; start--) end--;
+  return { start, end, tokens };
+}
+
+/** Edits may touch only where they add or remove whole items of a list, or where one does and the other changes a word. */
+function clash(base: string[], one: WordEdit, other: WordEdit): boolean {
+  if (one.end < other.start || other.end < one.start) return false;
+  if (one.start === other.start && one.end === other.end) return true;
+  if (one.end > other.start && other.end > one.start) return true;
+  const kindOf = ({ start, end, tokens }: WordEdit) => {
+    if (start < end && tokens.length > 0) return 'change';
+    const moved = [...base.slice(start, end), ...tokens];
+    if (/^ ?,|, ?$/.test(moved.join(''))) return 'item';
+    return moved[0] === ' ' && moved.every((token) => hasWords(token) || ' -'.includes(token)) ? 'word' : 'other';
+  };
+  return !['item item', 'change item', 'word word'].includes([kindOf(one), kindOf(other)].sort().join(' '));
+}
+
+/** The brackets and quotes that have no partner among the tokens. */
+function unpaired(tokens: string[]): string {
+  let signs = tokens.filter((token) => '()[]{}"`'.includes(token)).join('');
+  for (let before = ''; before !== signs;) [before, signs] = [signs, signs.replace(/\(\)|\[]|\{}|""|``/g, '')];
+  return signs;
+}

@@ -1,0 +1,230 @@
+import type { AuthoredText, MergedPlace, Source } from '../../../shared/snapshots';
+import { sameSource, type Span } from '../history/history';
+import { BOM, type WovenFile } from '../history/woven-file';
+import { cellsOf, isContested, type Cell, type Choice, type Versions } from '../lines/cells';
+import { LineMerge } from '../lines/line-merge';
+import { keyOf, partsOf, threeWay } from '../lines/line-parts';
+import { styleOf } from '../lines/outline';
+import { syntaxErrors } from '../lines/syntax';
+import type { RowEdit } from '../lines/weave';
+import { joinLines } from '../objects/lines';
+
+const CONTEXT_LINES = 3;
+const MAX_SHOWN_BYTES = 100_000;
+const MAX_DIFF_LINES = 60;
+const MAX_DIFF_LINE_LENGTH = 500;
+
+const written = (texts: Choice) => texts.filter((text) => text !== undefined);
+const decode = (texts: Choice, most?: number) => joinLines(written(texts)).toString('utf8', 0, most);
+
+export const uniqueSources = (sources: Source[]) =>
+  sources.filter((one, index) => sources.findIndex((other) => sameSource(one, other)) === index);
+
+interface Input {
+  path: string;
+  woven: WovenFile;
+  blobs: Versions<string>;
+  steps: Span[];
+  /** The step that is taken back or replayed. */
+  since: number;
+  /** Git has merged the file with no conflict. */
+  byGit: boolean;
+}
+
+/** The finer merge of one text file: its result with the later work kept, and with what is in the way taken out. */
+export class TextMerge {
+  /** The cells of each conflict. */
+  readonly conflicts: Cell[][] = [];
+
+  private constructor(
+    private readonly input: Input,
+    readonly cells: Cell[],
+    readonly current: Choice,
+    readonly restored: Choice,
+  ) {
+    let last: Cell | undefined;
+    for (const cell of cells.filter(({ index }) => current[index] !== restored[index])) {
+      const joins = last && (last.index === cell.index - 1 || (last.run === cell.run && cell.run.length > 0));
+      if (!joins) this.conflicts.push([cell]);
+      else for (let at = last!.index + 1; at <= cell.index; at++) this.conflicts.at(-1)!.push(cells[at]!);
+      last = cell;
+    }
+  }
+
+  static async of(input: Input): Promise<TextMerge> {
+    const { path, woven, blobs, since } = input;
+    const linesOf = (side: keyof typeof blobs) => woven.versions.get(blobs[side])!;
+    const cells = cellsOf(woven.weave, { base: linesOf('base'), target: linesOf('target'), now: linesOf('now') });
+    const merge = new LineMerge(cells, styleOf(path), since);
+    const parsesWorse = syntaxGuard(input, cells);
+    const firstThatParses = async (...results: (() => Choice)[]) => {
+      for (const result of results) {
+        const texts = result();
+        if (!(await parsesWorse(joinLines(written(texts))))) return texts;
+      }
+      return undefined;
+    };
+    const current = await firstThatParses(
+      () => merge.result('now'),
+      () => merge.result('now', true),
+    );
+    const restored = await firstThatParses(
+      () => merge.result('target'),
+      () => merge.result('target', true),
+    );
+    return new TextMerge(input, cells, current ?? cells.map(({ now }) => now), restored ?? merge.result('target'));
+  }
+
+  /**
+   * Whether to overrule git where it saw no conflict. It cuts the file differently, so only a conflict that lies apart
+   * from all later edits counts: a block that goes, or syntax that breaks.
+   */
+  get isDoubted(): boolean {
+    return this.conflicts.some((cells) => !cells.some(({ run }) => isContested(run)) && cells.some(({ own }) => own));
+  }
+
+  /** The file's bytes. */
+  content(texts: Choice): Buffer {
+    return joinLines([this.bom, ...written(texts)]);
+  }
+
+  get bom(): string {
+    const { woven, blobs } = this.input;
+    return threeWay(
+      ...([blobs.base, blobs.target, blobs.now].map((blob) => woven.withBom.has(blob)) as [boolean, boolean, boolean]),
+    )
+      ? BOM
+      : '';
+  }
+
+  /** The runs that git would not have merged, and that are no conflict. */
+  get finerRuns(): Cell[][] {
+    const conflicting = new Set(this.conflicts.flat().map(({ run }) => run));
+    return [...new Set(this.cells.map(({ run }) => run))].filter((run) => isContested(run) && !conflicting.has(run));
+  }
+
+  /** Who did the later work in these cells that `result` does not keep as it is, or else any later work beside them. */
+  laterSources(cells: Cell[], result = this.restored): Source[] {
+    const sourcesIn = (some: Cell[]) => some.flatMap((cell) => this.standingEdits(cell)).sort((a, b) => a - b);
+    const around = [...new Set(cells.map(({ run }) => run))].flat();
+    const steps = [
+      cells.filter(({ later, now, index }) => later && keyOf(result[index] ?? '') !== keyOf(now ?? '')),
+      around.filter(({ later }) => later),
+    ].map(sourcesIn);
+    return uniqueSources(
+      (steps.find((some) => some.length > 0) ?? []).flatMap((step) => this.input.steps[step]?.by ?? []),
+    );
+  }
+
+  describe(cells: Cell[]) {
+    const [first, last] = [cells[0]!.index, cells.at(-1)!.index];
+    const shown = (texts: Choice) => decode(texts, MAX_SHOWN_BYTES);
+    return {
+      line: this.lineOf(first),
+      above: shown(written(this.current.slice(0, first)).slice(-CONTEXT_LINES)),
+      current: shown(this.current.slice(first, last + 1)),
+      restored: shown(this.restored.slice(first, last + 1)),
+      below: shown(written(this.current.slice(last + 1)).slice(0, CONTEXT_LINES)),
+    };
+  }
+
+  /** Text from elsewhere, as the lines that are to stand in these cells. */
+  asLines(cells: Cell[], text: string): string {
+    const ending = partsOf(this.cells.find(({ now }) => now)?.now ?? '').ending || '\n';
+    const isLast = written(this.current.slice(cells.at(-1)!.index + 1)).length === 0;
+    const endsOpen = isLast && !written(this.current).at(-1)?.endsWith('\n');
+    const lines = Buffer.from(text)
+      .toString('latin1')
+      .replace(/\r?\n$/, '')
+      .split(/\r?\n/);
+    return text && lines.join(ending) + (endsOpen ? '' : ending);
+  }
+
+  place(cells: Cell[], how: MergedPlace['how'], result: Choice): MergedPlace {
+    const [first, last] = [cells[0]!.index, cells.at(-1)!.index];
+    const lines = this.cells.slice(Math.max(0, first - 1), last + 2).flatMap(({ now, index }) => {
+      const signed = (sign: string, text = '') => (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => sign + line);
+      return now === result[index] ? signed(' ', now) : [...signed('-', now), ...signed('+', result[index])];
+    });
+    const start = Math.max(0, lines.findIndex((line) => !line.startsWith(' ')) - CONTEXT_LINES);
+    const shown = lines
+      .slice(start, start + MAX_DIFF_LINES)
+      .map((line) => `${line.replace(/\r?\n$/, '').slice(0, MAX_DIFF_LINE_LENGTH)}\n`);
+    const kept = new Set(
+      written(result.slice(first, last + 1)).flatMap((text) => text.split('\n').map((line) => keyOf(`${line}\n`))),
+    );
+    const isLost = ({ later, base, now }: Cell) =>
+      later && now?.trim() && keyOf(now) !== keyOf(base ?? '') && !kept.has(keyOf(now));
+    return {
+      path: this.input.path,
+      line: this.lineOf(first),
+      how,
+      by: this.laterSources(cells, result),
+      diff: decode(shown),
+      laterLinesLost: how === 'merged' || how === 'kept' ? 0 : cells.filter(isLost).length,
+    };
+  }
+
+  /** The place that stands for the whole file, once a person has written it. */
+  rewrittenAs(text: string): MergedPlace {
+    const result = [Buffer.from(text.replace(/^\ufeff/, '')).toString('latin1')];
+    const by = uniqueSources(this.conflicts.flatMap((cells) => this.laterSources(cells)));
+    const { laterLinesLost } = this.place(
+      this.cells.filter(({ index, now }) => index === 0 || this.current[index] === now),
+      'written',
+      result,
+    );
+    return { path: this.input.path, line: 0, how: 'written', by, diff: '', laterLinesLost };
+  }
+
+  /** The lines of some cells, in runs of one writer. */
+  authored(cells: Cell[], result: Choice): AuthoredText[] {
+    const runs: AuthoredText[] = [];
+    for (const { row, index, now } of cells) {
+      const text = result[index];
+      if (text === undefined) continue;
+      const line = [text, now]
+        .map((one) => row.lines.find((known) => keyOf(known.text) === keyOf(one ?? '')))
+        .find(Boolean);
+      const by = this.input.steps[line?.step ?? -1]?.by ?? null;
+      if (runs.at(-1)?.by === by) runs.at(-1)!.text += decode([text]);
+      else runs.push({ text: decode([text]), by });
+    }
+    return runs;
+  }
+
+  private lineOf(index: number): number {
+    return this.cells.slice(0, index).filter(({ now }) => now !== undefined).length + 1;
+  }
+
+  /** The later steps whose edits to a row still stand. A restore that repeats an edit does so for whoever made it. */
+  private standingEdits({ row, base }: Cell): number[] {
+    const { since, steps } = this.input;
+    const keyIn = ({ to }: RowEdit) => to && keyOf(to.text);
+    const edits = row.edits.filter(({ step }) => step > since);
+    let standing: RowEdit[] = [];
+    for (const edit of edits) {
+      const known = standing.findIndex((one) => keyIn(one) === keyIn(edit));
+      const repeated =
+        steps[edit.step]?.by.kind === 'restore' ? edits.find((one) => keyIn(one) === keyIn(edit)) : undefined;
+      if (keyIn(edit) === (base && keyOf(base))) standing = [];
+      else standing = known >= 0 ? standing.slice(0, known + 1) : [...standing, repeated ?? edit];
+    }
+    return standing.map(({ step }) => step);
+  }
+}
+
+/** Tells whether content has more syntax errors than the file has now. */
+export function syntaxGuard({ path, byGit }: Pick<Input, 'path' | 'byGit'>, cells: Cell[]) {
+  const errorsIn = (side: 'base' | 'target' | 'now') =>
+    syntaxErrors(path, joinLines(written(cells.map((cell) => cell[side]))));
+  // Where git has no doubt, taking out a turn that mended the syntax rightly breaks it again.
+  const allowance = async () =>
+    (await errorsIn('now')) + (byGit ? Math.max(0, (await errorsIn('target')) - (await errorsIn('base'))) : 0);
+  let allowed: Promise<number> | undefined;
+  let last: { content: Buffer; errors: number } | undefined;
+  return async (content: Buffer) => {
+    if (!last?.content.equals(content)) last = { content, errors: await syntaxErrors(path, content) };
+    return last.errors > 0 && last.errors > (await (allowed ??= allowance()));
+  };
+}
