@@ -98,7 +98,7 @@ const repositories = positionals.length > 0 ? positionals : ['.'];
 const results: Counts[] = [];
 for (const repository of repositories) {
   const counts = Object.fromEntries(Object.keys(COUNTS).map((name) => [name, 0])) as Counts;
-  const replay = await Replay.of(resolve(process.env.INIT_CWD ?? '', repository));
+  const replay = await Replay.of(resolve(repository));
   try {
     const commits = replay
       .git('rev-list', '--first-parent', '--reverse', `--max-count=${most + 1}`, 'HEAD')

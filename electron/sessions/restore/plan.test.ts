@@ -85,7 +85,7 @@ describe('a conflict', () => {
     await session.turn({ a: text({ 3: 'three' }), c: 'c' });
     const full = readFiles(session.cwd);
     expect([await forecast(1), await forecast(2)]).toEqual([
-      { status: 'conflict', files: ['a'], turns: [3] },
+      { status: 'conflict', files: ['a'], turns: [3], outside: [] },
       { status: 'clean' },
     ]);
 
@@ -150,6 +150,7 @@ describe('a conflict', () => {
       status: 'conflict',
       files: ['a'],
       turns: [],
+      outside: [{ kind: 'outside', n: 1 }],
       conflicts: null,
     });
   });

@@ -9,7 +9,7 @@ shareEngine();
 const lines = (...changed) => `${Array.from({ length: 20 }, (_, n) => changed[n] ?? `line ${n}`).join('\n')}\n`;
 const undone = async (session) => (await session.turns()).filter((turn) => turn.undone).map(({ n }) => n);
 
-test('a conflict changes nothing, and names the later turns, also through a rename', async () => {
+test('a conflict changes nothing, and names the turn that builds on it, also through a rename', async () => {
   const session = await (await startWorld({ 'a.txt': lines() })).open();
   await session.turn({ 'a.txt': lines('one'), 'new.txt': 'new' });
   await session.turn({ 'a.txt': lines('two') });
@@ -20,7 +20,7 @@ test('a conflict changes nothing, and names the later turns, also through a rena
   expect(await session.restore({ kind: 'undo', turn: 1 })).toMatchObject({
     status: 'conflict',
     files: ['b.txt'],
-    turns: [2, 4],
+    turns: [2],
   });
   expect([readFiles(session.cwd), await undone(session)]).toEqual([before, []]);
 });

@@ -4,6 +4,8 @@ import { start } from '../testing/start';
 
 const refused = (why) => ({ status: 'refused', reason: expect.stringContaining(why), forceable: true });
 
+const KEPT = 'What came in by a pull, merge or rebase stays.';
+
 /** The folder is on `main`. Someone else, in another worktree, has added a file to `base`. */
 async function behindBase() {
   const p = await start({ mine: 'old\n', shared: numbered(9) });
@@ -35,15 +37,17 @@ describe('a restore is refused unless forced', () => {
     ['rebase', '-q', 'base'],
     ['reset', '-q', '--hard', 'HEAD~'],
     ['commit', '-q', '--amend', '-m', 'other'],
-  ])('over a %s', async (...command) => {
+  ])('to go back over a %s, though the turn can be undone', async (...command) => {
     const p = await behindBase();
     p.commit({ mine: 'committed\n' });
     const turn = await p.turn(() => {
       p.git(...command);
       p.write({ added: 'added\n' });
     });
-    expect(await p.undo(turn)).toEqual(refused('rewritten history'));
+    const theirs = p.read('theirs');
     expect(await p.back(turn.pre)).toEqual(refused('rewritten history'));
+    await p.undo(turn);
+    expect(['added', 'mine', 'theirs'].map((name) => p.read(name))).toEqual([undefined, 'committed\n', theirs]);
   });
 
   test.each([
@@ -51,17 +55,16 @@ describe('a restore is refused unless forced', () => {
     ['a rebase with no commit of its own', ['rebase', '-q', 'base'], false],
     ['a merge', ['merge', '-q', 'base'], true],
     ['an unfinished merge', ['merge', '--no-commit', 'base'], true],
-  ])('to take back what came by %s', async (_, command, diverged) => {
+  ])('to go back over %s, which an undo keeps', async (_, command, diverged) => {
     const p = await behindBase();
     if (diverged) p.commit({ other: 'other\n' });
     const turn = await p.turn(() => {
       p.git(...command);
       p.write({ mine: 'new\n' });
     });
-    expect(await p.undo(turn)).toEqual(refused('changes to theirs that came in'));
-    expect(await p.back(turn.pre)).toEqual(refused('came in'));
-    expect(await p.undo({ ...turn, file: 'mine' })).toMatchObject({ status: 'done' });
-    expect(await p.undo(turn, { force: true })).toMatchObject({ changes: [{ path: 'theirs' }] });
+    expect(await p.back(turn.pre)).toEqual(refused('changes to theirs that came in'));
+    expect(await p.undo({ ...turn, file: 'theirs' })).toMatchObject({ changes: [] });
+    expect(await p.undo(turn)).toMatchObject({ changes: [{ path: 'mine' }], notes: expect.arrayContaining([KEPT]) });
   });
 
   test('to go back past a merge between turns, though an earlier turn can be undone', async () => {
@@ -88,8 +91,8 @@ describe('a restore is refused unless forced', () => {
       p.git('merge', '-q', ...flags, 'base');
       p.write({ mine: 'new\n' });
     });
-    expect(await p.undo(turn)).toEqual(refused('changes to new/a, new/added that came in'));
-    expect(await p.undo({ ...turn, file: 'mine' })).toMatchObject({ status: 'done' });
+    expect(await p.back(turn.pre)).toEqual(refused('changes to new/a, new/added that came in'));
+    expect(await p.undo(turn)).toMatchObject({ status: 'done', changes: [{ path: 'mine' }] });
   });
 
   test('to take back commits that were made in this folder, but on another branch', async () => {
@@ -98,7 +101,8 @@ describe('a restore is refused unless forced', () => {
     p.commit({ a: 'earlier\n' });
     p.git('switch', '-q', 'feature');
     const turn = await p.turn(() => p.git('merge', '-q', 'main'));
-    expect(await p.undo(turn)).toEqual(refused('came in'));
+    expect(await p.back(turn.pre)).toEqual(refused('came in'));
+    expect(await p.undo(turn)).toMatchObject({ changes: [] });
 
     p.git('switch', '-q', 'main');
     p.commit({ a: 'meanwhile\n' });
@@ -112,7 +116,7 @@ describe('a restore is refused unless forced', () => {
     p.commit({ a: 'new\n' });
     p.git('branch', 'base');
     p.git('reset', '-q', '--hard', 'HEAD~');
-    expect(await p.undo(await p.turn(() => p.git('merge', '-q', 'base')))).toEqual(refused('came in'));
+    expect(await p.back((await p.turn(() => p.git('merge', '-q', 'base'))).pre)).toEqual(refused('came in'));
   });
 
   test('to take back a merge where reflogs are off', async () => {
@@ -121,7 +125,8 @@ describe('a restore is refused unless forced', () => {
     p.delete('.git/logs');
     const committed = await p.turn(() => p.commit({ mine: 'new\n' }));
     const merged = await p.turn(() => p.git('merge', '-q', 'base'));
-    expect(await p.undo(merged)).toEqual(refused('came in'));
+    expect(await p.back(merged.pre)).toEqual(refused('came in'));
+    expect(await p.undo(merged)).toMatchObject({ changes: [] });
     expect(await p.undo(committed)).toMatchObject({ status: 'done' });
   });
 });

@@ -27,15 +27,23 @@ interface Value {
 function fateOf(values: Value[], at: number, steps: Span[], areLines = false): Fate {
   const [before, after] = [values[at - 1]!.value, values[at]!.value];
   const older = new Set(values.slice(0, at).map(({ value }) => value));
-  const changedBy = (base = '', target = '', now = '') =>
-    areLines && base && target && now && (mergeWords(base, target, now) ?? now) !== now;
+  const merged = (base?: string, target?: string, now?: string) =>
+    areLines && base && target && now ? mergeWords(base, target, now) : undefined;
+  const changedBy = (base?: string, target?: string, now?: string) => (merged(base, target, now) ?? now) !== now;
   let fate: Fate = older.has(after) ? 'unproven' : 'present';
-  for (const { step, value, rewritten } of values.slice(at + 1)) {
+  const replacements = new Set<string | undefined>();
+  for (let index = at + 1; index < values.length; index++) {
+    const [{ step, value, rewritten }, previous] = [values[index]!, values[index - 1]!.value];
     const { kind } = steps[step]!.by;
-    const isOut = value === before || (kind === 'restore' && older.has(value)) || changedBy(before, after, value);
+    const isOut =
+      value === before ||
+      (kind === 'restore' && older.has(value)) ||
+      (!!value && merged(after, before, previous) === value) ||
+      changedBy(before, after, value);
     if (value === after || changedBy(after, before, value)) fate = 'present';
-    else if (fate !== 'gone')
-      fate = isOut && (kind === 'restore' || (kind === 'outside' && !rewritten)) ? 'gone' : 'replaced';
+    else if (isOut && (kind === 'restore' || (kind === 'outside' && !rewritten))) fate = 'gone';
+    else if (fate !== 'gone' || replacements.has(value)) fate = 'replaced';
+    if (fate === 'replaced') replacements.add(value);
   }
   return fate;
 }

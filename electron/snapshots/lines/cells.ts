@@ -37,5 +37,11 @@ export function cellsOf(weave: Weave, versions: Versions<Line[]>): Cell[] {
   return cells;
 }
 
+const contested = new WeakMap<Cell[], boolean>();
+
 /** Git calls such a run a conflict: both sides have changed it, and not in the same way. */
-export const isContested = (run: Cell[]) => run.some(({ own }) => own) && run.some(({ base, now }) => base !== now);
+export function isContested(run: Cell[]): boolean {
+  if (run.length === 0) return false;
+  if (!contested.has(run)) contested.set(run, run.some(({ own }) => own) && run.some(({ base, now }) => base !== now));
+  return contested.get(run)!;
+}

@@ -10,8 +10,12 @@ export function withLineEnds(sides: Sides, chosen: Choice): Choice {
   const change = ({ index }: Cell, parts: Partial<LineParts>) =>
     (texts[index] = joinParts({ ...partsOf(texts[index]!), ...parts }));
 
-  const contested = result.cells.filter(({ run }) => isContested(run));
-  for (const cell of new Set(contested.flatMap((one) => [result.beside(one, -1) ?? one, one]))) {
+  // A list's last line may have changed in a contested run, or just above one.
+  const near = result.cells.filter((cell) => {
+    const next = following(cell, result)?.index ?? Infinity;
+    return sides.cells.slice(cell.index, next + 1).some(({ run }) => isContested(run));
+  });
+  for (const cell of near) {
     const comma = commaOf(cell, sides, result);
     if (comma !== undefined) change(cell, { comma });
   }

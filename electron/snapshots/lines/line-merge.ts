@@ -67,7 +67,10 @@ export class LineMerge {
     if (base !== undefined && target !== undefined && now === undefined && keyOf(base) === keyOf(target))
       return undefined;
     if (base === undefined && keyOf(target!) === keyOf(now!)) return now;
-    const words = base && target && now && mergeWords(base, target, now);
+    // A line may have held both edits before one was undone, and so show their order.
+    const asItWas = () =>
+      cell.row.lines.findLast(({ text }) => text !== now && mergeWords(target!, base!, text) === now)?.text;
+    const words = base && target && now && (mergeWords(base, target, now) ?? asItWas());
     if (!words) this.clashing.push(cell);
     return words || now;
   }

@@ -21,7 +21,7 @@ export interface Anchors {
 }
 
 const CONTINUATION =
-  /^\s*([)\]}]|<\/|\{\s*$|(else|elif|elsif|except|catch|finally|rescue|ensure|fi|done|esac|end)\b(?!\s*[=.,])|#\s*(else|elif|endif)\b)/;
+  /^\s*([)\]}]|<\/|(else|elif|elsif|except|catch|finally|rescue|ensure|fi|done|esac|end)\b(?!\s*[=.,])|#\s*(else|elif|endif)\b)/;
 const COMMENT = /^(\s*(\/\/|\/\*|#(?![a-z[])|<!--|--\s)|\s+\*)/;
 const DECORATOR = /^\s*(@\w.*[^;{,\s]|#\[.*)\s*$/;
 const BULLET = /^\s*([-*+]|\d+[.)])\s/;
@@ -83,7 +83,7 @@ export class Outline {
         if (isLabel && !isBlank(next) && depthOf(next, lines[index + 2] ?? '', style) < 0) anchors.below = index + 1;
         continue;
       }
-      if (startsContinuation(line)) anchors.above = sibling;
+      if (startsContinuation(line) || (line.trim() === '{' && /[\w)]\s*$/.test(previous))) anchors.above = sibling;
       else if ((isComment(line) && isComment(previous)) || /(\\|&&|\|\||[+=|])\s*$/.test(previous))
         anchors.above = index - 1;
       if ((isComment(line) || DECORATOR.test(line)) && !isBlank(next) && !startsContinuation(next))

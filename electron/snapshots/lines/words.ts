@@ -53,7 +53,13 @@ function editsOf(base: string[], text: string): WordEdit[] | undefined {
       Object.assign(last, { end: at, tokens: [...last.tokens, ...between, ...tokens] });
     else edits.push({ start, end: at, tokens });
   }
-  return edits.map((edit, index) => leftmost(base, edit, edits[index - 1]?.end ?? 0));
+  return edits.map((edit, index) => leftmost(base, trimmed(base, edit), edits[index - 1]?.end ?? 0));
+}
+
+function trimmed(base: string[], { start, end, tokens }: WordEdit): WordEdit {
+  for (; start < end && base[end - 1] === tokens.at(-1); end--) tokens = tokens.slice(0, -1);
+  for (; start < end && base[start] === tokens[0]; start++) tokens = tokens.slice(1);
+  return { start, end, tokens };
 }
 
 /** An insertion or deletion as far left as it can stand, so that both sides cut a list at the same places. */

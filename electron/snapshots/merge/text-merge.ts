@@ -34,7 +34,7 @@ interface Input {
 /** The finer merge of one text file: its result with the later work kept, and with what is in the way taken out. */
 export class TextMerge {
   /** The cells of each conflict. */
-  readonly conflicts: Cell[][] = [];
+  readonly conflicts: Cell[][];
 
   private constructor(
     private readonly input: Input,
@@ -42,13 +42,10 @@ export class TextMerge {
     readonly current: Choice,
     readonly restored: Choice,
   ) {
-    let last: Cell | undefined;
-    for (const cell of cells.filter(({ index }) => current[index] !== restored[index])) {
-      const joins = last && (last.index === cell.index - 1 || (last.run === cell.run && cell.run.length > 0));
-      if (!joins) this.conflicts.push([cell]);
-      else for (let at = last!.index + 1; at <= cell.index; at++) this.conflicts.at(-1)!.push(cells[at]!);
-      last = cell;
-    }
+    this.conflicts = groupConflicts(
+      cells,
+      cells.filter(({ index }) => current[index] !== restored[index]),
+    );
   }
 
   static async of(input: Input): Promise<TextMerge> {
@@ -80,7 +77,9 @@ export class TextMerge {
    * from all later edits counts: a block that goes, or syntax that breaks.
    */
   get isDoubted(): boolean {
-    return this.conflicts.some((cells) => !cells.some(({ run }) => isContested(run)) && cells.some(({ own }) => own));
+    return this.conflicts.some((cells) =>
+      cells.some(({ own, index, run }) => own && !isContested(run) && this.current[index] !== this.restored[index]),
+    );
   }
 
   /** The file's bytes. */
@@ -103,13 +102,14 @@ export class TextMerge {
     return [...new Set(this.cells.map(({ run }) => run))].filter((run) => isContested(run) && !conflicting.has(run));
   }
 
-  /** Who did the later work in these cells that `result` does not keep as it is, or else any later work beside them. */
+  /** Who did the later work in these cells that `result` does not keep as it is, or else any beside them, or in the file. */
   laterSources(cells: Cell[], result = this.restored): Source[] {
     const sourcesIn = (some: Cell[]) => some.flatMap((cell) => this.standingEdits(cell)).sort((a, b) => a - b);
     const around = [...new Set(cells.map(({ run }) => run))].flat();
     const steps = [
       cells.filter(({ later, now, index }) => later && keyOf(result[index] ?? '') !== keyOf(now ?? '')),
       around.filter(({ later }) => later),
+      this.cells.filter(({ later }) => later),
     ].map(sourcesIn);
     return uniqueSources(
       (steps.find((some) => some.length > 0) ?? []).flatMap((step) => this.input.steps[step]?.by ?? []),
@@ -212,6 +212,25 @@ export class TextMerge {
     }
     return standing.map(({ step }) => step);
   }
+}
+
+/** A conflict spans the differing cells of one run. Those that stay only for later work elsewhere join the nearest such. */
+function groupConflicts(cells: Cell[], differing: Cell[]): Cell[][] {
+  const groups: { first: Cell; last: Cell; hasLater: boolean }[] = [];
+  for (const cell of differing) {
+    const open = groups.at(-1);
+    if (open && (open.last.index === cell.index - 1 || (open.last.run === cell.run && cell.run.length > 0))) {
+      Object.assign(open, { last: cell, hasLater: open.hasLater || cell.later });
+    } else groups.push({ first: cell, last: cell, hasLater: cell.later });
+  }
+  for (let at; groups.length > 1 && (at = groups.findIndex(({ hasLater }) => !hasLater)) >= 0;) {
+    const gapAfter = (index: number) =>
+      (groups[index + 1]?.first.index ?? Infinity) - (groups[index]?.last.index ?? -Infinity);
+    const from = gapAfter(at - 1) < gapAfter(at) ? at - 1 : at;
+    const [one, other] = [groups[from]!, groups[from + 1]!];
+    groups.splice(from, 2, { first: one.first, last: other.last, hasLater: one.hasLater || other.hasLater });
+  }
+  return groups.map(({ first, last }) => cells.slice(first.index, last.index + 1));
 }
 
 /** Tells whether content has more syntax errors than the file has now. */

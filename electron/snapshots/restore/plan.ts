@@ -151,6 +151,7 @@ export async function planRestore(
   }
   if ('tangled' in resolved) return { unmerged: resolved.tangled, conflicts: null, texts: [] };
   const { open, texts, places, brokenSyntax } = settlement;
+  for (const list of [open, texts, places]) list.sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
   if (open.length > 0) return { unmerged: [...new Set(open.map(({ path }) => toBytes(path)))], conflicts: open, texts };
   await writer.flush();
 

@@ -40,21 +40,19 @@ export async function prepareRestore(
     const [before, after] = [await readSnapshot(objects, pre), await readSnapshot(objects, post!)];
     paths = paths.concat((await diffTrees(objects, after.files, before.files)).map(({ path }) => path));
   }
-  for (let last: (PreparedRestore & { captured: string }) | undefined; ;) {
+  for (let last: { captured: string; prepared: PreparedRestore } | undefined; ;) {
     for (const path of paths) verified.add(path);
     capturer.recheck(paths);
     const capture = await capturer.capture('ordinary');
-    if (capture.id === last?.captured) return last;
-    last = { ...(await planFrom(context, capture, moves, options)), captured: capture.id };
+    if (capture.id === last?.captured) return last.prepared;
+    const prepared = await planFrom(context, capture, moves, options);
+    last = { captured: capture.id, prepared };
     // A rename can lead to other paths.
-    const reached =
-      last.status === 'ready'
-        ? last.changes.flatMap(({ path, oldPath }) => [path, oldPath ?? path])
-        : last.status === 'conflict'
-          ? last.files
-          : [];
+    const written =
+      prepared.status === 'ready' ? prepared.changes.flatMap(({ path, oldPath }) => [path, oldPath ?? path]) : [];
+    const reached = prepared.status === 'conflict' ? prepared.files : written;
     paths = reached.map(toBytes).filter((path) => !verified.has(path));
-    if (paths.length === 0) return last;
+    if (paths.length === 0) return prepared;
   }
 }
 

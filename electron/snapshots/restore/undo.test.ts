@@ -28,7 +28,7 @@ describe('undo', () => {
     expect(p.disk()).toEqual(before);
   });
 
-  test.each([2, 3])('keeps a later edit %i lines away', async (distance) => {
+  test.each([1, 2, 3])('keeps a later edit %i lines away', async (distance) => {
     const p = await start({ f: numbered(20) });
     const turn = await p.turn({ f: numbered(20, { 10: 'turn' }) });
     p.write({ f: numbered(20, { 10: 'turn', [10 + distance]: 'later' }) });
@@ -36,10 +36,10 @@ describe('undo', () => {
     expect(p.read('f')).toBe(numbered(20, { [10 + distance]: 'later' }));
   });
 
-  test.each([0, 1])('reports a later edit %i lines away as a conflict and changes nothing', async (distance) => {
+  test('reports a later edit of the same line as a conflict and changes nothing', async () => {
     const p = await start({ 'é/f': numbered(20), other: 'old\n' });
     const turn = await p.turn({ 'é/f': numbered(20, { 10: 'turn' }), other: 'new\n' });
-    p.write({ 'é/f': numbered(20, { 10: 'turn', [10 + distance]: 'later' }) });
+    p.write({ 'é/f': numbered(20, { 10: 'later' }) });
     const before = p.disk();
     expect(await p.undo(turn)).toMatchObject({ status: 'conflict', files: ['é/f'] });
     expect(p.disk()).toEqual(before);

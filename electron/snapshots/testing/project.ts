@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { TrackOptions } from '../capture/capturer';
+import { HistoryCache, type History } from '../history/history';
 import type { RestoreOptions, RestoreTarget } from '../restore/restore';
 import type { Folder } from '../store/folder';
 import { Store } from '../store/store';
@@ -29,6 +30,8 @@ export class Project {
   store!: Store;
   folder!: Folder;
   maxFileBytes = 50 << 20;
+  /** The turns and restores so far. */
+  readonly history: History = { spans: [], cache: new HistoryCache() };
   lastRestore?: { safety: string; result: string };
 
   constructor(readonly dir = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'turnwise-snapshots-')))) {
@@ -120,7 +123,14 @@ export class Project {
     const pre = await this.folder.capture();
     if (typeof work === 'function') await work();
     else this.write(work);
-    return { pre, post: await this.store.combine(this.folder, []).withDeletions(pre, await this.folder.capture()) };
+    const post = await this.store.combine(this.folder, []).withDeletions(pre, await this.folder.capture());
+    return this.record('turn', pre, post);
+  }
+
+  private record(kind: 'turn' | 'restore', pre: string, post: string) {
+    const { spans } = this.history;
+    spans.push({ pre, post, by: { kind, n: spans.filter(({ by }) => by.kind === kind).length + 1 } });
+    return spans.at(-1)!;
   }
 
   async changed({ pre, post }: { pre: string; post: string }): Promise<string[]> {
@@ -133,7 +143,9 @@ export class Project {
       dryRun: false,
       force: false,
       onPlanned: async (plan) => void (this.lastRestore = plan),
-      onApplied: async () => {},
+      onApplied: async () =>
+        void (this.lastRestore && this.record('restore', this.lastRestore.safety, this.lastRestore.result)),
+      history: this.history,
       ...options,
     });
   }
