@@ -1,46 +1,13 @@
 import { cpus } from 'node:os';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { medians, row, speedRow } from './comparison';
 import { engineMemory } from './engine-ram';
-import { figure, median } from './figures';
+import { figure } from './figures';
 import { git, repository } from './repositories';
-import { Subject, timed, type Times } from './subject';
+import { Subject, timed } from './subject';
 
 const ROUNDS = 15;
 const SLOW_ROUNDS = 7;
-
-const speedUp = ({ recipe, turnwise }: Times) => recipe / turnwise;
-
-/** Runs the measures in turn, round after round, so that other load on the machine falls on all alike. */
-async function medians<Name extends string>(rounds: number, measures: Record<Name, () => Promise<Times>>) {
-  const all = Object.entries<() => Promise<Times>>(measures).map(([name, run]) => ({
-    name,
-    run,
-    times: [] as Times[],
-  }));
-  for (let round = 0; round < rounds; round++) for (const { run, times } of all) times.push(await run());
-  const middle = (times: Times[]): Times => ({
-    recipe: median(times.map(({ recipe }) => recipe)),
-    turnwise: median(times.map(({ turnwise }) => turnwise)),
-  });
-  return Object.fromEntries(all.map(({ name, times }) => [name, middle(times)])) as Record<Name, Times>;
-}
-
-function row(measure: string, recipe: string, turnwise: string, result: string, target: string, met: boolean) {
-  console.log(`| ${measure} | ${recipe} | ${turnwise} | ${result} | ${target}${met ? '' : ', NOT MET'} |`);
-  if (!met) process.exitCode = 1;
-}
-
-function speedRow(measure: string, times: Times, target: number) {
-  const [recipe, turnwise] = [`${figure(times.recipe)} ms`, `${figure(times.turnwise)} ms`];
-  row(
-    measure,
-    recipe,
-    turnwise,
-    `${figure(speedUp(times))}× the speed`,
-    `at least ${target}×`,
-    speedUp(times) >= target,
-  );
-}
 
 const small = await Subject.open(1000);
 const medium = await Subject.open(10_000);
@@ -81,11 +48,9 @@ row(
 const slow = await medians(SLOW_ROUNDS, {
   medium: () => medium.captures(5000),
   large: () => large.captures(5000),
-  undo: () => large.undos(),
 });
 speedRow('Capture, 10,000 files, 5,000 changed', slow.medium, 1);
 speedRow('Capture, 100,000 files, 5,000 changed', slow.large, 1);
-speedRow('Undo of a 5-file turn, 100,000 files', slow.undo, 4);
 const scan = await timed(() => large.session.rescan());
 for (const { session } of [small, medium, large]) await session.close();
 

@@ -2,6 +2,8 @@
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Span } from '../../electron/snapshots';
+import { medians, speedRow } from '../comparison';
+import { Subject } from '../subject';
 import { laterLinesLost, parsesWorse } from './judge';
 import { Replay } from './replay';
 
@@ -9,7 +11,7 @@ const TURNS = 12;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: 'string', default: '240' }, show: { type: 'boolean' } },
+  options: { commits: { type: 'string', default: '240' }, show: { type: 'boolean' }, untimed: { type: 'boolean' } },
 });
 const most = Number(values.commits);
 if (!Number.isInteger(most) || most < TURNS) throw new Error(`--commits takes a whole number from ${TURNS} on.`);
@@ -122,3 +124,11 @@ for (const name of Object.keys(COUNTS) as (keyof Counts)[]) {
 const share = total('conflicts') > 0 ? total('clean') / total('conflicts') : 1;
 console.log(`\n${(100 * share).toFixed(1)}% of git's conflicts come out clean. The target is 15%.`);
 if (share < 0.15 || total('worse') + total('lossy') > 0 || total('minimal') < total('sets')) process.exitCode = 1;
+
+if (!values.untimed) {
+  const subject = await Subject.open(100_000);
+  const { undo } = await medians(7, { undo: () => subject.undos() });
+  await subject.session.close();
+  console.log('\n| Measure | Recipe | Turnwise | Result | Target |\n|---|---|---|---|---|');
+  speedRow('Undo of a 5-file turn, 100,000 files', undo, 4);
+}

@@ -60,7 +60,15 @@ export async function findSurvivingEdits(
   const surviving: SurvivingEdits[] = [];
   for (const [index, step] of [...steps.entries()].toReversed()) {
     for (const file of step.partlyUndone) partlyUndone.add(file);
-    if (step.undone) continue;
+    if (step.undone) {
+      // An edit by hand may have undone it, and walking back over that has brought it back.
+      for (const { path, before, after } of cleaned[index]!.filter((group) => group.length === 1).flat()) {
+        const without =
+          files.has(path) && !folds.has(path) ? await mergeFile(git, after, files.get(path)!, before) : undefined;
+        if (without !== undefined) files.set(path, without);
+      }
+      continue;
+    }
     const edits: Edit[] = [];
     for (const group of cleaned[index]!) {
       const [old, moved] = group;

@@ -41,8 +41,10 @@ function fateOf(values: Value[], at: number, steps: Span[], areLines = false): F
       (!!value && merged(after, before, previous) === value) ||
       changedBy(before, after, value);
     if (value === after || changedBy(after, before, value)) fate = 'present';
+    // A restore that puts a later turn back replaces the edit once more.
+    else if (replacements.has(value)) fate = 'replaced';
     else if (isOut && (kind === 'restore' || (kind === 'outside' && !rewritten))) fate = 'gone';
-    else if (fate !== 'gone' || replacements.has(value)) fate = 'replaced';
+    else if (fate !== 'gone') fate = 'replaced';
     if (fate === 'replaced') replacements.add(value);
   }
   return fate;
@@ -62,6 +64,8 @@ function findingsIn(file: FileHistory, steps: Span[], rows?: Iterable<Row>): Fin
       // A diff can give a bracket or a blank line to either of two neighbours, so those count only by themselves.
       if (by?.kind !== 'turn' || (edit?.inWordyHunk && !changesWords(edit.from?.text, edit.to?.text))) continue;
       const fate = fateOf(values, at, steps, !!edits);
+      // A line that the turn rewrote stays away also once later work has rewritten that again.
+      if (edit?.rewrite.length && !edit.to && fate !== 'gone') continue;
       findings.set(`${by.n} ${fate}`, { turn: by.n, fate, path: file.find((one) => one.step === step)!.path });
     }
   };
