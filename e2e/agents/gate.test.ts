@@ -86,3 +86,17 @@ test('a typed prompt ends a running check, whose writes are in no turn, and can 
   ]);
   expect((await session.status()).verdict).toBe('passed');
 });
+
+test('a restore that breaks a check shows that, and the gate sends nothing', async ({ world }) => {
+  const session = await gated(world, 'claude');
+  world.model.on(BLOCK, MEND);
+  await session.queue(BREAK);
+  expect(await session.wait()).toMatchObject({ turnCount: 2, verdict: 'passed' });
+  await session.json('undo', '2');
+  expect(await session.wait()).toMatchObject({
+    turnCount: 2,
+    verdict: 'failed',
+    queue: [],
+    gate: { on: true, blocks: 0, stopped: null },
+  });
+});

@@ -153,7 +153,8 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     endpoint: server.endpoint,
     changes,
     inUse: () =>
-      server.clients > 0 || sessions.active().some((session) => isLive(session) || session.shell.state?.running),
+      server.clients > 0 ||
+      sessions.active().some((session) => isLive(session) || session.shell.state?.running || session.followingUp),
     stop: () => (stopEngine(), stopped),
     stopped,
   };

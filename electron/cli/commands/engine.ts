@@ -19,7 +19,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .command('serve')
     .description("run the engine in the foreground, and print the app's URL")
     .option('--port <n>', 'the port to listen on (default: the last one, or else any free one)', port)
-    .option('--until-unused', 'exit once there is no client and no live terminal')
+    .option('--until-unused', 'exit once there is no client, no live terminal and no running check')
     .addOption(new Option('--for-app').hideHelp())
     .addOption(new Option('--for-command').hideHelp())
     .action(async (options: { port?: number; untilUnused?: boolean; forApp?: boolean; forCommand?: boolean }) => {

@@ -102,6 +102,8 @@ test('a new turn, a restore and closing each end a running check first, and its 
   expect(isRunning(again)).toBe(true);
   expect((await session.restore({ kind: 'undo', turn: 1 })).status).toBe('done');
   expect(isRunning(again)).toBe(false);
+  await nextCheck();
+  await api.checks.cancel(session);
   expect((await api.sessions.wait(session)).verdict).toBe('unchecked');
   expect((await state(session)).results).toEqual([]);
 
@@ -110,6 +112,37 @@ test('a new turn, a restore and closing each end a running check first, and its 
   await api.sessions.close(session);
   expect(isRunning(last)).toBe(false);
   expect(await run).toMatch(/cancelled/);
+});
+
+test('the checks follow a restore, only in the session that made it, and only while that is open', async () => {
+  const { api, open, read, outside, turnwise, state } = await startChecked({ good: GOOD });
+  const session = await open({ worktree: false });
+  await session.turn({ 'a.txt': 'bad\n' });
+  await session.turn({ 'a.txt': 'good again\n' });
+  await api.sessions.wait(session);
+  const neighbour = await open({ worktree: false });
+  rmSync(outside('runs'));
+
+  const run = (...args) => turnwise.run(['--session', session.id, ...args]);
+  expect((await run('undo', '2')).stderr).toContain(`The checks are running. \`turnwise check --last --session`);
+  expect(await run('check', '--last')).toMatchObject({ code: 1, stderr: expect.stringMatching(/Failed: good\.\n$/) });
+  await session.restore({ kind: 'oops' });
+  expect((await session.now()).verdict).toBe('running');
+  expect((await api.sessions.wait(session)).verdict).toBe('passed');
+  expect(read('runs')).toBe('ran\nran\n');
+  expect(await state(neighbour)).toMatchObject({ results: [] });
+
+  expect((await run('redo', '2')).stderr).not.toContain('checks');
+  await api.sessions.close(session);
+  expect((await run('undo', '2')).stderr).not.toContain('checks');
+  expect(read('runs')).toBe('ran\nran\n');
+
+  // With no terminal left, the engine that the command starts stays for the checks.
+  await api.sessions.resume(session);
+  await turnwise.json(['stop']);
+  await run('oops');
+  await expect.poll(() => read('runs')).toBe('ran\nran\nran\n');
+  expect((await run('check', '--last')).code).toBe(0);
 });
 
 test('a timeout ends the process tree, and output stays bounded', async () => {

@@ -6,6 +6,8 @@ import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
+import { ScratchRunner } from './scratch/runner';
+import type { CheckTime } from './scratch/scratch';
 
 /** Runs the project's checks in one session's folder, and knows whether their results still hold. */
 export class Checks {
@@ -13,12 +15,15 @@ export class Checks {
   running: ChecksState['running'] = null;
   #output = new BoundedOutput();
   readonly #ownWrites: OwnWrites;
+  /** Runs that have no result, since they are under way or were ended. They too leave build output. */
+  readonly #unfinished = new Set<CheckTime>();
+  readonly #times = () => (this.#unfinished.size > 0 ? [...this.results.rows, ...this.#unfinished] : this.results.rows);
   /** Stands for the files as last seen. Null while nothing watches them, when no result can be vouched for. */
   #content: string | null = null;
 
   constructor(private readonly session: Session) {
     this.results = new Results(session.context.database, session.row.id, session.announce);
-    this.#ownWrites = new OwnWrites(session, this.results);
+    this.#ownWrites = new OwnWrites(session, this.#times);
   }
 
   get liveOutput(): string {
@@ -45,6 +50,11 @@ export class Checks {
 
   result(n: number): CheckedOutput {
     return this.results.one(n, this.#config.checks, this.#content);
+  }
+
+  /** `present` is the newest snapshot. The caller must `end` the runner. */
+  inScratch(present: string, signal: AbortSignal): ScratchRunner {
+    return new ScratchRunner(this.session, { present, signal, checkTimes: this.#times });
   }
 
   /** Hears of each new snapshot of the folder, and null once it is no longer watched. */
@@ -99,9 +109,12 @@ export class Checks {
       this.running = { name: check.name, startedAt: Date.now() };
       this.#output = new BoundedOutput();
       this.session.announce();
+      const time = { startedAt: this.running.startedAt, durationMs: Infinity };
+      this.#unfinished.add(time);
       const ran = await notingGenerated(this.session, signal, () =>
         runShellCommand(check, { cwd, env, signal, output: this.#output }),
-      );
+      ).finally(() => (time.durationMs = Date.now() - time.startedAt));
+      this.#unfinished.delete(time);
       const { name, run } = check;
       const n = this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn });
       pass.numbers.push(n);

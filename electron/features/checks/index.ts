@@ -3,6 +3,6 @@ export { excerpt } from './excerpt';
 export { checksFeature } from './feature';
 export { failuresText } from './prompts';
 export type { CheckedOutput } from './results';
-export { Scratch } from './scratch/scratch';
+export type { ScratchRunner } from './scratch/runner';
 export { verifierOf, type CheckedTurn } from './verifier';
 export { landingWarnings } from './warnings';

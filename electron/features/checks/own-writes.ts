@@ -4,8 +4,7 @@ import type { Check } from '../../../shared/checks';
 import type { FileChange } from '../../../shared/snapshots';
 import { runShellCommand } from '../../process';
 import type { Session } from '../../sessions';
-import type { Results } from './results';
-import { Scratch } from './scratch/scratch';
+import { Scratch, type CheckTime } from './scratch/scratch';
 
 /** Stands for reports that have the time in their names. */
 const kindOf = (file: string) => `${path.posix.dirname(file)}/*${path.posix.extname(file)}`;
@@ -21,7 +20,7 @@ export class OwnWrites {
 
   constructor(
     private readonly session: Session,
-    private readonly results: Results,
+    private readonly checkTimes: () => CheckTime[],
   ) {}
 
   explain(checks: Check[], changes: FileChange[]): boolean {
@@ -36,7 +35,7 @@ export class OwnWrites {
     const source = { store: await session.store(), cwd: session.row.cwd, present: snapshot, signal };
     const scratch = await Scratch.create(this.session.context.data, {
       ...source,
-      checks: this.results.rows,
+      checkTimes: this.checkTimes,
     });
     try {
       await scratch.show(snapshot);

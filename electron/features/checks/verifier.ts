@@ -37,6 +37,9 @@ class Verifier {
   readonly gate: Gate;
   judge: TurnJudge | null = null;
   #due: PendingVerification | null = null;
+  /** A restore has changed the files, and the checks have yet to run on them. It too outlasts an interruption. */
+  #dueAfterRestore = false;
+  #lastRestore: number | null;
   /** The check run or judging under way. It ends before anything else may write to the folder. */
   readonly #turnWork = new Jobs();
   #run: Promise<void> | null = null;
@@ -46,16 +49,17 @@ class Verifier {
   constructor(private readonly session: Session) {
     this.checks = new Checks(session);
     this.gate = new Gate(session);
+    this.#lastRestore = session.timeline.lastRestore;
     session.addFollowUp(() => this.busy);
   }
 
   /** The verifier is checking or judging, or about to. */
   get busy(): boolean {
-    return !!this.#due || this.#turnWork.busy;
+    return this.#anyDue || this.#turnWork.busy;
   }
 
   get verdict(): Verdict {
-    return this.#run ? 'running' : this.checks.verdict;
+    return this.#run || (this.#dueAfterRestore && this.#quiet) ? 'running' : this.checks.verdict;
   }
 
   get state(): ChecksState {
@@ -85,7 +89,8 @@ class Verifier {
         this.checks.results.flag(turn.n, await findCheckEdits(await this.session.store(), turn, checks));
       })
       .catch(console.error);
-    const unfinished = !!this.#due?.changed && !this.#due.ending;
+    const unfinished = (!!this.#due?.changed && !this.#due.ending) || this.#dueAfterRestore;
+    this.#dueAfterRestore = false;
     this.#due = { turn, changed: turn.files.length > 0 || unfinished };
     this.session.queue.holdBack('The last turn is still being checked.');
     void this.#followUps.run(() => this.#followUp());
@@ -116,36 +121,68 @@ class Verifier {
   /** The same, but the checks do not run again and the gate stays silent. */
   cancel(why: string): Promise<void> {
     if (this.#due) Object.assign(this.#due, { cancelled: why, ending: undefined });
+    this.#dueAfterRestore = false;
+    this.session.announce();
     return this.interrupt();
   }
 
-  restored(): Promise<void> {
+  /** Of the sessions in one folder, only the one that restored runs its checks, so that they do not run into each other. */
+  async restored(): Promise<void> {
+    const { session } = this;
+    const isOwn = session.timeline.lastRestore !== this.#lastRestore;
+    this.#lastRestore = session.timeline.lastRestore;
     this.gate.reset();
-    return this.cancel('A restore changed the files.');
+    await this.cancel('A restore changed the files.');
+    const { status, checks } = session.context.configs.read(session.row.projectId);
+    if (!isOwn || session.state === 'closed' || status !== 'trusted' || checks.length === 0) return;
+    this.#dueAfterRestore = true;
+    session.announce();
+    void this.#followUps.run(() => this.#followUp());
   }
 
   async stop(): Promise<void> {
     this.gate.abandon(this.#due?.turn.outcome === 'done' && !this.#due.ending && !this.#due.cancelled);
     this.#due = null;
+    this.#dueAfterRestore = false;
     this.session.announce();
     await Promise.all([this.interrupt(), this.#flagging.drained()]);
   }
 
+  get #anyDue() {
+    return !!this.#due || this.#dueAfterRestore;
+  }
+
+  get #quiet() {
+    return this.session.watching?.shared.quiet ?? true;
+  }
+
   async #followUp() {
     const { changes } = this.session.context;
-    while (this.#due) {
+    while (this.#anyDue) {
       await this.#flagging.drained();
       await this.session.lock.drained();
       await this.session.watching?.shared.lock.drained();
       const due = this.#due;
-      if (!due) break;
-      const quiet = () => this.session.watching?.shared.quiet ?? true;
+      if (!this.#anyDue) break;
       if (this.session.watching?.shared.lock.busy) continue;
-      if (!quiet()) await changes.until(() => quiet() || !this.#due);
+      if (!this.#quiet) await changes.until(() => this.#quiet || !this.#anyDue);
+      else if (!due) await this.#turnWork.run((signal) => this.#checkRestored(signal));
       else if ((await this.#turnWork.run((signal) => this.#follow(due, signal))) && this.#due === due) this.#due = null;
     }
     this.session.queue.letGo();
     this.session.announce();
+  }
+
+  /** Only for the verdict: no prompt waits for it, and neither the gate nor the judge hears of it. */
+  async #checkRestored(signal: AbortSignal) {
+    this.session.queue.letGo();
+    try {
+      await this.#check();
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#dueAfterRestore = false;
+      if (!(error instanceof Refusal)) console.error(error);
+    }
   }
 
   /** Says whether it came to the end, which it does even after a fault. */
@@ -185,6 +222,7 @@ class Verifier {
         if (!recording) throw new Refusal('The session has stopped.');
         const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
         await this.checks.run(checks, recording, signal);
+        this.#dueAfterRestore = false;
       })
       .finally(() => {
         this.#run = null;

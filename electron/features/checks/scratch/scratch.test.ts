@@ -13,7 +13,7 @@ async function scratchOf(project) {
     store: project.store,
     cwd: project.root,
     present: await project.folder.capture(),
-    checks: [{ startedAt: 5000, durationMs: 2000 }],
+    checkTimes: () => [{ startedAt: 5000, durationMs: 2000 }],
   };
   const scratch = await Scratch.create(dataFolder(path.join(project.dir, 'data')), {
     ...source,

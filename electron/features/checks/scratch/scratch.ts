@@ -35,6 +35,8 @@ export async function removeScratchFolders(data: DataFolder): Promise<void> {
   }
 }
 
+export type CheckTime = Pick<CheckResult, 'startedAt' | 'durationMs'>;
+
 interface Source {
   store: Store;
   /** The session's folder, and its snapshot. */
@@ -42,7 +44,7 @@ interface Source {
   present: string;
   signal: AbortSignal;
   /** When checks ran in the session's folder. */
-  checks: Pick<CheckResult, 'startedAt' | 'durationMs'>[];
+  checkTimes: () => CheckTime[];
 }
 
 /** A folder in which any snapshot of a session can be laid out, with the ignored files that the session has now. */
@@ -61,7 +63,7 @@ export class Scratch {
     );
     this.#mirror = new Mirror(folders.scratch);
     this.#ignored = new IgnoredFiles(folders, source.signal, (time) =>
-      source.checks.some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
+      source.checkTimes().some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
     );
   }
 
