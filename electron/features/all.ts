@@ -11,6 +11,7 @@ import { retentionFeature } from './retention';
 import { reviewFeature } from './review';
 import { reviewerFeature } from './reviewer';
 import { tasksFeature } from './tasks';
+import { undoFeature } from './undo';
 
 const FEATURES = [
   attentionFeature,
@@ -25,6 +26,7 @@ const FEATURES = [
   reviewFeature,
   reviewerFeature,
   tasksFeature,
+  undoFeature,
 ];
 
 type Parts = ReturnType<(typeof FEATURES)[number]['create']>;

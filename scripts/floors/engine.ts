@@ -22,5 +22,6 @@ export const engine: Layout = {
     retention: ['landing'],
     reviewer: ['review'],
     tasks: ['checks'],
+    undo: ['checks', 'reviewer'],
   },
 };

@@ -1,10 +1,8 @@
-import { parseTree } from 'jsonc-parser';
 import { z } from 'zod';
 import { MAX_COMMENT_LENGTH } from '../../../shared/review';
 import type { Finding } from '../../../shared/reviewer';
-import { parseJson } from '../../agents';
-import { refuseDeepNesting } from '../../base/jsonc';
-import { messageOf, Refusal } from '../../base/refusal';
+import { Refusal } from '../../base/refusal';
+import { jsonInProse } from './json-in-prose';
 
 const MAX_FINDINGS = 200;
 const MAX_SUMMARY_LENGTH = 2000;
@@ -40,31 +38,16 @@ const answer = z.object({
   findings: z.array(finding).max(MAX_FINDINGS),
 });
 
-/** Models wrap their JSON in prose and fences. Whatever is broken must never read as "no findings". */
+/** Whatever is broken must never read as "no findings". */
 export function readAnswer(reply: string): z.infer<typeof answer> {
   const unusable = (why: string) =>
     new Refusal(`The reviewer's answer is unusable: ${why}. It said: ${reply.trim().slice(0, MAX_SUMMARY_LENGTH)}`);
-  const answers = [];
-  const opening = /\{\s*"(summary|findings)"\s*:/g;
-  for (let match; (match = opening.exec(reply));) {
-    const rest = reply.slice(match.index);
-    try {
-      refuseDeepNesting(rest);
-    } catch (error) {
-      throw unusable(messageOf(error));
-    }
-    const json = rest.slice(0, parseTree(rest)?.length);
-    const value = parseJson(json);
-    if (!value) throw unusable('its JSON is broken or cut short');
-    const { data, error } = answer.safeParse(value);
-    if (!data) throw unusable(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`)[0] ?? '');
-    answers.push({ ...data, before: reply.slice(0, match.index), after: rest.slice(json.length) });
-    opening.lastIndex = match.index + json.length;
-  }
+  const answers = jsonInProse(reply, ['summary', 'findings'], answer, unusable);
   // The reviewer may quote an empty example beside its real answer.
-  const fullest = answers.toSorted((a, b) => a.findings.length - b.findings.length).at(-1);
+  const fullest = answers.toSorted((a, b) => a.value.findings.length - b.value.findings.length).at(-1);
   if (!fullest) throw unusable('it holds no list of findings');
-  const { summary, findings, before, after } = fullest;
+  const { value, before, after } = fullest;
+  const { summary, findings } = value;
   const prose = `${before}\n${after}`.replace(/```\w*/g, '').trim();
   if (findings.length > 0 || !prose) return { summary, findings };
   // Amid prose, an empty list may be no more than a picture of the format, with the real verdict in the prose.

@@ -1,0 +1,1 @@
+export { undoFeature } from './feature';
