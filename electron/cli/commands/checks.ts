@@ -50,7 +50,7 @@ export function addCheckCommands(program: Command, global: GlobalOptions): void 
   program
     .command('check')
     .description('run the checks now; exit 1 if one fails')
-    .option('--last', 'show the last results, and run nothing')
+    .option('--last', 'show the last results, after any run that is under way, and start none')
     .option('--suggest', "list the checks that the project's files point to, and run nothing")
     .option('--adopt', 'add those to .turnwise.json, and run nothing')
     .action(({ last, suggest, adopt }: { last?: boolean; suggest?: boolean; adopt?: boolean }) => {
@@ -115,7 +115,12 @@ async function check(global: GlobalOptions, { api, session, sessionId }: Target,
 }
 
 async function lastResults(api: Api, sessionId: string) {
-  for await (const { results } of await api.checks.watch({ sessionId })) return results;
+  let told = false;
+  for await (const { verdict, results } of await api.checks.watch({ sessionId })) {
+    if (verdict !== 'running') return results;
+    if (!told) say('Waiting for the running checks…');
+    told = true;
+  }
   return [];
 }
 

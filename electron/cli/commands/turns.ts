@@ -14,7 +14,8 @@ import { usageCell } from './usage';
 const status = (turn: Turn) =>
   [
     turn.outcome,
-    ...(['undone', 'approximate', 'estimated'] as const).filter((label) => turn[label]),
+    ...(turn.undone ? ['undone'] : turn.partlyUndone.length > 0 ? ['partly undone'] : []),
+    ...(['approximate', 'estimated'] as const).filter((label) => turn[label]),
     ...outOfView(turn),
   ].join(', ');
 
