@@ -28,7 +28,6 @@ test('a conflict names what builds on the turn, and each command that it offers 
 
   expect((await run(keep)).stderr).toContain('a:1  kept the work of turn 3\n');
   expect(files()).toEqual({ a: text(40, 'by 2'), b: 'b\n', c: 'by 3\n' });
-  expect((await run('list')).stdout).toMatch(/^1 +done, partly undone/m);
   await run('oops');
   expect((await run(dependents)).stderr).toContain('a:1  took out the work of turn 3 (1 line)\n');
   expect(files()).toEqual({ a: text(1, 'by 2'), b: 'b\n', c: 'by 3\n' });
@@ -37,6 +36,24 @@ test('a conflict names what builds on the turn, and each command that it offers 
   expect(files()).toEqual({ a: text(1, 'by 2'), b: 'b\n' });
   await run('oops');
   expect(files()).toEqual(before);
+});
+
+test('the list tells a turn that is partly undone from one that is undone', async () => {
+  const { run } = await start();
+  await run('undo 3 --file c');
+  await run('undo 2');
+  expect((await run('list')).stdout).toMatch(/^1 +done  .*\n2 +done, undone .*\n3 +done, partly undone /m);
+});
+
+test('a preview names each place that needed the finer merge', async () => {
+  const { turnwise, open } = await startWorld({ 'list.txt': 'a\n' });
+  const session = await open();
+  await session.turn({ 'list.txt': 'a\nb\n' });
+  await session.turn({ 'list.txt': 'a\nb\nc\n' });
+  expect(await turnwise.run(['undo', '1', '--dry-run'], session.cwd)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('  list.txt:2  merged with turn 2\n'),
+  });
 });
 
 test('an offered command repeats what was given, and takes in edits outside a turn', async () => {

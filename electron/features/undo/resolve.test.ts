@@ -75,6 +75,14 @@ test('the conflicts of several turns are all settled', async () => {
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': text('limit = 1') });
 });
 
+test('an answer that breaks the syntax gets a warning', async () => {
+  const { turnwise, session, reply } = await start();
+  for (const n of [1, 20, 40]) await session.turn({ 'a.js': `run(${n});\n` });
+  reply({ conflict: 1, text: 'run(2;' });
+  const { stderr } = await turnwise.run(['undo', '5', '--resolve', '--dry-run'], session.cwd);
+  expect(stderr).toContain('Warning: this leaves a new syntax error in a.js.');
+});
+
 test('a bad answer changes nothing, and an agent that is called off leaves no process', async () => {
   const { api, session, inHome, read, reply, undo } = await start();
   const before = readFiles(session.cwd);

@@ -98,11 +98,11 @@ test('on a conflict, each way out is checked', async () => {
   expect(stdout).toContain('  turnwise undo 1 --keep-later\n  test passes now, but fails then\n');
   expect(JSON.parse((await run('undo', '1', '--check', '--json')).stdout)).toMatchObject({
     status: 'conflict',
-    turns: [2],
+    turns: [2, 3],
     ways: [
       { way: 'keep-later', status: 'preview', checks: [{ verdict: 'breaks' }] },
       { way: 'with-dependents', command: 'turnwise undo 1 --with-dependents', status: 'preview' },
-      { way: 'whole', command: 'turnwise undo 1 --also 2' },
+      { way: 'whole', command: 'turnwise undo 1 --also 2,3' },
     ],
   });
 });

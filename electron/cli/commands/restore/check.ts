@@ -58,7 +58,7 @@ export async function checkPreview(global: GlobalOptions, target: Target, reques
     const heading = colored('bold', `${oneLine(name)}${outcome === 'timed-out' ? ' (timed out)' : ''}:`);
     return `${heading}\n${output || '(no output)'}\n`;
   });
-  const kept = keepsLaterWork(preview) ? ' (but for where later work is kept)' : '';
+  const kept = keepsLaterWork(preview) ? ', with the later work kept' : '';
   const state = preview.changes.length === 0 ? ' on the files as they are' : ` ${stateAfter(request)}${kept}`;
   print(global, { ...preview, checks }, [...outputs, ...verdicts(checks, state)].join('\n'));
   if (against.length > 0) throw new Refusal('Nothing was changed.');
