@@ -84,7 +84,7 @@ test('an answer that breaks the syntax gets a warning', async () => {
 });
 
 test('a bad answer changes nothing, and an agent that is called off leaves no process', async () => {
-  const { api, session, inHome, read, reply, undo } = await start();
+  const { turnwise, api, session, inHome, read, reply, undo } = await start();
   const before = readFiles(session.cwd);
   const refused = (cause) => ({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });
   expect(await undo('--resolve', 'shell')).toMatchObject(refused('no read-only mode'));
@@ -94,14 +94,17 @@ test('a bad answer changes nothing, and an agent that is called off leaves no pr
   expect(await undo('--resolve')).toMatchObject(refused('conflict markers'));
 
   rmSync(inHome('reply'));
-  const leave = new AbortController();
-  for (const [callOff, signal] of [[() => leave.abort(), leave.signal], [() => api.sessions.close(session)]]) {
+  const other = await turnwise.connect();
+  for (const [caller, callOff] of [
+    [other.api, () => other.close()],
+    [api, () => api.sessions.close(session)],
+  ]) {
     rmSync(inHome('pid'), { force: true });
     const question = { sessionId: session.id, request: { kind: 'undo', turn: 1 } };
-    const answer = api.undo.resolve(question, { signal }).catch(String);
+    const answer = caller.undo.resolve(question).catch(String);
     await expect.poll(() => existsSync(inHome('pid'))).toBe(true);
     await callOff();
-    expect(await answer).toMatch(/abort|stopped before it answered/i);
+    expect(await answer).toMatch(/abort|closed|stopped before it answered/i);
     await expect.poll(() => isRunning(Number(read('pid')))).toBe(false);
   }
   expect(readFiles(session.cwd)).toEqual(before);
