@@ -33,7 +33,7 @@ export interface Turn {
   added: number;
   removed: number;
   notCovered: NotCovered[];
-  /** None of its changes is left in the folder. Later turns that only write over them do not undo it. */
+  /** Its changes have been taken out of the folder, by restores or by hand. Later turns do not undo it. */
   undone: boolean;
   /** The files in which some of its changes are taken out, while others are left. */
   partlyUndone: string[];

@@ -14,7 +14,7 @@ export { askOnce, oneShotAgent } from './one-shot';
 export { asDependents } from './restore/dependents';
 export { snapshotsOf, undoMove } from './restore/plan';
 export { restore } from './restore/restore';
-export { historyOf } from './restore/spans';
+export { historyOf } from './spans';
 export { Session, type LockedSession } from './session';
 export { Sessions } from './sessions';
 export { SHELLS_EVERY_MS, ShellUse } from './shell-use';

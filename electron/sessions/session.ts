@@ -18,7 +18,7 @@ import { LastScreen } from './agent/last-screen';
 import { PromptQueue } from './agent/prompt-queue';
 import type { Context } from './context';
 import { launchAgent } from './launch';
-import { SnapshotHistory } from './restore/history';
+import { SnapshotHistory } from './snapshot-history';
 import { Setup } from './setup';
 import { SideShell } from './side-shell';
 

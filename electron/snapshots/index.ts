@@ -1,8 +1,8 @@
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';
-export { HistoryCache, sameSource, type History, type Span } from './history/history';
+export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';
-export { uniqueSources } from './merge/text-merge';
+export { uniqueSources } from './reversal/text-merge';
 export { overlappingPaths, sameVersion, type Edits } from './merge/parallel-edits';
 export { prefixOf } from './objects/bundle';
 export { sizeOf } from './objects/garbage';

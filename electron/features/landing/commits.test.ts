@@ -203,3 +203,18 @@ test.runIf(which.sync('git-lfs', { path: '/usr/bin', nothrow: true }))('LFS file
   for (const ref of ['main~', 'main']) expect(git(repository, 'show', `${ref}:model.bin`)).toContain('oid sha256:');
   expect(read('model.bin')).toBe('WEIGHTS 2');
 });
+
+test('a turn that was reverted by hand is in no commit, and one that is partly undone says so', async () => {
+  const { repository, open, subjects, history } = await landingWorld();
+  const session = await open();
+  await session.turn({ 'a.txt': lines({ 1: 'one' }), 'part.txt': 'UNDONE\n' }, 'First');
+  await session.turn({ 'a.txt': lines({ 1: 'one', 10: 'UNDONE' }) }, 'Second');
+  writeFiles(session.cwd, { 'a.txt': lines({ 1: 'one' }) });
+  await session.undo(1, 'part.txt');
+  await session.landed({ mode: 'commits' });
+  expect([subjects(), git(repository, 'log', '-1', '--format=%b')]).toEqual([
+    ['First'],
+    'This was partly undone, in part.txt.',
+  ]);
+  expect(history()).not.toContain('UNDONE');
+});

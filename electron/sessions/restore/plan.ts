@@ -3,6 +3,7 @@ import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { RestoreTarget, SnapshotRange, Store } from '../../snapshots';
 import type { Timeline } from '../../turns';
+import { goneIn } from '../spans';
 
 interface Plan {
   request: RestoreRequest;
@@ -70,9 +71,6 @@ export const undoMove = (turn: Turn) => ({
   by: { kind: 'turn', n: turn.n } as const,
   gone: goneIn(turn),
 });
-
-export const goneIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
-  notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));
 
 export function snapshotsOf({ n, pre, post, outcome }: Turn): SnapshotRange {
   if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };

@@ -28,12 +28,13 @@ export interface History {
 }
 
 /**
- * What has become of an edit of a turn. A later turn that writes over it does not take it out, but has `replaced` it.
- * One that only returned to an older state is `unproven` for as long as that stands, since going back gives the same.
+ * What has become of an edit of a turn. It is `gone` where a restore or an edit outside a turn took it back, and
+ * `dropped` where a later turn did. It is `unproven` where the files would be the same had the turn been undone: later
+ * work wrote over it, or it only returned to an older state.
  */
 export interface Finding {
   turn: number;
-  fate: 'present' | 'unproven' | 'replaced' | 'gone';
+  fate: 'present' | 'unproven' | 'dropped' | 'gone';
   /** The turn's name for the file. */
   path: string;
 }

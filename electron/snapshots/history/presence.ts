@@ -31,7 +31,8 @@ function fateOf(values: Value[], at: number, steps: Span[], areLines = false): F
     areLines && base && target && now ? mergeWords(base, target, now) : undefined;
   const changedBy = (base?: string, target?: string, now?: string) => (merged(base, target, now) ?? now) !== now;
   let fate: Fate = older.has(after) ? 'unproven' : 'present';
-  const replacements = new Set<string | undefined>();
+  /** The fate that later work gave it, by the value that it left. A restore that puts that work back does the same. */
+  const byLaterWork = new Map<string | undefined, Fate>();
   for (let index = at + 1; index < values.length; index++) {
     const [{ step, value, rewritten }, previous] = [values[index]!, values[index - 1]!.value];
     const { kind } = steps[step]!.by;
@@ -41,11 +42,9 @@ function fateOf(values: Value[], at: number, steps: Span[], areLines = false): F
       (!!value && merged(after, before, previous) === value) ||
       changedBy(before, after, value);
     if (value === after || changedBy(after, before, value)) fate = 'present';
-    // A restore that puts a later turn back replaces the edit once more.
-    else if (replacements.has(value)) fate = 'replaced';
+    else if (byLaterWork.has(value)) fate = byLaterWork.get(value)!;
     else if (isOut && (kind === 'restore' || (kind === 'outside' && !rewritten))) fate = 'gone';
-    else if (fate !== 'gone') fate = 'replaced';
-    if (fate === 'replaced') replacements.add(value);
+    else if (fate !== 'gone') byLaterWork.set(value, (fate = isOut && !rewritten ? 'dropped' : 'unproven'));
   }
   return fate;
 }

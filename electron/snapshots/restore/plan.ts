@@ -4,8 +4,8 @@ import { Refusal } from '../../base/refusal';
 import type { Edit } from '../../git';
 import { knownEdits, listChanges } from '../diff/changes';
 import type { FolderHistory } from '../history/history';
-import { mergeReversal } from '../merge/reversal';
-import { Settlement, type Choices } from '../merge/settlement';
+import { mergeReversal } from '../reversal/reversal';
+import { Settlement, type Choices } from '../reversal/settlement';
 import { joinLines, listHunks, readLines, withoutHunk } from '../objects/lines';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
@@ -58,7 +58,7 @@ export interface Unplannable {
 
 interface MergeOptions {
   history: FolderHistory;
-  step(): Promise<number>;
+  step: () => Promise<number>;
   choices: Choices;
   /** The span's real start, where `pre` is only that of its own change. A hunk is counted from there. */
   whole?: Snapshot;

@@ -1,6 +1,6 @@
 import type { Conflict, ConflictedFile, FileChange, Hunk, MergedPlace, Source } from '../../../shared/snapshots';
 import type { History } from '../history/history';
-import type { Choices } from '../merge/settlement';
+import type { Choices } from '../reversal/settlement';
 
 export interface SnapshotRange {
   pre: string;

@@ -1,6 +1,6 @@
 import type { BytePath } from '../../base/byte-paths';
 import { sameSource, type FolderHistory } from '../history/history';
-import type { Choices } from '../merge/settlement';
+import type { Choices } from '../reversal/settlement';
 import { readSnapshot, type Snapshot } from '../objects/snapshot';
 import { planRestore, type Plan, type PlanContext, type Reversal, type Unplannable } from './plan';
 import type { RestoreMove } from './restore';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
-import { shareEngine, startWorld } from '../../../e2e/support/world';
+import { git, readFiles, writeFiles } from '../../e2e/support/repository';
+import { shareEngine, startWorld } from '../../e2e/support/world';
 
 shareEngine();
 
@@ -81,11 +81,19 @@ test('a conflict names exactly what builds on the turn, and each way out marks t
   expect(await tried(undo, { side: 'restored' })).toEqual([
     'Undid turn 1, with what builds on it',
     text({ 3: 'innocent', 12: 'four' }),
-    ['undone', '', 'undone', ''],
+    ['undone', '', 'a', ''],
   ]);
   expect(await tried({ ...undo, also: [3, 4], outside: true })).toEqual([
     'Undid turns 1, 3 and 4, with edits outside a turn (after turn 3)',
     text({ 3: 'innocent' }),
     ['undone', '', 'undone', 'undone'],
   ]);
+});
+
+test('a turn of which one file is undone and the other written over is partly undone', async () => {
+  const session = await openWith({ a: '0\n', b: '0\n' });
+  await session.turn({ a: '1\n', b: '1\n' });
+  await session.turn({ a: '2\n' });
+  await session.restore({ kind: 'undo', turn: 1, file: 'b' });
+  expect(await states(session)).toEqual(['b', '']);
 });

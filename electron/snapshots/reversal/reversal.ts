@@ -10,8 +10,8 @@ import { readLines } from '../objects/lines';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { editTree, entryFinder, fileFinder } from '../objects/trees';
-import { MARKER_SIZE, mergeTrees, type Unmerged } from './merge';
-import { sameVersion } from './parallel-edits';
+import { MARKER_SIZE, mergeTrees, type Unmerged } from '../merge/merge';
+import { sameVersion } from '../merge/parallel-edits';
 import type { Settlement } from './settlement';
 import { TextMerge, uniqueSources } from './text-merge';
 

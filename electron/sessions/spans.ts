@@ -1,6 +1,7 @@
-import type { Author } from '../../../shared/review';
-import type { Source } from '../../../shared/snapshots';
-import type { Session } from '../session';
+import type { Author } from '../../shared/review';
+import type { Source } from '../../shared/snapshots';
+import type { Turn } from '../../shared/turns';
+import type { Session } from './session';
 
 /** A stretch of a session's history, between two snapshots. */
 interface HistorySpan {
@@ -57,3 +58,7 @@ export function historyOf(
   gapUntil(now);
   return spans;
 }
+
+/** The ignored files that a turn deleted. */
+export const goneIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
+  notCovered.flatMap(({ path, reason }) => (reason === 'deleted' ? path : []));

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Serial } from '../../base/serial';
-import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../../snapshots';
-import type { TurnPresence } from '../../db';
-import { undoneTurns } from '../../turns';
-import type { Session } from '../session';
-import { goneIn } from './plan';
-import { historyOf } from './spans';
+import { Serial } from '../base/serial';
+import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../snapshots';
+import type { TurnPresence } from '../db';
+import { undoneTurns } from '../turns';
+import type { Session } from './session';
+import { goneIn, historyOf } from './spans';
 
 /** A session's history as the store reads it, and what follows from that: which turns the files still hold. */
 export class SnapshotHistory {
