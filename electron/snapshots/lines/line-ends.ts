@@ -1,8 +1,8 @@
-// A line's last comma and its ending depend on what follows it, so they are settled after the lines are chosen.
+// A line's last comma, its ending and the blank line below it depend on what follows, so they are settled after the lines are chosen.
 import { isContested, type Cell, type Choice } from './cells';
 import { isInList, View, type Sides } from './dependencies';
-import { joinParts, partsOf, type LineParts } from './line-parts';
-import { isComment } from './outline';
+import { isBlank, joinParts, partsOf, type LineParts } from './line-parts';
+import { isComment, isListItem } from './outline';
 
 export function withLineEnds(sides: Sides, chosen: Choice): Choice {
   const texts = [...chosen];
@@ -18,6 +18,20 @@ export function withLineEnds(sides: Sides, chosen: Choice): Choice {
   for (const cell of near) {
     const comma = commaOf(cell, sides, result);
     if (comma !== undefined) change(cell, { comma });
+  }
+
+  // A blank line that goes with the restore's lines may be all that sets the next paragraph off from later ones.
+  for (const [place, cell] of sides.style === 'prose' ? result.cells.entries() : []) {
+    const [above, blank] = [result.cells[place - 1], sides.cells[cell.index - 1]];
+    const isLost = blank?.now !== undefined && isBlank(blank.now) && !result.has(blank) && isContested(blank.run);
+    if (
+      isLost &&
+      above?.later &&
+      !isBlank(texts[above.index]!) &&
+      !isListItem(texts[cell.index]!) &&
+      !isBlank(texts[cell.index]!)
+    )
+      texts[blank.index] = blank.now;
   }
 
   const endingIn = (side: 'base' | 'now') => partsOf(sides.cells.find((cell) => cell[side])?.[side] ?? '').ending;

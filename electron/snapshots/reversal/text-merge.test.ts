@@ -21,6 +21,7 @@ const CLEAN = [
   ['prepended.md', ['# Log|- old', '# Log|- one|- old', '# Log|- two|- one|- old'], '# Log|- two|- old'],
   ['between.md', ['- a|- z', '- a|- b|- d|- z', '- a|- b|- c|- d|- z'], '- a|- c|- z'],
   ['next-section.md', ['# Log', '# Log||## A|a', '# Log||## A|a||## B|b'], '# Log||## B|b'],
+  ['spaced.md', ['## 2||## 1', '## 2||- one||## 1', '## 2||- one|- two||## 1'], '## 2||- two||## 1'],
   ['imports.ts', ["import a from 'a';|a();", "import a from 'a';|import b from 'b';|a();", "import a from 'a';|import b from 'b';|import c from 'c';|a();"], "import a from 'a';|import c from 'c';|a();"],
   ['import-back.py', ['import a|import b|x = 1', 'import a|x = 1', 'import a|import c|x = 1'], 'import a|import b|import c|x = 1'],
   ['names.ts', ["import { a } from 'x';", "import { a, b } from 'x';", "import { a, b, c } from 'x';"], "import { a, c } from 'x';"],

@@ -8,11 +8,10 @@ import { styleOf } from '../lines/outline';
 import { syntaxErrors } from '../lines/syntax';
 import type { RowEdit } from '../lines/weave';
 import { joinLines } from '../objects/lines';
+import { placeDiff } from './place-diff';
 
 const CONTEXT_LINES = 3;
 const MAX_SHOWN_BYTES = 100_000;
-const MAX_DIFF_LINES = 60;
-const MAX_DIFF_LINE_LENGTH = 500;
 
 const written = (texts: Choice) => texts.filter((text) => text !== undefined);
 const decode = (texts: Choice, most?: number) => joinLines(written(texts)).toString('utf8', 0, most);
@@ -142,14 +141,6 @@ export class TextMerge {
 
   place(cells: Cell[], how: MergedPlace['how'], result: Choice): MergedPlace {
     const [first, last] = [cells[0]!.index, cells.at(-1)!.index];
-    const lines = this.cells.slice(Math.max(0, first - 1), last + 2).flatMap(({ now, index }) => {
-      const signed = (sign: string, text = '') => (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => sign + line);
-      return now === result[index] ? signed(' ', now) : [...signed('-', now), ...signed('+', result[index])];
-    });
-    const start = Math.max(0, lines.findIndex((line) => !line.startsWith(' ')) - CONTEXT_LINES);
-    const shown = lines
-      .slice(start, start + MAX_DIFF_LINES)
-      .map((line) => `${line.replace(/\r?\n$/, '').slice(0, MAX_DIFF_LINE_LENGTH)}\n`);
     const kept = new Set(
       written(result.slice(first, last + 1)).flatMap((text) => text.split('\n').map((line) => keyOf(`${line}\n`))),
     );
@@ -160,7 +151,7 @@ export class TextMerge {
       line: this.lineOf(first),
       how,
       by: this.laterSources(cells, result),
-      diff: decode(shown),
+      diff: placeDiff(this.cells.slice(Math.max(0, first - 1), last + 2), result),
       laterLinesLost: how === 'merged' || how === 'kept' ? 0 : cells.filter(isLost).length,
     };
   }
