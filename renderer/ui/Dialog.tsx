@@ -1,4 +1,5 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
+import { ArrowLeft } from 'lucide-react';
 import { useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { mutateOnce, type Mutation } from '../lib/mutation';
 import { scrollsByKeys } from '../lib/scrolling';
@@ -7,13 +8,25 @@ import { closeDialog } from './dialog-state';
 import { focusAfterPopup } from './focus';
 import { Note } from './Note';
 
+const HANGING = 'top-[12vh] max-h-[82vh] short:top-[5vh] short:max-h-[90vh] max-w-[94vw]';
+
+interface ModalProps {
+  label?: string;
+  wide?: boolean;
+  /** Fills the window. */
+  full?: boolean;
+  /** Takes the place of closing, for a dialog that has something to ask first. */
+  onDismiss?: () => void;
+  children?: ReactNode;
+}
+
 /** The frame of every dialog. It hangs from a fixed height, so that content arriving late does not move it. */
-export function Modal({ label, wide, children }: { label?: string; wide?: boolean; children: ReactNode }) {
+export function Modal({ label, wide, full, onDismiss = closeDialog, children }: ModalProps) {
   const popup = useRef<HTMLDivElement>(null);
   // A field or button with `autoFocus` has the keyboard by now.
   const initialFocus = () => (popup.current?.contains(document.activeElement) ? false : popup.current);
   return (
-    <Base.Root open onOpenChange={closeDialog}>
+    <Base.Root open onOpenChange={() => onDismiss()}>
       <Base.Portal>
         <Base.Backdrop className="fixed inset-0 z-30 animate-appear bg-scrim" />
         <Base.Popup
@@ -21,7 +34,7 @@ export function Modal({ label, wide, children }: { label?: string; wide?: boolea
           aria-label={label}
           initialFocus={initialFocus}
           finalFocus={focusAfterPopup}
-          className={`popup fixed inset-x-0 top-[12vh] z-30 mx-auto flex max-h-[82vh] short:top-[5vh] short:max-h-[90vh] max-w-[94vw] flex-col ${wide ? 'w-190' : 'w-130'}`}
+          className={`popup fixed z-30 flex flex-col ${full ? 'inset-x-4 top-10 bottom-4' : `inset-x-0 mx-auto ${HANGING} ${wide ? 'w-190' : 'w-130'}`}`}
         >
           {children}
         </Base.Popup>
@@ -30,26 +43,28 @@ export function Modal({ label, wide, children }: { label?: string; wide?: boolea
   );
 }
 
-interface DialogProps {
+export interface DialogProps extends Omit<ModalProps, 'label'> {
   title: ReactNode;
   description?: ReactNode;
   /** What the dialog is for. Without it there is only a button to close. */
   submit?: Omit<ButtonProps, 'children'> & { label: string; action: Mutation };
-  wide?: boolean;
   /** For the Cancel button alone. Esc and a click outside throw nothing away. */
   onCancel?: () => void;
-  children?: ReactNode;
+  cancelLabel?: string;
+  /** Leads to the step before this one. */
+  back?: { label: string; run: () => void };
 }
 
-export function Dialog({ title, description, submit, wide, onCancel, children }: DialogProps) {
+export function Dialog(props: DialogProps) {
+  const { title, description, submit, wide, full, onDismiss = closeDialog, onCancel, back, children } = props;
   const cancel = () => {
     onCancel?.();
-    closeDialog();
+    onDismiss();
   };
   return (
-    <Modal wide={wide}>
+    <Modal wide={wide} full={full} onDismiss={onDismiss}>
       <form
-        className="flex min-h-0 flex-col"
+        className="flex min-h-0 grow flex-col"
         onKeyDown={handleEnter}
         onSubmit={(event) => {
           event.preventDefault();
@@ -60,19 +75,28 @@ export function Dialog({ title, description, submit, wide, onCancel, children }:
           <Base.Title className="truncate text-lg font-semibold">{title}</Base.Title>
           {description && <Base.Description className="mt-1 text-muted wrap-anywhere">{description}</Base.Description>}
         </header>
-        <div
-          ref={scrollsByKeys}
-          className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4 *:shrink-0 empty:hidden"
-        >
-          {children}
-        </div>
+        {full ? (
+          children
+        ) : (
+          <div
+            ref={scrollsByKeys}
+            className="flex flex-col gap-3.5 overflow-y-auto px-5 pt-1 pb-4 *:shrink-0 empty:hidden"
+          >
+            {children}
+          </div>
+        )}
         {submit?.action.error && (
           <div className="px-5 pb-4">
             <Note tone="error">{submit.action.error.message}</Note>
           </div>
         )}
         <footer className="flex justify-end gap-2 border-t px-5 py-3">
-          <Button onClick={cancel}>{submit ? 'Cancel' : 'Close'}</Button>
+          {back && (
+            <Button variant="quiet" icon={ArrowLeft} className="mr-auto -ml-2.5" onClick={back.run}>
+              {back.label}
+            </Button>
+          )}
+          <Button onClick={cancel}>{props.cancelLabel ?? (submit ? 'Cancel' : 'Close')}</Button>
           {submit && <SubmitButton {...submit} />}
         </footer>
       </form>

@@ -1,19 +1,18 @@
-import { FileDiff, Redo2, ScrollText, Send, Undo2, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { FileDiff, Redo2, ScrollText, Send, Undo2 } from 'lucide-react';
+import { useState, type ComponentProps } from 'react';
 import type { Finding } from '../../../shared/bisect';
 import { isLive, isOpen, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { hasAgent, useWorkspace } from '../../engine/workspace';
-import { scrollsByKeys } from '../../lib/scrolling';
 import { showReview, showTerminal } from '../../state/navigation';
 import type { Selection } from '../../state/selection';
 import { useViewCommands } from '../../state/view-commands';
-import { Button, IconButton } from '../../ui/Button';
+import { Button } from '../../ui/Button';
 import { available } from '../../ui/command';
 import { focusView } from '../../ui/focus';
 import { Message } from '../../ui/Message';
 import { reportFailure } from '../../ui/toasts';
-import { CHECK_STYLES, isFailure, useChecks, type StatusStyle } from '../checks';
+import { CHECK_STYLES, CheckBar, isFailure, useChecks } from '../checks';
 import { canRestore, previewRestore } from '../restore';
 import { bisectOutputDialog } from './dialogs';
 import { cancelBisect, startBisect, useBisect, useFollowBisect } from './store';
@@ -64,30 +63,7 @@ export function BisectBanner({ session, active }: { session: Session; active: bo
   );
 }
 
-interface BarProps {
-  look: StatusStyle;
-  text: ReactNode;
-  onDismiss?: () => void;
-  children: ReactNode;
-}
-
-function Bar({ look, text, onDismiss, children }: BarProps) {
-  const surface = look === CHECK_STYLES.failed ? 'bg-removed/9' : 'bg-panel';
-  return (
-    <section
-      aria-label="Failing check"
-      data-above-turn-bar
-      className={`flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-2 border-t px-3.5 py-1.5 ${surface}`}
-    >
-      <look.icon className={`${look.ink} ${look === CHECK_STYLES.running ? 'animate-spin' : ''}`} />
-      <p aria-live="polite" ref={scrollsByKeys} className="max-h-24 min-w-48 flex-1 overflow-y-auto wrap-anywhere">
-        <Message>{text}</Message>
-      </p>
-      {children}
-      {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
-    </section>
-  );
-}
+const Bar = (props: Omit<ComponentProps<typeof CheckBar>, 'label'>) => <CheckBar label="Failing check" {...props} />;
 
 interface Props {
   session: Session;

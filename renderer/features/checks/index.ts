@@ -5,6 +5,7 @@ import { checkCommands } from './commands';
 import { useChecks, useFollowChecks } from './store';
 
 export { AskToCheck, useTrustedChecks } from './AskToCheck';
+export { CheckBar } from './CheckBar';
 export { CHECK_EVENTS } from './events';
 export { LevelCard } from './LevelCard';
 export { iconsOf, type Marks, type TurnMarks } from './marks';

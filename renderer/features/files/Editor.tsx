@@ -1,8 +1,9 @@
 import { EditorState, type StateEffect } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { useEffect, useLayoutEffect, useRef } from 'react';
+import { colour } from '../../ui/code-editor/extensions';
 import { bufferOf, keyOf, textOf, type FileId } from './buffers';
-import { colour, editing, followBuffer, reportEdits } from './editing';
+import { editing, followBuffer, reportEdits } from './editing';
 import { useOpenFiles } from './open';
 
 const REMEMBERED = 20;

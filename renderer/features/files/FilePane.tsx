@@ -1,10 +1,10 @@
 import { gotoLine, openSearchPanel } from '@codemirror/search';
 import type { EditorView } from '@codemirror/view';
 import { Columns2, ExternalLink, FileX, Hash, Save, Search, Undo2 } from 'lucide-react';
-import { useEffect, useState, type CSSProperties, type KeyboardEvent } from 'react';
+import { useEffect, useState, type KeyboardEvent } from 'react';
 import type { DiskFile } from '../../../shared/files';
 import type { Session } from '../../../shared/workspace';
-import { fontStack, usePreferences } from '../../engine/preferences';
+import { useEditorFont } from '../../engine/preferences';
 import { KEYS } from '../../lib/keys';
 import { useViewCommands } from '../../state/view-commands';
 import { Banner } from '../../ui/Banner';
@@ -35,7 +35,7 @@ export function FilePane({ session, path, onEscape }: Props) {
   const id = { sessionId, path };
   const buffer: Buffer = useBuffers((all) => all[keyOf(id)]) ?? id;
   const { disk, draft, saving, compared } = buffer;
-  const font = usePreferences((preferences) => preferences.terminalFont);
+  const font = useEditorFont();
   const [view, setView] = useState<EditorView | null>(null);
   useStamps(sessionId, [path], () => readAgain(id));
   useEffect(() => () => void release({ sessionId, path }), [sessionId, path]);
@@ -105,12 +105,7 @@ export function FilePane({ session, path, onEscape }: Props) {
           {`This file has unsaved edits ${otherDraft.kind === 'open-draft' ? 'in another tab' : 'from a tab that was closed'}.`}
         </Banner>
       )}
-      <div
-        {...OWN_KEYS}
-        className="relative min-h-0 flex-1"
-        style={{ '--editor-font': fontStack(font.family), '--editor-size': `${font.size}px` } as CSSProperties}
-        onKeyDown={onKeyDown}
-      >
+      <div {...OWN_KEYS} className="relative min-h-0 flex-1" style={font} onKeyDown={onKeyDown}>
         {!disk && <Loading fill>Reading the file…</Loading>}
         {editable && (
           <div inert={covered} className={`h-full ${covered ? 'invisible' : ''}`}>

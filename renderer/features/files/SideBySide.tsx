@@ -2,8 +2,9 @@ import { MergeView } from '@codemirror/merge';
 import { EditorState } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { colour, reading } from '../../ui/code-editor/extensions';
 import { bufferOf, textOf, type FileId } from './buffers';
-import { colour, editing, followBuffer, reading, reportEdits } from './editing';
+import { editing, followBuffer, reportEdits } from './editing';
 
 interface Props extends FileId {
   other: string;

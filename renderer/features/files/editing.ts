@@ -1,75 +1,24 @@
-import {
-  defaultKeymap,
-  history,
-  historyKeymap,
-  indentWithTab,
-  invertedEffects,
-  isolateHistory,
-} from '@codemirror/commands';
-import { bracketMatching, indentOnInput, indentUnit, LanguageDescription } from '@codemirror/language';
-import { languages } from '@codemirror/language-data';
+import { indentWithTab, invertedEffects, isolateHistory } from '@codemirror/commands';
 import { diff } from '@codemirror/merge';
-import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { Annotation, Compartment, EditorState, StateEffect, Transaction, type Extension } from '@codemirror/state';
-import {
-  drawSelection,
-  EditorView,
-  highlightActiveLine,
-  highlightActiveLineGutter,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-} from '@codemirror/view';
+import { Annotation, EditorState, StateEffect, Transaction, type Extension } from '@codemirror/state';
+import { EditorView, keymap } from '@codemirror/view';
 import { MAX_EDIT_BYTES, TOO_LARGE } from '../../../shared/files';
+import { reading, typing } from '../../ui/code-editor/extensions';
 import { reportFailure, showError } from '../../ui/toasts';
 import { bufferOf, edit, save, textOf, useBuffers, type FileId } from './buffers';
-import { editorTheme } from './editor-theme';
 
-const language = new Compartment();
 const followed = Annotation.define<boolean>();
 /** The version of the file that the text rests on changes. Undoing that must bring the old one back with the old text. */
 const rebased = StateEffect.define<{ from: string; to: string }>();
 const rebasesOf = ({ effects }: Transaction) => effects.flatMap((effect) => (effect.is(rebased) ? effect.value : []));
 
-export const reading = (label: string): Extension => [
-  editorTheme,
-  language.of([]),
-  lineNumbers(),
-  highlightSpecialChars(),
-  drawSelection(),
-  // A lone CR stays the character that it is.
-  EditorState.lineSeparator.of('\n'),
-  EditorView.contentAttributes.of({ 'aria-label': label }),
-];
-
 export const editing = (id: FileId, label: string): Extension => [
   reading(label),
-  history(),
+  typing(id.path, textOf(bufferOf(id))),
   invertedEffects.of((change) => rebasesOf(change).map(({ from, to }) => rebased.of({ from: to, to: from }))),
-  /\.(md|mdx|txt|rst)$/i.test(id.path) ? EditorView.lineWrapping : [],
-  indentOnInput(),
-  indentUnit.of(/^(\t| {2,4})(?=[^\s*])/m.exec(textOf(bufferOf(id)))?.[1] ?? '  '),
-  bracketMatching(),
-  highlightActiveLine(),
-  highlightActiveLineGutter(),
-  highlightSelectionMatches(),
-  search({ top: true }),
-  EditorState.allowMultipleSelections.of(true),
-  EditorView.clipboardInputFilter.of((text) => text.replaceAll('\r\n', '\n')),
   EditorState.changeFilter.of(({ newDoc }) => newDoc.length <= MAX_EDIT_BYTES || (showError(TOO_LARGE), false)),
-  keymap.of([
-    { key: 'Mod-s', run: () => (reportFailure(save(id)), true) },
-    ...searchKeymap,
-    ...historyKeymap,
-    ...defaultKeymap,
-    indentWithTab,
-  ]),
+  keymap.of([{ key: 'Mod-s', run: () => (reportFailure(save(id)), true) }, indentWithTab]),
 ];
-
-export async function colour(view: EditorView, path: string) {
-  const found = LanguageDescription.matchFilename(languages, path.slice(path.lastIndexOf('/') + 1));
-  if (found) view.dispatch({ effects: language.reconfigure(await found.load()) });
-}
 
 const shownText = new WeakMap<EditorView, string>();
 

@@ -1,31 +1,61 @@
 import { useMutation } from '@tanstack/react-query';
-import { Bot, FileDiff, Split, Undo2, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
-import { turnList } from '../../../shared/words';
+import {
+  Bot,
+  FileDiff,
+  Layers,
+  LoaderCircle,
+  MessageSquareText,
+  PenLine,
+  Scissors,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import { reviewersAmong } from '../../../shared/reviewer';
+import { count, dependentList } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
+import { useWorkspace } from '../../engine/workspace';
 import { mutateOnce } from '../../lib/mutation';
 import { showReview, showTerminal } from '../../state/navigation';
 import { Button } from '../../ui/Button';
 import { closeDialog } from '../../ui/dialog-state';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
+import { ProofSummary } from './Proof';
+import {
+  editOrPreview,
+  laterLinesLost,
+  type automaticWays,
+  type Conflicted,
+  type PlanStep,
+  type Preview,
+  type Step,
+} from './steps';
+import type { Proof } from './useProofs';
 
 const TURN_LINKS = 6;
 
+/** Its preview and its proof come later. */
+type Way = ReturnType<typeof automaticWays>[number] & { preview?: Preview; proof?: Proof };
+
 interface Props {
   session: Session;
-  request: RestoreRequest;
-  conflict: RestoreResult & { status: 'conflict' };
-  onRequest: (request: RestoreRequest) => void;
-  onChooseSides: () => void;
+  plan: PlanStep;
+  force: boolean;
+  conflict: Conflicted;
+  ways: Way[];
+  onNext: (step: Step) => void;
+  /** Asks first, if `run` would lose something by closing the dialog. */
+  onLeave: (run: () => void) => void;
 }
 
-/** Says what a restore conflicts with, and offers the ways on. */
-export function ConflictOptions({ session, request, conflict, onRequest, onChooseSides }: Props) {
+/** Says what a restore conflicts with, and offers the ways out. */
+export function ConflictOptions({ session, plan, force, conflict, ways, onNext, onLeave }: Props) {
+  const { request } = plan.choices;
   const undo = request.kind === 'undo' ? request : null;
-  const later = conflict.turns.filter((n) => !undo?.also?.includes(n));
+  const dependents = dependentList(conflict) || 'later work';
+  const hasResolver = reviewersAmong(useWorkspace().agents ?? []).length > 0;
   const askAgent = useMutation({
     mutationFn: async () => {
       if (undo) await api.review.askToUndo({ sessionId: session.id, turn: undo.turn, file: undo.file });
@@ -33,72 +63,113 @@ export function ConflictOptions({ session, request, conflict, onRequest, onChoos
       showTerminal(session.id);
     },
   });
+  const edit = useMutation({ mutationFn: () => editOrPreview(session.id, plan, force) });
   const read = (n: number) => {
     closeDialog();
     showReview(session.id, { kind: 'turn', n });
   };
+  const error = askAgent.error ?? edit.error;
 
   return (
     <>
-      <Note tone="attention">
-        This conflicts with {later.length > 0 ? turnList(later) : 'edits made outside a turn'}, so nothing was changed.
-      </Note>
+      <Note tone="attention">This conflicts with {dependents}, so nothing was changed.</Note>
       <RowList label="Conflicting files" items={conflict.files}>
         {(path) => <FilePath path={path} />}
       </RowList>
-      <div className="divide-y overflow-hidden rounded-lg border empty:hidden">
-        {undo && later.length > 0 && (
-          <OptionButton
-            icon={Undo2}
-            label={`Undo ${turnList(later)} too`}
-            onClick={() => onRequest({ ...undo, also: [...(undo.also ?? []), ...later] })}
-          >
-            All of {later.length === 1 ? 'it' : 'them'}, in the same restore. You see a preview first.
-          </OptionButton>
+      <div role="group" aria-label="Ways out" className="divide-y overflow-hidden rounded-lg border">
+        {ways.map((way) => (
+          <Option key={way.name} {...describe(way, !!undo, dependents)} onClick={() => onNext(way.step)}>
+            {way.proof && <ProofSummary proof={way.proof} />}
+          </Option>
+        ))}
+        {conflict.conflicts && hasResolver && (
+          <Option
+            icon={Bot}
+            label="Let an agent resolve it"
+            detail="It reads the conflicts and the prompts, and proposes a result."
+            onClick={() => onNext({ kind: 'agent', plan, conflict })}
+          />
         )}
         {conflict.conflicts && (
-          <OptionButton icon={Split} label="Choose sides" onClick={onChooseSides}>
-            Say for each conflict which version stays.
-          </OptionButton>
-        )}
-        {undo && !undo.hunk && session.takesPrompts && isLive(session) && (
-          <OptionButton icon={Bot} label="Ask the agent" onClick={() => mutateOnce(askAgent)}>
-            It gets the patch, and takes it out in a turn of its own.
-          </OptionButton>
+          <Option
+            icon={edit.isPending ? LoaderCircle : PenLine}
+            label="Edit the result"
+            detail="Pick a side for each conflict, or write the lines yourself."
+            onClick={() => edit.isPending || edit.mutate(undefined, { onSuccess: onNext })}
+          />
         )}
       </div>
-      {askAgent.error && <Note tone="error">{askAgent.error.message}</Note>}
-      <div className="-ml-2.5 flex flex-wrap empty:hidden">
-        {later.slice(-TURN_LINKS).map((n) => (
-          <Button key={n} variant="quiet" icon={FileDiff} onClick={() => read(n)}>
+      {error && <Note tone="error">{error.message}</Note>}
+      <div className="-my-1.5 -ml-2.5 flex flex-wrap empty:hidden">
+        {conflict.turns.slice(-TURN_LINKS).map((n) => (
+          <Button key={n} variant="quiet" icon={FileDiff} onClick={() => onLeave(() => read(n))}>
             Read turn {n}
           </Button>
         ))}
+        {undo && !undo.hunk && session.takesPrompts && isLive(session) && (
+          <Button
+            variant="quiet"
+            icon={MessageSquareText}
+            title="The session’s agent gets the patch, and takes it out in a turn of its own. There is no preview."
+            onClick={() => onLeave(() => mutateOnce(askAgent))}
+          >
+            Ask the agent
+          </Button>
+        )}
       </div>
     </>
   );
 }
 
+function describe({ name, preview }: Way, isUndo: boolean, dependents: string) {
+  switch (name) {
+    case 'keep': {
+      const does = isUndo ? 'Takes out only what is left of the change.' : 'Restores only what does not conflict.';
+      const detail = preview?.changes.length === 0 ? `${does} That would change no file.` : does;
+      return { icon: Layers, label: 'Keep the later work', detail };
+    }
+    case 'take-out': {
+      const lost = preview && laterLinesLost(preview);
+      const loss = lost ? ` Loses ${count(lost, 'later line')}.` : '';
+      return {
+        icon: Scissors,
+        label: 'Take out what builds on it',
+        detail: `Only the later changes that are in the way.${loss}`,
+      };
+    }
+    case 'whole': {
+      const size = preview ? ` Changes ${count(preview.changes.length, 'file')}.` : '';
+      return { icon: Undo2, label: `Undo ${dependents} too`, detail: `All of that work, in the same restore.${size}` };
+    }
+  }
+}
+
 interface OptionProps {
   icon: LucideIcon;
   label: string;
+  detail: string;
   onClick: () => void;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
-function OptionButton({ icon: Icon, label, onClick, children }: OptionProps) {
+function Option({ icon: Icon, label, detail, onClick, children }: OptionProps) {
+  const id = useId();
   return (
     <button
       type="button"
       aria-label={label}
-      className="flex w-full items-center gap-3 px-3 py-2 text-left -outline-offset-2! hover:bg-active"
+      aria-describedby={`${id}-detail ${id}-proof`}
+      className="flex w-full items-center gap-3 px-3 py-2 text-left -outline-offset-2! hover:bg-active short:py-1.5"
       onClick={onClick}
     >
-      <Icon className="text-accent" />
-      <span>
+      <Icon className={`text-accent ${Icon === LoaderCircle ? 'animate-spin' : ''}`} />
+      <span className="flex-1">
         <span className="block font-medium">{label}</span>
-        <span className="block text-sm text-muted">{children}</span>
+        <span id={`${id}-detail`} className="block text-sm text-muted">
+          {detail}
+        </span>
       </span>
+      <span id={`${id}-proof`}>{children}</span>
     </button>
   );
 }

@@ -1,138 +1,89 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
-import type { Resolutions } from '../../../shared/snapshots';
-import type { RestoreRequest, RestoreResult } from '../../../shared/turns';
+import { useId, useState } from 'react';
+import type { RestoreRequest } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
-import { api } from '../../engine/connection';
 import { useTimeline } from '../../engine/timeline';
-import type { Loadable } from '../../lib/loadable';
+import { ignoreRepeatedClicks } from '../../lib/single-click';
 import { Dialog } from '../../ui/Dialog';
-import { useCloseDialog } from '../../ui/dialog-state';
-import { Checkbox, Choice } from '../../ui/fields';
-import { Note } from '../../ui/Note';
-import { showSuccess } from '../../ui/toasts';
-import { WhenLoaded } from '../../ui/WhenLoaded';
-import { ChooseSides } from './ChooseSides';
-import { ConflictOptions } from './ConflictOptions';
-import { previewRestore } from './requests';
-import { RestorePreview } from './RestorePreview';
+import { closeDialog } from '../../ui/dialog-state';
+import { AgentStep } from './AgentStep';
+import { EditStep } from './EditStep';
+import { createEdits } from './edit/edits';
+import { PreviewStep } from './PreviewStep';
+import type { Frame, PlanStep, Step } from './steps';
 import { wordingOf } from './wording';
 
-interface Plan {
-  request: RestoreRequest;
-  /** The reason of a refusal that the user has chosen to force. */
-  overruled?: string;
-  resolutions?: Resolutions;
-}
-
 /** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
-export function RestoreDialog({ session, request: asked }: { session: Session; request: RestoreRequest }) {
-  const close = useCloseDialog();
+export function RestoreDialog({ session, request }: { session: Session; request: RestoreRequest }) {
+  const id = useId();
   const { restores } = useTimeline(session.id);
-  const [plan, setPlan] = useState<Plan>({ request: asked });
-  const { request, overruled } = plan;
+  const [steps, setSteps] = useState<Step[]>([{ kind: 'plan', choices: { request, resolutions: {} } }]);
+  /** The reason of a refusal that the user has chosen to force. */
+  const [overruled, setOverruled] = useState<string>();
+  const [edits] = useState(createEdits);
+  const [agentAnswer, setAgentAnswer] = useState<{ to: PlanStep; answer: PlanStep }>();
+  const [leaving, setLeaving] = useState<{ run: () => void }>();
 
-  const restore = (previewed?: string) =>
-    api.snapshots.restore({
-      sessionId: session.id,
-      request: plan.request,
-      force: plan.overruled !== undefined,
-      resolutions: plan.resolutions,
-      dryRun: !previewed,
-      previewed,
-    });
-  const preview = useQuery({ queryKey: ['snapshots', 'restore', session.id, plan], queryFn: () => restore() });
+  const step = steps.at(-1)!;
+  const earlier = steps.slice(0, -1);
+  const show = (next: Step[]) => {
+    ignoreRepeatedClicks();
+    setSteps(next);
+  };
+  const leave = (run: () => void) => (edits.getState().touched ? setLeaving({ run }) : run());
+  const frame: Frame = {
+    onDismiss: () => leave(closeDialog),
+    back:
+      earlier.length > 0
+        ? {
+            label: earlier.at(-1)?.kind === 'edit' ? 'Back to the editor' : 'Back to the choices',
+            run: () => show(earlier),
+          }
+        : undefined,
+  };
+  const onNext = (next: Step) => show([...steps, next]);
 
-  // The folder can change after the preview, so the real restore can still be refused.
-  const [late, setLate] = useState<{ plan: unknown; value: RestoreResult }>();
-  const outcome: Loadable<RestoreResult> = late?.plan === plan ? { status: 'success', data: late.value } : preview;
-
-  const shown = outcome.status === 'success' && outcome.data.status === 'preview' ? outcome.data : undefined;
-
-  const [choosingFor, setChoosingFor] = useState<Plan>();
-
-  const action = useMutation({
-    mutationFn: async () => {
-      const result = await restore(shown?.planId);
-      if (result.status !== 'done' || !result.restore) return setLate({ plan, value: result });
-      const { n, title } = result.restore;
-      close();
-      showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
-    },
-  });
-
-  const result = outcome.status === 'success' ? outcome.data : undefined;
-  const possible = !!shown?.changes.length;
-  const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
-  const { title, description, confirm } = wordingOf(request, restores);
-
-  // Choices already made lead straight to any further ones, as when a second turn conflicts too.
-  if (result?.status === 'conflict' && result.conflicts && (choosingFor === plan || plan.resolutions)) {
-    const onChosen = (chosen: Resolutions) => setPlan({ ...plan, resolutions: { ...plan.resolutions, ...chosen } });
-    return <ChooseSides title={title} conflicts={result.conflicts} onChosen={onChosen} />;
+  if (leaving) {
+    const mutate = () => {
+      setLeaving(undefined);
+      leaving.run();
+    };
+    return (
+      <Dialog
+        key="leaving"
+        title="Discard your edits?"
+        description="What you changed in the result has not been written to any file."
+        cancelLabel="Keep them"
+        onDismiss={() => setLeaving(undefined)}
+        submit={{ label: 'Discard', variant: 'danger', action: { mutate, isPending: false, error: null } }}
+      />
+    );
   }
-
+  if (step.kind === 'plan') {
+    return (
+      <PreviewStep
+        {...{ session, frame, overruled, onNext }}
+        plan={step}
+        proofScope={id}
+        onOverrule={setOverruled}
+        onReplace={(plan) => {
+          setOverruled(undefined);
+          setSteps([plan]);
+        }}
+        onLeave={leave}
+      />
+    );
+  }
+  const shared = { session, frame, step, title: wordingOf(step.plan, restores).title };
+  if (step.kind === 'edit')
+    return <EditStep key={steps.length} {...shared} edits={edits} force={overruled !== undefined} onNext={onNext} />;
   return (
-    <Dialog
-      title={title}
-      description={description}
-      submit={
-        possible
-          ? {
-              label: confirm,
-              action,
-              variant: overruled ? 'danger' : 'primary',
-              ref: overruled ? undefined : takeFocus,
-            }
-          : undefined
-      }
-    >
-      {request.kind === 'back' && (
-        <Choice
-          label="Go back to"
-          options={[
-            { value: true, label: `Before turn ${request.turn}` },
-            { value: false, label: `After turn ${request.turn}` },
-          ]}
-          value={request.before}
-          onChange={(before) => setPlan({ request: { ...request, before } })}
-        />
-      )}
-      {forceable && (
-        <>
-          <Note tone="attention">{forceable}</Note>
-          <Checkbox
-            label="Restore anyway"
-            checked={overruled !== undefined}
-            onChange={(force) => setPlan({ ...plan, overruled: force ? forceable : undefined })}
-          />
-        </>
-      )}
-      {late?.value === shown && shown && (
-        <Note tone="attention">
-          The folder changed after the preview, so nothing was restored. Check the files again.
-        </Note>
-      )}
-      <WhenLoaded result={outcome} loading="Working out what would change…">
-        {(value) =>
-          value.status === 'conflict' ? (
-            <ConflictOptions
-              session={session}
-              request={request}
-              conflict={value}
-              onRequest={(wider) => setPlan({ request: wider })}
-              onChooseSides={() => setChoosingFor(plan)}
-            />
-          ) : (
-            <RestorePreview result={value} />
-          )
-        }
-      </WhenLoaded>
-    </Dialog>
+    <AgentStep
+      {...shared}
+      lastAnswer={agentAnswer?.to === step.plan ? agentAnswer.answer : undefined}
+      onAnswer={(answer) => {
+        setAgentAnswer({ to: step.plan, answer });
+        show([...earlier, answer]);
+      }}
+    />
   );
-}
-
-// Enter confirms once the preview is in view, unless the user is still choosing.
-function takeFocus(button: HTMLButtonElement | null) {
-  if (!(document.activeElement instanceof HTMLInputElement)) button?.focus();
 }

@@ -1,26 +1,81 @@
+import { ChevronRight } from 'lucide-react';
+import { useState } from 'react';
+import type { FileChange } from '../../../shared/snapshots';
 import type { RestoreResult } from '../../../shared/turns';
-import { count } from '../../../shared/words';
+import { count, inSentence, listSome } from '../../../shared/words';
 import { ChangeSummary, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
+import { SmallDiff } from '../diffs';
+import { Places } from './Places';
 
-export function RestorePreview({ result }: { result: Exclude<RestoreResult, { status: 'conflict' }> }) {
+const MOST_NAMED = 5;
+
+interface Props {
+  sessionId: string;
+  result: Exclude<RestoreResult, { status: 'conflict' }>;
+  /** It had conflicts. */
+  settled: boolean;
+}
+
+export function RestorePreview({ sessionId, result, settled }: Props) {
   // The dialog itself shows a refusal that can be forced, beside the control that forces it.
   if (result.status === 'refused') return result.forceable ? null : <Note tone="attention">{result.reason}</Note>;
+  const { changes, places, brokenSyntax, notes } = result;
   return (
     <>
-      {result.changes.length === 0 ? (
-        <Note tone="info">The folder is already like that, so there is nothing to restore.</Note>
-      ) : (
-        <div>
-          <h3 className="mb-1.5 font-medium">{count(result.changes.length, 'file')} will change</h3>
-          <RowList label="Files that will change" items={result.changes}>
-            {(change) => <ChangeSummary change={change} />}
-          </RowList>
-        </div>
+      {brokenSyntax.length > 0 && (
+        <Note tone="attention">
+          This would leave new syntax errors in {listSome(brokenSyntax.map(inSentence), MOST_NAMED)}.
+        </Note>
       )}
+      {changes.length > 0 ? (
+        <Changes sessionId={sessionId} changes={changes} />
+      ) : (
+        <Note tone="info">
+          {settled
+            ? 'Settled this way, no file would change.'
+            : 'The folder is already like that, so there is nothing to restore.'}
+        </Note>
+      )}
+      {places.length > 0 && <Places places={places} />}
       <p className="text-sm text-muted wrap-anywhere">
-        {result.notes.join(' ')} {result.changes.length > 0 && 'Oops reverses this afterwards.'}
+        {notes.join(' ')} {changes.length > 0 && 'Oops reverses this afterwards.'}
       </p>
     </>
+  );
+}
+
+function Changes({ sessionId, changes }: { sessionId: string; changes: FileChange[] }) {
+  const [openPath, setOpenPath] = useState<string>();
+  const open = changes.find(({ path }) => path === openPath);
+  return (
+    <div>
+      <h3 className="mb-1.5 font-medium">{count(changes.length, 'file')} will change</h3>
+      <RowList label="Files that will change" items={changes}>
+        {(change) =>
+          change.added + change.removed === 0 ? (
+            <ChangeSummary change={change} />
+          ) : (
+            <button
+              type="button"
+              aria-expanded={change === open}
+              className="-mx-3 flex h-full min-w-0 flex-1 items-center gap-2 px-3 -outline-offset-2! hover:bg-panel aria-expanded:bg-panel"
+              onClick={() => setOpenPath(change === open ? undefined : change.path)}
+            >
+              <ChangeSummary change={change} />
+              <ChevronRight className={`ml-auto text-muted ${change === open ? 'rotate-90' : ''}`} />
+            </button>
+          )
+        }
+      </RowList>
+      {open && (
+        <section
+          aria-label={`Diff of ${open.path}`}
+          className="mt-2 overflow-hidden rounded-lg border bg-background pt-1.5"
+        >
+          <SmallDiff sessionId={sessionId} change={open} whenCut="The rest is too long to show here." />
+        </section>
+      )}
+    </div>
   );
 }

@@ -2,6 +2,7 @@ import { useTimeline } from '../../engine/timeline';
 import type { Feature } from '../../state/feature';
 import { useNavigation } from '../../state/navigation';
 import { AgentNote } from './AgentNote';
+import { ChecksAfterRestore } from './ChecksAfterRestore';
 import { noteCommands, restoreCommands } from './commands';
 import { canRestore } from './requests';
 
@@ -10,6 +11,7 @@ export { restoresFor } from './turn-restores';
 
 export const restore: Feature = {
   BelowTerminal: AgentNote,
+  AboveTurnBar: ChecksAfterRestore,
   useCommands({ session }) {
     const timeline = useTimeline(session?.id);
     const selection = useNavigation((navigation) => navigation.selection);

@@ -5,10 +5,15 @@ export function restoresFor({
   n: turn,
   outcome,
   undone,
+  partlyUndone,
   files,
 }: Turn): Partial<Record<'undo' | 'putBack' | 'back', RestoreRequest>> {
   if (outcome === 'running') return {};
   const back = { kind: 'back', turn, before: true } as const;
   if (files.length === 0) return { back };
-  return undone ? { back, putBack: { kind: 'redo', turn } } : { back, undo: { kind: 'undo', turn } };
+  return {
+    back,
+    undo: undone ? undefined : { kind: 'undo', turn },
+    putBack: undone || partlyUndone.length > 0 ? { kind: 'redo', turn } : undefined,
+  };
 }

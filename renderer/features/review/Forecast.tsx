@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { turnList } from '../../../shared/words';
+import { sourceList, turnList } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { useTimeline } from '../../engine/timeline';
@@ -27,10 +27,10 @@ export function Forecast({ session: { id, latest }, n }: { session: Session; n: 
 
   if (!forecast) return null;
   if (forecast.status === 'conflict') {
-    const others = forecast.turns.length > 0 ? named(forecast.turns) : 'edits outside a turn';
+    const others = [forecast.turns.length > 0 && named(forecast.turns), sourceList(forecast.outside)];
     return (
       <span title={forecast.files.slice(0, 20).join('\n')} className="text-attention">
-        undoing conflicts with {others}
+        undoing conflicts with {others.filter(Boolean).join(' and ') || 'later work'}
       </span>
     );
   }

@@ -1,10 +1,11 @@
 import { NOT_COVERED_REASONS, type NotCovered } from '../../../shared/snapshots';
 import type { Turn } from '../../../shared/turns';
-import { count } from '../../../shared/words';
-import { useTimeline } from '../../engine/timeline';
+import { count, inSentence, listSome } from '../../../shared/words';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
-import { LabelIcon, turnLabels } from '../turns';
+import { LabelIcon, turnLabels, type TurnLabel } from '../turns';
+
+const MOST_NAMED = 5;
 
 /** Spells out each label of a turn. */
 export function TurnLabels({ turn }: { turn: Turn }) {
@@ -19,7 +20,7 @@ export function TurnLabels({ turn }: { turn: Turn }) {
             <span className="first-letter:uppercase">{label.text}</span>
           </span>
           <span dir="auto" className="pt-0.5 text-muted wrap-anywhere">
-            {(label.text === turn.outcome && turn.error) || label.meaning}
+            {meaningOf(turn, label)}
           </span>
         </li>
       ))}
@@ -27,18 +28,9 @@ export function TurnLabels({ turn }: { turn: Turn }) {
   );
 }
 
-/** The restores that have taken out parts of a turn that is otherwise still there. */
-export function UndoneParts({ sessionId, turn }: { sessionId: string; turn: Turn }) {
-  const standing = useTimeline(sessionId).restores.filter(({ reversed }) => !reversed);
-  const putBack = standing.findLastIndex(
-    ({ request }) => (request.kind === 'redo' || request.kind === 'back') && request.turn === turn.n,
-  );
-  const parts = standing.slice(putBack + 1).flatMap(({ request }) => {
-    if (request.kind !== 'undo' || request.turn !== turn.n || !request.file) return [];
-    return request.hunk ? `the hunk at ${request.file}:${request.hunk.newStart + 1}` : request.file;
-  });
-  if (turn.undone || parts.length === 0) return null;
-  return <Note tone="info">Partly undone: {parts.join(', ')}. The diff still shows all that the turn did.</Note>;
+function meaningOf(turn: Turn, { text, meaning }: TurnLabel) {
+  if (text === 'partly undone') return `In ${listSome(turn.partlyUndone.map(inSentence), MOST_NAMED)}. ${meaning}`;
+  return (text === turn.outcome && turn.error) || meaning;
 }
 
 export function NotCoveredFiles({ files }: { files: NotCovered[] }) {

@@ -12,7 +12,7 @@ import { canRestore, previewRestore, restoresFor } from '../restore';
 import { turnTitle } from '../turns';
 import { DetailHeader } from './DetailHeader';
 import { Forecast } from './Forecast';
-import { NotCoveredFiles, TurnLabels, UndoneParts } from './TurnCaveats';
+import { NotCoveredFiles, TurnLabels } from './TurnCaveats';
 
 interface Props {
   session: Session;
@@ -44,7 +44,6 @@ export function TurnDetail({ session, turn }: Props) {
         actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
       />
       <TurnLabels turn={turn} />
-      <UndoneParts sessionId={session.id} turn={turn} />
       {/* A short prompt is all in the title. */}
       {prompt && (prompt !== title || prompt.length > 72) && <FoldedText label="Prompt" text={prompt} />}
       {turn.reply.trim() && <FoldedText label="Reply" text={turn.reply.trim()} />}
@@ -63,14 +62,14 @@ function TurnActions({ session, turn }: Props) {
           Go back…
         </Button>
       )}
+      {putBack && (
+        <Button variant={undo ? 'plain' : 'primary'} icon={Redo2} onClick={() => previewRestore(session, putBack)}>
+          Put it back…
+        </Button>
+      )}
       {undo && (
         <Button variant="primary" icon={Undo2} onClick={() => previewRestore(session, undo)}>
           Undo this turn…
-        </Button>
-      )}
-      {putBack && (
-        <Button variant="primary" icon={Redo2} onClick={() => previewRestore(session, putBack)}>
-          Put it back…
         </Button>
       )}
     </>

@@ -5,9 +5,6 @@ import type { Feature } from '../../state/feature';
 import { showReview, showTerminal } from '../../state/navigation';
 import { lazyView } from '../../ui/lazy-view';
 
-export { useDiff } from './diff/read-diff';
-export { rowsOf, withoutEnding, type TextDiff } from './diff/rows';
-
 export const review: Feature = {
   tab: {
     view: 'review',

@@ -4,7 +4,7 @@ import type { FileChange } from '../../../shared/snapshots';
 import type { Attempt } from '../../../shared/tasks';
 import { DiffStat } from '../../ui/DiffStat';
 import { FilePath, StatusIcon } from '../../ui/files';
-import { SmallDiff } from './SmallDiff';
+import { SmallDiff } from '../diffs';
 
 const FILES_AT_ONCE = 50;
 /** With no more files than this, their diffs are open to begin with. */
@@ -81,7 +81,9 @@ function File({ path, attempts, changes, openAtFirst }: FileProps) {
                 {change ? <Summary change={change} /> : session && 'unchanged'}
                 {first < index && <span className="truncate">same as {attempts[first]!.label}</span>}
               </p>
-              {open && change && first === index && <SmallDiff sessionId={sessionId} change={change} />}
+              {open && change && first === index && (
+                <SmallDiff sessionId={sessionId} change={change} whenCut="The rest is under Review." />
+              )}
             </td>
           );
         })}

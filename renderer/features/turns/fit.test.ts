@@ -10,6 +10,7 @@ const turn = (n, added) => ({
   outcome: added % 5 === 4 ? 'failed' : 'done',
   notCovered: [],
   undone: false,
+  partlyUndone: [],
   approximate: false,
   estimated: false,
 });

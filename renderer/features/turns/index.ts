@@ -7,7 +7,7 @@ import type { Feature } from '../../state/feature';
 import { findTurnDialog } from './EarlierTurns';
 import { endTurn, startTurn } from './manual-turns';
 
-export { turnLabels, turnText, turnTitle } from './labels';
+export { turnLabels, turnText, turnTitle, type TurnLabel } from './labels';
 export { ManualTurnControls } from './ManualTurnControls';
 export { TurnBar } from './TurnBar';
 export { LabelIcon, TurnRow } from './TurnRow';

@@ -7,6 +7,7 @@ import {
   LoaderCircle,
   Trash2,
   Undo2,
+  UndoDot,
   type LucideIcon,
 } from 'lucide-react';
 import { outOfView, type Turn } from '../../../shared/turns';
@@ -28,6 +29,11 @@ export interface TurnLabel {
 const LABELS = {
   running: { icon: LoaderCircle, ink: 'text-accent', meaning: 'Its changes so far are shown.' },
   undone: { icon: Undo2, ink: 'text-muted', meaning: 'Its changes have been taken out of the folder.' },
+  'partly undone': {
+    icon: UndoDot,
+    ink: 'text-attention',
+    meaning: 'Some of its changes have been taken out. The diff still shows all that the turn did.',
+  },
   failed: { icon: CircleX, ink: 'text-removed', meaning: 'It ended with an error.' },
   interrupted: { icon: CirclePause, ink: 'text-attention', meaning: 'It was stopped before it finished.' },
   'deleted ignored files': {
@@ -59,9 +65,10 @@ const LABELS = {
 
 /** What sets a turn apart from one that simply finished, the weightiest first. */
 export function turnLabels(turn: Turn): TurnLabel[] {
-  const { undone, outcome, approximate, estimated } = turn;
+  const { undone, partlyUndone, outcome, approximate, estimated } = turn;
   const names = [
     undone && 'undone',
+    partlyUndone.length > 0 && 'partly undone',
     outcome !== 'done' && outcome,
     ...outOfView(turn),
     approximate && 'approximate',

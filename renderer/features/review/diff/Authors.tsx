@@ -7,7 +7,7 @@ import { useTimeline } from '../../../engine/timeline';
 import { showReview } from '../../../state/navigation';
 import { turnTitle } from '../../turns';
 import { moveTo } from '../store/reading';
-import { runOf, type Side } from './rows';
+import { runOf, type Side } from '../../diffs';
 
 /** The authors of a file's lines, or null until they are known for the very version on screen. */
 export function useBlame(sessionId: string, { path, status, after }: FileChange, wanted: boolean): Blame | null {

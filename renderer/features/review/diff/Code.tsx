@@ -4,7 +4,7 @@ import { count } from '../../../../shared/words';
 import { Revealed } from '../../../ui/Revealed';
 import { useTokens } from '../syntax/useTokens';
 import type { Token } from '../syntax/worker';
-import { withoutEnding, type Side, type TextDiff } from './rows';
+import { withoutEnding, type Side, type TextDiff } from '../../diffs';
 import { compareLine, type Range } from './words';
 
 const LONGEST_SHOWN = 2000;

@@ -3,7 +3,7 @@ import type { FileChange } from '../../../../shared/snapshots';
 import { count } from '../../../../shared/words';
 import { IconButton } from '../../../ui/Button';
 import { openLines } from '../store/reading';
-import type { GapRow } from './rows';
+import type { GapRow } from '../../diffs';
 
 const STEP = 20;
 

@@ -5,7 +5,7 @@ import { extendPick, startPick, versionOf } from '../comments/editors';
 import { useDiffContext } from '../store/diff-context';
 import { authorOf, AuthorTag } from './Authors';
 import { Code } from './Code';
-import type { LineRow, Side, TextDiff } from './rows';
+import type { LineRow, Side, TextDiff } from '../../diffs';
 
 const LINE_STYLES = {
   before: { surface: 'bg-removed-tint/11', ink: 'text-removed', sign: '−', change: 'removed' },

@@ -9,7 +9,7 @@ import { useReview } from '../store/review';
 import { useBlame } from './Authors';
 import { Gap } from './Gap';
 import { Line } from './Line';
-import { LINE_HEIGHT, rowsOf, type LineRow, type Row, type Side, type TextDiff } from './rows';
+import { LINE_HEIGHT, rowsOf, type LineRow, type Row, type Side, type TextDiff } from '../../diffs';
 
 const CHUNKS = [4096, 256, 16];
 const UNIFIED: Side[][] = [['before', 'after']];

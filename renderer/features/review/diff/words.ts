@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Hunk } from '../../../../shared/snapshots';
-import { runOf, withoutEnding, type Side, type TextDiff } from './rows';
+import { runOf, withoutEnding, type Side, type TextDiff } from '../../diffs';
 
 export type Range = [start: number, end: number];
 

@@ -5,8 +5,7 @@ import { byteSize } from '../../../lib/format';
 import { Loading } from '../../../ui/Loading';
 import { Images, imageType } from '../diff/Images';
 import { Lines } from '../diff/Lines';
-import { useDiff, type Diff } from '../diff/read-diff';
-import { LINE_HEIGHT } from '../diff/rows';
+import { LINE_HEIGHT, useDiff, type Diff } from '../../diffs';
 import { useDiffContext } from '../store/diff-context';
 
 /** A guess, for a body that has not been read. */

@@ -19,7 +19,7 @@ import { available, type Command } from '../../../ui/command';
 import { showError } from '../../../ui/toasts';
 import { showFile } from '../../files';
 import { openEditor, versionOf } from '../comments/editors';
-import { runOf } from '../diff/rows';
+import { runOf } from '../../diffs';
 import type { DiffScope } from '../store/diff-context';
 import { filterByFile, isFoldedNow, moveTo, openLines, setFolded, toggleViewed, useReading } from '../store/reading';
 import { setDiffLayout, useReview } from '../store/review';

@@ -1,6 +1,6 @@
 import type { FileChange } from '../../../../shared/snapshots';
 import { reportFailure } from '../../../ui/toasts';
-import { readHunks } from '../diff/read-diff';
+import { readHunks } from '../../diffs';
 import { isFoldedNow, moveTo, useReading } from '../store/reading';
 
 /** The height of a file's stuck header, which hides what is under it. */

@@ -2,8 +2,8 @@ import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { EditorView } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 
-const color = (name: string) => `var(--color-${name})`;
-const tint = (name: string, percent: number) => `color-mix(in srgb, ${color(name)} ${percent}%, transparent)`;
+export const color = (name: string) => `var(--color-${name})`;
+export const tint = (name: string, percent: number) => `color-mix(in srgb, ${color(name)} ${percent}%, transparent)`;
 
 /** Close to the review desk's colours, and strong enough to read on a changed word. */
 const ink = (light: string, dark: string) => ({ color: `light-dark(${light}, ${dark})` });

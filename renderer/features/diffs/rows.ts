@@ -1,5 +1,5 @@
-import type { Preferences } from '../../../../shared/settings';
-import type { Hunk } from '../../../../shared/snapshots';
+import type { Preferences } from '../../../shared/settings';
+import type { Hunk } from '../../../shared/snapshots';
 
 export type Side = 'before' | 'after';
 

@@ -1,8 +1,8 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
-import type { FileChange, FileDiff } from '../../../../shared/snapshots';
-import { api } from '../../../engine/connection';
-import { queryClient } from '../../../engine/queries';
-import type { Loadable } from '../../../lib/loadable';
+import type { FileChange, FileDiff } from '../../../shared/snapshots';
+import { api } from '../../engine/connection';
+import { queryClient } from '../../engine/queries';
+import type { Loadable } from '../../lib/loadable';
 import type { TextDiff } from './rows';
 
 export type Diff = TextDiff | Exclude<FileDiff, { kind: 'text' }>;

@@ -1,0 +1,48 @@
+import { useEffect, useRef } from 'react';
+import { useStore } from 'zustand';
+import type { Conflict } from '../../../../shared/snapshots';
+import { ConflictBar, SideLines } from './ConflictBar';
+import { SIDES, type FileViewProps, type Side } from './edits';
+
+/** The conflicts of a file that cannot be edited as text. Each can only take a side. */
+export function SideChoices({ path, conflicts, target, edits }: FileViewProps & { path: string }) {
+  const sides = useStore(edits, (state) => state.sides);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    box.current?.querySelector<HTMLElement>(`[aria-current=true] [aria-pressed=true]`)?.focus();
+  }, [target]);
+  return (
+    <div ref={box} className="h-full overflow-y-auto p-3.5">
+      <p className="mb-1.5 text-muted">This file cannot be edited here, so choose a side.</p>
+      {conflicts
+        .filter((conflict) => conflict.path === path)
+        .map((conflict) => {
+          const { id } = conflict;
+          const side = sides[id] ?? 'current';
+          return (
+            <ConflictBar
+              key={id}
+              {...{ conflicts, id, side }}
+              current={id === target.id}
+              onChoose={(chosen) => edits.setState({ sides: { ...sides, [id]: chosen }, touched: true })}
+            >
+              {conflict.kind === 'file' ? (
+                <p className="border-t px-2.5 py-1.5">{fateOf(conflict, side)}</p>
+              ) : (
+                SIDES.map((each) => <SideLines key={each} side={each} lines={linesOf(conflict[each])} />)
+              )}
+            </ConflictBar>
+          );
+        })}
+    </div>
+  );
+}
+
+const linesOf = (text: string) =>
+  (text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : []).map((line) => ({ text: line }));
+
+function fateOf(conflict: Conflict & { kind: 'file' }, side: Side) {
+  if (side === 'current') return conflict.current ? 'The whole file stays as it is now.' : 'The file stays deleted.';
+  if (!conflict.restored) return 'The file is deleted, with its later changes.';
+  return conflict.current ? 'The whole file is replaced, and loses its later changes.' : 'The file comes back.';
+}
