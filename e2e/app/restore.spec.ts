@@ -62,7 +62,7 @@ test('a conflict names the files and the later turns, even one that arises after
   await expect(app.dialog).toContainText('1 file will change');
   writeFiles(session.cwd, { 'a.txt': 'mine\n' });
   await app.button('Undo turn 2').click();
-  await expect(app.dialog).toContainText('conflicts with edits made outside a turn');
+  await expect(app.dialog).toContainText('conflicts with edits outside a turn (after turn 2)');
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'mine\n' });
 });
 
@@ -72,7 +72,10 @@ test('a file that appears after the preview is shown before it is touched', asyn
   await app.turn(session, 'One', { 'a.txt': 'one\n', 'b.txt': 'one\n' });
   await app.turnwise.json(['undo', '1', '--file', 'b.txt'], session.cwd);
   await app.chip(1).click();
-  await expect(app.desk).toContainText('Partly undone: b.txt');
+  await expect(app.desk.getByRole('list', { name: 'Labels' })).toContainText(/partly undoneIn b\.txt\./);
+  await expect(app.chip(1)).toHaveAccessibleName(/partly undone$/);
+  await expect(app.button('Undo this turn…')).toBeVisible();
+  await expect(app.button('Put it back…')).toBeVisible();
   await app.shoot('partly-undone');
 
   await app.button('Go back…').click();
@@ -82,7 +85,8 @@ test('a file that appears after the preview is shown before it is touched', asyn
   await expect(app.dialog).toContainText(/changed after the preview[^]*2 files will change/);
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'one\n', 'mine.txt': 'mine\n' });
   await app.button('Go back', app.dialog).click();
-  await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
+  await expect(app.chip(1)).toHaveAccessibleName(/, undone$/);
+  await expect(app.desk).not.toContainText('partly undone');
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': 'start\n' });
 });
 
