@@ -49,8 +49,11 @@ test('each way out of a conflict has a preview that says what it costs @main', a
   await expect(app.dialog.getByRole('article', { name: /^notes\.md/ })).toContainText('Takes out work of turn 2');
   await app.shoot('take-out');
 
-  await app.button('Back to the choices').click();
-  await app.button('Keep the later work').click();
+  await app.button('Back to the choices').press('Enter');
+  await expect(takeOut).toBeVisible();
+  await app.page.keyboard.press('Tab');
+  await expect(app.button('Keep the later work')).toBeFocused();
+  await app.page.keyboard.press('Enter');
   await expect(app.dialog).toContainText('1 file will change');
   await app.button('Undo turn 1').click();
   await expect(app.dialog).toBeHidden();

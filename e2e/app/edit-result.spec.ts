@@ -19,7 +19,6 @@ async function editUndoOfTurnOne(app) {
 }
 
 test('the result is edited with each line’s author in view, and written byte for byte', async ({ app }) => {
-  const { keyboard } = app.page;
   await app.startWithProject({ 'config.ts': config(80, 'localhost'), 'logo.bin': '\0old' });
   const session = await app.newShell();
   await app.turn(session, 'One', { 'config.ts': config(8080, 'shop'), 'logo.bin': '\0one', 'notes.md': 'one\n' });
@@ -27,6 +26,7 @@ test('the result is edited with each line’s author in view, and written byte f
   await app.turn(session, 'Three', { 'config.ts': config(9090, 'store', 5) });
   await editUndoOfTurnOne(app);
 
+  const { keyboard } = app.page;
   await expect(editor(app)).toBeFocused();
   await expect(authors(app)).toHaveText(['turn 2', 'turn 3', 'turn 2']);
   await expect(conflict(app, 1)).toContainText('port: 80,');
@@ -111,6 +111,6 @@ test('a file that changes during the editing is not overwritten, and the edits c
   await expect(app.dialog).toContainText('because a file has changed since');
   await expect(editor(app)).toContainText('meanwhile');
   await app.shoot('edit-again');
-  await app.button('Back to the editor').click();
+  await app.button('Back to the earlier edits').click();
   await expect(editor(app)).toContainText('edited two');
 });

@@ -33,7 +33,7 @@ export function AgentStep({ session, title, frame, step: { plan, conflict }, las
   });
   const [chosen, choose] = useState<string>();
   const agent = chosen ?? usual.data ?? undefined;
-  const nameOf = (id = 'The agent') => agents.find((each) => each.id === id)?.name ?? id;
+  const agentName = agents.find(({ id }) => id === agent)?.name ?? 'The agent';
 
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
@@ -43,7 +43,7 @@ export function AgentStep({ session, title, frame, step: { plan, conflict }, las
       const { request, resolutions } = plan.choices;
       const answer = await api.undo.resolve({ sessionId, request, resolutions, agent }, { signal });
       if (signal.aborted) return;
-      onAnswer({ ...plan, choices: { request, resolutions: answer.resolutions }, settledBy: nameOf(answer.agent) });
+      onAnswer({ ...plan, choices: { request, resolutions: answer.resolutions }, settledBy: answer.agentName });
     },
   });
   const stop = () => {
@@ -57,15 +57,15 @@ export function AgentStep({ session, title, frame, step: { plan, conflict }, las
       wide
       {...frame}
       title={title}
-      description={`An agent reads the ${conflicts} with ${dependentList(conflict) || 'later work'}, and the prompts of the turns involved. It changes no file, and you see its answer as a preview.`}
+      description={`An agent reads what conflicts with ${dependentList(conflict) || 'later work'}, and the prompts of the turns involved. It changes no file, and you see its answer as a preview.`}
       submit={{ label: 'Resolve', icon: Bot, action: resolve, autoFocus: true }}
     >
       {resolve.isPending ? (
-        <div className="flex h-8.5 items-center gap-3 text-muted">
+        <div className="flex h-8.5 items-center gap-3">
           <Loading>
-            {nameOf(agent)} is resolving {conflicts}…
+            {agentName} is resolving {conflicts}…
           </Loading>
-          <span className="ml-auto">
+          <span className="ml-auto text-muted">
             <Elapsed since={resolve.submittedAt} />
           </span>
           <Button onClick={stop}>Stop</Button>

@@ -25,7 +25,7 @@ interface Props {
 
 /** The conflicted files as they would be, for the user to finish. */
 export function EditStep({ session, title, frame, step: { plan, conflict }, edits, force, onNext }: Props) {
-  const conflicts = conflict.conflicts!;
+  const conflicts = conflict.conflicts!.toSorted((a, b) => a.path.localeCompare(b.path));
   const [target, setTarget] = useState({ id: conflicts[0]!.id });
   const index = conflicts.findIndex(({ id }) => id === target.id);
   const { path } = conflicts[index]!;

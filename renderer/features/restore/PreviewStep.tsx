@@ -53,7 +53,8 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
   const proofOf = useProofs(session, proofScope, [preview, ...tried.map(({ data }) => previewOf(data))]);
   const proof = proofOf(preview);
 
-  const action = useMutation({
+  const restore = useMutation({
+    onMutate: () => plan,
     mutationFn: async () => {
       const value = await api.snapshots.restore({
         sessionId: session.id,
@@ -67,6 +68,8 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
       showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
     },
   });
+
+  const action = { ...restore, error: restore.context === plan ? restore.error : null };
 
   const forceable = overruled ?? (result?.status === 'refused' && result.forceable ? result.reason : undefined);
   const { title, description, confirm, afterwards } = wordingOf(plan, restores, preview);

@@ -35,7 +35,7 @@ export function RestoreDialog({ session, request }: { session: Session; request:
     back:
       earlier.length > 0
         ? {
-            label: earlier.at(-1)?.kind === 'edit' ? 'Back to the editor' : 'Back to the choices',
+            label: backLabel(earlier.at(-1)!, step),
             run: () => show(earlier),
           }
         : undefined,
@@ -86,4 +86,9 @@ export function RestoreDialog({ session, request }: { session: Session; request:
       }}
     />
   );
+}
+
+function backLabel(to: Step, from: Step) {
+  if (to.kind !== 'edit') return 'Back to the choices';
+  return from.kind === 'edit' ? 'Back to the earlier edits' : 'Back to the editor';
 }
