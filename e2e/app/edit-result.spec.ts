@@ -53,6 +53,7 @@ test('the result is edited with each line’s author in view, and written byte f
   await app.button('Keep them').click();
   await app.button('Preview').click();
   await expect(app.dialog).toContainText('The conflicts are settled by you');
+  await expect(app.dialog.getByRole('article', { name: 'config.ts' })).toContainText('+  ipv6: true,');
   await app.shoot('edit-preview');
   await app.page.mouse.click(5, 300);
   await app.button('Keep them').click();
@@ -84,6 +85,10 @@ test('a result that no longer parses is warned of, and edits are discarded only 
     rmSync(`${session.cwd}/gone.txt`);
   });
   await editUndoOfTurnOne(app);
+  await expect(editor(app)).toBeFocused();
+  await app.button('Preview').click();
+  await expect(app.dialog.getByRole('article', { name: 'a.js, line 1' })).toContainText('Keeps the work of turn 2');
+  await app.button('Back to the editor').click();
   await expect(editor(app)).toBeFocused();
   await app.page.keyboard.type('} ) ');
   await app.button(/^gone\.txt/).click();

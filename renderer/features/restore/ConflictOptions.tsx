@@ -130,7 +130,14 @@ function describe({ name, preview }: Way, isUndo: boolean, dependents: string) {
     }
     case 'take-out': {
       const lost = preview && laterLinesLost(preview);
-      const loss = lost ? ` Loses ${count(lost, 'later line')}.` : '';
+      // A binary file, or a deletion, has no lines to count.
+      const files = preview?.places.filter(
+        (at) => at.how === 'taken-out' && at.line === 0 && !at.laterLinesLost,
+      ).length;
+      const losses = [lost && count(lost, 'later line'), files && `the later change to ${count(files, 'file')}`].filter(
+        Boolean,
+      );
+      const loss = losses.length > 0 ? ` Loses ${losses.join(' and ')}.` : '';
       return {
         icon: Scissors,
         label: 'Take out what builds on it',

@@ -111,9 +111,16 @@ const withLaterWork = ({ parts }: ConflictedFile) =>
 function resolutionsOf({ conflicts, texts = [] }: Conflicted, edits: Edits): Resolutions {
   const { files, sides } = edits.getState();
   const resolutions: Resolutions = {};
-  for (const file of texts) resolutions[file.id] = { text: files[file.id]?.text() ?? withLaterWork(file) };
+  const edited = new Set<string>();
+  for (const file of texts) {
+    const text = files[file.id]?.text();
+    // A file that is as it started goes by its sides, so that the preview does not call it new text.
+    if (text === undefined || text === withLaterWork(file)) continue;
+    resolutions[file.id] = { text };
+    edited.add(file.path);
+  }
   for (const { id, path } of conflicts ?? []) {
-    if (!texts.some((file) => file.path === path)) resolutions[id] = sides[id] ?? 'current';
+    if (!edited.has(path)) resolutions[id] = sides[id] ?? 'current';
   }
   return resolutions;
 }

@@ -1,10 +1,10 @@
 import { GitMerge, Layers, PenLine, Scissors } from 'lucide-react';
 import { useState } from 'react';
-import type { MergedPlace } from '../../../shared/snapshots';
+import type { FileChange, MergedPlace } from '../../../shared/snapshots';
 import { count, sourceList } from '../../../shared/words';
 import { Button } from '../../ui/Button';
 import { FilePath } from '../../ui/files';
-import { DiffLine } from '../diffs';
+import { DiffLine, SmallDiff } from '../diffs';
 
 const AT_ONCE = 20;
 
@@ -15,21 +15,33 @@ const SETTLED = {
   written: { Icon: PenLine, says: (work: string) => `New text for the conflict with ${work}` },
 };
 
+interface Props {
+  sessionId: string;
+  places: MergedPlace[];
+  changes: FileChange[];
+}
+
 /** The places where a restore meets later work, and how each is settled. */
-export function Places({ places }: { places: MergedPlace[] }) {
+export function Places({ sessionId, places, changes }: Props) {
   const [shown, setShown] = useState(AT_ONCE);
   return (
     <div className="flex flex-col gap-2">
       <h3 className="-mb-0.5 font-medium">{count(places.length, 'place')} where it meets later work</h3>
       {places.slice(0, shown).map((place, index) => (
-        <Place key={index} place={place} />
+        <Place
+          key={index}
+          sessionId={sessionId}
+          place={place}
+          change={changes.find(({ path }) => path === place.path)}
+        />
       ))}
       {places.length > shown && <Button onClick={() => setShown(shown * 5)}>Show more places</Button>}
     </div>
   );
 }
 
-function Place({ place: { path, line, how, by, diff, laterLinesLost } }: { place: MergedPlace }) {
+function Place({ sessionId, place, change }: { sessionId: string; place: MergedPlace; change?: FileChange }) {
+  const { path, line, how, by, diff, laterLinesLost } = place;
   const { Icon, says } = SETTLED[how];
   const lines = diff.split(/\r?\n/).filter(Boolean);
   return (
@@ -40,13 +52,18 @@ function Place({ place: { path, line, how, by, diff, laterLinesLost } }: { place
       <header className="flex min-h-8 flex-wrap items-center gap-x-2 bg-panel px-3 py-1 text-sm">
         <FilePath path={path} />
         {line > 0 && <span className="text-muted">line {line}</span>}
-        <span className={`ml-auto flex items-center gap-1.5 ${laterLinesLost > 0 ? 'text-attention' : 'text-muted'}`}>
+        <span
+          className={`ml-auto flex items-center gap-1.5 ${how === 'taken-out' || laterLinesLost > 0 ? 'text-attention' : 'text-muted'}`}
+        >
           <Icon />
           {says(sourceList(by) || 'later changes')}
           {laterLinesLost > 0 && ` · loses ${count(laterLinesLost, 'line')}`}
         </span>
       </header>
       <div className="border-t py-1 empty:hidden">
+        {line === 0 && !diff && change && (
+          <SmallDiff sessionId={sessionId} change={change} whenCut="The rest is too long to show here." />
+        )}
         {lines.map((text, index) => (
           <DiffLine
             key={index}

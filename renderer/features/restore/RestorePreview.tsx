@@ -37,7 +37,7 @@ export function RestorePreview({ sessionId, result, settled }: Props) {
             : 'The folder is already like that, so there is nothing to restore.'}
         </Note>
       )}
-      {places.length > 0 && <Places places={places} />}
+      {places.length > 0 && <Places {...{ sessionId, places, changes }} />}
       <p className="text-sm text-muted wrap-anywhere">
         {notes.join(' ')} {changes.length > 0 && 'Oops reverses this afterwards.'}
       </p>
