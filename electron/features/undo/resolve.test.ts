@@ -75,8 +75,16 @@ test('the conflicts of several turns are all settled', async () => {
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': text('limit = 1') });
 });
 
+test('an answer that breaks the syntax gets a warning', async () => {
+  const { turnwise, session, reply } = await start();
+  for (const n of [1, 20, 40]) await session.turn({ 'a.js': `run(${n});\n` });
+  reply({ conflict: 1, text: 'run(2;' });
+  const { stderr } = await turnwise.run(['undo', '5', '--resolve', '--dry-run'], session.cwd);
+  expect(stderr).toContain('Warning: this leaves a new syntax error in a.js.');
+});
+
 test('a bad answer changes nothing, and an agent that is called off leaves no process', async () => {
-  const { api, session, inHome, read, reply, undo } = await start();
+  const { turnwise, api, session, inHome, read, reply, undo } = await start();
   const before = readFiles(session.cwd);
   const refused = (cause) => ({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });
   expect(await undo('--resolve', 'shell')).toMatchObject(refused('no read-only mode'));
@@ -86,14 +94,17 @@ test('a bad answer changes nothing, and an agent that is called off leaves no pr
   expect(await undo('--resolve')).toMatchObject(refused('conflict markers'));
 
   rmSync(inHome('reply'));
-  const leave = new AbortController();
-  for (const [callOff, signal] of [[() => leave.abort(), leave.signal], [() => api.sessions.close(session)]]) {
+  const other = await turnwise.connect();
+  for (const [caller, callOff] of [
+    [other.api, () => other.close()],
+    [api, () => api.sessions.close(session)],
+  ]) {
     rmSync(inHome('pid'), { force: true });
     const question = { sessionId: session.id, request: { kind: 'undo', turn: 1 } };
-    const answer = api.undo.resolve(question, { signal }).catch(String);
+    const answer = caller.undo.resolve(question).catch(String);
     await expect.poll(() => existsSync(inHome('pid'))).toBe(true);
     await callOff();
-    expect(await answer).toMatch(/abort|stopped before it answered/i);
+    expect(await answer).toMatch(/abort|closed|stopped before it answered/i);
     await expect.poll(() => isRunning(Number(read('pid')))).toBe(false);
   }
   expect(readFiles(session.cwd)).toEqual(before);
