@@ -112,7 +112,7 @@ export class App {
   async turn(session: Session, name: string, work: Record<string, string | Buffer> | (() => unknown)): Promise<void> {
     await this.page.getByLabel('Name of the next turn').fill(name);
     await this.page.keyboard.press('Enter');
-    await expect(this.turnBar.getByRole('button', { name: /running$/ })).toBeVisible();
+    await expect(this.turnBar.getByRole('button', { name: /, running$/ })).toBeVisible();
     if (typeof work === 'function') await work();
     else writeFiles(session.cwd, work);
     await this.button('End turn').click();
