@@ -47,7 +47,7 @@ test('neighbouring edits and edits to different words merge, and the preview mar
   expect(outcome.conflicts).toBeUndefined();
   expect(read()).toEqual(wanted(CLEAN, 2));
   expect(new Set(outcome.places.map(({ path, how }) => `${how} ${path}`))).toEqual(
-    new Set(CLEAN.map(([name]) => `merged ${name}`)),
+    new Set(CLEAN.map(([name]) => `merged ${String(name)}`)),
   );
   expect((await p.restore({ kind: 'replay', ...turn })).conflicts).toBeUndefined();
   expect(p.disk()).toEqual({ ...before, 'both-removed.txt': expect.any(String) });
@@ -82,7 +82,7 @@ const CONFLICTS = [
 test('later work that builds on the turn is a conflict, and each way out gives a whole file', async () => {
   const { p, turn, read } = await play(CONFLICTS);
   const { files, conflicts } = await p.undo(turn);
-  expect(files?.toSorted()).toEqual(CONFLICTS.map(([name]) => name).sort());
+  expect(new Set(files)).toEqual(new Set(CONFLICTS.map(([name]) => name)));
   expect(new Set(conflicts.map(({ by }) => JSON.stringify(by)))).toEqual(new Set(['[{"kind":"turn","n":2}]']));
   const taken = await p.undo(turn, { side: 'restored' });
   expect([read(), taken.brokenSyntax]).toEqual([wanted(CONFLICTS, 3), []]);

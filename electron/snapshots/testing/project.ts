@@ -143,8 +143,9 @@ export class Project {
       dryRun: false,
       force: false,
       onPlanned: async (plan) => void (this.lastRestore = plan),
-      onApplied: async () =>
-        void (this.lastRestore && this.record('restore', this.lastRestore.safety, this.lastRestore.result)),
+      onApplied: async () => {
+        if (this.lastRestore) this.record('restore', this.lastRestore.safety, this.lastRestore.result);
+      },
       history: this.history,
       ...options,
     });
