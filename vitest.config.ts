@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig } from 'vitest/config';
+import { FULL } from './e2e/support/depth.ts';
 
 const UNIT = {
   tags: [
@@ -9,8 +10,8 @@ const UNIT = {
       skip: process.platform === 'win32',
     },
   ],
-  // One more than the cores, since a test often waits for a process or a timer.
-  maxWorkers: availableParallelism() + 1,
+  // More than the cores, since a test often waits for a process or a timer.
+  maxWorkers: availableParallelism() + 2,
   // Code that a test calls directly must not write to the log of the developer's own Turnwise.
   env: { TURNWISE_HOME: 'node_modules/.no-data' },
   testTimeout: 180_000,
@@ -20,6 +21,8 @@ const UNIT = {
 
 export default defineConfig({
   test: {
+    // Long scenarios wait for .ci/full.
+    testNamePattern: FULL ? undefined : /^(?![^]*@slow)/,
     projects: [
       {
         test: {

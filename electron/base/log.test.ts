@@ -37,7 +37,7 @@ test('the log stays within its size, and keeps the latest entries', () => {
   expect(readFileSync(data.log, 'utf8')).toMatch(/^\S+ \[\d+\] entry 3\n$/);
 });
 
-test('engines log their starts, faults, crashes and stops, without prompts, names or tokens', async () => {
+test('engines log their starts, faults, crashes and stops, without prompts, names or tokens @slow', async () => {
   const { turnwise, api, engine, open } = await startWorld();
   const { data } = turnwise;
   const { token } = (await turnwise.connect()).endpoint;

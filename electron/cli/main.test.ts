@@ -9,7 +9,7 @@ import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { CLI } from '../../e2e/support/turnwise';
 import { newWorld, startWorld } from '../../e2e/support/world';
 
-test('one bad turn of eleven is undone, and later turns and a hand edit stay', async () => {
+test('one bad turn of eleven is undone, and later turns and a hand edit stay @slow', async () => {
   const { turnwise, open } = await startWorld({ 'tsconfig.json': '{ "strict": true }\n', 'notes.md': 'notes\n' });
   const session = await open();
   const { cwd } = session;
@@ -64,7 +64,7 @@ test('undo --file takes a path from the current folder or from the root', async 
   expect(readFiles(session.cwd)).toEqual({ a: 'top', 'src/keep': '' });
 });
 
-test('a refusal exits 1 with its cause on stderr, and wrong usage exits 2', async () => {
+test('a refusal exits 1 with its cause on stderr, and wrong usage exits 2 @slow', async () => {
   const { turnwise, open } = await startWorld({ a: '0\n' });
   const session = await open();
   await session.turn({ a: '1\n' });
@@ -125,7 +125,7 @@ test('keys, screen and wait drive a terminal', async () => {
 describe('the engine', () => {
   const pidOf = (turnwise) => JSON.parse(readFileSync(turnwise.data.endpoint, 'utf8')).pid;
 
-  test('is started once for many commands, and leaves with its last terminal', async () => {
+  test('is started once for many commands, and leaves with its last terminal @slow', async () => {
     const turnwise = newWorld();
     const repository = turnwise.repository();
     const sessions = await Promise.all([1, 2, 3].map(() => turnwise.json(['new', '--agent', 'shell'], repository)));
@@ -157,7 +157,7 @@ describe('the engine', () => {
     }
   });
 
-  test('owns its data folder alone, even if its lock was damaged, and stops on a signal', async () => {
+  test('owns its data folder alone, even if its lock was damaged, and stops on a signal @slow', async () => {
     const turnwise = newWorld();
     writeFileSync(turnwise.data.lock, 'stray bytes '.repeat(20));
     const engine = await turnwise.serve();

@@ -80,7 +80,7 @@ test('a worktree that a hook holds up blocks no other project, and a stop takes 
   expect([git(repository, 'branch'), git(repository, 'worktree', 'list').split('\n').length]).toEqual(['* main', 1]);
 });
 
-test('a stop that a filter holds up ends it and keeps the work, and a second stop waits for the first', async () => {
+test('a stop that a filter holds up ends it and keeps the work, and a second stop waits for the first @slow', async () => {
   const { turnwise, repository, api, engine, open } = await startWorld({ '.gitattributes': '*.txt filter=slow\n' });
   const held = path.join(turnwise.home, 'held');
   const session = await open();

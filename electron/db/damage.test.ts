@@ -33,7 +33,7 @@ const spoilPageWith = (text: string) => (bytes: Buffer) => {
   return bytes.fill(0xee, start, start + PAGE);
 };
 
-test('a damaged database is set aside as it is, what is whole is salvaged, and no work is lost', async () => {
+test('a damaged database is set aside as it is, what is whole is salvaged, and no work is lost @slow', async () => {
   const { turnwise, api, engine, open, repository, project } = await startWorld();
   const { data } = turnwise;
   const session = await open();

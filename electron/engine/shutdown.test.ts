@@ -19,7 +19,7 @@ test('a stop goes on past a step that fails, ends a program that holds it up, an
   expect(await shutDown([() => new Promise(() => {})], [1, 1])).toBe(false);
 });
 
-test('`stop` kills an engine that is frozen, and the next one has its sessions', async () => {
+test('`stop` kills an engine that is frozen, and the next one has its sessions @slow', async () => {
   const { turnwise, engine, open } = await startWorld();
   await open();
   engine.process.kill('SIGSTOP');

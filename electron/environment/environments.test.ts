@@ -85,7 +85,7 @@ test('git and its hooks get the variables of the session or of the landing, and 
   expect(readFileSync(noted, 'utf8')).toBe('post-checkout ssh -i b\npre-commit ssh -i now\n');
 });
 
-test('a resume takes the variables of its command, unless that runs in another project, and none is stored', async () => {
+test('a resume takes the variables of its command, unless that runs in another project, and none is stored @slow', async () => {
   const { turnwise, a, b, seen, command } = twoProjects();
   await command({}, NEW, b);
   const session = await command({ KEY: 'sk-first' }, NEW, a);
@@ -101,7 +101,7 @@ test('a resume takes the variables of its command, unless that runs in another p
   expect(() => execFileSync('grep', ['-rqE', 'sk-(first|second)', turnwise.data.root])).toThrow('Command failed');
 });
 
-test("one project's direnv values reach no other, by a command or by the app", async () => {
+test("one project's direnv values reach no other, by a command or by the app @slow", async () => {
   const { turnwise, a, b, seen, withVariables, command, click, direnv } = twoProjects();
   turnwise.env.REGION = 'usual';
   const loaded = direnv(a, 'export DATABASE_URL=of-a REGION=of-a; PATH_add of-a');

@@ -90,7 +90,7 @@ test('a malformed request harms nothing', async () => {
   expect(await session.now()).toMatchObject({ state: 'idle' });
 });
 
-test('input past a limit is refused by name, and the connection and the data stay', async () => {
+test('input past a limit is refused by name, and the connection and the data stay @slow', async () => {
   const { turnwise, repository, api, project, host, token, session } = await setUp();
   const { sessionId, cwd } = session;
   const over = (limit) => 'x'.repeat(limit + 1);

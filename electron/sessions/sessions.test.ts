@@ -133,7 +133,7 @@ test('closing a session ends all that it started, and interrupts its turn', asyn
   expect([(await session.now()).state, existsSync(session.cwd)]).toEqual(['closed', true]);
 });
 
-test('sessions, turns and restores survive a restart, and turn numbers go on', async () => {
+test('sessions, turns and restores survive a restart, and turn numbers go on @slow', async () => {
   const { turnwise, open } = await startWorld();
   const before = await open({ name: 'Work' });
   await before.turn({ a: '1\n' }, 'one');

@@ -5,7 +5,7 @@ import { WebSocket } from 'ws';
 import { startWorld } from '../../e2e/support/world';
 import { terminalUrl } from '../../shared/transport';
 
-test('a session says when a program runs in its side shell or in its own', async () => {
+test('a session says when a program runs in its side shell or in its own @slow', async () => {
   const { turnwise, api, open } = await startWorld();
   const session = await open();
   const { endpoint } = await turnwise.connect();

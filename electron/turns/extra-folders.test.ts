@@ -19,7 +19,7 @@ async function setUp() {
   return { ...world, lib, plain, session, turn, all };
 }
 
-test('an extra repository is recorded and restored with the main one, and a plain folder is not covered', async () => {
+test('an extra repository is recorded and restored with the main one, and a plain folder is not covered @slow', async () => {
   const { turnwise, api, lib, plain, session, turn, all } = await setUp();
   expect(turn).toMatchObject({
     files: ['app', `${lib}/lib`],

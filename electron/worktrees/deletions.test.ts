@@ -75,7 +75,7 @@ test('a worktree that a delete could not finish is rebuilt whole', async () => {
   expect(readFiles(cwd)).toEqual(whole);
 });
 
-test('what was deleted on purpose stays deleted, and is set aside if no turn has it', async () => {
+test('what was deleted on purpose stays deleted, and is set aside if no turn has it @slow', async () => {
   const { api, session, cwd, byHand, remove, packages, rescued } = await setUp();
   await session.turn(() => remove(...packages.slice(2, 8)));
   await session.turn({ 'later.js': 'later\n' });

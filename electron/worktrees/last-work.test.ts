@@ -154,7 +154,7 @@ test('a worktree that is deleted after closing is rebuilt, whatever is put in it
   expect([readFiles(cwd)['.next/trace'], (await api.snapshots.sweep({})).kept]).toEqual(['trace', []]);
 });
 
-test('after a fresh clone, a worktree that stayed is taken over and one that was removed is rebuilt', async () => {
+test('after a fresh clone, a worktree that stayed is taken over and one that was removed is rebuilt @slow', async () => {
   const { turnwise, api, repository, open, close, read } = await setUp();
   const [stayed, removed] = [await open(), await open()];
   for (const session of [stayed, removed]) {

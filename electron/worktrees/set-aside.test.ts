@@ -19,7 +19,7 @@ import { moveInto } from './move-files';
 const RULES = 'build/\nout/\ndist/\ncoverage/\ntarget/\nnode_modules/\n.env*\n';
 const TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
 
-test('only what is known to be reproducible is deleted, and the rest comes back before the set-up and outlasts it', async () => {
+test('only what is known to be reproducible is deleted, and the rest comes back before the set-up and outlasts it @slow', async () => {
   const made = (folder) => `mkdir -p ${folder} && echo made > ${folder}/made`;
   const config = {
     setup: `${made('dist')} && ${made('edited/dist')} && ${made('added/dist')} && (cat out/results.csv || true)`,
@@ -60,7 +60,7 @@ test('only what is known to be reproducible is deleted, and the rest comes back 
   expect((await api.snapshots.sweep({ dryRun: true })).kept).toEqual([]);
 });
 
-test('what finds its place taken, or is no longer ignored, stays aside until the user lets it go', async () => {
+test('what finds its place taken, or is no longer ignored, stays aside until the user lets it go @slow', async () => {
   const { turnwise, api, repository, open } = await startWorld({ '.gitignore': RULES });
   const session = await open({ name: 'Work' });
   await session.turn({ '.env': 'KEY=1', 'out/taken': 'mine', 'out/free': 'free' });

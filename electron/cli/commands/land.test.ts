@@ -4,7 +4,7 @@ import { writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';
 import { landingWorld, lines } from '../../features/landing/testing';
 
-test('land, update and landings report by their output and exit code', async () => {
+test('land, update and landings report by their output and exit code @slow', async () => {
   const { turnwise, open, commit, subjects, read } = await landingWorld();
   const session = await open();
   const run = (...args: string[]) => turnwise.run(args, session.cwd);

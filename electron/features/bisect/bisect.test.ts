@@ -50,7 +50,7 @@ test.runIf(FULL)('names the turn among 64 in at most 9 runs, with an edit before
   expect(await blame('nothing')).toMatchObject({ cause: 'passes-now', runs: 1 });
 });
 
-test('recorded results save runs, and each kind of cause has its sentence for as long as it holds', async () => {
+test('recorded results save runs, and each kind of cause has its sentence for as long as it holds @slow', async () => {
   const { api, session, bisect, shown, turn, turnwise } = await start({ other: 'true', good: GOOD });
   for (const state of ['good 1', 'bad', 'good 3']) await turn({ 'a.txt': `${state}\n` });
   await turn({ 'a.txt': 'bad 4\n' });
@@ -155,7 +155,7 @@ test("it runs with today's ignored files, and blames no turn for a change in the
   expect(await bisect()).toMatchObject({ ...outside, runs: 1 });
 });
 
-test('earlier checks run first only for a check that needs what they build', async () => {
+test('earlier checks run first only for a check that needs what they build @slow', async () => {
   const { api, session, bisect, use, read } = await start({}, { '.gitignore': 'dist\n' });
   for (const change of [{ built: '1' }, { 2: '2' }, { 'a.txt': 'bad\n' }, { 4: '4' }]) await session.turn(change);
   const build = 'printf . >> $OUT/builds; mkdir -p dist; cp a.txt dist';

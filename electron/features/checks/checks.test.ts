@@ -10,7 +10,7 @@ import { startChecked } from './testing';
 const GOOD = 'echo ran >> $OUT/runs; grep good a.txt';
 const UNTIL_RELEASED = 'until [ -e $OUT/release ]; do sleep 0.05; done';
 
-test('checks follow each turn that changed files, and their results hold only for those files', async () => {
+test('checks follow each turn that changed files, and their results hold only for those files @slow', async () => {
   const { api, open, state, read, turnwise } = await startChecked({ good: GOOD });
   const session = await open();
   const land = async () => (await turnwise.run(['land', '--dry-run'], session.cwd)).stderr;
@@ -114,7 +114,7 @@ test('a new turn, a restore and closing each end a running check first, and its 
   expect(await run).toMatch(/cancelled/);
 });
 
-test('the checks follow a restore, only in the session that made it, and only while that is open', async () => {
+test('the checks follow a restore, only in the session that made it, and only while that is open @slow', async () => {
   const { api, open, read, outside, turnwise, state } = await startChecked({ good: GOOD });
   const session = await open({ worktree: false });
   await session.turn({ 'a.txt': 'bad\n' });
@@ -145,7 +145,7 @@ test('the checks follow a restore, only in the session that made it, and only wh
   expect((await run('check', '--last')).code).toBe(0);
 });
 
-test('a timeout ends the process tree, and output stays bounded', async () => {
+test('a timeout ends the process tree, and output stays bounded @slow', async () => {
   const { api, open, configure, trust, read } = await startChecked({});
   const session = await open();
   configure({ hangs: '(trap "" HUP TERM; sleep 600) & echo $! > $OUT/pid; echo waiting; wait' }, 2);
@@ -213,7 +213,7 @@ test('a check that outlives a crash is ended at the next start, and landing noti
   expect(await land()).not.toContain('Warning');
 });
 
-test('an agent cannot turn its gate off, and a stop with a block queued stops the gate', async () => {
+test('an agent cannot turn its gate off, and a stop with a block queued stops the gate @slow', async () => {
   const { api, open, turnwise, written } = await startChecked({ good: GOOD });
   const cli = path.join(import.meta.dirname, '../../../dist/node/cli.js');
   const script = `while read -r line; do echo bad > a.txt; node '${cli}' gate off 2> ~/../said; done`;
@@ -229,7 +229,7 @@ test('an agent cannot turn its gate off, and a stop with a block queued stops th
   });
 });
 
-test('suggestions are adopted and trusted, and a malformed file names its line', async () => {
+test('suggestions are adopted and trusted, and a malformed file names its line @slow', async () => {
   const { open, turnwise, repository } = await startChecked({}, { 'package.json': '{"scripts":{"test":"true"}}' });
   const session = await open();
   rmSync(path.join(repository, '.turnwise.json'));

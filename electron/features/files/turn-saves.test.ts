@@ -42,7 +42,7 @@ test('a save that a turn writes over is kept and told of, until its lines are ba
   expect(await paths()).toEqual(['lost.txt']);
 });
 
-test('it outlasts a crash, and closing mid-turn loses or invents none', async () => {
+test('it outlasts a crash, and closing mid-turn loses or invents none @slow', async () => {
   const { turnwise, engine, session } = await savedInTurn();
   engine.process.kill('SIGKILL');
   await once(engine.process, 'exit');

@@ -138,7 +138,7 @@ test('a session in the checkout lands only on another branch, and none lands mid
   expect(await apart.update()).toMatchObject(midTurn);
 });
 
-test('closed sessions land, also with their worktree removed or their snapshots expired', async () => {
+test('closed sessions land, also with their worktree removed or their snapshots expired @slow', async () => {
   const { api, project, repository, open } = await landingWorld();
   const [closed, removed, expired] = [await open(), await open(), await open()];
   await closed.turn({ 'closed.txt': 'closed\n' });

@@ -16,7 +16,7 @@ async function withSubmodules() {
   return { ...world, session: await world.open() };
 }
 
-test('work in a submodule, or hidden from git, is named in every state of the session', async () => {
+test('work in a submodule, or hidden from git, is named in every state of the session @slow', async () => {
   const { api, project, session, open } = await withSubmodules();
   await session.run(INIT);
   expect(await session.land()).toMatchObject({ status: 'nothing', plan: { leftOut: [] } });
@@ -39,7 +39,7 @@ test('work in a submodule, or hidden from git, is named in every state of the se
   expect(named(await removed.plan())).toEqual(['not-on-branch a.txt', ...inSubmodules]);
 });
 
-test("a submodule's commit lands only once others can fetch it", async () => {
+test("a submodule's commit lands only once others can fetch it @slow", async () => {
   const { api, repository, session, open, sh } = await withSubmodules();
   const commit = `${INIT}; cd lib; echo $PWD > lib.txt; git commit -am Inner`;
   await session.run(commit);
@@ -58,7 +58,7 @@ test("a submodule's commit lands only once others can fetch it", async () => {
   expect(git(repository, 'rev-parse', 'main:lib')).toBe(git(path.join(session.cwd, 'lib'), 'rev-parse', 'HEAD'));
 });
 
-test("a submodule's stash and ignored files are named, and its commits count after it is deinitialised", async () => {
+test("a submodule's stash and ignored files are named, and its commits count after it is deinitialised @slow", async () => {
   const { session, open } = await withSubmodules();
   await session.run(`${INIT}; cd lib; echo edit > lib.txt; git stash`);
   expect(named(await session.plan())).toEqual(['submodule-commits lib/']);

@@ -19,7 +19,7 @@ async function withRemote(gh = `printf '%s\\n' "$@" > "$HOME/gh-args"; echo ${UR
   return { ...world, remote, session, branch: session.branch! };
 }
 
-test('a pull request is opened, added to, updated after a conflict, and followed by another once merged', async () => {
+test('a pull request is opened, added to, updated after a conflict, and followed by another once merged @slow', async () => {
   const { turnwise, repository, remote, session, branch, read, commit, subjects } = await withRemote();
   const { landing } = await session.landed({ mode: 'pr', message: '--title $(x)\n\nThe body' });
   expect(landing.pushed).toEqual({ remote: 'origin', branch, url: URL, opened: true });

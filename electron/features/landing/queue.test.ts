@@ -24,7 +24,7 @@ async function heldWorld() {
   };
 }
 
-test('stopping cancels a landing in its hooks and those that wait behind it, and leaves nothing behind', async () => {
+test('stopping cancels a landing in its hooks and those that wait behind it, and leaves nothing behind @slow', async () => {
   const { turnwise, api, open, session, hook, wait, reached, waiter, everything } = await heldWorld();
   const second = await open();
   await second.turn({ 'c.txt': 'c\n' });

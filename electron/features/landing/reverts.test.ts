@@ -193,7 +193,7 @@ test("the session's own work can be taken back, however it reached the base", as
   expect(read('a.txt')).toBe(lines({ 15: 'theirs' }));
 });
 
-test('a pull request that is pushed again is checked against its base, and asks once', async () => {
+test('a pull request that is pushed again is checked against its base, and asks once @slow', async () => {
   const { repository, open, colleague, sh } = await landingWorld();
   sh('git clone --bare . ../remote.git; git remote add --fetch origin "$PWD/../remote.git"');
   const session = await open();

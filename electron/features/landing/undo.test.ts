@@ -6,7 +6,7 @@ import { landingWorld, lines } from './testing';
 
 shareEngine();
 
-test('undoing landings puts everything back, and the session lands again', async () => {
+test('undoing landings puts everything back, and the session lands again @slow', async () => {
   const { repository, open, commit, everything, subjects } = await landingWorld();
   const session = await open();
   commit({ 'c.txt': 'c\n' });

@@ -7,7 +7,7 @@ import { landingWorld, lines } from './testing';
 
 shareEngine();
 
-test('an update keeps all uncommitted work, is no turn, and leaves earlier turns undoable', async () => {
+test('an update keeps all uncommitted work, is no turn, and leaves earlier turns undoable @slow', async () => {
   const { repository, open, commit, subjects, everything, tree } = await landingWorld();
   const session = await open();
   await session.turn({ 'a.txt': lines({ 1: 'one' }) }, 'First');
@@ -40,7 +40,7 @@ test('an update keeps all uncommitted work, is no turn, and leaves earlier turns
   expect(readFiles(repository)['a.txt']).toBe(lines({ 20: 'theirs' }));
 });
 
-test("conflicts are marked only on the user's word, and nothing lands until they are resolved", async () => {
+test("conflicts are marked only on the user's word, and nothing lands until they are resolved @slow", async () => {
   const { open, commit, everything, read, history, subjects } = await landingWorld({
     'a.txt': lines(),
     'old.txt': 'old\n',

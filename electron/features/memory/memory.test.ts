@@ -34,7 +34,7 @@ function twoCheckouts() {
   return { turnwise, main, other, ...memoryOf(turnwise) };
 }
 
-test('a chart answers wherever its files are the same, with no engine, and each checkout keeps its own version', async () => {
+test('a chart answers wherever its files are the same, with no engine, and each checkout keeps its own version @slow', async () => {
   const { turnwise, main, other, run, json, chart, ask } = twoCheckouts();
   expect(await run(main, 'ask', CART)).toMatchObject({
     code: 1,
@@ -68,7 +68,7 @@ test('a chart answers wherever its files are the same, with no engine, and each 
   expect(existsSync(turnwise.data.database)).toBe(false);
 });
 
-test('a stale chart answers again after an undo, and is deleted once no checkout or turn matches it', async () => {
+test('a stale chart answers again after an undo, and is deleted once no checkout or turn matches it @slow', async () => {
   const { turnwise, api, open, repository, project } = await startWorld(FILES);
   const { json, chart, ask } = memoryOf(turnwise);
   const session = await open();
@@ -138,7 +138,7 @@ test('the files are the truth: the index is rebuilt, and a damaged chart is repo
   expect(readdirSync(inFolder('charts'))).toHaveLength(1);
 });
 
-test('twenty charting at once lose nothing', async () => {
+test('twenty charting at once lose nothing @slow', async () => {
   const { main, other, json, chart } = twoCheckouts();
   const questions = Array.from({ length: 20 }, (_, n) => (n < 16 ? `Where is feature${n}?` : CART));
   await Promise.all(questions.map((question, n) => chart(n % 2 ? main : other, question, 'src/cart.ts', `By ${n}`)));

@@ -6,7 +6,7 @@ import { landingWorld, lines } from '../landing/testing';
 
 const pair = (one, other, files, merging = []) => ({ sessions: [one.id, other.id], files, merging });
 
-test('tells conflicts from overlaps for every kind of edit, and writes nothing to the repository', async () => {
+test('tells conflicts from overlaps for every kind of edit, and writes nothing to the repository @slow', async () => {
   const names = ['clash', 'apart', 'same', 'deleted', 'moved', 'forked'];
   const textOf = (name, replaced?) => lines(replaced).replaceAll('line', name);
   const files = Object.fromEntries(names.map((name) => [name, textOf(name)]));
@@ -86,7 +86,7 @@ test.for(['lf', 'crlf'])(
   },
 );
 
-test('a file added to a moved folder conflicts, as it does on landing, and one added to a deleted folder does not', async () => {
+test('a file added to a moved folder conflicts, as it does on landing, and one added to a deleted folder does not @slow', async () => {
   const { api, open } = await landingWorld({ 'src/a.txt': lines(), 'old/b.txt': 'b\n' });
   const [mover, adder] = [await open(), await open()];
   await mover.turn(() => {

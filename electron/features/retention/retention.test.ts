@@ -11,7 +11,7 @@ const DAY = 86_400_000;
 const MEGABYTE = 2 ** 20;
 const noise = () => randomBytes(MEGABYTE).toString('base64');
 
-test('the sweep at start-up expires what closed over 14 days ago, and nothing else', async () => {
+test('the sweep at start-up expires what closed over 14 days ago, and nothing else @slow', async () => {
   const { turnwise, api, open } = await startWorld();
   const names = ['due', 'recent', 'pinned', 'resumed', 'open'];
   const sessions = {};

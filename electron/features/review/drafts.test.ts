@@ -22,7 +22,7 @@ async function setUp() {
   return { ...world, session, comment, state };
 }
 
-test('comments go as one prompt, and stay stored until the agent has them', async () => {
+test('comments go as one prompt, and stay stored until the agent has them @slow', async () => {
   const { turnwise, api, session, comment, state } = await setUp();
   await comment('after', 2, 3, 'Close the fence');
   const { id } = await comment('before', 1, 1, 'typo');

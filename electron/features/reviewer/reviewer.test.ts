@@ -34,7 +34,7 @@ async function setUp() {
   };
 }
 
-test('the reviewer gets the diff and the criteria, and each finding becomes a comment to send or dismiss', async () => {
+test('the reviewer gets the diff and the criteria, and each finding becomes a comment to send or dismiss @slow', async () => {
   const { turnwise, api, session, read, reply, review, comments } = await setUp();
   expect((await review()).stderr).toContain('nothing to review');
   writeFiles(session.cwd, { 'a.txt': lines(30).replace('line 20', 'twenty'), 'big.txt': lines(30_000, 'generated') });

@@ -13,7 +13,7 @@ async function setUp() {
   return { ...world, session: await world.open({ agent: 'echo' }) };
 }
 
-test("a user-defined agent's turns are estimated, and hold its first write but no hand edit", async () => {
+test("a user-defined agent's turns are estimated, and hold its first write but no hand edit @slow", async () => {
   const { api, session } = await setUp();
   for (const keys of ['one\r', '\r', 'two\n']) {
     writeFiles(session.cwd, { mine: keys });

@@ -99,7 +99,7 @@ async function crash({ turnwise, engine }) {
   return (await turnwise.connect()).api;
 }
 
-test('prompts outlast a close, and wait for the user after a resume while new ones pass them', async () => {
+test('prompts outlast a close, and wait for the user after a resume while new ones pass them @slow', async () => {
   const world = await startWorld();
   const { id, cwd, keys } = await world.open();
   await keys('half');

@@ -35,7 +35,7 @@ test('an edit made long after a crash is not in the interrupted turn', async () 
   expect(await turnwise.json(['list'], session.cwd)).toMatchObject([{ outcome: 'interrupted', files: ['agent.txt'] }]);
 });
 
-test('a restore that was logged just before a crash is tidied up by the next start alone', async () => {
+test('a restore that was logged just before a crash is tidied up by the next start alone @slow', async () => {
   const turnwise = newWorld();
   const saboteur = path.join(turnwise.root, 'saboteur.mjs');
   writeFileSync(

@@ -23,7 +23,7 @@ test.each([
   await expect.poll(() => sizeOf(turnwise.data.snapshots)).toBeLessThan(4 * MB);
 });
 
-test('small edits of a large file are packed as deltas, and each can still be undone', async () => {
+test('small edits of a large file are packed as deltas, and each can still be undone @slow', async () => {
   const { turnwise, open } = await startWorld();
   const session = await open();
   const file = path.join(session.cwd, 'data.bin');
