@@ -3,7 +3,8 @@ import { figure } from '../figures';
 import { startEngine, type Engine } from './engine';
 import { row } from './report';
 
-const WARM_UP = 20;
+/** V8 has compiled most of what a session runs by then. */
+const WARM_UP = 100;
 const SESSIONS = 500;
 const AT_ONCE = 4;
 /** Longer than an idle git process lives. */

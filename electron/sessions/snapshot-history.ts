@@ -18,13 +18,17 @@ export class SnapshotHistory {
   /** Each span is also the move that takes it back. A null `now` ends with the last turn or restore. */
   until(now: string | null): History & { spans: (Span & RestoreMove)[] } {
     const { timeline } = this.session;
-    const gone = new Map(timeline.rows.all(['notCovered']).map((turn) => [turn.n, goneIn(turn)]));
+    const turns = new Map(
+      timeline.rows
+        .all(['notCovered', 'startedAt'])
+        .map((turn) => [turn.n, { gone: goneIn(turn), startedAt: turn.startedAt }]),
+    );
     const spans = historyOf(this.session, now).map(({ from: pre, to: post, by }) => ({
       pre,
       post,
       by,
       ...(by.kind === 'restore' && { oops: true }),
-      ...(by.kind === 'turn' && { gone: gone.get(by.n) }),
+      ...(by.kind === 'turn' && turns.get(by.n)),
     }));
     return { spans, cache: this.#cache };
   }

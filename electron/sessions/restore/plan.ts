@@ -30,7 +30,7 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
   if (request.kind === 'redo')
     return {
       request,
-      target: { kind: 'replay', ...span, by: { kind: 'turn', n: since } },
+      target: { kind: 'replay', ...undoMove(timeline.turn(since)) },
       title: `Put turn ${since} back`,
     };
   const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
@@ -69,6 +69,7 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
 export const undoMove = (turn: Turn) => ({
   ...snapshotsOf(turn),
   by: { kind: 'turn', n: turn.n } as const,
+  startedAt: turn.startedAt,
   gone: goneIn(turn),
 });
 

@@ -28,7 +28,7 @@ export async function historyHazard(
   git: Git,
   { pre, post, now }: { pre: Position; post: Position; now: Position },
   paths: BytePath[],
-  own = false,
+  own?: { since?: number },
 ): Promise<string | undefined> {
   const spans = [[pre, post] as const, [post, now] as const];
   for (const [from, to] of spans) {
@@ -41,7 +41,7 @@ export async function historyHazard(
       return `This restore crosses rewritten history (a rebase, reset or amend) on ${describe(to)}. It could revert work that the new commits hold.`;
     }
   }
-  const { files: incoming } = await findIncoming(git, pre, post, now.branch);
+  const { files: incoming } = await findIncoming(git, pre, post, now.branch, own?.since);
   // A commit that moves a submodule names only its directory.
   const reverted = paths.filter((path) => [path, ...ancestorsOf(path)].some((one) => incoming.has(one)));
   if (reverted.length === 0) return undefined;

@@ -7,12 +7,17 @@ const MADE_HERE = /^((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|s
 const REBASE_START = /^[^:]*\(start\):/;
 const REBASE_FINISH = /^[^:]*\(finish\):/;
 
-type ReflogEntry = { id: string; action: string };
+type ReflogEntry = { id: string; second: number; action: string };
 
 /** Newest first. */
 async function reflog(git: Git, ref: string): Promise<ReflogEntry[]> {
-  const lines = await git.lines(['reflog', 'show', '--format=%H %gs', ref, '--'], { expect: [0, 128] });
-  return lines.map((line) => ({ id: line.split(' ')[0]!, action: line.slice(line.indexOf(' ') + 1) }));
+  const lines = await git.lines(['reflog', 'show', '--date=unix', '--format=%H %gd %gs', ref, '--'], {
+    expect: [0, 128],
+  });
+  return lines.map((line) => {
+    const [id = '', selector = '', ...action] = line.split(' ');
+    return { id, second: Number(/(\d+)}$/.exec(selector)?.[1]), action: action.join(' ') };
+  });
 }
 
 /** From the newest entry that `isNewest`, back to the first older one that `isBefore`, which is left out. */
@@ -27,8 +32,8 @@ function stretch(
   return log.slice(start, end < 0 ? undefined : end);
 }
 
-/** The commits that were made on this branch between two positions. Undefined where reflogs are off. */
-async function madeBetween(git: Git, from: Position, to: Position, branch: BytePath | null) {
+/** The commits that were made on this branch between two positions, and on any other in this folder from the time `since` on. Undefined where reflogs are off. */
+async function madeBetween(git: Git, from: Position, to: Position, branch: BytePath | null, since = Infinity) {
   const headLog = await reflog(git, 'HEAD');
   const log = branch ? await reflog(git, toText(branch)) : headLog;
   if (log.length === 0) return undefined;
@@ -48,7 +53,8 @@ async function madeBetween(git: Git, from: Position, to: Position, branch: ByteP
         ({ action }) => REBASE_START.test(action),
       ),
     );
-  return [...span, ...replayed].filter(({ action }) => MADE_HERE.test(action)).map(({ id }) => id);
+  const recent = headLog.filter(({ second }) => second >= Math.floor(since / 1000));
+  return [...span, ...replayed, ...recent].filter(({ action }) => MADE_HERE.test(action)).map(({ id }) => id);
 }
 
 function onNoOtherBranch(git: Git, range: string[], branch: BytePath | null): Promise<string[]> {
@@ -58,11 +64,12 @@ function onNoOtherBranch(git: Git, range: string[], branch: BytePath | null): Pr
 
 /**
  * `lines` are for `diff-tree --stdin`: each commit that arrived, and each merge of one with the parent that it went
- * into. `tips` are the newest commits that hold what arrived and nothing that was made here in the range.
+ * into. `tips` are the newest commits that arrived, each with the commits of ours that it builds on.
  */
 async function arrivals(git: Git, range: string[], own: Set<string>) {
   const lines = [];
-  const [bringing, withOwn, tips] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [bringing, tips] = [new Set<string>(), new Set<string>()];
+  const ownBelow = new Map<string, string[]>();
   for (const line of await git.lines(['rev-list', '--parents', '--topo-order', '--reverse', ...range])) {
     const [id = '', ...parents] = line.split(' ');
     const brings = parents.some((parent) => bringing.has(parent));
@@ -70,13 +77,13 @@ async function arrivals(git: Git, range: string[], own: Set<string>) {
     if (brings || arrived) bringing.add(id);
     if (arrived) lines.push(id);
     if (brings && parents.length > 1) lines.push(`${id} ${parents.find((one) => !bringing.has(one)) ?? parents[0]}`);
-    if (own.has(id) || parents.some((parent) => withOwn.has(parent))) withOwn.add(id);
-    else if (brings || arrived) {
+    ownBelow.set(id, own.has(id) ? [id] : [...new Set(parents.flatMap((parent) => ownBelow.get(parent) ?? []))]);
+    if (!own.has(id) && (brings || arrived)) {
       for (const parent of parents) tips.delete(parent);
       tips.add(id);
     }
   }
-  return { lines, tips: [...tips] };
+  return { lines, tips: [...tips].map((id) => ({ id, own: ownBelow.get(id)! })) };
 }
 
 /** Where an unfinished merge, which has no commit to ask, puts `files`: it follows moved files and directories. */
@@ -104,12 +111,13 @@ export async function findIncoming(
   from: Position,
   to: Position,
   branch: BytePath | null,
-): Promise<{ files: Set<BytePath>; tips: string[] }> {
+  since?: number,
+): Promise<{ files: Set<BytePath>; tips: { id: string; own: string[] }[] }> {
   const old = [from.head, from.merging].filter((id) => id !== null);
   const tips = [to.head, to.merging].filter((id) => id !== null).filter((id) => !old.includes(id));
-  if (tips.length === 0) return { files: new Set(), tips };
+  if (tips.length === 0) return { files: new Set(), tips: [] };
   const range = ['--ignore-missing', ...tips, ...old.map((id) => `^${id}`)];
-  const own = (await madeBetween(git, from, to, branch)) ?? (await onNoOtherBranch(git, range, branch));
+  const own = (await madeBetween(git, from, to, branch, since)) ?? (await onNoOtherBranch(git, range, branch));
   const arrived = await arrivals(git, range, new Set(own));
   if (arrived.lines.length === 0) return { files: new Set(), tips: [] };
   const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];

@@ -11,6 +11,8 @@ export interface Span {
   pre: string;
   post: string;
   by: Source;
+  /** Of a turn. It tells the commits that the turn made on other branches. */
+  startedAt?: number;
 }
 
 /** What was worked out about pairs of snapshots. They never change, so a session keeps it. */
@@ -68,7 +70,7 @@ export class FolderHistory {
     return this.folder.isExtra ? (await readExtras(this.objects, snapshot)).get(this.folder.root) : snapshot;
   }
 
-  async ownStart(span: { pre: string; post: string }): Promise<OwnStart | null> {
+  async ownStart(span: Omit<Span, 'by'>): Promise<OwnStart | null> {
     const { ownStarts } = this.history.cache;
     const key = span.pre + span.post;
     const known = ownStarts.get(key);
@@ -104,7 +106,7 @@ export class FolderHistory {
     for (const { by, ...span } of this.history.spans) {
       const [pre, post] = [await this.partOf(span.pre), await this.partOf(span.post)];
       if (pre && post) gapUntil(pre);
-      if (pre && post) spans.push({ pre, post, by });
+      if (pre && post) spans.push({ pre, post, by, startedAt: span.startedAt });
       if (by.kind !== 'restore') turn = by.n;
     }
     gapUntil(this.now);

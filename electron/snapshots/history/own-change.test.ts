@@ -74,3 +74,23 @@ test('lines that came in are not taken out as dependents without the user’s wo
   expect(await p.undo(turn)).toMatchObject({ conflicts: [{ by: [{ kind: 'incoming', n: 2 }] }] });
   expect(await p.undo(turn, { side: 'restored' })).toMatchObject({ status: 'refused', forceable: true });
 });
+
+test('a turn’s commits are its own on a branch that it merged, and after it pushed them and pulled more', async () => {
+  const { p, colleague } = await withColleague({ f: 'f\n' });
+  const startedAt = Date.now();
+  const merged = await p.turn(() => {
+    p.git('switch', '-qc', 'side');
+    p.commit({ side: 'side\n' });
+    p.git('switch', '-q', 'main');
+    p.git('merge', '-q', 'side');
+  });
+  const pushed = await p.turn(() => {
+    p.commit({ pushed: 'pushed\n' });
+    p.git('-C', '../other', 'merge', '-q', 'main');
+    colleague('theirs', 'theirs\n');
+    p.git('merge', '-q', 'base');
+  });
+  await p.undo({ ...merged, startedAt });
+  await p.undo(pushed);
+  expect(Object.keys(p.disk())).toEqual(['f', 'theirs']);
+});

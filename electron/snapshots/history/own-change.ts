@@ -22,13 +22,13 @@ export interface OwnStart {
 export async function findOwnStart(
   root: string,
   objects: Objects,
-  span: { pre: string; post: string },
+  span: { pre: string; post: string; startedAt?: number },
 ): Promise<OwnStart | null> {
   const [pre, post] = [await readSnapshot(objects, span.pre), await readSnapshot(objects, span.post)];
   const [from, to] = [pre.position, post.position];
   if (from.head === to.head && from.merging === to.merging) return null;
   const git = UserGit.reader(root);
-  const { files, tips } = await findIncoming(git, from, to, await currentName(git, to.branch));
+  const { files, tips } = await findIncoming(git, from, to, await currentName(git, to.branch), span.startedAt);
   if (tips.length === 0 || (await switched(git, from, to))) return null;
 
   const { edits } = await knownEdits(objects, pre, post);
@@ -37,7 +37,7 @@ export async function findOwnStart(
   let tree = pre.files;
   const known = [from.head, from.merging].filter((id) => id !== null);
   for (const tip of tips) {
-    const incoming = await editsBetween(git, objects, writer, known, tip, pre);
+    const incoming = await editsBetween(git, objects, writer, [...known, ...tip.own], tip.id, pre);
     const treeOf = (side: 'before' | 'after') =>
       editTree(
         objects,
@@ -54,7 +54,7 @@ export async function findOwnStart(
     tree = merged.tree;
     for (const { path } of incoming) named.add(path);
     for (const { path } of merged.unmerged) unmerged.add(path);
-    known.push(tip);
+    known.push(tip.id);
   }
 
   const find = fileFinder(objects, tree);

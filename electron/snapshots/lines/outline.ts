@@ -1,14 +1,16 @@
-// The structure of a file as its indentation, brackets and headings show it, with no grammar.
-import { isBlank, partsOf } from './line-parts';
+// The structure of a file as its indentation, delimiters and headings show it, with no grammar.
+import { delimitedBlocks } from './delimiters';
+import { isBlank } from './line-parts';
 
-export type Style = 'code' | 'prose' | 'sections';
+export type Style = 'code' | 'prose' | 'sections' | 'list';
 
-export const styleOf = (path: string): Style =>
-  /(\.(md|mdx|markdown|rst|adoc)|(^|\/)(changelog|changes|history|news|readme)(\.txt)?)$/i.test(path)
-    ? 'prose'
-    : /\.(toml|ini|cfg|conf|editorconfig|gitmodules|service)$/i.test(path)
-      ? 'sections'
-      : 'code';
+const STYLES: [RegExp, Style][] = [
+  [/(\.(md|mdx|markdown|rst|adoc)|(^|\/)(changelog|changes|history|news|readme)(\.txt)?)$/i, 'prose'],
+  [/(\.(toml|ini|cfg|conf|editorconfig|gitmodules|service)|(^|\/)(config|(docker|container)file[^/]*))$/i, 'sections'],
+  [/(\.(txt|\w*ignore|gitattributes|csv|tsv)|(^|\/)(\.env[^/]*|authors|codeowners))$/i, 'list'],
+];
+
+export const styleOf = (path: string): Style => STYLES.find(([pattern]) => pattern.test(path))?.[1] ?? 'code';
 
 /** What a line belongs to, as indexes of other lines or -1. */
 export interface Anchors {
@@ -23,31 +25,37 @@ export interface Anchors {
 const CONTINUATION =
   /^\s*([)\]}]|<\/|(else|elif|elsif|except|catch|finally|rescue|ensure|fi|done|esac|end)\b(?!\s*[=.,])|#\s*(else|elif|endif)\b)/;
 const COMMENT = /^(\s*(\/\/|\/\*|#(?![a-z[])|<!--|--\s)|\s+\*)/;
-const DECORATOR = /^\s*(@\w.*[^;{,\s]|#\[.*)\s*$/;
+/** Decorators, attributes, template heads and the labels of a switch. */
+const LEADING = /^\s*(@\w.*[^;{,\s]|#\[.*|\[[A-Z].*]|template\s*<.*>|(case\b.*|default):)\s*$/;
+const SECTION = /^(\[.*]\s*$|(FROM|Host|Match)\s)/;
 const BULLET = /^\s*([-*+]|\d+[.)])\s/;
 const UNDERLINE = /^([=\-~^])\1{2,}\s*$/;
-const QUOTES = { prose: /^\s*(```|~~~)/g, code: /"""|(?<!\\)`/g, sections: /"""/g };
+const TABLE_RULE = /^\s*\|?\s*:?-+:?\s*\|[-:|\s]*$/;
+const QUOTES = { prose: /^\s*(```|~~~)/g, code: /"""|(?<!\\)`/g, sections: /"""/g, list: /"""/g };
 /** Puts the lines of a fenced block or a long string deeper than any indentation. */
 const QUOTED_DEPTH = 1000;
 
 export const startsContinuation = (line: string) => CONTINUATION.test(line);
 export const isComment = (line: string) => COMMENT.test(line);
+export const isImport = (line: string) =>
+  /^\s*((import|use|using|require|#include)\s|(from|export) .*\b(import|from)\b)/.test(line);
 
 /** A line that stands by itself among its like, so that their order does not matter. */
-export const isListItem = (line: string) =>
-  BULLET.test(line) || /^\s*(\||(import|use|using|require|#include)\b|(from|export) .*\b(import|from)\b)/.test(line);
+export const isListItem = (line: string) => BULLET.test(line) || /^\s*\|/.test(line) || isImport(line);
 
-export const indentOf = (line: string) => partsOf(line).indent.length;
+export const indentOf = (line: string) => /^[ \t]*/.exec(line)![0].length;
 
 /** Negative for a heading, which holds what follows it with no indentation. */
 function depthOf(line: string, next: string, style: Style): number {
-  if (style === 'sections' && /^\[.*]\s*$/.test(line)) return -1;
+  if (style === 'sections' && SECTION.test(line)) return -1;
   if (style === 'prose') {
     const level = /^#{1,6}(?=\s)/.exec(line)?.[0].length ?? '=-~^'.indexOf(UNDERLINE.exec(next)?.[1] ?? '.') + 1;
     if (level > 0) return level - 7;
   }
-  // YAML and prose let a list stand as far left as the line that it is under.
-  return indentOf(line) + (/^\s*-\s/.test(line) || (style === 'prose' && BULLET.test(line)) ? 0.5 : 0);
+  // A list may stand as far left as the line that it is under, and a table's rows as its head.
+  const isUnder =
+    style === 'prose' ? BULLET.test(line) || (/^\s*\|/.test(line) && !TABLE_RULE.test(next)) : /^\s*-\s/.test(line);
+  return indentOf(line) + (isUnder ? 0.5 : 0);
 }
 
 export class Outline {
@@ -61,6 +69,8 @@ export class Outline {
   ) {
     const open: number[] = [];
     let quoted = false;
+    /** The first line of a statement that runs over several. */
+    let head = -1;
     for (const [index, line] of lines.entries()) {
       if (isBlank(line)) continue;
       const [previous = '', next = ''] = [lines[index - 1], lines[index + 1]];
@@ -75,25 +85,35 @@ export class Outline {
 
       if (style === 'prose') {
         const inParagraph = (at: number) => this.depths[at] === depth && depth >= 0 && !isListItem(lines[at]!);
-        if (UNDERLINE.test(line) ? !isBlank(previous) : !inside && inParagraph(index) && inParagraph(index - 1)) {
+        const isRule = UNDERLINE.test(line) || TABLE_RULE.test(line);
+        if (isRule ? !isBlank(previous) : !inside && inParagraph(index) && inParagraph(index - 1))
           anchors.above = index - 1;
-        }
         // A label or an anchor stands right above its heading.
         const isLabel = !inside && isBlank(previous) && !isListItem(line) && depth >= 0;
         if (isLabel && !isBlank(next) && depthOf(next, lines[index + 2] ?? '', style) < 0) anchors.below = index + 1;
         continue;
       }
-      if (startsContinuation(line) || (line.trim() === '{' && /[\w)]\s*$/.test(previous))) anchors.above = sibling;
-      else if ((isComment(line) && isComment(previous)) || /(\\|&&|\|\||[+=|])\s*$/.test(previous))
-        anchors.above = index - 1;
-      if ((isComment(line) || DECORATOR.test(line)) && !isBlank(next) && !startsContinuation(next))
+      const goesOn = /(\\|&&|[+=|])$/.test(previous.trimEnd().slice(-2)) || /^\s*(AND|OR)\s/.test(line);
+      if (!goesOn) head = index;
+      if (startsContinuation(line) || (line.trim() === '{' && /[\w)]$/.test(previous.trimEnd().slice(-1))))
+        anchors.above = sibling;
+      else if (isComment(line) && isComment(previous)) anchors.above = index - 1;
+      else if (goesOn) anchors.above = head;
+      if ((isComment(line) || LEADING.test(line)) && !isBlank(next) && !startsContinuation(next)) {
         anchors.below = index + 1;
+      }
     }
+    for (const [first, last] of delimitedBlocks(lines)) this.enclose(first, last);
   }
 
-  /** The first and last line of what makes no sense without this line. A heading holds only itself. */
+  /** Whether a line is a heading, which makes sense without what is under it. */
+  isHeading(index: number): boolean {
+    return this.depths[index]! < 0;
+  }
+
+  /** The first and last line of what makes no sense without this line. */
   blockOf(index: number): [first: number, last: number] {
-    const { anchors, depths, lines } = this;
+    const { anchors, lines } = this;
     if (!anchors[index]) return [index, index];
     let [first, last] = [index, index];
     for (;;) {
@@ -101,13 +121,23 @@ export class Outline {
       else if (anchors[first - 1]?.below === first) first--;
       else break;
     }
-    const depth = depths[index]!;
     for (let at = index + 1; at < lines.length; at++) {
       const one = anchors[at];
       if (!one) continue;
-      if (!(depth >= 0 && depths[at]! > depth) && one.above < first && anchors[last]!.below !== at) break;
+      const isInside = one.parent >= first && !this.isHeading(one.parent);
+      if (!isInside && one.above < first && anchors[last]!.below !== at) break;
       last = at;
     }
     return [first, last];
+  }
+
+  private enclose(first: number, last: number): void {
+    // A block that is indented is known already.
+    const inner =
+      this.lines.slice(first + 1, Math.min(last, first + 4)).findIndex((line) => !isBlank(line)) + first + 1;
+    if (inner === first || this.anchors[inner]!.parent >= first) return;
+    for (const anchors of this.anchors.slice(first + 1, last))
+      if (anchors && anchors.parent < first) anchors.parent = first;
+    this.anchors[last]!.above = first;
   }
 }

@@ -1,5 +1,7 @@
 import type { Parser } from '@lezer/common';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { bracketBalance } from './line-parts';
+import { styleOf } from './outline';
 
 const script = (dialect: string) => async () => (await import('@lezer/javascript')).parser.configure({ dialect });
 
@@ -22,10 +24,10 @@ const GRAMMARS: [RegExp, () => Promise<Parser>][] = [
   [/\.php$/, async () => (await import('@lezer/php')).parser],
 ];
 
-/** How many errors a file's grammar finds in it. None where there is no grammar. */
+/** How many errors a file's grammar finds in it. Where there is none, code is judged by its brackets. */
 export async function syntaxErrors(path: string, content: Buffer): Promise<number> {
   const parser = await GRAMMARS.find(([pattern]) => pattern.test(path.toLowerCase()))?.[1]();
-  if (!parser) return 0;
+  if (!parser) return styleOf(path) === 'code' ? Math.abs(bracketBalance(content.toString('latin1'))) : 0;
   const parse = parser.startParse(new TextDecoder().decode(content));
   let tree;
   while (!(tree = parse.advance())) if (sliceIsOver()) await nextSlice();

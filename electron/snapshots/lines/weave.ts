@@ -1,10 +1,10 @@
 import type { Hunk } from '../../../shared/snapshots';
-import { hasWords, keyOf } from './line-parts';
-import { startsContinuation } from './outline';
-import { commonItems, pairLines, type Pair } from './pairing';
+import { hasWords, isBlank, keyOf } from './line-parts';
+import { indentOf, startsContinuation } from './outline';
+import { commonKeys, pairLines, type Pair } from './pairing';
 
 /** How far an insertion or a deletion is tried at other places where it reads the same. */
-const MAX_SLIDE = 50;
+const MAX_SLIDE = 20;
 
 /** One line's place in a file, through all of its edits, its removal and its return. */
 export interface Row {
@@ -25,7 +25,7 @@ export interface RowEdit {
   step: number;
   from: Line | undefined;
   to: Line | undefined;
-  /** The rows that the step removed and made in one hunk, if it did both, so that the new stand in for the old. */
+  /** The rows that the step removed, and those that it made in their place or moved them to. Empty unless it did both. */
   rewrite: Row[];
   /** The hunk changes more than brackets, commas and blank lines. */
   inWordyHunk: boolean;
@@ -69,24 +69,22 @@ export class Weave {
 
   /** Notes on the rows what a step did to them. */
   record(step: number, before: Line[], after: Line[]): void {
-    let hunk: [Row, Line | undefined, Line | undefined][] = [];
-    const endHunk = () => {
-      const removed = hunk.filter(([, , to]) => !to);
-      const made = hunk.filter(([row, from]) => !from && row.lines[0]!.step === step);
-      const rewrite = removed.length > 0 && made.length > 0 ? [...removed, ...made].map(([row]) => row) : [];
-      const inWordyHunk = hunk.some(([, from, to]) => changesWords(from?.text, to?.text));
-      for (const [row, from, to] of hunk)
-        row.edits.push({ step, from, to, rewrite: from && to ? [] : rewrite, inWordyHunk });
-      hunk = [];
-    };
+    const hunks: RowChange[][] = [[]];
     let [one, other] = [0, 0];
     for (let row = this.head.next; row; row = row.next) {
       const from = before[one]?.row === row ? before[one++] : undefined;
       const to = after[other]?.row === row ? after[other++] : undefined;
-      if (from !== to) hunk.push([row, from, to]);
-      else if (from && hunk.length > 0) endHunk();
+      if (from !== to) hunks.at(-1)!.push({ row, from, to });
+      else if (from && hunks.at(-1)!.length > 0) hunks.push([]);
     }
-    endHunk();
+    const rewrites = rewritesOf(hunks, step);
+    for (const [index, hunk] of hunks.entries()) {
+      const inWordyHunk = hunk.some(({ from, to }) => changesWords(from?.text, to?.text));
+      for (const { row, from, to } of hunk) {
+        const rewrite = !to || (!from && row.lines[0]!.step === step) ? rewrites[index]! : [];
+        row.edits.push({ step, from, to, rewrite, inWordyHunk });
+      }
+    }
   }
 
   /**
@@ -105,7 +103,10 @@ export class Weave {
 
     const scoreOf = (by: number) => {
       const at = hunk.oldStart + by;
-      const whole = startsContinuation(textAt(start + by)) ? 0 : 0.5;
+      const first = textAt(start + by);
+      const whole = startsContinuation(first)
+        ? 0
+        : 0.5 / (1 + indentOf(isBlank(first) ? textAt(start + by + 1) : first));
       const steps = new Set(from.slice(at, at + hunk.oldLines).map(({ row }) => row.lines[0]!.step));
       if (hunk.newLines === 0) return whole - steps.size;
       const removed = between(from[at - 1]?.row ?? this.head, from[at]?.row ?? null);
@@ -115,6 +116,38 @@ export class Weave {
     const by = shifts[scores.indexOf(Math.max(...scores))]!;
     return { ...hunk, oldStart: hunk.oldStart + by, newStart: hunk.newStart + by };
   }
+}
+
+type RowChange = { row: Row; from: Line | undefined; to: Line | undefined };
+
+/** Each hunk's `rewrite`. Hunks share one where most of the lines that one removes are new in another. */
+function rewritesOf(hunks: RowChange[][], step: number): Row[][] {
+  const removed = hunks.map((hunk) => hunk.flatMap(({ from, to }) => (to ? [] : from!)));
+  const made = hunks.map((hunk) =>
+    hunk.flatMap(({ row, from, to }) => (!from && row.lines[0]!.step === step ? to! : [])),
+  );
+  const wordyKeys = (lines: Line[]) => lines.filter(({ text }) => hasWords(text)).map(({ text }) => keyOf(text).trim());
+  const madeIn = new Map(made.flatMap((lines, index) => wordyKeys(lines).map((key) => [key, index] as const)));
+  const leaders = [...hunks.keys()];
+  const leaderOf = (index: number): number => {
+    while (leaders[index] !== index) index = leaders[index] = leaders[leaders[index]!]!;
+    return index;
+  };
+  for (const [index, lines] of removed.entries()) {
+    const keys = wordyKeys(lines);
+    const places = keys.flatMap((key) => madeIn.get(key) ?? []);
+    if (places.length * 2 >= keys.length) for (const place of places) leaders[leaderOf(place)] = leaderOf(index);
+  }
+  const groups = hunks.map(() => ({ rows: [] as Row[], removes: false, makes: false }));
+  for (const index of hunks.keys()) {
+    const group = groups[leaderOf(index)]!;
+    for (const { row } of [...removed[index]!, ...made[index]!]) group.rows.push(row);
+    group.removes ||= removed[index]!.length > 0;
+    group.makes ||= made[index]!.length > 0;
+  }
+  return hunks
+    .map((_, index) => groups[leaderOf(index)]!)
+    .map(({ rows, removes, makes }) => (removes && makes ? rows : []));
 }
 
 export const changesWords = (from = '', to = '') => keyOf(from) !== keyOf(to) && (hasWords(from) || hasWords(to));
@@ -137,7 +170,7 @@ function between(above: Row, below: Row | null): Row[] {
 /** Which `texts` are what `rows` held before. Outside a restore, a few equal lines among new ones are chance. */
 function returning(rows: Row[], texts: string[], restoring: boolean): Pair[] {
   const held = rows.map(({ lines }) => lines.map(({ text }) => keyOf(text)));
-  const pairs = commonItems(held, texts.map(keyOf), (keys, key) => keys.includes(key));
+  const pairs = commonKeys(held, texts.map(keyOf));
   if (restoring || pairs.length === texts.length) return pairs;
   const wordy = held.filter(([key]) => hasWords(key!)).length;
   return wordy > 0 && pairs.filter(([index]) => hasWords(held[index]![0]!)).length === wordy ? pairs : [];
@@ -157,14 +190,17 @@ function placeLines(above: Row, below: Row | null, old: Line[], texts: string[],
     [firstRow, firstText] = [row + 1, text + 1];
   }
 
+  const nextPlaced = [...placed];
+  for (let index = placed.length - 2; index >= 0; index--) nextPlaced[index] ??= nextPlaced[index + 1];
   let last = above;
   return placed.map((row, index) => {
     if (row) return (last = row);
     if (index === 0 || placed[index - 1]) {
-      const next = placed.slice(index).find(Boolean) ?? below;
+      const next = nextPlaced[index] ?? below;
       // New lines go below removed ones, but not between those and what replaced them.
-      const replaced = next?.edits[0]?.rewrite ?? [];
-      while (last.next && last.next !== next && !replaced.includes(last.next)) last = last.next;
+      const replaced = next?.edits[0]?.rewrite;
+      const isReplaced = (one: Row) => !!replaced?.length && one.edits.some(({ rewrite }) => rewrite === replaced);
+      while (last.next && last.next !== next && !isReplaced(last.next)) last = last.next;
     }
     return (last = last.next = newRow(last.next));
   });

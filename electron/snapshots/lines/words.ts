@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import { hasWords, joinParts, partsOf, threeWay, tokensOf } from './line-parts';
 
 const MAX_EDITED_TOKENS = 100;
+const MAX_LINE_LENGTH = 20_000;
 
 /** Puts `tokens` in the place of those from `start` to `end`. */
 interface WordEdit {
@@ -13,19 +14,24 @@ interface WordEdit {
 /** One line with the edits from `base` to both sides. Undefined if they meet in one word, or one builds on the other. */
 export function mergeWords(base: string, target: string, now: string): string | undefined {
   const [from, ours, theirs] = [partsOf(base), partsOf(target), partsOf(now)];
-  const body = mergeBodies(from.body, ours.body, theirs.body);
-  if (body === undefined || new Set([from.indent, ours.indent, theirs.indent]).size === 3) return undefined;
-  const merged = (part: 'indent' | 'comma' | 'ending') => threeWay(from[part], ours[part], theirs[part]);
-  return joinParts({ indent: merged('indent'), body, comma: merged('comma'), ending: merged('ending') });
+  const [body, comment] = (['body', 'comment'] as const).map((part) =>
+    mergeBodies(from[part], ours[part], theirs[part]),
+  );
+  const differs = (part: 'indent' | 'mark') => new Set([from[part], ours[part], theirs[part]]).size === 3;
+  if (body === undefined || comment === undefined || differs('indent') || differs('mark')) return undefined;
+  const merged = (part: 'indent' | 'mark' | 'ending') => threeWay(from[part], ours[part], theirs[part]);
+  return joinParts({ indent: merged('indent'), body, mark: merged('mark'), comment, ending: merged('ending') });
 }
 
 function mergeBodies(base: string, target: string, now: string): string | undefined {
   if (base === target || base === now || target === now) return threeWay(base, target, now);
+  if (base.length > MAX_LINE_LENGTH) return undefined;
   const tokens = tokensOf(base);
   const [ours, theirs] = [editsOf(tokens, target), editsOf(tokens, now)];
   if (!ours || !theirs) return undefined;
   const own = ours.filter((one) => !theirs.some((other) => JSON.stringify(one) === JSON.stringify(other)));
   if (own.some((one) => theirs.some((other) => clash(tokens, one, other)))) return undefined;
+  if (own.some((edit) => changesMeaning(tokens, edit) || repeats(edit, theirs))) return undefined;
   // An edit to one half of a pair of brackets changes what everything between them means.
   const all = [...own, ...theirs].sort((a, b) => a.start - b.start || a.end - b.end);
   if (all.some(({ start, end, tokens: added }) => unpaired(tokens.slice(start, end)) !== unpaired(added))) return;
@@ -35,6 +41,19 @@ function mergeBodies(base: string, target: string, now: string): string | undefi
     at = edit.end;
   }
   return merged + tokens.slice(at).join('');
+}
+
+/** What is put in front of a line or of a string, such as a comment sign or `echo`, decides what all the rest does. */
+function changesMeaning(base: string[], { start, end, tokens }: WordEdit): boolean {
+  const moved = [...base.slice(start, end), ...tokens].join('');
+  if (start < end && tokens.length > 0) return false;
+  return start === 0 ? !moved.includes(',') : /^[a-z]{1,2}$/i.test(moved) && /^["']/.test(base[end] ?? '');
+}
+
+/** An item that comes back into a list to which later work has added it again. */
+function repeats({ start, end, tokens }: WordEdit, others: WordEdit[]): boolean {
+  const name = start === end ? tokens.find((token) => /^[a-z_$]/i.test(token)) : undefined;
+  return !!name && others.some((other) => other.tokens.includes(name));
 }
 
 function editsOf(base: string[], text: string): WordEdit[] | undefined {

@@ -48,6 +48,8 @@ export interface Reversal {
   file?: string;
   /** Of `file`. */
   hunk?: Hunk;
+  /** A turn is put back, so `pre` is the later snapshot. */
+  forwards?: boolean;
 }
 
 export interface Unplannable {
@@ -141,7 +143,12 @@ export async function planRestore(
   await writer.flush();
   const settlement = new Settlement(root, choices);
   const merge = (some: Edit[]) =>
-    mergeReversal({ objects, writer, history, step, settlement }, post.files, some, now.files);
+    mergeReversal(
+      { objects, writer, history, step, forwards: !!reversal.forwards, settlement },
+      post.files,
+      some,
+      now.files,
+    );
   let resolved = await merge(taken);
   if ('tangled' in resolved && choices.side === 'current') {
     const [kept, rest] = await apartFrom(objects, reversal, resolved.tangled, taken);

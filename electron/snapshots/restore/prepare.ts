@@ -161,7 +161,12 @@ async function findHazard(context: RestoreContext, stages: Stage[]) {
     const between = [];
     for (const id of move.between ?? []) between.push(await readSnapshot(objects, id));
     const hazard =
-      (await historyHazard(git, positions, plan.reversed, move.post !== null)) ??
+      (await historyHazard(
+        git,
+        positions,
+        plan.reversed,
+        move.post === null ? undefined : { since: move.startedAt },
+      )) ??
       takesOutIncoming(plan.places) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
       (await onlyCopyHazard(objects, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??

@@ -10,6 +10,7 @@ export interface SnapshotRange {
 /** What the turns inside a span know, and its two snapshots do not. */
 export interface SpanHistory {
   by?: Source;
+  startedAt?: number;
   /** The ignored files that they deleted. */
   gone?: string[];
   /** Snapshots that were taken within the span. */
@@ -22,7 +23,7 @@ export interface SpanHistory {
  */
 export type RestoreTarget =
   | (SnapshotRange & SpanHistory & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: RestoreMove[] })
-  | (SnapshotRange & { kind: 'oops' | 'replay'; by?: Source })
+  | (SnapshotRange & { kind: 'oops' | 'replay' } & Pick<SpanHistory, 'by' | 'startedAt'>)
   | (SpanHistory & { kind: 'match'; snapshot: string });
 
 /** What a restore does, or would do. */
@@ -74,7 +75,7 @@ export function movesOf(target: RestoreTarget): RestoreMove[] {
     case 'match':
       return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
     case 'replay':
-      return [{ pre: target.post, post: target.pre, by: target.by, forwards: true }];
+      return [{ pre: target.post, post: target.pre, by: target.by, startedAt: target.startedAt, forwards: true }];
     case 'oops':
       return [{ pre: target.pre, post: target.post, by: target.by, oops: true }];
     case 'reverse': {

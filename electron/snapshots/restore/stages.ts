@@ -25,7 +25,10 @@ export async function planMove(
   const { objects } = context;
   const span =
     move.post === null ? null : move.forwards ? { pre: move.post, post: move.pre } : { pre: move.pre, post: move.post };
-  const own = span && !move.oops && move.by?.kind !== 'incoming' ? await history.ownStart(span) : null;
+  const own =
+    span && !move.oops && move.by?.kind !== 'incoming'
+      ? await history.ownStart({ ...span, startedAt: move.startedAt })
+      : null;
   const read = (id: string) => readSnapshot(objects, own && id === span?.pre ? own.pre : id);
   const reversal = { ...move, pre: await read(move.pre), post: move.post === null ? now : await read(move.post), now };
   const step = async () =>

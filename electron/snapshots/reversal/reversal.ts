@@ -6,6 +6,7 @@ import type { FileHistory, FolderHistory } from '../history/history';
 import { weaveFiles } from '../history/woven-file';
 import type { Versions } from '../lines/cells';
 import { threeWay } from '../lines/line-parts';
+import { styleOf } from '../lines/outline';
 import { readLines } from '../objects/lines';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
@@ -13,7 +14,7 @@ import { editTree, entryFinder, fileFinder } from '../objects/trees';
 import { MARKER_SIZE, mergeTrees, type Unmerged } from '../merge/merge';
 import { sameVersion } from '../merge/parallel-edits';
 import type { Settlement } from './settlement';
-import { TextMerge, uniqueSources } from './text-merge';
+import { TextMerge, uniqueSources, type TextMergeInput } from './text-merge';
 
 export interface Reversing {
   objects: Objects;
@@ -21,6 +22,7 @@ export interface Reversing {
   history: FolderHistory;
   /** Finds the step that is taken back or replayed. */
   step(): Promise<number>;
+  forwards: boolean;
   settlement: Settlement;
 }
 
@@ -51,7 +53,15 @@ export async function mergeReversal(
     return !(await findEntry(path));
   };
   const changed: Edit[] = [];
-  for (const edit of base === now ? [] : edits) if (!(await isUntouched(edit))) changed.push(edit);
+  // An undo can leave a file as it was before the turn although later work had changed it, which putting back must keep.
+  const hadLaterWork = async ({ path, before, after }: Edit) => {
+    if (!context.forwards || !before || !after) return false;
+    const [steps, since] = [await context.history.steps(), await context.step()];
+    const file = await context.history.fileAt(since, toText(path));
+    return !!file?.some(({ step }) => step > since && steps[step]!.by.kind !== 'restore');
+  };
+  for (const edit of edits)
+    if ((base !== now && !(await isUntouched(edit))) || (await hadLaterWork(edit))) changed.push(edit);
   if (changed.length === 0) return { tree: await editTree(objects, writer, now, edits) };
 
   const theirs = await editTree(objects, writer, base, edits);
@@ -61,6 +71,8 @@ export async function mergeReversal(
     return { tangled: merged.unmerged.map(({ path }) => path) };
 
   const findMerged = fileFinder(objects, merged.tree);
+  const unmerged = new Set(merged.unmerged.map(({ path }) => path));
+  const byPath = new Map(edits.map((edit) => [edit.path, edit]));
   const settled: Edit[] = [];
   const contested: Contested[] = [];
   const historyOf = async (path: BytePath, versions: Versions<FileVersion | null>): Promise<FileHistory> => {
@@ -77,9 +89,9 @@ export async function mergeReversal(
   };
   for (const { path, base: before, current, restored } of merged.unmerged) {
     const versions = { base: before, target: restored, now: current };
-    const [edit] = [...edits.filter((one) => one.path === path), ...edits].filter(
-      (one) => one.before?.blob === before?.blob,
-    );
+    // Where either side has renamed the file, git reports it under the new name.
+    const isIt = (one?: Edit) => one?.before?.blob === before?.blob;
+    const edit = isIt(byPath.get(path)) ? byPath.get(path) : edits.find(isIt);
     const file = await historyOf(edit?.path ?? path, versions);
     const last = toBytes(file.at(-1)!.path);
     // Git loses a file that was renamed and then changed much. Its history does not.
@@ -88,9 +100,9 @@ export async function mergeReversal(
     contested.push({ ...versions, now: moved || current, path: moved ? last : path, file, byGit: false });
   }
   for (const { path, before, after } of changed) {
-    const [current, result] = [await findNow(path), await findMerged(path)];
-    const isMerged = before && after && current && result && ![current, after].some(({ blob }) => blob === result.blob);
-    if (!isMerged || merged.unmerged.some((one) => one.path === path)) continue;
+    const current = await findNow(path);
+    const isMerged = before && after && current && current.blob !== after.blob && (await findMerged(path));
+    if (!isMerged || unmerged.has(path)) continue;
     const versions = { base: before, target: after, now: current };
     contested.push({ ...versions, path, file: await historyOf(path, versions), byGit: true });
   }
@@ -136,7 +148,10 @@ async function settle(context: Reversing, contested: Contested[]): Promise<Edit[
 
   const requests = [];
   for (const one of contested) {
-    const { file, base, target, now } = one;
+    const { path, file, base, now } = one;
+    // Later entries in a list or a text can do without the turn that began it. Code cannot.
+    const canOutlive = base && now && ['list', 'prose'].includes(styleOf(toText(path)));
+    const target = one.target ?? (canOutlive ? { ...base, blob: await writer.add('blob', Buffer.alloc(0)) } : null);
     if (!base || !target || !now) await whole(one);
     else {
       const last = file.findLast(({ version }) => version)!.version!;
@@ -144,19 +159,48 @@ async function settle(context: Reversing, contested: Contested[]): Promise<Edit[
         { from: base.blob, blob: target.blob },
         { from: last.blob, blob: now.blob },
       ];
-      requests.push({ ...one, base, target, now, derived });
+      requests.push({ one, file, base, target, now, derived });
     }
   }
+  await writer.flush();
   for await (const [request, woven] of weaveFiles(objects, steps, requests)) {
-    const { path, base, target, now, byGit } = request;
+    const { one, base, target, now } = request;
+    const { path, byGit } = one;
     const blobs = { base: base.blob, target: target.blob, now: now.blob };
-    const merge = woven && (await TextMerge.of({ path: toText(path), woven, blobs, steps, since, byGit }));
-    if (byGit && !merge?.isDoubted) continue;
-    if (!merge) await whole(request);
+    const input = woven && { path: toText(path), woven, blobs, steps, since, forwards: context.forwards, byGit };
+    const exact = input && context.forwards ? await reversedUndo(input, request.file) : undefined;
+    const merge = exact ?? (input && (await TextMerge.of(input)));
+    if (byGit && !exact && !merge?.isDoubted) continue;
+    if (!merge) await whole(one);
     else {
-      const blob = await writer.add('blob', await settlement.text(toText(path), blobs, merge));
-      edits.push({ path, before: now, after: { blob, mode: threeWay(base.mode, target.mode, now.mode) } });
+      const content = await settlement.text(toText(path), blobs, merge);
+      const after = { blob: await writer.add('blob', content), mode: threeWay(base.mode, target.mode, now.mode) };
+      edits.push({ path, before: now, after: one.target || content.toString('latin1').trim() ? after : null });
     }
   }
   return edits;
+}
+
+/** Where a file's last restore was this turn's undo, putting the turn back is reversing that, which needs no guess. */
+async function reversedUndo(input: TextMergeInput, file: FileHistory): Promise<TextMerge | undefined> {
+  const { blobs, steps, since, woven } = input;
+  const at = file.findLastIndex(({ step }) => step > since && steps[step]!.by.kind === 'restore');
+  const [before, after] = [file[at - 1]?.version?.blob, file[at]?.version?.blob];
+  if (!before || !after) return undefined;
+  const backwards = { ...input, forwards: false, byGit: false };
+  const undo = await TextMerge.of({ ...backwards, blobs: { base: blobs.target, target: blobs.base, now: before } });
+  if (
+    undo.current.join('') !==
+    woven.versions
+      .get(after)!
+      .map(({ text }) => text)
+      .join('')
+  )
+    return undefined;
+  const redo = await TextMerge.of({
+    ...backwards,
+    since: file[at]!.step,
+    blobs: { base: after, target: before, now: blobs.now },
+  });
+  return redo.conflicts.length === 0 ? redo : undefined;
 }

@@ -37,6 +37,14 @@ const CLEAN = [
   ['functions.py', ['def a():|    pass', 'def a():|    pass||def b():|    pass', 'def a():|    pass||def b():|    pass||@slow|def c():|    pass'], 'def a():|    pass||@slow|def c():|    pass'],
   ['after-block.py', ['def f():|    a()', 'def f():|    a()|    if x:|        b()', 'def f():|    a()|    if x:|        b()|    c()'], 'def f():|    a()|    c()'],
   ['signature.js', ['function f(a) {|  x();|}', 'function f(a, b) {|  x();|}', 'function f(a, b) {|  y();|  x();|}'], 'function f(a) {|  y();|  x();|}'],
+  ['commented.py', ["x = [|  'a'  # first|]", "x = [|  'a',  # first|  'b'|]", "x = [|  'a',  # first|  'b',|  'c'|]"], "x = [|  'a',  # first|  'c'|]"],
+  ['closed.py', ['x = [1]', 'x = [1,|     2]', 'x = [1,|     2,|     3]'], 'x = [1,|     3]'],
+  ['enum.java', ['enum A {|  RED;|}', 'enum A {|  RED,|  GREEN;|}', 'enum A {|  RED,|  GREEN,|  BLUE;|}'], 'enum A {|  RED,|  BLUE;|}'],
+  ['Dockerfile', ['RUN add \\|  curl', 'RUN add \\|  curl \\|  git', 'RUN add \\|  curl \\|  git \\|  vim'], 'RUN add \\|  curl \\|  vim'],
+  ['deps.xml', ['<d>|</d>', '<d>|  <e>|    a|  </e>|</d>', '<d>|  <e>|    a|  </e>|  <e>|    b|  </e>|</d>'], '<d>|  <e>|    b|  </e>|</d>'],
+  ['in-a-path.py', ['import os', 'import os|import json', 'import os|import json|from flask.json import jsonify'], 'import os|from flask.json import jsonify'],
+  ['noqa.py', ['x = 1', 'x = 2', 'x = 2  # noqa'], 'x = 1  # noqa'],
+  ['sentences.md', ['一です。赤です。', '二です。赤です。', '二です。青です。'], '一です。青です。'],
   ['both-removed.txt', ['a|z', 'a|debug|note|z', 'a|note|z'], 'a|z'],
 ];
 
@@ -50,7 +58,7 @@ test('neighbouring edits and edits to different words merge, and the preview mar
     new Set(CLEAN.map(([name]) => `merged ${String(name)}`)),
   );
   expect((await p.restore({ kind: 'replay', ...turn })).conflicts).toBeUndefined();
-  expect(p.disk()).toEqual({ ...before, 'both-removed.txt': expect.any(String) });
+  expect(p.disk()).toEqual(before);
 });
 
 // The versions, and the result with the later work kept and with what builds on the turn taken out.
@@ -76,6 +84,22 @@ const CONFLICTS = [
   ['same-key.json', ['{|  "a": 1,|  "z": 9|}', '{|  "z": 9|}', '{|  "a": 2,|  "z": 9|}'], '{|  "a": 2,|  "z": 9|}', '{|  "a": 1,|  "z": 9|}'],
   ['flat.js', ['a();', 'a();|f(function () {|b();|});', 'a();|f(function () {|b();|}, function () {|});'], 'a();|f(function () {|b();|}, function () {|});', 'a();'],
   ['one-of-two.js', ['a();', 'a();||function f() {|  b();|}||function g() {|  c();|}', 'a();||function f() {|  b();|}||function g() {|  c();|  d();|}'], 'a();||function g() {|  c();|  d();|}', 'a();'],
+  ...[
+    ['twice.py', 'f(a, x=1, y=2)', 'f(a, y=2)', 'f(a, y=2, x=3)'],
+    ['declared-twice.js', 'const a = 1;|b();|c();', 'b();|c();', 'b();|c();|const a = 2;'],
+    ['key-twice.json', '{|  "a": 1,|  "b": 2,|  "c": 3|}', '{|  "b": 2,|  "c": 3|}', '{|  "b": 2,|  "a": 4,|  "c": 3|}'],
+    ['await.py', 'def f():|    a()', 'async def f():|    a()', 'async def f():|    await g()|    a()'],
+    ['renamed.js', 'xs.map((x) => x.id);', 'xs.map((y) => y.id);', 'xs.map((y) => y.id + y.n);'],
+    ['parameter.py', 'def f(a):|    return a', 'def f(a, b):|    return a', 'def f(a, b):|    return a + b'],
+    ['let.js', 'const a = 1;', 'let a = 1;', 'let a = 1;|a = 2;'],
+    ['commented-out.py', 'drop(users)', '# drop(users)', '# drop(users, orders)'],
+    ['split.py', 'def f():|    return load(a)', 'def f():|    r = load(a)|    return r', 'def f():|    r = load(a)|    check()|    return r'],
+    ['block-comment.js', 'a();', 'a();|/*|old();|*/', 'a();|/*|old();|older();|*/'],
+    ['document.sh', 'a', 'a|cat <<EOF|hello|EOF', 'a|cat <<EOF|hello|reboot|EOF'],
+    ['ifdef.c', 'int a;', 'int a;|#ifdef WIN|int b;|#endif', 'int a;|#ifdef WIN|int b;|int c;|#endif'],
+    ['no-grammar.rb', 'foo(a)', 'foo(a,|bb) + 1', 'foo(a,|bb,|cc) + 1'],
+    ['moved.py', 'def a():|    x()|def b():|    y()|    z()|    w()', 'def a():|    x()|    debug()|def b():|    y()|    z()|    w()', 'def b():|    y()|    z()|    w()|def a():|    x()|    debug()'],
+  ].map(([name, ...versions]) => [name, versions, versions[2], versions[0]]),
   ['long-later.md', ['- old', '- old|- a typo here|- two', '- old|- a fix here|- two|- three|- four'], '- old|- a fix here|- three|- four', '- old|- three|- four'],
 ];
 
@@ -142,4 +166,24 @@ test('a file is followed through a rename and a rewrite, in which git loses it',
   await p.turn({ new: `limit = 2\n\n${body('quite different')}` });
   await p.undo(turn);
   expect([p.read('old'), p.read('new')]).toEqual([undefined, `limit = 1\n\n${body('quite different')}`]);
+});
+
+test('a list outlives the turn that began it, and a long file in which two turns edit every line merges', async () => {
+  const table = (name, value) =>
+    Array.from({ length: 3000 }, (_, n) => `const a${n} = ${name}(${n}, ${value});\n`).join('');
+  const p = await start({ 'a.js': table('f', 1) });
+  const turn = await p.turn({ '.gitignore': 'dist\n', 'a.js': table('g', 1) });
+  await p.turn({ '.gitignore': 'dist\ncoverage\n', 'a.js': table('g', 'true') });
+  await p.undo(turn);
+  expect([p.read('.gitignore'), p.read('a.js')]).toEqual(['coverage\n', table('f', 'true')]);
+});
+
+test('putting a turn back leaves out the lines that later work has carried on', async () => {
+  const p = await start({ f: lines('1|2|3|4|5') });
+  const turn = await p.turn({ f: lines('one|2|3|4|five') });
+  await p.turn({ f: lines('one|2|3|4|mine') });
+  await p.undo({ ...turn, file: 'f', hunk: { oldStart: 0, oldLines: 1, newStart: 0, newLines: 1 } });
+  await p.turn({ f: lines('1|2|three|4|mine') });
+  await p.restore({ kind: 'replay', ...turn });
+  expect(p.read('f')).toBe(lines('one|2|three|4|mine'));
 });

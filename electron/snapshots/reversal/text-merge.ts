@@ -11,6 +11,8 @@ import { joinLines } from '../objects/lines';
 import { placeDiff } from './place-diff';
 
 const CONTEXT_LINES = 3;
+/** How many cells away those lines are looked for. */
+const CONTEXT_REACH = 200;
 const MAX_SHOWN_BYTES = 100_000;
 
 const written = (texts: Choice) => texts.filter((text) => text !== undefined);
@@ -19,13 +21,14 @@ const decode = (texts: Choice, most?: number) => joinLines(written(texts)).toStr
 export const uniqueSources = (sources: Source[]) =>
   sources.filter((one, index) => sources.findIndex((other) => sameSource(one, other)) === index);
 
-interface Input {
+export interface TextMergeInput {
   path: string;
   woven: WovenFile;
   blobs: Versions<string>;
   steps: Span[];
   /** The step that is taken back or replayed. */
   since: number;
+  forwards: boolean;
   /** Git has merged the file with no conflict. */
   byGit: boolean;
 }
@@ -34,28 +37,34 @@ interface Input {
 export class TextMerge {
   /** The cells of each conflict. */
   readonly conflicts: Cell[][];
+  /** By cell, in the file as it is now. */
+  private readonly lineNumbers = [1];
+  private laterInFile?: number[];
 
   private constructor(
-    private readonly input: Input,
+    private readonly input: TextMergeInput,
     readonly cells: Cell[],
     readonly current: Choice,
     readonly restored: Choice,
+    private readonly skipsLines: boolean,
   ) {
+    for (const { now } of cells) this.lineNumbers.push(this.lineNumbers.at(-1)! + Number(now !== undefined));
     this.conflicts = groupConflicts(
       cells,
       cells.filter(({ index }) => current[index] !== restored[index]),
     );
   }
 
-  static async of(input: Input): Promise<TextMerge> {
-    const { path, woven, blobs, since } = input;
+  static async of(input: TextMergeInput): Promise<TextMerge> {
+    const { path, woven, blobs, since, steps, forwards } = input;
     const linesOf = (side: keyof typeof blobs) => woven.versions.get(blobs[side])!;
     const cells = cellsOf(woven.weave, { base: linesOf('base'), target: linesOf('target'), now: linesOf('now') });
-    const merge = new LineMerge(cells, styleOf(path), since);
+    const isRestore = (step: number) => steps[step]?.by.kind === 'restore';
+    const merge = await LineMerge.of(cells, styleOf(path), { step: since, ...(forwards && { isRestore }) });
     const parsesWorse = syntaxGuard(input, cells);
-    const firstThatParses = async (...results: (() => Choice)[]) => {
+    const firstThatParses = async (...results: (() => Promise<Choice>)[]) => {
       for (const result of results) {
-        const texts = result();
+        const texts = await result();
         if (!(await parsesWorse(joinLines(written(texts))))) return texts;
       }
       return undefined;
@@ -68,17 +77,22 @@ export class TextMerge {
       () => merge.result('target'),
       () => merge.result('target', true),
     );
-    return new TextMerge(input, cells, current ?? cells.map(({ now }) => now), restored ?? merge.result('target'));
+    return new TextMerge(
+      input,
+      cells,
+      current ?? cells.map(({ now }) => now),
+      restored ?? (await merge.result('target')),
+      merge.skipsLines,
+    );
   }
 
   /**
-   * Whether to overrule git where it saw no conflict. It cuts the file differently, so only a conflict that lies apart
-   * from all later edits counts: a block that goes, or syntax that breaks.
+   * Whether to overrule git where it saw no conflict. It cuts the file differently, so only what lies apart from the
+   * other side's edits counts: a block that goes, a line that has moved, or syntax that breaks.
    */
   get isDoubted(): boolean {
-    return this.conflicts.some((cells) =>
-      cells.some(({ own, index, run }) => own && !isContested(run) && this.current[index] !== this.restored[index]),
-    );
+    const isApart = ({ index, run }: Cell) => !isContested(run) && this.current[index] !== this.restored[index];
+    return this.skipsLines || this.conflicts.some((cells) => cells.some(isApart));
   }
 
   /** The file's bytes. */
@@ -103,27 +117,24 @@ export class TextMerge {
 
   /** Who did the later work in these cells that `result` does not keep as it is, or else any beside them, or in the file. */
   laterSources(cells: Cell[], result = this.restored): Source[] {
-    const sourcesIn = (some: Cell[]) => some.flatMap((cell) => this.standingEdits(cell)).sort((a, b) => a - b);
-    const around = [...new Set(cells.map(({ run }) => run))].flat();
-    const steps = [
-      cells.filter(({ later, now, index }) => later && keyOf(result[index] ?? '') !== keyOf(now ?? '')),
-      around.filter(({ later }) => later),
-      this.cells.filter(({ later }) => later),
-    ].map(sourcesIn);
-    return uniqueSources(
-      (steps.find((some) => some.length > 0) ?? []).flatMap((step) => this.input.steps[step]?.by ?? []),
-    );
+    const stepsIn = (some: Cell[]) => [
+      ...new Set(some.flatMap((cell) => (cell.later ? this.standingEdits(cell) : []))),
+    ];
+    let steps = stepsIn(cells.filter(({ now, index }) => keyOf(result[index] ?? '') !== keyOf(now ?? '')));
+    if (steps.length === 0) steps = stepsIn([...new Set(cells.map(({ run }) => run))].flat());
+    if (steps.length === 0) steps = this.laterInFile ??= stepsIn(this.cells);
+    return uniqueSources(steps.sort((a, b) => a - b).flatMap((step) => this.input.steps[step]?.by ?? []));
   }
 
   describe(cells: Cell[]) {
     const [first, last] = [cells[0]!.index, cells.at(-1)!.index];
     const shown = (texts: Choice) => decode(texts, MAX_SHOWN_BYTES);
     return {
-      line: this.lineOf(first),
-      above: shown(written(this.current.slice(0, first)).slice(-CONTEXT_LINES)),
+      line: this.lineNumbers[first]!,
+      above: shown(written(this.current.slice(Math.max(0, first - CONTEXT_REACH), first)).slice(-CONTEXT_LINES)),
       current: shown(this.current.slice(first, last + 1)),
       restored: shown(this.restored.slice(first, last + 1)),
-      below: shown(written(this.current.slice(last + 1)).slice(0, CONTEXT_LINES)),
+      below: shown(written(this.current.slice(last + 1, last + CONTEXT_REACH)).slice(0, CONTEXT_LINES)),
     };
   }
 
@@ -148,7 +159,7 @@ export class TextMerge {
       later && now?.trim() && keyOf(now) !== keyOf(base ?? '') && !kept.has(keyOf(now));
     return {
       path: this.input.path,
-      line: this.lineOf(first),
+      line: this.lineNumbers[first]!,
       how,
       by: this.laterSources(cells, result),
       diff: placeDiff(this.cells.slice(Math.max(0, first - 1), last + 2), result),
@@ -182,10 +193,6 @@ export class TextMerge {
       else runs.push({ text: decode([text]), by });
     }
     return runs;
-  }
-
-  private lineOf(index: number): number {
-    return this.cells.slice(0, index).filter(({ now }) => now !== undefined).length + 1;
   }
 
   /** The later steps whose edits to a row still stand. A restore that repeats an edit does so for whoever made it. */
@@ -225,12 +232,15 @@ function groupConflicts(cells: Cell[], differing: Cell[]): Cell[][] {
 }
 
 /** Tells whether content has more syntax errors than the file has now. */
-export function syntaxGuard({ path, byGit }: Pick<Input, 'path' | 'byGit'>, cells: Cell[]) {
+export function syntaxGuard({ path, byGit }: Pick<TextMergeInput, 'path' | 'byGit'>, cells: Cell[]) {
   const errorsIn = (side: 'base' | 'target' | 'now') =>
     syntaxErrors(path, joinLines(written(cells.map((cell) => cell[side]))));
-  // Where git has no doubt, taking out a turn that mended the syntax rightly breaks it again.
-  const allowance = async () =>
-    (await errorsIn('now')) + (byGit ? Math.max(0, (await errorsIn('target')) - (await errorsIn('base'))) : 0);
+  // Taking out a turn that mended the syntax rightly breaks it again, where no later work is merged more finely.
+  const isPlain = byGit || !cells.some(({ later }) => later);
+  const allowance = async () => {
+    const [now, target] = [await errorsIn('now'), isPlain ? await errorsIn('target') : 0];
+    return target > 0 ? Math.max(target, now, now + target - (await errorsIn('base'))) : now;
+  };
   let allowed: Promise<number> | undefined;
   let last: { content: Buffer; errors: number } | undefined;
   return async (content: Buffer) => {
