@@ -29,6 +29,14 @@ function mergeBodies(base: string, target: string, now: string): string | undefi
   const tokens = tokensOf(base);
   const [ours, theirs] = [editsOf(tokens, target), editsOf(tokens, now)];
   if (!ours || !theirs) return undefined;
+  // Both sides must cut a list at the same places. Its first item has its comma on the right, and its last on the left.
+  return (
+    combine(tokens, leftmost(tokens, ours), leftmost(tokens, theirs)) ??
+    combine(tokens, rightmost(tokens, ours), rightmost(tokens, theirs))
+  );
+}
+
+function combine(tokens: string[], ours: WordEdit[], theirs: WordEdit[]): string | undefined {
   const own = ours.filter((one) => !theirs.some((other) => JSON.stringify(one) === JSON.stringify(other)));
   if (own.some((one) => theirs.some((other) => clash(tokens, one, other)))) return undefined;
   if (own.some((edit) => changesMeaning(tokens, edit) || repeats(edit, theirs))) return undefined;
@@ -72,7 +80,7 @@ function editsOf(base: string[], text: string): WordEdit[] | undefined {
       Object.assign(last, { end: at, tokens: [...last.tokens, ...between, ...tokens] });
     else edits.push({ start, end: at, tokens });
   }
-  return edits.map((edit, index) => leftmost(base, trimmed(base, edit), edits[index - 1]?.end ?? 0));
+  return edits.map((edit) => trimmed(base, edit));
 }
 
 function trimmed(base: string[], { start, end, tokens }: WordEdit): WordEdit {
@@ -81,13 +89,28 @@ function trimmed(base: string[], { start, end, tokens }: WordEdit): WordEdit {
   return { start, end, tokens };
 }
 
-/** An insertion or deletion as far left as it can stand, so that both sides cut a list at the same places. */
-function leftmost(base: string[], { start, end, tokens }: WordEdit, limit: number): WordEdit {
-  for (; start > limit && start === end && base[start - 1] === tokens.at(-1); start--, end--) {
-    tokens = [tokens.at(-1)!, ...tokens.slice(0, -1)];
-  }
-  for (; start > limit && tokens.length === 0 && base[start - 1] === base[end - 1]; start--) end--;
-  return { start, end, tokens };
+/** Each insertion and deletion as far left as it can stand. */
+function leftmost(base: string[], edits: WordEdit[]): WordEdit[] {
+  return edits.map(({ start, end, tokens }, index) => {
+    const limit = edits[index - 1]?.end ?? 0;
+    for (; start > limit && start === end && base[start - 1] === tokens.at(-1); start--, end--) {
+      tokens = [tokens.at(-1)!, ...tokens.slice(0, -1)];
+    }
+    for (; start > limit && tokens.length === 0 && base[start - 1] === base[end - 1]; start--) end--;
+    return { start, end, tokens };
+  });
+}
+
+function rightmost(base: string[], edits: WordEdit[]): WordEdit[] {
+  const mirrored = (some: WordEdit[]) =>
+    some
+      .toReversed()
+      .map(({ start, end, tokens }) => ({
+        start: base.length - end,
+        end: base.length - start,
+        tokens: tokens.toReversed(),
+      }));
+  return mirrored(leftmost(base.toReversed(), mirrored(edits)));
 }
 
 /** Edits may touch only where they add or remove whole items of a list, or where one does and the other changes a word. */

@@ -26,6 +26,7 @@ const CLEAN = [
   ['import-back.py', ['import a|import b|x = 1', 'import a|x = 1', 'import a|import c|x = 1'], 'import a|import b|import c|x = 1'],
   ['names.ts', ["import { a } from 'x';", "import { a, b } from 'x';", "import { a, b, c } from 'x';"], "import { a, c } from 'x';"],
   ['names-before.ts', ["import { a } from 'x';", "import { a, c } from 'x';", "import { a, b, c } from 'x';"], "import { a, b } from 'x';"],
+  ['names-first.ts', ["import { c } from 'x';", "import { a, c, z } from 'x';", "import { a, b, c, z } from 'x';"], "import { b, c } from 'x';"],
   ['words.js', ['f({ tries: 3, wait: 10 });', 'f({ tries: 5, wait: 10 });', 'f({ tries: 5, wait: 60 });'], 'f({ tries: 3, wait: 60 });'],
   ['last-entry.json', ['{|  "a": 1|}', '{|  "a": 1,|  "b": 2|}', '{|  "a": 1,|  "b": 2,|  "c": 3|}'], '{|  "a": 1,|  "c": 3|}'],
   ['last-value.json', ['{|  "a": 1|}', '{|  "a": 2|}', '{|  "a": 2,|  "b": 3|}'], '{|  "a": 1,|  "b": 3|}'],
