@@ -39,7 +39,7 @@ export async function startEngine(prepare: (turnwise: Turnwise, repository: stri
       const { id, cwd } = await api.sessions.create({ projectId, agent, name });
       return drive(api, id, cwd);
     },
-    ask(question: 'watchLoop' | 'loopDelay' | 'heap' | 'code'): Promise<number> {
+    ask(question: 'watchLoop' | 'loopDelay' | 'heap'): Promise<number> {
       const socket = connect(path.join(turnwise.data.root, 'probe'));
       socket.write(question);
       return json(socket).then(Number);

@@ -2,7 +2,7 @@
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { getHeapCodeStatistics, setFlagsFromString } from 'node:v8';
+import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 delete process.env.NODE_OPTIONS;
@@ -14,9 +14,6 @@ const answers = {
   watchLoop: () => (delay.reset(), delay.enable()),
   loopDelay: () => (delay.disable(), delay.percentile(99) / 1e6),
   heap: () => (collect(), process.memoryUsage().heapUsed / 2 ** 20),
-  // V8 goes on compiling for as long as more functions get hot.
-  code: () =>
-    (getHeapCodeStatistics().code_and_metadata_size + getHeapCodeStatistics().bytecode_and_metadata_size) / 2 ** 20,
 };
 
 createServer((socket) => socket.once('data', (name) => socket.end(JSON.stringify(answers[name]()))))

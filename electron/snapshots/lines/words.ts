@@ -103,13 +103,11 @@ function leftmost(base: string[], edits: WordEdit[]): WordEdit[] {
 
 function rightmost(base: string[], edits: WordEdit[]): WordEdit[] {
   const mirrored = (some: WordEdit[]) =>
-    some
-      .toReversed()
-      .map(({ start, end, tokens }) => ({
-        start: base.length - end,
-        end: base.length - start,
-        tokens: tokens.toReversed(),
-      }));
+    some.toReversed().map(({ start, end, tokens }) => ({
+      start: base.length - end,
+      end: base.length - start,
+      tokens: tokens.toReversed(),
+    }));
   return mirrored(leftmost(base.toReversed(), mirrored(edits)));
 }
 

@@ -73,10 +73,31 @@ export function fileFinder(objects: Objects, tree: string) {
   };
 }
 
+/** Up to this many differing directories, reading them is quicker than starting git. */
+const FEW_DIRECTORIES = 40;
+
+/** In the order of their paths. */
 export async function diffTrees(objects: Objects, from: string, to: string): Promise<Edit[]> {
-  if (from === to) return [];
-  const fields = await objects.git.fields(['diff-tree', '-r', '-z', '--no-renames', from, to]).catch(asDamage);
-  return parseEdits(fields);
+  const edits: Edit[] = [];
+  const directories = from === to ? [] : [{ dir: ROOT, ids: [from, to] }];
+  for (const { dir, ids } of directories) {
+    if (directories.length > FEW_DIRECTORIES) {
+      return parseEdits(await objects.git.fields(['diff-tree', '-r', '-z', '--no-renames', from, to]).catch(asDamage));
+    }
+    const [before, after] = [await readTree(objects, ids[0]!), await readTree(objects, ids[1]!)];
+    for (const name of new Set([...before.keys(), ...after.keys()])) {
+      const sides = [before.get(name), after.get(name)];
+      if (sides[0]?.id === sides[1]?.id && sides[0]?.mode === sides[1]?.mode) continue;
+      const path = childOf(dir, name);
+      const trees = sides.map((entry) => (entry?.mode === MODE.tree ? entry.id : EMPTY_TREE));
+      if (trees[0] !== trees[1]) directories.push({ dir: path, ids: trees });
+      const [old = null, now = null] = sides.map((entry) =>
+        entry && entry.mode !== MODE.tree ? { blob: entry.id, mode: entry.mode } : null,
+      );
+      if (old ?? now) edits.push({ path, before: old, after: now });
+    }
+  }
+  return edits.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** The tree in which each edited path holds its `after`. */
