@@ -36,7 +36,7 @@ test('one bad turn of eleven is undone, and later turns and a hand edit stay @sl
   expect(readFiles(cwd)).toEqual(full);
 });
 
-test('diff prints the exact bytes, which git applies', async () => {
+test('diff prints the exact bytes, which git applies @slow', async () => {
   const turnwise = newWorld();
   const repository = turnwise.repository();
   const { cwd } = await turnwise.json(['new', '--agent', 'shell'], repository);
@@ -85,7 +85,7 @@ test('a refusal exits 1 with its cause on stderr, and wrong usage exits 2 @slow'
   }
 });
 
-test('two sessions in one folder get a warning, and must be told apart', async () => {
+test('two sessions in one folder get a warning, and must be told apart @slow', async () => {
   const { turnwise, repository, open } = await startWorld();
   await open({ worktree: false, name: 'First' });
   expect((await turnwise.run(['new', '--agent', 'shell', '--no-worktree'], repository)).stderr).toMatch(
@@ -99,7 +99,7 @@ test('two sessions in one folder get a warning, and must be told apart', async (
   ]);
 });
 
-test('escape bytes in names and prompts never reach the terminal', async () => {
+test('escape bytes in names and prompts never reach the terminal @slow', async () => {
   const { turnwise, open } = await startWorld();
   const session = await open({ name: 'a\x1b]0;title\x07' });
   await session.turn({ 'file\x1b[2J': 'x' }, '\x1b[2Jprompt');

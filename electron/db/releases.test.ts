@@ -32,7 +32,7 @@ describe.for(releases())('the data folder of %s', (release) => {
     expect(everything.match(/.{0,40}turnwise-(test|isolated)-.{0,40}/g)).toBeNull();
   });
 
-  test('opens whole, and work goes on in it', async () => {
+  test('opens whole, and work goes on in it @slow', async () => {
     const turnwise = newWorld();
     unpack(archive, turnwise);
     await turnwise.serve();

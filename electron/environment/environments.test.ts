@@ -52,7 +52,7 @@ function twoProjects() {
 
 const NEW = ['new', '--agent', 'probe'];
 
-test('a session has the variables of its own command, and none of the command that started the engine', async () => {
+test('a session has the variables of its own command, and none of the command that started the engine @slow', async () => {
   const { turnwise, a, b, seen, command, click } = twoProjects();
   const ofA = { DATABASE_URL: 'of-a', ONLY_A: 'of-a', TZ: 'of-a', PATH: `/of-a/bin:${turnwise.env.PATH}` };
   const first = await command({ ...ofA, CLAUDECODE: '1' }, NEW, a);

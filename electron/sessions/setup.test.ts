@@ -16,7 +16,7 @@ async function worldWith(config) {
   return { ...world, start, trust: () => world.turnwise.json(['trust'], world.repository) };
 }
 
-test('a new worktree gets its ignored files, and its set-up once that is trusted, all outside any turn', async () => {
+test('a new worktree gets its ignored files, and its set-up once that is trusted, all outside any turn @slow', async () => {
   const setup = 'echo preparing; cat .env > made.txt; echo " $TURNWISE_PORT" >> made.txt';
   const { api, turnwise, start, trust } = await worldWith({ copy: ['.env*', 'local', 'draft.txt'], setup });
   const early = await start();
@@ -37,7 +37,7 @@ test('a new worktree gets its ignored files, and its set-up once that is trusted
   expect(Math.abs(second.port - first.port)).toBeGreaterThanOrEqual(10);
 });
 
-test('a failed set-up keeps the agent and its prompt waiting until a retry works, and closing ends one that runs', async () => {
+test('a failed set-up keeps the agent and its prompt waiting until a retry works, and closing ends one that runs @slow', async () => {
   const setup = 'echo $$ > ~/pid; while [ -e ~/hold ]; do sleep 0.05; done; cat ~/needed';
   const { api, turnwise, start, trust, open } = await worldWith({ setup });
   await trust();

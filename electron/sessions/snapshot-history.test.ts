@@ -50,7 +50,7 @@ test('a turn is undone although its neighbours keep its comma and its line, and 
   expect(await states(session)).toEqual(['undone', 'undone', 'undone', 'undone']);
 });
 
-test('a conflict names exactly what builds on the turn, and each way out marks the turns that it takes from', async () => {
+test('a conflict names exactly what builds on the turn, and each way out marks the turns that it takes from @slow', async () => {
   const { api, open } = await startWorld({ a: text() });
   const session = await open();
   const edits = {};

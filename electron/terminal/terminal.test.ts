@@ -79,7 +79,7 @@ test('a flood reaches a view whole, with the exit code after it', async () => {
   expect(await terminal.exited).toBe(3);
 });
 
-test('a view that stops drawing is sent a bounded amount, does not stop the program, and catches up', async () => {
+test('a view that stops drawing is sent a bounded amount, does not stop the program, and catches up @slow', async () => {
   const { terminal, text } = start('seq 1000000; read');
   const frozen = view(terminal, true);
   await expect.poll(text).toMatch(/1000000$/);

@@ -67,7 +67,7 @@ test.for([
   expect(await world.rescued()).toEqual(whole);
 });
 
-test('a worktree that a delete could not finish is rebuilt whole', async () => {
+test('a worktree that a delete could not finish is rebuilt whole @slow', async () => {
   const { api, session, cwd, byHand, remove, packages } = await setUp();
   const whole = readFiles(cwd);
   await byHand(() => remove('.git', ...packages.slice(1)));

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { git, readFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 
-test("no path, ref or id leads a call out of the session's folder", async () => {
+test("no path, ref or id leads a call out of the session's folder @slow", async () => {
   const { turnwise, repository, api, project, open } = await startWorld();
   const outside = turnwise.repository({ 'secret.txt': 'sesame\n' }, 'outside');
   const secret = path.join(outside, 'secret.txt');

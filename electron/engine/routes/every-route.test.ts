@@ -26,7 +26,7 @@ const callOf = (name) => JSON.stringify({ i: name, p: { u: `/${name}` } });
 const frame = (payload) =>
   Buffer.concat([Buffer.from([0x81, 0x80 + payload.length, 0, 0, 0, 0]), Buffer.from(payload)]);
 
-test('no route of the contract answers without the token, to a foreign page, or over plain HTTP', async () => {
+test('no route of the contract answers without the token, to a foreign page, or over plain HTTP @slow', async () => {
   const { engine, api } = await startWorld();
   const { host, port, hash } = new URL(engine.url);
   const token = hash.replace('#token=', '');

@@ -205,7 +205,7 @@ test('Ctrl+C, a caller that leaves and a crash each end the check and leave no s
   expect(third.left()).toEqual([false, []]);
 });
 
-test('a finding is queued for the agent with its output', async () => {
+test('a finding is queued for the agent with its output @slow', async () => {
   const { api, open, turnwise } = await startChecked({ good: `${GOOD} || { echo no luck; false; }` });
   const script = 'read -r line; echo bad > a.txt; cat';
   writeFileSync(turnwise.data.settings, JSON.stringify({ agents: { mine: { command: 'sh', args: ['-c', script] } } }));

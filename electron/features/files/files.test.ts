@@ -95,7 +95,7 @@ test('what cannot be edited safely is refused with its reason, and no route leav
   await expect(save('a.txt', 'é'.repeat(2 ** 20 + 1), (await read('a.txt')).version)).rejects.toThrow(/limit of 2 MB/);
 });
 
-test('folders are listed and followed, drafts outlast a closed session, and the user’s editor gets plain arguments', async () => {
+test('folders are listed and followed, drafts outlast a closed session, and the user’s editor gets plain arguments @slow', async () => {
   const files = { '.gitignore': '.env\nbuild/\n*.log\n', 'src/a10.ts': '', 'src/a2.ts': '', 'gone.txt': '' };
   const { api, turnwise, sessionId, cwd, at } = await setUp(files);
   const odd = ':(é) $(touch ran) {line}.txt';

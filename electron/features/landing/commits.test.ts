@@ -11,7 +11,7 @@ import { landingWorld, lines } from './testing';
 
 shareEngine();
 
-test('each turn gets a commit, edits outside get theirs, and what was undone is in none', async () => {
+test('each turn gets a commit, edits outside get theirs, and what was undone is in none @slow', async () => {
   const { repository, open, subjects, history, tree } = await landingWorld();
   const session = await open();
   const inside = (name: string) => path.join(session.cwd, name);

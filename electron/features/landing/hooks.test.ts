@@ -55,7 +55,7 @@ test.for([
   expect(await api.landing.list({ sessionId: session.id })).toEqual([]);
 });
 
-test('a filter that fails half way through the checkout leaves everything as it was', async () => {
+test('a filter that fails half way through the checkout leaves everything as it was @slow', async () => {
   const { repository, open, everything } = await landingWorld({ 'a.txt': 'a\n', '.gitattributes': 'z.bin filter=x\n' });
   const settings = { clean: 'cat', smudge: 'false', required: 'true' };
   for (const [name, value] of Object.entries(settings)) git(repository, 'config', `filter.x.${name}`, value);
@@ -75,7 +75,7 @@ test('a commit that arrives while the hooks run is kept', async () => {
   expect(subjects()).toEqual(['Meanwhile']);
 });
 
-test("what a formatting hook changed does not conflict with the session's next edit", async () => {
+test("what a formatting hook changed does not conflict with the session's next edit @slow", async () => {
   const { open, hook, read } = await landingWorld();
   hook('pre-commit', 'tr X x < a.txt > t && mv t a.txt && git add a.txt');
   const session = await open();

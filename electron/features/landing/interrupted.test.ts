@@ -54,7 +54,7 @@ test.for(['files', 'prepared'])('a landing that is killed at "%s" is taken back,
   expect((await api.engine.doctor()).problems).toEqual([expect.stringContaining('It left b.txt in')]);
 });
 
-test('a landing that is killed once the branch has moved counts as done', async () => {
+test('a landing that is killed once the branch has moved counts as done @slow', async () => {
   const { open, crash, restart, tree, locks, repository } = await crashWorld();
   const session = await open();
   await session.turn(WORK);
@@ -66,7 +66,7 @@ test('a landing that is killed once the branch has moved counts as done', async 
   expect(await api.landing.land({ sessionId: session.id })).toMatchObject({ status: 'nothing' });
 });
 
-test('an undo that is killed once the branch has moved counts as done', async () => {
+test('an undo that is killed once the branch has moved counts as done @slow', async () => {
   const { open, crash, restart, subjects, locks } = await crashWorld();
   const session = await open();
   await session.turn(WORK);

@@ -7,7 +7,7 @@ import { landingWorld, lines } from './testing';
 
 shareEngine();
 
-test('a squash lands the worktree as the user, and leaves the session as it was', async () => {
+test('a squash lands the worktree as the user, and leaves the session as it was @slow', async () => {
   const { repository, open, commit, everything, subjects } = await landingWorld();
   const session = await open();
   await session.turn({ 'a.txt': lines({ 1: 'one' }) }, 'Change the first line');
@@ -163,7 +163,7 @@ test('closed sessions land, also with their worktree removed or their snapshots 
   });
 });
 
-test('a dirty checkout, or a file in the way, leaves everything as it was', async () => {
+test('a dirty checkout, or a file in the way, leaves everything as it was @slow', async () => {
   const { repository, open, everything } = await landingWorld({ 'a.txt': lines(), '.gitignore': 'local.json\n' });
   const session = await open();
   await session.turn({ 'new/b.txt': 'b\n', '.gitignore': '', 'local.json': '{}' });

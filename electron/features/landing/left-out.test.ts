@@ -73,7 +73,7 @@ test("a submodule's stash and ignored files are named, and its commits count aft
   expect(await other.land()).toMatchObject({ status: 'refused', reason: expect.stringContaining('never pushed') });
 });
 
-test('a submodule that the base has moved stays there, though its checkout lags', async () => {
+test('a submodule that the base has moved stays there, though its checkout lags @slow', async () => {
   const { repository, session, colleague } = await withSubmodules();
   await session.run(`${INIT}; echo b > b.txt`);
   colleague('cd lib; echo fix > lib.txt; git commit -am Fix; git push origin HEAD:refs/heads/fix; cd ..', 'Bump');
@@ -146,7 +146,7 @@ test.for(['squash', 'commits'] as const)('a folder with its own .git lands as pl
   expect((await session.landed()).plan).toMatchObject({ files: [{ path: 'web/app.js' }], leftOut: [] });
 });
 
-test('work on another branch, on none or in the stash is named until the session has it', async () => {
+test('work on another branch, on none or in the stash is named until the session has it @slow', async () => {
   const { api, repository, open, colleague, sh } = await landingWorld();
   sh('git switch -c theirs');
   colleague('echo theirs > theirs.txt');

@@ -58,7 +58,7 @@ test('a pull request is opened, added to, updated after a conflict, and followed
   expect(git(remote, 'log', '--format=%s', `main..${next}`)).toBe('Next');
 });
 
-test('unpushed commits that an update brought in are named, in the first push and in later ones', async () => {
+test('unpushed commits that an update brought in are named, in the first push and in later ones @slow', async () => {
   const { remote, session, branch, commit } = await withRemote();
   const notes = ['This includes 1 commit from outside the session that origin/main lacks.'];
   commit({ private: '1\n' }, 'Unpushed');

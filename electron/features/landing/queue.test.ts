@@ -42,7 +42,7 @@ test('stopping cancels a landing in its hooks and those that wait behind it, and
   await expect.poll(() => isRunning(waiter())).toBe(false);
 });
 
-test('stopping lets a landing finish once it has begun to write to the checkout', async () => {
+test('stopping lets a landing finish once it has begun to write to the checkout @slow', async () => {
   const { turnwise, api, repository, engine, session, hook, wait, reached, release, subjects } = await heldWorld();
   hook('reference-transaction', `[ $1 = prepared ] && grep -q heads/main || exit 0; ${wait}`);
   const result = session.land();

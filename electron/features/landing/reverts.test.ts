@@ -55,7 +55,7 @@ test.for(
   expect(read('a.txt')).toBe(lines());
 });
 
-test('a reversal of one hunk is told from an edit of the same lines', async () => {
+test('a reversal of one hunk is told from an edit of the same lines @slow', async () => {
   // The colleague's version, then the session's.
   const cases = {
     'back-edit': [{ 5: 'fixed' }, {}],

@@ -59,7 +59,7 @@ test.for(
   expect(await session.land()).toEqual(unresolved);
 });
 
-test('headings and fixtures land, even in a file that had a conflict', async () => {
+test('headings and fixtures land, even in a file that had a conflict @slow', async () => {
   const start = { 'README.md': lines(), 'merge.test.ts': lines(), 'guide.rst': lines(), 'old.txt': BLOCK };
   const { open, commit, read, history } = await landingWorld(start);
   const session = await open();

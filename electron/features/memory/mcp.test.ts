@@ -56,7 +56,7 @@ test('a miss is a result, and bad input an error that says why', async () => {
   expect(JSON.parse(await call('ask', { question }))).toMatchObject({ files: ['cart.ts'], details: 'At the top.' });
 });
 
-test("a launch's credential is private, opens only the memory, and ends with the launch", async () => {
+test("a launch's credential is private, opens only the memory, and ends with the launch @slow", async () => {
   const { api, engine, launch, session, args, url, token, post } = await setUp();
   const ping = async (headers) => (await post('{"jsonrpc":"2.0","id":1,"method":"ping"}', headers)).status;
   const { host } = new URL(url);

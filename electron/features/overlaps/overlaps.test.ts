@@ -109,7 +109,7 @@ test('work that builds on another session’s, which reached the base some other
   expect(await api.overlaps.find({})).toEqual([pair(earlier, later, [], ['a.txt'])]);
 });
 
-test('leaves out what a set-up made, and sessions that share a folder', async () => {
+test('leaves out what a set-up made, and sessions that share a folder @slow', async () => {
   const config = JSON.stringify({ setup: 'echo $TURNWISE_PORT > port.txt' });
   const { api, open, turnwise, repository } = await landingWorld({ 'a.txt': 'a\n', '.turnwise.json': config });
   await turnwise.json(['trust'], repository);

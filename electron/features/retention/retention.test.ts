@@ -89,7 +89,7 @@ test('nothing expires while the settings cannot be read', async () => {
   expect((await session.now()).expired).toBe(false);
 });
 
-test("one project's damaged store does not keep another's snapshots from expiring", async () => {
+test("one project's damaged store does not keep another's snapshots from expiring @slow", async () => {
   const { turnwise, api, project, open } = await startWorld();
   const { post } = await (await open()).turn({ a: 'lost\n' });
   const store = turnwise.data.store(project.id);

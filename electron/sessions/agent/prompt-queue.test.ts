@@ -122,7 +122,7 @@ test('prompts outlast a close, and wait for the user after a resume while new on
   await expect.poll(session.screen).toMatch(/old-1$[^]*old-2$/m);
 });
 
-test("a crash during the set-up keeps a first prompt, those queued behind it, and a task's", async () => {
+test("a crash during the set-up keeps a first prompt, those queued behind it, and a task's @slow", async () => {
   const world = await startWorld({ '.turnwise.json': '{ "setup": "until [ -e ~/go ]; do sleep 0.05; done" }' });
   const { turnwise, repository, project } = world;
   await turnwise.json(['trust'], repository);

@@ -155,7 +155,7 @@ describe('a conflict', () => {
     });
   });
 
-  test('gives the exact bytes of the chosen side, whatever the line endings', async () => {
+  test('gives the exact bytes of the chosen side, whatever the line endings @slow', async () => {
     const session = await openWith({});
     const ending = fc.constantFrom('', '\n', '\r\n');
     const cases = fc.sample(

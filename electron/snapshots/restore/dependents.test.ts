@@ -74,7 +74,7 @@ test('in any history, the named turns apply and each is needed, and a clean undo
   await fc.assert(property, { ...SEEDED, numRuns: runCount(4, 60) });
 });
 
-test('undoing the hunks of a turn one by one, or one and then the rest, never conflicts', async () => {
+test('undoing the hunks of a turn one by one, or one and then the rest, never conflicts @slow', async () => {
   const line = fc.constantFrom('a', 'b', 'c', '}', '', '  d,', '  e');
   const text = fc.array(line, { minLength: 3, maxLength: 14 }).map((lines) => `${lines.join('\n')}\n`);
   const p = await start({ f: '' });
