@@ -21,6 +21,11 @@ export class HistoryCache {
   readonly ownStarts = new Map<string, OwnStart | null>();
   /** By each folder's root, and then by a file's whole history. */
   readonly findings = new Map<string, Map<string, Finding[]>>();
+
+  /** Each edit by hand ends the history with another span, and those of earlier edits are never asked for again. */
+  trim(spans: number): void {
+    for (const known of [this.changes, this.ownStarts]) if (known.size > 500 + 10 * spans) known.clear();
+  }
 }
 
 /** A session's spans, oldest first and with no gaps. Whatever has happened since the last is outside any turn. */
@@ -76,7 +81,7 @@ export class FolderHistory {
     const known = ownStarts.get(key);
     // No ref names the snapshot, so it may have been collected.
     if (known === null || (known && (await this.objects.stored([known.pre])).size > 0)) return known;
-    // The repository or its commits may be gone. A restore then finds no fault with the span's history either, or refuses.
+    // The repository or its commits may be gone. A restore still refuses to take back what it can see came in.
     const found = await findOwnStart(this.folder.root, this.objects, span).catch(asAbsent);
     ownStarts.set(key, found);
     return found;
@@ -110,6 +115,7 @@ export class FolderHistory {
       if (by.kind !== 'restore') turn = by.n;
     }
     gapUntil(this.now);
+    this.history.cache.trim(spans.length);
 
     const steps: Span[] = [];
     for (const span of spans) {

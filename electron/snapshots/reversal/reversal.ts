@@ -1,41 +1,17 @@
 // Applies a span's reversed edits to the present files: git's merge first, and the finer one where both changed a file.
-import type { FileVersion, Source } from '../../../shared/snapshots';
+import type { FileVersion } from '../../../shared/snapshots';
 import { ancestorsOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { Edit } from '../../git';
-import type { FileHistory, FolderHistory } from '../history/history';
-import { weaveFiles } from '../history/woven-file';
+import type { FileHistory } from '../history/history';
 import type { Versions } from '../lines/cells';
-import { threeWay } from '../lines/line-parts';
-import { styleOf } from '../lines/outline';
-import { readLines } from '../objects/lines';
-import type { ObjectWriter } from '../objects/object-writer';
-import type { Objects } from '../objects/objects';
-import { editTree, entryFinder, fileFinder } from '../objects/trees';
 import { MARKER_SIZE, mergeTrees, type Unmerged } from '../merge/merge';
 import { sameVersion } from '../merge/parallel-edits';
-import type { Settlement } from './settlement';
-import { TextMerge, uniqueSources, type TextMergeInput } from './text-merge';
-
-export interface Reversing {
-  objects: Objects;
-  writer: ObjectWriter;
-  history: FolderHistory;
-  /** Finds the step that is taken back or replayed. */
-  step(): Promise<number>;
-  forwards: boolean;
-  settlement: Settlement;
-}
+import type { Objects } from '../objects/objects';
+import { editTree, entryFinder, fileFinder } from '../objects/trees';
+import { mergeContested, type Contested, type Reversing } from './contested';
 
 /** Paths where no side can be chosen, as when a file has become a folder or was renamed two ways. */
 export type Tangled = { tangled: BytePath[] };
-
-/** A file that both sides have changed. */
-interface Contested extends Versions<FileVersion | null> {
-  /** In the merged tree. */
-  path: BytePath;
-  file: FileHistory;
-  byGit: boolean;
-}
 
 /** Open conflicts are left in the settlement, and as they are now in the tree. */
 export async function mergeReversal(
@@ -106,7 +82,9 @@ export async function mergeReversal(
     const versions = { base: before, target: after, now: current };
     contested.push({ ...versions, path, file: await historyOf(path, versions), byGit: true });
   }
-  return { tree: await editTree(objects, writer, merged.tree, [...settled, ...(await settle(context, contested))]) };
+  return {
+    tree: await editTree(objects, writer, merged.tree, [...settled, ...(await mergeContested(context, contested))]),
+  };
 }
 
 /**
@@ -121,86 +99,4 @@ async function isTangled(objects: Objects, unmerged: Unmerged[]): Promise<boolea
     }
   }
   return false;
-}
-
-async function settle(context: Reversing, contested: Contested[]): Promise<Edit[]> {
-  if (contested.length === 0) return [];
-  const { objects, writer, history, settlement } = context;
-  const [steps, since] = [await history.steps(), await context.step()];
-  const edits: Edit[] = [];
-  const whole = async ({ path, file, base, target, now }: Contested) => {
-    const later = file.slice(
-      Math.max(
-        file.findLastIndex(({ version }) => sameVersion(version, base)),
-        0,
-      ) + 1,
-    );
-    const by: Source[] = later.flatMap(({ step }) => (step > since ? steps[step]!.by : []));
-    const old = new Set(await readLines(objects, base?.blob));
-    const lines = (await readLines(objects, now?.blob)).filter((line) => line.trim() && !old.has(line));
-    const laterLines = lines.some((line) => line.includes('\0')) ? 0 : lines.length;
-    edits.push({
-      path,
-      before: now,
-      after: settlement.file(toText(path), { current: now, restored: target }, uniqueSources(by), laterLines),
-    });
-  };
-
-  const requests = [];
-  for (const one of contested) {
-    const { path, file, base, now } = one;
-    // Later entries in a list or a text can do without the turn that began it. Code cannot.
-    const canOutlive = base && now && ['list', 'prose'].includes(styleOf(toText(path)));
-    const target = one.target ?? (canOutlive ? { ...base, blob: await writer.add('blob', Buffer.alloc(0)) } : null);
-    if (!base || !target || !now) await whole(one);
-    else {
-      const last = file.findLast(({ version }) => version)!.version!;
-      const derived = [
-        { from: base.blob, blob: target.blob },
-        { from: last.blob, blob: now.blob },
-      ];
-      requests.push({ one, file, base, target, now, derived });
-    }
-  }
-  await writer.flush();
-  for await (const [request, woven] of weaveFiles(objects, steps, requests)) {
-    const { one, base, target, now } = request;
-    const { path, byGit } = one;
-    const blobs = { base: base.blob, target: target.blob, now: now.blob };
-    const input = woven && { path: toText(path), woven, blobs, steps, since, forwards: context.forwards, byGit };
-    const exact = input && context.forwards ? await reversedUndo(input, request.file) : undefined;
-    const merge = exact ?? (input && (await TextMerge.of(input)));
-    if (byGit && !exact && !merge?.isDoubted) continue;
-    if (!merge) await whole(one);
-    else {
-      const content = await settlement.text(toText(path), blobs, merge);
-      const after = { blob: await writer.add('blob', content), mode: threeWay(base.mode, target.mode, now.mode) };
-      edits.push({ path, before: now, after: one.target || content.toString('latin1').trim() ? after : null });
-    }
-  }
-  return edits;
-}
-
-/** Where a file's last restore was this turn's undo, putting the turn back is reversing that, which needs no guess. */
-async function reversedUndo(input: TextMergeInput, file: FileHistory): Promise<TextMerge | undefined> {
-  const { blobs, steps, since, woven } = input;
-  const at = file.findLastIndex(({ step }) => step > since && steps[step]!.by.kind === 'restore');
-  const [before, after] = [file[at - 1]?.version?.blob, file[at]?.version?.blob];
-  if (!before || !after) return undefined;
-  const backwards = { ...input, forwards: false, byGit: false };
-  const undo = await TextMerge.of({ ...backwards, blobs: { base: blobs.target, target: blobs.base, now: before } });
-  if (
-    undo.current.join('') !==
-    woven.versions
-      .get(after)!
-      .map(({ text }) => text)
-      .join('')
-  )
-    return undefined;
-  const redo = await TextMerge.of({
-    ...backwards,
-    since: file[at]!.step,
-    blobs: { base: after, target: before, now: blobs.now },
-  });
-  return redo.conflicts.length === 0 ? redo : undefined;
 }

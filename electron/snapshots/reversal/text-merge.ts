@@ -102,11 +102,8 @@ export class TextMerge {
 
   get bom(): string {
     const { woven, blobs } = this.input;
-    return threeWay(
-      ...([blobs.base, blobs.target, blobs.now].map((blob) => woven.withBom.has(blob)) as [boolean, boolean, boolean]),
-    )
-      ? BOM
-      : '';
+    const has = (side: keyof typeof blobs) => woven.withBom.has(blobs[side]);
+    return threeWay(has('base'), has('target'), has('now')) ? BOM : '';
   }
 
   /** The runs that git would not have merged, and that are no conflict. */
