@@ -96,11 +96,16 @@ async function reversedUndo(input: TextMergeInput, file: FileHistory): Promise<T
   const at = file.findLastIndex(({ step }) => step > since && steps[step]!.by.kind === 'restore');
   const [before, after] = [file[at - 1]?.version?.blob, file[at]?.version?.blob];
   if (!before || !after) return undefined;
+  const textOf = (blob: string) => woven.versions.get(blob)!.reduce((all, { text }) => all + text, '');
+  // Parts that were taken out before that undo, by another restore or by hand, would not come back with it.
+  if (file.slice(0, at).some(({ step }) => step > since && steps[step]!.by.kind !== 'turn')) {
+    const replay = await TextMerge.of({ ...input, byGit: false, blobs: { ...blobs, now: before } });
+    if (replay.current.join('') !== textOf(before)) return undefined;
+  }
   const reverse = (step: number, versions: Versions<string>) =>
     TextMerge.of({ ...input, forwards: false, byGit: false, since: step, blobs: versions });
   const undo = await reverse(since, { base: blobs.target, target: blobs.base, now: before });
-  const restored = woven.versions.get(after)!.map(({ text }) => text);
-  if (undo.current.join('') !== restored.join('')) return undefined;
+  if (undo.current.join('') !== textOf(after)) return undefined;
   const redo = await reverse(file[at]!.step, { base: after, target: before, now: blobs.now });
   return redo.conflicts.length === 0 ? redo : undefined;
 }

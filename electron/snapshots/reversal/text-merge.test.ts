@@ -188,3 +188,13 @@ test('putting a turn back leaves out the lines that later work has carried on', 
   await p.restore({ kind: 'replay', ...turn });
   expect(p.read('f')).toBe(lines('one|2|three|4|mine'));
 });
+
+test('a turn that was undone in parts is put back whole', async () => {
+  const p = await start({ f: lines('1|2|3|4|5') });
+  const turn = await p.turn({ f: lines('one|2|3|4|five') });
+  await p.turn({ f: lines('one|2|three|4|five') });
+  await p.undo({ ...turn, file: 'f', hunk: { oldStart: 0, oldLines: 1, newStart: 0, newLines: 1 } });
+  await p.undo(turn);
+  await p.restore({ kind: 'replay', ...turn });
+  expect(p.read('f')).toBe(lines('one|2|three|4|five'));
+});
