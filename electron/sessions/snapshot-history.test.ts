@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { shareEngine, startWorld } from '../../e2e/support/world';
@@ -96,4 +98,13 @@ test('a turn of which one file is undone and the other written over is partly un
   await session.turn({ a: '2\n' });
   await session.restore({ kind: 'undo', turn: 1, file: 'b' });
   expect(await states(session)).toEqual(['b', '']);
+});
+
+test('an undone turn stays so when a later one deletes the same file', async () => {
+  const session = await openWith({ a: '0\n', b: '0\n' });
+  const remove = () => rmSync(path.join(session.cwd, 'b'));
+  await session.turn(() => [writeFiles(session.cwd, { a: '1\n' }), remove()]);
+  await session.restore({ kind: 'undo', turn: 1 });
+  await session.turn(remove);
+  expect(await states(session)).toEqual(['undone', '']);
 });

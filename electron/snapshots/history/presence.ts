@@ -41,8 +41,11 @@ function fateOf(values: Value[], at: number, steps: Span[], areLines = false): F
       (kind === 'restore' && older.has(value)) ||
       (!!value && merged(after, before, previous) === value) ||
       changedBy(before, after, value);
-    if (value === after || changedBy(after, before, value)) fate = 'present';
-    else if (byLaterWork.has(value)) fate = byLaterWork.get(value)!;
+    // A later turn that removes the same line or file does so for reasons of its own.
+    if (after === undefined && value === after && (kind === 'turn' || kind === 'incoming'))
+      byLaterWork.set(value, 'dropped');
+    if (byLaterWork.has(value)) fate = byLaterWork.get(value)!;
+    else if (value === after || changedBy(after, before, value)) fate = 'present';
     else if (isOut && (kind === 'restore' || (kind === 'outside' && !rewritten))) fate = 'gone';
     else if (fate !== 'gone') byLaterWork.set(value, (fate = isOut && !rewritten ? 'dropped' : 'unproven'));
   }
