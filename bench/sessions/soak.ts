@@ -42,7 +42,7 @@ export async function measureSoak(): Promise<void> {
       return [`${figure(before[kind])} MB`, `${figure(after[kind])} MB, ${percent < 0 ? '' : '+'}${percent}%`];
     };
     row('The same: resident memory', ...change('megabytes'), 'within 20%', after.megabytes <= before.megabytes * 1.2);
-    row('The same: the JavaScript heap within that', ...change('heap'), 'within 20%', after.heap <= before.heap * 1.2);
+    row('The same: the JavaScript heap within that', ...change('heap'), 'within 5%', after.heap <= before.heap * 1.05);
   } finally {
     await engine.turnwise.dispose();
   }
