@@ -131,3 +131,16 @@ export interface MergedPlace {
   /** How many lines of later work the result lacks there. */
   laterLinesLost: number;
 }
+
+/** What a restore does, or would do. */
+export interface RestoreEffect {
+  changes: FileChange[];
+  /** What the restore leaves alone, in sentences. */
+  notes: string[];
+  places: MergedPlace[];
+  /** The files that would parse worse than they do now. Only a settled conflict can cause that. */
+  brokenSyntax: string[];
+  /** Snapshots of the folder before and after. */
+  safety: string;
+  result: string;
+}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Conflict, ConflictedFile, FileChange, MergedPlace, NotCovered, Source } from './snapshots';
+import type { Conflict, ConflictedFile, NotCovered, RestoreEffect, Source } from './snapshots';
 
 export type Outcome = 'running' | 'done' | 'interrupted' | 'failed';
 
@@ -115,22 +115,13 @@ export interface Restore {
 }
 
 export type RestoreResult =
-  | {
+  | ({
       /** `preview` answers a dry run. With no changes, nothing is written or recorded. */
       status: 'preview' | 'done';
-      changes: FileChange[];
-      /** What the restore leaves alone, in sentences. */
-      notes: string[];
-      places: MergedPlace[];
-      /** The files that would parse worse than they do now. Only a settled conflict can cause that. */
-      brokenSyntax: string[];
-      /** Snapshots of the folder before and after. */
-      safety: string;
-      result: string;
       /** Given back as `previewed`, it makes a restore that would now touch other files answer with a new preview. */
       planId: string;
       restore: Restore | null;
-    }
+    } & RestoreEffect)
   | ({
       status: 'conflict';
       files: string[];

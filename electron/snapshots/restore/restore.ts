@@ -1,4 +1,4 @@
-import type { Conflict, ConflictedFile, FileChange, Hunk, MergedPlace, Source } from '../../../shared/snapshots';
+import type { Conflict, ConflictedFile, Hunk, RestoreEffect, Source } from '../../../shared/snapshots';
 import type { History } from '../history/history';
 import type { Choices } from '../reversal/settlement';
 
@@ -26,18 +26,8 @@ export type RestoreTarget =
   | (SnapshotRange & { kind: 'oops' | 'replay' } & Pick<SpanHistory, 'by' | 'startedAt'>)
   | (SpanHistory & { kind: 'match'; snapshot: string });
 
-/** What a restore does, or would do. */
-interface Effect {
-  changes: FileChange[];
-  notes: string[];
-  places: MergedPlace[];
-  brokenSyntax: string[];
-  safety: string;
-  result: string;
-}
-
 export type RestoreOutcome =
-  | ({ status: 'preview' | 'done' } & Effect)
+  | ({ status: 'preview' | 'done' } & RestoreEffect)
   /** `conflicts` is null where choosing sides cannot settle it, as when a file has become a folder. */
   | { status: 'conflict'; files: string[]; conflicts: Conflict[] | null; texts: ConflictedFile[] }
   | { status: 'refused'; reason: string; forceable: boolean };
@@ -50,9 +40,9 @@ export interface RestoreOptions extends Choices {
   /** Without it, all since the span counts as one edit outside a turn. */
   history?: History;
   /** If it says no, nothing is written and the outcome is a preview. */
-  accepts?(effect: Pick<Effect, 'changes' | 'places'>): boolean;
+  accepts?(effect: Pick<RestoreEffect, 'changes' | 'places'>): boolean;
   /** Runs before the first write. */
-  onPlanned(effect: Effect): Promise<void>;
+  onPlanned(effect: RestoreEffect): Promise<void>;
   /** Runs after the last write, before the journal entry is dropped. If it throws, the restore is rolled back. */
   onApplied(): Promise<void>;
 }
@@ -91,7 +81,7 @@ export interface WriteHooks {
 }
 
 /** One folder's share of a restore, checked and not yet written. */
-export interface ReadyRestore extends Effect {
+export interface ReadyRestore extends RestoreEffect {
   status: 'ready';
   /** Null for a dry run, and where nothing changes. `shared` says that other folders are written with it. */
   write: ((hooks: WriteHooks, shared: boolean) => Promise<void>) | null;
