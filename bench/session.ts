@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { HistoryCache } from '../electron/snapshots/history/history';
 import type { Folder } from '../electron/snapshots/store/folder';
 import { Store } from '../electron/snapshots/store/store';
 import { CACHE } from './repositories';
@@ -38,6 +39,7 @@ export class Session {
         id: 'bench',
         dryRun: false,
         force: false,
+        history: { spans: [{ pre, post, by: { kind: 'turn', n: 1 } }], cache: new HistoryCache() },
         onPlanned: async ({ safety, result }) => {
           await this.store.keep('bench', 'safety', safety);
           await this.store.keep('bench', 'result', result);

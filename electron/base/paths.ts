@@ -10,6 +10,10 @@ export function contains(outer: string, inner: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
+/** Whether two of git's paths are the same, or one lies below the other. */
+export const pathsOverlap = (one: string, other: string) =>
+  `${one}/`.startsWith(`${other}/`) || other.startsWith(`${one}/`);
+
 /** Changes whenever the file or folder does. Empty if there is none, and the cause if it cannot be looked at. */
 export function stampOf(file: string): string {
   try {

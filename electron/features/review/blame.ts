@@ -10,7 +10,10 @@ interface Line {
   lastRemover?: Author;
 }
 
-/** Follows each line of a file through its changes, which come oldest first. */
+/**
+ * Follows each line of a file through its changes, which come oldest first. Unlike undo's merge, it goes by exact lines,
+ * as the diff that it annotates does: a line that only gains a comma belongs to whoever added that.
+ */
 export async function blame(store: Store, changes: { author: Author; change: FileChange }[]): Promise<Blame> {
   let blob = changes[0]?.change.before?.blob;
   const oldest = (await store.lines(blob)).map((text): Line => ({ text, wrote: null, removed: null }));

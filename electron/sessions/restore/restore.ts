@@ -105,7 +105,8 @@ export async function restoreRescued(session: LockedSession, snapshot: string): 
   const { store, folder } = (await session.recording()).shared;
   const title = 'Rebuilt the deleted worktree from its last snapshot';
   const log = logging(store, session, () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));
-  const outcome = await folder.main.restore({ kind: 'match', snapshot }, { ...log, dryRun: false, force: true });
+  const options = { ...log, dryRun: false, force: true, history: session.history.until(null) };
+  const outcome = await folder.main.restore({ kind: 'match', snapshot }, options);
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
 }
 

@@ -1,8 +1,9 @@
 // Where later work builds on what a restore changes, although no line has two edits that clash.
 import { isContested, type Cell, type Choice } from './cells';
-import { hasWords, isBlank, keyOf } from './line-parts';
+import { hasWords, isBlank, keyOf, partsOf } from './line-parts';
 import { nameDependencies } from './names';
-import { isListItem } from './outline';
+import { isComment, isListItem } from './outline';
+import { isPositional, opensCall } from './related-words';
 import { View, type Sides } from './view';
 import type { Row } from './weave';
 
@@ -22,6 +23,7 @@ export function findDependencies(sides: Sides, merged: Choice, forced: Set<Cell>
       ...unordered(run, sides, result),
       ...setTwice(run, result),
       ...unreachable(run, result),
+      ...shiftedArguments(run, sides, result),
     ]),
     ...nameDependencies(sides, result),
   ];
@@ -131,5 +133,21 @@ function unreachable(run: Cell[], result: View): Cell[][] {
     const leaves = cell.own && EXIT.test(result.text(cell)) && !EXIT.test(cell.now ?? '');
     const next = leaves ? result.beside(cell, 1) : undefined;
     return next && isAdded(next) && result.indentOf(next) === result.indentOf(cell) ? [[cell, next]] : [];
+  });
+}
+
+/** Later arguments of a call, each on its own line, that would move to another parameter. */
+function shiftedArguments(run: Cell[], { now }: Sides, result: View): Cell[][] {
+  const shifting = new Map<Cell, { by: number; cells: Cell[] }>();
+  return run.flatMap((cell) => {
+    const view = now.has(cell) ? now : result;
+    const call = view.anchor(cell, 'parent');
+    const isArgument = call && opensCall(partsOf(view.text(call)).body) && isPositional(view.text(cell));
+    if (!isArgument || isComment(view.text(cell)) || !view.isInList(cell)) return [];
+    const shift = shifting.get(call) ?? shifting.set(call, { by: 0, cells: [] }).get(call)!;
+    if (isAdded(cell)) return shift.by !== 0 && result.has(cell) ? [[cell, ...shift.cells]] : [];
+    const by = Number(result.has(cell)) - Number(now.has(cell));
+    if (by !== 0) Object.assign(shift, { by: shift.by + by }).cells.push(cell);
+    return [];
   });
 }

@@ -13,6 +13,8 @@ const DECLARATIONS = [
   ...SOLE_DECLARATIONS,
   /\b(?:var|type|interface)\s+([\w$]+)/,
   /^\s*(?:from \S+ )?import\s+(?:\*\s+as\s+)?([\w$, ]+?)\s*(?:from\b|$)/,
+  /^\s*(?:async\s+)?for\s+([\w, ]+?)\s+in\b.*(?::|; do)\s*$/,
+  /^\s*(?:async\s+)?with\b.*\bas\s+(\w+)/,
   /^\s*([\w$]+)\s*(?::=|=(?![=>]))/,
 ];
 const KEY = /^\s*("[^"]*"|[\w$-]+):\s/;

@@ -1,15 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
 import { hasWords, joinParts, partsOf, threeWay, tokensOf } from './line-parts';
+import { areRelated, type WordEdit } from './related-words';
 
 const MAX_EDITED_TOKENS = 100;
 const MAX_LINE_LENGTH = 20_000;
-
-/** Puts `tokens` in the place of those from `start` to `end`. */
-interface WordEdit {
-  start: number;
-  end: number;
-  tokens: string[];
-}
 
 /** One line with the edits from `base` to both sides. Undefined if they meet in one word, or one builds on the other. */
 export function mergeWords(base: string, target: string, now: string): string | undefined {
@@ -37,8 +32,10 @@ function mergeBodies(base: string, target: string, now: string): string | undefi
 }
 
 function combine(tokens: string[], ours: WordEdit[], theirs: WordEdit[]): string | undefined {
-  const own = ours.filter((one) => !theirs.some((other) => JSON.stringify(one) === JSON.stringify(other)));
+  const own = ours.filter((one) => !theirs.some((other) => isDeepStrictEqual(one, other)));
+  const later = theirs.filter((one) => !ours.some((other) => isDeepStrictEqual(one, other)));
   if (own.some((one) => theirs.some((other) => clash(tokens, one, other)))) return undefined;
+  if (own.some((one) => later.some((other) => areRelated(tokens, one, other)))) return undefined;
   if (own.some((edit) => changesMeaning(tokens, edit) || repeats(edit, theirs))) return undefined;
   // An edit to one half of a pair of brackets changes what everything between them means.
   const all = [...own, ...theirs].sort((a, b) => a.start - b.start || a.end - b.end);

@@ -5,9 +5,12 @@ import { ObjectWriter } from './object-writer';
 import { asDamage, Damaged, isObjectId, type Objects } from './objects';
 import { encodeTree, MODE } from './trees';
 
+/** Each with its ending. */
+export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
 /** A blob's lines, one character a byte and each with its ending, so that joining them gives the same bytes. */
 export async function readLines(objects: Objects, blob: string | undefined): Promise<string[]> {
-  return blob ? ((await objects.read('blob', blob)).toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? []) : [];
+  return blob ? splitLines((await objects.read('blob', blob)).toString('latin1')) : [];
 }
 
 export const joinLines = (lines: string[]) => Buffer.from(lines.join(''), 'latin1');

@@ -1,5 +1,6 @@
 import type { Conflict, ConflictedFile, FileChange, FileVersion, Hunk, MergedPlace } from '../../../shared/snapshots';
 import { onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
+import { pathsOverlap } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
 import type { Edit } from '../../git';
 import { knownEdits, listChanges } from '../diff/changes';
@@ -177,8 +178,7 @@ export async function planRestore(
 
 /** Splits edits into those at, above or below some paths, with the other half of each rename, and the rest. */
 async function apartFrom(objects: Objects, { pre, post }: Reversal, paths: BytePath[], edits: Edit[]) {
-  const isNear = (name: string) =>
-    paths.map(toText).some((path) => `${path}/`.startsWith(`${name}/`) || name.startsWith(`${path}/`));
+  const isNear = (name: string) => paths.map(toText).some((path) => pathsOverlap(path, name));
   const changes = (await listChanges(objects, pre, post, Infinity)).map(({ path, oldPath }) => [path, oldPath ?? path]);
   const near = new Set(changes.filter((names) => names.some(isNear)).flat());
   return [

@@ -4,7 +4,7 @@ import type { Capture, Capturer } from '../capture/capturer';
 import { historyHazard } from '../capture/history';
 import { nestedHazard } from '../capture/nested';
 import { listChanges } from '../diff/changes';
-import { FolderHistory, HistoryCache, type History } from '../history/history';
+import { FolderHistory } from '../history/history';
 import { ObjectWriter } from '../objects/object-writer';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
 import { diffTrees } from '../objects/trees';
@@ -56,15 +56,6 @@ export async function prepareRestore(
   }
 }
 
-/** All that is known without a session's history. */
-const historyOfMoves = (moves: RestoreMove[]): History => ({
-  cache: new HistoryCache(),
-  spans: moves.toReversed().flatMap(({ pre, post, forwards, oops }, index) => {
-    const by = { kind: oops ? 'restore' : 'turn', n: index + 1 } as const;
-    return post === null ? [] : forwards ? { pre: post, post: pre, by } : { pre, post, by };
-  }),
-});
-
 async function planFrom(
   context: RestoreContext,
   capture: Capture,
@@ -78,8 +69,8 @@ async function planFrom(
     const span = { safety: await readSnapshot(objects, pre), result: await readSnapshot(objects, post!) };
     safety = await withRestoredFiles(context, { ...span, now: safety });
   }
-  const folder = { root, isExtra: context.isExtra && !!options.history };
-  const history = new FolderHistory(objects, folder, options.history ?? historyOfMoves(moves), capture.id);
+  const folder = { root, isExtra: context.isExtra };
+  const history = new FolderHistory(objects, folder, options.history, capture.id);
   let outcome = safety;
   for (const move of moves) {
     const stage = await planMove(context, history, move, outcome, options);

@@ -1,5 +1,6 @@
 import type { Source } from '../../../shared/snapshots';
 import { toBytes, toText } from '../../base/byte-paths';
+import { pathsOverlap } from '../../base/paths';
 import { FolderHistory, sameSource, type History, type Span } from '../history/history';
 import { findPresence, type Presence } from '../history/presence';
 import { prefixOf, readExtras } from '../objects/bundle';
@@ -11,14 +12,15 @@ import type { RestoreMove } from './restore';
 import { planMove, type Stage } from './stages';
 import { stashHazard } from './stashes';
 
-interface Place {
+/** One folder of a session. */
+interface Part {
   context: PlanContext;
   prefix: string;
   history: FolderHistory;
 }
 
 /** How far a list of moves has come. */
-type Attempt = { now: Snapshot[]; stages: [Place, Stage][] } | { files: string[]; by: Source[]; move: RestoreMove };
+type Attempt = { now: Snapshot[]; stages: [Part, Stage][] } | { files: string[]; by: Source[]; move: RestoreMove };
 
 /** Tries restores on snapshots alone, without reading or locking a folder. */
 export class Rehearsal {
@@ -26,19 +28,19 @@ export class Rehearsal {
   private readonly attempts = new Map<string, Attempt>();
 
   private constructor(
-    private readonly places: Place[],
+    private readonly parts: Part[],
     private readonly start: Snapshot[],
   ) {}
 
   static async at(context: PlanContext, history: History, now: string): Promise<Rehearsal> {
     const { objects } = context;
-    const parts = [[context.root, now] as const, ...(await readExtras(objects, now))];
-    const places = parts.map(([root, part], index) => ({
+    const roots = [[context.root, now] as const, ...(await readExtras(objects, now))];
+    const parts = roots.map(([root, part], index) => ({
       context: { ...context, root },
       prefix: index > 0 ? prefixOf(root) : '',
       history: new FolderHistory(objects, { root, isExtra: index > 0 }, history, part),
     }));
-    return new Rehearsal(places, await Promise.all(parts.map(([, part]) => readSnapshot(objects, part))));
+    return new Rehearsal(parts, await Promise.all(roots.map(([, part]) => readSnapshot(objects, part))));
   }
 
   async attempt(moves: RestoreMove[]): Promise<Attempt> {
@@ -54,7 +56,7 @@ export class Rehearsal {
   }
 
   /** Why one move would be refused for destroying an only copy. */
-  async onlyCopy(stages: [Place, Stage][]): Promise<string | undefined> {
+  async onlyCopy(stages: [Part, Stage][]): Promise<string | undefined> {
     for (const [{ context }, { move, reversal, plan }] of stages) {
       const hazard =
         (await onlyCopyHazard(context.objects, reversal, plan.steps, (move.gone ?? []).map(toBytes))) ??
@@ -69,8 +71,8 @@ export class Rehearsal {
     const all = new Map<number, Presence>();
     // A turn that is partly gone from one folder may be wholly present in another.
     for (let count = -1; count < all.size;) {
-      count = this.places.length > 1 ? all.size : Infinity;
-      for (const { context, history, prefix } of this.places) {
+      count = this.parts.length > 1 ? all.size : Infinity;
+      for (const { context, history, prefix } of this.parts) {
         for (const [n, { fates, goneIn }] of await findPresence(
           context.objects,
           history,
@@ -90,10 +92,9 @@ export class Rehearsal {
   /** Who has changed any of these files, under whatever name. */
   async touching(files: string[]): Promise<Source[]> {
     const sources: Source[] = [];
-    for (const { prefix, history } of this.places) {
+    for (const { prefix, history } of this.parts) {
       const steps = await history.steps();
-      const related = (name: string) =>
-        files.some((file) => `${file}/`.startsWith(`${name}/`) || name.startsWith(`${file}/`));
+      const related = (name: string) => files.some((file) => pathsOverlap(file, name));
       for (const file of await history.files()) {
         if (file.some(({ path }) => related(prefix + path)))
           for (const { step } of file.slice(1)) sources.push(steps[step]!.by);
@@ -106,21 +107,21 @@ export class Rehearsal {
   async movesFor(span: Span, source: Source): Promise<RestoreMove[]> {
     if (source.kind !== 'incoming') return sameSource(span.by, source) ? [span] : [];
     const cameIn =
-      span.by.kind !== 'restore' && span.by.n === source.n && (await this.places[0]!.history.ownStart(span));
+      span.by.kind !== 'restore' && span.by.n === source.n && (await this.parts[0]!.history.ownStart(span));
     return cameIn ? [{ pre: span.pre, post: cameIn.pre, by: source }] : [];
   }
 
   private async advance(before: Snapshot[], move: RestoreMove): Promise<Attempt> {
-    const roots = this.places.slice(1).map(({ context }) => context.root);
-    const [now, stages, files, by] = [[...before], [] as [Place, Stage][], [] as string[], [] as Source[]];
-    for (const [index, place] of this.places.entries()) {
-      const { context, history, prefix } = place;
+    const roots = this.parts.slice(1).map(({ context }) => context.root);
+    const [now, stages, files, by] = [[...before], [] as [Part, Stage][], [] as string[], [] as Source[]];
+    for (const [index, part] of this.parts.entries()) {
+      const { context, history, prefix } = part;
       const own = prefix ? await moveInExtra(context.objects, move, context.root) : moveInMain(move, roots);
       const stage = own && (await planMove(context, history, own, before[index]!));
       if (!stage) continue;
       if ('plan' in stage) {
         now[index] = stage.plan.result;
-        stages.push([place, stage]);
+        stages.push([part, stage]);
         continue;
       }
       for (const path of stage.unmerged) files.push(prefix + toText(path));

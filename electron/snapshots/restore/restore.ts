@@ -37,8 +37,7 @@ export interface RestoreOptions extends Choices {
   id: string;
   dryRun: boolean;
   force: boolean;
-  /** Without it, all since the span counts as one edit outside a turn. */
-  history?: History;
+  history: History;
   /** If it says no, nothing is written and the outcome is a preview. */
   accepts?(effect: Pick<RestoreEffect, 'changes' | 'places'>): boolean;
   /** Runs before the first write. */

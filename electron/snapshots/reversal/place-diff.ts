@@ -1,4 +1,5 @@
 import type { Cell, Choice } from '../lines/cells';
+import { splitLines } from '../objects/lines';
 
 const CONTEXT_LINES = 3;
 const MAX_LINES = 60;
@@ -6,7 +7,7 @@ const MAX_LINE_LENGTH = 500;
 const GAP = ' …\n';
 
 const signed = (sign: string, text = '') =>
-  (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map(
+  splitLines(text).map(
     (line) =>
       `${sign}${Buffer.from(line, 'latin1')
         .toString()

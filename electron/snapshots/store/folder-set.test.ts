@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { HistoryCache } from '../history/history';
 import { intercept, systemError } from '../testing/intercept';
 import { Project } from '../testing/project';
 import { Store } from './store';
@@ -14,7 +15,17 @@ async function setUp() {
   main.write({ a: '1' });
   extra.write({ b: '1' });
   const goBack = (onApplied = async () => {}) =>
-    set.restore({ kind: 'match', snapshot }, { id: 'r', dryRun: false, force: false, async onPlanned() {}, onApplied });
+    set.restore(
+      { kind: 'match', snapshot },
+      {
+        id: 'r',
+        history: { spans: [], cache: new HistoryCache() },
+        dryRun: false,
+        force: false,
+        async onPlanned() {},
+        onApplied,
+      },
+    );
   return { main, extra, goBack, both: () => [main.read('a'), extra.read('b')] };
 }
 
