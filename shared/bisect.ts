@@ -8,6 +8,8 @@ export type Cause =
       files: string[];
       /** How the check fares on the present files with that turn undone. */
       without: 'passes' | 'fails' | 'conflicts' | 'already-undone';
+      /** The later turns that break it too, each with those before it taken out. */
+      laterTurns: number[];
     }
   /** `putBack` lists the turns that it brought back. */
   | { cause: 'restore'; restore: number; title: string; files: string[]; putBack: number[] }
@@ -56,8 +58,10 @@ const session = z.object({ sessionId: z.string() });
 export const bisectContract = {
   /** Sends the state at once, and again after each change. */
   watch: oc.input(session).output(eventIterator(type<BisectState>())),
-  /** Searches for the given check, or else the first that fails. The search ends if its caller leaves. */
-  run: oc.input(session.extend({ check: z.string().optional() })).output(eventIterator(type<BisectEvent>())),
+  /** Searches for the given check, or else the first that fails. Unless `detached`, it ends if its caller leaves. */
+  run: oc
+    .input(session.extend({ check: z.string().optional(), detached: z.boolean().optional() }))
+    .output(eventIterator(type<BisectEvent>())),
   /** Resolves once the check has ended and the scratch folder is gone. */
   cancel: oc.input(session),
   /** Queues a prompt with the finding and its output. */

@@ -1,5 +1,7 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import type { FileChange } from './snapshots';
+import { listAll } from './words';
 
 export const MAX_GATE_BLOCKS = 8;
 export const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -32,6 +34,8 @@ export interface CheckResult {
   outcome: 'passed' | 'failed' | 'timed-out';
   /** Null if a signal ended it, or it could not start. */
   exitCode: number | null;
+  /** It failed because its program is not installed, which says nothing of the files. */
+  notFound: boolean;
   startedAt: number;
   durationMs: number;
   /** The snapshot that it ran on. */
@@ -48,7 +52,46 @@ export interface CheckResult {
 export const failed = ({ outcome }: Pick<CheckResult, 'outcome'>) => outcome !== 'passed';
 
 /** What the checks say about a session's files as they are now. `unchecked` means that one has never run. */
-export type Verdict = 'none' | 'untrusted' | 'unchecked' | 'running' | 'passed' | 'failed' | 'stale';
+export type Verdict =
+  | 'none'
+  | 'untrusted'
+  | 'unchecked'
+  | 'running'
+  | 'passed'
+  | 'failed'
+  | 'stale'
+  | 'not-set-up'
+  | ChangedTests['verdict'];
+
+/** The checks pass, but the session has changed tests that it started with, and the user has not accepted that. */
+export interface ChangedTests {
+  /** Names this state of the files, so that only the changes that the user saw are accepted. */
+  id: number;
+  /** With the tests as they were, the checks fail, or it is not known since they fail in any copy. */
+  verdict: 'changed-tests' | 'untried-tests';
+  /** The checks that failed. */
+  checks: string[];
+  files: string[];
+}
+
+export const CHANGED_TESTS: Record<ChangedTests['verdict'], string> = {
+  'changed-tests': 'passes only with changed tests',
+  'untried-tests': 'passes with changed tests',
+};
+
+const quoted = (names: string[]) => listAll(names.map((name) => `"${name}"`));
+
+export function changedTestsText({ verdict, checks, files }: ChangedTests): string {
+  const changed = files.length > 3 ? `${files.length} test files` : listAll(files.map((file) => `\`${file}\``));
+  const tried =
+    verdict === 'changed-tests'
+      ? `With ${changed} as before, ${quoted(checks)} ${checks.length === 1 ? 'fails' : 'fail'}.`
+      : `It could not be tried with ${changed} as before, since the checks do not pass in a copy of the folder.`;
+  return `This work ${CHANGED_TESTS[verdict]}. ${tried}`;
+}
+
+export const notSetUpText = (results: Pick<CheckResult, 'name' | 'notFound'>[]) =>
+  `The worktree is not set up: the command of ${quoted(results.flatMap(({ name, notFound }) => (notFound ? name : [])))} was not found.`;
 
 export interface Gate {
   on: boolean;
@@ -64,13 +107,14 @@ export interface Gate {
 export interface VerifyEvent {
   at: number;
   afterTurn: number;
-  kind: 'gate-on' | 'gate-off' | 'gate-stopped' | 'trusted' | 'trust-lost';
+  kind: 'gate-on' | 'gate-off' | 'gate-stopped' | 'gate-cleared' | 'trusted' | 'trust-lost';
   text: string;
 }
 
 /** A turn's edit to something that a check is made of. */
 export interface CheckEdit {
   path: string;
+  /** Only turns of version 0.1.0 have the last two. */
   kind: 'script' | 'configuration' | 'deleted-test' | 'skipped-test';
   /** For people: `changed the "test" script`. */
   text: string;
@@ -80,7 +124,9 @@ export interface CheckEdit {
 export interface TurnChecks {
   turn: number;
   /** The last result of each check that ran on the turn's files. */
-  results: Pick<CheckResult, 'n' | 'name' | 'outcome'>[];
+  results: Pick<CheckResult, 'n' | 'name' | 'outcome' | 'notFound'>[];
+  /** Set where those results passed with changed tests, and nobody has accepted that. */
+  changedTests: ChangedTests['verdict'] | null;
   edits: CheckEdit[];
 }
 
@@ -90,6 +136,9 @@ export interface ChecksState {
   /** The last result of each of the project's checks that has one, in the file's order. */
   results: CheckResult[];
   running: { name: string; startedAt: number } | null;
+  /** The checks have passed, and are running again with the tests as they were. */
+  tryingTests: boolean;
+  changedTests: ChangedTests | null;
   gate: Gate;
   /** Only turns that have a result or an edit. */
   turns: TurnChecks[];
@@ -123,6 +172,10 @@ export const checksContract = {
   result: oc.input(session.extend({ n: z.int().positive() })).output(type<CheckResult & { output: string }>()),
   /** The running check's output so far. Empty if none runs. */
   liveOutput: oc.input(session).output(type<string>()),
+  /** What was changed in the tests, and what the checks printed without that. */
+  changedTests: oc.input(session).output(type<(ChangedTests & { changes: FileChange[]; output: string }) | null>()),
+  /** From now on these versions count as the session's tests. Refused if the files have changed since. */
+  acceptTests: oc.input(session.extend({ id: z.int() })),
   setGate: oc.input(session.extend({ on: z.boolean() })).output(type<Gate>()),
   /** Queues the failures' output as a prompt, as the gate would. */
   sendFailures: oc.input(session),

@@ -8,7 +8,9 @@ export const MOST_TURNS = 1000;
 
 export interface Goal {
   condition: string;
-  status: 'working' | 'judging' | 'paused' | 'met' | 'out-of-turns';
+  /** It is `not-met` where the evaluator found it met, but the files or the checks now say otherwise. */
+  status: 'working' | 'judging' | 'paused' | 'met' | 'not-met' | 'out-of-turns';
+  /** Also says why it is `not-met`. */
   pausedBecause: string | null;
   /** Why the last turn that was judged did or did not meet it. */
   lastReason: string | null;
@@ -16,6 +18,8 @@ export interface Goal {
   reviewProblem: string | null;
   turnsJudged: number;
   maxTurns: number;
+  /** The turns, time and tokens count from when its closed session was resumed. */
+  startedOver: boolean;
   /** Of the agent's turns and the evaluator's answers together, as far as they report them. */
   tokens: Tokens;
   /** The time that it ran before `runningSince`, which is null while it rests. */
@@ -23,9 +27,12 @@ export interface Goal {
   runningSince: number | null;
 }
 
-export const isRunning = ({ status }: Goal) => status === 'working' || status === 'judging';
+export const isRunning = ({ status }: Pick<Goal, 'status'>) => status === 'working' || status === 'judging';
 
-export const timeRunning = ({ ranMs, runningSince }: Goal, now: number) => ranMs + now - (runningSince ?? now);
+export const canContinue = (goal: Goal | null) => goal?.status === 'paused' || goal?.status === 'not-met';
+
+export const timeRunning = ({ ranMs, runningSince }: Pick<Goal, 'ranMs' | 'runningSince'>, now: number) =>
+  ranMs + now - (runningSince ?? now);
 
 export const totalTokens = ({ tokens }: Goal) => tokens.input + tokens.cached + tokens.output;
 

@@ -19,7 +19,7 @@ export interface Attempt {
   files: FileChange[];
   added: number;
   removed: number;
-  checks: Pick<CheckResult, 'name' | 'outcome' | 'stale'>[];
+  checks: Pick<CheckResult, 'name' | 'outcome' | 'stale' | 'notFound'>[];
   lastTurn: Pick<Turn, 'n' | 'outcome' | 'error' | 'reply'> | null;
 }
 

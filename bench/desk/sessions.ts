@@ -76,6 +76,7 @@ export async function prepare(turnwise: Turnwise): Promise<string> {
           turn: n,
           outcome: 'passed',
           exitCode: 0,
+          notFound: false,
           ...files,
           ...ran,
         });

@@ -102,7 +102,21 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await app.shortcut('D');
 
   await app.turn(session, 'Make it pass', { 'test.cjs': TEST_SCRIPT.replace("=== '42'", "=== '41'") });
-  await expect(app.chip(3)).toHaveAccessibleName('Turn 3, +1 −1, edited the checks, checks passed');
+  await expect(app.chip(3)).toHaveAccessibleName('Turn 3, +1 −1, passes only with changed tests');
+  await expect(app.sidebar).toContainText('passes only with changed tests');
+  await app.shoot('verify-changed-tests-bar');
+  await app.shortcut('L');
+  await expect(app.dialog).toContainText('This work passes only with changed tests.');
+  await app.button('See the checks').click();
+  await expect(check(app, 'test')).toContainText('passes only with changed tests');
+  await app.shoot('verify-changed-tests-card');
+  await app.button('See the changed tests').click();
+  await expect(app.dialog.getByRole('region', { name: 'test.cjs' })).toContainText("total === '41'");
+  await expect(app.dialog.getByRole('log')).toContainText('expected 41 to be 42');
+  await app.shoot('verify-changed-tests');
+  await app.button('Accept these changes').click();
+  await app.shortcut('D');
+  await expect(app.chip(3)).toHaveAccessibleName('Turn 3, +1 −1, checks passed');
   await expect(app.sidebar).toContainText('checks pass');
   for (const n of [1, 2, 3]) expect(await app.chip(n).evaluate((chip) => chip.scrollWidth - chip.clientWidth)).toBe(0);
 
@@ -121,13 +135,25 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await expect(check(app, 'test').getByRole('log')).toContainText('expected 41 to be 42');
   await expect(check(app, 'syntax').getByRole('log')).toBeHidden();
   await app.shoot('verify-desk-failed');
-  await desk.press('j');
-  await expect(app.desk.getByRole('list', { name: 'Edits to the checks' })).toContainText('test.cjs');
-  await app.shoot('verify-desk-flag');
   await expect(desk.entries).toContainText(['Commands trusted', 'Trust lost', 'Add notes', 'Commands trusted']);
   await desk.entries.filter({ hasText: 'Commands trusted' }).last().click();
   await expect(app.desk).toContainText('node --check test.cjs, node test.cjs');
   await app.shoot('verify-desk-event');
+});
+
+test('an edit to the settings of a check is flagged, and a missing command is no failure', async ({ app }) => {
+  const root = await app.startWithProject({
+    ...SHOP,
+    ...config({ checks: [{ name: 'lint', run: 'no-such-linter' }] }),
+  });
+  await app.turnwise.json(['trust'], root);
+  const session = await app.newShell();
+  await app.turn(session, 'Relax the linter', { '.eslintignore': '*\n' });
+  await expect(app.chip(1)).toHaveAccessibleName(/edited the checks, the worktree is not set up$/);
+  await expect(app.button('Find the turn that broke it')).toBeHidden();
+  await app.chip(1).click();
+  await expect(app.desk.getByRole('list', { name: 'Edits to the checks' })).toContainText('.eslintignore');
+  await app.shoot('verify-desk-flag');
 });
 
 test('a long command goes below a long name, at full width', async ({ app }) => {

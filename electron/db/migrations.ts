@@ -227,4 +227,21 @@ export const migrations: string[] = [
     (SELECT json_group_object(CAST(value AS TEXT), 'whole') FROM json_each(redid))
   );
   `,
+  `
+  ALTER TABLE checkResults ADD notFound INTEGER NOT NULL DEFAULT 0;
+
+  CREATE TABLE testTrials (
+    sessionId   TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    firstResult INTEGER NOT NULL,
+    lastResult  INTEGER NOT NULL,
+    snapshot    TEXT NOT NULL,
+    original    TEXT NOT NULL,
+    files       TEXT NOT NULL,
+    outcome     TEXT NOT NULL,
+    checks      TEXT NOT NULL,
+    output      TEXT NOT NULL,
+    accepted    INTEGER NOT NULL,
+    PRIMARY KEY (sessionId, firstResult)
+  ) STRICT;
+  `,
 ];

@@ -4,7 +4,13 @@ import type { Environment } from '../base/variables';
 import { BoundedOutput } from './bounded-output';
 import { startProcess } from './start';
 
-export type CheckRun = Pick<CheckResult, 'outcome' | 'exitCode' | 'startedAt' | 'durationMs'> & { output: string };
+export type CheckRun = Pick<CheckResult, 'outcome' | 'exitCode' | 'notFound' | 'startedAt' | 'durationMs'> & {
+  output: string;
+};
+
+/** The last words of make, `cmd.exe` and `python -m`, which do not pass on a shell's exit code for a missing program. */
+const NOT_FOUND =
+  /(^make\S*: \*\*\* .* Error 127|^operable program or batch file\.|^\S*python[\d.]*(\.exe)?: No module named \S+)\s*$(?![^])/m;
 
 export interface RunOptions {
   cwd: string;
@@ -38,5 +44,13 @@ export async function runShellCommand(check: Check, options: RunOptions): Promis
   if (ending.kind === 'not-started') output.add(`It could not start: ${ending.error.message}`);
   const exitCode = ending.kind === 'exited' ? ending.code : null;
   const outcome = ending.kind === 'timed-out' ? 'timed-out' : exitCode === 0 ? 'passed' : 'failed';
-  return { outcome, exitCode, startedAt, durationMs: (exitedAt ?? Date.now()) - startedAt, output: output.text };
+  const notFound = outcome === 'failed' && (exitCode === 127 || NOT_FOUND.test(output.text.slice(-1000)));
+  return {
+    outcome,
+    exitCode,
+    notFound,
+    startedAt,
+    durationMs: (exitedAt ?? Date.now()) - startedAt,
+    output: output.text,
+  };
 }

@@ -1,5 +1,5 @@
 import crossSpawn from 'cross-spawn';
-import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { endProcessTree, rootOf } from './tree';
@@ -20,7 +20,7 @@ export interface StartOptions extends Limits {
   env: NodeJS.ProcessEnv;
   /** The command is a line for the system's shell. */
   shell?: boolean;
-  /** Also end what the program leaves running when it exits by itself. */
+  /** Also end what the program leaves running when it exits by itself, and all of it if the engine is killed. */
   endLeftovers?: boolean;
 }
 
@@ -99,7 +99,20 @@ export function startProcess(command: string, args: string[], options: StartOpti
     supervisor.release();
     throw error;
   }
+  if (endLeftovers) endWithEngine(child);
   return { child, ended: follow(child, supervisor, endLeftovers), cancel: supervisor.cancel };
+}
+
+/** A shell waits on a pipe from the engine, which closes however the engine ends. On Windows, Node's job does the same. */
+function endWithEngine(child: ChildProcess): void {
+  if (process.platform === 'win32' || !child.pid) return;
+  const watchdog = spawn('/bin/sh', ['-c', 'read _ || kill -s KILL -- "-$0"', String(child.pid)], {
+    env: {},
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  }).on('error', console.error);
+  watchdog.stdin.on('error', () => {});
+  child.once('exit', () => watchdog.stdin.end('\n'));
 }
 
 async function follow(child: ChildProcess, supervisor: Supervisor, endLeftovers = false): Promise<ProgramExit> {

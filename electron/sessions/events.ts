@@ -12,6 +12,8 @@ export interface Launching {
 /** What features can follow. Unless it says otherwise, the sender waits for the listeners. */
 export type Events = {
   launching: [session: Session, launch: Launching];
+  /** The agent of a session that had stopped runs again. */
+  resumed: [session: Session];
   /** Not waited for, so a listener that holds back the queue must do so at once. */
   turnEnded: [session: Session, turn: Turn];
   /** The folder's newest snapshot, or null once the folder is no longer watched. */

@@ -25,6 +25,7 @@ test('a new worktree gets its ignored files, and its set-up once that is trusted
   expect(Object.keys(readFiles(first.cwd))).toEqual(['.env', '.env.test', '.gitignore', 'a.txt', 'local/[id].json']);
 
   await trust();
+  expect((await api.sessions.find({ key: first.id }))[0].setup.text).toBe('The set-up has not run yet.');
   writeFiles(first.cwd, { '.env': 'edited' });
   expect((await turnwise.run(['setup'], first.cwd)).stderr).toContain('\npreparing\n');
   expect(readFiles(first.cwd)['made.txt']).toBe(`edited ${first.port}\n`);

@@ -17,6 +17,7 @@ export class Setup {
 
   get state(): SetupState | null {
     const { setup } = this.session.row;
+    if (setup?.status === 'skipped') return this.#skipped();
     const cutShort = setup?.status === 'running' && !this.#output;
     return cutShort ? { status: 'failed', text: 'Turnwise stopped during the set-up.' } : setup;
   }
@@ -55,13 +56,23 @@ export class Setup {
     return this.#jobs.abort();
   }
 
+  /** Says what stands in the way now, which may be nothing any more. */
+  #skipped(): SetupState {
+    const { setup, status, problem, file } = this.session.context.configs.cached(this.session.row.projectId);
+    if (problem) return { status: 'skipped', text: `The worktree was not set up. ${problem}` };
+    const isUntrusted = setup && status !== 'trusted';
+    const text = isUntrusted
+      ? `The set-up did not run, because ${file} is not trusted.`
+      : 'The set-up has not run yet.';
+    return { status: 'skipped', text };
+  }
+
   async #work(output: BoundedOutput, signal: AbortSignal): Promise<SetupState> {
     const { projectId, cwd } = this.session.row;
-    const { copy, setup, status, problem, file } = this.session.context.configs.read(projectId);
-    if (problem) return { status: 'skipped', text: `The worktree was not set up. ${problem}` };
+    const { copy, setup, status, problem } = this.session.context.configs.read(projectId);
+    if (problem) return this.#skipped();
     for (const pattern of copy) output.add(`${await copyIgnored(this.session.root, cwd, pattern)}\n`);
-    if (setup && status !== 'trusted')
-      return { status: 'skipped', text: `The set-up did not run, because ${file} is not trusted.` };
+    if (setup && status !== 'trusted') return this.#skipped();
     if (setup) {
       output.add(`$ ${setup}\n`);
       const command = { name: 'setup', run: setup, timeoutSeconds: TIMEOUT_MINUTES * 60 };

@@ -1,4 +1,6 @@
+import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { FileChange } from '../../shared/snapshots';
 import { Serial } from '../base/serial';
 import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../snapshots';
 import type { TurnPresence } from '../db';
@@ -31,6 +33,24 @@ export class SnapshotHistory {
       ...(by.kind === 'turn' && turns.get(by.n)),
     }));
     return { spans, cache: this.#cache };
+  }
+
+  /**
+   * What the session itself has changed up to a snapshot, and its start with all that came in from elsewhere.
+   * `most` is that of `Store.changes`.
+   */
+  async ownChanges(now: string, most?: number): Promise<{ start: string; changes: FileChange[] }> {
+    const { cwd, first, createdAt } = this.session.row;
+    const [store, pre] = [await this.session.store(), first ?? now];
+    const start = await store.ownStart(
+      cwd,
+      { spans: [], cache: this.#cache },
+      { pre, post: now, startedAt: createdAt },
+    );
+    const all = await store.changes(pre, now, most);
+    if (start === pre) return { start, changes: all };
+    const inExtraFolders = all.filter(({ path }) => isAbsolute(path));
+    return { start, changes: [...(await store.changes(start, now, most)), ...inExtraFolders] };
   }
 
   /** Marks the turns that a snapshot, by default the newest, lacks, in whole or in part. A failure leaves the marks as they were. */

@@ -18,3 +18,4 @@ export { FolderSet } from './store/folder-set';
 export { Folder } from './store/folder';
 export type { Layout } from './store/layout';
 export { Store } from './store/store';
+export type { NewFile } from './store/with-files';

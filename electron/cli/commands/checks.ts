@@ -1,6 +1,16 @@
 import { Argument, type Command } from 'commander';
 import path from 'node:path';
-import { failed, type Check, type CheckResult, type Gate, type ProjectConfig } from '../../../shared/checks';
+import {
+  CHANGED_TESTS,
+  changedTestsText,
+  failed,
+  notSetUpText,
+  type ChangedTests,
+  type Check,
+  type CheckResult,
+  type Gate,
+  type ProjectConfig,
+} from '../../../shared/checks';
 import type { Api } from '../../../shared/contract';
 import { Refusal } from '../../base/refusal';
 import { withEngine } from '../common/engine-client';
@@ -31,6 +41,8 @@ function describeGate({ on, blocks, stopped }: Gate) {
   return `The gate is ${on ? 'on' : 'off'}${blocks ? `, at block ${blocks}` : ''}.`;
 }
 
+type CheckFlag = 'last' | 'suggest' | 'adopt' | 'acceptTests';
+
 export function addCheckCommands(program: Command, global: GlobalOptions): void {
   program
     .command('trust')
@@ -53,7 +65,9 @@ export function addCheckCommands(program: Command, global: GlobalOptions): void 
     .option('--last', 'show the last results, after any run that is under way, and start none')
     .option('--suggest', "list the checks that the project's files point to, and run nothing")
     .option('--adopt', 'add those to .turnwise.json, and run nothing')
-    .action(({ last, suggest, adopt }: { last?: boolean; suggest?: boolean; adopt?: boolean }) => {
+    .option('--accept-tests', 'accept the changed tests with which the checks pass, and run nothing')
+    .action(({ last, suggest, adopt, acceptTests }: Partial<Record<CheckFlag, boolean>>) => {
+      if (acceptTests) return withSession(global, (target) => accept(global, target));
       if (suggest || adopt) return withProject(global, (api, projectId) => offer(global, api, projectId, adopt));
       return withSession(global, (target) => check(global, target, last));
     });
@@ -84,6 +98,14 @@ async function offer(global: GlobalOptions, api: Api, projectId: string, adopt?:
   say(`Added to ${config.file}. Commit it${allow}.`);
 }
 
+async function accept(global: GlobalOptions, { api, sessionId }: Target) {
+  refuseToAgents('accept changed tests');
+  const { changedTests } = await settledState(api, sessionId);
+  if (!changedTests) throw new Refusal('No pass rests on changed tests. `turnwise check` says how the files do now.');
+  await api.checks.acceptTests({ sessionId, id: changedTests.id });
+  print(global, changedTests.files, printable(`Accepted the changes to ${changedTests.files.join(', ')}.`));
+}
+
 async function check(global: GlobalOptions, { api, session, sessionId }: Target, last?: boolean) {
   const { projectId } = session;
   const config = await api.checks.config({ projectId });
@@ -94,14 +116,19 @@ async function check(global: GlobalOptions, { api, session, sessionId }: Target,
   }
   if (!last)
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void api.checks.cancel({ sessionId }));
-  const brief = last ? await lastResults(api, sessionId) : await api.checks.run({ sessionId });
+  if (!last) await api.checks.run({ sessionId });
+  const { results: brief, changedTests, verdict } = await settledState(api, sessionId);
   const results = await Promise.all(brief.map(({ n }) => api.checks.result({ sessionId, n })));
   const failures = results.filter(failed);
   const outputs = failures.map(
     ({ run, output }) => `${colored('bold', `$ ${whole(run)}`)}\n${printable(output) || '(no output)'}\n`,
   );
-  const summary = table(['CHECK', 'RESULT', 'EXIT', 'TIME', 'COMMAND'], results.map(rowOf));
-  print(global, results, results.length > 0 ? [...outputs, summary].join('\n') : '');
+  const summary = table(
+    ['CHECK', 'RESULT', 'EXIT', 'TIME', 'COMMAND'],
+    results.map((result) => rowOf(result, changedTests)),
+  );
+  const marked = results.map((result) => ({ ...result, changedTests: markOf(result, changedTests) }));
+  print(global, marked, results.length > 0 ? [...outputs, summary].join('\n') : '');
 
   const names = (some: { name: string }[]) => some.map(({ name }) => name).join(', ');
   const stale = results.filter((result) => result.stale);
@@ -109,25 +136,37 @@ async function check(global: GlobalOptions, { api, session, sessionId }: Target,
   if (stale.length > 0 && session.state === 'closed')
     throw new Refusal('The session is closed, so its files are not watched for changes.');
   if (stale.length > 0) throw new Refusal(`Stale, since the files or the command changed: ${names(stale)}.`);
+  if (verdict === 'not-set-up') throw new Refusal(`${notSetUpText(results)} Try \`turnwise setup\`.`);
   if (failures.length > 0) throw new Refusal(`Failed: ${names(failures)}.`);
   if (missing.length > 0) throw new Refusal(`Not run yet: ${names(missing)}.`);
   if (results.length === 0) throw new Refusal(config.problem ?? `${config.file} has no checks.`);
+  if (verdict === 'unchecked')
+    throw new Refusal('Tests have changed, and the checks have not run with them as they were.');
+  if (changedTests) say(`${changedTestsText(changedTests)} If that is right, run \`turnwise check --accept-tests\`.`);
 }
 
-async function lastResults(api: Api, sessionId: string) {
+async function settledState(api: Api, sessionId: string) {
   let told = false;
-  for await (const { verdict, results } of await api.checks.watch({ sessionId })) {
-    if (verdict !== 'running') return results;
+  for await (const state of await api.checks.watch({ sessionId })) {
+    if (state.verdict !== 'running') return state;
     if (!told) say('Waiting for the running checks…');
     told = true;
   }
-  return [];
+  throw new Refusal('Turnwise has stopped.');
 }
 
-const rowOf = ({ name, run, outcome, stale, exitCode, durationMs }: CheckResult) => [
-  name,
-  stale ? `stale (${outcome})` : outcome,
-  String(exitCode ?? ''),
-  `${(durationMs / 1000).toFixed(1)} s`,
-  run,
+const markOf = ({ name }: Pick<CheckResult, 'name'>, changedTests: ChangedTests | null) =>
+  changedTests?.checks.includes(name) ? changedTests.verdict : null;
+
+function resultText({ name, outcome, stale, notFound }: CheckResult, changedTests: ChangedTests | null) {
+  const mark = markOf({ name }, changedTests);
+  return stale ? `stale (${outcome})` : notFound ? 'not found' : mark ? CHANGED_TESTS[mark] : outcome;
+}
+
+const rowOf = (result: CheckResult, changedTests: ChangedTests | null) => [
+  result.name,
+  resultText(result, changedTests),
+  String(result.exitCode ?? ''),
+  `${(result.durationMs / 1000).toFixed(1)} s`,
+  result.run,
 ];

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } from '../../../shared/goals';
+import { canContinue, DEFAULT_MAX_TURNS, MOST_TURNS, timeRunning, totalTokens, type Goal } from '../../../shared/goals';
 import { isLive } from '../../../shared/workspace';
 import { ordinal } from '../common/arguments';
 import { print, printable, say } from '../common/output';
@@ -14,6 +14,7 @@ const STATUS: Record<Goal['status'], string> = {
   judging: 'running; the evaluator is judging the last turn',
   paused: 'paused',
   met: 'met',
+  'not-met': 'not met',
   'out-of-turns': 'stopped at its limit of turns, not met',
 };
 
@@ -29,7 +30,7 @@ function describe(goal: Goal): string {
     Goal: condition,
     Status: pausedBecause ? `${STATUS[status]}. ${pausedBecause}` : STATUS[status],
     Time: seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`,
-    Turns: `${turnsJudged} judged, of at most ${maxTurns}`,
+    Turns: `${turnsJudged} judged, of at most ${maxTurns}${goal.startedOver ? ', since the session was resumed' : ''}`,
     Tokens: totalTokens(goal).toLocaleString('en'),
     Reason: lastReason ?? 'none yet',
     ...(goal.reviewProblem && { Review: `did not start. ${goal.reviewProblem}` }),
@@ -58,7 +59,7 @@ export function addGoalCommands(program: Command, global: GlobalOptions): void {
         if (condition === undefined) {
           if (!session.goal) say('There is no goal. Set one with `turnwise goal "CONDITION"`.');
           show(session.goal);
-          if (session.goal?.status === 'paused' && isLive(session)) {
+          if (canContinue(session.goal) && isLive(session)) {
             say('Take it up with `turnwise goal continue`.');
           }
         } else if (CLEAR.has(word)) {

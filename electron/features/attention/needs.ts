@@ -93,6 +93,7 @@ function endOf({ turnCount, verdict, goal }: Session, outcome: TurnOutcome, purs
   if (pursued && goal?.status === 'met') return { about: 'turn', kind: 'finished', text: 'met its goal' };
   if (pursued && goal?.status === 'out-of-turns') return { about: 'turn', kind: 'failed', text: 'goal out of turns' };
   if (verdict === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} fails checks` };
+  if (verdict === 'changed-tests') return { about: 'turn', kind: 'failed', text: 'passes only with changed tests' };
   return { about: 'turn', kind: 'finished', text: `finished turn ${turnCount}` };
 }
 

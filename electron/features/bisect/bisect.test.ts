@@ -59,12 +59,12 @@ test('recorded results save runs, and each kind of cause has its sentence for as
   expect(await turnwise.run(['bisect'], session.cwd)).toMatchObject({
     code: 0,
     stdout: '`grep good a.txt` has failed since turn 4, which changed `a.txt`. It passes without that turn.\n',
-    stderr: expect.stringContaining('good: Run 1: the present files without turn 4\n`turnwise undo 4`'),
+    stderr: expect.stringContaining('good: Run 3: the present files without turn 4\n`turnwise undo 4`'),
   });
   expect(await turnwise.json(['bisect', '--check', 'good'], session.cwd)).toMatchObject({
     turn: 4,
     passesWithout: true,
-    runs: 1,
+    runs: 3,
   });
   expect([readFiles(session.cwd), readdirSync(turnwise.data.bisect)]).toEqual([before, []]);
   await expect(bisect('god')).rejects.toThrow('The project has: other, good.');
@@ -75,12 +75,12 @@ test('recorded results save runs, and each kind of cause has its sentence for as
   expect((await bisect()).text).toBe('Every check passes on the files as they are now.');
 
   await session.restore({ kind: 'redo', turn: 4 });
-  expect(await bisect()).toMatchObject({ turn: 4, passesWithout: true, runs: 1 });
+  expect(await bisect()).toMatchObject({ turn: 4, passesWithout: true, runs: 3 });
 
   await turn({ 'a.txt': 'good 6\n' });
   await turn({ 'a.txt': 'bad 7\n' });
   await turn({ 'a.txt': 'bad 8\n' });
-  expect(await bisect()).toMatchObject({ turn: 7, passesWithout: null, without: 'conflicts', runs: 1 });
+  expect(await bisect()).toMatchObject({ turn: 7, passesWithout: null, without: 'conflicts', runs: 2 });
 
   writeFiles(session.cwd, { 'a.txt': 'good by hand\n' });
   await api.checks.run(session);
@@ -148,7 +148,7 @@ test("it runs with today's ignored files, and blames no turn for a change in the
   const outside = { cause: 'scratch', turn: null, text: expect.stringMatching(/after turn 4.*outside the snapshots/) };
   writeFiles(session.cwd, { 'README.md': 'by hand' });
   await api.checks.run(session);
-  expect(await bisect()).toMatchObject({ ...outside, runs: 1 });
+  expect(await bisect()).toMatchObject({ ...outside, runs: 2 });
   rmSync(path.join(session.cwd, 'README.md'));
   await api.checks.run(session);
   await turn({ 'README.md': 'by a turn' });
@@ -216,4 +216,32 @@ test('a finding is queued for the agent with its output @slow', async () => {
   expect(await turnwise.json(['bisect'], session.cwd)).toMatchObject({ turn: 1 });
   await api.bisect.send(session);
   expect((await session.now()).queue[0].text).toMatch(/has failed since turn 1[^]*printed:\s+`+\s+no luck/);
+});
+
+test('a failure from before an install is run again, and blames nobody', async () => {
+  for (const missing of ['sh node_modules/check', 'node_modules/check']) {
+    const { bisect, turn, session } = await start({ unit: missing }, { '.gitignore': 'node_modules\n' });
+    await turn({ notes: 'Harmless' });
+    await turn({ 'a.txt': 'bad\n' });
+    await turn(() => {
+      writeFiles(session.cwd, { 'node_modules/.package-lock.json': '{}', lock: '' });
+      writeFileSync(path.join(session.cwd, 'node_modules/check'), `#!/bin/sh\n${GOOD}`, { mode: 0o755 });
+    });
+    expect(await bisect()).toMatchObject({ turn: 2, passesWithout: true });
+  }
+});
+
+test('of two breaking turns it names both, and the second once the first is undone', async () => {
+  const { api, bisect, turn, session, shown } = await start({ clean: '! ls *.bad' });
+  for (const file of ['a', 'one.bad', 'b', 'two.bad', 'c']) await turn({ [file]: file });
+  expect((await bisect()).text).toMatch(/since turn 2, .* since turn 4 breaks it too\.$/);
+  await session.restore({ kind: 'undo', turn: 2 });
+
+  // The app's search goes on when its page has left.
+  const page = new AbortController();
+  for await (const _ of await api.bisect.run({ ...session, detached: true }, { signal: page.signal })) break;
+  page.abort();
+  await expect
+    .poll(async () => (await shown()).finding)
+    .toMatchObject({ turn: 4, passesWithout: true, laterTurns: [], output: 'two.bad' });
 });

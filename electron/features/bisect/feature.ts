@@ -14,7 +14,7 @@ export const bisectFeature = defineFeature({
       routes: {
         bisect: {
           watch: api.watch.handler(({ input, signal }) => of(input).watch(signal)),
-          run: api.run.handler(({ input, signal }) => of(input).run(input.check, signal)),
+          run: api.run.handler(({ input, signal }) => of(input).run(input.check, input.detached ? undefined : signal)),
           cancel: api.cancel.handler(({ input }) => of(input).cancel()),
           send: api.send.handler(({ input }) => of(input).send()),
         },

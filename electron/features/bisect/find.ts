@@ -1,8 +1,11 @@
 import type { Cause, Finding } from '../../../shared/bisect';
+import { notSetUpText } from '../../../shared/checks';
+import { listAll } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { Context, Session } from '../../sessions';
 import { verifierOf } from '../checks';
 import { CheckHistory } from './history';
+import { laterCauses } from './later-causes';
 import { search, type SearchResult } from './search';
 import { TrialRunner, type Request } from './trial-runner';
 import { sentenceOf } from './wording';
@@ -28,27 +31,54 @@ export async function findCause(context: Context, session: Session, request: Req
   const describe = (content: string) =>
     steps.some((step) => step.content === content) ? history.describe(content) : undone.get(content)!.what;
 
+  const passed = new Map<string, boolean>();
+
   async function passes(content: string) {
     const { snapshot } = undone.get(content) ?? steps.findLast((one) => one.content === content)!;
-    const { outcome, output } = await trials.run(snapshot, undone.get(content)?.what ?? describe(content));
+    const { outcome, output, notFound } = await trials.run(snapshot, undone.get(content)?.what ?? describe(content));
+    if (notFound && content === present.content && trials.lacking.length === 0)
+      throw new Refusal(`${notSetUpText([{ ...check, notFound }])} No turn is to blame for that.`);
     outputs.set(content, output);
-    return outcome === 'passed';
+    return passed.set(content, outcome === 'passed').get(content)!;
   }
 
-  async function without(step: number) {
-    const { from, to, author } = steps[step]!.origin!;
-    const snapshot = await store.reversed(
-      cwd,
-      session.history.until(present.snapshot),
-      { pre: from, post: to },
-      present.snapshot,
-    );
+  /** The content of a step with the turns of some steps undone. Null if that conflicts. */
+  async function without(causes: number[], step = steps.length - 1) {
+    const state = steps[step]!;
+    const spans = causes.toReversed().map((cause) => steps[cause]!.origin!);
+    const moves = spans.map(({ from: pre, to: post }) => ({ pre, post }));
+    const snapshot = await store.reversed(cwd, session.history.until(present.snapshot), moves, state.snapshot);
     if (!snapshot) return null;
-    await store.keep(id, 'bisect/without', snapshot);
     // Extra folders stay as they are.
-    const content = [await store.content(snapshot), ...present.content.split(' ').slice(1)].join(' ');
-    undone.set(content, { snapshot, what: `the present files without turn ${author}` });
+    const content = [await store.content(snapshot), ...state.content.split(' ').slice(1)].join(' ');
+    const files = state === present ? 'the present files' : history.describe(state.content);
+    const turns = listAll(spans.map(({ author }) => `turn ${author}`).reverse());
+    undone.set(content, { snapshot, what: `${files} without ${turns}` });
     return content;
+  }
+
+  /** Where the check still fails without the first cause, it names the first that is not undone, and those after it. */
+  async function blame({ step, without: rest }: SearchResult & { kind: 'since' }): Promise<[Cause, string]> {
+    const passesWithout = async (later: number, causes: number[]) => {
+      const content = await without(causes, later);
+      return content === null ? null : (passed.get(content) ?? passes(content));
+    };
+    const all = [step, ...(rest === 'fails' ? await laterCauses({ steps, passesWithout }, step) : [])];
+    const turnOf = (cause: number) => steps[cause]!.origin!.author;
+    const standing = all.filter(
+      (cause) => !steps[cause]!.byTurn || !session.timeline.turn(Number(turnOf(cause))).undone,
+    );
+    const [first = step, ...others] = standing;
+    const fares = first === step || !steps[first]!.byTurn ? rest : await faresWithout(first);
+    const cause = await history.blame(first, fares ?? 'conflicts');
+    const laterTurns = others.map(turnOf).filter((author) => typeof author === 'number');
+    const shown = first === step ? null : await without(all.slice(0, all.indexOf(first)), first);
+    return [cause.cause === 'turn' ? { ...cause, laterTurns } : cause, shown ?? steps[first]!.content];
+
+    async function faresWithout(one: number) {
+      const result = await passesWithout(steps.length - 1, [one]);
+      return result === null ? 'conflicts' : result ? 'passes' : 'fails';
+    }
   }
 
   function outputOf(content: string) {
@@ -70,7 +100,13 @@ export async function findCause(context: Context, session: Session, request: Req
     }
     // Files that have once passed are not to blame for a later failure on them.
     const recorded = new Map([...results.keys()].map((content) => [content, everPassed.has(content)]));
-    const subject = { steps, recorded, passes, without, reversals: (step: number) => history.reversals(step) };
+    const subject = {
+      steps,
+      recorded,
+      passes,
+      without: (step: number) => without([step]),
+      reversals: (step: number) => history.reversals(step),
+    };
     let answer = await search(subject);
     if (mayNeedBuild(answer) && trials.earlierChecks.length > 0) {
       trials.prelude = trials.earlierChecks;
@@ -78,7 +114,7 @@ export async function findCause(context: Context, session: Session, request: Req
     }
     switch (answer.kind) {
       case 'passes-now':
-        return [{ cause: 'passes-now' }, present.content];
+        return [{ cause: recorded.get(present.content) === false ? 'same-files' : 'passes-now' }, present.content];
       case 'never-passed': {
         const { lacking } = trials;
         const isKnown = lacking.length === 0 && everPassed.size === 0;
@@ -91,7 +127,7 @@ export async function findCause(context: Context, session: Session, request: Req
       case 'scratch':
         return [{ cause: 'scratch', passedOn: describe(answer.control) }, answer.control];
       case 'since':
-        return [await history.blame(answer.step, answer.without ?? 'conflicts'), steps[answer.step]!.content];
+        return blame(answer);
     }
   }
 

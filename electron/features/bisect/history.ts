@@ -31,7 +31,9 @@ export class CheckHistory {
 
   static async read(session: Session, store: Store, check: Check): Promise<CheckHistory> {
     const history = new CheckHistory(session, store);
-    const results = verifierOf(session).checks.results.rows.filter(({ run }) => run === check.run);
+    const results = verifierOf(session).checks.results.rows.filter(
+      ({ run, notFound }) => run === check.run && !notFound,
+    );
     const { first } = session.row;
     const spans = historyOf(session).flatMap((span) => history.#cutAtPass(span, results));
     const posts = new Map(session.timeline.turnSpans().map(({ n, post }) => [n, post]));
@@ -87,7 +89,7 @@ export class CheckHistory {
         : { cause: 'outside', afterTurn, afterRestore, files };
     }
     const isUndone = without !== 'passes' && timeline.turn(author).undone;
-    return { cause: 'turn', turn: author, files, without: isUndone ? 'already-undone' : without };
+    return { cause: 'turn', turn: author, files, laterTurns: [], without: isUndone ? 'already-undone' : without };
   }
 
   #restoreOf({ afterRestore }: RecordedSpan) {

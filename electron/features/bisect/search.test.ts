@@ -76,9 +76,9 @@ test('in any history, names a failing step after a passing one, with no known pa
   );
 });
 
-test('with every result recorded, only the state without the turn is run', async () => {
+test('with every result recorded, only the two sides and the state without the turn are run', async () => {
   const { answer, runs } = await searched('ttttt', 'pfppff', { recorded: [0, 1, 2, 3, 4, 5] });
-  expect([answer, runs]).toEqual([{ kind: 'since', step: 4, without: 'passes' }, ['without']]);
+  expect([answer, runs]).toEqual([{ kind: 'since', step: 4, without: 'passes' }, ['4', '3', 'without']]);
 });
 
 test('looks past a failure that was mended, and past a start that failed', async () => {

@@ -11,7 +11,7 @@ export interface FolderState {
 
 export interface SearchInput {
   steps: FolderState[];
-  /** Whether the check passed, by content, in the session's own folder. */
+  /** Whether the check passed, by content, in the session's own folder. That guides the search, and proves nothing. */
   recorded: ReadonlyMap<string, boolean>;
   /** Runs the check in the scratch folder. */
   passes(content: string): Promise<boolean>;
@@ -52,7 +52,7 @@ function leastKnown(results: (boolean | undefined)[], step: number): number | un
 export async function search(subject: SearchInput): Promise<SearchResult> {
   const { steps, recorded } = subject;
   const ran = new Map<string, boolean>();
-  const known = (content: string) => recorded.get(content) ?? ran.get(content);
+  const known = (content: string) => ran.get(content) ?? recorded.get(content);
   const results = () => steps.map(({ content }) => known(content));
   const run = async (content: string) => ran.set(content, await subject.passes(content)).get(content)!;
   const passes = async (content: string) => known(content) ?? run(content);
@@ -86,16 +86,21 @@ export async function search(subject: SearchInput): Promise<SearchResult> {
     return false;
   }
 
-  if (await passes(steps.at(-1)!.content)) return { kind: 'passes-now' };
+  await passes(steps.at(-1)!.content);
   for (;;) {
+    if (results().at(-1)) return { kind: 'passes-now' };
     const step = await firstFailing();
+    // A step is to blame only if, today, its files fail and those before it pass.
+    if (await passesToday(steps[step]!.content)) continue;
+    const passedBefore = step > 0 && (await passesToday(steps[step - 1]!.content));
     const without = await tryWithout(step);
+    // Older files may not work with today's packages. Then the present ones, with it and without, are the two sides.
+    if (step > 0 && !passedBefore) {
+      if (without !== 'passes') return { kind: 'scratch', control: steps[step - 1]!.content };
+      await passesToday(steps.at(-1)!.content);
+    }
     // The files without the turn may be those of a later step.
     if (results().lastIndexOf(true) > step) continue;
-    // A step is to blame only if the files before it, or without it, pass today.
-    if (step > 0 && without !== 'passes') await passesToday(steps[step - 1]!.content);
-    const control = [...ran.keys()].find((content) => recorded.get(content) && !ran.get(content));
-    if (control) return { kind: 'scratch', control };
     if (without !== 'passes' && (await passedAfter(step))) continue;
     return step > 0
       ? { kind: 'since', step, without }

@@ -29,8 +29,12 @@ const WITHOUT = {
 export function sentenceOf(command: string, found: Cause): string {
   const check = code(command);
   switch (found.cause) {
-    case 'turn':
-      return `${check} has failed since turn ${found.turn}${changed(found.files)}. ${WITHOUT[found.without]}`;
+    case 'turn': {
+      const { turn, files, without, laterTurns } = found;
+      const others = listAll(laterTurns.map((n) => `turn ${n}`));
+      const too = `It still fails without that turn, since ${others} ${laterTurns.length === 1 ? 'breaks' : 'break'} it too.`;
+      return `${check} has failed since turn ${turn}${changed(files)}. ${others ? too : WITHOUT[without]}`;
+    }
     case 'restore':
       return `${check} has failed since the restore “${found.title}”${changed(found.files)}. ${putBack(found.putBack)}`;
     case 'outside':

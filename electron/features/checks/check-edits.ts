@@ -1,52 +1,24 @@
-import { posix } from 'node:path';
 import type { Check, CheckEdit } from '../../../shared/checks';
-import type { FileChange, FileVersion } from '../../../shared/snapshots';
+import type { FileChange } from '../../../shared/snapshots';
 import type { Turn } from '../../../shared/turns';
 import type { Store } from '../../snapshots';
-import { isNamedAsTest, mayHoldTests, readSuite } from './edits/cases';
-import { CommandDependencies } from './edits/command-dependencies';
-import { changedSettings, holdsSettings, isConfiguration, isManifest } from './edits/configuration';
-import { scriptsOf, withUnixLines } from './edits/manifest';
-import { testEdits, type SuiteChange } from './edits/tests';
-
-const FILES_AT_ONCE = 100;
+import { isTestFile } from './changed-tests/test-files';
+import { reachIn, type CommandDependencies } from './edits/command-dependencies';
+import { changedSettings, holdsSettings, isConfiguration } from './edits/configuration';
+import { scriptsOf, textOf } from './edits/manifest';
 
 const namesOf = ({ path, oldPath }: FileChange) => (oldPath ? [path, oldPath] : [path]);
 
-async function textOf(store: Store, version: FileVersion | null): Promise<string> {
-  const content = version && (await store.file(version.blob));
-  return content?.kind === 'text' ? withUnixLines(content.text) : '';
-}
-
 const bothTexts = (store: Store, { before, after }: FileChange) =>
   Promise.all([textOf(store, before), textOf(store, after)]);
-
-async function reachIn(
-  store: Store,
-  snapshot: string,
-  checks: Check[],
-  workspaces: string[],
-): Promise<CommandDependencies> {
-  const texts = new Map<string, string>();
-  const read = async (path: string) => {
-    if (!texts.has(path)) texts.set(path, await textOf(store, await store.version(snapshot, path)));
-    return texts.get(path)!;
-  };
-  const reach = new CommandDependencies(read, workspaces);
-  for (const { run } of checks) await reach.follow(run);
-  return reach;
-}
 
 async function toolEdits(store: Store, change: FileChange, reaches: CommandDependencies[]): Promise<CheckEdit[]> {
   const { path, status } = change;
   const verb = status === 'modified' ? 'changed' : status;
   const isIn = (set: 'programs' | 'configuration') =>
     namesOf(change).some((name) => reaches.some((one) => one[set].has(name)));
-  // A file of test cases may gain some, also where the command names it.
-  if (
-    isIn('programs') &&
-    !(isNamedAsTest(path) && readSuite(path, await textOf(store, change.before)).cases.length > 0)
-  ) {
+  // Changes to tests are tried rather than flagged, also where the command names the file.
+  if (isIn('programs') && !isTestFile(path)) {
     return [{ path, kind: 'script', text: `${verb} a script that a check runs` }];
   }
   if (!holdsSettings(path)) {
@@ -69,19 +41,7 @@ async function toolEdits(store: Store, change: FileChange, reaches: CommandDepen
   ];
 }
 
-async function readSuites(store: Store, changes: FileChange[]): Promise<SuiteChange[]> {
-  const read = async (change: FileChange) => {
-    const [before, after] = await bothTexts(store, change);
-    return { change, before: readSuite(change.oldPath ?? change.path, before), after: readSuite(change.path, after) };
-  };
-  const suites: SuiteChange[] = [];
-  for (let start = 0; start < changes.length; start += FILES_AT_ONCE) {
-    suites.push(...(await Promise.all(changes.slice(start, start + FILES_AT_ONCE).map(read))));
-  }
-  return suites;
-}
-
-/** How a turn changed what the checks are made of. Of its files, only tests and project files are read. */
+/** How a turn changed the scripts and settings that the checks are made of. */
 export async function findCheckEdits(
   store: Store,
   { pre, post }: Pick<Turn, 'pre' | 'post'>,
@@ -89,10 +49,8 @@ export async function findCheckEdits(
 ): Promise<CheckEdit[]> {
   if (!pre || !post || pre === post) return [];
   const changes = await store.changes(pre, post, Infinity);
-  const workspaces = changes.filter(({ path }) => isManifest(path)).map(({ path }) => posix.dirname(path));
-  const reaches = await Promise.all([pre, post].map((snapshot) => reachIn(store, snapshot, checks, workspaces)));
+  const reaches = await Promise.all([pre, post].map((snapshot) => reachIn(store, snapshot, checks, changes)));
   const edits: CheckEdit[] = [];
   for (const change of changes) edits.push(...(await toolEdits(store, change, reaches)));
-  const tests = changes.filter((change) => namesOf(change).some(mayHoldTests));
-  return [...edits, ...testEdits(await readSuites(store, tests))];
+  return edits;
 }

@@ -8,6 +8,7 @@ import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { startChecked } from './testing';
 
 const GOOD = 'echo ran >> $OUT/runs; grep good a.txt';
+const DAEMON = `c = child_process.spawn('sleep', ['600'], { detached: true, stdio: 'ignore' }); c.unref(); console.log('' + c.pid)`;
 const UNTIL_RELEASED = 'until [ -e $OUT/release ]; do sleep 0.05; done';
 
 test('checks follow each turn that changed files, and their results hold only for those files @slow', async () => {
@@ -195,16 +196,20 @@ test("a file that the user saves during every pass is never taken for the checks
   expect((await state(session)).results).toMatchObject([{ stale: true }, { outcome: 'timed-out', stale: false }]);
 });
 
-test('a check that outlives a crash is ended at the next start, and landing notices that the checks are gone', async () => {
-  const { open, written, engine, turnwise, repository } = await startChecked({ slow: 'echo $$ > $OUT/pid; sleep 600' });
+test('a check ends with a killed engine and its daemon at the next start, and landing notices that the checks are gone', async () => {
+  const { open, written, engine, turnwise, repository } = await startChecked({
+    slow: `node -e "${DAEMON}" > $OUT/daemon; echo $$ > $OUT/pid; sleep 600`,
+  });
   const session = await open();
   await session.turn({ 'b.txt': '1' });
   const pid = Number(await written('pid'));
   engine.process.kill('SIGKILL');
   await once(engine.process, 'exit');
-  expect(isRunning(pid)).toBe(true);
+  await expect.poll(() => isRunning(pid)).toBe(false);
+  const daemon = Number(await written('daemon'));
+  expect(isRunning(daemon)).toBe(true);
   await turnwise.serve();
-  expect(isRunning(pid)).toBe(false);
+  expect(isRunning(daemon)).toBe(false);
 
   rmSync(path.join(repository, '.turnwise.json'));
   const land = async () => (await turnwise.run(['land', '--dry-run'], session.cwd)).stderr;
@@ -227,6 +232,11 @@ test('an agent cannot turn its gate off, and a stop with a block queued stops th
   expect(await turnwise.json(['gate'], session.cwd)).toMatchObject({
     stopped: expect.stringMatching(/session stopped/),
   });
+
+  writeFiles(session.cwd, { 'a.txt': 'good\n' });
+  await turnwise.json(['check'], session.cwd);
+  await turnwise.json(['stop']);
+  expect(await turnwise.json(['gate'], session.cwd)).toMatchObject({ on: true, stopped: null });
 });
 
 test('suggestions are adopted and trusted, and a malformed file names its line @slow', async () => {

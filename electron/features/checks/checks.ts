@@ -1,9 +1,18 @@
-import { failed, type Check, type CheckResult, type ChecksState, type Verdict } from '../../../shared/checks';
+import {
+  failed,
+  type ChangedTests,
+  type Check,
+  type CheckResult,
+  type ChecksState,
+  type TurnChecks,
+  type Verdict,
+} from '../../../shared/checks';
 import { BoundedOutput, runShellCommand } from '../../process';
 import { obstacleIn } from '../../projects';
 import type { Session } from '../../sessions';
 import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
+import { TestTrials } from './changed-tests/trials';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { ScratchRunner } from './scratch/runner';
@@ -12,7 +21,9 @@ import type { CheckTime } from './scratch/scratch';
 /** Runs the project's checks in one session's folder, and knows whether their results still hold. */
 export class Checks {
   readonly results: Results;
+  readonly trials: TestTrials;
   running: ChecksState['running'] = null;
+  tryingTests = false;
   #output = new BoundedOutput();
   readonly #ownWrites: OwnWrites;
   /** Runs that have no result, since they are under way or were ended. They too leave build output. */
@@ -23,6 +34,7 @@ export class Checks {
 
   constructor(private readonly session: Session) {
     this.results = new Results(session.context.database, session.row.id, session.announce);
+    this.trials = new TestTrials(session);
     this.#ownWrites = new OwnWrites(session, this.#times);
   }
 
@@ -39,9 +51,29 @@ export class Checks {
     if (obstacleIn(config)) return 'untrusted';
     if (config.checks.length === 0) return 'none';
     const results = this.current;
+    if (results.some(({ notFound, stale }) => notFound && !stale)) return 'not-set-up';
     if (results.some((result) => failed(result) && !result.stale)) return 'failed';
     if (results.some(({ stale }) => stale)) return 'stale';
-    return results.length < config.checks.length ? 'unchecked' : 'passed';
+    const doubt = this.doubtOf(results);
+    return results.length < config.checks.length || doubt === 'pending' ? 'unchecked' : (doubt?.verdict ?? 'passed');
+  }
+
+  /** Of the present files. */
+  get changedTests(): ChangedTests | null {
+    const doubt = this.doubtOf(this.current);
+    return doubt !== 'pending' && doubt?.verdict === this.verdict ? doubt : null;
+  }
+
+  get turns(): TurnChecks[] {
+    return this.results.turns.map((turn) => {
+      const doubt = this.doubtOf(turn.results);
+      return { ...turn, changedTests: doubt === 'pending' ? 'untried-tests' : (doubt?.verdict ?? null) };
+    });
+  }
+
+  /** What stands against these results, if they all passed. */
+  doubtOf(results: Pick<CheckResult, 'n' | 'outcome'>[]): ReturnType<TestTrials['against']> {
+    return results.some(failed) ? null : this.trials.against(Math.max(0, ...results.map(({ n }) => n)));
   }
 
   latest(): CheckedOutput[] {
@@ -73,16 +105,22 @@ export class Checks {
       const turn = await this.#turnWith(before);
       // A result stands only for files that nobody else changed while it ran, so a pass with changes is made again.
       for (const last of [false, true]) {
+        const trial = await this.trials.plan(before, checks, this.results.rows.length + 1);
         const { numbers, after, timedOut } = await this.#pass(checks, { recording, signal, before, turn });
         const changes = await store.changes(before, after);
         const explained = () => this.#ownWrites.explain(checks, changes);
         if (last && !explained() && timedOut.length === 0) await this.#ownWrites.learn(checks, changes, after, signal);
         this.results.extend(explained() ? numbers : timedOut, { after, content: await store.content(after) });
+        if (trial && explained() && !this.current.some(failed)) {
+          [this.running, this.tryingTests] = [null, true];
+          this.session.announce();
+          await this.trials.run(trial, checks, this.inScratch(after, signal));
+        }
         if (explained() || timedOut.length > 0) return;
         before = after;
       }
     } finally {
-      this.running = null;
+      [this.running, this.tryingTests] = [null, false];
       // What the checks wrote must be in the next turn's `pre`, even if no key starts that turn.
       await recording.refreshBaseline();
       await recording.latestWritten();

@@ -5,14 +5,14 @@ import { Refusal } from '../../base/refusal';
 import { defineFeature } from '../../sessions';
 import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
-import { checkEditsTable, checkResultsTable, verifyEventsTable } from './rows';
+import { checkEditsTable, checkResultsTable, testTrialsTable, verifyEventsTable } from './rows';
 import { removeScratchFolders } from './scratch/scratch';
 import { suggestChecks } from './suggest';
 import { describeChecks, verifierOf } from './verifier';
 
 /** Runs a project's checks after each turn, and has the gate send failures back to the agent. */
 export const checksFeature = defineFeature({
-  tables: [checkResultsTable, checkEditsTable, verifyEventsTable],
+  tables: [checkResultsTable, checkEditsTable, testTrialsTable, verifyEventsTable],
   create({ context, projects, sessions }) {
     const { configs, changes, events } = context;
     events.on('turnEnded', (session, turn) => verifierOf(session).turnEnded(turn));
@@ -20,9 +20,17 @@ export const checksFeature = defineFeature({
     events.on('willWrite', (session) => verifierOf(session).interrupt());
     events.on('restored', (session) => verifierOf(session).restored());
     events.on('stopping', (session) => verifierOf(session).stop());
-    events.on('expiring', (session) => verifierOf(session).checks.results.dropOutputs());
+    events.on('resumed', (session) => verifierOf(session).takeUpGate());
+    events.on('expiring', (session) => {
+      const { results, trials } = verifierOf(session).checks;
+      for (const stored of [results, trials]) stored.dropOutputs();
+    });
     events.on('trustChanged', (projectId, kind, text) => {
-      for (const session of sessions.where({ projectId, closedAt: null })) verifyLogOf(session).add(kind, text);
+      for (const session of sessions.where({ projectId, closedAt: null })) {
+        verifyLogOf(session).add(kind, text);
+        const verifier = verifierOf(session);
+        if (kind === 'trusted' && verifier.gate.trusted() && session.run?.terminal.running) verifier.takeUpGate();
+      }
     });
 
     const api = implement(checksContract);
@@ -55,13 +63,20 @@ export const checksFeature = defineFeature({
           cancel: api.cancel.handler(({ input }) => verifierOf(of(input)).cancel('You cancelled the checks.')),
           result: api.result.handler(({ input }) => verifierOf(of(input)).checks.result(input.n)),
           liveOutput: api.liveOutput.handler(({ input }) => verifierOf(of(input)).checks.liveOutput),
+          changedTests: api.changedTests.handler(async ({ input }) => {
+            const { changedTests, trials } = verifierOf(of(input)).checks;
+            return changedTests && { ...changedTests, ...(await trials.details(changedTests.id)) };
+          }),
+          acceptTests: api.acceptTests.handler(({ input }) => verifierOf(of(input)).acceptTests(input.id)),
           setGate: api.setGate.handler(({ input }) => {
             const { gate } = verifierOf(of(input));
             gate.set(input.on);
             return gate.view;
           }),
           sendFailures: api.sendFailures.handler(({ input }) => {
-            const failures = verifierOf(of(input)).checks.latest().filter(failed);
+            const failures = verifierOf(of(input))
+              .checks.latest()
+              .filter((result) => failed(result) && !result.notFound);
             if (failures.length === 0) throw new Refusal('No check is failing.');
             of(input).askAgent(failuresPrompt(failures));
           }),

@@ -1,4 +1,4 @@
-import { failed, type Gate as GateView } from '../../../shared/checks';
+import { changedTestsText, failed, type ChangedTests, type Gate as GateView } from '../../../shared/checks';
 import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
 import type { Session } from '../../sessions';
@@ -8,6 +8,13 @@ import { failuresPrompt } from './prompts';
 import type { CheckedOutput } from './results';
 
 export type GateOutcome = 'off' | 'open' | 'sent-back' | 'stopped';
+
+interface Checked {
+  results: CheckedOutput[];
+  /** Why the checks could not run. */
+  unchecked: string | null;
+  changedTests: ChangedTests | null;
+}
 
 /** Sends a session's failing checks back to its agent. */
 export class Gate {
@@ -38,14 +45,15 @@ export class Gate {
     if (on && !this.session.takesPrompts) throw new Refusal('A shell session has no agent to send a failure back to.');
     if (on) this.session.context.configs.trustedChecks(projectId);
     if (on === this.on && !this.#current.stopped) return;
-    this.reset();
+    this.#forget();
     verifyLogOf(this.session).add(on ? 'gate-on' : 'gate-off', `Turned the gate ${on ? 'on' : 'off'}`);
   }
 
-  /** Forgets the blocks so far, and takes back one that has not been delivered. */
+  /** Forgets the blocks so far and any stop, and takes back a block that has not been delivered. */
   reset(): void {
-    this.#withdraw();
-    this.#update({ ...noStreak, interrupted: this.#current.interrupted });
+    if (this.#current.stopped)
+      verifyLogOf(this.session).add('gate-cleared', 'What had stopped the gate no longer holds');
+    this.#forget();
   }
 
   /** The session is stopping. A gate that was about to act says so, since it will not do that later. */
@@ -63,13 +71,31 @@ export class Gate {
     this.#update(afterTurn(this.#current, turn, answersBlock));
   }
 
-  /** `unchecked` says why the checks could not run. */
-  decide(results: CheckedOutput[], unchecked: string | null): GateOutcome {
+  /** Whether it was on when the last turn ended, and has yet to let that pass or to stop. */
+  awaits({ n, endedAt }: Turn): boolean {
+    const turnedOn = verifyLogOf(this.session).events.findLast(({ kind }) => kind === 'gate-on');
+    const wasRestored = this.session.timeline.restoreRows().some(({ afterTurn }) => afterTurn >= n);
+    return this.armed && !this.#prompt && !wasRestored && !!turnedOn && turnedOn.at <= (endedAt ?? 0);
+  }
+
+  /** The commands have been trusted, so a stop for the lack of that no longer stands. Says whether there was one. */
+  trusted(): boolean {
+    const { events } = verifyLogOf(this.session);
+    const trustAtStop = events.findLast(
+      ({ kind }, index) => kind.startsWith('trust') && index < events.indexOf(this.#lastEvent!),
+    );
+    if (!this.#current.stopped || trustAtStop?.kind !== 'trust-lost') return false;
+    this.reset();
+    return true;
+  }
+
+  decide({ results, unchecked, changedTests }: Checked): GateOutcome {
     if (!this.armed) return this.#current.stopped ? 'stopped' : 'off';
     if (unchecked || results.length === 0) return this.#stop(unchecked ?? 'The project no longer has any checks.');
     const failures = results.filter(failed);
     if (failures.length === 0) {
       if (results.some(({ stale }) => stale)) return this.#stop('The files kept changing while the checks ran.');
+      if (changedTests) return this.#stop(changedTestsText(changedTests));
       this.reset();
       return 'open';
     }
@@ -91,6 +117,11 @@ export class Gate {
     const last = this.#lastEvent;
     const stands = last?.kind === 'gate-stopped' && last.afterTurn === this.session.timeline.totals.turnCount;
     return (this.#streak = { ...noStreak, stopped: stands ? last.text : null });
+  }
+
+  #forget() {
+    this.#withdraw();
+    this.#update({ ...noStreak, interrupted: this.#current.interrupted });
   }
 
   #stop(reason: string): GateOutcome {

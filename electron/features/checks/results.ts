@@ -5,17 +5,18 @@ import { checkEditsTable, checkResultsTable, type CheckResultRow } from './rows'
 
 export type CheckedOutput = CheckResult & { output: string };
 
+type StoredTurn = Omit<TurnChecks, 'changedTests'>;
 type ResultSummary = Omit<CheckResultRow, 'sessionId' | 'output'>;
 
 const BRIEF = [
-  ...(['n', 'name', 'run', 'outcome', 'exitCode', 'startedAt', 'durationMs'] as const),
+  ...(['n', 'name', 'run', 'outcome', 'exitCode', 'notFound', 'startedAt', 'durationMs'] as const),
   ...(['snapshot', 'after', 'content', 'turn'] as const),
 ];
 
 /** One session's check results, and its turns' edits to checks, as stored. */
 export class Results {
   #rows: ResultSummary[] | null = null;
-  #turns: TurnChecks[] | null = null;
+  #turns: StoredTurn[] | null = null;
 
   constructor(
     private readonly database: Database,
@@ -27,16 +28,20 @@ export class Results {
     return (this.#rows ??= this.database.table(checkResultsTable).select({ sessionId: this.sessionId }, BRIEF));
   }
 
-  get turns(): TurnChecks[] {
+  get turns(): StoredTurn[] {
     if (this.#turns) return this.#turns;
-    const turns = new Map<number, TurnChecks>();
+    const turns = new Map<number, StoredTurn>();
     for (const { turn, edits } of this.database.table(checkEditsTable).select({ sessionId: this.sessionId })) {
       turns.set(turn, { turn, results: [], edits });
     }
-    for (const { turn, n, name, outcome } of this.rows) {
+    for (const { turn, n, name, outcome, notFound } of this.rows) {
       if (turn === null) continue;
       const { results = [], edits = [] } = turns.get(turn) ?? {};
-      turns.set(turn, { turn, edits, results: [...results.filter((one) => one.name !== name), { n, name, outcome }] });
+      turns.set(turn, {
+        turn,
+        edits,
+        results: [...results.filter((one) => one.name !== name), { n, name, outcome, notFound }],
+      });
     }
     return (this.#turns = [...turns.values()].sort((a, b) => a.turn - b.turn));
   }

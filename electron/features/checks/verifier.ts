@@ -1,4 +1,10 @@
-import type { CheckResult, ChecksState, Verdict } from '../../../shared/checks';
+import {
+  notSetUpText,
+  type ChangedTests,
+  type CheckResult,
+  type ChecksState,
+  type Verdict,
+} from '../../../shared/checks';
 import type { Turn } from '../../../shared/turns';
 import type { Session as SessionView } from '../../../shared/workspace';
 import { Jobs } from '../../base/jobs';
@@ -16,6 +22,7 @@ export interface CheckedTurn {
   results: CheckedOutput[];
   /** Why the project's checks could not run, or did not finish. */
   unchecked: string | null;
+  changedTests: ChangedTests | null;
   gate: GateOutcome;
 }
 
@@ -64,15 +71,16 @@ class Verifier {
 
   get state(): ChecksState {
     const { configs } = this.session.context;
-    const { current: results, running } = this.checks;
+    const { current: results, running, tryingTests, turns } = this.checks;
     const { projectId } = this.session.row;
-    const { turns } = this.checks.results;
     const config = configs.cached(projectId);
     return {
       config,
       verdict: this.verdict,
       results,
       running,
+      tryingTests,
+      changedTests: this.#run ? null : this.checks.changedTests,
       gate: this.gate.view,
       turns,
       events: verifyLogOf(this.session).events,
@@ -90,10 +98,20 @@ class Verifier {
       })
       .catch(console.error);
     const unfinished = (!!this.#due?.changed && !this.#due.ending) || this.#dueAfterRestore;
-    this.#dueAfterRestore = false;
-    this.#due = { turn, changed: turn.files.length > 0 || unfinished };
-    this.session.queue.holdBack('The last turn is still being checked.');
-    void this.#followUps.run(() => this.#followUp());
+    this.#verify({ turn, changed: turn.files.length > 0 || unfinished });
+  }
+
+  /** Has the gate take up the last turn, whose checks a crash or a lack of trust kept from running. */
+  takeUpGate(): void {
+    const [turn] = this.session.timeline.lastTurns(1);
+    if (turn?.outcome === 'done' && !this.busy && this.gate.awaits(turn)) this.#verify({ turn, changed: false });
+  }
+
+  acceptTests(id: number): void {
+    if (this.#run || this.checks.changedTests?.id !== id)
+      throw new Refusal('The files or the results have changed since. Look at the tests again.');
+    this.checks.trials.accept(id);
+    this.gate.reset();
   }
 
   /** Runs every check now, or joins the run under way. */
@@ -109,7 +127,6 @@ class Verifier {
     await this.#check().catch((error) => {
       throw error?.name === 'AbortError' ? new Refusal('The checks were cancelled.') : error;
     });
-    if (this.checks.verdict === 'passed') this.gate.reset();
     return this.checks.current;
   }
 
@@ -156,6 +173,13 @@ class Verifier {
     return this.session.watching?.shared.quiet ?? true;
   }
 
+  #verify(due: PendingVerification) {
+    this.#dueAfterRestore = false;
+    this.#due = due;
+    this.session.queue.holdBack('The last turn is still being checked.');
+    void this.#followUps.run(() => this.#followUp());
+  }
+
   async #followUp() {
     const { changes } = this.session.context;
     while (this.#anyDue) {
@@ -198,21 +222,23 @@ class Verifier {
   }
 
   async #conclude({ turn, changed, cancelled }: PendingVerification, signal: AbortSignal): Promise<CheckedTurn> {
-    if (cancelled) return { turn, results: [], unchecked: cancelled, gate: 'off' };
+    if (cancelled) return { turn, results: [], unchecked: cancelled, changedTests: null, gate: 'off' };
     const { configs } = this.session.context;
     const { projectId } = this.session.row;
     const config = configs.read(projectId);
     let unchecked = configs.obstacle(projectId);
     const done = turn.outcome === 'done';
     // A failure may have been mended in ignored files, as by an install.
-    const needed = done && (this.gate.armed || !!this.judge) && this.checks.verdict !== 'passed';
+    const needed =
+      done && (this.gate.armed || !!this.judge) && !['passed', 'changed-tests'].includes(this.checks.verdict);
     if (!unchecked && config.checks.length > 0 && (changed || needed)) {
       await this.#check().catch((error) => (unchecked = `The checks could not run: ${messageOf(error)}`));
     }
     signal.throwIfAborted();
-    if (!done) return { turn, results: [], unchecked, gate: 'off' };
-    const results = unchecked ? [] : this.checks.latest();
-    return { turn, results, unchecked, gate: this.gate.decide(results, unchecked) };
+    if (!done) return { turn, results: [], unchecked, changedTests: null, gate: 'off' };
+    if (this.checks.verdict === 'not-set-up') unchecked ??= notSetUpText(this.checks.current);
+    const found = { results: unchecked ? [] : this.checks.latest(), unchecked, changedTests: this.checks.changedTests };
+    return { turn, ...found, gate: this.gate.decide(found) };
   }
 
   #check(): Promise<void> {
@@ -223,6 +249,7 @@ class Verifier {
         const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
         await this.checks.run(checks, recording, signal);
         this.#dueAfterRestore = false;
+        if (this.checks.verdict === 'passed') this.gate.reset();
       })
       .finally(() => {
         this.#run = null;

@@ -1,4 +1,4 @@
-import { failed } from '../../../shared/checks';
+import { changedTestsText, failed, notSetUpText } from '../../../shared/checks';
 import type { Session } from '../../sessions';
 import { verifierOf } from './verifier';
 
@@ -10,14 +10,20 @@ export async function landingWarnings(session: Session, snapshot: string | null)
   if (obstacle) return [obstacle];
   if (config.checks.length === 0) return [];
   const content = snapshot && !session.row.expired ? await (await session.store()).content(snapshot) : null;
-  const { results } = verifierOf(session).checks;
+  const { checks } = verifierOf(session);
+  const { results } = checks;
   const latest = results.latest(config.checks, content);
   const warnings = config.checks.flatMap(({ name }) => {
     const result = latest.find((one) => one.name === name);
     if (!result) return `The check "${name}" has not run on this work.`;
+    if (!result.stale && result.notFound) return notSetUpText([result]);
     if (!result.stale) return failed(result) ? `The check "${name}" is failing.` : [];
     return `The check "${name}" is stale: it ${failed(result) ? 'failed' : 'passed'}, but on other files or with another command.`;
   });
+  const doubt = checks.doubtOf(latest);
+  if (doubt === 'pending')
+    warnings.push('This work has changed tests, and has not been checked with them as they were.');
+  else if (doubt && !latest.some(({ stale }) => stale)) warnings.push(changedTestsText(doubt));
   const flagged = results.turns.filter(({ turn, edits }) => edits.length > 0 && !session.timeline.turn(turn).undone);
   const turns = `${flagged.length === 1 ? 'Turn' : 'Turns'} ${flagged.map(({ turn }) => turn).join(', ')}`;
   return flagged.length > 0 ? [...warnings, `${turns} edited what a check is made of.`] : warnings;

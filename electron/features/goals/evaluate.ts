@@ -41,13 +41,13 @@ export async function evaluate(
   const forGoal = new Set(turns.flatMap(({ n, files }) => (n >= goal.firstTurn ? files : [])));
   // The files may have moved on since the turn, and the checks ran on them as they are.
   const judged = await folder.capture();
-  const changes = await store.changes(first, judged);
+  const { start, changes } = await session.history.ownChanges(judged);
   changes.sort((a, b) => Number(forGoal.has(b.path)) - Number(forGoal.has(a.path)));
   const [evaluator, diff, edits] = await Promise.all([
     evaluatorOf(context, session),
     boundedDiff(store, changes, DIFF_LIMITS, signal),
     // Over the whole session, since an earlier turn's edit weakens the check just as much.
-    findCheckEdits(store, { pre: first, post: judged }, context.configs.read(projectId).checks),
+    findCheckEdits(store, { pre: start, post: judged }, context.configs.read(projectId).checks),
   ]);
 
   const key = randomBytes(4).toString('hex');
@@ -57,7 +57,10 @@ export async function evaluate(
       diff: diff.text || 'No file has changed.',
       results,
       unchecked,
-      edits,
+      edits: [
+        ...edits,
+        ...(ending.changedTests?.files ?? []).map((path) => ({ path, text: 'changed a test that the pass rests on' })),
+      ],
       reply: turn.reply,
     },
     key,

@@ -1,5 +1,5 @@
 import { implement } from '@orpc/server';
-import { goalContract } from '../../../shared/goals';
+import { canContinue, goalContract } from '../../../shared/goals';
 import { Refusal } from '../../base/refusal';
 import { defineFeature, type Session } from '../../sessions';
 import { evaluatorOf } from './evaluate';
@@ -42,7 +42,7 @@ async function continueGoal(session: Session) {
   const runner = goalRunnerOf(session);
   if (!runner.view) throw new Refusal(`"${session.row.name}" has no goal.`);
   await requireAgents(session);
-  if (runner.view?.status !== 'paused') throw new Refusal('The goal is not paused.');
+  if (!canContinue(runner.view)) throw new Refusal('The goal is not paused.');
   runner.dispatch({ type: 'continue' });
   return runner.view;
 }

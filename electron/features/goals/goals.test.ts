@@ -59,8 +59,9 @@ test('a goal is refused, queued, replaced, paused, stored and cleared', async ()
   const now = async () => (await next.sessions.list()).find(({ id }) => id === sessionId);
   expect((await now()).goal).toMatchObject({ status: 'paused', pausedBecause: expect.stringMatching(/resumed/) });
   await expect(next.goal.continue({ sessionId })).rejects.toThrow(/turnwise resume/);
+  const { ranMs } = (await now()).goal;
   expect(await next.sessions.resume({ sessionId })).toMatchObject({
-    goal: { status: 'working', maxTurns: 3, ranMs: 0 },
+    goal: { status: 'working', maxTurns: 3, ranMs, startedOver: false },
     queue: [{ text: expect.stringContaining('Go on with the goal') }],
   });
 

@@ -51,7 +51,7 @@ test('each miss starts a turn, until it is met; then nothing moves it', () => {
     runningSince: null,
   });
   expect(met.tokens).toEqual({ input: 40, cached: 20, output: 4 });
-  for (const type of ['exited', 'resumed', 'continue', 'restored']) expect(run.send({ type })).toEqual([]);
+  for (const type of ['exited', 'closed', 'resumed', 'restored']) expect(run.send({ type })).toEqual([]);
   expect([run.turn(), run.goal]).toEqual([[], met]);
 });
 
@@ -103,13 +103,13 @@ test.each([
   const run = pursue();
   expect(act(run)).toEqual(['withdraw']);
   expect([run.turn(), run.answer(YES), run.send({ type: 'exited' }), run.send({ type: 'resumed' })].flat()).toEqual([]);
-  expect(run.goal).toMatchObject({ status: 'paused', pausedBecause: expect.stringMatching(reason), ranMs: 0 });
+  expect(run.goal).toMatchObject({ status: 'paused', pausedBecause: expect.stringMatching(reason) });
   expect(run.send({ type: 'continue' })).toEqual(['ask-to-continue']);
   expect(run.goal).toMatchObject({ status: 'working', pausedBecause: null });
 });
 
 test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
-  'after %j a resume goes on, with counters reset',
+  'after %j a resume goes on, and counts anew only after a close',
   (types) => {
     const run = pursue();
     run.turn();
@@ -122,7 +122,15 @@ test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
       turnsJudged: 1,
     });
     expect(run.send({ type: 'resumed' })).toEqual(['ask-to-continue']);
-    expect(run.goal).toMatchObject({ status: 'working', turnsJudged: 0, ranMs: 0, tokens: { input: 0, output: 0 } });
+    expect(run.goal).toMatchObject({ status: 'working', turnsJudged: 1 });
+    for (const type of ['exited', 'closed', 'resumed']) run.send({ type });
+    expect(run.goal).toMatchObject({
+      status: 'working',
+      startedOver: true,
+      turnsJudged: 0,
+      ranMs: 0,
+      tokens: { input: 0, output: 0 },
+    });
   },
 );
 

@@ -2,7 +2,12 @@ import { isRunning, timeRunning, type Goal } from '../../../shared/goals';
 import type { Tokens, Turn } from '../../../shared/turns';
 import type { Evaluation } from './answer';
 
-export interface GoalState extends Goal {
+export interface GoalState extends Omit<Goal, 'startedOver'> {
+  startedOver?: boolean;
+  /** Its session was closed, so a resume starts the counters over. */
+  closed?: boolean;
+  /** The turns that were undone, in whole or in part, when it was met. */
+  undoneWhenMet?: number[];
   /** The first turn that can have worked towards it. */
   firstTurn: number;
   /** How many turns had begun when it last queued a prompt. None of those answers that prompt. */
@@ -33,9 +38,12 @@ export type GoalEvent =
       unchecked: string | null;
       /** The files are no longer those that were checked and judged. */
       outdated: boolean;
+      /** The pass rests on changed tests, so the goal counts as met only once the user has accepted them. */
+      changedTests?: boolean;
+      undone?: number[];
     }
   | { type: 'fault' | 'review-refused'; cause: string }
-  | { type: 'cut-short' | 'restored' | 'exited' }
+  | { type: 'cut-short' | 'restored' | 'exited' | 'closed' }
   /**
    * `stalled`: the session has come to rest with nothing on its way that would lead to a verdict.
    * `failure` is set if its last turn failed, after which only the user takes a goal up again.
@@ -76,6 +84,8 @@ export function step(goal: GoalState | null, event: GoalEvent, now: GoalClock): 
   if (!goal) return [null];
   if (event.type === 'clear') return [null, 'withdraw'];
   if (event.type === 'review-refused' && goal.status === 'met') return [{ ...goal, reviewProblem: event.cause }];
+  if (event.type === 'continue' && goal.status === 'met') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
+  if (event.type === 'closed') return [goal.closed || goal.status !== 'paused' ? goal : { ...goal, closed: true }];
   if (isRunning(goal)) return whileRunning(goal, event, now);
   return goal.status === 'paused' ? whilePaused(goal, event, now) : [goal];
 }
@@ -83,7 +93,7 @@ export function step(goal: GoalState | null, event: GoalEvent, now: GoalClock): 
 function whilePaused(goal: GoalState, event: GoalEvent, now: GoalClock): Transition {
   if (event.type === 'continue') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
   if (event.type === 'resumed') {
-    const reset = { ...goal, ...COUNTERS };
+    const reset = goal.closed ? { ...goal, ...COUNTERS, closed: false, startedOver: true } : goal;
     if (!goal.suspended) return [reset];
     return event.failure ? pause(reset, event.failure, now) : [{ ...reset, ...started(now) }, 'ask-to-continue'];
   }
@@ -143,7 +153,7 @@ function turnEnded(
 }
 
 function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now: GoalClock): Transition {
-  const { answer, failing, unchecked, outdated } = event;
+  const { answer, failing, unchecked, outdated, changedTests, undone } = event;
   if ('unusable' in answer) return pause(goal, `The evaluator's answer was unusable: ${answer.unusable}`, now);
   if (failing.length > 0 || !answer.met) {
     const next = notMet(goal, `${failure(failing)} ${answer.met ? '' : answer.reason}`.trim(), now);
@@ -151,7 +161,8 @@ function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now:
   }
   if (unchecked) return pause(goal, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
   if (outdated) return pause(goal, 'The evaluator finds it met, but the files changed while it was judging.', now);
-  return [rest(judged(goal, answer.reason), 'met', now), 'met'];
+  const met = { ...rest(judged(goal, answer.reason), 'met', now), undoneWhenMet: undone };
+  return changedTests ? [met] : [met, 'met'];
 }
 
 function notMet(goal: GoalState, reason: string, now: GoalClock): GoalState {

@@ -22,7 +22,7 @@ export interface EvaluationInput {
   diff: string;
   results: CheckedOutput[];
   unchecked: string | null;
-  edits: CheckEdit[];
+  edits: Pick<CheckEdit, 'path' | 'text'>[];
   reply: string;
 }
 

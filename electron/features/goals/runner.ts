@@ -5,6 +5,7 @@ import { hasNothingToDo, perSession, type AgentRun, type Session } from '../../s
 import { verifierOf, type CheckedOutput, type CheckedTurn } from '../checks';
 import { reviewerOf } from '../reviewer';
 import { evaluate } from './evaluate';
+import { turnsTakenOut, whyNotMet } from './lapse';
 import { step, type Effect, type GoalEvent, type GoalState } from './machine';
 import { continuePrompt, fixPrompt, startPrompt } from './prompts';
 import { goalsTable } from './rows';
@@ -26,7 +27,9 @@ class GoalRunner {
   }
 
   get view(): Goal | null {
-    return this.goal && viewOf(this.goal);
+    if (!this.goal) return null;
+    const lapse = this.goal.status === 'met' && whyNotMet(this.session, this.goal);
+    return { ...viewOf(this.goal), ...(lapse && { status: 'not-met', pausedBecause: lapse }) };
   }
 
   dispatch(event: GoalEvent): Effect[] {
@@ -57,8 +60,9 @@ class GoalRunner {
       this.#lastRestore = timeline.lastRestore;
       this.dispatch({ type: 'restored' });
     }
-    if (starting) return;
-    if (!run?.terminal.running) return void this.dispatch({ type: 'exited' });
+    if (!starting && !run?.terminal.running) this.dispatch({ type: 'exited' });
+    if (this.session.row.closedAt !== null) this.dispatch({ type: 'closed' });
+    if (starting || !run?.terminal.running) return;
     if (run !== this.#run) {
       this.#run = run;
       this.dispatch({ type: 'resumed', failure: this.session.failure });
@@ -78,7 +82,14 @@ class GoalRunner {
     const { signal: withdrawn } = (this.#judging = new AbortController());
     const signal = AbortSignal.any([interruption, withdrawn]);
     const event = await evaluate(this.session.context, this.session, this.goal, { ...ending, unchecked }, signal).then(
-      (answered): GoalEvent => ({ type: 'answered', ...answered, failing, unchecked }),
+      (answered): GoalEvent => ({
+        type: 'answered',
+        ...answered,
+        failing,
+        unchecked,
+        changedTests: !!ending.changedTests,
+        undone: turnsTakenOut(this.session),
+      }),
       (error): GoalEvent => {
         if (!signal.aborted && !(error instanceof Refusal)) console.error(error);
         return { type: 'fault', cause: `Turn ${turn.n} could not be judged. ${messageOf(error)}` };
@@ -150,6 +161,7 @@ function viewOf(goal: GoalState): Goal {
     reviewProblem,
     turnsJudged,
     maxTurns,
+    startedOver: !!goal.startedOver,
     tokens,
     ranMs,
     runningSince,

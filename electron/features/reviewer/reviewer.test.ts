@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { writeFiles } from '../../../e2e/support/repository';
+import { isRunning } from '../../../e2e/support/processes';
+import { git, writeFiles } from '../../../e2e/support/repository';
 import { newWorld, startWorld } from '../../../e2e/support/world';
 
 /** Stands in for Claude Code: it keeps what it was given, and prints the file `reply`, or hangs if there is none. */
@@ -129,4 +130,22 @@ test('a review that fails says why, and one that is called off leaves no process
   expect(await refusal({})).toContain('is closed');
   expect(await comments()).toEqual([]);
   expect(readdirSync(turnwise.data.scratch).filter((name) => name.startsWith('one-shot'))).toEqual([]);
+});
+
+test('a review after an update has only the session’s own changes, and ends with a killed engine', async () => {
+  const { api, session, read, inHome, repository, engine } = await setUp();
+  writeFiles(session.cwd, { 'mine.txt': 'mine\n', 'a.txt': lines(30).replace('line 2\n', 'my line\n') });
+  writeFiles(repository, { 'theirs.txt': 'theirs\n', 'a.txt': lines(30).replace('line 29', 'their line') });
+  git(repository, 'config', 'user.name', 'Test');
+  git(repository, 'config', 'user.email', 'test@example.com');
+  git(repository, 'add', '--all');
+  git(repository, 'commit', '--message=Their work');
+  expect(await api.landing.update(session)).toMatchObject({ status: 'done' });
+
+  expect(await api.reviewer.start({ sessionId: session.id, criteria: '' })).toMatchObject({ files: 2 });
+  await expect.poll(() => existsSync(inHome('pid'))).toBe(true);
+  expect(read('prompt')).toMatch(/my line.*mine\.txt/s);
+  expect(read('prompt')).not.toMatch(/their line|theirs/);
+  engine.process.kill('SIGKILL');
+  await expect.poll(() => isRunning(Number(read('pid')))).toBe(false);
 });

@@ -88,7 +88,7 @@ class Reviewer {
     const criteria = await readCriteria(this.session.row.cwd, request);
     const snapshot = await recording.shared.folder.capture();
     const store = await this.session.store();
-    const changes = await store.changes(this.session.row.first ?? snapshot, snapshot);
+    const { changes } = await this.session.history.ownChanges(snapshot);
     if (changes.length === 0) throw new Refusal('No file has changed in this session, so there is nothing to review.');
     const diff = await boundedDiff(store, changes, DIFF_LIMITS, signal);
     const review: Review = {

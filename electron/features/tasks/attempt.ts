@@ -33,7 +33,12 @@ export async function describeWork(session: Session): Promise<AttemptProgress> {
   return {
     ...NO_WORK,
     ...files,
-    checks: verifierOf(session).state.results.map(({ name, outcome, stale }) => ({ name, outcome, stale })),
+    checks: verifierOf(session).state.results.map(({ name, outcome, stale, notFound }) => ({
+      name,
+      outcome,
+      stale,
+      notFound,
+    })),
     lastTurn: turn ? { n: turn.n, outcome: turn.outcome, error: turn.error, reply: turn.reply } : null,
   };
 }

@@ -58,6 +58,7 @@ async function resume(sessions: Sessions, session: LockedSession) {
   await session.launchable(agent);
 
   await session.whileStarting(() => restart(sessions, session));
+  if (session.run?.terminal.running) await session.context.events.emit('resumed', session);
 }
 
 async function restart(sessions: Sessions, session: LockedSession) {

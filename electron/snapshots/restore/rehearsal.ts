@@ -103,11 +103,15 @@ export class Rehearsal {
     return sources;
   }
 
+  /** In the main folder. */
+  ownStart(span: Omit<Span, 'by'>) {
+    return this.parts[0]!.history.ownStart(span);
+  }
+
   /** The moves that take out all that a source did in a span. */
   async movesFor(span: Span, source: Source): Promise<RestoreMove[]> {
     if (source.kind !== 'incoming') return sameSource(span.by, source) ? [span] : [];
-    const cameIn =
-      span.by.kind !== 'restore' && span.by.n === source.n && (await this.parts[0]!.history.ownStart(span));
+    const cameIn = span.by.kind !== 'restore' && span.by.n === source.n && (await this.ownStart(span));
     return cameIn ? [{ pre: span.pre, post: cameIn.pre, by: source }] : [];
   }
 

@@ -11,7 +11,7 @@ import { pruneListings } from '../capture/listing-file';
 import { knownEdits, listChanges, makePatch, readContent, readImage } from '../diff/changes';
 import { readDiff } from '../diff/file-diff';
 import { fileHasher } from '../diff/file-hasher';
-import type { History } from '../history/history';
+import type { History, Span } from '../history/history';
 import { MARKER_SIZE } from '../merge/merge';
 import { emptiedFolders, strandedFiles } from '../merge/moved-folders';
 import { mergeParallelEdits, type Edits, type ParallelEdit } from '../merge/parallel-edits';
@@ -33,6 +33,7 @@ import { Folder } from './folder';
 import { FolderSet } from './folder-set';
 import { readLayout, type Layout } from './layout';
 import { unseenChanges } from './unseen-changes';
+import { withFiles, type NewFile } from './with-files';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
 async function removeLeftovers(dir: string): Promise<void> {
@@ -253,13 +254,26 @@ export class Store {
     return this.lock.shared(async () => ask(await Rehearsal.at({ root, objects, permissions }, history, now)));
   }
 
-  /** The main folder's snapshot as it would be with `span` reversed. Null if that conflicts. */
-  reversed(root: string, history: History, span: SnapshotRange, now: string): Promise<string | null> {
+  /** The main folder's snapshot as it would be with `spans` reversed, in that order. Null if that conflicts. */
+  reversed(root: string, history: History, spans: SnapshotRange[], now: string): Promise<string | null> {
     return this.withHistory(root, history, now, async (rehearsal) => {
-      const attempt = await rehearsal.attempt([span]);
+      const attempt = await rehearsal.attempt(spans);
       if ('files' in attempt) return null;
       return this.leases.grant(await writeSnapshot(new ObjectWriter(this.objects), attempt.now[0]!), 'long');
     });
+  }
+
+  /** A span's `pre`, with all that came in during it by a pull, merge or rebase. It holds the main folder alone. */
+  ownStart(root: string, history: History, span: Omit<Span, 'by'>): Promise<string> {
+    return this.withHistory(root, history, span.post, async (rehearsal) => {
+      const own = await rehearsal.ownStart(span);
+      return own ? this.leases.grant(own.pre, 'long') : span.pre;
+    });
+  }
+
+  /** The main folder's snapshot with some files replaced, or removed by a null. */
+  withFiles(snapshot: string, files: Map<string, NewFile | null>): Promise<string> {
+    return this.lock.shared(async () => this.leases.grant(await withFiles(this.objects, snapshot, files), 'long'));
   }
 
   layout(snapshot: string): Promise<Layout> {

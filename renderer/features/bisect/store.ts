@@ -24,8 +24,8 @@ const cancelled = new Set<string>();
 export function startBisect(sessionId: string, check: string) {
   cancelled.delete(sessionId);
   const run = async () => {
-    // What it says also arrives through `watch`, but the search lasts only while it is listened to.
-    for await (const _ of await api.bisect.run({ sessionId, check }));
+    // What it says also arrives through `watch`, which outlasts a reload. Only an error comes this way.
+    for await (const _ of await api.bisect.run({ sessionId, check, detached: true }));
   };
   reportFailure(run().catch((error: unknown) => (cancelled.has(sessionId) ? undefined : Promise.reject(error))));
 }

@@ -13,7 +13,7 @@ const usePutOff = create<Record<string, string>>(() => ({}));
 
 /** What keeps the checks or the gate from working until the user steps in. */
 export function CheckNotices({ session }: { session: Session }) {
-  const config = useChecks(session.id)?.config;
+  const { config, changedTests } = useChecks(session.id) ?? {};
   const putOff = usePutOff((projects) => projects[session.projectId]);
   // The set-up's own notice says the same.
   const told = session.setup?.status === 'skipped';
@@ -34,7 +34,7 @@ export function CheckNotices({ session }: { session: Session }) {
     <>
       {session.gate.stopped && (
         <Banner tone="attention" icon={ShieldAlert} actions={open('See the checks')}>
-          {stoppedText(session.gate.stopped)}
+          {stoppedText(session.gate.stopped, changedTests)}
         </Banner>
       )}
       {session.gate.held && (

@@ -1,12 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Check, CheckResult } from '../../../shared/checks';
+import type { ChangedTests, Check, CheckResult } from '../../../shared/checks';
 import { age, duration, moment } from '../../lib/format';
 import { useNow } from '../../lib/useNow';
 import { Elapsed } from '../../ui/Elapsed';
 import { LiveOutput, StoredOutput } from './CheckOutput';
 import { CommandText } from './CommandText';
-import { CHECK_STYLES, isFailure, type StatusStyle } from './status-styles';
+import { CHECK_STYLES, isFailure, styleOfResult, type StatusStyle } from './status-styles';
 
 export function CheckList({ label, children }: { label: string; children: ReactNode }) {
   return (
@@ -77,10 +77,12 @@ export function ResultRow({
   sessionId,
   result,
   run = result.run,
+  mark,
 }: {
   sessionId: string;
   result: CheckResult;
   run?: string;
+  mark?: ChangedTests['verdict'] | null;
 }) {
   const { name, n, outcome, stale, exitCode, startedAt, durationMs } = result;
   const facts = [
@@ -91,13 +93,13 @@ export function ResultRow({
   return (
     <Row
       check={{ name, run }}
-      look={CHECK_STYLES[stale ? 'stale' : outcome]}
+      look={styleOfResult(result, mark)}
       facts={
         <>
           {facts.filter(Boolean).join(' · ')} · <Age at={startedAt + durationMs} />
         </>
       }
-      startsOpen={isFailure(result)}
+      startsOpen={isFailure(result) || (result.notFound && !stale)}
       output={<StoredOutput sessionId={sessionId} name={name} n={n} />}
     />
   );

@@ -6,6 +6,7 @@ import { Button } from '../../ui/Button';
 import { Note } from '../../ui/Note';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 import { cancelChecks, canSendFailures, inTurn, runChecks, sendFailures } from './actions';
+import { ChangedTestsNote } from './ChangedTests';
 import { CheckList, ResultRow, RunningRow, UncheckedRow } from './CheckRow';
 import { canRun } from './config';
 import { GateSwitch, stoppedText } from './GateSwitch';
@@ -22,7 +23,7 @@ export function ChecksCard({ session }: { session: Session }) {
       <WhenLoaded result={checks} loading="Reading the checks…">
         {(state) => (
           <>
-            {state.gate.stopped && <Note tone="attention">{stoppedText(state.gate.stopped)}</Note>}
+            {state.gate.stopped && <Note tone="attention">{stoppedText(state.gate.stopped, state.changedTests)}</Note>}
             <Checks session={session} state={state} />
             {(state.gate.on || (agent && canRun(state.config))) && <GateSwitch session={session} state={state} />}
           </>
@@ -73,11 +74,13 @@ const SUMMARIES: Partial<Record<Verdict, string>> = {
   running: 'Checking the files as they are now…',
   passed: 'Every check passes on the files as they are now.',
   failed: 'The files as they are now do not pass.',
+  'not-set-up':
+    'The worktree is not set up: a command was not found. Install what the checks need, and run them again.',
   stale: 'The files or the commands have changed since the last run, so it says nothing about the present.',
 };
 
 function Results({ session, state }: Props) {
-  const { config, results, running, verdict } = state;
+  const { config, results, running, verdict, tryingTests, changedTests } = state;
   const canSend = hasAgent(session, useWorkspace()) && canSendFailures(session, state);
   return (
     <>
@@ -87,12 +90,22 @@ function Results({ session, state }: Props) {
           if (running?.name === check.name)
             return <RunningRow key={check.name} sessionId={session.id} check={check} since={running.startedAt} />;
           if (!result) return <UncheckedRow key={check.name} check={check} />;
-          return <ResultRow key={`${check.name} ${result.n}`} sessionId={session.id} result={result} run={check.run} />;
+          const mark = changedTests?.checks.includes(check.name) ? changedTests.verdict : null;
+          return (
+            <ResultRow
+              key={`${check.name} ${result.n}`}
+              sessionId={session.id}
+              result={result}
+              run={check.run}
+              mark={mark}
+            />
+          );
         })}
       </CheckList>
-      <div className="flex items-center gap-2">
+      {changedTests && <ChangedTestsNote sessionId={session.id} tests={changedTests} />}
+      <div className={changedTests ? 'hidden' : 'flex items-center gap-2'}>
         <p role="status" className="min-w-0 flex-1 text-sm text-muted">
-          {SUMMARIES[verdict]}
+          {tryingTests ? 'Tests have changed, so the checks run again with them as they were…' : SUMMARIES[verdict]}
         </p>
         {canSend && (
           <Button icon={Send} onClick={() => sendFailures(session)}>

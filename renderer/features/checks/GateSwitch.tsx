@@ -1,5 +1,5 @@
 import { useId } from 'react';
-import { MAX_GATE_BLOCKS, type ChecksState } from '../../../shared/checks';
+import { MAX_GATE_BLOCKS, type ChangedTests, type ChecksState } from '../../../shared/checks';
 import type { Session } from '../../../shared/workspace';
 import { setGate } from './actions';
 import { canRun } from './config';
@@ -41,7 +41,11 @@ export function GateSwitch({ session, state: { gate, config } }: { session: Sess
   );
 }
 
-export const stoppedText = (why: string) => `The gate has stopped. ${why} Your next prompt starts it again.`;
+/** Changed tests have a notice of their own, which says the rest. */
+export const stoppedText = (why: string, changedTests?: ChangedTests | null) =>
+  changedTests
+    ? 'The gate asks for you. Accept the changed tests, or send a prompt to go on.'
+    : `The gate has stopped. ${why} Your next prompt starts it again.`;
 
 function Blocks({ blocks }: { blocks: number }) {
   return (

@@ -1,6 +1,6 @@
 import type { CheckEdit } from '../../../shared/checks';
-import { iconsOf, type TurnMarks } from './marks';
-import { CHECK_STYLES, type StatusStyle } from './status-styles';
+import { changedTestsOf, iconsOf, type TurnMarks } from './marks';
+import { CHECK_STYLES, styleOfResult, type StatusStyle } from './status-styles';
 
 function StatusStyleIcon({
   look: { icon: Icon, ink, text },
@@ -22,17 +22,20 @@ const EDITS_ON_HOVER = 4;
 const editText = ({ path, text }: CheckEdit) => (text.includes(path) ? text : `${path}: ${text}`);
 
 /** A turn's results and flags, a line each. */
-export function MarkList({ marks: { status, results, missing, edits } }: { marks: TurnMarks }) {
+export function MarkList({ marks }: { marks: TurnMarks }) {
+  const { status, results, missing, edits } = marks;
+  const changedTests = changedTestsOf(marks);
   const more = edits.length - EDITS_ON_HOVER;
   const lines: [StatusStyle, string][] = [
-    ...results.map(({ name, outcome }): [StatusStyle, string] =>
+    ...results.map(({ name, outcome, notFound }): [StatusStyle, string] =>
       status === 'stale'
         ? [CHECK_STYLES.stale, `${name} is stale: it ${CHECK_STYLES[outcome].text} before the latest changes`]
-        : [CHECK_STYLES[outcome], `${name} ${CHECK_STYLES[outcome].text}`],
+        : [styleOfResult({ outcome, notFound }), `${name} ${styleOfResult({ outcome, notFound }).text}`],
     ),
     ...missing.map((name): [StatusStyle, string] => [CHECK_STYLES.unchecked, `${name} did not run`]),
     ...edits.slice(0, EDITS_ON_HOVER).map((edit): [StatusStyle, string] => [CHECK_STYLES.edited, editText(edit)]),
   ];
+  if (changedTests) lines.unshift([CHECK_STYLES[changedTests], `This work ${CHECK_STYLES[changedTests].text}`]);
   if (status === 'running') lines.unshift([CHECK_STYLES.running, 'The checks are running']);
   return (
     <div className="mt-0.5 border-t pt-1.5">

@@ -1,20 +1,31 @@
-import type { CheckEdit } from '../../../shared/checks';
+import { CHANGED_TESTS, type CheckEdit } from '../../../shared/checks';
 import { count } from '../../../shared/words';
 import { messageOf } from '../../lib/errors';
 import { FilePath, RowList } from '../../ui/files';
 import { Loading } from '../../ui/Loading';
 import { Note } from '../../ui/Note';
+import { ChangedTestsNote } from './ChangedTests';
 import { useResult } from './CheckOutput';
 import { CheckList, ResultRow } from './CheckRow';
+import { changedTestsOf } from './marks';
+import { useChecks } from './store';
 import { useMarks } from './useMarks';
 
 /** What the checks said of one turn's files, and what the turn did to the checks. */
 export function TurnResults({ sessionId, turn }: { sessionId: string; turn: number }) {
   const marks = useMarks(sessionId).get(turn);
+  const present = useChecks(sessionId)?.changedTests;
   if (!marks) return null;
+  const mark = changedTestsOf(marks);
   const { status, results, missing, edits } = marks;
   return (
     <>
+      {mark &&
+        (present ? (
+          <ChangedTestsNote sessionId={sessionId} tests={present} />
+        ) : (
+          <Note tone="attention">{`As this turn left it, the work ${CHANGED_TESTS[mark]}.`}</Note>
+        ))}
       {edits.length > 0 && <Edits edits={edits} />}
       {results.length > 0 && (
         <CheckList label="Checks of this turn">

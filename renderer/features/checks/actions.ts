@@ -1,7 +1,9 @@
-import type { ChecksState } from '../../../shared/checks';
+import type { ChangedTests, ChecksState } from '../../../shared/checks';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { showTerminal } from '../../state/navigation';
+import { focusView } from '../../ui/focus';
+import { lazyDialog } from '../../ui/lazy-dialog';
 import { reportFailure } from '../../ui/toasts';
 import { isFailure } from './status-styles';
 
@@ -32,3 +34,15 @@ export const sendFailures = ({ id }: Session) =>
   reportFailure(api.checks.sendFailures({ sessionId: id }).then(() => showTerminal(id)));
 
 export const setGate = ({ id }: Session, on: boolean) => reportFailure(api.checks.setGate({ sessionId: id, on }));
+
+const changedTestsDialog = lazyDialog(
+  'changed-tests',
+  async () => (await import('./ChangedTestsDialog')).ChangedTestsDialog,
+);
+
+export const showChangedTests = (sessionId: string) => changedTestsDialog.open({ sessionId });
+
+export function acceptTests(sessionId: string, { id }: ChangedTests) {
+  reportFailure(api.checks.acceptTests({ sessionId, id }));
+  focusView();
+}

@@ -1,10 +1,10 @@
-import { Play, Send, Shield, ShieldOff, ShieldQuestionMark, Square } from 'lucide-react';
+import { FlaskConicalOff, Play, Send, Shield, ShieldOff, ShieldQuestionMark, Square } from 'lucide-react';
 import type { ChecksState } from '../../../shared/checks';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { currentWorkspace, hasAgent } from '../../engine/workspace';
 import { showVerify } from '../../state/navigation';
 import { available, type Command } from '../../ui/command';
-import { cancelChecks, canSendFailures, inTurn, runChecks, sendFailures, setGate } from './actions';
+import { cancelChecks, canSendFailures, inTurn, runChecks, sendFailures, setGate, showChangedTests } from './actions';
 import { canRun } from './config';
 
 export function checkCommands(session: Session, state: ChecksState | null): Command[] {
@@ -27,6 +27,11 @@ export function checkCommands(session: Session, state: ChecksState | null): Comm
         icon: Send,
         run: () => sendFailures(session),
       },
+    !!state.changedTests && {
+      title: 'See the changed tests…',
+      icon: FlaskConicalOff,
+      run: () => showChangedTests(session.id),
+    },
     gate.on
       ? { title: 'Turn the gate off', icon: ShieldOff, run: () => setGate(session, false) }
       : agent && canRun(config) && { title: 'Turn the gate on', icon: Shield, run: () => setGate(session, true) },

@@ -1,9 +1,9 @@
-import { failed, type ChecksState, type TurnChecks } from '../../../shared/checks';
-import { CHECK_STYLES, type StatusStyle } from './status-styles';
+import { failed, type ChecksState, type TurnChecks, type Verdict } from '../../../shared/checks';
+import { CHECK_STYLES, VERDICT_STYLES, type StatusStyle } from './status-styles';
 
 /** What the checks have to say about one turn. */
-export interface TurnMarks extends Omit<TurnChecks, 'turn'> {
-  status: 'passed' | 'failed' | 'running' | 'stale' | 'unchecked' | null;
+export interface TurnMarks extends Omit<TurnChecks, 'turn' | 'changedTests'> {
+  status: Exclude<Verdict, 'none' | 'untrusted'> | null;
   /** The checks that did not get to run on it. */
   missing: string[];
 }
@@ -28,8 +28,10 @@ export function marksOf(state: ChecksState | null, endedTurn: number | null): Ma
     const status = checked === newest && isOutdated(checked, state) ? 'stale' : statusOf(checked, missing);
     marks.set(turn, { status, results, edits, missing });
   }
-  if (state.verdict === 'running' && endedTurn !== null)
-    marks.set(endedTurn, { results: [], edits: [], ...marks.get(endedTurn), missing: [], status: 'running' });
+  // These hold for the present files, whichever turn last changed them.
+  const status = state.verdict === 'running' ? 'running' : state.changedTests?.verdict;
+  if (status && endedTurn !== null)
+    marks.set(endedTurn, { results: [], edits: [], ...marks.get(endedTurn), missing: [], status });
   return marks;
 }
 
@@ -37,16 +39,21 @@ export function marksOf(state: ChecksState | null, endedTurn: number | null): Ma
 const isOutdated = ({ results }: TurnChecks, state: ChecksState) =>
   results.some(({ name, n }) => state.results.some((last) => last.name === name && (last.stale || last.n !== n)));
 
-function statusOf({ results }: TurnChecks, missing: string[]): TurnMarks['status'] {
+function statusOf({ results, changedTests }: TurnChecks, missing: string[]): TurnMarks['status'] {
   if (results.length === 0) return null;
+  if (results.some(({ notFound }) => notFound)) return 'not-set-up';
   if (results.some(failed)) return 'failed';
-  return missing.length > 0 ? 'unchecked' : 'passed';
+  return missing.length > 0 ? 'unchecked' : (changedTests ?? 'passed');
 }
+
+export const changedTestsOf = ({ status }: TurnMarks) =>
+  status === 'changed-tests' || status === 'untried-tests' ? status : null;
 
 /** The icons of a turn's chip or row. */
 export function iconsOf(marks: TurnMarks | undefined): StatusStyle[] {
   if (!marks) return [];
   const { status, edits } = marks;
-  const text = status === 'unchecked' ? 'checks unfinished' : `checks ${status}`;
+  const ownWords = status === 'not-set-up' ? status : changedTestsOf(marks);
+  const text = ownWords ? VERDICT_STYLES[ownWords]!.text : `checks ${status === 'unchecked' ? 'unfinished' : status}`;
   return [...(edits.length > 0 ? [CHECK_STYLES.edited] : []), ...(status ? [{ ...CHECK_STYLES[status], text }] : [])];
 }

@@ -3,13 +3,15 @@ import {
   CircleDashed,
   ClockAlert,
   Flag,
+  FlaskConicalOff,
+  PackageX,
   LoaderCircle,
   ShieldOff,
   TimerOff,
   X,
   type LucideIcon,
 } from 'lucide-react';
-import { failed, type CheckResult, type Verdict } from '../../../shared/checks';
+import { CHANGED_TESTS, failed, type ChangedTests, type CheckResult, type Verdict } from '../../../shared/checks';
 
 export interface StatusStyle {
   icon: LucideIcon;
@@ -25,10 +27,19 @@ export const CHECK_STYLES = {
   running: { icon: LoaderCircle, ink: 'text-accent', text: 'running' },
   stale: { icon: ClockAlert, ink: 'text-attention', text: 'stale' },
   unchecked: { icon: CircleDashed, ink: 'text-muted', text: 'not run' },
+  'not-set-up': { icon: PackageX, ink: 'text-attention', text: 'not found' },
+  'changed-tests': { icon: FlaskConicalOff, ink: 'text-attention', text: CHANGED_TESTS['changed-tests'] },
+  'untried-tests': { icon: FlaskConicalOff, ink: 'text-attention', text: CHANGED_TESTS['untried-tests'] },
   edited: { icon: Flag, ink: 'text-attention', text: 'edited the checks' },
 } satisfies Record<string, StatusStyle>;
 
-export const isFailure = (result: CheckResult) => failed(result) && !result.stale;
+export const isFailure = (result: CheckResult) => failed(result) && !result.stale && !result.notFound;
+
+/** `mark` is what stands against the result, if it passed. */
+export const styleOfResult = (
+  { outcome, notFound, stale }: Pick<CheckResult, 'outcome' | 'notFound'> & { stale?: boolean },
+  mark?: ChangedTests['verdict'] | null,
+): StatusStyle => CHECK_STYLES[stale ? 'stale' : notFound ? 'not-set-up' : (mark ?? outcome)];
 
 /** A row has room for the `word`. */
 export const VERDICT_STYLES: Record<Verdict, (StatusStyle & { word: string }) | null> = {
@@ -39,4 +50,7 @@ export const VERDICT_STYLES: Record<Verdict, (StatusStyle & { word: string }) | 
   passed: { ...CHECK_STYLES.passed, text: 'checks pass', word: 'pass' },
   failed: { ...CHECK_STYLES.failed, text: 'checks fail', word: 'fail' },
   stale: { ...CHECK_STYLES.stale, text: 'checks are stale', word: 'stale' },
+  'not-set-up': { ...CHECK_STYLES['not-set-up'], text: 'the worktree is not set up', word: 'not set up' },
+  'changed-tests': { ...CHECK_STYLES['changed-tests'], word: 'changed tests' },
+  'untried-tests': { ...CHECK_STYLES['untried-tests'], word: 'changed tests' },
 };

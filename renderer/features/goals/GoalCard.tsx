@@ -1,6 +1,6 @@
 import { Play, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isRunning, totalTokens, type Goal } from '../../../shared/goals';
+import { canContinue, isRunning, totalTokens, type Goal } from '../../../shared/goals';
 import { isLive, type Session } from '../../../shared/workspace';
 import { duration, shortNumber } from '../../lib/format';
 import { scrollsByKeys } from '../../lib/scrolling';
@@ -26,7 +26,7 @@ export function GoalCard({ session }: { session: Session }) {
           {goal ? 'Replace…' : 'Set a goal…'}
         </Button>
       )}
-      {goal?.status === 'paused' && isLive(session) && (
+      {canContinue(goal) && isLive(session) && (
         <Button variant="primary" icon={Play} onClick={() => continueGoal(session)}>
           Continue
         </Button>
@@ -75,6 +75,9 @@ function Status({ goal }: { goal: Goal }) {
         </Figure>
         <Figure label="Tokens">{shortNumber(totalTokens(goal))}</Figure>
       </div>
+      {goal.startedOver && (
+        <p className="text-sm text-muted">These started over when you resumed the closed session.</p>
+      )}
       {pausedBecause && <Note tone="attention">{pausedBecause}</Note>}
       {goal.reviewProblem && <Note tone="attention">The review did not start. {goal.reviewProblem}</Note>}
       {lastReason && (

@@ -1,5 +1,5 @@
 import { Play, X } from 'lucide-react';
-import { isRunning } from '../../../shared/goals';
+import { canContinue, isRunning } from '../../../shared/goals';
 import { isLive, type Session } from '../../../shared/workspace';
 import { showVerify } from '../../state/navigation';
 import { Button, IconButton } from '../../ui/Button';
@@ -34,7 +34,7 @@ export function GoalStrip({ session }: { session: Session }) {
       <span className="shrink-0 text-sm text-muted tabular-nums">
         {goal.turnsJudged} of {goal.maxTurns} turns
       </span>
-      {goal.status === 'paused' && isLive(session) && (
+      {canContinue(goal) && isLive(session) && (
         <Button variant="quiet" icon={Play} onClick={() => continueGoal(session)}>
           Continue
         </Button>

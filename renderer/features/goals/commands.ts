@@ -1,4 +1,5 @@
 import { Play, Target, X } from 'lucide-react';
+import { canContinue } from '../../../shared/goals';
 import { isLive, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { available, type Command } from '../../ui/command';
@@ -24,6 +25,6 @@ export const goalCommands = (session: Session): Command[] =>
   available([
     canSetGoal(session) && { title: 'Set a goal…', icon: Target, run: () => askForGoal(session) },
     isLive(session) &&
-      session.goal?.status === 'paused' && { title: 'Continue the goal', icon: Play, run: () => continueGoal(session) },
+      canContinue(session.goal) && { title: 'Continue the goal', icon: Play, run: () => continueGoal(session) },
     !!session.goal && { title: 'Clear the goal', icon: X, run: () => clearGoal(session) },
   ]);

@@ -87,9 +87,10 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
     placeholderData: keepPreviousData,
   });
   const typed = useForms((forms) => forms[session.id]);
+  const again = reviewers.find(({ id }) => id === last?.agent)?.id;
 
   const {
-    agent = usual ?? undefined,
+    agent = again ?? usual ?? undefined,
     criteria = last?.criteria ?? '',
     criteriaFile = last?.criteriaFile ?? '',
   } = typed ?? {};
@@ -98,7 +99,7 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
     mutationFn: () =>
       api.reviewer.start({
         sessionId: session.id,
-        agent: typed?.agent,
+        agent: typed?.agent ?? again,
         criteria,
         criteriaFile: criteriaFile.trim() || undefined,
       }),

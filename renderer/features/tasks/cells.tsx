@@ -11,7 +11,7 @@ import { Elapsed } from '../../ui/Elapsed';
 import { Message } from '../../ui/Message';
 import { reportFailure } from '../../ui/toasts';
 import { UsageFigure } from '../../ui/UsageFigure';
-import { CHECK_STYLES, VERDICT_STYLES } from '../checks';
+import { CHECK_STYLES, showChangedTests, styleOfResult, VERDICT_STYLES } from '../checks';
 import { showLanding } from '../landing';
 import { statusOf } from '../sessions';
 import { keepAttemptDialog } from './dialogs';
@@ -92,12 +92,26 @@ export function State({ sessionId, session, error, lastTurn }: Attempt) {
 export function Checks({ checks, session }: CellProps) {
   if (checks.length === 0 || session.verdict === 'running')
     return <Muted>{VERDICT_STYLES[session.verdict]?.text ?? 'none'}</Muted>;
-  return checks.map(({ name, outcome, stale }) => {
-    const { icon: Icon, ink, text } = CHECK_STYLES[stale ? 'stale' : outcome];
+  const { verdict } = session;
+  if (verdict === 'changed-tests' || verdict === 'untried-tests') {
+    const { icon: Icon, ink, text } = CHECK_STYLES[verdict];
     return (
-      <p key={name} className="flex items-center gap-1.5">
+      <button
+        type="button"
+        className="flex items-center gap-1.5 text-left hover:underline"
+        onClick={() => showChangedTests(session.id)}
+      >
         <Icon className={ink} />
-        <span className="truncate">{name}</span> <span className="shrink-0 text-muted">{text}</span>
+        {text}
+      </button>
+    );
+  }
+  return checks.map((check) => {
+    const { icon: Icon, ink, text } = styleOfResult(check);
+    return (
+      <p key={check.name} className="flex items-center gap-1.5">
+        <Icon className={ink} />
+        <span className="truncate">{check.name}</span> <span className="shrink-0 text-muted">{text}</span>
       </p>
     );
   });

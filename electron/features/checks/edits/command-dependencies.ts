@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
-import { MAKEFILES, scriptsOf, targetsOf } from './manifest';
+import type { Check } from '../../../../shared/checks';
+import type { FileChange } from '../../../../shared/snapshots';
+import type { Store } from '../../../snapshots';
+import { isManifest, MAKEFILES, scriptsOf, targetsOf, textOf } from './manifest';
 
 const MANAGERS = /^(npm|pnpm|yarn|bun)$/;
 const SCRIPT_RUNNERS = /^(run-s|run-p|npm-run-all2?)$/;
@@ -12,6 +15,8 @@ const PRELOAD_FLAGS = /^(--import|--require|-r|--loader)$/;
 const CONFIG_FLAGS = /^(--config|--config-file|--rcfile|--project|-c|-p)$/;
 const MAKEFILE_FLAGS = /^(-f|--file|--makefile)$/;
 const KNOWN_FLAGS = [FOLDER_FLAGS, WORKSPACE_FLAGS, PRELOAD_FLAGS, CONFIG_FLAGS, MAKEFILE_FLAGS];
+/** These read a file for its syntax or style, and do not run it. */
+const ONLY_READS = /^((node|ruby|perl) (-c|--check|-wc|-cw)|\w*sh -n|php -l|deno (check|lint|fmt)|bun build)$/;
 const OTHER_RECIPES: Record<string, string[]> = { just: ['justfile', 'Justfile'], task: ['Taskfile.yml'] };
 
 /** Any other flag keeps its value, which would else pass for the script in `node --stack-size=9 a.js`. */
@@ -47,6 +52,7 @@ export class CommandDependencies {
 
   async #command(program: string, words: string[], cwd: string): Promise<void> {
     const name = posix.basename(program);
+    if (ONLY_READS.test(`${name} ${words[0]}`)) return;
     const dir = posix.join(cwd, ...valuesOf(words, FOLDER_FLAGS));
     for (const file of valuesOf(words, CONFIG_FLAGS)) this.configuration.add(posix.join(cwd, file));
     for (const file of OTHER_RECIPES[name] ?? []) this.programs.add(posix.join(cwd, file));
@@ -112,4 +118,17 @@ export class CommandDependencies {
       }
     }
   }
+}
+
+/** What the checks lead to in a snapshot. Of the workspaces, only those whose manifest is among `changes` are read. */
+export async function reachIn(store: Store, snapshot: string, checks: Check[], changes: FileChange[]) {
+  const texts = new Map<string, string>();
+  const read = async (path: string) => {
+    if (!texts.has(path)) texts.set(path, await textOf(store, await store.version(snapshot, path)));
+    return texts.get(path)!;
+  };
+  const workspaces = changes.filter(({ path }) => isManifest(path)).map(({ path }) => posix.dirname(path));
+  const reach = new CommandDependencies(read, workspaces);
+  for (const { run } of checks) await reach.follow(run);
+  return reach;
 }

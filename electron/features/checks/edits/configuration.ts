@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fieldsOf } from './manifest';
+import { fieldsOf, isManifest } from './manifest';
 
 const WHOLE_FILES = [
   /^\.turnwise\.json$/,
@@ -26,7 +26,6 @@ const SECTIONS = new Map([
 export const isConfiguration = (path: string) =>
   WHOLE_FILES.some((name) => name.test(posix.basename(path))) || /(^|\/)\.cargo\/config(\.toml)?$/.test(path);
 
-export const isManifest = (path: string) => posix.basename(path) === 'package.json';
 export const holdsSettings = (path: string) => isManifest(path) || SECTIONS.has(posix.basename(path));
 
 function settingsIn(path: string, text: string): Map<string, unknown> {

@@ -1,10 +1,21 @@
+import { posix } from 'node:path';
+import type { FileVersion } from '../../../../shared/snapshots';
 import { parseLeniently } from '../../../base/jsonc';
+import type { Store } from '../../../snapshots';
 
 type Fields = Record<string, unknown>;
 
 const asFields = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
 
 export const withUnixLines = (text: string) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+
+export const isManifest = (path: string) => posix.basename(path) === 'package.json';
+
+/** With Unix line ends. A missing or binary file is empty. */
+export async function textOf(store: Store, version: FileVersion | null): Promise<string> {
+  const content = version && (await store.file(version.blob));
+  return content?.kind === 'text' ? withUnixLines(content.text) : '';
+}
 
 /** As much of a `package.json` as can be read. */
 export function fieldsOf(manifest: string): Fields {

@@ -1,0 +1,20 @@
+import { changedTestsText, failed } from '../../../shared/checks';
+import type { Session } from '../../sessions';
+import { verifierOf } from '../checks';
+import type { GoalState } from './machine';
+
+/** The turns that are undone, in whole or in part. */
+export const turnsTakenOut = ({ timeline }: Session) =>
+  [...timeline.extents()].flatMap(([n, { extent }]) => (extent === 'none' ? [] : n));
+
+/** What speaks against a goal that the evaluator found met. A stale result counts until a newer one replaces it. */
+export function whyNotMet(session: Session, { countedTurn, undoneWhenMet }: GoalState): string | null {
+  const undone = turnsTakenOut(session).find((n) => n <= countedTurn && !undoneWhenMet?.includes(n));
+  if (undone) return `It was met, but work of turn ${undone} has been undone since.`;
+  const { checks } = verifierOf(session);
+  const failing = checks.current.find((result) => failed(result) && !result.notFound);
+  if (failing) return `It was met, but the check "${failing.name}" has failed since.`;
+  const doubt = checks.doubtOf(checks.current);
+  if (doubt === 'pending') return 'Tests have changed, and the checks have yet to pass with them as they were.';
+  return doubt && changedTestsText(doubt);
+}
