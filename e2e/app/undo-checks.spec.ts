@@ -17,9 +17,10 @@ const CHECKS = [
   { name: 'test', run: 'sh test.sh' },
 ];
 
-async function startWithChecks(app) {
+async function startWithChecks(app, checks = CHECKS) {
   await app.startWithProject({
-    '.turnwise.json': JSON.stringify({ checks: CHECKS }),
+    '.turnwise.json': JSON.stringify({ checks }),
+    '.gitignore': 'dist/\n',
     'test.sh': TEST_SCRIPT,
     'lib.txt': 'nothing\n',
   });
@@ -93,4 +94,27 @@ test('the checks of a preview hold nothing up and end with it, and a failure sho
   await expect(app.page.getByRole('region', { name: 'Checks after the restore' })).toContainText('Running the checks');
   rmSync(hold);
   await expect(app.page.getByRole('region', { name: 'Failing check' })).toContainText('sh test.sh fails');
+});
+
+test('a preview blames the undo neither for a check that fails already, nor for one that fails only in the copy', async ({
+  app,
+}) => {
+  const session = await startWithChecks(app, [
+    { name: 'bundle', run: 'cat dist/built-by-hand' },
+    { name: 'lint', run: 'echo untidy; false' },
+  ]);
+  writeFiles(session.cwd, { 'dist/built-by-hand': '' });
+  await app.turn(session, 'One', { 'lib.txt': 'discount\n' });
+  await expect(app.chip(1)).toHaveAccessibleName(/fail/);
+
+  await app.chip(1).click();
+  await app.button('Undo this turn…').click();
+  await expect(proof(app).getByRole('button')).toHaveText([
+    /^bundle cannot tell: in a scratch folder it fails even on the files as they are now\./,
+    /^lint fails without turn 1, but it fails now too\./,
+  ]);
+  await app.button(/^lint fails/, proof(app)).click();
+  await expect(proof(app).getByRole('log')).toHaveText('untidy');
+  await app.shoot('proof-unsure');
+  await expect(app.button('Undo turn 1')).toBeEnabled();
 });

@@ -75,6 +75,20 @@ test('the conflicts of several turns are all settled', async () => {
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': text('limit = 1') });
 });
 
+test.for([
+  [['redo', '3'], 'wants to put turn 3 back'],
+  [['oops'], 'wants to reverse restore 1'],
+])('an agent settles the conflicts of %s', async ([command, task]) => {
+  const { turnwise, session, reply, read } = await start();
+  await turnwise.json(['undo', '3'], session.cwd);
+  await session.turn({ 'a.txt': text('limit = 25') }, 'Add five');
+  reply({ conflict: 1, text: 'limit = 45' });
+  expect(await turnwise.run([...command, '--resolve'], session.cwd)).toMatchObject({ code: 0 });
+  expect(read('prompts')).toMatch(task);
+  expect(read('prompts')).toMatch(/Double the limit.*Add five/s);
+  expect(readFiles(session.cwd)['a.txt']).toBe(text('limit = 45'));
+});
+
 test('an answer that breaks the syntax gets a warning', async () => {
   const { turnwise, session, reply } = await start();
   for (const n of [1, 20, 40]) await session.turn({ 'a.js': `run(${n});\n` });

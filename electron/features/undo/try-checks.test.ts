@@ -107,6 +107,45 @@ test('on a conflict, each way out is checked', async () => {
   });
 });
 
+test('a redo and an oops are checked too, and so is each way out of their conflicts', async () => {
+  const { api, session, turn, run } = await start({ test: 'sh src/main.sh' });
+  await turn({ 'src/main.sh': 'exit 1\n', 'notes.txt': 'notes\n' });
+  await run('undo', '1');
+  await api.sessions.wait(session);
+  const before = readFiles(session.cwd);
+  for (const [command, state] of [
+    [['redo', '1'], 'with turn 1 put back'],
+    [['oops'], 'with the last restore reversed'],
+    [['oops', '1'], 'with restore 1 reversed'],
+  ]) {
+    const stdout = expect.stringContaining(`test passes now, but fails ${state}\n`);
+    expect(await run(...command, '--check')).toMatchObject({ code: 1, stdout });
+  }
+  expect(readFiles(session.cwd)).toEqual(before);
+
+  await turn({ 'src/main.sh': 'exit 0\n' });
+  for (const command of [['redo', '1'], ['oops']]) {
+    expect(JSON.parse((await run(...command, '--check', '--json')).stdout).ways).toMatchObject([
+      { command: `turnwise ${command.join(' ')} --keep-later`, checks: [{ verdict: 'passes' }] },
+      { command: `turnwise ${command.join(' ')} --with-dependents`, checks: [{ verdict: 'breaks' }] },
+    ]);
+    expect((await run(...command, '--keep-later', '--check')).code).toBe(0);
+  }
+});
+
+test('the checks are not tried on a restore that changes an extra folder, only on one that leaves it alone', async () => {
+  const { api, open, turnwise } = await startChecked({ test: 'true' });
+  const library = turnwise.repository({ 'lib.txt': 'old\n' }, 'library');
+  const session = await open({ addDirs: [library] });
+  await session.turn({ 'a.txt': 'one\n' });
+  await session.turn(() => writeFiles(library, { 'lib.txt': 'new\n' }));
+  await api.sessions.wait(session);
+  const check = (turn) => turnwise.run(['undo', turn, '--check'], session.cwd);
+  expect(await check('1')).toMatchObject({ code: 0, stdout: 'test passes without turn 1\n' });
+  expect(await check('2')).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('an extra folder') });
+  expect(readFiles(library)).toEqual({ 'lib.txt': 'new\n' });
+});
+
 test('tries take turns, hold no lock, and end with their caller or their session', async () => {
   const inScratch = '[ -z "$TURNWISE_BISECT" ] || { echo $$ >> $OUT/pid; exec sleep 600; }';
   const { api, session, turn, written, outside, scratches } = await start({ slow: inScratch });
