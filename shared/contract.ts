@@ -18,6 +18,7 @@ import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
 import { restoreChoices, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
+import { typedTextContract } from './typed-text';
 import { undoContract } from './undo';
 import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, WorkspaceUpdate } from './workspace';
 
@@ -189,6 +190,7 @@ export const contract = {
       .output(type<SweepResult>()),
   },
   files: filesContract,
+  typedText: typedTextContract,
   tasks: {
     /** Returns the task's id while its agents are still starting. */
     start: oc.input(newTask).output(type<string>()),

@@ -87,8 +87,6 @@ test('a half-written comment outlasts scrolling, a live update, another turn and
 
   await desk.press('Escape', 'k');
   await desk.expectTitle('Turn 1 · One');
-  // As a closed window does, apart from the token.
-  await app.page.evaluate(() => sessionStorage.removeItem('turnwise.editors'));
   await app.page.reload();
   await app.chip(2).click();
   await expect(desk.lines('a.txt', 'added')).toHaveText(['rewritten']);

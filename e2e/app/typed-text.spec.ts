@@ -1,12 +1,25 @@
 import { expect } from '@playwright/test';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
+import { Desk } from './support/desk';
+import { IN_ELECTRON } from './support/host';
+
+const ECHO = { echo: { name: 'Echo', command: process.execPath, args: ['-e', 'process.stdin.resume()'] } };
+
+/** Waits until the engine has `text`, which it lists once its tab has closed. */
+async function closeTab(app, page, text) {
+  const { api } = await app.turnwise.connect();
+  await page.close({ runBeforeUnload: true });
+  for await (const { left } of await api.typedText.watch({ page: 'test', previous: null }))
+    if (left.some(({ value }) => value.includes(text))) return;
+}
 
 test('a prompt or goal that is being typed outlasts Esc and a reload, until it is sent', async ({ app }) => {
-  const agents = { echo: { name: 'Echo', command: process.execPath, args: ['-e', 'process.stdin.resume()'] } };
-  writeFileSync(app.turnwise.data.settings, JSON.stringify({ agents }));
+  writeFileSync(app.turnwise.data.settings, JSON.stringify({ agents: ECHO }));
   await app.startWithProject();
 
   for (const [command, label, submit] of [
@@ -32,6 +45,84 @@ test('a prompt or goal that is being typed outlasts Esc and a reload, until it i
     await app.page.keyboard.press('Escape');
     await expect(app.dialog).toBeHidden();
   }
+});
+
+test('a prompt, goal, name and comment outlast their window, and an engine that comes back on another port', async ({
+  app,
+}) => {
+  test.skip(IN_ELECTRON, 'The test opens tabs.');
+  writeFileSync(app.turnwise.data.settings, JSON.stringify({ agents: ECHO }));
+  await app.startWithProject();
+  await app.turn(await app.newShell(), 'One', { 'a.txt': 'one\n' });
+  await app.chip(1).click();
+  await new Desk(app).number('a.txt', 'new', 1).click();
+  const comment = () => app.desk.getByRole('textbox', { name: 'Comment on line 1' });
+  await comment().fill('Half a comment');
+  await app.button('Echo', app.sidebar).click();
+  await expect(app.sidebar.getByRole('listitem').nth(1).getByRole('button')).toHaveAttribute('aria-current', 'true');
+  const fields = [
+    ['Queue a prompt', 'Prompt'],
+    ['Set a goal', 'Condition'],
+    ['Rename', 'Name'],
+  ];
+  for (const [command, label] of fields) {
+    await app.command(command);
+    await app.dialog.getByLabel(label).fill(`Half a ${label}\u202e 😀`);
+    await app.page.keyboard.press('Escape');
+    await expect(app.dialog).toBeHidden();
+  }
+  await closeTab(app, app.page, 'Half a Name');
+
+  await app.turnwise.json(['stop']);
+  const { port } = new URL(app.url);
+  const squatter = createServer().listen(Number(port), '127.0.0.1');
+  await once(squatter, 'listening');
+  ({ url: app.url } = await app.turnwise.serve());
+  squatter.close();
+  expect(new URL(app.url).port).not.toBe(port);
+  const { api } = await app.turnwise.connect();
+  for (const { id } of await app.sessions()) await api.sessions.resume({ sessionId: id }).catch(() => {});
+  await app.newTab();
+  await app.sidebar.getByRole('listitem').nth(1).click();
+  for (const [command, label] of fields) {
+    await app.command(command);
+    await expect(app.dialog.getByLabel(label)).toHaveValue(`Half a ${label}\u202e 😀`);
+    await app.page.keyboard.press('Escape');
+    await expect(app.dialog).toBeHidden();
+  }
+  await app.sidebar.getByRole('listitem').first().click();
+  await app.chip(1).click();
+  await expect(comment()).toHaveValue('Half a comment');
+});
+
+test('two tabs keep their own text, and that of a closed tab comes once the field is free', async ({ app }) => {
+  test.skip(IN_ELECTRON, 'The desktop app has one window.');
+  await app.startWithProject();
+  const session = await app.newShell();
+  const first = app.page;
+  const name = (page = app.page) => page.getByLabel('Name of the next turn');
+  await name().fill('From the first');
+  const second = await app.newTab();
+  await expect(name()).toHaveValue('');
+  await name().fill('From the second');
+  for (const page of [first, second]) await page.reload();
+  await expect(name(first)).toHaveValue('From the first');
+  await expect(name(second)).toHaveValue('From the second');
+
+  await closeTab(app, first, 'From the first');
+  await expect(name()).toHaveValue('From the second');
+  for (const next of ['From the first', '']) {
+    await app.button('Start turn').click();
+    await app.button('End turn').click();
+    await expect(name()).toHaveValue(next);
+  }
+  await second.reload();
+  await expect(name()).toHaveValue('');
+  const { api } = await app.turnwise.connect();
+  expect(await api.turns.list({ sessionId: session.id })).toMatchObject([
+    { prompt: 'From the second' },
+    { prompt: 'From the first' },
+  ]);
 });
 
 test('a session that cannot start gives its form and its prompts back', async ({ app }) => {

@@ -227,4 +227,14 @@ export const migrations: string[] = [
     (SELECT json_group_object(CAST(value AS TEXT), 'whole') FROM json_each(redid))
   );
   `,
+  `
+  CREATE TABLE typedTexts (
+    page      TEXT NOT NULL,
+    kind      TEXT NOT NULL,
+    key       TEXT NOT NULL,
+    changedAt INTEGER NOT NULL,
+    value     TEXT NOT NULL,
+    PRIMARY KEY (page, kind, key)
+  ) STRICT;
+  `,
 ];

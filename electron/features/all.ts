@@ -11,6 +11,7 @@ import { retentionFeature } from './retention';
 import { reviewFeature } from './review';
 import { reviewerFeature } from './reviewer';
 import { tasksFeature } from './tasks';
+import { typedTextFeature } from './typed-text';
 import { undoFeature } from './undo';
 
 const FEATURES = [
@@ -26,6 +27,7 @@ const FEATURES = [
   reviewFeature,
   reviewerFeature,
   tasksFeature,
+  typedTextFeature,
   undoFeature,
 ];
 

@@ -1,8 +1,9 @@
 import { Tooltip } from '@base-ui/react/tooltip';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import { api, useConnected, useEngine } from '../engine/connection';
+import { api, useConnected } from '../engine/connection';
 import { queryClient } from '../engine/queries';
+import { useKeptTexts } from '../engine/typed-text';
 import { useWorkspace } from '../engine/workspace';
 import { NoSession } from '../features/launch';
 import { FirstRun } from '../features/projects';
@@ -22,7 +23,8 @@ import { Sidebar } from './Sidebar';
 import { useShortcuts } from './useShortcuts';
 
 export function App() {
-  const loaded = useEngine((engine) => engine.workspace !== null);
+  // The texts are asked for once the workspace is there.
+  const loaded = useKeptTexts();
   return (
     <ErrorBoundary>
       <QueryClientProvider client={queryClient}>

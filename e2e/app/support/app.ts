@@ -22,7 +22,21 @@ export class App {
   async start(): Promise<void> {
     ({ url: this.url } = await this.turnwise.serve());
     this.host = await openHost(this.turnwise.env);
-    const page = (this.page = this.host.page);
+    await this.#use(this.host.page);
+    await (IN_ELECTRON ? this.page.reload() : this.page.goto(this.url));
+  }
+
+  /** Opens the app in a tab that shares no storage with the others, and goes on in that. It needs a browser. */
+  async newTab(): Promise<Page> {
+    const permissions = ['clipboard-read', 'clipboard-write'];
+    await this.#use(await this.page.context().browser()!.newPage({ permissions }));
+    await this.page.goto(this.url);
+    await expect(this.sidebar).toBeVisible();
+    return this.page;
+  }
+
+  async #use(page: Page) {
+    this.page = page;
     page.setDefaultTimeout(20_000);
     page.on('console', (message) => message.type() === 'error' && this.faults.push(message.text()));
     page.on('pageerror', (error) => this.faults.push(String(error.stack)));
@@ -32,7 +46,6 @@ export class App {
     );
     await page.setViewportSize(WIDE);
     await page.emulateMedia({ colorScheme: 'dark' });
-    await (IN_ELECTRON ? page.reload() : page.goto(this.url));
   }
 
   /** Starts the app and opens a new repository of `files`, whose path it returns. */

@@ -1,5 +1,5 @@
 import type { Draft, DraftPlace } from '../../../shared/files';
-import { Changes } from '../../base/changes';
+import { OpenPages } from '../../base/open-pages';
 import { Refusal } from '../../base/refusal';
 import type { Table } from '../../db';
 import type { FileDraftRow } from './rows';
@@ -8,9 +8,7 @@ type Key = Omit<DraftPlace, 'open'>;
 
 /** Unsaved edits. Each page has its own, so that no tab or window can replace those of another. */
 export class Drafts {
-  /** A page that has connected again may be here twice for a moment. */
-  readonly #open = new Set<{ page: string }>();
-  readonly #changes = new Changes();
+  readonly #pages = new OpenPages();
 
   constructor(private readonly table: Table<FileDraftRow>) {}
 
@@ -23,7 +21,7 @@ export class Drafts {
   keep(key: Key, draft: Draft | null): void {
     if (draft) this.table.put(key, { draft });
     else this.table.delete(key);
-    this.#changes.announce();
+    this.#pages.changes.announce();
   }
 
   /** Gives `page` one draft of each file whose own page is gone: that of `previous`, or else the newest. */
@@ -31,36 +29,23 @@ export class Drafts {
     const all = this.table.select({ sessionId }, ['path', 'page']).toReversed();
     const taken = new Set(all.flatMap((row) => (row.page === page ? row.path : [])));
     for (const row of all.sort((a, b) => Number(b.page === previous) - Number(a.page === previous))) {
-      if (taken.has(row.path) || this.#isOpen(row.page)) continue;
+      if (taken.has(row.path) || this.#pages.has(row.page)) continue;
       this.table.update({ sessionId, ...row }, { page });
       taken.add(row.path);
     }
-    this.#changes.announce();
+    this.#pages.changes.announce();
     return this.table.select({ sessionId, page }, ['path', 'draft']);
   }
 
   /** Counts `page` as open while it lasts, and sends where the other pages have drafts. */
   async *watch(page: string, signal?: AbortSignal): AsyncGenerator<DraftPlace[]> {
-    const visit = { page };
-    const leave = () => this.#open.delete(visit) && this.#changes.announce();
-    this.#open.add(visit);
-    signal?.addEventListener('abort', leave);
-    this.#changes.announce();
-    try {
-      let last;
-      for await (const _ of this.#changes.watch(signal)) {
-        const others = this.table
-          .select({}, ['sessionId', 'path', 'page'])
-          .flatMap((row) => (row.page === page ? [] : { ...row, open: this.#isOpen(row.page) }));
-        if (JSON.stringify(others) !== last) yield others;
-        last = JSON.stringify(others);
-      }
-    } finally {
-      leave();
+    let last;
+    for await (const _ of this.#pages.visit(page, signal)) {
+      const others = this.table
+        .select({}, ['sessionId', 'path', 'page'])
+        .flatMap((row) => (row.page === page ? [] : { ...row, open: this.#pages.has(row.page) }));
+      if (JSON.stringify(others) !== last) yield others;
+      last = JSON.stringify(others);
     }
-  }
-
-  #isOpen(page: string) {
-    return [...this.#open].some((visit) => visit.page === page);
   }
 }

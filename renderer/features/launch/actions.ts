@@ -37,6 +37,7 @@ export async function createSession(options: Parameters<Api['sessions']['create'
     const typed = [options.prompt, typedText(earlyPromptKey(session.id))].filter(Boolean);
     if (typed.length === 0 || (await api.sessions.list()).some(({ id }) => id === session.id)) throw error;
     setTypedText(FIRST_PROMPT, [typedText(FIRST_PROMPT), ...typed].filter(Boolean).join('\n\n'));
+    setTypedText(earlyPromptKey(session.id));
     showError(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
   };
   reportFailure(created.catch(giveBack));

@@ -22,6 +22,7 @@ import { Button } from '../../ui/Button';
 import { closeDialog } from '../../ui/dialog-state';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
+import { fits, useChosenSides, useFileEdits } from './edit/edits';
 import { ProofSummary } from './Proof';
 import {
   editOrPreview,
@@ -46,12 +47,10 @@ interface Props {
   conflict: Conflicted;
   ways: Way[];
   onNext: (step: Step) => void;
-  /** Asks first, if `run` would lose something by closing the dialog. */
-  onLeave: (run: () => void) => void;
 }
 
 /** Says what a restore conflicts with, and offers the ways out. */
-export function ConflictOptions({ session, plan, force, conflict, ways, onNext, onLeave }: Props) {
+export function ConflictOptions({ session, plan, force, conflict, ways, onNext }: Props) {
   const { request } = plan.choices;
   const undo = request.kind === 'undo' ? request : null;
   const dependents = dependentList(conflict) || 'later work';
@@ -64,6 +63,9 @@ export function ConflictOptions({ session, plan, force, conflict, ways, onNext, 
     },
   });
   const edit = useMutation({ mutationFn: () => editOrPreview(session.id, plan, force) });
+  const anyFits = (kept: object) => Object.keys(kept).some((key) => fits(key, conflict.conflicts));
+  const hasEdits = useFileEdits(anyFits);
+  const hasSides = useChosenSides(anyFits);
   const read = (n: number) => {
     closeDialog();
     showReview(session.id, { kind: 'turn', n });
@@ -94,7 +96,11 @@ export function ConflictOptions({ session, plan, force, conflict, ways, onNext, 
           <Option
             icon={edit.isPending ? LoaderCircle : PenLine}
             label="Edit the result"
-            detail="Pick a side for each conflict, or write the lines yourself."
+            detail={
+              hasEdits || hasSides
+                ? 'Go on with the edits that you have made.'
+                : 'Pick a side for each conflict, or write the lines yourself.'
+            }
             onClick={() => edit.isPending || edit.mutate(undefined, { onSuccess: onNext })}
           />
         )}
@@ -102,7 +108,7 @@ export function ConflictOptions({ session, plan, force, conflict, ways, onNext, 
       {error && <Note tone="error">{error.message}</Note>}
       <div className="-my-1.5 -ml-2.5 flex flex-wrap empty:hidden">
         {conflict.turns.slice(-TURN_LINKS).map((n) => (
-          <Button key={n} variant="quiet" icon={FileDiff} onClick={() => onLeave(() => read(n))}>
+          <Button key={n} variant="quiet" icon={FileDiff} onClick={() => read(n)}>
             Read turn {n}
           </Button>
         ))}
@@ -111,7 +117,7 @@ export function ConflictOptions({ session, plan, force, conflict, ways, onNext, 
             variant="quiet"
             icon={MessageSquareText}
             title="The session’s agent gets the patch, and takes it out in a turn of its own. There is no preview."
-            onClick={() => onLeave(() => mutateOnce(askAgent))}
+            onClick={() => mutateOnce(askAgent)}
           >
             Ask the agent
           </Button>

@@ -1,14 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
-import type { ConflictedFile, Resolutions } from '../../../shared/snapshots';
 import type { Session } from '../../../shared/workspace';
-import { IconButton } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { FilePath } from '../../ui/files';
 import { lazyView } from '../../ui/lazy-view';
-import { editOrPreview, type Conflicted, type Frame, type SettleStep, type Step } from './steps';
-import type { Edits } from './edit/edits';
+import { editOrPreview, type Frame, type SettleStep, type Step } from './steps';
+import { EarlierEdits } from './edit/EarlierEdits';
+import { keyOf, resolutionsOf, scopeOf, useChosenSides, useFileEdits, type FileEdit } from './edit/edits';
 import { SideChoices } from './edit/SideChoices';
 
 const FileEditor = lazyView('the editor', async () => (await import('./edit/FileEditor')).FileEditor);
@@ -18,13 +18,13 @@ interface Props {
   title: string;
   frame: Frame;
   step: SettleStep;
-  edits: Edits;
   force: boolean;
   onNext: (step: Step) => void;
+  onDiscard: (keys: string[]) => void;
 }
 
 /** The conflicted files as they would be, for the user to finish. */
-export function EditStep({ session, title, frame, step: { plan, conflict }, edits, force, onNext }: Props) {
+export function EditStep({ session, title, frame, step: { plan, conflict }, force, onNext, onDiscard }: Props) {
   const conflicts = conflict.conflicts!.toSorted((a, b) => a.path.localeCompare(b.path));
   const [target, setTarget] = useState({ id: conflicts[0]!.id });
   const index = conflicts.findIndex(({ id }) => id === target.id);
@@ -34,9 +34,17 @@ export function EditStep({ session, title, frame, step: { plan, conflict }, edit
   for (const each of conflicts) byPath.set(each.path, [...(byPath.get(each.path) ?? []), each.id]);
   const move = (by: number) => setTarget({ id: conflicts.at((index + by) % conflicts.length)!.id });
 
+  const scope = scopeOf(session.id, plan.choices.request);
+  const keys = [...(conflict.texts ?? []).map(keyOf), ...conflicts.map(({ id }) => id)];
+  const hasEdits = useFileEdits((edits) => keys.some((key) => edits[key]));
+  const hasSides = useChosenSides((sides) => keys.some((key) => sides[key]));
+  // The edits of an earlier step are in the plan, and the way back leads to them.
+  const isEarlier = (key: string, edit: FileEdit) =>
+    edit.scope === scope && edit.path === path && !keys.includes(key) && !plan.choices.resolutions?.[edit.fileId];
+
   const preview = useMutation({
     mutationFn: () => {
-      const resolutions = { ...plan.choices.resolutions, ...resolutionsOf(conflict, edits) };
+      const resolutions = { ...plan.choices.resolutions, ...resolutionsOf(conflict) };
       const settledBy = plan.settledBy && plan.settledBy !== 'you' ? `${plan.settledBy} and you` : 'you';
       return editOrPreview(session.id, { ...plan, choices: { ...plan.choices, resolutions }, settledBy }, force);
     },
@@ -51,11 +59,12 @@ export function EditStep({ session, title, frame, step: { plan, conflict }, edit
     <Dialog
       full
       {...frame}
+      cancelLabel="Close"
       title={`${title}: edit the result`}
       description={
         plan.settledBy
           ? 'These conflicts came up after the earlier ones were settled, or because a file has changed since.'
-          : 'Each conflict starts with the later work kept. No file changes until you confirm the preview.'
+          : 'Each conflict starts with the later work kept. No file changes until you confirm the preview, and your edits are kept if you close this.'
       }
       submit={{
         label: 'Preview',
@@ -83,44 +92,30 @@ export function EditStep({ session, title, frame, step: { plan, conflict }, edit
         <div className="flex min-w-0 flex-1 flex-col bg-background">
           <div className="flex h-9 shrink-0 items-center gap-1 border-b pr-3.5 pl-5">
             <FilePath path={path} />
-            <span aria-live="polite" className="mr-1 ml-auto shrink-0 text-sm text-muted">
+            <span className="flex-1" />
+            {(hasEdits || hasSides) && (
+              <Button variant="quiet" onClick={() => onDiscard(keys)}>
+                Discard my edits…
+              </Button>
+            )}
+            <span aria-live="polite" className="mx-1 shrink-0 text-sm text-muted">
               Conflict {index + 1} of {conflicts.length}
             </span>
             <IconButton icon={ChevronUp} label="Previous conflict (Shift+F7)" onClick={() => move(-1)} />
             <IconButton icon={ChevronDown} label="Next conflict (F7)" onClick={() => move(1)} />
           </div>
+          <div className="flex max-h-2/5 shrink-0 flex-col gap-2 overflow-y-auto border-b p-3.5 *:shrink-0 empty:hidden">
+            <EarlierEdits where={isEarlier} onDiscard={onDiscard} />
+          </div>
           <div className="min-h-0 flex-1">
             {file ? (
-              <FileEditor key={file.id} {...{ file, conflicts, target, edits }} />
+              <FileEditor key={file.id} {...{ file, conflicts, target, scope }} />
             ) : (
-              <SideChoices {...{ path, conflicts, target, edits }} />
+              <SideChoices {...{ path, conflicts, target }} />
             )}
           </div>
         </div>
       </div>
     </Dialog>
   );
-}
-
-const withLaterWork = ({ parts }: ConflictedFile) =>
-  parts
-    .flatMap((part) => ('conflict' in part ? part.current : part))
-    .map(({ text }) => text)
-    .join('');
-
-function resolutionsOf({ conflicts, texts = [] }: Conflicted, edits: Edits): Resolutions {
-  const { files, sides } = edits.getState();
-  const resolutions: Resolutions = {};
-  const edited = new Set<string>();
-  for (const file of texts) {
-    const text = files[file.id]?.text();
-    // A file that is as it started goes by its sides, so that the preview does not call it new text.
-    if (text === undefined || text === withLaterWork(file)) continue;
-    resolutions[file.id] = { text };
-    edited.add(file.path);
-  }
-  for (const { id, path } of conflicts ?? []) {
-    if (!edited.has(path)) resolutions[id] = sides[id] ?? 'current';
-  }
-  return resolutions;
 }

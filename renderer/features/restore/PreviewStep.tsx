@@ -12,6 +12,8 @@ import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 import { ConflictOptions } from './ConflictOptions';
+import { EarlierEdits } from './edit/EarlierEdits';
+import { dropApplied, fits, scopeOf } from './edit/edits';
 import { ProofDetail } from './Proof';
 import { previewRestore } from './requests';
 import { RestorePreview } from './RestorePreview';
@@ -28,7 +30,7 @@ interface Props {
   onOverrule: (reason: string | undefined) => void;
   onNext: (step: Step) => void;
   onReplace: (plan: PlanStep) => void;
-  onLeave: (run: () => void) => void;
+  onDiscard: (keys: string[]) => void;
 }
 
 /** The dry run of a plan: its preview, or the ways out of its conflicts. */
@@ -65,6 +67,7 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
       if (value.status !== 'done' || !value.restore) return setRefusal({ plan, force, value });
       const { n, title } = value.restore;
       close();
+      dropApplied(choices.resolutions);
       showSuccess(title, { label: 'Oops', run: () => previewRestore(session, { kind: 'oops', restore: n }) });
     },
   });
@@ -114,6 +117,14 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
           The folder changed after the preview, so nothing was restored. Check the files again.
         </Note>
       )}
+      {result && result.status !== 'refused' && !frame.back && (
+        <EarlierEdits
+          where={(key, { scope }) =>
+            scope === scopeOf(session.id, request) && !(result.status === 'conflict' && fits(key, result.conflicts))
+          }
+          onDiscard={props.onDiscard}
+        />
+      )}
       {proof && <ProofDetail proof={proof} afterwards={afterwards} />}
       <WhenLoaded result={outcome} loading="Working out what would change…">
         {(value) =>
@@ -126,7 +137,6 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
                 return { ...way, preview: ofWay, proof: proofOf(ofWay) };
               })}
               onNext={props.onNext}
-              onLeave={props.onLeave}
             />
           ) : (
             <RestorePreview sessionId={session.id} result={value} settled={!!(choices.side ?? plan.settledBy)} />

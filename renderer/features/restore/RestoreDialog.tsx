@@ -4,10 +4,9 @@ import type { Session } from '../../../shared/workspace';
 import { useTimeline } from '../../engine/timeline';
 import { ignoreRepeatedClicks } from '../../lib/single-click';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialog } from '../../ui/dialog-state';
 import { AgentStep } from './AgentStep';
 import { EditStep } from './EditStep';
-import { createEdits } from './edit/edits';
+import { dropEdits } from './edit/edits';
 import { PreviewStep } from './PreviewStep';
 import type { Frame, PlanStep, Step } from './steps';
 import { wordingOf } from './wording';
@@ -19,9 +18,9 @@ export function RestoreDialog({ session, request }: { session: Session; request:
   const [steps, setSteps] = useState<Step[]>([{ kind: 'plan', choices: { request, resolutions: {} } }]);
   /** The reason of a refusal that the user has chosen to force. */
   const [overruled, setOverruled] = useState<string>();
-  const [edits] = useState(createEdits);
   const [agentAnswer, setAgentAnswer] = useState<{ to: PlanStep; answer: PlanStep }>();
-  const [leaving, setLeaving] = useState<{ run: () => void }>();
+  /** The keys of the edits that the user is asked about. */
+  const [discarding, setDiscarding] = useState<string[]>();
 
   const step = steps.at(-1)!;
   const earlier = steps.slice(0, -1);
@@ -29,9 +28,7 @@ export function RestoreDialog({ session, request }: { session: Session; request:
     ignoreRepeatedClicks();
     setSteps(next);
   };
-  const leave = (run: () => void) => (edits.getState().touched ? setLeaving({ run }) : run());
   const frame: Frame = {
-    onDismiss: () => leave(closeDialog),
     back:
       earlier.length > 0
         ? {
@@ -42,18 +39,18 @@ export function RestoreDialog({ session, request }: { session: Session; request:
   };
   const onNext = (next: Step) => show([...steps, next]);
 
-  if (leaving) {
+  if (discarding) {
     const mutate = () => {
-      setLeaving(undefined);
-      leaving.run();
+      setDiscarding(undefined);
+      dropEdits(discarding);
     };
     return (
       <Dialog
-        key="leaving"
+        key="discarding"
         title="Discard your edits?"
         description="What you changed in the result has not been written to any file."
         cancelLabel="Keep them"
-        onDismiss={() => setLeaving(undefined)}
+        onDismiss={() => setDiscarding(undefined)}
         submit={{ label: 'Discard', variant: 'danger', action: { mutate, isPending: false, error: null } }}
       />
     );
@@ -69,13 +66,21 @@ export function RestoreDialog({ session, request }: { session: Session; request:
           setOverruled(undefined);
           setSteps([plan]);
         }}
-        onLeave={leave}
+        onDiscard={setDiscarding}
       />
     );
   }
   const shared = { session, frame, step, title: wordingOf(step.plan, restores).title };
   if (step.kind === 'edit')
-    return <EditStep key={steps.length} {...shared} edits={edits} force={overruled !== undefined} onNext={onNext} />;
+    return (
+      <EditStep
+        key={steps.length}
+        {...shared}
+        onDiscard={setDiscarding}
+        force={overruled !== undefined}
+        onNext={onNext}
+      />
+    );
   return (
     <AgentStep
       {...shared}

@@ -28,7 +28,7 @@ export interface SettleStep {
 export type Step = PlanStep | SettleStep;
 
 /** What each step passes on to its dialog. */
-export type Frame = Pick<DialogProps, 'back' | 'onDismiss'>;
+export type Frame = Pick<DialogProps, 'back'>;
 
 export const previewOf = (result: RestoreResult | undefined) => (result?.status === 'preview' ? result : undefined);
 

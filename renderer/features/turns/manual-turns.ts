@@ -9,7 +9,7 @@ export const useTurnNames = typedStore<string>('turn-labels');
 
 export function startTurn({ id }: Session) {
   const started = api.turns.start({ sessionId: id, prompt: useTurnNames.getState()[id]?.trim() });
-  reportFailure(started.then(() => useTurnNames.setState({ [id]: '' })));
+  reportFailure(started.then(() => useTurnNames.setState({ [id]: undefined })));
   showTerminal(id);
 }
 

@@ -1,14 +1,13 @@
-import { Compartment, Prec } from '@codemirror/state';
+import { Compartment, Prec, type EditorState } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
-import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { useStore } from 'zustand';
 import type { ConflictedFile } from '../../../../shared/snapshots';
 import { useEditorFont } from '../../../engine/preferences';
 import { colour, reading, typing } from '../../../ui/code-editor/extensions';
 import { ConflictBar, SideLines } from './ConflictBar';
-import { chooseSide, draftField, sideAt, startDraft, textOf } from './draft';
-import { SIDES, type Edits, type FileViewProps } from './edits';
+import { chooseSide, draftField, sideAt, startDraft, type Draft } from './draft';
+import { keepEdit, keyOf, SIDES, useFileEdits, type FileViewProps } from './edits';
 import { authorMarks, authorName, conflictMarks } from './marks';
 
 const bars = new Compartment();
@@ -16,27 +15,45 @@ const bars = new Compartment();
 // The dialog takes this key as its submit.
 const noBlankLine = Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => true }]));
 
-const firstState = (file: ConflictedFile) =>
-  startDraft(file, (text) => [
-    reading(`Result for ${file.path}`),
-    typing(file.path, text),
-    authorMarks,
-    bars.of([]),
-    noBlankLine,
-  ]);
+/** The last state of each draft, so that its history outlasts a look at another file or at the preview. */
+const states = new WeakMap<Draft, EditorState>();
 
-function keep(edits: Edits, id: string, { state }: EditorView, changed: boolean) {
-  edits.setState(({ files, touched }) => ({
-    files: { ...files, [id]: { editor: state, text: () => textOf(state) } },
-    touched: touched || changed,
-  }));
+const stateOf = (file: ConflictedFile, draft: Draft | undefined) =>
+  (draft && states.get(draft)) ??
+  startDraft(
+    file,
+    (text) => [reading(`Result for ${file.path}`), typing(file.path, text), authorMarks, bars.of([]), noBlankLine],
+    draft,
+  );
+
+interface Props extends FileViewProps {
+  file: ConflictedFile;
+  scope: string;
 }
 
 /** One conflicted file, to edit freely. It needs a `key`, since it stays with its first file. */
-export function FileEditor({ file, conflicts, target, edits }: FileViewProps & { file: ConflictedFile }) {
+export function FileEditor(props: Props) {
+  const key = keyOf(props.file);
+  // A draft that was not typed here, such as that of a tab that has just closed, needs a new view.
+  const [views, setViews] = useState(0);
+  const isTyping = useRef(false);
+  useLayoutEffect(() => useFileEdits.follow(key, () => isTyping.current || setViews((n) => n + 1)), [key]);
+  const onChange = (draft: Draft) => {
+    isTyping.current = true;
+    keepEdit(props.scope, props.file, draft);
+    isTyping.current = false;
+  };
+  return <DraftEditor key={views} {...props} draft={useFileEdits.getState()[key]?.draft} onChange={onChange} />;
+}
+
+type DraftProps = Props & { draft: Draft | undefined; onChange: (draft: Draft) => void };
+
+function DraftEditor({ file, conflicts, target, draft, onChange }: DraftProps) {
   const parent = useRef<HTMLDivElement>(null);
   const viewRef = useRef<EditorView>(null);
-  const state = useStore(edits, ({ files }) => files[file.id]?.editor);
+  const [first] = useState(() => stateOf(file, draft));
+  const [state, setState] = useState(first);
+  const changed = useEffectEvent(onChange);
   const [hosts] = useState(() =>
     file.parts.filter((part) => 'conflict' in part).map(() => document.createElement('div')),
   );
@@ -44,15 +61,13 @@ export function FileEditor({ file, conflicts, target, edits }: FileViewProps & {
   useLayoutEffect(() => {
     const view = (viewRef.current = new EditorView({
       parent: parent.current!,
-      state: edits.getState().files[file.id]?.editor ?? firstState(file),
+      state: first,
       dispatchTransactions(transactions) {
         view.update(transactions);
-        keep(
-          edits,
-          file.id,
-          view,
-          transactions.some(({ docChanged }) => docChanged),
-        );
+        const latest = view.state.field(draftField);
+        states.set(latest, view.state);
+        setState(view.state);
+        if (latest !== transactions[0]?.startState.field(draftField)) changed(latest);
       },
     }));
     view.dispatch({ effects: bars.reconfigure(conflictMarks(hosts)) });
@@ -68,7 +83,7 @@ export function FileEditor({ file, conflicts, target, edits }: FileViewProps & {
       resizing.disconnect();
       view.destroy();
     };
-  }, [file, edits, hosts]);
+  }, [file, first, hosts]);
 
   useEffect(() => {
     const view = viewRef.current!;
@@ -81,7 +96,7 @@ export function FileEditor({ file, conflicts, target, edits }: FileViewProps & {
 
   return (
     <div ref={parent} className="h-full" style={useEditorFont()}>
-      {state?.field(draftField).regions.map((region, index) => {
+      {state.field(draftField).regions.map((region, index) => {
         const side = sideAt(state, region);
         return createPortal(
           <ConflictBar

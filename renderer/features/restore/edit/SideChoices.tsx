@@ -1,12 +1,11 @@
 import { useEffect, useRef } from 'react';
-import { useStore } from 'zustand';
 import type { Conflict } from '../../../../shared/snapshots';
 import { ConflictBar, SideLines } from './ConflictBar';
-import { SIDES, type FileViewProps, type Side } from './edits';
+import { SIDES, useChosenSides, type FileViewProps, type Side } from './edits';
 
 /** The conflicts of a file that cannot be edited as text. Each can only take a side. */
-export function SideChoices({ path, conflicts, target, edits }: FileViewProps & { path: string }) {
-  const sides = useStore(edits, (state) => state.sides);
+export function SideChoices({ path, conflicts, target }: FileViewProps & { path: string }) {
+  const sides = useChosenSides((all) => all);
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     box.current?.querySelector<HTMLElement>(`[aria-current=true] [aria-pressed=true]`)?.focus();
@@ -24,7 +23,7 @@ export function SideChoices({ path, conflicts, target, edits }: FileViewProps & 
               key={id}
               {...{ conflicts, id, side }}
               current={id === target.id}
-              onChoose={(chosen) => edits.setState({ sides: { ...sides, [id]: chosen }, touched: true })}
+              onChoose={(chosen) => useChosenSides.setState({ [id]: chosen === 'restored' ? chosen : undefined })}
             >
               {conflict.kind === 'file' ? (
                 <p className="border-t px-2.5 py-1.5">{fateOf(conflict, side)}</p>

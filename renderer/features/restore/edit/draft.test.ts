@@ -1,7 +1,8 @@
 import { history, redo, undo } from '@codemirror/commands';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chooseSide, draftField, sideAt, startDraft, textOf } from './draft';
+import { chooseSide, draftField, sideAt, startDraft } from './draft';
+import { textOf } from './edits';
 
 const turn = (n) => ({ kind: 'turn', n });
 
@@ -11,7 +12,7 @@ function open(parts) {
     dispatch: (transaction) => void (editor.state = transaction.state),
     change: (spec) => editor.dispatch(editor.state.update(spec)),
     choose: (index, side) => editor.change(chooseSide(editor.state, index, side)),
-    text: () => textOf(editor.state),
+    text: () => textOf(editor.state.field(draftField)),
     authors: () => editor.state.field(draftField).lines.map(({ by }) => by?.n ?? by),
     sides: () => editor.state.field(draftField).regions.map((region) => sideAt(editor.state, region)),
   };

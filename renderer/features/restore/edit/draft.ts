@@ -29,7 +29,7 @@ export interface Region {
 }
 
 /** What the editor's text leaves out of a file. The editor has LF for every ending, and no byte order mark. */
-interface Draft {
+export interface Draft {
   lines: Line[];
   regions: Region[];
   bom: boolean;
@@ -151,10 +151,13 @@ export const draftField = StateField.define<Draft>({
   update: follow,
 });
 
-/** An editor's state for a file, with the later work kept in each conflict. */
-export function startDraft(file: ConflictedFile, extensions: (text: string) => Extension): EditorState {
-  const draft = draftOf(file);
-  const doc = shown(draft.lines);
+/** An editor's state for a file. Without a draft, the later work is kept in each conflict. */
+export function startDraft(
+  file: ConflictedFile,
+  extensions: (text: string) => Extension,
+  draft = draftOf(file),
+): EditorState {
+  const doc = draft.lines.map(({ text }) => text).join('\n');
   return EditorState.create({
     doc,
     extensions: [
@@ -166,13 +169,6 @@ export function startDraft(file: ConflictedFile, extensions: (text: string) => E
       extensions(doc),
     ],
   });
-}
-
-/** The file's text, with its own endings and byte order mark. */
-export function textOf(state: EditorState): string {
-  const { lines, bom, usualEnding } = state.field(draftField);
-  const text = lines.map((line, index) => line.text + (index < lines.length - 1 ? line.ending || usualEnding : ''));
-  return (bom ? BOM : '') + text.join('');
 }
 
 export function chooseSide(state: EditorState, index: number, side: Side): TransactionSpec {

@@ -7,7 +7,7 @@ import { mutateOnce } from '../../../lib/mutation';
 import { Button, IconButton } from '../../../ui/Button';
 import { focusView, OWN_KEYS } from '../../../ui/focus';
 import { reportFailure, showSuccess } from '../../../ui/toasts';
-import { closeEditor, linesLabel, openEditor, setText, useEditors, type ShownComment } from './editors';
+import { closeEditor, linesLabel, openEditor, setText, usePointing, useText, type ShownComment } from './editors';
 import { FindingCard } from './FindingCard';
 
 const FRAME = 'max-w-180 rounded-lg border-l-2 border-accent bg-raised font-sans text-base';
@@ -56,13 +56,13 @@ export function CommentCard({ sessionId, comment }: Props) {
 function CommentEditor({ sessionId, comment }: Props) {
   const { id, saved, path, blob, side, startLine, endLine } = comment;
   const field = useRef<HTMLTextAreaElement>(null);
-  const text = useEditors(({ texts }) => texts[id] ?? '');
-  const wantsFocus = useEditors((editors) => editors.wantsFocus === id);
+  const text = useText(id);
+  const wantsFocus = usePointing((pointing) => pointing.wantsFocus === id);
   useEffect(() => {
     if (!wantsFocus) return;
     field.current!.focus();
     field.current!.selectionStart = field.current!.value.length;
-    useEditors.setState({ wantsFocus: null });
+    usePointing.setState({ wantsFocus: null });
   }, [wantsFocus]);
 
   const close = () => {

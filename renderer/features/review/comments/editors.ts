@@ -1,8 +1,9 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
+import { useShallow } from 'zustand/react/shallow';
 import type { Comment } from '../../../../shared/review';
 import type { FileChange } from '../../../../shared/snapshots';
+import { typedStore } from '../../../lib/typed-text';
 import { useReview } from '../store/review';
 
 type Version = Pick<Comment, 'path' | 'blob' | 'side'>;
@@ -21,29 +22,24 @@ export interface ShownComment extends LineRange {
   editing: boolean;
 }
 
-interface Editors {
-  editors: Editor[];
-  /** Apart from the editors, so that typing redraws no diff. */
-  texts: Record<string, string>;
+interface Pointing {
   /** The editor that is yet to take the keyboard. */
   wantsFocus: string | null;
   /** The lines under a drag along the line numbers. */
   pick: (LineRange & { anchor: number }) | null;
 }
 
-/** Half-written comments live here and not in their fields, so that no scroll, reload or closed window loses them. */
-export const useEditors = create<Editors>()(
-  persist((): Editors => ({ editors: [], texts: {}, wantsFocus: null, pick: null }), {
-    name: 'turnwise.editors',
-    storage: createJSONStorage(() => localStorage),
-    partialize: ({ editors, texts }) => ({ editors, texts }),
-  }),
-);
+export const usePointing = create<Pointing>(() => ({ wantsFocus: null, pick: null }));
 
-// All tabs share the storage, so each takes in what the others write before it writes over that.
-addEventListener('storage', ({ key }) => {
-  if (key === useEditors.persist.getOptions().name) void useEditors.persist.rehydrate();
-});
+/** Half-written comments live here and not in their fields, so that no scroll, reload or closed window loses them. */
+const useUnsaved = typedStore<{ editor: Editor; text: string }>('comments');
+
+const editorsAmong = (unsaved = useUnsaved.getState()) => Object.values(unsaved).flatMap((one) => one?.editor ?? []);
+const textOf = (id: string) => useUnsaved.getState()[id]?.text ?? '';
+
+/** Typing leaves these as they are, so it redraws no diff. */
+export const useEditors = () => useUnsaved(useShallow(editorsAmong));
+export const useText = (id: string) => useUnsaved((unsaved) => unsaved[id]?.text ?? '');
 
 export const versionOf = (change: FileChange, side: Version['side']): Version => ({
   path: side === 'before' ? (change.oldPath ?? change.path) : change.path,
@@ -67,54 +63,46 @@ const lineRangeOf = ({ path, blob, side, startLine, endLine }: LineRange): LineR
 
 /** Closes the editors that hold nothing, and returns the id of the one that it opens. */
 export function openEditor(sessionId: string, range: LineRange, id: string = crypto.randomUUID(), text = ''): string {
-  useEditors.setState(({ editors, texts }) => ({
-    editors: [
-      ...editors.filter((other) => other.id !== id && texts[other.id]?.trim()),
-      { ...lineRangeOf(range), id, sessionId },
-    ],
-    texts: { ...texts, [id]: text },
-    wantsFocus: id,
-  }));
+  for (const other of editorsAmong()) if (!textOf(other.id).trim()) closeEditor(other.id);
+  usePointing.setState({ wantsFocus: id });
+  useUnsaved.setState({ [id]: { editor: { ...lineRangeOf(range), id, sessionId }, text } });
   return id;
 }
 
-export const setText = (id: string, text: string) =>
-  useEditors.setState(({ texts }) => ({ texts: { ...texts, [id]: text } }));
+export function setText(id: string, text: string) {
+  const unsaved = useUnsaved.getState()[id];
+  if (unsaved) useUnsaved.setState({ [id]: { ...unsaved, text } });
+}
 
-export const closeEditor = (id: string) =>
-  useEditors.setState(({ editors, texts: { [id]: _, ...texts } }) => ({
-    editors: editors.filter((editor) => editor.id !== id),
-    texts,
-  }));
+export const closeEditor = (id: string) => useUnsaved.setState({ [id]: undefined });
 
 /** A press on a line number. With `extend`, it stretches the newest unsaved comment on that version to the line. */
 export function startPick(sessionId: string, version: Version, line: number, extend: boolean) {
-  const { editors, texts } = useEditors.getState();
   const isNew = ({ id }: Editor) => !useReview.getState().comments.some((comment) => comment.id === id);
-  const stretched = extend ? editors.findLast((editor) => isSame(editor, version) && isNew(editor)) : undefined;
+  const stretched = extend ? editorsAmong().findLast((editor) => isSame(editor, version) && isNew(editor)) : undefined;
   const anchor = stretched ? (line < stretched.startLine ? stretched.endLine : stretched.startLine) : line;
-  useEditors.setState({ pick: { ...version, anchor, startLine: anchor, endLine: anchor } });
+  usePointing.setState({ pick: { ...version, anchor, startLine: anchor, endLine: anchor } });
   extendPick(version, line);
 
   const finish = () => {
-    const { pick } = useEditors.getState();
-    useEditors.setState({ pick: null });
-    if (pick) openEditor(sessionId, pick, stretched?.id, stretched && texts[stretched.id]);
+    const { pick } = usePointing.getState();
+    usePointing.setState({ pick: null });
+    if (pick) openEditor(sessionId, pick, stretched?.id, stretched && textOf(stretched.id));
   };
   addEventListener('mouseup', finish, { once: true });
 }
 
 export function extendPick(version: Version, line: number) {
-  const { pick } = useEditors.getState();
+  const { pick } = usePointing.getState();
   if (!pick || !isSame(pick, version)) return;
-  useEditors.setState({
+  usePointing.setState({
     pick: { ...pick, startLine: Math.min(pick.anchor, line), endLine: Math.max(pick.anchor, line) },
   });
 }
 
 export function useShownComments(sessionId: string): ShownComment[] {
   const savedComments = useReview((review) => review.comments);
-  const editors = useEditors((state) => state.editors);
+  const editors = useEditors();
   return useMemo(() => {
     const open = editors.filter((editor) => editor.sessionId === sessionId);
     const unsaved = open.filter(({ id }) => !savedComments.some((comment) => comment.id === id));

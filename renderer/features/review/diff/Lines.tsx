@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useRef, type CSSProperties, type ReactNode } 
 import type { FileChange } from '../../../../shared/snapshots';
 import { Windowed } from '../../../ui/Windowed';
 import { CommentCard } from '../comments/CommentCard';
-import { sideOf, useEditors, useShownComments, type LineRange } from '../comments/editors';
+import { sideOf, usePointing, useShownComments, type LineRange } from '../comments/editors';
 import { useDiffContext } from '../store/diff-context';
 import { keyOf, useReading, type Cursor } from '../store/reading';
 import { useReview } from '../store/review';
@@ -25,7 +25,7 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
   const layout = useReview(({ diffLayout }) => (change.before && change.after ? diffLayout : 'unified'));
   const opened = useReading((reading) => reading.opened[keyOf(change)]);
   const cursor = useReading((reading) => (reading.cursor?.path === change.path ? reading.cursor : null));
-  const pick = useEditors((editors) => (editors.pick && sideOf(change, editors.pick) ? editors.pick : null));
+  const pick = usePointing(({ pick }) => (pick && sideOf(change, pick) ? pick : null));
   const all = useShownComments(sessionId);
   const comments = useMemo(() => all.filter((comment) => sideOf(change, comment)), [all, change]);
 

@@ -41,8 +41,8 @@ export function useChanges(sessionId: string, span: Span | null): Changes {
   const complete = whole.data ?? null;
   const all = complete ?? opening.data ?? NONE;
 
-  const writing = useEditors(({ editors }) =>
-    editors.some((editor) => editor.sessionId === sessionId && all.some((change) => sideOf(change, editor))),
+  const writing = useEditors().some(
+    (editor) => editor.sessionId === sessionId && all.some((change) => sideOf(change, editor)),
   );
   const outdated = span?.from !== from || span?.to !== to;
   if (outdated && !writing) setHeld(span);

@@ -1,0 +1,27 @@
+import { implement } from '@orpc/server';
+import { typedTextContract } from '../../../shared/typed-text';
+import { defineFeature } from '../../sessions';
+import { typedTextsTable } from './rows';
+import { TypedTexts } from './typed-texts';
+
+const HOUR_MS = 60 * 60_000;
+
+/** Keeps what the user has typed and not yet sent. A page's own storage would go with its tab, or with the engine's port. */
+export const typedTextFeature = defineFeature({
+  tables: [typedTextsTable],
+  create({ context: { database } }) {
+    const api = implement(typedTextContract);
+    const texts = new TypedTexts(database.table(typedTextsTable));
+    return {
+      routes: {
+        typedText: {
+          keep: api.keep.handler(({ input: { value, ...id } }) => texts.keep(id, value)),
+          release: api.release.handler(({ input }) => texts.release(input)),
+          watch: api.watch.handler(({ input, signal }) => texts.watch(input.page, input.previous, signal)),
+        },
+      },
+      start: () => texts.expire(),
+      periodic: [{ everyMs: HOUR_MS, run: () => texts.expire() }],
+    };
+  },
+});

@@ -1,0 +1,1 @@
+export { typedTextFeature } from './feature';
