@@ -22,7 +22,7 @@ const draft = z.object({ text, base: z.string().max(100), style: textStyle });
 export type Draft = z.infer<typeof draft>;
 
 /** A `page` is one load of a tab or window. It is `open` while it is connected. */
-export interface DraftPlace {
+export interface DraftLocation {
   sessionId: string;
   path: string;
   page: string;
@@ -73,7 +73,7 @@ export const filesContract = {
     .input(session.extend({ page, previous: page.nullable() }))
     .output(type<{ path: string; draft: Draft }[]>()),
   /** The page is open for as long as the call lasts. It sends the drafts of the others, at once and when they change. */
-  watchDrafts: oc.input(z.object({ page })).output(eventIterator(type<DraftPlace[]>())),
+  watchDrafts: oc.input(z.object({ page })).output(eventIterator(type<DraftLocation[]>())),
   /** Starts the user's own editor, and returns its name. */
   openInEditor: oc.input(file.extend({ line: z.int().positive().default(1) })).output(type<string>()),
 };

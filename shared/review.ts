@@ -40,7 +40,7 @@ export const MAX_COMMENT_LENGTH = 10_000;
 const commentText = textUpTo(MAX_COMMENT_LENGTH, 'A comment').regex(/\S/, 'The comment is empty.');
 
 /** A comment belongs to a version of a file, and shows wherever that version does. */
-const commentPlace = z.object({
+const commentLocation = z.object({
   path: pathText.min(1),
   blob: z.string().regex(/^[0-9a-f]{40}$/),
   side: z.enum(['before', 'after']),
@@ -54,7 +54,7 @@ const findingChoice = z.enum(['picked', 'held', 'dismissed']);
 export type FindingChoice = z.infer<typeof findingChoice>;
 
 /** A finding that is on no line of the diff has an empty `blob`, and may have an empty `path` and 0 for its lines. */
-export interface Comment extends z.infer<typeof commentPlace> {
+export interface Comment extends z.infer<typeof commentLocation> {
   id: string;
   text: string;
   quote: string;
@@ -97,7 +97,7 @@ export const reviewContract = {
   /** Sends the state at once, and again after each change. */
   watch: oc.input(session).output(eventIterator(type<ReviewState>())),
   setViewed: oc.input(session.extend({ key: z.string().max(5000), viewed: z.boolean() })),
-  addComment: oc.input(session.extend({ ...commentPlace.shape, text: commentText })).output(type<Comment>()),
+  addComment: oc.input(session.extend({ ...commentLocation.shape, text: commentText })).output(type<Comment>()),
   editComment: oc.input(comment.extend({ text: commentText })),
   removeComment: oc.input(comment),
   /** A dismissed finding can be brought back until the next review ends. */

@@ -86,12 +86,12 @@ const exitOf = ({ exitCode }: Session): Cause =>
     ? { about: 'exit', kind: 'failed', text: `exited with ${exitCode}` }
     : { about: 'exit', kind: 'finished', text: 'exited' };
 
-function endOf({ turnCount, verdict, goal }: Session, outcome: TurnOutcome, pursued: boolean): Cause | null {
+function endOf({ turnCount, verdict, goal }: Session, outcome: TurnOutcome, hadGoal: boolean): Cause | null {
   if (outcome === 'interrupted') return null;
   if (outcome === 'cut off') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} was cut off` };
   if (outcome === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} failed` };
-  if (pursued && goal?.status === 'met') return { about: 'turn', kind: 'finished', text: 'met its goal' };
-  if (pursued && goal?.status === 'out-of-turns') return { about: 'turn', kind: 'failed', text: 'goal out of turns' };
+  if (hadGoal && goal?.status === 'met') return { about: 'turn', kind: 'finished', text: 'met its goal' };
+  if (hadGoal && goal?.status === 'out-of-turns') return { about: 'turn', kind: 'failed', text: 'goal out of turns' };
   if (verdict === 'failed') return { about: 'turn', kind: 'failed', text: `turn ${turnCount} fails checks` };
   return { about: 'turn', kind: 'finished', text: `finished turn ${turnCount}` };
 }

@@ -1,10 +1,10 @@
-import type { Draft, DraftPlace } from '../../../shared/files';
+import type { Draft, DraftLocation } from '../../../shared/files';
 import { OpenPages } from '../../base/open-pages';
 import { Refusal } from '../../base/refusal';
 import type { Table } from '../../db';
 import type { FileDraftRow } from './rows';
 
-type Key = Omit<DraftPlace, 'open'>;
+type Key = Omit<DraftLocation, 'open'>;
 
 /** Unsaved edits. Each page has its own, so that no tab or window can replace those of another. */
 export class Drafts {
@@ -38,7 +38,7 @@ export class Drafts {
   }
 
   /** Counts `page` as open while it lasts, and sends where the other pages have drafts. */
-  async *watch(page: string, signal?: AbortSignal): AsyncGenerator<DraftPlace[]> {
+  async *watch(page: string, signal?: AbortSignal): AsyncGenerator<DraftLocation[]> {
     let last;
     for await (const _ of this.#pages.visit(page, signal)) {
       const others = this.table

@@ -5,7 +5,7 @@ const TOKENS = { input: 10, cached: 5, output: 1 };
 const DELIVERED = { type: 'prompt-left', delivered: true };
 
 /** A goal whose clock moves a second with each event. */
-function pursue({ maxTurns = 20, turnCount = 0 } = {}) {
+function newGoal({ maxTurns = 20, turnCount = 0 } = {}) {
   let at = 0;
   const run = {
     goal: null,
@@ -35,7 +35,7 @@ const YES = { met: true, reason: 'All there.' };
 const NO = { met: false, reason: 'No tests.' };
 
 test('each miss starts a turn, until it is met; then nothing moves it', () => {
-  const run = pursue();
+  const run = newGoal();
   expect([run.turn(), run.answer(NO), run.turn(), run.answer(YES)].flat()).toEqual([
     'evaluate',
     'ask-to-fix',
@@ -60,7 +60,7 @@ test('it stops at its limit, and can still be met in its last turn', () => {
     [NO, 'out-of-turns', []],
     [YES, 'met', ['met']],
   ]) {
-    const run = pursue({ maxTurns: 2 });
+    const run = newGoal({ maxTurns: 2 });
     run.turn();
     run.answer(NO);
     run.turn();
@@ -69,7 +69,7 @@ test('it stops at its limit, and can still be met in its last turn', () => {
 });
 
 test('a failing check overrules a yes, and checks that cannot run never let it be met', () => {
-  const run = pursue();
+  const run = newGoal();
   run.turn();
   expect(run.answer(YES, { failing: ['test'] })).toEqual(['ask-to-fix']);
   expect(run.goal.lastReason).toBe('The check "test" fails.');
@@ -81,7 +81,7 @@ test('a failing check overrules a yes, and checks that cannot run never let it b
 });
 
 test('a turn that the gate sends back counts as a miss, with no evaluator and no second prompt', () => {
-  const run = pursue({ maxTurns: 2 });
+  const run = newGoal({ maxTurns: 2 });
   expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([[], 'working']);
   expect([run.turn({ gate: 'sent-back', failing: ['build'] }), run.goal.status]).toEqual([
     ['withdraw-block'],
@@ -100,7 +100,7 @@ test.each([
   [/files changed while/, (run) => run.turn() && run.answer(YES, { outdated: true })],
   [/unusable: it was empty/, (run) => run.turn() && run.answer({ unusable: 'it was empty.' })],
 ])('it pauses, and only the user takes it up: %s', (reason, act) => {
-  const run = pursue();
+  const run = newGoal();
   expect(act(run)).toEqual(['withdraw']);
   expect([run.turn(), run.answer(YES), run.send({ type: 'exited' }), run.send({ type: 'resumed' })].flat()).toEqual([]);
   expect(run.goal).toMatchObject({ status: 'paused', pausedBecause: expect.stringMatching(reason), ranMs: 0 });
@@ -111,7 +111,7 @@ test.each([
 test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
   'after %j a resume goes on, with counters reset',
   (types) => {
-    const run = pursue();
+    const run = newGoal();
     run.turn();
     run.answer(NO);
     run.turn();
@@ -127,26 +127,26 @@ test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
 );
 
 test('the turn that ran when it was set is not judged, and its interruption is no pause', () => {
-  const run = pursue({ turnCount: 3 });
+  const run = newGoal({ turnCount: 3 });
   expect([run.end(), run.end({ outcome: 'interrupted' }), run.goal.status]).toEqual([[], [], 'working']);
   expect(run.turn()).toEqual(['evaluate']);
 });
 
 test("a user's turn that comes before its prompt is judged only once the agent knows the goal", () => {
-  const run = pursue();
+  const run = newGoal();
   expect([run.usersTurn(), run.turn(), run.answer(NO)].flat()).toEqual(['evaluate', 'ask-to-fix']);
   expect(run.usersTurn()).toEqual(['withdraw', 'evaluate']);
 });
 
 test('a judging that was cut short is done again, and its turn is counted once', () => {
-  const run = pursue();
+  const run = newGoal();
   run.turn();
   run.send({ type: 'cut-short' });
   expect([run.answer(YES), run.end(), run.goal.tokens]).toEqual([[], ['evaluate'], TOKENS]);
 });
 
 test('a late answer does not decide a new goal, or bring back a cleared one', () => {
-  const run = pursue();
+  const run = newGoal();
   run.turn();
   expect(run.send({ type: 'set', condition: 'Other', maxTurns: 3 })).toEqual(['withdraw', 'ask-to-start']);
   expect([run.answer(YES), run.goal.status, run.goal.tokens.input]).toEqual([[], 'working', 0]);

@@ -1,10 +1,10 @@
 import { create } from 'zustand';
-import type { DraftPlace } from '../../../shared/files';
+import type { DraftLocation } from '../../../shared/files';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 
 /** The unsaved edits of the other tabs and windows. */
-export const useOtherDrafts = create<{ all: DraftPlace[] }>(() => ({ all: [] }));
+export const useOtherDrafts = create<{ all: DraftLocation[] }>(() => ({ all: [] }));
 
 /** A version of a file that the user wrote, and that is neither on disk nor in this page's editor. */
 export interface KeptVersion {

@@ -31,7 +31,7 @@ import {
   type Conflicted,
   type PlanStep,
   type Preview,
-  type Step,
+  type DialogStep,
 } from './steps';
 import type { Proof } from './useProofs';
 
@@ -46,7 +46,7 @@ interface Props {
   force: boolean;
   conflict: Conflicted;
   ways: Way[];
-  onNext: (step: Step) => void;
+  onNext: (step: DialogStep) => void;
 }
 
 /** Says what a restore conflicts with, and offers the ways out. */

@@ -6,7 +6,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { FilePath } from '../../ui/files';
 import { lazyView } from '../../ui/lazy-view';
-import { editOrPreview, type Frame, type SettleStep, type Step } from './steps';
+import { editOrPreview, type Frame, type SettleStep, type DialogStep } from './steps';
 import { EarlierEdits } from './edit/EarlierEdits';
 import { keyOf, resolutionsOf, scopeOf, useChosenSides, useFileEdits, type FileEdit } from './edit/edits';
 import { SideChoices } from './edit/SideChoices';
@@ -19,7 +19,7 @@ interface Props {
   frame: Frame;
   step: SettleStep;
   force: boolean;
-  onNext: (step: Step) => void;
+  onNext: (step: DialogStep) => void;
   onDiscard: (keys: string[]) => void;
 }
 

@@ -28,7 +28,7 @@ export function Places({ sessionId, places, changes }: Props) {
     <div className="flex flex-col gap-2">
       <h3 className="-mb-0.5 font-medium">{count(places.length, 'place')} where it meets later work</h3>
       {places.slice(0, shown).map((place, index) => (
-        <Place
+        <MergedPlaceCard
           key={index}
           sessionId={sessionId}
           place={place}
@@ -40,7 +40,7 @@ export function Places({ sessionId, places, changes }: Props) {
   );
 }
 
-function Place({ sessionId, place, change }: { sessionId: string; place: MergedPlace; change?: FileChange }) {
+function MergedPlaceCard({ sessionId, place, change }: { sessionId: string; place: MergedPlace; change?: FileChange }) {
   const { path, line, how, by, diff, laterLinesLost } = place;
   const { Icon, says } = SETTLED[how];
   const lines = diff.split(/\r?\n/).filter(Boolean);

@@ -17,7 +17,7 @@ import { dropApplied, fits, scopeOf } from './edit/edits';
 import { ProofDetail } from './Proof';
 import { previewRestore } from './requests';
 import { RestorePreview } from './RestorePreview';
-import { automaticWays, dryRunQuery, previewOf, type Frame, type PlanStep, type Step } from './steps';
+import { automaticWays, dryRunQuery, previewOf, type Frame, type PlanStep, type DialogStep } from './steps';
 import { useProofs } from './useProofs';
 import { wordingOf } from './wording';
 
@@ -28,7 +28,7 @@ interface Props {
   proofScope: string;
   overruled: string | undefined;
   onOverrule: (reason: string | undefined) => void;
-  onNext: (step: Step) => void;
+  onNext: (step: DialogStep) => void;
   onReplace: (plan: PlanStep) => void;
   onDiscard: (keys: string[]) => void;
 }

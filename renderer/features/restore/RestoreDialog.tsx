@@ -8,14 +8,14 @@ import { AgentStep } from './AgentStep';
 import { EditStep } from './EditStep';
 import { dropEdits } from './edit/edits';
 import { PreviewStep } from './PreviewStep';
-import type { Frame, PlanStep, Step } from './steps';
+import type { Frame, PlanStep, DialogStep } from './steps';
 import { wordingOf } from './wording';
 
 /** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
 export function RestoreDialog({ session, request }: { session: Session; request: RestoreRequest }) {
   const id = useId();
   const { restores } = useTimeline(session.id);
-  const [steps, setSteps] = useState<Step[]>([{ kind: 'plan', choices: { request, resolutions: {} } }]);
+  const [steps, setSteps] = useState<DialogStep[]>([{ kind: 'plan', choices: { request, resolutions: {} } }]);
   /** The reason of a refusal that the user has chosen to force. */
   const [overruled, setOverruled] = useState<string>();
   const [agentAnswer, setAgentAnswer] = useState<{ to: PlanStep; answer: PlanStep }>();
@@ -24,7 +24,7 @@ export function RestoreDialog({ session, request }: { session: Session; request:
 
   const step = steps.at(-1)!;
   const earlier = steps.slice(0, -1);
-  const show = (next: Step[]) => {
+  const show = (next: DialogStep[]) => {
     ignoreRepeatedClicks();
     setSteps(next);
   };
@@ -37,7 +37,7 @@ export function RestoreDialog({ session, request }: { session: Session; request:
           }
         : undefined,
   };
-  const onNext = (next: Step) => show([...steps, next]);
+  const onNext = (next: DialogStep) => show([...steps, next]);
 
   if (discarding) {
     const mutate = () => {
@@ -93,7 +93,7 @@ export function RestoreDialog({ session, request }: { session: Session; request:
   );
 }
 
-function backLabel(to: Step, from: Step) {
+function backLabel(to: DialogStep, from: DialogStep) {
   if (to.kind !== 'edit') return 'Back to the choices';
   return from.kind === 'edit' ? 'Back to the earlier edits' : 'Back to the editor';
 }

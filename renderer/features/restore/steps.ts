@@ -25,7 +25,7 @@ export interface SettleStep {
 }
 
 /** One screen of the restore dialog. */
-export type Step = PlanStep | SettleStep;
+export type DialogStep = PlanStep | SettleStep;
 
 /** What each step passes on to its dialog. */
 export type Frame = Pick<DialogProps, 'back'>;
@@ -41,7 +41,7 @@ export const dryRunQuery = (sessionId: string, choices: RestoreChoices, force: b
   });
 
 /** The editor for what is still open in `plan`, or else its preview. */
-export async function editOrPreview(sessionId: string, plan: PlanStep, force: boolean): Promise<Step> {
+export async function editOrPreview(sessionId: string, plan: PlanStep, force: boolean): Promise<DialogStep> {
   const result = await api.snapshots.restore({ sessionId, ...plan.choices, force, dryRun: true, withTexts: true });
   return result.status === 'conflict' && result.conflicts ? { kind: 'edit', plan, conflict: result } : plan;
 }

@@ -29,7 +29,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
   }, [cursor]);
 
   // Folding a file from its stuck header would otherwise leave the reader far below it.
-  const holdPlace = () => {
+  const holdScrollPosition = () => {
     const element = card.current!;
     if (element.getBoundingClientRect().top < element.firstElementChild!.getBoundingClientRect().top - 2)
       element.scrollIntoView();
@@ -49,7 +49,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
           aria-expanded={!folded}
           className="flex h-full min-w-0 flex-1 items-center gap-2 overflow-hidden pl-2 text-text -outline-offset-2!"
           onClick={() => {
-            holdPlace();
+            holdScrollPosition();
             setFolded(change, !folded);
           }}
         >
@@ -85,7 +85,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
             className="size-3 accent-accent outline-offset-2!"
             checked={viewedKeys.has(keyOf(change))}
             onChange={() => {
-              holdPlace();
+              holdScrollPosition();
               toggleViewed(sessionId, change);
             }}
           />
