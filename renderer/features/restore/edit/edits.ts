@@ -1,7 +1,6 @@
 import type { Conflict, ConflictedFile, Resolutions } from '../../../../shared/snapshots';
-import type { RestoreRequest } from '../../../../shared/turns';
+import type { RestoreRequest, RestoreResult } from '../../../../shared/turns';
 import { typedStore } from '../../../lib/typed-text';
-import type { Conflicted } from '../steps';
 import type { Draft } from './draft';
 
 export type Side = 'current' | 'restored';
@@ -53,7 +52,7 @@ export function keepEdit(scope: string, file: ConflictedFile, draft: Draft) {
   useFileEdits.setState({ [keyOf(file)]: textOf(draft) === withLaterWork(file) ? undefined : edit });
 }
 
-export function resolutionsOf({ conflicts, texts = [] }: Conflicted): Resolutions {
+export function resolutionsOf({ conflicts, texts = [] }: RestoreResult & { status: 'conflict' }): Resolutions {
   const edits = texts.flatMap((file) => useFileEdits.getState()[keyOf(file)] ?? []);
   const resolutions: Resolutions = {};
   for (const { fileId, draft } of edits) resolutions[fileId] = { text: textOf(draft) };
