@@ -53,18 +53,20 @@ test('a dialog or view whose code cannot load says so, and a reload loses nothin
 });
 
 test('an error of the page is shown as itself, and not as a lost connection', async ({ app }) => {
-  const breakStorage = () => {
-    Storage.prototype.setItem = () => {
-      throw new Error('The storage is full.');
+  const breakEncoding = () => {
+    const encode = TextEncoder.prototype.encode.bind(new TextEncoder());
+    TextEncoder.prototype.encode = (text) => {
+      if (text?.includes('"name":"Cart"')) throw new Error('The text cannot be encoded.');
+      return encode(text);
     };
   };
   await app.startWithProject();
   await app.newShell();
   await app.command('Rename session');
   await app.dialog.getByLabel('Name').fill('Cart');
-  await app.page.evaluate(breakStorage);
+  await app.page.evaluate(breakEncoding);
   await app.button('Rename', app.dialog).click();
-  await expect(app.dialog.getByRole('alert')).toHaveText('The storage is full.');
+  await expect(app.dialog.getByRole('alert')).toHaveText('The text cannot be encoded.');
 
   await app.page.addInitScript(() => {
     crypto.subtle.sign = () => Promise.reject(new Error('Signing is switched off.'));

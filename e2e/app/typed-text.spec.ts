@@ -80,8 +80,6 @@ test('a prompt, goal, name and comment outlast their window, and an engine that 
   ({ url: app.url } = await app.turnwise.serve());
   squatter.close();
   expect(new URL(app.url).port).not.toBe(port);
-  const { api } = await app.turnwise.connect();
-  for (const { id } of await app.sessions()) await api.sessions.resume({ sessionId: id }).catch(() => {});
   await app.newTab();
   await app.sidebar.getByRole('listitem').nth(1).click();
   for (const [command, label] of fields) {

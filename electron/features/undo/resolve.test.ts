@@ -76,14 +76,14 @@ test('the conflicts of several turns are all settled', async () => {
 });
 
 test.for([
-  [['redo', '3'], 'wants to put turn 3 back'],
-  [['oops'], 'wants to reverse restore 1'],
+  ['redo 3', 'wants to put turn 3 back'],
+  ['oops', 'wants to reverse restore 1'],
 ])('an agent settles the conflicts of %s', async ([command, task]) => {
   const { turnwise, session, reply, read } = await start();
   await turnwise.json(['undo', '3'], session.cwd);
   await session.turn({ 'a.txt': text('limit = 25') }, 'Add five');
   reply({ conflict: 1, text: 'limit = 45' });
-  expect(await turnwise.run([...command, '--resolve'], session.cwd)).toMatchObject({ code: 0 });
+  expect(await turnwise.run([...command.split(' '), '--resolve'], session.cwd)).toMatchObject({ code: 0 });
   expect(read('prompts')).toMatch(task);
   expect(read('prompts')).toMatch(/Double the limit.*Add five/s);
   expect(readFiles(session.cwd)['a.txt']).toBe(text('limit = 45'));

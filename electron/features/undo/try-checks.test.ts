@@ -114,12 +114,12 @@ test('a redo and an oops are checked too, and so is each way out of their confli
   await api.sessions.wait(session);
   const before = readFiles(session.cwd);
   for (const [command, state] of [
-    [['redo', '1'], 'with turn 1 put back'],
-    [['oops'], 'with the last restore reversed'],
-    [['oops', '1'], 'with restore 1 reversed'],
+    ['redo 1', 'with turn 1 put back'],
+    ['oops', 'with the last restore reversed'],
+    ['oops 1', 'with restore 1 reversed'],
   ]) {
     const stdout = expect.stringContaining(`test passes now, but fails ${state}\n`);
-    expect(await run(...command, '--check')).toMatchObject({ code: 1, stdout });
+    expect(await run(...command.split(' '), '--check')).toMatchObject({ code: 1, stdout });
   }
   expect(readFiles(session.cwd)).toEqual(before);
 
