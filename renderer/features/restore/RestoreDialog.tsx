@@ -4,34 +4,31 @@ import type { Session } from '../../../shared/workspace';
 import { useTimeline } from '../../engine/timeline';
 import { ignoreRepeatedClicks } from '../../lib/single-click';
 import { Dialog } from '../../ui/Dialog';
-import { closeDialog } from '../../ui/dialog-state';
 import { AgentStep } from './AgentStep';
 import { EditStep } from './EditStep';
-import { createEdits } from './edit/edits';
+import { dropEdits } from './edit/edits';
 import { PreviewStep } from './PreviewStep';
-import type { Frame, PlanStep, Step } from './steps';
+import type { Frame, PlanStep, DialogStep } from './steps';
 import { wordingOf } from './wording';
 
 /** Every restore passes through here: a dry run first, the real one on the user's word, then the offer of Oops. */
 export function RestoreDialog({ session, request }: { session: Session; request: RestoreRequest }) {
   const id = useId();
   const { restores } = useTimeline(session.id);
-  const [steps, setSteps] = useState<Step[]>([{ kind: 'plan', choices: { request, resolutions: {} } }]);
+  const [steps, setSteps] = useState<DialogStep[]>([{ kind: 'plan', choices: { request, resolutions: {} } }]);
   /** The reason of a refusal that the user has chosen to force. */
   const [overruled, setOverruled] = useState<string>();
-  const [edits] = useState(createEdits);
   const [agentAnswer, setAgentAnswer] = useState<{ to: PlanStep; answer: PlanStep }>();
-  const [leaving, setLeaving] = useState<{ run: () => void }>();
+  /** The keys of the edits that the user is asked about. */
+  const [discarding, setDiscarding] = useState<string[]>();
 
   const step = steps.at(-1)!;
   const earlier = steps.slice(0, -1);
-  const show = (next: Step[]) => {
+  const show = (next: DialogStep[]) => {
     ignoreRepeatedClicks();
     setSteps(next);
   };
-  const leave = (run: () => void) => (edits.getState().touched ? setLeaving({ run }) : run());
   const frame: Frame = {
-    onDismiss: () => leave(closeDialog),
     back:
       earlier.length > 0
         ? {
@@ -40,20 +37,20 @@ export function RestoreDialog({ session, request }: { session: Session; request:
           }
         : undefined,
   };
-  const onNext = (next: Step) => show([...steps, next]);
+  const onNext = (next: DialogStep) => show([...steps, next]);
 
-  if (leaving) {
+  if (discarding) {
     const mutate = () => {
-      setLeaving(undefined);
-      leaving.run();
+      setDiscarding(undefined);
+      dropEdits(discarding);
     };
     return (
       <Dialog
-        key="leaving"
+        key="discarding"
         title="Discard your edits?"
         description="What you changed in the result has not been written to any file."
         cancelLabel="Keep them"
-        onDismiss={() => setLeaving(undefined)}
+        onDismiss={() => setDiscarding(undefined)}
         submit={{ label: 'Discard', variant: 'danger', action: { mutate, isPending: false, error: null } }}
       />
     );
@@ -69,13 +66,21 @@ export function RestoreDialog({ session, request }: { session: Session; request:
           setOverruled(undefined);
           setSteps([plan]);
         }}
-        onLeave={leave}
+        onDiscard={setDiscarding}
       />
     );
   }
   const shared = { session, frame, step, title: wordingOf(step.plan, restores).title };
   if (step.kind === 'edit')
-    return <EditStep key={steps.length} {...shared} edits={edits} force={overruled !== undefined} onNext={onNext} />;
+    return (
+      <EditStep
+        key={steps.length}
+        {...shared}
+        onDiscard={setDiscarding}
+        force={overruled !== undefined}
+        onNext={onNext}
+      />
+    );
   return (
     <AgentStep
       {...shared}
@@ -88,7 +93,7 @@ export function RestoreDialog({ session, request }: { session: Session; request:
   );
 }
 
-function backLabel(to: Step, from: Step) {
+function backLabel(to: DialogStep, from: DialogStep) {
   if (to.kind !== 'edit') return 'Back to the choices';
   return from.kind === 'edit' ? 'Back to the earlier edits' : 'Back to the editor';
 }
