@@ -28,6 +28,7 @@ export async function measureSoak(): Promise<void> {
   try {
     const before = await openAndClose(engine, WARM_UP);
     const after = await openAndClose(engine, SESSIONS);
+    const again = await openAndClose(engine, SESSIONS);
     const list = ({ held }: typeof before) => Object.values(held).join(', ');
     const grew = Object.values(after.held).some((count, index) => count > Object.values(before.held)[index]!);
     row(
@@ -37,12 +38,14 @@ export async function measureSoak(): Promise<void> {
       'none left',
       !grew,
     );
-    const change = (kind: 'megabytes' | 'heap'): [string, string] => {
-      const percent = Math.round((after[kind] / before[kind] - 1) * 100);
-      return [`${figure(before[kind])} MB`, `${figure(after[kind])} MB, ${percent < 0 ? '' : '+'}${percent}%`];
+    const change = (kind: 'megabytes' | 'heap', from = before, to = after): [string, string] => {
+      const percent = Math.round((to[kind] / from[kind] - 1) * 100);
+      return [`${figure(from[kind])} MB`, `${figure(to[kind])} MB, ${percent < 0 ? '' : '+'}${percent}%`];
     };
     row('The same: resident memory', ...change('megabytes'), 'within 20%', after.megabytes <= before.megabytes * 1.2);
     row('The same: the JavaScript heap within that', ...change('heap'), 'within 5%', after.heap <= before.heap * 1.05);
+    // By now V8 has compiled what a session runs, so any growth is a leak.
+    row('The heap over 500 more', ...change('heap', after, again), 'within 5%', again.heap <= after.heap * 1.05);
   } finally {
     await engine.turnwise.dispose();
   }

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { setUpAgentHome } from '../support/agent-homes';
-import { readFiles, writeFiles } from '../support/repository';
+import { git, readFiles, writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
 import { test } from './support/app';
 import { Desk, numberedLines } from './support/desk';
@@ -133,4 +133,17 @@ test('the batch reaches Claude Code as one prompt', async ({ app }) => {
   } finally {
     model.close();
   }
+});
+
+test('a half-written comment of version 0.1.0 is still there', async ({ app }) => {
+  await app.startWithProject();
+  const session = await app.newShell();
+  await app.turn(session, 'One', { 'b.txt': 'one\n' });
+  const blob = git(session.cwd, 'hash-object', 'b.txt');
+  const editor = { id: 'old', sessionId: session.id, path: 'b.txt', blob, side: 'after', startLine: 1, endLine: 1 };
+  const stored = JSON.stringify({ state: { editors: [editor], texts: { old: 'From before' } }, version: 0 });
+  await app.page.evaluate((value) => localStorage.setItem('turnwise.editors', value), stored);
+  await app.page.reload();
+  await app.chip(1).click();
+  await expect(app.desk.getByRole('textbox', { name: 'Comment on line 1' })).toHaveValue('From before');
 });

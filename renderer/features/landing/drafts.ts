@@ -12,4 +12,4 @@ const UNTOUCHED: EditedMessages = { commits: {} };
 const useDrafts = typedStore<EditedMessages>('landing');
 
 export const useDraft = (sessionId: string) => useDrafts((drafts) => drafts[sessionId] ?? UNTOUCHED);
-export const setDraft = (sessionId: string, draft = UNTOUCHED) => useDrafts.setState({ [sessionId]: draft });
+export const setDraft = (sessionId: string, draft?: EditedMessages) => useDrafts.setState({ [sessionId]: draft });

@@ -34,6 +34,18 @@ export const usePointing = create<Pointing>(() => ({ wantsFocus: null, pick: nul
 /** Half-written comments live here and not in their fields, so that no scroll, reload or closed window loses them. */
 const useUnsaved = typedStore<{ editor: Editor; text: string }>('comments');
 
+/** Version 0.1.0 kept them in the browser. */
+function migrateStoredEditors() {
+  const stored = localStorage.getItem('turnwise.editors');
+  if (!stored) return;
+  const { editors, texts } = (JSON.parse(stored) as { state: { editors: Editor[]; texts: Record<string, string> } })
+    .state;
+  for (const editor of editors) useUnsaved.setState({ [editor.id]: { editor, text: texts[editor.id] ?? '' } });
+  localStorage.removeItem('turnwise.editors');
+}
+
+migrateStoredEditors();
+
 const editorsAmong = (unsaved = useUnsaved.getState()) => Object.values(unsaved).flatMap((one) => one?.editor ?? []);
 const textOf = (id: string) => useUnsaved.getState()[id]?.text ?? '';
 
