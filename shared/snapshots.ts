@@ -31,9 +31,9 @@ export interface NotCovered {
     | 'changed'
     /** The path came to be ignored during the turn, so what the turn wrote to it is unknown. */
     | 'ignored'
-    /** A restore, a checkout or a stash took its ignore rule away. It stays unread until git tracks it. */
+    /** It was ignored, and has lost its rule. It stays unread until git tracks it. */
     | 'once-ignored'
-    /** A worktree that the turn made outside the session's folders. */
+    /** A worktree that the turn made outside the session's folders, or the branch that one left behind. */
     | 'other-worktree';
 }
 
@@ -44,7 +44,7 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   deleted: 'ignored, and deleted or moved',
   changed: 'ignored, and changed',
   ignored: 'ignored from this turn on',
-  'once-ignored': 'no longer ignored; add it to git to record it',
+  'once-ignored': 'lost its ignore rule; git add it to record it',
   'other-worktree': 'another worktree',
 };
 

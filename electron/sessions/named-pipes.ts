@@ -9,6 +9,8 @@ export async function refuseNamedPipes(session: Session): Promise<void> {
   const { cwd, expired } = session.row;
   await session.watching?.refreshBaseline();
   await session.watching?.latestWritten();
+  const inGit = session.watching?.shared.folder.main.pipeInGit();
+  if (inGit) throw new Refusal(`${inGit} is a named pipe, which git cannot read. Remove it and try again.`);
   const { latest } = session.row;
   const unseen = latest && !expired ? await (await session.store()).unseenPaths(latest).catch(() => []) : [];
   const names = [

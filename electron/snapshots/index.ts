@@ -1,3 +1,4 @@
+export { contentOf, findPipe, gitDirsOf, QUICK, valueIn } from './capture/git-files';
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';

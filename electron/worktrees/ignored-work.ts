@@ -50,7 +50,7 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
   return { setAside, losses };
 }
 
-/** Untracked paths whose ignore rule a restore or git took away. Nobody chose to commit them, and they may be secrets. */
+/** Untracked paths that have lost their ignore rule. Nobody chose to commit them, and they may be secrets. */
 export async function onceIgnored(session: WorktreeOwner): Promise<BytePath[]> {
   const { latest, expired } = session.row;
   if (!latest || expired) return [];

@@ -36,6 +36,9 @@ export function describeTurn(turn: Turn): string {
   const unseen = turn.notCovered.map(
     (entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${listEntry(entry.path)}`,
   );
+  if (turn.notCovered.some(({ reason }) => reason === 'once-ignored')) {
+    unseen.push('A file that loses its ignore rule may be a secret, so it is not recorded until you `git add` it.');
+  }
   const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}`;
   return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');
 }

@@ -38,7 +38,7 @@ export async function ignoredIn(git: UserGit, tree: Files, paths: BytePath[]): P
   });
 }
 
-/** Paths whose ignore rule a restore or git took away. Nobody chose to show them to git, and they may be secrets. */
+/** Paths that have lost their ignore rule. Nobody chose to show them to git, and they may be secrets. */
 export async function listOnceIgnored({ session }: LandingContext, snapshot: string | null): Promise<BytePath[]> {
   if (!snapshot) return [];
   const { unseen } = await (await session.store()).layout(snapshot);

@@ -6,6 +6,7 @@ import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
+import { findPipe, gitDirsOf, repositoryIdentity } from './git-files';
 import {
   find,
   markChanged,
@@ -19,11 +20,12 @@ import {
 import { loadListing, saveListing } from './listing-file';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
-import { Repository, repositoryIdentity } from './repository';
+import { Repository } from './repository';
 import { Scan } from './scan';
 import { sweep } from './sweep';
 import { Tracked } from './tracked';
 import { Watcher } from './watcher';
+import { Withheld } from './withheld';
 
 /** A capture with fewer files to read is over too soon to show. */
 const PROGRESS_FROM = 500;
@@ -66,8 +68,6 @@ function toSnapshot({ tree, metadata }: Summary, position: Position, nested: Sna
   return snapshot;
 }
 
-const withheldIn = ({ unseen }: Snapshot) => [...unseen.keys()].filter((path) => unseen.get(path) === 'once-ignored');
-
 /** Takes the snapshots of one folder, one at a time. */
 export class Capturer {
   private top?: Directory;
@@ -76,7 +76,7 @@ export class Capturer {
   /** What the last scan went by. A change to any of it calls for a full one. */
   private basis = { rules: '', maxFileBytes: 0, folder: '' };
   private distrusted = new Set<BytePath>();
-  private withheld = new Set<BytePath>();
+  private withheld: Withheld;
   /** The files whose last change no event announced. */
   private readonly silent = new Set<BytePath>();
   private readonly tracked = new Tracked();
@@ -91,6 +91,7 @@ export class Capturer {
     private readonly permissions: Permissions,
     private readonly options: TrackOptions,
   ) {
+    this.withheld = new Withheld(root);
     this.nested = new NestedPositions(root);
     this.watcher = new Watcher({
       root,
@@ -129,11 +130,6 @@ export class Capturer {
     this.top = undefined;
   }
 
-  /** Keeps these ignored paths unread once no rule matches them, until git tracks them. */
-  withhold(paths: BytePath[]): void {
-    for (const path of paths) this.withheld.add(path);
-  }
-
   /** Finds what the watcher has missed, beside any captures. The function that it gives shows that to the next one. */
   async sweep(giveWay: () => Promise<void>): Promise<() => void> {
     const differing = this.top ? await sweep(this.root, this.top, giveWay) : [];
@@ -158,6 +154,10 @@ export class Capturer {
   placedAt(dir: BytePath): number {
     const { entry, exact } = this.top ? find(this.top, dir) : {};
     return exact && entry?.kind === 'directory' ? entry.placedAt : Infinity;
+  }
+
+  pipeInGit(): string | undefined {
+    return [this.root, ...this.nested.roots].map((root) => findPipe(gitDirsOf(root))).find(Boolean);
   }
 
   async openRepository(): Promise<Repository> {
@@ -204,7 +204,7 @@ export class Capturer {
       markChanged(top, path, replaced);
       this.silent.delete(path);
     }
-    this.tracked.all = this.withheld.size > 0;
+    this.tracked.all = this.withheld.any;
     const retracked = await this.tracked.changes(repository);
     for (const path of retracked) markChanged(top, path, false);
     for (const path of this.distrusted) markChanged(top, path, true);
@@ -220,11 +220,6 @@ export class Capturer {
       tracked: this.tracked,
       retracked,
       withheld: this.withheld,
-      withholdIfExposed: async (path) => {
-        if (before?.unseen.get(path) !== 'ignored' || !(await repository.hasLeft(before.position))) return;
-        this.withheld.add(path);
-        this.tracked.all = true;
-      },
       movedInDetector: this.movedInDetector,
       wasUnseen: (path) => !!before && !!whyUnseen(before, path),
       onNewContent: (path) => {
@@ -245,14 +240,12 @@ export class Capturer {
     const summary = await summarise(top, writer, this.permissions);
     const nested = await this.nested.read(summary, full);
     const { last } = this;
-    if (last?.summary === summary && last.snapshot.position === position && last.snapshot.nested === nested) {
-      this.withheld = new Set(this.withheld.size > 0 ? withheldIn(last.snapshot) : []);
+    if (last?.summary === summary && last.snapshot.position === position && last.snapshot.nested === nested)
       return last;
-    }
 
     const snapshot = toSnapshot(summary, position, nested);
     this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
-    this.withheld = new Set(withheldIn(snapshot));
+    this.withheld = new Withheld(this.root, snapshot.unseen);
     if (first) await saveListing(objects, this.root, top);
     return this.last;
   }
@@ -260,7 +253,7 @@ export class Capturer {
   private async load() {
     const loaded = await loadListing(this.objects, this.root, this.needs);
     this.movedInDetector.startOver(loaded?.savedAt ?? 0);
-    if (loaded) this.withhold(withheldIn(loaded.snapshot));
+    this.withheld = new Withheld(this.root, loaded?.snapshot.unseen);
     this.top = loaded?.top ?? newDirectory();
     return { top: this.top, before: loaded?.snapshot };
   }
@@ -268,7 +261,7 @@ export class Capturer {
   /** What is written to an ignored file, or anywhere in an ignored directory, changes no snapshot. */
   private matters(path: BytePath, replaced: boolean): boolean {
     const { entry, exact } = this.top ? find(this.top, path) : {};
-    if (entry?.kind !== 'unseen' || !entry.reason.endsWith('ignored')) return true;
+    if (entry?.kind !== 'unseen' || entry.reason === 'too-large' || entry.reason === 'unreadable') return true;
     return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
   }
 }

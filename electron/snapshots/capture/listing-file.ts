@@ -5,10 +5,10 @@ import { writeAtomically } from '../../base/atomic-write';
 import { childOf, ROOT, statOf, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { Damaged, type Objects } from '../objects/objects';
-import { readSnapshot, type Snapshot } from '../objects/snapshot';
+import { movedInAt, readSnapshot, type Snapshot } from '../objects/snapshot';
 import { inodeIn } from '../objects/stamps';
 import { MODE, readTree } from '../objects/trees';
-import { find, newDirectory, newFile, type Directory } from './listing';
+import { newDirectory, newFile, type Directory } from './listing';
 
 /** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
 type Line = [dir: BytePath, files: Saved[]];
@@ -99,9 +99,10 @@ export async function loadListing(objects: Objects, root: string, snapshots: str
       const directories = new Map<BytePath, Directory>();
       const snapshot = await readSnapshot(objects, id);
       const top = await listTree(objects, snapshot.files, ROOT, directories);
-      for (const [path, at] of snapshot.movedIn) {
-        const { entry } = find(top, path);
-        if (entry?.kind === 'file') entry.movedIn = at;
+      for (const [dir, { entries }] of snapshot.movedIn.size > 0 ? directories : []) {
+        for (const [name, entry] of entries) {
+          if (entry.kind === 'file') entry.movedIn = movedInAt(snapshot, childOf(dir, name));
+        }
       }
       await forgetLostBlobs(objects, directories);
       await addStatData(fileFor(objects, root), directories).catch(() => {});

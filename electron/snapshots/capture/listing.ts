@@ -24,7 +24,8 @@ export interface FileEntry {
 
 export interface Unseen {
   kind: 'unseen';
-  reason: UnseenReason;
+  /** A socket, pipe or device is `special`, and counts as ignored in a snapshot. */
+  reason: UnseenReason | 'special';
   directory: boolean;
   reproducible: boolean;
   /** The path's stat data when it was left out. */
@@ -61,6 +62,8 @@ export interface Summary {
   tree: string;
   /** What a git tree cannot say about this directory and all below it. */
   metadata: PathMetadata[];
+  /** The `movedIn` of all files below it, if they have the same. */
+  movedIn?: number;
 }
 
 export const newFile = (blob = '', mode = MODE.file): FileEntry => ({
@@ -118,13 +121,19 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
   const visit = async (directory: Directory, dir: BytePath): Promise<Summary> => {
     if (sliceIsOver()) await nextSlice();
     const entries: TreeEntry[] = [];
-    const metadata: PathMetadata[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
+    const marks = new Set<number | undefined>();
+    let metadata: PathMetadata[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
     for (const [name, entry] of directory.entries) {
       if (entry.kind === 'unseen') {
         const path = childOf(dir, entry.directory ? withSlash(name) : name);
-        metadata.push({ path, unseen: entry.reason, reproducible: entry.reproducible });
+        metadata.push({
+          path,
+          unseen: entry.reason === 'special' ? 'ignored' : entry.reason,
+          reproducible: entry.reproducible,
+        });
       } else if (entry.kind === 'file') {
         entries.push({ name, mode: entry.mode, id: entry.blob });
+        marks.add(entry.movedIn);
         if (entry.movedIn) metadata.push({ path: childOf(dir, name), movedIn: entry.movedIn });
         const bits = permissions.unusual(entry.mode, entry.bits);
         if (bits !== undefined) metadata.push({ path: childOf(dir, name), bits });
@@ -133,11 +142,16 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
         for (const item of below.metadata) metadata.push(item);
         const empty = below.tree === EMPTY_TREE;
         if (!empty) entries.push({ name, mode: MODE.tree, id: below.tree });
+        if (!empty) marks.add(below.movedIn);
         const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
         if (bits !== undefined) metadata.push({ path: childOf(dir, withSlash(name)), bits });
       }
     }
-    return (directory.summary = { tree: await writer.add('tree', encodeTree(entries), EMPTY_TREE), metadata });
+    const [movedIn] = dir && marks.size === 1 ? marks : [];
+    // Otherwise every later snapshot would list each file of an unpacked archive.
+    if (movedIn) metadata = [...metadata.filter((item) => !('movedIn' in item)), { path: withSlash(dir), movedIn }];
+    const tree = await writer.add('tree', encodeTree(entries), EMPTY_TREE);
+    return (directory.summary = { tree, metadata, movedIn });
   };
   return top.summary ? Promise.resolve(top.summary) : visit(top, ROOT);
 }

@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { toText, type BytePath } from '../../base/byte-paths';
 import { UserGit } from '../../git';
 import { byRepository, type Position, type Snapshot } from '../objects/snapshot';
+import { repositoryIdentity } from './git-files';
 import { historyHazard } from './history';
 import type { Summary } from './listing';
-import { Repository, repositoryIdentity } from './repository';
+import { Repository } from './repository';
 
 interface NestedRepository {
   repository: Repository;
@@ -21,6 +22,11 @@ export class NestedPositions {
   private positions = new Map<BytePath, Position>();
 
   constructor(private readonly root: string) {}
+
+  /** Where the last capture found a `.git`, working or not. */
+  get roots(): string[] {
+    return this.listed?.dirs.map((dir) => join(this.root, toText(dir))) ?? [];
+  }
 
   /** Gives the same map for as long as none has moved. Unless `thorough`, an idle repository costs two stats. */
   async read(summary: Summary, thorough: boolean): Promise<Map<BytePath, Position>> {
@@ -48,10 +54,13 @@ export class NestedPositions {
     const root = join(this.root, toText(dir));
     const identity = repositoryIdentity(root);
     if (this.broken.get(dir) === identity) return undefined;
-    const repository = known?.repository.identity === identity ? known.repository : await Repository.openNested(root);
-    if (repository) return { repository, activity: repository.activity(), position: await repository.position() };
+    // Also if git fails or waits in vain, which the next capture should not do again.
     this.broken.set(dir, identity);
-    return undefined;
+    const repository = known?.repository.identity === identity ? known.repository : await Repository.openNested(root);
+    if (!repository) return undefined;
+    const found = { repository, activity: repository.activity(), position: await repository.position() };
+    this.broken.delete(dir);
+    return found;
   }
 }
 

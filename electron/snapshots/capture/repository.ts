@@ -1,56 +1,31 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { childOf, relativeTo, sliceBytes, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { stampOf } from '../../base/paths';
 import { GitPipe, terminated, UserGit, type Git } from '../../git';
-import { ExitFailure } from '../../process';
+import { ExitFailure, Failure } from '../../process';
 import type { Position } from '../objects/snapshot';
+import { contentOf, findPipe, gitDirsOf, isPipe, QUICK, repositoryIdentity, valueIn, type GitDirs } from './git-files';
 
 const NAMES_PER_QUESTION = 1000;
 const RULES_MS = 3000;
+const LISTING_MS = 60_000;
 
-/** Tells whether git's answer may have changed, without starting git. */
-export function contentOf(file: string | Buffer): string {
-  try {
-    return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'latin1') : '';
-  } catch {
-    return '';
-  }
-}
-
-/** What follows `key` on the first line of one of git's own small files, such as `HEAD`. */
-function valueIn(content: string, key: RegExp): string | undefined {
-  const value = key.exec(content)?.[1];
-  return value && toText(value as BytePath);
-}
-
-const GIT_DIR = /^gitdir: (.+)/;
-
-/** What identifies the repository that a folder belongs to: its `.git` file or directory. */
-export function repositoryIdentity(root: string): string {
-  const dotGit = join(root, '.git');
-  const stats = statSync(dotGit, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return `${stats.ino} ${existsSync(join(dotGit, 'HEAD'))}`;
-  // A worktree's file stays the same when the repository that it names is moved away.
-  const link = contentOf(dotGit);
-  const target = valueIn(link, GIT_DIR);
-  return target ? `${link} ${existsSync(resolve(root, target, 'HEAD'))}` : link;
-}
-
-/** The rules that a nested repository keeps outside its files, found without starting git. */
+/** The rules that a nested repository keeps outside its files, with its identity. Empty if it has none. */
 function ownRulesOf(root: string): string {
-  const link = valueIn(contentOf(join(root, '.git')), GIT_DIR);
-  const gitDir = resolve(root, link ?? '.git');
-  const excludes = /^\s*excludesfile\b.*/im.exec(contentOf(join(gitDir, 'config')))?.[0] ?? '';
-  return (contentOf(join(gitDir, 'info', 'exclude')).replace(/^#.*/gm, '') + excludes).trim();
+  const { common } = gitDirsOf(root);
+  const excludes = /^\s*excludesfile\b.*/im.exec(contentOf(join(common, 'config')))?.[0] ?? '';
+  const rules = (contentOf(join(common, 'info', 'exclude')).replace(/^#.*/gm, '') + excludes).trim();
+  return rules && `${rules}\0${repositoryIdentity(root)}`;
 }
 
-async function findGitDirs(root: string): Promise<{ own: string; common: string } | undefined> {
-  const answer = UserGit.reader(root).lines(['rev-parse', '--git-dir', '--git-common-dir'], { expect: [0, 128] });
-  const [own, common] = await answer;
-  return own && common ? { own: resolve(root, own), common: resolve(root, common) } : undefined;
+/** Undefined for a repository that git cannot open. */
+async function findGitDirs(root: string): Promise<GitDirs | undefined> {
+  const dirs = gitDirsOf(root);
+  if (findPipe(dirs)) return undefined;
+  const { code } = await UserGit.reader(root).run(['rev-parse', '--git-dir'], { ...QUICK, expect: [0, 128] });
+  return code === 0 ? dirs : undefined;
 }
 
 /** All that a capture asks of the user's repository: its position, its ignore rules and the names that it tracks. */
@@ -69,7 +44,7 @@ export class Repository {
     private readonly root: string,
     readonly identity: string,
     readonly git: Git,
-    private readonly dirs: { own: string; common: string },
+    private readonly dirs: GitDirs,
   ) {
     this.ignoreChecker = new GitPipe(git, ['check-ignore', '--no-index', '--stdin', '-z', '-v', '-n']);
   }
@@ -86,6 +61,18 @@ export class Repository {
     const identity = repositoryIdentity(root);
     const dirs = await findGitDirs(root);
     return dirs && new Repository(root, identity, UserGit.reader(root, dirs.own), dirs);
+  }
+
+  /** Undefined also where git would wait on the nested repository's rules. */
+  private static async openForRules(root: string): Promise<Repository | undefined> {
+    try {
+      const repository = await Repository.openNested(root);
+      await repository?.outsideRules();
+      return repository;
+    } catch (error) {
+      if (error instanceof Failure) return undefined;
+      throw error;
+    }
   }
 
   /** Cheaper than `position`. Git rewrites the index whenever it changes files, and logs every move of HEAD. */
@@ -110,25 +97,21 @@ export class Repository {
     if (this.lastPosition?.stamp === stamp) return this.lastPosition.position;
 
     const [[branch], ids] = await Promise.all([
-      this.git.lines(['symbolic-ref', '--quiet', 'HEAD'], { expect: [0, 1, 128] }),
-      this.git.lines(['cat-file', '--batch-check=%(objectname)'], { input: 'HEAD\nMERGE_HEAD\nrefs/stash\n' }),
+      this.git.lines(['symbolic-ref', '--quiet', 'HEAD'], { ...QUICK, expect: [0, 1, 128] }),
+      this.git.lines(['cat-file', '--batch-check=%(objectname)'], {
+        ...QUICK,
+        input: 'HEAD\nMERGE_HEAD\nrefs/stash\n',
+      }),
     ]);
     const [head = null, merging = null, stash = null] = ids.map((id) => (id.includes(' ') ? null : id));
     const position: Position = { branch: branch ? toBytes(branch) : null, head, merging, stash };
     const stashes = stash
-      ? await this.git.lines(['rev-list', '--walk-reflogs', 'refs/stash'], { expect: [0, 128] })
+      ? await this.git.lines(['rev-list', '--walk-reflogs', 'refs/stash'], { ...QUICK, expect: [0, 128] })
       : [];
     if (stashes.length > 1) position.olderStashes = stashes.slice(1);
     if (sparse) position.sparse = createHash('sha1').update(sparse).digest('hex');
     this.lastPosition = { stamp, position };
     return position;
-  }
-
-  /** Whether a checkout, reset, merge or stash may have changed the files since `earlier`, or is doing so now. */
-  async hasLeft(earlier: Position): Promise<boolean> {
-    if (existsSync(join(this.dirs.own, 'index.lock'))) return true;
-    const { head, stash } = await this.position();
-    return head !== earlier.head || stash !== earlier.stash;
   }
 
   /** The ignore rules that are kept outside the folder, where no watcher sees them change. */
@@ -144,6 +127,7 @@ export class Repository {
         join(userDir, 'config'),
       ];
       const origins = await this.git.fields(['config', '--list', '--show-origin', '--name-only', '-z'], {
+        ...QUICK,
         expect: [0, 128],
       });
       const included = origins.flatMap((origin) =>
@@ -151,8 +135,11 @@ export class Repository {
       );
       const configs = [...new Set([...usual, ...included])];
       const stamp = configs.map(stampOf).join();
-      const [file] = await this.git.lines(['config', '--type=path', 'core.excludesFile'], { expect: [0, 1] });
+      const [file] = await this.git.lines(['config', '--type=path', 'core.excludesFile'], { ...QUICK, expect: [0, 1] });
       this.excludes = { configs, stamp, file: file ? resolve(this.root, file) : join(userDir, 'ignore') };
+    }
+    if (isPipe(this.excludes.file)) {
+      throw new Failure(`${this.excludes.file} is a named pipe, which git cannot read. Remove that.`, '');
     }
     for (const [dir, { rules, repository }] of this.inner) {
       if (rules === ownRulesOf(join(this.root, toText(dir)))) continue;
@@ -169,7 +156,7 @@ export class Repository {
     if (!this.inner.has(nested)) {
       const root = join(this.root, toText(nested));
       const rules = ownRulesOf(root);
-      this.inner.set(nested, { rules, repository: rules ? await Repository.openNested(root) : undefined });
+      this.inner.set(nested, { rules, repository: rules ? await Repository.openForRules(root) : undefined });
     }
     return (await this.inner.get(nested)?.repository?.ignoredAmong(relativeTo(nested, dir), names)) ?? new Set();
   }
@@ -201,6 +188,7 @@ export class Repository {
   async trackedPaths(dir: BytePath, all: boolean): Promise<BytePath[]> {
     const cached = this.tracked.get(dir);
     if (cached?.all === all && cached.stamp === stampOf(cached.index)) return cached.paths;
+    this.tracked.delete(dir);
     const root = join(this.root, toText(dir));
     const dirs = dir ? await findGitDirs(root).catch(() => undefined) : this.dirs;
     const index = join(dirs?.own ?? join(root, '.git'), 'index');
@@ -209,21 +197,23 @@ export class Repository {
     const listing = dirs ? this.listTracked(UserGit.reader(root, dirs.own), dir !== '' || all) : Promise.resolve([]);
     const names = await listing.catch((error: unknown) => {
       // A broken index is no reason to stop capturing.
-      if (error instanceof ExitFailure) return [];
+      if (error instanceof (dir ? Failure : ExitFailure)) return [];
       throw error;
     });
     const paths = names.map((name) => childOf(dir, name));
-    this.tracked.set(dir, { index, stamp, all, paths });
+    // The index need not change when a pipe goes.
+    if (dirs || !findPipe(gitDirsOf(root))) this.tracked.set(dir, { index, stamp, all, paths });
     return paths;
   }
 
   /** All names will also do, and take no reading of ignore rules, on which a named pipe can make git wait. */
   private async listTracked(git: Git, all: boolean): Promise<BytePath[]> {
     const args = ['ls-files', '-z', '--cached'];
-    if (all || this.rulesAreSlow) return git.fields(args);
+    const listAll = () => git.fields(args, { timeoutMs: LISTING_MS });
+    if (all || this.rulesAreSlow) return listAll();
     return git.fields([...args, '--ignored', '--exclude-standard'], { timeoutMs: RULES_MS }).catch((error: unknown) => {
       this.rulesAreSlow = !(error instanceof ExitFailure);
-      return git.fields(args);
+      return listAll();
     });
   }
 

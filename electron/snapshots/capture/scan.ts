@@ -20,6 +20,7 @@ import { gitModeOf } from '../objects/permissions';
 import { RawReader } from '../objects/raw-reader';
 import type { UnseenReason } from '../objects/snapshot';
 import { lastingStamp, stampOf } from '../objects/stamps';
+import { contentOf, isPipe } from './git-files';
 import {
   newDirectory,
   newFile,
@@ -28,11 +29,13 @@ import {
   type Directory,
   type FileEntry,
   type ListingEntry,
+  type Unseen,
 } from './listing';
 import type { MovedInDetector } from './moved-in';
-import { contentOf, type Repository } from './repository';
+import type { Repository } from './repository';
 import { Markers } from './reproducible';
 import type { Tracked } from './tracked';
+import type { Withheld } from './withheld';
 
 const DOT_GIT = toBytes('.git');
 const GITIGNORE = toBytes('.gitignore');
@@ -42,6 +45,8 @@ const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Re
 const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), ...(repository ? [DOT_GIT] : [])];
 
 const isDirectory = (entry: ListingEntry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
+
+const isSpecial = (stats: Stats) => !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink();
 
 export interface ScanContext {
   root: string;
@@ -53,10 +58,7 @@ export interface ScanContext {
   tracked: Tracked;
   /** The paths that have come to be tracked, or ceased to be. */
   retracked: Set<BytePath>;
-  /** Paths that are not read, although no rule may match them. A directory's ends in a slash. */
-  withheld: Set<BytePath>;
-  /** Withholds a path that no rule matches if the last snapshot ignored it, and git has changed the files since. */
-  withholdIfExposed(path: BytePath): Promise<void>;
+  withheld: Withheld;
   movedInDetector: MovedInDetector;
   /** Whether the last snapshot held this path by name only. */
   wasUnseen(path: BytePath): boolean;
@@ -76,8 +78,6 @@ export class Scan {
   private rulesChanged = false;
   /** The directories of the repositories around the one that is being visited. */
   private readonly repositories: BytePath[] = [];
-  /** Files that are older than their names. */
-  private readonly arrived = new Set<FileEntry>();
   /** Directories that may have been moved to where they are since the last capture. */
   private readonly placed = new Set<BytePath>();
   private readonly markers: Markers;
@@ -94,6 +94,7 @@ export class Scan {
     const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
     if (unreadable) throw unreadable;
     await this.readFiles();
+    this.context.movedInDetector.mark(top, this.startedAt);
   }
 
   /** Returns the error if the directory cannot be listed. */
@@ -117,7 +118,7 @@ export class Scan {
       const rulesFile = names.includes(GITIGNORE) && onDisk(context.root, childOf(dir, GITIGNORE));
       const rules = rulesFile ? contentOf(rulesFile) : '';
       // Git would wait for ever on any question about this directory.
-      if (rulesFile && !rules && statOf(rulesFile)?.isFIFO()) return new Error(PIPE_AS_RULES);
+      if (rulesFile && !rules && isPipe(rulesFile)) return new Error(PIPE_AS_RULES);
       if (rules !== (directory.rules ?? '')) this.noteNewRules();
       if (directory.rules !== undefined && directory.rules !== rules) {
         await context.repository.forgetRules();
@@ -183,11 +184,7 @@ export class Scan {
     if (undecided.size > 0) {
       const ignored = await this.judge(dir, [...undecided.keys()]);
       for (const [name, stats] of undecided) {
-        const path = childOf(dir, name);
-        if (!ignored.has(name) && (stats.isFile() || stats.isDirectory())) {
-          await this.context.withholdIfExposed(stats.isDirectory() ? withSlash(path) : path);
-        }
-        const reason = await this.whySkipped(path, stats.isDirectory(), ignored.has(name));
+        const reason = await this.whySkipped(childOf(dir, name), stats, entries.get(name), ignored.has(name));
         if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
         else this.admit(directory, dir, name, stats);
       }
@@ -203,15 +200,22 @@ export class Scan {
     return retracked.size > 0 && retracked.has(childOf(dir, name));
   }
 
-  private async whySkipped(path: BytePath, directory: boolean, ignored: boolean): Promise<UnseenReason | undefined> {
+  private async whySkipped(
+    path: BytePath,
+    stats: Stats,
+    previous: ListingEntry | undefined,
+    ignored: boolean,
+  ): Promise<UnseenReason | undefined> {
     const { store, withheld, tracked, repository } = this.context;
+    const directory = stats.isDirectory();
     if (path === store) return 'ignored';
-    const isWithheld =
-      withheld.size > 0 &&
-      (withheld.has(directory ? withSlash(path) : path) ||
-        ancestorsOf(path).some((dir) => withheld.has(withSlash(dir))));
-    if (!(ignored || isWithheld) || (await tracked.has(repository, this.repositories, path, directory)))
-      return undefined;
+    if (!ignored) {
+      // A snapshot lists a socket or a pipe as ignored, though no rule matches it.
+      if (isSpecial(stats) || (previous?.kind === 'unseen' && previous.reason === 'special')) return undefined;
+      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous)) return undefined;
+      tracked.all = true;
+    }
+    if (await tracked.has(repository, this.repositories, path, directory)) return undefined;
     return ignored ? 'ignored' : 'once-ignored';
   }
 
@@ -241,15 +245,18 @@ export class Scan {
       entry.inode = stats.ino;
       entry.placedAt = this.startedAt;
       if (this.context.movedInDetector.mayHaveMoved(stats)) this.placed.add(childOf(dir, name));
-    } else if (!stats.isFile() && !stats.isSymbolicLink()) {
-      this.skip(directory, dir, name, 'ignored', false);
+    } else if (isSpecial(stats)) {
+      this.skip(directory, dir, name, 'special', false);
     } else if (stats.size > this.context.maxFileBytes) {
       this.skip(directory, dir, name, 'too-large', false);
     } else {
       if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
       if (previous?.kind === 'file' && previous.stamp === stamp && previous.bits === (stats.mode & 0o777)) return;
       const file = previous?.kind === 'file' ? previous : newFile();
-      if (file.inode !== stats.ino) this.noteNewInode(file, childOf(dir, name), stats, file !== previous);
+      this.context.movedInDetector.see(file, stats, file !== previous, () =>
+        this.couldHaveArrived(childOf(dir, name), stats),
+      );
+      file.inode = stats.ino;
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats);
@@ -261,16 +268,10 @@ export class Scan {
     }
   }
 
-  private noteNewInode(file: FileEntry, path: BytePath, stats: Stats, newName: boolean): void {
-    const { movedInDetector } = this.context;
-    // Windows gives a file the birth time of the one whose name it takes.
-    const canTell = newName || (file.inode !== 0 && process.platform !== 'win32');
-    if (canTell && movedInDetector.isOld(stats) && !this.context.wasUnseen(path)) {
-      if (movedInDetector.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir)))
-        this.arrived.add(file);
-    }
-    if (file.inode) movedInDetector.depart(file);
-    file.inode = stats.ino;
+  private couldHaveArrived(path: BytePath, stats: Stats): boolean {
+    const moved =
+      this.context.movedInDetector.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir));
+    return moved && !this.context.wasUnseen(path);
   }
 
   private async readFiles(): Promise<void> {
@@ -290,8 +291,8 @@ export class Scan {
         }
         const blob = await writer.add('blob', content, file.blob);
         if (blob === file.blob) continue;
+        movedInDetector.rewrite(file);
         file.blob = blob;
-        if (this.arrived.has(file)) file.movedIn = movedInDetector.markOf(file, this.startedAt);
         this.context.onNewContent(childOf(dir, name));
       }
     }
@@ -307,7 +308,7 @@ export class Scan {
     directory: Directory,
     dir: BytePath,
     name: BytePath,
-    reason: UnseenReason,
+    reason: Unseen['reason'],
     asDirectory: boolean,
     stats?: Stats,
   ): void {

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { start } from '../testing/start';
 
@@ -8,12 +9,12 @@ describe('ignored files', () => {
     const p = await start({ '.gitignore': '.env\nout/\n', '.env': 'secret\n', 'out/deep/big': 'output\n' });
     const before = p.disk();
     const turn = await p.turn({ '.gitignore': '' });
-    expect(p.filesIn(turn.post)).toEqual(['.env', '.gitignore', 'out/deep/big']);
+    expect(p.filesIn(turn.post)).toEqual(['.gitignore']);
     expect(await p.changed(turn)).toEqual(['modified .gitignore']);
     expect((await p.store.patch(turn.pre, turn.post)).toString()).not.toContain('secret');
 
     const { notes } = await (kind === 'undo' ? p.undo(turn) : p.back(turn.pre));
-    expect(notes).toContain('Left alone, since a snapshot could not see them: .env, out/deep/big.');
+    expect(notes).toContain('Ignored files are not restored: .env, out/.');
     expect(p.disk()).toEqual(before);
   });
 
@@ -71,6 +72,47 @@ describe('ignored files', () => {
     const back = await p.turn(() => p.git(...comeBack));
     expect([await p.store.notCovered(back.post), isStored(p, 'real key\n')]).toEqual([[], false]);
   });
+
+  test.each([
+    ['overwrites .gitignore', 'app', (p) => p.write({ '.gitignore': 'node_modules\n' })],
+    ['deletes .gitignore', 'app', (p) => p.delete('.gitignore')],
+    ['negates the rules', 'app', (p) => p.write({ 'app/.gitignore': '!.env\n!keys\n' })],
+    ['moves their folder away from the rules', 'web/app', (p) => p.move('app', 'web/app')],
+  ])('a turn that %s exposes no ignored file, until git tracks it', async (_, dir, work) => {
+    const p = await start({ '.gitignore': '/app/.env\n/app/keys/\n', 'app/code': 'code\n' });
+    p.write({ 'app/.env': 'real key\n', 'app/keys/a': 'real key\n', 'app/keys/public': 'public\n' });
+    const turn = await p.turn(() => work(p));
+    const withheld = (...names) => names.map((name) => ({ path: `${dir}/${name}`, reason: 'once-ignored' }));
+    expect(await p.store.notCovered(turn.post)).toEqual(withheld('.env', 'keys/'));
+    await p.store.close();
+    await p.open({ previous: [turn.post] });
+    const { post } = await p.turn(() => p.git('add', `${dir}/keys/public`));
+    expect(await p.store.notCovered(post)).toEqual(withheld('.env', 'keys/a'));
+    expect([isStored(p, 'public\n'), isStored(p, 'real key\n')]).toEqual([true, false]);
+  });
+
+  test('a rule that goes while Turnwise is not running exposes nothing', async () => {
+    const p = await start({ '.gitignore': '.env\n', '.env': 'real key\n' });
+    const previous = [await p.folder.capture()];
+    await p.store.close();
+    p.delete('.gitignore');
+    await p.open({ previous });
+    expect(p.filesIn(await p.folder.capture())).toEqual([]);
+  });
+
+  test.runIf(process.platform !== 'win32')(
+    'a new file is read, though a pipe or an ignored file had its name',
+    async () => {
+      const p = await start({ '.gitignore': '/build\n', build: 'output\n' });
+      execFileSync('mkfifo', [p.path('pipe')]);
+      const { post } = await p.turn(async () => {
+        await setTimeout(50);
+        for (const name of ['pipe', 'build']) p.delete(name);
+        p.write({ pipe: 'file\n', 'scripts/build': 'script\n' });
+      });
+      expect(p.filesIn(post)).toEqual(['.gitignore', 'pipe', 'scripts/build']);
+    },
+  );
 
   test("a nested repository's own info/exclude counts too", async () => {
     const p = await start({ a: 'a\n' });
@@ -205,16 +247,17 @@ describe('ignored files', () => {
     writeFileSync(`${p.dir}/excludes`, 'c\n');
     p.git('config', 'core.excludesFile', `${p.dir}/excludes`);
     p.write({ '.git/info/exclude': 'b\n', 'sub/deep/a': '', b: '', c: '', 'self/.gitignore': '*\n', 'self/d': '' });
-    const captured = async () => p.filesIn(await p.folder.capture()).filter((name) => !name.endsWith('.gitignore'));
-    expect(await captured()).toEqual([]);
+    const exposed = async () => (await p.store.notCovered(await p.folder.capture())).map(({ path }) => path).join(' ');
+    expect(await exposed()).toBe('');
     p.write({ 'sub/.gitignore': '' });
-    expect(await captured()).toEqual(['sub/deep/a']);
+    expect(await exposed()).toBe('sub/deep/a');
     p.write({ '.git/info/exclude': '' });
-    expect(await captured()).toEqual(['b', 'sub/deep/a']);
+    expect(await exposed()).toBe('b sub/deep/a');
     writeFileSync(`${p.dir}/excludes`, '');
-    expect(await captured()).toEqual(['b', 'c', 'sub/deep/a']);
+    expect(await exposed()).toBe('b c sub/deep/a');
     p.write({ 'self/.gitignore': '.gitignore\n' });
-    expect(await captured()).toEqual(['b', 'c', 'self/d', 'sub/deep/a']);
+    expect(await exposed()).toBe('b c self/d sub/deep/a');
+    expect(p.filesIn(await p.folder.capture())).toEqual(['sub/.gitignore']);
   });
 
   test.runIf(process.platform !== 'win32')('a named pipe is neither read nor replaced', async () => {

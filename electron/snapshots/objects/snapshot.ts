@@ -3,7 +3,7 @@ import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { encodeTree, MODE, readTree } from './trees';
 
-/** A path is `once-ignored` from when a restore or git takes its rule away until git tracks it. */
+/** A path is `once-ignored` from when it loses its ignore rule until git tracks it. */
 export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadable';
 
 /** Where the user's repository stood. */
@@ -29,7 +29,7 @@ export interface Snapshot {
   known: Set<BytePath>;
   /** The ignored paths that a tool can make again. */
   reproducible: Set<BytePath>;
-  /** The files that were moved here from where no snapshot looks, and when that was noticed. */
+  /** The files that were moved here from where no snapshot looks, and when that was noticed. A directory stands for all of its files. */
   movedIn: Map<BytePath, number>;
   /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
   permissions: Map<BytePath, number>;
@@ -114,8 +114,11 @@ export function whyUnseen(
   return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(withSlash(dir)), unseen.get(path));
 }
 
+export const movedInAt = ({ movedIn }: Snapshot, path: BytePath): number | undefined =>
+  ancestorsOf(path).reduceRight((mark, dir) => mark ?? movedIn.get(withSlash(dir)), movedIn.get(path));
+
 /** Unseen by choice, so the disk can still be asked whether anything is there. */
-export function isIgnored(snapshot: Snapshot, path: BytePath): boolean {
+export function isIgnored(snapshot: Pick<Snapshot, 'unseen'> & Partial<Snapshot>, path: BytePath): boolean {
   const reason = whyUnseen(snapshot, path);
   return reason === 'ignored' || reason === 'once-ignored';
 }

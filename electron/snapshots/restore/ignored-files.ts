@@ -6,8 +6,8 @@ import { objectId } from '../objects/objects';
 import { gitModeOf } from '../objects/permissions';
 import { RawReader } from '../objects/raw-reader';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
-import { diffTrees, editTree, fileFinder } from '../objects/trees';
-import type { FileStep, PlanContext } from './plan';
+import { diffTrees, editTree } from '../objects/trees';
+import type { PlanContext } from './plan';
 
 /** Whether the file at `path` is this version, which the store already has. */
 async function isStill({ root, objects }: PlanContext, path: BytePath, { blob, mode }: FileVersion): Promise<boolean> {
@@ -41,17 +41,4 @@ export async function withRestoredFiles(
     if (bits !== undefined) permissions.set(path, bits);
   }
   return { ...now, files, permissions, known: new Set([...now.known, ...found.map(({ path }) => path)]) };
-}
-
-/** The ignored paths whose contents would reach the store if `steps` took their rule away. */
-export async function exposedBy(context: PlanContext, now: Snapshot, targets: Snapshot[], steps: FileStep[]) {
-  if (!steps.some(({ path }) => /(^|\/)\.gitignore$/.test(path))) return [];
-  const finders = targets.map(({ files }) => fileFinder(context.objects, files));
-  const exposed: BytePath[] = [];
-  for (const [path, reason] of now.unseen) {
-    if (reason !== 'ignored') continue;
-    const version = (await Promise.all(finders.map((find) => find(path)))).findLast(Boolean);
-    if (!version || !(await isStill(context, path, version))) exposed.push(path);
-  }
-  return exposed;
 }

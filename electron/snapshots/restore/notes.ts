@@ -1,5 +1,6 @@
 import { listPaths } from '../../base/byte-paths';
-import type { Reversal } from './plan';
+import { losingLinks } from './hard-links';
+import type { FileStep, Reversal } from './plan';
 import type { Stage } from './stages';
 
 /** What a restore leaves alone, in sentences. */
@@ -30,4 +31,12 @@ export function restoreNotes({
   }
   if (pre.position.stash !== post.position.stash) notes.push('The stash stays as it is.');
   return notes;
+}
+
+export function linkNotes(root: string, steps: FileStep[]): string[] {
+  const paths = losingLinks(root, steps);
+  if (paths.length === 0) return [];
+  return [
+    `Other hard links to ${listPaths(paths)} are not restored. They keep their content, and become separate files.`,
+  ];
 }

@@ -1,9 +1,11 @@
 import { baseName, listPaths, withoutSlash, type BytePath } from '../../base/byte-paths';
+import { UserGit } from '../../git';
 import { isTransient, liesInOutput } from '../capture/output-names';
+import { Markers } from '../capture/reproducible';
 import type { Objects } from '../objects/objects';
-import { whyUnseen, type Snapshot } from '../objects/snapshot';
+import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
-import type { FileStep, Reversal } from './plan';
+import type { FileStep, PlanContext, Reversal } from './plan';
 
 /** The paths that `pre` held by name only, that no tool can make again, and that are certainly gone at `post`. */
 export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
@@ -23,7 +25,7 @@ export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snaps
  * `alsoGone` names files that the span deleted inside ignored directories, which its snapshots cannot tell.
  */
 export async function onlyCopyHazard(
-  objects: Objects,
+  { root, objects }: PlanContext,
   { pre, post, now }: Reversal,
   steps: FileStep[],
   alsoGone: BytePath[],
@@ -44,9 +46,31 @@ export async function onlyCopyHazard(
   // A mark follows its file through renames, so files are matched by mark and not by name.
   const earlier = new Set(pre.movedIn.values());
   const marks = new Set([...post.movedIn.values()].filter((mark) => !earlier.has(mark)));
-  const moved = destroying.filter(({ path }) => [now, post].some(({ movedIn }) => marks.has(movedIn.get(path) ?? 0)));
+  const markers = new Markers(root);
+  const marked = destroying.filter(
+    ({ path }) => [now, post].some((one) => marks.has(movedInAt(one, path) ?? 0)) && !markers.covers(path),
+  );
+  const committed = await committedAmong(
+    root,
+    marked.map(({ before }) => before!.blob),
+  );
+  const moved = marked.filter(({ before }) => !committed.has(before!.blob));
   if (moved.length === 0) return undefined;
-  return `This restore ${doingTo(moved)}, which was not written here but moved from an ignored or outside folder. It would delete the only copy. Move that back first.`;
+  return `This restore ${doingTo(moved)}, which arrived with an older date, and which no branch holds. It would delete the only copy, unless that was copied or unpacked. If it was moved here, move it back first.`;
+}
+
+/** The `blobs` that the tip of a branch holds. Any other object of the repository may be collected. */
+async function committedAmong(root: string, blobs: string[]): Promise<Set<string>> {
+  if (blobs.length === 0) return new Set();
+  const [git, expect] = [UserGit.reader(root), [0, 128]];
+  const found = await git.lines(['cat-file', '--batch-check'], { input: `${blobs.join('\n')}\n`, expect });
+  if (found.every((line) => line.endsWith(' missing'))) return new Set();
+  const tips = ['--no-walk', '--ignore-missing', '--branches', '--remotes', 'HEAD', '--'];
+  const wanted = new Set(blobs);
+  const held = await git.lines(['rev-list', '--objects', '--no-object-names', '--missing=allow-any', ...tips], {
+    expect,
+  });
+  return new Set(held.filter((id) => wanted.has(id)));
 }
 
 const doingTo = (steps: FileStep[]) =>

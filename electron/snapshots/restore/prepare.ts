@@ -8,9 +8,9 @@ import { FolderHistory, HistoryCache, type History } from '../history/history';
 import { ObjectWriter } from '../objects/object-writer';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
 import { diffTrees } from '../objects/trees';
-import { exposedBy, withRestoredFiles } from './ignored-files';
+import { withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
-import { restoreNotes } from './notes';
+import { linkNotes, restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
 import type { FileStep, PlanContext } from './plan';
@@ -71,7 +71,7 @@ async function planFrom(
   moves: RestoreMove[],
   options: RestoreOptions,
 ): Promise<PreparedRestore> {
-  const { root, objects, capturer } = context;
+  const { root, objects } = context;
   const stages: Stage[] = [];
   let safety = capture.snapshot;
   for (const { pre, post } of moves.filter(({ oops }) => oops)) {
@@ -92,7 +92,7 @@ async function planFrom(
   const steps = netSteps(stages);
   const idle = {
     status: 'ready',
-    notes: [...new Set(stages.flatMap(restoreNotes))],
+    notes: [...new Set(stages.flatMap(restoreNotes)), ...linkNotes(root, steps)],
     places: stages.flatMap(({ plan }) => plan.places),
     brokenSyntax: [...new Set(stages.flatMap(({ plan }) => plan.brokenSyntax))],
     safety: context.handOut(capture.id),
@@ -113,7 +113,6 @@ async function planFrom(
   if (options.dryRun) return { ...idle, changes, result };
 
   const targets = stages.map(({ reversal }) => reversal.pre);
-  const exposed = await exposedBy(context, safety, targets, steps);
   const safetyId = context.handOut(await writeSnapshot(new ObjectWriter(objects), safety));
   const directories = {
     before: listedDirectories(safety),
@@ -127,7 +126,6 @@ async function planFrom(
     result,
     async write(hooks, shared) {
       const entry = { id: options.id, root, safety: safetyId, steps, directories, shared };
-      capturer.withhold(exposed);
       await JournalledRestore.create(objects, entry).run(hooks);
     },
   };
@@ -169,7 +167,7 @@ async function findHazard(context: RestoreContext, stages: Stage[]) {
       )) ??
       takesOutIncoming(plan.places) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
-      (await onlyCopyHazard(objects, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??
+      (await onlyCopyHazard(context, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??
       (move.forwards || move.oops ? undefined : await stashHazard(context, { pre, between, now }, plan.steps));
     if (hazard) return hazard;
   }

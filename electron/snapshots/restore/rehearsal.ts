@@ -57,7 +57,7 @@ export class Rehearsal {
   async onlyCopy(stages: [Place, Stage][]): Promise<string | undefined> {
     for (const [{ context }, { move, reversal, plan }] of stages) {
       const hazard =
-        (await onlyCopyHazard(context.objects, reversal, plan.steps, (move.gone ?? []).map(toBytes))) ??
+        (await onlyCopyHazard(context, reversal, plan.steps, (move.gone ?? []).map(toBytes))) ??
         (await stashHazard(context, { ...reversal, between: [] }, plan.steps));
       if (hazard) return hazard;
     }

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import {
   ancestorsOf,
+  baseName,
   childOf,
   codeOf,
   concatBytes,
@@ -22,7 +23,9 @@ import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
+import { makeWithAttributes } from './attributes';
 import type { DirectoryStep } from './directory-steps';
+import { linkedSteps } from './hard-links';
 import type { FileState, FileStep } from './plan';
 
 type Side = 'before' | 'after';
@@ -35,6 +38,8 @@ export interface SwapPlan {
   /** On each side, the directories that have unusual permissions or that exist though they are empty. */
   directories: Record<Side, [BytePath, number][]> & { steps?: DirectoryStep[] };
 }
+
+const isFile = (state: FileState | null) => !!state && state.mode !== MODE.link;
 
 const parentsOf = (steps: FileStep[]) => [...new Set(steps.flatMap(({ path }) => ancestorsOf(path)))];
 
@@ -64,23 +69,35 @@ export class Swap {
   /** Changes none of the user's files. */
   async stage(): Promise<void> {
     await this.makeStaging();
-    const files: [BytePath, FileStep][] = [];
+    const { root, staging, steps } = this.plan;
+    const replaced = [...steps.entries()].filter(([, { before, after }]) => isFile(before) && isFile(after));
+    const originals = replaced.map(([index, { path }]) => [baseName(this.incoming(index)), path] as const);
+    await makeWithAttributes(root, staging, new Map(originals));
+    const files = new Map<FileStep, BytePath>();
     const unsynced = new Unsynced();
-    for (const [index, step] of this.plan.steps.entries()) {
+    for (const [index, step] of steps.entries()) {
       const { path, before, after } = step;
       // What is about to leave must be readable from the safety snapshot.
       if (before) await this.objects.read('blob', before.blob);
       if (after) await this.write(this.incoming(index), { ...after, bits: 0o600 }, path);
-      if (!after || after.mode === MODE.link) continue;
-      files.push([this.incoming(index), step]);
-      unsynced.add(join(this.plan.root, this.incoming(index)));
+      if (!isFile(after)) continue;
+      files.set(step, this.incoming(index));
+      unsynced.add(join(root, this.incoming(index)));
     }
     // Otherwise a power cut could keep a rename and lose the bytes.
     await unsynced.sync();
-    for (const [staged, { path, before, after }] of files) {
+    for (const [{ path, before, after }, staged] of files) {
       if (sliceIsOver()) await nextSlice();
       if (before) this.copyOwner(path, staged);
       fs.chmodSync(this.at(staged), after!.bits);
+    }
+    // Names of one file that get the same content stay one file.
+    for (const group of linkedSteps(root, steps)) {
+      const [first, ...others] = group.steps.map((step) => this.at(files.get(step)!));
+      for (const staged of others) {
+        fs.unlinkSync(staged);
+        fs.linkSync(first!, staged);
+      }
     }
   }
 

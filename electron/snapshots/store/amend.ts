@@ -6,7 +6,7 @@ import type { Capturer } from '../capture/capturer';
 import { knownEdits } from '../diff/changes';
 import { ObjectWriter } from '../objects/object-writer';
 import { Damaged, type Objects } from '../objects/objects';
-import { isIgnored, type Snapshot } from '../objects/snapshot';
+import { isIgnored, movedInAt, type Snapshot } from '../objects/snapshot';
 import { isBefore } from '../objects/stamps';
 import { editTree, fileFinder } from '../objects/trees';
 
@@ -51,14 +51,14 @@ export async function backdate(
   });
   await writer.flush();
   if (!files) return earlier;
-  const permissions = carried(earlier.permissions, now.permissions, missed);
-  return { ...earlier, files, permissions, movedIn: carried(earlier.movedIn, now.movedIn, missed) };
+  const permissions = carried(earlier.permissions, (path) => now.permissions.get(path), missed);
+  return { ...earlier, files, permissions, movedIn: carried(earlier.movedIn, (path) => movedInAt(now, path), missed) };
 }
 
-function carried(earlier: Map<BytePath, number>, now: Map<BytePath, number>, edits: Edit[]) {
+function carried(earlier: Map<BytePath, number>, now: (path: BytePath) => number | undefined, edits: Edit[]) {
   const result = new Map(earlier);
   for (const { path } of edits) {
-    const value = now.get(path);
+    const value = now(path);
     if (value === undefined) result.delete(path);
     else result.set(path, value);
   }

@@ -62,6 +62,11 @@ export class Folder {
     return this.take('peek', await this.capturer.sweep(() => this.queue.drained()));
   }
 
+  /** A named pipe among the files of its repository, or of a nested one that the last capture found. */
+  pipeInGit(): string | undefined {
+    return this.capturer.pipeInGit();
+  }
+
   get context(): AmendContext {
     return { root: this.root, objects: this.store.objects, capturer: this.capturer };
   }

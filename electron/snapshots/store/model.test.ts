@@ -10,7 +10,8 @@ vi.setConfig({ testTimeout: 300_000 });
 /**
  * The model: a folder is a table of cells. Each text file has three, far enough apart for git to merge, and one for
  * its mode. Reversing a span puts back each cell that it changed, and conflicts where one has changed again since.
- * A file that an ignore rule matches at any of the three moments is left as it is, unless it is known to be absent.
+ * A file that is ignored at any of the three moments is left as it is, unless it is known to be absent. One that a
+ * capture found ignored stays so without its rule, until git tracks it.
  */
 const FILES = ['a.txt', 'src/b.txt', 'src/deep/c.txt', 'docs/d.txt', 'image.bin'];
 const IGNORABLE = ['a.txt', 'src/deep/c.txt'];
@@ -47,7 +48,10 @@ const edit = fc.oneof(
   { weight: 6, arbitrary: fc.record({ kind: fc.constant('write'), file, cell: fc.constantFrom(...CELLS) }) },
   fc.record({ kind: fc.constantFrom('delete', 'chmod'), file }),
   fc.record({ kind: fc.constantFrom('ignored', 'large') }),
-  { weight: 2, arbitrary: fc.record({ kind: fc.constant('rule'), file: fc.constantFrom(...IGNORABLE) }) },
+  {
+    weight: 2,
+    arbitrary: fc.record({ kind: fc.constant('rule'), file: fc.constantFrom(...IGNORABLE), add: fc.boolean() }),
+  },
 );
 const move = fc.oneof(
   fc.record({ kind: fc.constantFrom('turn', 'turn', 'hand'), edits: fc.array(edit, { minLength: 1, maxLength: 3 }) }),
@@ -61,27 +65,44 @@ async function play(p, moves) {
   const ignored = new Set();
   /** The versions that have only ever been ignored. */
   const secrets = new Set();
-  const view = () =>
-    Object.fromEntries(FILES.map((name) => [name, state[name] && ignored.has(name) ? UNKNOWN : state[name]]));
+  const tracked = new Set();
+  const unread = new Set();
+  const isUnread = (name) => !!state[name] && !tracked.has(name) && (ignored.has(name) || unread.has(name));
+  const view = () => Object.fromEntries(FILES.map((name) => [name, isUnread(name) ? UNKNOWN : state[name]]));
+  /** The view of a capture, which remembers what it left unread. */
+  function captured() {
+    for (const name of FILES) {
+      if (isUnread(name)) unread.add(name);
+      else {
+        unread.delete(name);
+        secrets.delete(state[name] && render(name, state[name]));
+      }
+    }
+    return view();
+  }
   let counter = 0;
   const turns = [];
   const restores = [];
 
-  function apply({ kind, file: name, cell }) {
+  function apply({ kind, file: name, cell, add }) {
     const old = state[name];
     if (kind === 'ignored' || kind === 'large') {
       const [path, padding] = kind === 'large' ? ['docs/large', 2000] : ['src/deep/run.log', 0];
       uncovered[path] = String(++counter).padEnd(padding);
       p.write({ [path]: uncovered[path] });
     } else if (kind === 'rule') {
-      if (ignored.delete(name)) secrets.delete(old && render(name, old));
-      else ignored.add(name);
+      if (!ignored.delete(name)) ignored.add(name);
+      if (tracked.delete(name)) p.git('rm', '-qf', '--cached', name);
+      if (add && old && !ignored.has(name)) {
+        p.git('add', '-f', name);
+        tracked.add(name);
+      }
       p.write({ '.git/info/exclude': [...ignored].join('\n') });
     } else if (kind === 'write') {
       const cells = (old?.cells ?? CELLS.map(() => ++counter)).with(cell, ++counter);
       state = { ...state, [name]: { cells, secret: old?.secret ?? false } };
       p.write({ [name]: render(name, state[name]) });
-      if (ignored.has(name)) secrets.add(render(name, state[name]));
+      if (isUnread(name)) secrets.add(render(name, state[name]));
     } else if (old && kind === 'delete') {
       state = { ...state, [name]: undefined };
       p.delete(name);
@@ -104,6 +125,7 @@ async function play(p, moves) {
 
   /** Takes back the span from `before` to `after`, in a folder that is seen as `now`. */
   async function restore(target, { before, after }, now = view()) {
+    captured();
     const isKnown = (name) => ![before, after, now].some((seen) => seen[name] === UNKNOWN);
     const next = { ...state };
     for (const name of FILES.filter(isKnown)) next[name] = reverseFile(name, before[name], after[name], now[name]);
@@ -138,10 +160,13 @@ async function play(p, moves) {
 
   for (const name of FILES.slice(1)) apply({ kind: 'write', file: name, cell: 0 });
   for (const { kind, edits, which, thenOops } of moves) {
-    const [before, disk] = [view(), state];
+    const disk = state;
     const spans = kind === 'oops' ? restores : turns;
     if (kind === 'hand') edits.forEach(apply);
-    else if (kind === 'turn') turns.push({ ...(await p.turn(() => edits.forEach(apply))), before, after: view() });
+    else if (kind === 'turn') {
+      const before = captured();
+      turns.push({ ...(await p.turn(() => edits.forEach(apply))), before, after: captured() });
+    }
     if (!edits && spans.length > 0) {
       const span = spans[which % spans.length];
       if (kind === 'back') await back(span.post, span.after);
