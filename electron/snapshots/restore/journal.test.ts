@@ -122,6 +122,17 @@ describe('a killed restore', () => {
     expect(readdirSync(join(p.storeDir, 'journal'))).toEqual([]);
   });
 
+  test('is rolled back where its folder was moved to, also without its staging directory', async () => {
+    const { p, pre, before } = await prepare();
+    await kill(p, pre, String(RENAMES - 1));
+    p.delete(readdirSync(p.root).find((name) => name.startsWith('.turnwise')));
+    p.move('', '../moved');
+    await p.open();
+    await p.track(p.path('../moved')).capture();
+    p.move('../moved', '');
+    expect(p.disk()).toEqual(before);
+  });
+
   test('is rolled back when its folder is put back', async () => {
     const { p, pre, before } = await prepare();
     await kill(p, pre, String(RENAMES - 1));

@@ -20,12 +20,26 @@ interface JournalEntry extends SwapPlan {
   shared: boolean;
   /** The folder was found gone. The entry waits, in case it was only moved. */
   astray?: boolean;
+  /** Tells the folder after a move, even without its staging directory. Absent where there are no birth times. */
+  folder?: string;
 }
 
 export interface Recovery {
   id: string;
   applied: boolean;
   problem?: string;
+}
+
+function identityOf(folder: string): string | undefined {
+  const stats = statOf(folder);
+  return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
+}
+
+/** Whether the store still has the files that a lost staging directory held. */
+async function canRebuild(objects: Objects, { steps }: JournalEntry): Promise<boolean> {
+  const blobs = steps.flatMap(({ before }) => before?.blob ?? []);
+  const stored = await objects.stored(blobs);
+  return blobs.every((blob) => stored.has(blob));
 }
 
 /** A restore that is under way, recorded in the store so that it ends wholly done or wholly not. */
@@ -45,6 +59,7 @@ export class JournalledRestore {
     const name = randomUUID();
     return new JournalledRestore(objects, name, 'staging', {
       ...entry,
+      folder: identityOf(entry.root),
       staging: concatBytes(TEMPORARY, toBytes(name)),
     });
   }
@@ -69,14 +84,15 @@ export class JournalledRestore {
     return (await JournalledRestore.unfinished(objects)).filter(({ entry }) => !entry.astray);
   }
 
-  /** Takes over the unfinished restores whose staging directory has come to be in `root`, by a move. */
+  /** Takes over the unfinished restores whose folder has come to be `root`, by a move. */
   static async adopt(objects: Objects, root: string): Promise<JournalledRestore[]> {
     const adopted = [];
     for (const { name, phase, entry } of await JournalledRestore.unfinished(objects)) {
       const isStagedIn = (folder: string) => existsSync(join(folder, entry.staging));
       // If it is in both places, then `root` is a copy.
       const moved = entry.root === root ? entry.astray : !isStagedIn(entry.root);
-      if (!moved || !isStagedIn(root)) continue;
+      const isSameFolder = !!entry.folder && entry.folder === identityOf(root);
+      if (!moved || !(isStagedIn(root) || (isSameFolder && (await canRebuild(objects, entry))))) continue;
       const restore = new JournalledRestore(objects, name, phase, { ...entry, root, astray: false });
       await restore.save();
       adopted.push(restore);
