@@ -2,6 +2,7 @@ import {
   concatBytes,
   onDisk,
   readEntriesSync,
+  splitBytes,
   toText,
   withoutSlash,
   withSlash,
@@ -9,10 +10,18 @@ import {
 } from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { isTransient, liesInOutput, Markers } from '../snapshots';
+import { isTransient, liesInOutput, looksLikeOutput, Markers } from '../snapshots';
 
-/** Ignored folders can be huge, and no watcher looks into them. Those nearest the top are listed first. */
-const MOST_NAMES = 20_000;
+/**
+ * Ignored folders can be huge, and no watcher looks into them. Only this many files, those nearest the top, are looked
+ * at one by one. Of the others it knows the names, which is enough to tell that they have gone, but it goes no
+ * deeper into build output.
+ */
+const MOST_FILES = 20_000;
+
+/** One string takes far less memory than its parts. */
+const pack = (names: BytePath[]) => names.join('\0') as BytePath;
+const unpack = (names: BytePath) => (names ? splitBytes(names, '\0') : []);
 
 /** What is left of a name without a content hash or build id, which has digits or capitals among its letters. */
 const unhashed = (name: BytePath) =>
@@ -37,29 +46,31 @@ function namesIn(root: string, dir: BytePath): BytePath[] | null {
 
 /** A folder's ignored files at the start of a turn, to tell at its end which it deleted or changed. */
 export class IgnoredNames {
-  /** By directory. `kept` leaves out what a tool can make again. */
-  readonly #listed = new Map<BytePath, { all: Set<BytePath>; kept: BytePath[] }>();
+  /** By directory, and packed. `kept` leaves out what a tool can make again. */
+  readonly #listed = new Map<BytePath, { all: BytePath; kept: BytePath }>();
   readonly #stamps = new Map<BytePath, string>();
 
   private constructor(private readonly root: string) {}
 
-  static async of(root: string, ignored: BytePath[], files: BytePath[]): Promise<IgnoredNames> {
+  static async of(root: string, ignored: BytePath[], files: BytePath[], room = MOST_FILES): Promise<IgnoredNames> {
     const [names, markers, queue] = [new IgnoredNames(root), new Markers(root), [...ignored]];
     for (const file of files) names.#noteStamp(file);
-    let room = MOST_NAMES;
     for (const dir of queue) {
       const all = namesIn(root, dir) ?? [];
-      if (all.length > room) continue;
-      room -= all.length;
+      const oneByOne = all.length <= room;
+      if (oneByOne) room -= all.length;
       const kept = [];
       for (const name of all) {
         if (sliceIsOver()) await nextSlice();
-        if (isTransient(name) || markers.marks(concatBytes(dir, withoutSlash(name)))) continue;
+        const [path, isDirectory] = [concatBytes(dir, name), name.endsWith('/')];
+        const isMarked = oneByOne || isDirectory ? markers.marks(withoutSlash(path)) : looksLikeOutput(name);
+        if (isTransient(name) || isMarked) continue;
         kept.push(name);
-        if (!name.endsWith('/')) names.#noteStamp(concatBytes(dir, name));
+        if (isDirectory && name !== '.git/' && (oneByOne || !liesInOutput(path))) queue.push(path);
+        if (!isDirectory && oneByOne) names.#noteStamp(path);
       }
-      names.#listed.set(dir, { all: new Set(all), kept });
-      for (const name of kept) if (name.endsWith('/') && name !== '.git/') queue.push(concatBytes(dir, name));
+      const packed = pack(all);
+      names.#listed.set(dir, { all: packed, kept: kept.length === all.length ? packed : pack(kept) });
     }
     return names;
   }
@@ -70,9 +81,11 @@ export class IgnoredNames {
     for (const [dir, { all, kept }] of this.#listed) {
       if (sliceIsOver()) await nextSlice();
       const now = namesIn(this.root, dir);
-      if (!now) continue;
-      const [present, added] = [new Set(now), new Set(now.filter((name) => !all.has(name)).map(unhashed))];
-      for (const name of kept) {
+      if (!now || pack(now) === all) continue;
+      const [earlier, present] = [new Set(unpack(all)), new Set(now)];
+      const added = new Set(now.filter((name) => !earlier.has(name)).map(unhashed));
+      for (const name of unpack(kept)) {
+        if (gone.length === MOST_FILES) return gone;
         if (present.has(name) || (added.has(unhashed(name)) && mayBeBuilt(concatBytes(dir, name)))) continue;
         if (this.#heldWork(concatBytes(dir, name))) gone.push(toText(concatBytes(dir, name)));
       }
@@ -107,6 +120,7 @@ export class IgnoredNames {
   }
 
   #heldWork(path: BytePath): boolean {
-    return this.#listed.get(path)?.kept.some((name) => this.#heldWork(concatBytes(path, name))) ?? true;
+    const listed = this.#listed.get(path);
+    return !listed || unpack(listed.kept).some((name) => this.#heldWork(concatBytes(path, name)));
   }
 }

@@ -1,8 +1,9 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { onDisk, parentOf, sliceBytes, statOf, withoutSlash, type BytePath } from '../base/byte-paths';
 import { UserGit } from '../git';
-import { isBefore } from '../snapshots';
+import { Failure } from '../process';
+import { contentOf, findPipe, gitDirsOf, isBefore, QUICK, valueIn } from '../snapshots';
 
 export interface Worktree {
   root: string;
@@ -17,15 +18,14 @@ const changedSince = (file: string | Buffer, since: number) => {
 
 /** The linked worktrees of the repository that `root` belongs to. `git worktree list` does not name their `gitDir`. */
 export async function linkedWorktrees(root: string, ifAddedSince = 0): Promise<Worktree[]> {
-  const common = await UserGit.reader(root).text(['rev-parse', '--git-common-dir'], { expect: [0, 128] });
-  const all = path.resolve(root, common, 'worktrees');
+  const all = path.join(gitDirsOf(root).common, 'worktrees');
   // Every closed session may have kept one, so they are read only if one can be new.
-  if (!common || !changedSince(all, ifAddedSince)) return [];
+  if (!changedSince(all, ifAddedSince)) return [];
   const found = [];
   for (const name of await readdir(all).catch(() => [])) {
     const gitDir = path.join(all, name);
-    const link = await readFile(path.join(gitDir, 'gitdir'), 'utf8').catch(() => '');
-    if (link) found.push({ root: path.dirname(path.resolve(gitDir, link.trimEnd())), gitDir });
+    const link = valueIn(contentOf(path.join(gitDir, 'gitdir')));
+    if (link) found.push({ root: path.dirname(path.resolve(gitDir, link)), gitDir });
   }
   return found;
 }
@@ -33,12 +33,57 @@ export async function linkedWorktrees(root: string, ifAddedSince = 0): Promise<W
 /** Git writes `commondir` once, when it makes the worktree. */
 export const madeSince = ({ gitDir }: Worktree, since: number) => changedSince(path.join(gitDir, 'commondir'), since);
 
+function asUnknown(error: unknown): null {
+  if (error instanceof Failure) return null;
+  throw error;
+}
+
 export async function workedInSince({ root, gitDir }: Worktree, since: number): Promise<boolean> {
   if (changedSince(path.join(gitDir, 'logs', 'HEAD'), since)) return true;
-  if (!statOf(root)) return false;
+  if (!statOf(root) || findPipe(gitDirsOf(root))) return false;
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const files = (await UserGit.reader(root).fields(args, { expect: [0, 128] })).map((line) => sliceBytes(line, 3));
+  const status = await UserGit.reader(root)
+    .fields(args, { ...QUICK, expect: [0, 128] })
+    .catch(asUnknown);
+  if (!status) return true;
+  const files = status.map((line) => sliceBytes(line, 3));
   // A deleted file last changed its directory.
   const witness = (file: BytePath) => (statOf(onDisk(root, file)) ? file : parentOf(withoutSlash(file)));
   return files.some((file) => changedSince(onDisk(root, witness(file)), since));
+}
+
+/** Reflog entries by which a checkout writes commits, or names those of a detached HEAD. */
+const WRITTEN_IN_CHECKOUT = /^(commit|cherry-pick|revert|am|rebase|merge(?!.*Fast-forward$)|branch)\b/;
+
+/**
+ * The refs of the branches that got commits in a worktree which is gone again. Git keeps no record of that worktree,
+ * but every checkout logs its commits, and none of those that are left has logged these.
+ */
+export async function branchesOfRemovedWorktrees(root: string, since: number): Promise<string[]> {
+  const dirs = gitDirsOf(root);
+  // `worktrees` goes with the last of them.
+  const witness = [path.join(dirs.common, 'worktrees'), dirs.common].find((one) => statOf(one));
+  if (!witness || !changedSince(witness, since) || findPipe(dirs)) return [];
+  const ask = async (...args: string[]) =>
+    (await UserGit.reader(root)
+      .lines(args, { ...QUICK, expect: [0, 128] })
+      .catch(asUnknown)) ?? [];
+
+  const format = '--format=%(refname)%00%(objectname)%00%(committerdate:unix)%00%(worktreepath)';
+  const candidates = new Map<string, string>();
+  for (const line of await ask('for-each-ref', format, 'refs/heads')) {
+    const [ref = '', tip = '', second, checkedOutIn] = line.split('\0');
+    if (checkedOutIn || !(Number(second) >= Math.floor(since / 1000))) continue;
+    // A commit's date has only seconds.
+    const file = path.join(dirs.common, ref);
+    if (statOf(file) && !changedSince(file, since)) continue;
+    const [last = ''] = await ask('reflog', 'show', '-1', '--format=%ce%x00%ge%x00%gs', ref, '--');
+    const [committer, mover, action = ''] = last.split('\0');
+    if (committer === mover && WRITTEN_IN_CHECKOUT.test(action)) candidates.set(ref, tip);
+  }
+  if (candidates.size === 0) return [];
+  const gitDirs = (await linkedWorktrees(root)).map(({ gitDir }) => `worktrees/${path.basename(gitDir)}`);
+  const heads = ['main-worktree', ...gitDirs].map((checkout) => `${checkout}/HEAD`);
+  const logged = new Set(await ask('rev-list', '--walk-reflogs', '--ignore-missing', ...heads, '--'));
+  return [...candidates].flatMap(([ref, tip]) => (logged.has(tip) ? [] : ref));
 }

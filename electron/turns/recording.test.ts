@@ -252,6 +252,49 @@ test('a turn names a worktree that it made, and so do the later ones that work t
   expect(await pathsOf(() => write('../data/worktrees/other/file'))).toEqual([other]);
 });
 
+test('a turn that no key announced knows a file that was made outside since the last capture and then moved in', async () => {
+  const { at, write, recording, shared, start, end } = await setUp();
+  await recording.refreshBaseline();
+  write('../outside');
+  await outliveClockTick();
+  start('agent');
+  await shared.folder.peek();
+  renameSync(at('../outside'), at('inside'));
+  const { pre, post, approximate } = await end();
+  const outcome = await shared.folder.restore({ kind: 'reverse', pre, post }, { id: 'restore', dryRun: true });
+  expect([approximate, outcome.reason]).toEqual([true, expect.stringContaining('the only copy')]);
+});
+
+test('a turn names the work of a worktree that it made and removed again', async () => {
+  const { at, turn, database } = await setUp();
+  const sh = (script) =>
+    execFileSync('sh', ['-ec', `git() { command git -c user.name=t -c user.email=t@example.com "$@"; }; ${script}`], {
+      cwd: at('.'),
+      stdio: 'pipe',
+    });
+  const pathsOf = async (script) => {
+    await outliveClockTick();
+    return (await turn(() => sh(script))).notCovered.map(({ path: name, reason }) => `${reason} ${name}`);
+  };
+  const visit = (how, work) =>
+    `git worktree add ${how} ../brief; (cd ../brief; ${work}); git worktree remove ../brief;`;
+  const commit = (message) => `git commit --allow-empty -m ${message};`;
+  database.sessions.update({ id: 's' }, { branch: 'session' });
+  expect(
+    await pathsOf(
+      visit('-b feature', commit('feature')) +
+        visit('--detach', `${commit('detached')} git branch named`) +
+        visit('-b session', commit('session')) +
+        visit('-b looked', 'true') +
+        `git switch -c own; ${commit('own')} git switch -`,
+    ),
+  ).toEqual(['other-worktree refs/heads/feature', 'other-worktree refs/heads/named']);
+  expect(await pathsOf('git worktree add --detach ../deleted; rm -r ../deleted')).toEqual([
+    `other-worktree ${at('../deleted')}`,
+  ]);
+  expect(await pathsOf('true')).toEqual([]);
+});
+
 test.each([
   ['the database', ({ database }) => [[database.turns, 'put']]],
   ['the refs', ({ shared }) => [[shared.store, 'keep']]],

@@ -212,6 +212,8 @@ export class Recording implements FolderUser {
     this.openTurn = n;
     this.workingSince = Date.now();
     this.#writer.open(n, this.#baseline, approximate ? undefined : this.#ignoredAtBaseline);
+    // A file counts as moved in if it is older than the last capture, which may be long ago.
+    if (approximate) this.shared.folder.capture().catch(() => {});
     this.shared.noteOverlap();
     // For a turn that no key announced.
     this.shared.interruptChecks().catch(console.error);

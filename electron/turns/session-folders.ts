@@ -40,8 +40,8 @@ export class SessionFolders {
     private readonly places: WatchedFolder[],
     /** The extra folders that are not recorded. */
     readonly notCovered: NotCovered[],
-    /** Whether Turnwise made the worktree at this path. */
-    readonly isTurnwises: (worktree: string) => boolean,
+    /** Whether Turnwise made the worktree at a path, or a branch. */
+    readonly turnwises: Record<'worktree' | 'branch', (name: string) => boolean>,
   ) {}
 
   /** All who work in any of these folders. */

@@ -52,13 +52,16 @@ export class Stores {
     const main = this.#track(store, row.cwd, previous);
     const extras = recorded.map((root) => this.#track(store, root, [previousExtras?.get(root) ?? []].flat()));
     const places = [row.cwd, ...recorded].sort().map((root) => this.#placeOf(root));
-    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#isOwn));
+    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#own));
   }
 
-  /** An agent's `git worktree add ../other` also ends up among the sessions' worktrees. */
-  readonly #isOwn = (worktree: string) =>
-    this.database.sessions.select({ cwd: worktree }, ['id']).length > 0 ||
-    (contains(this.data.root, worktree) && !contains(this.data.worktrees, worktree));
+  readonly #own = {
+    // An agent's `git worktree add ../other` also ends up among the sessions' worktrees.
+    worktree: (cwd: string) =>
+      this.database.sessions.select({ cwd }, ['id']).length > 0 ||
+      (contains(this.data.root, cwd) && !contains(this.data.worktrees, cwd)),
+    branch: (branch: string) => this.database.sessions.select({ branch }, ['id']).length > 0,
+  };
 
   /** Stops watching the folders in which no session is left. */
   async releaseUnused(): Promise<void> {

@@ -5,7 +5,7 @@ import { toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { prefixOf } from '../snapshots';
 import { IgnoredNames } from './ignored-names';
-import { linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
+import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import type { SessionFolders } from './session-folders';
 
 /** Finds what a turn did where no snapshot looks: in ignored files and directories, and in other worktrees. */
@@ -32,14 +32,19 @@ export class UnseenChangeFinder {
       for (const file of await names.gone()) found.push({ path: prefix + file, reason: 'deleted' });
       for (const file of await names.changed()) found.push({ path: prefix + file, reason: 'changed' });
     }
-    const { folder, isTurnwises } = this.shared;
+    const { folder, turnwises } = this.shared;
     const listing = folder.roots.map((root) => linkedWorktrees(root, earlier.size > 0 ? 0 : this.since));
     for (const worktree of (await Promise.all(listing)).flat()) {
       const { root } = worktree;
       const used =
         madeSince(worktree, this.since) || (earlier.has(root) && (await workedInSince(worktree, this.since)));
-      if (!used || !existsSync(root) || isTurnwises(root) || (await this.isCaptured(root, post))) continue;
+      if (!used || turnwises.worktree(root) || (existsSync(root) && (await this.isCaptured(root, post)))) continue;
       found.push({ path: root, reason: 'other-worktree' });
+    }
+    for (const root of folder.roots) {
+      for (const ref of await branchesOfRemovedWorktrees(root, this.since)) {
+        if (!turnwises.branch(ref.replace('refs/heads/', ''))) found.push({ path: ref, reason: 'other-worktree' });
+      }
     }
     return found;
   }

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { start } from '../snapshots/testing/start';
+import { IgnoredNames } from './ignored-names';
+
+test('deletions are named however many ignored files there are', async () => {
+  const p = await start();
+  const names = [
+    'data/1',
+    'data/2',
+    'data/3',
+    'data/a.o',
+    'data/deep/er/4',
+    'data/deep/er/5',
+    'cleaned/1',
+    'cleaned/2',
+  ];
+  p.write(Object.fromEntries(names.map((name) => [name, name])));
+  const ignored = await IgnoredNames.of(p.root, ['data/', 'cleaned/'], [], 1);
+  for (const name of ['data/2', 'data/a.o', 'data/deep/er/5', 'cleaned']) p.delete(name);
+  p.write({ 'cleaned/new': '' });
+  expect((await ignored.gone()).sort()).toEqual(['cleaned/1', 'cleaned/2', 'data/2', 'data/deep/er/5']);
+});
