@@ -44,7 +44,7 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   deleted: 'ignored, and deleted or moved',
   changed: 'ignored, and changed',
   ignored: 'ignored from this turn on',
-  'once-ignored': 'lost its ignore rule; git add it to record it',
+  'once-ignored': 'no longer ignored; add it to git to record it',
   'other-worktree': 'another worktree',
 };
 
