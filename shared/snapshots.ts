@@ -31,9 +31,9 @@ export interface NotCovered {
     | 'changed'
     /** The path came to be ignored during the turn, so what the turn wrote to it is unknown. */
     | 'ignored'
-    /** A restore, a checkout or a stash took its ignore rule away. It stays unread until git tracks it. */
+    /** It was ignored, and has lost its rule. It stays unread until git tracks it. */
     | 'once-ignored'
-    /** A worktree that the turn made outside the session's folders. */
+    /** A worktree that the turn made outside the session's folders, or the branch that one left behind. */
     | 'other-worktree';
 }
 
