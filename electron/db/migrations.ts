@@ -228,6 +228,16 @@ export const migrations: string[] = [
   );
   `,
   `
+  CREATE TABLE typedTexts (
+    page      TEXT NOT NULL,
+    kind      TEXT NOT NULL,
+    key       TEXT NOT NULL,
+    changedAt INTEGER NOT NULL,
+    value     TEXT NOT NULL,
+    PRIMARY KEY (page, kind, key)
+  ) STRICT;
+  `,
+  `
   ALTER TABLE checkResults ADD notFound INTEGER NOT NULL DEFAULT 0;
 
   CREATE TABLE testTrials (
