@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { leftByConflict, markersIn } from './markers';
+import { hasLeftMarker } from './markers';
 
 const side = (name) =>
   fc.array(
@@ -35,8 +35,10 @@ test('whichever markers of a recorded conflict are left, the file counts as mark
         versions: [marked],
         conflicts: [[file(ours), file(theirs)]],
       };
-      expect(leftByConflict(markersIn(marked, size), evidence)).not.toEqual([]);
-      expect(leftByConflict(markersIn(marked, size), { ...evidence, start: marked })).toEqual([]);
+      expect(hasLeftMarker(marked, evidence)).toBe(true);
+      const indented = marked.map((line) => `  ${line}`);
+      expect(hasLeftMarker(indented, evidence)).toBe(true);
+      for (const lines of [marked, indented]) expect(hasLeftMarker(lines, { ...evidence, start: marked })).toBe(false);
     }),
     { seed: 12, numRuns: 500 },
   );

@@ -6,7 +6,7 @@ const MARKUP = /\.(md|mdx|markdown|rst|rest|adoc|asciidoc)$/i;
 /** What conflict markers call the session's side after an update from the base. */
 export const SESSION_LABEL = 'this session';
 /** Finds the lines that may be markers of any size, as an extended regular expression. */
-export const MARKER_LIKE = '^(\ufeff)?(<+|=+|>+|\\|+)( |\r?$)';
+export const MARKER_LIKE = '^(\ufeff)?(<+|=+|>+|\\|+|[ \t]+(<<<+|===+|>>>+|\\|\\|\\|+|> > >))( |\r?$)';
 
 /** A line that looks like a conflict marker. */
 export interface Marker {
@@ -23,7 +23,7 @@ export interface Marker {
 }
 
 /** `size` is the file's `conflict-marker-size`, if it has one. */
-export function markersIn(raw: string[], size: number | null): Marker[] {
+function markersIn(raw: string[], size: number | null): Marker[] {
   const lines = raw.map((line, at) => (at === 0 ? line.replace(/^\xef\xbb\xbf/, '') : line));
   const sizes = lines.map((line) => {
     const length = /^(?:(?:<+|>+|\|+)(?= |$)|=+(?=\s*$))/.exec(line)?.[0].length ?? 0;
@@ -54,8 +54,26 @@ export function markersIn(raw: string[], size: number | null): Marker[] {
   return markers;
 }
 
+/** Undoes what a formatter does to a marker: it indents it, or in Markdown reads a row of `>` as nested quotes. */
+const unformatted = (lines: string[]) =>
+  lines.map((line) => line.replace(/^[ \t]+/, '').replace(/^>( >){6,}/, (quotes) => quotes.replaceAll(' ', '')));
+
+/** The markers that only show once the lines are `unformatted`. */
+function formattedMarkersIn(lines: string[], size: number | null): Marker[] {
+  const plain = unformatted(lines);
+  return markersIn(plain, size).filter(({ at }) => plain[at] !== lines[at]);
+}
+
+/** The lines that look like markers, formatted or not, and that none of the `given` versions has. */
+export function newMarkersIn(lines: string[], size: number | null, given: string[][]): Marker[] {
+  return [markersIn, formattedMarkersIn].flatMap((read) => {
+    const known = given.flatMap((version) => read(version, size));
+    return read(lines, size).filter((marker) => !isAmong(known, marker));
+  });
+}
+
 /** Whether `marker` is one of `known`, by a neighbour that they share. */
-export const isAmong = (known: Marker[], { line, title, above, below }: Marker) =>
+const isAmong = (known: Marker[], { line, title, above, below }: Marker) =>
   known.some((one) => {
     if (one.line !== line) return false;
     if (title || one.title) return title === one.title;
@@ -77,11 +95,27 @@ export interface FileHistory {
   conflicts: string[][][];
 }
 
+/** Whether a conflict left a marker in `lines`. A formatted one is judged with the indentation of all versions gone. */
+export function hasLeftMarker(lines: string[], evidence: FileHistory): boolean {
+  const { size, start, base, versions, conflicts } = evidence;
+  if (leftByConflict(markersIn(lines, size), evidence, false).length > 0) return true;
+  const formatted = formattedMarkersIn(lines, size);
+  if (formatted.length === 0) return false;
+  const plain = {
+    ...evidence,
+    start: unformatted(start),
+    base: unformatted(base),
+    versions: versions.map(unformatted),
+    conflicts: conflicts.map((sides) => sides.map(unformatted)),
+  };
+  return leftByConflict(formatted, plain, true).length > 0;
+}
+
 /**
  * Those of `markers` that a conflict left, and that nobody wrote as a heading or a fixture. Git soon forgets a
  * conflict, but its markers stand at lines that the file also had without them: the two sides.
  */
-export function leftByConflict(markers: Marker[], evidence: FileHistory): Marker[] {
+function leftByConflict(markers: Marker[], evidence: FileHistory, formatted: boolean): Marker[] {
   const { name, size, versions } = evidence;
   const [start, base] = [new Set(evidence.start), new Set(evidence.base)];
   const given = [evidence.start, evidence.base].flatMap((lines) => markersIn(lines, size));
@@ -128,6 +162,11 @@ export function leftByConflict(markers: Marker[], evidence: FileHistory): Marker
     // A lone row of `=` is also a heading's underline or a divider, so one side is not enough.
     const [upper, lower] = [above[0] ?? '', below[0] ?? ''];
     const rivals = isSide(upper) && isSide(lower) && !unmarked.some((lines) => lines.has(upper) && lines.has(lower));
+    if (formatted) {
+      // A docstring's heading has code or quotes right above it, so only its length tells.
+      const heading = upper.length === marker.size && /^\w[\w ]*:?$/.test(upper) && !wasSide(upper);
+      if (rivals || heading || earlier.length === 0) return rivals;
+    }
     if (rivals || meetsBase(above)) return true;
     if (!title) return earlier.length > 0 || meetsBase(below);
 

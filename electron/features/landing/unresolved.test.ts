@@ -130,3 +130,19 @@ test('a marker is followed into a file that was renamed after the conflict', asy
   await session.run(`sed -i '/^[|=]/d' c.js d.js`);
   await session.landed();
 });
+
+test('a marker that was indented or reformatted does not land, while indented headings and fixtures do', async () => {
+  const names = ['lone.ts', 'start.ts', 'whole.ts', 'quoted.md', 'fine.py'];
+  const { open, commit } = await landingWorld(each(names, lines()));
+  const session = await open();
+  commit(each(names, lines({ 5: 'theirs' })));
+  await session.turn(each(names, lines({ 5: 'ours' })));
+  await session.update({ markers: true });
+  const docstring = `def f():\n    """\n    Returns\n    =======\n    """\n${BLOCK.replaceAll(/^(?=.)/gm, '    ')}`;
+  await session.turn({ 'fine.py': lines({ 5: 'both', 15: docstring }), 'new.py': docstring });
+  await session.run(`sed -i '/^[<>]/d; s/^/    /' lone.ts; sed -i '/^[=>]/d; s/^</  </' start.ts; sed -i 's/^/\t/' whole.ts
+    sed -i '/^[<=]/d; s/>/> /g' quoted.md; git add --all; git commit -m Merge`);
+  expect(await session.land()).toMatchObject({ status: 'unresolved', files: names.slice(0, 4).sort() });
+  await session.run(`sed -i '/^\\s*[<=>]/d' *.ts *.md`);
+  await session.landed();
+});

@@ -3,13 +3,15 @@ import { parseEdits } from '../../git';
 import { MODE } from '../../snapshots';
 import type { LandingContext } from './context';
 import { readReflog, SessionHistory, versionsIn } from './history';
-import { isAmong, leftByConflict, MARKER_LIKE, markersIn } from './markers';
+import { hasLeftMarker, MARKER_LIKE, newMarkersIn } from './markers';
 import type { CommitSlice } from './replay';
 import { wordsOf } from './text-cache';
 import { pathOfStage, same, type Files, type Version } from './trees';
 import type { WorkingState } from './working-state';
 
 const versionOfStage = (record: string) => ({ mode: record.slice(0, 6), blob: record.split(' ')[1]! });
+
+const holdsLine = (lines: string[], line: string) => lines.some((one) => one.trim() === line.trim());
 
 export const findUnresolved = (context: LandingContext, work: WorkingState, tip: string) =>
   new OpenConflicts(new SessionHistory(context, work.heads), work, tip).files();
@@ -84,7 +86,8 @@ export class OpenConflicts {
 
   async #isMarked(file: BytePath, version: Version, size: number | null): Promise<boolean> {
     const { texts, context } = this.past;
-    const all = version?.mode === MODE.link ? [] : markersIn(await texts.lines(version), size);
+    const lines = version?.mode === MODE.link ? [] : await texts.lines(version);
+    const all = newMarkersIn(lines, size, []);
     if (all.length === 0) return false;
     const read = (versions: Version[]) =>
       texts.load(versions).then(() => Promise.all(versions.map((one) => texts.lines(one))));
@@ -96,8 +99,7 @@ export class OpenConflicts {
       return read(own!.map((one, at) => one ?? older?.[at] ?? null));
     };
     const [start = [], base = []] = await readIn([context.session.row.baseCommit, this.tip]);
-    const given = [start, base].flatMap((lines) => markersIn(lines, size));
-    if (all.every((marker) => isAmong(given, marker))) return false;
+    if (newMarkersIn(lines, size, [start, base]).length === 0) return false;
 
     const stashes = (await readReflog(context.git, 'refs/stash')).map(({ commit }) => commit);
     const past = await Promise.all(names.map((name) => this.past.versions(name)));
@@ -105,17 +107,17 @@ export class OpenConflicts {
     const versions = [...new Set([...earlier, ...(await readIn([...this.work.heads, ...stashes]))])];
     const conflicts: string[][][] = [];
     const neighbours = all.flatMap(({ above, below }) => [above[0] ?? '', below[0] ?? '']);
-    const telling = neighbours.filter((line) => wordsOf([line]).length > 0 && !start.includes(line));
+    const telling = neighbours.filter((line) => wordsOf([line]).length > 0 && !holdsLine(start, line));
     for (const stages of await (this.#recorded ??= this.#readRecorded())) {
       await texts.load(stages.map(versionOfStage));
       for (const name of new Set(stages.map(pathOfStage))) {
         const sides = await read(stages.filter((record) => pathOfStage(record) === name).map(versionOfStage));
         // Another file's conflict counts if a line that it was about has moved here with a marker.
-        const isDisputed = (line: string) => new Set(sides.map((side) => side.includes(line))).size > 1;
+        const isDisputed = (line: string) => new Set(sides.map((side) => holdsLine(side, line))).size > 1;
         if (names.includes(name) || telling.some(isDisputed)) conflicts.push(sides);
       }
     }
-    return leftByConflict(all, { name: file, size, start, base, versions, conflicts }).length > 0;
+    return hasLeftMarker(lines, { name: file, size, start, base, versions, conflicts });
   }
 
   /** The conflicts that git can still tell of, as lists of stages: open, settled in the index, or committed. */
