@@ -208,3 +208,20 @@ test('a pull request that is pushed again is checked against its base, and asks 
   await session.turn({ 'b.txt': 'more\n' });
   await session.landed({ mode: 'pr' });
 });
+
+test("a colleague's file that is moved and reformatted is not taken back, and one that is deleted is", async () => {
+  const { open, commit } = await landingWorld();
+  const session = await open();
+  const calls = (name) => Array.from({ length: 8 }, (_, n) => `${name}${n}('${name}', x => x+${n})\n`).join('');
+  const reformat = (code) =>
+    code.replaceAll("'", '"').replaceAll(/\((.*), x => x\+(\d)\)/g, '(\n  $1,\n  (x) => x + $2,\n);');
+  const small = "export const limit = {most:'ten'}\n";
+  commit({ 'big.js': `import './dep'\n${calls('big')}`, 'small.js': small, 'gone.js': calls('gone') });
+  await session.update();
+  await session.turn({
+    'lib/big.js': `import "../shared/dep";\n${reformat(calls('big'))}`,
+    'lib/small.js': 'export const limit = {\n  most: "ten",\n};\n',
+  });
+  await session.run('rm big.js small.js gone.js');
+  expect(filesOf(await session.plan())).toEqual(['gone.js']);
+});

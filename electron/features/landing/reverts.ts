@@ -5,6 +5,7 @@ import { MODE } from '../../snapshots';
 import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk, proximityTest } from './base-hunk';
 import type { PastVersion, SessionHistory } from './history';
+import { movedTest } from './moved-lines';
 import { checkedOut } from './submodules';
 import { holdsAll, holdsAny, without, type TextCache } from './text-cache';
 import { listChanges, same, type Version } from './trees';
@@ -53,11 +54,8 @@ export async function findLandingReverts(past: SessionHistory, tip: string, tree
 export async function findReverts(past: SessionHistory, tips: string[], rewrite: Rewrite): Promise<Revert[]> {
   const nameOf = ({ oldPath, path }: FileChange) => oldPath ?? path;
   const histories = await listBaseChanges(past, tips, rewrite.changes.map(nameOf).map(toBytes));
-  let added: Set<string> | undefined;
-  const addsSomewhere = async (lines: string[]) => {
-    added ??= new Set((await rewrite.addedLines()).map((line) => line.trim()));
-    return lines.every((line) => added!.has(line.trim()));
-  };
+  let isMoved: ReturnType<typeof movedTest> | undefined;
+  const addsSomewhere = async (lines: string[]) => (isMoved ??= movedTest(await rewrite.addedLines()))(lines);
 
   const arrived = [...histories.values()].flat().filter(({ origin }) => origin === 'elsewhere');
   const shared = rewrite.changes.filter((change) =>
