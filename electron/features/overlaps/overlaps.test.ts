@@ -120,3 +120,15 @@ test('leaves out what a set-up made, and sessions that share a folder @slow', as
   writeFiles(apart.cwd, { 'a.txt': 'apart\n' });
   expect(await api.overlaps.find({})).toEqual([pair(one, apart, ['a.txt']), pair(other, apart, ['a.txt'])]);
 });
+
+test("a file's merge attribute decides as it does in a landing", async () => {
+  const rules = 'log merge=union\ngone merge=union\nlock -merge\n';
+  const { api, open } = await landingWorld({ '.gitattributes': rules, log: 'a\n', gone: 'b\n', lock: lines() });
+  const [one, other] = [await open(), await open()];
+  await one.turn({ log: 'a\none\n', gone: 'one\n', lock: lines({ 1: 'one' }) });
+  await other.turn({ log: 'a\nother\n', lock: lines({ 20: 'other' }) });
+  await other.run('rm gone');
+  expect(await api.overlaps.find({})).toEqual([pair(one, other, ['gone', 'lock'], ['log'])]);
+  await one.landed();
+  expect((await other.plan()).conflicts).toEqual(['gone', 'lock']);
+});

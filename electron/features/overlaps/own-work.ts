@@ -1,6 +1,6 @@
 import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { SessionRow } from '../../db';
-import { parseEdits, UserGit, type Edit, type Git } from '../../git';
+import { nulSeparated, parseEdits, UserGit, type Edit, type Git } from '../../git';
 import { MODE, sameVersion, type Edits, type Position } from '../../snapshots';
 import type { LandingRow } from '../landing';
 
@@ -44,6 +44,16 @@ export class OwnWork {
       else edits.set(path, { ...edit, before, readBefore: () => this.#checkedOut(path, before) });
     }
     return edits;
+  }
+
+  /** The `merge` attribute of each path, as a landing of `work` would read it. */
+  async mergeAttributes({ row }: SessionEdits, paths: BytePath[]): Promise<string[]> {
+    const args = ['check-attr', '-z', '--stdin', 'merge'];
+    // The folder may be gone.
+    const answers = await UserGit.reader(row.cwd)
+      .fields(args, { input: nulSeparated(paths) })
+      .catch(() => []);
+    return paths.map((_, index) => answers[index * 3 + 2] ?? 'unspecified');
   }
 
   /** The commit or tree from which the session's own work starts. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Overlap } from '../../../shared/overlaps';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
+import type { Edit } from '../../git';
 import { overlappingPaths, sameVersion, type Edits, type Store } from '../../snapshots';
 import type { OwnWork, SessionEdits } from './own-work';
 
@@ -19,14 +20,31 @@ export async function mergePair(store: Store, own: OwnWork, works: [SessionEdits
   );
   if (!meeting) return null;
 
-  const content = createHash('sha1').update(JSON.stringify(meeting)).digest('hex');
+  const contested = contestedFiles(meeting.ours, meeting.theirs);
+  const attributes = contested.length > 0 ? await own.mergeAttributes(other, contested) : [];
+  const content = createHash('sha1')
+    .update(JSON.stringify([meeting, attributes]))
+    .digest('hex');
   if (content === last?.content) return last;
   const { conflicts, merging } = await store.mergeParallelEdits(meeting.ours, meeting.theirs);
   const files = new Set(conflicts);
+  const met = new Set(merging);
+  // The store merges without attributes. A driver of the user's own is a program, which a warning must not run.
+  for (const [index, path] of contested.entries()) {
+    if (attributes[index] === 'union' && files.delete(path)) met.add(path);
+    if (['unset', 'binary'].includes(attributes[index]!) && met.delete(path)) files.add(path);
+  }
   for (const { moves, added } of meeting.strays) {
     for (const path of await store.strandedFiles(moves, added)) files.add(path);
   }
-  return { content, files: [...files].sort().map(toText), merging: merging.map(toText) } satisfies Merge;
+  return { content, files: [...files].sort().map(toText), merging: [...met].sort().map(toText) } satisfies Merge;
+}
+
+/** The plain files that both have changed, each in its own way. Only those go through a merge driver. */
+function contestedFiles(ours: Edit[], theirs: Edit[]) {
+  const written = (edits: Edit[]) => edits.filter(({ after }) => after?.mode.startsWith('100'));
+  const blobs = new Map(written(theirs).map(({ path, after }) => [path, after!.blob]));
+  return written(ours).flatMap(({ path, after }) => (blobs.has(path) && blobs.get(path) !== after!.blob ? [path] : []));
 }
 
 /** All that a merge of the two must look at, found by paths alone. */
