@@ -24,13 +24,13 @@ export function fateOf(losses: Loss[]): string {
 }
 
 export type CloseResult =
-  /** `setAside` names the ignored files and folders that were moved out of the worktree, to be kept with the session. */
+  /** `setAside` names the files and folders that are kept with the session in the place of its removed worktree. */
   | { status: 'closed'; committed: boolean; branch: string | null; setAside: string[] }
   | { status: 'needs-consent'; losses: Loss[] };
 
 const some = (paths: string[]) => inSentence(listSome(paths, 3));
 
-export const setAsideNote = (paths: string[]) => `Set aside until the session is resumed: ${some(paths)}.`;
+export const setAsideNote = (paths: string[]) => `Set aside with the session: ${some(paths)}.`;
 
 /** What only Turnwise has of a session. While there is any, the session does not expire. */
 export interface OnlyCopies {

@@ -27,7 +27,7 @@ test('removing a worktree lists what would be lost; the closed session is review
   await app.shoot('close-losses');
   await app.button('Delete and close').click();
   await expect(app.page.getByText(`Its work is committed to ${session.branch}`)).toContainText(
-    'Set aside until the session is resumed: .env, out/.',
+    'Set aside with the session: .env, out/.',
   );
   expect(existsSync(session.cwd)).toBe(false);
   expect(git(root, 'show', `${session.branch}:cart.txt`)).toBe('three apples');

@@ -75,12 +75,24 @@ test('a worktree that a delete could not finish is rebuilt whole @slow', async (
   expect(readFiles(cwd)).toEqual(whole);
 });
 
-test('what was deleted on purpose stays deleted, and is set aside if no turn has it @slow', async () => {
+test('what was deleted on purpose stays deleted, and is set aside unless git has it @slow', async () => {
   const { api, session, cwd, byHand, remove, packages, rescued } = await setUp();
   await session.turn(() => remove(...packages.slice(2, 8)));
   await session.turn({ 'later.js': 'later\n' });
   await byHand(() => remove(`${packages[9]}/hand.js`));
   const left = readFiles(cwd);
   expect(await rescued()).toEqual(left);
-  expect((await api.snapshots.sweep({ dryRun: true })).kept).toMatchObject([{ setAside: [`${packages[9]}/hand.js`] }]);
+  const [{ setAside }] = (await api.snapshots.sweep({ dryRun: true })).kept;
+  const byTurn = packages.slice(2, 8).flatMap((name) => [`${name}/agent.js`, `${name}/hand.js`]);
+  expect(setAside.sort()).toEqual([...byTurn, `${packages[9]}/hand.js`, `${packages[11]}/agent.js`].sort());
+});
+
+test('a slow deletion that looks like work loses nothing', async () => {
+  const { api, cwd, byHand, remove, packages, rescued } = await setUp();
+  const file = `${packages[9]}/hand.js`;
+  await byHand(() => (remove(file), writeFiles(cwd, { one: '1', two: '2', three: '3' })));
+  await byHand(() => writeFiles(cwd, { four: '4' }));
+  await rescued();
+  const [{ folder }] = (await api.snapshots.sweep({ dryRun: true })).kept;
+  expect(readFiles(folder)[`1/${file}`]).toBe(`hand.js of ${packages[9]}\n`);
 });

@@ -1,4 +1,5 @@
 // Snapshots go on while a folder is being deleted. Once it is gone, those that saw only a part of it are taken back.
+import { isDeepStrictEqual } from 'node:util';
 import type { FileVersion } from '../../shared/snapshots';
 import { ancestorsOf, type BytePath } from '../base/byte-paths';
 import type { Store } from '../snapshots';
@@ -12,6 +13,8 @@ const RECORD = 'deletions.json';
 const BURST_MS = 3000;
 /** A deletion that is older than this when the folder goes was made on purpose, unless its order says otherwise. */
 const DOUBT_MS = 10 * 60 * 1000;
+/** Each step on record keeps a snapshot from being collected. */
+const MOST_ACCEPTED = 100;
 
 /** From one last snapshot to the next, in which files were deleted. */
 interface DeletionStep {
@@ -21,6 +24,10 @@ interface DeletionStep {
   turnCount: number;
   inTurn: boolean;
   recursive: ReturnType<typeof fitsRecursiveDelete>;
+  /** Numbers the ref that keeps `from`. */
+  slot?: number;
+  /** Work went on after it, so it is never taken back. Its files are still set aside if the folder goes soon. */
+  accepted?: boolean;
 }
 
 /** From before the steps that are on record. */
@@ -43,14 +50,21 @@ export async function noteDeletions(session: WorktreeOwner, to: string): Promise
     // Whoever goes on working in the folder has accepted what is missing. A server's log may go on in any case.
     const underWay =
       recursive === 'yes' || steps.some((step) => step.recursive === 'yes' && when.at - step.at < DOUBT_MS);
-    if (!underWay && (committed || edits.size > 2 * deleted.length)) steps = [];
-    else if (deleted.length > 0) {
-      await store.keep(id, `deletions/${steps.length}`, from);
-      steps = [...steps, { ...when, from, to, recursive }];
+    const accepted = !underWay && (committed || edits.size > 2 * deleted.length);
+    if (deleted.length > 0) {
+      const taken = new Set(steps.map(({ slot }, index) => slot ?? index));
+      let slot = 0;
+      while (taken.has(slot)) slot++;
+      await store.keep(id, `deletions/${slot}`, from);
+      steps = [...steps, { ...when, from, to, recursive, slot }];
+    }
+    if (accepted) {
+      const recent = steps.filter(({ at }) => when.at - at < DOUBT_MS).slice(-MOST_ACCEPTED);
+      steps = recent.map((step) => ({ ...step, recursive: 'no', accepted }));
     }
   }
-  if (steps.length + earlier.length > 0 && steps !== earlier) await session.files.write(RECORD, JSON.stringify(steps));
-  if (steps.length === 0 || !listings.has(session)) listings.set(session, readListings(cwd));
+  if (!isDeepStrictEqual(steps, earlier)) await session.files.write(RECORD, JSON.stringify(steps));
+  if (steps.every((step) => step.accepted) || !listings.has(session)) listings.set(session, readListings(cwd));
 }
 
 /** Whether a recursive delete has taken some of the folder's files. */
@@ -65,8 +79,9 @@ export async function forgetDeletions(session: WorktreeOwner): Promise<void> {
 /** For a folder that has gone: makes the last snapshot the one from before its deletion began. */
 export async function rewindDeletion(session: WorktreeOwner): Promise<void> {
   const { id, latest } = session.row;
-  const steps = await stepsOf(session);
-  if (!latest || steps.length === 0) return;
+  const all = await stepsOf(session);
+  if (!latest || all.length === 0) return;
+  const steps = all.filter(({ accepted }) => !accepted);
   const store = await session.store();
   const { turnCount } = session.timeline.totals;
   const start = await startOfDeletion(store, steps, turnCount);
@@ -79,8 +94,11 @@ export async function rewindDeletion(session: WorktreeOwner): Promise<void> {
     session.update({ latest: whole });
   }
 
-  // No turn has what was deleted by hand just before, and the guess that it was on purpose must lose nothing.
-  const doubtful = steps.slice(0, start).filter((step) => !step.inTurn && isRecent(step, turnCount));
+  // The guess that the earlier deletions were on purpose must lose nothing.
+  const doubtful = [
+    ...all.filter(({ accepted, at }) => accepted && Date.now() - at < DOUBT_MS),
+    ...steps.slice(0, start),
+  ];
   const files = await versionsIn(store, [...doubtful.map(({ from }) => from), whole ?? latest], 'before');
   const moved = new Set([...(await store.layout(whole ?? latest)).files.values()].map(({ blob }) => blob));
   const edits = [...files]

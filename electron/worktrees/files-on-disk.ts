@@ -50,3 +50,13 @@ export async function sameContent(one: DiskPath, other: DiskPath): Promise<boole
     return false;
   }
 }
+
+/** The first bytes of ELF, Mach-O and Windows programs. */
+const PROGRAM = /^(.ELF|[\xce\xcf]\xfa\xed\xfe|MZ\x90)/;
+
+export async function isProgram(place: DiskPath): Promise<boolean> {
+  const file = await fs.promises.open(place).catch(() => null);
+  if (!file) return false;
+  const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
+  return PROGRAM.test(buffer.toString('latin1'));
+}

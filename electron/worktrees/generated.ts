@@ -5,7 +5,9 @@ import { unmarkedFiles } from './files-on-disk';
 import type { WorktreeOwner } from './owner';
 
 const RECORD = 'generated.json';
+const RUNS = 'runs.json';
 
+type Run = [from: number, to: number];
 type Stamps = [path: BytePath, stamp: string][];
 
 /** Any write, addition or replacement at or below `top` changes it, even one that sets the file's time back. */
@@ -26,6 +28,9 @@ export async function generatedPaths({ files, row }: WorktreeOwner): Promise<Set
   return unchanged;
 }
 
+/** When the set-up or a check ran with nothing else at work in the folder. */
+export const commandRuns = async ({ files }: WorktreeOwner) => (await files.readJson<Run[]>(RUNS)) ?? [];
+
 /** Runs the set-up or a check, and notes the ignored paths that it makes. In doubt it notes nothing. */
 export async function notingGenerated<T>(
   session: WorktreeOwner,
@@ -44,6 +49,8 @@ export async function notingGenerated<T>(
   const [ignored, generated] = before;
   const others = new Set(ignored.filter((top) => !generated.has(top)));
   const note = async () => {
+    const ran: Run = [startedAt, Date.now()];
+    await session.files.write(RUNS, JSON.stringify([...(await commandRuns(session)), ran]));
     const stamps: Stamps = [];
     for (const top of await ignoredPaths(git)) {
       if (others.has(top) || (!generated.has(top) && (await holdsOlderFile(cwd, top, startedAt)))) continue;

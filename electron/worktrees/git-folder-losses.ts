@@ -22,12 +22,22 @@ export async function gitFolderLosses(git: UserGit): Promise<Loss[]> {
   }
   const losses = [...names].filter(Boolean).map((name): Loss => ({ path: name, kind: 'detached-commits' }));
 
-  const modules = path.join(await git.text(['rev-parse', '--absolute-git-dir']), 'modules');
-  for (const repository of await repositoriesIn(modules)) {
-    const name = path.relative(modules, repository).replaceAll(path.sep, '/');
-    if (await hasUnpushedCommits(git, repository)) losses.push({ path: name, kind: 'submodule-commits' });
+  for (const [name, clone] of await submoduleClones(git)) {
+    if (await hasUnpushedCommits(clone)) losses.push({ path: name, kind: 'submodule-commits' });
   }
   return losses;
+}
+
+/** The clones in a checkout's git folder, by name. They outlast `git submodule deinit` and `git rm`. */
+export async function submoduleClones(git: UserGit): Promise<Map<string, UserGit>> {
+  const modules = path.join(await git.gitFolder(), 'modules');
+  return new Map(
+    (await repositoriesIn(modules)).map((repository) => [
+      path.relative(modules, repository).replaceAll(path.sep, '/'),
+      // The submodule's own work tree may be gone, which git would stop at.
+      git.with({ GIT_DIR: repository, GIT_WORK_TREE: git.cwd }),
+    ]),
+  );
 }
 
 /** A submodule's name may have slashes, and it may have submodules of its own. */
@@ -40,9 +50,7 @@ async function repositoriesIn(folder: string): Promise<string[]> {
   return (await Promise.all(folders.map(repositoriesIn))).flat();
 }
 
-async function hasUnpushedCommits(git: UserGit, repository: string) {
-  // The submodule's own work tree may be gone, which git would stop at.
-  const submodule = git.with({ GIT_DIR: repository, GIT_WORK_TREE: git.cwd });
+async function hasUnpushedCommits(submodule: UserGit) {
   const args = ['rev-list', '--max-count=1', '--all', '--reflog', '--not', '--remotes'];
   return (await submodule.text(args).catch(() => 'unknown')) !== '';
 }

@@ -80,7 +80,7 @@ export async function mainCheckoutHas(session: WorktreeOwner, top: BytePath): Pr
   }
 }
 
-async function mainCheckoutHasFile({ root, row: { cwd } }: WorktreeOwner, file: BytePath) {
+export async function mainCheckoutHasFile({ root, row: { cwd } }: WorktreeOwner, file: BytePath): Promise<boolean> {
   const [own, main] = [onDisk(cwd, file), onDisk(root, file)];
   const resolve = (place: string | Buffer) => fs.promises.realpath(place).catch(() => null);
   const [ownEnd, mainEnd] = await Promise.all([resolve(own), resolve(main)]);

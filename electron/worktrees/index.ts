@@ -1,11 +1,13 @@
 export { copyIgnored } from './copy-ignored';
 export { forgetDeletions, rewindDeletion } from './deletions';
-export { leftovers, sameContent } from './files-on-disk';
+export { isProgram, leftovers, sameContent } from './files-on-disk';
 export { noteFolder } from './folder-identity';
 export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';
 export { notingGenerated } from './generated';
+export { submoduleClones } from './git-folder-losses';
 export { filesOf } from './held';
 export { onceIgnored } from './ignored-work';
+export { findInstalledEdits } from './installed-edits';
 export {
   branchLacksWork,
   lateWritesOf,
@@ -26,6 +28,7 @@ export {
   listSetAside,
   preservingFiles,
   setAside,
+  setAsideCopies,
   setAsideFolder,
 } from './set-aside';
 export {

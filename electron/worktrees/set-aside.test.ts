@@ -102,6 +102,34 @@ test('a file whose ignore rule was undone is set aside and not committed, and st
   expect(git(repository, 'ls-tree', '--name-only', session.branch)).toBe('README.md\nwork');
 });
 
+test('what was written into installed packages or a cache is set aside, and what their tools wrote is not', async () => {
+  const config = { checks: [{ name: 'build', run: 'echo generated > node_modules/a/client.js' }] };
+  const { turnwise, api, repository, open } = await startWorld({
+    '.gitignore': `${RULES}.venv/\n`,
+    '.turnwise.json': JSON.stringify(config),
+  });
+  await turnwise.run(['trust'], repository);
+  const session = await open();
+  const site = '.venv/lib/site-packages';
+  const installed = (name) => ({
+    [`node_modules/${name}/index.js`]: name,
+    'node_modules/.yarn-integrity': name,
+    [`${site}/${name}/api.py`]: name,
+    [`${site}/${name}-1.dist-info/RECORD`]: `${name}/api.py,sha256=x,1\n${name}-1.dist-info/RECORD,,\n`,
+  });
+  await session.turn({ '.venv/pyvenv.cfg': 'home = /usr', 'target/CACHEDIR.TAG': TAG, ...installed('a') });
+  const edits = { [`${site}/a/api.py`]: 'patched', 'node_modules/a/index.js': 'patched', 'target/notes.md': 'notes' };
+  await session.turn(edits);
+  const state = { 'node_modules/.cache/x': '', 'target/debug/deps/x': '', 'target/debug/app': '\x7fELF' };
+  await session.turn({ ...installed('b'), ...state });
+  await turnwise.run(['check', '--session', session.id]);
+
+  expect((await api.sessions.close({ ...session, removeWorktree: true })).setAside).toEqual(Object.keys(edits));
+  await api.sessions.resume(session);
+  const [{ folder }] = (await api.snapshots.sweep({ dryRun: true })).kept;
+  expect(readFiles(path.join(folder, '1'))).toEqual(edits);
+});
+
 const OTHER_DISK = '/dev/shm';
 
 test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdir()).dev)(

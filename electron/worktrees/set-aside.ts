@@ -71,6 +71,16 @@ export async function setAsideVersions(session: WorktreeOwner, edits: Edit[]): P
   await writeOut(await session.store(), await newBatch(session, { paths: [...files.keys()], returns: false }), files);
 }
 
+/** Keeps copies of files in the worktree. They never come back, since a part of a package would break the next install. */
+export async function setAsideCopies(session: WorktreeOwner, paths: BytePath[]): Promise<void> {
+  if (paths.length === 0) return;
+  const folder = await newBatch(session, { paths, returns: false });
+  for (const file of paths) {
+    await mkdir(onDisk(folder, parentOf(file)), { recursive: true });
+    await copyFile(onDisk(session.row.cwd, file), onDisk(folder, file), fs.constants.COPYFILE_FICLONE);
+  }
+}
+
 /**
  * Moves them back, over nothing, and says which. What git no longer ignores would land, secrets and all, and so stays,
  * unless `only` names it to take back a removal that failed.

@@ -148,8 +148,8 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${result.branch}.` : ''}`);
         if (!result.committed && result.branch !== session.branch) say(`Its work is on ${result.branch}.`);
         if (result.setAside.length > 0) {
-          const [only] = session.expired ? await onlyCopies(api, sessionId) : [];
-          const where = only ? `in ${printable(only.folder)}` : 'with the session until it is resumed';
+          const [only] = await onlyCopies(api, sessionId);
+          const where = only ? `in ${printable(only.folder)}` : 'with the session';
           const heading = `No commit holds these, so they are set aside ${where}:`;
           say([heading, ...result.setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
         }

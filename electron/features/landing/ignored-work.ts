@@ -1,5 +1,4 @@
 import type { Stats } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Turn } from '../../../shared/turns';
 import {
@@ -13,7 +12,7 @@ import {
   type BytePath,
 } from '../../base/byte-paths';
 import { Markers, MODE } from '../../snapshots';
-import { batchesOf, sameContent } from '../../worktrees';
+import { batchesOf, isProgram, sameContent } from '../../worktrees';
 import type { LandingContext } from './context';
 import { checkedOut } from './submodules';
 import { inTemporaryFolder, type Files } from './trees';
@@ -28,8 +27,6 @@ const MANIFEST = /^(package\.json|Cargo\.toml|pyproject\.toml|setup\.py|pom\.xml
 /** What compilers and bundlers seldom write. */
 const HAND_WRITTEN = /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|java|kt|swift|sh|vue|svelte|scss|md|[ct]sv|ipynb)$/;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|css)$/;
-/** The first bytes of ELF and Mach-O files. */
-const PROGRAM = /^(.ELF|[\xce\xcf]\xfa\xed\xfe)/;
 
 const MOST_VISITED = 5000;
 const MOST_NAMED = 10;
@@ -49,12 +46,6 @@ function productsOf(files: Files) {
     TOOL_FILE.test(baseName(file)) ||
     (COMPILED.test(file) && stems.has(stemOf(file))) ||
     (inOutput(parentOf(file)) && (!HAND_WRITTEN.test(file) || names.has(baseName(file))));
-}
-
-async function isProgram(place: string | Buffer) {
-  const file = await open(place);
-  const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
-  return PROGRAM.test(buffer.toString('latin1'));
 }
 
 const inToolFolder = (path: BytePath) =>
@@ -93,7 +84,7 @@ export async function ignoredWork(context: LandingContext, tree: string, files: 
     );
   const isWork = async (root: string, file: BytePath, stats: Stats) => {
     if (!stats.isFile() || files.has(file) || !inTurn(stats) || isProduct(file)) return false;
-    if (await isProgram(onDisk(root, file)).catch(() => false)) return false;
+    if (await isProgram(onDisk(root, file))) return false;
     return main.cwd === root || !(await sameContent(onDisk(root, file), onDisk(main.cwd, file)));
   };
 

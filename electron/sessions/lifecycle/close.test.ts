@@ -69,6 +69,14 @@ describe('removing a worktree', () => {
     expect(git(repository, 'log', '--format=%s', session.branch)).toContain('Stranded');
   });
 
+  test('names the work that was wiped while the session was closed', async () => {
+    const { api, session, cwd, remove } = await setUp();
+    await session.turn({ b: 'b\n' });
+    await api.sessions.close({ sessionId: session.id });
+    git(cwd, 'clean', '--force');
+    expect(await remove()).toMatchObject({ committed: false, setAside: ['b'] });
+  });
+
   test('does not say that it deletes a repository which it sets aside', async () => {
     const { cwd, remove } = await setUp();
     writeFiles(cwd, { '.gitignore': 'build/\n' });

@@ -7,9 +7,11 @@ import { requireProjectFolder } from '../../projects';
 import {
   bringBack,
   compareWithBranch,
+  findInstalledEdits,
   folderIsGone,
   forgetDeletions,
   leftovers,
+  listSetAside,
   noteRemoval,
   onceIgnored,
   removeWorktree,
@@ -17,6 +19,7 @@ import {
   requireRemovable,
   saveWork,
   setAside,
+  setAsideCopies,
   type Differences,
 } from '../../worktrees';
 import { refuseNamedPipes } from '../named-pipes';
@@ -77,11 +80,12 @@ async function commitWork(session: LockedSession, { losses, outside }: Differenc
 /** `differences` is null for a worktree that is gone already. */
 async function remove(session: LockedSession, differences: Differences | null) {
   const leaving: BytePath[] = [];
+  const refuse = (error: unknown) => {
+    throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
+  };
   const putAside = async (paths: BytePath[]) => {
     for (const file of paths) leaving.push(file);
-    await setAside(session, paths).catch((error: unknown) => {
-      throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
-    });
+    await setAside(session, paths).catch(refuse);
   };
   let committed = false;
   try {
@@ -90,7 +94,11 @@ async function remove(session: LockedSession, differences: Differences | null) {
       committed = await commitWork(session, differences);
       // An editor or a hook may have made another ignored file since the comparison.
       const known = new Set(differences.outside);
-      const newer = (await ignoredPaths(await session.git())).filter((file) => !known.has(file));
+      const ignored = await ignoredPaths(await session.git());
+      const newer = ignored.filter((file) => !known.has(file));
+      await findInstalledEdits(session, ignored)
+        .then((edits) => setAsideCopies(session, edits))
+        .catch(refuse);
       await putAside([...differences.setAside, ...newer]);
     } else await putAside(await leftovers(session.row.cwd));
     await removeWorktree(await repositoryOf(session), session.row.cwd);
@@ -100,7 +108,8 @@ async function remove(session: LockedSession, differences: Differences | null) {
   }
   await forgetDeletions(session);
   session.update({ folderGone: true, gitFolder: null });
-  return { committed, setAside: leaving.map(toText) };
+  // The last snapshot may have set aside work that was wiped while the session was closed.
+  return { committed, setAside: [...new Set([...leaving.map(toText), ...(await listSetAside(session))])] };
 }
 
 function checkRemovable(sessions: Sessions, session: Session) {

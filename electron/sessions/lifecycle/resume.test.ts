@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { git } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 
 test.each(['SIGTERM', 'SIGKILL'])(
@@ -35,3 +36,13 @@ test.each(['SIGTERM', 'SIGKILL'])(
     ]);
   },
 );
+
+test('an expired session points to its branch only while that is there', async () => {
+  const { api, project, repository, open } = await startWorld();
+  const session = await open();
+  await api.sessions.close({ ...session, removeWorktree: true });
+  await api.snapshots.sweep({ early: project.id });
+  await expect(api.sessions.resume(session)).rejects.toThrow(`--base ${session.branch}`);
+  git(repository, 'branch', '-D', session.branch);
+  await expect(api.sessions.resume(session)).rejects.toThrow(/have expired\.$/);
+});

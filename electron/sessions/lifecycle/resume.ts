@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { messageOf, Refusal } from '../../base/refusal';
-import { awaitsRescue, bringBack, preservingFiles } from '../../worktrees';
+import { awaitsRescue, bringBack, preservingFiles, repositoryOf } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -49,7 +50,9 @@ export function retrySetup(sessions: Sessions, session: Session): Promise<void> 
 async function resume(sessions: Sessions, session: LockedSession) {
   const { name, agent, branch, expired } = session.row;
   if (expired) {
-    const instead = branch ? ` Start a new session with \`--base ${branch}\`.` : '';
+    const tip =
+      branch && existsSync(session.root) && (await (await repositoryOf(session)).tipOf(`refs/heads/${branch}`));
+    const instead = tip ? ` Start a new session with \`--base ${branch}\`.` : '';
     throw new Refusal(`"${name}" cannot be resumed, because its snapshots have expired.${instead}`);
   }
   await reconcileFolder(session);
