@@ -73,6 +73,18 @@ test("a submodule's stash and ignored files are named, and its commits count aft
   expect(await other.land()).toMatchObject({ status: 'refused', reason: expect.stringContaining('never pushed') });
 });
 
+test('unpushed commits of a submodule that was removed are named, also once all else has landed', async () => {
+  const { session, sh } = await withSubmodules();
+  await session.run(`${INIT} empty; (cd lib; echo mine > lib.txt; git commit -am Mine); git rm --force lib empty`);
+  expect(named((await session.landed()).plan)).toEqual(['submodule-commits lib/']);
+  expect(await session.land()).toMatchObject({ status: 'nothing', plan: { leftOut: [{ name: 'lib/' }] } });
+  sh(
+    'git --git-dir="$(git rev-parse --git-path modules/lib)" --work-tree=. push origin HEAD:refs/heads/x',
+    session.cwd,
+  );
+  expect(named(await session.plan())).toEqual([]);
+});
+
 test('a submodule that the base has moved stays there, though its checkout lags @slow', async () => {
   const { repository, session, colleague } = await withSubmodules();
   await session.run(`${INIT}; echo b > b.txt`);

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { inSentence } from '../../../shared/words';
-import { toText, type BytePath } from '../../base/byte-paths';
+import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import type { Edit, UserGit } from '../../git';
 import { MODE } from '../../snapshots';
+import { submoduleClones } from '../../worktrees';
 import type { LandingContext } from './context';
 import { readReflog } from './history';
 import { hasRepository, listSubmodules } from './nested';
@@ -87,6 +88,22 @@ export async function withOwnCommits(context: LandingContext, tree: string, work
     if (!own) continue;
     const stashed = context.session.row.ownWorktree && (await own.resolve('refs/stash'));
     if (stashed || (await isUnpushed(own, '--all', 'HEAD', `^${version.blob}`))) found.push(folder);
+  }
+  return [...found, ...(await removedWithCommits(context, tree, work))];
+}
+
+/** The same for submodules that were removed, by their names. Their clones stay in the checkout's git folder. */
+async function removedWithCommits({ git, present, session }: LandingContext, tree: string, work: Files) {
+  const clones = present ? [...(await submoduleClones(git))] : [];
+  if (clones.length === 0) return [];
+  const linked = [...(await listSubmodules(git, tree))].filter(([folder]) => work.get(folder)?.mode === MODE.submodule);
+  const found: BytePath[] = [];
+  for (const [name, clone] of clones) {
+    if (linked.some(([, own]) => name === own || name.startsWith(`${own}/modules/`))) continue;
+    // The user's own checkout may have clones that were left long before the session.
+    const [moved] = await readReflog(clone, 'HEAD');
+    if (!session.row.ownWorktree && (!moved || moved.at < Math.floor(session.row.createdAt / 1000))) continue;
+    if ((await clone.resolve('refs/stash')) || (await isUnpushed(clone, '--all', 'HEAD'))) found.push(toBytes(name));
   }
   return found;
 }
