@@ -23,7 +23,7 @@ export const LEFT_OUT_KINDS = {
   ignored: 'ignored by git',
   'once-ignored': 'once ignored, and not added since',
   submodule: 'not committed in its submodule',
-  'submodule-commits': 'a stash, or unpushed commits that the submodule is not at',
+  'submodule-commits': 'a stash or unpushed commits of a submodule',
   hidden: 'marked skip-worktree or assume-unchanged',
   repository: 'a worktree or repository of its own',
   unread: 'passed over by git add',
@@ -49,6 +49,16 @@ export interface Revert {
   files: string[];
 }
 
+/** Why a commit of the base that the session builds on needs the user's word. */
+export const OUTSIDE_REASONS = { dropped: 'dropped from the base', unpushed: 'not pushed' };
+
+/** A commit in the session's history that is not its work, and that the base has dropped or has not pushed. */
+export interface OutsideCommit extends Omit<Revert, 'files'> {
+  reason: keyof typeof OUTSIDE_REASONS;
+  /** Whether its changes are in the plan: by request, or because the work cannot land without them. */
+  lands: boolean;
+}
+
 export interface LandingPlan {
   /** Differs between plans that land different things. */
   digest: string;
@@ -71,6 +81,8 @@ export interface LandingPlan {
   leftOut: LeftOut[];
   /** Other people's work that this takes back. It lands only with `allowRevert`. */
   reverts: Revert[];
+  /** A plan in which any of these lands needs `includeOutside`. */
+  outside: OutsideCommit[];
   notes: string[];
   /** Checks that fail, are stale or have not run. They do not stop a landing. */
   warnings: string[];
@@ -99,8 +111,8 @@ export interface Refused {
 }
 
 export type LandResult =
-  /** Nothing has landed. With `changed` the plan is not the one that was shown, and `reverts` needs `allowRevert`. */
-  | { status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts'; plan: LandingPlan }
+  /** Nothing has landed. With `changed` the plan is not the one that was shown. The last two need the user's word. */
+  | { status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts' | 'outside'; plan: LandingPlan }
   | { status: 'done'; plan: LandingPlan; landing: Landing }
   /** An update from the base left conflicts in these files. */
   | { status: 'unresolved'; into: string; files: string[] }
@@ -135,6 +147,8 @@ const landRequest = action.extend({
   messages: z.record(z.string(), message).default({}),
   /** The user's word that the plan's `reverts` are meant. */
   allowRevert: z.boolean().default(false),
+  /** The user's word that the plan's `outside` commits are to land too. */
+  includeOutside: z.boolean().default(false),
   /** The digest of the plan that the user agreed to. */
   shown: z.string().optional(),
 });

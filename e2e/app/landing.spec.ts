@@ -188,6 +188,7 @@ test('a push is rejected, then gives a compare link, then a pull request', async
   git(root, 'clone', '--bare', '--single-branch', root, remote);
   git(root, 'remote', 'add', 'origin', url);
   git(root, 'config', `url.${remote}.insteadOf`, url);
+  git(root, 'fetch', 'origin');
   script(path.join(remote, 'hooks/pre-receive'), 'echo "Pushes are closed for the release"; exit 1');
   script(path.join(app.turnwise.bin, 'gh'), 'echo "Run gh auth login first." >&2; exit 4');
   const refs = git(root, 'for-each-ref');
@@ -216,6 +217,34 @@ test('a push is rejected, then gives a compare link, then a pull request', async
   await expect(app.dialog.getByRole('link', { name: 'View the pull request' })).toHaveAttribute('href', /pull\/7$/);
   expect(git(remote, 'show', `${session.branch}:src/cart.ts`)).toBe('export const total = 2;');
   expect([subjects(root), readFiles(root)]).toEqual([['Start'], START]);
+});
+
+test('an unpushed commit stays out of a pull request, or goes with it on a tick', async ({ app }) => {
+  const { root, session } = await start(app);
+  const remote = path.join(app.turnwise.home, 'remote.git');
+  git(root, 'clone', '--bare', '--single-branch', root, remote);
+  git(root, 'remote', 'add', '--fetch', 'origin', remote);
+  script(path.join(app.turnwise.bin, 'gh'), 'echo https://forge.invalid/acme/shop/pull/7');
+  writeFiles(root, { 'prices.txt': 'secret\n' });
+  git(root, 'add', '--all');
+  git(root, 'commit', '--message=Try the new prices');
+  git(session.cwd, 'merge', 'main');
+
+  await app.command('open a pull');
+  await expect(app.dialog).toContainText('This leaves out 1 commit');
+  await expect(app.button('Push and open')).toBeEnabled();
+  await app.shoot('land-outside-left');
+  await app.page.keyboard.press('Escape');
+
+  await app.turn(session, 'Change the prices', { 'prices.txt': 'lower\n' });
+  await app.command('open a pull');
+  await expect(app.dialog).toContainText('This cannot land without 1 commit');
+  await expect(app.button('Push and open')).toBeDisabled();
+  await app.shoot('land-outside-needed');
+  await app.dialog.getByLabel('Include that commit').check();
+  await app.button('Push and open').click();
+  await expect(app.dialog.getByRole('link', { name: 'View the pull request' })).toBeVisible();
+  expect(subjects(remote, session.branch!)).toContain('Try the new prices');
 });
 
 test('work that changed after the preview is shown again before it lands', async ({ app }) => {

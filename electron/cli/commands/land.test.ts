@@ -58,6 +58,17 @@ test('land names what it leaves out and what it takes back', async () => {
   });
 });
 
+test('land names the commits of others that it cannot do without', async () => {
+  const { turnwise, open, colleague, sh } = await landingWorld();
+  colleague('echo theirs > b.txt');
+  const session = await open();
+  await session.turn({ 'b.txt': 'mine\n' });
+  sh('git reset --hard HEAD~');
+  const stderr = expect.stringMatching(/ Fix \(Colleague, dropped from the base\)\n.*--include-outside/);
+  expect(await turnwise.run(['land'], session.cwd)).toMatchObject({ code: 1, stderr });
+  expect(await turnwise.json(['land', '--include-outside'], session.cwd)).toMatchObject({ status: 'done' });
+});
+
 test('update --ask queues a prompt that names the conflicts', async () => {
   const world = newWorld();
   writeFiles(world.data.root, { 'settings.json': JSON.stringify({ agents: { echo: { command: 'cat' } } }) });

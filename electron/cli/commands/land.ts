@@ -1,10 +1,12 @@
 import { Option, type Command } from 'commander';
 import {
   LEFT_OUT_KINDS,
+  OUTSIDE_REASONS,
   type LandedFile,
   type LandingMode,
   type LandingPlan,
   type LandResult,
+  type OutsideCommit,
   type Refused,
 } from '../../../shared/landing';
 import { count } from '../../../shared/words';
@@ -25,6 +27,7 @@ interface LandFlags extends Partial<Record<LandingMode, boolean>> {
   message?: string;
   into?: string;
   allowRevert?: boolean;
+  includeOutside?: boolean;
   undo?: boolean;
   dryRun?: boolean;
 }
@@ -47,15 +50,22 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
     )
     .option('--into <branch>', 'a local branch other than the base')
     .option('--allow-revert', 'land even if that takes back work that the base has from elsewhere')
+    .option('--include-outside', 'also land or push commits that the base has dropped or has not pushed')
     .addOption(
-      new Option('--undo', 'take back the last local landing').conflicts([...modes, 'message', 'into', 'allowRevert']),
+      new Option('--undo', 'take back the last local landing').conflicts([
+        ...modes,
+        'message',
+        'into',
+        'allowRevert',
+        'includeOutside',
+      ]),
     )
     .option('--dry-run', 'only show the files, the commits and any conflicts')
-    .action(({ undo, message, into, allowRevert, dryRun, ...flags }: LandFlags) =>
+    .action(({ undo, message, into, allowRevert, includeOutside, dryRun, ...flags }: LandFlags) =>
       withSession(global, async (target) => {
         if (undo) return undoLanding(global, target, dryRun);
         const mode = modes.find((one) => flags[one]);
-        const request = { sessionId: target.sessionId, mode, message, into, allowRevert, dryRun };
+        const request = { sessionId: target.sessionId, mode, message, into, allowRevert, includeOutside, dryRun };
         report(global, await target.api.landing.land(request));
       }),
     );
@@ -127,7 +137,35 @@ const revertList = (heading: string, { reverts }: LandingPlan) =>
 
 const ALLOW_REVERT = 'If that is meant, land with --allow-revert. If not, put that work back in the session first.';
 
+const MOST_COMMITS_NAMED = 20;
+
+function outsideList(heading: string, commits: OutsideCommit[]) {
+  const named = commits.slice(0, MOST_COMMITS_NAMED);
+  const rest = commits.length - named.length;
+  return indented(heading, [
+    ...named.map((one) => `${one.commit.slice(0, 7)} ${one.subject} (${one.author}, ${OUTSIDE_REASONS[one.reason]})`),
+    ...(rest > 0 ? [`and ${rest} more`] : []),
+  ]);
+}
+
+const INCLUDE_OUTSIDE = 'To include them, land with --include-outside.';
+
+function reportOutside(status: LandResult['status'], { outside }: LandingPlan) {
+  const [included, left] = [outside.filter(({ lands }) => lands), outside.filter(({ lands }) => !lands)];
+  if (left.length > 0) say(outsideList("Left out, since these commits are not the session's work:", left));
+  if (included.length > 0 && status !== 'nothing') {
+    const verb = status === 'done' ? 'included' : 'would include';
+    say(outsideList(`This ${verb} commits that are not the session's work:`, included));
+  }
+  if (outside.length > 0 && status === 'preview') say(INCLUDE_OUTSIDE);
+}
+
 function report(global: GlobalOptions, result: LandResult) {
+  if (result.status === 'outside') {
+    const heading = "Nothing was changed, because this cannot land without commits that are not the session's work:";
+    const needed = result.plan.outside.filter(({ lands }) => lands);
+    refuse(global, result, `${outsideList(heading, needed)}\n${INCLUDE_OUTSIDE}`);
+  }
   if (result.status === 'reverts') {
     const heading = `Nothing was changed, because this would take back work that ${result.plan.into} has from elsewhere:`;
     refuse(global, result, `${revertList(heading, result.plan)}\n${ALLOW_REVERT}`);
@@ -176,6 +214,7 @@ function report(global: GlobalOptions, result: LandResult) {
     say(revertList(heading, plan));
     if (result.status === 'preview') say(ALLOW_REVERT);
   }
+  reportOutside(result.status, plan);
   plan.notes.forEach(say);
   if (result.status !== 'nothing') for (const warning of plan.warnings) say(`Warning: ${warning}`);
 }

@@ -49,7 +49,7 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
   const sessionWork = await readSessionWork(context);
   const unresolved = await new OpenConflicts(sessionWork.past, sessionWork.work, into.tip).files();
   if (unresolved.length > 0) return { status: 'unresolved', into: into.name, files: unresolved };
-  const plan = await planLanding(context, sessionWork, request.mode, into);
+  const plan = await planLanding(context, sessionWork, request, into);
   const { view } = plan;
   if (view.conflicts.length > 0) return { status: 'conflict', plan: view };
   if (view.files.length === 0 && !plan.alsoMerges) return { status: 'nothing', plan: view };
@@ -58,6 +58,7 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     await requireSharedCommits(context, plan.tree, plan.ownLinks, plan.push !== null);
     if (!plan.push) await context.requireMovable(into.name, plan.tip, plan.tree);
     if (request.dryRun) return { status: 'preview', plan: view };
+    if (view.outside.some(({ lands }) => lands) && !request.includeOutside) return { status: 'outside', plan: view };
     if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
     const landing = await context.inTempWorktree(plan.start, (tempWorktree) =>
       carryOut(context, tempWorktree, sessionWork, plan, request),
@@ -108,7 +109,7 @@ async function carryOut(
     pushed: plan.push && { remote: plan.push.remote, branch: plan.push.branch, url: null, opened: false },
     undone: false,
     before: plan.tip,
-    heads: [...new Set([...sessionWork.work.heads, plan.fork])],
+    heads: plan.heads,
     tree: plan.workTree,
     afterTurn: sessionWork.turns.length,
     turns: sessionWork.turns.filter(({ undone }) => !undone).map(({ n }) => n),

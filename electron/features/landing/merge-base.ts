@@ -28,10 +28,7 @@ export async function findMergeBase(
   const { fork } = shared;
   let common = shared.tree;
 
-  let last: LandingRow | undefined;
-  for (const landing of landings.toReversed()) {
-    if (!last && !landing.undone && (await holds(git, tip, landing))) last = landing;
-  }
+  const last = await lastLanding(git, tip, landings);
   // After an update from the base, the fork itself has the landing.
   if (last && !(await holds(git, fork, last))) {
     const then = await sharedHistory(git, tip, last.heads);
@@ -45,6 +42,13 @@ export async function findMergeBase(
     if (await git.isAncestor(revert, tip)) common = (await mergeTrees(git, commit, common, before)).tree;
   }
   return { fork, common: await withHookEdits(git, common, work, tip, landings), last };
+}
+
+export async function lastLanding(git: UserGit, tip: string, landings: LandingRow[]): Promise<LandingRow | undefined> {
+  for (const landing of landings.toReversed()) {
+    if (!landing.undone && (await holds(git, tip, landing))) return landing;
+  }
+  return undefined;
 }
 
 /** The merge base of `tip` and all of `heads` that still exist. If there are several, `tree` is their merge. */

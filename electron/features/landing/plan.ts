@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { LandingMode, LandingPlan, Revert } from '../../../shared/landing';
+import type { LandingMode, LandingPlan, LandRequest, OutsideCommit, Revert } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
 import { count } from '../../../shared/words';
 import { listPaths, toText } from '../../base/byte-paths';
@@ -13,6 +13,8 @@ import { findStrays } from './ignored';
 import { findLeftOut } from './left-out';
 import { findMergeBase } from './merge-base';
 import { draftMessage } from './messages';
+import { findOutside, listUnpushed, type Destination } from './outside-commits';
+import { withoutOutside } from './without-outside';
 import { replay } from './replay';
 import { findLandingReverts } from './reverts';
 import type { LandingRow } from './rows';
@@ -29,10 +31,11 @@ export interface Plan {
   /** The branch's commit now, and the one that new commits go on. They differ if older commits come along. */
   tip: string;
   start: string;
-  fork: string;
   /** What lands, and the worktree that it comes from, less the files that stay out. */
   tree: string;
   workTree: string;
+  /** The commits that `workTree` builds on. */
+  heads: string[];
   commits: Commit[];
   /** The submodules that the session moves. */
   ownLinks: Edit[];
@@ -44,12 +47,18 @@ export interface Plan {
 export async function planLanding(
   context: LandingContext,
   sessionWork: SessionWork,
-  mode: LandingMode,
+  { mode, includeOutside }: Pick<LandRequest, 'mode' | 'includeOutside'>,
   into: Branch,
 ): Promise<Plan> {
   const { git, session, landings } = context;
-  const { work, past, spans, warnings } = sessionWork;
+  const { work: whole, past, spans, warnings } = sessionWork;
   const { base, push } = mode === 'pr' ? await findPush(git, session.row, into, landings) : { base: into, push: null };
+  const destination = { into, base, onto: push?.existing ?? base, push };
+  const localForks = await findLocalForks(context, whole, into);
+  const found = await findOutside(past, destination, localForks);
+  const parted = await withoutOutside(git, whole, destination, found);
+  const leavesOutside = parted.commits.length > 0 && parted.work !== null && !includeOutside;
+  const work = (leavesOutside && parted.work) || whole;
   const mergeOnto = async (branch: Branch) => {
     const mergeBase = await findMergeBase(git, work, branch.tip, landings);
     return { ...branch, ...mergeBase, merged: await mergeTrees(git, mergeBase.common, branch.tip, work.tree) };
@@ -68,7 +77,23 @@ export async function planLanding(
   const takenBack = sessionWork.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
   const message = draftMessage(pending, takenBack, last ? undefined : chosenName(context, sessionWork.turns));
   const conflicts = conflictNames(merged);
-  const { start, notes } = await otherCommits(context, work, { into, base, onto, last }, mode);
+  const edits = await diffTrees(git, tip, tree);
+  const barred = new Set([...found.reasons.keys(), ...found.passed]);
+  if (!leavesOutside) for (const { commit } of parted.commits) barred.delete(commit);
+  const { start, notes } = await otherCommits(context, { ...destination, onto }, { localForks, last, barred }, mode);
+  if (!push) notes.push(...(await landedBefore(context, into, last, edits)));
+  const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
+  // Whatever else a push would publish needs the user's word too, as when the remote lacks the base branch.
+  const published = await listUnpushed(git, destination, alsoMerges ? [start, alsoMerges] : [start]);
+  const outside = new Map<string, OutsideCommit>();
+  for (const [commits, lands] of [
+    [parted.commits, !leavesOutside],
+    [published, true],
+  ] as const) {
+    for (const { commit, author, subject } of commits) {
+      outside.set(commit, { commit, author, subject, reason: found.reasons.get(commit) ?? 'unpushed', lands });
+    }
+  }
   const nested = work.nested.filter((folder) => files.some(({ path }) => path.startsWith(`${toText(folder)}/`)));
   if (nested.length > 0) {
     notes.push(
@@ -76,7 +101,8 @@ export async function planLanding(
     );
   }
 
-  const outcome = { into: into.name, tip, tree, workTree, strays, dangling };
+  const held = leavesOutside ? await editTree(git, whole.tree, dropped) : workTree;
+  const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling };
   const [leftOut, reverts] =
     conflicts.length > 0
       ? [[], []]
@@ -115,11 +141,10 @@ export async function planLanding(
   const canUpdate = context.present && session.row.ownWorktree && (lag > 0 || conflicts.length > 0);
   const planned = commits.map(({ files: _, ...commit }) => commit);
   // Leaves out the branch's tip, so that a commit there to other files does not stop a landing.
-  const edits = await diffTrees(git, tip, tree);
   const substance = [into.name, push?.remote, push?.branch, message, planned, notes, leftOut, reverts, edits];
   const view: LandingPlan = {
     digest: createHash('sha256')
-      .update(JSON.stringify([substance, warnings]))
+      .update(JSON.stringify([substance, [...outside.values()], warnings]))
       .digest('hex'),
     mode,
     into: into.name,
@@ -132,12 +157,13 @@ export async function planLanding(
     push: push && { remote: push.remote, branch: push.branch, again: push.existing !== null },
     leftOut,
     reverts,
+    outside: [...outside.values()],
     notes,
     warnings,
   };
-  const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
+  const heads = [...new Set(leavesOutside ? [fork, ontoBase.fork] : [...work.heads, fork])];
   const links = await ownLinks(git, edits, [into.tip, base.tip]);
-  return { view, tip, start, fork, tree, workTree, commits, ownLinks: links, push, alsoMerges };
+  return { view, tip, start, tree, workTree, heads, commits, ownLinks: links, push, alsoMerges };
 }
 
 /** A pull request that is pushed again can take back what others pushed to it, and what its base has gained. */
@@ -165,41 +191,57 @@ function chosenName({ session: { row } }: LandingContext, turns: Turn[]) {
   return row.named && !turns.some(({ prompt }) => nameFromPrompt(prompt) === row.name) ? row.name : undefined;
 }
 
+/** The newest commits that the session has from the local branches that it builds on. */
+async function findLocalForks({ git, session }: LandingContext, work: WorkingState, into: Branch) {
+  const { baseCommit, baseBranch, ownWorktree } = session.row;
+  // In the user's own checkout, what the base has gained is the session's work.
+  const locals = ownWorktree ? [into, await localBranch(git, baseBranch)].flatMap((branch) => branch ?? []) : [];
+  const forks = await Promise.all(
+    locals.map(({ tip }) => git.lines(['merge-base', tip, ...work.heads], { expect: [0, 1] })),
+  );
+  return [...forks.flat(), ...((await git.isAncestor(baseCommit, work.heads[0]!)) ? [baseCommit] : [])];
+}
+
 /**
- * Commits that are not the session's and that the branch lacks land too: those from before the session, and those
- * that it has merged from a local base. They stay as they are where that is possible.
+ * Other commits that are not the session's and that the branch lacks land too, as when the session started from
+ * another branch. They stay as they are, unless they stand on a commit that must not land.
  */
 async function otherCommits(
   { git, session }: LandingContext,
-  work: WorkingState,
-  { into, base, onto, last }: Branches,
+  { base, onto }: Destination,
+  { localForks, last, barred }: { localForks: string[]; last: LandingRow | undefined; barred: Set<string> },
   mode: LandingMode,
 ) {
-  const { baseCommit, baseBranch } = session.row;
-  const older = !last && (await git.isAncestor(baseCommit, work.heads[0]!)) ? [baseCommit] : [];
-  const locals = [into, await localBranch(git, baseBranch)].flatMap((branch) =>
-    // In the user's own checkout, what the base has gained is the session's work.
-    branch && session.row.ownWorktree ? [branch.tip] : [],
-  );
-  const forks = await Promise.all(
-    locals.map((tip) => git.lines(['merge-base', tip, ...work.heads], { expect: [0, 1] })),
-  );
-  const newest = [...forks.flat(), ...older];
   const known = [onto.tip, base.tip, ...(last?.heads ?? [])];
-  const others = await git.lines(['rev-list', '--topo-order', '--ignore-missing', ...newest, '--not', ...known, '--']);
+  const range = ['--ignore-missing', ...localForks, '--not', ...known, '--'];
+  const all = await git.lines(['rev-list', '--topo-order', ...range]);
+  const others = all.filter((commit) => !barred.has(commit));
   const [top] = others;
   if (!top) return { start: onto.tip, notes: [] };
 
-  const start = !last && mode !== 'squash' && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
+  const intact = !last && mode !== 'squash' && !all.slice(all.indexOf(top)).some((commit) => barred.has(commit));
+  const start = intact && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
   const commits = count(others.length, 'commit');
-  const source = top === baseCommit ? 'from before the session' : 'from outside the session';
+  const source = top === session.row.baseCommit ? 'from before the session' : 'from outside the session';
   return { start, notes: [`This includes ${commits} ${source} that ${base.name} lacks.`] };
 }
 
-interface Branches {
-  /** The local branch, the one that the work is meant for, and the one that it goes on. They differ for a pull request. */
-  into: Branch;
-  base: Branch;
-  onto: Branch;
-  last: LandingRow | undefined;
+/** Says which landings the branch has lost, as by a reset, where `edits` bring their work again. */
+async function landedBefore(
+  { git, landings }: LandingContext,
+  into: Branch,
+  last: LandingRow | undefined,
+  edits: Edit[],
+) {
+  const changed = new Set(edits.map(({ path }) => path));
+  const notes = new Set<string>();
+  for (const { n, branch, undone, pushed, before, head, subject } of landings) {
+    if (n <= (last?.n ?? 0) || branch !== into.name || undone || pushed) continue;
+    // Git may have collected its commits since.
+    const brought = await diffTrees(git, before, head).catch(() => edits);
+    if (brought.some(({ path }) => changed.has(path))) {
+      notes.add(`${into.name} no longer has the landing “${subject}”, so that work lands again.`);
+    }
+  }
+  return notes;
 }

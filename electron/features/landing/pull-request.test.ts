@@ -58,17 +58,19 @@ test('a pull request is opened, added to, updated after a conflict, and followed
   expect(git(remote, 'log', '--format=%s', `main..${next}`)).toBe('Next');
 });
 
-test('unpushed commits that an update brought in are named, in the first push and in later ones @slow', async () => {
+test('unpushed commits that an update brought in are pushed on request, and later ones are not @slow', async () => {
   const { remote, session, branch, commit } = await withRemote();
-  const notes = ['This includes 1 commit from outside the session that origin/main lacks.'];
   commit({ private: '1\n' }, 'Unpushed');
   await session.update();
-  expect((await session.landed({ mode: 'pr' })).plan.notes).toEqual(notes);
+  await session.landed({ mode: 'pr', includeOutside: true });
   expect(git(remote, 'log', '--format=%s', `main..${branch}`)).toBe('First\nUnpushed');
 
   commit({ private: '2\n' });
   await session.update();
-  expect(await session.land({ mode: 'pr', dryRun: true })).toMatchObject({ plan: { notes } });
+  expect(await session.land({ mode: 'pr' })).toMatchObject({
+    status: 'nothing',
+    plan: { outside: [{ subject: 'Work of others', lands: false }] },
+  });
 });
 
 test('a rejected push leaves everything as it was, and is quoted', async () => {

@@ -1,4 +1,5 @@
-import { LEFT_OUT_KINDS, type LandingPlan } from '../../../shared/landing';
+import { LEFT_OUT_KINDS, OUTSIDE_REASONS, type LandingPlan } from '../../../shared/landing';
+import { count } from '../../../shared/words';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
@@ -48,6 +49,37 @@ export function Reverts({ plan: { into, reverts }, consent }: { plan: LandingPla
       </Note>
       <Checkbox label="Take that work back" checked={consent.given} onChange={consent.onChange}>
         If this is not meant, put it back in the session first.
+      </Checkbox>
+    </>
+  );
+}
+
+const MOST_COMMITS_NAMED = 8;
+
+/** Commits that the base has dropped or has not pushed, and the user's word that they land too. */
+export function OutsideCommits({ plan: { outside, push }, consent }: { plan: LandingPlan; consent: Consent }) {
+  if (outside.length === 0) return null;
+  const lands = outside.some((one) => one.lands);
+  const lead = !lands ? 'This leaves out' : consent.given ? 'This includes' : 'This cannot land without';
+  const them = outside.length === 1 ? 'that commit' : 'those commits';
+  return (
+    <>
+      <Note tone={lands ? 'attention' : 'info'}>
+        <p className="font-medium">
+          {lead} {count(outside.length, 'commit')} from outside the session.
+        </p>
+        <ul aria-label="Commits from outside the session" className="mt-1.5 flex flex-col gap-1.5">
+          {outside.slice(0, MOST_COMMITS_NAMED).map(({ commit, author, subject, reason }) => (
+            <li key={commit} className="wrap-anywhere">
+              <span className="font-mono text-sm">{commit.slice(0, 7)}</span> <bdi>{subject}</bdi>, by{' '}
+              <bdi>{author}</bdi> ({OUTSIDE_REASONS[reason]})
+            </li>
+          ))}
+          {outside.length > MOST_COMMITS_NAMED && <li>and {outside.length - MOST_COMMITS_NAMED} more</li>}
+        </ul>
+      </Note>
+      <Checkbox label={`Include ${them}`} checked={consent.given} onChange={consent.onChange}>
+        {push && `Anyone who can read ${push.remote} will see ${them}.`}
       </Checkbox>
     </>
   );

@@ -41,7 +41,7 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
   const close = useCloseDialog();
   const sessionId = session.id;
 
-  const [choice, setChoice] = useState<{ mode: LandingMode; into?: string }>({ mode: asked });
+  const [choice, setChoice] = useState<{ mode: LandingMode; into?: string; includeOutside?: boolean }>({ mode: asked });
   const preview = useQuery({
     queryKey: ['landing', 'land', sessionId, choice],
     queryFn: () => api.landing.land({ sessionId, ...choice, dryRun: true }),
@@ -62,7 +62,13 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
   const [allowed, setAllowed] = useState<string>();
   const reverts = JSON.stringify(plan?.reverts);
   const allowRevert = plan !== undefined && allowed === reverts;
-  const consent = { given: allowRevert, onChange: (given: boolean) => setAllowed(given ? reverts : undefined) };
+  const consent = {
+    reverts: { given: allowRevert, onChange: (given: boolean) => setAllowed(given ? reverts : undefined) },
+    outside: {
+      given: !!choice.includeOutside,
+      onChange: (includeOutside: boolean) => setChoice({ ...choice, includeOutside }),
+    },
+  };
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
 
@@ -92,7 +98,8 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
 
   if (pushed) return <PushedDialog {...pushed} />;
   const blank = [message, ...Object.values(messages)].some((text) => text?.trim() === '');
-  const needsWord = !!plan?.reverts.length && !allowRevert;
+  const needsWord =
+    (!!plan?.reverts.length && !allowRevert) || (!!plan?.outside.some(({ lands }) => lands) && !choice.includeOutside);
   const disabled = preview.isFetching || shown?.status !== 'preview' || blank || needsWord;
   const landable = plan && (shown?.status === 'preview' || shown?.status === 'refused');
   return (
@@ -106,13 +113,13 @@ export function LandDialog({ session, mode: asked = 'squash' }: { session: Sessi
           label="How to land"
           options={MODES}
           value={choice.mode}
-          onChange={(mode) => setChoice({ ...choice, mode })}
+          onChange={(mode) => setChoice({ mode, into: choice.into })}
         />
         <Destination
           session={session}
           into={choice.into ?? plan?.into ?? (shown && 'into' in shown ? shown.into : undefined)}
           push={plan?.push}
-          onChange={(into) => setChoice({ ...choice, into })}
+          onChange={(into) => setChoice({ mode: choice.mode, into })}
         />
         {failure?.choice === choice && <RefusalNote tried refused={failure.refused} />}
         <UnsavedNote sessionId={session.id}>They do not land unless you save them first.</UnsavedNote>

@@ -9,7 +9,7 @@ import { Message } from '../../ui/Message';
 import { Note } from '../../ui/Note';
 import { reportFailure } from '../../ui/toasts';
 import { updateFromBaseDialog } from './dialogs';
-import { LeftOutList, Reverts, type Consent } from './Differences';
+import { LeftOutList, OutsideCommits, Reverts, type Consent } from './Differences';
 import { Messages } from './Messages';
 import { ActionRow, Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
@@ -17,7 +17,7 @@ import { askToResolve, canAsk } from './resolve';
 interface Props {
   session: Session;
   result: LandResult;
-  consent: Consent;
+  consent: Record<'reverts' | 'outside', Consent>;
   onRecheck: () => void;
 }
 
@@ -67,9 +67,10 @@ export function LandPreview({ session, result, consent, onRecheck }: Props) {
           This session conflicts with {plan.behind?.branch ?? plan.into}, so it cannot land yet.
         </Conflicts>
       )}
+      {plan && <OutsideCommits plan={plan} consent={consent.outside} />}
       {plan && result.status !== 'nothing' && result.status !== 'conflict' && (
         <>
-          <Reverts plan={plan} consent={consent} />
+          <Reverts plan={plan} consent={consent.reverts} />
           <LeftOutList plan={plan} />
           <Warnings session={session} warnings={plan.warnings} />
           {plan.notes.map((note) => (
