@@ -164,7 +164,7 @@ function report(global: GlobalOptions, result: LandResult) {
   if (result.status === 'outside') {
     const heading = "Nothing was changed, because this cannot land without commits that are not the session's work:";
     const needed = result.plan.outside.filter(({ lands }) => lands);
-    refuse(global, result, `${outsideList(heading, needed)}\n${INCLUDE_OUTSIDE}`);
+    refuse(global, result, [outsideList(heading, needed), ...result.plan.notes, INCLUDE_OUTSIDE].join('\n'));
   }
   if (result.status === 'reverts') {
     const heading = `Nothing was changed, because this would take back work that ${result.plan.into} has from elsewhere:`;

@@ -80,8 +80,8 @@ export async function planLanding(
   const edits = await diffTrees(git, tip, tree);
   const barred = new Set([...found.reasons.keys(), ...found.passed]);
   if (!leavesOutside) for (const { commit } of parted.commits) barred.delete(commit);
-  const { start, notes } = await otherCommits(context, { ...destination, onto }, { localForks, last, barred }, mode);
-  if (!push) notes.push(...(await landedBefore(context, into, last, edits)));
+  const others = await otherCommits(context, { ...destination, onto }, { localForks, last, barred }, mode);
+  const { start } = others;
   const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
   // Whatever else a push would publish needs the user's word too, as when the remote lacks the base branch.
   const published = await listUnpushed(git, destination, alsoMerges ? [start, alsoMerges] : [start]);
@@ -93,6 +93,15 @@ export async function planLanding(
     for (const { commit, author, subject } of commits) {
       outside.set(commit, { commit, author, subject, reason: found.reasons.get(commit) ?? 'unpushed', lands });
     }
+  }
+  const notes = push ? [] : [...(await landedBefore(context, into, last, edits))];
+  const unnamed = others.commits.filter((commit) => !outside.has(commit));
+  if (unnamed.length > 0) {
+    const source = unnamed[0] === session.row.baseCommit ? 'from before the session' : 'from outside the session';
+    notes.push(`This includes ${count(unnamed.length, 'commit')} ${source} that ${base.name} lacks.`);
+  }
+  if (push && base === into && published.length > 0) {
+    notes.push(`${push.remote} had no branch ${push.base} at the last fetch. If it has one now, fetch it first.`);
   }
   const nested = work.nested.filter((folder) => files.some(({ path }) => path.startsWith(`${toText(folder)}/`)));
   if (nested.length > 0) {
@@ -207,7 +216,7 @@ async function findLocalForks({ git, session }: LandingContext, work: WorkingSta
  * another branch. They stay as they are, unless they stand on a commit that must not land.
  */
 async function otherCommits(
-  { git, session }: LandingContext,
+  { git }: LandingContext,
   { base, onto }: Destination,
   { localForks, last, barred }: { localForks: string[]; last: LandingRow | undefined; barred: Set<string> },
   mode: LandingMode,
@@ -217,13 +226,11 @@ async function otherCommits(
   const all = await git.lines(['rev-list', '--topo-order', ...range]);
   const others = all.filter((commit) => !barred.has(commit));
   const [top] = others;
-  if (!top) return { start: onto.tip, notes: [] };
+  if (!top) return { start: onto.tip, commits: [] };
 
   const intact = !last && mode !== 'squash' && !all.slice(all.indexOf(top)).some((commit) => barred.has(commit));
   const start = intact && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
-  const commits = count(others.length, 'commit');
-  const source = top === session.row.baseCommit ? 'from before the session' : 'from outside the session';
-  return { start, notes: [`This includes ${commits} ${source} that ${base.name} lacks.`] };
+  return { start, commits: others };
 }
 
 /** Says which landings the branch has lost, as by a reset, where `edits` bring their work again. */
