@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Landing, LandRequest, LandResult, Refused } from '../../../shared/landing';
 import { listPaths } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import { Failure } from '../../process';
+import { because, Failure } from '../../process';
 import { checkoutOf } from './checkout';
 import type { LandingContext } from './context';
 import { splitMessage } from './messages';
@@ -11,7 +11,7 @@ import { openPullRequest, push } from './pull-request';
 import { landingsTable, type LandingRow } from './rows';
 import { readSessionWork, type SessionWork } from './session-work';
 import { requireSharedCommits } from './submodules';
-import { defaultBranch, localBranch, type Branch } from './target';
+import { defaultBranch, findPush, hasBranches, localBranch, type Branch } from './target';
 import type { TempWorktree } from './temp-worktree';
 import { diffTrees } from './trees';
 import { OpenConflicts } from './unresolved';
@@ -44,6 +44,15 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     throw new Refusal(
       `This session works on ${into.name} itself, so its changes are already there. Commit them with git, open a pull request, or land into another branch.`,
     );
+  }
+
+  if (request.mode === 'pr' && !request.dryRun) {
+    const { remote } = (await findPush(context.main, row, into, context.landings)).push;
+    // Without one fetch, nothing tells which commits are public.
+    if (!(await hasBranches(context.main, remote)))
+      await context.main
+        .run(['fetch', '--no-tags', '--', remote], { signal: context.signal })
+        .catch(because(`${remote} could not be read.`));
   }
 
   const sessionWork = await readSessionWork(context);

@@ -80,7 +80,7 @@ test("a rebased or amended base, and the session's own commits, are not taken fo
 
 async function withUnpushedCommit() {
   const world = await landingWorld();
-  world.sh('git clone --bare . .git/remote.git; git remote add --fetch origin "$PWD/.git/remote.git"');
+  world.sh('git clone --bare . .git/remote.git; git remote add origin "$PWD/.git/remote.git"');
   world.colleague('echo private > private.txt; sed -i 20s/.*/private/ a.txt', 'Private');
   const published = () => git(`${world.repository}/.git/remote.git`, 'log', '--all', '--patch');
   return { ...world, published };

@@ -6,7 +6,7 @@ import { SAVED } from '../../worktrees';
 import { KEPT_WORK } from './commits';
 import { readReflog, type SessionHistory } from './history';
 import { lastLanding } from './merge-base';
-import type { Branch, Push } from './target';
+import { hasBranches, type Branch, type Push } from './target';
 
 /** What the log of the session's HEAD calls a commit that is new, and no copy of another. */
 const WRITTEN_HERE = /^(commit|revert|am)\b(?! \(cherry-pick)|: Merge made by/;
@@ -64,11 +64,10 @@ export async function findOutside(past: SessionHistory, to: Destination, localFo
   return outside;
 }
 
-/** The history of `commits` that a push would publish, as far as the last fetch tells. */
+/** The history of `commits` that a push would publish, as far as the last fetch tells. An empty remote gets it all. */
 export async function listUnpushed(git: UserGit, { push }: Destination, commits: string[]): Promise<LoggedCommit[]> {
-  return push
-    ? readLog(git, commits, push.existing ? [push.existing.tip] : [], ['--not', `--remotes=${push.remote}`])
-    : [];
+  if (!push || !(await hasBranches(git, push.remote))) return [];
+  return readLog(git, commits, push.existing ? [push.existing.tip] : [], ['--not', `--remotes=${push.remote}`]);
 }
 
 /** The commits that the base, here or on a remote, has had since the session began and has no longer. */

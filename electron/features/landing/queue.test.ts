@@ -66,7 +66,7 @@ test.for([
   const { turnwise, repository, session, wait, reached, release } = await heldWorld();
   const remote = path.join(turnwise.home, 'remote.git');
   git(turnwise.home, 'clone', '--bare', '--single-branch', repository, remote);
-  git(repository, 'remote', 'add', '--fetch', 'origin', remote);
+  git(repository, 'remote', 'add', 'origin', remote);
   script(path.join(remote, 'hooks', name), wait);
   const result = session.land({ mode: 'pr' });
   await reached();

@@ -80,7 +80,7 @@ test('a reversal of one hunk is told from an edit of the same lines @slow', asyn
   await session.update();
   await session.turn(column(cases, 1));
   git(repository, 'clone', '--bare', '.', '../remote.git');
-  git(repository, 'remote', 'add', '--fetch', 'origin', path.resolve(repository, '../remote.git'));
+  git(repository, 'remote', 'add', 'origin', path.resolve(repository, '../remote.git'));
   for (const mode of ['squash', 'merge', 'commits', 'pr'] as const) {
     const result = await session.land({ mode });
     expect([result.status, 'plan' in result && filesOf(result.plan)]).toEqual(['reverts', taken(cases)]);

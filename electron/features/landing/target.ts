@@ -33,6 +33,10 @@ export async function remoteBranch(git: UserGit, name: string): Promise<Branch |
   return tip ? { name, tip } : null;
 }
 
+/** As last fetched. */
+export const hasBranches = async (git: UserGit, remote: string) =>
+  (await git.lines(['for-each-ref', '--count=1', `refs/remotes/${remote}/`])).length > 0;
+
 /** Where a pull request into `local` goes, and that branch as the remote has it. Nothing is fetched. */
 export async function findPush(git: UserGit, row: SessionRow, local: Branch, landings: LandingRow[]) {
   const remotes = await git.lines(['remote']);
