@@ -31,6 +31,8 @@ test('a failing check leads to the turn that broke it, and to its undo', async (
   writeFiles(app.turnwise.home, { hold: '' });
   await app.button('Find the turn that broke it').click();
   await expect(banner).toContainText('Run 1: the files after turn');
+  await app.page.reload();
+  await expect(banner).toContainText('Run 1: the files after turn');
   await app.shoot('bisect-running');
   await app.button('Cancel', banner).click();
   await expect(app.button('Find the turn that broke it')).toBeFocused();

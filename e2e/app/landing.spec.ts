@@ -223,7 +223,7 @@ test('an unpushed commit stays out of a pull request, or goes with it on a tick'
   const { root, session } = await start(app);
   const remote = path.join(app.turnwise.home, 'remote.git');
   git(root, 'clone', '--bare', '--single-branch', root, remote);
-  git(root, 'remote', 'add', 'origin', remote);
+  git(root, 'remote', 'add', '--fetch', 'origin', remote);
   script(path.join(app.turnwise.bin, 'gh'), 'echo https://forge.invalid/acme/shop/pull/7');
   writeFiles(root, { 'prices.txt': 'secret\n' });
   git(root, 'add', '--all');

@@ -85,3 +85,20 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   expect(heard).toMatch(/cart\.ts:2 \(the file has changed since\).*whole cents.*Name the discount rate/s);
   expect(heard).not.toMatch(/a test of the discount|Mention the discount/);
 });
+
+test('the next review is by the agent that made the last', async ({ app }) => {
+  const { turnwise } = app;
+  const root = turnwise.repository({ 'cart.ts': CART });
+  Object.assign(turnwise.env, setUpAgentHome(turnwise.home, model.url, [root]));
+  await app.start();
+  const { id, cwd } = await turnwise.json(['new', '--agent', 'shell', '--repo', root]);
+  writeFiles(cwd, { 'cart.ts': '' });
+  model.onOneShot(() => [{ verb: 'say', text: JSON.stringify(ANSWER) }]);
+  await turnwise.json(['--session', id, 'review', '--agent', 'codex']);
+  await app.page.reload();
+  await app.command('second opinion');
+  await expect(app.page.getByRole('radio', { name: 'Codex' })).toBeChecked();
+  model.onOneShot(() => '[[stall again]]');
+  await app.button('Review again').click();
+  await expect(app.page.getByRole('region', { name: 'Second opinion' })).toContainText('Codex is reviewing');
+});

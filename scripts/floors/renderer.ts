@@ -5,6 +5,7 @@ export const renderer: Layout = {
   floors: [['lib'], ['ui'], ['engine'], ['state'], ['features'], ['app'], ['main']],
   uses: {
     bisect: ['checks', 'restore'],
+    checks: ['diffs'],
     goals: ['checks', 'settings'],
     landing: ['files'],
     launch: ['agents', 'checks', 'sessions', 'terminal'],

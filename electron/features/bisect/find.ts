@@ -1,13 +1,12 @@
 import type { Cause, Finding } from '../../../shared/bisect';
-import { notSetUpText } from '../../../shared/checks';
-import { listAll } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { Context, Session } from '../../sessions';
 import { verifierOf } from '../checks';
 import { CheckHistory } from './history';
-import { laterCauses } from './later-causes';
+import { nameCauses } from './later-causes';
 import { search, type SearchResult } from './search';
 import { TrialRunner, type Request } from './trial-runner';
+import { TriedStates } from './tried-states';
 import { sentenceOf } from './wording';
 
 const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, conflicts: null };
@@ -16,7 +15,7 @@ const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, co
 export async function findCause(context: Context, session: Session, request: Request) {
   const { check } = request;
   const store = await session.store();
-  const { id, cwd, latest } = session.row;
+  const { id, latest } = session.row;
   const history = await CheckHistory.read(session, store, check);
   const { steps, results, present } = history;
   if (steps.length === 0) throw new Refusal('This session has no snapshot yet.');
@@ -24,72 +23,18 @@ export async function findCause(context: Context, session: Session, request: Req
   await store.keep(id, 'bisect/present', present.snapshot);
   await store.keep(id, 'bisect/latest', latest ?? present.snapshot);
 
-  const undone = new Map<string, { snapshot: string; what: string }>();
-  const outputs = new Map<string, string>();
   const trials = new TrialRunner(context, session, request, latest ?? present.snapshot);
-
-  const describe = (content: string) =>
-    steps.some((step) => step.content === content) ? history.describe(content) : undone.get(content)!.what;
-
-  const passed = new Map<string, boolean>();
-
-  async function passes(content: string) {
-    const { snapshot } = undone.get(content) ?? steps.findLast((one) => one.content === content)!;
-    const { outcome, output, notFound } = await trials.run(snapshot, undone.get(content)?.what ?? describe(content));
-    if (notFound && content === present.content && trials.lacking.length === 0)
-      throw new Refusal(`${notSetUpText([{ ...check, notFound }])} No turn is to blame for that.`);
-    outputs.set(content, output);
-    return passed.set(content, outcome === 'passed').get(content)!;
-  }
-
-  /** The content of a step with the turns of some steps undone. Null if that conflicts. */
-  async function without(causes: number[], step = steps.length - 1) {
-    const state = steps[step]!;
-    const spans = causes.toReversed().map((cause) => steps[cause]!.origin!);
-    const moves = spans.map(({ from: pre, to: post }) => ({ pre, post }));
-    const snapshot = await store.reversed(cwd, session.history.until(present.snapshot), moves, state.snapshot);
-    if (!snapshot) return null;
-    // Extra folders stay as they are.
-    const content = [await store.content(snapshot), ...state.content.split(' ').slice(1)].join(' ');
-    const files = state === present ? 'the present files' : history.describe(state.content);
-    const turns = listAll(spans.map(({ author }) => `turn ${author}`).reverse());
-    undone.set(content, { snapshot, what: `${files} without ${turns}` });
-    return content;
-  }
-
-  /** Where the check still fails without the first cause, it names the first that is not undone, and those after it. */
-  async function blame({ step, without: rest }: SearchResult & { kind: 'since' }): Promise<[Cause, string]> {
-    const passesWithout = async (later: number, causes: number[]) => {
-      const content = await without(causes, later);
-      return content === null ? null : (passed.get(content) ?? passes(content));
-    };
-    const all = [step, ...(rest === 'fails' ? await laterCauses({ steps, passesWithout }, step) : [])];
-    const turnOf = (cause: number) => steps[cause]!.origin!.author;
-    const standing = all.filter(
-      (cause) => !steps[cause]!.byTurn || !session.timeline.turn(Number(turnOf(cause))).undone,
-    );
-    const [first = step, ...others] = standing;
-    const fares = first === step || !steps[first]!.byTurn ? rest : await faresWithout(first);
-    const cause = await history.blame(first, fares ?? 'conflicts');
-    const laterTurns = others.map(turnOf).filter((author) => typeof author === 'number');
-    const shown = first === step ? null : await without(all.slice(0, all.indexOf(first)), first);
-    return [cause.cause === 'turn' ? { ...cause, laterTurns } : cause, shown ?? steps[first]!.content];
-
-    async function faresWithout(one: number) {
-      const result = await passesWithout(steps.length - 1, [one]);
-      return result === null ? 'conflicts' : result ? 'passes' : 'fails';
-    }
-  }
+  const states = new TriedStates(session, check, history, trials);
 
   function outputOf(content: string) {
     const recorded = results.get(content);
-    return outputs.get(content) ?? (recorded ? verifierOf(session).checks.result(recorded.n).output : '');
+    return states.runs.get(content)?.output ?? (recorded ? verifierOf(session).checks.result(recorded.n).output : '');
   }
 
   /** Nothing passed that should have, or the failure names something that the scratch folder lacks. */
   function mayNeedBuild(answer: SearchResult) {
     if (answer.kind !== 'since') return answer.kind !== 'passes-now';
-    const output = outputs.get(steps[answer.step]!.content)?.replaceAll('\\', '/');
+    const output = states.runs.get(steps[answer.step]!.content)?.output.replaceAll('\\', '/');
     return trials.lacking.some((file) => output?.includes(file));
   }
 
@@ -103,8 +48,8 @@ export async function findCause(context: Context, session: Session, request: Req
     const subject = {
       steps,
       recorded,
-      passes,
-      without: (step: number) => without([step]),
+      passes: (content: string) => states.passes(content),
+      without: (step: number) => states.without([step]),
       reversals: (step: number) => history.reversals(step),
     };
     let answer = await search(subject);
@@ -125,9 +70,9 @@ export async function findCause(context: Context, session: Session, request: Req
         ];
       }
       case 'scratch':
-        return [{ cause: 'scratch', passedOn: describe(answer.control) }, answer.control];
+        return [{ cause: 'scratch', passedOn: history.describe(answer.control) }, answer.control];
       case 'since':
-        return blame(answer);
+        return nameCauses(history, states, answer);
     }
   }
 

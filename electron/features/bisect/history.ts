@@ -73,6 +73,11 @@ export class CheckHistory {
     return this.steps.flatMap((later, index) => (index > step && touches(later) ? index : [])).reverse();
   }
 
+  isUndone(step: number): boolean {
+    const author = this.steps[step]!.origin?.author;
+    return typeof author === 'number' && this.session.timeline.turn(author).undone;
+  }
+
   async blame(step: number, without: (Cause & { cause: 'turn' })['without']): Promise<Cause> {
     const span = this.steps[step]!.origin!;
     const { author, afterTurn, afterRestore, from, to } = span;
@@ -88,7 +93,7 @@ export class CheckHistory {
         ? { cause: 'unrecorded', afterTurn, files }
         : { cause: 'outside', afterTurn, afterRestore, files };
     }
-    const isUndone = without !== 'passes' && timeline.turn(author).undone;
+    const isUndone = without !== 'passes' && this.isUndone(step);
     return { cause: 'turn', turn: author, files, laterTurns: [], without: isUndone ? 'already-undone' : without };
   }
 

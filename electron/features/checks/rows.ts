@@ -1,4 +1,4 @@
-import type { ChangedTests, CheckEdit, CheckResult, VerifyEvent } from '../../../shared/checks';
+import type { CheckEdit, CheckResult, VerifyEvent } from '../../../shared/checks';
 import { defineTable } from '../../db';
 
 export interface CheckResultRow extends Omit<CheckResult, 'stale'> {
@@ -17,29 +17,6 @@ export interface CheckEditsRow {
 }
 
 export const checkEditsTable = defineTable<CheckEditsRow>('checkEdits', { edits: 'json' });
-
-/** One run of the checks in a session whose tests were changed, and how they fared with the tests as they were. */
-export interface TestTrialRow {
-  sessionId: string;
-  /** The numbers of that run's results. */
-  firstResult: number;
-  lastResult: number;
-  snapshot: string;
-  /** The same snapshot with the tests as they were. */
-  original: string;
-  /** Each changed file's path when the session began, and now. */
-  files: [from: string, path: string][];
-  outcome: 'pending' | 'passed' | ChangedTests['verdict'];
-  checks: string[];
-  output: string;
-  accepted: boolean;
-}
-
-export const testTrialsTable = defineTable<TestTrialRow>('testTrials', {
-  files: 'json',
-  checks: 'json',
-  accepted: 'boolean',
-});
 
 export interface VerifyEventRow extends VerifyEvent {
   sessionId: string;

@@ -2,16 +2,16 @@ import path from 'node:path';
 import type { Landing, LandRequest, LandResult, Refused } from '../../../shared/landing';
 import { listPaths } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import { because, Failure } from '../../process';
+import { Failure } from '../../process';
 import { checkoutOf } from './checkout';
 import type { LandingContext } from './context';
 import { splitMessage } from './messages';
 import { planLanding, type Plan } from './plan';
-import { openPullRequest, push } from './pull-request';
+import { fetchOnce, openPullRequest, push } from './pull-request';
 import { landingsTable, type LandingRow } from './rows';
 import { readSessionWork, type SessionWork } from './session-work';
 import { requireSharedCommits } from './submodules';
-import { defaultBranch, findPush, hasBranches, localBranch, type Branch } from './target';
+import { defaultBranch, findPush, localBranch, type Branch } from './target';
 import type { TempWorktree } from './temp-worktree';
 import { diffTrees } from './trees';
 import { OpenConflicts } from './unresolved';
@@ -47,12 +47,8 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
   }
 
   if (request.mode === 'pr' && !request.dryRun) {
-    const { remote } = (await findPush(context.main, row, into, context.landings)).push;
-    // Without one fetch, nothing tells which commits are public.
-    if (!(await hasBranches(context.main, remote)))
-      await context.main
-        .run(['fetch', '--no-tags', '--', remote], { signal: context.signal })
-        .catch(because(`${remote} could not be read.`));
+    const { push } = await findPush(context.main, row, into, context.landings);
+    await fetchOnce(context.main, push.remote, context.signal);
   }
 
   const sessionWork = await readSessionWork(context);

@@ -4,9 +4,18 @@ import type { UserGit } from '../../git';
 import { because, runProgram, type Failure } from '../../process';
 import { compareLink } from './forge';
 import { splitMessage } from './messages';
-import type { Push } from './target';
+import { hasBranches, type Push } from './target';
 
 const ASKING_MS = 10_000;
+
+/** Without one fetch from where the push goes, nothing tells which commits are public. */
+export async function fetchOnce(main: UserGit, remote: string, signal?: AbortSignal): Promise<void> {
+  if (await hasBranches(main, remote)) return;
+  const [url, branches] = [await main.remoteUrl(remote, 'push'), `refs/heads/*:refs/remotes/${remote}/*`];
+  await main
+    .run(['fetch', '--no-tags', '--no-write-fetch-head', '--', url, branches], { signal })
+    .catch(because(`The push to ${remote} failed.`));
+}
 
 /** Pushes from `tempWorktree`, where a pre-push hook finds the files that are being pushed. */
 export async function push(main: UserGit, tempWorktree: UserGit, commit: string, to: Push, signal?: AbortSignal) {

@@ -29,7 +29,6 @@ export function ChangedTestsDialog({ sessionId }: { sessionId: string }) {
     <Dialog
       wide
       title="Changed tests"
-      description={tests && <Message>{changedTestsText(tests)}</Message>}
       cancelLabel="Close"
       submit={tests ? { label: 'Accept these changes', action: accept } : undefined}
     >
@@ -37,6 +36,9 @@ export function ChangedTestsDialog({ sessionId }: { sessionId: string }) {
         {(found) =>
           found ? (
             <>
+              <p className="wrap-anywhere">
+                <Message>{changedTestsText(found)}</Message>
+              </p>
               <div className="divide-y overflow-hidden rounded-lg border bg-background">
                 {found.changes.map((change, index) => (
                   <TestFile

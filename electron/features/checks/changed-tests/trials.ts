@@ -1,8 +1,8 @@
 import { failed, type ChangedTests, type Check } from '../../../../shared/checks';
 import { Refusal } from '../../../base/refusal';
 import type { Session } from '../../../sessions';
-import { testTrialsTable, type TestTrialRow } from '../rows';
 import type { ScratchRunner } from '../scratch/runner';
+import { testTrialsTable, type TestTrialRow } from './rows';
 import { originalTests, type AcceptedTests } from './test-files';
 
 type Trial = Omit<TestTrialRow, 'sessionId' | 'output'>;
