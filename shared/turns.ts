@@ -16,6 +16,8 @@ export interface Turn {
   n: number;
   /** Prompts that joined the turn while it ran follow the first, after a blank line. */
   prompt: string;
+  /** The user's part of a prompt that Turnwise wrote or added to, which may be empty. Null if all of it is theirs. */
+  ownWords: string | null;
   reply: string;
   startedBy: 'user' | 'agent';
   startedAt: number;

@@ -41,6 +41,8 @@ export interface QueuedPrompt {
   text: string;
   /** The user wrote it, not Turnwise. */
   own: boolean;
+  /** It is in the agent's input, and its turn has not begun. */
+  sent: boolean;
   /** A paused prompt does not go by itself, and others pass it. */
   paused: Pause | null;
   /** Why it waits for the user to release it; null while it only waits for the agent to be idle. */
@@ -110,7 +112,7 @@ export interface SessionBase {
   /** The extra folders that the agent was given. */
   addDirs: string[];
   queue: QueuedPrompt[];
-  /** What the agent has yet to be told of restores. It goes in front of the next prompt, typed or queued. */
+  /** What the agent has yet to be told of restores. It goes with the next prompt, typed or queued. */
   note: string | null;
   /** Progress of a long snapshot, in files. */
   progress: { done: number; total: number } | null;

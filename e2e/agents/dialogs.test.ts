@@ -60,7 +60,7 @@ test.for(agentsWith(({ keys }) => keys.trust))(
   async (agent, { world }) => {
     const stranger = world.turnwise.repository(undefined, `stranger-${agent}`);
     const session = await world.start(agent, '--repo', stranger, '--prompt', '[[say Trusted.]]');
-    expect(await session.status()).toMatchObject({ state: 'blocked', turnCount: 0 });
+    expect(await session.status()).toMatchObject({ state: 'blocked', turnCount: 0, queue: [{ sent: true }] });
     await answer(session, /trust/i, PROFILES[agent].keys.trust);
 
     expect(await session.recorded(1)).toMatchObject([{ prompt: '[[say Trusted.]]', reply: 'Trusted.', ...EXACT }]);

@@ -1,49 +1,12 @@
 import { describe, expect } from 'vitest';
 import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
-import { answer, sees, submit } from '../support/keyboard';
+import { answer } from '../support/keyboard';
 import { readFiles } from '../support/repository';
 import { EXACT, testIn } from './world';
 
 const test = testIn();
 
 describe.each(AGENT_IDS)('%s', (agent) => {
-  test('the note about a restore goes with the next prompt, sent or typed, and never into its title', async ({
-    world,
-  }) => {
-    const session = await world.start(agent);
-    const heard = () => world.model.heard.join('\n');
-    const [first, second] = [`Add the first file for ${agent}`, `Add the second file for ${agent}`];
-    for (const [prompt, script] of [
-      [first, '[[sh echo 1 > one.txt]]'],
-      [second, '[[sh echo 2 > two.txt]]'],
-    ]) {
-      world.model.on(prompt, script);
-      await session.send(prompt);
-      // The note quotes the prompt.
-      world.model.on(prompt, []);
-    }
-
-    await session.json('undo', '1');
-    await session.send('!not a command');
-    expect(heard()).toContain(
-      `undid your changes for "${first}". Read these again before you edit them: one.txt.] !not a`,
-    );
-
-    await session.json('undo', '2');
-    await session.keys('G');
-    await sees(session, /two\.txt\.\]\W+G/);
-    expect(await session.turns()).toHaveLength(3);
-    await submit(session, 'o on, please');
-
-    expect((await session.recorded(4)).slice(2)).toMatchObject([
-      { prompt: '!not a command', files: [], ...EXACT },
-      { prompt: 'Go on, please', files: [], ...EXACT },
-    ]);
-    expect(heard()).toContain(
-      `undid your changes for "${second}". Read these again before you edit them: two.txt.] Go on`,
-    );
-  });
-
   test('a comment with escape bytes, on code that looks like commands, arrives as one prompt of text', async ({
     world,
   }) => {

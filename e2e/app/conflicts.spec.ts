@@ -155,8 +155,9 @@ test('the real Claude Code is asked to undo a turn, and told of a restore', asyn
   await app.shoot('note');
   await app.button('Insert note').click();
   await expect(app.terminal).toContainText('[Turnwise: the user undid');
-  await expect(note).toBeHidden();
+  await expect(note).toBeVisible();
   await app.enter('Carry on');
+  await expect(note).toBeHidden();
   await expect(app.chip(4)).toHaveAccessibleName('Turn 4, no changes');
   expect((await app.turnwise.json(['list'], cwd))[3].prompt).toBe('Carry on');
   expect(model.heard.at(-1)).toMatch(/^\[Turnwise: .*a\.txt\.\] Carry on/);

@@ -44,6 +44,8 @@ export interface Profile {
      * and `had` what a file in the home folder holds.
      */
     permissive: (mark: (name: string) => string, had: (file: string) => string) => { home: Files; project: Files };
+    /** Makes Enter start a new line and `key` submit, if its keys can be changed, and turns on its Vim mode if it has one. */
+    rebound?: { home?: Files; project?: Files; key: string; vim?: boolean };
     /** A user's own ways to add the MCP server `mine` and a note, and to have it ask before any tool. */
     own: (own: { mine: { command: string; args: string[] }; note: string; noteFile: string }) => {
       args?: string[];

@@ -8,6 +8,8 @@ export interface Keyboard {
 
 export const ESC = '\x1b';
 export const ENTER = '\r';
+export const UP = '\x1b[A';
+export const LEFT = '\x1b[D';
 export const DOWN = '\x1b[B';
 export const BACKSPACE = '\x7f';
 

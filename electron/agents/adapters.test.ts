@@ -167,13 +167,23 @@ describe.each(adapters)('$name', (adapter) => {
   });
 
   test('knows its empty input from a draft, a picker and a dialog', async () => {
-    const verdicts = {};
+    const [verdicts, drafts] = [{}, {}];
     for (const [name, { size, output }] of Object.entries(recordedScreens(adapter.id))) {
       const screen = new Screen(size, () => {});
       screen.xterm.write(output);
       await screen.settled();
       verdicts[name] = adapter.showsEmptyInput(screen);
+      const draft = adapter.readDraft(screen);
+      drafts[name] = draft && `${draft.before}|${draft.after}`.trim();
     }
+    expect(drafts).toMatchObject({
+      afterTurn: '|',
+      draft: 'my draft|',
+      draftFromStart: '|my draft',
+      shellMode: null,
+      picker: null,
+      permission: null,
+    });
     expect(verdicts).toEqual({
       fresh: true,
       afterTurn: true,

@@ -1,8 +1,8 @@
 export { adapters } from './adapters';
 export { agentEntries, editsOfAgents } from './agent-settings';
 export { AgentCatalog, type Launchable } from './catalog';
-export type { AgentEvent, Launch, ToolServer } from './common/adapter';
+export type { AgentEvent, Draft, Launch, ToolServer } from './common/adapter';
 export { pastProxy } from './common/tool-server';
 export { SHELL, takesPrompts } from './shell';
 export { parseJson } from './signals/files';
-export { paste } from './signals/prompt-text';
+export { isCommand, paste } from './signals/prompt-text';

@@ -227,4 +227,18 @@ export const migrations: string[] = [
     (SELECT json_group_object(CAST(value AS TEXT), 'whole') FROM json_each(redid))
   );
   `,
+  // Older turns can tell only by their text what Turnwise wrote.
+  `
+  ALTER TABLE turns ADD ownWords TEXT;
+  UPDATE turns SET ownWords = CASE
+    WHEN prompt GLOB 'Fix the failing check*: *' OR prompt GLOB 'Not met yet: *' OR prompt GLOB 'Go on with the goal: *'
+      OR prompt GLOB 'Address th* review comment*' OR prompt GLOB 'Undo the changes *that you made for *'
+      OR prompt GLOB 'Merging the base branch into this worktree left conflicts*'
+      THEN ''
+    ELSE substr(prompt, 1, coalesce(
+      nullif(instr(prompt, char(10, 10) || 'Before you finish, run these checks. '), 0),
+      nullif(instr(prompt, char(10, 10) || 'Keep working until it holds. Do not weaken'), 0)
+    ) - 1)
+  END;
+  `,
 ];

@@ -44,11 +44,14 @@ export interface SessionRow {
   setup: SetupState | null;
   /** The session's agent was launched, and has neither exited by itself nor been closed. */
   suspended: boolean;
-  /** The user's own prompts that have not gone yet. */
+  /** The user's own prompts whose turns have not begun. */
   queued: StoredPrompt[];
 }
 
-export type StoredPrompt = Pick<QueuedPrompt, 'id' | 'text' | 'paused'>;
+export interface StoredPrompt extends Pick<QueuedPrompt, 'id' | 'text' | 'paused'> {
+  /** The user's part of it, if Turnwise wrote the rest. */
+  ownWords?: string;
+}
 
 export type TurnPresence = Pick<Turn, 'undone' | 'partlyUndone'>;
 

@@ -1,7 +1,6 @@
 import type { ToolServer } from '../agents';
 import { fitsArgv } from '../terminal';
 import { AgentRun } from './agent/agent-run';
-import { plainText } from './agent/prompt-queue';
 import type { LockedSession } from './session';
 
 /** Starts the session's agent, and ties it to the queue. */
@@ -38,12 +37,11 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
       onChange: session.announce,
       onExitedByItself: () => session.update({ suspended: false }),
       onConversation: (conversation) => session.update({ conversation }),
+      onUserSubmit: () => queue.userSubmitted(),
+      onTurnConfirmed: () => session.turnBegan(session.timeline.totals.turnCount),
+      onPromptJoined: (prompt) => session.promptJoined(prompt),
       resting: () => session.resting,
-      takeNote: () => {
-        const { note } = session;
-        if (note) session.timeline.markTold();
-        return note && plainText(note);
-      },
+      note: session.note,
     });
     void run.terminal.exited.then(() => over.abort());
     void run.ended.then(() => queue.agentEnded());

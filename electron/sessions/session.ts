@@ -15,9 +15,10 @@ import { Recording, Timeline, type SessionFolders } from '../turns';
 import { keepLatest, SessionFiles } from '../worktrees';
 import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
 import { LastScreen } from './agent/last-screen';
-import { PromptQueue } from './agent/prompt-queue';
+import { PromptQueue, type Writing } from './agent/prompt-queue';
 import type { Context } from './context';
 import { launchAgent } from './launch';
+import { AgentNote } from './note';
 import { SnapshotHistory } from './snapshot-history';
 import { Setup } from './setup';
 import { SideShell } from './side-shell';
@@ -33,6 +34,7 @@ export type LockedSession = Session & { readonly [lockHeld]: true };
 export class Session {
   readonly timeline: Timeline;
   readonly history = new SnapshotHistory(this);
+  readonly note = new AgentNote(this);
   readonly queue: PromptQueue;
   readonly setup: Setup;
   readonly shell: SideShell;
@@ -130,11 +132,6 @@ export class Session {
     const { turnCount: n } = this.timeline.totals;
     const [last] = this.context.database.turns.select({ sessionId: this.row.id, n }, ['outcome', 'error']);
     return last?.outcome === 'failed' ? `Turn ${n} failed. ${last.error ?? ''}`.trim() : null;
-  }
-
-  /** What the agent has yet to be told of restores. */
-  get note(): string | null {
-    return this.takesPrompts && this.row.closedAt === null ? this.timeline.note : null;
   }
 
   get expiresAt(): number | null {
@@ -246,14 +243,30 @@ export class Session {
   }
 
   /** Queues a prompt that Turnwise has written. A shell would run it, so it gets none. */
-  askAgent(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
+  askAgent(text: string, onLeave?: (delivered: boolean) => void, writing?: Writing): QueuedPrompt {
     if (!this.takesPrompts) throw new Refusal('A shell session has no agent to send this to.');
     if (this.state !== 'starting') this.liveRun();
-    return this.queue.add(text, onLeave);
+    return this.queue.add(text, onLeave, writing);
   }
 
   insertNote(): Promise<void> {
     return this.liveRun().insertNote();
+  }
+
+  /** Delivers the prompt that started turn `n`, if that was a queued one. */
+  turnBegan(n: number): void {
+    this.timeline.updateTurn(n, { ownWords: this.queue.turnOpened(this.timeline.turn(n)) });
+  }
+
+  /** The agent has taken a prompt into the open turn. */
+  promptJoined(prompt: string): void {
+    const n = this.#recording?.openTurn;
+    if (!n) return;
+    const turn = this.timeline.turn(n);
+    const joined = this.queue.promptJoined(n, prompt);
+    if (turn.ownWords === null && joined === undefined) return;
+    const ownWords = [turn.ownWords ?? turn.prompt, joined ?? prompt].filter(Boolean).join('\n\n');
+    this.timeline.updateTurn(n, { ownWords });
   }
 
   worksIn(folders: SessionFolders): boolean {
@@ -270,7 +283,7 @@ export class Session {
       (shared) =>
         new Recording(shared, this.timeline, {
           expectsTurn: () => !!this.run?.estimator?.pending,
-          onTurnOpened: (n, prompt) => this.#turnOpened(n, prompt),
+          onTurnOpened: (n) => this.#turnOpened(this.timeline.turn(n)),
           onTurnEnded: (n) => this.#turnEnded(this.timeline.turn(n)),
           interruptChecks: () => this.context.events.emit('willWrite', this),
           onFilesChanged: () => this.run?.estimator?.filesChanged(),
@@ -349,14 +362,16 @@ export class Session {
   }
 
   #turnEnded(turn: Turn) {
+    if (turn.estimated && turn.files.length > 0 && this.run?.keepsRecords) this.turnBegan(turn.n);
     // The listeners first: one may hold back the prompts that the end of this turn lets go on.
     this.context.events.emit('turnEnded', this, turn).catch(console.error);
     this.queue.turnEnded(turn);
     void this.history.update();
   }
 
-  #turnOpened(n: number, prompt: string) {
-    this.queue.turnOpened(n);
+  #turnOpened({ n, prompt, estimated }: Turn) {
+    // An agent also works for a moment on a prompt that one of its hooks then blocks.
+    if (!estimated || !this.run?.keepsRecords) this.turnBegan(n);
     const name = this.row.named ? null : nameFromPrompt(prompt);
     if (name) this.update({ name, named: true });
   }

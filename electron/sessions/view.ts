@@ -34,7 +34,7 @@ export function baseViewOf(session: Session): SessionBase {
     latest,
     addDirs,
     queue: session.queue.prompts,
-    note: session.note,
+    note: session.note.text,
     progress: watching?.progress ?? null,
     problem: folderGone ? null : (watching?.problem ?? null),
     folderGone,

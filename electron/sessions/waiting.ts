@@ -30,8 +30,8 @@ export async function turnOfPrompt(session: Session, id: string, signal?: AbortS
       if (turn.outcome !== 'running') return turn;
     } else if (!isLive(session)) {
       throw new Refusal('The agent exited before the prompt started a turn.');
-    } else if (promptOutcome?.kind === 'no-turn' || (promptOutcome && resting(session))) {
-      throw new Refusal('The prompt was delivered, but started no turn. See why with `turnwise screen`.');
+    } else if (promptOutcome) {
+      throw new Refusal('A shell starts no turn for a prompt.');
     }
   }
   throw new Refusal('The wait was cancelled.');

@@ -1,5 +1,6 @@
 export { fitsArgv } from './command-line';
-export { Keyboard, visiblePaste } from './keyboard';
+export { Keyboard, visiblePaste, type Submit } from './keyboard';
+export { bytesOfBinding, spellBinding } from './keys';
 export { Screen, type Size } from './screen';
 export { isShell } from './shell-state';
 export { Terminal } from './terminal';

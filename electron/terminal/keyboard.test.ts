@@ -2,12 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Keyboard } from './keyboard';
 
-async function press(...chunks) {
+const press = (...chunks) => pressWith(['enter', 'ctrl+q'], ...chunks);
+
+async function pressWith(submitKeys, ...chunks) {
   const log = [];
   const keyboard = new Keyboard({
     write: (bytes) => log.push(bytes),
-    submitKeys: ['\x11'],
-    beforeSubmit: (line) => new Promise((resolve) => setImmediate(() => resolve(log.push({ line })))),
+    submitKeys: () => submitKeys,
+    beforeSubmit: ({ line }) => new Promise((resolve) => setImmediate(() => resolve(log.push({ line })))),
     onInterrupt() {},
   });
   await Promise.all(chunks.map((chunk) => keyboard.press(Buffer.from(chunk))));
@@ -28,6 +30,15 @@ test.each(['\r', '\x1b[13u', '\x1b[13;1:1u', '\x1b[13;129u', '\x11'])('%j submit
 
 test.each(['\x1b\r', '\n', '\x1b[13;2u', '\x1b[13;1:3u'])('%j does not submit', async (key) => {
   expect((await press(`a${key}`)).lines).toEqual([]);
+});
+
+test('with Enter bound to a new line, the key or chord that submits is held, and Enter only for a command', async () => {
+  const keys = ['alt+enter', 'ctrl+x s'];
+  expect((await pressWith(keys, 'one\rtwo\x1b\r', 's', '\x18', 's', '/init\r')).lines).toEqual([
+    'one\ntwo',
+    's',
+    '/init',
+  ]);
 });
 
 test('a line break in a paste does not submit, even when the paste comes in parts', async () => {

@@ -1,12 +1,13 @@
 import { Serial } from '../base/serial';
+import { spellKey } from './keys';
 
 /** One key, or a run of plain text. Bytes are read as Latin-1, so that they pass through unchanged. */
 const KEY = /\x1b\[M[^]{3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b[^\x1b]?|[\0-\x1f\x7f]|[^\0-\x1f\x7f]+/g;
-/** Also in the kitty protocol, pressed or repeated, with or without Caps Lock and Num Lock, and on the keypad. */
-const ENTER = /^(\r|\x1bOM|\x1b\[(13|57414)(;(1|65|129|193)(:[12])?)?u)$/;
 const INTERRUPT = /^(\x03|\x1b|\x1b\[27(;1(:1)?)?u)$/;
 /** Focus and mouse reports, which the terminal sends by itself. */
 const REPORT = /^\x1b\[([IO]$|M|<)/;
+const [FOCUS_IN, FOCUS_OUT] = ['\x1b[I', '\x1b[O'];
+const NAMED = /\+.|^(enter|tab|escape|f\d+)$/;
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 const MAX_LINE_BYTES = 400_000;
@@ -16,13 +17,19 @@ export const visiblePaste = (line: string) => line.replace(/.{1,100} |.{1,100}/g
 
 export interface KeyboardOptions {
   write(bytes: Buffer): void;
-  /** Keys other than Enter that can submit a prompt. */
-  submitKeys: string[];
+  /** The bindings that submit a prompt, as `spellBinding` spells them. */
+  submitKeys(): string[];
   /** The key is held until this resolves, and later keys wait behind it. */
-  beforeSubmit(line: string): Promise<void>;
+  beforeSubmit(submit: Submit): Promise<void>;
   onInterrupt(): void;
-  /** Sees the text with which a line begins, and can return text to paste in front of it. */
-  beforeLine?(typed: string): string | null;
+}
+
+export interface Submit {
+  line: string;
+  /** The key before it added text to the line. */
+  endsInText: boolean;
+  /** The key submits by itself. It does not end a chord, or pick from a menu or from what Tab has offered. */
+  direct: boolean;
 }
 
 /** The one path by which keys reach an agent. */
@@ -30,7 +37,11 @@ export class Keyboard {
   readonly #order = new Serial();
   #pasting = false;
   #line = '';
+  #endsInText = false;
+  #lastKey = '';
   #lastKeyAt = 0;
+  /** The last report of the focus, and whether the program has been told otherwise since. */
+  #focus: 'in' | 'out' | 'lent' = 'in';
 
   constructor(private readonly options: KeyboardOptions) {}
 
@@ -48,20 +59,22 @@ export class Keyboard {
     return this.#order.run(async () => {
       let ready = '';
       const flush = () => ready && this.options.write(Buffer.from(ready, 'latin1'));
-      const keys = bytes.toString('latin1').match(KEY) ?? [];
-      for (const [index, key] of keys.entries()) {
-        const sent = this.#line || this.#pasting ? key : this.#withLead(key, keys[index + 1]);
-        if (!REPORT.test(key)) this.#lastKeyAt = Date.now();
-        if (!this.#pasting && (ENTER.test(key) || this.options.submitKeys.includes(key))) {
-          flush();
-          ready = '';
-          const { line } = this;
-          this.#line = '';
-          await this.options.beforeSubmit(line);
-        } else {
-          this.#follow(key);
+      for (const key of bytes.toString('latin1').match(KEY) ?? []) {
+        if (key === FOCUS_IN || key === FOCUS_OUT) this.#focus = key === FOCUS_IN ? 'in' : 'out';
+        if (!REPORT.test(key)) {
+          const name = spellKey(key);
+          const submit = this.#pasting ? null : this.#submitBy(name);
+          if (submit) {
+            flush();
+            ready = '';
+            this.#line = '';
+            await this.options.beforeSubmit(submit);
+          } else {
+            this.#follow(key);
+          }
+          [this.#lastKey, this.#lastKeyAt] = [name, Date.now()];
         }
-        ready += sent;
+        ready += key;
       }
       flush();
     });
@@ -76,16 +89,35 @@ export class Keyboard {
     });
   }
 
-  /** A typed key goes inside the paste, since an agent may handle it sooner than a paste that came first. */
-  #withLead(key: string, next = '') {
-    const typed = Buffer.from(key === PASTE_START ? next : key, 'latin1').toString();
-    const lead = this.options.beforeLine?.(typed);
-    if (!lead) return key;
-    const keys = key === PASTE_START ? visiblePaste(lead) + key : visiblePaste(lead + typed);
-    return Buffer.from(keys).toString('latin1');
+  /** Tells a program that has lost the focus that it has it again, until `returnFocus`. Says whether that was news. */
+  lendFocus(): boolean {
+    if (this.#focus !== 'out') return false;
+    this.#focus = 'lent';
+    this.options.write(Buffer.from(FOCUS_IN));
+    return true;
+  }
+
+  returnFocus(): void {
+    if (this.#focus !== 'lent') return;
+    this.#focus = 'out';
+    this.options.write(Buffer.from(FOCUS_OUT));
+  }
+
+  #submitBy(name: string): Submit | null {
+    const previous = this.#lastKey;
+    // Plain typing must not wait for the settings to be read.
+    if (!NAMED.test(name) && !NAMED.test(previous)) return null;
+    const { line } = this;
+    const bindings = this.options.submitKeys();
+    const indirect = { line, endsInText: this.#endsInText, direct: false };
+    if (bindings.includes(`${previous} ${name}`)) return indirect;
+    if (bindings.includes(name)) return { ...indirect, direct: previous !== 'tab' };
+    // Whatever it is bound to, Enter picks a command from a menu, and that can start a turn.
+    return name === 'enter' && /^(\/|$)/.test(line) ? indirect : null;
   }
 
   #follow(key: string) {
+    this.#endsInText = key === PASTE_END || !/^[\0-\x1f\x7f]/.test(key);
     if (key === PASTE_START || key === PASTE_END) this.#pasting = key === PASTE_START;
     else if (/^(\x1b?\r|\n)$/.test(key)) this.#type('\n');
     else if (!/^[\0-\x1f\x7f]/.test(key) || key === '\t') this.#type(key);

@@ -1,5 +1,5 @@
 export { Estimator } from './estimator';
-export { describeTurn, opensPrompt, withoutNote } from './note';
+export { describeTurn, DISREGARD, noteOf, notesIn, withoutNote, withoutSpaces } from './note';
 export type { RecorderEvent } from './recorder';
 export { Recording } from './recording';
 export { SessionFolders, type LockedFolders } from './session-folders';

@@ -14,7 +14,7 @@ const MAX_HOLD_MS = 5000;
 export interface RecordingOwner {
   /** Whether a submitted prompt may be about to start a turn. */
   expectsTurn(): boolean;
-  onTurnOpened(n: number, prompt: string): void;
+  onTurnOpened(n: number): void;
   onTurnEnded(n: number): void;
   interruptChecks(): Promise<void>;
   onFilesChanged(): void;
@@ -108,7 +108,7 @@ export class Recording implements FolderUser {
   }
 
   /** Takes the next turn's `pre`, then calls `submit`. No restore or check can come between the two. */
-  async holdFor<T>(submit: () => T): Promise<T> {
+  async holdFor<T>(submit: () => T | Promise<T>): Promise<T> {
     if (!betweenTurns(this.state)) return submit();
     return this.#hold(async () => {
       const snapshot = this.#capture();
@@ -208,14 +208,14 @@ export class Recording implements FolderUser {
     }
   }
 
-  #open(n: number, { prompt, approximate }: TurnStart) {
+  #open(n: number, { approximate }: TurnStart) {
     this.openTurn = n;
     this.workingSince = Date.now();
     this.#writer.open(n, this.#baseline, approximate ? undefined : this.#ignoredAtBaseline);
     this.shared.noteOverlap();
     // For a turn that no key announced.
     this.shared.interruptChecks().catch(console.error);
-    this.owner.onTurnOpened(n, prompt);
+    this.owner.onTurnOpened(n);
   }
 
   /** If the capture fails, the last good snapshot stays the baseline. */

@@ -5,7 +5,6 @@ import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
 import { sumUsage, usageOf, type Usage } from '../../shared/usage';
 import { Refusal } from '../base/refusal';
 import type { Database, Extent, RestoreRow, TurnRow } from '../db';
-import { describeTurn, noteOf } from './note';
 import type { TurnStart } from './recorder';
 import { TurnRows } from './turn-rows';
 import { reversedRestores, undoneTurns } from './undone';
@@ -22,7 +21,7 @@ export class Timeline {
   readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
   #totals: Totals | null = null;
   #usage: Usage | null = null;
-  #note: string | null | undefined;
+  #untold: RestoreRow[] | null = null;
   /** The last restore that was applied since the engine started. */
   lastRestore: number | null = null;
 
@@ -75,7 +74,7 @@ export class Timeline {
     );
     const extentsBefore = Object.fromEntries(changed.map(([turn, { extent }]) => [turn, extent]));
     this.database.restores.update({ sessionId: this.sessionId, n }, { extentsBefore });
-    this.#note = undefined;
+    this.#untold = null;
     this.onChange();
   }
 
@@ -104,6 +103,7 @@ export class Timeline {
       ...start,
       sessionId: this.sessionId,
       n,
+      ownWords: null,
       reply: '',
       startedAt: Date.now(),
       endedAt: null,
@@ -128,7 +128,7 @@ export class Timeline {
     const [row] = this.rows.matching({ n });
     if (!row || given.length === 0) return;
     this.rows.put({ ...row, ...Object.fromEntries(given) });
-    if (patch.presence !== undefined) this.#note = undefined;
+    if (patch.presence !== undefined) this.#untold = null;
     if (patch.tokens ?? patch.endedAt) this.#usage = null;
     this.#publish({ type: 'turn', turn: this.turn(n) });
   }
@@ -163,21 +163,18 @@ export class Timeline {
   markApplied(n: number): void {
     this.database.restores.update({ sessionId: this.sessionId, n }, { applied: true });
     this.lastRestore = n;
-    this.#note = undefined;
+    this.#untold = null;
     this.#publish(this.#everything());
   }
 
-  /** What the agent has yet to be told of restores. */
-  get note(): string | null {
-    if (this.#note !== undefined) return this.#note;
-    const untold = this.restoreRows().filter(({ told, request }) => !told && request.kind !== 'rescue');
-    return (this.#note =
-      untold.length === 0 ? null : noteOf(untold, this.extents(), (n) => describeTurn(this.turn(n))));
+  /** The restores of which the agent has not heard. It is a new array whenever their effect may have changed. */
+  get untold(): RestoreRow[] {
+    return (this.#untold ??= this.restoreRows().filter(({ told, request }) => !told && request.kind !== 'rescue'));
   }
 
   markTold(): void {
     this.database.restores.update({ sessionId: this.sessionId, applied: true }, { told: true });
-    this.#note = null;
+    this.#untold = null;
     this.onChange();
   }
 

@@ -65,6 +65,16 @@ export default {
         '.mcp.json': { mcpServers: { theirs: server(mark('project-server')) } },
       },
     }),
+    rebound: {
+      home: {
+        '.claude/keybindings.json': {
+          bindings: [{ context: 'Chat', bindings: { enter: 'chat:newline', 'meta+enter': 'chat:submit' } }],
+        },
+      },
+      project: { '.claude/settings.json': { editorMode: 'vim' } },
+      key: ESC + ENTER,
+      vim: true,
+    },
     own: ({ mine, note }) => ({
       args: [
         ['--mcp-config', JSON.stringify({ mcpServers: { mine } }), '--strict-mcp-config'],

@@ -86,6 +86,15 @@ export default {
         project: { '.codex/config.toml': config('project') },
       };
     },
+    rebound: {
+      project: {
+        '.codex/config.toml': [
+          'tui.keymap.composer.submit = "ctrl-j"',
+          'tui.keymap.editor.insert_newline = "enter"',
+        ].join('\n'),
+      },
+      key: '\n',
+    },
     own: ({ mine, note }) => ({
       args: [
         ['-c', `mcp_servers.mine={command='${mine.command}',args=['${mine.args[0]}']}`],

@@ -79,6 +79,10 @@ export default {
         },
       };
     },
+    rebound: {
+      project: { 'tui.json': { keybinds: { input_submit: 'ctrl+s', input_newline: 'return' } } },
+      key: '\x13',
+    },
     own: ({ mine, noteFile }) => ({
       env: inlineConfig({
         mcp: { mine: { type: 'local', command: [mine.command, ...mine.args] } },

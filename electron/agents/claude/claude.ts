@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Adapter, LaunchRequest } from '../common/adapter';
 import { writeMcpConfig } from '../common/tool-server';
-import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
 import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { readDraft, showsEmptyInput } from './input';
 import { interpretClaude } from './interpreter';
+import { submitKeys } from './keys';
 import { oneShot } from './one-shot';
 import { claudeSource } from './source';
 
@@ -39,7 +40,6 @@ export const claude: Adapter = {
   command: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
   signals: 'terminal status reports and its transcript',
-  submitKeys: [],
   childVariables: [
     'CLAUDECODE',
     'CLAUDE_(PID|EFFORT)',
@@ -62,14 +62,13 @@ export const claude: Adapter = {
       ],
       // Otherwise the left arrow moves the conversation out of this terminal, into a daemon.
       env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
+      submitKeys: () => submitKeys(config),
       follow: follower((terminal, push) => claudeSource(config, id, terminal, push), interpretClaude, Boolean(prompt)),
     };
   },
 
   oneShot,
-  showsEmptyInput(screen) {
-    const { before, typedAfter, row } = aroundCursor(screen);
-    return /^[❯>]\s$/.test(before) && !typedAfter && row(-1).startsWith('─') && row(1).startsWith('─');
-  },
+  showsEmptyInput,
+  readDraft,
   promptKeys: (text) => (plain(text).match(SHORT_PASTE) ?? []).map(paste).join(''),
 };

@@ -1,18 +1,16 @@
 import path from 'node:path';
 import type { Adapter, ToolServer } from '../common/adapter';
-import { aroundCursor } from '../signals/cursor';
 import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { readDraft, showsEmptyInput } from './input';
 import { interpretCodex } from './interpreter';
+import { submitKeys } from './keys';
 import { oneShot } from './one-shot';
 import { codexSource } from './source';
 
 const PICKERS = { alone: ['--last', '--all'], withValue: ['resume', 'fork'] };
-
-/** Braille dots drift through the input for a while after the start. */
-const BLANK = /^[\s\u2800-\u28ff]*$/;
 
 const TOKEN_VARIABLE = 'TURNWISE_MEMORY_TOKEN';
 
@@ -34,14 +32,13 @@ export const codex: Adapter = {
   command: 'codex',
   install: 'npm install -g @openai/codex',
   signals: 'terminal status reports and its rollout file',
-  // Tab queues a prompt while Codex works, and submits it otherwise.
-  submitKeys: ['\t'],
   childVariables: ['CODEX_(THREAD|SESSION|TOOL_CALL)_ID', 'CODEX_(SANDBOX|MANAGED_).*', 'CODEX_(CI|VERSION)'],
 
   async launch(request) {
     const { help, addDirs, prompt, conversation } = request;
     const memory = offers(help, '--config') ? request.memory : undefined;
-    const rollouts = path.join(agentFolder(request, 'CODEX_HOME', '.codex'), 'sessions');
+    const home = agentFolder(request, 'CODEX_HOME', '.codex');
+    const rollouts = path.join(home, 'sessions');
     return {
       args: [
         ...(conversation ? ['resume', conversation] : []),
@@ -55,16 +52,13 @@ export const codex: Adapter = {
         ...(prompt ? ['--', asPlainText(prompt)] : []),
       ],
       env: { ...(memory && { [TOKEN_VARIABLE]: memory.token }) },
+      submitKeys: () => submitKeys(home, request),
       follow: follower((terminal, push) => codexSource(rollouts, terminal, push), interpretCodex, Boolean(prompt)),
     };
   },
 
   oneShot,
-  showsEmptyInput(screen) {
-    const { visible, before, typedAfter, row } = aroundCursor(screen);
-    // If its colour query is not answered in time, Codex frames the input with rules instead of shading it.
-    const below = row(1).replace(/^─+/, '');
-    return visible && /^›.$/.test(before) && BLANK.test(before.slice(1) + typedAfter + below);
-  },
+  showsEmptyInput,
+  readDraft,
   promptKeys: (text) => paste(asPlainText(text)),
 };

@@ -60,11 +60,19 @@ export interface AgentTerminal {
   readonly screen: Screen;
 }
 
+/** What an agent's input shows on each side of the cursor. A line break may be only where a row has wrapped. */
+export interface Draft {
+  before: string;
+  after: string;
+}
+
 export interface Launch {
   /** The whole argument list. */
   args: string[];
   /** Added to the environment. */
   env: Record<string, string>;
+  /** The bindings that submit a prompt under the user's settings, best first, as `spellBinding` spells them. */
+  submitKeys(): string[];
   /**
    * Called before the terminal's first output. The function that it returns reports what is left, and stops.
    * `tap` sees the agent's raw signals, batch by batch, to record them.
@@ -107,8 +115,6 @@ export interface Adapter {
   install: string;
   /** How its turns are detected, in a few words. */
   signals: string;
-  /** Keys other than Enter that can submit a prompt. */
-  submitKeys: string[];
   /** Patterns of the variables by which it marks the commands that it runs. Another agent must not inherit those. */
   childVariables: string[];
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
@@ -121,6 +127,8 @@ export interface Adapter {
   oneShot(request: OneShotRequest): Promise<OneShot>;
   /** Whether the screen shows the agent's own input, empty and focused, with no picker or dialog. In doubt, false. */
   showsEmptyInput(screen: Screen): boolean;
-  /** The keys that enter `text`, which holds no control bytes, as plain text and never as a command. Enter follows. */
+  /** What its own input holds. Null if the cursor is elsewhere, or the input takes a shell command. */
+  readDraft(screen: Screen): Draft | null;
+  /** The keys that enter `text`, which holds no control bytes, as plain text and never as a command. */
   promptKeys(text: string): string;
 }

@@ -5,14 +5,13 @@ import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
-import { showsEmptyInput } from './input';
+import { readDraft, showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
 import { memoryOptions } from './memory';
 import { oneShot } from './one-shot';
 import { copilotSource } from './source';
 
 const PICKERS = { alone: ['--continue'], withValue: ['-r', '--resume', '--session-id', '--connect'] };
-const CTRL_Q = '\x11';
 
 export const copilot: Adapter = {
   id: 'copilot',
@@ -21,7 +20,6 @@ export const copilot: Adapter = {
   command: 'copilot',
   install: 'npm install -g @github/copilot',
   signals: 'terminal progress reports and its event log',
-  submitKeys: [CTRL_Q],
   childVariables: ['COPILOT_(CLI|AGENT_SESSION_ID|LOADER_PID|CLI_BINARY_VERSION|CLI_RESOLVED_DIST_DIR)'],
 
   async launch(request) {
@@ -47,6 +45,7 @@ export const copilot: Adapter = {
       ],
       // Copilot reports progress only to terminals that it knows to show it.
       env: { ConEmuANSI: 'ON', ...memory.env },
+      submitKeys: () => ['enter', 'ctrl+q'],
       follow: follower(
         (terminal, push) => copilotSource(folders, id, terminal, push),
         interpretCopilot,
@@ -57,5 +56,6 @@ export const copilot: Adapter = {
 
   oneShot,
   showsEmptyInput,
+  readDraft,
   promptKeys: (text) => paste(asPlainText(text, '!')),
 };

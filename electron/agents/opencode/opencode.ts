@@ -3,8 +3,9 @@ import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { allowFolders, withServer } from './config';
-import { showsEmptyInput } from './input';
+import { readDraft, showsEmptyInput } from './input';
 import { interpretOpenCode } from './interpreter';
+import { submitKeys } from './keys';
 import { oneShot } from './one-shot';
 import { planServer } from './server';
 import { openCodeSource } from './source';
@@ -18,7 +19,6 @@ export const opencode: Adapter = {
   command: 'opencode',
   install: 'npm install -g opencode-ai',
   signals: 'the event stream of its own server',
-  submitKeys: [],
   childVariables: ['OPENCODE(_PID)?', 'AGENT'],
 
   // OpenCode's event stream does not tell what was missed, and the first connection to it can take seconds.
@@ -30,6 +30,8 @@ export const opencode: Adapter = {
     let config = env.OPENCODE_CONFIG_CONTENT;
     if (addDirs.length > 0) config = allowFolders(addDirs, config);
     if (memory) config = withServer(memory, config);
+    // OpenCode reads its keys only as it starts.
+    const keys = submitKeys(request);
     return {
       args: [
         ...userArgs(request, PICKERS),
@@ -43,11 +45,13 @@ export const opencode: Adapter = {
         ...(server && { OPENCODE_SERVER_PASSWORD: server.password }),
         ...(config && { OPENCODE_CONFIG_CONTENT: config }),
       },
+      submitKeys: () => keys,
       follow: follower((terminal, push) => openCodeSource(server, terminal, push), interpretOpenCode, Boolean(prompt)),
     };
   },
 
   oneShot,
   showsEmptyInput,
+  readDraft,
   promptKeys: (text) => paste(asPlainText(text)),
 };

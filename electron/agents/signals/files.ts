@@ -1,8 +1,9 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { MAX_TRANSCRIPT_LINE_BYTES } from '../../../shared/limits';
+import { readConfigText } from '../../base/jsonc';
 import { reportSkipped } from './stream-lines';
 
 /** A resumed conversation's log can be huge, and only its end can be new. */
@@ -13,7 +14,7 @@ const NEWLINE = 0x0a;
 const stamped = z.object({ timestamp: z.string(), uuid: z.string().optional(), id: z.string().optional() });
 
 /** An agent's files may be missing, half written or unreadable at any moment; the next poll tries again. */
-function attempt<T>(read: () => T): T | undefined {
+export function attempt<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -23,6 +24,7 @@ function attempt<T>(read: () => T): T | undefined {
 
 export const listFolder = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 export const parseJson = (text: string): unknown => attempt(() => JSON.parse(text));
+export const readText = (file: string): string => attempt(() => readConfigText(file)) ?? '';
 export const readJson = (file: string): unknown => attempt(() => JSON.parse(readFileSync(file, 'utf8')));
 
 /** The folder that an agent's `variable` names, or else `name` in the home folder. */
@@ -30,6 +32,12 @@ export function agentFolder(request: { cwd: string; env: Record<string, string> 
   const { cwd, env } = request;
   const home = env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'] || os.homedir();
   return path.resolve(cwd, env[variable] || path.join(home, name));
+}
+
+/** The folders in which an agent looks for a project's settings, from the top of the checkout down to `cwd`. */
+export function projectFolders(cwd: string): string[] {
+  const isTop = existsSync(path.join(cwd, '.git')) || path.dirname(cwd) === cwd;
+  return [...(isTop ? [] : projectFolders(path.dirname(cwd))), cwd];
 }
 
 /** Reads the whole lines that a file gains, apart from those over the limit. */

@@ -1,6 +1,9 @@
 /** Words at which one agent or another quits. */
 const QUITS = /^(exit|quit|:w?q!?)$/i;
 
+/** Whether one agent or another would run this, rather than send it to its model. */
+export const isCommand = (text: string): boolean => /^[/!&$]/.test(text) || QUITS.test(text);
+
 export const paste = (text: string): string => `\x1b[200~${text}\x1b[201~`;
 
 /**

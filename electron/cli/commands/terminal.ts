@@ -56,7 +56,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
 
   program
     .command('queue')
-    .description('list the prompts that have not gone yet')
+    .description('list the prompts whose turns have not begun')
     .addOption(new Option('--release <id>', 'send that one next, on your word').conflicts('discard'))
     .option('--continue', 'let those go on that a failed turn or a close has paused')
     .option('--discard <id>', 'drop that one')
@@ -70,7 +70,11 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
           say(`Discarded. \`turnwise queue --restore ${discard}\` brings it back.`);
         if (goOn) await api.queue.continue({ sessionId });
         const queue = (await api.sessions.find({ key: sessionId }))[0]?.queue ?? [];
-        const rows = queue.map(({ id, text, heldBecause }) => [id, oneLine(text, 50), heldBecause ?? '']);
+        const rows = queue.map(({ id, text, sent, heldBecause }) => [
+          id,
+          oneLine(text, 50),
+          heldBecause ?? (sent ? 'Waiting for the agent to begin.' : ''),
+        ]);
         print(global, queue, rows.length ? table(['ID', 'PROMPT', 'HELD BECAUSE'], rows) : '');
       }),
     );

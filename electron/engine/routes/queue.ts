@@ -14,9 +14,9 @@ export function queueRoutes({ context, sessions }: Core) {
       const { projectId } = session.row;
       if (input.verify && !session.takesPrompts)
         throw new Refusal('A shell session has no agent to ask for the checks.');
-      const queued = session.queue.addOwn(
-        input.verify ? context.configs.withSelfCheck(projectId, input.text) : input.text,
-      );
+      const queued = input.verify
+        ? session.queue.addOwn(context.configs.withSelfCheck(projectId, input.text), input.text)
+        : session.queue.addOwn(input.text);
       if (!input.release) return queued;
       session.queue.release(queued.id);
       return { ...queued, paused: null, heldBecause: null };

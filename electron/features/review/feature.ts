@@ -34,7 +34,7 @@ export const reviewFeature = defineFeature({
           chooseFindings: api.chooseFindings.handler(({ input }) => of(input).drafts.choose(input.choices)),
           sendComments: api.sendComments.handler(({ input }) => of(input).drafts.send()),
           insertNote: api.insertNote.handler(({ input }) => of(input).session.insertNote()),
-          dismissNote: api.dismissNote.handler(({ input }) => of(input).session.timeline.markTold()),
+          dismissNote: api.dismissNote.handler(({ input }) => of(input).session.note.dismiss()),
         },
       },
     };

@@ -5,8 +5,8 @@ import { writeFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 
 /** A user-defined agent that writes the file that each prompt names, with no delay at all. */
-async function setUp() {
-  const world = await startWorld();
+async function setUp(files) {
+  const world = await startWorld(files);
   const script = 'while printf "> "; read -r name; do [ -z "$name" ] || echo "$name" > "$name"; done';
   const agents = { echo: { command: 'sh', args: ['-c', script] } };
   writeFileSync(world.turnwise.data.settings, JSON.stringify({ agents }));
@@ -33,6 +33,14 @@ test('a prompt for an agent with no signals waits for the user, and then arrives
   expect(await session.screen()).toBe('>');
   await api.queue.release({ ...session, id });
   expect(await api.queue.turn({ ...session, id })).toMatchObject({ n: 1, files: ['a␃b'] });
+});
+
+test("the request to run the checks is not among a turn's own words @slow", async () => {
+  const checks = [{ name: 'test', run: 'true' }];
+  const { api, turnwise, repository, session } = await setUp({ '.turnwise.json': JSON.stringify({ checks }) });
+  await turnwise.json(['trust'], repository);
+  await api.queue.add({ ...session, text: 'one', verify: true, release: true });
+  await expect.poll(session.turns).toMatchObject([{ prompt: expect.stringMatching(/^one\n\n./), ownWords: 'one' }]);
 });
 
 test('text for a shell waits while a program runs or a line is half typed', async () => {

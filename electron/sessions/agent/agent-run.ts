@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Theme } from '../../../shared/theme';
 import { paste, pastProxy, type AgentEvent, type Launch, type Launchable, type ToolServer } from '../../agents';
 import { within } from '../../base/deadline';
@@ -7,16 +8,24 @@ import { Refusal } from '../../base/refusal';
 import type { SessionRow } from '../../db';
 import { LAUNCH_VARIABLE } from '../../environment';
 import { endProcessTree } from '../../process';
-import { Keyboard, Terminal, visiblePaste, type Size } from '../../terminal';
-import { Estimator, opensPrompt, withoutNote, type RecorderEvent, type Recording } from '../../turns';
+import { bytesOfBinding, Keyboard, Terminal, visiblePaste, type Size, type Submit } from '../../terminal';
+import { Estimator, notesIn, withoutNote, withoutSpaces, type RecorderEvent, type Recording } from '../../turns';
+import { DraftEditor } from './draft-editor';
 import type { LastScreen } from './last-screen';
+import { isFinishedPrompt, putNote } from './typed-note';
 
 /** Names the session to the `turnwise` command in its terminal, and marks the processes that it started. */
 export const SESSION_VARIABLE = 'TURNWISE_SESSION';
 
 /** A key may not be on the screen yet for this long, so an input that looks empty may not be. */
 const ECHO_MS = 500;
+/** How long a submit key waits for the keys before it to show, and how long a screen must be still to be read. */
+const SLOW_ECHO_MS = 1500;
+const STILL_MS = 60;
 const EXIT_MS = 5000;
+
+/** A program that reads lines takes a line feed as Enter. */
+const LINE_ENDS = ['enter', 'ctrl+j'];
 
 export interface RunRequest {
   agent: Launchable;
@@ -36,10 +45,14 @@ export interface RunRequest {
   onChange(): void;
   onConversation(id: string): void;
   onExitedByItself(): void;
+  onUserSubmit(): void;
+  /** The agent has recorded the prompt of a turn that was estimated. */
+  onTurnConfirmed(): void;
+  onPromptJoined(prompt: string): void;
   /** Whether the agent is idle, with no prompt on its way. */
   resting(): boolean;
-  /** Hands over the note about restores, if there is one, which then counts as told. */
-  takeNote(): string | null;
+  /** The note about restores. */
+  note: { readonly inUse: boolean; read(): Promise<string | null>; heard(prompt: string): void };
 }
 
 /** One launch of an agent: its terminal, the keys that go in, and the signals that come out. */
@@ -51,11 +64,15 @@ export class AgentRun {
   /** Resolves once the agent has exited and its last turn is closed. */
   readonly ended: Promise<void>;
   over = false;
+  /** The agent has recorded a prompt, so one that it does not record has not reached its model. */
+  keepsRecords = false;
   /** Set if the agent exited by itself. */
   exitCode: number | null = null;
   #stoppedBecause: string | null = null;
   /** How a turn ends once a stop has cut it off. An agent whose command dies first can still report it as done. */
   #cutOff: RecorderEvent | null = null;
+  /** The note that was sent or inserted, until a turn begins or the user interrupts. */
+  #entered: { note: string; byHand: boolean } | null = null;
 
   static async start(request: RunRequest): Promise<AgentRun> {
     const { agent, help, session, scratchRoot, recording, prompt, toolServer } = request;
@@ -72,7 +89,7 @@ export class AgentRun {
       prompt,
       conversation: session.conversation ?? undefined,
       memory: toolServer,
-    })) ?? { args, env: {}, follow: () => async () => {} };
+    })) ?? { args, env: {}, submitKeys: () => LINE_ENDS, follow: () => async () => {} };
     await recording.takeBaseline();
     const env = { ...(toolServer && pastProxy(agent.env, toolServer)), ...launch.env };
     return new AgentRun(request, { ...launch, env }, scratch);
@@ -80,7 +97,7 @@ export class AgentRun {
 
   private constructor(
     private readonly request: RunRequest,
-    launch: Launch,
+    private readonly launch: Launch,
     scratch: string,
   ) {
     const { agent, session, recording, prompt, lastScreen } = request;
@@ -109,19 +126,18 @@ export class AgentRun {
         ? null
         : new Estimator(
             !!agent.adapter,
-            (event) => recording.dispatch(event.type === 'turn-ended' ? (this.#cutOff ?? event) : event),
+            (event) => this.#record(event),
             () => request.onChange(),
             () => !!agent.adapter?.showsEmptyInput(this.terminal.screen),
           );
     this.keyboard = new Keyboard({
       write: (bytes) => this.terminal.write(bytes),
-      // A program that reads lines takes a line feed as Enter.
-      submitKeys: agent.adapter?.submitKeys ?? ['\n'],
-      beforeSubmit: (line) => this.#beforeSubmit(line),
-      onInterrupt: () => this.estimator?.interrupted(),
-      // Not at the restore itself: a note that sat in the input would block the queue, and turn `/clear` into a prompt.
-      beforeLine: (typed) =>
-        opensPrompt(typed) && request.resting() && !this.#doubtAboutInput() ? this.#takeNote() : null,
+      submitKeys: () => launch.submitKeys(),
+      beforeSubmit: (submit) => this.#beforeSubmit(submit),
+      onInterrupt: () => {
+        this.#entered = null;
+        this.estimator?.interrupted();
+      },
     });
     if (prompt) this.estimator?.submitted(prompt, true);
     if (!this.estimator) recording.dispatch({ type: 'idle' });
@@ -143,7 +159,7 @@ export class AgentRun {
     });
   }
 
-  /** Why an Enter from Turnwise might not submit just its own prompt, though the agent is idle. */
+  /** Why Turnwise might not submit just its own prompt, though the agent is idle. */
   doubt(): string | null {
     return Date.now() - this.keyboard.lastKeyAt < ECHO_MS ? 'You are typing in the terminal.' : this.#doubtAboutInput();
   }
@@ -152,7 +168,9 @@ export class AgentRun {
   async insertNote(): Promise<void> {
     await this.keyboard.borrow(async () => {
       if (!this.request.resting()) throw new Refusal('The note can go in only while the agent is idle.');
-      this.terminal.write(this.#takesPastes ? visiblePaste(this.#takeNote()) : this.#takeNote());
+      const note = await this.request.note.read();
+      if (note) this.terminal.write(this.#visible(`${note} `));
+      this.#entered = note ? { note, byHand: true } : null;
       return false;
     });
   }
@@ -160,15 +178,17 @@ export class AgentRun {
   /** Submits `text` if `mayDeliver` still holds once its snapshot is taken, and says whether it did. */
   deliver(text: string, mayDeliver: () => boolean): Promise<boolean> {
     const { recording } = this.request;
-    const submit = () => {
+    const submit = async () => {
+      const note = await this.request.note.read();
       if (!mayDeliver()) return false;
       // On the user's word it goes after whatever the input holds, and must not run into that.
-      if (this.keyboard.line) this.terminal.write(this.#takesPastes ? visiblePaste(' ') : ' ');
+      if (this.keyboard.line) this.terminal.write(this.#visible(' '));
+      this.#entered = note ? { note, byHand: false } : null;
       this.estimator?.submitted(text, true);
-      this.terminal.write(`${this.#keysFor(this.#takeNote() + text)}\r`);
+      this.terminal.write(this.#keysFor(text, note) + (this.#submitKey ?? '\r'));
       return true;
     };
-    return this.keyboard.borrow(async () => (this.estimator ? recording.holdFor(submit) : submit()));
+    return this.keyboard.borrow(() => (this.estimator ? recording.holdFor(submit) : submit()));
   }
 
   async stop(reason: string): Promise<void> {
@@ -192,37 +212,96 @@ export class AgentRun {
       return atPrompt ? null : 'The shell is running a program, or has text at its prompt.';
     }
     if (!adapter || !this.estimator.precise) return `${name} does not say when it is ready for a prompt.`;
-    if (adapter.showsEmptyInput(this.terminal.screen)) return null;
+    if (adapter.showsEmptyInput(this.terminal.screen)) {
+      return this.#submitKey ? null : `${name} has no submit key that Turnwise can press. Bind one in its settings.`;
+    }
+    this.#lendFocus();
     return `${name} does not show an empty input. Clear it, or whatever is there is sent along.`;
   }
 
-  #keysFor(text: string) {
-    return this.request.agent.adapter?.promptKeys(text) ?? (this.#takesPastes ? paste(text) : text);
+  /** Copilot CLI hides its cursor without the focus, and its input could then not be told from a picker's. */
+  #lendFocus() {
+    return this.terminal.screen.xterm.modes.sendFocusMode && this.keyboard.lendFocus();
   }
 
-  #takeNote() {
-    const note = this.request.takeNote();
-    return note ? `${note} ` : '';
+  get #submitKey() {
+    return this.launch.submitKeys().map(bytesOfBinding).find(Boolean);
+  }
+
+  /** The note is pasted by itself, so that it can be found and taken out if the user recalls the prompt. */
+  #keysFor(text: string, note: string | null) {
+    const { adapter } = this.request.agent;
+    if (adapter) return adapter.promptKeys(text) + visiblePaste(note ?? '');
+    const whole = note ? `${text} ${note}` : text;
+    return this.#takesPastes ? paste(whole) : whole;
+  }
+
+  #visible(text: string) {
+    return this.#takesPastes ? visiblePaste(text) : text;
   }
 
   get #takesPastes() {
     return this.terminal.screen.xterm.modes.bracketedPasteMode;
   }
 
-  async #beforeSubmit(line: string) {
+  async #beforeSubmit(key: Submit) {
     const { estimator } = this;
     if (!estimator || !this.terminal.running) return;
-    const submit = () => {
-      if (this.terminal.running) estimator.submitted(line);
+    const submit = async () => {
+      if (key.direct && this.request.note.inUse) await this.#addNote(key);
+      this.request.onUserSubmit();
+      if (this.terminal.running) estimator.submitted(key.line);
     };
-    if (estimator.mayBeWriting) submit();
-    else await this.request.recording.holdFor(submit);
+    await (estimator.mayBeWriting ? submit() : this.request.recording.holdFor(submit));
+  }
+
+  /** Only now, since until a prompt is submitted there is no telling what the user's keys mean. */
+  async #addNote({ line, endsInText }: Submit) {
+    const { agent, recording } = this.request;
+    // A dialog can open while the agent works, and would get the keys.
+    const read = () =>
+      (recording.state.agent === 'idle' && this.#takesPastes && agent.adapter?.readDraft(this.terminal.screen)) || null;
+    if (!agent.adapter || !this.estimator?.precise || recording.state.agent !== 'idle') return;
+    const since = !read() && this.#lendFocus() ? Date.now() : this.keyboard.lastKeyAt;
+    const ending = withoutSpaces(line).slice(-20);
+    const shown = () =>
+      endsInText && ending
+        ? withoutSpaces(read()?.before ?? '').endsWith(ending)
+        : this.terminal.outputAt > since && Date.now() - this.terminal.outputAt >= STILL_MS;
+    while (!shown() && Date.now() - since < SLOW_ECHO_MS) await delay(10);
+
+    const note = await this.request.note.read();
+    const draft = read();
+    // The screen may lag behind the keys, or show only the end of a long input.
+    if (!draft || !isFinishedPrompt(draft) || (line.trim() && !isFinishedPrompt({ before: line, after: '' }))) return;
+    if (this.#entered?.byHand && this.#entered.note === note && notesIn(draft.before + draft.after).length > 0) return;
+    await putNote(new DraftEditor(read, (keys) => this.terminal.write(keys)), draft, note, line);
   }
 
   #signal(event: AgentEvent) {
     if (this.over) return;
-    if (event.type === 'conversation') this.request.onConversation(event.id);
-    else this.estimator?.signal('prompt' in event ? { ...event, prompt: withoutNote(event.prompt) } : event);
+    if (event.type === 'conversation') return this.request.onConversation(event.id);
+    if (!('prompt' in event)) return this.estimator?.signal(event);
+    // The user may have edited a note that they inserted.
+    const edited = this.#entered?.byHand && notesIn(event.prompt).length > 0;
+    this.keepsRecords = true;
+    this.request.note.heard(edited ? this.#entered!.note : event.prompt);
+    this.#entered = null;
+    this.estimator?.signal({ ...event, prompt: withoutNote(event.prompt) });
+  }
+
+  #record(event: RecorderEvent) {
+    // An agent that keeps no record has had the note if a turn follows it.
+    if (event.type === 'turn-estimated' && this.#entered && !this.estimator?.precise) {
+      this.request.note.heard(this.#entered.note);
+      this.#entered = null;
+    }
+    if (event.type === 'turn-started') this.keyboard.returnFocus();
+    if (event.type === 'prompt-added') this.request.onPromptJoined(event.prompt);
+    const { recording } = this.request;
+    const confirms = event.type === 'turn-started' && recording.state.turn?.estimated;
+    recording.dispatch(event.type === 'turn-ended' ? (this.#cutOff ?? event) : event);
+    if (confirms) this.request.onTurnConfirmed();
   }
 }
 

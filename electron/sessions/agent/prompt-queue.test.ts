@@ -7,6 +7,8 @@ import { writeFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 import { PromptQueue } from './prompt-queue';
 
+const turn = (n, prompt, startedBy = 'user') => ({ n, prompt, startedBy });
+
 /** A queue for an agent that works from each delivery until `end`. */
 function queueOf(stored = []) {
   const agent = { present: true, idle: false, heard: [] };
@@ -29,7 +31,7 @@ function queueOf(stored = []) {
     shown: () => queue.prompts.map(({ text, paused }) => (paused ? `${text} ${paused}` : text)),
     gets: (...texts) => expect.poll(() => agent.heard).toEqual(texts),
     end: (outcome) => {
-      queue.turnOpened(1);
+      queue.turnOpened(turn(1, agent.heard.at(-1) ?? ''));
       queue.turnEnded({ outcome });
       agent.idle = true;
     },
@@ -71,12 +73,13 @@ test('a discarded prompt comes back in its place, and is paused if the others we
   expect(() => queue.restore(b.id)).toThrow(/no such prompt/);
 });
 
-test('a prompt that was sent is kept until a turn has it', async () => {
+test('a prompt that was sent stays in view and in storage until its turn begins', async () => {
   const { queue, agent, shown, gets } = queueOf();
   agent.idle = true;
   const { id } = queue.addOwn('a');
   await gets('a');
-  expect([shown(), queueOf(queue.stored).shown()]).toEqual([[], ['a unanswered']]);
+  expect([shown(), queueOf(queue.stored).shown()]).toEqual([['a'], ['a unanswered']]);
+  expect([queue.prompts[0].sent, queue.outcomeOf(id)]).toEqual([true, null]);
   queue.agentEnded();
   expect(shown()).toEqual(['a unanswered']);
 
@@ -88,8 +91,26 @@ test('a prompt that was sent is kept until a turn has it', async () => {
 
   queue.release(id);
   await gets('a', 'a', 'a');
-  queue.turnOpened(7);
+  queue.turnOpened(turn(7, 'a'));
   expect([queue.stored, queue.outcomeOf(id)]).toEqual([[], { kind: 'delivered', turn: 7 }]);
+});
+
+test("Turnwise's prompt is written again as it goes, and is delivered only by a turn of its own", async () => {
+  const { queue, agent, shown, gets } = queueOf();
+  const left = [];
+  queue.add('Fix a.ts', (delivered) => left.push(delivered), { ownWords: 'Fix', renew: async () => 'Fix b.ts' });
+  agent.idle = true;
+  await gets('Fix b.ts');
+  expect(queue.turnOpened(turn(1, 'A job ended', 'agent'))).toBeUndefined();
+  queue.userSubmitted();
+  expect(queue.turnOpened(turn(2, 'Something else'))).toBeUndefined();
+  agent.idle = true;
+  await expect.poll(shown).toEqual(['Fix b.ts unanswered']);
+  expect(left).toEqual([]);
+
+  expect(queue.turnOpened(turn(3, 'Fix  b.ts'))).toBe('Fix');
+  expect([left, shown()]).toEqual([[true], []]);
+  expect(queue.turnOpened(turn(4, 'Fix b.ts'))).toBe('Fix');
 });
 
 async function crash({ turnwise, engine }) {

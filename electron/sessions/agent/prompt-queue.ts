@@ -10,12 +10,13 @@ const POLL_MS = 40;
 const DOUBT_MS = 2000;
 const MAX_QUEUED = 100;
 const REMEMBERED_FATES = 1000;
+const REMEMBERED_TEXTS = 20;
 const GONE = 'That prompt is no longer queued.';
 
 const PAUSED_BECAUSE: Record<Pause, string> = {
   failed: 'A turn failed, so this waits until one succeeds.',
   closed: 'This was still queued when the session closed.',
-  unanswered: 'This was sent, but no turn was recorded for it.',
+  unanswered: 'The agent started no turn for this. It may still be in its input.',
 };
 
 export interface Recipient {
@@ -29,17 +30,29 @@ export interface Recipient {
 }
 
 /** What became of a prompt that has left the queue. */
-export type PromptOutcome = { kind: 'delivered'; turn: number | null } | { kind: 'discarded' } | { kind: 'no-turn' };
+export type PromptOutcome = { kind: 'delivered'; turn: number | null } | { kind: 'discarded' };
 
-interface QueueEntry extends StoredPrompt {
+/** More about a prompt that Turnwise writes. */
+export interface Writing {
+  /** The user's part of it, which a commit message may use. */
+  ownWords?: string;
+  /** Writes it again just before it goes, since the files may have changed while it waited. */
+  renew?: () => Promise<string>;
+}
+
+interface QueueEntry extends StoredPrompt, Writing {
   own: boolean;
-  /** The user's own prompts stay listed once `sent`, until a turn has them, and once `discarded`, to be restored. */
+  /** A prompt is `sent` until its turn begins. The user's own stay once `discarded`, to be restored. */
   place: 'queued' | 'in-argv' | 'sent' | 'discarded';
   released?: boolean;
+  /** The user has submitted something since it was sent, so the next turn may not be its own. */
+  overtaken?: boolean;
   /** Why it waits for a while, although the agent may be idle. */
   heldBack?: string;
   onLeave?: (delivered: boolean) => void;
 }
+
+const isSent = ({ place }: QueueEntry) => place === 'sent' || place === 'in-argv';
 
 /** Control bytes would act as keys: one could end the paste, and the next answer a dialog. */
 export const plainText = (text: string) =>
@@ -48,17 +61,22 @@ export const plainText = (text: string) =>
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
   });
 
-export const newPrompt = (text: string): StoredPrompt => ({
+/** For comparing with an agent's record of a text, in which spaces and what cannot be seen may differ. */
+export const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
+
+export const newPrompt = (text: string, ownWords?: string): StoredPrompt => ({
   id: randomUUID().slice(0, 8),
   text: plainText(text),
   paused: null,
+  ...(ownWords !== undefined && { ownWords }),
 });
 
 /** The one way in which Turnwise talks to an agent. An Enter in a dialog approves it, so in doubt a prompt waits. */
 export class PromptQueue {
   #entries: QueueEntry[];
   readonly #outcomes = new Map<string, PromptOutcome>();
-  #lastDelivered: string | null = null;
+  /** The user's own words in the last prompts that Turnwise wrote, since the user can recall one and submit it again. */
+  readonly #written = new Map<string, string>();
   #doubtSince: number | null = null;
   #shownDoubt: string | null = null;
   #draining = false;
@@ -72,7 +90,7 @@ export class PromptQueue {
   }
 
   get prompts(): QueuedPrompt[] {
-    return this.#queued.map((entry) => this.#view(entry));
+    return this.#listed.map((entry) => this.#view(entry));
   }
 
   /** Whether it holds a discarded prompt that can be put back, which is in memory alone. */
@@ -80,42 +98,47 @@ export class PromptQueue {
     return this.#entries.some(({ place }) => place === 'discarded');
   }
 
-  /** Whether a prompt is to go, which a paused one is not. */
+  /** Whether a prompt is to go or to start its turn, which a paused one is not. */
   get pending(): boolean {
-    return !!this.#next;
+    return !!this.#next || this.#awaitsTurn;
   }
 
   /** The user's own prompts, as the next engine is to find them. What Turnwise writes is made anew. */
   get stored(): StoredPrompt[] {
-    return this.#entries.flatMap(({ id, text, paused, own, place }) =>
-      own && place !== 'discarded' ? { id, text, paused: place === 'sent' ? 'unanswered' : paused } : [],
-    );
+    return this.#entries.flatMap(({ id, text, ownWords, paused, own, place }) => {
+      if (!own || place === 'discarded') return [];
+      return { ...newPrompt(text, ownWords), id, paused: place === 'sent' ? 'unanswered' : paused };
+    });
   }
 
-  /** For a prompt that Turnwise has written. `onLeave` hears whether it was delivered or discarded. */
-  add(text: string, onLeave?: (delivered: boolean) => void): QueuedPrompt {
-    return this.#append({ ...newPrompt(text), own: false, place: 'queued', onLeave });
+  /** For a prompt that Turnwise has written. `onLeave` hears whether its turn has begun or it was discarded. */
+  add(text: string, onLeave?: (delivered: boolean) => void, writing?: Writing): QueuedPrompt {
+    return this.#append({ ...newPrompt(text, ''), ...writing, own: false, place: 'queued', onLeave });
   }
 
   /** For the user's own words. They stay in order behind those that a failed turn has paused. */
-  addOwn(text: string): QueuedPrompt {
+  addOwn(text: string, ownWords?: string): QueuedPrompt {
     const behindFailure = this.#queued.some(({ own, paused }) => own && paused === 'failed');
-    return this.#append({ ...newPrompt(text), paused: behindFailure ? 'failed' : null, own: true, place: 'queued' });
+    return this.#append({
+      ...newPrompt(text, ownWords),
+      paused: behindFailure ? 'failed' : null,
+      own: true,
+      place: 'queued',
+    });
   }
 
   /** Goes before the others, and as carefully. */
   addFirst(text: string): QueuedPrompt {
-    const entry: QueueEntry = { ...newPrompt(text), own: false, place: 'queued' };
+    const entry: QueueEntry = { ...newPrompt(text, ''), own: false, place: 'queued' };
     this.#entries.unshift(entry);
     this.#reordered();
     return this.#view(entry);
   }
 
-  /** Takes a prompt out to go in the agent's arguments. It is queued again unless a turn opens. */
+  /** Marks a prompt as going in the agent's arguments. It is queued again unless a turn opens. */
   passInArgv(id: string): void {
     const entry = this.#entries.find((each) => each.id === id);
     if (entry) entry.place = 'in-argv';
-    this.#lastDelivered = id;
     this.onChange();
   }
 
@@ -135,7 +158,7 @@ export class PromptQueue {
 
   /** The prompt goes next, as soon as the agent is idle. */
   release(id: string): void {
-    const entry = Object.assign(this.#find(id), { released: true, paused: null });
+    const entry = Object.assign(this.#find(id, this.#queued), { released: true, paused: null });
     this.#entries = [entry, ...this.#entries.filter((other) => other !== entry)];
     this.#reordered();
   }
@@ -147,9 +170,9 @@ export class PromptQueue {
   }
 
   discard(id: string): void {
-    const entry = this.#find(id);
+    const entry = this.#find(id, this.#listed);
     entry.released = false;
-    this.#leave(entry, 'discarded', { kind: 'discarded' });
+    this.#leave(entry, { kind: 'discarded' });
     const older = this.#entries.filter((other) => other.place === 'discarded' && other !== entry);
     if (older.length >= MAX_QUEUED) this.#forget((other) => other === older[0]);
   }
@@ -170,21 +193,34 @@ export class PromptQueue {
     this.#pause('closed', ({ paused }) => paused !== 'unanswered');
   }
 
-  /** Null while the prompt is still queued. */
+  /** Null until the prompt's turn has begun. */
   outcomeOf(id: string): PromptOutcome | null {
     const promptOutcome = this.#outcomes.get(id);
     if (!promptOutcome && !this.#entries.some((entry) => entry.id === id)) throw new Refusal(GONE);
     return promptOutcome ?? null;
   }
 
-  turnOpened(turn: number): void {
-    this.#conclude({ kind: 'delivered', turn });
-    this.#forget(({ place }) => place === 'sent' || place === 'in-argv');
+  userSubmitted(): void {
+    for (const entry of this.#entries) entry.overtaken = true;
+  }
+
+  /** Returns the user's own words, if the turn is for a prompt of which Turnwise wrote some. */
+  turnOpened({ n, prompt, startedBy }: Pick<Turn, 'n' | 'prompt' | 'startedBy'>): string | undefined {
+    // An agent may record a prompt in other words, as when it attaches a file that the prompt names.
+    const expected = this.#entries.find(
+      ({ place, overtaken }) => place === 'in-argv' || (place === 'sent' && !overtaken && startedBy === 'user'),
+    );
+    return this.#delivered(expected ?? this.#heardIn(prompt), n) ?? this.#written.get(lettersOf(prompt));
+  }
+
+  /** The same for a prompt that joins turn `n`. */
+  promptJoined(n: number, prompt: string): string | undefined {
+    return this.#delivered(this.#heardIn(prompt), n) ?? this.#written.get(lettersOf(prompt));
   }
 
   /** What failed a turn, such as a usage limit, would fail each prompt after it. */
   turnEnded({ outcome }: Pick<Turn, 'outcome'>): void {
-    if (outcome === 'failed') return this.#pause('failed', ({ paused }) => !paused);
+    if (outcome === 'failed') return this.#pause('failed', (entry) => !entry.paused && !isSent(entry));
     if (outcome !== 'done') return;
     for (const entry of this.#entries) if (entry.paused === 'failed') entry.paused = null;
     this.#reordered();
@@ -192,11 +228,15 @@ export class PromptQueue {
 
   /** Queues again what the agent was given and started no turn for. */
   agentEnded(): void {
-    this.#takeBack('sent', 'in-argv');
+    this.#takeBack(({ place }) => place === 'sent');
   }
 
   get #queued() {
     return this.#entries.filter(({ place }) => place === 'queued');
+  }
+
+  get #listed() {
+    return this.#entries.filter(({ place }) => place !== 'discarded');
   }
 
   get #next() {
@@ -204,13 +244,13 @@ export class PromptQueue {
   }
 
   get #awaitsTurn() {
-    return this.#entries.some(({ place }) => place === 'sent');
+    return this.#entries.some(isSent);
   }
 
   #view(entry: QueueEntry): QueuedPrompt {
-    const { id, text, own, paused } = entry;
+    const { id, text, own, paused, place } = entry;
     const doubt = entry === this.#next ? this.#shownDoubt : null;
-    return { id, text, own, paused, heldBecause: paused ? PAUSED_BECAUSE[paused] : doubt };
+    return { id, text, own, sent: place !== 'queued', paused, heldBecause: paused ? PAUSED_BECAUSE[paused] : doubt };
   }
 
   #append(entry: QueueEntry) {
@@ -222,12 +262,10 @@ export class PromptQueue {
     return this.#view(entry);
   }
 
-  #takeBack(...places: QueueEntry['place'][]) {
-    for (const entry of this.#entries.filter(({ place }) => places.includes(place))) {
-      if (entry.place === 'sent') entry.paused = 'unanswered';
+  #takeBack(mayHaveArrived: (entry: QueueEntry) => boolean) {
+    for (const entry of this.#entries.filter(isSent)) {
+      if (mayHaveArrived(entry)) entry.paused = 'unanswered';
       Object.assign(entry, { place: 'queued', released: false });
-      this.#outcomes.delete(entry.id);
-      if (this.#lastDelivered === entry.id) this.#lastDelivered = null;
     }
     this.#reordered();
   }
@@ -249,9 +287,19 @@ export class PromptQueue {
     return released ? null : (heldBack ?? this.recipient.doubt());
   }
 
-  #conclude(promptOutcome: PromptOutcome) {
-    if (this.#lastDelivered) this.#outcomes.set(this.#lastDelivered, promptOutcome);
-    this.#lastDelivered = null;
+  /** The user may submit what an unanswered prompt has left in the input. */
+  #heardIn(prompt: string) {
+    const heard = lettersOf(prompt);
+    return this.#listed.find((entry) =>
+      isSent(entry)
+        ? heard.includes(lettersOf(entry.text))
+        : entry.paused === 'unanswered' && heard === lettersOf(entry.text),
+    );
+  }
+
+  #delivered(entry: QueueEntry | undefined, turn: number | null) {
+    if (entry) this.#leave(entry, { kind: 'delivered', turn });
+    return entry?.ownWords;
   }
 
   /** The queue polls, because being ready depends on the screen, the clock and the foreground process. */
@@ -260,7 +308,7 @@ export class PromptQueue {
     try {
       for (; (this.#next || this.#awaitsTurn) && this.recipient.present(); await delay(POLL_MS)) {
         // An agent that is at rest again has swallowed the prompt, as when a hook blocks it.
-        if (this.#awaitsTurn && this.recipient.idle()) this.#takeBack('sent');
+        if (this.#awaitsTurn && this.recipient.idle()) this.#takeBack(() => true);
         const next = this.#next;
         if (next && this.#mayDeliver(next)) await this.#deliver(next);
         this.#showDoubt();
@@ -271,23 +319,23 @@ export class PromptQueue {
   }
 
   async #deliver(entry: QueueEntry) {
-    const delivered = await this.recipient.deliver(entry.text, () => {
+    // If that fails, what was written before is still worth sending.
+    const renewed = await entry.renew?.().catch(console.error);
+    if (renewed) entry.text = plainText(renewed);
+    const sent = await this.recipient.deliver(entry.text, () => {
       if (!this.#mayDeliver(entry)) return false;
-      this.#conclude({ kind: 'no-turn' });
-      this.#lastDelivered = entry.id;
+      Object.assign(entry, { place: 'sent', overtaken: false });
+      if (entry.ownWords !== undefined) this.#written.set(lettersOf(entry.text), entry.ownWords);
+      for (const oldest of this.#written.keys())
+        if (this.#written.size > REMEMBERED_TEXTS) this.#written.delete(oldest);
       return true;
     });
-    if (!delivered) return;
-    const known = this.#outcomes.get(entry.id);
-    this.#leave(
-      entry,
-      known || !this.recipient.startsTurns ? null : 'sent',
-      known ?? { kind: 'delivered', turn: null },
-    );
+    if (sent && !this.recipient.startsTurns) this.#delivered(entry, null);
+    else if (sent) this.#reordered();
   }
 
   #mayDeliver(entry: QueueEntry) {
-    return this.#next === entry && this.recipient.idle() && !this.#doubtAbout(entry);
+    return this.#next === entry && !this.#awaitsTurn && this.recipient.idle() && !this.#doubtAbout(entry);
   }
 
   #showDoubt() {
@@ -300,13 +348,13 @@ export class PromptQueue {
     this.onChange();
   }
 
-  #leave(entry: QueueEntry, place: 'sent' | 'discarded' | null, promptOutcome: PromptOutcome) {
+  #leave(entry: QueueEntry, promptOutcome: PromptOutcome) {
     // First, while the prompt is still queued: whoever waits for the session must not find it at rest meanwhile.
     entry.onLeave?.(promptOutcome.kind !== 'discarded');
     this.#outcomes.set(entry.id, promptOutcome);
     for (const oldest of this.#outcomes.keys())
       if (this.#outcomes.size > REMEMBERED_FATES) this.#outcomes.delete(oldest);
-    if (entry.own && place) entry.place = place;
+    if (entry.own && promptOutcome.kind === 'discarded') entry.place = 'discarded';
     else this.#entries = this.#entries.filter((other) => other !== entry);
     this.#reordered();
   }
@@ -316,8 +364,8 @@ export class PromptQueue {
     this.onChange();
   }
 
-  #find(id: string) {
-    const entry = this.#queued.find((candidate) => candidate.id === id);
+  #find(id: string, among: QueueEntry[]) {
+    const entry = among.find((candidate) => candidate.id === id);
     if (!entry) throw new Refusal(GONE);
     return entry;
   }

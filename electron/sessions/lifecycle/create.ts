@@ -26,7 +26,7 @@ export async function createSession(
   const row = await planSession(context, projects, request, caller, origin);
   const text = firstPrompt(context, request);
   // Stored with the session, so that a crash during a long set-up keeps it.
-  const prompt = text ? newPrompt(text) : undefined;
+  const prompt = text ? newPrompt(text, request.verify ? request.prompt : undefined) : undefined;
   if (prompt) row.queued = [prompt];
   if (sessions.stopping) throw new Refusal('Turnwise is stopping.');
   projects.requireListed(request.projectId);

@@ -80,6 +80,7 @@ async function restoreLocked(
   if (done) {
     await session.history.update();
     timeline.noteExtents(n, before);
+    await session.note.update();
     await Promise.all(neighbours.map((each) => each.context.events.emit('restored', each)));
     await Promise.all(shared.users.map((user) => user.refreshBaseline()));
   }

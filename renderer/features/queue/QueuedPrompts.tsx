@@ -27,7 +27,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
   return (
     <ul aria-label="Queued prompts" data-queue className="max-h-37 shrink-0 divide-y overflow-y-auto border-t bg-panel">
       {queue.map((prompt) => {
-        const { id, text, heldBecause } = prompt;
+        const { id, text, sent, heldBecause } = prompt;
         const release = settling(() => reportFailure(api.queue.release({ sessionId, id })));
         return (
           <li key={id} className="flex items-center gap-2.5 px-3.5 py-1.5">
@@ -37,7 +37,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
                 {text}
               </p>
               <p className={`text-sm ${heldBecause ? 'text-attention' : 'text-muted'}`}>
-                {heldBecause ?? 'Goes to the agent when it is idle.'}
+                {heldBecause ?? (sent ? 'Waiting for the agent to begin.' : 'Goes to the agent when it is idle.')}
                 {heldBecause && !live && ' Resume to send it.'}
               </p>
             </div>
@@ -45,7 +45,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
               <Button onClick={sendAll}>Send all {paused.length}</Button>
             )}
             <IconButton icon={Copy} label="Copy the prompt" onClick={() => reportFailure(copy(text))} />
-            <Button variant="quiet" onClick={settling(() => discardPrompt(sessionId, prompt))}>
+            <Button variant="quiet" disabled={sent} onClick={settling(() => discardPrompt(sessionId, prompt))}>
               Discard
             </Button>
             {live && heldBecause && <Button onClick={release}>Send now</Button>}

@@ -8,7 +8,7 @@ import { discardPrompt } from './actions';
 export const queueCommands = ({ id: sessionId, queue }: Session): Command[] =>
   available([
     ...queue.flatMap((prompt) => {
-      const { id, text, heldBecause } = prompt;
+      const { id, text, sent, heldBecause } = prompt;
       const detail = text.slice(0, 200);
       return [
         !!heldBecause && {
@@ -17,7 +17,12 @@ export const queueCommands = ({ id: sessionId, queue }: Session): Command[] =>
           icon: Send,
           run: () => reportFailure(api.queue.release({ sessionId, id })),
         },
-        { title: 'Discard the queued prompt', detail, icon: Trash2, run: () => discardPrompt(sessionId, prompt) },
+        !sent && {
+          title: 'Discard the queued prompt',
+          detail,
+          icon: Trash2,
+          run: () => discardPrompt(sessionId, prompt),
+        },
       ];
     }),
     queue.some(({ paused }) => paused) && {

@@ -24,7 +24,7 @@ export function AgentNote({ session }: { session: Session }) {
           {session.note}
         </p>
         <p className="truncate text-sm text-muted">
-          The agent does not know of this yet. The note goes in front of your next prompt.
+          The agent does not know of this yet. The note goes with your next prompt.
         </p>
       </div>
       <Button variant="quiet" onClick={() => settle('dismissNote')}>
