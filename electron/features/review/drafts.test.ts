@@ -1,5 +1,5 @@
 // @module-tag posix
-import { writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
@@ -53,23 +53,31 @@ test('asking the agent to undo a turn gives it the patch and the conflict', asyn
   const { api, session } = await setUp();
   writeFiles(session.cwd, { 'a.md': 'mine\n' });
   await expect.poll(async () => (await api.review.forecast({ ...session, turn: 1 })).status).toBe('conflict');
-  const { text } = await api.review.askToUndo({ ...session, turn: 1 });
+  const { id, text } = await api.review.askToUndo({ ...session, turn: 1 });
   expect(text).toMatch(
     /^Undo the changes that you made for "Rewrite it".*\n\nLater work changed the same lines of a\.md/,
   );
   expect(text).toContain('\n-old\n+one\n');
+  await api.queue.release({ ...session, id });
+  await expect.poll(async () => (await session.turns())[1]?.ownWords).toBe('');
 });
 
-test('the note goes in front of the next delivered prompt, once', async () => {
-  const { api, session } = await setUp();
-  await session.restore({ kind: 'undo', turn: 1 });
-  expect(await session.now()).toMatchObject({
-    state: 'idle',
-    turnCount: 1,
-    note: expect.stringContaining('"Rewrite it"'),
+test("a comment goes with the path and lines of the moment that it is delivered, and only its text counts as the user's @slow", async () => {
+  const { api, session, comment } = await setUp();
+  const seen = async (change) => {
+    const { latest } = await session.now();
+    change();
+    await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
+  };
+  await comment('after', 3, 3, 'Spell it out');
+  await seen(() => renameSync(path.join(session.cwd, 'a.md'), path.join(session.cwd, 'b.md')));
+  const { id, text } = await api.review.sendComments(session);
+  expect(text).toContain('\n\nb.md:3\n');
+
+  await seen(() => writeFiles(session.cwd, { 'b.md': 'new\r\none\r\n```\r\nthré\r\n' }));
+  await api.queue.release({ ...session, id });
+  expect(await api.queue.turn({ ...session, id })).toMatchObject({
+    prompt: 'Address this review comment.\n\nb.md:4\n```\nthré\n```\nSpell it out',
+    ownWords: 'Spell it out',
   });
-  const { id } = await api.queue.add({ ...session, text: 'Go on', release: true });
-  expect((await api.queue.turn({ ...session, id })).prompt).toBe('Go on');
-  expect((await session.screen()).replaceAll('\n', '')).toMatch(/\[Turnwise: .* a\.md\.\] Go on/);
-  expect((await session.now()).note).toBeNull();
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { MAX_PROMPT_LENGTH } from '../../../shared/limits';
 import { isToSend, type Comment, type FindingChoice, type ReviewState } from '../../../shared/review';
 import type { QueuedPrompt } from '../../../shared/workspace';
@@ -7,6 +8,7 @@ import { Refusal } from '../../base/refusal';
 import type { Database } from '../../db';
 import { perSession, type Session } from '../../sessions';
 import type { PlacedFinding } from './findings';
+import { followPlaces } from './places';
 import { commentsPrompt } from './prompts';
 import { commentsTable, viewedTable } from './rows';
 
@@ -97,22 +99,26 @@ class Drafts {
     this.#changes.announce();
   }
 
-  /** The comments stay stored until the agent has them, so neither a discard nor a restart loses them. */
+  /** The comments stay stored until their turn has begun, so neither a discard nor a restart loses them. */
   async send(): Promise<QueuedPrompt> {
-    const current = await this.#currentBlobs();
+    const chosen = this.#comments().filter(isToSend);
+    if (chosen.length === 0) throw new Refusal('There are no comments to send.');
+    const text = await this.#promptFor(chosen);
     const drafts = this.#comments().filter(isToSend);
-    if (drafts.length === 0) throw new Refusal('There are no comments to send.');
-    const text = commentsPrompt(drafts, (blob) => current.has(blob));
+    // They may have been changed, or sent by a second click, meanwhile.
+    if (!isDeepStrictEqual(drafts, chosen)) return this.send();
     if (text.length > MAX_PROMPT_LENGTH) {
       throw new Refusal(`The comments are over the limit of ${MAX_PROMPT_LENGTH} characters. Shorten or remove some.`);
     }
-    const prompt = this.session.askAgent(text, (delivered) => {
+    const onLeave = (delivered: boolean) => {
       for (const { id } of drafts) {
         this.#queued.delete(id);
         if (delivered) this.database.table(commentsTable).delete({ ...this.#own, id });
       }
       this.#changes.announce();
-    });
+    };
+    const ownWords = drafts.flatMap((comment) => (comment.finding ? [] : comment.text.trim())).join('\n\n');
+    const prompt = this.session.askAgent(text, onLeave, { ownWords, renew: () => this.#promptFor(drafts) });
     for (const { id } of drafts) this.#queued.add(id);
     this.#changes.announce();
     return prompt;
@@ -134,10 +140,10 @@ class Drafts {
     return comment;
   }
 
-  async #currentBlobs() {
-    const { first, latest } = this.session.row;
-    const changes = first && latest ? await (await this.session.store()).changes(first, latest) : [];
-    return new Set(changes.map(({ after }) => after?.blob));
+  async #promptFor(comments: Comment[]) {
+    await this.session.watching?.latestWritten();
+    const follow = await followPlaces(this.session);
+    return commentsPrompt(await Promise.all(comments.map(async (each) => ({ ...each, ...(await follow(each)) }))));
   }
 }
 

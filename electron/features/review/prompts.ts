@@ -2,16 +2,18 @@ import { placeName, type Comment } from '../../../shared/review';
 import type { Turn } from '../../../shared/turns';
 import { fenced } from '../../base/markdown';
 import { describeTurn } from '../../turns';
+import type { PresentPlace } from './places';
 
 const MAX_PATCH_LENGTH = 30_000;
 
-/** `isCurrent` says whether the folder still holds the version of the file that a comment was made on. */
-export function commentsPrompt(comments: Omit<Comment, 'queued'>[], isCurrent: (blob: string) => boolean): string {
+const SINCE = { present: '', changed: ' (the file has changed since)', deleted: ' (the file has been deleted since)' };
+
+export function commentsPrompt(comments: (Omit<Comment, 'queued'> & PresentPlace)[]): string {
   const ordered = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.startLine - b.startLine);
   const items = ordered.map((comment) => {
-    const { blob, side, quote, text, finding } = comment;
-    const age = side === 'before' ? ' (as it was before the change)' : ' (the file has changed since)';
-    const place = blob ? `${placeName(comment)}${isCurrent(blob) ? '' : age}\n${fenced(quote)}` : placeName(comment);
+    const { blob, side, lines, quote, text, finding } = comment;
+    const age = side === 'before' && lines !== 'present' ? ' (as it was before the change)' : SINCE[lines];
+    const place = blob ? `${placeName(comment)}${age}\n${fenced(quote)}` : placeName(comment);
     // The agent should weigh another model's opinion differently from the user's.
     const source = finding ? `${finding.optional ? 'Suggested' : 'Found'} by a reviewing agent: ` : '';
     return `${place || 'In general'}\n${source}${text.trim()}`;
