@@ -1,31 +1,34 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED, textOf } from '../../../e2e/support/arbitraries';
-import { selfCheckRequest } from '../../../shared/checks';
-import { failuresPrompt } from '../checks/prompts';
-import { continuePrompt, fixPrompt, startPrompt } from '../goals/prompts';
-import { draftMessage } from './messages';
+import { draftMessage, turnMessage } from './messages';
 
-const draft = (...prompts) =>
+const turnOf = (prompt, more = {}) => ({
+  n: 1,
+  prompt,
+  ownWords: null,
+  startedBy: 'user',
+  files: ['a.ts'],
+  partlyUndone: [],
+  ...more,
+});
+
+const draft = (...turns) =>
   draftMessage(
-    prompts.map((prompt, index) => ({ n: index + 1, prompt })),
+    turns.map((turn) => (typeof turn === 'string' ? turnOf(turn) : turn)),
     [],
   );
 
-test('a drafted message leaves out what Turnwise said to the agent, unless that is all there is', () => {
-  const check = { name: 'test', run: 'npm test', outcome: 'failed', exitCode: 1, output: '' };
-  const block = failuresPrompt([check]);
-  const followUps = [
-    block,
-    failuresPrompt([check, check]),
-    fixPrompt('It sums', 'No.', []),
-    continuePrompt('It sums', null),
-  ];
-  const verified = `Add a cart\n\nIn cents.\n\n${selfCheckRequest([check, check])}`;
-  expect(draft(verified, ...followUps)).toBe('Add a cart\n\nIn cents.');
-  expect(draft(startPrompt('It sums'), ...followUps)).toBe('Goal: It sums');
-  expect(draft(verified, block, 'Add tax')).toBe('Add a cart\n\n- Add a cart\n- Add tax');
-  expect(draft(block)).toMatch(/^Fix the failing check: test\./);
+test("a drafted message has only the user's own words, whatever they look like", () => {
+  const written = turnOf('Resolve each conflict', { ownWords: '' });
+  const woken = turnOf('A background job ended', { startedBy: 'agent' });
+  const verified = turnOf('Add a cart\n\nIn cents.\n\nRun the checks.', { ownWords: 'Add a cart\n\nIn cents.' });
+  expect(draft(verified, written, woken)).toBe('Add a cart\n\nIn cents.');
+  expect(draft(verified, written, 'Fix the failing check: lint')).toBe(
+    'Add a cart\n\n- Add a cart\n- Fix the failing check: lint',
+  );
+  expect([turnMessage(written), draft(written, woken)]).toEqual(['Change a.ts', 'Change a.ts']);
+  expect(draftMessage([], [written])).toBe('Undo "Change a.ts"');
 });
 
 test('any prompts give a subject of at most 72 characters, a blank line after it, and no control bytes', () => {

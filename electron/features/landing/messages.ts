@@ -7,13 +7,7 @@ const MAX_LISTED = 200;
 
 export const OUTSIDE = 'Edit files outside a turn';
 
-/** What the gate and a goal send after the user's own prompt. */
-const FOLLOW_UP = /^(Fix the failing checks?|Not met yet|Go on with the goal): /;
-/** What Turnwise adds to the user's words: the request to run the checks, and a goal's rules. */
-const ADDITION =
-  /\n\n(Before you finish, run these checks\. .*(\n- [^]*)|Keep working until it holds\. Do not weaken.*)$/;
-
-type TurnPrompt = Pick<Turn, 'n' | 'prompt'> & Partial<Pick<Turn, 'partlyUndone'>>;
+type TurnPrompt = Pick<Turn, 'n' | 'prompt' | 'ownWords' | 'startedBy' | 'files' | 'partlyUndone'>;
 
 const PARTLY = 'partly undone';
 
@@ -23,9 +17,17 @@ const tidy = (text: string) =>
     .replace(/[^\P{Cc}\n\t]/gu, '')
     .trim();
 
-/** The prompt's first line, cut at a word. */
-function subjectOf({ n, prompt }: TurnPrompt): string {
-  const letters = Array.from(tidy(prompt).split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());
+/** What the user asked for, without anything that Turnwise or the agent wrote. */
+const wordsOf = ({ prompt, ownWords, startedBy }: TurnPrompt) =>
+  tidy(ownWords ?? (startedBy === 'agent' ? '' : prompt));
+
+const isAsked = (turn: TurnPrompt) => wordsOf(turn) !== '' || (turn.ownWords === null && turn.startedBy === 'user');
+
+/** The first line of the user's words, cut at a word. A turn that they did not ask for is known by its files. */
+function subjectOf(turn: TurnPrompt): string {
+  const { n, files } = turn;
+  const words = isAsked(turn) || files.length === 0 ? wordsOf(turn) : tidy(`Change ${listSome(files, 3)}`);
+  const letters = Array.from(words.split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());
   if (letters.length === 0) return `Turn ${n}`;
   if (letters.length <= SUBJECT_LENGTH) return letters.join('');
   const start = letters.slice(0, SUBJECT_LENGTH - 1).join('');
@@ -33,19 +35,20 @@ function subjectOf({ n, prompt }: TurnPrompt): string {
 }
 
 export function turnMessage(turn: TurnPrompt): string {
-  const [subject, prompt] = [subjectOf(turn), tidy(turn.prompt).replace(ADDITION, '')];
+  const [subject, prompt] = [subjectOf(turn), wordsOf(turn)];
   const body = prompt.startsWith(subject) ? prompt.slice(subject.length).trim() : prompt;
-  const undone = turn.partlyUndone?.length ? `This was ${PARTLY}, in ${listSome(turn.partlyUndone, 10)}.` : '';
+  const undone = turn.partlyUndone.length ? `This was ${PARTLY}, in ${listSome(turn.partlyUndone, 10)}.` : '';
   return [subject, shortened(body, MAX_BODY_LENGTH), tidy(undone)].filter(Boolean).join('\n\n');
 }
 
 /** One message for these turns, and for landed turns that have been undone since. */
 export function draftMessage(all: TurnPrompt[], takenBack: TurnPrompt[], title?: string): string {
-  const asked = all.filter(({ prompt }) => !FOLLOW_UP.test(prompt));
-  const turns = asked.length > 0 ? asked : all;
+  const asked = all.filter(isAsked);
+  const files = [...new Set(all.flatMap((turn) => turn.files))];
+  const turns = asked.length > 0 ? asked : all.slice(0, 1).map((first) => ({ ...first, files }));
   if (turns.length === 1 && takenBack.length === 0) return turnMessage(turns[0]!);
   const lines = [
-    ...turns.map((turn) => subjectOf(turn) + (turn.partlyUndone?.length ? ` (${PARTLY})` : '')),
+    ...turns.map((turn) => subjectOf(turn) + (turn.partlyUndone.length ? ` (${PARTLY})` : '')),
     ...takenBack.map((turn) => `Undo "${subjectOf(turn)}"`),
   ];
   if (lines.length <= 1) return lines[0] ?? title ?? OUTSIDE;
