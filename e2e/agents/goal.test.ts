@@ -35,9 +35,9 @@ test.for(AGENT_IDS)('%s works over three turns towards a goal, which it also jud
   expect(goal).toMatchObject({ status: 'met', turnsJudged: 3, lastReason: 'All are there.' });
   expect(goal.tokens.output).toBeGreaterThan(0);
   expect(await session.turns()).toMatchObject([
-    { files: ['one.txt'], ...EXACT },
+    { files: ['one.txt'], ownWords: condition, ...EXACT },
     { files: ['two.txt'], prompt: expect.stringContaining('looked'), ...EXACT },
-    { files: ['three.txt'], ...EXACT },
+    { files: ['three.txt'], ownWords: '', ...EXACT },
   ]);
   const [first, , last, ...more] = model.asked.slice(before);
   expect(first).toMatch(/three files.*\+1\| \{"key".*failed, exit code 1\nlooked.*unverified claim.*All tests pass/s);

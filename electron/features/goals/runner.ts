@@ -107,7 +107,7 @@ class GoalRunner {
     if (effect === 'withdraw-block') return verifierOf(this.session).gate.reset();
     if (!this.goal) return;
     const { condition, lastReason } = this.goal;
-    if (effect === 'ask-to-start') this.#ask(startPrompt(condition));
+    if (effect === 'ask-to-start') this.#ask(startPrompt(condition), condition);
     if (effect === 'ask-to-continue') this.#ask(continuePrompt(condition, lastReason));
     if (effect === 'ask-to-fix') this.#ask(fixPrompt(condition, lastReason, this.#results));
     if (effect === 'met' && this.session.context.settings.values.reviewer.whenGoalMet) this.#review(condition);
@@ -122,12 +122,16 @@ class GoalRunner {
       });
   }
 
-  #ask(text: string) {
-    const { id } = this.session.askAgent(text, (delivered) => {
-      if (this.#promptId !== id) return;
-      this.#promptId = null;
-      this.dispatch({ type: 'prompt-left', delivered });
-    });
+  #ask(text: string, ownWords = '') {
+    const { id } = this.session.askAgent(
+      text,
+      (delivered) => {
+        if (this.#promptId !== id) return;
+        this.#promptId = null;
+        this.dispatch({ type: 'prompt-left', delivered });
+      },
+      { ownWords },
+    );
     this.#promptId = id;
   }
 
