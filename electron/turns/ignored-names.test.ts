@@ -15,7 +15,7 @@ test('deletions are named however many ignored files there are', async () => {
     'cleaned/2',
   ];
   p.write(Object.fromEntries(names.map((name) => [name, name])));
-  const ignored = await IgnoredNames.of(p.root, ['data/', 'cleaned/'], [], 1);
+  const ignored = await IgnoredNames.of(p.root, { directories: ['data/', 'cleaned/'], files: [], presumed: [] }, 1);
   for (const name of ['data/2', 'data/a.o', 'data/deep/er/5', 'cleaned']) p.delete(name);
   p.write({ 'cleaned/new': '' });
   expect((await ignored.gone()).sort()).toEqual(['cleaned/1', 'cleaned/2', 'data/2', 'data/deep/er/5']);

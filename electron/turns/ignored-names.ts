@@ -44,16 +44,27 @@ function namesIn(root: string, dir: BytePath): BytePath[] | null {
   }
 }
 
+type IgnoredPaths = Record<'directories' | 'files' | 'presumed', BytePath[]>;
+
 /** A folder's ignored files at the start of a turn, to tell at its end which it deleted or changed. */
 export class IgnoredNames {
   /** By directory, and packed. `kept` leaves out what a tool can make again. */
   readonly #listed = new Map<BytePath, { all: BytePath; kept: BytePath }>();
   readonly #stamps = new Map<BytePath, string>();
 
-  private constructor(private readonly root: string) {}
+  private constructor(
+    private readonly root: string,
+    /** The snapshots take these directories for reproducible, and so do not tell of their deletion. */
+    private readonly presumed: BytePath[],
+  ) {}
 
-  static async of(root: string, ignored: BytePath[], files: BytePath[], room = MOST_FILES): Promise<IgnoredNames> {
-    const [names, markers, queue] = [new IgnoredNames(root), new Markers(root), [...ignored]];
+  static async of(
+    root: string,
+    { directories, files, presumed }: IgnoredPaths,
+    room = MOST_FILES,
+  ): Promise<IgnoredNames> {
+    const [names, markers] = [new IgnoredNames(root, presumed), new Markers(root)];
+    const queue = directories.filter((dir) => !markers.covers(withoutSlash(dir)));
     for (const file of files) names.#noteStamp(file);
     for (const dir of queue) {
       const all = namesIn(root, dir) ?? [];
@@ -75,12 +86,13 @@ export class IgnoredNames {
     return names;
   }
 
-  /** What has gone from the directories that are still there, unless a build has put the like in its place. */
+  /** What has gone that the snapshots do not tell of, unless a build has put the like in its place. */
   async gone(): Promise<string[]> {
     const gone = [];
     for (const [dir, { all, kept }] of this.#listed) {
       if (sliceIsOver()) await nextSlice();
       const now = namesIn(this.root, dir);
+      if (!now && this.presumed.includes(dir) && this.#heldWork(dir)) gone.push(toText(dir));
       if (!now || pack(now) === all) continue;
       const [earlier, present] = [new Set(unpack(all)), new Set(now)];
       const added = new Set(now.filter((name) => !earlier.has(name)).map(unhashed));

@@ -19,8 +19,8 @@ export class UnseenChangeFinder {
 
   static async from(shared: SessionFolders, pre: string, since: number): Promise<UnseenChangeFinder> {
     const names = new Map<string, IgnoredNames>();
-    for (const { prefix, directories, files } of await shared.store.ignoredPaths(pre)) {
-      names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, directories, files));
+    for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
+      names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
     }
     return new UnseenChangeFinder(shared, since, names);
   }

@@ -164,7 +164,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const session = await api.sessions.resume({ sessionId });
         if (session.branch !== branch) say(`${branch} no longer has its work, so it is on ${session.branch}.`);
         for (const { setAside, folder } of await onlyCopies(api, sessionId)) {
-          const heading = `These did not come back, and are still set aside in ${printable(folder)}:`;
+          const heading = `These did not come back, as their place is taken or git would commit them. They are in ${printable(folder)}:`;
           say([heading, ...setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
         }
         if (session.state === 'exited') requireSetUp(session);

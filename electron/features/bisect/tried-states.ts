@@ -2,6 +2,7 @@ import { notSetUpText, type Check } from '../../../shared/checks';
 import { listAll } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { Session } from '../../sessions';
+import { verifierOf } from '../checks';
 import type { CheckHistory } from './history';
 import type { TrialRunner } from './trial-runner';
 
@@ -24,7 +25,8 @@ export class TriedStates {
       what: history.describe(content),
     };
     const { outcome, output, notFound } = await trials.run(snapshot, what);
-    if (notFound && content === history.present.content && trials.lacking.length === 0)
+    const isMissingNow = notFound && content === history.present.content && trials.lacking.length === 0;
+    if (isMissingNow && (await verifierOf(this.session).checks.lacksSetUp(this.check, snapshot)))
       throw new Refusal(`${notSetUpText([{ ...this.check, notFound }])} No turn is to blame for that.`);
     this.runs.set(content, { passed: outcome === 'passed', output });
     return outcome === 'passed';

@@ -54,3 +54,13 @@ export async function findCheckEdits(
   for (const change of changes) edits.push(...(await toolEdits(store, change, reaches)));
   return edits;
 }
+
+/** Whether these changes touch a program or a script that a check's command leads to. */
+export async function changesCommand(store: Store, start: string, changes: FileChange[], check: Check) {
+  const reach = await reachIn(store, start, [check], changes);
+  for (const change of changes.filter(({ before }) => before)) {
+    if (namesOf(change).some((name) => reach.programs.has(name))) return true;
+    if ((await toolEdits(store, change, [reach])).some(({ kind }) => kind === 'script')) return true;
+  }
+  return false;
+}

@@ -13,6 +13,7 @@ import type { Session } from '../../sessions';
 import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
 import { TestTrials } from './changed-tests/trials';
+import { changesCommand } from './check-edits';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { ScratchRunner } from './scratch/runner';
@@ -85,8 +86,14 @@ export class Checks {
   }
 
   /** `present` is the newest snapshot. The caller must `end` the runner. */
-  inScratch(present: string, signal: AbortSignal): ScratchRunner {
-    return new ScratchRunner(this.session, { present, signal, checkTimes: this.#times });
+  inScratch(present: string, signal: AbortSignal, withOutput = false): ScratchRunner {
+    return new ScratchRunner(this.session, { present, signal, checkTimes: this.#times, withOutput });
+  }
+
+  /** Of a command that was not found: whether the set-up is to blame, rather than the session's edits to what it runs. */
+  async lacksSetUp(check: Check, snapshot: string): Promise<boolean> {
+    const { start, changes } = await this.session.history.ownChanges(snapshot, Infinity);
+    return !(await changesCommand(await this.session.store(), start, changes, check));
   }
 
   /** Hears of each new snapshot of the folder, and null once it is no longer watched. */
@@ -114,7 +121,7 @@ export class Checks {
         if (trial && explained() && !this.current.some(failed)) {
           [this.running, this.tryingTests] = [null, true];
           this.session.announce();
-          await this.trials.run(trial, checks, this.inScratch(after, signal));
+          await this.trials.run(trial, checks, (withOutput) => this.inScratch(after, signal, withOutput));
         }
         if (explained() || timedOut.length > 0) return;
         before = after;
@@ -154,7 +161,8 @@ export class Checks {
       ).finally(() => (time.durationMs = Date.now() - time.startedAt));
       this.#unfinished.delete(time);
       const { name, run } = check;
-      const n = this.results.add({ ...ran, name, run, snapshot, after: snapshot, content, turn });
+      const notFound = ran.notFound && (await this.lacksSetUp(check, snapshot));
+      const n = this.results.add({ ...ran, notFound, name, run, snapshot, after: snapshot, content, turn });
       pass.numbers.push(n);
       pass.after = await folder.capture();
       if (ran.outcome === 'timed-out') pass.timedOut.push(n);

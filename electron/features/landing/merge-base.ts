@@ -1,5 +1,6 @@
 import { Refusal } from '../../base/refusal';
 import type { UserGit } from '../../git';
+import type { LandingContext } from './context';
 import type { LandingRow } from './rows';
 import { diffTrees, editTree, mergeTrees, type Files } from './trees';
 import type { WorkingState } from './working-state';
@@ -21,7 +22,7 @@ export async function findMergeBase(
   git: UserGit,
   work: WorkingState,
   tip: string,
-  landings: LandingRow[],
+  { landings, session }: Pick<LandingContext, 'landings' | 'session'>,
 ): Promise<MergeBase> {
   const shared = await sharedHistory(git, tip, work.heads);
   if (!shared) throw new Refusal('The session and that branch have no history in common.');
@@ -41,7 +42,25 @@ export async function findMergeBase(
     if (last && (await git.isAncestor(revert, last.head))) continue;
     if (await git.isAncestor(revert, tip)) common = (await mergeTrees(git, commit, common, before)).tree;
   }
+  common = await withRewritten(git, common, { fork, tip, start: session.row.baseCommit });
   return { fork, common: await withHookEdits(git, common, work, tip, landings), last };
+}
+
+/** The commits that the session began with are still common ground once the branch has reworded or rebased them. */
+async function withRewritten(
+  git: UserGit,
+  common: string,
+  { fork, tip, start }: Record<'fork' | 'tip' | 'start', string>,
+) {
+  const copies = await git.lines(['cherry', tip, start], { expect: [0, 128] });
+  // After an update, the fork has the copies.
+  if (copies.length === 0 || !(await git.isAncestor(fork, start))) return common;
+  for (const commit of copies.flatMap((line) => (line.startsWith('- ') ? line.slice(2) : []))) {
+    const parent = await git.resolve(`${commit}^`);
+    const merged = parent && (await mergeTrees(git, parent, common, commit));
+    if (merged && merged.conflicts.length === 0) common = merged.tree;
+  }
+  return common;
 }
 
 export async function lastLanding(git: UserGit, tip: string, landings: LandingRow[]): Promise<LandingRow | undefined> {

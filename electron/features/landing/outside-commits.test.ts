@@ -136,3 +136,15 @@ test('unpushed commits that cancel each other out are not pushed @slow', async (
   await session.landed({ mode: 'pr' });
   expect(published()).not.toMatch(/private/i);
 });
+
+test('work on a commit that the base has since reworded lands, and can be updated', async () => {
+  const { repository, open, colleague, sh } = await landingWorld();
+  colleague('echo one > feature.txt', 'Add a featuer');
+  const [first, second] = [await open(), await open()];
+  await first.run('echo two >> feature.txt');
+  await second.run('sed -i s/one/first/ feature.txt');
+  sh('git commit --amend --message "Add a feature"');
+  expect(await second.update()).toMatchObject({ status: 'done', conflicts: [] });
+  await first.landed({});
+  expect(readFiles(repository)['feature.txt']).toBe('one\ntwo\n');
+});

@@ -60,7 +60,7 @@ export async function planLanding(
   const leavesOutside = parted.commits.length > 0 && parted.work !== null && !includeOutside;
   const work = (leavesOutside && parted.work) || whole;
   const mergeOnto = async (branch: Branch) => {
-    const mergeBase = await findMergeBase(git, work, branch.tip, landings);
+    const mergeBase = await findMergeBase(git, work, branch.tip, context);
     return { ...branch, ...mergeBase, merged: await mergeTrees(git, mergeBase.common, branch.tip, work.tree) };
   };
   const ontoBase = await mergeOnto(base);

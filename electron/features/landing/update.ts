@@ -82,7 +82,7 @@ async function update(
     return { status: 'nothing', from: from.name, files: [], conflicts: [] } satisfies UpdateResult;
   }
 
-  const { common } = await findMergeBase(git, work, from.tip, context.landings);
+  const { common } = await findMergeBase(git, work, from.tip, context);
   const merged = await mergeTrees(git, common, work.tree, from.tip);
   const tree = await withLabels(git, merged, from.name);
   const conflicts = conflictNames(merged);

@@ -17,7 +17,7 @@ interface EditText {
 }
 
 const MAX_TOKENS_APART = 100;
-const CLAUSE_END = /[,;{}]|\.\s|&&|\|\||\b(and|or)\b/;
+const CLAUSE_END = /[,;{}]|\.\s|&&|\|\||\b(?:and|or)\b/;
 const NEGATION = /!(?=[\w$(=])|\b(not|never|unless)\b|n't\b/gi;
 const UNIT =
   /^(ms|millis|(nano|micro|milli)?sec(ond)?s?|s|min(ute)?s|minute|hours?|days?|weeks?|months?|years?|bits?|(kilo|mega|giga)?bytes?|[kmgt]i?b|px|r?em|percent|pct|cents|deg(rees)?|rad(ians)?)$/i;
@@ -36,17 +36,17 @@ export function areRelated(base: string[], one: WordEdit, other: WordEdit): bool
   if (right.start - left.end > MAX_TOKENS_APART) return false;
   const [first, second] = [textOf(base, left), textOf(base, right)];
   const between = base.slice(left.end, right.start).join('');
-  if (leavesBrackets(between)) return false;
+  // What follows a condition's closing bracket is what it decides about.
+  if (leavesBrackets(between)) return negates(first);
   if (shiftsArgument(first, second) && bracketBalance(between) === 0) return true;
-  if (CLAUSE_END.test(between) || /,\s*$/.test(first.removed + first.added)) return false;
-  if (/^\s*,/.test(second.removed + second.added)) return false;
-  return (
-    negates(first) ||
-    negates(second) ||
-    (changesUnit(first) && changesNumber(second)) ||
-    (changesNumber(first) && changesUnit(second)) ||
-    (replacesKey(first) && !hasWords(between))
-  );
+  const inOneClause =
+    !CLAUSE_END.test(between) &&
+    !/,\s*$/.test(first.removed + first.added) &&
+    !/^\s*,/.test(second.removed + second.added);
+  const isUnitOf = (unit: EditText, number: EditText) =>
+    changesUnit(unit) && changesNumber(number) && (inOneClause || !hasOwnNumber(unit));
+  if (isUnitOf(first, second) || isUnitOf(second, first)) return true;
+  return inOneClause && (negates(first) || negates(second) || (replacesKey(first) && !hasWords(between)));
 }
 
 function textOf(base: string[], { start, end, tokens }: WordEdit): EditText {
@@ -71,6 +71,10 @@ function changesUnit({ removed, added }: EditText): boolean {
 }
 
 const changesNumber = ({ removed, added }: EditText) => /\b\d/.test(`${removed} ${added}`);
+
+/** As `ms=5` has, unlike the second argument of `wait(5, MS)`. */
+const hasOwnNumber = ({ before, after }: EditText) =>
+  /\b\d/.test(`${before.split(CLAUSE_END).at(-1)} ${after.split(CLAUSE_END)[0]}`);
 
 /** A variable's name is free to choose, while a key says what its value stands for. */
 const replacesKey = ({ before, removed, added, after }: EditText) =>

@@ -231,13 +231,18 @@ export class Store {
     );
   }
 
-  /** Each folder's ignored directories, apart from those that a tool can make again. */
-  ignoredPaths(snapshot: string): Promise<{ prefix: string; directories: BytePath[]; files: BytePath[] }[]> {
+  /**
+   * Each folder's ignored paths, apart from files that a tool can make again. `presumed` are the directories in which all
+   * could be made again when they were last looked at, which no watcher keeps up to date.
+   */
+  ignoredPaths(snapshot: string) {
     return this.eachFolder([snapshot], async ([one], prefix) => {
       const { unseen, reproducible } = one!;
-      const paths = [...unseen.keys()].filter((path) => !reproducible.has(path));
-      const files = paths.filter((path) => !path.endsWith('/') && unseen.get(path) === 'ignored');
-      return [{ prefix, directories: paths.filter((path) => path.endsWith('/')), files }];
+      const directories = [...unseen.keys()].filter((path) => path.endsWith('/'));
+      const files = [...unseen].flatMap(([path, why]) =>
+        why === 'ignored' && !path.endsWith('/') && !reproducible.has(path) ? path : [],
+      );
+      return [{ prefix, directories, files, presumed: directories.filter((path) => reproducible.has(path)) }];
     });
   }
 

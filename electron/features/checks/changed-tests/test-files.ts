@@ -2,10 +2,9 @@
 import { isAbsolute, posix } from 'node:path';
 import type { Check } from '../../../../shared/checks';
 import type { FileChange, FileVersion } from '../../../../shared/snapshots';
-import { applyEdit } from '../../../base/jsonc-edits';
 import { sameVersion, type NewFile, type Store } from '../../../snapshots';
-import { reachIn, type CommandDependencies } from '../edits/command-dependencies';
-import { isManifest, scriptsOf } from '../edits/manifest';
+import { reachIn } from '../edits/command-dependencies';
+import { holdsTests, withTestsOf } from './test-parts';
 
 const TEST_NAME = /([._-](test|spec|cy)s?\.\w+|(^|\/)(test[_-][^/]*|tests?\.\w+)|(Tests?|Spec|IT)\.\w+)$/;
 const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|scala|cs|rb|php|swift|exs?|c|cc|cpp|dart|lua|zig|sh)$/;
@@ -16,14 +15,11 @@ const RUNNER_SETTINGS =
   /^((vitest|jest|playwright|cypress|karma|ava)\.(.+\.)?(config|conf|workspace|setup)\.\w+|\.mocharc\.\w+|\.rspec|pytest\.(ini|toml)|conftest\.py|phpunit\.xml(\.dist)?)$/;
 /** Of a script that a check runs. One that builds has to follow the source, so it stays as it is now. */
 const CHECKS_SOMETHING = /test|check|verify|spec|smoke/i;
-/** Rust keeps tests in a module at the end of the file that they test. */
-const TEST_MODULE = /^#\[cfg\(test\)]\s*(pub\s+)?mod\s+\w+\s*\{/m;
+
+const isRunnerSettings = (path: string) => RUNNER_SETTINGS.test(posix.basename(path));
 
 export const isTestFile = (path: string) =>
-  (TEST_NAME.test(path) && CODE.test(path)) ||
-  TEST_FOLDER.test(path) ||
-  TEST_TYPE.test(path) ||
-  RUNNER_SETTINGS.test(posix.basename(path));
+  (TEST_NAME.test(path) && CODE.test(path)) || TEST_FOLDER.test(path) || TEST_TYPE.test(path) || isRunnerSettings(path);
 
 /** Where a file stood, and what it held, when the user accepted its changes. */
 export type AcceptedTests = (from: string) => Promise<{ path: string; version: FileVersion | null } | undefined>;
@@ -51,16 +47,17 @@ export async function originalTests(
   const found: OriginalTests = { files: [], edits: new Map(), moved: [], added: [] };
   for (const { path: renamed, oldPath, before } of changes) {
     const from = oldPath ?? renamed;
-    const isWhole = isTest(from);
-    if (!before && isWhole) found.added.push(renamed);
-    if (!before || !(isWhole || isManifest(from) || from.endsWith('.rs'))) continue;
+    const [isWhole, isPart] = [isTest(from), holdsTests(from, reach)];
+    // New settings can put the tests out of the runner's reach, unlike a new test.
+    if (!before && isWhole && !isRunnerSettings(from)) found.added.push(renamed);
+    if (before ? !isWhole && !isPart : !isRunnerSettings(from) && !isPart) continue;
     const { path, version } = (await accepted(from)) ?? { path: from, version: before };
     const inPlace = await store.version(session.now, path);
-    if (!version || sameVersion(version, inPlace)) continue;
-    const was = await store.bytes(version.blob);
+    if (sameVersion(version, inPlace) || (!version && before)) continue;
+    const was = version ? await store.bytes(version.blob) : Buffer.alloc(0);
     const at = inPlace ? path : renamed;
     if (isWhole) {
-      found.edits.set(path, { mode: version.mode, content: was });
+      found.edits.set(path, version && { mode: version.mode, content: was });
       if (at !== path && isTest(at)) found.edits.set(at, null);
       else if (at !== path) found.moved.push(at);
     } else {
@@ -73,16 +70,4 @@ export async function originalTests(
     found.files.push([from, at]);
   }
   return found;
-}
-
-/** A file that holds more than tests, with those as they were. */
-function withTestsOf(was: string, now: string, path: string, reach: CommandDependencies): string {
-  if (!isManifest(path)) {
-    const [start, end] = [was.search(TEST_MODULE), now.search(TEST_MODULE)];
-    return start < 0 ? now : (end < 0 ? `${now}\n` : now.slice(0, end)) + was.slice(start);
-  }
-  const [old, present] = [scriptsOf(was), scriptsOf(now)];
-  return [...(reach.scripts.get(path) ?? [])]
-    .filter((name) => name.includes('test') && old.get(name) !== present.get(name))
-    .reduce((text, name) => applyEdit(text, { path: ['scripts', name], value: old.get(name) }), now);
 }

@@ -113,3 +113,25 @@ test('a command that is not found is no failure of the turn', async () => {
   expect(await cli('bisect')).toMatchObject({ code: 1, stderr: expect.stringContaining(said) });
   await expect(api.checks.sendFailures(session)).rejects.toThrow('No check is failing.');
 });
+
+test('a turn that mistypes a command is to blame for that', async () => {
+  const { turn, cli } = await start({ build: 'sh build.sh' }, { 'build.sh': 'true\n' });
+  expect(await turn({ 'build.sh': 'ture\n' })).toBe('failed');
+  expect((await cli('bisect')).stdout).toContain('since turn 1');
+});
+
+test('new settings for the runner count, and neither build output nor a picked commit gives a false mark @slow', async () => {
+  const check = 'test -e dist/built && { test -e conftest.py || sh test/tax.sh; }';
+  const { api, session, turn, repository } = await start({ unit: check }, { ...FILES, '.gitignore': 'dist\n' });
+  writeFiles(session.cwd, { 'dist/built': '' });
+  expect(await turn({ 'test/tax.sh': `${ASSERT}true\n` })).toBe('passed');
+  expect(await turn({ tax: '30', 'conftest.py': '' })).toBe('changed-tests');
+  await api.checks.acceptTests({ ...session, id: (await api.checks.changedTests(session)).id });
+  expect(await turn({ notes: '' })).toBe('passed');
+
+  const theirs = { tax: '25', 'test/tax.sh': ASSERT.replace('20', '25') };
+  writeFiles(repository, theirs);
+  git(repository, 'commit', '-am', 'Raise the tax');
+  rmSync(path.join(session.cwd, 'conftest.py'));
+  expect(await turn(theirs)).toBe('passed');
+});

@@ -1,9 +1,11 @@
 import { failed, type ChangedTests, type Check } from '../../../../shared/checks';
+import type { FileChange } from '../../../../shared/snapshots';
 import { Refusal } from '../../../base/refusal';
+import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { ScratchRunner } from '../scratch/runner';
 import { testTrialsTable, type TestTrialRow } from './rows';
-import { originalTests, type AcceptedTests } from './test-files';
+import { isTestFile, originalTests, type AcceptedTests } from './test-files';
 
 type Trial = Omit<TestTrialRow, 'sessionId' | 'output'>;
 type Finding = Pick<TestTrialRow, 'outcome' | 'checks' | 'output'>;
@@ -38,7 +40,8 @@ export class TestTrials {
     const { session } = this;
     const { id: sessionId } = session.row;
     const store = await session.store();
-    const own = { ...(await session.history.ownChanges(snapshot, Infinity)), now: snapshot };
+    const { start, changes } = await session.history.ownChanges(snapshot, Infinity);
+    const own = { start, changes: await this.#unlikeBase(changes), now: snapshot };
     const { files, edits, moved, added } = await originalTests(store, own, checks, this.#accepted);
     // A run that was cut short had reserved these numbers.
     const last = this.#all.at(-1);
@@ -59,14 +62,18 @@ export class TestTrials {
     return { firstResult, snapshot, attempts: [...new Set([await without([]), await without(added)])] };
   }
 
-  async run(trial: PlannedTrial, checks: Check[], scratch: ScratchRunner): Promise<void> {
-    try {
-      this.#update(trial.firstResult, await attempt(trial, checks, scratch));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.#update(trial.firstResult, { outcome: 'untried-tests', output: error.message });
-    } finally {
-      await scratch.end();
+  async run(trial: PlannedTrial, checks: Check[], inScratch: (withOutput: boolean) => ScratchRunner): Promise<void> {
+    // Build output is left out at first, since it may hold the changed tests in compiled form.
+    for (const withOutput of [false, true]) {
+      const scratch = inScratch(withOutput);
+      const finding = await attempt(trial, checks, scratch)
+        .catch((error): Finding => {
+          if (!(error instanceof Refusal)) throw error;
+          return { outcome: 'untried-tests', checks: [], output: error.message };
+        })
+        .finally(() => scratch.end());
+      if (withOutput || finding.outcome !== 'untried-tests' || scratch.lacking.length === 0)
+        return this.#update(trial.firstResult, finding);
     }
   }
 
@@ -83,6 +90,21 @@ export class TestTrials {
   /** The outputs expire with the snapshots. */
   dropOutputs(): void {
     this.#table.update({ sessionId: this.session.row.id }, { output: '' });
+  }
+
+  /** A file that is as the base branch has it came from there, as by a cherry-pick. */
+  async #unlikeBase(changes: FileChange[]): Promise<FileChange[]> {
+    const { ownWorktree, baseBranch } = this.session.row;
+    const tests = changes.filter(
+      ({ path, before, after }) => before && after && isTestFile(path) && !path.includes('\n'),
+    );
+    if (!ownWorktree || !baseBranch || tests.length === 0) return changes;
+    const input = tests.map(({ path }) => `${baseBranch}:${path}\n`).join('');
+    const blobs = await UserGit.reader(this.session.root)
+      .lines(['cat-file', '--batch-check=%(objectname)'], { input })
+      .catch(asAbsent);
+    const same = new Set(tests.filter(({ after }, index) => after!.blob === blobs?.[index]));
+    return changes.filter((change) => !same.has(change));
   }
 
   readonly #accepted: AcceptedTests = async (from) => {

@@ -72,6 +72,11 @@ export class CommandDependencies {
     if (!INTERPRETERS.test(name)) return;
     if (words[0] === '--run') return this.#scripts(words[1] ?? '', dir);
     if (words[0] === '-c' && name.endsWith('sh')) return this.follow(words.slice(1).join(' '), cwd);
+    if (words[0] === '-m' && name.startsWith('python')) {
+      const module = words[1]?.replaceAll('.', '/');
+      for (const file of [`${module}.py`, `${module}/__main__.py`]) await this.#program(file, cwd);
+      return;
+    }
     const preloaded = valuesOf(words, PRELOAD_FLAGS);
     const main = operandsOf(words).find((word) => word !== 'run' && !preloaded.includes(word));
     for (const file of [...preloaded, main ?? []].flat()) await this.#program(file, cwd);

@@ -9,6 +9,7 @@ interface Source {
   present: string;
   signal: AbortSignal;
   checkTimes: () => CheckTime[];
+  withOutput: boolean;
 }
 
 /** Runs a session's trusted checks on its snapshots, in a scratch folder that is made for the first of them. */

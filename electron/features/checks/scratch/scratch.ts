@@ -45,6 +45,8 @@ interface Source {
   signal: AbortSignal;
   /** When checks ran in the session's folder. */
   checkTimes: () => CheckTime[];
+  /** Copies build output too, which is right only for snapshots that have the present source. */
+  withOutput?: boolean;
 }
 
 /** A folder in which any snapshot of a session can be laid out, with the ignored files that the session has now. */
@@ -62,8 +64,14 @@ export class Scratch {
       why === 'ignored' && !DISPOSABLE.test(file) ? file : [],
     );
     this.#mirror = new Mirror(folders.scratch);
-    this.#ignored = new IgnoredFiles(folders, source.signal, (time) =>
-      source.checkTimes().some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
+    this.#ignored = new IgnoredFiles(
+      folders,
+      source.signal,
+      (time) =>
+        !source.withOutput &&
+        source
+          .checkTimes()
+          .some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
     );
   }
 
@@ -141,7 +149,9 @@ export class Scratch {
     const ignoredNow = [...this.present.unseen].filter(
       ([file, reason]) => reason === 'ignored' && !ancestorsOf(sliceBytes(file, 0, -1)).some(cameLater),
     );
-    const useful = [...unseen, ...ignoredNow].filter(([file, reason]) => reason !== 'ignored' || !isStale(file));
+    const useful = [...unseen, ...ignoredNow].filter(
+      ([file, reason]) => reason !== 'ignored' || this.source.withOutput || !isStale(file),
+    );
     return new Set(useful.map(([file]) => withoutSlash(file)));
   }
 
