@@ -161,10 +161,19 @@ export const contract = {
     changes: oc
       .input(session.extend({ from: objectId, to: objectId, most: z.int().positive().optional() }))
       .output(type<FileChange[]>()),
-    /** Takes two blobs. Unless `whole` is set, a long diff comes `partial`. */
+    /** Takes two blobs, and the `path` whose encoding they are read in. Unless `whole` is set, a long diff comes `partial`. */
     diff: oc
-      .input(session.extend({ before: objectId.nullable(), after: objectId.nullable(), whole: z.boolean() }))
+      .input(
+        session.extend({
+          before: objectId.nullable(),
+          after: objectId.nullable(),
+          whole: z.boolean(),
+          path: pathText.min(1).optional(),
+        }),
+      )
       .output(type<FileDiff>()),
+    /** Holds for that path in every session of the project. Null takes the choice back. */
+    pickEncoding: oc.input(session.extend({ path: pathText.min(1), encoding: z.string().max(100).nullable() })),
     file: oc.input(session.extend({ blob: objectId })).output(type<FileContent>()),
     restore: oc
       .input(

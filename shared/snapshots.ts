@@ -1,3 +1,5 @@
+import type { DeclaredEncoding } from './encodings';
+
 export interface FileVersion {
   blob: string;
   /** Git's mode: 100644, 100755, or 120000 for a symbolic link. */
@@ -12,6 +14,7 @@ export interface FileChange {
   status: 'added' | 'deleted' | 'modified' | 'renamed';
   added: number;
   removed: number;
+  /** To git, which takes UTF-16 for binary too. Such a file is merged and undone only whole. */
   binary: boolean;
   before: FileVersion | null;
   after: FileVersion | null;
@@ -61,11 +64,25 @@ export interface Hunk {
   newLines: number;
 }
 
-export type FileDiff =
+export type FileDiff = { declared?: DeclaredEncoding } &
   /** A missing version is empty. A `partial` diff is only the opening of a long one, and its last hunk may be cut. */
-  | { kind: 'text'; before: string; after: string; hunks: Hunk[]; partial: boolean }
-  /** The size of each version that exists. */
-  | { kind: 'binary' | 'too-large'; bytes: number[] };
+  (
+    | {
+        kind: 'text';
+        before: string;
+        after: string;
+        hunks: Hunk[];
+        partial: boolean;
+        /** What the versions were read as: one name, or the old and the new. */
+        encodings: string[];
+        /** Some bytes could not be read, and stand in the text as labels. */
+        labelled: boolean;
+        /** The hunks are also those of the files' bytes, in which an undo and the authors of lines count. */
+        byteHunks: boolean;
+      }
+    /** The size of each version that exists. */
+    | { kind: 'binary' | 'too-large'; bytes: number[] }
+  );
 
 /**
  * What changed a session's folder. `n` numbers the turn or the restore. For edits outside a turn, and for what came in

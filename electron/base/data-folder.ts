@@ -12,6 +12,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     damaged: at('damaged'),
     damageNotice: at('damaged', 'notice.txt'),
     settings: at('settings.json'),
+    encodings: at('encodings.json'),
     endpoint: at('engine.json'),
     identity: at('engine.key'),
     lock: at('engine.lock'),

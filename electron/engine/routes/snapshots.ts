@@ -1,11 +1,13 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
 import { guardingBase } from '../../features/landing';
-import { restore, type Sessions } from '../../sessions';
+import { FileTexts } from '../../projects';
+import { restore, type Session, type Sessions } from '../../sessions';
 
 export function snapshotRoutes(sessions: Sessions) {
   const api = implement(contract.snapshots);
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
+  const textsOf = async (session: Session) => new FileTexts(session.context, session.row, await session.store());
 
   return {
     changes: api.changes.handler(async ({ input }) => {
@@ -14,7 +16,12 @@ export function snapshotRoutes(sessions: Sessions) {
       store.lease(input.from, input.to);
       return changes;
     }),
-    diff: api.diff.handler(async ({ input }) => (await of(input).store()).diff(input.before, input.after, input.whole)),
+    diff: api.diff.handler(async ({ input }) =>
+      (await textsOf(of(input))).diff(input.before, input.after, input.whole, input.path),
+    ),
+    pickEncoding: api.pickEncoding.handler(async ({ input }) =>
+      (await textsOf(of(input))).pick(input.path, input.encoding),
+    ),
     file: api.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
     restore: api.restore.handler(({ input }) =>

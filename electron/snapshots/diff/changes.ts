@@ -1,7 +1,9 @@
 import { MAX_PATCH_BYTES, megabytes } from '../../../shared/limits';
 import type { FileChange, FileContent } from '../../../shared/snapshots';
 import type { BytePath } from '../../base/byte-paths';
+import { decodeFile, isUtf16, markedEncoding } from '../../base/decoding';
 import { Refusal } from '../../base/refusal';
+import { textHunks } from '../../base/text-hunks';
 import { asChange, parseChanges, type Edit } from '../../git';
 import { ObjectWriter } from '../objects/object-writer';
 import { asDamage, Damaged, type Objects } from '../objects/objects';
@@ -10,6 +12,9 @@ import { diffTrees, editTree, fileFinder } from '../objects/trees';
 
 export const MAX_SHOWN_BYTES = 4 << 20;
 const MAX_IMAGE_BYTES = 10 << 20;
+const MAX_KEPT_COUNTS = 20_000;
+
+type LineCounts = Pick<FileChange, 'added' | 'removed'>;
 
 /** The edits from one snapshot to another, apart from the paths that only seem edited because one could not see them. */
 export async function knownEdits(objects: Objects, from: Snapshot, to: Snapshot) {
@@ -60,8 +65,30 @@ export async function listChanges(
   const fields = files === from.files ? [] : await objects.git.fields(args).catch(asDamage);
   const changes = parseChanges(fields, most);
   if (most) return changes;
+  for (const change of changes) if (change.binary) Object.assign(change, await countUtf16Lines(objects, change));
   for (const edit of await permissionEdits(objects, from, to)) changes.push(asChange(edit));
   return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** By the two blobs. A running turn lists the same binary files again and again. */
+const lineCounts = new Map<string, LineCounts | null>();
+
+/** Git takes UTF-16 for binary, and counts no lines in it. Null for any other file. */
+async function countUtf16Lines(objects: Objects, { before, after }: FileChange): Promise<LineCounts | null> {
+  const key = `${before?.blob} ${after?.blob}`;
+  if (lineCounts.has(key)) return lineCounts.get(key)!;
+  const sizes = await objects.sizes([before, after].flatMap((version) => version?.blob ?? []));
+  if (sizes.some((bytes = Infinity) => bytes > MAX_SHOWN_BYTES)) return null;
+  const versions = await Promise.all(
+    [before, after].map(async (version) => (version ? objects.read('blob', version.blob) : Buffer.alloc(0))),
+  );
+  const [old, now] = versions.map(markedEncoding).some(isUtf16) ? versions.map((bytes) => decodeFile(bytes)) : [];
+  const hunks = old && now && textHunks(old.text, now.text);
+  const total = (side: 'oldLines' | 'newLines') => hunks!.reduce((sum, hunk) => sum + hunk[side], 0);
+  const counts = hunks ? { added: total('newLines'), removed: total('oldLines') } : null;
+  if (lineCounts.size >= MAX_KEPT_COUNTS) lineCounts.clear();
+  lineCounts.set(key, counts);
+  return counts;
 }
 
 export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot, file?: string): Promise<Buffer> {
@@ -87,9 +114,8 @@ export async function readContent(objects: Objects, blob: string): Promise<FileC
   const [bytes] = await objects.sizes([blob]);
   if (bytes === undefined) throw new Damaged();
   if (bytes > MAX_SHOWN_BYTES) return { kind: 'too-large', bytes };
-  const content = await objects.read('blob', blob);
-  // Git's own test, so that this agrees with `FileChange.binary`.
-  return content.subarray(0, 8000).includes(0) ? { kind: 'binary', bytes } : { kind: 'text', text: content.toString() };
+  const decoded = decodeFile(await objects.read('blob', blob));
+  return decoded ? { kind: 'text', text: decoded.text } : { kind: 'binary', bytes };
 }
 
 /** In base64. Null if it is too large to show. */

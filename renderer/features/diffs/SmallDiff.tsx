@@ -1,6 +1,7 @@
 import type { FileChange } from '../../../shared/snapshots';
 import { messageOf } from '../../lib/errors';
 import { DiffLine } from './DiffLine';
+import { encodingNote } from './encoding-note';
 import { useDiff } from './read-diff';
 import { rowsOf, withoutEnding, type TextDiff } from './rows';
 
@@ -22,8 +23,10 @@ export function SmallDiff({ sessionId, change, whenCut }: { sessionId: string; c
 
 function Lines({ diff, whenCut }: { diff: TextDiff; whenCut: string }) {
   const rows = diff.hunks.length > 0 ? rowsOf(diff, 'unified', () => false) : [];
+  const note = encodingNote(diff);
   return (
     <div className="pb-1.5">
+      {note && <Caption>{note}</Caption>}
       {rows
         .slice(0, MOST_ROWS)
         .map((row, index) =>

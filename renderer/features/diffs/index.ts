@@ -1,5 +1,6 @@
 export { DiffLine } from './DiffLine';
-export { readHunks, useDiff, type Diff } from './read-diff';
+export { encodingNote } from './encoding-note';
+export { hasEncodingChoice, pickEncoding, readDiff, readHunks, useDiff, type Diff } from './read-diff';
 export {
   LINE_HEIGHT,
   rowsOf,

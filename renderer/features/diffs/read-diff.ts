@@ -14,23 +14,39 @@ const KEEP_WHOLE_MS = 15_000;
 const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 const isPartial = (diff: Diff | undefined) => diff?.kind === 'text' && diff.partial;
 
-/** The diff of two blobs never changes. */
-function diffQuery(sessionId: string, { before, after }: FileChange, whole: boolean) {
-  const request = { sessionId, before: before?.blob ?? null, after: after?.blob ?? null, whole };
+/** Whether a file is, or may be, in another encoding than UTF-8. ISO-2022-JP is ASCII with escapes. */
+export function hasEncodingChoice(diff: Diff): boolean {
+  if (diff.kind !== 'text') return diff.kind === 'binary';
+  if (diff.declared || diff.labelled || diff.encodings.some((name) => name !== 'utf-8')) return true;
+  return [diff.before, diff.after].some((lines) => lines.some((line) => line.includes('\x1b$')));
+}
+
+export async function pickEncoding(sessionId: string, path: string, encoding: string | null) {
+  await api.snapshots.pickEncoding({ sessionId, path, encoding });
+  await queryClient.invalidateQueries({ queryKey: ['snapshots', 'diff', { path }] });
+}
+
+function diffQuery(sessionId: string, { path, before, after }: FileChange, whole: boolean) {
+  const request = { sessionId, path, before: before?.blob ?? null, after: after?.blob ?? null, whole };
   return queryOptions({
     queryKey: ['snapshots', 'diff', request],
     queryFn: async (): Promise<Diff> => {
       const diff = await api.snapshots.diff(request);
       return diff.kind === 'text' ? { ...diff, before: linesOf(diff.before), after: linesOf(diff.after) } : diff;
     },
-    staleTime: Infinity,
+    // The diff of two blobs changes only with their encoding, which `.gitattributes` may have named since.
+    staleTime: ({ state }) => (state.data && hasEncodingChoice(state.data) ? 0 : Infinity),
     gcTime: whole ? KEEP_WHOLE_MS : KEEP_OPENING_MS,
   });
 }
 
-export async function readHunks(sessionId: string, change: FileChange) {
+export async function readDiff(sessionId: string, change: FileChange): Promise<Diff> {
   const opening = await queryClient.query(diffQuery(sessionId, change, false));
-  const diff = isPartial(opening) ? await queryClient.query(diffQuery(sessionId, change, true)) : opening;
+  return isPartial(opening) ? queryClient.query(diffQuery(sessionId, change, true)) : opening;
+}
+
+export async function readHunks(sessionId: string, change: FileChange) {
+  const diff = await readDiff(sessionId, change);
   return diff.kind === 'text' ? diff.hunks.filter(({ oldLines, newLines }) => oldLines + newLines > 0) : [];
 }
 
@@ -38,5 +54,5 @@ export async function readHunks(sessionId: string, change: FileChange) {
 export function useDiff(sessionId: string, change: FileChange): Loadable<Diff> {
   const opening = useQuery(diffQuery(sessionId, change, false));
   const whole = useQuery({ ...diffQuery(sessionId, change, true), enabled: isPartial(opening.data) });
-  return whole.isPending ? opening : whole;
+  return whole.isPending || !isPartial(opening.data) ? opening : whole;
 }

@@ -1,14 +1,10 @@
 import type { Preferences } from '../../../shared/settings';
-import type { Hunk } from '../../../shared/snapshots';
+import type { FileDiff, Hunk } from '../../../shared/snapshots';
 
 export type Side = 'before' | 'after';
 
 /** Two versions of a file, each line with its ending. */
-export interface TextDiff extends Record<Side, string[]> {
-  kind: 'text';
-  hunks: Hunk[];
-  partial: boolean;
-}
+export type TextDiff = Record<Side, string[]> & Omit<Extract<FileDiff, { kind: 'text' }>, Side>;
 
 /** Lines count from 0. A row of a hunk lacks a side where it has no line there. */
 export interface LineRow extends Record<Side, number | null> {

@@ -96,7 +96,11 @@ function Summary({ change }: { change: FileChange }) {
   return (
     <>
       <StatusIcon change={change} />
-      {change.binary ? 'binary' : <DiffStat added={change.added} removed={change.removed} />}{' '}
+      {change.binary && change.added + change.removed === 0 ? (
+        'binary'
+      ) : (
+        <DiffStat added={change.added} removed={change.removed} />
+      )}{' '}
       {change.oldPath && <span className="truncate">from {change.oldPath}</span>}
     </>
   );

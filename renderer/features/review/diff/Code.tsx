@@ -1,4 +1,5 @@
 import { memo, useMemo, useState } from 'react';
+import { BYTE_LABEL } from '../../../../shared/encodings';
 import type { Hunk } from '../../../../shared/snapshots';
 import { count } from '../../../../shared/words';
 import { Revealed } from '../../../ui/Revealed';
@@ -25,7 +26,7 @@ interface Props {
 /** The text of one line, with its syntax colours and its changed words. */
 export const Code = memo(function Code({ path, blob, diff, side, line, hunk }: Props) {
   const [whole, setWhole] = useState(false);
-  const tokens = useTokens(path, blob, diff[side], line);
+  const tokens = useTokens(path, `${blob} ${diff.encodings.join()}`, diff[side], line);
   const compared = useMemo(() => hunk && compareLine(diff, hunk, side, line), [diff, hunk, side, line]);
   const raw = diff[side][line]!;
   const text = withoutEnding(raw);
@@ -62,11 +63,15 @@ function endingNote(line: string, twin: string | undefined): string | undefined 
   return line.endsWith('\r\n') ? 'CRLF' : 'LF';
 }
 
-/** Cuts a line wherever its colour or its marking changes. */
+/** Cuts a line wherever its colour or its marking changes, but never within the label of a byte. */
 function piecesOf(text: string, tokens: Token[], marks: Range[]) {
   let reached = 0;
   const ends = tokens.map(({ length }) => (reached += length));
-  const cuts = [...new Set([0, ...ends, ...marks.flat()])].filter((cut) => cut < text.length).sort((a, b) => a - b);
+  const labels = [...text.matchAll(BYTE_LABEL)];
+  const inLabel = (cut: number) => labels.some(({ 0: label, index }) => cut > index && cut < index + label.length);
+  const cuts = [...new Set([0, ...ends, ...marks.flat()])]
+    .filter((cut) => cut < text.length && !inLabel(cut))
+    .sort((a, b) => a - b);
   return cuts.map((start, index) => ({
     start,
     end: cuts[index + 1] ?? text.length,

@@ -30,7 +30,7 @@ export function Line({ change, diff, row, sides, blame, isCommented }: Props) {
   const own = present.at(-1);
   const look = hunk && own && LINE_STYLES[own.side];
   const author = blame && hunk && own && authorOf(blame, hunk, own.side, own.line);
-  const undoable = undo && change.before && change.after && sides.includes('after');
+  const undoable = undo && diff.byteHunks && change.before && change.after && sides.includes('after');
   const commented = present.some(({ side, line }) => isCommented(side, line));
 
   return (

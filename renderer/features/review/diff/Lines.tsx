@@ -20,7 +20,7 @@ const covers = ({ startLine, endLine }: LineRange, line: number) => line + 1 >= 
 /** The diff of one text file, with the comments on it. */
 export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) {
   const { sessionId, blamed } = useDiffContext();
-  const blame = useBlame(sessionId, change, blamed);
+  const blame = useBlame(sessionId, change, blamed && diff.byteHunks);
   // A file that has only one side would leave half of a split empty.
   const layout = useReview(({ diffLayout }) => (change.before && change.after ? diffLayout : 'unified'));
   const opened = useReading((reading) => reading.opened[keyOf(change)]);

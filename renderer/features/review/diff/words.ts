@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { BYTE_LABEL } from '../../../../shared/encodings';
 import type { Hunk } from '../../../../shared/snapshots';
 import { runOf, withoutEnding, type Side, type TextDiff } from '../../diffs';
 
@@ -11,7 +12,9 @@ const SHORT_HUNK = 8;
 /** Lines that share less than this are different lines, and marking their words would be noise. */
 const LEAST_SHARED = 0.5;
 
-const wordsOf = (line: string) => withoutEnding(line).match(/[\p{L}\p{M}\p{N}_]+|\s+|[^]/gu) ?? [];
+const WORD = new RegExp(`${BYTE_LABEL.source}|${/[\p{L}\p{M}\p{N}_]+|\s+|[^]/u.source}`, 'gu');
+
+const wordsOf = (line: string) => withoutEnding(line).match(WORD) ?? [];
 
 /** The line on the other side that a changed line most resembles, with the parts in which it differs from it. */
 export function compareLine(

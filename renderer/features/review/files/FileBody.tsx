@@ -7,6 +7,7 @@ import { Images, imageType } from '../diff/Images';
 import { Lines } from '../diff/Lines';
 import { LINE_HEIGHT, useDiff, type Diff } from '../../diffs';
 import { useDiffContext } from '../store/diff-context';
+import { EncodingBar } from './EncodingBar';
 
 /** A guess, for a body that has not been read. */
 export const bodyHeight = ({ added, removed }: FileChange) => (added + removed + 8) * LINE_HEIGHT;
@@ -43,13 +44,21 @@ function Compared({ change: wanted }: { change: FileChange }) {
     );
   }
   const { change, diff } = shown;
+  return (
+    <>
+      <EncodingBar path={change.path} diff={diff} />
+      <Content change={change} diff={diff} />
+    </>
+  );
+}
+
+function Content({ change, diff }: { change: FileChange; diff: Diff }) {
   if (diff.kind !== 'text') {
     const sizes = diff.bytes.map(byteSize).join(' → ');
-    return (
-      <Summary>{`${diff.kind === 'binary' || change.binary ? 'Binary file' : 'Too large to show'}, ${sizes}.`}</Summary>
-    );
+    return <Summary>{`${diff.kind === 'binary' ? 'Binary file' : 'Too large to show'}, ${sizes}.`}</Summary>;
   }
   if (diff.before.length + diff.after.length === 0) return <Summary>Empty file.</Summary>;
+  if (diff.hunks.length === 0) return <Summary>Its text is unchanged.</Summary>;
   return (
     <>
       <Lines change={change} diff={diff} />

@@ -19,7 +19,7 @@ import { available, type Command } from '../../../ui/command';
 import { showError } from '../../../ui/toasts';
 import { showFile } from '../../files';
 import { openEditor, versionOf } from '../comments/editors';
-import { runOf } from '../../diffs';
+import { readDiff, runOf } from '../../diffs';
 import type { DiffScope } from '../store/diff-context';
 import { filterByFile, isFoldedNow, moveTo, openLines, setFolded, toggleViewed, useReading } from '../store/reading';
 import { setDiffLayout, useReview } from '../store/review';
@@ -29,10 +29,10 @@ import { currentFile, currentHunk, inOrder, stepFile, stepHunk } from './moves';
 export function fileCommands({ sessionId, undo }: DiffScope, files: FileChange[]): Command[] {
   if (files.length === 0) return [];
   const onFile = (act: (file: FileChange) => void) => () => inOrder(() => act(currentFile(files)!));
-  const onHunk = (act: (file: FileChange, hunk: Hunk) => void) => () =>
+  const onHunk = (act: (file: FileChange, hunk: Hunk) => unknown) => () =>
     inOrder(async () => {
       const found = await currentHunk(sessionId, files);
-      if (found) act(found.file, found.hunk);
+      if (found) await act(found.file, found.hunk);
       else showError('This file has no changed lines on show.');
     });
 
@@ -41,6 +41,12 @@ export function fileCommands({ sessionId, undo }: DiffScope, files: FileChange[]
     const { start, lines } = runOf(hunk, side);
     const id = openEditor(sessionId, { ...versionOf(file, side), startLine: start + 1, endLine: start + lines });
     moveTo({ path: file.path, hunk: useReading.getState().cursor?.hunk, comment: id });
+  };
+  const undoHunk = async (file: FileChange, hunk: Hunk) => {
+    if (!file.before || !file.after) return undo?.(file.path);
+    const diff = await readDiff(sessionId, file);
+    if (diff.kind === 'text' && diff.byteHunks) undo?.(file.path, hunk);
+    else showError('A file in UTF-16, or one whose encoding has changed, can only be undone whole.');
   };
   const markViewed = (file: FileChange) => {
     toggleViewed(sessionId, file);
@@ -91,7 +97,7 @@ export function fileCommands({ sessionId, undo }: DiffScope, files: FileChange[]
       title: 'Undo this hunk…',
       icon: Undo2,
       key: KEYS.undoHunk,
-      run: onHunk(({ path, before, after }, hunk) => undo(path, before && after ? hunk : undefined)),
+      run: onHunk(undoHunk),
     },
     !!undo && { title: 'Undo this file…', icon: Undo2, key: KEYS.undoFile, run: onFile(({ path }) => undo(path)) },
   ]);

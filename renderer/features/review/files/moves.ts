@@ -1,6 +1,7 @@
 import type { FileChange } from '../../../../shared/snapshots';
 import { reportFailure } from '../../../ui/toasts';
 import { readHunks } from '../../diffs';
+import { imageType } from '../diff/Images';
 import { isFoldedNow, moveTo, useReading } from '../store/reading';
 
 /** The height of a file's stuck header, which hides what is under it. */
@@ -45,7 +46,7 @@ function hunkPosition(): number {
 }
 
 const hunksOnShow = async (sessionId: string, file: FileChange) =>
-  isFoldedNow(file) || file.binary ? [] : readHunks(sessionId, file);
+  isFoldedNow(file) || (file.binary && imageType(file)) ? [] : readHunks(sessionId, file);
 
 /** Steps wait for diffs to be read, so they queue to keep the order of their keys. */
 let pendingMoves: Promise<unknown> = Promise.resolve();

@@ -40,11 +40,11 @@ async function colourBlock(job: Omit<Job, 'text'>, lines: string[], start: numbe
 }
 
 /** The syntax colours of one line of a version, once the worker has found them. */
-export function useTokens(path: string, blob: string, lines: string[], line: number): Token[] | undefined {
+export function useTokens(path: string, version: string, lines: string[], line: number): Token[] | undefined {
   const theme = useTheme();
   const start = line - (line % BLOCK);
   const { data: block } = useQuery({
-    queryKey: ['syntax', theme, blob, path, start, Math.min(lines.length, start + BLOCK)],
+    queryKey: ['syntax', theme, version, path, start, Math.min(lines.length, start + BLOCK)],
     queryFn: () => colourBlock({ path, theme }, lines, start),
     staleTime: Infinity,
     gcTime: KEEP_BLOCK_MS,
