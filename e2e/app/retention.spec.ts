@@ -136,3 +136,31 @@ test('settings are checked and kept; past the quota, closed sessions can expire 
   await expect(app.button('Resume')).toBeHidden();
   await app.shoot('expired');
 });
+
+test('a shorter retention says what it will delete before it is taken', async ({ app }) => {
+  await app.startWithProject();
+  await app.turn(await app.newShell(), 'Add the cart', { 'cart.txt': 'cart\n' });
+  await app.command('close session');
+  await app.button('Close session').click();
+  await expect(app.dialog).toBeHidden();
+  const { api } = await app.turnwise.connect();
+  const days = app.page.getByLabel('Keep closed sessions');
+
+  await app.shortcut('Comma');
+  await app.button('Snapshots', app.dialog).click();
+  await days.fill('3');
+  await expect(app.dialog).toContainText('will be deleted 3 days after it closes');
+  await expect(app.button('Save')).toBeEnabled();
+  for (const soon of ['0.01', '0']) {
+    await days.fill(soon);
+    await expect(app.dialog).toContainText('Due within the hour: 1 closed session, “Add the cart”.');
+    await expect(app.button('Save')).toBeDisabled();
+  }
+  await days.press('ControlOrMeta+Enter');
+  await app.shoot('retention-zero');
+  expect(await api.settings.get()).toMatchObject({ retentionDays: 14 });
+  await app.page.getByLabel('I do not need those snapshots').check();
+  await app.button('Save').click();
+  await expect(app.dialog).toBeHidden();
+  expect(await api.settings.get()).toMatchObject({ retentionDays: 0 });
+});

@@ -73,7 +73,15 @@ test('one prompt goes to several agents, which are compared live, and one is kep
   await expect(cells('Checks')).toHaveText([/test failed/, /not run/, /test passed/]);
   await app.shoot('task-comparison');
 
+  await app.sidebar.getByRole('listitem').filter({ hasText: quick.name }).getByRole('button').click();
+  await app.button('Files').click();
+  await app.page.getByRole('treeitem', { name: 'cart.ts' }).click();
+  await app.page.getByRole('textbox', { name: 'cart.ts' }).fill('mine');
+  await app.command('Compare with the other agents');
   await app.button('Keep this one…').last().click();
+  await expect(app.dialog).toContainText(
+    `edits to cart.ts. They are kept apart, and come back if you resume “${quick.name}”`,
+  );
   await app.shoot('task-keep');
   await app.button('Keep it and close the rest').click();
   await expect(cells('State')).toHaveText([/^closed/, /^closed/, /^(?!closed)/]);

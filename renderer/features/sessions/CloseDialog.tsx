@@ -11,7 +11,7 @@ import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { showSuccess } from '../../ui/toasts';
-import { UnsavedNote } from '../files';
+import { UnsavedOnClose } from './UnsavedOnClose';
 
 export function CloseDialog({ session }: { session: Session }) {
   const close = useCloseDialog();
@@ -57,7 +57,7 @@ export function CloseDialog({ session }: { session: Session }) {
       {session.queue.length > 0 && (
         <Note tone="info">The prompts that you queued are kept, and wait for your word if you resume.</Note>
       )}
-      <UnsavedNote sessionId={session.id}>They are kept apart, and come back if you resume the session.</UnsavedNote>
+      <UnsavedOnClose session={session} />
       {session.ownWorktree && !session.folderGone && (
         <Checkbox
           label="Also remove the worktree"

@@ -9,6 +9,7 @@ export { resumeSession, togglePin } from './actions';
 export { renameDialog } from './dialogs';
 export { SharedFolderWarning } from './SharedFolderWarning';
 export { statusOf } from './status';
+export { UnsavedOnClose } from './UnsavedOnClose';
 
 export const sessions: Feature = {
   useInWindow: useResumeSuspended,

@@ -11,6 +11,7 @@ import { Agents } from './Agents';
 import { General } from './General';
 import { MemorySettings } from './Memory';
 import { SECTIONS, type SettingsSection } from './sections';
+import { ShorterRetention, useShorterRetention } from './ShorterRetention';
 import { Snapshots } from './Snapshots';
 import { dropUnsavedSettings, useUnsavedSettings } from './unsaved';
 import { Verification } from './Verification';
@@ -26,6 +27,9 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
   const unsaved = !!(edits ?? edited ?? endpoint);
   const [cameBack] = useState(unsaved);
   const change = (patch: Partial<EditableSettings>) => useUnsavedSettings.setState({ edits: { ...edits, ...patch } });
+  const shorter = useShorterRetention(saved.data?.[0].retentionDays, edits?.retentionDays);
+  const [agreedDays, setAgreedDays] = useState<number>();
+  const agreed = shorter?.days === agreedDays;
   const action = useMutation({
     mutationFn: async () => {
       if (endpoint) await api.memory.setEndpoint(endpoint);
@@ -41,7 +45,7 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
       wide
       title="Settings"
       description={cameBack && 'Your earlier changes are still here, and not saved yet. Cancel drops them.'}
-      submit={{ label: 'Save', action, disabled: !unsaved }}
+      submit={{ label: 'Save', action, disabled: !unsaved || saved.isPending || (shorter?.needsConsent && !agreed) }}
       onCancel={dropUnsavedSettings}
     >
       <div className="flex h-88 min-h-0 shrink! gap-4">
@@ -87,6 +91,9 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
           </WhenLoaded>
         </div>
       </div>
+      {shorter && (
+        <ShorterRetention {...shorter} agreed={agreed} onAgree={(on) => setAgreedDays(on ? shorter.days : undefined)} />
+      )}
     </Dialog>
   );
 }

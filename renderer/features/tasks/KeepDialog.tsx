@@ -9,6 +9,7 @@ import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { RowList } from '../../ui/files';
 import { showError, showSuccess } from '../../ui/toasts';
+import { UnsavedOnClose } from '../sessions';
 
 export function KeepDialog({ session }: { session: Session }) {
   const close = useCloseDialog();
@@ -40,6 +41,9 @@ export function KeepDialog({ session }: { session: Session }) {
           </>
         )}
       </RowList>
+      {others.map((other) => (
+        <UnsavedOnClose key={other.id} session={other} named />
+      ))}
       <Checkbox label="Also remove their worktrees" checked={removeWorktrees} onChange={setRemoveWorktrees}>
         Uncommitted work is first committed to each one’s branch. Build output that cannot be made again is set aside,
         and a worktree with anything else that no commit can hold stays.
