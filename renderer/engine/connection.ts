@@ -7,6 +7,7 @@ import { apiUrl } from '../../shared/transport';
 import type { Workspace } from '../../shared/workspace';
 import { messageOf } from '../lib/errors';
 import { ConnectionLost, linkOver } from './link';
+import { startingOnce } from './starting-once';
 import { greetEngine, takeToken } from './token';
 import { watchWorkspace } from './workspace-stream';
 
@@ -27,7 +28,9 @@ export const useConnected = () => useEngine((engine) => engine.status === 'conne
 let link: RPCLink<object>;
 
 /** Always calls over the newest socket. */
-export const api: Api = createORPCClient({ call: (path, input, options) => link.call(path, input, options) });
+export const api: Api = createORPCClient({
+  call: (path, input, options) => startingOnce(path, input, () => link.call(path, input, options)),
+});
 
 /** Follows the workspace for as long as the page lives, connecting again whenever the socket closes. */
 export async function stayConnected(): Promise<never> {

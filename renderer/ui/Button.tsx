@@ -19,6 +19,7 @@ export function Button({ variant = 'plain', icon: Icon, pending, className = '',
   return (
     <button
       type="button"
+      data-once
       aria-busy={pending}
       className={`inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md border px-2.5 font-medium whitespace-nowrap transition-[filter] disabled:opacity-45 ${VARIANTS[variant]} ${className}`}
       {...props}

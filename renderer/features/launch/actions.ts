@@ -3,6 +3,7 @@ import type { Agent, Project, Session } from '../../../shared/workspace';
 import { api, useEngine } from '../../engine/connection';
 import { currentWorkspace } from '../../engine/workspace';
 import { messageOf } from '../../lib/errors';
+import { singleFlight } from '../../lib/single-flight';
 import { setTypedText, typedText } from '../../lib/typed-text';
 import { showTerminal } from '../../state/navigation';
 import { reportFailure, showError } from '../../ui/toasts';
@@ -44,7 +45,11 @@ export async function createSession(options: Parameters<Api['sessions']['create'
   return { started: created };
 }
 
+/** Only until the session is shown, since the user may want a second one while a large repository is still being read. */
+const launchOnce = singleFlight();
+
 export function launchAgent(project: Project, agent: Agent) {
-  if (agent.path) reportFailure(createSession({ projectId: project.id, agent: agent.id }));
+  const options = { projectId: project.id, agent: agent.id };
+  if (agent.path) reportFailure(launchOnce(options, () => createSession(options)));
   else installAgentDialog.open({ agent });
 }
