@@ -1,6 +1,14 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { DesktopBridge, MenuCommand } from '../shared/desktop';
-import { MENU_COMMAND, PICK_FOLDER, SHOW_SESSION, TAKE_SESSION } from './desktop/channels';
+import { MENU_COMMAND, PICK_FOLDER, SHOW_CHOSEN, TAKE_CHOSEN, type ChosenKind } from './desktop/channels';
+
+function onChosen(kind: ChosenKind, listener: (id: string) => void) {
+  // The page fetches it, since a window that was opened for it is not listening yet.
+  const take = () => void ipcRenderer.invoke(TAKE_CHOSEN, kind).then((id: string | null) => id && listener(id));
+  ipcRenderer.on(SHOW_CHOSEN, take);
+  take();
+  return () => void ipcRenderer.off(SHOW_CHOSEN, take);
+}
 
 const bridge: DesktopBridge = {
   pickFolder: () => ipcRenderer.invoke(PICK_FOLDER),
@@ -11,13 +19,8 @@ const bridge: DesktopBridge = {
     ipcRenderer.on(MENU_COMMAND, forward);
     return () => void ipcRenderer.off(MENU_COMMAND, forward);
   },
-  onShowSession(listener) {
-    // The page fetches it, since a window that was opened for the session is not listening yet.
-    const take = () => void ipcRenderer.invoke(TAKE_SESSION).then((id: string | null) => id && listener(id));
-    ipcRenderer.on(SHOW_SESSION, take);
-    take();
-    return () => void ipcRenderer.off(SHOW_SESSION, take);
-  },
+  onShowSession: (listener) => onChosen('session', listener),
+  onShowProject: (listener) => onChosen('project', listener),
 };
 
 contextBridge.exposeInMainWorld('desktop', bridge);

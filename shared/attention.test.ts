@@ -10,7 +10,7 @@ const session = (id, need = null) => ({
 });
 const workspace = (sessions, notifications = true) => ({
   sessions,
-  projects: [{ id: 'p', name: 'shop' }],
+  projects: [{ id: 'p', label: 'shop' }],
   agents: [{ id: 'codex', name: 'Codex' }],
   preferences: { notifications },
 });

@@ -38,7 +38,7 @@ function noticesOf(known: Known, { sessions, projects, agents, preferences }: Wo
   const fresh = known && preferences.notifications ? unseen.filter(({ id, need }) => known.get(id) !== need.id) : [];
   const show = fresh.map(({ id, name, agent, projectId, need }): Notice => {
     const who = agents?.find((each) => each.id === agent)?.name ?? agent;
-    const where = projects.find((each) => each.id === projectId)?.name;
+    const where = projects.find((each) => each.id === projectId)?.label;
     return { sessionId: id, title: name, body: `${who} in ${where}: ${need.text}` };
   });
   const withdraw = [...(known ?? [])].flatMap(([id, need]) => (now.get(id) === need ? [] : id));

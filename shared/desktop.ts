@@ -11,6 +11,8 @@ export interface DesktopBridge {
   onMenuCommand(listener: (command: MenuCommand) => void): () => void;
   /** The user chose a session outside the window, as by a click on its notification. */
   onShowSession(listener: (sessionId: string) => void): () => void;
+  /** The user opened a repository outside the window, as with `turnwise FOLDER`. */
+  onShowProject(listener: (projectId: string) => void): () => void;
 }
 
 /** The installers register this name, and Windows shows notifications only from an app that goes by it. */

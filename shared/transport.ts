@@ -7,7 +7,8 @@ export interface Endpoint {
 }
 
 /** The token rides in the fragment, which a browser never sends to a server. */
-export const appUrl = ({ port, token }: Endpoint) => `http://127.0.0.1:${port}/#token=${token}`;
+export const appUrl = ({ port, token }: Endpoint, projectId?: string) =>
+  `http://127.0.0.1:${port}/${projectId ? `?project=${projectId}` : ''}#token=${token}`;
 
 /** The socket that carries the calls in `contract.ts`. */
 export const apiUrl = (host: string, token: string) => `ws://${host}/api?token=${token}`;

@@ -21,7 +21,10 @@ export interface Agent {
 
 export interface Project {
   id: string;
+  /** Its folder's name. */
   name: string;
+  /** What the user is shown: the name, behind as many parent folders as it takes to tell it from the other projects. */
+  label: string;
   /** The repository's main checkout. */
   root: string;
   /** The branch checked out there; null on a detached HEAD. */

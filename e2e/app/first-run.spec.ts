@@ -78,6 +78,7 @@ test('with the desktop bridge, the native picker and menu drive the page', async
     window.desktop = {
       pickFolder: async () => picks.shift(),
       onShowSession: () => () => {},
+      onShowProject: (listener) => ((window.showProject = listener), () => {}),
       onMenuCommand: (listener) => ((window.chooseFromMenu = listener), () => {}),
     };
   }, root);
@@ -86,6 +87,12 @@ test('with the desktop bridge, the native picker and menu drive the page', async
   await app.button('Open a repository').click();
   await app.page.evaluate(() => window.chooseFromMenu('open-repository'));
   await expect(app.sidebar.getByRole('heading', { name: 'shop' })).toBeVisible();
+  const { api } = await app.turnwise.connect();
+  const { id } = await api.projects.add({ folder: app.turnwise.repository(undefined, 'blog') });
+  await expect(app.sidebar.getByRole('heading')).toHaveCount(2);
+  await expect(app.page.getByRole('heading', { name: 'Start a session in shop' })).toBeVisible();
+  await app.page.evaluate((project) => window.showProject(project), id);
+  await expect(app.page.getByRole('heading', { name: 'Start a session in blog' })).toBeVisible();
   await app.page.evaluate(() => window.chooseFromMenu('settings'));
   await expect(app.dialog).toHaveAccessibleName('Settings');
 });

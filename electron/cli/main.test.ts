@@ -182,7 +182,7 @@ describe('the engine', () => {
       const turnwise = newWorld();
       const repository = turnwise.repository();
       const { url, messages } = await turnwise.serve([repository]);
-      expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#token=\w{64}$/);
+      expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?project=[\w-]+#token=\w{64}$/);
       await expect.poll(messages).toMatch(/^The desktop app cannot start \(there is no display\).*\n$/);
       const { value } = await (await (await turnwise.connect()).api.engine.watch()).next();
       expect(value.projects).toMatchObject([{ root: repository }]);

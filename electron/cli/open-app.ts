@@ -21,13 +21,14 @@ export async function openApp(global: GlobalOptions, given?: string): Promise<vo
   await retireOtherVersion(dataFolder(), confirmReplace);
   const running = await connect(dataFolder());
   const engine = running ?? (await serve());
+  let projectId;
   try {
-    if (folder) await withEngine((api) => api.projects.add({ folder }));
+    if (folder) projectId = (await withEngine((api) => api.projects.add({ folder }))).id;
   } catch (error) {
     if ('stop' in engine) await engine.stop();
     throw error;
   }
-  const url = appUrl(engine.endpoint);
+  const url = appUrl(engine.endpoint, projectId);
   say(
     `The desktop app cannot start (${obstacle}), so Turnwise is served to your browser. ${running ? '`turnwise stop`' : 'Ctrl+C'} ends it.`,
   );

@@ -3,7 +3,7 @@ import { appUrl } from '../../shared/transport';
 import { dataFolder } from '../base/data-folder';
 import { messageOf } from '../base/refusal';
 import { OtherVersion } from '../client';
-import { MENU_COMMAND, SHOW_SESSION } from './channels';
+import { MENU_COMMAND, SHOW_CHOSEN, type ChosenKind } from './channels';
 import { EngineLink } from './engine-link';
 import { dropOldRuntimes, engineEnvironment, installCommandAndTell, lastingRuntime } from './installation';
 import { menuTemplate } from './menu';
@@ -17,16 +17,17 @@ export async function startApp(): Promise<(folder?: string) => void> {
   const devUrl = !app.isPackaged && process.env.TURNWISE_DEV_URL;
   let url = '';
   let window: BrowserWindow | null = null;
-  let wanted: string | null = null;
+  let chosen: { kind: ChosenKind; id: string } | null = null;
 
-  const takeSession = () => {
-    const taken = wanted;
-    wanted = null;
-    return taken;
+  const takeChosen = (kind: ChosenKind) => {
+    if (chosen?.kind !== kind) return null;
+    const { id } = chosen;
+    chosen = null;
+    return id;
   };
   const show = async () => {
     const { api } = await link.attach();
-    window ??= openWindow(() => url, takeSession).on('closed', () => (window = null));
+    window ??= openWindow(() => url, takeChosen).on('closed', () => (window = null));
     if (window.isMinimized()) window.restore();
     window.show();
     return { api, page: window.webContents };
@@ -45,8 +46,8 @@ export async function startApp(): Promise<(folder?: string) => void> {
       window?.loadURL(url).catch(console.error);
     },
     onWorkspace: showPresence((sessionId) => {
-      wanted = sessionId ?? null;
-      showAnd(({ page }) => page.send(SHOW_SESSION));
+      chosen = sessionId ? { kind: 'session', id: sessionId } : null;
+      showAnd(({ page }) => page.send(SHOW_CHOSEN));
     }),
     // The window waits for the successor of any other engine. In development, the shell's own code is new too.
     onStopped: ({ forApp }) => (forApp || devUrl || !window) && app.quit(),
@@ -64,7 +65,12 @@ export async function startApp(): Promise<(folder?: string) => void> {
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
   app.on('activate', () => void show().catch(showError));
 
-  return (folder) => showAnd(({ api }) => folder && api.projects.add({ folder }));
+  return (folder) =>
+    showAnd(async ({ api, page }) => {
+      if (!folder) return;
+      chosen = { kind: 'project', id: (await api.projects.add({ folder })).id };
+      if (!page.isDestroyed()) page.send(SHOW_CHOSEN);
+    });
 }
 
 /** A user who has just declined to replace an engine needs no more words about it. */

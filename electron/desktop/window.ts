@@ -1,14 +1,14 @@
 import { BrowserWindow, dialog, nativeTheme, shell, type Event, type IpcMainInvokeEvent } from 'electron';
 import { fileURLToPath } from 'node:url';
 import { BASE_COLORS } from '../../shared/theme';
-import { PICK_FOLDER, TAKE_SESSION } from './channels';
+import { PICK_FOLDER, TAKE_CHOSEN, type ChosenKind } from './channels';
 import { opensOutside, sameOrigin } from './navigation';
 import { image } from './resources';
 
 const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
 
-/** `appUrl` changes with the engine. `takeSession` gives the session that the user has chosen outside the window. */
-export function openWindow(appUrl: () => string, takeSession: () => string | null): BrowserWindow {
+/** `appUrl` changes with the engine. `takeChosen` gives the id of what the user has chosen outside the window. */
+export function openWindow(appUrl: () => string, takeChosen: (kind: ChosenKind) => string | null): BrowserWindow {
   const window = new BrowserWindow({
     width: 1440,
     height: 900,
@@ -59,7 +59,7 @@ export function openWindow(appUrl: () => string, takeSession: () => string | nul
     (_, permission, origin) => PERMISSIONS.includes(permission) && sameOrigin(origin, appUrl()),
   );
   const fromApp = ({ senderFrame }: IpcMainInvokeEvent) => sameOrigin(senderFrame?.url ?? '', appUrl());
-  page.ipc.handle(TAKE_SESSION, (event) => (fromApp(event) ? takeSession() : null));
+  page.ipc.handle(TAKE_CHOSEN, (event, kind: ChosenKind) => (fromApp(event) ? takeChosen(kind) : null));
   page.ipc.handle(PICK_FOLDER, async (event) => {
     if (!fromApp(event)) return null;
     const picked = await dialog.showOpenDialog(window, { title: 'Open a repository', properties: ['openDirectory'] });

@@ -6,6 +6,7 @@ import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import type { Database } from '../db';
 import { asAbsent, UserGit } from '../git';
+import { labelOf } from './label';
 import { currentBranch, findCheckout, inspectGit } from './repository';
 
 /** The repositories that the user has added. */
@@ -20,9 +21,10 @@ export class Projects {
     private readonly onChange: () => void,
   ) {
     for (const { removedAt, ...row } of database.projects.select()) {
-      this.#projects.set(row.id, { ...row, branch: null });
+      this.#projects.set(row.id, { ...row, label: row.name, branch: null });
       if (removedAt) this.#removed.add(row.id);
     }
+    this.#relabel();
   }
 
   /** With the removed ones, whose snapshots must still expire. */
@@ -39,8 +41,8 @@ export class Projects {
   }
 
   requireListed(id: string): void {
-    const { name } = this.get(id);
-    if (!this.isListed(id)) throw new Refusal(`${name} was removed from the list. Open its folder again first.`);
+    const { label } = this.get(id);
+    if (!this.isListed(id)) throw new Refusal(`${label} was removed from the list. Open its folder again first.`);
   }
 
   get(id: string): Project {
@@ -71,13 +73,14 @@ export class Projects {
     const row = existing ?? { id: newId(), name: path.basename(root), root };
     if (!existing) this.database.projects.insert({ ...row, removedAt: null });
     else if (this.#removed.delete(row.id)) this.database.projects.update({ id: row.id }, { removedAt: null });
-    return this.#set({ ...row, branch });
+    return this.#set({ ...row, label: row.name, branch });
   }
 
   /** Only hides it. Its sessions stay, so their snapshots expire at the usual time and no sooner. */
   remove(id: string): void {
     this.database.projects.update({ id }, { removedAt: Date.now() });
     this.#removed.add(id);
+    this.#relabel();
     this.onChange();
   }
 
@@ -97,7 +100,14 @@ export class Projects {
 
   #set(project: Project) {
     this.#projects.set(project.id, project);
+    this.#relabel();
     this.onChange();
-    return project;
+    return this.get(project.id);
+  }
+
+  #relabel() {
+    const roots = this.listed().map(({ root }) => root);
+    for (const project of this.list())
+      this.#projects.set(project.id, { ...project, label: labelOf(project.root, roots) });
   }
 }

@@ -20,6 +20,7 @@ describe('adding a project', () => {
       expect(await api.projects.add({ folder })).toEqual({
         id: project.id,
         name: 'shop',
+        label: 'shop',
         root: repository,
         branch: 'main',
       });

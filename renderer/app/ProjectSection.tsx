@@ -1,4 +1,5 @@
 import { Plus, SlidersHorizontal, Split, SquareTerminal } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import type { Agent, Project, Session } from '../../shared/workspace';
 import { agentName, useWorkspace } from '../engine/workspace';
 import { launchAgent, newSessionDialog } from '../features/launch';
@@ -14,23 +15,36 @@ interface Props {
   project: Project;
   sessions: Session[];
   shown: Session | undefined;
+  current: boolean;
 }
 
-export function ProjectSection({ project, sessions, shown }: Props) {
+export function ProjectSection({ project, sessions, shown, current }: Props) {
   const workspace = useWorkspace();
   const { agents } = workspace;
   const shell = agents?.find((agent) => agent.detection === 'manual');
   const remove = removeProjectCommand(project);
+  const header = useRef<HTMLElement>(null);
+  const hasNoRow = current && sessions.length === 0;
+  useEffect(() => {
+    if (hasNoRow) header.current!.scrollIntoView({ block: 'nearest' });
+  }, [hasNoRow]);
+  // Cutting a label with parent folders could hide the very part that tells it apart.
+  const fit = project.label === project.name ? 'max-w-1/2 shrink-0 truncate' : 'wrap-anywhere';
   return (
-    <section aria-label={project.name}>
-      <header className="flex h-7 items-center pr-1 pl-2">
-        <h2 title={project.root} className="max-w-1/2 shrink-0 truncate font-semibold">
-          {project.name}
+    <section aria-label={project.label}>
+      <header ref={header} className="flex min-h-7 items-center pr-1 pl-2">
+        <h2 title={project.root} className={`font-semibold ${fit}`}>
+          {project.label}
         </h2>
         <span className="mx-2 flex-1 truncate text-sm text-muted">{project.branch ?? 'no branch'}</span>
-        {sessions.length === 0 && <IconButton icon={remove.icon} label={remove.title} onClick={remove.run} />}
+        {sessions.length === 0 && <IconButton icon={remove.icon} label={remove.title} data-once onClick={remove.run} />}
         {shell && (
-          <IconButton icon={SquareTerminal} label="New shell session" onClick={() => launchAgent(project, shell)} />
+          <IconButton
+            icon={SquareTerminal}
+            label="New shell session"
+            data-once
+            onClick={() => launchAgent(project, shell)}
+          />
         )}
         <IconButton icon={Split} label={NEW_TASK} onClick={() => newTaskDialog.open({ project })} />
         <IconButton
@@ -65,8 +79,8 @@ function AgentButton({ project, agent }: { project: Project; agent: Agent }) {
       <button
         type="button"
         className={`flex h-6 grow items-center justify-center gap-px rounded-md border px-0.75 text-xs font-medium hover:border-edge hover:bg-active ${agent.path ? 'bg-raised' : 'border-dashed border-edge text-muted'}`}
-        // The second click of a double click would start a second session.
-        onClick={(event) => event.detail < 2 && launchAgent(project, agent)}
+        data-once
+        onClick={() => launchAgent(project, agent)}
       >
         <Plus className="size-2.5 text-muted max-lg:hidden" />
         {agent.shortName}

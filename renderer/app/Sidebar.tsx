@@ -37,6 +37,7 @@ export function Sidebar() {
               project={project}
               sessions={open.filter((session) => session.projectId === project.id)}
               shown={shown}
+              current={project === current}
             />
           ))}
         </div>

@@ -15,7 +15,9 @@ export function sessionMenu(session: Session): Command[] {
 export function useCommands(): Command[] {
   const workspace = useWorkspace();
   const session = useShownSession(workspace);
-  const context = { workspace, session, view: useView(session), project: useCurrentProject(workspace) };
+  const project = useCurrentProject(workspace);
+  const projects = workspace.projects.toSorted((a, b) => Number(b === project) - Number(a === project));
+  const context = { workspace, session, view: useView(session), project, projects };
   // The list of features is constant, and so is the order of their hooks.
   const lists = [
     ...FEATURES.map((feature) => feature.useCommands?.(context)),

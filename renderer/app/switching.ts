@@ -18,7 +18,7 @@ function switchCommands(workspace: Workspace, shown: Session | undefined): Comma
   return available([
     ...others.map((session) => ({
       title: session.name,
-      detail: `${agentName(session, workspace)} · ${workspace.projects.find(({ id }) => id === session.projectId)?.name}`,
+      detail: `${agentName(session, workspace)} · ${workspace.projects.find(({ id }) => id === session.projectId)?.label}`,
       icon: SquareTerminal,
       run: () => showTerminal(session.id),
     })),

@@ -21,6 +21,8 @@ export interface CommandContext {
   session: Session | undefined;
   view: View;
   project: Project | undefined;
+  /** With the current one first, so that the palette's first match acts on it. */
+  projects: Project[];
 }
 
 type SessionSlot = ComponentType<{ session: Session }>;

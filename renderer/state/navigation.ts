@@ -14,6 +14,8 @@ interface Navigation {
   /** Whose memory or task is shown. */
   projectId?: string;
   taskId?: string;
+  /** The project that was last opened or worked in. It is shown while no session is chosen. */
+  lastProjectId?: string;
   /** The session that has the keyboard. */
   sessionId: string | null;
   /** The sessions that are side by side, which may have closed since. Fewer than two mean that none are. */
@@ -45,8 +47,22 @@ export const useNavigation = create<Navigation>()(
   ),
 );
 
+const atProject = (lastProjectId: string) =>
+  ({ page: 'session', lastProjectId, sessionId: null, view: 'terminal', selection: null }) as const;
+
+// `turnwise FOLDER` names its project in the address, which is cleared as the page connects.
+const linkedProject = new URLSearchParams(location.search).get('project');
+if (linkedProject) useNavigation.setState(atProject(linkedProject));
+
 const move = (to: Partial<Navigation>) =>
-  useNavigation.setState((from) => ({ ...to, ...placed({ ...from, ...to }), moves: from.moves + 1 }));
+  useNavigation.setState((from) => ({ ...arrival(from, to), moves: from.moves + 1 }));
+
+function arrival(from: Navigation, to: Partial<Navigation>): Partial<Navigation> {
+  const session = currentWorkspace().sessions.find(
+    ({ id }) => id === (to.sessionId === undefined ? from : to).sessionId,
+  );
+  return { lastProjectId: session?.projectId ?? from.lastProjectId, ...to, ...placed({ ...from, ...to }) };
+}
 
 const openAmong = (ids: string[], { sessions }: Workspace) =>
   ids.flatMap((id) => sessions.find((session) => session.id === id && isOpen(session)) ?? []);
@@ -72,6 +88,13 @@ export const showVerify = (sessionId: string) => showView(sessionId, 'verify');
 
 export const showFiles = (sessionId: string) => showView(sessionId, 'files');
 
+/** Shows one of its open sessions, or else the offer to start one. */
+export function showProject(projectId: string) {
+  const shown = lastShown(useNavigation.getState(), currentWorkspace());
+  if (shown?.projectId === projectId && isOpen(shown)) showTerminal(shown.id);
+  else move(atProject(projectId));
+}
+
 export const showClosedSessions = () => move({ page: 'closed-sessions' });
 
 export const showMemory = (projectId: string) => move({ page: 'memory', projectId });
@@ -92,10 +115,9 @@ export const showPanes = (panes: string[], sessionId: string | null) =>
   move({ page: 'session', panes, sessionId, view: 'terminal', selection: null });
 
 /** Follows the focus into a pane, without moving it. */
-export const enterPane = (sessionId: string) =>
-  useNavigation.setState((from) => ({ sessionId, ...placed({ ...from, sessionId }) }));
+export const enterPane = (sessionId: string) => useNavigation.setState((from) => arrival(from, { sessionId }));
 
-/** The keyboard goes to the pane that takes its place, or else to the first open session. */
+/** The keyboard goes to the pane that takes its place, or else to the project's first open session. */
 export function removePane(sessionId: string | null) {
   const { panes, pane } = useNavigation.getState();
   const rest = openAmong(panes, currentWorkspace()).flatMap(({ id }) => (id === sessionId ? [] : id));
@@ -104,8 +126,13 @@ export function removePane(sessionId: string | null) {
 
 export const leaveSession = () => removePane(useNavigation.getState().sessionId);
 
-const lastShown = ({ sessionId }: Navigation, workspace: Workspace) =>
-  workspace.sessions.find(({ id }) => id === sessionId) ?? openSessions(workspace)[0];
+function lastShown({ sessionId, lastProjectId }: Navigation, workspace: Workspace): Session | undefined {
+  const listed = workspace.projects.some(({ id }) => id === lastProjectId);
+  return (
+    workspace.sessions.find(({ id }) => id === sessionId) ??
+    openSessions(workspace).find(({ projectId }) => !listed || projectId === lastProjectId)
+  );
+}
 
 function panesOf(navigation: Navigation, workspace: Workspace): Session[] {
   const shown = lastShown(navigation, workspace);
@@ -136,11 +163,12 @@ export function useVisibleSessions(): string[] {
   );
 }
 
-/** The project whose memory or task is shown, or else that of the session last shown. */
+/** The project whose memory or task is shown, or else that of the session last shown, or else the one last opened. */
 export function useCurrentProject(workspace: Workspace): Project | undefined {
-  const { page, projectId, sessionId } = useNavigation();
-  const session = workspace.sessions.find(({ id }) => id === sessionId) ?? openSessions(workspace)[0];
-  const wanted = page === 'memory' || page === 'task' ? projectId : session?.projectId;
+  const navigation = useNavigation();
+  const { page, projectId, lastProjectId } = navigation;
+  const worked = lastShown(navigation, workspace)?.projectId ?? lastProjectId;
+  const wanted = page === 'memory' || page === 'task' ? projectId : worked;
   return workspace.projects.find(({ id }) => id === wanted) ?? workspace.projects.at(-1);
 }
 

@@ -31,17 +31,17 @@ export function addUsageCommand(program: Command, global: GlobalOptions): void {
         return print(global, usage, table(HEADER, [cellsOf(usage)]));
       }
       const [known, all] = await withEngine((api) => Promise.all([api.projects.list(), api.sessions.list()]));
-      const projects = known.map(({ id, name, root }) => {
+      const projects = known.map(({ id, name, label, root }) => {
         const own = all.filter(({ projectId }) => projectId === id);
         const sessions = own.map(({ id, name, agent, state, usage }) => ({ id, name, agent, state, usage }));
-        return { id, name, root, usage: sumUsage(own.map(({ usage }) => usage)), sessions };
+        return { id, name, label, root, usage: sumUsage(own.map(({ usage }) => usage)), sessions };
       });
-      const rows = projects.flatMap(({ name, usage, sessions }) => [
-        ...sessions.map((session) => [name, session.name, ...cellsOf(session.usage)]),
-        [name, '(all)', ...cellsOf(usage)],
+      const rows = projects.flatMap(({ label, usage, sessions }) => [
+        ...sessions.map((session) => [label, session.name, ...cellsOf(session.usage)]),
+        [label, '(all)', ...cellsOf(usage)],
       ]);
       if (rows.length === 0) say('There are no projects yet.');
       print(global, projects, rows.length ? table(['PROJECT', 'SESSION', ...HEADER], rows) : '');
-      for (const { name, usage } of projects) for (const gap of usageGaps(usage)) say(`${name}: ${gap}`);
+      for (const { label, usage } of projects) for (const gap of usageGaps(usage)) say(`${label}: ${gap}`);
     });
 }

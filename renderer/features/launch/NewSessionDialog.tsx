@@ -51,7 +51,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
 
   return (
     <Dialog
-      title={`New session in ${project.name}`}
+      title={`New session in ${project.label}`}
       onCancel={() => setForm()}
       submit={{ label: other ? 'Start anyway' : 'Start', action, disabled: !agent }}
     >

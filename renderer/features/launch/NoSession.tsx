@@ -15,13 +15,13 @@ export function NoSession({ project }: { project: Project }) {
     <div tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none" {...VIEW_FOCUS}>
       <EmptyState
         icon={GitBranchPlus}
-        title={`Start a session in ${project.name}`}
+        title={`Start a session in ${project.label}`}
         actions={agents?.map((agent) => (
           <Button
             key={agent.id}
             icon={Plus}
             className={agent.path ? '' : 'border-dashed border-edge! bg-transparent text-muted'}
-            onClick={(event) => event.detail < 2 && launchAgent(project, agent)}
+            onClick={() => launchAgent(project, agent)}
           >
             {agent.name}
           </Button>

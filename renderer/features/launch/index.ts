@@ -7,5 +7,5 @@ export { newSessionDialog } from './dialogs';
 export { NoSession } from './NoSession';
 
 export const launch: Feature = {
-  useCommands: ({ workspace }) => ({ general: launchCommands(workspace) }),
+  useCommands: (context) => ({ general: launchCommands(context) }),
 };

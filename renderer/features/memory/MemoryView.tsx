@@ -66,7 +66,7 @@ function Page({ project, retry }: { project: Project; retry: () => void }) {
 
 function ProjectChoice({ project }: { project: Project }) {
   const { projects } = useWorkspace();
-  if (projects.length === 1) return <span className="truncate text-sm text-muted">{project.name}</span>;
+  if (projects.length === 1) return <span className="truncate text-sm text-muted">{project.label}</span>;
   return (
     <select
       aria-label="Project"
@@ -74,9 +74,9 @@ function ProjectChoice({ project }: { project: Project }) {
       value={project.id}
       onChange={(event) => showMemory(event.target.value)}
     >
-      {projects.map(({ id, name }) => (
+      {projects.map(({ id, label }) => (
         <option key={id} value={id}>
-          {name}
+          {label}
         </option>
       ))}
     </select>

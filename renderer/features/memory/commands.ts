@@ -5,11 +5,11 @@ import { leavePage, showMemory, useNavigation } from '../../state/navigation';
 import type { Command } from '../../ui/command';
 
 /** One for each project. The shortcut is the current project's. */
-export function useMemoryCommands({ workspace, project: current }: CommandContext): Command[] {
+export function useMemoryCommands({ projects, project: current }: CommandContext): Command[] {
   const shown = useNavigation(({ page }) => page === 'memory');
-  return workspace.projects.map((project) => ({
+  return projects.map((project) => ({
     icon: Brain,
-    detail: project.name,
+    detail: project.label,
     key: project === current ? KEYS.memory : undefined,
     ...(shown && project === current
       ? { title: 'Leave the memory', run: leavePage }

@@ -24,7 +24,7 @@ export function AddPaneDialog({ onPick }: { onPick: (session: Session) => void }
           <>
             <bdi className="truncate">{session.name}</bdi>
             <span className="min-w-16 flex-1 truncate text-sm text-muted">
-              {agentName(session, workspace)} · {workspace.projects.find(({ id }) => id === session.projectId)?.name}
+              {agentName(session, workspace)} · {workspace.projects.find(({ id }) => id === session.projectId)?.label}
             </span>
           </>
         )}

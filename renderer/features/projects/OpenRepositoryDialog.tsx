@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
+import { openFolder } from './open-folder';
 
 export function OpenRepositoryDialog() {
   const close = useCloseDialog();
@@ -12,7 +12,7 @@ export function OpenRepositoryDialog() {
   const folder = typed.trim().replace(/^"(.*)"$/, '$1');
   const action = useMutation({
     mutationFn: async () => {
-      await api.projects.add({ folder });
+      await openFolder(folder);
       close();
     },
   });

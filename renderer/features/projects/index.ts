@@ -2,6 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { KEYS } from '../../lib/keys';
 import type { Feature } from '../../state/feature';
 import { lazyView } from '../../ui/lazy-view';
+import { useProjectsFromShell } from './open-folder';
 import { openRepository } from './open-repository';
 import { removeProjectCommand } from './remove-project';
 
@@ -11,7 +12,8 @@ export { removeProjectCommand } from './remove-project';
 export const FirstRun = lazyView('the welcome page', async () => (await import('./FirstRun')).FirstRun);
 
 export const projects: Feature = {
-  useCommands: ({ workspace }) => ({
+  useInWindow: useProjectsFromShell,
+  useCommands: (context) => ({
     general: [
       {
         title: 'Open a repository…',
@@ -20,6 +22,6 @@ export const projects: Feature = {
         run: openRepository,
       },
     ],
-    cleanup: workspace.projects.map(removeProjectCommand),
+    cleanup: context.projects.map(removeProjectCommand),
   }),
 };

@@ -51,7 +51,7 @@ function Row({ session }: { session: Session }) {
           {session.added + session.removed > 0 && <DiffStat added={session.added} removed={session.removed} />}
         </div>
         <p className="text-sm text-muted">
-          {project?.name} · {agentName(session, workspace)} · {count(session.turnCount, 'turn')} ·{' '}
+          {project?.label} · {agentName(session, workspace)} · {count(session.turnCount, 'turn')} ·{' '}
           <Retention session={session} />
         </p>
       </div>

@@ -29,7 +29,7 @@ export function ExpireEarlyDialog({ project }: { project: Project }) {
   });
   return (
     <Dialog
-      title={`Expire closed sessions of ${project.name}?`}
+      title={`Expire closed sessions of ${project.label}?`}
       description="Their snapshots are deleted for good. Their lists of turns, branches and worktrees stay."
       submit={
         due.length > 0 ? { label: `Expire ${count(due.length, 'session')}`, variant: 'danger', action } : undefined

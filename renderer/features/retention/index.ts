@@ -15,13 +15,13 @@ export const retention: Feature = {
     }),
   },
   SessionNotices: ClosedNotice,
-  useCommands: ({ workspace: { projects, sessions } }) => ({
+  useCommands: ({ projects, workspace: { sessions } }) => ({
     general: [projects.length > 0 && { title: 'Closed sessions', icon: Archive, run: showClosedSessions }],
     cleanup: projects
       .filter(({ id }) => sessions.some(({ projectId, expiresAt }) => projectId === id && expiresAt !== null))
       .map((project) => ({
         title: 'Expire closed sessions early…',
-        detail: project.name,
+        detail: project.label,
         icon: Trash2,
         run: () => expireEarlyDialog.open({ project }),
       })),

@@ -19,7 +19,7 @@ export function QuotaNotices() {
           </>
         }
       >
-        The snapshots of <bdi className="font-semibold">{project.name}</bdi> are over the quota.
+        The snapshots of <bdi className="font-semibold">{project.label}</bdi> are over the quota.
       </Banner>
     ));
 }

@@ -33,7 +33,7 @@ function Store({ project, bytes }: { project: Project; bytes: number }) {
   const canExpire = sessions.some(({ projectId, expiresAt }) => projectId === project.id && expiresAt !== null);
   return (
     <>
-      <span className="flex-1 truncate">{project.name}</span>
+      <span className="flex-1 truncate">{project.label}</span>
       {canExpire && (
         <button
           type="button"

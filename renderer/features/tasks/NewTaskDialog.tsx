@@ -55,7 +55,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
   return (
     <Dialog
       title={NEW_TASK}
-      description={`Each works in its own worktree of ${project.name}, from the same commit. Compare them, and keep one.`}
+      description={`Each works in its own worktree of ${project.label}, from the same commit. Compare them, and keep one.`}
       submit={{
         label: agents.length < 2 ? 'Choose two or more' : `Start ${count(agents.length, 'agent')}`,
         action,

@@ -9,7 +9,7 @@ export const NEW_TASK = 'One prompt, several agents';
 
 export const newTaskCommand = (project: Project, current: boolean): Command => ({
   title: `${NEW_TASK}…`,
-  detail: project.name,
+  detail: project.label,
   icon: Split,
   key: current ? KEYS.newTask : undefined,
   run: () => newTaskDialog.open({ project }),

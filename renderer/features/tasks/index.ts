@@ -10,8 +10,8 @@ export const tasks: Feature = {
     name: 'task',
     Content: lazyView('the comparison', async () => (await import('./TaskView')).TaskPage, { preload: true }),
   },
-  useCommands: ({ workspace, project }) => ({
-    general: workspace.projects.map((each) => newTaskCommand(each, each === project)),
+  useCommands: ({ projects, project }) => ({
+    general: projects.map((each) => newTaskCommand(each, each === project)),
   }),
   sessionMenu: (session) => ({ views: [compareCommand(session)] }),
 };
