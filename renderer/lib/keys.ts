@@ -73,7 +73,8 @@ export function bareKey(event: KeyboardEvent): string | null {
   const typing =
     event.target instanceof Element &&
     event.target.closest('textarea, [contenteditable=true], input:not([type=checkbox]), [role=menu]');
-  if (typing || event.ctrlKey || event.metaKey || event.altKey) return null;
+  const choosing = event.target instanceof HTMLSelectElement && /^(Arrow|Space$)/.test(event.code);
+  if (typing || choosing || event.ctrlKey || event.metaKey || event.altKey) return null;
   if (event.key === '/') return 'bare /';
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, '');
   return `bare ${event.shiftKey ? 'Shift+' : ''}${letter}`;
