@@ -40,6 +40,20 @@ test('a diff is read by the mark, the user’s choice or the attribute, also onc
   await pick('c.odd', null);
   expect(await diff(c)).toMatchObject({ labelled: true });
 
+  const quote = async ({ path: file, after: { blob } }, line) =>
+    (
+      await api.review.addComment({
+        ...session,
+        path: file,
+        blob,
+        side: 'after',
+        startLine: line,
+        endLine: line,
+        text: '?',
+      })
+    ).quote;
+  expect([await quote(a, 1), await quote(b, 2), await quote(c, 1)]).toEqual(['本', 'new', 'caf⟨\\xE9⟩']);
+
   const request = { kind: 'undo', turn: 2, file: 'd.txt', hunk: second };
   const refusal = await api.snapshots.restore({ ...session, request }).then(({ reason }) => reason, String);
   expect(refusal).toContain('can only be undone whole');

@@ -7,6 +7,7 @@ import { encodingNamed } from '../base/decoding';
 import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import { diffVersions } from '../base/text-diff';
+import { linesOf } from '../base/text-hunks';
 import type { Database } from '../db';
 import { asAbsent, UserGit } from '../git';
 import type { Store } from '../snapshots';
@@ -35,6 +36,12 @@ export class FileTexts {
     const versions = await Promise.all([before, after].map(async (blob) => (blob ? store.bytes(blob) : null)));
     const hunks = before && after ? await store.hunks(before, after) : null;
     return { ...diffVersions(versions, hunks, whole, encoding), declared };
+  }
+
+  /** A version's lines as a diff shows them. It has none if it is binary or too large to show. */
+  async lines(blob: string, file: string): Promise<string[]> {
+    const diff = await this.diff(null, blob, true, file);
+    return diff.kind === 'text' ? linesOf(diff.after) : [];
   }
 
   /** Null takes the choice back. */

@@ -10,6 +10,7 @@ import { Serial } from '../base/serial';
 import type { Environment } from '../base/variables';
 import type { SessionRow } from '../db';
 import { UserGit } from '../git';
+import { FileTexts } from '../projects';
 import type { Store } from '../snapshots';
 import { Recording, Timeline, type SessionFolders } from '../turns';
 import { keepLatest, SessionFiles } from '../worktrees';
@@ -203,6 +204,10 @@ export class Session {
   async store(): Promise<Store> {
     if (!this.row.expired) return this.context.stores.of(this.row.projectId);
     throw new Refusal(`The snapshots of "${this.row.name}" have expired. Only its list of turns remains.`);
+  }
+
+  async texts(): Promise<FileTexts> {
+    return new FileTexts(this.context, this.row, await this.store());
   }
 
   /** What the agent, the set-up and the checks are told of the session. */

@@ -1,13 +1,11 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
 import { guardingBase } from '../../features/landing';
-import { FileTexts } from '../../projects';
-import { restore, type Session, type Sessions } from '../../sessions';
+import { restore, type Sessions } from '../../sessions';
 
 export function snapshotRoutes(sessions: Sessions) {
   const api = implement(contract.snapshots);
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
-  const textsOf = async (session: Session) => new FileTexts(session.context, session.row, await session.store());
 
   return {
     changes: api.changes.handler(async ({ input }) => {
@@ -17,10 +15,10 @@ export function snapshotRoutes(sessions: Sessions) {
       return changes;
     }),
     diff: api.diff.handler(async ({ input }) =>
-      (await textsOf(of(input))).diff(input.before, input.after, input.whole, input.path),
+      (await of(input).texts()).diff(input.before, input.after, input.whole, input.path),
     ),
     pickEncoding: api.pickEncoding.handler(async ({ input }) =>
-      (await textsOf(of(input))).pick(input.path, input.encoding),
+      (await of(input).texts()).pick(input.path, input.encoding),
     ),
     file: api.file.handler(async ({ input }) => (await of(input).store()).file(input.blob)),
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),

@@ -37,6 +37,7 @@ export async function evaluate(
   const folder = session.watching?.shared.folder;
   if (!first || !turn.post || !folder) throw new Refusal(`Turn ${turn.n} has no snapshot to judge.`);
   const store = await session.store();
+  const texts = await session.texts();
   const turns = session.timeline.turnSpans();
   const forGoal = new Set(turns.flatMap(({ n, files }) => (n >= goal.firstTurn ? files : [])));
   // The files may have moved on since the turn, and the checks ran on them as they are.
@@ -45,7 +46,7 @@ export async function evaluate(
   changes.sort((a, b) => Number(forGoal.has(b.path)) - Number(forGoal.has(a.path)));
   const [evaluator, diff, edits] = await Promise.all([
     evaluatorOf(context, session),
-    boundedDiff(store, changes, DIFF_LIMITS, signal),
+    boundedDiff(texts, changes, DIFF_LIMITS, signal),
     // Over the whole session, since an earlier turn's edit weakens the check just as much.
     findCheckEdits(store, { pre: start, post: judged }, context.configs.read(projectId).checks),
   ]);

@@ -49,7 +49,7 @@ class Drafts {
     endLine,
     text,
   }: Omit<Comment, 'id' | 'quote' | 'queued' | 'finding'>): Promise<Comment> {
-    const lines = await (await this.session.store()).lines(blob);
+    const lines = await (await this.session.texts()).lines(blob, path);
     if (startLine > endLine || endLine > lines.length)
       throw new Refusal(`${path} has no lines ${startLine}-${endLine}.`);
     const comment = {
@@ -148,8 +148,8 @@ class Drafts {
 }
 
 function quote(lines: string[]) {
-  const shown = lines.slice(0, MAX_QUOTED_LINES).map((bytes) => {
-    const line = Buffer.from(bytes, 'latin1').toString().trimEnd();
+  const shown = lines.slice(0, MAX_QUOTED_LINES).map((whole) => {
+    const line = whole.trimEnd();
     return line.length > MAX_QUOTED_LINE_LENGTH ? `${line.slice(0, MAX_QUOTED_LINE_LENGTH)}…` : line;
   });
   return [...shown, ...(lines.length > shown.length ? ['…'] : [])].join('\n');

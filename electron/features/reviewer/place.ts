@@ -2,12 +2,12 @@ import path from 'node:path';
 import type { Finding } from '../../../shared/reviewer';
 import type { FileChange } from '../../../shared/snapshots';
 import { contains } from '../../base/paths';
-import type { Store } from '../../snapshots';
+import type { FileTexts } from '../../projects';
 import type { PlacedFinding } from '../review';
 
 /** Ties a finding to lines of the diff if it names any. Otherwise it keeps the place that the reviewer gave. */
 export async function place(
-  store: Store,
+  texts: FileTexts,
   cwd: string,
   changes: FileChange[],
   finding: Finding,
@@ -22,9 +22,11 @@ export async function place(
   const file = side === 'before' ? (change.oldPath ?? change.path) : change.path;
   const blob = change[side]?.blob ?? '';
   // The desk shows no lines of these.
-  const shown = change.before?.blob !== change.after?.blob && (await store.file(blob)).kind === 'text';
+  const shown = change.before?.blob !== change.after?.blob;
   const lines =
-    shown && finding.startLine ? (await store.lines(blob)).slice(finding.startLine - 1, finding.endLine) : [];
+    shown && finding.startLine
+      ? (await texts.lines(blob, change.path)).slice(finding.startLine - 1, finding.endLine)
+      : [];
   if (lines.length === 0) return { ...finding, path: file, blob: '', lines };
   return { ...finding, path: file, side, endLine: finding.startLine + lines.length - 1, blob, lines };
 }

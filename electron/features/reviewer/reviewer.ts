@@ -90,7 +90,7 @@ class Reviewer {
     const store = await this.session.store();
     const { changes } = await this.session.history.ownChanges(snapshot);
     if (changes.length === 0) throw new Refusal('No file has changed in this session, so there is nothing to review.');
-    const diff = await boundedDiff(store, changes, DIFF_LIMITS, signal);
+    const diff = await boundedDiff(await this.session.texts(), changes, DIFF_LIMITS, signal);
     const review: Review = {
       id: newId(),
       agent: agent.id,
@@ -132,9 +132,9 @@ class Reviewer {
       const { text, tokens } = await askOnce(this.session.context, this.session, { agent, model, cwd, prompt, signal });
       review = { ...review, tokens };
       const { summary, findings } = readAnswer(text);
-      const store = await this.session.store();
+      const texts = await this.session.texts();
       const placed = [];
-      for (const finding of findings) placed.push(await place(store, cwd, changes, finding));
+      for (const finding of findings) placed.push(await place(texts, cwd, changes, finding));
       draftsOf(this.session).addFindings(agentName, placed);
       review = { ...review, state: 'done', summary, findings: placed.map(({ blob: _, lines: __, ...rest }) => rest) };
     } catch (error) {

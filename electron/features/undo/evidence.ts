@@ -34,7 +34,7 @@ export async function readEvidence(
     const changes = await store.changes(pre, post);
     const involved = changes.filter(({ path, oldPath }) => paths.has(path) || (oldPath && paths.has(oldPath)));
     // A file that was renamed since has another name in the change.
-    const { text } = await boundedDiff(store, involved.length > 0 ? involved : changes, limits, signal);
+    const { text } = await boundedDiff(await session.texts(), involved.length > 0 ? involved : changes, limits, signal);
     patches.push({ of, text });
   }
 

@@ -1,3 +1,4 @@
+import { decodeUtf8 } from '../../base/decoding';
 import type { Cell, Choice } from '../lines/cells';
 import { splitLines } from '../objects/lines';
 
@@ -9,9 +10,8 @@ const GAP = ' …\n';
 const signed = (sign: string, text = '') =>
   splitLines(text).map(
     (line) =>
-      `${sign}${Buffer.from(line, 'latin1')
-        .toString()
-        .replace(/\r?\n$/, '')
+      `${sign}${decodeUtf8(Buffer.from(line, 'latin1'))
+        .text.replace(/\r?\n$/, '')
         .slice(0, MAX_LINE_LENGTH)}\n`,
   );
 

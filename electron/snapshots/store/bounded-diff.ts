@@ -1,12 +1,15 @@
 import type { FileChange, FileDiff } from '../../../shared/snapshots';
 import { shortened } from '../../../shared/words';
-import type { Store } from './store';
 
 const MAX_NAMED_FILES = 300;
 const MAX_LINE_LENGTH = 1000;
 /** More changed lines than could fit, so only the opening of such a diff is read. */
 const LONG_DIFF = 10_000;
 const CONTEXT = 5;
+
+interface Texts {
+  diff(before: string | null, after: string | null, whole: boolean, file: string): Promise<FileDiff>;
+}
 
 interface Limits {
   characters: number;
@@ -20,11 +23,11 @@ interface Section {
 }
 
 /** The changes as text with line numbers to cite, and the files that it does not show in full. */
-export async function boundedDiff(store: Store, changes: FileChange[], limits: Limits, signal: AbortSignal) {
+export async function boundedDiff(texts: Texts, changes: FileChange[], limits: Limits, signal: AbortSignal) {
   const sections: Section[] = [];
   for (const change of changes.slice(0, limits.files)) {
     signal.throwIfAborted();
-    sections.push(await readSection(store, change, limits.characters));
+    sections.push(await readSection(texts, change, limits.characters));
   }
   shareRoom(sections, limits.characters);
   const unshown = changes.slice(limits.files).map(({ path }) => path);
@@ -58,13 +61,14 @@ function heading({ path, oldPath, status, added, removed, before, after }: FileC
   return `=== ${path} (${oldPath ? `renamed from ${oldPath}` : status}, +${added} -${removed}${mode})`;
 }
 
-async function readSection(store: Store, change: FileChange, room: number): Promise<Section> {
+async function readSection(texts: Texts, change: FileChange, room: number): Promise<Section> {
   const [before = null, after = null] = [change.before?.blob, change.after?.blob];
   if (before === after) return { change, body: '', cut: false };
-  const diff = await store.diff(before, after, change.added + change.removed < LONG_DIFF);
+  const diff = await texts.diff(before, after, change.added + change.removed < LONG_DIFF, change.path);
   if (diff.kind === 'binary') return { change, body: '[binary]\n', cut: false };
   if (diff.kind !== 'text') return { change, body: '', cut: true };
-  const section = { change, body: '', cut: diff.partial };
+  const recoded = diff.encodings.length > 1 ? `[encoding changed from ${diff.encodings.join(' to ')}]\n` : '';
+  const section = { change, body: recoded, cut: diff.partial };
   for (const line of numberedLines(diff)) {
     section.cut ||= line.length > MAX_LINE_LENGTH;
     section.body += `${shortened(line, MAX_LINE_LENGTH)}\n`;
