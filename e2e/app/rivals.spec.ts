@@ -37,8 +37,12 @@ test('one prompt goes to several agents, which are compared live, and one is kep
   const agent = (name) => ({ name, command: 'cat' });
   const settings = { agents: { quick: agent('Quick'), careful: agent('Careful') } };
   writeFiles(app.turnwise.data.root, { 'settings.json': JSON.stringify(settings) });
-  const checks = [{ name: 'test', run: 'grep -q good cart.ts' }];
-  const root = await app.startWithProject({ 'cart.ts': 'old\n', '.turnwise.json': JSON.stringify({ checks }) });
+  const checks = [{ name: 'test', run: 'sh check.sh' }];
+  const root = await app.startWithProject({
+    'cart.ts': 'old\n',
+    'check.sh': 'grep -q good cart.ts\n',
+    '.turnwise.json': JSON.stringify({ checks }),
+  });
   await app.turnwise.json(['trust'], root);
 
   await app.shortcut('R');
@@ -72,6 +76,11 @@ test('one prompt goes to several agents, which are compared live, and one is kep
   await app.page.reload();
   await expect(cells('Checks')).toHaveText([/test failed/, /not run/, /test passed/]);
   await app.shoot('task-comparison');
+  writeFiles(quick.cwd, { 'check.sh': 'true\n' });
+  await api.checks.run({ sessionId: quick.id });
+  await app.button('passes only with changed tests', table).click();
+  await expect(app.dialog.getByRole('region', { name: 'check.sh' })).toContainText('grep -q good cart.ts');
+  await app.button('Close', app.dialog).click();
 
   await app.sidebar.getByRole('listitem').filter({ hasText: quick.name }).getByRole('button').click();
   await app.button('Files').click();

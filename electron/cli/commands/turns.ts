@@ -4,6 +4,7 @@ import path from 'node:path';
 import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
 import { count, listSome } from '../../../shared/words';
+import { decodeUtf8 } from '../../base/decoding';
 import { contains } from '../../base/paths';
 import { ordinal } from '../common/arguments';
 import { colored, listEntry, oneLine, print, printable, say } from '../common/output';
@@ -110,7 +111,8 @@ export function addTurnCommands(program: Command, global: GlobalOptions): void {
       const patch = await withSession(global, (target) => patchOf(target, n, folder));
       // A pipe gets the exact bytes. A terminal gets them made safe to show.
       if (!global.json && !process.stdout.isTTY) return void process.stdout.write(patch);
-      const lines = patch.toString().trimEnd().split(/\r?\n/);
-      print(global, { n, patch: patch.toString() }, lines.map(printable).map(colorLine).join('\n'));
+      const { text } = decodeUtf8(patch);
+      const lines = text.trimEnd().split(/\r?\n/);
+      print(global, { n, patch: text }, lines.map(printable).map(colorLine).join('\n'));
     });
 }

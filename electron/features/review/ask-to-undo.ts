@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { QueuedPrompt } from '../../../shared/workspace';
+import { decodeUtf8 } from '../../base/decoding';
 import { Refusal } from '../../base/refusal';
 import { snapshotsOf, type Session } from '../../sessions';
 import { prefixOf, type SnapshotRange, type Store } from '../../snapshots';
@@ -28,7 +29,7 @@ async function readablePatch(store: Store, span: SnapshotRange, file: string | u
     // Git fails on a path that leaves the tree, which would read as damage to the store.
     const leaves = name !== undefined && (isAbsolute(name) || name.split('/').includes('..'));
     const patch = pre && !isElsewhere && !leaves ? await store.patch(pre, post, name) : '';
-    if (patch.length > 0) text += `${prefix && `In ${prefix}:\n`}${patch.toString()}`;
+    if (patch.length > 0) text += `${prefix && `In ${prefix}:\n`}${decodeUtf8(patch).text}`;
   }
   return text.replace(/^GIT binary patch\n[^]*?\n\n(?!literal|delta)/gm, 'A binary file changed.\n');
 }

@@ -1,3 +1,4 @@
+import { BYTE_LABEL } from '../../../shared/encodings';
 import type { Conflict, FileVersion } from '../../../shared/snapshots';
 import { count, sourceList } from '../../../shared/words';
 import { fenced } from '../../base/markdown';
@@ -27,7 +28,7 @@ not repeat those, and write no conflict markers. An empty text leaves nothing th
 
 /** Whether only a side can settle it. Text that is not UTF-8 would not come back from an agent as the same bytes. */
 export const takesSideOnly = (conflict: Conflict) =>
-  conflict.kind === 'file' || `${conflict.current}${conflict.restored}`.includes('\ufffd');
+  conflict.kind === 'file' || `${conflict.current}${conflict.restored}`.search(BYTE_LABEL) >= 0;
 
 export function refuseTooMuch(conflicts: Conflict[]): void {
   const refusal = (size: string) =>

@@ -29,7 +29,7 @@ export async function findStart(
   const { checkout, main } = await findCheckout(request.folder ?? project.root);
   if (main !== project.root) throw new Refusal(`${checkout} is not a checkout of ${project.root}.`);
   const baseCommit = await commitOf(checkout, request.base ?? 'HEAD');
-  if (!baseCommit) throw new Refusal(`${project.name} has no branch, tag or commit "${request.base}".`);
+  if (!baseCommit) throw new Refusal(`${project.label} has no branch, tag or commit "${request.base}".`);
   return { checkout, baseCommit, baseBranch: request.base ?? (await currentBranch(checkout)) };
 }
 

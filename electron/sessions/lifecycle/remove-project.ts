@@ -4,12 +4,12 @@ import type { Projects } from '../../projects';
 import type { Sessions } from '../sessions';
 
 export async function removeProject(projects: Projects, sessions: Sessions, id: string): Promise<void> {
-  const { name } = projects.get(id);
+  const { label } = projects.get(id);
   for (;;) {
     const own = sessions.where({ projectId: id });
     const open = own.filter(isOpen).length;
-    if (open === 1) throw new Refusal(`${name} has an open session. Close it first.`);
-    if (open > 1) throw new Refusal(`${name} has ${open} open sessions. Close them first.`);
+    if (open === 1) throw new Refusal(`${label} has an open session. Close it first.`);
+    if (open > 1) throw new Refusal(`${label} has ${open} open sessions. Close them first.`);
     // A closed session that is busy may be about to resume.
     const busy = own.find(({ lock }) => lock.busy);
     if (!busy) return projects.remove(id);

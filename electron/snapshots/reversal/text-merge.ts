@@ -1,4 +1,5 @@
 import type { AuthoredText, MergedPlace, Source } from '../../../shared/snapshots';
+import { decodeUtf8 } from '../../base/decoding';
 import { sameSource, type Span } from '../history/history';
 import { BOM, type WovenFile } from '../history/woven-file';
 import { cellsOf, isContested, type Cell, type Choice, type Versions } from '../lines/cells';
@@ -16,7 +17,6 @@ const CONTEXT_REACH = 200;
 const MAX_SHOWN_BYTES = 100_000;
 
 const written = (texts: Choice) => texts.filter((text) => text !== undefined);
-const decode = (texts: Choice, most?: number) => joinLines(written(texts)).toString('utf8', 0, most);
 
 export const uniqueSources = (sources: Source[]) =>
   sources.filter((one, index) => sources.findIndex((other) => sameSource(one, other)) === index);
@@ -125,7 +125,7 @@ export class TextMerge {
 
   describe(cells: Cell[]) {
     const [first, last] = [cells[0]!.index, cells.at(-1)!.index];
-    const shown = (texts: Choice) => decode(texts, MAX_SHOWN_BYTES);
+    const shown = (texts: Choice) => decodeUtf8(joinLines(written(texts)).subarray(0, MAX_SHOWN_BYTES)).text;
     return {
       line: this.lineNumbers[first]!,
       above: shown(written(this.current.slice(Math.max(0, first - CONTEXT_REACH), first)).slice(-CONTEXT_LINES)),
@@ -186,8 +186,8 @@ export class TextMerge {
         .map((one) => row.lines.find((known) => keyOf(known.text) === keyOf(one ?? '')))
         .find(Boolean);
       const by = this.input.steps[line?.step ?? -1]?.by ?? null;
-      if (runs.at(-1)?.by === by) runs.at(-1)!.text += decode([text]);
-      else runs.push({ text: decode([text]), by });
+      if (runs.at(-1)?.by === by) runs.at(-1)!.text += joinLines([text]).toString();
+      else runs.push({ text: joinLines([text]).toString(), by });
     }
     return runs;
   }
