@@ -28,8 +28,8 @@ async function readablePatch(store: Store, span: SnapshotRange, file: string | u
     const name = file?.slice(prefix.length);
     // Git fails on a path that leaves the tree, which would read as damage to the store.
     const leaves = name !== undefined && (isAbsolute(name) || name.split('/').includes('..'));
-    const patch = pre && !isElsewhere && !leaves ? await store.patch(pre, post, name) : '';
-    if (patch.length > 0) text += `${prefix && `In ${prefix}:\n`}${decodeUtf8(patch).text}`;
+    const patch = pre && !isElsewhere && !leaves ? await store.patch(pre, post, name) : null;
+    if (patch?.length) text += `${prefix && `In ${prefix}:\n`}${decodeUtf8(patch).text}`;
   }
   return text.replace(/^GIT binary patch\n[^]*?\n\n(?!literal|delta)/gm, 'A binary file changed.\n');
 }

@@ -87,7 +87,6 @@ class Reviewer {
     const { agent, model } = await this.#chooseAgent(request);
     const criteria = await readCriteria(this.session.row.cwd, request);
     const snapshot = await recording.shared.folder.capture();
-    const store = await this.session.store();
     const { changes } = await this.session.history.ownChanges(snapshot);
     if (changes.length === 0) throw new Refusal('No file has changed in this session, so there is nothing to review.');
     const diff = await boundedDiff(await this.session.texts(), changes, DIFF_LIMITS, signal);
