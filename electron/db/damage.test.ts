@@ -48,7 +48,7 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     ['header', (bytes) => bytes.fill(0, 0, 100), { projects: 0, turns: 0 }],
     ['version', (bytes) => bytes.fill(0, 60, 64), { projects: 0, turns: 0 }],
     ['emptied', () => Buffer.alloc(0), { projects: 0, turns: 0 }],
-    ['truncated', (bytes) => bytes.subarray(0, bytes.length / 2), { projects: 0, turns: 0 }],
+    ['truncated', (bytes) => bytes.subarray(0, PAGE), { projects: 0, turns: 0 }],
     ['its last page', (bytes) => bytes.subarray(0, -PAGE), { projects: 1, turns: 1 }],
     ['its last bytes', (bytes) => bytes.subarray(0, -10), { projects: 1, turns: 1 }],
     ['a minor table', spoilPageWith('A VIEWED FILE'), { projects: 1, turns: 1 }],

@@ -1,4 +1,5 @@
 export { contentOf, findPipe, gitDirsOf, QUICK, valueIn } from './capture/git-files';
+export { KEPT_WORK } from './capture/incoming';
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';

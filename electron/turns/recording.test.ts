@@ -8,6 +8,7 @@ import { createRepository } from '../../e2e/support/repository';
 import { dataFolder } from '../base/data-folder';
 import { openDatabase } from '../db/database';
 import { SettingsFile } from '../settings/settings';
+import { HistoryCache } from '../snapshots';
 import { Recording } from './recording';
 import { Stores } from './stores';
 import { Timeline } from './timeline';
@@ -261,7 +262,10 @@ test('a turn that no key announced knows a file that was made outside since the 
   await shared.folder.peek();
   renameSync(at('../outside'), at('inside'));
   const { pre, post, approximate } = await end();
-  const outcome = await shared.folder.restore({ kind: 'reverse', pre, post }, { id: 'restore', dryRun: true });
+  const outcome = await shared.folder.restore(
+    { kind: 'reverse', pre, post },
+    { id: 'restore', dryRun: true, history: { spans: [], cache: new HistoryCache() } },
+  );
   expect([approximate, outcome.reason]).toEqual([true, expect.stringContaining('the only copy')]);
 });
 

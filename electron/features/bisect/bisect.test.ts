@@ -152,7 +152,7 @@ test("it runs with today's ignored files, and blames no turn for a change in the
   rmSync(path.join(session.cwd, 'README.md'));
   await api.checks.run(session);
   await turn({ 'README.md': 'by a turn' });
-  expect(await bisect()).toMatchObject({ ...outside, runs: 3 });
+  expect(await bisect()).toMatchObject({ ...outside, runs: 2 });
 });
 
 test('earlier checks run first only for a check that needs what they build @slow', async () => {

@@ -1,14 +1,11 @@
 import type { PlannedCommit } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
 import type { UserGit } from '../../git';
-import type { Store } from '../../snapshots';
+import { KEPT_WORK, type Store } from '../../snapshots';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
 import type { CommitSlice } from './replay';
 import type { HistoryStep } from './steps';
 import { same, type Files } from './trees';
-
-/** Starts the message of a commit that only keeps work safe during an update from the base. */
-export const KEPT_WORK = 'Keep work before merging';
 
 export interface Commit extends PlannedCommit {
   files: Files;

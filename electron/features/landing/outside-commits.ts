@@ -2,8 +2,8 @@
 // travel with the session's own work.
 import type { OutsideCommit } from '../../../shared/landing';
 import type { UserGit } from '../../git';
+import { KEPT_WORK } from '../../snapshots';
 import { SAVED } from '../../worktrees';
-import { KEPT_WORK } from './commits';
 import { readReflog, type SessionHistory } from './history';
 import { lastLanding } from './merge-base';
 import { hasBranches, type Branch, type Push } from './target';

@@ -4,6 +4,8 @@ import type { Position } from '../objects/snapshot';
 
 /** Reflog entries of commits that were written here, or replayed from ones that were. */
 const MADE_HERE = /^((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|squash|fixup|continue)\):)/;
+/** Starts the message of the commit in which an update keeps the session's work. No reflog has an entry for it. */
+export const KEPT_WORK = 'Keep work before merging';
 const REBASE_START = /^[^:]*\(start\):/;
 const REBASE_FINISH = /^[^:]*\(finish\):/;
 
@@ -118,7 +120,8 @@ export async function findIncoming(
   if (tips.length === 0) return { files: new Set(), tips: [] };
   const range = ['--ignore-missing', ...tips, ...old.map((id) => `^${id}`)];
   const own = (await madeBetween(git, from, to, branch, since)) ?? (await onNoOtherBranch(git, range, branch));
-  const arrived = await arrivals(git, range, new Set(own));
+  const kept = await git.lines(['rev-list', '--first-parent', `--grep=^${KEPT_WORK} `, ...range]);
+  const arrived = await arrivals(git, range, new Set([...own, ...kept]));
   if (arrived.lines.length === 0) return { files: new Set(), tips: [] };
   const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
   const files = await git.fields(args, { input: `${arrived.lines.join('\n')}\n` });

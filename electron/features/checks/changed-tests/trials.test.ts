@@ -73,6 +73,11 @@ test('it covers turns from before the checks, and not the tests that an update b
   configure({ unit: CHECK });
   await trust();
   expect(await verdict()).toBe('changed-tests');
+  writeFiles(repository, { later: '' });
+  git(repository, 'add', 'later');
+  git(repository, 'commit', '-m', 'Later work');
+  expect(await api.landing.update(session)).toMatchObject({ status: 'done' });
+  expect(await verdict()).toBe('changed-tests');
   await session.restore({ kind: 'undo', turn: 2 });
   expect(await verdict()).toBe('passed');
 });
