@@ -85,4 +85,6 @@ test('a goal keeps its count over a restart, and is met only while the files bea
     status: 'not-met',
     pausedBecause: expect.stringMatching(/"unit" has failed/),
   });
+  await session.queue('[[sh git checkout tax test/tax.sh]]');
+  expect(await settle()).toMatchObject({ status: 'not-met', pausedBecause: expect.stringMatching(/`tax` are gone/) });
 });

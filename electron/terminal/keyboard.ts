@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Serial } from '../base/serial';
 import { spellKey } from './keys';
 
@@ -10,6 +11,8 @@ const [FOCUS_IN, FOCUS_OUT] = ['\x1b[I', '\x1b[O'];
 const NAMED = /\+.|^(enter|tab|escape|f\d+)$/;
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
+/** Keys that piled up behind a held one must not arrive with it, or OpenCode adds them to the prompt that it submits. */
+const [LONG_HOLD_MS, AFTER_HOLD_MS] = [50, 200];
 const MAX_LINE_BYTES = 400_000;
 
 /** In short pieces, since agents fold a long paste into a placeholder that can be neither read nor edited. */
@@ -61,6 +64,7 @@ export class Keyboard {
       const flush = () => ready && this.options.write(Buffer.from(ready, 'latin1'));
       for (const key of bytes.toString('latin1').match(KEY) ?? []) {
         if (key === FOCUS_IN || key === FOCUS_OUT) this.#focus = key === FOCUS_IN ? 'in' : 'out';
+        let wasHeld = false;
         if (!REPORT.test(key)) {
           const name = spellKey(key);
           const submit = this.#pasting ? null : this.#submitBy(name);
@@ -68,13 +72,19 @@ export class Keyboard {
             flush();
             ready = '';
             this.#line = '';
+            const heldAt = Date.now();
             await this.options.beforeSubmit(submit);
+            wasHeld = Date.now() - heldAt >= LONG_HOLD_MS;
           } else {
             this.#follow(key);
           }
           [this.#lastKey, this.#lastKeyAt] = [name, Date.now()];
         }
         ready += key;
+        if (!wasHeld) continue;
+        flush();
+        ready = '';
+        await delay(AFTER_HOLD_MS);
       }
       flush();
     });

@@ -70,5 +70,6 @@ export const claude: Adapter = {
   oneShot,
   showsEmptyInput,
   readDraft,
+  completes: /^([@/]|[#:][a-z])/,
   promptKeys: (text) => (plain(text).match(SHORT_PASTE) ?? []).map(paste).join(''),
 };

@@ -60,5 +60,6 @@ export const codex: Adapter = {
   oneShot,
   showsEmptyInput,
   readDraft,
+  completes: /^[@/$]/,
   promptKeys: (text) => paste(asPlainText(text)),
 };

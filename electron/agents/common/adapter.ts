@@ -129,6 +129,8 @@ export interface Adapter {
   showsEmptyInput(screen: Screen): boolean;
   /** What its own input holds. Null if the cursor is elsewhere, or the input takes a shell command. */
   readDraft(screen: Screen): Draft | null;
+  /** A last word at which the submit key may pick a completion. */
+  completes: RegExp;
   /** The keys that enter `text`, which holds no control bytes, as plain text and never as a command. */
   promptKeys(text: string): string;
 }

@@ -57,5 +57,6 @@ export const copilot: Adapter = {
   oneShot,
   showsEmptyInput,
   readDraft,
+  completes: /^[@/#]/,
   promptKeys: (text) => paste(asPlainText(text, '!')),
 };

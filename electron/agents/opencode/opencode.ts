@@ -53,5 +53,6 @@ export const opencode: Adapter = {
   oneShot,
   showsEmptyInput,
   readDraft,
+  completes: /^[@/]/,
   promptKeys: (text) => paste(asPlainText(text)),
 };

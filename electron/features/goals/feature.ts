@@ -9,7 +9,10 @@ import { goalRunnerOf } from './runner';
 /** Keeps an agent at work until a second one judges that a condition is met. */
 export const goalsFeature = defineFeature({
   tables: [goalsTable],
-  create({ sessions }) {
+  create({ context, sessions }) {
+    context.events.on('snapshot', (session, snapshot) =>
+      goalRunnerOf(session).snapshotTaken(snapshot).catch(console.error),
+    );
     const api = implement(goalContract);
     const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 

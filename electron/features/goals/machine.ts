@@ -8,6 +8,8 @@ export interface GoalState extends Omit<Goal, 'startedOver'> {
   closed?: boolean;
   /** The turns that were undone, in whole or in part, when it was met. */
   undoneWhenMet?: number[];
+  /** A file of its work that the newest snapshot has as it was before. */
+  reverted?: string | null;
   /** The first turn that can have worked towards it. */
   firstTurn: number;
   /** How many turns had begun when it last queued a prompt. None of those answers that prompt. */
@@ -23,6 +25,7 @@ export interface GoalState extends Omit<Goal, 'startedOver'> {
 export type GoalEvent =
   | { type: 'set'; condition: string; maxTurns: number }
   | { type: 'clear' | 'continue' }
+  | { type: 'compared'; reverted: string | null }
   | { type: 'prompt-left'; delivered: boolean }
   | {
       type: 'turn-ended';
@@ -85,6 +88,12 @@ export function step(goal: GoalState | null, event: GoalEvent, now: GoalClock): 
   if (event.type === 'clear') return [null, 'withdraw'];
   if (event.type === 'review-refused' && goal.status === 'met') return [{ ...goal, reviewProblem: event.cause }];
   if (event.type === 'continue' && goal.status === 'met') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
+  if (event.type === 'compared')
+    return [
+      goal.status === 'met' && event.reverted !== (goal.reverted ?? null)
+        ? { ...goal, reverted: event.reverted }
+        : goal,
+    ];
   if (event.type === 'closed') return [goal.closed || goal.status !== 'paused' ? goal : { ...goal, closed: true }];
   if (isRunning(goal)) return whileRunning(goal, event, now);
   return goal.status === 'paused' ? whilePaused(goal, event, now) : [goal];
@@ -161,7 +170,7 @@ function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now:
   }
   if (unchecked) return pause(goal, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
   if (outdated) return pause(goal, 'The evaluator finds it met, but the files changed while it was judging.', now);
-  const met = { ...rest(judged(goal, answer.reason), 'met', now), undoneWhenMet: undone };
+  const met = { ...rest(judged(goal, answer.reason), 'met', now), undoneWhenMet: undone, reverted: null };
   return changedTests ? [met] : [met, 'met'];
 }
 

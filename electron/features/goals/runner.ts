@@ -5,7 +5,7 @@ import { hasNothingToDo, perSession, type AgentRun, type Session } from '../../s
 import { verifierOf, type CheckedOutput, type CheckedTurn } from '../checks';
 import { reviewerOf } from '../reviewer';
 import { evaluate } from './evaluate';
-import { turnsTakenOut, whyNotMet } from './lapse';
+import { revertedFile, turnsTakenOut, whyNotMet } from './lapse';
 import { step, type Effect, type GoalEvent, type GoalState } from './machine';
 import { continuePrompt, fixPrompt, startPrompt } from './prompts';
 import { goalsTable } from './rows';
@@ -69,6 +69,11 @@ class GoalRunner {
     }
     const stalled = this.goal && isRunning(this.goal) && hasNothingToDo(this.session);
     if (stalled) this.dispatch({ type: 'stalled', failure: this.session.failure });
+  }
+
+  async snapshotTaken(snapshot: string | null): Promise<void> {
+    if (!snapshot || this.goal?.status !== 'met') return;
+    this.dispatch({ type: 'compared', reverted: await revertedFile(this.session, this.goal, snapshot) });
   }
 
   readonly #judge = async (ending: CheckedTurn, interruption: AbortSignal) => {

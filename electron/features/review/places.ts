@@ -27,7 +27,13 @@ export async function followPlaces(
     let present: string | undefined = blob;
     for (const changes of spans.slice(made + 1)) {
       const change = changes.find((each) => nameBefore(each) === path) ?? changes.find((each) => each.path === path);
-      if (change) [path, present] = [change.path, change.after?.blob];
+      if (!change) continue;
+      // Git sees no rename where the copy came first, or where a stub took the old name.
+      const copy: FileChange | undefined = spans
+        .flat()
+        .findLast((each) => !each.before && each.after?.blob === present && each.path !== path);
+      const hasMoved = copy && !change.oldPath && (!change.after || changes.includes(copy));
+      [path, present] = hasMoved ? [copy.path, present] : [change.path, change.after?.blob];
     }
     const { startLine, endLine } = place;
     if (present === undefined) return { path, startLine, endLine, lines: 'deleted' };

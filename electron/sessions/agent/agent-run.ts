@@ -273,7 +273,9 @@ export class AgentRun {
     const note = await this.request.note.read();
     const draft = read();
     // The screen may lag behind the keys, or show only the end of a long input.
-    if (!draft || !isFinishedPrompt(draft) || (line.trim() && !isFinishedPrompt({ before: line, after: '' }))) return;
+    const drafts = draft ? [draft, ...(line.trim() ? [{ before: line, after: '' }] : [])] : [];
+    const { completes } = agent.adapter;
+    if (!draft || !drafts.every((one) => isFinishedPrompt(one, completes))) return;
     if (this.#entered?.byHand && this.#entered.note === note && notesIn(draft.before + draft.after).length > 0) return;
     await putNote(new DraftEditor(read, (keys) => this.terminal.write(keys)), draft, note, line);
   }

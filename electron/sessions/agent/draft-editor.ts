@@ -53,6 +53,15 @@ export class DraftEditor {
     else if (await this.#moveTo(0)) this.write(visiblePaste(`${text} `));
   }
 
+  async insert(place: number, text: string): Promise<void> {
+    if (await this.#moveTo(place)) await this.#press([visiblePaste(text)]);
+  }
+
+  /** `text` has no spaces. */
+  holds(text: string): boolean {
+    return this.#text().includes(text);
+  }
+
   /** Deletes from one place up to another, and says whether all of that is gone. */
   async remove(from: number, to: number): Promise<boolean> {
     const whole = this.#text();

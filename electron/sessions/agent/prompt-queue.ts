@@ -210,12 +210,12 @@ export class PromptQueue {
     const expected = this.#entries.find(
       ({ place, overtaken }) => place === 'in-argv' || (place === 'sent' && !overtaken && startedBy === 'user'),
     );
-    return this.#delivered(expected ?? this.#heardIn(prompt), n) ?? this.#written.get(lettersOf(prompt));
+    return this.#delivered(expected ?? this.#heardIn(prompt), n) ?? this.#ownWordsIn(prompt);
   }
 
   /** The same for a prompt that joins turn `n`. */
   promptJoined(n: number, prompt: string): string | undefined {
-    return this.#delivered(this.#heardIn(prompt), n) ?? this.#written.get(lettersOf(prompt));
+    return this.#delivered(this.#heardIn(prompt), n) ?? this.#ownWordsIn(prompt);
   }
 
   /** What failed a turn, such as a usage limit, would fail each prompt after it. */
@@ -285,6 +285,12 @@ export class PromptQueue {
 
   #doubtAbout({ released, heldBack }: QueueEntry) {
     return released ? null : (heldBack ?? this.recipient.doubt());
+  }
+
+  /** Of a recalled prompt that Turnwise wrote, to which the user may have added. */
+  #ownWordsIn(prompt: string) {
+    const heard = lettersOf(prompt);
+    return [...this.#written].findLast(([written]) => written && heard.includes(written))?.[1];
   }
 
   /** The user may submit what an unanswered prompt has left in the input. */
