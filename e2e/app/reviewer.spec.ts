@@ -96,6 +96,7 @@ test('the next review is by the agent that made the last', async ({ app }) => {
   model.onOneShot(() => [{ verb: 'say', text: JSON.stringify(ANSWER) }]);
   await turnwise.json(['--session', id, 'review', '--agent', 'codex']);
   await app.page.reload();
+  await app.expectTerminalFocused();
   await app.command('second opinion');
   await expect(app.page.getByRole('radio', { name: 'Codex' })).toBeChecked();
   model.onOneShot(() => '[[stall again]]');
