@@ -50,9 +50,11 @@ export const useNavigation = create<Navigation>()(
 const atProject = (lastProjectId: string) =>
   ({ page: 'session', lastProjectId, sessionId: null, view: 'terminal', selection: null }) as const;
 
-// `turnwise FOLDER` names its project in the address, which is cleared as the page connects.
-const linkedProject = new URLSearchParams(location.search).get('project');
-if (linkedProject) useNavigation.setState(atProject(linkedProject));
+/** `turnwise FOLDER` names its project in the address, which is cleared as the page connects. */
+export function goToLinkedProject() {
+  const projectId = new URLSearchParams(location.search).get('project');
+  if (projectId) useNavigation.setState(atProject(projectId));
+}
 
 const move = (to: Partial<Navigation>) =>
   useNavigation.setState((from) => ({ ...arrival(from, to), moves: from.moves + 1 }));
