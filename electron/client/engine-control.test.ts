@@ -29,7 +29,7 @@ function installOld(turnwise) {
   return path.join(folder, 'cli.js');
 }
 
-test('an engine of another version is replaced when it is idle, and otherwise only on the user’s word', async () => {
+test('an engine of another version is replaced when it is idle, and otherwise only on the user’s word @slow', async () => {
   const turnwise = newWorld();
   const { data, env } = turnwise;
   const old = installOld(turnwise);

@@ -70,7 +70,7 @@ test('a session has the variables of its own command, and none of the command th
   expect(JSON.stringify(clicked)).not.toContain('of-a');
 });
 
-test('git and its hooks get the variables of the session or of the landing, and of no other command', async () => {
+test('git and its hooks get the variables of the session or of the landing, and of no other command @slow', async () => {
   const { turnwise, a, b, command } = twoProjects();
   const noted = path.join(turnwise.root, 'noted');
   for (const hook of ['post-checkout', 'pre-commit'])

@@ -34,7 +34,7 @@ test('land, update and landings report by their output and exit code @slow', asy
   expect(await run('land')).toMatchObject({ code: 1, stderr: expect.stringContaining('still open') });
 });
 
-test('land names what it leaves out and what it takes back', async () => {
+test('land names what it leaves out and what it takes back @slow', async () => {
   const { turnwise, open, colleague, subjects } = await landingWorld({ '.gitignore': '*.local.ts\n' });
   const session = await open();
   const run = (...args: string[]) => turnwise.run(args, session.cwd);

@@ -67,7 +67,7 @@ test('an offered command repeats what was given, and takes in edits outside a tu
   expect(files()).toEqual({ a: text(1, 'by 2'), b: 'by 1\n' });
 });
 
-test('redo and oops have the same ways out, and two ways at once are wrong usage', async () => {
+test('redo and oops have the same ways out, and two ways at once are wrong usage @slow', async () => {
   const { session, run, commandsIn, files } = await start();
   await run('undo 3');
   await session.turn({ a: text(30, 'by 2') });

@@ -88,7 +88,7 @@ test('recorded results save runs, and each kind of cause has its sentence for as
   expect((await bisect()).text).toContain('since an edit outside a turn, after turn 8, which changed `a.txt`.');
 });
 
-test('an undone turn, a scratch folder and a flaky check get no turn blamed, and no untrusted command runs', async () => {
+test('an undone turn, a scratch folder and a flaky check get no turn blamed, and no untrusted command runs @slow', async () => {
   const { api, session, bisect, use, configure, read, outside } = await start({});
   await session.turn({ 'one.bad': '1' });
   for (const n of [2, 3, 4]) await session.turn({ 'b.txt': `${n}` });
@@ -118,7 +118,7 @@ test('an undone turn, a scratch folder and a flaky check get no turn blamed, and
   expect(await bisect()).toMatchObject({ cause: 'same-files', runs: 0 });
 });
 
-test('a turn that a restore put back is blamed, and a restore that took a mend out', async () => {
+test('a turn that a restore put back is blamed, and a restore that took a mend out @slow', async () => {
   const { session, bisect, use } = await start({});
   for (const file of ['1', '2.bad', '3']) await session.turn({ [file]: file });
   await use({ clean: '! ls *.bad' });
@@ -174,7 +174,7 @@ test('earlier checks run first only for a check that needs what they build @slow
   });
 });
 
-test('Ctrl+C, a caller that leaves and a crash each end the check and leave no scratch folder', async () => {
+test('Ctrl+C, a caller that leaves and a crash each end the check and leave no scratch folder @slow', async () => {
   const slow = 'mkdir -p locked/in; chmod 500 locked; echo $$ > $OUT/pid; exec sleep 600';
   const { session, bisect, shown, turnwise, engine, written, outside } = await start({ slow });
   const cli = path.join(import.meta.dirname, '../../../dist/node/cli.js');
@@ -218,7 +218,7 @@ test('a finding is queued for the agent with its output @slow', async () => {
   expect((await session.now()).queue[0].text).toMatch(/has failed since turn 1[^]*printed:\s+`+\s+no luck/);
 });
 
-test('a failure from before an install is run again, and blames nobody', async () => {
+test('a failure from before an install is run again, and blames nobody @slow', async () => {
   for (const missing of ['sh node_modules/check', 'node_modules/check']) {
     const { bisect, turn, session } = await start({ unit: missing }, { '.gitignore': 'node_modules\n' });
     await turn({ notes: 'Harmless' });
@@ -231,7 +231,7 @@ test('a failure from before an install is run again, and blames nobody', async (
   }
 });
 
-test('of two breaking turns it names both, and the second once the first is undone', async () => {
+test('of two breaking turns it names both, and the second once the first is undone @slow', async () => {
   const { api, bisect, turn, session, shown } = await start({ clean: '! ls *.bad' });
   for (const file of ['a', 'one.bad', 'b', 'two.bad', 'c']) await turn({ [file]: file });
   expect((await bisect()).text).toMatch(/since turn 2, .* since turn 4 breaks it too\.$/);

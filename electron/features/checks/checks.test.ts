@@ -196,7 +196,7 @@ test("a file that the user saves during every pass is never taken for the checks
   expect((await state(session)).results).toMatchObject([{ stale: true }, { outcome: 'timed-out', stale: false }]);
 });
 
-test('a check ends with a killed engine and its daemon at the next start, and landing notices that the checks are gone', async () => {
+test('a check ends with a killed engine and its daemon at the next start, and landing notices that the checks are gone @slow', async () => {
   const { open, written, engine, turnwise, repository } = await startChecked({
     slow: `node -e "${DAEMON}" > $OUT/daemon; echo $$ > $OUT/pid; sleep 600`,
   });

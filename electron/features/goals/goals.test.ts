@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { newWorld, startWorld } from '../../../e2e/support/world';
 
-test('a goal is refused, queued, replaced, paused, stored and cleared', async () => {
+test('a goal is refused, queued, replaced, paused, stored and cleared @slow', async () => {
   const turnwise = newWorld();
   // An agent without signals: every prompt to it waits for the user, so no turn ever starts.
   const mute = { command: 'cat' };

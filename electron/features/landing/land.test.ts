@@ -71,7 +71,7 @@ test('a landing is still known after a rebase, and forgotten after a reset', asy
   expect([read('a.txt'), read('b.txt')]).toEqual([lines({ 1: 'uno' }), 'edited\n']);
 });
 
-test('two sessions land at once, and a third that conflicts changes nothing', async () => {
+test('two sessions land at once, and a third that conflicts changes nothing @slow', async () => {
   const { open, read, everything } = await landingWorld();
   const [one, two, three] = [await open(), await open(), await open()];
   await one.turn({ 'a.txt': lines({ 1: 'one' }) });

@@ -73,7 +73,7 @@ test("a submodule's stash and ignored files are named, and its commits count aft
   expect(await other.land()).toMatchObject({ status: 'refused', reason: expect.stringContaining('never pushed') });
 });
 
-test('unpushed commits of a submodule that was removed are named, also once all else has landed', async () => {
+test('unpushed commits of a submodule that was removed are named, also once all else has landed @slow', async () => {
   const { session, sh } = await withSubmodules();
   await session.run(`${INIT} empty; (cd lib; echo mine > lib.txt; git commit -am Mine); git rm --force lib empty`);
   expect(named((await session.landed()).plan)).toEqual(['submodule-commits lib/']);

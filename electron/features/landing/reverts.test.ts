@@ -175,7 +175,7 @@ test('of the commits before the session, only a revert or an old version of a fi
   expect((await session.plan()).reverts.map(({ subject }) => subject)).toEqual(['Overwritten', 'Reverted']);
 });
 
-test("the session's own work can be taken back, however it reached the base", async () => {
+test("the session's own work can be taken back, however it reached the base @slow", async () => {
   const { repository, open, colleague, sh, read } = await landingWorld();
   const session = await open();
   await session.run('sed -i "5s/.*/merged by hand/" a.txt; git commit -am Mine');

@@ -49,7 +49,7 @@ test('comments go as one prompt, and stay stored until the agent has them @slow'
   await expect.poll(async () => (await state(again)).comments).toEqual([]);
 });
 
-test('asking the agent to undo a turn gives it the patch and the conflict', async () => {
+test('asking the agent to undo a turn gives it the patch and the conflict @slow', async () => {
   const { api, session } = await setUp();
   writeFiles(session.cwd, { 'a.md': 'mine\n' });
   await expect.poll(async () => (await api.review.forecast({ ...session, turn: 1 })).status).toBe('conflict');

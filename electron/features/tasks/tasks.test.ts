@@ -4,7 +4,7 @@ import { drive } from '../../../e2e/support/drive';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { landingWorld } from '../landing/testing';
 
-test('agents start from one commit, are compared after a restart, and keeping one loses nothing', async () => {
+test('agents start from one commit, are compared after a restart, and keeping one loses nothing @slow', async () => {
   const config = JSON.stringify({ checks: [{ name: 'good', run: 'grep -q good a.txt' }] });
   const files = { 'a.txt': 'a\n', '.gitignore': '.env\n', '.turnwise.json': config };
   const { api, turnwise, repository } = await landingWorld(files);

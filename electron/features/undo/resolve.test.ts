@@ -38,7 +38,7 @@ async function start() {
   };
 }
 
-test("an agent's answer is previewed, and the real command applies that same answer", async () => {
+test("an agent's answer is previewed, and the real command applies that same answer @slow", async () => {
   const { turnwise, api, session, read, asked, reply, undo } = await start();
   const before = readFiles(session.cwd);
   reply({ conflict: 1, text: 'limit = 9' });
@@ -97,7 +97,7 @@ test('an answer that breaks the syntax gets a warning', async () => {
   expect(stderr).toContain('Warning: this leaves a new syntax error in a.js.');
 });
 
-test('a bad answer changes nothing, and an agent that is called off leaves no process', async () => {
+test('a bad answer changes nothing, and an agent that is called off leaves no process @slow', async () => {
   const { turnwise, api, session, inHome, read, reply, undo } = await start();
   const before = readFiles(session.cwd);
   const refused = (cause) => ({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });

@@ -21,7 +21,7 @@ async function start(checks = CHECKS) {
   return { ...world, session, turn, run, scratches: () => readdirSync(world.turnwise.data.bisect) };
 }
 
-test('a later turn that calls what a turn added is caught, though the folder holds its build output', async () => {
+test('a later turn that calls what a turn added is caught, though the folder holds its build output @slow', async () => {
   const { session, turn, run, read, outside, scratches } = await start();
   await turn({ 'src/greet.sh': 'greet() { echo hello; }\n' });
   await turn({ 'notes.txt': 'notes\n' });
@@ -50,7 +50,7 @@ test('a later turn that calls what a turn added is caught, though the folder hol
   expect(scratches()).toEqual([]);
 });
 
-test('a check that fails already does not count against an undo, and one that fails only in the copy does', async () => {
+test('a check that fails already does not count against an undo, and one that fails only in the copy does @slow', async () => {
   const { session, turn, run, configure, trust } = await start({ broken: 'false' });
   writeFiles(session.cwd, { 'dist/built-by-hand': '' });
   await turn({ 'notes.txt': 'notes\n' });
@@ -88,7 +88,7 @@ test('what a cancelled check built in the folder is not copied', async () => {
   expect((await run('undo', '1', '--check')).stdout).toContain('test passes now, but fails without turn 1');
 });
 
-test('on a conflict, each way out is checked', async () => {
+test('on a conflict, each way out is checked @slow', async () => {
   const { turn, run } = await start({ test: 'sh src/main.sh' });
   await turn({ 'src/main.sh': 'limit=1\n', 'notes.txt': 'notes\n' });
   await turn({ 'src/main.sh': 'limit=2\n. ./src/more.sh\n', 'src/more.sh': 'true\n' });
@@ -107,7 +107,7 @@ test('on a conflict, each way out is checked', async () => {
   });
 });
 
-test('a redo and an oops are checked too, and so is each way out of their conflicts', async () => {
+test('a redo and an oops are checked too, and so is each way out of their conflicts @slow', async () => {
   const { api, session, turn, run } = await start({ test: 'sh src/main.sh' });
   await turn({ 'src/main.sh': 'exit 1\n', 'notes.txt': 'notes\n' });
   await run('undo', '1');

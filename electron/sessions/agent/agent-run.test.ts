@@ -26,7 +26,7 @@ test("a user-defined agent's turns are estimated, and hold its first write but n
   ]);
 });
 
-test('a prompt for an agent with no signals waits for the user, and then arrives without control bytes', async () => {
+test('a prompt for an agent with no signals waits for the user, and then arrives without control bytes @slow', async () => {
   const { api, session } = await setUp();
   const { id } = await api.queue.add({ ...session, text: 'a\x03b' });
   await expect.poll(async () => (await session.now()).queue[0].heldBecause).toMatch(/does not say when it is ready/);

@@ -185,7 +185,7 @@ async function play(p, moves) {
   return restores.length;
 }
 
-test('random turns, hand edits, ignore rules, undos, backs and oopses agree with a simple model', async () => {
+test('random turns, hand edits, ignore rules, undos, backs and oopses agree with a simple model @slow', async () => {
   let restores = 0;
   const property = fc.asyncProperty(fc.array(move, { minLength: 12, maxLength: 24 }), async (moves) => {
     const p = new Project().init({ '.gitignore': '*.log\n' });

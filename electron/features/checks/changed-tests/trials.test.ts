@@ -57,7 +57,7 @@ test('accepted tests are those that later changes are tried against @slow', asyn
   expect(await turnwise.json(['check', '--last'], session.cwd)).toMatchObject([{ changedTests: 'changed-tests' }]);
 });
 
-test('it covers turns from before the checks, and not the tests that an update brought', async () => {
+test('it covers turns from before the checks, and not the tests that an update brought @slow', async () => {
   const { api, session, turn, configure, trust, repository } = await start({});
   writeFiles(repository, { tax: '25', 'test/tax.sh': ASSERT.replace('20', '25') });
   git(repository, 'commit', '-am', 'Raise the tax');
