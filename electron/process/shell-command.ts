@@ -1,4 +1,5 @@
 import type { Check, CheckResult } from '../../shared/checks';
+import { dividingTime } from '../base/file-times';
 import { Refusal } from '../base/refusal';
 import type { Environment } from '../base/variables';
 import { BoundedOutput } from './bounded-output';
@@ -23,7 +24,8 @@ export interface RunOptions {
 /** Runs a trusted check. Whether it ends, times out or is aborted, all that it started has ended when this settles. */
 export async function runShellCommand(check: Check, options: RunOptions): Promise<CheckRun> {
   const { cwd, env, signal, output = new BoundedOutput() } = options;
-  const startedAt = Date.now();
+  // What a check wrote is later known by its file times.
+  const startedAt = await dividingTime();
   const { child, ended } = startProcess(check.run, [], {
     shell: true,
     cwd,

@@ -9,7 +9,6 @@ export { overlappingPaths, sameVersion, type Edits } from './merge/parallel-edit
 export { prefixOf } from './objects/bundle';
 export { sizeOf } from './objects/garbage';
 export { whyUnseen, type Position } from './objects/snapshot';
-export { isBefore } from './objects/stamps';
 export { MODE } from './objects/trees';
 export { findDependents } from './restore/dependents';
 export type { FileState } from './restore/plan';

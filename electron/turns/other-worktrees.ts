@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { onDisk, parentOf, sliceBytes, statOf, withoutSlash, type BytePath } from '../base/byte-paths';
+import { isBefore } from '../base/file-times';
 import { UserGit } from '../git';
 import { Failure } from '../process';
-import { contentOf, findPipe, gitDirsOf, isBefore, QUICK, valueIn } from '../snapshots';
+import { contentOf, findPipe, gitDirsOf, QUICK, valueIn } from '../snapshots';
 
 export interface Worktree {
   root: string;

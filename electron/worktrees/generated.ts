@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { BytePath } from '../base/byte-paths';
+import { dividingTime } from '../base/file-times';
 import { ignoredPaths } from '../git';
 import { unmarkedFiles } from './files-on-disk';
 import type { WorktreeOwner } from './owner';
@@ -40,13 +41,13 @@ export async function notingGenerated<T>(
   const { cwd, ownWorktree } = session.row;
   if (!ownWorktree) return run();
   const git = await session.git();
-  const before = await Promise.all([ignoredPaths(git), generatedPaths(session)]).catch(() => null);
-  const [startedAt, shellWasInUse] = [Date.now(), session.shellInUse];
+  const before = await Promise.all([ignoredPaths(git), generatedPaths(session), dividingTime()]).catch(() => null);
+  const shellWasInUse = session.shellInUse;
   const result = await run();
   // A prompt or a program in the shell may have written there too.
   if (!before || signal.aborted || shellWasInUse || session.shellInUse) return result;
 
-  const [ignored, generated] = before;
+  const [ignored, generated, startedAt] = before;
   const others = new Set(ignored.filter((top) => !generated.has(top)));
   const note = async () => {
     const ran: Run = [startedAt, Date.now()];
@@ -62,13 +63,10 @@ export async function notingGenerated<T>(
   return result;
 }
 
-/** A file system's clock can be this far behind the engine's. */
-const CLOCK_SLACK_MS = 20;
-
 /** A file older than `time` was only moved there, or has only now become ignored. */
 async function holdsOlderFile(cwd: string, top: BytePath, time: number) {
   for await (const [, { birthtimeMs }] of unmarkedFiles(cwd, top)) {
-    if (birthtimeMs > 0 && birthtimeMs < time - CLOCK_SLACK_MS) return true;
+    if (birthtimeMs > 0 && birthtimeMs < time) return true;
   }
   return false;
 }

@@ -12,6 +12,7 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { fs } from '../base/disk';
+import { isWithin, TICK_MS } from '../base/file-times';
 import { isProgram } from './files-on-disk';
 import { commandRuns } from './generated';
 import { mainCheckoutHasFile } from './ignored-work';
@@ -55,7 +56,9 @@ const changedAt = ({ nlink, mtimeMs, ctimeMs }: Stats) => (nlink > 1 ? mtimeMs :
 export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[]): Promise<BytePath[]> {
   const { cwd } = session.row;
   const stat = (file: BytePath) => statOf(onDisk(cwd, file));
-  const turnStarts = session.timeline.turns().map(({ startedAt }) => startedAt);
+  const turnStarts = session.timeline
+    .turns()
+    .map(({ startedAt }, index, turns) => Math.max(startedAt - TICK_MS, turns[index - 1]?.endedAt ?? 0));
   /** What a later turn wrote is later, however soon it came. */
   const soonAfter = (time: number, slack: number) =>
     Math.min(time + slack, turnStarts.find((at) => at > time) ?? Infinity);
@@ -100,7 +103,7 @@ export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[
 
   const edits: BytePath[] = [];
   for (const [file, changed, isCache] of late) {
-    if (changed <= (listed.get(file) ?? 0) || runs.some(([from, to]) => changed >= from && changed <= to)) continue;
+    if (changed <= (listed.get(file) ?? 0) || runs.some(([from, to]) => isWithin(changed, from, to))) continue;
     if (!(isCache && (await isProgram(onDisk(cwd, file)))) && !(await mainCheckoutHasFile(session, file)))
       edits.push(file);
   }

@@ -9,7 +9,10 @@ export interface WorktreeOwner {
   /** The project's main checkout. */
   readonly root: string;
   readonly files: SessionFiles;
-  readonly timeline: { readonly totals: { turnCount: number }; turns(): { startedAt: number }[] };
+  readonly timeline: {
+    readonly totals: { turnCount: number };
+    turns(): { startedAt: number; endedAt: number | null }[];
+  };
   readonly watching: { readonly midTurn: boolean } | null;
   readonly shellInUse: boolean;
   update(patch: Partial<SessionRow>): void;

@@ -11,6 +11,7 @@ import {
   withoutSlash,
   type BytePath,
 } from '../../base/byte-paths';
+import { isWithin, TICK_MS } from '../../base/file-times';
 import { Markers, MODE } from '../../snapshots';
 import { batchesOf, isProgram, sameContent } from '../../worktrees';
 import type { LandingContext } from './context';
@@ -30,8 +31,6 @@ const COMPILED = /\.([cm]?js|d\.[cm]?ts|css)$/;
 
 const MOST_VISITED = 5000;
 const MOST_NAMED = 10;
-/** A file's times come from a coarser clock than a turn's. */
-const CLOCK_SLACK_MS = 20;
 
 const stemOf = (file: BytePath) => file.replace(/(\.d)?\.\w+$/, '');
 
@@ -80,7 +79,7 @@ export async function ignoredWork(context: LandingContext, tree: string, files: 
   const isProduct = productsOf(files);
   const inTurn = ({ birthtimeMs, mtimeMs, ctimeMs }: Stats) =>
     [birthtimeMs, mtimeMs, ctimeMs].some((time) =>
-      turns.some(({ startedAt, endedAt }) => time >= startedAt - CLOCK_SLACK_MS && time <= (endedAt ?? Infinity) + 1),
+      turns.some(({ startedAt, endedAt }) => isWithin(time, startedAt - TICK_MS, endedAt ?? Infinity)),
     );
   const isWork = async (root: string, file: BytePath, stats: Stats) => {
     if (!stats.isFile() || files.has(file) || !inTurn(stats) || isProduct(file)) return false;

@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { isBefore } from '../objects/stamps';
+import { isBefore } from '../../base/file-times';
 import type { Directory, FileEntry } from './listing';
 
 /** A file whose stat data a scan found changed. */

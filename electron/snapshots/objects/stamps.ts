@@ -1,10 +1,5 @@
 import type { Stats } from 'node:fs';
-
-/** A file system's clock moves in ticks, so a time on it may lie this far before the moment that it stands for. */
-const tickOf = (time: number) => (time % 10 === 0 ? 2500 : 20);
-
-/** Whether a file's time is certainly before a moment of `Date.now()`. */
-export const isBefore = (time: number, limit: number) => time + tickOf(time) < limit;
+import { tickOf } from '../../base/file-times';
 
 /** A second write within one tick would leave the times as they are. */
 const isRacy = ({ ctimeMs }: Stats) => Date.now() - ctimeMs < Math.max(50, tickOf(ctimeMs));

@@ -1,5 +1,6 @@
 // Corrects a snapshot with what was learnt after it was taken.
 import { ancestorsOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import { isBefore } from '../../base/file-times';
 import { Refusal } from '../../base/refusal';
 import type { Edit } from '../../git';
 import type { Capturer } from '../capture/capturer';
@@ -7,7 +8,6 @@ import { knownEdits } from '../diff/changes';
 import { ObjectWriter } from '../objects/object-writer';
 import { Damaged, type Objects } from '../objects/objects';
 import { isIgnored, movedInAt, type Snapshot } from '../objects/snapshot';
-import { isBefore } from '../objects/stamps';
 import { editTree, fileFinder } from '../objects/trees';
 
 /** A snapshot's id, and when its capture ended. */

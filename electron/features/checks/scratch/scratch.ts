@@ -14,6 +14,7 @@ import {
 } from '../../../base/byte-paths';
 import type { DataFolder } from '../../../base/data-folder';
 import { fs } from '../../../base/disk';
+import { isWithin } from '../../../base/file-times';
 import type { Environment } from '../../../base/variables';
 import { endProcessTree } from '../../../process';
 import { MODE, type FileState, type Layout, type Store } from '../../../snapshots';
@@ -69,9 +70,7 @@ export class Scratch {
       source.signal,
       (time) =>
         !source.withOutput &&
-        source
-          .checkTimes()
-          .some(({ startedAt, durationMs }) => time >= startedAt && time <= startedAt + durationMs + 1),
+        source.checkTimes().some(({ startedAt, durationMs }) => isWithin(time, startedAt, startedAt + durationMs)),
     );
   }
 
