@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
 import { OF_ONE_REPOSITORY, without, type Environment } from '../base/variables';
-import { ExitFailure } from '../process';
+import { ExitFailure, type RunOptions } from '../process';
 import { withClient } from './client';
 import { asOptions, Git } from './git';
 
@@ -13,11 +13,23 @@ const UNATTENDED = {
   GIT_OPTIONAL_LOCKS: '0',
 };
 
+const OF_OBJECTS = ['cherry', 'diff-tree', 'ls-tree', 'merge-base', 'rev-parse'];
+const OBJECT_ID = /^[0-9a-f]{40,}(\^\{\w+\})?$/;
+
+/** What an id names never changes. A question with none asks about the repository's state. */
+function isAboutIds([command = '', ...rest]: string[]) {
+  const names = rest.filter((arg) => !arg.startsWith('-'));
+  return OF_OBJECTS.includes(command) && names.length > 0 && names.every((name) => OBJECT_ID.test(name));
+}
+
 /**
  * The user's own git in one folder, with their environment, config, filters and hooks.
  * simple-git is its client. `run` is for what that cannot do: bytes, streams, exit codes, and hooks with no terminal.
  */
 export class UserGit extends Git {
+  /** A landing asks the same many times. Each request has its own git, so no answer is kept for long. */
+  #answers = new Map<string, Awaited<ReturnType<Git['run']>>>();
+
   /** What is done for a session takes that session's environment. The engine's own is for questions. */
   static in(cwd: string, env: NodeJS.ProcessEnv = process.env): UserGit {
     const { GPG_TTY: _, ...own } = without(env, OF_ONE_REPOSITORY);
@@ -32,11 +44,22 @@ export class UserGit extends Git {
   }
 
   at(cwd: string): UserGit {
-    return new UserGit(cwd, this.env);
+    const git = new UserGit(cwd, this.env);
+    git.#answers = this.#answers;
+    return git;
   }
 
   with(env: Environment): UserGit {
     return new UserGit(this.cwd, { ...this.env, ...env });
+  }
+
+  override async run(args: string[], options?: RunOptions): ReturnType<Git['run']> {
+    if (!isAboutIds(args) || options?.input) return super.run(args, options);
+    const key = [this.cwd, options?.expect, ...args].join('\0');
+    const answer = this.#answers.get(key) ?? (await super.run(args, options));
+    // An object that is missing now may yet be fetched.
+    if (answer.code === 0) this.#answers.set(key, answer);
+    return answer;
   }
 
   ask<T>(call: (git: SimpleGit) => Promise<T>): Promise<T> {
@@ -48,13 +71,20 @@ export class UserGit extends Git {
     return this.ask((git) => git.revparse(['--verify', '--end-of-options', `${name}^{${type}}`])).catch(asAbsent);
   }
 
+  /** The commits of several of git's own names, such as `MERGE_HEAD`, in one process. */
+  async resolveAll(names: string[]): Promise<(string | null)[]> {
+    const input = names.map((name) => `${name}^{commit}\n`).join('');
+    const ids = await this.lines(['cat-file', '--batch-check=%(objectname)'], { input });
+    return ids.map((id) => (OBJECT_ID.test(id) ? id : null));
+  }
+
   /** The commit of a ref with exactly this name, which `main~1` is not. */
   async tipOf(ref: string): Promise<string | null> {
     return (await this.text(['show-ref', '--verify', '--hash', ref], { expect: [0, 1, 128] })) || null;
   }
 
   treeOf(commit: string): Promise<string> {
-    return this.ask((git) => git.revparse(`${commit}^{tree}`));
+    return this.text(['rev-parse', `${commit}^{tree}`]);
   }
 
   async isAncestor(older: string, newer: string): Promise<boolean> {

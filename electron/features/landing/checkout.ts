@@ -36,8 +36,8 @@ export async function checkoutOf(git: UserGit, branch: string): Promise<string |
 /** Refuses unless the checkout of `branch` can go from one tree to the other with nothing of the user's at stake. */
 export async function requireClean(git: UserGit, branch: string, from: string, to: string): Promise<void> {
   const where = `The checkout of ${branch} in ${git.cwd}`;
-  for (const name of ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']) {
-    if (await git.resolve(name)) throw new Refusal(`${where} is in a merge, cherry-pick or revert. Finish that first.`);
+  if ((await git.resolveAll(['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'])).some(Boolean)) {
+    throw new Refusal(`${where} is in a merge, cherry-pick or revert. Finish that first.`);
   }
   // A submodule's checkout lags after any landing that moves it, and is never written.
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=no', '--ignore-submodules=all'];

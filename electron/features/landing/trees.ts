@@ -21,23 +21,9 @@ export async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>):
   }
 }
 
-/** By environment, which each request has to itself. */
-const answers = new WeakMap<object, Map<string, Promise<BytePath[]>>>();
-
-/** A landing asks the same of the same trees many times, and what an id names never changes. */
-function askOfTrees(git: UserGit, args: string[], trees: string[]): Promise<BytePath[]> {
-  const ask = () => git.fields([...args, ...trees]);
-  if (!trees.every((tree) => /^[0-9a-f]{40,}$/.test(tree))) return ask();
-  const known = answers.get(git.env) ?? new Map<string, Promise<BytePath[]>>();
-  answers.set(git.env, known);
-  const key = [git.cwd, ...args, ...trees].join('\0');
-  if (!known.has(key)) known.set(key, ask());
-  return known.get(key)!;
-}
-
 export async function listTree(git: UserGit, tree: string): Promise<Files> {
   const files: Files = new Map();
-  for (const record of await askOfTrees(git, ['ls-tree', '-r', '-z'], [tree])) {
+  for (const record of await git.fields(['ls-tree', '-r', '-z', tree])) {
     const tab = record.indexOf('\t');
     const [mode = '', , blob = ''] = record.slice(0, tab).split(' ');
     files.set(sliceBytes(record, tab + 1), { mode, blob });
@@ -48,7 +34,7 @@ export async function listTree(git: UserGit, tree: string): Promise<Files> {
 const DIFF = ['diff-tree', '-r', '-z', '--ignore-submodules=none'];
 
 export async function diffTrees(git: UserGit, from: string, to: string): Promise<Edit[]> {
-  return parseEdits(await askOfTrees(git, [...DIFF, '--no-renames'], [from, to]));
+  return parseEdits(await git.fields([...DIFF, '--no-renames', from, to]));
 }
 
 /** With renames found and lines counted. */
@@ -62,7 +48,9 @@ export async function listFiles(git: UserGit, from: string, to: string): Promise
 }
 
 export async function editIndex(git: UserGit, files: Files, extraRecords: string[] = []): Promise<void> {
-  const noObject = '0'.repeat((await git.text(['rev-parse', '--show-object-format'])) === 'sha1' ? 40 : 64);
+  if (files.size + extraRecords.length === 0) return;
+  const { length } = [...files.values()].find(Boolean)?.blob ?? (await git.text(['hash-object', '--stdin']));
+  const noObject = '0'.repeat(length);
   const records = [...files].map(([file, to]) => `${to?.mode ?? 0} ${to?.blob ?? noObject}\t${file}`);
   await git.run(['update-index', '-z', '--index-info'], { input: nulSeparated([...records, ...extraRecords]) });
 }

@@ -38,12 +38,11 @@ export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: strin
 
 /** Runs `git add --all`, so `git` must have a copy of the index. `start` is the session's first commit. */
 export async function readWork(git: UserGit, start: string, withheld: BytePath[] = []): Promise<WorkingState> {
-  for (const name of ['rebase-merge', 'rebase-apply']) {
-    if (existsSync(await git.pathOf(name))) {
-      throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
-    }
+  const gitFolder = await git.gitFolder();
+  if (['rebase-merge', 'rebase-apply'].some((name) => existsSync(path.join(gitFolder, name)))) {
+    throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
   }
-  const [head, merging] = await Promise.all([git.resolve('HEAD'), git.resolve('MERGE_HEAD')]);
+  const [head, merging] = await git.resolveAll(['HEAD', 'MERGE_HEAD']);
   if (!head) throw new Refusal("The session's worktree is on a branch with no commits. Switch it back first.");
   const stages = await git.fields(['ls-files', '--unmerged', '-z']);
   const links = await listLinks(git);
