@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { childOf, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import { childOf, onDisk, type BytePath } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { runProgram } from '../../process';
 
 const FILES_PER_COMMAND = 2000;
 
 /**
- * Makes empty files in `staging` with the extended attributes and ACLs of the files that they will replace, which
- * `originals` gives by their names. Node has no call for those, so it takes GNU `cp`, and without that makes none.
+ * Gives files in `staging` the extended attributes, ACLs and modes of the files that they will replace, which
+ * `originals` gives by their names. Node has no call for those, so it takes GNU `cp`, and without that copies none.
  */
-export async function makeWithAttributes(root: string, staging: BytePath, originals: Map<BytePath, BytePath>) {
+export async function copyAttributes(root: string, staging: BytePath, originals: Map<BytePath, BytePath>) {
   if (process.platform !== 'linux' || originals.size === 0) return;
   const links = childOf(staging, 'originals');
   const names = [...originals.keys()];
@@ -26,9 +26,5 @@ export async function makeWithAttributes(root: string, staging: BytePath, origin
     }
   } catch {
     // The content matters more, and is restored all the same.
-  }
-  for (const name of names) {
-    const made = onDisk(root, childOf(staging, name));
-    if (statOf(made)) fs.chmodSync(made, 0o600);
   }
 }

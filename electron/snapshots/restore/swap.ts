@@ -23,7 +23,7 @@ import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
-import { makeWithAttributes } from './attributes';
+import { copyAttributes } from './attributes';
 import type { DirectoryStep } from './directory-steps';
 import { linkedSteps } from './hard-links';
 import type { FileState, FileStep } from './plan';
@@ -72,7 +72,6 @@ export class Swap {
     const { root, staging, steps } = this.plan;
     const replaced = [...steps.entries()].filter(([, { before, after }]) => isFile(before) && isFile(after));
     const originals = replaced.map(([index, { path }]) => [baseName(this.incoming(index)), path] as const);
-    await makeWithAttributes(root, staging, new Map(originals));
     const files = new Map<FileStep, BytePath>();
     const unsynced = new Unsynced();
     for (const [index, step] of steps.entries()) {
@@ -84,8 +83,8 @@ export class Swap {
       files.set(step, this.incoming(index));
       unsynced.add(join(root, this.incoming(index)));
     }
-    // Otherwise a power cut could keep a rename and lose the bytes.
-    await unsynced.sync();
+    // Without the sync, a power cut could keep a rename and lose the bytes.
+    await Promise.all([unsynced.sync(), copyAttributes(root, staging, new Map(originals))]);
     for (const [{ path, before, after }, staged] of files) {
       if (sliceIsOver()) await nextSlice();
       if (before) this.copyOwner(path, staged);
