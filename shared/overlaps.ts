@@ -7,7 +7,7 @@ export interface Overlap {
   sessions: [string, string];
   /** Where the two cannot be merged. */
   files: string[];
-  /** What both have changed, and merges cleanly. */
+  /** What both have changed, with no conflict found. */
   merging: string[];
 }
 

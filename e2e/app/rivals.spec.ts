@@ -23,7 +23,7 @@ test('a conflict is marked and named, apart from an overlap, until it is gone', 
   await expect(app.desk.getByRole('article', { name: 'src/tax.ts' })).toContainText('also changed by');
   await app.shoot('conflict-notice');
   await app.button('Details').click();
-  await expect(app.dialog.getByRole('listitem')).toHaveText([/cart.ts\s*conflicts/, /tax.ts\s*merges cleanly/]);
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/cart.ts\s*conflicts/, /tax.ts\s*no conflict found/]);
   await app.shoot('conflict-details');
   await app.button('Close', app.dialog).click();
   await app.button('Hide until there is a new conflict').click();

@@ -122,13 +122,15 @@ test('leaves out what a set-up made, and sessions that share a folder @slow', as
 });
 
 test("a file's merge attribute decides as it does in a landing", async () => {
-  const rules = 'log merge=union\ngone merge=union\nlock -merge\n';
-  const { api, open } = await landingWorld({ '.gitattributes': rules, log: 'a\n', gone: 'b\n', lock: lines() });
+  const rules = 'log merge=union\ngone merge=union\nlock -merge\nown merge=mine\n';
+  const files = { log: 'a\n', gone: 'b\n', lock: lines(), own: 'c\n' };
+  const { api, open, repository } = await landingWorld({ '.gitattributes': rules, ...files });
+  git(repository, 'config', 'merge.mine.driver', 'true');
   const [one, other] = [await open(), await open()];
-  await one.turn({ log: 'a\none\n', gone: 'one\n', lock: lines({ 1: 'one' }) });
-  await other.turn({ log: 'a\nother\n', lock: lines({ 20: 'other' }) });
+  await one.turn({ log: 'a\none\n', gone: 'one\n', lock: lines({ 1: 'one' }), own: 'one\n' });
+  await other.turn({ log: 'a\nother\n', own: 'other\n', lock: lines({ 20: 'other' }) });
   await other.run('rm gone');
-  expect(await api.overlaps.find({})).toEqual([pair(one, other, ['gone', 'lock'], ['log'])]);
+  expect(await api.overlaps.find({})).toEqual([pair(one, other, ['gone', 'lock'], ['log', 'own'])]);
   await one.landed();
   expect((await other.plan()).conflicts).toEqual(['gone', 'lock']);
 });

@@ -46,14 +46,18 @@ export class OwnWork {
     return edits;
   }
 
-  /** The `merge` attribute of each path, as a landing of `work` would read it. */
+  /** The `merge` attribute of each path, as a landing of `work` would read it, or `driver` for one of the user's own. */
   async mergeAttributes({ row }: SessionEdits, paths: BytePath[]): Promise<string[]> {
     const args = ['check-attr', '-z', '--stdin', 'merge'];
     // The folder may be gone.
     const answers = await UserGit.reader(row.cwd)
       .fields(args, { input: nulSeparated(paths) })
       .catch(() => []);
-    return paths.map((_, index) => answers[index * 3 + 2] ?? 'unspecified');
+    const keys = await this.#ask(['config', '--name-only', '--get-regexp', '^merge\\..*\\.driver$']);
+    return paths.map((_, index) => {
+      const name = answers[index * 3 + 2] ?? 'unspecified';
+      return keys.some((key) => key === `merge.${name}.driver`) ? 'driver' : name;
+    });
   }
 
   /** The commit or tree from which the session's own work starts. */

@@ -29,9 +29,9 @@ export async function mergePair(store: Store, own: OwnWork, works: [SessionEdits
   const { conflicts, merging } = await store.mergeParallelEdits(meeting.ours, meeting.theirs);
   const files = new Set(conflicts);
   const met = new Set(merging);
-  // The store merges without attributes. A driver of the user's own is a program, which a warning must not run.
+  // The store merges without attributes. A warning must not run a driver of the user's, so it claims no conflict there.
   for (const [index, path] of contested.entries()) {
-    if (attributes[index] === 'union' && files.delete(path)) met.add(path);
+    if (['union', 'driver'].includes(attributes[index]!) && files.delete(path)) met.add(path);
     if (['unset', 'binary'].includes(attributes[index]!) && met.delete(path)) files.add(path);
   }
   for (const { moves, added } of meeting.strays) {

@@ -12,7 +12,7 @@ export function OverlapsDialog({ session }: { session: Session }) {
     conflicting(overlapping).length > 0
       ? 'Whichever session lands second must first update from the base and resolve the conflicts.'
       : overlapping.length > 0
-        ? 'These would all merge cleanly.'
+        ? 'No conflict was found in these.'
         : 'No other open session changes the same files.';
   return (
     <Dialog title="Files that other sessions change too" description={description}>
@@ -45,7 +45,7 @@ function SharedFiles({ id, name, files, merging }: OverlappingSession) {
           <>
             <FilePath path={path} />
             <span className={`ml-auto shrink-0 text-sm ${conflicts ? 'text-attention' : 'text-muted'}`}>
-              {conflicts ? 'conflicts' : 'merges cleanly'}
+              {conflicts ? 'conflicts' : 'no conflict found'}
             </span>
           </>
         )}
