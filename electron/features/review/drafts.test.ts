@@ -19,7 +19,15 @@ async function setUp() {
   const comment = (side, startLine, endLine, text) =>
     api.review.addComment({ ...session, path: 'a.md', blob: change[side].blob, side, startLine, endLine, text });
   const state = async (client = api) => (await (await client.review.watch(session)).next()).value;
-  return { ...world, session, comment, state };
+  /** Makes a change to `count` files, and returns it as the snapshots have it. */
+  const seen = async (change, count = 1) => {
+    const { latest: from } = await session.now();
+    change();
+    const changes = async () => api.snapshots.changes({ ...session, from, to: (await session.now()).latest });
+    await expect.poll(changes).toHaveLength(count);
+    return changes();
+  };
+  return { ...world, session, comment, state, seen };
 }
 
 test('comments go as one prompt, and stay stored until the agent has them @slow', async () => {
@@ -63,12 +71,7 @@ test('asking the agent to undo a turn gives it the patch and the conflict @slow'
 });
 
 test("a comment goes with the path and lines of the moment that it is delivered, and only its text counts as the user's @slow", async () => {
-  const { api, session, comment } = await setUp();
-  const seen = async (change) => {
-    const { latest } = await session.now();
-    change();
-    await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
-  };
+  const { api, session, comment, seen } = await setUp();
   await comment('after', 3, 3, 'Spell it out');
   await seen(() => renameSync(path.join(session.cwd, 'a.md'), path.join(session.cwd, 'b.md')));
   const { id, text } = await api.review.sendComments(session);
@@ -80,4 +83,29 @@ test("a comment goes with the path and lines of the moment that it is delivered,
     prompt: 'Address this review comment.\n\nb.md:4\n```\nthré\n```\nSpell it out',
     ownWords: 'Spell it out',
   });
+});
+
+test('a comment follows a file that was moved and edited behind a stub, and stays with one that was copied', async () => {
+  const lines = (name) => Array.from({ length: 8 }, (_, n) => `${name} ${n + 1}\n`).join('');
+  const { api, session, seen } = await setUp();
+  const written = await seen(() => writeFiles(session.cwd, { 'moved.ts': lines('m'), 'copied.ts': lines('c') }), 2);
+  for (const { path, after } of written)
+    await api.review.addComment({
+      ...session,
+      path,
+      blob: after.blob,
+      side: 'after',
+      startLine: 3,
+      endLine: 3,
+      text: 'Why?',
+    });
+  const moves = {
+    'moved.ts': "export * from './new';\n",
+    'new.ts': `import 'x';\n${lines('m')}`,
+    'copied.ts': `top\n\n${lines('c')}`,
+    'copy.ts': lines('c'),
+  };
+  await seen(() => writeFiles(session.cwd, moves), 4);
+  const { text } = await api.review.sendComments(session);
+  expect(text.match(/^\S+:\d+$/gm)).toEqual(['copied.ts:5', 'new.ts:4']);
 });

@@ -1,6 +1,10 @@
+import { extname } from 'node:path';
 import type { Comment } from '../../../shared/review';
 import type { FileChange, Hunk } from '../../../shared/snapshots';
 import { historyOf, type Session } from '../../sessions';
+
+/** Each takes a diff. */
+const MOST_CANDIDATES = 50;
 
 type Place = Pick<Comment, 'path' | 'startLine' | 'endLine'>;
 
@@ -15,7 +19,23 @@ export async function followPlaces(
 ): Promise<(comment: Place & { blob: string }) => Promise<PresentPlace>> {
   const store = await session.store();
   const spans: FileChange[][] = [];
-  for (const { from, to } of historyOf(session, session.row.latest)) spans.push(await store.changes(from, to));
+  for (const { from, to } of historyOf(session, session.row.latest))
+    spans.push(await store.changes(from, to, Infinity));
+  const added = spans.flat().filter(({ before }) => !before);
+
+  /** Git sees no rename where the copy came first, or where a stub took the old name. */
+  async function unseenMove(change: FileChange, changes: FileChange[], blob: string) {
+    if (change.oldPath) return undefined;
+    if (!change.after) return added.findLast(({ path, after }) => after?.blob === blob && path !== change.path);
+    const candidates = changes.filter(({ before, path }) => !before && extname(path) === extname(change.path));
+    if (candidates.length === 0) return undefined;
+    const { length } = await store.lines(blob);
+    const keepsMost = async ({ after }: FileChange) =>
+      (await store.hunks(blob, after!.blob)).reduce((lost, { oldLines }) => lost + oldLines, 0) <= length / 2;
+    if (await keepsMost(change)) return undefined;
+    for (const candidate of candidates.slice(0, MOST_CANDIDATES)) if (await keepsMost(candidate)) return candidate;
+    return undefined;
+  }
 
   return async ({ blob, ...place }) => {
     const nameBefore = (change: FileChange) => change.oldPath ?? change.path;
@@ -28,12 +48,8 @@ export async function followPlaces(
     for (const changes of spans.slice(made + 1)) {
       const change = changes.find((each) => nameBefore(each) === path) ?? changes.find((each) => each.path === path);
       if (!change) continue;
-      // Git sees no rename where the copy came first, or where a stub took the old name.
-      const copy: FileChange | undefined = spans
-        .flat()
-        .findLast((each) => !each.before && each.after?.blob === present && each.path !== path);
-      const hasMoved = copy && !change.oldPath && (!change.after || changes.includes(copy));
-      [path, present] = hasMoved ? [copy.path, present] : [change.path, change.after?.blob];
+      const next: FileChange = (present && (await unseenMove(change, changes, present))) || change;
+      [path, present] = [next.path, next.after?.blob];
     }
     const { startLine, endLine } = place;
     if (present === undefined) return { path, startLine, endLine, lines: 'deleted' };
