@@ -58,6 +58,7 @@ test('untrusted checks and an unusable answer pause it; with the gate on, one pr
 
   writeFiles(world.repository, CONFIG);
   await session.json('trust');
+  expect((await session.status()).goal.pausedBecause).toContain('They can now');
   await session.json('gate', 'on');
   model.on('Go on with the goal: Guarded', '[[sh echo 1 > broken.txt]]');
   model.on('Fix the failing check', '[[sh mv broken.txt mended.txt]]');

@@ -8,6 +8,10 @@ import type { GoalState } from './machine';
 export const turnsTakenOut = ({ timeline }: Session) =>
   [...timeline.extents()].flatMap(([n, { extent }]) => (extent === 'none' ? [] : n));
 
+/** Whether the checks wait for the user, to trust them or to set the worktree up. */
+export const checksBlocked = (session: Session) =>
+  !!session.context.configs.obstacle(session.row.projectId) || verifierOf(session).checks.verdict === 'not-set-up';
+
 /** What speaks against a goal that the evaluator found met. A stale result counts until a newer one replaces it. */
 export function whyNotMet(session: Session, { countedTurn, undoneWhenMet, reverted }: GoalState): string | null {
   const undone = turnsTakenOut(session).find((n) => n <= countedTurn && !undoneWhenMet?.includes(n));

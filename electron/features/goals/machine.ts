@@ -10,6 +10,8 @@ export interface GoalState extends Omit<Goal, 'startedOver'> {
   undoneWhenMet?: number[];
   /** A file of its work that the newest snapshot has as it was before. */
   reverted?: string | null;
+  /** It is paused because the checks were not trusted or not set up. */
+  awaitsChecks?: boolean;
   /** The first turn that can have worked towards it. */
   firstTurn: number;
   /** How many turns had begun when it last queued a prompt. None of those answers that prompt. */
@@ -39,6 +41,7 @@ export type GoalEvent =
       tokens: Tokens | null;
       failing: string[];
       unchecked: string | null;
+      checksBlocked?: boolean;
       /** The files are no longer those that were checked and judged. */
       outdated: boolean;
       /** The pass rests on changed tests, so the goal counts as met only once the user has accepted them. */
@@ -65,7 +68,7 @@ interface GoalClock {
 type Transition = [GoalState | null, ...Effect[]];
 
 const COUNTERS = { turnsJudged: 0, tokens: { input: 0, cached: 0, output: 0 }, ranMs: 0 };
-const UNPAUSED = { pausedBecause: null, suspended: false };
+const UNPAUSED = { pausedBecause: null, suspended: false, awaitsChecks: false };
 const RESTORED = 'A restore changed the files.';
 const EXITED = 'The agent is not running. The goal goes on when the session is resumed.';
 
@@ -168,7 +171,10 @@ function answered(goal: GoalState, event: GoalEvent & { type: 'answered' }, now:
     const next = notMet(goal, `${failure(failing)} ${answer.met ? '' : answer.reason}`.trim(), now);
     return isRunning(next) ? [{ ...next, ...prompted('fix', now) }, 'ask-to-fix'] : [next];
   }
-  if (unchecked) return pause(goal, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
+  if (unchecked) {
+    const waiting = { ...goal, awaitsChecks: event.checksBlocked };
+    return pause(waiting, `The evaluator finds it met, but the checks could not run. ${unchecked}`, now);
+  }
   if (outdated) return pause(goal, 'The evaluator finds it met, but the files changed while it was judging.', now);
   const met = { ...rest(judged(goal, answer.reason), 'met', now), undoneWhenMet: undone, reverted: null };
   return changedTests ? [met] : [met, 'met'];

@@ -5,10 +5,12 @@ import { hasNothingToDo, perSession, type AgentRun, type Session } from '../../s
 import { verifierOf, type CheckedOutput, type CheckedTurn } from '../checks';
 import { reviewerOf } from '../reviewer';
 import { evaluate } from './evaluate';
-import { revertedFile, turnsTakenOut, whyNotMet } from './lapse';
+import { checksBlocked, revertedFile, turnsTakenOut, whyNotMet } from './lapse';
 import { step, type Effect, type GoalEvent, type GoalState } from './machine';
 import { continuePrompt, fixPrompt, startPrompt } from './prompts';
 import { goalsTable } from './rows';
+
+const CHECKS_CAN_RUN = 'The evaluator found it met while the checks could not run. They can now, so continue it.';
 
 /** Carries out the decisions about one session's goal, and tells them what happens in the session. */
 class GoalRunner {
@@ -28,6 +30,8 @@ class GoalRunner {
 
   get view(): Goal | null {
     if (!this.goal) return null;
+    if (this.goal.awaitsChecks && !checksBlocked(this.session))
+      return { ...viewOf(this.goal), pausedBecause: CHECKS_CAN_RUN };
     const lapse = this.goal.status === 'met' && whyNotMet(this.session, this.goal);
     return { ...viewOf(this.goal), ...(lapse && { status: 'not-met', pausedBecause: lapse }) };
   }
@@ -92,6 +96,7 @@ class GoalRunner {
         ...answered,
         failing,
         unchecked,
+        checksBlocked: checksBlocked(this.session),
         changedTests: !!ending.changedTests,
         undone: turnsTakenOut(this.session),
       }),
