@@ -92,3 +92,9 @@ test('claude: a prompt that a hook blocks is not delivered, and neither is its n
     note: expect.stringContaining('a.txt'),
   });
 });
+
+test("claude: a launch's first prompt that a hook blocks stays in view", async ({ world }) => {
+  const session = await world.start('claude');
+  expect(await session.run('send', '--wait', 'Do what is forbidden')).toMatchObject({ code: 1 });
+  expect(await session.status()).toMatchObject({ queue: [{ text: 'Do what is forbidden', paused: 'unanswered' }] });
+});

@@ -5,7 +5,7 @@ import type { LockedSession } from './session';
 
 /** Starts the session's agent, and ties it to the queue. */
 export async function launchAgent(session: LockedSession, firstPrompt?: string): Promise<AgentRun> {
-  const { context, queue, lastScreen } = session;
+  const { context, queue, lastScreen, turnPrompts } = session;
   context.environments.resumed(session.row, null);
   const agent = await session.launchable();
   const recording = await session.recording();
@@ -38,8 +38,10 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
       onExitedByItself: () => session.update({ suspended: false }),
       onConversation: (conversation) => session.update({ conversation }),
       onUserSubmit: () => queue.userSubmitted(),
-      onTurnConfirmed: () => session.turnBegan(session.timeline.totals.turnCount),
-      onPromptJoined: (prompt) => session.promptJoined(prompt),
+      onTurnConfirmed: () => turnPrompts.confirmed(session.timeline.totals.turnCount),
+      onPromptJoined: (prompt) => {
+        if (recording.openTurn) turnPrompts.joined(recording.openTurn, prompt);
+      },
       resting: () => session.resting,
       note: session.note,
     });

@@ -3,7 +3,8 @@ import { Serial } from '../base/serial';
 import type { RestoreRow } from '../db';
 import { describeTurn, noteOf, notesIn } from '../turns';
 import type { Session } from './session';
-import { lettersOf, plainText } from './agent/prompt-queue';
+import { plainText } from './agent/prompt-queue';
+import { lettersOf } from './agent/written-prompts';
 
 /** A prompt goes without the note rather than wait longer for it. */
 const MAX_WAIT_MS = 3000;

@@ -17,6 +17,7 @@ import { keepLatest, SessionFiles } from '../worktrees';
 import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
 import { LastScreen } from './agent/last-screen';
 import { PromptQueue, type Writing } from './agent/prompt-queue';
+import { TurnPrompts } from './agent/turn-prompts';
 import type { Context } from './context';
 import { launchAgent } from './launch';
 import { AgentNote } from './note';
@@ -37,6 +38,7 @@ export class Session {
   readonly history = new SnapshotHistory(this);
   readonly note = new AgentNote(this);
   readonly queue: PromptQueue;
+  readonly turnPrompts: TurnPrompts;
   readonly setup: Setup;
   readonly shell: SideShell;
   readonly files: SessionFiles;
@@ -74,6 +76,7 @@ export class Session {
       () => this.#queueChanged(),
       row.queued,
     );
+    this.turnPrompts = new TurnPrompts(this.timeline, this.queue, () => !!this.run?.estimator?.precise);
   }
 
   /** Says that something of this session has changed. */
@@ -258,22 +261,6 @@ export class Session {
     return this.liveRun().insertNote();
   }
 
-  /** Delivers the prompt that started turn `n`, if that was a queued one. */
-  turnBegan(n: number): void {
-    this.timeline.updateTurn(n, { ownWords: this.queue.turnOpened(this.timeline.turn(n)) });
-  }
-
-  /** The agent has taken a prompt into the open turn. */
-  promptJoined(prompt: string): void {
-    const n = this.#recording?.openTurn;
-    if (!n) return;
-    const turn = this.timeline.turn(n);
-    const joined = this.queue.promptJoined(n, prompt);
-    if (turn.ownWords === null && joined === undefined) return;
-    const ownWords = [turn.ownWords ?? turn.prompt, joined ?? prompt].filter(Boolean).join('\n\n');
-    this.timeline.updateTurn(n, { ownWords });
-  }
-
   worksIn(folders: SessionFolders): boolean {
     return !!this.#recording && folders.users.includes(this.#recording);
   }
@@ -367,17 +354,16 @@ export class Session {
   }
 
   #turnEnded(turn: Turn) {
-    if (turn.estimated && turn.files.length > 0 && this.run?.keepsRecords) this.turnBegan(turn.n);
+    this.turnPrompts.ended(turn);
     // The listeners first: one may hold back the prompts that the end of this turn lets go on.
     this.context.events.emit('turnEnded', this, turn).catch(console.error);
     this.queue.turnEnded(turn);
     void this.history.update();
   }
 
-  #turnOpened({ n, prompt, estimated }: Turn) {
-    // An agent also works for a moment on a prompt that one of its hooks then blocks.
-    if (!estimated || !this.run?.keepsRecords) this.turnBegan(n);
-    const name = this.row.named ? null : nameFromPrompt(prompt);
+  #turnOpened(turn: Turn) {
+    this.turnPrompts.opened(turn);
+    const name = this.row.named ? null : nameFromPrompt(turn.prompt);
     if (name) this.update({ name, named: true });
   }
 }

@@ -64,8 +64,6 @@ export class AgentRun {
   /** Resolves once the agent has exited and its last turn is closed. */
   readonly ended: Promise<void>;
   over = false;
-  /** The agent has recorded a prompt, so one that it does not record has not reached its model. */
-  keepsRecords = false;
   /** Set if the agent exited by itself. */
   exitCode: number | null = null;
   #stoppedBecause: string | null = null;
@@ -286,7 +284,6 @@ export class AgentRun {
     if (!('prompt' in event)) return this.estimator?.signal(event);
     // The user may have edited a note that they inserted.
     const edited = this.#entered?.byHand && notesIn(event.prompt).length > 0;
-    this.keepsRecords = true;
     this.request.note.heard(edited ? this.#entered!.note : event.prompt);
     this.#entered = null;
     this.estimator?.signal({ ...event, prompt: withoutNote(event.prompt) });

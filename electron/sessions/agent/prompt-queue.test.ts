@@ -111,6 +111,7 @@ test("Turnwise's prompt is written again as it goes, and is delivered only by a 
   expect(queue.turnOpened(turn(3, 'Fix  b.ts'))).toBe('Fix');
   expect([left, shown()]).toEqual([[true], []]);
   expect(queue.turnOpened(turn(4, 'Fix b.ts'))).toBe('Fix');
+  expect(queue.turnOpened(turn(5, 'Fix b.ts, and hurry'))).toBe('Fix');
 });
 
 async function crash({ turnwise, engine }) {

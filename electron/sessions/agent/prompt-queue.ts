@@ -4,19 +4,19 @@ import type { Turn } from '../../../shared/turns';
 import type { Pause, QueuedPrompt } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
 import type { StoredPrompt } from '../../db';
+import { lettersOf, WrittenPrompts } from './written-prompts';
 
 const POLL_MS = 40;
 /** A screen lags behind the idle signal, so a doubt must last this long before it is shown. */
 const DOUBT_MS = 2000;
 const MAX_QUEUED = 100;
 const REMEMBERED_FATES = 1000;
-const REMEMBERED_TEXTS = 20;
 const GONE = 'That prompt is no longer queued.';
 
 const PAUSED_BECAUSE: Record<Pause, string> = {
   failed: 'A turn failed, so this waits until one succeeds.',
   closed: 'This was still queued when the session closed.',
-  unanswered: 'The agent started no turn for this. It may still be in its input.',
+  unanswered: 'The agent did not confirm this. It may still be in its input.',
 };
 
 export interface Recipient {
@@ -61,9 +61,6 @@ export const plainText = (text: string) =>
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
   });
 
-/** For comparing with an agent's record of a text, in which spaces and what cannot be seen may differ. */
-export const lettersOf = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '');
-
 export const newPrompt = (text: string, ownWords?: string): StoredPrompt => ({
   id: randomUUID().slice(0, 8),
   text: plainText(text),
@@ -75,8 +72,7 @@ export const newPrompt = (text: string, ownWords?: string): StoredPrompt => ({
 export class PromptQueue {
   #entries: QueueEntry[];
   readonly #outcomes = new Map<string, PromptOutcome>();
-  /** The user's own words in the last prompts that Turnwise wrote, since the user can recall one and submit it again. */
-  readonly #written = new Map<string, string>();
+  readonly #written = new WrittenPrompts();
   #doubtSince: number | null = null;
   #shownDoubt: string | null = null;
   #draining = false;
@@ -210,12 +206,12 @@ export class PromptQueue {
     const expected = this.#entries.find(
       ({ place, overtaken }) => place === 'in-argv' || (place === 'sent' && !overtaken && startedBy === 'user'),
     );
-    return this.#delivered(expected ?? this.#heardIn(prompt), n) ?? this.#ownWordsIn(prompt);
+    return this.#delivered(expected ?? this.#heardIn(prompt), n) ?? this.#written.ownWordsIn(prompt);
   }
 
   /** The same for a prompt that joins turn `n`. */
   promptJoined(n: number, prompt: string): string | undefined {
-    return this.#delivered(this.#heardIn(prompt), n) ?? this.#ownWordsIn(prompt);
+    return this.#delivered(this.#heardIn(prompt), n) ?? this.#written.ownWordsIn(prompt);
   }
 
   /** What failed a turn, such as a usage limit, would fail each prompt after it. */
@@ -287,12 +283,6 @@ export class PromptQueue {
     return released ? null : (heldBack ?? this.recipient.doubt());
   }
 
-  /** Of a recalled prompt that Turnwise wrote, to which the user may have added. */
-  #ownWordsIn(prompt: string) {
-    const heard = lettersOf(prompt);
-    return [...this.#written].findLast(([written]) => written && heard.includes(written))?.[1];
-  }
-
   /** The user may submit what an unanswered prompt has left in the input. */
   #heardIn(prompt: string) {
     const heard = lettersOf(prompt);
@@ -331,9 +321,7 @@ export class PromptQueue {
     const sent = await this.recipient.deliver(entry.text, () => {
       if (!this.#mayDeliver(entry)) return false;
       Object.assign(entry, { place: 'sent', overtaken: false });
-      if (entry.ownWords !== undefined) this.#written.set(lettersOf(entry.text), entry.ownWords);
-      for (const oldest of this.#written.keys())
-        if (this.#written.size > REMEMBERED_TEXTS) this.#written.delete(oldest);
+      if (entry.ownWords !== undefined) this.#written.remember(entry.text, entry.ownWords);
       return true;
     });
     if (sent && !this.recipient.startsTurns) this.#delivered(entry, null);
