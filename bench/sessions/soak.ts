@@ -23,30 +23,34 @@ async function openAndClose(engine: Engine, count: number) {
   return { held, heap: await engine.ask('heap'), megabytes: engine.megabytes() };
 }
 
-export async function measureSoak(): Promise<void> {
-  const engine = await startEngine();
+type Reading = Awaited<ReturnType<typeof openAndClose>>;
+
+async function soak(nodeFlags?: string[]): Promise<[before: Reading, after: Reading]> {
+  const engine = await startEngine(undefined, nodeFlags);
   try {
-    const before = await openAndClose(engine, WARM_UP);
-    const after = await openAndClose(engine, SESSIONS);
-    const again = await openAndClose(engine, SESSIONS);
-    const list = ({ held }: typeof before) => Object.values(held).join(', ');
-    const grew = Object.values(after.held).some((count, index) => count > Object.values(before.held)[index]!);
-    row(
-      '500 sessions opened and closed: processes, descriptors, watches',
-      list(before),
-      list(after),
-      'none left',
-      !grew,
-    );
-    const change = (kind: 'megabytes' | 'heap', from = before, to = after): [string, string] => {
-      const percent = Math.round((to[kind] / from[kind] - 1) * 100);
-      return [`${figure(from[kind])} MB`, `${figure(to[kind])} MB, ${percent < 0 ? '' : '+'}${percent}%`];
-    };
-    row('The same: resident memory', ...change('megabytes'), 'within 20%', after.megabytes <= before.megabytes * 1.2);
-    row('The same: the JavaScript heap within that', ...change('heap'), 'within 5%', after.heap <= before.heap * 1.05);
-    // By now V8 has compiled what a session runs, so any growth is a leak.
-    row('The heap over 500 more', ...change('heap', after, again), 'within 5%', again.heap <= after.heap * 1.05);
+    return [await openAndClose(engine, WARM_UP), await openAndClose(engine, SESSIONS)];
   } finally {
     await engine.turnwise.dispose();
   }
+}
+
+function change(from: number, to: number): [string, string] {
+  const percent = Math.round((to / from - 1) * 100);
+  return [`${figure(from)} MB`, `${figure(to)} MB, ${percent < 0 ? '' : '+'}${percent}%`];
+}
+
+export async function measureSoak(): Promise<void> {
+  const [before, after] = await soak();
+  const list = ({ held }: Reading) => Object.values(held).join(', ');
+  const grew = Object.values(after.held).some((count, index) => count > Object.values(before.held)[index]!);
+  row('500 sessions opened and closed: processes, descriptors, watches', list(before), list(after), 'none left', !grew);
+  const fits = after.megabytes <= before.megabytes * 1.2;
+  row('The same: resident memory', ...change(before.megabytes, after.megabytes), 'within 20%', fits);
+  row('The same: the JavaScript heap, compiled code included', ...change(before.heap, after.heap));
+}
+
+/** V8 keeps the machine code of hot functions in the heap. Without its compilers, all that grows is the engine's data. */
+export async function measureLeaks(): Promise<void> {
+  const [{ heap: before }, { heap: after }] = await soak(['--no-opt', '--no-sparkplug']);
+  row("The heap with V8's compilers off", ...change(before, after), 'within 5%', after <= before * 1.05);
 }
