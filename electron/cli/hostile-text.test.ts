@@ -14,7 +14,7 @@ const BRANCH = `x'$(touch\${IFS}ran)"<b>\x9b`;
 
 // Windows allows no such file names.
 test.skipIf(process.platform === 'win32')(
-  'markup, quotes, dashes and escape bytes stay text from start to landing',
+  'markup, quotes, dashes and escape bytes stay text from start to landing @slow',
   async () => {
     const { turnwise, repository, api } = await startWorld();
     git(repository, 'switch', '--create', BRANCH);

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { firstUnlessFull } from '../../e2e/support/depth';
 import { startWorld } from '../../e2e/support/world';
 import { terminalUrl } from '../../shared/transport';
 
@@ -27,12 +28,14 @@ test('a session says when a program runs in its side shell or in its own @slow',
   await inUse().toBe(false);
 });
 
-test.for([
-  ['a script of the same shell', "sh -c 'cat; :'\r", '\x04'],
-  ['a pipeline whose first program has ended', 'echo | sleep 600\r', '\x03'],
-  ['a background job', 'sleep 600 &\r', 'kill -9 $!; wait\r'],
-  ['a program after the shell was replaced by another', 'exec bash --norc\rcat\r', '\x04'],
-])('%s counts until it ends', async ([, start, end]) => {
+test.for(
+  firstUnlessFull([
+    ['a script of the same shell', "sh -c 'cat; :'\r", '\x04'],
+    ['a pipeline whose first program has ended', 'echo | sleep 600\r', '\x03'],
+    ['a background job', 'sleep 600 &\r', 'kill -9 $!; wait\r'],
+    ['a program after the shell was replaced by another', 'exec bash --norc\rcat\r', '\x04'],
+  ]),
+)('%s counts until it ends', async ([, start, end]) => {
   const session = await (await startWorld()).open();
   await session.keys(start);
   await expect.poll(async () => (await session.now()).shellInUse).toBe(true);

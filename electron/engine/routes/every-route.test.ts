@@ -7,6 +7,7 @@ import { isContractProcedure } from '@orpc/contract';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, readFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 import { contract } from '../../../shared/contract';
@@ -123,14 +124,14 @@ test.skipIf(process.platform === 'win32')(
     const blob = git(repository, 'rev-parse', 'HEAD:README.md');
     const known = { sessionId, projectId: project.id, blob, before: blob, after: blob, dryRun: true };
     const ran = path.join(outside, 'ran');
-    const texts = [
+    const texts = firstUnlessFull([
+      `'"; DROP TABLE turns; -- $(touch ${ran}) :(top)* <b>\x1b[2J\n`,
       outside,
       path.relative(cwd, path.join(outside, 'secret.txt')),
       'door/secret.txt',
       `--output=${ran}`,
-      `'"; DROP TABLE turns; -- $(touch ${ran}) :(top)* <b>\x1b[2J\n`,
       'a\0b',
-    ];
+    ]);
     const before = [readdirSync(outside), readFiles(outside), git(outside, 'for-each-ref')];
 
     const faults = [];

@@ -136,7 +136,7 @@ test('a turn that a restore put back is blamed, and a restore that took a mend o
   expect((await bisect()).text).toMatch(/since the restore .* No turn broke it/);
 });
 
-test("it runs with today's ignored files, and blames no turn for a change in them", async () => {
+test("it runs with today's ignored files, and blames no turn for a change in them @slow", async () => {
   const { api, session, bisect, use, turn } = await start({}, { '.gitignore': 'node_modules\n' });
   for (const change of [{ 1: '1' }, { 'a.txt': 'bad\n' }, { 3: '3' }]) await session.turn(change);
   writeFiles(session.cwd, { 'node_modules/dep/index.js': '' });

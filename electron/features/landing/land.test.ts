@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
@@ -35,25 +36,28 @@ test('a squash lands the worktree as the user, and leaves the session as it was 
   expect(await session.land()).toMatchObject({ status: 'nothing', plan: { behind: { commits: 1 } } });
 });
 
-test.for(['squash', 'merge', 'commits'] as const)('a session lands again and again by %s', async (mode) => {
-  const { repository, open, commit, subjects, read } = await landingWorld();
-  const session = await open();
-  await session.turn({ 'a.txt': lines({ 1: 'one' }), 'b.txt': 'b\n' }, 'First');
-  await session.landed({ mode });
-  commit({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
-  await session.turn({ 'a.txt': lines({ 1: 'uno' }) }, 'Second');
-  expect((await session.landed({ mode })).plan).toMatchObject({ turns: [2], files: [{ path: 'a.txt' }] });
-  expect(read('a.txt')).toBe(lines({ 1: 'uno', 20: 'theirs' }));
+test.for(firstUnlessFull(['squash', 'merge', 'commits'] as const))(
+  'a session lands again and again by %s',
+  async (mode) => {
+    const { repository, open, commit, subjects, read } = await landingWorld();
+    const session = await open();
+    await session.turn({ 'a.txt': lines({ 1: 'one' }), 'b.txt': 'b\n' }, 'First');
+    await session.landed({ mode });
+    commit({ 'a.txt': lines({ 1: 'one', 20: 'theirs' }) });
+    await session.turn({ 'a.txt': lines({ 1: 'uno' }) }, 'Second');
+    expect((await session.landed({ mode })).plan).toMatchObject({ turns: [2], files: [{ path: 'a.txt' }] });
+    expect(read('a.txt')).toBe(lines({ 1: 'uno', 20: 'theirs' }));
 
-  git(repository, 'reflog', 'expire', '--expire=now', '--all');
-  git(repository, 'gc', '--prune=now');
-  await session.undo(2);
-  await session.undo(1);
-  await session.landed({ mode });
-  expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 20: 'theirs' }) });
-  expect([...new Set(subjects())]).toEqual(['First', 'Work of others', 'Second', 'Undo "First"']);
-  expect(git(repository, 'rev-list', '--count', '--merges', 'main')).toBe(mode === 'merge' ? '3' : '0');
-});
+    git(repository, 'reflog', 'expire', '--expire=now', '--all');
+    git(repository, 'gc', '--prune=now');
+    await session.undo(2);
+    await session.undo(1);
+    await session.landed({ mode });
+    expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 20: 'theirs' }) });
+    expect([...new Set(subjects())]).toEqual(['First', 'Work of others', 'Second', 'Undo "First"']);
+    expect(git(repository, 'rev-list', '--count', '--merges', 'main')).toBe(mode === 'merge' ? '3' : '0');
+  },
+);
 
 test('a landing is still known after a rebase, and forgotten after a reset', async () => {
   const { repository, open, commit, read } = await landingWorld();

@@ -35,7 +35,7 @@ test.for(
   expect(history()).not.toContain('unwanted');
 });
 
-test("after a reset past a landing, the session's work lands again with a note, and nobody else's does", async () => {
+test("after a reset past a landing, the session's work lands again with a note, and nobody else's does @slow", async () => {
   const { repository, open, colleague, sh } = await landingWorld();
   colleague('echo 1 > before.txt', 'Before');
   const session = await open();
@@ -86,7 +86,7 @@ async function withUnpushedCommit() {
   return { ...world, published };
 }
 
-test("a pull request holds only the session's work, also when it is pushed again", async () => {
+test("a pull request holds only the session's work, also when it is pushed again @slow", async () => {
   const { open, colleague, published, sh } = await withUnpushedCommit();
   const session = await open();
   await session.run('sed -i 1s/.*/mine/ a.txt');

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { isRunning } from '../../../e2e/support/processes';
 import { git } from '../../../e2e/support/repository';
 import { landingWorld, script } from './testing';
@@ -59,10 +60,12 @@ test('stopping lets a landing finish once it has begun to write to the checkout 
   expect(readFileSync(turnwise.data.log, 'utf8')).toMatch(/stopped\n$/);
 });
 
-test.for([
-  ['pre-receive', 'refused'],
-  ['post-receive', 'done'],
-] as const)('a push that a stop cuts off in %s is %s, and the next one works', async ([name, status]) => {
+test.for(
+  firstUnlessFull([
+    ['pre-receive', 'refused'],
+    ['post-receive', 'done'],
+  ] as const),
+)('a push that a stop cuts off in %s is %s, and the next one works', async ([name, status]) => {
   const { turnwise, repository, session, wait, reached, release } = await heldWorld();
   const remote = path.join(turnwise.home, 'remote.git');
   git(turnwise.home, 'clone', '--bare', '--single-branch', repository, remote);

@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, writeFiles } from '../../../e2e/support/repository';
 import { landingWorld, lines } from '../landing/testing';
 
@@ -46,7 +47,7 @@ test('tells conflicts from overlaps for every kind of edit, and writes nothing t
   expect(await turnwise.json(['conflicts', '--overlaps'])).toEqual([]);
 });
 
-test.for(['lf', 'crlf'])(
+test.for(firstUnlessFull(['lf', 'crlf']))(
   'counts only a session’s own work, through commits, updates and landings (%s)',
   async (eol) => {
     const text = (replaced?) => ({

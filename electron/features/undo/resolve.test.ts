@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { isRunning } from '../../../e2e/support/processes';
 import { readFiles } from '../../../e2e/support/repository';
 import { newWorld, startWorld } from '../../../e2e/support/world';
@@ -75,10 +76,12 @@ test('the conflicts of several turns are all settled', async () => {
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': text('limit = 1') });
 });
 
-test.for([
-  ['redo 3', 'wants to put turn 3 back'],
-  ['oops', 'wants to reverse restore 1'],
-])('an agent settles the conflicts of %s', async ([command, task]) => {
+test.for(
+  firstUnlessFull([
+    ['redo 3', 'wants to put turn 3 back'],
+    ['oops', 'wants to reverse restore 1'],
+  ]),
+)('an agent settles the conflicts of %s', async ([command, task]) => {
   const { turnwise, session, reply, read } = await start();
   await turnwise.json(['undo', '3'], session.cwd);
   await session.turn({ 'a.txt': text('limit = 25') }, 'Add five');

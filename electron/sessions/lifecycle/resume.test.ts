@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 
-test.each(['SIGTERM', 'SIGKILL'])(
+test.each(firstUnlessFull(['SIGTERM', 'SIGKILL']))(
   'after %s, a session has its screen and its queue, and is resumed on request',
   async (signal) => {
     const { api, turnwise, engine, open } = await startWorld();

@@ -2,15 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { startWorld } from '../../../e2e/support/world';
 import { sizeOf } from './garbage';
 
 const MB = 1 << 20;
 
-test.each([
-  ['appended to', (file) => appendFileSync(file, 'row\n')],
-  ['rewritten', (file) => writeFileSync(file, randomBytes(MB))],
-])('a file that is %s with no turn running does not fill the store', async (_, change) => {
+test.each(
+  firstUnlessFull([
+    ['appended to', (file) => appendFileSync(file, 'row\n')],
+    ['rewritten', (file) => writeFileSync(file, randomBytes(MB))],
+  ]),
+)('a file that is %s with no turn running does not fill the store', async (_, change) => {
   const { turnwise, open } = await startWorld();
   const session = await open();
   const file = path.join(session.cwd, 'dev.db');
