@@ -115,6 +115,7 @@ test('checks are adopted, mended and trusted, and their results show wherever th
   await expect(app.dialog.getByRole('log')).toContainText('expected 41 to be 42');
   await app.shoot('verify-changed-tests');
   await app.button('Accept these changes').click();
+  await expect(app.dialog).toBeHidden();
   await app.shortcut('D');
   await expect(app.chip(3)).toHaveAccessibleName('Turn 3, +1 −1, checks passed');
   await expect(app.sidebar).toContainText('checks pass');
