@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld } from './testing';
