@@ -199,7 +199,7 @@ test(`an engine killed during turns, restores, landing and expiry loses nothing 
       if (inFlight) kills[kind]++;
       for (const one of [session, ...bystanders]) await expectWhole(engine.api, one);
       expect(await Promise.all([session, ...bystanders].map(isExpired))).not.toContain(true);
-      git(store, 'fsck', '--no-dangling');
+      engine.whilePaused(() => git(store, 'fsck', '--no-dangling'));
       expect((await engine.api.engine.doctor()).problems).toEqual([]);
     } catch (error) {
       console.error(`Round ${n}, ${name}, ${withChildren ? 'with' : 'without'} the engine's children`);

@@ -54,6 +54,19 @@ export class Killer {
     this.#client = await this.turnwise.connect();
   }
 
+  /** For a look at the store, whose files the engine's own packing would otherwise move meanwhile. */
+  whilePaused(look: () => void): void {
+    const engine = this.#engine.process.pid!;
+    signal(engine, 'SIGSTOP');
+    const children = descendantsOf(engine);
+    for (const pid of children) signal(pid, 'SIGSTOP');
+    try {
+      look();
+    } finally {
+      for (const pid of [...children, engine]) signal(pid, 'SIGCONT');
+    }
+  }
+
   /** Resolves, with the next engine running, to whether the kill came before the operation's answer. */
   async killDuring(kind: string, operation: Operation): Promise<{ inFlight: boolean; withChildren: boolean }> {
     const [share, aimed, withChildren] = [this.random(), this.random() < 0.5, this.random() < 0.5];
