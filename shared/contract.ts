@@ -20,7 +20,16 @@ import { terminalContract } from './terminal';
 import { restoreChoices, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import { typedTextContract } from './typed-text';
 import { undoContract } from './undo';
-import type { Agent, Diagnosis, Project, QueuedPrompt, Session, StoreUsage, WorkspaceUpdate } from './workspace';
+import type {
+  Agent,
+  BaseState,
+  Diagnosis,
+  Project,
+  QueuedPrompt,
+  Session,
+  StoreUsage,
+  WorkspaceUpdate,
+} from './workspace';
 
 const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
 const text = textUpTo(MAX_PROMPT_LENGTH, 'A prompt');
@@ -37,8 +46,10 @@ const newSession = project.extend({
   name: name.optional(),
   base: refText.min(1).optional(),
   worktree: z.boolean().default(true),
-  /** Any folder of the checkout to start from, if that is not the project's main one. */
+  /** Any folder of any of the project's checkouts. The agent starts in the same folder of its worktree. */
   folder: pathText.min(1).optional(),
+  /** Copies the checkout's uncommitted changes into the worktree. */
+  withChanges: z.boolean().optional(),
   prompt: prompt.optional(),
   verify,
   args: z.array(argumentText).default([]),
@@ -47,13 +58,15 @@ const newSession = project.extend({
 export type NewSession = z.infer<typeof newSession>;
 
 const task = z.object({ taskId: z.string() });
-const newTask = newSession.pick({ projectId: true, name: true, base: true, folder: true, verify: true }).extend({
-  prompt,
-  agents: z
-    .array(z.string())
-    .min(2, 'A task needs at least two agents.')
-    .max(MAX_TASK_AGENTS, `A task can have at most ${MAX_TASK_AGENTS} agents.`),
-});
+const newTask = newSession
+  .pick({ projectId: true, name: true, base: true, folder: true, withChanges: true, verify: true })
+  .extend({
+    prompt,
+    agents: z
+      .array(z.string())
+      .min(2, 'A task needs at least two agents.')
+      .max(MAX_TASK_AGENTS, `A task can have at most ${MAX_TASK_AGENTS} agents.`),
+  });
 export type NewTask = z.infer<typeof newTask>;
 
 /** A call that the engine refuses rejects with an error whose `message` is written for the user. */
@@ -93,6 +106,9 @@ export const contract = {
     remove: oc.input(project),
     /** Local branches, most recently changed first. */
     branches: oc.input(project).output(type<string[]>()),
+    baseState: oc.input(newSession.pick({ projectId: true, folder: true, base: true })).output(type<BaseState>()),
+    /** The folders below the root that hold a package's manifest. */
+    packages: oc.input(project).output(type<string[]>()),
   },
   sessions: {
     list: oc.input(z.object({ onlyOpen: z.boolean() }).optional()).output(type<Session[]>()),
@@ -120,6 +136,7 @@ export const contract = {
     run: oc.input(session).output(type<Session>()),
     cancel: oc.input(session),
     dismiss: oc.input(session),
+    dismissWarnings: oc.input(session),
     output: oc.input(session).output(type<string>()),
   },
   terminal: {

@@ -52,6 +52,7 @@ export type EditorSettings = z.infer<typeof editorSettings>;
 export type SettingField = { label: string; hint?: string } & (
   | { control: 'checkbox' | 'font' }
   | { control: 'number'; unit: string }
+  | { control: 'text'; placeholder: string }
   | { control: 'choice'; options: Record<string, string> }
 );
 
@@ -123,7 +124,44 @@ export const SNAPSHOT_SETTINGS = {
   }),
 };
 
+const BRANCH_NAME = /^(?!-)((?![./])([\w.-]|\{(name|id|agent)\})+(?<!\.|\.lock)(\/(?!$)|$))+$/;
+
+export const WORKTREE_SETTINGS = {
+  worktreeFolder: setting(
+    z
+      .string()
+      .trim()
+      .max(1000)
+      .regex(/^[^\0]*$/),
+    '',
+    {
+      control: 'text',
+      label: 'Folder for worktrees',
+      placeholder: 'In the data folder',
+      hint: 'A relative path starts at the project. Sessions that exist stay where they are.',
+    },
+  ),
+  branchName: setting(
+    z
+      .string()
+      .trim()
+      .max(200)
+      .refine(
+        (name) => BRANCH_NAME.test(name) && !name.includes('..'),
+        'A branch name can hold letters, digits, dashes, dots, slashes, {name}, {id} and {agent}.',
+      ),
+    'turnwise/{name}-{id}',
+    {
+      control: 'text',
+      label: 'Branch names',
+      placeholder: 'turnwise/{name}-{id}',
+      hint: '{name}, {id} and {agent} are filled in. A name that is taken gets a number.',
+    },
+  ),
+};
+
 const EDITABLE = {
+  ...WORKTREE_SETTINGS,
   ...SNAPSHOT_SETTINGS,
   ...PREFERENCES,
   editor: setting(editorSettings, {}),

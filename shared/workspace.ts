@@ -78,6 +78,8 @@ export interface SessionBase {
   /** False for a plain shell, which would run a prompt as a command. */
   takesPrompts: boolean;
   cwd: string;
+  /** The folder within `cwd` in which its agent and shells start. Empty for the top. */
+  startIn: string;
   branch: string | null;
   /** False for a session in the project's own checkout. */
   ownWorktree: boolean;
@@ -90,6 +92,8 @@ export interface SessionBase {
   suspended: boolean;
   /** Null if the project has nothing to copy or set up. */
   setup: SetupState | null;
+  /** What went wrong as its worktree was made, such as a hook that failed. */
+  warnings: string[];
   /** The first of its ports. */
   port: number | null;
   /** Counts launches of the agent, so that a view knows when to attach to a new terminal. */
@@ -167,6 +171,14 @@ export async function* followWorkspace(updates: AsyncIterable<WorkspaceUpdate>):
     for (const session of update.sessions) sessions.set(session.id, session);
     yield { ...update, sessions: [...sessions.values()] };
   }
+}
+
+/** What a new session would lack if it started from a base as that stands. */
+export interface BaseState {
+  /** The base's upstream, if that has commits that the base lacks. Turnwise does not fetch. */
+  behind: { upstream: string; commits: number } | null;
+  /** How many files of the checkout have changes that are not committed. */
+  uncommitted: number;
 }
 
 export interface Diagnosis {

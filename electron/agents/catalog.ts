@@ -25,8 +25,12 @@ export interface Launchable extends Agent {
 /** Where the app's sessions look for agents. */
 interface AppEnvironment {
   of(caller: null): Promise<Environment>;
+  aliases(): Promise<Aliases>;
   forgetLogin(): void;
 }
+
+/** The program that each of the login shell's aliases starts. */
+type Aliases = Record<string, string>;
 
 type Definition = Omit<Launchable, 'path'> & { command: string; path: string | null };
 
@@ -99,21 +103,32 @@ export class AgentCatalog {
   }
 
   async #definitions(base: Environment): Promise<Definition[]> {
+    const aliases = await this.environments.aliases();
     const { values } = this.settings;
     const custom = new Map(Object.entries(values.agents));
     const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), SHELL]);
-    const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base)));
+    const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base, aliases)));
     return values === this.settings.values ? definitions : this.#definitions(base);
   }
 }
 
-async function define(id: string, custom: AgentSettings | undefined, base: Environment): Promise<Definition> {
+async function define(
+  id: string,
+  custom: AgentSettings | undefined,
+  base: Environment,
+  aliases: Aliases,
+): Promise<Definition> {
   const adapter = adapters.find((candidate) => candidate.id === id) ?? null;
   const isShell = id === SHELL;
   const env = { ...base, ...custom?.env };
   const command = expandHome(custom?.command ?? adapter?.command ?? (isShell ? defaultShell(env) : id));
   const name = custom?.name ?? adapter?.name ?? (isShell ? 'Shell' : id);
-  const found = await which(command, { path: env.PATH, nothrow: true });
+  // Bash also finds a program in a folder of PATH that starts with a tilde.
+  const options = {
+    path: env.PATH?.split(path.delimiter).map(expandHome).join(path.delimiter),
+    nothrow: true,
+  } as const;
+  const found = (await which(command, options)) ?? (await which(expandHome(aliases[command] ?? command), options));
   return {
     id,
     name,

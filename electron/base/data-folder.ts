@@ -1,5 +1,6 @@
 import envPaths from 'env-paths';
 import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf, Refusal } from './refusal';
 
@@ -19,7 +20,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     log: at('engine.log'),
     scratch: at('scratch'),
     bisect: at('bisect'),
-    worktrees: at('worktrees'),
+    worktrees: worktreesFolder(at('worktrees')),
     landing: at('landing'),
     snapshots: at('snapshots'),
     memory: at('memory'),
@@ -27,6 +28,10 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     store: (projectId: string) => at('snapshots', `${projectId}.git`),
   };
 }
+
+/** Under macOS's `Application Support`, the space would break node-gyp and every script that does not quote a path. */
+export const worktreesFolder = (inData: string, platform: string = process.platform) =>
+  platform === 'darwin' && inData.includes(' ') ? path.join(homedir(), '.turnwise', 'worktrees') : inData;
 
 export type DataFolder = ReturnType<typeof dataFolder>;
 

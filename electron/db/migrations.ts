@@ -268,4 +268,8 @@ export const migrations: string[] = [
     ) - 1)
   END;
   `,
+  `
+  ALTER TABLE sessions ADD startIn TEXT NOT NULL DEFAULT '';
+  ALTER TABLE sessions ADD warnings TEXT NOT NULL DEFAULT '[]';
+  `,
 ];

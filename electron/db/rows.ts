@@ -22,6 +22,8 @@ export interface SessionRow {
   /** The agent's own id for its conversation, by which it resumes. */
   conversation: string | null;
   cwd: string;
+  /** The folder within `cwd` in which its agent and shells start, with `/` between names. Empty for the top. */
+  startIn: string;
   ownWorktree: boolean;
   /** Git's record of its own worktree, which stays put when that moves or changes branch. */
   gitFolder: string | null;
@@ -42,6 +44,8 @@ export interface SessionRow {
   expired: boolean;
   port: number | null;
   setup: SetupState | null;
+  /** What went wrong as its worktree was made, until the user dismisses it. */
+  warnings: string[];
   /** The session's agent was launched, and has neither exited by itself nor been closed. */
   suspended: boolean;
   /** The user's own prompts whose turns have not begun. */
@@ -98,6 +102,7 @@ export const CORE_TABLES = {
     pinned: 'boolean',
     expired: 'boolean',
     setup: 'json',
+    warnings: 'json',
     suspended: 'boolean',
     queued: 'json',
   }),

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
 import { Refusal } from '../base/refusal';
-import { loginEnvironment } from '../environment';
+import { askLogin } from '../environment';
 import { dropOtherCopies, inAppImage, keepCopy, withoutAppImage } from './app-image';
 import { commandFolder, commandScripts, installCommand, isPassingThrough, type Runtime } from './command';
 
@@ -47,7 +47,7 @@ export async function installCommandAndTell(runtime: Runtime): Promise<void> {
   if (isPassingThrough(runtime.executable)) {
     throw new Refusal('Move Turnwise to the Applications folder and start it from there. Then install the command.');
   }
-  const env = { ...process.env, PATH: (await loginEnvironment(process.env)).PATH ?? '' };
+  const env = { ...process.env, PATH: (await askLogin(process.env)).env.PATH ?? '' };
   const folder = await commandFolder(process.platform, os.homedir(), env);
   const detail = await installCommand(folder, commandScripts(process.platform, runtime, env), env.PATH);
   await dialog.showMessageBox({ message: 'The turnwise command is installed.', detail });

@@ -23,7 +23,7 @@ export function withDirenvOf(env: Environment, folders: string[]): Environment {
   return without({ ...previous, ...Object.fromEntries(untouched) }, STATE);
 }
 
-function nearestWith(name: string, folder: string): string | null {
+export function nearestWith(name: string, folder: string): string | null {
   if (existsSync(path.join(folder, name))) return realpathSync(folder);
   return folder === path.dirname(folder) ? null : nearestWith(name, path.dirname(folder));
 }

@@ -3,7 +3,7 @@ import { contains } from '../base/paths';
 import { OPENED_VARIABLE, without, type Environment } from '../base/variables';
 import type { Database } from '../db';
 import { withDirenvOf } from './direnv';
-import { loginEnvironment, systemEnvironment } from './login';
+import { askLogin, systemEnvironment, type Login } from './login';
 import { mergeEnvironments, OF_THE_ACCOUNT, withLocale } from './merge';
 
 interface Target {
@@ -18,7 +18,7 @@ interface Target {
  */
 export class Environments {
   readonly #starter: Environment;
-  #login: Promise<Environment> | undefined;
+  #login: Promise<Login> | undefined;
   /** Who started each session's agent. Null is the app. */
   readonly #askers = new Map<string, { caller: Caller; folders: string[] } | null>();
   /** The connected commands, with the session that each is about. */
@@ -38,9 +38,13 @@ export class Environments {
     this.#login = undefined;
   }
 
+  async aliases(): Promise<Login['aliases']> {
+    return (await this.#askLogin()).aliases;
+  }
+
   /** For a request that is about no session. A null `caller` is the app. */
   async of(caller: Caller | null, folders: string[] = []): Promise<Environment> {
-    const login = await (this.#login ??= loginEnvironment(this.#starter));
+    const { env: login } = await this.#askLogin();
     if (!caller) return withLocale(mergeEnvironments(withDirenvOf(this.#ofApp(folders), folders), login));
     // What the login shell only passed on came from the command that started the engine, and this one has its own.
     const seed = without(systemEnvironment(this.#starter), OF_THE_ACCOUNT);
@@ -85,12 +89,16 @@ export class Environments {
   /** Makes the engine's own environment, with which git answers questions, that of the user's terminal. */
   async adoptInEngine(): Promise<void> {
     const starter = withDirenvOf(this.#starter, []);
-    const merged = mergeEnvironments(starter, await (this.#login ??= loginEnvironment(this.#starter)));
+    const merged = mergeEnvironments(starter, (await this.#askLogin()).env);
     // Where the command found git and its config, the engine must too.
     const ofGit = Object.entries(merged).filter(([name]) => /^(PATH|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/.test(name));
     const own = this.forCommand ? { ...(await this.of(null)), ...Object.fromEntries(ofGit) } : merged;
     for (const name of Object.keys(process.env)) delete process.env[name];
     Object.assign(process.env, own);
+  }
+
+  #askLogin() {
+    return (this.#login ??= askLogin(this.#starter));
   }
 
   #ofApp(folders: string[]): Environment {

@@ -1,3 +1,4 @@
 export { Environments } from './environments';
-export { loginEnvironment } from './login';
+export { askLogin } from './login';
 export { LAUNCH_VARIABLE } from './merge';
+export { withEnvrc } from './envrc';

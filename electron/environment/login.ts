@@ -16,32 +16,52 @@ const QUIET = { DISABLE_AUTO_UPDATE: 'true', ZSH_TMUX_AUTOSTARTED: 'true', ZSH_T
 export const systemEnvironment = (env: NodeJS.ProcessEnv): Environment =>
   only(withDirenvOf(without(env), []), OF_THE_ACCOUNT, OF_THE_LOGIN);
 
-/**
- * The environment of a new terminal. Of `starter`, the process that asks, it has only what the system set, and the
- * PATH if there is no answer.
- */
-export async function loginEnvironment(starter: NodeJS.ProcessEnv): Promise<Environment> {
-  const system = systemEnvironment(starter);
-  const { PATH = SYSTEM_PATH } = withDirenvOf(without(starter), []);
-  const asking = process.platform === 'win32' ? askWindows(system, PATH) : askShell(system);
-  return asking.then((env) => withDirenvOf(env, [])).catch(() => ({ ...system, PATH }));
+export interface Login {
+  env: Environment;
+  /** The program that each alias starts. */
+  aliases: Record<string, string>;
 }
 
-async function askShell(system: Environment): Promise<Environment> {
+/**
+ * What a new terminal has. Of `starter`, the process that asks, it has only what the system set, and the PATH if there
+ * is no answer.
+ */
+export async function askLogin(starter: NodeJS.ProcessEnv): Promise<Login> {
+  const system = systemEnvironment(starter);
+  const { PATH = SYSTEM_PATH } = withDirenvOf(without(starter), []);
+  try {
+    if (process.platform === 'win32') return { env: withDirenvOf(await askWindows(system, PATH), []), aliases: {} };
+    const { env, aliases } = await askShell(system);
+    return { env: withDirenvOf(env, []), aliases };
+  } catch {
+    return { env: { ...system, PATH }, aliases: {} };
+  }
+}
+
+/** As bash, zsh and fish print an alias for one program. */
+const ALIAS = /^(?:alias )?([\w-]+)[= ]'?([^\s']+)'?$/gm;
+
+async function askShell(system: Environment): Promise<Login> {
   // A profile can print anything before and after.
   const marker = randomUUID();
-  const { output } = await runProgram(
-    system.SHELL || userInfo().shell || '/bin/sh',
-    ['-i', '-l', '-c', `echo ${marker}; /usr/bin/env -0; echo ${marker}`],
-    { cwd: homedir(), env: { ...system, ...QUIET, PATH: SYSTEM_PATH }, timeoutMs: TIMEOUT_MS },
-  );
-  const listing = output.toString().split(`${marker}\n`)[1] ?? '';
+  const script = `echo ${marker}; /usr/bin/env -0; echo ${marker}; alias; echo ${marker}`;
+  const { output } = await runProgram(system.SHELL || userInfo().shell || '/bin/sh', ['-i', '-l', '-c', script], {
+    cwd: homedir(),
+    env: { ...system, ...QUIET, PATH: SYSTEM_PATH },
+    timeoutMs: TIMEOUT_MS,
+    // A profile that ends in `exec fish` never gets to the script, and the new shell reads it from its input instead.
+    input: `${script}\n`,
+  });
+  const [, listing = '', aliases = ''] = output.toString().split(`${marker}\n`);
   const entries = listing.split('\0').flatMap((entry) => {
     const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
     return name && !(name in QUIET) ? [[name, value] as const] : [];
   });
   if (entries.length === 0) throw new Error('The shell printed no environment.');
-  return Object.fromEntries(entries);
+  return {
+    env: Object.fromEntries(entries),
+    aliases: Object.fromEntries(Array.from(aliases.matchAll(ALIAS), ([, name, program]) => [name, program])),
+  };
 }
 
 const stored = z.record(z.string(), z.string());

@@ -1,4 +1,13 @@
 export { Configs, obstacleIn } from './configs';
 export { Projects } from './projects';
-export { commitOf, currentBranch, existingFolder, findCheckout, requireProjectFolder } from './repository';
+export {
+  commitOf,
+  currentBranch,
+  existingFolder,
+  findCheckout,
+  isCheckoutOf,
+  requireProjectFolder,
+} from './repository';
 export { FileTexts } from './file-texts';
+export { listPackages } from './packages';
+export { CONFIG_NAME } from './config-file';

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Diagnosis, Project } from '../../shared/workspace';
 import type { DataFolder } from '../base/data-folder';
 import { newId } from '../base/names';
@@ -7,7 +6,7 @@ import { Refusal } from '../base/refusal';
 import type { Database } from '../db';
 import { asAbsent, UserGit } from '../git';
 import { labelOf } from './label';
-import { currentBranch, findCheckout, inspectGit } from './repository';
+import { currentBranch, findCheckout, inspectGit, isCheckoutOf } from './repository';
 
 /** The repositories that the user has added. */
 export class Projects {
@@ -66,12 +65,15 @@ export class Projects {
 
   async add(folder: string): Promise<Project> {
     await this.requireGit();
-    const { main: root } = await findCheckout(folder);
+    const { main, repository, name } = await findCheckout(folder);
+    // Which worktree of a bare repository counts as the main one can change, and the project stays the same.
+    const existing =
+      this.list().find(({ root }) => root === main) ?? this.list().find(({ root }) => isCheckoutOf(root, repository));
+    const root = existing?.root ?? main;
     await this.#refuseOwnData(root);
     const branch = await currentBranch(root);
-    const existing = this.list().find((project) => project.root === root);
-    const row = existing ?? { id: newId(), name: path.basename(root), root };
-    if (!existing) this.database.projects.insert({ ...row, removedAt: null });
+    const row = this.list().find((project) => project.root === root) ?? { id: newId(), name, root };
+    if (!this.#projects.has(row.id)) this.database.projects.insert({ ...row, removedAt: null });
     else if (this.#removed.delete(row.id)) this.database.projects.update({ id: row.id }, { removedAt: null });
     return this.#set({ ...row, label: row.name, branch });
   }

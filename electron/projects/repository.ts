@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -7,6 +7,7 @@ import { contains, expandHome } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import { MINIMUM_GIT, UserGit } from '../git';
 import { ExitFailure } from '../process';
+import { gitDirsOf } from '../snapshots';
 
 export const commitOf = (cwd: string, ref: string) =>
   UserGit.in(cwd)
@@ -44,31 +45,67 @@ export async function existingFolder(given: string): Promise<string> {
   return folder;
 }
 
-/** The checkout that holds `given`, and the main checkout of its repository. They differ in a linked worktree. */
-export async function findCheckout(given: string): Promise<{ checkout: string; main: string }> {
+interface FoundCheckout {
+  checkout: string;
+  /** The folder that was given, from the top of `checkout`, with `/` between names. */
+  within: string;
+  /** The repository's main checkout. It differs from `checkout` in a linked worktree. */
+  main: string;
+  /** The git folder that all of its checkouts share. */
+  repository: string;
+  name: string;
+}
+
+/** The checkout that holds `given`. In a bare repository, the worktree of its default branch is the main checkout. */
+export async function findCheckout(given: string): Promise<FoundCheckout> {
   const folder = await existingFolder(given);
   await refuseIfTooWide(folder);
-  const top = await UserGit.in(folder)
-    .text(['rev-parse', '--show-toplevel'])
-    .catch((error) => {
-      if (!(error instanceof ExitFailure)) throw error;
-      // Git's message for a repository that someone else owns already says what to do.
-      if (error.output.includes('safe.directory')) throw new Refusal(error.output);
-      throw new Refusal(
-        `${folder} is not in a git checkout. Run \`git init\` there and make a first commit, or choose another folder.`,
-      );
-    });
-  const checkout = await realpath(top);
-  const gitFolder = await UserGit.in(checkout).ask((git) =>
-    git.revparse(['--path-format=absolute', '--git-common-dir']),
+  const git = UserGit.in(folder);
+  const notCheckout = (error: unknown) => {
+    if (!(error instanceof ExitFailure)) throw error;
+    // Git's message for a repository that someone else owns already says what to do.
+    if (error.output.includes('safe.directory')) throw new Refusal(error.output);
+    throw new Refusal(
+      `${folder} is not in a git checkout. Run \`git init\` there and make a first commit, or choose another folder.`,
+    );
+  };
+  const repository = await realpath(
+    await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']).catch(notCheckout),
   );
-  // A bare repository has no main checkout, and a submodule keeps its git folder elsewhere.
-  const main = path.basename(gitFolder) === '.git' ? await realpath(path.dirname(gitFolder)) : checkout;
+  // Each checkout of a bare repository has a git folder of its own, and only those of any other have an index here.
+  const peer = existsSync(path.join(repository, 'index')) ? null : await mainOfBare(git.at(repository));
+  const top = await git.text(['rev-parse', '--show-toplevel']).catch((error) => peer ?? notCheckout(error));
+  const checkout = await realpath(top);
+  // A submodule keeps its git folder elsewhere.
+  const main = peer ?? (path.basename(repository) === '.git' ? path.dirname(repository) : checkout);
   await refuseIfTooWide(main);
   if (!(await commitOf(checkout, 'HEAD'))) {
     throw new Refusal(`${checkout} has no commit yet, and a worktree must start from one. Make a first commit there.`);
   }
-  return { checkout, main };
+  const within = contains(checkout, folder) ? path.relative(checkout, folder).replaceAll(path.sep, '/') : '';
+  return { checkout, within, main, repository, name: peer ? nameOfBare(repository) : path.basename(main) };
+}
+
+/** Null unless the repository is bare. */
+async function mainOfBare(git: UserGit): Promise<string | null> {
+  const listing = await git.text(['worktree', 'list', '--porcelain', '-z']);
+  const [own, ...others] = listing.split('\0\0').map((record) => record.split('\0'));
+  if (!own?.includes('bare')) return null;
+  const present = others.filter(([first]) => first && existsSync(path.join(first.slice('worktree '.length), '.git')));
+  const head = `branch refs/heads/${await git.currentBranch()}`;
+  const [first] = present.find((facts) => facts.includes(head)) ?? present[0] ?? [];
+  if (first) return realpath(first.slice('worktree '.length));
+  throw new Refusal(`${git.cwd} is a bare repository with no worktree. Make one with \`git worktree add\` first.`);
+}
+
+/** `shop.git` and `shop/.bare` are both `shop`. */
+const nameOfBare = (repository: string) =>
+  path.basename(path.basename(repository).startsWith('.') ? path.dirname(repository) : repository, '.git');
+
+/** Whether `root` is a checkout of the repository with this git folder. */
+export function isCheckoutOf(root: string, repository: string): boolean {
+  const { common } = gitDirsOf(root);
+  return existsSync(common) && realpathSync.native(common) === repository;
 }
 
 async function refuseIfTooWide(folder: string) {

@@ -4,7 +4,7 @@ export type { Events } from './events';
 export { defineFeature, perSession, type CallContext, type Core, type FeatureParts, type HttpHandler } from './feature';
 export { closeSession } from './lifecycle/close';
 export { createSession } from './lifecycle/create';
-export { findStart } from './lifecycle/plan';
+export { baseStateOf, findStart } from './lifecycle/plan';
 export { HEARTBEAT_MS, recoverFromCrash } from './lifecycle/recovery';
 export { removeProject } from './lifecycle/remove-project';
 export { resumeSession, resumeSuspended, retrySetup } from './lifecycle/resume';

@@ -26,6 +26,7 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
       agent: { ...agent, env: { ...agent.env, ...session.variables } },
       help,
       session: session.row,
+      cwd: session.workingFolder,
       scratchRoot: context.data.scratch,
       display: context.display,
       recording,

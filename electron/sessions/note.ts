@@ -74,7 +74,7 @@ export class AgentNote {
   }
 
   async #workOut(untold: RestoreRow[], latest: string | null) {
-    const { timeline } = this.session;
+    const { timeline, pathForAgent } = this.session;
     const store = await this.session.store();
     const turns = timeline.turnSpans();
     const compared = new Map<string, Promise<Set<string>>>();
@@ -101,10 +101,16 @@ export class AgentNote {
     const files = [];
     for (const file of new Set(touched.flatMap((names) => [...names]).sort()))
       if (await differs(file)) files.push(file);
-    const text = noteOf(untold, files, timeline.extents(), (n) => {
-      const turn = timeline.turn(n);
-      return { name: describeTurn(turn), files: turn.files };
-    });
+    const text = noteOf(
+      untold,
+      files,
+      timeline.extents(),
+      (n) => {
+        const turn = timeline.turn(n);
+        return { name: describeTurn(turn), files: turn.files };
+      },
+      pathForAgent,
+    );
     return text && plainText(text);
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../../shared/turns';
 import { PORTS_A_SESSION, type QueuedPrompt, type SessionState } from '../../shared/workspace';
@@ -9,6 +10,7 @@ import { Refusal } from '../base/refusal';
 import { Serial } from '../base/serial';
 import type { Environment } from '../base/variables';
 import type { SessionRow } from '../db';
+import { withEnvrc } from '../environment';
 import { UserGit } from '../git';
 import { FileTexts } from '../projects';
 import type { Store } from '../snapshots';
@@ -86,6 +88,18 @@ export class Session {
     return this.stored;
   }
 
+  /** Where its agent and shells start. That is the top if the chosen folder is not there, as an ignored one is not. */
+  get workingFolder(): string {
+    const folder = path.join(this.row.cwd, this.row.startIn);
+    return existsSync(folder) ? folder : this.row.cwd;
+  }
+
+  /** A path of a snapshot, as the agent would name it from its own folder. */
+  readonly pathForAgent = (file: string): string =>
+    file && !path.isAbsolute(file)
+      ? path.relative(this.workingFolder, path.join(this.row.cwd, file)).replaceAll(path.sep, '/')
+      : file;
+
   get takesPrompts(): boolean {
     return takesPrompts(this.row.agent);
   }
@@ -148,6 +162,10 @@ export class Session {
     this.context.database.sessions.update({ id: this.row.id }, patch);
     this.stored = { ...this.stored, ...patch };
     this.announce();
+  }
+
+  warn(text: string): void {
+    this.update({ warnings: [...new Set([...this.row.warnings, text])] });
   }
 
   /** The session is being made or resumed. Its `state` is also `starting` for as long as its agent then takes to load. */
@@ -221,12 +239,12 @@ export class Session {
   }
 
   async environment(): Promise<Environment> {
-    return { ...(await this.context.environments.ofSession(this.row)), ...this.variables };
+    return { ...(await this.#withEnvrc()), ...this.variables };
   }
 
   /** An agent as this session's environment finds it. */
   async launchable(agent = this.row.agent): Promise<Launchable> {
-    return this.context.agents.launchable(agent, await this.context.environments.ofSession(this.row));
+    return this.context.agents.launchable(agent, await this.#withEnvrc());
   }
 
   /** The user's git in the session's folder, with the session's environment. */
@@ -335,6 +353,17 @@ export class Session {
   /** The session's agent is idle, with no prompt on its way. */
   get resting(): boolean {
     return this.state === 'idle' && !this.run?.estimator?.pending;
+  }
+
+  async #withEnvrc() {
+    const { cwd, startIn, ownWorktree } = this.row;
+    const [main, worktree] = ownWorktree ? [this.root, { main: this.root, own: cwd }] : [cwd];
+    const base = await this.context.environments.ofSession(this.row);
+    const { env, problem } = await this.setup.cancellable((signal) =>
+      withEnvrc(base, path.join(main, startIn), worktree, signal),
+    );
+    if (problem) this.warn(problem);
+    return env;
   }
 
   async #stopWork() {

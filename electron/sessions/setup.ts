@@ -1,12 +1,16 @@
 import type { SetupState } from '../../shared/workspace';
+import { adapters } from '../agents';
+import type { BytePath } from '../base/byte-paths';
 import { Jobs } from '../base/jobs';
 import { messageOf, Refusal } from '../base/refusal';
 import { BoundedOutput, runShellCommand } from '../process';
-import { copyIgnored, notingGenerated } from '../worktrees';
+import { copyIgnored, ignoredMatching, includedFiles, notingGenerated } from '../worktrees';
 import type { LockedSession, Session } from './session';
 
 const TIMEOUT_MINUTES = 60;
 const LOG = 'setup.log';
+/** An agent in the user's checkout would read these, also where git ignores them. */
+const LOCAL_FILES = ['AGENTS.md', '.envrc', ...adapters.flatMap(({ localFiles }) => localFiles)];
 
 /** Makes a session's worktree ready to use, by the `copy` and `setup` of its project's `.turnwise.json`. */
 export class Setup {
@@ -30,14 +34,15 @@ export class Setup {
   async run(_lock: LockedSession): Promise<boolean> {
     const { projectId, ownWorktree } = this.session.row;
     const { copy, setup, problem } = this.session.context.configs.read(projectId);
-    if (!ownWorktree || (copy.length === 0 && !setup && !problem)) {
+    const included = ownWorktree ? await this.#jobs.run((signal) => this.#included(signal)) : [];
+    if (!ownWorktree || (copy.length + included.length === 0 && !setup && !problem)) {
       this.session.update({ setup: null });
       return true;
     }
     const output = (this.#output = new BoundedOutput());
     this.session.update({ setup: { status: 'running', text: 'Setting up the worktree' } });
     const ending = await this.#jobs.run((signal) =>
-      notingGenerated(this.session, signal, () => this.#work(output, signal)).catch((error): SetupState => {
+      notingGenerated(this.session, signal, () => this.#work(included, output, signal)).catch((error): SetupState => {
         return { status: 'failed', text: signal.aborted ? 'The set-up was cancelled.' : messageOf(error) };
       }),
     );
@@ -56,6 +61,14 @@ export class Setup {
     return this.#jobs.abort();
   }
 
+  #included(signal: AbortSignal) {
+    return includedFiles(this.session.root, LOCAL_FILES, signal).catch((error) => {
+      if (signal.aborted) throw new Refusal('The set-up was cancelled.');
+      this.session.warn(`Your local instructions and settings were not copied. ${messageOf(error)}`);
+      return [];
+    });
+  }
+
   /** Says what stands in the way now, which may be nothing any more. */
   #skipped(): SetupState {
     const { setup, status, problem, file } = this.session.context.configs.cached(this.session.row.projectId);
@@ -67,11 +80,17 @@ export class Setup {
     return { status: 'skipped', text };
   }
 
-  async #work(output: BoundedOutput, signal: AbortSignal): Promise<SetupState> {
+  async #work(included: BytePath[], output: BoundedOutput, signal: AbortSignal): Promise<SetupState> {
     const { projectId, cwd } = this.session.row;
     const { copy, setup, status, problem } = this.session.context.configs.read(projectId);
+    const { root } = this.session;
+    if (included.length > 0) output.add(`${await copyIgnored(root, cwd, included)}\n`);
     if (problem) return this.#skipped();
-    for (const pattern of copy) output.add(`${await copyIgnored(this.session.root, cwd, pattern)}\n`);
+    for (const pattern of copy) {
+      const files = await ignoredMatching(root, pattern, signal);
+      const none = `Did not copy ${pattern}: no ignored file in ${root} matches it.`;
+      output.add(`${files.length > 0 ? await copyIgnored(root, cwd, files) : none}\n`);
+    }
     if (setup && status !== 'trusted') return this.#skipped();
     if (setup) {
       output.add(`$ ${setup}\n`);

@@ -38,7 +38,7 @@ export class SideShell {
       this.terminal = new Terminal({
         command: shell.path,
         args: shell.args,
-        cwd,
+        cwd: session.workingFolder,
         env: { ...shell.env, ...session.variables, [SHELL_VARIABLE]: id },
         size: this.terminal?.screen.size ?? context.display.size,
         theme: () => context.display.theme,

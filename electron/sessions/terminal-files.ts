@@ -15,11 +15,16 @@ export async function keepUpload(session: Session, name: string, bytes: Buffer):
   return session.files.write(`pasted-${newId()}-${plain.join('')}`, bytes);
 }
 
-/** The file in `folder` that a program means by `given`, from that folder and with `/` between names. */
-export async function fileNamed(folder: string, given: string): Promise<string | null> {
+/** The file of a session that a program means by `given`, from the session's top and with `/` between names. */
+export async function fileNamed(
+  { row: { cwd: folder }, workingFolder }: Session,
+  given: string,
+): Promise<string | null> {
   // Git's diffs put `a/` and `b/` in front.
-  for (const candidate of new Set([given, given.replace(/^[ab]\//, '')])) {
-    const file = path.resolve(folder, expandHome(candidate));
+  const candidates = [given, given.replace(/^[ab]\//, '')].map(expandHome);
+  for (const file of new Set(
+    candidates.flatMap((one) => [path.resolve(workingFolder, one), path.resolve(folder, one)]),
+  )) {
     // Checked before the disk is: on Windows, a look at `\\host\share` would sign in there.
     if (!contains(folder, file)) continue;
     const real = await realpath(file).catch(() => null);

@@ -27,6 +27,7 @@ export function noteOf(
   files: string[],
   now: Map<number, { extent: Extent }>,
   turnOf: (n: number) => { name: string; files: string[] },
+  pathForAgent = (file: string) => file,
 ): string | null {
   if (files.length === 0) return null;
   /** Whether more of a turn is undone, of which a part was before and is now. */
@@ -54,7 +55,7 @@ export function noteOf(
         )}`
       : [],
   );
-  const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${listSome(files, MAX_FILES)}`;
+  const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${listSome(files.map(pathForAgent), MAX_FILES)}`;
   return `[Turnwise: ${text.replace(/\s+/g, ' ').replace(/(?<=\. ?)\]/g, '\\]')}.]`;
 }
 

@@ -1,35 +1,58 @@
-import { constants, existsSync, lstatSync } from 'node:fs';
+import { constants, existsSync, lstatSync, statSync } from 'node:fs';
 import { cp, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { listPaths, toBytes, toText } from '../base/byte-paths';
+import { baseName, listPaths, toText, type BytePath } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
-import { UserGit } from '../git';
+import { nulSeparated, UserGit } from '../git';
 
-/** Copies the main checkout's ignored files that `pattern` names, over nothing. Says what it did. */
-export async function copyIgnored(root: string, worktree: string, pattern: string): Promise<string> {
+const INCLUDE_FILE = '.worktreeinclude';
+const SEARCH_MS = 60_000;
+const UNTRACKED = ['ls-files', '-z', '--others', '--ignored'];
+
+/** The ignored files that a path or a glob names, or that lie in a folder that it names. */
+export function ignoredMatching(root: string, pattern: string, signal: AbortSignal): Promise<BytePath[]> {
   if (path.isAbsolute(pattern) || !contains(root, path.resolve(root, pattern))) {
     throw new Refusal(`Cannot copy ${pattern}: it must be a path within the repository.`);
   }
-  const ignored = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
-  // As it is, and as a glob: a name may hold brackets.
-  const found = await UserGit.in(root).text([...ignored, '--', `:(literal)${pattern}`, `:(glob)${pattern}`]);
-  const names = found.split('\0').filter(Boolean);
-  if (names.length === 0) return `Did not copy ${pattern}: no ignored file in ${root} matches it.`;
+  // As it is too, since a name may hold brackets.
+  const specs = [`:(literal)${pattern}`, `:(glob)${pattern}`, `:(glob)${pattern.replace(/\/$/, '')}/**`];
+  return UserGit.in(root).fields([...UNTRACKED, '--exclude-standard', '--', ...specs], { signal });
+}
 
+/**
+ * The ignored files that every worktree gets: those that `.worktreeinclude` lists, and `localFiles`, which are names of
+ * files in any folder or paths from the root.
+ */
+export async function includedFiles(root: string, localFiles: string[], signal: AbortSignal): Promise<BytePath[]> {
+  const list = (...options: string[]) =>
+    UserGit.in(root).fields([...UNTRACKED, ...options], { signal, timeoutMs: SEARCH_MS });
+  const hasList = statSync(path.join(root, INCLUDE_FILE), { throwIfNoEntry: false })?.isFile();
+  const paths = localFiles.filter((one) => one.includes('/') && existsSync(path.join(root, one)));
+  const [tops, below, listed] = await Promise.all([
+    // A search by name would go through every installed package.
+    list('--exclude-standard', '--directory'),
+    paths.length > 0 ? list('--exclude-standard', '--', ...paths) : [],
+    hasList ? list(`--exclude-from=${INCLUDE_FILE}`) : [],
+  ]);
+  const named = tops.filter((top) => localFiles.includes(baseName(top)) && !top.endsWith('/'));
+  return [...new Set([...named, ...below, ...(await ignoredAmong(root, listed))])];
+}
+
+const ignoredAmong = (root: string, files: BytePath[]) =>
+  files.length === 0
+    ? []
+    : UserGit.reader(root).fields(['check-ignore', '--stdin', '-z'], { input: nulSeparated(files), expect: [0, 1] });
+
+/** Copies ignored files of the main checkout, over nothing. Says what it did. */
+export async function copyIgnored(root: string, worktree: string, files: BytePath[]): Promise<string> {
   // What the worktree does not ignore would be committed and landed, secrets and all.
-  const answer = await UserGit.reader(worktree).fields(['check-ignore', '--stdin', '-z'], {
-    input: found,
-    expect: [0, 1],
-  });
-  const safe = new Set(answer.map(toText));
-  for (const name of safe) await copyOne(root, worktree, name);
-  const refused = names.filter((name) => !safe.has(name));
+  const safe = new Set(await ignoredAmong(worktree, files));
+  for (const file of safe) await copyOne(root, worktree, toText(file));
+  const refused = files.filter((file) => !safe.has(file));
   return [
-    ...(safe.size > 0 ? [`Copied ${listPaths(answer)}.`] : []),
-    ...(refused.length > 0
-      ? [`Did not copy ${listPaths(refused.map(toBytes))}, which this worktree does not ignore.`]
-      : []),
+    ...(safe.size > 0 ? [`Copied ${listPaths([...safe])}.`] : []),
+    ...(refused.length > 0 ? [`Did not copy ${listPaths(refused)}, which this worktree does not ignore.`] : []),
   ].join('\n');
 }
 

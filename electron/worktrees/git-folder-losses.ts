@@ -3,12 +3,13 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Loss } from '../../shared/closing';
 import type { UserGit } from '../git';
+import { gitDirsOf } from '../snapshots';
 
 const WORKTREE_REFS = ['refs/worktree', 'refs/bisect', 'refs/rewritten'];
 const SHARED_REFS = ['--branches', '--tags', '--remotes'];
 
 /** The commits that only a worktree's own git folder, which goes with it, names or stores. */
-export async function gitFolderLosses(git: UserGit): Promise<Loss[]> {
+export async function gitFolderLosses(git: UserGit, main: string): Promise<Loss[]> {
   const stranded = (commit: string) =>
     git.text(['rev-list', '--max-count=1', '--abbrev-commit', '--ignore-missing', commit, '--not', ...SHARED_REFS]);
   const names = new Set<string>();
@@ -23,7 +24,8 @@ export async function gitFolderLosses(git: UserGit): Promise<Loss[]> {
   const losses = [...names].filter(Boolean).map((name): Loss => ({ path: name, kind: 'detached-commits' }));
 
   for (const [name, clone] of await submoduleClones(git)) {
-    if (await hasUnpushedCommits(clone)) losses.push({ path: name, kind: 'submodule-commits' });
+    if (await hasOwnCommits(clone, path.join(gitDirsOf(main).own, 'modules', name)))
+      losses.push({ path: name, kind: 'submodule-commits' });
   }
   return losses;
 }
@@ -50,7 +52,13 @@ async function repositoriesIn(folder: string): Promise<string[]> {
   return (await Promise.all(folders.map(repositoriesIn))).flat();
 }
 
-async function hasUnpushedCommits(submodule: UserGit) {
-  const args = ['rev-list', '--max-count=1', '--all', '--reflog', '--not', '--remotes'];
-  return (await submodule.text(args).catch(() => 'unknown')) !== '';
+/** Whether a clone has commits that are neither pushed nor on a ref of the main checkout's clone. */
+async function hasOwnCommits(clone: UserGit, mains: string) {
+  try {
+    const { output: input } = await clone.run(['rev-list', '--all', '--reflog', '--not', '--remotes']);
+    const lacking = ['rev-list', '--max-count=1', '--stdin', '--not', '--all'];
+    return input.length > 0 && (await clone.with({ GIT_DIR: mains }).text(lacking, { input })) !== '';
+  } catch {
+    return true;
+  }
 }

@@ -1,9 +1,12 @@
-export { copyIgnored } from './copy-ignored';
+export { addWorktree } from './check-out';
+export { copyChanges, uncommittedFiles } from './copy-changes';
+export { copyIgnored, ignoredMatching, includedFiles } from './copy-ignored';
 export { forgetDeletions, rewindDeletion } from './deletions';
 export { isProgram, leftovers, sameContent } from './files-on-disk';
 export { noteFolder } from './folder-identity';
 export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';
 export { notingGenerated } from './generated';
+export { requireUnlocked, shareKeys } from './git-crypt';
 export { submoduleClones } from './git-folder-losses';
 export { filesOf } from './held';
 export { onceIgnored } from './ignored-work';
@@ -19,6 +22,7 @@ export {
 } from './last-work';
 export { keepLatest } from './latest';
 export { compareWithBranch, type Differences } from './losses';
+export { freeBranch, freeFolder } from './names';
 export { SAVED, saveWork } from './save-work';
 export { SessionFiles } from './session-files';
 export {
@@ -32,7 +36,6 @@ export {
   setAsideFolder,
 } from './set-aside';
 export {
-  addWorktree,
   adoptWorktree,
   deleteUnusedBranch,
   isOrphaned,

@@ -19,6 +19,7 @@ import { contentOf } from './files-on-disk';
 import { gitFolderLosses } from './git-folder-losses';
 import { mainCheckoutHas, sortIgnored } from './ignored-work';
 import type { WorktreeOwner } from './owner';
+import { isPlainSubmodule } from './submodules';
 
 /** How a worktree differs from what its branch would hold after a commit of everything. */
 export interface Differences {
@@ -38,6 +39,10 @@ export async function compareWithBranch(session: WorktreeOwner): Promise<Differe
   const uncommittable = await otherPaths(cwd, files, ignored);
   const sorted = await sortIgnored(session, ignored);
 
+  const repositories: BytePath[] = [];
+  for (const folder of uncommittable.nested) {
+    if (!(await isPlainSubmodule(git, folder).catch(() => false))) repositories.push(folder);
+  }
   const hidden: BytePath[] = [];
   const filtered: BytePath[] = [];
   for (const file of flagged) {
@@ -48,12 +53,12 @@ export async function compareWithBranch(session: WorktreeOwner): Promise<Differe
   const named = (paths: BytePath[], kind: Loss['kind']) => paths.map((file) => ({ path: toText(file), kind }));
   return {
     losses: [
-      ...named(uncommittable.nested, 'nested-repository'),
+      ...named(repositories, 'nested-repository'),
       ...sorted.losses,
       ...named(hidden, 'ignored'),
       ...named(filtered, 'filtered'),
       ...named(uncommittable.passedOver, 'passed-over'),
-      ...(await gitFolderLosses(git)),
+      ...(await gitFolderLosses(git, session.root)),
     ],
     setAside: [...sorted.setAside, ...hidden],
     outside: [...ignored, ...flagged, ...uncommittable.nested, ...uncommittable.passedOver],

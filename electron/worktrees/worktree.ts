@@ -1,35 +1,17 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { chmod, mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
+import { chmod, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Refusal } from '../base/refusal';
 import { isHeldOpen, whenFree } from '../base/when-free';
 import { asAbsent, type UserGit } from '../git';
-import { Failure } from '../process';
+import { requireUnlocked, shareKeys } from './git-crypt';
 
-interface NewWorktree {
+export interface NewWorktree {
   folder: string;
   /** If there is no such branch, it is made at `start`. */
   branch: string;
   start: string;
   signal?: AbortSignal;
-}
-
-/** Checks a branch of the repository of `git` out in a new worktree. Returns its git folder. */
-export async function addWorktree(git: UserGit, { folder, branch, start, signal }: NewWorktree): Promise<string> {
-  if (existsSync(folder)) throw new Refusal(`${folder} is in the way of the worktree. Move it away first.`);
-  await mkdir(path.dirname(folder), { recursive: true });
-  const exists = await git.tipOf(`refs/heads/${branch}`);
-  const target = exists ? [folder, branch] : ['-b', branch, folder, start];
-  try {
-    await git.run(['worktree', 'add', ...target], { signal });
-    return await git.at(folder).gitFolder();
-  } catch (error) {
-    // A failing post-checkout hook fails the command but leaves the worktree.
-    await removeWorktree(git, folder).catch(() => {});
-    if (!exists) await deleteUnusedBranch(git, branch, start);
-    if (signal?.aborted) throw new Refusal('The worktree was not made, because the session or Turnwise was stopped.');
-    throw new Refusal(`Git could not make the worktree: ${error instanceof Failure ? error.output : messageOf(error)}`);
-  }
 }
 
 /** Whether the git folder that a worktree's `.git` file names is gone, as it is after a fresh clone. */
@@ -46,6 +28,7 @@ export async function adoptWorktree(git: UserGit, { folder, branch, start }: New
   await removeWorktree(git, empty);
   const target = (await git.tipOf(`refs/heads/${branch}`)) ? [empty, branch] : ['-b', branch, empty, start];
   await git.run(['worktree', 'add', '--no-checkout', ...target]);
+  shareKeys(git.cwd, empty);
   await git.at(empty).run(['read-tree', 'HEAD']);
   await rename(path.join(empty, '.git'), path.join(folder, '.git'));
   await git.at(folder).run(['worktree', 'repair']);
@@ -78,6 +61,7 @@ export async function requireRemovable(git: UserGit, gitFolder: string | null): 
       `${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository, or resume the session, first.`,
     );
   }
+  await requireUnlocked(git);
   const has = (name: string) => existsSync(path.join(gitFolder, name));
   if (has('locked')) throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
   const [operation] = Object.entries(UNFINISHED).find(([, names]) => names.some(has)) ?? [];

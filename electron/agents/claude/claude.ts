@@ -46,6 +46,14 @@ export const claude: Adapter = {
     'CLAUDE_CODE_(CHILD|SESSION|MESSAGING|STARTER|PERSONS)_.*',
     'CLAUDE_CODE_(ENTRYPOINT|EXECPATH)',
   ],
+  localFiles: [
+    'CLAUDE.md',
+    'CLAUDE.local.md',
+    '.mcp.json',
+    ...['CLAUDE.md', 'settings.json', 'settings.local.json', 'agents', 'commands', 'hooks', 'rules', 'skills'].map(
+      (name) => `.claude/${name}`,
+    ),
+  ],
 
   async launch(request) {
     const { args, help, addDirs, prompt, conversation } = request;

@@ -33,6 +33,7 @@ export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   signals: 'terminal status reports and its rollout file',
   childVariables: ['CODEX_(THREAD|SESSION|TOOL_CALL)_ID', 'CODEX_(SANDBOX|MANAGED_).*', 'CODEX_(CI|VERSION)'],
+  localFiles: ['AGENTS.override.md', '.codex/config.toml', '.codex/rules', '.agents/skills'],
 
   async launch(request) {
     const { help, addDirs, prompt, conversation } = request;

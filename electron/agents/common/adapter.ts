@@ -117,6 +117,8 @@ export interface Adapter {
   signals: string;
   /** Patterns of the variables by which it marks the commands that it runs. Another agent must not inherit those. */
   childVariables: string[];
+  /** Its instructions and settings in a project: the names of files in any folder, and paths from the root. */
+  localFiles: string[];
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
   outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;

@@ -21,6 +21,7 @@ export const copilot: Adapter = {
   install: 'npm install -g @github/copilot',
   signals: 'terminal progress reports and its event log',
   childVariables: ['COPILOT_(CLI|AGENT_SESSION_ID|LOADER_PID|CLI_BINARY_VERSION|CLI_RESOLVED_DIST_DIR)'],
+  localFiles: ['.mcp.json', '.github/copilot-instructions.md', '.github/instructions', '.github/agents'],
 
   async launch(request) {
     const { args, help, scratch, addDirs, prompt, conversation } = request;

@@ -20,6 +20,11 @@ export const opencode: Adapter = {
   install: 'npm install -g opencode-ai',
   signals: 'the event stream of its own server',
   childVariables: ['OPENCODE(_PID)?', 'AGENT'],
+  localFiles: [
+    'opencode.json',
+    'opencode.jsonc',
+    ...['agent', 'agents', 'command', 'commands'].map((name) => `.opencode/${name}`),
+  ],
 
   // OpenCode's event stream does not tell what was missed, and the first connection to it can take seconds.
   outrunsSignals: (help) => offers(help, '--port'),

@@ -5,6 +5,7 @@ import { count } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
 import { absolute, repeated } from '../common/arguments';
+import { adviseOnBase } from '../common/base-advice';
 import { withEngine } from '../common/engine-client';
 import { listEntry, print, printable, say } from '../common/output';
 import { requireSetUp, showingSetup } from '../common/setup-report';
@@ -18,6 +19,7 @@ interface NewOptions {
   name?: string;
   base?: string;
   worktree: boolean;
+  withChanges?: boolean;
   addDir?: string[];
   prompt?: string;
   verify?: boolean;
@@ -42,9 +44,10 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .command('new')
     .description('start an agent in a new worktree')
     .requiredOption('--agent <id>', 'an agent that `turnwise doctor` lists, or shell')
-    .option('--repo <dir>', 'the repository (default: the current one)')
+    .option('--repo <dir>', 'the repository, or the folder of it to start in (default: the current one)')
     .option('--name <name>', "the session's name (default: from its first prompt)")
     .option('--base <ref>', 'what the new branch starts from (default: HEAD)')
+    .option('--with-changes', "copy the checkout's uncommitted changes into the worktree")
     .option('--no-worktree', 'work in the checkout itself')
     .option('--add-dir <dir>', 'another folder for the agent; may be repeated', repeated)
     .option('--prompt <text>', 'a first prompt')
@@ -55,6 +58,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const folder = absolute(repo);
         const { id: projectId } = await api.projects.add({ folder });
         const since = Date.now();
+        const advice = options.worktree ? adviseOnBase(api, { ...options, projectId, folder }) : [];
         const session = await showingSetup(
           api,
           (one) => one.projectId === projectId && one.createdAt >= since,
@@ -66,6 +70,8 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         for (const { name } of others) {
           say(`Warning: "${name}" also works in this folder. Turns that overlap will hold each other's changes.`);
         }
+        for (const text of session.warnings) say(`Warning: ${text}`);
+        for (const text of await advice) say(text);
         const verb = session.setup?.status === 'failed' ? 'Made' : 'Started';
         say(`${verb} "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
         print(global, session, printable(session.cwd));
@@ -167,6 +173,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
           const heading = `These did not come back, as their place is taken or git would commit them. They are in ${printable(folder)}:`;
           say([heading, ...setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
         }
+        for (const text of session.warnings) say(`Warning: ${text}`);
         if (session.state === 'exited') requireSetUp(session);
         say(`Resumed "${session.name}".`);
         if (session.queue.some(({ paused }) => paused)) say('It has paused prompts. `turnwise queue` lists them.');

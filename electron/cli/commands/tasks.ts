@@ -4,6 +4,7 @@ import type { Attempt, Comparison } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import { absolute, repeated } from '../common/arguments';
+import { adviseOnBase } from '../common/base-advice';
 import { withEngine } from '../common/engine-client';
 import { print, say } from '../common/output';
 import { table } from '../common/table';
@@ -16,6 +17,7 @@ interface StartOptions {
   repo?: string;
   name?: string;
   base?: string;
+  withChanges?: boolean;
   verify?: boolean;
   wait?: boolean;
 }
@@ -62,9 +64,10 @@ export function addTaskCommands(program: Command, global: GlobalOptions): void {
     .description('start each agent in a worktree of its own, all from one commit')
     .requiredOption('--agent <id>', 'repeat it, or separate ids with commas; one agent may come twice', repeated)
     .requiredOption('--prompt <text>', 'what each of them is asked')
-    .option('--repo <dir>', 'the repository (default: the current one)')
+    .option('--repo <dir>', 'the repository, or the folder of it to start in (default: the current one)')
     .option('--name <name>', "the task's name (default: from the prompt)")
     .option('--base <ref>', 'what the branches start from (default: HEAD)')
+    .option('--with-changes', "copy the checkout's uncommitted changes into each worktree")
     .option('--verify', "ask each agent to run the project's checks before it finishes")
     .option('--wait', WAIT)
     .action(({ agent, repo = '.', wait, ...options }: StartOptions) =>
@@ -73,6 +76,7 @@ export function addTaskCommands(program: Command, global: GlobalOptions): void {
         const { id: projectId } = await api.projects.add({ folder });
         const agents = agent.flatMap((list) => list.split(',')).flatMap((id) => id.trim() || []);
         const taskId = await api.tasks.start({ ...options, projectId, folder, agents });
+        for (const text of await adviseOnBase(api, { ...options, projectId, folder })) say(text);
         await api.tasks.started({ taskId });
         const { attempts } = await compare(api, global, taskId, wait);
         if (attempts.every(({ session }) => !session || session.launches === 0))

@@ -61,6 +61,7 @@ export function sessionRoutes(core: Core) {
       }),
       cancel: api.setup.cancel.handler(({ input }) => of(input).setup.cancel()),
       dismiss: api.setup.dismiss.handler(({ input }) => of(input).update({ setup: null })),
+      dismissWarnings: api.setup.dismissWarnings.handler(({ input }) => of(input).update({ warnings: [] })),
       output: api.setup.output.handler(({ input }) => of(input).setup.output()),
     },
   };

@@ -18,7 +18,7 @@ export function terminalRoutes(sessions: Sessions) {
     closeShell: api.closeShell.handler(({ input }) => of(input).shell.close()),
     upload: api.upload.handler(({ input }) => keepUpload(of(input), input.name, Buffer.from(input.base64, 'base64'))),
     findFiles: api.findFiles.handler(({ input }) =>
-      Promise.all(input.paths.map((given) => fileNamed(of(input).row.cwd, given))),
+      Promise.all(input.paths.map((given) => fileNamed(of(input), given))),
     ),
   };
 }

@@ -3,6 +3,7 @@ import { cp, mkdir, readdir, rm, stat, symlink, writeFile } from 'node:fs/promis
 import path from 'node:path';
 import type { UserGit } from '../../git';
 import { because } from '../../process';
+import { shareKeys } from '../../worktrees';
 import { splitMessage } from './messages';
 import { editTree, type Files } from './trees';
 
@@ -34,6 +35,7 @@ export class TempWorktree {
     await mkdir(path.dirname(folder), { recursive: true });
     try {
       await git.run(['worktree', 'add', '--detach', '--no-checkout', folder, start]);
+      shareKeys(git.cwd, folder);
       const [hooksPath, hooks] = await Promise.all([git.config('core.hooksPath'), git.pathOf('hooks')]);
       const hasHooks = hooksPath !== null || HOOKS.some((hook) => existsSync(path.join(hooks, hook)));
       const tempWorktree = new TempWorktree(git.at(folder), hasHooks, signal);

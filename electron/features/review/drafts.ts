@@ -143,7 +143,8 @@ class Drafts {
   async #promptFor(comments: Comment[]) {
     await this.session.watching?.latestWritten();
     const follow = await followPlaces(this.session);
-    return commentsPrompt(await Promise.all(comments.map(async (each) => ({ ...each, ...(await follow(each)) }))));
+    const placed = await Promise.all(comments.map(async (each) => ({ ...each, ...(await follow(each)) })));
+    return commentsPrompt(placed.map((each) => ({ ...each, path: this.session.pathForAgent(each.path) })));
   }
 }
 

@@ -32,6 +32,7 @@ export interface RunRequest {
   /** What the agent prints for `--help`. */
   help: string;
   session: SessionRow;
+  cwd: string;
   /** Where the launch gets a folder for its own files. */
   scratchRoot: string;
   display: { theme: Theme; size: Size };
@@ -78,7 +79,7 @@ export class AgentRun {
     const scratch = await mkdtemp(path.join(scratchRoot, `${session.id}-`));
     const args = [...agent.args, ...session.args];
     const launch = (await agent.adapter?.launch({
-      cwd: session.cwd,
+      cwd: request.cwd,
       env: agent.env,
       scratch,
       help,
@@ -98,11 +99,11 @@ export class AgentRun {
     private readonly launch: Launch,
     scratch: string,
   ) {
-    const { agent, session, recording, prompt, lastScreen } = request;
+    const { agent, recording, prompt, lastScreen } = request;
     this.terminal = new Terminal({
       command: agent.path,
       args: launch.args,
-      cwd: session.cwd,
+      cwd: request.cwd,
       env: {
         ...agent.env,
         ...launch.env,

@@ -5,7 +5,14 @@ import { unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { requireProjectFolder } from '../../projects';
-import { addWorktree, deleteUnusedBranch, removeWorktree, repositoryOf } from '../../worktrees';
+import {
+  addWorktree,
+  copyChanges,
+  deleteUnusedBranch,
+  freeBranch,
+  removeWorktree,
+  repositoryOf,
+} from '../../worktrees';
 import { newPrompt } from '../agent/prompt-queue';
 import type { Context } from '../context';
 import type { Core } from '../feature';
@@ -23,7 +30,7 @@ export async function createSession(
   origin?: Origin,
 ): Promise<Session> {
   requireProjectFolder(projects.get(request.projectId).root);
-  const row = await planSession(context, projects, request, caller, origin);
+  const { row, checkout } = await planSession(context, projects, request, caller, origin);
   const text = firstPrompt(context, request);
   // Stored with the session, so that a crash during a long set-up keeps it.
   const prompt = text ? newPrompt(text, request.verify ? request.prompt : undefined) : undefined;
@@ -38,7 +45,8 @@ export async function createSession(
   const branch = row.ownWorktree ? row.branch : null;
   const start = async (session: LockedSession) => {
     try {
-      if (branch) session.update({ gitFolder: await makeWorktree(session, branch) });
+      if (branch) session.update(await makeWorktree(session, branch));
+      if (branch && request.withChanges) await takeChangesAlong(session, checkout);
       await sessions.assignPorts(session);
       if (await session.setup.run(session)) await session.launch(prompt?.id);
     } catch (error) {
@@ -51,13 +59,30 @@ export async function createSession(
   return created;
 }
 
-function makeWorktree(session: Session, branch: string) {
-  const { projectId, cwd: folder, baseCommit: start } = session.row;
+function makeWorktree(session: Session, wanted: string) {
+  const { id, projectId, cwd: folder, baseCommit: start } = session.row;
   const queue = worktreeQueues.get(projectId) ?? new Serial();
   worktreeQueues.set(projectId, queue);
   return session.setup.cancellable((signal) =>
-    queue.run(async () => addWorktree(await repositoryOf(session), { folder, branch, start, signal })),
+    queue.run(async () => {
+      const git = await repositoryOf(session);
+      const others = session.context.database.sessions.select({ projectId, ownWorktree: true }, [
+        'id',
+        'branch',
+        'first',
+      ]);
+      const reserved = others.flatMap((other) => (other.id !== id && other.first && other.branch) || []);
+      const branch = await freeBranch(git, wanted, reserved);
+      session.update({ branch });
+      return addWorktree(git, { folder, branch, start, signal });
+    }),
   );
+}
+
+/** After a first snapshot, so that they count as the session's own work, and are kept as carefully. */
+async function takeChangesAlong(session: LockedSession, checkout: string) {
+  await (await session.recording()).takeBaseline();
+  await copyChanges(await repositoryOf(session, checkout), session.row.cwd);
 }
 
 function firstPrompt({ configs }: Context, { projectId, agent, prompt, verify }: NewSession) {

@@ -46,14 +46,14 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
   await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
   session.update({ branch, baseCommit, onlyCopy: lacking && !saved });
-  const gitFolder = await session.setup
+  const made = await session.setup
     .cancellable((signal) => addWorktree(git, { folder: cwd, branch, start, signal }))
     .catch((error: unknown) => {
       session.update({ branch: own, onlyCopy: lacking });
       throw error;
     });
   if (!session.row.onlyCopy) await noteFolder(session);
-  session.update({ gitFolder, folderGone: false });
+  session.update({ ...made, folderGone: false });
   if (session.row.onlyCopy) await rebuildFromSnapshot(session);
 }
 

@@ -53,6 +53,21 @@ function Control({ field, value, onChange }: ControlProps<unknown>) {
           <NumberInput unit={field.unit} value={value as number} onChange={onChange} />
         </SettingRow>
       );
+    case 'text':
+      return (
+        <div className="flex flex-col gap-1.5">
+          <Field label={label}>
+            <input
+              className="field font-mono"
+              spellCheck={false}
+              placeholder={field.placeholder}
+              value={value as string}
+              onChange={(event) => onChange(event.target.value)}
+            />
+          </Field>
+          <p className="text-sm text-muted">{hint}</p>
+        </div>
+      );
     case 'font':
       return <FontControl field={field} value={value as Preferences['terminalFont']} onChange={onChange} />;
   }

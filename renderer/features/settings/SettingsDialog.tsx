@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { EditableSettings } from '../../../shared/settings';
+import { WORKTREE_SETTINGS, type EditableSettings } from '../../../shared/settings';
 import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
@@ -8,6 +8,7 @@ import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 import { editsOf, formOf } from './agent-forms';
 import { Agents } from './Agents';
+import { DeclaredFields } from './DeclaredFields';
 import { General } from './General';
 import { MemorySettings } from './Memory';
 import { SECTIONS, type SettingsSection } from './sections';
@@ -76,6 +77,7 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
                     }
                   />
                 ),
+                Worktrees: <DeclaredFields table={WORKTREE_SETTINGS} value={value} onChange={change} />,
                 Verification: <Verification value={value} onChange={change} />,
                 Memory: (
                   <MemorySettings

@@ -1,0 +1,29 @@
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { UserGit } from '../git';
+
+/** `name`, `name-2` and so on, until one is free. */
+function firstFree(name: string, isTaken: (candidate: string) => boolean): string {
+  for (let n = 1; ; n++) {
+    const candidate = n === 1 ? name : `${name}-${n}`;
+    if (!isTaken(candidate)) return candidate;
+  }
+}
+
+/**
+ * The nearest name to `wanted` that git can make a branch of. A branch is a file, so `a` rules out `a/b` and the
+ * reverse, and some file systems ignore case. `reserved` are the names of other sessions, whose branches may be gone.
+ */
+export async function freeBranch(git: UserGit, wanted: string, reserved: string[]): Promise<string> {
+  const taken = [...reserved, ...(await git.localBranches())].map((name) => name.toLowerCase());
+  const isBelowBranch = taken.some((name) => wanted.toLowerCase().startsWith(`${name}/`));
+  return firstFree(isBelowBranch ? wanted.replaceAll('/', '-') : wanted, (candidate) =>
+    taken.some((name) => `${name}/`.startsWith(`${candidate.toLowerCase()}/`)),
+  );
+}
+
+/** A path for a project's worktree at which nothing is. */
+export function freeFolder(parent: string, project: string, label: string): string {
+  const isFile = (name: string) => statSync(name, { throwIfNoEntry: false })?.isDirectory() === false;
+  return firstFree(path.join(firstFree(path.join(parent, project), isFile), label), existsSync);
+}
