@@ -21,10 +21,21 @@ export interface ProjectConfig {
   problem: string | null;
   checks: Check[];
   setup: string | null;
+  teardown: string | null;
+  /** The development server. */
+  run: string | null;
   copy: string[];
   /** Stands for the commands, so that trust is given to those that the user saw and no others. */
   fingerprint: string;
 }
+
+/** The commands that are no checks, with when each runs. */
+export const otherCommands = ({ setup, teardown, run }: Pick<ProjectConfig, 'setup' | 'teardown' | 'run'>) =>
+  [
+    { name: 'setup', run: setup, when: 'for new worktrees' },
+    { name: 'teardown', run: teardown, when: 'before removal' },
+    { name: 'run', run, when: 'when you click Run' },
+  ].flatMap((one) => (one.run === null ? [] : { ...one, run: one.run }));
 
 export interface CheckResult {
   /** Numbered from 1 in its session. */

@@ -25,7 +25,7 @@ export function fateOf(losses: Loss[]): string {
 
 export type CloseResult =
   /** `setAside` names the files and folders that are kept with the session in the place of its removed worktree. */
-  | { status: 'closed'; committed: boolean; branch: string | null; setAside: string[] }
+  | { status: 'closed'; committed: boolean; branch: string | null; setAside: string[]; warnings: string[] }
   | { status: 'needs-consent'; losses: Loss[] };
 
 const some = (paths: string[]) => inSentence(listSome(paths, 3));

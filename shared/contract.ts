@@ -11,9 +11,11 @@ import { landingContract } from './landing';
 import { argumentText, MAX_PROMPT_LENGTH, pathText, refText, textUpTo } from './limits';
 import { memoryContract } from './memory';
 import { overlapsContract } from './overlaps';
+import { proposalContract } from './proposal';
 import { reviewContract } from './review';
 import { reviewerContract } from './reviewer';
-import { editableSettings, preferences, type EditableSettings, type Preferences } from './settings';
+import { runContract } from './run';
+import { agentChoice, editableSettings, preferences, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
@@ -52,6 +54,7 @@ const newSession = project.extend({
   withChanges: z.boolean().optional(),
   prompt: prompt.optional(),
   verify,
+  ...agentChoice.shape,
   args: z.array(argumentText).default([]),
   addDirs: z.array(pathText).default([]),
 });
@@ -62,6 +65,7 @@ const newTask = newSession
   .pick({ projectId: true, name: true, base: true, folder: true, withChanges: true, verify: true })
   .extend({
     prompt,
+    choices: z.record(z.string(), agentChoice).default({}),
     agents: z
       .array(z.string())
       .min(2, 'A task needs at least two agents.')
@@ -82,6 +86,9 @@ export const contract = {
     doctor: oc.output(type<Diagnosis>()),
     /** Looks for the agents again, as after installing one. */
     findAgents: oc.output(type<Agent[]>()),
+    /** What the installed version of an agent offers. It can take a while to list its models. */
+    permissionModes: oc.input(z.object({ agent: z.string() })).output(type<string[]>()),
+    models: oc.input(z.object({ agent: z.string() })).output(type<string[]>()),
     /** Tells the engine which colours to report to programs that ask their terminal. */
     setTheme: oc.input(z.enum(['light', 'dark'])),
     stop: oc,
@@ -234,6 +241,8 @@ export const contract = {
   goal: goalContract,
   checks: checksContract,
   memory: memoryContract,
+  proposal: proposalContract,
+  run: runContract,
 };
 
 export type Api = ContractRouterClient<typeof contract>;

@@ -47,6 +47,15 @@ export type SaveResult =
   | { status: 'saved'; file: DiskFile; turn: string | null }
   | { status: 'changed'; file: DiskFile };
 
+export const MAX_MATCHES = 500;
+
+/** `text` is the line, or of a long one the part around the match. */
+export interface Match {
+  path: string;
+  line: number;
+  text: string;
+}
+
 const session = z.object({ sessionId: z.string() });
 /** Paths start from the session's folder, which is ''. */
 const file = session.extend({ path: pathText });
@@ -62,6 +71,24 @@ export const filesContract = {
   read: oc.input(file).output(type<DiskFile>()),
   /** Writes nothing unless the file is still at the draft's `base`. */
   save: oc.input(file.extend({ draft })).output(type<SaveResult>()),
+  /** The first lines that hold `text`, outside ignored files. Case counts only if it has a capital. */
+  search: oc
+    .input(
+      session.extend({
+        text: z
+          .string()
+          .min(1)
+          .max(500)
+          .regex(/^[^\0\n]*$/),
+      }),
+    )
+    .output(type<Match[]>()),
+  /** Makes an empty file, or a folder if the path ends in a slash. None of these replaces anything. */
+  create: oc.input(file),
+  rename: oc.input(file.extend({ to: pathText })),
+  /** Keeps what it takes away until the session expires, and returns the id with which `undelete` puts it back. */
+  delete: oc.input(file).output(type<string>()),
+  undelete: oc.input(file.extend({ id: z.string().regex(/^\w+$/) })),
   readSave: oc.input(session.extend({ id: z.string() })).output(type<string>()),
   forgetSave: oc.input(session.extend({ id: z.string() })),
   /** Of all pages. */

@@ -22,6 +22,17 @@ export const secondOpinion = z.strictObject({
 });
 export type SecondOpinion = z.infer<typeof secondOpinion>;
 
+/** With neither, the agent's own defaults hold. */
+export const agentChoice = z.strictObject({
+  model: z
+    .string()
+    .trim()
+    .regex(/^[^\0-][^\0]{0,199}$/, 'That is no model’s name.')
+    .optional(),
+  permissionMode: z.string().min(1).max(100).optional(),
+});
+export type AgentChoice = z.infer<typeof agentChoice>;
+
 /** `agents` is whether each launch gets the memory's tools. */
 const memorySettings = z.object({ agents: z.boolean().default(true) });
 
@@ -83,6 +94,8 @@ const choice = <Value extends string>(initial: NoInfer<Value>, label: string, op
  */
 export const PREFERENCES = {
   diffLayout: setting(z.enum(['unified', 'split']), 'unified'),
+  /** What the dialogs last started each agent with. One click starts it so again. */
+  agentChoices: setting(z.record(z.string(), agentChoice), {}),
   theme: choice('system', 'Theme', { system: 'System', light: 'Light', dark: 'Dark' }),
   terminalFont: setting(terminalFont, {}, { control: 'font', label: 'Font', hint: 'of the terminal and the editor' }),
   /** `auto` is WebGL where a graphics card draws it, and the DOM elsewhere. */

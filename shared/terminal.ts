@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { FIRST_SHELL } from './workspace';
 
 const MAX_UPLOAD_MEGABYTES = 10;
 export const MAX_UPLOAD_BYTES = MAX_UPLOAD_MEGABYTES * 1024 * 1024;
@@ -14,11 +15,18 @@ export const quotePath = (path: string) => (path.startsWith('/') ? `'${path.repl
 
 const session = z.object({ sessionId: z.string() });
 
+const shell = session.extend({
+  tab: z
+    .string()
+    .regex(/^[1-9]\d{0,5}$/)
+    .default(FIRST_SHELL),
+});
+
 export const terminalContract = {
-  /** Starts the shell beside the agent, unless it is running. */
-  openShell: oc.input(session).output(type<void>()),
+  /** Starts a shell beside the agent, unless it is running. */
+  openShell: oc.input(shell).output(type<void>()),
   /** Ends it and all that it started. */
-  closeShell: oc.input(session).output(type<void>()),
+  closeShell: oc.input(shell).output(type<void>()),
   /** Keeps a pasted or dropped file outside the worktree, and gives its path. */
   upload: oc.input(session.extend({ name: z.string().max(1000), base64: z.string() })).output(type<string>()),
   /** For each path, the file of the session's folder that it names, from that folder; or null. */

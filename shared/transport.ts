@@ -13,9 +13,9 @@ export const appUrl = ({ port, token }: Endpoint, projectId?: string) =>
 /** The socket that carries the calls in `contract.ts`. */
 export const apiUrl = (host: string, token: string) => `ws://${host}/api?token=${token}`;
 
-/** The socket of a session's terminal, or of its shell: bytes as binary frames both ways, the messages below as JSON. */
-export const terminalUrl = (host: string, token: string, sessionId: string, shell = false) =>
-  `ws://${host}/terminal?token=${token}&session=${sessionId}${shell ? '&shell' : ''}`;
+/** The socket of a session's terminal, or of a `tab` beside it: bytes as binary frames both ways, the messages below as JSON. */
+export const terminalUrl = (host: string, token: string, sessionId: string, tab: string | null = null) =>
+  `ws://${host}/terminal?token=${token}&session=${sessionId}${tab ? `&tab=${tab}` : ''}`;
 
 export const viewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resize'), cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) }),

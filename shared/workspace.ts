@@ -2,6 +2,7 @@ import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { OverwrittenSave } from './files';
 import type { Goal } from './goals';
+import type { ListeningPort } from './run';
 import type { Preferences } from './settings';
 import type { Usage } from './usage';
 
@@ -57,16 +58,27 @@ export const howToGoOn = (id: string) =>
 
 export const PORTS_A_SESSION = 10;
 
-/** A `skipped` set-up was not trusted, or could not be read. */
+/** A `skipped` set-up was not trusted, or could not be read. The app's sessions are `asking` first, with no agent yet. */
 export interface SetupState {
-  status: 'running' | 'done' | 'failed' | 'skipped';
+  status: 'running' | 'done' | 'failed' | 'skipped' | 'asking';
   text: string;
 }
 
-/** Of the plain shell beside an agent. */
-export interface ShellState {
+/** Whether a session with no agent gets one once its set-up has worked. */
+export const holdsAgent = (setup: SetupState | null) => ['running', 'failed', 'asking'].includes(setup?.status ?? '');
+
+export const SERVER_TAB = 'run';
+export const FIRST_SHELL = '1';
+export const MAX_SHELLS = 9;
+
+/** A shell or the development server, beside an agent. */
+export interface SideTerminal {
+  /** A shell's number, or `SERVER_TAB`. */
+  tab: string;
+  /** Changes when a new program starts in the tab. */
   launches: number;
   running: boolean;
+  exitCode: number | null;
 }
 
 /** A session as the engine's core knows it. */
@@ -98,9 +110,10 @@ export interface SessionBase {
   port: number | null;
   /** Counts launches of the agent, so that a view knows when to attach to a new terminal. */
   launches: number;
-  /** Null until one is opened, and once it is ended. */
-  shell: ShellState | null;
-  /** A program runs in its side shell or, in a shell session, in its own. It can be two seconds out of date. */
+  terminals: SideTerminal[];
+  /** The first shell among them. */
+  shell: SideTerminal | null;
+  /** A program runs in a terminal beside its agent or, in a shell session, in its own. It can be two seconds out of date. */
   shellInUse: boolean;
   createdAt: number;
   closedAt: number | null;
@@ -141,6 +154,8 @@ export interface Session extends SessionBase {
   gate: Gate;
   goal: Goal | null;
   need: Need | null;
+  /** The ports on which its processes listen. They can be two seconds out of date. */
+  listening: ListeningPort[];
 }
 
 export interface Workspace {

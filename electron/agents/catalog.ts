@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
-import type { AgentSettings } from '../../shared/settings';
+import type { AgentChoice, AgentSettings } from '../../shared/settings';
 import type { Agent, Diagnosis } from '../../shared/workspace';
 import { expandHome } from '../base/paths';
 import { Refusal } from '../base/refusal';
@@ -11,6 +11,7 @@ import { adapters } from './adapters';
 import type { Adapter } from './common/adapter';
 import { probe } from './probe';
 import { SHELL } from './shell';
+import { joinArgs } from './signals/flags';
 
 /** An agent that is installed, with all that launching it takes. */
 export interface Launchable extends Agent {
@@ -21,6 +22,10 @@ export interface Launchable extends Agent {
   /** The variables of `env` that the settings give to this agent alone. */
   ownVariables: string[];
 }
+
+/** Two lists of arguments as one. Where both pick a model or a permission mode, the later one holds. */
+export const overridden = ({ adapter }: Launchable, earlier: string[], later: string[]) =>
+  joinArgs(earlier, later, adapter?.choices.singleFlags ?? []);
 
 /** Where the app's sessions look for agents. */
 interface AppEnvironment {
@@ -38,7 +43,7 @@ type Definition = Omit<Launchable, 'path'> & { command: string; path: string | n
 export class AgentCatalog {
   /** As the app's sessions would find them. Null until the first search has finished. */
   agents: Agent[] | null = null;
-  readonly #help = new Map<string, Promise<string>>();
+  readonly #answers = new Map<string, Promise<string>>();
 
   constructor(
     private readonly settings: SettingsFile,
@@ -78,19 +83,46 @@ export class AgentCatalog {
     );
   }
 
-  /** What `--help` prints. It is asked once for each installed version. */
-  async help(agent: Launchable): Promise<string> {
-    const key = `${agent.path} ${(await stat(agent.path)).ctimeMs}`;
-    const help = this.#help.get(key) ?? probe(agent, '--help');
-    this.#help.set(key, help);
-    if (!(await help)) this.#help.delete(key);
-    return help;
+  help(agent: Launchable): Promise<string> {
+    return this.#askOnce(agent, { args: ['--help'] });
+  }
+
+  async models(agent: Launchable): Promise<string[]> {
+    const listing = agent.adapter?.choices.listing;
+    return listing ? listing.read(await this.#askOnce(agent, listing)) : [];
+  }
+
+  async permissionModes(agent: Launchable): Promise<Record<string, string[]>> {
+    return agent.adapter?.choices.permissionModes(await this.help(agent)) ?? {};
+  }
+
+  /** The arguments that start an agent as the user has chosen. */
+  async argsFor(agent: Launchable, { model, permissionMode }: AgentChoice): Promise<string[]> {
+    if ((model ?? permissionMode) && !agent.adapter)
+      throw new Refusal(`Turnwise knows no models or permission modes of ${agent.name}. Give it its own arguments.`);
+    const modes = new Map(permissionMode ? Object.entries(await this.permissionModes(agent)) : []);
+    const mode = permissionMode ? modes.get(permissionMode) : [];
+    if (!mode)
+      throw new Refusal(
+        `${agent.name} has no permission mode "${permissionMode}". Choose one of: ${[...modes.keys()].join(', ')}.`,
+      );
+    return [...(model ? [`--model=${model}`] : []), ...mode];
+  }
+
+  /** It is asked once for each installed version. */
+  async #askOnce(agent: Launchable, question: { args: string[]; input?: string }) {
+    const key = `${agent.path} ${(await stat(agent.path)).ctimeMs} ${question.args.join(' ')}`;
+    const answer = this.#answers.get(key) ?? probe(agent, question);
+    this.#answers.set(key, answer);
+    if (!(await answer)) this.#answers.delete(key);
+    return answer;
   }
 
   async diagnose(env: Environment): Promise<Diagnosis['agents']> {
     const reports = (await this.#definitions(env)).map(async (agent) => {
       // A user's own command may take `--version` for a prompt.
-      const printed = agent.adapter && agent.path ? await probe({ ...agent, path: agent.path }, '--version') : '';
+      const printed =
+        agent.adapter && agent.path ? await probe({ ...agent, path: agent.path }, { args: ['--version'] }) : '';
       const fallback = agent.detection === 'manual' ? 'marked by hand' : 'estimated from terminal activity';
       const version = /\d+(\.\d+)+(-[\w.]+)?/.exec(printed)?.[0] ?? null;
       return {

@@ -25,7 +25,7 @@ function launcher(rest, signal?) {
     for (const pid of pids().filter(isRunning)) process.kill(pid, 'SIGKILL');
     rmSync(folder, { recursive: true });
   });
-  return { pids, printed: probe({ path: process.execPath, env: systemVariables() }, script, signal) };
+  return { pids, printed: probe({ path: process.execPath, env: systemVariables() }, { args: [script] }, signal) };
 }
 
 test('an agent that leaves a program holding its pipes has answered, and that program runs on', async () => {
@@ -45,5 +45,7 @@ test('one that has not ended in time is ended with all that it started, even if 
 
 test('one that fails, or cannot start, has printed nothing', async () => {
   expect(await launcher('process.exitCode = 3;').printed).toBe('');
-  expect(await probe({ path: path.join(os.tmpdir(), 'turnwise-no-such-agent'), env: {} }, '--help')).toBe('');
+  expect(await probe({ path: path.join(os.tmpdir(), 'turnwise-no-such-agent'), env: {} }, { args: ['--help'] })).toBe(
+    '',
+  );
 });

@@ -7,6 +7,7 @@ import { addGoalCommands } from './commands/goal';
 import { addLandingCommands } from './commands/land';
 import { addRestoreCommands } from './commands/restores';
 import { addReviewCommand } from './commands/review';
+import { addRunCommand } from './commands/run';
 import { addSessionCommands } from './commands/sessions';
 import { addTaskCommands } from './commands/tasks';
 import { addTerminalCommands } from './commands/terminal';
@@ -19,6 +20,7 @@ export function addClientCommands(program: Command, global: GlobalOptions): void
   for (const add of [
     addSessionCommands,
     addTerminalCommands,
+    addRunCommand,
     addTurnCommands,
     addRestoreCommands,
     addCheckCommands,

@@ -271,5 +271,7 @@ export const migrations: string[] = [
   `
   ALTER TABLE sessions ADD startIn TEXT NOT NULL DEFAULT '';
   ALTER TABLE sessions ADD warnings TEXT NOT NULL DEFAULT '[]';
+
+  CREATE TABLE declinedProposals (projectId TEXT PRIMARY KEY REFERENCES projects ON DELETE CASCADE) STRICT;
   `,
 ];

@@ -1,5 +1,6 @@
 import { BrowserWindow, dialog, nativeTheme, shell, type Event, type IpcMainInvokeEvent } from 'electron';
 import { fileURLToPath } from 'node:url';
+import { isFrameable } from '../../shared/run';
 import { BASE_COLORS } from '../../shared/theme';
 import { PICK_FOLDER, TAKE_CHOSEN, type ChosenKind } from './channels';
 import { opensOutside, sameOrigin } from './navigation';
@@ -34,8 +35,8 @@ export function openWindow(appUrl: () => string, takeChosen: (kind: ChosenKind) 
     if (opensOutside(url)) shell.openExternal(url).catch(console.error);
     return { action: 'deny' };
   });
-  const stayInApp = (event: Event<{ url: string }>) => {
-    if (!sameOrigin(event.url, appUrl())) event.preventDefault();
+  const stayInApp = (event: Event<{ url: string; isMainFrame: boolean }>) => {
+    if (!(event.isMainFrame ? sameOrigin(event.url, appUrl()) : isFrameable(event.url))) event.preventDefault();
   };
   page.on('will-frame-navigate', stayInApp).on('will-redirect', stayInApp);
   page.on('render-process-gone', (_, { reason }) => {

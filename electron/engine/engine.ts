@@ -154,7 +154,11 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     changes,
     inUse: () =>
       server.clients > 0 ||
-      sessions.active().some((session) => isLive(session) || session.shell.state?.running || session.followingUp),
+      sessions
+        .active()
+        .some(
+          (session) => isLive(session) || session.beside.states.some(({ running }) => running) || session.followingUp,
+        ),
     stop: () => (stopEngine(), stopped),
     stopped,
   };

@@ -7,9 +7,11 @@ import { goalsFeature } from './goals';
 import { landingFeature } from './landing';
 import { memoryFeature } from './memory';
 import { overlapsFeature } from './overlaps';
+import { proposalFeature } from './proposal';
 import { retentionFeature } from './retention';
 import { reviewFeature } from './review';
 import { reviewerFeature } from './reviewer';
+import { runFeature } from './run';
 import { tasksFeature } from './tasks';
 import { typedTextFeature } from './typed-text';
 import { undoFeature } from './undo';
@@ -23,9 +25,11 @@ const FEATURES = [
   landingFeature,
   memoryFeature,
   overlapsFeature,
+  proposalFeature,
   retentionFeature,
   reviewFeature,
   reviewerFeature,
+  runFeature,
   tasksFeature,
   typedTextFeature,
   undoFeature,

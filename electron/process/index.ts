@@ -14,3 +14,4 @@ export {
 export { runShellCommand } from './shell-command';
 export { cancelAllProcesses, startProcess, Supervisor, type Limits, type ProgramExit } from './start';
 export { endProcessTree, listDescendants } from './tree';
+export { Listeners, type Listener } from './listeners';

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { appendChecks, readConfigFile } from './config-file';
+import { addToConfig, readConfigFile } from './config-file';
 
 const folder = mkdtempSync(path.join(os.tmpdir(), 'turnwise-config-'));
 const file = path.join(folder, '.turnwise.json');
@@ -45,10 +45,12 @@ test.each(['', '// later\n', '{}', '{ // ours\r\n "checks": [],\r\n}'])('any che
   fc.assert(
     fc.property(command, (run) => {
       read(start);
-      appendChecks(file, [
-        { name: 'a', run },
-        { name: 'b', run },
-      ]);
+      addToConfig(file, {
+        checks: [
+          { name: 'a', run },
+          { name: 'b', run },
+        ],
+      });
       expect(readConfigFile(file).checks).toMatchObject([{ run }, { run }]);
       expect(readFileSync(file, 'utf8').includes('ours')).toBe(start.includes('ours'));
     }),

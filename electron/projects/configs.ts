@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { selfCheckRequest, type Check, type ProjectConfig } from '../../shared/checks';
+import { otherCommands, selfCheckRequest, type Check, type ProjectConfig } from '../../shared/checks';
 import { stampOf } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import type { Database } from '../db';
-import { appendChecks, CONFIG_NAME, readConfigFile } from './config-file';
+import { addToConfig, CONFIG_NAME, readConfigFile, type Additions } from './config-file';
 
-const hasCommands = ({ checks, setup }: ProjectConfig) => checks.length > 0 || !!setup;
+const commandsOf = (config: ProjectConfig) => [...otherCommands(config), ...config.checks].map(({ run }) => run);
 
 /** Why a project's checks cannot run. Null if they can, or if it has none. */
 export function obstacleIn(config: ProjectConfig): string | null {
@@ -76,11 +76,11 @@ export class Configs {
     return this.#record(projectId, config);
   }
 
-  /** The user has seen `checks`, so they are trusted, unless the file also holds commands that are not. */
-  add(projectId: string, checks: Check[]): ProjectConfig {
+  /** The user has seen the additions, so they are trusted, unless the file also holds commands that are not. */
+  add(projectId: string, { checks = [], ...others }: Additions): ProjectConfig {
     const before = this.#readSound(projectId);
     const fresh = checks.filter(({ name }) => !before.checks.some((other) => other.name === name));
-    appendChecks(before.file, fresh);
+    addToConfig(before.file, { ...others, checks: fresh });
     const written = readConfigFile(before.file);
     return before.status === 'untrusted' ? this.read(projectId) : this.#record(projectId, written);
   }
@@ -111,11 +111,13 @@ export class Configs {
     const holds = trust?.fingerprint === config.fingerprint && !config.problem;
     if (trust && trust.holds !== holds) {
       this.database.trust.update({ projectId }, { holds });
-      const commands = [config.setup ?? [], ...config.checks.map(({ run }) => run)].flat().join(', ') || 'no commands';
+      const commands = commandsOf(config).join(', ') || 'no commands';
       const fate = config.status === 'absent' ? 'was removed' : 'changed';
       if (holds) this.onTrustChange(projectId, 'trusted', `Trusted ${CONFIG_NAME}: ${commands}`);
       else this.onTrustChange(projectId, 'trust-lost', `${CONFIG_NAME} ${fate}, and no check runs`);
     }
-    return config.status === 'untrusted' && (holds || !hasCommands(config)) ? { ...config, status: 'trusted' } : config;
+    return config.status === 'untrusted' && (holds || commandsOf(config).length === 0)
+      ? { ...config, status: 'trusted' }
+      : config;
   }
 }

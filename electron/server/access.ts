@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { FRAMED_HOSTS } from '../../shared/run';
 
 /**
  * A foreign `Host` is a rebound DNS name, and a foreign `Origin` is another page, perhaps a local dev server.
@@ -24,6 +25,7 @@ export const securityHeaders = (host: string) => ({
     "font-src 'self'",
     "worker-src 'self'",
     `connect-src 'self' ws://${host}`,
+    `frame-src ${FRAMED_HOSTS.map((name) => `http://${name}:*`).join(' ')}`,
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",

@@ -49,7 +49,7 @@ test("every route needs the app's own Host and Origin, and all but the page and 
   for (const url of [
     (given) => apiUrl(host, given),
     (given) => terminalUrl(host, given, session.id),
-    (given) => terminalUrl(host, given, session.id, true),
+    (given) => terminalUrl(host, given, session.id, '1'),
     (given) => `ws://${host}/control?token=${given}`,
   ]) {
     expect(await tryOpen(url(token), { origin: `http://${host}` })).toBe('open');

@@ -12,7 +12,7 @@ import { fromOwnPage, securityHeaders, tokenMatches } from './access';
 import { dropWhenSilent, serveControl } from './control-socket';
 import { assumeIdentity, readIdentity } from './identity';
 import { pageServer } from './page';
-import { serveShell, serveTerminal } from './terminal-socket';
+import { serveSideTerminal, serveTerminal } from './terminal-socket';
 
 /** Room for what a link wraps around a call's input. */
 const ENVELOPE_BYTES = 64 * 1024;
@@ -80,7 +80,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       socket.on('error', () => {});
       socket.on('close', clientsChanged);
       clientsChanged();
-      if (session && parameters.has('shell')) serveShell(socket, session);
+      const tab = parameters.get('tab');
+      if (session && tab) serveSideTerminal(socket, session.beside.terminalOf(tab));
       else if (session) serveTerminal(socket, session, context.display);
       else if (route === '/control') serveControl(socket, sessions, () => options.stopEngine());
       else serveApi(socket);

@@ -17,8 +17,8 @@ export function serveTerminal(socket: WebSocket, { run, lastScreen }: Session, d
   });
 }
 
-export function serveShell(socket: WebSocket, { shell: { terminal } }: Session): void {
-  serve(socket, terminal ?? undefined, (keys) => terminal?.write(keys));
+export function serveSideTerminal(socket: WebSocket, terminal: Terminal | undefined): void {
+  serve(socket, terminal, (keys) => terminal?.write(keys));
 }
 
 const send = (socket: WebSocket, message: TerminalMessage | Buffer) =>

@@ -1,4 +1,4 @@
-export { AgentRun, endSessionProcesses } from './agent/agent-run';
+export { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
 export type { Change, Context } from './context';
 export type { Events } from './events';
 export { defineFeature, perSession, type CallContext, type Core, type FeatureParts, type HttpHandler } from './feature';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../../shared/turns';
-import { PORTS_A_SESSION, type QueuedPrompt, type SessionState } from '../../shared/workspace';
+import { holdsAgent, PORTS_A_SESSION, type QueuedPrompt, type SessionState } from '../../shared/workspace';
 import { takesPrompts, type Launchable } from '../agents';
 import { Jobs } from '../base/jobs';
 import { nameFromPrompt } from '../base/names';
@@ -25,7 +25,7 @@ import { launchAgent } from './launch';
 import { AgentNote } from './note';
 import { SnapshotHistory } from './snapshot-history';
 import { Setup } from './setup';
-import { SideShell } from './side-shell';
+import { SideTerminals } from './side-terminals';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -42,7 +42,7 @@ export class Session {
   readonly queue: PromptQueue;
   readonly turnPrompts: TurnPrompts;
   readonly setup: Setup;
-  readonly shell: SideShell;
+  readonly beside: SideTerminals;
   readonly files: SessionFiles;
   readonly lastScreen: LastScreen;
   /** Work that ends when the session closes or the engine stops. */
@@ -65,7 +65,7 @@ export class Session {
     this.files = new SessionFiles(context.data.session(row.id));
     this.lastScreen = new LastScreen(this.files);
     this.setup = new Setup(this);
-    this.shell = new SideShell(this);
+    this.beside = new SideTerminals(this);
     this.timeline = new Timeline(context.database, row.id, this.announce);
     this.queue = new PromptQueue(
       {
@@ -258,7 +258,7 @@ export class Session {
 
   /** Refuses unless the agent runs, or is to start once the worktree is set up. */
   requireAgent(): void {
-    const awaitsSetup = this.state === 'exited' && ['running', 'failed'].includes(this.setup.state?.status ?? '');
+    const awaitsSetup = this.state === 'exited' && holdsAgent(this.setup.state);
     if (this.state !== 'starting' && !awaitsSetup) this.liveRun();
   }
 
@@ -319,7 +319,8 @@ export class Session {
     const { launches } = this.context;
     this.#run = await launchAgent(this, firstPrompt);
     launches.set(this.row.id, (launches.get(this.row.id) ?? 0) + 1);
-    this.update({ suspended: true });
+    const { setup } = this.row;
+    this.update({ suspended: true, setup: setup?.status === 'asking' ? { ...setup, status: 'skipped' } : setup });
     await this.#recording?.written();
     this.queue.wake();
   }
@@ -329,7 +330,7 @@ export class Session {
     await this.#stopWork();
     await Promise.all([
       this.run ? this.run.stop(reason) : endSessionProcesses(this.row.id, null),
-      this.shell.end(this),
+      this.beside.endAll(this),
     ]);
     this.#recording?.dispatch({ type: 'exited', reason });
     await this.#recording?.written();

@@ -135,7 +135,7 @@ export class Sessions {
     const stopping = inUse.map((each) =>
       each.locked(async (session) => {
         if (session.run || session.atWork) await session.halt('Turnwise was stopped.');
-        await session.shell.end(session);
+        await session.beside.endAll(session);
         await session.stopWatching();
       }),
     );

@@ -21,7 +21,7 @@ export class Setup {
 
   get state(): SetupState | null {
     const { setup } = this.session.row;
-    if (setup?.status === 'skipped') return this.#skipped();
+    if (setup?.status === 'skipped' || setup?.status === 'asking') return { ...this.#skipped(), status: setup.status };
     const cutShort = setup?.status === 'running' && !this.#output;
     return cutShort ? { status: 'failed', text: 'Turnwise stopped during the set-up.' } : setup;
   }
@@ -30,8 +30,8 @@ export class Setup {
     return this.#output?.text ?? (await this.session.files.read(LOG)) ?? '';
   }
 
-  /** Says whether the agent may start. */
-  async run(_lock: LockedSession): Promise<boolean> {
+  /** Says whether the agent may start. With `askFirst`, it may not while the set-up waits for the user's trust. */
+  async run(_lock: LockedSession, askFirst = false): Promise<boolean> {
     const { projectId, ownWorktree } = this.session.row;
     const { copy, setup, problem } = this.session.context.configs.read(projectId);
     const included = ownWorktree ? await this.#jobs.run((signal) => this.#included(signal)) : [];
@@ -48,8 +48,9 @@ export class Setup {
     );
     await this.session.files.write(LOG, output.text).catch(console.error);
     this.#output = null;
-    this.session.update({ setup: ending });
-    return ending.status !== 'failed';
+    const asks = askFirst && ending.status === 'skipped' && !problem;
+    this.session.update({ setup: asks ? { ...ending, status: 'asking' } : ending });
+    return !asks && ending.status !== 'failed';
   }
 
   /** For the making of the worktree, which a close or a stop cancels as it does the set-up. */

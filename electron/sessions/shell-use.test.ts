@@ -11,7 +11,7 @@ test('a session says when a program runs in its side shell or in its own @slow',
   const session = await open();
   const { endpoint } = await turnwise.connect();
   await api.terminal.openShell(session);
-  const side = new WebSocket(terminalUrl(`127.0.0.1:${endpoint.port}`, endpoint.token, session.id, true));
+  const side = new WebSocket(terminalUrl(`127.0.0.1:${endpoint.port}`, endpoint.token, session.id, '1'));
   await once(side, 'open');
   const inUse = () => expect.poll(async () => (await session.now()).shellInUse);
 

@@ -1,3 +1,4 @@
+import { SERVER_TAB } from '../../shared/workspace';
 import { listDescendants } from '../process';
 import { isShell, type Terminal } from '../terminal';
 import type { Session } from './session';
@@ -21,7 +22,8 @@ export class ShellUse {
       }
     }
     for (const session of sessions) {
-      session.noteShellUse(shellsOf(session).some((shell) => shell.runsOther || this.#withJobs.has(shell)));
+      const serves = !!session.beside.terminalOf(SERVER_TAB)?.running;
+      session.noteShellUse(serves || shellsOf(session).some((shell) => shell.runsOther || this.#withJobs.has(shell)));
     }
   }
 
@@ -33,5 +35,5 @@ export class ShellUse {
 
 const isJob = (name: string) => !isShell(name) && !PROMPT_HELPER.test(name);
 
-const shellsOf = ({ takesPrompts, run, shell }: Session) =>
-  [!takesPrompts && run?.terminal, shell.terminal].flatMap((one) => (one && one.running ? one : []));
+const shellsOf = ({ takesPrompts, run, beside }: Session) =>
+  [!takesPrompts && run?.terminal, ...beside.terminals].flatMap((one) => (one && one.running ? one : []));

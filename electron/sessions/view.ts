@@ -1,4 +1,4 @@
-import type { SessionBase } from '../../shared/workspace';
+import { SERVER_TAB, type SessionBase } from '../../shared/workspace';
 import type { Session } from './session';
 
 /** What clients see of a session, before the features add to it. */
@@ -6,6 +6,7 @@ export function baseViewOf(session: Session): SessionBase {
   const { row, watching, timeline } = session;
   const { id, projectId, name, agent, cwd, branch, ownWorktree, createdAt, closedAt } = row;
   const { port, taskId, first, latest, addDirs, folderGone, pinned, expired } = row;
+  const terminals = session.beside.states;
   return {
     id,
     projectId,
@@ -24,7 +25,8 @@ export function baseViewOf(session: Session): SessionBase {
     warnings: row.warnings,
     port,
     launches: session.context.launches.get(id) ?? 0,
-    shell: session.shell.state,
+    terminals,
+    shell: terminals.find(({ tab }) => tab !== SERVER_TAB) ?? null,
     shellInUse: session.shellInUse,
     createdAt,
     closedAt,

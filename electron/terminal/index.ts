@@ -3,4 +3,4 @@ export { Keyboard, visiblePaste, type Submit } from './keyboard';
 export { bytesOfBinding, spellBinding } from './keys';
 export { Screen, type Size } from './screen';
 export { isShell } from './shell-state';
-export { Terminal } from './terminal';
+export { Terminal, type TerminalOptions } from './terminal';

@@ -60,7 +60,10 @@ async function checkOut(git: UserGit, { name, folder }: Submodule, clone: string
     git.run([...asOptions(settings), 'submodule', 'update', '--', `:(literal)${folder}`], { signal });
   await git.run(['submodule', 'init', '--', `:(literal)${folder}`], { signal });
   const url = await git.config(`submodule.${name}.url`);
-  if (!clone || !url) return void (await update());
+  if (!clone || !url) {
+    await update();
+    return;
+  }
 
   const done = await update(`submodule.${name}.url=${clone}`, 'protocol.file.allow=always').then(
     () => true,

@@ -19,6 +19,7 @@ export const engine: Layout = {
     goals: ['checks', 'reviewer'],
     landing: ['checks'],
     overlaps: ['landing'],
+    proposal: ['checks'],
     retention: ['landing'],
     reviewer: ['review'],
     tasks: ['checks'],

@@ -5,6 +5,7 @@ import { agentFolder } from '../signals/files';
 import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { choices } from './choices';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretClaude } from './interpreter';
 import { submitKeys } from './keys';
@@ -75,6 +76,7 @@ export const claude: Adapter = {
     };
   },
 
+  choices,
   oneShot,
   showsEmptyInput,
   readDraft,

@@ -4,6 +4,7 @@ import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { choices } from './choices';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretCodex } from './interpreter';
 import { submitKeys } from './keys';
@@ -58,6 +59,7 @@ export const codex: Adapter = {
     };
   },
 
+  choices,
   oneShot,
   showsEmptyInput,
   readDraft,

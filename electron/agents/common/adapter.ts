@@ -71,6 +71,8 @@ export interface Launch {
   args: string[];
   /** Added to the environment. */
   env: Record<string, string>;
+  /** A port on which the agent itself listens. */
+  port?: number;
   /** The bindings that submit a prompt under the user's settings, best first, as `spellBinding` spells them. */
   submitKeys(): string[];
   /**
@@ -106,6 +108,16 @@ export interface OneShot {
   read(records: unknown[]): { text?: string; tokens: Tokens | null; error?: string };
 }
 
+/** What a user can pick for a session. Each agent takes its model as `--model`. */
+export interface Choices {
+  /** Asks the agent for its models, with no request to any of them. */
+  listing: { args: string[]; input?: string; read(output: string): string[] };
+  /** The arguments of each permission mode that the version with this `--help` has. */
+  permissionModes(help: string): Record<string, string[]>;
+  /** The spellings of each flag that takes one value, and must not come twice. */
+  singleFlags: string[][];
+}
+
 /** The only place that knows an agent. */
 export interface Adapter {
   id: string;
@@ -119,6 +131,7 @@ export interface Adapter {
   childVariables: string[];
   /** Its instructions and settings in a project: the names of files in any folder, and paths from the root. */
   localFiles: string[];
+  choices: Choices;
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
   outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;

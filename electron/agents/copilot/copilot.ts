@@ -5,6 +5,7 @@ import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { choices } from './choices';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
 import { memoryOptions } from './memory';
@@ -55,6 +56,7 @@ export const copilot: Adapter = {
     };
   },
 
+  choices,
   oneShot,
   showsEmptyInput,
   readDraft,

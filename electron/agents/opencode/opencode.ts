@@ -2,6 +2,7 @@ import type { Adapter } from '../common/adapter';
 import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
+import { choices } from './choices';
 import { allowFolders, withServer } from './config';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretOpenCode } from './interpreter';
@@ -50,11 +51,13 @@ export const opencode: Adapter = {
         ...(server && { OPENCODE_SERVER_PASSWORD: server.password }),
         ...(config && { OPENCODE_CONFIG_CONTENT: config }),
       },
+      port: server?.port,
       submitKeys: () => keys,
       follow: follower((terminal, push) => openCodeSource(server, terminal, push), interpretOpenCode, Boolean(prompt)),
     };
   },
 
+  choices,
   oneShot,
   showsEmptyInput,
   readDraft,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED, textOf } from '../../../e2e/support/arbitraries';
-import { offers, picks, userArgs } from './flags';
+import { joinArgs, offers, picks, userArgs } from './flags';
 
 const PICKERS = { alone: ['--continue'], withValue: ['--resume'] };
 
@@ -29,4 +29,17 @@ test('a flag is offered only where the help names that very flag', () => {
     expect(offers(`${help} -p, --port=<n>${help}`, '--port')).toBe(true);
   });
   fc.assert(property, SEEDED);
+});
+
+test("a session's own model takes the place of the one in the settings", () => {
+  const single = [
+    ['--model', '-m'],
+    ['--sandbox', '-s'],
+  ];
+  expect(joinArgs(['-m', 'a', '--search', '-s', 'x'], ['--model=b'], single)).toEqual([
+    '--search',
+    '-s',
+    'x',
+    '--model=b',
+  ]);
 });

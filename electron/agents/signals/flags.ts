@@ -24,3 +24,21 @@ export function userArgs(request: { args: string[]; conversation?: string }, pic
   const isValue = (arg: string, before = '') => pickers.withValue.includes(before) && !arg.startsWith('-');
   return conversation ? args.filter((arg, index) => !picks([arg], pickers) && !isValue(arg, args[index - 1])) : args;
 }
+
+/** The arguments for each of the values that `--help` lists for a flag, as Commander and clap print them. */
+export function valuesOf(help: string, flag: string): Record<string, string[]> {
+  const entry = help
+    .split(/\n\s*(?=(?:-\w, )?--[\w-]+ ?(?:[<[\n]| {2}))/)
+    .find((one) => new RegExp(`^(-\\w, )?${flag} <`).test(one));
+  const values = /(?:choices|possible\s+values):([^)\]]*)/.exec(entry ?? '')?.[1]?.match(/[\w-]+/g) ?? [];
+  return Object.fromEntries(values.map((value) => [value, [`${flag}=${value}`]]));
+}
+
+/** Both lists of arguments, but for the single flags of `earlier` that `later` has too. */
+export function joinArgs(earlier: string[], later: string[], singleFlags: string[][]): string[] {
+  const flags = singleFlags.filter((spellings) => passes(later, ...spellings)).flat();
+  return [
+    ...earlier.filter((arg, index) => !passes([arg], ...flags) && !flags.includes(earlier[index - 1] ?? '')),
+    ...later,
+  ];
+}

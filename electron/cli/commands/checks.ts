@@ -5,6 +5,7 @@ import {
   changedTestsText,
   failed,
   notSetUpText,
+  otherCommands,
   type ChangedTests,
   type Check,
   type CheckResult,
@@ -31,10 +32,10 @@ const whole = (command: string) =>
     ? JSON.stringify(command).replace(/\p{C}/gu, (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`)
     : command;
 
-const checkLines = (checks: Check[]) => checks.map(({ name, run }) => `${oneLine(name)}: ${whole(run)}`);
+const checkLines = (checks: Pick<Check, 'name' | 'run'>[]) =>
+  checks.map(({ name, run }) => `${oneLine(name)}: ${whole(run)}`);
 
-const commandLines = ({ setup, checks }: ProjectConfig) =>
-  [...(setup ? [`setup: ${whole(setup)}`] : []), ...checkLines(checks)].join('\n');
+const commandLines = (config: ProjectConfig) => checkLines([...otherCommands(config), ...config.checks]).join('\n');
 
 function describeGate({ on, blocks, stopped }: Gate) {
   if (stopped) return `The gate has stopped. ${stopped} Your next prompt starts it again.`;

@@ -21,6 +21,8 @@ interface NewOptions {
   worktree: boolean;
   withChanges?: boolean;
   addDir?: string[];
+  model?: string;
+  permissionMode?: string;
   prompt?: string;
   verify?: boolean;
 }
@@ -50,6 +52,8 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .option('--with-changes', "copy the checkout's uncommitted changes into the worktree")
     .option('--no-worktree', 'work in the checkout itself')
     .option('--add-dir <dir>', 'another folder for the agent; may be repeated', repeated)
+    .option('--model <name>', "the agent's model (default: its own)")
+    .option('--permission-mode <mode>', 'one of the modes that the agent offers (default: its own)')
     .option('--prompt <text>', 'a first prompt')
     .option('--verify', "with --prompt, ask the agent to run the project's checks before it finishes")
     .argument('[agent-args...]', 'passed to the agent, after --')
@@ -153,6 +157,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         }
         say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${result.branch}.` : ''}`);
         if (!result.committed && result.branch !== session.branch) say(`Its work is on ${result.branch}.`);
+        for (const text of result.warnings) say(`Warning: ${text}`);
         if (result.setAside.length > 0) {
           const [only] = await onlyCopies(api, sessionId);
           const where = only ? `in ${printable(only.folder)}` : 'with the session';

@@ -31,10 +31,16 @@ export function engineRoutes(core: Core, features: Features, stop: () => void) {
       },
     ),
     findAgents: api.findAgents.handler(() => agents.search()),
+    permissionModes: api.permissionModes.handler(async ({ input }) =>
+      Object.keys(await agents.permissionModes(await agents.launchable(input.agent, await environments.of(null)))),
+    ),
+    models: api.models.handler(async ({ input }) =>
+      agents.models(await agents.launchable(input.agent, await environments.of(null))),
+    ),
     setTheme: api.setTheme.handler(({ input }) => {
       if (context.display.theme === input) return;
       context.display.theme = input;
-      for (const terminal of sessions.active().flatMap(({ run, shell }) => [run?.terminal, shell.terminal]))
+      for (const terminal of sessions.active().flatMap(({ run, beside }) => [run?.terminal, ...beside.terminals]))
         terminal?.screen.themeChanged();
     }),
     stop: api.stop.handler(stop),

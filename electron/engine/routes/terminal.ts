@@ -14,8 +14,8 @@ export function terminalRoutes(sessions: Sessions) {
       await screen.settled();
       return screen.lines().join('\n').trimEnd();
     }),
-    openShell: api.openShell.handler(({ input }) => of(input).shell.open(() => sessions.stopping)),
-    closeShell: api.closeShell.handler(({ input }) => of(input).shell.close()),
+    openShell: api.openShell.handler(({ input }) => of(input).beside.openShell(input.tab, () => sessions.stopping)),
+    closeShell: api.closeShell.handler(({ input }) => of(input).beside.close(input.tab)),
     upload: api.upload.handler(({ input }) => keepUpload(of(input), input.name, Buffer.from(input.base64, 'base64'))),
     findFiles: api.findFiles.handler(({ input }) =>
       Promise.all(input.paths.map((given) => fileNamed(of(input), given))),

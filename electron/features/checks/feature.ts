@@ -58,7 +58,7 @@ export const checksFeature = defineFeature({
             const chosen = (await suggestions(projectId)).filter(({ name }) => names.includes(name));
             if (chosen.length < new Set(names).size)
               throw new Refusal('The suggestions have changed. Look at them again.');
-            return configs.add(projectId, chosen);
+            return configs.add(projectId, { checks: chosen });
           }),
           run: api.run.handler(({ input }) => verifierOf(of(input)).runNow()),
           cancel: api.cancel.handler(({ input }) => verifierOf(of(input)).cancel('You cancelled the checks.')),

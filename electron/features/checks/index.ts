@@ -1,8 +1,10 @@
 export { findCheckEdits } from './check-edits';
+export { scriptsOf } from './edits/manifest';
 export { excerpt } from './excerpt';
 export { checksFeature } from './feature';
 export { failuresText } from './prompts';
 export type { CheckedOutput } from './results';
 export type { ScratchRunner } from './scratch/runner';
+export { nodeTool, pythonRunner, readManifest, suggestChecks } from './suggest';
 export { verifierOf, type CheckedTurn } from './verifier';
 export { landingWarnings } from './warnings';

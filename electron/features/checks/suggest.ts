@@ -21,10 +21,18 @@ type Suggestion = { name: string; tool: string; run: string };
 const byLock = (locks: Record<string, string>, files: string[]) =>
   Object.entries(locks).find(([lock]) => files.includes(lock))?.[1];
 
-function fromPackage(manifest: string, files: string[]): Suggestion[] {
+/** The package manager of a project with this `package.json`. */
+export function nodeTool(manifest: string, files: string[]): string {
   const { packageManager } = fieldsOf(manifest);
   const named = typeof packageManager === 'string' ? /^(npm|pnpm|yarn|bun)\b/.exec(packageManager)?.[0] : undefined;
-  const tool = named ?? byLock(NODE_LOCKS, files) ?? 'npm';
+  return named ?? byLock(NODE_LOCKS, files) ?? 'npm';
+}
+
+/** What goes before a command, for it to run in the project's Python environment. */
+export const pythonRunner = (files: string[]) => byLock(PYTHON_LOCKS, files) ?? '';
+
+function fromPackage(manifest: string, files: string[]): Suggestion[] {
+  const tool = nodeTool(manifest, files);
   const scripts = scriptsOf(manifest);
   const isUseful = (script = '') => script.trim() !== '' && !/no test specified|--watch(All)?(\s|$)/.test(script);
   return USUAL_NAMES.filter((name) => isUseful(scripts.get(name))).map((name) => ({
@@ -41,7 +49,7 @@ function fromMakefile(makefile: string): Suggestion[] {
 }
 
 function fromPyproject(pyproject: string, files: string[]): Suggestion[] {
-  const runner = byLock(PYTHON_LOCKS, files) ?? '';
+  const runner = pythonRunner(files);
   const text = pyproject.replace(/^[ \t]*#.*/gm, '');
   const isUsed = (tool: string) => new RegExp(`^\\[tool\\.${tool}\\b|["']${tool}\\b|^${tool}\\s*=`, 'm').test(text);
   return PYTHON_TOOLS.filter(({ tool }) => isUsed(tool)).map((one) => ({ ...one, run: runner + one.run }));
@@ -51,16 +59,20 @@ const subcommands = (tool: string, names: string[], rest = ''): Suggestion[] =>
   names.map((name) => ({ name, tool, run: `${tool} ${name}${rest}` }));
 
 /** A manifest is read before the project is trusted, and can be a link to anything, a device included. */
-async function readManifest(root: string, name: string) {
-  const file = await resolveInside(root, name);
-  const stats = await stat(file);
-  return stats.isFile() && stats.size <= MAX_CONFIG_BYTES ? withUnixLines(await readFile(file, 'utf8')) : '';
+export async function readManifest(root: string, name = ''): Promise<string> {
+  try {
+    const file = await resolveInside(root, name);
+    const stats = await stat(file);
+    return stats.isFile() && stats.size <= MAX_CONFIG_BYTES ? withUnixLines(await readFile(file, 'utf8')) : '';
+  } catch {
+    return '';
+  }
 }
 
 /** The checks that the files in a project's root point to. Nothing is run. */
 export async function suggestChecks(root: string): Promise<Check[]> {
   const files = await readdir(root).catch((): string[] => []);
-  const read = (name = '') => readManifest(root, name).catch(() => '');
+  const read = (name?: string) => readManifest(root, name);
   const suggestions = [
     ...fromPackage(await read('package.json'), files),
     ...fromMakefile(await read(MAKEFILES.find((name) => files.includes(name)))),

@@ -1,12 +1,16 @@
 import { implement } from '@orpc/server';
 import { filesContract } from '../../../shared/files';
 import { resolveInside } from '../../base/inside';
+import { contains } from '../../base/paths';
+import { Refusal } from '../../base/refusal';
 import { UserGit } from '../../git';
 import { defineFeature, type Session } from '../../sessions';
 import { Drafts } from './drafts';
+import { createEntry, deleteEntry, renameEntry, undeleteEntry } from './entries';
 import { allPaths, listFolder, watchStamps } from './listing';
 import { openInOwnEditor } from './own-editor';
 import { fileDraftsTable, fileSavesTable } from './rows';
+import { searchFiles } from './search';
 import { readTextFile } from './text-file';
 import { savesOf } from './turn-saves';
 
@@ -24,6 +28,15 @@ export const filesFeature = defineFeature({
         await resolveInside(rootOf(input), ''),
         await environments.ofSession(sessions.get(input.sessionId).row),
       );
+    const change = <T>({ sessionId }: { sessionId: string }, act: (session: Session) => Promise<T>) =>
+      sessions.get(sessionId).locked((session) => sessions.holdFolders(session, () => act(session)));
+    const requireSaved = ({ sessionId, path }: { sessionId: string; path: string }) => {
+      const unsaved = database
+        .table(fileDraftsTable)
+        .select({ sessionId }, ['path'])
+        .find((draft) => contains(path, draft.path));
+      if (unsaved) throw new Refusal(`${unsaved.path} has unsaved edits. Save or drop them first.`);
+    };
 
     return {
       routes: {
@@ -43,6 +56,19 @@ export const filesFeature = defineFeature({
               }),
             );
           }),
+          search: api.search.handler(async ({ input, signal }) => searchFiles(await gitOf(input), input.text, signal)),
+          create: api.create.handler(({ input }) => change(input, (session) => createEntry(session, input.path))),
+          rename: api.rename.handler(({ input }) => {
+            requireSaved(input);
+            return change(input, (session) => renameEntry(session, input.path, input.to));
+          }),
+          delete: api.delete.handler(({ input }) => {
+            requireSaved(input);
+            return change(input, (session) => deleteEntry(session, input.path));
+          }),
+          undelete: api.undelete.handler(({ input }) =>
+            change(input, (session) => undeleteEntry(session, input.path, input.id)),
+          ),
           readSave: api.readSave.handler(({ input }) => savesOf(sessions.get(input.sessionId)).textOf(input.id)),
           forgetSave: api.forgetSave.handler(({ input }) => savesOf(sessions.get(input.sessionId)).forget(input.id)),
           drafts: api.drafts.handler(({ input }) => database.table(fileDraftsTable).select(input, ['path', 'draft'])),

@@ -20,7 +20,7 @@ export class Tasks {
   constructor(private readonly core: Core) {}
 
   /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
-  async start({ agents, name: given, ...request }: NewTask, caller: Caller | null): Promise<string> {
+  async start({ agents, choices, name: given, ...request }: NewTask, caller: Caller | null): Promise<string> {
     const { projectId, prompt } = request;
     const start = await findStart(this.core.projects, request);
     // Without checks to ask for, every agent would fail for the same reason.
@@ -37,7 +37,7 @@ export class Tasks {
     tasks.insert({ id, projectId, name, prompt, baseCommit: start.baseCommit, createdAt: Date.now(), members });
 
     const starts = members.map(async (member) => {
-      const session = { ...request, agent: member.agent, name: `${member.label}: ${name}` };
+      const session = { ...request, ...choices[member.agent], agent: member.agent, name: `${member.label}: ${name}` };
       try {
         const origin = { id: member.sessionId, taskId: id, start };
         await createSession(this.core, { ...session, worktree: true, args: [], addDirs: [] }, caller, origin);
@@ -109,7 +109,8 @@ export class Tasks {
     if (removeWorktree) {
       try {
         const result = await closeSession(this.core.sessions, session, { removeWorktree, force: false });
-        if (result.status === 'closed') return result.setAside.length > 0 ? setAsideNote(result.setAside) : null;
+        if (result.status === 'closed')
+          return [...result.warnings, ...(result.setAside.length > 0 ? [setAsideNote(result.setAside)] : [])].join(' ');
         const more = result.losses.length > 1 ? ` and ${result.losses.length - 1} more` : '';
         obstacle = `The worktree was kept, because no commit can hold ${result.losses[0]?.path}${more}.`;
       } catch (error) {

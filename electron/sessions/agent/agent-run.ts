@@ -2,7 +2,15 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Theme } from '../../../shared/theme';
-import { paste, pastProxy, type AgentEvent, type Launch, type Launchable, type ToolServer } from '../../agents';
+import {
+  overridden,
+  paste,
+  pastProxy,
+  type AgentEvent,
+  type Launch,
+  type Launchable,
+  type ToolServer,
+} from '../../agents';
 import { within } from '../../base/deadline';
 import { Refusal } from '../../base/refusal';
 import type { SessionRow } from '../../db';
@@ -77,7 +85,7 @@ export class AgentRun {
     const { agent, help, session, scratchRoot, recording, prompt, toolServer } = request;
     await mkdir(scratchRoot, { recursive: true });
     const scratch = await mkdtemp(path.join(scratchRoot, `${session.id}-`));
-    const args = [...agent.args, ...session.args];
+    const args = overridden(agent, agent.args, session.args);
     const launch = (await agent.adapter?.launch({
       cwd: request.cwd,
       env: agent.env,
@@ -156,6 +164,10 @@ export class AgentRun {
       request.onChange();
       await rm(scratch, { recursive: true, force: true, maxRetries: 5 }).catch(console.error);
     });
+  }
+
+  get ownPort(): number | undefined {
+    return this.launch.port;
   }
 
   /** Why Turnwise might not submit just its own prompt, though the agent is idle. */

@@ -1,8 +1,8 @@
 import type { CloseResult } from '../../../shared/closing';
-import { toText, type BytePath } from '../../base/byte-paths';
+import { onDisk, statOf, toText, withoutSlash, type BytePath } from '../../base/byte-paths';
 import { contains } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
-import { ignoredPaths } from '../../git';
+import { statusOf } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
   bringBack,
@@ -26,6 +26,7 @@ import { refuseNamedPipes } from '../named-pipes';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
+import { tearDown } from './teardown';
 
 const REASON = 'The session was closed.';
 
@@ -59,7 +60,9 @@ export async function closeSession(
     if (differences) await takeLastSnapshot(session);
     else if (present && session.state !== 'closed') await takeLastSnapshot(session).catch(console.error);
 
-    const removed = options.removeWorktree ? await remove(session, differences) : { committed: false, setAside: [] };
+    const removed = options.removeWorktree
+      ? await remove(session, differences)
+      : { committed: false, setAside: [], warnings: [] };
     session.markClosed();
     return { status: 'closed', ...removed, branch: session.row.branch };
   });
@@ -88,18 +91,24 @@ async function remove(session: LockedSession, differences: Differences | null) {
     await setAside(session, paths).catch(refuse);
   };
   let committed = false;
+  let warnings: string[] = [];
   try {
     if (differences) {
       await putAside(await onceIgnored(session));
       committed = await commitWork(session, differences);
-      // An editor or a hook may have made another ignored file since the comparison.
-      const known = new Set(differences.outside);
-      const ignored = await ignoredPaths(await session.git());
-      const newer = ignored.filter((file) => !known.has(file));
+      // Only now, so that it can neither spoil the work nor add to it.
+      warnings = await tearDown(session);
+      // The teardown, an editor or a hook may have made or deleted files since the comparison.
+      const known = new Set(differences.outside.map(withoutSlash));
+      const status = await statusOf(await session.git(), '--ignored=matching', '--ignore-submodules=all');
+      const ignored = status.flatMap(({ code, file }) => (code === '!!' ? file : []));
+      const newer = status.flatMap(({ code, file }) =>
+        /[!?]/.test(code) && !known.has(withoutSlash(file)) ? file : [],
+      );
       await findInstalledEdits(session, ignored)
         .then((edits) => setAsideCopies(session, edits))
         .catch(refuse);
-      await putAside([...differences.setAside, ...newer]);
+      await putAside([...differences.setAside, ...newer].filter((file) => statOf(onDisk(session.row.cwd, file))));
     } else await putAside(await leftovers(session.row.cwd));
     await removeWorktree(await repositoryOf(session), session.row.cwd);
   } catch (error) {
@@ -109,7 +118,7 @@ async function remove(session: LockedSession, differences: Differences | null) {
   await forgetDeletions(session);
   session.update({ folderGone: true, gitFolder: null });
   // The last snapshot may have set aside work that was wiped while the session was closed.
-  return { committed, setAside: [...new Set([...leaving.map(toText), ...(await listSetAside(session))])] };
+  return { committed, warnings, setAside: [...new Set([...leaving.map(toText), ...(await listSetAside(session))])] };
 }
 
 function checkRemovable(sessions: Sessions, session: Session) {

@@ -48,7 +48,7 @@ export async function createSession(
       if (branch) session.update(await makeWorktree(session, branch));
       if (branch && request.withChanges) await takeChangesAlong(session, checkout);
       await sessions.assignPorts(session);
-      if (await session.setup.run(session)) await session.launch(prompt?.id);
+      if (await session.setup.run(session, caller === null)) await session.launch(prompt?.id);
     } catch (error) {
       if (mayHoldWork(session, prompt?.id)) session.update({ setup: { status: 'failed', text: messageOf(error) } });
       else await abandon(sessions, session);
@@ -93,8 +93,8 @@ function firstPrompt({ configs }: Context, { projectId, agent, prompt, verify }:
 }
 
 /** The caller still has the first prompt, but nothing that the user did while the session was starting. */
-const mayHoldWork = ({ row, shell, used }: Session, firstPromptId: string | undefined) =>
-  !!row.setup || !!shell.state || used || row.queued.some(({ id }) => id !== firstPromptId);
+const mayHoldWork = ({ row, beside, used }: Session, firstPromptId: string | undefined) =>
+  !!row.setup || beside.states.length > 0 || used || row.queued.some(({ id }) => id !== firstPromptId);
 
 /** Takes back all that was made for a session whose agent never started. */
 async function abandon(sessions: Sessions, session: LockedSession) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { NewSession } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
 import type { BaseState } from '../../../shared/workspace';
+import { overridden } from '../../agents';
 import { newId, slug } from '../../base/names';
 import { contains, expandHome } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
@@ -100,7 +101,7 @@ export async function planSession(
     name: request.name ?? agent.shortName,
     named: request.name !== undefined,
     agent: agent.id,
-    args: request.args,
+    args: overridden(agent, await context.agents.argsFor(agent, request), request.args),
     addDirs: await Promise.all(request.addDirs.map(existingFolder)),
     conversation: null,
     cwd: request.worktree ? await inWorktree() : checkout,

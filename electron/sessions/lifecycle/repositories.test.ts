@@ -169,7 +169,7 @@ test('settings choose the folder and the branch, and nothing that is there stand
   git(repository, 'branch', 'shell/cart/old');
   writeFiles(repository, { '.trees/shop': 'a file' });
   const sessions = await Promise.all([open({ name: 'Cart' }), open({ name: 'Cart' })]);
-  expect(sessions.map(({ branch }) => branch).sort()).toEqual(['shell/cart-2', 'shell/cart-3']);
+  expect(new Set(sessions.map(({ branch }) => branch))).toEqual(new Set(['shell/cart-2', 'shell/cart-3']));
   expect(path.dirname(sessions[0].cwd)).toBe(path.join(repository, '.trees/shop-2'));
 
   for (const branchName of ['', '-x', 'a b', 'a..b', 'a/', 'a.lock', '.a', '{other}'])

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { holdsAgent } from '../../../shared/workspace';
 import { messageOf, Refusal } from '../../base/refusal';
 import { awaitsRescue, bringBack, preservingFiles, repositoryOf } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
@@ -34,7 +35,7 @@ export function retrySetup(sessions: Sessions, session: Session): Promise<void> 
     const { name, ownWorktree } = session.row;
     if (!ownWorktree) throw new Refusal(`"${name}" works in your own checkout, which Turnwise does not set up.`);
     session.requireOpen();
-    const waiting = session.state === 'exited' && session.setup.state?.status === 'failed';
+    const waiting = session.state === 'exited' && holdsAgent(session.setup.state);
     const ready = await sessions.holdFolders(session, async (shared) => {
       if (!shared.quiet) throw new Refusal('A turn is running in this folder. Set it up once that has ended.');
       await shared.interruptChecks();

@@ -1,0 +1,32 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { describe, expect } from 'vitest';
+import { AGENT_IDS } from '../support/agent-profiles';
+import { EXACT, testIn } from './world';
+
+const test = testIn();
+
+describe.each(AGENT_IDS)('%s', (agent) => {
+  test('it lists its models and permission modes, and starts with the chosen ones', async ({ world }) => {
+    const { model: usual } = await (await world.start(agent)).send('[[say Hello.]]');
+    const { api } = await world.turnwise.connect();
+    const [models, modes] = await Promise.all([api.engine.models({ agent }), api.engine.permissionModes({ agent })]);
+    expect([models.length, modes.length].map((length) => length > 1)).toEqual([true, true]);
+    await expect(world.start(agent, '--permission-mode', 'none')).rejects.toThrow(modes.join(', '));
+
+    const mode = modes.find((one) => /plan|read-only/.test(one));
+    const model = models.findLast((one) => one.endsWith(usual)) ?? models[0];
+    const session = await world.start(agent, '--model', model, '--permission-mode', mode);
+    expect(await session.send('[[say Hello.]]')).toMatchObject({ outcome: 'done', ...EXACT });
+    const commands = execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
+    expect(commands.filter((line) => line.includes(`--model=${model} `) && line.includes(`=${mode}`))).not.toEqual([]);
+    expect((await session.status()).listening).toEqual([]);
+  });
+
+  test('started in a package, it works there, and is told of restores in its own paths', async ({ world }) => {
+    const session = await world.start(agent, '--repo', path.join(world.repository, 'src'));
+    expect(await session.send('[[sh echo a > here.txt]]')).toMatchObject({ files: ['src/here.txt'], ...EXACT });
+    await session.json('undo', '1');
+    await expect.poll(async () => (await session.status()).note).toContain('them: here.txt');
+  });
+});

@@ -1,0 +1,1 @@
+export { proposalFeature } from './feature';

@@ -1,0 +1,1 @@
+export { runFeature } from './feature';

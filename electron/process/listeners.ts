@@ -1,0 +1,92 @@
+import { readdir, readFile, readlink } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { runProgram } from './run';
+
+/** A TCP port that can be reached over loopback. */
+export interface Listener {
+  port: number;
+  onIpv4: boolean;
+  /** The value of the marking variable in the process that listens, where the system tells. */
+  mark: string | null;
+}
+
+/** `holder` is a socket's inode on Linux, and a process id elsewhere. */
+type Socket = Omit<Listener, 'mark'> & { holder: string };
+
+const LIST_MS = 10_000;
+const ON_IPV4 = /^(0+|0100007F|\*|0\.0\.0\.0|127\.0\.0\.1|\[::\])$/;
+const ON_IPV6 = /^(0{24}01000000|\[::1\])$/;
+
+const socketAt = (address: string, port: number, holder: string): Socket[] =>
+  ON_IPV4.test(address) || ON_IPV6.test(address) ? [{ port, holder, onIpv4: ON_IPV4.test(address) }] : [];
+
+/** Reads `/proc/net/tcp` and `tcp6`, in which state 0A is listening. */
+export const parseProcNet = (text: string) =>
+  [...text.matchAll(/^\s*\d+: (\w+):(\w+) \S+ 0A(?:\s+\S+){5}\s+(\d+)/gm)].flatMap(([, address, port, inode]) =>
+    socketAt(address!, parseInt(port!, 16), inode!),
+  );
+
+/** Reads `lsof -F pn`, which gives a process and then its sockets. */
+export const parseLsof = (text: string) =>
+  text
+    .split(/^p/m)
+    .flatMap((record) =>
+      [...record.matchAll(/^n(.+):(\d+)$/gm)].flatMap(([, address, port]) =>
+        socketAt(address!, Number(port), String(parseInt(record))),
+      ),
+    );
+
+/** Reads Windows' `netstat -ano`. The state's name is translated, but only a listening socket has no remote port. */
+export const parseNetstat = (text: string) =>
+  [...text.matchAll(/^\s*TCP\s+(\S+):(\d+)\s+\S+:0\s.*?(\d+)\s*$/gm)].flatMap(([, address, port, pid]) =>
+    socketAt(address!, Number(port), pid!),
+  );
+
+const read = (file: string) => readFile(file, 'latin1').catch(() => '');
+
+async function printed(command: string, ...args: string[]) {
+  const options = { cwd: homedir(), env: process.env, timeoutMs: LIST_MS, expect: [0, 1] };
+  return (await runProgram(command, args, options)).output.toString();
+}
+
+async function listSockets(): Promise<Socket[]> {
+  if (process.platform === 'linux') return parseProcNet((await read('/proc/net/tcp')) + (await read('/proc/net/tcp6')));
+  if (process.platform === 'win32') return parseNetstat(await printed('netstat', '-ano'));
+  return parseLsof(await printed('/usr/sbin/lsof', '-nP', '-iTCP', '-sTCP:LISTEN', '-Fpn'));
+}
+
+/** Lists the listening ports with the marks of their processes. Finding a mark is slow, so it is done once a socket. */
+export class Listeners {
+  #marks = new Map<string, string | null>();
+
+  constructor(private readonly variable: string) {}
+
+  async list(): Promise<Listener[]> {
+    const sockets = await listSockets();
+    const fresh = sockets.map(({ holder }) => holder).filter((holder) => !this.#marks.has(holder));
+    const found = fresh.length > 0 ? await this.#findMarks(fresh) : new Map<string, string>();
+    this.#marks = new Map(sockets.map(({ holder }) => [holder, found.get(holder) ?? this.#marks.get(holder) ?? null]));
+    return sockets.map(({ holder, ...socket }) => ({ ...socket, mark: this.#marks.get(holder) ?? null }));
+  }
+
+  async #findMarks(holders: string[]): Promise<Map<string, string>> {
+    const marks = new Map<string, string>();
+    const markIn = (environment: string) => new RegExp(`(?:^|[\\0 ])${this.variable}=(\\w+)`).exec(environment)?.[1];
+    if (process.platform === 'darwin') {
+      for (const line of (await printed('ps', '-Eww', '-o', 'pid=,command=', '-p', holders.join())).split('\n')) {
+        const mark = markIn(line);
+        if (mark) marks.set(String(parseInt(line)), mark);
+      }
+    }
+    if (process.platform !== 'linux') return marks;
+    // An engine that was started from a session's terminal carries that session's mark.
+    for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name) && Number(name) !== process.pid)) {
+      const mark = markIn(await read(`/proc/${pid}/environ`));
+      for (const descriptor of mark ? await readdir(`/proc/${pid}/fd`).catch(() => []) : []) {
+        const inode = /^socket:\[(\d+)\]$/.exec(await readlink(`/proc/${pid}/fd/${descriptor}`).catch(() => ''))?.[1];
+        if (inode) marks.set(inode, mark!);
+      }
+    }
+    return marks;
+  }
+}
