@@ -54,7 +54,7 @@ test('options pass arguments, and extra folders that are undone with the turn or
   writeFiles(app.turnwise.home, { 'notes/todo.txt': '' });
   await app.button('New session with options').click();
   await app.page.getByLabel('Extra folders').fill('~/lib\n\n~/notes\n');
-  await app.page.getByLabel('Arguments').fill('-c\necho given as one argument; exec bash');
+  await app.page.getByLabel('Arguments').fill(`-c 'echo given as one argument; exec bash'`);
   await app.shoot('new-session');
   await app.button('Start').click();
   const session = await app.shellReady();

@@ -2,6 +2,7 @@ import { GitBranch, Pin, Scale } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { isOpen, type Session } from '../../shared/workspace';
 import { showLanding } from '../features/landing';
+import { RunControls } from '../features/run';
 import { showTask, showTerminal, showView, type View } from '../state/navigation';
 import { Button, IconButton } from '../ui/Button';
 import { CommandMenu } from '../ui/CommandMenu';
@@ -16,9 +17,13 @@ export function SessionHeader({ session, view }: { session: Session; view: View 
         {session.name}
       </h1>
       {session.pinned && <Pin role="img" aria-label="Pinned" className="text-muted" />}
-      <div title={session.cwd} className="flex min-w-28 flex-1 items-center gap-1.5 text-sm text-muted">
+      <div
+        title={session.cwd}
+        className="flex min-w-3 flex-1 items-center gap-1.5 overflow-hidden text-sm text-muted lg:min-w-28"
+      >
         <GitBranch className="size-3" />
         <span className="truncate font-mono">{session.branch ?? 'detached HEAD'}</span>
+        {session.startIn && <span className="truncate rounded border px-1.5 font-mono text-xs">{session.startIn}</span>}
         {!session.ownWorktree && <span className="truncate rounded border px-1.5 text-xs">in the checkout</span>}
       </div>
       <UsageFigure usage={session.usage} of="This session" className="shrink-0 text-sm text-muted max-lg:hidden" />
@@ -29,6 +34,7 @@ export function SessionHeader({ session, view }: { session: Session; view: View 
           onClick={() => showTask(session.taskId!, session.projectId)}
         />
       )}
+      <RunControls session={session} />
       {isOpen(session) && (
         <div role="group" aria-label="View" className="flex gap-0.5">
           <ViewButton aria-pressed={view === 'terminal'} onClick={() => showTerminal(session.id)}>

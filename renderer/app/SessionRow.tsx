@@ -2,6 +2,7 @@ import { memo } from 'react';
 import type { Session } from '../../shared/workspace';
 import { VERDICT_STYLES } from '../features/checks';
 import { ConflictMark } from '../features/overlaps';
+import { PortLinks } from '../features/run';
 import { renameDialog, statusOf } from '../features/sessions';
 import { showTerminal } from '../state/navigation';
 import { CommandContextMenu } from '../ui/CommandMenu';
@@ -59,6 +60,7 @@ function Row({ session, agent, current }: Props) {
             )}
           </span>
         </button>
+        <PortLinks session={session} most={3} className="px-6 py-0.5" />
       </li>
     </CommandContextMenu>
   );

@@ -46,7 +46,12 @@ export function SessionView({ session, active, pane }: Props) {
         {isOpen(session) && (
           <div inert={covered} className={`flex h-full flex-col ${covered ? 'invisible' : ''}`}>
             {FEATURES.map(({ AboveTerminal: Slot }, index) => Slot && <Slot key={index} session={session} />)}
-            <Terminals session={session} active={active} visible={wanted === 'terminal'} />
+            <div className="flex min-h-0 flex-1">
+              <div className="flex min-w-0 flex-1 flex-col">
+                <Terminals session={session} active={active} visible={wanted === 'terminal'} />
+              </div>
+              {FEATURES.map(({ BesideTerminal: Slot }, index) => Slot && <Slot key={index} session={session} />)}
+            </div>
             {FEATURES.map(({ BelowTerminal: Slot }, index) => Slot && <Slot key={index} session={session} />)}
             {manual && isLive(session) && <ManualTurnControls session={session} />}
           </div>

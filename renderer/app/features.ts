@@ -14,6 +14,7 @@ import { restore } from '../features/restore';
 import { retention } from '../features/retention';
 import { review } from '../features/review';
 import { reviewer } from '../features/reviewer';
+import { run } from '../features/run';
 import { sessions } from '../features/sessions';
 import { settings } from '../features/settings';
 import { setup } from '../features/setup';
@@ -51,5 +52,6 @@ export const FEATURES: Feature[] = [
   retention,
   keyboard,
   settings,
+  run,
   attention,
 ];

@@ -44,6 +44,7 @@ export interface Feature {
   /** Under the session's header, in every view. */
   SessionNotices?: SessionSlot;
   AboveTerminal?: SessionSlot;
+  BesideTerminal?: SessionSlot;
   BelowTerminal?: SessionSlot;
   /** In every view. `active` is whether the session has the keyboard. */
   AboveTurnBar?: ComponentType<{ session: Session; active: boolean }>;

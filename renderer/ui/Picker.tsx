@@ -12,6 +12,8 @@ interface Props<T> {
   startAt?: number;
   /** Stands in for the list until there is one. */
   pending?: ReactNode;
+  /** For a list that the engine searches. */
+  onQuery?: (query: string) => void;
   onPick: (item: T, query: string) => void;
   children: (item: T) => ReactNode;
 }
@@ -23,6 +25,7 @@ export function Picker<T>({
   items,
   startAt = 0,
   pending,
+  onQuery,
   onPick,
   children,
   ...filter
@@ -67,6 +70,7 @@ export function Picker<T>({
           onKeyDown={onKeyDown}
           onChange={(event) => {
             setQuery(event.target.value);
+            onQuery?.(event.target.value);
             setActive(0);
           }}
         />

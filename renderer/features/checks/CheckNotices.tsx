@@ -16,7 +16,7 @@ export function CheckNotices({ session }: { session: Session }) {
   const { config, changedTests } = useChecks(session.id) ?? {};
   const putOff = usePutOff((projects) => projects[session.projectId]);
   // The set-up's own notice says the same.
-  const told = session.setup?.status === 'skipped';
+  const told = session.setup?.status === 'skipped' || session.setup?.status === 'asking';
   const version = config && (config.problem ?? config.fingerprint);
   const open = (label: string) => <Button onClick={() => showVerify(session.id)}>{label}</Button>;
   const notNow = (

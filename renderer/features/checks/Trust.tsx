@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { ShieldCheck } from 'lucide-react';
-import type { ProjectConfig } from '../../../shared/checks';
+import { otherCommands, type ProjectConfig } from '../../../shared/checks';
 import { api } from '../../engine/connection';
 import { mutateOnce } from '../../lib/mutation';
 import { Button } from '../../ui/Button';
@@ -10,10 +10,10 @@ import { CommandText, hasHidden } from './CommandText';
 
 /** All that the file would run, uncut, above the button that allows it. */
 export function Trust({ projectId, config }: { projectId: string; config: ProjectConfig }) {
-  const { file, setup, checks, fingerprint } = config;
+  const { file, checks, fingerprint } = config;
   const action = useMutation({ mutationFn: () => api.checks.trust({ projectId, fingerprint }).then(focusView) });
   const rows = [
-    ...(setup === null ? [] : [{ name: 'setup', when: 'for new worktrees', text: setup }]),
+    ...otherCommands(config).map(({ name, when, run }) => ({ name, when, text: run })),
     ...checks.map(({ name, run }) => ({ name, when: 'after each turn', text: run })),
   ];
   return (

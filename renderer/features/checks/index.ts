@@ -9,6 +9,7 @@ export { showChangedTests } from './actions';
 export { AskToCheck, useTrustedChecks } from './AskToCheck';
 export { CheckBar } from './CheckBar';
 export { CHECK_EVENTS } from './events';
+export { CommandText } from './CommandText';
 export { LevelCard } from './LevelCard';
 export { iconsOf, type Marks, type TurnMarks } from './marks';
 export { CHECK_STYLES, isFailure, styleOfResult, VERDICT_STYLES, type StatusStyle } from './status-styles';
@@ -35,3 +36,5 @@ export const checks: Feature = {
     return { work: session && checkCommands(session, state) };
   },
 };
+
+export const Trust = lazyView('the commands', async () => (await import('./Trust')).Trust, { preload: true });

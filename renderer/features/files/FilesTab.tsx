@@ -1,4 +1,4 @@
-import { ExternalLink, FileText, Search } from 'lucide-react';
+import { ExternalLink, FilePlus, FileText, Search, TextSearch } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
 import type { Session } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
@@ -11,7 +11,7 @@ import { VIEW_FOCUS } from '../../ui/focus';
 import { Shortcut } from '../../ui/Shortcut';
 import { keyOf, useBuffers } from './buffers';
 import { openInOwnEditor } from './commands';
-import { quickOpenDialog } from './dialogs';
+import { pathDialog, quickOpenDialog, searchFilesDialog } from './dialogs';
 import { FilePane } from './FilePane';
 import { showFile, useOpenFiles } from './open';
 import { Tree } from './Tree';
@@ -53,15 +53,21 @@ export function FilesTab({ session }: { session: Session }) {
           >
             <Search />
             <span className="flex-1 truncate text-left">Go to file</span>
-            <Shortcut of={KEYS.quickOpen} className="max-xl:hidden" />
+            <Shortcut of={KEYS.quickOpen} className="max-2xl:hidden" />
           </button>
+          <IconButton icon={TextSearch} label="Search in files" onClick={() => searchFilesDialog.open({ session })} />
+          <IconButton
+            icon={FilePlus}
+            label="New file or folder"
+            onClick={() => pathDialog.open({ sessionId, path: '', act: 'create' })}
+          />
           <IconButton
             icon={ExternalLink}
             label="Open the folder in your editor"
             onClick={() => openInOwnEditor(sessionId, '')}
           />
         </div>
-        <Tree sessionId={sessionId} shown={path} unsaved={unsaved} />
+        <Tree session={session} shown={path} unsaved={unsaved} />
         {unsaved.length > 0 && (
           <div role="group" aria-label="Unsaved" className="max-h-40 shrink-0 overflow-y-auto border-t p-1.5">
             <h2 className="px-2 py-1 text-sm font-medium text-muted">Unsaved</h2>

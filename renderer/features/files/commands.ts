@@ -1,4 +1,4 @@
-import { Copy, ExternalLink, FileSearch, FolderTree, SquareTerminal } from 'lucide-react';
+import { Copy, ExternalLink, FileSearch, FolderTree, SquareTerminal, TextSearch } from 'lucide-react';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { KEYS } from '../../lib/keys';
@@ -6,7 +6,7 @@ import { showFiles, showTerminal, type View } from '../../state/navigation';
 import { copyText } from '../../ui/clipboard';
 import type { Command } from '../../ui/command';
 import { reportFailure, showSuccess } from '../../ui/toasts';
-import { quickOpenDialog } from './dialogs';
+import { quickOpenDialog, searchFilesDialog } from './dialogs';
 
 export function openInOwnEditor(sessionId: string, path: string, line?: number) {
   const opening = api.files.openInEditor({ sessionId, path, line });
@@ -37,5 +37,6 @@ export function filesCommands(session: Session, view: View): Command[] {
       key: KEYS.quickOpen,
       run: () => quickOpenDialog.open({ session }),
     },
+    { title: 'Search in files…', icon: TextSearch, run: () => searchFilesDialog.open({ session }) },
   ];
 }

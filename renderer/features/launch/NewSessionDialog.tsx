@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { split } from 'shlex';
 import type { Project } from '../../../shared/workspace';
 import { liveSessionIn, useWorkspace } from '../../engine/workspace';
 import { typedStore, useTypedText } from '../../lib/typed-text';
@@ -8,9 +9,25 @@ import { Checkbox, Choice, Field } from '../../ui/fields';
 import { AskToCheck, useTrustedChecks } from '../checks';
 import { SharedFolderWarning } from '../sessions';
 import { createSession, FIRST_PROMPT } from './actions';
+import { useAgentChoices } from './agent-choices';
+import { AgentChoiceFields } from './AgentChoiceFields';
+import { useBaseState } from './base-state';
 import { BaseField } from './BaseField';
+import { BaseOffers } from './BaseOffers';
+import { StartInField } from './StartInField';
 
-const BLANK = { agent: '', name: '', base: '', verify: false, addDirs: '', args: '', inCheckout: false };
+const BLANK = {
+  agent: '',
+  name: '',
+  base: '',
+  verify: false,
+  addDirs: '',
+  args: '',
+  inCheckout: false,
+  startIn: '',
+  withChanges: false,
+};
+const LIST_STYLE = 'field max-h-28 flex-1 resize-none font-mono field-sizing-content';
 /** The half-filled form of each project. */
 const useForms = typedStore<typeof BLANK>('new-session');
 
@@ -18,7 +35,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
   const close = useCloseDialog();
   const workspace = useWorkspace();
   const agents = workspace.agents?.filter((agent) => agent.path) ?? [];
-  const form = useForms((forms) => forms[project.id]) ?? BLANK;
+  const form = { ...BLANK, ...useForms((forms) => forms[project.id]) };
   const setForm = (next?: typeof BLANK) => useForms.setState({ [project.id]: next });
   const set = (change: Partial<typeof BLANK>) => setForm({ ...form, ...change });
 
@@ -28,6 +45,9 @@ export function NewSessionDialog({ project }: { project: Project }) {
   const [draft, setDraft] = useTypedText(FIRST_PROMPT);
   const prompt = (takesPrompt && draft.trim()) || undefined;
   const other = form.inCheckout ? liveSessionIn(project.root, workspace) : undefined;
+  const choices = useAgentChoices();
+  const base = (!form.inCheckout && form.base.trim()) || undefined;
+  const baseState = useBaseState(project.id, base);
 
   const action = useMutation({
     mutationFn: async () => {
@@ -35,13 +55,17 @@ export function NewSessionDialog({ project }: { project: Project }) {
         projectId: project.id,
         agent: agent!.id,
         name: form.name.trim() || undefined,
-        base: (!form.inCheckout && form.base.trim()) || undefined,
+        ...choices.all[agent!.id],
+        base,
+        withChanges: form.withChanges && baseState?.uncommitted !== 0,
+        folder: `${project.root}/${form.startIn}`,
         prompt,
         verify: form.verify && prompt !== undefined,
         worktree: !form.inCheckout,
         addDirs: linesOf(form.addDirs),
-        args: linesOf(form.args),
+        args: wordsOf(form.args),
       });
+      choices.remember();
       if (prompt) setDraft();
       setForm();
       started.catch(() => setForm(useForms.getState()[project.id] ?? form));
@@ -61,6 +85,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
         value={agent?.id}
         onChange={(id) => set({ agent: id })}
       />
+      {agent && <AgentChoiceFields agent={agent} {...choices.fieldsOf(agent.id)} />}
       <div className="flex gap-3">
         <Field label="Name" hint="optional">
           <input
@@ -72,8 +97,15 @@ export function NewSessionDialog({ project }: { project: Project }) {
             onChange={(event) => set({ name: event.target.value })}
           />
         </Field>
-        <BaseField project={project} disabled={form.inCheckout} value={form.base} onChange={(base) => set({ base })} />
+        <BaseField
+          project={project}
+          disabled={form.inCheckout}
+          value={form.base}
+          onChange={(typed) => set({ base: typed })}
+        />
       </div>
+      <StartInField projectId={project.id} value={form.startIn} onChange={(startIn) => set({ startIn })} />
+      {!form.inCheckout && <BaseOffers state={baseState} withChanges={form.withChanges} onChange={set} />}
       {takesPrompt && (
         <Field label="First prompt" hint="optional">
           <textarea
@@ -87,13 +119,24 @@ export function NewSessionDialog({ project }: { project: Project }) {
       )}
       {takesPrompt && <AskToCheck checks={checks} checked={form.verify} onChange={(verify) => set({ verify })} />}
       <div className="flex gap-3">
-        <ListField
-          label="Extra folders"
-          example="~/code/design-system"
-          value={form.addDirs}
-          onChange={(addDirs) => set({ addDirs })}
-        />
-        <ListField label="Arguments" example="--model=opus" value={form.args} onChange={(args) => set({ args })} />
+        <Field label="Extra folders" hint="one a line">
+          <textarea
+            spellCheck={false}
+            className={LIST_STYLE}
+            placeholder="~/code/design-system"
+            value={form.addDirs}
+            onChange={(event) => set({ addDirs: event.target.value })}
+          />
+        </Field>
+        <Field label="Arguments" hint="as in a shell">
+          <textarea
+            spellCheck={false}
+            className={LIST_STYLE}
+            placeholder="--verbose"
+            value={form.args}
+            onChange={(event) => set({ args: event.target.value })}
+          />
+        </Field>
       </div>
       <Checkbox
         label="Work in the checkout itself"
@@ -109,24 +152,11 @@ export function NewSessionDialog({ project }: { project: Project }) {
 
 const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
 
-interface ListFieldProps {
-  label: string;
-  example: string;
-  value: string;
-  onChange: (value: string) => void;
-}
-
-/** One item a line, so that nothing needs quoting. */
-function ListField({ label, example, value, onChange }: ListFieldProps) {
-  return (
-    <Field label={label} hint="one a line">
-      <textarea
-        spellCheck={false}
-        className="field max-h-28 flex-1 resize-none font-mono field-sizing-content"
-        placeholder={example}
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-      />
-    </Field>
-  );
+/** Splits at spaces outside quotes. Nothing is expanded. */
+function wordsOf(line: string): string[] {
+  try {
+    return split(line);
+  } catch {
+    throw new Error('The arguments have a quote that is not closed, or end in a backslash.');
+  }
 }

@@ -1,3 +1,4 @@
+import { create } from 'zustand';
 import type { Api } from '../../../shared/contract';
 import type { Agent, Project, Session } from '../../../shared/workspace';
 import { api, useEngine } from '../../engine/connection';
@@ -29,7 +30,7 @@ export async function createSession(options: Parameters<Api['sessions']['create'
     });
   });
   const created = api.sessions.create(options);
-  const keys = typeAhead(false);
+  const keys = typeAhead(null);
   keys.awaits(created.then(({ launches }) => launches > 0));
   const session = await Promise.race([listed, created]).finally(stopWatching);
   keys.goesTo(session.id);
@@ -42,7 +43,17 @@ export async function createSession(options: Parameters<Api['sessions']['create'
     showError(`${messageOf(error)}\nYour prompt is kept in “New session with options”.`);
   };
   reportFailure(created.catch(giveBack));
-  return { started: created };
+  return { id: session.id, started: created };
+}
+
+/** The sessions that were started with no word about their base. */
+export const useOneClickSessions = create<Record<string, boolean>>(() => ({}));
+
+/** The agent gets the model and the permission mode that a dialog last gave it. */
+export async function startWithOneClick(options: Parameters<typeof createSession>[0]) {
+  const created = await createSession({ ...currentWorkspace().preferences.agentChoices[options.agent], ...options });
+  useOneClickSessions.setState({ [created.id]: !options.base && !options.withChanges });
+  return created;
 }
 
 /** Only until the session is shown, since the user may want a second one while a large repository is still being read. */
@@ -50,6 +61,6 @@ const launchOnce = singleFlight();
 
 export function launchAgent(project: Project, agent: Agent) {
   const options = { projectId: project.id, agent: agent.id };
-  if (agent.path) reportFailure(launchOnce(options, () => createSession(options)));
+  if (agent.path) reportFailure(launchOnce(options, () => startWithOneClick(options)));
   else installAgentDialog.open({ agent });
 }

@@ -10,7 +10,7 @@ import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
-import { showSuccess } from '../../ui/toasts';
+import { showError, showSuccess } from '../../ui/toasts';
 import { UnsavedOnClose } from './UnsavedOnClose';
 
 export function CloseDialog({ session }: { session: Session }) {
@@ -30,6 +30,7 @@ export function CloseDialog({ session }: { session: Session }) {
       if (result.status === 'needs-consent') return setLosses(result.losses);
       close();
       if (useNavigation.getState().sessionId === session.id) leaveSession();
+      for (const text of result.warnings) showError(text);
       const work =
         result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
       showSuccess(

@@ -1,5 +1,5 @@
 import { CircleStop, Play } from 'lucide-react';
-import type { Session } from '../../../shared/workspace';
+import { holdsAgent, type Session } from '../../../shared/workspace';
 import { agentName, useWorkspace } from '../../engine/workspace';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
@@ -11,7 +11,7 @@ export function SessionNotices({ session }: { session: Session }) {
   return (
     <>
       {session.problem && <Banner tone="error">{session.problem}</Banner>}
-      {session.state === 'exited' && session.setup?.status !== 'failed' && <Exited session={session} />}
+      {session.state === 'exited' && !holdsAgent(session.setup) && <Exited session={session} />}
       <SetAsideNotice session={session} />
     </>
   );

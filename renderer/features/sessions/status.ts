@@ -14,6 +14,7 @@ export function statusOf(session: Session): { dot: string; ink: string; text: st
   if (setup?.status === 'running') return { ...ENDED, text: 'setting up' };
   if (need) return { ...NEED_STYLES[need.kind], text: need.text };
   if (state === 'exited' && setup?.status === 'failed') return { ...NEED_STYLES.failed, text: 'set-up failed' };
+  if (setup?.status === 'asking') return { ...NEED_STYLES.blocked, text: 'set-up needs trust' };
   if (session.suspended) return { ...ENDED, text: 'about to resume' };
   if (state === 'exited')
     return exitCode ? { ...NEED_STYLES.failed, text: `exited with ${exitCode}` } : { ...ENDED, text: state };

@@ -5,10 +5,10 @@ import type { Feature } from '../../state/feature';
 import { reportFailure } from '../../ui/toasts';
 import { runSetup } from './actions';
 import { setupOutputDialog } from './dialogs';
-import { SetupPanel } from './SetupPanel';
+import { SetupNotices } from './SetupNotices';
 
 export const setup: Feature = {
-  AboveTerminal: SetupPanel,
+  AboveTerminal: SetupNotices,
   useCommands: ({ session }) => ({
     pending: [
       session?.setup?.status === 'running' && {

@@ -13,22 +13,24 @@ import { useCloseDialog } from '../../ui/dialog-state';
 import { Field } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { AskToCheck, useTrustedChecks } from '../checks';
-import { BaseField } from '../launch';
+import { AgentChoiceFields, BaseField, BaseOffers, useAgentChoices, useBaseState } from '../launch';
 import { NEW_TASK } from './commands';
 
-const BLANK = { name: '', base: '', verify: false, counts: {} as Record<string, number> };
+const BLANK = { name: '', base: '', verify: false, withChanges: false, counts: {} as Record<string, number> };
 /** The half-filled form of each project. */
 const useForms = typedStore<typeof BLANK>('new-task');
 
 export function NewTaskDialog({ project }: { project: Project }) {
   const close = useCloseDialog();
   const installed = useWorkspace().agents?.filter(({ path, detection }) => path && detection !== 'manual') ?? [];
-  const form = useForms((forms) => forms[project.id]) ?? BLANK;
+  const form = { ...BLANK, ...useForms((forms) => forms[project.id]) };
   const setForm = (next?: typeof BLANK) => useForms.setState({ [project.id]: next });
   const [prompt, setPrompt] = useTypedText('task');
   const { counts } = form;
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
   const checks = useTrustedChecks(project.id);
+  const choices = useAgentChoices();
+  const baseState = useBaseState(project.id, form.base.trim() || undefined);
 
   // The first two to begin with, or the only one twice.
   const countOf = (agent: Agent) =>
@@ -43,8 +45,11 @@ export function NewTaskDialog({ project }: { project: Project }) {
         prompt: prompt.trim(),
         name: form.name.trim() || undefined,
         base: form.base.trim() || undefined,
+        withChanges: form.withChanges && baseState?.uncommitted !== 0,
+        choices: choices.all,
         verify: form.verify,
       });
+      choices.remember();
       setPrompt();
       setForm();
       close();
@@ -84,6 +89,12 @@ export function NewTaskDialog({ project }: { project: Project }) {
           />
         ))}
       </ul>
+      {installed.map(
+        (agent) =>
+          countOf(agent) > 0 && (
+            <AgentChoiceFields key={agent.id} named agent={agent} {...choices.fieldsOf(agent.id)} />
+          ),
+      )}
       <div className="flex gap-3">
         <Field label="Name" hint="optional">
           <input
@@ -96,6 +107,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
         </Field>
         <BaseField project={project} disabled={false} value={form.base} onChange={(base) => set({ base })} />
       </div>
+      <BaseOffers state={baseState} withChanges={form.withChanges} onChange={set} />
       <AskToCheck checks={checks} checked={form.verify} onChange={(verify) => set({ verify })} />
     </Dialog>
   );

@@ -1,8 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { Columns2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attempt, Comparison } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import { isOpen } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
 import { moment } from '../../lib/format';
 import { MAX_PANES, showPanes, useNavigation } from '../../state/navigation';
 import { useViewFocus } from '../../state/useViewFocus';
@@ -10,6 +12,7 @@ import { Button } from '../../ui/Button';
 import { VIEW_FOCUS } from '../../ui/focus';
 import { FoldedText } from '../../ui/FoldedText';
 import { WhenLoaded } from '../../ui/WhenLoaded';
+import { AttemptPreview } from '../run';
 import { Changes, Checks, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';
 import { FileRows } from './FileRows';
 import { useComparison } from './useComparison';
@@ -33,6 +36,12 @@ function Task({ task }: { task: Comparison }) {
   const { attempts } = task;
   const open = attempts.flatMap(({ session }) => (session && isOpen(session) ? session : []));
   const panes = open.slice(0, MAX_PANES).map(({ id }) => id);
+  const { projectId } = task;
+  const config = useQuery({
+    queryKey: ['checks', 'config', projectId],
+    queryFn: () => api.checks.config({ projectId }),
+  });
+  const canRun = !!config.data?.run;
   useViewFocus();
   const row = (name: string, cell: (attempt: Attempt) => ReactNode) => (
     <tr key={name} className="border-t align-top">
@@ -88,6 +97,8 @@ function Task({ task }: { task: Comparison }) {
               {Object.entries(ROWS).map(([name, Cell]) =>
                 row(name, ({ session, ...attempt }) => session && <Cell {...attempt} session={session} />),
               )}
+              {canRun &&
+                row('App', ({ session }) => session && isOpen(session) && <AttemptPreview session={session} />)}
             </tbody>
             <FileRows attempts={attempts} />
           </table>

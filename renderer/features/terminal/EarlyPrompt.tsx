@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, type KeyboardEvent } from 'react';
-import type { Session } from '../../../shared/workspace';
+import { holdsAgent, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { setTypedText, typedText, useTypedText } from '../../lib/typed-text';
 import { useNavigation } from '../../state/navigation';
@@ -11,7 +11,7 @@ import { takeTypedAhead } from './type-ahead';
 /** The session has no terminal to type in, but is to get one. */
 function awaitsTerminal({ state, launches, setup }: Session): boolean {
   if (state === 'starting') return launches === 0 || setup?.status === 'running';
-  return state === 'exited' && (setup?.status === 'running' || setup?.status === 'failed');
+  return state === 'exited' && holdsAgent(setup);
 }
 
 /** An agent's own command works only when it is typed into the agent. */
@@ -61,7 +61,7 @@ export function EarlyPrompt({ session, hasKeyboard, focusTerminal }: Props) {
   // A first session is on screen before the move to it, which is when its keys are known to be for it.
   const moves = useNavigation((navigation) => navigation.moves);
   useLayoutEffect(() => {
-    const lines = takeTypedAhead(id, false).split('\r');
+    const lines = takeTypedAhead(id, null).split('\r');
     const rest = lines.pop()!;
     if (rest) setTypedText(earlyPromptKey(id), typedText(earlyPromptKey(id)) + rest);
     for (const line of lines) queue(id, line);

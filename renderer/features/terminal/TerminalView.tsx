@@ -2,7 +2,7 @@ import '@xterm/xterm/css/xterm.css';
 import type { Terminal } from '@xterm/xterm';
 import { TextSearch } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
-import type { Session } from '../../../shared/workspace';
+import { SERVER_TAB, type Session } from '../../../shared/workspace';
 import { useConnected } from '../../engine/connection';
 import { usePreferences } from '../../engine/preferences';
 import { KEYS } from '../../lib/keys';
@@ -16,23 +16,23 @@ import { linkFiles } from './file-links';
 import { pasteFiles } from './paste-files';
 import { holdScroll } from './scroll';
 import { SearchBar } from './SearchBar';
-import { terminalFocused } from './side-shell';
+import { terminalFocused } from './side-terminals';
 import { takeTypedAhead } from './type-ahead';
 import { drawWithWebgl } from './webgl';
 import { openTerminal } from './xterm';
 
 interface Props {
   session: Session;
-  /** The shell beside the agent, rather than the agent. */
-  shell: boolean;
+  /** A terminal beside the agent, or null for the agent's. */
+  tab: string | null;
   hasKeyboard: boolean;
   /** False while another view covers it. */
   visible: boolean;
 }
 
-export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
+export function TerminalView({ session, tab, hasKeyboard, visible }: Props) {
   const { id, state } = session;
-  const launches = shell ? session.shell?.launches : session.launches;
+  const launches = tab ? session.terminals.find((one) => one.tab === tab)?.launches : session.launches;
   const host = useRef<HTMLDivElement>(null);
   const terminal = useRef<Terminal>(null);
   const beforeReset = useRef<() => void>(undefined);
@@ -47,13 +47,13 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
     terminal.current = created;
     linkFiles(created, id);
     pasteFiles(created, id);
-    const scroll = holdScroll(created, `${id} ${shell}`);
+    const scroll = holdScroll(created, `${id} ${tab}`);
     beforeReset.current = scroll.remember;
     return () => {
       scroll.leave();
       created.dispose();
     };
-  }, [id, shell]);
+  }, [id, tab]);
 
   // Before it is attached: the renderers' cells differ in width, and the program should hear of one size.
   useLayoutEffect(() => {
@@ -63,12 +63,12 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
 
   useEffect(() => {
     if (!connected) return;
-    const detach = attach(terminal.current!, id, { shell, beforeReset: beforeReset.current });
-    const typed = shell && launches ? takeTypedAhead(id, shell) : '';
+    const detach = attach(terminal.current!, id, { tab, beforeReset: beforeReset.current });
+    const typed = tab && launches ? takeTypedAhead(id, tab) : '';
     if (typed) terminal.current!.input(typed);
     return detach;
-  }, [id, shell, launches, connected]);
-  useHandOver(session, connected && !shell ? (text) => terminal.current!.input(text) : null);
+  }, [id, tab, launches, connected]);
+  useHandOver(session, connected && !tab ? (text) => terminal.current!.input(text) : null);
 
   useEffect(() => {
     terminal.current!.options = colorsFor(theme);
@@ -81,10 +81,10 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
 
   return (
     <section
-      aria-label={shell ? 'Shell' : 'Terminal'}
+      aria-label={tab === SERVER_TAB ? 'Server' : tab ? 'Shell' : 'Terminal'}
       data-has-keyboard={hasKeyboard || undefined}
-      className={`relative isolate min-h-0 min-w-0 flex-1 overflow-hidden pb-1.5 pl-4 ${shell ? 'pt-1.5' : 'pt-3'}`}
-      onFocus={() => terminalFocused(session, shell)}
+      className={`relative isolate min-h-0 min-w-0 flex-1 overflow-hidden pb-1.5 pl-4 ${tab ? 'pt-1.5' : 'pt-3'}`}
+      onFocus={() => terminalFocused(session, !!tab)}
     >
       <div ref={host} className="h-full" />
       {search && <SearchBar request={search} onClose={() => setSearch(null)} />}
@@ -93,7 +93,7 @@ export function TerminalView({ session, shell, hasKeyboard, visible }: Props) {
           <Loading fill>Preparing the session…</Loading>
         </div>
       )}
-      {!shell && (
+      {!tab && (
         <EarlyPrompt
           session={session}
           hasKeyboard={hasKeyboard && visible}

@@ -9,15 +9,15 @@ import { showError } from '../../ui/toasts';
 const RESIZE_DELAY_MS = 40;
 
 interface Options {
-  /** The shell beside the agent, rather than the agent. */
-  shell: boolean;
+  /** A terminal beside the agent, or null for the agent's. */
+  tab: string | null;
   /** Called before the screen is wiped to be drawn afresh. */
   beforeReset?: () => void;
 }
 
 /** Joins an opened terminal to a session's socket, and returns the function that parts them. */
-export function attach(terminal: Terminal, sessionId: string, { shell, beforeReset }: Options): () => void {
-  const socket = new WebSocket(terminalUrl(location.host, takeToken(), sessionId, shell));
+export function attach(terminal: Terminal, sessionId: string, { tab, beforeReset }: Options): () => void {
+  const socket = new WebSocket(terminalUrl(location.host, takeToken(), sessionId, tab));
   socket.binaryType = 'arraybuffer';
   const detached = new AbortController();
   const { signal } = detached;

@@ -1,8 +1,9 @@
 import type { Feature } from '../../state/feature';
 import { lazyView } from '../../ui/lazy-view';
-import { shellCommands } from './side-shell';
+import { shellCommands } from './side-terminals';
 
 export { earlyPromptKey } from './early-prompt-key';
+export { showSideTerminal } from './side-terminals';
 export { typeAhead } from './type-ahead';
 
 export const Terminals = lazyView('the terminal', async () => (await import('./Terminals')).Terminals, {

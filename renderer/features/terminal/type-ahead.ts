@@ -11,7 +11,7 @@ interface TypeAhead {
 
 interface Pending {
   sessionId: string | null;
-  shell: boolean;
+  tab: string | null;
   text: string;
   /** What had the focus when it began. */
   from: Element | null;
@@ -27,7 +27,7 @@ function onKeyDown(event: KeyboardEvent) {
   if (event.metaKey || (event.ctrlKey && !event.getModifierState('AltGraph'))) return;
   if (key.length === 1) pending.text += key;
   else if (key === 'Backspace') pending.text = pending.text.slice(0, -1);
-  else if (key === 'Enter') pending.text += event.shiftKey && !pending.shell ? '\n' : '\r';
+  else if (key === 'Enter') pending.text += event.shiftKey && !pending.tab ? '\n' : '\r';
   else return;
   event.preventDefault();
   event.stopPropagation();
@@ -43,8 +43,8 @@ function stop() {
  * Those keys would be lost, or would reach the button
  * that was clicked or the terminal that was shown before. Going anywhere else ends it.
  */
-export function typeAhead(shell: boolean): TypeAhead {
-  const own: Pending = (pending = { sessionId: null, shell, text: '', from: document.activeElement });
+export function typeAhead(tab: string | null): TypeAhead {
+  const own: Pending = (pending = { sessionId: null, tab, text: '', from: document.activeElement });
   const cancel = () => {
     unsubscribe();
     if (pending === own) stop();
@@ -59,8 +59,8 @@ export function typeAhead(shell: boolean): TypeAhead {
   };
 }
 
-export function takeTypedAhead(sessionId: string, shell: boolean): string {
-  if (pending?.sessionId !== sessionId || pending.shell !== shell) return '';
+export function takeTypedAhead(sessionId: string, tab: string | null): string {
+  if (pending?.sessionId !== sessionId || pending.tab !== tab) return '';
   const { text } = pending;
   stop();
   return text;
