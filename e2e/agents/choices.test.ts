@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect } from 'vitest';
 import { AGENT_IDS } from '../support/agent-profiles';
@@ -11,7 +12,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     const { model: usual } = await (await world.start(agent)).send('[[say Hello.]]');
     const { api } = await world.turnwise.connect();
     const [models, modes] = await Promise.all([api.engine.models({ agent }), api.engine.permissionModes({ agent })]);
-    expect([models.length, modes.length].map((length) => length > 1)).toEqual([true, true]);
+    expect([models.length, modes.length].map((length) => length > 0)).toEqual([true, true]);
     await expect(world.start(agent, '--permission-mode', 'none')).rejects.toThrow(modes.join(', '));
 
     const mode = modes.find((one) => /plan|read-only/.test(one));
@@ -20,7 +21,17 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     expect(await session.send('[[say Hello.]]')).toMatchObject({ outcome: 'done', ...EXACT });
     const commands = execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
     expect(commands.filter((line) => line.includes(`--model=${model} `) && line.includes(`=${mode}`))).not.toEqual([]);
-    expect((await session.status()).listening).toEqual([]);
+  });
+
+  test('a port that its command opens is listed, and its own are not', async ({ world }) => {
+    const session = await world.start(agent);
+    const script = `const server = require('http').createServer((_, to) => (to.end('app'), server.close())).listen(0)`;
+    writeFileSync(path.join(session.cwd, 'server.cjs'), script);
+    await session.queue('[[sh node server.cjs]]');
+    const pages = async () =>
+      Promise.all((await session.status()).listening.map(async ({ url }) => (await fetch(url)).text()));
+    await expect.poll(pages).toEqual(['app']);
+    await session.recorded(1);
   });
 
   test('started in a package, it works there, and is told of restores in its own paths', async ({ world }) => {

@@ -2,16 +2,22 @@ import { readdir, readFile, readlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { runProgram } from './run';
 
+interface Owner {
+  /** The value of the marking variable in the process that listens. */
+  mark: string;
+  group: number;
+}
+
 /** A TCP port that can be reached over loopback. */
 export interface Listener {
   port: number;
   onIpv4: boolean;
-  /** The value of the marking variable in the process that listens, where the system tells. */
-  mark: string | null;
+  /** Null for a process with no mark, or where the system does not tell. */
+  owner: Owner | null;
 }
 
 /** `holder` is a socket's inode on Linux, and a process id elsewhere. */
-type Socket = Omit<Listener, 'mark'> & { holder: string };
+type Socket = Omit<Listener, 'owner'> & { holder: string };
 
 const LIST_MS = 10_000;
 const ON_IPV4 = /^(0+|0100007F|\*|0\.0\.0\.0|127\.0\.0\.1|\[::\])$/;
@@ -55,38 +61,52 @@ async function listSockets(): Promise<Socket[]> {
   return parseLsof(await printed('/usr/sbin/lsof', '-nP', '-iTCP', '-sTCP:LISTEN', '-Fpn'));
 }
 
-/** Lists the listening ports with the marks of their processes. Finding a mark is slow, so it is done once a socket. */
+/** Lists the listening ports with their marked processes. Finding those is slow, so it is done once a socket. */
 export class Listeners {
-  #marks = new Map<string, string | null>();
+  #owners = new Map<string, Owner | null>();
 
   constructor(private readonly variable: string) {}
 
   async list(): Promise<Listener[]> {
     const sockets = await listSockets();
-    const fresh = sockets.map(({ holder }) => holder).filter((holder) => !this.#marks.has(holder));
-    const found = fresh.length > 0 ? await this.#findMarks(fresh) : new Map<string, string>();
-    this.#marks = new Map(sockets.map(({ holder }) => [holder, found.get(holder) ?? this.#marks.get(holder) ?? null]));
-    return sockets.map(({ holder, ...socket }) => ({ ...socket, mark: this.#marks.get(holder) ?? null }));
+    const fresh = sockets.map(({ holder }) => holder).filter((holder) => !this.#owners.has(holder));
+    const found = fresh.length === 0 || process.platform === 'win32' ? null : await this.#findOwners(fresh);
+    this.#owners = new Map(
+      sockets.map(({ holder }) => [holder, found?.get(holder) ?? this.#owners.get(holder) ?? null]),
+    );
+    return sockets.map(({ holder, ...socket }) => ({ ...socket, owner: this.#owners.get(holder) ?? null }));
   }
 
-  async #findMarks(holders: string[]): Promise<Map<string, string>> {
-    const marks = new Map<string, string>();
-    const markIn = (environment: string) => new RegExp(`(?:^|[\\0 ])${this.variable}=(\\w+)`).exec(environment)?.[1];
-    if (process.platform === 'darwin') {
-      for (const line of (await printed('ps', '-Eww', '-o', 'pid=,command=', '-p', holders.join())).split('\n')) {
-        const mark = markIn(line);
-        if (mark) marks.set(String(parseInt(line)), mark);
-      }
+  #findOwners(holders: string[]) {
+    return process.platform === 'linux' ? this.#ownersInProc() : this.#ownersByPs(holders);
+  }
+
+  #markIn(environment: string) {
+    return new RegExp(`(?:^|[\\0 ])${this.variable}=(\\w+)`).exec(environment)?.[1];
+  }
+
+  /** On macOS, -E adds each process's environment to its command. */
+  async #ownersByPs(pids: string[]) {
+    const owners = new Map<string, Owner>();
+    for (const line of (await printed('ps', '-Eww', '-o', 'pid=,pgid=,command=', '-p', pids.join())).split('\n')) {
+      const [[pid = '', group], mark] = [line.trim().split(/\s+/), this.#markIn(line)];
+      if (mark) owners.set(pid, { mark, group: Number(group) });
     }
-    if (process.platform !== 'linux') return marks;
+    return owners;
+  }
+
+  async #ownersInProc() {
+    const owners = new Map<string, Owner>();
     // An engine that was started from a session's terminal carries that session's mark.
     for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name) && Number(name) !== process.pid)) {
-      const mark = markIn(await read(`/proc/${pid}/environ`));
-      for (const descriptor of mark ? await readdir(`/proc/${pid}/fd`).catch(() => []) : []) {
+      const mark = this.#markIn(await read(`/proc/${pid}/environ`));
+      if (!mark) continue;
+      const group = Number(/.*\) \S \d+ (\d+)/s.exec(await read(`/proc/${pid}/stat`))?.[1]);
+      for (const descriptor of await readdir(`/proc/${pid}/fd`).catch(() => [])) {
         const inode = /^socket:\[(\d+)\]$/.exec(await readlink(`/proc/${pid}/fd/${descriptor}`).catch(() => ''))?.[1];
-        if (inode) marks.set(inode, mark!);
+        if (inode) owners.set(inode, { mark, group });
       }
     }
-    return marks;
+    return owners;
   }
 }

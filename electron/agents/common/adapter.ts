@@ -71,8 +71,6 @@ export interface Launch {
   args: string[];
   /** Added to the environment. */
   env: Record<string, string>;
-  /** A port on which the agent itself listens. */
-  port?: number;
   /** The bindings that submit a prompt under the user's settings, best first, as `spellBinding` spells them. */
   submitKeys(): string[];
   /**

@@ -51,7 +51,6 @@ export const opencode: Adapter = {
         ...(server && { OPENCODE_SERVER_PASSWORD: server.password }),
         ...(config && { OPENCODE_CONFIG_CONTENT: config }),
       },
-      port: server?.port,
       submitKeys: () => keys,
       follow: follower((terminal, push) => openCodeSource(server, terminal, push), interpretOpenCode, Boolean(prompt)),
     };

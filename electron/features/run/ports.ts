@@ -40,9 +40,13 @@ export class Ports {
 }
 
 /** A port of the session's own range counts whoever listens there, as Docker does for a container. It comes first. */
-function portsOf({ row, run }: Session, listeners: Listener[]): ListeningPort[] {
+function portsOf({ row, run, takesPrompts }: Session, listeners: Listener[]): ListeningPort[] {
   const inRange = (port: number) => !!row.port && port >= row.port && port < row.port + PORTS_A_SESSION;
-  const own = listeners.filter(({ port, mark }) => (mark ? mark === row.id : inRange(port)) && port !== run?.ownPort);
+  // An agent listens for its own ends, and runs its commands in other process groups.
+  const agents = takesPrompts && run?.terminal.pid;
+  const own = listeners.filter(({ port, owner }) =>
+    owner ? owner.mark === row.id && (owner.group !== agents || inRange(port)) : inRange(port),
+  );
   const ports = [...new Set(own.map(({ port }) => port))].sort(
     (a, b) => Number(inRange(b)) - Number(inRange(a)) || a - b,
   );

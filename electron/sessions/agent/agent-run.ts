@@ -166,10 +166,6 @@ export class AgentRun {
     });
   }
 
-  get ownPort(): number | undefined {
-    return this.launch.port;
-  }
-
   /** Why Turnwise might not submit just its own prompt, though the agent is idle. */
   doubt(): string | null {
     return Date.now() - this.keyboard.lastKeyAt < ECHO_MS ? 'You are typing in the terminal.' : this.#doubtAboutInput();
