@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { Refusal } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 
-const STATE = /^DIRENV_(DIR|FILE|DIFF|WATCHES)$/;
+export const DIRENV_STATE = /^DIRENV_(DIR|FILE|DIFF|WATCHES)$/;
 const MAX_DIFF_BYTES = 16 << 20;
 
 /** What direnv notes for its own unloading: the previous and the new value of each variable that it changed. */
@@ -20,7 +20,7 @@ export function withDirenvOf(env: Environment, folders: string[]): Environment {
 
   const { p: previous, n: next } = readDiff(env.DIRENV_DIFF);
   const untouched = Object.entries(env).filter(([name]) => !Object.hasOwn(next, name));
-  return without({ ...previous, ...Object.fromEntries(untouched) }, STATE);
+  return without({ ...previous, ...Object.fromEntries(untouched) }, DIRENV_STATE);
 }
 
 export function nearestWith(name: string, folder: string): string | null {

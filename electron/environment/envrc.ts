@@ -4,12 +4,15 @@ import which from 'which';
 import { z } from 'zod';
 import { contains } from '../base/paths';
 import { messageOf } from '../base/refusal';
-import type { Environment } from '../base/variables';
+import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
-import { nearestWith } from './direnv';
+import { DIRENV_STATE, nearestWith } from './direnv';
 
 /** An `.envrc` may build a Nix shell. */
 const TIMEOUT_MS = 10 * 60_000;
+
+const DIFFERS =
+  'The worktree’s .envrc is not the one that you have allowed, so it does not apply. To change that, run `direnv allow` there.';
 
 const changesSchema = z.record(z.string(), z.string().nullable());
 
@@ -35,26 +38,32 @@ export async function withEnvrc(
   const hasOwn = !!ownHome && contains(worktree.own, ownHome);
   const direnv = (home || hasOwn) && (await which('direnv', { path: env.PATH, nothrow: true }));
   if (!direnv) return { env };
-  const run = async (cwd: string, ...args: string[]) =>
-    (await runProgram(direnv, args, { cwd, env, timeoutMs: TIMEOUT_MS, signal })).output.toString();
-  const isAllowed = async (cwd: string) => /^Found RC allowed (true|0)$/m.test(await run(cwd, 'status'));
+  const run = async (cwd: string, args: string[], given = env) =>
+    (await runProgram(direnv, args, { cwd, env: given, timeoutMs: TIMEOUT_MS, signal })).output.toString();
+  const isAllowed = async (cwd: string) => /^Found RC allowed (true|0)$/m.test(await run(cwd, ['status']));
+  const load = async (cwd: string, given: Environment): Promise<Environment> => {
+    const changes = changesSchema.parse(JSON.parse((await run(cwd, ['export', 'json'], given)) || '{}'));
+    const entries = Object.entries({ ...given, ...changes });
+    return Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
+  };
 
   try {
-    const source = hasOwn ? ownHome : home!;
-    if (!(await isAllowed(source))) {
-      const isCopy = hasOwn && home && inWorktree(home) === ownHome && sameFile(home, ownHome);
-      if (!isCopy || !(await isAllowed(home))) return { env };
-      // direnv allows one path with one content, so this also holds for its hook in the session's shells.
-      await run(source, 'allow', '.');
+    const usersOwn = home && (await isAllowed(home)) ? home : null;
+    if (!hasOwn) return { env: usersOwn ? await load(usersOwn, env) : env };
+    const [text, allowed] = [textIn(ownHome), await isAllowed(ownHome)];
+    if (!home || inWorktree(home) !== ownHome || text !== textIn(home)) {
+      return allowed ? { env: await load(ownHome, env) } : { env, problem: usersOwn ? DIFFERS : undefined };
     }
-    const changes = changesSchema.parse(JSON.parse((await run(source, 'export', 'json')) || '{}'));
-    const entries = Object.entries({ ...env, ...changes });
-    return { env: Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]]))) };
+    // A copy follows the user's own. direnv allows one path with one content, so this also holds for its hook in a shell.
+    if (allowed !== !!usersOwn) await run(ownHome, [usersOwn ? 'allow' : 'deny', '.']);
+    if (!usersOwn) return { env };
+    // What lies above the checkout does not lie above the worktree.
+    const above = /\bsource_(up|env\w* +["']?\.\.)/.test(text) ? without(await load(home, env), DIRENV_STATE) : env;
+    return { env: await load(ownHome, above) };
   } catch (error) {
     signal?.throwIfAborted();
     return { env, problem: `direnv could not load the .envrc. ${messageOf(error)}` };
   }
 }
 
-const sameFile = (one: string, other: string) =>
-  readFileSync(path.join(one, '.envrc')).equals(readFileSync(path.join(other, '.envrc')));
+const textIn = (folder: string) => readFileSync(path.join(folder, '.envrc'), 'latin1');

@@ -2,6 +2,7 @@ import type { ToolServer } from '../agents';
 import { fitsArgv } from '../terminal';
 import { AgentRun } from './agent/agent-run';
 import type { LockedSession } from './session';
+import { workingFolder } from './working-folder';
 
 /** Starts the session's agent, and ties it to the queue. */
 export async function launchAgent(session: LockedSession, firstPrompt?: string): Promise<AgentRun> {
@@ -26,7 +27,7 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
       agent: { ...agent, env: { ...agent.env, ...session.variables } },
       help,
       session: session.row,
-      cwd: session.workingFolder,
+      cwd: workingFolder(session.row),
       scratchRoot: context.data.scratch,
       display: context.display,
       recording,

@@ -5,6 +5,7 @@ import { describeTurn, noteOf, notesIn } from '../turns';
 import type { Session } from './session';
 import { plainText } from './agent/prompt-queue';
 import { lettersOf } from './agent/written-prompts';
+import { pathForAgent } from './working-folder';
 
 /** A prompt goes without the note rather than wait longer for it. */
 const MAX_WAIT_MS = 3000;
@@ -74,7 +75,7 @@ export class AgentNote {
   }
 
   async #workOut(untold: RestoreRow[], latest: string | null) {
-    const { timeline, pathForAgent } = this.session;
+    const { timeline, row } = this.session;
     const store = await this.session.store();
     const turns = timeline.turnSpans();
     const compared = new Map<string, Promise<Set<string>>>();
@@ -109,7 +110,7 @@ export class AgentNote {
         const turn = timeline.turn(n);
         return { name: describeTurn(turn), files: turn.files };
       },
-      pathForAgent,
+      (file) => pathForAgent(row, file),
     );
     return text && plainText(text);
   }

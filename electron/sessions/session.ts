@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../../shared/turns';
 import { holdsAgent, PORTS_A_SESSION, type QueuedPrompt, type SessionState } from '../../shared/workspace';
@@ -10,7 +9,6 @@ import { Refusal } from '../base/refusal';
 import { Serial } from '../base/serial';
 import type { Environment } from '../base/variables';
 import type { SessionRow } from '../db';
-import { withEnvrc } from '../environment';
 import { UserGit } from '../git';
 import { FileTexts } from '../projects';
 import type { Store } from '../snapshots';
@@ -26,6 +24,7 @@ import { AgentNote } from './note';
 import { SnapshotHistory } from './snapshot-history';
 import { Setup } from './setup';
 import { SideTerminals } from './side-terminals';
+import { workingEnvironment } from './working-folder';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -87,18 +86,6 @@ export class Session {
   get row(): Readonly<SessionRow> {
     return this.stored;
   }
-
-  /** Where its agent and shells start. That is the top if the chosen folder is not there, as an ignored one is not. */
-  get workingFolder(): string {
-    const folder = path.join(this.row.cwd, this.row.startIn);
-    return existsSync(folder) ? folder : this.row.cwd;
-  }
-
-  /** A path of a snapshot, as the agent would name it from its own folder. */
-  readonly pathForAgent = (file: string): string =>
-    file && !path.isAbsolute(file)
-      ? path.relative(this.workingFolder, path.join(this.row.cwd, file)).replaceAll(path.sep, '/')
-      : file;
 
   get takesPrompts(): boolean {
     return takesPrompts(this.row.agent);
@@ -239,12 +226,12 @@ export class Session {
   }
 
   async environment(): Promise<Environment> {
-    return { ...(await this.#withEnvrc()), ...this.variables };
+    return { ...(await workingEnvironment(this)), ...this.variables };
   }
 
   /** An agent as this session's environment finds it. */
   async launchable(agent = this.row.agent): Promise<Launchable> {
-    return this.context.agents.launchable(agent, await this.#withEnvrc());
+    return this.context.agents.launchable(agent, await workingEnvironment(this));
   }
 
   /** The user's git in the session's folder, with the session's environment. */
@@ -354,17 +341,6 @@ export class Session {
   /** The session's agent is idle, with no prompt on its way. */
   get resting(): boolean {
     return this.state === 'idle' && !this.run?.estimator?.pending;
-  }
-
-  async #withEnvrc() {
-    const { cwd, startIn, ownWorktree } = this.row;
-    const [main, worktree] = ownWorktree ? [this.root, { main: this.root, own: cwd }] : [cwd];
-    const base = await this.context.environments.ofSession(this.row);
-    const { env, problem } = await this.setup.cancellable((signal) =>
-      withEnvrc(base, path.join(main, startIn), worktree, signal),
-    );
-    if (problem) this.warn(problem);
-    return env;
   }
 
   async #stopWork() {

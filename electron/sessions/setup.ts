@@ -53,6 +53,11 @@ export class Setup {
     return !asks && ending.status !== 'failed';
   }
 
+  /** The project has gained a set-up since the worktree was made. */
+  markDue(): void {
+    if (!this.#output) this.session.update({ setup: this.#skipped() });
+  }
+
   /** For the making of the worktree, which a close or a stop cancels as it does the set-up. */
   cancellable<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.#jobs.run(job);

@@ -6,6 +6,7 @@ import { endProcessTree } from '../process';
 import { Terminal, type TerminalOptions } from '../terminal';
 import { folderIsGone } from '../worktrees';
 import type { LockedSession, Session } from './session';
+import { workingFolder } from './working-folder';
 
 /** Marks the processes of one tab. It is not the agent's marker, so each can be ended without the others. */
 const TAB_VARIABLE = 'TURNWISE_SHELL';
@@ -38,7 +39,7 @@ export class SideTerminals {
       if (!this.#tabs.has(tab) && [...this.#tabs.keys()].filter((one) => one !== SERVER_TAB).length >= MAX_SHELLS)
         throw new Refusal(`A session can have at most ${MAX_SHELLS} shells.`);
       const { path: command, args, env } = await this.session.launchable(SHELL);
-      return { command, args, cwd: this.session.workingFolder, env: { ...env, ...this.session.variables } };
+      return { command, args, cwd: workingFolder(this.session.row), env: { ...env, ...this.session.variables } };
     });
   }
 

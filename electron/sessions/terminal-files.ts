@@ -6,6 +6,7 @@ import { newId } from '../base/names';
 import { contains, expandHome } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import type { Session } from './session';
+import { workingFolder } from './working-folder';
 
 export async function keepUpload(session: Session, name: string, bytes: Buffer): Promise<string> {
   if (bytes.length > MAX_UPLOAD_BYTES) throw new Refusal(tooLargeToPaste(name));
@@ -16,15 +17,11 @@ export async function keepUpload(session: Session, name: string, bytes: Buffer):
 }
 
 /** The file of a session that a program means by `given`, from the session's top and with `/` between names. */
-export async function fileNamed(
-  { row: { cwd: folder }, workingFolder }: Session,
-  given: string,
-): Promise<string | null> {
+export async function fileNamed({ row }: Session, given: string): Promise<string | null> {
+  const [folder, own] = [row.cwd, workingFolder(row)];
   // Git's diffs put `a/` and `b/` in front.
   const candidates = [given, given.replace(/^[ab]\//, '')].map(expandHome);
-  for (const file of new Set(
-    candidates.flatMap((one) => [path.resolve(workingFolder, one), path.resolve(folder, one)]),
-  )) {
+  for (const file of new Set(candidates.flatMap((one) => [path.resolve(own, one), path.resolve(folder, one)]))) {
     // Checked before the disk is: on Windows, a look at `\\host\share` would sign in there.
     if (!contains(folder, file)) continue;
     const real = await realpath(file).catch(() => null);

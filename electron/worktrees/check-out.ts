@@ -4,7 +4,9 @@ import path from 'node:path';
 import { messageOf, Refusal } from '../base/refusal';
 import { asOptions, type UserGit } from '../git';
 import { ExitFailure, Failure } from '../process';
+import { gitDirsOf } from '../snapshots';
 import { shareKeys } from './git-crypt';
+import { keepClones, keptClones, returnClones } from './kept-clones';
 import { checkOutSubmodules } from './submodules';
 import { deleteUnusedBranch, removeWorktree, type NewWorktree } from './worktree';
 
@@ -23,6 +25,7 @@ export async function addWorktree(main: UserGit, { folder, branch, start, signal
   await mkdir(path.dirname(folder), { recursive: true });
   const tip = await main.tipOf(`refs/heads/${branch}`);
   const git = main.at(folder);
+  const hasClones = existsSync(keptClones(main.cwd, folder));
   try {
     await main.run(['worktree', 'add', '--no-checkout', ...(tip ? [folder, branch] : ['-b', branch, folder, start])], {
       signal,
@@ -31,12 +34,14 @@ export async function addWorktree(main: UserGit, { folder, branch, start, signal
     await git.run([...asOptions(['checkout.workers=0']), 'reset', '--hard', '--quiet', '--no-recurse-submodules'], {
       signal,
     });
+    await returnClones(main.cwd, folder);
     const warnings = [
       ...(await checkOutSubmodules(git, main.cwd, signal)),
       ...(await runCheckoutHook(git, main, tip ?? start, signal)),
     ];
     return { gitFolder: await git.gitFolder(), warnings };
   } catch (error) {
+    if (hasClones) await keepClones(main.cwd, folder, gitDirsOf(folder).own);
     await removeWorktree(main, folder).catch(() => {});
     if (!tip) await deleteUnusedBranch(main, branch, start);
     if (signal?.aborted) throw new Refusal('The worktree was not made, because the session or Turnwise was stopped.');

@@ -1,21 +1,28 @@
 import { ancestorsOf, onDisk, parentOf, statOf, type BytePath } from '../base/byte-paths';
 import { fs } from '../base/disk';
-import { statusOf, type UserGit } from '../git';
+import { nulSeparated, statusOf, type UserGit } from '../git';
 
-/** The files of a checkout that differ from its commit. Submodules and other repositories in it are not among them. */
-export async function uncommittedFiles(checkout: UserGit) {
-  const status = await statusOf(checkout, '--ignore-submodules=all');
-  return [...new Set(status.map(({ file }) => file))].filter((file) => !file.endsWith('/'));
+/** Submodules and other repositories in the checkout are left out. */
+async function changesOf(checkout: UserGit) {
+  return (await statusOf(checkout, '--ignore-submodules=all')).filter(({ file }) => !file.endsWith('/'));
 }
+
+/** The files of a checkout that differ from its commit. */
+export const uncommittedFiles = async (checkout: UserGit) => [
+  ...new Set((await changesOf(checkout)).map(({ file }) => file)),
+];
 
 /** Copies a checkout's uncommitted changes into a new worktree of the same commit. The checkout keeps them too. */
 export async function copyChanges(checkout: UserGit, worktree: string): Promise<void> {
-  const files = await uncommittedFiles(checkout);
+  const changes = await changesOf(checkout);
+  const withCode = (pattern: RegExp) => changes.flatMap(({ code, file }) => (pattern.test(code) ? file : []));
+  const files = changes.map(({ file }) => file);
   // All go first, since a file may have taken the place of a folder, or a folder that of a link.
   for (const file of files) {
     if (hasRealParents(worktree, file)) await fs.promises.rm(onDisk(worktree, file), { recursive: true, force: true });
   }
-  for (const file of files) {
+  // A file that has left the index and is ignored now may hold a secret. One that is not ignored is listed twice.
+  for (const file of withCode(/^(?!D )/)) {
     const [from, to] = [onDisk(checkout.cwd, file), onDisk(worktree, file)];
     const stats = hasRealParents(checkout.cwd, file) ? statOf(from) : undefined;
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) continue;
@@ -23,6 +30,11 @@ export async function copyChanges(checkout: UserGit, worktree: string): Promise<
     if (stats.isFile()) await fs.promises.copyFile(from, to);
     else await fs.promises.symlink(await fs.promises.readlink(from, 'buffer'), to);
   }
+  // What git tracks decides what an ignore rule leaves out.
+  const git = checkout.at(worktree);
+  await git.run(['update-index', '--force-remove', '-z', '--stdin'], { input: nulSeparated(withCode(/^D /)) });
+  const added = withCode(/^(A[^D]| A)/);
+  await git.run(['update-index', '--add', '--replace', '-z', '--stdin'], { input: nulSeparated(added) });
 }
 
 const hasRealParents = (root: string, file: BytePath) =>

@@ -6,7 +6,7 @@ export { isProgram, leftovers, sameContent } from './files-on-disk';
 export { noteFolder } from './folder-identity';
 export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';
 export { notingGenerated } from './generated';
-export { requireUnlocked, shareKeys } from './git-crypt';
+export { requireEncrypted, requireSameLock, shareKeys } from './git-crypt';
 export { submoduleClones } from './git-folder-losses';
 export { filesOf } from './held';
 export { onceIgnored } from './ignored-work';
@@ -22,7 +22,7 @@ export {
 } from './last-work';
 export { keepLatest } from './latest';
 export { compareWithBranch, type Differences } from './losses';
-export { freeBranch, freeFolder } from './names';
+export { freeBranch, freeFolder, worktreeParent } from './names';
 export { SAVED, saveWork } from './save-work';
 export { SessionFiles } from './session-files';
 export {
@@ -44,3 +44,5 @@ export {
   requireRemovable,
 } from './worktree';
 export { writeOut } from './write-out';
+export { keepClones } from './kept-clones';
+export { followSubmodules } from './submodules';

@@ -19,7 +19,7 @@ import { contentOf } from './files-on-disk';
 import { gitFolderLosses } from './git-folder-losses';
 import { mainCheckoutHas, sortIgnored } from './ignored-work';
 import type { WorktreeOwner } from './owner';
-import { isPlainSubmodule } from './submodules';
+import { isPlainSubmodule } from './plain-submodule';
 
 /** How a worktree differs from what its branch would hold after a commit of everything. */
 export interface Differences {

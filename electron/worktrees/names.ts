@@ -1,6 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
+import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import type { UserGit } from '../git';
+import { contains, expandHome } from '../base/paths';
+import { messageOf, Refusal } from '../base/refusal';
+import { UserGit } from '../git';
 
 /** `name`, `name-2` and so on, until one is free. */
 function firstFree(name: string, isTaken: (candidate: string) => boolean): string {
@@ -26,4 +29,21 @@ export async function freeBranch(git: UserGit, wanted: string, reserved: string[
 export function freeFolder(parent: string, project: string, label: string): string {
   const isFile = (name: string) => statSync(name, { throwIfNoEntry: false })?.isDirectory() === false;
   return firstFree(path.join(firstFree(path.join(parent, project), isFile), label), existsSync);
+}
+
+/** Makes the folder that the settings give for worktrees. A relative one starts at the project's root. */
+export async function worktreeParent(root: string, given: string): Promise<string> {
+  const folder = path.resolve(root, expandHome(given));
+  // The checkout's own snapshots and commits would otherwise take in every worktree.
+  if (contains(root, folder) && !(await UserGit.in(root).ignores(path.join(folder, 'worktree')))) {
+    throw new Refusal(
+      `Worktrees are set to go in ${folder}, which git does not ignore. Ignore it, or change "worktreeFolder".`,
+    );
+  }
+  await mkdir(folder, { recursive: true }).catch((error) => {
+    throw new Refusal(
+      `Cannot make the folder for worktrees (${messageOf(error)}). "worktreeFolder" can name another place.`,
+    );
+  });
+  return realpath(folder);
 }

@@ -110,13 +110,17 @@ export async function bringBack(session: WorktreeOwner, { only }: { only?: ByteP
 /** A larger file gets a second name instead of a copy, which guards it against all but a write in place. */
 const COPY_UP_TO_BYTES = 256 * 1024 ** 2;
 
-/** Runs the set-up, and puts back whatever of `paths` it overwrites or deletes, as `cp .env.example .env` would. */
+/**
+ * Runs a command, and puts back whatever of `paths` it has `changed`, as a set-up's `cp .env.example .env` would. Only
+ * what is `deleted` comes back after a teardown, since a database that it stops writes its last state.
+ */
 export async function preservingFiles<T>(
   session: WorktreeOwner,
   paths: BytePath[],
-  setUp: () => Promise<T>,
+  which: 'changed' | 'deleted',
+  run: () => Promise<T>,
 ): Promise<T> {
-  if (paths.length === 0) return setUp();
+  if (paths.length === 0) return run();
   const { cwd } = session.row;
   const folder = await newBatch(session, { paths, returns: true });
   const copied: BytePath[] = [];
@@ -131,13 +135,14 @@ export async function preservingFiles<T>(
       copied.push(file);
     }
   }
-  const result = await setUp();
+  const result = await run();
   for (const file of copied) {
     const place = onDisk(cwd, file);
     const isOwn = [...ancestorsOf(file), file].every(
       (each) => statOf(onDisk(cwd, each))?.isDirectory() === (each !== file),
     );
-    if (isOwn && !(await sameContent(onDisk(folder, file), place))) await rm(place);
+    if (isOwn && !(await sameContent(onDisk(folder, file), place)))
+      await rm(which === 'changed' ? place : onDisk(folder, file));
   }
   await bringBack(session);
   return result;

@@ -1,48 +1,92 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { readNames, sliceBytes, toText, type BytePath } from '../base/byte-paths';
 import { contains } from '../base/paths';
-import { asOptions, statusOf, type UserGit } from '../git';
+import { asAbsent, asOptions, type UserGit } from '../git';
 import { ExitFailure } from '../process';
-import { gitDirsOf, MODE } from '../snapshots';
+import { gitDirsOf } from '../snapshots';
+
+const FROM_DISK = asOptions(['protocol.file.allow=always']);
+const REMOTE_REFS = '+refs/remotes/origin/*:refs/remotes/origin/*';
 
 interface Submodule {
   name: string;
   folder: string;
+  url: string;
 }
 
 /** Checks out the submodules of a new worktree, and theirs. Returns a warning for each that stays empty. */
 export async function checkOutSubmodules(git: UserGit, main: string, signal?: AbortSignal): Promise<string[]> {
+  return checkOutEach(git, main, await listSubmodules(git, main), signal);
+}
+
+/**
+ * Call it before a merge, and what it returns after. Git leaves a submodule at its old commit, which the next
+ * `git add` would take for a revert. One that the session has moved itself stays, and git keeps edits in any.
+ */
+export async function followSubmodules(git: UserGit, main: string): Promise<() => Promise<string[]>> {
+  const stays = new Set<string>();
+  for (const { folder } of await listSubmodules(git, main)) {
+    const inner = git.at(path.join(git.cwd, folder));
+    const linked = await git.text(['rev-parse', `:0:${folder}`]).catch(asAbsent);
+    if (!isCheckedOut(inner.cwd) || linked !== (await inner.resolve('HEAD'))) stays.add(folder);
+  }
+  return async () =>
+    checkOutEach(
+      git,
+      main,
+      (await listSubmodules(git, main)).filter(({ folder }) => !stays.has(folder)),
+    );
+}
+
+const isCheckedOut = (folder: string) => existsSync(path.join(folder, '.git'));
+
+async function checkOutEach(git: UserGit, main: string, submodules: Submodule[], signal?: AbortSignal) {
   const warnings: string[] = [];
-  for (const submodule of await listSubmodules(git)) {
-    const [own, mains] = [git.cwd, main].map((root) => path.join(root, submodule.folder)) as [string, string];
+  for (const submodule of submodules) {
+    const inner = git.at(path.join(git.cwd, submodule.folder));
+    const mains = path.join(main, submodule.folder);
     try {
+      const follow = isCheckedOut(inner.cwd)
+        ? await followSubmodules(inner, mains)
+        : () => checkOutSubmodules(inner, mains, signal);
       await checkOut(git, submodule, cloneOf(main, submodule), signal);
-      if (existsSync(path.join(own, '.git'))) warnings.push(...(await checkOutSubmodules(git.at(own), mains, signal)));
+      if (isCheckedOut(inner.cwd)) warnings.push(...(await follow()));
     } catch (error) {
       if (!(error instanceof ExitFailure)) throw error;
-      warnings.push(`The submodule ${submodule.folder} was not checked out. ${error.output.trim().split('\n')[0]}`);
+      const cause = /^(fatal|error): .*/m.exec(error.output)?.[0] ?? error.output.trim();
+      warnings.push(`The submodule ${submodule.folder} was not checked out. ${cause}`);
     }
   }
   return warnings;
 }
 
 /** Leaves out those that a sparse checkout or the user's config does. */
-async function listSubmodules(git: UserGit): Promise<Submodule[]> {
+async function listSubmodules(git: UserGit, main: string): Promise<Submodule[]> {
   if (!statSync(path.join(git.cwd, '.gitmodules'), { throwIfNoEntry: false })?.isFile()) return [];
-  const read = async (key: string, ...options: string[]) => {
-    const args = ['config', ...options, '-z', '--get-regexp', `^submodule\\..*\\.${key}$`];
-    const entries = (await git.text(args, { expect: [0, 1, 128] })).split('\0').filter(Boolean);
-    return new Map(
-      entries.map((entry) => /^submodule\.(.*)\.\w+\n(.*)$/s.exec(entry)?.slice(1) as [string, string]).filter(Boolean),
-    );
+  const read = async (...options: string[]) => {
+    const listing = await git.text(['config', ...options, '-z', '--get-regexp', '^(submodule|remote)\\.'], {
+      expect: [0, 1, 128],
+    });
+    return new Map(Array.from(listing.matchAll(/([^\0\n]+)\n([^\0]*)/g), ([, key = '', value = '']) => [key, value]));
   };
-  const [paths, active] = await Promise.all([read('path', '--file=.gitmodules'), read('active', '--type=bool')]);
-  const isWanted = ({ name, folder }: Submodule) =>
-    active.get(name) !== 'false' &&
-    contains(git.cwd, path.resolve(git.cwd, folder)) &&
-    existsSync(path.join(git.cwd, folder));
-  return [...paths].map(([name, folder]) => ({ name, folder })).filter(isWanted);
+  const [declared, config] = await Promise.all([read('--file=.gitmodules'), read()]);
+  const remote = config.get('remote.origin.url') ?? [...config].find(([key]) => /^remote\..*\.url$/.test(key))?.[1];
+  return [...declared].flatMap(([key, folder]) => {
+    const name = /^submodule\.(.*)\.path$/.exec(key)?.[1];
+    const given = declared.get(`submodule.${name}.url`);
+    const url = config.get(`submodule.${name}.url`) ?? (given && resolveUrl(given, remote ?? main));
+    const place = path.resolve(git.cwd, folder);
+    const isWanted =
+      config.get(`submodule.${name}.active`) !== 'false' && contains(git.cwd, place) && existsSync(place);
+    return name && url && isWanted ? { name, folder, url } : [];
+  });
+}
+
+/** A URL that starts with `./` or `../` is relative to the superproject's, which may be `host:path`. */
+export function resolveUrl(url: string, base: string): string {
+  const [, step, rest = ''] = /^(\.\.?)\/(.*)/s.exec(url) ?? [];
+  const parent = step === '..' ? base.replace(/[^/\\:]+[/\\]*$/, '') : base.replace(/[/\\]*$/, '/');
+  return !step ? url : /^\.\.?\//.test(rest) ? resolveUrl(rest, parent) : parent + rest;
 }
 
 /** The main checkout's clone of a submodule, which outlasts `git submodule deinit`. */
@@ -55,48 +99,34 @@ function cloneOf(main: string, { name, folder }: Submodule): string | undefined 
   return places.find((place) => existsSync(path.join(place, 'objects')));
 }
 
-async function checkOut(git: UserGit, { name, folder }: Submodule, clone: string | undefined, signal?: AbortSignal) {
-  const update = (...settings: string[]) =>
-    git.run([...asOptions(settings), 'submodule', 'update', '--', `:(literal)${folder}`], { signal });
-  await git.run(['submodule', 'init', '--', `:(literal)${folder}`], { signal });
-  const url = await git.config(`submodule.${name}.url`);
-  if (!clone || !url) {
-    await update();
-    return;
-  }
-
-  const done = await update(`submodule.${name}.url=${clone}`, 'protocol.file.allow=always').then(
-    () => true,
-    (error) => (error instanceof ExitFailure ? false : Promise.reject(error)),
-  );
+async function checkOut(
+  git: UserGit,
+  { name, folder, url }: Submodule,
+  clone: string | undefined,
+  signal?: AbortSignal,
+) {
+  // Not by `git submodule init`, which would write to the config that the user's checkout shares.
+  const setting = `--config-env=submodule.${name}.url=TURNWISE_SUBMODULE`;
+  const update = (from: string, ...flags: string[]) => {
+    const args = [setting, ...(from === clone ? FROM_DISK : []), 'submodule', 'update', ...flags];
+    return git.with({ TURNWISE_SUBMODULE: from }).run([...args, '--', `:(literal)${folder}`], { signal });
+  };
   const inner = git.at(path.join(git.cwd, folder));
-  if (existsSync(path.join(inner.cwd, '.git'))) {
-    // It must look like a clone of the real remote, or the main checkout's own commits would count as pushed.
-    await inner.run(['remote', 'set-url', 'origin', url]);
-    await inner.run(['remote', 'set-head', 'origin', '--delete']);
-    const remotes = '+refs/remotes/origin/*:refs/remotes/origin/*';
-    const fetch = ['fetch', '--quiet', '--prune', '--no-recurse-submodules', clone, remotes];
-    await inner.run([...asOptions(['protocol.file.allow=always']), ...fetch], { signal });
-  }
-  // The main checkout's clone may lack the commit.
-  if (!done) await update();
-}
+  const fetch = (...args: string[]) =>
+    inner.run([...FROM_DISK, 'fetch', '--quiet', '--no-recurse-submodules', ...args], { signal });
 
-/** Whether a checked-out submodule holds nothing but its commit, so that a checkout gives all of it back. */
-export async function isPlainSubmodule(git: UserGit, folder: BytePath): Promise<boolean> {
-  const name = toText(folder);
-  const [record] = await git.fields(['ls-files', '-z', '--stage', '--', `:(literal)${name}`]);
-  const inner = git.at(path.join(git.cwd, name));
-  const isOwnClone = contains(path.join(gitDirsOf(git.cwd).own, 'modules'), gitDirsOf(inner.cwd).own);
-  if (!record?.startsWith(MODE.submodule) || !record.endsWith(`\t${folder}`) || !isOwnClone) return false;
-  if ((await statusOf(inner, '--ignored=matching')).length > 0) return false;
-  for (const entry of await inner.fields(['ls-files', '-z', '-v', '--stage'])) {
-    // Any other letter tells git to pass over the file's edits.
-    if (!entry.startsWith('H')) return false;
-    if (!entry.startsWith(MODE.submodule, 2)) continue;
-    const nested = sliceBytes(entry, entry.indexOf('\t') + 1);
-    const isEmpty = (await readNames(inner.cwd, nested)).length === 0;
-    if (!isEmpty && !(await isPlainSubmodule(inner, nested))) return false;
+  if (clone && !isCheckedOut(inner.cwd)) {
+    // The main checkout's clone may lack the commit, which the last step then fetches.
+    await update(clone).catch(asAbsent);
+    if (isCheckedOut(inner.cwd) && (await inner.config('remote.origin.url')) === clone) {
+      // It must look like a clone of the real remote, or the main checkout's own commits would count as pushed.
+      await inner.run(['remote', 'set-url', '--', 'origin', url]);
+      await inner.run(['remote', 'set-head', 'origin', '--delete']);
+      await fetch('--prune', clone, REMOTE_REFS);
+    }
+  } else if (clone) {
+    await fetch(clone, 'HEAD', REMOTE_REFS).catch(asAbsent);
+    await update(url, '--no-fetch').catch(asAbsent);
   }
-  return true;
+  await update(url);
 }

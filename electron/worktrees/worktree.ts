@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf, Refusal } from '../base/refusal';
 import { isHeldOpen, whenFree } from '../base/when-free';
 import { asAbsent, type UserGit } from '../git';
-import { requireUnlocked, shareKeys } from './git-crypt';
+import { shareKeys } from './git-crypt';
 
 export interface NewWorktree {
   folder: string;
@@ -61,7 +61,6 @@ export async function requireRemovable(git: UserGit, gitFolder: string | null): 
       `${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository, or resume the session, first.`,
     );
   }
-  await requireUnlocked(git);
   const has = (name: string) => existsSync(path.join(gitFolder, name));
   if (has('locked')) throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
   const [operation] = Object.entries(UNFINISHED).find(([, names]) => names.some(has)) ?? [];

@@ -4,6 +4,7 @@ import { Refusal } from '../../base/refusal';
 import type { UserGit } from '../../git';
 import { refuseNamedPipes, type Session, type Sessions } from '../../sessions';
 import type { LockedFolders } from '../../turns';
+import { requireSameLock } from '../../worktrees';
 import { checkoutOf, moveBranch, requireClean } from './checkout';
 import { tempWorktreeOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
 import { landingsOf, type LandingRow } from './rows';
@@ -32,6 +33,7 @@ export class LandingContext {
     const { session } = this;
     return session.locked(async (session) => {
       await refuseNamedPipes(session);
+      if (this.present && session.row.ownWorktree) await requireSameLock(this.git, session.root);
       if (session.row.expired) {
         requireRest(this.#sessionsIn(session.row.cwd));
         return act(null);

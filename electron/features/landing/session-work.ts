@@ -1,5 +1,6 @@
 import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
+import { requireEncrypted } from '../../worktrees';
 import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
@@ -29,6 +30,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       await session.history.update(snapshot);
       const withheld = await listOnceIgnored(context, snapshot);
       const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
+      await requireEncrypted(context.main, work.tree, baseCommit);
       const warnings = await landingWarnings(session, snapshot);
       const spans = snapshot ? listSpans(session, snapshot) : null;
       return {

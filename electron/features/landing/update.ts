@@ -6,6 +6,7 @@ import { whenFree } from '../../base/when-free';
 import type { UserGit } from '../../git';
 import { because } from '../../process';
 import { KEPT_WORK } from '../../snapshots';
+import { followSubmodules } from '../../worktrees';
 import { requireRoom, switchFiles } from './checkout';
 import type { LandingContext } from './context';
 import type { UpdateNote } from './crash-notes';
@@ -41,11 +42,13 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
   return context.atRest(async (shared) => {
     if (!request.dryRun) await shared?.interruptChecks();
     const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
+    const follow = request.dryRun ? null : await followSubmodules(git, session.root);
     const result = await withIndexCopy(git, (apart, index) =>
       update(context, apart, index, from, { ...request, withheld }),
     );
     // The next turn starts from here, so that the update is no part of it.
     const wrote = result.status === 'done' || result.status === 'marked';
+    for (const warning of wrote && follow ? await follow() : []) session.warn(warning);
     if (wrote && shared) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
     return result;
   });

@@ -5,7 +5,6 @@ import type { BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import type { UserGit } from '../../git';
 import { because } from '../../process';
-import { requireUnlocked } from '../../worktrees';
 import { addAll, listLinks } from './nested';
 import { laggingSubmodules } from './submodules';
 import { editIndex, inTemporaryFolder } from './trees';
@@ -39,7 +38,6 @@ export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: strin
 
 /** Runs `git add --all`, so `git` must have a copy of the index. `start` is the session's first commit. */
 export async function readWork(git: UserGit, start: string, withheld: BytePath[] = []): Promise<WorkingState> {
-  await requireUnlocked(git);
   const gitFolder = await git.gitFolder();
   if (['rebase-merge', 'rebase-apply'].some((name) => existsSync(path.join(gitFolder, name)))) {
     throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");

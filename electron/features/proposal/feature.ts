@@ -31,6 +31,8 @@ export const proposalFeature = defineFeature({
             const proposal = await proposalFor(projectId);
             if (proposal?.fingerprint !== fingerprint) throw new Refusal('The proposal has changed. Look at it again.');
             configs.add(projectId, proposal);
+            for (const session of sessions.where({ projectId, closedAt: null, ownWorktree: true }))
+              session.setup.markDue();
           }),
           decline: api.decline.handler(({ input }) => {
             const row = { projectId: projects.get(input.projectId).id };

@@ -48,16 +48,17 @@ test.for([
 });
 
 test('what is adopted is what was shown, is trusted, and joins what the file holds', async () => {
-  const { api, project, repository } = await startWorld({
+  const { api, project, repository, open } = await startWorld({
     'go.mod': '',
     '.gitignore': '.env*\n',
     '.turnwise.json': '// Ours\n{ "copy": [".env"] }\n',
   });
-  const projectId = project.id;
+  const [projectId, session] = [project.id, await open()];
   const stale = await api.proposal.get({ projectId });
   writeFiles(repository, { '.env': '', 'api/.env.local': '', 'api/main.go': '' });
   await expect(api.proposal.adopt({ projectId, ...stale })).rejects.toThrow('has changed');
   await api.proposal.adopt({ projectId, ...(await api.proposal.get({ projectId })) });
+  expect((await session.now()).setup).toEqual({ status: 'skipped', text: 'The set-up has not run yet.' });
   expect(await api.checks.config({ projectId })).toMatchObject({
     status: 'trusted',
     copy: ['.env', 'api/.env.local'],
@@ -97,6 +98,9 @@ test('a teardown runs before removal, and can neither spoil the work nor add to 
   await turnwise.run(['trust'], repository);
   const session = await open();
   await session.turn({ work: 'work', '.env': 'KEY=1' });
-  expect(await remove(session)).toMatchObject({ setAside: ['dump'], warnings: ['The teardown failed.\nno docker'] });
+  expect(await remove(session)).toMatchObject({
+    setAside: ['.env', 'dump'],
+    warnings: ['The teardown failed.\nno docker'],
+  });
   expect(git(repository, 'diff', '--name-only', 'main', session.branch)).toBe('work');
 });

@@ -6,7 +6,7 @@ import { Changes } from '../../base/changes';
 import { newId } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import type { Database } from '../../db';
-import { perSession, type Session } from '../../sessions';
+import { pathForAgent, perSession, type Session } from '../../sessions';
 import type { PlacedFinding } from './findings';
 import { followPlaces } from './places';
 import { commentsPrompt } from './prompts';
@@ -144,7 +144,7 @@ class Drafts {
     await this.session.watching?.latestWritten();
     const follow = await followPlaces(this.session);
     const placed = await Promise.all(comments.map(async (each) => ({ ...each, ...(await follow(each)) })));
-    return commentsPrompt(placed.map((each) => ({ ...each, path: this.session.pathForAgent(each.path) })));
+    return commentsPrompt(placed.map((each) => ({ ...each, path: pathForAgent(this.session.row, each.path) })));
   }
 }
 

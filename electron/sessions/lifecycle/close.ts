@@ -2,7 +2,7 @@ import type { CloseResult } from '../../../shared/closing';
 import { onDisk, statOf, toText, withoutSlash, type BytePath } from '../../base/byte-paths';
 import { contains } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
-import { statusOf } from '../../git';
+import { ignoredPaths, statusOf } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
   bringBack,
@@ -10,6 +10,7 @@ import {
   findInstalledEdits,
   folderIsGone,
   forgetDeletions,
+  keepClones,
   leftovers,
   listSetAside,
   noteRemoval,
@@ -17,6 +18,7 @@ import {
   removeWorktree,
   repositoryOf,
   requireRemovable,
+  requireSameLock,
   saveWork,
   setAside,
   setAsideCopies,
@@ -46,6 +48,7 @@ export async function closeSession(
       if (!options.removeWorktree || !present) return null;
       await requireRemovable(await session.git(), gitFolder);
       await refuseNamedPipes(session);
+      await requireSameLock(await session.git(), session.root);
       return compareWithBranch(session);
     };
 
@@ -96,20 +99,22 @@ async function remove(session: LockedSession, differences: Differences | null) {
     if (differences) {
       await putAside(await onceIgnored(session));
       committed = await commitWork(session, differences);
+      await findInstalledEdits(session, await ignoredPaths(await session.git()))
+        .then((edits) => setAsideCopies(session, edits))
+        .catch(refuse);
       // Only now, so that it can neither spoil the work nor add to it.
-      warnings = await tearDown(session);
+      warnings = await tearDown(session, differences.setAside);
       // The teardown, an editor or a hook may have made or deleted files since the comparison.
       const known = new Set(differences.outside.map(withoutSlash));
       const status = await statusOf(await session.git(), '--ignored=matching', '--ignore-submodules=all');
-      const ignored = status.flatMap(({ code, file }) => (code === '!!' ? file : []));
       const newer = status.flatMap(({ code, file }) =>
         /[!?]/.test(code) && !known.has(withoutSlash(file)) ? file : [],
       );
-      await findInstalledEdits(session, ignored)
-        .then((edits) => setAsideCopies(session, edits))
-        .catch(refuse);
       await putAside([...differences.setAside, ...newer].filter((file) => statOf(onDisk(session.row.cwd, file))));
-    } else await putAside(await leftovers(session.row.cwd));
+    } else {
+      await putAside(await leftovers(session.row.cwd));
+      await keepClones(session.root, session.row.cwd, session.row.gitFolder);
+    }
     await removeWorktree(await repositoryOf(session), session.row.cwd);
   } catch (error) {
     await bringBack(session, { only: leaving }).catch(console.error);

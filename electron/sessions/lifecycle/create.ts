@@ -18,6 +18,7 @@ import type { Context } from '../context';
 import type { Core } from '../feature';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
+import { workingFolder } from '../working-folder';
 import { planSession, type Origin } from './plan';
 
 /** By project, since git can trip over a worktree that another git is still making. */
@@ -47,6 +48,8 @@ export async function createSession(
     try {
       if (branch) session.update(await makeWorktree(session, branch));
       if (branch && request.withChanges) await takeChangesAlong(session, checkout);
+      if (row.startIn && workingFolder(row) === row.cwd)
+        session.warn(`${row.startIn} is in no commit, so the session starts at the top.`);
       await sessions.assignPorts(session);
       if (await session.setup.run(session, caller === null)) await session.launch(prompt?.id);
     } catch (error) {

@@ -10,6 +10,7 @@ import {
   branchLacksWork,
   filesOf,
   isOrphaned,
+  keepClones,
   lateWritesOf,
   leftovers,
   noteFolder,
@@ -43,6 +44,7 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
 
   // A delete may have left something, or a program that was still running may have made the folder again.
   await setAside(session, await leftovers(cwd));
+  await keepClones(root, cwd, session.row.gitFolder);
   await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
   session.update({ branch, baseCommit, onlyCopy: lacking && !saved });

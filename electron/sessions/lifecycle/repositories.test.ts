@@ -3,49 +3,17 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createRepository, git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { newWorld, shareEngine, startWorld } from '../../../e2e/support/world';
 import { worktreesFolder } from '../../base/data-folder';
 
 shareEngine();
 
-const ALLOW = ['-c', 'protocol.file.allow=always'];
 const commit = (root, files = {}) => (
   writeFiles(root, files),
   git(root, 'add', '--all'),
   git(root, 'commit', '--message=More')
 );
-const identify = (root) => (
-  git(root, 'config', 'user.name', 'Test'),
-  git(root, 'config', 'user.email', 'test@example.com')
-);
-
-test("submodules come from the main checkout's objects, and an untouched one goes without a question", async () => {
-  const { api, repository, open } = await startWorld();
-  const [inner, lib] = ['inner', 'lib'].map((name) => createRepository(`${repository}-${name}`, { [name]: name }));
-  git(lib, ...ALLOW, 'submodule', 'add', inner, 'inner');
-  commit(lib);
-  git(repository, ...ALLOW, 'submodule', 'add', lib, 'vendor/lib');
-  git(repository, ...ALLOW, 'submodule', 'update', '--init', '--recursive');
-  commit(path.join(repository, 'vendor/lib'), { unpushed: 'unpushed' });
-  commit(repository);
-  for (const remote of [inner, lib]) rmSync(remote, { recursive: true });
-
-  const session = await open();
-  const checkedOut = path.join(session.cwd, 'vendor/lib');
-  expect(session.warnings).toEqual([]);
-  expect(readFiles(checkedOut)).toMatchObject({ lib: 'lib', unpushed: 'unpushed', 'inner/inner': 'inner' });
-  expect(git(checkedOut, 'remote', 'get-url', 'origin')).toBe(lib);
-  expect(git(checkedOut, 'rev-list', '--count', 'HEAD', '--not', '--remotes')).toBe('1');
-
-  const remove = () => api.sessions.close({ ...session, removeWorktree: true });
-  writeFiles(checkedOut, { 'inner/new': 'new' });
-  expect(await remove()).toMatchObject({ losses: [{ path: 'vendor/lib', kind: 'nested-repository' }] });
-  rmSync(path.join(checkedOut, 'inner/new'));
-  expect(await remove()).toMatchObject({ status: 'closed' });
-  await api.sessions.resume(session);
-  expect(readFiles(checkedOut)['inner/inner']).toBe('inner');
-});
 
 test('a submodule that cannot be had, and a hook that fails, are warnings', async () => {
   const { repository, open } = await startWorld({ '.gitmodules': '[submodule "x"]\npath = x\nurl = ../nowhere\n' });
@@ -61,28 +29,6 @@ test('a submodule that cannot be had, and a hook that fails, are warnings', asyn
     expect.stringMatching(/^The submodule x was not checked out\. \S/),
     `The post-checkout hook failed. 1 in ${path.basename(cwd)}`,
   ]);
-});
-
-test('an unlocked git-crypt repository lands encrypted, and nothing is committed once it is locked', async () => {
-  const { turnwise, api, repository, open } = await startWorld();
-  const crypt = (...args) => execFileSync('git-crypt', args, { cwd: repository, env: turnwise.env });
-  crypt('init');
-  identify(repository);
-  commit(repository, { '.gitattributes': 'secret filter=git-crypt\n', secret: 'one' });
-  writeFileSync(path.join(repository, '.git/hooks/pre-commit'), '#!/bin/sh\ngrep -q two secret\n', { mode: 0o755 });
-  const session = await open();
-  expect(readFiles(session.cwd).secret).toBe('one');
-  await session.turn({ secret: 'two' });
-  expect(await turnwise.run(['land', '--session', session.id])).toMatchObject({ code: 0 });
-  expect([git(repository, 'show', 'main:secret').slice(1, 9), readFiles(repository).secret]).toEqual([
-    'GITCRYPT',
-    'two',
-  ]);
-
-  await session.turn({ secret: 'three' });
-  crypt('lock');
-  expect((await turnwise.run(['land', '--session', session.id])).stderr).toContain('git-crypt unlock');
-  await expect(api.sessions.close({ ...session, removeWorktree: true })).rejects.toThrow('git-crypt unlock');
 });
 
 test.for(['shop/.git', 'shop/.bare', 'shop.git'])('the worktrees of the bare %s are one project', async (name) => {
@@ -160,6 +106,15 @@ test('a base that is behind and uncommitted changes are named, and the changes c
   expect(await api.snapshots.changes({ ...session, from: session.first, to: session.latest })).toHaveLength(6);
 });
 
+test('changes that go along keep what git tracks as the user has it', async () => {
+  const { repository, open } = await startWorld({ '.env': 'KEY=' });
+  git(repository, 'rm', '--cached', '.env');
+  writeFiles(repository, { '.gitignore': '.env\n*.lock\n', '.env': 'KEY=real', 'wanted.lock': '1' });
+  git(repository, 'add', '--force', 'wanted.lock');
+  const { cwd } = await open({ withChanges: true });
+  expect(git(cwd, 'status', '--short', '--ignored')).toBe('D  .env\nA  wanted.lock\n?? .gitignore');
+});
+
 test('settings choose the folder and the branch, and nothing that is there stands in the way', async () => {
   const { api, repository, open } = await startWorld({ '.gitignore': '.trees\n' }, newWorld());
   git(repository, 'branch', 'turnwise');
@@ -195,13 +150,25 @@ test('an allowed .envrc holds in a worktree for as long as its content is the sa
     (await api.checks.result({ ...session, n: (await api.checks.run(session))[0].n })).output.trim();
   expect(await printed(await open())).toBe('at');
 
-  execFileSync('direnv', ['allow'], { cwd: repository, env: turnwise.env });
+  const direnv = (command) => execFileSync('direnv', [command], { cwd: repository, env: turnwise.env });
+  direnv('allow');
   const session = await open();
   expect(await api.setup.output(session)).toContain(`at ${session.cwd}`);
   await session.keys('echo "$WHERE" > seen\r');
   await expect.poll(() => readFiles(session.cwd).seen).toBe(`${session.cwd}\n`);
   expect(await printed(session)).toBe(`at ${session.cwd}`);
   writeFiles(session.cwd, { '.envrc': 'export WHERE=edited\n' });
+  expect([await printed(session), ...(await session.now()).warnings]).toEqual([
+    'at',
+    expect.stringContaining('not the one'),
+  ]);
+
+  const envrc = { '.envrc': 'source_up\n' };
+  for (const folder of [repository, session.cwd]) writeFiles(folder, envrc);
+  writeFiles(repository, { '../.envrc': 'export WHERE=above\n' });
+  direnv('allow');
+  expect(await printed(session)).toBe('at above');
+  direnv('deny');
   expect(await printed(session)).toBe('at');
 });
 

@@ -75,7 +75,8 @@ async function restart(sessions: Sessions, session: LockedSession) {
     const returned = await bringBack(session);
     await sessions.assignPorts(session);
     const atRisk = session.context.configs.read(session.row.projectId).setup ? returned : [];
-    if (!rebuilt || (await preservingFiles(session, atRisk, () => session.setup.run(session)))) await session.launch();
+    if (!rebuilt || (await preservingFiles(session, atRisk, 'changed', () => session.setup.run(session))))
+      await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
     if (session.row.closedAt !== null) await session.stopWatching();

@@ -1,0 +1,93 @@
+// @module-tag posix
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { createRepository, git, readFiles, writeFiles } from '../../e2e/support/repository';
+import { shareEngine, startWorld } from '../../e2e/support/world';
+import { resolveUrl } from './submodules';
+
+shareEngine();
+
+const ALLOW = ['-c', 'protocol.file.allow=always'];
+const commit = (root, files = {}) => (
+  writeFiles(root, files),
+  git(root, 'add', '--all'),
+  git(root, 'commit', '--message=More')
+);
+
+async function withLibrary() {
+  const world = await startWorld();
+  createRepository(`${world.repository}-lib`, { lib: 'one' });
+  git(world.repository, ...ALLOW, 'submodule', 'add', '../shop-lib', 'lib');
+  commit(world.repository);
+  return world;
+}
+
+test("submodules come from the main checkout's objects, and an untouched one goes without a question", async () => {
+  const { api, repository, open } = await startWorld();
+  const [inner, lib] = ['inner', 'lib'].map((name) => createRepository(`${repository}-${name}`, { [name]: name }));
+  git(lib, ...ALLOW, 'submodule', 'add', inner, 'inner');
+  commit(lib);
+  git(repository, ...ALLOW, 'submodule', 'add', lib, 'vendor/lib');
+  git(repository, ...ALLOW, 'submodule', 'update', '--init', '--recursive');
+  commit(path.join(repository, 'vendor/lib'), { unpushed: 'unpushed' });
+  commit(repository);
+  for (const remote of [inner, lib]) rmSync(remote, { recursive: true });
+
+  const session = await open();
+  const checkedOut = path.join(session.cwd, 'vendor/lib');
+  expect(session.warnings).toEqual([]);
+  expect(readFiles(checkedOut)).toMatchObject({ lib: 'lib', unpushed: 'unpushed', 'inner/inner': 'inner' });
+  expect(git(checkedOut, 'remote', 'get-url', 'origin')).toBe(lib);
+  expect(git(checkedOut, 'rev-list', '--count', 'HEAD', '--not', '--remotes')).toBe('1');
+
+  const remove = () => api.sessions.close({ ...session, removeWorktree: true });
+  writeFiles(checkedOut, { 'inner/new': 'new' });
+  expect(await remove()).toMatchObject({ losses: [{ path: 'vendor/lib', kind: 'nested-repository' }] });
+  rmSync(path.join(checkedOut, 'inner/new'));
+  expect(await remove()).toMatchObject({ status: 'closed' });
+  await api.sessions.resume(session);
+  expect(readFiles(checkedOut)['inner/inner']).toBe('inner');
+});
+
+test("a submodule follows an update, and the user's config stays as it is @slow", async () => {
+  const { turnwise, repository, open } = await withLibrary();
+  const [session, editing] = [await open(), await open()];
+  commit(path.join(editing.cwd, 'lib'), { own: 'own' });
+  commit(path.join(repository, 'lib'), { lib: 'two' });
+  commit(repository);
+  for (const { id } of [session, editing]) await turnwise.run(['update', '--session', id]);
+  expect([readFiles(session.cwd)['lib/lib'], git(session.cwd, 'status', '--short')]).toEqual(['two', '']);
+  expect(readFiles(editing.cwd)['lib/own']).toBe('own');
+
+  git(repository, 'submodule', 'deinit', '--force', 'lib');
+  const config = git(repository, 'config', '--local', '--list');
+  const { cwd } = await open();
+  expect(git(path.join(cwd, 'lib'), 'remote', 'get-url', 'origin')).toBe(`${repository}-lib`);
+  expect([readFiles(cwd)['lib/lib'], git(repository, 'config', '--local', '--list')]).toEqual(['two', config]);
+});
+
+test.for(['resumed', 'removed and resumed'])(
+  "a deleted worktree that is %s keeps its submodule's commits @slow",
+  async (how) => {
+    const { api, open } = await withLibrary();
+    const session = await open();
+    const lib = path.join(session.cwd, 'lib');
+    await session.turn(() => [commit(lib, { own: 'own' }), commit(session.cwd)]);
+    const head = git(lib, 'rev-parse', 'HEAD');
+    await api.sessions.close(session);
+    rmSync(session.cwd, { recursive: true });
+    if (how !== 'resumed') await api.sessions.close({ ...session, removeWorktree: true });
+    expect((await api.sessions.resume(session)).warnings).toEqual([]);
+    expect([git(lib, 'rev-parse', 'HEAD'), git(session.cwd, 'status', '--short')]).toEqual([head, '']);
+  },
+);
+
+test.for([
+  ['../lib.git', 'https://host/org/shop.git', 'https://host/org/lib.git'],
+  ['../../other/lib', 'git@host:org/shop/', 'git@host:other/lib'],
+  ['./lib', '/code/shop', '/code/shop/lib'],
+  ['https://host/lib', '/code/shop', 'https://host/lib'],
+])('%s from %s is %s', ([url, base, whole]) => {
+  expect(resolveUrl(url, base)).toBe(whole);
+});
