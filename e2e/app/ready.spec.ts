@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, symlinkSync } from 'node:fs';
+import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { git, readFiles, writeFiles } from '../support/repository';
@@ -163,4 +163,47 @@ test('the Files tab marks what changed, searches, creates, renames and deletes',
   await app.button('Undo').click();
   await expect(row('renamed.ts')).toBeVisible();
   expect(Object.keys(readFiles(session.cwd))).toEqual(['README.md', 'src/cart.ts', 'src/renamed.ts', 'src/tax.ts']);
+});
+
+const STAND_IN = `#!/bin/sh
+case $1 in
+  --help) printf '  -m, --model <M>\\n  -s, --sandbox <S>\\n    [possible values: read-only, workspace-write]\\n' ;;
+  debug) echo '{"models":[{"slug":"large","visibility":"list"}]}' ;;
+  *) echo "given $*"; exec cat ;;
+esac`;
+
+test('a model and a permission mode are picked and remembered, and a comparison shows each app', async ({ app }) => {
+  writeFileSync(path.join(app.turnwise.bin, 'codex'), STAND_IN, { mode: 0o755 });
+  const root = await app.startWithProject({
+    '.turnwise.json': '{ "run": "node server.cjs" }',
+    'server.cjs': `require('http').createServer((_, to) => to.setHeader('content-type', 'text/html')
+      .end('<html lang="en"><title>App</title><main><h1>On ' + process.env.PORT + '</h1></main>')).listen(process.env.PORT)`,
+  });
+  const { page, dialog } = app;
+  await app.turnwise.run(['trust'], root);
+  await app.command('New session with options');
+  await expect(dialog.locator('datalist option[value=large]')).toBeAttached();
+  await dialog.getByLabel('Model').fill('large');
+  await dialog.getByLabel('Permissions').selectOption('read-only');
+  await app.shoot('ready-model');
+  await app.button('Start').click();
+  await expect(app.terminal).toContainText('given --model=large --sandbox=read-only');
+  await app.command('New Codex session');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Codex 2');
+  await expect(app.terminal).toContainText('given --model=large --sandbox=read-only');
+
+  await app.shortcut('R');
+  await expect(dialog.getByLabel('Codex’s model')).toHaveValue('large');
+  await dialog.getByLabel('Prompt', { exact: true }).fill('Style it');
+  await app.shoot('ready-task');
+  await app.button('Start 2 agents').click();
+  const attempts = async () => (await app.sessions()).filter(({ taskId, launches }) => taskId && launches > 0);
+  await expect.poll(attempts).toHaveLength(2);
+  for (const count of [1, 2]) {
+    await app.button('Run').first().click();
+    await expect(page.locator('iframe')).toHaveCount(count);
+  }
+  for (const { name, port } of await attempts())
+    await expect(page.getByTitle(`The app of ${name}`).contentFrame().getByRole('heading')).toHaveText(`On ${port}`);
+  await app.shoot('ready-comparison');
 });

@@ -33,3 +33,10 @@ export function createRepository(root: string, files: Record<string, string | Bu
   git(root, 'commit', '--allow-empty', '--message=Start');
   return root;
 }
+
+/** Has git run `script` as it checks each file out. If that fails, no worktree can be made. */
+export function onCheckOut(root: string, script: string): void {
+  writeFiles(root, { '.git/info/attributes': '* filter=test\n' });
+  const settings = { smudge: `(${script}) && cat`, clean: 'cat', required: 'true' };
+  for (const [key, value] of Object.entries(settings)) git(root, 'config', `filter.test.${key}`, value);
+}

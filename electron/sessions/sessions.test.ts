@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync }
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
-import { git, readFiles, writeFiles } from '../../e2e/support/repository';
+import { git, onCheckOut, readFiles, writeFiles } from '../../e2e/support/repository';
 import { drive } from '../../e2e/support/drive';
 import { newWorld, startWorld } from '../../e2e/support/world';
 
@@ -89,9 +89,8 @@ describe('a new session', () => {
     await expect(open({ base: '--all' })).rejects.toThrow(/no branch, tag or commit "--all"/);
     await expect(open({ addDirs: ['/no/such'] })).rejects.toThrow(/no folder/);
     await expect(open({ name: ' ' })).rejects.toThrow(/cannot be empty/);
-    mkdirSync(path.join(repository, '.git/hooks'), { recursive: true });
-    writeScript(path.join(repository, '.git/hooks/post-checkout'), 'echo the hook says no >&2; exit 1');
-    await expect(open()).rejects.toThrow(/the hook says no/);
+    onCheckOut(repository, 'echo the filter says no >&2; exit 1');
+    await expect(open()).rejects.toThrow(/the filter says no/);
 
     expect(await api.sessions.list()).toEqual([]);
     expect(git(repository, 'branch', '--format=%(refname:short)')).toBe('main');

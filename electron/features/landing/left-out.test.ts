@@ -90,6 +90,7 @@ test('a submodule that the base has moved stays there, though its checkout lags 
   await session.run(`${INIT}; echo b > b.txt`);
   colleague('cd lib; echo fix > lib.txt; git commit -am Fix; git push origin HEAD:refs/heads/fix; cd ..', 'Bump');
   await session.update();
+  await session.run('git -C lib switch --detach HEAD~');
   expect((await session.landed()).plan).toMatchObject({ files: [{ path: 'b.txt' }], leftOut: [] });
   expect(git(repository, 'status', '--porcelain')).toBe('');
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { drive } from '../../../e2e/support/drive';
-import { writeFiles } from '../../../e2e/support/repository';
+import { onCheckOut, writeFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 import { PromptQueue } from './prompt-queue';
 
@@ -170,14 +170,16 @@ test("a crash during the set-up keeps a first prompt, those queued behind it, an
 test('a session that cannot start stays if prompts were queued for it', async () => {
   const { api, turnwise, repository, open } = await startWorld();
   const go = path.join(turnwise.home, 'go');
-  writeFiles(repository, { '.git/hooks/.keep': '' });
-  const hook = `#!/bin/sh\n[ -e '${go}' ] && exit\nuntil [ -e '${go}' ]; do sleep 0.05; done; echo no luck >&2; exit 1\n`;
-  writeFileSync(path.join(repository, '.git/hooks/post-checkout'), hook, { mode: 0o755 });
+  const waits = `${go}.waits`;
+  onCheckOut(
+    repository,
+    `[ -e '${go}' ] && exit; touch '${waits}'; until [ -e '${go}' ]; do sleep 0.05; done; echo no luck >&2; exit 1`,
+  );
   const refused = open().catch(String);
   await expect.poll(() => api.sessions.list()).toHaveLength(1);
   const [{ id: sessionId, cwd }] = await api.sessions.list();
   await api.queue.add({ sessionId, text: 'echo kept-$((1))' });
-  await expect.poll(() => api.files.read({ sessionId, path: 'README.md' })).toMatchObject({ kind: 'text' });
+  await expect.poll(() => existsSync(waits)).toBe(true);
   writeFileSync(go, '');
   expect(await refused).toContain('no luck');
   expect(await api.sessions.resume({ sessionId })).toMatchObject({ cwd });

@@ -29,14 +29,26 @@ describe('removing a worktree', () => {
     mkdirSync(path.join(repository, '.git/hooks'), { recursive: true });
     writeFileSync(path.join(repository, '.git/hooks/pre-commit'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
 
-    expect(await remove()).toEqual({ status: 'closed', committed: true, branch: session.branch, setAside: [] });
+    expect(await remove()).toEqual({
+      status: 'closed',
+      committed: true,
+      branch: session.branch,
+      setAside: [],
+      warnings: [],
+    });
     expect([await onBranch('a'), await onBranch('a', 1), await onBranch('-new file')]).toEqual([
       'newer',
       'staged',
       'new',
     ]);
     expect([existsSync(cwd), git(repository, 'worktree', 'list').split('\n').length]).toEqual([false, 1]);
-    expect(await remove()).toEqual({ status: 'closed', committed: false, branch: session.branch, setAside: [] });
+    expect(await remove()).toEqual({
+      status: 'closed',
+      committed: false,
+      branch: session.branch,
+      setAside: [],
+      warnings: [],
+    });
   });
 
   test("lists what no commit can hold, and changes nothing without the user's word", async () => {
@@ -64,6 +76,7 @@ describe('removing a worktree', () => {
       committed: true,
       branch: session.branch,
       setAside: ['.env', 'data/', 'a'],
+      warnings: [],
     });
     expect(await onBranch('b')).toBe('b');
     expect(git(repository, 'log', '--format=%s', session.branch)).toContain('Stranded');
