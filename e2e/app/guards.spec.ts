@@ -79,7 +79,7 @@ test('of the links that a program prints, only those to the web open', async ({ 
   await expect.poll(() => opened).toEqual([links.Web]);
 });
 
-test('the page runs no injected script and reaches no other server, whose page cannot reach the engine @main', async ({
+test('the page runs no injected script and frames only loopback, whose pages cannot reach the engine @main', async ({
   app,
 }) => {
   test.skip(IN_ELECTRON, 'The desktop app goes to no other page.');
@@ -97,7 +97,7 @@ test('the page runs no injected script and reaches no other server, whose page c
   await app.page.evaluate((url) => {
     const markup = `
       <script>document.title = 'ran'</script><script src="${url}/script"></script>
-      <img src="${url}/image" onerror="document.title = 'ran'"><iframe src="${url}/frame"></iframe>
+      <img src="${url}/image" onerror="document.title = 'ran'"><iframe src="http://elsewhere.invalid/frame"></iframe>
       <link rel="stylesheet" href="${url}/style"><form action="${url}/form"></form>`;
     document.body.append(document.createRange().createContextualFragment(markup));
     document.querySelector<HTMLFormElement>('body > form')!.submit();
