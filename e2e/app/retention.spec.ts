@@ -99,14 +99,15 @@ test('a session that holds the only copy of something says so, and goes only whe
 
 test('settings are checked and kept; past the quota, closed sessions can expire early', async ({ app }) => {
   await app.startWithProject();
-  await app.turn(await app.newShell(), 'Add a photo', { 'photo.bin': randomBytes(2 * 1024 ** 2) });
+  // Too small to start a packing, during which the store holds it twice.
+  await app.turn(await app.newShell(), 'Add a photo', { 'photo.bin': randomBytes(1.5 * 1024 ** 2) });
   await app.command('close session');
   await app.button('Close session').click();
   await expect(app.dialog).toBeHidden();
 
   await app.shortcut('Comma');
   await app.button('Snapshots', app.dialog).click();
-  await expect(app.dialog.getByRole('listitem')).toHaveText([/shop.*2(\.\d)? MB/]);
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/shop.*1\.\d MB/]);
   await app.shoot('settings');
   await app.page.getByLabel('File size limit').fill('0');
   await app.button('Save').click();
@@ -125,7 +126,7 @@ test('settings are checked and kept; past the quota, closed sessions can expire 
   await expect(app.dialog.getByRole('listitem')).toHaveText([/Add a photo.*3 days left/]);
   await app.shoot('expire-early');
   await app.button('Expire 1 session').click();
-  await expect(app.page.getByText(/Expired 1 session and freed 2(\.\d)? MB/)).toBeVisible();
+  await expect(app.page.getByText(/Expired 1 session and freed 1\.\d MB/)).toBeVisible();
   await expect(app.page.getByText('are over the quota')).toBeHidden();
 
   await app.button(/^Closed sessions/).click();

@@ -89,8 +89,8 @@ test('a submodule that the base has moved stays there, though its checkout lags 
   const { repository, session, colleague } = await withSubmodules();
   await session.run(`${INIT}; echo b > b.txt`);
   colleague('cd lib; echo fix > lib.txt; git commit -am Fix; git push origin HEAD:refs/heads/fix; cd ..', 'Bump');
-  await session.update();
-  await session.run('git -C lib switch --detach HEAD~');
+  // Unlike an update, git's own merge leaves the submodule behind.
+  await session.run('git merge main');
   expect((await session.landed()).plan).toMatchObject({ files: [{ path: 'b.txt' }], leftOut: [] });
   expect(git(repository, 'status', '--porcelain')).toBe('');
 
