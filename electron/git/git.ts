@@ -45,6 +45,15 @@ export class Git {
   async fields(args: string[], options?: RunOptions): Promise<BytePath[]> {
     return splitBytes(decodeBytes((await this.run(args, options)).output), '\0').slice(0, -1);
   }
+
+  /** One attribute of each path, in their order. Git answers with the path, the attribute's name and its value. */
+  async attributeOf(paths: BytePath[], name: string): Promise<string[]> {
+    const input = nulSeparated(paths);
+    return (await this.fields(['check-attr', '-z', '--stdin', name], { input })).filter((_, index) => index % 3 === 2);
+  }
 }
 
 export const asOptions = (settings: string[]) => settings.flatMap((setting) => ['-c', setting]);
+
+/** The input of a command that reads `-z` records. */
+export const nulSeparated = (records: string[]) => Buffer.from(records.map((one) => `${one}\0`).join(''), 'latin1');

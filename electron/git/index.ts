@@ -1,6 +1,6 @@
-export { asOptions, Git, MINIMUM_GIT } from './git';
+export { asOptions, Git, MINIMUM_GIT, nulSeparated } from './git';
 export { GitPipe, terminated, type ReplyLength } from './pipe';
 export { asChange, parseChanges, parseEdits, type Edit } from './raw-diff';
 export { ignoredPaths, statusOf } from './status';
 export { storeGit } from './store-git';
-export { asAbsent, nulSeparated, UserGit } from './user-git';
+export { asAbsent, UserGit } from './user-git';

@@ -160,6 +160,3 @@ export function asAbsent(error: unknown): null {
   if (error instanceof ExitFailure) return null;
   throw error;
 }
-
-/** The input of a command that reads `-z` records. */
-export const nulSeparated = (records: string[]) => Buffer.from(records.map((one) => `${one}\0`).join(''), 'latin1');

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { listPaths, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
-import { nulSeparated, type UserGit } from '../git';
+import type { UserGit } from '../git';
 import { contentOf as textOf, gitDirsOf } from '../snapshots';
 import { contentOf } from './files-on-disk';
 import { filesOf } from './held';
@@ -28,10 +28,8 @@ export function shareKeys(from: string, worktree: string): void {
 
 /** The filter of each of these files that git-crypt is to encrypt. Each key has a filter of its own. */
 async function secretsAmong(git: UserGit, files: BytePath[]): Promise<Map<BytePath, string>> {
-  const answers = await git.fields(['check-attr', '-z', '--stdin', 'filter'], { input: nulSeparated(files) });
-  return new Map(
-    files.flatMap((file, index) => (answers[index * 3 + 2]?.startsWith(KEYS) ? [[file, answers[index * 3 + 2]!]] : [])),
-  );
+  const filters = await git.attributeOf(files, 'filter');
+  return new Map(files.flatMap((file, index) => (filters[index]!.startsWith(KEYS) ? [[file, filters[index]!]] : [])));
 }
 
 /**

@@ -136,11 +136,12 @@ async function converted(git: UserGit, work: StoredEdits, folder: string, files:
   for (const [index, [file, raw]] of plain.entries()) blobs.set(file, ids?.[index] ?? raw.blob);
 
   // A filter that is a script in the repository runs only in a checkout.
-  const filters = await there.fields(['check-attr', '-z', '--stdin', 'filter'], {
-    input: Buffer.from(plain.map(([file]) => `${file}\0`).join(''), 'latin1'),
-  });
+  const filters = await there.attributeOf(
+    plain.map(([file]) => file),
+    'filter',
+  );
   for (const [index, [file, raw]] of plain.entries()) {
-    if (ids && (blobs.get(file) !== raw.blob || filters[index * 3 + 2] === 'unspecified')) continue;
+    if (ids && (blobs.get(file) !== raw.blob || filters[index] === 'unspecified')) continue;
     blobs.set(file, await git.writeBlob(await work.store.bytes(raw.blob), toText(file)));
   }
   return blobs;

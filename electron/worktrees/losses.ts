@@ -13,7 +13,7 @@ import {
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
-import { ignoredPaths, nulSeparated, type UserGit } from '../git';
+import { ignoredPaths, type UserGit } from '../git';
 import { MODE } from '../snapshots';
 import { contentOf } from './files-on-disk';
 import { gitFolderLosses } from './git-folder-losses';
@@ -107,11 +107,8 @@ async function withFilters(git: UserGit, files: Set<BytePath>) {
   const settings = await git.text(['config', '--name-only', '--get-regexp', '^filter\\.'], { expect: [0, 1] });
   const filters = Array.from(settings.matchAll(/^filter\.(?!lfs\.)(.+)\.\w+$/gm), ([, name]) => name);
   if (filters.length === 0) return [];
-  const answers = await git.fields(['check-attr', '-z', '--stdin', 'filter'], { input: nulSeparated([...files]) });
-  // Each answer is a path, the attribute's name and its value.
-  return answers.filter(
-    (file, index) => index % 3 === 0 && filters.includes(answers[index + 2]) && statOf(onDisk(git.cwd, file))?.isFile(),
-  );
+  const used = await git.attributeOf([...files], 'filter');
+  return [...files].filter((file, index) => filters.includes(used[index]) && statOf(onDisk(git.cwd, file))?.isFile());
 }
 
 /** Whether a checkout would give the file back as it is, which it does not for a notebook whose output is stripped. */

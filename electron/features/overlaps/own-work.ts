@@ -1,6 +1,6 @@
 import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { SessionRow } from '../../db';
-import { nulSeparated, parseEdits, UserGit, type Edit, type Git } from '../../git';
+import { parseEdits, UserGit, type Edit, type Git } from '../../git';
 import { MODE, sameVersion, type Edits, type Position } from '../../snapshots';
 import type { LandingRow } from '../landing';
 
@@ -48,14 +48,13 @@ export class OwnWork {
 
   /** The `merge` attribute of each path, as a landing of `work` would read it, or `driver` for one of the user's own. */
   async mergeAttributes({ row }: SessionEdits, paths: BytePath[]): Promise<string[]> {
-    const args = ['check-attr', '-z', '--stdin', 'merge'];
     // The folder may be gone.
     const answers = await UserGit.reader(row.cwd)
-      .fields(args, { input: nulSeparated(paths) })
+      .attributeOf(paths, 'merge')
       .catch(() => []);
     const keys = await this.#ask(['config', '--name-only', '--get-regexp', '^merge\\..*\\.driver$']);
     return paths.map((_, index) => {
-      const name = answers[index * 3 + 2] ?? 'unspecified';
+      const name = answers[index] ?? 'unspecified';
       return keys.some((key) => key === `merge.${name}.driver`) ? 'driver' : name;
     });
   }
