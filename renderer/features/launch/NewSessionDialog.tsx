@@ -27,7 +27,6 @@ const BLANK = {
   startIn: '',
   withChanges: false,
 };
-const LIST_STYLE = 'field max-h-28 flex-1 resize-none font-mono field-sizing-content';
 /** The half-filled form of each project. */
 const useForms = typedStore<typeof BLANK>('new-session');
 
@@ -119,24 +118,20 @@ export function NewSessionDialog({ project }: { project: Project }) {
       )}
       {takesPrompt && <AskToCheck checks={checks} checked={form.verify} onChange={(verify) => set({ verify })} />}
       <div className="flex gap-3">
-        <Field label="Extra folders" hint="one a line">
-          <textarea
-            spellCheck={false}
-            className={LIST_STYLE}
-            placeholder="~/code/design-system"
-            value={form.addDirs}
-            onChange={(event) => set({ addDirs: event.target.value })}
-          />
-        </Field>
-        <Field label="Arguments" hint="as in a shell">
-          <textarea
-            spellCheck={false}
-            className={LIST_STYLE}
-            placeholder="--verbose"
-            value={form.args}
-            onChange={(event) => set({ args: event.target.value })}
-          />
-        </Field>
+        <ListField
+          label="Extra folders"
+          hint="one a line"
+          example="~/code/design-system"
+          value={form.addDirs}
+          onChange={(addDirs) => set({ addDirs })}
+        />
+        <ListField
+          label="Arguments"
+          hint="as in a shell"
+          example="--verbose"
+          value={form.args}
+          onChange={(args) => set({ args })}
+        />
       </div>
       <Checkbox
         label="Work in the checkout itself"
@@ -159,4 +154,26 @@ function wordsOf(line: string): string[] {
   } catch {
     throw new Error('The arguments have a quote that is not closed, or end in a backslash.');
   }
+}
+
+interface ListFieldProps {
+  label: string;
+  hint: string;
+  example: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+function ListField({ label, hint, example, value, onChange }: ListFieldProps) {
+  return (
+    <Field label={label} hint={hint}>
+      <textarea
+        spellCheck={false}
+        className="field max-h-28 flex-1 resize-none font-mono field-sizing-content"
+        placeholder={example}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </Field>
+  );
 }
