@@ -5,6 +5,7 @@ import path from 'node:path';
 
 const PARTS: Record<string, string> = {
   snapshots: 'bench/snapshots.ts',
+  start: 'bench/start.ts',
   undo: 'bench/undo/undo.ts',
   desk: 'bench/desk/desk.ts',
   sessions: 'bench/sessions/sessions.ts',

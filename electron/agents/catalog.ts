@@ -27,6 +27,14 @@ export interface Launchable extends Agent {
 export const overridden = ({ adapter }: Launchable, earlier: string[], later: string[]) =>
   joinArgs(earlier, later, adapter?.choices.singleFlags ?? []);
 
+/** Whether a new launch surely does nothing by itself. Any argument but a plain flag, a model or a mode may be a task. */
+export function waitsForKeys({ adapter, detection }: Launchable, args: string[]): boolean {
+  if (!adapter) return detection === 'manual' && args.length === 0;
+  const choices = adapter.choices.singleFlags.flat();
+  const isChoice = (arg: string, before = '') => choices.includes(arg.split('=')[0]!) || choices.includes(before);
+  return args.every((arg, index) => /^--[\w-]+$/.test(arg) || isChoice(arg, args[index - 1]));
+}
+
 /** Where the app's sessions look for agents. */
 interface AppEnvironment {
   of(caller: null): Promise<Environment>;

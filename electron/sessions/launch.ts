@@ -5,7 +5,7 @@ import type { LockedSession } from './session';
 import { workingFolder } from './working-folder';
 
 /** Starts the session's agent, and ties it to the queue. */
-export async function launchAgent(session: LockedSession, firstPrompt?: string): Promise<AgentRun> {
+export async function launchAgent(session: LockedSession, onStarted: (run: AgentRun) => void, firstPrompt?: string) {
   const { context, queue, lastScreen, turnPrompts } = session;
   context.environments.resumed(session.row, null);
   const agent = await session.launchable();
@@ -23,7 +23,7 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
     let toolServer: ToolServer | undefined;
     const offerTools = (server: ToolServer) => void (toolServer = server);
     await context.events.emit('launching', session, { agent, over: over.signal, offerTools });
-    const run = await AgentRun.start({
+    await AgentRun.start({
       agent: { ...agent, env: { ...agent.env, ...session.variables } },
       help,
       session: session.row,
@@ -36,6 +36,12 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
       lastScreen,
       // An agent draws its own history again.
       backdrop: session.takesPrompts ? undefined : await lastScreen.backdrop(),
+      onStarted: (run) => {
+        void run.terminal.exited.then(() => over.abort());
+        void run.ended.then(() => queue.agentEnded());
+        context.launches.set(session.row.id, (context.launches.get(session.row.id) ?? 0) + 1);
+        onStarted(run);
+      },
       onChange: session.announce,
       onExitedByItself: () => session.update({ suspended: false }),
       onConversation: (conversation) => session.update({ conversation }),
@@ -47,9 +53,6 @@ export async function launchAgent(session: LockedSession, firstPrompt?: string):
       resting: () => session.resting,
       note: session.note,
     });
-    void run.terminal.exited.then(() => over.abort());
-    void run.ended.then(() => queue.agentEnded());
-    return run;
   } catch (error) {
     over.abort();
     queue.agentEnded();

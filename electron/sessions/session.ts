@@ -303,11 +303,12 @@ export class Session {
 
   /** `firstPrompt` is the id of a queued prompt, which goes in the agent's arguments if it can. */
   async launch(this: LockedSession, firstPrompt?: string): Promise<void> {
-    const { launches } = this.context;
-    this.#run = await launchAgent(this, firstPrompt);
-    launches.set(this.row.id, (launches.get(this.row.id) ?? 0) + 1);
-    const { setup } = this.row;
-    this.update({ suspended: true, setup: setup?.status === 'asking' ? { ...setup, status: 'skipped' } : setup });
+    const onStarted = (run: AgentRun) => {
+      this.#run = run;
+      const { setup } = this.row;
+      this.update({ suspended: true, setup: setup?.status === 'asking' ? { ...setup, status: 'skipped' } : setup });
+    };
+    await launchAgent(this, onStarted, firstPrompt);
     await this.#recording?.written();
     this.queue.wake();
   }

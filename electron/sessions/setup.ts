@@ -16,6 +16,7 @@ const LOCAL_FILES = ['AGENTS.md', '.envrc', ...adapters.flatMap(({ localFiles })
 export class Setup {
   readonly #jobs = new Jobs();
   #output: BoundedOutput | null = null;
+  #searchAhead: Promise<BytePath[]> | null = null;
 
   constructor(private readonly session: Session) {}
 
@@ -34,7 +35,9 @@ export class Setup {
   async run(_lock: LockedSession, askFirst = false): Promise<boolean> {
     const { projectId, ownWorktree } = this.session.row;
     const { copy, setup, problem } = this.session.context.configs.read(projectId);
-    const included = ownWorktree ? await this.#jobs.run((signal) => this.#included(signal)) : [];
+    const search = this.#searchAhead ?? (ownWorktree ? this.#included() : []);
+    this.#searchAhead = null;
+    const included = await search;
     if (!ownWorktree || (copy.length + included.length === 0 && !setup && !problem)) {
       this.session.update({ setup: null });
       return true;
@@ -53,6 +56,12 @@ export class Setup {
     return !asks && ending.status !== 'failed';
   }
 
+  /** Looks for the files to copy while the worktree is being made, since both take long in a large repository. */
+  prepare(): void {
+    this.#searchAhead = this.#included();
+    this.#searchAhead.catch(() => {});
+  }
+
   /** The project has gained a set-up since the worktree was made. */
   markDue(): void {
     if (!this.#output) this.session.update({ setup: this.#skipped() });
@@ -67,12 +76,14 @@ export class Setup {
     return this.#jobs.abort();
   }
 
-  #included(signal: AbortSignal) {
-    return includedFiles(this.session.root, LOCAL_FILES, signal).catch((error) => {
-      if (signal.aborted) throw new Refusal('The set-up was cancelled.');
-      this.session.warn(`Your local instructions and settings were not copied. ${messageOf(error)}`);
-      return [];
-    });
+  #included() {
+    return this.#jobs.run((signal) =>
+      includedFiles(this.session.root, LOCAL_FILES, signal).catch((error) => {
+        if (signal.aborted) throw new Refusal('The set-up was cancelled.');
+        this.session.warn(`Your local instructions and settings were not copied. ${messageOf(error)}`);
+        return [];
+      }),
+    );
   }
 
   /** Says what stands in the way now, which may be nothing any more. */

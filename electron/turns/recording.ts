@@ -10,6 +10,7 @@ import { TurnWriter, type PendingSnapshot } from './turn-writer';
 import type { UnseenChangeFinder } from './unseen-change-finder';
 
 const MAX_HOLD_MS = 5000;
+const SLOW_BASELINE_MS = 200;
 
 export interface RecordingOwner {
   /** Whether a submitted prompt may be about to start a turn. */
@@ -97,12 +98,21 @@ export class Recording implements FolderUser {
     this.owner.onChange();
   }
 
-  /** Takes the next turn's `pre`, however long that needs. For when nothing can start before it is done. */
-  takeBaseline(): Promise<void> {
+  /**
+   * Takes the next turn's `pre`, however long that needs. For when nothing can start before it is done.
+   * `meanwhile` is called if it is slow, and may start a program that writes nothing until it gets a key.
+   */
+  takeBaseline(meanwhile?: () => void): Promise<void> {
     return this.#hold(async () => {
-      const taken = { id: await this.shared.folder.capture(), at: Date.now() };
+      const taking = this.shared.folder.capture().then((id) => ({ id, at: Date.now() }));
+      if (meanwhile && (await within(SLOW_BASELINE_MS, taking)) === TOO_LATE) {
+        // An agent that is loading may say that it works, and no baseline is kept then.
+        this.dispatch({ type: 'baseline', snapshot: taking.catch(() => null), exact: false });
+        meanwhile();
+      }
+      await taking;
       this.#problem = null;
-      this.dispatch({ type: 'baseline', snapshot: Promise.resolve(taken), exact: true });
+      this.dispatch({ type: 'baseline', snapshot: taking, exact: true });
       await this.#ignoredAtBaseline;
     });
   }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { messageOf, Refusal } from '../base/refusal';
 import { asOptions, type UserGit } from '../git';
@@ -9,6 +10,9 @@ import { shareKeys } from './git-crypt';
 import { keepClones, keptClones, returnClones } from './kept-clones';
 import { checkOutSubmodules } from './submodules';
 import { deleteUnusedBranch, removeWorktree, type NewWorktree } from './worktree';
+
+/** With no more workers than cores, a core often stands idle, and the checkout is no faster than with one. */
+const WORKERS = availableParallelism() + 1;
 
 export interface CheckedOut {
   gitFolder: string;
@@ -31,9 +35,12 @@ export async function addWorktree(main: UserGit, { folder, branch, start, signal
       signal,
     });
     shareKeys(main.cwd, folder);
-    await git.run([...asOptions(['checkout.workers=0']), 'reset', '--hard', '--quiet', '--no-recurse-submodules'], {
-      signal,
-    });
+    await git.run(
+      [...asOptions([`checkout.workers=${WORKERS}`]), 'reset', '--hard', '--quiet', '--no-recurse-submodules'],
+      {
+        signal,
+      },
+    );
     await returnClones(main.cwd, folder);
     const warnings = [
       ...(await checkOutSubmodules(git, main.cwd, signal)),

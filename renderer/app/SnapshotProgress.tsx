@@ -19,6 +19,7 @@ export function SnapshotProgress({ done, total, first }: { done: number; total: 
       </div>
       <p className="text-sm text-muted tabular-nums">
         {done.toLocaleString('en')} of {count(total, 'file')}
+        {first && '. Enter waits for it.'}
       </p>
     </div>
   );

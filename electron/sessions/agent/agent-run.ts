@@ -6,6 +6,7 @@ import {
   overridden,
   paste,
   pastProxy,
+  waitsForKeys,
   type AgentEvent,
   type Launch,
   type Launchable,
@@ -51,6 +52,7 @@ export interface RunRequest {
   lastScreen: LastScreen;
   /** Output to show above the program's own. */
   backdrop?: string;
+  onStarted(run: AgentRun): void;
   onChange(): void;
   onConversation(id: string): void;
   onExitedByItself(): void;
@@ -81,7 +83,8 @@ export class AgentRun {
   /** The note that was sent or inserted, until a turn begins or the user interrupts. */
   #entered: { note: string; byHand: boolean } | null = null;
 
-  static async start(request: RunRequest): Promise<AgentRun> {
+  /** Resolves once the folder has its baseline. The terminal may be there earlier, and holds any submit key until then. */
+  static async start(request: RunRequest): Promise<void> {
     const { agent, help, session, scratchRoot, recording, prompt, toolServer } = request;
     await mkdir(scratchRoot, { recursive: true });
     const scratch = await mkdtemp(path.join(scratchRoot, `${session.id}-`));
@@ -97,15 +100,25 @@ export class AgentRun {
       conversation: session.conversation ?? undefined,
       memory: toolServer,
     })) ?? { args, env: {}, submitKeys: () => LINE_ENDS, follow: () => async () => {} };
-    await recording.takeBaseline();
     const env = { ...(toolServer && pastProxy(agent.env, toolServer)), ...launch.env };
-    return new AgentRun(request, { ...launch, env }, scratch);
+    let run: AgentRun | undefined;
+    const open = () => {
+      if (!run) request.onStarted((run = new AgentRun(request, { ...launch, env }, scratch, ready)));
+    };
+    const waits = !prompt && !session.conversation && waitsForKeys(agent, args);
+    const ready: Promise<void> = recording.takeBaseline(waits ? open : undefined).catch(async (error: unknown) => {
+      await run?.stop('The first snapshot failed.');
+      throw error;
+    });
+    await ready;
+    open();
   }
 
   private constructor(
     private readonly request: RunRequest,
     private readonly launch: Launch,
     scratch: string,
+    private readonly ready: Promise<void>,
   ) {
     const { agent, recording, prompt, lastScreen } = request;
     this.terminal = new Terminal({
@@ -253,6 +266,7 @@ export class AgentRun {
 
   async #beforeSubmit(key: Submit) {
     const { estimator } = this;
+    await this.ready.catch(() => {});
     if (!estimator || !this.terminal.running) return;
     const submit = async () => {
       if (key.direct && this.request.note.inUse) await this.#addNote(key);

@@ -46,6 +46,7 @@ export async function createSession(
   const branch = row.ownWorktree ? row.branch : null;
   const start = async (session: LockedSession) => {
     try {
+      if (branch) session.setup.prepare();
       if (branch) session.update(await makeWorktree(session, branch));
       if (branch && request.withChanges) await takeChangesAlong(session, checkout);
       if (row.startIn && workingFolder(row) === row.cwd)
@@ -96,13 +97,18 @@ function firstPrompt({ configs }: Context, { projectId, agent, prompt, verify }:
 }
 
 /** The caller still has the first prompt, but nothing that the user did while the session was starting. */
-const mayHoldWork = ({ row, beside, used }: Session, firstPromptId: string | undefined) =>
-  !!row.setup || beside.states.length > 0 || used || row.queued.some(({ id }) => id !== firstPromptId);
+const mayHoldWork = ({ row, beside, used, run }: Session, firstPromptId: string | undefined) =>
+  !!row.setup ||
+  beside.states.length > 0 ||
+  used ||
+  !!run?.keyboard.lastKeyAt ||
+  row.queued.some(({ id }) => id !== firstPromptId);
 
 /** Takes back all that was made for a session whose agent never started. */
 async function abandon(sessions: Sessions, session: LockedSession) {
   const { id, cwd, branch, baseCommit, gitFolder, latest } = session.row;
   const git = await repositoryOf(session);
+  await session.setup.cancel();
   await session.stopWatching();
   sessions.delete(session);
   session.context.environments.closed(id);

@@ -168,10 +168,15 @@ export class Capturer {
     return this.repository;
   }
 
+  /** Spares the next start from reading the files again. */
+  async save(): Promise<void> {
+    if (this.top) await saveListing(this.objects, this.root, this.top);
+  }
+
   async close(): Promise<void> {
     this.watcher.close();
     await this.repository?.close();
-    if (this.top) await saveListing(this.objects, this.root, this.top);
+    await this.save();
     this.top = undefined;
   }
 
@@ -215,6 +220,7 @@ export class Capturer {
       root: this.root,
       store: toBytes(relative(this.root, objects.dir).replaceAll(sep, '/')),
       repository,
+      objects,
       writer,
       maxFileBytes: basis.maxFileBytes,
       tracked: this.tracked,
@@ -246,7 +252,6 @@ export class Capturer {
     const snapshot = toSnapshot(summary, position, nested);
     this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
     this.withheld = new Withheld(this.root, snapshot.unseen);
-    if (first) await saveListing(objects, this.root, top);
     return this.last;
   }
 

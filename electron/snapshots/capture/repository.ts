@@ -7,10 +7,12 @@ import { GitPipe, terminated, UserGit, type Git } from '../../git';
 import { ExitFailure, Failure } from '../../process';
 import type { Position } from '../objects/snapshot';
 import { contentOf, findPipe, gitDirsOf, isPipe, QUICK, repositoryIdentity, valueIn, type GitDirs } from './git-files';
+import { GitIndex } from './git-index';
 
 const NAMES_PER_QUESTION = 1000;
 const RULES_MS = 3000;
 const LISTING_MS = 60_000;
+const SHA1_LENGTH = 40;
 
 /** The rules that a nested repository keeps outside its files, with its identity. Empty if it has none. */
 function ownRulesOf(root: string): string {
@@ -204,6 +206,18 @@ export class Repository {
     // The index need not change when a pipe goes.
     if (dirs || !findPipe(gitDirsOf(root))) this.tracked.set(dir, { index, stamp, all, paths });
     return paths;
+  }
+
+  /** Undefined if its ids are not of the store's kind, or it cannot be read. */
+  async readIndex(): Promise<GitIndex | undefined> {
+    if ((await this.position()).head?.length !== SHA1_LENGTH) return undefined;
+    return GitIndex.read(join(this.dirs.own, 'index')).catch(() => undefined);
+  }
+
+  /** The tracked files that git writes through a filter, `ident` or an encoding. */
+  async filteredFiles(): Promise<Set<BytePath>> {
+    const others = ':(exclude,attr:!filter !ident !working-tree-encoding)';
+    return new Set(await this.git.fields(['ls-files', '-z', '--', others], { timeoutMs: RULES_MS }));
   }
 
   /** All names will also do, and take no reading of ignore rules, on which a named pipe can make git wait. */

@@ -16,18 +16,18 @@ import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { ExitFailure } from '../../process';
 import type { ObjectWriter } from '../objects/object-writer';
+import type { Objects } from '../objects/objects';
 import { gitModeOf } from '../objects/permissions';
-import { RawReader } from '../objects/raw-reader';
 import type { UnseenReason } from '../objects/snapshot';
 import { lastingStamp, stampOf } from '../objects/stamps';
 import { contentOf, isPipe } from './git-files';
+import type { GitIndex } from './git-index';
 import {
   newDirectory,
   newFile,
   raiseScanDepth,
   ScanDepth,
   type Directory,
-  type FileEntry,
   type ListingEntry,
   type Unseen,
 } from './listing';
@@ -35,10 +35,14 @@ import type { MovedInDetector } from './moved-in';
 import type { Repository } from './repository';
 import { Markers } from './reproducible';
 import type { Tracked } from './tracked';
+import { UnreadFiles } from './unread-files';
 import type { Withheld } from './withheld';
 
 const DOT_GIT = toBytes('.git');
 const GITIGNORE = toBytes('.gitignore');
+
+/** From this many names on, reading git's index is quicker than asking about each. */
+const INDEX_FROM = 500;
 
 const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';
 
@@ -53,6 +57,7 @@ export interface ScanContext {
   /** The store's path from the root. If it lies inside the folder, it must not capture itself. */
   store: BytePath;
   repository: Repository;
+  objects: Objects;
   writer: ObjectWriter;
   maxFileBytes: number;
   tracked: Tracked;
@@ -81,19 +86,27 @@ export class Scan {
   /** Directories that may have been moved to where they are since the last capture. */
   private readonly placed = new Set<BytePath>();
   private readonly markers: Markers;
-  private readonly unread: { directory: Directory; dir: BytePath; names: BytePath[] }[] = [];
-  private readonly progress = { done: 0, total: 0 };
+  private readonly unread: UnreadFiles;
+  private namesToJudge = 0;
+  private index?: GitIndex;
+  private following?: Promise<void>;
 
   constructor(private readonly context: ScanContext) {
     this.markers = new Markers(context.root);
+    this.unread = new UnreadFiles(context);
   }
 
   /** With `rejudge`, every name is put to the ignore rules again. */
   async run(top: Directory, rejudge: boolean): Promise<void> {
     if (rejudge) this.noteNewRules();
-    const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
-    if (unreadable) throw unreadable;
-    await this.readFiles();
+    try {
+      const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
+      if (unreadable) throw unreadable;
+      await this.readFiles();
+      await this.following;
+    } finally {
+      await this.unread.settled();
+    }
     this.context.movedInDetector.mark(top, this.startedAt);
   }
 
@@ -163,6 +176,9 @@ export class Scan {
 
   private async list(directory: Directory, dir: BytePath, names: BytePath[], rejudge: boolean): Promise<void> {
     const { entries } = directory;
+    const unknown = rejudge ? names.length : Math.max(0, names.length - entries.size);
+    if (this.namesToJudge < INDEX_FROM && (this.namesToJudge += unknown) >= INDEX_FROM) await this.readIndex();
+    const indexed = this.index?.namesIn(dir);
     const undecided = new Map<BytePath, Stats>();
     let present = 0;
     for (const name of names) {
@@ -177,12 +193,17 @@ export class Scan {
         continue;
       }
       if (!stats) this.set(directory, dir, name, undefined);
+      else if (indexed?.get(name) && !stats.isDirectory()) this.admit(directory, dir, name, stats, indexed.get(name));
       else if (rejudge || this.needsJudging(previous, stats, dir, name)) undecided.set(name, stats);
       else this.admit(directory, dir, name, stats);
     }
 
     if (undecided.size > 0) {
-      const ignored = await this.judge(dir, [...undecided.keys()]);
+      const asked = [...undecided].filter(([name, stats]) => !(stats.isDirectory() && indexed?.get(name) === null));
+      const ignored = await this.judge(
+        dir,
+        asked.map(([name]) => name),
+      );
       for (const [name, stats] of undecided) {
         const reason = await this.whySkipped(childOf(dir, name), stats, entries.get(name), ignored.has(name));
         if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
@@ -192,6 +213,14 @@ export class Scan {
 
     const listed = new Set(names);
     for (const name of entries.keys()) if (!listed.has(name)) this.set(directory, dir, name, undefined);
+  }
+
+  /** No rule applies to what git tracks, and git knows the ids of what it has checked out. */
+  private async readIndex(): Promise<void> {
+    const { repository, tracked } = this.context;
+    this.following = tracked.follow(repository);
+    this.following.catch(() => {});
+    this.index = await repository.readIndex();
   }
 
   private needsJudging(previous: ListingEntry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
@@ -232,7 +261,7 @@ export class Scan {
     }
   }
 
-  private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats): void {
+  private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats, indexEntry?: number | null): void {
     const previous = directory.entries.get(name);
     const stamp = stampOf(stats);
     if (stats.isDirectory()) {
@@ -240,7 +269,7 @@ export class Scan {
       if (entry !== previous || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
       entry.bits = stats.mode & 0o777;
       if (entry.stamp !== stamp) raiseScanDepth(entry, ScanDepth.entries);
-      entry.stamp = lastingStamp(stats);
+      entry.stamp = lastingStamp(stats, stamp);
       if (entry.inode === stats.ino) return;
       entry.inode = stats.ino;
       entry.placedAt = this.startedAt;
@@ -259,12 +288,10 @@ export class Scan {
       file.inode = stats.ino;
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
-      file.stamp = lastingStamp(stats);
+      file.stamp = lastingStamp(stats, stamp);
       this.set(directory, dir, name, file);
-      const last = this.unread.at(-1);
-      if (last?.directory === directory) last.names.push(name);
-      else this.unread.push({ directory, dir, names: [name] });
-      this.progress.total++;
+      const id = indexEntry ? this.index?.idAt(indexEntry, stats) : undefined;
+      this.unread.add({ file, directory, dir, name, size: stats.size, id });
     }
   }
 
@@ -274,28 +301,16 @@ export class Scan {
     return moved && !this.context.wasUnseen(path);
   }
 
-  private async readFiles(): Promise<void> {
-    const { root, writer, movedInDetector } = this.context;
-    const reader = new RawReader();
-    for (const { directory, dir, names } of this.unread.splice(0)) {
-      for (const name of names) {
-        if (sliceIsOver()) await this.pause();
-        this.progress.done++;
-        const file = directory.entries.get(name) as FileEntry;
-        let content;
-        try {
-          content = await reader.read(onDisk(root, childOf(dir, name)), file.mode);
-        } catch (error) {
-          this.failed(directory, dir, name, error, false);
-          continue;
-        }
-        const blob = await writer.add('blob', content, file.blob);
-        if (blob === file.blob) continue;
-        movedInDetector.rewrite(file);
+  private readFiles(): Promise<void> {
+    return this.unread.store({
+      pause: () => this.pause(),
+      onNewBlob: ({ file, dir, name }, blob) => {
+        this.context.movedInDetector.rewrite(file);
         file.blob = blob;
         this.context.onNewContent(childOf(dir, name));
-      }
-    }
+      },
+      onFailure: ({ directory, dir, name }, error) => this.failed(directory, dir, name, error, false),
+    });
   }
 
   private failed(directory: Directory, dir: BytePath, name: BytePath, error: unknown, asDirectory: boolean): void {
@@ -337,7 +352,7 @@ export class Scan {
   }
 
   private pause(): Promise<void> {
-    this.context.onProgress({ ...this.progress });
+    this.context.onProgress({ ...this.unread.progress });
     return nextSlice();
   }
 }

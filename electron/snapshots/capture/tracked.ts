@@ -1,4 +1,4 @@
-import { ancestorsOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, ROOT, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import type { Repository } from './repository';
 
 /** Ignore rules do not apply to what git tracks. Git is asked only about repositories in which a rule has matched. */
@@ -24,6 +24,11 @@ export class Tracked {
     const { changed } = this;
     this.changed = new Set();
     return changed;
+  }
+
+  /** From now on, `changes` tells of the folder's own repository even if no rule has matched. */
+  async follow(repository: Repository): Promise<void> {
+    await this.load(repository, ROOT);
   }
 
   private async load(repository: Repository, dir: BytePath): Promise<Set<BytePath>> {

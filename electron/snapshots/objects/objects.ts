@@ -38,7 +38,7 @@ export async function objectId(type: ObjectType, content: Buffer): Promise<strin
   return hash.update(content).digest('hex');
 }
 
-const sizeIn = (line: string) => (line.endsWith(' missing') ? undefined : Number(line.split(' ')[2]));
+const sizeIn = (line: string) => (line.endsWith(' missing') ? undefined : Number(line.slice(line.lastIndexOf(' '))));
 
 const measureContents: ReplyLength = (output) => {
   const end = output.indexOf(10);
@@ -47,7 +47,7 @@ const measureContents: ReplyLength = (output) => {
   return size === undefined ? end + 1 : end + size + 2;
 };
 
-/** Reads the store's objects. */
+/** The store's objects. */
 export class Objects {
   /** Packs are written one at a time, so that two worktrees that start together store their content once. */
   readonly packing = new Serial();
@@ -67,16 +67,23 @@ export class Objects {
 
   /** The given ids that the store has. */
   async stored(ids: string[]): Promise<Set<string>> {
+    return new Set((await this.storedSizes(ids)).keys());
+  }
+
+  /** The same, with their sizes. */
+  async storedSizes(ids: string[]): Promise<Map<string, number>> {
     const candidates = await this.idFilter.possiblyStored(ids.filter(isObjectId));
-    const sizes = await this.sizes(candidates);
-    return new Set(candidates.filter((_, index) => sizes[index] !== undefined));
+    const found = new Map<string, number>();
+    for (const [index, size] of (await this.sizes(candidates)).entries())
+      if (size !== undefined) found.set(candidates[index]!, size);
+    return found;
   }
 
   /** Each object's size, or undefined where the store lacks it. */
   async sizes(ids: string[]): Promise<(number | undefined)[]> {
     if (ids.length === 0) return [];
     if (!ids.every(isObjectId)) throw new Damaged();
-    const question = `${ids.map((id) => `info ${id}\n`).join('')}flush\n`;
+    const question = `info ${ids.join('\ninfo ')}\nflush\n`;
     const reply = await this.pipe.ask(question, terminated(ids.length, '\n')).catch(asDamage);
     return reply.toString('latin1').trimEnd().split('\n').map(sizeIn);
   }
@@ -89,6 +96,21 @@ export class Objects {
     const content = reply.subarray(start, -1);
     if (start === reply.length || (await objectId(type, content)) !== id) throw new Damaged();
     return content;
+  }
+
+  /** Stores the pack that `fill` writes. Call it under `packing`. */
+  async addPack(fill: (write: (bytes: Buffer) => Promise<unknown>) => Promise<void>): Promise<void> {
+    const { child, ended } = this.git.start(['index-pack', '--stdin']);
+    child.stdout.resume();
+    const write = (bytes: Buffer) => {
+      this.onGrowth?.(bytes.length);
+      return new Promise((written) => child.stdin.write(bytes, written));
+    };
+    await fill(write).finally(() => child.stdin.end());
+    const { code, failure } = await ended;
+    if (code === 0) return;
+    await this.removePartialPacks();
+    throw failure();
   }
 
   /** A git that fails while it writes a pack leaves the part behind. */

@@ -14,7 +14,7 @@ export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
 }
 
 /** Empty if the file could still change and keep its stamp. */
-export const lastingStamp = (stats: Stats) => (isRacy(stats) ? '' : stampOf(stats));
+export const lastingStamp = (stats: Stats, stamp = stampOf(stats)) => (isRacy(stats) ? '' : stamp);
 
 export function inodeIn(stamp: string): number {
   bytes.write(stamp, 'latin1');

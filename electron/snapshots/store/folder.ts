@@ -127,10 +127,13 @@ export class Folder {
     return this.hold(async () => {
       const adopted = this.newHere ? await JournalledRestore.adopt(this.store.objects, this.root) : [];
       for (const restore of adopted) await restore.settle();
+      const isFirst = this.newHere;
       this.newHere = true;
       markMissed?.();
       const { id } = await this.capturer.capture(kind);
       this.newHere = false;
+      // For after a crash. The caller need not wait for it.
+      if (isFirst) void this.queue.run(() => this.capturer.save());
       return this.handOut(id, kind === 'peek' && !markMissed);
     });
   }
