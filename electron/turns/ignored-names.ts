@@ -14,8 +14,8 @@ import { isTransient, liesInOutput, looksLikeOutput, Markers } from '../snapshot
 
 /**
  * Ignored folders can be huge, and no watcher looks into them. Only this many files, those nearest the top, are looked
- * at one by one. Of the others it knows the names, which is enough to tell that they have gone, but it goes no
- * deeper into build output.
+ * at one by one before a turn. Of the others it knows the names, and their times tell afterwards whether they were
+ * written. It goes no deeper into build output.
  */
 const MOST_FILES = 20_000;
 
@@ -31,6 +31,9 @@ const unhashed = (name: BytePath) =>
 
 /** Elsewhere, what looks like a hash is a name such as `CustomerList.csv`, or the id of an upload. */
 const mayBeBuilt = (path: BytePath) => liesInOutput(path) || /\.([cm]?js|css|map)$/.test(path);
+
+/** Builds and logs are written all the time, and naming them would bury the rest. */
+const isWorthNaming = (file: BytePath) => !liesInOutput(file) && !isTransient(file) && !file.endsWith('.log');
 
 /** A directory's names end in a slash. Null if it cannot be listed. */
 function namesIn(root: string, dir: BytePath): BytePath[] | null {
@@ -51,6 +54,8 @@ export class IgnoredNames {
   /** By directory, and packed. `kept` leaves out what a tool can make again. */
   readonly #listed = new Map<BytePath, { all: BytePath; kept: BytePath }>();
   readonly #stamps = new Map<BytePath, string>();
+  /** The directories whose files have no stamps. */
+  readonly #unstamped: BytePath[] = [];
 
   private constructor(
     private readonly root: string,
@@ -70,6 +75,7 @@ export class IgnoredNames {
       const all = namesIn(root, dir) ?? [];
       const oneByOne = all.length <= room;
       if (oneByOne) room -= all.length;
+      else if (!liesInOutput(dir)) names.#unstamped.push(dir);
       const kept = [];
       for (const name of all) {
         if (sliceIsOver()) await nextSlice();
@@ -105,27 +111,39 @@ export class IgnoredNames {
     return gone;
   }
 
-  /** The files that are still there, and have been written to. */
-  async changed(): Promise<string[]> {
+  /** The files that are still there, and have been written to in the turn that began at `since`. */
+  async changed(since: number): Promise<string[]> {
     const changed = [];
     for (const [file, before] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
       const now = this.#stampOf(file);
       if (now && now !== before) changed.push(toText(file));
     }
+    for (const dir of this.#unstamped) {
+      for (const name of unpack(this.#listed.get(dir)!.kept)) {
+        if (sliceIsOver()) await nextSlice();
+        if (changed.length >= MOST_FILES) return changed;
+        const file = concatBytes(dir, name);
+        const isWritten = !name.endsWith('/') && (this.#stat(file)?.ctimeMs ?? 0) >= since;
+        if (isWritten && isWorthNaming(file)) changed.push(toText(file));
+      }
+    }
     return changed;
   }
 
   #noteStamp(file: BytePath) {
-    // Builds and logs are written all the time, and naming them would bury the rest.
-    const stamp = !liesInOutput(file) && !isTransient(file) && !file.endsWith('.log') && this.#stampOf(file);
+    const stamp = isWorthNaming(file) && this.#stampOf(file);
     if (stamp) this.#stamps.set(file, stamp);
   }
 
   #stampOf(file: BytePath) {
+    const stats = this.#stat(file);
+    return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+  }
+
+  #stat(file: BytePath) {
     try {
-      const { ino, size, mtimeMs } = fs.lstatSync(onDisk(this.root, file));
-      return `${ino} ${size} ${mtimeMs}`;
+      return fs.lstatSync(onDisk(this.root, file));
     } catch {
       return null;
     }

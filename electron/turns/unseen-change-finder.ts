@@ -30,7 +30,7 @@ export class UnseenChangeFinder {
     const found: NotCovered[] = [];
     for (const [prefix, names] of this.names) {
       for (const file of await names.gone()) found.push({ path: prefix + file, reason: 'deleted' });
-      for (const file of await names.changed()) found.push({ path: prefix + file, reason: 'changed' });
+      for (const file of await names.changed(this.since)) found.push({ path: prefix + file, reason: 'changed' });
     }
     const { folder, turnwises } = this.shared;
     const listing = folder.roots.map((root) => linkedWorktrees(root, earlier.size > 0 ? 0 : this.since));

@@ -2,11 +2,13 @@
 import type { Stats } from 'node:fs';
 import path from 'node:path';
 import {
+  ancestorsOf,
   baseName,
   childOf,
   onDisk,
   parentOf,
   readNames,
+  ROOT,
   statOf,
   withoutSlash,
   type BytePath,
@@ -35,8 +37,10 @@ const AFTER_RECORD_MS = 2000;
 /** How long one package may take to unpack. A later install renews the record, and must not hide an edit. */
 const UNPACKING_MS = 60_000;
 
-/** Where tools keep state among the packages. The stores of pnpm, Deno, Bun and Yarn hold the packages themselves. */
-const TOOL_STATE = /(^|\/)(__pycache__|\.git|\.DS_Store|node_modules\/\.(?!(pnpm|deno|bun|store)$)[^/]+)$/;
+const TOOL_STATE =
+  /(^|\/)(__pycache__\/[^/]+\.pyc|\.git|\.DS_Store|\.eslintcache|[^/]+\.tsbuildinfo|node_modules\/.+\/node_modules\/\.bin)$/;
+/** Where a tool keeps state among the packages, under its own name. The managers' folders hold the packages themselves. */
+const STATE_FOLDER = /(?:^|\/)node_modules\/(?:\.cache\/\.?|\.(?!(?:pnpm|deno|bun|store|bin|cache)$))([^/]+)$/;
 const PACKAGE = /(^|\/)node_modules\/(@[^/]+\/)?[^/@.][^/]*$/;
 /** A cache has no record, since its tool never finishes. These are what Cargo, pytest, mypy and Ruff keep in theirs. */
 const CACHE_ENTRY =
@@ -82,9 +86,21 @@ export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[
     return tagged ? { until: tagged, isCache: true } : outer;
   };
 
+  /** As `vite` is for `.vite-temp`. In a workspace it may be installed further up. */
+  const isInstalled = (tool: string, near: BytePath) =>
+    [ROOT, ...ancestorsOf(near)].some((folder) =>
+      [tool, tool.split('-')[0], `@${tool}`, `.bin/${tool}`].some((name) =>
+        stat(childOf(folder, `node_modules/${name}` as BytePath)),
+      ),
+    );
+
   const visit = async (file: BytePath, outer: Filled | null): Promise<void> => {
     const stats = stat(file);
     if (!stats || TOOL_STATE.test(file) || (outer?.isCache && CACHE_ENTRY.test(file))) return;
+    const tool = stats.isDirectory() || file.includes('/.cache/') ? STATE_FOLDER.exec(file)?.[1] : undefined;
+    if (tool && isInstalled(tool, file)) return;
+    // No install writes there, so a later one must not hide what is.
+    if (tool) outer = { until: 0, isCache: false };
     if (stats.isDirectory()) {
       const names = await readNames(cwd, file).catch(() => []);
       const filled = filledAt(file, stats, names, outer);

@@ -118,9 +118,24 @@ test('what was written into installed packages or a cache is set aside, and what
     [`${site}/${name}-1.dist-info/RECORD`]: `${name}/api.py,sha256=x,1\n${name}-1.dist-info/RECORD,,\n`,
   });
   await session.turn({ '.venv/pyvenv.cfg': 'home = /usr', 'target/CACHEDIR.TAG': TAG, ...installed('a') });
-  const edits = { [`${site}/a/api.py`]: 'patched', 'node_modules/a/index.js': 'patched', 'target/notes.md': 'notes' };
+  const edits = {
+    [`${site}/a/__pycache__/notes.md`]: 'notes',
+    [`${site}/a/api.py`]: 'patched',
+    'node_modules/.cache/mine/results.csv': 'results',
+    'node_modules/.cache/notes.md': 'notes',
+    'node_modules/.scratch/try.js': 'try',
+    'node_modules/a/index.js': 'patched',
+    'target/notes.md': 'notes',
+  };
   await session.turn(edits);
-  const state = { 'node_modules/.cache/x': '', 'target/debug/deps/x': '', 'target/debug/app': '\x7fELF' };
+  const state = {
+    'node_modules/.cache/a/x': '',
+    'node_modules/.b-temp/x': '',
+    'node_modules/.tmp/app.tsbuildinfo': '',
+    [`${site}/a/__pycache__/api.pyc`]: '',
+    'target/debug/deps/x': '',
+    'target/debug/app': '\x7fELF',
+  };
   await session.turn({ ...installed('b'), ...state });
   await turnwise.run(['check', '--session', session.id]);
 
