@@ -108,3 +108,31 @@ test('an undone turn stays so when a later one deletes the same file', async () 
   await session.turn(remove);
   expect(await states(session)).toEqual(['undone', '']);
 });
+
+test('a turn is undone by a later turn that takes all of it back, until that one is undone', async () => {
+  const session = await openWith({ a: text(), b: text() });
+  await session.turn({ a: text({ 2: 'two' }), b: text({ 2: 'a wholly other text' }) });
+  await session.turn({ a: text({ 2: 'two', 15: 'fifteen' }) });
+  await session.turn({ a: text({ 15: 'fifteen' }), b: text(), c: 'something else\n' });
+  expect(await states(session)).toEqual(['undone', '', '']);
+  await session.restore({ kind: 'undo', turn: 3 });
+  expect(await states(session)).toEqual(['', '', 'undone']);
+  await session.turn(() => git(session.cwd, 'checkout', '.'));
+  expect((await states(session)).slice(0, 2)).toEqual(['undone', 'undone']);
+  await session.restore({ kind: 'redo', turn: 2 });
+  expect([(await states(session)).slice(0, 2), readFiles(session.cwd).a]).toEqual([
+    ['undone', ''],
+    text({ 15: 'fifteen' }),
+  ]);
+});
+
+test.for([
+  ['rewrites its line', { a: text({ 2: 'call(2)' }), b: text() }],
+  ['takes back only one of its files', { b: text() }],
+  ['moves its lines to another file', { a: text(), b: text(), c: '  call(1)\n  other()\n' }],
+])('a turn is not undone by a later turn that %s', async ([, files]) => {
+  const session = await openWith({ a: text(), b: text() });
+  await session.turn({ a: text({ 2: 'call(1)' }), b: text({ 2: 'other()' }) });
+  await session.turn(files);
+  expect(await states(session)).toEqual(['', '']);
+});

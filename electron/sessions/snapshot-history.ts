@@ -71,9 +71,10 @@ export class SnapshotHistory {
     if (basis === this.#basis) return;
     const firstTurn = history.spans.findIndex(({ by }) => by.kind === 'turn');
     const logged = undoneTurns(timeline.restoreRows());
-    const found = history.spans.slice(firstTurn).every(({ by }) => by.kind === 'turn')
-      ? new Map<number, Presence>()
-      : await (await session.store()).withHistory(row.cwd, history, now, (rehearsal) => rehearsal.presence(logged));
+    const found =
+      firstTurn === history.spans.length - 1
+        ? new Map<number, Presence>()
+        : await (await session.store()).withHistory(row.cwd, history, now, (rehearsal) => rehearsal.presence(logged));
     for (const { n, presence: before } of timeline.rows.all(['presence'])) {
       const presence = judge(found.get(n), logged.has(n));
       if (!isDeepStrictEqual(presence, before)) timeline.updateTurn(n, { presence });

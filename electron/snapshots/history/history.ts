@@ -21,6 +21,8 @@ export class HistoryCache {
   readonly ownStarts = new Map<string, OwnStart | null>();
   /** By each folder's root, and then by a file's whole history. */
   readonly findings = new Map<string, Map<string, Finding[]>>();
+  /** By a turn's step: the later steps that took it back, of those up to `until`. */
+  readonly reverts = new Map<string, { until: number; by: number[] }>();
 
   /** Each edit by hand ends the history with another span, and those of earlier edits are never asked for again. */
   trim(spans: number): void {
@@ -35,8 +37,8 @@ export interface History {
 }
 
 /**
- * What has become of an edit of a turn. It is `gone` where a restore or an edit outside a turn took it back, and
- * `dropped` where a later turn did. It is `unproven` where the files would be the same had the turn been undone: later
+ * What has become of an edit of a turn. It is `gone` where a restore, an edit outside a turn or a revert of the whole
+ * turn took it back, and `dropped` where a later turn did otherwise. It is `unproven` where the files would be the same had the turn been undone: later
  * work wrote over it, or it only returned to an older state.
  */
 export interface Finding {

@@ -6,6 +6,7 @@ import { changesWords, type Line, type Row, type RowEdit } from '../lines/weave'
 import { mergeWords } from '../lines/words';
 import type { Objects } from '../objects/objects';
 import type { FileHistory, Finding, FolderHistory, Span } from './history';
+import { findRevertingTurns } from './reverting-turns';
 import { weaveFiles } from './woven-file';
 
 type Fate = Finding['fate'];
@@ -24,7 +25,8 @@ interface Value {
   rewritten?: boolean;
 }
 
-function fateOf(values: Value[], at: number, steps: Span[], areLines = false): Fate {
+/** `reverting` are the steps of later turns that count as restores, since they took back this value's whole turn. */
+function fateOf(values: Value[], at: number, steps: Span[], reverting: number[], areLines: boolean): Fate {
   const [before, after] = [values[at - 1]!.value, values[at]!.value];
   const older = new Set(values.slice(0, at).map(({ value }) => value));
   const merged = (base?: string, target?: string, now?: string) =>
@@ -35,7 +37,7 @@ function fateOf(values: Value[], at: number, steps: Span[], areLines = false): F
   const byLaterWork = new Map<string | undefined, Fate>();
   for (let index = at + 1; index < values.length; index++) {
     const [{ step, value, rewritten }, previous] = [values[index]!, values[index - 1]!.value];
-    const { kind } = steps[step]!.by;
+    const kind = reverting.includes(step) ? 'restore' : steps[step]!.by.kind;
     const isOut =
       value === before ||
       (kind === 'restore' && older.has(value)) ||
@@ -56,7 +58,7 @@ const changesOf = (values: Value[]) =>
   values.filter(({ value }, index) => index === 0 || value !== values[index - 1]!.value);
 
 /** What has become of each turn's edits to one file. Without `rows`, its content counts as one edit. */
-function findingsIn(file: FileHistory, steps: Span[], rows?: Iterable<Row>): Finding[] {
+function findingsIn(file: FileHistory, steps: Span[], reverts: Map<number, number[]>, rows?: Iterable<Row>): Finding[] {
   const findings = new Map<string, Finding>();
   const follow = (all: Value[], edits?: RowEdit[]) => {
     const values = changesOf(all);
@@ -65,7 +67,7 @@ function findingsIn(file: FileHistory, steps: Span[], rows?: Iterable<Row>): Fin
       const edit = edits?.find((one) => one.step === step);
       // A diff can give a bracket or a blank line to either of two neighbours, so those count only by themselves.
       if (by?.kind !== 'turn' || (edit?.inWordyHunk && !changesWords(edit.from?.text, edit.to?.text))) continue;
-      const fate = fateOf(values, at, steps, !!edits);
+      const fate = fateOf(values, at, steps, reverts.get(step) ?? [], !!edits);
       // A line that the turn rewrote stays away also once later work has rewritten that again.
       if (edit?.rewrite.length && !edit.to && fate !== 'gone') continue;
       findings.set(`${by.n} ${fate}`, { turn: by.n, fate, path: file.find((one) => one.step === step)!.path });
@@ -90,6 +92,7 @@ export async function findPresence(
   asked: Set<number>,
 ): Promise<Map<number, Presence>> {
   const steps = await history.steps();
+  const reverts = await findRevertingTurns(objects, history);
   const { findings } = history.history.cache;
   const [earlier, kept] = [findings.get(history.folder.root), new Map<string, Finding[]>()];
   const found = new Map<number, Presence>();
@@ -104,20 +107,23 @@ export async function findPresence(
   const examine = async (files: FileHistory[]) => {
     const intricate = [];
     for (const file of files) {
-      const key = JSON.stringify(file.map(({ step, path, version }) => [steps[step]?.by, path, version]));
+      const key = JSON.stringify(
+        file.map(({ step, path, version }) => [steps[step]?.by, path, version, reverts.get(step)]),
+      );
       const known = earlier?.get(key);
       // A file that only ever had two contents needs no look at its lines.
       if (!known && new Set(file.map(({ version }) => version?.blob)).size > 2) intricate.push({ file, key });
-      else note(key, known ?? findingsIn(file, steps));
+      else note(key, known ?? findingsIn(file, steps, reverts));
       if (sliceIsOver()) await nextSlice();
     }
     for await (const [{ file, key }, woven] of weaveFiles(objects, steps, intricate))
-      note(key, findingsIn(file, steps, woven?.weave.rows()));
+      note(key, findingsIn(file, steps, reverts, woven?.weave.rows()));
   };
 
-  // Only a restore or an edit outside a turn takes anything out.
+  // Only a restore, a revert or an edit outside a turn takes anything out.
   const kindsIn = (file: FileHistory) => file.slice(1).map(({ step }) => steps[step]!.by.kind);
   const mayLack = (file: FileHistory) => {
+    if (file.some(({ step }) => reverts.has(step))) return true;
     const kinds = kindsIn(file);
     return (
       kinds.includes('turn') &&
