@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect } from 'vitest';
 import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
 import { ENTER, ESC, LEFT, sees, submit, until, UP } from '../support/keyboard';
@@ -97,4 +99,30 @@ test("claude: a launch's first prompt that a hook blocks stays in view", async (
   const session = await world.start('claude');
   expect(await session.run('send', '--wait', 'Do what is forbidden')).toMatchObject({ code: 1 });
   expect(await session.status()).toMatchObject({ queue: [{ text: 'Do what is forbidden', paused: 'unanswered' }] });
+});
+
+test('claude: an old note that goes along with a prompt typed during a turn is withdrawn with the next', async ({
+  world,
+}) => {
+  const session = await world.start('claude');
+  world.model.on('Add a file', '[[write a.txt a]]');
+  await session.send('Add a file');
+  world.model.on('Add a file', []);
+  await session.json('undo', '1');
+  await submit(session, 'Look again');
+  await until('the note to be told', async () => (await session.turns())[1]?.endedAt && !(await session.status()).note);
+
+  await submit(session, '[[sh until [ -e ../go ]; do sleep 0.1; done]]');
+  await until('the turn to run', async () => (await session.turns())[2]);
+  const count = async () => (await session.screen()).split('Look again').length;
+  const before = await count();
+  await until('the old prompt in the input', async () => (await count()) > before || void (await session.keys(UP)));
+  await session.keys(ENTER);
+  writeFileSync(path.join(session.cwd, '../go'), '');
+  await until('a correction to be due', async () => (await session.status()).note);
+  await session.send('Go on');
+  expect(world.model.heard.findLast((text) => text.includes('Go on'))).toMatch(
+    /Go on +\[Turnwise: an earlier prompt repeated an old note/,
+  );
+  expect((await session.status()).note).toBeNull();
 });

@@ -1,7 +1,7 @@
 import { within, TOO_LATE } from '../base/deadline';
 import { Serial } from '../base/serial';
 import type { RestoreRow } from '../db';
-import { describeTurn, noteOf, notesIn } from '../turns';
+import { describeTurn, DISREGARD, noteOf, notesIn, withCorrection } from '../turns';
 import type { Session } from './session';
 import { plainText } from './agent/prompt-queue';
 import { lettersOf } from './agent/written-prompts';
@@ -16,13 +16,16 @@ export class AgentNote {
   /** What `#text` was worked out from, or is about to be. */
   #basis: { untold: RestoreRow[]; latest: string | null } | null = null;
   #text: string | null = null;
+  /** An old note has reached the agent, since the input could not be edited when it was submitted. */
+  #misled = false;
 
   constructor(private readonly session: Session) {}
 
   /** For showing. It may lag behind the files for a moment, and the session announces when it has caught up. */
   get text(): string | null {
     void this.update();
-    return this.#untold.length > 0 ? this.#text : null;
+    const text = this.#untold.length > 0 ? this.#text : null;
+    return this.#misled && this.session.row.closedAt === null ? withCorrection(text) : text;
   }
 
   /** Whether the agent's history may hold a note, or one may be due. */
@@ -32,7 +35,7 @@ export class AgentNote {
 
   /** For sending, once the files have been looked at. */
   async read(): Promise<string | null> {
-    if (this.#untold.length === 0) return null;
+    if (this.#untold.length === 0) return this.text;
     const caughtUp = async () => {
       await this.session.watching?.latestWritten();
       await this.session.history.drained();
@@ -56,16 +59,23 @@ export class AgentNote {
       .catch(console.error);
   }
 
-  /** The agent has recorded this prompt. Restores that have cancelled out by then need no more looking at. */
-  heard(prompt: string): void {
-    if (this.#untold.length === 0) return;
+  /**
+   * The agent has recorded this prompt. Restores that have cancelled out by then need no more looking at.
+   * `meant` holds the notes that were put there on purpose.
+   */
+  heard(prompt: string, meant = prompt): void {
     const { text } = this;
-    const holdsIt = text && notesIn(prompt).some((note) => lettersOf(note.text) === lettersOf(text));
-    if (text ? holdsIt : !this.#updates.busy) this.dismiss();
+    const notes = notesIn(prompt).map((note) => lettersOf(note.text));
+    if (text ? notes.includes(lettersOf(text)) : this.#untold.length > 0 && !this.#updates.busy) this.dismiss();
+    const intended = lettersOf(`${meant} ${text}`);
+    if (notes.includes(lettersOf(DISREGARD)) || notes.every((note) => intended.includes(note))) return;
+    this.#misled = true;
+    this.session.announce();
   }
 
   dismiss(): void {
     this.#text = null;
+    this.#misled = false;
     this.session.timeline.markTold();
   }
 

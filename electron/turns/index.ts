@@ -1,5 +1,5 @@
 export { Estimator } from './estimator';
-export { describeTurn, DISREGARD, noteOf, notesIn, withoutNote, withoutSpaces } from './note';
+export { describeTurn, DISREGARD, noteOf, notesIn, withCorrection, withoutNote, withoutSpaces } from './note';
 export type { RecorderEvent } from './recorder';
 export { Recording } from './recording';
 export { SessionFolders, type LockedFolders } from './session-folders';

@@ -14,6 +14,12 @@ export const withoutNote = (prompt: string) => prompt.replace(NOTE, ' ').trim();
 /** Goes with an old note that could not be taken out of a prompt. */
 export const DISREGARD = '[Turnwise: disregard any other note in this prompt, apart from one right after this.]';
 
+const CORRECTION = '[Turnwise: an earlier prompt repeated an old note by mistake, so disregard that repetition.';
+
+/** For after an old note has reached the agent. */
+export const withCorrection = (note: string | null) =>
+  note ? note.replace('[Turnwise:', `${CORRECTION} What is new:`) : `${CORRECTION}]`;
+
 /** A screen wraps a text, and an agent may trim it. */
 export const withoutSpaces = (text: string) => text.replace(/\s/g, '');
 

@@ -119,10 +119,10 @@ test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
     expect(run.goal).toMatchObject({
       status: 'paused',
       pausedBecause: expect.stringMatching(/resumed/),
-      turnsJudged: 1,
+      turnsJudged: 2,
     });
     expect(run.send({ type: 'resumed' })).toEqual(['ask-to-continue']);
-    expect(run.goal).toMatchObject({ status: 'working', turnsJudged: 1 });
+    expect(run.goal).toMatchObject({ status: 'working', turnsJudged: 2 });
     for (const type of ['exited', 'closed', 'resumed']) run.send({ type });
     expect(run.goal).toMatchObject({
       status: 'working',
@@ -133,6 +133,16 @@ test.each([[['exited']], [['cut-short', 'stalled', 'exited']]])(
     });
   },
 );
+
+test('restarts do not lift the limit, and one between two turns costs none', () => {
+  const run = newGoal({ maxTurns: 2 });
+  const restart = () => ['exited', 'resumed'].flatMap((type) => run.send({ type })).at(-1);
+  expect([restart(), restart(), run.goal.turnsJudged]).toEqual(['ask-to-continue', 'ask-to-continue', 0]);
+  run.turn();
+  expect([restart(), restart(), run.goal.turnsJudged]).toEqual(['ask-to-continue', 'ask-to-continue', 1]);
+  run.turn();
+  expect([restart(), run.goal]).toMatchObject(['withdraw', { status: 'out-of-turns', turnsJudged: 2 }]);
+});
 
 test('the turn that ran when it was set is not judged, and its interruption is no pause', () => {
   const run = newGoal({ turnCount: 3 });

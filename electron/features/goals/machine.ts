@@ -20,6 +20,8 @@ export interface GoalState extends Omit<Goal, 'startedOver'> {
   queued: 'goal' | 'fix' | null;
   /** The last turn whose tokens are counted. A turn comes again if its judging was cut short. */
   countedTurn: number;
+  /** The last turn that counts towards the limit. */
+  judgedTurn?: number;
   /** Neither the user nor a fault paused it, so a resume takes it up again. */
   suspended: boolean;
 }
@@ -103,14 +105,15 @@ export function step(goal: GoalState | null, event: GoalEvent, now: GoalClock): 
 }
 
 function whilePaused(goal: GoalState, event: GoalEvent, now: GoalClock): Transition {
-  if (event.type === 'continue') return [{ ...goal, ...started(now) }, 'ask-to-continue'];
+  if (event.type === 'continue') return goOn(goal, now);
   if (event.type === 'resumed') {
     const reset = goal.closed ? { ...goal, ...COUNTERS, closed: false, startedOver: true } : goal;
     if (!goal.suspended) return [reset];
-    return event.failure ? pause(reset, event.failure, now) : [{ ...reset, ...started(now) }, 'ask-to-continue'];
+    return event.failure ? pause(reset, event.failure, now) : goOn(reset, now);
   }
   // Closing first cuts the judging short, so the real cause of a stall can come after it.
-  if (event.type === 'exited' && goal.suspended && goal.pausedBecause !== EXITED) return suspend(goal, EXITED, now);
+  if (event.type === 'exited' && goal.suspended && goal.pausedBecause !== EXITED)
+    return suspend(cutOff(goal, goal.countedTurn), EXITED, now);
   // The user has changed course while the agent was away, so a resume must not drive on.
   if (event.type === 'restored' && goal.suspended) return pause(goal, RESTORED, now);
   return [goal];
@@ -133,7 +136,7 @@ function whileRunning(goal: GoalState, event: GoalEvent, now: GoalClock): Transi
     case 'restored':
       return pause(goal, RESTORED, now);
     case 'exited':
-      return suspend(goal, EXITED, now);
+      return suspend(cutOff(goal, now.turnCount), EXITED, now);
     case 'stalled':
       if (event.failure) return pause(goal, event.failure, now);
       return suspend(goal, 'The agent is idle: a prompt was discarded, or started no turn.', now);
@@ -187,7 +190,20 @@ function notMet(goal: GoalState, reason: string, now: GoalClock): GoalState {
 
 const failure = (failing: string[]) => failing.map((name) => `The check "${name}" fails.`).join(' ');
 
-const judged = (goal: GoalState, lastReason: string) => ({ ...goal, lastReason, turnsJudged: goal.turnsJudged + 1 });
+const judged = (goal: GoalState, lastReason: string) => ({ ...goal, lastReason, ...counting(goal, goal.countedTurn) });
+
+const counting = (goal: GoalState, judgedTurn: number) => ({ judgedTurn, turnsJudged: goal.turnsJudged + 1 });
+
+/** A turn that the agent's exit has left without a verdict still counts, or restarts would lift the limit. */
+const cutOff = (goal: GoalState, turn: number): GoalState =>
+  turn > Math.max(goal.promptedAfter, goal.judgedTurn ?? 0) ? { ...goal, ...counting(goal, turn) } : goal;
+
+function goOn(goal: GoalState, now: GoalClock): Transition {
+  if (goal.turnsJudged < goal.maxTurns) return [{ ...goal, ...started(now) }, 'ask-to-continue'];
+  return [
+    { ...rest(goal, 'out-of-turns', now), ...UNPAUSED, lastReason: 'Its last turn was cut short before a verdict.' },
+  ];
+}
 
 const prompted = (queued: GoalState['queued'], now: GoalClock) => ({ queued, promptedAfter: now.turnCount });
 

@@ -63,7 +63,7 @@ export interface RunRequest {
   /** Whether the agent is idle, with no prompt on its way. */
   resting(): boolean;
   /** The note about restores. */
-  note: { readonly inUse: boolean; read(): Promise<string | null>; heard(prompt: string): void };
+  note: { readonly inUse: boolean; read(): Promise<string | null>; heard(prompt: string, meant?: string): void };
 }
 
 /** One launch of an agent: its terminal, the keys that go in, and the signals that come out. */
@@ -82,6 +82,8 @@ export class AgentRun {
   #cutOff: RecorderEvent | null = null;
   /** The note that was sent or inserted, until a turn begins or the user interrupts. */
   #entered: { note: string; byHand: boolean } | null = null;
+  /** What was typed or sent as the last prompt, with its note. Any other note in it came from the agent's history. */
+  #meant = '';
 
   /** Resolves once the folder has its baseline. The terminal may be there earlier, and holds any submit key until then. */
   static async start(request: RunRequest): Promise<void> {
@@ -159,6 +161,7 @@ export class AgentRun {
         this.estimator?.interrupted();
       },
     });
+    this.#meant = prompt ?? '';
     if (prompt) this.estimator?.submitted(prompt, true);
     if (!this.estimator) recording.dispatch({ type: 'idle' });
 
@@ -204,6 +207,7 @@ export class AgentRun {
       // On the user's word it goes after whatever the input holds, and must not run into that.
       if (this.keyboard.line) this.terminal.write(this.#visible(' '));
       this.#entered = note ? { note, byHand: false } : null;
+      this.#meant = `${text} ${note}`;
       this.estimator?.submitted(text, true);
       this.terminal.write(this.#keysFor(text, note) + (this.#submitKey ?? '\r'));
       return true;
@@ -269,6 +273,7 @@ export class AgentRun {
     await this.ready.catch(() => {});
     if (!estimator || !this.terminal.running) return;
     const submit = async () => {
+      this.#meant = key.line;
       if (key.direct && this.request.note.inUse) await this.#addNote(key);
       this.request.onUserSubmit();
       if (this.terminal.running) estimator.submitted(key.line);
@@ -292,6 +297,7 @@ export class AgentRun {
     while (!shown() && Date.now() - since < SLOW_ECHO_MS) await delay(10);
 
     const note = await this.request.note.read();
+    this.#meant = `${line} ${note}`;
     const draft = read();
     // The screen may lag behind the keys, or show only the end of a long input.
     const drafts = draft ? [draft, ...(line.trim() ? [{ before: line, after: '' }] : [])] : [];
@@ -307,7 +313,8 @@ export class AgentRun {
     if (!('prompt' in event)) return this.estimator?.signal(event);
     // The user may have edited a note that they inserted.
     const edited = this.#entered?.byHand && notesIn(event.prompt).length > 0;
-    this.request.note.heard(edited ? this.#entered!.note : event.prompt);
+    if (edited) this.request.note.heard(this.#entered!.note);
+    else this.request.note.heard(event.prompt, this.#meant);
     this.#entered = null;
     this.estimator?.signal({ ...event, prompt: withoutNote(event.prompt) });
   }
