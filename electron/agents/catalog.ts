@@ -38,12 +38,9 @@ export function waitsForKeys({ adapter, detection }: Launchable, args: string[])
 /** Where the app's sessions look for agents. */
 interface AppEnvironment {
   of(caller: null): Promise<Environment>;
-  aliases(): Promise<Aliases>;
+  programFor(command: string, env: Environment): Promise<string | null>;
   forgetLogin(): void;
 }
-
-/** The program that each of the login shell's aliases starts. */
-type Aliases = Record<string, string>;
 
 type Definition = Omit<Launchable, 'path'> & { command: string; path: string | null };
 
@@ -143,11 +140,10 @@ export class AgentCatalog {
   }
 
   async #definitions(base: Environment): Promise<Definition[]> {
-    const aliases = await this.environments.aliases();
     const { values } = this.settings;
     const custom = new Map(Object.entries(values.agents));
     const ids = new Set([...adapters.map(({ id }) => id), ...custom.keys(), SHELL]);
-    const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base, aliases)));
+    const definitions = await Promise.all([...ids].map((id) => define(id, custom.get(id), base, this.environments)));
     return values === this.settings.values ? definitions : this.#definitions(base);
   }
 }
@@ -156,19 +152,14 @@ async function define(
   id: string,
   custom: AgentSettings | undefined,
   base: Environment,
-  aliases: Aliases,
+  shell: AppEnvironment,
 ): Promise<Definition> {
   const adapter = adapters.find((candidate) => candidate.id === id) ?? null;
   const isShell = id === SHELL;
   const env = { ...base, ...custom?.env };
   const command = expandHome(custom?.command ?? adapter?.command ?? (isShell ? defaultShell(env) : id));
   const name = custom?.name ?? adapter?.name ?? (isShell ? 'Shell' : id);
-  // Bash also finds a program in a folder of PATH that starts with a tilde.
-  const options = {
-    path: env.PATH?.split(path.delimiter).map(expandHome).join(path.delimiter),
-    nothrow: true,
-  } as const;
-  const found = (await which(command, options)) ?? (await which(expandHome(aliases[command] ?? command), options));
+  const found = (await findProgram(command, env)) ?? (await shell.programFor(command, env));
   return {
     id,
     name,
@@ -182,6 +173,12 @@ async function define(
     env,
     ownVariables: Object.keys(custom?.env ?? {}),
   };
+}
+
+/** Bash also finds a program in a folder of PATH that starts with a tilde. */
+export function findProgram(command: string, env: Environment): Promise<string | null> {
+  const folders = env.PATH?.split(path.delimiter).map(expandHome).join(path.delimiter);
+  return which(expandHome(command), { path: folders, nothrow: true });
 }
 
 const defaultShell = (env: Environment) => (process.platform === 'win32' ? 'powershell.exe' : env.SHELL || '/bin/sh');

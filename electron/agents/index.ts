@@ -1,6 +1,6 @@
 export { adapters } from './adapters';
 export { agentEntries, editsOfAgents } from './agent-settings';
-export { AgentCatalog, overridden, waitsForKeys, type Launchable } from './catalog';
+export { AgentCatalog, findProgram, overridden, waitsForKeys, type Launchable } from './catalog';
 export type { AgentEvent, Draft, Launch, ToolServer } from './common/adapter';
 export { pastProxy } from './common/tool-server';
 export { SHELL, takesPrompts } from './shell';

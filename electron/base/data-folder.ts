@@ -19,6 +19,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     lock: at('engine.lock'),
     log: at('engine.log'),
     scratch: at('scratch'),
+    launchers: at('launchers'),
     bisect: at('bisect'),
     worktrees: worktreesFolder(at('worktrees')),
     landing: at('landing'),

@@ -72,7 +72,7 @@ async function createContext(data: DataFolder, { forCommand = false }: EngineOpt
   const workspaceChanged = () => changes.announce('workspace');
   const database = openCheckedDatabase(data, FEATURE_TABLES);
   const settings = new SettingsFile(data.settings, () => void agents.reread().catch(console.error));
-  const environments = new Environments(database, process.env, forCommand);
+  const environments = new Environments(database, data.launchers, process.env, forCommand);
   const agents: AgentCatalog = new AgentCatalog(settings, environments, workspaceChanged);
   await environments.adoptInEngine();
   return {

@@ -1,3 +1,8 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { adapters, findProgram } from '../agents';
+import { writeAtomicallySync } from '../base/atomic-write';
+import { contentOf } from '../snapshots';
 import type { Caller } from '../../shared/environment';
 import { contains } from '../base/paths';
 import { OPENED_VARIABLE, without, type Environment } from '../base/variables';
@@ -26,6 +31,8 @@ export class Environments {
 
   constructor(
     private readonly database: Database,
+    /** The folder for scripts that start an agent through the login shell. */
+    private readonly launchers: string,
     starter: NodeJS.ProcessEnv,
     /** A command started the engine on the side, so nothing of `starter` is meant for the app's sessions. */
     private readonly forCommand: boolean,
@@ -38,8 +45,18 @@ export class Environments {
     this.#login = undefined;
   }
 
-  async aliases(): Promise<Login['aliases']> {
-    return (await this.#askLogin()).aliases;
+  /** What starts a command that is on no PATH, but that the login shell knows as an alias or a function. */
+  async programFor(command: string, env: Environment): Promise<string | null> {
+    const { aliases, scripts } = await this.#askLogin();
+    const aliased = Object.hasOwn(aliases, command) && (await findProgram(aliases[command]!, env));
+    if (aliased || !Object.hasOwn(scripts, command)) return aliased || null;
+    const file = path.join(this.launchers, command);
+    // Written only when it differs, since an agent is asked for its help again whenever its file is new.
+    if (contentOf(file) !== scripts[command]) {
+      mkdirSync(this.launchers, { recursive: true });
+      writeAtomicallySync(file, scripts[command]!, { mode: 0o700 });
+    }
+    return file;
   }
 
   /** For a request that is about no session. A null `caller` is the app. */
@@ -98,7 +115,10 @@ export class Environments {
   }
 
   #askLogin() {
-    return (this.#login ??= askLogin(this.#starter));
+    return (this.#login ??= askLogin(
+      this.#starter,
+      adapters.map(({ command }) => command),
+    ));
   }
 
   #ofApp(folders: string[]): Environment {

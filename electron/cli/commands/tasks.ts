@@ -13,6 +13,7 @@ import { usageCell } from './usage';
 
 interface StartOptions {
   agent: string[];
+  model?: string[];
   prompt: string;
   repo?: string;
   name?: string;
@@ -37,6 +38,15 @@ function rowOf({ label, session, files, added, removed, checks, lastTurn }: Atte
     `${Math.round((session.usage.workedMs + (session.workingSince ? Date.now() - session.workingSince : 0)) / 1000)}s`,
     usageCell(session.usage),
   ];
+}
+
+function choicesOf(models: string[], agents: string[]) {
+  const choices = models.map((given) => {
+    const [, agent = new Set(agents).size === 1 ? agents[0]! : '', model] = /^(?:([^=]+)=)?(.*)$/s.exec(given)!;
+    if (agents.includes(agent)) return [agent, { model }] as const;
+    throw new Refusal(`--model ${given} names none of the task's agents. Write it as ${agents[0]}=NAME.`);
+  });
+  return Object.fromEntries(choices);
 }
 
 async function compare(api: Api, global: GlobalOptions, taskId: string, wait = false): Promise<Comparison> {
@@ -68,14 +78,21 @@ export function addTaskCommands(program: Command, global: GlobalOptions): void {
     .option('--name <name>', "the task's name (default: from the prompt)")
     .option('--base <ref>', 'what the branches start from (default: HEAD)')
     .option('--with-changes', "copy the checkout's uncommitted changes into each worktree")
+    .option('--model <agent=name>', "one agent's model; may be repeated (default: its own)", repeated)
     .option('--verify', "ask each agent to run the project's checks before it finishes")
     .option('--wait', WAIT)
-    .action(({ agent, repo = '.', wait, ...options }: StartOptions) =>
+    .action(({ agent, model = [], repo = '.', wait, ...options }: StartOptions) =>
       withEngine(async (api) => {
         const folder = absolute(repo);
         const { id: projectId } = await api.projects.add({ folder });
         const agents = agent.flatMap((list) => list.split(',')).flatMap((id) => id.trim() || []);
-        const taskId = await api.tasks.start({ ...options, projectId, folder, agents });
+        const taskId = await api.tasks.start({
+          ...options,
+          projectId,
+          folder,
+          agents,
+          choices: choicesOf(model, agents),
+        });
         for (const text of await adviseOnBase(api, { ...options, projectId, folder })) say(text);
         await api.tasks.started({ taskId });
         const { attempts } = await compare(api, global, taskId, wait);

@@ -75,7 +75,9 @@ export async function planSession(
     expired: false,
     port: null,
     setup: null,
-    warnings: [],
+    warnings: context.settings.problem
+      ? [`This session started without your present settings. ${context.settings.problem}`]
+      : [],
     suspended: false,
     queued: [],
   };

@@ -185,3 +185,18 @@ test.for([
   const { api } = await startWorld(undefined, turnwise);
   expect((await api.engine.findAgents()).find(({ id }) => id === 'codex').path).toBe(program);
 });
+
+test.for([
+  ['a function', 'codex() { ~/tools/run first "$@"; }'],
+  ['an alias with arguments', 'alias codex="~/tools/run first"'],
+])('an agent behind %s is started through the shell', async ([, line]) => {
+  const turnwise = newWorld();
+  const [profile, program] = ['.profile', 'tools/run'].map((name) => path.join(turnwise.home, name));
+  writeFileSync(profile, `${readFileSync(profile, 'utf8')}${line}\n`);
+  mkdirSync(path.dirname(program));
+  writeFileSync(program, '#!/bin/sh\nprintf "<%s>" "$TURNWISE_SESSION" "$@"; read -r line\n', { mode: 0o755 });
+  const session = await (await startWorld(undefined, turnwise)).open({ agent: 'codex', args: ['two $words'] });
+  await expect
+    .poll(async () => (await session.screen()).replaceAll('\n', ''))
+    .toMatch(new RegExp(`<${session.sessionId}><first>.*<two \\$words>`));
+});
