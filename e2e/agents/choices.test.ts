@@ -41,3 +41,15 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await expect.poll(async () => (await session.status()).note).toContain('them: here.txt');
   });
 });
+
+test('`task start` gives each agent its own model', async ({ world }) => {
+  const start = (model) =>
+    world.turnwise.run(
+      ['task', 'start', '--agent', 'claude,codex', '--prompt', 'Hello', '--model', model],
+      world.repository,
+    );
+  expect(await start('opus')).toMatchObject({ code: 1, stderr: expect.stringContaining('claude=NAME') });
+  expect(await start('claude=haiku')).toMatchObject({ code: 0 });
+  const commands = execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
+  expect(commands.filter((line) => line.includes('--model=haiku')).map((line) => /codex/.test(line))).toEqual([false]);
+});

@@ -24,9 +24,13 @@ export function nameFromPrompt(prompt: string): string | null {
   return `${start.replace(/ \S{0,20}$/, '')}…`;
 }
 
-/** "Claude", then "Claude 2", and so on. */
-export function unusedName(name: string, taken: string[]): string {
-  let candidate = name;
-  for (let n = 2; taken.includes(candidate); n++) candidate = `${name} ${n}`;
-  return candidate;
+/** `name`, `name-2` and so on, until one is free. */
+export function firstFree(name: string, isTaken: (candidate: string) => boolean, separator = '-'): string {
+  for (let n = 1; ; n++) {
+    const candidate = n === 1 ? name : `${name}${separator}${n}`;
+    if (!isTaken(candidate)) return candidate;
+  }
 }
+
+/** "Claude", then "Claude 2", and so on. */
+export const unusedName = (name: string, taken: string[]) => firstFree(name, (one) => taken.includes(one), ' ');

@@ -65,3 +65,11 @@ test.for([
   expect(waitsForKeys({ adapter: adapters.find(({ id }) => id === 'claude') }, args)).toBe(expected);
   expect(waitsForKeys({ adapter: null, detection: 'activity' }, args)).toBe(false);
 });
+
+test('a session says so if it has started without the settings', async () => {
+  const { turnwise, open } = await startWorld();
+  writeFileSync(turnwise.data.settings, '{ "branchName": ');
+  expect((await (await open()).now()).warnings).toEqual([
+    expect.stringMatching(/without your present settings.*settings\.json/),
+  ]);
+});

@@ -3,10 +3,9 @@ import { existsSync, lstatSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { listPaths, onDisk, statOf, toText, type BytePath } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
-import type { UserGit } from '../git';
+import { parseEdits, type UserGit } from '../git';
 import { contentOf as textOf, gitDirsOf } from '../snapshots';
 import { contentOf } from './files-on-disk';
-import { filesOf } from './held';
 
 const KEYS = 'git-crypt';
 const ENCRYPTED = '\0GITCRYPT\0';
@@ -57,13 +56,15 @@ export async function requireSameLock(git: UserGit, main: string): Promise<void>
 /** Refuses a tree with plain text that the main checkout would encrypt, as by a rule that the session lacks. */
 export async function requireEncrypted(main: UserGit, tree: string, start: string): Promise<void> {
   if (!keysOf(main.cwd)) return;
-  const [files, before] = await Promise.all([filesOf(main, tree), filesOf(main, start)]);
-  const changed = [...files].flatMap(([file, { blob, mode }]) =>
-    blob !== before.get(file)?.blob && mode.startsWith('100') ? file : [],
+  const edits = parseEdits(await main.fields(['diff-tree', '-r', '-z', '--no-renames', start, tree]));
+  const written = new Map(
+    edits.flatMap(({ path: file, before, after }) =>
+      after?.mode.startsWith('100') && after.blob !== before?.blob ? [[file, after.blob]] : [],
+    ),
   );
   const plain = [];
-  for (const file of (await secretsAmong(main, changed)).keys()) {
-    const content = (await main.readBlob(files.get(file)!.blob)).toString('latin1');
+  for (const file of (await secretsAmong(main, [...written.keys()])).keys()) {
+    const content = (await main.readBlob(written.get(file)!)).toString('latin1');
     if (content && !content.startsWith(ENCRYPTED)) plain.push(file);
   }
   if (plain.length === 0) return;

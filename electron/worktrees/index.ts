@@ -46,3 +46,4 @@ export {
 export { writeOut } from './write-out';
 export { keepClones } from './kept-clones';
 export { followSubmodules } from './submodules';
+export { moveAs } from './move-files';

@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { writeAtomically } from '../base/atomic-write';
 import {
   ancestorsOf,
@@ -9,6 +10,7 @@ import {
   readNames,
   statOf,
   TEMPORARY,
+  toBytes,
   type BytePath,
 } from '../base/byte-paths';
 import { fs } from '../base/disk';
@@ -27,11 +29,15 @@ export async function moveInto(from: string, to: string, file: BytePath): Promis
     if (!there) await mkdir(onDisk(to, folder));
     else if (!there.isDirectory()) return;
   }
-  await move(from, to, file);
+  await move(from, file, to, file);
 }
 
-async function move(from: string, to: string, file: BytePath): Promise<void> {
-  const [source, target] = [onDisk(from, file), onDisk(to, file)];
+/** The same under any name, in a folder that exists. */
+export const moveAs = (source: string, target: string) =>
+  move(dirname(source), toBytes(basename(source)), dirname(target), toBytes(basename(target)));
+
+async function move(from: string, file: BytePath, to: string, as: BytePath): Promise<void> {
+  const [source, target] = [onDisk(from, file), onDisk(to, as)];
   const [stats, there] = [statOf(source), statOf(target)];
   if (!stats || (!there && (await renamed(source, target)))) return;
 
@@ -39,7 +45,7 @@ async function move(from: string, to: string, file: BytePath): Promise<void> {
     if (there && !there.isDirectory()) return;
     if (!there) await mkdir(target, 0o700);
     await chmod(source, stats.mode | 0o700);
-    for (const name of await readNames(from, file)) await move(from, to, childOf(file, name));
+    for (const name of await readNames(from, file)) await move(from, childOf(file, name), to, childOf(as, name));
     if (!there) await chmod(target, stats.mode);
     return rmdir(source).catch(() => {});
   }
@@ -47,7 +53,7 @@ async function move(from: string, to: string, file: BytePath): Promise<void> {
   if (!there && stats.isSymbolicLink()) await symlink(await readlink(source, 'buffer'), target);
   if (!there && stats.isFile()) {
     // Always the same name, so that the next call clears what a crash has left.
-    const partial = onDisk(to, childOf(parentOf(file), concatBytes(TEMPORARY, 'moving')));
+    const partial = onDisk(to, childOf(parentOf(as), concatBytes(TEMPORARY, 'moving')));
     const write = async () => {
       await copyFile(source, partial);
       await chmod(partial, 0o600);

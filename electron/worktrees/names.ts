@@ -1,17 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { firstFree } from '../base/names';
 import { contains, expandHome } from '../base/paths';
 import { messageOf, Refusal } from '../base/refusal';
 import { UserGit } from '../git';
-
-/** `name`, `name-2` and so on, until one is free. */
-function firstFree(name: string, isTaken: (candidate: string) => boolean): string {
-  for (let n = 1; ; n++) {
-    const candidate = n === 1 ? name : `${name}-${n}`;
-    if (!isTaken(candidate)) return candidate;
-  }
-}
 
 /**
  * The nearest name to `wanted` that git can make a branch of. A branch is a file, so `a` rules out `a/b` and the

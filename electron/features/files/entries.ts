@@ -1,14 +1,13 @@
 // Creating, renaming and deleting. A link is moved as itself, and nothing is ever replaced.
-import { cp, lstat, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { codeOf } from '../../base/byte-paths';
+import { statOf } from '../../base/byte-paths';
 import { explained, isGitName, resolveInside } from '../../base/inside';
 import { newId } from '../../base/names';
 import { contains } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
 import type { Session } from '../../sessions';
-
-const statOf = (place: string) => lstat(place).catch(() => null);
+import { moveAs } from '../../worktrees';
 
 /** The place of an entry itself, where `resolveInside` would follow a link. */
 async function placeOf({ row }: Session, given: string): Promise<string> {
@@ -20,32 +19,18 @@ async function placeOf({ row }: Session, given: string): Promise<string> {
 
 async function existingPlace(session: Session, given: string) {
   const place = await placeOf(session, given);
-  if (!(await statOf(place))) throw new Refusal(`There is no ${given}.`);
+  if (!statOf(place)) throw new Refusal(`There is no ${given}.`);
   return place;
 }
 
 /** `from` may be at that place under another spelling. */
 async function freePlace(session: Session, given: string, from?: string) {
   const place = await placeOf(session, given);
-  const [there, source] = [
-    await statOf(place),
-    from && from.toLowerCase() === place.toLowerCase() && (await statOf(from)),
-  ];
+  const [there, source] = [statOf(place), from && from.toLowerCase() === place.toLowerCase() && statOf(from)];
   if (there && !(source && source.ino === there.ino)) throw new Refusal(`${given} is already there.`);
   if (from && contains(from, path.dirname(place))) throw new Refusal('A folder cannot be moved into itself.');
   await mkdir(path.dirname(place), { recursive: true });
   return place;
-}
-
-/** The data folder may be on another disk. */
-async function move(from: string, to: string) {
-  try {
-    await rename(from, to);
-  } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw error;
-    await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    await rm(from, { recursive: true });
-  }
 }
 
 async function explaining<T>(verb: string, given: string, act: () => Promise<T>): Promise<T> {
@@ -63,19 +48,19 @@ export const createEntry = (session: Session, given: string) =>
 export const renameEntry = (session: Session, given: string, to: string) =>
   explaining('rename', given, async () => {
     const from = await existingPlace(session, given);
-    await move(from, await freePlace(session, to, from));
+    await rename(from, await freePlace(session, to, from));
   });
 
 export const deleteEntry = (session: Session, given: string) =>
   explaining('delete', given, async () => {
     const [from, id] = [await existingPlace(session, given), newId()];
     await mkdir(path.dirname(keptAs(session, id)), { recursive: true });
-    await move(from, keptAs(session, id));
+    await moveAs(from, keptAs(session, id));
     return id;
   });
 
 export const undeleteEntry = (session: Session, given: string, id: string) =>
   explaining('put back', given, async () => {
-    if (!(await statOf(keptAs(session, id)))) throw new Refusal(`${given} is no longer kept.`);
-    await move(keptAs(session, id), await freePlace(session, given));
+    if (!statOf(keptAs(session, id))) throw new Refusal(`${given} is no longer kept.`);
+    await moveAs(keptAs(session, id), await freePlace(session, given));
   });

@@ -78,10 +78,8 @@ export class OpenConflicts {
   }
 
   async #sizes(files: BytePath[]) {
-    const input = Buffer.from(files.map((file) => `${file}\0`).join(''), 'latin1');
-    const args = ['check-attr', '-z', '--stdin', 'conflict-marker-size'];
-    const answers = files.length > 0 ? await this.past.context.git.fields(args, { input }) : [];
-    return new Map(files.map((file, index) => [file, Number(answers[index * 3 + 2]) || null]));
+    const sizes = files.length > 0 ? await this.past.context.git.attributeOf(files, 'conflict-marker-size') : [];
+    return new Map(files.map((file, index) => [file, Number(sizes[index]) || null]));
   }
 
   async #isMarked(file: BytePath, version: Version, size: number | null): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { onDisk } from '../../base/byte-paths';
+import { firstFree } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import { parseEdits, type UserGit } from '../../git';
 import { requireProjectFolder } from '../../projects';
@@ -96,10 +97,8 @@ export async function rebuildFromSnapshot(session: LockedSession): Promise<void>
 }
 
 async function unusedBranch(git: UserGit, name: string, start: string) {
-  for (let n = 1; ; n++) {
-    const branch = n === 1 ? name : `${name}-${n}`;
-    if ([null, start].includes(await git.tipOf(`refs/heads/${branch}`))) return branch;
-  }
+  const tips = await git.lines(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', 'refs/heads']);
+  return firstFree(name, (one) => tips.some((line) => line.endsWith(` ${one}`) && !line.startsWith(start)));
 }
 
 /** In place of a base commit that is gone: the base's commit that differs least from the session's first snapshot. */

@@ -6,7 +6,10 @@ import type { LockedSession } from '../session';
 const TIMEOUT_MINUTES = 10;
 const LAST_LINES = 5;
 
-/** Runs the project's `teardown` in a worktree that is about to be removed. What it deletes of `kept` is put back. Returns what went wrong. */
+/**
+ * Runs the project's `teardown` in a worktree that is about to be removed, and returns what went wrong. What it deletes
+ * of `kept` is put back.
+ */
 export async function tearDown(session: LockedSession, kept: BytePath[]): Promise<string[]> {
   const { teardown: run, status, problem, file } = session.context.configs.read(session.row.projectId);
   if (problem) return [`No teardown ran. ${problem}`];
