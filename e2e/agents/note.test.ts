@@ -116,7 +116,7 @@ test('claude: an old note that goes along with a prompt typed during a turn is w
   await until('the turn to run', async () => (await session.turns())[2]);
   const count = async () => (await session.screen()).split('Look again').length;
   const before = await count();
-  await until('the old prompt in the input', async () => (await count()) > before || void (await session.keys(UP)));
+  await until('the old prompt in the input', async () => (await count()) > before || session.keys(UP));
   await session.keys(ENTER);
   writeFileSync(path.join(session.cwd, '../go'), '');
   await until('a correction to be due', async () => (await session.status()).note);

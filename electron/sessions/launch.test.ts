@@ -11,6 +11,8 @@ async function slowWorld() {
   const turnwise = newWorld();
   const [gate, broken] = ['gate', 'broken'].map((name) => path.join(turnwise.root, name));
   const script = `case "$*" in *check-ignore*-n) while [ -e ${gate} ]; do sleep 0.02; done; [ -e ${broken} ] && exit 9;; esac`;
+  // The world's own is a link to the system's git, which a write would follow.
+  rmSync(path.join(turnwise.bin, 'git'));
   writeFileSync(path.join(turnwise.bin, 'git'), `#!/bin/sh\n${script}\nexec ${which.sync('git')} "$@"\n`, {
     mode: 0o755,
   });

@@ -51,6 +51,8 @@ export async function createSession(
       if (branch && request.withChanges) await takeChangesAlong(session, checkout);
       if (row.startIn && workingFolder(row) === row.cwd)
         session.warn(`${row.startIn} is in no commit, so the session starts at the top.`);
+      const { problem } = context.settings;
+      if (problem) session.warn(`This session started without your present settings. ${problem}`);
       await sessions.assignPorts(session);
       if (await session.setup.run(session, caller === null)) await session.launch(prompt?.id);
     } catch (error) {

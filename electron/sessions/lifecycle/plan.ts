@@ -75,9 +75,7 @@ export async function planSession(
     expired: false,
     port: null,
     setup: null,
-    warnings: context.settings.problem
-      ? [`This session started without your present settings. ${context.settings.problem}`]
-      : [],
+    warnings: [],
     suspended: false,
     queued: [],
   };

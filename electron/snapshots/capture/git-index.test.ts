@@ -34,7 +34,7 @@ async function readByCapture(p) {
   const ids = p.git(`--git-dir=${p.storeDir}`, 'ls-tree', '-r', '--object-only', `${snapshot}:files`);
   expect(ids).toBe(p.git(`--git-dir=${p.storeDir}`, 'hash-object', '--no-filters', ...names));
   p.git(`--git-dir=${p.storeDir}`, 'rev-list', '--objects', '--quiet', snapshot);
-  return opened.filter((file) => file.startsWith('z/')).sort();
+  return opened.filter((file) => file.startsWith('z/')).sort((a, b) => (a < b ? -1 : 1));
 }
 
 test.for(['2', '4'])('a file is read only if git cannot vouch for its bytes (index version %s)', async (version) => {
