@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { setUpAgentHome } from '../support/agent-homes';
 import { verdict } from '../support/evaluator';
 import { ScriptedModel } from '../support/scripted-model/model';
@@ -70,6 +71,10 @@ test('a goal is set, runs, pauses, goes on, is met and is cleared', async ({ app
   await app.button(/^Goal met/, strip).click();
   await expect(card).toContainText('An expired code is now refused.');
   await app.shoot('goal-met');
+  const [session] = await app.turnwise.json<{ cwd: string }[]>(['sessions']);
+  rmSync(path.join(session!.cwd, 'expiry.ts'));
+  for (const text of ['Goal not met', 'It was met, but']) await expect(card).toContainText(text, SLOW);
+  await app.shoot('goal-not-met');
   await app.command('Clear the goal');
   await expect(card).toContainText('No goal is set.');
 });

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { childOf, ROOT, splitBytes, withSlash, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { ObjectWriter } from '../objects/object-writer';
@@ -31,6 +32,8 @@ export interface Unseen {
   /** The path's stat data when it was left out. */
   stamp: string;
 }
+
+export const isSpecial = (stats: Stats) => !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink();
 
 /** How much of a directory the next scan looks at. Each level includes those before it. */
 export const ScanDepth = { nothing: 0, below: 1, entries: 2, everything: 3, afresh: 4 } as const;

@@ -9,20 +9,18 @@ import {
   statOf,
   TEMPORARY,
   toBytes,
-  withSlash,
   type BytePath,
 } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { ExitFailure } from '../../process';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { gitModeOf } from '../objects/permissions';
-import type { UnseenReason } from '../objects/snapshot';
 import { lastingStamp, stampOf } from '../objects/stamps';
 import { contentOf, isPipe } from './git-files';
-import type { GitIndex } from './git-index';
+import { IgnoreRules, type RulesContext } from './ignore-rules';
 import {
+  isSpecial,
   newDirectory,
   newFile,
   raiseScanDepth,
@@ -32,17 +30,11 @@ import {
   type Unseen,
 } from './listing';
 import type { MovedInDetector } from './moved-in';
-import type { Repository } from './repository';
 import { Markers } from './reproducible';
-import type { Tracked } from './tracked';
 import { UnreadFiles } from './unread-files';
-import type { Withheld } from './withheld';
 
 const DOT_GIT = toBytes('.git');
 const GITIGNORE = toBytes('.gitignore');
-
-/** From this many names on, reading git's index is quicker than asking about each. */
-const INDEX_FROM = 500;
 
 const PIPE_AS_RULES = 'its .gitignore is a named pipe, which git cannot read. Remove that.';
 
@@ -50,20 +42,13 @@ const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), .
 
 const isDirectory = (entry: ListingEntry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
 
-const isSpecial = (stats: Stats) => !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink();
-
-export interface ScanContext {
+export interface ScanContext extends RulesContext {
   root: string;
-  /** The store's path from the root. If it lies inside the folder, it must not capture itself. */
-  store: BytePath;
-  repository: Repository;
   objects: Objects;
   writer: ObjectWriter;
   maxFileBytes: number;
-  tracked: Tracked;
   /** The paths that have come to be tracked, or ceased to be. */
   retracked: Set<BytePath>;
-  withheld: Withheld;
   movedInDetector: MovedInDetector;
   /** Whether the last snapshot held this path by name only. */
   wasUnseen(path: BytePath): boolean;
@@ -72,8 +57,6 @@ export interface ScanContext {
   /** Called before a directory is listed, so that no write falls between the listing and the watch. */
   watch(dir: BytePath, afresh: boolean): void;
   unwatch(dir: BytePath): void;
-  /** Names a path that can change with no event, so that the next capture looks at it again. */
-  distrust(path: BytePath): void;
   onProgress(progress: { done: number; total: number }): void;
 }
 
@@ -81,18 +64,15 @@ export interface ScanContext {
 export class Scan {
   private readonly startedAt = Date.now();
   private rulesChanged = false;
-  /** The directories of the repositories around the one that is being visited. */
-  private readonly repositories: BytePath[] = [];
   /** Directories that may have been moved to where they are since the last capture. */
   private readonly placed = new Set<BytePath>();
   private readonly markers: Markers;
   private readonly unread: UnreadFiles;
-  private namesToJudge = 0;
-  private index?: GitIndex;
-  private following?: Promise<void>;
+  private readonly rules: IgnoreRules;
 
   constructor(private readonly context: ScanContext) {
     this.markers = new Markers(context.root);
+    this.rules = new IgnoreRules(context);
     this.unread = new UnreadFiles(context);
   }
 
@@ -103,7 +83,7 @@ export class Scan {
       const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
       if (unreadable) throw unreadable;
       await this.readFiles();
-      await this.following;
+      await this.rules.finish();
     } finally {
       await this.unread.settled();
     }
@@ -151,7 +131,7 @@ export class Scan {
     }
 
     const isRepository = dir === '' || directory.repository;
-    if (isRepository) this.repositories.push(dir);
+    if (isRepository) this.rules.repositories.push(dir);
     if (names) await this.list(directory, dir, names, rejudge);
     for (const [name, entry] of directory.entries) {
       if (entry.kind !== 'directory' || (entry.depth === ScanDepth.nothing && depth < ScanDepth.everything)) continue;
@@ -164,7 +144,7 @@ export class Scan {
       if (error) this.failed(directory, dir, name, error, true);
       if (!entry.summary) directory.summary = undefined;
     }
-    if (isRepository) this.repositories.pop();
+    if (isRepository) this.rules.repositories.pop();
     return undefined;
   }
 
@@ -177,8 +157,8 @@ export class Scan {
   private async list(directory: Directory, dir: BytePath, names: BytePath[], rejudge: boolean): Promise<void> {
     const { entries } = directory;
     const unknown = rejudge ? names.length : Math.max(0, names.length - entries.size);
-    if (this.namesToJudge < INDEX_FROM && (this.namesToJudge += unknown) >= INDEX_FROM) await this.readIndex();
-    const indexed = this.index?.namesIn(dir);
+    const index = await this.rules.indexFor(unknown);
+    const indexed = index?.namesIn(dir);
     const undecided = new Map<BytePath, Stats>();
     let present = 0;
     for (const name of names) {
@@ -192,20 +172,17 @@ export class Scan {
         this.failed(directory, dir, name, error, previous !== undefined && isDirectory(previous));
         continue;
       }
+      const offset = indexed?.get(name);
       if (!stats) this.set(directory, dir, name, undefined);
-      else if (indexed?.get(name) && !stats.isDirectory()) this.admit(directory, dir, name, stats, indexed.get(name));
+      else if (offset && !stats.isDirectory()) this.admit(directory, dir, name, stats, index?.idAt(offset, stats));
       else if (rejudge || this.needsJudging(previous, stats, dir, name)) undecided.set(name, stats);
       else this.admit(directory, dir, name, stats);
     }
 
     if (undecided.size > 0) {
-      const asked = [...undecided].filter(([name, stats]) => !(stats.isDirectory() && indexed?.get(name) === null));
-      const ignored = await this.judge(
-        dir,
-        asked.map(([name]) => name),
-      );
+      const skipped = await this.rules.skippedAmong(directory, dir, undecided);
       for (const [name, stats] of undecided) {
-        const reason = await this.whySkipped(childOf(dir, name), stats, entries.get(name), ignored.has(name));
+        const reason = skipped.get(name);
         if (reason) this.skip(directory, dir, name, reason, stats.isDirectory(), stats);
         else this.admit(directory, dir, name, stats);
       }
@@ -215,53 +192,14 @@ export class Scan {
     for (const name of entries.keys()) if (!listed.has(name)) this.set(directory, dir, name, undefined);
   }
 
-  /** No rule applies to what git tracks, and git knows the ids of what it has checked out. */
-  private async readIndex(): Promise<void> {
-    const { repository, tracked } = this.context;
-    this.following = tracked.follow(repository);
-    this.following.catch(() => {});
-    this.index = await repository.readIndex();
-  }
-
   private needsJudging(previous: ListingEntry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
     if (!previous || previous.kind === 'unseen' || isDirectory(previous) !== stats.isDirectory()) return true;
     const { retracked } = this.context;
     return retracked.size > 0 && retracked.has(childOf(dir, name));
   }
 
-  private async whySkipped(
-    path: BytePath,
-    stats: Stats,
-    previous: ListingEntry | undefined,
-    ignored: boolean,
-  ): Promise<UnseenReason | undefined> {
-    const { store, withheld, tracked, repository } = this.context;
-    const directory = stats.isDirectory();
-    if (path === store) return 'ignored';
-    if (!ignored) {
-      // A snapshot lists a socket or a pipe as ignored, though no rule matches it.
-      if (isSpecial(stats) || (previous?.kind === 'unseen' && previous.reason === 'special')) return undefined;
-      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous)) return undefined;
-      tracked.all = true;
-    }
-    if (await tracked.has(repository, this.repositories, path, directory)) return undefined;
-    return ignored ? 'ignored' : 'once-ignored';
-  }
-
-  private async judge(dir: BytePath, names: BytePath[]): Promise<Set<BytePath>> {
-    try {
-      const [{ repository }, nested] = [this.context, this.repositories.at(-1)];
-      const ignored = await repository.ignoredAmong(dir, names);
-      return nested ? new Set([...ignored, ...(await repository.ignoredInside(nested, dir, names))]) : ignored;
-    } catch (error) {
-      // Git exits if the directory has just become a link. The next capture sees the link.
-      if (!(error instanceof ExitFailure && error.message.includes('beyond a symbolic link'))) throw error;
-      this.context.distrust(dir);
-      return new Set(names);
-    }
-  }
-
-  private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats, indexEntry?: number | null): void {
+  /** `id` is what git's index has for an unchanged file. */
+  private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats, id?: string): void {
     const previous = directory.entries.get(name);
     const stamp = stampOf(stats);
     if (stats.isDirectory()) {
@@ -290,7 +228,6 @@ export class Scan {
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats, stamp);
       this.set(directory, dir, name, file);
-      const id = indexEntry ? this.index?.idAt(indexEntry, stats) : undefined;
       this.unread.add({ file, directory, dir, name, size: stats.size, id });
     }
   }

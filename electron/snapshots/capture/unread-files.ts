@@ -35,7 +35,7 @@ export class UnreadFiles {
   private filling: UnreadFile[] = [];
   private readonly batches: { files: UnreadFile[]; sizes: Promise<Map<string, number>> }[] = [];
   private readonly lookups = new Serial();
-  private filtered?: Set<BytePath>;
+  private filtered?: Promise<Set<BytePath>>;
 
   constructor(
     private readonly context: { root: string; repository: Repository; objects: Objects; writer: ObjectWriter },
@@ -89,7 +89,7 @@ export class UnreadFiles {
   private async provide(files: UnreadFile[]): Promise<Map<string, number>> {
     const { repository, objects } = this.context;
     if (!files.some(({ id }) => id)) return new Map();
-    const filtered = (this.filtered ??= await repository.filteredFiles());
+    const filtered = await (this.filtered ??= repository.filteredFiles());
     for (const one of filtered.size > 0 ? files : []) if (filtered.has(childOf(one.dir, one.name))) one.id = undefined;
     const known = files.filter((one): one is UnreadFile & { id: string } => !!one.id);
     const sizes = await objects.storedSizes(known.map(({ id }) => id));
