@@ -51,8 +51,7 @@ test('a goal is set, runs, pauses, goes on, is met and is cleared', async ({ app
   await app.shoot('goal-dialog');
   await app.button('Start').click();
   await model.reached('second');
-  for (const text of [CONDITION, 'Goal running', 'Turns judged 1 of 5', MISSING])
-    await expect(card).toContainText(text);
+  for (const text of [CONDITION, 'Goal running', 'Turns used 1 of 5', MISSING]) await expect(card).toContainText(text);
   await app.shoot('goal-running');
 
   model.onOneShot(() => '[[say Looks good to me!]]');

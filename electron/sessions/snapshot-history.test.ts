@@ -127,12 +127,26 @@ test('a turn is undone by a later turn that takes all of it back, until that one
 });
 
 test.for([
-  ['rewrites its line', { a: text({ 2: 'call(2)' }), b: text() }],
-  ['takes back only one of its files', { b: text() }],
+  ['rewrites its line', { a: text({ 2: 'call(2)' }) }],
+  ['moves and edits its lines', { a: text(), b: text(), c: 'call(1 as Amount);\nawait other();\n' }],
   ['moves its lines to another file', { a: text(), b: text(), c: '  call(1)\n  other()\n' }],
 ])('a turn is not undone by a later turn that %s', async ([, files]) => {
   const session = await openWith({ a: text(), b: text() });
   await session.turn({ a: text({ 2: 'call(1)' }), b: text({ 2: 'other()' }) });
   await session.turn(files);
   expect(await states(session)).toEqual(['', '']);
+});
+
+test('a turn is undone file by file, also by a turn that goes on to other work there, but not by a conversion', async () => {
+  const session = await openWith({ a: text() });
+  await session.turn({ a: text({ 2: 'login()' }), 'oauth.js': 'export const scope = 1;\n' });
+  await session.turn({ a: text({ 15: 'fifteen' }) });
+  expect(await states(session)).toEqual(['a', '']);
+  await session.turn(() => git(session.cwd, 'clean', '-fd'));
+  await session.turn({ 'cart.js': 'export function total(items) {\n  return sum(items);\n}\n' });
+  await session.turn(() => {
+    rmSync(path.join(session.cwd, 'cart.js'));
+    writeFiles(session.cwd, { 'cart.ts': 'export const total = (items: Item[]): number => sum(items);\n' });
+  });
+  expect(await states(session)).toEqual(['undone', '', '', '', '']);
 });

@@ -15,6 +15,7 @@ import {
 } from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { isWithin, TICK_MS } from '../base/file-times';
+import { contentOf } from '../snapshots';
 import { isProgram } from './files-on-disk';
 import { commandRuns } from './generated';
 import { mainCheckoutHasFile } from './ignored-work';
@@ -86,13 +87,17 @@ export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[
     return tagged ? { until: tagged, isCache: true } : outer;
   };
 
-  /** As `vite` is for `.vite-temp`. In a workspace it may be installed further up. */
+  /** A tool is a command, or a package that the project names itself. In a workspace it may be installed further up. */
   const isInstalled = (tool: string, near: BytePath) =>
-    [ROOT, ...ancestorsOf(near)].some((folder) =>
-      [tool, tool.split('-')[0], `@${tool}`, `.bin/${tool}`].some((name) =>
-        stat(childOf(folder, `node_modules/${name}` as BytePath)),
-      ),
-    );
+    [ROOT, ...ancestorsOf(near)].some((folder) => {
+      const manifest = contentOf(onDisk(cwd, childOf(folder, 'package.json')));
+      const isNamed = [`"${tool}":`, `"${tool}/`, `"@${tool}/`].some((name) => manifest.includes(name));
+      const hasCommand = stat(childOf(folder, `node_modules/.bin/${tool.replace(/-(temp|cache)$/, '')}` as BytePath));
+      return (
+        hasCommand ||
+        (isNamed && [tool, `@${tool}`].some((name) => stat(childOf(folder, `node_modules/${name}` as BytePath))))
+      );
+    });
 
   const visit = async (file: BytePath, outer: Filled | null): Promise<void> => {
     const stats = stat(file);

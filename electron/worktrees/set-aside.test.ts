@@ -113,11 +113,17 @@ test('what was written into installed packages or a cache is set aside, and what
   const site = '.venv/lib/site-packages';
   const installed = (name) => ({
     [`node_modules/${name}/index.js`]: name,
+    [`node_modules/.bin/${name}`]: name,
     'node_modules/.yarn-integrity': name,
     [`${site}/${name}/api.py`]: name,
     [`${site}/${name}-1.dist-info/RECORD`]: `${name}/api.py,sha256=x,1\n${name}-1.dist-info/RECORD,,\n`,
   });
-  await session.turn({ '.venv/pyvenv.cfg': 'home = /usr', 'target/CACHEDIR.TAG': TAG, ...installed('a') });
+  await session.turn({
+    '.venv/pyvenv.cfg': 'home = /usr',
+    'target/CACHEDIR.TAG': TAG,
+    'node_modules/mine/index.js': 'no tool',
+    ...installed('a'),
+  });
   const edits = {
     [`${site}/a/__pycache__/notes.md`]: 'notes',
     [`${site}/a/api.py`]: 'patched',

@@ -175,7 +175,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const session = await api.sessions.resume({ sessionId });
         if (session.branch !== branch) say(`${branch} no longer has its work, so it is on ${session.branch}.`);
         for (const { setAside, folder } of await onlyCopies(api, sessionId)) {
-          const heading = `These did not come back, as their place is taken or git would commit them. They are in ${printable(folder)}:`;
+          const heading = `These did not come back, as their place is taken, git would commit them, or they lay among installed packages. They are in ${printable(folder)}:`;
           say([heading, ...setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
         }
         for (const text of session.warnings) say(`Warning: ${text}`);

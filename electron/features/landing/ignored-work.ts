@@ -13,7 +13,7 @@ import {
 } from '../../base/byte-paths';
 import { isWithin, TICK_MS } from '../../base/file-times';
 import { Markers, MODE } from '../../snapshots';
-import { batchesOf, isProgram, sameContent } from '../../worktrees';
+import { batchesOf, findInstalledEdits, isProgram, sameContent } from '../../worktrees';
 import type { LandingContext } from './context';
 import { checkedOut } from './submodules';
 import { inTemporaryFolder, type Files } from './trees';
@@ -74,7 +74,8 @@ export async function ignoredWork(context: LandingContext, tree: string, files: 
   const places = (await batchesOf(session))
     .filter(({ returns }) => returns)
     .map(({ folder, paths }) => ({ folder, paths }));
-  if (context.present) places.push({ folder: git.cwd, paths: await listIgnored(context, tree, files) });
+  const inWorktree = context.present ? await listIgnored(context, tree, files) : [];
+  places.push({ folder: git.cwd, paths: inWorktree });
   if (places.every(({ paths }) => paths.length === 0)) return [];
   const isProduct = productsOf(files);
   const inTurn = ({ birthtimeMs, mtimeMs, ctimeMs }: Stats) =>
@@ -87,7 +88,10 @@ export async function ignoredWork(context: LandingContext, tree: string, files: 
     return main.cwd === root || !(await sameContent(onDisk(root, file), onDisk(main.cwd, file)));
   };
 
-  const found = new Set<BytePath>();
+  const patched = session.row.ownWorktree ? await findInstalledEdits(session, inWorktree) : [];
+  const found = new Set(
+    patched.length > MOST_NAMED ? patched.map((file) => inWorktree.find((top) => file.startsWith(top))!) : patched,
+  );
   for (const { folder, paths } of places) {
     const markers = new Markers(folder);
     for (const top of paths.filter((path) => !inToolFolder(path))) {

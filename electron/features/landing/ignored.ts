@@ -4,7 +4,7 @@ import { ancestorsOf, childOf, sliceBytes, toBytes, toText, type BytePath } from
 import { nulSeparated, type UserGit } from '../../git';
 import { SAVED } from '../../worktrees';
 import type { LandingContext } from './context';
-import { diffTrees, inTemporaryFolder, listTree, type Files } from './trees';
+import { diffTrees, editTree, inTemporaryFolder, listTree, type Files } from './trees';
 import type { WorkingState } from './working-state';
 
 /** In the message of a commit whose files Turnwise added to git, and not the user or the agent. */
@@ -45,13 +45,25 @@ export async function listOnceIgnored({ session }: LandingContext, snapshot: str
   return [...unseen].filter(([, reason]) => reason === 'once-ignored').map(([file]) => file);
 }
 
+/** A file that was untracked and ignored, and has lost its rule again, is not deleted. It lands as it was committed. */
+export async function withWithheldKept(git: UserGit, work: WorkingState, start: string): Promise<WorkingState> {
+  if (work.withheld.length === 0) return work;
+  const kept: Files = new Map();
+  for (const commit of [start, work.heads[0]!]) {
+    for (const { path: file, before, after } of await diffTrees(git, commit, work.tree))
+      if (!after && isWithheld(work, file)) kept.set(file, before);
+  }
+  return { ...work, tree: await editTree(git, work.tree, kept) };
+}
+
+const isWithheld = ({ withheld }: WorkingState, file: BytePath) =>
+  withheld.some((one) => one === file || (one.endsWith('/') && file.startsWith(one)));
+
 /** The files that `result` adds to `tip` against its own ignore rules, and that nobody chose to add to git. */
 export async function findStrays({ git, present }: LandingContext, work: WorkingState, tip: string, result: string) {
   const added = (await diffTrees(git, tip, result)).filter(({ before }) => !before).map((edit) => edit.path);
   const byRule = added.length > 0 ? await ignoredIn(git, await listTree(git, result), added) : [];
-  const withheld = (file: BytePath) =>
-    work.withheld.some((one) => one === file || (one.endsWith('/') && file.startsWith(one)));
-  const ignored = [...new Set([...byRule, ...added.filter(withheld)])];
+  const ignored = [...new Set([...byRule, ...added.filter((file) => isWithheld(work, file))])];
   if (ignored.length === 0) return [];
 
   const tracked = new Set(present ? await git.fields(['ls-files', '-z']) : ignored);

@@ -88,7 +88,12 @@ export async function findLeftFiles(context: LandingContext, snapshot: string, {
     const left = await leftInSubmodule(context, tree, link, work.get(link)!.blob, files);
     found.push(...left.map((file): Difference => [childOf(link, file), 'submodule']));
   }
-  return [...found, ...onceIgnored.filter((file) => !work.has(file)).map((file): Difference => [file, 'once-ignored'])];
+  for (const file of onceIgnored) {
+    const isFile = present && statOf(onDisk(git.cwd, file))?.isFile();
+    const onDiskAs = () => git.text(['hash-object', '--', toText(file)]);
+    if (!work.has(file) || (isFile && (await onDiskAs()) !== work.get(file)?.blob)) found.push([file, 'once-ignored']);
+  }
+  return found;
 }
 
 async function isSame(

@@ -22,3 +22,30 @@ test('a secret stays out when a scaffolder writes over .gitignore, and a file th
   expect(plan.leftOut).toMatchObject([{ kind: 'once-ignored', name: '.env' }]);
   expect(history('--all')).not.toContain('SECRET');
 });
+
+test('undoing a turn that stopped tracking files keeps them in the base, without what was typed into one since', async () => {
+  const { open, history } = await landingWorld({ 'uv.lock': 'locked\n', config: 'sample\n' });
+  const session = await open();
+  await session.run('git rm -q --cached uv.lock config; printf "uv.lock\\nconfig\\n" > .gitignore');
+  await session.run('echo SECRET > config; echo b > b.txt');
+  await session.restore({ kind: 'undo', turn: 1 });
+  const { plan } = await session.landed();
+  expect(plan.files.map(({ path }) => path)).toEqual(['b.txt']);
+  expect(plan.leftOut).toMatchObject([{ kind: 'once-ignored', name: 'config' }]);
+  expect(history('--all')).not.toContain('SECRET');
+});
+
+test('a turn and its revert are both left out of the message, and a patch of an installed package is named', async () => {
+  const { open } = await landingWorld({ '.gitignore': 'node_modules\n', a: 'a\n' });
+  const session = await open();
+  await session.turn(
+    { a: 'a\nhelper\n', 'node_modules/.yarn-integrity': '', 'node_modules/x/index.js': '' },
+    'Add a helper',
+  );
+  await session.turn({ a: 'a\n' }, 'No, revert that');
+  await session.turn({ a: 'documented\na\n', 'node_modules/x/index.js': 'patched' }, 'Document it');
+  expect((await session.landed()).plan).toMatchObject({
+    message: 'Document it',
+    leftOut: [{ kind: 'ignored', name: 'node_modules/x/index.js' }],
+  });
+});

@@ -1,3 +1,4 @@
+import { contributing } from './contributing';
 import { createHash } from 'node:crypto';
 import type { LandingMode, LandingPlan, LandRequest, OutsideCommit, Revert } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
@@ -73,7 +74,11 @@ export async function planLanding(
   const files = await listFiles(git, tip, tree);
 
   const landed = new Set(last?.turns);
-  const pending = sessionWork.turns.filter(({ n, undone, files }) => !undone && !landed.has(n) && files.length > 0);
+  const pending = await contributing(
+    session,
+    sessionWork.turns.filter(({ n }) => !landed.has(n)),
+    files,
+  );
   const takenBack = sessionWork.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
   const message = draftMessage(pending, takenBack, last ? undefined : chosenName(context, sessionWork.turns));
   const conflicts = conflictNames(merged);

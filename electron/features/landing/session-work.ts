@@ -4,7 +4,7 @@ import { requireEncrypted } from '../../worktrees';
 import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
-import { listOnceIgnored } from './ignored';
+import { listOnceIgnored, withWithheldKept } from './ignored';
 import { listSpans, type HistorySpan } from './steps';
 import { withUncommittable } from './uncommittable';
 import { readBranch, readWork, withIndexCopy, type WorkingState } from './working-state';
@@ -29,7 +29,8 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       const snapshot = shared && (await shared.folder.capture());
       await session.history.update(snapshot);
       const withheld = await listOnceIgnored(context, snapshot);
-      const work = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
+      const read = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
+      const work = await withWithheldKept(git, read, baseCommit);
       await requireEncrypted(context.main, work.tree, baseCommit);
       const warnings = await landingWarnings(session, snapshot);
       const spans = snapshot ? listSpans(session, snapshot) : null;
@@ -48,7 +49,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   const warnings = await landingWarnings(session, session.row.latest);
   const snapshot = session.row.expired ? null : session.row.latest;
   const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot));
-  const work = await withUncommittable(context, committed, snapshot);
+  const work = await withUncommittable(context, await withWithheldKept(git, committed, baseCommit), snapshot);
   return {
     work,
     past: new SessionHistory(context, work.heads),

@@ -15,14 +15,21 @@ export interface Span {
   startedAt?: number;
 }
 
+/** What a turn's change to a file takes back: the steps of earlier turns, each with what it then counts as. */
+export interface Reverting {
+  takesBack: [step: number, kind: 'restore' | 'outside'][];
+  /** Stands for one of its own lines, so that a later change need not read it to rule it out. */
+  sample: string;
+}
+
 /** What was worked out about pairs of snapshots. They never change, so a session keeps it. */
 export class HistoryCache {
   readonly changes = new Map<string, Change[]>();
   readonly ownStarts = new Map<string, OwnStart | null>();
   /** By each folder's root, and then by a file's whole history. */
   readonly findings = new Map<string, Map<string, Finding[]>>();
-  /** By a turn's step: the later steps that took it back, of those up to `until`. */
-  readonly reverts = new Map<string, { until: number; by: number[] }>();
+  /** By a turn's change to one file. */
+  readonly reverting = new Map<string, Reverting>();
 
   /** Each edit by hand ends the history with another span, and those of earlier edits are never asked for again. */
   trim(spans: number): void {
@@ -37,8 +44,8 @@ export interface History {
 }
 
 /**
- * What has become of an edit of a turn. It is `gone` where a restore, an edit outside a turn or a revert of the whole
- * turn took it back, and `dropped` where a later turn did otherwise. It is `unproven` where the files would be the same had the turn been undone: later
+ * What has become of an edit of a turn. It is `gone` where a restore, an edit outside a turn or a turn that reverted
+ * the file took it back, and `dropped` where a later turn did otherwise. It is `unproven` where the files would be the same had the turn been undone: later
  * work wrote over it, or it only returned to an older state.
  */
 export interface Finding {

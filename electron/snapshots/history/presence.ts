@@ -6,7 +6,7 @@ import { changesWords, type Line, type Row, type RowEdit } from '../lines/weave'
 import { mergeWords } from '../lines/words';
 import type { Objects } from '../objects/objects';
 import type { FileHistory, Finding, FolderHistory, Span } from './history';
-import { findRevertingTurns } from './reverting-turns';
+import { findRevertingTurns, type Reverts } from './reverting-turns';
 import { weaveFiles } from './woven-file';
 
 type Fate = Finding['fate'];
@@ -25,8 +25,7 @@ interface Value {
   rewritten?: boolean;
 }
 
-/** `reverting` are the steps of later turns that count as restores, since they took back this value's whole turn. */
-function fateOf(values: Value[], at: number, steps: Span[], reverting: number[], areLines: boolean): Fate {
+function fateOf(values: Value[], at: number, steps: Span[], reverts: Reverts | undefined, areLines: boolean): Fate {
   const [before, after] = [values[at - 1]!.value, values[at]!.value];
   const older = new Set(values.slice(0, at).map(({ value }) => value));
   const merged = (base?: string, target?: string, now?: string) =>
@@ -37,7 +36,7 @@ function fateOf(values: Value[], at: number, steps: Span[], reverting: number[],
   const byLaterWork = new Map<string | undefined, Fate>();
   for (let index = at + 1; index < values.length; index++) {
     const [{ step, value, rewritten }, previous] = [values[index]!, values[index - 1]!.value];
-    const kind = reverting.includes(step) ? 'restore' : steps[step]!.by.kind;
+    const kind = reverts?.get(values[at]!.step)?.get(step) ?? steps[step]!.by.kind;
     const isOut =
       value === before ||
       (kind === 'restore' && older.has(value)) ||
@@ -58,7 +57,7 @@ const changesOf = (values: Value[]) =>
   values.filter(({ value }, index) => index === 0 || value !== values[index - 1]!.value);
 
 /** What has become of each turn's edits to one file. Without `rows`, its content counts as one edit. */
-function findingsIn(file: FileHistory, steps: Span[], reverts: Map<number, number[]>, rows?: Iterable<Row>): Finding[] {
+function findingsIn(file: FileHistory, steps: Span[], reverts: Reverts | undefined, rows?: Iterable<Row>): Finding[] {
   const findings = new Map<string, Finding>();
   const follow = (all: Value[], edits?: RowEdit[]) => {
     const values = changesOf(all);
@@ -67,7 +66,7 @@ function findingsIn(file: FileHistory, steps: Span[], reverts: Map<number, numbe
       const edit = edits?.find((one) => one.step === step);
       // A diff can give a bracket or a blank line to either of two neighbours, so those count only by themselves.
       if (by?.kind !== 'turn' || (edit?.inWordyHunk && !changesWords(edit.from?.text, edit.to?.text))) continue;
-      const fate = fateOf(values, at, steps, reverts.get(step) ?? [], !!edits);
+      const fate = fateOf(values, at, steps, reverts, !!edits);
       // A line that the turn rewrote stays away also once later work has rewritten that again.
       if (edit?.rewrite.length && !edit.to && fate !== 'gone') continue;
       findings.set(`${by.n} ${fate}`, { turn: by.n, fate, path: file.find((one) => one.step === step)!.path });
@@ -107,23 +106,21 @@ export async function findPresence(
   const examine = async (files: FileHistory[]) => {
     const intricate = [];
     for (const file of files) {
-      const key = JSON.stringify(
-        file.map(({ step, path, version }) => [steps[step]?.by, path, version, reverts.get(step)]),
-      );
+      const key = JSON.stringify(file.map(({ step, path, version }) => [steps[step]?.by, path, version]));
       const known = earlier?.get(key);
       // A file that only ever had two contents needs no look at its lines.
       if (!known && new Set(file.map(({ version }) => version?.blob)).size > 2) intricate.push({ file, key });
-      else note(key, known ?? findingsIn(file, steps, reverts));
+      else note(key, known ?? findingsIn(file, steps, reverts.get(file)));
       if (sliceIsOver()) await nextSlice();
     }
     for await (const [{ file, key }, woven] of weaveFiles(objects, steps, intricate))
-      note(key, findingsIn(file, steps, reverts, woven?.weave.rows()));
+      note(key, findingsIn(file, steps, reverts.get(file), woven?.weave.rows()));
   };
 
   // Only a restore, a revert or an edit outside a turn takes anything out.
   const kindsIn = (file: FileHistory) => file.slice(1).map(({ step }) => steps[step]!.by.kind);
   const mayLack = (file: FileHistory) => {
-    if (file.some(({ step }) => reverts.has(step))) return true;
+    if (reverts.has(file)) return true;
     const kinds = kindsIn(file);
     return (
       kinds.includes('turn') &&

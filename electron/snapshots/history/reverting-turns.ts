@@ -1,111 +1,124 @@
-// A later turn that only takes an earlier one back has undone it, as a restore would have. One that rewrites or moves
-// its lines has built on it.
+// A later turn that takes back all that an earlier one did to a file has undone that, as a restore would have. One that
+// carries its words elsewhere, as by moving or converting the file, has built on it.
+import { createHash } from 'node:crypto';
 import type { FileVersion } from '../../../shared/snapshots';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { MAX_SHOWN_BYTES } from '../diff/changes';
 import { sameVersion } from '../merge/parallel-edits';
 import { readLines } from '../objects/lines';
 import type { Objects } from '../objects/objects';
-import type { FileHistory, FolderHistory } from './history';
+import type { FileHistory, FolderHistory, Reverting } from './history';
 
-/** One step's change to a file: the entry at this index of the file's history. */
+/** One turn's change to a file: the entry at this index of the file's history. */
 type Change = { file: FileHistory; at: number };
 
 /** How much more often each line occurs afterwards. */
 type Gains = Map<string, number>;
 
-const sidesOf = ({ file, at }: Change) => [file[at - 1]!.version, file[at]!.version] as const;
+/**
+ * For a file, by the step of each turn that was taken back: the later steps that did so, and what each counts as. One
+ * that did more to the file is like an edit by hand, which may also have written over the turn's lines.
+ */
+export type Reverts = Map<number, Map<number, 'restore' | 'outside'>>;
 
-/** For each turn's step, the steps of the later turns that took all of it back. */
-export async function findRevertingTurns(objects: Objects, history: FolderHistory): Promise<Map<number, number[]>> {
+export async function findRevertingTurns(objects: Objects, history: FolderHistory): Promise<Map<FileHistory, Reverts>> {
   const steps = await history.steps();
-  const changes = new Map<number, Change[]>();
-  for (const file of await history.files()) {
-    for (const [at, { step }] of file.entries()) {
-      if (steps[step]?.by.kind === 'turn') (changes.get(step) ?? changes.set(step, []).get(step)!).push({ file, at });
+  const byFile = (await history.files()).map((file) =>
+    file.flatMap(({ step }, at) => (steps[step]?.by.kind === 'turn' ? { file, at } : [])),
+  );
+  const finder = new RevertFinder(objects, byFile.flat());
+  const found = new Map<FileHistory, Reverts>();
+  for (const changes of byFile.filter(({ length }) => length > 1)) {
+    const earlier: [Change, Reverting][] = [];
+    const reverts: Reverts = new Map();
+    for (const change of changes) {
+      if (sliceIsOver()) await nextSlice();
+      const { step, path } = change.file[change.at]!;
+      // The history up to a step never changes, so each change is looked at once.
+      const [known, key] = [
+        history.history.cache.reverting,
+        `${history.folder.root} ${step} ${steps[step]!.post} ${path}`,
+      ];
+      if (!known.has(key)) known.set(key, await finder.examine(change, earlier));
+      earlier.push([change, known.get(key)!]);
+      for (const [taken, kind] of known.get(key)!.takesBack)
+        reverts.set(taken, new Map(reverts.get(taken)).set(step, kind));
     }
-  }
-
-  const { reverts } = history.history.cache;
-  const found = new Map<number, number[]>();
-  for (const [step, own] of changes) {
-    if (sliceIsOver()) await nextSlice();
-    // The history up to a step never changes, so each later turn is compared with this one once.
-    const key = `${history.folder.root} ${step} ${steps[step]!.post}`;
-    const known = reverts.get(key) ?? reverts.set(key, { until: step, by: [] }).get(key)!;
-    for (const { step: later } of own[0]!.file) {
-      if (later <= known.until || !changes.has(later)) continue;
-      if (await takesBack(objects, own, changes.get(later)!)) known.by.push(later);
-      known.until = later;
-    }
-    if (known.by.length > 0) found.set(step, known.by);
+    if (reverts.size > 0) found.set(changes[0]!.file, reverts);
   }
   return found;
 }
 
-async function takesBack(objects: Objects, earlier: Change[], later: Change[]): Promise<boolean> {
-  const byFile = new Map(later.map((change) => [change.file, change]));
-  if (!earlier.every(({ file }) => byFile.has(file))) return false;
-  for (const one of earlier) {
-    const other = byFile.get(one.file)!;
-    if (!returnsToOlder(one, other) && !(await isInverse(objects, one, other))) return false;
-  }
-  // Lines that it has put into a file that the earlier turn left alone were moved.
-  const touched = new Set(earlier.map(({ file }) => file));
-  const elsewhere = later.filter(({ file }) => !touched.has(file));
-  if (elsewhere.length === 0) return true;
-  const added = async (some: Change[]) => {
-    const lines = new Set<string>();
-    for (const change of some) {
-      for (const [line, gain] of (await gainsOf(objects, change)) ?? [])
-        if (gain > 0 && /\w/.test(line)) lines.add(line.trim());
+const stepOf = ({ file, at }: Change) => file[at]!.step;
+const digestOf = (line: string, gain: number) =>
+  createHash('sha1')
+    .update(`${gain > 0} ${line}`)
+    .digest('base64');
+const linesIn = (gains: Gains, sign: 1 | -1) => [...gains].flatMap(([line, gain]) => (gain * sign > 0 ? line : []));
+const wordsIn = (lines: string[]) => new Set(lines.flatMap((line) => line.match(/[\w\x80-\xff]{2,}/g) ?? []));
+
+/** The index of the oldest version that a change has gone back to, or Infinity. */
+function returnsTo({ file, at }: Change) {
+  const { version, path } = file[at]!;
+  const index = file.findIndex((older) => older.path === path && sameVersion(older.version, version));
+  return index < at ? index : Infinity;
+}
+
+class RevertFinder {
+  readonly #written = new Map<number, Promise<Set<string>>>();
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly all: Change[],
+  ) {}
+
+  async examine(change: Change, earlier: [Change, Reverting][]): Promise<Reverting> {
+    const gains = await this.#gainsOf(change);
+    const undoes = new Set(earlier.length > 0 ? [...gains].map(([line, gain]) => digestOf(line, -gain)) : []);
+    const oldest = returnsTo(change);
+    const takesBack: Reverting['takesBack'] = [];
+    for (const [one, { sample }] of earlier) {
+      const returns = oldest < one.at;
+      if (!returns && !undoes.has(sample)) continue;
+      const own = await this.#gainsOf(one);
+      const isOpposed = [...own].every(([line, gain]) => (gains.get(line) ?? 0) / gain <= -1);
+      if ((!returns && !isOpposed) || (await this.#isCarriedOn(own, stepOf(change)))) continue;
+      takesBack.push([stepOf(one), returns || own.size === gains.size ? 'restore' : 'outside']);
     }
-    return lines;
-  };
-  const [own, theirs] = [await added(earlier), await added(elsewhere)];
-  return own.size === 0 || [...own].filter((line) => theirs.has(line)).length * 2 < own.size;
-}
+    const [first] = gains;
+    return { sample: first ? digestOf(...first) : '', takesBack };
+  }
 
-function returnsToOlder({ file, at }: Change, later: Change) {
-  const { version, path } = file[later.at]!;
-  return file.slice(0, at).some((older) => older.path === path && sameVersion(older.version, version));
-}
+  /** Whether a step has written half of the words that `own` brought in. */
+  async #isCarriedOn(own: Gains, step: number) {
+    const old = wordsIn(linesIn(own, -1));
+    const words = [...wordsIn(linesIn(own, 1))].filter((word) => !old.has(word));
+    if (words.length === 0) return false;
+    if (!this.#written.has(step)) this.#written.set(step, this.#wordsWrittenBy(step));
+    const written = await this.#written.get(step)!;
+    return words.filter((word) => written.has(word)).length * 2 >= words.length;
+  }
 
-async function isInverse(objects: Objects, one: Change, other: Change) {
-  // Their sizes rule out nearly all pairs, with no file read.
-  if ((await growthOf(objects, one)) !== -(await growthOf(objects, other))) return false;
-  const [own, theirs] = [await gainsOf(objects, one), await gainsOf(objects, other)];
-  return !!own?.size && own.size === theirs?.size && [...own].every(([line, gain]) => theirs.get(line) === -gain);
-}
+  async #wordsWrittenBy(step: number) {
+    const words = new Set<string>();
+    for (const change of this.all) {
+      if (stepOf(change) !== step || returnsTo(change) < Infinity) continue;
+      for (const word of wordsIn(linesIn(await this.#gainsOf(change), 1))) words.add(word);
+    }
+    return words;
+  }
 
-/** A file that many turns change has many pairs of them. The history's cache holds these versions. */
-const sizes = new WeakMap<FileVersion, Promise<number>>();
-
-async function sizesOf(objects: Objects, change: Change): Promise<[before: number, after: number]> {
-  const sizeOf = (version: FileVersion | null) => {
-    if (version && !sizes.has(version))
-      sizes.set(
-        version,
-        objects.sizes([version.blob]).then(([size]) => size ?? 0),
-      );
-    return version ? sizes.get(version)! : 0;
-  };
-  const [before, after] = sidesOf(change);
-  return Promise.all([sizeOf(before), sizeOf(after)]);
-}
-
-const growthOf = (objects: Objects, change: Change) =>
-  sizesOf(objects, change).then(([before, after]) => after - before);
-
-/** Null for a file that is too large to read by lines. */
-async function gainsOf(objects: Objects, change: Change): Promise<Gains | null> {
-  const [before, after] = sidesOf(change);
-  if (Math.max(...(await sizesOf(objects, change))) > MAX_SHOWN_BYTES) return null;
-  const gains: Gains = new Map();
-  const count = async (version: FileVersion | null, sign: number) => {
-    for (const line of await readLines(objects, version?.blob)) gains.set(line, (gains.get(line) ?? 0) + sign);
-  };
-  await count(before, -1);
-  await count(after, 1);
-  return new Map([...gains].filter(([, gain]) => gain !== 0));
+  /** None for a file that is too large to read by lines. */
+  async #gainsOf({ file, at }: Change): Promise<Gains> {
+    const [before, after] = [file[at - 1]!.version, file[at]!.version];
+    const sizes = await this.objects.sizes([before, after].flatMap((version) => version?.blob ?? []));
+    const gains: Gains = new Map();
+    if (sizes.some((size = 0) => size > MAX_SHOWN_BYTES)) return gains;
+    const count = async (version: FileVersion | null, sign: number) => {
+      for (const line of await readLines(this.objects, version?.blob)) gains.set(line, (gains.get(line) ?? 0) + sign);
+    };
+    await count(before, -1);
+    await count(after, 1);
+    return new Map([...gains].filter(([, gain]) => gain !== 0));
+  }
 }

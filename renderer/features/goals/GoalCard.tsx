@@ -70,7 +70,7 @@ function Status({ goal }: { goal: Goal }) {
         <Figure label="Time">
           {runningSince === null ? duration(ranMs) : <Elapsed since={runningSince - ranMs} />}
         </Figure>
-        <Figure label="Turns judged">
+        <Figure label="Turns used">
           {turnsJudged} of {maxTurns}
         </Figure>
         <Figure label="Tokens">{shortNumber(totalTokens(goal))}</Figure>
