@@ -17,7 +17,7 @@ const project = z.object({ projectId: z.string() });
 export const proposalContract = {
   /** Null if the project has a set-up, nothing to install, or a user who has declined. */
   get: oc.input(project).output(type<Proposal | null>()),
-  /** Saves and trusts it, unless the file holds other commands that are not trusted. */
-  adopt: oc.input(project.extend({ fingerprint: z.string() })),
+  /** Saves and trusts it, unless the file holds other commands that are not trusted. `run` replaces its own. */
+  adopt: oc.input(project.extend({ fingerprint: z.string(), run: z.string().trim().max(1000).nullish() })),
   decline: oc.input(project),
 };

@@ -16,7 +16,8 @@ export function isFrameable(address: string): boolean {
 
 export const ONLY_LOOPBACK = 'The preview shows only http://localhost and http://127.0.0.1.';
 
-export type Framing = { status: 'allowed' } | { status: 'unreachable' | 'forbidden'; reason: string };
+/** `isPage`: it answers with HTML and no error, as an app does and its API does not. */
+export type Framing = { status: 'allowed'; isPage: boolean } | { status: 'unreachable' | 'forbidden'; reason: string };
 
 const session = z.object({ sessionId: z.string() });
 

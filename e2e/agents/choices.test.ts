@@ -23,6 +23,12 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     expect(commands.filter((line) => line.includes(`--model=${model} `) && line.includes(`=${mode}`))).not.toEqual([]);
   });
 
+  test('Ctrl+Z does not suspend it', async ({ world }) => {
+    const session = await world.start(agent);
+    await session.keys('\x1a\x1b[122;5u');
+    expect(await session.send('[[say Hello.]]')).toMatchObject({ outcome: 'done', ...EXACT });
+  });
+
   test('a port that its command opens is listed, and its own are not', async ({ world }) => {
     const session = await world.start(agent);
     const script = `const server = require('http').createServer((_, to) => (to.end('app'), server.close())).listen(0)`;

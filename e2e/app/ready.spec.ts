@@ -46,12 +46,8 @@ test('from opening an npm monorepo to a passing check and the running app, with 
 
   const session = await app.newShell();
   const card = page.getByRole('region', { name: 'Proposed set-up' });
-  await expect(card.getByRole('definition')).toHaveText([
-    'packages/web/.env',
-    'npm ci',
-    'npm test',
-    'cd packages/web && npm run dev -- --port $PORT',
-  ]);
+  await expect(card.getByRole('definition')).toHaveText(['packages/web/.env', 'npm ci', 'npm test', /its own \$PORT/]);
+  await expect(card.getByRole('textbox')).toHaveValue('cd packages/web && npm run dev -- --port $PORT');
   await app.shoot('ready-proposal');
   await app.button('Save, trust and set up').click();
   await expect.poll(async () => (await app.sessions())[0].setup?.status, SLOW).toBe('done');
@@ -206,4 +202,38 @@ test('a model and a permission mode are picked and remembered, and a comparison 
   for (const { name, port } of await attempts())
     await expect(page.getByTitle(`The app of ${name}`).contentFrame().getByRole('heading')).toHaveText(`On ${port}`);
   await app.shoot('ready-comparison');
+});
+
+test('a server is typed into the card, and the preview shows the app, not its API, under a host with storage', async ({
+  app,
+}) => {
+  await app.startWithProject({
+    'go.mod': '',
+    'server.cjs': `const { createServer } = require('http');
+      createServer((_, to) => to.setHeader('content-type', 'text/plain').end('The API')).listen(process.env.PORT);
+      createServer((_, to) => to.setHeader('content-type', 'text/html').end(
+        '<html lang="en"><title>App</title><main><h1></h1></main><script>document.querySelector("h1").append("Stored: " + localStorage.length)</script>',
+      )).listen(0);`,
+  });
+  writeFileSync(path.join(app.turnwise.bin, 'go'), '#!/bin/sh\n', { mode: 0o755 });
+  const { page } = app;
+  const session = await app.newShell();
+  await page.getByLabel('Command that runs the app').fill('node server.cjs');
+  await app.button('Save, trust and set up').click();
+  await expect.poll(async () => (await app.sessions())[0].setup?.status, SLOW).toBe('done');
+  await app.button('Run').click();
+  const preview = page.getByRole('region', { name: 'Preview' });
+  const body = preview.locator('iframe').contentFrame().locator('body');
+  await expect(body).toHaveText('Stored: 0', { useInnerText: true });
+  const { port } = new URL(await preview.getByLabel('Address').inputValue());
+  for (const _ of [1, 2, 3, 4]) await app.button('Open another shell').click();
+  await app.shoot('ready-ports');
+
+  await preview.getByLabel('Port').selectOption(`:${session.port}`);
+  await expect(body).toHaveText('The API');
+  await preview.getByLabel('Address').fill(`localhost:${port}`);
+  await page.keyboard.press('Enter');
+  await expect(body).toHaveText('Stored: 0', { useInnerText: true });
+  await app.button('Stop').click();
+  await expect(preview.getByRole('status')).toContainText('Nothing answers');
 });

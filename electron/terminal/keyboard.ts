@@ -25,6 +25,8 @@ export interface KeyboardOptions {
   /** The key is held until this resolves, and later keys wait behind it. */
   beforeSubmit(submit: Submit): Promise<void>;
   onInterrupt(): void;
+  /** Keys that never reach the program. */
+  withheld?: string[];
 }
 
 export interface Submit {
@@ -67,6 +69,7 @@ export class Keyboard {
         let wasHeld = false;
         if (!REPORT.test(key)) {
           const name = spellKey(key);
+          if (!this.#pasting && this.options.withheld?.includes(name)) continue;
           const submit = this.#pasting ? null : this.#submitBy(name);
           if (submit) {
             flush();

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, realpath } from 'node:fs/promises';
+import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { firstFree } from '../base/names';
 import { contains, expandHome } from '../base/paths';
@@ -27,16 +27,20 @@ export function freeFolder(parent: string, project: string, label: string): stri
 /** Makes the folder that the settings give for worktrees. A relative one starts at the project's root. */
 export async function worktreeParent(root: string, given: string): Promise<string> {
   const folder = path.resolve(root, expandHome(given));
-  // The checkout's own snapshots and commits would otherwise take in every worktree.
-  if (contains(root, folder) && !(await UserGit.in(root).ignores(path.join(folder, 'worktree')))) {
-    throw new Refusal(
-      `Worktrees are set to go in ${folder}, which git does not ignore. Ignore it, or change "worktreeFolder".`,
-    );
-  }
   await mkdir(folder, { recursive: true }).catch((error) => {
     throw new Refusal(
       `Cannot make the folder for worktrees (${messageOf(error)}). "worktreeFolder" can name another place.`,
     );
   });
+  const wasEmpty = (await readdir(folder)).length === 0;
+  // The checkout's own snapshots and commits would otherwise take in every worktree.
+  if (contains(root, folder) && !(await UserGit.in(root).ignores(path.join(folder, 'worktree')))) {
+    if (!wasEmpty) {
+      throw new Refusal(
+        `Worktrees are set to go in ${folder}, which git does not ignore. Ignore it, or choose another folder in the settings.`,
+      );
+    }
+    await writeFile(path.join(folder, '.gitignore'), '*\n');
+  }
   return realpath(folder);
 }

@@ -27,10 +27,10 @@ export const proposalFeature = defineFeature({
           get: api.get.handler(({ input }) =>
             declined.select(input).length > 0 ? null : proposalFor(input.projectId),
           ),
-          adopt: api.adopt.handler(async ({ input: { projectId, fingerprint } }) => {
+          adopt: api.adopt.handler(async ({ input: { projectId, fingerprint, run } }) => {
             const proposal = await proposalFor(projectId);
             if (proposal?.fingerprint !== fingerprint) throw new Refusal('The proposal has changed. Look at it again.');
-            configs.add(projectId, proposal);
+            configs.add(projectId, { ...proposal, run: (run ?? proposal.run) || null });
             for (const session of sessions.where({ projectId, closedAt: null, ownWorktree: true }))
               session.setup.markDue();
           }),

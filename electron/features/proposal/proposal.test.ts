@@ -14,6 +14,18 @@ shareEngine();
 const manifest = (scripts = {}, more = {}) => JSON.stringify({ devDependencies: { a: '1' }, scripts, ...more });
 
 test.for([
+  [{ 'go.mod': '', 'cmd/server/main.go': '' }, 'go mod download', 'go run ./cmd/server'],
+  [
+    {
+      'package.json': manifest(),
+      'package-lock.json': '',
+      'apps/web/package.json': '{}',
+      'apps/web/index.html': '',
+      'apps/web/vite.config.ts': '',
+    },
+    'npm ci',
+    'cd apps/web && npx --no -- vite --port $PORT',
+  ],
   [{ 'package.json': manifest({ dev: 'vite' }), 'package-lock.json': '' }, 'npm ci', 'npm run dev -- --port $PORT'],
   [
     {

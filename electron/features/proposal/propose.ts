@@ -10,6 +10,7 @@ import { nodeTool, pythonRunner, readManifest, scriptsOf, suggestChecks } from '
 const LIST_MS = 30_000;
 const PORT = process.platform === 'win32' ? '%PORT%' : '$PORT';
 const SERVER_SCRIPTS = ['dev', 'start', 'serve'];
+const SERVER_FILES = ['cmd/*/main.go', '*/*/index.html', '*/*/vite.config.*'];
 
 /** By the file that shows that a project uses it. */
 const INSTALLS = {
@@ -30,7 +31,7 @@ function nodeInstall(tool: string, files: string[]) {
 }
 
 /** The root's own script, or else that of the first package that has a `dev`. */
-async function nodeServer(root: string, tool: string) {
+async function nodeServer(root: string, tool: string, files: string[]) {
   // A folder's name goes into the command as it is.
   const packages = (await listPackages(root)).filter((folder) => /^\w[\w@./-]*$/.test(folder));
   for (const folder of ['', ...packages]) {
@@ -42,13 +43,18 @@ async function nodeServer(root: string, tool: string) {
     const port = isVite ? `${tool === 'npm' ? ' --' : ''} --port ${PORT}` : '';
     return `${folder && `cd ${folder} && `}${tool} run ${name}${port}`;
   }
-  return null;
+  const hasViteApp = (folder: string) =>
+    files.includes(`${folder}/index.html`) && files.some((file) => file.startsWith(`${folder}/vite.config.`));
+  const app = packages.find(hasViteApp);
+  return app ? `cd ${app} && ${tool === 'npm' ? 'npx --no --' : tool} vite --port ${PORT}` : null;
 }
 
 function otherServer(files: string[]) {
   if (files.includes('manage.py')) return `${pythonRunner(files)}python manage.py runserver ${PORT}`;
   if (files.includes('bin/rails')) return 'bin/rails server';
-  return files.includes('main.go') ? 'go run .' : null;
+  if (files.includes('main.go')) return 'go run .';
+  const programs = files.flatMap((file) => /^(cmd\/[\w-]+)\/main\.go$/.exec(file)?.[1] ?? []);
+  return programs.length === 1 ? `go run ./${programs[0]}` : null;
 }
 
 /** Goes by the files that git tracks, since only those are in a new worktree. Nothing is run. */
@@ -56,7 +62,7 @@ export async function propose(root: string, config: ProjectConfig): Promise<Prop
   if (config.setup || config.problem) return null;
   const list = async (...args: string[]) =>
     (await UserGit.in(root).fields(['ls-files', '-z', ...args], { timeoutMs: LIST_MS })).map(toText);
-  const files = await list('--', ':(glob)*', 'bin/rails');
+  const files = await list('--', ':(glob)*', 'bin/rails', ...SERVER_FILES.map((one) => `:(glob)${one}`));
   const manifest = files.includes('package.json') ? await readManifest(root, 'package.json') : '';
   const tool = nodeTool(manifest, files);
   const installs = [
@@ -72,7 +78,7 @@ export async function propose(root: string, config: ProjectConfig): Promise<Prop
     copy: ignored.filter((file) => /(^|\/)\.env(\.[^/]+)?$/.test(file) && !config.copy.includes(file)),
     setup: installs.join(' && '),
     checks: config.checks.length > 0 ? [] : await suggestChecks(root),
-    run: config.run ? null : (manifest && (await nodeServer(root, tool))) || otherServer(files),
+    run: config.run ? null : (manifest && (await nodeServer(root, tool, files))) || otherServer(files),
   };
   return { ...proposal, fingerprint: createHash('sha256').update(JSON.stringify(proposal)).digest('hex') };
 }

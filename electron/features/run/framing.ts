@@ -17,17 +17,17 @@ export async function askFraming(first: string, origin: string): Promise<Framing
     if (!response) return { status: 'unreachable', reason: `Nothing answers at ${new URL(url).host}.` };
     await response.body?.cancel();
     const next = response.status >= 300 && response.status < 400 && response.headers.get('location');
-    if (!next) return judge(response.headers, origin);
+    if (!next) return judge(response, origin);
     url = URL.canParse(next, url) ? new URL(next, url).href : next;
     if (!isFrameable(url))
       return { status: 'forbidden', reason: 'It redirects to an address that the preview does not show.' };
   }
   // A browser has cookies, which may end the loop.
-  return { status: 'allowed' };
+  return { status: 'allowed', isPage: true };
 }
 
 /** A policy's `frame-ancestors` overrides `X-Frame-Options`. */
-function judge(headers: Headers, origin: string): Framing {
+function judge({ headers, ok }: Response, origin: string): Framing {
   const forbidden = (header: string) =>
     ({ status: 'forbidden', reason: `It forbids framing, with “${header}”.` }) as const;
   const directives = (headers.get('content-security-policy') ?? '').split(/[;,]/).map((one) => one.trim());
@@ -40,5 +40,5 @@ function judge(headers: Headers, origin: string): Framing {
   const option = headers.get('x-frame-options') ?? '';
   return lists.length === 0 && /deny|sameorigin/i.test(option)
     ? forbidden(`X-Frame-Options: ${option}`)
-    : { status: 'allowed' };
+    : { status: 'allowed', isPage: ok && !!headers.get('content-type')?.includes('html') };
 }

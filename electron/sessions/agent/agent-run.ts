@@ -156,6 +156,8 @@ export class AgentRun {
       write: (bytes) => this.terminal.write(bytes),
       submitKeys: () => launch.submitKeys(),
       beforeSubmit: (submit) => this.#beforeSubmit(submit),
+      // An agent would suspend itself, with no shell to bring it back. Windows has no such key.
+      withheld: agent.adapter && process.platform !== 'win32' ? ['ctrl+z'] : [],
       onInterrupt: () => {
         this.#entered = null;
         this.estimator?.interrupted();

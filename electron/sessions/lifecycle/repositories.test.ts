@@ -130,6 +130,10 @@ test('settings choose the folder and the branch, and nothing that is there stand
   for (const branchName of ['', '-x', 'a b', 'a..b', 'a/', 'a.lock', '.a', '{other}'])
     await expect(api.settings.update({ branchName })).rejects.toThrow('A branch name can hold');
   await api.settings.update({ worktreeFolder: 'trees' });
+  await open();
+  expect(git(repository, 'status', '--porcelain', '--', 'trees')).toBe('');
+  writeFiles(repository, { 'used/notes.md': 'mine' });
+  await api.settings.update({ worktreeFolder: 'used' });
   await expect(open()).rejects.toThrow('which git does not ignore');
 });
 

@@ -1,20 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { isFrameable, ONLY_LOOPBACK } from '../../../shared/run';
-import { api } from '../../engine/connection';
 import { Loading } from '../../ui/Loading';
+import { framingQuery } from './app-address';
 
-const RETRY_MS = 1000;
 /** It may not navigate the window. Its origin is never the app's, whose page lets nothing frame it. */
 const SANDBOX = 'allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads';
 
 /** The page at `url`, or why it cannot be shown. */
 export function AppFrame({ url, title, className = '' }: { url: string; title: string; className?: string }) {
-  const framing = useQuery({
-    queryKey: ['run', 'framing', url],
-    queryFn: () => api.run.framing({ url, origin: location.origin }),
-    enabled: isFrameable(url),
-    refetchInterval: ({ state }) => state.data?.status === 'unreachable' && RETRY_MS,
-  });
+  const framing = useQuery(framingQuery(url));
   const { data } = framing;
   const reason = isFrameable(url)
     ? (framing.error?.message ?? (data && 'reason' in data && data.reason))

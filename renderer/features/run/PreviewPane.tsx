@@ -3,25 +3,19 @@ import { useState, type FormEvent } from 'react';
 import type { Session } from '../../../shared/workspace';
 import { IconButton } from '../../ui/Button';
 import { isServing } from './actions';
+import { addressOf, onOwnHost, portAt, useAppAddress } from './app-address';
 import { AppFrame } from './AppFrame';
 import { changePreview, showPreview, usePreview } from './preview-state';
-
-/** Takes a whole address, one without its scheme, a port, or a path on the present server. */
-function addressOf(typed: string, present: string | undefined) {
-  const whole = /^:?\d+(\/|$)/.test(typed)
-    ? `http://localhost:${typed.replace(':', '')}`
-    : /^(\w+:\/\/|\/)/.test(typed)
-      ? typed
-      : `http://${typed}`;
-  return URL.canParse(whole, present) ? new URL(whole, present).href : typed;
-}
 
 export function PreviewPane({ session }: { session: Session }) {
   const { open, phone = false, address } = usePreview(session.id);
   const [typed, setTyped] = useState<string>();
   const [loads, setLoads] = useState(0);
+  const { listening } = session;
+  const found = useAppAddress(open && !address ? listening : []);
   if (!open) return null;
-  const url = address ?? session.listening[0]?.url;
+  const url = address ? onOwnHost(address, listening) : found;
+  const shown = url ? portAt(url, listening) : undefined;
   const go = (event: FormEvent) => {
     event.preventDefault();
     if (typed !== undefined)
@@ -41,6 +35,21 @@ export function PreviewPane({ session }: { session: Session }) {
           value={typed ?? url ?? ''}
           onChange={(event) => setTyped(event.target.value)}
         />
+        {listening.length > 1 && (
+          <select
+            aria-label="Port"
+            className="field h-6.5 w-auto! shrink-0 py-0! font-mono text-sm"
+            value={shown?.url ?? ''}
+            onChange={(event) => (setTyped(undefined), changePreview(session.id, { address: event.target.value }))}
+          >
+            {!shown && <option value="">Port</option>}
+            {listening.map(({ port, url: address }) => (
+              <option key={port} value={address}>
+                :{port}
+              </option>
+            ))}
+          </select>
+        )}
         <IconButton
           icon={Smartphone}
           label="Phone width"
@@ -52,7 +61,7 @@ export function PreviewPane({ session }: { session: Session }) {
       <div className="flex min-h-0 flex-1 justify-center bg-raised">
         {url ? (
           <AppFrame
-            key={`${url} ${loads}`}
+            key={`${url} ${loads} ${shown?.port}`}
             url={url}
             title="The running app"
             className={phone ? 'max-w-[390px]' : ''}

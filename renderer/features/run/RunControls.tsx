@@ -1,4 +1,4 @@
-import { AppWindow, Play, Square } from 'lucide-react';
+import { AppWindow, CircleStop, Play } from 'lucide-react';
 import type { Session } from '../../../shared/workspace';
 import { Button, IconButton } from '../../ui/Button';
 import { isServing, useServerSwitch } from './actions';
@@ -16,7 +16,7 @@ export function RunControls({ session }: { session: Session }) {
         <IconButton icon={AppWindow} label="Preview" aria-pressed={open} onClick={() => showPreview(session, !open)} />
       )}
       {toggle && (
-        <Button icon={serving ? Square : Play} onClick={toggle}>
+        <Button icon={serving ? CircleStop : Play} onClick={toggle}>
           <span className="max-lg:sr-only">{serving ? 'Stop' : 'Run'}</span>
         </Button>
       )}

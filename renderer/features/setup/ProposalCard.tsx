@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Wrench } from 'lucide-react';
-import { Fragment } from 'react';
+import { Fragment, useState } from 'react';
 import type { Proposal } from '../../../shared/proposal';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
@@ -13,11 +13,10 @@ import { reportFailure } from '../../ui/toasts';
 import { CommandText, useChecks } from '../checks';
 import { runSetup } from './actions';
 
-const rowsOf = ({ copy, setup, checks, run }: Proposal) => [
+const rowsOf = ({ copy, setup, checks }: Proposal) => [
   ...(copy.length > 0 ? [{ name: 'Copy', texts: copy }] : []),
   { name: 'Set up', texts: [setup] },
   ...(checks.length > 0 ? [{ name: 'Check', texts: checks.map((check) => check.run) }] : []),
-  ...(run ? [{ name: 'Run', texts: [run] }] : []),
 ];
 
 /** Offers a whole `.turnwise.json` for a project whose worktrees would have nothing installed. */
@@ -30,9 +29,10 @@ export function ProposalCard({ session }: { session: Session }) {
     queryFn: () => api.proposal.get({ projectId }),
     enabled: wanted,
   });
+  const [run, setRun] = useState<string>();
   const adopt = useMutation({
     mutationFn: async () => {
-      await api.proposal.adopt({ projectId, fingerprint: proposal!.fingerprint });
+      await api.proposal.adopt({ projectId, fingerprint: proposal!.fingerprint, run });
       runSetup(session);
       focusView();
     },
@@ -80,6 +80,22 @@ export function ProposalCard({ session }: { session: Session }) {
             </dd>
           </Fragment>
         ))}
+        {!config.run && (
+          <>
+            <dt className="text-sm text-muted">Run</dt>
+            <dd className="flex min-w-0 items-baseline gap-2 p-0.5">
+              <input
+                aria-label="Command that runs the app"
+                spellCheck={false}
+                placeholder="No server was found. Type its command"
+                className="field h-6 max-w-md min-w-0 flex-1 px-1.5! py-0! font-mono text-sm"
+                value={run ?? proposal.run ?? ''}
+                onChange={(event) => setRun(event.target.value)}
+              />
+              <span className="text-sm text-muted">Each session has its own $PORT.</span>
+            </dd>
+          </>
+        )}
       </dl>
       {adopt.error && <Note tone="error">{adopt.error.message}</Note>}
     </section>

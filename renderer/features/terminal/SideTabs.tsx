@@ -9,6 +9,10 @@ import { endTab, openNewShell, openShell, showSideTerminal } from './side-termin
 
 const labelOf = (tab: string) => (tab === SERVER_TAB ? 'Server' : tab === FIRST_SHELL ? 'Shell' : `Shell ${tab}`);
 
+function reveal(tab: HTMLElement | null) {
+  tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
 interface Props {
   session: Session;
   shown: SideTerminal;
@@ -23,13 +27,14 @@ export function SideTabs({ session, shown, hasKeyboard }: Props) {
     isServer ? reportFailure(api.run.start({ sessionId: session.id })) : openShell(session, shown.tab);
   return (
     <div className={`flex h-7 shrink-0 items-center gap-1 px-1.5 text-sm ${hasKeyboard ? 'bg-accent/10' : 'bg-panel'}`}>
-      <div role="group" aria-label="Terminals" className="flex min-w-0 gap-0.5">
+      <div role="group" aria-label="Terminals" className="flex min-w-0 gap-0.5 overflow-x-auto [scrollbar-width:none]">
         {session.terminals.map(({ tab }) => (
           <button
             key={tab}
+            ref={tab === shown.tab ? reveal : undefined}
             type="button"
             aria-pressed={tab === shown.tab}
-            className="h-5.5 truncate rounded-md px-2.5 font-medium text-muted hover:text-text aria-pressed:bg-active aria-pressed:text-text"
+            className="h-5.5 shrink-0 rounded-md px-2.5 font-medium text-muted hover:text-text aria-pressed:bg-active aria-pressed:text-text"
             onClick={() => showSideTerminal(session, 'focused', tab)}
           >
             {labelOf(tab)}
@@ -38,7 +43,7 @@ export function SideTabs({ session, shown, hasKeyboard }: Props) {
       </div>
       <IconButton icon={Plus} label="Open another shell" onClick={() => openNewShell(session)} />
       {shown.running ? (
-        !isServer && <Shortcut of={KEYS.shell} />
+        !isServer && session.terminals.length < 3 && <Shortcut of={KEYS.shell} />
       ) : (
         <>
           <span className="truncate text-muted">
