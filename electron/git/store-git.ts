@@ -2,8 +2,11 @@ import { join } from 'node:path';
 import { without } from '../base/variables';
 import { asOptions, Git } from './git';
 
-/** Git in a snapshot store, which no config, attributes file or `GIT_*` variable of the user reaches. */
-export function storeGit(dir: string): Git {
+/**
+ * Git in a snapshot store, which no config, attributes file or `GIT_*` variable of the user reaches. It can also read
+ * the folder of objects that is `borrowed`.
+ */
+export function storeGit(dir: string, borrowed?: string): Git {
   const nothing = join(dir, 'nothing');
   const env = {
     ...without(process.env, /^GIT_/i),
@@ -12,6 +15,8 @@ export function storeGit(dir: string): Git {
     GIT_CONFIG_GLOBAL: nothing,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_ATTR_NOSYSTEM: '1',
+    // Quoted, since a path may hold the separator of this list.
+    ...(borrowed && { GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${borrowed.replace(/["\\]/g, '\\$&')}"` }),
   };
   const settings = [`core.attributesFile=${nothing}`, 'merge.directoryRenames=false'];
   return new Git(dir, env, [`--git-dir=${dir}`, ...asOptions(settings)]);

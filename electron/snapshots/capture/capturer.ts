@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { ancestorsOf, toBytes, type BytePath } from '../../base/byte-paths';
+import { shrinkHeap } from '../../base/heap';
 import { messageOf, Refusal } from '../../base/refusal';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
@@ -29,6 +30,8 @@ import { Withheld } from './withheld';
 
 /** A capture with fewer files to read is over too soon to show. */
 const PROGRESS_FROM = 500;
+/** A scan of this many new files leaves tens of megabytes of garbage. */
+const SHRINK_FROM = 50_000;
 
 export interface TrackOptions {
   /** Recent snapshots of this folder, newest first. The listing starts from the first that still exists. */
@@ -84,6 +87,7 @@ export class Capturer {
   private readonly watcher: Watcher;
   private readonly nested: NestedPositions;
   private showingProgress = false;
+  private filesScanned = 0;
 
   constructor(
     private readonly root: string,
@@ -169,8 +173,14 @@ export class Capturer {
   }
 
   /** Spares the next start from reading the files again. */
-  async save(): Promise<void> {
+  private async save(): Promise<void> {
     if (this.top) await saveListing(this.objects, this.root, this.top);
+  }
+
+  /** What follows a first capture, and need not hold up its caller. */
+  async tidyUp(): Promise<void> {
+    await this.save();
+    if (this.filesScanned >= SHRINK_FROM) await shrinkHeap().catch(console.error);
   }
 
   async close(): Promise<void> {
@@ -237,6 +247,7 @@ export class Capturer {
       unwatch: (dir) => this.watcher.unwatch(dir),
       distrust: (path) => this.distrusted.add(path),
       onProgress: (progress) => {
+        this.filesScanned = progress.total;
         this.showingProgress ||= progress.total >= PROGRESS_FROM;
         if (this.showingProgress) options.onProgress(progress);
       },

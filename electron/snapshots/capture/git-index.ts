@@ -19,7 +19,8 @@ type IndexedNames = Map<BytePath, number | null>;
 
 /** The tracked files, and the id and stat data that each had when git last read or wrote it. */
 export class GitIndex {
-  private readonly directories = new Map<BytePath, IndexedNames>();
+  /** Names and their offsets in turn, which takes far less memory than a map for each directory. */
+  private readonly directories = new Map<BytePath, (BytePath | number | null)[]>();
 
   private constructor(
     private readonly bytes: Buffer,
@@ -34,7 +35,6 @@ export class GitIndex {
     const index = new GitIndex(bytes, mtimeMs);
     const version = bytes.readUInt32BE(4);
     if (version < 2 || version > 4) return index;
-    const text = decodeBytes(bytes);
     let [offset, path, dir, names] = [HEADER_BYTES, ROOT, ROOT, index.namesFor(ROOT)];
     for (let left = bytes.readUInt32BE(8); left > 0; left--) {
       if (left % 1024 === 0 && sliceIsOver()) await nextSlice();
@@ -43,18 +43,20 @@ export class GitIndex {
       let dropped = version === 4 ? bytes.readUInt8(start++) & 127 : path.length;
       if (version === 4)
         while (bytes[start - 1]! > 127) dropped = ((dropped + 1) << 7) | (bytes.readUInt8(start++) & 127);
-      const end = text.indexOf('\0', start);
-      path = (path.slice(0, path.length - dropped) + text.slice(start, end)) as BytePath;
+      const end = bytes.indexOf(0, start);
+      path = (path.slice(0, path.length - dropped) + decodeBytes(bytes, start, end)) as BytePath;
       const parent = parentOf(path);
       if (parent !== dir) [dir, names] = [parent, index.namesFor(parent)];
-      names.set(relativeTo(dir, path), offset);
+      names.push(relativeTo(dir, path), offset);
       offset = version === 4 ? end + 1 : offset + ((end - offset + 8) & ~7);
     }
     return index;
   }
 
-  namesIn(dir: BytePath): IndexedNames | undefined {
-    return this.directories.get(dir);
+  namesIn(dir: BytePath): IndexedNames {
+    const [names, listed = []] = [new Map(), this.directories.get(dir)];
+    for (let at = 0; at < listed.length; at += 2) names.set(listed[at], listed[at + 1]);
+    return names;
   }
 
   /** The id of a file that has not changed since git wrote its entry. */
@@ -72,11 +74,11 @@ export class GitIndex {
     return unchanged ? bytes.toString('hex', offset + AT.id, offset + AT.flags) : undefined;
   }
 
-  private namesFor(dir: BytePath): IndexedNames {
+  private namesFor(dir: BytePath) {
     let names = this.directories.get(dir);
     if (names) return names;
-    this.directories.set(dir, (names = new Map()));
-    if (dir) this.namesFor(parentOf(dir)).set(baseName(dir), null);
+    this.directories.set(dir, (names = []));
+    if (dir) this.namesFor(parentOf(dir)).push(baseName(dir), null);
     return names;
   }
 }

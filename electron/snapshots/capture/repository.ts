@@ -214,6 +214,10 @@ export class Repository {
     return GitIndex.read(join(this.dirs.own, 'index')).catch(() => undefined);
   }
 
+  get objectsFolder(): string {
+    return join(this.dirs.common, 'objects');
+  }
+
   /** The tracked files that git writes through a filter, `ident` or an encoding. */
   async filteredFiles(): Promise<Set<BytePath>> {
     const others = ':(exclude,attr:!filter !ident !working-tree-encoding)';

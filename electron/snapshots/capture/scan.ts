@@ -73,7 +73,15 @@ export class Scan {
   constructor(private readonly context: ScanContext) {
     this.markers = new Markers(context.root);
     this.rules = new IgnoreRules(context);
-    this.unread = new UnreadFiles(context);
+    this.unread = new UnreadFiles(context, {
+      pause: () => this.pause(),
+      onNewBlob: ({ file, dir, name }, blob) => {
+        context.movedInDetector.rewrite(file);
+        file.blob = blob;
+        context.onNewContent(childOf(dir, name));
+      },
+      onFailure: ({ directory, dir, name }, error) => this.failed(directory, dir, name, error, false),
+    });
   }
 
   /** With `rejudge`, every name is put to the ignore rules again. */
@@ -82,10 +90,10 @@ export class Scan {
     try {
       const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
       if (unreadable) throw unreadable;
-      await this.readFiles();
+      await this.unread.store();
       await this.rules.finish();
     } finally {
-      await this.unread.settled();
+      await this.unread.drained();
     }
     this.context.movedInDetector.mark(top, this.startedAt);
   }
@@ -236,18 +244,6 @@ export class Scan {
     const moved =
       this.context.movedInDetector.mayHaveMoved(stats) || ancestorsOf(path).some((dir) => this.placed.has(dir));
     return moved && !this.context.wasUnseen(path);
-  }
-
-  private readFiles(): Promise<void> {
-    return this.unread.store({
-      pause: () => this.pause(),
-      onNewBlob: ({ file, dir, name }, blob) => {
-        this.context.movedInDetector.rewrite(file);
-        file.blob = blob;
-        this.context.onNewContent(childOf(dir, name));
-      },
-      onFailure: ({ directory, dir, name }, error) => this.failed(directory, dir, name, error, false),
-    });
   }
 
   private failed(directory: Directory, dir: BytePath, name: BytePath, error: unknown, asDirectory: boolean): void {

@@ -8,7 +8,8 @@ import { RawReader } from '../objects/raw-reader';
 import type { Directory, FileEntry } from './listing';
 import type { Repository } from './repository';
 
-const BATCH_FILES = 5000;
+/** The questions and answers of a larger batch are so long that V8 keeps them until its next full collection. */
+const BATCH_FILES = 2000;
 
 interface UnreadFile {
   file: FileEntry;
@@ -33,12 +34,14 @@ interface Listener {
 export class UnreadFiles {
   readonly progress = { done: 0, total: 0 };
   private filling: UnreadFile[] = [];
-  private readonly batches: { files: UnreadFile[]; sizes: Promise<Map<string, number>> }[] = [];
+  /** Of each batch, the files that have to be read after all. */
+  private readonly batches: Promise<UnreadFile[]>[] = [];
   private readonly lookups = new Serial();
   private filtered?: Promise<Set<BytePath>>;
 
   constructor(
     private readonly context: { root: string; repository: Repository; objects: Objects; writer: ObjectWriter },
+    private readonly listener: Listener,
   ) {}
 
   /** Full batches are looked up while the scan goes on. */
@@ -47,54 +50,65 @@ export class UnreadFiles {
     if (this.filling.push(unread) === BATCH_FILES) this.closeBatch();
   }
 
-  async store(listener: Listener): Promise<void> {
+  async store(): Promise<void> {
     const { root, writer } = this.context;
     const reader = new RawReader();
     this.closeBatch();
     for (let batch; (batch = this.batches.shift());) {
-      const sizes = await batch.sizes;
-      for (const unread of batch.files) {
-        if (sliceIsOver()) await listener.pause();
-        this.progress.done++;
-        const { file, dir, name, id, size } = unread;
-        let blob = id && sizes.get(id) === size ? id : undefined;
-        if (!blob) {
-          let content;
-          try {
-            content = await reader.read(onDisk(root, childOf(dir, name)), file.mode);
-          } catch (error) {
-            listener.onFailure(unread, error);
-            continue;
-          }
-          blob = await writer.add('blob', content, file.blob);
+      const files = await batch;
+      if (sliceIsOver()) await this.listener.pause();
+      for (const unread of files) {
+        if (sliceIsOver()) await this.listener.pause();
+        const { file, dir, name } = unread;
+        let content;
+        try {
+          content = await reader.read(onDisk(root, childOf(dir, name)), file.mode);
+        } catch (error) {
+          this.progress.done++;
+          this.listener.onFailure(unread, error);
+          continue;
         }
-        if (blob !== file.blob) listener.onNewBlob(unread, blob);
+        this.settle(unread, await writer.add('blob', content, file.blob));
       }
     }
   }
 
   /** No lookup may outlast its capture, which shields what it stores from garbage collection. */
-  settled(): Promise<void> {
+  drained(): Promise<void> {
     return this.lookups.drained();
+  }
+
+  private settle(unread: UnreadFile, blob: string): void {
+    this.progress.done++;
+    if (blob !== unread.file.blob) this.listener.onNewBlob(unread, blob);
   }
 
   private closeBatch(): void {
     const files = this.filling;
     this.filling = [];
-    // After a failure the files are read, and a fault of the store shows again when they are written.
-    this.batches.push({ files, sizes: this.lookups.run(() => this.provide(files)).catch(() => new Map()) });
+    const lookUp = async () => {
+      // After a failure the files are read, and a fault of the store shows again when they are written.
+      const stored = await this.provide(files).catch(() => []);
+      for (const one of stored) this.settle(one, one.id);
+      const settled = new Set<UnreadFile>(stored);
+      return files.filter((one) => !settled.has(one));
+    };
+    this.batches.push(this.lookups.run(lookUp));
   }
 
-  /** Has the store hold git's blobs for these files, and gives their sizes. */
-  private async provide(files: UnreadFile[]): Promise<Map<string, number>> {
+  /** Has the store hold git's blobs for these files, and gives those whose bytes are such a blob. */
+  private async provide(files: UnreadFile[]) {
     const { repository, objects } = this.context;
-    if (!files.some(({ id }) => id)) return new Map();
+    if (!files.some(({ id }) => id)) return [];
     const filtered = await (this.filtered ??= repository.filteredFiles());
-    for (const one of filtered.size > 0 ? files : []) if (filtered.has(childOf(one.dir, one.name))) one.id = undefined;
-    const known = files.filter((one): one is UnreadFile & { id: string } => !!one.id);
+    const known = files.filter(
+      (one): one is UnreadFile & { id: string } =>
+        !!one.id && !(filtered.size > 0 && filtered.has(childOf(one.dir, one.name))),
+    );
     const sizes = await objects.storedSizes(known.map(({ id }) => id));
     const missing = known.filter(({ id }) => !sizes.has(id));
-    for (const [id, size] of await copyBlobs(repository.git, objects, missing)) sizes.set(id, size);
-    return sizes;
+    return known
+      .filter(({ id, size }) => sizes.get(id) === size)
+      .concat(await copyBlobs(repository.objectsFolder, objects, missing));
   }
 }

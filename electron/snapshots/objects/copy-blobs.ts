@@ -1,27 +1,33 @@
-import type { Git } from '../../git';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { storeGit } from '../../git';
 import type { Objects } from './objects';
 
 /**
- * Copies blobs from one of the user's repositories into the store, compressed as they are, unless they have another
- * size than the given one. Returns the sizes of those that have arrived.
+ * Copies blobs from a folder of git objects into the store, compressed as they are, unless they have another size than
+ * the given one. Returns those that it has copied.
  */
-export async function copyBlobs(from: Git, objects: Objects, blobs: { id: string; size: number }[]) {
-  if (blobs.length === 0) return new Map<string, number>();
-  const lines = (ids: string[]) => `${ids.join('\n')}\n`;
-  const sizes = await from.lines(['cat-file', '--buffer', '--batch-check=%(objectsize)'], {
-    input: lines(blobs.map(({ id }) => id)),
-  });
-  const ids = blobs.filter(({ size }, index) => String(size) === sizes[index]).map(({ id }) => id);
-  if (ids.length === 0) return new Map<string, number>();
+export async function copyBlobs<Blob extends { id: string; size: number }>(
+  from: string,
+  objects: Objects,
+  blobs: Blob[],
+) {
+  if (blobs.length === 0) return [];
+  const git = storeGit(objects.dir, from);
+  const idsOf = (some: Blob[]) => ({ input: `${some.map(({ id }) => id).join('\n')}\n` });
+  const sizes = await git.lines(['cat-file', '--buffer', '--batch-check=%(objectsize)'], idsOf(blobs));
+  const fitting = blobs.filter(({ size }, index) => String(size) === sizes[index]);
+  if (fitting.length === 0) return [];
 
+  const pack = join(objects.dir, 'objects', 'pack', 'pack');
   await objects.packing.run(async () => {
-    const source = from.start(['pack-objects', '--stdout', '--quiet', '--window=0', '--compression=1']);
-    source.child.stdin.end(lines(ids));
-    await objects
-      .addPack(async (write) => {
-        for await (const bytes of source.child.stdout) await write(bytes as Buffer);
-      })
-      .finally(() => source.cancel());
+    try {
+      const name = await git.text(['pack-objects', '--quiet', '--window=0', '--compression=1', pack], idsOf(fitting));
+      objects.onGrowth?.((await stat(`${pack}-${name}.pack`)).size);
+    } catch (error) {
+      await objects.removePartialPacks();
+      throw error;
+    }
   });
-  return objects.storedSizes(ids);
+  return fitting;
 }

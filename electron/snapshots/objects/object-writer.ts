@@ -107,26 +107,31 @@ export class ObjectWriter {
     this.objects.onGrowth?.(Math.max(bytes.length, BLOCK_BYTES));
   }
 
-  private writePack(batch: Unwritten[]): Promise<void> {
-    return this.objects.addPack(async (write) => {
-      const checksum = createHash('sha1');
-      const header = Buffer.from('PACK\0\0\0\x02\0\0\0\0');
-      header.writeUInt32BE(batch.length, 8);
-      let parts: Buffer[] = [header];
-      const send = () => {
-        const bytes = Buffer.concat(parts);
-        parts = [];
-        checksum.update(bytes);
-        void write(bytes);
-      };
-      for (const object of batch) {
-        parts.push(packEntryHeader(object), await compress(object.content));
-        if (!sliceIsOver()) continue;
-        send();
-        await nextSlice();
-      }
+  private async writePack(batch: Unwritten[]): Promise<void> {
+    const { child, ended } = this.objects.git.start(['index-pack', '--stdin']);
+    child.stdout.resume();
+    const checksum = createHash('sha1');
+    const header = Buffer.from('PACK\0\0\0\x02\0\0\0\0');
+    header.writeUInt32BE(batch.length, 8);
+    let parts: Buffer[] = [header];
+    const send = () => {
+      const bytes = Buffer.concat(parts);
+      parts = [];
+      checksum.update(bytes);
+      child.stdin.write(bytes);
+      this.objects.onGrowth?.(bytes.length);
+    };
+    for (const object of batch) {
+      parts.push(packEntryHeader(object), await compress(object.content));
+      if (!sliceIsOver()) continue;
       send();
-      void write(checksum.digest());
-    });
+      await nextSlice();
+    }
+    send();
+    child.stdin.end(checksum.digest());
+    const { code, failure } = await ended;
+    if (code === 0) return;
+    await this.objects.removePartialPacks();
+    throw failure();
   }
 }

@@ -47,7 +47,7 @@ const measureContents: ReplyLength = (output) => {
   return size === undefined ? end + 1 : end + size + 2;
 };
 
-/** The store's objects. */
+/** Reads the store's objects. */
 export class Objects {
   /** Packs are written one at a time, so that two worktrees that start together store their content once. */
   readonly packing = new Serial();
@@ -96,21 +96,6 @@ export class Objects {
     const content = reply.subarray(start, -1);
     if (start === reply.length || (await objectId(type, content)) !== id) throw new Damaged();
     return content;
-  }
-
-  /** Stores the pack that `fill` writes. Call it under `packing`. */
-  async addPack(fill: (write: (bytes: Buffer) => Promise<unknown>) => Promise<void>): Promise<void> {
-    const { child, ended } = this.git.start(['index-pack', '--stdin']);
-    child.stdout.resume();
-    const write = (bytes: Buffer) => {
-      this.onGrowth?.(bytes.length);
-      return new Promise((written) => child.stdin.write(bytes, written));
-    };
-    await fill(write).finally(() => child.stdin.end());
-    const { code, failure } = await ended;
-    if (code === 0) return;
-    await this.removePartialPacks();
-    throw failure();
   }
 
   /** A git that fails while it writes a pack leaves the part behind. */

@@ -132,8 +132,7 @@ export class Folder {
       markMissed?.();
       const { id } = await this.capturer.capture(kind);
       this.newHere = false;
-      // For after a crash. The caller need not wait for it.
-      if (isFirst) void this.queue.run(() => this.capturer.save());
+      if (isFirst) void this.queue.run(() => this.capturer.tidyUp());
       return this.handOut(id, kind === 'peek' && !markMissed);
     });
   }
