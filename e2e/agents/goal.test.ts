@@ -134,7 +134,7 @@ test('it waits for a running turn, and rests after an interrupt, a restore and a
   await session.json('goal', 'Another');
   await model.reached('close');
   await session.json('close');
-  expect(await session.json('goal')).toMatchObject({ condition: 'Another', status: 'paused', turnsJudged: 1 });
+  expect(await session.json('goal')).toMatchObject({ condition: 'Another', status: 'paused', turnsJudged: 2 });
 
   model.onOneShot((prompt) => verdict(prompt, true, 'At last.'));
   await session.json('resume');

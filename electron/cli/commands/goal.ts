@@ -30,7 +30,7 @@ function describe(goal: Goal): string {
     Goal: condition,
     Status: pausedBecause ? `${STATUS[status]}. ${pausedBecause}` : STATUS[status],
     Time: seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`,
-    Turns: `${turnsJudged} judged, of at most ${maxTurns}${goal.startedOver ? ', since the session was resumed' : ''}`,
+    Turns: `${turnsJudged} used, of at most ${maxTurns}${goal.startedOver ? ', since the session was resumed' : ''}`,
     Tokens: totalTokens(goal).toLocaleString('en'),
     Reason: lastReason ?? 'none yet',
     ...(goal.reviewProblem && { Review: `did not start. ${goal.reviewProblem}` }),

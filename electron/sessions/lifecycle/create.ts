@@ -46,8 +46,12 @@ export async function createSession(
   const branch = row.ownWorktree ? row.branch : null;
   const start = async (session: LockedSession) => {
     try {
-      if (branch) session.setup.prepare();
-      if (branch) session.update(await makeWorktree(session, branch));
+      if (branch) {
+        session.setup.prepare();
+        const { gitFolder, warnings } = await makeWorktree(session, branch);
+        session.update({ gitFolder });
+        for (const text of warnings) session.warn(text);
+      }
       if (branch && request.withChanges) await takeChangesAlong(session, checkout);
       if (row.startIn && workingFolder(row) === row.cwd)
         session.warn(`${row.startIn} is in no commit, so the session starts at the top.`);
