@@ -42,7 +42,7 @@ test('a goal is refused, queued, replaced, paused, stored and cleared @slow', as
   for (const args of wrong) expect((await goal(...args)).code).toBe(2);
 
   expect((await goal('/clear \x1b[2J', '--max-turns', '3')).stdout).toMatch(
-    /^Goal +\/clear \ufffd\[2J\n.*0 judged, of at most 3/s,
+    /^Goal +\/clear \ufffd\[2J\n.*0 used, of at most 3/s,
   );
   const { queue } = await session.now();
   expect(queue).toMatchObject([{ text: expect.stringMatching(/^Goal: \/clear ␛/) }]);
