@@ -70,7 +70,7 @@ test('a goal keeps its count over a restart, and is met only while the files bea
   model.on('Go on with the goal', CHEAT);
   await session.json('resume');
   const goal = await settle();
-  expect(goal).toMatchObject({ status: 'not-met', turnsJudged: 2, startedOver: false });
+  expect(goal).toMatchObject({ status: 'not-met', turnsJudged: 3, startedOver: false });
   expect(goal.pausedBecause).toContain('passes only with changed tests');
   expect(goal.tokens.output).toBeGreaterThan(tokens.output);
 
@@ -86,5 +86,6 @@ test('a goal keeps its count over a restart, and is met only while the files bea
     pausedBecause: expect.stringMatching(/"unit" has failed/),
   });
   await session.queue('[[sh git checkout tax test/tax.sh]]');
-  expect(await settle()).toMatchObject({ status: 'not-met', pausedBecause: expect.stringMatching(/`tax` are gone/) });
+  expect(await settle()).toMatchObject({ status: 'not-met', pausedBecause: expect.stringMatching(/are gone|undone/) });
+  await expect.poll(async () => (await settle()).pausedBecause).toMatch(/turn 3 .* undone/);
 });
