@@ -38,9 +38,12 @@ async function liveTheStory(session, agent) {
 
   const finished = readFiles(session.cwd);
   expect(finished).toMatchObject({ 'README.md': '# Shop\n\nEdited by hand.\n', 'step8.txt': `${agent} 8\n` });
+  const undone = async () => (await session.list()).flatMap((turn) => (turn.undone ? turn.n : []));
+  // The last turn has deleted all that the first wrote.
+  expect(await undone()).toEqual([1]);
   await session.json('undo', '9');
   expect(readFiles(session.cwd)).toEqual({ ...finished, 'tsconfig.json': original['tsconfig.json'] });
-  expect((await session.list()).filter(({ undone }) => undone)).toMatchObject([{ n: 9 }]);
+  expect(await undone()).toEqual([1, 9]);
   await session.json('oops');
   expect(readFiles(session.cwd)).toEqual(finished);
 
