@@ -26,6 +26,8 @@ const blobOf = (text: string) => createHash('sha1').update(`blob ${text.length}\
 /** What a session must hold, as the test alone has kept track of it. */
 export class SessionModel {
   readonly turns: Turn[] = [];
+  /** Deleting a file takes back what earlier turns did to it. */
+  readonly deleted = new Set<string>();
 
   constructor(
     readonly id: string,
@@ -35,7 +37,11 @@ export class SessionModel {
   ) {}
 
   write(files: Files): void {
-    for (const name of Object.keys(this.files)) if (!(name in files)) rmSync(path.join(this.cwd, name));
+    for (const name of Object.keys(this.files)) {
+      if (name in files) continue;
+      rmSync(path.join(this.cwd, name));
+      this.deleted.add(name);
+    }
     writeFiles(this.cwd, Object.fromEntries(Object.entries(files).filter(([name, text]) => this.files[name] !== text)));
     this.files = files;
   }
@@ -74,7 +80,12 @@ function expectSnapshot(store: string, snapshot: string, files: Files): void {
 
 /** With a store that passes `fsck`, equal ids mean equal bytes. */
 export async function expectWhole(api: Api, session: SessionModel): Promise<void> {
-  expect(await api.turns.list({ sessionId: session.id })).toEqual(session.turns);
+  const apartFromDeleted = (turn: Turn) => ({
+    ...turn,
+    partlyUndone: turn.partlyUndone.filter((name) => !session.deleted.has(name)),
+  });
+  const turns = await api.turns.list({ sessionId: session.id });
+  expect(turns.map(apartFromDeleted)).toEqual(session.turns.map(apartFromDeleted));
   const snapshots = session.turns.flatMap(({ pre, post }) => [pre ?? [], post ?? []].flat());
   expect(session.refs()).toEqual(expect.arrayContaining(snapshots));
   expect(readFiles(session.cwd)).toEqual(session.files);
