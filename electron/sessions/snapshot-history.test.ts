@@ -150,3 +150,13 @@ test('a turn is undone file by file, also by a turn that goes on to other work t
   });
   expect(await states(session)).toEqual(['undone', '', '', '', '']);
 });
+
+test('an undone deletion stays undone when a later turn deletes that file of the session too', async () => {
+  const session = await openWith({ a: 'a\n' });
+  const remove = () => rmSync(path.join(session.cwd, 'made'));
+  await session.turn({ made: 'made\n', kept: 'kept\n' });
+  await session.turn(() => (remove(), writeFiles(session.cwd, { a: 'changed\n' })));
+  await session.restore({ kind: 'undo', turn: 2 });
+  await session.turn(remove);
+  expect(await states(session)).toEqual(['made', 'undone', '']);
+});

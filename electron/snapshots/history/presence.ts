@@ -36,7 +36,9 @@ function fateOf(values: Value[], at: number, steps: Span[], reverts: Reverts | u
   const byLaterWork = new Map<string | undefined, Fate>();
   for (let index = at + 1; index < values.length; index++) {
     const [{ step, value, rewritten }, previous] = [values[index]!, values[index - 1]!.value];
-    const kind = reverts?.get(values[at]!.step)?.get(step) ?? steps[step]!.by.kind;
+    // A turn that comes to the same value has not taken it back, whatever older version that is.
+    const asRevert = value === after ? undefined : reverts?.get(values[at]!.step)?.get(step);
+    const kind = asRevert ?? steps[step]!.by.kind;
     const isOut =
       value === before ||
       (kind === 'restore' && older.has(value)) ||
