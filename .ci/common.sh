@@ -18,6 +18,9 @@ if ! hash chromium direnv git-crypt git-lfs ip ps unshare 2>/dev/null; then
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-crypt git-lfs iproute2 procps util-linux
 fi
 npm ci
+if [ ! -x /usr/bin/gh ]; then
+  micromamba create --quiet --yes --prefix "$PWD/node_modules/.cache/gh" --channel conda-forge gh
+fi
 
 if ! hash actionlint 2>/dev/null; then
   tools=$(mktemp -d)

@@ -24,9 +24,23 @@ export function fateOf(losses: Loss[]): string {
 }
 
 export type CloseResult =
-  /** `setAside` names the files and folders that are kept with the session in the place of its removed worktree. */
-  | { status: 'closed'; committed: boolean; branch: string | null; setAside: string[]; warnings: string[] }
+  | {
+      status: 'closed';
+      committed: boolean;
+      branch: string | null;
+      /** The branch had no work that is not elsewhere, and is gone. */
+      branchDeleted: boolean;
+      /** The files and folders that are kept with the session in the place of its removed worktree. */
+      setAside: string[];
+      warnings: string[];
+    }
   | { status: 'needs-consent'; losses: Loss[] };
+
+export type DeleteResult =
+  /** `keptBranch` stays because it has work that has not landed, or is not the session's own. */
+  | { status: 'deleted'; keptBranch: string | null }
+  /** Nothing was deleted, since these paths exist nowhere else. */
+  | { status: 'needs-consent'; paths: string[]; problem: string | null };
 
 const some = (paths: string[]) => inSentence(listSome(paths, 3));
 

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { agentEdit, type AgentEntry } from './agent-settings';
 import { bisectContract } from './bisect';
 import { checksContract } from './checks';
-import type { CloseResult, SweepResult } from './closing';
+import type { CloseResult, DeleteResult, SweepResult } from './closing';
 import { caller } from './environment';
 import { filesContract } from './files';
+import { forgeContract, itemNumber } from './forge';
 import { goalContract } from './goals';
 import { landingContract } from './landing';
 import { argumentText, MAX_PROMPT_LENGTH, pathText, refText, textUpTo } from './limits';
@@ -47,12 +48,19 @@ const newSession = project.extend({
   agent: z.string(),
   name: name.optional(),
   base: refText.min(1).optional(),
+  /** A local or remote branch to work on, or else the name for a new one. */
+  branch: refText.min(1).optional(),
+  /** A pull request whose branch to work on, or an issue that the session's pull request is to close. */
+  pr: itemNumber.optional(),
+  issue: itemNumber.optional(),
   worktree: z.boolean().default(true),
   /** Any folder of any of the project's checkouts. The agent starts in the same folder of its worktree. */
   folder: pathText.min(1).optional(),
   /** Copies the checkout's uncommitted changes into the worktree. */
   withChanges: z.boolean().optional(),
   prompt: prompt.optional(),
+  /** Leaves the prompt in the queue until the user has read and released it. */
+  draft: z.boolean().optional(),
   verify,
   ...agentChoice.shape,
   args: z.array(argumentText).default([]),
@@ -129,6 +137,10 @@ export const contract = {
     close: oc
       .input(session.extend({ removeWorktree: z.boolean().default(false), force: z.boolean().default(false) }))
       .output(type<CloseResult>()),
+    /** Removes a closed session with its worktree and snapshots. What only it holds goes only with `force`. */
+    delete: oc.input(session.extend({ force: z.boolean().default(false) })).output(type<DeleteResult>()),
+    /** The bytes of each closed session's worktree and own files, by its id. A project's sessions share their snapshots. */
+    sizes: oc.output(type<Record<string, number>>()),
     /** Starts the agent of an exited or closed session again, with its own conversation. */
     resume: oc.input(session).output(type<Session>()),
     /** Resumes the suspended sessions, one after another, and returns why any could not be. */
@@ -238,6 +250,7 @@ export const contract = {
   overlaps: overlapsContract,
   bisect: bisectContract,
   landing: landingContract,
+  forge: forgeContract,
   goal: goalContract,
   checks: checksContract,
   memory: memoryContract,

@@ -1,12 +1,23 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import { refText, textUpTo } from './limits';
-import type { FileChange } from './snapshots';
+import type { CloseResult } from './closing';
+import { requestText, type RequestText } from './forge';
+import { pathText, refText, textUpTo } from './limits';
+import type { Conflict, ConflictedFile, FileChange } from './snapshots';
+import { restoreChoices, turnNumber } from './turns';
 
 const MAX_MESSAGE_LENGTH = 100_000;
 
 const landingMode = z.enum(['squash', 'merge', 'commits', 'pr']);
 export type LandingMode = z.infer<typeof landingMode>;
+
+/** The commits of a pull request: the session's own and one for the rest, one for all, or one a turn. */
+const requestCommits = z.enum(['keep', 'squash', 'turns']);
+export type RequestCommits = z.infer<typeof requestCommits>;
+
+/** A way to land, which the dialog remembers for each project. */
+export const landingWay = z.object({ mode: landingMode, history: requestCommits });
+export type LandingWay = z.infer<typeof landingWay>;
 
 export type LandedFile = Omit<FileChange, 'before' | 'after'>;
 
@@ -70,8 +81,16 @@ export interface LandingPlan {
   message: string;
   /** What the branch gains. */
   files: LandedFile[];
-  /** The commits of `commits` and `merge`, apart from the merge itself. */
+  /** The session's files that were not chosen, or only in part, and stay in it. */
+  unselected: LandedFile[];
+  /** All that can be chosen. */
+  choices: { files: LandedFile[]; turns: { n: number; subject: string }[] };
+  /** The session's own commits that a pull request takes as they are, oldest first. */
+  kept: { commit: string; subject: string }[];
+  /** The commits that are made, apart from a merge. With neither these nor `kept`, one is made with `message`. */
   commits: PlannedCommit[];
+  /** Set if a pull request is to be opened. `footer` goes below the description. */
+  request: (RequestText & { footer: string }) | null;
   /** Set if the session lacks commits of the branch that it lands on, and can be updated from it. */
   behind: { branch: string; commits: number } | null;
   conflicts: string[];
@@ -103,6 +122,16 @@ export interface Landing {
   undone: boolean;
 }
 
+/** A session's newest landing. `turnsSince` counts the turns that it does not hold, and that have changed files. */
+export type LastLanding = Pick<Landing, 'mode' | 'branch' | 'at' | 'pushed'> & { turnsSince: number };
+
+/** What a read-only agent has written for a plan. `messages` goes by the keys of its commits. */
+export interface WrittenMessages {
+  message: string;
+  messages: Record<string, string>;
+  request: RequestText | null;
+}
+
 /** `output` is what git, a hook or the remote said. */
 export interface Refused {
   status: 'refused';
@@ -126,6 +155,8 @@ export type UpdateResult =
       from: string;
       files: LandedFile[];
       conflicts: string[];
+      /** With `withTexts`, what the conflict view shows. `current` is the session's side. */
+      details?: { conflicts: Conflict[]; texts: ConflictedFile[] };
     }
   | Refused;
 
@@ -140,6 +171,14 @@ const action = session.extend({ dryRun: z.boolean().default(false) });
 
 const landRequest = action.extend({
   mode: landingMode.default('squash'),
+  history: requestCommits.default('keep'),
+  /** Only these files and folders, from the top of the worktree, or only these turns. */
+  only: z.array(pathText).optional(),
+  turns: z.array(turnNumber).optional(),
+  /** Whether a pull request first asks its remote for news. Only a preview can do without. */
+  fetch: z.boolean().default(true),
+  /** Default: that of `message`, or else drafted. */
+  request: requestText.optional(),
   /** Default: where the session last landed, or else its base branch. */
   into: branch.optional(),
   message: message.optional(),
@@ -156,6 +195,13 @@ export type LandRequest = z.infer<typeof landRequest>;
 
 const updateRequest = action.extend({
   from: branch.optional(),
+  /** Takes the session's own branch on its remote in the place of the base. */
+  pull: z.boolean().default(false),
+  /** Takes the base as its remote has it, which is what a pull request goes by. */
+  remoteBase: z.boolean().default(false),
+  withTexts: z.boolean().default(false),
+  /** Settles every conflict, by the ids in `details`. */
+  resolutions: restoreChoices.shape.resolutions,
   /** Goes on despite conflicts, and leaves them marked in the files. */
   markers: z.boolean().default(false),
 });
@@ -163,6 +209,12 @@ export type UpdateRequest = z.infer<typeof updateRequest>;
 
 export const landingContract = {
   land: oc.input(landRequest).output(type<LandResult>()),
+  /** Has a read-only agent write the messages for a plan, from its diff, the prompts and the repository's template. */
+  write: oc.input(landRequest).output(type<WrittenMessages>()),
+  /** Opens the pull request of a branch that is pushed already. */
+  openRequest: oc.input(landRequest).output(type<{ opened: boolean; url: string | null; note?: string }>()),
+  /** Closes the session and removes its worktree, and its branch too if the base has all of that. */
+  finish: oc.input(session.extend({ force: z.boolean().default(false) })).output(type<CloseResult>()),
   /** Merges the base into the session's worktree. */
   update: oc.input(updateRequest).output(type<UpdateResult>()),
   /** Queues a prompt that asks the agent to resolve the conflicts that an update left. */

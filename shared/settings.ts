@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { landingWay } from './landing';
 
 /** Changes how a built-in agent is launched, or, with a `command`, defines a new agent. */
 const agentSettings = z.strictObject({
@@ -96,6 +97,8 @@ export const PREFERENCES = {
   diffLayout: setting(z.enum(['unified', 'split']), 'unified'),
   /** What the dialogs last started each agent with. One click starts it so again. */
   agentChoices: setting(z.record(z.string(), agentChoice), {}),
+  /** By project, the way that the Land dialog last took. It opens on that again. */
+  landingWays: setting(z.record(z.string(), landingWay), {}),
   theme: choice('system', 'Theme', { system: 'System', light: 'Light', dark: 'Dark' }),
   terminalFont: setting(terminalFont, {}, { control: 'font', label: 'Font', hint: 'of the terminal and the editor' }),
   /** `auto` is WebGL where a graphics card draws it, and the DOM elsewhere. */

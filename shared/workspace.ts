@@ -1,7 +1,9 @@
 import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { OverwrittenSave } from './files';
+import type { PullRequest } from './forge';
 import type { Goal } from './goals';
+import type { LastLanding } from './landing';
 import type { ListeningPort } from './run';
 import type { Preferences } from './settings';
 import type { Usage } from './usage';
@@ -37,8 +39,8 @@ export type SessionState = 'starting' | 'idle' | 'working' | 'blocked' | 'exited
 export const isOpen = ({ state }: { state: SessionState }) => state !== 'closed';
 export const isLive = ({ state }: { state: SessionState }) => state !== 'closed' && state !== 'exited';
 
-/** A turn `failed`, the session was `closed`, or the prompt was sent and stayed `unanswered`. */
-export type Pause = 'failed' | 'closed' | 'unanswered';
+/** A turn `failed`, the session was `closed`, the prompt was sent and stayed `unanswered`, or it is an issue's `draft`. */
+export type Pause = 'failed' | 'closed' | 'unanswered' | 'draft';
 
 export interface QueuedPrompt {
   id: string;
@@ -156,6 +158,8 @@ export interface Session extends SessionBase {
   need: Need | null;
   /** The ports on which its processes listen. They can be two seconds out of date. */
   listening: ListeningPort[];
+  landed: LastLanding | null;
+  pullRequest: PullRequest | null;
 }
 
 export interface Workspace {

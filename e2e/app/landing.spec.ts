@@ -119,7 +119,7 @@ test('a dirty checkout and a failing hook show their cause, and a slow hook can 
   await app.button('Squash and land').click();
   await expect.poll(() => existsSync(started)).toBe(true);
   await app.button('Cancel').click();
-  await expect.poll(() => git(root, 'worktree', 'list').split('\n').length).toBe(2);
+  await expect.poll(() => existsSync(path.join(root, '.git/turnwise-landing'))).toBe(false);
   expect([git(root, 'for-each-ref'), readFiles(root)]).toEqual([refs, START]);
 
   rmSync(hook);
@@ -145,6 +145,7 @@ test('a session is updated from its base, and lands once its conflicts are resol
   await expect(rows(app, 'Conflicting files')).toHaveText(['src/cart.ts']);
   await app.shoot('land-conflict');
   await app.button('Update the session…').click();
+  await app.button('Other ways').click();
   await expect(app.button('Update with conflict markers')).toBeVisible();
   expect(readFiles(session.cwd)).toMatchObject(CART);
   await confirm(app, 'Update with conflict markers');
@@ -170,6 +171,7 @@ test('the agent can be asked to resolve the conflicts', async ({ app }) => {
   const prompt = expect.stringContaining('- src/cart.ts');
 
   await app.command('update from');
+  await app.button('Other ways').click();
   await expect(app.dialog.getByLabel('Ask the agent to resolve them')).toBeChecked();
   await app.shoot('land-update-conflict');
   await confirm(app, 'Update with conflict markers');
@@ -194,7 +196,7 @@ test('a push is rejected, then gives a compare link, then a pull request', async
   const refs = git(root, 'for-each-ref');
 
   await app.command('open a pull');
-  await app.dialog.getByLabel('Title and description').fill('Give the cart a total');
+  await app.dialog.getByLabel('Title', { exact: true }).fill('Give the cart a total');
   await app.button('Push and open').click();
   await expect(app.dialog.getByRole('log')).toContainText('closed for the release');
   await app.shoot('land-rejected');

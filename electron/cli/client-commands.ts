@@ -5,6 +5,8 @@ import { addConflictsCommand } from './commands/conflicts';
 import { addEngineCommands } from './commands/engine';
 import { addGoalCommands } from './commands/goal';
 import { addLandingCommands } from './commands/land';
+import { addPullRequestCommand } from './commands/pr';
+import { addRemovalCommands } from './commands/removal';
 import { addRestoreCommands } from './commands/restores';
 import { addReviewCommand } from './commands/review';
 import { addRunCommand } from './commands/run';
@@ -28,6 +30,8 @@ export function addClientCommands(program: Command, global: GlobalOptions): void
     addBisectCommand,
     addReviewCommand,
     addLandingCommands,
+    addPullRequestCommand,
+    addRemovalCommands,
     addConflictsCommand,
     addTaskCommands,
     addUsageCommand,

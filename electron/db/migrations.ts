@@ -274,4 +274,19 @@ export const migrations: string[] = [
 
   CREATE TABLE declinedProposals (projectId TEXT PRIMARY KEY REFERENCES projects ON DELETE CASCADE) STRICT;
   `,
+  `
+  ALTER TABLE sessions ADD branchOrigin TEXT NOT NULL DEFAULT 'made';
+  UPDATE sessions SET branchOrigin = 'existing' WHERE NOT ownWorktree;
+  ALTER TABLE sessions ADD startedOnBranch INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE landings ADD merged TEXT NOT NULL DEFAULT 'null';
+
+  CREATE TABLE forgeLinks (
+    sessionId TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    issue     TEXT NOT NULL,
+    request   TEXT NOT NULL,
+    open      INTEGER NOT NULL,
+    unsent    TEXT NOT NULL,
+    comments  TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

@@ -27,10 +27,15 @@ export interface SessionRow {
   ownWorktree: boolean;
   /** Git's record of its own worktree, which stays put when that moves or changes branch. */
   gitFolder: string | null;
+  /** The branch that its folder is on, or was last on. */
   branch: string | null;
-  /** What the session started from. */
+  /** Only a branch that Turnwise made is deleted when it has no work. A `provisional` one awaits the first prompt's name. */
+  branchOrigin: 'made' | 'provisional' | 'existing';
+  /** What the session started from, or where the work on an existing branch is to land. */
   baseBranch: string | null;
   baseCommit: string;
+  /** It was started on an existing branch, so `baseCommit` is that branch's and not the base's. */
+  startedOnBranch: boolean;
   taskId: string | null;
   /** The oldest and the newest snapshot of its folder. */
   first: string | null;
@@ -97,6 +102,7 @@ export const CORE_TABLES = {
     args: 'json',
     addDirs: 'json',
     ownWorktree: 'boolean',
+    startedOnBranch: 'boolean',
     folderGone: 'boolean',
     onlyCopy: 'boolean',
     pinned: 'boolean',

@@ -3,6 +3,7 @@ import { attentionFeature } from './attention';
 import { bisectFeature } from './bisect';
 import { checksFeature } from './checks';
 import { filesFeature } from './files';
+import { forgeFeature } from './forge';
 import { goalsFeature } from './goals';
 import { landingFeature } from './landing';
 import { memoryFeature } from './memory';
@@ -21,6 +22,7 @@ const FEATURES = [
   bisectFeature,
   checksFeature,
   filesFeature,
+  forgeFeature,
   goalsFeature,
   landingFeature,
   memoryFeature,

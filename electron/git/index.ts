@@ -4,3 +4,14 @@ export { asChange, parseChanges, parseEdits, type Edit } from './raw-diff';
 export { ignoredPaths, statusOf } from './status';
 export { storeGit } from './store-git';
 export { asAbsent, UserGit } from './user-git';
+export {
+  fetchBranch,
+  listRemotes,
+  parseRemoteBranch,
+  QUICK_FETCH_MS,
+  setUpstream,
+  trackingName,
+  trackingRef,
+  upstreamOf,
+  type RemoteBranch,
+} from './remotes';

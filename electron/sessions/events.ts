@@ -1,5 +1,7 @@
+import type { NewSession } from '../../shared/contract';
 import type { Turn } from '../../shared/turns';
 import type { Launchable, ToolServer } from '../agents';
+import type { UserGit } from '../git';
 import type { Session } from './session';
 
 export interface Launching {
@@ -9,8 +11,17 @@ export interface Launching {
   offerTools(server: ToolServer): void;
 }
 
+/** A session that is asked for, before anything is made. A listener may settle parts of the request. */
+export interface Planning {
+  request: NewSession;
+  /** The user's git in the project's main checkout. */
+  git: UserGit;
+  onCreated: ((session: Session) => void)[];
+}
+
 /** What features can follow. Unless it says otherwise, the sender waits for the listeners. */
 export type Events = {
+  planning: [planning: Planning];
   launching: [session: Session, launch: Launching];
   /** The agent of a session that had stopped runs again. */
   resumed: [session: Session];
@@ -28,6 +39,8 @@ export type Events = {
   willStopWatching: [session: Session];
   /** The session's snapshots are being deleted. */
   expiring: [session: Session];
+  /** The session itself is about to be deleted. */
+  deleting: [session: Session];
   /** The user has had storage cleaned up. */
   cleanedUp: [];
   settingsSaved: [];

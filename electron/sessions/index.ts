@@ -1,6 +1,6 @@
 export { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
 export type { Change, Context } from './context';
-export type { Events } from './events';
+export type { Events, Planning } from './events';
 export { defineFeature, perSession, type CallContext, type Core, type FeatureParts, type HttpHandler } from './feature';
 export { closeSession } from './lifecycle/close';
 export { createSession } from './lifecycle/create';

@@ -18,6 +18,7 @@ import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-r
 import { LastScreen } from './agent/last-screen';
 import { PromptQueue, type Writing } from './agent/prompt-queue';
 import { TurnPrompts } from './agent/turn-prompts';
+import { SessionBranch } from './branch';
 import type { Context } from './context';
 import { launchAgent } from './launch';
 import { AgentNote } from './note';
@@ -37,6 +38,7 @@ export type LockedSession = Session & { readonly [lockHeld]: true };
 export class Session {
   readonly timeline: Timeline;
   readonly history = new SnapshotHistory(this);
+  readonly branch = new SessionBranch(this);
   readonly note = new AgentNote(this);
   readonly queue: PromptQueue;
   readonly turnPrompts: TurnPrompts;
@@ -351,6 +353,7 @@ export class Session {
   async #snapshotTaken(snapshot: string) {
     await this.context.events.emit('snapshot', this, snapshot);
     await keepLatest(this, snapshot);
+    await this.branch.follow();
     void this.history.update();
   }
 
@@ -370,7 +373,8 @@ export class Session {
 
   #turnOpened(turn: Turn) {
     this.turnPrompts.opened(turn);
-    const name = this.row.named ? null : nameFromPrompt(turn.prompt);
-    if (name) this.update({ name, named: true });
+    const name = nameFromPrompt(turn.prompt);
+    if (name && !this.row.named) this.update({ name, named: true });
+    if (name && this.row.branchOrigin === 'provisional') void this.branch.nameAfter(name);
   }
 }

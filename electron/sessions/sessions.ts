@@ -79,12 +79,12 @@ export class Sessions {
     });
   }
 
-  /** Catches up with folders that were moved or deleted from outside. */
+  /** Catches up with folders that were moved or deleted from outside, and with their branches. */
   async reconcile(sessions = this.active()): Promise<void> {
     for (const session of sessions) {
       try {
-        if (this.#stopping || session.lock.busy || !needsReconciling(session)) continue;
-        await session.locked(reconcileFolder);
+        if (this.#stopping || session.lock.busy) continue;
+        await (needsReconciling(session) ? session.locked(reconcileFolder) : session.branch.follow());
       } catch (error) {
         // One session's folder must not keep the others from being listed.
         console.error(error);

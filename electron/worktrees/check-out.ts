@@ -6,10 +6,11 @@ import { messageOf, Refusal } from '../base/refusal';
 import { asOptions, type UserGit } from '../git';
 import { ExitFailure, Failure } from '../process';
 import { gitDirsOf } from '../snapshots';
+import { deleteBranch } from './branches';
 import { shareKeys } from './git-crypt';
 import { keepClones, keptClones, returnClones } from './kept-clones';
 import { checkOutSubmodules } from './submodules';
-import { deleteUnusedBranch, removeWorktree, type NewWorktree } from './worktree';
+import { removeWorktree, type NewWorktree } from './worktree';
 
 /** With no more workers than cores, a core often stands idle, and the checkout is no faster than with one. */
 const WORKERS = availableParallelism() + 1;
@@ -50,7 +51,7 @@ export async function addWorktree(main: UserGit, { folder, branch, start, signal
   } catch (error) {
     if (hasClones) await keepClones(main.cwd, folder, gitDirsOf(folder).own);
     await removeWorktree(main, folder).catch(() => {});
-    if (!tip) await deleteUnusedBranch(main, branch, start);
+    if (!tip) await deleteBranch(main, branch, start).catch(() => {});
     if (signal?.aborted) throw new Refusal('The worktree was not made, because the session or Turnwise was stopped.');
     throw new Refusal(`Git could not make the worktree: ${error instanceof Failure ? error.output : messageOf(error)}`);
   }

@@ -1,3 +1,4 @@
+export { checkoutOf, defaultBase, deleteBranch, follow, prepareBranch } from './branches';
 export { addWorktree } from './check-out';
 export { copyChanges, uncommittedFiles } from './copy-changes';
 export { copyIgnored, ignoredMatching, includedFiles } from './copy-ignored';
@@ -23,7 +24,7 @@ export {
 export { keepLatest } from './latest';
 export { compareWithBranch, type Differences } from './losses';
 export { freeBranch, freeFolder, worktreeParent } from './names';
-export { SAVED, saveWork } from './save-work';
+export { SAVED, saveWork, STAGED } from './save-work';
 export { SessionFiles } from './session-files';
 export {
   batchesOf,
@@ -35,14 +36,7 @@ export {
   setAsideCopies,
   setAsideFolder,
 } from './set-aside';
-export {
-  adoptWorktree,
-  deleteUnusedBranch,
-  isOrphaned,
-  locateWorktree,
-  removeWorktree,
-  requireRemovable,
-} from './worktree';
+export { adoptWorktree, isOrphaned, locateWorktree, removeWorktree, requireRemovable } from './worktree';
 export { writeOut } from './write-out';
 export { keepClones } from './kept-clones';
 export { followSubmodules } from './submodules';

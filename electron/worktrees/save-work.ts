@@ -5,6 +5,8 @@ import { asAbsent, asOptions, statusOf, UserGit } from '../git';
 
 /** Starts the message of the commit that saves a worktree before it is removed. Landing knows that commit by it. */
 export const SAVED = 'Uncommitted work of "';
+/** The same for the commit before it, which has the staged version of a file that was edited again. */
+export const STAGED = 'Staged work of "';
 
 /**
  * Commits what is uncommitted in a worktree, through the user's own git and so with their filters and ignore rules.
@@ -12,7 +14,7 @@ export const SAVED = 'Uncommitted work of "';
  */
 export async function saveWork(
   { cwd, env }: UserGit,
-  sessionBranch: string,
+  own: string,
   sessionName: string,
   losses: Loss[],
 ): Promise<{ branch: string; committed: boolean }> {
@@ -22,8 +24,6 @@ export async function saveWork(
   try {
     const status = await readStatus();
     const checkedOut = await git.currentBranch();
-    const renamed = checkedOut && !(await git.tipOf(`refs/heads/${sessionBranch}`));
-    const own = renamed ? checkedOut : sessionBranch;
     if (status.length === 0 && (await git.isAncestor('HEAD', `refs/heads/${own}`)))
       return { branch: own, committed: false };
     const branch = checkedOut === own ? own : await attachHead(git, own);
@@ -31,7 +31,7 @@ export async function saveWork(
     // A file edited again after it was staged has two versions, and `add` would drop the staged one.
     const unmerged = status.some(({ code }) => /U|AA|DD/.test(code));
     const twoVersions = !unmerged && status.some(({ code }) => /^[AMT][MTD]$/.test(code));
-    if (twoVersions) await commitIndex(git, `Staged work of "${sessionName}"`);
+    if (twoVersions) await commitIndex(git, `${STAGED}${sessionName}"`);
 
     const nested = losses.filter(({ kind }) => kind === 'nested-repository').map(({ path }) => `${path}/`);
     const untracked = status.filter(({ code, file }) => code === '??' && nested.includes(file));

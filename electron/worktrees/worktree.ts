@@ -94,8 +94,3 @@ async function makeWritable(folder: string): Promise<void> {
     if (entry.isDirectory()) await makeWritable(path.join(folder, entry.name));
   }
 }
-
-/** Git deletes it only if it still points at `start`. */
-export async function deleteUnusedBranch(git: UserGit, branch: string, start: string): Promise<void> {
-  await git.run(['update-ref', '-d', `refs/heads/${branch}`, start]).catch(() => {});
-}

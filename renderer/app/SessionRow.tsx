@@ -1,6 +1,7 @@
 import { memo } from 'react';
 import type { Session } from '../../shared/workspace';
 import { VERDICT_STYLES } from '../features/checks';
+import { DeliveryMark } from '../features/forge';
 import { ConflictMark } from '../features/overlaps';
 import { PortLinks } from '../features/run';
 import { renameDialog, statusOf } from '../features/sessions';
@@ -59,6 +60,7 @@ function Row({ session, agent, current }: Props) {
               </span>
             )}
           </span>
+          <DeliveryMark session={session} className="col-span-2 col-start-2" />
         </button>
         <PortLinks session={session} most={3} className="px-6 py-0.5" />
       </li>

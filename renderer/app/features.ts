@@ -2,6 +2,7 @@ import { attention } from '../features/attention';
 import { bisect } from '../features/bisect';
 import { checks } from '../features/checks';
 import { files } from '../features/files';
+import { forge } from '../features/forge';
 import { goals } from '../features/goals';
 import { landing } from '../features/landing';
 import { launch } from '../features/launch';
@@ -41,6 +42,7 @@ export const FEATURES: Feature[] = [
   bisect,
   goals,
   landing,
+  forge,
   panes,
   terminal,
   switching,

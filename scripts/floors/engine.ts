@@ -16,8 +16,9 @@ export const engine: Layout = {
   ],
   uses: {
     bisect: ['checks'],
+    forge: ['checks', 'review'],
     goals: ['checks', 'reviewer'],
-    landing: ['checks'],
+    landing: ['checks', 'forge', 'reviewer'],
     overlaps: ['landing'],
     proposal: ['checks'],
     retention: ['landing'],

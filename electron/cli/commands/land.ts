@@ -1,17 +1,14 @@
 import { Option, type Command } from 'commander';
-import {
-  LEFT_OUT_KINDS,
-  OUTSIDE_REASONS,
-  type LandedFile,
-  type LandingMode,
-  type LandingPlan,
-  type LandResult,
-  type OutsideCommit,
-  type Refused,
-} from '../../../shared/landing';
+import path from 'node:path';
+import type { Api } from '../../../shared/contract';
+import type { LandingMode } from '../../../shared/landing';
 import { count } from '../../../shared/words';
+import { contains, currentFolder } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
-import { listEntry, oneLine, print, printable, say, shellWord } from '../common/output';
+import { ordinals, repeated } from '../common/arguments';
+import { reportClosing } from '../common/closing-report';
+import { causeOf, fileLines, listed, refuse, reportLanding } from '../common/landing-report';
+import { print, printable, say } from '../common/output';
 import { table } from '../common/table';
 import { withSession, type GlobalOptions, type Target } from '../common/target';
 
@@ -19,7 +16,7 @@ const MODES: Record<LandingMode, string> = {
   squash: 'as one commit (the default)',
   merge: 'as one commit a turn, joined by a merge commit',
   commits: 'as one commit a turn',
-  pr: 'push it, and open a pull request',
+  pr: 'push it with its own commits, and open a pull request; takes --squash or --commits too',
 };
 const modes = Object.keys(MODES) as LandingMode[];
 
@@ -28,11 +25,16 @@ interface LandFlags extends Partial<Record<LandingMode, boolean>> {
   into?: string;
   allowRevert?: boolean;
   includeOutside?: boolean;
+  only?: string[];
+  turns?: number[];
+  write?: boolean;
+  close?: boolean;
   undo?: boolean;
   dryRun?: boolean;
 }
 
 interface UpdateFlags {
+  pull?: boolean;
   from?: string;
   markers?: boolean;
   ask?: boolean;
@@ -42,11 +44,18 @@ interface UpdateFlags {
 export function addLandingCommands(program: Command, global: GlobalOptions): void {
   const land = program.command('land').description("bring a session's work into its base branch");
   for (const mode of modes) {
-    land.addOption(new Option(`--${mode}`, MODES[mode]).conflicts(modes.filter((other) => other !== mode)));
+    const goesWith = (other: LandingMode) => [mode, other].includes('pr') && ![mode, other].includes('merge');
+    land.addOption(
+      new Option(`--${mode}`, MODES[mode]).conflicts(modes.filter((one) => one !== mode && !goesWith(one))),
+    );
   }
   land
+    .option('-m, --message <text>', 'the message (default: drafted from the prompts)')
+    .addOption(new Option('--write', 'have a read-only agent write the messages').conflicts('message'))
+    .option('--only <path>', 'only this file or folder; may be repeated', repeated)
+    .option('--turns <list>', 'only these turns, as in 1,3', ordinals)
     .addOption(
-      new Option('-m, --message <text>', 'the message (default: drafted from the prompts)').conflicts('commits'),
+      new Option('--close', 'then close the session, and remove its worktree and landed branch').conflicts('pr'),
     )
     .option('--into <branch>', 'a local branch other than the base')
     .option('--allow-revert', 'land even if that takes back work that the base has from elsewhere')
@@ -58,26 +67,33 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
         'into',
         'allowRevert',
         'includeOutside',
+        'only',
+        'turns',
+        'write',
+        'close',
       ]),
     )
     .option('--dry-run', 'only show the files, the commits and any conflicts')
-    .action(({ undo, message, into, allowRevert, includeOutside, dryRun, ...flags }: LandFlags) =>
-      withSession(global, async (target) => {
-        if (undo) return undoLanding(global, target, dryRun);
-        const mode = modes.find((one) => flags[one]);
-        const request = { sessionId: target.sessionId, mode, message, into, allowRevert, includeOutside, dryRun };
-        report(global, await target.api.landing.land(request));
-      }),
+    .action((flags: LandFlags) =>
+      withSession(global, (target) =>
+        flags.undo ? undoLanding(global, target, flags.dryRun) : landSession(global, target, flags),
+      ),
     );
 
-  program
-    .command('update')
-    .description("merge the base branch into a session's worktree")
-    .option('--from <branch>', 'a branch other than the base')
-    .option('--markers', 'go on despite conflicts, and leave them marked in the files')
-    .option('--ask', 'the same, and queue a prompt that asks the agent to resolve them')
-    .option('--dry-run', 'only show the files and any conflicts')
-    .action((flags: UpdateFlags) => withSession(global, (target) => update(global, target, flags)));
+  const updating = program.command('update').description("merge the base branch into a session's worktree");
+  const pulling = program
+    .command('pull')
+    .description("bring others' commits on a session's pushed branch into its worktree");
+  updating.option('--from <branch>', 'a branch other than the base');
+  for (const command of [updating, pulling]) {
+    command
+      .option('--markers', 'go on despite conflicts, and leave them marked in the files')
+      .option('--ask', 'the same, and queue a prompt that asks the agent to resolve them')
+      .option('--dry-run', 'only show the files and any conflicts')
+      .action((flags: UpdateFlags) =>
+        withSession(global, (target) => update(global, target, { ...flags, pull: command === pulling })),
+      );
+  }
 
   program
     .command('landings')
@@ -97,126 +113,53 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
     });
 }
 
-const fileLines = (files: LandedFile[]) =>
-  files
-    .map(({ status, oldPath, path }) => listEntry(`${status.padEnd(8)}  ${oldPath ? `${oldPath} -> ` : ''}${path}`))
-    .join('\n');
-
-const indented = (heading: string, items: string[]) =>
-  [heading, ...items.map((item) => `  ${listEntry(item)}`)].join('\n');
-
-const listed = (heading: string, items: string[], advice: string) => `${indented(heading, items)}\n${advice}`;
-
-function refuse(global: GlobalOptions, result: unknown, message: string): never {
-  print(global, result);
-  throw new Refusal(message);
+/** A path is read from the current folder if that is in the session's, and else from the top of the worktree. */
+function inSession(cwd: string, given: string) {
+  const here = currentFolder();
+  const whole = path.resolve(here && contains(cwd, here) ? here : cwd, given);
+  if (!contains(cwd, whole)) throw new Refusal(`${given} is not in the session's folder.`);
+  return path.relative(cwd, whole).replaceAll(path.sep, '/');
 }
 
-const causeOf = ({ reason, output }: Refused) => `${reason} Nothing was changed.${output && `\n\n${output}`}`;
-
-function conflictAdvice({ into, conflicts, behind }: LandingPlan) {
-  const command = `turnwise update --markers${!behind || behind.branch === into ? '' : ` --from ${shellWord(behind.branch)}`}`;
-  const advice = behind
-    ? `\`${command}\` brings the conflicts into the session's files. With --ask, its agent resolves them.`
-    : `Merge ${into} into the session's folder first.`;
-  return listed(
-    `Nothing was changed, because the session conflicts with ${behind?.branch ?? into} in:`,
-    conflicts,
-    advice,
-  );
-}
-
-const revertList = (heading: string, { reverts }: LandingPlan) =>
-  indented(
-    heading,
-    reverts.flatMap(({ commit, author, subject, files }) => [
-      `${commit.slice(0, 7)} ${subject} (${author})`,
-      ...files.map((file) => `  ${file}`),
-    ]),
-  );
-
-const ALLOW_REVERT = 'If that is meant, land with --allow-revert. If not, put that work back in the session first.';
-
-const MOST_COMMITS_NAMED = 20;
-
-function outsideList(heading: string, commits: OutsideCommit[]) {
-  const named = commits.slice(0, MOST_COMMITS_NAMED);
-  const rest = commits.length - named.length;
-  return indented(heading, [
-    ...named.map((one) => `${one.commit.slice(0, 7)} ${one.subject} (${one.author}, ${OUTSIDE_REASONS[one.reason]})`),
-    ...(rest > 0 ? [`and ${rest} more`] : []),
-  ]);
-}
-
-const INCLUDE_OUTSIDE = 'To include them, land with --include-outside.';
-
-function reportOutside(status: LandResult['status'], { outside }: LandingPlan) {
-  const [included, left] = [outside.filter(({ lands }) => lands), outside.filter(({ lands }) => !lands)];
-  if (left.length > 0) say(outsideList("Left out, since these commits are not the session's work:", left));
-  if (included.length > 0 && status !== 'nothing') {
-    const verb = status === 'done' ? 'included' : 'would include';
-    say(outsideList(`This ${verb} commits that are not the session's work:`, included));
+async function landSession(global: GlobalOptions, target: Target, flags: LandFlags) {
+  const { api, session, sessionId } = target;
+  const { message, into, allowRevert, includeOutside, turns, dryRun } = flags;
+  const mode = flags.pr ? 'pr' : modes.find((one) => flags[one]);
+  if (mode === 'commits' && message !== undefined)
+    throw new Refusal('With --commits each turn has its own message, so --message cannot be used.');
+  const history = flags.squash ? 'squash' : flags.commits ? 'turns' : 'keep';
+  const only = flags.only?.map((given) => inSession(session.cwd, given));
+  let request: Parameters<Api['landing']['land']>[0] = {
+    sessionId,
+    mode,
+    history,
+    message,
+    into,
+    allowRevert,
+    includeOutside,
+    only,
+    turns,
+    dryRun,
+  };
+  if (flags.write) {
+    const written = await api.landing.write(request);
+    request = { ...request, ...written, request: written.request ?? undefined };
   }
-  if (outside.length > 0 && status === 'preview') say(INCLUDE_OUTSIDE);
-}
 
-function report(global: GlobalOptions, result: LandResult) {
-  if (result.status === 'outside') {
-    const heading = "Nothing was changed, because this cannot land without commits that are not the session's work:";
-    const needed = result.plan.outside.filter(({ lands }) => lands);
-    refuse(global, result, [outsideList(heading, needed), ...result.plan.notes, INCLUDE_OUTSIDE].join('\n'));
-  }
-  if (result.status === 'reverts') {
-    const heading = `Nothing was changed, because this would take back work that ${result.plan.into} has from elsewhere:`;
-    refuse(global, result, `${revertList(heading, result.plan)}\n${ALLOW_REVERT}`);
-  }
-  if (result.status === 'refused') refuse(global, result, causeOf(result));
-  if (result.status === 'needs-branch')
-    refuse(global, result, `${result.reason} Name the branch to land on with --into.`);
-  if (result.status === 'unresolved') {
-    const advice =
-      'Remove their conflict markers, a lone ======= included. For a binary or deleted file, run `git add` or `git rm`.';
-    refuse(global, result, listed('Nothing was changed, because conflicts are still open in:', result.files, advice));
-  }
-  const { plan } = result;
-  if (result.status === 'conflict') refuse(global, result, conflictAdvice(plan));
-
-  const files = count(plan.files.length, 'file');
-  const where = plan.push ? `${plan.push.remote}/${plan.push.branch}` : plan.into;
-  if (result.status === 'done') {
-    const { head, pushed } = result.landing;
-    print(global, result, pushed ? printable(pushed.url ?? '') : fileLines(plan.files));
-    if (pushed)
-      say(`Pushed ${files} to ${where}.${pushed.url && !pushed.opened ? ' The link opens a pull request.' : ''}`);
-    else say(`Landed ${files} on ${where} as ${head.slice(0, 7)}. \`turnwise land --undo\` takes this back.`);
-  } else if (result.status === 'nothing') {
-    print(global, result);
-    const hasAll = `Nothing to land: ${plan.push?.again ? where : plan.into} already has all of this session's work.`;
-    say(plan.leftOut.length === 0 ? hasAll : `Nothing can land, though ${where} lacks some of this session's work.`);
-  } else {
-    print(global, result, fileLines(plan.files));
-    const messages = [...plan.commits, ...(plan.mode === 'commits' ? [] : [plan])].map(({ message }) => message);
-    const subjects = messages.map((message) => oneLine(message.split('\n', 1)[0]!));
-    say(
-      listed(
-        `This would land ${files} on ${where}, in ${count(subjects.length, 'commit')}:`,
-        subjects,
-        'Nothing was changed.',
-      ),
+  const result = await api.landing.land(request);
+  if (result.status === 'nothing' && result.plan.request && result.plan.push?.again && !dryRun) {
+    const { opened, url, note } = await api.landing.openRequest(request);
+    print(global, result, printable(url ?? ''));
+    return say(
+      opened ? 'All of the work was pushed before. Its pull request is open now.' : `Nothing new was pushed. ${note}`,
     );
   }
-  if (plan.leftOut.length > 0) {
-    const entries = plan.leftOut.map(({ kind, name }) => `${name} (${LEFT_OUT_KINDS[kind]})`);
-    say(indented(`Left out of ${where}:`, entries));
+  reportLanding(global, result);
+  if (flags.write && dryRun) {
+    const texts = request.request ? [request.request.title, request.request.body] : [request.message];
+    say(['The agent wrote:', ...texts, ...Object.values(request.messages ?? {})].join('\n\n'));
   }
-  if (plan.reverts.length > 0) {
-    const heading = `This ${result.status === 'done' ? 'took' : 'would take'} back work that ${plan.into} has from elsewhere:`;
-    say(revertList(heading, plan));
-    if (result.status === 'preview') say(ALLOW_REVERT);
-  }
-  reportOutside(result.status, plan);
-  plan.notes.forEach(say);
-  if (result.status !== 'nothing') for (const warning of plan.warnings) say(`Warning: ${warning}`);
+  if (flags.close && !dryRun) await reportClosing(target, await api.landing.finish({ sessionId }));
 }
 
 async function undoLanding(global: GlobalOptions, { api, sessionId }: Target, dryRun?: boolean) {
@@ -228,8 +171,12 @@ async function undoLanding(global: GlobalOptions, { api, sessionId }: Target, dr
   say(dryRun ? `This would take ${what}. Nothing was changed.` : `Took ${what}. The session can land again.`);
 }
 
-async function update(global: GlobalOptions, { api, sessionId }: Target, { from, markers, ask, dryRun }: UpdateFlags) {
-  const result = await api.landing.update({ sessionId, from, markers: markers || ask, dryRun });
+async function update(
+  global: GlobalOptions,
+  { api, sessionId }: Target,
+  { from, pull, markers, ask, dryRun }: UpdateFlags,
+) {
+  const result = await api.landing.update({ sessionId, from, pull, markers: markers || ask, dryRun });
   if (result.status === 'refused') refuse(global, result, causeOf(result));
   const { status, files, conflicts } = result;
   if (status === 'conflict') {

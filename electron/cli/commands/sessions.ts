@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import { describeOnlyCopies, fateOf, LOSS_KINDS } from '../../../shared/closing';
-import type { Api } from '../../../shared/contract';
+import { describeOnlyCopies } from '../../../shared/closing';
 import { count } from '../../../shared/words';
-import { isLive, type Session } from '../../../shared/workspace';
+import { howToGoOn, isLive, type Session } from '../../../shared/workspace';
+import { nameFromPrompt } from '../../base/names';
 import { Refusal } from '../../base/refusal';
-import { absolute, repeated } from '../common/arguments';
+import { absolute, itemNumber, repeated } from '../common/arguments';
 import { adviseOnBase } from '../common/base-advice';
+import { onlyCopies, reportClosing } from '../common/closing-report';
 import { withEngine } from '../common/engine-client';
 import { listEntry, print, printable, say } from '../common/output';
 import { requireSetUp, showingSetup } from '../common/setup-report';
@@ -18,6 +19,9 @@ interface NewOptions {
   repo?: string;
   name?: string;
   base?: string;
+  branch?: string;
+  pr?: number;
+  issue?: number;
   worktree: boolean;
   withChanges?: boolean;
   addDir?: string[];
@@ -26,13 +30,6 @@ interface NewOptions {
   prompt?: string;
   verify?: boolean;
 }
-
-/** A settings file that cannot be read stops every sweep, and must not stop these commands. */
-const onlyCopies = (api: Api, sessionId?: string) =>
-  api.snapshots.sweep({ dryRun: true, discard: sessionId }).then(
-    ({ kept }) => kept,
-    () => [],
-  );
 
 function describeState({ state, expired, pinned, expiresAt }: Session, keptBack: boolean) {
   if (expired || pinned) return `${state}, ${expired ? 'expired' : 'pinned'}`;
@@ -49,6 +46,13 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .option('--repo <dir>', 'the repository, or the folder of it to start in (default: the current one)')
     .option('--name <name>', "the session's name (default: from its first prompt)")
     .option('--base <ref>', 'what the new branch starts from (default: HEAD)')
+    .option('--branch <name>', 'a local or remote branch to work on, or the name for a new one')
+    .option('--pr <number>', 'work on the branch of this pull request', itemNumber)
+    .option(
+      '--issue <number>',
+      'draft the first prompt from this issue, and have the pull request close it',
+      itemNumber,
+    )
     .option('--with-changes', "copy the checkout's uncommitted changes into the worktree")
     .option('--no-worktree', 'work in the checkout itself')
     .option('--add-dir <dir>', 'another folder for the agent; may be repeated', repeated)
@@ -62,11 +66,24 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const folder = absolute(repo);
         const { id: projectId } = await api.projects.add({ folder });
         const since = Date.now();
-        const advice = options.worktree ? adviseOnBase(api, { ...options, projectId, folder }) : [];
+        const issue = options.issue && (await api.forge.issue({ projectId, number: options.issue }));
+        // The issue is somebody else's text, so it waits in the queue until the user has read it.
+        const drafted = issue && !options.prompt && options.agent !== 'shell' && { prompt: issue.prompt, draft: true };
+        const named = issue && { name: options.name ?? nameFromPrompt(issue.title) ?? undefined };
+        const isFresh = options.worktree && !options.branch && !options.pr;
+        const advice = isFresh ? adviseOnBase(api, { ...options, projectId, folder }) : [];
         const session = await showingSetup(
           api,
           (one) => one.projectId === projectId && one.createdAt >= since,
-          api.sessions.create({ ...options, projectId, folder, args, addDirs: addDir.map(absolute) }),
+          api.sessions.create({
+            ...options,
+            ...named,
+            ...drafted,
+            projectId,
+            folder,
+            args,
+            addDirs: addDir.map(absolute),
+          }),
         );
         const others = (await api.sessions.list({ onlyOpen: true })).filter(
           (other) => other.id !== session.id && other.cwd === session.cwd && isLive(other),
@@ -78,6 +95,8 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         for (const text of await advice) say(text);
         const verb = session.setup?.status === 'failed' ? 'Made' : 'Started';
         say(`${verb} "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
+        for (const { id, text } of drafted ? session.queue : [])
+          say(`Its first prompt has not been sent:\n\n${text}\n\n${howToGoOn(id)}`);
         print(global, session, printable(session.cwd));
         requireSetUp(session);
       }),
@@ -145,25 +164,16 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .command('close')
     .description('end a session; its snapshots start to expire')
     .option('--remove-worktree', 'commit its uncommitted work to its branch, and remove its folder')
+    .option('--clean-up', 'the same, and delete its branch if all of that has landed')
     .option('--force', 'remove it even with things in it that no commit can hold')
-    .action(({ removeWorktree = false, force = false }) =>
-      withSession(global, async ({ api, session, sessionId }) => {
-        const result = await api.sessions.close({ sessionId, removeWorktree, force });
+    .action(({ removeWorktree = false, cleanUp = false, force = false }) =>
+      withSession(global, async (target) => {
+        const { api, sessionId } = target;
+        const result = await (cleanUp
+          ? api.landing.finish({ sessionId, force })
+          : api.sessions.close({ sessionId, removeWorktree, force }));
         print(global, result);
-        if (result.status === 'needs-consent') {
-          const losses = result.losses.map((loss) => `  ${listEntry(loss.path)} (${LOSS_KINDS[loss.kind]})`);
-          const advice = `${fateOf(result.losses)} Nothing was removed. Move them elsewhere, or add --force.`;
-          throw new Refusal(['The worktree has things in it that no commit can hold:', ...losses, advice].join('\n'));
-        }
-        say(`Closed "${session.name}".${result.committed ? ` Its uncommitted work is now on ${result.branch}.` : ''}`);
-        if (!result.committed && result.branch !== session.branch) say(`Its work is on ${result.branch}.`);
-        for (const text of result.warnings) say(`Warning: ${text}`);
-        if (result.setAside.length > 0) {
-          const [only] = await onlyCopies(api, sessionId);
-          const where = only ? `in ${printable(only.folder)}` : 'with the session';
-          const heading = `No commit holds these, so they are set aside ${where}:`;
-          say([heading, ...result.setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));
-        }
+        await reportClosing(target, result);
       }),
     );
 

@@ -11,6 +11,8 @@ function numeric(pattern: RegExp, max: number, expected: string) {
 
 export const ordinal = numeric(/^0*[1-9]\d*$/, Number.MAX_SAFE_INTEGER, 'a whole number from 1');
 export const ordinals = (text: string) => text.split(',').map(ordinal);
+/** As `12` or `#12`. */
+export const itemNumber = (text: string) => ordinal(text.replace(/^#/, ''));
 export const port = numeric(/^\d+$/, 65_535, 'a port from 0 to 65535');
 export const seconds = numeric(/^\d+(\.\d+)?$/, 2_000_000, 'a number of seconds up to 2000000');
 

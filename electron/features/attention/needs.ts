@@ -1,10 +1,11 @@
 import type { Need } from '../../../shared/attention';
+import { troublesOf } from '../../../shared/forge';
 import { isRunning } from '../../../shared/goals';
 import type { Outcome } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
 
 /** A need that `waits` lasts until it is answered. Any other lasts until it is seen, or is overtaken. */
-type Cause = Pick<Need, 'kind' | 'text'> & { about: 'waits' | 'turn' | 'exit' | 'setup' | 'save' };
+type Cause = Pick<Need, 'kind' | 'text'> & { about: 'waits' | 'turn' | 'exit' | 'setup' | 'save' | 'request' };
 
 /** What is stored of a session, so that each event counts once, also across a restart. */
 export interface AttentionState {
@@ -16,6 +17,8 @@ export interface AttentionState {
   pursuing: boolean;
   /** The overwritten saves that have been told of. */
   saves?: string[];
+  /** The same for what is wrong with the pull request. */
+  troubles?: string[];
   need: (Need & Cause) | null;
 }
 
@@ -51,18 +54,23 @@ export function nextState(previous: AttentionState, facts: SessionFacts): Attent
   // A need that waits comes first, so an overwritten save is news once that is answered.
   const saves = waits ? (previous.saves ?? []) : session.overwritten.map(({ id }) => id);
   const overwritten = saves.some((id) => !previous.saves?.includes(id));
-  const next = { turn: ended || exited ? session.turnCount : previous.turn, exited, setupFailed, pursuing, saves };
+  const present = troublesOf(session.pullRequest);
+  const trouble = waits || overwritten ? undefined : present.find(({ id }) => !previous.troubles?.includes(id));
+  const troubles = waits || overwritten ? (previous.troubles ?? []) : present.map(({ id }) => id);
+  const turn = ended || exited ? session.turnCount : previous.turn;
+  const next = { turn, exited, setupFailed, pursuing, saves, troubles };
   if (session.state === 'closed') return { ...next, turn: session.turnCount, need: null };
 
   let cause: Cause | null = null;
   if (waits) cause = previous.need?.text === waits.text ? null : waits;
   else if (overwritten) cause = { about: 'save', kind: 'failed', text: 'overwrote your save' };
+  else if (trouble) cause = { about: 'request', kind: 'failed', text: trouble.text };
   else if (exited && !previous.exited) cause = exitOf(session);
   else if (setupFailed && !previous.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
   else if (ended) cause = endOf(session, ended, previous.pursuing);
 
   const kept = waits || (previous.need && holds(previous.need, session)) ? previous.need : null;
-  if (kept?.about === 'save' && cause?.kind === 'finished') cause = null;
+  if ((kept?.about === 'save' || kept?.about === 'request') && cause?.kind === 'finished') cause = null;
   const need = cause ? { ...cause, id: `${now} ${cause.text}`, since: now, seen: false } : kept;
   if (!need || !looking) return { ...next, need };
   return { ...next, need: need.about === 'waits' ? { ...need, seen: true } : null };
@@ -97,7 +105,8 @@ function endOf({ turnCount, verdict, goal }: Session, outcome: TurnOutcome, hadG
   return { about: 'turn', kind: 'finished', text: `finished turn ${turnCount}` };
 }
 
-function holds({ about }: Cause, { state, workingSince, setup, overwritten }: Session): boolean {
+function holds({ about }: Cause, { state, workingSince, setup, overwritten, pullRequest }: Session): boolean {
+  if (about === 'request') return troublesOf(pullRequest).length > 0;
   if (about === 'save') return overwritten.length > 0;
   if (about === 'exit') return state === 'exited';
   if (about === 'setup') return setup?.status === 'failed';

@@ -8,3 +8,4 @@ export type { ScratchRunner } from './scratch/runner';
 export { nodeTool, pythonRunner, readManifest, suggestChecks } from './suggest';
 export { verifierOf, type CheckedTurn } from './verifier';
 export { landingWarnings } from './warnings';
+export { checksSummary } from './summary';

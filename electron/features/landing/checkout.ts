@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { readFile, rm, rmdir } from 'node:fs/promises';
+import { rm, rmdir } from 'node:fs/promises';
 import {
   ancestorsOf,
   childOf,
@@ -15,23 +14,8 @@ import { Refusal } from '../../base/refusal';
 import { nulSeparated, type Edit, type UserGit } from '../../git';
 import { because } from '../../process';
 import { MODE } from '../../snapshots';
+import { checkoutOf } from '../../worktrees';
 import { diffTrees } from './trees';
-
-/** The folder in which a branch is checked out, if any. */
-export async function checkoutOf(git: UserGit, branch: string): Promise<string | null> {
-  const ref = `refs/heads/${branch}`;
-  for (const record of (await git.text(['worktree', 'list', '--porcelain', '-z'])).split('\0\0')) {
-    const [first = '', ...facts] = record.split('\0');
-    const folder = first.slice('worktree '.length);
-    if (!existsSync(`${folder}/.git`)) continue;
-    if (facts.includes(`branch ${ref}`)) return folder;
-    for (const name of facts.includes('detached') ? ['rebase-merge', 'rebase-apply'] : []) {
-      const rebasing = await readFile(await git.at(folder).pathOf(`${name}/head-name`), 'utf8').catch(() => '');
-      if (rebasing.trim() === ref) throw new Refusal(`${branch} is being rebased in ${folder}. Finish that first.`);
-    }
-  }
-  return null;
-}
 
 /** Refuses unless the checkout of `branch` can go from one tree to the other with nothing of the user's at stake. */
 export async function requireClean(git: UserGit, branch: string, from: string, to: string): Promise<void> {

@@ -1,5 +1,6 @@
 import type { PlannedCommit } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
+import type { Environment } from '../../base/variables';
 import type { UserGit } from '../../git';
 import { KEPT_WORK, type Store } from '../../snapshots';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
@@ -9,6 +10,8 @@ import { same, type Files } from './trees';
 
 export interface Commit extends PlannedCommit {
   files: Files;
+  /** Git's variables for the author of a commit that is copied. */
+  author?: Environment;
 }
 
 interface CommitSources {

@@ -1,14 +1,19 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { Caller } from '../../../shared/environment';
 import { Refusal } from '../../base/refusal';
-import type { UserGit } from '../../git';
-import { refuseNamedPipes, type Session, type Sessions } from '../../sessions';
+import { UserGit } from '../../git';
+import { requireProjectFolder } from '../../projects';
+import { refuseNamedPipes, type Core, type Session, type Sessions } from '../../sessions';
 import type { LockedFolders } from '../../turns';
-import { requireSameLock } from '../../worktrees';
-import { checkoutOf, moveBranch, requireClean } from './checkout';
+import { checkoutOf, requireSameLock } from '../../worktrees';
+import { pollerOf } from '../forge';
+import { moveBranch, requireClean } from './checkout';
 import { tempWorktreeOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
 import { landingsOf, type LandingRow } from './rows';
-import { TempWorktree } from './temp-worktree';
+import { TempRepository } from './temp-repository';
+
+export const keptRefsOf = ({ row }: Session) => `refs/turnwise/landed/${row.id}/`;
 
 /** One session, its repository and its landings, for the length of one request. */
 export class LandingContext {
@@ -18,10 +23,12 @@ export class LandingContext {
   readonly landings: LandingRow[];
 
   constructor(
-    private readonly sessions: Sessions,
+    readonly sessions: Sessions,
     readonly session: Session,
     readonly main: UserGit,
     readonly signal?: AbortSignal,
+    /** Asks the forge about the session's pull request. */
+    readonly refreshRequest: () => Promise<void> = async () => {},
   ) {
     this.present = existsSync(session.row.cwd);
     this.git = this.present ? main.at(session.row.cwd) : main;
@@ -59,15 +66,16 @@ export class LandingContext {
     return withCrashNote(this.session.context.data, projectId, note, () => write(withProcessMarker(git, projectId)));
   }
 
-  inTempWorktree<T>(start: string, work: (tempWorktree: TempWorktree) => Promise<T>): Promise<T> {
+  inTempRepository<T>(branch: string, start: string, work: (temp: TempRepository) => Promise<T>): Promise<T> {
     const lenders = [...new Set([this.git.cwd, this.main.cwd])];
     const place = {
       folder: tempWorktreeOf(this.session.context.data, this.session.row.projectId),
+      branch,
       start,
       lenders,
       signal: this.signal,
     };
-    return this.withCrashNote({ kind: 'workbench' }, this.main, (git) => TempWorktree.during(git, place, work));
+    return this.withCrashNote({ kind: 'workbench' }, this.main, (git) => TempRepository.during(git, place, work));
   }
 
   moveBranch(move: Omit<BranchMoveNote, 'kind' | 'sessionId'>, why: string): Promise<void> {
@@ -76,10 +84,10 @@ export class LandingContext {
     );
   }
 
-  /** Keeps the worktree of landing `n` from git's garbage collection, or with null lets it go. */
-  async keepTree(n: number, tree: string | null): Promise<void> {
-    const ref = `refs/turnwise/landed/${this.session.row.id}/${n}`;
-    const args = tree ? [ref, tree] : ['-d', ref];
+  /** Keeps something of a landing from git's garbage collection, or with null lets it go. */
+  async keep(name: number | string, object: string | null): Promise<void> {
+    const ref = `${keptRefsOf(this.session)}${name}`;
+    const args = object ? [ref, object] : ['-d', ref];
     await this.withCrashNote({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(
       console.error,
     );
@@ -94,6 +102,21 @@ export class LandingContext {
   #sessionsIn(folder: string) {
     return this.sessions.active().filter(({ row }) => row.cwd === path.resolve(folder));
   }
+}
+
+/** `read` gives a context as things are when it is called, which for a landing is after its wait in the queue. */
+export async function openLanding(core: Core, sessionId: string, caller: Caller | null = null) {
+  const { sessions, context } = core;
+  const session = sessions.get(sessionId);
+  requireProjectFolder(session.root);
+  const main = UserGit.in(session.root, await context.environments.ofSession(session.row, caller));
+  await sessions.reconcileAll();
+  await session.branch.follow();
+  const refreshRequest = () => pollerOf(core).refresh(session, main);
+  return {
+    session,
+    read: (signal?: AbortSignal) => new LandingContext(sessions, session, main, signal, refreshRequest),
+  };
 }
 
 function requireRest(sessions: Session[]) {

@@ -20,13 +20,15 @@ export interface BranchMoveNote {
   undoes?: { n: number; revert: string | null };
 }
 
-/** A session's worktree takes in another branch. */
+/** A session's worktree takes in another branch, or what it has pushed. */
 export interface UpdateNote {
   kind: 'update';
   folder: string;
   /** HEAD, and the other side of an unfinished merge. */
   heads: string[];
   to: string;
+  /** The commits that the branch passes on its way. */
+  via?: string[];
   trees: [from: string, to: string];
 }
 

@@ -1,16 +1,15 @@
 import { implement } from '@orpc/server';
-import type { Caller } from '../../../shared/environment';
 import { landingContract } from '../../../shared/landing';
-import { UserGit } from '../../git';
-import { requireProjectFolder } from '../../projects';
-import { defineFeature, type CallContext } from '../../sessions';
-import { LandingContext } from './context';
+import { defineFeature, type CallContext, type Session } from '../../sessions';
+import { openLanding, type LandingContext } from './context';
+import { finishSession } from './finish';
 import { settleLandings } from './interrupted';
-import { asRefused, land, viewOf } from './land';
+import { asRefused, land, openPushed, viewOf } from './land';
 import { LandingQueue } from './queue';
-import { landingsOf, landingsTable } from './rows';
+import { landingsOf, landingsTable, lastLandingOf } from './rows';
 import { undoLanding } from './undo';
 import { askToResolve, updateSession } from './update';
+import { writeMessages } from './write-messages';
 
 interface Call {
   input: { sessionId: string; dryRun: boolean };
@@ -21,20 +20,13 @@ interface Call {
 /** Carries a session's work to a branch or a pull request, and the base's new commits into a session. */
 export const landingFeature = defineFeature({
   tables: [landingsTable],
-  create({ context, sessions }) {
+  create(core) {
+    const { context, sessions } = core;
     const api = implement(landingContract).$context<CallContext>();
     const queue = new LandingQueue();
 
-    async function prepare(sessionId: string, caller: Caller | null = null) {
-      const session = sessions.get(sessionId);
-      requireProjectFolder(session.root);
-      const main = UserGit.in(session.root, await context.environments.ofSession(session.row, caller));
-      await sessions.reconcileAll();
-      return { session, read: (signal?: AbortSignal) => new LandingContext(sessions, session, main, signal) };
-    }
-
     async function queued<T>({ input, signal, context: call }: Call, act: (landing: LandingContext) => Promise<T>) {
-      const { session, read } = await prepare(input.sessionId, call.connection.caller);
+      const { session, read } = await openLanding(core, input.sessionId, call.connection.caller);
       if (input.dryRun) return act(read(signal)).catch(asRefused);
       return queue
         .run(session.root, signal, (cancelled) => act(read(cancelled)))
@@ -46,14 +38,26 @@ export const landingFeature = defineFeature({
       routes: {
         landing: {
           askToResolve: api.askToResolve.handler(async ({ input }) =>
-            askToResolve((await prepare(input.sessionId)).read()),
+            askToResolve((await openLanding(core, input.sessionId)).read()),
           ),
           land: api.land.handler((call) => queued(call, (landing) => land(landing, call.input))),
+          write: api.write.handler(async ({ input, signal, context: call }) =>
+            writeMessages((await openLanding(core, input.sessionId, call.connection.caller)).read(signal), input),
+          ),
+          openRequest: api.openRequest.handler(async ({ input, signal, context: call }) => {
+            const { session, read } = await openLanding(core, input.sessionId, call.connection.caller);
+            return queue.run(session.root, signal, (cancelled) => openPushed(read(cancelled), input));
+          }),
+          finish: api.finish.handler(async ({ input, context: call }) => {
+            const { session, read } = await openLanding(core, input.sessionId, call.connection.caller);
+            return queue.run(session.root, undefined, (stopped) => finishSession(() => read(stopped), input.force));
+          }),
           update: api.update.handler((call) => queued(call, (landing) => updateSession(landing, call.input))),
           undo: api.undo.handler((call) => queued(call, (landing) => undoLanding(landing, call.input.dryRun))),
           list: api.list.handler(({ input }) => landingsOf(sessions.get(input.sessionId)).map(viewOf)),
         },
       },
+      describeSession: (session: Session) => ({ landed: lastLandingOf(session) }),
       async recover(diedBy: number) {
         context.stores.unsettled.push(...(await settleLandings(context, diedBy)));
       },

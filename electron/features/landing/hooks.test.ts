@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';
-import { landingWorld, lines, script } from './testing';
+import { landingWorld, lines, remoteWorld, script } from './testing';
 
 test("hooks run on the files that land, with the project's tools, and commits are signed with the login's key", async () => {
   const turnwise = newWorld();
@@ -85,4 +85,20 @@ test("what a formatting hook changed does not conflict with the session's next e
   writeFiles(session.cwd, { 'a.txt': lines({ 1: 'X two' }) });
   await session.landed({ mode: 'commits' });
   expect(read('a.txt')).toBe(lines({ 1: 'x two' }));
+});
+
+test('hooks are on the branch that the commit is for, and config by folder still applies', async () => {
+  const { turnwise, repository, open, hook, read, sh } = await remoteWorld(undefined, newWorld());
+  writeFiles(turnwise.home, { work: '[user]\nemail = work@example.com\n' });
+  appendFileSync(path.join(turnwise.home, '.gitconfig'), `[includeIf "gitdir:${repository}/"]\npath = work\n`);
+  for (const name of ['pre-commit', 'pre-push']) hook(name, `echo ${name} $(git branch --show-current) >> "$HOME/log"`);
+  const session = await open({ branch: 'feature/ABC-1' });
+  await session.turn({ b: 'b\n' });
+  await session.landed({ mode: 'merge' });
+  await session.landed({ mode: 'pr' });
+  expect(read('log', turnwise.home)).toBe(
+    'pre-commit feature/ABC-1\npre-commit main\npre-commit feature/ABC-1\npre-push feature/ABC-1\n',
+  );
+  expect(sh('git log -1 --format=%ae')).toBe('work@example.com\n');
+  expect(existsSync(path.join(repository, '.git/turnwise-landing'))).toBe(false);
 });

@@ -56,7 +56,7 @@ export async function withWithheldKept(git: UserGit, work: WorkingState, start: 
   return { ...work, tree: await editTree(git, work.tree, kept) };
 }
 
-const isWithheld = ({ withheld }: WorkingState, file: BytePath) =>
+export const isWithheld = ({ withheld }: WorkingState, file: BytePath) =>
   withheld.some((one) => one === file || (one.endsWith('/') && file.startsWith(one)));
 
 /** The files that `result` adds to `tip` against its own ignore rules, and that nobody chose to add to git. */

@@ -1,5 +1,5 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { readdir, rm, writeFile } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { listPaths, type BytePath } from '../../base/byte-paths';
 import { log } from '../../base/log';
@@ -7,11 +7,12 @@ import { messageOf } from '../../base/refusal';
 import { UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
-import { checkoutOf } from './checkout';
+import { checkoutOf } from '../../worktrees';
 import { markerOf, notesLeft, readNote, tempWorktreeOf, type BranchMoveNote, type UpdateNote } from './crash-notes';
 import { putBackSwitch } from './put-back';
 import { landingsTable } from './rows';
 import { inTemporaryFolder } from './trees';
+import { removeTwin } from './twin';
 
 /** Removes the locks on some of git's files that the crash left. */
 type Unlock = (git: UserGit, names: string[]) => Promise<void>;
@@ -28,7 +29,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
         const { note, writtenAt } = readNote(file);
         const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
         await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);
-        if (note.kind === 'workbench') await removeTempWorktree(git, tempWorktreeOf(context.data, id));
+        if (note.kind === 'workbench') await removeTwin(git, tempWorktreeOf(context.data, id));
         if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
         if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
       } catch (error) {
@@ -59,14 +60,6 @@ async function lockedOwnRefs(git: UserGit) {
   return names.filter((name) => name.endsWith('.lock')).map((name) => `refs/turnwise/${name.slice(0, -5)}`);
 }
 
-/** Git cannot remove a worktree that it had not finished making. */
-async function removeTempWorktree(git: UserGit, folder: string) {
-  const common = await git.text(['rev-parse', '--path-format=absolute', '--git-common-dir']);
-  for (const each of [folder, path.join(common, 'worktrees', path.basename(folder))]) {
-    await rm(each, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
 async function settleMove(
   { database }: Context,
   main: UserGit,
@@ -89,7 +82,11 @@ async function settleMove(
 }
 
 /** An update is done once its index is in place. Until then the index is as it was, and all else goes back to that. */
-async function settleUpdate(git: UserGit, { folder, heads, to, trees }: UpdateNote, unlock: Unlock): Promise<string[]> {
+async function settleUpdate(
+  git: UserGit,
+  { folder, heads, to, via = [], trees }: UpdateNote,
+  unlock: Unlock,
+): Promise<string[]> {
   if (!existsSync(folder)) return [];
   const [from = '', merging] = heads;
   const head = await git.resolve('HEAD');
@@ -98,7 +95,7 @@ async function settleUpdate(git: UserGit, { folder, heads, to, trees }: UpdateNo
   await unlock(git, [await git.text(['rev-parse', '--symbolic-full-name', 'HEAD']), 'HEAD', 'AUTO_MERGE']);
 
   let kept: BytePath[] = [];
-  if (!isDone && (head === from || head === to)) {
+  if (!isDone && head && [from, ...via, to].includes(head)) {
     await git.run(['update-ref', '-m', 'turnwise: take back an unfinished update', 'HEAD', from, head]);
     if (merging) await writeFile(await git.pathOf('MERGE_HEAD'), `${merging}\n`);
     else await git.run(['merge', '--quit']);

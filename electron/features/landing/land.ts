@@ -1,19 +1,23 @@
 import path from 'node:path';
 import type { Landing, LandRequest, LandResult, Refused } from '../../../shared/landing';
-import { listPaths } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
+import { trackingName } from '../../git';
 import { Failure } from '../../process';
-import { checkoutOf } from './checkout';
+import { checkoutOf } from '../../worktrees';
+import { openRequest } from '../forge';
+import { adoptPush } from './adopt-push';
+import { carryOut } from './carry-out';
 import type { LandingContext } from './context';
+import { noteMerges } from './merged';
 import { splitMessage } from './messages';
 import { planLanding, type Plan } from './plan';
-import { fetchOnce, openPullRequest, push } from './pull-request';
+import { fetchNews } from './push';
+import { findRemoteBase, type Push } from './push-target';
+import { openRequestUrl } from './request-text';
 import { landingsTable, type LandingRow } from './rows';
 import { readSessionWork, type SessionWork } from './session-work';
 import { requireSharedCommits } from './submodules';
-import { defaultBranch, findPush, localBranch, type Branch } from './target';
-import type { TempWorktree } from './temp-worktree';
-import { diffTrees } from './trees';
+import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
 import { OpenConflicts } from './unresolved';
 
 export function asRefused(error: unknown): Refused {
@@ -26,38 +30,62 @@ export function viewOf({ n, mode, branch, at, head, subject, pushed, undone }: L
   return { n, mode, branch, at, head, subject, pushed, undone };
 }
 
-/** Writes neither the session's files, nor its index, nor its branch. */
+/** A pull request can also go into a branch that only a remote has. */
+async function findInto({ main, session, landings }: LandingContext, request: LandRequest) {
+  const name = request.into ?? defaultBranch(session.row, landings);
+  const into =
+    (await localBranch(main, name)) ?? (name && request.mode === 'pr' ? await remoteBranch(main, name) : null);
+  return into ?? (name ? `There is no local branch "${name}".` : 'This session did not start from a branch.');
+}
+
+/** A local landing writes neither the session's files, nor its index, nor its branch. */
 export async function land(context: LandingContext, request: LandRequest): Promise<LandResult> {
-  const name = request.into ?? defaultBranch(context.session.row, context.landings);
-  const into = await localBranch(context.main, name);
-  if (!into) {
-    const reason = name ? `There is no local branch "${name}".` : 'This session did not start from a branch.';
-    return { status: 'needs-branch', reason };
-  }
+  const into = await findInto(context, request);
+  if (typeof into === 'string') return { status: 'needs-branch', reason: into };
   return landOn(context, into, request).catch((error) => ({ ...asRefused(error), into: into.name }));
 }
 
-async function landOn(context: LandingContext, into: Branch, request: LandRequest): Promise<LandResult> {
-  const { row } = context.session;
-  const checkout = request.mode === 'pr' ? null : await checkoutOf(context.main, into.name);
-  if ((checkout && path.resolve(checkout) === row.cwd) || (row.ownWorktree && into.name === row.branch)) {
+async function prepare(context: LandingContext, chosen: Branch, request: LandRequest) {
+  const { main, session } = context;
+  const isPush = request.mode === 'pr';
+  const checkout = isPush ? null : await checkoutOf(main, chosen.name);
+  if (
+    !isPush &&
+    ((checkout && path.resolve(checkout) === session.row.cwd) ||
+      (session.row.ownWorktree && chosen.name === session.row.branch))
+  ) {
     throw new Refusal(
-      `This session works on ${into.name} itself, so its changes are already there. Commit them with git, open a pull request, or land into another branch.`,
+      `This session works on ${chosen.name} itself, so its changes are already there. Commit them with git, open a pull request, or land into another branch.`,
     );
   }
-
-  if (request.mode === 'pr' && !request.dryRun) {
-    const { push } = await findPush(context.main, row, into, context.landings);
-    await fetchOnce(context.main, push.remote, context.signal);
-  }
+  const unfetched = isPush && (request.fetch || !request.dryRun) ? await fetchNews(context, chosen.name) : null;
+  const base = isPush && (await remoteBranch(main, trackingName(await findRemoteBase(main, chosen.name))));
+  const into = base && base.name === chosen.name ? base : chosen;
+  await noteMerges(context, base || into);
 
   const sessionWork = await readSessionWork(context);
   const unresolved = await new OpenConflicts(sessionWork.past, sessionWork.work, into.tip).files();
-  if (unresolved.length > 0) return { status: 'unresolved', into: into.name, files: unresolved };
+  if (unresolved.length > 0) return { unresolved };
   const plan = await planLanding(context, sessionWork, request, into);
+  if (unfetched) plan.view.notes.push(unfetched);
+  return { plan, sessionWork };
+}
+
+/** For what needs a plan and lands nothing. */
+export async function requirePlan(context: LandingContext, request: LandRequest) {
+  const into = await findInto(context, request);
+  if (typeof into === 'string') throw new Refusal(into);
+  const { plan, sessionWork } = await prepare(context, into, { ...request, dryRun: true });
+  if (!plan || plan.view.conflicts.length > 0) throw new Refusal("Resolve the session's conflicts first.");
+  return { plan, sessionWork };
+}
+
+async function landOn(context: LandingContext, into: Branch, request: LandRequest): Promise<LandResult> {
+  const { plan, sessionWork, unresolved } = await prepare(context, into, request);
+  if (!plan) return { status: 'unresolved', into: into.name, files: unresolved };
   const { view } = plan;
   if (view.conflicts.length > 0) return { status: 'conflict', plan: view };
-  if (view.files.length === 0 && !plan.alsoMerges) return { status: 'nothing', plan: view };
+  if (view.files.length === 0 && !plan.alsoMerges && view.kept.length === 0) return { status: 'nothing', plan: view };
   if (request.shown && request.shown !== view.digest) return { status: 'changed', plan: view };
   try {
     await requireSharedCommits(context, plan.tree, plan.ownLinks, plan.push !== null);
@@ -65,78 +93,64 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     if (request.dryRun) return { status: 'preview', plan: view };
     if (view.outside.some(({ lands }) => lands) && !request.includeOutside) return { status: 'outside', plan: view };
     if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
-    const landing = await context.inTempWorktree(plan.start, (tempWorktree) =>
-      carryOut(context, tempWorktree, sessionWork, plan, request),
-    );
-    return { status: 'done', plan: view, landing: viewOf(landing) };
+    // Hooks see the branch on which the user would make these commits by hand.
+    const { ownWorktree, branch } = context.session.row;
+    const own = ownWorktree && branch !== into.name && !plan.push?.isSuccessor && branch;
+    const onBranch = plan.push ? own || plan.push.branch : (view.mode === 'merge' && own) || into.name;
+    const row = await context.inTempRepository(onBranch, plan.start, (temp) => carryOut(context, temp, plan, request));
+    if (plan.push) await afterPush(context, sessionWork, plan, row, request);
+    return { status: 'done', plan: view, landing: viewOf(row) };
   } catch (error) {
     return { ...asRefused(error), plan: view };
   }
 }
 
-async function makeCommits(tempWorktree: TempWorktree, plan: Plan, message: string, messages: LandRequest['messages']) {
-  const { mode } = plan.view;
-  if (plan.alsoMerges) return tempWorktree.merge(plan.tree, [plan.start, plan.alsoMerges], message);
-  if (mode === 'squash' || mode === 'pr') return tempWorktree.commit(plan.tree, message);
-  let head = plan.start;
-  for (const commit of plan.commits)
-    head = await tempWorktree.commitFiles(commit.files, messages[commit.key] ?? commit.message);
-  return mode === 'merge' ? tempWorktree.merge(await tempWorktree.git.treeOf(head), [plan.tip, head], message) : head;
-}
-
-async function carryOut(
+/** The work is pushed by now, so whatever goes wrong here is only a note. */
+async function afterPush(
   context: LandingContext,
-  tempWorktree: TempWorktree,
-  sessionWork: SessionWork,
+  { work }: SessionWork,
   plan: Plan,
+  row: LandingRow,
   request: LandRequest,
 ) {
-  const { main, session } = context;
-  const landings = context.session.context.database.table(landingsTable);
-  const { mode, into, notes } = plan.view;
-  const message = request.message ?? plan.view.message;
-  const commit = await makeCommits(tempWorktree, plan, message, request.messages);
-  const hookEdits = await diffTrees(main, plan.tree, commit);
-  if (hookEdits.length > 0) {
-    notes.push(
-      `A hook changed ${listPaths(hookEdits.map((edit) => edit.path))} in what landed, and not in the session.`,
-    );
+  const notes = [await adoptPush(context, plan, work, row)];
+  if (plan.view.request) notes.push((await openPlanned(context, plan, request, row)).note);
+  else if (!context.signal?.aborted) await context.refreshRequest();
+  plan.view.notes.push(...notes.filter((note) => note !== undefined));
+}
+
+async function openPlanned(context: LandingContext, plan: Plan, request: LandRequest, landing: LandingRow | undefined) {
+  const { session, main, signal } = context;
+  const to: Push = plan.push!;
+  const given = request.message && splitMessage(request.message);
+  const text = request.request ?? (given ? { title: given.subject, body: given.body } : {});
+  const commit = landing?.head ?? plan.tip;
+  const outcome = await openRequest(
+    session,
+    main,
+    { ...plan.view.request!, ...text, base: to.base, head: to, commit },
+    signal,
+  );
+  if (landing) {
+    landing.pushed = { remote: to.remote, branch: to.branch, url: outcome.url, opened: outcome.opened };
+    session.context.database
+      .table(landingsTable)
+      .update({ sessionId: session.row.id, n: landing.n }, { pushed: landing.pushed });
   }
+  if (outcome.opened) await context.refreshRequest();
+  return outcome;
+}
 
-  const key = { sessionId: session.row.id, n: (context.landings.at(-1)?.n ?? 0) + 1 };
-  const row: LandingRow = {
-    ...key,
-    mode,
-    branch: into,
-    at: Date.now(),
-    head: commit,
-    subject: splitMessage(await main.text(['log', '-1', '--no-show-signature', '--format=%B', commit, '--'])).subject,
-    pushed: plan.push && { remote: plan.push.remote, branch: plan.push.branch, url: null, opened: false },
-    undone: false,
-    before: plan.tip,
-    heads: plan.heads,
-    tree: plan.workTree,
-    afterTurn: sessionWork.turns.length,
-    turns: sessionWork.turns.filter(({ undone }) => !undone).map(({ n }) => n),
-    hookEdits: hookEdits.map(({ before, after }) => `${before?.blob} ${after?.blob}`),
-    revert: null,
-  };
-
-  // Noted first, so that a crash cannot leave a landing unknown. One that no branch holds counts for nothing.
-  context.signal?.throwIfAborted();
-  landings.insert(row);
-  try {
-    if (plan.push) await push(main, tempWorktree.git, commit, plan.push, context.signal);
-    else await context.moveBranch({ branch: into, from: plan.tip, to: commit }, `turnwise: land ${session.row.name}`);
-  } catch (error) {
-    landings.delete(key);
-    throw error;
-  }
-  if (row.tree !== (await main.treeOf(commit))) await context.keepTree(key.n, row.tree);
-  if (!plan.push) return row;
-
-  const { pushed, note } = await openPullRequest(main, plan.push, message, context.signal);
-  if (note) notes.push(note);
-  landings.update(key, { pushed });
-  return { ...row, pushed };
+/** For a branch that the agent pushed, or for which `gh` failed. */
+export async function openPushed(context: LandingContext, request: LandRequest) {
+  const { plan } = await requirePlan(context, { ...request, mode: 'pr' });
+  const { existing, branch } = plan.push!;
+  if (!existing) throw new Refusal('This session has pushed nothing yet. Land it as a pull request.');
+  if (!plan.view.request) return { opened: true, url: openRequestUrl(context, plan.push!) };
+  return openPlanned(
+    context,
+    plan,
+    request,
+    context.landings.findLast(({ pushed }) => pushed?.branch === branch),
+  );
 }

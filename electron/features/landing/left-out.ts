@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { LeftOut } from '../../../shared/landing';
+import type { LandedFile, LeftOut } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
 import { toText, withSlash, type BytePath } from '../../base/byte-paths';
 import type { LandingContext } from './context';
@@ -22,6 +22,8 @@ interface Landing {
   /** New files that the base ignores, and gitlinks that lead nowhere. */
   strays: BytePath[];
   dangling: BytePath[];
+  /** The user knows that these stay in the session. */
+  unselected: LandedFile[];
 }
 
 /** All that the session holds and that the base will lack after this landing. */
@@ -30,6 +32,7 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
   const { snapshot, tree, workTree } = landing;
   const [work, result] = await Promise.all([listTree(context.git, workTree), listTree(context.git, tree)]);
   const compared = { tree: workTree, work, result };
+  const unselected = new Set(landing.unselected.map((file) => file.path));
   const standing = landing.turns.filter(({ undone }) => !undone);
   const as = (kind: LeftOut['kind']) => (file: BytePath) => [file, kind] as const;
   const [differing, ignored, lost, extra, commits] = await Promise.all([
@@ -45,14 +48,14 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
     ...differing.filter(([, kind]) => kind === 'once-ignored'),
     ...landing.dangling.map((folder) => as('repository')(withSlash(folder))),
     ...(await withOwnCommits(context, workTree, work)).map((folder) => as('submodule-commits')(withSlash(folder))),
-    ...lost.map(as('taken-off')),
+    ...lost.filter((file) => !unselected.has(toText(file))).map(as('taken-off')),
   ]);
   const named = [...files].map(([file, kind]) => ({ kind, name: toText(file) }));
   return [...named.sort((a, b) => (a.name < b.name ? -1 : 1)), ...extra, ...commits];
 }
 
-/** Files whose landed changes the base has since lost whole, as by `git revert`. A merge would not bring them again. */
-async function findTakenOff({ git, landings }: LandingContext, work: Files, result: Files) {
+/** Files whose landed changes the base has lost, while it keeps others of that landing. They do not land again. */
+export async function findTakenOff({ git, landings }: LandingContext, work: Files, result: Files) {
   const lost = new Set<BytePath>();
   for (const { before, head } of landings.filter(({ undone }) => !undone)) {
     for (const edit of await diffTrees(git, before, head).catch(() => [])) {

@@ -1,13 +1,14 @@
 import { Refusal } from '../../base/refusal';
-import type { UserGit } from '../../git';
+import type { Edit, UserGit } from '../../git';
 import type { LandingContext } from './context';
+import { findReverted, holds, lastLanding, sharedHistory } from './holds';
 import type { LandingRow } from './rows';
-import { diffTrees, editTree, mergeTrees, type Files } from './trees';
+import { diffTrees, editTree, listTree, mergeFile, mergeTrees, type Files } from './trees';
 import type { WorkingState } from './working-state';
 
 /**
- * What a session and a branch have in common. Landing never moves the session's branch, so git's merge base knows
- * nothing of it, and the worktree as it was last landed takes that place.
+ * What a session and a branch have in common. Git's merge base knows nothing of a squash, so the worktree as it was last
+ * landed takes that place.
  */
 export interface MergeBase {
   /** Git's own merge base. */
@@ -16,6 +17,8 @@ export interface MergeBase {
   common: string;
   /** The session's last landing that the branch holds. */
   last: LandingRow | undefined;
+  /** Those that it has reverted, whose work lands again. */
+  reverted: LandingRow[];
 }
 
 export async function findMergeBase(
@@ -32,8 +35,9 @@ export async function findMergeBase(
   const last = await lastLanding(git, tip, landings);
   // After an update from the base, the fork itself has the landing.
   if (last && !(await holds(git, fork, last))) {
-    const then = await sharedHistory(git, tip, last.heads);
-    common = (await mergeTrees(git, then?.tree ?? common, last.tree, common)).tree;
+    const landed = await landedState(git, last, work);
+    const then = await sharedHistory(git, tip, landed.heads);
+    common = (await mergeTrees(git, then?.tree ?? common, landed.tree, common)).tree;
   }
 
   // A landing that the session has merged, and that was reverted only afterwards, is the session's to land again.
@@ -43,7 +47,38 @@ export async function findMergeBase(
     if (await git.isAncestor(revert, tip)) common = (await mergeTrees(git, commit, common, before)).tree;
   }
   common = await withRewritten(git, common, { fork, tip, start: session.row.baseCommit });
-  return { fork, common: await withHookEdits(git, common, work, tip, landings), last };
+  const reverted = await findReverted(git, tip, landings);
+  common = await withHookEdits(
+    git,
+    await withoutEdits(
+      git,
+      common,
+      reverted.flatMap(({ edits }) => edits),
+    ),
+    work,
+    tip,
+    landings,
+  );
+  return { fork, common, last, reverted: reverted.map(({ landing }) => landing) };
+}
+
+/** A session whose branch went on from what it pushed also shares what it has since pulled or pushed by hand. */
+async function landedState(git: UserGit, landing: LandingRow, work: WorkingState) {
+  const shared = landing.pushed && (await sharedHistory(git, landing.merged?.head ?? landing.head, work.heads));
+  return shared && (await git.isAncestor(landing.head, shared.fork))
+    ? { tree: shared.tree, heads: [shared.fork] }
+    : landing;
+}
+
+/** Takes edits out of a tree in their order, where they still come out cleanly. */
+async function withoutEdits(git: UserGit, tree: string, edits: Edit[]) {
+  if (edits.length === 0) return tree;
+  const [all, files]: [Files, Files] = [await listTree(git, tree), new Map()];
+  for (const { path, before, after } of edits) {
+    const without = await mergeFile(git, after, all.get(path) ?? null, before);
+    if (without !== undefined) for (const map of [all, files]) map.set(path, without);
+  }
+  return editTree(git, tree, files);
 }
 
 /** The commits that the session began with are still common ground once the branch has reworded or rebased them. */
@@ -61,39 +96,6 @@ async function withRewritten(
     if (merged && merged.conflicts.length === 0) common = merged.tree;
   }
   return common;
-}
-
-export async function lastLanding(git: UserGit, tip: string, landings: LandingRow[]): Promise<LandingRow | undefined> {
-  for (const landing of landings.toReversed()) {
-    if (!landing.undone && (await holds(git, tip, landing))) return landing;
-  }
-  return undefined;
-}
-
-/** The merge base of `tip` and all of `heads` that still exist. If there are several, `tree` is their merge. */
-async function sharedHistory(git: UserGit, tip: string, heads: string[]) {
-  const existing = await git.lines(['rev-list', '--no-walk', '--ignore-missing', ...heads, '--']);
-  if (existing.length === 0) return null;
-  const [fork, ...others] = await git.lines(['merge-base', '--all', tip, ...existing], { expect: [0, 1] });
-  if (!fork) return null;
-  let tree = fork;
-  for (const other of others) {
-    const [older = fork] = await git.lines(['merge-base', fork, other], { expect: [0, 1] });
-    tree = (await mergeTrees(git, older, tree, other)).tree;
-  }
-  return { fork, tree };
-}
-
-/** Whether `commit` has a landing: as it was made, rebased, or squashed by a forge. */
-export async function holds(git: UserGit, commit: string, landing: LandingRow): Promise<boolean> {
-  if (!(await git.resolve(landing.tree, 'tree'))) return false;
-  if (await git.isAncestor(landing.head, commit)) return true;
-  const copies = await git.lines(['cherry', commit, landing.head, landing.before], { expect: [0, 128] });
-  if (copies.length > 0 && copies.every((line) => line.startsWith('-'))) return true;
-  const shared = await sharedHistory(git, commit, landing.heads);
-  if (!shared) return false;
-  const again = await mergeTrees(git, shared.tree, commit, landing.tree);
-  return again.conflicts.length === 0 && again.tree === (await git.treeOf(commit));
 }
 
 /** A file that a hook reformatted as it landed is still the session's own, and must not conflict with its next edit. */

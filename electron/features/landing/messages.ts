@@ -24,7 +24,7 @@ const wordsOf = ({ prompt, ownWords, startedBy }: TurnPrompt) =>
 const isAsked = (turn: TurnPrompt) => wordsOf(turn) !== '' || (turn.ownWords === null && turn.startedBy === 'user');
 
 /** The first line of the user's words, cut at a word. A turn that they did not ask for is known by its files. */
-function subjectOf(turn: TurnPrompt): string {
+export function subjectOf(turn: TurnPrompt): string {
   const { n, files } = turn;
   const words = isAsked(turn) || files.length === 0 ? wordsOf(turn) : tidy(`Change ${listSome(files, 3)}`);
   const letters = Array.from(words.split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());

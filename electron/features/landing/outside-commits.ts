@@ -5,8 +5,9 @@ import type { UserGit } from '../../git';
 import { KEPT_WORK } from '../../snapshots';
 import { SAVED } from '../../worktrees';
 import { readReflog, type SessionHistory } from './history';
-import { lastLanding } from './merge-base';
-import { hasBranches, type Branch, type Push } from './target';
+import { lastLanding } from './holds';
+import type { Push } from './push-target';
+import { hasBranches, type Branch } from './target';
 
 /** What the log of the session's HEAD calls a commit that is new, and no copy of another. */
 const WRITTEN_HERE = /^(commit|revert|am)\b(?! \(cherry-pick)|: Merge made by/;
@@ -23,6 +24,8 @@ export interface Destination {
   base: Branch;
   onto: Branch;
   push: Push | null;
+  /** The commit of an existing branch that the session was started on, whose history is its own to push. */
+  adopted: string | null;
 }
 
 export interface Outside {
@@ -65,9 +68,14 @@ export async function findOutside(past: SessionHistory, to: Destination, localFo
 }
 
 /** The history of `commits` that a push would publish, as far as the last fetch tells. An empty remote gets it all. */
-export async function listUnpushed(git: UserGit, { push }: Destination, commits: string[]): Promise<LoggedCommit[]> {
-  if (!push || !(await hasBranches(git, push.remote))) return [];
-  return readLog(git, commits, push.existing ? [push.existing.tip] : [], ['--not', `--remotes=${push.remote}`]);
+export async function listUnpushed(
+  git: UserGit,
+  { push, adopted }: Destination,
+  commits: string[],
+): Promise<LoggedCommit[]> {
+  if (!push || !(await hasBranches(git, push.base.remote))) return [];
+  const known = [push.existing?.tip, adopted].flatMap((commit) => commit ?? []);
+  return readLog(git, commits, known, ['--not', `--remotes=${push.remote}`, `--remotes=${push.base.remote}`]);
 }
 
 /** The commits that the base, here or on a remote, has had since the session began and has no longer. */
@@ -85,7 +93,7 @@ async function listDropped(past: SessionHistory, { into, base }: Destination, hi
     const isMerge = (subject: string) => subject === `Merge ${name}` || subject.includes(`branch '${name}' into`);
     const former = [
       ...log.slice(0, atStart < 0 ? undefined : atStart + 1).map(({ commit }) => commit),
-      ...(session.row.baseBranch === name ? [session.row.baseCommit] : []),
+      ...(session.row.baseBranch === name && !session.row.startedOnBranch ? [session.row.baseCommit] : []),
       ...landings.filter(({ branch, pushed }) => branch === name && !pushed).map(({ before }) => before),
       ...history.filter(({ subject }) => isMerge(subject)).flatMap(({ parents }) => parents.slice(1)),
       ...(await past.reflog())
@@ -121,7 +129,7 @@ const rangeOf = (tips: string[], without: string[]) =>
 const revisions = (git: UserGit, tips: string[], without: string[]) =>
   git.lines(['rev-list', '--ignore-missing', '--stdin'], { input: rangeOf(tips, without) });
 
-async function readLog(
+export async function readLog(
   git: UserGit,
   tips: string[],
   without: string[],

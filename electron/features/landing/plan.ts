@@ -1,31 +1,36 @@
-import { contributing } from './contributing';
 import { createHash } from 'node:crypto';
-import type { LandingMode, LandingPlan, LandRequest, OutsideCommit, Revert } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
+import type { LandingPlan, LandRequest, OutsideCommit } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import { listPaths, toText } from '../../base/byte-paths';
-import { nameFromPrompt } from '../../base/names';
-import { Refusal } from '../../base/refusal';
 import type { Edit } from '../../git';
-import { describeSlices, type Commit } from './commits';
+import type { Commit } from './commits';
 import type { LandingContext } from './context';
-import type { SessionHistory } from './history';
+import { contributing } from './contributing';
 import { findStrays } from './ignored';
 import { findLeftOut } from './left-out';
 import { findMergeBase } from './merge-base';
-import { draftMessage } from './messages';
+import { draftMessage, subjectOf } from './messages';
 import { findOutside, listUnpushed, type Destination } from './outside-commits';
-import { withoutOutside } from './without-outside';
-import { replay } from './replay';
-import { findLandingReverts } from './reverts';
-import type { LandingRow } from './rows';
+import { hasOwnCommits } from './own-commits';
+import { planCommits } from './plan-commits';
+import {
+  chosenName,
+  countLag,
+  findAllReverts,
+  findLocalForks,
+  landedBefore,
+  otherCommits,
+  withoutOwnReverts,
+} from './plan-facts';
+import { findPush, type Push } from './push-target';
+import { draftRequest } from './request-text';
+import { selectedTree, sharedTree } from './selection';
 import type { SessionWork } from './session-work';
-import { listSteps } from './steps';
 import { danglingLinks, ownLinks } from './submodules';
-import { findPush, localBranch, type Branch, type Push } from './target';
+import type { Branch } from './target';
 import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
 import { OpenConflicts } from './unresolved';
-import type { WorkingState } from './working-state';
+import { withoutOutside } from './without-outside';
 
 export interface Plan {
   view: LandingPlan;
@@ -43,53 +48,125 @@ export interface Plan {
   push: Push | null;
   /** A commit of the base that the session has merged since it last pushed. */
   alsoMerges: string | null;
+  /** What the base gains in all, with what was pushed before. */
+  whole: { from: string; to: string };
+  /** How many turns, and which of them, have landed whole once this has. */
+  landed: { afterTurn: number; turns: number[] };
+}
+
+/** The work that is to land, merged with the base and with the branch that its commits go on. */
+async function mergeWork(context: LandingContext, sessionWork: SessionWork, request: LandRequest, into: Branch) {
+  const { git, session } = context;
+  const { work: whole, past } = sessionWork;
+  const { base, push } =
+    request.mode === 'pr' ? await findPush(context, into, whole.heads) : { base: into, push: null };
+  const adopted = session.row.startedOnBranch ? session.row.baseCommit : null;
+  const destination: Destination = { into, base, onto: push?.existing ?? base, push, adopted };
+  const localForks = await findLocalForks(context, whole, into);
+  const found = await findOutside(past, destination, localForks);
+  const parted = await withoutOutside(git, whole, destination, found);
+  const leavesOutside = parted.commits.length > 0 && parted.work !== null && !request.includeOutside;
+  const own = (leavesOutside && parted.work) || whole;
+
+  const ofBase = await findMergeBase(git, own, base.tip, context);
+  const ofPushed = push?.existing ? await findMergeBase(git, own, push.existing.tip, context) : null;
+  const shared = await sharedTree(git, ofBase, ofPushed);
+  const { last } = ofPushed ?? ofBase;
+  const work = { ...own, tree: await selectedTree(context, sessionWork, request, { shared, work: own.tree, last }) };
+  const mergeOnto = async (branch: Branch, mergeBase: typeof ofBase) => ({
+    ...branch,
+    ...mergeBase,
+    merged: await mergeTrees(git, mergeBase.common, branch.tip, work.tree),
+  });
+  const ontoBase = await mergeOnto(base, ofBase);
+  let onto = ontoBase;
+  if (push && ontoBase.merged.conflicts.length === 0) {
+    // The session's own commits can stay as they are only where they stand.
+    const keepsPlace = async () =>
+      request.history === 'keep' &&
+      (await git.treeOf(ofBase.common)) === (await git.treeOf(ofBase.fork)) &&
+      hasOwnCommits(git, whole.heads[0]!, [base.tip, ...(adopted ? [] : localForks)]);
+    if (push.existing && ofPushed) onto = await mergeOnto(push.existing, ofPushed);
+    else if (await keepsPlace()) onto = await mergeOnto({ name: base.name, tip: ofBase.fork }, ofBase);
+  }
+  return { destination, localForks, found, parted, leavesOutside, own, shared, work, ontoBase, onto };
 }
 
 export async function planLanding(
   context: LandingContext,
   sessionWork: SessionWork,
-  { mode, includeOutside }: Pick<LandRequest, 'mode' | 'includeOutside'>,
+  request: LandRequest,
   into: Branch,
 ): Promise<Plan> {
-  const { git, session, landings } = context;
-  const { work: whole, past, spans, warnings } = sessionWork;
-  const { base, push } = mode === 'pr' ? await findPush(git, session.row, into, landings) : { base: into, push: null };
-  const destination = { into, base, onto: push?.existing ?? base, push };
-  const localForks = await findLocalForks(context, whole, into);
-  const found = await findOutside(past, destination, localForks);
-  const parted = await withoutOutside(git, whole, destination, found);
-  const leavesOutside = parted.commits.length > 0 && parted.work !== null && !includeOutside;
-  const work = (leavesOutside && parted.work) || whole;
-  const mergeOnto = async (branch: Branch) => {
-    const mergeBase = await findMergeBase(git, work, branch.tip, context);
-    return { ...branch, ...mergeBase, merged: await mergeTrees(git, mergeBase.common, branch.tip, work.tree) };
-  };
-  const ontoBase = await mergeOnto(base);
-  const onto = push?.existing && ontoBase.merged.conflicts.length === 0 ? await mergeOnto(push.existing) : ontoBase;
+  const { git, session } = context;
+  const { mode } = request;
+  const { work: whole, past, warnings } = sessionWork;
+  const merging = await mergeWork(context, sessionWork, request, into);
+  const { destination, localForks, found, parted, leavesOutside, own, work, ontoBase, onto } = merging;
+  const { base, push } = destination;
   const { tip, fork, common, last, merged } = onto;
-  const strays = await findStrays(context, work, tip, merged.tree);
+  // A first push goes by the base's rules, also where it does not build on the base's newest commit.
+  const judged = push?.existing ? onto : ontoBase;
+  const strays = await findStrays(context, work, judged.tip, judged.merged.tree);
   const dangling = await danglingLinks(git, merged.tree, await diffTrees(git, tip, merged.tree));
   const dropped: Files = new Map([...strays, ...dangling].map((file) => [file, null]));
   const [tree, workTree] = await Promise.all([editTree(git, merged.tree, dropped), editTree(git, work.tree, dropped)]);
   const files = await listFiles(git, tip, tree);
+  const isPartial = !!(request.only ?? request.turns);
+  const unselected = isPartial ? await listFiles(git, work.tree, own.tree) : [];
 
-  const landed = new Set(last?.turns);
-  const pending = await contributing(
-    session,
-    sessionWork.turns.filter(({ n }) => !landed.has(n)),
-    files,
-  );
+  const again = onto.reverted.flatMap(({ n, turns }) => {
+    const before = context.landings.findLast((one) => one.n < n && !one.undone);
+    return turns.filter((turn) => !before?.turns.includes(turn));
+  });
+  const landed = new Set(last?.turns.filter((n) => !again.includes(n)));
+  const unlanded = sessionWork.turns.filter(({ n }) => !landed.has(n));
+  const choosable = await listFiles(git, merging.shared, await editTree(git, own.tree, dropped));
+  const standing = await contributing(session, unlanded, isPartial ? choosable : files);
+  const touches = (changes: typeof files) => {
+    const names = new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath]));
+    return (turn: (typeof standing)[number]) => turn.files.some((file) => names.has(file));
+  };
+  const isChosen = ({ n }: { n: number }) => request.turns?.includes(n) ?? true;
+  const pending = standing.filter(isChosen).filter(request.only ? touches(files) : () => true);
+  const isLeft = request.only ? touches(unselected) : () => false;
   const takenBack = sessionWork.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
-  const message = draftMessage(pending, takenBack, last ? undefined : chosenName(context, sessionWork.turns));
+  const message = draftMessage(
+    pending,
+    takenBack,
+    last || isPartial ? undefined : chosenName(context, sessionWork.turns),
+  );
+
   const conflicts = conflictNames(merged);
   const edits = await diffTrees(git, tip, tree);
   const barred = new Set([...found.reasons.keys(), ...found.passed]);
   if (!leavesOutside) for (const { commit } of parted.commits) barred.delete(commit);
   const others = await otherCommits(context, { ...destination, onto }, { localForks, last, barred }, mode);
-  const { start } = others;
-  const alsoMerges = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip)) ? ontoBase.fork : null;
+  const mergesBase = onto !== ontoBase && !(await git.isAncestor(ontoBase.fork, tip));
+  const planned =
+    conflicts.length > 0 || (files.length === 0 && !mergesBase)
+      ? { start: others.start, kept: [], commits: [], notes: [] }
+      : await planCommits(context, sessionWork, request, {
+          start: others.start,
+          tree,
+          work: workTree,
+          common,
+          last,
+          pending,
+          takenBack,
+          message,
+          mergesBase: mergesBase ? ontoBase.fork : null,
+          published: [base.tip],
+          landed: [last, ontoBase.last].flatMap((one) => (one ? [...one.heads, one.head] : [])),
+          barred: new Set([...found.reasons.keys()].filter((commit) => barred.has(commit))),
+          heldBack: [...dropped.keys(), ...(await diffTrees(git, work.tree, whole.tree)).map(({ path }) => path)],
+          conflicts: new OpenConflicts(past, work, others.start),
+        });
+  const { start, kept, commits } = planned;
+  const alsoMerges = mergesBase && !(await git.isAncestor(ontoBase.fork, start)) ? ontoBase.fork : null;
+
   // Whatever else a push would publish needs the user's word too, as when the remote lacks the base branch.
-  const published = await listUnpushed(git, destination, alsoMerges ? [start, alsoMerges] : [start]);
+  const published = await listUnpushed(git, destination, mergesBase ? [others.start, ontoBase.fork] : [others.start]);
   const outside = new Map<string, OutsideCommit>();
   for (const [commits, lands] of [
     [parted.commits, !leavesOutside],
@@ -99,15 +176,16 @@ export async function planLanding(
       outside.set(commit, { commit, author, subject, reason: found.reasons.get(commit) ?? 'unpushed', lands });
     }
   }
-  const notes = push ? [] : [...(await landedBefore(context, into, last, edits))];
+  const notes = [...planned.notes, ...(push ? [] : await landedBefore(context, into, last, edits))];
+  for (const { subject } of files.length > 0 ? onto.reverted : [])
+    notes.push(`${base.name} has reverted the landing “${subject}”, so that work lands again.`);
   const unnamed = others.commits.filter((commit) => !outside.has(commit));
   if (unnamed.length > 0) {
     const source = unnamed[0] === session.row.baseCommit ? 'from before the session' : 'from outside the session';
     notes.push(`This includes ${count(unnamed.length, 'commit')} ${source} that ${base.name} lacks.`);
   }
-  if (push && base === into && published.length > 0) {
-    notes.push(`${push.remote} had no branch ${push.base} at the last fetch. If it has one now, fetch it first.`);
-  }
+  if (push && base === into && published.length > 0)
+    notes.push(`${push.base.remote} has no branch ${push.base.branch}.`);
   const nested = work.nested.filter((folder) => files.some(({ path }) => path.startsWith(`${toText(folder)}/`)));
   if (nested.length > 0) {
     notes.push(
@@ -115,47 +193,28 @@ export async function planLanding(
     );
   }
 
-  const held = leavesOutside ? await editTree(git, whole.tree, dropped) : workTree;
-  const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling };
+  const held = leavesOutside || isPartial ? await editTree(git, whole.tree, dropped) : workTree;
+  const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling, unselected };
+  const pushedAgain = push?.existing && { base: base.tip, tree: ontoBase.merged.tree, pushed: tip };
   const [leftOut, reverts] =
     conflicts.length > 0
       ? [[], []]
       : await Promise.all([
           findLeftOut(past, { ...sessionWork, ...outcome }),
-          findAllReverts(
-            past,
-            { start, tree },
-            onto === ontoBase ? null : { base: base.tip, tree: ontoBase.merged.tree, pushed: tip },
+          findAllReverts(past, { start: others.start, tree }, pushedAgain ?? null).then((all) =>
+            withoutOwnReverts(context, all, onto.reverted),
           ),
         ]);
 
-  let commits: Commit[] = [];
-  if ((mode === 'commits' || mode === 'merge') && conflicts.length === 0 && files.length > 0) {
-    if (spans) {
-      const store = await session.store();
-      const trees = { work: workTree, common, tip: start, result: tree };
-      const replayed = await replay(git, store, await listSteps(store, spans, last), trees);
-      const slices = await new OpenConflicts(past, work, start).keepOutOf(replayed);
-      commits = await describeSlices(git, slices, { store, turns: sessionWork.turns, takenBack, foreign: [start] });
-    } else if (mode === 'merge') {
-      const edits = await diffTrees(git, start, tree);
-      commits = [{ key: 'rest', turn: null, message, files: new Map(edits.map(({ path, after }) => [path, after])) }];
-    } else {
-      const lack = context.present ? 'snapshots, which have expired' : 'worktree, which resuming brings back';
-      throw new Refusal(`One commit a turn needs the session's ${lack}. It can still be squashed or merged.`);
-    }
-  }
-
   const lagging = conflicts.length > 0 ? onto : ontoBase;
-  const own = landings.filter(({ undone, pushed }) => !undone && !pushed);
-  const ownCommits = await Promise.all(
-    own.map(({ head, before }) => countOwn(context, lagging.tip, work, head, before)),
-  );
-  const lag = (await git.countCommits(lagging.tip, work.heads)) - ownCommits.reduce((sum, n) => sum + n, 0);
+  const lag = await countLag(context, lagging.tip, work);
   const canUpdate = context.present && session.row.ownWorktree && (lag > 0 || conflicts.length > 0);
-  const planned = commits.map(({ files: _, ...commit }) => commit);
+  const listed = commits.map(({ key, turn, message }) => ({ key, turn, message }));
+  const isWhole = unselected.length === 0;
+  const draft = { message, kept, commits: listed, isWhole, base: base.tip };
+  const requestText = push && (await draftRequest(context, sessionWork, push, draft));
   // Leaves out the branch's tip, so that a commit there to other files does not stop a landing.
-  const substance = [into.name, push?.remote, push?.branch, message, planned, notes, leftOut, reverts, edits];
+  const substance = [into.name, push?.remote, push?.branch, message, kept, listed, notes, leftOut, reverts, edits];
   const view: LandingPlan = {
     digest: createHash('sha256')
       .update(JSON.stringify([substance, [...outside.values()], warnings]))
@@ -165,7 +224,11 @@ export async function planLanding(
     turns: pending.map(({ n }) => n),
     message,
     files,
-    commits: planned,
+    unselected,
+    choices: { files: choosable, turns: standing.map((turn) => ({ n: turn.n, subject: subjectOf(turn) })) },
+    kept,
+    commits: listed,
+    request: requestText,
     behind: canUpdate ? { branch: lagging.name, commits: lag } : null,
     conflicts,
     push: push && { remote: push.remote, branch: push.branch, again: push.existing !== null },
@@ -175,85 +238,21 @@ export async function planLanding(
     notes,
     warnings,
   };
-  const heads = [...new Set(leavesOutside ? [fork, ontoBase.fork] : [...work.heads, fork])];
-  const links = await ownLinks(git, edits, [into.tip, base.tip]);
-  return { view, tip, start, tree, workTree, heads, commits, ownLinks: links, push, alsoMerges };
-}
-
-/** A pull request that is pushed again can take back what others pushed to it, and what its base has gained. */
-async function findAllReverts(
-  past: SessionHistory,
-  { start, tree }: { start: string; tree: string },
-  again: { base: string; tree: string; pushed: string } | null,
-): Promise<Revert[]> {
-  const reverts = await findLandingReverts(past, start, tree);
-  if (!again) return reverts;
-  const merge = ['merge-tree', '--write-tree', '--no-messages', again.base, again.pushed];
-  const [soFar = again.base] = await past.context.git.lines(merge, { expect: [0, 1, 128] });
-  const known = [...reverts, ...(await findLandingReverts(past, again.base, soFar))].map(({ commit }) => commit);
-  const ofBase = await findLandingReverts(past, again.base, again.tree);
-  return [...reverts, ...ofBase.filter(({ commit }) => !known.includes(commit))];
-}
-
-/** The commits of a landing that are on the branch, and that the session's history lacks. */
-async function countOwn({ git }: LandingContext, tip: string, work: WorkingState, commit: string, before: string) {
-  return (await git.isAncestor(commit, tip)) ? git.countCommits(commit, [before, ...work.heads]) : 0;
-}
-
-/** A name that the first prompt gave is that prompt cut short, and may be of a turn that is undone. */
-function chosenName({ session: { row } }: LandingContext, turns: Turn[]) {
-  return row.named && !turns.some(({ prompt }) => nameFromPrompt(prompt) === row.name) ? row.name : undefined;
-}
-
-/** The newest commits that the session has from the local branches that it builds on. */
-async function findLocalForks({ git, session }: LandingContext, work: WorkingState, into: Branch) {
-  const { baseCommit, baseBranch, ownWorktree } = session.row;
-  // In the user's own checkout, what the base has gained is the session's work.
-  const locals = ownWorktree ? [into, await localBranch(git, baseBranch)].flatMap((branch) => branch ?? []) : [];
-  const forks = await Promise.all(
-    locals.map(({ tip }) => git.lines(['merge-base', tip, ...work.heads], { expect: [0, 1] })),
+  const turns = sessionWork.turns.filter(
+    (turn) => !turn.undone && (landed.has(turn.n) || (isChosen(turn) && !isLeft(turn))),
   );
-  return [...forks.flat(), ...((await git.isAncestor(baseCommit, work.heads[0]!)) ? [baseCommit] : [])];
-}
-
-/**
- * Other commits that are not the session's and that the branch lacks land too, as when the session started from
- * another branch. They stay as they are, unless they stand on a commit that must not land.
- */
-async function otherCommits(
-  { git }: LandingContext,
-  { base, onto }: Destination,
-  { localForks, last, barred }: { localForks: string[]; last: LandingRow | undefined; barred: Set<string> },
-  mode: LandingMode,
-) {
-  const known = [onto.tip, base.tip, ...(last?.heads ?? [])];
-  const range = ['--ignore-missing', ...localForks, '--not', ...known, '--'];
-  const all = await git.lines(['rev-list', '--topo-order', ...range]);
-  const others = all.filter((commit) => !barred.has(commit));
-  const [top] = others;
-  if (!top) return { start: onto.tip, commits: [] };
-
-  const intact = !last && mode !== 'squash' && !all.slice(all.indexOf(top)).some((commit) => barred.has(commit));
-  const start = intact && (await git.isAncestor(onto.tip, top)) ? top : onto.tip;
-  return { start, commits: others };
-}
-
-/** Says which landings the branch has lost, as by a reset, where `edits` bring their work again. */
-async function landedBefore(
-  { git, landings }: LandingContext,
-  into: Branch,
-  last: LandingRow | undefined,
-  edits: Edit[],
-) {
-  const changed = new Set(edits.map(({ path }) => path));
-  const notes = new Set<string>();
-  for (const { n, branch, undone, pushed, before, head, subject } of landings) {
-    if (n <= (last?.n ?? 0) || branch !== into.name || undone || pushed) continue;
-    // Git may have collected its commits since.
-    const brought = await diffTrees(git, before, head).catch(() => edits);
-    if (brought.some(({ path }) => changed.has(path))) {
-      notes.add(`${into.name} no longer has the landing “${subject}”, so that work lands again.`);
-    }
-  }
-  return notes;
+  return {
+    view,
+    tip,
+    start,
+    tree,
+    workTree,
+    heads: [...new Set(leavesOutside ? [fork, ontoBase.fork] : [...work.heads, fork])],
+    commits,
+    ownLinks: await ownLinks(git, edits, [into.tip, base.tip]),
+    push,
+    alsoMerges,
+    whole: { from: base.tip, to: await editTree(git, ontoBase.merged.tree, dropped) },
+    landed: { afterTurn: isWhole ? sessionWork.turns.length : (last?.afterTurn ?? 0), turns: turns.map(({ n }) => n) },
+  };
 }

@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';
-import { compareLink } from './forge';
 import { landingWorld, lines, script } from './testing';
 
 const URL = 'https://forge.invalid/acme/shop/pull/7';
@@ -107,17 +106,3 @@ test('where gh fails, the compare link stands in, and a branch that the agent pu
   expect(result.plan.notes).toEqual([expect.stringContaining('gh auth login')]);
   expect(git(remote, 'log', '--format=%s', `main..${branch}`)).toBe('More\nBy the agent');
 });
-
-test.for([
-  ['git@github.com:acme/shop.git', 'https://github.com/acme/shop/compare/main...t/a%23b?expand=1'],
-  ['ssh://git@ssh.github.com:443/acme/shop', 'https://github.com/acme/shop/compare/main...t/a%23b?expand=1'],
-  [
-    'https://oauth2:p@ss@gitlab.example.com:8443/group/sub/shop.git/?token=x',
-    'https://gitlab.example.com:8443/group/sub/shop/-/merge_requests/new?merge_request%5Bsource_branch%5D=t%2Fa%23b&merge_request%5Btarget_branch%5D=main',
-  ],
-  ['git@bitbucket.org:acme/shop.git', 'https://bitbucket.org/acme/shop/pull-requests/new?source=t%2Fa%23b&dest=main'],
-  ['ssh://git@codeberg.org:2222/acme/shop.git', 'https://codeberg.org/acme/shop/compare/main...t/a%23b'],
-  ['/srv/shop.git', null],
-  ['C:\\repos\\shop.git', null],
-  ['file:///srv/shop.git', null],
-])('the compare link of %s', ([remote, link]) => expect(compareLink(remote!, 'main', 't/a#b')).toBe(link));

@@ -1,4 +1,5 @@
-import type { Landing } from '../../../shared/landing';
+import type { Landing, LastLanding } from '../../../shared/landing';
+import type { Turn } from '../../../shared/turns';
 import { defineTable } from '../../db';
 import type { Session } from '../../sessions';
 
@@ -17,6 +18,8 @@ export interface LandingRow extends Landing {
   hookEdits: string[];
   /** The commit that undid it, if the branch could not simply go back. */
   revert: string | null;
+  /** Once a pushed branch is merged: its last commit, and the commit of the base that has it. */
+  merged: { head: string; as: string } | null;
 }
 
 export const landingsTable = defineTable<LandingRow>('landings', {
@@ -25,7 +28,20 @@ export const landingsTable = defineTable<LandingRow>('landings', {
   turns: 'json',
   heads: 'json',
   hookEdits: 'json',
+  merged: 'json',
 });
 
 export const landingsOf = ({ context, row }: Session): LandingRow[] =>
   context.database.table(landingsTable).select({ sessionId: row.id });
+
+export function lastLandingOf(session: Session): LastLanding | null {
+  const fields = ['mode', 'branch', 'at', 'pushed', 'turns'] satisfies (keyof LandingRow)[];
+  const table = session.context.database.table(landingsTable);
+  const last = table.select({ sessionId: session.row.id, undone: false }, fields).at(-1);
+  if (!last) return null;
+  const { turns, ...landing } = last;
+  const isNewer = ({ n, files, undone }: Turn) => !turns.includes(n) && !undone && files.length > 0;
+  const turnsSince =
+    turns.length < session.timeline.totals.turnCount ? session.timeline.turns().filter(isNewer).length : 0;
+  return { ...landing, turnsSince };
+}

@@ -95,3 +95,22 @@ export async function landingWorld(files: Record<string, string> = { 'a.txt': li
     read: (file: string, cwd = repository) => readFileSync(path.join(cwd, file), 'utf8'),
   };
 }
+
+/** The same with a bare `origin`, and a second clone in which somebody else works. */
+export async function remoteWorld(files?: Record<string, string>, turnwise = defaultWorld()) {
+  const world = await landingWorld(files, turnwise);
+  const { repository, sh } = world;
+  const [remote, clone] = [`${repository}-remote.git`, `${repository}-clone`];
+  git(repository, 'clone', '--quiet', '--bare', '.', remote);
+  git(repository, 'remote', 'add', 'origin', remote);
+  git(repository, 'push', '--set-upstream', 'origin', 'main');
+  git(repository, 'clone', '--quiet', remote, clone);
+  return {
+    ...world,
+    remote,
+    elsewhere: (commands: string) => sh(`git fetch -q\n${commands}`, clone, { GIT_AUTHOR_NAME: 'Reviewer' }),
+    /** The subjects of a pushed branch's commits, oldest first. */
+    pushed: (branch: string) =>
+      git(remote, 'log', '--topo-order', '--reverse', '--format=%s', `main..${branch}`).split('\n'),
+  };
+}

@@ -3,7 +3,7 @@ import { listPaths } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import type { LandingContext } from './context';
 import { viewOf } from './land';
-import { holds } from './merge-base';
+import { holds } from './holds';
 import { landingsTable } from './rows';
 import { localBranch } from './target';
 import { listFiles, mergeTrees } from './trees';
@@ -40,11 +40,11 @@ export async function undoLanding(context: LandingContext, dryRun: boolean): Pro
   const message = `Revert "${subject}"\n\nThis reverts ${made === 1 ? 'commit ' : `the commits ${before}..`}${commit}.`;
   // With no files to change, the user has already reverted it by hand.
   const commitRevert = () =>
-    files.length > 0 ? context.inTempWorktree(tip, (tempWorktree) => tempWorktree.commit(tree, message)) : tip;
+    files.length > 0 ? context.inTempRepository(into, tip, (temp) => temp.commit(tree, message)) : tip;
   const revert = how === 'revert' ? await commitRevert() : null;
   const move = { branch: into, from: tip, to: revert ?? before, undoes: { n, revert } };
   await context.moveBranch(move, `turnwise: undo landing of ${context.session.row.name}`);
   context.session.context.database.table(landingsTable).update({ sessionId, n }, { undone: true, revert });
-  await context.keepTree(n, null);
+  await context.keep(n, null);
   return { status: 'done', how, landing: viewOf({ ...landing, undone: true }), files };
 }

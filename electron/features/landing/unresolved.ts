@@ -29,7 +29,7 @@ export class OpenConflicts {
 
   /** The files that still hold a marker, or a conflict that can have none. */
   async files(): Promise<string[]> {
-    const { context, texts } = this.past;
+    const { context } = this.past;
     const { tree, stages } = this.work;
     const open = new Set<BytePath>();
     for (const file of new Set(stages.map(pathOfStage))) {
@@ -38,13 +38,20 @@ export class OpenConflicts {
       if (sides.length < 2 || (await context.git.readBlob(versionOfStage(sides[0]!).blob)).includes(0)) open.add(file);
     }
 
-    const fork = await this.#fork();
-    const search = ['diff-tree', '-r', '-z', '--no-renames', '--no-textconv', '--text', `-G${MARKER_LIKE}`, fork, tree];
-    const edits = parseEdits(await context.git.fields(search));
-    await texts.load(edits.map(({ after }) => after));
-    const sizes = await this.#sizes(edits.map(({ path }) => path));
-    for (const { path, after } of edits) if (await this.#isMarked(path, after, sizes.get(path) ?? null)) open.add(path);
+    for (const file of await this.markedBetween(await this.#fork(), tree)) open.add(file);
     return [...open].map(toText).sort();
+  }
+
+  /** The files that gain a marker from one tree to the other. */
+  async markedBetween(from: string, to: string): Promise<BytePath[]> {
+    const search = ['diff-tree', '-r', '-z', '--no-renames', '--no-textconv', '--text', `-G${MARKER_LIKE}`, from, to];
+    const edits = parseEdits(await this.past.context.git.fields(search));
+    await this.past.texts.load(edits.map(({ after }) => after));
+    const sizes = await this.#sizes(edits.map(({ path }) => path));
+    const marked: BytePath[] = [];
+    for (const { path, after } of edits)
+      if (await this.#isMarked(path, after, sizes.get(path) ?? null)) marked.push(path);
+    return marked;
   }
 
   /** Leaves each file's versions with markers out, so that its edits join the first commit in which it has none. */

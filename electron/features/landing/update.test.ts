@@ -102,3 +102,26 @@ test('an update overwrites no ignored file', async () => {
   });
   expect(everything(session)).toEqual(before);
 });
+
+test('conflicts are settled from their texts, with line ends kept, and only by answers to these very conflicts', async () => {
+  const crlf = (replaced) => lines(replaced).replaceAll('\n', '\r\n');
+  const { open, commit, colleague, read, sh } = await landingWorld({ 'a.txt': crlf(), gone: 'gone\n' });
+  const session = await open();
+  await session.turn({ 'a.txt': crlf({ 1: 'mine', 10: '=======', 20: 'mine' }), gone: 'edited\n' });
+  commit({ 'a.txt': crlf({ 1: 'theirs', 10: 'ten' }) });
+  colleague('git rm -q gone');
+  const { details } = await session.update({ dryRun: true, withTexts: true });
+  expect(details.conflicts).toMatchObject([
+    { line: 1, current: 'mine\r\n', restored: 'theirs\r\n' },
+    { line: 10, current: '=======\r\n', restored: 'ten\r\n' },
+    { kind: 'file', path: 'gone', restored: null },
+  ]);
+  const [first, second, third] = details.conflicts.map(({ id }) => id);
+  expect(await session.update({ resolutions: { [first]: 'current' } })).toMatchObject({ status: 'conflict' });
+  const resolutions = { [first]: 'current', [second]: 'restored', [third]: 'restored' };
+  expect(await session.update({ resolutions })).toMatchObject({ status: 'done' });
+  expect([read('a.txt', session.cwd), sh('ls; git status --short', session.cwd)]).toEqual([
+    crlf({ 1: 'mine', 10: 'ten', 20: 'mine' }),
+    'a.txt\n',
+  ]);
+});

@@ -1,18 +1,21 @@
-import { copyFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import type { UpdateRequest, UpdateResult } from '../../../shared/landing';
 import { listPaths, toBytes } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import { whenFree } from '../../base/when-free';
-import type { UserGit } from '../../git';
+import { fetchBranch, listRemotes, parseRemoteBranch, trackingName, upstreamOf, type UserGit } from '../../git';
 import { because } from '../../process';
 import { KEPT_WORK } from '../../snapshots';
 import { followSubmodules } from '../../worktrees';
 import { requireRoom, switchFiles } from './checkout';
+import { readConflicts, resolveConflicts } from './conflict-texts';
 import type { LandingContext } from './context';
 import type { UpdateNote } from './crash-notes';
 import { listOnceIgnored, UNSTAGED } from './ignored';
+import { replacingIndex } from './index-lock';
 import { SESSION_LABEL } from './markers';
 import { findMergeBase } from './merge-base';
+import { noteMerges } from './merged';
+import { findOwnRemoteBranch, findRemoteBase } from './push-target';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
 import {
   conflictNames,
@@ -34,10 +37,8 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
   const { git, session } = context;
   if (!session.row.ownWorktree) throw new Refusal('This session works in your own checkout. Update that with git.');
   if (!context.present) throw new Refusal("The session's worktree is gone. Resume the session first.");
-  const name = request.from ?? defaultBranch(session.row, context.landings);
-  if (!name) throw new Refusal('This session did not start from a branch. Name the one to update from.');
-  const from = (await localBranch(git, name)) ?? (await remoteBranch(git, name));
-  if (!from) throw new Refusal(`There is no branch "${name}". Name the one to update from.`);
+  const from = await findSource(context, request);
+  if (!request.pull) await noteMerges(context, from);
 
   return context.atRest(async (shared) => {
     if (!request.dryRun) await shared?.interruptChecks();
@@ -52,6 +53,28 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
     if (wrote && shared) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
     return result;
   });
+}
+
+/** A remote's branch is fetched first, and a pull is refused if that fails. */
+async function findSource(context: LandingContext, { from, pull, remoteBase }: UpdateRequest): Promise<Branch> {
+  const { git, session, landings, signal } = context;
+  const given = from ?? defaultBranch(session.row, landings);
+  const name = given && remoteBase ? trackingName(await findRemoteBase(git, given)) : given;
+  if (pull) {
+    const upstream = session.row.branch && (await upstreamOf(git, session.row.branch));
+    const own = name ? await findOwnRemoteBranch(context, name, await findRemoteBase(git, name)) : upstream;
+    if (own) await fetchBranch(git, own, { signal }).catch(because(`${trackingName(own)} could not be fetched.`));
+    const pushed = own && (await remoteBranch(git, trackingName(own)));
+    if (!pushed) throw new Refusal("The session's branch is on no remote, so there is nothing to pull.");
+    return pushed;
+  }
+  if (!name) throw new Refusal('This session did not start from a branch. Name the one to update from.');
+  const local = await localBranch(git, name);
+  const remote = local ? null : parseRemoteBranch(await listRemotes(git), name);
+  if (remote) await fetchBranch(git, remote, { signal }).catch(because(`${name} could not be fetched.`));
+  const source = local ?? (await remoteBranch(git, name));
+  if (!source) throw new Refusal(`There is no branch "${name}". Name the one to update from.`);
+  return source;
 }
 
 export async function askToResolve(context: LandingContext): Promise<void> {
@@ -86,11 +109,15 @@ async function update(
   }
 
   const { common } = await findMergeBase(git, work, from.tip, context);
-  const merged = await mergeTrees(git, common, work.tree, from.tip);
+  const found = await mergeTrees(git, common, work.tree, from.tip);
+  const merged = (request.resolutions && (await resolveConflicts(git, found, request.resolutions))) ?? found;
   const tree = await withLabels(git, merged, from.name);
   const conflicts = conflictNames(merged);
   const facts = { from: from.name, files: await listFiles(git, work.tree, tree), conflicts };
-  if (conflicts.length > 0 && (request.dryRun || !request.markers)) return { ...facts, status: 'conflict' as const };
+  if (conflicts.length > 0 && (request.dryRun || !request.markers)) {
+    const details = request.withTexts ? await readConflicts(git, merged) : undefined;
+    return { ...facts, status: 'conflict' as const, details };
+  }
   await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
   if (request.dryRun) return { ...facts, status: 'preview' as const };
 
@@ -129,25 +156,6 @@ async function leaveMergeOpen(git: UserGit, { stages }: Merged, from: Branch) {
   await editIndex(git, new Map(stages.map((record) => [pathOfStage(record), null])), stages);
   await writeFile(await git.pathOf('MERGE_HEAD'), `${from.tip}\n`);
   await writeFile(await git.pathOf('MERGE_MSG'), `Merge ${from.name}\n`);
-}
-
-/** Holds git's own lock on the index while `write` runs, then puts `copy` in its place. */
-async function replacingIndex(git: UserGit, copy: string, write: () => Promise<void>) {
-  const index = await git.pathOf('index');
-  const lock = `${index}.lock`;
-  await writeFile(lock, '', { flag: 'wx' }).catch(() => {
-    throw new Refusal(`Another git is at work in the session's worktree. If none is, delete ${lock}.`);
-  });
-  try {
-    await write();
-    const { atime, mtimeMs } = await stat(copy);
-    await copyFile(copy, lock);
-    await utimes(lock, atime, Math.floor(mtimeMs / 1000));
-    await whenFree(() => rename(lock, index));
-  } catch (error) {
-    await rm(lock, { force: true });
-    throw error;
-  }
 }
 
 /** Git names the sides of a conflict by commits that mean nothing to the user. */

@@ -1,21 +1,30 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { defineFeature } from '../../sessions';
+import { defineFeature, type CallContext } from '../../sessions';
+import { deleteSession } from './delete';
 import { Retention } from './retention';
 
 /** Timers stand still while a laptop sleeps, so a daily one could be days late. */
 const SWEEP_EVERY_MS = 60 * 60 * 1000;
 
-/** Expires the snapshots of closed sessions, and measures the stores. */
+/** Expires and deletes closed sessions, and measures the stores. */
 export const retentionFeature = defineFeature({
-  create({ context, projects, sessions }) {
+  create(core) {
+    const { context, projects, sessions } = core;
     const api = implement(contract.snapshots);
+    const ofSessions = implement(contract.sessions).$context<CallContext>();
     const retention = new Retention(context, projects, sessions);
     const sweep = async () => context.settings.problem ?? retention.sweep({});
     context.events.on('settingsSaved', () => retention.measure());
 
     return {
       routes: {
+        sessions: {
+          delete: ofSessions.delete.handler(({ input: { sessionId, force }, context: { connection } }) =>
+            deleteSession(core, retention, sessions.get(sessionId), { force, caller: connection.caller }),
+          ),
+          sizes: ofSessions.sizes.handler(({ signal }) => retention.measureClosed(signal)),
+        },
         snapshots: {
           usage: api.usage.handler(async () =>
             (await retention.measure()).filter(({ projectId }) => projects.isListed(projectId)),

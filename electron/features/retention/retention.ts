@@ -62,6 +62,24 @@ export class Retention {
     return this.#usage;
   }
 
+  /** By id, the bytes of each closed session's own worktree and files. */
+  async measureClosed(signal?: AbortSignal): Promise<Record<string, number>> {
+    const { database, data } = this.context;
+    const sizes: Record<string, number> = {};
+    for (const { id, cwd, closedAt, ownWorktree } of database.sessions.select({}, [
+      'id',
+      'cwd',
+      'closedAt',
+      'ownWorktree',
+    ])) {
+      signal?.throwIfAborted();
+      if (closedAt === null) continue;
+      const parts = await Promise.all([data.session(id), ...(ownWorktree ? [cwd] : [])].map(sizeOf)).catch(() => null);
+      if (parts) sizes[id] = parts.reduce((sum, size) => sum + size);
+    }
+    return sizes;
+  }
+
   sweep({ dryRun, early, discard, thorough }: SweepOptions): Promise<SweepResult> {
     const sweep = async () => {
       // The unreadable file may hold a longer retention than the default.

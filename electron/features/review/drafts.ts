@@ -81,6 +81,23 @@ class Drafts {
     this.#changes.announce();
   }
 
+  /** Other people's text starts as held, so that it reaches the agent only once the user has picked it. */
+  addFromForge(by: string, { lines, ...comment }: Omit<Comment, 'quote' | 'queued' | 'finding'> & { lines: string[] }) {
+    const finding = { by, optional: false, choice: 'held', onForge: true } as const;
+    const { id, ...rest } = comment;
+    this.database.table(commentsTable).put({ ...this.#own, id }, { ...rest, quote: quote(lines), finding });
+    this.#changes.announce();
+  }
+
+  /** Takes out those of the forge's comments that the user has not picked. */
+  withdraw(ids: string[]): void {
+    for (const { id, finding } of this.#comments()) {
+      if (ids.includes(id) && finding?.choice !== 'picked')
+        this.database.table(commentsTable).delete({ ...this.#own, id });
+    }
+    this.#changes.announce();
+  }
+
   choose(choices: Record<string, FindingChoice>): void {
     const chosen = Object.entries(choices).map(([id, choice]) => ({ ...this.#draft(id), choice }));
     for (const { id, finding, choice } of chosen) {

@@ -8,15 +8,20 @@ const MAX_PATCH_LENGTH = 30_000;
 
 const SINCE = { present: '', changed: ' (the file has changed since)', deleted: ' (the file has been deleted since)' };
 
+/** The agent should weigh another's opinion differently from the user's. */
+function sourceOf(finding: Comment['finding']) {
+  if (!finding) return '';
+  if (finding.onForge) return `${finding.by} wrote on the pull request: `;
+  return `${finding.optional ? 'Suggested' : 'Found'} by a reviewing agent: `;
+}
+
 export function commentsPrompt(comments: (Omit<Comment, 'queued'> & PresentPlace)[]): string {
   const ordered = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.startLine - b.startLine);
   const items = ordered.map((comment) => {
     const { blob, side, lines, quote, text, finding } = comment;
     const age = side === 'before' && lines !== 'present' ? ' (as it was before the change)' : SINCE[lines];
-    const place = blob ? `${placeName(comment)}${age}\n${fenced(quote)}` : placeName(comment);
-    // The agent should weigh another model's opinion differently from the user's.
-    const source = finding ? `${finding.optional ? 'Suggested' : 'Found'} by a reviewing agent: ` : '';
-    return `${place || 'In general'}\n${source}${text.trim()}`;
+    const place = blob || quote ? `${placeName(comment)}${age}\n${fenced(quote)}` : placeName(comment);
+    return `${place || 'In general'}\n${sourceOf(finding)}${text.trim()}`;
   });
   const opening = items.length === 1 ? 'this review comment' : `these ${items.length} review comments`;
   return [`Address ${opening}.`, ...items].join('\n\n');

@@ -84,7 +84,7 @@ class Reviewer {
 
   async #prepare(recording: Recording, typed: ReviewRequest, signal: AbortSignal) {
     const request = await asMeant(this.session.row.cwd, typed);
-    const { agent, model } = await this.#chooseAgent(request);
+    const { agent, model } = await this.chooseAgent(request);
     const criteria = await readCriteria(this.session.row.cwd, request);
     const snapshot = await recording.shared.folder.capture();
     const { changes } = await this.session.history.ownChanges(snapshot);
@@ -111,12 +111,12 @@ class Reviewer {
     return { review, changes, prompt: reviewPrompt(criteria, diff.text) };
   }
 
-  async #chooseAgent(request: ReviewRequest) {
+  async chooseAgent(request: Pick<ReviewRequest, 'agent' | 'model'>) {
     const { settings } = this.session.context;
     if (settings.problem) throw new Refusal(settings.problem);
     const usual = await this.usualAgent();
     const id = request.agent ?? usual;
-    if (!id) throw new Refusal('A review needs an agent, and none is installed. `turnwise doctor` lists them.');
+    if (!id) throw new Refusal('This needs an agent, and none is installed. `turnwise doctor` lists them.');
     // One vendor's model means nothing to another's agent.
     const model = request.model ?? (id === usual ? settings.values.reviewer.model : undefined);
     return { agent: await oneShotAgent(this.session, id), model };

@@ -17,7 +17,15 @@ export class Tasks {
   /** Tasks whose agents are still starting. */
   readonly #starting = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    core.context.events.on('deleting', ({ row: { id, taskId } }) => {
+      if (!taskId) return;
+      const members = this.#get(taskId).members.map((member) =>
+        member.sessionId === id ? { ...member, error: 'Its session was deleted.' } : member,
+      );
+      core.context.database.table(tasksTable).update({ id: taskId }, { members });
+    });
+  }
 
   /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
   async start({ agents, choices, name: given, ...request }: NewTask, caller: Caller | null): Promise<string> {

@@ -17,6 +17,7 @@ const PAUSED_BECAUSE: Record<Pause, string> = {
   failed: 'A turn failed, so this waits until one succeeds.',
   closed: 'This was still queued when the session closed.',
   unanswered: 'The agent did not confirm this. It may still be in its input.',
+  draft: 'This is drafted from an issue. Read it before you send it.',
 };
 
 export interface Recipient {

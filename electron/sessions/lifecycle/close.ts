@@ -7,9 +7,11 @@ import { requireProjectFolder } from '../../projects';
 import {
   bringBack,
   compareWithBranch,
+  deleteBranch,
   findInstalledEdits,
   folderIsGone,
   forgetDeletions,
+  freeBranch,
   keepClones,
   leftovers,
   listSetAside,
@@ -24,6 +26,7 @@ import {
   setAsideCopies,
   type Differences,
 } from '../../worktrees';
+import { branchNameOf, nameParts } from '../branch';
 import { refuseNamedPipes } from '../named-pipes';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
@@ -42,6 +45,7 @@ export async function closeSession(
   return session.locked(async (session) => {
     if (options.removeWorktree) checkRemovable(sessions, session);
     await reconcileFolder(session);
+    await session.branch.follow();
     const { gitFolder } = session.row;
     const present = !folderIsGone(session);
     const inspect = async () => {
@@ -67,20 +71,37 @@ export async function closeSession(
       ? await remove(session, differences)
       : { committed: false, setAside: [], warnings: [] };
     session.markClosed();
-    return { status: 'closed', ...removed, branch: session.row.branch };
+    const branchDeleted = options.removeWorktree && (await deleteIfUnused(session));
+    return { status: 'closed', ...removed, branch: session.row.branch, branchDeleted };
   });
 }
 
 /** Says whether there was anything to commit. */
 async function commitWork(session: LockedSession, { losses, outside }: Differences) {
-  const { branch: own, name, latest } = session.row;
-  if (!own) return false;
+  const { branch: current, baseBranch, name, latest } = session.row;
+  if (!current) return false;
   const git = await session.git();
+  // An agent may have switched to the base, which gets work only by landing.
+  const isOnBase = current === baseBranch;
+  const own = isOnBase
+    ? await freeBranch(git, branchNameOf(session.context, nameParts(session.row, name)), [])
+    : current;
+  if (isOnBase) await git.run(['branch', '--no-track', own, 'HEAD']);
   const { branch, committed } = await saveWork(git, own, name, losses);
-  session.update({ branch });
+  session.update({ branch, ...(isOnBase && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
   if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside });
   return committed;
+}
+
+/** A session with no work leaves no branch. */
+async function deleteIfUnused(session: LockedSession) {
+  const { branch, branchOrigin, baseCommit, onlyCopy } = session.row;
+  if (!branch || branchOrigin === 'existing' || onlyCopy) return false;
+  const git = await repositoryOf(session);
+  if ((await git.tipOf(`refs/heads/${branch}`)) !== baseCommit) return false;
+  const elsewhere = ['--remotes', '--tags', `--exclude=${branch}`, '--branches'];
+  return (await git.countCommits(baseCommit, elsewhere)) === 0 && deleteBranch(git, branch, baseCommit);
 }
 
 /** `differences` is null for a worktree that is gone already. */

@@ -5,14 +5,7 @@ import { unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { requireProjectFolder } from '../../projects';
-import {
-  addWorktree,
-  copyChanges,
-  deleteUnusedBranch,
-  freeBranch,
-  removeWorktree,
-  repositoryOf,
-} from '../../worktrees';
+import { addWorktree, copyChanges, deleteBranch, freeBranch, removeWorktree, repositoryOf } from '../../worktrees';
 import { newPrompt } from '../agent/prompt-queue';
 import type { Context } from '../context';
 import type { Core } from '../feature';
@@ -31,11 +24,11 @@ export async function createSession(
   origin?: Origin,
 ): Promise<Session> {
   requireProjectFolder(projects.get(request.projectId).root);
-  const { row, checkout } = await planSession(context, projects, request, caller, origin);
+  const { row, checkout, onCreated } = await planSession(context, projects, request, caller, origin);
   const text = firstPrompt(context, request);
   // Stored with the session, so that a crash during a long set-up keeps it.
   const prompt = text ? newPrompt(text, request.verify ? request.prompt : undefined) : undefined;
-  if (prompt) row.queued = [prompt];
+  if (prompt) row.queued = [{ ...prompt, paused: request.draft ? 'draft' : null }];
   if (sessions.stopping) throw new Refusal('Turnwise is stopping.');
   projects.requireListed(request.projectId);
   const taken = sessions.active().flatMap((other) => (other.state === 'closed' ? [] : other.row.name));
@@ -43,12 +36,13 @@ export async function createSession(
 
   context.environments.created(row, caller, request.folder);
   const created = sessions.add(row);
+  for (const listener of onCreated) listener(created);
   const branch = row.ownWorktree ? row.branch : null;
   const start = async (session: LockedSession) => {
     try {
       if (branch) {
         session.setup.prepare();
-        const { gitFolder, warnings } = await makeWorktree(session, branch);
+        const { gitFolder, warnings } = await makeWorktree(session, branch, !!(request.branch ?? request.pr));
         session.update({ gitFolder });
         for (const text of warnings) session.warn(text);
       }
@@ -58,7 +52,8 @@ export async function createSession(
       const { problem } = context.settings;
       if (problem) session.warn(`This session started without your present settings. ${problem}`);
       await sessions.assignPorts(session);
-      if (await session.setup.run(session, caller === null)) await session.launch(prompt?.id);
+      if (await session.setup.run(session, caller === null))
+        await session.launch(request.draft ? undefined : prompt?.id);
     } catch (error) {
       if (mayHoldWork(session, prompt?.id)) session.update({ setup: { status: 'failed', text: messageOf(error) } });
       else await abandon(sessions, session);
@@ -69,7 +64,8 @@ export async function createSession(
   return created;
 }
 
-function makeWorktree(session: Session, wanted: string) {
+/** A name that the user chose is `exact`, and any other gives way to the branches that are there. */
+function makeWorktree(session: Session, wanted: string, exact: boolean) {
   const { id, projectId, cwd: folder, baseCommit: start } = session.row;
   const queue = worktreeQueues.get(projectId) ?? new Serial();
   worktreeQueues.set(projectId, queue);
@@ -82,7 +78,7 @@ function makeWorktree(session: Session, wanted: string) {
         'first',
       ]);
       const reserved = others.flatMap((other) => (other.id !== id && other.first && other.branch) || []);
-      const branch = await freeBranch(git, wanted, reserved);
+      const branch = exact ? wanted : await freeBranch(git, wanted, reserved);
       session.update({ branch });
       return addWorktree(git, { folder, branch, start, signal });
     }),
@@ -122,5 +118,5 @@ async function abandon(sessions: Sessions, session: LockedSession) {
   if (latest) await (await session.store()).forget(id);
   if (!gitFolder || !branch) return;
   await removeWorktree(git, cwd);
-  await deleteUnusedBranch(git, branch, baseCommit);
+  if (session.row.branchOrigin !== 'existing') await deleteBranch(git, branch, baseCommit);
 }

@@ -5,9 +5,12 @@ import { newId, slug } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import type { SessionRow } from '../../db';
 import { withEnvrc } from '../../environment';
+import { UserGit } from '../../git';
 import { existingFolder, type Projects } from '../../projects';
-import { freeFolder, worktreeParent } from '../../worktrees';
+import { defaultBase, freeFolder, prepareBranch, worktreeParent } from '../../worktrees';
+import { branchNameOf, nameParts } from '../branch';
 import type { Context } from '../context';
+import type { Planning } from '../events';
 import { findStart, type Start } from './start';
 
 /** What a task has settled for one of its sessions. */
@@ -17,14 +20,15 @@ export interface Origin {
   start: Start;
 }
 
-/** Checks all that can be checked before anything is made. */
+/** Checks all that can be checked before the session is made. A branch that it is to work on is fetched. */
 export async function planSession(
   context: Context,
   projects: Projects,
-  request: NewSession,
+  asked: NewSession,
   caller: Caller | null,
   origin?: Origin,
-): Promise<{ row: SessionRow; checkout: string }> {
+): Promise<{ row: SessionRow; checkout: string } & Pick<Planning, 'onCreated'>> {
+  const request = { ...asked };
   const project = projects.get(request.projectId);
   await projects.requireGit();
   const folder = request.folder ?? project.root;
@@ -34,12 +38,24 @@ export async function planSession(
   if (agent.adapter) void context.agents.help(agent).catch(() => {});
   if (request.base && !request.worktree)
     throw new Refusal('A base needs a worktree: the checkout stays on its branch.');
+  if ((request.branch || request.pr) && !request.worktree)
+    throw new Refusal('Another branch needs a worktree: the checkout stays on its own.');
 
-  const { checkout, startIn, baseCommit, baseBranch } = origin?.start ?? (await findStart(projects, request));
+  const planning: Planning = { request, git: UserGit.in(project.root, env), onCreated: [] };
+  await context.events.emit('planning', planning);
+  const start = origin?.start ?? (await findStart(projects, request));
+  const chosen = request.branch ? await prepareBranch(planning.git, request.branch) : null;
+  if (chosen?.tip && request.withChanges)
+    throw new Refusal(`Uncommitted changes can go along only to a new branch, and ${chosen.name} is there already.`);
+  const { checkout, startIn } = start;
+  const baseCommit = chosen?.tip ?? start.baseCommit;
+  const baseBranch = (chosen?.tip && !request.base && (await defaultBase(planning.git))) || start.baseBranch;
   const id = origin?.id ?? newId();
-  const parts = { agent: slug(agent.id, 'agent'), id: id.slice(0, 6), name: '' };
-  parts.name = slug(request.name ?? request.prompt ?? '', parts.agent);
-  const { branchName, worktreeFolder } = context.settings.values;
+  const title = request.name ?? chosen?.name ?? request.prompt;
+  const parts = nameParts({ id, agent: agent.id }, title);
+  // A script may have read the branch's name, so only the app's sessions get another.
+  const isProvisional = !caller && title === undefined;
+  const { worktreeFolder } = context.settings.values;
   const inWorktree = async () =>
     freeFolder(
       await worktreeParent(project.root, worktreeFolder || context.data.worktrees),
@@ -59,11 +75,11 @@ export async function planSession(
     startIn,
     ownWorktree: request.worktree,
     gitFolder: null,
-    branch: request.worktree
-      ? branchName.replace(/\{(\w+)\}/g, (_, key: keyof typeof parts) => parts[key])
-      : baseBranch,
+    branch: request.worktree ? (chosen?.name ?? branchNameOf(context, parts)) : baseBranch,
+    branchOrigin: !request.worktree || chosen?.tip ? 'existing' : isProvisional ? 'provisional' : 'made',
     baseBranch,
     baseCommit,
+    startedOnBranch: !!chosen?.tip,
     taskId: origin?.taskId ?? null,
     first: null,
     latest: null,
@@ -75,9 +91,9 @@ export async function planSession(
     expired: false,
     port: null,
     setup: null,
-    warnings: [],
+    warnings: chosen?.warnings ?? [],
     suspended: false,
     queued: [],
   };
-  return { row, checkout };
+  return { row, checkout, onCreated: planning.onCreated };
 }

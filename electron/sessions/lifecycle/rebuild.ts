@@ -48,11 +48,11 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
   await keepClones(root, cwd, session.row.gitFolder);
   await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
-  session.update({ branch, baseCommit, onlyCopy: lacking && !saved });
+  session.update({ branch, baseCommit, onlyCopy: lacking && !saved, ...(branch !== own && { branchOrigin: 'made' }) });
   const made = await session.setup
     .cancellable((signal) => addWorktree(git, { folder: cwd, branch, start, signal }))
     .catch((error: unknown) => {
-      session.update({ branch: own, onlyCopy: lacking });
+      session.update({ branch: own, branchOrigin: row.branchOrigin, onlyCopy: lacking });
       throw error;
     });
   if (!session.row.onlyCopy) await noteFolder(session);

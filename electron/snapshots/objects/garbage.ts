@@ -1,4 +1,4 @@
-import { readdir, rm, stat } from 'node:fs/promises';
+import { lstat, readdir, rm } from 'node:fs/promises';
 import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { isAbsence } from '../../base/byte-paths';
@@ -69,7 +69,7 @@ export async function collectGarbage(
 /** Bytes on disk. Files may come and go while they are counted. */
 export async function sizeOf(path: string): Promise<number> {
   try {
-    const stats = await stat(path);
+    const stats = await lstat(path);
     if (!stats.isDirectory()) return Math.max(stats.size, stats.blocks * 512);
     const sizes = await Promise.all((await readdir(path)).map((name) => sizeOf(join(path, name))));
     return sizes.reduce((sum, size) => sum + size, 0);

@@ -8,6 +8,7 @@ import { closeDialog } from '../../ui/dialog-state';
 import { Message } from '../../ui/Message';
 import { Note } from '../../ui/Note';
 import { reportFailure } from '../../ui/toasts';
+import type { LandChoice } from './choice';
 import { updateFromBaseDialog } from './dialogs';
 import { LeftOutList, OutsideCommits, Reverts, type Consent } from './Differences';
 import { Messages } from './Messages';
@@ -17,11 +18,14 @@ import { askToResolve, canAsk } from './resolve';
 interface Props {
   session: Session;
   result: LandResult;
+  choice: LandChoice;
+  /** False while the user ticks them in a list of their own. */
+  listsFiles: boolean;
   consent: Record<'reverts' | 'outside', Consent>;
   onRecheck: () => void;
 }
 
-export function LandPreview({ session, result, consent, onRecheck }: Props) {
+export function LandPreview({ session, result, choice, listsFiles, consent, onRecheck }: Props) {
   const recheck = <Button onClick={onRecheck}>Check again</Button>;
   if (result.status === 'needs-branch') return <Note tone="info">{result.reason} Choose the branch to land on.</Note>;
   if (result.status === 'unresolved') {
@@ -50,17 +54,23 @@ export function LandPreview({ session, result, consent, onRecheck }: Props) {
           <div>{recheck}</div>
         </>
       )}
+      {plan && result.status === 'nothing' && plan.unselected.length > 0 && (
+        <Note tone="info">Nothing that is ticked is left to land.</Note>
+      )}
       {plan && result.status === 'nothing' && plan.leftOut.length > 0 && (
         <>
           <Note tone="attention">Nothing can land, though {plan.into} lacks some of this session’s work.</Note>
           <LeftOutList plan={plan} />
         </>
       )}
-      {plan && result.status === 'nothing' && plan.leftOut.length === 0 && (
+      {plan && result.status === 'nothing' && plan.leftOut.length + plan.unselected.length === 0 && (
         <Note tone="info">
           There is nothing to land: {plan.push?.again ? `${plan.push.remote}/${plan.push.branch}` : plan.into} has all
           of this session’s work.
         </Note>
+      )}
+      {plan?.request && plan.push?.again && result.status === 'nothing' && (
+        <Messages sessionId={session.id} plan={plan} choice={choice} />
       )}
       {plan && result.status === 'conflict' && (
         <Conflicts files={plan.conflicts}>
@@ -78,8 +88,8 @@ export function LandPreview({ session, result, consent, onRecheck }: Props) {
               {note}
             </Note>
           ))}
-          <Messages sessionId={session.id} plan={plan} />
-          <FileList heading="will land" files={plan.files} />
+          <Messages sessionId={session.id} plan={plan} choice={choice} />
+          {listsFiles && <FileList heading="will land" files={plan.files} />}
         </>
       )}
       {plan && <Behind session={session} plan={plan} />}

@@ -1,14 +1,28 @@
+import { useMutation } from '@tanstack/react-query';
 import { ExternalLink } from 'lucide-react';
 import type { Landing } from '../../../shared/landing';
+import type { Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
 import { Dialog } from '../../ui/Dialog';
 import { Note } from '../../ui/Note';
 
-export function PushedDialog({ landing: { pushed }, notes }: { landing: Landing; notes: string[] }) {
-  if (!pushed) return null;
+interface Props {
+  session: Session;
+  into: string | undefined;
+  pushed: NonNullable<Landing['pushed']>;
+  notes: string[];
+}
+
+export function PushedDialog({ session, into, ...first }: Props) {
+  const retry = useMutation({ mutationFn: () => api.landing.openRequest({ sessionId: session.id, mode: 'pr', into }) });
+  const pushed = { ...first.pushed, ...retry.data };
+  const notes = retry.data ? [retry.data.note ?? []].flat() : first.notes;
   return (
     <Dialog
       title={pushed.opened ? 'The pull request is open' : 'The branch is pushed'}
       description={`The work is on ${pushed.remote}/${pushed.branch}.`}
+      cancelLabel="Close"
+      submit={pushed.opened ? undefined : { label: 'Try gh again', variant: 'plain', action: retry }}
     >
       {notes.map((note) => (
         <Note key={note} tone="info">

@@ -1,25 +1,40 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { UpdateResult } from '../../../shared/landing';
+import type { Resolutions } from '../../../shared/snapshots';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
+import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
+import { lazyView } from '../../ui/lazy-view';
 import { Note } from '../../ui/Note';
 import { reportFailure, showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
+import { loadMergeDialog } from '../restore';
 import { showLanding } from './commands';
 import { Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
 
-export function UpdateDialog({ session, from }: { session: Session; from?: string }) {
+const MergeDialog = lazyView('the conflicts', loadMergeDialog, { preload: true });
+
+interface Props {
+  session: Session;
+  from?: string;
+  /** Takes the session's own branch on its remote. */
+  pull?: boolean;
+  remoteBase?: boolean;
+}
+
+export function UpdateDialog({ session, from, pull, remoteBase }: Props) {
   const close = useCloseDialog();
   const sessionId = session.id;
+  const source = { sessionId, from, pull, remoteBase, withTexts: true };
   const preview = useQuery({
-    queryKey: ['landing', 'update', sessionId, from],
-    queryFn: () => api.landing.update({ sessionId, from, dryRun: true }),
+    queryKey: ['landing', 'update', source],
+    queryFn: () => api.landing.update({ ...source, dryRun: true }),
   });
   // The base can move after the preview, so the real update can still be refused, or conflict.
   const [late, setLate] = useState<UpdateResult>();
@@ -27,29 +42,51 @@ export function UpdateDialog({ session, from }: { session: Session; from?: strin
   const conflicting = result?.status === 'conflict';
   const [ask, setAsk] = useState(canAsk(session));
 
-  const action = useMutation({
-    mutationFn: async () => {
-      const done = await api.landing.update({ sessionId, from, markers: conflicting });
-      if (done.status !== 'done' && done.status !== 'marked') return setLate(done);
-      close();
-      if (done.status === 'done') {
-        return showSuccess(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
-      }
+  const [inView, setInView] = useState(true);
+
+  /** Says whether the files were written. */
+  async function update(how: { markers?: boolean; resolutions?: Resolutions }) {
+    const done = await api.landing.update({ ...source, ...how });
+    if (done.status !== 'done' && done.status !== 'marked') {
+      setLate(done);
+      if (how.resolutions) setInView(false);
+      return false;
+    }
+    close();
+    if (done.status === 'done')
+      showSuccess(`Updated from ${done.from}`, { label: 'Land…', run: () => showLanding(session) });
+    else {
       showSuccess(`Updated from ${done.from}, with conflicts in ${count(done.conflicts.length, 'file')}`);
       if (ask) reportFailure(askToResolve(session));
-    },
-  });
+    }
+    return true;
+  }
+  const action = useMutation({ mutationFn: () => update({ markers: conflicting }) });
 
+  const details = conflicting && result.details;
+  if (details && inView) {
+    const onResolve = (resolutions: Resolutions) => update({ resolutions });
+    return <MergeDialog {...{ sessionId, details, onResolve }} from={result.from} onBack={() => setInView(false)} />;
+  }
   const possible = conflicting || result?.status === 'preview';
   return (
     <Dialog
-      title={`Update from ${from ?? (result && 'from' in result ? result.from : 'the base')}`}
-      description="This commits the session’s work to its own branch, then merges the base in. It counts as no turn."
-      submit={possible ? { label: conflicting ? 'Update with conflict markers' : 'Update', action } : undefined}
+      title={pull ? 'Pull changes' : `Update from ${from ?? (result && 'from' in result ? result.from : 'the base')}`}
+      description={`This commits the session’s work to its own branch, then merges ${pull ? 'others’ commits on that branch' : 'the base'} in. It counts as no turn.`}
+      submit={
+        possible
+          ? { label: conflicting ? 'Update with conflict markers' : pull ? 'Pull' : 'Update', action }
+          : undefined
+      }
     >
       <WhenLoaded result={preview} loading="Working out what would change…">
         {(value) => <UpdatePreview result={late ?? value} tried={!!late} />}
       </WhenLoaded>
+      {details && (
+        <div>
+          <Button onClick={() => setInView(true)}>Resolve them here…</Button>
+        </div>
+      )}
       {conflicting && canAsk(session) && (
         <Checkbox label="Ask the agent to resolve them" checked={ask} onChange={setAsk}>
           Queues a prompt that names these files.

@@ -1,4 +1,4 @@
-import { GitMerge, GitPullRequestArrow, RefreshCw, Undo2 } from 'lucide-react';
+import { ArrowDownToLine, GitMerge, GitPullRequestArrow, RefreshCw, Undo2 } from 'lucide-react';
 import type { LandingMode } from '../../../shared/landing';
 import type { Session } from '../../../shared/workspace';
 import { KEYS } from '../../lib/keys';
@@ -15,7 +15,14 @@ export const landingCommands = (session: Session): Command[] =>
       !session.folderGone && {
         title: 'Update from the base…',
         icon: RefreshCw,
-        run: () => updateFromBaseDialog.open({ session }),
+        run: () =>
+          updateFromBaseDialog.open({ session, remoteBase: !!session.pullRequest || !!session.landed?.pushed }),
+      },
+    session.ownWorktree &&
+      !session.folderGone && {
+        title: 'Pull changes…',
+        icon: ArrowDownToLine,
+        run: () => updateFromBaseDialog.open({ session, pull: true }),
       },
     { title: 'Take back the last landing…', icon: Undo2, run: () => undoLandingDialog.open({ session }) },
   ]);

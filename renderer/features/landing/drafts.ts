@@ -1,9 +1,11 @@
+import type { RequestText } from '../../../shared/forge';
 import { typedStore } from '../../lib/typed-text';
 
 /** What the user has typed in place of drafted messages. `commits` goes by the keys of planned commits. */
 export interface EditedMessages {
   message?: string;
   commits: Record<string, string>;
+  request?: RequestText;
 }
 
 const UNTOUCHED: EditedMessages = { commits: {} };

@@ -1,8 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
+import { CircleDot, GitPullRequest, Search, X } from 'lucide-react';
 import { split } from 'shlex';
 import type { Project } from '../../../shared/workspace';
 import { liveSessionIn, useWorkspace } from '../../engine/workspace';
-import { typedStore, useTypedText } from '../../lib/typed-text';
+import { useTypedText } from '../../lib/typed-text';
+import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox, Choice, Field } from '../../ui/fields';
@@ -14,21 +16,9 @@ import { AgentChoiceFields } from './AgentChoiceFields';
 import { useBaseState } from './base-state';
 import { BaseField } from './BaseField';
 import { BaseOffers } from './BaseOffers';
+import { startFromDialog } from './dialogs';
+import { BLANK, setSource, useForms } from './form';
 import { StartInField } from './StartInField';
-
-const BLANK = {
-  agent: '',
-  name: '',
-  base: '',
-  verify: false,
-  addDirs: '',
-  args: '',
-  inCheckout: false,
-  startIn: '',
-  withChanges: false,
-};
-/** The half-filled form of each project. */
-const useForms = typedStore<typeof BLANK>('new-session');
 
 export function NewSessionDialog({ project }: { project: Project }) {
   const close = useCloseDialog();
@@ -47,16 +37,21 @@ export function NewSessionDialog({ project }: { project: Project }) {
   const choices = useAgentChoices();
   const base = (!form.inCheckout && form.base.trim()) || undefined;
   const baseState = useBaseState(project.id, base);
+  const { source } = form;
+  const hasOwnBranch = !form.inCheckout && source?.kind !== 'pr';
+  const branch = (hasOwnBranch && form.branch.trim()) || undefined;
 
   const action = useMutation({
     mutationFn: async () => {
       const { started } = await createSession({
         projectId: project.id,
         agent: agent!.id,
-        name: form.name.trim() || undefined,
+        name: form.name.trim() || (source?.kind === 'issue' ? source.title.slice(0, 200) : undefined),
         ...choices.all[agent!.id],
         base,
-        withChanges: form.withChanges && baseState?.uncommitted !== 0,
+        branch,
+        ...(source && { [source.kind]: source.number }),
+        withChanges: hasOwnBranch && form.withChanges && baseState?.uncommitted !== 0,
         folder: `${project.root}/${form.startIn}`,
         prompt,
         verify: form.verify && prompt !== undefined,
@@ -75,9 +70,21 @@ export function NewSessionDialog({ project }: { project: Project }) {
   return (
     <Dialog
       title={`New session in ${project.label}`}
-      onCancel={() => setForm()}
+      onCancel={() => {
+        setSource(project.id, null);
+        setForm();
+      }}
       submit={{ label: other ? 'Start anyway' : 'Start', action, disabled: !agent }}
     >
+      {source && (
+        <div className="flex items-center gap-2 rounded-lg border bg-background py-1 pr-1 pl-3">
+          {source.kind === 'pr' ? <GitPullRequest className="text-muted" /> : <CircleDot className="text-muted" />}
+          <p className="flex-1 truncate">
+            From {source.kind === 'pr' ? 'pull request' : 'issue'} #{source.number}: <bdi>{source.title}</bdi>
+          </p>
+          <IconButton icon={X} label="Do not start from it" onClick={() => setSource(project.id, null)} />
+        </div>
+      )}
       <Choice
         label="Agent"
         options={agents.map(({ id, shortName }) => ({ value: id, label: shortName }))}
@@ -103,13 +110,29 @@ export function NewSessionDialog({ project }: { project: Project }) {
           onChange={(typed) => set({ base: typed })}
         />
       </div>
+      {hasOwnBranch && (
+        <div className="flex items-end gap-2">
+          <Field label="Branch" hint="new or existing">
+            <input
+              spellCheck={false}
+              className="field font-mono"
+              placeholder="From the first prompt"
+              value={form.branch}
+              onChange={(event) => set({ branch: event.target.value })}
+            />
+          </Field>
+          <Button icon={Search} className="mb-0.5" onClick={() => startFromDialog.open({ project })}>
+            Start from…
+          </Button>
+        </div>
+      )}
       <StartInField projectId={project.id} value={form.startIn} onChange={(startIn) => set({ startIn })} />
-      {!form.inCheckout && <BaseOffers state={baseState} withChanges={form.withChanges} onChange={set} />}
+      {hasOwnBranch && <BaseOffers state={baseState} withChanges={form.withChanges} onChange={set} />}
       {takesPrompt && (
         <Field label="First prompt" hint="optional">
           <textarea
             dir="auto"
-            rows={3}
+            rows={source?.prompt ? 8 : 3}
             className="field resize-none"
             value={draft}
             onChange={(event) => setDraft(event.target.value)}

@@ -1,8 +1,10 @@
-import { Plus, SlidersHorizontal } from 'lucide-react';
+import { GitPullRequest, Plus, SlidersHorizontal } from 'lucide-react';
 import type { CommandContext } from '../../state/feature';
 import type { Command } from '../../ui/command';
 import { launchAgent } from './actions';
-import { newSessionDialog } from './dialogs';
+import { newSessionDialog, startFromDialog } from './dialogs';
+
+const START_FROM = 'Start from a branch, pull request or issue…';
 
 export const launchCommands = ({ projects, workspace: { agents } }: CommandContext): Command[] =>
   projects.flatMap((project) => [
@@ -18,4 +20,5 @@ export const launchCommands = ({ projects, workspace: { agents } }: CommandConte
       icon: SlidersHorizontal,
       run: () => newSessionDialog.open({ project }),
     },
+    { title: START_FROM, detail: project.label, icon: GitPullRequest, run: () => startFromDialog.open({ project }) },
   ]);

@@ -4,3 +4,7 @@ export const newSessionDialog = lazyDialog(
   'new-session',
   async () => (await import('./NewSessionDialog')).NewSessionDialog,
 );
+export const startFromDialog = lazyDialog(
+  'start-from',
+  async () => (await import('./StartFromDialog')).StartFromDialog,
+);

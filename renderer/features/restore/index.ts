@@ -9,6 +9,8 @@ import { canRestore } from './requests';
 export { canRestore, previewRestore } from './requests';
 export { restoresFor } from './turn-restores';
 
+export const loadMergeDialog = async () => (await import('./edit/MergeDialog')).MergeDialog;
+
 export const restore: Feature = {
   BelowTerminal: AgentNote,
   AboveTurnBar: ChecksAfterRestore,

@@ -5,3 +5,4 @@ export const expireEarlyDialog = lazyDialog(
   async () => (await import('./ExpireEarlyDialog')).ExpireEarlyDialog,
 );
 export const discardDialog = lazyDialog('discard', async () => (await import('./DiscardDialog')).DiscardDialog);
+export const cleanUpDialog = lazyDialog('clean-up', async () => (await import('./CleanUpDialog')).CleanUpDialog);

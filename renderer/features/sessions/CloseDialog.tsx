@@ -13,26 +13,28 @@ import { Note } from '../../ui/Note';
 import { showError, showSuccess } from '../../ui/toasts';
 import { UnsavedOnClose } from './UnsavedOnClose';
 
-export function CloseDialog({ session }: { session: Session }) {
+/** With `losses` it finishes a clean-up that needs the user's word, which also deletes a branch that has landed. */
+export function CloseDialog({ session, losses: found }: { session: Session; losses?: Loss[] }) {
   const close = useCloseDialog();
   const settings = useQuery({ queryKey: ['settings', 'get'], queryFn: () => api.settings.get() });
-  const [removeWorktree, setRemoveWorktree] = useState(false);
-  const [losses, setLosses] = useState<Loss[] | null>(null);
+  const [removeWorktree, setRemoveWorktree] = useState(!!found);
+  const [losses, setLosses] = useState(found ?? null);
   const [consent, setConsent] = useState(false);
 
   const action = useMutation({
     mutationFn: async () => {
-      const result = await api.sessions.close({
-        sessionId: session.id,
-        removeWorktree,
-        force: consent || (!!losses && !deletes),
-      });
+      const request = { sessionId: session.id, force: consent || (!!losses && !deletes) };
+      const result = await (found && removeWorktree
+        ? api.landing.finish(request)
+        : api.sessions.close({ ...request, removeWorktree }));
       if (result.status === 'needs-consent') return setLosses(result.losses);
       close();
       if (useNavigation.getState().sessionId === session.id) leaveSession();
       for (const text of result.warnings) showError(text);
       const work =
-        result.committed || result.branch !== session.branch ? ` Its work is committed to ${result.branch}.` : '';
+        !result.branchDeleted && (result.committed || result.branch !== session.branch)
+          ? ` Its work is committed to ${result.branch}.`
+          : '';
       showSuccess(
         `Closed “${session.name}”.${work}${result.setAside.length > 0 ? ` ${setAsideNote(result.setAside)}` : ''}`,
       );
@@ -69,8 +71,8 @@ export function CloseDialog({ session }: { session: Session }) {
             setConsent(false);
           }}
         >
-          Uncommitted work is first committed to <code>{session.branch}</code>, which stays. Ignored files that cannot
-          be made again are set aside, and come back if you resume.
+          Uncommitted work is first committed to <code>{session.branch}</code>, which stays if it has any work. Ignored
+          files that cannot be made again are set aside, and come back if you resume.
         </Checkbox>
       )}
       {losses && (

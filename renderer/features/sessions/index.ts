@@ -6,7 +6,7 @@ import { closeSessionDialog, renameDialog } from './dialogs';
 import { SessionNotices } from './SessionNotices';
 
 export { resumeSession, togglePin } from './actions';
-export { renameDialog } from './dialogs';
+export { closeSessionDialog, renameDialog } from './dialogs';
 export { SharedFolderWarning } from './SharedFolderWarning';
 export { statusOf } from './status';
 export { UnsavedOnClose } from './UnsavedOnClose';

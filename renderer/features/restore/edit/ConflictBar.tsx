@@ -1,10 +1,10 @@
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import type { Conflict } from '../../../../shared/snapshots';
-import { sourceList } from '../../../../shared/words';
 import { Button } from '../../../ui/Button';
 import { Revealed } from '../../../ui/Revealed';
-import { SIDE_LABELS, SIDES, type Side } from './edits';
+import { SIDES, type Side } from './edits';
+import { Wording } from './wording';
 
 interface Props {
   conflicts: Conflict[];
@@ -18,6 +18,7 @@ interface Props {
 
 /** Names a conflict, and has a button for each of its sides. */
 export function ConflictBar({ conflicts, id, current, side, onChoose, children }: Props) {
+  const wording = use(Wording);
   const index = conflicts.findIndex((conflict) => conflict.id === id);
   return (
     <div className="max-w-[min(56rem,100vw-24rem)] py-1 pr-3 font-sans text-sm whitespace-normal">
@@ -31,7 +32,7 @@ export function ConflictBar({ conflicts, id, current, side, onChoose, children }
           <p className="min-w-32 flex-1">
             <span className="font-medium">Conflict {index + 1}</span>{' '}
             <span className="text-muted">
-              with {sourceList(conflicts[index]?.by ?? []) || 'later work'}
+              with {wording.opponent(conflicts[index])}
               {!side && ' · edited by you'}
             </span>
           </p>
@@ -43,7 +44,7 @@ export function ConflictBar({ conflicts, id, current, side, onChoose, children }
               className="h-6! aria-pressed:border-accent"
               onClick={() => onChoose(each)}
             >
-              {SIDE_LABELS[each]}
+              {wording.buttons[each]}
             </Button>
           ))}
         </div>
@@ -53,16 +54,11 @@ export function ConflictBar({ conflicts, id, current, side, onChoose, children }
   );
 }
 
-const CAPTIONS: Record<Side, string> = {
-  current: 'With the later work kept',
-  restored: 'With the later work taken out',
-};
-
 export function SideLines({ side, lines }: { side: Side; lines: { text: string; author?: string }[] }) {
   return (
     <div className="border-t px-2.5 py-1">
       <p className="text-muted">
-        {CAPTIONS[side]}
+        {use(Wording).captions[side]}
         {lines.length > 0 ? ':' : ', there are no lines here.'}
       </p>
       {lines.length > 0 && (

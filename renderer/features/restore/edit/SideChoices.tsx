@@ -1,11 +1,13 @@
-import { useEffect, useRef } from 'react';
+import { use, useEffect, useRef } from 'react';
 import type { Conflict } from '../../../../shared/snapshots';
 import { ConflictBar, SideLines } from './ConflictBar';
 import { SIDES, useChosenSides, type FileViewProps, type Side } from './edits';
+import { Wording, type ConflictWording } from './wording';
 
 /** The conflicts of a file that cannot be edited as text. Each can only take a side. */
 export function SideChoices({ path, conflicts, target }: FileViewProps & { path: string }) {
   const sides = useChosenSides((all) => all);
+  const wording = use(Wording);
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     box.current?.querySelector<HTMLElement>(`[aria-current=true] [aria-pressed=true]`)?.focus();
@@ -26,7 +28,7 @@ export function SideChoices({ path, conflicts, target }: FileViewProps & { path:
               onChoose={(chosen) => useChosenSides.setState({ [id]: chosen === 'restored' ? chosen : undefined })}
             >
               {conflict.kind === 'file' ? (
-                <p className="border-t px-2.5 py-1.5">{fateOf(conflict, side)}</p>
+                <p className="border-t px-2.5 py-1.5">{fateOf(conflict, side, wording)}</p>
               ) : (
                 SIDES.map((each) => <SideLines key={each} side={each} lines={linesOf(conflict[each])} />)
               )}
@@ -40,8 +42,8 @@ export function SideChoices({ path, conflicts, target }: FileViewProps & { path:
 const linesOf = (text: string) =>
   (text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : []).map((line) => ({ text: line }));
 
-function fateOf(conflict: Conflict & { kind: 'file' }, side: Side) {
+function fateOf(conflict: Conflict & { kind: 'file' }, side: Side, { deleted, replaced }: ConflictWording) {
   if (side === 'current') return conflict.current ? 'The whole file stays as it is now.' : 'The file stays deleted.';
-  if (!conflict.restored) return 'The file is deleted, with its later changes.';
-  return conflict.current ? 'The whole file is replaced, and loses its later changes.' : 'The file comes back.';
+  if (!conflict.restored) return deleted;
+  return conflict.current ? replaced : 'The file comes back.';
 }

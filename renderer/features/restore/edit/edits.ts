@@ -1,12 +1,11 @@
 import type { Conflict, ConflictedFile, Resolutions } from '../../../../shared/snapshots';
-import type { RestoreRequest, RestoreResult } from '../../../../shared/turns';
+import type { RestoreRequest } from '../../../../shared/turns';
 import { typedStore } from '../../../lib/typed-text';
 import type { Draft } from './draft';
 
 export type Side = 'current' | 'restored';
 
 export const SIDES: Side[] = ['current', 'restored'];
-export const SIDE_LABELS: Record<Side, string> = { current: 'Keep the later work', restored: 'Take it out' };
 
 /** What the user has made of a conflicted file. */
 export interface FileEdit {
@@ -52,7 +51,13 @@ export function keepEdit(scope: string, file: ConflictedFile, draft: Draft) {
   useFileEdits.setState({ [keyOf(file)]: textOf(draft) === withLaterWork(file) ? undefined : edit });
 }
 
-export function resolutionsOf({ conflicts, texts = [] }: RestoreResult & { status: 'conflict' }): Resolutions {
+export function resolutionsOf({
+  conflicts,
+  texts = [],
+}: {
+  conflicts: Conflict[] | null;
+  texts?: ConflictedFile[];
+}): Resolutions {
   const edits = texts.flatMap((file) => useFileEdits.getState()[keyOf(file)] ?? []);
   const resolutions: Resolutions = {};
   for (const { fileId, draft } of edits) resolutions[fileId] = { text: textOf(draft) };

@@ -23,8 +23,8 @@ export async function dismissFindings(sessionId: string, comments: Comment[]): P
   showSuccess(`Dismissed ${count(comments.length, 'finding')}`, { label: 'Undo', run: () => reportFailure(choose()) });
 }
 
-/** A comment that a reviewing agent wrote. */
-export function FindingCard({ sessionId, comment, finding: { by, optional, choice } }: Props) {
+/** A comment that a reviewing agent wrote, or a reviewer of the pull request. */
+export function FindingCard({ sessionId, comment, finding: { by, optional, choice, onForge } }: Props) {
   const pick = (picked: boolean) =>
     reportFailure(api.review.chooseFindings({ sessionId, choices: { [comment.id]: picked ? 'picked' : 'held' } }));
   return (
@@ -34,7 +34,9 @@ export function FindingCard({ sessionId, comment, finding: { by, optional, choic
     >
       <div className="flex h-6 items-center gap-0.5 text-sm text-muted">
         <p className="min-w-0 flex-1 truncate">
-          <span className={`font-medium ${optional ? '' : 'text-attention'}`}>{optional ? 'Optional' : 'Finding'}</span>
+          <span className={`font-medium ${optional ? '' : 'text-attention'}`}>
+            {onForge ? 'Pull request' : optional ? 'Optional' : 'Finding'}
+          </span>
           {` · ${by}`}
         </p>
         {comment.queued ? (

@@ -1,18 +1,31 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readdir, rm, stat, symlink, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, stat, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { Environment } from '../../base/variables';
 import type { UserGit } from '../../git';
 import { because } from '../../process';
-import { shareKeys } from '../../worktrees';
 import { splitMessage } from './messages';
 import { editTree, type Files } from './trees';
+import { makeTwin, removeTwin } from './twin';
 
 const HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit', 'pre-push'];
 /** Ignored folders that hold the tools that hooks run. */
 const TOOLS = /(^|\/)(node_modules|\.venv|venv|vendor|\.bundle)\/$/;
 
-/** A temporary worktree in which the user's git makes the commits, so that a hook can spoil neither checkout. */
-export class TempWorktree {
+interface Place {
+  folder: string;
+  branch: string;
+  start: string;
+  /** The checkouts whose tools the hooks may use, the best first. */
+  lenders: string[];
+  signal?: AbortSignal;
+}
+
+/**
+ * A temporary checkout in which the user's git makes the commits, so that a hook can spoil neither real one. It has
+ * refs of its own, so that it can be on the branch that the commits are for while that is checked out elsewhere.
+ */
+export class TempRepository {
   private constructor(
     readonly git: UserGit,
     /** Without hooks nothing reads the files, and a large checkout is spared. */
@@ -20,51 +33,47 @@ export class TempWorktree {
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** `lenders` are the checkouts whose tools the hooks may use, the best first. */
-  static async during<T>(
-    git: UserGit,
-    { folder, start, lenders, signal }: { folder: string; start: string; lenders: string[]; signal?: AbortSignal },
-    work: (tempWorktree: TempWorktree) => Promise<T>,
-  ): Promise<T> {
-    const remove = async () => {
-      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-      await git.run(['worktree', 'remove', '--force', folder], { expect: [0, 128] });
-    };
+  static async during<T>(git: UserGit, place: Place, work: (temp: TempRepository) => Promise<T>): Promise<T> {
+    const { folder, branch, start, lenders, signal } = place;
     // A crash may have left one.
-    await remove();
-    await mkdir(path.dirname(folder), { recursive: true });
+    await removeTwin(git, folder);
     try {
-      await git.run(['worktree', 'add', '--detach', '--no-checkout', folder, start]);
-      shareKeys(git.cwd, folder);
+      await makeTwin(git, folder, branch, start);
       const [hooksPath, hooks] = await Promise.all([git.config('core.hooksPath'), git.pathOf('hooks')]);
       const hasHooks = hooksPath !== null || HOOKS.some((hook) => existsSync(path.join(hooks, hook)));
-      const tempWorktree = new TempWorktree(git.at(folder), hasHooks, signal);
+      const temp = new TempRepository(git.at(folder), hasHooks, signal);
       if (hasHooks) {
-        await tempWorktree.#stage(start);
+        await temp.#stage(start);
         for (const lender of lenders) await borrowTools(git.at(lender), folder, hooksPath);
       }
-      return await work(tempWorktree);
+      return await work(temp);
     } finally {
-      await remove().catch(console.error);
+      await removeTwin(git, folder).catch(console.error);
     }
   }
 
   /** Commits changes to some files. What a hook made of the others stays. */
-  async commitFiles(files: Files, message: string): Promise<string> {
-    return this.commit(await editTree(this.git, 'HEAD', files), message);
+  async commitFiles(files: Files, message: string, author?: Environment): Promise<string> {
+    return this.commit(await editTree(this.git, 'HEAD', files), message, author);
   }
 
-  async commit(tree: string, message: string): Promise<string> {
+  async commit(tree: string, message: string, author: Environment = {}): Promise<string> {
     await this.#stage(tree);
     const args = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-'];
     await this.git
+      .with(author)
       .run(args, { input: message, signal: this.signal })
       .catch(because(`Git or one of its hooks refused the commit “${splitMessage(message).subject}”.`));
     return this.git.text(['rev-parse', 'HEAD']);
   }
 
-  async merge(tree: string, [first, second]: [string, string], message: string): Promise<string> {
-    await this.git.run(['update-ref', '--no-deref', 'HEAD', first]);
+  async switchTo(branch: string, commit: string): Promise<void> {
+    await this.git.run(['update-ref', `refs/heads/${branch}`, commit]);
+    await this.git.run(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
+  }
+
+  /** Commits `tree` as a merge of `second`. */
+  async merge(tree: string, second: string, message: string): Promise<string> {
     await this.#stage(tree);
     await writeFile(await this.git.pathOf('MERGE_HEAD'), `${second}\n`);
     await writeFile(await this.git.pathOf('MERGE_MODE'), 'no-ff');

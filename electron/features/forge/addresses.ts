@@ -1,5 +1,5 @@
 /** The web address of a remote's repository, without credentials. Null for a remote on disk. */
-function webAddress(remoteUrl: string): URL | null {
+export function webAddress(remoteUrl: string): URL | null {
   const scp = /^(?:[^/]*@)?([^/\\:]{2,}):(?!\/\/)\/?(.+)$/.exec(remoteUrl);
   const url = URL.parse(scp ? `ssh://${scp[1]}/${scp[2]}` : remoteUrl);
   if (!url?.hostname || !/^(https?|ssh|git|git\+ssh):$/.test(url.protocol)) return null;

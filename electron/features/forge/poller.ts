@@ -1,0 +1,93 @@
+import { Jobs } from '../../base/jobs';
+import { messageOf, Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
+import type { UserGit } from '../../git';
+import type { Core, Session } from '../../sessions';
+import { repositoryOf } from '../../worktrees';
+import { showComments } from './comments';
+import { fullName, Gh, RateLimit } from './gh';
+import { readRequests } from './read-requests';
+import { parseRequestUrl } from './repositories';
+import { forgeLinksTable, linkOf, updateLink } from './rows';
+import { PollSchedule } from './schedule';
+
+const placeOf = (session: Session) => parseRequestUrl(linkOf(session).request?.url ?? '');
+
+/** Keeps the sessions' open pull requests up to date. */
+class Poller {
+  readonly #schedule = new PollSchedule();
+  readonly #jobs = new Jobs();
+  /** One question at a time, so that an old answer cannot replace a newer one. */
+  readonly #questions = new Serial();
+
+  constructor(private readonly core: Core) {}
+
+  /** Asks each repository that is due about all of its open requests. */
+  async poll(): Promise<void> {
+    for (const [name, sessions] of this.#openByRepository()) {
+      if (this.#schedule.isDue(name, Date.now())) await this.#ask(name, sessions);
+    }
+  }
+
+  /** Asks now, unless the forge has said to wait. A failure becomes the request's `problem`. */
+  async refresh(session: Session, git?: UserGit): Promise<void> {
+    const place = placeOf(session);
+    if (!place) return;
+    const name = fullName(place.repository);
+    if (this.#schedule.isLimited(name, Date.now())) return;
+    await this.#ask(name, [...new Set([session, ...(this.#openByRepository().get(name) ?? [])])], git);
+  }
+
+  stop(): Promise<void> {
+    return this.#jobs.abort();
+  }
+
+  #openByRepository() {
+    const { context, sessions, projects } = this.core;
+    const groups = new Map<string, Session[]>();
+    for (const { sessionId } of context.database.table(forgeLinksTable).select({ open: true }, ['sessionId'])) {
+      const session = sessions.get(sessionId);
+      const place = projects.isListed(session.row.projectId) && placeOf(session);
+      const name = place && fullName(place.repository);
+      if (name) groups.set(name, [...(groups.get(name) ?? []), session]);
+    }
+    return groups;
+  }
+
+  #ask(name: string, sessions: Session[], git?: UserGit) {
+    const ask = async (signal: AbortSignal) => {
+      const asked = sessions.map((session) => ({ session, url: linkOf(session).request!.url, ...placeOf(session)! }));
+      // A session may be deleted, or get another request, while the forge answers.
+      const stillAsking = () =>
+        asked.filter(
+          ({ session, url }) => this.core.sessions.find(session.row.id) && linkOf(session).request?.url === url,
+        );
+      const complain = (session: Session, problem: string) =>
+        updateLink(session, { request: { ...linkOf(session).request!, problem } });
+      try {
+        const gh = await Gh.find(git ?? (await repositoryOf(sessions[0]!)), signal);
+        const answers = await readRequests(gh, asked[0]!.repository, [...new Set(asked.map(({ number }) => number))]);
+        this.#schedule.succeeded(name, Date.now());
+        for (const { session, number } of stillAsking()) {
+          const answer = answers.get(number);
+          if (!answer) complain(session, `The forge no longer has pull request #${number}.`);
+          else {
+            await showComments(session, answer.comments).catch(console.error);
+            updateLink(session, { request: answer.request, ...(answer.request.state === 'merged' && { issue: null }) });
+          }
+        }
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!(error instanceof Refusal)) console.error(error);
+        this.#schedule.failed(name, Date.now(), error instanceof RateLimit ? error.until : undefined);
+        for (const { session } of stillAsking()) complain(session, messageOf(error));
+      }
+    };
+    return this.core.sessions.stopping ? undefined : this.#jobs.run((signal) => this.#questions.run(() => ask(signal)));
+  }
+}
+
+const pollers = new WeakMap<Core, Poller>();
+
+/** An engine has one, which landing also asks. */
+export const pollerOf = (core: Core) => pollers.get(core) ?? pollers.set(core, new Poller(core)).get(core)!;

@@ -1,0 +1,99 @@
+// After a push the session's branch is what was pushed, so that plain `git pull` and `git push` work there.
+import { messageOf, Refusal } from '../../base/refusal';
+import { trackingName, type UserGit } from '../../git';
+import { follow, followSubmodules } from '../../worktrees';
+import { requireRoom, switchFiles } from './checkout';
+import type { LandingContext } from './context';
+import type { UpdateNote } from './crash-notes';
+import { isWithheld, listOnceIgnored } from './ignored';
+import { replacingIndex } from './index-lock';
+import type { Plan } from './plan';
+import type { LandingRow } from './rows';
+import { diffTrees, listTree, mergeTrees } from './trees';
+import { readWork, withIndexCopy, type WorkingState } from './working-state';
+
+/** Returns a note if the branch has to stay where it is. The next landing builds on the push all the same. */
+export async function adoptPush(context: LandingContext, plan: Plan, planned: WorkingState, landing: LandingRow) {
+  const { git, session, present } = context;
+  const push = plan.push!;
+  const branch = session.row.ownWorktree && (present ? await git.currentBranch() : session.row.branch);
+  if (!branch || branch === plan.view.into) return undefined;
+  try {
+    // Their changes would look like the session's own, and go out with the next push.
+    if (plan.view.outside.some(({ lands }) => !lands)) throw new Refusal('It has commits that were left out.');
+    if (!push.isSuccessor) await follow(git, branch, push);
+    if (!present) return undefined;
+    await context.atRest(async (shared) => {
+      const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
+      await shared?.interruptChecks();
+      const followUp = await followSubmodules(git, session.root);
+      await withIndexCopy(git, (apart, index) => moveTo(context, apart, index, { plan, planned, landing, withheld }));
+      if (push.isSuccessor) {
+        await git.run([
+          'branch',
+          session.row.branchOrigin === 'existing' ? '--copy' : '--move',
+          '--',
+          branch,
+          push.branch,
+        ]);
+        await git.run(['symbolic-ref', 'HEAD', `refs/heads/${push.branch}`]);
+        await follow(git, push.branch, push);
+        session.update({ branch: push.branch, branchOrigin: 'made' });
+      }
+      for (const warning of await followUp()) session.warn(warning);
+      // The next turn starts from here, so that this is no part of it.
+      await Promise.all(shared?.users.map((user) => user.refreshBaseline()) ?? []);
+    });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.error(error);
+    return `The session's branch stays as it is, and differs from ${trackingName(push)}. ${messageOf(error)}`;
+  }
+}
+
+interface Move extends Pick<WorkingState, 'withheld'> {
+  plan: Plan;
+  planned: WorkingState;
+  landing: LandingRow;
+}
+
+/** The files gain what the push has from the base, from others and from hooks. What was not pushed stays, uncommitted. */
+async function moveTo(
+  context: LandingContext,
+  git: UserGit,
+  index: string,
+  { plan, planned, landing, withheld }: Move,
+) {
+  const to = landing.head;
+  const staged = await git.text(['write-tree'], { expect: [0, 128] });
+  const work = await readWork(git, context.session.row.baseCommit, withheld);
+  const from = work.heads[0]!;
+  if (work.heads.join() !== planned.heads.join()) throw new Refusal('It has gained a commit since.');
+  if (from === to) return;
+  // Git would track such a file again, and the next commit would take in what may be a secret.
+  if (withheld.length > 0 && [...(await listTree(git, to)).keys()].some((file) => isWithheld(work, file)))
+    throw new Refusal('It has a file that was once ignored, and that the push tracks.');
+  const { tree, conflicts } = await mergeTrees(git, plan.workTree, work.tree, to);
+  if (conflicts.length > 0) throw new Refusal('Changes that were not pushed conflict with the push.');
+  await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
+
+  const hasOwnVersion = !!staged && ![await git.treeOf(from), work.tree].includes(staged);
+  if (hasOwnVersion || !(await git.isAncestor(from, to))) {
+    const before = hasOwnVersion ? await git.anonymous().plainCommit(staged, work.heads, 'Staged work') : from;
+    await context.keep(`${landing.n}-before`, before);
+  }
+  // Snapshots tell the session's own commits from those that came in by their entries in the reflog.
+  const made = await git.lines(['rev-list', '--first-parent', '--reverse', to, '--not', plan.start, '--']);
+  const via = made.slice(0, -1);
+  const write = async (writer: UserGit) => {
+    await switchFiles(writer, work.tree, tree, async () => {
+      for (const [at, commit] of [...via, to].entries()) {
+        await writer.run(['update-ref', '-m', 'commit: pushed by Turnwise', 'HEAD', commit, via[at - 1] ?? from]);
+      }
+    });
+    await writer.run(['merge', '--quit']);
+    await writer.run(['read-tree', '--reset', '--no-recurse-submodules', to]);
+  };
+  const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to, via, trees: [work.tree, tree] };
+  await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
+}

@@ -1,0 +1,50 @@
+// @module-tag posix
+import { expect, test } from 'vitest';
+import { shareEngine } from '../../../e2e/support/world';
+import { landingWorld, lines } from './testing';
+
+shareEngine();
+
+async function landed() {
+  const world = await landingWorld({ 'a.txt': lines(), other: 'other\n' });
+  const session = await world.open();
+  await session.turn({ 'a.txt': lines({ 1: 'one' }), scratch: 's\n' }, 'First');
+  await session.landed();
+  return { ...world, session };
+}
+
+test("a reverted landing lands again, with the user's word if somebody else reverted it", async () => {
+  const { session, sh, colleague, tree } = await landed();
+  sh('git revert --no-edit HEAD');
+  const { plan } = await session.landed();
+  expect([plan.message, plan.notes, tree()]).toEqual([
+    'First',
+    [expect.stringContaining('has reverted')],
+    session.addAll(),
+  ]);
+  expect(await session.land()).toMatchObject({ status: 'nothing', plan: { leftOut: [] } });
+  colleague('git revert --no-commit HEAD');
+  expect(await session.land()).toMatchObject({ status: 'reverts' });
+});
+
+test.for([
+  ['its message', 'git commit -q --amend -m Reworded', false],
+  ['a file out', 'git rm -q scratch; git commit -q --amend -m Reworded', false],
+  ['its own line', 'git rm -q scratch; sed -i 1s/.*/uno/ a.txt; git commit -qa --amend --no-edit', false],
+  ['another file, after an update', 'echo amended > other; git rm -q scratch; git commit -qa --amend --no-edit', true],
+])('an amend of %s leaves only the new work to land', async ([, amend, updates]) => {
+  const { session, sh } = await landed();
+  if (updates) await session.update();
+  sh(amend);
+  await session.turn({ b: 'b\n' }, 'Second');
+  expect((await session.landed()).plan).toMatchObject({ message: 'Second', files: [{ path: 'b' }] });
+});
+
+test('an amend of the commit that the session started from is no conflict', async () => {
+  const { open, commit, sh } = await landingWorld();
+  commit({ other: 'one\n' });
+  const session = await open();
+  sh('echo two > other; git commit -qa --amend --no-edit');
+  await session.turn({ b: 'b\n' });
+  expect((await session.landed()).plan.files).toMatchObject([{ path: 'b' }]);
+});

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import type { DeleteResult } from '../../../shared/closing';
+import type { Caller } from '../../../shared/environment';
+import { Refusal } from '../../base/refusal';
+import type { Core, Session } from '../../sessions';
+import { finishSession, forgetLandings, landingsOf, openLanding } from '../landing';
+import { findOnlyCopies } from './only-copies';
+import type { Retention } from './retention';
+
+/** Work that has not landed stays on the session's branch. What no commit can hold goes only with `force`. */
+export async function deleteSession(
+  core: Core,
+  retention: Retention,
+  session: Session,
+  { force, caller }: { force: boolean; caller: Caller | null },
+): Promise<DeleteResult> {
+  const { id, name, ownWorktree, cwd } = session.row;
+  const requireClosed = () => {
+    if (session.state !== 'closed') throw new Refusal(`"${name}" is open. Close it first. Nothing was deleted.`);
+  };
+  requireClosed();
+  const hasRepository = existsSync(session.root) || (ownWorktree && existsSync(cwd));
+  const landing = hasRepository ? await openLanding(core, id, caller) : null;
+  const finished = landing && ownWorktree ? await finishSession(landing.read, force) : null;
+  if (finished?.status === 'needs-consent')
+    return { status: 'needs-consent', paths: finished.losses.map(({ path }) => path), problem: null };
+  const only = await findOnlyCopies(session, session.row.expired ? undefined : landingsOf(session));
+  if (only && !force)
+    return { status: 'needs-consent', paths: [...only.unheld, ...only.setAside], problem: only.problem };
+
+  await retention.sweep({ discard: id });
+  const context = landing?.read();
+  if (context) await forgetLandings(context);
+  await session.locked(async (session) => {
+    requireClosed();
+    await core.context.events.emit('deleting', session);
+    await session.files.remove();
+    core.sessions.delete(session);
+  });
+  const { branch } = session.row;
+  const isKept = ownWorktree && (await context?.main.tipOf(`refs/heads/${branch}`));
+  return { status: 'deleted', keptBranch: isKept ? branch : null };
+}

@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { slug } from '../base/names';
+import { Serial } from '../base/serial';
+import type { SessionRow } from '../db';
+import { asAbsent, upstreamOf } from '../git';
+import { contentOf, gitDirsOf } from '../snapshots';
+import { freeBranch } from '../worktrees';
+import type { Context } from './context';
+import type { Session } from './session';
+
+/** What the setting for branch names can use. */
+export function nameParts({ id, agent }: Pick<SessionRow, 'id' | 'agent'>, title = '') {
+  const who = slug(agent, 'agent');
+  return { agent: who, id: id.slice(0, 6), name: slug(title, who) };
+}
+
+export const branchNameOf = ({ settings }: Context, parts: ReturnType<typeof nameParts>) =>
+  settings.values.branchName.replace(/\{(\w+)\}/g, (_, key: keyof typeof parts) => parts[key]);
+
+/** Keeps the session's `branch` the one that its folder is on. */
+export class SessionBranch {
+  /** What git's record of HEAD held at the last look, which spares asking git. */
+  #head: string | undefined;
+  readonly #work = new Serial();
+
+  constructor(private readonly session: Session) {}
+
+  /** Catches up with a rename or a switch. A detached HEAD, as in a rebase, changes nothing. */
+  follow(): Promise<void> {
+    return this.#inTurn(() => this.#follow());
+  }
+
+  /** Names a provisional branch after the first prompt, unless it has been pushed. */
+  nameAfter(title: string): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#follow();
+      const { row, context } = this.session;
+      if (row.branchOrigin !== 'provisional' || !row.branch) return;
+      this.session.update({ branchOrigin: 'made' });
+      const git = await this.session.git();
+      const wanted = branchNameOf(context, nameParts(row, title));
+      const pushed = await git.lines(['for-each-ref', `refs/remotes/*/${row.branch}`]);
+      if (wanted === row.branch || pushed.length > 0 || (await upstreamOf(git, row.branch))) return;
+      await git.run(['branch', '--move', '--', row.branch, await freeBranch(git, wanted, [])]);
+      await this.#follow();
+    });
+  }
+
+  #inTurn(job: () => Promise<void>) {
+    return this.#work.run(job).catch(console.error);
+  }
+
+  async #follow() {
+    const { session } = this;
+    const { cwd, folderGone, first, branch: old, branchOrigin } = session.row;
+    if (folderGone || !first) return;
+    const { own } = gitDirsOf(cwd);
+    const head = ['HEAD', 'reftable/tables.list'].map((file) => contentOf(path.join(own, file))).join('');
+    if (!head || head === this.#head) return;
+    if (head !== `ref: refs/heads/${old}\n`) {
+      const git = await session.git();
+      const branch = await git.currentBranch().catch(asAbsent);
+      if (branch && branch !== old) {
+        const isRenamed = branchOrigin !== 'existing' && !(await git.tipOf(`refs/heads/${old}`));
+        session.update({ branch, branchOrigin: isRenamed ? 'made' : 'existing' });
+      }
+    }
+    this.#head = head;
+  }
+}
