@@ -17,7 +17,7 @@ async function start(app: App) {
   const session = await app.newShell();
   await app.turn(session, 'Count the cart', CART);
   await app.turn(session, 'Add tests for it', TESTS);
-  return { root, session };
+  return { root, session: (await app.sessions())[0] };
 }
 
 function script(file: string, body: string) {
@@ -196,7 +196,8 @@ test('a push is rejected, then gives a compare link, then a pull request', async
   const refs = git(root, 'for-each-ref');
 
   await app.command('open a pull');
-  await app.dialog.getByLabel('Title', { exact: true }).fill('Give the cart a total');
+  await app.dialog.getByLabel('Title', { exact: true }).fill('A total for the cart');
+  await app.dialog.getByLabel('Commit message').fill('Give the cart a total');
   await app.button('Push and open').click();
   await expect(app.dialog.getByRole('log')).toContainText('closed for the release');
   await app.shoot('land-rejected');
@@ -215,7 +216,8 @@ test('a push is rejected, then gives a compare link, then a pull request', async
   script(path.join(app.turnwise.bin, 'gh'), 'echo https://forge.invalid/acme/shop/pull/7');
   await app.turn(session, 'Count again', { 'src/cart.ts': 'export const total = 2;\n' });
   await app.command('open a pull');
-  await app.button('Push').click();
+  await expect(app.dialog.getByLabel('Title', { exact: true })).toHaveValue('A total for the cart');
+  await app.button('Push and open').click();
   await expect(app.dialog.getByRole('link', { name: 'View the pull request' })).toHaveAttribute('href', /pull\/7$/);
   expect(git(remote, 'show', `${session.branch}:src/cart.ts`)).toBe('export const total = 2;');
   expect([subjects(root), readFiles(root)]).toEqual([['Start'], START]);

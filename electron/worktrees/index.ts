@@ -7,7 +7,7 @@ export { isProgram, leftovers, sameContent } from './files-on-disk';
 export { noteFolder } from './folder-identity';
 export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';
 export { notingGenerated } from './generated';
-export { requireEncrypted, requireSameLock, shareKeys } from './git-crypt';
+export { requireEncrypted, requireSameLock } from './git-crypt';
 export { submoduleClones } from './git-folder-losses';
 export { filesOf } from './held';
 export { onceIgnored } from './ignored-work';

@@ -3,6 +3,9 @@ import type { Theme } from '../../shared/theme';
 import { useEngine } from '../engine/connection';
 
 const light = matchMedia('(prefers-color-scheme: light)');
+// Chromium fires no event for a change that was read from `matches` first, so only the event may tell of it.
+let prefersLight = light.matches;
+light.addEventListener('change', ({ matches }) => (prefersLight = matches));
 
 function subscribe(listener: () => void) {
   light.addEventListener('change', listener);
@@ -18,7 +21,7 @@ function subscribe(listener: () => void) {
 export function currentTheme(): Theme {
   const theme = useEngine.getState().workspace?.preferences.theme ?? 'system';
   if (theme !== 'system') return theme;
-  return light.matches ? 'light' : 'dark';
+  return prefersLight ? 'light' : 'dark';
 }
 
 export const useTheme = () => useSyncExternalStore(subscribe, currentTheme);

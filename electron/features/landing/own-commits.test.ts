@@ -41,7 +41,7 @@ test('a commit with undone work is never pushed, and those after it keep their m
   expect(git(remote, 'log', '--all', '--patch')).not.toContain('SECRET');
   expect(sh('git log -1 --format=%an; git status --short', session.cwd)).toBe('Agent\n');
   expect((await session.turns()).map(({ undone }) => undone)).toEqual([false, true, false]);
-  expect(await session.restore({ kind: 'back', turn: 1 })).toMatchObject({ status: 'done' });
+  expect(await session.restore({ kind: 'back', turn: 1, before: false })).toMatchObject({ status: 'done' });
 });
 
 test.for([

@@ -6,7 +6,7 @@ import { landingWorld, lines, script } from './testing';
 
 const URL = 'https://forge.invalid/acme/shop/pull/7';
 
-async function withRemote(gh = `printf '%s\\n' "$@" > "$HOME/gh-args"; echo ${URL}`) {
+async function withRemote(gh = `[ $1 = pr ] && printf '%s\\n' "$@" > "$HOME/gh-args"; echo ${URL}`) {
   const world = await landingWorld();
   const remote = path.join(world.turnwise.home, 'remote.git');
   git(world.turnwise.home, 'init', '--bare', remote);

@@ -14,7 +14,7 @@ test("an agent writes a request from the template, the prompts and the diff, and
     '.turnwise.json': JSON.stringify({ checks: [{ name: 'test', run: 'true' }] }),
   };
   const { open, read, pushed, repository } = await remoteWorld(files, turnwise);
-  await turnwise.run(['trust', '--yes'], repository);
+  await turnwise.json(['trust'], repository);
   const session = await open();
   await session.turn({ b: 'the new line\n' }, 'Please add b');
   await turnwise.run(['check'], session.cwd);
