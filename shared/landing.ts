@@ -122,7 +122,7 @@ export interface Landing {
   undone: boolean;
 }
 
-/** A session's newest landing. `turnsSince` counts the turns that it does not hold, and that have changed files. */
+/** A session's newest landing. `turnsSince` counts the later turns that have changed files. */
 export type LastLanding = Pick<Landing, 'mode' | 'branch' | 'at' | 'pushed'> & { turnsSince: number };
 
 /** What a read-only agent has written for a plan. `messages` goes by the keys of its commits. */

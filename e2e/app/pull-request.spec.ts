@@ -26,7 +26,8 @@ test('an issue goes to a merged pull request from a fork, through a failed check
   const { turnwise } = app;
   const root = turnwise.repository({ 'README.md': '# Shop\n' });
   Object.assign(turnwise.env, setUpAgentHome(turnwise.home, model.url, [root]));
-  writeFiles(turnwise.home, IDENTITY);
+  turnwise.env.PATH = `${turnwise.bin}:${turnwise.env.PATH}`;
+  writeFiles(turnwise.home, { ...IDENTITY, '.profile': `export PATH='${turnwise.env.PATH}'\n` });
   const { github, upstream, fork, push } = await onGitHub(turnwise, root);
   push(upstream, 'faster-search', { 'search.ts': '' }, 'Search faster');
   upstream.addRequest('Search faster', upstream, 'faster-search');
@@ -71,7 +72,7 @@ test('an issue goes to a merged pull request from a fork, through a failed check
     headRepository: fork,
   });
   expect(git(cwd, 'status', '--short')).toBe('?? notes.txt');
-  await expect(row).toContainText('#3 open');
+  await expect(row).toContainText('#3 · open');
 
   request.report('lint', 'SUCCESS');
   request.report('test', 'FAILURE', LOG);
@@ -84,16 +85,16 @@ test('an issue goes to a merged pull request from a fork, through a failed check
   );
   await app.command('closed sessions');
   await turnwise.json(['pr'], cwd);
-  await expect(app.sidebar.getByRole('region', { name: 'Needs you' })).toContainText('1 CI check failed');
+  await expect(app.page.getByRole('region', { name: 'Needs you' })).toContainText('1 CI check failed');
   await app.shoot('request-needs-you');
   await row.getByRole('button').first().click();
-  await app.button('#3 1 CI check failed', header).click();
+  await app.button('#3 · 1 CI check failed', header).click();
   await expect(app.dialog).toContainText('reviewer requested changes');
   await app.shoot('request');
   expect(await app.sessions()).toMatchObject([{ turnCount: 1, queue: [] }]);
   await app.button('Send the log to the agent').click();
   await turnEnds(2);
-  const [, fix] = await turnwise.json(['turns'], cwd);
+  const [, fix] = await turnwise.json(['list'], cwd);
   expect(fix.prompt).toContain('npm test\nError: no test for the total [[');
 
   await app.button(/^#3/, header).click();
@@ -122,9 +123,9 @@ test('an issue goes to a merged pull request from a fork, through a failed check
   await expect.poll(() => readFiles(cwd)['README.md']).toContain('in cents');
   expect(await app.sessions()).toMatchObject([{ turnCount: 3 }]);
 
-  await app.button('#3 approved', header).click();
+  await app.button('#3 · approved', header).click();
   await app.button('Squash and merge', app.dialog).click();
-  await expect(row).toContainText('#3 merged');
+  await expect(row).toContainText('#3 · merged');
   await app.shoot('request-merged');
   expect(upstream.git('ls-tree', '--name-only', 'main')).toBe('README.md\ntotal.test.ts\ntotal.ts');
   expect([upstream.git('show', 'main:total.ts'), upstream.issue({ number: issue }).state]).toEqual([
@@ -136,7 +137,7 @@ test('an issue goes to a merged pull request from a fork, through a failed check
   await expect(row).toHaveCount(0);
   await expect.poll(() => [existsSync(cwd), git(root, 'branch', '--format=%(refname:short)')]).toEqual([false, 'main']);
   await app.command('closed sessions');
-  await expect(app.page.getByRole('list', { name: 'Closed sessions' })).toContainText('#3 merged');
+  await expect(app.page.getByRole('list', { name: 'Closed sessions' })).toContainText('#3 · merged');
   expect(github.faults).toEqual([]);
   github.stop();
 });

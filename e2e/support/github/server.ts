@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import path from 'node:path';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { writeFiles } from '../repository';
 import type { Turnwise } from '../turnwise';
 import { findGh } from './gh';
@@ -91,7 +91,7 @@ export class GitHub {
       void response
         .writeHead(status, { 'Content-Type': 'application/json; charset=utf-8', ...headers })
         .end(JSON.stringify(body));
-    const url = request.url ?? '';
+    const [url, body] = [request.url ?? '', await text(request)];
     const job = this.#requests.flatMap(({ checks }) => checks).find(({ databaseId }) => url.includes(`/${databaseId}`));
     if (job && url.startsWith('/blobs/'))
       return void response.writeHead(200, { 'Content-Type': 'text/plain' }).end(job.log);
@@ -104,7 +104,7 @@ export class GitHub {
       return send(404, { message: 'Not Found' });
     }
 
-    const { query, variables } = (await json(request)) as { query: string; variables?: Record<string, unknown> };
+    const { query, variables } = JSON.parse(body) as { query: string; variables?: Record<string, unknown> };
     this.queries.push(/(?:query|mutation) (\w+)/.exec(query)?.[1] ?? '');
     if (this.limitedUntil) {
       const headers = { 'X-RateLimit-Remaining': 0, 'X-RateLimit-Reset': this.limitedUntil };

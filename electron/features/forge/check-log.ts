@@ -6,6 +6,7 @@ import { excerpt } from '../checks';
 import { found, type Gh, type Repository } from './gh';
 
 const LOG_LENGTH = 12_000;
+const WITH_COLOURS = '--allow-escape-sequences';
 const ACTIONS = 'github-actions';
 
 const CHECK = `query Check($owner: String!, $name: String!, $id: ID!) { repository(owner: $owner, name: $name) { id }
@@ -32,6 +33,8 @@ export async function checkPrompt(gh: Gh, repository: Repository, check: { id: s
   if (node.checkSuite?.app?.slug === ACTIONS) {
     const { host, owner, name } = repository;
     const args = ['api', '--hostname', host, `repos/${owner}/${name}/actions/jobs/${node.databaseId}/logs`];
+    // Logs are in colour, which newer versions of gh print only on request. It is stripped below.
+    if ((await gh.run(['api', '--help'])).text.includes(WITH_COLOURS)) args.push(WITH_COLOURS);
     const { text } = await gh.run(args).catch(because(`The log of "${check.name}" could not be read.`));
     log = stripVTControlCharacters(text).replace(/^\uFEFF?\d{4}-\S+Z /gm, '');
   }

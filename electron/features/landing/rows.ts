@@ -35,13 +35,12 @@ export const landingsOf = ({ context, row }: Session): LandingRow[] =>
   context.database.table(landingsTable).select({ sessionId: row.id });
 
 export function lastLandingOf(session: Session): LastLanding | null {
-  const fields = ['mode', 'branch', 'at', 'pushed', 'turns'] satisfies (keyof LandingRow)[];
+  const fields = ['mode', 'branch', 'at', 'pushed', 'afterTurn'] satisfies (keyof LandingRow)[];
   const table = session.context.database.table(landingsTable);
   const last = table.select({ sessionId: session.row.id, undone: false }, fields).at(-1);
   if (!last) return null;
-  const { turns, ...landing } = last;
-  const isNewer = ({ n, files, undone }: Turn) => !turns.includes(n) && !undone && files.length > 0;
-  const turnsSince =
-    turns.length < session.timeline.totals.turnCount ? session.timeline.turns().filter(isNewer).length : 0;
-  return { ...landing, turnsSince };
+  const { afterTurn, ...landing } = last;
+  const isNewer = ({ startedAt, files, undone }: Turn) => startedAt > last.at && !undone && files.length > 0;
+  const turns = afterTurn < session.timeline.totals.turnCount ? session.timeline.turns() : [];
+  return { ...landing, turnsSince: turns.filter(isNewer).length };
 }

@@ -19,6 +19,7 @@ test('chosen files land, by paths from the current folder, and the rest lands la
   expect((await turnwise.run(['land', '--only', 'typo'], session.cwd)).stderr).toContain('no changes to land in typo');
   const { plan } = await turnwise.json(['land', '--only', '.'], path.join(session.cwd, 'src'));
   expect([paths(plan.files), paths(plan.unselected), plan.leftOut]).toEqual([['src/b'], ['scratch'], []]);
+  await session.turn({ scratch: 't\n' }, 'Try again');
   expect((await session.now()).landed).toMatchObject({ branch: 'main', turnsSince: 1 });
   await session.landed();
   expect([subjects(), tree()]).toEqual([['Add b', 'Try something'], session.addAll()]);

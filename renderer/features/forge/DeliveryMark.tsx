@@ -16,7 +16,7 @@ function deliveryOf({ landed, pullRequest: request }: Session) {
   if (request && !isOvertaken) {
     const status = request.checkedAt ? requestStatus(request) : 'not checked';
     const ink = troublesOf(request).length > 0 ? 'text-removed' : request.state === 'merged' ? 'text-added' : '';
-    const text = `#${request.number} ${status}${request.problem && request.checkedAt ? ' (may be old)' : ''}`;
+    const text = `#${request.number} · ${status}${request.problem && request.checkedAt ? ' (may be old)' : ''}`;
     return { Icon: ICONS[request.state], ink, text: text + since, detail: request.title, isPushed: true };
   }
   if (!landed) return null;

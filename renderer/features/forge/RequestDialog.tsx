@@ -1,7 +1,14 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { ArrowDownToLine, CircleCheck, CircleMinus, CircleX, Clock, ExternalLink, RefreshCw } from 'lucide-react';
 import { useState } from 'react';
-import { isUnmerged, requestStatus, type ForgeCheck, type MergeMethod, type PullRequest } from '../../../shared/forge';
+import {
+  isUnmerged,
+  requestStatus,
+  troublesOf,
+  type ForgeCheck,
+  type MergeMethod,
+  type PullRequest,
+} from '../../../shared/forge';
 import { count } from '../../../shared/words';
 import { isLive, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
@@ -49,6 +56,7 @@ export function RequestDialog({ sessionId }: { sessionId: string }) {
   if (!session) return null;
 
   const canMerge = request?.state === 'open' && !request.conflicts && method;
+  const isTroubled = troublesOf(request ?? null).length > 0;
   const canPull = session.ownWorktree && !session.folderGone && (!request || isUnmerged(request));
   return (
     <Dialog
@@ -57,7 +65,16 @@ export function RequestDialog({ sessionId }: { sessionId: string }) {
         request && `${request.branch} into ${request.base}${request.checkedAt ? `: ${requestStatus(request)}` : ''}`
       }
       cancelLabel="Close"
-      submit={canMerge ? { label: METHODS[method], action, disabled: refresh.isFetching } : undefined}
+      submit={
+        canMerge
+          ? {
+              label: METHODS[method] + (isTroubled ? ' anyway' : ''),
+              variant: isTroubled ? 'plain' : 'primary',
+              action,
+              disabled: refresh.isFetching,
+            }
+          : undefined
+      }
     >
       {(refresh.error ?? request?.problem) && (
         <Note tone="attention">{refresh.error?.message ?? request?.problem}</Note>
@@ -133,7 +150,7 @@ function Details({ session, request }: { session: Session; request: PullRequest 
         </div>
       )}
       {!!unpushed && isUnmerged(request) && (
-        <Note tone="attention">It lacks the session’s last {count(unpushed, 'turn')}.</Note>
+        <Note tone="attention">The session has had {count(unpushed, 'turn')} since you last pushed from here.</Note>
       )}
       {checks.length > 0 && (
         <RowList label="Checks on the forge" items={checks}>

@@ -76,8 +76,8 @@ export function CleanUpDialog({ sessions, deletes }: { sessions: Session[]; dele
   const label = action.isPending ? `${done + 1} of ${targets.length}` : kept ? `${verb} anyway` : verb;
   return (
     <Dialog
-      title={`${verb} ${count(sessions.length, 'session')}?`}
-      description={`${deletes ? 'Their turns, snapshots and worktrees go for good' : 'Their worktrees go, and they can still be reviewed and resumed'}. Work that has not landed is first committed to its branch, which stays. Other branches of theirs are deleted.`}
+      title={`${verb} ${count((kept ?? sessions).length, 'session')}?`}
+      description={`${deletes ? 'Their turns, snapshots and worktrees go for good' : 'Their worktrees go, and they can still be reviewed and resumed'}. Work that has not landed is first committed to its branch, which stays. A branch that has landed, or has no work, is deleted.`}
       submit={
         targets.length > 0
           ? { label, variant: deletes || kept ? 'danger' : 'primary', action, disabled: !!kept && !consent }
