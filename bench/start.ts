@@ -61,6 +61,10 @@ try {
     engines.push(turnwise);
     rounds.push({ recipe: await addWorktree(String(round)), ...(await startSessions(turnwise)) });
     await turnwise.run(['stop']);
+    console.error(
+      `Round ${round + 1}:`,
+      ...Object.entries(rounds[round]!).map(([name, ms]) => `${name} ${figure(ms)} ms`),
+    );
   }
 } finally {
   // Only now, since ext4 is slow to reuse the inodes of files that were deleted a moment ago.

@@ -1,11 +1,16 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
 import type { DataFolder } from '../base/data-folder';
 import { contains } from '../base/paths';
 import { Serial } from '../base/serial';
 import { damageNotice, type Database, type SessionRow } from '../db';
 import type { SettingsFile } from '../settings';
-import { Store, type Folder } from '../snapshots';
+import { gitDirsOf, Store, type Folder } from '../snapshots';
 import { sortExtraFolders } from './extra-folders';
 import { SessionFolders, type WatchedFolder } from './session-folders';
+
+/** About 2,000 files. With fewer, an ordinary first capture takes no time worth saving. */
+const LARGE_INDEX_BYTES = 150_000;
 
 export const restoreId = (sessionId: string, n: number) => `${sessionId}-${n}`;
 
@@ -53,6 +58,16 @@ export class Stores {
     const extras = recorded.map((root) => this.#track(store, root, [previousExtras?.get(root) ?? []].flat()));
     const places = [row.cwd, ...recorded].sort().map((root) => this.#placeOf(root));
     return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#own));
+  }
+
+  /** For a new worktree of the checkout at `root`. It saves time where the store has many of its files already. */
+  async expectWorktree({ projectId, cwd }: SessionRow, root: string, writing: Promise<unknown>): Promise<void> {
+    const index = statSync(path.join(gitDirsOf(root).own, 'index'), { throwIfNoEntry: false });
+    if (!index || index.size < LARGE_INDEX_BYTES) return;
+    if (!this.database.sessions.select({ projectId, expired: false }, ['first']).some(({ first }) => first)) return;
+    const store = await this.of(projectId);
+    await this.#closing.drained();
+    await this.#track(store, cwd, []).expectFirstCapture(writing);
   }
 
   readonly #own = {

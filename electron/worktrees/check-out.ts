@@ -12,8 +12,8 @@ import { keepClones, keptClones, returnClones } from './kept-clones';
 import { checkOutSubmodules } from './submodules';
 import { removeWorktree, type NewWorktree } from './worktree';
 
-/** With no more workers than cores, a core often stands idle, and the checkout is no faster than with one. */
-const WORKERS = availableParallelism() + 1;
+/** One core is left for the engine, which prepares the first snapshot meanwhile. */
+const WORKERS = Math.max(1, availableParallelism() - 1);
 
 export interface CheckedOut {
   gitFolder: string;
@@ -24,8 +24,13 @@ export interface CheckedOut {
 /**
  * Checks a branch of the repository of `main` out in a new worktree. It takes the steps of `git worktree add` one by
  * one, since a filter may need its keys before the files are written, and a hook's failure is no reason to give up.
+ * `beside` runs while git writes the files, and has ended before anything else is written.
  */
-export async function addWorktree(main: UserGit, { folder, branch, start, signal }: NewWorktree): Promise<CheckedOut> {
+export async function addWorktree(
+  main: UserGit,
+  { folder, branch, start, signal }: NewWorktree,
+  beside?: (writing: Promise<unknown>) => Promise<void>,
+): Promise<CheckedOut> {
   if (existsSync(folder)) throw new Refusal(`${folder} is in the way of the worktree. Move it away first.`);
   await mkdir(path.dirname(folder), { recursive: true });
   const tip = await main.tipOf(`refs/heads/${branch}`);
@@ -36,12 +41,10 @@ export async function addWorktree(main: UserGit, { folder, branch, start, signal
       signal,
     });
     shareKeys(main.cwd, folder);
-    await git.run(
-      [...asOptions([`checkout.workers=${WORKERS}`]), 'reset', '--hard', '--quiet', '--no-recurse-submodules'],
-      {
-        signal,
-      },
-    );
+    const reset = ['reset', '--hard', '--quiet', '--no-recurse-submodules'];
+    const writing = git.run([...asOptions([`checkout.workers=${WORKERS}`]), ...reset], { signal });
+    await Promise.allSettled([writing, beside?.(writing)]);
+    await writing;
     await returnClones(main.cwd, folder);
     const warnings = [
       ...(await checkOutSubmodules(git, main.cwd, signal)),

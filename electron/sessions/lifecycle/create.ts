@@ -80,7 +80,9 @@ function makeWorktree(session: Session, wanted: string, exact: boolean) {
       const reserved = others.flatMap((other) => (other.id !== id && other.first && other.branch) || []);
       const branch = exact ? wanted : await freeBranch(git, wanted, reserved);
       session.update({ branch });
-      return addWorktree(git, { folder, branch, start, signal });
+      return addWorktree(git, { folder, branch, start, signal }, (writing) =>
+        session.context.stores.expectWorktree(session.row, session.root, writing),
+      );
     }),
   );
 }
@@ -112,6 +114,7 @@ async function abandon(sessions: Sessions, session: LockedSession) {
   const git = await repositoryOf(session);
   await session.setup.cancel();
   await session.stopWatching();
+  await session.context.stores.releaseUnused();
   sessions.delete(session);
   session.context.environments.closed(id);
   await session.files.remove();

@@ -7,6 +7,7 @@ import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
+import { FreshCheckout } from './fresh-checkout';
 import { findPipe, gitDirsOf, repositoryIdentity } from './git-files';
 import {
   find,
@@ -47,8 +48,11 @@ export interface Capture {
   snapshot: Snapshot;
 }
 
-/** A `full` capture compares every file with the disk, whatever the watcher says. A `peek` is no turn's start or end. */
-type CaptureKind = 'ordinary' | 'full' | 'peek';
+/**
+ * A `full` capture compares every file with the disk, whatever the watcher says. A `peek` is no turn's start or end.
+ * One that goes `ahead` only prepares the first.
+ */
+type CaptureKind = 'ordinary' | 'full' | 'peek' | 'ahead';
 
 function toSnapshot({ tree, metadata }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
   const snapshot: Snapshot = {
@@ -88,6 +92,8 @@ export class Capturer {
   private readonly nested: NestedPositions;
   private showingProgress = false;
   private filesScanned = 0;
+  /** What a set-up adds to a fresh checkout belongs to the first capture, and was not moved in. */
+  private awaitsFirst = false;
 
   constructor(
     private readonly root: string,
@@ -111,13 +117,38 @@ export class Capturer {
     return this.last ? [this.last.id] : this.options.previous;
   }
 
+  /** Takes the listing of a worktree that git is `writing`. Says whether it could. Nothing else may write until then. */
+  async listCheckout(writing: Promise<unknown>): Promise<boolean> {
+    const folder = (this.basis.folder = this.identify());
+    const repository = await this.openRepository();
+    if (this.top || (await repository.ignoresCase())) return false;
+    const maxFileBytes = this.options.maxFileBytes();
+    const checkout = new FreshCheckout(this.root, this.objects, this.permissions);
+    const rules = await repository.outsideRules();
+    await checkout.readCommit(repository, maxFileBytes);
+    await writing;
+    const [index, filtered] = await Promise.all([repository.readIndex(), repository.filteredFiles()]);
+    if (!index?.isWhole) return false;
+    await this.watcher.drain();
+    const [agrees] = await Promise.all([
+      checkout.addStatData(index, filtered, (dir) => this.watcher.watch(dir, false)),
+      this.tracked.follow(repository),
+    ]);
+    if (!agrees) return false;
+    this.top = checkout.top;
+    this.basis = { rules, maxFileBytes, folder };
+    this.filesScanned = checkout.size;
+    return true;
+  }
+
   async capture(kind: CaptureKind): Promise<Capture> {
     const folder = this.identify();
     try {
       const startedAt = Date.now();
-      const first = !this.top;
+      const first = !this.top || this.awaitsFirst;
       const capture = await this.update(folder, kind === 'full');
-      if (first || kind !== 'peek') this.movedInDetector.startOver(startedAt);
+      this.awaitsFirst = kind === 'ahead';
+      if (kind !== 'ahead' && (first || kind !== 'peek')) this.movedInDetector.startOver(startedAt);
       return capture;
     } catch (error) {
       this.distrustListing();
@@ -247,7 +278,7 @@ export class Capturer {
       unwatch: (dir) => this.watcher.unwatch(dir),
       distrust: (path) => this.distrusted.add(path),
       onProgress: (progress) => {
-        this.filesScanned = progress.total;
+        this.filesScanned = Math.max(this.filesScanned, progress.total);
         this.showingProgress ||= progress.total >= PROGRESS_FROM;
         if (this.showingProgress) options.onProgress(progress);
       },

@@ -3,16 +3,26 @@ import type { Stats } from 'node:fs';
 import { baseName, decodeBytes, parentOf, relativeTo, ROOT, type BytePath } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { StatData } from '../objects/stamps';
 
 /** Where an entry has its fields, in a repository of SHA-1. */
 const AT = { ctime: 0, mtime: 8, inode: 20, size: 36, id: 40, flags: 60, name: 62 };
 const HEADER_BYTES = 12;
+const CHECKSUM_BYTES = 20;
 const HAS_MORE_FLAGS = 0x4000;
 /** Node's times are milliseconds in a float, which holds them to about this. */
 const PRECISION_MS = 0.001;
 
-const isTime = (bytes: Buffer, at: number, time: number) =>
-  Math.abs(bytes.readUInt32BE(at) * 1000 + bytes.readUInt32BE(at + 4) / 1e6 - time) < PRECISION_MS;
+const timeAt = (bytes: Buffer, at: number) => bytes.readUInt32BE(at) * 1000 + bytes.readUInt32BE(at + 4) / 1e6;
+const isTime = (bytes: Buffer, at: number, time: number) => Math.abs(timeAt(bytes, at) - time) < PRECISION_MS;
+
+/** An extension that a reader may skip starts with a capital. */
+function hasOnlyOptionalExtensions(bytes: Buffer, start: number) {
+  for (let at = start; at < bytes.length - CHECKSUM_BYTES; at += 8 + bytes.readUInt32BE(at + 4)) {
+    if (!/[A-Z]/.test(bytes.toString('latin1', at, at + 1))) return false;
+  }
+  return true;
+}
 
 /** A directory's tracked names, each with the offset of its entry, which a directory does not have. */
 type IndexedNames = Map<BytePath, number | null>;
@@ -21,6 +31,9 @@ type IndexedNames = Map<BytePath, number | null>;
 export class GitIndex {
   /** Names and their offsets in turn, which takes far less memory than a map for each directory. */
   private readonly directories = new Map<BytePath, (BytePath | number | null)[]>();
+
+  /** Whether it lists every tracked file and expects each on disk, which a split or a sparse one does not. */
+  isWhole = false;
 
   private constructor(
     private readonly bytes: Buffer,
@@ -36,9 +49,11 @@ export class GitIndex {
     const version = bytes.readUInt32BE(4);
     if (version < 2 || version > 4) return index;
     let [offset, path, dir, names] = [HEADER_BYTES, ROOT, ROOT, index.namesFor(ROOT)];
+    let hasMoreFlags = false;
     for (let left = bytes.readUInt32BE(8); left > 0; left--) {
       if (left % 1024 === 0 && sliceIsOver()) await nextSlice();
       let start = offset + AT.name + (bytes.readUInt16BE(offset + AT.flags) & HAS_MORE_FLAGS ? 2 : 0);
+      hasMoreFlags ||= start > offset + AT.name;
       // Version 4 says how much of the previous path to drop, and has no padding.
       let dropped = version === 4 ? bytes.readUInt8(start++) & 127 : path.length;
       if (version === 4)
@@ -50,7 +65,19 @@ export class GitIndex {
       names.push(relativeTo(dir, path), offset);
       offset = version === 4 ? end + 1 : offset + ((end - offset + 8) & ~7);
     }
+    index.isWhole = !hasMoreFlags && hasOnlyOptionalExtensions(bytes, offset);
     return index;
+  }
+
+  /** What git noted of an entry's file. */
+  entryAt(offset: number): StatData {
+    const { bytes } = this;
+    return {
+      ctimeMs: timeAt(bytes, offset + AT.ctime),
+      mtimeMs: timeAt(bytes, offset + AT.mtime),
+      ino: bytes.readUInt32BE(offset + AT.inode),
+      size: bytes.readUInt32BE(offset + AT.size),
+    };
   }
 
   namesIn(dir: BytePath): IndexedNames {

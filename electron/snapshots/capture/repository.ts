@@ -214,6 +214,11 @@ export class Repository {
     return GitIndex.read(join(this.dirs.own, 'index')).catch(() => undefined);
   }
 
+  /** Where it does, two of the index's names can be one file. */
+  async ignoresCase(): Promise<boolean> {
+    return (await this.git.text(['config', '--type=bool', 'core.ignoreCase'], { ...QUICK, expect: [0, 1] })) === 'true';
+  }
+
   get objectsFolder(): string {
     return join(this.dirs.common, 'objects');
   }

@@ -62,6 +62,22 @@ export class Folder {
     return this.take('peek', await this.capturer.sweep(() => this.queue.drained()));
   }
 
+  /**
+   * Prepares the first capture of a worktree that git is `writing`. Nothing else may write there until this resolves.
+   * If it fails, the capture does all of the work itself.
+   */
+  expectFirstCapture(writing: Promise<unknown>): Promise<void> {
+    return new Promise((listed) => {
+      const prepare = async () => {
+        const isListed = await this.capturer.listCheckout(writing);
+        listed();
+        // Only a snapshot shields the listing's objects from garbage collection.
+        if (isListed) await this.capturer.capture('ahead');
+      };
+      void this.hold(prepare).catch(console.error).finally(listed);
+    });
+  }
+
   /** A named pipe among the files of its repository, or of a nested one that the last capture found. */
   pipeInGit(): string | undefined {
     return this.capturer.pipeInGit();

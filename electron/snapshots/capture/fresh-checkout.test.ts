@@ -1,0 +1,45 @@
+// @module-tag posix
+import { chmodSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { git, writeFiles } from '../../../e2e/support/repository';
+import { newWorld, startWorld } from '../../../e2e/support/world';
+
+const MANY = Object.fromEntries(Array.from({ length: 2500 }, (_, n) => [`src/d${n % 50}/file-${n}.txt`, `${n}\n`]));
+const HOOK = `#!/bin/sh
+echo changed > src/d1/file-1.txt; rm src/d2/file-2.txt; chmod 600 src/d3/file-3.txt
+rm -r src/d4; mkdir -p src/d4/new; echo new > src/d4/new/file; echo KEY > src/d5/.env; echo .env > src/d5/.gitignore
+`;
+
+test.for([
+  ['a plain', []],
+  ['a split', ['config', 'core.splitIndex', 'true']],
+  ['a sparse', ['sparse-checkout', 'set', ...Array.from({ length: 6 }, (_, n) => `src/d${n}`)]],
+])(
+  "a large worktree's first snapshot is what a scan of the disk gives, with %s index and a hook that writes",
+  async ([, setting]) => {
+    const { turnwise, repository, project, open } = await startWorld(
+      { ...MANY, '.gitattributes': '*.bat text eol=crlf\n', 'src/run.bat': 'a\n' },
+      newWorld(),
+    );
+    chmodSync(path.join(repository, 'src/d0/file-0.txt'), 0o755);
+    symlinkSync('d0', path.join(repository, 'src/link'));
+    git(repository, 'add', '--all');
+    git(repository, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},src/module`);
+    git(repository, 'commit', '--message=Modes');
+    if (setting.length > 0) git(repository, ...setting);
+    await open();
+    writeFiles(repository, { '.git/hooks/post-checkout': HOOK });
+    chmodSync(path.join(repository, '.git/hooks/post-checkout'), 0o755);
+
+    const session = await open();
+    const store = (...args) => git(turnwise.data.store(project.id), ...args);
+    await turnwise.run(['stop']);
+    rmSync(path.join(turnwise.data.store(project.id), 'listings'), { recursive: true });
+    await turnwise.json(['resume'], session.cwd);
+    await turnwise.json(['turn', 'start'], session.cwd);
+    const { pre } = await turnwise.json(['turn', 'end'], session.cwd);
+    expect(store('diff-tree', '-r', session.first, pre)).toBe('');
+    expect(store('ls-tree', '-r', '--name-only', session.first)).toContain('src/d4/new/file');
+  },
+);
