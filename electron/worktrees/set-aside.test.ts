@@ -63,7 +63,7 @@ test('only what is known to be reproducible is deleted, and the rest comes back 
 test('what finds its place taken, or is no longer ignored, stays aside until the user lets it go @slow', async () => {
   const { turnwise, api, repository, open } = await startWorld({ '.gitignore': RULES });
   const session = await open({ name: 'Work' });
-  await session.turn({ '.env': 'KEY=1', 'out/taken': 'mine', 'out/free': 'free' });
+  await session.turn({ a: 'a', '.env': 'KEY=1', 'out/taken': 'mine', 'out/free': 'free' });
   // It leads to the file that is about to go, and so is no copy of it.
   symlinkSync(path.join(session.cwd, '.env'), path.join(repository, '.env'));
   await api.sessions.close({ ...session, removeWorktree: true, force: true });

@@ -159,7 +159,7 @@ async function landSession(global: GlobalOptions, target: Target, flags: LandFla
     const texts = request.request ? [request.request.title, request.request.body] : [request.message];
     say(['The agent wrote:', ...texts, ...Object.values(request.messages ?? {})].join('\n\n'));
   }
-  if (flags.close && !dryRun) await reportClosing(target, await api.landing.finish({ sessionId }));
+  if (flags.close && !dryRun) await reportClosing(target, await api.landing.finish({ sessionId }), true);
 }
 
 async function undoLanding(global: GlobalOptions, { api, sessionId }: Target, dryRun?: boolean) {

@@ -40,6 +40,9 @@ async function run(global: GlobalOptions, { api, sessionId }: Target, { open, se
     say('A prompt with its log is queued.');
   }
   if (merge) {
+    const rest = await api.landing.land({ sessionId, mode: 'pr', dryRun: true });
+    if (rest.status === 'preview')
+      say("Warning: the request lacks some of the session's work. `turnwise land --pr` pushes that.");
     request = await api.forge.merge({ sessionId, method: merge, head: request.head });
     say(
       isUnmerged(request)

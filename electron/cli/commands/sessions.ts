@@ -38,6 +38,9 @@ function describeState({ state, expired, pinned, expiresAt }: Session, keptBack:
   return `${state}, ${count(Math.max(0, Math.ceil((expiresAt - Date.now()) / 86_400_000)), 'day')} left`;
 }
 
+const describeDelivery = ({ pullRequest: request, landed }: Session) =>
+  request ? `#${request.number} ${request.state}` : landed ? (landed.pushed ? 'pushed' : 'landed') : '';
+
 export function addSessionCommands(program: Command, global: GlobalOptions): void {
   program
     .command('new')
@@ -97,6 +100,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         say(`${verb} "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
         for (const { id, text } of drafted ? session.queue : [])
           say(`Its first prompt has not been sent:\n\n${text}\n\n${howToGoOn(id)}`);
+        if (issue && options.agent === 'shell') say(issue.prompt);
         print(global, session, printable(session.cwd));
         requireSetUp(session);
       }),
@@ -135,6 +139,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
           ),
           String(turnCount),
           usageCell(usage),
+          describeDelivery(session),
           folderGone ? '(gone)' : cwd,
         ];
       });
@@ -142,7 +147,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
       print(
         global,
         sessions,
-        rows.length ? table(['ID', 'NAME', 'AGENT', 'STATE', 'TURNS', 'TOKENS', 'FOLDER'], rows) : '',
+        rows.length ? table(['ID', 'NAME', 'AGENT', 'STATE', 'TURNS', 'TOKENS', 'WORK', 'FOLDER'], rows) : '',
       );
       for (const { id, name } of sessions) {
         for (const one of kept) if (one.id === id) say(`"${name}": ${describeOnlyCopies(one)}`);
@@ -173,7 +178,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
           ? api.landing.finish({ sessionId, force })
           : api.sessions.close({ sessionId, removeWorktree, force }));
         print(global, result);
-        await reportClosing(target, result);
+        await reportClosing(target, result, cleanUp);
       }),
     );
 

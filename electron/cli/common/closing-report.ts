@@ -11,7 +11,11 @@ export const onlyCopies = (api: Api, sessionId?: string) =>
     () => [],
   );
 
-export async function reportClosing({ api, session, sessionId }: Target, result: CloseResult): Promise<void> {
+export async function reportClosing(
+  { api, session, sessionId }: Target,
+  result: CloseResult,
+  cleansUp = false,
+): Promise<void> {
   if (result.status === 'needs-consent') {
     const losses = result.losses.map((loss) => `  ${listEntry(loss.path)} (${LOSS_KINDS[loss.kind]})`);
     const advice = `${fateOf(result.losses)} Nothing was removed. Move them elsewhere, or run \`turnwise close --remove-worktree --force\`.`;
@@ -20,6 +24,8 @@ export async function reportClosing({ api, session, sessionId }: Target, result:
   const saved = result.committed && !result.branchDeleted ? ` Its uncommitted work is now on ${result.branch}.` : '';
   say(`Closed "${session.name}".${saved}`);
   if (result.branchDeleted) say(`Deleted ${result.branch}, which had no work that is not elsewhere.`);
+  else if (cleansUp && session.ownWorktree)
+    say(`${result.branch} stays, since it has work that has not landed, or was there before.`);
   else if (!result.committed && result.branch !== session.branch) say(`Its work is on ${result.branch}.`);
   for (const text of result.warnings) say(`Warning: ${text}`);
   if (result.setAside.length > 0) {

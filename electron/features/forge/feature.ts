@@ -66,7 +66,9 @@ export const forgeFeature = defineFeature({
           }),
           merge: api.merge.handler(async ({ input: { sessionId, method, head }, context: call }) => {
             const { session, git } = await of(sessionId, call);
-            const { number, repository } = requireRequest(session);
+            const { request, number, repository } = requireRequest(session);
+            if (request.checkedAt && !request.methods.includes(method))
+              throw new Refusal(`The repository allows only these ways of merging: ${request.methods.join(', ')}.`);
             const args = [String(number), '--repo', fullName(repository), `--${method}`, '--match-head-commit', head];
             await (
               await Gh.find(git)

@@ -4,7 +4,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
-import { landingWorld, lines, script } from './testing';
+import { landingWorld, lines, ONLY_REAL_REFS, script } from './testing';
 
 /** Kills the engine, and the git that it runs, at a chosen step. `e2e/crash` does so at random ones. */
 async function crashWorld() {
@@ -19,7 +19,7 @@ async function crashWorld() {
         script(filter, kill);
         git(repository, 'config', 'filter.x.smudge', filter);
       } else {
-        hook('reference-transaction', `[ $1 = ${step} ] && grep -q refs/heads/ && ${kill}; exit 0`);
+        hook('reference-transaction', `${ONLY_REAL_REFS}; [ $1 = ${step} ] && grep -q refs/heads/ && ${kill}; exit 0`);
       }
       act().catch(() => {});
       await once(engine.process, 'exit');

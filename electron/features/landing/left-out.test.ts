@@ -228,12 +228,12 @@ test('ignored source that a turn wrote is named, and what tools make is not', as
   expect(named(await session.plan())).toEqual(work.map((file) => `ignored ${file}`));
 });
 
-test('work that the base has reverted, or that is in an extra folder, is named', async () => {
+test('work that the base has taken out, or that is in an extra folder, is named', async () => {
   const { turnwise, open, sh } = await landingWorld();
   const extra = turnwise.repository({ 'e.txt': 'e\n' }, 'extra');
   const session = await open({ addDirs: [extra] });
-  await session.run(`echo b > b.txt; echo edit > '${extra}/e.txt'`);
+  await session.run(`echo b > b.txt; echo c > c.txt; echo edit > '${extra}/e.txt'`);
   await session.landed();
-  sh('git revert HEAD');
+  sh('git rm -q b.txt; git commit -qm Remove');
   expect(named(await session.plan())).toEqual(['taken-off b.txt', `extra-folder ${extra}/e.txt`]);
 });

@@ -1,8 +1,10 @@
 import { Refusal } from '../../base/refusal';
-import type { Edit, UserGit } from '../../git';
+import { trackingName, type Edit, type UserGit } from '../../git';
 import type { LandingContext } from './context';
 import { findReverted, holds, lastLanding, sharedHistory } from './holds';
+import { findOnceShared } from './rewritten-push';
 import type { LandingRow } from './rows';
+import type { Branch } from './target';
 import { diffTrees, editTree, listTree, mergeFile, mergeTrees, type Files } from './trees';
 import type { WorkingState } from './working-state';
 
@@ -47,19 +49,24 @@ export async function findMergeBase(
     if (await git.isAncestor(revert, tip)) common = (await mergeTrees(git, commit, common, before)).tree;
   }
   common = await withRewritten(git, common, { fork, tip, start: session.row.baseCommit });
-  const reverted = await findReverted(git, tip, landings);
-  common = await withHookEdits(
-    git,
-    await withoutEdits(
-      git,
-      common,
-      reverted.flatMap(({ edits }) => edits),
-    ),
-    work,
-    tip,
-    landings,
-  );
-  return { fork, common, last, reverted: reverted.map(({ landing }) => landing) };
+  const reverted: LandingRow[] = [];
+  for (const { landing, edits } of await findReverted(git, tip, landings)) {
+    const without = await withoutEdits(git, common, edits);
+    // Otherwise the session has taken that work out too.
+    if (without !== (await git.treeOf(common))) reverted.push(landing);
+    common = without;
+  }
+  return { fork, common: await withHookEdits(git, common, work, tip, landings), last, reverted };
+}
+
+/** The same for the session's own branch on a remote. What either side has dropped since they last agreed stays dropped. */
+export async function findPushedBase(context: LandingContext, git: UserGit, work: WorkingState, pushed: Branch) {
+  const found = await findMergeBase(git, work, pushed.tip, context);
+  const once = await findOnceShared(context, pushed, work.heads, found.fork);
+  const last = context.landings.findLast((one) => one.pushed && trackingName(one.pushed) === pushed.name);
+  // A later push that the session's branch did not follow is known by its landing.
+  if (!once || (last && last.head !== once && (await git.isAncestor(once, last.head)))) return { ...found, lost: 0 };
+  return { ...found, common: once, last, reverted: [], lost: await git.countCommits(once, [pushed.tip]) };
 }
 
 /** A session whose branch went on from what it pushed also shares what it has since pulled or pushed by hand. */
@@ -72,7 +79,6 @@ async function landedState(git: UserGit, landing: LandingRow, work: WorkingState
 
 /** Takes edits out of a tree in their order, where they still come out cleanly. */
 async function withoutEdits(git: UserGit, tree: string, edits: Edit[]) {
-  if (edits.length === 0) return tree;
   const [all, files]: [Files, Files] = [await listTree(git, tree), new Map()];
   for (const { path, before, after } of edits) {
     const without = await mergeFile(git, after, all.get(path) ?? null, before);

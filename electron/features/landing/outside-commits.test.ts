@@ -121,7 +121,7 @@ test('unpushed commits that a pull request cannot do without are pushed only on 
     const asked = await session.land({ mode: 'pr', into });
     expect(asked.status).toBe('outside');
     expect(named(asked.plan)).toEqual([['Private', 'unpushed', true]]);
-    expect(asked.plan.notes.join().includes('had no branch')).toBe(into === 'local-only');
+    expect(asked.plan.notes.join().includes('has no branch')).toBe(into === 'local-only');
   }
   expect(published()).not.toMatch(/private/i);
   await session.landed({ mode: 'pr', includeOutside: true });

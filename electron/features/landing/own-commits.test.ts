@@ -119,3 +119,62 @@ test("a session on a colleague's branch pushes back to it, and a stranger's bran
     reason: expect.stringContaining('other work'),
   });
 });
+
+test.for([
+  ['renamed and not chosen', 'git mv s t; git commit -qm Rename', ['x', 'y']],
+  ['untracked and ignored', 'git rm -q --cached s; echo s > .gitignore; git add .; git commit -qm Ignore', undefined],
+  ['deleted again', 'git rm -q s; git commit -qm Remove', undefined],
+])('a committed file that is %s is in no pushed commit', async ([, later, only]) => {
+  const { open, remote, pushed } = await remoteWorld();
+  const session = await open();
+  await session.run(
+    `${commit('old', 'First')}; git mv old x; git commit -qm Move; ${commit('s', 'SECRET')}; ${later}; ${commit('y', 'Last')}`,
+  );
+  await session.landed({ mode: 'pr', only });
+  expect(pushed(session.branch)).toEqual(expect.arrayContaining(['First', 'Move', 'Last']));
+  expect(git(remote, 'log', '--all', '--patch')).not.toContain('SECRET');
+});
+
+test.for([
+  ['a reset', 'git reset -q --hard HEAD~', false],
+  ['a reset, and a pull', 'git reset -q --hard HEAD~', true],
+  ['an amend', 'git rm -q s; echo r > r; git add r; git commit -q --amend -m Amended', false],
+])('what a force-push took off by %s is not pushed again @slow', async ([, rewrite, pulls]) => {
+  const { open, remote, elsewhere } = await remoteWorld();
+  const session = await open();
+  await session.run(`${commit('x', 'First')}; ${commit('s', 'SECRET')}`);
+  await session.landed({ mode: 'pr' });
+  elsewhere(`git switch -q ${session.branch}; ${rewrite}; git push -qf`);
+  if (pulls) expect(await session.update({ pull: true })).toMatchObject({ files: [{ path: 's', status: 'deleted' }] });
+  await session.run(commit('y', 'Next'));
+  expect((await session.landed({ mode: 'pr' })).plan.notes[0]).toContain('A force-push took 1 commit');
+  expect(git(remote, 'log', '--patch', session.branch)).not.toContain('SECRET');
+});
+
+test('a reset or an amend of pushed commits becomes a commit with the difference, and an undo is no revert @slow', async () => {
+  const { open, remote, sh } = await remoteWorld();
+  const session = await open();
+  await session.run(`${commit('x', 'First')}; ${commit('s', 'Second')}`);
+  await session.landed({ mode: 'pr' });
+  await session.run('git reset -q --hard HEAD~; echo more >> x; git commit -qa --amend --no-edit');
+  await session.landed({ mode: 'pr' });
+  expect([git(remote, 'show', `${session.branch}:x`), sh('ls; git status --short', session.cwd)]).toEqual([
+    'First\nmore',
+    'a.txt\nx\n',
+  ]);
+  await session.turn({ b: 'b\n' });
+  await session.landed({ mode: 'pr' });
+  await session.undo(3);
+  await session.landed({ mode: 'pr' });
+  await session.turn({ c: 'c\n' });
+  expect((await session.plan({ mode: 'pr' })).notes).toEqual([]);
+});
+
+test('the objects of Git LFS are pushed too', async () => {
+  const { open, remote, sh } = await remoteWorld({ '.gitattributes': '*.bin filter=lfs -text\n' });
+  sh('git lfs install --local');
+  const session = await open();
+  await session.turn({ 'x.bin': 'large' });
+  await session.landed({ mode: 'pr' });
+  expect(sh('find lfs/objects -type f | xargs cat', remote)).toBe('large');
+});

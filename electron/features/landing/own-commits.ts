@@ -9,7 +9,7 @@ import type { Commit } from './commits';
 import type { LandingContext } from './context';
 import { readLog, type LoggedCommit } from './outside-commits';
 import type { SessionWork } from './session-work';
-import { diffTrees, listTree, mergeFile, same, type Files } from './trees';
+import { diffTrees, listFiles, listTree, mergeFile, same, type Files } from './trees';
 import type { OpenConflicts } from './unresolved';
 
 /** Turnwise's own commits only keep work safe. They have met no hook, and hold whatever lay in the worktree. */
@@ -59,8 +59,10 @@ export async function keepOwnCommits(
     ...turns.flatMap((turn) => (turn.undone ? turn.files : turn.partlyUndone)),
     ...session.timeline.restoreRows().flatMap(({ files }) => files),
   ];
-  const doubted = new Set([...undone.map(toBytes), ...bounds.heldBack]);
   const result = await listTree(git, bounds.tree);
+  const own = history.filter(({ commit, parents }) => fresh.has(commit) && parents.length === 1);
+  const trees = { start: await listTree(git, bounds.start), result };
+  const doubted = await findDoubted(git, own, [...undone.map(toBytes), ...bounds.heldBack], trees);
 
   const usable = new Map<string, Edit[]>();
   const skipped = new Set<BytePath>();
@@ -106,6 +108,30 @@ export async function keepOwnCommits(
   return { start, kept, copies, notes: unfit.length > 0 ? [unfitNote(unfit)] : [] };
 }
 
+/**
+ * The files whose earlier versions must not be published: `heldBack` under all of their names, and those that only the
+ * history has or changes, which the preview's list of files would not show.
+ */
+async function findDoubted(
+  git: UserGit,
+  commits: LoggedCommit[],
+  heldBack: BytePath[],
+  trees: Record<'start' | 'result', Files>,
+) {
+  const doubted = new Set(heldBack);
+  const renamedLater = new Set<BytePath>();
+  for (const { commit, parents } of commits.toReversed()) {
+    for (const { path, oldPath, status } of await listFiles(git, parents[0]!, commit)) {
+      const file = toBytes(path);
+      const last = trees.result.get(file);
+      const isShown = renamedLater.has(file) || (!!last && !same(last, trees.start.get(file)));
+      if (status !== 'deleted' && !isShown) doubted.add(file);
+      if (oldPath) (doubted.has(file) ? doubted : renamedLater).add(toBytes(oldPath));
+    }
+  }
+  return doubted;
+}
+
 /** Whether `files` have all of these edits. Later work on the same lines leaves that in doubt, which counts as no. */
 async function isPresent(git: UserGit, files: Files, edits: Edit[]) {
   for (const { path, before, after } of edits) {
@@ -141,5 +167,5 @@ async function describe(git: UserGit, commit: string) {
 function unfitNote(unfit: LoggedCommit[]) {
   const subjects = unfit.slice(0, 3).map(({ subject }) => `“${subject}”`);
   const names = `${subjects.join(', ')}${unfit.length > 3 ? ' and others' : ''}`;
-  return `${count(unfit.length, 'commit')} of the session cannot be pushed (${names}), for holding or building on undone work, conflict markers or files that stay out. What stands of that work is in the last commit.`;
+  return `${count(unfit.length, 'commit')} of the session cannot be pushed (${names}), for holding or building on undone work, conflict markers, or files that stay out or were removed again. What stands of that work is in the last commit.`;
 }

@@ -10,7 +10,7 @@ import { replay } from './replay';
 import type { LandingRow } from './rows';
 import type { SessionWork } from './session-work';
 import { listSteps } from './steps';
-import { diffTrees, editTree, type Files } from './trees';
+import { diffTrees, editTree, listTree, same, type Files } from './trees';
 
 interface Ground extends Bounds {
   /** The chosen work, and what it shares with the branch. */
@@ -50,7 +50,9 @@ export async function planCommits(
     const files: Files = new Map(edits.map(({ path, after }) => [path, after]));
     const names = new Set([...files.keys()].map(toText));
     const turns = ground.pending.filter((turn) => turn.files.some((file) => names.has(file)));
-    const drafted = turns.length + takenBack.length === 0 && merges ? 'Merge the base' : draftMessage(turns, takenBack);
+    const ofBase = merges ? await listTree(git, ground.mergesBase!) : null;
+    const onlyMerges = !!ofBase && edits.every(({ path, after }) => same(ofBase.get(path), after));
+    const drafted = onlyMerges ? 'Merge the base' : draftMessage(turns, takenBack);
     return [...made, { key: 'rest', turn: null, message: mode === 'merge' ? message : drafted, files }];
   };
   const single = { start, kept: [], commits: [], notes: [] };

@@ -8,29 +8,19 @@ import type { LandingContext } from './context';
 import { contributing } from './contributing';
 import { findStrays } from './ignored';
 import { findLeftOut } from './left-out';
-import { findMergeBase } from './merge-base';
+import { mergeWork } from './merge-work';
 import { draftMessage, subjectOf } from './messages';
-import { findOutside, listUnpushed, type Destination } from './outside-commits';
-import { hasOwnCommits } from './own-commits';
+import { listUnpushed } from './outside-commits';
 import { planCommits } from './plan-commits';
-import {
-  chosenName,
-  countLag,
-  findAllReverts,
-  findLocalForks,
-  landedBefore,
-  otherCommits,
-  withoutOwnReverts,
-} from './plan-facts';
-import { findPush, type Push } from './push-target';
+import { chosenName, countLag, findAllReverts, landedBefore, otherCommits, withoutOwnReverts } from './plan-facts';
+import type { Push } from './push-target';
 import { draftRequest } from './request-text';
-import { selectedTree, sharedTree } from './selection';
+import { formerTips } from './rewritten-push';
 import type { SessionWork } from './session-work';
 import { danglingLinks, ownLinks } from './submodules';
 import type { Branch } from './target';
-import { conflictNames, diffTrees, editTree, listFiles, mergeTrees, type Files } from './trees';
+import { conflictNames, diffTrees, editTree, listFiles, type Files } from './trees';
 import { OpenConflicts } from './unresolved';
-import { withoutOutside } from './without-outside';
 
 export interface Plan {
   view: LandingPlan;
@@ -52,44 +42,6 @@ export interface Plan {
   whole: { from: string; to: string };
   /** How many turns, and which of them, have landed whole once this has. */
   landed: { afterTurn: number; turns: number[] };
-}
-
-/** The work that is to land, merged with the base and with the branch that its commits go on. */
-async function mergeWork(context: LandingContext, sessionWork: SessionWork, request: LandRequest, into: Branch) {
-  const { git, session } = context;
-  const { work: whole, past } = sessionWork;
-  const { base, push } =
-    request.mode === 'pr' ? await findPush(context, into, whole.heads) : { base: into, push: null };
-  const adopted = session.row.startedOnBranch ? session.row.baseCommit : null;
-  const destination: Destination = { into, base, onto: push?.existing ?? base, push, adopted };
-  const localForks = await findLocalForks(context, whole, into);
-  const found = await findOutside(past, destination, localForks);
-  const parted = await withoutOutside(git, whole, destination, found);
-  const leavesOutside = parted.commits.length > 0 && parted.work !== null && !request.includeOutside;
-  const own = (leavesOutside && parted.work) || whole;
-
-  const ofBase = await findMergeBase(git, own, base.tip, context);
-  const ofPushed = push?.existing ? await findMergeBase(git, own, push.existing.tip, context) : null;
-  const shared = await sharedTree(git, ofBase, ofPushed);
-  const { last } = ofPushed ?? ofBase;
-  const work = { ...own, tree: await selectedTree(context, sessionWork, request, { shared, work: own.tree, last }) };
-  const mergeOnto = async (branch: Branch, mergeBase: typeof ofBase) => ({
-    ...branch,
-    ...mergeBase,
-    merged: await mergeTrees(git, mergeBase.common, branch.tip, work.tree),
-  });
-  const ontoBase = await mergeOnto(base, ofBase);
-  let onto = ontoBase;
-  if (push && ontoBase.merged.conflicts.length === 0) {
-    // The session's own commits can stay as they are only where they stand.
-    const keepsPlace = async () =>
-      request.history === 'keep' &&
-      (await git.treeOf(ofBase.common)) === (await git.treeOf(ofBase.fork)) &&
-      hasOwnCommits(git, whole.heads[0]!, [base.tip, ...(adopted ? [] : localForks)]);
-    if (push.existing && ofPushed) onto = await mergeOnto(push.existing, ofPushed);
-    else if (await keepsPlace()) onto = await mergeOnto({ name: base.name, tip: ofBase.fork }, ofBase);
-  }
-  return { destination, localForks, found, parted, leavesOutside, own, shared, work, ontoBase, onto };
 }
 
 export async function planLanding(
@@ -157,7 +109,10 @@ export async function planLanding(
           message,
           mergesBase: mergesBase ? ontoBase.fork : null,
           published: [base.tip],
-          landed: [last, ontoBase.last].flatMap((one) => (one ? [...one.heads, one.head] : [])),
+          landed: [
+            ...[last, ontoBase.last].flatMap((one) => (one ? [...one.heads, one.head] : [])),
+            ...(push?.existing ? await formerTips(context, push.existing) : []),
+          ],
           barred: new Set([...found.reasons.keys()].filter((commit) => barred.has(commit))),
           heldBack: [...dropped.keys(), ...(await diffTrees(git, work.tree, whole.tree)).map(({ path }) => path)],
           conflicts: new OpenConflicts(past, work, others.start),
@@ -178,7 +133,11 @@ export async function planLanding(
   }
   const notes = [...planned.notes, ...(push ? [] : await landedBefore(context, into, last, edits))];
   for (const { subject } of files.length > 0 ? onto.reverted : [])
-    notes.push(`${base.name} has reverted the landing “${subject}”, so that work lands again.`);
+    notes.push(`${onto.name} has reverted the landing “${subject}”, so that work lands again.`);
+  if (merging.lost)
+    notes.push(
+      `A force-push took ${count(merging.lost, 'commit')} off ${onto.name}. What it removed is not pushed again.`,
+    );
   const unnamed = others.commits.filter((commit) => !outside.has(commit));
   if (unnamed.length > 0) {
     const source = unnamed[0] === session.row.baseCommit ? 'from before the session' : 'from outside the session';

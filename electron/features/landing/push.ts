@@ -16,9 +16,9 @@ export async function fetchNews(context: LandingContext, into: string): Promise<
   // The forge first, so that the fetch has any merge that it tells of.
   await context.refreshRequest();
   for (const one of [base, own]) {
-    const source = one === own || base.remote === own.remote ? await main.remoteUrl(one.remote, 'push') : one.remote;
     // Without one whole fetch, nothing tells which commits are public.
     const isFirst = one === base && !(await hasBranches(main, base.remote));
+    const source = one === own || isFirst ? await main.remoteUrl(one.remote, 'push') : one.remote;
     const limits = isFirst ? { signal } : { signal, timeoutMs: QUICK_FETCH_MS };
     try {
       await fetchBranch(main, isFirst ? { ...one, branch: '' } : one, limits, source);

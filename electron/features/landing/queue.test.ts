@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
 import { isRunning } from '../../../e2e/support/processes';
 import { git } from '../../../e2e/support/repository';
-import { landingWorld, script } from './testing';
+import { landingWorld, ONLY_REAL_REFS, script } from './testing';
 
 /** A world with a session to land, and a shell command that waits until it is released. */
 async function heldWorld() {
@@ -45,7 +45,7 @@ test('stopping cancels a landing in its hooks and those that wait behind it, and
 
 test('stopping lets a landing finish once it has begun to write to the checkout @slow', async () => {
   const { turnwise, api, repository, engine, session, hook, wait, reached, release, subjects } = await heldWorld();
-  hook('reference-transaction', `[ $1 = prepared ] && grep -q heads/main || exit 0; ${wait}`);
+  hook('reference-transaction', `${ONLY_REAL_REFS}; [ $1 = prepared ] && grep -q heads/main || exit 0; ${wait}`);
   const result = session.land();
   await reached();
 
@@ -56,7 +56,7 @@ test('stopping lets a landing finish once it has begun to write to the checkout 
   expect(await result).toMatchObject({ status: 'done' });
   await exited;
   expect([subjects(), git(repository, 'status', '--porcelain')]).toEqual([['Work'], '']);
-  expect(git(repository, 'worktree', 'list')).not.toContain('detached');
+  expect(existsSync(path.join(repository, '.git/turnwise-landing'))).toBe(false);
   expect(readFileSync(turnwise.data.log, 'utf8')).toMatch(/stopped\n$/);
 });
 

@@ -1,6 +1,6 @@
 import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
-import { requireEncrypted } from '../../worktrees';
+import { removalOf, requireEncrypted } from '../../worktrees';
 import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
@@ -48,7 +48,10 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   if (onlyCopy) throw new Refusal('The worktree is gone, with work that its branch lacks. Resume the session first.');
   const warnings = await landingWarnings(session, session.row.latest);
   const snapshot = session.row.expired ? null : session.row.latest;
-  const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot));
+  // A branch goes with its worktree if it has no work, or all of that has landed.
+  const saved = (await removalOf(session))?.commit;
+  const lastTip = saved === baseCommit || context.landings.length > 0 ? saved : undefined;
+  const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot), lastTip);
   const work = await withUncommittable(context, await withWithheldKept(git, committed, baseCommit), snapshot);
   return {
     work,

@@ -57,11 +57,13 @@ export class TempRepository {
     return this.commit(await editTree(this.git, 'HEAD', files), message, author);
   }
 
-  async commit(tree: string, message: string, author: Environment = {}): Promise<string> {
+  async commit(tree: string, message: string, author?: Environment): Promise<string> {
     await this.#stage(tree);
     const args = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-'];
+    // A copy has been through the hooks, and a rebase would not run them again.
+    if (author) args.push('--no-verify');
     await this.git
-      .with(author)
+      .with(author ?? {})
       .run(args, { input: message, signal: this.signal })
       .catch(because(`Git or one of its hooks refused the commit “${splitMessage(message).subject}”.`));
     return this.git.text(['rev-parse', 'HEAD']);

@@ -11,6 +11,9 @@ import type { LandRequest, UpdateRequest } from '../../../shared/landing';
 export const lines = (replaced: Record<number, string> = {}) =>
   Array.from({ length: 20 }, (_, index) => `${replaced[index + 1] ?? `line ${index + 1}`}\n`).join('');
 
+/** Starts a hook that is to pass over the refs of the temporary repository in which the commits are made. */
+export const ONLY_REAL_REFS = 'git rev-parse --git-dir | grep -q turnwise-landing && exit 0';
+
 export function script(file: string, body: string): void {
   writeFiles(path.dirname(file), { [path.basename(file)]: `#!/bin/sh\n${body}\n` });
   chmodSync(file, 0o755);

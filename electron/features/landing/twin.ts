@@ -9,6 +9,8 @@ const NAME = 'turnwise-landing';
 /** Git's own folders that the twin has for itself, or does without. Those of other tools, such as LFS, are shared. */
 const UNSHARED = /^(refs|reftable|logs|worktrees|rebase-.*|sequencer|fsmonitor.*|turnwise-landing)$/;
 
+const quoted = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+
 const gitFolderOf = (git: UserGit) => path.join(gitDirsOf(git.cwd).common, NAME);
 
 /** Makes `folder` an empty checkout of a twin, on `branch`, which is at `start` there. */
@@ -32,12 +34,11 @@ export async function makeTwin(git: UserGit, folder: string, branch: string, sta
   const included = [path.join(common, 'config'), path.join(own, 'config.worktree')];
   const config = [
     '[include]',
-    ...included.map((file) => `path = ${JSON.stringify(file)}`),
+    ...included.map((file) => `path = ${quoted(file)}`),
     '[core]\nrepositoryFormatVersion = 1\nbare = false\nfsmonitor = false',
     // The twin does not know all that needs the shared objects, so nothing there may prune them.
     `[extensions]\npreciousObjects = true\nobjectFormat = ${start.length > 40 ? 'sha256' : 'sha1'}`,
-    '[gc]\nauto = 0\n[maintenance]\nauto = false',
-    `[lfs]\nstorage = ${JSON.stringify(path.resolve(common, (await git.config('lfs.storage')) ?? 'lfs'))}\n`,
+    '[gc]\nauto = 0\n[maintenance]\nauto = false\n',
   ];
   await writeFile(path.join(twin, 'config'), config.join('\n'));
   await writeFile(path.join(folder, '.git'), `gitdir: ${twin}\n`);

@@ -2,7 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import type { UpdateRequest, UpdateResult } from '../../../shared/landing';
 import { listPaths, toBytes } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import { fetchBranch, listRemotes, parseRemoteBranch, trackingName, upstreamOf, type UserGit } from '../../git';
+import {
+  fetchBranch,
+  listRemotes,
+  parseRemoteBranch,
+  QUICK_FETCH_MS,
+  trackingName,
+  upstreamOf,
+  type UserGit,
+} from '../../git';
 import { because } from '../../process';
 import { KEPT_WORK } from '../../snapshots';
 import { followSubmodules } from '../../worktrees';
@@ -13,7 +21,7 @@ import type { UpdateNote } from './crash-notes';
 import { listOnceIgnored, UNSTAGED } from './ignored';
 import { replacingIndex } from './index-lock';
 import { SESSION_LABEL } from './markers';
-import { findMergeBase } from './merge-base';
+import { findMergeBase, findPushedBase } from './merge-base';
 import { noteMerges } from './merged';
 import { findOwnRemoteBranch, findRemoteBase } from './push-target';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
@@ -55,7 +63,7 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
   });
 }
 
-/** A remote's branch is fetched first, and a pull is refused if that fails. */
+/** A remote's branch is fetched first, and only a pull is refused if that fails. */
 async function findSource(context: LandingContext, { from, pull, remoteBase }: UpdateRequest): Promise<Branch> {
   const { git, session, landings, signal } = context;
   const given = from ?? defaultBranch(session.row, landings);
@@ -71,7 +79,8 @@ async function findSource(context: LandingContext, { from, pull, remoteBase }: U
   if (!name) throw new Refusal('This session did not start from a branch. Name the one to update from.');
   const local = await localBranch(git, name);
   const remote = local ? null : parseRemoteBranch(await listRemotes(git), name);
-  if (remote) await fetchBranch(git, remote, { signal }).catch(because(`${name} could not be fetched.`));
+  if (remote)
+    await fetchBranch(git, remote, { signal, timeoutMs: QUICK_FETCH_MS }).catch(() => signal?.throwIfAborted());
   const source = local ?? (await remoteBranch(git, name));
   if (!source) throw new Refusal(`There is no branch "${name}". Name the one to update from.`);
   return source;
@@ -104,12 +113,15 @@ async function update(
   if (unresolved.length > 0) {
     throw new Refusal(`Conflicts are still open in ${listPaths(unresolved.map(toBytes))}. Resolve those first.`);
   }
-  if ((await git.countCommits(from.tip, work.heads)) === 0) {
-    return { status: 'nothing', from: from.name, files: [], conflicts: [] } satisfies UpdateResult;
-  }
+  const nothing: UpdateResult = { status: 'nothing', from: from.name, files: [], conflicts: [] };
+  const hasAll = (await git.countCommits(from.tip, work.heads)) === 0;
+  if (hasAll && !request.pull) return nothing;
 
-  const { common } = await findMergeBase(git, work, from.tip, context);
+  const { common } = await (request.pull
+    ? findPushedBase(context, git, work, from)
+    : findMergeBase(git, work, from.tip, context));
   const found = await mergeTrees(git, common, work.tree, from.tip);
+  if (hasAll && found.tree === work.tree) return nothing;
   const merged = (request.resolutions && (await resolveConflicts(git, found, request.resolutions))) ?? found;
   const tree = await withLabels(git, merged, from.name);
   const conflicts = conflictNames(merged);

@@ -55,8 +55,13 @@ export async function readWork(git: UserGit, start: string, withheld: BytePath[]
 }
 
 /** The work of a session whose worktree was removed, which put all of it on its branch. */
-export async function readBranch(git: UserGit, branch: string, withheld: BytePath[]): Promise<WorkingState> {
-  const head = await git.tipOf(`refs/heads/${branch}`);
+export async function readBranch(
+  git: UserGit,
+  branch: string,
+  withheld: BytePath[],
+  lastTip?: string,
+): Promise<WorkingState> {
+  const head = (await git.tipOf(`refs/heads/${branch}`)) ?? (lastTip && (await git.resolve(lastTip)));
   if (!head)
     throw new Refusal(`The session's worktree and its branch ${branch} are both gone. Resume the session first.`);
   const tree = await git.treeOf(head);

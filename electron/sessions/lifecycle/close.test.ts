@@ -31,6 +31,7 @@ describe('removing a worktree', () => {
 
     expect(await remove()).toEqual({
       status: 'closed',
+      branchDeleted: false,
       committed: true,
       branch: session.branch,
       setAside: [],
@@ -73,6 +74,7 @@ describe('removing a worktree', () => {
 
     expect(await remove(true)).toEqual({
       status: 'closed',
+      branchDeleted: false,
       committed: true,
       branch: session.branch,
       setAside: ['.env', 'data/', 'a'],
@@ -160,7 +162,7 @@ describe('removing a worktree', () => {
   });
 
   test.each(['ahead of', 'beside'])(
-    "leaves the work of a branch %s the session's on the session's branch",
+    "leaves the work on a branch that the agent made %s the session's",
     async (where) => {
       const { api, session, cwd, remove, onBranch } = await setUp();
       if (where === 'beside') git(cwd, 'commit', '--allow-empty', '--message=First try');
@@ -169,7 +171,7 @@ describe('removing a worktree', () => {
       git(cwd, 'add', '.');
       git(cwd, 'commit', '--message=Work');
       const { branch } = await remove();
-      expect([await onBranch('b'), branch === session.branch]).toEqual(['b', where === 'ahead of']);
+      expect([await onBranch('b'), branch]).toEqual(['b', 'feature']);
       expect([(await api.sessions.resume(session)).branch, readFiles(cwd).b]).toEqual([branch, 'b\n']);
     },
   );

@@ -11,7 +11,6 @@ import {
   findInstalledEdits,
   folderIsGone,
   forgetDeletions,
-  freeBranch,
   keepClones,
   leftovers,
   listSetAside,
@@ -78,17 +77,15 @@ export async function closeSession(
 
 /** Says whether there was anything to commit. */
 async function commitWork(session: LockedSession, { losses, outside }: Differences) {
-  const { branch: current, baseBranch, name, latest } = session.row;
+  const { branch: current, branchOrigin, startedOnBranch, baseBranch, name, latest } = session.row;
   if (!current) return false;
   const git = await session.git();
-  // An agent may have switched to the base, which gets work only by landing.
-  const isOnBase = current === baseBranch;
-  const own = isOnBase
-    ? await freeBranch(git, branchNameOf(session.context, nameParts(session.row, name)), [])
-    : current;
-  if (isOnBase) await git.run(['branch', '--no-track', own, 'HEAD']);
+  // An agent may have switched to a branch of the user's, which gets work only by landing.
+  const hasSwitched = branchOrigin === 'existing' && !startedOnBranch;
+  const isForeign = current === baseBranch || (hasSwitched && (await statusOf(git)).length > 0);
+  const own = isForeign ? branchNameOf(session.context, nameParts(session.row, name)) : current;
   const { branch, committed } = await saveWork(git, own, name, losses);
-  session.update({ branch, ...(isOnBase && { branchOrigin: 'made' }) });
+  session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
   if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside });
   return committed;

@@ -78,9 +78,10 @@ test.for(runs.map((lives, run) => ({ lives, run })))(
 
       if (landsAfter) await actions.land();
       const { branch } = await session.now();
-      if (!existsSync(cwd) && fate === 'reset')
+      const hasOnlyBranch = !existsSync(cwd) && git(repository, 'branch', '--list', branch) !== '';
+      if (hasOnlyBranch && fate === 'reset')
         git(repository, 'branch', '--force', branch, git(repository, 'merge-base', 'main', branch));
-      else if (!existsSync(cwd) && fate !== 'stays') git(repository, 'branch', '-D', branch);
+      else if (hasOnlyBranch && fate !== 'stays') git(repository, 'branch', '-D', branch);
       if (fate === 'pruned') {
         git(repository, 'reflog', 'expire', '--expire=now', '--all');
         git(repository, 'prune', '--expire=now');

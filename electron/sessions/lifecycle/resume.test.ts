@@ -41,6 +41,7 @@ test.each(firstUnlessFull(['SIGTERM', 'SIGKILL']))(
 test('an expired session points to its branch only while that is there', async () => {
   const { api, project, repository, open } = await startWorld();
   const session = await open();
+  await session.turn({ a: 'a' });
   await api.sessions.close({ ...session, removeWorktree: true });
   await api.snapshots.sweep({ early: project.id });
   await expect(api.sessions.resume(session)).rejects.toThrow(`--base ${session.branch}`);

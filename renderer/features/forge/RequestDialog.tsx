@@ -132,7 +132,13 @@ function Link({ url, label }: { url: string; label: string }) {
 function Details({ session, request }: { session: Session; request: PullRequest }) {
   const order = Object.keys(CHECK_STYLES);
   const checks = request.checks.toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
-  const unpushed = session.landed?.turnsSince;
+  const { data: rest } = useQuery({
+    queryKey: ['landing', 'unpushed', session.id, request.head],
+    queryFn: ({ signal }) =>
+      api.landing.land({ sessionId: session.id, mode: 'pr', dryRun: true, fetch: false }, { signal }),
+    enabled: isUnmerged(request),
+  });
+  const unpushed = rest?.status === 'preview' && rest.plan.files.length;
   const readComments = () => {
     closeDialog();
     showReview(session.id, { kind: 'all' });
@@ -150,7 +156,7 @@ function Details({ session, request }: { session: Session; request: PullRequest 
         </div>
       )}
       {!!unpushed && isUnmerged(request) && (
-        <Note tone="attention">The session has had {count(unpushed, 'turn')} since you last pushed from here.</Note>
+        <Note tone="attention">The session has changes to {count(unpushed, 'file')} that are not pushed.</Note>
       )}
       {checks.length > 0 && (
         <RowList label="Checks on the forge" items={checks}>
