@@ -76,7 +76,12 @@ test('what finds its place taken, or is no longer ignored, stays aside until the
 
   const run = async (...args) => (await turnwise.run([...args, '--session', 'Work'])).stderr;
   expect(await run('resume')).toMatch(/did not come back.*\n {2}\.env\n {2}out\/\n/);
-  expect(readFiles(session.cwd)).toEqual({ '.gitignore': 'out/\n', 'out/free': 'free', 'out/taken': 'committed' });
+  expect(readFiles(session.cwd)).toEqual({
+    a: 'a',
+    '.gitignore': 'out/\n',
+    'out/free': 'free',
+    'out/taken': 'committed',
+  });
   const [{ folder }] = (await api.snapshots.sweep({ dryRun: true })).kept;
   expect(readFiles(folder)).toMatchObject({ '1/.env': 'KEY=1', '1/out/taken': 'mine' });
 

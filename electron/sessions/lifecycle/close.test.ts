@@ -45,6 +45,7 @@ describe('removing a worktree', () => {
     expect([existsSync(cwd), git(repository, 'worktree', 'list').split('\n').length]).toEqual([false, 1]);
     expect(await remove()).toEqual({
       status: 'closed',
+      branchDeleted: false,
       committed: false,
       branch: session.branch,
       setAside: [],
