@@ -95,7 +95,7 @@ export function expectSoundRepository(repository: string, files: Files): void {
   const own = readdirSync(path.join(repository, '.git'), { recursive: true, encoding: 'utf8' });
   expect(own.filter((name) => /\.lock$|locked$/.test(name))).toEqual([]);
   expect(git(repository, '--no-optional-locks', 'status', '--porcelain')).toBe('');
-  expect(git(repository, 'worktree', 'list')).not.toContain('detached');
+  expect(own).not.toContain('turnwise-landing');
   git(repository, 'fsck', '--no-dangling');
   expect(readFiles(repository)).toEqual(files);
 }

@@ -128,7 +128,7 @@ test.for([
   const { open, remote, pushed } = await remoteWorld();
   const session = await open();
   await session.run(
-    `${commit('old', 'First')}; git mv old x; git commit -qm Move; ${commit('s', 'SECRET')}; ${later}; ${commit('y', 'Last')}`,
+    `${commit('old', 'First')}; git mv old x; git commit -qm Move; ${commit('s', 'SECRET')}; ${String(later)}; ${commit('y', 'Last')}`,
   );
   await session.landed({ mode: 'pr', only });
   expect(pushed(session.branch)).toEqual(expect.arrayContaining(['First', 'Move', 'Last']));
@@ -145,7 +145,8 @@ test.for([
   await session.run(`${commit('x', 'First')}; ${commit('s', 'SECRET')}`);
   await session.landed({ mode: 'pr' });
   elsewhere(`git switch -q ${session.branch}; ${rewrite}; git push -qf`);
-  if (pulls) expect(await session.update({ pull: true })).toMatchObject({ files: [{ path: 's', status: 'deleted' }] });
+  const pulled = pulls ? (await session.update({ pull: true })).files : [];
+  expect(pulled).toMatchObject(pulls ? [{ path: 's', status: 'deleted' }] : []);
   await session.run(commit('y', 'Next'));
   expect((await session.landed({ mode: 'pr' })).plan.notes[0]).toContain('A force-push took 1 commit');
   expect(git(remote, 'log', '--patch', session.branch)).not.toContain('SECRET');

@@ -12,9 +12,9 @@ rm -r src/d4; mkdir -p src/d4/new; echo new > src/d4/new/file; echo KEY > src/d5
 `;
 
 test.for([
-  ['a plain', []],
-  ['a split', ['config', 'core.splitIndex', 'true']],
-  ['a sparse', ['sparse-checkout', 'set', ...Array.from({ length: 6 }, (_, n) => `src/d${n}`)]],
+  ['a plain', 'status'],
+  ['a split', 'config core.splitIndex true'],
+  ['a sparse', 'sparse-checkout set src/d0 src/d1 src/d2 src/d3 src/d4 src/d5'],
 ])(
   "a large worktree's first snapshot is what a scan of the disk gives, with %s index and a hook that writes",
   async ([, setting]) => {
@@ -27,7 +27,7 @@ test.for([
     git(repository, 'add', '--all');
     git(repository, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},src/module`);
     git(repository, 'commit', '--message=Modes');
-    if (setting.length > 0) git(repository, ...setting);
+    git(repository, ...setting.split(' '));
     await open();
     writeFiles(repository, { '.git/hooks/post-checkout': HOOK });
     chmodSync(path.join(repository, '.git/hooks/post-checkout'), 0o755);
