@@ -17,7 +17,7 @@ async function start(app: App) {
   const session = await app.newShell();
   await app.turn(session, 'Count the cart', CART);
   await app.turn(session, 'Add tests for it', TESTS);
-  return { root, session: (await app.sessions())[0] };
+  return { root, session };
 }
 
 function script(file: string, body: string) {

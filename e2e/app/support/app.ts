@@ -130,6 +130,8 @@ export class App {
     else writeFiles(session.cwd, work);
     await this.button('End turn').click();
     await expect(this.button('Start turn')).toBeVisible();
+    // The first turn names the branch.
+    if (session.turnCount === 0) session.branch = (await this.sessions()).find(({ id }) => id === session.id)!.branch;
   }
 
   /** Checks the screen with axe. With TURNWISE_SHOTS naming a folder, also saves it there in both themes and three sizes. */
