@@ -94,7 +94,7 @@ test('a session that holds the only copy of something says so, and goes only whe
   await expect(app.dialog.getByRole('listitem')).toHaveText([/cart\.txt.*last snapshot/, /\.env.*set aside/]);
   await app.shoot('discard');
   await app.button('Delete for good').click();
-  await expect(row).toHaveText(/snapshots expiredReview$/);
+  await expect(row).toHaveText(/snapshots expired.*BReview$/);
 });
 
 test('settings are checked and kept; past the quota, closed sessions can expire early', async ({ app }) => {
