@@ -76,7 +76,7 @@ async function addLanding(
     await git.text(['log', '-1', '--no-show-signature', '--format=%ct%x00%s', head])
   ).split('\0');
   const at = Number(seconds) * 1000;
-  const turns = session.timeline.turns().filter(({ startedAt }) => startedAt < at + 1000);
+  const turns = await turnsBefore(context, head);
   const { request } = linkOf(session);
   const url = request?.branch === place.branch ? request.url : null;
   const row: LandingRow = {
@@ -102,4 +102,15 @@ async function addLanding(
   const table = session.context.database.table(landingsTable);
   if (table.select({ sessionId: row.sessionId, n: row.n }, ['n']).length === 0) table.insert(row);
   landings.push(row);
+}
+
+/** The turns that began before the session had a commit. None are known once its snapshots have expired. */
+async function turnsBefore({ main: git, session }: LandingContext, commit: string) {
+  if (session.row.expired) return [];
+  const [store, turns] = [await session.store(), session.timeline.turns()];
+  for (const [index, { pre }] of turns.entries()) {
+    const head = pre && (await store.head(pre));
+    if (head && (await git.isAncestor(commit, head))) return turns.slice(0, index);
+  }
+  return turns;
 }
