@@ -123,7 +123,11 @@ export interface Landing {
 }
 
 /** A session's newest landing. `turnsSince` counts the later turns that have changed files. */
-export type LastLanding = Pick<Landing, 'mode' | 'branch' | 'at' | 'pushed'> & { turnsSince: number };
+export interface LastLanding extends Pick<Landing, 'mode' | 'branch' | 'at' | 'pushed'> {
+  turnsSince: number;
+  /** Its local branch has since been reset, or has reverted it. */
+  lost: boolean;
+}
 
 /** What a read-only agent has written for a plan. `messages` goes by the keys of its commits. */
 export interface WrittenMessages {

@@ -289,4 +289,7 @@ export const migrations: string[] = [
     comments  TEXT NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE landings ADD lost INTEGER NOT NULL DEFAULT 0;
+  `,
 ];

@@ -29,8 +29,11 @@ export interface SessionRow {
   gitFolder: string | null;
   /** The branch that its folder is on, or was last on. */
   branch: string | null;
-  /** Only a branch that Turnwise made is deleted when it has no work. A `provisional` one awaits the first prompt's name. */
-  branchOrigin: 'made' | 'provisional' | 'existing';
+  /**
+   * A `provisional` branch was made too, and awaits the first prompt's name. The user chose an `existing` one for the
+   * session, while a `switched` one was checked out in its folder later.
+   */
+  branchOrigin: 'made' | 'provisional' | 'existing' | 'switched';
   /** What the session started from, or where the work on an existing branch is to land. */
   baseBranch: string | null;
   baseCommit: string;

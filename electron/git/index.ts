@@ -1,11 +1,13 @@
 export { asOptions, Git, MINIMUM_GIT, nulSeparated } from './git';
 export { GitPipe, terminated, type ReplyLength } from './pipe';
 export { asChange, parseChanges, parseEdits, type Edit } from './raw-diff';
+export { readReflog, type ReflogEntry } from './reflog';
 export { ignoredPaths, statusOf } from './status';
 export { storeGit } from './store-git';
-export { asAbsent, UserGit } from './user-git';
+export { asAbsent, refsBesides, UserGit } from './user-git';
 export {
   fetchBranch,
+  isPushed,
   listRemotes,
   parseRemoteBranch,
   QUICK_FETCH_MS,

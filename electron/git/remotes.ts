@@ -31,6 +31,10 @@ export async function upstreamOf(git: UserGit, local: string): Promise<RemoteBra
   return { remote, branch: merge.slice('refs/heads/'.length) };
 }
 
+/** Whether any remote had a branch of this name at the last fetch or push. */
+export const isPushed = async (git: UserGit, branch: string) =>
+  (await git.lines(['for-each-ref', `refs/remotes/*/${branch}`])).length > 0;
+
 /** Unlike `git branch --set-upstream-to`, this also works in a clone of a single branch. */
 export async function setUpstream(git: UserGit, local: string, { remote, branch }: RemoteBranch): Promise<void> {
   await git.run(['config', `branch.${local}.remote`, remote]);

@@ -155,6 +155,9 @@ export class UserGit extends Git {
   }
 }
 
+/** For `countCommits`: every branch and tag, here and on the remotes, but one local branch. */
+export const refsBesides = (branch: string) => ['--remotes', '--tags', `--exclude=${branch}`, '--branches'];
+
 /** For `catch`, where git answers "there is none" with an error. A git that did not get to answer still throws. */
 export function asAbsent(error: unknown): null {
   if (error instanceof ExitFailure) return null;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { slug } from '../base/names';
 import { Serial } from '../base/serial';
 import type { SessionRow } from '../db';
-import { asAbsent, upstreamOf } from '../git';
+import { asAbsent, isPushed, readReflog, upstreamOf, type UserGit } from '../git';
 import { contentOf, gitDirsOf } from '../snapshots';
 import { freeBranch } from '../worktrees';
 import type { Context } from './context';
@@ -16,6 +16,17 @@ export function nameParts({ id, agent }: Pick<SessionRow, 'id' | 'agent'>, title
 
 export const branchNameOf = ({ settings }: Context, parts: ReturnType<typeof nameParts>) =>
   settings.values.branchName.replace(/\{(\w+)\}/g, (_, key: keyof typeof parts) => parts[key]);
+
+/** Turnwise deletes or renames only a branch that it made. */
+export const hasMadeBranch = ({ branchOrigin }: SessionRow) =>
+  branchOrigin === 'made' || branchOrigin === 'provisional';
+
+/** That the old name is gone says too little, since it may have been deleted after a switch. */
+async function wasRenamed(git: UserGit, from: string | null, to: string) {
+  if (await git.tipOf(`refs/heads/${from}`)) return false;
+  const log = await readReflog(git, `refs/heads/${to}`);
+  return log.some(({ action }) => action.startsWith(`Branch: renamed refs/heads/${from} to `));
+}
 
 /** Keeps the session's `branch` the one that its folder is on. */
 export class SessionBranch {
@@ -39,8 +50,7 @@ export class SessionBranch {
       this.session.update({ branchOrigin: 'made' });
       const git = await this.session.git();
       const wanted = branchNameOf(context, nameParts(row, title));
-      const pushed = await git.lines(['for-each-ref', `refs/remotes/*/${row.branch}`]);
-      if (wanted === row.branch || pushed.length > 0 || (await upstreamOf(git, row.branch))) return;
+      if (wanted === row.branch || (await isPushed(git, row.branch)) || (await upstreamOf(git, row.branch))) return;
       await git.run(['branch', '--move', '--', row.branch, await freeBranch(git, wanted, [])]);
       await this.#follow();
     });
@@ -61,8 +71,8 @@ export class SessionBranch {
       const git = await session.git();
       const branch = await git.currentBranch().catch(asAbsent);
       if (branch && branch !== old) {
-        const isRenamed = branchOrigin !== 'existing' && !(await git.tipOf(`refs/heads/${old}`));
-        session.update({ branch, branchOrigin: isRenamed ? 'made' : 'existing' });
+        const renamed = branchOrigin === 'provisional' ? 'made' : branchOrigin;
+        session.update({ branch, branchOrigin: (await wasRenamed(git, old, branch)) ? renamed : 'switched' });
       }
     }
     this.#head = head;

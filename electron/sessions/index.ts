@@ -1,4 +1,5 @@
 export { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
+export { hasMadeBranch } from './branch';
 export type { Change, Context } from './context';
 export type { Events, Planning } from './events';
 export { defineFeature, perSession, type CallContext, type Core, type FeatureParts, type HttpHandler } from './feature';

@@ -1,4 +1,4 @@
-export { contentOf, findPipe, gitDirsOf, QUICK, valueIn } from './capture/git-files';
+export { branchStamp, contentOf, findPipe, gitDirsOf, QUICK, valueIn } from './capture/git-files';
 export { KEPT_WORK } from './capture/incoming';
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';

@@ -1,6 +1,7 @@
 // After a push the session's branch is what was pushed, so that plain `git pull` and `git push` work there.
 import { messageOf, Refusal } from '../../base/refusal';
 import { trackingName, type UserGit } from '../../git';
+import { hasMadeBranch } from '../../sessions';
 import { follow, followSubmodules } from '../../worktrees';
 import { requireRoom, switchFiles } from './checkout';
 import type { LandingContext } from './context';
@@ -29,13 +30,7 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
       const followUp = await followSubmodules(git, session.root);
       await withIndexCopy(git, (apart, index) => moveTo(context, apart, index, { plan, planned, landing, withheld }));
       if (push.isSuccessor) {
-        await git.run([
-          'branch',
-          session.row.branchOrigin === 'existing' ? '--copy' : '--move',
-          '--',
-          branch,
-          push.branch,
-        ]);
+        await git.run(['branch', hasMadeBranch(session.row) ? '--move' : '--copy', '--', branch, push.branch]);
         await git.run(['symbolic-ref', 'HEAD', `refs/heads/${push.branch}`]);
         await follow(git, push.branch, push);
         session.update({ branch: push.branch, branchOrigin: 'made' });

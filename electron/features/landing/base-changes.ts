@@ -1,7 +1,7 @@
 import type { Revert } from '../../../shared/landing';
 import { ROOT, toBytes, type BytePath } from '../../base/byte-paths';
-import { parseEdits, type Edit, type UserGit } from '../../git';
-import { readReflog, type ReflogEntry, type SessionHistory } from './history';
+import { parseEdits, readReflog, type Edit, type ReflogEntry, type UserGit } from '../../git';
+import type { SessionHistory } from './history';
 import { listFiles, type Version } from './trees';
 
 /** How far before the session's start a file's earlier versions are looked for. */

@@ -57,6 +57,7 @@ export async function carryOut(context: LandingContext, temp: TempRepository, pl
     hookEdits: hookEdits.map(({ before, after }) => `${before?.blob} ${after?.blob}`),
     revert: null,
     merged: null,
+    lost: false,
   };
 
   // Noted first, so that a crash cannot leave a landing unknown. One that no branch holds counts for nothing.

@@ -9,7 +9,7 @@ import type { LockedFolders } from '../../turns';
 import { checkoutOf, requireSameLock } from '../../worktrees';
 import { pollerOf } from '../forge';
 import { moveBranch, requireClean } from './checkout';
-import { tempWorktreeOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
+import { tempFolderOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
 import { landingsOf, type LandingRow } from './rows';
 import { TempRepository } from './temp-repository';
 
@@ -69,7 +69,7 @@ export class LandingContext {
   inTempRepository<T>(branch: string, start: string, work: (temp: TempRepository) => Promise<T>): Promise<T> {
     const lenders = [...new Set([this.git.cwd, this.main.cwd])];
     const place = {
-      folder: tempWorktreeOf(this.session.context.data, this.session.row.projectId),
+      folder: tempFolderOf(this.session.context.data, this.session.row.projectId),
       branch,
       start,
       lenders,

@@ -34,11 +34,11 @@ export interface UpdateNote {
 
 export type CrashNote = { kind: 'workbench' } | { kind: 'refs' } | BranchMoveNote | UpdateNote;
 
-export const tempWorktreeOf = (data: DataFolder, projectId: string) => path.join(data.landing, projectId);
+export const tempFolderOf = (data: DataFolder, projectId: string) => path.join(data.landing, projectId);
 export const markerOf = (projectId: string) => `${VARIABLE}=${projectId}`;
 export const withProcessMarker = (git: UserGit, projectId: string) => git.with({ [VARIABLE]: projectId });
 const fileOf = (data: DataFolder, projectId: string, kind: CrashNote['kind']) =>
-  `${tempWorktreeOf(data, projectId)}.${kind}.json`;
+  `${tempFolderOf(data, projectId)}.${kind}.json`;
 
 /** Keeps a note on disk while `act` writes to the user's repository, for the next engine to find after a crash. */
 export async function withCrashNote<T>(

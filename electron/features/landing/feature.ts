@@ -5,11 +5,14 @@ import { openLanding, type LandingContext } from './context';
 import { finishSession } from './finish';
 import { settleLandings } from './interrupted';
 import { asRefused, land, openPushed, viewOf } from './land';
+import { hasBranchMoved, judgeLastLanding, lastLandingOf } from './last-landing';
 import { LandingQueue } from './queue';
-import { landingsOf, landingsTable, lastLandingOf } from './rows';
+import { landingsOf, landingsTable } from './rows';
 import { undoLanding } from './undo';
 import { askToResolve, updateSession } from './update';
 import { writeMessages } from './write-messages';
+
+const JUDGE_EVERY_MS = 3000;
 
 interface Call {
   input: { sessionId: string; dryRun: boolean };
@@ -32,6 +35,12 @@ export const landingFeature = defineFeature({
         .run(session.root, signal, (cancelled) => act(read(cancelled)))
         .catch(asRefused)
         .finally(session.announce);
+    }
+
+    async function judgeLandings() {
+      // In the queue, because a landing is noted before its branch moves.
+      for (const session of sessions.active().filter(hasBranchMoved))
+        if (!sessions.stopping) await queue.run(session.root, undefined, () => judgeLastLanding(session));
     }
 
     return {
@@ -58,6 +67,7 @@ export const landingFeature = defineFeature({
         },
       },
       describeSession: (session: Session) => ({ landed: lastLandingOf(session) }),
+      periodic: [{ everyMs: JUDGE_EVERY_MS, run: judgeLandings }],
       async recover(diedBy: number) {
         context.stores.unsettled.push(...(await settleLandings(context, diedBy)));
       },

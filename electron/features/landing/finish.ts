@@ -1,7 +1,7 @@
 import type { CloseResult } from '../../../shared/closing';
 import { Refusal } from '../../base/refusal';
 import { trackingName } from '../../git';
-import { closeSession } from '../../sessions';
+import { closeSession, hasMadeBranch } from '../../sessions';
 import { deleteBranch, STAGED } from '../../worktrees';
 import { linkOf } from '../forge';
 import { keptRefsOf, type LandingContext } from './context';
@@ -35,7 +35,7 @@ export async function finishSession(read: () => LandingContext, force: boolean):
 
 async function deleteIfLanded(context: LandingContext) {
   const { main: git, session, landings } = context;
-  const { branch, branchOrigin, onlyCopy } = session.row;
+  const { branch, onlyCopy } = session.row;
   const name = defaultBranch(session.row, landings);
   const tip = branch && (await git.tipOf(`refs/heads/${branch}`));
   if (!branch || !tip || !name || branch === name || onlyCopy || context.present) return false;
@@ -47,7 +47,7 @@ async function deleteIfLanded(context: LandingContext) {
   for (const base of bases.filter((one) => one !== null)) {
     await noteMerges(context, base);
     // A branch that the user had before goes only once something of it has landed.
-    if (branchOrigin === 'existing' && landings.length === 0) continue;
+    if (!hasMadeBranch(session.row) && landings.length === 0) continue;
     if (await hasAll(context, base, branch).catch(unless(false))) return deleteBranch(git, branch, tip);
   }
   return false;

@@ -1,26 +1,10 @@
 import type { FileVersion } from '../../../shared/snapshots';
 import { toText, type BytePath } from '../../base/byte-paths';
-import type { UserGit } from '../../git';
+import { readReflog, type UserGit } from '../../git';
 import { MODE, type Position } from '../../snapshots';
 import type { LandingContext } from './context';
 import { TextCache } from './text-cache';
 import type { Version } from './trees';
-
-export interface ReflogEntry {
-  commit: string;
-  /** In seconds. */
-  at: number;
-  action: string;
-}
-
-/** Newest first. Empty where there is no such ref, or reflogs are off. */
-export async function readReflog(git: UserGit, ref: string): Promise<ReflogEntry[]> {
-  const args = ['reflog', 'show', '--no-show-signature', '--date=unix', '--format=%H %gd %gs', ref, '--'];
-  return (await git.lines(args, { expect: [0, 128] })).map((line) => {
-    const [, commit = '', at, action = ''] = /^(\w+) \S*@\{(\d+)\} ?(.*)/s.exec(line) ?? [];
-    return { commit, at: Number(at), action };
-  });
-}
 
 /** A file as the session once had it, and the commits that its history then ended in. */
 export interface PastVersion {

@@ -48,3 +48,15 @@ test('an amend of the commit that the session started from is no conflict', asyn
   await session.turn({ b: 'b\n' });
   expect((await session.landed()).plan.files).toMatchObject([{ path: 'b' }]);
 });
+
+test.for(['git revert --no-edit HEAD', 'git reset -q --hard HEAD~'])(
+  'the mark follows `%s`, and the return of the landing @slow',
+  async (command) => {
+    const { session, sh } = await landed();
+    const isLost = () => expect.poll(async () => (await session.now()).landed.lost, { timeout: 30_000 });
+    sh(`git tag before; ${command}`);
+    await isLost().toBe(true);
+    sh('git reset -q --hard before');
+    await isLost().toBe(false);
+  },
+);

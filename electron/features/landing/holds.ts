@@ -1,7 +1,7 @@
 // Whether a branch has a landing, whatever has become of the commits that made it.
 import type { Edit, UserGit } from '../../git';
 import type { LandingRow } from './rows';
-import { diffTrees, listTree, mergeFile, mergeTrees, same, type Files } from './trees';
+import { diffTrees, hasEdits, listTree, mergeTrees, same, type Files } from './trees';
 
 export async function lastLanding(git: UserGit, tip: string, landings: LandingRow[]): Promise<LandingRow | undefined> {
   for (const landing of landings.toReversed()) {
@@ -71,16 +71,8 @@ export async function findReverted(git: UserGit, tip: string, landings: LandingR
     const since = new Set((await diffTrees(git, to, tip)).map(({ path }) => path));
     if (edits.length === 0 || !edits.every(({ path }) => since.has(path))) continue;
     files ??= await listTree(git, tip);
-    if (await lacksAll(git, files, edits)) reverted.push({ landing, edits });
+    const reversed = edits.map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
+    if (await hasEdits(git, files, reversed)) reverted.push({ landing, edits });
   }
   return reverted;
-}
-
-async function lacksAll(git: UserGit, files: Files, edits: Edit[]) {
-  for (const { path, before, after } of edits) {
-    const now = files.get(path) ?? null;
-    const without = await mergeFile(git, after, now, before);
-    if (without === undefined || !same(without, now)) return false;
-  }
-  return true;
 }

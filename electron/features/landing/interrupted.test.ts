@@ -4,11 +4,11 @@ import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
-import { landingWorld, lines, ONLY_REAL_REFS, script } from './testing';
+import { landingWorld, lines, ONLY_REAL_REFS, remoteWorld, script } from './testing';
 
 /** Kills the engine, and the git that it runs, at a chosen step. `e2e/crash` does so at random ones. */
-async function crashWorld() {
-  const world = await landingWorld({ 'a.txt': lines(), 'b.txt': 'b\n', '.gitattributes': 'z.bin filter=x\n' });
+async function crashWorld(start = landingWorld) {
+  const world = await start({ 'a.txt': lines(), 'b.txt': 'b\n', '.gitattributes': 'z.bin filter=x\n' });
   const { turnwise, repository, engine, hook } = world;
   const filter = path.join(turnwise.bin, 'smudge');
   const kill = `kill -9 ${engine.process.pid} $PPID`;
@@ -95,3 +95,20 @@ test.for([
   expect((await api.engine.doctor()).problems).toEqual([]);
   expect(await api.landing.update({ sessionId: session.id, markers: true })).toMatchObject({ status });
 });
+
+test.for(['prepared', 'committed'])(
+  'a session that is killed at "%s" while it follows its push keeps its work, and pushes none of it twice @slow',
+  async (step) => {
+    const { open, crash, restart, everything, locks, pushed } = await crashWorld(remoteWorld);
+    const session = await open();
+    await session.turn(WORK, 'First');
+    const { checkouts } = everything(session);
+    await crash(step, () => session.land({ mode: 'pr' }));
+
+    const api = await restart();
+    expect([everything(session).checkouts, locks()]).toEqual([checkouts, []]);
+    writeFiles(session.cwd, { next: 'next\n' });
+    const { plan } = await api.landing.land({ sessionId: session.id, mode: 'pr', message: 'Next' });
+    expect([plan.files.map(({ path }) => path), pushed(session.branch)]).toEqual([['next'], ['First', 'Next']]);
+  },
+);

@@ -8,7 +8,7 @@ import { UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
 import { checkoutOf } from '../../worktrees';
-import { markerOf, notesLeft, readNote, tempWorktreeOf, type BranchMoveNote, type UpdateNote } from './crash-notes';
+import { markerOf, notesLeft, readNote, tempFolderOf, type BranchMoveNote, type UpdateNote } from './crash-notes';
 import { putBackSwitch } from './put-back';
 import { landingsTable } from './rows';
 import { inTemporaryFolder } from './trees';
@@ -29,7 +29,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
         const { note, writtenAt } = readNote(file);
         const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
         await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);
-        if (note.kind === 'workbench') await removeTwin(git, tempWorktreeOf(context.data, id));
+        if (note.kind === 'workbench') await removeTwin(git, tempFolderOf(context.data, id));
         if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
         if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
       } catch (error) {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { LeftOut } from '../../../shared/landing';
 import { toText } from '../../base/byte-paths';
-import { readReflog, type ReflogEntry, type SessionHistory } from './history';
+import { readReflog, type ReflogEntry } from '../../git';
+import type { SessionHistory } from './history';
 import { mergeTrees } from './trees';
 
 const MADE = /^((commit|revert|cherry-pick|am)\b|[^:]*\((pick|reword|edit|squash|fixup|continue|finish)\):)/;

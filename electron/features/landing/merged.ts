@@ -97,6 +97,7 @@ async function addLanding(
     hookEdits: [],
     revert: null,
     merged,
+    lost: false,
   };
   // Two previews can get here at once.
   const table = session.context.database.table(landingsTable);

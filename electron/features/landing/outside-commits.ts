@@ -1,10 +1,10 @@
 // A session's history holds commits of its base too. Those that the base has dropped, or has not pushed, must not
 // travel with the session's own work.
 import type { OutsideCommit } from '../../../shared/landing';
-import type { UserGit } from '../../git';
+import { readReflog, type UserGit } from '../../git';
 import { KEPT_WORK } from '../../snapshots';
 import { SAVED } from '../../worktrees';
-import { readReflog, type SessionHistory } from './history';
+import type { SessionHistory } from './history';
 import { lastLanding } from './holds';
 import type { Push } from './push-target';
 import { hasBranches, type Branch } from './target';

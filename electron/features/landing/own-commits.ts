@@ -9,7 +9,7 @@ import type { Commit } from './commits';
 import type { LandingContext } from './context';
 import { readLog, type LoggedCommit } from './outside-commits';
 import type { SessionWork } from './session-work';
-import { diffTrees, listFiles, listTree, mergeFile, same, type Files } from './trees';
+import { diffTrees, hasEdits, listFiles, listTree, mergeFile, same, type Files } from './trees';
 import type { OpenConflicts } from './unresolved';
 
 /** Turnwise's own commits only keep work safe. They have met no hook, and hold whatever lay in the worktree. */
@@ -74,7 +74,7 @@ export async function keepOwnCommits(
     if (!fresh.has(commit) || bounds.barred.has(commit) || !parents[0]) continue;
     const edits = await diffTrees(git, parents[0], commit);
     const isClean = async () =>
-      (await isPresent(
+      (await hasEdits(
         git,
         result,
         edits.filter(({ path }) => doubted.has(path)),
@@ -130,16 +130,6 @@ async function findDoubted(
     }
   }
   return doubted;
-}
-
-/** Whether `files` have all of these edits. Later work on the same lines leaves that in doubt, which counts as no. */
-async function isPresent(git: UserGit, files: Files, edits: Edit[]) {
-  for (const { path, before, after } of edits) {
-    const now = files.get(path) ?? null;
-    const again = await mergeFile(git, before, now, after);
-    if (again === undefined || !same(again, now)) return false;
-  }
-  return true;
 }
 
 /** Null if an edit does not fit. One that builds on harmless work of a skipped commit takes that along. */

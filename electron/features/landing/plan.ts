@@ -1,18 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { LandingPlan, LandRequest, OutsideCommit } from '../../../shared/landing';
-import { count } from '../../../shared/words';
-import { listPaths, toText } from '../../base/byte-paths';
 import type { Edit } from '../../git';
 import type { Commit } from './commits';
 import type { LandingContext } from './context';
-import { contributing } from './contributing';
 import { findStrays } from './ignored';
 import { findLeftOut } from './left-out';
 import { mergeWork } from './merge-work';
 import { draftMessage, subjectOf } from './messages';
 import { listUnpushed } from './outside-commits';
 import { planCommits } from './plan-commits';
-import { chosenName, countLag, findAllReverts, landedBefore, otherCommits, withoutOwnReverts } from './plan-facts';
+import { chosenName, countLag, findAllReverts, otherCommits, withoutOwnReverts } from './plan-facts';
+import { planNotes } from './plan-notes';
+import { planTurns } from './plan-turns';
 import type { Push } from './push-target';
 import { draftRequest } from './request-text';
 import { formerTips } from './rewritten-push';
@@ -67,22 +66,14 @@ export async function planLanding(
   const isPartial = !!(request.only ?? request.turns);
   const unselected = isPartial ? await listFiles(git, work.tree, own.tree) : [];
 
-  const again = onto.reverted.flatMap(({ n, turns }) => {
-    const before = context.landings.findLast((one) => one.n < n && !one.undone);
-    return turns.filter((turn) => !before?.turns.includes(turn));
-  });
-  const landed = new Set(last?.turns.filter((n) => !again.includes(n)));
-  const unlanded = sessionWork.turns.filter(({ n }) => !landed.has(n));
   const choosable = await listFiles(git, merging.shared, await editTree(git, own.tree, dropped));
-  const standing = await contributing(session, unlanded, isPartial ? choosable : files);
-  const touches = (changes: typeof files) => {
-    const names = new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath]));
-    return (turn: (typeof standing)[number]) => turn.files.some((file) => names.has(file));
-  };
-  const isChosen = ({ n }: { n: number }) => request.turns?.includes(n) ?? true;
-  const pending = standing.filter(isChosen).filter(request.only ? touches(files) : () => true);
-  const isLeft = request.only ? touches(unselected) : () => false;
-  const takenBack = sessionWork.turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0);
+  const ground = { last, reverted: onto.reverted, files, choosable, unselected };
+  const { standing, pending, takenBack, landedAfterwards } = await planTurns(
+    context,
+    sessionWork.turns,
+    request,
+    ground,
+  );
   const message = draftMessage(
     pending,
     takenBack,
@@ -131,26 +122,9 @@ export async function planLanding(
       outside.set(commit, { commit, author, subject, reason: found.reasons.get(commit) ?? 'unpushed', lands });
     }
   }
-  const notes = [...planned.notes, ...(push ? [] : await landedBefore(context, into, last, edits))];
-  for (const { subject } of files.length > 0 ? onto.reverted : [])
-    notes.push(`${onto.name} has reverted the landing “${subject}”, so that work lands again.`);
-  if (merging.lost)
-    notes.push(
-      `A force-push took ${count(merging.lost, 'commit')} off ${onto.name}. What it removed is not pushed again.`,
-    );
   const unnamed = others.commits.filter((commit) => !outside.has(commit));
-  if (unnamed.length > 0) {
-    const source = unnamed[0] === session.row.baseCommit ? 'from before the session' : 'from outside the session';
-    notes.push(`This includes ${count(unnamed.length, 'commit')} ${source} that ${base.name} lacks.`);
-  }
-  if (push && base === into && published.length > 0)
-    notes.push(`${push.base.remote} has no branch ${push.base.branch}.`);
-  const nested = work.nested.filter((folder) => files.some(({ path }) => path.startsWith(`${toText(folder)}/`)));
-  if (nested.length > 0) {
-    notes.push(
-      `The files of ${listPaths(nested)} land as plain files. The repository in there, with its history, does not.`,
-    );
-  }
+  const lands = { files, edits, unnamed, publishes: published.length > 0 };
+  const notes = [...planned.notes, ...(await planNotes(context, merging, lands))];
 
   const held = leavesOutside || isPartial ? await editTree(git, whole.tree, dropped) : workTree;
   const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling, unselected };
@@ -197,9 +171,6 @@ export async function planLanding(
     notes,
     warnings,
   };
-  const turns = sessionWork.turns.filter(
-    (turn) => !turn.undone && (landed.has(turn.n) || (isChosen(turn) && !isLeft(turn))),
-  );
   return {
     view,
     tip,
@@ -212,6 +183,9 @@ export async function planLanding(
     push,
     alsoMerges,
     whole: { from: base.tip, to: await editTree(git, ontoBase.merged.tree, dropped) },
-    landed: { afterTurn: isWhole ? sessionWork.turns.length : (last?.afterTurn ?? 0), turns: turns.map(({ n }) => n) },
+    landed: {
+      afterTurn: isWhole ? sessionWork.turns.length : (last?.afterTurn ?? 0),
+      turns: landedAfterwards.map(({ n }) => n),
+    },
   };
 }

@@ -1,5 +1,5 @@
 // A force-push, or an amend or a reset in the session, hides from git's merge base what the two sides once shared.
-import { readReflog } from './history';
+import { readReflog } from '../../git';
 import type { LandingContext } from './context';
 import type { Branch } from './target';
 

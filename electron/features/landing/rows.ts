@@ -1,5 +1,4 @@
-import type { Landing, LastLanding } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
+import type { Landing } from '../../../shared/landing';
 import { defineTable } from '../../db';
 import type { Session } from '../../sessions';
 
@@ -20,6 +19,8 @@ export interface LandingRow extends Landing {
   revert: string | null;
   /** Once a pushed branch is merged: its last commit, and the commit of the base that has it. */
   merged: { head: string; as: string } | null;
+  /** Its local branch no longer had it when that was last looked at. Only the session's mark goes by this. */
+  lost: boolean;
 }
 
 export const landingsTable = defineTable<LandingRow>('landings', {
@@ -29,18 +30,8 @@ export const landingsTable = defineTable<LandingRow>('landings', {
   heads: 'json',
   hookEdits: 'json',
   merged: 'json',
+  lost: 'boolean',
 });
 
 export const landingsOf = ({ context, row }: Session): LandingRow[] =>
   context.database.table(landingsTable).select({ sessionId: row.id });
-
-export function lastLandingOf(session: Session): LastLanding | null {
-  const fields = ['mode', 'branch', 'at', 'pushed', 'afterTurn'] satisfies (keyof LandingRow)[];
-  const table = session.context.database.table(landingsTable);
-  const last = table.select({ sessionId: session.row.id, undone: false }, fields).at(-1);
-  if (!last) return null;
-  const { afterTurn, ...landing } = last;
-  const isNewer = ({ startedAt, files, undone }: Turn) => startedAt > last.at && !undone && files.length > 0;
-  const turns = afterTurn < session.timeline.totals.turnCount ? session.timeline.turns() : [];
-  return { ...landing, turnsSince: turns.filter(isNewer).length };
-}

@@ -3,11 +3,10 @@ import path from 'node:path';
 import { inSentence } from '../../../shared/words';
 import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import type { Edit, UserGit } from '../../git';
+import { readReflog, type Edit, type UserGit } from '../../git';
 import { MODE } from '../../snapshots';
 import { submoduleClones } from '../../worktrees';
 import type { LandingContext } from './context';
-import { readReflog } from './history';
 import { hasRepository, listSubmodules } from './nested';
 import type { Files } from './trees';
 

@@ -126,3 +126,13 @@ export async function mergeFile(
     return { blob: await git.writeBlob(merged.output), mode: base.mode === ours.mode ? theirs.mode : ours.mode };
   });
 }
+
+/** Whether `files` have all of these edits. Later work on the same lines leaves that in doubt, which counts as no. */
+export async function hasEdits(git: UserGit, files: Files, edits: Edit[]) {
+  for (const { path, before, after } of edits) {
+    const now = files.get(path) ?? null;
+    const again = await mergeFile(git, before, now, after);
+    if (again === undefined || !same(again, now)) return false;
+  }
+  return true;
+}

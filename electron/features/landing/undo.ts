@@ -1,6 +1,7 @@
 import type { UndoLandingResult } from '../../../shared/landing';
 import { listPaths } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
+import { refsBesides } from '../../git';
 import type { LandingContext } from './context';
 import { viewOf } from './land';
 import { holds } from './holds';
@@ -30,8 +31,7 @@ export async function undoLanding(context: LandingContext, dryRun: boolean): Pro
   }
   const made = await main.countCommits(commit, [before]);
   // Another branch that holds the landing would bring it back after a reset.
-  const elsewhere = ['--remotes', '--tags', `--exclude=${into}`, '--branches'];
-  const shared = (await main.countCommits(commit, [before, ...elsewhere])) < made;
+  const shared = (await main.countCommits(commit, [before, ...refsBesides(into)])) < made;
   const how = tip === commit && !shared ? 'reset' : 'revert';
   const files = await listFiles(main, tip, tree);
   await context.requireMovable(into, tip, tree);

@@ -1,8 +1,8 @@
 import { toText, type BytePath } from '../../base/byte-paths';
-import { parseEdits } from '../../git';
+import { parseEdits, readReflog } from '../../git';
 import { MODE } from '../../snapshots';
 import type { LandingContext } from './context';
-import { readReflog, SessionHistory, versionsIn } from './history';
+import { SessionHistory, versionsIn } from './history';
 import { hasLeftMarker, MARKER_LIKE, newMarkersIn } from './markers';
 import type { CommitSlice } from './replay';
 import { wordsOf } from './text-cache';

@@ -2,7 +2,7 @@ import type { CloseResult } from '../../../shared/closing';
 import { onDisk, statOf, toText, withoutSlash, type BytePath } from '../../base/byte-paths';
 import { contains } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
-import { ignoredPaths, statusOf } from '../../git';
+import { ignoredPaths, refsBesides, statusOf } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
   bringBack,
@@ -25,7 +25,7 @@ import {
   setAsideCopies,
   type Differences,
 } from '../../worktrees';
-import { branchNameOf, nameParts } from '../branch';
+import { branchNameOf, hasMadeBranch, nameParts } from '../branch';
 import { refuseNamedPipes } from '../named-pipes';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
@@ -77,12 +77,11 @@ export async function closeSession(
 
 /** Says whether there was anything to commit. */
 async function commitWork(session: LockedSession, { losses, outside }: Differences) {
-  const { branch: current, branchOrigin, startedOnBranch, baseBranch, name, latest } = session.row;
+  const { branch: current, branchOrigin, baseBranch, name, latest } = session.row;
   if (!current) return false;
   const git = await session.git();
   // An agent may have switched to a branch of the user's, which gets work only by landing.
-  const hasSwitched = branchOrigin === 'existing' && !startedOnBranch;
-  const isForeign = current === baseBranch || (hasSwitched && (await statusOf(git)).length > 0);
+  const isForeign = current === baseBranch || (branchOrigin === 'switched' && (await statusOf(git)).length > 0);
   const own = isForeign ? branchNameOf(session.context, nameParts(session.row, name)) : current;
   const { branch, committed } = await saveWork(git, own, name, losses);
   session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
@@ -93,12 +92,11 @@ async function commitWork(session: LockedSession, { losses, outside }: Differenc
 
 /** A session with no work leaves no branch. */
 async function deleteIfUnused(session: LockedSession) {
-  const { branch, branchOrigin, baseCommit, onlyCopy } = session.row;
-  if (!branch || branchOrigin === 'existing' || onlyCopy) return false;
+  const { branch, baseCommit, onlyCopy } = session.row;
+  if (!branch || !hasMadeBranch(session.row) || onlyCopy) return false;
   const git = await repositoryOf(session);
   if ((await git.tipOf(`refs/heads/${branch}`)) !== baseCommit) return false;
-  const elsewhere = ['--remotes', '--tags', `--exclude=${branch}`, '--branches'];
-  return (await git.countCommits(baseCommit, elsewhere)) === 0 && deleteBranch(git, branch, baseCommit);
+  return (await git.countCommits(baseCommit, refsBesides(branch))) === 0 && deleteBranch(git, branch, baseCommit);
 }
 
 /** `differences` is null for a worktree that is gone already. */

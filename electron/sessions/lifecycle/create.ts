@@ -7,6 +7,7 @@ import { Serial } from '../../base/serial';
 import { requireProjectFolder } from '../../projects';
 import { addWorktree, copyChanges, deleteBranch, freeBranch, removeWorktree, repositoryOf } from '../../worktrees';
 import { newPrompt } from '../agent/prompt-queue';
+import { hasMadeBranch } from '../branch';
 import type { Context } from '../context';
 import type { Core } from '../feature';
 import type { LockedSession, Session } from '../session';
@@ -121,5 +122,5 @@ async function abandon(sessions: Sessions, session: LockedSession) {
   if (latest) await (await session.store()).forget(id);
   if (!gitFolder || !branch) return;
   await removeWorktree(git, cwd);
-  if (session.row.branchOrigin !== 'existing') await deleteBranch(git, branch, baseCommit);
+  if (hasMadeBranch(session.row)) await deleteBranch(git, branch, baseCommit);
 }

@@ -47,14 +47,14 @@ export class FreshCheckout {
     const records = await repository.git.fields(['ls-tree', '-r', '-z', 'HEAD']);
     for (let start = 0; start < records.length; start += FILES_PER_QUESTION) {
       // Each is "mode type id\tpath". Copies of its parts let go of git's long output.
-      const some = records.slice(start, start + FILES_PER_QUESTION);
-      const ids = some.map((record) => Buffer.from(record, 'latin1').toString('latin1', 12, 52));
+      const some = records.slice(start, start + FILES_PER_QUESTION).map((record) => Buffer.from(record, 'latin1'));
+      const ids = some.map((record) => record.toString('latin1', 12, 52));
       const sizes = await this.objects.storedSizes(ids);
       for (const [index, record] of some.entries()) {
-        const path = decodeBytes(Buffer.from(record, 'latin1'), record.indexOf('\t') + 1);
+        const path = decodeBytes(record, record.indexOf('\t') + 1);
         const [dir, size] = [parentOf(path), sizes.get(ids[index]!)];
         const directory = this.directoryAt(dir);
-        const mode = [MODE.file, MODE.executable].find((one) => record.startsWith(one));
+        const mode = [MODE.file, MODE.executable].find((one) => record.toString('latin1', 0, 6) === one);
         if (!mode || size === undefined || size > maxFileBytes) this.doubted.push(path);
         else {
           const file = newFile(ids[index], mode);

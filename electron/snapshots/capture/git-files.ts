@@ -55,6 +55,13 @@ export function gitDirsOf(root: string): GitDirs {
   return { own, common: resolve(own, valueIn(contentOf(join(own, 'commondir'))) ?? '.') };
 }
 
+/** Changes whenever a branch moves, in either of git's formats. It is cheap enough to poll. */
+export function branchStamp(root: string, branch: string): string {
+  const { common } = gitDirsOf(root);
+  const contents = [`refs/heads/${branch}`, 'reftable/tables.list'].map((file) => contentOf(join(common, file)));
+  return [...contents, targetOf(join(common, 'packed-refs'))?.mtimeMs].join(' ');
+}
+
 /** A named pipe in the place of one of git's files, on which git would wait for ever. */
 export function findPipe({ own, common }: GitDirs): string | undefined {
   const branch = valueIn(contentOf(join(own, 'HEAD')), /^ref: (.+)/) ?? [];

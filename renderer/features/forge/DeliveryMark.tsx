@@ -1,4 +1,11 @@
-import { ArrowUpFromLine, GitMerge, GitPullRequest, GitPullRequestClosed, GitPullRequestDraft } from 'lucide-react';
+import {
+  ArrowUpFromLine,
+  GitMerge,
+  GitPullRequest,
+  GitPullRequestClosed,
+  GitPullRequestDraft,
+  Undo2,
+} from 'lucide-react';
 import { requestStatus, troublesOf } from '../../../shared/forge';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
@@ -20,7 +27,11 @@ function deliveryOf({ landed, pullRequest: request }: Session) {
     return { Icon: ICONS[request.state], ink, text: text + since, detail: request.title, isPushed: true };
   }
   if (!landed) return null;
-  const { pushed, branch, at } = landed;
+  const { pushed, branch, at, lost } = landed;
+  if (lost) {
+    const detail = `It landed ${moment(at)}, but ${branch} has since been reset or has reverted it`;
+    return { Icon: Undo2, ink: 'text-attention', text: `no longer on ${branch}`, detail, isPushed: false };
+  }
   return pushed
     ? {
         Icon: ArrowUpFromLine,

@@ -1,0 +1,45 @@
+import type { LandedFile, LandRequest } from '../../../shared/landing';
+import type { Turn } from '../../../shared/turns';
+import type { LandingContext } from './context';
+import { contributing } from './contributing';
+import type { LandingRow } from './rows';
+
+interface Ground {
+  /** The last landing that the branch has, and those that it has reverted. */
+  last: LandingRow | undefined;
+  reverted: LandingRow[];
+  /** What lands, what could have been chosen, and what was not. */
+  files: LandedFile[];
+  choosable: LandedFile[];
+  unselected: LandedFile[];
+}
+
+function touches(changes: LandedFile[]) {
+  const names = new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath]));
+  return (turn: Turn) => turn.files.some((file) => names.has(file));
+}
+
+/** Sorts a session's turns by what a landing does with them. */
+export async function planTurns(
+  { session, landings }: LandingContext,
+  turns: Turn[],
+  request: Pick<LandRequest, 'only' | 'turns'>,
+  { last, reverted, files, choosable, unselected }: Ground,
+) {
+  const again = reverted.flatMap(({ n, turns }) => {
+    const before = landings.findLast((one) => one.n < n && !one.undone);
+    return turns.filter((turn) => !before?.turns.includes(turn));
+  });
+  const landed = new Set(last?.turns.filter((n) => !again.includes(n)));
+  const unlanded = turns.filter(({ n }) => !landed.has(n));
+  const standing = await contributing(session, unlanded, (request.only ?? request.turns) ? choosable : files);
+  const isChosen = ({ n }: Turn) => request.turns?.includes(n) ?? true;
+  const isLeft = request.only ? touches(unselected) : () => false;
+  return {
+    /** Those that can be chosen, those that land now, and the landed ones that have since been undone. */
+    standing,
+    pending: standing.filter(isChosen).filter(request.only ? touches(files) : () => true),
+    takenBack: turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0),
+    landedAfterwards: turns.filter((turn) => !turn.undone && (landed.has(turn.n) || (isChosen(turn) && !isLeft(turn)))),
+  };
+}
