@@ -13,9 +13,9 @@ suite() {
   return "$status"
 }
 
-if ! hash chromium direnv git-crypt git-lfs ip ps unshare 2>/dev/null; then
+if ! hash chromium direnv git-crypt git-lfs ip ps ssh unshare 2>/dev/null; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-crypt git-lfs iproute2 procps util-linux
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-crypt git-lfs iproute2 openssh-client procps util-linux
 fi
 npm ci
 if [ ! -x /usr/bin/gh ]; then

@@ -6,6 +6,8 @@ import { onGitHub } from '../support/github/world';
 import { git, writeFiles } from '../support/repository';
 import { newWorld } from '../support/world';
 
+const SLOWLY = { timeout: 30_000 };
+
 async function start() {
   const world = await landingWorld(undefined, newWorld());
   const forge = await onGitHub(world.turnwise, world.repository);
@@ -142,19 +144,35 @@ test('an expired login keeps the title for another try, and a rate limit is wait
   expect(github.queries).toHaveLength(1);
 });
 
-test('a request that the agent opened is found, and a conflict with the base needs the user', async () => {
+test("a request that the agent opened is found at its turn's end, and a conflict with the base needs the user", async () => {
   const { api, upstream, fork, push, open, view, sh } = await start();
   const session = await open();
   await session.run('echo mine > a.txt; git commit -qam Mine; git push -q origin HEAD');
   expect(await api.forge.refresh({ sessionId: session.id })).toBeNull();
   upstream.addRequest('Mine', fork, session.branch);
   push(upstream, 'main', { 'a.txt': 'theirs\n' }, 'Theirs');
-  expect(await api.forge.refresh({ sessionId: session.id })).toMatchObject({ number: 1, conflicts: true });
-  await expect.poll(async () => (await view(session.id)).need?.text).toBe('conflicts with main');
+  await session.turn({});
+  await expect.poll(async () => (await view(session.id)).need?.text, SLOWLY).toBe('conflicts with main');
 
   const { details } = await session.update({ remoteBase: true, dryRun: true, withTexts: true });
   await session.update({ remoteBase: true, resolutions: { [details.texts[0].id]: { text: 'both\n' } } });
   await session.landed({ mode: 'pr' });
   expect((await view(session.id)).pullRequest.conflicts).toBe(false);
   expect(sh('git status --short; cat a.txt', session.cwd)).toBe('both\n');
+});
+
+test('a new session on a request gets its comments unasked, and then their edits', async () => {
+  const { api, upstream, push, open, view, comments } = await start();
+  push(upstream, 'theirs', { 'b.txt': 'one\ntwo\n' }, 'Add b');
+  const request = upstream.addRequest('Add b', upstream, 'theirs');
+  const thread = request.comment('reviewer', 'b.txt', 2, 'Why two?');
+  const session = await open({ pr: request.number });
+  await expect.poll(async () => (await view(session.id)).pullRequest.checkedAt, SLOWLY).not.toBeNull();
+  const blob = upstream.git('rev-parse', 'theirs:b.txt');
+  expect(await comments(session.id)).toMatchObject([{ text: 'Why two?', blob, endLine: 2 }]);
+
+  await session.turn({ 'b.txt': 'one\n' });
+  thread.edit('Why not three?');
+  await api.forge.refresh({ sessionId: session.id });
+  expect(await comments(session.id)).toMatchObject([{ text: 'Why not three?', blob, endLine: 2 }]);
 });

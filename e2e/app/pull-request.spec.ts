@@ -142,6 +142,25 @@ test('an issue goes to a merged pull request from a fork, through a failed check
   github.stop();
 });
 
+test('a session on a request shows comments on the lines that it has not changed', async ({ app }) => {
+  const root = app.turnwise.repository({ 'README.md': '# Shop\n' });
+  const { github, upstream, push } = await onGitHub(app.turnwise, root);
+  const steps = Array.from({ length: 30 }, (_, index) => `step(${index + 1});\n`).join('');
+  push(upstream, 'faster-search', { 'search.ts': steps }, 'Search faster');
+  upstream.addRequest('Search faster', upstream, 'faster-search').comment('reviewer', 'search.ts', 15, 'Too slow.');
+  await app.start();
+  const { cwd } = await app.turnwise.json(['new', '--agent', 'shell', '--pr', '1'], root);
+  await app.turnwise.json(['pr'], cwd);
+  await app.sidebar.getByRole('button', { name: /^Search faster/ }).click();
+  await app.button(/^#1/, app.page.locator('header')).click();
+  await app.button('Read them in the desk').click();
+  await expect(app.desk.getByRole('article', { name: 'search.ts' })).toContainText(
+    /11 unchanged lines.*step\(15\);.*Too slow\..*step\(18\);12 unchanged lines/,
+  );
+  await app.shoot('request-comment-unchanged');
+  github.stop();
+});
+
 test("an update's conflict is settled in the view, and sessions are landed, searched and deleted", async ({ app }) => {
   writeFiles(app.turnwise.home, IDENTITY);
   const root = await app.startWithProject({ 'a.txt': 'old\n', '.gitignore': '.env\n' });

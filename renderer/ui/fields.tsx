@@ -21,7 +21,7 @@ export function Checkbox({ label, onChange, children, ...props }: CheckboxProps)
     <label className="flex gap-2.5">
       <input
         type="checkbox"
-        className="mt-[3px] size-3.5 shrink-0 accent-accent outline-offset-2!"
+        className="checkbox mt-[3px]"
         onChange={(event) => onChange(event.target.checked)}
         {...props}
       />

@@ -117,12 +117,13 @@ export class PullRequest {
   }
 
   /** On a line that the request adds. Its hunk ends at that line. */
-  comment(login: string, file: string, line: number, body: string): { isResolved: boolean } {
+  comment(login: string, file: string, line: number, body: string) {
     const lines = this.repository.git('show', `${this.headRefOid}:${file}`).split('\n').slice(0, line);
     const diffHunk = [`@@ -0,0 +1,${line} @@`, ...lines.map((text) => `+${text}`)].join('\n');
     const comments = [{ id: `PRRC_${++lastId}`, author: user(login), state: 'SUBMITTED', body, diffHunk }];
     const place = { path: file, diffSide: 'RIGHT', originalLine: line, originalStartLine: null };
-    const thread = { ...place, isResolved: false, comments: (args: PageArguments) => page(comments, args) };
+    const edit = (text: string) => void (comments[0]!.body = text);
+    const thread = { ...place, isResolved: false, edit, comments: (args: PageArguments) => page(comments, args) };
     this.#threads.push(thread);
     return thread;
   }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { MAX_COMMENT_LENGTH } from '../../../shared/review';
 import { shortened } from '../../../shared/words';
 import type { Session } from '../../sessions';
@@ -5,33 +6,40 @@ import { draftsOf } from '../review';
 import type { ReviewComment } from './read-requests';
 import { linkOf, updateLink } from './rows';
 
-/** Puts new review comments in the desk, and takes out those that were resolved on the forge. */
+/** An edit makes a new comment of it, which the user has yet to read and pick. */
+const withTextInId = (comment: ReviewComment) => ({ ...comment, id: `${comment.id} ${hash('sha1', comment.text)}` });
+
+/** Puts new review comments in the desk, and takes out those that were resolved or edited on the forge. */
 export async function showComments(session: Session, comments: ReviewComment[]): Promise<void> {
   const { first, latest, expired } = session.row;
   if (!first || !latest || expired) return;
   const drafts = draftsOf(session);
   const known = new Set(linkOf(session).comments);
-  const open = comments.filter(({ resolved }) => !resolved);
+  const open = comments.filter(({ resolved }) => !resolved).map(withTextInId);
   const fresh = open.filter(({ id }) => !known.has(id));
   const gone = [...known].filter((id) => !open.some((one) => one.id === id));
   if (fresh.length + gone.length === 0) return;
 
-  const [texts, changes] = [await session.texts(), await (await session.store()).changes(first, latest)];
-  for (const { id, author, text, path, side, endLine, lines } of fresh) {
-    const change = changes.find((one) => one.path === path);
-    const blob = change?.[side]?.blob;
-    const end = blob ? findLines(await texts.lines(blob, path), lines, endLine) : null;
-    const last = end ?? endLine;
-    drafts.addFromForge(author, {
-      id,
-      text: shortened(text, MAX_COMMENT_LENGTH - 1),
-      path: (side === 'before' && change?.oldPath) || path,
-      side,
-      startLine: last && last - Math.max(1, lines.length) + 1,
-      endLine: last,
-      blob: blob && end ? blob : '',
-      lines,
-    });
+  const [texts, store] = [await session.texts(), await session.store()];
+  const changes = await store.changes(first, latest);
+  const locate = async ({ path, side, lines, endLine }: ReviewComment) => {
+    if (lines.length === 0) return null;
+    const oldPath = changes.find((one) => one.path === path)?.oldPath ?? path;
+    // The request may have had the lines before the session began, and the session may have changed them since.
+    const versions = [...(side === 'after' ? [{ snapshot: latest, path }] : []), { snapshot: first, path: oldPath }];
+    for (const { snapshot, path } of versions) {
+      const blob = (await store.version(snapshot, path))?.blob;
+      const end = blob && findLines(await texts.lines(blob, path), lines, endLine);
+      if (blob && end) return { path, blob, endLine: end };
+    }
+    return null;
+  };
+  for (const comment of fresh) {
+    const { id, author, text, side, lines } = comment;
+    const { path, blob, endLine } = (await locate(comment)) ?? { ...comment, blob: '' };
+    const startLine = endLine && endLine - Math.max(1, lines.length) + 1;
+    const said = shortened(text, MAX_COMMENT_LENGTH - 1);
+    drafts.addFromForge(author, { id, text: said, path, side, startLine, endLine, blob, lines });
   }
   drafts.withdraw(gone);
   updateLink(session, { comments: open.map(({ id }) => id) });
@@ -39,7 +47,6 @@ export async function showComments(session: Session, comments: ReviewComment[]):
 
 /** The last line of the run of `wanted` that ends nearest to line `near`. The file may have changed since the review. */
 function findLines(file: string[], wanted: string[], near: number): number | null {
-  if (wanted.length === 0) return null;
   const ends = file.flatMap((_, start) =>
     wanted.every((line, index) => file[start + index]?.trimEnd() === line.trimEnd()) ? start + wanted.length : [],
   );

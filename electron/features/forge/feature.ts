@@ -1,12 +1,11 @@
 import { implement } from '@orpc/server';
-import { forgeContract, isUnmerged } from '../../../shared/forge';
+import { forgeContract } from '../../../shared/forge';
 import { Refusal } from '../../base/refusal';
 import { UserGit } from '../../git';
 import { because } from '../../process';
 import { defineFeature, type CallContext, type Session } from '../../sessions';
 import { checkPrompt } from './check-log';
 import { fullName, Gh } from './gh';
-import { findRequest } from './open-request';
 import { pollerOf } from './poller';
 import { parseRequestUrl } from './repositories';
 import { forgeLinksTable, linkOf } from './rows';
@@ -23,6 +22,7 @@ export const forgeFeature = defineFeature({
     const api = implement(forgeContract).$context<CallContext>();
     const poller = pollerOf(core);
     context.events.on('planning', planFromForge);
+    context.events.on('turnEnded', (session) => poller.noticeRequest(session));
 
     async function gitOf(projectId: string, { connection }: CallContext) {
       const { root } = projects.get(projectId);
@@ -51,10 +51,7 @@ export const forgeFeature = defineFeature({
           ),
           refresh: api.refresh.handler(async ({ input, context: call, signal }) => {
             const { session, git } = await of(input.sessionId, call);
-            const { request } = linkOf(session);
-            if (!request) await findRequest(session, git, signal);
-            else if (!isUnmerged(request)) await findRequest(session, git, signal).catch(() => {});
-            await poller.refresh(session, git);
+            await poller.lookUp(session, git, signal);
             return linkOf(session).request;
           }),
           sendLog: api.sendLog.handler(async ({ input, context: call, signal }) => {

@@ -85,10 +85,10 @@ type Listed = Pick<PullRequest, 'url' | 'number' | 'title' | 'base' | 'head'> & 
   headRepositoryOwner: { login: string } | null;
 };
 
-/** Looks for an open request of the session's pushed branch, such as one that its agent or a browser opened. */
-export async function findRequest(session: Session, git: UserGit, signal?: AbortSignal): Promise<void> {
+/** Looks for an open request of the session's pushed branch, such as one that its agent or a browser opened. Says whether there is one. */
+export async function findRequest(session: Session, git: UserGit, signal?: AbortSignal): Promise<boolean> {
   const { branch: local } = session.row;
-  if (!local) return;
+  if (!local) return false;
   const upstream = await upstreamOf(git, local);
   const places = upstream ? [upstream] : (await listRemotes(git)).map((remote) => ({ remote, branch: local }));
   for (const place of places) {
@@ -102,8 +102,10 @@ export async function findRequest(session: Session, git: UserGit, signal?: Abort
     const owner = (await repositoryOfRemote(git, place.remote))?.owner.toLowerCase();
     const { nodes } = found(answer.repository, `repository ${fullName(repository)}`).pullRequests;
     for (const { headRepositoryOwner, ...known } of nodes) {
-      if (headRepositoryOwner?.login.toLowerCase() === owner)
-        return updateLink(session, { request: unreadRequest({ ...known, branch }), unsent: null });
+      if (headRepositoryOwner?.login.toLowerCase() !== owner) continue;
+      updateLink(session, { request: unreadRequest({ ...known, branch }), unsent: null });
+      return true;
     }
   }
+  return false;
 }

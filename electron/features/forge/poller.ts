@@ -1,11 +1,13 @@
+import { isUnmerged } from '../../../shared/forge';
 import { Jobs } from '../../base/jobs';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
-import type { UserGit } from '../../git';
+import { isPushed, type UserGit } from '../../git';
 import type { Core, Session } from '../../sessions';
 import { repositoryOf } from '../../worktrees';
 import { showComments } from './comments';
 import { fullName, Gh, RateLimit } from './gh';
+import { findRequest } from './open-request';
 import { readRequests } from './read-requests';
 import { parseRequestUrl } from './repositories';
 import { forgeLinksTable, linkOf, updateLink } from './rows';
@@ -36,6 +38,29 @@ class Poller {
     const name = fullName(place.repository);
     if (this.#schedule.isLimited(name, Date.now())) return;
     await this.#ask(name, [...new Set([session, ...(this.#openByRepository().get(name) ?? [])])], git);
+  }
+
+  /** Also looks for a request that was opened elsewhere. That may fail quietly where an older one can be shown. */
+  async lookUp(session: Session, git: UserGit, signal?: AbortSignal): Promise<void> {
+    const { request } = linkOf(session);
+    if (!request) await findRequest(session, git, signal);
+    else if (!isUnmerged(request)) await findRequest(session, git, signal).catch(() => {});
+    await this.refresh(session, git);
+  }
+
+  /** For the end of a turn, in which the agent may have opened one. The forge is asked only about a pushed branch. */
+  noticeRequest(session: Session): void {
+    const { request } = linkOf(session);
+    if ((request && isUnmerged(request)) || !session.row.ownWorktree || this.core.sessions.stopping) return;
+    const look = async (signal: AbortSignal) => {
+      await session.branch.follow();
+      const [git, { branch, baseBranch }] = [await repositoryOf(session), session.row];
+      if (!branch || branch === baseBranch || !(await isPushed(git, branch))) return;
+      if (await findRequest(session, git, signal)) await this.refresh(session, git);
+    };
+    this.#jobs
+      .run(look)
+      .catch((error) => error instanceof Refusal || this.core.sessions.stopping || console.error(error));
   }
 
   stop(): Promise<void> {

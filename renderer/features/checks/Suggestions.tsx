@@ -55,7 +55,7 @@ function Adopt({ projectId, config, checks }: Props & { checks: Check[] }) {
             <label className="flex items-baseline gap-2.5 px-3 py-2">
               <input
                 type="checkbox"
-                className="size-3.5 shrink-0 translate-y-0.5 accent-accent outline-offset-2!"
+                className="checkbox translate-y-0.5"
                 checked={names.includes(name)}
                 onChange={({ target }) =>
                   setDeclined(target.checked ? declined.filter((other) => other !== name) : [...declined, name])

@@ -2,6 +2,7 @@ export { DiffLine } from './DiffLine';
 export { encodingNote } from './encoding-note';
 export { hasEncodingChoice, pickEncoding, readDiff, readHunks, useDiff, type Diff } from './read-diff';
 export {
+  CONTEXT,
   LINE_HEIGHT,
   rowsOf,
   runOf,

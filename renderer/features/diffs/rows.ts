@@ -23,7 +23,7 @@ export interface GapRow {
 export type Row = LineRow | GapRow;
 
 export const LINE_HEIGHT = 20;
-const CONTEXT = 3;
+export const CONTEXT = 3;
 /** A shorter gap would save next to no room. */
 const SHORTEST_GAP = 3;
 

@@ -12,7 +12,6 @@ interface Props extends Chosen {
   onChange: (chosen: Chosen) => void;
 }
 
-const BOX = 'size-3.5 shrink-0 accent-accent outline-offset-2!';
 const BY = [
   { value: 'files', label: 'By file' },
   { value: 'turns', label: 'By turn' },
@@ -48,7 +47,7 @@ export function Selection({ choices: { files, turns: allTurns }, only, turns, on
             <label className="flex min-w-0 flex-1 items-center gap-2">
               <input
                 type="checkbox"
-                className={BOX}
+                className="checkbox"
                 checked={only?.includes(file.path) ?? true}
                 onChange={() => onChange({ only: toggled(paths, only, file.path) })}
               />
@@ -62,7 +61,7 @@ export function Selection({ choices: { files, turns: allTurns }, only, turns, on
             <label className="flex min-w-0 flex-1 items-center gap-2">
               <input
                 type="checkbox"
-                className={BOX}
+                className="checkbox"
                 checked={turns?.includes(n) ?? true}
                 onChange={() => onChange({ turns: toggled(numbers, turns, n) })}
               />

@@ -17,8 +17,6 @@ import { DeliveryMark } from '../forge';
 import { cleanUpDialog } from './dialogs';
 import { ClosedSessionActions, Retention } from './Retention';
 
-const BOX = 'size-3.5 shrink-0 accent-accent outline-offset-2!';
-
 export function ClosedSessions() {
   const workspace = useWorkspace();
   const closed = workspace.sessions
@@ -62,7 +60,7 @@ export function ClosedSessions() {
             <input
               type="checkbox"
               aria-label="Select all that are listed"
-              className={`${BOX} mr-1`}
+              className="checkbox mr-1"
               checked={found.length > 0 && chosen.length === found.length}
               onChange={(event) => setTicked(new Set(event.target.checked ? found.map(({ id }) => id) : []))}
             />
@@ -97,7 +95,7 @@ export function ClosedSessions() {
                 <input
                   type="checkbox"
                   aria-label={`Select ${session.name}`}
-                  className={`${BOX} mr-1`}
+                  className="checkbox mr-1"
                   checked={ticked.has(session.id)}
                   onChange={() => toggle(session.id)}
                 />

@@ -10,6 +10,7 @@ import { CommentBar } from './comments/CommentBar';
 import { Findings } from './comments/Findings';
 import { EventDetail } from './EventDetail';
 import { fileCommands } from './files/commands';
+import { CommentedFiles } from './files/CommentedFiles';
 import { FileList, NoFiles } from './files/FileList';
 import { FileTree } from './files/FileTree';
 import { followScrolling } from './files/moves';
@@ -57,7 +58,11 @@ export function DetailPane({ session, subject, treeSlot }: Props) {
         >
           <div className="flex flex-col gap-2.5 py-4 pr-2.5 pl-5">
             <Detail session={session} subject={subject} />
-            {subject.kind === 'all' && changes.complete && <Findings sessionId={sessionId} files={changes.files} />}
+            {subject.kind === 'all' && changes.complete && (
+              <Findings sessionId={sessionId} files={changes.files}>
+                <CommentedFiles changes={changes.files} />
+              </Findings>
+            )}
             <Files session={session} subject={subject} changes={changes} />
           </div>
         </div>

@@ -46,7 +46,7 @@ export function FindingCard({ sessionId, comment, finding: { by, optional, choic
             <label className="flex h-6 items-center gap-1.5 px-1.5 select-none hover:text-text">
               <input
                 type="checkbox"
-                className="size-3 accent-accent outline-offset-2!"
+                className="checkbox size-3!"
                 checked={choice === 'picked'}
                 onChange={(event) => pick(event.target.checked)}
               />

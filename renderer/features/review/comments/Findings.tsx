@@ -1,4 +1,5 @@
 import { ArrowDown, ScanSearch, X } from 'lucide-react';
+import type { PropsWithChildren } from 'react';
 import type { FileChange } from '../../../../shared/snapshots';
 import { count } from '../../../../shared/words';
 import { useViewCommands } from '../../../state/view-commands';
@@ -6,12 +7,16 @@ import { Button } from '../../../ui/Button';
 import { available } from '../../../ui/command';
 import { reportFailure } from '../../../ui/toasts';
 import { moveTo, setFolded, useReading } from '../store/reading';
-import { sideOf, useShownComments } from './editors';
+import { isOnUnchangedFile, sideOf, useShownComments } from './editors';
 import { dismissFindings } from './FindingCard';
 import { ListedComment } from './ListedComment';
 
 /** Heads "All changes" while there are findings, and shows those that no line below does. */
-export function Findings({ sessionId, files }: { sessionId: string; files: FileChange[] }) {
+export function Findings({
+  sessionId,
+  files,
+  children,
+}: PropsWithChildren<{ sessionId: string; files: FileChange[] }>) {
   const findings = useShownComments(sessionId).filter(({ saved }) => saved?.finding);
   const narrowed = useReading(({ onlyFile }) => onlyFile !== null);
 
@@ -21,7 +26,9 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
       .toSorted((a, b) => a.endLine - b.endLine)
       .map(({ id }) => ({ id, file })),
   );
-  const others = findings.filter((comment) => !inDiff.some(({ id }) => id === comment.id));
+  const others = findings.filter(
+    (comment) => !isOnUnchangedFile(comment, files) && !inDiff.some(({ id }) => id === comment.id),
+  );
   const open = findings.flatMap(({ saved }) => (saved && !saved.queued ? saved : []));
   const showFirst = ({ id, file }: (typeof inDiff)[number]) => {
     setFolded(file, false);
@@ -68,6 +75,7 @@ export function Findings({ sessionId, files }: { sessionId: string; files: FileC
           ))}
         </ul>
       )}
+      {children}
     </section>
   );
 }

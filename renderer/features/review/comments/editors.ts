@@ -65,6 +65,10 @@ const isSame = (a: Version, b: Version) => a.blob !== '' && a.blob === b.blob &&
 export const sideOf = (change: FileChange, version: Version) =>
   (['after', 'before'] as const).find((side) => isSame(versionOf(change, side), version));
 
+/** A pull request can have changed the file before the session began. */
+export const isOnUnchangedFile = ({ saved, path, blob }: ShownComment, changes: FileChange[]) =>
+  !!saved?.finding?.onForge && !!blob && !changes.some((change) => change.path === path || change.oldPath === path);
+
 const lineRangeOf = ({ path, blob, side, startLine, endLine }: LineRange): LineRange => ({
   path,
   blob,

@@ -9,26 +9,31 @@ import { useReview } from '../store/review';
 import { useBlame } from './Authors';
 import { Gap } from './Gap';
 import { Line } from './Line';
-import { LINE_HEIGHT, rowsOf, type LineRow, type Row, type Side, type TextDiff } from '../../diffs';
+import { CONTEXT, LINE_HEIGHT, rowsOf, type LineRow, type Row, type Side, type TextDiff } from '../../diffs';
 
 const CHUNKS = [4096, 256, 16];
 const UNIFIED: Side[][] = [['before', 'after']];
 const SPLIT: Side[][] = [['before'], ['after']];
 
-const covers = ({ startLine, endLine }: LineRange, line: number) => line + 1 >= startLine && line + 1 <= endLine;
+const covers = ({ startLine, endLine }: LineRange, line: number, margin = 0) =>
+  line + 1 >= startLine - margin && line + 1 <= endLine + margin;
 
 /** The diff of one text file, with the comments on it. */
 export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) {
   const { sessionId, blamed } = useDiffContext();
-  const blame = useBlame(sessionId, change, blamed && diff.byteHunks);
-  // A file that has only one side would leave half of a split empty.
-  const layout = useReview(({ diffLayout }) => (change.before && change.after ? diffLayout : 'unified'));
+  const blame = useBlame(sessionId, change, blamed && diff.byteHunks && diff.hunks.length > 0);
+  // A file that has only one side, or two equal ones, would waste half of a split.
+  const layout = useReview(({ diffLayout }) =>
+    change.before && change.after && diff.hunks.length > 0 ? diffLayout : 'unified',
+  );
   const opened = useReading((reading) => reading.opened[keyOf(change)]);
   const cursor = useReading((reading) => (reading.cursor?.path === change.path ? reading.cursor : null));
   const pick = usePointing(({ pick }) => (pick && sideOf(change, pick) ? pick : null));
   const all = useShownComments(sessionId);
   const comments = useMemo(() => all.filter((comment) => sideOf(change, comment)), [all, change]);
 
+  // A file with no hunks is shown for its comments, which then get the context that a hunk would.
+  const margin = diff.hunks.length === 0 ? CONTEXT : 0;
   const rows = useMemo(
     () =>
       rowsOf(
@@ -36,9 +41,9 @@ export function Lines({ change, diff }: { change: FileChange; diff: TextDiff }) 
         layout,
         (before, after) =>
           !!opened?.some(([start, end]) => after >= start && after < end) ||
-          comments.some((comment) => covers(comment, sideOf(change, comment) === 'before' ? before : after)),
+          comments.some((comment) => covers(comment, sideOf(change, comment) === 'before' ? before : after, margin)),
       ),
-    [change, diff, layout, opened, comments],
+    [change, diff, layout, opened, comments, margin],
   );
 
   const commentsAt = (row: LineRow) =>

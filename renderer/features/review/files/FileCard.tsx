@@ -82,7 +82,7 @@ export const FileCard = memo(function FileCard({ change, folder }: { change: Fil
         <label className="flex h-6 shrink-0 items-center gap-1.5 pl-1.5 select-none hover:text-text">
           <input
             type="checkbox"
-            className="size-3 accent-accent outline-offset-2!"
+            className="checkbox size-3!"
             checked={viewedKeys.has(keyOf(change))}
             onChange={() => {
               holdScrollPosition();
