@@ -121,17 +121,18 @@ export class Capturer {
   async listCheckout(writing: Promise<unknown>): Promise<boolean> {
     const folder = (this.basis.folder = this.identify());
     const repository = await this.openRepository();
-    if (this.top || (await repository.ignoresCase())) return false;
+    if (this.top || (await repository.ignoresCase()) || (await repository.hasCheckoutHooks())) return false;
     const maxFileBytes = this.options.maxFileBytes();
     const checkout = new FreshCheckout(this.root, this.objects, this.permissions);
     const rules = await repository.outsideRules();
     await checkout.readCommit(repository, maxFileBytes);
     await writing;
     const [index, filtered] = await Promise.all([repository.readIndex(), repository.filteredFiles()]);
-    if (!index?.isWhole) return false;
+    // A filter, like a hook, is a program that may have written anywhere before the watches began.
+    if (!index?.isWhole || filtered.size > 0) return false;
     await this.watcher.drain();
     const [agrees] = await Promise.all([
-      checkout.addStatData(index, filtered, (dir) => this.watcher.watch(dir, false)),
+      checkout.addStatData(index, (dir) => this.watcher.watch(dir, false)),
       this.tracked.follow(repository),
     ]);
     if (!agrees) return false;

@@ -1,5 +1,6 @@
 // @module-tag posix
-import { chmodSync, rmSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
@@ -43,3 +44,24 @@ test.for([
     expect(store('ls-tree', '-r', '--name-only', session.first)).toContain('src/d4/new/file');
   },
 );
+
+// The pause lets the times of what was written grow old enough to be trusted.
+const WRITES = 'echo stamped >> src/d1/file-1.txt; echo new > src/d2/new.txt; sleep 0.3';
+
+test.for([
+  ['a hook', `printf '#!/bin/sh\\n[ $1 = 0 ] || { ${WRITES}; }\\n' > $HOOK; chmod +x $HOOK`],
+  ['a filter', `git config filter.x.smudge '${WRITES}; cat'; echo 'z filter=x' > .git/info/attributes`],
+  ['a replaced blob', 'git replace HEAD:src/d1/file-1.txt HEAD:src/d2/file-2.txt'],
+])('what %s writes during a large checkout is in its first snapshot @slow', async ([, setUp]) => {
+  const { turnwise, repository, project, open } = await startWorld({ ...MANY, z: 'z\n' }, newWorld());
+  await open();
+  const env = { ...turnwise.env, HOOK: '.git/hooks/post-index-change' };
+  execFileSync('sh', ['-ec', `mkdir -p .git/hooks .git/info; ${setUp}`], { cwd: repository, env });
+
+  const { cwd, first } = await open();
+  const stored = (...args) => git(turnwise.data.store(project.id), ...args, first);
+  const onDisk = git(cwd, 'hash-object', '--no-filters', 'src/d1/file-1.txt');
+  expect(onDisk).not.toBe(git(repository, 'rev-parse', 'HEAD:src/d1/file-1.txt'));
+  expect(stored('ls-tree', '-r')).toMatch(new RegExp(`${onDisk}\\t\\S*src/d1/file-1.txt`));
+  expect(stored('ls-tree', '-r').includes('src/d2/new.txt')).toBe(existsSync(path.join(cwd, 'src/d2/new.txt')));
+});

@@ -73,7 +73,7 @@ export class FreshCheckout {
    * Adds the stat data, once git has finished and before anything else writes. Says whether the disk is as the index
    * and the usual permissions describe it, judging by each directory and by one file of each mode.
    */
-  async addStatData(index: GitIndex, filtered: Set<BytePath>, watch: (dir: BytePath) => void): Promise<boolean> {
+  async addStatData(index: GitIndex, watch: (dir: BytePath) => void): Promise<boolean> {
     const sampled = new Set<string>();
     for (const [dir, directory] of this.directories) {
       if (sliceIsOver()) await nextSlice();
@@ -92,7 +92,7 @@ export class FreshCheckout {
         if (!offset) return false;
         const entry = index.entryAt(offset);
         // A converted line end changes the size.
-        if (entry.size !== this.sizes.get(file) || (filtered.size > 0 && filtered.has(childOf(dir, name)))) {
+        if (entry.size !== this.sizes.get(file)) {
           this.doubted.push(childOf(dir, name));
           continue;
         }

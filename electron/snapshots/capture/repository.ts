@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { childOf, relativeTo, sliceBytes, toBytes, toText, type BytePath } from '../../base/byte-paths';
@@ -208,15 +209,29 @@ export class Repository {
     return paths;
   }
 
-  /** Undefined if its ids are not of the store's kind, or it cannot be read. */
+  /** Undefined if its ids are not of the store's kind, if `git replace` may have written other blobs, or it cannot be read. */
   async readIndex(): Promise<GitIndex | undefined> {
     if ((await this.position()).head?.length !== SHA1_LENGTH) return undefined;
+    if (await this.git.text(['for-each-ref', '--count=1', 'refs/replace/'], QUICK)) return undefined;
     return GitIndex.read(join(this.dirs.own, 'index')).catch(() => undefined);
   }
 
   /** Where it does, two of the index's names can be one file. */
   async ignoresCase(): Promise<boolean> {
     return (await this.git.text(['config', '--type=bool', 'core.ignoreCase'], { ...QUICK, expect: [0, 1] })) === 'true';
+  }
+
+  /** Whether a hook may run while git writes a checkout. Newer gits also take hooks from their config. */
+  async hasCheckoutHooks(): Promise<boolean> {
+    const events = ['post-index-change', 'reference-transaction'];
+    const [files, configured] = await Promise.all([
+      this.git.lines(
+        ['rev-parse', '--path-format=absolute', ...events.flatMap((name) => ['--git-path', `hooks/${name}`])],
+        QUICK,
+      ),
+      this.git.text(['config', '--get-regexp', '^hook\\..*\\.event$', events.join('|')], { ...QUICK, expect: [0, 1] }),
+    ]);
+    return !!configured || files.some((file) => existsSync(file));
   }
 
   get objectsFolder(): string {

@@ -128,7 +128,9 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
           </button>
         )}
       </div>
-      {shown.length === 0 && <p className="pt-6 text-center text-muted">Nothing matches.</p>}
+      {shown.length === 0 && (
+        <p className="pt-6 text-center text-muted">{session.turnCount > 0 ? 'Nothing matches.' : 'No turns yet.'}</p>
+      )}
       <VirtualList
         id={id}
         aria-label="Turns and restores"
