@@ -32,6 +32,8 @@ export interface ForgeReview {
   id: string;
   author: string;
   verdict: 'approved' | 'changes-requested';
+  /** The start of what they wrote with it. */
+  summary: string;
 }
 
 /** A session's pull request, as the forge last described it. */
@@ -44,6 +46,8 @@ export interface PullRequest {
   branch: string;
   /** The branch's newest commit on the forge. */
   head: string;
+  /** The session's branch lacks `head`, as after somebody else's push. */
+  isAhead: boolean;
   /** The commit of the base that merged it. */
   mergedAs: string | null;
   conflicts: boolean;

@@ -127,7 +127,17 @@ export interface LastLanding extends Pick<Landing, 'mode' | 'branch' | 'at' | 'p
   turnsSince: number;
   /** Its local branch has since been reset, or has reverted it. */
   lost: boolean;
+  /** Some of the work that the session had by then was not chosen. */
+  partial: boolean;
 }
+
+/** The words for a session's last landing. */
+export const landedText = ({ lost, branch, pushed, partial }: LastLanding) =>
+  lost ? `no longer on ${branch}` : `${pushed ? 'pushed' : 'landed'}${partial ? ' in part' : ''}`;
+
+/** The branches whose work a landing could take back. */
+export const holdersOf = ({ into, push }: Pick<LandingPlan, 'into' | 'push'>) =>
+  push?.again ? `${push.remote}/${push.branch} or ${into}` : into;
 
 /** What a read-only agent has written for a plan. `messages` goes by the keys of its commits. */
 export interface WrittenMessages {
@@ -225,5 +235,7 @@ export const landingContract = {
   askToResolve: oc.input(session),
   /** Takes back the session's last local landing. */
   undo: oc.input(action).output(type<UndoLandingResult>()),
+  /** Looks whether the branches of closed sessions' landings still have them. Open sessions do so by themselves. */
+  judgeClosed: oc,
   list: oc.input(session).output(type<Landing[]>()),
 };

@@ -53,6 +53,7 @@ test(
     await session.landed({ mode: 'pr' });
     const seen = request.headRefOid;
     push(fork, 'fix/totals', { 'a.txt': `new\n${lines({ 1: '1' })}` }, 'Use a digit');
+    expect((await api.forge.refresh({ sessionId: session.id })).isAhead).toBe(true);
     await expect(api.forge.merge({ sessionId: session.id, method: 'squash', head: seen })).rejects.toThrow(
       'Head branch was modified',
     );
@@ -175,4 +176,11 @@ test('a new session on a request gets its comments unasked, and then their edits
   thread.edit('Why not three?');
   await api.forge.refresh({ sessionId: session.id });
   expect(await comments(session.id)).toMatchObject([{ text: 'Why not three?', blob, endLine: 2 }]);
+
+  push(upstream, 'theirs', { 'c.txt': 'c\n' }, 'Add c');
+  request.comment('reviewer', 'c.txt', 1, 'Like this.');
+  await api.forge.refresh({ sessionId: session.id });
+  expect((await comments(session.id))[1].blob).toBe('');
+  await session.update({ pull: true });
+  expect((await comments(session.id))[1].blob).toBe(upstream.git('rev-parse', 'theirs:c.txt'));
 });

@@ -88,7 +88,7 @@ test('an issue goes to a merged pull request from a fork, through a failed check
   await expect(app.page.getByRole('region', { name: 'Needs you' })).toContainText('1 CI check failed');
   await app.shoot('request-needs-you');
   await row.getByRole('button').first().click();
-  await app.button('#3 · 1 CI check failed', header).click();
+  await app.button(/^#3 · 1 CI check failed/, header).click();
   await expect(app.dialog).toContainText('reviewer requested changes');
   await app.shoot('request');
   expect(await app.sessions()).toMatchObject([{ turnCount: 1, queue: [] }]);
@@ -161,6 +161,40 @@ test('a session on a request shows comments on the lines that it has not changed
   github.stop();
 });
 
+test('what is unticked stays out of the description, and out of a second try of gh', async ({ app }) => {
+  writeFiles(app.turnwise.home, IDENTITY);
+  const root = app.turnwise.repository({ 'README.md': '# Shop\n' });
+  const { github, upstream, fork } = await onGitHub(app.turnwise, root);
+  await app.start();
+  await app.host.openRepository(root);
+  const session = await app.newShell();
+  await app.turn(session, 'Add a', { 'a.txt': 'a\n' });
+  await app.turn(session, 'Add b', { 'b.txt': 'b\n' });
+  await app.turn(session, 'Note the password', { 'secret.txt': 'hunter2\n' });
+  await app.command('open a pull');
+  await expect(app.dialog.getByLabel('Description')).toHaveValue(/password/);
+  await app.dialog.getByLabel('Title', { exact: true }).fill('Two letters');
+  await app.button('Choose files or turns').click();
+  const secret = app.dialog.getByRole('checkbox', { name: /secret\.txt/ });
+  await secret.uncheck();
+  for (const by of ['By turn', 'By file']) await app.dialog.getByLabel(by).check();
+  await expect(secret).not.toBeChecked();
+  await expect(app.dialog.getByLabel('Description')).not.toHaveValue(/password/);
+
+  github.loginExpired = true;
+  await app.button('Push and open').click();
+  await app.button('Close', app.dialog).click();
+  github.loginExpired = false;
+  await app.button('pushed in part', app.page.locator('header')).click();
+  await app.shoot('request-unopened');
+  await app.button('Try gh again').click();
+  await expect(app.dialog).toContainText('#1 Two letters');
+  const [{ body, headRefName }] = upstream.requests;
+  expect(body).not.toContain('password');
+  expect(fork.git('ls-tree', '--name-only', headRefName)).toBe('README.md\na.txt\nb.txt');
+  github.stop();
+});
+
 test("an update's conflict is settled in the view, and sessions are landed, searched and deleted", async ({ app }) => {
   writeFiles(app.turnwise.home, IDENTITY);
   const root = await app.startWithProject({ 'a.txt': 'old\n', '.gitignore': '.env\n' });
@@ -192,6 +226,8 @@ test("an update's conflict is settled in the view, and sessions are landed, sear
   await expect(rows).toHaveText([/Try b.*not landed.*worktree kept · \S+ KB/, /Change a.*landed.*worktree removed/]);
   await app.page.getByLabel('Search closed sessions').fill('try');
   await expect(rows).toHaveCount(1);
+  await app.page.getByLabel('Search closed sessions').fill('not landed');
+  await expect(rows).toHaveText([/Try b/]);
   await app.page.getByLabel('Search closed sessions').clear();
   await app.page.getByLabel('Select all that are listed').check();
   await app.shoot('closed-selected');

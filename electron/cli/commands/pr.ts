@@ -61,7 +61,11 @@ function describe(request: PullRequest) {
     url,
     `${oneLine(branch)} into ${oneLine(base)}${checkedAt ? `: ${requestStatus(request)}` : ''}`,
     ...checks.map(({ name, state }) => `  ${state.padEnd(8)} ${oneLine(name)}`),
-    ...reviews.map(({ author, verdict }) => `  ${author} ${verdict === 'approved' ? 'approved' : 'requested changes'}`),
+    ...reviews.map(
+      ({ author, verdict, summary }) =>
+        `  ${author} ${verdict === 'approved' ? 'approved' : 'requested changes'}${summary ? `: ${oneLine(summary)}` : ''}`,
+    ),
+    ...(request.isAhead ? ['  It has commits that the session lacks. `turnwise pull` gets them.'] : []),
     ...(openThreads > 0 ? [`  ${count(openThreads, 'conversation')} not resolved`] : []),
   ].join('\n');
 }

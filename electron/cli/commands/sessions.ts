@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { landedText } from '../../../shared/landing';
 import { describeOnlyCopies } from '../../../shared/closing';
 import { count } from '../../../shared/words';
 import { howToGoOn, isLive, type Session } from '../../../shared/workspace';
@@ -39,7 +40,7 @@ function describeState({ state, expired, pinned, expiresAt }: Session, keptBack:
 }
 
 const describeDelivery = ({ pullRequest: request, landed }: Session) =>
-  request ? `#${request.number} ${request.state}` : landed ? (landed.pushed ? 'pushed' : 'landed') : '';
+  request ? `#${request.number} ${request.state}` : landed ? landedText(landed) : '';
 
 export function addSessionCommands(program: Command, global: GlobalOptions): void {
   program

@@ -1,4 +1,5 @@
 import {
+  holdersOf,
   LEFT_OUT_KINDS,
   OUTSIDE_REASONS,
   type LandedFile,
@@ -82,7 +83,7 @@ export function reportLanding(global: GlobalOptions, result: LandResult): void {
     refuse(global, result, [outsideList(heading, needed), ...result.plan.notes, INCLUDE_OUTSIDE].join('\n'));
   }
   if (result.status === 'reverts') {
-    const heading = `Nothing was changed, because this would take back work that ${result.plan.into} has from elsewhere:`;
+    const heading = `Nothing was changed, because this would take back work that ${holdersOf(result.plan)} has from elsewhere:`;
     refuse(global, result, `${revertList(heading, result.plan)}\n${ALLOW_REVERT}`);
   }
   if (result.status === 'refused') refuse(global, result, causeOf(result));
@@ -139,7 +140,7 @@ export function reportLanding(global: GlobalOptions, result: LandResult): void {
     say(indented(`Left out of ${where}:`, entries));
   }
   if (plan.reverts.length > 0) {
-    const heading = `This ${result.status === 'done' ? 'took' : 'would take'} back work that ${plan.into} has from elsewhere:`;
+    const heading = `This ${result.status === 'done' ? 'took' : 'would take'} back work that ${holdersOf(plan)} has from elsewhere:`;
     say(revertList(heading, plan));
     if (result.status === 'preview') say(ALLOW_REVERT);
   }

@@ -17,8 +17,10 @@ export async function showComments(session: Session, comments: ReviewComment[]):
   const known = new Set(linkOf(session).comments);
   const open = comments.filter(({ resolved }) => !resolved).map(withTextInId);
   const fresh = open.filter(({ id }) => !known.has(id));
+  // The lines of a comment may only have come with a later pull.
+  const unplaced = open.filter(({ id, lines }) => lines.length > 0 && drafts.isUnplaced(id));
   const gone = [...known].filter((id) => !open.some((one) => one.id === id));
-  if (fresh.length + gone.length === 0) return;
+  if (fresh.length + unplaced.length + gone.length === 0) return;
 
   const [texts, store] = [await session.texts(), await session.store()];
   const changes = await store.changes(first, latest);
@@ -30,16 +32,19 @@ export async function showComments(session: Session, comments: ReviewComment[]):
     for (const { snapshot, path } of versions) {
       const blob = (await store.version(snapshot, path))?.blob;
       const end = blob && findLines(await texts.lines(blob, path), lines, endLine);
-      if (blob && end) return { path, blob, endLine: end };
+      if (blob && end) return { path, blob, startLine: end - lines.length + 1, endLine: end };
     }
     return null;
   };
   for (const comment of fresh) {
-    const { id, author, text, side, lines } = comment;
-    const { path, blob, endLine } = (await locate(comment)) ?? { ...comment, blob: '' };
+    const { id, author, text, path, side, endLine, lines } = comment;
     const startLine = endLine && endLine - Math.max(1, lines.length) + 1;
-    const said = shortened(text, MAX_COMMENT_LENGTH - 1);
-    drafts.addFromForge(author, { id, text: said, path, side, startLine, endLine, blob, lines });
+    const place = (await locate(comment)) ?? { path, blob: '', startLine, endLine };
+    drafts.addFromForge(author, { id, text: shortened(text, MAX_COMMENT_LENGTH - 1), side, lines, ...place });
+  }
+  for (const comment of unplaced) {
+    const place = await locate(comment);
+    if (place) drafts.place(comment.id, place);
   }
   drafts.withdraw(gone);
   updateLink(session, { comments: open.map(({ id }) => id) });

@@ -24,6 +24,7 @@ export const unreadRequest = (known: Pick<PullRequest, 'url' | 'number' | 'title
   ({
     ...known,
     state: 'open',
+    isAhead: false,
     mergedAs: null,
     conflicts: false,
     checks: [],

@@ -1,4 +1,4 @@
-import { isUnmerged } from '../../../shared/forge';
+import { isUnmerged, type PullRequest } from '../../../shared/forge';
 import { Jobs } from '../../base/jobs';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
@@ -14,6 +14,11 @@ import { forgeLinksTable, linkOf, updateLink } from './rows';
 import { PollSchedule } from './schedule';
 
 const placeOf = (session: Session) => parseRequestUrl(linkOf(session).request?.url ?? '');
+
+async function lacksHead(session: Session, request: PullRequest) {
+  if (!isUnmerged(request) || !session.row.ownWorktree) return false;
+  return !(await (await repositoryOf(session)).isAncestor(request.head, `refs/heads/${session.row.branch}`));
+}
 
 /** Keeps the sessions' open pull requests up to date. */
 class Poller {
@@ -98,7 +103,8 @@ class Poller {
           if (!answer) complain(session, `The forge no longer has pull request #${number}.`);
           else {
             await showComments(session, answer.comments).catch(console.error);
-            updateLink(session, { request: answer.request, ...(answer.request.state === 'merged' && { issue: null }) });
+            const request = { ...answer.request, isAhead: await lacksHead(session, answer.request) };
+            updateLink(session, { request, ...(answer.request.state === 'merged' && { issue: null }) });
           }
         }
       } catch (error) {

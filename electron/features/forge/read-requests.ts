@@ -1,5 +1,6 @@
 // Reads pull requests through GitHub's GraphQL API.
 import type { ForgeCheck, ForgeReview, MergeMethod, PullRequest } from '../../../shared/forge';
+import { shortened } from '../../../shared/words';
 import { allNodes, found, fullName, PAGE_INFO, type Gh, type Page, type Repository } from './gh';
 
 const MOST_NODES = 2000;
@@ -121,6 +122,7 @@ async function readRequest(gh: Gh, repository: Repository, node: RequestNode, me
     base: node.baseRefName,
     branch: node.headRefName,
     head: node.headRefOid,
+    isAhead: false,
     mergedAs: node.mergeCommit?.oid ?? null,
     conflicts: node.mergeable === 'CONFLICTING',
     checks: checks.map(checkOf),
@@ -167,8 +169,15 @@ const saidIn = ({ id, body, author }: CommentNode) => ({ id, text: body, author:
 
 function verdictsOf(reviews: (CommentNode & { state: string })[]): ForgeReview[] {
   const last = new Map(reviews.filter(({ state }) => state !== 'COMMENTED').map((one) => [saidIn(one).author, one]));
-  return [...last].flatMap(([author, { id, state }]) =>
-    state === 'DISMISSED' ? [] : { id, author, verdict: state === 'APPROVED' ? 'approved' : 'changes-requested' },
+  return [...last].flatMap(([author, { id, state, body }]) =>
+    state === 'DISMISSED'
+      ? []
+      : {
+          id,
+          author,
+          verdict: state === 'APPROVED' ? 'approved' : 'changes-requested',
+          summary: shortened(body.trim(), 200),
+        },
   );
 }
 

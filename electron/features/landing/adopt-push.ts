@@ -72,11 +72,7 @@ async function moveTo(
   if (conflicts.length > 0) throw new Refusal('Changes that were not pushed conflict with the push.');
   await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
 
-  const hasOwnVersion = !!staged && ![await git.treeOf(from), work.tree].includes(staged);
-  if (hasOwnVersion || !(await git.isAncestor(from, to))) {
-    const before = hasOwnVersion ? await git.anonymous().plainCommit(staged, work.heads, 'Staged work') : from;
-    await context.keep(`${landing.n}-before`, before);
-  }
+  await keepReplaced(context, git, `${landing.n}-before`, { work, staged, to });
   // Snapshots tell the session's own commits from those that came in by their entries in the reflog.
   const made = await git.lines(['rev-list', '--first-parent', '--reverse', to, '--not', plan.start, '--']);
   const via = made.slice(0, -1);
@@ -91,4 +87,17 @@ async function moveTo(
   };
   const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to, via, trees: [work.tree, tree] };
   await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
+}
+
+/** Keeps under a ref what would be lost as the branch and the index go `to` a commit: staged versions, and other commits. */
+export async function keepReplaced(
+  context: LandingContext,
+  git: UserGit,
+  name: string,
+  { work, staged, to }: { work: WorkingState; staged: string; to: string },
+): Promise<void> {
+  const from = work.heads[0]!;
+  const hasOwnVersion = !!staged && ![await git.treeOf(from), work.tree].includes(staged);
+  if (hasOwnVersion) await context.keep(name, await git.anonymous().plainCommit(staged, work.heads, 'Staged work'));
+  else if (!(await git.isAncestor(from, to))) await context.keep(name, from);
 }

@@ -37,10 +37,13 @@ export const landingFeature = defineFeature({
         .finally(session.announce);
     }
 
-    async function judgeLandings() {
-      // In the queue, because a landing is noted before its branch moves.
-      for (const session of sessions.active().filter(hasBranchMoved))
-        if (!sessions.stopping) await queue.run(session.root, undefined, () => judgeLastLanding(session));
+    async function judgeLandings(candidates: Session[], signal?: AbortSignal) {
+      for (const session of candidates) {
+        if (sessions.stopping || signal?.aborted) return;
+        // In the queue, because a landing is noted before its branch moves.
+        if (hasBranchMoved(session))
+          await queue.run(session.root, undefined, () => judgeLastLanding(session)).catch(console.error);
+      }
     }
 
     return {
@@ -63,11 +66,14 @@ export const landingFeature = defineFeature({
           }),
           update: api.update.handler((call) => queued(call, (landing) => updateSession(landing, call.input))),
           undo: api.undo.handler((call) => queued(call, (landing) => undoLanding(landing, call.input.dryRun))),
+          judgeClosed: api.judgeClosed.handler(({ signal }) =>
+            judgeLandings(sessions.where({}, ({ closedAt }) => closedAt !== null).toReversed(), signal),
+          ),
           list: api.list.handler(({ input }) => landingsOf(sessions.get(input.sessionId)).map(viewOf)),
         },
       },
       describeSession: (session: Session) => ({ landed: lastLandingOf(session) }),
-      periodic: [{ everyMs: JUDGE_EVERY_MS, run: judgeLandings }],
+      periodic: [{ everyMs: JUDGE_EVERY_MS, run: () => judgeLandings(sessions.active()) }],
       async recover(diedBy: number) {
         context.stores.unsettled.push(...(await settleLandings(context, diedBy)));
       },

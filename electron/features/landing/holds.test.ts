@@ -60,3 +60,16 @@ test.for(['git revert --no-edit HEAD', 'git reset -q --hard HEAD~'])(
     await isLost().toBe(false);
   },
 );
+
+test('the mark says when only a part has landed, and follows a reset for a closed session on request', async () => {
+  const { open, api, sh } = await landingWorld();
+  const session = await open();
+  await session.turn({ b: 'b\n', c: 'c\n' });
+  await session.landed({ only: ['b'] });
+  expect((await session.now()).landed).toMatchObject({ partial: true, lost: false });
+  await session.landed();
+  await api.landing.finish({ sessionId: session.id });
+  sh('git reset -q --hard HEAD~');
+  await api.landing.judgeClosed();
+  expect((await api.sessions.find({ key: session.id }))[0].landed).toMatchObject({ partial: false, lost: true });
+});

@@ -1,4 +1,5 @@
 // What a session's mark says of its last landing.
+import { existsSync } from 'node:fs';
 import type { LastLanding } from '../../../shared/landing';
 import type { Turn } from '../../../shared/turns';
 import { perSession, type Session } from '../../sessions';
@@ -23,7 +24,8 @@ export function lastLandingOf(session: Session): LastLanding | null {
   const { n: _, afterTurn, ...landing } = last;
   const isNewer = ({ startedAt, files, undone }: Turn) => startedAt > last.at && !undone && files.length > 0;
   const turns = afterTurn < session.timeline.totals.turnCount ? session.timeline.turns() : [];
-  return { ...landing, turnsSince: turns.filter(isNewer).length };
+  const partial = turns.some(({ n, startedAt }) => n > afterTurn && startedAt < last.at);
+  return { ...landing, turnsSince: turns.filter(isNewer).length, partial };
 }
 
 /** Whether the last landing, or the local branch that it went to, is another than at the last call. */
@@ -37,7 +39,7 @@ export function hasBranchMoved(session: Session): boolean {
 /** Notes that a reset or a revert has taken the last local landing off its branch, or that it is back. */
 export async function judgeLastLanding(session: Session): Promise<void> {
   const last = landingsOf(session).findLast(({ undone }) => !undone);
-  if (!last || last.pushed) return;
+  if (!last || last.pushed || !existsSync(session.root)) return;
   const git = await repositoryOf(session);
   // A branch that is gone has most likely been merged onwards.
   const tip = (await localBranch(git, last.branch))?.tip;

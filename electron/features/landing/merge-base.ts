@@ -65,8 +65,9 @@ export async function findPushedBase(context: LandingContext, git: UserGit, work
   const once = await findOnceShared(context, pushed, work.heads, found.fork);
   const last = context.landings.findLast((one) => one.pushed && trackingName(one.pushed) === pushed.name);
   // A later push that the session's branch did not follow is known by its landing.
-  if (!once || (last && last.head !== once && (await git.isAncestor(once, last.head)))) return { ...found, lost: 0 };
-  return { ...found, common: once, last, reverted: [], lost: await git.countCommits(once, [pushed.tip]) };
+  if (!once || (last && last.head !== once && (await git.isAncestor(once, last.head))))
+    return { ...found, once: null, lost: 0 };
+  return { ...found, common: once, once, last, reverted: [], lost: await git.countCommits(once, [pushed.tip]) };
 }
 
 /** A session whose branch went on from what it pushed also shares what it has since pulled or pushed by hand. */

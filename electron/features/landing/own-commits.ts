@@ -145,7 +145,7 @@ async function pick(git: UserGit, current: Files, edits: Edit[], mayTakeWhole: (
   return files;
 }
 
-async function describe(git: UserGit, commit: string) {
+export async function describe(git: UserGit, commit: string) {
   const format = ['--no-show-signature', '--encoding=UTF-8', '--date=raw', '--format=%an%x00%ae%x00%ad%x00%B'];
   const [name = '', email = '', date = '', message = ''] = (
     await git.text(['log', '-1', ...format, commit, '--'])

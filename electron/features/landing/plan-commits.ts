@@ -72,12 +72,8 @@ export async function planCommits(
   // The chosen work lacks the other steps, as it lacks those that are undone.
   for (const step of steps)
     if (chosen && step.lands && !chosen.includes(step.turn!)) Object.assign(step, { lands: false, undone: true });
-  const replayed = await replay(git, store, steps, {
-    work: ground.work,
-    common: ground.common,
-    tip: start,
-    result: tree,
-  });
+  const trees = { work: ground.work, common: ground.common, tip: start, result: tree };
+  const replayed = await replay(git, store, steps, trees, mode === 'pr');
   const slices = await ground.conflicts.keepOutOf(replayed);
   const commits = await describeSlices(git, slices, { store, turns: sessionWork.turns, takenBack, foreign: [start] });
   return {

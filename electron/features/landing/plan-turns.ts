@@ -12,6 +12,8 @@ interface Ground {
   files: LandedFile[];
   choosable: LandedFile[];
   unselected: LandedFile[];
+  /** The branch may have turns that no landing tells of, as after a push by hand. */
+  hasOthers: boolean;
 }
 
 function touches(changes: LandedFile[]) {
@@ -24,7 +26,7 @@ export async function planTurns(
   { session, landings }: LandingContext,
   turns: Turn[],
   request: Pick<LandRequest, 'only' | 'turns'>,
-  { last, reverted, files, choosable, unselected }: Ground,
+  { last, reverted, files, choosable, unselected, hasOthers }: Ground,
 ) {
   const again = reverted.flatMap(({ n, turns }) => {
     const before = landings.findLast((one) => one.n < n && !one.undone);
@@ -38,7 +40,7 @@ export async function planTurns(
   return {
     /** Those that can be chosen, those that land now, and the landed ones that have since been undone. */
     standing,
-    pending: standing.filter(isChosen).filter(request.only ? touches(files) : () => true),
+    pending: standing.filter(isChosen).filter(request.only || hasOthers ? touches(files) : () => true),
     takenBack: turns.filter(({ n, undone, files }) => undone && landed.has(n) && files.length > 0),
     landedAfterwards: turns.filter((turn) => !turn.undone && (landed.has(turn.n) || (isChosen(turn) && !isLeft(turn)))),
   };

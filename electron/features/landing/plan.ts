@@ -67,7 +67,7 @@ export async function planLanding(
   const unselected = isPartial ? await listFiles(git, work.tree, own.tree) : [];
 
   const choosable = await listFiles(git, merging.shared, await editTree(git, own.tree, dropped));
-  const ground = { last, reverted: onto.reverted, files, choosable, unselected };
+  const ground = { last, reverted: onto.reverted, files, choosable, unselected, hasOthers: !!push?.existing };
   const { standing, pending, takenBack, landedAfterwards } = await planTurns(
     context,
     sessionWork.turns,

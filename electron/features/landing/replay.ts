@@ -23,7 +23,13 @@ interface Trees {
 }
 
 /** Cuts the change from `tip` to `result` into one slice a step. It plays what remains of each onto the branch. */
-export async function replay(git: UserGit, store: Store, steps: HistoryStep[], trees: Trees): Promise<CommitSlice[]> {
+export async function replay(
+  git: UserGit,
+  store: Store,
+  steps: HistoryStep[],
+  trees: Trees,
+  publishes = false,
+): Promise<CommitSlice[]> {
   const list = (tree: string) => listTree(git, tree);
   const [work, common, tip, result] = await Promise.all([
     list(trees.work),
@@ -44,12 +50,17 @@ export async function replay(git: UserGit, store: Store, steps: HistoryStep[], t
     lastEdit.set(edit.path, edit);
   }
 
+  // A file that is in no list of what lands, such as a key that a later turn deleted, must not be published.
+  const shown = new Set([...lastEdit.keys()].filter((file) => !publishes || !same(tip.get(file), result.get(file))));
+  for (const { path, oldPath } of changes.toReversed())
+    if (oldPath && shown.has(toBytes(path))) shown.add(toBytes(oldPath));
+
   const slices: CommitSlice[] = [];
   const current = tip;
   for (const { step, edits } of surviving) {
     const files: Files = new Map();
     const before: Files = new Map();
-    for (const edit of edits) {
+    for (const edit of edits.filter(({ path }) => shown.has(path))) {
       const now = current.get(edit.path) ?? null;
       let next = await mergeFile(git, edit.before, now, edit.after);
       // An edit that does not fit waits for the file's last one, which brings the file as it lands.

@@ -4,6 +4,7 @@ import { listPaths, toBytes } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import {
   fetchBranch,
+  isPushed,
   listRemotes,
   parseRemoteBranch,
   QUICK_FETCH_MS,
@@ -14,6 +15,7 @@ import {
 import { because } from '../../process';
 import { KEPT_WORK } from '../../snapshots';
 import { followSubmodules } from '../../worktrees';
+import { keepReplaced } from './adopt-push';
 import { requireRoom, switchFiles } from './checkout';
 import { readConflicts, resolveConflicts } from './conflict-texts';
 import type { LandingContext } from './context';
@@ -38,9 +40,10 @@ import {
   type Merged,
 } from './trees';
 import { findUnresolved } from './unresolved';
+import { updatedCommit } from './update-pushed';
 import { readWork, withIndexCopy, type WorkingState } from './working-state';
 
-/** Merges a branch into the session's worktree. The session's branch only ever moves forward. */
+/** Merges a branch into the session's worktree. The session's branch moves forward, unless it follows a force-push. */
 export async function updateSession(context: LandingContext, request: UpdateRequest): Promise<UpdateResult> {
   const { git, session } = context;
   if (!session.row.ownWorktree) throw new Refusal('This session works in your own checkout. Update that with git.');
@@ -48,7 +51,7 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
   const from = await findSource(context, request);
   if (!request.pull) await noteMerges(context, from);
 
-  return context.atRest(async (shared) => {
+  const updated = await context.atRest(async (shared) => {
     if (!request.dryRun) await shared?.interruptChecks();
     const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
     const follow = request.dryRun ? null : await followSubmodules(git, session.root);
@@ -61,6 +64,11 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
     if (wrote && shared) await Promise.all(shared.users.map((user) => user.refreshBaseline()));
     return result;
   });
+  if (request.pull && updated.status === 'done') {
+    await session.watching?.latestWritten();
+    await context.refreshRequest();
+  }
+  return updated;
 }
 
 /** A remote's branch is fetched first, and only a pull is refused if that fails. */
@@ -117,9 +125,9 @@ async function update(
   const hasAll = (await git.countCommits(from.tip, work.heads)) === 0;
   if (hasAll && !request.pull) return nothing;
 
-  const { common } = await (request.pull
-    ? findPushedBase(context, git, work, from)
-    : findMergeBase(git, work, from.tip, context));
+  const { common, fork, once } = request.pull
+    ? await findPushedBase(context, git, work, from)
+    : { ...(await findMergeBase(git, work, from.tip, context)), once: null };
   const found = await mergeTrees(git, common, work.tree, from.tip);
   if (hasAll && found.tree === work.tree) return nothing;
   const merged = (request.resolutions && (await resolveConflicts(git, found, request.resolutions))) ?? found;
@@ -133,7 +141,17 @@ async function update(
   await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
   if (request.dryRun) return { ...facts, status: 'preview' as const };
 
-  const head = await commitUpdate(git, work, staged, from, conflicts.length > 0 ? null : tree);
+  const identity = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
+  const author = identity.code === 0 ? git : git.anonymous();
+  // `git merge --abort` would destroy uncommitted work, so an open merge needs it committed.
+  const staysUncommitted =
+    conflicts.length === 0 &&
+    work.heads.length === 1 &&
+    (request.pull || (await isPushed(git, context.session.row.branch ?? '')));
+  const head = staysUncommitted
+    ? await updatedCommit(author, { head: work.heads[0]!, from, shared: once ?? fork, result: tree })
+    : await commitUpdate(author, work, staged, from, conflicts.length > 0 ? null : tree);
+  if (staysUncommitted) await keepReplaced(context, git, `update-${head}`, { work, staged, to: head });
   const write = async (writer: UserGit) => {
     const args = ['update-ref', '-m', `merge ${from.name}: update from the base`, 'HEAD', head, work.heads[0]!];
     await switchFiles(writer, work.tree, tree, () =>
@@ -141,6 +159,7 @@ async function update(
     );
     await writer.run(['merge', '--quit']);
     if (conflicts.length > 0) await leaveMergeOpen(writer, merged, from);
+    if (staysUncommitted) await writer.run(['read-tree', '--reset', '--no-recurse-submodules', head]);
   };
   const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
   await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
@@ -149,18 +168,16 @@ async function update(
 
 /** Commits what is staged and what is not, so that both outlast the merge, and then the merge if it is clean. */
 async function commitUpdate(git: UserGit, work: WorkingState, staged: string, from: Branch, merged: string | null) {
-  const identity = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
-  const author = identity.code === 0 ? git : git.anonymous();
   let parents = work.heads;
   for (const tree of [staged, work.tree].filter(Boolean)) {
     if (parents.length === 1 && tree === (await git.treeOf(parents[0]!))) continue;
     const body = tree === staged ? '' : `\n\n${UNSTAGED}`;
-    parents = [await author.plainCommit(tree, parents, `${KEPT_WORK} ${from.name}${body}`)];
+    parents = [await git.plainCommit(tree, parents, `${KEPT_WORK} ${from.name}${body}`)];
   }
   const head = parents[0]!;
   if (!merged) return head;
   if (merged === (await git.treeOf(from.tip)) && (await git.isAncestor(head, from.tip))) return from.tip;
-  return author.plainCommit(merged, [head, from.tip], `Merge ${from.name}`);
+  return git.plainCommit(merged, [head, from.tip], `Merge ${from.name}`);
 }
 
 /** Leaves the state of a `git merge` that has stopped, which agents, editors and `git merge --abort` all know. */

@@ -89,6 +89,15 @@ class Drafts {
     this.#changes.announce();
   }
 
+  isUnplaced(id: string): boolean {
+    return this.database.table(commentsTable).select({ ...this.#own, id, blob: '' }, ['id']).length > 0;
+  }
+
+  place(id: string, place: Pick<Comment, 'path' | 'blob' | 'startLine' | 'endLine'>): void {
+    this.database.table(commentsTable).update({ ...this.#own, id }, place);
+    this.#changes.announce();
+  }
+
   /** Takes out those of the forge's comments that the user has not picked. */
   withdraw(ids: string[]): void {
     for (const { id, finding } of this.#comments()) {

@@ -7,6 +7,7 @@ import {
   Undo2,
 } from 'lucide-react';
 import { requestStatus, troublesOf } from '../../../shared/forge';
+import { landedText } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { moment } from '../../lib/format';
@@ -24,30 +25,38 @@ function deliveryOf({ landed, pullRequest: request }: Session) {
     const status = request.checkedAt ? requestStatus(request) : 'not checked';
     const ink = troublesOf(request).length > 0 ? 'text-removed' : request.state === 'merged' ? 'text-added' : '';
     const text = `#${request.number} · ${status}${request.problem && request.checkedAt ? ' (may be old)' : ''}`;
-    return { Icon: ICONS[request.state], ink, text: text + since, detail: request.title, isPushed: true };
+    return {
+      Icon: ICONS[request.state],
+      ink,
+      text: text + (landed?.partial ? ', a part of the work' : '') + since,
+      detail: request.title,
+      isPushed: true,
+    };
   }
   if (!landed) return null;
   const { pushed, branch, at, lost } = landed;
   if (lost) {
     const detail = `It landed ${moment(at)}, but ${branch} has since been reset or has reverted it`;
-    return { Icon: Undo2, ink: 'text-attention', text: `no longer on ${branch}`, detail, isPushed: false };
+    return { Icon: Undo2, ink: 'text-attention', text: landedText(landed), detail, isPushed: false };
   }
   return pushed
     ? {
         Icon: ArrowUpFromLine,
         ink: '',
-        text: `pushed${since}`,
+        text: landedText(landed) + since,
         detail: `To ${pushed.remote}/${pushed.branch}, ${moment(at)}`,
         isPushed: true,
       }
     : {
         Icon: GitMerge,
         ink: 'text-added',
-        text: `landed${since}`,
+        text: landedText(landed) + since,
         detail: `On ${branch}, ${moment(at)}`,
         isPushed: false,
       };
 }
+
+export const deliveryText = (session: Session) => deliveryOf(session)?.text ?? 'not landed';
 
 export function DeliveryMark({ session, className = '' }: { session: Session; className?: string }) {
   const delivery = deliveryOf(session);

@@ -53,8 +53,15 @@ export function RequestDialog({ sessionId }: { sessionId: string }) {
       showSuccess(isUnmerged(after) ? `#${after.number} waits on the forge to be merged` : `Merged #${after.number}`);
     },
   });
+  const retry = useMutation({
+    mutationFn: async () => {
+      const { opened, note } = await api.landing.openRequest({ sessionId, mode: 'pr' });
+      if (!opened) throw new Error(note);
+    },
+  });
   if (!session) return null;
 
+  const isUnopened = !request && session.landed?.pushed?.opened === false;
   const canMerge = request?.state === 'open' && !request.conflicts && method;
   const isTroubled = troublesOf(request ?? null).length > 0;
   const canPull = session.ownWorktree && !session.folderGone && (!request || isUnmerged(request));
@@ -73,7 +80,9 @@ export function RequestDialog({ sessionId }: { sessionId: string }) {
               action,
               disabled: refresh.isFetching,
             }
-          : undefined
+          : isUnopened
+            ? { label: 'Try gh again', action: retry }
+            : undefined
       }
     >
       {(refresh.error ?? request?.problem) && (
@@ -89,7 +98,7 @@ export function RequestDialog({ sessionId }: { sessionId: string }) {
           </Button>
         )}
         <Button onClick={() => showLanding(session, 'pr')}>
-          {request && isUnmerged(request) ? 'Push…' : 'Open a pull request…'}
+          {isUnopened || (request && isUnmerged(request)) ? 'Push…' : 'Open a pull request…'}
         </Button>
         <span className="flex-1 truncate text-right text-sm text-muted">
           {request?.checkedAt && `As of ${moment(request.checkedAt)}`}
@@ -155,6 +164,9 @@ function Details({ session, request }: { session: Session; request: PullRequest 
           )}
         </div>
       )}
+      {request.isAhead && (
+        <Note tone="attention">It has commits that the session lacks. Pull them to read them before you merge.</Note>
+      )}
       {!!unpushed && isUnmerged(request) && (
         <Note tone="attention">The session has changes to {count(unpushed, 'file')} that are not pushed.</Note>
       )}
@@ -165,22 +177,25 @@ function Details({ session, request }: { session: Session; request: PullRequest 
       )}
       {request.reviews.length > 0 && (
         <RowList label="Reviews" items={request.reviews}>
-          {({ author, verdict }) => {
+          {({ author, verdict, summary }) => {
             const { Icon, ink } = CHECK_STYLES[verdict === 'approved' ? 'passed' : 'failed'];
             return (
               <>
                 <Icon className={ink} />
-                <span className="truncate">
+                <span className="shrink-0">
                   {author} {verdict === 'approved' ? 'approved' : 'requested changes'}
                 </span>
+                <bdi className="truncate text-muted">{summary}</bdi>
               </>
             );
           }}
         </RowList>
       )}
-      {request.openThreads > 0 && (
+      {(request.openThreads > 0 || request.reviews.some(({ summary }) => summary)) && (
         <div className="flex items-center gap-3">
-          <p className="flex-1 text-muted">{count(request.openThreads, 'conversation')} not resolved.</p>
+          <p className="flex-1 text-muted">
+            {request.openThreads > 0 && `${count(request.openThreads, 'conversation')} not resolved.`}
+          </p>
           {!session.expired && <Button onClick={readComments}>Read them in the desk</Button>}
         </div>
       )}

@@ -3,7 +3,7 @@ import type { Feature } from '../../state/feature';
 import { requestDialog } from './dialogs';
 import { RequestNotice } from './RequestNotice';
 
-export { DeliveryButton, DeliveryMark } from './DeliveryMark';
+export { DeliveryButton, DeliveryMark, deliveryText } from './DeliveryMark';
 
 export const forge: Feature = {
   SessionNotices: RequestNotice,

@@ -1,4 +1,4 @@
-import { LEFT_OUT_KINDS, OUTSIDE_REASONS, type LandingPlan } from '../../../shared/landing';
+import { holdersOf, LEFT_OUT_KINDS, OUTSIDE_REASONS, type LandingPlan } from '../../../shared/landing';
 import { count } from '../../../shared/words';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
@@ -29,12 +29,13 @@ export interface Consent {
 }
 
 /** Other people's commits that the landing takes back, and the user's word for that. */
-export function Reverts({ plan: { into, reverts }, consent }: { plan: LandingPlan; consent: Consent }) {
+export function Reverts({ plan, consent }: { plan: LandingPlan; consent: Consent }) {
+  const { reverts } = plan;
   if (reverts.length === 0) return null;
   return (
     <>
       <Note tone="attention">
-        <p className="font-medium">This takes back work that {into} has from elsewhere.</p>
+        <p className="font-medium">This takes back work that {holdersOf(plan)} has from elsewhere.</p>
         <ul aria-label="Commits taken back" className="mt-1.5 flex flex-col gap-1.5">
           {reverts.map(({ commit, author, subject, files }) => (
             <li key={commit} className="wrap-anywhere">

@@ -102,7 +102,7 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
   useEffect(() => () => running.current?.abort(), []);
 
   const message = plan && hasOneMessage(plan) ? draft.message : undefined;
-  const text = plan?.request ? (draft.request ?? { title: plan.request.title, body: plan.request.body }) : undefined;
+  const text = plan?.request ? { title: plan.request.title, body: plan.request.body, ...draft.request } : undefined;
   const planned = new Set(plan?.commits.map(({ key }) => key));
   const messages = Object.fromEntries(Object.entries(draft.commits).filter(([key]) => planned.has(key)));
   const action = useMutation({
@@ -174,7 +174,7 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
           session={session}
           into={choice.into ?? plan?.into ?? (shown && 'into' in shown ? shown.into : undefined)}
           push={plan?.push}
-          onChange={(into) => setChoice({ mode: choice.mode, history: choice.history, into })}
+          onChange={(into) => setChoice({ ...choice, into, includeOutside: false })}
         />
         {failure?.choice === choice && <RefusalNote tried refused={failure.refused} />}
         <UnsavedNote sessionId={session.id}>They do not land unless you save them first.</UnsavedNote>

@@ -26,8 +26,7 @@ export function Messages({ sessionId, plan, choice }: Props) {
   const draft = useDraft(sessionId);
   const label = plan.mode === 'merge' ? 'Merge message' : 'Commit message';
   const request = plan.request && { ...plan.request, ...draft.request };
-  const setRequest = (change: object) =>
-    setDraft(sessionId, { ...draft, request: { title: request!.title, body: request!.body, ...change } });
+  const setRequest = (change: object) => setDraft(sessionId, { ...draft, request: { ...draft.request, ...change } });
   const total = plan.kept.length + plan.commits.length;
   return (
     <>

@@ -26,6 +26,8 @@ function toggled<Item>(all: Item[], chosen: Item[] | undefined, item: Item) {
 /** Ticks the files or the turns that land. */
 export function Selection({ choices: { files, turns: allTurns }, only, turns, onChange }: Props) {
   const [by, setBy] = useState('files');
+  // Each way of choosing keeps its ticks while the other is in use.
+  const [other, setOther] = useState<Chosen>({ only: undefined, turns: undefined });
   const paths = files.map(({ path }) => path);
   const numbers = allTurns.map(({ n }) => n);
   return (
@@ -37,7 +39,8 @@ export function Selection({ choices: { files, turns: allTurns }, only, turns, on
           value={by}
           onChange={(next) => {
             setBy(next);
-            onChange({ only: undefined, turns: undefined });
+            setOther({ only, turns });
+            onChange(other);
           }}
         />
       )}
@@ -76,7 +79,9 @@ export function Selection({ choices: { files, turns: allTurns }, only, turns, on
           ? `${count(paths.length - only.length, 'file')} will stay in the session.`
           : turns
             ? `${count(numbers.length - turns.length, 'turn')}, and any edits outside a turn, will stay in the session.`
-            : 'What you do not tick stays in the session.'}
+            : (other.only ?? other.turns)
+              ? `Everything lands. What you unticked by ${other.only ? 'file' : 'turn'} does not count here.`
+              : 'What you do not tick stays in the session.'}
       </p>
     </div>
   );

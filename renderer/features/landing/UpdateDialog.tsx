@@ -72,7 +72,7 @@ export function UpdateDialog({ session, from, pull, remoteBase }: Props) {
   return (
     <Dialog
       title={pull ? 'Pull changes' : `Update from ${from ?? (result && 'from' in result ? result.from : 'the base')}`}
-      description={`This commits the session’s work to its own branch, then merges ${pull ? 'others’ commits on that branch' : 'the base'} in. It counts as no turn.`}
+      description={`This merges ${pull ? 'others’ commits on its branch' : 'the base'} into the session, and counts as no turn. Uncommitted work is committed first if the branch was never pushed, or if conflicts are left marked.`}
       submit={
         possible
           ? { label: conflicting ? 'Update with conflict markers' : pull ? 'Pull' : 'Update', action }

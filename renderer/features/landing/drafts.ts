@@ -5,7 +5,7 @@ import { typedStore } from '../../lib/typed-text';
 export interface EditedMessages {
   message?: string;
   commits: Record<string, string>;
-  request?: RequestText;
+  request?: Partial<RequestText>;
 }
 
 const UNTOUCHED: EditedMessages = { commits: {} };

@@ -4,6 +4,7 @@ import { useMemo } from 'react';
 import type { StartingPoint } from '../../../shared/forge';
 import type { Project } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
+import { search } from '../../lib/search';
 import { Modal } from '../../ui/Dialog';
 import { Loading } from '../../ui/Loading';
 import { Note } from '../../ui/Note';
@@ -19,6 +20,12 @@ const KINDS = {
 
 const textOf = (item: StartingPoint) =>
   `${KINDS[item.kind].name} ${item.kind === 'branch' ? `${item.name} ${item.subject}` : `#${item.number} ${item.title} ${item.author}`}`;
+
+/** `#2` means the second, before the twentieth. */
+function find(items: StartingPoint[], query: string) {
+  const isMeant = (item: StartingPoint) => 'number' in item && String(item.number) === query.trim().replace(/^#/, '');
+  return search(items, query, textOf).toSorted((a, b) => Number(isMeant(b)) - Number(isMeant(a)));
+}
 
 /** Shows the branches that git knows at once, and the rest as it arrives. */
 export function StartFromDialog({ project }: { project: Project }) {
@@ -59,7 +66,7 @@ export function StartFromDialog({ project }: { project: Project }) {
         label="Branches, pull requests and issues"
         placeholder="Search branches, pull requests and issues"
         items={items}
-        textOf={textOf}
+        find={find}
         pending={
           isLoading && (
             <div className="px-3.5 py-2.5">

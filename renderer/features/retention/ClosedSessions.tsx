@@ -13,7 +13,7 @@ import { Button } from '../../ui/Button';
 import { DiffStat } from '../../ui/DiffStat';
 import { EmptyState } from '../../ui/EmptyState';
 import { VIEW_FOCUS } from '../../ui/focus';
-import { DeliveryMark } from '../forge';
+import { DeliveryMark, deliveryText } from '../forge';
 import { cleanUpDialog } from './dialogs';
 import { ClosedSessionActions, Retention } from './Retention';
 
@@ -29,14 +29,16 @@ export function ClosedSessions() {
     queryFn: ({ signal }) => api.sessions.sizes(undefined, { signal }),
     placeholderData: (earlier) => earlier,
   });
+  useQuery({
+    queryKey: ['landing', 'judge-closed'],
+    queryFn: ({ signal }) => api.landing.judgeClosed(undefined, { signal }).then(() => null),
+  });
   useViewFocus();
 
   const labelOf = ({ projectId }: Session) => workspace.projects.find(({ id }) => id === projectId)?.label;
-  const found = search(closed, query, (session) => {
-    const { name, branch, pullRequest: request, landed } = session;
-    const state = request ? `#${request.number} ${request.state}` : landed && (landed.pushed ? 'pushed' : 'landed');
-    return [name, branch, labelOf(session), agentName(session, workspace), state].join(' ');
-  });
+  const found = search(closed, query, (session) =>
+    [session.name, session.branch, labelOf(session), agentName(session, workspace), deliveryText(session)].join(' '),
+  );
   // A session that the search hides is not acted on.
   const chosen = found.filter(({ id }) => ticked.has(id));
   const withWorktrees = chosen.filter(({ ownWorktree, folderGone }) => ownWorktree && !folderGone);
