@@ -19,9 +19,10 @@ test("each session's server runs on its own port, beside its shells, and only on
   for (const tab of ['1', '2']) await api.terminal.openShell({ ...one, tab });
 
   for (const session of [one, other]) {
-    const { stdout } = await run(session);
-    expect(stdout).toBe(`http://127.0.0.1:${session.port}/\n`);
-    expect(await (await fetch(stdout)).text()).toBe(session.cwd);
+    // Another test's engine may be trying a later port of the same range at this moment.
+    const [url] = (await run(session)).stdout.split('\n');
+    expect(url).toBe(`http://127.0.0.1:${session.port}/`);
+    expect(await (await fetch(url)).text()).toBe(session.cwd);
   }
   await api.terminal.closeShell({ ...one, tab: '1' });
   expect(await one.now()).toMatchObject({
