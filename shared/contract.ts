@@ -2,11 +2,13 @@ import { eventIterator, oc, type, type ContractRouterClient } from '@orpc/contra
 import { z } from 'zod';
 import { agentEdit, type AgentEntry } from './agent-settings';
 import { bisectContract } from './bisect';
+import { blameContract } from './blame';
 import { checksContract } from './checks';
 import type { CloseResult, DeleteResult, SweepResult } from './closing';
 import { caller } from './environment';
 import { filesContract } from './files';
 import { forgeContract, itemNumber } from './forge';
+import { forksContract } from './forks';
 import { goalContract } from './goals';
 import { landingContract } from './landing';
 import { argumentText, MAX_PROMPT_LENGTH, pathText, refText, textUpTo } from './limits';
@@ -16,8 +18,10 @@ import { proposalContract } from './proposal';
 import { reviewContract } from './review';
 import { reviewerContract } from './reviewer';
 import { runContract } from './run';
+import { searchContract } from './search';
 import { agentChoice, editableSettings, preferences, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
+import { stepsContract } from './steps';
 import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
 import { terminalContract } from './terminal';
 import { restoreChoices, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
@@ -53,6 +57,11 @@ const newSession = project.extend({
   /** A pull request whose branch to work on, or an issue that the session's pull request is to close. */
   pr: itemNumber.optional(),
   issue: itemNumber.optional(),
+  /** The agent's own id of a conversation to go on with. */
+  conversation: z
+    .string()
+    .regex(/^\w[\w-]{0,199}$/, 'That is no conversation’s id.')
+    .optional(),
   worktree: z.boolean().default(true),
   /** Any folder of any of the project's checkouts. The agent starts in the same folder of its worktree. */
   folder: pathText.min(1).optional(),
@@ -189,6 +198,10 @@ export const contract = {
     /** In base64, since a patch need not be UTF-8. */
     patch: oc.input(session.extend({ n: turnNumber, extraFolder: pathText.optional() })).output(type<string>()),
   },
+  steps: stepsContract,
+  search: searchContract,
+  blame: blameContract,
+  forks: forksContract,
   review: reviewContract,
   reviewer: reviewerContract,
   undo: undoContract,

@@ -12,6 +12,12 @@ export interface Tokens {
   cost?: number;
 }
 
+/** A turn's place in the agent's own record of a conversation, by which a fork is cut. Only its adapter knows what `id` names. */
+export interface Bookmark {
+  conversation: string;
+  id: string;
+}
+
 export interface Turn {
   n: number;
   /** Prompts that joined the turn while it ran follow the first, after a blank line. */
@@ -74,6 +80,8 @@ export const restoreRequest = z.discriminatedUnion('kind', [
   }),
   /** Puts an undone turn back. */
   z.object({ kind: z.literal('redo'), turn: turnNumber }),
+  /** Brings over a turn of another session of the project, whose id is `from`. */
+  z.object({ kind: z.literal('pick'), turn: turnNumber, from: z.string().max(100) }),
   z.object({ kind: z.literal('back'), turn: turnNumber, before: z.boolean() }),
   /** Reverses the given restore, by default the last one. */
   z.object({ kind: z.literal('oops'), restore: z.int().positive().optional() }),

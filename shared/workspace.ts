@@ -2,6 +2,7 @@ import type { Need } from './attention';
 import type { Gate, Verdict } from './checks';
 import type { OverwrittenSave } from './files';
 import type { PullRequest } from './forge';
+import type { ForkOrigin } from './forks';
 import type { Goal } from './goals';
 import type { LastLanding } from './landing';
 import type { ListeningPort } from './run';
@@ -160,6 +161,7 @@ export interface Session extends SessionBase {
   listening: ListeningPort[];
   landed: LastLanding | null;
   pullRequest: PullRequest | null;
+  fork: ForkOrigin | null;
 }
 
 export interface Workspace {

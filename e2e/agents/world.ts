@@ -35,7 +35,17 @@ class World {
 
   /** Runs `turnwise new` with `flags`, and waits until the agent is idle or blocked. */
   async start(agent: string, ...flags: string[]): Promise<AgentSession> {
-    const made = await this.turnwise.json<Session>(['new', '--agent', agent, '--repo', this.repository, ...flags]);
+    return this.#follow(
+      await this.turnwise.json<Session>(['new', '--agent', agent, '--repo', this.repository, ...flags]),
+    );
+  }
+
+  /** The same for `turnwise fork`. */
+  async fork(parent: AgentSession, ...args: string[]): Promise<AgentSession> {
+    return this.#follow(await parent.json<Session>('fork', ...args));
+  }
+
+  async #follow(made: Session) {
     const session = new AgentSession(this.turnwise, await this.turnwise.connect(), made.id, made.cwd);
     this.sessions.push(session);
     await session.wait();

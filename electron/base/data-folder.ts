@@ -10,6 +10,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
   return {
     root: at(),
     database: at('turnwise.db'),
+    search: at('search.db'),
     damaged: at('damaged'),
     damageNotice: at('damaged', 'notice.txt'),
     settings: at('settings.json'),

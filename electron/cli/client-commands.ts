@@ -3,6 +3,8 @@ import { addBisectCommand } from './commands/bisect';
 import { addCheckCommands } from './commands/checks';
 import { addConflictsCommand } from './commands/conflicts';
 import { addEngineCommands } from './commands/engine';
+import { addFindCommands } from './commands/find';
+import { addForkCommand } from './commands/fork';
 import { addGoalCommands } from './commands/goal';
 import { addLandingCommands } from './commands/land';
 import { addPullRequestCommand } from './commands/pr';
@@ -25,6 +27,8 @@ export function addClientCommands(program: Command, global: GlobalOptions): void
     addRunCommand,
     addTurnCommands,
     addRestoreCommands,
+    addForkCommand,
+    addFindCommands,
     addCheckCommands,
     addGoalCommands,
     addBisectCommand,

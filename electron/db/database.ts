@@ -33,6 +33,7 @@ export function openDatabase(file: string) {
     restores: table(CORE_TABLES.restores),
     /** For a feature's own table. */
     table,
+    inTransaction: (write: () => void): void => connection.transaction(write)(),
     close,
   };
 }

@@ -292,4 +292,49 @@ export const migrations: string[] = [
   `
   ALTER TABLE landings ADD lost INTEGER NOT NULL DEFAULT 0;
   `,
+  `
+  ALTER TABLE turns ADD bookmark TEXT NOT NULL DEFAULT 'null';
+
+  CREATE TABLE steps (
+    sessionId  TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    turn       INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    text       TEXT NOT NULL,
+    outcome    TEXT NOT NULL,
+    exitCode   INTEGER,
+    bySubagent INTEGER NOT NULL,
+    output     TEXT NOT NULL,
+    PRIMARY KEY (sessionId, turn, id)
+  ) STRICT;
+
+  CREATE TABLE landedLines (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    landing   INTEGER NOT NULL,
+    path      TEXT NOT NULL,
+    lines     TEXT NOT NULL,
+    PRIMARY KEY (sessionId, landing, path)
+  ) STRICT;
+  CREATE INDEX landedLinesByPath ON landedLines (path);
+
+  CREATE TABLE landedCommits (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    landing   INTEGER NOT NULL,
+    head      TEXT NOT NULL,
+    pushedTo  TEXT,
+    stamps    TEXT NOT NULL,
+    PRIMARY KEY (sessionId, landing)
+  ) STRICT;
+
+  CREATE TABLE forks (
+    sessionId    TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    parentId     TEXT NOT NULL,
+    parentName   TEXT NOT NULL,
+    turns        INTEGER NOT NULL,
+    conversation TEXT NOT NULL,
+    snapshot     TEXT NOT NULL,
+    cutAt        INTEGER NOT NULL,
+    agents       TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

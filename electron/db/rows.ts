@@ -1,4 +1,4 @@
-import type { Restore, Turn } from '../../shared/turns';
+import type { Bookmark, Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
 import { defineTable } from './table';
 
@@ -74,6 +74,7 @@ export interface TurnRow extends Omit<Turn, keyof TurnPresence> {
   sessionId: string;
   /** What the files last showed. Null where that is what the restores' `undid` and `redid` say. */
   presence: TurnPresence | null;
+  bookmark: Bookmark | null;
 }
 
 export interface RestoreRow extends Omit<Restore, 'reversed'> {
@@ -122,6 +123,7 @@ export const CORE_TABLES = {
     files: 'json',
     notCovered: 'json',
     presence: 'json',
+    bookmark: 'json',
   }),
   restores: defineTable<RestoreRow>('restores', {
     request: 'json',

@@ -1,9 +1,11 @@
 import type { Core, FeatureParts, HttpHandler, Session } from '../sessions';
 import { attentionFeature } from './attention';
 import { bisectFeature } from './bisect';
+import { blameFeature } from './blame';
 import { checksFeature } from './checks';
 import { filesFeature } from './files';
 import { forgeFeature } from './forge';
+import { forksFeature } from './forks';
 import { goalsFeature } from './goals';
 import { landingFeature } from './landing';
 import { memoryFeature } from './memory';
@@ -13,6 +15,8 @@ import { retentionFeature } from './retention';
 import { reviewFeature } from './review';
 import { reviewerFeature } from './reviewer';
 import { runFeature } from './run';
+import { searchFeature } from './search';
+import { stepsFeature } from './steps';
 import { tasksFeature } from './tasks';
 import { typedTextFeature } from './typed-text';
 import { undoFeature } from './undo';
@@ -20,9 +24,11 @@ import { undoFeature } from './undo';
 const FEATURES = [
   attentionFeature,
   bisectFeature,
+  blameFeature,
   checksFeature,
   filesFeature,
   forgeFeature,
+  forksFeature,
   goalsFeature,
   landingFeature,
   memoryFeature,
@@ -32,6 +38,8 @@ const FEATURES = [
   reviewFeature,
   reviewerFeature,
   runFeature,
+  searchFeature,
+  stepsFeature,
   tasksFeature,
   typedTextFeature,
   undoFeature,

@@ -1,18 +1,17 @@
 import { stripVTControlCharacters } from 'node:util';
 
-const HEAD = 16_000;
-const TAIL = 48_000;
-
 /** The start and the end of what a program printed, where its first error and its summary are. */
 export class BoundedOutput {
   #head = '';
   #tail = '';
   #length = 0;
 
+  constructor(private readonly most = 64_000) {}
+
   add(text: string): void {
-    const room = HEAD - this.#head.length;
+    const room = this.most / 4 - this.#head.length;
     this.#head += text.slice(0, room);
-    this.#tail = (this.#tail + text.slice(room)).slice(-TAIL);
+    this.#tail = (this.#tail + text.slice(room)).slice(-0.75 * this.most);
     this.#length += text.length;
   }
 

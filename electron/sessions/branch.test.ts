@@ -42,14 +42,17 @@ test('a rename and a switch are followed, and removing the worktree never commit
 test.for([
   ['started on a branch', 'chosen', ''],
   ['deleted its own branch', undefined, 'delete'],
-])("a session that %s and switched to another of the user's leaves that as it is", async ([, branch, deletes]) => {
-  const { api, repository, open } = await startWorld();
-  for (const name of ['chosen', 'other']) git(repository, 'branch', name);
-  const session = await open({ branch });
-  git(session.cwd, 'switch', 'other');
-  if (deletes) git(session.cwd, 'branch', '--delete', session.branch);
-  await session.turn({ a: 'a\n' });
-  const closed = await api.sessions.close({ sessionId: session.id, removeWorktree: true });
-  expect(git(repository, 'log', '--format=%s', 'other')).toBe('Start');
-  expect(git(repository, 'show', `${closed.branch}:a`)).toBe('a');
-});
+])(
+  "a session that %s and switched to another of the user's leaves that as it is @slow",
+  async ([, branch, deletes]) => {
+    const { api, repository, open } = await startWorld();
+    for (const name of ['chosen', 'other']) git(repository, 'branch', name);
+    const session = await open({ branch });
+    git(session.cwd, 'switch', 'other');
+    if (deletes) git(session.cwd, 'branch', '--delete', session.branch);
+    await session.turn({ a: 'a\n' });
+    const closed = await api.sessions.close({ sessionId: session.id, removeWorktree: true });
+    expect(git(repository, 'log', '--format=%s', 'other')).toBe('Start');
+    expect(git(repository, 'show', `${closed.branch}:a`)).toBe('a');
+  },
+);

@@ -3,7 +3,7 @@ import { slug } from '../base/names';
 import { Serial } from '../base/serial';
 import type { SessionRow } from '../db';
 import { asAbsent, isPushed, readReflog, upstreamOf, type UserGit } from '../git';
-import { contentOf, gitDirsOf } from '../snapshots';
+import { contentOf, formerNames, gitDirsOf } from '../snapshots';
 import { freeBranch } from '../worktrees';
 import type { Context } from './context';
 import type { Session } from './session';
@@ -25,7 +25,7 @@ export const hasMadeBranch = ({ branchOrigin }: SessionRow) =>
 async function wasRenamed(git: UserGit, from: string | null, to: string) {
   if (await git.tipOf(`refs/heads/${from}`)) return false;
   const log = await readReflog(git, `refs/heads/${to}`);
-  return log.some(({ action }) => action.startsWith(`Branch: renamed refs/heads/${from} to `));
+  return formerNames(log.map(({ action }) => action)).includes(`refs/heads/${from}`);
 }
 
 /** Keeps the session's `branch` the one that its folder is on. */

@@ -1,8 +1,9 @@
 import type { NewSession } from '../../shared/contract';
+import type { Step } from '../../shared/steps';
 import type { Turn } from '../../shared/turns';
 import type { Launchable, ToolServer } from '../agents';
 import type { UserGit } from '../git';
-import type { Session } from './session';
+import type { LockedSession, Session } from './session';
 
 export interface Launching {
   agent: Launchable;
@@ -17,6 +18,8 @@ export interface Planning {
   /** The user's git in the project's main checkout. */
   git: UserGit;
   onCreated: ((session: Session) => void)[];
+  /** These run once its folder is there, before that is set up. */
+  preparations: ((session: LockedSession) => Promise<void>)[];
 }
 
 /** What features can follow. Unless it says otherwise, the sender waits for the listeners. */
@@ -25,6 +28,10 @@ export type Events = {
   launching: [session: Session, launch: Launching];
   /** The agent of a session that had stopped runs again. */
   resumed: [session: Session];
+  /** Not waited for. A step comes again under its id when it ends. */
+  step: [session: Session, turn: number, id: string, step: Step];
+  /** A fork has been given the first `turns` turns of `parent`, and its agent has yet to start. */
+  forked: [fork: Session, parent: Session, turns: number];
   /** Not waited for, so a listener that holds back the queue must do so at once. */
   turnEnded: [session: Session, turn: Turn];
   /** The folder's newest snapshot, or null once the folder is no longer watched. */
@@ -37,6 +44,8 @@ export type Events = {
   stopping: [session: Session];
   /** The last moment at which its folder is watched. */
   willStopWatching: [session: Session];
+  /** The last moment at which its snapshots can be read. */
+  willExpire: [session: Session];
   /** The session's snapshots are being deleted. */
   expiring: [session: Session];
   /** The session itself is about to be deleted. */

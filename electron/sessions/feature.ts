@@ -51,11 +51,16 @@ export interface Feature<Parts extends FeatureParts = FeatureParts> {
 /** Keeps the types of the routes and views, so that the compiler finds a missing one. */
 export const defineFeature = <Parts extends FeatureParts>(feature: Feature<Parts>) => feature;
 
-/** A feature's state for each session. It is made on first use, and unloaded with a closed session. */
-export function perSession<State>(create: (session: Session) => State): (session: Session) => State {
-  const states = new WeakMap<Session, State>();
-  return (session) => {
-    if (!states.has(session)) states.set(session, create(session));
-    return states.get(session)!;
+function per<Owner extends object, State>(create: (owner: Owner) => State): (owner: Owner) => State {
+  const states = new WeakMap<Owner, State>();
+  return (owner) => {
+    if (!states.has(owner)) states.set(owner, create(owner));
+    return states.get(owner)!;
   };
 }
+
+/** A feature's state for each session. It is made on first use, and unloaded with a closed session. */
+export const perSession = <State>(create: (session: Session) => State) => per(create);
+
+/** For a part of a feature that another feature uses too. */
+export const perEngine = <State>(create: (core: Core) => State) => per(create);

@@ -2,7 +2,15 @@ export { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-r
 export { hasMadeBranch } from './branch';
 export type { Change, Context } from './context';
 export type { Events, Planning } from './events';
-export { defineFeature, perSession, type CallContext, type Core, type FeatureParts, type HttpHandler } from './feature';
+export {
+  defineFeature,
+  perEngine,
+  perSession,
+  type CallContext,
+  type Core,
+  type FeatureParts,
+  type HttpHandler,
+} from './feature';
 export { closeSession } from './lifecycle/close';
 export { createSession } from './lifecycle/create';
 export { baseStateOf, findStart } from './lifecycle/start';
@@ -14,7 +22,7 @@ export { refuseNamedPipes } from './named-pipes';
 export { askOnce, oneShotAgent } from './one-shot';
 export { asDependents } from './restore/dependents';
 export { snapshotsOf, undoMove } from './restore/plan';
-export { restore } from './restore/restore';
+export { fillWorktree, restore } from './restore/restore';
 export { historyOf } from './spans';
 export { Session, type LockedSession } from './session';
 export { Sessions } from './sessions';
@@ -22,4 +30,4 @@ export { SHELLS_EVERY_MS, ShellUse } from './shell-use';
 export { fileNamed, keepUpload } from './terminal-files';
 export { baseViewOf } from './view';
 export { hasNothingToDo, turnOfPrompt, untilSettled } from './waiting';
-export { pathForAgent } from './working-folder';
+export { pathForAgent, workingFolder } from './working-folder';

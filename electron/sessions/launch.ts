@@ -13,7 +13,7 @@ export async function launchAgent(session: LockedSession, onStarted: (run: Agent
   const { adapter } = agent;
   // A command of the user's own is never run just to ask.
   const help = adapter ? await context.agents.help(agent) : '';
-  const takesArgv = !!firstPrompt && !!adapter && !adapter.outrunsSignals?.(help);
+  const takesArgv = !!firstPrompt && !!adapter && !session.row.conversation && !adapter.outrunsSignals?.(help);
   const [next] = queue.prompts;
   const inArgv = takesArgv && next?.id === firstPrompt && fitsArgv(next.text) ? next : undefined;
   if (inArgv) queue.passInArgv(inArgv.id);
@@ -45,6 +45,9 @@ export async function launchAgent(session: LockedSession, onStarted: (run: Agent
       onChange: session.announce,
       onExitedByItself: () => session.update({ suspended: false }),
       onConversation: (conversation) => session.update({ conversation }),
+      onStep: (id, step) => {
+        if (recording.openTurn) context.events.emit('step', session, recording.openTurn, id, step).catch(console.error);
+      },
       onUserSubmit: () => queue.userSubmitted(),
       onTurnConfirmed: () => turnPrompts.confirmed(session.timeline.totals.turnCount),
       onPromptJoined: (prompt) => {

@@ -1,4 +1,5 @@
 export { branchStamp, contentOf, findPipe, gitDirsOf, QUICK, valueIn } from './capture/git-files';
+export { FORKED_FROM, formerNames } from './capture/history';
 export { KEPT_WORK } from './capture/incoming';
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
 export { Markers } from './capture/reproducible';

@@ -61,6 +61,7 @@ export function noteOf(
         )}`
       : [],
   );
+  if (restores.some(({ request }) => request.kind === 'pick')) deeds.push('brought in changes from another session');
   const text = `the user ${deeds.join(', and ') || 'restored earlier versions of files'}. Read these again before you edit them: ${listSome(files.map(pathForAgent), MAX_FILES)}`;
   return `[Turnwise: ${text.replace(/\s+/g, ' ').replace(/(?<=\. ?)\]/g, '\\]')}.]`;
 }

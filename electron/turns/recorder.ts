@@ -1,9 +1,9 @@
-import type { Outcome, Tokens } from '../../shared/turns';
+import type { Bookmark, Outcome, Tokens } from '../../shared/turns';
 import type { AgentEvent } from '../agents';
 
 /** `Snapshot` is whatever stands for one: the recorder only passes it along. */
 export type RecorderEvent<Snapshot = never> =
-  | Exclude<AgentEvent, { type: 'conversation' }>
+  | Exclude<AgentEvent, { type: 'conversation' | 'step' }>
   /** Terminal activity suggests a turn that the agent has not confirmed. */
   | { type: 'turn-estimated'; prompt: string }
   /** A view of the folder between turns. It is exact if the agent could not have started before it was complete. */
@@ -22,6 +22,7 @@ export interface TurnDetails {
   reply?: string;
   model?: string;
   tokens?: Tokens;
+  bookmark?: Bookmark;
   estimated?: boolean;
 }
 

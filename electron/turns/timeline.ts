@@ -42,13 +42,17 @@ export class Timeline {
     return (this.#totals = { turnCount: turns.length, added: sum('added'), removed: sum('removed') });
   }
 
+  /** Without the turns that a fork has inherited, which count for its parent. */
   get usage(): Usage {
-    return (this.#usage ??= sumUsage(this.rows.all(['tokens', 'startedAt', 'endedAt']).map(usageOf)));
+    if (this.#usage) return this.#usage;
+    const createdAt = this.database.sessions.select({ id: this.sessionId }, ['createdAt'])[0]?.createdAt ?? 0;
+    const own = this.rows.all(['tokens', 'startedAt', 'endedAt']).filter(({ startedAt }) => startedAt >= createdAt);
+    return (this.#usage = sumUsage(own.map(usageOf)));
   }
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.rows.matching(match).map(({ sessionId: _, presence, ...turn }) => ({
+    return this.rows.matching(match).map(({ sessionId: _, bookmark: __, presence, ...turn }) => ({
       ...turn,
       ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
     }));
@@ -118,6 +122,7 @@ export class Timeline {
       pre: null,
       post: null,
       presence: null,
+      bookmark: null,
     });
     this.#publish({ type: 'turn', turn: this.turn(n) });
     return n;
@@ -176,6 +181,12 @@ export class Timeline {
     this.database.restores.update({ sessionId: this.sessionId, applied: true }, { told: true });
     this.#untold = null;
     this.onChange();
+  }
+
+  /** For after turns and restores have been written to the database by other means. */
+  reload(): void {
+    this.#usage = this.#untold = null;
+    this.#publish(this.#everything());
   }
 
   async *watch(signal?: AbortSignal): AsyncGenerator<TimelineEvent> {

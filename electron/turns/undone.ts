@@ -39,6 +39,8 @@ function undoneAfter(request: RestoreRequest, restores: LoggedRestore[], turnCou
       ]);
     case 'redo':
       return undoneTurns([...restores, { undid: [], redid: [request.turn] }]);
+    case 'pick':
+      return undoneTurns(restores);
     case 'back': {
       // That turn's snapshots hold what the restores before it had left.
       const undone = undoneTurns(restores.filter(({ afterTurn }) => afterTurn < request.turn));

@@ -20,7 +20,7 @@ async function setUp(files?) {
   return { ...world, close, unheld, prune };
 }
 
-test('a branch that is deleted, reset or moved keeps the session back, and resume has all of the work', async () => {
+test('a branch that is deleted, reset or moved keeps the session back, and resume has all of the work @slow', async () => {
   const { api, project, repository, open, close, commit, prune } = await setUp();
   const session = await open();
   await session.turn({ 'a.txt': WORK['a.txt'] });

@@ -107,7 +107,7 @@ test('a file whose ignore rule was undone is set aside and not committed, and st
   expect(git(repository, 'ls-tree', '--name-only', session.branch)).toBe('README.md\nwork');
 });
 
-test('what was written into installed packages or a cache is set aside, and what their tools wrote is not', async () => {
+test('what was written into installed packages or a cache is set aside, and what their tools wrote is not @slow', async () => {
   const config = { checks: [{ name: 'build', run: 'echo generated > node_modules/a/client.js' }] };
   const { turnwise, api, repository, open } = await startWorld({
     '.gitignore': `${RULES}.venv/\n`,

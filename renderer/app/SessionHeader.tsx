@@ -2,6 +2,7 @@ import { GitBranch, Pin, Scale } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { isOpen, type Session } from '../../shared/workspace';
 import { DeliveryButton } from '../features/forge';
+import { ForkMark } from '../features/forks';
 import { showLanding } from '../features/landing';
 import { RunControls } from '../features/run';
 import { showTask, showTerminal, showView, type View } from '../state/navigation';
@@ -27,6 +28,7 @@ export function SessionHeader({ session, view }: { session: Session; view: View 
         {session.startIn && <span className="truncate rounded border px-1.5 font-mono text-xs">{session.startIn}</span>}
         {!session.ownWorktree && <span className="truncate rounded border px-1.5 text-xs">in the checkout</span>}
       </div>
+      <ForkMark session={session} />
       <DeliveryButton session={session} />
       <UsageFigure usage={session.usage} of="This session" className="shrink-0 text-sm text-muted max-lg:hidden" />
       {session.taskId && (

@@ -3,6 +3,7 @@ import { bisect } from '../features/bisect';
 import { checks } from '../features/checks';
 import { files } from '../features/files';
 import { forge } from '../features/forge';
+import { forks } from '../features/forks';
 import { goals } from '../features/goals';
 import { landing } from '../features/landing';
 import { launch } from '../features/launch';
@@ -48,6 +49,7 @@ export const FEATURES: Feature[] = [
   switching,
   launch,
   tasks,
+  forks,
   overlaps,
   memory,
   projects,

@@ -1,15 +1,23 @@
 import { ContextMenu } from '@base-ui/react/context-menu';
 import { Menu } from '@base-ui/react/menu';
-import { Ellipsis } from 'lucide-react';
+import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { IconButton } from './Button';
 import type { Command } from './command';
 import { focusAfterPopup } from './focus';
 
-export function CommandMenu({ label, commands }: { label: string; commands: Command[] }) {
+export function CommandMenu({
+  label,
+  icon = Ellipsis,
+  commands,
+}: {
+  label: string;
+  icon?: LucideIcon;
+  commands: Command[];
+}) {
   return (
     <Menu.Root>
-      <Menu.Trigger render={<IconButton icon={Ellipsis} label={label} className="size-7" />} />
+      <Menu.Trigger render={<IconButton icon={icon} label={label} className="size-7" />} />
       <Items commands={commands} align="end" />
     </Menu.Root>
   );

@@ -1,5 +1,5 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
-import { ArrowLeft } from 'lucide-react';
+import { ArrowLeft, type LucideIcon } from 'lucide-react';
 import { useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { mutateOnce, type Mutation } from '../lib/mutation';
 import { scrollsByKeys } from '../lib/scrolling';
@@ -52,7 +52,7 @@ export interface DialogProps extends Omit<ModalProps, 'label'> {
   onCancel?: () => void;
   cancelLabel?: string;
   /** Leads to the step before this one. */
-  back?: { label: string; run: () => void };
+  back?: { label: string; icon?: LucideIcon; run: () => void };
 }
 
 export function Dialog(props: DialogProps) {
@@ -92,7 +92,7 @@ export function Dialog(props: DialogProps) {
         )}
         <footer className="flex justify-end gap-2 border-t px-5 py-3">
           {back && (
-            <Button variant="quiet" icon={ArrowLeft} className="mr-auto -ml-2.5" onClick={back.run}>
+            <Button variant="quiet" icon={back.icon ?? ArrowLeft} className="mr-auto -ml-2.5" onClick={back.run}>
               {back.label}
             </Button>
           )}

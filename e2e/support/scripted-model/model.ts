@@ -24,6 +24,8 @@ export class ScriptedModel {
   readonly toolResults: string[] = [];
   /** The whole of each agent's latest request, with its instructions and tools. */
   readonly lastRequest: Record<string, string> = {};
+  /** How many requests it has had, apart from those for a title. */
+  requests = 0;
   readonly #server = http.createServer((request, response) => {
     this.#serve(request, response).catch((error: unknown) => refuse(response, 400, String(error)));
   });
@@ -84,6 +86,7 @@ export class ScriptedModel {
     const body = await json(request);
     const exchange = protocol(body);
     if (!exchange.aside) this.lastRequest[pathname.split('/')[1] ?? ''] = JSON.stringify(body);
+    if (!exchange.aside) this.requests++;
     await this.#play(this.#stepsFor(exchange), exchange, response);
     response.end();
   }

@@ -6,6 +6,7 @@ import { offers, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { choices } from './choices';
+import { conversations, fork } from './conversations';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretClaude } from './interpreter';
 import { submitKeys } from './keys';
@@ -77,7 +78,10 @@ export const claude: Adapter = {
   },
 
   choices,
+  pickers: PICKERS,
   oneShot,
+  fork,
+  conversations,
   showsEmptyInput,
   readDraft,
   completes: /^([@/]|[#:][a-z])/,

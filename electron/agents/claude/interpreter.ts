@@ -2,14 +2,17 @@ import type { Interpreter } from '../signals/follow';
 import { asWritten, tagged } from '../signals/prompt-text';
 import { StatusReports } from '../signals/status-report';
 import type { Status, TurnReporter } from '../signals/turn-reporter';
-import { transcriptRow, type Row } from './rows';
+import { subagentUsage, transcriptRow, type Row } from './rows';
+import { readSteps } from './steps';
 
 export type ClaudeSignal =
   /** From the terminal. */
   | { report: string }
   /** The `status` in the process file. */
   | { activity: string }
-  | { conversation: string; row: unknown };
+  | { conversation: string; row: unknown }
+  /** From a subagent's own transcript. */
+  | { subagentRow: unknown };
 
 const ACTIVITIES: Record<string, Status> = {
   busy: { state: 'working' },
@@ -24,6 +27,7 @@ export const interpretClaude: Interpreter<ClaudeSignal> = (report) => {
 
   return (signal) => {
     if ('row' in signal) return readRow(report, signal.conversation, signal.row);
+    if ('subagentRow' in signal) return readSubagentRow(report, signal.subagentRow);
     if ('report' in signal) reports.read(signal.report);
     else activity = signal.activity;
     // The terminal is told "working" for as long as a background command runs, which for a server is for ever.
@@ -37,9 +41,11 @@ function readRow(report: TurnReporter, conversation: string, raw: unknown) {
   const row = transcriptRow.safeParse(raw).data;
   switch (row?.type) {
     case 'user':
-      return readUser(report, conversation, row);
     case 'assistant':
-      return readAssistant(report, row);
+      if (row.type === 'user') readUser(report, conversation, row);
+      else readAssistant(report, row);
+      readSteps(report, raw, false);
+      return report.bookmark(conversation, row.uuid);
     case 'attachment':
       if (row.attachment.origin?.kind === 'human') report.prompt(typedText(row.attachment.prompt));
       return;
@@ -50,6 +56,12 @@ function readRow(report: TurnReporter, conversation: string, raw: unknown) {
       return;
     default:
   }
+}
+
+function readSubagentRow(report: TurnReporter, raw: unknown) {
+  const message = subagentUsage.safeParse(raw).data?.message;
+  if (message) report.usage(message.id, message.usage);
+  readSteps(report, raw, true);
 }
 
 /** Only prompts have an `origin`. Tool results, command output and notices are `user` rows too. */

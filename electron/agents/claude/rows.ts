@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { blocksText, count } from '../signals/records';
 
 /** The text of a message, which is either a string or a list of blocks. */
-const text = z.union([z.string(), blocksText]);
+export const text = z.union([z.string(), blocksText]);
 
 const origin = z.object({ kind: z.string() }).nullish();
 
@@ -25,12 +25,14 @@ export const transcriptRow = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('user'),
     isSidechain: z.literal(false).optional(),
+    uuid: z.string().optional(),
     origin,
     message: z.object({ content: text }),
   }),
   z.object({
     type: z.literal('assistant'),
     isSidechain: z.literal(false).optional(),
+    uuid: z.string().optional(),
     isApiErrorMessage: z.boolean().optional(),
     message: z.object({
       id: z.string(),
@@ -45,5 +47,7 @@ export const transcriptRow = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('system'), subtype: z.string(), pendingBackgroundAgentCount: count }),
 ]);
+
+export const subagentUsage = z.object({ message: z.object({ id: z.string(), usage }) });
 
 export type Row<Type> = Extract<z.infer<typeof transcriptRow>, { type: Type }>;

@@ -3,10 +3,11 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { AgentTerminal } from '../common/adapter';
 import { ConversationLogs } from '../signals/conversation-logs';
-import { listFolder, readJson } from '../signals/files';
+import { listFolder, readJson, RecordTail } from '../signals/files';
 import type { Source } from '../signals/follow';
 import { STATUS_OSC } from '../signals/status-report';
 import type { ClaudeSignal } from './interpreter';
+import { startsSubagent } from './steps';
 
 /** `sessions/<pid>.json`, which a running Claude Code keeps up to date. */
 const processFile = z.object({ sessionId: z.string(), startedAt: z.number(), status: z.string().optional() });
@@ -27,6 +28,8 @@ export function claudeSource(
   let current = firstId === undefined ? undefined : open(firstId);
   let activity: string | undefined;
   let owesFirstReport = false;
+  let hasSubagents = false;
+  const subagents = new Map<string, RecordTail>();
 
   const reports = screen.onOsc(STATUS_OSC, (report) => {
     owesFirstReport = report === '?' && activity === undefined;
@@ -38,7 +41,26 @@ export function claudeSource(
   function rows(): ClaudeSignal[] {
     if (!current) return [];
     const { id, tail } = current;
-    return tail.read().records.map((row) => ({ conversation: id, row }));
+    const { records } = tail.read();
+    hasSubagents ||= records.some(startsSubagent);
+    const mayHaveWritten = hasSubagents && tail.file && (records.length > 0 || activity !== 'idle');
+    const theirs = mayHaveWritten
+      ? subagentRows(path.join(tail.file.replace(/\.jsonl$/, ''), 'subagents'), tail.since)
+      : [];
+    return [...records.map((row) => ({ conversation: id, row })), ...theirs];
+  }
+
+  function subagentRows(folder: string, since: number): ClaudeSignal[] {
+    return listFolder(folder).flatMap((name) => {
+      const file = path.join(folder, name);
+      if (name.endsWith('.jsonl') && !subagents.has(file)) subagents.set(file, new RecordTail(() => file, since));
+      return (
+        subagents
+          .get(file)
+          ?.read()
+          .records.map((subagentRow) => ({ subagentRow })) ?? []
+      );
+    });
   }
 
   return {
@@ -77,7 +99,7 @@ function processReader(folder: string, pid: number, firstId: string | undefined)
 }
 
 /** A conversation that is resumed from another folder goes on in its first file, so the folder says nothing. */
-function findTranscript(projects: string, id: string): string | undefined {
+export function findTranscript(projects: string, id: string): string | undefined {
   return listFolder(projects)
     .map((project) => path.join(projects, project, `${id}.jsonl`))
     .find((file) => existsSync(file));

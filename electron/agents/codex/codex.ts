@@ -5,6 +5,7 @@ import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { choices } from './choices';
+import { conversations, fork } from './conversations';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretCodex } from './interpreter';
 import { submitKeys } from './keys';
@@ -44,6 +45,8 @@ export const codex: Adapter = {
     return {
       args: [
         ...(conversation ? ['resume', conversation] : []),
+        // It would otherwise ask whether to go back to the folder in which the conversation began.
+        ...(conversation ? optionalFlag(request, '--cd', request.cwd) : []),
         // In the shared daemon, work would go on after the terminal has closed.
         ...optionalFlag(request, '--no-daemon'),
         // No flag chooses the thread's id, but the title can tell it.
@@ -60,7 +63,10 @@ export const codex: Adapter = {
   },
 
   choices,
+  pickers: PICKERS,
   oneShot,
+  fork,
+  conversations,
   showsEmptyInput,
   readDraft,
   completes: /^[@/$]/,

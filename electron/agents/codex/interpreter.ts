@@ -4,6 +4,7 @@ import type { Interpreter } from '../signals/follow';
 import { asWritten } from '../signals/prompt-text';
 import { StatusReports } from '../signals/status-report';
 import { parseRecord, subagentNews, type Item, type Payload } from './records';
+import { readStep } from './steps';
 
 /** `terminals` counts the commands that run on while Codex is at its prompt. */
 export type CodexSignal =
@@ -37,6 +38,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
     report.workers.delete(COMMANDS);
     report.prompt(text, from);
     report.details({ model: task.model });
+    report.bookmark(thread, task.id);
     report.conversation(thread);
   }
 
@@ -84,7 +86,11 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
       case 'item_completed':
         if (payload.item.type === 'CommandExecution' && payload.turn_id !== task?.id && olderCommands > 0)
           olderCommands--;
-        return readItem(thread, payload.item);
+        readItem(thread, payload.item);
+        // A command of an earlier turn, such as a server, is recorded when it ends.
+        if (payload.item.type !== 'CommandExecution' || payload.turn_id === task?.id)
+          readStep(report, payload.item, false);
+        return;
       case 'token_usage_record': {
         if (!task?.isTurn) return;
         report.usage(payload.turn_id, payload.turn_token_usage);
@@ -99,6 +105,15 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
         report.ending({ outcome: 'interrupted' });
         if (task.calledTool) report.workers.add(COMMANDS);
     }
+  }
+
+  function readSubagent(thread: string, payload: Payload) {
+    if (payload.type === 'task_started') report.workers.add(thread);
+    if (payload.type === 'task_complete' || payload.type === 'turn_aborted') report.workers.delete(thread);
+    // Its rollout can also hold its parent's records.
+    if (!('thread_id' in payload) || payload.thread_id !== thread) return;
+    if (payload.type === 'item_completed') readStep(report, payload.item, true);
+    else report.usage(payload.turn_id, payload.turn_token_usage);
   }
 
   return (signal) => {
@@ -120,8 +135,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
     if (news?.kind === 'started') report.workers.add(news.thread);
     if (news?.kind === 'completed' || news?.kind === 'interrupted') report.workers.delete(news.thread);
     if (!subagent) readMain(thread, payload);
-    else if (payload.type === 'task_started') report.workers.add(thread);
-    else if (payload.type === 'task_complete' || payload.type === 'turn_aborted') report.workers.delete(thread);
+    else readSubagent(thread, payload);
   };
 };
 

@@ -12,8 +12,28 @@ export const usage = z
 
 const item = z.discriminatedUnion('type', [
   z.object({ type: z.literal(['UserMessage', 'AgentMessage']), content: blocksText }),
-  z.object({ type: z.literal('CommandExecution'), source: z.string(), command: z.array(z.string()) }),
-  z.object({ type: z.literal('SubAgentActivity'), kind: z.string(), agent_thread_id: z.string() }),
+  z.object({
+    type: z.literal('CommandExecution'),
+    id: z.string().optional(),
+    source: z.string(),
+    command: z.array(z.string()),
+    status: z.string().optional(),
+    aggregated_output: z.string().nullish(),
+    exit_code: z.number().nullish(),
+  }),
+  z.object({
+    type: z.literal('FileChange'),
+    id: z.string(),
+    changes: z.record(z.string(), z.unknown()),
+    status: z.string().nullish(),
+    stderr: z.string().nullish(),
+  }),
+  z.object({
+    type: z.literal('SubAgentActivity'),
+    kind: z.string(),
+    agent_thread_id: z.string(),
+    agent_path: z.string().nullish(),
+  }),
   z.object({ type: z.literal('EnteredReviewMode') }),
   z.object({ type: z.literal('ContextCompaction') }),
 ]);
@@ -41,6 +61,7 @@ const rolloutRecord = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('token_usage_record'),
     payload: z.object({
+      thread_id: z.string().optional(),
       turn_id: z.string(),
       model: z.string().nullish(),
       turn_token_usage: usage,

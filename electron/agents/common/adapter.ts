@@ -1,4 +1,6 @@
-import type { Outcome, Tokens } from '../../../shared/turns';
+import type { Step } from '../../../shared/steps';
+import type { Bookmark, Outcome, Tokens } from '../../../shared/turns';
+import type { Program } from '../../process';
 import type { Screen } from '../../terminal';
 
 /**
@@ -18,7 +20,9 @@ export type AgentEvent =
   /** A prompt joined the running turn. */
   | { type: 'prompt-added'; prompt: string }
   /** Each field replaces the one before it, so `tokens` is the turn's total so far. */
-  | { type: 'turn-details'; reply?: string; model?: string; tokens?: Tokens }
+  | { type: 'turn-details'; reply?: string; model?: string; tokens?: Tokens; bookmark?: Bookmark }
+  /** A step of the open turn, which replaces any earlier report under its id. */
+  | { type: 'step'; id: string; step: Step }
   /** All that belongs to the turn has been reported. Without an `idle` just before it, `post` is taken now. */
   | { type: 'turn-ended'; outcome: Exclude<Outcome, 'running'>; error?: string }
   /** The id by which the agent can resume its current conversation. Sent only once that would work. */
@@ -106,6 +110,31 @@ export interface OneShot {
   read(records: unknown[]): { text?: string; tokens: Tokens | null; error?: string };
 }
 
+/** For a run without a terminal that asks no model. */
+export interface HeadlessRequest {
+  cwd: string;
+  env: Record<string, string>;
+  signal: AbortSignal;
+  /** Starts the agent in `cwd`. It is ended, with all that it has started, once the request is answered. */
+  start: (args: string[], env?: Record<string, string>) => Program;
+}
+
+/** The copy will go on in `cwd`. */
+export interface ForkRequest extends HeadlessRequest {
+  conversation: string;
+  /** The id in the bookmark of the last turn that the copy is to have. Without one it has them all. */
+  upTo?: string;
+  name: string;
+}
+
+/** As an agent lists it. `title` is its first prompt, or the agent's own name for it. */
+export interface ListedConversation {
+  id: string;
+  title: string;
+  folder: string;
+  updatedAt: number;
+}
+
 /** What a user can pick for a session. Each agent takes its model as `--model`. */
 export interface Choices {
   /** Asks the agent for its models, with no request to any of them. */
@@ -114,6 +143,12 @@ export interface Choices {
   permissionModes(help: string): Record<string, string[]>;
   /** The spellings of each flag that takes one value, and must not come twice. */
   singleFlags: string[][];
+}
+
+/** The flags with which a user picks a conversation: those that stand alone, and those that a value may follow. */
+export interface Pickers {
+  alone: string[];
+  withValue: string[];
 }
 
 /** The only place that knows an agent. */
@@ -130,6 +165,7 @@ export interface Adapter {
   /** Its instructions and settings in a project: the names of files in any folder, and paths from the root. */
   localFiles: string[];
   choices: Choices;
+  pickers: Pickers;
   /** Whether a first prompt in argv could start before its signals can be followed. It is then queued instead. */
   outrunsSignals?(help: string): boolean;
   launch(request: LaunchRequest): Promise<Launch>;
@@ -138,6 +174,13 @@ export interface Adapter {
    * it.
    */
   oneShot(request: OneShotRequest): Promise<OneShot>;
+  /**
+   * Copies a conversation up to a turn, with no request to the model, and returns the copy's id. These calls are
+   * experimental and some fail silently, so it throws unless it has seen that the copy ends with that turn.
+   */
+  fork(request: ForkRequest): Promise<string>;
+  /** Its recent conversations, with at least those that began in or below `folders`. */
+  conversations(request: HeadlessRequest, folders: string[]): Promise<ListedConversation[]>;
   /** Whether the screen shows the agent's own input, empty and focused, with no picker or dialog. In doubt, false. */
   showsEmptyInput(screen: Screen): boolean;
   /** What its own input holds. Null if the cursor is elsewhere, or the input takes a shell command. */

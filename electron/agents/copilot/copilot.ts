@@ -6,6 +6,7 @@ import { offers, optionalFlag, picks, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { choices } from './choices';
+import { conversations, fork } from './conversations';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
 import { memoryOptions } from './memory';
@@ -57,7 +58,10 @@ export const copilot: Adapter = {
   },
 
   choices,
+  pickers: PICKERS,
   oneShot,
+  fork,
+  conversations,
   showsEmptyInput,
   readDraft,
   completes: /^[@/#]/,

@@ -14,6 +14,8 @@ export const usage = z
 const event = <const Type extends string, Data extends z.ZodRawShape>(types: Type[], data: Data) =>
   z.object({ type: z.literal(types), id: z.string(), agentId: z.string().nullish(), data: z.object(data) });
 
+const toolArguments = z.object({ command: z.string(), description: z.string() }).partial().catch({});
+
 const loggedEvent = z.discriminatedUnion('type', [
   event(['user.message'], { content: z.string(), delivery: z.string().optional(), source: z.string().nullish() }),
   event(['system.notification'], { content: z.string() }),
@@ -24,8 +26,16 @@ const loggedEvent = z.discriminatedUnion('type', [
     toolRequests: z.array(z.unknown()).catch([]),
   }),
   event(['session.usage_record'], { usage }),
-  event(['tool.execution_start'], { toolCallId: z.string(), toolName: z.string() }),
-  event(['tool.execution_complete'], { toolCallId: z.string(), isUserRequested: z.boolean().optional() }),
+  event(['tool.execution_start'], { toolCallId: z.string(), toolName: z.string(), arguments: toolArguments }),
+  event(['tool.execution_complete'], {
+    toolCallId: z.string(),
+    isUserRequested: z.boolean().optional(),
+    success: z.boolean().optional(),
+    result: z.object({ content: z.string() }).optional().catch(undefined),
+    error: z.object({ message: z.string() }).optional().catch(undefined),
+    shellExecution: z.object({ exitCode: z.number() }).optional().catch(undefined),
+    fileEdits: z.array(z.object({ path: z.string() })).catch([]),
+  }),
   event(['permission.requested', 'permission.completed'], { requestId: z.string() }),
   event(['session.error'], { message: z.string() }),
   event(['subagent.started', 'subagent.completed', 'subagent.failed'], { toolCallId: z.string() }),

@@ -2,6 +2,7 @@ import type { Interpreter } from '../signals/follow';
 import { asWritten, tagged } from '../signals/prompt-text';
 import type { Dialog, TurnEnd } from '../signals/turn-reporter';
 import { parseEvent, type LoggedEvent } from './events';
+import { readStep } from './steps';
 
 export type CopilotSignal =
   /** What the screen shows before the first prompt. */
@@ -28,8 +29,9 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
   const subagents = new Set<string>();
   const dialogs = new Map<string, Dialog>();
 
-  function begin(conversation: string, prompt: string, from: 'user' | 'agent' = 'user') {
+  function begin(conversation: string, eventId: string, prompt: string, from: 'user' | 'agent' = 'user') {
     report.prompt(prompt, from);
+    report.bookmark(conversation, eventId);
     report.conversation(conversation);
     unfinished.add(conversation);
   }
@@ -56,11 +58,16 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
   function readMain(conversation: string, { type, id, data }: LoggedEvent) {
     switch (type) {
       case 'user.message':
-        return begin(conversation, asWritten(data.content), data.source && data.source !== 'user' ? 'agent' : 'user');
+        return begin(
+          conversation,
+          id,
+          asWritten(data.content),
+          data.source && data.source !== 'user' ? 'agent' : 'user',
+        );
       case 'system.notification':
-        return begin(conversation, tagged('system_notification', data.content) ?? data.content, 'agent');
+        return begin(conversation, id, tagged('system_notification', data.content) ?? data.content, 'agent');
       case 'tool.user_requested':
-        return begin(conversation, `!${data.arguments.command}`);
+        return begin(conversation, id, `!${data.arguments.command}`);
       case 'tool.execution_complete':
         if (data.isUserRequested) end(conversation, { outcome: 'done' });
         return;
@@ -72,8 +79,6 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
         report.details({ reply: data.content, model: data.model });
         if (data.toolRequests.length === 0 && subagents.size === 0) end(conversation, { outcome: 'done' });
         return;
-      case 'session.usage_record':
-        return report.usage(id, data.usage);
       case 'session.error':
         return end(conversation, { outcome: 'failed', error: data.message });
       case 'abort':
@@ -103,8 +108,11 @@ export const interpretCopilot: Interpreter<CopilotSignal> = (report) => {
     else if ('rewritten' in signal) end(signal.rewritten, { outcome: 'interrupted' });
     else {
       const event = parseEvent(signal.event);
-      if (event) trackWaiting(event);
-      if (event && !event.agentId) readMain(signal.conversation, event);
+      if (!event) return;
+      trackWaiting(event);
+      readStep(report, event);
+      if (event.type === 'session.usage_record') report.usage(event.id, event.data.usage);
+      if (!event.agentId) readMain(signal.conversation, event);
     }
   }
 

@@ -37,7 +37,20 @@ const part = z.object({
   messageID: z.string(),
   text: z.string().default(''),
   synthetic: z.boolean().optional(),
-  state: z.object({ input: z.object({ command: z.string().optional() }) }).optional(),
+  sessionID: z.string().optional(),
+  tool: z.string().optional(),
+  callID: z.string().optional(),
+  state: z
+    .object({
+      status: z.string().optional(),
+      input: z.object({ command: z.string(), filePath: z.string(), description: z.string() }).partial().catch({}),
+      output: z.string().optional().catch(undefined),
+      error: z.string().optional().catch(undefined),
+      metadata: z
+        .object({ exit: z.number().nullish(), files: z.array(z.object({ filePath: z.string() })).optional() })
+        .catch({}),
+    })
+    .optional(),
 });
 export type Part = z.infer<typeof part>;
 

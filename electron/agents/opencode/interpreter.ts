@@ -2,6 +2,7 @@ import type { Interpreter } from '../signals/follow';
 import type { Dialog } from '../signals/turn-reporter';
 import { serverEvent, sessionStatuses, type ServerEvent } from './events';
 import { Messages } from './messages';
+import { readStep } from './steps';
 
 export type OpenCodeSignal =
   /** Which sessions are busy, asked at each connection. */
@@ -45,10 +46,11 @@ export const interpretOpenCode: Interpreter<OpenCodeSignal> = (report) => {
         if (busy.size === 0) setBusy(properties.sessionID, false);
         return;
       case 'message.updated':
-        if (!subagents.has(properties.info.sessionID)) messages.readMessage(properties.info);
-        return;
+        if (subagents.has(properties.info.sessionID)) return messages.countTokens(properties.info);
+        return messages.readMessage(properties.info);
       case 'message.part.updated':
-        return messages.readPart(properties.part);
+        messages.readPart(properties.part);
+        return readStep(report, properties.part, subagents.has(properties.part.sessionID ?? ''));
       case 'permission.asked':
       case 'question.asked': {
         const on = type === 'permission.asked' ? 'permission' : 'question';

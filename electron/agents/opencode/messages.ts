@@ -6,6 +6,7 @@ import type { Message, Part } from './events';
 const SHELL_NOTICE = 'The following tool was executed by the user';
 
 interface Prompt {
+  id: string;
   session: string;
   /** What its parts have shown it to be. `notice` is text that OpenCode wrote itself. */
   kind: 'notice' | 'typed' | 'shell' | 'compaction';
@@ -40,7 +41,11 @@ export class Messages {
   readMessage(message: Message): void {
     const { id, role, sessionID } = message;
     if (role === 'assistant') this.#readReply(message);
-    else if (!this.#prompts.has(id)) this.#prompts.set(id, { session: sessionID, kind: 'notice', reported: false });
+    else if (!this.#prompts.has(id)) this.#prompts.set(id, { id, session: sessionID, kind: 'notice', reported: false });
+  }
+
+  countTokens({ id, tokens, cost }: Message): void {
+    if (tokens?.input || tokens?.output) this.report.usage(id, { ...tokens, cost });
   }
 
   readPart(part: Part): void {
@@ -63,7 +68,7 @@ export class Messages {
   }
 
   #readReply(reply: Message) {
-    const { id, parentID = '', modelID, tokens, cost } = reply;
+    const { id, parentID = '', modelID } = reply;
     const prompt = this.#prompts.get(parentID);
     if (!prompt) return;
     if (!this.#replies.has(id)) {
@@ -76,8 +81,7 @@ export class Messages {
     this.#lastReply = reply;
     if (prompt.kind === 'shell') return;
     this.report.details({ model: modelID });
-    if (!tokens || !(tokens.input || tokens.output)) return;
-    this.report.usage(id, { ...tokens, cost });
+    this.countTokens(reply);
   }
 
   #begin(prompt: Prompt, text: string, from: 'user' | 'agent') {
@@ -85,6 +89,7 @@ export class Messages {
     prompt.reported = true;
     this.#failure = undefined;
     this.report.prompt(text, from);
+    this.report.bookmark(prompt.session, prompt.id);
     this.report.conversation(prompt.session);
   }
 }

@@ -4,6 +4,7 @@ import { follower } from '../signals/follow';
 import { asPlainText, paste } from '../signals/prompt-text';
 import { choices } from './choices';
 import { allowFolders, withServer } from './config';
+import { conversations, fork } from './conversations';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretOpenCode } from './interpreter';
 import { submitKeys } from './keys';
@@ -57,7 +58,10 @@ export const opencode: Adapter = {
   },
 
   choices,
+  pickers: PICKERS,
   oneShot,
+  fork,
+  conversations,
   showsEmptyInput,
   readDraft,
   completes: /^[@/]/,

@@ -32,15 +32,22 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-export function get(server: Server, path: string, signal: AbortSignal): Promise<http.IncomingMessage> {
-  const { port, username, password } = server;
-  const options = { host: '127.0.0.1', port, path, auth: `${username}:${password}`, agent: false, signal };
+/** A request with a `body` is a POST. */
+export function ask(
+  { port, username, password }: Server,
+  path: string,
+  signal: AbortSignal,
+  { body, timeoutMs = ANSWER_TIMEOUT_MS }: { body?: object; timeoutMs?: number } = {},
+): Promise<http.IncomingMessage> {
+  const post = body && { method: 'POST', headers: { 'content-type': 'application/json' } };
+  const options = { host: '127.0.0.1', port, path, auth: `${username}:${password}`, agent: false, signal, ...post };
   return new Promise((resolve, reject) => {
-    const request = http.get({ ...options, timeout: ANSWER_TIMEOUT_MS }, (response) => {
+    const request = http.request({ ...options, timeout: timeoutMs }, (response) => {
       request.setTimeout(0);
-      if (response.statusCode === 200) resolve(response);
+      if (response.statusCode! < 300) resolve(response);
       else request.destroy(new Error(`OpenCode answered ${response.statusCode}.`));
     });
     request.on('timeout', () => request.destroy(new Error('OpenCode did not answer.'))).on('error', reject);
+    request.end(body && JSON.stringify(body));
   });
 }

@@ -6,7 +6,7 @@ import type { Source } from '../signals/follow';
 import { linesOf } from '../signals/stream-lines';
 import { showsEmptyInput } from './input';
 import type { OpenCodeSignal } from './interpreter';
-import { get, type Server } from './server';
+import { ask, type Server } from './server';
 
 const RECONNECT_MS = 100;
 
@@ -20,10 +20,10 @@ export function openCodeSource(
   let ready = false;
 
   async function listen(server: Server) {
-    const stream = await get(server, '/event', stop.signal);
+    const stream = await ask(server, '/event', stop.signal);
     try {
       // The stream does not tell what was missed. Its events wait meanwhile, so none is older than this answer.
-      push({ statuses: await json(await get(server, '/session/status', stop.signal)) });
+      push({ statuses: await json(await ask(server, '/session/status', stop.signal)) });
       if (stream.destroyed) return;
       for await (const line of linesOf(stream)) {
         if (line.startsWith('data:')) push({ event: parseJson(line.slice('data:'.length)) });

@@ -1,3 +1,5 @@
+import type { Pickers } from '../common/adapter';
+
 /** Whether an agent's `--help` lists this very flag. */
 export const offers = (help: string, flag: string): boolean => help.split(/[^\w-]+/).includes(flag);
 
@@ -10,20 +12,16 @@ export function optionalFlag(request: { help: string; args: string[] }, flag: st
   return offers(request.help, flag) && !passes(request.args, flag) ? [flag, ...values] : [];
 }
 
-/** The flags with which a user picks a conversation: those that stand alone, and those that a value may follow. */
-export interface Pickers {
-  alone: string[];
-  withValue: string[];
-}
-
 export const picks = (args: string[], { alone, withValue }: Pickers): boolean => passes(args, ...alone, ...withValue);
 
-/** The user's arguments. On a resume their pick is dropped: it was for the first launch, and would clash. */
-export function userArgs(request: { args: string[]; conversation?: string }, pickers: Pickers): string[] {
-  const { args, conversation } = request;
+export function withoutPick(args: string[], pickers: Pickers): string[] {
   const isValue = (arg: string, before = '') => pickers.withValue.includes(before) && !arg.startsWith('-');
-  return conversation ? args.filter((arg, index) => !picks([arg], pickers) && !isValue(arg, args[index - 1])) : args;
+  return args.filter((arg, index) => !picks([arg], pickers) && !isValue(arg, args[index - 1]));
 }
+
+/** The user's arguments. On a resume their pick is dropped: it was for the first launch, and would clash. */
+export const userArgs = ({ args, conversation }: { args: string[]; conversation?: string }, pickers: Pickers) =>
+  conversation ? withoutPick(args, pickers) : args;
 
 /** The arguments for each of the values that `--help` lists for a flag, as Commander and clap print them. */
 export function valuesOf(help: string, flag: string): Record<string, string[]> {

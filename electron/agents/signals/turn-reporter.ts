@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Step } from '../../../shared/steps';
 import type { Outcome, Tokens } from '../../../shared/turns';
 import type { AgentEvent } from '../common/adapter';
 
@@ -12,6 +13,15 @@ export interface TurnEnd {
 /** What an agent says of itself at this moment. The `ending` stands in if no record tells how the turn ended. */
 export type Status = { state: 'working' } | { state: 'blocked'; on: Dialog } | { state: 'resting'; ending?: TurnEnd };
 
+export type StepEnd = Pick<Step, 'outcome'> & Partial<Pick<Step, 'exitCode' | 'output'>>;
+
+/** Some agents call a command's tool successful whatever the command's own result. */
+export const commandEnd = (exitCode: number | null | undefined, output: string | undefined): StepEnd => ({
+  outcome: exitCode === 0 ? 'ok' : exitCode ? 'failed' : 'unknown',
+  exitCode,
+  output,
+});
+
 type Details = Extract<AgentEvent, { type: 'turn-details' }>;
 
 interface OpenTurn {
@@ -21,6 +31,8 @@ interface OpenTurn {
   details: Details;
   reported: Details;
   usage: Map<string, Tokens>;
+  /** Those that have begun, and null for those that have ended too. */
+  steps: Map<string, Step | null>;
 }
 
 /** How long to wait, once the agent rests, for records that it has yet to write. */
@@ -89,6 +101,7 @@ export class TurnReporter {
       details: { type: 'turn-details' },
       reported: { type: 'turn-details' },
       usage: new Map(),
+      steps: new Map(),
     };
     this.#awaited = undefined;
   }
@@ -102,6 +115,33 @@ export class TurnReporter {
     if (!this.#turn) return;
     if (reply?.trim()) this.#turn.details.reply = reply.trim();
     if (model) this.#turn.details.model = model;
+  }
+
+  /** Names the open turn's place in the conversation's record. */
+  bookmark(conversation: string, id: string | undefined): void {
+    if (this.#turn && id) this.#turn.details.bookmark = { conversation, id };
+  }
+
+  /** A step that has begun before is not begun again. */
+  stepBegan(id: string, kind: Step['kind'], text: string, bySubagent: boolean): void {
+    if (!this.#turn || this.#turn.steps.has(id)) return;
+    const step: Step = { kind, text, outcome: 'unknown', exitCode: null, output: '', bySubagent };
+    this.#turn.steps.set(id, step);
+    this.#events.push({ type: 'step', id, step });
+  }
+
+  /** It may be called for any tool, since only a step that has begun can end. */
+  stepEnded(id: string, { outcome, exitCode = null, output = '' }: StepEnd): void {
+    const begun = this.#turn?.steps.get(id);
+    if (!begun) return;
+    this.#turn!.steps.set(id, null);
+    const isCommand = begun.kind === 'command';
+    const ending = {
+      outcome,
+      exitCode: isCommand ? exitCode : null,
+      output: isCommand || outcome === 'failed' ? output : '',
+    };
+    this.#events.push({ type: 'step', id, step: { ...begun, ...ending } });
   }
 
   /** Adds to the turn's tokens. A second count under one key replaces the first. */

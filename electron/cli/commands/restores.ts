@@ -5,7 +5,7 @@ import { contains, currentFolder } from '../../base/paths';
 import { ordinal, ordinals } from '../common/arguments';
 import { print, say } from '../common/output';
 import { table } from '../common/table';
-import { withSession, type GlobalOptions, type Target } from '../common/target';
+import { sessionCalled, withSession, type GlobalOptions, type Target } from '../common/target';
 import { runRestore, type RestoreFlags } from './restore/run';
 
 interface UndoFlags extends RestoreFlags {
@@ -60,6 +60,13 @@ export function addRestoreCommands(program: Command, global: GlobalOptions): voi
   merging('redo', 'put an undone turn back, and keep everything since')
     .argument('<turn>', "the turn's number", ordinal)
     .action((turn: number, flags: RestoreFlags) => restore(flags, async () => ({ kind: 'redo', turn })));
+
+  merging('pick', 'bring a turn over from another session of the project')
+    .argument('<turn>', "the turn's number there", ordinal)
+    .requiredOption('--from <id|name>', 'the session that has it')
+    .action((turn: number, { from, ...flags }: RestoreFlags & { from: string }) =>
+      restore(flags, async ({ api }) => ({ kind: 'pick', turn, from: (await sessionCalled(api, from)).id })),
+    );
 
   restoring('back', 'make the folder equal the end of a turn')
     .argument('<turn>', "the turn's number", ordinal)

@@ -23,6 +23,7 @@ interface NewOptions {
   branch?: string;
   pr?: number;
   issue?: number;
+  conversation?: string;
   worktree: boolean;
   withChanges?: boolean;
   addDir?: string[];
@@ -57,6 +58,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
       'draft the first prompt from this issue, and have the pull request close it',
       itemNumber,
     )
+    .option('--conversation <id>', "go on with a copy of this conversation of the agent's")
     .option('--with-changes', "copy the checkout's uncommitted changes into the worktree")
     .option('--no-worktree', 'work in the checkout itself')
     .option('--add-dir <dir>', 'another folder for the agent; may be repeated', repeated)

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { doubtText, stepStatus, type Step, type TurnSteps } from '../../../shared/steps';
 import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
 import { count, listSome } from '../../../shared/words';
@@ -42,6 +43,29 @@ export function describeTurn(turn: Turn): string {
   }
   const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}`;
   return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');
+}
+
+const indented = (text: string, by = '  ') => text.trimEnd().replace(/^/gm, by);
+
+function turnInFull(turn: Turn, { steps, doubts }: TurnSteps) {
+  const describeStep = (step: Step) => {
+    const what = `${step.bySubagent ? '  ' : ''}${{ command: '$', edit: 'edit', subagent: 'subagent' }[step.kind]} ${step.text}`;
+    const status = stepStatus(step, turn.outcome === 'running');
+    const line = `${what}  ${colored(step.outcome === 'failed' ? 'red' : 'dim', `(${status})`)}`;
+    return step.output ? `${line}\n${indented(step.output, '    ')}` : line;
+  };
+  const sections = {
+    Prompt: turn.prompt,
+    Steps: steps.map(describeStep).join('\n'),
+    Reply: turn.reply,
+    Files: turn.files.map(listEntry).join('\n'),
+  };
+  return [
+    [describeTurn(turn), ...doubts.map(doubtText)].join('\n'),
+    ...Object.entries(sections).flatMap(([title, text]) =>
+      text.trim() ? `${colored('bold', title)}\n${indented(text)}` : [],
+    ),
+  ].join('\n\n');
 }
 
 function colorLine(line: string) {
@@ -101,6 +125,18 @@ export function addTurnCommands(program: Command, global: GlobalOptions): void {
       print(global, turns, rows.length ? table(['TURN', 'OUTCOME', 'FILES', 'LINES', 'TOKENS', 'PROMPT'], rows) : '');
       for (const remark of turns.flatMap(remarksOn)) say(remark);
     });
+
+  program
+    .command('show')
+    .description('print a turn in full: its prompt, steps, reply and files')
+    .argument('<turn>', "the turn's number", ordinal)
+    .action((n: number) =>
+      withSession(global, async ({ api, sessionId }) => {
+        const details = await api.steps.get({ sessionId, n });
+        const turn = (await api.turns.list({ sessionId }))[n - 1]!;
+        print(global, { ...turn, ...details }, turnInFull(turn, details));
+      }),
+    );
 
   program
     .command('diff')

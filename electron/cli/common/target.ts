@@ -24,7 +24,7 @@ export function withSession<T>(options: GlobalOptions, act: (target: Target) => 
   });
 }
 
-async function sessionCalled(api: Api, key: string) {
+export async function sessionCalled(api: Api, key: string) {
   return theOne(await api.sessions.find({ key }), `are called "${key}"`, `No session has the id or name "${key}".`);
 }
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { drive } from '../../../e2e/support/drive';
 import { startWorld } from '../../../e2e/support/world';
 
-test('unread waits for the checks, follows the user’s looks, and survives a restart', async () => {
+test('unread waits for the checks, follows the user’s looks, and survives a restart @slow', async () => {
   const checks = [{ name: 'test', run: 'until [ -e "$HOME/go" ]; do sleep 0.05; done; [ ! -e bad ]' }];
   const { turnwise, api, project, open } = await startWorld({ '.turnwise.json': JSON.stringify({ checks }) });
   const { fingerprint } = await api.checks.config({ projectId: project.id });

@@ -111,7 +111,7 @@ export class CheckHistory {
   #putsBack(span: RecordedSpan | null) {
     if (span?.author !== 'restore') return false;
     const { request, redid, undid } = this.#restoreOf(span);
-    return redid.length > 0 || (request.kind === 'oops' && undid.length === 0);
+    return redid.length > 0 || request.kind === 'pick' || (request.kind === 'oops' && undid.length === 0);
   }
 
   async #add(snapshot: string, span: RecordedSpan | null, origin: RecordedSpan | null) {

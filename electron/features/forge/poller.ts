@@ -3,7 +3,7 @@ import { Jobs } from '../../base/jobs';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { isPushed, type UserGit } from '../../git';
-import type { Core, Session } from '../../sessions';
+import { perEngine, type Core, type Session } from '../../sessions';
 import { repositoryOf } from '../../worktrees';
 import { showComments } from './comments';
 import { fullName, Gh, RateLimit } from './gh';
@@ -118,7 +118,4 @@ class Poller {
   }
 }
 
-const pollers = new WeakMap<Core, Poller>();
-
-/** An engine has one, which landing also asks. */
-export const pollerOf = (core: Core) => pollers.get(core) ?? pollers.set(core, new Poller(core)).get(core)!;
+export const pollerOf = perEngine((core) => new Poller(core));

@@ -2,6 +2,7 @@ import type { Revert } from '../../../shared/landing';
 import { ROOT, toBytes, type BytePath } from '../../base/byte-paths';
 import { parseEdits, readReflog, type Edit, type ReflogEntry, type UserGit } from '../../git';
 import type { SessionHistory } from './history';
+import { inheritedLandings } from './inherited';
 import { listFiles, type Version } from './trees';
 
 /** How far before the session's start a file's earlier versions are looked for. */
@@ -100,9 +101,10 @@ async function revertedByName({ context: { git, present }, heads }: SessionHisto
  * The commits that Turnwise made to land this session, or to undo that, each with the parent to compare it with.
  * That is the second of a merge, where the base joined a pull request.
  */
-async function landedCommits({ context: { git, landings } }: SessionHistory) {
+async function landedCommits({ context }: SessionHistory) {
+  const { git, landings } = context;
   const commits = new Map<string, string>();
-  for (const { head, before, heads, revert } of landings) {
+  for (const { head, before, heads, revert } of [...(await inheritedLandings(context)), ...landings]) {
     const ranges = [[head, '--not', before, ...heads], ...(revert ? [['--no-walk', revert]] : [])];
     for (const range of ranges) {
       for (const line of await git.lines(['rev-list', '--parents', '--ignore-missing', ...range, '--'])) {

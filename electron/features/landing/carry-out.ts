@@ -1,5 +1,6 @@
 import type { LandRequest } from '../../../shared/landing';
 import { listPaths } from '../../base/byte-paths';
+import { recordLandedLines } from '../blame';
 import type { LandingContext } from './context';
 import { splitMessage } from './messages';
 import type { Plan } from './plan';
@@ -71,5 +72,13 @@ export async function carryOut(context: LandingContext, temp: TempRepository, pl
     throw error;
   }
   if (row.tree !== (await main.treeOf(commit))) await context.keep(key.n, row.tree);
+  const revisions = [commit, '--not', plan.tip, plan.whole.from];
+  recordLandedLines(session, main, {
+    n: key.n,
+    head: commit,
+    ...plan.whole,
+    revisions,
+    pushedTo: plan.push?.branch ?? null,
+  });
   return row;
 }

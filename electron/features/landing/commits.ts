@@ -55,7 +55,9 @@ async function committedMessage(git: UserGit, step: HistoryStep, { store, foreig
   const [from, to] = await Promise.all([store.head(step.from), store.head(step.to)]);
   if (!from || !to || from === to) return '';
   const options = ['-z', '--reverse', '--first-parent', '--no-merges', '--no-show-signature', '--format=%B'];
-  const log = await git.text(['log', ...options, to, '--not', from, ...foreign, '--'], { expect: [0, 128] });
+  // A rebase copies the commits of earlier steps.
+  const range = ['--cherry-pick', '--right-only', `${from}...${to}`, '--not', ...foreign];
+  const log = await git.text(['log', ...options, ...range, '--'], { expect: [0, 128] });
   const messages = log.split('\0').map((message) => message.trim());
   return messages.filter((message) => message && !message.startsWith(KEPT_WORK)).join('\n\n');
 }

@@ -37,7 +37,7 @@ test("a session with no work leaves no branch, but the user's own branch stays",
   expect(branches(repository)).toEqual(['main', 'mine']);
 });
 
-test('deleting keeps unlanded work on its branch, and asks about what no commit holds', async () => {
+test('deleting keeps unlanded work on its branch, and asks about what no commit holds @slow', async () => {
   const { turnwise, api, repository, open } = await landingWorld({ '.gitignore': '.env\n' }, newWorld());
   const session = await open();
   await session.turn({ b: 'b\n' });

@@ -3,6 +3,7 @@ import { Refusal } from '../../base/refusal';
 import { trackingName } from '../../git';
 import { closeSession, hasMadeBranch } from '../../sessions';
 import { deleteBranch, STAGED } from '../../worktrees';
+import { recordsWritten } from '../blame';
 import { linkOf } from '../forge';
 import { keptRefsOf, type LandingContext } from './context';
 import { addsNothing } from './holds';
@@ -28,6 +29,7 @@ const unless =
  */
 export async function finishSession(read: () => LandingContext, force: boolean): Promise<CloseResult> {
   const { sessions, session } = read();
+  await recordsWritten();
   const closed = await closeSession(sessions, session, { removeWorktree: session.row.ownWorktree, force });
   if (closed.status !== 'closed' || closed.branchDeleted || !session.row.ownWorktree) return closed;
   return { ...closed, branchDeleted: await session.locked(() => deleteIfLanded(read())) };

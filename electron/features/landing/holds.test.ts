@@ -61,7 +61,7 @@ test.for(['git revert --no-edit HEAD', 'git reset -q --hard HEAD~'])(
   },
 );
 
-test('the mark says when only a part has landed, and follows a reset for a closed session on request', async () => {
+test('the mark says when only a part has landed, and follows a reset for a closed session on request @slow', async () => {
   const { open, api, sh } = await landingWorld();
   const session = await open();
   await session.turn({ b: 'b\n', c: 'c\n' });

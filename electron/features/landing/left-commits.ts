@@ -59,11 +59,13 @@ async function onBranches(past: SessionHistory, outcome: Outcome, visited: Set<s
 async function bornInTurn({ context }: SessionHistory, branch: string, first: ReflogEntry | undefined) {
   if (!first?.action.startsWith('branch: Created')) return false;
   const second = (time: number | null) => Math.floor((time ?? Infinity) / 1000);
-  const turns = context.session.timeline.turns();
+  const { timeline, row } = context.session;
+  // What a fork's parent made stays the parent's.
+  const turns = timeline.turns().filter(({ startedAt }) => startedAt >= row.createdAt);
   if (!turns.some(({ startedAt, endedAt }) => first.at >= second(startedAt) && first.at <= second(endedAt)))
     return false;
-  const folders = new Set([context.main.cwd, ...context.others().map(({ row }) => row.cwd)]);
-  for (const folder of [...folders].filter((one) => one !== context.session.row.cwd && existsSync(one))) {
+  const folders = new Set([context.main.cwd, ...context.others().map((other) => other.row.cwd)]);
+  for (const folder of [...folders].filter((one) => one !== row.cwd && existsSync(one))) {
     const log = await readReflog(context.main.at(folder), 'HEAD');
     // A look at the branch afterwards does not make it that checkout's.
     if (log.some(({ at, action }) => at <= first.at + 1 && SWITCH.exec(action)?.[2] === branch)) return false;

@@ -2,6 +2,7 @@ import { Refusal } from '../../base/refusal';
 import { trackingName, type Edit, type UserGit } from '../../git';
 import type { LandingContext } from './context';
 import { findReverted, holds, lastLanding, sharedHistory } from './holds';
+import { inheritedLandings } from './inherited';
 import { findOnceShared } from './rewritten-push';
 import type { LandingRow } from './rows';
 import type { Branch } from './target';
@@ -27,8 +28,9 @@ export async function findMergeBase(
   git: UserGit,
   work: WorkingState,
   tip: string,
-  { landings, session }: Pick<LandingContext, 'landings' | 'session'>,
+  context: LandingContext,
 ): Promise<MergeBase> {
+  const [landings, { session }] = [[...(await inheritedLandings(context)), ...context.landings], context];
   const shared = await sharedHistory(git, tip, work.heads);
   if (!shared) throw new Refusal('The session and that branch have no history in common.');
   const { fork } = shared;

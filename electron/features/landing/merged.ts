@@ -1,6 +1,7 @@
 // Learns that a pushed branch has been merged, which a squash or a rebase hides from git.
 import { toText } from '../../base/byte-paths';
 import { trackingRef, upstreamOf, type RemoteBranch, type UserGit } from '../../git';
+import { recordLandedLines } from '../blame';
 import { linkOf } from '../forge';
 import type { LandingContext } from './context';
 import { addsNothing, sharedHistory } from './holds';
@@ -103,6 +104,8 @@ async function addLanding(
   const table = session.context.database.table(landingsTable);
   if (table.select({ sessionId: row.sessionId, n: row.n }, ['n']).length === 0) table.insert(row);
   landings.push(row);
+  const revisions = [head, '--not', before];
+  recordLandedLines(session, git, { n: row.n, head, from: before, to: head, revisions, pushedTo: place.branch });
 }
 
 /** The turns that began before the session had a commit. None are known once its snapshots have expired. */

@@ -111,7 +111,7 @@ test("a pull request holds only the session's work, also when it is pushed again
   );
 });
 
-test('unpushed commits that a pull request cannot do without are pushed only on the word of the user', async () => {
+test('unpushed commits that a pull request cannot do without are pushed only on the word of the user @slow', async () => {
   const { open, published, sh, subjects } = await withUnpushedCommit();
   const session = await open();
   await session.turn({ 'private.txt': 'edited\n' }, 'Mine');

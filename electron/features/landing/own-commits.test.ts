@@ -8,7 +8,7 @@ shareEngine();
 
 const commit = (file, subject) => `echo ${subject} > ${file}; git add ${file}; git commit -qm ${subject}`;
 
-test('a request has the commits as they are and one for the rest, and plain git goes on from there', async () => {
+test('a request has the commits as they are and one for the rest, and plain git goes on from there @slow', async () => {
   const { open, remote, pushed, elsewhere, sh } = await remoteWorld();
   const session = await open();
   await session.run(`${commit('x', 'First')}; ${commit('y', 'Second')}`);
@@ -64,7 +64,7 @@ test.for([
   },
 );
 
-test("a reviewer's commit is pulled as no turn, and the commit that kept the work meanwhile is not pushed", async () => {
+test("a reviewer's commit is pulled as no turn, and the commit that kept the work meanwhile is not pushed @slow", async () => {
   const { open, remote, pushed, elsewhere, read } = await remoteWorld();
   const session = await open();
   await session.turn({ 'a.txt': lines({ 1: 'one' }) }, 'First');

@@ -65,7 +65,7 @@ test.for(
     ['pre-receive', 'refused'],
     ['post-receive', 'done'],
   ] as const),
-)('a push that a stop cuts off in %s is %s, and the next one works', async ([name, status]) => {
+)('a push that a stop cuts off in %s is %s, and the next one works @slow', async ([name, status]) => {
   const { turnwise, repository, session, wait, reached, release } = await heldWorld();
   const remote = path.join(turnwise.home, 'remote.git');
   git(turnwise.home, 'clone', '--bare', '--single-branch', repository, remote);

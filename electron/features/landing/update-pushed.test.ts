@@ -27,7 +27,7 @@ test.for([
   expect(published()).toEqual(branch === 'main' ? ['b', 'c'] : ['b', 'c', 'd']);
 });
 
-test('a pull after a force-push keeps the newer commits, and none that was dropped', async () => {
+test('a pull after a force-push keeps the newer commits, and none that was dropped @slow', async () => {
   const { session, sh, elsewhere, published, pushed } = await pushedWithKey();
   await session.run('echo c > c; git add c; git commit -qm "Add c"; echo loose > loose');
   elsewhere('git switch -q feature; git rm -q key.pem; git commit -q --amend -m "Only b"; git push -qf');
@@ -39,7 +39,7 @@ test('a pull after a force-push keeps the newer commits, and none that was dropp
   ]);
 });
 
-test("one commit a turn pushes no file that the session's own force-push removed, nor one that a turn deleted", async () => {
+test("one commit a turn pushes no file that the session's own force-push removed, nor one that a turn deleted @slow", async () => {
   const { session, published, pushed } = await pushedWithKey();
   await session.run('git rm -q key.pem; git commit -q --amend --no-edit; git push -qf');
   await session.turn({ c: 'c\n', 'other.pem': 'KEY\n' }, 'Add c');

@@ -5,7 +5,7 @@ import { writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';
 import { remoteWorld, script } from './testing';
 
-test("an agent writes a request from the template, the prompts and the diff, and the checks' results go below it", async () => {
+test("an agent writes a request from the template, the prompts and the diff, and the checks' results go below it @slow", async () => {
   const turnwise = newWorld();
   script(path.join(turnwise.bin, 'claude'), 'cat > "$HOME/prompt"; cat "$HOME/reply"');
   script(path.join(turnwise.bin, 'gh'), `printf '%s\\n' "$@" > "$HOME/gh-args"`);

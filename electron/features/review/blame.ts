@@ -13,15 +13,20 @@ interface Line {
 /**
  * Follows each line of a file through its changes, which come oldest first. Unlike undo's merge, it goes by exact lines,
  * as the diff that it annotates does: a line that only gains a comma belongs to whoever added that.
+ * With `turnsBringBack`, a turn that repeats a removed line of the user's, as by `git stash pop`, has not written it.
  */
-export async function blame(store: Store, changes: { author: Author; change: FileChange }[]): Promise<Blame> {
+export async function blame(
+  store: Store,
+  changes: { author: Author; change: FileChange; isPick?: boolean }[],
+  turnsBringBack = false,
+): Promise<Blame> {
   let blob = changes[0]?.change.before?.blob;
   const oldest = (await store.lines(blob)).map((text): Line => ({ text, wrote: null, removed: null }));
   /** Removed lines by their text, newest last. A restore that brings one back did not write it. */
   const gone = new Map<string, Line[]>();
   let lines = oldest;
 
-  for (const { author, change } of changes) {
+  for (const { author, change, isPick } of changes) {
     const next = change.after?.blob;
     const texts = await store.lines(next);
     const whole: Hunk = { oldStart: 0, oldLines: lines.length, newStart: 0, newLines: texts.length };
@@ -30,7 +35,9 @@ export async function blame(store: Store, changes: { author: Author; change: Fil
     let kept = 0;
     for (const { oldStart, oldLines, newStart, newLines } of blob && next ? await store.hunks(blob, next) : [whole]) {
       const written = texts.slice(newStart, newStart + newLines).map((text) => {
-        const returning = author === 'restore' ? gone.get(text)?.pop() : undefined;
+        const bringsBack =
+          author === 'restore' ? !isPick : turnsBringBack && gone.get(text)?.at(-1)?.wrote === 'outside';
+        const returning = bringsBack ? gone.get(text)?.pop() : undefined;
         return returning ? Object.assign(returning, { removed: null }) : { text, wrote: author, removed: null };
       });
       pieces.push(lines.slice(kept, oldStart), written);

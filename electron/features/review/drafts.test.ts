@@ -85,7 +85,7 @@ test("a comment goes with the path and lines of the moment that it is delivered,
   });
 });
 
-test('a comment follows a file that was moved and edited behind a stub, and stays with one that was copied', async () => {
+test('a comment follows a file that was moved and edited behind a stub, and stays with one that was copied @slow', async () => {
   const lines = (name) => Array.from({ length: 8 }, (_, n) => `${name} ${n + 1}\n`).join('');
   const { api, session, seen } = await setUp();
   const written = await seen(() => writeFiles(session.cwd, { 'moved.ts': lines('m'), 'copied.ts': lines('c') }), 2);

@@ -1,10 +1,10 @@
 import { implement } from '@orpc/server';
 import { reviewContract } from '../../../shared/review';
-import { defineFeature, perSession } from '../../sessions';
+import { defineFeature } from '../../sessions';
 import { askToUndo } from './ask-to-undo';
 import { draftsOf } from './drafts';
 import { forecastUndo } from './forecast';
-import { History } from './history';
+import { reviewHistoryOf } from './history';
 import { commentsTable, viewedTable } from './rows';
 
 /** The review desk: who wrote what, comments, and the note to the agent. */
@@ -12,10 +12,9 @@ export const reviewFeature = defineFeature({
   tables: [commentsTable, viewedTable],
   create({ sessions }) {
     const api = implement(reviewContract);
-    const historyFor = perSession((session) => new History(session));
     const of = ({ sessionId }: { sessionId: string }) => {
       const session = sessions.get(sessionId);
-      return { session, history: historyFor(session), drafts: draftsOf(session) };
+      return { session, history: reviewHistoryOf(session), drafts: draftsOf(session) };
     };
 
     return {

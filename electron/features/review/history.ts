@@ -1,13 +1,14 @@
 import type { Author, Blame, OutsideEdit } from '../../../shared/review';
 import type { FileChange } from '../../../shared/snapshots';
-import { historyOf, type Session } from '../../sessions';
+import { historyOf, perSession, type Session } from '../../sessions';
 import { totalsOf } from '../../turns';
 import { blame } from './blame';
 
+type Span = { author: Author; from: string; to: string; files: string[]; isPick?: boolean };
 type Summary = ReturnType<typeof totalsOf>;
 
 /** Reads what happened in a session between and across its turns. */
-export class History {
+class History {
   /** Snapshots never change, so each gap is compared once. */
   #gaps = new Map<string, Promise<Summary>>();
 
@@ -21,15 +22,19 @@ export class History {
 
   /** Each change to the file that is now called `path`, oldest first, back through its renames. */
   async changesTo(path: string): Promise<{ author: Author; change: FileChange }[]> {
+    return (await this.#changeReader(await this.#spans()))(path);
+  }
+
+  /**
+   * For a verdict that stands apart from the turns' diffs, on many files at once. A turn has not written what it only
+   * pulled, merged or brought back.
+   */
+  async blamer(): Promise<(path: string) => Promise<Blame>> {
     const store = await this.session.store();
-    const found = [];
-    for (const span of (await this.#spans()).reverse()) {
-      if (!span.files.includes(path)) continue;
-      const change = (await store.changes(span.from, span.to)).find((each) => each.path === path);
-      if (change) found.push({ author: span.author, change });
-      path = change?.oldPath ?? path;
-    }
-    return found.reverse();
+    const spans = [];
+    for (const span of await this.#spans()) spans.push(...(await this.#withoutIncoming(span)));
+    const changesTo = await this.#changeReader(spans);
+    return async (path) => blame(store, await changesTo(path), true);
   }
 
   /** Every name that the file has had. */
@@ -50,6 +55,37 @@ export class History {
     return status === 'added' ? { ...result, wrote: result.wrote.map((author) => author ?? mover) } : result;
   }
 
+  async #withoutIncoming(span: Span): Promise<Span[]> {
+    const { row, timeline, history } = this.session;
+    const [store, { author, from, to }] = [await this.session.store(), span];
+    if (typeof author !== 'number' || (await store.head(from)) === (await store.head(to))) return [span];
+    const turn = { pre: from, post: to, startedAt: timeline.turn(author).startedAt };
+    // Where git can no longer tell, none of it counts as the turn's.
+    const start = await store.ownStart(row.cwd, { ...history.until(null), spans: [] }, turn).catch(() => to);
+    return [
+      { ...span, author: 'outside', to: start },
+      { ...span, from: start },
+    ];
+  }
+
+  async #changeReader(oldestFirst: Span[]) {
+    const store = await this.session.store();
+    const spans = oldestFirst.toReversed().map((span) => ({ ...span, files: new Set(span.files) }));
+    const read = new Map<object, Map<string, FileChange>>();
+    return async (path: string) => {
+      const found = [];
+      for (const span of spans) {
+        if (!span.files.has(path)) continue;
+        if (!read.has(span))
+          read.set(span, new Map((await store.changes(span.from, span.to)).map((one) => [one.path, one])));
+        const change = read.get(span)!.get(path);
+        if (change) found.push({ author: span.author, change, isPick: span.isPick });
+        path = change?.oldPath ?? path;
+      }
+      return found.reverse();
+    };
+  }
+
   async #lastMoveFrom(path: string) {
     const store = await this.session.store();
     for (const { author, from, to, files } of (await this.#spans()).reverse()) {
@@ -63,10 +99,12 @@ export class History {
   async #spans() {
     const store = await this.session.store();
     const gaps = new Map<string, Promise<Summary>>();
+    const picks = this.session.timeline.restoreRows().flatMap(({ n, request }) => (request.kind === 'pick' ? n : []));
     const spans = [];
     for (const span of historyOf(this.session)) {
       if (span.files) {
-        spans.push({ ...span, files: span.files, added: 0, removed: 0 });
+        const isPick = span.by.kind === 'restore' && picks.includes(span.by.n);
+        spans.push({ ...span, files: span.files, added: 0, removed: 0, ...(isPick && { isPick }) });
         continue;
       }
       const key = span.from + span.to;
@@ -78,3 +116,5 @@ export class History {
     return spans;
   }
 }
+
+export const reviewHistoryOf = perSession((session) => new History(session));

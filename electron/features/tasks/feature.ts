@@ -2,14 +2,14 @@ import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
 import { defineFeature, type CallContext } from '../../sessions';
 import { tasksTable } from './rows';
-import { Tasks } from './tasks';
+import { tasksOf } from './tasks';
 
 /** Gives one prompt to several agents, and compares their work. */
 export const tasksFeature = defineFeature({
   tables: [tasksTable],
   create(core) {
     const api = implement(contract.tasks).$context<CallContext>();
-    const tasks = new Tasks(core);
+    const tasks = tasksOf(core);
     return {
       routes: {
         tasks: {

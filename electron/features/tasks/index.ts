@@ -1,1 +1,2 @@
 export { tasksFeature } from './feature';
+export { tasksOf } from './tasks';

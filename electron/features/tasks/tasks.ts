@@ -3,17 +3,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { setAsideNote } from '../../../shared/closing';
 import type { NewTask } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
+import type { AgentChoice } from '../../../shared/settings';
 import type { Attempt, Comparison, KeepResult } from '../../../shared/tasks';
 import { nameFromPrompt, newId, unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
-import { closeSession, createSession, findStart, type Core, type Session } from '../../sessions';
+import { closeSession, createSession, findStart, perEngine, type Core, type Session } from '../../sessions';
 import { describeWork, NO_WORK } from './attempt';
 import { tasksTable, type TaskRow } from './rows';
 
 const WATCH_EVERY_MS = 200;
 
+type Contender = AgentChoice & { agent: string };
+type MakeSession = (attempt: Contender, name: string, membership: { id: string; taskId: string }) => Promise<unknown>;
+
 /** One prompt for several agents, whose sessions are alternatives to each other. */
-export class Tasks {
+class Tasks {
   /** Tasks whose agents are still starting. */
   readonly #starting = new Map<string, Promise<unknown>>();
 
@@ -34,21 +38,41 @@ export class Tasks {
     // Without checks to ask for, every agent would fail for the same reason.
     if (request.verify) this.core.context.configs.withSelfCheck(projectId, prompt);
 
-    const members: TaskRow['members'] = [];
-    for (const agent of agents) {
+    const task = { projectId, name: given ?? nameFromPrompt(prompt) ?? 'Task', prompt, baseCommit: start.baseCommit };
+    const attempts = agents.map((agent) => ({ ...choices[agent], agent }));
+    return this.#start(task, [], attempts, (attempt, name, membership) => {
+      const session = { ...request, ...attempt, name, worktree: true, args: [], addDirs: [] };
+      return createSession(this.core, session, caller, { ...membership, start });
+    });
+  }
+
+  /** The same for new attempts at what a session has tried already. That session moves to the new task. */
+  startBeside(original: Session, prompt: string, attempts: Contender[], make: MakeSession): string {
+    const { id: sessionId, projectId, agent, baseCommit } = original.row;
+    const task = { projectId, name: nameFromPrompt(prompt) ?? 'Task', prompt, baseCommit };
+    const taskId = this.#start(task, [{ agent, label: 'Original', sessionId, error: null }], attempts, make);
+    original.update({ taskId });
+    return taskId;
+  }
+
+  #start(
+    task: Omit<TaskRow, 'id' | 'createdAt' | 'members'>,
+    present: TaskRow['members'],
+    attempts: Contender[],
+    make: MakeSession,
+  ) {
+    const members = [...present];
+    for (const { agent } of attempts) {
       const shortName = this.core.context.agents.agents?.find(({ id }) => id === agent)?.shortName ?? agent;
       const taken = members.map(({ label }) => label);
       members.push({ agent, label: unusedName(shortName, taken), sessionId: newId(), error: null });
     }
-    const [id, name] = [newId(), given ?? nameFromPrompt(prompt) ?? 'Task'];
-    const tasks = this.core.context.database.table(tasksTable);
-    tasks.insert({ id, projectId, name, prompt, baseCommit: start.baseCommit, createdAt: Date.now(), members });
+    const [id, tasks] = [newId(), this.core.context.database.table(tasksTable)];
+    tasks.insert({ ...task, id, createdAt: Date.now(), members });
 
-    const starts = members.map(async (member) => {
-      const session = { ...request, ...choices[member.agent], agent: member.agent, name: `${member.label}: ${name}` };
+    const starts = members.slice(present.length).map(async (member, index) => {
       try {
-        const origin = { id: member.sessionId, taskId: id, start };
-        await createSession(this.core, { ...session, worktree: true, args: [], addDirs: [] }, caller, origin);
+        await make(attempts[index]!, `${member.label}: ${task.name}`, { id: member.sessionId, taskId: id });
       } catch (error) {
         member.error = messageOf(error);
         if (!this.core.sessions.stopping) tasks.update({ id }, { members });
@@ -139,3 +163,5 @@ export class Tasks {
     return this.core.sessions.find(sessionId);
   }
 }
+
+export const tasksOf = perEngine((core) => new Tasks(core));

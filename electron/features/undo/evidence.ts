@@ -3,6 +3,7 @@ import type { RestoreRequest } from '../../../shared/turns';
 import { shortened, turnList } from '../../../shared/words';
 import { snapshotsOf, type Session } from '../../sessions';
 import { boundedDiff } from '../../snapshots';
+import { Timeline } from '../../turns';
 
 /** Each is shared among the changes, or among the prompts. */
 const PATCH_CHARACTERS = 60_000;
@@ -47,7 +48,12 @@ export async function readEvidence(
   return { aim, patches, prompts: prompts.filter(({ text }) => text.trim()) };
 }
 
-function subjectOf({ timeline }: Session, request: RestoreRequest) {
+function subjectOf({ timeline, context }: Session, request: RestoreRequest) {
+  if (request.kind === 'pick') {
+    const turn = new Timeline(context.database, request.from, () => {}).turn(request.turn);
+    const aim = `bring in a change from another session, for which the prompt was: ${shortened(turn.prompt, 2000)}`;
+    return { aim, turns: [], spans: [{ of: 'the other session', ...snapshotsOf(turn) }] };
+  }
   if (request.kind === 'oops') {
     const log = timeline.restoreRows();
     const { n, title, safety, result, undid, redid } = log.find((row) => row.n === request.restore) ?? log.at(-1)!;

@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Step } from '../../../shared/steps';
 import type { Theme } from '../../../shared/theme';
 import {
   overridden,
@@ -55,6 +56,7 @@ export interface RunRequest {
   onStarted(run: AgentRun): void;
   onChange(): void;
   onConversation(id: string): void;
+  onStep(id: string, step: Step): void;
   onExitedByItself(): void;
   onUserSubmit(): void;
   /** The agent has recorded the prompt of a turn that was estimated. */
@@ -312,6 +314,7 @@ export class AgentRun {
   #signal(event: AgentEvent) {
     if (this.over) return;
     if (event.type === 'conversation') return this.request.onConversation(event.id);
+    if (event.type === 'step') return this.request.onStep(event.id, event.step);
     if (!('prompt' in event)) return this.estimator?.signal(event);
     // The user may have edited a note that they inserted.
     const edited = this.#entered?.byHand && notesIn(event.prompt).length > 0;

@@ -37,7 +37,7 @@ test.concurrent.each([
   expect(await put(start, note)).toBe(result);
 });
 
-test('a note that the user has pasted stays, and one that cannot be deleted is withdrawn', async () => {
+test('a note that the user has pasted stays, and one that cannot be deleted is withdrawn @slow', async () => {
   expect(await put(`Why ${OLD}?|`, null, { typed: `Why ${OLD}?` })).toBe(`Why ${OLD}?`);
   expect(await put(`fix ${OLD}|`, NEW, { deletions: 0 })).toBe(`fix ${OLD} ${DISREGARD} ${NEW}`);
   expect(await put(`fix ❤️ ${OLD}|`, NEW)).toBe(`fix ❤️ ${OLD} ${DISREGARD} ${NEW}`);

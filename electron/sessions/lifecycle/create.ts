@@ -25,7 +25,7 @@ export async function createSession(
   origin?: Origin,
 ): Promise<Session> {
   requireProjectFolder(projects.get(request.projectId).root);
-  const { row, checkout, onCreated } = await planSession(context, projects, request, caller, origin);
+  const { row, checkout, onCreated, preparations } = await planSession(context, projects, request, caller, origin);
   const text = firstPrompt(context, request);
   // Stored with the session, so that a crash during a long set-up keeps it.
   const prompt = text ? newPrompt(text, request.verify ? request.prompt : undefined) : undefined;
@@ -48,6 +48,7 @@ export async function createSession(
         for (const text of warnings) session.warn(text);
       }
       if (branch && request.withChanges) await takeChangesAlong(session, checkout);
+      for (const prepare of preparations) await prepare(session);
       if (row.startIn && workingFolder(row) === row.cwd)
         session.warn(`${row.startIn} is in no commit, so the session starts at the top.`);
       const { problem } = context.settings;
@@ -57,7 +58,7 @@ export async function createSession(
         await session.launch(request.draft ? undefined : prompt?.id);
     } catch (error) {
       if (mayHoldWork(session, prompt?.id)) session.update({ setup: { status: 'failed', text: messageOf(error) } });
-      else await abandon(sessions, session);
+      else await abandon(sessions, session, row.baseCommit);
       throw error;
     }
   };
@@ -110,8 +111,8 @@ const mayHoldWork = ({ row, beside, used, run }: Session, firstPromptId: string 
   row.queued.some(({ id }) => id !== firstPromptId);
 
 /** Takes back all that was made for a session whose agent never started. */
-async function abandon(sessions: Sessions, session: LockedSession) {
-  const { id, cwd, branch, baseCommit, gitFolder, latest } = session.row;
+async function abandon(sessions: Sessions, session: LockedSession, start: string) {
+  const { id, cwd, branch, gitFolder, first } = session.row;
   const git = await repositoryOf(session);
   await session.setup.cancel();
   await session.stopWatching();
@@ -119,8 +120,8 @@ async function abandon(sessions: Sessions, session: LockedSession) {
   sessions.delete(session);
   session.context.environments.closed(id);
   await session.files.remove();
-  if (latest) await (await session.store()).forget(id);
+  if (first) await (await session.store()).forget(id);
   if (!gitFolder || !branch) return;
   await removeWorktree(git, cwd);
-  if (hasMadeBranch(session.row)) await deleteBranch(git, branch, baseCommit);
+  if (hasMadeBranch(session.row)) await deleteBranch(git, branch, start);
 }

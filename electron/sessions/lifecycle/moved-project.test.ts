@@ -8,7 +8,7 @@ import { startWorld } from '../../../e2e/support/world';
 // Windows cannot move or remove a folder that a program works in.
 const ON_WINDOWS = process.platform === 'win32';
 
-test.skipIf(ON_WINDOWS)('while a project is away, turns go on and the rest says why not', async () => {
+test.skipIf(ON_WINDOWS)('while a project is away, turns go on and the rest says why not @slow', async () => {
   const { api, open, project, repository } = await startWorld();
   git(repository, 'config', 'user.name', 'Test');
   git(repository, 'config', 'user.email', 'test@example.com');
@@ -30,7 +30,7 @@ test.skipIf(ON_WINDOWS)('while a project is away, turns go on and the rest says 
   expect(git(repository, 'show', '--name-only', '--format=', 'HEAD')).toBe('before.txt');
 });
 
-test.skipIf(ON_WINDOWS)('a shell that stays in a removed worktree still finds its session', async () => {
+test.skipIf(ON_WINDOWS)('a shell that stays in a removed worktree still finds its session @slow', async () => {
   const { turnwise, open } = await startWorld();
   const session = await open();
   await session.turn({ 'work.txt': 'work\n' }, 'A PROMPT');

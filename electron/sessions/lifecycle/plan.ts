@@ -13,11 +13,12 @@ import type { Context } from '../context';
 import type { Planning } from '../events';
 import { findStart, type Start } from './start';
 
-/** What a task has settled for one of its sessions. */
+/** What a task or a fork has settled for a session. */
 export interface Origin {
   id: string;
-  taskId: string;
+  taskId: string | null;
   start: Start;
+  preparations?: Planning['preparations'];
 }
 
 /** Checks all that can be checked before the session is made. A branch that it is to work on is fetched. */
@@ -27,7 +28,7 @@ export async function planSession(
   asked: NewSession,
   caller: Caller | null,
   origin?: Origin,
-): Promise<{ row: SessionRow; checkout: string } & Pick<Planning, 'onCreated'>> {
+): Promise<{ row: SessionRow; checkout: string } & Pick<Planning, 'onCreated' | 'preparations'>> {
   const request = { ...asked };
   const project = projects.get(request.projectId);
   await projects.requireGit();
@@ -41,7 +42,12 @@ export async function planSession(
   if ((request.branch || request.pr) && !request.worktree)
     throw new Refusal('Another branch needs a worktree: the checkout stays on its own.');
 
-  const planning: Planning = { request, git: UserGit.in(project.root, env), onCreated: [] };
+  const planning: Planning = {
+    request,
+    git: UserGit.in(project.root, env),
+    onCreated: [],
+    preparations: [...(origin?.preparations ?? [])],
+  };
   await context.events.emit('planning', planning);
   const start = origin?.start ?? (await findStart(projects, request));
   const chosen = request.branch ? await prepareBranch(planning.git, request.branch) : null;
@@ -95,5 +101,5 @@ export async function planSession(
     suspended: false,
     queued: [],
   };
-  return { row, checkout, onCreated: planning.onCreated };
+  return { row, checkout, onCreated: planning.onCreated, preparations: planning.preparations };
 }

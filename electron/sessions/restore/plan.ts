@@ -3,6 +3,8 @@ import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { RestoreTarget, SnapshotRange, Store } from '../../snapshots';
 import type { Timeline } from '../../turns';
+import type { Session } from '../session';
+import type { Sessions } from '../sessions';
 import { goneIn } from '../spans';
 
 interface Plan {
@@ -12,7 +14,9 @@ interface Plan {
 }
 
 /** Says in snapshots what the user has asked for in turns. */
-export async function planRequest(store: Store, timeline: Timeline, request: RestoreRequest): Promise<Plan> {
+export async function planRequest(sessions: Sessions, session: Session, request: RestoreRequest): Promise<Plan> {
+  const [store, { timeline }] = [await session.store(), session];
+  if (request.kind === 'pick') return planPick(session, sessions.get(request.from), request);
   if (request.kind === 'oops') {
     const log = timeline.restoreRows();
     const last = request.restore ? log.find(({ n }) => n === request.restore) : log.at(-1);
@@ -40,6 +44,29 @@ export async function planRequest(store: Store, timeline: Timeline, request: Res
     request,
     target: { kind: 'match', snapshot: request.before ? span.pre : span.post, ...history },
     title,
+  };
+}
+
+async function planPick(session: Session, source: Session, request: RestoreRequest & { kind: 'pick' }): Promise<Plan> {
+  const { name, projectId } = source.row;
+  if (source === session)
+    throw new Refusal(`Turn ${request.turn} is this session's own. \`turnwise redo\` puts one back.`);
+  if (projectId !== session.row.projectId) throw new Refusal(`"${name}" belongs to another project.`);
+  const [store, turn] = [await source.store(), source.timeline.turn(request.turn)];
+  if (turn.outcome === 'running') throw new Refusal(`Turn ${turn.n} of "${name}" is still running.`);
+  // Its extra folders are not this session's to write to.
+  const mainPart = (snapshot: string) => store.withFiles(snapshot, new Map());
+  const { pre, post } = snapshotsOf(turn);
+  return {
+    request,
+    target: {
+      kind: 'replay',
+      foreign: true,
+      pre: await mainPart(pre),
+      post: await mainPart(post),
+      startedAt: turn.startedAt,
+    },
+    title: `Brought over turn ${turn.n} of “${name}”`,
   };
 }
 

@@ -33,7 +33,7 @@ export async function restore(
   }
   return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
     const busy = neighbours.find((other) => other.atWork || other.submitting);
-    if (!busy) return restoreLocked(shared, neighbours, session, options);
+    if (!busy) return restoreLocked(shared, neighbours, { sessions, session }, options);
     const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
     return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
   });
@@ -42,12 +42,12 @@ export async function restore(
 async function restoreLocked(
   shared: LockedFolders,
   neighbours: Session[],
-  session: LockedSession,
+  { sessions, session }: { sessions: Sessions; session: LockedSession },
   options: RestoreOptions,
 ): Promise<RestoreResult> {
   const { store, folder } = shared;
   const { timeline } = session;
-  const { request, target, ...plan } = await planRequest(store, timeline, options.request);
+  const { request, target, ...plan } = await planRequest(sessions, session, options.request);
   let { title } = plan;
   if (request.kind === 'undo' && request.outside && target.kind === 'reverse') {
     const { sources, later } = await dependentsOf(session, target, await folder.capture());
@@ -107,6 +107,15 @@ export async function restoreRescued(session: LockedSession, snapshot: string): 
   const title = 'Rebuilt the deleted worktree from its last snapshot';
   const log = logging(store, session, () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));
   const options = { ...log, dryRun: false, force: true, history: session.history.until(null) };
+  const outcome = await folder.main.restore({ kind: 'match', snapshot }, options);
+  if (outcome.status === 'refused') throw new Refusal(outcome.reason);
+}
+
+/** Gives a fork's new worktree the files of a snapshot. That is where its history goes on from, and so no restore of it. */
+export async function fillWorktree(session: LockedSession, snapshot: string): Promise<void> {
+  const { folder } = (await session.recording()).shared;
+  const unlogged = { id: `${session.row.id}-fork`, onPlanned: async () => {}, onApplied: async () => {} };
+  const options = { ...unlogged, dryRun: false, force: true, history: session.history.until(null) };
   const outcome = await folder.main.restore({ kind: 'match', snapshot }, options);
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
 }

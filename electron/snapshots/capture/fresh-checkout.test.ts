@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, writeFiles } from '../../../e2e/support/repository';
 import { newWorld, startWorld } from '../../../e2e/support/world';
 
@@ -12,11 +13,13 @@ echo changed > src/d1/file-1.txt; rm src/d2/file-2.txt; chmod 600 src/d3/file-3.
 rm -r src/d4; mkdir -p src/d4/new; echo new > src/d4/new/file; echo KEY > src/d5/.env; echo .env > src/d5/.gitignore
 `;
 
-test.for([
-  ['a plain', 'status'],
-  ['a split', 'config core.splitIndex true'],
-  ['a sparse', 'sparse-checkout set src/d0 src/d1 src/d2 src/d3 src/d4 src/d5'],
-])(
+test.for(
+  firstUnlessFull([
+    ['a plain', 'status'],
+    ['a split', 'config core.splitIndex true'],
+    ['a sparse', 'sparse-checkout set src/d0 src/d1 src/d2 src/d3 src/d4 src/d5'],
+  ]),
+)(
   "a large worktree's first snapshot is what a scan of the disk gives, with %s index and a hook that writes",
   async ([, setting]) => {
     const { turnwise, repository, project, open } = await startWorld(

@@ -1,16 +1,26 @@
-import { ancestorsOf, listPaths, ROOT, toText, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, listPaths, toText, type BytePath } from '../../base/byte-paths';
 import type { Git } from '../../git';
 import type { Position } from '../objects/snapshot';
 import { findIncoming } from './incoming';
 
 const describe = ({ branch }: Position) => (branch ? toText(branch).replace('refs/heads/', '') : 'a detached HEAD');
 
+/** Starts the first entry in the log of a fork's branch. The names of its parent's branch follow. */
+export const FORKED_FROM = 'fork: from';
+
+/** The refs that a branch goes on from, by the entries of its log: those that it was renamed or forked from. */
+export const formerNames = (log: string[]) =>
+  log.flatMap((entry) =>
+    entry.startsWith(`${FORKED_FROM} `)
+      ? entry.split(' ').slice(2)
+      : (/^Branch: renamed (\S+) to /.exec(entry)?.[1] ?? []),
+  );
+
 export async function switched(git: Git, from: Position, to: Position): Promise<boolean> {
   if (from.branch === to.branch) return false;
   if (!from.branch || !to.branch) return true;
-  // A branch that was only renamed says so in its log.
   const log = await git.lines(['reflog', 'show', '--format=%gs', toText(to.branch), '--'], { expect: [0, 128] });
-  return !log.some((entry) => entry.startsWith(`Branch: renamed ${toText(from.branch ?? ROOT)} to `));
+  return !formerNames(log).includes(toText(from.branch));
 }
 
 async function rewritten(git: Git, from: Position, to: Position): Promise<boolean> {

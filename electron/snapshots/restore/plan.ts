@@ -51,6 +51,7 @@ export interface Reversal {
   hunk?: Hunk;
   /** A turn is put back, so `pre` is the later snapshot. */
   forwards?: boolean;
+  foreign?: boolean;
 }
 
 export interface Unplannable {
@@ -145,7 +146,7 @@ export async function planRestore(
   const settlement = new Settlement(root, choices);
   const merge = (some: Edit[]) =>
     mergeReversal(
-      { objects, writer, history, step, forwards: !!reversal.forwards, settlement },
+      { objects, writer, history, step, forwards: !!reversal.forwards, foreign: reversal.foreign, settlement },
       post.files,
       some,
       now.files,

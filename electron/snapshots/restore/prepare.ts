@@ -146,7 +146,8 @@ async function findHazard(context: RestoreContext, stages: Stage[]) {
     const { pre, post, now } = reversal;
     // Running a turn forwards takes nothing back, so only what has happened since its end counts.
     const end = move.forwards ? pre : post;
-    const positions = { pre: pre.position, post: end.position, now: now.position };
+    const [first, last] = move.foreign ? [now, now] : [pre, end];
+    const positions = { pre: first.position, post: last.position, now: now.position };
     const between = [];
     for (const id of move.between ?? []) between.push(await readSnapshot(objects, id));
     const hazard =

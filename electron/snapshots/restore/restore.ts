@@ -23,7 +23,7 @@ export interface SpanHistory {
  */
 export type RestoreTarget =
   | (SnapshotRange & SpanHistory & { kind: 'reverse'; file?: string; hunk?: Hunk; later?: RestoreMove[] })
-  | (SnapshotRange & { kind: 'oops' | 'replay' } & Pick<SpanHistory, 'by' | 'startedAt'>)
+  | (SnapshotRange & { kind: 'oops' | 'replay'; foreign?: boolean } & Pick<SpanHistory, 'by' | 'startedAt'>)
   | (SpanHistory & { kind: 'match'; snapshot: string });
 
 export type RestoreOutcome =
@@ -54,6 +54,8 @@ export interface RestoreMove extends SpanHistory {
   hunk?: Hunk;
   /** The move runs a turn forwards, so `pre` is the later snapshot. */
   forwards?: boolean;
+  /** The turn is another session's, so this one's history and repository say nothing of it. */
+  foreign?: boolean;
   /** The span is a restore, which may have written files that are ignored. */
   oops?: boolean;
 }
@@ -63,8 +65,10 @@ export function movesOf(target: RestoreTarget): RestoreMove[] {
   switch (target.kind) {
     case 'match':
       return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
-    case 'replay':
-      return [{ pre: target.post, post: target.pre, by: target.by, startedAt: target.startedAt, forwards: true }];
+    case 'replay': {
+      const { pre, post, by, startedAt, foreign } = target;
+      return [{ pre: post, post: pre, by, startedAt, foreign, forwards: true }];
+    }
     case 'oops':
       return [{ pre: target.pre, post: target.post, by: target.by, oops: true }];
     case 'reverse': {

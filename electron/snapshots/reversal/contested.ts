@@ -20,6 +20,7 @@ export interface Reversing {
   /** Finds the step that is taken back or replayed. */
   step(): Promise<number>;
   forwards: boolean;
+  foreign?: boolean;
   settlement: Settlement;
 }
 

@@ -9,6 +9,7 @@ import { sameVersion } from '../merge/parallel-edits';
 import type { Objects } from '../objects/objects';
 import { editTree, entryFinder, fileFinder } from '../objects/trees';
 import { mergeContested, type Contested, type Reversing } from './contested';
+import { settleForeign } from './foreign';
 
 /** Paths where no side can be chosen, as when a file has become a folder or was renamed two ways. */
 export type Tangled = { tangled: BytePath[] };
@@ -31,7 +32,7 @@ export async function mergeReversal(
   const changed: Edit[] = [];
   // An undo can leave a file as it was before the turn although later work had changed it, which putting back must keep.
   const hadLaterWork = async ({ path, before, after }: Edit) => {
-    if (!context.forwards || !before || !after) return false;
+    if (!context.forwards || context.foreign || !before || !after) return false;
     const [steps, since] = [await context.history.steps(), await context.step()];
     const file = await context.history.fileAt(since, toText(path));
     return !!file?.some(({ step }) => step > since && steps[step]!.by.kind !== 'restore');
@@ -45,6 +46,11 @@ export async function mergeReversal(
   await writer.flush();
   if (merged.reshaped || (await isTangled(objects, merged.unmerged)))
     return { tangled: merged.unmerged.map(({ path }) => path) };
+
+  if (context.foreign)
+    return {
+      tree: await editTree(objects, writer, merged.tree, await settleForeign(context, merged.tree, merged.unmerged)),
+    };
 
   const findMerged = fileFinder(objects, merged.tree);
   const unmerged = new Set(merged.unmerged.map(({ path }) => path));

@@ -1,9 +1,11 @@
 import { gotoLine, openSearchPanel } from '@codemirror/search';
 import type { EditorView } from '@codemirror/view';
-import { Columns2, ExternalLink, FileX, Hash, Save, Search, Undo2 } from 'lucide-react';
+import { Columns2, ExternalLink, FileX, Hash, Save, Search, Undo2, UserSearch } from 'lucide-react';
 import { useEffect, useState, type KeyboardEvent } from 'react';
+import { create } from 'zustand';
 import type { DiskFile } from '../../../shared/files';
 import type { Session } from '../../../shared/workspace';
+import { api } from '../../engine/connection';
 import { useEditorFont } from '../../engine/preferences';
 import { KEYS } from '../../lib/keys';
 import { useViewCommands } from '../../state/view-commands';
@@ -14,7 +16,7 @@ import { EmptyState } from '../../ui/EmptyState';
 import { FilePath } from '../../ui/files';
 import { OWN_KEYS } from '../../ui/focus';
 import { Loading } from '../../ui/Loading';
-import { reportFailure } from '../../ui/toasts';
+import { reportFailure, showError } from '../../ui/toasts';
 import { compare, discard, isStale, keyOf, readAgain, release, save, useBuffers, type Buffer } from './buffers';
 import { openInOwnEditor } from './commands';
 import { DiskComparison, KeptComparison } from './Comparison';
@@ -22,7 +24,11 @@ import { Editor } from './Editor';
 import { useKeptVersions } from './kept';
 import { showKeptVersion, useOpenFiles } from './open';
 import { UnsavedDot } from './Unsaved';
+import { showOrigin, useBlameGutter } from './useBlameGutter';
 import { useStamps } from './useStamps';
+
+/** The gutter stays on from one file to the next. */
+const useBlamed = create(() => false);
 
 interface Props {
   session: Session;
@@ -49,6 +55,16 @@ export function FilePane({ session, path, onEscape }: Props) {
   const otherDraft = comparing || shownKept ? undefined : kept.find(({ kind }) => kind !== 'save');
   const covered = comparing || !!shownKept;
   const stale = isStale(buffer);
+  const blamed = useBlamed();
+  const toggleBlame = () => useBlamed.setState(!blamed, true);
+  const wholePath = `${session.cwd}/${path}`;
+  const blameError = useBlameGutter(view, wholePath, (blamed && !draft && disk) || null);
+  const openOrigin = async () => {
+    const line = view?.state.doc.lineAt(view.state.selection.main.head).number;
+    const [origin] = (await api.blame.file({ file: wholePath, line })).origins;
+    if (origin) showOrigin(origin);
+    else showError('No turn is known to have written this line.');
+  };
   const comparable = stale && !comparing && disk?.kind !== 'refused';
   const openOwn = () => {
     const state = view?.state;
@@ -69,6 +85,13 @@ export function FilePane({ session, path, onEscape }: Props) {
       })),
       editable && { title: 'Find or replace in this file', icon: Search, run: inEditor(openSearchPanel) },
       editable && { title: 'Go to line…', icon: Hash, run: inEditor(gotoLine) },
+      editable && { title: 'Show or hide who wrote each line', icon: UserSearch, run: toggleBlame },
+      editable &&
+        !draft && {
+          title: 'Open the turn that wrote this line',
+          icon: UserSearch,
+          run: () => reportFailure(openOrigin()),
+        },
       { title: 'Open this file in your editor', icon: ExternalLink, run: openOwn },
     ]),
   );
@@ -82,6 +105,9 @@ export function FilePane({ session, path, onEscape }: Props) {
         <FilePath path={path} />
         {draft && <UnsavedDot />}
         <span className="ml-auto shrink-0 text-sm text-muted">{disk && formatOf(disk)}</span>
+        {editable && (
+          <IconButton icon={UserSearch} label="Show who wrote each line" aria-pressed={blamed} onClick={toggleBlame} />
+        )}
         <IconButton icon={ExternalLink} label="Open in editor" onClick={openOwn} />
         {draft && <IconButton icon={Undo2} label="Drop my edits; undo brings them back" onClick={() => discard(id)} />}
         {editable && (
@@ -90,6 +116,9 @@ export function FilePane({ session, path, onEscape }: Props) {
           </Button>
         )}
       </header>
+      {blamed && (blameError ?? draft) && (
+        <Banner tone="info">{blameError?.message ?? 'Save your edits to see who wrote each line.'}</Banner>
+      )}
       {stale && disk && (
         <Banner tone="attention" actions={comparable && <Button onClick={() => compare(id)}>Compare</Button>}>
           {disk.kind === 'refused'

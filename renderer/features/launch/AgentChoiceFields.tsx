@@ -9,12 +9,20 @@ interface Props {
   agent: Agent;
   /** Says whose fields they are, where a form has several agents'. */
   named?: boolean;
+  /** What an empty field stands for. */
+  unset?: string;
   value: AgentChoice;
   onChange: (choice: AgentChoice) => void;
 }
 
 /** Suggests the models that the agent lists, and takes any other as typed. */
-export function AgentChoiceFields({ agent: { id: agent, shortName, detection }, named, value, onChange }: Props) {
+export function AgentChoiceFields({
+  agent: { id: agent, shortName, detection },
+  named,
+  unset = 'Its own default',
+  value,
+  onChange,
+}: Props) {
   const suggestions = useId();
   const enabled = detection === 'signals';
   const models = useQuery({ queryKey: ['models', agent], queryFn: () => api.engine.models({ agent }), enabled });
@@ -28,7 +36,7 @@ export function AgentChoiceFields({ agent: { id: agent, shortName, detection }, 
           list={suggestions}
           spellCheck={false}
           className="field font-mono"
-          placeholder="Its own default"
+          placeholder={unset}
           value={model}
           onChange={(event) => onChange({ ...value, model: event.target.value.trim() || undefined })}
         />
@@ -46,7 +54,7 @@ export function AgentChoiceFields({ agent: { id: agent, shortName, detection }, 
         >
           {[...new Set(['', ...(modes.data ?? []), permissionMode])].map((mode) => (
             <option key={mode} value={mode}>
-              {mode || 'Its own default'}
+              {mode || unset}
             </option>
           ))}
         </select>

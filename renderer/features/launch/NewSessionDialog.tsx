@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { CircleDot, GitPullRequest, Search, X } from 'lucide-react';
+import { CircleDot, GitPullRequest, MessagesSquare, Search, X } from 'lucide-react';
 import { split } from 'shlex';
 import type { Project } from '../../../shared/workspace';
 import { liveSessionIn, useWorkspace } from '../../engine/workspace';
@@ -16,7 +16,7 @@ import { AgentChoiceFields } from './AgentChoiceFields';
 import { useBaseState } from './base-state';
 import { BaseField } from './BaseField';
 import { BaseOffers } from './BaseOffers';
-import { startFromDialog } from './dialogs';
+import { conversationDialog, startFromDialog } from './dialogs';
 import { BLANK, setSource, useForms } from './form';
 import { StartInField } from './StartInField';
 
@@ -38,6 +38,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
   const base = (!form.inCheckout && form.base.trim()) || undefined;
   const baseState = useBaseState(project.id, base);
   const { source } = form;
+  const conversation = form.conversation?.agent === agent?.id ? form.conversation : null;
   const hasOwnBranch = !form.inCheckout && source?.kind !== 'pr';
   const branch = (hasOwnBranch && form.branch.trim()) || undefined;
 
@@ -46,13 +47,18 @@ export function NewSessionDialog({ project }: { project: Project }) {
       const { started } = await createSession({
         projectId: project.id,
         agent: agent!.id,
-        name: form.name.trim() || (source?.kind === 'issue' ? source.title.slice(0, 200) : undefined),
+        name:
+          form.name.trim() ||
+          (source?.kind === 'issue'
+            ? source.title.slice(0, 200)
+            : conversation?.title.split('\n')[0]!.slice(0, 48) || undefined),
         ...choices.all[agent!.id],
         base,
         branch,
         ...(source && { [source.kind]: source.number }),
         withChanges: hasOwnBranch && form.withChanges && baseState?.uncommitted !== 0,
-        folder: `${project.root}/${form.startIn}`,
+        folder: (!form.startIn && conversation?.folder) || `${project.root}/${form.startIn}`,
+        conversation: conversation?.id,
         prompt,
         verify: form.verify && prompt !== undefined,
         worktree: !form.inCheckout,
@@ -70,6 +76,11 @@ export function NewSessionDialog({ project }: { project: Project }) {
   return (
     <Dialog
       title={`New session in ${project.label}`}
+      back={{
+        label: 'Continue a conversation…',
+        icon: MessagesSquare,
+        run: () => conversationDialog.open({ project }),
+      }}
       onCancel={() => {
         setSource(project.id, null);
         setForm();
@@ -83,6 +94,15 @@ export function NewSessionDialog({ project }: { project: Project }) {
             From {source.kind === 'pr' ? 'pull request' : 'issue'} #{source.number}: <bdi>{source.title}</bdi>
           </p>
           <IconButton icon={X} label="Do not start from it" onClick={() => setSource(project.id, null)} />
+        </div>
+      )}
+      {conversation && (
+        <div className="flex items-center gap-2 rounded-lg border bg-background py-1 pr-1 pl-3">
+          <MessagesSquare className="text-muted" />
+          <p className="flex-1 truncate">
+            Continues <bdi>“{conversation.title}”</bdi>
+          </p>
+          <IconButton icon={X} label="Do not continue it" onClick={() => set({ conversation: null })} />
         </div>
       )}
       <Choice

@@ -1,8 +1,8 @@
-import { GitPullRequest, Plus, SlidersHorizontal } from 'lucide-react';
+import { GitPullRequest, MessagesSquare, Plus, SlidersHorizontal } from 'lucide-react';
 import type { CommandContext } from '../../state/feature';
 import type { Command } from '../../ui/command';
 import { launchAgent } from './actions';
-import { newSessionDialog, startFromDialog } from './dialogs';
+import { conversationDialog, newSessionDialog, startFromDialog } from './dialogs';
 
 const START_FROM = 'Start from a branch, pull request or issue…';
 
@@ -21,4 +21,10 @@ export const launchCommands = ({ projects, workspace: { agents } }: CommandConte
       run: () => newSessionDialog.open({ project }),
     },
     { title: START_FROM, detail: project.label, icon: GitPullRequest, run: () => startFromDialog.open({ project }) },
+    {
+      title: 'Continue a conversation from a terminal…',
+      detail: project.label,
+      icon: MessagesSquare,
+      run: () => conversationDialog.open({ project }),
+    },
   ]);

@@ -8,3 +8,7 @@ export const startFromDialog = lazyDialog(
   'start-from',
   async () => (await import('./StartFromDialog')).StartFromDialog,
 );
+export const conversationDialog = lazyDialog(
+  'conversation',
+  async () => (await import('./ConversationDialog')).ConversationDialog,
+);

@@ -1,4 +1,5 @@
 import type { StartingPoint } from '../../../shared/forge';
+import type { EarlierConversation } from '../../../shared/forks';
 import { setTypedText, typedStore, typedText } from '../../lib/typed-text';
 import { FIRST_PROMPT } from './actions';
 
@@ -9,6 +10,7 @@ export const BLANK = {
   base: '',
   /** The pull request or the issue to start from, and the text that an issue put in the prompt. */
   source: null as (Exclude<StartingPoint, { kind: 'branch' }> & { prompt?: string }) | null,
+  conversation: null as EarlierConversation | null,
   verify: false,
   addDirs: '',
   args: '',
@@ -30,4 +32,10 @@ export function setSource(projectId: string, item: StartingPoint | null, prompt?
   const source = item && item.kind !== 'branch' ? { ...item, prompt } : null;
   const branch = item?.kind === 'branch' ? item.name : item ? '' : form.branch;
   useForms.setState({ [projectId]: { ...form, source, branch, inCheckout: form.inCheckout && !item } });
+}
+
+/** The conversation speaks of its checkout's files as they are, so those go along. */
+export function setConversation(projectId: string, conversation: EarlierConversation): void {
+  const form = { ...BLANK, ...useForms.getState()[projectId] };
+  useForms.setState({ [projectId]: { ...form, conversation, agent: conversation.agent, withChanges: true } });
 }

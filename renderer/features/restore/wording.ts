@@ -28,6 +28,13 @@ function requestWording({ choices: { request }, outside = [] }: PlanStep, restor
         confirm: 'Put it back',
         afterwards: `with turn ${request.turn} back`,
       };
+    case 'pick':
+      return {
+        title: `Bring turn ${request.turn} over`,
+        description: 'Applies the other session’s turn to this session’s files.',
+        confirm: 'Bring it over',
+        afterwards: 'with that turn',
+      };
     case 'back':
       return {
         title: `Go back to turn ${request.turn}`,

@@ -16,6 +16,7 @@ import { focusView, OWN_KEYS, VIEW_FOCUS } from '../../ui/focus';
 import { optionId, rowAfterKey, VirtualList } from '../../ui/VirtualList';
 import { useMarks, type Marks } from '../checks';
 import { canRestore, previewRestore } from '../restore';
+import { DoubtIcon, useDoubts } from '../steps';
 import { TurnRow } from '../turns';
 import { entryText, filesOf, isEntryOf, isInRange, selectionOf, type Entry } from './entries';
 import { EventRow } from './EventDetail';
@@ -34,6 +35,7 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
   }, [entries, onlyFile, query]);
   const active = shown.findIndex((entry) => isEntryOf(selection, entry));
   const marks = useMarks(session.id);
+  const doubts = useDoubts(session.id);
   useViewFocus();
 
   const showAll = () => showReview(session.id, { kind: 'all' });
@@ -147,7 +149,12 @@ export function TimelineList(props: { session: Session; entries: Entry[]; select
         onKeyDown={onKeyDown}
         {...VIEW_FOCUS}
       >
-        {(entry) => <EntryRow entry={entry} marks={marks} />}
+        {(entry) => (
+          <>
+            <EntryRow entry={entry} marks={marks} />
+            {entry.kind === 'turn' && <DoubtIcon doubts={doubts[entry.turn.n]} />}
+          </>
+        )}
       </VirtualList>
     </>
   );

@@ -5,10 +5,13 @@ import type { Session } from '../../../shared/workspace';
 import { duration, moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/Elapsed';
-import { FoldedText } from '../../ui/FoldedText';
+import { FoldedText, Labelled, PlainText } from '../../ui/FoldedText';
 import { UsageFigure } from '../../ui/UsageFigure';
 import { TurnResults } from '../checks';
+import { ForkMenu } from '../forks';
+import { Markdown } from '../markdown';
 import { canRestore, previewRestore, restoresFor } from '../restore';
+import { TurnSteps } from '../steps';
 import { turnTitle } from '../turns';
 import { DetailHeader } from './DetailHeader';
 import { Forecast } from './Forecast';
@@ -38,15 +41,34 @@ export function TurnDetail({ session, turn }: Props) {
             duration(turn.endedAt - turn.startedAt)
           ),
           turn.model,
+          session.fork && turn.n <= session.fork.turns && `inherited from “${session.fork.parentName}”`,
           turn.tokens && <UsageFigure key="tokens" usage={usageOf(turn)} of="This turn" />,
           canRestore(session) && restoresFor(turn).undo && <Forecast key="forecast" session={session} n={turn.n} />,
         ]}
-        actions={canRestore(session) && <TurnActions session={session} turn={turn} />}
+        actions={
+          <>
+            <ForkMenu session={session} turn={turn} />
+            {canRestore(session) && <TurnActions session={session} turn={turn} />}
+          </>
+        }
       />
       <TurnLabels turn={turn} />
       {/* A short prompt is all in the title. */}
-      {prompt && (prompt !== title || prompt.length > 72) && <FoldedText label="Prompt" text={prompt} />}
-      {turn.reply.trim() && <FoldedText label="Reply" text={turn.reply.trim()} />}
+      {prompt && (prompt !== title || prompt.length > 72) && (
+        <Labelled label="Prompt">
+          <FoldedText>
+            <PlainText text={prompt} />
+          </FoldedText>
+        </Labelled>
+      )}
+      <TurnSteps sessionId={session.id} turn={turn} />
+      {turn.reply.trim() && (
+        <Labelled label="Reply">
+          <FoldedText>
+            <Markdown sessionId={session.id} text={turn.reply.trim()} />
+          </FoldedText>
+        </Labelled>
+      )}
       <TurnResults sessionId={session.id} turn={turn.n} />
       <NotCoveredFiles files={turn.notCovered} />
     </>

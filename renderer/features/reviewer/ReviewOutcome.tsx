@@ -6,6 +6,7 @@ import { duration, moment, shortNumber } from '../../lib/format';
 import { showReview } from '../../state/navigation';
 import { Button } from '../../ui/Button';
 import { Note } from '../../ui/Note';
+import { Markdown } from '../markdown';
 
 const NAMED_FILES = 5;
 
@@ -40,11 +41,7 @@ export function ReviewOutcome({ session, review }: { session: Session; review: R
           {optional > 0 && `, ${count(optional, 'optional remark')}`}
           {stale && <span className="font-normal text-muted"> · the files have changed since</span>}
         </p>
-        {summary && (
-          <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
-            {summary}
-          </p>
-        )}
+        {summary && <Markdown sessionId={session.id} text={summary} />}
         <p className="text-sm text-muted wrap-anywhere">{facts.filter(Boolean).join(' · ')}</p>
         {cut.length > 0 && (
           <p className="text-sm text-attention wrap-anywhere">

@@ -10,7 +10,7 @@ import { MAX_PANES, showPanes, useNavigation } from '../../state/navigation';
 import { useViewFocus } from '../../state/useViewFocus';
 import { Button } from '../../ui/Button';
 import { VIEW_FOCUS } from '../../ui/focus';
-import { FoldedText } from '../../ui/FoldedText';
+import { FoldedText, Labelled, PlainText } from '../../ui/FoldedText';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 import { AttemptPreview } from '../run';
 import { Changes, Checks, Heading, Reply, State, Time, Tokens, type CellProps } from './cells';
@@ -72,7 +72,11 @@ function Task({ task }: { task: Comparison }) {
         )}
       </header>
       <div className="flex flex-col gap-4 overflow-y-auto p-5 *:first:shrink-0">
-        <FoldedText label="Prompt" text={task.prompt} />
+        <Labelled label="Prompt">
+          <FoldedText>
+            <PlainText text={task.prompt} />
+          </FoldedText>
+        </Labelled>
         {/* It scrolls both ways, so that its sideways scrollbar is never below the window. */}
         <div tabIndex={-1} className="min-h-60 overflow-auto rounded-[10px] border outline-none" {...VIEW_FOCUS}>
           <table

@@ -10,8 +10,10 @@ import { DiffStat } from '../../ui/DiffStat';
 import { Elapsed } from '../../ui/Elapsed';
 import { Message } from '../../ui/Message';
 import { reportFailure } from '../../ui/toasts';
+import { FoldedText } from '../../ui/FoldedText';
 import { UsageFigure } from '../../ui/UsageFigure';
 import { CHECK_STYLES, showChangedTests, styleOfResult, VERDICT_STYLES } from '../checks';
+import { Markdown } from '../markdown';
 import { showLanding } from '../landing';
 import { statusOf } from '../sessions';
 import { keepAttemptDialog } from './dialogs';
@@ -139,11 +141,11 @@ export function Tokens({ label, session: { usage } }: CellProps) {
   return hasTokens(usage) ? <UsageFigure usage={usage} of={label} /> : <Muted>none reported</Muted>;
 }
 
-export function Reply({ lastTurn }: CellProps) {
+export function Reply({ sessionId, lastTurn }: CellProps) {
   if (!lastTurn?.reply) return <Muted>none</Muted>;
   return (
-    <p dir="auto" className="line-clamp-8 whitespace-pre-line wrap-anywhere">
-      {lastTurn.reply}
-    </p>
+    <FoldedText>
+      <Markdown sessionId={sessionId} text={lastTurn.reply} />
+    </FoldedText>
   );
 }

@@ -19,6 +19,7 @@ export async function obstacleToChecks({ api, session }: Target): Promise<string
 function stateAfter(request: RestoreRequest) {
   if (request.kind === 'oops')
     return `with ${request.restore ? `restore ${request.restore}` : 'the last restore'} reversed`;
+  if (request.kind === 'pick') return `with turn ${request.turn} brought over`;
   if (request.kind !== 'undo') return `with turn ${request.turn} put back`;
   const { turn, file, also = [] } = request;
   if (!file) return `without ${turnList([turn, ...also])}`;

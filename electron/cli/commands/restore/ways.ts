@@ -22,6 +22,7 @@ export interface Repeated {
 
 function commandFor(request: RestoreRequest, { session, force }: Repeated, ...flags: string[]) {
   const words = ['turnwise', request.kind, (request.kind === 'oops' ? request.restore : request.turn)?.toString()];
+  if (request.kind === 'pick') words.push('--from', request.from);
   if (request.kind === 'undo') {
     if (request.file) words.push(`--file=${shellWord(request.file)}`);
     if (request.also?.length) words.push('--also', request.also.join());
@@ -39,9 +40,11 @@ export function waysOut(request: RestoreRequest, conflict: Conflicted, repeated:
     effect,
     choices: side ? { request, side } : null,
   });
-  const rest = { undo: 'take out what is left of the turn', redo: 'put back the rest of the turn' }[
-    String(request.kind)
-  ];
+  const rest = {
+    undo: 'take out what is left of the turn',
+    redo: 'put back the rest of the turn',
+    pick: 'bring over the rest',
+  }[String(request.kind)];
   const ways = [
     flagged('keep-later', `Keep the later work, and ${rest ?? 'reverse the rest'}`, 'current'),
     ...(conflict.conflicts ? [flagged('resolve', 'Let an agent resolve it')] : []),

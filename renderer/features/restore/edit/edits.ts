@@ -31,7 +31,7 @@ export const fits = (key: string, conflicts: Conflict[] | null | undefined) =>
 
 /** Names a restore whatever its files hold, so that edits that no longer apply can be offered there. */
 export const scopeOf = (sessionId: string, request: RestoreRequest) =>
-  `${sessionId} ${request.kind} ${request.kind === 'oops' ? request.restore : request.turn}`;
+  `${sessionId} ${request.kind} ${request.kind === 'oops' ? request.restore : request.turn}${request.kind === 'pick' ? request.from : ''}`;
 
 /** The file's text, with its own endings and byte order mark. */
 export function textOf({ lines, bom, usualEnding }: Draft): string {

@@ -4,7 +4,9 @@ import { count } from '../../../../shared/words';
 import { api } from '../../../engine/connection';
 import { IconButton } from '../../../ui/Button';
 import { focusView } from '../../../ui/focus';
+import { PlainText } from '../../../ui/FoldedText';
 import { reportFailure, showSuccess } from '../../../ui/toasts';
+import { Markdown } from '../../markdown';
 import { openEditor } from './editors';
 
 interface Props {
@@ -65,9 +67,10 @@ export function FindingCard({ sessionId, comment, finding: { by, optional, choic
           </>
         )}
       </div>
-      <p dir="auto" className="pr-1.5 whitespace-pre-wrap wrap-anywhere">
-        {comment.text}
-      </p>
+      <div className="pr-1.5">
+        {/* Markdown can hide text, and other people's must show just as the agent would get it. */}
+        {onForge ? <PlainText text={comment.text} /> : <Markdown sessionId={sessionId} text={comment.text} />}
+      </div>
     </div>
   );
 }

@@ -3,16 +3,12 @@ import { BYTE_LABEL } from '../../../../shared/encodings';
 import type { Hunk } from '../../../../shared/snapshots';
 import { count } from '../../../../shared/words';
 import { Revealed } from '../../../ui/Revealed';
-import { useTokens } from '../syntax/useTokens';
-import type { Token } from '../syntax/worker';
+import { readable, useTokens, type Token } from '../../syntax';
 import { withoutEnding, type Side, type TextDiff } from '../../diffs';
 import { compareLine, type Range } from './words';
 
 const LONGEST_SHOWN = 2000;
 const MARKS = { before: 'bg-removed-tint/22', after: 'bg-added-tint/22' };
-
-/** A syntax theme is made for a plain background, and its paler colours get lost on a changed word. */
-const readable = (colour: string) => `oklch(from ${colour} var(--syntax-lightness) c h)`;
 
 interface Props {
   path: string;

@@ -3,7 +3,7 @@ import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import { bundledLanguages } from 'shiki/langs';
 import dark from 'shiki/themes/github-dark-default.mjs';
 import light from 'shiki/themes/github-light-default.mjs';
-import type { Theme } from '../../../../shared/theme';
+import type { Theme } from '../../../shared/theme';
 
 export interface Job {
   path: string;

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useTheme } from '../../../state/theme';
+import { useTheme } from '../../state/theme';
 import type { Job, Token } from './worker';
 
 /** Only the blocks of lines that are drawn get coloured, so a file's length costs nothing. */
@@ -52,3 +52,6 @@ export function useTokens(path: string, version: string, lines: string[], line: 
   });
   return block?.[line - start];
 }
+
+/** A syntax theme is made for a plain background, and its paler colours get lost on any other. */
+export const readable = (colour: string) => `oklch(from ${colour} var(--syntax-lightness) c h)`;

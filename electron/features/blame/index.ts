@@ -1,0 +1,2 @@
+export { blameFeature } from './feature';
+export { recordLandedLines, recordsWritten } from './record';

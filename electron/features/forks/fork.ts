@@ -1,0 +1,93 @@
+import type { Caller } from '../../../shared/environment';
+import type { ForkOrigin, NewFork } from '../../../shared/forks';
+import { copyConversation, overridden, takesPrompts, withoutPick } from '../../agents';
+import { newId, unusedName } from '../../base/names';
+import { messageOf, Refusal } from '../../base/refusal';
+import { UserGit } from '../../git';
+import { createSession, workingFolder, type Core, type LockedSession, type Session } from '../../sessions';
+import { draftBrief, withBrief } from './brief';
+import { cutAt, type Cut } from './cut';
+import { inheritFiles, inheritTurns } from './inherit';
+import { agentOfTurn, forksTable } from './rows';
+
+/** A task gives its sessions their ids before they are made. */
+type Membership = { id: string; taskId: string | null };
+
+export async function forkSession(
+  core: Core,
+  request: NewFork,
+  caller: Caller | null,
+  membership: Membership = { id: newId(), taskId: null },
+): Promise<Session> {
+  const parent = core.sessions.get(request.sessionId);
+  const store = await parent.store();
+  const cut = cutAt(parent, request.turn, request.before);
+  const { projectId, startIn, baseBranch, addDirs } = parent.row;
+  const { agent = parent.row.agent, model, permissionMode, prompt } = request;
+  if (prompt && !takesPrompts(agent)) throw new Refusal('A shell session has no agent to send a prompt to.');
+
+  // On the commit that the parent was at, so that what was committed then is committed in the fork too.
+  const git = UserGit.in(parent.root);
+  const head = await store.head(cut.snapshot);
+  const baseCommit = (head && (await git.resolve(head))) || (await git.resolve(parent.row.baseCommit));
+  if (!baseCommit) throw new Refusal(`The repository no longer has the commit that "${parent.row.name}" was on.`);
+  const start = { checkout: parent.root, startIn, baseCommit, baseBranch };
+  const taken = core.sessions.active().map(({ row }) => row.name);
+  const name =
+    request.name ?? unusedName(`${parent.row.name.replace(/ \(fork\)( \d+)?$/, '').slice(0, 180)} (fork)`, taken);
+
+  const prepare = async (fork: LockedSession) => {
+    if (agent === parent.row.agent) await inheritArgs(fork, parent);
+    await inheritFiles(fork, cut);
+    const brief = takesPrompts(agent) ? (request.brief ?? draftBrief(cut)).trim() : '';
+    const conversation = (await copyOwn(fork, cut)) ? 'copied' : brief ? 'brief' : 'none';
+    const origin: ForkOrigin = {
+      parentId: parent.row.id,
+      parentName: parent.row.name,
+      turns: cut.turns.length,
+      conversation,
+    };
+    core.context.database.table(forksTable).insert({
+      sessionId: fork.row.id,
+      ...origin,
+      snapshot: cut.snapshot,
+      cutAt: cut.at,
+      agents: cut.turns.map(({ n }) => agentOfTurn(parent, n)),
+    });
+    await inheritTurns(fork, cut, conversation === 'copied');
+    if (conversation === 'brief') fork.queue.addOwn(withBrief(brief, prompt), prompt ?? '');
+    else if (prompt) fork.queue.addOwn(prompt);
+  };
+  const session = { projectId, agent, name, model, permissionMode, worktree: true, args: [], addDirs };
+  return createSession(core, session, caller, { ...membership, start, preparations: [prepare] });
+}
+
+/** An argument such as `--continue` would put the fork into the parent's own conversation. */
+async function inheritArgs(fork: LockedSession, { row: { args } }: Session) {
+  const agent = await fork.launchable();
+  fork.update({
+    args: overridden(agent, agent.adapter ? withoutPick(args, agent.adapter.pickers) : args, fork.row.args),
+  });
+}
+
+/** Says whether the fork's agent now has its own conversation, up to the cut. */
+async function copyOwn(fork: LockedSession, { parent, turns }: Cut) {
+  const agent = await fork.launchable();
+  if (agent.id !== parent.row.agent || !agent.adapter || turns.length === 0) return false;
+  try {
+    const { n, bookmark: last } = turns.at(-1)!;
+    if (!last) throw new Refusal(`Turnwise does not know where turn ${n} is in it.`);
+    const place = { cwd: workingFolder(fork.row), name: fork.row.name };
+    const conversation = await fork.setup.cancellable((signal) =>
+      copyConversation(agent, { conversation: last.conversation, upTo: last.id, ...place, signal }),
+    );
+    fork.update({ conversation });
+    return true;
+  } catch (error) {
+    if ((error as Error).name === 'AbortError') throw new Refusal('The fork was cancelled.');
+    fork.warn(
+      `${agent.name} could not copy its conversation, so it got a brief of the earlier turns. ${messageOf(error)}`,
+    );
+    return false;
+  }
+}

@@ -1,0 +1,1 @@
+export { stepsFeature } from './feature';

@@ -1,0 +1,2 @@
+export { DoubtIcon, useDoubts } from './Doubts';
+export { TurnSteps } from './TurnSteps';

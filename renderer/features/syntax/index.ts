@@ -1,0 +1,2 @@
+export { readable, useTokens } from './useTokens';
+export type { Token } from './worker';
