@@ -10,6 +10,7 @@ const PARTS: Record<string, string> = {
   desk: 'bench/desk/desk.ts',
   sessions: 'bench/sessions/sessions.ts',
   files: 'bench/files.ts',
+  search: 'bench/search.ts',
   memory: 'bench/memory/speed.ts',
 };
 
