@@ -6,7 +6,7 @@ export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';
 export { uniqueSources } from './reversal/text-merge';
-export { overlappingPaths, sameVersion, type Edits } from './merge/parallel-edits';
+export { overlappingPaths, sameVersion, type Edits, type SnapshotEdits } from './merge/parallel-edits';
 export { prefixOf } from './objects/bundle';
 export { sizeOf } from './objects/garbage';
 export { whyUnseen, type Position } from './objects/snapshot';

@@ -78,5 +78,5 @@ const filesFor = (platform: string) => [
   'LICENSE',
   '!node_modules/node-pty/{src,scripts,third_party,typings}',
   `!node_modules/node-pty/prebuilds/!(${platform}-\${arch})/**`,
-  '!node_modules/@libsql/*-musl',
+  '!node_modules/@{libsql,napi-rs}/*-musl',
 ];

@@ -59,8 +59,10 @@ function natives(platform: string, arch: string) {
     win32: ['conpty.node', 'conpty_console_list.node', 'conpty/conpty.dll', 'conpty/OpenConsole.exe'],
   }[platform] ?? ['pty.node'];
   const abi = { linux: '-gnu', win32: '-msvc' }[platform] ?? '';
+  const target = `${platform}-${arch}${abi}`;
   return [
     ...pty.map((file) => `node_modules/node-pty/prebuilds/${platform}-${arch}/${file}`),
-    `node_modules/@libsql/${platform}-${arch}${abi}/index.node`,
+    `node_modules/@libsql/${target}/index.node`,
+    ...(platform === 'win32' ? [] : [`node_modules/@napi-rs/xattr-${target}/xattr.${target}.node`]),
   ];
 }

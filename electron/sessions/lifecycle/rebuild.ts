@@ -55,7 +55,10 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
       session.update({ branch: own, branchOrigin: row.branchOrigin, onlyCopy: lacking });
       throw error;
     });
-  if (!session.row.onlyCopy) await noteFolder(session);
+  if (!session.row.onlyCopy) {
+    if (latest) await store.applyMetadata(latest, cwd);
+    await noteFolder(session);
+  }
   session.update({ ...made, folderGone: false });
   if (session.row.onlyCopy) await rebuildFromSnapshot(session);
 }

@@ -54,9 +54,10 @@ export interface Capture {
  */
 type CaptureKind = 'ordinary' | 'full' | 'peek' | 'ahead';
 
-function toSnapshot({ tree, metadata }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
+function toSnapshot({ tree, attributes, metadata }: Summary, position: Position, nested: Snapshot['nested']): Snapshot {
   const snapshot: Snapshot = {
     files: tree,
+    attributes,
     unseen: new Map(),
     known: new Set(),
     reproducible: new Set(),

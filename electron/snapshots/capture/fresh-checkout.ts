@@ -13,6 +13,7 @@ import {
 } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { ObjectWriter } from '../objects/object-writer';
+import { readAttributes } from '../objects/attributes';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { lastingStamp, stampOf } from '../objects/stamps';
@@ -101,6 +102,8 @@ export class FreshCheckout {
         if (sampled.has(file.mode)) continue;
         const real = statOf(onDisk(this.root, childOf(dir, name)));
         if (!real || stampOf(real) !== stampOf(entry) || (real.mode & 0o777) !== file.bits) return false;
+        // A folder's default ACL gives every new file attributes.
+        if (readAttributes(onDisk(this.root, childOf(dir, name)))) return false;
         sampled.add(file.mode);
       }
     }

@@ -7,12 +7,12 @@ import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { Damaged, type Objects } from '../objects/objects';
 import { movedInAt, readSnapshot, type Snapshot } from '../objects/snapshot';
 import { inodeIn } from '../objects/stamps';
-import { MODE, readTree } from '../objects/trees';
-import { newDirectory, newFile, type Directory } from './listing';
+import { diffTrees, EMPTY_TREE, MODE, readTree } from '../objects/trees';
+import { find, newDirectory, newFile, type Directory } from './listing';
 
 /** The file has a line for each directory. Its stat data spares a restart from reading unchanged files. */
 type Line = [dir: BytePath, files: Saved[]];
-type Saved = [name: BytePath, blob: string, bits: number, stamp: string];
+type Saved = [name: BytePath, blob: string, bits: number, stamp: string, attributes: string];
 
 const BLOBS_PER_QUESTION = 4000;
 const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
@@ -24,7 +24,8 @@ function* linesOf(directory: Directory, dir: BytePath): Generator<string> {
   const files: Saved[] = [];
   for (const [name, entry] of directory.entries) {
     if (entry.kind === 'directory') yield* linesOf(entry, childOf(dir, name));
-    if (entry.kind === 'file' && entry.stamp) files.push([name, entry.blob, entry.bits, btoa(entry.stamp)]);
+    if (entry.kind !== 'file' || !entry.stamp) continue;
+    files.push([name, entry.blob, entry.bits, btoa(entry.stamp), entry.attributes ?? '']);
   }
   if (files.length > 0) yield `${JSON.stringify([dir, files] satisfies Line)}\n`;
 }
@@ -66,8 +67,13 @@ async function forgetLostBlobs(objects: Objects, directories: Map<BytePath, Dire
   );
   for (let start = 0; start < files.length; start += BLOBS_PER_QUESTION) {
     const some = files.slice(start, start + BLOBS_PER_QUESTION);
-    const stored = await objects.stored(some.map(({ blob }) => blob));
-    for (const file of some) if (!stored.has(file.blob)) file.blob = '';
+    const stored = await objects.stored(
+      some.flatMap(({ blob, attributes }) => (attributes ? [blob, attributes] : blob)),
+    );
+    for (const file of some) {
+      if (!stored.has(file.blob)) file.blob = '';
+      if (file.attributes && !stored.has(file.attributes)) file.attributes = undefined;
+    }
   }
 }
 
@@ -75,9 +81,9 @@ async function addStatData(file: string, directories: Map<BytePath, Directory>):
   for (const line of (await readFile(file, 'utf8')).split('\n').slice(0, -1)) {
     if (sliceIsOver()) await nextSlice();
     const [dir, files] = JSON.parse(line) as Line;
-    for (const [name, blob, bits, stamp] of files) {
+    for (const [name, blob, bits, stamp, attributes] of files) {
       const entry = directories.get(dir)?.entries.get(name);
-      if (entry?.kind !== 'file' || entry.blob !== blob) continue;
+      if (entry?.kind !== 'file' || entry.blob !== blob || (entry.attributes ?? '') !== attributes) continue;
       entry.bits = bits;
       entry.stamp = Buffer.from(stamp, 'base64').toString('latin1');
       entry.inode = inodeIn(entry.stamp);
@@ -103,6 +109,10 @@ export async function loadListing(objects: Objects, root: string, snapshots: str
         for (const [name, entry] of entries) {
           if (entry.kind === 'file') entry.movedIn = movedInAt(snapshot, childOf(dir, name));
         }
+      }
+      for (const { path, after } of await diffTrees(objects, EMPTY_TREE, snapshot.attributes)) {
+        const { entry, exact } = find(top, path);
+        if (exact && entry?.kind === 'file') entry.attributes = after?.blob;
       }
       await forgetLostBlobs(objects, directories);
       await addStatData(fileFor(objects, root), directories).catch(() => {});

@@ -15,6 +15,8 @@ export interface FileEntry {
   blob: string;
   mode: string;
   bits: number;
+  /** The blob of its extended attributes, if it has any. */
+  attributes?: string;
   /** The file's stat data when it was read. Empty where the next scan must read it again. */
   stamp: string;
   /** 0 until it is known. */
@@ -63,6 +65,7 @@ type PathMetadata =
 
 export interface Summary {
   tree: string;
+  attributes: string;
   /** What a git tree cannot say about this directory and all below it. */
   metadata: PathMetadata[];
   /** The `movedIn` of all files below it, if they have the same. */
@@ -124,6 +127,7 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
   const visit = async (directory: Directory, dir: BytePath): Promise<Summary> => {
     if (sliceIsOver()) await nextSlice();
     const entries: TreeEntry[] = [];
+    const attributed: TreeEntry[] = [];
     const marks = new Set<number | undefined>();
     let metadata: PathMetadata[] = dir && directory.repository ? [{ path: dir, repository: true }] : [];
     for (const [name, entry] of directory.entries) {
@@ -136,6 +140,7 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
         });
       } else if (entry.kind === 'file') {
         entries.push({ name, mode: entry.mode, id: entry.blob });
+        if (entry.attributes) attributed.push({ name, mode: MODE.file, id: entry.attributes });
         marks.add(entry.movedIn);
         if (entry.movedIn) metadata.push({ path: childOf(dir, name), movedIn: entry.movedIn });
         const bits = permissions.unusual(entry.mode, entry.bits);
@@ -145,6 +150,7 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
         for (const item of below.metadata) metadata.push(item);
         const empty = below.tree === EMPTY_TREE;
         if (!empty) entries.push({ name, mode: MODE.tree, id: below.tree });
+        if (below.attributes !== EMPTY_TREE) attributed.push({ name, mode: MODE.tree, id: below.attributes });
         if (!empty) marks.add(below.movedIn);
         const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
         if (bits !== undefined) metadata.push({ path: childOf(dir, withSlash(name)), bits });
@@ -154,7 +160,8 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
     // Otherwise every later snapshot would list each file of an unpacked archive.
     if (movedIn) metadata = [...metadata.filter((item) => !('movedIn' in item)), { path: withSlash(dir), movedIn }];
     const tree = await writer.add('tree', encodeTree(entries), EMPTY_TREE);
-    return (directory.summary = { tree, metadata, movedIn });
+    const attributes = attributed.length > 0 ? await writer.add('tree', encodeTree(attributed)) : EMPTY_TREE;
+    return (directory.summary = { tree, attributes, metadata, movedIn });
   };
   return top.summary ? Promise.resolve(top.summary) : visit(top, ROOT);
 }

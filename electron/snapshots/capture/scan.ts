@@ -13,6 +13,7 @@ import {
 } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { readAttributes } from '../objects/attributes';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { gitModeOf } from '../objects/permissions';
@@ -26,6 +27,7 @@ import {
   raiseScanDepth,
   ScanDepth,
   type Directory,
+  type FileEntry,
   type ListingEntry,
   type Unseen,
 } from './listing';
@@ -66,6 +68,7 @@ export class Scan {
   private rulesChanged = false;
   /** Directories that may have been moved to where they are since the last capture. */
   private readonly placed = new Set<BytePath>();
+  private readonly attributed: [FileEntry, attributes: Buffer][] = [];
   private readonly markers: Markers;
   private readonly unread: UnreadFiles;
   private readonly rules: IgnoreRules;
@@ -91,6 +94,10 @@ export class Scan {
       const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
       if (unreadable) throw unreadable;
       await this.unread.store();
+      for (const [file, attributes] of this.attributed) {
+        if (sliceIsOver()) await this.pause();
+        file.attributes = await this.context.writer.add('blob', attributes, file.attributes);
+      }
       await this.rules.finish();
     } finally {
       await this.unread.drained();
@@ -235,6 +242,9 @@ export class Scan {
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats, stamp);
+      const attributes = stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)));
+      if (attributes) this.attributed.push([file, attributes]);
+      else if (file.attributes) file.attributes = undefined;
       this.set(directory, dir, name, file);
       this.unread.add({ file, directory, dir, name, size: stats.size, id });
     }

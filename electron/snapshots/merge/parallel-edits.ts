@@ -4,7 +4,8 @@ import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { Edit } from '../../git';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { editTree, EMPTY_TREE } from '../objects/trees';
+import { whyUnseen, type Position, type Snapshot } from '../objects/snapshot';
+import { editTree, EMPTY_TREE, fileFinder } from '../objects/trees';
 import { mergeTrees } from './merge';
 
 /** An edit whose `before` may be a blob of the user's repository, which `readBefore` then gives as a checkout would. */
@@ -13,6 +14,27 @@ export interface ParallelEdit extends Edit {
 }
 
 export type Edits = Map<BytePath, ParallelEdit>;
+
+/** What changed from one snapshot to another. */
+export interface SnapshotEdits {
+  edits: Edits;
+  /** The folders that the edits have done away with. */
+  emptied: Set<BytePath>;
+  position: Position;
+  /** What the later snapshot has at these paths. One that it could not see is left out. */
+  versionsOf(paths: BytePath[]): Promise<Map<BytePath, FileVersion | null>>;
+}
+
+export async function knownVersions(objects: Objects, snapshot: Snapshot, paths: BytePath[]) {
+  const findFile = fileFinder(objects, snapshot.files);
+  const versions = new Map<BytePath, FileVersion | null>();
+  for (const path of paths) {
+    if (sliceIsOver()) await nextSlice();
+    const version = await findFile(path);
+    if (version ?? !(whyUnseen(snapshot, path) ?? snapshot.position.sparse)) versions.set(path, version);
+  }
+  return versions;
+}
 
 export const sameVersion = (a: FileVersion | null, b: FileVersion | null) => a?.blob === b?.blob && a?.mode === b?.mode;
 

@@ -1,7 +1,7 @@
 import { ancestorsOf, relativeTo, ROOT, toBytes, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
-import { encodeTree, MODE, readTree } from './trees';
+import { editTree, EMPTY_TREE, encodeTree, fileFinder, MODE, readTree } from './trees';
 
 /** A path is `once-ignored` from when it loses its ignore rule until git tracks it. */
 export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadable';
@@ -23,6 +23,8 @@ export interface Position {
 export interface Snapshot {
   /** A tree of raw bytes. */
   files: string;
+  /** A tree with a blob at the path of each file that has extended attributes. */
+  attributes: string;
   /** Paths that were there but not read. They are unknown, never absent. */
   unseen: Map<BytePath, UnseenReason>;
   /** Files in unseen places of which `files` tells the truth all the same, by holding or lacking them. */
@@ -49,13 +51,14 @@ interface Meta {
 }
 
 const FILES = toBytes('files');
+const ATTRIBUTES = toBytes('attributes');
 const META = toBytes('meta.json');
 
 const sorted = <T>(map: Map<BytePath, T>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** A snapshot is a tree and not a commit: it has no date, so equal folders get equal ids. */
 export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): Promise<string> {
-  const { files, unseen, permissions, position, nested, known, reproducible, movedIn } = snapshot;
+  const { files, attributes, unseen, permissions, position, nested, known, reproducible, movedIn } = snapshot;
   const meta: Meta = { unseen: sorted(unseen), permissions: sorted(permissions), position };
   if (nested.size > 0) meta.nested = sorted(nested);
   if (known.size > 0) meta.known = [...known].sort();
@@ -63,6 +66,7 @@ export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): P
   if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
   const tree = encodeTree([
     { name: FILES, mode: MODE.tree, id: files },
+    ...(attributes === EMPTY_TREE ? [] : [{ name: ATTRIBUTES, mode: MODE.tree, id: attributes }]),
     { name: META, mode: MODE.file, id: await writer.add('blob', Buffer.from(JSON.stringify(meta), 'latin1')) },
   ]);
   const id = await writer.add('tree', tree);
@@ -78,6 +82,7 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
   const meta = JSON.parse((await objects.read('blob', metaFile.id)).toString('latin1')) as Meta;
   return {
     files: files.id,
+    attributes: entries.get(ATTRIBUTES)?.id ?? EMPTY_TREE,
     unseen: new Map(meta.unseen),
     known: new Set(meta.known),
     reproducible: new Set(meta.reproducible),
@@ -86,6 +91,33 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
     position: meta.position,
     nested: new Map(meta.nested),
   };
+}
+
+/** Finds the blob of each file's extended attributes. */
+export function attributesFinder(objects: Objects, { attributes }: Snapshot) {
+  const findFile = fileFinder(objects, attributes);
+  return async (path: BytePath) => (attributes === EMPTY_TREE ? undefined : (await findFile(path))?.blob);
+}
+
+/** A snapshot's tree of attributes, with those of some files replaced or removed. */
+export async function withAttributes(
+  objects: Objects,
+  writer: ObjectWriter,
+  { attributes }: Snapshot,
+  blobs: Map<BytePath, string | undefined>,
+): Promise<string> {
+  if (attributes === EMPTY_TREE && ![...blobs.values()].some(Boolean)) return attributes;
+  const edits = [...blobs].map(([path, blob]) => ({
+    path,
+    before: null,
+    after: blob ? { blob, mode: MODE.file } : null,
+  }));
+  // A file may take the place of a directory, or the reverse, so the removals go first.
+  for (const some of [edits.filter(({ after }) => !after), edits.filter(({ after }) => after)]) {
+    attributes = await editTree(objects, writer, attributes, some);
+    await writer.flush();
+  }
+  return attributes;
 }
 
 export const listedDirectories = ({ permissions }: Snapshot): [BytePath, number][] =>

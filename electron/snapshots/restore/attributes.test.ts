@@ -1,22 +1,58 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
+import { startWorld } from '../../../e2e/support/world';
 import { start } from '../testing/start';
 
 /** Lets user 1234 read and write, and the file's group nothing. */
-const ACL = '0x0200000001000600ffffffff02000600d204000004000000ffffffff10000600ffffffff20000000ffffffff';
+const ACL = '0200000001000600ffffffff02000600d204000004000000ffffffff10000600ffffffff20000000ffffffff';
 
-test.skipIf(spawnSync('setfattr').error)('a replaced file keeps its extended attributes and its ACL', async () => {
-  const p = await start({ 'dir/é': 'old\n', 'read-only': 'old\n' });
-  const run = (program, ...args) => execFileSync(program, args, { cwd: p.root, encoding: 'utf8' });
-  const attributes = () => run('getfattr', '--dump', '--match=-', 'dir/é', 'read-only');
-  run('setfattr', '--name=user.origin', '--value=kept', 'dir/é', 'read-only');
-  run('setfattr', '--name=system.posix_acl_access', `--value=${ACL}`, 'dir/é');
-  const [before, disk] = [attributes(), p.disk()];
-  const turn = await p.turn(() => [
-    p.write({ 'dir/é': 'new\n', 'read-only': 'new\n' }),
-    chmodSync(p.path('read-only'), 0o444),
-  ]);
+const onLinux = test.runIf(process.platform === 'linux');
+const xattr = () => createRequire(import.meta.url)('@napi-rs/xattr');
+const attributesOf = (file) =>
+  Object.fromEntries(
+    xattr()
+      .listAttributesSync(file)
+      .filter((name) => !name.startsWith('security.'))
+      .map((name) => [name, xattr().getAttributeSync(file, name).toString('hex')]),
+  );
+function mark(file) {
+  xattr().setAttributeSync(file, 'user.origin', Buffer.from([0, 255]));
+  xattr().setAttributeSync(file, 'system.posix_acl_access', Buffer.from(ACL, 'hex'));
+}
+const MARKED = { 'user.origin': '00ff', 'system.posix_acl_access': ACL };
+
+onLinux('files come back with their extended attributes and ACLs, however a turn took those away', async () => {
+  const names = ['dir/é', 'read-only', 'deleted', 'swapped'];
+  const p = await start(Object.fromEntries([...names, 'later'].map((name) => [name, `old ${name}\n`])));
+  for (const name of names) mark(p.path(name));
+  const disk = p.disk();
+  const turn = await p.turn(() => {
+    p.write({ 'dir/é': 'new\n', 'read-only': 'new\n', temporary: 'new\n', later: 'new\n', added: 'new\n' });
+    chmodSync(p.path('read-only'), 0o444);
+    renameSync(p.path('temporary'), p.path('swapped'));
+    rmSync(p.path('deleted'));
+  });
+  for (const name of ['later', 'added']) xattr().setAttributeSync(p.path(name), 'user.tag', 'a');
+
   await p.undo(turn);
-  expect([attributes(), p.disk()]).toEqual([before, disk]);
+  expect(names.map((name) => attributesOf(p.path(name)))).toEqual(names.map(() => MARKED));
+  expect([attributesOf(p.path('later')), p.disk()]).toEqual([{ 'user.tag': '61' }, disk]);
+  expect(await p.folder.capture()).toBe(p.lastRestore.result);
+  await p.oops();
+  expect(['added', 'swapped'].map((name) => attributesOf(p.path(name)))).toEqual([{ 'user.tag': '61' }, {}]);
+});
+
+onLinux('attributes and permissions outlast the removal of the worktree', async () => {
+  const { api, open } = await startWorld();
+  const session = await open();
+  await session.turn({ key: 'secret\n' });
+  const file = `${session.cwd}/key`;
+  mark(file);
+  await session.turn({ other: 'other\n' });
+  chmodSync(`${session.cwd}/other`, 0o600);
+  await api.sessions.close({ ...session, removeWorktree: true });
+  expect(existsSync(file)).toBe(false);
+  await api.sessions.resume(session);
+  expect([attributesOf(file), statSync(`${session.cwd}/other`).mode & 0o777]).toEqual([MARKED, 0o600]);
 });

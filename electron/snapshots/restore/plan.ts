@@ -14,10 +14,13 @@ import type { Permissions } from '../objects/permissions';
 import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, fileFinder } from '../objects/trees';
 import { planDirectories, type DirectoryStep } from './directory-steps';
+import { planFiles } from './file-steps';
 import { newlyCheckedOut } from './newly-checked-out';
 
 export interface FileState extends FileVersion {
   bits: number;
+  /** The blob of its extended attributes, if it has any. */
+  attributes?: string;
 }
 
 /** One path that a restore writes or deletes. */
@@ -170,7 +173,7 @@ export async function planRestore(
     if (whyUnseen(now, path)) result.known.add(path);
     if (!after) result.movedIn.delete(path);
   }
-  const steps = await addPermissions(context, reversal, result, written, isWanted);
+  const steps = await planFiles(context, writer, reversal, result, written, isWanted);
   const directories = change ? [] : await planDirectories(context, reversal, result);
   const staying = [...checkedOut.keys()].filter((path) => !checkedOut.get(path));
   const reversed = taken.map(({ path }) => path);
@@ -186,45 +189,4 @@ async function apartFrom(objects: Objects, { pre, post }: Reversal, paths: ByteP
     edits.filter(({ path }) => near.has(toText(path))),
     edits.filter(({ path }) => !near.has(toText(path))),
   ] as const;
-}
-
-/** Merges permissions as git merges content, keeping the newer in a conflict, and lists them in `result`. */
-async function addPermissions(
-  { objects, permissions }: PlanContext,
-  { pre, post, now }: Reversal,
-  result: Snapshot,
-  written: Edit[],
-  isWanted: (path: BytePath) => boolean,
-): Promise<FileStep[]> {
-  const merged = (path: BytePath) => {
-    const current = now.permissions.get(path);
-    return current === post.permissions.get(path) ? pre.permissions.get(path) : current;
-  };
-  const edits = new Map(written.map((edit) => [edit.path, edit]));
-  const findNow = fileFinder(objects, now.files);
-  const findBefore = fileFinder(objects, pre.files);
-  for (const path of new Set([...pre.permissions.keys(), ...post.permissions.keys()])) {
-    if (edits.has(path) || !isWanted(path) || merged(path) === now.permissions.get(path)) continue;
-    const version = (await findBefore(path)) && (await findNow(path));
-    if (version) edits.set(path, { path, before: version, after: version });
-  }
-
-  result.permissions = new Map(now.permissions);
-  const steps: FileStep[] = [];
-  for (const { path, before, after } of edits.values()) {
-    const step = {
-      path,
-      before: before && { ...before, bits: permissions.bits(before.mode, now.permissions.get(path)) },
-      after: after && {
-        ...after,
-        bits: permissions.bits(after.mode, before ? merged(path) : pre.permissions.get(path)),
-      },
-    };
-    if (JSON.stringify(step.before) === JSON.stringify(step.after)) continue;
-    steps.push(step);
-    const listed = step.after ? permissions.unusual(step.after.mode, step.after.bits) : undefined;
-    if (listed === undefined) result.permissions.delete(path);
-    else result.permissions.set(path, listed);
-  }
-  return steps;
 }

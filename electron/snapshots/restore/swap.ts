@@ -1,7 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import {
   ancestorsOf,
-  baseName,
   childOf,
   codeOf,
   concatBytes,
@@ -19,11 +18,11 @@ import { fs } from '../../base/disk';
 import { Refusal } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isHeldOpen, whenFree } from '../../base/when-free';
+import { writeAttributes } from '../objects/attributes';
 import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
-import { copyAttributes } from './attributes';
 import type { DirectoryStep } from './directory-steps';
 import { linkedSteps } from './hard-links';
 import type { FileState, FileStep } from './plan';
@@ -69,9 +68,7 @@ export class Swap {
   /** Changes none of the user's files. */
   async stage(): Promise<void> {
     await this.makeStaging();
-    const { root, staging, steps } = this.plan;
-    const replaced = [...steps.entries()].filter(([, { before, after }]) => isFile(before) && isFile(after));
-    const originals = replaced.map(([index, { path }]) => [baseName(this.incoming(index)), path] as const);
+    const { root, steps } = this.plan;
     const files = new Map<FileStep, BytePath>();
     const unsynced = new Unsynced();
     for (const [index, step] of steps.entries()) {
@@ -84,7 +81,7 @@ export class Swap {
       unsynced.add(join(root, this.incoming(index)));
     }
     // Without the sync, a power cut could keep a rename and lose the bytes.
-    await Promise.all([unsynced.sync(), copyAttributes(root, staging, new Map(originals))]);
+    await unsynced.sync();
     for (const [{ path, before, after }, staged] of files) {
       if (sliceIsOver()) await nextSlice();
       if (before) this.copyOwner(path, staged);
@@ -210,10 +207,12 @@ export class Swap {
     await fs.promises.writeFile(this.at(childOf(this.plan.staging, '.gitignore')), '*\n');
   }
 
-  private async write(staged: BytePath, { blob, mode, bits }: FileState, destination: BytePath): Promise<void> {
+  private async write(staged: BytePath, state: FileState, destination: BytePath): Promise<void> {
+    const { blob, mode, bits, attributes } = state;
     const content = await this.objects.read('blob', blob);
     if (mode === MODE.link) return this.writeLink(staged, content, destination);
-    await fs.promises.writeFile(this.at(staged), content, { mode: bits });
+    await fs.promises.writeFile(this.at(staged), content, { mode: 0o600 });
+    writeAttributes(this.at(staged), attributes ? await this.objects.read('blob', attributes) : null);
     fs.chmodSync(this.at(staged), bits);
   }
 

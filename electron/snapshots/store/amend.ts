@@ -7,7 +7,7 @@ import type { Capturer } from '../capture/capturer';
 import { knownEdits } from '../diff/changes';
 import { ObjectWriter } from '../objects/object-writer';
 import { Damaged, type Objects } from '../objects/objects';
-import { isIgnored, movedInAt, type Snapshot } from '../objects/snapshot';
+import { attributesFinder, isIgnored, movedInAt, withAttributes, type Snapshot } from '../objects/snapshot';
 import { editTree, fileFinder } from '../objects/trees';
 
 /** A snapshot's id, and when its capture ended. */
@@ -52,7 +52,11 @@ export async function backdate(
   await writer.flush();
   if (!files) return earlier;
   const permissions = carried(earlier.permissions, (path) => now.permissions.get(path), missed);
-  return { ...earlier, files, permissions, movedIn: carried(earlier.movedIn, (path) => movedInAt(now, path), missed) };
+  const movedIn = carried(earlier.movedIn, (path) => movedInAt(now, path), missed);
+  const findAttributes = attributesFinder(objects, now);
+  const blobs = await Promise.all(missed.map(async ({ path }) => [path, await findAttributes(path)] as const));
+  const attributes = await withAttributes(objects, writer, earlier, new Map(blobs));
+  return { ...earlier, files, attributes, permissions, movedIn };
 }
 
 function carried(earlier: Map<BytePath, number>, now: (path: BytePath) => number | undefined, edits: Edit[]) {

@@ -14,7 +14,7 @@ import { fileHasher } from '../diff/file-hasher';
 import type { History, Span } from '../history/history';
 import { MARKER_SIZE } from '../merge/merge';
 import { emptiedFolders, strandedFiles } from '../merge/moved-folders';
-import { mergeParallelEdits, type Edits, type ParallelEdit } from '../merge/parallel-edits';
+import { knownVersions, mergeParallelEdits, type ParallelEdit, type SnapshotEdits } from '../merge/parallel-edits';
 import { prefixOf, readExtras, withPrefix } from '../objects/bundle';
 import { Collector } from '../objects/collector';
 import { collectGarbage, sizeOf } from '../objects/garbage';
@@ -33,6 +33,7 @@ import { Folder } from './folder';
 import { FolderSet } from './folder-set';
 import { readLayout, type Layout } from './layout';
 import { unseenChanges } from './unseen-changes';
+import { applyMetadata } from './metadata';
 import { withFiles, type NewFile } from './with-files';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
@@ -139,13 +140,14 @@ export class Store {
   }
 
   /** The main folder's edits by path, with no renames found or lines counted, and where its repository stood after. */
-  edits(from: string, to: string): Promise<{ edits: Edits; emptied: Set<BytePath>; position: Position }> {
+  edits(from: string, to: string): Promise<SnapshotEdits> {
     const { objects } = this;
     return this.lock.shared(async () => {
       const after = await readSnapshot(objects, to);
       const { edits } = await knownEdits(objects, await readSnapshot(objects, from), after);
       const emptied = await emptiedFolders(objects, after.files, edits);
-      return { edits: new Map(edits.map((edit) => [edit.path, edit])), emptied, position: after.position };
+      const versionsOf = (paths: BytePath[]) => this.lock.shared(() => knownVersions(objects, after, paths));
+      return { edits: new Map(edits.map((edit) => [edit.path, edit])), emptied, position: after.position, versionsOf };
     });
   }
 
@@ -284,6 +286,13 @@ export class Store {
   layout(snapshot: string): Promise<Layout> {
     const { objects, permissions } = this;
     return this.lock.shared(async () => readLayout(objects, permissions, await readSnapshot(objects, snapshot)));
+  }
+
+  applyMetadata(snapshot: string, root: string): Promise<void> {
+    const { objects, permissions } = this;
+    return this.lock.shared(async () =>
+      applyMetadata(objects, permissions, await readSnapshot(objects, snapshot), root),
+    );
   }
 
   /** Drops a session's names. Its snapshots go with the next garbage collection. */

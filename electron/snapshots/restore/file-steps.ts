@@ -1,0 +1,59 @@
+import type { BytePath } from '../../base/byte-paths';
+import type { Edit } from '../../git';
+import type { ObjectWriter } from '../objects/object-writer';
+import { attributesFinder, withAttributes, type Snapshot } from '../objects/snapshot';
+import { fileFinder, MODE } from '../objects/trees';
+import type { FileStep, PlanContext, Reversal } from './plan';
+
+/** Merges as git merges content, and keeps the newer value in a conflict. */
+const merged = <T>(pre: T, post: T, now: T) => (now === post ? pre : now);
+
+/** The steps that write the edits, with each file's permissions and extended attributes. Lists those in `result`. */
+export async function planFiles(
+  { objects, permissions }: PlanContext,
+  writer: ObjectWriter,
+  { pre, post, now }: Reversal,
+  result: Snapshot,
+  written: Edit[],
+  isWanted: (path: BytePath) => boolean,
+): Promise<FileStep[]> {
+  const mergedBits = (path: BytePath) =>
+    merged(pre.permissions.get(path), post.permissions.get(path), now.permissions.get(path));
+  const edits = new Map(written.map((edit) => [edit.path, edit]));
+  const findNow = fileFinder(objects, now.files);
+  const findBefore = fileFinder(objects, pre.files);
+  for (const path of new Set([...pre.permissions.keys(), ...post.permissions.keys()])) {
+    if (edits.has(path) || !isWanted(path) || mergedBits(path) === now.permissions.get(path)) continue;
+    const version = (await findBefore(path)) && (await findNow(path));
+    if (version) edits.set(path, { path, before: version, after: version });
+  }
+
+  const finders = [pre, post, now].map((snapshot) => attributesFinder(objects, snapshot));
+  result.permissions = new Map(now.permissions);
+  const steps: FileStep[] = [];
+  for (const { path, before, after } of edits.values()) {
+    const [first, last, present] = await Promise.all(finders.map((find) => find(path)));
+    const step = {
+      path,
+      before: before && {
+        ...before,
+        bits: permissions.bits(before.mode, now.permissions.get(path)),
+        attributes: present,
+      },
+      after: after && {
+        ...after,
+        bits: permissions.bits(after.mode, before ? mergedBits(path) : pre.permissions.get(path)),
+        attributes: after.mode === MODE.link ? undefined : before ? merged(first, last, present) : first,
+      },
+    };
+    if (JSON.stringify(step.before) === JSON.stringify(step.after)) continue;
+    steps.push(step);
+    const listed = step.after ? permissions.unusual(step.after.mode, step.after.bits) : undefined;
+    if (listed === undefined) result.permissions.delete(path);
+    else result.permissions.set(path, listed);
+  }
+  const changed = steps.filter(({ before, after }) => before?.attributes !== after?.attributes);
+  const attributes = new Map(changed.map(({ path, after }) => [path, after?.attributes]));
+  result.attributes = await withAttributes(objects, writer, now, attributes);
+  return steps;
+}
