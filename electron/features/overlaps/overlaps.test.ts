@@ -100,6 +100,22 @@ test('a file added to a moved folder conflicts, as it does on landing, and one a
   expect(await adder.land()).toMatchObject({ status: 'conflict', plan: { conflicts: ['lib/new.txt'] } });
 });
 
+test('follows a rename by the base between two starts, and counts a file that is put back after an update', async () => {
+  const { api, open, commit, repository } = await landingWorld({ 'a.txt': lines(), 'b.txt': 'first\n' });
+  const older = await open();
+  await older.turn({ 'a.txt': lines({ 2: 'older' }) });
+  git(repository, 'mv', 'a.txt', 'renamed.txt');
+  commit({ 'b.txt': 'base\n' });
+  const newer = await open();
+  await newer.turn({ 'renamed.txt': lines({ 18: 'newer' }), 'b.txt': 'newer\n' });
+  expect(await api.overlaps.find({})).toEqual([pair(older, newer, [], ['renamed.txt'])]);
+  await newer.turn({ 'renamed.txt': lines({ 2: 'newer' }) });
+  expect(await api.overlaps.find({})).toEqual([pair(older, newer, ['renamed.txt'])]);
+  expect(await older.update()).toMatchObject({ status: 'done' });
+  await older.turn({ 'b.txt': 'first\n' });
+  expect(await api.overlaps.find({})).toEqual([pair(older, newer, ['b.txt', 'renamed.txt'])]);
+});
+
 test('work that builds on another session’s, which reached the base some other way, does not conflict', async () => {
   const { api, open, commit } = await landingWorld();
   const earlier = await open();

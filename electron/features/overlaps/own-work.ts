@@ -1,23 +1,24 @@
 import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import type { SessionRow } from '../../db';
 import { parseEdits, UserGit, type Edit, type Git } from '../../git';
-import { MODE, sameVersion, type Edits, type Position } from '../../snapshots';
+import { MODE, sameVersion, type Edits, type SnapshotEdits } from '../../snapshots';
 import type { LandingRow } from '../landing';
 
-/** A session at one snapshot. */
-export interface SessionEdits {
+/** A session's edits since its first snapshot, which already holds what the set-up made. */
+export interface SessionEdits extends SnapshotEdits {
   row: SessionRow;
-  /** Since its first snapshot, which already holds what the set-up made. */
-  edits: Edits;
-  /** The folders that those edits have done away with. */
-  emptied: Set<BytePath>;
-  position: Position;
   /** The session's landings that are not undone. */
   landings: LandingRow[];
 }
 
 const commitsOf = ({ position, landings }: SessionEdits) =>
   [position.head, position.merging, landings.at(-1)?.head].flatMap((commit) => commit ?? []);
+
+/** Whether a session lacks a file that `edits` change, as after a rename. It spares most pairs git's search for those. */
+async function lacksSome(work: SessionEdits, edits: Edits) {
+  const paths = [...edits.values()].flatMap(({ path, before }) => (before ? [path] : []));
+  return [...(await work.versionsOf(paths)).values()].includes(null);
+}
 
 /** Tells a session's own edits from those that came with commits. It only ever reads the user's repository. */
 export class OwnWork {
@@ -29,19 +30,54 @@ export class OwnWork {
     this.#git = UserGit.reader(root);
   }
 
-  /** The edits that `other` has yet to meet: not what `work` took from its base, nor what `other` has. */
-  async against(work: SessionEdits, other: SessionEdits): Promise<Edits> {
+  /** The edits of each that the other has yet to meet, under the names that the files have in the later start. */
+  async unshared(one: SessionEdits, other: SessionEdits): Promise<[Edits, Edits]> {
+    const starts = [await this.#startingPoint(one, other), await this.#startingPoint(other, one)] as const;
+    const [ours, theirs] = [await this.#since(starts[0], one), await this.#since(starts[1], other)];
+    if (starts[0] === starts[1] || !((await lacksSome(other, ours)) || (await lacksSome(one, theirs))))
+      return [ours, theirs];
+    return (await this.#holds([starts[0]], starts[1]))
+      ? [ours, await this.#renamed(theirs, starts[1], starts[0])]
+      : [await this.#renamed(ours, starts[0], starts[1]), theirs];
+  }
+
+  async #renamed(edits: Edits, from: string, to: string): Promise<Edits> {
+    const fields = await this.#ask([
+      'diff-tree',
+      '-r',
+      '-z',
+      '--find-renames',
+      '--diff-filter=R',
+      '--name-status',
+      from,
+      to,
+    ]);
+    const renamed = new Map(edits);
+    for (let at = 0; at + 2 < fields.length; at += 3) {
+      const [edit, path] = [edits.get(fields[at + 1]!), fields[at + 2]!];
+      if (!edit || edits.has(path)) continue;
+      renamed.delete(edit.path);
+      renamed.set(path, { ...edit, path });
+    }
+    return renamed;
+  }
+
+  /** Leaves out what came with the commits up to `start`. */
+  async #since(start: string, work: SessionEdits): Promise<Edits> {
     const { baseCommit } = work.row;
-    const start = await this.#startingPoint(work, other);
     if (start === baseCommit) return work.edits;
 
     const edits: Edits = new Map(work.edits);
     const fields = await this.#ask(['diff-tree', '-r', '-z', '--no-renames', baseCommit, start]);
-    for (const { path, after: before } of parseEdits(fields)) {
-      const edit = edits.get(path);
-      if (!edit || before?.mode === MODE.submodule) continue;
-      if (sameVersion(before, edit.after)) edits.delete(path);
-      else edits.set(path, { ...edit, before, readBefore: () => this.#checkedOut(path, before) });
+    const arrived = parseEdits(fields).filter(
+      (edit) => ![edit.before, edit.after].some((one) => one?.mode === MODE.submodule),
+    );
+    // A file that is as it was at first has been put back, which is an edit of what came.
+    const versions = await work.versionsOf(arrived.map(({ path }) => path));
+    for (const { path, after: before } of arrived) {
+      const after = versions.get(path);
+      if (after === undefined || sameVersion(before, after)) edits.delete(path);
+      else edits.set(path, { path, before, after, readBefore: () => this.#checkedOut(path, before) });
     }
     return edits;
   }

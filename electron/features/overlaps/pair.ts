@@ -12,12 +12,9 @@ export interface Merge extends Omit<Overlap, 'sessions'> {
 
 /** Null if the two have no path in common. `last` is given back if the files that they share are unchanged. */
 export async function mergePair(store: Store, own: OwnWork, works: [SessionEdits, SessionEdits], last: Merge | null) {
-  if (!(await meetingOf(...works))) return null;
   const [one, other] = works;
-  const meeting = await meetingOf(
-    { ...one, edits: await own.against(one, other) },
-    { ...other, edits: await own.against(other, one) },
-  );
+  const [ours, theirs] = await own.unshared(one, other);
+  const meeting = await meetingOf({ ...one, edits: ours }, { ...other, edits: theirs });
   if (!meeting) return null;
 
   const contested = contestedFiles(meeting.ours, meeting.theirs);
