@@ -171,6 +171,8 @@ export type UpdateResult =
       conflicts: string[];
       /** With `withTexts`, what the conflict view shows. `current` is the session's side. */
       details?: { conflicts: Conflict[]; texts: ConflictedFile[] };
+      /** Why the conflicts cannot be left marked in the files, if they cannot. */
+      noMarkers?: string;
     }
   | Refused;
 

@@ -180,7 +180,9 @@ async function update(
   if (result.status === 'refused') refuse(global, result, causeOf(result));
   const { status, files, conflicts } = result;
   if (status === 'conflict') {
-    const advice = 'Add --markers to bring the conflicts into the files, or --ask to have the agent resolve them too.';
+    const advice = result.noMarkers
+      ? `${result.noMarkers} The app can settle the conflicts without markers.`
+      : 'Add --markers to bring the conflicts into the files, or --ask to have the agent resolve them too.';
     refuse(global, result, listed(`Nothing was changed, because ${result.from} conflicts in:`, conflicts, advice));
   }
   print(global, result, fileLines(files));
@@ -188,9 +190,7 @@ async function update(
   if (status === 'preview') say(`This would touch ${count(files.length, 'file')}. Nothing was changed.`);
   if (status === 'done') say(`Updated ${count(files.length, 'file')} from ${result.from}.`);
   if (status !== 'marked') return;
-  say(
-    listed(`Updated from ${result.from}, with conflicts in:`, conflicts, 'Resolve them, or run `git merge --abort`.'),
-  );
+  say(listed(`Updated from ${result.from}, with conflicts in:`, conflicts, 'Resolve them, and `git add` the files.'));
   if (!ask) return;
   await api.landing.askToResolve({ sessionId });
   say('A prompt that asks the agent to resolve them is queued.');

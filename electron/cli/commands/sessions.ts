@@ -128,7 +128,10 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .option('--all', 'closed ones too')
     .action(async ({ all = false }) => {
       const [sessions, kept] = await withEngine((api) =>
-        Promise.all([api.sessions.list({ onlyOpen: !all }), all ? onlyCopies(api) : []]),
+        Promise.all([
+          all ? api.landing.judgeClosed().then(() => api.sessions.list()) : api.sessions.list({ onlyOpen: true }),
+          all ? onlyCopies(api) : [],
+        ]),
       );
       const rows = sessions.map((session) => {
         const { id, name, agent, turnCount, usage, cwd, folderGone } = session;

@@ -8,6 +8,7 @@ import { linkOf, updateLink } from './rows';
 
 /** An edit makes a new comment of it, which the user has yet to read and pick. */
 const withTextInId = (comment: ReviewComment) => ({ ...comment, id: `${comment.id} ${hash('sha1', comment.text)}` });
+const forgeIdOf = (id: string) => id.split(' ')[0];
 
 /** Puts new review comments in the desk, and takes out those that were resolved or edited on the forge. */
 export async function showComments(session: Session, comments: ReviewComment[]): Promise<void> {
@@ -46,7 +47,8 @@ export async function showComments(session: Session, comments: ReviewComment[]):
     const place = await locate(comment);
     if (place) drafts.place(comment.id, place);
   }
-  drafts.withdraw(gone);
+  const isEdited = (id: string) => open.some((one) => forgeIdOf(one.id) === forgeIdOf(id));
+  drafts.withdraw(gone, gone.filter(isEdited));
   updateLink(session, { comments: open.map(({ id }) => id) });
 }
 

@@ -3,7 +3,7 @@ import { trackingName, type Edit, type UserGit } from '../../git';
 import type { LandingContext } from './context';
 import { findReverted, holds, lastLanding, sharedHistory } from './holds';
 import { inheritedLandings } from './inherited';
-import { findOnceShared } from './rewritten-push';
+import { findOnceShared, hasBeenAt } from './rewritten-push';
 import type { LandingRow } from './rows';
 import type { Branch } from './target';
 import { diffTrees, editTree, listTree, mergeFile, mergeTrees, type Files } from './trees';
@@ -29,6 +29,8 @@ export async function findMergeBase(
   work: WorkingState,
   tip: string,
   context: LandingContext,
+  /** A landing that counts as held, whatever the branch has left of it. */
+  given?: LandingRow,
 ): Promise<MergeBase> {
   const [landings, { session }] = [[...(await inheritedLandings(context)), ...context.landings], context];
   const shared = await sharedHistory(git, tip, work.heads);
@@ -36,7 +38,7 @@ export async function findMergeBase(
   const { fork } = shared;
   let common = shared.tree;
 
-  const last = await lastLanding(git, tip, landings);
+  const last = given ?? (await lastLanding(git, tip, landings));
   // After an update from the base, the fork itself has the landing.
   if (last && !(await holds(git, fork, last))) {
     const landed = await landedState(git, last, work);
@@ -67,8 +69,12 @@ export async function findPushedBase(context: LandingContext, git: UserGit, work
   const once = await findOnceShared(context, pushed, work.heads, found.fork);
   const last = context.landings.findLast((one) => one.pushed && trackingName(one.pushed) === pushed.name);
   // A later push that the session's branch did not follow is known by its landing.
-  if (!once || (last && last.head !== once && (await git.isAncestor(once, last.head))))
-    return { ...found, once: null, lost: 0 };
+  if (!once || (last && last.head !== once && (await git.isAncestor(once, last.head)))) {
+    if (!last || found.last === last || !(await hasBeenAt(context, pushed, last)))
+      return { ...found, once: null, lost: 0 };
+    const lost = await git.countCommits(last.head, [pushed.tip]);
+    return { ...(await findMergeBase(git, work, pushed.tip, context, last)), once: null, lost };
+  }
   return { ...found, common: once, once, last, reverted: [], lost: await git.countCommits(once, [pushed.tip]) };
 }
 

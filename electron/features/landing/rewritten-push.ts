@@ -1,6 +1,7 @@
 // A force-push, or an amend or a reset in the session, hides from git's merge base what the two sides once shared.
 import { readReflog } from '../../git';
 import type { LandingContext } from './context';
+import type { LandingRow } from './rows';
 import type { Branch } from './target';
 
 /** The commits that a remote's branch has been at, newest first. */
@@ -19,4 +20,9 @@ export async function findOnceShared(context: LandingContext, pushed: Branch, he
     if (own.has(commit) || (await git.countCommits(commit, heads)) === 0) found = commit;
   }
   return found && !(await git.isAncestor(found, fork)) ? found : null;
+}
+
+/** Whether a remote's branch has been at a landing's commit. One that was deleted and made again has not. */
+export async function hasBeenAt(context: LandingContext, pushed: Branch, { head, tree }: LandingRow) {
+  return (await formerTips(context, pushed)).includes(head) && !!(await context.git.resolve(tree, 'tree'));
 }

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';
 import { shareEngine } from '../../../e2e/support/world';
-import { remoteWorld } from './testing';
+import { lines, remoteWorld } from './testing';
 
 shareEngine();
 
@@ -47,4 +47,53 @@ test("one commit a turn pushes no file that the session's own force-push removed
   const { plan } = await session.landed({ mode: 'pr', history: 'turns' });
   expect([published(), pushed('feature').length]).toEqual([['b', 'c'], 2]);
   expect(plan.message).not.toContain('Add b');
+});
+
+test('markers on a pushed branch commit nothing that was left out, and an abort loses none of it', async () => {
+  const { session, sh, elsewhere, published, read, remote } = await pushedWithKey(['b']);
+  const onMain = (commands) => elsewhere(`${commands}; git add -A; git commit -qm Other; git push -q origin main`);
+  const update = (how?) => session.update({ remoteBase: true, markers: true, ...how });
+  const status = () => sh('git push -q; git status --short', session.cwd);
+
+  // Only uncommitted work conflicts.
+  await session.turn({ 'a.txt': lines({ 2: 'loose' }) });
+  onMain(`sed -i.old 's/^line 2$/base/' a.txt; rm a.txt.old`);
+  expect(await update()).toMatchObject({ status: 'marked', conflicts: ['a.txt'] });
+  expect([status(), published()]).toEqual(['UU a.txt\n?? key.pem\n', ['b']]);
+  await session.turn({ 'a.txt': lines({ 2: 'base', 5: 'own' }) });
+  await session.run('git add a.txt; git commit -qm Own');
+
+  // The commits conflict.
+  onMain(`sed -i.old 's/^line 5$/other/' a.txt; rm a.txt.old`);
+  await session.turn({ b: 'SECRET\n' });
+  expect(await update()).toMatchObject({ status: 'marked' });
+  expect(status()).toBe('UU a.txt\n M b\n?? key.pem\n');
+  await session.run('git merge --abort');
+  expect([status(), read('b', session.cwd)]).toEqual([' M b\n?? key.pem\n', 'SECRET\n']);
+
+  // They conflict in a file that has uncommitted work.
+  await session.turn({ 'a.txt': lines({ 2: 'base', 5: 'own', 18: 'SECRET' }) });
+  const { noMarkers, details } = await update({ withTexts: true });
+  expect(noMarkers).toContain('a.txt committed first');
+  expect(await update({ resolutions: { [details.conflicts[0].id]: { text: 'both\n' } } })).toMatchObject({
+    status: 'done',
+  });
+  expect(status()).toBe(' M a.txt\n M b\n?? key.pem\n');
+  expect(read('a.txt', session.cwd)).toBe(lines({ 2: 'base', 5: 'both', 18: 'SECRET' }));
+  expect(`${git(remote, 'show', 'feature:a.txt')}\n`).toBe(lines({ 2: 'base', 5: 'both' }));
+  expect(git(remote, 'log', '--patch', '-m', 'feature')).not.toMatch(/SECRET|KEY|loose/);
+});
+
+test('what a force-push removed stays away also where the branch could not follow the push @slow', async () => {
+  const { open, commit, elsewhere, remote } = await remoteWorld();
+  commit({ local: 'unpushed\n' });
+  const session = await open({ branch: 'feature' });
+  await session.turn({ b: 'b\n', 'key.pem': 'KEY\n' }, 'Add b');
+  await session.landed({ mode: 'pr' });
+  expect(git(session.cwd, 'status', '--short')).toContain('key.pem');
+  elsewhere('git switch -q feature; git rm -q key.pem; git commit -q --amend -m "Only b"; git push -qf');
+  await session.turn({ c: 'c\n' }, 'Add c');
+  const { plan } = await session.landed({ mode: 'pr' });
+  expect(git(remote, 'diff', '--name-only', 'main', 'feature')).toBe('b\nc');
+  expect(plan.notes.join()).toContain('A force-push took 1 commit');
 });

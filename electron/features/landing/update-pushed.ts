@@ -1,28 +1,65 @@
 // Anybody may run `git push` on a branch that has been pushed. So an update commits nothing there that was not committed,
 // and keeps no commit that a force-push has dropped.
-import type { UserGit } from '../../git';
+import { listPaths, type BytePath } from '../../base/byte-paths';
+import { isPushed, upstreamOf, type UserGit } from '../../git';
+import type { LandingContext } from './context';
 import { describe } from './own-commits';
-import type { Branch } from './target';
-import { editTree, listTree, mergeTrees } from './trees';
+import { settleAsIn } from './settled-parts';
+import { defaultBranch, type Branch } from './target';
+import { diffTrees, mergeTrees } from './trees';
 
 interface Update {
   head: string;
   from: Branch;
   /** The last commit that both have had. */
   shared: string;
-  /** The worktree once it is updated, which settles the files that the commits alone conflict in. */
+  /** The worktree once it is updated, which settles what the commits alone conflict in. */
   result: string;
+}
+
+/** Whether the session's branch is on a remote, under its own name or another. */
+export async function isPublished({ git, session: { row }, landings }: LandingContext): Promise<boolean> {
+  if (!row.branch) return false;
+  if (landings.some(({ pushed }) => pushed) || (await isPushed(git, row.branch))) return true;
+  // A branch that was made from `origin/main` follows that.
+  const [upstream, base] = [await upstreamOf(git, row.branch), defaultBranch(row, landings)];
+  return !!upstream && base !== upstream.branch && !base?.endsWith(`/${upstream.branch}`);
+}
+
+/** How conflict markers can be left in a worktree. */
+type Marking =
+  /** The commits conflict, so their merge stays open, with this tree in the index. */
+  | { index: string }
+  /** Only uncommitted work conflicts, as after `git stash pop`. */
+  | { index: null }
+  | { obstacle: string };
+
+/** `work` is the worktree before the update, which has `conflicts` with the other branch. */
+export async function planMarkers(
+  git: UserGit,
+  { head, from, shared }: Omit<Update, 'result'>,
+  work: string,
+  conflicts: BytePath[],
+): Promise<Marking> {
+  if (await git.isAncestor(head, from.tip)) return { index: null };
+  const committed = await mergeTrees(git, shared, head, from.tip);
+  if (committed.conflicts.length === 0) return { index: null };
+  if (!(await git.isAncestor(shared, from.tip))) {
+    return { obstacle: `An open merge would bring back the commits that a force-push took off ${from.name}.` };
+  }
+  const disputed = new Set([...conflicts, ...committed.conflicts]);
+  const dirty = (await diffTrees(git, head, work)).map(({ path }) => path).filter((path) => disputed.has(path));
+  if (dirty.length === 0) return { index: committed.tree };
+  return {
+    obstacle: `Markers need the changes to ${listPaths(dirty)} committed first, since \`git merge --abort\` would destroy them. Turnwise commits nothing for you on a branch that has been pushed.`,
+  };
 }
 
 /** The commit that the session's branch moves to. */
 export async function updatedCommit(git: UserGit, { head, from, shared, result }: Update): Promise<string> {
   if (await git.isAncestor(head, from.tip)) return from.tip;
-  const merge = async (base: string, ours: string, theirs: string) => {
-    const { tree, conflicts } = await mergeTrees(git, base, ours, theirs);
-    if (conflicts.length === 0) return tree;
-    const settled = await listTree(git, result);
-    return editTree(git, tree, new Map(conflicts.map((file) => [file, settled.get(file) ?? null])));
-  };
+  const merge = async (base: string, ours: string, theirs: string) =>
+    settleAsIn(git, await mergeTrees(git, base, ours, theirs), result);
   if (await git.isAncestor(shared, from.tip))
     return git.plainCommit(await merge(shared, head, from.tip), [head, from.tip], `Merge ${from.name}`);
 

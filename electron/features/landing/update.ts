@@ -4,7 +4,6 @@ import { listPaths, toBytes } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import {
   fetchBranch,
-  isPushed,
   listRemotes,
   parseRemoteBranch,
   QUICK_FETCH_MS,
@@ -40,7 +39,7 @@ import {
   type Merged,
 } from './trees';
 import { findUnresolved } from './unresolved';
-import { updatedCommit } from './update-pushed';
+import { isPublished, planMarkers, updatedCommit } from './update-pushed';
 import { readWork, withIndexCopy, type WorkingState } from './working-state';
 
 /** Merges a branch into the session's worktree. The session's branch moves forward, unless it follows a force-push. */
@@ -134,23 +133,26 @@ async function update(
   const tree = await withLabels(git, merged, from.name);
   const conflicts = conflictNames(merged);
   const facts = { from: from.name, files: await listFiles(git, work.tree, tree), conflicts };
-  if (conflicts.length > 0 && (request.dryRun || !request.markers)) {
+  const staysUncommitted = work.heads.length === 1 && (!!request.pull || (await isPublished(context)));
+  const commits = { head: work.heads[0]!, from, shared: once ?? fork };
+  const marking =
+    staysUncommitted && conflicts.length > 0 ? await planMarkers(git, commits, work.tree, merged.conflicts) : null;
+  const noMarkers = marking && 'obstacle' in marking ? marking.obstacle : undefined;
+  if (conflicts.length > 0 && (request.dryRun || !request.markers || noMarkers)) {
     const details = request.withTexts ? await readConflicts(git, merged) : undefined;
-    return { ...facts, status: 'conflict' as const, details };
+    return { ...facts, status: 'conflict' as const, details, noMarkers };
   }
   await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
   if (request.dryRun) return { ...facts, status: 'preview' as const };
 
   const identity = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
   const author = identity.code === 0 ? git : git.anonymous();
-  // `git merge --abort` would destroy uncommitted work, so an open merge needs it committed.
-  const staysUncommitted =
-    conflicts.length === 0 &&
-    work.heads.length === 1 &&
-    (request.pull || (await isPushed(git, context.session.row.branch ?? '')));
-  const head = staysUncommitted
-    ? await updatedCommit(author, { head: work.heads[0]!, from, shared: once ?? fork, result: tree })
-    : await commitUpdate(author, work, staged, from, conflicts.length > 0 ? null : tree);
+  const openIndex = marking && 'index' in marking ? marking.index : null;
+  const head = !staysUncommitted
+    ? await commitUpdate(author, work, staged, from, conflicts.length > 0 ? null : tree)
+    : openIndex
+      ? commits.head
+      : await updatedCommit(author, { ...commits, result: tree });
   if (staysUncommitted) await keepReplaced(context, git, `update-${head}`, { work, staged, to: head });
   const write = async (writer: UserGit) => {
     const args = ['update-ref', '-m', `merge ${from.name}: update from the base`, 'HEAD', head, work.heads[0]!];
@@ -158,8 +160,9 @@ async function update(
       writer.run(args).catch(because("Git could not move the session's branch.")),
     );
     await writer.run(['merge', '--quit']);
-    if (conflicts.length > 0) await leaveMergeOpen(writer, merged, from);
-    if (staysUncommitted) await writer.run(['read-tree', '--reset', '--no-recurse-submodules', head]);
+    if (staysUncommitted) await writer.run(['read-tree', '--reset', '--no-recurse-submodules', openIndex ?? head]);
+    await editIndex(writer, new Map(merged.stages.map((record) => [pathOfStage(record), null])), merged.stages);
+    if (conflicts.length > 0 && (openIndex ?? !staysUncommitted)) await leaveMergeOpen(writer, from);
   };
   const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
   await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
@@ -181,8 +184,7 @@ async function commitUpdate(git: UserGit, work: WorkingState, staged: string, fr
 }
 
 /** Leaves the state of a `git merge` that has stopped, which agents, editors and `git merge --abort` all know. */
-async function leaveMergeOpen(git: UserGit, { stages }: Merged, from: Branch) {
-  await editIndex(git, new Map(stages.map((record) => [pathOfStage(record), null])), stages);
+async function leaveMergeOpen(git: UserGit, from: Branch) {
   await writeFile(await git.pathOf('MERGE_HEAD'), `${from.tip}\n`);
   await writeFile(await git.pathOf('MERGE_MSG'), `Merge ${from.name}\n`);
 }

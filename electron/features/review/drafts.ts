@@ -98,10 +98,10 @@ class Drafts {
     this.#changes.announce();
   }
 
-  /** Takes out those of the forge's comments that the user has not picked. */
-  withdraw(ids: string[]): void {
+  /** Takes out comments of the forge. One that the user has picked stays, unless a newer text replaces it. */
+  withdraw(ids: string[], evenIfPicked: string[]): void {
     for (const { id, finding } of this.#comments()) {
-      if (ids.includes(id) && finding?.choice !== 'picked')
+      if (ids.includes(id) && (finding?.choice !== 'picked' || evenIfPicked.includes(id)))
         this.database.table(commentsTable).delete({ ...this.#own, id });
     }
     this.#changes.announce();

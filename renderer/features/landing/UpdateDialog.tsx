@@ -68,11 +68,12 @@ export function UpdateDialog({ session, from, pull, remoteBase }: Props) {
     const onResolve = (resolutions: Resolutions) => update({ resolutions });
     return <MergeDialog {...{ sessionId, details, onResolve }} from={result.from} onBack={() => setInView(false)} />;
   }
-  const possible = conflicting || result?.status === 'preview';
+  const markable = conflicting && !result.noMarkers;
+  const possible = markable || result?.status === 'preview';
   return (
     <Dialog
       title={pull ? 'Pull changes' : `Update from ${from ?? (result && 'from' in result ? result.from : 'the base')}`}
-      description={`This merges ${pull ? 'others’ commits on its branch' : 'the base'} into the session, and counts as no turn. Uncommitted work is committed first if the branch was never pushed, or if conflicts are left marked.`}
+      description={`This merges ${pull ? 'others’ commits on its branch' : 'the base'} into the session, and counts as no turn. Uncommitted work is committed first if the branch was never pushed.`}
       submit={
         possible
           ? { label: conflicting ? 'Update with conflict markers' : pull ? 'Pull' : 'Update', action }
@@ -87,7 +88,7 @@ export function UpdateDialog({ session, from, pull, remoteBase }: Props) {
           <Button onClick={() => setInView(true)}>Resolve them here…</Button>
         </div>
       )}
-      {conflicting && canAsk(session) && (
+      {markable && canAsk(session) && (
         <Checkbox label="Ask the agent to resolve them" checked={ask} onChange={setAsk}>
           Queues a prompt that names these files.
         </Checkbox>
@@ -102,8 +103,8 @@ function UpdatePreview({ result, tried }: { result: UpdateResult; tried: boolean
   if (result.status === 'conflict') {
     return (
       <Conflicts files={result.conflicts}>
-        Both sides changed these files. The update marks the conflicts in them, and nothing lands until they are
-        resolved.
+        Both sides changed these files.{' '}
+        {result.noMarkers ?? 'The update marks the conflicts in them, and nothing lands until they are resolved.'}
       </Conflicts>
     );
   }
