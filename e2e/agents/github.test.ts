@@ -173,6 +173,8 @@ test('a new session on a request gets its comments unasked, and then their edits
   expect(await comments(session.id)).toMatchObject([{ text: 'Why two?', blob, endLine: 2 }]);
 
   await session.turn({ 'b.txt': 'one\n' });
+  const [{ id }] = await comments(session.id);
+  await api.review.chooseFindings({ sessionId: session.id, choices: { [id]: 'picked' } });
   thread.edit('Why not three?');
   await api.forge.refresh({ sessionId: session.id });
   expect(await comments(session.id)).toMatchObject([{ text: 'Why not three?', blob, endLine: 2 }]);
