@@ -4,7 +4,8 @@ import { pathText } from './limits';
 
 /** The turn that wrote a line. */
 export interface LineOrigin {
-  sessionId: string;
+  /** Null if the turn was brought over from a session that has been deleted since. */
+  sessionId: string | null;
   sessionName: string;
   agent: string;
   turn: number;

@@ -4,7 +4,7 @@ import type { CloseResult } from './closing';
 import { requestText, type RequestText } from './forge';
 import { pathText, refText, textUpTo } from './limits';
 import type { Conflict, ConflictedFile, FileChange } from './snapshots';
-import { restoreChoices, turnNumber } from './turns';
+import { restoreChoices, turnKey, type TurnKey } from './turns';
 
 const MAX_MESSAGE_LENGTH = 100_000;
 
@@ -25,7 +25,7 @@ export interface PlannedCommit {
   /** Names it in `messages`. */
   key: string;
   /** Null for work outside a turn. */
-  turn: number | null;
+  turn: TurnKey | null;
   message: string;
 }
 
@@ -76,15 +76,15 @@ export interface LandingPlan {
   mode: LandingMode;
   into: string;
   /** The turns that are neither undone nor landed. */
-  turns: number[];
+  turns: TurnKey[];
   /** Drafted from their prompts. */
   message: string;
   /** What the branch gains. */
   files: LandedFile[];
   /** The session's files that were not chosen, or only in part, and stay in it. */
   unselected: LandedFile[];
-  /** All that can be chosen. */
-  choices: { files: LandedFile[]; turns: { n: number; subject: string }[] };
+  /** All that can be chosen. `from` says where a turn was brought over from. */
+  choices: { files: LandedFile[]; turns: { n: TurnKey; subject: string; from?: string }[] };
   /** The session's own commits that a pull request takes as they are, oldest first. */
   kept: { commit: string; subject: string }[];
   /** The commits that are made, apart from a merge. With neither these nor `kept`, one is made with `message`. */
@@ -190,7 +190,7 @@ const landRequest = action.extend({
   history: requestCommits.default('keep'),
   /** Only these files and folders, from the top of the worktree, or only these turns. */
   only: z.array(pathText).optional(),
-  turns: z.array(turnNumber).optional(),
+  turns: z.array(turnKey).optional(),
   /** Whether a pull request first asks its remote for news. Only a preview can do without. */
   fetch: z.boolean().default(true),
   /** Default: that of `message`, or else drafted. */

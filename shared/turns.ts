@@ -64,6 +64,10 @@ export const outOfView = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
 
 export const turnNumber = z.int().positive();
 
+/** A turn of a session by its number, or as `r2` the turn that its restore 2 brought over. */
+export const turnKey = z.union([turnNumber, z.templateLiteral(['r', z.int()])]);
+export type TurnKey = z.infer<typeof turnKey>;
+
 const count = z.int().nonnegative();
 
 export const restoreRequest = z.discriminatedUnion('kind', [

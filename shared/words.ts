@@ -11,7 +11,8 @@ export const listSome = (items: string[], most: number) =>
   items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 
 /** "turn 9", or "turns 10 and 11". */
-export const turnList = (turns: number[]) => `${turns.length === 1 ? 'turn' : 'turns'} ${listAll(turns.map(String))}`;
+export const turnList = (turns: (number | string)[]) =>
+  `${turns.length === 1 ? 'turn' : 'turns'} ${listAll(turns.map(String))}`;
 
 export const shortened = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
 

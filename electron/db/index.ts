@@ -1,4 +1,13 @@
 export { openCheckedDatabase, type Database } from './database';
 export { damageNotice } from './notice';
-export type { Extent, TurnPresence, RestoreRow, SessionRow, StoredPrompt, TurnRow } from './rows';
+export type {
+  Extent,
+  PickedTurn,
+  TurnOrigin,
+  TurnPresence,
+  RestoreRow,
+  SessionRow,
+  StoredPrompt,
+  TurnRow,
+} from './rows';
 export { defineTable, Table, type TableSchema } from './table';

@@ -337,4 +337,13 @@ export const migrations: string[] = [
     agents       TEXT NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE turns ADD inheritedFrom TEXT NOT NULL DEFAULT 'null';
+  UPDATE turns SET inheritedFrom = json_object(
+    'sessionId', parentId, 'sessionName', parentName, 'agent', json_extract(agents, '$[' || (n - 1) || ']')
+  ) FROM forks WHERE forks.sessionId = turns.sessionId AND n <= forks.turns;
+  ALTER TABLE forks DROP agents;
+
+  ALTER TABLE restores ADD picked TEXT NOT NULL DEFAULT 'null';
+  `,
 ];

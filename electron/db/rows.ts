@@ -70,11 +70,25 @@ export type TurnPresence = Pick<Turn, 'undone' | 'partlyUndone'>;
 /** How much of a turn is undone. */
 export type Extent = 'none' | 'part' | 'whole';
 
+/** The session in which a turn ran, as it was when another got the turn. It may have been deleted since. */
+export interface TurnOrigin {
+  sessionId: string;
+  sessionName: string;
+  agent: string;
+}
+
+export interface PickedTurn extends TurnOrigin, Pick<Turn, 'n' | 'prompt' | 'ownWords' | 'startedBy' | 'startedAt'> {
+  /** The files in which the user settled a conflict with text of their own, which is not the turn's. */
+  writtenByHand: string[];
+}
+
 export interface TurnRow extends Omit<Turn, keyof TurnPresence> {
   sessionId: string;
   /** What the files last showed. Null where that is what the restores' `undid` and `redid` say. */
   presence: TurnPresence | null;
   bookmark: Bookmark | null;
+  /** Set on the turns that a fork began with, and on no others. */
+  inheritedFrom: TurnOrigin | null;
 }
 
 export interface RestoreRow extends Omit<Restore, 'reversed'> {
@@ -88,6 +102,8 @@ export interface RestoreRow extends Omit<Restore, 'reversed'> {
   applied: boolean;
   /** The agent has had the note about it, or the user has dismissed that. */
   told: boolean;
+  /** The turn that it brought over. */
+  picked: PickedTurn | null;
 }
 
 export interface TrustRow {
@@ -124,6 +140,7 @@ export const CORE_TABLES = {
     notCovered: 'json',
     presence: 'json',
     bookmark: 'json',
+    inheritedFrom: 'json',
   }),
   restores: defineTable<RestoreRow>('restores', {
     request: 'json',
@@ -133,5 +150,6 @@ export const CORE_TABLES = {
     extentsBefore: 'json',
     applied: 'boolean',
     told: 'boolean',
+    picked: 'json',
   }),
 };

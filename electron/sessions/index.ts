@@ -28,6 +28,7 @@ export { Session, type LockedSession } from './session';
 export { Sessions } from './sessions';
 export { SHELLS_EVERY_MS, ShellUse } from './shell-use';
 export { fileNamed, keepUpload } from './terminal-files';
+export { keyOfPick, originOf } from './turn-origin';
 export { baseViewOf } from './view';
 export { hasNothingToDo, turnOfPrompt, untilSettled } from './waiting';
 export { pathForAgent, workingFolder } from './working-folder';

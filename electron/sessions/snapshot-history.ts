@@ -53,6 +53,13 @@ export class SnapshotHistory {
     return { start, changes: [...(await store.changes(start, now, most)), ...inExtraFolders] };
   }
 
+  /** A turn's start, with all that it pulled or merged. Where git can no longer tell, none of it counts as the turn's. */
+  async ownStart(turn: Omit<Span, 'by'>): Promise<string> {
+    const store = await this.session.store();
+    if ((await store.head(turn.pre)) === (await store.head(turn.post))) return turn.pre;
+    return store.ownStart(this.session.row.cwd, { spans: [], cache: this.#cache }, turn).catch(() => turn.post);
+  }
+
   /** Marks the turns that a snapshot, by default the newest, lacks, in whole or in part. A failure leaves the marks as they were. */
   update(now?: string | null): Promise<void> {
     return this.#updates.run(() => this.#update(now ?? this.session.row.latest)).catch(console.error);

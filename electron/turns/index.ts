@@ -6,4 +6,4 @@ export { SessionFolders, type LockedFolders } from './session-folders';
 export { restoreId, Stores } from './stores';
 export { Timeline } from './timeline';
 export { refNumber, setPost, totalsOf } from './turn-snapshots';
-export { flipsOf, undoneTurns } from './undone';
+export { flipsOf, standingPicks, undoneTurns } from './undone';

@@ -45,14 +45,17 @@ export class Timeline {
   /** Without the turns that a fork has inherited, which count for its parent. */
   get usage(): Usage {
     if (this.#usage) return this.#usage;
-    const createdAt = this.database.sessions.select({ id: this.sessionId }, ['createdAt'])[0]?.createdAt ?? 0;
-    const own = this.rows.all(['tokens', 'startedAt', 'endedAt']).filter(({ startedAt }) => startedAt >= createdAt);
-    return (this.#usage = sumUsage(own.map(usageOf)));
+    return (this.#usage = sumUsage(this.ownTurns(['tokens', 'startedAt', 'endedAt']).map(usageOf)));
+  }
+
+  /** Those that ran in this session, and that it did not inherit. */
+  ownTurns<Field extends keyof TurnRow>(fields: Field[]): Pick<TurnRow, Field>[] {
+    return this.rows.all([...fields, 'inheritedFrom']).filter(({ inheritedFrom }) => !inheritedFrom);
   }
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.rows.matching(match).map(({ sessionId: _, bookmark: __, presence, ...turn }) => ({
+    return this.rows.matching(match).map(({ sessionId: _, bookmark: __, inheritedFrom: ___, presence, ...turn }) => ({
       ...turn,
       ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
     }));
@@ -123,6 +126,7 @@ export class Timeline {
       post: null,
       presence: null,
       bookmark: null,
+      inheritedFrom: null,
     });
     this.#publish({ type: 'turn', turn: this.turn(n) });
     return n;

@@ -23,6 +23,25 @@ export function reversedRestores(restores: LoggedRestore[]): Set<number> {
   return reversed;
 }
 
+/** The restores whose turn, brought over from another session, no later one of them has taken out again. */
+export function standingPicks(restores: LoggedRestore[]): Set<number> {
+  /** What stood before each restore, and at the end. */
+  const states: number[][] = [[]];
+  for (const { n, request } of restores) {
+    const now = states.at(-1)!;
+    if (request.kind === 'pick') states.push([...now, n]);
+    else if (request.kind === 'back')
+      states.push(states[restores.findIndex(({ afterTurn }) => afterTurn >= request.turn)] ?? now);
+    else if (request.kind === 'oops') {
+      const target = restores.findIndex((one) => one.n === request.restore);
+      const [before = [], after = []] = [states[target], states[target + 1]];
+      const kept = now.filter((pick) => before.includes(pick) || !after.includes(pick));
+      states.push([...kept, ...before.filter((pick) => !after.includes(pick))]);
+    } else states.push(now);
+  }
+  return new Set(states.at(-1));
+}
+
 /** Which turns a new restore takes out and puts back. */
 export function flipsOf(request: RestoreRequest, restores: LoggedRestore[], turnCount: number): UndoEffect {
   const before = undoneTurns(restores);

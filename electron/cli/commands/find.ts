@@ -40,9 +40,9 @@ export function addFindCommands(program: Command, global: GlobalOptions): void {
         return print(global, null, 'The origin of this line is unknown. No turn is known to have written it.');
       const { sessionId, sessionName, agent, turn, prompt, at } = origin;
       const lines = [
-        `Turn ${turn} of "${listEntry(sessionName)}" (${sessionId}), by ${agent}, ${new Date(at).toLocaleString()}`,
+        `Turn ${turn} of "${listEntry(sessionName)}" (${sessionId ?? 'deleted'}), by ${agent}, ${new Date(at).toLocaleString()}`,
         printable(prompt),
-        `See it with \`turnwise show ${turn} --session ${sessionId}\`.`,
+        sessionId && `See it with \`turnwise show ${turn} --session ${sessionId}\`.`,
       ];
       print(global, origin, lines.filter(Boolean).join('\n\n'));
     });

@@ -2,10 +2,11 @@ import { Option, type Command } from 'commander';
 import path from 'node:path';
 import type { Api } from '../../../shared/contract';
 import type { LandingMode } from '../../../shared/landing';
+import type { TurnKey } from '../../../shared/turns';
 import { count } from '../../../shared/words';
 import { contains, currentFolder } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
-import { ordinals, repeated } from '../common/arguments';
+import { turnKeys, repeated } from '../common/arguments';
 import { reportClosing } from '../common/closing-report';
 import { causeOf, fileLines, listed, refuse, reportLanding } from '../common/landing-report';
 import { print, printable, say } from '../common/output';
@@ -26,7 +27,7 @@ interface LandFlags extends Partial<Record<LandingMode, boolean>> {
   allowRevert?: boolean;
   includeOutside?: boolean;
   only?: string[];
-  turns?: number[];
+  turns?: TurnKey[];
   write?: boolean;
   close?: boolean;
   undo?: boolean;
@@ -53,7 +54,7 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
     .option('-m, --message <text>', 'the message (default: drafted from the prompts)')
     .addOption(new Option('--write', 'have a read-only agent write the messages').conflicts('message'))
     .option('--only <path>', 'only this file or folder; may be repeated', repeated)
-    .option('--turns <list>', 'only these turns, as in 1,3', ordinals)
+    .option('--turns <list>', 'only these turns, as in 1,3, or r2 for the one that restore 2 brought over', turnKeys)
     .addOption(
       new Option('--close', 'then close the session, and remove its worktree and landed branch').conflicts('pr'),
     )

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import path from 'node:path';
+import type { TurnKey } from '../../../shared/turns';
 import { expandHome } from '../../base/paths';
 
 function numeric(pattern: RegExp, max: number, expected: string) {
@@ -11,6 +12,9 @@ function numeric(pattern: RegExp, max: number, expected: string) {
 
 export const ordinal = numeric(/^0*[1-9]\d*$/, Number.MAX_SAFE_INTEGER, 'a whole number from 1');
 export const ordinals = (text: string) => text.split(',').map(ordinal);
+/** As `1,3,r2`. */
+export const turnKeys = (text: string) =>
+  text.split(',').map((one): TurnKey => (one.startsWith('r') ? `r${ordinal(one.slice(1))}` : ordinal(one)));
 /** As `12` or `#12`. */
 export const itemNumber = (text: string) => ordinal(text.replace(/^#/, ''));
 export const port = numeric(/^\d+$/, 65_535, 'a port from 0 to 65535');

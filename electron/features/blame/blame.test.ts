@@ -88,3 +88,22 @@ test('a turn has not written what it merged or popped, nor a later line by hand 
   sh("sed -i '1i end' a; git commit -qam 'By hand' --date='2099-01-01'");
   expect([await turnsIn(`${repository}/a`), await turnsIn(`${repository}/b`)]).toEqual([[0, 0, 0, 2], [0]]);
 });
+
+test('a turn that was inherited or brought over is told by the session in which it ran, even once that is deleted', async () => {
+  const { api, open, sh, repository } = await landingWorld({ a: 'a\n' });
+  const [source, other] = [await open({ name: 'Source' }), await open()];
+  sh('git switch -qc side; echo theirs > b; git add b; git commit -qm Side; git switch -q main');
+  await source.turn(() => void sh('git merge -q side; echo new >> a; git commit -qam New', source.cwd), 'Add new');
+  const fork = await api.forks.create({ sessionId: source.id, turn: 1 });
+  await other.restore({ kind: 'pick', turn: 1, from: fork.id });
+  const origins = async (file) => (await api.blame.file({ file })).origins;
+  const writer = { sessionId: source.id, sessionName: 'Source', turn: 1, agent: 'shell', prompt: 'Add new' };
+  expect([await origins(`${fork.cwd}/a`), await origins(`${other.cwd}/a`)]).toMatchObject([[writer], [writer]]);
+  await other.landed();
+  expect(await origins(`${repository}/a`)).toMatchObject([writer]);
+  for (const sessionId of [source.id, fork.id]) {
+    await api.sessions.close({ sessionId });
+    await api.sessions.delete({ sessionId, force: true });
+  }
+  expect(await origins(`${repository}/a`)).toMatchObject([{ ...writer, sessionId: null }]);
+});

@@ -1,16 +1,18 @@
+import type { TurnKey } from '../../../shared/turns';
 import type { UserGit } from '../../git';
 import type { Core, Session } from '../../sessions';
 import { linkOf } from '../forge';
 import { addedLines, stampsOf, type AddedLine } from './added-lines';
 import { BLANK, hasAll, turnsOf } from './match';
 import { landedCommitsTable, landedLinesTable } from './rows';
+import { writerOf } from './writer';
 
 /** Somebody else may well write so few lines in just the same way. */
 const FEWEST_TELLING_LINES = 3;
 
 export interface Writer {
   session: Session;
-  turn: number;
+  turn: TurnKey;
 }
 
 /** A line as `git blame` gives it: where it is in the commit that added it. */
@@ -91,8 +93,8 @@ export function landedOrigins({ context: { database }, sessions }: Core, git: Us
       if (turn) found.push({ session: sessions.get(record.sessionId), turn, evidence });
     }
     const best = found.filter(({ evidence }) => found.every((other) => other.evidence <= evidence));
-    // A fork has its parent's turns, which are the same turns.
-    const times = new Set(best.map(({ session, turn }) => session.timeline.turn(turn).startedAt));
+    // Several sessions can have the same turn, by a fork or by bringing it over.
+    const times = new Set(best.map(({ session, turn }) => writerOf(sessions, session, turn).at));
     return times.size === 1 ? best.sort((a, b) => a.session.row.createdAt - b.session.row.createdAt)[0]! : null;
   };
 }

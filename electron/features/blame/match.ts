@@ -1,7 +1,12 @@
 import { hash } from 'node:crypto';
+import type { TurnKey } from '../../../shared/turns';
+import type { Author } from '../../../shared/review';
 
 /** A line's digest, and the turn that wrote it, or 0 if none did. */
-export type WrittenLine = [digest: string, turn: number];
+export type WrittenLine = [digest: string, turn: TurnKey];
+
+export const turnOf = (author: Author | TurnKey | null): TurnKey =>
+  author === null || author === 'outside' || author === 'restore' ? 0 : author;
 
 /** Of a line as one character a byte. Spacing is left out, since filters and formatting hooks change it. */
 export const digestOf = (line: string) => hash('sha1', line.replace(/[ \t\r\n]/g, ''), 'base64url').slice(0, 10);
@@ -24,7 +29,7 @@ export function hasAll(lines: string[], wanted: string[]): boolean {
  * The turn of each of `lines`, which are known to be made of `written`, or 0 where that cannot be told. A line such as a
  * closing brace is told by a line near it that occurs once.
  */
-export function turnsOf(lines: string[], written: WrittenLine[]): number[] {
+export function turnsOf(lines: string[], written: WrittenLine[]): TurnKey[] {
   const digests = written.map(([digest]) => digest);
   if (lines.join() === digests.join()) return written.map(([, turn]) => turn);
   const [here, there] = [placesOf(lines), placesOf(digests)];
@@ -38,7 +43,7 @@ export function turnsOf(lines: string[], written: WrittenLine[]): number[] {
   for (let index = 0; index < lines.length; index++) extend(index, 1);
   for (let index = lines.length - 1; index >= 0; index--) extend(index, -1);
 
-  const onlyWriters = new Map<string, number>();
+  const onlyWriters = new Map<string, TurnKey>();
   for (const [digest, places] of there) {
     const [turn = 0, other] = new Set(places.map((place) => written[place]![1]));
     // More copies than were written means that somebody else added one.

@@ -8,12 +8,12 @@ import { Refusal } from '../../base/refusal';
 import { UserGit } from '../../git';
 import { findCheckout } from '../../projects';
 import type { Core } from '../../sessions';
-import { agentOfTurn } from '../forks';
 import { reviewHistoryOf } from '../review';
 import { STAMP } from './added-lines';
 import { landedOrigins, type CommittedLine, type Writer } from './landed-origins';
-import { digestOf } from './match';
+import { digestOf, turnOf } from './match';
 import { recordsWritten } from './record';
+import { writerOf } from './writer';
 
 const LARGEST_FILE = 8 * 1024 * 1024;
 
@@ -36,23 +36,11 @@ export async function findOrigins(core: Core, given: string, only?: number): Pro
     const one = committed.get(line);
     const writer = unlanded(line, one?.commit) ?? (one && (await landed(one)));
     const key = writer ? `${writer.session.row.id} ${writer.turn}` : null;
-    if (writer && key && !origins.has(key)) origins.set(key, describe(writer));
+    if (writer && key && !origins.has(key)) origins.set(key, writerOf(core.sessions, writer.session, writer.turn));
     lines.push(key);
   }
   const keys = [...origins.keys()];
   return { origins: [...origins.values()], lines: lines.map((key) => (key === null ? null : keys.indexOf(key))) };
-}
-
-function describe({ session, turn }: Writer): LineOrigin {
-  const { prompt, startedAt: at } = session.timeline.turn(turn);
-  return {
-    sessionId: session.row.id,
-    sessionName: session.row.name,
-    agent: agentOfTurn(session, turn),
-    turn,
-    prompt,
-    at,
-  };
 }
 
 /** By line number, the lines that a commit has. */
@@ -97,7 +85,7 @@ async function unlandedOrigins({ sessions }: Core, git: UserGit, name: string, t
     const { baseCommit, baseBranch, ownWorktree } = session.row;
     const others = [baseCommit, ...(ownWorktree && baseBranch ? [baseBranch] : []), '--remotes'];
     const commits = new Set(await git.lines(['rev-list', '--ignore-missing', 'HEAD', '--not', ...others, '--']));
-    wrote.forEach((turn, index) => typeof turn === 'number' && (written[index + 1] = { session, turn, commits }));
+    wrote.map(turnOf).forEach((turn, index) => turn && (written[index + 1] = { session, turn, commits }));
   }
   return (line: number, commit: string | undefined) => {
     const writer = written[line];

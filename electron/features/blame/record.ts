@@ -2,7 +2,7 @@ import type { UserGit } from '../../git';
 import type { Session } from '../../sessions';
 import { reviewHistoryOf } from '../review';
 import { addedLines, stampsOf } from './added-lines';
-import { digestOf, turnsOf, type WrittenLine } from './match';
+import { digestOf, turnOf, turnsOf, type WrittenLine } from './match';
 import { landedCommitsTable, landedLinesTable } from './rows';
 
 interface Landed {
@@ -38,7 +38,7 @@ async function record(session: Session, git: UserGit, { n: landing, head, from, 
     const { blob, wrote } = await blame(path);
     const texts = await (await session.store()).lines(blob ?? undefined);
     const written = wrote.flatMap((author, index): WrittenLine[] =>
-      author === null ? [] : [[digestOf(texts[index]!), typeof author === 'number' ? author : 0]],
+      author === null ? [] : [[digestOf(texts[index]!), turnOf(author)]],
     );
     const digests = lines.map(({ digest }) => digest);
     const turns = turnsOf(digests, written);

@@ -8,7 +8,7 @@ import { createSession, workingFolder, type Core, type LockedSession, type Sessi
 import { draftBrief, withBrief } from './brief';
 import { cutAt, type Cut } from './cut';
 import { inheritFiles, inheritTurns } from './inherit';
-import { agentOfTurn, forksTable } from './rows';
+import { forksTable } from './rows';
 
 /** A task gives its sessions their ids before they are made. */
 type Membership = { id: string; taskId: string | null };
@@ -52,7 +52,6 @@ export async function forkSession(
       ...origin,
       snapshot: cut.snapshot,
       cutAt: cut.at,
-      agents: cut.turns.map(({ n }) => agentOfTurn(parent, n)),
     });
     await inheritTurns(fork, cut, conversation === 'copied');
     if (conversation === 'brief') fork.queue.addOwn(withBrief(brief, prompt), prompt ?? '');

@@ -101,7 +101,18 @@ test('a turn is brought over beside other work, reversed by an oops, and never o
   });
   expect(await pick(1, '--with-dependents')).toMatchObject({ code: 0 });
   expect(readFiles(other.cwd)).toEqual({ 'a.txt': lines({ 1: 'one', 15: 'mine' }), 'run.sh': 'x\n' });
-  expect((await other.landed({ mode: 'commits' })).plan.files).toHaveLength(2);
+  expect(await other.plan()).toMatchObject({
+    message: expect.stringMatching(/- Turn 1\n- First$/),
+    choices: { turns: [{ n: 1 }, { n: 'r3', subject: 'First', from: 'turn 1 of “First”' }] },
+  });
+  expect((await other.landed({ mode: 'commits' })).plan.commits.map(({ turn }) => turn)).toEqual([1, 'r3']);
+
+  await pick(3);
+  await other.turn({ 'c.txt': 'c\n' }, 'Own');
+  expect(await turnwise.json(['land', '--turns', 'r4'], other.cwd)).toMatchObject({ plan: { message: 'Third' } });
+  expect([read('a.txt'), (await other.plan()).turns]).toEqual([lines({ 1: 'one', 10: 'ten', 15: 'mine' }), [3]]);
+  await other.restore({ kind: 'back', turn: 2, before: false });
+  expect((await other.plan()).message).toContain('Undo "Third"');
 });
 
 test.for(['before the cut', 'after the fork'])(

@@ -1,2 +1,2 @@
 export { forksFeature } from './feature';
-export { agentOfTurn, forkRowOf, type ForkRow } from './rows';
+export { forkRowOf, type ForkRow } from './rows';

@@ -1,6 +1,6 @@
 import { NOT_COVERED_REASONS } from '../../../shared/snapshots';
 import { listSome } from '../../../shared/words';
-import { fillWorktree, type LockedSession } from '../../sessions';
+import { fillWorktree, originOf, type LockedSession } from '../../sessions';
 import { refNumber } from '../../turns';
 import type { Cut } from './cut';
 import { inheritLog } from './inherit-log';
@@ -38,7 +38,7 @@ export async function inheritTurns(fork: LockedSession, cut: Cut, hasConversatio
   database.inTransaction(() => {
     for (const turn of turns) {
       const bookmark = parent.row.agent === fork.row.agent ? turn.bookmark : null;
-      database.turns.insert({ ...turn, sessionId, presence: null, bookmark });
+      database.turns.insert({ ...turn, sessionId, presence: null, bookmark, inheritedFrom: originOf(parent, turn.n) });
     }
     for (const restore of restores)
       database.restores.insert({

@@ -1,8 +1,8 @@
 import type { PlannedCommit } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
 import type { Environment } from '../../base/variables';
 import type { UserGit } from '../../git';
 import { KEPT_WORK, type Store } from '../../snapshots';
+import type { LandableTurn } from './landable-turns';
 import { draftMessage, OUTSIDE, turnMessage } from './messages';
 import type { CommitSlice } from './replay';
 import type { HistoryStep } from './steps';
@@ -16,9 +16,9 @@ export interface Commit extends PlannedCommit {
 
 interface CommitSources {
   store: Store;
-  turns: Turn[];
+  turns: LandableTurn[];
   /** Landed turns that have been undone since. */
-  takenBack: Turn[];
+  takenBack: LandableTurn[];
   /** Commits whose history is not the session's. */
   foreign: string[];
 }

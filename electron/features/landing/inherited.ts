@@ -28,7 +28,7 @@ export async function inheritedLandings(context: LandingContext): Promise<Landin
         inherited.push({
           ...landing,
           ...state,
-          turns: landing.turns.filter((n) => n <= turns),
+          turns: landing.turns.filter((n) => Number(n) <= turns),
           afterTurn: Math.min(landing.afterTurn, turns),
         });
     }

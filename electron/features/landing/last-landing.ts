@@ -1,11 +1,11 @@
 // What a session's mark says of its last landing.
 import { existsSync } from 'node:fs';
 import type { LastLanding } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
 import { perSession, type Session } from '../../sessions';
 import { branchStamp } from '../../snapshots';
 import { repositoryOf } from '../../worktrees';
 import { findReverted, holds } from './holds';
+import { broughtTurns, type LandableTurn } from './landable-turns';
 import { landingsOf, landingsTable, type LandingRow } from './rows';
 import { localBranch } from './target';
 
@@ -22,10 +22,10 @@ export function lastLandingOf(session: Session): LastLanding | null {
   const last = lastOf(session);
   if (!last) return null;
   const { n: _, afterTurn, ...landing } = last;
-  const isNewer = ({ startedAt, files, undone }: Turn) => startedAt > last.at && !undone && files.length > 0;
+  const isNewer = ({ startedAt, files, undone }: LandableTurn) => startedAt > last.at && !undone && files.length > 0;
   const turns = afterTurn < session.timeline.totals.turnCount ? session.timeline.turns() : [];
   const partial = turns.some(({ n, startedAt }) => n > afterTurn && startedAt < last.at);
-  return { ...landing, turnsSince: turns.filter(isNewer).length, partial };
+  return { ...landing, turnsSince: [...turns, ...broughtTurns(session)].filter(isNewer).length, partial };
 }
 
 /** Whether the last landing, or the local branch that it went to, is another than at the last call. */

@@ -61,7 +61,7 @@ async function bornInTurn({ context }: SessionHistory, branch: string, first: Re
   const second = (time: number | null) => Math.floor((time ?? Infinity) / 1000);
   const { timeline, row } = context.session;
   // What a fork's parent made stays the parent's.
-  const turns = timeline.turns().filter(({ startedAt }) => startedAt >= row.createdAt);
+  const turns = timeline.ownTurns(['startedAt', 'endedAt']);
   if (!turns.some(({ startedAt, endedAt }) => first.at >= second(startedAt) && first.at <= second(endedAt)))
     return false;
   const folders = new Set([context.main.cwd, ...context.others().map((other) => other.row.cwd)]);

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type { LandedFile, LeftOut } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
 import { toText, withSlash, type BytePath } from '../../base/byte-paths';
 import type { LandingContext } from './context';
 import type { SessionHistory } from './history';
@@ -18,7 +17,6 @@ interface Landing {
   tree: string;
   /** The session's last snapshot. Null once they have expired. */
   snapshot: string | null;
-  turns: Turn[];
   /** New files that the base ignores, and gitlinks that lead nowhere. */
   strays: BytePath[];
   dangling: BytePath[];
@@ -33,7 +31,7 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
   const [work, result] = await Promise.all([listTree(context.git, workTree), listTree(context.git, tree)]);
   const compared = { tree: workTree, work, result };
   const unselected = new Set(landing.unselected.map((file) => file.path));
-  const standing = landing.turns.filter(({ undone }) => !undone);
+  const standing = context.session.timeline.turns().filter(({ undone }) => !undone);
   const as = (kind: LeftOut['kind']) => (file: BytePath) => [file, kind] as const;
   const [differing, ignored, lost, extra, commits] = await Promise.all([
     snapshot ? findLeftFiles(context, snapshot, compared) : context.present ? findLeftOnDisk(context, compared) : [],

@@ -5,6 +5,7 @@ import { recordLandedLines } from '../blame';
 import { linkOf } from '../forge';
 import type { LandingContext } from './context';
 import { addsNothing, sharedHistory } from './holds';
+import { countNumbered, landableTurns } from './landable-turns';
 import { landingsTable, type LandingRow } from './rows';
 import { defaultBranch, type Branch } from './target';
 import { diffTrees } from './trees';
@@ -93,7 +94,7 @@ async function addLanding(
     before,
     heads: [head],
     tree: await git.treeOf(head),
-    afterTurn: turns.length,
+    afterTurn: countNumbered(turns),
     turns: turns.map(({ n }) => n),
     hookEdits: [],
     revert: null,
@@ -111,7 +112,7 @@ async function addLanding(
 /** The turns that began before the session had a commit. None are known once its snapshots have expired. */
 async function turnsBefore({ main: git, session }: LandingContext, commit: string) {
   if (session.row.expired) return [];
-  const [store, turns] = [await session.store(), session.timeline.turns()];
+  const [store, turns] = [await session.store(), landableTurns(session)];
   for (const [index, { pre }] of turns.entries()) {
     const head = pre && (await store.head(pre));
     if (head && (await git.isAncestor(commit, head))) return turns.slice(0, index);

@@ -1,5 +1,5 @@
-import type { Turn } from '../../../shared/turns';
 import { listSome, shortened } from '../../../shared/words';
+import type { LandableTurn } from './landable-turns';
 
 const SUBJECT_LENGTH = 72;
 const MAX_BODY_LENGTH = 4000;
@@ -7,7 +7,10 @@ const MAX_LISTED = 200;
 
 export const OUTSIDE = 'Edit files outside a turn';
 
-type TurnPrompt = Pick<Turn, 'n' | 'prompt' | 'ownWords' | 'startedBy' | 'files' | 'partlyUndone'>;
+type TurnPrompt = Pick<
+  LandableTurn,
+  'n' | 'prompt' | 'ownWords' | 'startedBy' | 'files' | 'partlyUndone' | 'broughtFrom'
+>;
 
 const PARTLY = 'partly undone';
 
@@ -25,10 +28,10 @@ const isAsked = (turn: TurnPrompt) => wordsOf(turn) !== '' || (turn.ownWords ===
 
 /** The first line of the user's words, cut at a word. A turn that they did not ask for is known by its files. */
 export function subjectOf(turn: TurnPrompt): string {
-  const { n, files } = turn;
+  const { n, files, broughtFrom } = turn;
   const words = isAsked(turn) || files.length === 0 ? wordsOf(turn) : tidy(`Change ${listSome(files, 3)}`);
   const letters = Array.from(words.split('\n', 1)[0]!.replace(/\s+/g, ' ').trim());
-  if (letters.length === 0) return `Turn ${n}`;
+  if (letters.length === 0) return broughtFrom ? `Turn ${broughtFrom.n} of another session` : `Turn ${n}`;
   if (letters.length <= SUBJECT_LENGTH) return letters.join('');
   const start = letters.slice(0, SUBJECT_LENGTH - 1).join('');
   return `${start.replace(/ \S{0,20}$/, '')}…`;

@@ -1,9 +1,9 @@
 import type { LandingPlan, LandRequest } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
 import { toText } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import { describeSlices, type Commit } from './commits';
 import type { LandingContext } from './context';
+import type { LandableTurn } from './landable-turns';
 import { draftMessage } from './messages';
 import { keepOwnCommits, type Bounds } from './own-commits';
 import { replay } from './replay';
@@ -18,8 +18,8 @@ interface Ground extends Bounds {
   common: string;
   last: LandingRow | undefined;
   /** The turns that land, those that are taken back, and one message for them all. */
-  pending: Turn[];
-  takenBack: Turn[];
+  pending: LandableTurn[];
+  takenBack: LandableTurn[];
   message: string;
   /** A commit of the base that the result must descend from. The last commit merges it, if no kept one has. */
   mergesBase: string | null;

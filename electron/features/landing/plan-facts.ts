@@ -1,11 +1,11 @@
 // What a plan says of the branch that it lands on, and of the commits that come along.
 import type { LandingMode, Revert } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
 import { toText } from '../../base/byte-paths';
 import { nameFromPrompt } from '../../base/names';
 import type { Edit } from '../../git';
 import type { LandingContext } from './context';
 import type { SessionHistory } from './history';
+import type { LandableTurn } from './landable-turns';
 import type { Destination } from './outside-commits';
 import { findLandingReverts } from './reverts';
 import type { LandingRow } from './rows';
@@ -34,7 +34,7 @@ async function countOwn({ git }: LandingContext, tip: string, work: WorkingState
 }
 
 /** A name that the first prompt gave is that prompt cut short, and may be of a turn that is undone. */
-export function chosenName({ session: { row } }: LandingContext, turns: Turn[]) {
+export function chosenName({ session: { row } }: LandingContext, turns: LandableTurn[]) {
   return row.named && !turns.some(({ prompt }) => nameFromPrompt(prompt) === row.name) ? row.name : undefined;
 }
 

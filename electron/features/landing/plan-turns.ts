@@ -1,7 +1,7 @@
 import type { LandedFile, LandRequest } from '../../../shared/landing';
-import type { Turn } from '../../../shared/turns';
 import type { LandingContext } from './context';
 import { contributing } from './contributing';
+import type { LandableTurn } from './landable-turns';
 import type { LandingRow } from './rows';
 
 interface Ground {
@@ -18,13 +18,13 @@ interface Ground {
 
 function touches(changes: LandedFile[]) {
   const names = new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath]));
-  return (turn: Turn) => turn.files.some((file) => names.has(file));
+  return (turn: LandableTurn) => turn.files.some((file) => names.has(file));
 }
 
 /** Sorts a session's turns by what a landing does with them. */
 export async function planTurns(
   { session, landings }: LandingContext,
-  turns: Turn[],
+  turns: LandableTurn[],
   request: Pick<LandRequest, 'only' | 'turns'>,
   { last, reverted, files, choosable, unselected, hasOthers }: Ground,
 ) {
@@ -33,9 +33,11 @@ export async function planTurns(
     return turns.filter((turn) => !before?.turns.includes(turn));
   });
   const landed = new Set(last?.turns.filter((n) => !again.includes(n)));
-  const unlanded = turns.filter(({ n }) => !landed.has(n));
+  // The branch may have a turn that was brought over from the session in which it ran.
+  const isNew = touches((request.only ?? request.turns) ? choosable : files);
+  const unlanded = turns.filter((turn) => !landed.has(turn.n) && (!turn.broughtFrom || turn.undone || isNew(turn)));
   const standing = await contributing(session, unlanded, (request.only ?? request.turns) ? choosable : files);
-  const isChosen = ({ n }: Turn) => request.turns?.includes(n) ?? true;
+  const isChosen = ({ n }: LandableTurn) => request.turns?.includes(n) ?? true;
   const isLeft = request.only ? touches(unselected) : () => false;
   return {
     /** Those that can be chosen, those that land now, and the landed ones that have since been undone. */

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { LandingPlan, LandRequest, OutsideCommit } from '../../../shared/landing';
+import type { TurnKey } from '../../../shared/turns';
 import type { Edit } from '../../git';
 import type { Commit } from './commits';
 import type { LandingContext } from './context';
 import { findStrays } from './ignored';
+import { countNumbered, type LandableTurn } from './landable-turns';
 import { findLeftOut } from './left-out';
 import { mergeWork } from './merge-work';
 import { draftMessage, subjectOf } from './messages';
@@ -40,7 +42,12 @@ export interface Plan {
   /** What the base gains in all, with what was pushed before. */
   whole: { from: string; to: string };
   /** How many turns, and which of them, have landed whole once this has. */
-  landed: { afterTurn: number; turns: number[] };
+  landed: { afterTurn: number; turns: TurnKey[] };
+}
+
+function asChoice(turn: LandableTurn) {
+  const { n, broughtFrom: from } = turn;
+  return { n, subject: subjectOf(turn), ...(from && { from: `turn ${from.n} of “${from.sessionName}”` }) };
 }
 
 export async function planLanding(
@@ -158,7 +165,7 @@ export async function planLanding(
     message,
     files,
     unselected,
-    choices: { files: choosable, turns: standing.map((turn) => ({ n: turn.n, subject: subjectOf(turn) })) },
+    choices: { files: choosable, turns: standing.map(asChoice) },
     kept,
     commits: listed,
     request: requestText,
@@ -184,7 +191,7 @@ export async function planLanding(
     alsoMerges,
     whole: { from: base.tip, to: await editTree(git, ontoBase.merged.tree, dropped) },
     landed: {
-      afterTurn: isWhole ? sessionWork.turns.length : (last?.afterTurn ?? 0),
+      afterTurn: isWhole ? countNumbered(sessionWork.turns) : (last?.afterTurn ?? 0),
       turns: landedAfterwards.map(({ n }) => n),
     },
   };

@@ -1,4 +1,5 @@
 import type { Landing } from '../../../shared/landing';
+import type { TurnKey } from '../../../shared/turns';
 import { defineTable } from '../../db';
 import type { Session } from '../../sessions';
 
@@ -12,7 +13,7 @@ export interface LandingRow extends Landing {
   tree: string;
   /** How many turns the session had, and those of them that were not undone. */
   afterTurn: number;
-  turns: number[];
+  turns: TurnKey[];
   /** For each file that a hook changed: its blob before and after, with a space between. */
   hookEdits: string[];
   /** The commit that undid it, if the branch could not simply go back. */

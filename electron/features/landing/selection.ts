@@ -1,4 +1,5 @@
 import type { LandRequest } from '../../../shared/landing';
+import type { TurnKey } from '../../../shared/turns';
 import { turnList } from '../../../shared/words';
 import { listPaths, toBytes, withSlash, type BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
@@ -53,7 +54,7 @@ async function withPaths(git: UserGit, only: string[], { shared, work }: Trees) 
 async function withTurns(
   { git, session, present }: LandingContext,
   { spans }: SessionWork,
-  turns: number[],
+  turns: TurnKey[],
   { shared, work, last }: Trees & Pick<MergeBase, 'last'>,
 ) {
   if (!spans) {
@@ -68,7 +69,7 @@ async function withTurns(
 
   const all = await listTree(git, shared);
   const files: Files = new Map();
-  const passedOver = new Map<BytePath, Set<number | null>>();
+  const passedOver = new Map<BytePath, Set<TurnKey | null>>();
   for (const { step, ...slice } of await replay(git, store, steps, {
     work,
     common: shared,
@@ -88,7 +89,7 @@ async function withTurns(
   return editTree(git, shared, files);
 }
 
-function buildsOn(turn: number, file: BytePath, others: (number | null)[]) {
+function buildsOn(turn: TurnKey, file: BytePath, others: (TurnKey | null)[]) {
   const turns = others.filter((n) => n !== null);
   const what = turns.length > 0 ? turnList(turns) : 'edits outside a turn';
   return new Refusal(`Turn ${turn} builds on ${what} in ${listPaths([file])}, and cannot land without that.`);

@@ -1,10 +1,10 @@
-import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
 import { removalOf, requireEncrypted } from '../../worktrees';
 import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
 import { listOnceIgnored, withWithheldKept } from './ignored';
+import { landableTurns, type LandableTurn } from './landable-turns';
 import { listSpans, type HistorySpan } from './steps';
 import { withUncommittable } from './uncommittable';
 import { readBranch, readWork, withIndexCopy, type WorkingState } from './working-state';
@@ -13,7 +13,7 @@ import { readBranch, readWork, withIndexCopy, type WorkingState } from './workin
 export interface SessionWork {
   work: WorkingState;
   past: SessionHistory;
-  turns: Turn[];
+  turns: LandableTurn[];
   /** The session's last snapshot. Null once its snapshots have expired. */
   snapshot: string | null;
   /** Null without the snapshots, or without the worktree whose filters they must go through. */
@@ -37,7 +37,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       return {
         work,
         past: new SessionHistory(context, work.heads),
-        turns: session.timeline.turns(),
+        turns: landableTurns(session),
         snapshot,
         spans,
         warnings,
@@ -56,7 +56,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   return {
     work,
     past: new SessionHistory(context, work.heads),
-    turns: session.timeline.turns(),
+    turns: landableTurns(session),
     snapshot,
     spans: null,
     warnings,

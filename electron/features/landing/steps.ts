@@ -1,16 +1,18 @@
 import type { FileChange } from '../../../shared/snapshots';
+import type { TurnKey } from '../../../shared/turns';
 import { toBytes, type BytePath } from '../../base/byte-paths';
 import type { RestoreRow } from '../../db';
-import type { Session } from '../../sessions';
+import { keyOfPick, type Session } from '../../sessions';
 import type { Store } from '../../snapshots';
+import { broughtTurns } from './landable-turns';
 import type { LandingRow } from './rows';
 
 /** A stretch of a session's past between two snapshots: a turn, or edits outside any. */
 export interface HistorySpan {
-  turn: number | null;
+  turn: TurnKey | null;
   /** How many turns came before it. */
   afterTurn: number;
-  /** The restores that came after it. */
+  /** The restores that came after it, less those that brought a turn over. */
   later: RestoreRow[];
   undone: boolean;
   from: string;
@@ -25,21 +27,26 @@ export interface HistoryStep extends HistorySpan {
   partlyUndone: BytePath[];
 }
 
-/** All that happened up to the snapshot `now`, apart from restores. */
-export function listSpans({ timeline, row }: Session, now: string): HistorySpan[] {
+/** All that happened up to the snapshot `now`, apart from restores that brought no turn over. */
+export function listSpans(session: Session, now: string): HistorySpan[] {
+  const { timeline, row } = session;
+  const brought = broughtTurns(session);
   const spans: HistorySpan[] = [];
   const restores = timeline.restoreRows();
   let at = row.first;
-  let later = restores;
+  let later = restores.filter(({ picked }) => !picked);
 
   const outside = (afterTurn: number, end: string | null) => {
     const upTo = (to: string | null) => {
       if (at && to && at !== to) spans.push({ turn: null, afterTurn, later, undone: false, from: at, to });
     };
-    for (const { safety, result } of restores.filter((restore) => restore.afterTurn === afterTurn)) {
-      upTo(safety);
-      at = result;
-      later = later.slice(1);
+    for (const restore of restores.filter((one) => one.afterTurn === afterTurn)) {
+      const { safety: from, result: to } = restore;
+      upTo(from);
+      at = to;
+      const turn = brought.find(({ n }) => n === keyOfPick(restore));
+      if (turn) spans.push({ turn: turn.n, afterTurn, later, undone: turn.undone, from, to });
+      else later = later.slice(1);
     }
     upTo(end);
   };

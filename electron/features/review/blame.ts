@@ -1,13 +1,17 @@
-import type { Author, Blame } from '../../../shared/review';
+import type { Author } from '../../../shared/review';
 import type { FileChange, Hunk } from '../../../shared/snapshots';
+import type { TurnKey } from '../../../shared/turns';
 import type { Store } from '../../snapshots';
 
-interface Line {
+/** A `Blame` whose authors may be turns that were brought over. */
+export type BlameBy<By> = { blob: string | null } & Record<'wrote' | 'removed', (By | null)[]>;
+
+interface Line<By> {
   text: string;
-  wrote: Author | null;
-  removed: Author | null;
+  wrote: By | null;
+  removed: By | null;
   /** A restore that puts a turn back removes the line on that turn's behalf. */
-  lastRemover?: Author;
+  lastRemover?: By;
 }
 
 /**
@@ -15,23 +19,23 @@ interface Line {
  * as the diff that it annotates does: a line that only gains a comma belongs to whoever added that.
  * With `turnsBringBack`, a turn that repeats a removed line of the user's, as by `git stash pop`, has not written it.
  */
-export async function blame(
+export async function blame<By extends Author | TurnKey>(
   store: Store,
-  changes: { author: Author; change: FileChange; isPick?: boolean }[],
+  changes: { author: By; change: FileChange; isPick?: boolean }[],
   turnsBringBack = false,
-): Promise<Blame> {
+): Promise<BlameBy<By>> {
   let blob = changes[0]?.change.before?.blob;
-  const oldest = (await store.lines(blob)).map((text): Line => ({ text, wrote: null, removed: null }));
+  const oldest = (await store.lines(blob)).map((text): Line<By> => ({ text, wrote: null, removed: null }));
   /** Removed lines by their text, newest last. A restore that brings one back did not write it. */
-  const gone = new Map<string, Line[]>();
+  const gone = new Map<string, Line<By>[]>();
   let lines = oldest;
 
   for (const { author, change, isPick } of changes) {
     const next = change.after?.blob;
     const texts = await store.lines(next);
     const whole: Hunk = { oldStart: 0, oldLines: lines.length, newStart: 0, newLines: texts.length };
-    const pieces: Line[][] = [];
-    const removed: Line[][] = [];
+    const pieces: Line<By>[][] = [];
+    const removed: Line<By>[][] = [];
     let kept = 0;
     for (const { oldStart, oldLines, newStart, newLines } of blob && next ? await store.hunks(blob, next) : [whole]) {
       const written = texts.slice(newStart, newStart + newLines).map((text) => {

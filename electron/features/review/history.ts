@@ -1,10 +1,12 @@
 import type { Author, Blame, OutsideEdit } from '../../../shared/review';
 import type { FileChange } from '../../../shared/snapshots';
-import { historyOf, perSession, type Session } from '../../sessions';
+import type { TurnKey } from '../../../shared/turns';
+import type { RestoreRow } from '../../db';
+import { historyOf, keyOfPick, perSession, type Session } from '../../sessions';
 import { totalsOf } from '../../turns';
-import { blame } from './blame';
+import { blame, type BlameBy } from './blame';
 
-type Span = { author: Author; from: string; to: string; files: string[]; isPick?: boolean };
+type Span<By = Author> = { author: By; from: string; to: string; files: string[]; pick?: RestoreRow };
 type Summary = ReturnType<typeof totalsOf>;
 
 /** Reads what happened in a session between and across its turns. */
@@ -27,12 +29,13 @@ class History {
 
   /**
    * For a verdict that stands apart from the turns' diffs, on many files at once. A turn has not written what it only
-   * pulled, merged or brought back.
+   * pulled, merged or brought back. What a turn of another session brought is that turn's.
    */
-  async blamer(): Promise<(path: string) => Promise<Blame>> {
+  async blamer(): Promise<(path: string) => Promise<BlameBy<Author | TurnKey>>> {
     const store = await this.session.store();
-    const spans = [];
-    for (const span of await this.#spans()) spans.push(...(await this.#withoutIncoming(span)));
+    const spans: Span<Author | TurnKey>[] = [];
+    for (const span of await this.#spans())
+      spans.push(...(span.pick?.picked ? asPicked(span, span.pick) : await this.#withoutIncoming(span)));
     const changesTo = await this.#changeReader(spans);
     return async (path) => blame(store, await changesTo(path), true);
   }
@@ -56,19 +59,18 @@ class History {
   }
 
   async #withoutIncoming(span: Span): Promise<Span[]> {
-    const { row, timeline, history } = this.session;
-    const [store, { author, from, to }] = [await this.session.store(), span];
-    if (typeof author !== 'number' || (await store.head(from)) === (await store.head(to))) return [span];
-    const turn = { pre: from, post: to, startedAt: timeline.turn(author).startedAt };
-    // Where git can no longer tell, none of it counts as the turn's.
-    const start = await store.ownStart(row.cwd, { ...history.until(null), spans: [] }, turn).catch(() => to);
+    const { timeline, history } = this.session;
+    const { author, from, to } = span;
+    if (typeof author !== 'number') return [span];
+    const start = await history.ownStart({ pre: from, post: to, startedAt: timeline.turn(author).startedAt });
+    if (start === from) return [span];
     return [
       { ...span, author: 'outside', to: start },
       { ...span, from: start },
     ];
   }
 
-  async #changeReader(oldestFirst: Span[]) {
+  async #changeReader<By>(oldestFirst: Span<By>[]) {
     const store = await this.session.store();
     const spans = oldestFirst.toReversed().map((span) => ({ ...span, files: new Set(span.files) }));
     const read = new Map<object, Map<string, FileChange>>();
@@ -79,7 +81,7 @@ class History {
         if (!read.has(span))
           read.set(span, new Map((await store.changes(span.from, span.to)).map((one) => [one.path, one])));
         const change = read.get(span)!.get(path);
-        if (change) found.push({ author: span.author, change, isPick: span.isPick });
+        if (change) found.push({ author: span.author, change, isPick: !!span.pick });
         path = change?.oldPath ?? path;
       }
       return found.reverse();
@@ -99,12 +101,12 @@ class History {
   async #spans() {
     const store = await this.session.store();
     const gaps = new Map<string, Promise<Summary>>();
-    const picks = this.session.timeline.restoreRows().flatMap(({ n, request }) => (request.kind === 'pick' ? n : []));
+    const picks = this.session.timeline.restoreRows().filter(({ request }) => request.kind === 'pick');
     const spans = [];
     for (const span of historyOf(this.session)) {
       if (span.files) {
-        const isPick = span.by.kind === 'restore' && picks.includes(span.by.n);
-        spans.push({ ...span, files: span.files, added: 0, removed: 0, ...(isPick && { isPick }) });
+        const pick = picks.find(({ n }) => span.by.kind === 'restore' && span.by.n === n);
+        spans.push({ ...span, files: span.files, added: 0, removed: 0, ...(pick && { pick }) });
         continue;
       }
       const key = span.from + span.to;
@@ -115,6 +117,14 @@ class History {
     this.#gaps = gaps;
     return spans;
   }
+}
+
+function asPicked(span: Span, pick: RestoreRow): Span<Author | TurnKey>[] {
+  const mixed = new Set(pick.picked?.writtenByHand);
+  return [
+    { ...span, files: span.files.filter((file) => mixed.has(file)) },
+    { ...span, files: span.files.filter((file) => !mixed.has(file)), author: keyOfPick(pick) },
+  ];
 }
 
 export const reviewHistoryOf = perSession((session) => new History(session));

@@ -1,16 +1,19 @@
 import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
+import type { PickedTurn } from '../../db';
 import type { RestoreTarget, SnapshotRange, Store } from '../../snapshots';
 import type { Timeline } from '../../turns';
 import type { Session } from '../session';
 import type { Sessions } from '../sessions';
 import { goneIn } from '../spans';
+import { originOf } from '../turn-origin';
 
 interface Plan {
   request: RestoreRequest;
   target: RestoreTarget;
   title: string;
+  picked?: Omit<PickedTurn, 'writtenByHand'>;
 }
 
 /** Says in snapshots what the user has asked for in turns. */
@@ -57,6 +60,7 @@ async function planPick(session: Session, source: Session, request: RestoreReque
   // Its extra folders are not this session's to write to.
   const mainPart = (snapshot: string) => store.withFiles(snapshot, new Map());
   const { pre, post } = snapshotsOf(turn);
+  const { n, prompt, ownWords, startedBy, startedAt } = turn;
   return {
     request,
     target: {
@@ -64,9 +68,10 @@ async function planPick(session: Session, source: Session, request: RestoreReque
       foreign: true,
       pre: await mainPart(pre),
       post: await mainPart(post),
-      startedAt: turn.startedAt,
+      startedAt,
     },
     title: `Brought over turn ${turn.n} of “${name}”`,
+    picked: { ...originOf(source, n), n, prompt, ownWords, startedBy, startedAt },
   };
 }
 

@@ -47,7 +47,7 @@ async function restoreLocked(
 ): Promise<RestoreResult> {
   const { store, folder } = shared;
   const { timeline } = session;
-  const { request, target, ...plan } = await planRequest(sessions, session, options.request);
+  const { request, target, picked, ...plan } = await planRequest(sessions, session, options.request);
   let { title } = plan;
   if (request.kind === 'undo' && request.outside && target.kind === 'reverse') {
     const { sources, later } = await dependentsOf(session, target, await folder.capture());
@@ -59,6 +59,7 @@ async function restoreLocked(
   const { n, ...log } = logging(store, session, ({ places }) => ({
     request,
     title: title + waysOf(places),
+    picked: picked ? { ...picked, writtenByHand: writtenByHand(places) } : null,
     ...flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount),
   }));
   const accepts: StoreOptions['accepts'] = (effect) => !options.previewed || options.previewed === planIdOf(effect);
@@ -87,6 +88,8 @@ async function restoreLocked(
   return { ...outcome, planId: planIdOf(outcome), restore: done };
 }
 
+const writtenByHand = (places: MergedPlace[]) => places.flatMap(({ how, path }) => (how === 'written' ? path : []));
+
 /** How conflicts were settled, for a restore's title. */
 function waysOf(places: MergedPlace[]): string {
   const [only, other] = new Set(places.map(({ how }) => how).filter((how) => how !== 'merged'));
@@ -105,7 +108,13 @@ const planIdOf = ({ changes, places }: { changes: FileChange[]; places: MergedPl
 export async function restoreRescued(session: LockedSession, snapshot: string): Promise<void> {
   const { store, folder } = (await session.recording()).shared;
   const title = 'Rebuilt the deleted worktree from its last snapshot';
-  const log = logging(store, session, () => ({ request: { kind: 'rescue' }, title, undid: [], redid: [] }));
+  const log = logging(store, session, () => ({
+    request: { kind: 'rescue' },
+    title,
+    picked: null,
+    undid: [],
+    redid: [],
+  }));
   const options = { ...log, dryRun: false, force: true, history: session.history.until(null) };
   const outcome = await folder.main.restore({ kind: 'match', snapshot }, options);
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
@@ -124,7 +133,7 @@ export async function fillWorktree(session: LockedSession, snapshot: string): Pr
 function logging(
   store: Store,
   session: Session,
-  describe: (effect: { places: MergedPlace[] }) => Pick<RestoreRow, 'request' | 'title' | 'undid' | 'redid'>,
+  describe: (effect: { places: MergedPlace[] }) => Pick<RestoreRow, 'request' | 'title' | 'picked' | 'undid' | 'redid'>,
 ) {
   const { timeline } = session;
   const n = timeline.nextRestoreNumber();

@@ -8,6 +8,7 @@ import { shortened } from '../../../shared/words';
 import { api } from '../../engine/connection';
 import { moment } from '../../lib/format';
 import { showReview } from '../../state/navigation';
+import { showError } from '../../ui/toasts';
 
 const slot = new Compartment();
 
@@ -37,7 +38,10 @@ class OriginMarker extends GutterMarker {
   }
 }
 
-export const showOrigin = ({ sessionId, turn }: LineOrigin) => showReview(sessionId, { kind: 'turn', n: turn });
+export function showOrigin({ sessionId, sessionName, turn }: LineOrigin): void {
+  if (sessionId) showReview(sessionId, { kind: 'turn', n: turn });
+  else showError(`Turn ${turn} of “${sessionName}” wrote this line. That session has been deleted.`);
+}
 
 const gutterOf = ({ origins, lines }: FileOrigins) =>
   gutter({

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { PenLine } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import type { LandingPlan } from '../../../shared/landing';
+import type { LandingPlan, PlannedCommit } from '../../../shared/landing';
 import { reviewersAmong } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
 import { api } from '../../engine/connection';
@@ -98,8 +98,8 @@ export function Messages({ sessionId, plan, choice }: Props) {
   );
 }
 
-function sourceOf(key: string, turn: number | null, { push }: LandingPlan) {
-  if (turn) return `Turn ${turn}`;
+function sourceOf(key: string, turn: PlannedCommit['turn'], { push }: LandingPlan) {
+  if (turn) return typeof turn === 'number' ? `Turn ${turn}` : 'Brought';
   return /^[0-9a-f]{40}/.test(key) ? 'Copied' : push && key === 'rest' ? 'The rest' : 'Outside';
 }
 

@@ -60,7 +60,7 @@ export function Selection({ choices: { files, turns: allTurns }, only, turns, on
         </RowList>
       ) : (
         <RowList label="Turns to land" items={allTurns}>
-          {({ n, subject }) => (
+          {({ n, subject, from }) => (
             <label className="flex min-w-0 flex-1 items-center gap-2">
               <input
                 type="checkbox"
@@ -68,8 +68,9 @@ export function Selection({ choices: { files, turns: allTurns }, only, turns, on
                 checked={turns?.includes(n) ?? true}
                 onChange={() => onChange({ turns: toggled(numbers, turns, n) })}
               />
-              <span className="shrink-0 text-sm text-muted">Turn {n}</span>
+              <span className="shrink-0 text-sm text-muted">{from ? 'Brought over' : `Turn ${n}`}</span>
               <bdi className="truncate">{subject}</bdi>
+              {from && <bdi className="ml-auto max-w-1/2 shrink-0 truncate text-sm text-muted">{from}</bdi>}
             </label>
           )}
         </RowList>

@@ -1,4 +1,5 @@
 import type { LandingMode, LandingPlan, LandingWay } from '../../../shared/landing';
+import type { TurnKey } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
 import { currentWorkspace } from '../../engine/workspace';
 import { api } from '../../engine/connection';
@@ -8,7 +9,7 @@ export interface LandChoice extends LandingWay {
   into?: string;
   includeOutside?: boolean;
   only?: string[];
-  turns?: number[];
+  turns?: TurnKey[];
 }
 
 /** A session goes on as it last landed, and a new one as its project last did. */
