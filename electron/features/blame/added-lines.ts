@@ -36,8 +36,15 @@ export async function addedLines(git: UserGit, range: string[]): Promise<Map<str
   );
 }
 
-/** What a rebase, a cherry-pick or a new message keeps of a commit: its author's date and address. */
-export const STAMP = '%at %ae';
+/** By commit, what a rebase, a cherry-pick or a new message keeps of it: its author's date and address. */
+export async function stampsOf(git: UserGit, revisions: string[], listed: string[] = []): Promise<Map<string, string>> {
+  const args = ['rev-list', '--no-commit-header', '--ignore-missing', '--format=%H %at %ae', ...revisions];
+  const rows = await git.lines([...args, '--stdin', '--'], { input: listed.map((commit) => `${commit}\n`).join('') });
+  return new Map(rows.map((row) => [row.slice(0, row.indexOf(' ')), row.slice(row.indexOf(' ') + 1)]));
+}
 
-export const stampsOf = (git: UserGit, revisions: string[]) =>
-  git.lines(['rev-list', '--no-commit-header', '--ignore-missing', `--format=${STAMP}`, ...revisions, '--']);
+/** The commits that a commit's message lists as `git merge --squash` does. */
+export async function squashedCommits(git: UserGit, commit: string): Promise<string[]> {
+  const message = await git.text(['rev-list', '-1', '--no-commit-header', '--format=%B', commit, '--']);
+  return Array.from(message.matchAll(/^commit (\w{40,})\nAuthor: /gm), ([, name]) => name!);
+}

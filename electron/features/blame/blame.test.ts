@@ -55,13 +55,19 @@ test.for(firstUnlessFull(['squash', 'commits', 'merge']))(
   },
 );
 
-test("a forge's squash is told by its content in another clone, and a reviewer's line in it is not the turn's @slow", async () => {
+test("a squash is told by its content or its message in another clone, and a reviewer's lines are not the turn's @slow", async () => {
   const { session, turnsIn, elsewhere, repository } = await written(remoteWorld);
   await session.landed({ mode: 'pr' });
-  elsewhere(
-    `git merge -q --squash origin/${session.branch}; printf '{\\n}\\n' >> é.ts; git commit -qam Squashed --author 'R <r@example.com>'`,
-  );
-  expect(await turnsIn(`${repository}-clone`)).toEqual([...WRITERS, 0, 0]);
+  const squashed = (edit, message) => {
+    const commit = `git commit -qa ${message} --author 'R <r@example.com>'`;
+    elsewhere(`git reset -q --hard origin/main; git merge -q --squash origin/${session.branch}; ${edit}; ${commit}`);
+    return turnsIn(`${repository}-clone`);
+  };
+  expect(await squashed("printf '{\\n}\\n' >> é.ts", '-m Squashed')).toEqual([...WRITERS, 0, 0]);
+  expect(await squashed("sed -i '5s/second/2nd/' é.ts", '-m Squashed')).toEqual(WRITERS.with(4, 0));
+  const changeMore = "sed -i '5s/second/2nd/; 10s/first/1st/' é.ts";
+  expect(await squashed(changeMore, '--no-edit')).toEqual(WRITERS.with(4, 0).with(9, 0));
+  expect(await squashed(changeMore, '-m Other')).toEqual(WRITERS.map(() => 0));
 });
 
 test('a line that somebody else writes as an unmerged request did is of unknown origin @slow', async () => {

@@ -9,7 +9,7 @@ import { UserGit } from '../../git';
 import { findCheckout } from '../../projects';
 import type { Core } from '../../sessions';
 import { reviewHistoryOf } from '../review';
-import { STAMP } from './added-lines';
+import { stampsOf } from './added-lines';
 import { landedOrigins, type CommittedLine, type Writer } from './landed-origins';
 import { digestOf, turnOf } from './match';
 import { recordsWritten } from './record';
@@ -62,16 +62,9 @@ async function gitBlame(git: UserGit, name: string, only?: number) {
     });
   }
   // Blame's own authors have been through the mail map.
-  const input = [...new Set([...lines.values()].map(({ commit }) => `${commit}\n`))].join('');
-  const stamps = await stampsByCommit(git, input);
+  const stamps = await stampsOf(git, ['--no-walk'], [...new Set([...lines.values()].map(({ commit }) => commit))]);
   for (const one of lines.values()) one.stamp = stamps.get(one.commit) ?? '';
   return lines;
-}
-
-async function stampsByCommit(git: UserGit, input: string) {
-  const args = ['rev-list', '--no-commit-header', '--no-walk', `--format=%H ${STAMP}`, '--stdin'];
-  const rows = input ? await git.lines(args, { input }) : [];
-  return new Map(rows.map((row) => [row.slice(0, row.indexOf(' ')), row.slice(row.indexOf(' ') + 1)]));
 }
 
 /** In a session's folder, its own history tells the lines that no commit has, or only one that the base lacks. */

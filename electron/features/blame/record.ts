@@ -48,7 +48,7 @@ async function record(session: Session, git: UserGit, { n: landing, head, from, 
         digests.map((digest, index) => [digest, turns[index]!]),
       );
   }
-  const [key, stamps] = [{ sessionId: session.row.id, landing }, await stampsOf(git, revisions)];
+  const [key, stamps] = [{ sessionId: session.row.id, landing }, [...(await stampsOf(git, revisions)).values()]];
   if (database.sessions.select({ id: key.sessionId }, ['id']).length === 0) return;
   database.inTransaction(() => {
     database.table(landedCommitsTable).put(key, { head, pushedTo, stamps });

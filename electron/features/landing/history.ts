@@ -1,5 +1,6 @@
 import type { FileVersion } from '../../../shared/snapshots';
 import { toText, type BytePath } from '../../base/byte-paths';
+import { memo } from '../../base/memo';
 import { readReflog, type UserGit } from '../../git';
 import { MODE, type Position } from '../../snapshots';
 import type { LandingContext } from './context';
@@ -10,11 +11,6 @@ import type { Version } from './trees';
 export interface PastVersion {
   version: Version;
   heads: string[];
-}
-
-function once<T>(read: () => Promise<T>): () => Promise<T> {
-  let answer: Promise<T> | undefined;
-  return () => (answer ??= read());
 }
 
 /** Where a session has been, by its snapshots and by git. Nothing is read until it is asked for. */
@@ -35,14 +31,14 @@ export class SessionHistory {
   }
 
   /** The moves of HEAD since the session began. A removed worktree leaves only those of its branch. */
-  readonly reflog = once(async () => {
+  readonly reflog = memo(async () => {
     const { git, present, session } = this.context;
     const log = await readReflog(git, present ? 'HEAD' : `refs/heads/${session.row.branch}`);
     return log.filter(({ at }) => at >= this.startedAt);
   });
 
   /** The snapshots around each turn and before each restore, oldest first. */
-  readonly snapshots = once(async () => {
+  readonly snapshots = memo(async () => {
     const { session } = this.context;
     if (session.row.expired) return [];
     const restores = session.timeline.restoreRows();
@@ -58,7 +54,7 @@ export class SessionHistory {
   });
 
   /** Oldest first. They show what the snapshots miss: the steps inside a turn. */
-  readonly commits = once(async () => {
+  readonly commits = memo(async () => {
     const { git, session } = this.context;
     const range = [this.heads[0]!, '--not', session.row.baseCommit, '--'];
     const line = await git.lines(['rev-list', '--first-parent', '--ignore-missing', ...range]);
