@@ -345,5 +345,21 @@ export const migrations: string[] = [
   ALTER TABLE forks DROP agents;
 
   ALTER TABLE restores ADD picked TEXT NOT NULL DEFAULT 'null';
+
+  ALTER TABLE forks ADD lineage TEXT NOT NULL DEFAULT '[]';
+  UPDATE forks SET lineage = json_array(
+    json_object('parentId', parentId, 'forkId', sessionId, 'snapshot', snapshot, 'at', cutAt, 'turns', turns)
+  );
+  ALTER TABLE forks DROP snapshot;
+  ALTER TABLE forks DROP cutAt;
+  ALTER TABLE forks ADD beganInCheckout INTEGER NOT NULL DEFAULT 0;
+  UPDATE forks SET beganInCheckout = 1 WHERE parentId IN (SELECT id FROM sessions WHERE NOT ownWorktree);
+
+  CREATE TABLE keptLandings (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    name      TEXT NOT NULL,
+    landing   TEXT NOT NULL,
+    PRIMARY KEY (sessionId, name)
+  ) STRICT;
   `,
 ];

@@ -7,8 +7,9 @@ import { UserGit } from '../../git';
 import { createSession, workingFolder, type Core, type LockedSession, type Session } from '../../sessions';
 import { draftBrief, withBrief } from './brief';
 import { cutAt, type Cut } from './cut';
+import { beganInCheckout } from './family';
 import { inheritFiles, inheritTurns } from './inherit';
-import { forksTable } from './rows';
+import { forkRowOf, forksTable } from './rows';
 
 /** A task gives its sessions their ids before they are made. */
 type Membership = { id: string; taskId: string | null };
@@ -36,6 +37,8 @@ export async function forkSession(
   const name =
     request.name ?? unusedName(`${parent.row.name.replace(/ \(fork\)( \d+)?$/, '').slice(0, 180)} (fork)`, taken);
 
+  const lineage = forkRowOf(core.context.database, parent.row.id)?.lineage ?? [];
+  const inCheckout = beganInCheckout(parent);
   const prepare = async (fork: LockedSession) => {
     if (agent === parent.row.agent) await inheritArgs(fork, parent);
     await inheritFiles(fork, cut);
@@ -47,11 +50,13 @@ export async function forkSession(
       turns: cut.turns.length,
       conversation,
     };
+    const { snapshot, at } = cut;
+    const parting = { parentId: parent.row.id, forkId: fork.row.id, snapshot, at, turns: origin.turns };
     core.context.database.table(forksTable).insert({
       sessionId: fork.row.id,
       ...origin,
-      snapshot: cut.snapshot,
-      cutAt: cut.at,
+      lineage: [...lineage, parting],
+      beganInCheckout: inCheckout,
     });
     await inheritTurns(fork, cut, conversation === 'copied');
     if (conversation === 'brief') fork.queue.addOwn(withBrief(brief, prompt), prompt ?? '');

@@ -116,26 +116,59 @@ test('a turn is brought over beside other work, reversed by an oops, and never o
 });
 
 test.for(['before the cut', 'after the fork'])(
-  'a fork lands its changes to what its parent landed %s @slow',
+  'a fork lands its changes to what its parent landed %s, also once that is deleted @slow',
   async (when) => {
     const { api, open, read, repository } = await landingWorld();
     const parent = await open();
     await parent.turn({ 'a.txt': lines({ 1: 'DEBUG', 10: 'ten' }), 'debug.txt': 'x\n' }, 'Debug');
     if (when === 'before the cut') await parent.landed();
     await parent.turn({ 'b.txt': 'b\n' }, 'Add b');
-    const { id, cwd } = await api.forks.create({ sessionId: parent.id, turn: 2 });
+    const first = await api.forks.create({ sessionId: parent.id, turn: 2 });
     await parent.turn({ 'later.txt': 'x\n' });
     if (when === 'after the fork') await parent.landed();
+    expect(
+      (await api.search.find({ text: 'debug.txt' })).filter(({ turn }) => turn === 1).map((hit) => hit.sessionId),
+    ).not.toContain(first.id);
 
+    await api.sessions.close({ sessionId: parent.id });
+    await api.sessions.delete({ sessionId: parent.id, force: true });
+    git(repository, 'gc', '--quiet', '--prune=now');
+    const { id, cwd } = await api.forks.create({ sessionId: first.id, turn: 2 });
     await drive(api, id, cwd).turn(() => {
       rmSync(`${cwd}/debug.txt`);
       writeFiles(cwd, { 'a.txt': lines({ 10: 'TEN' }) });
     });
-    expect(await api.landing.land({ sessionId: id })).toMatchObject({ status: 'done' });
+    expect(await api.landing.land({ sessionId: id })).toMatchObject({
+      status: 'done',
+      plan: { turns: when === 'after the fork' ? [3] : [2, 3] },
+    });
     const files = ['a.txt', 'b.txt', ...(when === 'after the fork' ? ['later.txt'] : [])];
     expect([read('a.txt'), git(repository, 'ls-files')]).toEqual([lines({ 10: 'TEN' }), files.join('\n')]);
-    expect(
-      (await api.search.find({ text: 'debug.txt' })).filter(({ turn }) => turn === 1).map((hit) => hit.sessionId),
-    ).not.toContain(id);
+    expect(await api.landing.land({ sessionId: first.id })).toMatchObject({ status: 'nothing' });
   },
 );
+
+test('a parent lands only what its fork has not, and all again once that is reverted @slow', async () => {
+  const { api, open, read, sh } = await landingWorld();
+  const parent = await open();
+  await parent.turn({ 'a.txt': lines({ 1: 'one' }) }, 'First');
+  await parent.turn({ 'a.txt': lines({ 1: 'one', 10: 'ten' }) }, 'Second');
+  const { id, cwd } = await api.forks.create({ sessionId: parent.id, turn: 2, name: 'Other way' });
+  const fork = drive(api, id, cwd);
+  await fork.restore({ kind: 'undo', turn: 2 });
+  await fork.turn({ 'a.txt': lines({ 1: 'ONE' }) });
+  await api.landing.land({ sessionId: id });
+  expect(await parent.plan()).toMatchObject({
+    message: 'Second',
+    conflicts: [],
+    notes: ['“Other way” has already landed turn 1, which this session shares with it.'],
+  });
+
+  sh('git revert --no-edit HEAD');
+  expect(await parent.plan()).toMatchObject({ turns: [1, 2], reverts: [], files: [{ added: 2 }] });
+  sh('git reset -q --hard HEAD^');
+  await api.sessions.close({ sessionId: id });
+  await api.sessions.delete({ sessionId: id, force: true });
+  expect((await parent.landed()).plan.turns).toEqual([2]);
+  expect(read('a.txt')).toBe(lines({ 1: 'ONE', 10: 'ten' }));
+});

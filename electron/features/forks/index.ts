@@ -1,2 +1,3 @@
+export { beganInCheckout, relativesOf } from './family';
 export { forksFeature } from './feature';
-export { forkRowOf, type ForkRow } from './rows';
+export { forkRowOf, type Parting } from './rows';

@@ -2,7 +2,6 @@ import type { Revert } from '../../../shared/landing';
 import { ROOT, toBytes, type BytePath } from '../../base/byte-paths';
 import { parseEdits, readReflog, type Edit, type ReflogEntry, type UserGit } from '../../git';
 import type { SessionHistory } from './history';
-import { inheritedLandings } from './inherited';
 import { listFiles, type Version } from './trees';
 
 /** How far before the session's start a file's earlier versions are looked for. */
@@ -102,9 +101,9 @@ async function revertedByName({ context: { git, present }, heads }: SessionHisto
  * That is the second of a merge, where the base joined a pull request.
  */
 async function landedCommits({ context }: SessionHistory) {
-  const { git, landings } = context;
+  const { git } = context;
   const commits = new Map<string, string>();
-  for (const { head, before, heads, revert } of [...(await inheritedLandings(context)), ...landings]) {
+  for (const { head, before, heads, revert } of await context.allLandings()) {
     const ranges = [[head, '--not', before, ...heads], ...(revert ? [['--no-walk', revert]] : [])];
     for (const range of ranges) {
       for (const line of await git.lines(['rev-list', '--parents', '--ignore-missing', ...range, '--'])) {

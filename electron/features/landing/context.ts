@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Caller } from '../../../shared/environment';
+import { memo } from '../../base/memo';
 import { Refusal } from '../../base/refusal';
 import { UserGit } from '../../git';
 import { requireProjectFolder } from '../../projects';
@@ -10,6 +11,7 @@ import { checkoutOf, requireSameLock } from '../../worktrees';
 import { pollerOf } from '../forge';
 import { moveBranch, requireClean } from './checkout';
 import { tempFolderOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
+import { findInheritedLandings } from './inherited';
 import { landingsOf, type LandingRow } from './rows';
 import { TempRepository } from './temp-repository';
 
@@ -21,6 +23,8 @@ export class LandingContext {
   /** Runs in the session's folder while there is one, whose attributes and ignore rules then apply. */
   readonly git: UserGit;
   readonly landings: LandingRow[];
+  /** Those of its forks, its parent and their forks, as far as it shares their work. */
+  readonly inheritedLandings = memo(() => findInheritedLandings(this));
 
   constructor(
     readonly sessions: Sessions,
@@ -91,6 +95,16 @@ export class LandingContext {
     await this.withCrashNote({ kind: 'refs' }, this.main, (git) => git.run(['update-ref', ...args])).catch(
       console.error,
     );
+  }
+
+  /** Its own and the inherited ones, oldest first. */
+  async allLandings(): Promise<LandingRow[]> {
+    const inherited = await this.inheritedLandings();
+    return inherited.length > 0 ? [...inherited, ...this.landings].sort((a, b) => a.at - b.at) : this.landings;
+  }
+
+  of(other: Session): LandingContext {
+    return new LandingContext(this.sessions, other, this.main, this.signal);
   }
 
   /** The project's other sessions. */

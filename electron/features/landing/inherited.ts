@@ -1,52 +1,43 @@
-// A squash hides from git that the base has a fork's inherited work. The fork's own changes to that work would then
-// conflict, or be passed over. So the landings of its parent count as the fork's, as far as the two share them.
-import { ancestorsOf } from '../../base/byte-paths';
-import { MODE } from '../../snapshots';
-import { forkRowOf, type ForkRow } from '../forks';
+// A squash hides from git that the base has work which a session shares with its forks, its parent or their forks. That
+// work would land twice, and changes to it would conflict or be passed over. So their landings count as the session's,
+// as far as it shares them.
+import { relativesOf } from '../forks';
 import type { LandingContext } from './context';
-import { asAdded } from './history';
-import { landingsTable, type LandingRow } from './rows';
-import { editTree, listTree, type Files } from './trees';
+import { keptLandingsTable, landingsOf, type InheritedLanding } from './rows';
+import { sharedPartOf } from './shared-part';
 
-/** Oldest first. A session that is no fork has none. */
-export async function inheritedLandings(context: LandingContext): Promise<LandingRow[]> {
-  const { database } = context.session.context;
-  const inherited: LandingRow[] = [];
-  // A fork may be cut within the turns that its parent has inherited.
-  let cut: ForkRow | undefined;
-  for (let fork = forkRowOf(database, context.session.row.id); fork; fork = forkRowOf(database, fork.parentId)) {
-    if (!cut || fork.cutAt < cut.cutAt) cut = fork;
-    const { cutAt, turns } = cut;
-    const shared = context.session.timeline
-      .turns()
-      .filter(({ n, undone }) => n <= turns && !undone)
-      .map(({ n }) => n);
-    for (const landing of database.table(landingsTable).select({ sessionId: fork.parentId })) {
-      const hasCut = turns > 0 && landing.afterTurn >= turns && shared.every((n) => landing.turns.includes(n));
-      const state = landing.at < cutAt ? landing : hasCut && (await stateAt(context, cut));
-      if (state)
-        inherited.push({
-          ...landing,
-          ...state,
-          turns: landing.turns.filter((n) => Number(n) <= turns),
-          afterTurn: Math.min(landing.afterTurn, turns),
-        });
+const nameOf = ({ sessionId, n }: InheritedLanding) => `${sessionId}-${n}`;
+
+/** Oldest first. */
+export async function findInheritedLandings(context: LandingContext): Promise<InheritedLanding[]> {
+  const { session, sessions } = context;
+  const table = session.context.database.table(keptLandingsTable);
+  const keptBy = (sessionId: string) => table.select({ sessionId }).map(({ landing }) => landing);
+  const inherited = new Map(keptBy(session.row.id).map((landing) => [nameOf(landing), landing]));
+  for (const { sessionId, parting } of relativesOf(session)) {
+    const relative = sessions.find(sessionId);
+    if (!relative) continue;
+    const own = landingsOf(relative).map((one) => ({ ...one, sessionName: relative.row.name, upTo: one.at }));
+    for (const landing of [...own, ...keptBy(sessionId)]) {
+      const known = inherited.get(nameOf(landing));
+      if (known && known.upTo >= Math.min(landing.upTo, parting.at)) continue;
+      const part = landing.upTo <= parting.at ? landing : await sharedPartOf(context, landing, parting);
+      if (part) inherited.set(nameOf(part), part);
     }
   }
-  return inherited.sort((a, b) => a.at - b.at);
+  return [...inherited.values()].sort((a, b) => a.at - b.at);
 }
 
-/** The files at a cut, as a tree of the user's repository. Null once the snapshots cannot tell. */
-async function stateAt(context: LandingContext, { snapshot }: ForkRow) {
-  const { git, session } = context;
-  if (session.row.expired || !session.row.first) return null;
-  const read = await (await session.store()).edits(session.row.first, snapshot).catch(() => null);
-  const head = read?.position.head && (await git.resolve(read.position.head));
-  if (!read || !head) return null;
-  const [committed, files]: [Files, Files] = [await listTree(git, head), new Map()];
-  for (const { path, after } of read.edits.values()) {
-    if (ancestorsOf(path).some((folder) => committed.get(folder)?.mode === MODE.submodule)) continue;
-    files.set(path, after && (await asAdded(context, path, after)));
+/** Gives the relatives of a session that is being deleted their own copies of what they know through it. */
+export async function handOnLandings(context: LandingContext): Promise<void> {
+  const { session, sessions } = context;
+  const table = session.context.database.table(keptLandingsTable);
+  for (const relative of relativesOf(session).flatMap(({ sessionId }) => sessions.find(sessionId) ?? [])) {
+    const heir = context.of(relative);
+    for (const landing of await heir.inheritedLandings()) {
+      if (landing.sessionId !== session.row.id && sessions.find(landing.sessionId)) continue;
+      await heir.keep(nameOf(landing), landing.tree);
+      table.put({ sessionId: relative.row.id, name: nameOf(landing) }, { landing });
+    }
   }
-  return { tree: await editTree(git, head, files), heads: [head] };
 }

@@ -53,9 +53,12 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
 }
 
 /** Files whose landed changes the base has lost, while it keeps others of that landing. They do not land again. */
-export async function findTakenOff({ git, landings }: LandingContext, work: Files, result: Files) {
+export async function findTakenOff(context: LandingContext, work: Files, result: Files) {
+  const { git, landings } = context;
+  // The session's own landing may have built on one that a relative has since undone.
+  const counted = [...landings.filter(({ undone }) => !undone), ...(await context.inheritedLandings())];
   const lost = new Set<BytePath>();
-  for (const { before, head } of landings.filter(({ undone }) => !undone)) {
+  for (const { before, head } of counted) {
     for (const edit of await diffTrees(git, before, head).catch(() => [])) {
       const [own, landed] = [work.get(edit.path), result.get(edit.path)];
       if (same(landed, edit.before) && same(own, edit.after)) lost.add(edit.path);

@@ -1,10 +1,10 @@
 import { Refusal } from '../../base/refusal';
 import { trackingName, type Edit, type UserGit } from '../../git';
 import type { LandingContext } from './context';
-import { findReverted, holds, lastLanding, sharedHistory } from './holds';
-import { inheritedLandings } from './inherited';
+import { findReverted, holds, sharedHistory } from './holds';
+import { landedSoFar } from './landed-so-far';
 import { findOnceShared, hasBeenAt } from './rewritten-push';
-import type { LandingRow } from './rows';
+import type { InheritedLanding, LandingRow } from './rows';
 import type { Branch } from './target';
 import { diffTrees, editTree, listTree, mergeFile, mergeTrees, type Files } from './trees';
 import type { WorkingState } from './working-state';
@@ -20,6 +20,8 @@ export interface MergeBase {
   common: string;
   /** The session's last landing that the branch holds. */
   last: LandingRow | undefined;
+  /** The landings of relatives that have added to that, each with the turns that it added. */
+  through: InheritedLanding[];
   /** Those that it has reverted, whose work lands again. */
   reverted: LandingRow[];
 }
@@ -32,13 +34,22 @@ export async function findMergeBase(
   /** A landing that counts as held, whatever the branch has left of it. */
   given?: LandingRow,
 ): Promise<MergeBase> {
-  const [landings, { session }] = [[...(await inheritedLandings(context)), ...context.landings], context];
+  const { session } = context;
+  const landings = await context.allLandings();
   const shared = await sharedHistory(git, tip, work.heads);
   if (!shared) throw new Refusal('The session and that branch have no history in common.');
   const { fork } = shared;
   let common = shared.tree;
 
-  const last = given ?? (await lastLanding(git, tip, landings));
+  const takenOff = await findReverted(git, tip, landings);
+  const { last, through } = given
+    ? { last: given, through: [] }
+    : await landedSoFar(
+        git,
+        tip,
+        context,
+        takenOff.map(({ landing }) => landing),
+      );
   // After an update from the base, the fork itself has the landing.
   if (last && !(await holds(git, fork, last))) {
     const landed = await landedState(git, last, work);
@@ -54,13 +65,14 @@ export async function findMergeBase(
   }
   common = await withRewritten(git, common, { fork, tip, start: session.row.baseCommit });
   const reverted: LandingRow[] = [];
-  for (const { landing, edits } of await findReverted(git, tip, landings)) {
+  for (const { landing, edits } of takenOff) {
     const without = await withoutEdits(git, common, edits);
+    const wasNotCounted = landing.sessionId !== session.row.id && landing.at > (last?.at ?? 0);
     // Otherwise the session has taken that work out too.
-    if (without !== (await git.treeOf(common))) reverted.push(landing);
+    if (wasNotCounted || without !== (await git.treeOf(common))) reverted.push(landing);
     common = without;
   }
-  return { fork, common: await withHookEdits(git, common, work, tip, landings), last, reverted };
+  return { fork, common: await withHookEdits(git, common, work, tip, landings), last, through, reverted };
 }
 
 /** The same for the session's own branch on a remote. What either side has dropped since they last agreed stays dropped. */
@@ -70,12 +82,13 @@ export async function findPushedBase(context: LandingContext, git: UserGit, work
   const last = context.landings.findLast((one) => one.pushed && trackingName(one.pushed) === pushed.name);
   // A later push that the session's branch did not follow is known by its landing.
   if (!once || (last && last.head !== once && (await git.isAncestor(once, last.head)))) {
-    if (!last || found.last === last || !(await hasBeenAt(context, pushed, last)))
+    if (!last || found.last?.head === last.head || !(await hasBeenAt(context, pushed, last)))
       return { ...found, once: null, lost: 0 };
     const lost = await git.countCommits(last.head, [pushed.tip]);
     return { ...(await findMergeBase(git, work, pushed.tip, context, last)), once: null, lost };
   }
-  return { ...found, common: once, once, last, reverted: [], lost: await git.countCommits(once, [pushed.tip]) };
+  const lost = await git.countCommits(once, [pushed.tip]);
+  return { ...found, common: once, once, last, through: [], reverted: [], lost };
 }
 
 /** A session whose branch went on from what it pushed also shares what it has since pulled or pushed by hand. */

@@ -1,5 +1,5 @@
 import type { LandedFile } from '../../../shared/landing';
-import { count } from '../../../shared/words';
+import { count, turnList } from '../../../shared/words';
 import { listPaths, toText } from '../../base/byte-paths';
 import type { Edit } from '../../git';
 import type { LandingContext } from './context';
@@ -24,6 +24,8 @@ export async function planNotes(
   const notes = push ? [] : [...(await landedBefore(context, into, onto.last, edits))];
   for (const { subject } of files.length > 0 ? onto.reverted : [])
     notes.push(`${onto.name} has reverted the landing “${subject}”, so that work lands again.`);
+  for (const { turns, sessionName } of onto.through)
+    notes.push(`“${sessionName}” has already landed ${turnList(turns)}, which this session shares with it.`);
   if (lost)
     notes.push(`A force-push took ${count(lost, 'commit')} off ${onto.name}. What it removed is not pushed again.`);
   if (unnamed.length > 0) {

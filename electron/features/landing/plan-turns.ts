@@ -23,13 +23,15 @@ function touches(changes: LandedFile[]) {
 
 /** Sorts a session's turns by what a landing does with them. */
 export async function planTurns(
-  { session, landings }: LandingContext,
+  context: LandingContext,
   turns: LandableTurn[],
   request: Pick<LandRequest, 'only' | 'turns'>,
   { last, reverted, files, choosable, unselected, hasOthers }: Ground,
 ) {
-  const again = reverted.flatMap(({ n, turns }) => {
-    const before = landings.findLast((one) => one.n < n && !one.undone);
+  const { session } = context;
+  const landings = await context.allLandings();
+  const again = reverted.flatMap(({ at, turns }) => {
+    const before = landings.findLast((one) => one.at < at && !one.undone);
     return turns.filter((turn) => !before?.turns.includes(turn));
   });
   const landed = new Set(last?.turns.filter((n) => !again.includes(n)));

@@ -36,3 +36,16 @@ export const landingsTable = defineTable<LandingRow>('landings', {
 
 export const landingsOf = ({ context, row }: Session): LandingRow[] =>
   context.database.table(landingsTable).select({ sessionId: row.id });
+
+/** A relative's landing, cut down to the history that the two sessions share. */
+export interface InheritedLanding extends LandingRow {
+  sessionName: string;
+  /** The time of the files that `tree` stands for. */
+  upTo: number;
+}
+
+/** The inherited landings of relatives that have been deleted. `name` is also that of the ref which keeps the tree. */
+export const keptLandingsTable = defineTable<{ sessionId: string; name: string; landing: InheritedLanding }>(
+  'keptLandings',
+  { landing: 'json' },
+);

@@ -50,7 +50,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   const snapshot = session.row.expired ? null : session.row.latest;
   // A branch goes with its worktree if it has no work, or all of that has landed.
   const saved = (await removalOf(session))?.commit;
-  const lastTip = saved === baseCommit || context.landings.length > 0 ? saved : undefined;
+  const lastTip = saved === baseCommit || (await context.allLandings()).length > 0 ? saved : undefined;
   const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot), lastTip);
   const work = await withUncommittable(context, await withWithheldKept(git, committed, baseCommit), snapshot);
   return {

@@ -3,7 +3,7 @@ import type { DeleteResult } from '../../../shared/closing';
 import type { Caller } from '../../../shared/environment';
 import { Refusal } from '../../base/refusal';
 import type { Core, Session } from '../../sessions';
-import { finishSession, forgetLandings, landingsOf, openLanding } from '../landing';
+import { finishSession, forgetLandings, handOnLandings, landingsOf, openLanding } from '../landing';
 import { findOnlyCopies } from './only-copies';
 import type { Retention } from './retention';
 
@@ -30,7 +30,10 @@ export async function deleteSession(
 
   await retention.sweep({ discard: id });
   const context = landing?.read();
-  if (context) await forgetLandings(context);
+  if (context) {
+    await handOnLandings(context);
+    await forgetLandings(context);
+  }
   await session.locked(async (session) => {
     requireClosed();
     await core.context.events.emit('deleting', session);
