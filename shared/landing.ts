@@ -102,6 +102,11 @@ export interface LandingPlan {
   reverts: Revert[];
   /** A plan in which any of these lands needs `includeOutside`. */
   outside: OutsideCommit[];
+  /**
+   * The files with changes that were uncommitted in the user's checkout before the session began there. `lands` says that
+   * those are in the plan, by request or because the work builds on them, which needs `includeUncommitted`.
+   */
+  uncommitted: { path: string; lands: boolean }[];
   notes: string[];
   /** Checks that fail, are stale or have not run. They do not stop a landing. */
   warnings: string[];
@@ -154,8 +159,11 @@ export interface Refused {
 }
 
 export type LandResult =
-  /** Nothing has landed. With `changed` the plan is not the one that was shown. The last two need the user's word. */
-  | { status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts' | 'outside'; plan: LandingPlan }
+  /** Nothing has landed. With `changed` the plan is not the one that was shown. The last three need the user's word. */
+  | {
+      status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts' | 'outside' | 'uncommitted';
+      plan: LandingPlan;
+    }
   | { status: 'done'; plan: LandingPlan; landing: Landing }
   /** An update from the base left conflicts in these files. */
   | { status: 'unresolved'; into: string; files: string[] }
@@ -204,6 +212,8 @@ const landRequest = action.extend({
   allowRevert: z.boolean().default(false),
   /** The user's word that the plan's `outside` commits are to land too. */
   includeOutside: z.boolean().default(false),
+  /** The user's word that the plan's `uncommitted` changes are to land too. */
+  includeUncommitted: z.boolean().default(false),
   /** The digest of the plan that the user agreed to. */
   shown: z.string().optional(),
 });

@@ -26,6 +26,7 @@ interface LandFlags extends Partial<Record<LandingMode, boolean>> {
   into?: string;
   allowRevert?: boolean;
   includeOutside?: boolean;
+  includeUncommitted?: boolean;
   only?: string[];
   turns?: TurnKey[];
   write?: boolean;
@@ -61,6 +62,7 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
     .option('--into <branch>', 'a local branch other than the base')
     .option('--allow-revert', 'land even if that takes back work that the base has from elsewhere')
     .option('--include-outside', 'also land or push commits that the base has dropped or has not pushed')
+    .option('--include-uncommitted', 'also land what was uncommitted in your checkout before the session began')
     .addOption(
       new Option('--undo', 'take back the last local landing').conflicts([
         ...modes,
@@ -68,6 +70,7 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
         'into',
         'allowRevert',
         'includeOutside',
+        'includeUncommitted',
         'only',
         'turns',
         'write',
@@ -124,7 +127,7 @@ function inSession(cwd: string, given: string) {
 
 async function landSession(global: GlobalOptions, target: Target, flags: LandFlags) {
   const { api, session, sessionId } = target;
-  const { message, into, allowRevert, includeOutside, turns, dryRun } = flags;
+  const { message, into, allowRevert, includeOutside, includeUncommitted, turns, dryRun } = flags;
   const mode = flags.pr ? 'pr' : modes.find((one) => flags[one]);
   if (mode === 'commits' && message !== undefined)
     throw new Refusal('With --commits each turn has its own message, so --message cannot be used.');
@@ -138,6 +141,7 @@ async function landSession(global: GlobalOptions, target: Target, flags: LandFla
     into,
     allowRevert,
     includeOutside,
+    includeUncommitted,
     only,
     turns,
     dryRun,

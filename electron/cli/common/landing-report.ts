@@ -76,7 +76,29 @@ function reportOutside(status: LandResult['status'], { outside }: LandingPlan) {
   if (outside.length > 0 && status === 'preview') say(INCLUDE_OUTSIDE);
 }
 
+const UNCOMMITTED = 'what was uncommitted in your checkout before the session began';
+const INCLUDE_UNCOMMITTED = 'To land all of that too, add --include-uncommitted.';
+
+const uncommittedIn = ({ uncommitted }: LandingPlan, lands: boolean) =>
+  uncommitted.flatMap((file) => (file.lands === lands ? file.path : []));
+
+function reportUncommitted(status: LandResult['status'], plan: LandingPlan) {
+  const [included, left] = [uncommittedIn(plan, true), uncommittedIn(plan, false)];
+  if (left.length > 0) say(indented(`Left out is ${UNCOMMITTED}, in:`, left));
+  if (included.length > 0)
+    say(indented(`This ${status === 'done' ? 'included' : 'would include'} ${UNCOMMITTED}, in:`, included));
+  if (plan.uncommitted.length > 0 && status !== 'done') say(INCLUDE_UNCOMMITTED);
+}
+
 export function reportLanding(global: GlobalOptions, result: LandResult): void {
+  if (result.status === 'uncommitted') {
+    const { plan } = result;
+    const heading = `Nothing was changed, because this cannot land without ${UNCOMMITTED}, in:`;
+    const others = uncommittedIn(plan, false);
+    const also = others.length > 0 ? [indented('There is more of it in:', others)] : [];
+    const advice = [...also, ...plan.notes, `${INCLUDE_UNCOMMITTED} Or choose other files with --only.`];
+    refuse(global, result, listed(heading, uncommittedIn(plan, true), advice.join('\n')));
+  }
   if (result.status === 'outside') {
     const heading = "Nothing was changed, because this cannot land without commits that are not the session's work:";
     const needed = result.plan.outside.filter(({ lands }) => lands);
@@ -145,6 +167,7 @@ export function reportLanding(global: GlobalOptions, result: LandResult): void {
     if (result.status === 'preview') say(ALLOW_REVERT);
   }
   reportOutside(result.status, plan);
+  reportUncommitted(result.status, plan);
   plan.notes.forEach(say);
   if (result.status !== 'nothing') for (const warning of plan.warnings) say(`Warning: ${warning}`);
 }

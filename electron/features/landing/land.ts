@@ -92,6 +92,8 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     if (!plan.push) await context.requireMovable(into.name, plan.tip, plan.tree);
     if (request.dryRun) return { status: 'preview', plan: view };
     if (view.outside.some(({ lands }) => lands) && !request.includeOutside) return { status: 'outside', plan: view };
+    if (view.uncommitted.some(({ lands }) => lands) && !request.includeUncommitted)
+      return { status: 'uncommitted', plan: view };
     if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
     // Hooks see the branch on which the user would make these commits by hand.
     const { ownWorktree, branch } = context.session.row;

@@ -9,6 +9,7 @@ import { selectedTree, sharedTree } from './selection';
 import type { SessionWork } from './session-work';
 import type { Branch } from './target';
 import { mergeTrees } from './trees';
+import { findUncommitted } from './uncommitted';
 import { withoutOutside } from './without-outside';
 
 /** The work that is to land, merged with the base and with the branch that its commits go on. */
@@ -23,12 +24,15 @@ export async function mergeWork(context: LandingContext, sessionWork: SessionWor
   const found = await findOutside(past, destination, localForks);
   const parted = await withoutOutside(git, whole, destination, found);
   const leavesOutside = parted.commits.length > 0 && parted.work !== null && !request.includeOutside;
-  const own = (leavesOutside && parted.work) || whole;
+  const inside = (leavesOutside && parted.work) || whole;
 
-  const ofBase = await findMergeBase(git, own, base.tip, context);
-  const ofPushed = push?.existing ? await findPushedBase(context, git, own, push.existing) : null;
+  const ofBase = await findMergeBase(git, inside, base.tip, context);
+  const ofPushed = push?.existing ? await findPushedBase(context, git, inside, push.existing) : null;
   const shared = await sharedTree(git, ofBase, ofPushed);
   const { last } = ofPushed ?? ofBase;
+  const trees = { work: inside.tree, shared, tip: destination.onto.tip, hasLanded: !!last };
+  const uncommitted = await findUncommitted(context, sessionWork.snapshot, trees);
+  const own = request.includeUncommitted ? inside : { ...inside, tree: uncommitted.without };
   const work = { ...own, tree: await selectedTree(context, sessionWork, request, { shared, work: own.tree, last }) };
   const mergeOnto = async (branch: Branch, mergeBase: typeof ofBase) => ({
     ...branch,
@@ -52,6 +56,7 @@ export async function mergeWork(context: LandingContext, sessionWork: SessionWor
     found,
     parted,
     leavesOutside,
+    uncommitted,
     own,
     shared,
     work,

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { LandingPlan, LandRequest, OutsideCommit } from '../../../shared/landing';
 import type { TurnKey } from '../../../shared/turns';
+import { toText } from '../../base/byte-paths';
 import type { Edit } from '../../git';
 import type { Commit } from './commits';
 import type { LandingContext } from './context';
@@ -133,7 +134,15 @@ export async function planLanding(
   const lands = { files, edits, unnamed, publishes: published.length > 0 };
   const notes = [...planned.notes, ...(await planNotes(context, merging, lands))];
 
-  const held = leavesOutside || isPartial ? await editTree(git, whole.tree, dropped) : workTree;
+  const landsIn = new Set(edits.map(({ path }) => path));
+  const uncommitted = merging.uncommitted.files.map((file) => ({
+    path: toText(file),
+    lands: landsIn.has(file) && (request.includeUncommitted || merging.uncommitted.tangled.includes(file)),
+  }));
+  if (!sessionWork.snapshot && uncommitted.length > 0)
+    notes.push('The snapshots have expired, so any of the files may hold what was uncommitted before the session.');
+
+  const held = work.tree !== whole.tree ? await editTree(git, whole.tree, dropped) : workTree;
   const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling, unselected };
   const pushedAgain = push?.existing && { base: base.tip, tree: ontoBase.merged.tree, pushed: tip };
   const [leftOut, reverts] =
@@ -157,7 +166,7 @@ export async function planLanding(
   const substance = [into.name, push?.remote, push?.branch, message, kept, listed, notes, leftOut, reverts, edits];
   const view: LandingPlan = {
     digest: createHash('sha256')
-      .update(JSON.stringify([substance, [...outside.values()], warnings]))
+      .update(JSON.stringify([substance, [...outside.values()], uncommitted, warnings]))
       .digest('hex'),
     mode,
     into: into.name,
@@ -175,6 +184,7 @@ export async function planLanding(
     leftOut,
     reverts,
     outside: [...outside.values()],
+    uncommitted,
     notes,
     warnings,
   };

@@ -2,13 +2,14 @@ import type { TurnKey } from '../../../shared/turns';
 import { ancestorsOf } from '../../base/byte-paths';
 import type { Edit } from '../../git';
 import { MODE } from '../../snapshots';
-import type { Parting } from '../forks';
+import { beganInCheckout, type Parting } from '../forks';
 import type { LandingContext } from './context';
 import { asAdded } from './history';
 import { broughtTurns } from './landable-turns';
 import type { InheritedLanding } from './rows';
 import { listSpans } from './steps';
-import { editTree, listTree, mergeFile, type Files } from './trees';
+import { editTree, hasEdits, listTree, mergeFile, type Files } from './trees';
+import { committedAtStart } from './uncommitted';
 
 /**
  * What a relative's landing holds of the history before the two parted: the files as they were then, less what it did
@@ -40,7 +41,8 @@ export async function sharedPartOf(
     }
     return edits;
   }
-  const files: Files = new Map((await editsBetween(first, parting.snapshot)).map(({ path, after }) => [path, after]));
+  const all = await editsBetween(first, parting.snapshot);
+  const files: Files = new Map(all.map(({ path, after }) => [path, after]));
 
   const spans = listSpans(session, parting.snapshot);
   const shared = spans.slice(0, spans.findLastIndex(({ turn }) => turn && isShared(turn)) + 1);
@@ -53,6 +55,16 @@ export async function sharedPartOf(
       const without = await mergeFile(git, after, now, before);
       // In doubt less counts as landed, which can lead to a conflict but loses nothing.
       files.set(path, without !== undefined ? without : undone ? now : before);
+    }
+  }
+  if (beganInCheckout(session) && (await git.resolve(landing.tree, 'tree'))) {
+    // What the user had not committed before the first turn has landed only if they said so.
+    const [atStart, landed] = await Promise.all([committedAtStart(context, first), listTree(git, landing.tree)]);
+    for (const { path, before: after } of all) {
+      const before = atStart.get(path) ?? null;
+      if (await hasEdits(git, landed, [{ path, before, after }])) continue;
+      const without = await mergeFile(git, after, files.get(path) ?? null, before);
+      if (without !== undefined) files.set(path, without);
     }
   }
   const state = { tree: await editTree(git, head, files), heads: [head], upTo: parting.at };

@@ -1,5 +1,5 @@
 import { holdersOf, LEFT_OUT_KINDS, OUTSIDE_REASONS, type LandingPlan } from '../../../shared/landing';
-import { count } from '../../../shared/words';
+import { count, listSome } from '../../../shared/words';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
@@ -81,6 +81,34 @@ export function OutsideCommits({ plan: { outside, push }, consent }: { plan: Lan
       </Note>
       <Checkbox label={`Include ${them}`} checked={consent.given} onChange={consent.onChange}>
         {push && `Anyone who can read ${push.remote} will see ${them}.`}
+      </Checkbox>
+    </>
+  );
+}
+
+const MOST_FILES_NAMED = 12;
+
+/** What the user had not committed when the session began in their checkout, and their word that it lands too. */
+export function Uncommitted({ plan: { uncommitted, push }, consent }: { plan: LandingPlan; consent: Consent }) {
+  if (uncommitted.length === 0) return null;
+  const group = (lands: boolean, lead: string) => {
+    const paths = uncommitted.flatMap((file) => (file.lands === lands ? file.path : []));
+    if (paths.length === 0) return null;
+    return (
+      <Note tone={lands ? 'attention' : 'info'}>
+        <p className="font-medium">{lead} changes that were uncommitted in your checkout before the session.</p>
+        <p className="mt-1.5 font-mono text-sm wrap-anywhere">
+          <Revealed>{listSome(paths, MOST_FILES_NAMED)}</Revealed>
+        </p>
+      </Note>
+    );
+  };
+  return (
+    <>
+      {group(true, consent.given ? 'This includes' : 'This cannot land without')}
+      {group(false, 'This leaves out')}
+      <Checkbox label="Include those changes" checked={consent.given} onChange={consent.onChange}>
+        {push && `Anyone who can read ${push.remote} will see them.`}
       </Checkbox>
     </>
   );

@@ -97,6 +97,10 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
       given: !!choice.includeOutside,
       onChange: (includeOutside: boolean) => setChoice({ ...choice, includeOutside }),
     },
+    uncommitted: {
+      given: !!choice.includeUncommitted,
+      onChange: (includeUncommitted: boolean) => setChoice({ ...choice, includeUncommitted }),
+    },
   };
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
@@ -139,7 +143,9 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
   if (pushed) return <PushedDialog {...pushed} session={session} into={choice.into} />;
   const blank = [message, text?.title, ...Object.values(messages)].some((text) => text?.trim() === '');
   const needsWord =
-    (!!plan?.reverts.length && !allowRevert) || (!!plan?.outside.some(({ lands }) => lands) && !choice.includeOutside);
+    (!!plan?.reverts.length && !allowRevert) ||
+    (!!plan?.outside.some(({ lands }) => lands) && !choice.includeOutside) ||
+    (!!plan?.uncommitted.some(({ lands }) => lands) && !choice.includeUncommitted);
   const disabled = preview.isFetching || shown?.status !== 'preview' || blank || needsWord;
   const landable = plan && (shown?.status === 'preview' || shown?.status === 'refused');
   const label = plan && (closing && canClose ? 'Land and close' : confirmOf(plan));
@@ -160,7 +166,7 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
           label="How to land"
           options={MODES}
           value={choice.mode}
-          onChange={(mode) => setChoice({ ...choice, mode, includeOutside: false })}
+          onChange={(mode) => setChoice({ ...choice, mode, includeOutside: false, includeUncommitted: false })}
         />
         {choice.mode === 'pr' && (
           <Choice
@@ -174,7 +180,7 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
           session={session}
           into={choice.into ?? plan?.into ?? (shown && 'into' in shown ? shown.into : undefined)}
           push={plan?.push}
-          onChange={(into) => setChoice({ ...choice, into, includeOutside: false })}
+          onChange={(into) => setChoice({ ...choice, into, includeOutside: false, includeUncommitted: false })}
         />
         {failure?.choice === choice && <RefusalNote tried refused={failure.refused} />}
         <UnsavedNote sessionId={session.id}>They do not land unless you save them first.</UnsavedNote>

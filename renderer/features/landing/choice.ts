@@ -8,6 +8,7 @@ import { api } from '../../engine/connection';
 export interface LandChoice extends LandingWay {
   into?: string;
   includeOutside?: boolean;
+  includeUncommitted?: boolean;
   only?: string[];
   turns?: TurnKey[];
 }
