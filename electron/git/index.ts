@@ -5,6 +5,7 @@ export { readReflog, type ReflogEntry } from './reflog';
 export { ignoredPaths, statusOf } from './status';
 export { storeGit } from './store-git';
 export { asAbsent, refsBesides, UserGit } from './user-git';
+export { listWorktrees } from './worktree-list';
 export {
   fetchBranch,
   isPushed,

@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Diagnosis } from '../../shared/workspace';
 import { contains, expandHome } from '../base/paths';
 import { Refusal } from '../base/refusal';
-import { MINIMUM_GIT, UserGit } from '../git';
+import { listWorktrees, MINIMUM_GIT, UserGit } from '../git';
 import { ExitFailure } from '../process';
 import { gitDirsOf } from '../snapshots';
 
@@ -88,13 +88,12 @@ export async function findCheckout(given: string): Promise<FoundCheckout> {
 
 /** Null unless the repository is bare. */
 async function mainOfBare(git: UserGit): Promise<string | null> {
-  const listing = await git.text(['worktree', 'list', '--porcelain', '-z']);
-  const [own, ...others] = listing.split('\0\0').map((record) => record.split('\0'));
-  if (!own?.includes('bare')) return null;
-  const present = others.filter(([first]) => first && existsSync(path.join(first.slice('worktree '.length), '.git')));
-  const head = `branch refs/heads/${await git.currentBranch()}`;
-  const [first] = present.find((facts) => facts.includes(head)) ?? present[0] ?? [];
-  if (first) return realpath(first.slice('worktree '.length));
+  const [own, ...others] = await listWorktrees(git);
+  if (!own?.bare) return null;
+  const present = others.filter(({ folder }) => existsSync(path.join(folder, '.git')));
+  const head = await git.currentBranch();
+  const main = present.find(({ branch }) => branch && branch === head) ?? present[0];
+  if (main) return realpath(main.folder);
   throw new Refusal(`${git.cwd} is a bare repository with no worktree. Make one with \`git worktree add\` first.`);
 }
 

@@ -4,6 +4,7 @@ import { messageOf, Refusal } from '../base/refusal';
 import {
   fetchBranch,
   listRemotes,
+  listWorktrees,
   parseRemoteBranch,
   QUICK_FETCH_MS,
   setUpstream,
@@ -16,12 +17,10 @@ import {
 /** The folder in which a branch is checked out, if any. */
 export async function checkoutOf(git: UserGit, branch: string): Promise<string | null> {
   const ref = `refs/heads/${branch}`;
-  for (const record of (await git.text(['worktree', 'list', '--porcelain', '-z'])).split('\0\0')) {
-    const [first = '', ...facts] = record.split('\0');
-    const folder = first.slice('worktree '.length);
+  for (const { folder, branch: on } of await listWorktrees(git)) {
     if (!existsSync(`${folder}/.git`)) continue;
-    if (facts.includes(`branch ${ref}`)) return folder;
-    for (const name of facts.includes('detached') ? ['rebase-merge', 'rebase-apply'] : []) {
+    if (on === branch) return folder;
+    for (const name of on ? [] : ['rebase-merge', 'rebase-apply']) {
       const rebasing = await readFile(await git.at(folder).pathOf(`${name}/head-name`), 'utf8').catch(() => '');
       if (rebasing.trim() === ref) throw new Refusal(`${branch} is being rebased in ${folder}. Finish that first.`);
     }

@@ -5,7 +5,7 @@ import { shortened } from '../../../shared/words';
 import { copyConversation, listConversations } from '../../agents';
 import { contains } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
-import { UserGit } from '../../git';
+import { listWorktrees, UserGit } from '../../git';
 import { workingFolder, type Core, type Planning } from '../../sessions';
 
 export async function listEarlier(
@@ -18,8 +18,7 @@ export async function listEarlier(
   const env = await context.environments.of(caller, [root]);
   const agent = await context.agents.launchable(agentId, env);
   const own = context.database.sessions.select({ projectId }, ['cwd', 'ownWorktree', 'conversation']);
-  const listing = await UserGit.in(root, env).text(['worktree', 'list', '--porcelain', '-z']);
-  const checkouts = listing.split('\0').flatMap((line) => /^worktree (.*)/s.exec(line)?.[1] ?? []);
+  const checkouts = (await listWorktrees(UserGit.in(root, env))).map(({ folder }) => folder);
   const isOwn = ({ id, folder }: { id: string; folder: string }) =>
     own.some(({ cwd, ownWorktree, conversation }) => conversation === id || (ownWorktree && contains(cwd, folder)));
   const found = await listConversations(agent, { cwd: root, signal }, checkouts);

@@ -25,7 +25,7 @@ async function fourTurns(start = landingWorld) {
 }
 
 test('a fork has the files, commits and turns of its cut, and leaves a parent in mid-turn as it is', async () => {
-  const { api, parent, afterTwo, fork, everything } = await fourTurns();
+  const { api, parent, afterTwo, fork, everything, repository } = await fourTurns();
   await api.turns.start({ sessionId: parent.id });
   writeFiles(parent.cwd, { later: 'later\n' });
   const before = everything(parent).checkouts;
@@ -37,6 +37,7 @@ test('a fork has the files, commits and turns of its cut, and leaves a parent in
   expect(git(made.cwd, 'log', '--format=%s')).toBe('Add b\nStart');
   expect(await made.turns()).toEqual((await parent.turns()).slice(0, 2));
   expect(await api.review.outsideEdits({ sessionId: made.id })).toEqual([]);
+  expect(git(repository, 'reflog', '--format=%s', (await fork(4)).branch)).toBe('Drop b\nAdd b\nStart');
   expect(readFiles((await fork(3, { before: true })).cwd)).toEqual(afterTwo);
   expect(readFiles((await fork(1, { before: true })).cwd)).toEqual({ 'a.txt': lines() });
   expect(everything(parent).checkouts).toEqual(before);

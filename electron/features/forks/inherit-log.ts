@@ -36,7 +36,21 @@ export async function inheritLog(fork: LockedSession, { parent, snapshot, turns 
     ref,
     first.commit,
   ]);
-  for (const { commit, action } of later) await git.run(['update-ref', '-m', action || 'moved', ref, commit]);
+  for (const { action, commits } of runsOf(later)) {
+    const input = commits.map((commit) => `start\nupdate ${ref} ${commit}\ncommit\n`).join('');
+    await git.run(['update-ref', '-m', action, '--stdin'], { input });
+  }
+}
+
+/** One call of git can write many entries, but all with one text. So a commit's entry goes without its subject. */
+function runsOf(moves: { commit: string; action: string }[]) {
+  const runs: { action: string; commits: string[] }[] = [];
+  for (const move of moves) {
+    const action = /^commit\b/.test(move.action) ? 'commit: inherited' : move.action || 'moved';
+    if (runs.at(-1)?.action !== action) runs.push({ action, commits: [] });
+    runs.at(-1)!.commits.push(move.commit);
+  }
+  return runs;
 }
 
 /** A commit that neither the base nor a remote's base has is taken for the session's own. */

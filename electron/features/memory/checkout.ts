@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Chart } from '../../../shared/memory';
 import { contains } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
-import { UserGit } from '../../git';
+import { listWorktrees, UserGit } from '../../git';
 import { ExitFailure } from '../../process';
 import { sha256 } from './chart';
 
@@ -37,11 +37,9 @@ export class Checkout {
 
   /** This checkout and then the others of its repository, and the names of those that exist but cannot be seen. */
   async family(): Promise<{ checkouts: Checkout[]; unseen: string[] }> {
-    const records = (await git(this.root, 'worktree', 'list', '--porcelain', '-z')).split('\0\0').filter(Boolean);
     const [checkouts, unseen]: [Checkout[], string[]] = [[this], []];
-    for (const fields of records.map((record) => record.split('\0'))) {
-      if (fields.includes('bare')) continue;
-      const listed = fields[0]!.slice('worktree '.length);
+    for (const { folder: listed, bare } of await listWorktrees(UserGit.in(this.root))) {
+      if (bare) continue;
       const folder = realOrNull(listed) === this.repository ? await this.#mainFolder() : listed;
       const root = folder && realOrNull(folder);
       if (root === this.root) continue;
