@@ -11,6 +11,22 @@ export function Field({ label, hint, children }: { label: string; hint?: string;
   );
 }
 
+interface TextAreaProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
+  onChange: (text: string) => void;
+}
+
+/** For prose in any script, such as a prompt. */
+export function TextArea({ onChange, className = '', ...props }: TextAreaProps) {
+  return (
+    <textarea
+      dir="auto"
+      className={`field resize-none ${className}`}
+      onChange={(event) => onChange(event.target.value)}
+      {...props}
+    />
+  );
+}
+
 interface CheckboxProps extends Omit<ComponentProps<'input'>, 'onChange'> {
   label: string;
   onChange: (checked: boolean) => void;

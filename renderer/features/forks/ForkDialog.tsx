@@ -9,7 +9,7 @@ import { useTypedText } from '../../lib/typed-text';
 import { showTerminal } from '../../state/navigation';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
-import { Choice, Field } from '../../ui/fields';
+import { Choice, Field, TextArea } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { AgentChoiceFields } from '../launch';
 
@@ -87,25 +87,12 @@ export function ForkDialog({ session, turn: { n, outcome }, handsOver }: Props) 
       )}
       {takesPrompts && (
         <Field label="Next prompt" hint="optional">
-          <textarea
-            autoFocus
-            dir="auto"
-            rows={3}
-            className="field resize-none"
-            value={prompt}
-            onChange={(event) => setPrompt(event.target.value)}
-          />
+          <TextArea autoFocus rows={3} value={prompt} onChange={setPrompt} />
         </Field>
       )}
       {needsBrief && (
         <Field label="Brief" hint="all that the new agent is told of the earlier turns">
-          <textarea
-            dir="auto"
-            rows={9}
-            className="field resize-none font-mono text-sm"
-            value={brief}
-            onChange={(event) => setBrief(event.target.value)}
-          />
+          <TextArea rows={9} className="font-mono text-sm" value={brief} onChange={setBrief} />
         </Field>
       )}
       {needsBrief && drafted.error && <Note tone="error">{drafted.error.message}</Note>}

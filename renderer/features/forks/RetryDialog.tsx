@@ -13,7 +13,7 @@ import { showTask } from '../../state/navigation';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
-import { Field } from '../../ui/fields';
+import { Field, TextArea } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { AgentChoiceFields } from '../launch';
 
@@ -44,14 +44,7 @@ export function RetryDialog({ session, turn }: { session: Session; turn: Turn })
       }}
     >
       <Field label="Prompt">
-        <textarea
-          autoFocus
-          dir="auto"
-          rows={4}
-          className="field resize-none"
-          value={prompt}
-          onChange={(event) => setPrompt(event.target.value)}
-        />
+        <TextArea autoFocus rows={4} value={prompt} onChange={setPrompt} />
       </Field>
       {!first && <Note tone="attention">No agent is installed.</Note>}
       {attempts.map((attempt, index) => {

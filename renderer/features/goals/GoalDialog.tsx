@@ -6,7 +6,7 @@ import { api } from '../../engine/connection';
 import { useTypedText } from '../../lib/typed-text';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
-import { Field } from '../../ui/fields';
+import { Field, TextArea } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 
 export function GoalDialog({ session }: { session: Session }) {
@@ -32,16 +32,14 @@ export function GoalDialog({ session }: { session: Session }) {
       submit={{ label: 'Start', action, disabled: !condition.trim() || !fits }}
     >
       <Field label="Condition" hint="what the changes and the checks can show">
-        <textarea
+        <TextArea
           autoFocus
-          dir="auto"
           rows={5}
           placeholder="Every call of fetchUser is migrated to the new client, and the tests pass."
-          className="field resize-none"
           value={condition}
           // Only the old goal is there to be typed over, and not what the user has begun.
           onFocus={(event) => condition === session.goal?.condition && event.target.select()}
-          onChange={(event) => setCondition(event.target.value)}
+          onChange={setCondition}
         />
       </Field>
       {!fits && <Note tone="error">A condition can have at most {count(MAX_CONDITION_LENGTH, 'character')}.</Note>}

@@ -7,7 +7,7 @@ import { useTypedText } from '../../lib/typed-text';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
-import { Checkbox, Choice, Field } from '../../ui/fields';
+import { Checkbox, Choice, Field, TextArea } from '../../ui/fields';
 import { AskToCheck, useTrustedChecks } from '../checks';
 import { SharedFolderWarning } from '../sessions';
 import { createSession, FIRST_PROMPT } from './actions';
@@ -150,13 +150,7 @@ export function NewSessionDialog({ project }: { project: Project }) {
       {hasOwnBranch && <BaseOffers state={baseState} withChanges={form.withChanges} onChange={set} />}
       {takesPrompt && (
         <Field label="First prompt" hint="optional">
-          <textarea
-            dir="auto"
-            rows={source?.prompt ? 8 : 3}
-            className="field resize-none"
-            value={draft}
-            onChange={(event) => setDraft(event.target.value)}
-          />
+          <TextArea rows={source?.prompt ? 8 : 3} value={draft} onChange={setDraft} />
         </Field>
       )}
       {takesPrompt && <AskToCheck checks={checks} checked={form.verify} onChange={(verify) => set({ verify })} />}

@@ -6,6 +6,7 @@ import { hasAgent, useWorkspace } from '../../engine/workspace';
 import { useTypedText } from '../../lib/typed-text';
 import { showTerminal } from '../../state/navigation';
 import { Dialog } from '../../ui/Dialog';
+import { TextArea } from '../../ui/fields';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { AskToCheck, useTrustedChecks } from '../checks';
 
@@ -29,15 +30,7 @@ export function QueuePromptDialog({ session }: { session: Session }) {
       description="It is sent once the agent is idle, and never into a permission dialog."
       submit={{ label: 'Queue', action, disabled: !text.trim() }}
     >
-      <textarea
-        autoFocus
-        dir="auto"
-        aria-label="Prompt"
-        rows={5}
-        className="field resize-none"
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-      />
+      <TextArea autoFocus aria-label="Prompt" rows={5} value={text} onChange={setText} />
       {agent && <AskToCheck checks={checks} checked={verify} onChange={setVerify} />}
     </Dialog>
   );

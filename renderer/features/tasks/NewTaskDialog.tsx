@@ -10,7 +10,7 @@ import { showTask } from '../../state/navigation';
 import { IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
-import { Field } from '../../ui/fields';
+import { Field, TextArea } from '../../ui/fields';
 import { Note } from '../../ui/Note';
 import { AskToCheck, useTrustedChecks } from '../checks';
 import { AgentChoiceFields, BaseField, BaseOffers, useAgentChoices, useBaseState } from '../launch';
@@ -68,14 +68,7 @@ export function NewTaskDialog({ project }: { project: Project }) {
       }}
     >
       <Field label="Prompt">
-        <textarea
-          autoFocus
-          dir="auto"
-          rows={4}
-          className="field resize-none"
-          value={prompt}
-          onChange={(event) => setPrompt(event.target.value)}
-        />
+        <TextArea autoFocus rows={4} value={prompt} onChange={setPrompt} />
       </Field>
       {installed.length === 0 && <Note tone="attention">No agent is installed.</Note>}
       <ul aria-label="Agents" className="grid grid-cols-2 gap-2 empty:hidden">
