@@ -101,3 +101,28 @@ test('a turn is read in full, forked, tried again and handed over', async ({ app
   await expect(app.button('fork · briefed')).toBeVisible({ timeout: 60_000 });
   await expect.poll(() => model.lastRequest.codex, { timeout: 60_000 }).toContain('Mind the cents.');
 });
+
+test('a conversation from a plain terminal is picked for a new session', async ({ app }) => {
+  test.slow();
+  const { turnwise } = app;
+  const root = turnwise.repository({ 'a.txt': 'a\n' });
+  Object.assign(turnwise.env, setUpAgentHome(turnwise.home, model.url, [root]));
+  writeFiles(turnwise.home, { '.profile': `export PATH='${turnwise.env.PATH}'\n` });
+  await app.start();
+  // A session in the checkout that is then deleted leaves what a plain terminal would.
+  const { id } = await turnwise.json(['new', '--agent', 'claude', '--no-worktree'], root);
+  for (const command of [['send', '--wait', 'Remember the heron.'], ['close'], ['delete']])
+    await turnwise.json([...command, '--session', id], root);
+
+  await app.command('New session with options');
+  await app.button('Continue a conversation…').click();
+  const found = app.dialog.getByRole('option', { name: /Remember the heron/ });
+  await expect(found).toContainText('Claude', { timeout: 60_000 });
+  await app.shoot('earlier-conversations');
+  await found.click();
+  await expect(app.dialog).toContainText('Continues “Remember the heron.”');
+  await app.dialog.getByLabel('First prompt').fill('Which bird was it?');
+  await app.shoot('continue-conversation');
+  await app.dialog.locator('[type=submit]').click();
+  await expect.poll(() => model.lastRequest.claude, { timeout: 60_000 }).toMatch(/the heron[^]*Which bird/);
+});

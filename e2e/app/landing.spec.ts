@@ -251,6 +251,30 @@ test('an unpushed commit stays out of a pull request, or goes with it on a tick'
   expect(subjects(remote, session.branch!)).toContain('Try the new prices');
 });
 
+test('a turn that was brought over is ticked as one, and earlier uncommitted work lands only on a tick', async ({
+  app,
+}) => {
+  const { root, session } = await start(app);
+  writeFiles(root, { 'notes.txt': 'mine\n', 'plan.txt': 'mine\n' });
+  const inside = await app.turnwise.json(['new', '--agent', 'shell', '--no-worktree', '--name', 'Inside'], root);
+  await app.turn(inside, 'Extend the plan', { 'plan.txt': 'mine\nmore\n' });
+  const fork = await app.turnwise.json(['fork', '1', '--name', 'Apart', '--session', inside.id], root);
+  await app.turnwise.json(['pick', '2', '--from', session.id], fork.cwd);
+  git(root, 'stash', '--include-untracked');
+
+  await app.sidebar.getByRole('button', { name: /^Apart/ }).click();
+  await openLanding(app);
+  await expect(app.dialog).toContainText(/This cannot land without.*plan\.txt.*This leaves out.*notes\.txt/);
+  await expect(app.button('Squash and land', app.dialog)).toBeDisabled();
+  await app.button('Choose files or turns').click();
+  await app.dialog.getByLabel('By turn').check();
+  await expect(rows(app, 'Turns to land')).toHaveText([/Extend the plan/, /Brought over.*Add tests for it.*turn 2 of/]);
+  await app.shoot('land-uncommitted');
+  await app.dialog.getByLabel('Include those changes').check();
+  await confirm(app, 'Squash and land');
+  expect(readFiles(root)).toMatchObject({ ...TESTS, 'notes.txt': 'mine\n', 'plan.txt': 'mine\nmore\n' });
+});
+
 test('work that changed after the preview is shown again before it lands', async ({ app }) => {
   const { root, session } = await start(app);
   await openLanding(app);
