@@ -257,6 +257,7 @@ test('a turn that was brought over is ticked as one, and earlier uncommitted wor
   const { root, session } = await start(app);
   writeFiles(root, { 'notes.txt': 'mine\n', 'plan.txt': 'mine\n' });
   const inside = await app.turnwise.json(['new', '--agent', 'shell', '--no-worktree', '--name', 'Inside'], root);
+  await app.sidebar.getByRole('button', { name: /^Inside/ }).click();
   await app.turn(inside, 'Extend the plan', { 'plan.txt': 'mine\nmore\n' });
   const fork = await app.turnwise.json(['fork', '1', '--name', 'Apart', '--session', inside.id], root);
   await app.turnwise.json(['pick', '2', '--from', session.id], fork.cwd);

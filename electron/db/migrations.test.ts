@@ -18,3 +18,29 @@ test('turns from before their own words were recorded get them from their text',
   expect(database.prepare('SELECT prompt, ownWords FROM turns').raw().all()).toEqual(Object.entries(own));
   database.close();
 });
+
+test("a fork's row gives its turns their origin, and itself a lineage", () => {
+  const database = new Database(':memory:');
+  database.exec(`
+    CREATE TABLE sessions AS SELECT 'parent' AS id, 0 AS ownWorktree;
+    CREATE TABLE restores (n);
+    CREATE TABLE turns AS SELECT 'fork' AS sessionId, value AS n FROM json_each('[1, 2, 3]');
+    CREATE TABLE forks (sessionId, parentId, parentName, turns, snapshot, cutAt, agents);
+    INSERT INTO forks VALUES ('fork', 'parent', 'Cart', 2, 'abc', 7, '["claude", "codex"]');
+  `);
+  database.exec(migrations.find((migration) => migration.includes('ADD inheritedFrom')));
+  const values = (sql) =>
+    database
+      .prepare(sql)
+      .raw()
+      .all()
+      .flat()
+      .map((text) => JSON.parse(text));
+  const origin = (agent) => ({ sessionId: 'parent', sessionName: 'Cart', agent });
+  expect(values('SELECT inheritedFrom FROM turns')).toEqual([origin('claude'), origin('codex'), null]);
+  expect(values('SELECT lineage, beganInCheckout FROM forks')).toEqual([
+    [{ parentId: 'parent', forkId: 'fork', snapshot: 'abc', at: 7, turns: 2 }],
+    1,
+  ]);
+  database.close();
+});
