@@ -26,7 +26,8 @@ export function parseRemoteBranch(remotes: string[], name: string): RemoteBranch
 
 /** Null also where the upstream is a local branch or a bare address. */
 export async function upstreamOf(git: UserGit, local: string): Promise<RemoteBranch | null> {
-  const [remote, merge] = await Promise.all(['remote', 'merge'].map((key) => git.config(`branch.${local}.${key}`)));
+  const remote = await git.config(`branch.${local}.remote`);
+  const merge = remote && (await git.config(`branch.${local}.merge`));
   if (!remote || !merge?.startsWith('refs/heads/') || !(await listRemotes(git)).includes(remote)) return null;
   return { remote, branch: merge.slice('refs/heads/'.length) };
 }

@@ -28,7 +28,7 @@ function isAboutIds([command = '', ...rest]: string[]) {
  */
 export class UserGit extends Git {
   /** A landing asks the same many times. Each request has its own git, so no answer is kept for long. */
-  #answers = new Map<string, Awaited<ReturnType<Git['run']>>>();
+  #answers = new Map<string, ReturnType<Git['run']>>();
 
   /** What is done for a session takes that session's environment. The engine's own is for questions. */
   static in(cwd: string, env: NodeJS.ProcessEnv = process.env): UserGit {
@@ -44,21 +44,31 @@ export class UserGit extends Git {
   }
 
   at(cwd: string): UserGit {
-    const git = new UserGit(cwd, this.env);
+    return this.#derive(cwd, this.env);
+  }
+
+  with(env: Environment): UserGit {
+    return this.#derive(this.cwd, { ...this.env, ...env });
+  }
+
+  #derive(cwd: string, env: Environment) {
+    const git = new UserGit(cwd, env);
     git.#answers = this.#answers;
     return git;
   }
 
-  with(env: Environment): UserGit {
-    return new UserGit(this.cwd, { ...this.env, ...env });
-  }
-
   override async run(args: string[], options?: RunOptions): ReturnType<Git['run']> {
     if (!isAboutIds(args) || options?.input) return super.run(args, options);
-    const key = [this.cwd, options?.expect, ...args].join('\0');
-    const answer = this.#answers.get(key) ?? (await super.run(args, options));
-    // An object that is missing now may yet be fetched.
-    if (answer.code === 0) this.#answers.set(key, answer);
+    const { GIT_DIR, GIT_OBJECT_DIRECTORY } = this.env;
+    const key = [this.cwd, GIT_DIR, GIT_OBJECT_DIRECTORY, options?.expect, ...args].join('\0');
+    const answer = this.#answers.get(key) ?? super.run(args, options);
+    this.#answers.set(key, answer);
+    // An object that is missing now may yet be fetched, so only a success is kept.
+    const succeeded = await answer.then(
+      ({ code }) => code === 0,
+      () => false,
+    );
+    if (!succeeded) this.#answers.delete(key);
     return answer;
   }
 

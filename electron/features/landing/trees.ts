@@ -34,11 +34,13 @@ export async function listTree(git: UserGit, tree: string): Promise<Files> {
 const DIFF = ['diff-tree', '-r', '-z', '--ignore-submodules=none'];
 
 export async function diffTrees(git: UserGit, from: string, to: string): Promise<Edit[]> {
+  if (from === to) return [];
   return parseEdits(await git.fields([...DIFF, '--no-renames', from, to]));
 }
 
 /** With renames found and lines counted. */
 export async function listChanges(git: UserGit, from: string, to: string): Promise<FileChange[]> {
+  if (from === to) return [];
   return parseChanges(await git.fields([...DIFF, '-M', '--raw', '--numstat', from, to]));
 }
 
