@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, mkdtempSync, symlinkSync, openSync, readdirSync, rmSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
@@ -13,6 +13,8 @@ import { start } from '../testing/start';
 let bundles;
 beforeAll(async () => {
   bundles = mkdtempSync(join(tmpdir(), 'turnwise-scripts-'));
+  // Native modules stay outside a bundle.
+  symlinkSync(join(import.meta.dirname, '../../../node_modules'), join(bundles, 'node_modules'), 'junction');
   const input = ['killed-restore.ts', 'full-disk.ts'].map((name) => join(import.meta.dirname, '../testing', name));
   const rolldownOptions = { input, output: { entryFileNames: '[name].mjs', chunkFileNames: '[name].mjs' } };
   await build({
