@@ -95,7 +95,7 @@ test.skipIf(process.platform === 'win32')('a name in a suggested command is one 
 });
 
 test.skipIf(process.platform === 'win32')(
-  'a project and a base whose names look like options work as any other',
+  'a project and a base whose names look like options work as any other @slow',
   async () => {
     const { turnwise, api } = await startWorld();
     const repository = turnwise.repository({ 'a.txt': 'a\n' }, `--help '$(touch ran)' [*] ${ESCAPES}`);

@@ -40,7 +40,7 @@ test('config files that link to themselves are named as the problem, and the eng
   expect(await session.turn({ 'a.txt': 'a\n' })).toMatchObject({ files: ['a.txt'] });
 });
 
-test.each(['new', 'src'])('a named pipe as %s/.gitignore leaves only that folder uncovered', async (folder) => {
+test.each(['new', 'src'])('a named pipe as %s/.gitignore leaves only that folder uncovered @slow', async (folder) => {
   const { turnwise, api, open } = await startWorld({ 'src/a.ts': 'a\n', '.gitignore': '*.log\n' });
   const session = await open();
   const pipe = path.join(session.cwd, folder, '.gitignore');

@@ -60,7 +60,7 @@ test.for([
       await session.turn(() => (remove(...packages.slice(0, 6)), writeFiles(cwd, late)));
     },
   ],
-])('a worktree that is deleted %s is rebuilt whole', async ([, deleteSome]) => {
+])('a worktree that is deleted %s is rebuilt whole @slow', async ([, deleteSome]) => {
   const world = await setUp();
   const whole = readFiles(world.cwd);
   await deleteSome({ ...world, whole });

@@ -69,7 +69,7 @@ test('a branch that was rebased or carried on is resumed as it is', async () => 
   expect(readFiles(session.cwd)).toEqual({ 'a.txt': lines({ 1: 'mine', 20: 'theirs' }), 'new.txt': 'rewritten\n' });
 });
 
-test('without its base commit, a session is rebuilt on the nearest one, and reverts nothing newer', async () => {
+test('without its base commit, a session is rebuilt on the nearest one, and reverts nothing newer @slow', async () => {
   const { api, repository, open, close, commit, prune, read } = await setUp();
   const session = await open();
   await session.turn(WORK);

@@ -23,7 +23,7 @@ async function withLibrary() {
   return world;
 }
 
-test("submodules come from the main checkout's objects, and an untouched one goes without a question", async () => {
+test("submodules come from the main checkout's objects, and an untouched one goes without a question @slow", async () => {
   const { api, repository, open } = await startWorld();
   const [inner, lib] = ['inner', 'lib'].map((name) => createRepository(`${repository}-${name}`, { [name]: name }));
   git(lib, ...ALLOW, 'submodule', 'add', inner, 'inner');

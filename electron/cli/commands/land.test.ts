@@ -58,7 +58,7 @@ test('land names what it leaves out and what it takes back @slow', async () => {
   });
 });
 
-test('land names the commits of others that it cannot do without', async () => {
+test('land names the commits of others that it cannot do without @slow', async () => {
   const { turnwise, open, colleague, sh } = await landingWorld();
   colleague('echo theirs > b.txt');
   const session = await open();

@@ -18,7 +18,7 @@ async function start() {
   return { session, run, commandsIn, files: () => readFiles(session.cwd) };
 }
 
-test('a conflict names what builds on the turn, and each command that it offers is one oops from the start', async () => {
+test('a conflict names what builds on the turn, and each command that it offers is one oops from the start @slow', async () => {
   const { run, commandsIn, files } = await start();
   const before = files();
   const conflict = await run('undo 1');

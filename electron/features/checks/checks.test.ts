@@ -53,7 +53,7 @@ test('checks follow each turn that changed files, and their results hold only fo
   expect(await turnwise.run(['check'], session.cwd)).toMatchObject({ code: 1, stderr: 'Failed: good.\n' });
 });
 
-test('only trusted commands of the main checkout run, and the timeline shows each change of trust', async () => {
+test('only trusted commands of the main checkout run, and the timeline shows each change of trust @slow', async () => {
   const { api, open, configure, state, read, turnwise, repository, project } = await startChecked({ good: GOOD });
   const session = await open();
   const seen = await api.checks.config({ projectId: project.id });
@@ -78,7 +78,7 @@ test('only trusted commands of the main checkout run, and the timeline shows eac
   ]);
 });
 
-test('a new turn, a restore and closing each end a running check first, and its writes are in no turn', async () => {
+test('a new turn, a restore and closing each end a running check first, and its writes are in no turn @slow', async () => {
   const slow = 'trap "echo late > late.txt; exit 1" HUP TERM; sleep 600 & echo $! > $OUT/pid; wait';
   const { api, open, written, outside, state } = await startChecked({ slow });
   const session = await open();
@@ -163,7 +163,7 @@ test('a timeout ends the process tree, and output stays bounded @slow', async ()
   expect(output.length).toBeLessThan(65_000);
 });
 
-test("a check's own writes leave its result fresh, and an edit made while it ran is never passed unseen", async () => {
+test("a check's own writes leave its result fresh, and an edit made while it ran is never passed unseen @slow", async () => {
   const check = `echo ran >> $OUT/runs; echo more >> report.txt; grep good a.txt && echo > $OUT/read && ${UNTIL_RELEASED}`;
   const { api, open, written, outside, read } = await startChecked({ check });
   const session = await open();
@@ -179,7 +179,7 @@ test("a check's own writes leave its result fresh, and an edit made while it ran
   expect(read('runs')).toBe('ran\n');
 });
 
-test("a file that the user saves during every pass is never taken for the checks' own", async () => {
+test("a file that the user saves during every pass is never taken for the checks' own @slow", async () => {
   // The user's saves, made only in the session's own folder, and just after the check has read the file.
   const autosave = '[ "$PWD" != "$(cat $OUT/cwd)" ] || echo more >> a.txt';
   const { api, open, outside, configure, trust, state } = await startChecked({

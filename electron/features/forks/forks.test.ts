@@ -44,7 +44,7 @@ test('a fork has the files, commits and turns of its cut, and leaves a parent in
 });
 
 test.for(firstUnlessFull(['kept', 'deleted']))(
-  'a fork of a closed session whose branch is %s outlives it, undoes its turns, and lands',
+  'a fork of a closed session whose branch is %s outlives it, undoes its turns, and lands @slow',
   async (branch) => {
     const { api, parent, fork, read, repository } = await fourTurns();
     await api.sessions.close({ sessionId: parent.id, removeWorktree: true });
@@ -85,7 +85,7 @@ test('a fork and its brief know what was undone before the cut, and nothing late
   expect(await brief(4, false)).not.toContain('undone');
 });
 
-test('a turn is brought over beside other work, reversed by an oops, and never over a conflict unasked', async () => {
+test('a turn is brought over beside other work, reversed by an oops, and never over a conflict unasked @slow', async () => {
   const { turnwise, open, parent, read } = await fourTurns();
   const other = await open();
   await other.turn({ 'a.txt': lines({ 15: 'mine' }) });

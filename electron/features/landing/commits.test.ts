@@ -73,7 +73,7 @@ test.for(
       undos: [undoFile(2, 'a.txt'), undoFile(1, 'a.txt')],
     },
   ]),
-)('undoing $name keeps it out of every commit', async ({ turns, undos }) => {
+)('undoing $name keeps it out of every commit @slow', async ({ turns, undos }) => {
   const { open, history, tree, subjects } = await landingWorld();
   const session = await open();
   for (const files of turns) await session.turn(files as Record<string, string>);
@@ -84,7 +84,7 @@ test.for(
   expect(tree()).toBe(session.addAll());
 });
 
-test('a hunk undone by choosing sides is in no commit', async () => {
+test('a hunk undone by choosing sides is in no commit @slow', async () => {
   const { open, history, tree } = await landingWorld();
   const session = await open();
   await session.turn({ 'a.txt': lines({ 2: 'SECRET', 18: 'kept' }) });
@@ -100,20 +100,23 @@ test('a hunk undone by choosing sides is in no commit', async () => {
   expect(tree()).toBe(session.addAll());
 });
 
-test.for([false, true])('an edit made under a name that was undone keeps its commit (redone: %s)', async (redone) => {
-  const { open, subjects, tree } = await landingWorld();
-  const session = await open();
-  await session.turn(() => renameSync(path.join(session.cwd, 'a.txt'), path.join(session.cwd, 'b.txt')), 'Move');
-  await session.turn({ 'b.txt': lines({ 10: 'ten' }) }, 'Edit');
-  await session.turn({ 'c.txt': 'c\n' }, 'Add');
-  await session.undo(1);
-  if (redone) await session.restore({ kind: 'redo', turn: 1 });
-  await session.landed({ mode: 'commits' });
-  expect(subjects()).toEqual([...(redone ? ['Move'] : []), 'Edit', 'Add']);
-  expect(tree()).toBe(session.addAll());
-});
+test.for([false, true])(
+  'an edit made under a name that was undone keeps its commit (redone: %s) @slow',
+  async (redone) => {
+    const { open, subjects, tree } = await landingWorld();
+    const session = await open();
+    await session.turn(() => renameSync(path.join(session.cwd, 'a.txt'), path.join(session.cwd, 'b.txt')), 'Move');
+    await session.turn({ 'b.txt': lines({ 10: 'ten' }) }, 'Edit');
+    await session.turn({ 'c.txt': 'c\n' }, 'Add');
+    await session.undo(1);
+    if (redone) await session.restore({ kind: 'redo', turn: 1 });
+    await session.landed({ mode: 'commits' });
+    expect(subjects()).toEqual([...(redone ? ['Move'] : []), 'Edit', 'Add']);
+    expect(tree()).toBe(session.addAll());
+  },
+);
 
-test('work with nothing left gives no commit and no message', async () => {
+test('work with nothing left gives no commit and no message @slow', async () => {
   const { open, subjects } = await landingWorld();
   const session = await open();
   await session.turn({ x: 'x\n', y: 'y\n' }, 'Emptied');
@@ -131,7 +134,7 @@ test('work with nothing left gives no commit and no message', async () => {
   expect(subjects()).toEqual(['Kept']);
 });
 
-test("an agent's own commits give their words, and an undone one does not come along in a merge", async () => {
+test("an agent's own commits give their words, and an undone one does not come along in a merge @slow", async () => {
   const { repository, open, commit, subjects, history } = await landingWorld();
   const session = await open();
   await session.turn(() => commit({ 'a.txt': lines({ 1: 'one' }) }, 'feat: one', session.cwd), 'Do one');
@@ -147,7 +150,7 @@ test("an agent's own commits give their words, and an undone one does not come a
   expect(history()).not.toContain('UNDONE');
 });
 
-test('no commit has an ignored, hidden or unfiltered file, and line ends are as git adds them', async () => {
+test('no commit has an ignored, hidden or unfiltered file, and line ends are as git adds them @slow', async () => {
   const { repository, open, history, tree, commit } = await landingWorld({
     'local.conf': 'shared\n',
     'dos.txt': 'a\r\n',
@@ -176,7 +179,7 @@ test('no commit has an ignored, hidden or unfiltered file, and line ends are as 
   expect(tree()).toBe(session.addAll());
 });
 
-test('a submodule lands as its commit, never as its files', async () => {
+test('a submodule lands as its commit, never as its files @slow', async () => {
   const { turnwise, repository, open, commit, history, tree } = await landingWorld();
   const library = turnwise.repository({ 'lib.txt': 'lib\n' }, 'library');
   const session = await open();
@@ -191,7 +194,7 @@ test('a submodule lands as its commit, never as its files', async () => {
   expect(tree()).toBe(session.addAll());
 });
 
-test.runIf(which.sync('git-lfs', { path: '/usr/bin', nothrow: true }))('LFS files land as pointers', async () => {
+test.runIf(which.sync('git-lfs', { path: '/usr/bin', nothrow: true }))('LFS files land as pointers @slow', async () => {
   const { turnwise, repository, open, history, read } = await landingWorld(undefined, newWorld());
   execFileSync('git', ['lfs', 'install'], { cwd: repository, env: turnwise.env });
   const session = await open();

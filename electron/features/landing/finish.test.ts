@@ -9,7 +9,7 @@ shareEngine();
 
 const branches = (repository) => git(repository, 'branch', '--format=%(refname:short)').split('\n');
 
-test('landing and closing removes the worktree and the branch, unless work stays behind', async () => {
+test('landing and closing removes the worktree and the branch, unless work stays behind @slow', async () => {
   const { turnwise, api, repository, open } = await landingWorld();
   const [whole, part] = [await open(), await open()];
   await whole.turn({ b: 'b\n' });

@@ -87,7 +87,7 @@ test("what a formatting hook changed does not conflict with the session's next e
   expect(read('a.txt')).toBe(lines({ 1: 'x two' }));
 });
 
-test('hooks are on the branch that the commit is for, and config by folder still applies', async () => {
+test('hooks are on the branch that the commit is for, and config by folder still applies @slow', async () => {
   const { turnwise, repository, open, hook, read, sh } = await remoteWorld(undefined, newWorld());
   writeFiles(turnwise.home, { work: '[user]\nemail = work@example.com\n' });
   appendFileSync(path.join(turnwise.home, '.gitconfig'), `[includeIf "gitdir:${repository}/"]\npath = work\n`);

@@ -14,7 +14,7 @@ test.for(
     { by: 'the base', updated: false, mode: 'commits' },
     { by: 'the base', updated: true, mode: 'merge' },
   ] as const),
-)('what $by ignores later lands only if it was added (updated: $updated)', async ({ by, updated, mode }) => {
+)('what $by ignores later lands only if it was added (updated: $updated) @slow', async ({ by, updated, mode }) => {
   const { repository, open, commit, history } = await landingWorld();
   const session = await open();
   await session.turn({ '.env': 'SECRET\n', 'app/out/é': 'SECRET\n', 'test.key': 'wanted\n', x: 'x\n' });

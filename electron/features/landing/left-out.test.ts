@@ -102,7 +102,7 @@ test('a submodule that the base has moved stays there, though its checkout lags 
   expect(await session.land()).toMatchObject({ status: 'reverts', plan: { reverts: [{ subject: 'Bump' }] } });
 });
 
-test('a secret stays out when a restore takes its ignore rule away, until it is added', async () => {
+test('a secret stays out when a restore takes its ignore rule away, until it is added @slow', async () => {
   const { repository, open, colleague, history } = await landingWorld();
   const session = await open();
   await session.turn({ '.gitignore': '.env\nkeys/\n' });
@@ -129,7 +129,7 @@ test('a gitlink on the branch of a removed worktree lands as the files of the la
   expect(git(repository, 'ls-files')).toBe('a.txt\nweb/app.js');
 });
 
-test.for(['squash', 'commits'] as const)('a folder with its own .git lands as plain files (%s)', async (mode) => {
+test.for(['squash', 'commits'] as const)('a folder with its own .git lands as plain files (%s) @slow', async (mode) => {
   const { api, repository, open, colleague, history } = await landingWorld();
   const session = await open();
   await session.run(`
@@ -187,7 +187,7 @@ test('work on another branch, on none or in the stash is named until the session
   expect(named(await session.plan())).toEqual([]);
 });
 
-test('a branch that no longer agrees with the last snapshot does not count as all the work', async () => {
+test('a branch that no longer agrees with the last snapshot does not count as all the work @slow', async () => {
   const { api, repository, open } = await landingWorld({ 'a.txt': lines(), 'old.txt': 'old\n' });
   const session = await open();
   await session.run('echo "*.txt text" > .gitattributes; printf "b\\r\\n" > b.txt; rm old.txt');
@@ -200,7 +200,7 @@ test('a branch that no longer agrees with the last snapshot does not count as al
   );
 });
 
-test('ignored source that a turn wrote is named, and what tools make is not', async () => {
+test('ignored source that a turn wrote is named, and what tools make is not @slow', async () => {
   const rules = 'build/\ndist/\nnode_modules/\n__pycache__/\n.env\n*.log\n*.local.*\n.pytest_cache/\n';
   const { api, repository, open, sh } = await landingWorld({ '.gitignore': rules, 'src/index.ts': 'index\n' });
   sh('echo KEY=1 > .env');
@@ -228,7 +228,7 @@ test('ignored source that a turn wrote is named, and what tools make is not', as
   expect(named(await session.plan())).toEqual(work.map((file) => `ignored ${file}`));
 });
 
-test('work that the base has taken out, or that is in an extra folder, is named', async () => {
+test('work that the base has taken out, or that is in an extra folder, is named @slow', async () => {
   const { turnwise, open, sh } = await landingWorld();
   const extra = turnwise.repository({ 'e.txt': 'e\n' }, 'extra');
   const session = await open({ addDirs: [extra] });

@@ -17,7 +17,7 @@ test.for(
     ['rebased onto', 'git rebase main', DROP, 'merge'],
     ['picked', 'git cherry-pick main', DROP, 'commits'],
   ]),
-)('a commit that the session %s and the base dropped stays out', async ([, arrival, drop, mode]) => {
+)('a commit that the session %s and the base dropped stays out @slow', async ([, arrival, drop, mode]) => {
   const { repository, open, colleague, sh, history } = await landingWorld();
   const session = await open();
   await session.run('sed -i 1s/.*/mine/ a.txt; git commit -am Mine');
@@ -50,7 +50,7 @@ test("after a reset past a landing, the session's work lands again with a note, 
   expect(named(plan).map(([subject]) => subject)).toEqual(['After', 'Before']);
 });
 
-test('work that builds on a dropped commit brings it back only on the word of the user, once', async () => {
+test('work that builds on a dropped commit brings it back only on the word of the user, once @slow', async () => {
   const { open, colleague, sh, read, subjects } = await landingWorld();
   colleague('sed -i 5s/.*/theirs/ a.txt', 'Bad');
   const session = await open();

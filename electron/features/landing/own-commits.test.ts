@@ -29,7 +29,7 @@ test('a request has the commits as they are and one for the rest, and plain git 
   expect((await session.landed({ mode: 'pr' })).plan.files).toMatchObject([{ path: 'z', status: 'deleted' }]);
 });
 
-test('a commit with undone work is never pushed, and those after it keep their messages and authors', async () => {
+test('a commit with undone work is never pushed, and those after it keep their messages and authors @slow', async () => {
   const { open, remote, pushed, sh } = await remoteWorld();
   const session = await open();
   await session.run(commit('x', 'Good'));
@@ -99,7 +99,7 @@ test.for(['landed', 'pushed by hand'])(
   },
 );
 
-test("a session on a colleague's branch pushes back to it, and a stranger's branch of the same name is refused", async () => {
+test("a session on a colleague's branch pushes back to it, and a stranger's branch of the same name is refused @slow", async () => {
   const { open, repository, pushed, elsewhere } = await remoteWorld();
   elsewhere(`git switch -qc feature; ${commit('f', 'Theirs')}; git push -q origin feature feature:taken`);
   git(repository, 'remote', 'add', 'fork', repository);
@@ -124,7 +124,7 @@ test.for([
   ['renamed and not chosen', 'git mv s t; git commit -qm Rename', ['x', 'y']],
   ['untracked and ignored', 'git rm -q --cached s; echo s > .gitignore; git add .; git commit -qm Ignore', undefined],
   ['deleted again', 'git rm -q s; git commit -qm Remove', undefined],
-])('a committed file that is %s is in no pushed commit', async ([, later, only]) => {
+])('a committed file that is %s is in no pushed commit @slow', async ([, later, only]) => {
   const { open, remote, pushed } = await remoteWorld();
   const session = await open();
   await session.run(

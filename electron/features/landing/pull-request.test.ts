@@ -89,7 +89,7 @@ test('a rejected push leaves everything as it was, and is quoted', async () => {
   expect(git(remote, 'branch', '--format=%(refname)')).toBe('refs/heads/main');
 });
 
-test('where gh fails, the compare link stands in, and a branch that the agent pushed is built on', async () => {
+test('where gh fails, the compare link stands in, and a branch that the agent pushed is built on @slow', async () => {
   const { repository, remote, session, branch, commit } = await withRemote('echo "Run gh auth login" >&2; exit 4');
   const url = 'https://me:s3cret@forge.invalid/acme/shop.git';
   git(repository, 'config', `url.${remote}.insteadOf`, url);

@@ -28,7 +28,7 @@ test.for(
     'git diff HEAD main | git apply',
     'git show main:a.txt > a.txt; git show main:fix.txt > fix.txt',
   ]),
-)('undoing what came by `%s` is refused, and lands only on the word of the user', async (arrival) => {
+)('undoing what came by `%s` is refused, and lands only on the word of the user @slow', async (arrival) => {
   const { api, repository, open, colleague, everything, read } = await landingWorld();
   const session = await open();
   colleague('sed -i "s/^line 5$/fixed/" a.txt; echo fix > fix.txt');
@@ -88,7 +88,7 @@ test('a reversal of one hunk is told from an edit of the same lines @slow', asyn
 });
 
 test.for(firstUnlessFull(['update', 'merge', 'rebase']))(
-  'a conflict of a %s that is resolved with ours is named',
+  'a conflict of a %s that is resolved with ours is named @slow',
   async (how) => {
     // The session's version, the colleague's, and the resolution.
     const cases = {
@@ -209,7 +209,7 @@ test('a pull request that is pushed again is checked against its base, and asks 
   await session.landed({ mode: 'pr' });
 });
 
-test("a colleague's file that is moved and reformatted is not taken back, and one that is deleted is", async () => {
+test("a colleague's file that is moved and reformatted is not taken back, and one that is deleted is @slow", async () => {
   const { open, commit } = await landingWorld();
   const session = await open();
   const calls = (name) => Array.from({ length: 8 }, (_, n) => `${name}${n}('${name}', x => x+${n})\n`).join('');

@@ -29,7 +29,7 @@ test('undoing landings puts everything back, and the session lands again @slow',
 });
 
 test.for(firstUnlessFull(['never', 'before', 'after']))(
-  'later commits stay, with the session updated %s the undo',
+  'later commits stay, with the session updated %s the undo @slow',
   async (when) => {
     const { repository, open, commit, subjects, read } = await landingWorld();
     const session = await open();

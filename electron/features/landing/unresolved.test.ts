@@ -131,7 +131,7 @@ test('a marker is followed into a file that was renamed after the conflict', asy
   await session.landed();
 });
 
-test('a marker that was indented or reformatted does not land, while indented headings and fixtures do', async () => {
+test('a marker that was indented or reformatted does not land, while indented headings and fixtures do @slow', async () => {
   const names = ['lone.ts', 'start.ts', 'whole.ts', 'quoted.md', 'fine.py'];
   const { open, commit } = await landingWorld(each(names, lines()));
   const session = await open();

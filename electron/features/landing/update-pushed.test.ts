@@ -49,7 +49,7 @@ test("one commit a turn pushes no file that the session's own force-push removed
   expect(plan.message).not.toContain('Add b');
 });
 
-test('markers on a pushed branch commit nothing that was left out, and an abort loses none of it', async () => {
+test('markers on a pushed branch commit nothing that was left out, and an abort loses none of it @slow', async () => {
   const { session, sh, elsewhere, published, read, remote } = await pushedWithKey(['b']);
   const onMain = (commands) => elsewhere(`${commands}; git add -A; git commit -qm Other; git push -q origin main`);
   const update = (how?) => session.update({ remoteBase: true, markers: true, ...how });

@@ -94,7 +94,7 @@ test('a stale chart answers again after an undo, and is deleted once no checkout
   expect(await json(repository, 'list')).toEqual([]);
 });
 
-test('a chart that is true only on a branch is kept until that branch is deleted', async () => {
+test('a chart that is true only on a branch is kept until that branch is deleted @slow', async () => {
   const { main, run, chart, ask } = twoCheckouts();
   git(main, 'switch', '--create', 'tax');
   writeFiles(main, { 'src/cart.ts': 'with tax\n' });
@@ -110,7 +110,7 @@ test('a chart that is true only on a branch is kept until that branch is deleted
   expect((await run(main, 'prune')).stdout).toContain(CART);
 });
 
-test('the files are the truth: the index is rebuilt, and a damaged chart is reported, skipped and kept', async () => {
+test('the files are the truth: the index is rebuilt, and a damaged chart is reported, skipped and kept @slow', async () => {
   const { main, run, chart, ask, inFolder } = twoCheckouts();
   const { key } = await chart(main, CART, 'src/cart.ts,src/tax.ts');
   await chart(main, MAIL, 'src/mail.ts');

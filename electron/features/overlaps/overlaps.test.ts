@@ -48,7 +48,7 @@ test('tells conflicts from overlaps for every kind of edit, and writes nothing t
 });
 
 test.for(firstUnlessFull(['lf', 'crlf']))(
-  'counts only a session’s own work, through commits, updates and landings (%s)',
+  'counts only a session’s own work, through commits, updates and landings (%s) @slow',
   async (eol) => {
     const text = (replaced?) => ({
       'a.txt': eol === 'lf' ? lines(replaced) : lines(replaced).replaceAll('\n', '\r\n'),

@@ -66,7 +66,7 @@ test("an agent's answer is previewed, and the real command applies that same ans
   expect(readFiles(session.cwd)).toEqual(before);
 });
 
-test('the conflicts of several turns are all settled', async () => {
+test('the conflicts of several turns are all settled @slow', async () => {
   const { session, reply, undo, read } = await start();
   await session.turn({ 'b.txt': 'changed\n' }, 'Change b');
   reply({ conflict: 1, take: 'restored' });
@@ -81,7 +81,7 @@ test.for(
     ['redo 3', 'wants to put turn 3 back'],
     ['oops', 'wants to reverse restore 1'],
   ]),
-)('an agent settles the conflicts of %s', async ([command, task]) => {
+)('an agent settles the conflicts of %s @slow', async ([command, task]) => {
   const { turnwise, session, reply, read } = await start();
   await turnwise.json(['undo', '3'], session.cwd);
   await session.turn({ 'a.txt': text('limit = 25') }, 'Add five');

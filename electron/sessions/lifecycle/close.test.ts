@@ -251,7 +251,7 @@ describe('a worktree changed from outside', () => {
     expect(await api.snapshots.restores(session)).toMatchObject([{ request: { kind: 'rescue' }, files: ['b'] }]);
   });
 
-  test('is pinned if emptied after a mere deletion, and is not rebuilt over newer commits', async () => {
+  test('is pinned if emptied after a mere deletion, and is not rebuilt over newer commits @slow', async () => {
     const { api, repository, session, cwd } = await setUp();
     await session.turn(() => rmSync(path.join(cwd, 'a')));
     const newer = git(repository, 'commit-tree', '-p', 'HEAD', '-m', 'Newer', 'HEAD^{tree}');

@@ -84,7 +84,7 @@ test('local instructions, what .worktreeinclude lists and the folders that a glo
   expect([...copied, ...left].filter((file) => files[file] === file)).toEqual(copied);
 });
 
-test('a base that is behind and uncommitted changes are named, and the changes can go along', async () => {
+test('a base that is behind and uncommitted changes are named, and the changes can go along @slow', async () => {
   const { turnwise, api, project, repository, open } = await startWorld({ edited: '1', deleted: '1', 'dir/a': '1' });
   git(repository, 'clone', '.', `${repository}-origin`);
   commit(`${repository}-origin`, { newer: '1' });
@@ -115,7 +115,7 @@ test('changes that go along keep what git tracks as the user has it', async () =
   expect(git(cwd, 'status', '--short', '--ignored')).toBe('D  .env\nA  wanted.lock\n?? .gitignore');
 });
 
-test('settings choose the folder and the branch, and nothing that is there stands in the way', async () => {
+test('settings choose the folder and the branch, and nothing that is there stands in the way @slow', async () => {
   const { api, repository, open } = await startWorld({ '.gitignore': '.trees\n' }, newWorld());
   git(repository, 'branch', 'turnwise');
   expect((await open({ name: 'Cart' })).branch).toMatch(/^turnwise-cart-\w{6}$/);
@@ -143,7 +143,7 @@ test('on macOS, worktrees keep out of a data folder with a space in its path', (
   expect([worktreesFolder(inData, 'linux'), worktreesFolder('/data/w', 'darwin')]).toEqual([inData, '/data/w']);
 });
 
-test('an allowed .envrc holds in a worktree for as long as its content is the same', async () => {
+test('an allowed .envrc holds in a worktree for as long as its content is the same @slow', async () => {
   const checks = [{ name: 'env', run: 'echo "at $WHERE"' }];
   const { turnwise, api, repository, open } = await startWorld({
     '.envrc': 'export WHERE=$PWD\n',

@@ -20,7 +20,7 @@ test.for(
     ['a sparse', 'sparse-checkout set src/d0 src/d1 src/d2 src/d3 src/d4 src/d5'],
   ]),
 )(
-  "a large worktree's first snapshot is what a scan of the disk gives, with %s index and a hook that writes",
+  "a large worktree's first snapshot is what a scan of the disk gives, with %s index and a hook that writes @slow",
   async ([, setting]) => {
     const { turnwise, repository, project, open } = await startWorld(
       { ...MANY, '.gitattributes': '*.bat text eol=crlf\n', 'src/run.bat': 'a\n' },

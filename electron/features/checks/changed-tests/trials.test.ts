@@ -20,7 +20,7 @@ async function start(checks: Record<string, string> = { unit: CHECK }, files: Re
   return { ...world, session, turn, cli, at: (file) => path.join(session.cwd, file) };
 }
 
-test('a pass is marked however its test was weakened, for as long as it rests on that', async () => {
+test('a pass is marked however its test was weakened, for as long as it rests on that @slow', async () => {
   const { api, session, turn, state, at } = await start();
   expect(await turn({ 'test/tax.sh': `${ASSERT}test -e tax\n`, 'test/new.sh': 'true\n' })).toBe('passed');
   expect(await turn({ tax: '30' })).toBe('failed');
