@@ -31,20 +31,31 @@ function namesOf(file: string): string[] {
 export function readAttributes(place: string | Buffer): Buffer | null {
   if (!isReachable(place)) return null;
   const file = place.toString();
-  const pairs = namesOf(file)
-    .sort()
-    .flatMap((name) => {
-      const value = xattr().getAttributeSync(file, name);
-      return value ? [[name, value.toString('base64')]] : [];
-    });
+  return encode(namesOf(file), (name) => xattr().getAttributeSync(file, name)?.toString('base64'));
+}
+
+function encode(names: string[], valueOf: (name: string) => string | undefined) {
+  const pairs = names
+    .toSorted()
+    .map((name) => [name, valueOf(name)])
+    .filter(([, value]) => value !== undefined);
   return pairs.length > 0 ? Buffer.from(JSON.stringify(pairs)) : null;
+}
+
+const parse = (stored: Buffer | null) => new Map(stored ? (JSON.parse(stored.toString()) as [string, string][]) : []);
+
+/** Takes back, name by name, what changed from `pre` to `post`. A later change stays. */
+export function mergeAttributes(...versions: [pre: Buffer | null, post: Buffer | null, now: Buffer | null]) {
+  const [pre, post, now] = [parse(versions[0]), parse(versions[1]), parse(versions[2])];
+  const names = [...new Set([...pre.keys(), ...now.keys()])];
+  return encode(names, (name) => (now.get(name) === post.get(name) ? pre : now).get(name));
 }
 
 /** Gives a writable file exactly the attributes that `readAttributes` gave. */
 export function writeAttributes(place: string | Buffer, stored: Buffer | null): void {
   if (!isReachable(place)) return;
   const file = place.toString();
-  const wanted = new Map(stored ? (JSON.parse(stored.toString()) as [string, string][]) : []);
+  const wanted = parse(stored);
   const names = [...new Set([...namesOf(file), ...wanted.keys()])];
   // The ACL goes last, since it may take away the right to write the others.
   for (const name of names.sort((a, b) => Number(a === ACL) - Number(b === ACL))) {

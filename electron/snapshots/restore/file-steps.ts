@@ -1,5 +1,6 @@
 import type { BytePath } from '../../base/byte-paths';
 import type { Edit } from '../../git';
+import { mergeAttributes } from '../objects/attributes';
 import type { ObjectWriter } from '../objects/object-writer';
 import { attributesFinder, withAttributes, type Snapshot } from '../objects/snapshot';
 import { fileFinder, MODE } from '../objects/trees';
@@ -29,6 +30,12 @@ export async function planFiles(
   }
 
   const finders = [pre, post, now].map((snapshot) => attributesFinder(objects, snapshot));
+  const read = async (blob?: string) => (blob ? objects.read('blob', blob) : null);
+  const mergedAttributes = async (first?: string, last?: string, present?: string) => {
+    if (present === last || first === last) return merged(first, last, present);
+    const content = mergeAttributes(await read(first), await read(last), await read(present));
+    return content ? writer.add('blob', content) : undefined;
+  };
   result.permissions = new Map(now.permissions);
   const steps: FileStep[] = [];
   for (const { path, before, after } of edits.values()) {
@@ -43,7 +50,8 @@ export async function planFiles(
       after: after && {
         ...after,
         bits: permissions.bits(after.mode, before ? mergedBits(path) : pre.permissions.get(path)),
-        attributes: after.mode === MODE.link ? undefined : before ? merged(first, last, present) : first,
+        attributes:
+          after.mode === MODE.link ? undefined : before ? await mergedAttributes(first, last, present) : first,
       },
     };
     if (JSON.stringify(step.before) === JSON.stringify(step.after)) continue;

@@ -24,7 +24,7 @@ import { ObjectWriter } from '../objects/object-writer';
 import { Damaged, isObjectId, Objects } from '../objects/objects';
 import { Permissions } from '../objects/permissions';
 import { Refs } from '../objects/refs';
-import { readSnapshot, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
+import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
 import { fileFinder } from '../objects/trees';
 import { JournalledRestore, type Recovery } from '../restore/journal';
 import { Rehearsal } from '../restore/rehearsal';
