@@ -1,6 +1,6 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
 import { licenses } from './scripts/packaging/licenses.ts';
@@ -21,6 +21,19 @@ const lazyBuiltins: Plugin = {
 const executableCommand: Plugin = {
   name: 'executable-command',
   writeBundle: () => chmodSync(at('dist/node/cli.js'), 0o755),
+};
+
+/** ONNX Runtime loads these from beside its own code. The rest of its package, ten times their size, is for browsers. */
+const modelRuntime: Plugin = {
+  name: 'model-runtime',
+  generateBundle() {
+    for (const fileName of ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'])
+      this.emitFile({
+        type: 'asset',
+        fileName,
+        source: readFileSync(at(`node_modules/onnxruntime-web/dist/${fileName}`)),
+      });
+  },
 };
 
 /** What every command loads first, kept in one file. */
@@ -81,6 +94,11 @@ export default defineConfig({
           'stemmer',
           'zod',
           'yaml',
+          'undici',
+          'long',
+          /protobufjs/,
+          /^onnxruntime-/,
+          '@huggingface/tokenizers',
           /^@lezer\//,
           /^@orpc\//,
         ],
@@ -90,10 +108,14 @@ export default defineConfig({
         emptyOutDir: true,
         target: 'node20',
         rolldownOptions: {
-          input: { cli: at('electron/cli/main.ts'), main: at('electron/main.ts') },
-          // So that importing from a folder's index loads only the module that is used.
-          treeshake: { moduleSideEffects: false },
-          plugins: [lazyBuiltins, executableCommand],
+          input: {
+            cli: at('electron/cli/main.ts'),
+            main: at('electron/main.ts'),
+            'memory-worker': at('electron/features/memory/worker.ts'),
+          },
+          // So that importing from a folder's index loads only the module that is used. ONNX Runtime registers itself.
+          treeshake: { moduleSideEffects: (id) => /[\\/]onnxruntime-/.test(id) },
+          plugins: [lazyBuiltins, executableCommand, modelRuntime],
           output: {
             chunkFileNames: '[name]-[hash].js',
             codeSplitting: { groups: [{ name: 'startup', test: STARTUP }] },

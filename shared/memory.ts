@@ -75,6 +75,26 @@ export interface ImportResult {
   skipped: DamagedChart[];
 }
 
+/** The files of the model that recalls by meaning. Sizes are in bytes. */
+export type ModelStatus =
+  | { state: 'ready' }
+  | { state: 'fetching'; done: number; total: number }
+  | { state: 'missing'; total: number; problem: string | null };
+
+/** What matches by meaning, if anything does. */
+export type MeaningStatus =
+  | ModelStatus
+  | { state: 'endpoint' | 'off' }
+  | { state: 'unusable'; problem: string; canFetch: boolean };
+
+/** The questions of a memory that the model finds most like one that was asked. */
+export interface Neighbours {
+  /** Best first. `isTwin` marks those that say much the same as the first. */
+  nearest: { question: string; similarity: number; isTwin: boolean }[];
+  /** How many questions the model has yet to read. While there are any, `nearest` is empty. */
+  unread: number;
+}
+
 /** Any folder of a checkout. */
 const inFolder = z.object({ folder: pathText.min(1) });
 
@@ -85,6 +105,12 @@ export type Endpoint = z.infer<typeof endpoint>;
 export const memoryContract = {
   endpoint: oc.output(type<Endpoint & { hasKey: boolean }>()),
   setEndpoint: oc.input(endpoint).output(type<void>()),
+  meaning: oc.output(eventIterator(type<MeaningStatus>())),
+  fetchModel: oc.output(type<void>()),
+  /** Lends a command the engine's model, which may be loaded already. */
+  neighbours: oc
+    .input(inFolder.extend({ question: textUpTo(MAX_PROMPT_LENGTH, 'A question') }))
+    .output(type<Neighbours>()),
   watch: oc.input(z.object({ projectId: z.string() })).output(eventIterator(type<MemoryUpdate>())),
   /** The keys of the charts, fresh or not, that a question matches by keywords. It counts no recall. */
   match: oc.input(inFolder.extend({ question: textUpTo(MAX_PROMPT_LENGTH, 'A search') })).output(type<string[]>()),

@@ -35,7 +35,7 @@ export const agentChoice = z.strictObject({
 export type AgentChoice = z.infer<typeof agentChoice>;
 
 /** `agents` is whether each launch gets the memory's tools. */
-const memorySettings = z.object({ agents: z.boolean().default(true) });
+const memorySettings = z.object({ agents: z.boolean().default(true), localModel: z.boolean().default(true) });
 
 /** An OpenAI-compatible endpoint for recall by meaning. It can hold a key, so the page never gets it. */
 const embeddingSettings = z.strictObject({
@@ -209,7 +209,13 @@ export type EditableSettings = z.infer<typeof editableSettings>;
 
 export const settingsFile = z.strictObject({
   ...withDefaults(EDITABLE),
-  memory: z.strictObject({ ...memorySettings.shape, embeddings: embeddingSettings.optional() }).prefault({}),
+  memory: z
+    .strictObject({
+      ...memorySettings.shape,
+      modelFolder: z.string().trim().min(1).optional(),
+      embeddings: embeddingSettings.optional(),
+    })
+    .prefault({}),
   agents: z.record(z.string().regex(/^[\w-]+$/), agentSettings).default({}),
 });
 export type Settings = z.infer<typeof settingsFile>;

@@ -1,25 +1,26 @@
-// Measures keyword recall on a file of `{ cases: [{ id, question, files }] }`. See docs/internals/performance.md.
+// Measures recall on a file of `{ cases: [{ id, question, files }] }`. See docs/internals/performance.md.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import type { IndexedFile } from '../../electron/features/memory/chart-index';
-import { newProject } from './project';
-import a from './set-a.json';
-import b from './set-b.json';
-import c from './set-c.json';
+import { newProject, WITH_MODEL } from './project';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { set: { type: 'string', default: 'a' }, failures: { type: 'boolean' } },
 });
-const set = new Map(Object.entries({ a, b, c })).get(values.set);
-if (!positionals[0] || !set) {
-  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--set a|b|c] [--failures]');
+if (!positionals[0] || !/^[a-f]$/.test(values.set)) {
+  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--set a-f] [--failures]');
   process.exit(2);
 }
 type Case = { id: string; question: string; files: string[] };
 const { cases }: { cases: Case[] } = JSON.parse(readFileSync(positionals[0], 'utf8'));
-const rewordings: Record<string, string> = set.rewordings;
-const reworded = ({ id }: Case) => rewordings[id]!;
+type ById = Record<string, string>;
+const set: { rewordings: ById; otherWords?: ById; otherLanguages?: ById; far: string[]; near: string[] } = JSON.parse(
+  readFileSync(new URL(`set-${values.set}.json`, import.meta.url), 'utf8'),
+);
+const reworded = ({ id }: Case) => set.rewordings[id]!;
+/** Some targets are for the model alone. */
+const withModel = (least: number) => (WITH_MODEL ? least : 0);
 
 async function row<T>(measure: string, items: T[], fault: (item: T) => Promise<string | false>, least = 0) {
   const faults = [];
@@ -42,20 +43,49 @@ async function charted(some: Case[]) {
   return { ...project, wrong };
 }
 
-const { ask, write, wrong, memory } = await charted(cases);
+const { ask, recall, write, wrong, memory } = await charted(cases);
 console.log('| Measure | Result | Target |\n|---|---|---|');
 await row('Same question, right chart first', cases, (one) => wrong(one.question, one.question), 60);
-await row('Short rewording, right chart first', cases, (one) => wrong(reworded(one), one.question), 55);
-await row('Unrelated question, a miss', set.far, wrong, 18);
+await row('Short rewording, right chart first', cases, (one) => wrong(reworded(one), one.question), 57);
+await row('Unrelated question, a miss', set.far, wrong, 19);
 await row('Unanswered question on the same products, a miss', set.near, wrong);
-const withoutItsChart = async (one: Case) => {
+for (const [name, texts, [right, notWrong]] of [
+  ['In other words', set.otherWords, [30, 52]],
+  ['In another language', set.otherLanguages, [0, 0]],
+] as const) {
+  const found = new Map<Case, string | undefined>();
+  for (const one of cases) if (texts?.[one.id]) found.set(one, (await ask(texts[one.id]!))[0]?.question);
+  if (found.size === 0) continue;
+  const unless = (isGood: (one: Case) => boolean) => async (one: Case) =>
+    !isGood(one) && `${texts![one.id]} => ${found.get(one)}`;
+  const isRight = (one: Case) => found.get(one) === one.question;
+  await row(`${name}, right chart first`, [...found.keys()], unless(isRight), withModel(right));
+  await row(
+    `${name}, no wrong chart`,
+    [...found.keys()],
+    unless((one) => isRight(one) || !found.get(one)),
+    notWrong,
+  );
+}
+const isUnnamed = async ({ id, question }: Case) => {
+  const { hits, notices } = await recall(set.otherWords![id]!);
+  return !hits.some((hit) => hit.question === question) && !notices.join().includes(question) && question;
+};
+if (set.otherWords) await row('In other words, a hit or among the questions named', cases, isUnnamed);
+const withoutItsChart = (asked: (one: Case) => string) => async (one: Case) => {
   const isIt = ({ chart }: IndexedFile) => chart.question === one.question;
   const { remove = [] } = await memory.chartStore.change((index) => ({ remove: index.charts().filter(isIt) }));
-  const fault = await wrong(reworded(one));
+  const fault = await wrong(asked(one));
   await memory.chartStore.change(() => ({ add: remove.map(({ chart }) => chart) }));
   return fault;
 };
-await row('Short rewording with its chart left out, a miss', cases, withoutItsChart);
+await row('Short rewording with its chart left out, a miss', cases, withoutItsChart(reworded), withModel(55));
+if (set.otherWords)
+  await row(
+    'In other words with its chart left out, a miss',
+    cases,
+    withoutItsChart(({ id }) => set.otherWords![id]!),
+  );
 const staleAnswer = async (one: Case) => {
   const file = one.files.at(-1)!;
   write(file, 'changed');

@@ -22,7 +22,10 @@ test('the Memory view follows charts, recalls and edits, and filters, removes, e
 
   await app.button('Memory', app.sidebar).click();
   await expect(view).toContainText('Nothing is charted yet');
+  await expect(view).toContainText('Only keywords are matched. The first chart fetches a model of 99 MB');
   await app.shoot('memory-empty');
+  await app.button('Fetch it now').click();
+  await expect(view).toContainText('cannot be fetched while HF_HUB_OFFLINE is set');
   await app.button('Import…').click();
   await app.button('Import', app.dialog).click();
   await expect(app.dialog).toContainText('There is no .capn/entries');

@@ -32,8 +32,8 @@ export function bareEnvironment(home: string, bin: string): Record<string, strin
   symlinkSync(process.execPath, path.join(bin, 'node'));
   symlinkSync(which.sync('git'), path.join(bin, 'git'));
   const PATH = `${bin}:/usr/bin:/bin`;
-  // A login shell resets PATH.
-  writeFileSync(path.join(home, '.profile'), `export PATH='${PATH}'\n`);
+  // A login shell resets PATH. An engine that a command starts has only its variables, and must fetch no model.
+  writeFileSync(path.join(home, '.profile'), `export PATH='${PATH}' HF_HUB_OFFLINE="\${HF_HUB_OFFLINE-1}"\n`);
   const ofMac = process.platform === 'darwin' && { LANG: 'en_US.UTF-8', BASH_SILENCE_DEPRECATION_WARNING: '1' };
   return { HOME: home, PATH, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...ofMac };
 }

@@ -38,7 +38,8 @@ export class Turnwise {
 
   constructor(private readonly nodeFlags: string[] = []) {
     for (const folder of [this.home, this.bin, this.data.root]) mkdirSync(folder);
-    this.env = { ...bareEnvironment(this.home, this.bin), TURNWISE_HOME: this.data.root };
+    // A first chart would fetch the memory's model.
+    this.env = { ...bareEnvironment(this.home, this.bin), TURNWISE_HOME: this.data.root, HF_HUB_OFFLINE: '1' };
   }
 
   repository(files: Record<string, string | Buffer> = { 'README.md': '# Shop\n' }, name = 'shop'): string {

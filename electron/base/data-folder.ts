@@ -26,6 +26,7 @@ export function dataFolder(root = process.env.TURNWISE_HOME || envPaths('turnwis
     landing: at('landing'),
     snapshots: at('snapshots'),
     memory: at('memory'),
+    models: at('models'),
     session: (sessionId: string) => at('sessions', sessionId),
     store: (projectId: string) => at('snapshots', `${projectId}.git`),
   };

@@ -5,6 +5,8 @@ import { IMAGES } from '../../shared/desktop';
 
 const FROM_ELECTRON = ['electron', 'original-fs'];
 const ENTRIES = ['dist/node/main.js', 'dist/node/cli.js', 'dist/preload/preload.cjs', 'dist/renderer/index.html'];
+/** These are found by a path that is worked out at run time. */
+const FOR_THE_MODEL = ['memory-worker.js', 'ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
 const LICENCES = ['LICENSE', 'dist/node/LICENSES.md', 'dist/renderer/LICENSES.md'];
 
 /** The forms in which the bundler writes the loading of a module. */
@@ -37,7 +39,13 @@ export function missingFiles(app: string, platform: string, arch: string): strin
       needPackage(next, path.posix.dirname(file));
   }
 
-  [...ENTRIES, ...LICENCES, ...IMAGES.map((name) => `resources/${name}.png`), ...natives(platform, arch)].forEach(need);
+  [
+    ...ENTRIES,
+    ...FOR_THE_MODEL.map((name) => `dist/node/${name}`),
+    ...LICENCES,
+    ...IMAGES.map((name) => `resources/${name}.png`),
+    ...natives(platform, arch),
+  ].forEach(need);
   for (const file of [...filesIn('dist/node', /\.js$/), ...filesIn('dist/preload', /\.cjs$/)]) {
     for (const [, name = ''] of read(file).replace(DOC_COMMENT_LINE, '').matchAll(LOADS)) {
       if (name.startsWith('.')) need(path.posix.join(path.posix.dirname(file), name));

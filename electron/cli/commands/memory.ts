@@ -28,8 +28,13 @@ async function withMemory(
   act: (memory: Memory, checkout: Checkout, cwd: string) => Promise<void>,
 ) {
   const cwd = await folderOf(global);
-  const [checkout, loaded] = await Promise.all([Checkout.around(cwd), import('../../features/memory/memory')]);
-  const memory = new loaded.Memory(dataFolder(), checkout);
+  const [checkout, loaded, { commandHost }] = await Promise.all([
+    Checkout.around(cwd),
+    import('../../features/memory/memory'),
+    import('../../features/memory/model-host'),
+  ]);
+  const data = dataFolder();
+  const memory = await new loaded.Memory(data, checkout, commandHost(data, say)).locate(checkout);
   try {
     await act(memory, checkout, cwd);
   } finally {
@@ -134,6 +139,15 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     );
 
   memory
+    .command('model')
+    .description('fetch the model that recalls by meaning, check it, and print its folder')
+    .action(async () => {
+      const { provideModel } = await import('../../features/memory/provide-model');
+      const folder = await provideModel(dataFolder(), say);
+      print(global, { folder }, folder);
+    });
+
+  memory
     .command('context')
     .description('print the note that tells an agent how to use these commands')
     .action(() => print(global, { note: NOTE }, NOTE));
@@ -142,8 +156,8 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     .command('import')
     .description("read cap'n hook's .capn/entries")
     .action(() =>
-      withMemory(global, async ({ chartStore }, checkout) => {
-        const result = await (await import('../../features/memory/capn')).importEntries(chartStore, checkout);
+      withMemory(global, async (charts, checkout) => {
+        const result = await (await import('../../features/memory/capn')).importEntries(charts, checkout);
         const { imported, stale, known, skipped } = result;
         print(global, result);
         sayDamaged(skipped);

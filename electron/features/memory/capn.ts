@@ -3,12 +3,16 @@ import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../../shared/memory';
 import { writeAtomically } from '../../base/atomic-write';
 import { messageOf, Refusal } from '../../base/refusal';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { IndexedFile } from './chart-index';
 import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { readChart, toMarkdown } from './markdown';
+import type { Memory } from './memory';
 
 const ENTRIES = '.capn/entries';
+/** A change holds the event loop while it writes. */
+const CHARTS_A_CHANGE = 10;
 
 /** Where the entries really are. Null if there are none yet. */
 function entriesIn(checkout: Checkout) {
@@ -28,11 +32,12 @@ function dated(chart: StoredChart, versions: IndexedFile[]): StoredChart {
 }
 
 /** Entries keep their own fingerprints, so one that is stale does not become true by being imported. */
-export async function importEntries(chartStore: ChartStore, checkout: Checkout) {
+export async function importEntries(memory: Memory, checkout: Checkout) {
   const folder = entriesIn(checkout);
   if (!folder) throw new Refusal(`There is no ${ENTRIES} in ${checkout.root}.`);
   const [charts, skipped]: [StoredChart[], DamagedChart[]] = [[], []];
   for (const name of readdirSync(folder).filter((one) => one.endsWith('.md'))) {
+    if (sliceIsOver()) await nextSlice();
     const file = path.join(folder, name);
     try {
       const chart = readChart(checkout.resolve(`${ENTRIES}/${name}`) ?? file, 'capn');
@@ -42,13 +47,20 @@ export async function importEntries(chartStore: ChartStore, checkout: Checkout) 
       skipped.push({ file, problem: messageOf(error) });
     }
   }
-  const { add = [] } = await chartStore.change((index) => ({
-    add: charts
-      .filter(({ id, key }) => !index.charts(id).some(({ chart }) => chart.key === key))
-      .map((chart) => dated(chart, index.charts(chart.id))),
-  }));
-  const stale = add.filter((chart) => !checkout.holds(chart)).length;
-  return { imported: add.length, stale, known: charts.length - add.length, skipped };
+  let [imported, stale] = [0, 0];
+  for (let start = 0; start < charts.length; start += CHARTS_A_CHANGE) {
+    const { add = [] } = await memory.chartStore.change((index) => ({
+      add: charts
+        .slice(start, start + CHARTS_A_CHANGE)
+        .filter(({ id, key }) => !index.charts(id).some(({ chart }) => chart.key === key))
+        .map((chart) => dated(chart, index.charts(chart.id))),
+    }));
+    imported += add.length;
+    stale += add.filter((chart) => !checkout.holds(chart)).length;
+    await nextSlice();
+  }
+  if (imported > 0) await memory.charted(checkout);
+  return { imported, stale, known: charts.length - imported, skipped };
 }
 
 /** Writes the charts that answer in this checkout. Other entries there stay. */

@@ -1,6 +1,7 @@
 import type Libsql from 'libsql';
 import { statSync } from 'node:fs';
 import type { StoredChart } from '../../../shared/memory';
+import { sha256 } from './chart';
 import { postingsOf, rowOf } from './postings';
 import { Database } from './sqlite';
 
@@ -108,6 +109,16 @@ export class ChartIndex {
   charts(id?: string): IndexedFile[] {
     const sql = 'SELECT name, stamp, chart FROM files WHERE';
     return (id ? this.#all<Row>(`${sql} id = ?`, id) : this.#all<Row>(`${sql} id IS NOT NULL`)).map(parse);
+  }
+
+  /** The versions of one question. */
+  chartsAsking(question: string): IndexedFile[] {
+    return this.charts(sha256(question).slice(0, 8)).filter(({ chart }) => chart.question === question);
+  }
+
+  questions(): string[] {
+    const sql = `SELECT DISTINCT chart ->> 'question' AS question FROM files WHERE id IS NOT NULL`;
+    return this.#all<{ question: string }>(sql).map(({ question }) => question);
   }
 
   damaged(): { name: string; stamp: string; problem: string }[] {

@@ -1,9 +1,11 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../../shared/memory';
 import { writeAtomicallySync } from '../../base/atomic-write';
 import { stampOf } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
+import { Serial } from '../../base/serial';
 import { whenFreeSync } from '../../base/when-free';
 import { ChartIndex, inTurn, isDamage, type IndexedFile } from './chart-index';
 import type { Checkout } from './checkout';
@@ -14,6 +16,8 @@ const loadMarkdown = () => import('./markdown');
 
 /** How often in a row the index may be lost under one request. */
 const REPAIRS = 10;
+/** Fewer are indexed sooner than a process starts. */
+const MANY_CHARTS = 50;
 
 export interface ChartChange {
   add?: StoredChart[];
@@ -29,7 +33,14 @@ export class ChartStore {
   readonly replacements: Replacements;
   #index: ChartIndex | null = null;
 
-  constructor(private readonly folder: string) {
+  /** Busy while another process brings the index up to date. It holds the lock, for which this one must not wait. */
+  readonly #indexing = new Serial();
+
+  /** `indexElsewhere` has another process do the catching up of a large memory. */
+  constructor(
+    readonly folder: string,
+    private readonly indexElsewhere?: (folder: string) => Promise<void>,
+  ) {
     this.charts = path.join(folder, 'charts');
     this.recalls = path.join(folder, 'recalls');
     this.replacements = new Replacements(path.join(folder, 'replaced'));
@@ -43,9 +54,12 @@ export class ChartStore {
   /** Reads the index, once it knows of every file that was added or removed. `thorough` also finds edited ones. */
   async read<T>(look: (index: ChartIndex) => T, thorough = false): Promise<T> {
     const current = (index: ChartIndex) => index.folderStamp === stampOf(this.charts) && index.folderStamp !== '';
-    const answer = thorough ? null : this.#use((index) => index.steady(() => current(index) && { value: look(index) }));
+    const ifCurrent = () => this.#use((index) => index.steady(() => current(index) && { value: look(index) }));
+    while (this.#indexing.busy) await this.#indexing.drained();
+    const answer = (!thorough && ifCurrent()) || ((await this.#caughtUpElsewhere()) && ifCurrent());
     if (answer) return answer.value;
     const { readOwnChart } = await loadMarkdown();
+    while (this.#indexing.busy) await this.#indexing.drained();
     return this.#use((index) => {
       index.locked(() => this.#catchUp(index, readOwnChart));
       return index.steady(() => look(index));
@@ -55,10 +69,13 @@ export class ChartStore {
   /** Carries out what `plan` decides, with no other writer in between. */
   async change(plan: (index: ChartIndex) => ChartChange, thorough = false): Promise<ChartChange> {
     const { readOwnChart, toMarkdown } = await loadMarkdown();
+    if (this.indexElsewhere) await this.read(() => {}, thorough);
+    while (this.#indexing.busy) await this.#indexing.drained();
     let done: ChartChange | undefined;
     const change = this.#use((index) =>
       index.locked(() => {
-        if (done || thorough || index.folderStamp !== stampOf(this.charts)) this.#catchUp(index, readOwnChart);
+        if (done || (thorough && !this.indexElsewhere) || index.folderStamp !== stampOf(this.charts))
+          this.#catchUp(index, readOwnChart);
         // The index was lost after the files were changed, which must not happen twice.
         if (done) return done;
         const { add = [], remove = [], replace } = plan(index);
@@ -115,6 +132,20 @@ export class ChartStore {
   close(): void {
     this.#index?.close();
     this.#index = null;
+  }
+
+  /** False if that is left to this process, because there are few charts or the other one failed. */
+  async #caughtUpElsewhere(): Promise<boolean> {
+    const { indexElsewhere, folder } = this;
+    if (!indexElsewhere || (await readdir(this.charts).catch(() => [])).length < MANY_CHARTS) return false;
+    const worked = await this.#indexing
+      .run(() => indexElsewhere(folder))
+      .then(
+        () => true,
+        () => false,
+      );
+    while (this.#indexing.busy) await this.#indexing.drained();
+    return worked;
   }
 
   #use<T>(act: (index: ChartIndex) => T): T {

@@ -6,12 +6,13 @@ import { newWorld } from '../../../e2e/support/world';
 import { ChartWatcher } from './chart-watcher';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
+import { NO_MODEL } from './testing';
 
 test('a watcher sends everything once, and then only what changed', async () => {
   const turnwise = newWorld();
   const root = turnwise.repository({ 'a.ts': 'a\n', 'b.ts': 'b\n', 'c.ts': 'c\n' });
   const checkout = await Checkout.around(root);
-  const memory = new Memory(turnwise.data, checkout);
+  const memory = new Memory(turnwise.data, checkout, NO_MODEL);
   onTestFinished(() => memory.chartStore.close());
   const chart = (question, files) =>
     memory.chart(checkout, { question, files, details: '', by: 'Codex', sessionId: 's' });

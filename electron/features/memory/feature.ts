@@ -3,8 +3,10 @@ import { memoryContract } from '../../../shared/memory';
 import { Refusal } from '../../base/refusal';
 import { defineFeature, type HttpHandler } from '../../sessions';
 import { exportEntries, importEntries } from './capn';
+import { cleanQuestion } from './chart';
 import { Checkout } from './checkout';
 import { readEndpoint, saveEndpoint } from './endpoint-settings';
+import { EngineHost } from './engine-host';
 import { MCP_PATH, McpGrants } from './mcp-grants';
 import { Memories } from './memories';
 import { keysMatching } from './recall';
@@ -16,7 +18,8 @@ export const memoryFeature = defineFeature({
   create({ context, projects, sessions }) {
     const { settings, events, changes } = context;
     const api = implement(memoryContract);
-    const memories = new Memories(context, sessions, projects);
+    const host = new EngineHost(context);
+    const memories = new Memories(context, sessions, projects, host);
     const grants = new McpGrants();
 
     events.on('cleanedUp', () => memories.pruneAll());
@@ -51,6 +54,15 @@ export const memoryFeature = defineFeature({
         memory: {
           endpoint: api.endpoint.handler(() => readEndpoint(settings)),
           setEndpoint: api.setEndpoint.handler(({ input }) => saveEndpoint(settings, input)),
+          meaning: api.meaning.handler(({ signal }) => host.watch(signal)),
+          fetchModel: api.fetchModel.handler(() => host.fetchNow()),
+          // Like pruning, this touches only the data folder.
+          neighbours: api.neighbours.handler(async ({ input: { folder, question } }) => {
+            const { memory } = await memories.at(folder);
+            const model = await memory.readyModel();
+            if (!model) throw new Refusal('The local model is not in use.');
+            return host.nearest(memory.chartStore.folder, model, cleanQuestion(question));
+          }),
           watch: api.watch.handler(({ input, signal }) => memories.watch(input.projectId, signal)),
           match: api.match.handler(async ({ input }) => {
             const { memory } = await at(input.folder);
@@ -67,7 +79,7 @@ export const memoryFeature = defineFeature({
           }),
           import: api.import.handler(async ({ input }) => {
             const { memory, checkout } = await at(input.folder);
-            return importEntries(memory.chartStore, checkout);
+            return importEntries(memory, checkout);
           }),
           export: api.export.handler(async ({ input }) => {
             const { memory, checkout } = await at(input.folder);
@@ -80,6 +92,7 @@ export const memoryFeature = defineFeature({
       http: { [MCP_PATH]: serveTools },
       start: (port: number) => void (grants.port = port),
       periodic: [{ everyMs: PRUNE_EVERY_MS, run: () => memories.pruneAll() }],
+      stop: () => host.stop(),
       close: () => memories.close(),
     };
   },

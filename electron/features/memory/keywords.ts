@@ -1,6 +1,6 @@
-import { sha256 } from './chart';
+import type { Chart } from '../../../shared/memory';
 import type { ChartIndex, IndexedFile } from './chart-index';
-import { evidenceOf, frequencyOf, rowOf } from './postings';
+import { evidenceOf, frequencyOf, postingsOf, rowOf } from './postings';
 import { wordsOf } from './terms';
 import { isGeneral, synonymsOf } from './vocabulary';
 
@@ -39,7 +39,7 @@ interface Concept {
 
 /** The charts that match the question well, best first, whether or not they are fresh. */
 export function matchKeywords(index: ChartIndex, question: string): Match[] {
-  const same = index.charts(sha256(question).slice(0, 8)).filter(({ chart }) => chart.question === question);
+  const same = index.chartsAsking(question);
   const ranked = rank(index, conceptsOf(index, question));
   const charts = index.chartsAt(ranked.map(({ row }) => row));
   const others = ranked.map(({ row, score, coverage }) => ({ ...charts.get(row)!, score, coverage }));
@@ -50,6 +50,27 @@ export function matchKeywords(index: ChartIndex, question: string): Match[] {
       .sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1)),
   ];
 }
+
+/** The shares of a question's weight that these charts have, and that only others have. */
+export function overlapWith(index: ChartIndex, question: string, charts: Chart[]) {
+  const concepts = conceptsOf(index, question);
+  const postings = index.postings(concepts.map(({ term }) => term));
+  const own = new Set(charts.flatMap((chart) => [...postingsOf(chart, 0).keys()]));
+  const all = index.size().charts;
+  let [total, shared, elsewhere, lacksName] = [0, 0, 0, false];
+  for (const { term, forms, isName } of concepts) {
+    const weight = rarityAmong(all, postings.get(term)?.length ?? 1) * (isGeneral(term) ? GENERAL_WEIGHT : 1);
+    const isOwn = [...forms.keys()].some((form) => own.has(form));
+    total += weight;
+    if (isOwn) shared += weight;
+    else if (postings.has(term)) elsewhere += weight;
+    lacksName ||= isName && !isOwn;
+  }
+  return { shared: shared / (total || 1), elsewhere: elsewhere / (total || 1), lacksName };
+}
+
+const rarityAmong = (charts: number, having: number) =>
+  Math.log(1 + (charts + PRIOR_CHARTS - having + 0.5) / (having + 0.5));
 
 function conceptsOf(index: ChartIndex, question: string): Concept[] {
   const words = wordsOf(question);
@@ -82,7 +103,7 @@ function rank(index: ChartIndex, concepts: Concept[]) {
   const postings = index.postings(concepts.flatMap(({ forms }) => [...forms.keys()]));
   const { charts, rows } = index.size();
   const { scores, covered, excused, shared, sharedSpecific, seenBy, lastCredit, lastScore, touched } = talliesFor(rows);
-  const rarity = (having: number) => Math.log(1 + (charts + PRIOR_CHARTS - having + 0.5) / (having + 0.5));
+  const rarity = (having: number) => rarityAmong(charts, having);
   const weighed = concepts.map(({ term, forms, isName }) => {
     const own = rarity(postings.get(term)?.length ?? 1);
     const general = isGeneral(term);

@@ -1,6 +1,7 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { version } from '../../../package.json';
+import { count } from '../../../shared/words';
 import { messageOf, Refusal } from '../../base/refusal';
 import type { Checkout } from './checkout';
 import { MCP_NOTE, type GrantOwner } from './mcp-grants';
@@ -8,6 +9,8 @@ import type { Memories } from './memories';
 import type { Memory } from './memory';
 
 const MISS = 'No chart answers that here. Search the code, and if the answer was costly to find, chart it.';
+/** Each answer takes room in the agent's context. */
+const MOST_DAMAGED = 5;
 
 /** The memory's tools, as one launch sees them. `onUse` follows each call, since even a hit changes a count. */
 export function memoryTools(memories: Memories, { cwd, ...author }: GrantOwner, onUse: () => void): McpServer {
@@ -40,7 +43,12 @@ export function memoryTools(memories: Memories, { cwd, ...author }: GrantOwner, 
     ({ question }) =>
       answer(async (memory, checkout) => {
         const { hits, notices } = await memory.ask(checkout, question);
-        return [...(hits.length > 0 ? hits.map((hit) => JSON.stringify(hit)) : [MISS]), ...notices].join('\n');
+        const damaged = (await memory.chartStore.damaged()).map(({ file, problem }) => `Skipped ${file}: ${problem}`);
+        const more = damaged.splice(MOST_DAMAGED).length;
+        if (more > 0) damaged.push(`Skipped ${count(more, 'more damaged chart')}.`);
+        return [...(hits.length > 0 ? hits.map((hit) => JSON.stringify(hit)) : [MISS]), ...notices, ...damaged].join(
+          '\n',
+        );
       }),
   );
 

@@ -1,6 +1,6 @@
 // @module-tag posix
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -44,7 +44,7 @@ async function setUp() {
 }
 
 test('a miss is a result, and bad input an error that says why', async () => {
-  const { call, post, repository } = await setUp();
+  const { call, post, repository, turnwise } = await setUp();
   const question = 'Where is the total?';
   expect(await call('ask', { question })).toMatch(/^No chart answers.*chart it/);
   expect(await call('chart', { question, files: [path.join(repository, 'cart.ts')] })).toMatch(/^Error: .*outside/);
@@ -54,6 +54,9 @@ test('a miss is a result, and bad input an error that says why', async () => {
   expect((await post('{', { 'content-length': 2 ** 20 + 1 })).status).toBe(413);
   expect(await call('chart', { question, files: ['cart.ts'], details: 'At the top.' })).toMatch(/^Charted/);
   expect(JSON.parse(await call('ask', { question }))).toMatchObject({ files: ['cart.ts'], details: 'At the top.' });
+  const damaged = path.join(turnwise.data.memory, readdirSync(turnwise.data.memory)[0], 'charts/cut.md');
+  writeFileSync(damaged, '---');
+  expect(await call('ask', { question })).toContain(`}\nSkipped ${damaged}: It has no front matter`);
 });
 
 test("a launch's credential is private, opens only the memory, and ends with the launch @slow", async () => {

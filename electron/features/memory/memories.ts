@@ -10,6 +10,7 @@ import { searchBranches } from './branches';
 import { ChartWatcher } from './chart-watcher';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
+import type { ModelHost } from './model-host';
 
 /** The engine's way to each repository's memory. The `turnwise memory` command opens the same files by itself. */
 export class Memories {
@@ -20,13 +21,14 @@ export class Memories {
     private readonly context: Context,
     private readonly sessions: Sessions,
     private readonly projects: Projects,
+    private readonly host: ModelHost,
   ) {}
 
   async at(folder: string): Promise<{ memory: Memory; checkout: Checkout }> {
     const checkout = await Checkout.around(folder);
-    const memory = this.#open.get(checkout.repository) ?? new Memory(this.context.data, checkout);
+    const memory = this.#open.get(checkout.repository) ?? new Memory(this.context.data, checkout, this.host);
     this.#open.set(checkout.repository, memory);
-    return { memory, checkout };
+    return { memory: await memory.locate(checkout), checkout };
   }
 
   /** All of a project's charts, and then what changes, for as long as the caller listens. */

@@ -7,6 +7,9 @@ import { makeChart, requireFileCount, sha256 } from './chart';
 import type { IndexedFile } from './chart-index';
 import { ChartStore, type ChartChange } from './chart-store';
 import type { Checkout } from './checkout';
+import { localSearch } from './local-search';
+import type { ModelHost } from './model-host';
+import { followMove, recordPlace } from './moved';
 import { recall, type Recall } from './recall';
 import { SemanticSetting } from './semantic-setting';
 
@@ -23,20 +26,46 @@ export class Memory {
   readonly chartStore: ChartStore;
   readonly #semantic: SemanticSetting;
 
-  constructor(data: DataFolder, { repository }: Checkout) {
+  constructor(
+    data: DataFolder,
+    { repository }: Checkout,
+    private readonly host: ModelHost,
+  ) {
     const name = path
       .basename(repository.replace(/[\\/]?\.git$/, ''))
       .replace(/[^\w-]+/g, '-')
       .slice(0, 40);
     const folder = path.join(data.memory, `${name}-${sha256(repository).slice(0, 8)}`);
-    this.chartStore = new ChartStore(folder);
-    this.#semantic = new SemanticSetting(data.settings, path.join(folder, 'vectors'));
+    this.chartStore = new ChartStore(folder, host.index?.bind(host));
+    this.#semantic = new SemanticSetting(data, path.join(folder, 'vectors'));
+  }
+
+  /** Call before each use, since the repository may have come from another path. */
+  async locate(checkout: Checkout): Promise<this> {
+    await followMove(this.chartStore.folder, checkout);
+    recordPlace(this.chartStore.folder, checkout);
+    return this;
   }
 
   async ask(checkout: Checkout, question: string): Promise<Recall> {
-    const { semantic, problem } = await this.#semantic.current();
-    const { hits, notices } = await recall(this.chartStore, checkout, question, semantic);
-    return { hits, notices: problem ? [problem] : notices };
+    const { endpoint, ready, missing, problem } = await this.#semantic.current();
+    const meaning = ready ? localSearch(this.host, ready, checkout) : endpoint;
+    const { hits, notices } = await recall(this.chartStore, checkout, question, meaning);
+    if (missing && (await this.chartStore.read((index) => index.size().charts)) > 0) await this.host.fetch(missing);
+    return { hits, notices: problem ? [`Only keywords were matched. ${problem}`] : notices };
+  }
+
+  /** The local model's folder, if that is in use and here. */
+  async readyModel(): Promise<string | undefined> {
+    return (await this.#semantic.current()).ready;
+  }
+
+  /** Follows new charts: the first starts the model's download, and the others are embedded ahead of a question. */
+  async charted(checkout: Checkout): Promise<void> {
+    recordPlace(this.chartStore.folder, checkout);
+    const { ready, missing } = await this.#semantic.current();
+    if (missing) await this.host.fetch(missing);
+    if (ready) this.host.prepare?.(this.chartStore.folder, ready);
   }
 
   /** Replaces the versions that answer here. One that another checkout may need is kept for the others. */
@@ -56,6 +85,7 @@ export class Memory {
       const replace = { root: checkout.root, keys: kept.map((one) => one.chart.key) };
       return { add: [chart], remove: old.filter((one) => !kept.includes(one)), replace };
     });
+    await this.charted(checkout);
     return chart;
   }
 

@@ -10,6 +10,7 @@ import { SettingsFile } from '../../settings/settings';
 import { makeChart, sha256 } from './chart';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
+import { NO_MODEL } from './testing';
 
 const CART = 'Where is the cart total computed?';
 const MAIL = 'How are receipts mailed to customers?';
@@ -18,7 +19,7 @@ async function project() {
   const turnwise = newWorld();
   const { root, repository } = await Checkout.around(turnwise.repository({ a: 'a', b: 'b', c: 'c' }));
   const checkout = () => new Checkout(root, repository);
-  const memory = new Memory(turnwise.data, checkout());
+  const memory = new Memory(turnwise.data, checkout(), NO_MODEL);
   onTestFinished(() => memory.chartStore.close());
   const recall = (question) => memory.ask(checkout(), question);
   const draft = (question, details = '') =>
@@ -258,5 +259,5 @@ test('an embeddings endpoint adds matches by meaning, and keywords carry on when
   configure({});
   const saved = new SettingsFile(turnwise.data.settings).update({ memory: { agents: false } });
   expect(saved.memory).toMatchObject({ agents: false, embeddings: { apiKey: 'secret' } });
-  expect(editableSettings.parse(saved).memory).toEqual({ agents: false });
+  expect(editableSettings.parse(saved).memory).toEqual({ agents: false, localModel: true });
 });

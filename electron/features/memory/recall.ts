@@ -3,9 +3,9 @@ import { cleanQuestion } from './chart';
 import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { matchKeywords, type Match } from './keywords';
-import type { SemanticSearch } from './semantic';
 
 const MAX_HITS = 5;
+const MAX_NAMED = 3;
 /** A chart that scores less than this share of the best one is about something else. */
 const NEAR_BEST = 0.85;
 /** Scores this close to each other are a tie. */
@@ -17,21 +17,33 @@ export interface Recall {
   notices: string[];
 }
 
+export interface Fused {
+  matches: Match[];
+  notices: string[];
+  /** Charts that may answer. Unless a match is sure, their questions are named for the asker to judge. */
+  candidates?: StoredChart[];
+}
+
+/** Adds meaning to the keyword matches. */
+export interface Meaning {
+  fuse(chartStore: ChartStore, question: string, keywords: Match[]): Promise<Fused>;
+}
+
 export async function recall(
   chartStore: ChartStore,
   checkout: Checkout,
   asked: string,
-  semantic?: SemanticSearch,
+  semantic?: Meaning,
 ): Promise<Recall> {
   const question = cleanQuestion(asked);
-  const search = async (thorough: boolean) => {
+  const search = async (thorough: boolean): Promise<Fused> => {
     const matches = await chartStore.read((index) => matchKeywords(index, question), thorough);
     return semantic ? semantic.fuse(chartStore, question, matches) : { matches, notices: [] };
   };
-  let { matches, notices } = await search(false);
+  let { matches, notices, candidates } = await search(false);
   // A file that is edited in place, or mended, leaves its folder's stamp as it was.
   const known = [...matches, ...(await chartStore.read((index) => index.damaged()))];
-  if (!known.every((file) => chartStore.unchanged(file))) ({ matches, notices } = await search(true));
+  if (!known.every((file) => chartStore.unchanged(file))) ({ matches, notices, candidates } = await search(true));
 
   const fresh = answering(matches, (chart) => chartStore.answers(checkout, chart));
   const newest = fresh.filter(({ chart }, place) => {
@@ -43,6 +55,14 @@ export async function recall(
     chartStore.countRecall(key);
     return { id, question, files: Object.keys(files), details, score: Math.ceil(score * 1000) / 1000 };
   });
+  const others = (candidates ?? []).filter(
+    (chart) => !hits.some(({ id }) => id === chart.id) && chartStore.answers(checkout, chart),
+  );
+  const named = [...new Set(others.map((chart) => `- ${chart.question}`))].slice(0, MAX_NAMED);
+  if (candidates && hits.length > 0)
+    notices.push('That chart matches by meaning alone, so check that its question is yours.');
+  if (named.length > 0)
+    notices.push(['If one of these charted questions is yours, ask it in these words:', ...named].join('\n'));
   return { hits, notices };
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { writeAtomicallySync } from '../../base/atomic-write';
 import { whenFreeSync } from '../../base/when-free';
@@ -6,6 +6,10 @@ import { whenFreeSync } from '../../base/when-free';
 /** For each version that is kept for other checkouts, a file with the roots of those that replaced it, one a line. */
 export class Replacements {
   constructor(private readonly folder: string) {}
+
+  keys(): string[] {
+    return existsSync(this.folder) ? readdirSync(this.folder) : [];
+  }
 
   rootsOf(key: string): string[] {
     const file = path.join(this.folder, key);

@@ -1,5 +1,6 @@
 import type { EmbeddingSettings } from '../../../shared/settings';
 import { Refusal } from '../../base/refusal';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { IndexedFile } from './chart-index';
 import type { ChartStore } from './chart-store';
 import { embed } from './embeddings';
@@ -57,7 +58,11 @@ export class SemanticSearch {
     ];
     if (similarity(asked, control) > SAME) throw new Refusal('answered with the same vector for unrelated texts');
     const texts = [...new Set(charts.map(textOf))];
-    const vectors = new Map(texts.map((text) => [text, this.#vectors.get(text, asked.length)]));
+    const vectors = new Map<string, Float32Array | undefined>();
+    for (const text of texts) {
+      if (sliceIsOver()) await nextSlice();
+      vectors.set(text, this.#vectors.get(text, asked.length));
+    }
     const missing = texts.filter((text) => !vectors.get(text));
     // Each batch is kept as it comes, so a large memory catches up over several questions.
     for (let start = 0; start < missing.length; start += BATCH) {

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { writeAtomicallySync } from '../../base/atomic-write';
 import { whenFreeSync } from '../../base/when-free';
@@ -34,6 +34,7 @@ export class Vectors {
   }
 
   keepOnly(texts: string[]): void {
+    if (!existsSync(this.#folder)) return;
     const wanted = new Set(texts.map(sha256));
     const gone = readdirSync(this.#folder).filter((name) => !wanted.has(name) && !name.startsWith('draft-'));
     for (const name of gone) rmSync(path.join(this.#folder, name), { force: true });

@@ -8,6 +8,7 @@ import { makeChart, sha256 } from './chart';
 import { Checkout } from './checkout';
 import { toMarkdown } from './markdown';
 import { Memory } from './memory';
+import { NO_MODEL } from './testing';
 
 const QUESTION = 'Where is the cart total computed?';
 
@@ -18,7 +19,7 @@ async function twoCheckouts(layOut = (root, _turnwise) => root) {
   git(main, 'worktree', 'add', other);
   const { repository } = await Checkout.around(main);
   const at = (root) => new Checkout(root, repository);
-  const memory = new Memory(turnwise.data, at(main));
+  const memory = new Memory(turnwise.data, at(main), NO_MODEL);
   onTestFinished(() => memory.chartStore.close());
   return {
     main,
@@ -102,12 +103,12 @@ test('an entry from the future does not beat its correction, whichever comes fir
   const { main, other, memory, at, chart, ask } = await twoCheckouts();
   const entry = { question: QUESTION, details: 'Future', files: { a: sha256('a') }, at: '2999-01-01T00:00:00.000Z' };
   writeFiles(main, { '.capn/entries/a.md': toMarkdown(makeChart({ ...entry, by: '', sessionId: null }), 'capn') });
-  await importEntries(memory.chartStore, at(main));
+  await importEntries(memory, at(main));
   writeFiles(main, { b: 'changed' });
   await chart(main, 'b', 'Correction');
   writeFiles(other, { b: 'changed' });
   expect([await ask(main), await ask(other)]).toEqual([['Correction'], ['Correction']]);
   await chart(main, 'b', 'Correction');
-  expect(await importEntries(memory.chartStore, at(main))).toMatchObject({ imported: 1 });
+  expect(await importEntries(memory, at(main))).toMatchObject({ imported: 1 });
   expect(await ask(main)).toEqual(['Correction']);
 });

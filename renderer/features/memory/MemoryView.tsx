@@ -15,6 +15,7 @@ import { EmptyState } from '../../ui/EmptyState';
 import { Loading } from '../../ui/Loading';
 import { Charts } from './Charts';
 import { exportChartsDialog, importChartsDialog, pruneChartsDialog, removeDamagedChartDialog } from './dialogs';
+import { MeaningNotice } from './MeaningNotice';
 import { useMemory } from './useMemory';
 
 export function MemoryView({ project }: { project: Project }) {
@@ -48,6 +49,7 @@ function Page({ project, retry }: { project: Project; retry: () => void }) {
           ))}
         </div>
       </header>
+      {memory && <MeaningNotice hasCharts={charts.length > 0} />}
       {damaged.length > 0 && <Damaged project={project} files={damaged} />}
       {result.status === 'pending' && <Loading fill>Reading the memory… {read > 0 && count(read, 'chart')}</Loading>}
       {result.status === 'error' && (

@@ -1,23 +1,35 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Endpoint } from '../../../shared/memory';
+import type { EditableSettings } from '../../../shared/settings';
 import { api } from '../../engine/connection';
 import { Checkbox, Field } from '../../ui/fields';
 import { WhenLoaded } from '../../ui/WhenLoaded';
 
 interface Props {
-  agents: boolean;
-  onAgents: (on: boolean) => void;
+  value: EditableSettings['memory'];
+  onChange: (value: EditableSettings['memory']) => void;
   /** Unset until the user edits it. */
   endpoint: Endpoint | undefined;
   onEndpoint: (endpoint: Endpoint) => void;
 }
 
-export function MemorySettings({ agents, onAgents, endpoint, onEndpoint }: Props) {
+export function MemorySettings({ value, onChange, endpoint, onEndpoint }: Props) {
   const stored = useQuery({ queryKey: ['memory', 'endpoint'], queryFn: () => api.memory.endpoint() });
   return (
     <section aria-label="Memory settings" className="flex flex-col gap-3.5">
-      <Checkbox label="Give agents the memory" checked={agents} onChange={onAgents}>
+      <Checkbox
+        label="Give agents the memory"
+        checked={value.agents}
+        onChange={(agents) => onChange({ ...value, agents })}
+      >
         They can ask it and chart in it. This applies to agents started afterwards.
+      </Checkbox>
+      <Checkbox
+        label="Recall by meaning with a local model"
+        checked={value.localModel}
+        onChange={(localModel) => onChange({ ...value, localModel })}
+      >
+        It is fetched from Hugging Face when the first chart is made, and runs on this machine.
       </Checkbox>
       <WhenLoaded result={stored} loading="Reading the endpoint…">
         {(saved) => <EndpointFields value={endpoint ?? saved} hasKey={saved.hasKey} onChange={onEndpoint} />}
@@ -55,7 +67,7 @@ function EndpointFields({ value: { url, model }, hasKey, onChange }: FieldsProps
         </Field>
       </div>
       <p className="text-sm text-muted">
-        An OpenAI-compatible endpoint adds recall by meaning. Questions and charts are sent to it
+        An OpenAI-compatible endpoint takes the local model's place. Questions and charts are sent to it
         {hasKey && ', with the key that is in settings.json'}.
       </p>
     </div>

@@ -81,8 +81,8 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
                 Verification: <Verification value={value} onChange={change} />,
                 Memory: (
                   <MemorySettings
-                    agents={value.memory.agents}
-                    onAgents={(on) => change({ memory: { agents: on } })}
+                    value={value.memory}
+                    onChange={(memory) => change({ memory })}
                     endpoint={endpoint}
                     onEndpoint={(typed) => useUnsavedSettings.setState({ endpoint: typed })}
                   />

@@ -1,0 +1,145 @@
+// @module-tag posix
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, createReadStream, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { MODEL_FOLDER } from '../../../e2e/support/model';
+import { isRunning } from '../../../e2e/support/processes';
+import { writeFiles } from '../../../e2e/support/repository';
+import { newWorld } from '../../../e2e/support/world';
+import { makeChart, sha256 } from './chart';
+import { toMarkdown } from './markdown';
+import { ownModelFolder } from './model';
+import { loadEncoder } from './model/encoder';
+
+const CART = 'Where is the cart cleared?';
+const OTHERS = ['How are receipts mailed to customers?', 'Where are Stripe webhook signatures verified?'];
+
+function project() {
+  const turnwise = newWorld();
+  const root = turnwise.repository({ a: 'a', b: 'b' });
+  const chart = (question, file = 'b', ...more) =>
+    turnwise.run(['memory', 'chart', question, '--files', file, ...more], root);
+  const ask = async (question, cwd = root) => {
+    const { stdout, stderr } = await turnwise.run(['--json', 'memory', 'ask', question], cwd);
+    return { hits: JSON.parse(stdout).map((hit) => hit.question), stderr };
+  };
+  const configure = (memory) => writeFileSync(turnwise.data.settings, JSON.stringify({ memory }));
+  return { turnwise, root, chart, ask, configure };
+}
+
+test("the encoder gives the vector that the model's reference implementation does @slow", async () => {
+  const encode = await loadEncoder(MODEL_FOLDER);
+  // From sentence-transformers, in float32.
+  const expected = [0.01855, -0.00381, 0.03121, 0.00983];
+  expect([...(await encode(CART))].slice(0, 4)).toEqual(expected.map((value) => expect.closeTo(value, 4)));
+  expect(await encode(`${'cart '.repeat(100)}one`)).toEqual(await encode(`${'cart '.repeat(100)}two`));
+});
+
+test('the first chart fetches the model, and questions in other words then find fresh charts @slow', async () => {
+  const { turnwise, root, chart, ask, configure } = project();
+  const hub = createServer(({ url }, response) =>
+    createReadStream(path.join(MODEL_FOLDER, path.basename(url))).pipe(response),
+  );
+  await once(hub.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => hub.close().closeAllConnections());
+  Object.assign(turnwise.env, { HF_HUB_OFFLINE: '', HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` });
+  expect((await chart(CART, 'a')).stderr).toContain('Fetching the model');
+  const folder = ownModelFolder(turnwise.data);
+  const files = () => readdirSync(turnwise.data.models, { recursive: true }).map((file) => path.basename(file));
+  await expect.poll(files).toContain('model.safetensors');
+  expect(await turnwise.json(['memory', 'model'])).toEqual({ folder });
+  await chart(OTHERS[0], 'b', '--details', 'The outbox is flushed by a nightly cron job.');
+  await chart(OTHERS[1]);
+  await chart('用户登录的密码在哪里验证？');
+
+  // With no engine, the command runs the model itself.
+  expect(await ask('emptying the basket')).toEqual({
+    hits: [CART],
+    stderr: expect.stringContaining('by meaning alone'),
+  });
+  await turnwise.serve();
+  const answers = {
+    'emptying the basket': [CART],
+    'which cron job flushes the outbox': [OTHERS[0]],
+    如何验证登录密码: ['用户登录的密码在哪里验证？'],
+    '订单在哪里退款？': [],
+    'Where are GitHub webhook signatures verified?': [],
+    'how does the shader compiler allocate registers': [],
+  };
+  for (const [asked, hits] of Object.entries(answers)) expect([asked, (await ask(asked)).hits]).toEqual([asked, hits]);
+  expect((await ask('Where are GitHub webhook signatures verified?')).stderr).toContain(`- ${OTHERS[1]}`);
+  writeFiles(root, { a: 'changed' });
+  expect(await ask('emptying the basket')).toEqual({ hits: [], stderr: expect.not.stringContaining(CART) });
+  writeFiles(root, { a: 'a' });
+
+  configure({ localModel: false });
+  expect(await ask('emptying the basket')).toMatchObject({ hits: [] });
+  configure({ modelFolder: MODEL_FOLDER });
+  rmSync(folder, { recursive: true });
+  expect((await ask('emptying the basket')).hits).toEqual([CART]);
+});
+
+test('a folder that lacks the model, or has another, is named, and keywords answer', async () => {
+  const { turnwise, chart, ask, configure } = project();
+  await chart(CART);
+  expect(await turnwise.run(['memory', 'model'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('HF_HUB_OFFLINE'),
+  });
+  configure({ modelFolder: '~/model' });
+  const folder = path.join(turnwise.home, 'model');
+  expect(await ask('clearing carts')).toEqual({
+    hits: [CART],
+    stderr: expect.stringContaining(`is ${folder}, which must hold`),
+  });
+  writeFiles(folder, { 'tokenizer.json': Buffer.alloc(3_583_228), 'model.safetensors': Buffer.alloc(95_332_048) });
+  await turnwise.serve();
+  expect(await ask('clearing carts')).toEqual({
+    hits: [CART],
+    stderr: expect.stringContaining('tokenizer.json is not the file'),
+  });
+  const { api } = await turnwise.connect();
+  expect((await (await api.memory.meaning()).next()).value).toMatchObject({ state: 'unusable', canFetch: false });
+});
+
+test('a repository that is moved, within a disk or by copying, keeps its memory, and no other gets it', async () => {
+  const { turnwise, root, chart, ask } = project();
+  await chart(CART);
+  const [moved, copied] = [`${root}-moved`, path.join(turnwise.home, 'elsewhere/copied')];
+  renameSync(root, moved);
+  expect((await ask(CART, turnwise.repository({ b: 'other' }, 'other'))).hits).toEqual([]);
+  // It follows also while none of its charts is true.
+  writeFiles(moved, { b: 'changed' });
+  expect((await ask(CART, moved)).hits).toEqual([]);
+  writeFiles(moved, { b: 'b' });
+  expect((await ask(CART, moved)).hits).toEqual([CART]);
+  mkdirSync(path.dirname(copied));
+  cpSync(moved, copied, { recursive: true });
+  rmSync(moved, { recursive: true });
+  expect((await ask(CART, copied)).hits).toEqual([CART]);
+});
+
+test("another process rebuilds a large memory's index, and ends with the engine", async () => {
+  const { turnwise, root, chart } = project();
+  await chart(CART);
+  const folder = path.join(turnwise.data.memory, readdirSync(turnwise.data.memory)[0]);
+  const author = { at: '2026-01-01T00:00:00.000Z', by: 'test', sessionId: null };
+  const charts = Array.from({ length: 60 }, (_, n) =>
+    makeChart({ ...author, question: `Where is part${n}?`, details: '', files: { a: sha256('a') } }),
+  );
+  writeFiles(folder, Object.fromEntries(charts.map((one) => [`charts/${one.key}.md`, toMarkdown(one, 'turnwise')])));
+  const engine = await turnwise.serve();
+  const { api } = await turnwise.connect();
+  await api.projects.add({ folder: root });
+  expect(await api.memory.match({ folder: root, question: 'part7' })).toEqual([charts[7].key]);
+  const workers = execFileSync('ps', ['-Ao', 'ppid=,pid=,args='], { encoding: 'utf8' })
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
+    .filter((fields) => Number(fields[0]) === engine.process.pid && fields.at(-1).endsWith('memory-worker.js'));
+  expect(workers).toHaveLength(1);
+  engine.process.kill('SIGKILL');
+  await expect.poll(() => isRunning(Number(workers[0][1]))).toBe(false);
+});

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { EnvHttpProxyAgent, fetch } from 'undici';
+import { messageOf, Refusal } from '../../../base/refusal';
+import { isOffline, MODEL, PARTIAL, PROBLEM_FILE, STALLED_MS, type ModelFiles } from './files';
+
+async function hashOf(file: string) {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(file), hash);
+  return hash.digest('hex');
+}
+
+/** The files of a model that a folder lacks, or has with other content. */
+export async function wrongFiles(folder: string, { files }: ModelFiles = MODEL): Promise<string[]> {
+  const wrong = [];
+  for (const [name, { sha256 }] of Object.entries(files)) {
+    const file = path.join(folder, name);
+    if (!existsSync(file) || (await hashOf(file)) !== sha256) wrong.push(name);
+  }
+  return wrong;
+}
+
+/** Fetches what the folder lacks. A file gets its name only once its hash is right. */
+export async function fetchModel(folder: string, env: NodeJS.ProcessEnv, model: ModelFiles = MODEL): Promise<void> {
+  const wanted = await wrongFiles(folder, model);
+  if (wanted.length === 0) return;
+  if (isOffline(env)) throw new Refusal('The model cannot be fetched while HF_HUB_OFFLINE is set.');
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await removeAbandoned(folder);
+  const variable = (name: string) => env[name.toLowerCase()] ?? env[name] ?? '';
+  const hub = (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const partial = path.join(folder, `${process.pid}.part`);
+  let dispatcher;
+  try {
+    dispatcher = new EnvHttpProxyAgent({
+      httpProxy: variable('HTTP_PROXY'),
+      httpsProxy: variable('HTTPS_PROXY'),
+      noProxy: variable('NO_PROXY'),
+      headersTimeout: STALLED_MS,
+      bodyTimeout: STALLED_MS,
+    });
+    for (const name of wanted) {
+      await Promise.all([writeFile(partial, ''), rm(path.join(folder, name), { force: true })]);
+      const response = await fetch(`${hub}/${model.repository}/resolve/${model.revision}/${name}`, { dispatcher });
+      if (!response.ok || !response.body) throw new Error(`it answered with status ${response.status}`);
+      await pipeline(response.body, createWriteStream(partial, { flush: true }));
+      if ((await hashOf(partial)) !== model.files[name]!.sha256) throw new Error(`its ${name} has the wrong hash`);
+      await rename(partial, path.join(folder, name));
+    }
+    await rm(path.join(folder, PROBLEM_FILE), { force: true });
+  } catch (error) {
+    const cause = messageOf((error as Error).cause ?? error).replace(/\.$/, '');
+    const problem = `The model could not be fetched from ${hub.replace(/^.*(\/\/|@)/, '')}: ${cause}.`;
+    await writeFile(path.join(folder, PROBLEM_FILE), problem).catch(() => {});
+    throw new Refusal(problem);
+  } finally {
+    await Promise.all([rm(partial, { force: true }), dispatcher?.destroy()]);
+  }
+}
+
+async function removeAbandoned(folder: string) {
+  for (const file of (await readdir(folder))
+    .filter((name) => PARTIAL.test(name))
+    .map((name) => path.join(folder, name))) {
+    const written = (await stat(file).catch(() => null))?.mtimeMs ?? 0;
+    if (Date.now() - written > STALLED_MS) await rm(file, { force: true });
+  }
+}

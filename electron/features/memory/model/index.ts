@@ -1,0 +1,2 @@
+export type { Encoder } from './encoder';
+export { isFetchDue, MODEL, modelStatus, ownModelFolder, WIDTH } from './files';
