@@ -21,7 +21,7 @@ export const engine: Layout = {
     forge: ['checks', 'review'],
     goals: ['checks', 'reviewer'],
     landing: ['blame', 'checks', 'forge', 'forks', 'reviewer'],
-    overlaps: ['landing'],
+    overlaps: ['forks', 'landing'],
     proposal: ['checks'],
     retention: ['landing'],
     reviewer: ['review'],

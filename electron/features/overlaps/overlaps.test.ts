@@ -2,6 +2,7 @@ import { renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
+import { drive } from '../../../e2e/support/drive';
 import { git, writeFiles } from '../../../e2e/support/repository';
 import { landingWorld, lines } from '../landing/testing';
 
@@ -150,4 +151,27 @@ test("a file's merge attribute decides as it does in a landing", async () => {
   expect(await api.overlaps.find({})).toEqual([pair(one, other, ['gone', 'lock'], ['log', 'own'])]);
   await one.landed();
   expect((await other.plan()).conflicts).toEqual(['gone', 'lock']);
+});
+
+test('relatives are compared from the snapshot that they share @slow', async () => {
+  const { api, open, commit } = await landingWorld();
+  const parent = await open();
+  const fork = async (turn) => {
+    const { id, cwd } = await api.forks.create({ sessionId: parent.id, turn });
+    return { id, ...drive(api, id, cwd) };
+  };
+  const found = () => api.overlaps.find({});
+  await parent.turn({ 'new.txt': lines(), 'a.txt': lines({ 1: 'shared' }) });
+  const early = await fork(1);
+  await parent.turn({ 'new.txt': lines({ 2: 'parent' }), 'a.txt': lines({ 1: 'parent' }) });
+  const late = await fork(2);
+  expect(await found()).toEqual([]);
+
+  // What an update brings into a shared file is still not the session's work.
+  commit({ 'a.txt': lines({ 20: 'base' }) });
+  await parent.update();
+  await early.turn({ 'new.txt': lines({ 18: 'early' }) });
+  expect(await found()).toEqual([pair(parent, early, [], ['new.txt']), pair(early, late, [], ['new.txt'])]);
+  await early.turn({ 'new.txt': lines({ 2: 'early' }) });
+  expect(await found()).toEqual([pair(parent, early, ['new.txt']), pair(early, late, ['new.txt'])]);
 });

@@ -5,6 +5,7 @@ import { Refresher } from '../../base/refresher';
 import { Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import type { Session, Sessions } from '../../sessions';
+import { relativesOf } from '../forks';
 import { landingsOf } from '../landing';
 import { OwnWork, type SessionEdits } from './own-work';
 import { mergePair, type Merge } from './pair';
@@ -94,16 +95,19 @@ export class Overlaps {
     const pairs = new Map<string, Pair>();
     const readers = new Map<string, OwnWork>();
     for (const [index, one] of looks.entries()) {
+      const relatives = relativesOf(one.session);
       for (const other of looks.slice(index + 1)) {
         if (this.#stopped || !mayCollide(one.session, other.session)) continue;
         const { root, row } = one.session;
         const sessions: Pair['sessions'] = [row.id, other.session.row.id];
-        const stamp = `${one.stamp} ${other.stamp}`;
+        const shared = relatives.find(({ sessionId }) => sessionId === other.session.row.id)?.parting.snapshot;
+        const stamp = [one.stamp, other.stamp, shared].join(' ');
         let pair = this.#pairs.get(sessions.join());
         if (pair?.stamp !== stamp || (fresh && pair.failure)) {
           const own = readers.get(root) ?? new OwnWork(root);
           readers.set(root, own);
-          pair = { sessions, projectId: row.projectId, stamp, ...(await merge(own, one, other, pair?.merge ?? null)) };
+          const merged = await merge(own, [one, other], shared, pair?.merge ?? null);
+          pair = { sessions, projectId: row.projectId, stamp, ...merged };
         }
         pairs.set(sessions.join(), pair);
       }
@@ -133,9 +137,17 @@ export class Overlaps {
   }
 }
 
-async function merge(own: OwnWork, one: SessionSample, other: SessionSample, last: Merge | null) {
+/** `shared` is the last snapshot that two relatives have in common. */
+async function merge(
+  own: OwnWork,
+  [one, other]: [SessionSample, SessionSample],
+  shared: string | undefined,
+  last: Merge | null,
+) {
   try {
-    return { merge: await mergePair(await one.session.store(), own, [await one.work(), await other.work()], last) };
+    const store = await one.session.store();
+    const inherited = shared ? await store.edits(one.session.row.first!, shared) : null;
+    return { merge: await mergePair(store, own, [await one.work(), await other.work()], inherited, last) };
   } catch (failure) {
     if (!(failure instanceof Refusal)) console.error(failure);
     return { merge: last, failure };

@@ -30,10 +30,17 @@ export class OwnWork {
     this.#git = UserGit.reader(root);
   }
 
-  /** The edits of each that the other has yet to meet, under the names that the files have in the later start. */
-  async unshared(one: SessionEdits, other: SessionEdits): Promise<[Edits, Edits]> {
+  /**
+   * The edits of each that the other has yet to meet, under the names that the files have in the later start.
+   * `inherited` are those that two relatives made before they parted.
+   */
+  async unshared(one: SessionEdits, other: SessionEdits, inherited: SnapshotEdits | null): Promise<[Edits, Edits]> {
     const starts = [await this.#startingPoint(one, other), await this.#startingPoint(other, one)] as const;
-    const [ours, theirs] = [await this.#since(starts[0], one), await this.#since(starts[1], other)];
+    const ownOf = async (start: string, work: SessionEdits) => {
+      const edits = await this.#since(start, work);
+      return inherited ? this.#sinceParting(inherited, start, { ...work, edits }) : edits;
+    };
+    const [ours, theirs] = [await ownOf(starts[0], one), await ownOf(starts[1], other)];
     if (starts[0] === starts[1] || !((await lacksSome(other, ours)) || (await lacksSome(one, theirs))))
       return [ours, theirs];
     return (await this.#holds([starts[0]], starts[1]))
@@ -78,6 +85,22 @@ export class OwnWork {
       const after = versions.get(path);
       if (after === undefined || sameVersion(before, after)) edits.delete(path);
       else edits.set(path, { path, before, after, readBefore: () => this.#checkedOut(path, before) });
+    }
+    return edits;
+  }
+
+  /** Leaves out what both relatives have. A file that commits have changed since then goes by `start` instead. */
+  async #sinceParting(inherited: SnapshotEdits, start: string, work: SessionEdits): Promise<Edits> {
+    const { baseCommit } = work.row;
+    const [then = baseCommit] = await this.#ask(['merge-base', inherited.position.head ?? baseCommit, start]);
+    const arrived = new Set(await this.#ask(['diff-tree', '-r', '-z', '--no-renames', '--name-only', then, start]));
+    const shared = [...inherited.edits.values()].filter(({ path }) => !arrived.has(path));
+    const versions = await work.versionsOf(shared.map(({ path }) => path));
+    const edits: Edits = new Map(work.edits);
+    for (const { path, after: before } of shared) {
+      const after = versions.get(path);
+      if (after === undefined || sameVersion(before, after)) edits.delete(path);
+      else edits.set(path, { path, before, after });
     }
     return edits;
   }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Overlap } from '../../../shared/overlaps';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
 import type { Edit } from '../../git';
-import { overlappingPaths, sameVersion, type Edits, type Store } from '../../snapshots';
+import { overlappingPaths, sameVersion, type Edits, type SnapshotEdits, type Store } from '../../snapshots';
 import type { OwnWork, SessionEdits } from './own-work';
 
 export interface Merge extends Omit<Overlap, 'sessions'> {
@@ -11,9 +11,15 @@ export interface Merge extends Omit<Overlap, 'sessions'> {
 }
 
 /** Null if the two have no path in common. `last` is given back if the files that they share are unchanged. */
-export async function mergePair(store: Store, own: OwnWork, works: [SessionEdits, SessionEdits], last: Merge | null) {
+export async function mergePair(
+  store: Store,
+  own: OwnWork,
+  works: [SessionEdits, SessionEdits],
+  inherited: SnapshotEdits | null,
+  last: Merge | null,
+) {
   const [one, other] = works;
-  const [ours, theirs] = await own.unshared(one, other);
+  const [ours, theirs] = await own.unshared(one, other, inherited);
   const meeting = await meetingOf({ ...one, edits: ours }, { ...other, edits: theirs });
   if (!meeting) return null;
 
