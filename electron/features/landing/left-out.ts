@@ -64,6 +64,11 @@ export async function findTakenOff(context: LandingContext, work: Files, result:
       if (same(landed, edit.before) && same(own, edit.after)) lost.add(edit.path);
     }
   }
+  // Or on a turn that another session brought over and landed.
+  for (const { edits } of await context.landedPicks()) {
+    for (const { path, before, after } of edits)
+      if (same(result.get(path), before) && same(work.get(path), after)) lost.add(path);
+  }
   return [...lost];
 }
 

@@ -2,6 +2,7 @@ import { Refusal } from '../../base/refusal';
 import { trackingName, type Edit, type UserGit } from '../../git';
 import type { LandingContext } from './context';
 import { findReverted, holds, sharedHistory } from './holds';
+import { withLandedPicks, type LandedPick } from './landed-picks';
 import { landedSoFar } from './landed-so-far';
 import { findOnceShared, hasBeenAt } from './rewritten-push';
 import type { InheritedLanding, LandingRow } from './rows';
@@ -24,6 +25,8 @@ export interface MergeBase {
   through: InheritedLanding[];
   /** Those that it has reverted, whose work lands again. */
   reverted: LandingRow[];
+  /** Further turns that it has from sessions that brought them over. */
+  picked: LandedPick[];
 }
 
 export async function findMergeBase(
@@ -72,7 +75,9 @@ export async function findMergeBase(
     if (wasNotCounted || without !== (await git.treeOf(common))) reverted.push(landing);
     common = without;
   }
-  return { fork, common: await withHookEdits(git, common, work, tip, landings), last, through, reverted };
+  const picks = (await context.landedPicks()).filter(({ turn }) => !last?.turns.includes(turn));
+  const { common: whole, picked } = await withLandedPicks(git, picks, { common, fork, tip });
+  return { fork, common: await withHookEdits(git, whole, work, tip, landings), last, through, reverted, picked };
 }
 
 /** The same for the session's own branch on a remote. What either side has dropped since they last agreed stays dropped. */
@@ -88,7 +93,7 @@ export async function findPushedBase(context: LandingContext, git: UserGit, work
     return { ...(await findMergeBase(git, work, pushed.tip, context, last)), once: null, lost };
   }
   const lost = await git.countCommits(once, [pushed.tip]);
-  return { ...found, common: once, once, last, through: [], reverted: [], lost };
+  return { ...found, common: once, once, last, through: [], reverted: [], picked: [], lost };
 }
 
 /** A session whose branch went on from what it pushed also shares what it has since pulled or pushed by hand. */

@@ -26,6 +26,10 @@ export async function planNotes(
     notes.push(`${onto.name} has reverted the landing “${subject}”, so that work lands again.`);
   for (const { turns, sessionName } of onto.through)
     notes.push(`“${sessionName}” has already landed ${turnList(turns)}, which this session shares with it.`);
+  for (const name of new Set(onto.picked.map(({ sessionName }) => sessionName))) {
+    const turns = onto.picked.flatMap(({ sessionName, turn }) => (sessionName === name ? turn : []));
+    notes.push(`“${name}” has already landed ${turnList(turns)}, which it brought over.`);
+  }
   if (lost)
     notes.push(`A force-push took ${count(lost, 'commit')} off ${onto.name}. What it removed is not pushed again.`);
   if (unnamed.length > 0) {

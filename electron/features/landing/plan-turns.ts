@@ -8,6 +8,8 @@ interface Ground {
   /** The last landing that the branch has, and those that it has reverted. */
   last: LandingRow | undefined;
   reverted: LandingRow[];
+  /** The turns that it has from sessions that brought them over. */
+  picked: number[];
   /** What lands, what could have been chosen, and what was not. */
   files: LandedFile[];
   choosable: LandedFile[];
@@ -26,7 +28,7 @@ export async function planTurns(
   context: LandingContext,
   turns: LandableTurn[],
   request: Pick<LandRequest, 'only' | 'turns'>,
-  { last, reverted, files, choosable, unselected, hasOthers }: Ground,
+  { last, reverted, picked, files, choosable, unselected, hasOthers }: Ground,
 ) {
   const { session } = context;
   const landings = await context.allLandings();
@@ -34,7 +36,7 @@ export async function planTurns(
     const before = landings.findLast((one) => one.at < at && !one.undone);
     return turns.filter((turn) => !before?.turns.includes(turn));
   });
-  const landed = new Set(last?.turns.filter((n) => !again.includes(n)));
+  const landed = new Set([...(last?.turns.filter((n) => !again.includes(n)) ?? []), ...picked]);
   // The branch may have a turn that was brought over from the session in which it ran.
   const isNew = touches((request.only ?? request.turns) ? choosable : files);
   const unlanded = turns.filter((turn) => !landed.has(turn.n) && (!turn.broughtFrom || turn.undone || isNew(turn)));

@@ -75,7 +75,8 @@ export async function planLanding(
   const unselected = isPartial ? await listFiles(git, work.tree, own.tree) : [];
 
   const choosable = await listFiles(git, merging.shared, await editTree(git, own.tree, dropped));
-  const ground = { last, reverted: onto.reverted, files, choosable, unselected, hasOthers: !!push?.existing };
+  const picked = onto.picked.map(({ turn }) => turn);
+  const ground = { last, reverted: onto.reverted, picked, files, choosable, unselected, hasOthers: !!push?.existing };
   const { standing, pending, takenBack, landedAfterwards } = await planTurns(
     context,
     sessionWork.turns,

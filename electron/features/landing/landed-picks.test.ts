@@ -1,0 +1,54 @@
+// @module-tag posix
+import { expect, test } from 'vitest';
+import { shareEngine } from '../../../e2e/support/world';
+import { landingWorld, lines } from './testing';
+
+shareEngine();
+
+async function twoSessions() {
+  const world = await landingWorld();
+  const [source, other] = [await world.open(), await world.open({ name: 'Other' })];
+  await source.turn({ 'new.txt': lines() }, 'First');
+  await source.turn({ 'a.txt': lines({ 1: 'one' }) }, 'Second');
+  await source.turn({ 'a.txt': lines({ 1: 'one', 10: 'ten' }) }, 'Third');
+  const pick = async (turn, ...flags) =>
+    expect(await world.turnwise.run(['pick', String(turn), '--from', source.id, ...flags], other.cwd)).toMatchObject({
+      code: 0,
+    });
+  return { ...world, source, other, pick };
+}
+
+test('turns that another session brought over and landed do not land again, unless that is reverted @slow', async () => {
+  const { source, other, pick, read, sh } = await twoSessions();
+  await pick(1);
+  await pick(2);
+  await other.turn({ 'new.txt': lines({ 2: 'tweaked' }) });
+  await other.landed();
+  expect(await source.plan()).toMatchObject({
+    message: 'Third',
+    conflicts: [],
+    leftOut: [],
+    notes: ['“Other” has already landed turns 1 and 2, which it brought over.'],
+  });
+  expect((await source.plan({ mode: 'commits' })).commits.map(({ turn }) => turn)).toEqual([3]);
+  expect((await source.plan({ turns: [3] })).files).toMatchObject([{ path: 'a.txt', added: 1 }]);
+
+  sh('git revert --no-edit HEAD');
+  expect(await source.plan()).toMatchObject({ turns: [1, 2, 3], files: [{ added: 2 }, { added: 20 }] });
+  sh('git reset -q --hard HEAD^');
+  await source.landed();
+  expect([read('a.txt'), read('new.txt')]).toEqual([lines({ 1: 'one', 10: 'ten' }), lines({ 2: 'tweaked' })]);
+  expect(await source.land()).toMatchObject({ status: 'nothing' });
+});
+
+test('a turn that was moved to another session stays landed, and one that did not come over whole conflicts @slow', async () => {
+  const { source, other, pick } = await twoSessions();
+  await other.turn({ 'a.txt': lines({ 1: 'uno' }) });
+  await pick(1);
+  await source.turn({ 'a.txt': lines({ 1: 'ONE', 10: 'ten' }), 'b.txt': 'b\n' }, 'Fourth');
+  await pick(4, '--keep-later');
+  await source.undo(1);
+  await other.landed();
+  const { turns, conflicts, files } = await source.plan();
+  expect([turns, conflicts, files.map(({ path }) => path)]).toEqual([[2, 3, 4], ['a.txt'], ['a.txt']]);
+});
