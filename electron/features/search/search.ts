@@ -144,14 +144,15 @@ export class Search {
           ['name', branch ?? ''],
         ],
       };
-    const [turn] = turns.select({ sessionId, n }, ['prompt', 'reply', 'files', 'startedAt']);
+    const [turn] = turns.select({ sessionId, n }, ['prompt', 'ownWords', 'reply', 'files', 'startedAt']);
     if (!turn) return null;
     const paths = turn.files.map((file): Document['fields'][number] => ['path', file]);
     return {
       ...about,
       turn: n,
       at: turn.startedAt,
-      fields: [['prompt', turn.prompt], ['reply', turn.reply], ...paths],
+      // What Turnwise wrote around the user's words, such as a brief, repeats other turns.
+      fields: [['prompt', turn.ownWords ?? turn.prompt], ['reply', turn.reply], ...paths],
     };
   }
 }
