@@ -1,11 +1,12 @@
-import type { CheckResult } from './checks';
+import type { CheckResult, Verdict } from './checks';
 import type { FileChange } from './snapshots';
 import type { Turn } from './turns';
+import type { Usage } from './usage';
 import type { Session } from './workspace';
 
 export const MAX_TASK_AGENTS = 12;
 
-/** One agent's go at a task. */
+/** One agent's go at a task. Where a turn is tried again, that is the one turn of the original, and what each fork added. */
 export interface Attempt {
   agent: string;
   /** "Claude", and "Claude 2" for a second one. */
@@ -15,13 +16,21 @@ export interface Attempt {
   session: Session | null;
   /** Why it could not start, or why its files cannot be listed. */
   error: string | null;
-  /** From its first snapshot to its latest. */
   files: FileChange[];
   added: number;
   removed: number;
   checks: Pick<CheckResult, 'name' | 'outcome' | 'stale' | 'notFound'>[];
+  verdict: Verdict;
   lastTurn: Pick<Turn, 'n' | 'outcome' | 'error' | 'reply'> | null;
+  turnCount: number;
+  usage: Usage;
+  /** How many turns the original has after the one that is tried again. */
+  laterTurns: number;
 }
+
+/** When the running turn began, if that is part of the attempt. */
+export const workingSinceOf = ({ session, laterTurns }: Attempt) =>
+  laterTurns > 0 ? null : (session?.workingSince ?? null);
 
 /** One prompt that several agents were given, each in a worktree of its own, from the same commit. */
 export interface Comparison {

@@ -17,7 +17,7 @@ const REPLY = [
   '![pixel](https://example.com/pixel.png) <img src=x onerror=alert(1)> [run](javascript:alert(1))',
   '```ts\nexport const total = 0;\n```',
   '- Cents are exact.\n- Tax comes later.',
-  '| Item | Price |\n| - | - |\n| Tea | 3 |',
+  `| Item | Price |\n| - | - |\n| Tea | ${'3, and more with milk. '.repeat(30)}|`,
 ].join('\n\n');
 
 test('a turn is read in full, forked, tried again and handed over', async ({ app }) => {
@@ -79,6 +79,7 @@ test('a turn is read in full, forked, tried again and handed over', async ({ app
   await expect(app.button('fork · own conversation')).toBeVisible({ timeout: 60_000 });
   await expect(app.turnBar.getByRole('button', { name: /^Turn / })).toHaveCount(1);
 
+  await turnwise.json(['send', '--wait', '[[write later.ts 1]]'], cwd);
   await show(2);
   await choose('Try again…');
   await expect(app.dialog.getByLabel('Prompt')).toHaveValue('Add a tax');
@@ -89,7 +90,15 @@ test('a turn is read in full, forked, tried again and handed over', async ({ app
   const attempt = async () => (await app.sessions()).find((one) => one.taskId && one.id !== id);
   await expect.poll(attempt, { timeout: 60_000 }).toMatchObject({ turnCount: 2, state: 'idle' });
   expect([readFiles((await attempt()).cwd)['tax.ts'], readFiles(cwd)['tax.ts']]).toEqual(['7\n', '19\n']);
+  const table = app.page.getByRole('table', { name: 'Comparison' });
+  await expect(table).toContainText('Original · turn 2 of 3');
+  await expect(table.getByRole('row', { name: /^Changes/ }).getByRole('cell')).toHaveText([/in 1 file$/, /in 1 file$/]);
+  await expect(table.getByRole('row', { name: /^Time/ }).getByRole('cell')).toHaveText([/in 1 turn$/, /in 1 turn$/]);
   await app.shoot('try-again-compared');
+  await app.button('Keep this one…').last().click();
+  await expect(app.dialog).toContainText('lacks the 1 turn that the original has after turn 2');
+  await app.shoot('try-again-keep');
+  await app.button('Cancel', app.dialog).click();
 
   await show(2);
   await choose('Hand over to another agent…');
@@ -100,6 +109,9 @@ test('a turn is read in full, forked, tried again and handed over', async ({ app
   await app.button('Hand over', app.dialog).click();
   await expect(app.button('fork · briefed')).toBeVisible({ timeout: 60_000 });
   await expect.poll(() => model.lastRequest.codex, { timeout: 60_000 }).toContain('Mind the cents.');
+  const found = async (text) => (await turnwise.json(['search', text])).map(({ excerpt }) => excerpt);
+  await expect.poll(() => found('take over')).toEqual(['Take over']);
+  expect(await found('mind cents')).toEqual([]);
 });
 
 test('a conversation from a plain terminal is picked for a new session', async ({ app }) => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Api } from '../../../shared/contract';
-import type { Attempt, Comparison } from '../../../shared/tasks';
+import { workingSinceOf, type Attempt, type Comparison } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import { absolute, repeated } from '../common/arguments';
@@ -25,7 +25,9 @@ interface StartOptions {
 
 const WAIT = 'first wait until every agent is done, blocked or gone';
 
-function rowOf({ label, session, files, added, removed, checks, lastTurn }: Attempt) {
+function rowOf(attempt: Attempt) {
+  const { label, session, files, added, removed, checks, lastTurn, usage } = attempt;
+  const workingSince = workingSinceOf(attempt);
   if (!session) return [label, '-', 'not started'];
   const cutShort = lastTurn?.outcome === 'failed' || lastTurn?.outcome === 'interrupted';
   return [
@@ -35,8 +37,8 @@ function rowOf({ label, session, files, added, removed, checks, lastTurn }: Atte
     checks.map(({ name, outcome, stale }) => `${name} ${stale ? 'stale' : outcome}`).join(', ') || '-',
     String(files.length),
     `+${added} -${removed}`,
-    `${Math.round((session.usage.workedMs + (session.workingSince ? Date.now() - session.workingSince : 0)) / 1000)}s`,
-    usageCell(session.usage),
+    `${Math.round((usage.workedMs + (workingSince ? Date.now() - workingSince : 0)) / 1000)}s`,
+    usageCell(usage),
   ];
 }
 
@@ -57,7 +59,8 @@ async function compare(api: Api, global: GlobalOptions, taskId: string, wait = f
   }
   const task = await api.tasks.compare({ taskId });
   say(`Task ${task.id}: ${task.name}`);
-  for (const { label, error, session } of task.attempts) {
+  for (const { label, error, session, lastTurn, laterTurns } of task.attempts) {
+    if (laterTurns > 0) say(`${label}: turn ${lastTurn?.n} only, without its ${count(laterTurns, 'later turn')}.`);
     const setup = session?.setup?.status === 'failed' || session?.setup?.status === 'skipped' ? session.setup : null;
     if (error ?? setup) say(`${label}: ${error ?? setup?.text}`);
   }

@@ -31,8 +31,8 @@ export const forksFeature = defineFeature({
           retry: api.retry.handler(async ({ input: { attempts, ...turn }, context: { connection } }) => {
             const original = sessions.get(turn.sessionId);
             await original.store();
-            cutAt(original, turn.turn, true);
-            return tasksOf(core).startBeside(original, turn.prompt, attempts, (attempt, name, membership) =>
+            const retried = { turn: turn.turn, from: cutAt(original, turn.turn, true).snapshot };
+            return tasksOf(core).startBeside(original, retried, turn.prompt, attempts, (attempt, name, membership) =>
               forkSession(core, { ...turn, ...attempt, before: true, name }, connection.caller, membership),
             );
           }),

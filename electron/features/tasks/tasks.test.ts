@@ -47,3 +47,21 @@ test('agents start from one commit, are compared after a restart, and keeping on
   expect(git(repository, 'show', `${bad.branch}:late.txt`)).toBe('by hand');
   expect(readFiles(secret.cwd)['.env']).toBe('key');
 });
+
+test('another attempt at a turn is compared with that turn alone @slow', async () => {
+  const { api, open, turnwise } = await landingWorld();
+  const original = await open();
+  for (const name of ['one', 'two', 'three']) await original.turn({ [name]: 'x\n' });
+  // A shell takes no prompt, so this attempt cannot start.
+  const retry = { sessionId: original.id, turn: 2, prompt: 'Again', attempts: [{ agent: 'shell' }] };
+  const taskId = await api.forks.retry(retry);
+  await api.tasks.started({ taskId });
+  await turnwise.run(['stop']);
+  expect((await turnwise.json(['task', 'compare', taskId])).attempts[0]).toMatchObject({
+    files: [{ path: 'two' }],
+    lastTurn: { n: 2 },
+    usage: { turns: 1 },
+    turnCount: 1,
+    laterTurns: 1,
+  });
+});

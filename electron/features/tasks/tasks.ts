@@ -9,7 +9,7 @@ import { nameFromPrompt, newId, unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { closeSession, createSession, findStart, perEngine, type Core, type Session } from '../../sessions';
 import { describeWork, NO_WORK } from './attempt';
-import { tasksTable, type TaskRow } from './rows';
+import { tasksTable, type Retried, type TaskRow } from './rows';
 
 const WATCH_EVERY_MS = 200;
 
@@ -47,10 +47,17 @@ class Tasks {
   }
 
   /** The same for new attempts at what a session has tried already. That session moves to the new task. */
-  startBeside(original: Session, prompt: string, attempts: Contender[], make: MakeSession): string {
+  startBeside(
+    original: Session,
+    turn: Omit<Retried, 'isOriginal'>,
+    prompt: string,
+    attempts: Contender[],
+    make: MakeSession,
+  ): string {
     const { id: sessionId, projectId, agent, baseCommit } = original.row;
     const task = { projectId, name: nameFromPrompt(prompt) ?? 'Task', prompt, baseCommit };
-    const taskId = this.#start(task, [{ agent, label: 'Original', sessionId, error: null }], attempts, make);
+    const member = { agent, label: 'Original', sessionId, error: null, retried: { ...turn, isOriginal: true } };
+    const taskId = this.#start(task, [member], attempts, make, { ...turn, isOriginal: false });
     original.update({ taskId });
     return taskId;
   }
@@ -60,12 +67,13 @@ class Tasks {
     present: TaskRow['members'],
     attempts: Contender[],
     make: MakeSession,
+    retried?: Retried,
   ) {
     const members = [...present];
     for (const { agent } of attempts) {
       const shortName = this.core.context.agents.agents?.find(({ id }) => id === agent)?.shortName ?? agent;
       const taken = members.map(({ label }) => label);
-      members.push({ agent, label: unusedName(shortName, taken), sessionId: newId(), error: null });
+      members.push({ agent, label: unusedName(shortName, taken), sessionId: newId(), error: null, retried });
     }
     const [id, tasks] = [newId(), this.core.context.database.table(tasksTable)];
     tasks.insert({ ...task, id, createdAt: Date.now(), members });
@@ -92,9 +100,10 @@ class Tasks {
 
   async compare(taskId: string): Promise<Comparison> {
     const { members, ...task } = this.#get(taskId);
-    const attempts = members.map(async (member): Promise<Attempt> => {
+    const attempts = members.map(async ({ retried, ...member }): Promise<Attempt> => {
       const session = this.#sessionOf(member);
-      if (session) return { ...member, ...(await describeWork(session)), session: this.core.describe(session) };
+      if (session)
+        return { ...member, ...(await describeWork(session, retried)), session: this.core.describe(session) };
       const cutShort = this.#starting.has(taskId) ? null : 'Turnwise stopped before it had started.';
       return { ...member, ...NO_WORK, session: null, error: member.error ?? cutShort };
     });

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import type { Attempt } from '../../../shared/tasks';
 import { count } from '../../../shared/words';
 import { isOpen, type Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
@@ -8,10 +9,17 @@ import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
 import { RowList } from '../../ui/files';
+import { Note } from '../../ui/Note';
 import { showError, showSuccess } from '../../ui/toasts';
 import { UnsavedOnClose } from '../sessions';
 
-export function KeepDialog({ session }: { session: Session }) {
+interface Props {
+  session: Session;
+  /** The original, if it has turns after the one that was tried again. */
+  ahead: Attempt | undefined;
+}
+
+export function KeepDialog({ session, ahead }: Props) {
   const close = useCloseDialog();
   const others = useWorkspace().sessions.filter(
     (other) => other.taskId === session.taskId && other.id !== session.id && isOpen(other),
@@ -31,6 +39,12 @@ export function KeepDialog({ session }: { session: Session }) {
       description="The others are closed. You can still review or resume them, under Closed sessions."
       submit={{ label: 'Keep it and close the rest', action, autoFocus: true }}
     >
+      {ahead && ahead.sessionId !== session.id && (
+        <Note tone="attention">
+          This attempt lacks the {count(ahead.laterTurns, 'turn')} that the original has after turn {ahead.lastTurn?.n}.
+          To have that work too, use “Bring a turn over from another session…”.
+        </Note>
+      )}
       <RowList label="To be closed" items={others}>
         {({ name, workingSince }) => (
           <>

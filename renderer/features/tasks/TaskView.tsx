@@ -35,6 +35,7 @@ function TaskView({ taskId }: { taskId: string }) {
 function Task({ task }: { task: Comparison }) {
   const { attempts } = task;
   const open = attempts.flatMap(({ session }) => (session && isOpen(session) ? session : []));
+  const ahead = attempts.find(({ laterTurns }) => laterTurns > 0);
   const panes = open.slice(0, MAX_PANES).map(({ id }) => id);
   const { projectId } = task;
   const config = useQuery({
@@ -89,7 +90,7 @@ function Task({ task }: { task: Comparison }) {
                 <td className="sticky left-0 w-20 bg-panel" />
                 {attempts.map((attempt) => (
                   <th key={attempt.sessionId} scope="col" className="border-l p-3 text-left font-normal">
-                    <Heading {...attempt} open={open} />
+                    <Heading {...attempt} open={open} ahead={ahead} />
                   </th>
                 ))}
               </tr>

@@ -1,4 +1,4 @@
-import type { Attempt } from '../../../shared/tasks';
+import { workingSinceOf, type Attempt } from '../../../shared/tasks';
 import { hasTokens } from '../../../shared/usage';
 import { count } from '../../../shared/words';
 import { isOpen, type Session } from '../../../shared/workspace';
@@ -22,16 +22,27 @@ export type CellProps = Attempt & { session: Session };
 
 const Muted = ({ children }: { children: string }) => <span className="text-muted">{children}</span>;
 
-/** `open` are the task's open sessions. */
-export function Heading({ label, session, open }: Attempt & { open: Session[] }) {
+type HeadingProps = Attempt & {
+  /** The task's open sessions. */
+  open: Session[];
+  /** The original, if it has gone on since the turn that is tried again. */
+  ahead: Attempt | undefined;
+};
+
+export function Heading({ label, session, lastTurn, laterTurns, open, ahead }: HeadingProps) {
   const others = open.filter((other) => other !== session);
   const chosen = session && isOpen(session) && others.length === 0;
   return (
     <>
       <div className="flex h-7 items-center justify-between gap-2">
-        <span className="truncate font-semibold">{label}</span>
+        <span className="truncate font-semibold">
+          {label}
+          {laterTurns > 0 && lastTurn && (
+            <span className="font-normal text-muted">{` · turn ${lastTurn.n} of ${lastTurn.n + laterTurns}`}</span>
+          )}
+        </span>
         {session && isOpen(session) && !chosen && (
-          <Button onClick={() => keepAttemptDialog.open({ session })}>Keep this one…</Button>
+          <Button onClick={() => keepAttemptDialog.open({ session, ahead })}>Keep this one…</Button>
         )}
         {chosen && (
           <Button variant="primary" onClick={() => showLanding(session)}>
@@ -46,7 +57,12 @@ export function Heading({ label, session, open }: Attempt & { open: Session[] })
               Terminal
             </button>
           )}
-          <button type="button" onClick={() => showReview(session.id, { kind: 'all' })}>
+          <button
+            type="button"
+            onClick={() =>
+              showReview(session.id, laterTurns > 0 && lastTurn ? { kind: 'turn', n: lastTurn.n } : { kind: 'all' })
+            }
+          >
             Review
           </button>
           {isOpen(session) && (
@@ -91,10 +107,8 @@ export function State({ sessionId, session, error, lastTurn }: Attempt) {
   );
 }
 
-export function Checks({ checks, session }: CellProps) {
-  if (checks.length === 0 || session.verdict === 'running')
-    return <Muted>{VERDICT_STYLES[session.verdict]?.text ?? 'none'}</Muted>;
-  const { verdict } = session;
+export function Checks({ checks, verdict, session }: CellProps) {
+  if (checks.length === 0 || verdict === 'running') return <Muted>{VERDICT_STYLES[verdict]?.text ?? 'none'}</Muted>;
   if (verdict === 'changed-tests' || verdict === 'untried-tests') {
     const { icon: Icon, ink, text } = CHECK_STYLES[verdict];
     return (
@@ -128,7 +142,9 @@ export function Changes({ files, added, removed }: CellProps) {
   );
 }
 
-export function Time({ session: { usage, workingSince, turnCount } }: CellProps) {
+export function Time(attempt: CellProps) {
+  const { usage, turnCount } = attempt;
+  const workingSince = workingSinceOf(attempt);
   return (
     <>
       {workingSince === null ? duration(usage.workedMs) : <Elapsed since={workingSince - usage.workedMs} />}{' '}
@@ -137,7 +153,7 @@ export function Time({ session: { usage, workingSince, turnCount } }: CellProps)
   );
 }
 
-export function Tokens({ label, session: { usage } }: CellProps) {
+export function Tokens({ label, usage }: CellProps) {
   return hasTokens(usage) ? <UsageFigure usage={usage} of={label} /> : <Muted>none reported</Muted>;
 }
 
