@@ -36,3 +36,24 @@ test('a closed turn is found in the palette, brought over, and named beside its 
   await app.page.keyboard.press('Enter');
   await expect(app.desk.getByRole('heading', { name: /^Turn 2 · Translate/ })).toBeVisible();
 });
+
+test('a conflict in bringing a turn over names the two sides', async ({ app }) => {
+  await app.startWithProject({ 'cart.ts': 'const total = 0;\n' });
+  await app.turn(await app.newShell(), 'Sum the cart', { 'cart.ts': 'const total = 1;\n' });
+  const second = await app.newShell();
+  await app.turn(second, 'Count', { 'cart.ts': 'const total = 2;\n' });
+  await app.command('bring a turn');
+  await app.dialog
+    .getByRole('option', { name: /Sum the cart/ })
+    .first()
+    .click();
+  await expect(app.button('Keep this session’s lines')).toBeVisible();
+  await expect(app.dialog).not.toContainText('later');
+  await app.shoot('pick-conflict');
+  await app.button('Take the turn’s lines').click();
+  await expect(app.button('Bring it over')).toBeVisible();
+  await expect(app.dialog).not.toContainText('later');
+  await app.shoot('pick-preview');
+  await app.button('Bring it over').click();
+  await expect.poll(() => readFiles(second.cwd)['cart.ts']).toBe('const total = 1;\n');
+});

@@ -58,7 +58,7 @@ async function restoreLocked(
   }
   const { n, ...log } = logging(store, session, ({ places }) => ({
     request,
-    title: title + waysOf(places),
+    title: title + waysOf(places, !!picked),
     picked: picked ? { ...picked, writtenByHand: writtenByHand(places) } : null,
     ...flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount),
   }));
@@ -91,9 +91,10 @@ async function restoreLocked(
 const writtenByHand = (places: MergedPlace[]) => places.flatMap(({ how, path }) => (how === 'written' ? path : []));
 
 /** How conflicts were settled, for a restore's title. */
-function waysOf(places: MergedPlace[]): string {
+function waysOf(places: MergedPlace[], isPick: boolean): string {
   const [only, other] = new Set(places.map(({ how }) => how).filter((how) => how !== 'merged'));
   if (other || only === 'written') return ', settling its conflicts';
+  if (only && isPick) return only === 'kept' ? ', keeping this session’s lines' : ', over this session’s lines';
   return only ? (only === 'kept' ? ', keeping the later work' : ', with what builds on it') : '';
 }
 

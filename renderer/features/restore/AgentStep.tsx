@@ -12,6 +12,7 @@ import { Elapsed } from '../../ui/Elapsed';
 import { Choice } from '../../ui/fields';
 import { Loading } from '../../ui/Loading';
 import type { Frame, PlanStep, SettleStep } from './steps';
+import { otherWork } from './wording';
 
 interface Props {
   session: Session;
@@ -57,7 +58,7 @@ export function AgentStep({ session, title, frame, step: { plan, conflict }, las
       wide
       {...frame}
       title={title}
-      description={`An agent reads what conflicts with ${dependentList(conflict) || 'later work'}, and the prompts of the turns involved. It changes no file, and you see its answer as a preview.`}
+      description={`An agent reads what conflicts with ${dependentList(conflict) || otherWork(plan.choices.request)}, and the prompts of the turns involved. It changes no file, and you see its answer as a preview.`}
       submit={{ label: 'Resolve', icon: Bot, action: resolve, autoFocus: true }}
     >
       {resolve.isPending ? (

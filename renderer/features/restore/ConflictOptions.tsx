@@ -34,6 +34,7 @@ import {
   type DialogStep,
 } from './steps';
 import type { Proof } from './useProofs';
+import { otherWork } from './wording';
 
 const TURN_LINKS = 6;
 
@@ -53,7 +54,8 @@ interface Props {
 export function ConflictOptions({ session, plan, force, conflict, ways, onNext }: Props) {
   const { request } = plan.choices;
   const undo = request.kind === 'undo' ? request : null;
-  const dependents = dependentList(conflict) || 'later work';
+  const isPick = request.kind === 'pick';
+  const dependents = dependentList(conflict) || otherWork(request);
   const hasResolver = reviewersAmong(useWorkspace().agents ?? []).length > 0;
   const askAgent = useMutation({
     mutationFn: async () => {
@@ -80,7 +82,11 @@ export function ConflictOptions({ session, plan, force, conflict, ways, onNext }
       </RowList>
       <div role="group" aria-label="Ways out" className="divide-y overflow-hidden rounded-lg border">
         {ways.map((way) => (
-          <Option key={way.name} {...describe(way, !!undo, dependents)} onClick={() => onNext(way.step)}>
+          <Option
+            key={way.name}
+            {...(isPick ? describeForPick(way) : describe(way, !!undo, dependents))}
+            onClick={() => onNext(way.step)}
+          >
             {way.proof && <ProofSummary proof={way.proof} />}
           </Option>
         ))}
@@ -125,6 +131,22 @@ export function ConflictOptions({ session, plan, force, conflict, ways, onNext }
       </div>
     </>
   );
+}
+
+/** A turn from another session is neither earlier nor later than the work that it meets. */
+function describeForPick({ name, preview }: Way) {
+  if (name !== 'keep')
+    return {
+      icon: Scissors,
+      label: 'Take the turn’s lines',
+      detail: 'They replace this session’s where the two conflict.',
+    };
+  const idle = preview?.changes.length === 0 ? ' That would change no file.' : '';
+  return {
+    icon: Layers,
+    label: 'Keep this session’s lines',
+    detail: `Brings over only what does not conflict.${idle}`,
+  };
 }
 
 function describe({ name, preview }: Way, isUndo: boolean, dependents: string) {

@@ -6,6 +6,7 @@ import { editOrPreview, type Frame, type SettleStep, type DialogStep } from './s
 import { ConflictView } from './edit/ConflictView';
 import { EarlierEdits } from './edit/EarlierEdits';
 import { keyOf, resolutionsOf, scopeOf, useChosenSides, useFileEdits, type FileEdit } from './edit/edits';
+import { PICK_WORDING, UNDO_WORDING, Wording } from './edit/wording';
 
 interface Props {
   session: Session;
@@ -20,6 +21,7 @@ interface Props {
 /** The conflicted files as they would be, for the user to finish. */
 export function EditStep({ session, title, frame, step: { plan, conflict }, force, onNext, onDiscard }: Props) {
   const conflicts = conflict.conflicts!;
+  const isPick = plan.choices.request.kind === 'pick';
   const scope = scopeOf(session.id, plan.choices.request);
   const keys = [...(conflict.texts ?? []).map(keyOf), ...conflicts.map(({ id }) => id)];
   const hasEdits = useFileEdits((edits) => keys.some((key) => edits[key]));
@@ -45,28 +47,30 @@ export function EditStep({ session, title, frame, step: { plan, conflict }, forc
       description={
         plan.settledBy
           ? 'These conflicts came up after the earlier ones were settled, or because a file has changed since.'
-          : 'Each conflict starts with the later work kept. No file changes until you confirm the preview, and your edits are kept if you close this.'
+          : `Each conflict starts with ${isPick ? 'this session’s lines' : 'the later work'} kept. No file changes until you confirm the preview, and your edits are kept if you close this.`
       }
       submit={{
         label: 'Preview',
         action: { ...preview, mutate: () => preview.mutate(undefined, { onSuccess: onNext }) },
       }}
     >
-      <ConflictView
-        {...{ conflicts, scope }}
-        texts={conflict.texts}
-        busy={preview.isPending}
-        discard={
-          (hasEdits || hasSides) && (
-            <Button variant="quiet" onClick={() => onDiscard(keys)}>
-              Discard my edits…
-            </Button>
-          )
-        }
-        above={(path) => (
-          <EarlierEdits where={(key, edit) => edit.path === path && isEarlier(key, edit)} onDiscard={onDiscard} />
-        )}
-      />
+      <Wording value={isPick ? PICK_WORDING : UNDO_WORDING}>
+        <ConflictView
+          {...{ conflicts, scope }}
+          texts={conflict.texts}
+          busy={preview.isPending}
+          discard={
+            (hasEdits || hasSides) && (
+              <Button variant="quiet" onClick={() => onDiscard(keys)}>
+                Discard my edits…
+              </Button>
+            )
+          }
+          above={(path) => (
+            <EarlierEdits where={(key, edit) => edit.path === path && isEarlier(key, edit)} onDiscard={onDiscard} />
+          )}
+        />
+      </Wording>
     </Dialog>
   );
 }

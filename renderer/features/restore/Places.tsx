@@ -19,19 +19,25 @@ interface Props {
   sessionId: string;
   places: MergedPlace[];
   changes: FileChange[];
+  isPick: boolean;
 }
 
+type CardProps = Pick<Props, 'sessionId' | 'isPick'> & { place: MergedPlace; change?: FileChange };
+
 /** The places where a restore meets later work, and how each is settled. */
-export function Places({ sessionId, places, changes }: Props) {
+export function Places({ sessionId, places, changes, isPick }: Props) {
   const [shown, setShown] = useState(AT_ONCE);
   return (
     <div className="flex flex-col gap-2">
-      <h3 className="-mb-0.5 font-medium">{count(places.length, 'place')} where it meets later work</h3>
+      <h3 className="-mb-0.5 font-medium">
+        {count(places.length, 'place')} where it meets {isPick ? 'this session’s' : 'later'} work
+      </h3>
       {places.slice(0, shown).map((place, index) => (
         <MergedPlaceCard
           key={index}
           sessionId={sessionId}
           place={place}
+          isPick={isPick}
           change={changes.find(({ path }) => path === place.path)}
         />
       ))}
@@ -40,7 +46,7 @@ export function Places({ sessionId, places, changes }: Props) {
   );
 }
 
-function MergedPlaceCard({ sessionId, place, change }: { sessionId: string; place: MergedPlace; change?: FileChange }) {
+function MergedPlaceCard({ sessionId, place, change, isPick }: CardProps) {
   const { path, line, how, by, diff, laterLinesLost } = place;
   const { Icon, says } = SETTLED[how];
   const lines = diff.split(/\r?\n/).filter(Boolean);
@@ -56,7 +62,7 @@ function MergedPlaceCard({ sessionId, place, change }: { sessionId: string; plac
           className={`ml-auto flex items-center gap-1.5 ${how === 'taken-out' || laterLinesLost > 0 ? 'text-attention' : 'text-muted'}`}
         >
           <Icon />
-          {says(sourceList(by) || 'later changes')}
+          {says(sourceList(by) || (isPick ? 'this session' : 'later changes'))}
           {laterLinesLost > 0 && ` · loses ${count(laterLinesLost, 'line')}`}
         </span>
       </header>

@@ -139,7 +139,12 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
               onNext={props.onNext}
             />
           ) : (
-            <RestorePreview sessionId={session.id} result={value} settled={!!(choices.side ?? plan.settledBy)} />
+            <RestorePreview
+              sessionId={session.id}
+              result={value}
+              isPick={request.kind === 'pick'}
+              settled={!!(choices.side ?? plan.settledBy)}
+            />
           )
         }
       </WhenLoaded>

@@ -15,9 +15,11 @@ interface Props {
   result: Exclude<RestoreResult, { status: 'conflict' }>;
   /** It had conflicts. */
   settled: boolean;
+  /** It brings a turn over from another session. */
+  isPick: boolean;
 }
 
-export function RestorePreview({ sessionId, result, settled }: Props) {
+export function RestorePreview({ sessionId, result, settled, isPick }: Props) {
   // The dialog itself shows a refusal that can be forced, beside the control that forces it.
   if (result.status === 'refused') return result.forceable ? null : <Note tone="attention">{result.reason}</Note>;
   const { changes, places, brokenSyntax, notes } = result;
@@ -37,7 +39,7 @@ export function RestorePreview({ sessionId, result, settled }: Props) {
             : 'The folder is already like that, so there is nothing to restore.'}
         </Note>
       )}
-      {places.length > 0 && <Places {...{ sessionId, places, changes }} />}
+      {places.length > 0 && <Places {...{ sessionId, places, changes, isPick }} />}
       <p className="text-sm text-muted wrap-anywhere">
         {notes.join(' ')} {changes.length > 0 && 'Oops reverses this afterwards.'}
       </p>

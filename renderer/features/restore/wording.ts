@@ -10,6 +10,9 @@ interface Wording {
   afterwards: string;
 }
 
+/** What a restore can conflict with. */
+export const otherWork = ({ kind }: RestoreRequest) => (kind === 'pick' ? 'this session’s work' : 'later work');
+
 /** What the restore dialog says about a plan. Only a preview can say what becomes of later work. */
 export function wordingOf(plan: PlanStep, restores: Restore[], preview?: Preview): Wording {
   const wording = requestWording(plan, restores);
@@ -78,6 +81,11 @@ function undoWording({ turn, file, hunk, also = [] }: RestoreRequest & { kind: '
 }
 
 function fateOfLaterWork({ choices: { request, side }, settledBy }: PlanStep, preview: Preview): string {
+  if (request.kind === 'pick') {
+    if (settledBy) return `The conflicts are settled by ${settledBy}.`;
+    if (!side) return 'This session’s work stays.';
+    return `Where they conflict, ${side === 'current' ? 'this session’s lines stay' : 'the turn’s lines are taken'}.`;
+  }
   const lost = laterLinesLost(preview);
   const loss = lost > 0 ? `${count(lost, 'line')} of later work ${lost === 1 ? 'is' : 'are'} taken out.` : '';
   if (settledBy) return `The conflicts are settled by ${settledBy}. ${loss}`;

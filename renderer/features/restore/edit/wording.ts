@@ -14,10 +14,20 @@ export interface ConflictWording {
   deleted: string;
 }
 
-export const Wording = createContext<ConflictWording>({
+export const UNDO_WORDING: ConflictWording = {
   buttons: { current: 'Keep the later work', restored: 'Take it out' },
   captions: { current: 'With the later work kept', restored: 'With the later work taken out' },
   opponent: (conflict) => sourceList(conflict?.by ?? []) || 'later work',
   replaced: 'The whole file is replaced, and loses its later changes.',
   deleted: 'The file is deleted, with its later changes.',
-});
+};
+
+export const PICK_WORDING: ConflictWording = {
+  buttons: { current: 'Keep this session’s', restored: 'Take the turn’s' },
+  captions: { current: 'In this session', restored: 'In the turn that is brought over' },
+  opponent: () => 'this session’s work',
+  replaced: 'The whole file becomes that of the turn.',
+  deleted: 'The file is deleted, as in the turn.',
+};
+
+export const Wording = createContext(UNDO_WORDING);
