@@ -47,5 +47,5 @@ export function Editor({ sessionId, path, onView }: Props) {
     useOpenFiles.setState({ [sessionId]: { path } });
   }, [sessionId, path, line]);
 
-  return <div ref={parent} className="h-full" />;
+  return <div ref={parent} className="@container h-full" />;
 }

@@ -19,7 +19,7 @@ class OriginMarker extends GutterMarker {
     private readonly opensRun: boolean,
   ) {
     super();
-    this.elementClass = `w-64 border-l-2 ${origin ? 'border-accent/60' : 'border-transparent'}`;
+    this.elementClass = `w-[min(16rem,25cqw)] border-l-2 ${origin ? 'border-accent/60' : 'border-transparent'}`;
   }
 
   override toDOM() {
