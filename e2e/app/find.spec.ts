@@ -43,10 +43,8 @@ test('a conflict in bringing a turn over names the two sides', async ({ app }) =
   const second = await app.newShell();
   await app.turn(second, 'Count', { 'cart.ts': 'const total = 2;\n' });
   await app.command('bring a turn');
-  await app.dialog
-    .getByRole('option', { name: /Sum the cart/ })
-    .first()
-    .click();
+  await app.enter('sum');
+  await app.dialog.getByRole('listbox', { name: 'Turns' }).getByRole('option').click();
   await expect(app.button('Keep this session’s lines')).toBeVisible();
   await expect(app.dialog).not.toContainText('later');
   await app.shoot('pick-conflict');

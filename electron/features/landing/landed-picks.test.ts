@@ -52,3 +52,13 @@ test('a turn that was moved to another session stays landed, and one that did no
   const { turns, conflicts, files } = await source.plan();
   expect([turns, conflicts, files.map(({ path }) => path)]).toEqual([[2, 3, 4], ['a.txt'], ['a.txt']]);
 });
+
+test('an update takes what the other session did to a turn that it landed @slow', async () => {
+  const { source, other, pick, read } = await twoSessions();
+  await pick(1);
+  await other.turn({ 'new.txt': lines({ 2: 'tweaked' }) });
+  await other.landed();
+  await source.update();
+  expect(read('new.txt', source.cwd)).toBe(lines({ 2: 'tweaked' }));
+  expect(await source.plan()).toMatchObject({ turns: [2, 3], conflicts: [], files: [{ path: 'a.txt' }] });
+});
