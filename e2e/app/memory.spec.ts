@@ -137,10 +137,10 @@ test('Settings switches the memory off for agents and names an endpoint, whose k
   await app.dialog.getByLabel('Give agents the memory').uncheck();
   await edit(url, 'small');
   await expect(app.dialog).toBeHidden();
-  expect(saved()).toEqual({ agents: false, embeddings: { url, model: 'small' } });
+  expect(saved()).toEqual({ agents: false, localModel: true, embeddings: { url, model: 'small' } });
   await edit('', '');
   await expect(app.dialog).toBeHidden();
-  expect(saved()).toEqual({ agents: false });
+  expect(saved()).toEqual({ agents: false, localModel: true });
 
   writeFileSync(file, JSON.stringify({ memory: { embeddings: { url, model: 'small', apiKey: 'sesame' } } }));
   await edit('', '');
