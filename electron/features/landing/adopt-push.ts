@@ -10,6 +10,7 @@ import { isWithheld, listOnceIgnored } from './ignored';
 import { replacingIndex } from './index-lock';
 import type { Plan } from './plan';
 import type { LandingRow } from './rows';
+import { stagedAfter } from './staged-work';
 import { diffTrees, listTree, mergeTrees } from './trees';
 import { readWork, withIndexCopy, type WorkingState } from './working-state';
 
@@ -73,6 +74,7 @@ async function moveTo(
   await requireRoom(git.cwd, await diffTrees(git, work.tree, tree));
 
   await keepReplaced(context, git, `${landing.n}-before`, { work, staged, to });
+  const nextIndex = await stagedAfter(context, git, { work, staged, to, result: tree });
   // Snapshots tell the session's own commits from those that came in by their entries in the reflog.
   const made = await git.lines(['rev-list', '--first-parent', '--reverse', to, '--not', plan.start, '--']);
   const via = made.slice(0, -1);
@@ -83,13 +85,13 @@ async function moveTo(
       }
     });
     await writer.run(['merge', '--quit']);
-    await writer.run(['read-tree', '--reset', '--no-recurse-submodules', to]);
+    await writer.run(['read-tree', '--reset', '--no-recurse-submodules', nextIndex]);
   };
   const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to, via, trees: [work.tree, tree] };
   await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
 }
 
-/** Keeps under a ref what would be lost as the branch and the index go `to` a commit: staged versions, and other commits. */
+/** Keeps under a ref what may be lost as the branch and the index go `to` a commit: staged versions, and other commits. */
 export async function keepReplaced(
   context: LandingContext,
   git: UserGit,

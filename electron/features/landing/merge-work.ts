@@ -28,12 +28,15 @@ export async function mergeWork(context: LandingContext, sessionWork: SessionWor
 
   const ofBase = await findMergeBase(git, inside, base.tip, context);
   const ofPushed = push?.existing ? await findPushedBase(context, git, inside, push.existing) : null;
-  const shared = await sharedTree(git, ofBase, ofPushed);
+  const { shared, merge } = await sharedTree(git, ofBase, ofPushed);
   const { last } = ofPushed ?? ofBase;
   const trees = { work: inside.tree, shared, tip: destination.onto.tip, hasLanded: !!last };
   const uncommitted = await findUncommitted(context, sessionWork.snapshot, trees);
   const own = request.includeUncommitted ? inside : { ...inside, tree: uncommitted.without };
-  const work = { ...own, tree: await selectedTree(context, sessionWork, request, { shared, work: own.tree, last }) };
+  const work = {
+    ...own,
+    tree: await selectedTree(context, sessionWork, request, { shared, merge, work: own.tree, last }),
+  };
   const mergeOnto = async (branch: Branch, mergeBase: typeof ofBase) => ({
     ...branch,
     ...mergeBase,

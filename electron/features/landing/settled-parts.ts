@@ -1,6 +1,7 @@
 import type { BytePath } from '../../base/byte-paths';
 import { linesOf, textHunks } from '../../base/text-hunks';
 import type { UserGit } from '../../git';
+import { MODE } from '../../snapshots';
 import { editTree, listTree, type Files, type Merged } from './trees';
 
 /** `marked`, with each conflict as `settled` has it. Their other differences stay out. Null if it has no markers. */
@@ -30,4 +31,20 @@ export async function settleAsIn(git: UserGit, { tree, conflicts, labels }: Merg
   const files: Files = new Map();
   for (const file of conflicts) files.set(file, await versionOf(file));
   return editTree(git, tree, files);
+}
+
+/** A merge's conflicting files, with one line that no edit fits in the place of each conflict, or of a file with no markers. */
+export async function withGaps(git: UserGit, { tree, conflicts, labels: [ours, theirs] }: Merged): Promise<Files> {
+  const files: Files = new Map();
+  if (conflicts.length === 0) return files;
+  const all = await listTree(git, tree);
+  const [conflict, gap] = [new RegExp(`^<+ ${ours}[^]*?^>+ ${theirs}[^\\n]*`, 'gm'), `conflict ${ours}`];
+  for (const file of conflicts) {
+    const marked = all.get(file);
+    const isFile = marked?.mode.startsWith('100');
+    const text = marked && isFile ? (await git.readBlob(marked.blob)).toString('latin1') : '';
+    const blob = await git.writeBlob(Buffer.from(text.includes(ours) ? text.replace(conflict, gap) : gap, 'latin1'));
+    files.set(file, { blob, mode: marked && isFile ? marked.mode : MODE.file });
+  }
+  return files;
 }

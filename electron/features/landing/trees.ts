@@ -105,12 +105,13 @@ export const conflictNames = ({ conflicts }: Merged) => [
   ...new Set(conflicts.map((file) => toText(file).replace(/~[0-9a-f]{40,}(_\d+)?$/, ''))),
 ];
 
-/** Undefined for a conflict. */
+/** Undefined for a conflict, unless it is one of lines and a side is to `prevail`. */
 export async function mergeFile(
   git: UserGit,
   base: Version,
   ours: Version,
   theirs: Version,
+  prevail?: 'ours',
 ): Promise<Version | undefined> {
   if (same(base, ours)) return theirs;
   if (same(base, theirs) || same(ours, theirs)) return ours;
@@ -123,7 +124,9 @@ export async function mergeFile(
         return file;
       }),
     );
-    const merged = await git.run(['merge-file', '--stdout', ...files]).catch(() => null);
+    const merged = await git
+      .run(['merge-file', '--stdout', ...(prevail ? [`--${prevail}`] : []), ...files])
+      .catch(() => null);
     if (!merged) return undefined;
     return { blob: await git.writeBlob(merged.output), mode: base.mode === ours.mode ? theirs.mode : ours.mode };
   });

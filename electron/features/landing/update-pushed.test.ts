@@ -97,3 +97,51 @@ test('what a force-push removed stays away also where the branch could not follo
   expect(git(remote, 'diff', '--name-only', 'main', 'feature')).toBe('b\nc');
   expect(plan.notes.join()).toContain('A force-push took 1 commit');
 });
+
+test.for([
+  ['a pull', 'git switch -q feature', 'feature', { pull: true }],
+  ['an update', 'true', 'main', { remoteBase: true }],
+] as const)('what was staged stays staged through %s and a push @slow', async ([, start, branch, how]) => {
+  const { session, sh, elsewhere, published } = await pushedWithKey(['b']);
+  await session.run(`echo '*.log' > .gitignore; echo x > forced.log; echo staged > c; git add -f forced.log c
+    echo later > c; echo e > e`);
+  elsewhere(`${start}; echo d > d; git add d; git commit -qm "Add d"; git push -q origin ${branch}`);
+  const staged = () => sh('git diff --cached --name-only; git show :c', session.cwd);
+  await session.update(how);
+  expect(staged()).toBe('c\nforced.log\nstaged\n');
+  await session.landed({ mode: 'pr', only: ['e'] });
+  expect(staged()).toBe('c\nforced.log\nstaged\n');
+  await session.landed({ mode: 'pr' });
+  expect(published()).toContain('forced.log');
+  expect(sh('git status --short', session.cwd)).toBe('');
+});
+
+test('an ignored file that was committed and not chosen can still land afterwards @slow', async () => {
+  const { session, published } = await pushedWithKey(['b']);
+  await session.run(`echo '*.log' > .gitignore; echo x > forced.log; git add -f forced.log; git commit -qm Log`);
+  await session.landed({ mode: 'pr', only: ['.gitignore'] });
+  expect(published()).not.toContain('forced.log');
+  await session.landed({ mode: 'pr' });
+  expect(published()).toContain('forced.log');
+});
+
+test('a branch that was pushed under another name gains no uncommitted work', async () => {
+  const { open, commit, sh } = await remoteWorld();
+  const session = await open();
+  await session.run('echo b > b; git add b; git commit -qm b; git push -q origin HEAD:review/x; echo KEY > key.pem');
+  commit({ d: 'd\n' });
+  expect(await session.update()).toMatchObject({ status: 'done' });
+  expect(sh('git status --short', session.cwd)).toBe('?? key.pem\n');
+});
+
+test('no merge is left open over work that an abort could not give back @slow', async () => {
+  const { open, elsewhere, sh } = await remoteWorld({ 'a.txt': lines(), 'b.txt': lines() });
+  const session = await open();
+  await session.turn({ 'a.txt': lines({ 1: 'own' }) });
+  await session.landed({ mode: 'pr' });
+  elsewhere(`sed -i.old '1s/.*/base/' a.txt b.txt; git commit -qam Other; git push -q`);
+  await session.run('echo loose >> b.txt; echo c > c; git add c');
+  const { status, noMarkers } = await session.update({ remoteBase: true, markers: true });
+  expect([status, noMarkers]).toEqual(['conflict', expect.stringMatching(/b\.txt.* c committed first/)]);
+  expect(sh('git status --short', session.cwd)).toBe(' M b.txt\nA  c\n');
+});

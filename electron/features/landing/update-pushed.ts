@@ -1,7 +1,7 @@
 // Anybody may run `git push` on a branch that has been pushed. So an update commits nothing there that was not committed,
 // and keeps no commit that a force-push has dropped.
 import { listPaths, type BytePath } from '../../base/byte-paths';
-import { isPushed, upstreamOf, type UserGit } from '../../git';
+import { isPushed, trackingRef, upstreamOf, type UserGit } from '../../git';
 import type { LandingContext } from './context';
 import { describe } from './own-commits';
 import { settleAsIn } from './settled-parts';
@@ -18,12 +18,23 @@ interface Update {
 }
 
 /** Whether the session's branch is on a remote, under its own name or another. */
-export async function isPublished({ git, session: { row }, landings }: LandingContext): Promise<boolean> {
+export async function isPublished({ git, session: { row }, landings }: LandingContext, head: string): Promise<boolean> {
   if (!row.branch) return false;
   if (landings.some(({ pushed }) => pushed) || (await isPushed(git, row.branch))) return true;
   // A branch that was made from `origin/main` follows that.
   const [upstream, base] = [await upstreamOf(git, row.branch), defaultBranch(row, landings)];
-  return !!upstream && base !== upstream.branch && !base?.endsWith(`/${upstream.branch}`);
+  if (upstream && base !== upstream.branch && !base?.endsWith(`/${upstream.branch}`)) return true;
+
+  // `git push origin HEAD:other` leaves no sign but a remote branch with one of the session's own commits.
+  const ofBase = base && (await upstreamOf(git, base));
+  const bases = [
+    row.baseCommit,
+    ...(base ? [base, `--remotes=*/${base}`] : []),
+    ...(ofBase ? [trackingRef(ofBase)] : []),
+  ];
+  const countOwn = (...others: string[]) =>
+    git.text(['rev-list', '--count', '--first-parent', '--ignore-missing', head, '--not', ...bases, ...others, '--']);
+  return (await countOwn()) !== (await countOwn('--remotes'));
 }
 
 /** How conflict markers can be left in a worktree. */
@@ -38,7 +49,7 @@ type Marking =
 export async function planMarkers(
   git: UserGit,
   { head, from, shared }: Omit<Update, 'result'>,
-  work: string,
+  { work, staged }: Record<'work' | 'staged', string>,
   conflicts: BytePath[],
 ): Promise<Marking> {
   if (await git.isAncestor(head, from.tip)) return { index: null };
@@ -47,11 +58,14 @@ export async function planMarkers(
   if (!(await git.isAncestor(shared, from.tip))) {
     return { obstacle: `An open merge would bring back the commits that a force-push took off ${from.name}.` };
   }
-  const disputed = new Set([...conflicts, ...committed.conflicts]);
-  const dirty = (await diffTrees(git, head, work)).map(({ path }) => path).filter((path) => disputed.has(path));
-  if (dirty.length === 0) return { index: committed.tree };
+  // As `git merge` does. An abort destroys what is staged or in conflict, and fails on other work in a merged file.
+  const changedIn = async (tree: string) => (await diffTrees(git, head, tree)).map(({ path }) => path);
+  const merged = new Set([...conflicts, ...committed.conflicts, ...(await changedIn(committed.tree))]);
+  const dirty = (await changedIn(work)).filter((path) => merged.has(path));
+  const inTheWay = [...new Set([...dirty, ...(await changedIn(staged || head))])];
+  if (inTheWay.length === 0) return { index: committed.tree };
   return {
-    obstacle: `Markers need the changes to ${listPaths(dirty)} committed first, since \`git merge --abort\` would destroy them. Turnwise commits nothing for you on a branch that has been pushed.`,
+    obstacle: `Markers need the changes to ${listPaths(inTheWay)} committed first, or stashed, since \`git merge --abort\` could not give them back. Turnwise commits nothing for you on a branch that has been pushed.`,
   };
 }
 

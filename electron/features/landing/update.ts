@@ -25,6 +25,7 @@ import { SESSION_LABEL } from './markers';
 import { findMergeBase, findPushedBase } from './merge-base';
 import { noteMerges } from './merged';
 import { findOwnRemoteBranch, findRemoteBase } from './push-target';
+import { stagedAfter } from './staged-work';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
 import {
   conflictNames,
@@ -133,10 +134,12 @@ async function update(
   const tree = await withLabels(git, merged, from.name);
   const conflicts = conflictNames(merged);
   const facts = { from: from.name, files: await listFiles(git, work.tree, tree), conflicts };
-  const staysUncommitted = work.heads.length === 1 && (!!request.pull || (await isPublished(context)));
+  const staysUncommitted = work.heads.length === 1 && (!!request.pull || (await isPublished(context, work.heads[0]!)));
   const commits = { head: work.heads[0]!, from, shared: once ?? fork };
   const marking =
-    staysUncommitted && conflicts.length > 0 ? await planMarkers(git, commits, work.tree, merged.conflicts) : null;
+    staysUncommitted && conflicts.length > 0
+      ? await planMarkers(git, commits, { work: work.tree, staged }, merged.conflicts)
+      : null;
   const noMarkers = marking && 'obstacle' in marking ? marking.obstacle : undefined;
   if (conflicts.length > 0 && (request.dryRun || !request.markers || noMarkers)) {
     const details = request.withTexts ? await readConflicts(git, merged) : undefined;
@@ -154,13 +157,15 @@ async function update(
       ? commits.head
       : await updatedCommit(author, { ...commits, result: tree });
   if (staysUncommitted) await keepReplaced(context, git, `update-${head}`, { work, staged, to: head });
+  const nextIndex =
+    staysUncommitted && (openIndex ?? (await stagedAfter(context, git, { work, staged, to: head, result: tree })));
   const write = async (writer: UserGit) => {
     const args = ['update-ref', '-m', `merge ${from.name}: update from the base`, 'HEAD', head, work.heads[0]!];
     await switchFiles(writer, work.tree, tree, () =>
       writer.run(args).catch(because("Git could not move the session's branch.")),
     );
     await writer.run(['merge', '--quit']);
-    if (staysUncommitted) await writer.run(['read-tree', '--reset', '--no-recurse-submodules', openIndex ?? head]);
+    if (nextIndex) await writer.run(['read-tree', '--reset', '--no-recurse-submodules', nextIndex]);
     await editIndex(writer, new Map(merged.stages.map((record) => [pathOfStage(record), null])), merged.stages);
     if (conflicts.length > 0 && (openIndex ?? !staysUncommitted)) await leaveMergeOpen(writer, from);
   };
