@@ -23,7 +23,8 @@ export {
 } from './last-work';
 export { keepLatest } from './latest';
 export { compareWithBranch, type Differences } from './losses';
-export { freeBranch, freeFolder, worktreeParent } from './names';
+export { freeBranch, freeFolder, keptRefsOf, worktreeParent } from './names';
+export { allowPlainPush, blockPlainPush, isPublished, pushRemotesOf } from './published';
 export { SAVED, saveWork, STAGED } from './save-work';
 export { SessionFiles } from './session-files';
 export {
@@ -36,6 +37,7 @@ export {
   setAsideCopies,
   setAsideFolder,
 } from './set-aside';
+export { unsaveWork } from './unsave-work';
 export { adoptWorktree, isOrphaned, locateWorktree, removeWorktree, requireRemovable } from './worktree';
 export { writeOut } from './write-out';
 export { keepClones } from './kept-clones';

@@ -7,6 +7,7 @@ import { whyUnseen, type Store } from '../snapshots';
 import { isReplaced } from './folder-identity';
 import { filesOf, notInFolder, notInRepository, type StoredEdits } from './held';
 import type { WorktreeOwner } from './owner';
+import type { StagedFile } from './save-work';
 
 const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
 
@@ -26,6 +27,7 @@ interface Removal {
    */
   commit: string;
   outside: BytePath[];
+  staged?: StagedFile[];
 }
 
 /** Files that were written after `snapshot`, while the folder was being deleted. */
@@ -36,6 +38,7 @@ interface LateWrites {
 
 export const noteRemoval = ({ files }: WorktreeOwner, removal: Removal) =>
   files.write('removal.json', JSON.stringify(removal));
+export const forgetRemoval = ({ files }: WorktreeOwner) => files.write('removal.json', 'null');
 export const noteLateWrites = ({ files }: WorktreeOwner, late: LateWrites) =>
   files.write('late.json', JSON.stringify(late));
 

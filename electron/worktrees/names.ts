@@ -44,3 +44,6 @@ export async function worktreeParent(root: string, given: string): Promise<strin
   }
   return realpath(folder);
 }
+
+/** Where the user's repository keeps what a session has replaced, until the session is deleted. */
+export const keptRefsOf = ({ row }: { row: { id: string } }) => `refs/turnwise/landed/${row.id}/`;

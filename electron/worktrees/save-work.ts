@@ -1,5 +1,5 @@
 import type { Loss } from '../../shared/closing';
-import { toText } from '../base/byte-paths';
+import { toText, type BytePath } from '../base/byte-paths';
 import { messageOf, Refusal } from '../base/refusal';
 import { asAbsent, asOptions, statusOf, UserGit } from '../git';
 
@@ -8,16 +8,21 @@ export const SAVED = 'Uncommitted work of "';
 /** The same for the commit before it, which has the staged version of a file that was edited again. */
 export const STAGED = 'Staged work of "';
 
+export interface StagedFile {
+  file: BytePath;
+  deleted: boolean;
+}
+
 /**
  * Commits what is uncommitted in a worktree, through the user's own git and so with their filters and ignore rules.
- * Returns the branch that holds the work, and whether there was anything to commit.
+ * Returns the branch that holds the work, whether there was anything to commit, and what was staged if no commit tells.
  */
 export async function saveWork(
   { cwd, env }: UserGit,
   own: string,
   sessionName: string,
   losses: Loss[],
-): Promise<{ branch: string; committed: boolean }> {
+): Promise<{ branch: string; committed: boolean; staged: StagedFile[] }> {
   // The files are about to be deleted, so a power cut must not take the commit too.
   const git = new UserGit(cwd, env, asOptions(['core.fsync=committed,reference', 'core.fsyncMethod=batch']));
   const readStatus = async () => (await statusOf(git)).map(({ code, file }) => ({ code, file: toText(file) }));
@@ -25,13 +30,16 @@ export async function saveWork(
     const status = await readStatus();
     const checkedOut = await git.currentBranch();
     if (status.length === 0 && (await git.isAncestor('HEAD', `refs/heads/${own}`)))
-      return { branch: own, committed: false };
+      return { branch: own, committed: false, staged: [] };
     const branch = checkedOut === own ? own : await attachHead(git, own);
 
     // A file edited again after it was staged has two versions, and `add` would drop the staged one.
     const unmerged = status.some(({ code }) => /U|AA|DD/.test(code));
     const twoVersions = !unmerged && status.some(({ code }) => /^[AMT][MTD]$/.test(code));
     if (twoVersions) await commitIndex(git, `${STAGED}${sessionName}"`);
+    const staged = (await statusOf(git))
+      .filter(({ code }) => /^([AMT][^AU]|D )$/.test(code))
+      .map(({ code, file }) => ({ file, deleted: code === 'D ' }));
 
     const nested = losses.filter(({ kind }) => kind === 'nested-repository').map(({ path }) => `${path}/`);
     const untracked = status.filter(({ code, file }) => code === '??' && nested.includes(file));
@@ -39,7 +47,7 @@ export async function saveWork(
     const committed = await commitIndex(git, `${SAVED}${sessionName}"`);
     const left = (await readStatus()).find(({ file }) => !nested.includes(file.replace(/\/?$/, '/')));
     if (left) throw new Error(`${left.file} is still changing.`);
-    return { branch, committed: committed || twoVersions };
+    return { branch, committed: committed || twoVersions, staged };
   } catch (error) {
     throw new Refusal(`The worktree was kept, because its work could not be committed: ${messageOf(error).trim()}`);
   }

@@ -20,7 +20,7 @@ async function disputed(branch: string) {
     session,
     byHand: (commands: string) => sh(commands, session.cwd),
     refusal: async (request) => (await session.land({ mode: 'pr', ...request })).reason,
-    async pushedWith(turns: number[]) {
+    pushedWith: async (turns: number[]) => {
       await session.landed({ mode: 'pr', turns });
       sh('git push -q', session.cwd);
       expect(git(remote, 'log', '--patch', '-m', 'feature')).not.toContain('SECRET');

@@ -7,7 +7,7 @@ import { UserGit } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import { refuseNamedPipes, type Core, type Session, type Sessions } from '../../sessions';
 import type { LockedFolders } from '../../turns';
-import { checkoutOf, requireSameLock } from '../../worktrees';
+import { checkoutOf, keptRefsOf, requireSameLock } from '../../worktrees';
 import { pollerOf } from '../forge';
 import { moveBranch, requireClean } from './checkout';
 import { tempFolderOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
@@ -15,8 +15,6 @@ import { findInheritedLandings } from './inherited';
 import { findLandedPicks } from './landed-picks';
 import { landingsOf, type LandingRow } from './rows';
 import { TempRepository } from './temp-repository';
-
-export const keptRefsOf = ({ row }: Session) => `refs/turnwise/landed/${row.id}/`;
 
 /** One session, its repository and its landings, for the length of one request. */
 export class LandingContext {

@@ -1,7 +1,8 @@
 // Anybody may run `git push` on a branch that has been pushed. So an update commits nothing there that was not committed,
 // and keeps no commit that a force-push has dropped.
 import { listPaths, type BytePath } from '../../base/byte-paths';
-import { isPushed, trackingRef, upstreamOf, type UserGit } from '../../git';
+import type { UserGit } from '../../git';
+import { isPublished } from '../../worktrees';
 import type { LandingContext } from './context';
 import { describe } from './own-commits';
 import { settleAsIn } from './settled-parts';
@@ -17,24 +18,12 @@ interface Update {
   result: string;
 }
 
-/** Whether the session's branch is on a remote, under its own name or another. */
-export async function isPublished({ git, session: { row }, landings }: LandingContext, head: string): Promise<boolean> {
+/** Whether the session's branch is on a remote. */
+export async function hasPushed({ git, session: { row }, landings }: LandingContext): Promise<boolean> {
   if (!row.branch) return false;
-  if (landings.some(({ pushed }) => pushed) || (await isPushed(git, row.branch))) return true;
-  // A branch that was made from `origin/main` follows that.
-  const [upstream, base] = [await upstreamOf(git, row.branch), defaultBranch(row, landings)];
-  if (upstream && base !== upstream.branch && !base?.endsWith(`/${upstream.branch}`)) return true;
-
-  // `git push origin HEAD:other` leaves no sign but a remote branch with one of the session's own commits.
-  const ofBase = base && (await upstreamOf(git, base));
-  const bases = [
-    row.baseCommit,
-    ...(base ? [base, `--remotes=*/${base}`] : []),
-    ...(ofBase ? [trackingRef(ofBase)] : []),
-  ];
-  const countOwn = (...others: string[]) =>
-    git.text(['rev-list', '--count', '--first-parent', '--ignore-missing', head, '--not', ...bases, ...others, '--']);
-  return (await countOwn()) !== (await countOwn('--remotes'));
+  return (
+    landings.some(({ pushed }) => pushed) || isPublished(git, row.branch, defaultBranch(row, landings), row.baseCommit)
+  );
 }
 
 /** How conflict markers can be left in a worktree. */

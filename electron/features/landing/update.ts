@@ -40,7 +40,7 @@ import {
   type Merged,
 } from './trees';
 import { findUnresolved } from './unresolved';
-import { isPublished, planMarkers, updatedCommit } from './update-pushed';
+import { hasPushed, planMarkers, updatedCommit } from './update-pushed';
 import { readWork, withIndexCopy, type WorkingState } from './working-state';
 
 /** Merges a branch into the session's worktree. The session's branch moves forward, unless it follows a force-push. */
@@ -134,7 +134,7 @@ async function update(
   const tree = await withLabels(git, merged, from.name);
   const conflicts = conflictNames(merged);
   const facts = { from: from.name, files: await listFiles(git, work.tree, tree), conflicts };
-  const staysUncommitted = work.heads.length === 1 && (!!request.pull || (await isPublished(context, work.heads[0]!)));
+  const staysUncommitted = work.heads.length === 1 && (!!request.pull || (await hasPushed(context)));
   const commits = { head: work.heads[0]!, from, shared: once ?? fork };
   const marking =
     staysUncommitted && conflicts.length > 0

@@ -5,12 +5,14 @@ import { messageOf, Refusal } from '../../base/refusal';
 import { ignoredPaths, refsBesides, statusOf } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
+  blockPlainPush,
   bringBack,
   compareWithBranch,
   deleteBranch,
   findInstalledEdits,
   folderIsGone,
   forgetDeletions,
+  isPublished,
   keepClones,
   leftovers,
   listSetAside,
@@ -75,19 +77,22 @@ export async function closeSession(
   });
 }
 
-/** Says whether there was anything to commit. */
+/** Says whether there was anything to commit, and what the user has to know of that. */
 async function commitWork(session: LockedSession, { losses, outside }: Differences) {
-  const { branch: current, branchOrigin, baseBranch, name, latest } = session.row;
-  if (!current) return false;
+  const { branch: current, branchOrigin, baseBranch, baseCommit, name, latest } = session.row;
+  if (!current) return { committed: false, warnings: [] };
   const git = await session.git();
   // An agent may have switched to a branch of the user's, which gets work only by landing.
   const isForeign = current === baseBranch || (branchOrigin === 'switched' && (await statusOf(git)).length > 0);
   const own = isForeign ? branchNameOf(session.context, nameParts(session.row, name)) : current;
-  const { branch, committed } = await saveWork(git, own, name, losses);
+  const { branch, committed, staged } = await saveWork(git, own, name, losses);
   session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
-  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside });
-  return committed;
+  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, staged });
+  if (!committed || !(await isPublished(git, branch, baseBranch, baseCommit))) return { committed, warnings: [] };
+  await blockPlainPush(git, branch);
+  const warning = `${branch} now has the uncommitted work, so a plain \`git push\` of it fails until you resume. Name the remote to publish that work.`;
+  return { committed, warnings: [warning] };
 }
 
 /** A session with no work leaves no branch. */
@@ -114,12 +119,12 @@ async function remove(session: LockedSession, differences: Differences | null) {
   try {
     if (differences) {
       await putAside(await onceIgnored(session));
-      committed = await commitWork(session, differences);
+      ({ committed, warnings } = await commitWork(session, differences));
       await findInstalledEdits(session, await ignoredPaths(await session.git()))
         .then((edits) => setAsideCopies(session, edits))
         .catch(refuse);
       // Only now, so that it can neither spoil the work nor add to it.
-      warnings = await tearDown(session, differences.setAside);
+      warnings.push(...(await tearDown(session, differences.setAside)));
       // The teardown, an editor or a hook may have made or deleted files since the comparison.
       const known = new Set(differences.outside.map(withoutSlash));
       const status = await statusOf(await session.git(), '--ignored=matching', '--ignore-submodules=all');

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { holdsAgent } from '../../../shared/workspace';
 import { messageOf, Refusal } from '../../base/refusal';
-import { awaitsRescue, bringBack, preservingFiles, repositoryOf } from '../../worktrees';
+import { awaitsRescue, bringBack, preservingFiles, repositoryOf, unsaveWork } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -71,6 +71,7 @@ async function restart(sessions: Sessions, session: LockedSession) {
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
     const rebuilt = session.row.folderGone || unfinished;
     if (rebuilt) await (unfinished ? rebuildFromSnapshot(session) : rebuildWorktree(session));
+    await unsaveWork(session).catch(console.error);
     // Also into a worktree that stayed, since a crash may have cut its removal short.
     const returned = await bringBack(session);
     await sessions.assignPorts(session);
