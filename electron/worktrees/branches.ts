@@ -13,7 +13,6 @@ import {
   type RemoteBranch,
   type UserGit,
 } from '../git';
-import { allowPlainPush, blockPlainPush } from './published';
 
 /** The folder in which a branch is checked out, if any. */
 export async function checkoutOf(git: UserGit, branch: string): Promise<string | null> {
@@ -74,10 +73,7 @@ export async function prepareBranch(git: UserGit, given: string): Promise<Chosen
 export async function follow(git: UserGit, local: string, source: RemoteBranch): Promise<void> {
   await setUpstream(git, local, source);
   const usual = await git.config('remote.pushDefault');
-  if (!usual || usual === source.remote) return;
-  const wasBlocked = await allowPlainPush(git, local);
-  await git.run(['config', `branch.${local}.pushRemote`, source.remote]);
-  if (wasBlocked) await blockPlainPush(git, local);
+  if (usual && usual !== source.remote) await git.run(['config', `branch.${local}.pushRemote`, source.remote]);
 }
 
 /** The local branch of the name that the first remote has as its default. */

@@ -24,7 +24,7 @@ export {
 export { keepLatest } from './latest';
 export { compareWithBranch, type Differences } from './losses';
 export { freeBranch, freeFolder, keptRefsOf, worktreeParent } from './names';
-export { allowPlainPush, blockPlainPush, isPublished, pushRemotesOf } from './published';
+export { isPublished } from './published';
 export { SAVED, saveWork, STAGED } from './save-work';
 export { SessionFiles } from './session-files';
 export {

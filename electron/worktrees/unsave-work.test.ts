@@ -13,36 +13,31 @@ const WORK = `echo 2 > edited; rm gone; git rm -q --cached untracked; echo 2 > s
 test.for([
   ['staged and unstaged work', WORK],
   ['a file that was edited after it was staged', `${WORK}; echo 3 > staged`],
-])('resuming gives back %s as it was', async ([, work]) => {
+])('resuming gives back %s as it was, on a pushed branch', async ([, work]) => {
   const { api, open, sh } = await remoteWorld(FILES);
   const session = await open();
-  await session.run(work);
+  await session.run(`git push -qu origin HEAD; ${work}`);
   const state = () => sh('git log --oneline; git status --short; git diff --cached; git diff', session.cwd);
   const before = state();
-  expect(await api.sessions.close({ ...session, removeWorktree: true })).toMatchObject({ warnings: [] });
+  await api.sessions.close({ ...session, removeWorktree: true });
   await api.sessions.resume(session);
   expect(state()).toBe(before);
 });
 
-test('a plain push publishes no saved work, while the session is closed or afterwards @slow', async () => {
+test('a plain push from a resumed session publishes no saved work @slow', async () => {
   const { api, open, sh, remote } = await remoteWorld();
   const session = await open({ branch: 'feature' });
   await session.turn({ b: 'b\n' });
   await session.turn({ c: 'c\n' });
   await session.turn({ private: 'SECRET\n' });
   await session.landed({ mode: 'pr', turns: [1] });
-  sh('git config branch.feature.pushRemote origin');
   expect(await api.sessions.close({ ...session, removeWorktree: true })).toMatchObject({
     committed: true,
     branch: 'feature',
-    warnings: [expect.stringContaining('until you resume')],
+    warnings: [expect.stringContaining('pushing it would publish')],
   });
-  expect(() => sh('git switch -q feature; git push')).toThrow('resume-the-session');
-  sh('git switch -q main');
   await api.sessions.resume(session);
-  expect(sh('git push -q; git status --short; git config branch.feature.pushRemote', session.cwd)).toBe(
-    '?? c\n?? private\norigin\n',
-  );
+  expect(sh('git push -q; git status --short', session.cwd)).toBe('?? c\n?? private\n');
 
   await api.sessions.close({ ...session, removeWorktree: true });
   await session.landed({ mode: 'pr', only: ['c'] });

@@ -4,27 +4,25 @@ import { MODE } from '../snapshots';
 import { forgetRemoval, removalOf } from './last-work';
 import { keptRefsOf } from './names';
 import type { WorktreeOwner } from './owner';
-import { allowPlainPush } from './published';
+import { isPublished } from './published';
 import { SAVED, STAGED, type StagedFile } from './save-work';
 
-/** Makes the work that a removal committed uncommitted again, if nothing builds on it and no remote has it. */
+/** On a pushed branch, makes the work that a removal committed uncommitted again, before an agent can push it. */
 export async function unsaveWork(session: WorktreeOwner): Promise<void> {
   const { branch, baseBranch, baseCommit, ownWorktree } = session.row;
   if (!ownWorktree || !branch) return;
   const git = await session.git();
   const saved = await findSaved(git, [baseCommit, ...(baseBranch ? [baseBranch] : [])]);
-  if (saved) {
-    // A removal that failed has left its worktree, in which work may have gone on.
-    const isBusy = (await git.resolve('MERGE_HEAD')) ?? (await git.text(['diff-index', '--cached', 'HEAD', '--']));
-    if (isBusy || (await git.currentBranch()) !== branch) return;
-    const removal = await removalOf(session);
-    // A landing of the closed session builds on this commit.
-    await git.run(['update-ref', `${keptRefsOf(session)}saved-${saved.tip}`, saved.tip]);
-    await git.run(['update-ref', '-m', 'reset: uncommitted again', 'HEAD', saved.below, saved.tip]);
-    await forgetRemoval(session);
-    await unstage(git, saved, (removal?.commit === saved.tip && removal.staged) || []);
-  }
-  await allowPlainPush(git, branch);
+  if (!saved || !(await isPublished(git, branch, baseBranch, baseCommit))) return;
+  // A removal that failed has left its worktree, in which work may have gone on.
+  const isBusy = (await git.resolve('MERGE_HEAD')) ?? (await git.text(['diff-index', '--cached', 'HEAD', '--']));
+  if (isBusy || (await git.currentBranch()) !== branch) return;
+  const removal = await removalOf(session);
+  // A landing of the closed session builds on this commit.
+  await git.run(['update-ref', `${keptRefsOf(session)}saved-${saved.tip}`, saved.tip]);
+  await git.run(['update-ref', '-m', 'reset: uncommitted again', 'HEAD', saved.below, saved.tip]);
+  await forgetRemoval(session);
+  await unstage(git, saved, (removal?.commit === saved.tip && removal.staged) || []);
 }
 
 interface Saved {

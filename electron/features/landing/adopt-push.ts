@@ -2,7 +2,7 @@
 import { messageOf, Refusal } from '../../base/refusal';
 import { trackingName, type UserGit } from '../../git';
 import { hasMadeBranch } from '../../sessions';
-import { allowPlainPush, follow, followSubmodules } from '../../worktrees';
+import { follow, followSubmodules } from '../../worktrees';
 import { requireRoom, switchFiles } from './checkout';
 import type { LandingContext } from './context';
 import type { UpdateNote } from './crash-notes';
@@ -30,7 +30,6 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
       await shared?.interruptChecks();
       const followUp = await followSubmodules(git, session.root);
       await withIndexCopy(git, (apart, index) => moveTo(context, apart, index, { plan, planned, landing, withheld }));
-      await allowPlainPush(git, branch);
       if (push.isSuccessor) {
         await git.run(['branch', hasMadeBranch(session.row) ? '--move' : '--copy', '--', branch, push.branch]);
         await git.run(['symbolic-ref', 'HEAD', `refs/heads/${push.branch}`]);

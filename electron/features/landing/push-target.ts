@@ -1,7 +1,6 @@
 import { firstFree, slug } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import { listRemotes, parseRemoteBranch, trackingName, upstreamOf, type RemoteBranch, type UserGit } from '../../git';
-import { pushRemotesOf } from '../../worktrees';
 import { findBaseRemote } from '../forge';
 import type { LandingContext } from './context';
 import { holds } from './holds';
@@ -38,11 +37,8 @@ export async function findOwnRemoteBranch(
   const ofInto = await upstreamOf(git, into);
   const followsBase = [base, ofInto].some((one) => one && upstream && trackingName(one) === trackingName(upstream));
   const followed = followsBase ? null : upstream || null;
-  const keys = ['remote.pushDefault', `branch.${into}.pushRemote`];
-  const chosen = [
-    ...(own ? await pushRemotesOf(git, own) : []),
-    ...(await Promise.all(keys.map((key) => git.config(key)))),
-  ];
+  const keys = [...(own ? [`branch.${own}.pushRemote`] : []), 'remote.pushDefault', `branch.${into}.pushRemote`];
+  const chosen = await Promise.all(keys.map((key) => git.config(key)));
   const remotes = await listRemotes(git);
   const remote =
     [...chosen, followed?.remote, ofInto?.remote].find((one) => one && remotes.includes(one)) ?? base.remote;

@@ -5,7 +5,6 @@ import { messageOf, Refusal } from '../../base/refusal';
 import { ignoredPaths, refsBesides, statusOf } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
-  blockPlainPush,
   bringBack,
   compareWithBranch,
   deleteBranch,
@@ -90,8 +89,7 @@ async function commitWork(session: LockedSession, { losses, outside }: Differenc
   const commit = await git.resolve('HEAD');
   if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, staged });
   if (!committed || !(await isPublished(git, branch, baseBranch, baseCommit))) return { committed, warnings: [] };
-  await blockPlainPush(git, branch);
-  const warning = `${branch} now has the uncommitted work, so a plain \`git push\` of it fails until you resume. Name the remote to publish that work.`;
+  const warning = `${branch} now has a commit of the uncommitted work, which pushing it would publish. Resuming takes that commit back.`;
   return { committed, warnings: [warning] };
 }
 
