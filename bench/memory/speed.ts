@@ -83,7 +83,7 @@ await compare(
 );
 
 function node(...args: string[]) {
-  const env = { ...process.env, TURNWISE_HOME: large.data.root };
+  const env = { ...process.env, TURNWISE_HOME: large.data.root, HF_HUB_OFFLINE: '1' };
   const { status, stderr } = spawnSync(process.execPath, args, { cwd: large.root, env, encoding: 'utf8' });
   if (status !== 0) throw new Error(stderr);
 }

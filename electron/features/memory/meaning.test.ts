@@ -82,6 +82,31 @@ test('the first chart fetches the model, and questions in other words then find 
   expect((await ask('emptying the basket')).hits).toEqual([CART]);
 });
 
+test('with no engine, a command leaves many new charts to be embedded, and answers by keywords meanwhile @slow', async () => {
+  const { turnwise, root, ask, configure } = project();
+  const author = {
+    at: '2026-01-01T00:00:00.000Z',
+    by: 'test',
+    sessionId: null,
+    details: '',
+    files: { a: sha256('a') },
+  };
+  const charts = [CART, ...Array.from({ length: 100 }, (_, n) => `Who is ${n}?`)].map((question) =>
+    makeChart({ ...author, question }),
+  );
+  writeFiles(root, Object.fromEntries(charts.map((one) => [`.capn/entries/${one.id}.md`, toMarkdown(one, 'capn')])));
+  configure({ modelFolder: MODEL_FOLDER });
+  await turnwise.run(['memory', 'import'], root);
+  expect(await ask('clearing carts')).toEqual({
+    hits: [CART],
+    stderr: expect.stringContaining('yet to read 101 charts'),
+  });
+  const vectors = () =>
+    readdirSync(turnwise.data.memory, { recursive: true }).filter((file) => /[0-9a-f]{64}$/.test(file));
+  await expect.poll(vectors, { timeout: 120_000, interval: 200 }).toHaveLength(101);
+  expect((await ask('emptying the basket')).hits).toEqual([CART]);
+});
+
 test('a folder that lacks the model, or has another, is named, and keywords answer', async () => {
   const { turnwise, chart, ask, configure } = project();
   await chart(CART);

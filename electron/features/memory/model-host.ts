@@ -19,6 +19,13 @@ export interface ModelHost {
 /** A command borrows the model of an engine that runs, and starts none. */
 export function commandHost(data: DataFolder, say: (text: string) => void): ModelHost {
   let local: Promise<ReturnType<typeof import('./neighbours').localModel>> | undefined;
+  /** For work that takes too long to wait for. */
+  async function leaveRunning(...job: ['fetch' | 'embed', ...string[]]) {
+    const { args, ...place } = (await import('./worker-process')).workerCommand(process.env);
+    spawn(process.execPath, [...args, ...job], { ...place, detached: true, stdio: 'ignore', windowsHide: true })
+      .on('error', (error) => say(`The memory's worker could not start: ${error.message}`))
+      .unref();
+  }
   return {
     async nearest(memory, model, question, { root }) {
       const client = await (await import('../../client/client')).connect(data);
@@ -30,17 +37,17 @@ export function commandHost(data: DataFolder, say: (text: string) => void): Mode
       client?.close();
       if (borrowed) return borrowed;
       const vectors = (await (local ??= import('./neighbours').then(({ localModel }) => localModel())))(memory, model);
-      // With no engine, nothing else would ever read a large memory.
-      await vectors.readAll(100);
-      return vectors.nearest(question);
+      const neighbours = await vectors.nearest(question);
+      if (neighbours.unread > 0 && !vectors.isEmbedding()) {
+        vectors.noteEmbedding();
+        await leaveRunning('embed', memory, model);
+      }
+      return neighbours;
     },
     async fetch(model) {
       if (!isFetchDue(model, process.env)) return;
       say('Fetching the model for recall by meaning in the background. Until it is here, keywords answer.');
-      const { args, ...place } = (await import('./worker-process')).workerCommand(process.env);
-      spawn(process.execPath, [...args, model], { ...place, detached: true, stdio: 'ignore', windowsHide: true })
-        .on('error', (error) => say(`The download could not start: ${error.message}`))
-        .unref();
+      await leaveRunning('fetch', model);
     },
   };
 }

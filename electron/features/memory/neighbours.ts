@@ -1,3 +1,4 @@
+import { statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import type { Neighbours } from '../../../shared/memory';
@@ -12,6 +13,8 @@ const NEAREST = 12;
 const MOST_AWAITED = 100;
 /** Two questions that are this similar ask the same. */
 const TWINS = 0.93;
+/** Longer than the model takes to load. */
+const EMBEDDING_MS = 30_000;
 
 /** The vectors of one memory's questions. It runs the model, so it is for a worker or a command, never the engine. */
 export class QuestionVectors {
@@ -58,6 +61,19 @@ export class QuestionVectors {
     return { nearest, unread: 0 };
   }
 
+  /** Whether some process has embedded a question of this memory just now, or is about to. */
+  isEmbedding(): boolean {
+    return Date.now() - (statSync(this.#sign, { throwIfNoEntry: false })?.mtimeMs ?? 0) < EMBEDDING_MS;
+  }
+
+  noteEmbedding(): void {
+    writeFileSync(this.#sign, '');
+  }
+
+  get #sign() {
+    return path.join(this.chartStore.folder, 'embedding');
+  }
+
   async #follow() {
     const stamp = stampOf(this.chartStore.charts);
     if (stamp === this.#stamp) return;
@@ -75,6 +91,7 @@ export class QuestionVectors {
   async #readOne() {
     const question = this.#unread.at(-1);
     if (question === undefined) return;
+    this.noteEmbedding();
     const vector = await this.encode(question);
     this.#stored.set(question, vector);
     this.#vectors.set(question, vector);

@@ -26,8 +26,9 @@ export interface WorkerReply {
 const run = (job: keyof WorkerJobs, args: string[]) => (jobs[job] as (...args: string[]) => Promise<unknown>)(...args);
 const reply = (message: WorkerReply) => console.log(JSON.stringify(message));
 
-// A command leaves a download to go on after it has ended.
-if (process.argv[2]) run('fetch', process.argv.slice(2)).catch(() => (process.exitCode = 1));
+// A command leaves one job to go on after it has ended.
+if (process.argv[2])
+  run(process.argv[2] as keyof WorkerJobs, process.argv.slice(3)).catch(() => (process.exitCode = 1));
 else {
   createInterface(process.stdin)
     .on('line', (line) => {
