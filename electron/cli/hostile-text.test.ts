@@ -115,6 +115,7 @@ test.skipIf(process.platform === 'win32')(
     expect(git(repository, 'log', '-1', '--format=%s%d')).toMatch(/^--amend \(HEAD -> --orphan/);
     expect(await api.landing.undo({ sessionId })).toMatchObject({ status: 'done' });
     expect(readFiles(repository)).toEqual({ 'a.txt': 'b\n' });
+    writeFiles(cwd, { loose: 'uncommitted\n' });
     await api.sessions.close({ sessionId, removeWorktree: true });
     expect(existsSync(cwd)).toBe(false);
   },

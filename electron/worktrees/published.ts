@@ -1,6 +1,10 @@
 // Anybody may run `git push` on a branch that has been pushed, so Turnwise's own commits must stay out of its reach.
 import { isPushed, trackingRef, upstreamOf, type UserGit } from '../git';
 
+/** For `rev-list --ignore-missing`: a base here and on the remotes. Its bare name could look like an option. */
+export const refsOfBase = (base: string | null) =>
+  base ? [`refs/heads/${base}`, `refs/remotes/${base}`, `--remotes=*/${base}`] : [];
+
 /** Whether the branch that is checked out is on a remote, under its own name or another. It began at `start`. */
 export async function isPublished(git: UserGit, branch: string, base: string | null, start: string): Promise<boolean> {
   if (await isPushed(git, branch)) return true;
@@ -10,7 +14,7 @@ export async function isPublished(git: UserGit, branch: string, base: string | n
 
   // `git push origin HEAD:other` leaves no sign but a remote branch with one of the session's own commits.
   const ofBase = base && (await upstreamOf(git, base));
-  const bases = [start, ...(base ? [base, `--remotes=*/${base}`] : []), ...(ofBase ? [trackingRef(ofBase)] : [])];
+  const bases = [start, ...refsOfBase(base), ...(ofBase ? [trackingRef(ofBase)] : [])];
   const countOwn = (...others: string[]) =>
     git.text(['rev-list', '--count', '--first-parent', '--ignore-missing', 'HEAD', '--not', ...bases, ...others, '--']);
   return (await countOwn()) !== (await countOwn('--remotes'));

@@ -4,7 +4,7 @@ import { MODE } from '../snapshots';
 import { forgetRemoval, removalOf } from './last-work';
 import { keptRefsOf } from './names';
 import type { WorktreeOwner } from './owner';
-import { isPublished } from './published';
+import { isPublished, refsOfBase } from './published';
 import { SAVED, STAGED, type StagedFile } from './save-work';
 
 /** On a pushed branch, makes the work that a removal committed uncommitted again, before an agent can push it. */
@@ -12,7 +12,7 @@ export async function unsaveWork(session: WorktreeOwner): Promise<void> {
   const { branch, baseBranch, baseCommit, ownWorktree } = session.row;
   if (!ownWorktree || !branch) return;
   const git = await session.git();
-  const saved = await findSaved(git, [baseCommit, ...(baseBranch ? [baseBranch] : [])]);
+  const saved = await findSaved(git, [baseCommit, ...refsOfBase(baseBranch)]);
   if (!saved || !(await isPublished(git, branch, baseBranch, baseCommit))) return;
   // A removal that failed has left its worktree, in which work may have gone on.
   const isBusy = (await git.resolve('MERGE_HEAD')) ?? (await git.text(['diff-index', '--cached', 'HEAD', '--']));
