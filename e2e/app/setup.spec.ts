@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { existsSync } from 'node:fs';
 import { setUpAgentHome } from '../support/agent-homes';
 import { writeFiles } from '../support/repository';
 import { ScriptedModel } from '../support/scripted-model/model';
@@ -47,6 +48,8 @@ test('text typed during a set-up never answers Claude Code’s question of trust
     await app.enter('[[fail 400]]');
     await app.enter('[[say Second.]]');
     await app.page.keyboard.type('2 more things');
+    // A session is listed before its worktree is there.
+    await expect.poll(async () => existsSync(`${(await app.sessions())[0]?.cwd}/.turnwise.json`)).toBe(true);
     await app.turnwise.json(['gate', 'on'], (await app.sessions())[0].cwd);
     writeFiles(app.turnwise.home, { go: '' });
     await expect(app.page.getByText('The agent asks something first')).toBeVisible({ timeout: 60_000 });
