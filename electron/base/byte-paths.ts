@@ -77,6 +77,10 @@ export const readEntriesSync = (root: string, dir: BytePath) =>
 export const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 export const isAbsence = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 
+/** A link on the way to a path could lead out of the folder. */
+export const hasRealParents = (root: string, path: BytePath) =>
+  ancestorsOf(path).every((dir) => statOf(onDisk(root, dir))?.isDirectory());
+
 export function statOf(file: string | Buffer): Stats | undefined {
   try {
     return fs.lstatSync(file, { throwIfNoEntry: false });

@@ -1,4 +1,4 @@
-import { ancestorsOf, onDisk, parentOf, statOf, type BytePath } from '../base/byte-paths';
+import { hasRealParents, onDisk, parentOf, statOf } from '../base/byte-paths';
 import { fs } from '../base/disk';
 import { nulSeparated, statusOf, type UserGit } from '../git';
 
@@ -36,6 +36,3 @@ export async function copyChanges(checkout: UserGit, worktree: string): Promise<
   const added = withCode(/^(A[^D]| A)/);
   await git.run(['update-index', '--add', '--replace', '-z', '--stdin'], { input: nulSeparated(added) });
 }
-
-const hasRealParents = (root: string, file: BytePath) =>
-  ancestorsOf(file).every((folder) => statOf(onDisk(root, folder))?.isDirectory());

@@ -58,6 +58,7 @@ function toSnapshot({ tree, attributes, metadata }: Summary, position: Position,
   const snapshot: Snapshot = {
     files: tree,
     attributes,
+    directoryAttributes: new Map(),
     unseen: new Map(),
     known: new Set(),
     reproducible: new Set(),
@@ -72,6 +73,7 @@ function toSnapshot({ tree, attributes, metadata }: Summary, position: Position,
       if (item.reproducible) snapshot.reproducible.add(item.path);
     } else if ('bits' in item) snapshot.permissions.set(item.path, item.bits);
     else if ('movedIn' in item) snapshot.movedIn.set(item.path, item.movedIn);
+    else if ('attributes' in item) snapshot.directoryAttributes.set(item.path, item.attributes);
   }
   return snapshot;
 }

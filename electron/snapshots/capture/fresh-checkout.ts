@@ -81,6 +81,7 @@ export class FreshCheckout {
       watch(dir);
       const stats = statOf(onDisk(this.root, dir));
       if (!stats?.isDirectory() || (dir && (stats.mode & 0o777) !== directory.bits)) return false;
+      if (dir && readAttributes(onDisk(this.root, dir), stats)) return false;
       const offsets = index.namesIn(dir);
       directory.stamp = lastingStamp(stats);
       directory.inode = stats.ino;
@@ -103,7 +104,7 @@ export class FreshCheckout {
         const real = statOf(onDisk(this.root, childOf(dir, name)));
         if (!real || stampOf(real) !== stampOf(entry) || (real.mode & 0o777) !== file.bits) return false;
         // A folder's default ACL gives every new file attributes.
-        if (readAttributes(onDisk(this.root, childOf(dir, name)))) return false;
+        if (readAttributes(onDisk(this.root, childOf(dir, name)), real)) return false;
         sampled.add(file.mode);
       }
     }

@@ -44,6 +44,8 @@ export interface Directory {
   kind: 'directory';
   entries: Map<BytePath, ListingEntry>;
   bits: number;
+  /** Empty if it has none. */
+  attributes: string;
   /** The directory's stat data when it was listed. While that holds, no name in it has come or gone. */
   stamp: string;
   inode: number;
@@ -61,6 +63,7 @@ type PathMetadata =
   | { path: BytePath; unseen: UnseenReason; reproducible: boolean }
   | { path: BytePath; movedIn: number }
   | { path: BytePath; bits: number }
+  | { path: BytePath; attributes: string }
   | { path: BytePath; repository: true };
 
 export interface Summary {
@@ -85,6 +88,7 @@ export const newDirectory = (): Directory => ({
   kind: 'directory',
   entries: new Map(),
   bits: 0,
+  attributes: '',
   stamp: '',
   inode: 0,
   placedAt: Infinity,
@@ -154,6 +158,8 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
         if (!empty) marks.add(below.movedIn);
         const bits = empty ? entry.bits : permissions.unusual(MODE.tree, entry.bits);
         if (bits !== undefined) metadata.push({ path: childOf(dir, withSlash(name)), bits });
+        const { attributes } = entry;
+        if (attributes !== directory.attributes) metadata.push({ path: childOf(dir, name), attributes });
       }
     }
     const [movedIn] = dir && marks.size === 1 ? marks : [];

@@ -68,7 +68,7 @@ export class Scan {
   private rulesChanged = false;
   /** Directories that may have been moved to where they are since the last capture. */
   private readonly placed = new Set<BytePath>();
-  private readonly attributed: [FileEntry, attributes: Buffer][] = [];
+  private readonly attributed: [FileEntry, attributes: string][] = [];
   private readonly markers: Markers;
   private readonly unread: UnreadFiles;
   private readonly rules: IgnoreRules;
@@ -96,7 +96,7 @@ export class Scan {
       await this.unread.store();
       for (const [file, attributes] of this.attributed) {
         if (sliceIsOver()) await this.pause();
-        file.attributes = await this.context.writer.add('blob', attributes, file.attributes);
+        file.attributes = await this.context.writer.add('blob', Buffer.from(attributes), file.attributes);
       }
       await this.rules.finish();
     } finally {
@@ -221,7 +221,13 @@ export class Scan {
       const entry = previous?.kind === 'directory' ? previous : newDirectory();
       if (entry !== previous || entry.bits !== (stats.mode & 0o777)) this.set(directory, dir, name, entry);
       entry.bits = stats.mode & 0o777;
-      if (entry.stamp !== stamp) raiseScanDepth(entry, ScanDepth.entries);
+      if (entry.stamp !== stamp) {
+        raiseScanDepth(entry, ScanDepth.entries);
+        const attributes = readAttributes(onDisk(this.context.root, childOf(dir, name)), stats) ?? '';
+        // The directories below it are listed by how they differ from it.
+        if (attributes !== entry.attributes) directory.summary = entry.summary = undefined;
+        entry.attributes = attributes;
+      }
       entry.stamp = lastingStamp(stats, stamp);
       if (entry.inode === stats.ino) return;
       entry.inode = stats.ino;
@@ -242,7 +248,7 @@ export class Scan {
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats, stamp);
-      const attributes = stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)));
+      const attributes = stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)), stats);
       if (attributes) this.attributed.push([file, attributes]);
       else if (file.attributes) file.attributes = undefined;
       this.set(directory, dir, name, file);

@@ -1,37 +1,55 @@
-// A file's extended attributes, which on Linux include its ACL. A snapshot holds those of each file as one blob.
+// What a path has besides content and permission bits: extended attributes, which on Linux include its ACLs, and an
+// owner where that decides something. A snapshot holds those of each path as one text.
 import { isUtf8 } from 'node:buffer';
+import type { Stats } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Xattr from '@napi-rs/xattr';
+import { fs } from '../../base/disk';
 
 const ACL = 'system.posix_acl_access';
 /** The system sets the others by itself, and lets no user write them. */
 const KEPT =
   process.platform === 'linux'
-    ? /^(user\..*|system\.posix_acl_access)$/s
+    ? /^(user\..*|system\.posix_acl_(access|default))$/s
     : /^(?!com\.apple\.(provenance|macl|rootless|decmpfs|lastuseddate#PS)$)/;
+
+/** No attribute has an empty name. Its value is the user, the group and the special bits. */
+const OWNER = '';
+const [SETUID, SETGID, SPECIAL_BITS] = [0o4000, 0o2000, 0o7000];
+
+type Place = string | Buffer;
 
 let library: typeof Xattr | undefined;
 const xattr = () => (library ??= createRequire(import.meta.url)('@napi-rs/xattr') as typeof Xattr);
 
-/** Windows has no such attributes, and the library takes paths as text. */
-const isReachable = (file: string | Buffer) =>
-  process.platform !== 'win32' && (typeof file === 'string' || isUtf8(file));
+/** The library takes paths as text. */
+export const hasTextName = (place: Place) => typeof place === 'string' || isUtf8(place);
 
-function namesOf(file: string): string[] {
+function namesOf(place: Place): string[] {
+  if (process.platform === 'win32' || !hasTextName(place)) return [];
   const { listAttributesSync } = xattr();
   try {
-    return listAttributesSync(file).filter((name) => KEPT.test(name));
+    return listAttributesSync(place.toString()).filter((name) => KEPT.test(name));
   } catch {
     // The file is gone, or its file system has no attributes.
     return [];
   }
 }
 
-/** Null if the file has none. */
-export function readAttributes(place: string | Buffer): Buffer | null {
-  if (!isReachable(place)) return null;
-  const file = place.toString();
-  return encode(namesOf(file), (name) => xattr().getAttributeSync(file, name)?.toString('base64'));
+/** The owner matters to special bits, and to what only some may read. */
+function ownerOf({ mode, uid, gid }: Stats): string | undefined {
+  if (process.platform === 'win32') return undefined;
+  const isOwn = uid === process.geteuid?.() && gid === process.getegid?.();
+  return mode & SPECIAL_BITS || (!isOwn && !(mode & 0o004)) ? `${uid}:${gid}:${mode & SPECIAL_BITS}` : undefined;
+}
+
+/** Null if the file or directory has none. */
+export function readAttributes(place: Place, stats: Stats): string | null {
+  const [names, owner] = [namesOf(place), ownerOf(stats)];
+  if (names.length === 0 && !owner) return null;
+  return encode([OWNER, ...names], (name) =>
+    name === OWNER ? owner : xattr().getAttributeSync(place.toString(), name)?.toString('base64'),
+  );
 }
 
 function encode(names: string[], valueOf: (name: string) => string | undefined) {
@@ -39,33 +57,51 @@ function encode(names: string[], valueOf: (name: string) => string | undefined) 
     .toSorted()
     .map((name) => [name, valueOf(name)])
     .filter(([, value]) => value !== undefined);
-  return pairs.length > 0 ? Buffer.from(JSON.stringify(pairs)) : null;
+  return pairs.length > 0 ? JSON.stringify(pairs) : null;
 }
 
-const parse = (stored: Buffer | null) => new Map(stored ? (JSON.parse(stored.toString()) as [string, string][]) : []);
+const parse = (stored: string | null) => new Map(stored ? (JSON.parse(stored) as [string, string][]) : []);
 
 /** Takes back, name by name, what changed from `pre` to `post`. A later change stays. */
-export function mergeAttributes(...versions: [pre: Buffer | null, post: Buffer | null, now: Buffer | null]) {
+export function mergeAttributes(...versions: [pre: string | null, post: string | null, now: string | null]) {
   const [pre, post, now] = [parse(versions[0]), parse(versions[1]), parse(versions[2])];
   const names = [...new Set([...pre.keys(), ...now.keys()])];
   return encode(names, (name) => (now.get(name) === post.get(name) ? pre : now).get(name));
 }
 
-/** Gives a writable file exactly the attributes that `readAttributes` gave. */
-export function writeAttributes(place: string | Buffer, stored: Buffer | null): void {
-  if (!isReachable(place)) return;
-  const file = place.toString();
+/** As far as the system lets this user. */
+export function setOwner(place: Place, { uid, gid }: Pick<Stats, 'uid' | 'gid'>): void {
+  try {
+    fs.chownSync(place, process.geteuid?.() === 0 ? uid : -1, gid);
+  } catch {
+    // Only a member of a group can give it a file.
+  }
+}
+
+/** Returns the special bits that may be set, so that no program comes to run as someone else than it did. */
+function restoreOwner(place: Place, owner: string): number {
+  const [uid = -1, gid = -1, special = 0] = owner.split(':').map(Number);
+  setOwner(place, { uid, gid });
+  const now = fs.statSync(place);
+  return special & ~(now.uid === uid ? 0 : SETUID) & ~(now.gid === gid ? 0 : SETGID);
+}
+
+/** Gives a writable file or directory exactly the attributes that `readAttributes` gave, and its permission bits. */
+export function writeAttributes(place: Place, stored: string | null, bits: number): void {
   const wanted = parse(stored);
-  const names = [...new Set([...namesOf(file), ...wanted.keys()])];
+  const owner = wanted.get(OWNER);
+  wanted.delete(OWNER);
+  const names = process.platform !== 'win32' && hasTextName(place) ? [...namesOf(place), ...wanted.keys()] : [];
   // The ACL goes last, since it may take away the right to write the others.
-  for (const name of names.sort((a, b) => Number(a === ACL) - Number(b === ACL))) {
+  for (const name of [...new Set(names)].sort((a, b) => Number(a === ACL) - Number(b === ACL))) {
     const value = wanted.get(name);
     try {
-      if (value === undefined) xattr().removeAttributeSync(file, name);
-      else xattr().setAttributeSync(file, name, Buffer.from(value, 'base64'));
+      if (value === undefined) xattr().removeAttributeSync(place.toString(), name);
+      else xattr().setAttributeSync(place.toString(), name, Buffer.from(value, 'base64'));
     } catch (error) {
       // An attribute that the system guards must not keep the content away. Without its ACL, others could read the file.
       if (name === ACL) throw error;
     }
   }
+  fs.chmodSync(place, bits | (owner ? restoreOwner(place, owner) : 0));
 }

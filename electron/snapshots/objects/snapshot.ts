@@ -1,4 +1,4 @@
-import { ancestorsOf, relativeTo, ROOT, toBytes, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, relativeTo, ROOT, toBytes, toText, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { editTree, EMPTY_TREE, encodeTree, fileFinder, MODE, readTree } from './trees';
@@ -25,6 +25,8 @@ export interface Snapshot {
   files: string;
   /** A tree with a blob at the path of each file that has extended attributes. */
   attributes: string;
+  /** The attributes of each directory that has others than its parent. These paths end in no slash. */
+  directoryAttributes: Map<BytePath, string>;
   /** Paths that were there but not read. They are unknown, never absent. */
   unseen: Map<BytePath, UnseenReason>;
   /** Files in unseen places of which `files` tells the truth all the same, by holding or lacking them. */
@@ -48,6 +50,7 @@ interface Meta {
   known?: BytePath[];
   reproducible?: BytePath[];
   movedIn?: [BytePath, number][];
+  directoryAttributes?: [BytePath, BytePath][];
 }
 
 const FILES = toBytes('files');
@@ -64,6 +67,9 @@ export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): P
   if (known.size > 0) meta.known = [...known].sort();
   if (reproducible.size > 0) meta.reproducible = [...reproducible].sort();
   if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
+  if (snapshot.directoryAttributes.size > 0) {
+    meta.directoryAttributes = sorted(snapshot.directoryAttributes).map(([dir, text]) => [dir, toBytes(text)]);
+  }
   const tree = encodeTree([
     { name: FILES, mode: MODE.tree, id: files },
     ...(attributes === EMPTY_TREE ? [] : [{ name: ATTRIBUTES, mode: MODE.tree, id: attributes }]),
@@ -83,6 +89,7 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
   return {
     files: files.id,
     attributes: entries.get(ATTRIBUTES)?.id ?? EMPTY_TREE,
+    directoryAttributes: new Map(meta.directoryAttributes?.map(([dir, bytes]) => [dir, toText(bytes)])),
     unseen: new Map(meta.unseen),
     known: new Set(meta.known),
     reproducible: new Set(meta.reproducible),

@@ -30,11 +30,11 @@ export async function planFiles(
   }
 
   const finders = [pre, post, now].map((snapshot) => attributesFinder(objects, snapshot));
-  const read = async (blob?: string) => (blob ? objects.read('blob', blob) : null);
+  const read = async (blob?: string) => (blob ? String(await objects.read('blob', blob)) : null);
   const mergedAttributes = async (first?: string, last?: string, present?: string) => {
     if (present === last || first === last) return merged(first, last, present);
     const content = mergeAttributes(await read(first), await read(last), await read(present));
-    return content ? writer.add('blob', content) : undefined;
+    return content ? writer.add('blob', Buffer.from(content)) : undefined;
   };
   result.permissions = new Map(now.permissions);
   const steps: FileStep[] = [];

@@ -145,7 +145,7 @@ export class JournalledRestore {
         await this.enter('staging');
         if (left.length > 0) problem = `The restore was rolled back, except for newer changes to ${listPaths(left)}.`;
       } else if (applied) {
-        this.swap.tidy();
+        await this.swap.tidy();
       }
       await this.swap.removeStaging();
       await rm(this.file(this.phase), { force: true });

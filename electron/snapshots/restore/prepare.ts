@@ -7,7 +7,7 @@ import { listChanges } from '../diff/changes';
 import { FolderHistory } from '../history/history';
 import { ObjectWriter } from '../objects/object-writer';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
-import { diffTrees } from '../objects/trees';
+import { diffTrees, MODE } from '../objects/trees';
 import { withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
 import { linkNotes, restoreNotes } from './notes';
@@ -108,6 +108,11 @@ async function planFrom(
   const directories = {
     before: listedDirectories(safety),
     after: targets.flatMap(listedDirectories),
+    attributes: {
+      before: [...safety.directoryAttributes],
+      after: targets.flatMap(({ directoryAttributes }) => [...directoryAttributes]),
+      usualBits: context.permissions.bits(MODE.tree, undefined),
+    },
     steps: [...new Map(stages.flatMap(({ plan }) => plan.directories))],
   };
   return {

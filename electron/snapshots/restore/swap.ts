@@ -5,37 +5,35 @@ import {
   codeOf,
   concatBytes,
   fold,
+  hasRealParents,
   isAlias,
   onDisk,
   readNamesSync,
   statOf,
   toBytes,
   toText,
-  withSlash,
   type BytePath,
 } from '../../base/byte-paths';
 import { fs } from '../../base/disk';
 import { Refusal } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isHeldOpen, whenFree } from '../../base/when-free';
-import { writeAttributes } from '../objects/attributes';
+import { setOwner, writeAttributes } from '../objects/attributes';
 import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
-import type { DirectoryStep } from './directory-steps';
+import { attributesByLink, copyWindowsAcls, startAsCopies, type Replacement } from './carry-over';
+import { DirectoryWriter, type DirectoryPlan, type Side } from './directory-writer';
 import { linkedSteps } from './hard-links';
 import type { FileState, FileStep } from './plan';
-
-type Side = 'before' | 'after';
 
 export interface SwapPlan {
   root: string;
   /** A directory in the folder, so on its file system, that holds the files on their way in and out. */
   staging: BytePath;
   steps: FileStep[];
-  /** On each side, the directories that have unusual permissions or that exist though they are empty. */
-  directories: Record<Side, [BytePath, number][]> & { steps?: DirectoryStep[] };
+  directories: DirectoryPlan;
 }
 
 const isFile = (state: FileState | null) => !!state && state.mode !== MODE.link;
@@ -55,14 +53,14 @@ const moving = (path: BytePath, move: () => boolean | Promise<boolean>) =>
  * and so is every step back: neither needs room on the disk.
  */
 export class Swap {
-  private readonly directories: Record<Side, Map<BytePath, number>>;
+  private readonly directories: DirectoryWriter;
   private readonly reader = new RawReader();
 
   constructor(
     private readonly objects: Objects,
     private readonly plan: SwapPlan,
   ) {
-    this.directories = { before: new Map(plan.directories.before), after: new Map(plan.directories.after) };
+    this.directories = new DirectoryWriter(plan.root, plan.directories);
   }
 
   /** Changes none of the user's files. */
@@ -71,11 +69,12 @@ export class Swap {
     const { root, steps } = this.plan;
     const files = new Map<FileStep, BytePath>();
     const unsynced = new Unsynced();
+    await startAsCopies(this.replacements((index, path) => [path, this.incoming(index)]));
     for (const [index, step] of steps.entries()) {
       const { path, before, after } = step;
       // What is about to leave must be readable from the safety snapshot.
       if (before) await this.objects.read('blob', before.blob);
-      if (after) await this.write(this.incoming(index), { ...after, bits: 0o600 }, path);
+      if (after) await this.write(this.incoming(index), after, path);
       if (!isFile(after)) continue;
       files.set(step, this.incoming(index));
       unsynced.add(join(root, this.incoming(index)));
@@ -84,8 +83,11 @@ export class Swap {
     await unsynced.sync();
     for (const [{ path, before, after }, staged] of files) {
       if (sliceIsOver()) await nextSlice();
-      if (before) this.copyOwner(path, staged);
-      fs.chmodSync(this.at(staged), after!.bits);
+      const old = before && statOf(this.at(path));
+      // A file's group decides who may read it.
+      if (old) setOwner(this.at(staged), old);
+      const carried = old?.isFile() ? attributesByLink(this.at(path), this.at(concatBytes(staged, '.old'))) : undefined;
+      writeAttributes(this.at(staged), carried ?? (await this.attributesOf(after!)), after!.bits);
     }
     // Names of one file that get the same content stay one file.
     for (const group of linkedSteps(root, steps)) {
@@ -118,7 +120,12 @@ export class Swap {
     if (!statOf(this.at(this.plan.staging))) {
       // Something like `git clean` has run since a crash.
       await this.makeStaging();
-      for (const [index, { path, before }] of steps) if (before) await this.write(this.outgoing(index), before, path);
+      for (const [index, { path, before }] of steps) {
+        if (!before) continue;
+        const staged = this.outgoing(index);
+        await this.write(staged, before, path);
+        if (isFile(before)) writeAttributes(this.at(staged), await this.attributesOf(before), before.bits);
+      }
     }
 
     const left = new Set<BytePath>();
@@ -139,15 +146,15 @@ export class Swap {
         await this.moveIn(outgoing, concatBytes(path, '.before-restore'), 'before');
     }
     const added = this.plan.steps.filter(({ before }) => !before);
-    this.removeEmptyParents(added, 'before');
+    this.directories.removeEmpty(parentsOf(added), 'before');
     return [...left];
   }
 
   /** After `apply`, once there is no way back. */
-  tidy(): void {
+  async tidy(): Promise<void> {
     const { root, steps } = this.plan;
     const deleted = steps.filter(({ after }) => !after);
-    this.removeEmptyParents(deleted, 'after');
+    this.directories.removeEmpty(parentsOf(deleted), 'after');
 
     // Where the file system ignores case, files have gone into a directory that still has its other spelling.
     const spellings = new Map(parentsOf(deleted).map((dir) => [fold(dir), dir]));
@@ -155,35 +162,18 @@ export class Swap {
       const old = spellings.get(fold(dir)) ?? dir;
       if (old !== dir && isAlias(root, dir)) fs.renameSync(this.at(old), this.at(dir));
     }
-    this.restoreDirectories();
+    this.directories.takeSteps();
+    const replaced = this.replacements((index, path) => [this.outgoing(index), path]);
+    await copyWindowsAcls(replaced).catch(console.error);
   }
 
-  /** This step destroys nothing and can be done twice, so it needs no way back. */
-  private restoreDirectories(): void {
-    const steps = (this.plan.directories.steps ?? []).toSorted(([a], [b]) => b.length - a.length);
-    for (const [dir, bits] of steps) {
-      // A link on the way could lead out of the folder.
-      if (ancestorsOf(withSlash(dir)).some((each) => statOf(this.at(each))?.isDirectory() === false)) continue;
-      try {
-        if (bits === null) fs.rmdirSync(this.at(dir));
-        else {
-          fs.mkdirSync(this.at(dir), { recursive: true });
-          fs.chmodSync(this.at(dir), bits | 0o700);
-        }
-      } catch {
-        // The directory holds something else, or belongs to another user.
-      }
-    }
-  }
-
-  /** A file's group decides who may read it. */
-  private copyOwner(from: BytePath, to: BytePath): void {
-    const old = statOf(this.at(from));
-    try {
-      if (old) fs.chownSync(this.at(to), process.getuid?.() === 0 ? old.uid : -1, old.gid);
-    } catch {
-      // Only a member of a group can give it a file.
-    }
+  /** The regular files that take the place of one. Names are Unicode on the systems that ask. */
+  private replacements(places: (index: number, path: BytePath) => [old: BytePath, now: BytePath]): Replacement[] {
+    return this.plan.steps.flatMap(({ path, before, after }, index) => {
+      if (!isFile(before) || !isFile(after)) return [];
+      const [old, now] = places(index, path);
+      return { old: String(this.at(old)), new: String(this.at(now)) };
+    });
   }
 
   async removeStaging(): Promise<void> {
@@ -207,13 +197,15 @@ export class Swap {
     await fs.promises.writeFile(this.at(childOf(this.plan.staging, '.gitignore')), '*\n');
   }
 
-  private async write(staged: BytePath, state: FileState, destination: BytePath): Promise<void> {
-    const { blob, mode, bits, attributes } = state;
+  /** Only the user can read the file until it has its attributes. It may have been started as an empty copy. */
+  private async write(staged: BytePath, { blob, mode }: FileState, destination: BytePath): Promise<void> {
     const content = await this.objects.read('blob', blob);
     if (mode === MODE.link) return this.writeLink(staged, content, destination);
-    await fs.promises.writeFile(this.at(staged), content, { mode: 0o600 });
-    writeAttributes(this.at(staged), attributes ? await this.objects.read('blob', attributes) : null);
-    fs.chmodSync(this.at(staged), bits);
+    await fs.promises.appendFile(this.at(staged), content, { mode: 0o600 });
+  }
+
+  private async attributesOf({ attributes }: FileState): Promise<string | null> {
+    return attributes ? String(await this.objects.read('blob', attributes)) : null;
   }
 
   private writeLink(staged: BytePath, target: Buffer, link: BytePath): void {
@@ -233,15 +225,11 @@ export class Swap {
 
   /** Whether a path has exactly these bytes, and is not reached through a link. */
   private async holds(path: BytePath, { blob, mode }: FileState): Promise<boolean> {
-    if (!this.hasRealParents(path)) return false;
+    if (!hasRealParents(this.plan.root, path)) return false;
     const stats = statOf(this.at(path));
     if (!stats || !(mode === MODE.link ? stats.isSymbolicLink() : stats.isFile())) return false;
     const content = await this.reader.read(this.at(path), mode);
     return (await objectId('blob', content)) === blob;
-  }
-
-  private hasRealParents(path: BytePath): boolean {
-    return ancestorsOf(path).every((dir) => statOf(this.at(dir))?.isDirectory());
   }
 
   /** False if the path does not hold `state`. */
@@ -259,15 +247,7 @@ export class Swap {
   }
 
   private place(staged: BytePath, path: BytePath, side: Side): boolean {
-    for (const dir of ancestorsOf(path)) {
-      const stats = statOf(this.at(dir));
-      if (stats && !stats.isDirectory()) return false;
-      if (stats) continue;
-      fs.mkdirSync(this.at(dir));
-      const bits = this.directories[side].get(dir);
-      if (bits !== undefined) fs.chmodSync(this.at(dir), bits | 0o700);
-    }
-    if (!this.removeIfEmpty(path)) return false;
+    if (!this.directories.make(ancestorsOf(path), side) || !this.removeIfEmpty(path)) return false;
     fs.renameSync(this.at(staged), this.at(path));
     return true;
   }
@@ -278,18 +258,5 @@ export class Swap {
     if (!readNamesSync(this.plan.root, path).every((name) => this.removeIfEmpty(childOf(path, name)))) return false;
     fs.rmdirSync(this.at(path));
     return true;
-  }
-
-  private removeEmptyParents(steps: FileStep[], side: Side): void {
-    const real = parentsOf(steps).filter(
-      (dir) => !this.directories[side].has(dir) && this.hasRealParents(withSlash(dir)),
-    );
-    for (const dir of real.sort((a, b) => b.length - a.length)) {
-      try {
-        fs.rmdirSync(this.at(dir));
-      } catch {
-        // The directory holds something else, or is in use.
-      }
-    }
   }
 }

@@ -17,10 +17,6 @@ export async function readLayout(objects: Objects, permissions: Permissions, sna
   for (const { path, after } of await diffTrees(objects, EMPTY_TREE, snapshot.files)) {
     if (after) files.set(path, { ...after, bits: permissions.bits(after.mode, snapshot.permissions.get(path)) });
   }
-  for (const { path, after } of await diffTrees(objects, EMPTY_TREE, snapshot.attributes)) {
-    const file = files.get(path);
-    if (file) file.attributes = after?.blob;
-  }
   const directories = new Map(listedDirectories(snapshot).filter(([path]) => path));
   const usual = permissions.bits(MODE.tree, undefined);
   for (const path of [...files.keys(), ...directories.keys()]) {

@@ -1,27 +1,36 @@
-import { ancestorsOf, onDisk, statOf, withoutSlash, type BytePath } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
+import { hasRealParents, onDisk, statOf, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { writeAttributes } from '../objects/attributes';
+import { inheritedAttributes, writeDirectoryMetadata } from '../objects/directory-metadata';
 import type { Objects } from '../objects/objects';
 import { gitModeOf, type Permissions } from '../objects/permissions';
-import type { Snapshot } from '../objects/snapshot';
+import { attributesFinder, listedDirectories, type Snapshot } from '../objects/snapshot';
 import { diffTrees, EMPTY_TREE } from '../objects/trees';
+import { readLayout } from './layout';
 
 /** Gives the paths of a new checkout what a snapshot has of them and git does not: attributes and permissions. */
 export async function applyMetadata(objects: Objects, permissions: Permissions, snapshot: Snapshot, root: string) {
-  const stat = (path: BytePath) => statOf(onDisk(root, path));
-  // A link on the way could lead out of the folder.
-  const realStat = (path: BytePath) => (ancestorsOf(path).every((dir) => stat(dir)?.isDirectory()) ? stat(path) : null);
+  const realStat = (path: BytePath) => (hasRealParents(root, path) ? statOf(onDisk(root, path)) : undefined);
 
-  for (const { path, after } of await diffTrees(objects, EMPTY_TREE, snapshot.attributes)) {
+  const findAttributes = attributesFinder(objects, snapshot);
+  const attributed = (await diffTrees(objects, EMPTY_TREE, snapshot.attributes)).map(({ path }) => path);
+  for (const path of new Set([...attributed, ...snapshot.permissions.keys()])) {
     if (sliceIsOver()) await nextSlice();
-    if (after && realStat(path)?.isFile()) writeAttributes(onDisk(root, path), await objects.read('blob', after.blob));
-  }
-  for (const [listed, bits] of snapshot.permissions) {
-    if (sliceIsOver()) await nextSlice();
-    const path = withoutSlash(listed);
     const stats = realStat(path);
-    if (path !== listed && stats?.isDirectory()) fs.chmodSync(onDisk(root, path), bits | 0o700);
-    if (path === listed && stats?.isFile()) fs.chmodSync(onDisk(root, path), permissions.bits(gitModeOf(stats), bits));
+    if (!stats?.isFile()) continue;
+    const blob = await findAttributes(path);
+    const bits = permissions.bits(gitModeOf(stats), snapshot.permissions.get(path));
+    writeAttributes(onDisk(root, path), blob ? String(await objects.read('blob', blob)) : null, bits);
+  }
+
+  const { directoryAttributes } = snapshot;
+  const directories =
+    directoryAttributes.size > 0
+      ? (await readLayout(objects, permissions, snapshot)).directories
+      : listedDirectories(snapshot);
+  for (const [dir, bits] of directories) {
+    if (sliceIsOver()) await nextSlice();
+    if (!realStat(dir)?.isDirectory()) continue;
+    writeDirectoryMetadata(onDisk(root, dir), bits, inheritedAttributes(directoryAttributes, dir));
   }
 }
