@@ -160,6 +160,33 @@ test('a session is updated from its base, and lands once its conflicts are resol
   expect(await app.sessions()).toMatchObject([{ turnCount: 2 }]);
 });
 
+test('on a pushed branch, neither an update nor a removal commits uncommitted work there', async ({ app }) => {
+  const { root, session } = await start(app);
+  git(root, 'clone', '--bare', '.', '../remote.git');
+  git(root, 'remote', 'add', 'origin', path.join(root, '../remote.git'));
+  commit(session.cwd, {});
+  git(session.cwd, 'push', '--set-upstream', 'origin', 'HEAD');
+  const pushed = git(session.cwd, 'rev-parse', 'HEAD');
+  await app.turn(session, 'Count again', { 'src/cart.ts': 'export const total = 2;\n' });
+  commit(root, { 'src/cart.ts': 'export const total = 9;\n' });
+
+  await app.command('update from');
+  await app.button('Other ways').click();
+  await expect(app.dialog).toContainText('Markers need the changes to src/cart.ts committed first');
+  await expect(app.button('Update with conflict markers')).toHaveCount(0);
+  await app.shoot('update-no-markers');
+  await app.page.keyboard.press('Escape');
+
+  const branch = git(session.cwd, 'branch', '--show-current').trim();
+  await app.command('close session');
+  await app.dialog.getByLabel('Also remove the worktree').check();
+  await app.shoot('close-pushed');
+  await app.dialog.getByRole('button', { name: /^Close (session|and)/ }).click();
+  await expect(app.page.getByText(/Its work is committed to turnwise-uncommitted-/)).toBeVisible();
+  await app.shoot('closed-pushed');
+  expect(git(root, 'rev-parse', branch)).toBe(pushed);
+});
+
 test('the agent can be asked to resolve the conflicts', async ({ app }) => {
   writeFiles(app.turnwise.data.root, { 'settings.json': JSON.stringify({ agents: { echo: { command: 'cat' } } }) });
   const root = await app.startWithProject(START);

@@ -8,6 +8,7 @@ import { isReplaced } from './folder-identity';
 import { filesOf, notInFolder, notInRepository, type StoredEdits } from './held';
 import type { WorktreeOwner } from './owner';
 import type { StagedFile } from './save-work';
+import { workBranchOf } from './saved-branch';
 
 const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
 
@@ -145,10 +146,10 @@ export async function unheldInExtraFolders(session: WorktreeOwner): Promise<Map<
 
 /** Whether a checkout of the session's branch, as it is now, would lack any of the last snapshot's work. */
 export async function branchLacksWork(session: WorktreeOwner): Promise<boolean> {
-  const { branch, baseCommit, latest } = session.row;
+  const { baseCommit, latest } = session.row;
   if (!latest) return false;
   const git = await repositoryOf(session);
-  const tip = await git.tipOf(`refs/heads/${branch}`);
+  const tip = await git.tipOf(`refs/heads/${await workBranchOf(git, session)}`);
   if (!tip) return true;
   const removal = await removalOf(session);
   if (removal && (await git.isAncestor(removal.commit, tip))) return false;

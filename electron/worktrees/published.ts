@@ -5,7 +5,7 @@ import { isPushed, trackingRef, upstreamOf, type UserGit } from '../git';
 export const refsOfBase = (base: string | null) =>
   base ? [`refs/heads/${base}`, `refs/remotes/${base}`, `--remotes=*/${base}`] : [];
 
-/** Whether the branch that is checked out is on a remote, under its own name or another. It began at `start`. */
+/** Whether a branch is on a remote, under its own name or another. It began at `start`. */
 export async function isPublished(git: UserGit, branch: string, base: string | null, start: string): Promise<boolean> {
   if (await isPushed(git, branch)) return true;
   // A branch that was made from `origin/main` follows that.
@@ -16,6 +16,16 @@ export async function isPublished(git: UserGit, branch: string, base: string | n
   const ofBase = base && (await upstreamOf(git, base));
   const bases = [start, ...refsOfBase(base), ...(ofBase ? [trackingRef(ofBase)] : [])];
   const countOwn = (...others: string[]) =>
-    git.text(['rev-list', '--count', '--first-parent', '--ignore-missing', 'HEAD', '--not', ...bases, ...others, '--']);
+    git.text([
+      'rev-list',
+      '--count',
+      '--first-parent',
+      '--ignore-missing',
+      `refs/heads/${branch}`,
+      '--not',
+      ...bases,
+      ...others,
+      '--',
+    ]);
   return (await countOwn()) !== (await countOwn('--remotes'));
 }

@@ -31,20 +31,84 @@ test('a plain push from a resumed session publishes no saved work @slow', async 
   await session.turn({ c: 'c\n' });
   await session.turn({ private: 'SECRET\n' });
   await session.landed({ mode: 'pr', turns: [1] });
-  expect(await api.sessions.close({ ...session, removeWorktree: true })).toMatchObject({
-    committed: true,
-    branch: 'feature',
-    warnings: [expect.stringContaining('pushing it would publish')],
-  });
+  const { branch } = await api.sessions.close({ ...session, removeWorktree: true });
+  expect(sh(`git push -q origin feature; git show ${branch}:private`)).toBe('SECRET\n');
   await api.sessions.resume(session);
   expect(sh('git push -q; git status --short', session.cwd)).toBe('?? c\n?? private\n');
 
   await api.sessions.close({ ...session, removeWorktree: true });
   await session.landed({ mode: 'pr', only: ['c'] });
+  sh('git push -q origin feature 2>&1 || true');
   await api.sessions.resume(session);
   await session.update({ pull: true });
   expect(sh('git push -q; git status --short', session.cwd)).toBe('?? private\n');
   expect(git(remote, 'log', '--patch', 'feature')).not.toContain('SECRET');
+  expect(sh('git branch --format="%(refname:short)"')).toBe('feature\nmain\n');
+});
+
+async function closedWithUncommittedWork() {
+  const world = await remoteWorld({ a: '1\n\n\n\n\n2\n' });
+  const session = await world.open({ branch: 'feature' });
+  await session.run('echo b > b; git add b; git commit -qm b; git push -qu origin HEAD');
+  await session.turn({ a: 'SECRET\n\n\n\n\n2\n' });
+  const { branch } = await world.api.sessions.close({ ...session, removeWorktree: true });
+  const commitOnBranch = (text) =>
+    world.sh(`git switch -q feature; printf '${text}' > a; git commit -qam more; git switch -q main`);
+  return { ...world, session, saved: branch, commitOnBranch };
+}
+
+test('uncommitted work comes back on top of commits that the branch gained meanwhile', async () => {
+  const { api, session, sh, commitOnBranch } = await closedWithUncommittedWork();
+  commitOnBranch('1\\n\\n\\n\\n\\ntwo\\n');
+  await expect(session.landed()).rejects.toThrow('Resume the session first');
+  await api.sessions.resume(session);
+  expect(sh('git branch --show-current; git log -1 --format=%s; git status --short; cat a', session.cwd)).toBe(
+    'feature\nmore\n M a\nSECRET\n\n\n\n\ntwo\n',
+  );
+});
+
+test('uncommitted work that conflicts with such commits comes back on a branch beside theirs @slow', async () => {
+  const { api, session, sh, commitOnBranch } = await closedWithUncommittedWork();
+  commitOnBranch('one\\n');
+  await api.sessions.resume(session);
+  expect(sh('git branch --show-current; git status --short; head -1 a; git show feature:a', session.cwd)).toMatch(
+    /^feature-rescued-\w+\n M a\nSECRET\none\n$/,
+  );
+});
+
+test('the last snapshot stands in for a deleted branch of uncommitted work @slow', async () => {
+  const { api, session, sh, saved } = await closedWithUncommittedWork();
+  sh(`git branch -qD ${saved}; git reflog expire --expire=now --all; git gc -q --prune=now`);
+  await api.sessions.resume(session);
+  expect(sh('git branch --show-current; git status --short; head -1 a', session.cwd)).toBe('feature\n M a\nSECRET\n');
+});
+
+test('a resume that the checked-out branch stops leaves the uncommitted work off that branch @slow', async () => {
+  const { api, session, sh, saved } = await closedWithUncommittedWork();
+  sh('git switch -q feature');
+  await expect(api.sessions.resume(session)).rejects.toThrow('feature is checked out');
+  expect(sh(`git status --short; head -1 a; git show ${saved}:a | head -1`)).toBe('1\nSECRET\n');
+});
+
+test('deleting a session names the branch with its uncommitted work, which goes once that has landed @slow', async () => {
+  const kept = await closedWithUncommittedWork();
+  expect(await kept.api.sessions.delete(kept.session)).toEqual({ status: 'deleted', keptBranch: kept.saved });
+
+  const { api, session, sh } = await closedWithUncommittedWork();
+  await session.landed();
+  expect(await api.sessions.delete(session)).toEqual({ status: 'deleted', keptBranch: null });
+  expect(sh('git branch --format="%(refname:short)"; head -1 a')).toBe('main\nSECRET\n');
+});
+
+test('a request for part of a closed session takes the rest off the branch that it pushes @slow', async () => {
+  const { api, open, sh } = await remoteWorld();
+  const session = await open({ branch: 'feature' });
+  await session.run('echo b > b; git add b; git commit -qm b; echo SECRET > private');
+  await api.sessions.close({ ...session, removeWorktree: true });
+  await session.landed({ mode: 'pr', only: ['b'] });
+  expect(sh('git log --patch feature')).not.toContain('SECRET');
+  await api.sessions.resume(session);
+  expect(sh('git status --short', session.cwd)).toBe('?? private\n');
 });
 
 test('saved work that was pushed by name stays committed', async () => {

@@ -2,47 +2,25 @@ import { onDisk, statOf, type BytePath } from '../base/byte-paths';
 import { nulSeparated, parseEdits, type UserGit } from '../git';
 import { MODE } from '../snapshots';
 import { forgetRemoval, removalOf } from './last-work';
-import { keptRefsOf } from './names';
 import type { WorktreeOwner } from './owner';
-import { isPublished, refsOfBase } from './published';
-import { SAVED, STAGED, type StagedFile } from './save-work';
+import type { StagedFile } from './save-work';
+import { findSaved, keepSaved, type Saved } from './saved-branch';
 
 /** On a pushed branch, makes the work that a removal committed uncommitted again, before an agent can push it. */
 export async function unsaveWork(session: WorktreeOwner): Promise<void> {
-  const { branch, baseBranch, baseCommit, ownWorktree } = session.row;
+  const { branch, ownWorktree } = session.row;
   if (!ownWorktree || !branch) return;
   const git = await session.git();
-  const saved = await findSaved(git, [baseCommit, ...refsOfBase(baseBranch)]);
-  if (!saved || !(await isPublished(git, branch, baseBranch, baseCommit))) return;
+  const saved = await findSaved(git, session, branch);
+  if (!saved) return;
   // A removal that failed has left its worktree, in which work may have gone on.
   const isBusy = (await git.resolve('MERGE_HEAD')) ?? (await git.text(['diff-index', '--cached', 'HEAD', '--']));
   if (isBusy || (await git.currentBranch()) !== branch) return;
   const removal = await removalOf(session);
-  // A landing of the closed session builds on this commit.
-  await git.run(['update-ref', `${keptRefsOf(session)}saved-${saved.tip}`, saved.tip]);
+  await keepSaved(git, session, saved.tip);
   await git.run(['update-ref', '-m', 'reset: uncommitted again', 'HEAD', saved.below, saved.tip]);
   await forgetRemoval(session);
   await unstage(git, saved, (removal?.commit === saved.tip && removal.staged) || []);
-}
-
-interface Saved {
-  tip: string;
-  /** The commit under Turnwise's, and the one whose tree is nearest to the old index. */
-  below: string;
-  index: string;
-}
-
-async function findSaved(git: UserGit, bases: string[]): Promise<Saved | null> {
-  const range = ['--first-parent', '--ignore-missing', 'HEAD', '--not', ...bases, '--remotes', '--'];
-  let [tip, below, index] = ['', '', ''];
-  for (const line of await git.lines(['log', '--no-show-signature', '--format=%H%x00%P%x00%s', ...range])) {
-    const [commit = '', parent = '', subject = ''] = line.split('\0');
-    if (!/^\w+$/.test(parent) || ![SAVED, STAGED].some((start) => subject.startsWith(start))) break;
-    tip ||= commit;
-    if (subject.startsWith(STAGED)) index ||= commit;
-    below = parent;
-  }
-  return tip ? { tip, below, index: index || below } : null;
 }
 
 /** The index has all of the saved work, and keeps what was staged. */

@@ -2,7 +2,7 @@
 import { messageOf, Refusal } from '../../base/refusal';
 import { trackingName, type UserGit } from '../../git';
 import { hasMadeBranch } from '../../sessions';
-import { follow, followSubmodules } from '../../worktrees';
+import { follow, followSubmodules, moveSavedOff } from '../../worktrees';
 import { requireRoom, switchFiles } from './checkout';
 import type { LandingContext } from './context';
 import type { UpdateNote } from './crash-notes';
@@ -24,7 +24,7 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
     // Their changes would look like the session's own, and go out with the next push.
     if (plan.view.outside.some(({ lands }) => !lands)) throw new Refusal('It has commits that were left out.');
     if (!push.isSuccessor) await follow(git, branch, push);
-    if (!present) return undefined;
+    if (!present) return void (await moveSavedOff(git, session));
     await context.atRest(async (shared) => {
       const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
       await shared?.interruptChecks();

@@ -2,7 +2,7 @@ import type { CloseResult } from '../../../shared/closing';
 import { Refusal } from '../../base/refusal';
 import { trackingName } from '../../git';
 import { closeSession, hasMadeBranch } from '../../sessions';
-import { deleteBranch, keptRefsOf, STAGED } from '../../worktrees';
+import { deleteBranch, keptRefsOf, STAGED, workBranchOf } from '../../worktrees';
 import { recordsWritten } from '../blame';
 import { linkOf } from '../forge';
 import type { LandingContext } from './context';
@@ -50,7 +50,11 @@ async function deleteIfLanded(context: LandingContext) {
     await noteMerges(context, base);
     // A branch that the user had before goes only once something of it has landed.
     if (!hasMadeBranch(session.row) && landings.length === 0) continue;
-    if (await hasAll(context, base, branch).catch(unless(false))) return deleteBranch(git, branch, tip);
+    const deleteIfHeld = async (one: string, at: string | null) =>
+      !!at && (await hasAll(context, base, one).catch(unless(false))) && deleteBranch(git, one, at);
+    const holder: string = (await workBranchOf(git, session)) ?? branch;
+    if (holder !== branch && !(await deleteIfHeld(holder, await git.tipOf(`refs/heads/${holder}`)))) continue;
+    if (await deleteIfHeld(branch, tip)) return true;
   }
   return false;
 }

@@ -1,5 +1,5 @@
 import { Refusal } from '../../base/refusal';
-import { removalOf, requireEncrypted } from '../../worktrees';
+import { removalOf, requireEncrypted, workBranchOf } from '../../worktrees';
 import { landingWarnings } from '../checks';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
@@ -51,7 +51,11 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   // A branch goes with its worktree if it has no work, or all of that has landed.
   const saved = (await removalOf(session))?.commit;
   const lastTip = saved === baseCommit || (await context.allLandings()).length > 0 ? saved : undefined;
-  const committed = await readBranch(git, branch, await listOnceIgnored(context, snapshot), lastTip);
+  const holder = (await workBranchOf(git, session)) ?? branch;
+  const tip = holder !== branch && (await git.tipOf(`refs/heads/${branch}`));
+  if (tip && !(await git.isAncestor(tip, `refs/heads/${holder}`)))
+    throw new Refusal(`${branch} has new commits since the worktree was removed. Resume the session first.`);
+  const committed = await readBranch(git, holder, await listOnceIgnored(context, snapshot), lastTip);
   const work = await withUncommittable(context, await withWithheldKept(git, committed, baseCommit), snapshot);
   return {
     work,

@@ -11,10 +11,10 @@ import {
   findInstalledEdits,
   folderIsGone,
   forgetDeletions,
-  isPublished,
   keepClones,
   leftovers,
   listSetAside,
+  moveSavedOff,
   noteRemoval,
   onceIgnored,
   removeWorktree,
@@ -24,6 +24,8 @@ import {
   saveWork,
   setAside,
   setAsideCopies,
+  unsaveWork,
+  workBranchOf,
   type Differences,
 } from '../../worktrees';
 import { branchNameOf, hasMadeBranch, nameParts } from '../branch';
@@ -71,15 +73,17 @@ export async function closeSession(
       ? await remove(session, differences)
       : { committed: false, setAside: [], warnings: [] };
     session.markClosed();
-    const branchDeleted = options.removeWorktree && (await deleteIfUnused(session));
-    return { status: 'closed', ...removed, branch: session.row.branch, branchDeleted };
+    const own = session.row.branch;
+    const branch = options.removeWorktree ? await workBranchOf(await repositoryOf(session), session) : own;
+    const branchDeleted = options.removeWorktree && branch === own && (await deleteIfUnused(session));
+    return { status: 'closed', ...removed, branch, branchDeleted };
   });
 }
 
-/** Says whether there was anything to commit, and what the user has to know of that. */
+/** Says whether there was anything to commit. */
 async function commitWork(session: LockedSession, { losses, outside }: Differences) {
-  const { branch: current, branchOrigin, baseBranch, baseCommit, name, latest } = session.row;
-  if (!current) return { committed: false, warnings: [] };
+  const { branch: current, branchOrigin, baseBranch, name, latest } = session.row;
+  if (!current) return false;
   const git = await session.git();
   // An agent may have switched to a branch of the user's, which gets work only by landing.
   const isForeign = current === baseBranch || (branchOrigin === 'switched' && (await statusOf(git)).length > 0);
@@ -88,9 +92,7 @@ async function commitWork(session: LockedSession, { losses, outside }: Differenc
   session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
   if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, staged });
-  if (!committed || !(await isPublished(git, branch, baseBranch, baseCommit))) return { committed, warnings: [] };
-  const warning = `${branch} now has a commit of the uncommitted work, which pushing it would publish. Resuming takes that commit back.`;
-  return { committed, warnings: [warning] };
+  return committed;
 }
 
 /** A session with no work leaves no branch. */
@@ -117,12 +119,12 @@ async function remove(session: LockedSession, differences: Differences | null) {
   try {
     if (differences) {
       await putAside(await onceIgnored(session));
-      ({ committed, warnings } = await commitWork(session, differences));
+      committed = await commitWork(session, differences);
       await findInstalledEdits(session, await ignoredPaths(await session.git()))
         .then((edits) => setAsideCopies(session, edits))
         .catch(refuse);
       // Only now, so that it can neither spoil the work nor add to it.
-      warnings.push(...(await tearDown(session, differences.setAside)));
+      warnings = await tearDown(session, differences.setAside);
       // The teardown, an editor or a hook may have made or deleted files since the comparison.
       const known = new Set(differences.outside.map(withoutSlash));
       const status = await statusOf(await session.git(), '--ignored=matching', '--ignore-submodules=all');
@@ -137,10 +139,12 @@ async function remove(session: LockedSession, differences: Differences | null) {
     await removeWorktree(await repositoryOf(session), session.row.cwd);
   } catch (error) {
     await bringBack(session, { only: leaving }).catch(console.error);
+    if (committed) await unsaveWork(session).catch(console.error);
     throw error;
   }
   await forgetDeletions(session);
   session.update({ folderGone: true, gitFolder: null });
+  await moveSavedOff(await repositoryOf(session), session);
   // The last snapshot may have set aside work that was wiped while the session was closed.
   return { committed, warnings, setAside: [...new Set([...leaving.map(toText), ...(await listSetAside(session))])] };
 }

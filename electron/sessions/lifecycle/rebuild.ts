@@ -14,6 +14,8 @@ import {
   keepClones,
   lateWritesOf,
   leftovers,
+  moveSavedBack,
+  moveSavedOff,
   noteFolder,
   removalOf,
   removeWorktree,
@@ -28,11 +30,24 @@ const MOST_COMMITS = 500;
 
 /** Makes a session's worktree again: from its branch if that has the work now, and else from the last snapshot. */
 export async function rebuildWorktree(session: LockedSession): Promise<void> {
-  const { root, row } = session;
-  const { id, cwd, branch: own, ownWorktree, latest } = row;
+  const { cwd, branch: own, ownWorktree } = session.row;
   if (!ownWorktree || !own) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
-  requireProjectFolder(root);
+  requireProjectFolder(session.root);
   const git = await repositoryOf(session);
+  // A delete may have left something, or a program that was still running may have made the folder again.
+  await setAside(session, await leftovers(cwd));
+  await keepClones(session.root, cwd, session.row.gitFolder);
+  await removeWorktree(git, cwd);
+  await moveSavedBack(git, session);
+  await checkOutAgain(session, git, own).catch(async (error: unknown) => {
+    await moveSavedOff(git, session).catch(console.error);
+    throw error;
+  });
+}
+
+async function checkOutAgain(session: LockedSession, git: UserGit, own: string) {
+  const { row } = session;
+  const { id, cwd, latest } = row;
   const store = await session.store();
   const lacking = await branchLacksWork(session);
   if (latest) await store.keep(id, `rescued/${latest}`, latest);
@@ -43,10 +58,6 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
   const onBranch = !lacking && (await git.tipOf(`refs/heads/${own}`));
   const { start, branch, baseCommit } = await findPlace(session, git, own, onBranch || saved);
 
-  // A delete may have left something, or a program that was still running may have made the folder again.
-  await setAside(session, await leftovers(cwd));
-  await keepClones(root, cwd, session.row.gitFolder);
-  await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
   session.update({ branch, baseCommit, onlyCopy: lacking && !saved, ...(branch !== own && { branchOrigin: 'made' }) });
   const made = await session.setup

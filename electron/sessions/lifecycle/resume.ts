@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { holdsAgent } from '../../../shared/workspace';
 import { messageOf, Refusal } from '../../base/refusal';
-import { awaitsRescue, bringBack, preservingFiles, repositoryOf, unsaveWork } from '../../worktrees';
+import { awaitsRescue, bringBack, preservingFiles, repositoryOf, unsaveWork, workBranchOf } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -49,11 +49,12 @@ export function retrySetup(sessions: Sessions, session: Session): Promise<void> 
 }
 
 async function resume(sessions: Sessions, session: LockedSession) {
-  const { name, agent, branch, expired } = session.row;
+  const { name, agent, expired } = session.row;
   if (expired) {
-    const tip =
-      branch && existsSync(session.root) && (await (await repositoryOf(session)).tipOf(`refs/heads/${branch}`));
-    const instead = tip ? ` Start a new session with \`--base ${branch}\`.` : '';
+    const git = existsSync(session.root) && (await repositoryOf(session));
+    const branch = git && (await workBranchOf(git, session));
+    const instead =
+      branch && (await git.tipOf(`refs/heads/${branch}`)) ? ` Start a new session with \`--base ${branch}\`.` : '';
     throw new Refusal(`"${name}" cannot be resumed, because its snapshots have expired.${instead}`);
   }
   await reconcileFolder(session);

@@ -71,8 +71,9 @@ export function CloseDialog({ session, losses: found }: { session: Session; loss
             setConsent(false);
           }}
         >
-          Uncommitted work is first committed to <code>{session.branch}</code>, which stays if it has any work. Ignored
-          files that cannot be made again are set aside, and come back if you resume.
+          Uncommitted work is first committed to <code>{session.branch}</code>, or to a branch beside it if that has
+          been pushed. A branch stays if it has any work. Ignored files that cannot be made again are set aside, and
+          come back if you resume.
         </Checkbox>
       )}
       {losses && (
