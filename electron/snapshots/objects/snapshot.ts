@@ -1,4 +1,13 @@
-import { ancestorsOf, relativeTo, ROOT, toBytes, toText, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import {
+  ancestorsOf,
+  relativeTo,
+  ROOT,
+  toBytes,
+  toText,
+  withoutSlash,
+  withSlash,
+  type BytePath,
+} from '../../base/byte-paths';
 import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { editTree, EMPTY_TREE, encodeTree, fileFinder, MODE, readTree } from './trees';

@@ -1,4 +1,14 @@
-import { chmodSync, chownSync, existsSync, linkSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { startWorld } from '../../../e2e/support/world';
@@ -83,7 +93,7 @@ test.runIf(LINUX)('directories that a restore makes again have their attributes,
   await p.undo(await p.turn(() => p.delete('shared')));
   expect(state()).toEqual(before);
 
-  await p.undo(await p.turn(() => chmodSync(p.path('shared'), 0o3777)));
+  await p.undo(await p.turn(() => (p.write({ c: 'c\n' }), chmodSync(p.path('shared'), 0o3777))));
   expect(statSync(p.path('shared')).mode & 0o7777).toBe(0o3770);
 });
 
