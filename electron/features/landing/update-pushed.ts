@@ -54,7 +54,7 @@ export async function planMarkers(
   const inTheWay = [...new Set([...dirty, ...(await changedIn(staged || head))])];
   if (inTheWay.length === 0) return { index: committed.tree };
   return {
-    obstacle: `Markers need the changes to ${listPaths(inTheWay)} committed first, or stashed, since \`git merge --abort\` could not give them back. Turnwise commits nothing for you on a branch that has been pushed.`,
+    obstacle: `Markers need the changes to ${listPaths(inTheWay)} committed first, or stashed, since aborting the merge could not give them back. Turnwise commits nothing for you on a branch that has been pushed.`,
   };
 }
 

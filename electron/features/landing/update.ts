@@ -108,6 +108,14 @@ export async function askToResolve(context: LandingContext): Promise<void> {
   session.askAgent(prompt.join('\n\n'));
 }
 
+/** Where an update leaves the branch and, unless that follows the files, the index. */
+interface Outcome {
+  head: string;
+  nextIndex?: string;
+  /** As a `git merge` that has stopped. */
+  staysOpen: boolean;
+}
+
 async function update(
   context: LandingContext,
   git: UserGit,
@@ -151,14 +159,17 @@ async function update(
   const identity = await git.run(['var', 'GIT_COMMITTER_IDENT'], { expect: [0, 128] });
   const author = identity.code === 0 ? git : git.anonymous();
   const openIndex = marking && 'index' in marking ? marking.index : null;
-  const head = !staysUncommitted
-    ? await commitUpdate(author, work, staged, from, conflicts.length > 0 ? null : tree)
-    : openIndex
-      ? commits.head
-      : await updatedCommit(author, { ...commits, result: tree });
-  if (staysUncommitted) await keepReplaced(context, git, `update-${head}`, { work, staged, to: head });
-  const nextIndex =
-    staysUncommitted && (openIndex ?? (await stagedAfter(context, git, { work, staged, to: head, result: tree })));
+  const decide = async (): Promise<Outcome> => {
+    if (!staysUncommitted) {
+      const staysOpen = conflicts.length > 0;
+      return { head: await commitUpdate(author, work, staged, from, staysOpen ? null : tree), staysOpen };
+    }
+    const to = openIndex ? commits.head : await updatedCommit(author, { ...commits, result: tree });
+    await keepReplaced(context, git, `update-${to}`, { work, staged, to });
+    const nextIndex = openIndex ?? (await stagedAfter(context, git, { work, staged, to, result: tree }));
+    return { head: to, nextIndex, staysOpen: !!openIndex };
+  };
+  const { head, nextIndex, staysOpen } = await decide();
   const write = async (writer: UserGit) => {
     const args = ['update-ref', '-m', `merge ${from.name}: update from the base`, 'HEAD', head, work.heads[0]!];
     await switchFiles(writer, work.tree, tree, () =>
@@ -167,7 +178,7 @@ async function update(
     await writer.run(['merge', '--quit']);
     if (nextIndex) await writer.run(['read-tree', '--reset', '--no-recurse-submodules', nextIndex]);
     await editIndex(writer, new Map(merged.stages.map((record) => [pathOfStage(record), null])), merged.stages);
-    if (conflicts.length > 0 && (openIndex ?? !staysUncommitted)) await leaveMergeOpen(writer, from);
+    if (staysOpen) await leaveMergeOpen(writer, from);
   };
   const note: UpdateNote = { kind: 'update', folder: git.cwd, heads: work.heads, to: head, trees: [work.tree, tree] };
   await context.withCrashNote(note, git, (writer) => replacingIndex(context.git, index, () => write(writer)));
