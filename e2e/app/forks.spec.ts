@@ -91,7 +91,7 @@ test('a turn is read in full, forked, tried again and handed over', async ({ app
   await expect.poll(attempt, { timeout: 60_000 }).toMatchObject({ turnCount: 2, state: 'idle' });
   expect([readFiles((await attempt()).cwd)['tax.ts'], readFiles(cwd)['tax.ts']]).toEqual(['7\n', '19\n']);
   const table = app.page.getByRole('table', { name: 'Comparison' });
-  await expect(table).toContainText('Original · turn 2 of 3');
+  await expect(table).toContainText('At turn 2 of 3');
   await expect(table.getByRole('row', { name: /^Changes/ }).getByRole('cell')).toHaveText([/in 1 file$/, /in 1 file$/]);
   await expect(table.getByRole('row', { name: /^Time/ }).getByRole('cell')).toHaveText([/in 1 turn$/, /in 1 turn$/]);
   await app.shoot('try-again-compared');

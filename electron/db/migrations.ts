@@ -362,4 +362,14 @@ export const migrations: string[] = [
     PRIMARY KEY (sessionId, name)
   ) STRICT;
   `,
+  `
+  ALTER TABLE restores ADD presence TEXT NOT NULL DEFAULT 'null';
+
+  CREATE TABLE landedPicks (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    name      TEXT NOT NULL,
+    pick      TEXT NOT NULL,
+    PRIMARY KEY (sessionId, name)
+  ) STRICT;
+  `,
 ];

@@ -104,6 +104,8 @@ export interface RestoreRow extends Omit<Restore, 'reversed'> {
   told: boolean;
   /** The turn that it brought over. */
   picked: PickedTurn | null;
+  /** What the files last showed of that turn. Null where that is what the later restores say. */
+  presence: TurnPresence | null;
 }
 
 export interface TrustRow {
@@ -151,5 +153,6 @@ export const CORE_TABLES = {
     applied: 'boolean',
     told: 'boolean',
     picked: 'json',
+    presence: 'json',
   }),
 };

@@ -4,7 +4,7 @@ import type { FileChange } from '../../shared/snapshots';
 import { Serial } from '../base/serial';
 import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../snapshots';
 import type { TurnPresence } from '../db';
-import { undoneTurns } from '../turns';
+import { standingPicks, undoneTurns } from '../turns';
 import type { Session } from './session';
 import { goneIn, historyOf } from './spans';
 
@@ -72,12 +72,22 @@ export class SnapshotHistory {
   async #update(now: string | null) {
     const { session } = this;
     const { row, timeline } = session;
-    if (session.atWork || !now || row.expired || timeline.totals.turnCount === 0) return;
+    if (session.atWork || !now || row.expired) return;
+    const restores = timeline.restoreRows();
+    const picks = restores.filter(({ picked }) => picked);
+    if (timeline.totals.turnCount + picks.length === 0) return;
     const history = this.until(now);
     const basis = `${history.spans.length} ${now}`;
     if (basis === this.#basis) return;
+    // A turn that was brought over is judged as one, under its restore's number made negative.
+    for (const span of history.spans) {
+      if (span.by.kind === 'restore' && picks.some(({ n }) => n === span.by.n))
+        span.by = { kind: 'turn', n: -span.by.n };
+    }
     const firstTurn = history.spans.findIndex(({ by }) => by.kind === 'turn');
-    const logged = undoneTurns(timeline.restoreRows());
+    const logged = undoneTurns(restores);
+    const standing = standingPicks(restores);
+    for (const { n } of picks) if (!standing.has(n)) logged.add(-n);
     const found =
       firstTurn === history.spans.length - 1
         ? new Map<number, Presence>()
@@ -85,6 +95,10 @@ export class SnapshotHistory {
     for (const { n, presence: before } of timeline.rows.all(['presence'])) {
       const presence = judge(found.get(n), logged.has(n));
       if (!isDeepStrictEqual(presence, before)) timeline.updateTurn(n, { presence });
+    }
+    for (const { n, presence: before } of picks) {
+      const presence = judge(found.get(-n), logged.has(-n));
+      if (!isDeepStrictEqual(presence, before)) timeline.setPickPresence(n, presence);
     }
     this.#basis = basis;
   }

@@ -159,14 +159,19 @@ export class Timeline {
   }
 
   /** Noted before the first write, so that a crash cannot leave a restore that nobody can reverse. */
-  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied' | 'told' | 'extentsBefore'>): void {
+  planRestore(restore: Omit<RestoreRow, 'sessionId' | 'applied' | 'told' | 'extentsBefore' | 'presence'>): void {
     this.database.restores.insert({
       ...restore,
       sessionId: this.sessionId,
       applied: false,
       told: false,
       extentsBefore: {},
+      presence: null,
     });
+  }
+
+  setPickPresence(n: number, presence: RestoreRow['presence']): void {
+    this.database.restores.update({ sessionId: this.sessionId, n }, { presence });
   }
 
   markApplied(n: number): void {

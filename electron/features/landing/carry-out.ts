@@ -5,6 +5,7 @@ import type { LandingContext } from './context';
 import { splitMessage } from './messages';
 import type { Plan } from './plan';
 import { push } from './push';
+import { recordLandedPicks } from './record-picks';
 import { openRequestUrl } from './request-text';
 import { landingsTable, type LandingRow } from './rows';
 import type { TempRepository } from './temp-repository';
@@ -72,6 +73,7 @@ export async function carryOut(context: LandingContext, temp: TempRepository, pl
     throw error;
   }
   if (row.tree !== (await main.treeOf(commit))) await context.keep(key.n, row.tree);
+  await recordLandedPicks(context, row).catch(console.error);
   const revisions = [commit, '--not', plan.tip, plan.whole.from];
   recordLandedLines(session, main, {
     n: key.n,

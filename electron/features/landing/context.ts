@@ -12,7 +12,6 @@ import { pollerOf } from '../forge';
 import { moveBranch, requireClean } from './checkout';
 import { tempFolderOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
 import { findInheritedLandings } from './inherited';
-import { findLandedPicks } from './landed-picks';
 import { landingsOf, type LandingRow } from './rows';
 import { TempRepository } from './temp-repository';
 
@@ -24,8 +23,6 @@ export class LandingContext {
   readonly landings: LandingRow[];
   /** Those of its forks, its parent and their forks, as far as it shares their work. */
   readonly inheritedLandings = memo(() => findInheritedLandings(this));
-  /** Its turns that other sessions have brought over and landed. */
-  readonly landedPicks = memo(() => findLandedPicks(this));
 
   constructor(
     readonly sessions: Sessions,

@@ -7,7 +7,7 @@ import { settleLandings } from './interrupted';
 import { asRefused, land, openPushed, viewOf } from './land';
 import { hasBranchMoved, judgeLastLanding, lastLandingOf } from './last-landing';
 import { LandingQueue } from './queue';
-import { keptLandingsTable, landingsOf, landingsTable } from './rows';
+import { keptLandingsTable, landedPicksTable, landingsOf, landingsTable } from './rows';
 import { undoLanding } from './undo';
 import { askToResolve, updateSession } from './update';
 import { writeMessages } from './write-messages';
@@ -22,7 +22,7 @@ interface Call {
 
 /** Carries a session's work to a branch or a pull request, and the base's new commits into a session. */
 export const landingFeature = defineFeature({
-  tables: [landingsTable, keptLandingsTable],
+  tables: [landingsTable, keptLandingsTable, landedPicksTable],
   create(core) {
     const { context, sessions } = core;
     const api = implement(landingContract).$context<CallContext>();

@@ -1,7 +1,7 @@
 // Whether a branch has a landing, whatever has become of the commits that made it.
 import type { Edit, UserGit } from '../../git';
 import type { LandingRow } from './rows';
-import { diffTrees, hasEdits, listTree, mergeTrees, same, type Files } from './trees';
+import { diffTrees, hasEdits, listTree, mergeTrees, reversed, same, type Files } from './trees';
 
 export async function lastLanding(git: UserGit, tip: string, landings: LandingRow[]): Promise<LandingRow | undefined> {
   for (const landing of landings.toReversed()) {
@@ -71,8 +71,7 @@ export async function findReverted(git: UserGit, tip: string, landings: LandingR
     const since = new Set((await diffTrees(git, to, tip)).map(({ path }) => path));
     if (edits.length === 0 || !edits.every(({ path }) => since.has(path))) continue;
     files ??= await listTree(git, tip);
-    const reversed = edits.map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
-    if (await hasEdits(git, files, reversed)) reverted.push({ landing, edits });
+    if (await hasEdits(git, files, reversed(edits))) reverted.push({ landing, edits });
   }
   return reverted;
 }

@@ -13,11 +13,18 @@ export interface LandableTurn extends Pick<Turn, Facts> {
 export function broughtTurns({ timeline }: Session): (LandableTurn & { afterTurn: number })[] {
   const restores = timeline.restoreRows();
   const standing = standingPicks(restores);
-  return restores.flatMap(({ picked, n, at, afterTurn, files, safety, result }) => {
+  return restores.flatMap(({ picked, presence, n, at, afterTurn, files, safety, result }) => {
     if (!picked) return [];
     const { prompt, ownWords, startedBy } = picked;
     const place = { n: keyOfPick({ n }), broughtFrom: picked, startedAt: at, afterTurn, pre: safety, post: result };
-    return { ...place, prompt, ownWords, startedBy, files, undone: !standing.has(n), partlyUndone: [] };
+    return {
+      ...place,
+      prompt,
+      ownWords,
+      startedBy,
+      files,
+      ...(presence ?? { undone: !standing.has(n), partlyUndone: [] }),
+    };
   });
 }
 

@@ -62,3 +62,51 @@ test('an update takes what the other session did to a turn that it landed @slow'
   expect(read('new.txt', source.cwd)).toBe(lines({ 2: 'tweaked' }));
   expect(await source.plan()).toMatchObject({ turns: [2, 3], conflicts: [], files: [{ path: 'a.txt' }] });
 });
+
+test.for(['the other session is deleted', 'its own session expires', 'its own session had expired'])(
+  'a turn that another session landed stays landed when %s @slow',
+  async (event) => {
+    const { api, source, other, pick, read, sh } = await twoSessions();
+    const expire = async () => {
+      await api.sessions.close({ ...source, removeWorktree: false });
+      await api.snapshots.sweep({ discard: source.id });
+    };
+    await pick(1);
+    await other.turn({ 'new.txt': lines({ 2: 'tweaked' }) });
+    if (event.includes('had expired')) await expire();
+    await other.landed();
+    if (event.includes('expires')) await expire();
+    if (event.includes('deleted')) {
+      await api.sessions.close({ ...other, removeWorktree: true });
+      expect(await api.sessions.delete(other)).toMatchObject({ status: 'deleted' });
+    }
+    sh('git gc -q --prune=now');
+    expect(await source.plan()).toMatchObject({ turns: [2, 3], conflicts: [], files: [{ path: 'a.txt' }] });
+    await source.landed();
+    expect(read('new.txt')).toBe(lines({ 2: 'tweaked' }));
+  },
+);
+
+test('of a turn that came over in part, that part has landed and the rest has not @slow', async () => {
+  const { source, other, pick, read, sh } = await twoSessions();
+  await source.turn({ 'b.txt': lines(), 'c.txt': 'theirs\n' }, 'Fourth');
+  await other.turn({ 'c.txt': 'mine\n' });
+  await pick(4, '--keep-later');
+  await other.turn({ 'b.txt': lines({ 2: 'tweaked' }) });
+  await other.turn(() => sh('rm c.txt', other.cwd));
+  await other.landed();
+  expect(await source.plan()).toMatchObject({ turns: [1, 2, 3, 4], conflicts: [] });
+  await source.landed();
+  expect([read('b.txt'), read('c.txt')]).toEqual([lines({ 2: 'tweaked' }), 'theirs\n']);
+});
+
+test.for(['by hand', 'in a turn'])('a brought-over turn that is reverted %s is in no commit @slow', async (how) => {
+  const { other, pick, sh } = await twoSessions();
+  await pick(1);
+  await other.turn({ 'b.txt': 'b\n' }, 'Own');
+  const revert = () => sh('rm new.txt', other.cwd);
+  await (how === 'by hand' ? revert() : other.turn(revert, 'Take it out'));
+  expect((await other.plan({ mode: 'commits' })).commits.map(({ turn }) => turn)).toEqual([1]);
+  await other.landed({ mode: 'commits' });
+  expect(sh('git log --name-only --format=')).not.toContain('new.txt');
+});

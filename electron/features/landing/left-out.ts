@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { LandedFile, LeftOut } from '../../../shared/landing';
 import { toText, withSlash, type BytePath } from '../../base/byte-paths';
 import type { LandingContext } from './context';
+import { findLandedPicks } from './landed-picks';
 import type { SessionHistory } from './history';
 import { ignoredWork } from './ignored-work';
 import { findLeftCommits } from './left-commits';
@@ -65,7 +66,7 @@ export async function findTakenOff(context: LandingContext, work: Files, result:
     }
   }
   // Or on a turn that another session brought over and landed.
-  for (const { edits } of await context.landedPicks()) {
+  for (const { edits } of findLandedPicks(context)) {
     for (const { path, before, after } of edits)
       if (same(result.get(path), before) && same(work.get(path), after)) lost.add(path);
   }

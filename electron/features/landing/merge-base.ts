@@ -1,13 +1,13 @@
 import { Refusal } from '../../base/refusal';
-import { trackingName, type Edit, type UserGit } from '../../git';
+import { trackingName, type UserGit } from '../../git';
 import type { LandingContext } from './context';
 import { findReverted, holds, sharedHistory } from './holds';
-import { withLandedPicks, type LandedPick } from './landed-picks';
+import { findLandedPicks, withLandedPicks } from './landed-picks';
 import { landedSoFar } from './landed-so-far';
 import { findOnceShared, hasBeenAt } from './rewritten-push';
-import type { InheritedLanding, LandingRow } from './rows';
+import type { InheritedLanding, LandedPick, LandingRow } from './rows';
 import type { Branch } from './target';
-import { diffTrees, editTree, listTree, mergeFile, mergeTrees, type Files } from './trees';
+import { applyEdits, diffTrees, editTree, mergeTrees, reversed, type Files } from './trees';
 import type { WorkingState } from './working-state';
 
 /**
@@ -69,14 +69,14 @@ export async function findMergeBase(
   common = await withRewritten(git, common, { fork, tip, start: session.row.baseCommit });
   const reverted: LandingRow[] = [];
   for (const { landing, edits } of takenOff) {
-    const without = await withoutEdits(git, common, edits);
+    const { tree: without } = await applyEdits(git, common, reversed(edits));
     const wasNotCounted = landing.sessionId !== session.row.id && landing.at > (last?.at ?? 0);
     // Otherwise the session has taken that work out too.
     if (wasNotCounted || without !== (await git.treeOf(common))) reverted.push(landing);
     common = without;
   }
-  const picks = (await context.landedPicks()).filter(({ turn }) => !last?.turns.includes(turn));
-  const { common: whole, picked } = await withLandedPicks(git, picks, { common, fork, tip });
+  const picks = findLandedPicks(context).filter(({ turn }) => !last?.turns.includes(turn));
+  const { common: whole, picked } = await withLandedPicks(git, picks, { common, fork, tip, work: work.tree });
   return { fork, common: await withHookEdits(git, whole, work, tip, landings), last, through, reverted, picked };
 }
 
@@ -102,16 +102,6 @@ async function landedState(git: UserGit, landing: LandingRow, work: WorkingState
   return shared && (await git.isAncestor(landing.head, shared.fork))
     ? { tree: shared.tree, heads: [shared.fork] }
     : landing;
-}
-
-/** Takes edits out of a tree in their order, where they still come out cleanly. */
-async function withoutEdits(git: UserGit, tree: string, edits: Edit[]) {
-  const [all, files]: [Files, Files] = [await listTree(git, tree), new Map()];
-  for (const { path, before, after } of edits) {
-    const without = await mergeFile(git, after, all.get(path) ?? null, before);
-    if (without !== undefined) for (const map of [all, files]) map.set(path, without);
-  }
-  return editTree(git, tree, files);
 }
 
 /** The commits that the session began with are still common ground once the branch has reworded or rebased them. */

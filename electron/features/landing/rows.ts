@@ -1,6 +1,7 @@
 import type { Landing } from '../../../shared/landing';
 import type { TurnKey } from '../../../shared/turns';
 import { defineTable } from '../../db';
+import type { Edit } from '../../git';
 import type { Session } from '../../sessions';
 
 export interface LandingRow extends Landing {
@@ -49,3 +50,19 @@ export const keptLandingsTable = defineTable<{ sessionId: string; name: string; 
   'keptLandings',
   { landing: 'json' },
 );
+
+/** One of a session's turns, as another session brought it over and landed it. */
+export interface LandedPick {
+  turn: number;
+  /** The turn's own if it came whole, and else what came of it. */
+  edits: Edit[];
+  /** Null if the turn's snapshots had expired. */
+  whole: boolean | null;
+  sessionName: string;
+  landing: LandingRow;
+}
+
+/** `name` is also that of the ref which keeps the pick's objects. */
+export const landedPicksTable = defineTable<{ sessionId: string; name: string; pick: LandedPick }>('landedPicks', {
+  pick: 'json',
+});

@@ -141,3 +141,17 @@ export async function hasEdits(git: UserGit, files: Files, edits: Edit[]) {
   }
   return true;
 }
+
+export const reversed = (edits: Edit[]) => edits.map((edit) => ({ ...edit, before: edit.after, after: edit.before }));
+
+/** Merges edits into a tree in their order, and passes over those that conflict. */
+export async function applyEdits(git: UserGit, tree: string, edits: Edit[]) {
+  const [all, files]: [Files, Files] = [await listTree(git, tree), new Map()];
+  let failed = false;
+  for (const { path, before, after } of edits) {
+    const merged = await mergeFile(git, before, all.get(path) ?? null, after);
+    if (merged === undefined) failed = true;
+    else for (const map of [all, files]) map.set(path, merged);
+  }
+  return { tree: await editTree(git, tree, files), failed };
+}

@@ -35,12 +35,7 @@ export function Heading({ label, session, lastTurn, laterTurns, open, ahead }: H
   return (
     <>
       <div className="flex h-7 items-center justify-between gap-2">
-        <span className="truncate font-semibold">
-          {label}
-          {laterTurns > 0 && lastTurn && (
-            <span className="font-normal text-muted">{` · turn ${lastTurn.n} of ${lastTurn.n + laterTurns}`}</span>
-          )}
-        </span>
+        <span className="truncate font-semibold">{label}</span>
         {session && isOpen(session) && !chosen && (
           <Button onClick={() => keepAttemptDialog.open({ session, ahead })}>Keep this one…</Button>
         )}
@@ -71,6 +66,9 @@ export function Heading({ label, session, lastTurn, laterTurns, open, ahead }: H
             </button>
           )}
         </div>
+      )}
+      {laterTurns > 0 && lastTurn && (
+        <div className="mt-1 text-sm font-normal text-muted">{`At turn ${lastTurn.n} of ${lastTurn.n + laterTurns}`}</div>
       )}
     </>
   );
