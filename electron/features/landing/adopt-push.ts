@@ -24,7 +24,10 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
     // Their changes would look like the session's own, and go out with the next push.
     if (plan.view.outside.some(({ lands }) => !lands)) throw new Refusal('It has commits that were left out.');
     if (!push.isSuccessor) await follow(git, branch, push);
-    if (!present) return void (await moveSavedOff(git, session));
+    if (!present) {
+      await moveSavedOff(git, session);
+      return undefined;
+    }
     await context.atRest(async (shared) => {
       const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
       await shared?.interruptChecks();

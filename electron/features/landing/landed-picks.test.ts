@@ -78,8 +78,9 @@ test.for(['the other session is deleted', 'its own session expires', 'its own se
     if (event.includes('expires')) await expire();
     if (event.includes('deleted')) {
       await api.sessions.close({ ...other, removeWorktree: true });
-      expect(await api.sessions.delete(other)).toMatchObject({ status: 'deleted' });
+      await api.sessions.delete(other);
     }
+    expect(await api.sessions.find({ key: other.id })).toHaveLength(event.includes('deleted') ? 0 : 1);
     sh('git gc -q --prune=now');
     expect(await source.plan()).toMatchObject({ turns: [2, 3], conflicts: [], files: [{ path: 'a.txt' }] });
     await source.landed();
