@@ -1,5 +1,7 @@
 import { expect } from '@playwright/test';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
@@ -151,4 +153,22 @@ test('Settings switches the memory off for agents and names an endpoint, whose k
   expect(saved()).toEqual({ embeddings: { url, model: 'large', apiKey: 'sesame' } });
   const { api } = await app.turnwise.connect();
   expect(JSON.stringify([await api.memory.endpoint(), await api.settings.get()])).not.toContain('sesame');
+});
+
+test("the Memory view shows the model's download, and why it failed", async ({ app }) => {
+  const hub = createServer((_, response) => response.write(Buffer.alloc(3_000_000)));
+  const request = once(hub, 'request');
+  await once(hub.listen(0, '127.0.0.1'), 'listening');
+  Object.assign(app.turnwise.env, { HF_HUB_OFFLINE: '', HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` });
+  await app.startWithProject(FILES);
+  const view = app.page.getByRole('region', { name: 'Memory' });
+  await app.button('Memory', app.sidebar).click();
+  await app.button('Fetch it now').click();
+  await expect(view).toContainText('3 of 99 MB');
+  await expect(view.getByRole('progressbar')).toBeVisible();
+  await app.shoot('memory-download');
+  (await request)[1].end();
+  await expect(view).toContainText('has the wrong hash');
+  await expect(app.button('Try again')).toBeVisible();
+  hub.close().closeAllConnections();
 });

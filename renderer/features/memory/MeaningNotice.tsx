@@ -7,6 +7,7 @@ import { useStream } from '../../engine/useStream';
 import { mutateOnce } from '../../lib/mutation';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
+import { ProgressBar } from '../../ui/ProgressBar';
 
 const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
@@ -30,12 +31,7 @@ export function MeaningNotice({ hasCharts }: { hasCharts: boolean }) {
           tone="info"
           icon={Download}
           actions={
-            <progress
-              aria-label="The model's download"
-              className="accent-accent"
-              value={status.done}
-              max={status.total}
-            />
+            <ProgressBar label="The model's download" done={status.done} total={status.total} className="w-32" />
           }
         >
           {`Fetching the model for recall by meaning: ${megabytes(status.done)} of ${megabytes(status.total)} MB. Until then, only keywords are matched.`}
