@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { childOf, onDisk, readNames, ROOT, withoutSlash, withSlash, type BytePath } from '../base/byte-paths';
+import { digestOf } from '../base/digest';
 import { fs } from '../base/disk';
 import { Markers } from '../snapshots';
 
@@ -30,12 +30,6 @@ export async function* unmarkedFiles(root: string, top: BytePath): AsyncGenerato
 /** A file's bytes or a link's target, one character a byte. */
 export const contentOf = (place: DiskPath): Promise<string> =>
   fs.lstatSync(place).isSymbolicLink() ? fs.promises.readlink(place, 'latin1') : fs.promises.readFile(place, 'latin1');
-
-async function digestOf(file: DiskPath) {
-  const hash = createHash('sha256');
-  for await (const chunk of fs.createReadStream(file)) hash.update(chunk as Buffer);
-  return hash.digest('hex');
-}
 
 /** Whether two files have the same bytes, or two links the same target. */
 export async function sameContent(one: DiskPath, other: DiskPath): Promise<boolean> {

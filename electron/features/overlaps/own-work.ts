@@ -20,6 +20,22 @@ async function lacksSome(work: SessionEdits, edits: Edits) {
   return [...(await work.versionsOf(paths)).values()].includes(null);
 }
 
+/** A session's edits, counted from the end of `earlier` ones. A file that is as it was at first has been put back. */
+async function editsAfter(
+  work: SessionEdits,
+  earlier: Edit[],
+  read?: (path: BytePath, version: Edit['before']) => Promise<Buffer>,
+): Promise<Edits> {
+  const edits: Edits = new Map(work.edits);
+  const versions = await work.versionsOf(earlier.map(({ path }) => path));
+  for (const { path, after: before } of earlier) {
+    const after = versions.get(path);
+    if (after === undefined || sameVersion(before, after)) edits.delete(path);
+    else edits.set(path, { path, before, after, readBefore: read && (() => read(path, before)) });
+  }
+  return edits;
+}
+
 /** Tells a session's own edits from those that came with commits. It only ever reads the user's repository. */
 export class OwnWork {
   readonly #git: Git;
@@ -74,19 +90,11 @@ export class OwnWork {
     const { baseCommit } = work.row;
     if (start === baseCommit) return work.edits;
 
-    const edits: Edits = new Map(work.edits);
     const fields = await this.#ask(['diff-tree', '-r', '-z', '--no-renames', baseCommit, start]);
     const arrived = parseEdits(fields).filter(
       (edit) => ![edit.before, edit.after].some((one) => one?.mode === MODE.submodule),
     );
-    // A file that is as it was at first has been put back, which is an edit of what came.
-    const versions = await work.versionsOf(arrived.map(({ path }) => path));
-    for (const { path, after: before } of arrived) {
-      const after = versions.get(path);
-      if (after === undefined || sameVersion(before, after)) edits.delete(path);
-      else edits.set(path, { path, before, after, readBefore: () => this.#checkedOut(path, before) });
-    }
-    return edits;
+    return editsAfter(work, arrived, (path, version) => this.#checkedOut(path, version));
   }
 
   /** Leaves out what both relatives have. A file that commits have changed since then goes by `start` instead. */
@@ -94,15 +102,10 @@ export class OwnWork {
     const { baseCommit } = work.row;
     const [then = baseCommit] = await this.#ask(['merge-base', inherited.position.head ?? baseCommit, start]);
     const arrived = new Set(await this.#ask(['diff-tree', '-r', '-z', '--no-renames', '--name-only', then, start]));
-    const shared = [...inherited.edits.values()].filter(({ path }) => !arrived.has(path));
-    const versions = await work.versionsOf(shared.map(({ path }) => path));
-    const edits: Edits = new Map(work.edits);
-    for (const { path, after: before } of shared) {
-      const after = versions.get(path);
-      if (after === undefined || sameVersion(before, after)) edits.delete(path);
-      else edits.set(path, { path, before, after });
-    }
-    return edits;
+    return editsAfter(
+      work,
+      [...inherited.edits.values()].filter(({ path }) => !arrived.has(path)),
+    );
   }
 
   /** The `merge` attribute of each path, as a landing of `work` would read it, or `driver` for one of the user's own. */

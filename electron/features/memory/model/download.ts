@@ -1,24 +1,18 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
+import { digestOf } from '../../../base/digest';
 import { messageOf, Refusal } from '../../../base/refusal';
 import { isOffline, MODEL, PARTIAL, PROBLEM_FILE, STALLED_MS, type ModelFiles } from './files';
-
-async function hashOf(file: string) {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(file), hash);
-  return hash.digest('hex');
-}
 
 /** The files of a model that a folder lacks, or has with other content. */
 export async function wrongFiles(folder: string, { files }: ModelFiles = MODEL): Promise<string[]> {
   const wrong = [];
   for (const [name, { sha256 }] of Object.entries(files)) {
     const file = path.join(folder, name);
-    if (!existsSync(file) || (await hashOf(file)) !== sha256) wrong.push(name);
+    if (!existsSync(file) || (await digestOf(file)) !== sha256) wrong.push(name);
   }
   return wrong;
 }
@@ -47,7 +41,7 @@ export async function fetchModel(folder: string, env: NodeJS.ProcessEnv, model: 
       const response = await fetch(`${hub}/${model.repository}/resolve/${model.revision}/${name}`, { dispatcher });
       if (!response.ok || !response.body) throw new Error(`it answered with status ${response.status}`);
       await pipeline(response.body, createWriteStream(partial, { flush: true }));
-      if ((await hashOf(partial)) !== model.files[name]!.sha256) throw new Error(`its ${name} has the wrong hash`);
+      if ((await digestOf(partial)) !== model.files[name]!.sha256) throw new Error(`its ${name} has the wrong hash`);
       await rename(partial, path.join(folder, name));
     }
     await rm(path.join(folder, PROBLEM_FILE), { force: true });

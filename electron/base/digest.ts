@@ -1,0 +1,10 @@
+import { createHash } from 'node:crypto';
+import { pipeline } from 'node:stream/promises';
+import { fs } from './disk';
+
+/** The SHA-256 of a file of any size, in hex. */
+export async function digestOf(file: string | Buffer): Promise<string> {
+  const hash = createHash('sha256');
+  await pipeline(fs.createReadStream(file), hash);
+  return hash.digest('hex');
+}
