@@ -1,7 +1,6 @@
-import type { Dirent, Stats } from 'node:fs';
+import fs, { type Dirent, type Stats } from 'node:fs';
 import { posix, sep, toNamespacedPath } from 'node:path';
 import { inSentence, listSome } from '../../shared/words';
-import { fs } from './disk';
 
 declare const bytes: unique symbol;
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { fs } from './disk';
 
 /** The SHA-256 of a file of any size, in hex. */
 export async function digestOf(file: string | Buffer): Promise<string> {

@@ -10,6 +10,9 @@ import type { GlobalOptions } from './common/target';
 const FAILED = 1;
 const WRONG_USAGE = 2;
 
+// The engine and every command start here. As Node, Electron would take a user's `.asar` files for folders.
+process.noAsar = true;
+
 const program = new Command('turnwise')
   .description('Run coding agents side by side, and read or undo each of their turns by itself.')
   .version(version)

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import {
   concatBytes,
   onDisk,
@@ -8,7 +9,6 @@ import {
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
 import { isTransient, liesInOutput, looksLikeOutput, Markers } from '../snapshots';
 

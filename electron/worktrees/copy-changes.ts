@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import { hasRealParents, onDisk, parentOf, statOf } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { nulSeparated, statusOf, type UserGit } from '../git';
 
 /** Submodules and other repositories in the checkout are left out. */

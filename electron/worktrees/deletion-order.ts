@@ -1,7 +1,6 @@
-import type { Dirent } from 'node:fs';
+import fs, { type Dirent } from 'node:fs';
 // A recursive delete takes each folder's entries in the order in which the system lists them, and spares none.
 import { ancestorsOf, childOf, onDisk, ROOT, statOf, toBytes, type BytePath } from '../base/byte-paths';
-import { fs } from '../base/disk';
 
 const MOST_ENTRIES = 2000;
 

@@ -1,7 +1,6 @@
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import { childOf, onDisk, readNames, ROOT, withoutSlash, withSlash, type BytePath } from '../base/byte-paths';
 import { digestOf } from '../base/digest';
-import { fs } from '../base/disk';
 import { Markers } from '../snapshots';
 
 type DiskPath = string | Buffer;

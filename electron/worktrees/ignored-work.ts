@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { Loss } from '../../shared/closing';
 import {
   concatBytes,
@@ -10,7 +11,6 @@ import {
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { contains } from '../base/paths';
 import { looksLikeOutput } from '../snapshots';
 import { sameContent, unmarkedFiles } from './files-on-disk';

@@ -1,5 +1,5 @@
 // A marker says that a tool can fill a folder again. It does not vouch for what somebody wrote there afterwards.
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import {
   ancestorsOf,
@@ -13,7 +13,6 @@ import {
   withoutSlash,
   type BytePath,
 } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { isWithin, TICK_MS } from '../base/file-times';
 import { contentOf } from '../snapshots';
 import { isProgram } from './files-on-disk';

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { writeAtomically } from '../base/atomic-write';
 import {
@@ -13,7 +14,6 @@ import {
   toBytes,
   type BytePath,
 } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { whenFree } from '../base/when-free';
 import { sameContent } from './files-on-disk';
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import {
   ancestorsOf,
@@ -11,7 +12,6 @@ import {
   withoutSlash,
   type BytePath,
 } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { nulSeparated, type Edit } from '../git';
 import { sameContent, unmarkedFiles } from './files-on-disk';
 import { moveInto } from './move-files';

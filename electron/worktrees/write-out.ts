@@ -1,6 +1,6 @@
+import fs from 'node:fs';
 import type { FileVersion } from '../../shared/snapshots';
 import { onDisk, parentOf, type BytePath } from '../base/byte-paths';
-import { fs } from '../base/disk';
 import { MODE, type Store } from '../snapshots';
 
 /** Writes files of the store into a folder, over nothing. */

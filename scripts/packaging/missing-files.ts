@@ -3,7 +3,6 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { IMAGES } from '../../shared/desktop';
 
-const FROM_ELECTRON = ['electron', 'original-fs'];
 const ENTRIES = ['dist/node/main.js', 'dist/node/cli.js', 'dist/preload/preload.cjs', 'dist/renderer/index.html'];
 /** These are found by a path that is worked out at run time. */
 const FOR_THE_MODEL = ['memory-worker.js', 'ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
@@ -49,7 +48,7 @@ export function missingFiles(app: string, platform: string, arch: string): strin
   for (const file of [...filesIn('dist/node', /\.js$/), ...filesIn('dist/preload', /\.cjs$/)]) {
     for (const [, name = ''] of read(file).replace(DOC_COMMENT_LINE, '').matchAll(LOADS)) {
       if (name.startsWith('.')) need(path.posix.join(path.posix.dirname(file), name));
-      else if (!isBuiltin(name) && !FROM_ELECTRON.includes(name)) needPackage(/^(@[^/]+\/)?[^/]+/.exec(name)![0], '.');
+      else if (!isBuiltin(name) && name !== 'electron') needPackage(/^(@[^/]+\/)?[^/]+/.exec(name)![0], '.');
     }
   }
   for (const file of [...filesIn('dist/renderer', /\.html$/), ...filesIn('dist/renderer/assets', /\.(js|css)$/)]) {

@@ -1,7 +1,6 @@
 // Reads git's index file, as gitformat-index(5) describes it. No command prints its stat data in a stable form.
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import { baseName, decodeBytes, parentOf, relativeTo, ROOT, type BytePath } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { StatData } from '../objects/stamps';
 

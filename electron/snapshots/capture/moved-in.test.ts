@@ -1,7 +1,6 @@
-import { appendFileSync, chmodSync, existsSync, rmSync, utimesSync } from 'node:fs';
+import fs, { appendFileSync, chmodSync, existsSync, rmSync, utimesSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { fs } from '../../base/disk';
 import { readSnapshot } from '../objects/snapshot';
 import { start } from '../testing/start';
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import {
   ancestorsOf,
   baseName,
@@ -10,7 +11,6 @@ import {
   withoutSlash,
   type BytePath,
 } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 
 /** From the Cache Directory Tagging Specification. */
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55';

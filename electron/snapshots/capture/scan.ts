@@ -1,4 +1,4 @@
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import {
   ancestorsOf,
   childOf,
@@ -11,7 +11,6 @@ import {
   toBytes,
   type BytePath,
 } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { readAttributes } from '../objects/attributes';
 import type { ObjectWriter } from '../objects/object-writer';

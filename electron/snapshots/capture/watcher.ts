@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { FSWatcher } from 'node:fs';
+import fs, { type FSWatcher } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import {
   childOf,
@@ -12,7 +12,6 @@ import {
   toBytes,
   type BytePath,
 } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { countEvent, onOverflow, reportOverflow } from './overflow';
 
 const BARRIER_TIMEOUT_MS = 1000;

@@ -1,6 +1,5 @@
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import { ancestorsOf, baseName, onDisk, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
 
 /**

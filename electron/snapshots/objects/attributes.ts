@@ -1,10 +1,9 @@
 // What a path has besides content and permission bits: extended attributes, which on Linux include its ACLs, and an
 // owner where that decides something. A snapshot holds those of each path as one text.
 import { isUtf8 } from 'node:buffer';
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Xattr from '@napi-rs/xattr';
-import { fs } from '../../base/disk';
 
 const ACL = 'system.posix_acl_access';
 /** The system sets the others by itself, and lets no user write them. */

@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import { ancestorsOf, withSlash, type BytePath } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { writeAttributes } from './attributes';
 
 /**

@@ -1,4 +1,4 @@
-import { fs } from '../../base/disk';
+import fs from 'node:fs';
 import { LARGE_BYTES } from './object-writer';
 import { MODE } from './trees';
 

@@ -1,6 +1,6 @@
 // A restored file is a new one. This gives it what the file that it replaces has and no snapshot holds.
+import fs from 'node:fs';
 import { homedir } from 'node:os';
-import { fs } from '../../base/disk';
 import { runProgram } from '../../process';
 import { hasTextName, readAttributes } from '../objects/attributes';
 

@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import { ancestorsOf, hasRealParents, onDisk, statOf, withSlash, type BytePath } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { inheritedAttributes, writeDirectoryMetadata } from '../objects/directory-metadata';
 import type { DirectoryStep } from './directory-steps';
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import {
   ancestorsOf,
   childOf,
@@ -10,7 +11,6 @@ import {
   toText,
   type BytePath,
 } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import type { FileStep } from './plan';
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import {
   ancestorsOf,
@@ -14,7 +15,6 @@ import {
   toText,
   type BytePath,
 } from '../../base/byte-paths';
-import { fs } from '../../base/disk';
 import { Refusal } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isHeldOpen, whenFree } from '../../base/when-free';

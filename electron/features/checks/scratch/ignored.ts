@@ -1,4 +1,4 @@
-import { constants, type Stats } from 'node:fs';
+import fs, { constants, type Stats } from 'node:fs';
 import { copyFile, statfs } from 'node:fs/promises';
 import path from 'node:path';
 import {
@@ -13,7 +13,6 @@ import {
   withSlash,
   type BytePath,
 } from '../../../base/byte-paths';
-import { fs } from '../../../base/disk';
 import { contains } from '../../../base/paths';
 import { Refusal } from '../../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';

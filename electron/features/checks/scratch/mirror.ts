@@ -1,8 +1,7 @@
 import { lstat, rm, writeFile } from 'node:fs/promises';
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { childOf, onDisk, readNamesSync, ROOT, statOf, type BytePath } from '../../../base/byte-paths';
-import { fs } from '../../../base/disk';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 
 export type DiskPath = string | Buffer;

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { mkdir, mkdtemp, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { CheckResult } from '../../../../shared/checks';
@@ -13,7 +14,6 @@ import {
   type BytePath,
 } from '../../../base/byte-paths';
 import type { DataFolder } from '../../../base/data-folder';
-import { fs } from '../../../base/disk';
 import { isWithin } from '../../../base/file-times';
 import type { Environment } from '../../../base/variables';
 import { endProcessTree } from '../../../process';
