@@ -17,8 +17,10 @@ export interface StartFailure {
   rival: boolean;
 }
 
-/** How this executable runs `turnwise serve`. */
+/** How to run `turnwise serve`. */
 export interface Launcher {
+  /** It must last as long as the engine, which this process's own may not. */
+  executable: string;
   args: string[];
   env: NodeJS.ProcessEnv;
 }
@@ -47,9 +49,9 @@ async function startAndConnect(data: DataFolder, launcher: Launcher): Promise<Cl
   }
 }
 
-function spawnEngine(data: DataFolder, { args, env }: Launcher) {
+function spawnEngine(data: DataFolder, { executable, args, env }: Launcher) {
   createDataFolder(data);
-  const child = spawn(process.execPath, [...args, '--until-unused'], {
+  const child = spawn(executable, [...args, '--until-unused'], {
     // The current folder may be a worktree that is later removed.
     cwd: data.root,
     env: { ...env, TURNWISE_HOME: data.root },

@@ -1,28 +1,19 @@
 // @module-tag posix
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { drive } from '../../e2e/support/drive';
+import { writeElectron } from '../../e2e/support/electron/executable';
 import { newWorld } from '../../e2e/support/world';
 import { readEndpoint } from '../client/endpoint-file';
 import { EngineLink } from './engine-link';
 
 function openApp(turnwise) {
-  // As much as Node can show of an Electron that runs as Node.
-  const disguise = path.join(turnwise.root, 'electron.cjs');
-  writeFileSync(
-    disguise,
-    `if (!process.env.ELECTRON_RUN_AS_NODE) process.exit(9);
-    process.versions.electron = '45.0.0';
-    const modules = require('node:module');
-    const load = modules._load;
-    modules._load = (name, ...rest) => load(name.replace(/^original-fs$/, 'fs'), ...rest);`,
-  );
+  const executable = writeElectron(path.join(turnwise.root, 'app/electron'));
   const events = { onAttached: vi.fn(), onWorkspace: vi.fn(), onStopped: vi.fn(), confirmReplace: vi.fn() };
   const link = new EngineLink({
     data: turnwise.data,
-    runtime: { executable: process.execPath, cli: path.join(import.meta.dirname, '../../dist/node/cli.js') },
-    env: { ...turnwise.env, NODE_OPTIONS: `--require ${disguise}` },
+    runtime: { executable, cli: path.join(import.meta.dirname, '../../dist/node/cli.js') },
+    env: turnwise.env,
     ...events,
   });
   onTestFinished(() => link.leave({ stop: false }));
@@ -43,8 +34,8 @@ test('the app starts an engine that outlives it, attaches to that next time, and
   const again = await link.attach();
   expect([again.endpoint, link.ownsEngine]).toEqual([endpoint, true]);
   const shell = drive(again.api, id, cwd);
-  await shell.keys('echo "still $kept, as node: ${ELECTRON_RUN_AS_NODE-no}"\r');
-  await expect.poll(shell.screen).toContain('still 42, as node: no');
+  await shell.keys('echo "still $kept, as node: ${ELECTRON_RUN_AS_NODE-no}, in ${STAND_IN_EXECUTABLE##*/}"\r');
+  await expect.poll(shell.screen).toContain('still 42, as node: no, in electron');
   await shell.turn({ 'a.txt': 'a\n' });
   const needs = () => link.workspace?.sessions.map(({ need }) => need?.text);
   await expect.poll(needs).toEqual(['finished turn 1']);
@@ -61,4 +52,5 @@ test('the app starts an engine that outlives it, attaches to that next time, and
   expect(link.ownsEngine).toBe(false);
   await link.leave({ stop: true });
   expect(await readEndpoint(turnwise.data.endpoint)).toBeNull();
+  await expect(link.attach()).rejects.toThrow('quitting');
 }, 120_000);

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { followWorkspace, type Workspace } from '../../shared/workspace';
 import type { DataFolder } from '../base/data-folder';
+import { Refusal } from '../base/refusal';
 import {
   attachOrStart,
   connect,
@@ -47,6 +48,7 @@ export class EngineLink {
 
   /** Starts an engine if none runs. */
   async attach(): Promise<Client> {
+    if (this.#left) throw new Refusal('Turnwise is quitting.');
     const { data, runtime, env, confirmReplace } = this.options;
     // The executable is Electron, which would otherwise open a second app.
     const launcher = {
@@ -60,6 +62,13 @@ export class EngineLink {
         .then((client) => this.#adopt(client))
         .finally(() => (this.#attaching = null)))
     );
+  }
+
+  /** Unlike `workspace`, this does not lag after a dialog has held up the process. */
+  async askWorkspace(): Promise<Workspace> {
+    const { api } = await this.attach();
+    for await (const workspace of followWorkspace(await api.engine.watch())) return workspace;
+    throw new Refusal('The engine stopped before it answered.');
   }
 
   async leave({ stop }: { stop: boolean }): Promise<void> {

@@ -10,6 +10,7 @@ import { say } from './output';
 /** Runs `act` against the engine, which is started if none runs. */
 export async function withEngine<T>(act: (api: Api) => Promise<T>): Promise<T> {
   const launcher = {
+    executable: process.execPath,
     args: [...process.execArgv, ...process.argv.slice(1, 2), 'serve', '--for-command'],
     env: process.env,
   };
