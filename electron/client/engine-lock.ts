@@ -1,6 +1,6 @@
-import Database from 'libsql';
 import { existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { Refusal } from '../base/refusal';
+import { openSqlite } from '../base/sqlite';
 
 export class EngineRunning extends Refusal {}
 
@@ -9,7 +9,7 @@ export class EngineRunning extends Refusal {}
  * It is a SQLite lock because the system drops those when their process dies, so none is ever stale.
  */
 function lockDataFolder(lockFile: string): () => void {
-  const lock = new Database(lockFile, { timeout: 0 });
+  const lock = openSqlite(lockFile, { timeout: 0 });
   try {
     lock.exec('BEGIN EXCLUSIVE');
   } catch (error) {

@@ -1,4 +1,3 @@
-import Connection from 'libsql';
 import {
   copyFileSync,
   existsSync,
@@ -13,6 +12,7 @@ import {
 import path from 'node:path';
 import type { DataFolder } from '../base/data-folder';
 import { log } from '../base/log';
+import { openSqlite, type Connection } from '../base/sqlite';
 import { migrations } from './migrations';
 import { migrate, requireKnown } from './schema';
 import type { TableSchema } from './table';
@@ -26,8 +26,8 @@ const PAGE_BYTES = 4096;
 const READ_CUT_FILES = 'PRAGMA writable_schema = ON;';
 
 const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-const rows = <Row>(connection: Connection.Database, sql: string) => connection.prepare(sql).all() as Row[];
-const versionOf = (connection: Connection.Database) =>
+const rows = <Row>(connection: Connection, sql: string) => connection.prepare(sql).all() as Row[];
+const versionOf = (connection: Connection) =>
   rows<{ user_version: number }>(connection, 'PRAGMA old.user_version')[0]?.user_version ?? 0;
 
 /** A full disk or a missing permission is no reason to set anything aside. */
@@ -53,7 +53,7 @@ function isSound({ database: file, snapshots }: DataFolder, work: string, tables
   const hasLog = sizeOf(`${file}-wal`) > 0;
   // The first start can also leave an empty file, but no snapshots.
   if (sizeOf(file) === 0) return !hasLog && !(existsSync(file) && existsSync(snapshots));
-  const check = (connection: Connection.Database) => {
+  const check = (connection: Connection) => {
     const version = versionOf(connection);
     requireKnown(version);
     const [verdict] = rows<{ integrity_check: string }>(connection, 'PRAGMA old.integrity_check(1)');
@@ -87,10 +87,10 @@ function setAside(data: DataFolder, work: string, tables: TableSchema[]) {
 
 /** Copies each table that is whole. Returns the others, or null if nothing can be read. */
 function salvage(damaged: string, fresh: string, tables: TableSchema[]): string[] | null {
-  const fill = (connection: Connection.Database) => {
+  const fill = (connection: Connection) => {
     const version = versionOf(connection);
     if (version < 1 || version > migrations.length) return null;
-    const empty = new Connection(':memory:');
+    const empty = openSqlite(':memory:');
     migrate(empty, version);
     empty.exec(`VACUUM INTO ${quoted(fresh)}`);
     empty.close();
@@ -104,7 +104,7 @@ function salvage(damaged: string, fresh: string, tables: TableSchema[]): string[
   return ifDamage(() => attached(damaged, fill, READ_CUT_FILES), null);
 }
 
-function copyTables(connection: Connection.Database, tables: TableSchema[]): string[] {
+function copyTables(connection: Connection, tables: TableSchema[]): string[] {
   const all = tablesIn(connection, 'fresh');
   const copied = (table: string) => {
     if (!hasWholeJson(connection, tables)(table)) return false;
@@ -123,13 +123,13 @@ function copyTables(connection: Connection.Database, tables: TableSchema[]): str
   return lost;
 }
 
-const tablesIn = (connection: Connection.Database, schema = 'old') =>
+const tablesIn = (connection: Connection, schema = 'old') =>
   rows<{ name: string }>(connection, `SELECT name FROM ${schema}.sqlite_schema WHERE type = 'table'`).map(
     ({ name }) => name,
   );
 
 /** SQLite's own check does not look inside a value. */
-function hasWholeJson(connection: Connection.Database, tables: TableSchema[]) {
+function hasWholeJson(connection: Connection, tables: TableSchema[]) {
   return (table: string) => {
     const encodings = tables.find(({ name }) => name === table)?.encodings ?? {};
     const json = Object.keys(encodings).filter((column) => encodings[column] === 'json');
@@ -143,8 +143,8 @@ function hasWholeJson(connection: Connection.Database, tables: TableSchema[]) {
 }
 
 /** Reads a file as `old`. Detaching lets go of it at once, which closing does not, and Windows needs for a rename. */
-function attached<T>(file: string, read: (connection: Connection.Database) => T, before = ''): T {
-  const connection = new Connection(':memory:');
+function attached<T>(file: string, read: (connection: Connection) => T, before = ''): T {
+  const connection = openSqlite(':memory:');
   try {
     connection.exec(`${before} ATTACH ${quoted(file)} AS old`);
     try {

@@ -1,13 +1,13 @@
-import Connection from 'libsql';
 import type { DataFolder } from '../base/data-folder';
 import { messageOf, Refusal } from '../base/refusal';
+import { openSqlite } from '../base/sqlite';
 import { setAsideIfDamaged } from './damage';
 import { CORE_TABLES } from './rows';
 import { migrate } from './schema';
 import { Table, type TableSchema } from './table';
 
 export function openDatabase(file: string) {
-  const connection = new Connection(file);
+  const connection = openSqlite(file);
   try {
     migrate(connection);
     connection.exec('PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON');

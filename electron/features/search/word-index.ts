@@ -1,4 +1,4 @@
-import Connection from 'libsql';
+import { openSqlite, type Connection, type Statement } from '../../base/sqlite';
 
 /** A turn, or with `n` 0 a session's name. */
 export interface Entry {
@@ -20,11 +20,11 @@ const SCHEMA = `
 
 /** Which entries have which terms. It holds nothing that the database does not, so it is a file of its own. */
 export class WordIndex {
-  readonly #connection: Connection.Database;
-  readonly #statements = new Map<string, Connection.Statement>();
+  readonly #connection: Connection;
+  readonly #statements = new Map<string, Statement>();
 
   constructor(file: string) {
-    this.#connection = new Connection(file);
+    this.#connection = openSqlite(file);
     try {
       this.#connection.exec(SCHEMA);
     } catch (error) {
