@@ -33,7 +33,7 @@ async function restart() {
     current.url = new URL(url);
     // The desktop app attaches to this engine, and ends with it.
     void runDesktopApp([]).then((obstacle) => {
-      if (obstacle) console.log(`The desktop app cannot start (${obstacle}). Open ${process.env.TURNWISE_DEV_URL}`);
+      if (obstacle) console.log(`${obstacle}\nThe desktop app cannot start, so open ${process.env.TURNWISE_DEV_URL}`);
     });
     return;
   }

@@ -20,3 +20,12 @@ export const APP_ID = 'app.turnwise';
 
 /** The shell's pictures in `resources/`. */
 export const IMAGES = ['icon', 'tray', 'tray-unread', 'unread'] as const;
+
+/** The exit code of an app that has shown why it cannot start. */
+export const START_FAILED = 69;
+
+/** What packaging adds to the app's `package.json`, for its updates. */
+export interface ReleaseMetadata {
+  homepage?: string;
+  signedForMac: boolean;
+}

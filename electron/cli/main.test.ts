@@ -183,7 +183,7 @@ describe('the engine', () => {
       const repository = turnwise.repository();
       const { url, messages } = await turnwise.serve([repository]);
       expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?project=[\w-]+#token=\w{64}$/);
-      await expect.poll(messages).toMatch(/^The desktop app cannot start \(there is no display\).*\n$/);
+      await expect.poll(messages).toMatch(/^There is no display\.\nThe desktop app cannot start, .*\n$/);
       const { value } = await (await (await turnwise.connect()).api.engine.watch()).next();
       expect(value.projects).toMatchObject([{ root: repository }]);
     },

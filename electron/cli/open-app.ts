@@ -29,8 +29,9 @@ export async function openApp(global: GlobalOptions, given?: string): Promise<vo
     throw error;
   }
   const url = appUrl(engine.endpoint, projectId);
+  say(obstacle);
   say(
-    `The desktop app cannot start (${obstacle}), so Turnwise is served to your browser. ${running ? '`turnwise stop`' : 'Ctrl+C'} ends it.`,
+    `The desktop app cannot start, so Turnwise is served to your browser. ${running ? '`turnwise stop`' : 'Ctrl+C'} ends it.`,
   );
   print(global, { url }, url);
   // The URL is printed, so a missing browser costs nothing.
