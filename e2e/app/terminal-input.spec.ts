@@ -58,6 +58,19 @@ test('Korean is neither doubled nor dropped, and shortcuts stand aside while it 
   }
 });
 
+test("the desktop app's Zoom Out is left to its menu, and Ctrl+/ still sends ^_", async ({ app }) => {
+  test.skip(process.platform === 'darwin', 'There the key is ⌘-, which no terminal takes.');
+  const { got } = await record(app);
+  const { page } = app;
+  await page.evaluate(() => {
+    window.desktop ??= {};
+    addEventListener('keydown', (event) => event.code === 'Minus' && (window.zoomKey = event), true);
+  });
+  for (const key of ['Control+Shift+Minus', '#', 'Control+/', '#']) await page.keyboard.press(key);
+  await expect.poll(got).toBe('#\x1f#');
+  expect(await page.evaluate(() => window.zoomKey.defaultPrevented)).toBe(false);
+});
+
 test('a pasted image and a dropped file arrive as quoted paths', async ({ app }) => {
   const { session, got } = await record(app);
   const { page } = app;

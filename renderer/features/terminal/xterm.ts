@@ -76,6 +76,8 @@ function handleKey(terminal: Terminal, event: KeyboardEvent): boolean {
     event.preventDefault();
     return true;
   }
+  // The desktop menu's Zoom Out gets only a key that the page leaves alone. xterm would send ^_, as it does for Ctrl+/.
+  if (key === 'Minus' && window.desktop) return true;
   // The browser turns this one into a paste event, which xterm takes. Ctrl+Shift+Enter must not reach a program as Enter.
   return key === 'V' || key === 'Enter';
 }
