@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { Arch, build, Platform } from 'electron-builder';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { commandScripts, installCommand } from '../../electron/desktop/command';
 import { builderConfig } from '../../scripts/packaging/config';
 import { missingFiles } from '../../scripts/packaging/missing-files';
+import { writeElectron } from '../support/electron/executable';
 import { newWorld } from '../support/world';
 import { doMainJob } from './main-job';
 
@@ -16,25 +18,13 @@ const FUSES = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09';
 function placeholderElectron(world) {
   const folder = path.join(world.root, 'electron');
   mkdirSync(path.join(folder, 'resources'), { recursive: true });
-  writeFileSync(
-    path.join(folder, 'disguise.cjs'),
-    `process.versions.electron = '45.0.0';
-    process.execPath = __dirname + '/turnwise-app';
-    const modules = require('node:module');
-    const load = modules._load;
-    modules._load = (name, ...rest) => load(name.replace(/^original-fs$/, 'fs'), ...rest);`,
-  );
-  const script = `#!/bin/sh
-    [ "$ELECTRON_RUN_AS_NODE" ] && exec node --require "$(dirname "$0")/disguise.cjs" "$@"
-    echo "app $*" > "$HOME/started"; exit
-    # ${FUSES}111111111\n`;
-  writeFileSync(path.join(folder, 'electron'), script, { mode: 0o755 });
+  writeElectron(path.join(folder, 'electron'), `echo "app $*" > "$HOME/started"; exit\n# ${FUSES}111111111`);
   return folder;
 }
 
 test('the packaged app holds all that it loads, and its command does the main job and opens it', async () => {
   const world = newWorld();
-  const config = builderConfig({});
+  const config = builderConfig({ TURNWISE_HOMEPAGE: 'https://example.com/turnwise' });
   const output = path.join(world.root, 'release');
   // This also validates the whole configuration against the builder's schema.
   await build({
@@ -50,6 +40,14 @@ test('the packaged app holds all that it loads, and its command does the main jo
   expect(readdirSync(app)).toEqual(['LICENSE', 'dist', 'node_modules', 'package.json', 'resources']);
   expect(readdirSync(path.join(app, 'node_modules'))).not.toContain('electron');
   expect(readdirSync(path.join(app, 'node_modules/node-pty/prebuilds'))).toEqual([`linux-${process.arch}`]);
+  expect(parse(readFileSync(path.join(folder, 'resources/app-update.yml'), 'utf8'))).toMatchObject({
+    url: 'https://example.com/turnwise/releases/latest/download',
+    channel: `latest-${process.arch}`,
+  });
+  expect(JSON.parse(readFileSync(path.join(app, 'package.json'), 'utf8'))).toMatchObject({
+    homepage: 'https://example.com/turnwise',
+    signedForMac: false,
+  });
   const notices = readFileSync(path.join(app, 'dist/renderer/LICENSES.md'), 'utf8');
   for (const name of ['react', '@shikijs/core', '@fontsource-variable/inter']) expect(notices).toContain(`## ${name} `);
 
@@ -70,6 +68,7 @@ test('the packaged app holds all that it loads, and its command does the main jo
     named('dist/renderer/assets', /worker.*\.js$/),
     'node_modules/@xterm/headless/package.json',
     'node_modules/open/package.json',
+    'node_modules/electron-updater/package.json',
     'node_modules/detect-libc/package.json',
     'resources/tray.png',
   ]) {

@@ -1,4 +1,5 @@
 import { app, dialog, Menu, shell, type BrowserWindow } from 'electron';
+import path from 'node:path';
 import { appUrl } from '../../shared/transport';
 import { dataFolder } from '../base/data-folder';
 import { messageOf } from '../base/refusal';
@@ -9,6 +10,7 @@ import { dropOldRuntimes, engineEnvironment, installCommandAndTell, lastingRunti
 import { menuTemplate } from './menu';
 import { guardQuit } from './quit';
 import { showPresence } from './tray';
+import { updateCommand } from './updates';
 import { openWindow } from './window';
 
 /** Attaches to the running engine or starts one, and returns the function that shows the app. */
@@ -25,9 +27,13 @@ export async function startApp(): Promise<(folder?: string) => void> {
     chosen = null;
     return id;
   };
+  const pickerFolder = () => {
+    const project = link.workspace?.projects.at(-1);
+    return project ? path.dirname(project.root) : app.getPath('home');
+  };
   const show = async () => {
     const { api } = await link.attach();
-    window ??= openWindow(() => url, takeChosen).on('closed', () => (window = null));
+    window ??= openWindow({ appUrl: () => url, takeChosen, pickerFolder }).on('closed', () => (window = null));
     if (window.isMinimized()) window.restore();
     window.show();
     return { api, page: window.webContents };
@@ -53,7 +59,8 @@ export async function startApp(): Promise<(folder?: string) => void> {
     onStopped: ({ forApp }) => (forApp || devUrl || !window) && app.quit(),
   });
   await link.attach();
-  guardQuit(link);
+  const closeWindows = guardQuit(link);
+  const showWindow = () => void show().catch(showError);
   dropOldRuntimes().catch(console.error);
 
   const template = menuTemplate(process.platform, {
@@ -61,9 +68,10 @@ export async function startApp(): Promise<(folder?: string) => void> {
     showLog: () => shell.showItemInFolder(dataFolder().log),
     // npm has installed the command of an app that is not packaged.
     installCommand: app.isPackaged ? () => void installCommandAndTell(runtime).catch(showError) : null,
+    checkForUpdates: updateCommand({ link, closeWindows, showWindow }),
   });
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
-  app.on('activate', () => void show().catch(showError));
+  app.on('activate', showWindow);
 
   return (folder) =>
     showAnd(async ({ api, page }) => {

@@ -28,8 +28,10 @@ export async function dropOldRuntimes(): Promise<void> {
   if (inAppImage(process.execPath, process.env)) await dropOtherCopies(copies(), version);
 }
 
-export const engineEnvironment = () =>
-  existsSync(path.join(FOLDER, 'AppRun')) ? withoutAppImage(process.env, FOLDER) : process.env;
+/** Whether this is an AppImage, or its copy. */
+export const hasAppRun = () => existsSync(path.join(FOLDER, 'AppRun'));
+
+export const engineEnvironment = () => (hasAppRun() ? withoutAppImage(process.env, FOLDER) : process.env);
 
 /** True if the app has moved, after which Electron quits and starts it again. */
 export function offerMoveToApplications(): boolean {

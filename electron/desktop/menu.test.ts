@@ -3,17 +3,26 @@ import { menuTemplate } from './menu';
 
 const flatten = (items) => items.flatMap((item) => [item, ...flatten(item.submenu ?? [])]);
 const menu = (platform, actions = {}) =>
-  menuTemplate(platform, { send() {}, showLog() {}, installCommand() {}, ...actions });
+  menuTemplate(platform, { send() {}, showLog() {}, installCommand() {}, checkForUpdates() {}, ...actions });
 
 test.each(['darwin', 'win32', 'linux'])(
   'on %s, the menu reaches each command of the page and the shell',
   (platform) => {
     const sent = [];
     const send = (command) => sent.push(command);
-    const actions = { send, showLog: () => send('log'), installCommand: () => send('install') };
+    const actions = {
+      send,
+      showLog: () => send('log'),
+      installCommand: () => send('install'),
+      checkForUpdates: () => send('update'),
+    };
     for (const item of flatten(menu(platform, actions))) item.click?.();
-    expect(new Set(sent)).toEqual(new Set(['open-repository', 'palette', 'review', 'settings', 'log', 'install']));
-    expect(JSON.stringify(menu(platform, { installCommand: null }))).not.toContain('Install');
+    expect(new Set(sent)).toEqual(
+      new Set(['open-repository', 'palette', 'review', 'settings', 'log', 'install', 'update']),
+    );
+    expect(JSON.stringify(menu(platform, { installCommand: null, checkForUpdates: null }))).not.toMatch(
+      /Install|Updates/,
+    );
   },
 );
 

@@ -5,10 +5,12 @@ export interface MenuActions {
   send: (command: MenuCommand) => void;
   showLog: () => void;
   installCommand: (() => void) | null;
+  checkForUpdates: (() => void) | null;
 }
 
 /** Outside macOS no item may take a plain Ctrl key, which belongs to the agent. */
-export function menuTemplate(platform: NodeJS.Platform, { send, showLog, installCommand }: MenuActions): Item[] {
+export function menuTemplate(platform: NodeJS.Platform, actions: MenuActions): Item[] {
+  const { send, showLog, installCommand, checkForUpdates } = actions;
   const mac = platform === 'darwin';
   const shortcut = (key: string) => `${mac ? 'Cmd' : 'Ctrl+Shift'}+${key}`;
   // The page handles these keys itself, as it must in a browser, so the menu only shows them.
@@ -37,6 +39,7 @@ export function menuTemplate(platform: NodeJS.Platform, { send, showLog, install
       { role: 'togglefullscreen' },
     ],
   };
+  const updates: Item[] = checkForUpdates ? [{ label: 'Check for Updates…', click: checkForUpdates }] : [];
   const help: Item[] = [
     ...(installCommand ? [{ label: 'Install the turnwise Command', click: installCommand }] : []),
     { label: 'Show Log File', click: showLog },
@@ -53,14 +56,14 @@ export function menuTemplate(platform: NodeJS.Platform, { send, showLog, install
         ],
       },
       view,
-      { label: 'Help', submenu: [...help, separator, { role: 'about' }] },
+      { label: 'Help', submenu: [...help, separator, ...updates, { role: 'about' }] },
     ];
   }
   const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }];
   return [
     {
       label: 'Turnwise',
-      submenu: [{ role: 'about' }, separator, settings, separator, ...hiding, separator, { role: 'quit' }],
+      submenu: [{ role: 'about' }, ...updates, separator, settings, separator, ...hiding, separator, { role: 'quit' }],
     },
     { label: 'File', submenu: [open, separator, { role: 'close' }] },
     // Without these roles, copy and paste do nothing on macOS.

@@ -11,7 +11,7 @@ const atWork = ({ state, verdict, goal, queue }: Session) =>
   (state === 'idle' && (queue.length > 0 || (!!goal && isRunning(goal))));
 
 /** What stopping the engine would interrupt, if anything. */
-function activityOf(workspace: Workspace | null): string | null {
+export function activityOf(workspace: Workspace | null): string | null {
   const sessions = workspace?.sessions ?? [];
   const agents = sessions.filter(atWork).length;
   const working = agents === 1 ? 'An agent is at work' : `${agents} agents are at work`;

@@ -1,13 +1,19 @@
-import { app, dialog } from 'electron';
+import { app, BrowserWindow, dialog } from 'electron';
+import { setImmediate } from 'node:timers/promises';
 import type { EngineLink } from './engine-link';
 import { outlivesWindow, quitPlan } from './presence';
+import { closeWindow } from './window';
 
 const [CANCEL, LEAVE_RUNNING] = [0, 1];
 
-/** Decides what the last window's closing and a quit do to the agents. */
-export function guardQuit(link: EngineLink): void {
+/**
+ * Decides what the last window's closing and a quit do to the agents. Returns a function that closes the windows
+ * without quitting, and resolves to whether they have closed.
+ */
+export function guardQuit(link: EngineLink): () => Promise<boolean> {
   let stop = false;
-  app.on('window-all-closed', () => outlivesWindow(process.platform, link.workspace) || app.quit());
+  let staying = false;
+  app.on('window-all-closed', () => staying || outlivesWindow(process.platform, link.workspace) || app.quit());
   app.on('before-quit', (event) => {
     const plan = quitPlan(link.workspace, link.ownsEngine);
     const choice = plan.warning && warn(plan.warning);
@@ -22,6 +28,14 @@ export function guardQuit(link: EngineLink): void {
       .catch(console.error)
       .finally(() => app.exit());
   });
+  return async () => {
+    staying = true;
+    const closed = await Promise.all(BrowserWindow.getAllWindows().map(closeWindow));
+    // `window-all-closed` follows the last `closed`, and a promise can settle between the two.
+    await setImmediate();
+    staying = false;
+    return closed.every(Boolean);
+  };
 }
 
 const warn = (message: string) =>

@@ -13,6 +13,8 @@ export function showPresence(open: (sessionId?: string) => void): (workspace: Wo
   const notify = notifier(({ sessionId, title, body }) => {
     if (!Notification.isSupported()) return undefined;
     const notification = new Notification({ title, body: notificationBody(process.platform, body) });
+    // macOS shows neither notifications nor a badge for an unsigned app, such as the Electron that npm installs.
+    notification.on('failed', () => app.dock?.bounce());
     notification.on('click', () => open(sessionId)).show();
     // Holding this also keeps the notification from being collected, which would lose its click.
     return () => notification.close();

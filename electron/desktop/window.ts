@@ -1,15 +1,24 @@
-import { BrowserWindow, dialog, nativeTheme, shell, type Event, type IpcMainInvokeEvent } from 'electron';
+import { BrowserWindow, dialog, Menu, nativeTheme, shell, type Event, type IpcMainInvokeEvent } from 'electron';
 import { fileURLToPath } from 'node:url';
 import { isFrameable } from '../../shared/run';
 import { BASE_COLORS } from '../../shared/theme';
 import { PICK_FOLDER, TAKE_CHOSEN, type ChosenKind } from './channels';
+import { contextMenuTemplate } from './context-menu';
 import { opensOutside, sameOrigin } from './navigation';
 import { image } from './resources';
 
 const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
 
-/** `appUrl` changes with the engine. `takeChosen` gives the id of what the user has chosen outside the window. */
-export function openWindow(appUrl: () => string, takeChosen: (kind: ChosenKind) => string | null): BrowserWindow {
+interface WindowOptions {
+  /** It changes with the engine. */
+  appUrl: () => string;
+  /** Gives the id of what the user has chosen outside the window. */
+  takeChosen: (kind: ChosenKind) => string | null;
+  /** Where the folder picker starts, which would otherwise be Downloads. */
+  pickerFolder: () => string;
+}
+
+export function openWindow({ appUrl, takeChosen, pickerFolder }: WindowOptions): BrowserWindow {
   const window = new BrowserWindow({
     width: 1440,
     height: 900,
@@ -53,6 +62,10 @@ export function openWindow(appUrl: () => string, takeChosen: (kind: ChosenKind) 
     if (dialog.showMessageBoxSync(window, { type: 'warning', message, buttons, cancelId: 0 }) === 1)
       event.preventDefault();
   });
+  page.on('context-menu', (_, params) => {
+    const items = contextMenuTemplate(params);
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window, frame: params.frame ?? undefined });
+  });
   page.session.setPermissionRequestHandler((_, permission, answer, { requestingUrl }) =>
     answer(PERMISSIONS.includes(permission) && sameOrigin(requestingUrl, appUrl())),
   );
@@ -63,10 +76,21 @@ export function openWindow(appUrl: () => string, takeChosen: (kind: ChosenKind) 
   page.ipc.handle(TAKE_CHOSEN, (event, kind: ChosenKind) => (fromApp(event) ? takeChosen(kind) : null));
   page.ipc.handle(PICK_FOLDER, async (event) => {
     if (!fromApp(event)) return null;
-    const picked = await dialog.showOpenDialog(window, { title: 'Open a repository', properties: ['openDirectory'] });
+    const picked = await dialog.showOpenDialog(window, {
+      title: 'Open a repository',
+      defaultPath: pickerFolder(),
+      properties: ['openDirectory'],
+    });
     return picked.filePaths[0] ?? null;
   });
 
   window.loadURL(appUrl()).catch(console.error);
   return window;
 }
+
+/** Resolves to false if the user stays with unsaved work, which the listener in `openWindow` has asked by then. */
+export const closeWindow = (window: BrowserWindow) =>
+  new Promise<boolean>((resolve) => {
+    window.webContents.once('will-prevent-unload', ({ defaultPrevented }) => defaultPrevented || resolve(false));
+    window.once('closed', () => resolve(true)).close();
+  });

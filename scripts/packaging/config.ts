@@ -1,6 +1,6 @@
 import { Arch, type Configuration } from 'electron-builder';
 import path from 'node:path';
-import { APP_ID } from '../../shared/desktop';
+import { APP_ID, type ReleaseMetadata } from '../../shared/desktop';
 import { missingFiles } from './missing-files';
 
 const AUTHORS = 'The Turnwise authors';
@@ -9,6 +9,8 @@ const ENTITLEMENTS = 'resources/build/entitlements.plist';
 /** electron-builder itself reads the certificates, and Apple's credentials for notarising, from the environment. */
 export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
   const signedForMac = !!(env.CSC_LINK || env.CSC_NAME);
+  const homepage = env.TURNWISE_HOMEPAGE;
+  const release: ReleaseMetadata = { signedForMac, ...(homepage && { homepage }) };
   return {
     appId: APP_ID,
     productName: 'Turnwise',
@@ -17,14 +19,19 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
     extraMetadata: {
       productName: 'Turnwise',
       author: { name: AUTHORS },
-      ...(env.TURNWISE_HOMEPAGE && { homepage: env.TURNWISE_HOMEPAGE }),
+      ...release,
     },
     directories: { output: 'release', buildResources: 'resources/build' },
-    // The engine loads native modules and spawns their helpers, and must see a user's own .asar files as plain files.
+    // The engine loads native modules and spawns their helpers, and runs with Electron's support for archives off.
     asar: false,
     // Both native modules come prebuilt for Node-API, which Electron shares with Node.
     npmRebuild: false,
-    publish: null,
+    // Each processor has its own list of files, since separate machines build them and would write the same name.
+    publish: homepage
+      ? { provider: 'generic', url: `${homepage}/releases/latest/download`, channel: `latest-${process.arch}` }
+      : null,
+    // The default AppImage runtime needs FUSE 2, which Ubuntu no longer has, and turns the sandbox off everywhere.
+    toolsets: { appimage: '1.0.3' },
     electronFuses: {
       // The engine and the `turnwise` command are this executable, run as Node.
       runAsNode: true,
@@ -39,7 +46,9 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
       if (missing.length > 0) throw new Error(`The packaged app lacks ${missing.join(', ')}.`);
     },
     mac: {
-      target: 'dmg',
+      // An update is installed from the zip, and only into a signed app.
+      target: signedForMac ? ['dmg', 'zip'] : 'dmg',
+      minimumSystemVersion: '13.0',
       category: 'public.app-category.developer-tools',
       icon: 'resources/build/icon.icns',
       files: filesFor('darwin'),
@@ -65,8 +74,6 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
       maintainer: env.TURNWISE_MAINTAINER || AUTHORS,
       files: filesFor('linux'),
     },
-    // The default turns the sandbox off everywhere. The AppImage's launcher does so only where the system allows none.
-    appImage: { executableArgs: [] },
     deb: { fpm: ['--depends', 'git'] },
   };
 }
