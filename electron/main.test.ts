@@ -51,7 +51,7 @@ test('the built app starts, takes a second start, outlives its window for an age
   expect(app.seen('dialog')).toEqual(['An agent is at work.', 'An agent is at work.']);
 });
 
-test('the window has its menus and picker, and closing it at rest ends all @slow', async () => {
+test('the window has its menus, picker and notifications, and closing it at rest ends all @slow', async () => {
   const world = newWorld();
   const app = await shown((await installApp(world)).start());
   const command = app.run(({ window, choose }) => {
@@ -72,10 +72,41 @@ test('the window has its menus and picker, and closing it at rest ends all @slow
   }
   await expect.poll(() => app.seen('popup')).toEqual([['copy', 'paste', 'selectAll'], ['copy']]);
 
-  await app.run(({ window }) => void (window().webContents.url = 'http://127.0.0.1:1/'));
-  expect(await pick()).toBeNull();
+  const shell = await newShell(world);
+  await shell.turn({ 'a.txt': 'a\n' });
+  await expect.poll(() => app.seen('notified')).toHaveLength(1);
+  const chosen = app.run(({ window, notification }) => {
+    notification().emit('click');
+    return new Promise(window().webContents.page.desktop.onShowSession);
+  });
+  expect(await chosen).toBe(shell.sessionId);
+
   await app.run(({ window }) => window().close());
   expect([await app.exited, await readEndpoint(world.data.endpoint)]).toEqual([0, null]);
+});
+
+test('the window gives nothing to a page of another origin @slow', async () => {
+  const world = newWorld();
+  const app = await shown((await installApp(world)).start());
+  const allowedTo = (address) =>
+    app.run(async ({ window, prevented }, url) => {
+      const page = Object.assign(window().webContents, { url });
+      const ask = (what) => new Promise((answer) => page.guards.request(page, what, answer, { requestingUrl: url }));
+      const allowed = {
+        navigate: !prevented(page, 'will-frame-navigate', { url, isMainFrame: true }),
+        redirect: !prevented(page, 'will-redirect', { url, isMainFrame: true }),
+        paste: await ask('clipboard-read'),
+        check: page.guards.check(page, 'clipboard-read', url),
+        pick: await page.page.desktop.pickFolder(),
+        camera: await ask('media'),
+        popUp: page.guards.open({ url }).action !== 'deny',
+      };
+      return Object.keys(allowed).filter((name) => allowed[name]);
+    }, address);
+  const [own] = app.seen('loaded');
+  expect(await allowedTo(own)).toEqual(['navigate', 'redirect', 'paste', 'check', 'pick']);
+  expect([await allowedTo('file:///bin/sh'), await allowedTo('https://example.com/')]).toEqual([[], []]);
+  await expect.poll(() => app.seen('opened')).toEqual([own, 'https://example.com/']);
 });
 
 test("an AppImage's engine works on once the mount has gone, and takes .asar files as files @slow", async () => {

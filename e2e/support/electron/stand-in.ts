@@ -7,7 +7,7 @@ import path from 'node:path';
 import { runInThisContext } from 'node:vm';
 import { app } from './app';
 import { dialog, report, user } from './user';
-import { BrowserWindow } from './window';
+import { BrowserWindow, prevented } from './window';
 
 export { app, BrowserWindow, dialog };
 
@@ -32,12 +32,16 @@ export class Tray extends EventEmitter implements Pick<Electron.Tray, 'setContex
   setToolTip = (text: string) => report('tray', text);
 }
 
+const notifications: Notification[] = [];
+
 export class Notification extends EventEmitter implements Pick<Electron.Notification, 'show' | 'close'> {
   static isSupported = () => true;
   /** On macOS this stands for an unsigned app. */
-  show() {
+  show = () => {
+    notifications.push(this);
     if (process.platform === 'darwin') this.emit('failed', {}, '');
-  }
+    else report('notified');
+  };
   close() {}
 }
 
@@ -59,6 +63,8 @@ export const autoUpdater = new EventEmitter();
 const controls = {
   app,
   user,
+  prevented,
+  notification: () => notifications.at(-1),
   window: () => BrowserWindow.getAllWindows()[0]!,
   labels: () => flatten(menuBar).map(({ label }) => label),
   choose: (label: string) => (flatten(menuBar).find((item) => item.label === label)!.click as () => void)(),

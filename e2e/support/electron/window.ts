@@ -5,9 +5,9 @@ import { runInNewContext } from 'node:vm';
 import { report } from './user';
 
 /** Emits an event that can be prevented, and returns whether it was. */
-export function prevented(target: EventEmitter, name: string, ...args: unknown[]): boolean {
-  const event = { defaultPrevented: false, preventDefault: () => void (event.defaultPrevented = true) };
-  target.emit(name, event satisfies Electron.Event, ...args);
+export function prevented(target: EventEmitter, name: string, details = {}): boolean {
+  const event = { ...details, defaultPrevented: false, preventDefault: () => void (event.defaultPrevented = true) };
+  target.emit(name, event satisfies Electron.Event);
   return event.defaultPrevented;
 }
 
@@ -24,12 +24,15 @@ class WebContents extends EventEmitter implements Pick<Electron.WebContents, 'se
   readonly session = {
     setSpellCheckerEnabled() {},
     setSpellCheckerLanguages() {},
-    setPermissionRequestHandler() {},
-    setPermissionCheckHandler() {},
+    setPermissionRequestHandler: (handler) => void (this.guards.request = handler),
+    setPermissionCheckHandler: (handler) => void (this.guards.check = handler),
   } satisfies Partial<Electron.Session>;
   url = '';
 
-  setWindowOpenHandler() {}
+  /** The handlers that the shell has set, for a test to call. */
+  readonly guards: Record<string, unknown> = {};
+
+  setWindowOpenHandler: Electron.WebContents['setWindowOpenHandler'] = (handler) => void (this.guards.open = handler);
   isDestroyed = () => false;
   send(channel: string, ...args: unknown[]) {
     this.#toPage.emit(channel, {}, ...structuredClone(args));
