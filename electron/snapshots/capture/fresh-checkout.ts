@@ -75,13 +75,14 @@ export class FreshCheckout {
    * and the usual permissions describe it, judging by each directory and by one file of each mode.
    */
   async addStatData(index: GitIndex, watch: (dir: BytePath) => void): Promise<boolean> {
-    const sampled = new Set<string>();
+    const [sampled, owner] = [new Set<string>(), statOf(this.root)];
+    if (!owner) return false;
     for (const [dir, directory] of this.directories) {
       if (sliceIsOver()) await nextSlice();
       watch(dir);
       const stats = statOf(onDisk(this.root, dir));
       if (!stats?.isDirectory() || (dir && (stats.mode & 0o777) !== directory.bits)) return false;
-      if (dir && readAttributes(onDisk(this.root, dir), stats)) return false;
+      if (dir && readAttributes(onDisk(this.root, dir), stats, owner)) return false;
       const offsets = index.namesIn(dir);
       directory.stamp = lastingStamp(stats);
       directory.inode = stats.ino;
@@ -104,7 +105,7 @@ export class FreshCheckout {
         const real = statOf(onDisk(this.root, childOf(dir, name)));
         if (!real || stampOf(real) !== stampOf(entry) || (real.mode & 0o777) !== file.bits) return false;
         // A folder's default ACL gives every new file attributes.
-        if (readAttributes(onDisk(this.root, childOf(dir, name)), real)) return false;
+        if (readAttributes(onDisk(this.root, childOf(dir, name)), real, owner)) return false;
         sampled.add(file.mode);
       }
     }

@@ -12,7 +12,7 @@ import {
   type BytePath,
 } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { readAttributes } from '../objects/attributes';
+import { readAttributes, type Owner } from '../objects/attributes';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { gitModeOf } from '../objects/permissions';
@@ -68,11 +68,14 @@ export class Scan {
   /** Directories that may have been moved to where they are since the last capture. */
   private readonly placed = new Set<BytePath>();
   private readonly attributed: [FileEntry, attributes: string][] = [];
+  private readonly owner: Owner;
   private readonly markers: Markers;
   private readonly unread: UnreadFiles;
   private readonly rules: IgnoreRules;
 
   constructor(private readonly context: ScanContext) {
+    // A folder that is gone fails the scan as it is listed.
+    this.owner = statOf(`${context.root}/`) ?? { uid: -1, gid: -1 };
     this.markers = new Markers(context.root);
     this.rules = new IgnoreRules(context);
     this.unread = new UnreadFiles(context, {
@@ -222,7 +225,7 @@ export class Scan {
       entry.bits = stats.mode & 0o777;
       if (entry.stamp !== stamp) {
         raiseScanDepth(entry, ScanDepth.entries);
-        const attributes = readAttributes(onDisk(this.context.root, childOf(dir, name)), stats) ?? '';
+        const attributes = readAttributes(onDisk(this.context.root, childOf(dir, name)), stats, this.owner) ?? '';
         // The directories below it are listed by how they differ from it.
         if (attributes !== entry.attributes) directory.summary = entry.summary = undefined;
         entry.attributes = attributes;
@@ -247,7 +250,8 @@ export class Scan {
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats, stamp);
-      const attributes = stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)), stats);
+      const attributes =
+        stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)), stats, this.owner);
       if (attributes) this.attributed.push([file, attributes]);
       else if (file.attributes) file.attributes = undefined;
       this.set(directory, dir, name, file);

@@ -1,5 +1,5 @@
 // What a path has besides content and permission bits: extended attributes, which on Linux include its ACLs, and an
-// owner where that decides something. A snapshot holds those of each path as one text.
+// owner other than the folder's. A snapshot holds those of each path as one text.
 import { isUtf8 } from 'node:buffer';
 import fs, { type Stats } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -17,6 +17,7 @@ const OWNER = '';
 const [SETUID, SETGID, SPECIAL_BITS] = [0o4000, 0o2000, 0o7000];
 
 type Place = string | Buffer;
+export type Owner = Pick<Stats, 'uid' | 'gid'>;
 
 let library: typeof Xattr | undefined;
 const xattr = () => (library ??= createRequire(import.meta.url)('@napi-rs/xattr') as typeof Xattr);
@@ -35,16 +36,16 @@ function namesOf(place: Place): string[] {
   }
 }
 
-/** The owner matters to special bits, and to what only some may read. */
-function ownerOf({ mode, uid, gid }: Stats): string | undefined {
-  if (process.platform === 'win32') return undefined;
-  const isOwn = uid === process.geteuid?.() && gid === process.getegid?.();
-  return mode & SPECIAL_BITS || (!isOwn && !(mode & 0o004)) ? `${uid}:${gid}:${mode & SPECIAL_BITS}` : undefined;
+/** Special bits need their owner, also where that is the usual one. */
+function ownerOf({ mode, uid, gid }: Stats, usual: Owner): string | undefined {
+  return mode & SPECIAL_BITS || uid !== usual.uid || gid !== usual.gid
+    ? `${uid}:${gid}:${mode & SPECIAL_BITS}`
+    : undefined;
 }
 
-/** Null if the file or directory has none. */
-export function readAttributes(place: Place, stats: Stats): string | null {
-  const [names, owner] = [namesOf(place), ownerOf(stats)];
+/** Null if the file or directory has none. `usual` is the owner of the session's folder. */
+export function readAttributes(place: Place, stats: Stats, usual: Owner): string | null {
+  const [names, owner] = [namesOf(place), ownerOf(stats, usual)];
   if (names.length === 0 && !owner) return null;
   return encode([OWNER, ...names], (name) =>
     name === OWNER ? owner : xattr().getAttributeSync(place.toString(), name)?.toString('base64'),
@@ -69,7 +70,7 @@ export function mergeAttributes(...versions: [pre: string | null, post: string |
 }
 
 /** As far as the system lets this user. */
-export function setOwner(place: Place, { uid, gid }: Pick<Stats, 'uid' | 'gid'>): void {
+function setOwner(place: Place, { uid, gid }: Owner): void {
   try {
     fs.chownSync(place, process.geteuid?.() === 0 ? uid : -1, gid);
   } catch {
@@ -78,15 +79,16 @@ export function setOwner(place: Place, { uid, gid }: Pick<Stats, 'uid' | 'gid'>)
 }
 
 /** Returns the special bits that may be set, so that no program comes to run as someone else than it did. */
-function restoreOwner(place: Place, owner: string): number {
-  const [uid = -1, gid = -1, special = 0] = owner.split(':').map(Number);
+function restoreOwner(place: Place, owner: string | undefined, usual: Owner): number {
+  const [uid = usual.uid, gid = usual.gid, special = 0] = owner?.split(':').map(Number) ?? [];
   setOwner(place, { uid, gid });
+  if (!special) return 0;
   const now = fs.statSync(place);
   return special & ~(now.uid === uid ? 0 : SETUID) & ~(now.gid === gid ? 0 : SETGID);
 }
 
 /** Gives a writable file or directory exactly the attributes that `readAttributes` gave, and its permission bits. */
-export function writeAttributes(place: Place, stored: string | null, bits: number): void {
+export function writeAttributes(place: Place, stored: string | null, bits: number, usual: Owner): void {
   const wanted = parse(stored);
   const owner = wanted.get(OWNER);
   wanted.delete(OWNER);
@@ -102,5 +104,5 @@ export function writeAttributes(place: Place, stored: string | null, bits: numbe
       if (name === ACL) throw error;
     }
   }
-  fs.chmodSync(place, bits | (owner ? restoreOwner(place, owner) : 0));
+  fs.chmodSync(place, bits | restoreOwner(place, owner, usual));
 }

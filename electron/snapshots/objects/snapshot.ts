@@ -36,6 +36,8 @@ export interface Snapshot {
   attributes: string;
   /** The attributes of each directory that has others than its parent. These paths end in no slash. */
   directoryAttributes: Map<BytePath, string>;
+  /** It was taken by 0.1.0, which read none. */
+  lacksAttributes?: boolean;
   /** Paths that were there but not read. They are unknown, never absent. */
   unseen: Map<BytePath, UnseenReason>;
   /** Files in unseen places of which `files` tells the truth all the same, by holding or lacking them. */
@@ -76,7 +78,7 @@ export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): P
   if (known.size > 0) meta.known = [...known].sort();
   if (reproducible.size > 0) meta.reproducible = [...reproducible].sort();
   if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
-  if (snapshot.directoryAttributes.size > 0) {
+  if (!snapshot.lacksAttributes) {
     meta.directoryAttributes = sorted(snapshot.directoryAttributes).map(([dir, text]) => [dir, toBytes(text)]);
   }
   const tree = encodeTree([
@@ -99,6 +101,7 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
     files: files.id,
     attributes: entries.get(ATTRIBUTES)?.id ?? EMPTY_TREE,
     directoryAttributes: new Map(meta.directoryAttributes?.map(([dir, bytes]) => [dir, toText(bytes)])),
+    lacksAttributes: !meta.directoryAttributes,
     unseen: new Map(meta.unseen),
     known: new Set(meta.known),
     reproducible: new Set(meta.reproducible),

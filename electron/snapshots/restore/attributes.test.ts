@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
   chownSync,
@@ -68,11 +69,13 @@ test.runIf(LINUX)('attributes and permissions outlast the removal of the worktre
   await session.turn({ other: 'other\n', 'dir/inner/a': 'a\n' });
   for (const dir of ['dir', 'dir/inner']) xattr().setAttributeSync(`${session.cwd}/${dir}`, 'user.tag', 'a');
   chmodSync(`${session.cwd}/other`, 0o600);
+  mkdirSync(`${session.cwd}/uploads/tmp`, { recursive: true });
   await api.sessions.close({ ...session, removeWorktree: true });
   expect(existsSync(file)).toBe(false);
   await api.sessions.resume(session);
   expect([attributesOf(file), statSync(`${session.cwd}/other`).mode & 0o777]).toEqual([MARKED, 0o600]);
   expect(attributesOf(`${session.cwd}/dir/inner`)).toEqual({ 'user.tag': '61' });
+  expect(existsSync(`${session.cwd}/uploads/tmp`)).toBe(true);
 });
 
 test.runIf(LINUX)('directories that a restore makes again have their attributes, ACLs and special bits', async () => {
@@ -118,18 +121,19 @@ function canGiveAway(file) {
   }
 }
 
-test.runIf(LINUX)('a deleted file that only its owner and group could read comes back as theirs', async ({ skip }) => {
-  const p = await start({ key: 'a\n' });
-  if (!canGiveAway(p.path('key'))) skip();
-  chmodSync(p.path('key'), 0o640);
-  await p.undo(await p.turn(() => p.delete('key')));
-  expect(statSync(p.path('key'))).toMatchObject({ uid: 1234, gid: 4321 });
+test.runIf(LINUX)('deleted files and directories come back with their owners', async ({ skip }) => {
+  const p = await start({ 'dir/theirs': 'a\n', 'dir/mine': 'a\n' });
+  if (!['dir', 'dir/theirs'].every((name) => canGiveAway(p.path(name)))) skip();
+  chmodSync(p.path('dir'), 0o2775);
+  await p.undo(await p.turn(() => p.delete('dir')));
+  const owners = ['dir', 'dir/theirs', 'dir/mine'].map((name) => statSync(p.path(name)).gid);
+  expect([statSync(p.path('dir/theirs')).uid, owners]).toEqual([1234, [4321, 4321, process.getgid()]]);
 });
 
 test.runIf(LINUX)('a set-id bit is left out if the file cannot be given to its owner', async () => {
   const p = await start({ tool: 'a\n' });
   // To chown, this id means "leave it as it is".
-  writeAttributes(p.path('tool'), JSON.stringify([['', `-1:-1:${0o6000}`]]), 0o755);
+  writeAttributes(p.path('tool'), JSON.stringify([['', `-1:-1:${0o6000}`]]), 0o755, statSync(p.path('tool')));
   expect(statSync(p.path('tool')).mode & 0o7777).toBe(0o755);
 });
 
@@ -141,4 +145,44 @@ test.runIf(LINUX)('a file whose name is not UTF-8 keeps its attributes when it i
   await p.undo(await p.turn(() => writeFileSync(file, 'new\n')));
   linkSync(file, p.path('a'));
   expect([p.read('a'), attributesOf(p.path('a'))]).toEqual(['old\n', MARKED]);
+});
+
+test.runIf(LINUX)("undo takes back a turn's changes to attributes alone, and oops makes them again", async () => {
+  const p = await start({ tool: 'a\n', tagged: 'a\n', 'dir/inner/a': 'a\n' });
+  const dirs = ['dir', 'dir/inner'];
+  chmodSync(p.path('tool'), 0o6755);
+  mark(p.path('tagged'));
+  for (const dir of dirs) chmodSync(p.path(dir), 0o2755);
+  const state = () =>
+    ['tool', 'tagged', ...dirs].map((name) => [attributesOf(p.path(name)), statSync(p.path(name)).mode]);
+  const before = state();
+  const turn = await p.turn(() => {
+    p.write({ added: 'a\n' });
+    for (const name of ['tool', ...dirs]) chmodSync(p.path(name), 0o755);
+    for (const dir of dirs) xattr().setAttributeSync(p.path(dir), 'user.tag', 'a');
+    xattr().removeAttributeSync(p.path('tagged'), 'user.origin');
+  });
+  const after = state();
+  await p.undo(turn);
+  expect(state()).toEqual(before);
+  await p.oops();
+  expect(state()).toEqual(after);
+});
+
+test.runIf(LINUX)('going back to a snapshot of 0.1.0, which held no attributes, takes none away', async () => {
+  const p = await start({ 'dir/a': 'old\n' });
+  for (const name of ['dir', 'dir/a']) mark(p.path(name));
+  const turn = await p.turn({ 'dir/a': 'new\n' });
+  const git = (args, input) => String(execFileSync('git', [`--git-dir=${p.storeDir}`, ...args], { input })).trim();
+  const { directoryAttributes: _, ...meta } = JSON.parse(git(['show', `${turn.pre}:meta.json`]));
+  const [files, blob] = [
+    git(['rev-parse', `${turn.pre}:files`]),
+    git(['hash-object', '-w', '--stdin'], JSON.stringify(meta)),
+  ];
+  await p.back(git(['mktree'], `040000 tree ${files}\tfiles\n100644 blob ${blob}\tmeta.json\n`));
+  expect([p.read('dir/a'), ...['dir', 'dir/a'].map((name) => attributesOf(p.path(name)))]).toEqual([
+    'old\n',
+    MARKED,
+    MARKED,
+  ]);
 });

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { runProgram } from '../../process';
-import { hasTextName, readAttributes } from '../objects/attributes';
+import { hasTextName, readAttributes, type Owner } from '../objects/attributes';
 
 export interface Replacement {
   old: string;
@@ -51,11 +51,15 @@ export async function copyWindowsAcls(files: Replacement[], { platform, run } = 
 }
 
 /** The attributes of a file whose name is not UTF-8, read through a link at `spare`. Undefined for any other file. */
-export function attributesByLink(file: string | Buffer, spare: string | Buffer): string | null | undefined {
+export function attributesByLink(
+  file: string | Buffer,
+  spare: string | Buffer,
+  usual: Owner,
+): string | null | undefined {
   if (hasTextName(file)) return undefined;
   try {
     fs.linkSync(file, spare);
-    return readAttributes(spare, fs.lstatSync(spare));
+    return readAttributes(spare, fs.lstatSync(spare), usual);
   } catch {
     // The file system has no hard links, or the file is another user's.
     return undefined;

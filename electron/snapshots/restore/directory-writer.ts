@@ -7,8 +7,8 @@ export type Side = 'before' | 'after';
 
 /** On each side, the directories that have unusual permissions or that exist though they are empty. */
 export interface DirectoryPlan extends Record<Side, [BytePath, number][]> {
-  /** As a snapshot lists them. A parent's default ACL would give a directory other bits than the usual. */
-  attributes?: Record<Side, [BytePath, string][]> & { usualBits: number };
+  /** Each side as a snapshot lists them, and those to change. A default ACL gives a directory other than the usual bits. */
+  attributes?: Record<Side | 'steps', [BytePath, string][]> & { usualBits: number };
   steps?: DirectoryStep[];
 }
 
@@ -35,9 +35,8 @@ export class DirectoryWriter {
       if (stats && !stats.isDirectory()) return false;
       if (stats) continue;
       fs.mkdirSync(place);
-      const wanted = inheritedAttributes(attributes, dir);
-      const usual = wanted === undefined ? undefined : this.plan.attributes?.usualBits;
-      writeDirectoryMetadata(place, bits.get(dir) ?? usual, wanted);
+      const wanted = bits.get(dir) ?? this.plan.attributes?.usualBits ?? fs.statSync(place).mode & 0o777;
+      writeDirectoryMetadata(place, inheritedAttributes(attributes, dir), wanted, fs.statSync(this.root));
     }
     return true;
   }
@@ -49,13 +48,23 @@ export class DirectoryWriter {
 
   /** These steps destroy nothing and can be taken twice, so they need no way back. */
   takeSteps(): void {
+    for (const [dir, attributes] of this.plan.attributes?.steps ?? []) {
+      this.change(dir, (place, mode) =>
+        writeDirectoryMetadata(place, attributes, mode & 0o777, fs.statSync(this.root)),
+      );
+    }
     for (const [dir, bits] of (this.plan.steps ?? []).toSorted(([a], [b]) => deepestFirst(a, b))) {
-      try {
-        if (bits === null) this.remove(dir);
-        else if (this.make(ancestorsOf(withSlash(dir)), 'after')) writeDirectoryMetadata(onDisk(this.root, dir), bits);
-      } catch {
-        // The directory belongs to another user.
-      }
+      if (bits === null) this.remove(dir);
+      else this.change(dir, (place, mode) => fs.chmodSync(place, bits | 0o700 | (mode & 0o7000)));
+    }
+  }
+
+  private change(dir: BytePath, act: (place: string | Buffer, mode: number) => void): void {
+    const place = onDisk(this.root, dir);
+    try {
+      if (this.make(ancestorsOf(withSlash(dir)), 'after')) act(place, fs.statSync(place).mode);
+    } catch {
+      // The directory belongs to another user.
     }
   }
 

@@ -3,7 +3,7 @@ import type { Edit } from '../../git';
 import { mergeAttributes } from '../objects/attributes';
 import type { ObjectWriter } from '../objects/object-writer';
 import { attributesFinder, withAttributes, type Snapshot } from '../objects/snapshot';
-import { fileFinder, MODE } from '../objects/trees';
+import { diffTrees, fileFinder, MODE } from '../objects/trees';
 import type { FileStep, PlanContext, Reversal } from './plan';
 
 /** Merges as git merges content, and keeps the newer value in a conflict. */
@@ -23,9 +23,14 @@ export async function planFiles(
   const edits = new Map(written.map((edit) => [edit.path, edit]));
   const findNow = fileFinder(objects, now.files);
   const findBefore = fileFinder(objects, pre.files);
-  for (const path of new Set([...pre.permissions.keys(), ...post.permissions.keys()])) {
-    if (edits.has(path) || !isWanted(path) || mergedBits(path) === now.permissions.get(path)) continue;
-    const version = (await findBefore(path)) && (await findNow(path));
+  const withOtherBits = [...pre.permissions.keys(), ...post.permissions.keys()].filter(
+    (path) => mergedBits(path) !== now.permissions.get(path),
+  );
+  const withOtherAttributes = (await diffTrees(objects, pre.attributes, post.attributes)).map(({ path }) => path);
+  const findAfter = fileFinder(objects, post.files);
+  for (const path of new Set([...withOtherBits, ...withOtherAttributes])) {
+    if (edits.has(path) || !isWanted(path)) continue;
+    const version = (await findBefore(path)) && (await findAfter(path)) && (await findNow(path));
     if (version) edits.set(path, { path, before: version, after: version });
   }
 

@@ -13,6 +13,7 @@ import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, fileFinder } from '../objects/trees';
+import { planDirectoryAttributes } from './directory-attributes';
 import { planDirectories, type DirectoryStep } from './directory-steps';
 import { planFiles } from './file-steps';
 import { newlyCheckedOut } from './newly-checked-out';
@@ -33,6 +34,7 @@ export interface FileStep {
 export interface Plan {
   steps: FileStep[];
   directories: DirectoryStep[];
+  directoryAttributes: [BytePath, string][];
   result: Snapshot;
   /** The paths whose changes are taken back, under the names that they had then. */
   reversed: BytePath[];
@@ -175,9 +177,20 @@ export async function planRestore(
   }
   const steps = await planFiles(context, writer, reversal, result, written, isWanted);
   const directories = change ? [] : await planDirectories(context, reversal, result);
+  const directoryAttributes = change ? [] : await planDirectoryAttributes(objects, reversal, result);
   const staying = [...checkedOut.keys()].filter((path) => !checkedOut.get(path));
   const reversed = taken.map(({ path }) => path);
-  return { steps, directories, result, reversed, leftAlone, checkedOut: staying, places, brokenSyntax };
+  return {
+    steps,
+    directories,
+    directoryAttributes,
+    result,
+    reversed,
+    leftAlone,
+    checkedOut: staying,
+    places,
+    brokenSyntax,
+  };
 }
 
 /** Splits edits into those at, above or below some paths, with the other half of each rename, and the rest. */

@@ -111,6 +111,7 @@ async function planFrom(
     attributes: {
       before: [...safety.directoryAttributes],
       after: targets.flatMap(({ directoryAttributes }) => [...directoryAttributes]),
+      steps: [...new Map(stages.flatMap(({ plan }) => plan.directoryAttributes))],
       usualBits: context.permissions.bits(MODE.tree, undefined),
     },
     steps: [...new Map(stages.flatMap(({ plan }) => plan.directories))],

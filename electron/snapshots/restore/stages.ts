@@ -29,7 +29,12 @@ export async function planMove(
     span && !move.oops && move.by?.kind !== 'incoming'
       ? await history.ownStart({ ...span, startedAt: move.startedAt })
       : null;
-  const read = (id: string) => readSnapshot(objects, own && id === span?.pre ? own.pre : id);
+  const read = async (id: string): Promise<Snapshot> => {
+    const snapshot = await readSnapshot(objects, own && id === span?.pre ? own.pre : id);
+    // What a snapshot could not see is unknown, so it stays as it is.
+    const { attributes, directoryAttributes } = snapshot.lacksAttributes ? now : snapshot;
+    return { ...snapshot, attributes, directoryAttributes };
+  };
   const reversal = { ...move, pre: await read(move.pre), post: move.post === null ? now : await read(move.post), now };
   const step = async () =>
     (await history.steps()).findIndex(

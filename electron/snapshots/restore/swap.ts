@@ -18,7 +18,7 @@ import {
 import { Refusal } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isHeldOpen, whenFree } from '../../base/when-free';
-import { setOwner, writeAttributes } from '../objects/attributes';
+import { writeAttributes } from '../objects/attributes';
 import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
@@ -81,13 +81,12 @@ export class Swap {
     }
     // Without the sync, a power cut could keep a rename and lose the bytes.
     await unsynced.sync();
+    const owner = fs.statSync(root);
     for (const [{ path, before, after }, staged] of files) {
       if (sliceIsOver()) await nextSlice();
-      const old = before && statOf(this.at(path));
-      // A file's group decides who may read it.
-      if (old) setOwner(this.at(staged), old);
-      const carried = old?.isFile() ? attributesByLink(this.at(path), this.at(concatBytes(staged, '.old'))) : undefined;
-      writeAttributes(this.at(staged), carried ?? (await this.attributesOf(after!)), after!.bits);
+      const spare = this.at(concatBytes(staged, '.old'));
+      const carried = isFile(before) ? attributesByLink(this.at(path), spare, owner) : undefined;
+      writeAttributes(this.at(staged), carried ?? (await this.attributesOf(after!)), after!.bits, owner);
     }
     // Names of one file that get the same content stay one file.
     for (const group of linkedSteps(root, steps)) {
@@ -124,7 +123,8 @@ export class Swap {
         if (!before) continue;
         const staged = this.outgoing(index);
         await this.write(staged, before, path);
-        if (isFile(before)) writeAttributes(this.at(staged), await this.attributesOf(before), before.bits);
+        if (isFile(before))
+          writeAttributes(this.at(staged), await this.attributesOf(before), before.bits, fs.statSync(this.plan.root));
       }
     }
 

@@ -1,4 +1,5 @@
-import { hasRealParents, onDisk, statOf, type BytePath } from '../../base/byte-paths';
+import fs from 'node:fs';
+import { ancestorsOf, hasRealParents, onDisk, statOf, withSlash, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { writeAttributes } from '../objects/attributes';
 import { inheritedAttributes, writeDirectoryMetadata } from '../objects/directory-metadata';
@@ -8,10 +9,11 @@ import { attributesFinder, listedDirectories, type Snapshot } from '../objects/s
 import { diffTrees, EMPTY_TREE } from '../objects/trees';
 import { readLayout } from './layout';
 
-/** Gives the paths of a new checkout what a snapshot has of them and git does not: attributes and permissions. */
+/** Gives the paths of a new checkout what a snapshot has of them and git does not: attributes, permissions and empty directories. */
 export async function applyMetadata(objects: Objects, permissions: Permissions, snapshot: Snapshot, root: string) {
   const realStat = (path: BytePath) => (hasRealParents(root, path) ? statOf(onDisk(root, path)) : undefined);
 
+  const owner = fs.statSync(root);
   const findAttributes = attributesFinder(objects, snapshot);
   const attributed = (await diffTrees(objects, EMPTY_TREE, snapshot.attributes)).map(({ path }) => path);
   for (const path of new Set([...attributed, ...snapshot.permissions.keys()])) {
@@ -20,7 +22,7 @@ export async function applyMetadata(objects: Objects, permissions: Permissions, 
     if (!stats?.isFile()) continue;
     const blob = await findAttributes(path);
     const bits = permissions.bits(gitModeOf(stats), snapshot.permissions.get(path));
-    writeAttributes(onDisk(root, path), blob ? String(await objects.read('blob', blob)) : null, bits);
+    writeAttributes(onDisk(root, path), blob ? String(await objects.read('blob', blob)) : null, bits, owner);
   }
 
   const { directoryAttributes } = snapshot;
@@ -28,9 +30,14 @@ export async function applyMetadata(objects: Objects, permissions: Permissions, 
     directoryAttributes.size > 0
       ? (await readLayout(objects, permissions, snapshot)).directories
       : listedDirectories(snapshot);
+  // One that held only ignored files comes back with those, or not at all.
+  const withUnseen = new Set([...snapshot.unseen.keys()].flatMap(ancestorsOf));
   for (const [dir, bits] of directories) {
     if (sliceIsOver()) await nextSlice();
+    const place = onDisk(root, dir);
+    const isEmpty = snapshot.permissions.has(withSlash(dir)) && !withUnseen.has(dir);
+    if (isEmpty && hasRealParents(root, dir) && !statOf(place)) fs.mkdirSync(place);
     if (!realStat(dir)?.isDirectory()) continue;
-    writeDirectoryMetadata(onDisk(root, dir), bits, inheritedAttributes(directoryAttributes, dir));
+    writeDirectoryMetadata(place, inheritedAttributes(directoryAttributes, dir), bits, owner);
   }
 }
