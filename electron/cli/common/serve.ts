@@ -1,5 +1,4 @@
 import { messageOf } from '../../base/refusal';
-import { openSqlite } from '../../base/sqlite';
 import type { StartFailure } from '../../client';
 import type { Engine, ServeOptions } from '../../engine';
 
@@ -12,8 +11,6 @@ const LINGER_MS = 1500;
 export async function serve(options: ServeOptions = {}): Promise<Engine> {
   // This variable has made this Electron a Node, and would do the same to every Electron that a hook or an editor starts.
   delete process.env.ELECTRON_RUN_AS_NODE;
-  // First, so that a system on which the library does not load is told why.
-  openSqlite(':memory:').close();
   // Loaded late, so that commands that are only clients start fast.
   const { startOwnEngine } = await import('../../engine/own-engine');
   const engine = await startOwnEngine(options);

@@ -1,9 +1,8 @@
-import type Libsql from 'libsql';
 import { statSync } from 'node:fs';
 import type { StoredChart } from '../../../shared/memory';
+import { openSqlite, type Connection, type Statement } from '../../base/sqlite';
 import { sha256 } from './chart';
 import { postingsOf, rowOf } from './postings';
-import { Database } from './sqlite';
 
 /** Raise it with any change to the schema, `terms.ts` or `postings.ts`. An index of another version is rebuilt. */
 const VERSION = 3;
@@ -35,7 +34,7 @@ export const isDamage = (error: unknown) =>
 
 /** Makes processes take turns, by a lock that the system frees when its holder dies. */
 export function inTurn<T>(lockFile: string, act: () => T): T {
-  const lock = new Database(lockFile);
+  const lock = openSqlite(lockFile);
   try {
     lock.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; BEGIN EXCLUSIVE`);
     return act();
@@ -47,14 +46,14 @@ export function inTurn<T>(lockFile: string, act: () => T): T {
 
 /** A cache of the chart files, in SQLite, whose lock also makes the processes that write charts take turns. */
 export class ChartIndex {
-  readonly #connection: Libsql.Database;
-  readonly #statements = new Map<string, Libsql.Statement>();
+  readonly #connection: Connection;
+  readonly #statements = new Map<string, Statement>();
   /** By term. They are written as the lock is given up, so that a rebuild writes each term once. */
   readonly #pending = new Map<string, { added: number[]; removed: Set<number> }>();
   readonly #inode: number;
 
   constructor(private readonly file: string) {
-    this.#connection = new Database(file);
+    this.#connection = openSqlite(file);
     this.#inode = statSync(file, { throwIfNoEntry: false })?.ino ?? -1;
     const version = () => this.#all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version;
     this.#connection.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = OFF`);
