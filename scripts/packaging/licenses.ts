@@ -35,7 +35,8 @@ export function licenses(styleSheetImports: string[]): { collect: () => Plugin; 
 
 function notice(folder: string) {
   const read = (name: string) => readFileSync(path.join(folder, name), 'utf8').trim();
-  const { name, version, license } = JSON.parse(read('package.json'));
+  const { name, version, license, repository } = JSON.parse(read('package.json'));
   const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
-  return [`## ${name} ${version} (${license})`, ...texts.map(read)].join('\n\n');
+  const source = `Its package has no licence file. See its repository, ${repository?.url ?? repository}.`;
+  return [`## ${name} ${version} (${license})`, ...(texts.length > 0 ? texts.map(read) : [source])].join('\n\n');
 }
