@@ -37,7 +37,7 @@ export {
   setAsideCopies,
   setAsideFolder,
 } from './set-aside';
-export { moveSavedBack, moveSavedOff, workBranchOf } from './saved-branch';
+export { findSaved, moveBeside, moveSavedOff, savedOnTopOf, waitingWork, workBranchOf } from './saved-branch';
 export { unsaveWork } from './unsave-work';
 export { adoptWorktree, isOrphaned, locateWorktree, removeWorktree, requireRemovable } from './worktree';
 export { writeOut } from './write-out';

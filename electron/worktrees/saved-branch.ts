@@ -1,9 +1,8 @@
 // Anybody may run `git push` on a branch that has been pushed. While such a branch has no worktree, the commit of its
 // uncommitted work therefore waits on a branch of its own, which tracks nothing.
-import { Refusal } from '../base/refusal';
 import type { UserGit } from '../git';
 import { checkoutOf, deleteBranch } from './branches';
-import { keptRefsOf } from './names';
+import { freeBranch, keptRefsOf } from './names';
 import type { WorktreeOwner } from './owner';
 import { isPublished, refsOfBase } from './published';
 import { SAVED, STAGED } from './save-work';
@@ -12,32 +11,41 @@ type Owner = Pick<WorktreeOwner, 'row'>;
 
 export interface Saved {
   tip: string;
-  /** The commit under Turnwise's, and the one whose tree is nearest to the old index. */
+  /** The commit under Turnwise's. */
   below: string;
-  index: string;
+  /** The one with the staged versions of files that were edited again. */
+  staged: string | null;
+  /** Somebody has committed on top of them. */
+  isBuiltOn: boolean;
 }
 
 const savedBranchOf = ({ row }: Owner) => `turnwise-uncommitted-${row.id.slice(0, 8)}`;
 
-/** The commits of a removal at the tip of a pushed branch, unless a remote or the base has them. */
+/** The newest commits of a removal on a branch, unless a remote or the base has them. */
 export async function findSaved(git: UserGit, { row }: Owner, branch: string): Promise<Saved | null> {
-  const { baseBranch, baseCommit } = row;
-  const held = [baseCommit, ...refsOfBase(baseBranch), '--remotes'];
+  const held = [row.baseCommit, ...refsOfBase(row.baseBranch), '--remotes'];
   const range = ['--first-parent', '--ignore-missing', `refs/heads/${branch}`, '--not', ...held, '--'];
-  let [tip, below, index] = ['', '', ''];
-  for (const line of await git.lines(['log', '--no-show-signature', '--format=%H%x00%P%x00%s', ...range])) {
-    const [commit = '', parents = '', subject = ''] = line.split('\0');
-    if (!parents || ![SAVED, STAGED].some((start) => subject.startsWith(start))) break;
-    tip ||= commit;
-    if (subject.startsWith(STAGED)) index ||= commit;
-    below = parents.split(' ')[0]!;
+  const log = await git.lines(['log', '--no-show-signature', '--format=%H%x00%P%x00%s', ...range]);
+  let saved: Saved | null = null;
+  for (const [index, line] of log.entries()) {
+    const [commit = '', below = '', subject = ''] = line.split('\0');
+    if (/^\w+$/.test(below) && [SAVED, STAGED].some((start) => subject.startsWith(start))) {
+      saved ??= { tip: log[0]!.split('\0')[0]!, below, staged: null, isBuiltOn: index > 0 };
+      saved.below = below;
+      if (subject.startsWith(STAGED)) saved.staged ??= commit;
+    } else if (saved) break;
   }
-  return tip && (await isPublished(git, branch, baseBranch, baseCommit)) ? { tip, below, index: index || below } : null;
+  return saved;
 }
 
-/** A landing of the closed session may build on a saved commit, so it outlives its branch. */
-export const keepSaved = (git: UserGit, session: Owner, commit: string) =>
-  git.run(['update-ref', `${keptRefsOf(session)}saved-${commit}`, commit]);
+/** What waits on the session's branch for uncommitted work, however the user has changed that. */
+export async function waitingWork(git: UserGit, session: Owner): Promise<Saved | null> {
+  const branch = savedBranchOf(session);
+  const tip = branch !== session.row.branch && (await git.tipOf(`refs/heads/${branch}`));
+  if (!tip) return null;
+  const below = (await git.resolve(`${tip}^`)) ?? tip;
+  return (await findSaved(git, session, branch)) ?? { tip, below, staged: null, isBuiltOn: true };
+}
 
 /** The branch that has the work of a session without a worktree. */
 export async function workBranchOf(git: UserGit, session: Owner): Promise<string | null> {
@@ -48,37 +56,51 @@ export async function workBranchOf(git: UserGit, session: Owner): Promise<string
   return own && (await git.isAncestor(tip, own)) ? branch : saved;
 }
 
-/** Takes a removal's commits off the session's branch, if that has been pushed and is not checked out. */
-export async function moveSavedOff(git: UserGit, session: Owner): Promise<void> {
-  const { branch } = session.row;
-  const saved = branch && (await findSaved(git, session, branch));
-  if (!saved || (await checkoutOf(git, branch))) return;
-  const ref = `refs/heads/${savedBranchOf(session)}`;
-  const earlier = await git.tipOf(ref);
-  if (earlier) await keepSaved(git, session, earlier);
+/**
+ * Frees the name of the branch for uncommitted work. It is deleted if its work `isElsewhere` and the user has no part in
+ * it, and else gets another name, which is returned.
+ */
+export async function retireSavedBranch(git: UserGit, session: Owner, isElsewhere: boolean): Promise<string | null> {
+  const [branch, waiting] = [savedBranchOf(session), await waitingWork(git, session)];
+  if (!waiting) return null;
+  // A landing of the closed session may build on this commit.
+  await git.run(['update-ref', `${keptRefsOf(session)}saved-${waiting.tip}`, waiting.tip]);
+  if (isElsewhere && !waiting.isBuiltOn && (await deleteBranch(git, branch, waiting.tip))) return null;
+  const name = await freeBranch(git, `turnwise-saved-${waiting.tip.slice(0, 8)}`, []);
+  await git.run(['branch', '--move', branch, name]);
+  return name;
+}
+
+/** Moves the session's branch `to` a commit, and has the `saved` work, if any, wait beside it. */
+export async function moveBeside(
+  git: UserGit,
+  session: Owner,
+  { from, to, saved, why }: Record<'from' | 'to' | 'why', string> & { saved: string | null },
+): Promise<void> {
+  await retireSavedBranch(git, session, true);
   // One transaction, so that the work is on a branch at every moment.
-  const updates = `update ${ref} ${saved.tip} ${earlier ?? ''}\nupdate refs/heads/${branch} ${saved.below} ${saved.tip}\n`;
-  await git.run(['update-ref', '-m', 'reset: uncommitted work kept apart', '--stdin'], { input: updates });
+  const create = saved ? `create refs/heads/${savedBranchOf(session)} ${saved}\n` : '';
+  const input = `${create}update refs/heads/${session.row.branch} ${to} ${from}\n`;
+  await git.run(['-c', 'core.fsync=reference', 'update-ref', '-m', why, '--stdin'], { input });
 }
 
-/** The reverse, for a new worktree. Work that conflicts with the branch's new commits is left for a rescue. */
-export async function moveSavedBack(git: UserGit, session: Owner): Promise<void> {
-  const [{ branch, name }, savedBranch] = [session.row, savedBranchOf(session)];
-  const saved = await git.tipOf(`refs/heads/${savedBranch}`);
-  if (!saved || !branch || branch === savedBranch) return;
-  const elsewhere = await checkoutOf(git, branch);
-  if (elsewhere) throw new Refusal(`${branch} is checked out in ${elsewhere}. Switch to another branch there first.`);
-  await keepSaved(git, session, saved);
-  const tip = await git.tipOf(`refs/heads/${branch}`);
-  const joined = tip ? await join(git, tip, saved, `${SAVED}${name}"`) : saved;
-  if (joined) await git.run(['update-ref', '-m', 'reset: uncommitted work', `refs/heads/${branch}`, joined, tip ?? '']);
-  await deleteBranch(git, savedBranch, saved);
+/** Takes a removal's commits off the session's branch, if that has been pushed. The session's index keeps their files. */
+export async function moveSavedOff(git: UserGit, session: Owner): Promise<void> {
+  const { branch, baseBranch, baseCommit, cwd } = session.row;
+  const saved = branch && (await findSaved(git, session, branch));
+  if (!saved || saved.isBuiltOn || !(await isPublished(git, branch, baseBranch, baseCommit))) return;
+  if (git.cwd !== cwd && (await checkoutOf(git, branch))) return;
+  await moveBeside(git, session, {
+    from: saved.tip,
+    to: saved.below,
+    saved: saved.tip,
+    why: 'reset: uncommitted again',
+  });
 }
 
-async function join(git: UserGit, tip: string, saved: string, message: string) {
-  if (await git.isAncestor(tip, saved)) return saved;
-  if (await git.isAncestor(saved, tip)) return tip;
-  const merge = ['merge-tree', '--write-tree', '--no-messages', tip, saved];
+/** The tree of waiting work on top of a commit. Null if the two conflict. */
+export async function savedOnTopOf(git: UserGit, commit: string, { tip }: Saved): Promise<string | null> {
+  const merge = ['merge-tree', '--write-tree', '--no-messages', commit, tip];
   const { code, output } = await git.run(merge, { expect: [0, 1, 128] });
-  return code === 0 ? git.anonymous().plainCommit(output.toString().trim(), [tip, saved], message) : null;
+  return code === 0 ? output.toString().trim() : null;
 }

@@ -86,7 +86,7 @@ test('the last snapshot stands in for a deleted branch of uncommitted work @slow
 test('a resume that the checked-out branch stops leaves the uncommitted work off that branch @slow', async () => {
   const { api, session, sh, saved } = await closedWithUncommittedWork();
   sh('git switch -q feature');
-  await expect(api.sessions.resume(session)).rejects.toThrow('feature is checked out');
+  await expect(api.sessions.resume(session)).rejects.toThrow(/already (checked out|used)/);
   expect(sh(`git status --short; head -1 a; git show ${saved}:a | head -1`)).toBe('1\nSECRET\n');
 });
 
@@ -119,4 +119,81 @@ test('saved work that was pushed by name stays committed', async () => {
   sh('git push -q origin feature');
   await api.sessions.resume(session);
   expect(sh('git status --short', session.cwd)).toBe('');
+});
+
+const STATE = 'git branch --show-current; git log -1 --format=%s; git status --short';
+
+test('uncommitted work stays so after its branch was deleted everywhere @slow', async () => {
+  const { api, session, sh } = await closedWithUncommittedWork();
+  sh('git push -q origin :feature; git branch -qD feature');
+  await api.sessions.resume(session);
+  expect(sh(STATE, session.cwd)).toBe('feature\nb\n M a\n');
+});
+
+test("the user's commits and checkout of the waiting branch stay theirs, and are not pushed @slow", async () => {
+  const { api, session, sh, saved } = await closedWithUncommittedWork();
+  sh(`git switch -q ${saved}; echo c > c; git add c; git commit -qm mine`);
+  await api.sessions.resume(session);
+  expect(sh(STATE, session.cwd)).toBe('feature\nb\n M a\n?? c\n');
+  await session.turn({ d: 'd\n' });
+  await api.sessions.close({ ...session, removeWorktree: true });
+  expect(sh(STATE)).toMatch(/^turnwise-saved-\w+\nmine\n$/);
+});
+
+test('a staged version comes back on a branch that has moved, by a commit or by a request @slow', async () => {
+  const { api, open, sh } = await remoteWorld();
+  const session = await open({ branch: 'feature' });
+  await session.run('git push -qu origin HEAD; echo 1 > st; git add st; echo 2 > st; echo b > b');
+  const state = () => sh('git status --short; git show :st', session.cwd);
+  await api.sessions.close({ ...session, removeWorktree: true });
+  sh('git switch -q feature; echo x > x; git add x; git commit -qm more; git switch -q main');
+  await api.sessions.resume(session);
+  expect(state()).toBe('AM st\n?? b\n1\n');
+  await api.sessions.close({ ...session, removeWorktree: true });
+  await session.landed({ mode: 'pr', only: ['b', 'x'] });
+  await api.sessions.resume(session);
+  expect(state()).toBe('AM st\n1\n');
+});
+
+test('a request from a closed session leaves no undone commit for a later pull and push @slow', async () => {
+  const { api, open, sh, remote } = await remoteWorld();
+  const session = await open({ branch: 'feature' });
+  for (const [name, text] of [
+    ['b', 'b'],
+    ['c', 'SECRET'],
+    ['d', 'd'],
+  ])
+    await session.turn(() => sh(`echo ${text} > ${name}; git add ${name}; git commit -qm ${name}`, session.cwd));
+  await session.undo(2);
+  await api.sessions.close({ ...session, removeWorktree: true });
+  await session.landed({ mode: 'pr' });
+  await api.sessions.resume(session);
+  expect(sh('git pull -q --no-rebase; git push -q; git status --short --branch', session.cwd)).toBe(
+    '## feature...origin/feature\n',
+  );
+  expect(git(remote, 'log', '--patch', 'feature')).not.toContain('SECRET');
+});
+
+test('landing all of a closed session and cleaning up deletes both of its branches @slow', async () => {
+  const { api, open, sh } = await remoteWorld();
+  const session = await open({ branch: 'feature' });
+  await session.turn({ b: 'b\n' });
+  await session.turn({ c: 'c\n' });
+  await session.landed({ mode: 'pr', turns: [1] });
+  await api.sessions.close({ ...session, removeWorktree: true });
+  await session.landed({ mode: 'squash' });
+  expect(await api.landing.finish(session)).toMatchObject({ branchDeleted: true });
+  expect(sh('git branch --format="%(refname:short)"')).toBe('main\n');
+});
+
+test('a teardown finds no commit of uncommitted work to push @slow', async () => {
+  const { api, open, remote, sh } = await remoteWorld({ '.turnwise.json': '{ "teardown": "git push -q" }' });
+  const session = await open({ branch: 'feature' });
+  await session.run('git push -qu origin HEAD; echo b > b; git add b; git commit -qm b; echo SECRET > private');
+  const { projectId } = await session.now();
+  await api.checks.trust({ projectId, fingerprint: (await api.checks.config({ projectId })).fingerprint });
+  await api.sessions.close({ ...session, removeWorktree: true });
+  expect(git(remote, 'log', '-1', '--format=%s', 'feature').trim()).toBe('b');
+  await api.sessions.resume(session);
+  expect(sh(STATE, session.cwd)).toBe('feature\nb\n?? private\n');
 });

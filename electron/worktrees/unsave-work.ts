@@ -1,41 +1,61 @@
 import { onDisk, statOf, type BytePath } from '../base/byte-paths';
-import { nulSeparated, parseEdits, type UserGit } from '../git';
+import { asAbsent, nulSeparated, parseEdits, type Edit, type UserGit } from '../git';
 import { MODE } from '../snapshots';
 import { forgetRemoval, removalOf } from './last-work';
 import type { WorktreeOwner } from './owner';
 import type { StagedFile } from './save-work';
-import { findSaved, keepSaved, type Saved } from './saved-branch';
+import { moveSavedOff, retireSavedBranch, savedOnTopOf, waitingWork, type Saved } from './saved-branch';
+import { followSubmodules } from './submodules';
 
-/** On a pushed branch, makes the work that a removal committed uncommitted again, before an agent can push it. */
-export async function unsaveWork(session: WorktreeOwner): Promise<void> {
+/**
+ * Makes the work that a removal committed for a pushed branch uncommitted again. Only in a worktree that `isNew` does it
+ * write over other changes. Returns warnings.
+ */
+export async function unsaveWork(session: WorktreeOwner, isNew = false): Promise<string[]> {
   const { branch, ownWorktree } = session.row;
-  if (!ownWorktree || !branch) return;
+  if (!ownWorktree || !branch) return [];
   const git = await session.git();
-  const saved = await findSaved(git, session, branch);
-  if (!saved) return;
-  // A removal that failed has left its worktree, in which work may have gone on.
-  const isBusy = (await git.resolve('MERGE_HEAD')) ?? (await git.text(['diff-index', '--cached', 'HEAD', '--']));
-  if (isBusy || (await git.currentBranch()) !== branch) return;
+  if ((await git.resolve('MERGE_HEAD')) ?? (await git.currentBranch()) !== branch) return [];
+  if (!(await git.text(['diff-index', '--cached', 'HEAD', '--']))) await moveSavedOff(git, session);
+  const saved = await waitingWork(git, session);
+  if (!saved) return [];
+
   const removal = await removalOf(session);
-  await keepSaved(git, session, saved.tip);
-  await git.run(['update-ref', '-m', 'reset: uncommitted again', 'HEAD', saved.below, saved.tip]);
+  const tree = await savedOnTopOf(git, 'HEAD', saved);
+  const follow = await followSubmodules(git, session.root);
+  await git.run(['update-index', '-q', '--refresh'], { expect: [0, 1] });
+  const read = ['read-tree', '-u', '--no-recurse-submodules', ...(isNew ? ['--reset'] : ['-m', 'HEAD'])];
+  if (!tree || !(await git.run([...read, tree]).catch(asAbsent))) {
+    const name = await retireSavedBranch(git, session, false);
+    return [`The work that was uncommitted does not fit the worktree as it is now, so it stays on the branch ${name}.`];
+  }
+  const warnings = await follow();
+  await unstage(git, saved, tree, (removal?.commit === saved.tip && removal.staged) || []);
   await forgetRemoval(session);
-  await unstage(git, saved, (removal?.commit === saved.tip && removal.staged) || []);
+  await retireSavedBranch(git, session, true);
+  return warnings;
 }
 
-/** The index has all of the saved work, and keeps what was staged. */
-async function unstage(git: UserGit, { tip, index }: Saved, staged: StagedFile[]) {
+/** The index has `tree`, with all of the saved work, and keeps what was staged. */
+async function unstage(git: UserGit, saved: Saved, tree: string, staged: StagedFile[]) {
+  const diff = async (from: string, to: string) =>
+    parseEdits(await git.fields(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]));
+  const record = (file: BytePath, version: Edit['after']) =>
+    `${version?.mode ?? 0} ${version?.blob ?? '0'.repeat(tree.length)}\t${file}`;
   const wasStaged = new Set(staged.map(({ file }) => file));
   const ignored = new Set(await git.fields(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
-  const removal = (file: BytePath) => `0 ${'0'.repeat(tip.length)}\t${file}`;
-  const records = staged.filter(({ deleted }) => deleted).map(({ file }) => removal(file));
-  const diff = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', index, tip];
-  for (const { path, before, after } of parseEdits(await git.fields(diff))) {
+  const records = staged.filter(({ deleted }) => deleted).map(({ file }) => record(file, null));
+  for (const { path, before, after } of await diff('HEAD', tree)) {
     // Only the index can hold a submodule's commit, a file outside a sparse checkout, or the choice of an ignored one.
     const needsIndex =
       after && (after.mode === MODE.submodule || !statOf(onDisk(git.cwd, path)) || (!before && ignored.has(path)));
-    if (wasStaged.has(path) || needsIndex) continue;
-    records.push(before ? `${before.mode} ${before.blob}\t${path}` : removal(path));
+    if (!wasStaged.has(path) && !needsIndex) records.push(record(path, before));
+  }
+  if (saved.staged) {
+    // A staged version would take back what the branch has gained in that file.
+    const gained = new Set((await diff(saved.below, 'HEAD')).map(({ path }) => path));
+    for (const { path, after } of await diff(saved.below, saved.staged))
+      if (!gained.has(path)) records.push(record(path, after));
   }
   if (records.length > 0) await git.run(['update-index', '-z', '--index-info'], { input: nulSeparated(records) });
 }

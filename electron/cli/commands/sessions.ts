@@ -194,7 +194,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
     .action(() =>
       withSession(global, async ({ api, session: { branch }, sessionId }) => {
         const session = await api.sessions.resume({ sessionId });
-        if (session.branch !== branch) say(`${branch} no longer has its work, so it is on ${session.branch}.`);
+        if (session.branch !== branch) say(`${branch} no longer fits its work, so that is on ${session.branch}.`);
         for (const { setAside, folder } of await onlyCopies(api, sessionId)) {
           const heading = `These did not come back, as their place is taken, git would commit them, or they lay among installed packages. They are in ${printable(folder)}:`;
           say([heading, ...setAside.map((file) => `  ${listEntry(file)}`)].join('\n'));

@@ -3,6 +3,7 @@ import { messageOf, Refusal } from '../../base/refusal';
 import { trackingName, type UserGit } from '../../git';
 import { hasMadeBranch } from '../../sessions';
 import { follow, followSubmodules, moveSavedOff } from '../../worktrees';
+import { adoptWithoutWorktree } from './adopt-closed';
 import { requireRoom, switchFiles } from './checkout';
 import type { LandingContext } from './context';
 import type { UpdateNote } from './crash-notes';
@@ -24,8 +25,17 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
     // Their changes would look like the session's own, and go out with the next push.
     if (plan.view.outside.some(({ lands }) => !lands)) throw new Refusal('It has commits that were left out.');
     if (!push.isSuccessor) await follow(git, branch, push);
+    const goOnInSuccessor = async () => {
+      await git.run(['branch', hasMadeBranch(session.row) ? '--move' : '--copy', '--', branch, push.branch]);
+      if (present) await git.run(['symbolic-ref', 'HEAD', `refs/heads/${push.branch}`]);
+      await follow(git, push.branch, push);
+      session.update({ branch: push.branch, branchOrigin: 'made' });
+    };
     if (!present) {
-      await moveSavedOff(git, session);
+      await session.locked(async () => {
+        await adoptWithoutWorktree(context, plan, planned, landing);
+        if (push.isSuccessor) await goOnInSuccessor();
+      });
       return undefined;
     }
     await context.atRest(async (shared) => {
@@ -33,12 +43,7 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
       await shared?.interruptChecks();
       const followUp = await followSubmodules(git, session.root);
       await withIndexCopy(git, (apart, index) => moveTo(context, apart, index, { plan, planned, landing, withheld }));
-      if (push.isSuccessor) {
-        await git.run(['branch', hasMadeBranch(session.row) ? '--move' : '--copy', '--', branch, push.branch]);
-        await git.run(['symbolic-ref', 'HEAD', `refs/heads/${push.branch}`]);
-        await follow(git, push.branch, push);
-        session.update({ branch: push.branch, branchOrigin: 'made' });
-      }
+      if (push.isSuccessor) await goOnInSuccessor();
       for (const warning of await followUp()) session.warn(warning);
       // The next turn starts from here, so that this is no part of it.
       await Promise.all(shared?.users.map((user) => user.refreshBaseline()) ?? []);
@@ -46,6 +51,7 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
     return undefined;
   } catch (error) {
     if (!(error instanceof Refusal)) console.error(error);
+    if (!present) await moveSavedOff(git, session).catch(console.error);
     return `The session's branch stays as it is, and differs from ${trackingName(push)}. ${messageOf(error)}`;
   }
 }

@@ -42,6 +42,10 @@ async function deleteIfLanded(context: LandingContext) {
   const tip = branch && (await git.tipOf(`refs/heads/${branch}`));
   if (!branch || !tip || !name || branch === name || onlyCopy || context.present) return false;
 
+  const holder = (await workBranchOf(git, session)) ?? branch;
+  const holderTip = await git.tipOf(`refs/heads/${holder}`);
+  if (!holderTip || !(await git.isAncestor(tip, holderTip))) return false;
+
   const remoteBase = await findRemoteBase(git, name).catch(unless(null));
   if (remoteBase && (landings.some(({ pushed }) => pushed) || linkOf(session).request))
     await fetchNews(context, name).catch(unless(null));
@@ -50,11 +54,8 @@ async function deleteIfLanded(context: LandingContext) {
     await noteMerges(context, base);
     // A branch that the user had before goes only once something of it has landed.
     if (!hasMadeBranch(session.row) && landings.length === 0) continue;
-    const deleteIfHeld = async (one: string, at: string | null) =>
-      !!at && (await hasAll(context, base, one).catch(unless(false))) && deleteBranch(git, one, at);
-    const holder: string = (await workBranchOf(git, session)) ?? branch;
-    if (holder !== branch && !(await deleteIfHeld(holder, await git.tipOf(`refs/heads/${holder}`)))) continue;
-    if (await deleteIfHeld(branch, tip)) return true;
+    if (!(await hasAll(context, base, holder).catch(unless(false)))) continue;
+    return (await deleteBranch(git, branch, tip)) && (holder === branch || deleteBranch(git, holder, holderTip));
   }
   return false;
 }

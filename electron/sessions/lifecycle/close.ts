@@ -92,6 +92,7 @@ async function commitWork(session: LockedSession, { losses, outside }: Differenc
   session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
   if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, staged });
+  await moveSavedOff(git, session);
   return committed;
 }
 
@@ -135,6 +136,8 @@ async function remove(session: LockedSession, differences: Differences | null) {
     } else {
       await putAside(await leftovers(session.row.cwd));
       await keepClones(session.root, session.row.cwd, session.row.gitFolder);
+      // The branch may have been pushed since the removal.
+      await moveSavedOff(await repositoryOf(session), session);
     }
     await removeWorktree(await repositoryOf(session), session.row.cwd);
   } catch (error) {
@@ -144,7 +147,6 @@ async function remove(session: LockedSession, differences: Differences | null) {
   }
   await forgetDeletions(session);
   session.update({ folderGone: true, gitFolder: null });
-  await moveSavedOff(await repositoryOf(session), session);
   // The last snapshot may have set aside work that was wiped while the session was closed.
   return { committed, warnings, setAside: [...new Set([...leaving.map(toText), ...(await listSetAside(session))])] };
 }

@@ -14,13 +14,14 @@ import {
   keepClones,
   lateWritesOf,
   leftovers,
-  moveSavedBack,
-  moveSavedOff,
   noteFolder,
   removalOf,
   removeWorktree,
   repositoryOf,
+  savedOnTopOf,
   setAside,
+  unsaveWork,
+  waitingWork,
   writeOut,
 } from '../../worktrees';
 import { restoreRescued } from '../restore/restore';
@@ -30,24 +31,11 @@ const MOST_COMMITS = 500;
 
 /** Makes a session's worktree again: from its branch if that has the work now, and else from the last snapshot. */
 export async function rebuildWorktree(session: LockedSession): Promise<void> {
-  const { cwd, branch: own, ownWorktree } = session.row;
+  const { root, row } = session;
+  const { id, cwd, branch: own, ownWorktree, latest } = row;
   if (!ownWorktree || !own) throw new Refusal(`The folder ${cwd} is gone. Put it back, then resume.`);
-  requireProjectFolder(session.root);
+  requireProjectFolder(root);
   const git = await repositoryOf(session);
-  // A delete may have left something, or a program that was still running may have made the folder again.
-  await setAside(session, await leftovers(cwd));
-  await keepClones(session.root, cwd, session.row.gitFolder);
-  await removeWorktree(git, cwd);
-  await moveSavedBack(git, session);
-  await checkOutAgain(session, git, own).catch(async (error: unknown) => {
-    await moveSavedOff(git, session).catch(console.error);
-    throw error;
-  });
-}
-
-async function checkOutAgain(session: LockedSession, git: UserGit, own: string) {
-  const { row } = session;
-  const { id, cwd, latest } = row;
   const store = await session.store();
   const lacking = await branchLacksWork(session);
   if (latest) await store.keep(id, `rescued/${latest}`, latest);
@@ -55,9 +43,13 @@ async function checkOutAgain(session: LockedSession, git: UserGit, own: string) 
   // A deleted branch's commits stay in the repository for some weeks.
   const removal = await removalOf(session);
   const saved = removal && (await git.resolve(removal.commit));
-  const onBranch = !lacking && (await git.tipOf(`refs/heads/${own}`));
+  const onBranch = !lacking && (await startOnBranch(session, git, own));
   const { start, branch, baseCommit } = await findPlace(session, git, own, onBranch || saved);
 
+  // A delete may have left something, or a program that was still running may have made the folder again.
+  await setAside(session, await leftovers(cwd));
+  await keepClones(root, cwd, session.row.gitFolder);
+  await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
   session.update({ branch, baseCommit, onlyCopy: lacking && !saved, ...(branch !== own && { branchOrigin: 'made' }) });
   const made = await session.setup
@@ -67,11 +59,18 @@ async function checkOutAgain(session: LockedSession, git: UserGit, own: string) 
       throw error;
     });
   if (!session.row.onlyCopy) {
+    made.warnings.push(...(await unsaveWork(session, true)));
     if (latest) await store.applyMetadata(latest, cwd);
     await noteFolder(session);
   }
   session.update({ ...made, folderGone: false });
   if (session.row.onlyCopy) await rebuildFromSnapshot(session);
+}
+
+/** The branch's tip, unless the uncommitted work that waits beside it fits only on the commit that it was made on. */
+async function startOnBranch(session: Session, git: UserGit, own: string) {
+  const [tip, waiting] = [await git.tipOf(`refs/heads/${own}`), await waitingWork(git, session)];
+  return !waiting || (tip && (await savedOnTopOf(git, tip, waiting))) ? tip : waiting.below;
 }
 
 /** Makes a worktree whose repository was replaced a worktree of the new one. Its files stay as they are. */

@@ -72,7 +72,8 @@ async function restart(sessions: Sessions, session: LockedSession) {
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
     const rebuilt = session.row.folderGone || unfinished;
     if (rebuilt) await (unfinished ? rebuildFromSnapshot(session) : rebuildWorktree(session));
-    await unsaveWork(session).catch(console.error);
+    // A crash may have cut a removal or a rebuild short.
+    for (const warning of (await unsaveWork(session).catch(console.error)) ?? []) session.warn(warning);
     // Also into a worktree that stayed, since a crash may have cut its removal short.
     const returned = await bringBack(session);
     await sessions.assignPorts(session);
