@@ -7,6 +7,12 @@ import { gitCommand } from './program';
 /** `merge-tree --write-tree` is the newest thing that the store asks of git. */
 export const MINIMUM_GIT: [major: number, minor: number] = [2, 38];
 
+/**
+ * Has `git init` keep refs in files, which every version reads. Older ones reject `--ref-format`, and this variable
+ * outranks `init.defaultRefFormat`.
+ */
+export const WITH_REF_FILES = { GIT_DEFAULT_REF_FORMAT: 'files' };
+
 /** Git in one folder. Its two profiles, `UserGit` and `storeGit`, decide what it knows of the user. */
 export class Git {
   constructor(

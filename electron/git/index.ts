@@ -1,4 +1,4 @@
-export { asOptions, Git, MINIMUM_GIT, nulSeparated } from './git';
+export { asOptions, Git, MINIMUM_GIT, nulSeparated, WITH_REF_FILES } from './git';
 export { GitPipe, terminated, type ReplyLength } from './pipe';
 export { asChange, parseChanges, parseEdits, type Edit } from './raw-diff';
 export { readReflog, type ReflogEntry } from './reflog';
@@ -18,3 +18,5 @@ export {
   upstreamOf,
   type RemoteBranch,
 } from './remotes';
+export { lockOf, refLocks } from './locks';
+export { REBASE_FOLDERS, unfinishedOperation } from './unfinished';

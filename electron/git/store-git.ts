@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { without } from '../base/variables';
-import { asOptions, Git } from './git';
+import { asOptions, Git, WITH_REF_FILES } from './git';
 
 /**
  * Git in a snapshot store, which no config, attributes file or `GIT_*` variable of the user reaches. It can also read
@@ -15,6 +15,7 @@ export function storeGit(dir: string, borrowed?: string): Git {
     GIT_CONFIG_GLOBAL: nothing,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_ATTR_NOSYSTEM: '1',
+    ...WITH_REF_FILES,
     // Quoted, since a path may hold the separator of this list.
     ...(borrowed && { GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${borrowed.replace(/["\\]/g, '\\$&')}"` }),
   };

@@ -3,7 +3,7 @@ import { slug } from '../base/names';
 import { Serial } from '../base/serial';
 import type { SessionRow } from '../db';
 import { asAbsent, isPushed, readReflog, upstreamOf, type UserGit } from '../git';
-import { contentOf, formerNames, gitDirsOf } from '../snapshots';
+import { contentOf, formerNames, gitDirsOf, REF_TABLES } from '../snapshots';
 import { freeBranch } from '../worktrees';
 import type { Context } from './context';
 import type { Session } from './session';
@@ -65,7 +65,7 @@ export class SessionBranch {
     const { cwd, folderGone, first, branch: old, branchOrigin } = session.row;
     if (folderGone || !first) return;
     const { own } = gitDirsOf(cwd);
-    const head = ['HEAD', 'reftable/tables.list'].map((file) => contentOf(path.join(own, file))).join('');
+    const head = ['HEAD', REF_TABLES].map((file) => contentOf(path.join(own, file))).join('');
     if (!head || head === this.#head) return;
     if (head !== `ref: refs/heads/${old}\n`) {
       const git = await session.git();

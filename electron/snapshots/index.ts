@@ -1,4 +1,13 @@
-export { branchStamp, contentOf, findPipe, gitDirsOf, QUICK, valueIn } from './capture/git-files';
+export {
+  branchStamp,
+  contentOf,
+  findPipe,
+  gitDirsOf,
+  HEAD_LOGS,
+  QUICK,
+  REF_TABLES,
+  valueIn,
+} from './capture/git-files';
 export { FORKED_FROM, formerNames } from './capture/history';
 export { KEPT_WORK } from './capture/incoming';
 export { isTransient, liesInOutput, looksLikeOutput } from './capture/output-names';
@@ -21,3 +30,4 @@ export { Folder } from './store/folder';
 export type { Layout } from './store/layout';
 export { Store } from './store/store';
 export type { NewFile } from './store/with-files';
+export type { RepositoryId } from './objects/repository-ids';

@@ -4,7 +4,7 @@ import { onDisk, parentOf, sliceBytes, statOf, withoutSlash, type BytePath } fro
 import { isBefore } from '../base/file-times';
 import { UserGit } from '../git';
 import { Failure } from '../process';
-import { contentOf, findPipe, gitDirsOf, QUICK, valueIn } from '../snapshots';
+import { contentOf, findPipe, gitDirsOf, HEAD_LOGS, QUICK, valueIn } from '../snapshots';
 
 export interface Worktree {
   root: string;
@@ -40,7 +40,7 @@ function asUnknown(error: unknown): null {
 }
 
 export async function workedInSince({ root, gitDir }: Worktree, since: number): Promise<boolean> {
-  if (changedSince(path.join(gitDir, 'logs', 'HEAD'), since)) return true;
+  if (HEAD_LOGS.some((file) => changedSince(path.join(gitDir, file), since))) return true;
   if (!statOf(root) || findPipe(gitDirsOf(root))) return false;
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
   const status = await UserGit.reader(root)

@@ -7,6 +7,7 @@ import {
   listWorktrees,
   parseRemoteBranch,
   QUICK_FETCH_MS,
+  REBASE_FOLDERS,
   setUpstream,
   trackingRef,
   upstreamOf,
@@ -20,7 +21,7 @@ export async function checkoutOf(git: UserGit, branch: string): Promise<string |
   for (const { folder, branch: on } of await listWorktrees(git)) {
     if (!existsSync(`${folder}/.git`)) continue;
     if (on === branch) return folder;
-    for (const name of on ? [] : ['rebase-merge', 'rebase-apply']) {
+    for (const name of on ? [] : REBASE_FOLDERS) {
       const rebasing = await readFile(await git.at(folder).pathOf(`${name}/head-name`), 'utf8').catch(() => '');
       if (rebasing.trim() === ref) throw new Refusal(`${branch} is being rebased in ${folder}. Finish that first.`);
     }

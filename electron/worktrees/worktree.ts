@@ -3,7 +3,7 @@ import { chmod, readdir, realpath, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Refusal } from '../base/refusal';
 import { isHeldOpen, whenFree } from '../base/when-free';
-import { asAbsent, type UserGit } from '../git';
+import { asAbsent, unfinishedOperation, type UserGit } from '../git';
 import { shareKeys } from './git-crypt';
 
 export interface NewWorktree {
@@ -43,13 +43,6 @@ export function locateWorktree(gitFolder: string): string | null {
   return link && existsSync(link) ? path.dirname(link) : null;
 }
 
-const UNFINISHED = {
-  merge: ['MERGE_HEAD', 'MERGE_AUTOSTASH'],
-  rebase: ['rebase-merge', 'rebase-apply'],
-  'cherry-pick': ['CHERRY_PICK_HEAD'],
-  revert: ['REVERT_HEAD'],
-};
-
 /** Refuses unless a commit by `git` would go to its own repository and hold all that git keeps for it. */
 export async function requireRemovable(git: UserGit, gitFolder: string | null): Promise<void> {
   const folder = git.cwd;
@@ -61,9 +54,9 @@ export async function requireRemovable(git: UserGit, gitFolder: string | null): 
       `${kept} git no longer knows ${folder}. Run \`git worktree repair\` in the repository, or resume the session, first.`,
     );
   }
-  const has = (name: string) => existsSync(path.join(gitFolder, name));
-  if (has('locked')) throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
-  const [operation] = Object.entries(UNFINISHED).find(([, names]) => names.some(has)) ?? [];
+  if (existsSync(path.join(gitFolder, 'locked')))
+    throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
+  const operation = await unfinishedOperation(git);
   if (operation) throw new Refusal(`${kept} it is in the middle of a ${operation}. Finish or abort that first.`);
 }
 

@@ -1,10 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { readdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { listPaths, type BytePath } from '../../base/byte-paths';
 import { log } from '../../base/log';
 import { messageOf } from '../../base/refusal';
-import { UserGit } from '../../git';
+import { lockOf, refLocks, UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
 import { checkoutOf } from '../../worktrees';
@@ -14,8 +14,8 @@ import { landingsTable } from './rows';
 import { inTemporaryFolder } from './trees';
 import { removeTwin } from './twin';
 
-/** Removes the locks on some of git's files that the crash left. */
-type Unlock = (git: UserGit, names: string[]) => Promise<void>;
+/** Removes those of git's lock files that the crash left. */
+type Unlock = (locks: string[]) => void;
 
 /** Leaves each landing or update that a crash cut short wholly done or not begun. Returns what the user has to know. */
 export async function settleLandings(context: Context, diedBy: number): Promise<string[]> {
@@ -28,7 +28,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
         const git = UserGit.in(root, await context.environments.of(null, [root]));
         const { note, writtenAt } = readNote(file);
         const unlock = unlocker(writtenAt, Math.min(diedBy, performance.timeOrigin));
-        await unlock(git, ['packed-refs', 'objects/maintenance', ...(await lockedOwnRefs(git))]);
+        unlock([await lockOf(git, 'objects/maintenance'), ...(await refLocks(git, ['packed-refs', 'refs/turnwise/']))]);
         if (note.kind === 'workbench') await removeTwin(git, tempFolderOf(context.data, id));
         if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
         if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
@@ -45,19 +45,12 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
 
 /** A lock from before the landing, or from after the crash, is someone else's. */
 function unlocker(since: number, until: number): Unlock {
-  return async (git, names) => {
-    for (const name of names) {
-      const lock = `${await git.pathOf(name)}.lock`;
+  return (locks) => {
+    for (const lock of locks) {
       const made = statSync(lock, { throwIfNoEntry: false })?.ctimeMs;
       if (made && made >= since && made <= until) rmSync(lock, { force: true });
     }
   };
-}
-
-async function lockedOwnRefs(git: UserGit) {
-  const folder = await git.pathOf('refs/turnwise');
-  const names = existsSync(folder) ? await readdir(folder, { recursive: true }) : [];
-  return names.filter((name) => name.endsWith('.lock')).map((name) => `refs/turnwise/${name.slice(0, -5)}`);
 }
 
 async function settleMove(
@@ -70,7 +63,8 @@ async function settleMove(
   const ref = `refs/heads/${branch}`;
   const folder = await checkoutOf(main, branch);
   const git = folder ? main.at(folder) : main;
-  await unlock(git, folder ? [ref, 'HEAD', 'index'] : [ref]);
+  unlock(await refLocks(git, folder ? [ref, 'HEAD'] : [ref]));
+  if (folder) unlock([await lockOf(git, 'index')]);
 
   const tip = await git.tipOf(ref);
   if (tip === to && move.undoes) {
@@ -90,9 +84,10 @@ async function settleUpdate(
   if (!existsSync(folder)) return [];
   const [from = '', merging] = heads;
   const head = await git.resolve('HEAD');
-  const wasLocked = existsSync(`${await git.pathOf('index')}.lock`);
+  const indexLock = await lockOf(git, 'index');
+  const wasLocked = existsSync(indexLock);
   const isDone = !wasLocked && (head !== from || (await git.resolve('MERGE_HEAD')) !== null);
-  await unlock(git, [await git.text(['rev-parse', '--symbolic-full-name', 'HEAD']), 'HEAD', 'AUTO_MERGE']);
+  unlock(await refLocks(git, [await git.text(['rev-parse', '--symbolic-full-name', 'HEAD']), 'HEAD', 'AUTO_MERGE']));
 
   let kept: BytePath[] = [];
   if (!isDone && head && [from, ...via, to].includes(head)) {
@@ -106,7 +101,7 @@ async function settleUpdate(
     });
   }
   // Last, so that a second crash still finds the update unfinished.
-  await unlock(git, ['index']);
+  unlock([indexLock]);
   return tellOfKept('updating a session', folder, kept);
 }
 

@@ -3,7 +3,7 @@ import { copyFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import type { BytePath } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import type { UserGit } from '../../git';
+import { REBASE_FOLDERS, type UserGit } from '../../git';
 import { because } from '../../process';
 import { addAll, listLinks } from './nested';
 import { laggingSubmodules } from './submodules';
@@ -39,7 +39,7 @@ export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: strin
 /** Runs `git add --all`, so `git` must have a copy of the index. `start` is the session's first commit. */
 export async function readWork(git: UserGit, start: string, withheld: BytePath[] = []): Promise<WorkingState> {
   const gitFolder = await git.gitFolder();
-  if (['rebase-merge', 'rebase-apply'].some((name) => existsSync(path.join(gitFolder, name)))) {
+  if (REBASE_FOLDERS.some((name) => existsSync(path.join(gitFolder, name)))) {
     throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
   }
   const [head, merging] = await git.resolveAll(['HEAD', 'MERGE_HEAD']);

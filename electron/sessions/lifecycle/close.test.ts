@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -135,6 +136,18 @@ describe('removing a worktree', () => {
         git(cwd, 'merge', '--autostash', '--no-commit', '--no-ff', 'main');
       },
     ],
+    ...['cherry-pick', 'revert'].map((verb) => [
+      `in the middle of a ${verb}`,
+      ({ cwd, turnwise }) => {
+        for (const text of ['one', 'two']) {
+          writeFiles(cwd, { picked: text });
+          git(cwd, 'add', 'picked');
+          git(cwd, 'commit', '--message', text);
+        }
+        // It stops at a conflict.
+        spawnSync('git', [verb, 'HEAD~'], { cwd, env: { ...turnwise.env, EMAIL: 'test@example.com' } });
+      },
+    ]),
     ['it is locked', ({ cwd }) => git(cwd, 'worktree', 'lock', '.')],
     [
       'git no longer knows',

@@ -6,8 +6,14 @@ import { toText, type BytePath } from '../../base/byte-paths';
 /** For a question that git answers at once, unless something that it opens makes it wait. */
 export const QUICK = { timeoutMs: 10_000 };
 
+/** Git replaces it whenever a ref or a reflog changes in the reftable of that git folder. */
+export const REF_TABLES = 'reftable/tables.list';
+
+/** In either format of refs, one of these files of a checkout's own git folder changes with each move of its HEAD. */
+export const HEAD_LOGS = ['logs/HEAD', REF_TABLES];
+
 /** The files that git opens to say where a checkout stands, what it tracks and what it ignores. */
-const OWN_FILES = ['HEAD', 'commondir', 'config.worktree', 'index', 'MERGE_HEAD', 'info/sparse-checkout'];
+const OWN_FILES = ['HEAD', 'commondir', 'config.worktree', 'index', 'MERGE_HEAD', 'info/sparse-checkout', REF_TABLES];
 const COMMON_FILES = [
   'config',
   'packed-refs',
@@ -17,6 +23,7 @@ const COMMON_FILES = [
   'objects/info/alternates',
   'refs/stash',
   'logs/refs/stash',
+  REF_TABLES,
 ];
 
 export interface GitDirs {
@@ -58,7 +65,7 @@ export function gitDirsOf(root: string): GitDirs {
 /** Changes whenever a branch moves, in either of git's formats. It is cheap enough to poll. */
 export function branchStamp(root: string, branch: string): string {
   const { common } = gitDirsOf(root);
-  const contents = [`refs/heads/${branch}`, 'reftable/tables.list'].map((file) => contentOf(join(common, file)));
+  const contents = [`refs/heads/${branch}`, REF_TABLES].map((file) => contentOf(join(common, file)));
   return [...contents, targetOf(join(common, 'packed-refs'))?.mtimeMs].join(' ');
 }
 

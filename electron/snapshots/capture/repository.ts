@@ -7,7 +7,18 @@ import { stampOf } from '../../base/paths';
 import { GitPipe, terminated, UserGit, type Git } from '../../git';
 import { ExitFailure, Failure } from '../../process';
 import type { Position } from '../objects/snapshot';
-import { contentOf, findPipe, gitDirsOf, isPipe, QUICK, repositoryIdentity, valueIn, type GitDirs } from './git-files';
+import {
+  contentOf,
+  findPipe,
+  gitDirsOf,
+  HEAD_LOGS,
+  isPipe,
+  QUICK,
+  REF_TABLES,
+  repositoryIdentity,
+  valueIn,
+  type GitDirs,
+} from './git-files';
 import { GitIndex } from './git-index';
 
 const NAMES_PER_QUESTION = 1000;
@@ -80,7 +91,7 @@ export class Repository {
 
   /** Cheaper than `position`. Git rewrites the index whenever it changes files, and logs every move of HEAD. */
   activity(): string {
-    return stampOf(join(this.dirs.own, 'index')) + stampOf(join(this.dirs.own, 'logs', 'HEAD'));
+    return ['index', ...HEAD_LOGS].map((file) => stampOf(join(this.dirs.own, file))).join();
   }
 
   async position(): Promise<Position> {
@@ -93,8 +104,8 @@ export class Repository {
     const stamp = [
       sparse,
       headFile,
-      ...[branchFile, 'refs/stash', 'reftable/tables.list'].map((file) => contentOf(join(common, file))),
-      ...['MERGE_HEAD', 'reftable/tables.list'].map((file) => contentOf(join(own, file))),
+      ...[branchFile, 'refs/stash', REF_TABLES].map((file) => contentOf(join(common, file))),
+      ...['MERGE_HEAD', REF_TABLES].map((file) => contentOf(join(own, file))),
       ...['packed-refs', 'logs/refs/stash'].map((file) => stampOf(join(common, file))),
     ].join('\0');
     if (this.lastPosition?.stamp === stamp) return this.lastPosition.position;

@@ -24,6 +24,7 @@ import { ObjectWriter } from '../objects/object-writer';
 import { Damaged, isObjectId, Objects } from '../objects/objects';
 import { Permissions } from '../objects/permissions';
 import { Refs } from '../objects/refs';
+import { repositoryIds, type RepositoryId } from '../objects/repository-ids';
 import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
 import { fileFinder } from '../objects/trees';
 import { JournalledRestore, type Recovery } from '../restore/journal';
@@ -38,11 +39,12 @@ import { withFiles, type NewFile } from './with-files';
 
 /** One engine owns a store, so any lock or temporary file that it finds at the start was left by a crash. */
 async function removeLeftovers(dir: string): Promise<void> {
-  const leftovers = [
-    ...(await readdir(dir)),
-    ...(await readdir(join(dir, 'refs'), { recursive: true })).map((name) => join('refs', name)),
-    ...(await readdir(join(dir, 'journal'))).map((name) => join('journal', name)),
-  ].filter((name) => /\.(lock|new)$/.test(name));
+  const names = await readdir(dir);
+  // A store from before its format was pinned may have a reftable.
+  for (const folder of ['refs', 'reftable', 'journal'].filter((name) => names.includes(name))) {
+    for (const name of await readdir(join(dir, folder), { recursive: true })) names.push(join(folder, name));
+  }
+  const leftovers = names.filter((name) => /\.(lock|new)$/.test(name));
   await Promise.all(leftovers.map((name) => rm(join(dir, name), { force: true })));
 }
 
@@ -157,6 +159,11 @@ export class Store {
 
   strandedFiles(moves: ParallelEdit[], added: ParallelEdit[]): Promise<BytePath[]> {
     return this.lock.shared(() => strandedFiles(this.objects, moves, added));
+  }
+
+  /** For comparing `blobs` with the ids of the repository from which the id `sample` comes. */
+  repositoryIds(sample: string, blobs: string[]): Promise<RepositoryId> {
+    return this.lock.shared(() => repositoryIds(this.objects, sample, blobs));
   }
 
   /** A patch of the main folder that `git apply` takes, binaries included. */

@@ -1,6 +1,6 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { UserGit } from '../../../git';
+import { UserGit, WITH_REF_FILES } from '../../../git';
 import type { Position } from '../../../snapshots';
 
 /**
@@ -11,7 +11,10 @@ export async function lendRepository(session: string, scratch: string, { head }:
   const [theirs, ours] = [UserGit.reader(session), UserGit.reader(scratch)];
   const [found = '', format = ''] = await theirs.lines(['rev-parse', '--git-common-dir', '--show-object-format']);
   const common = resolve(session, found);
-  await ours.run(['-c', 'init.defaultRefFormat=files', 'init', '--quiet', '--template=', `--object-format=${format}`]);
+  // The refs are copied as one file.
+  await UserGit.in(scratch)
+    .with(WITH_REF_FILES)
+    .run(['init', '--quiet', '--template=', `--object-format=${format}`]);
   const inside = (name: string) => join(scratch, '.git', name);
   await writeFile(inside('objects/info/alternates'), `${join(common, 'objects')}\n`);
   await writeFile(
