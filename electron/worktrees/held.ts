@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { FileVersion } from '../../shared/snapshots';
 import { onDisk, sliceBytes, statOf, toText, type BytePath } from '../base/byte-paths';
 import type { Edit, UserGit } from '../git';
-import { MODE, type Store } from '../snapshots';
+import { MODE, type RepositoryId, type Store } from '../snapshots';
 import { contentOf } from './files-on-disk';
 import { writeOut } from './write-out';
 
@@ -62,7 +62,9 @@ export async function notInRepository(
 ): Promise<Edit[]> {
   const versions = new Versions();
   const trustsModes = (await git.text(['config', '--type=bool', '--default=true', 'core.fileMode'])) === 'true';
-  const lacks = ({ path: file, before, after }: Edit, blob = after?.blob) => {
+  const stored = work.edits.flatMap(({ before, after }) => [before, after].flatMap((one) => one?.blob ?? []));
+  const idOf = await work.store.repositoryIds(await git.text(['hash-object', '--stdin'], { input: '' }), stored);
+  const lacks = ({ path: file, before, after }: Edit, blob = after ? idOf(after.blob) : undefined) => {
     const needsMode = trustsModes && before && after && before.mode !== after.mode;
     return !versions.of(file).some((one) => one?.blob === blob && (!needsMode || one?.mode === after.mode));
   };
@@ -78,7 +80,9 @@ export async function notInRepository(
   const isDoubtful = ({ path: file, before, after }: Edit) =>
     after &&
     after.mode !== MODE.link &&
-    versions.of(file).some((one) => one && (one.blob !== before?.blob || one.blob === after.blob));
+    versions
+      .of(file)
+      .some((one) => one && (!before || one.blob !== idOf(before.blob) || one.blob === idOf(after.blob)));
   const doubtful = edits.filter(isDoubtful);
   if (doubtful.length === 0) return edits;
 
@@ -93,6 +97,7 @@ export async function notInRepository(
       converted(
         apart,
         work,
+        idOf,
         path.join(folder, side),
         some.flatMap((edit) => (edit[side] ? [[edit.path, edit[side]]] : [])),
       );
@@ -120,7 +125,13 @@ export async function notInRepository(
 const quoted = (file: string) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 /** The blobs that `git add` would make of raw files, by the session's own attributes and the user's filters. */
-async function converted(git: UserGit, work: StoredEdits, folder: string, files: [BytePath, FileVersion][]) {
+async function converted(
+  git: UserGit,
+  work: StoredEdits,
+  idOf: RepositoryId,
+  folder: string,
+  files: [BytePath, FileVersion][],
+) {
   const blobs = new Map<BytePath, string>();
   const plain = files.filter(([, { mode }]) => mode !== MODE.link);
   if (plain.length === 0) return blobs;
@@ -133,7 +144,7 @@ async function converted(git: UserGit, work: StoredEdits, folder: string, files:
       input: Buffer.from(plain.map(([file]) => `${quoted(file)}\n`).join(''), 'latin1'),
     });
   const ids = await hash(there, '--stdin-paths').catch(() => null);
-  for (const [index, [file, raw]] of plain.entries()) blobs.set(file, ids?.[index] ?? raw.blob);
+  for (const [index, [file, raw]] of plain.entries()) blobs.set(file, ids?.[index] ?? idOf(raw.blob));
 
   // A filter that is a script in the repository runs only in a checkout.
   const filters = await there.attributeOf(
@@ -141,7 +152,7 @@ async function converted(git: UserGit, work: StoredEdits, folder: string, files:
     'filter',
   );
   for (const [index, [file, raw]] of plain.entries()) {
-    if (ids && (blobs.get(file) !== raw.blob || filters[index] === 'unspecified')) continue;
+    if (ids && (blobs.get(file) !== idOf(raw.blob) || filters[index] === 'unspecified')) continue;
     blobs.set(file, await git.writeBlob(await work.store.bytes(raw.blob), toText(file)));
   }
   return blobs;

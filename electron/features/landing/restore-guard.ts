@@ -59,6 +59,10 @@ async function revertHazard(context: LandingContext, { name, tips, head }: Base,
   const store = await context.session.store();
   const reverts = await findReverts(new SessionHistory(context, [head]), tips, {
     changes,
+    idOf: await store.repositoryIds(
+      head,
+      changes.flatMap(({ after }) => after?.blob ?? []),
+    ),
     convert: async (file, version) => version && asAdded(context, file, version),
     lines: async (version) => (version ? splitLines(await store.bytes(version.blob)) : []),
     async addedLines() {

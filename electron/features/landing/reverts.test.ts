@@ -175,6 +175,16 @@ test('of the commits before the session, only a revert or an old version of a fi
   expect((await session.plan()).reverts.map(({ subject }) => subject)).toEqual(['Overwritten', 'Reverted']);
 });
 
+test('a restore to a version from before the session names the commit that it would take back', async () => {
+  const { open, colleague } = await landingWorld({ 'a.txt': text('a') });
+  colleague('sed -i "5s/.*/fixed/" a.txt', 'Overwritten');
+  const session = await open();
+  await session.turn({ 'a.txt': text('a') });
+  await session.turn({ 'a.txt': text('a', { 15: 'mine' }).replace('a line 5', 'fixed') });
+  colleague('echo b > b.txt');
+  expect(JSON.stringify(await session.restore({ kind: 'undo', turn: 2 }))).toContain('“Overwritten”');
+});
+
 test("the session's own work can be taken back, however it reached the base @slow", async () => {
   const { repository, open, colleague, sh, read } = await landingWorld();
   const session = await open();

@@ -15,6 +15,8 @@ export interface Rewrite {
   changes: FileChange[];
   /** Whether the changes' versions are in the user's repository already, and can be read in one go. */
   inRepository?: boolean;
+  /** The id of a version's very bytes in the user's repository, without the conversion of `convert`. */
+  idOf(blob: string): string;
   /** A version of a file, as the user's repository has it. */
   convert(file: BytePath, version: Version): Promise<Version>;
   /** A version's lines, without the conversion of `convert`. */
@@ -38,6 +40,7 @@ export async function findLandingReverts(past: SessionHistory, tip: string, tree
   return findReverts(past, [tip], {
     changes: await listChanges(git, tip, tree),
     inRepository: true,
+    idOf: (blob) => blob,
     convert: async (_, version) => version,
     lines: (version) => past.texts.lines(version),
     async addedLines() {
@@ -68,8 +71,8 @@ export async function findReverts(past: SessionHistory, tips: string[], rewrite:
   for (const change of rewrite.changes) {
     const [name, path] = [toBytes(nameOf(change)), toBytes(change.path)];
     const history = histories.get(name)!;
-    if (!history.some(({ origin, before }) => origin === 'elsewhere' || (before && before.blob === change.after?.blob)))
-      continue;
+    const written = change.after && rewrite.idOf(change.after.blob);
+    if (!history.some(({ origin, before }) => origin === 'elsewhere' || before?.blob === written)) continue;
     if (await isClear(past.texts, rewrite, change, history)) continue;
     const file = {
       path,
@@ -92,7 +95,8 @@ async function isClear(
   { oldPath, before, after }: FileChange,
   history: BaseChange[],
 ) {
-  if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === after?.blob)) return false;
+  const written = after ? rewrite.idOf(after.blob) : undefined;
+  if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === written)) return false;
   const [from, to] = [await rewrite.lines(before), await rewrite.lines(after)];
   const isNear = proximityTest(texts, from, to);
   for (const change of history.filter(({ origin }) => origin === 'elsewhere')) {

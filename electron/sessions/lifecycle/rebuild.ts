@@ -120,10 +120,16 @@ async function nearestBase(session: Session, git: UserGit): Promise<string> {
   const tip = (baseBranch && (await git.resolve(baseBranch))) || (await git.resolve('HEAD'));
   if (!tip) throw new Refusal(`${git.cwd} has no commit, and a worktree must start from one. Nothing was lost.`);
   if (!first) return tip;
-  const { files } = await (await session.store()).layout(first);
+  const store = await session.store();
+  const stored = [...(await store.layout(first)).files];
+  const idOf = await store.repositoryIds(
+    tip,
+    stored.map(([, { blob }]) => blob),
+  );
+  const files = new Map(stored.map(([path, { blob }]) => [path, idOf(blob)]));
   const committed = await filesOf(git, tip);
   const paths = [...files.keys(), ...committed.keys()];
-  const differing = new Set(paths.filter((path) => files.get(path)?.blob !== committed.get(path)?.blob));
+  const differing = new Set(paths.filter((path) => files.get(path) !== committed.get(path)?.blob));
   const [, ...older] = await git.lines(['rev-list', '--first-parent', `--max-count=${MOST_COMMITS}`, tip, '--']);
   let [newer, nearest, least] = [tip, tip, differing.size];
   for (const commit of older) {
@@ -131,7 +137,7 @@ async function nearestBase(session: Session, git: UserGit): Promise<string> {
     for (const { path, after } of parseEdits(
       await git.fields(['diff-tree', '-r', '-z', '--no-renames', newer, commit]),
     )) {
-      if (after?.blob === files.get(path)?.blob) differing.delete(path);
+      if (after?.blob === files.get(path)) differing.delete(path);
       else differing.add(path);
     }
     newer = commit;

@@ -6,7 +6,8 @@ import { Refusal } from '../../base/refusal';
 import { textHunks } from '../../base/text-hunks';
 import { asChange, parseChanges, type Edit } from '../../git';
 import { ObjectWriter } from '../objects/object-writer';
-import { asDamage, Damaged, type Objects } from '../objects/objects';
+import { asDamage, Damaged, isObjectId, type Objects } from '../objects/objects';
+import { repositoryIds } from '../objects/repository-ids';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, editTree, fileFinder } from '../objects/trees';
 
@@ -107,7 +108,20 @@ export async function makePatch(objects: Objects, from: Snapshot, to: Snapshot, 
   if (bytes > MAX_PATCH_BYTES) {
     throw new Refusal(`The patch is over the limit of ${megabytes(MAX_PATCH_BYTES)}. The turn can still be undone.`);
   }
-  return code === 0 ? Buffer.concat(chunks) : asDamage(failure());
+  return code === 0 ? withRepositoryIds(objects, to.position.head, Buffer.concat(chunks)) : asDamage(failure());
+}
+
+const BINARY_IDS = /^index ([0-9a-f]{40})\.\.([0-9a-f]{40})(?=.*\nGIT binary patch$)/gm;
+
+/** `git apply` checks a binary file against the ids in the patch, by its repository's own hash. */
+async function withRepositoryIds(objects: Objects, head: string | null, patch: Buffer) {
+  if (!head || isObjectId(head)) return patch;
+  const text = patch.toString('latin1');
+  const blobs = [...text.matchAll(BINARY_IDS)].flatMap(([, ...ids]) => ids.filter(isObjectId));
+  const idOf = await repositoryIds(objects, head, blobs);
+  const named = (blob: string) => (isObjectId(blob) ? idOf(blob) : '0'.repeat(head.length));
+  const renamed = text.replace(BINARY_IDS, (_, from: string, to: string) => `index ${named(from)}..${named(to)}`);
+  return Buffer.from(renamed, 'latin1');
 }
 
 export async function readContent(objects: Objects, blob: string): Promise<FileContent> {

@@ -1,3 +1,4 @@
+import type { FileVersion } from '../../../shared/snapshots';
 import { ancestorsOf, toText, type BytePath } from '../../base/byte-paths';
 import { parseEdits, UserGit, type Edit, type Git } from '../../git';
 import { switched } from '../capture/history';
@@ -8,6 +9,7 @@ import { joinLines, listHunks, readLines, withoutHunk } from '../objects/lines';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
+import { repositoryIds } from '../objects/repository-ids';
 import { editTree, EMPTY_TREE, fileFinder, MODE } from '../objects/trees';
 
 /** Where a span's own change begins. */
@@ -104,9 +106,12 @@ async function editsBetween(
   const all = parseEdits(await git.fields(['diff-tree', '-r', '-z', '--no-renames', base ?? (await empty()), tip]));
   const edits = all.filter(({ before, after }) => before?.mode !== MODE.submodule && after?.mode !== MODE.submodule);
   const findBefore = fileFinder(objects, pre.files);
+  const isAsHeld = async (version: FileVersion, { blob }: FileVersion) =>
+    version.blob === (await repositoryIds(objects, tip, [blob]))(blob);
   const checkedOut = async (path: BytePath, version: Edit['before'], held: Edit['before']) => {
     // A file that the folder held exactly as it is committed passes through no filter.
-    if (!version || version.blob === held?.blob) return version;
+    if (!version) return null;
+    if (held && (await isAsHeld(version, held))) return { ...version, blob: held.blob };
     const args = version.mode === MODE.link ? ['blob'] : ['--filters', `--path=${toText(path)}`];
     return { ...version, blob: await writer.add('blob', (await git.run(['cat-file', ...args, version.blob])).output) };
   };

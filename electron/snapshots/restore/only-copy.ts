@@ -3,6 +3,7 @@ import { UserGit } from '../../git';
 import { isTransient, liesInOutput } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
 import type { Objects } from '../objects/objects';
+import { repositoryIds } from '../objects/repository-ids';
 import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
 import type { FileStep, PlanContext, Reversal } from './plan';
@@ -50,11 +51,10 @@ export async function onlyCopyHazard(
   const marked = destroying.filter(
     ({ path }) => [now, post].some((one) => marks.has(movedInAt(one, path) ?? 0)) && !markers.covers(path),
   );
-  const committed = await committedAmong(
-    root,
-    marked.map(({ before }) => before!.blob),
-  );
-  const moved = marked.filter(({ before }) => !committed.has(before!.blob));
+  const blobs = marked.map(({ before }) => before!.blob);
+  const idOf = await repositoryIds(objects, now.position.head, blobs);
+  const committed = await committedAmong(root, blobs.map(idOf));
+  const moved = marked.filter(({ before }) => !committed.has(idOf(before!.blob)));
   if (moved.length === 0) return undefined;
   return `This restore ${doingTo(moved)}, which arrived with an older date, and which no branch holds. It would delete the only copy, unless that was copied or unpacked. If it was moved here, move it back first.`;
 }

@@ -103,7 +103,15 @@ export class TestTrials {
     const blobs = await UserGit.reader(this.session.root)
       .lines(['cat-file', '--batch-check=%(objectname)'], { input })
       .catch(asAbsent);
-    const same = new Set(tests.filter(({ after }, index) => after!.blob === blobs?.[index]));
+    const sample = blobs?.find((id) => !id.includes(' '));
+    if (!sample) return changes;
+    const idOf = await (
+      await this.session.store()
+    ).repositoryIds(
+      sample,
+      tests.map(({ after }) => after!.blob),
+    );
+    const same = new Set(tests.filter(({ after }, index) => idOf(after!.blob) === blobs?.[index]));
     return changes.filter((change) => !same.has(change));
   }
 
