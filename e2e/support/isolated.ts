@@ -6,9 +6,11 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { AGENT_CLIS } from './agent-clis';
+import { NEXT_GIT, writeNextGit } from './next-git';
 
 const OF_THE_MACHINE = ['CI', 'TERM', 'NO_COLOR', 'DISPLAY', 'XAUTHORITY', 'PLAYWRIGHT_BROWSERS_PATH'];
-const PASSED_ON = [...OF_THE_MACHINE, 'TURNWISE_E2E', 'TURNWISE_FULL', 'TURNWISE_KILLS', 'TURNWISE_SEED'];
+const OF_THE_TESTS = ['TURNWISE_E2E', 'TURNWISE_FULL', 'TURNWISE_KILLS', 'TURNWISE_NEXT_GIT', 'TURNWISE_SEED'];
+const PASSED_ON = [...OF_THE_MACHINE, ...OF_THE_TESTS];
 
 function manifest(folder: string): { version?: string; dependencies?: Record<string, string> } {
   const file = path.join(folder, 'package.json');
@@ -31,6 +33,10 @@ function installAgents(): number {
 function runIsolated(command: string[]): number {
   const home = mkdtempSync(path.join(os.tmpdir(), 'turnwise-isolated-'));
   const tools = [path.join(import.meta.dirname, '../../node_modules/.bin'), path.dirname(process.execPath)];
+  if (NEXT_GIT) {
+    writeNextGit(home, NEXT_GIT);
+    tools.unshift(home);
+  }
   const env = {
     ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
     HOME: home,

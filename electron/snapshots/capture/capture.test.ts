@@ -41,7 +41,8 @@ test('an unchanged folder keeps its id, and gets it back when a change is revert
 test('its trees are those that git would write', async () => {
   const p = await start({ 'a.b': '1', 'a/b': '2', 'a-b': '3', a0: '4', 'é/x': '', ...many(150) });
   const files = p.git(`--git-dir=${p.storeDir}`, 'rev-parse', `${await p.folder.capture()}:files`);
-  expect(files).toBe(p.git('rev-parse', 'HEAD^{tree}'));
+  p.git(`--git-dir=${p.storeDir}`, '--work-tree=.', 'add', '--all');
+  expect(files).toBe(p.git(`--git-dir=${p.storeDir}`, 'write-tree'));
 });
 
 test('a write just before a capture is in it, even with its size and time unchanged', async () => {

@@ -29,7 +29,13 @@ test.for(
     chmodSync(path.join(repository, 'src/d0/file-0.txt'), 0o755);
     symlinkSync('d0', path.join(repository, 'src/link'));
     git(repository, 'add', '--all');
-    git(repository, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},src/module`);
+    git(
+      repository,
+      'update-index',
+      '--add',
+      '--cacheinfo',
+      `160000,${git(repository, 'rev-parse', 'HEAD').replace(/./g, '1')},src/module`,
+    );
     git(repository, 'commit', '--message=Modes');
     git(repository, ...setting.split(' '));
     await open();

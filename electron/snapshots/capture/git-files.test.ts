@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { NEXT_GIT } from '../../../e2e/support/next-git';
 import { start } from '../testing/start';
 
+const BRANCH_FILE = NEXT_GIT ? 'reftable/tables.list' : 'refs/heads/main';
+
 describe.runIf(process.platform !== 'win32').each(['', 'sub/'])('a named pipe in "%s.git"', (dir) => {
-  test.each(['HEAD', 'config', 'index', 'packed-refs', 'refs/heads/main', 'info/exclude'])(
+  test.each(['HEAD', 'config', 'index', 'packed-refs', BRANCH_FILE, 'info/exclude'])(
     'as %s holds up no capture',
     async (name) => {
       const p = await start({ '.gitignore': '*.log\n' });

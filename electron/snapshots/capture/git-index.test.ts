@@ -1,4 +1,3 @@
-// @module-tag posix
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -9,11 +8,11 @@ import { Project } from '../testing/project';
 const MANY = Object.fromEntries(Array.from({ length: 600 }, (_, n) => [`m/${n % 7}/${n}.txt`, `${n}\n`]));
 
 /** A checkout that git has just written, large enough for a scan to read the index. */
-async function checkedOut(files, prepare = () => {}, initFlags = []) {
+async function checkedOut(files, prepare = () => {}, format = 'sha1') {
   const p = new Project();
   onTestFinished(() => p.remove());
   p.write({ ...MANY, ...files });
-  p.git('init', '-q', ...initFlags);
+  p.git('init', '-q', `--object-format=${format}`);
   prepare(p);
   p.git('add', '-A', '--force');
   p.git('commit', '-qm', 'All');
@@ -81,9 +80,7 @@ test('the files are read where git lacks their blobs, or has ids of another kind
   const lacking = await checkedOut({ 'z/a': 'lost\n' });
   lacking.delete(`.git/objects/${lacking.git('rev-parse', 'HEAD:z/a').replace(/^../, '$&/')}`);
   expect(await readByCapture(lacking)).toEqual(['z/a']);
-  expect(await readByCapture(await checkedOut({ 'z/a': 'a\n' }, undefined, ['--object-format=sha256']))).toEqual([
-    'z/a',
-  ]);
+  expect(await readByCapture(await checkedOut({ 'z/a': 'a\n' }, undefined, 'sha256'))).toEqual(['z/a']);
 });
 
 test('rules apply to what the index does not track, and to a file once it has left the index', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { NEXT_GIT } from '../../../e2e/support/next-git';
 import { numbered } from '../testing/project';
 import { start } from '../testing/start';
 
@@ -122,7 +123,8 @@ describe('a restore is refused unless forced', () => {
   test('to take back a merge where reflogs are off', async () => {
     const p = await behindBase();
     p.git('config', 'core.logAllRefUpdates', 'false');
-    p.delete('.git/logs');
+    if (NEXT_GIT) p.git('reflog', 'drop', '--all');
+    else p.delete('.git/logs');
     const committed = await p.turn(() => p.commit({ mine: 'new\n' }));
     const merged = await p.turn(() => p.git('merge', '-q', 'base'));
     expect(await p.back(merged.pre)).toEqual(refused('came in'));

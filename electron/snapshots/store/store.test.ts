@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { NEXT_GIT } from '../../../e2e/support/next-git';
 import { Refusal } from '../../base/refusal';
 import { numbered } from '../testing/project';
 import { start } from '../testing/start';
@@ -132,6 +133,24 @@ describe('keeping', () => {
     expect(readdirSync(join(p.storeDir, 'objects', 'pack'))).toEqual([]);
     expect(process.platform === 'win32' ? 0 : statSync(p.storeDir).mode & 0o077).toBe(0);
   });
+
+  test.runIf(NEXT_GIT)(
+    'a new store keeps its refs in files, and one with a reftable opens past its locks',
+    async () => {
+      const p = await start();
+      expect(inStore(p, 'rev-parse', '--show-ref-format', '--show-object-format')).toBe('files\nsha1');
+      const snapshot = await p.folder.capture();
+      await p.store.keep('s', 'old', snapshot);
+      await p.store.close();
+      inStore(p, 'refs', 'migrate', '--ref-format=reftable');
+      p.write({ '../store/reftable/tables.list.lock': '' });
+      await p.open();
+      await p.store.keep('s', 'new', snapshot);
+      expect(inStore(p, 'for-each-ref', '--format=%(objectname) %(refname:lstrip=3)')).toBe(
+        `${snapshot} new\n${snapshot} old`,
+      );
+    },
+  );
 
   test('a second worktree stores no content twice, even when both start together', async () => {
     const p = await start(randomFiles(300));
