@@ -3,13 +3,14 @@ import type { Adapter, ToolServer } from '../common/adapter';
 import { agentFolder } from '../signals/files';
 import { offers, optionalFlag, userArgs } from '../signals/flags';
 import { follower } from '../signals/follow';
-import { asPlainText, paste } from '../signals/prompt-text';
+import { asPlainText } from '../signals/prompt-text';
 import { choices } from './choices';
 import { conversations, fork } from './conversations';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretCodex } from './interpreter';
 import { submitKeys } from './keys';
 import { oneShot } from './one-shot';
+import { afterPaste, promptKeys } from './paste';
 import { codexSource } from './source';
 
 const PICKERS = { alone: ['--last', '--all'], withValue: ['resume', 'fork'] };
@@ -70,5 +71,6 @@ export const codex: Adapter = {
   showsEmptyInput,
   readDraft,
   completes: /^[@/$]/,
-  promptKeys: (text) => paste(asPlainText(text)),
+  promptKeys,
+  afterPaste,
 };

@@ -188,5 +188,7 @@ export interface Adapter {
   /** A last word at which the submit key may pick a completion. */
   completes: RegExp;
   /** The keys that enter `text`, which holds no control bytes, as plain text and never as a command. */
-  promptKeys(text: string): string;
+  promptKeys(text: string, platform?: string): string;
+  /** The keys to press between a paste and the submit key, where it would take that key for a part of the paste. */
+  afterPaste?(platform?: string): string;
 }

@@ -213,7 +213,7 @@ export class AgentRun {
       this.#entered = note ? { note, byHand: false } : null;
       this.#meant = `${text} ${note}`;
       this.estimator?.submitted(text, true);
-      this.terminal.write(this.#keysFor(text, note) + (this.#submitKey ?? '\r'));
+      this.terminal.write(this.#keysFor(text, note) + this.#afterPaste + (this.#submitKey ?? '\r'));
       return true;
     };
     return this.keyboard.borrow(() => (this.estimator ? recording.holdFor(submit) : submit()));
@@ -254,6 +254,10 @@ export class AgentRun {
 
   get #submitKey() {
     return this.launch.submitKeys().map(bytesOfBinding).find(Boolean);
+  }
+
+  get #afterPaste() {
+    return this.request.agent.adapter?.afterPaste?.() ?? '';
   }
 
   /** The note is pasted by itself, so that it can be found and taken out if the user recalls the prompt. */
@@ -308,7 +312,8 @@ export class AgentRun {
     const { completes } = agent.adapter;
     if (!draft || !drafts.every((one) => isFinishedPrompt(one, completes))) return;
     if (this.#entered?.byHand && this.#entered.note === note && notesIn(draft.before + draft.after).length > 0) return;
-    await putNote(new DraftEditor(read, (keys) => this.terminal.write(keys)), draft, note, line);
+    const editor = new DraftEditor(read, (keys) => this.terminal.write(keys));
+    if ((await putNote(editor, draft, note, line)) && this.#afterPaste) this.terminal.write(this.#afterPaste);
   }
 
   #signal(event: AgentEvent) {

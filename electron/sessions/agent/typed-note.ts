@@ -18,9 +18,9 @@ export function isFinishedPrompt({ before, after }: Draft, completes: RegExp): b
 
 /**
  * Makes a draft hold `note` and no other, such as one that came back with a prompt from the agent's history.
- * `typed` is what the user has typed or pasted, in which a note is theirs.
+ * `typed` is what the user has typed or pasted, in which a note is theirs. Says whether it has pasted anything.
  */
-export async function putNote(editor: DraftEditor, draft: Draft, note: string | null, typed: string): Promise<void> {
+export async function putNote(editor: DraftEditor, draft: Draft, note: string | null, typed: string): Promise<boolean> {
   const found = notesIn(draft.before + draft.after);
   const isPresent = ({ text }: { text: string }) => text === withoutSpaces(note ?? '');
   const old = found.filter((each) => !isPresent(each) && !withoutSpaces(typed).includes(each.text));
@@ -34,4 +34,5 @@ export async function putNote(editor: DraftEditor, draft: Draft, note: string | 
   }
   const added = (removed ? [!found.some(isPresent) && note] : [DISREGARD, note]).filter(Boolean).join(' ');
   if (added) await editor.add(added);
+  return added !== '';
 }
