@@ -27,7 +27,6 @@ export type ViewerMessage = z.infer<typeof viewerMessage>;
 /** Of the engine's machine, and empty off Windows. A view must wrap and resize as the engine's screen does. */
 export interface WindowsPty {
   backend?: 'conpty';
-  buildNumber?: number;
 }
 
 export type TerminalMessage =

@@ -1,37 +1,44 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { fitsArgv, ptyArguments, ptyCommand } from './command-line';
+import { fitsArgv, ptyCommand } from './command-line';
 
-test.skipIf(process.platform === 'win32')('elsewhere, a command is left as it is', () => {
-  expect(ptyCommand('/bin/claude', ['--', 'a & "b"'], {})).toEqual(['/bin/claude', ['--', 'a & "b"']]);
+const CMD = String.raw`C:\Windows\System32\cmd.exe`;
+const onWindows = (command, ...args) => ptyCommand(command, args, 'win32', CMD);
+
+test.each(['darwin', 'linux'])('on %s, a command is left as it is', (platform) => {
+  expect(ptyCommand('/bin/claude', ['--', 'a & "b"'], platform)).toEqual(['/bin/claude', ['--', 'a & "b"']]);
 });
 
 test('on Windows, a .cmd shim runs through cmd.exe with one line whose arguments stay text', () => {
-  // cross-spawn reads the platform once, when it loads.
-  const script = `
-    Object.defineProperty(process, 'platform', { value: 'win32' });
-    const { ptyCommand } = await import(${JSON.stringify(new URL('command-line.ts', import.meta.url).href)});
-    console.log(JSON.stringify(ptyCommand('claude.cmd', ['--', 'a & b'], { env: { PATH: '' } })));`;
-  const printed = execFileSync(process.execPath, ['--import=tsx', '--input-type=module', '--eval', script]);
-  const [command, line] = JSON.parse(printed.toString());
-  expect(command).toMatch(/(^|\\)cmd\.exe$/i);
-  expect(line).toMatch(/^\/d .*\/s \/c ".*claude\.cmd.* (\^*)"a\1 \1&\1 b\1""$/);
+  expect(onWindows(String.raw`C:\R&D tools\claude.CMD`, 'a & b!', '', '%PATH%', 'say "hi" | x', 'C:\\work\\')).toEqual([
+    CMD,
+    String.raw`/d /e:on /v:off /s /c ""C:\R&D tools\claude.CMD" "a & b!" "" "%%cd:~,%PATH%%cd:~,%" "say ""hi"" | x" "C:\work\\""`,
+  ]);
+  expect(() => onWindows('claude.cmd', 'a\ndel b')).toThrow('line break');
 });
 
 test('on Windows, each argument of a program stays one, whatever quotes and backslashes it holds', () => {
-  const args = ['-p', '', '"fix this" and "that"', 'C:\\my work\\', 'a\\"b', 'C:\\plain\\'];
-  expect(ptyArguments(args, 'win32')).toBe(
+  expect(onWindows('claude.EXE', '-p', '', '"fix this" and "that"', 'C:\\my work\\', 'a\\"b', 'C:\\plain\\')).toEqual([
+    'claude.EXE',
     String.raw`-p "" "\"fix this\" and \"that\"" "C:\my work\\" "a\\\"b" C:\plain` + '\\',
-  );
-  expect(ptyArguments([], 'win32')).toEqual([]);
-  for (const platform of ['darwin', 'linux']) expect(ptyArguments(args, platform)).toEqual(args);
+  ]);
+  expect(onWindows('claude.exe')).toEqual(['claude.exe', []]);
+});
+
+test("on Windows, a project's command reaches cmd.exe as it was written", () => {
+  expect(onWindows('cmd.exe', '/d', '/s', '/c', 'node "my server.js" %PORT%')).toEqual([
+    'cmd.exe',
+    '/d /s /c "node "my server.js" %PORT%"',
+  ]);
 });
 
 test.each([
-  ['linux', [true, true, true, true, false]],
-  ['darwin', [true, true, true, true, false]],
-  ['win32', [true, false, false, false, false]],
-])('on %s, a prompt goes in argv only if it arrives whole', (platform, fits) => {
-  const prompts = ['50% of "a" & ^b', 'two\nlines', '%'.repeat(1100), 'a'.repeat(9000), 'é'.repeat(60_000)];
-  expect(prompts.map((prompt) => fitsArgv(prompt, platform))).toEqual(fits);
+  ['50% of a & ^b', true, true],
+  ['say "hi"', true, false],
+  ['two\nlines', true, false],
+  ['%'.repeat(1100), true, false],
+  ['a'.repeat(9000), true, false],
+  ['é'.repeat(60_000), false, false],
+])('prompt %# goes in argv only where it arrives whole', (prompt, elsewhere, windows) => {
+  const fits = ['linux', 'darwin', 'win32'].map((platform) => fitsArgv(prompt, platform));
+  expect(fits).toEqual([elsewhere, elsewhere, windows]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Screen, windowsPty } from './screen';
+import { Screen } from './screen';
 
 async function draw(output) {
   const screen = new Screen({ cols: 10, rows: 3 }, () => {});
@@ -19,13 +19,24 @@ test.each(['', '\x1b[?1049h'])(
 );
 
 test.each([
-  ['linux', '6.1.0', ['1', '2', '3', '4']],
-  ['win32', '10.0.26100', ['3', '4', '', '']],
-])('on %s, a taller screen has the rows that its PTY expects', async (platform, release, lines) => {
-  const screen = new Screen({ cols: 10, rows: 2 }, () => {});
-  screen.xterm.options.windowsPty = windowsPty(platform, release);
+  ['linux', ['1', '2', '3', '4']],
+  ['win32', ['3', '4', '', '']],
+])('on %s, a taller screen has the rows that its PTY expects', async (platform, lines) => {
+  const screen = new Screen({ cols: 10, rows: 2 }, () => {}, undefined, platform);
   screen.xterm.write('1\r\n2\r\n3\r\n4');
   await screen.settled();
   screen.xterm.resize(10, 4);
   expect(screen.lines()).toEqual(lines);
+});
+
+test.each([
+  ['linux', [expect.stringContaining(']11;rgb:')]],
+  ['win32', []],
+])('on %s, colour queries are answered only if that cannot show as text', async (platform, colours) => {
+  const answers = [];
+  const screen = new Screen({ cols: 10, rows: 2 }, (answer) => answers.push(answer), undefined, platform);
+  // ConPTY holds its program back until the second query is answered.
+  screen.xterm.write('\x1b]11;?\x07\x1b[c');
+  await screen.settled();
+  expect(answers).toEqual([...colours, '\x1b[?1;2c']);
 });

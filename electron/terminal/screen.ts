@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import os from 'node:os';
 import type * as Serialize from '@xterm/addon-serialize';
 import type * as Unicode11 from '@xterm/addon-unicode11';
 import type * as Headless from '@xterm/headless';
@@ -22,9 +21,12 @@ const THEME_REPORTS = 2031;
 const THEME_QUERY = 996;
 const COLOR_QUERIES = { foreground: 10, background: 11, cursor: 12 };
 
-/** ConPTY redraws after a resize, and would overwrite rows that xterm had brought back from the scrollback. */
-export const windowsPty = (platform: string = process.platform, release = os.release()): WindowsPty =>
-  platform === 'win32' ? { backend: 'conpty', buildNumber: Number(release.split('.')[2]) } : {};
+/**
+ * ConPTY has no scrollback, and would overwrite rows that xterm had brought back from it after a resize. A build number
+ * would turn on xterm's workarounds for the system's old console host, which is not the one in use.
+ */
+export const windowsPty = (platform: string = process.platform): WindowsPty =>
+  platform === 'win32' ? { backend: 'conpty' } : {};
 
 /** What a terminal shows. It alone answers the program's queries, so they are answered once, with or without a view. */
 export class Screen {
@@ -38,19 +40,22 @@ export class Screen {
     /** Sends an answer to the program. */
     readonly reply: (answer: string) => void,
     private readonly theme: () => Theme = () => 'dark',
+    platform: string = process.platform,
   ) {
     this.xterm = new Terminal({
       ...size,
       scrollback: SCROLLBACK_LINES,
       allowProposedApi: true,
       logLevel: 'off',
-      windowsPty: windowsPty(),
+      windowsPty: windowsPty(platform),
     });
     this.xterm.loadAddon(this.#serializer);
     this.xterm.loadAddon(new Unicode11Addon());
     this.xterm.unicode.activeVersion = '11';
     this.xterm.onData(reply);
-    this.#answerColorQueries();
+    this.#answerThemeQuery();
+    // ConPTY turns an answer into key presses, which a program that has stopped waiting for it takes as typed text.
+    if (platform !== 'win32') this.#answerColorQueries();
     this.#trackModes();
   }
 
@@ -107,11 +112,14 @@ export class Screen {
     this.reply(`\x1b[?997;${this.theme() === 'dark' ? 1 : 2}n`);
   }
 
-  #answerColorQueries() {
+  #answerThemeQuery() {
     this.xterm.parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
       if (query === THEME_QUERY) this.#reportTheme();
       return false;
     });
+  }
+
+  #answerColorQueries() {
     for (const [role, code] of Object.entries(COLOR_QUERIES)) {
       this.onOsc(code, (data) => {
         if (data !== '?') return;

@@ -4,6 +4,7 @@ import type { TerminalMessage } from '../../shared/transport';
 import { within } from '../base/deadline';
 import type { Environment } from '../base/variables';
 import { ptyCommand } from './command-line';
+import { closeWithProgram, CONPTY_OPTIONS } from './conpty';
 import { Screen, type Size } from './screen';
 import { hasForegroundJob, isAtPrompt } from './shell-state';
 import { Viewer } from './viewer';
@@ -44,8 +45,9 @@ export class Terminal {
   constructor({ command, args, cwd, env, size, theme, onOutput }: TerminalOptions) {
     this.screen = new Screen(size, (answer) => this.write(answer), theme);
     this.#program = command;
-    this.#pty = spawn(...ptyCommand(command, args, { cwd, env }), {
+    this.#pty = spawn(...ptyCommand(command, args), {
       ...size,
+      ...CONPTY_OPTIONS,
       cwd,
       name: 'xterm-256color',
       env: { ...env, TERM: 'xterm-256color', COLORTERM: 'truecolor' },
@@ -55,13 +57,16 @@ export class Terminal {
       onOutput();
       this.#show(data);
     });
-    if (process.platform === 'win32') this.#connecting = this.#connect();
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal }) => {
         this.#running = false;
         resolve(this.screen.settled().then(() => (signal ? 128 + signal : exitCode)));
       });
     });
+    if (process.platform === 'win32') {
+      this.#connecting = this.#connect();
+      closeWithProgram(this.#pty, () => this.#programGone());
+    }
   }
 
   get pid(): number {
@@ -121,6 +126,12 @@ export class Terminal {
     this.#connecting = null;
     const { cols, rows } = this.screen.size;
     if (cols !== this.#pty.cols || rows !== this.#pty.rows) this.#resizePty();
+  }
+
+  /** Its id may now go to another process. The exit is reported only once the last output has been read. */
+  #programGone() {
+    this.#running = false;
+    this.#pty.resume();
   }
 
   #resizePty() {
