@@ -13,10 +13,13 @@ suite() {
   return "$status"
 }
 
-if ! hash chromium direnv git-crypt git-lfs ip ps ssh unshare 2>/dev/null; then
+if ! hash chromium direnv git-crypt git-lfs ip ps ssh tmux unshare 2>/dev/null || [ ! -x /usr/sbin/sshd ]; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-crypt git-lfs iproute2 openssh-client procps util-linux
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-crypt git-lfs iproute2 \
+    openssh-client openssh-server procps tmux util-linux
 fi
+# Where no service manager has started sshd, the empty folder that it needs is missing.
+mkdir -p /run/sshd
 npm ci
 if [ ! -x /usr/bin/gh ]; then
   micromamba create --quiet --yes --prefix "$PWD/node_modules/.cache/gh" --channel conda-forge gh

@@ -20,7 +20,12 @@ export class App {
   page!: Page;
 
   async start(): Promise<void> {
-    ({ url: this.url } = await this.turnwise.serve());
+    await this.open((await this.turnwise.serve()).url);
+  }
+
+  /** Opens the app of an engine that already runs. */
+  async open(url: string): Promise<void> {
+    this.url = url;
     this.host = await openHost(this.turnwise.env);
     await this.#use(this.host.page);
     await (IN_ELECTRON ? this.page.reload() : this.page.goto(this.url));
