@@ -15,6 +15,7 @@ export default defineConfig({
   globalSetup: './e2e/app/support/announce.ts',
   // Electron's windows share the desktop's focus and clipboard.
   workers: inElectron ? 1 : 2,
+  grepInvert: process.platform === 'win32' ? /@posix/ : undefined,
   forbidOnly: !!process.env.CI,
   reporter: 'list',
   timeout: 180_000,

@@ -2,11 +2,14 @@ import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig } from 'vitest/config';
 import { FULL } from './e2e/support/depth.ts';
 
+/** Marks in the titles of tests. Long scenarios wait for .ci/full. */
+const LEFT_OUT = [...(FULL ? [] : ['@slow']), ...(process.platform === 'win32' ? ['@posix'] : [])];
+
 const UNIT = {
   tags: [
     {
       name: 'posix',
-      description: 'Uses a POSIX shell, its scripts and signals, or file modes.',
+      description: 'Is about signals, process ids, file modes, links or a login shell.',
       skip: process.platform === 'win32',
     },
   ],
@@ -21,8 +24,7 @@ const UNIT = {
 
 export default defineConfig({
   test: {
-    // Long scenarios wait for .ci/full.
-    testNamePattern: FULL ? undefined : /^(?![^]*@slow)/,
+    testNamePattern: LEFT_OUT.length > 0 ? new RegExp(`^(?![^]*(${LEFT_OUT.join('|')}))`) : undefined,
     projects: [
       {
         test: {

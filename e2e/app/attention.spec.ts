@@ -2,9 +2,6 @@ import { expect } from '@playwright/test';
 import { drive } from '../support/drive';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 test('what needs the user is listed by urgency, announced once, and cleared by a look', async ({ app }) => {
   test.skip(IN_ELECTRON, 'The desktop shell notifies by itself.');

@@ -3,9 +3,6 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 const BUILD = `while [ -e ~/hold ]; do sleep 0.05; done
 grep -q bundler tsconfig.json || { echo 'error TS2307: Cannot find module <b>@/routes</b>'; exit 2; }

@@ -5,10 +5,7 @@ import { createServer } from 'node:http';
 import { drive } from '../support/drive';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
-import { needsPosix } from './support/platform';
 import { Tunnel } from './support/tunnel';
-
-needsPosix();
 
 test('through a tunnel, the page comes back after a cut and after a restart, and tells a stranger nothing', async ({
   app,
@@ -63,7 +60,7 @@ test('through a tunnel, the page comes back after a cut and after a restart, and
   const next = await turnwise.connect();
   expect(next.endpoint.port).toBe(endpoint.port);
   expect(next.endpoint.token).not.toBe(endpoint.token);
-  expect(statSync(turnwise.data.identity).mode & 0o777).toBe(0o600);
+  if (process.platform !== 'win32') expect(statSync(turnwise.data.identity).mode & 0o777).toBe(0o600);
   const resumed = drive(next.api, session.id, session.cwd);
   await expect.poll(resumed.now, { timeout: 60_000 }).toMatchObject({ state: 'idle' });
   await resumed.keys('echo "anew $((2 + 2))"\r');

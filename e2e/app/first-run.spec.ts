@@ -1,12 +1,10 @@
 import { expect } from '@playwright/test';
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { git } from '../support/repository';
+import { script } from '../support/script';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 test('first run says how to install agents, and what is wrong with a folder @main', async ({ app }) => {
   const { home } = app.turnwise;
@@ -48,9 +46,7 @@ test('a missing agent is found once it is installed, and its turns are labelled 
   await app.button('Scribe', app.sidebar).click();
   await app.button('Look again').click();
   await expect(app.dialog).toContainText('Scribe is still not on');
-  const script = '#!/bin/sh\necho ready\nwhile read line; do echo "$line" >> notes.txt; echo noted; done\n';
-  writeFileSync(path.join(bin, 'scribe'), script);
-  chmodSync(path.join(bin, 'scribe'), 0o755);
+  script(path.join(bin, 'scribe'), 'echo ready\nwhile read line; do echo "$line" >> notes.txt; echo noted; done');
   await app.button('Look again').click();
   await expect(app.dialog).toBeHidden();
 

@@ -7,9 +7,6 @@ import { apiUrl } from '../../shared/transport';
 import { readFiles, writeFiles } from '../support/repository';
 import { test, type App } from './support/app';
 import { IN_ELECTRON } from './support/host';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 /** Runs a program that prints `output`. The function that it returns gives all that the program has been sent. */
 async function record(app: App, output: string) {

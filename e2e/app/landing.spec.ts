@@ -1,11 +1,9 @@
 import { expect } from '@playwright/test';
-import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { git, readFiles, writeFiles } from '../support/repository';
+import { script } from '../support/script';
 import { test, type App } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 const START = { 'src/cart.ts': 'export const total = 0;\n' };
 const CART = { 'src/cart.ts': 'export const total = 1;\n' };
@@ -18,11 +16,6 @@ async function start(app: App) {
   await app.turn(session, 'Count the cart', CART);
   await app.turn(session, 'Add tests for it', TESTS);
   return { root, session };
-}
-
-function script(file: string, body: string) {
-  writeFiles(path.dirname(file), { [path.basename(file)]: `#!/bin/sh\n${body}\n` });
-  chmodSync(file, 0o755);
 }
 
 function commit(root: string, files: Record<string, string>) {

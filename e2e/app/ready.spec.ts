@@ -4,10 +4,8 @@ import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { git, readFiles, writeFiles } from '../support/repository';
+import { script } from '../support/script';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 const SLOW = { timeout: 60_000 };
 const VITE = path.join(import.meta.dirname, '../../node_modules/vite/bin/vite.js');
@@ -29,7 +27,7 @@ const MONOREPO = {
   'packages/web/main.js': "document.querySelector('h1').textContent = import.meta.env.VITE_NAME;",
 };
 
-test('from opening an npm monorepo to a passing check and the running app, with no file written by hand @main', async ({
+test('from opening an npm monorepo to a passing check and the running app, with no file written by hand @main @posix', async ({
   app,
 }) => {
   symlinkSync(which.sync('npm'), path.join(app.turnwise.bin, 'npm'));
@@ -161,7 +159,7 @@ test('the Files tab marks what changed, searches, creates, renames and deletes',
   expect(Object.keys(readFiles(session.cwd))).toEqual(['README.md', 'src/cart.ts', 'src/renamed.ts', 'src/tax.ts']);
 });
 
-const STAND_IN = `#!/bin/sh
+const STAND_IN = `
 case $1 in
   --help) printf '  -m, --model <M>\\n  -s, --sandbox <S>\\n    [possible values: read-only, workspace-write]\\n' ;;
   debug) echo '{"models":[{"slug":"large","visibility":"list"}]}' ;;
@@ -169,7 +167,7 @@ case $1 in
 esac`;
 
 test('a model and a permission mode are picked and remembered, and a comparison shows each app', async ({ app }) => {
-  writeFileSync(path.join(app.turnwise.bin, 'codex'), STAND_IN, { mode: 0o755 });
+  script(path.join(app.turnwise.bin, 'codex'), STAND_IN);
   const root = await app.startWithProject({
     '.turnwise.json': '{ "run": "node server.cjs" }',
     'server.cjs': `require('http').createServer((_, to) => to.setHeader('content-type', 'text/html')
@@ -204,7 +202,7 @@ test('a model and a permission mode are picked and remembered, and a comparison 
   await app.shoot('ready-comparison');
 });
 
-test('a server is typed into the card, and the preview shows the app, not its API, under a host with storage', async ({
+test('a server is typed into the card, and the preview shows the app, not its API, under a host with storage @posix', async ({
   app,
 }) => {
   await app.startWithProject({

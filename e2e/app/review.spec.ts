@@ -3,9 +3,6 @@ import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 const numbered = (lines: number, word = 'line') => Array.from({ length: lines }, (_, n) => `${word} ${n}\n`).join('');
 
@@ -40,7 +37,7 @@ test('chips fold into a searchable list, and open the desk', async ({ app }) => 
   await app.expectTerminalFocused();
 });
 
-test('the desk shows every kind of change, as text', async ({ app }) => {
+test('the desk shows every kind of change, as text @posix', async ({ app }) => {
   writeFileSync(app.turnwise.data.settings, '{ "maxFileMegabytes": 1 }');
   await app.startWithProject({
     'a.ts': 'export const price = 1;\n',

@@ -1,9 +1,6 @@
 import { expect } from '@playwright/test';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 const cart = (first, last) => `${first}\n2\n3\n4\n5\n${last}\n`;
 

@@ -2,9 +2,6 @@ import { expect } from '@playwright/test';
 import { rmSync } from 'node:fs';
 import { readFiles, git, writeFiles } from '../support/repository';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 test('options choose the name, the base and the checkout, with a warning before a second agent there @main', async ({
   app,
@@ -124,7 +121,7 @@ test('an agent that exits keeps its last screen, and restarts', async ({ app }) 
   await expect(app.terminal).toContainText('kept 4');
 });
 
-test('a queued prompt waits in view while the input is in use, to be sent or discarded', async ({ app }) => {
+test('a queued prompt waits in view while the input is in use, to be sent or discarded @posix', async ({ app }) => {
   await app.startWithProject();
   await app.newShell();
   await app.enter('echo "reading $((1 + 1))"; cat');

@@ -5,9 +5,6 @@ import { MAX_UPLOAD_BYTES } from '../../shared/terminal';
 import { readFiles, writeFiles } from '../support/repository';
 import { test, type App } from './support/app';
 import { IN_ELECTRON } from './support/host';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 /** Starts a program that keeps every byte that it is sent. */
 async function record(app: App) {
@@ -121,7 +118,7 @@ test('a pasted image and a dropped file arrive as quoted paths', async ({ app })
   expect(existsSync(image)).toBe(false);
 });
 
-test('what is typed before a new terminal appears is shown, stays, and reaches it', async ({ app }) => {
+test('what is typed before a new terminal appears is shown, stays, and reaches it @posix', async ({ app }) => {
   const root = await app.startWithProject();
   const first = await app.newShell();
   // Git runs this as it makes the worktree, which holds the terminal back.

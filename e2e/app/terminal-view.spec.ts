@@ -3,9 +3,6 @@ import { appendFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/repository';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 test('the scroll position holds while output streams, through a redraw, and across a switch', async ({ app }) => {
   // Each line of the file `orders` is a batch of output. `redraw` wipes the scrollback first, as agents do.
@@ -56,7 +53,7 @@ test('the scroll position holds while output streams, through a redraw, and acro
   await expect(app.terminal).toContainText('line 9000');
 });
 
-test('text is found, paths open in the Files tab, and the font follows the settings', async ({ app }) => {
+test('text is found, paths open in the Files tab, and the font follows the settings @posix', async ({ app }) => {
   await app.startWithProject({ 'src/cart.ts': Array.from({ length: 300 }, (_, n) => `// row ${n + 1}\n`).join('') });
   const { page } = app;
   const session = await app.newShell();

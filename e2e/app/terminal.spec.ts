@@ -2,9 +2,6 @@ import { expect } from '@playwright/test';
 import { readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 import { IN_ELECTRON } from './support/host';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 test('the terminal draws colour and wide characters, and shows the same screen after switching and reloading @main', async ({
   app,
@@ -29,7 +26,7 @@ test('the terminal draws colour and wide characters, and shows the same screen a
   await expect.poll(async () => (await lines()).slice(0, 3)).toEqual(['1', '2', '3']);
 });
 
-test('the program sees the size of the window, and outlasts a flood', async ({ app }) => {
+test('the program sees the size of the window, and outlasts a flood @posix', async ({ app }) => {
   await app.startWithProject();
   await app.newShell();
   const rows = app.terminal.locator('> div');
@@ -46,7 +43,7 @@ test('the program sees the size of the window, and outlasts a flood', async ({ a
   await expect(app.terminal).toContainText('flood 42');
 });
 
-test('a query is answered once, in the colours of the theme, and keys arrive as typed', async ({ app }) => {
+test('a query is answered once, in the colours of the theme, and keys arrive as typed @posix', async ({ app }) => {
   await app.startWithProject();
   const { cwd } = await app.newShell();
   const queries = '\x1b[?2031h\x1b[?996n\x1b[c\x1b[>c\x1b[5n\x1b[>q\x1b[?2004$p\x1bP$qm\x1b\\\x1b]11;?\x07';

@@ -3,9 +3,6 @@ import { readFileSync, rmSync } from 'node:fs';
 import { isRunning } from '../support/processes';
 import { readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 /** Notes each run in the home folder, and waits for as long as the file `hold` exists there. */
 const TEST_SCRIPT = `echo $$ >> ~/runs
@@ -65,7 +62,7 @@ test('each way out says whether the checks pass, and its preview does not run th
   await expect(after).toBeHidden();
 });
 
-test('the checks of a preview hold nothing up and end with it, and a failure shows after the restore', async ({
+test('the checks of a preview hold nothing up and end with it, and a failure shows after the restore @posix', async ({
   app,
 }) => {
   const session = await startWithChecks(app);

@@ -1,6 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
+import { windowsTools } from './script';
 
 const WINDOWS = process.platform === 'win32';
 
@@ -17,7 +18,13 @@ export function bareEnvironment(home: string, bin: string): Record<string, strin
     // Node's own folder may hold the shims of agents.
     writeFileSync(path.join(bin, 'node.cmd'), `@"${process.execPath}" %*\r\n`);
     const system = path.join(process.env.SystemRoot ?? '', 'System32');
-    const folders = [bin, path.dirname(which.sync('git')), system, path.join(system, 'WindowsPowerShell/v1.0')];
+    const folders = [
+      bin,
+      path.dirname(which.sync('git')),
+      windowsTools(),
+      system,
+      path.join(system, 'WindowsPowerShell/v1.0'),
+    ];
     return {
       ...systemVariables(),
       HOME: home,

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -66,6 +66,7 @@ export class Turnwise {
 
   /** Starts a command that serves, and resolves once it has printed the app's URL. */
   async serve(args = ['serve']): Promise<{ url: string; process: ChildProcess; messages: () => string }> {
+    this.#preferBash();
     const child = spawn(process.execPath, [...this.nodeFlags, CLI, ...args], {
       cwd: this.root,
       env: this.env,
@@ -113,6 +114,13 @@ export class Turnwise {
       // Unlike `rmSync`, this lists a folder again when it retries. The retries of nested folders multiply.
       await this.inTime('Removing the world', STOP_MS, rm(this.root, { recursive: true, force: true, maxRetries: 10 }));
     }
+  }
+
+  /** What the tests type into a shell session is for `sh`, and Windows would start PowerShell. */
+  #preferBash() {
+    if (process.platform !== 'win32' || existsSync(this.data.settings)) return;
+    const shell = { command: 'bash', args: ['--norc'], env: { PS1: '$ ' } };
+    writeFileSync(this.data.settings, JSON.stringify({ agents: { shell } }));
   }
 
   async #stopEngine() {

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -36,7 +35,7 @@ test('one bad turn of eleven is undone, and later turns and a hand edit stay @sl
   expect(readFiles(cwd)).toEqual(full);
 });
 
-test('diff prints the exact bytes, which git applies @slow', async () => {
+test('diff prints the exact bytes, which git applies @slow @posix', async () => {
   const turnwise = newWorld();
   const repository = turnwise.repository();
   const { cwd } = await turnwise.json(['new', '--agent', 'shell'], repository);
@@ -157,7 +156,7 @@ describe('the engine', () => {
     }
   });
 
-  test('owns its data folder alone, even if its lock was damaged, and stops on a signal @slow', async () => {
+  test('owns its data folder alone, even if its lock was damaged, and stops on a signal @slow @posix', async () => {
     const turnwise = newWorld();
     writeFileSync(turnwise.data.lock, 'stray bytes '.repeat(20));
     const engine = await turnwise.serve();

@@ -8,10 +8,10 @@ import { spawn as spawnInTerminal } from 'node-pty';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
 import { git } from '../../e2e/support/repository';
+import { script } from '../../e2e/support/script';
 import { CLI } from '../../e2e/support/turnwise';
 import { newWorld, startWorld } from '../../e2e/support/world';
 import { version } from '../../package.json';
-import { script } from '../features/landing/testing';
 import { readEndpoint } from './endpoint-file';
 
 const ROOT = path.join(import.meta.dirname, '../..');

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -19,7 +18,7 @@ test('a stop goes on past a step that fails, ends a program that holds it up, an
   expect(await shutDown([() => new Promise(() => {})], [1, 1])).toBe(false);
 });
 
-test('`stop` kills an engine that is frozen, and the next one has its sessions @slow', async () => {
+test('`stop` kills an engine that is frozen, and the next one has its sessions @slow @posix', async () => {
   const { turnwise, engine, open } = await startWorld();
   await open();
   engine.process.kill('SIGSTOP');
@@ -30,7 +29,7 @@ test('`stop` kills an engine that is frozen, and the next one has its sessions @
   expect(await turnwise.json(['sessions'])).toMatchObject([{ suspended: true }]);
 });
 
-test('config files that link to themselves are named as the problem, and the engine goes on', async () => {
+test('config files that link to themselves are named as the problem, and the engine goes on @posix', async () => {
   const { turnwise, repository, open } = await startWorld();
   const session = await open();
   symlinkSync('.turnwise.json', path.join(repository, '.turnwise.json'));
@@ -40,20 +39,23 @@ test('config files that link to themselves are named as the problem, and the eng
   expect(await session.turn({ 'a.txt': 'a\n' })).toMatchObject({ files: ['a.txt'] });
 });
 
-test.each(['new', 'src'])('a named pipe as %s/.gitignore leaves only that folder uncovered @slow', async (folder) => {
-  const { turnwise, api, open } = await startWorld({ 'src/a.ts': 'a\n', '.gitignore': '*.log\n' });
-  const session = await open();
-  const pipe = path.join(session.cwd, folder, '.gitignore');
-  const turn = await session.turn(() => {
-    mkdirSync(path.dirname(pipe), { recursive: true });
-    execFileSync('mkfifo', [pipe]);
-    for (const name of [`${folder}/x`, 'b.txt', 'c.log']) writeFileSync(path.join(session.cwd, name), 'x\n');
-  });
-  expect(turn).toMatchObject({ files: ['b.txt'], outcome: 'done' });
-  expect(turn.notCovered).toContainEqual({ path: `${folder}/`, reason: 'unreadable' });
-  const refusal = `${folder}/.gitignore is a named pipe`;
-  await expect(api.sessions.close({ sessionId: session.id, removeWorktree: true })).rejects.toThrow(refusal);
-  expect((await turnwise.run(['land', '--dry-run'], session.cwd)).stderr).toContain(refusal);
-  rmSync(pipe);
-  expect(await session.turn({ [`${folder}/x`]: 'y\n' })).toMatchObject({ files: [`${folder}/x`] });
-});
+test.each(['new', 'src'])(
+  'a named pipe as %s/.gitignore leaves only that folder uncovered @slow @posix',
+  async (folder) => {
+    const { turnwise, api, open } = await startWorld({ 'src/a.ts': 'a\n', '.gitignore': '*.log\n' });
+    const session = await open();
+    const pipe = path.join(session.cwd, folder, '.gitignore');
+    const turn = await session.turn(() => {
+      mkdirSync(path.dirname(pipe), { recursive: true });
+      execFileSync('mkfifo', [pipe]);
+      for (const name of [`${folder}/x`, 'b.txt', 'c.log']) writeFileSync(path.join(session.cwd, name), 'x\n');
+    });
+    expect(turn).toMatchObject({ files: ['b.txt'], outcome: 'done' });
+    expect(turn.notCovered).toContainEqual({ path: `${folder}/`, reason: 'unreadable' });
+    const refusal = `${folder}/.gitignore is a named pipe`;
+    await expect(api.sessions.close({ sessionId: session.id, removeWorktree: true })).rejects.toThrow(refusal);
+    expect((await turnwise.run(['land', '--dry-run'], session.cwd)).stderr).toContain(refusal);
+    rmSync(pipe);
+    expect(await session.turn({ [`${folder}/x`]: 'y\n' })).toMatchObject({ files: [`${folder}/x`] });
+  },
+);

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { script } from '../../e2e/support/script';
 import { newWorld } from '../../e2e/support/world';
 import { connect } from '../client/client';
-import { script } from '../features/landing/testing';
 
 /** Two projects, and an agent that writes its environment into its folder. */
 function twoProjects() {

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import os from 'node:os';
 import { expect, test } from 'vitest';
@@ -15,7 +14,7 @@ const STUBBORN = `
 test.each([
   ['its signal', (controller) => controller.abort()],
   ['a stop of the engine', cancelAllProcesses],
-])('a program that is cancelled by %s is gone with all that it started', async (_, cancel) => {
+])('a program that is cancelled by %s is gone with all that it started @posix', async (_, cancel) => {
   const controller = new AbortController();
   const options = { ...PLACE, timeoutMs: null, signal: controller.signal };
   const { child, ended } = startProcess(process.execPath, ['-e', STUBBORN], options);

@@ -1,17 +1,11 @@
-// @module-tag posix
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning } from '../../e2e/support/processes';
 import { git, onCheckOut, readFiles, writeFiles } from '../../e2e/support/repository';
 import { drive } from '../../e2e/support/drive';
+import { script } from '../../e2e/support/script';
 import { newWorld, startWorld } from '../../e2e/support/world';
-
-function writeScript(file, body) {
-  rmSync(file, { force: true });
-  writeFileSync(file, `#!/bin/sh\n${body}\n`);
-  chmodSync(file, 0o755);
-}
 
 describe('adding a project', () => {
   test('finds the same repository from a subfolder, a worktree and ~', async () => {
@@ -50,7 +44,7 @@ describe('adding a project', () => {
   ])('says what to do about git that answers `%s`', async (body, message) => {
     const turnwise = newWorld();
     const repository = turnwise.repository();
-    writeScript(path.join(turnwise.bin, 'git'), body);
+    script(path.join(turnwise.bin, 'git'), body);
     const result = await turnwise.run(['new', '--agent', 'shell'], repository);
     expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   });
@@ -97,10 +91,10 @@ describe('a new session', () => {
     expect(git(repository, 'worktree', 'list').split('\n')).toHaveLength(1);
   });
 
-  test("finds an agent that is only on the login shell's PATH, and passes arguments as they are", async () => {
+  test("finds an agent that is only on the login shell's PATH, and passes arguments as they are @posix", async () => {
     const turnwise = newWorld();
     writeFiles(turnwise.home, { 'tools/mine': '', '.profile': `export PATH=~/tools:${turnwise.env.PATH}` });
-    writeScript(path.join(turnwise.home, 'tools/mine'), 'printf "[%s]" "$GREETING" "$@"; exit 7');
+    script(path.join(turnwise.home, 'tools/mine'), 'printf "[%s]" "$GREETING" "$@"; exit 7');
     writeFileSync(
       turnwise.data.settings,
       JSON.stringify({ agents: { mine: { args: ['a'], env: { GREETING: 'hi' } } } }),
@@ -120,7 +114,7 @@ describe('a new session', () => {
   });
 });
 
-test('closing a session ends all that it started, and interrupts its turn', async () => {
+test('closing a session ends all that it started, and interrupts its turn @posix', async () => {
   const { api, open } = await startWorld();
   const session = await open();
   await api.turns.start(session);

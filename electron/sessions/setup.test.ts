@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -38,7 +37,7 @@ test('a new worktree gets its ignored files, and its set-up once that is trusted
   expect(Math.abs(second.port - first.port)).toBeGreaterThanOrEqual(10);
 });
 
-test('a failed set-up keeps the agent and its prompt waiting until a retry works, and closing ends one that runs @slow', async () => {
+test('a failed set-up keeps the agent and its prompt waiting until a retry works, and closing ends one that runs @slow @posix', async () => {
   const setup = 'echo $$ > ~/pid; while [ -e ~/hold ]; do sleep 0.05; done; cat ~/needed';
   const { api, turnwise, start, trust, open } = await worldWith({ setup });
   await trust();
@@ -63,7 +62,7 @@ test('a failed set-up keeps the agent and its prompt waiting until a retry works
   expect((await starting).setup.text).toMatch(/cancelled/);
 });
 
-test('a file that only the main checkout ignores is not copied, and a link that leads outside still works', async () => {
+test('a file that only the main checkout ignores is not copied, and a link that leads outside still works @posix', async () => {
   const { turnwise, repository, start } = await worldWith({ copy: ['.env*', '*.key'] });
   writeFiles(repository, { '.gitignore': '.env*\n*.key\n', 'b.key': 'secret', '.env.key': 'both' });
   writeFiles(turnwise.home, { shared: 'linked' });

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { expect, test } from 'vitest';
 import { git } from '../../e2e/support/repository';
 import { shareEngine } from '../../e2e/support/world';

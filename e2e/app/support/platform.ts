@@ -2,7 +2,7 @@ import { test } from '@playwright/test';
 
 /** At the top of a file, skips it on Windows. */
 export const needsPosix = () =>
-  test.skip(process.platform === 'win32', 'It uses a POSIX shell, its scripts and signals, or file modes.');
+  test.skip(process.platform === 'win32', 'It is about signals, process ids, file modes or links.');
 
 /** At the top of a file, skips it except on Linux. */
 export const needsRealAgents = () =>

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';

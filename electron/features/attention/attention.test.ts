@@ -1,4 +1,3 @@
-// @module-tag posix
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -6,8 +5,10 @@ import { drive } from '../../../e2e/support/drive';
 import { startWorld } from '../../../e2e/support/world';
 
 test('unread waits for the checks, follows the user’s looks, and survives a restart @slow', async () => {
-  const checks = [{ name: 'test', run: 'until [ -e "$HOME/go" ]; do sleep 0.05; done; [ ! -e bad ]' }];
-  const { turnwise, api, project, open } = await startWorld({ '.turnwise.json': JSON.stringify({ checks }) });
+  const checks = [{ name: 'test', run: 'sh check.sh' }];
+  const check = 'until [ -e "$HOME/go" ]; do sleep 0.05; done; [ ! -e bad ]';
+  const files = { '.turnwise.json': JSON.stringify({ checks }), 'check.sh': check };
+  const { turnwise, api, project, open } = await startWorld(files);
   const { fingerprint } = await api.checks.config({ projectId: project.id });
   await api.checks.trust({ projectId: project.id, fingerprint });
   const [cart, other] = [await open(), await open()];

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -174,7 +173,7 @@ test('earlier checks run first only for a check that needs what they build @slow
   });
 });
 
-test('Ctrl+C, a caller that leaves and a crash each end the check and leave no scratch folder @slow', async () => {
+test('Ctrl+C, a caller that leaves and a crash each end the check and leave no scratch folder @slow @posix', async () => {
   const slow = 'mkdir -p locked/in; chmod 500 locked; echo $$ > $OUT/pid; exec sleep 600';
   const { session, bisect, shown, turnwise, engine, written, outside } = await start({ slow });
   const cli = path.join(import.meta.dirname, '../../../dist/node/cli.js');

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
 import { shareEngine } from '../../../e2e/support/world';

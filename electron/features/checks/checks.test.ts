@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -78,7 +77,7 @@ test('only trusted commands of the main checkout run, and the timeline shows eac
   ]);
 });
 
-test('a new turn, a restore and closing each end a running check first, and its writes are in no turn @slow', async () => {
+test('a new turn, a restore and closing each end a running check first, and its writes are in no turn @slow @posix', async () => {
   const slow = 'trap "echo late > late.txt; exit 1" HUP TERM; sleep 600 & echo $! > $OUT/pid; wait';
   const { api, open, written, outside, state } = await startChecked({ slow });
   const session = await open();
@@ -146,7 +145,7 @@ test('the checks follow a restore, only in the session that made it, and only wh
   expect((await run('check', '--last')).code).toBe(0);
 });
 
-test('a timeout ends the process tree, and output stays bounded @slow', async () => {
+test('a timeout ends the process tree, and output stays bounded @slow @posix', async () => {
   const { api, open, configure, trust, read } = await startChecked({});
   const session = await open();
   configure({ hangs: '(trap "" HUP TERM; sleep 600) & echo $! > $OUT/pid; echo waiting; wait' }, 2);
@@ -196,7 +195,7 @@ test("a file that the user saves during every pass is never taken for the checks
   expect((await state(session)).results).toMatchObject([{ stale: true }, { outcome: 'timed-out', stale: false }]);
 });
 
-test('a check ends with a killed engine and its daemon at the next start, and landing notices that the checks are gone @slow', async () => {
+test('a check ends with a killed engine and its daemon at the next start, and landing notices that the checks are gone @slow @posix', async () => {
   const { open, written, engine, turnwise, repository } = await startChecked({
     slow: `node -e "${DAEMON}" > $OUT/daemon; echo $$ > $OUT/pid; sleep 600`,
   });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { inSh } from '../../../e2e/support/script';
 import { startWorld } from '../../../e2e/support/world';
 
 /** A world whose project has trusted `checks`. In a command, `$OUT` is a folder outside the repository. */
@@ -11,7 +12,11 @@ export async function startChecked(checks: Record<string, string>, files: Record
   const outside = (name: string) => path.join(turnwise.root, name);
   const configure = (commands: Record<string, string>, timeoutSeconds?: number) => {
     const list = Object.entries(commands).map(([name, run]) => {
-      return { name, run: run.replaceAll('$OUT', turnwise.root), timeoutSeconds };
+      return {
+        name,
+        run: inSh(run.replaceAll('$OUT', turnwise.root.replaceAll(path.sep, '/')), turnwise.root),
+        timeoutSeconds,
+      };
     });
     writeFileSync(path.join(repository, '.turnwise.json'), JSON.stringify({ checks: list }));
   };

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,7 +7,7 @@ import { MAX_MATCHES } from '../../../shared/files';
 
 shareEngine();
 
-test('creating, renaming and deleting replace nothing, and a deletion can be taken back', async () => {
+test('creating, renaming and deleting replace nothing, and a deletion can be taken back @posix', async () => {
   const { api, open } = await startWorld({ a: 'a', 'dir/b': 'b', '.gitignore': '.env\n' });
   const session = await open();
   const at = (file, more) => ({ ...session, path: file, ...more });

@@ -1,4 +1,3 @@
-// @module-tag posix
 import {
   chmodSync,
   existsSync,
@@ -25,7 +24,7 @@ async function setUp(files, request) {
   return { ...world, session, sessionId, cwd, read, save, at, onDisk: (file) => readFileSync(at(file), 'utf8') };
 }
 
-test('a save keeps the form of the file, never replaces a version that it has not seen, and names a running turn', async () => {
+test('a save keeps the form of the file, never replaces a version that it has not seen, and names a running turn @posix', async () => {
   const { api, session, sessionId, cwd, read, save, at, onDisk } = await setUp({ 'run.sh': '\ufeffa\r\nb\nc\r\nend' });
   chmodSync(at('run.sh'), 0o750);
   symlinkSync('run.sh', at('link'));
@@ -64,7 +63,7 @@ test('a save keeps the form of the file, never replaces a version that it has no
   expect(readdirSync(cwd).sort()).toEqual(['.git', 'link', 'new']);
 });
 
-test('what cannot be edited safely is refused with its reason, and no route leaves the folder', async () => {
+test('what cannot be edited safely is refused with its reason, and no route leaves the folder @posix', async () => {
   const { api, turnwise, sessionId, cwd, read, save, at } = await setUp({ 'a.txt': 'a\n' }, { worktree: false });
   writeFiles(turnwise.home, { 'beside/note.txt': 'private' });
   writeFiles(cwd, { 'x.png': Buffer.from([1, 0]), 'latin.txt': Buffer.from([0xe9]), big: 'x'.repeat(2 ** 21 + 1) });
@@ -95,7 +94,7 @@ test('what cannot be edited safely is refused with its reason, and no route leav
   await expect(save('a.txt', 'é'.repeat(2 ** 20 + 1), (await read('a.txt')).version)).rejects.toThrow(/limit of 2 MB/);
 });
 
-test('folders are listed and followed, drafts outlast a closed session, and the user’s editor gets plain arguments @slow', async () => {
+test('folders are listed and followed, drafts outlast a closed session, and the user’s editor gets plain arguments @slow @posix', async () => {
   const files = { '.gitignore': '.env\nbuild/\n*.log\n', 'src/a10.ts': '', 'src/a2.ts': '', 'gone.txt': '' };
   const { api, turnwise, sessionId, cwd, at } = await setUp(files);
   const odd = ':(é) $(touch ran) {line}.txt';

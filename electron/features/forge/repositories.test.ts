@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
+import { script } from '../../../e2e/support/script';
 import { newWorld } from '../../../e2e/support/world';
 import { UserGit } from '../../git';
-import { script } from '../landing/testing';
 import { repositoryOfRemote } from './repositories';
 
 test.for([

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { newWorld, startWorld } from '../../../e2e/support/world';

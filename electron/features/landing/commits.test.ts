@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
@@ -11,7 +10,7 @@ import { landingWorld, lines } from './testing';
 
 shareEngine();
 
-test('each turn gets a commit, edits outside get theirs, and what was undone is in none @slow', async () => {
+test('each turn gets a commit, edits outside get theirs, and what was undone is in none @slow @posix', async () => {
   const { repository, open, subjects, history, tree } = await landingWorld();
   const session = await open();
   const inside = (name: string) => path.join(session.cwd, name);
@@ -150,7 +149,7 @@ test("an agent's own commits give their words, and an undone one does not come a
   expect(history()).not.toContain('UNDONE');
 });
 
-test('no commit has an ignored, hidden or unfiltered file, and line ends are as git adds them @slow', async () => {
+test('no commit has an ignored, hidden or unfiltered file, and line ends are as git adds them @slow @posix', async () => {
   const { repository, open, history, tree, commit } = await landingWorld({
     'local.conf': 'shared\n',
     'dos.txt': 'a\r\n',

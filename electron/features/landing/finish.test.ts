@@ -1,4 +1,3 @@
-// @module-tag posix
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';

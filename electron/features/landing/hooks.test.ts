@@ -1,12 +1,12 @@
-// @module-tag posix
 import { appendFileSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
+import { script } from '../../../e2e/support/script';
 import { newWorld } from '../../../e2e/support/world';
-import { landingWorld, lines, remoteWorld, script } from './testing';
+import { landingWorld, lines, remoteWorld } from './testing';
 
-test("hooks run on the files that land, with the project's tools, and commits are signed with the login's key", async () => {
+test("hooks run on the files that land, with the project's tools, and commits are signed with the login's key @posix", async () => {
   const turnwise = newWorld();
   appendFileSync(path.join(turnwise.home, '.profile'), 'export SIGNING_AGENT=from-login\n');
   const { repository, open, read } = await landingWorld({ '.gitignore': 'node_modules/\n.hooks/\n' }, turnwise);
@@ -40,7 +40,7 @@ test.for([
   ['commit-msg', 'echo "No ticket" >&2; exit 1', 'No ticket'],
   ['pre-commit', 'read answer < /dev/tty', '/dev/tty'],
   ['reference-transaction', '[ $1 = prepared ] && grep -q heads/main && echo Frozen >&2 && exit 1; exit 0', 'Frozen'],
-] as const)('a failing %s hook leaves everything as it was, and is quoted', async ([name, body, said]) => {
+] as const)('a failing %s hook leaves everything as it was, and is quoted @posix', async ([name, body, said]) => {
   const { api, open, hook, everything } = await landingWorld();
   const session = await open();
   await session.turn({ 'b.txt': 'one\n' });

@@ -4,7 +4,8 @@ import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
-import { landingWorld, lines, ONLY_REAL_REFS, remoteWorld, script } from './testing';
+import { script } from '../../../e2e/support/script';
+import { landingWorld, lines, ONLY_REAL_REFS, remoteWorld } from './testing';
 
 /** Kills the engine, and the git that it runs, at a chosen step. `e2e/crash` does so at random ones. */
 async function crashWorld(start = landingWorld) {

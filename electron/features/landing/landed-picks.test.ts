@@ -1,4 +1,3 @@
-// @module-tag posix
 import { expect, test } from 'vitest';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
 import { git, readFiles } from '../../../e2e/support/repository';

@@ -1,8 +1,8 @@
-// @module-tag posix
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../../../e2e/support/repository';
-import { landingWorld, lines, script } from './testing';
+import { script } from '../../../e2e/support/script';
+import { landingWorld, lines } from './testing';
 
 const URL = 'https://forge.invalid/acme/shop/pull/7';
 

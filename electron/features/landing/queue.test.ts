@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -6,7 +5,8 @@ import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
 import { isRunning } from '../../../e2e/support/processes';
 import { git } from '../../../e2e/support/repository';
-import { landingWorld, ONLY_REAL_REFS, script } from './testing';
+import { script } from '../../../e2e/support/script';
+import { landingWorld, ONLY_REAL_REFS } from './testing';
 
 /** A world with a session to land, and a shell command that waits until it is released. */
 async function heldWorld() {
@@ -25,7 +25,7 @@ async function heldWorld() {
   };
 }
 
-test('stopping cancels a landing in its hooks and those that wait behind it, and leaves nothing behind @slow', async () => {
+test('stopping cancels a landing in its hooks and those that wait behind it, and leaves nothing behind @slow @posix', async () => {
   const { turnwise, api, open, session, hook, wait, reached, waiter, everything } = await heldWorld();
   const second = await open();
   await second.turn({ 'c.txt': 'c\n' });
@@ -43,7 +43,7 @@ test('stopping cancels a landing in its hooks and those that wait behind it, and
   await expect.poll(() => isRunning(waiter())).toBe(false);
 });
 
-test('stopping lets a landing finish once it has begun to write to the checkout @slow', async () => {
+test('stopping lets a landing finish once it has begun to write to the checkout @slow @posix', async () => {
   const { turnwise, api, repository, engine, session, hook, wait, reached, release, subjects } = await heldWorld();
   hook('reference-transaction', `${ONLY_REAL_REFS}; [ $1 = prepared ] && grep -q heads/main || exit 0; ${wait}`);
   const result = session.land();

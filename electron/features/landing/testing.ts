@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { script } from '../../../e2e/support/script';
 import { defaultWorld, startWorld } from '../../../e2e/support/world';
 import type { NewSession } from '../../../shared/contract';
 import type { LandRequest, UpdateRequest } from '../../../shared/landing';
@@ -13,11 +14,6 @@ export const lines = (replaced: Record<number, string> = {}) =>
 
 /** Starts a hook that is to pass over the refs of the temporary repository in which the commits are made. */
 export const ONLY_REAL_REFS = 'git rev-parse --git-dir | grep -q turnwise-landing && exit 0';
-
-export function script(file: string, body: string): void {
-  writeFiles(path.dirname(file), { [path.basename(file)]: `#!/bin/sh\n${body}\n` });
-  chmodSync(file, 0o755);
-}
 
 /** A world whose user has an identity, with short ways to land and to look at the result. */
 export async function landingWorld(files: Record<string, string> = { 'a.txt': lines() }, turnwise = defaultWorld()) {

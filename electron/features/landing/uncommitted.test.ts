@@ -1,4 +1,3 @@
-// @module-tag posix
 import { expect, test } from 'vitest';
 import { drive } from '../../../e2e/support/drive';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';

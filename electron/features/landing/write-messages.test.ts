@@ -1,9 +1,9 @@
-// @module-tag posix
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
+import { script } from '../../../e2e/support/script';
 import { newWorld } from '../../../e2e/support/world';
-import { remoteWorld, script } from './testing';
+import { remoteWorld } from './testing';
 
 test("an agent writes a request from the template, the prompts and the diff, and the checks' results go below it @slow", async () => {
   const turnwise = newWorld();

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -83,7 +82,7 @@ test('what is adopted is what was shown, is trusted, and joins what the file hol
   ]);
 });
 
-test("the app's session waits for an untrusted set-up, and its first prompt runs after that", async () => {
+test("the app's session waits for an untrusted set-up, and its first prompt runs after that @posix", async () => {
   const { turnwise, project, repository } = await startWorld({ '.turnwise.json': '{ "setup": "echo ready > made" }' });
   const app = await connect(turnwise.data);
   onTestFinished(() => app.close());
@@ -99,7 +98,7 @@ test("the app's session waits for an untrusted set-up, and its first prompt runs
   expect(readFiles(anyway.cwd).made).toBeUndefined();
 });
 
-test('a teardown runs before removal, and can neither spoil the work nor add to it', async () => {
+test('a teardown runs before removal, and can neither spoil the work nor add to it @posix', async () => {
   const teardown = 'cp work dump; rm work .env; echo no docker; exit 1';
   const { turnwise, api, repository, open } = await startWorld({
     '.gitignore': '.env\n',

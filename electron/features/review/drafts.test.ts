@@ -1,4 +1,3 @@
-// @module-tag posix
 import { renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';

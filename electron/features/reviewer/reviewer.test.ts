@@ -1,13 +1,13 @@
-// @module-tag posix
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../../e2e/support/processes';
 import { git, writeFiles } from '../../../e2e/support/repository';
+import { script } from '../../../e2e/support/script';
 import { newWorld, startWorld } from '../../../e2e/support/world';
 
 /** Stands in for Claude Code: it keeps what it was given, and prints the file `reply`, or hangs if there is none. */
-const REVIEWER = `#!/bin/sh
+const REVIEWER = `
 echo "$@" > "$HOME/args"; cat > "$HOME/prompt"
 [ -e "$HOME/reply" ] && exec cat "$HOME/reply"
 echo $$ > "$HOME/pid.new"; mv "$HOME/pid.new" "$HOME/pid"; exec sleep 600
@@ -17,7 +17,7 @@ const lines = (count, word = 'line') => Array.from({ length: count }, (_, n) => 
 
 async function setUp() {
   const turnwise = newWorld();
-  writeFileSync(path.join(turnwise.bin, 'claude'), REVIEWER, { mode: 0o755 });
+  script(path.join(turnwise.bin, 'claude'), REVIEWER);
   const agents = { claude: { args: ['--dangerously-skip-permissions'] }, mine: { command: 'cat' } };
   writeFileSync(turnwise.data.settings, JSON.stringify({ agents, reviewer: { model: 'usual' } }));
   const files = { 'a.txt': lines(30), 'gone.txt': 'gone\n', 'PLAN.md': '\ufeffTotals are\r\nin cents.\r\n' };
@@ -93,7 +93,7 @@ test('the reviewer gets the diff and the criteria, and each finding becomes a co
   expect(text).not.toMatch(/Removed|Deleted/);
 });
 
-test('a review that fails says why, and one that is called off leaves no process', async () => {
+test('a review that fails says why, and one that is called off leaves no process @posix', async () => {
   const { turnwise, api, session, inHome, read, reply, review, comments } = await setUp();
   writeFiles(session.cwd, { 'a.txt': 'new\n', 'long.md': 'x'.repeat(50_001) });
   const refusal = (request) =>
@@ -132,7 +132,7 @@ test('a review that fails says why, and one that is called off leaves no process
   expect(readdirSync(turnwise.data.scratch).filter((name) => name.startsWith('one-shot'))).toEqual([]);
 });
 
-test('a review after an update has only the session’s own changes, and ends with a killed engine', async () => {
+test('a review after an update has only the session’s own changes, and ends with a killed engine @posix', async () => {
   const { api, session, read, inHome, repository, engine } = await setUp();
   writeFiles(session.cwd, { 'mine.txt': 'mine\n', 'a.txt': lines(30).replace('line 2\n', 'my line\n') });
   writeFiles(repository, { 'theirs.txt': 'theirs\n', 'a.txt': lines(30).replace('line 29', 'their line') });

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
@@ -35,7 +34,7 @@ test("each session's server runs on its own port, beside its shells, and only on
   for (const { port } of [one, other]) await expect(fetch(`http://127.0.0.1:${port}`)).rejects.toThrow('fetch failed');
 });
 
-test('a server that fails says why, and any port of a process in the session is found', async () => {
+test('a server that fails says why, and any port of a process in the session is found @posix', async () => {
   const { turnwise, repository, open } = await withRun('echo no database; exit 3');
   await turnwise.run(['trust'], repository);
   const [session, other] = [await open(), await open()];

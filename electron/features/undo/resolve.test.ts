@@ -1,14 +1,14 @@
-// @module-tag posix
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
 import { isRunning } from '../../../e2e/support/processes';
 import { readFiles } from '../../../e2e/support/repository';
+import { script } from '../../../e2e/support/script';
 import { newWorld, startWorld } from '../../../e2e/support/world';
 
 /** Stands in for Claude Code: it keeps its prompts, and prints the file `reply`, or hangs if there is none. */
-const AGENT = `#!/bin/sh
+const AGENT = `
 [ "$1" = --print ] || exit 0
 cat >> "$HOME/prompts"
 [ -e "$HOME/reply" ] && exec cat "$HOME/reply"
@@ -19,7 +19,7 @@ const text = (middle) => `first\r\n${middle}\r\nlast\r\n`;
 
 async function start() {
   const turnwise = newWorld();
-  writeFileSync(path.join(turnwise.bin, 'claude'), AGENT, { mode: 0o755 });
+  script(path.join(turnwise.bin, 'claude'), AGENT);
   const world = await startWorld({ 'a.txt': text('limit = 1') }, turnwise);
   const session = await world.open();
   await session.turn({ 'a.txt': text('limit = 20'), 'other.txt': 'unrelated\n' }, 'Raise the limit');
@@ -100,7 +100,7 @@ test('an answer that breaks the syntax gets a warning', async () => {
   expect(stderr).toContain('Warning: this leaves a new syntax error in a.js.');
 });
 
-test('a bad answer changes nothing, and an agent that is called off leaves no process @slow', async () => {
+test('a bad answer changes nothing, and an agent that is called off leaves no process @slow @posix', async () => {
   const { turnwise, api, session, inHome, read, reply, undo } = await start();
   const before = readFiles(session.cwd);
   const refused = (cause) => ({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -146,7 +145,7 @@ test('the checks are not tried on a restore that changes an extra folder, only o
   expect(readFiles(library)).toEqual({ 'lib.txt': 'new\n' });
 });
 
-test('tries take turns, hold no lock, and end with their caller or their session', async () => {
+test('tries take turns, hold no lock, and end with their caller or their session @posix', async () => {
   const inScratch = '[ -z "$TURNWISE_BISECT" ] || { echo $$ >> $OUT/pid; exec sleep 600; }';
   const { api, session, turn, written, outside, scratches } = await start({ slow: inScratch });
   await turn({ 'notes.txt': 'notes\n' });

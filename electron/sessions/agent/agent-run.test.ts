@@ -1,4 +1,3 @@
-// @module-tag posix
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
@@ -43,7 +42,7 @@ test("the request to run the checks is not among a turn's own words @slow", asyn
   await expect.poll(session.turns).toMatchObject([{ prompt: expect.stringMatching(/^one\n\n./), ownWords: 'one' }]);
 });
 
-test('text for a shell waits while a program runs or a line is half typed', async () => {
+test('text for a shell waits while a program runs or a line is half typed @posix', async () => {
   const { api, open } = await startWorld();
   const session = await open();
   const held = async () => (await session.now()).queue[0]?.heldBecause;

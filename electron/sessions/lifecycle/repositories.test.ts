@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -17,7 +16,13 @@ const commit = (root, files = {}) => (
 
 test('a submodule that cannot be had, and a hook that fails, are warnings', async () => {
   const { repository, open } = await startWorld({ '.gitmodules': '[submodule "x"]\npath = x\nurl = ../nowhere\n' });
-  git(repository, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},x`);
+  git(
+    repository,
+    'update-index',
+    '--add',
+    '--cacheinfo',
+    `160000,${git(repository, 'rev-parse', 'HEAD').replace(/./g, '1')},x`,
+  );
   git(repository, 'commit', '--message=Link');
   git(repository, 'config', 'core.hooksPath', 'generated');
   mkdirSync(path.join(repository, 'generated'));
@@ -84,7 +89,7 @@ test('local instructions, what .worktreeinclude lists and the folders that a glo
   expect([...copied, ...left].filter((file) => files[file] === file)).toEqual(copied);
 });
 
-test('a base that is behind and uncommitted changes are named, and the changes can go along @slow', async () => {
+test('a base that is behind and uncommitted changes are named, and the changes can go along @slow @posix', async () => {
   const { turnwise, api, project, repository, open } = await startWorld({ edited: '1', deleted: '1', 'dir/a': '1' });
   git(repository, 'clone', '.', `${repository}-origin`);
   commit(`${repository}-origin`, { newer: '1' });
@@ -143,7 +148,7 @@ test('on macOS, worktrees keep out of a data folder with a space in its path', (
   expect([worktreesFolder(inData, 'linux'), worktreesFolder('/data/w', 'darwin')]).toEqual([inData, '/data/w']);
 });
 
-test('an allowed .envrc holds in a worktree for as long as its content is the same @slow', async () => {
+test('an allowed .envrc holds in a worktree for as long as its content is the same @slow @posix', async () => {
   const checks = [{ name: 'env', run: 'echo "at $WHERE"' }];
   const { turnwise, api, repository, open } = await startWorld({
     '.envrc': 'export WHERE=$PWD\n',
@@ -180,7 +185,7 @@ test.for([
   ['a profile that starts another shell', 'PATH=$HOME/tools:$PATH; exec sh'],
   ['an alias', 'alias codex=~/tools/codex'],
   ['a tilde in PATH', 'PATH="~/tools:$PATH"'],
-])('an agent is found behind %s', async ([, line]) => {
+])('an agent is found behind %s @posix', async ([, line]) => {
   const turnwise = newWorld();
   const [profile, program] = ['.profile', 'tools/codex'].map((name) => path.join(turnwise.home, name));
   writeFileSync(profile, `${readFileSync(profile, 'utf8')}${line}\n`);
@@ -193,7 +198,7 @@ test.for([
 test.for([
   ['a function', 'codex() { ~/tools/run first "$@"; }'],
   ['an alias with arguments', 'alias codex="~/tools/run first"'],
-])('an agent behind %s is started through the shell', async ([, line]) => {
+])('an agent behind %s is started through the shell @posix', async ([, line]) => {
   const turnwise = newWorld();
   const [profile, program] = ['.profile', 'tools/run'].map((name) => path.join(turnwise.home, name));
   writeFileSync(profile, `${readFileSync(profile, 'utf8')}${line}\n`);

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -8,7 +7,7 @@ import { git } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
 
 test.each(firstUnlessFull(['SIGTERM', 'SIGKILL']))(
-  'after %s, a session has its screen and its queue, and is resumed on request',
+  'after %s, a session has its screen and its queue, and is resumed on request @posix',
   async (signal) => {
     const { api, turnwise, engine, open } = await startWorld();
     const [session, exited] = [await open(), await open()];

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
@@ -148,7 +147,7 @@ test("nothing in the user's .git is written, and no hook or monitor runs", async
   expect(existsSync(join(p.dir, 'ran'))).toBe(false);
 });
 
-test("git runs outside the engine's process group, to which a terminal sends Ctrl-C", async () => {
+test("git runs outside the engine's process group, to which a terminal sends Ctrl-C @posix", async () => {
   const { child, ended } = UserGit.reader((await start({ f: 'f\n' })).root).start(['cat-file', '--batch']);
   const group = execFileSync('ps', ['-o', 'pgid=', '-p', String(child.pid)], { encoding: 'utf8' });
   child.stdin.end();

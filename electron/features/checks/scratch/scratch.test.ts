@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import path from 'node:path';
@@ -27,7 +26,7 @@ async function scratchOf(project) {
   };
 }
 
-test('holds each snapshot exactly, whatever the check before did, and leaves unchanged files alone', async () => {
+test('holds each snapshot exactly, whatever the check before did, and leaves unchanged files alone @posix', async () => {
   const project = await start({
     'same.txt': 'same',
     'shape/inner': '1',
@@ -59,7 +58,7 @@ test('holds each snapshot exactly, whatever the check before did, and leaves unc
   expect(fs.readdirSync(path.join(project.dir, 'data/bisect'))).toEqual([]);
 });
 
-test('lends ignored files but no build output, and nothing done to them reaches the session', async () => {
+test('lends ignored files but no build output, and nothing done to them reaches the session @posix', async () => {
   const project = await start({
     '.gitignore': 'node_modules\ndist\n.env\n.venv\nshared\nmade\n',
     'packages/a/index.js': 'old',
