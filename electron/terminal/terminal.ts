@@ -10,7 +10,8 @@ import { hasForegroundJob, isAtPrompt } from './shell-state';
 import { Viewer } from './viewer';
 
 const MAX_UNPARSED_CHARS = 1024 * 1024;
-const CONNECT_MS = 5000;
+/** How long ConPTY may take to connect, or to close. */
+const CONPTY_MS = 5000;
 
 /** In a small pane an agent's input can be off its screen, and prompts would wait for it long after the pane has gone. */
 const CRAMPED = { cols: 50, rows: 15 };
@@ -58,15 +59,20 @@ export class Terminal {
       this.#show(data);
     });
     this.exited = new Promise((resolve) => {
-      this.#pty.onExit(({ exitCode, signal }) => {
+      const exit = (code: number) => {
         this.#running = false;
-        resolve(this.screen.settled().then(() => (signal ? 128 + signal : exitCode)));
+        resolve(this.screen.settled().then(() => code));
+      };
+      this.#pty.onExit(({ exitCode, signal }) => exit(signal ? 128 + signal : exitCode));
+      if (process.platform !== 'win32') return;
+      this.#connecting = this.#connect();
+      closeWithProgram(this.#pty, () => {
+        // Its id may now go to another process. The exit is reported once the last output is read, if the host leaves.
+        this.#running = false;
+        this.#pty.resume();
+        setTimeout(() => exit(1), CONPTY_MS).unref();
       });
     });
-    if (process.platform === 'win32') {
-      this.#connecting = this.#connect();
-      closeWithProgram(this.#pty, () => this.#programGone());
-    }
   }
 
   get pid(): number {
@@ -75,7 +81,7 @@ export class Terminal {
 
   /** The id from which to end the program and what it started. Null once it has exited. */
   async root(): Promise<number | null> {
-    if (this.#connecting) await within(CONNECT_MS, Promise.race([this.#connecting, this.exited]));
+    if (this.#connecting) await within(CONPTY_MS, Promise.race([this.#connecting, this.exited]));
     return this.#running ? this.pid : null;
   }
 
@@ -126,12 +132,6 @@ export class Terminal {
     this.#connecting = null;
     const { cols, rows } = this.screen.size;
     if (cols !== this.#pty.cols || rows !== this.#pty.rows) this.#resizePty();
-  }
-
-  /** Its id may now go to another process. The exit is reported only once the last output has been read. */
-  #programGone() {
-    this.#running = false;
-    this.#pty.resume();
   }
 
   #resizePty() {

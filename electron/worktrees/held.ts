@@ -63,7 +63,8 @@ export async function notInRepository(
   const versions = new Versions();
   const trustsModes = (await git.text(['config', '--type=bool', '--default=true', 'core.fileMode'])) === 'true';
   const stored = work.edits.flatMap(({ before, after }) => [before, after].flatMap((one) => one?.blob ?? []));
-  const idOf = await work.store.repositoryIds(await git.text(['hash-object', '--stdin'], { input: '' }), stored);
+  const anyId = await git.text(['hash-object', '--stdin'], { input: '' });
+  const idOf = await work.store.repositoryIds(anyId, stored);
   const lacks = ({ path: file, before, after }: Edit, blob = after ? idOf(after.blob) : undefined) => {
     const needsMode = trustsModes && before && after && before.mode !== after.mode;
     return !versions.of(file).some((one) => one?.blob === blob && (!needsMode || one?.mode === after.mode));

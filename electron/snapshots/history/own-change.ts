@@ -8,8 +8,8 @@ import { MARKER_SIZE, mergeTrees } from '../merge/merge';
 import { joinLines, listHunks, readLines, withoutHunk } from '../objects/lines';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
-import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
 import { repositoryIds } from '../objects/repository-ids';
+import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
 import { editTree, EMPTY_TREE, fileFinder, MODE } from '../objects/trees';
 
 /** Where a span's own change begins. */

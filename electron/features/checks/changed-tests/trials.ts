@@ -105,13 +105,9 @@ export class TestTrials {
       .catch(asAbsent);
     const sample = blobs?.find((id) => !id.includes(' '));
     if (!sample) return changes;
-    const idOf = await (
-      await this.session.store()
-    ).repositoryIds(
-      sample,
-      tests.map(({ after }) => after!.blob),
-    );
-    const same = new Set(tests.filter(({ after }, index) => idOf(after!.blob) === blobs?.[index]));
+    const stored = tests.map(({ after }) => after!.blob);
+    const idOf = await (await this.session.store()).repositoryIds(sample, stored);
+    const same = new Set(tests.filter((_, index) => idOf(stored[index]!) === blobs?.[index]));
     return changes.filter((change) => !same.has(change));
   }
 
