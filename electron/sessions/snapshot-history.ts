@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { FileChange } from '../../shared/snapshots';
 import { Serial } from '../base/serial';
 import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../snapshots';
-import type { TurnPresence } from '../db';
+import type { RestoreRow, TurnPresence } from '../db';
 import { standingPicks, undoneTurns } from '../turns';
 import type { Session } from './session';
 import { goneIn, historyOf } from './spans';
@@ -11,6 +11,7 @@ import { goneIn, historyOf } from './spans';
 /** A session's history as the store reads it, and what follows from that: which turns the files still hold. */
 export class SnapshotHistory {
   readonly #cache = new HistoryCache();
+  readonly #pickCache = new HistoryCache();
   readonly #updates = new Serial();
   /** What the turns' states were last worked out from. */
   #basis = '';
@@ -74,33 +75,42 @@ export class SnapshotHistory {
     const { row, timeline } = session;
     if (session.atWork || !now || row.expired) return;
     const restores = timeline.restoreRows();
-    const picks = restores.filter(({ picked }) => picked);
-    if (timeline.totals.turnCount + picks.length === 0) return;
+    const hasPicks = restores.some(({ picked }) => picked);
+    if (timeline.totals.turnCount === 0 && !hasPicks) return;
     const history = this.until(now);
     const basis = `${history.spans.length} ${now}`;
     if (basis === this.#basis) return;
-    // A turn that was brought over is judged as one, under its restore's number made negative.
-    for (const span of history.spans) {
-      if (span.by.kind === 'restore' && picks.some(({ n }) => n === span.by.n))
-        span.by = { kind: 'turn', n: -span.by.n };
-    }
-    const firstTurn = history.spans.findIndex(({ by }) => by.kind === 'turn');
     const logged = undoneTurns(restores);
-    const standing = standingPicks(restores);
-    for (const { n } of picks) if (!standing.has(n)) logged.add(-n);
-    const found =
-      firstTurn === history.spans.length - 1
-        ? new Map<number, Presence>()
-        : await (await session.store()).withHistory(row.cwd, history, now, (rehearsal) => rehearsal.presence(logged));
+    const found = await this.#presence(history, now, logged);
     for (const { n, presence: before } of timeline.rows.all(['presence'])) {
       const presence = judge(found.get(n), logged.has(n));
       if (!isDeepStrictEqual(presence, before)) timeline.updateTurn(n, { presence });
     }
+    if (hasPicks) await this.#judgePicks(history.spans, now, restores);
+    this.#basis = basis;
+  }
+
+  /** To the session's own turns a pick is a restore. Here it is a turn, under its restore's number made negative. */
+  async #judgePicks(all: Span[], now: string, restores: RestoreRow[]) {
+    const picks = restores.filter(({ picked }) => picked);
+    const spans = all.map((span): Span => {
+      const isPick = span.by.kind === 'restore' && picks.some(({ n }) => n === span.by.n);
+      return isPick ? { ...span, by: { kind: 'turn', n: -span.by.n } } : span;
+    });
+    const standing = standingPicks(restores);
+    const logged = new Set(picks.flatMap(({ n }) => (standing.has(n) ? [] : -n)));
+    const found = await this.#presence({ spans, cache: this.#pickCache }, now, logged);
     for (const { n, presence: before } of picks) {
       const presence = judge(found.get(-n), logged.has(-n));
-      if (!isDeepStrictEqual(presence, before)) timeline.setPickPresence(n, presence);
+      if (!isDeepStrictEqual(presence, before)) this.session.timeline.setPickPresence(n, presence);
     }
-    this.#basis = basis;
+  }
+
+  async #presence(history: History, now: string, logged: Set<number>): Promise<Map<number, Presence>> {
+    const firstTurn = history.spans.findIndex(({ by }) => by.kind === 'turn');
+    if (firstTurn < 0 || firstTurn === history.spans.length - 1) return new Map();
+    const store = await this.session.store();
+    return store.withHistory(this.session.row.cwd, history, now, (rehearsal) => rehearsal.presence(logged));
   }
 }
 
