@@ -122,6 +122,8 @@ jobs:
             release/*.AppImage
             release/*.deb
             release/*.tgz
+            release/*.zip
+            release/latest*.yml
           if-no-files-found: error
 
   release:
