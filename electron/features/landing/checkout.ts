@@ -11,7 +11,7 @@ import {
   type BytePath,
 } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
-import { nulSeparated, type Edit, type UserGit } from '../../git';
+import { nulSeparated, unfinishedOperation, type Edit, type UserGit } from '../../git';
 import { because } from '../../process';
 import { MODE } from '../../snapshots';
 import { checkoutOf } from '../../worktrees';
@@ -20,9 +20,8 @@ import { diffTrees } from './trees';
 /** Refuses unless the checkout of `branch` can go from one tree to the other with nothing of the user's at stake. */
 export async function requireClean(git: UserGit, branch: string, from: string, to: string): Promise<void> {
   const where = `The checkout of ${branch} in ${git.cwd}`;
-  if ((await git.resolveAll(['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'])).some(Boolean)) {
-    throw new Refusal(`${where} is in a merge, cherry-pick or revert. Finish that first.`);
-  }
+  const operation = await unfinishedOperation(git);
+  if (operation) throw new Refusal(`${where} is in the middle of a ${operation}. Finish or abort that first.`);
   // A submodule's checkout lags after any landing that moves it, and is never written.
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=no', '--ignore-submodules=all'];
   const dirty = (await git.fields(['status', ...options])).map((record) => sliceBytes(record, 3));

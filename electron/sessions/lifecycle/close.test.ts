@@ -148,6 +148,20 @@ describe('removing a worktree', () => {
         spawnSync('git', [verb, 'HEAD~'], { cwd, env: { ...turnwise.env, EMAIL: 'test@example.com' } });
       },
     ]),
+    ...['cherry-pick', 'revert'].map((verb) => [
+      `is in the middle of a ${verb}`,
+      ({ cwd, turnwise }) => {
+        for (const text of ['one', 'two', 'three']) {
+          writeFiles(cwd, { picked: text });
+          git(cwd, 'add', 'picked');
+          git(cwd, 'commit', '--message', text);
+        }
+        // Once the first conflict is committed, only git's list of steps tells of the second commit.
+        spawnSync('git', [verb, 'HEAD~', 'HEAD~2'], { cwd, env: { ...turnwise.env, EMAIL: 'test@example.com' } });
+        git(cwd, 'add', 'picked');
+        git(cwd, 'commit', '--message=Settled');
+      },
+    ]),
     ['it is locked', ({ cwd }) => git(cwd, 'worktree', 'lock', '.')],
     [
       'git no longer knows',
