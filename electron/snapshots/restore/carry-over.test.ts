@@ -1,7 +1,7 @@
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { start } from '../testing/start';
-import { copyWindowsAcls, startAsCopies } from './carry-over';
+import { copyAcls, startAsCopy } from './carry-over';
 
 async function replacements() {
   const p = await start({ plain: 'a\n', "it's guarded": 'b\n' });
@@ -9,22 +9,27 @@ async function replacements() {
 }
 const contents = (files) => files.map((file) => (existsSync(file.new) ? readFileSync(file.new, 'utf8') : null));
 
-test('on macOS, only a file with an ACL starts as a copy, and it starts empty', async () => {
+test('on macOS, a file with an ACL gets all of its entries, with those that it inherited', async () => {
   const files = await replacements();
-  const run = async (command, args) => {
-    if (command === '/usr/bin/find') return `${files[1].old}\0`;
-    expect([command, args[0]]).toEqual(['/bin/cp', '-p']);
-    copyFileSync(args[1], args[2]);
-  };
-  await startAsCopies(files, { platform: 'darwin', run });
-  expect(contents(files)).toEqual([null, '']);
+  const listed = [
+    `-rw-r--r--+ 1 me  staff  2 Jan  1 10:00 ${files[1].old}`,
+    ' 0: group:everyone deny write,delete',
+    ' 1: 5E1F3C2A-0000-4000-8000-00000000000A allow read',
+    ' 2: group:Build Machines inherited allow read,readattr\n',
+  ];
+  const printed = { '/usr/bin/find': `${files[1].old}\0`, '/bin/ls': listed.join('\n') };
+  const changes = [];
+  await copyAcls(files, { platform: 'darwin', run: async (...call) => printed[call[0]] ?? changes.push(call) });
+  const entries = 'group:everyone:deny:write,delete\ngroup:Build Machines:allow:read,readattr,inherited\n';
+  expect(changes).toEqual([['/bin/chmod', ['-E', files[1].new], entries]]);
 });
 
-test('on Windows, every file starts as an empty copy, and PowerShell gets the paths as data', async () => {
+test('on Windows, a file that is still there starts as an empty copy, and PowerShell gets the paths as data', async () => {
   const files = await replacements();
+  rmSync(files[0].old);
   const calls = [];
   const system = { platform: 'win32', run: async (_, args, input) => calls.push([args.join(' '), JSON.parse(input)]) };
-  await startAsCopies(files, system);
-  await copyWindowsAcls(files, system);
-  expect([contents(files), calls]).toEqual([['', ''], [[expect.not.stringContaining('guarded'), files]]]);
+  for (const file of files) await startAsCopy(file, system);
+  await copyAcls(files, system);
+  expect([contents(files), calls]).toEqual([[null, ''], [[expect.not.stringContaining('guarded'), files]]]);
 });

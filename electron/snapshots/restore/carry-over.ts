@@ -16,27 +16,15 @@ const run = async (command: string, args: string[], input?: string) =>
 
 const SYSTEM = { platform: process.platform, run };
 
-/** Starts new files as emptied copies of the old, where that keeps an ACL of macOS or the streams of Windows. */
-export async function startAsCopies(files: Replacement[], { platform, run } = SYSTEM): Promise<void> {
-  const empty = (file: string) => {
-    fs.chmodSync(file, 0o600);
-    fs.truncateSync(file);
-  };
-  for (const file of platform === 'win32' ? files : []) {
-    await fs.promises.copyFile(file.old, file.new);
-    empty(file.new);
-  }
-  for (let start = 0; platform === 'darwin' && start < files.length; start += PATHS_PER_CALL) {
-    const some = files.slice(start, start + PATHS_PER_CALL);
-    const found = await run('/usr/bin/find', [...some.map(({ old }) => old), '-prune', '-acl', '-print0']);
-    for (const file of some.filter(({ old }) => found.split('\0').includes(old))) {
-      await run('/bin/cp', ['-p', file.old, file.new]);
-      empty(file.new);
-    }
-  }
+/** On Windows, starts the new file as an emptied copy of the old, which keeps its alternate data streams. */
+export async function startAsCopy(file: Replacement, { platform } = SYSTEM): Promise<void> {
+  if (platform !== 'win32' || !fs.existsSync(file.old)) return;
+  await fs.promises.copyFile(file.old, file.new);
+  fs.chmodSync(file.new, 0o600);
+  fs.truncateSync(file.new);
 }
 
-// Setting a list also makes the file inherit from the directory that it is in now.
+// On Windows, setting a list also makes the file inherit from the directory that it is in now.
 const COPY_ACLS = [
   '[Console]::InputEncoding = [Text.UTF8Encoding]::new($false)',
   'foreach ($file in ConvertFrom-Json ([Console]::In.ReadToEnd())) { $acl = [Security.AccessControl.FileSecurity]::new()',
@@ -44,10 +32,24 @@ const COPY_ACLS = [
   '[IO.File]::SetAccessControl($file.new, $acl) }',
 ].join('; ');
 
-/** For new files that are in their places. A copy on Windows takes no ACL along. */
-export async function copyWindowsAcls(files: Replacement[], { platform, run } = SYSTEM): Promise<void> {
-  if (platform !== 'win32' || files.length === 0) return;
-  await run('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', COPY_ACLS], JSON.stringify(files));
+/** An entry as `ls -e` of macOS prints it. One of an account that no longer exists has no name, and is dropped. */
+const MAC_ENTRY = /^ \d+: ((?:user|group):.+?)( inherited)? (allow|deny) (\S+)$/gm;
+
+/** For new files that are in their places, since an ACL may forbid writing or moving them. */
+export async function copyAcls(files: Replacement[], { platform, run } = SYSTEM): Promise<void> {
+  if (platform === 'win32' && files.length > 0)
+    await run('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', COPY_ACLS], JSON.stringify(files));
+  for (let start = 0; platform === 'darwin' && start < files.length; start += PATHS_PER_CALL) {
+    const some = files.slice(start, start + PATHS_PER_CALL);
+    const found = await run('/usr/bin/find', [...some.map(({ old }) => old), '-prune', '-acl', '-print0']);
+    for (const file of some.filter(({ old }) => found.split('\0').includes(old))) {
+      // `cp -p` would leave out the entries that the file has inherited.
+      const entries = [...(await run('/bin/ls', ['-ledq', file.old])).matchAll(MAC_ENTRY)].map(
+        ([, who, inherited, verb, rights]) => `${who}:${verb}:${rights}${inherited ? ',inherited' : ''}\n`,
+      );
+      if (entries.length > 0) await run('/bin/chmod', ['-E', file.new], entries.join(''));
+    }
+  }
 }
 
 /** The attributes of a file whose name is not UTF-8, read through a link at `spare`. Undefined for any other file. */

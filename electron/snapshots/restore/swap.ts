@@ -23,7 +23,7 @@ import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
-import { attributesByLink, copyWindowsAcls, startAsCopies, type Replacement } from './carry-over';
+import { attributesByLink, copyAcls, startAsCopy, type Replacement } from './carry-over';
 import { DirectoryWriter, type DirectoryPlan, type Side } from './directory-writer';
 import { linkedSteps } from './hard-links';
 import type { FileState, FileStep } from './plan';
@@ -43,8 +43,8 @@ const parentsOf = (steps: FileStep[]) => [...new Set(steps.flatMap(({ path }) =>
 const changedMeanwhile = (path: BytePath) =>
   new Refusal(`${toText(path)} changed while the restore ran. Stop whatever is writing to it and try again.`);
 
-const moving = (path: BytePath, move: () => boolean | Promise<boolean>) =>
-  whenFree(move).catch((error: unknown) => {
+const onceFree = <T>(path: BytePath, use: () => T | Promise<T>) =>
+  whenFree(use).catch((error: unknown) => {
     throw isHeldOpen(error) ? new Error(`another program has ${toText(path)} open`, { cause: error }) : error;
   });
 
@@ -69,11 +69,12 @@ export class Swap {
     const { root, steps } = this.plan;
     const files = new Map<FileStep, BytePath>();
     const unsynced = new Unsynced();
-    await startAsCopies(this.replacements((index, path) => [path, this.incoming(index)]));
     for (const [index, step] of steps.entries()) {
       const { path, before, after } = step;
       // What is about to leave must be readable from the safety snapshot.
       if (before) await this.objects.read('blob', before.blob);
+      if (isFile(before) && isFile(after))
+        await onceFree(path, () => startAsCopy(this.replacement(path, this.incoming(index))));
       if (after) await this.write(this.incoming(index), after, path);
       if (!isFile(after)) continue;
       files.set(step, this.incoming(index));
@@ -163,17 +164,15 @@ export class Swap {
       if (old !== dir && isAlias(root, dir)) fs.renameSync(this.at(old), this.at(dir));
     }
     this.directories.takeSteps();
-    const replaced = this.replacements((index, path) => [this.outgoing(index), path]);
-    await copyWindowsAcls(replaced).catch(console.error);
+    const replaced = steps.flatMap(({ path, before, after }, index) =>
+      isFile(before) && isFile(after) ? this.replacement(this.outgoing(index), path) : [],
+    );
+    await copyAcls(replaced).catch(console.error);
   }
 
-  /** The regular files that take the place of one. Names are Unicode on the systems that ask. */
-  private replacements(places: (index: number, path: BytePath) => [old: BytePath, now: BytePath]): Replacement[] {
-    return this.plan.steps.flatMap(({ path, before, after }, index) => {
-      if (!isFile(before) || !isFile(after)) return [];
-      const [old, now] = places(index, path);
-      return { old: String(this.at(old)), new: String(this.at(now)) };
-    });
+  /** Names are Unicode on the systems that ask. */
+  private replacement(old: BytePath, now: BytePath): Replacement {
+    return { old: String(this.at(old)), new: String(this.at(now)) };
   }
 
   async removeStaging(): Promise<void> {
@@ -234,7 +233,7 @@ export class Swap {
 
   /** False if the path does not hold `state`. */
   private moveOut(path: BytePath, state: FileState, staged: BytePath): Promise<boolean> {
-    return moving(path, async () => {
+    return onceFree(path, async () => {
       if (!(await this.holds(path, state))) return false;
       fs.renameSync(this.at(path), this.at(staged));
       return true;
@@ -243,7 +242,7 @@ export class Swap {
 
   /** False if anything but empty directories is in the way. */
   private moveIn(staged: BytePath, path: BytePath, side: Side): Promise<boolean> {
-    return moving(path, () => this.place(staged, path, side));
+    return onceFree(path, () => this.place(staged, path, side));
   }
 
   private place(staged: BytePath, path: BytePath, side: Side): boolean {
