@@ -103,13 +103,14 @@ test('an update waits for agents and unsaved work, and starts once the engine ha
   ]);
 });
 
-test('an installer that fails is reported, and leaves no app without a window or an engine @slow', async () => {
+test('an installer that fails is reported, and the same version starts again @slow', async () => {
   const { world, app, sees, answer, download } = await startWithFeed();
   await download();
-  rmSync(path.join(world.home, 'Turnwise.AppImage'));
+  const image = path.join(world.home, 'Turnwise.AppImage');
+  rmSync(image);
   await answer('is ready to install', 'Restart');
   await sees('Turnwise was not updated: ENOENT');
-  expect(await app.exited).toBe(0);
+  expect([await app.exited, app.seen('relaunched')]).toEqual([0, [image]]);
 });
 
 test('an unsigned app on macOS leads to the download page @slow', async () => {

@@ -65,7 +65,9 @@ async function restart(updater: AppUpdater, name: string, options: UpdateOptions
     app.releaseSingleInstanceLock();
     await new Promise((_, failed) => updater.once('error', failed).quitAndInstall(true, true));
   } catch (error) {
+    // The engine has stopped, so this version starts anew. Declining the password prompt of a `.deb` also ends here.
     showFailure(error);
+    app.relaunch(inAppImage(process.execPath, process.env) ? { execPath: process.env.APPIMAGE } : undefined);
     app.exit();
   }
 }

@@ -53,6 +53,7 @@ const members = {
     for (const window of windows) window.close();
     if (windows.length === 0) finishQuit();
   },
+  relaunch: (options) => report('relaunched', options?.execPath),
   exit(code = 0) {
     app.releaseSingleInstanceLock();
     events.emit('quit', {}, code);
