@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
+import { script } from '../../../e2e/support/script';
 import { shareEngine } from '../../../e2e/support/world';
 import { landingWorld, lines } from './testing';
 
@@ -110,3 +112,27 @@ test.for(['by hand', 'in a turn'])('a brought-over turn that is reverted %s is i
   await other.landed({ mode: 'commits' });
   expect(sh('git log --name-only --format=')).not.toContain('new.txt');
 });
+
+test.for(['as it was', 'edited again'])(
+  "a pull request has its own turn, %s, and nothing else of another session's unpushed landing @slow",
+  async (event) => {
+    const { turnwise, source, other, pick, sh } = await twoSessions();
+    sh('git init -q --bare ../remote.git; git remote add origin ../remote.git; git push -qu origin main');
+    script(path.join(turnwise.bin, 'gh'), 'echo https://forge.invalid/acme/shop/pull/7');
+    await pick(1);
+    await other.turn({ 'private.txt': 'not for the remote\n' });
+    await other.landed();
+    await source.update();
+    const text = lines(event === 'as it was' ? {} : { 5: 'five' });
+    await source.turn({ 'new.txt': text, 'b.txt': 'b\n' }, 'Fourth');
+    expect(await source.plan({ mode: 'pr' })).toMatchObject({
+      turns: [1, 2, 3, 4],
+      files: [{ path: 'a.txt' }, { path: 'b.txt' }, { path: 'new.txt' }],
+      outside: [{ reason: 'unpushed', lands: false }],
+      leftOut: [],
+    });
+    await source.landed({ mode: 'pr' });
+    expect(sh(`git show origin/${source.branch}:new.txt`)).toBe(text);
+    expect(sh(`git log --name-only origin/${source.branch}`)).not.toContain('private.txt');
+  },
+);

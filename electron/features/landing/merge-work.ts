@@ -22,7 +22,7 @@ export async function mergeWork(context: LandingContext, sessionWork: SessionWor
   const destination: Destination = { into, base, onto: push?.existing ?? base, push, adopted };
   const localForks = await findLocalForks(context, whole, into);
   const found = await findOutside(past, destination, localForks);
-  const parted = await withoutOutside(git, whole, destination, found);
+  const parted = await withoutOutside(context, whole, destination, found);
   const leavesOutside = parted.commits.length > 0 && parted.work !== null && !request.includeOutside;
   const inside = (leavesOutside && parted.work) || whole;
 

@@ -1,7 +1,10 @@
 import type { BytePath } from '../../base/byte-paths';
-import type { UserGit } from '../../git';
+import type { Edit, UserGit } from '../../git';
+import type { LandingContext } from './context';
+import { holds } from './holds';
+import { findLandedPicks } from './landed-picks';
 import type { Destination, LoggedCommit, Outside } from './outside-commits';
-import { diffTrees, editTree, mergeTrees, type Files } from './trees';
+import { applyEdits, diffTrees, editTree, mergeTrees, type Files } from './trees';
 import type { WorkingState } from './working-state';
 
 /**
@@ -9,11 +12,12 @@ import type { WorkingState } from './working-state';
  * them, so that the two cannot be parted. Commits that would add nothing to the base are not listed.
  */
 export async function withoutOutside(
-  git: UserGit,
+  context: LandingContext,
   work: WorkingState,
   { base, onto }: Destination,
   { history, reasons }: Outside,
 ): Promise<{ work: WorkingState | null; commits: LoggedCommit[] }> {
+  const { git } = context;
   let pending = history.filter(({ commit }) => reasons.has(commit));
   if (pending.length === 0) return { work, commits: [] };
   const forksWith = (tip: string) => git.lines(['merge-base', '--all', tip, ...work.heads], { expect: [0, 1] });
@@ -40,11 +44,23 @@ export async function withoutOutside(
     for (const edit of await diffTrees(git, before.tree, after.tree)) {
       if (after.conflicts.includes(edit.path)) settled.set(edit.path, edit.before);
     }
-    const unsure = before.conflicts.length > 0 || after.conflicts.some((file) => changed.has(file));
-    const parted = await mergeTrees(git, await editTree(git, after.tree, settled), tree, before.tree);
+    const kept = await applyEdits(git, before.tree, await ownEditsIn(context, tops, [...forks, ...below]));
+    const unsure = kept.failed || before.conflicts.length > 0 || after.conflicts.some((file) => changed.has(file));
+    const parted = await mergeTrees(git, await editTree(git, after.tree, settled), tree, kept.tree);
     tree = unsure || parted.conflicts.length > 0 ? null : parted.tree;
   }
   return { commits, work: tree ? { ...work, tree } : null };
+}
+
+/** What those commits have of the session's own turns, because another session brought them over and landed them. */
+async function ownEditsIn(context: LandingContext, tops: string[], below: string[]) {
+  const edits: Edit[] = [];
+  for (const pick of findLandedPicks(context)) {
+    const isIn = async (commits: string[]) =>
+      (await Promise.all(commits.map((commit) => holds(context.git, commit, pick.landing)))).includes(true);
+    if ((await isIn(tops)) && !(await isIn(below))) edits.push(...pick.edits);
+  }
+  return edits;
 }
 
 /** The newest of `pending` that have no other commit of `history` between them, their ends, and what they stand on. */
