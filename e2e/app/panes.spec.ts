@@ -1,8 +1,5 @@
 import { expect } from '@playwright/test';
 import { test } from './support/app';
-import { needsPosix } from './support/platform';
-
-needsPosix();
 
 test('sessions stand side by side, and keys, shortcuts and dialogs go to the marked one', async ({ app }) => {
   await app.startWithProject();
@@ -44,7 +41,9 @@ test('sessions stand side by side, and keys, shortcuts and dialogs go to the mar
   // The desk takes the whole window, and the program is not made to redraw for it.
   await app.shortcut('Digit1');
   await expectPanes(['Anchovy', 'Bream'], 'Anchovy');
-  await app.enter(`clear; trap 'echo "re""sized"' WINCH; echo "armed $((2 + 2))"`);
+  // Windows has no signal for a resize.
+  const onResize = process.platform === 'win32' ? '' : `trap 'echo "re""sized"' WINCH;`;
+  await app.enter(`clear; ${onResize} echo "armed $((2 + 2))"`);
   await expect(screen('Anchovy')).toContainText('armed 4');
   await app.shortcut('G');
   await expect(app.desk).toContainText('salt.txt');

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -25,7 +24,7 @@ function installOld(turnwise) {
     writeFileSync(path.join(folder, file), code.replaceAll(`"${version}"`, '"0.0.1"'));
   }
   writeFileSync(path.join(folder, 'package.json'), '{"type": "module"}');
-  symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'));
+  symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'), 'junction');
   return path.join(folder, 'cli.js');
 }
 
@@ -64,7 +63,7 @@ test('an engine of another version is replaced when it is idle, and otherwise on
   expect(await turnwise.json(['sessions'])).toMatchObject([{ suspended: true }, { suspended: true }]);
 }, 120_000);
 
-test('a worktree that a hook holds up blocks no other project, and a stop takes it back', async () => {
+test('a worktree that a hook holds up blocks no other project, and a stop takes it back @posix', async () => {
   const { turnwise, repository, open } = await startWorld();
   const held = path.join(turnwise.home, 'held');
   script(
@@ -80,7 +79,7 @@ test('a worktree that a hook holds up blocks no other project, and a stop takes 
   expect([git(repository, 'branch'), git(repository, 'worktree', 'list').split('\n').length]).toEqual(['* main', 1]);
 });
 
-test('a stop that a filter holds up ends it and keeps the work, and a second stop waits for the first @slow', async () => {
+test('a stop that a filter holds up ends it and keeps the work, and a second stop waits for the first @slow @posix', async () => {
   const { turnwise, repository, api, engine, open } = await startWorld({ '.gitattributes': '*.txt filter=slow\n' });
   const held = path.join(turnwise.home, 'held');
   const session = await open();

@@ -1,3 +1,4 @@
+// The archives were recorded on Linux, and hold its paths and links.
 // @module-tag posix
 import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';

@@ -1,20 +1,22 @@
-// @module-tag posix
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import which from 'which';
 import { isRunning } from '../../e2e/support/processes';
+import { bareEnvironment } from '../../e2e/support/system';
 import { endProcessTree } from '../process/tree';
 import { Screen } from './screen';
 import { Terminal } from './terminal';
 
 function start(script) {
   const cwd = mkdtempSync(path.join(os.tmpdir(), 'turnwise-terminal-'));
+  const env = bareEnvironment(cwd, cwd);
   const terminal = new Terminal({
-    command: '/bin/bash',
+    command: which.sync('bash', { path: env.PATH }),
     args: ['-c', script],
     cwd,
-    env: { PATH: '/usr/bin:/bin', LANG: 'C.UTF-8', MARK: path.basename(cwd), NODE: process.execPath },
+    env: { ...env, MARK: path.basename(cwd), NODE: process.execPath },
     size: { cols: 40, rows: 10 },
     theme: () => 'light',
     onOutput() {},
@@ -64,7 +66,7 @@ test('a resize reaches the program and every view', async () => {
   await expect.poll(text).toBe('31 101');
 });
 
-test('queries are answered with no view attached', async () => {
+test('queries are answered with no view attached @posix', async () => {
   const { text } = start(
     String.raw`stty -echo; printf '\e]11;?\a'; read -rd '\' colour; echo "$colour" | tr -d '\033'; read`,
   );
@@ -89,7 +91,7 @@ test('a view that stops drawing is sent a bounded amount, does not stop the prog
   expect(frozen.redraws).toBe(2);
 });
 
-test('ending a tree ends children, daemons and processes that ignore signals', async () => {
+test('ending a tree ends children, daemons and processes that ignore signals @posix', async () => {
   const daemon = `require('child_process').spawn('sh', ['-c', 'echo $$ > daemon; exec sleep 600'], { detached: true, stdio: 'ignore' }).unref()`;
   const { terminal, cwd, end } = start(
     `env -i sh -c 'echo $$ > child; trap "" HUP TERM; exec sleep 600' & "$NODE" -e "${daemon.replace('$$', () => '\\$\\$')}"; wait`,

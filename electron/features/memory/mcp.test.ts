@@ -1,4 +1,3 @@
-// @module-tag posix
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
@@ -6,21 +5,20 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { script } from '../../../e2e/support/script';
 import { startWorld } from '../../../e2e/support/world';
 import { apiUrl, terminalUrl } from '../../../shared/transport';
 
 /** Stands in for Claude Code: it notes its arguments, and waits for a line. */
-const AGENT = `#!/bin/sh
-[ "$1" = --help ] && exec echo --mcp-config
+const AGENT = `[ "$1" = --help ] && exec echo --mcp-config
 printf '%s\\n' "$@" > "$HOME/$TURNWISE_SESSION"
 echo ready
-read -r line
-`;
+read -r line`;
 
 async function setUp() {
   const world = await startWorld({ 'cart.ts': 'total\n' });
   const { bin, home } = world.turnwise;
-  writeFileSync(path.join(bin, 'claude'), AGENT, { mode: 0o755 });
+  script(path.join(bin, 'claude'), AGENT);
   async function launch() {
     const session = await world.open({ agent: 'claude' });
     await expect.poll(session.screen).toContain('ready');
@@ -59,7 +57,7 @@ test('a miss is a result, and bad input an error that says why', async () => {
   expect(await call('ask', { question })).toContain(`}\nSkipped ${damaged}: It has no front matter`);
 });
 
-test("a launch's credential is private, opens only the memory, and ends with the launch @slow", async () => {
+test("a launch's credential is private, opens only the memory, and ends with the launch @slow @posix", async () => {
   const { api, engine, launch, session, args, url, token, post } = await setUp();
   const ping = async (headers) => (await post('{"jsonrpc":"2.0","id":1,"method":"ping"}', headers)).status;
   const { host } = new URL(url);

@@ -1,4 +1,3 @@
-// @module-tag posix
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, createReadStream, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
@@ -147,7 +146,7 @@ test('a repository that is moved, within a disk or by copying, keeps its memory,
   expect((await ask(CART, copied)).hits).toEqual([CART]);
 });
 
-test("another process rebuilds a large memory's index, and ends with the engine", async () => {
+test("another process rebuilds a large memory's index, and ends with the engine @posix", async () => {
   const { turnwise, root, chart } = project();
   await chart(CART);
   const folder = path.join(turnwise.data.memory, readdirSync(turnwise.data.memory)[0]);
