@@ -12,7 +12,7 @@ export function importsOf(file: string, text: string): Import[] {
   const found: Import[] = [];
   const add = (source: unknown, dynamic = false) => {
     if (typeof source !== 'string' || !source.startsWith('.')) return;
-    const module = path.posix.join(path.posix.dirname(file), source).replace(/(\.tsx?|\/)?(\?.*)?$/, '');
+    const module = path.posix.join(path.posix.dirname(file), source).replace(/(\.[jt]sx?|\/)?(\?.*)?$/, '');
     found.push({ module, dynamic });
   };
   new Visitor({

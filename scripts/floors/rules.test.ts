@@ -20,6 +20,8 @@ test.for([
   ['base/log', `import type { A } from '../git';`, /not on a lower floor/],
   ['base/log', `type A = import('../git').A;`, /not on a lower floor/],
   ['base/log', `await import('../git');`, /not on a lower floor/],
+  ['base/log', `import '../git/index.js';`, /not on a lower floor/],
+  ['git/pipe', `import '../base/testing';`, /no source module/],
   ['db/table', `export * from '../git';`, /not on a lower floor/],
   ['features/goals/run', `export { a } from '../../git/pipe';`, /must go through app\/git\/index/],
   ['features/checks/run', `import { a } from '../goals';`, /not listed to use/],

@@ -11,6 +11,8 @@ export interface Layout {
 /** Each module, as a path with no extension, and the modules that it imports. */
 export type Imports = Map<string, Import[]>;
 
+const ASSET = /\.(css|json|svg|png|woff2)$/;
+
 /** Describes every import that points upwards, passes by a folder's `index.ts`, or closes a cycle between folders. */
 export function violations(layout: Layout, imports: Imports): string[] {
   const found: string[] = [];
@@ -25,9 +27,13 @@ export function violations(layout: Layout, imports: Imports): string[] {
     for (const { module: named, dynamic } of targets) {
       const target = imports.has(`${named}/index`) ? `${named}/index` : named;
       const to = target.split('/');
-      if (to[0] !== layout.root || !imports.has(target) || target === module) continue;
+      if (to[0] !== layout.root || ASSET.test(target) || target === module) continue;
       const fork = to.findIndex((part, i) => part !== from[i]);
       const report = (why: string) => found.push(`${module} imports ${target}, ${why}.`);
+      if (!imports.has(target)) {
+        report('which is no source module');
+        continue;
+      }
 
       const isLoose = from.length === 2;
       if (fork === 1 && floorOf(to[1]) >= floorOf(from[1]) + (isLoose ? 1 : 0)) report('which is not on a lower floor');
