@@ -50,6 +50,12 @@ export interface Review extends ReviewRequest {
 export const reviewersAmong = (agents: Agent[]) =>
   agents.filter(({ path, detection }) => path && detection === 'signals');
 
+/** The agents that could review once installed, as "A, B or C". */
+export const possibleReviewers = (agents: Agent[]) =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+    agents.flatMap(({ name, detection }) => (detection === 'signals' ? name : [])),
+  );
+
 const session = z.object({ sessionId: z.string() });
 
 export const reviewerContract = {

@@ -10,7 +10,7 @@ import type { Preferences } from './settings';
 import type { Usage } from './usage';
 
 export interface Agent {
-  /** `claude`, `codex`, `copilot`, `opencode`, `shell`, or the key of a user-defined agent. */
+  /** An adapter's id, `shell`, or the key of a user-defined agent. */
   id: string;
   name: string;
   /** For buttons: "Claude" for "Claude Code". */

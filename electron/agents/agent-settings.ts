@@ -3,7 +3,7 @@ import type { Settings } from '../../shared/settings';
 import { editsBetween, type Edit } from '../base/jsonc-edits';
 import { Refusal } from '../base/refusal';
 import { adapters } from './adapters';
-import { SHELL } from './shell';
+import { SHELL } from '../../shared/shell';
 
 const BUILT_IN = new Map([
   ...adapters.map(({ id, name, command }) => [id, { name, command }] as const),

@@ -10,7 +10,7 @@ import type { SettingsFile } from '../settings';
 import { adapters } from './adapters';
 import type { Adapter } from './common/adapter';
 import { probe } from './probe';
-import { SHELL } from './shell';
+import { SHELL } from '../../shared/shell';
 import { joinArgs } from './signals/flags';
 
 /** An agent that is installed, with all that launching it takes. */

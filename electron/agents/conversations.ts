@@ -6,11 +6,11 @@ import type { Adapter, ForkRequest, HeadlessRequest, ListedConversation } from '
 
 const TIME_LIMIT_MS = 120_000;
 
-type Place = { cwd: string; signal?: AbortSignal };
+type RunOptions = { cwd: string; signal?: AbortSignal };
 
 async function headless<T>(
   agent: Launchable,
-  { cwd, signal: given }: Place,
+  { cwd, signal: given }: RunOptions,
   ask: (adapter: Adapter, request: HeadlessRequest) => Promise<T>,
 ) {
   if (!agent.adapter) throw new Refusal(`Turnwise cannot read the conversations of ${agent.name}.`);
@@ -34,16 +34,16 @@ async function headless<T>(
 /** Has an agent copy a conversation of its own, and returns the copy's id. */
 export const copyConversation = (
   agent: Launchable,
-  copy: Place & Omit<ForkRequest, keyof HeadlessRequest>,
+  copy: RunOptions & Omit<ForkRequest, keyof HeadlessRequest>,
 ): Promise<string> => headless(agent, copy, (adapter, request) => adapter.fork({ ...copy, ...request }));
 
 /** An agent's conversations that began in or below `folders`, the newest first. */
 export async function listConversations(
   agent: Launchable,
-  place: Place,
+  options: RunOptions,
   folders: string[],
 ): Promise<ListedConversation[]> {
-  const all = await headless(agent, place, (adapter, request) => adapter.conversations(request, folders));
+  const all = await headless(agent, options, (adapter, request) => adapter.conversations(request, folders));
   return all
     .filter(({ folder }) => folders.some((one) => contains(one, folder)))
     .sort((a, b) => b.updatedAt - a.updatedAt);

@@ -4,7 +4,6 @@ export { AgentCatalog, findProgram, overridden, waitsForKeys, type Launchable } 
 export type { AgentEvent, Draft, Launch, ToolServer } from './common/adapter';
 export { copyConversation, listConversations } from './conversations';
 export { pastProxy } from './common/tool-server';
-export { SHELL, takesPrompts } from './shell';
 export { parseJson } from './signals/files';
 export { withoutPick } from './signals/flags';
 export { isCommand, paste } from './signals/prompt-text';

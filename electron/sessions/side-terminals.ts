@@ -1,5 +1,5 @@
 import { MAX_SHELLS, SERVER_TAB, type SideTerminal } from '../../shared/workspace';
-import { SHELL } from '../agents';
+import { SHELL } from '../../shared/shell';
 import { within } from '../base/deadline';
 import { Refusal } from '../base/refusal';
 import { endProcessTree } from '../process';

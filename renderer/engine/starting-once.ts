@@ -1,7 +1,10 @@
+import type { Api } from '../../shared/contract';
 import { singleFlight } from '../lib/single-flight';
 
+type Route = { [Group in keyof Api]: `${Group}.${keyof Api[Group] & string}` }[keyof Api];
+
 /** The calls whose twin, from a second press of any button, key or command, would do the work twice or be refused. */
-const STARTING = new Set([
+const STARTING: Set<string> = new Set<Route>([
   'bisect.send',
   'checks.sendFailures',
   'goal.continue',

@@ -1,3 +1,4 @@
+import { takesPrompts } from '../../../shared/shell';
 import type { Command } from 'commander';
 import { landedText } from '../../../shared/landing';
 import { describeOnlyCopies } from '../../../shared/closing';
@@ -74,7 +75,9 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         const since = Date.now();
         const issue = options.issue && (await api.forge.issue({ projectId, number: options.issue }));
         // The issue is somebody else's text, so it waits in the queue until the user has read it.
-        const drafted = issue && !options.prompt && options.agent !== 'shell' && { prompt: issue.prompt, draft: true };
+        const drafted = issue &&
+          !options.prompt &&
+          takesPrompts(options.agent) && { prompt: issue.prompt, draft: true };
         const named = issue && { name: options.name ?? nameFromPrompt(issue.title) ?? undefined };
         const isFresh = options.worktree && !options.branch && !options.pr;
         const advice = isFresh ? adviseOnBase(api, { ...options, projectId, folder }) : [];
@@ -103,7 +106,7 @@ export function addSessionCommands(program: Command, global: GlobalOptions): voi
         say(`${verb} "${session.name}" (${session.id})${session.branch ? ` on ${session.branch}` : ''}.`);
         for (const { id, text } of drafted ? session.queue : [])
           say(`Its first prompt has not been sent:\n\n${text}\n\n${howToGoOn(id)}`);
-        if (issue && options.agent === 'shell') say(issue.prompt);
+        if (issue && !takesPrompts(options.agent)) say(issue.prompt);
         print(global, session, printable(session.cwd));
         requireSetUp(session);
       }),

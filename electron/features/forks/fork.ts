@@ -1,6 +1,7 @@
 import type { Caller } from '../../../shared/environment';
 import type { ForkOrigin, NewFork } from '../../../shared/forks';
-import { copyConversation, overridden, takesPrompts, withoutPick } from '../../agents';
+import { takesPrompts } from '../../../shared/shell';
+import { copyConversation, overridden, withoutPick } from '../../agents';
 import { newId, unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { UserGit } from '../../git';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { reviewersAmong } from '../../../shared/reviewer';
+import { possibleReviewers, reviewersAmong } from '../../../shared/reviewer';
 import { Refusal } from '../../base/refusal';
 import { askOnce, oneShotAgent, type Context, type Session } from '../../sessions';
 import { boundedDiff } from '../../snapshots';
@@ -15,9 +15,10 @@ export async function evaluatorOf(context: Context, session: Session) {
   // The defaults could send the diff to a vendor that the user did not choose.
   if (context.settings.problem) throw new Refusal(context.settings.problem);
   const { agent, model } = context.settings.values.evaluator;
-  const installed = reviewersAmong(await context.agents.list(await session.environment()));
+  const agents = await context.agents.list(await session.environment());
+  const installed = reviewersAmong(agents);
   const id = agent ?? (installed.find((one) => one.id === session.row.agent) ?? installed[0])?.id;
-  if (!id) throw new Refusal('A goal needs an evaluator. Install Claude Code, Codex, Copilot CLI or OpenCode.');
+  if (!id) throw new Refusal(`A goal needs an evaluator. Install ${possibleReviewers(agents)}.`);
   await oneShotAgent(session, id).catch((error) => {
     throw error instanceof Refusal ? new Refusal(`The evaluator cannot run. ${error.message}`) : error;
   });

@@ -12,7 +12,7 @@ const HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-m
 /** Ignored folders that hold the tools that hooks run. */
 const TOOLS = /(^|\/)(node_modules|\.venv|venv|vendor|\.bundle)\/$/;
 
-interface Place {
+interface TempOptions {
   folder: string;
   branch: string;
   start: string;
@@ -33,7 +33,7 @@ export class TempRepository {
     private readonly signal?: AbortSignal,
   ) {}
 
-  static async during<T>(git: UserGit, place: Place, work: (temp: TempRepository) => Promise<T>): Promise<T> {
+  static async during<T>(git: UserGit, place: TempOptions, work: (temp: TempRepository) => Promise<T>): Promise<T> {
     const { folder, branch, start, lenders, signal } = place;
     // A crash may have left one.
     await removeTwin(git, folder);

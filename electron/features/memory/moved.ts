@@ -10,18 +10,18 @@ import { Replacements } from './replacements';
 const RECORD = 'repository.json';
 const SAMPLED_CHARTS = 50;
 
-interface Place {
+interface RepositoryIdentity {
   path: string;
   /** Of the git folder. A move within one disk keeps it. */
   identity: string;
 }
 
-function placeOf(repository: string): Place {
+function identityOf(repository: string): RepositoryIdentity {
   const { ino, birthtimeMs } = statSync(repository);
   return { path: repository, identity: `${ino} ${birthtimeMs}` };
 }
 
-function readRecord(folder: string): Partial<Place> {
+function readRecord(folder: string): Partial<RepositoryIdentity> {
   try {
     return { ...JSON.parse(readFileSync(path.join(folder, RECORD), 'utf8')) };
   } catch {
@@ -31,7 +31,7 @@ function readRecord(folder: string): Partial<Place> {
 
 /** Notes whose memory a folder is. */
 export function recordPlace(folder: string, { repository }: Checkout): void {
-  const [place, known] = [placeOf(repository), readRecord(folder)];
+  const [place, known] = [identityOf(repository), readRecord(folder)];
   if (known.path === place.path && known.identity === place.identity) return;
   const temporary = path.join(folder, `draft-${process.pid}`);
   if (existsSync(folder)) writeAtomicallySync(path.join(folder, RECORD), JSON.stringify(place), { temporary });
@@ -47,7 +47,7 @@ export async function followMove(folder: string, checkout: Checkout): Promise<vo
       ? { folder: path.join(all, name), was, identity }
       : [];
   });
-  const same = orphans.find(({ identity }) => identity === placeOf(checkout.repository).identity);
+  const same = orphans.find(({ identity }) => identity === identityOf(checkout.repository).identity);
   let from = same;
   for (const orphan of orphans) if (!from && (await mostlyHolds(orphan.folder, checkout))) from = orphan;
   if (!from) return;

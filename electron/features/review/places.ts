@@ -6,9 +6,9 @@ import { historyOf, type Session } from '../../sessions';
 /** Each takes a diff. */
 const MOST_CANDIDATES = 50;
 
-type Place = Pick<Comment, 'path' | 'startLine' | 'endLine'>;
+type LineRange = Pick<Comment, 'path' | 'startLine' | 'endLine'>;
 
-export interface PresentPlace extends Place {
+export interface PresentPlace extends LineRange {
   /** Whether the file still has the quoted lines, at these numbers. Otherwise the numbers are the old ones. */
   lines: 'present' | 'changed' | 'deleted';
 }
@@ -16,7 +16,7 @@ export interface PresentPlace extends Place {
 /** Follows what comments were made on to where it is now, through renames and edits elsewhere in the file. */
 export async function followPlaces(
   session: Session,
-): Promise<(comment: Place & { blob: string }) => Promise<PresentPlace>> {
+): Promise<(comment: LineRange & { blob: string }) => Promise<PresentPlace>> {
   const store = await session.store();
   const spans: FileChange[][] = [];
   for (const { from, to } of historyOf(session, session.row.latest))
@@ -60,7 +60,7 @@ export async function followPlaces(
 }
 
 /** How far the lines have moved. Null if a hunk has changed them. */
-function shiftOf({ startLine, endLine }: Place, hunks: Hunk[]) {
+function shiftOf({ startLine, endLine }: LineRange, hunks: Hunk[]) {
   const upTo = hunks.filter(({ oldStart }) => oldStart < endLine);
   if (upTo.some(({ oldStart, oldLines }) => oldStart + oldLines >= startLine)) return null;
   return upTo.reduce((shift, { oldLines, newLines }) => shift + newLines - oldLines, 0);

@@ -1,6 +1,6 @@
 import type { NewSession } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
-import { takesPrompts } from '../../agents';
+import { takesPrompts } from '../../../shared/shell';
 import { unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';

@@ -16,20 +16,20 @@ const KEPT =
 const OWNER = '';
 const [SETUID, SETGID, SPECIAL_BITS] = [0o4000, 0o2000, 0o7000];
 
-type Place = string | Buffer;
+type DiskPath = string | Buffer;
 export type Owner = Pick<Stats, 'uid' | 'gid'>;
 
 let library: typeof Xattr | undefined;
 const xattr = () => (library ??= createRequire(import.meta.url)('@napi-rs/xattr') as typeof Xattr);
 
 /** The library takes paths as text. */
-export const hasTextName = (place: Place) => typeof place === 'string' || isUtf8(place);
+export const hasTextName = (path: DiskPath) => typeof path === 'string' || isUtf8(path);
 
-function namesOf(place: Place): string[] {
-  if (process.platform === 'win32' || !hasTextName(place)) return [];
+function namesOf(path: DiskPath): string[] {
+  if (process.platform === 'win32' || !hasTextName(path)) return [];
   const { listAttributesSync } = xattr();
   try {
-    return listAttributesSync(place.toString()).filter((name) => KEPT.test(name));
+    return listAttributesSync(path.toString()).filter((name) => KEPT.test(name));
   } catch {
     // The file is gone, or its file system has no attributes.
     return [];
@@ -44,11 +44,11 @@ function ownerOf({ mode, uid, gid }: Stats, usual: Owner): string | undefined {
 }
 
 /** Null if the file or directory has none. `usual` is the owner of the session's folder. */
-export function readAttributes(place: Place, stats: Stats, usual: Owner): string | null {
-  const [names, owner] = [namesOf(place), ownerOf(stats, usual)];
+export function readAttributes(path: DiskPath, stats: Stats, usual: Owner): string | null {
+  const [names, owner] = [namesOf(path), ownerOf(stats, usual)];
   if (names.length === 0 && !owner) return null;
   return encode([OWNER, ...names], (name) =>
-    name === OWNER ? owner : xattr().getAttributeSync(place.toString(), name)?.toString('base64'),
+    name === OWNER ? owner : xattr().getAttributeSync(path.toString(), name)?.toString('base64'),
   );
 }
 
@@ -70,39 +70,39 @@ export function mergeAttributes(...versions: [pre: string | null, post: string |
 }
 
 /** As far as the system lets this user. */
-function setOwner(place: Place, { uid, gid }: Owner): void {
+function setOwner(path: DiskPath, { uid, gid }: Owner): void {
   try {
-    fs.chownSync(place, process.geteuid?.() === 0 ? uid : -1, gid);
+    fs.chownSync(path, process.geteuid?.() === 0 ? uid : -1, gid);
   } catch {
     // Only a member of a group can give it a file.
   }
 }
 
 /** Returns the special bits that may be set, so that no program comes to run as someone else than it did. */
-function restoreOwner(place: Place, owner: string | undefined, usual: Owner): number {
+function restoreOwner(path: DiskPath, owner: string | undefined, usual: Owner): number {
   const [uid = usual.uid, gid = usual.gid, special = 0] = owner?.split(':').map(Number) ?? [];
-  setOwner(place, { uid, gid });
+  setOwner(path, { uid, gid });
   if (!special) return 0;
-  const now = fs.statSync(place);
+  const now = fs.statSync(path);
   return special & ~(now.uid === uid ? 0 : SETUID) & ~(now.gid === gid ? 0 : SETGID);
 }
 
 /** Gives a writable file or directory exactly the attributes that `readAttributes` gave, and its permission bits. */
-export function writeAttributes(place: Place, stored: string | null, bits: number, usual: Owner): void {
+export function writeAttributes(path: DiskPath, stored: string | null, bits: number, usual: Owner): void {
   const wanted = parse(stored);
   const owner = wanted.get(OWNER);
   wanted.delete(OWNER);
-  const names = process.platform !== 'win32' && hasTextName(place) ? [...namesOf(place), ...wanted.keys()] : [];
+  const names = process.platform !== 'win32' && hasTextName(path) ? [...namesOf(path), ...wanted.keys()] : [];
   // The ACL goes last, since it may take away the right to write the others.
   for (const name of [...new Set(names)].sort((a, b) => Number(a === ACL) - Number(b === ACL))) {
     const value = wanted.get(name);
     try {
-      if (value === undefined) xattr().removeAttributeSync(place.toString(), name);
-      else xattr().setAttributeSync(place.toString(), name, Buffer.from(value, 'base64'));
+      if (value === undefined) xattr().removeAttributeSync(path.toString(), name);
+      else xattr().setAttributeSync(path.toString(), name, Buffer.from(value, 'base64'));
     } catch (error) {
       // An attribute that the system guards must not keep the content away. Without its ACL, others could read the file.
       if (name === ACL) throw error;
     }
   }
-  fs.chmodSync(place, bits | restoreOwner(place, owner, usual));
+  fs.chmodSync(path, bits | restoreOwner(path, owner, usual));
 }

@@ -1,3 +1,4 @@
+import { takesPrompts } from '../../../shared/shell';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { AgentChoice } from '../../../shared/settings';
@@ -28,10 +29,10 @@ export function ForkDialog({ session, turn: { n, outcome }, handsOver }: Props) 
   const [before, setBefore] = useState(outcome === 'running');
   const [choices, setChoices] = useState<Record<string, AgentChoice>>({});
   const agent = installed.find(({ id }) => id === agentId);
-  const takesPrompts = agentId === session.agent ? session.takesPrompts : agentId !== 'shell';
+  const hasAgent = takesPrompts(agentId);
   const cut = { sessionId: session.id, turn: n, before };
 
-  const needsBrief = takesPrompts && agentId !== session.agent && (n > 1 || !before);
+  const needsBrief = hasAgent && agentId !== session.agent && (n > 1 || !before);
   const drafted = useQuery({
     queryKey: ['forks', 'brief', cut],
     queryFn: () => api.forks.brief(cut),
@@ -42,7 +43,7 @@ export function ForkDialog({ session, turn: { n, outcome }, handsOver }: Props) 
 
   const action = useMutation({
     mutationFn: async () => {
-      const texts = { prompt: (takesPrompts && prompt.trim()) || undefined, brief: needsBrief ? brief : undefined };
+      const texts = { prompt: (hasAgent && prompt.trim()) || undefined, brief: needsBrief ? brief : undefined };
       const { id } = await api.forks.create({ ...cut, ...choices[agentId], ...texts, agent: agentId });
       setPrompt();
       setBrief();
@@ -85,7 +86,7 @@ export function ForkDialog({ session, turn: { n, outcome }, handsOver }: Props) 
           onChange={(choice) => setChoices({ ...choices, [agentId]: choice })}
         />
       )}
-      {takesPrompts && (
+      {hasAgent && (
         <Field label="Next prompt" hint="optional">
           <TextArea autoFocus rows={3} value={prompt} onChange={setPrompt} />
         </Field>

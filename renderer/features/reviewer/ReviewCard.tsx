@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FileDiff, ScanSearch, Square } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { reviewersAmong, type Review } from '../../../shared/reviewer';
+import { possibleReviewers, reviewersAmong, type Review } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
@@ -26,8 +26,6 @@ import { useWantsFocus } from './ask-for-review';
 import { ReviewOutcome } from './ReviewOutcome';
 
 type Form = Partial<Pick<Review, 'agent' | 'criteria' | 'criteriaFile'>>;
-
-const ANY_OF = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
 /** The half-filled form of each session. */
 const useForms = typedStore<Form>('review-forms');
@@ -117,10 +115,8 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
   }, [wantsFocus]);
 
   if (!agents) return <Loading>Looking for agents…</Loading>;
-  if (reviewers.length === 0) {
-    const names = agents.flatMap(({ name, detection }) => (detection === 'signals' ? name : []));
-    return <p className="text-muted">A review needs {ANY_OF.format(names)}. None is installed.</p>;
-  }
+  if (reviewers.length === 0)
+    return <p className="text-muted">A review needs {possibleReviewers(agents)}. None is installed.</p>;
   return (
     <form
       className="flex flex-col gap-3"
