@@ -22,7 +22,7 @@ async function folderOf(global: GlobalOptions) {
 
 const sayDamaged = (files: DamagedChart[]) => files.forEach(({ file, problem }) => say(`Skipped ${file}: ${problem}`));
 
-/** Works on the memory's files, with no engine, so that an answer costs little more than starting Node. */
+/** Works on the memory's files, with no engine, so that an answer by keywords costs little more than starting Node. */
 async function withMemory(
   global: GlobalOptions,
   act: (memory: Memory, checkout: Checkout, cwd: string) => Promise<void>,

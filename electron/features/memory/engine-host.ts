@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MeaningStatus } from '../../../shared/memory';
 import { messageOf } from '../../base/refusal';
 import type { Context } from '../../sessions';
-import { isFetchDue, modelStatus, ownModelFolder } from './model';
+import { isFetchDue, modelStamp, modelStatus, ownModelFolder } from './model';
 import type { ModelHost } from './model-host';
 import { meaningStatus, modelFolderOf } from './semantic-setting';
 import { WorkerProcess } from './worker-process';
 
 const LOOK_EVERY_MS = 500;
+
+const failureOf = (model: string, error: unknown) => ({ stamp: modelStamp(model), problem: messageOf(error) });
 
 /** Keeps all of the memory's long work off the engine's event loop. */
 export class EngineHost implements ModelHost {
@@ -15,8 +17,8 @@ export class EngineHost implements ModelHost {
   /** A process of its own, which starts with the user's proxy and certificates. */
   #downloader: WorkerProcess | undefined;
   #download: Promise<void> | undefined;
-  /** What the model last failed with, until it works again. */
-  #failure: { model: string; problem: string } | undefined;
+  /** What the model last failed with, until it works again or its files change. */
+  #failure: { stamp: string; problem: string } | undefined;
   readonly #preparing = new Set<string>();
   #stopped = false;
 
@@ -24,7 +26,7 @@ export class EngineHost implements ModelHost {
 
   async nearest(memory: string, model: string, question: string) {
     const neighbours = await this.#worker.call('nearest', memory, model, question).catch((error: unknown) => {
-      this.#failure = { model, problem: messageOf(error) };
+      this.#failure = failureOf(model, error);
       throw error;
     });
     this.#failure = undefined;
@@ -37,7 +39,7 @@ export class EngineHost implements ModelHost {
     this.#preparing.add(memory);
     this.#worker
       .call('embed', memory, model)
-      .catch((error: unknown) => (this.#failure = { model, problem: messageOf(error) }))
+      .catch((error: unknown) => (this.#failure = failureOf(model, error)))
       .finally(() => this.#preparing.delete(memory));
   }
 
@@ -61,7 +63,8 @@ export class EngineHost implements ModelHost {
     for (let sent = ''; !signal?.aborted; await sleep(LOOK_EVERY_MS, null, { signal }).catch(() => {})) {
       const { memory } = settings.values;
       const found = meaningStatus(data, memory);
-      const failure = found.state === 'ready' && this.#failure?.model === modelFolderOf(data, memory) && this.#failure;
+      const failure =
+        found.state === 'ready' && this.#failure?.stamp === modelStamp(modelFolderOf(data, memory)) && this.#failure;
       const status: MeaningStatus = failure
         ? { state: 'unusable', problem: failure.problem, canFetch: !memory.modelFolder }
         : found;

@@ -1,12 +1,21 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, createReadStream, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  createReadStream,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MODEL_FOLDER } from '../../../e2e/support/model';
 import { isRunning } from '../../../e2e/support/processes';
-import { writeFiles } from '../../../e2e/support/repository';
+import { git, writeFiles } from '../../../e2e/support/repository';
 import { newWorld } from '../../../e2e/support/world';
 import { makeChart, sha256 } from './chart';
 import { toMarkdown } from './markdown';
@@ -74,6 +83,13 @@ test('the first chart fetches the model, and questions in other words then find 
   expect(await ask('emptying the basket')).toEqual({ hits: [], stderr: expect.not.stringContaining(CART) });
   writeFiles(root, { a: 'a' });
 
+  // A chart that is damaged in place is named as that, and not as a question to ask.
+  const [webhooks] = (await turnwise.json(['memory', 'list'], root)).filter((one) => one.question === OTHERS[1]);
+  const memory = path.join(turnwise.data.memory, readdirSync(turnwise.data.memory)[0]);
+  appendFileSync(path.join(memory, `charts/${webhooks.key}.md`), 'junk');
+  const { stderr } = await ask('Where are GitHub webhook signatures verified?');
+  expect([stderr.includes(`- ${OTHERS[1]}`), stderr.includes('Skipped')]).toEqual([false, true]);
+
   configure({ localModel: false });
   expect(await ask('emptying the basket')).toMatchObject({ hits: [] });
   configure({ modelFolder: MODEL_FOLDER });
@@ -119,6 +135,9 @@ test('a folder that lacks the model, or has another, is named, and keywords answ
     hits: [CART],
     stderr: expect.stringContaining(`is ${folder}, which must hold`),
   });
+  writeFileSync(folder, 'a file');
+  expect(await ask('clearing carts')).toEqual({ hits: [CART], stderr: expect.stringContaining('which must hold') });
+  rmSync(folder);
   writeFiles(folder, { 'tokenizer.json': Buffer.alloc(3_583_228), 'model.safetensors': Buffer.alloc(95_332_048) });
   await turnwise.serve();
   expect(await ask('clearing carts')).toEqual({
@@ -127,6 +146,9 @@ test('a folder that lacks the model, or has another, is named, and keywords answ
   });
   const { api } = await turnwise.connect();
   expect((await (await api.memory.meaning()).next()).value).toMatchObject({ state: 'unusable', canFetch: false });
+  // The failure was that of other files.
+  writeFiles(folder, { 'tokenizer.json': Buffer.alloc(3_583_228, 1) });
+  expect((await (await api.memory.meaning()).next()).value).toEqual({ state: 'ready' });
 });
 
 test('a repository that is moved, within a disk or by copying, keeps its memory, and no other gets it', async () => {
@@ -142,9 +164,33 @@ test('a repository that is moved, within a disk or by copying, keeps its memory,
   expect((await ask(CART, moved)).hits).toEqual([CART]);
   mkdirSync(path.dirname(copied));
   cpSync(moved, copied, { recursive: true });
+  expect((await ask(CART, copied)).hits).toEqual([]);
   rmSync(moved, { recursive: true });
+  // The charted file alone does not make it the same project.
+  expect((await ask(CART, turnwise.repository({ b: 'b' }, 'unrelated'))).hits).toEqual([]);
   expect((await ask(CART, copied)).hits).toEqual([CART]);
+  await turnwise.run(['memory', 'bust', 'b'], copied);
+  expect((await ask(CART, copied)).hits).toEqual([]);
 });
+
+test.for([
+  ['another project', 'newcomer', 0],
+  ['another project', 'moved', 0],
+  ['a clone', 'newcomer', 1],
+])(
+  'a moved repository keeps its memory when %s takes its path, and the %s asks first',
+  async ([what, first, count]) => {
+    const { turnwise, root, chart, ask } = project();
+    await chart(CART);
+    const moved = `${root}-moved`;
+    renameSync(root, moved);
+    if (what === 'a clone') git(turnwise.home, 'clone', moved, root);
+    else renameSync(turnwise.repository({ c: 'c' }, 'other'), root);
+    if (first === 'moved') await ask(CART, moved);
+    expect(await turnwise.json(['memory', 'list'], root)).toHaveLength(count);
+    expect((await ask(CART, moved)).hits).toEqual([CART]);
+  },
+);
 
 test("another process rebuilds a large memory's index, and ends with the engine @posix", async () => {
   const { turnwise, root, chart } = project();

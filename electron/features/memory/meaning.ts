@@ -66,7 +66,7 @@ export function fuse(
       elsewhere <= OTHER_WORDS.elsewhere;
   const candidates = similar
     .filter((one) => one.similarity >= CANDIDATE)
-    .flatMap((one) => index.chartsAsking(one.question).map(({ chart }) => chart));
+    .flatMap((one) => index.chartsAsking(one.question));
   if (!isReworded && !isHit) return { matches: [], candidates };
   // Twins come along, since the nearest may be stale and one of them the same thing charted anew.
   const matches = similar

@@ -9,7 +9,7 @@ import { ChartStore, type ChartChange } from './chart-store';
 import type { Checkout } from './checkout';
 import { localSearch } from './local-search';
 import type { ModelHost } from './model-host';
-import { followMove, recordPlace } from './moved';
+import { followMove, recordOwner } from './moved';
 import { recall, type Recall } from './recall';
 import { SemanticSetting } from './semantic-setting';
 
@@ -43,7 +43,7 @@ export class Memory {
   /** Call before each use, since the repository may have come from another path. */
   async locate(checkout: Checkout): Promise<this> {
     await followMove(this.chartStore.folder, checkout);
-    recordPlace(this.chartStore.folder, checkout);
+    await recordOwner(this.chartStore.folder, checkout);
     return this;
   }
 
@@ -62,7 +62,7 @@ export class Memory {
 
   /** Follows new charts: the first starts the model's download, and the others are embedded ahead of a question. */
   async charted(checkout: Checkout): Promise<void> {
-    recordPlace(this.chartStore.folder, checkout);
+    await recordOwner(this.chartStore.folder, checkout);
     const { ready, missing } = await this.#semantic.current();
     if (missing) await this.host.fetch(missing);
     if (ready) this.host.prepare?.(this.chartStore.folder, ready);

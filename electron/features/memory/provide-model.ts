@@ -16,7 +16,7 @@ export async function provideModel(data: DataFolder, tell: (progress: string) =>
     const wrong = await (await import('./model/download')).wrongFiles(folder);
     if (wrong.length === 0) return folder;
     throw new Refusal(
-      `memory.modelFolder is ${folder}, which lacks the ${wrong.join(' and ')} of ${MODEL.repository}.`,
+      `memory.modelFolder is ${folder}, which has no intact ${wrong.join(' or ')} of ${MODEL.repository}.`,
     );
   }
   const worker = new WorkerProcess();

@@ -1,5 +1,6 @@
 import type { Hit, StoredChart } from '../../../shared/memory';
 import { cleanQuestion } from './chart';
+import type { IndexedFile } from './chart-index';
 import type { ChartStore } from './chart-store';
 import type { Checkout } from './checkout';
 import { matchKeywords, type Match } from './keywords';
@@ -21,7 +22,7 @@ export interface Fused {
   matches: Match[];
   notices: string[];
   /** Charts that may answer. Unless a match is sure, their questions are named for the asker to judge. */
-  candidates?: StoredChart[];
+  candidates?: IndexedFile[];
 }
 
 /** Adds meaning to the keyword matches. */
@@ -42,7 +43,7 @@ export async function recall(
   };
   let { matches, notices, candidates } = await search(false);
   // A file that is edited in place, or mended, leaves its folder's stamp as it was.
-  const known = [...matches, ...(await chartStore.read((index) => index.damaged()))];
+  const known = [...matches, ...(candidates ?? []), ...(await chartStore.read((index) => index.damaged()))];
   if (!known.every((file) => chartStore.unchanged(file))) ({ matches, notices, candidates } = await search(true));
 
   const fresh = answering(matches, (chart) => chartStore.answers(checkout, chart));
@@ -56,9 +57,9 @@ export async function recall(
     return { id, question, files: Object.keys(files), details, score: Math.ceil(score * 1000) / 1000 };
   });
   const others = (candidates ?? []).filter(
-    (chart) => !hits.some(({ id }) => id === chart.id) && chartStore.answers(checkout, chart),
+    ({ chart }) => !hits.some(({ id }) => id === chart.id) && chartStore.answers(checkout, chart),
   );
-  const named = [...new Set(others.map((chart) => `- ${chart.question}`))].slice(0, MAX_NAMED);
+  const named = [...new Set(others.map(({ chart }) => `- ${chart.question}`))].slice(0, MAX_NAMED);
   if (candidates && hits.length > 0)
     notices.push('That chart matches by meaning alone, so check that its question is yours.');
   if (named.length > 0)

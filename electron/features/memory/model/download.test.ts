@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { fetchModel } from './download';
-import { isFetchDue, modelStatus } from './files';
+import { isFetchDue, modelStatus, PARTIAL_FILE } from './files';
 
 const CONTENT = { 'small.json': '{}', weights: 'w'.repeat(1000) };
 const describeFile = (text) => ({ bytes: text.length, sha256: createHash('sha256').update(text).digest('hex') });
@@ -25,8 +25,8 @@ async function listening(server) {
 
 /** Like Hugging Face, it redirects to where the bytes are. */
 async function hub() {
-  const folder = mkdtempSync(path.join(tmpdir(), 'turnwise-model-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = path.join(mkdtempSync(path.join(tmpdir(), 'turnwise-model-')), 'model');
+  onTestFinished(() => rmSync(path.dirname(folder), { recursive: true }));
   const state = { asked: [], send: (response, name) => response.end(CONTENT[name]) };
   const url = await listening(
     createServer(({ url }, response) => {
@@ -79,7 +79,15 @@ test.for([
   },
 );
 
-test("it goes through the user's proxy", async () => {
+test('downloads at once fetch each file once, and what an interrupted one left is removed', async () => {
+  const server = await hub();
+  await Promise.all([server.fetch(), server.fetch(), server.fetch()]);
+  writeFileSync(path.join(server.folder, PARTIAL_FILE), 'half');
+  await server.fetch();
+  expect([server.asked.length, readdirSync(server.folder)]).toEqual([2, ['small.json', 'weights']]);
+});
+
+test.for(['http://', ''])("it goes through the user's proxy, named as %s127.0.0.1", async (scheme) => {
   const server = await hub();
   const tunnels = [];
   const proxy = createServer().on('connect', ({ url }, socket) => {
@@ -90,6 +98,9 @@ test("it goes through the user's proxy", async () => {
     for (const end of [socket, upstream]) end.on('error', () => {});
     socket.pipe(upstream).pipe(socket);
   });
-  await server.fetch({ HF_ENDPOINT: 'http://hub.invalid', http_proxy: await listening(proxy) });
+  await server.fetch({
+    HF_ENDPOINT: 'http://hub.invalid',
+    http_proxy: (await listening(proxy)).replace('http://', scheme),
+  });
   expect([server.status(), new Set(tunnels)]).toEqual([{ state: 'ready' }, new Set(['hub.invalid:80'])]);
 });

@@ -1,11 +1,15 @@
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { digestOf } from '../../../base/digest';
+import { tryLock } from '../../../base/file-lock';
 import { messageOf, Refusal } from '../../../base/refusal';
-import { isOffline, MODEL, PARTIAL, PROBLEM_FILE, STALLED_MS, type ModelFiles } from './files';
+import { isOffline, MODEL, PARTIAL_FILE, PROBLEM_FILE, STALLED_MS, type ModelFiles } from './files';
+
+const LOOK_EVERY_MS = 200;
 
 /** The files of a model that a folder lacks, or has with other content. */
 export async function wrongFiles(folder: string, { files }: ModelFiles = MODEL): Promise<string[]> {
@@ -17,21 +21,33 @@ export async function wrongFiles(folder: string, { files }: ModelFiles = MODEL):
   return wrong;
 }
 
-/** Fetches what the folder lacks. A file gets its name only once its hash is right. */
+/** Fetches what the folder lacks, one process at a time. A file gets its name only once its hash is right. */
 export async function fetchModel(folder: string, env: NodeJS.ProcessEnv, model: ModelFiles = MODEL): Promise<void> {
-  const wanted = await wrongFiles(folder, model);
-  if (wanted.length === 0) return;
-  if (isOffline(env)) throw new Refusal('The model cannot be fetched while HF_HUB_OFFLINE is set.');
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await removeAbandoned(folder);
+  let unlock;
+  while (!(unlock = tryLock(`${folder}.lock`))) await sleep(LOOK_EVERY_MS);
+  try {
+    // An interrupted download may have left it.
+    await rm(path.join(folder, PARTIAL_FILE), { force: true });
+    const wanted = await wrongFiles(folder, model);
+    if (wanted.length > 0) await download(folder, wanted, env, model);
+  } finally {
+    unlock();
+  }
+}
+
+async function download(folder: string, wanted: string[], env: NodeJS.ProcessEnv, model: ModelFiles) {
+  if (isOffline(env)) throw new Refusal('The model cannot be fetched while HF_HUB_OFFLINE is set.');
   const variable = (name: string) => env[name.toLowerCase()] ?? env[name] ?? '';
+  // As for curl and git, a proxy needs no scheme.
+  const proxy = (name: string) => variable(name).replace(/^(?!\w+:\/\/|$)/, 'http://');
   const hub = (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
-  const partial = path.join(folder, `${process.pid}.part`);
+  const partial = path.join(folder, PARTIAL_FILE);
   let dispatcher;
   try {
     dispatcher = new EnvHttpProxyAgent({
-      httpProxy: variable('HTTP_PROXY'),
-      httpsProxy: variable('HTTPS_PROXY'),
+      httpProxy: proxy('HTTP_PROXY'),
+      httpsProxy: proxy('HTTPS_PROXY'),
       noProxy: variable('NO_PROXY'),
       headersTimeout: STALLED_MS,
       bodyTimeout: STALLED_MS,
@@ -52,14 +68,5 @@ export async function fetchModel(folder: string, env: NodeJS.ProcessEnv, model: 
     throw new Refusal(problem);
   } finally {
     await Promise.all([rm(partial, { force: true }), dispatcher?.destroy()]);
-  }
-}
-
-async function removeAbandoned(folder: string) {
-  for (const file of (await readdir(folder))
-    .filter((name) => PARTIAL.test(name))
-    .map((name) => path.join(folder, name))) {
-    const written = (await stat(file).catch(() => null))?.mtimeMs ?? 0;
-    if (Date.now() - written > STALLED_MS) await rm(file, { force: true });
   }
 }

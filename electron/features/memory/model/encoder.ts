@@ -36,7 +36,10 @@ function openWeights(file: string) {
 /** For a process that ends when it is done with the model, since WebAssembly gives no memory back. */
 export async function loadEncoder(folder: string): Promise<Encoder> {
   const [wrong] = await wrongFiles(folder);
-  if (wrong) throw new Refusal(`${path.join(folder, wrong)} is not the file that ${MODEL.repository} has.`);
+  if (wrong) {
+    const cure = '`turnwise memory model` replaces a damaged download.';
+    throw new Refusal(`${path.join(folder, wrong)} is not the file that ${MODEL.repository} has. ${cure}`);
+  }
   const tokenizer = new Tokenizer(JSON.parse(readFileSync(path.join(folder, 'tokenizer.json'), 'utf8')), {});
   const weights = openWeights(path.join(folder, 'model.safetensors'));
   env.wasm.numThreads = 1;

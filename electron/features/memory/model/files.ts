@@ -1,8 +1,9 @@
 // Which model recalls by meaning, and whether its files are here.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { ModelStatus } from '../../../../shared/memory';
 import type { DataFolder } from '../../../base/data-folder';
+import { stampOf } from '../../../base/paths';
 
 export interface ModelFiles {
   repository: string;
@@ -26,7 +27,7 @@ export const MODEL = {
 export const WIDTH = 384;
 
 /** A download writes to this file as it goes, and the cause to the other if it fails. */
-export const PARTIAL = /\.part$/;
+export const PARTIAL_FILE = 'download.part';
 export const PROBLEM_FILE = 'problem.txt';
 /** A download that has written nothing for this long is dead. */
 export const STALLED_MS = 60_000;
@@ -34,23 +35,32 @@ const RETRY_MS = 10 * 60_000;
 
 export const ownModelFolder = ({ models }: DataFolder) => path.join(models, path.basename(MODEL.repository));
 
-const stat = (folder: string, name: string) => statSync(path.join(folder, name), { throwIfNoEntry: false });
+function stat(folder: string, name: string) {
+  // A setting may name a file in place of the folder, and a look inside that throws.
+  const file = path.join(folder, name);
+  return existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
+}
+
 const isNewerThan = (ms: number, folder: string, name: string) => Date.now() - (stat(folder, name)?.mtimeMs ?? 0) < ms;
 
 /** Read from the folder alone, since any process may be the one that downloads. */
 export function modelStatus(folder: string, model: ModelFiles = MODEL): ModelStatus {
-  const names = stat(folder, '.')?.isDirectory() ? readdirSync(folder) : [];
   const whole = Object.entries(model.files).filter(([name, { bytes }]) => stat(folder, name)?.size === bytes);
   if (whole.length === Object.keys(model.files).length) return { state: 'ready' };
-  const partial = names.filter((name) => PARTIAL.test(name) && isNewerThan(STALLED_MS, folder, name));
   const total = Object.values(model.files).reduce((sum, { bytes }) => sum + bytes, 0);
-  if (partial.length === 0) {
-    const problem = names.includes(PROBLEM_FILE) ? readFileSync(path.join(folder, PROBLEM_FILE), 'utf8') : null;
+  if (!isNewerThan(STALLED_MS, folder, PARTIAL_FILE)) {
+    const problem = stat(folder, PROBLEM_FILE) ? readFileSync(path.join(folder, PROBLEM_FILE), 'utf8') : null;
     return { state: 'missing', total, problem };
   }
-  const begun = Math.max(...partial.map((name) => stat(folder, name)?.size ?? 0));
+  const begun = stat(folder, PARTIAL_FILE)?.size ?? 0;
   return { state: 'fetching', total, done: whole.reduce((sum, [, { bytes }]) => sum + bytes, begun) };
 }
+
+/** Changes whenever one of the model's files does. */
+export const modelStamp = (folder: string) =>
+  Object.keys(MODEL.files)
+    .map((name) => stampOf(path.join(folder, name)))
+    .join();
 
 export const isOffline = (env: NodeJS.ProcessEnv) => /^(1|on|true|yes)$/i.test(env.HF_HUB_OFFLINE ?? '');
 

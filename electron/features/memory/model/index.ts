@@ -1,2 +1,2 @@
 export type { Encoder } from './encoder';
-export { isFetchDue, MODEL, modelStatus, ownModelFolder, WIDTH } from './files';
+export { isFetchDue, MODEL, modelStamp, modelStatus, ownModelFolder, WIDTH } from './files';
