@@ -51,5 +51,7 @@ test('a fork neither publishes that work, though the agent commits it, nor loses
   sh('git stash -q --include-untracked');
   expect(await api.landing.land({ sessionId })).toMatchObject({ status: 'done', plan: { files: [{ added: 1 }] } });
   expect(await api.landing.finish({ sessionId })).toMatchObject({ status: 'closed', branchDeleted: false });
-  expect(git(repository, 'show', `${branch}:moved.txt`)).toBe('PRIVATE');
+  // The branch has been pushed, so that work waits beside it.
+  expect(git(repository, 'show', `turnwise-uncommitted-${sessionId}:moved.txt`)).toBe('PRIVATE');
+  expect(git(repository, 'log', '--patch', branch)).not.toContain('PRIVATE');
 });
