@@ -58,9 +58,10 @@ const WRITTEN_IN_CHECKOUT = /^(commit|cherry-pick|revert|am|rebase|merge(?!.*Fas
 
 /**
  * The refs of the branches that got commits in a worktree which is gone again. Git keeps no record of that worktree,
- * but every checkout logs its commits, and none of those that are left has logged these.
+ * but every checkout logs its commits, and none of those that are left has logged these. `earlier` has the refs that
+ * earlier turns named.
  */
-export async function branchesOfRemovedWorktrees(root: string, since: number): Promise<string[]> {
+export async function branchesOfRemovedWorktrees(root: string, since: number, earlier: Set<string>): Promise<string[]> {
   const dirs = gitDirsOf(root);
   // `worktrees` goes with the last of them.
   const witness = [path.join(dirs.common, 'worktrees'), dirs.common].find((one) => statOf(one));
@@ -75,9 +76,9 @@ export async function branchesOfRemovedWorktrees(root: string, since: number): P
   for (const line of await ask('for-each-ref', format, 'refs/heads')) {
     const [ref = '', tip = '', second, checkedOutIn] = line.split('\0');
     if (checkedOutIn || !(Number(second) >= Math.floor(since / 1000))) continue;
-    // A commit's date has only seconds.
+    // A commit's date has only seconds, and a ref that is packed or in a reftable has no file to tell more.
     const file = path.join(dirs.common, ref);
-    if (statOf(file) && !changedSince(file, since)) continue;
+    if (statOf(file) ? !changedSince(file, since) : earlier.has(ref) && Number(second) * 1000 < since) continue;
     const [last = ''] = await ask('reflog', 'show', '-1', '--format=%ce%x00%ge%x00%gs', ref, '--');
     const [committer, mover, action = ''] = last.split('\0');
     if (committer === mover && WRITTEN_IN_CHECKOUT.test(action)) candidates.set(ref, tip);

@@ -290,7 +290,7 @@ test('a turn names the work of a worktree that it made and removed again', async
         visit('--detach', `${commit('detached')} git branch named`) +
         visit('-b session', commit('session')) +
         visit('-b looked', 'true') +
-        `git switch -c own; ${commit('own')} git switch -`,
+        `git switch -c own; ${commit('own')} git switch -; git pack-refs --all`,
     ),
   ).toEqual(['other-worktree refs/heads/feature', 'other-worktree refs/heads/named']);
   expect(await pathsOf('git worktree add --detach ../deleted; rm -r ../deleted')).toEqual([

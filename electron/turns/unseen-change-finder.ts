@@ -42,7 +42,7 @@ export class UnseenChangeFinder {
       found.push({ path: root, reason: 'other-worktree' });
     }
     for (const root of folder.roots) {
-      for (const ref of await branchesOfRemovedWorktrees(root, this.since)) {
+      for (const ref of await branchesOfRemovedWorktrees(root, this.since, earlier)) {
         if (!turnwises.branch(ref.replace('refs/heads/', ''))) found.push({ path: ref, reason: 'other-worktree' });
       }
     }
