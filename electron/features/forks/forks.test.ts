@@ -34,7 +34,9 @@ test('a fork has the files, commits and turns of its cut, and leaves a parent in
   expect(made.fork).toEqual({ parentId: parent.id, parentName: 'First', turns: 2, conversation: 'none' });
   expect([readFiles(made.cwd), made.usage.turns]).toEqual([afterTwo, 0]);
   expect(git(made.cwd, 'log', '--format=%s')).toBe('Add b\nStart');
-  expect(await made.turns()).toEqual((await parent.turns()).slice(0, 2));
+  // In the parent, a later turn has taken b.txt out again.
+  const inherited = (await parent.turns()).slice(0, 2).map((turn) => ({ ...turn, partlyUndone: [] }));
+  expect(await made.turns()).toEqual(inherited);
   expect(await api.review.outsideEdits({ sessionId: made.id })).toEqual([]);
   expect(git(repository, 'reflog', '--format=%s', (await fork(4)).branch)).toBe('Drop b\nAdd b\nStart');
   expect(readFiles((await fork(3, { before: true })).cwd)).toEqual(afterTwo);
