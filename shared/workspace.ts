@@ -127,8 +127,6 @@ export interface SessionBase {
   added: number;
   removed: number;
   usage: Usage;
-  /** The task that it shares with other agents, if it was started as one of several. */
-  taskId: string | null;
   /** The oldest and the newest snapshot, which bound "All changes". */
   first: string | null;
   latest: string | null;
@@ -162,6 +160,8 @@ export interface Session extends SessionBase {
   landed: LastLanding | null;
   pullRequest: PullRequest | null;
   fork: ForkOrigin | null;
+  /** The task that it shares with other agents, if it was started as one of several. */
+  taskId: string | null;
 }
 
 export interface Workspace {

@@ -40,6 +40,8 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
   const { sessionId } = session;
   const { post } = await session.turn({ 'work.txt': 'only here\n' }, 'A PROMPT');
   await api.review.setViewed({ sessionId, key: 'A VIEWED FILE', viewed: true });
+  const taskId = await api.forks.retry({ sessionId, turn: 1, prompt: 'A TASK', attempts: [{ agent: 'shell' }] });
+  await api.tasks.started({ taskId });
   await api.sessions.close({ sessionId });
   await Promise.all([once(engine.process, 'exit'), turnwise.run(['stop'])]);
   const sound = readFileSync(data.database);
@@ -52,6 +54,7 @@ test('a damaged database is set aside as it is, what is whole is salvaged, and n
     ['its last page', (bytes) => bytes.subarray(0, -PAGE), { projects: 1, turns: 1 }],
     ['its last bytes', (bytes) => bytes.subarray(0, -10), { projects: 1, turns: 1 }],
     ['a minor table', spoilPageWith('A VIEWED FILE'), { projects: 1, turns: 1 }],
+    ['the tasks', spoilPageWith('A TASK'), { projects: 1, turns: 1 }],
     ['the turns', spoilPageWith('A PROMPT'), { projects: 1, turns: 0 }],
     [
       'a value',

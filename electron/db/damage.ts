@@ -20,7 +20,7 @@ import type { TableSchema } from './table';
 /** The database comes last, so that its log is never left behind for a new one. */
 const SUFFIXES = ['-wal', '-shm', '-journal', ''];
 /** A session that lacked some of its turns would use their numbers again, and so replace their snapshots. */
-const HISTORY = ['sessions', 'turns', 'restores', 'tasks'];
+const HISTORY = ['sessions', 'turns', 'restores'];
 const PAGE_BYTES = 4096;
 /** Without it, SQLite reads nothing of a file that is shorter than its header says. */
 const READ_CUT_FILES = 'PRAGMA writable_schema = ON;';
@@ -112,7 +112,9 @@ function copyTables(connection: Connection, tables: TableSchema[]): string[] {
     return true;
   };
   const lost = all.filter((table) => !ifDamage(() => copied(table), false));
-  if (lost.some((table) => table === 'projects' || HISTORY.includes(table))) {
+  const parents = rows<{ table: string }>(connection, 'PRAGMA fresh.foreign_key_list(sessions)');
+  const needed = [...HISTORY, ...parents.map(({ table }) => table)];
+  if (lost.some((table) => needed.includes(table))) {
     lost.push('sessions');
     connection.exec('DELETE FROM fresh.sessions');
   }

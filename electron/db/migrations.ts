@@ -372,4 +372,7 @@ export const migrations: string[] = [
     PRIMARY KEY (sessionId, name)
   ) STRICT;
   `,
+  `
+  ALTER TABLE sessions DROP taskId;
+  `,
 ];

@@ -39,7 +39,6 @@ export interface SessionRow {
   baseCommit: string;
   /** It was started on an existing branch, so `baseCommit` is that branch's and not the base's. */
   startedOnBranch: boolean;
-  taskId: string | null;
   /** The oldest and the newest snapshot of its folder. */
   first: string | null;
   latest: string | null;

@@ -56,6 +56,11 @@ export class SessionBranch {
     });
   }
 
+  /** Notes that Turnwise has moved the session to a branch of its own making. */
+  markMade(branch: string): void {
+    this.session.update({ branch, branchOrigin: 'made' });
+  }
+
   #inTurn(job: () => Promise<void>) {
     return this.#work.run(job).catch(console.error);
   }

@@ -35,6 +35,9 @@ declare const lockHeld: unique symbol;
 /** A session whose lock is held. Only `Session.locked` gives one. */
 export type LockedSession = Session & { readonly [lockHeld]: true };
 
+/** What a new session can take over from elsewhere. */
+type Beginning = Pick<SessionRow, 'args' | 'conversation' | 'first' | 'baseCommit' | 'startedOnBranch'>;
+
 /** One session: what is stored of it, and, while there is one, its running agent. */
 export class Session {
   readonly timeline: Timeline;
@@ -148,6 +151,7 @@ export class Session {
     return closedAt + this.context.settings.values.retentionDays * DAY_MS;
   }
 
+  /** Not for features, which have methods that say what they change and prove the lock. */
   update(patch: Partial<SessionRow>): void {
     this.context.database.sessions.update({ id: this.row.id }, patch);
     this.stored = { ...this.stored, ...patch };
@@ -173,6 +177,15 @@ export class Session {
       this.#starting = false;
       this.announce();
     }
+  }
+
+  /** For the preparations of a new session, before its agent starts. */
+  beginWith(this: LockedSession, beginning: Partial<Beginning>): void {
+    this.update(beginning);
+  }
+
+  markExpired(this: LockedSession): void {
+    this.update({ expired: true });
   }
 
   markClosed(this: LockedSession): void {

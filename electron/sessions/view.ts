@@ -5,7 +5,7 @@ import type { Session } from './session';
 export function baseViewOf(session: Session): SessionBase {
   const { row, watching, timeline } = session;
   const { id, projectId, name, agent, cwd, branch, ownWorktree, createdAt, closedAt } = row;
-  const { port, taskId, first, latest, addDirs, folderGone, pinned, expired } = row;
+  const { port, first, latest, addDirs, folderGone, pinned, expired } = row;
   const terminals = session.beside.states;
   return {
     id,
@@ -33,7 +33,6 @@ export function baseViewOf(session: Session): SessionBase {
     workingSince: watching?.workingSince ?? null,
     ...timeline.totals,
     usage: timeline.usage,
-    taskId,
     first,
     latest,
     addDirs,

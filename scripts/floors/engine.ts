@@ -21,7 +21,7 @@ export const engine: Layout = {
     forge: ['checks', 'review'],
     goals: ['checks', 'reviewer'],
     landing: ['blame', 'checks', 'forge', 'forks', 'reviewer'],
-    overlaps: ['forks', 'landing'],
+    overlaps: ['forks', 'landing', 'tasks'],
     proposal: ['checks'],
     retention: ['landing'],
     reviewer: ['review'],

@@ -38,6 +38,6 @@ export function planContinuing({ request: { conversation: original }, preparatio
       .catch((error) =>
         Promise.reject(new Refusal(`${agent.name} could not continue that conversation. ${messageOf(error)}`)),
       );
-    session.update({ conversation });
+    session.beginWith({ conversation });
   });
 }

@@ -32,8 +32,8 @@ export const forksFeature = defineFeature({
             const original = sessions.get(turn.sessionId);
             await original.store();
             const retried = { turn: turn.turn, from: cutAt(original, turn.turn, true).snapshot };
-            return tasksOf(core).startBeside(original, retried, turn.prompt, attempts, (attempt, name, membership) =>
-              forkSession(core, { ...turn, ...attempt, before: true, name }, connection.caller, membership),
+            return tasksOf(core).startBeside(original, retried, turn.prompt, attempts, (attempt, name, id) =>
+              forkSession(core, { ...turn, ...attempt, before: true, name }, connection.caller, id),
             );
           }),
         },

@@ -13,14 +13,7 @@ import { inheritFiles, inheritTurns } from './inherit';
 import { forkRowOf, forksTable } from './rows';
 
 /** A task gives its sessions their ids before they are made. */
-type Membership = { id: string; taskId: string | null };
-
-export async function forkSession(
-  core: Core,
-  request: NewFork,
-  caller: Caller | null,
-  membership: Membership = { id: newId(), taskId: null },
-): Promise<Session> {
+export async function forkSession(core: Core, request: NewFork, caller: Caller | null, id = newId()): Promise<Session> {
   const parent = core.sessions.get(request.sessionId);
   const store = await parent.store();
   const cut = cutAt(parent, request.turn, request.before);
@@ -64,15 +57,14 @@ export async function forkSession(
     else if (prompt) fork.queue.addOwn(prompt);
   };
   const session = { projectId, agent, name, model, permissionMode, worktree: true, args: [], addDirs };
-  return createSession(core, session, caller, { ...membership, start, preparations: [prepare] });
+  return createSession(core, session, caller, { id, start, preparations: [prepare] });
 }
 
 /** An argument such as `--continue` would put the fork into the parent's own conversation. */
 async function inheritArgs(fork: LockedSession, { row: { args } }: Session) {
   const agent = await fork.launchable();
-  fork.update({
-    args: overridden(agent, agent.adapter ? withoutPick(args, agent.adapter.pickers) : args, fork.row.args),
-  });
+  const inherited = agent.adapter ? withoutPick(args, agent.adapter.pickers) : args;
+  fork.beginWith({ args: overridden(agent, inherited, fork.row.args) });
 }
 
 /** Says whether the fork's agent now has its own conversation, up to the cut. */
@@ -86,7 +78,7 @@ async function copyOwn(fork: LockedSession, { parent, turns }: Cut) {
     const conversation = await fork.setup.cancellable((signal) =>
       copyConversation(agent, { conversation: last.conversation, upTo: last.id, ...place, signal }),
     );
-    fork.update({ conversation });
+    fork.beginWith({ conversation });
     return true;
   } catch (error) {
     if ((error as Error).name === 'AbortError') throw new Refusal('The fork was cancelled.');

@@ -19,7 +19,7 @@ export async function inheritFiles(fork: LockedSession, cut: Cut): Promise<void>
   ];
   const store = await parent.locked(async (parent) => {
     const store = await parent.store();
-    fork.update({ first, baseCommit, startedOnBranch });
+    fork.beginWith({ first, baseCommit, startedOnBranch });
     for (const [name, id] of names) if (name && id) await store.keep(fork.row.id, name, id);
     return store;
   });

@@ -29,7 +29,7 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
       await git.run(['branch', hasMadeBranch(session.row) ? '--move' : '--copy', '--', branch, push.branch]);
       if (present) await git.run(['symbolic-ref', 'HEAD', `refs/heads/${push.branch}`]);
       await follow(git, push.branch, push);
-      session.update({ branch: push.branch, branchOrigin: 'made' });
+      session.branch.markMade(push.branch);
     };
     if (!present) {
       await session.locked(async () => {

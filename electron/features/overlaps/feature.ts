@@ -1,13 +1,14 @@
 import { implement } from '@orpc/server';
 import { overlapsContract } from '../../../shared/overlaps';
 import { defineFeature } from '../../sessions';
+import { tasksOf } from '../tasks';
 import { Overlaps } from './overlaps';
 
 /** Tells which sessions change the same files, and whether their work would merge. */
 export const overlapsFeature = defineFeature({
-  create({ sessions }) {
+  create(core) {
     const api = implement(overlapsContract);
-    const overlaps = new Overlaps(sessions);
+    const overlaps = new Overlaps(core.sessions, (session) => tasksOf(core).idOf(session));
     return {
       routes: {
         overlaps: {

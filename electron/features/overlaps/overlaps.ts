@@ -31,10 +31,6 @@ interface Pair {
   failure?: unknown;
 }
 
-/** Sessions in one folder have the same files, and those of one task are alternatives. */
-const mayCollide = ({ row: one }: Session, { row: other }: Session) =>
-  one.projectId === other.projectId && one.cwd !== other.cwd && (!one.taskId || one.taskId !== other.taskId);
-
 /** Keeps track of the open sessions whose work touches the same files, and of whether it would merge. */
 export class Overlaps {
   #all: Overlap[] = [];
@@ -50,7 +46,10 @@ export class Overlaps {
   );
   #stopListening = () => {};
 
-  constructor(private readonly sessions: Sessions) {}
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly taskOf: (session: Session) => string | null,
+  ) {}
 
   start(): void {
     this.#stopListening = this.sessions.onChange(() => this.#refresher.request());
@@ -82,9 +81,16 @@ export class Overlaps {
     await this.#updates.drained();
   }
 
+  /** Sessions in one folder have the same files, and those of one task are alternatives. */
+  #mayCollide(one: Session, other: Session) {
+    if (one.row.projectId !== other.row.projectId || one.row.cwd === other.row.cwd) return false;
+    const task = this.taskOf(one);
+    return !task || task !== this.taskOf(other);
+  }
+
   #compared(): Session[] {
     const open = this.sessions.active().filter(({ row }) => row.closedAt === null && row.first && row.latest);
-    return open.filter((one) => open.some((other) => mayCollide(one, other)));
+    return open.filter((one) => open.some((other) => this.#mayCollide(one, other)));
   }
 
   async #update(fresh: boolean): Promise<Pair[]> {
@@ -97,7 +103,7 @@ export class Overlaps {
     for (const [index, one] of looks.entries()) {
       const relatives = relativesOf(one.session);
       for (const other of looks.slice(index + 1)) {
-        if (this.#stopped || !mayCollide(one.session, other.session)) continue;
+        if (this.#stopped || !this.#mayCollide(one.session, other.session)) continue;
         const { root, row } = one.session;
         const sessions: Pair['sessions'] = [row.id, other.session.row.id];
         const shared = relatives.find(({ sessionId }) => sessionId === other.session.row.id)?.parting.snapshot;

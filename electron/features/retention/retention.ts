@@ -28,7 +28,7 @@ async function markExpired(session: LockedSession, result: SweepResult) {
   await session.context.events.emit('willExpire', session);
   // Marked before anything goes, so that a crash leaves no session that only seems to have its snapshots.
   await session.files.write(EXPIRING, '').catch(console.error);
-  session.update({ expired: true });
+  session.markExpired();
   result.expired.push(session.row.id);
 }
 

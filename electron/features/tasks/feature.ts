@@ -1,6 +1,6 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { defineFeature, type CallContext } from '../../sessions';
+import { defineFeature, type CallContext, type Session } from '../../sessions';
 import { tasksTable } from './rows';
 import { tasksOf } from './tasks';
 
@@ -20,6 +20,7 @@ export const tasksFeature = defineFeature({
           keep: api.keep.handler(({ input }) => tasks.keep(core.sessions.get(input.sessionId), input.removeWorktrees)),
         },
       },
+      describeSession: (session: Session) => ({ taskId: tasks.idOf(session) }),
     };
   },
 });

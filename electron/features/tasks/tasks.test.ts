@@ -65,3 +65,19 @@ test('another attempt at a turn is compared with that turn alone @slow', async (
     laterTurns: 1,
   });
 });
+
+test('a session belongs to its newest task, and every task of its says that it was deleted @slow', async () => {
+  const { api, open, turnwise } = await landingWorld();
+  const { id: sessionId, turn } = await open();
+  await turn({ one: 'x\n' });
+  const retry = () => api.forks.retry({ sessionId, turn: 1, prompt: 'Again', attempts: [{ agent: 'shell' }] });
+  const tasks = [await retry(), await retry()];
+  expect(await api.sessions.list()).toMatchObject([{ taskId: tasks[1] }]);
+  await api.sessions.close({ sessionId });
+  await turnwise.run(['stop']);
+  expect(await turnwise.json(['sessions', '--all'])).toMatchObject([{ taskId: tasks[1] }]);
+
+  await turnwise.json(['delete', '--session', sessionId, '--force']);
+  for (const id of tasks)
+    expect((await turnwise.json(['task', 'compare', id])).attempts[0].error).toBe('Its session was deleted.');
+});

@@ -14,21 +14,31 @@ import { tasksTable, type Retried, type TaskRow } from './rows';
 const WATCH_EVERY_MS = 200;
 
 type Contender = AgentChoice & { agent: string };
-type MakeSession = (attempt: Contender, name: string, membership: { id: string; taskId: string }) => Promise<unknown>;
+type MakeSession = (attempt: Contender, name: string, id: string) => Promise<unknown>;
 
 /** One prompt for several agents, whose sessions are alternatives to each other. */
 class Tasks {
   /** Tasks whose agents are still starting. */
   readonly #starting = new Map<string, Promise<unknown>>();
+  /** By session, the ids of its tasks, oldest first. */
+  readonly #memberships = new Map<string, string[]>();
 
   constructor(private readonly core: Core) {
-    core.context.events.on('deleting', ({ row: { id, taskId } }) => {
-      if (!taskId) return;
-      const members = this.#get(taskId).members.map((member) =>
-        member.sessionId === id ? { ...member, error: 'Its session was deleted.' } : member,
-      );
-      core.context.database.table(tasksTable).update({ id: taskId }, { members });
+    const tasks = core.context.database.table(tasksTable);
+    for (const task of tasks.select({}, ['id', 'members'])) this.#enrol(task);
+    core.context.events.on('deleting', ({ row }) => {
+      for (const id of this.#memberships.get(row.id) ?? []) {
+        const members = this.#get(id).members.map((member) =>
+          member.sessionId === row.id ? { ...member, error: 'Its session was deleted.' } : member,
+        );
+        tasks.update({ id }, { members });
+      }
     });
+  }
+
+  /** The task that a session joined last. */
+  idOf({ row }: Session): string | null {
+    return this.#memberships.get(row.id)?.at(-1) ?? null;
   }
 
   /** Returns the task's id at once. Its agents go on starting, each whatever becomes of the others. */
@@ -40,9 +50,9 @@ class Tasks {
 
     const task = { projectId, name: given ?? nameFromPrompt(prompt) ?? 'Task', prompt, baseCommit: start.baseCommit };
     const attempts = agents.map((agent) => ({ ...choices[agent], agent }));
-    return this.#start(task, [], attempts, (attempt, name, membership) => {
+    return this.#start(task, [], attempts, (attempt, name, id) => {
       const session = { ...request, ...attempt, name, worktree: true, args: [], addDirs: [] };
-      return createSession(this.core, session, caller, { ...membership, start });
+      return createSession(this.core, session, caller, { id, start });
     });
   }
 
@@ -58,7 +68,7 @@ class Tasks {
     const task = { projectId, name: nameFromPrompt(prompt) ?? 'Task', prompt, baseCommit };
     const member = { agent, label: 'Original', sessionId, error: null, retried: { ...turn, isOriginal: true } };
     const taskId = this.#start(task, [member], attempts, make, { ...turn, isOriginal: false });
-    original.update({ taskId });
+    original.announce();
     return taskId;
   }
 
@@ -77,10 +87,11 @@ class Tasks {
     }
     const [id, tasks] = [newId(), this.core.context.database.table(tasksTable)];
     tasks.insert({ ...task, id, createdAt: Date.now(), members });
+    this.#enrol({ id, members });
 
     const starts = members.slice(present.length).map(async (member, index) => {
       try {
-        await make(attempts[index]!, `${member.label}: ${task.name}`, { id: member.sessionId, taskId: id });
+        await make(attempts[index]!, `${member.label}: ${task.name}`, member.sessionId);
       } catch (error) {
         member.error = messageOf(error);
         if (!this.core.sessions.stopping) tasks.update({ id }, { members });
@@ -122,8 +133,8 @@ class Tasks {
 
   /** Closes the task's other sessions. A worktree that holds something that no commit can, stays. */
   async keep(kept: Session, removeWorktrees: boolean): Promise<KeepResult> {
-    const { taskId, name } = kept.row;
-    if (!taskId) throw new Refusal(`"${name}" is not one of several agents on a task.`);
+    const taskId = this.idOf(kept);
+    if (!taskId) throw new Refusal(`"${kept.row.name}" is not one of several agents on a task.`);
     kept.requireOpen();
     const { members } = this.#get(taskId);
     if (this.#starting.has(taskId) && members.some((member) => !member.error && !this.#sessionOf(member))) {
@@ -160,6 +171,11 @@ class Tasks {
     }
     await closeSession(this.core.sessions, session, { removeWorktree: false, force: false });
     return obstacle;
+  }
+
+  #enrol({ id, members }: Pick<TaskRow, 'id' | 'members'>) {
+    for (const { sessionId } of members)
+      this.#memberships.set(sessionId, [...(this.#memberships.get(sessionId) ?? []), id]);
   }
 
   #get(id: string): TaskRow {

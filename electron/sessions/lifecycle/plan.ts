@@ -13,10 +13,9 @@ import type { Context } from '../context';
 import type { Planning } from '../events';
 import { findStart, type Start } from './start';
 
-/** What a task or a fork has settled for a session. */
+/** What a feature has settled for a session that it makes. */
 export interface Origin {
   id: string;
-  taskId: string | null;
   start: Start;
   preparations?: Planning['preparations'];
 }
@@ -86,7 +85,6 @@ export async function planSession(
     baseBranch,
     baseCommit,
     startedOnBranch: !!chosen?.tip,
-    taskId: origin?.taskId ?? null,
     first: null,
     latest: null,
     createdAt: Date.now(),
