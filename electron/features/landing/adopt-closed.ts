@@ -9,12 +9,12 @@ import {
   STAGED,
   workBranchOf,
 } from '../../worktrees';
-import type { LandingContext } from './context';
-import type { Plan } from './plan';
-import type { LandingRow } from './rows';
-import { stagedAfter } from './staged-work';
-import { mergeTrees } from './trees';
-import type { WorkingState } from './working-state';
+import type { LandingContext } from './work/context';
+import type { Plan } from './plan/plan';
+import type { LandingRow } from './work/rows';
+import { stagedAfter } from './work/staged-work';
+import { mergeTrees } from './repository/trees';
+import type { WorkingState } from './work/working-state';
 
 /** Moves a branch that has no worktree to what was pushed. The rest of its work waits beside it for a resume. */
 export async function adoptWithoutWorktree(

@@ -4,16 +4,16 @@ import { trackingName, type UserGit } from '../../git';
 import { hasMadeBranch } from '../../sessions';
 import { follow, followSubmodules, moveSavedOff } from '../../worktrees';
 import { adoptWithoutWorktree } from './adopt-closed';
-import { requireRoom, switchFiles } from './checkout';
-import type { LandingContext } from './context';
-import type { UpdateNote } from './crash-notes';
-import { isWithheld, listOnceIgnored } from './ignored';
-import { replacingIndex } from './index-lock';
-import type { Plan } from './plan';
-import type { LandingRow } from './rows';
-import { stagedAfter } from './staged-work';
-import { diffTrees, listTree, mergeTrees } from './trees';
-import { readWork, withIndexCopy, type WorkingState } from './working-state';
+import { requireRoom, switchFiles } from './repository/checkout';
+import type { LandingContext } from './work/context';
+import type { UpdateNote } from './work/crash-notes';
+import { isWithheld, listOnceIgnored } from './work/ignored';
+import { replacingIndex } from './repository/index-lock';
+import type { Plan } from './plan/plan';
+import type { LandingRow } from './work/rows';
+import { stagedAfter } from './work/staged-work';
+import { diffTrees, listTree, mergeTrees } from './repository/trees';
+import { readWork, withIndexCopy, type WorkingState } from './work/working-state';
 
 /** Returns a note if the branch has to stay where it is. The next landing builds on the push all the same. */
 export async function adoptPush(context: LandingContext, plan: Plan, planned: WorkingState, landing: LandingRow) {

@@ -1,15 +1,15 @@
 import type { LandRequest } from '../../../shared/landing';
 import { listPaths } from '../../base/byte-paths';
 import { recordLandedLines } from '../blame';
-import type { LandingContext } from './context';
-import { splitMessage } from './messages';
-import type { Plan } from './plan';
-import { push } from './push';
-import { recordLandedPicks } from './record-picks';
-import { openRequestUrl } from './request-text';
-import { landingsTable, type LandingRow } from './rows';
-import type { TempRepository } from './temp-repository';
-import { diffTrees, editTree } from './trees';
+import type { LandingContext } from './work/context';
+import { splitMessage } from './work/messages';
+import type { Plan } from './plan/plan';
+import { push } from './target/push';
+import { recordLandedPicks } from './target/record-picks';
+import { openRequestUrl } from './plan/request-text';
+import { landingsTable, type LandingRow } from './work/rows';
+import type { TempRepository } from './work/temp-repository';
+import { diffTrees, editTree } from './repository/trees';
 
 async function makeCommits(temp: TempRepository, plan: Plan, { message, messages }: LandRequest) {
   const { mode, into, kept } = plan.view;

@@ -1,13 +1,13 @@
 import { implement } from '@orpc/server';
 import { landingContract } from '../../../shared/landing';
 import { defineFeature, type CallContext, type Session } from '../../sessions';
-import { openLanding, type LandingContext } from './context';
+import { openLanding, type LandingContext } from './work/context';
 import { finishSession } from './finish';
 import { settleLandings } from './interrupted';
 import { asRefused, land, openPushed, viewOf } from './land';
-import { hasBranchMoved, judgeLastLanding, lastLandingOf } from './last-landing';
+import { hasBranchMoved, judgeLastLanding, lastLandingOf } from './target/last-landing';
 import { LandingQueue } from './queue';
-import { keptLandingsTable, landedPicksTable, landingsOf, landingsTable } from './rows';
+import { keptLandingsTable, landedPicksTable, landingsOf, landingsTable } from './work/rows';
 import { undoLanding } from './undo';
 import { askToResolve, updateSession } from './update';
 import { writeMessages } from './write-messages';

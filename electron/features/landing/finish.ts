@@ -5,16 +5,16 @@ import { closeSession, hasMadeBranch } from '../../sessions';
 import { deleteBranch, keptRefsOf, STAGED, workBranchOf } from '../../worktrees';
 import { recordsWritten } from '../blame';
 import { linkOf } from '../forge';
-import type { LandingContext } from './context';
-import { addsNothing } from './holds';
-import { findTakenOff } from './left-out';
-import { findMergeBase } from './merge-base';
-import { noteMerges } from './merged';
-import { fetchNews } from './push';
-import { findRemoteBase } from './push-target';
-import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
-import { listTree } from './trees';
-import { readBranch } from './working-state';
+import type { LandingContext } from './work/context';
+import { addsNothing } from './target/holds';
+import { findTakenOff } from './guards/left-out';
+import { findMergeBase } from './target/merge-base';
+import { noteMerges } from './target/merged';
+import { fetchNews } from './target/push';
+import { findRemoteBase } from './target/push-target';
+import { defaultBranch, localBranch, remoteBranch, type Branch } from './target/target';
+import { listTree } from './repository/trees';
+import { readBranch } from './work/working-state';
 
 const unless =
   <T>(fallback: T) =>

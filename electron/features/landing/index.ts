@@ -1,6 +1,6 @@
 export { landingFeature } from './feature';
-export { guardingBase } from './restore-guard';
-export { landingsOf, type LandingRow } from './rows';
-export { openLanding } from './context';
-export { handOnLandings } from './inherited';
+export { guardingBase } from './guards/restore-guard';
+export { landingsOf, type LandingRow } from './work/rows';
+export { openLanding } from './work/context';
+export { handOnLandings } from './work/inherited';
 export { finishSession, forgetLandings } from './finish';

@@ -8,11 +8,11 @@ import { lockOf, refLocks, UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
 import { checkoutOf } from '../../worktrees';
-import { markerOf, notesLeft, readNote, tempFolderOf, type BranchMoveNote, type UpdateNote } from './crash-notes';
-import { putBackSwitch } from './put-back';
-import { landingsTable } from './rows';
-import { inTemporaryFolder } from './trees';
-import { removeTwin } from './twin';
+import { markerOf, notesLeft, readNote, tempFolderOf, type BranchMoveNote, type UpdateNote } from './work/crash-notes';
+import { putBackSwitch } from './repository/put-back';
+import { landingsTable } from './work/rows';
+import { inTemporaryFolder } from './repository/trees';
+import { removeTwin } from './repository/twin';
 
 /** Removes those of git's lock files that the crash left. */
 type Unlock = (locks: string[]) => void;

@@ -2,12 +2,12 @@ import type { UndoLandingResult } from '../../../shared/landing';
 import { listPaths } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import { refsBesides } from '../../git';
-import type { LandingContext } from './context';
+import type { LandingContext } from './work/context';
 import { viewOf } from './land';
-import { holds } from './holds';
-import { landingsTable } from './rows';
-import { localBranch } from './target';
-import { listFiles, mergeTrees } from './trees';
+import { holds } from './target/holds';
+import { landingsTable } from './work/rows';
+import { localBranch } from './target/target';
+import { listFiles, mergeTrees } from './repository/trees';
 
 /** Takes the session's last local landing off its branch. The session still has the work, and can land it again. */
 export async function undoLanding(context: LandingContext, dryRun: boolean): Promise<UndoLandingResult> {

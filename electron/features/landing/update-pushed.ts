@@ -3,11 +3,11 @@
 import { listPaths, type BytePath } from '../../base/byte-paths';
 import type { UserGit } from '../../git';
 import { isPublished } from '../../worktrees';
-import type { LandingContext } from './context';
-import { describe } from './own-commits';
-import { settleAsIn } from './settled-parts';
-import { defaultBranch, type Branch } from './target';
-import { diffTrees, mergeTrees } from './trees';
+import type { LandingContext } from './work/context';
+import { describe } from './commits/own-commits';
+import { settleAsIn } from './repository/settled-parts';
+import { defaultBranch, type Branch } from './target/target';
+import { diffTrees, mergeTrees } from './repository/trees';
 
 interface Update {
   head: string;

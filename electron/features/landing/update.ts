@@ -15,18 +15,18 @@ import { because } from '../../process';
 import { KEPT_WORK } from '../../snapshots';
 import { followSubmodules } from '../../worktrees';
 import { keepReplaced } from './adopt-push';
-import { requireRoom, switchFiles } from './checkout';
-import { readConflicts, resolveConflicts } from './conflict-texts';
-import type { LandingContext } from './context';
-import type { UpdateNote } from './crash-notes';
-import { listOnceIgnored, UNSTAGED } from './ignored';
-import { replacingIndex } from './index-lock';
-import { SESSION_LABEL } from './markers';
-import { findMergeBase, findPushedBase } from './merge-base';
-import { noteMerges } from './merged';
-import { findOwnRemoteBranch, findRemoteBase } from './push-target';
-import { stagedAfter } from './staged-work';
-import { defaultBranch, localBranch, remoteBranch, type Branch } from './target';
+import { requireRoom, switchFiles } from './repository/checkout';
+import { readConflicts, resolveConflicts } from './repository/conflict-texts';
+import type { LandingContext } from './work/context';
+import type { UpdateNote } from './work/crash-notes';
+import { listOnceIgnored, UNSTAGED } from './work/ignored';
+import { replacingIndex } from './repository/index-lock';
+import { SESSION_LABEL } from './repository/markers';
+import { findMergeBase, findPushedBase } from './target/merge-base';
+import { noteMerges } from './target/merged';
+import { findOwnRemoteBranch, findRemoteBase } from './target/push-target';
+import { stagedAfter } from './work/staged-work';
+import { defaultBranch, localBranch, remoteBranch, type Branch } from './target/target';
 import {
   conflictNames,
   diffTrees,
@@ -38,10 +38,10 @@ import {
   pathOfStage,
   type Files,
   type Merged,
-} from './trees';
-import { findUnresolved } from './unresolved';
+} from './repository/trees';
+import { findUnresolved } from './commits/unresolved';
 import { hasPushed, planMarkers, updatedCommit } from './update-pushed';
-import { readWork, withIndexCopy, type WorkingState } from './working-state';
+import { readWork, withIndexCopy, type WorkingState } from './work/working-state';
 
 /** Merges a branch into the session's worktree. The session's branch moves forward, unless it follows a force-push. */
 export async function updateSession(context: LandingContext, request: UpdateRequest): Promise<UpdateResult> {

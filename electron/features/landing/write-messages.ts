@@ -7,10 +7,10 @@ import { Refusal } from '../../base/refusal';
 import type { UserGit } from '../../git';
 import { askOnce } from '../../sessions';
 import { jsonInProse, reviewerOf } from '../reviewer';
-import type { LandingContext } from './context';
+import type { LandingContext } from './work/context';
 import { requirePlan } from './land';
-import { turnMessage } from './messages';
-import { listTree } from './trees';
+import { turnMessage } from './work/messages';
+import { listTree } from './repository/trees';
 
 const DIFF_LENGTH = 100_000;
 const TEXT_LENGTH = 10_000;

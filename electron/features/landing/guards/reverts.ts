@@ -1,0 +1,202 @@
+import type { Revert } from '../../../../shared/landing';
+import type { FileChange } from '../../../../shared/snapshots';
+import { toBytes, type BytePath } from '../../../base/byte-paths';
+import { MODE } from '../../../snapshots';
+import { listBaseChanges, type BaseChange } from './base-changes';
+import { BaseHunk, proximityTest } from './base-hunk';
+import type { PastVersion, SessionHistory } from '../work/history';
+import { movedTest } from './moved-lines';
+import { checkedOut } from '../work/submodules';
+import { holdsAll, holdsAny, without, type TextCache } from '../repository/text-cache';
+import { listChanges, same, type Version } from '../repository/trees';
+
+/** What a landing or a restore would write. */
+export interface Rewrite {
+  changes: FileChange[];
+  /** Whether the changes' versions are in the user's repository already, and can be read in one go. */
+  inRepository?: boolean;
+  /** The id of a version's very bytes in the user's repository, without the conversion of `convert`. */
+  idOf(blob: string): string;
+  /** A version of a file, as the user's repository has it. */
+  convert(file: BytePath, version: Version): Promise<Version>;
+  /** A version's lines, without the conversion of `convert`. */
+  lines(version: Version): Promise<string[]>;
+  /** The lines that all the changes add, by which code that only moved is known. */
+  addedLines(): Promise<string[]>;
+}
+
+interface FileRewrite {
+  /** The file's name after the rewrite. */
+  path: BytePath;
+  from: Version;
+  to: Version;
+  /** Whether the whole rewrite adds all of these lines, so that they only moved. */
+  addsSomewhere(lines: string[]): Promise<boolean>;
+}
+
+/** The commits from elsewhere that going from the base at `tip` to `tree` would take back. */
+export async function findLandingReverts(past: SessionHistory, tip: string, tree: string): Promise<Revert[]> {
+  const { git } = past.context;
+  return findReverts(past, [tip], {
+    changes: await listChanges(git, tip, tree),
+    inRepository: true,
+    idOf: (blob) => blob,
+    convert: async (_, version) => version,
+    lines: (version) => past.texts.lines(version),
+    async addedLines() {
+      const { output } = await git.run(['diff-tree', '-r', '-M', '--patch', '--unified=0', tip, tree]);
+      return Array.from(output.toString('latin1').matchAll(/^\+(.*)/gm), ([, line]) => line!);
+    },
+  });
+}
+
+/**
+ * The commits in the history of `tips` that are not the session's, and that `rewrite` takes back wholly or in part.
+ * Only content counts, so it is all one how a change reached the session and how it left.
+ */
+export async function findReverts(past: SessionHistory, tips: string[], rewrite: Rewrite): Promise<Revert[]> {
+  const nameOf = ({ oldPath, path }: FileChange) => oldPath ?? path;
+  const histories = await listBaseChanges(past, tips, rewrite.changes.map(nameOf).map(toBytes));
+  let isMoved: ReturnType<typeof movedTest> | undefined;
+  const addsSomewhere = async (lines: string[]) => (isMoved ??= movedTest(await rewrite.addedLines()))(lines);
+
+  const arrived = [...histories.values()].flat().filter(({ origin }) => origin === 'elsewhere');
+  const shared = rewrite.changes.filter((change) =>
+    histories.get(toBytes(nameOf(change)))!.some((one) => one.origin === 'elsewhere'),
+  );
+  await past.texts.load(
+    [...arrived, ...(rewrite.inRepository ? shared : [])].flatMap(({ before, after }) => [before, after]),
+  );
+  const reverts = new Map<string, Revert>();
+  for (const change of rewrite.changes) {
+    const [name, path] = [toBytes(nameOf(change)), toBytes(change.path)];
+    const history = histories.get(name)!;
+    const written = change.after && rewrite.idOf(change.after.blob);
+    if (!history.some(({ origin, before }) => origin === 'elsewhere' || before?.blob === written)) continue;
+    if (await isClear(past.texts, rewrite, change, history)) continue;
+    const file = {
+      path,
+      addsSomewhere,
+      from: await rewrite.convert(name, change.before),
+      to: await rewrite.convert(path, change.after),
+    };
+    for (const { commit, author, subject } of await takenBack(past, file, history)) {
+      if (!reverts.has(commit)) reverts.set(commit, { commit, author, subject, files: [] });
+      reverts.get(commit)!.files.push(nameOf(change));
+    }
+  }
+  return [...reverts.values()];
+}
+
+/** Whether a plain edit is far from all that commits did to its file, as most are. This starts no process. */
+async function isClear(
+  texts: TextCache,
+  rewrite: Rewrite,
+  { oldPath, before, after }: FileChange,
+  history: BaseChange[],
+) {
+  const written = after ? rewrite.idOf(after.blob) : undefined;
+  if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === written)) return false;
+  const [from, to] = [await rewrite.lines(before), await rewrite.lines(after)];
+  const isNear = proximityTest(texts, from, to);
+  for (const change of history.filter(({ origin }) => origin === 'elsewhere')) {
+    // A filter, such as that of LFS, leaves the two with no line in common.
+    if ((await isNear(change)) || !holdsAny(from, await texts.lines(change.after))) return false;
+  }
+  return true;
+}
+
+async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseChange[]): Promise<BaseChange[]> {
+  const { texts } = past;
+  const { from, to } = file;
+  // What the session started with is its to edit and delete, short of going back to an earlier version of the file.
+  const returnsTo = to ? history.findIndex(({ before }) => before?.blob === to.blob) : -1;
+  const foreign = history.filter(({ origin }, at) => origin === 'elsewhere' || (origin === 'older' && at <= returnsTo));
+  if (foreign.length === 0) return [];
+  const landed = history.filter(({ origin }) => origin === 'landed');
+  await texts.load([from, to, ...[...foreign, ...landed].flatMap(({ before, after }) => [before, after])]);
+  const edit = await texts.difference(from, to);
+  const own = await Promise.all(landed.map(({ before, after }) => texts.difference(before, after)));
+  const [ownAdded, ownRemoved] = [own.flatMap(({ added }) => added), own.flatMap(({ removed }) => removed)];
+  // A landing that was rebased, or squashed by a forge, is another commit with the same lines.
+  const isOwn = ({ added, removed }: BaseHunk) => {
+    const [brought, taken] = [without(added, removed), without(removed, added)];
+    return brought.length > 0 ? holdsAll(ownAdded, brought) : taken.length > 0 && holdsAll(ownRemoved, taken);
+  };
+
+  const isNear = proximityTest(texts, await texts.lines(from), await texts.lines(to));
+  const found: BaseChange[] = [];
+  for (const [index, change] of foreign.entries()) {
+    const { before, after, origin } = change;
+    if (origin === 'older' && edit.added.length === 0) continue;
+    if (landed.some((one) => same(one.before, before) && same(one.after, after))) continue;
+    const made = await texts.difference(before, after);
+    const near = (await isNear(change)) ? await BaseHunk.between(texts, before, after) : [];
+    // Of a merge, only the lines that neither parent had are its own.
+    const merged = change.merged && (await texts.lines(change.merged));
+    const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
+    const earlier = foreign.slice(index).map((one) => one.before);
+    let taken = !merged && reversesShape(file, change, made.added.length + made.removed.length === 0);
+    taken ||= origin === 'elsewhere' && (await bypassesSubmodule(past, file, change));
+    for (const hunk of hunks) taken ||= await takesBack(past, file, change, hunk, earlier);
+    if (taken) found.push(change);
+  }
+  return found;
+}
+
+/** For what no line shows: a name, a mode, or, where a commit left the `sameLines`, their order or their endings. */
+function reversesShape({ path, from, to }: FileRewrite, { before, after, oldPath }: BaseChange, sameLines: boolean) {
+  if (oldPath === path || (sameLines && same(from, after) && same(to, before))) return true;
+  return !!before && !!after && before.mode !== after.mode && from?.mode === after.mode && to?.mode === before.mode;
+}
+
+/** Whether the session moves a submodule to a commit that lacks the one that the base moved it to. */
+async function bypassesSubmodule({ context }: SessionHistory, { path, from, to }: FileRewrite, { after }: BaseChange) {
+  const own = to?.mode === MODE.submodule && same(from, after) && checkedOut(context, path);
+  return !!own && !!after && !!(await own.resolve(to.blob)) && !(await own.isAncestor(after.blob, to.blob));
+}
+
+/** `earlier` are the base's versions of the file from before the commit. */
+async function takesBack(
+  past: SessionHistory,
+  file: FileRewrite,
+  change: BaseChange,
+  hunk: BaseHunk,
+  earlier: Version[],
+) {
+  const { from, to } = file;
+  const edit = await hunk.editBetween(from, to);
+  if (!edit) return false;
+  const undone =
+    (await hunk.isReversed(from, to)) ||
+    (await hunk.isOverwritten(from, to, earlier)) ||
+    (edit.whole && !hunk.livesOnIn(edit.added) && (await wasDropped(past, file, change, hunk)));
+  const onlyRemoves = hunk.removed.length === 0 || edit.added.length === 0;
+  return undone && !(onlyRemoves && (await file.addsSomewhere(edit.kept)));
+}
+
+/**
+ * Tells a conflict resolved with "ours", or a stale copy, from an edit of the base's lines: it left the place as the
+ * session had it before the commit came. That is judged at the step in which the lines went, whatever followed.
+ */
+async function wasDropped(past: SessionHistory, { path, from, to }: FileRewrite, change: BaseChange, hunk: BaseHunk) {
+  const [older, later]: [Version[], PastVersion[]] = [[change.before], []];
+  for (const one of await past.versions(path)) {
+    if (await past.knew(one, change.commit)) later.push(one);
+    // The session may have given the file this name only afterwards.
+    else if (one.version || !to) older.push(one.version);
+  }
+  let [holder, first] = [from, to];
+  for (const { version } of later.toReversed()) {
+    if (await hunk.placeIn(version)) {
+      holder = version;
+      break;
+    }
+    if (version) first = version;
+  }
+  return (
+    (await hunk.isOverwritten(from, to, older)) ||
+    (await hunk.isOverwritten(from, first, older)) ||
+    hunk.isReversed(holder, first)
+  );
+}
