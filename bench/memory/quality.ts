@@ -8,14 +8,15 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { set: { type: 'string', default: 'a' }, failures: { type: 'boolean' } },
 });
-if (!positionals[0] || !/^[a-f]$/.test(values.set)) {
-  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--set a-f] [--failures]');
+if (!positionals[0] || !/^[a-g]$/.test(values.set)) {
+  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--set a-g] [--failures]');
   process.exit(2);
 }
 type Case = { id: string; question: string; files: string[] };
 const { cases }: { cases: Case[] } = JSON.parse(readFileSync(positionals[0], 'utf8'));
 type ById = Record<string, string>;
-const set: { rewordings: ById; otherWords?: ById; otherLanguages?: ById; far: string[]; near: string[] } = JSON.parse(
+type Others = Partial<Record<'synonyms' | 'otherWords' | 'otherLanguages', ById>>;
+const set: Others & { rewordings: ById; far: string[]; near: string[] } = JSON.parse(
   readFileSync(new URL(`set-${values.set}.json`, import.meta.url), 'utf8'),
 );
 const reworded = ({ id }: Case) => set.rewordings[id]!;
@@ -50,6 +51,7 @@ await row('Short rewording, right chart first', cases, (one) => wrong(reworded(o
 await row('Unrelated question, a miss', set.far, wrong, 19);
 await row('Unanswered question on the same products, a miss', set.near, wrong);
 for (const [name, texts, [right, notWrong]] of [
+  ['With synonyms', set.synonyms, [30, 52]],
   ['In other words', set.otherWords, [30, 52]],
   ['In another language', set.otherLanguages, [0, 0]],
 ] as const) {
@@ -80,12 +82,10 @@ const withoutItsChart = (asked: (one: Case) => string) => async (one: Case) => {
   return fault;
 };
 await row('Short rewording with its chart left out, a miss', cases, withoutItsChart(reworded), withModel(55));
-if (set.otherWords)
-  await row(
-    'In other words with its chart left out, a miss',
-    cases,
-    withoutItsChart(({ id }) => set.otherWords![id]!),
-  );
+for (const [name, texts] of Object.entries({ 'With synonyms': set.synonyms, 'In other words': set.otherWords })) {
+  const asked = ({ id }: Case) => texts![id]!;
+  if (texts) await row(`${name} and its chart left out, a miss`, cases, withoutItsChart(asked));
+}
 const staleAnswer = async (one: Case) => {
   const file = one.files.at(-1)!;
   write(file, 'changed');

@@ -75,6 +75,7 @@ test('the first chart fetches the model, and questions in other words then find 
     如何验证登录密码: ['用户登录的密码在哪里验证？'],
     '订单在哪里退款？': [],
     'Where are GitHub webhook signatures verified?': [],
+    'How are refunds paid to customers?': [],
     'how does the shader compiler allocate registers': [],
   };
   for (const [asked, hits] of Object.entries(answers)) expect([asked, (await ask(asked)).hits]).toEqual([asked, hits]);

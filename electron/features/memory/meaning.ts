@@ -1,5 +1,5 @@
 // Decides which charts answer a question, from its keyword matches and from what the local model finds similar.
-// The limits were tuned on the sets A to E in `bench/memory/`.
+// The limits were tuned on the sets A to F in `bench/memory/`.
 import type { Neighbours } from '../../../shared/memory';
 import type { ChartIndex } from './chart-index';
 import { overlapWith, type Match } from './keywords';
@@ -12,13 +12,18 @@ const CONFIRMED = 0.905;
 const PER_COVERAGE = 0.05;
 /** With this strength a chart needs no keyword match. */
 const REWORDED = 0.935;
-/** A question in other words is far less similar, so it must not look like one in the project's words about something else. */
-const OTHER_WORDS = { similarity: 0.8, lead: 0.006, shared: 0.15, elsewhere: 0.4 };
+/**
+ * A question in other words is far less similar, so its chart must stand out from the next few. The more of its words the
+ * charts have, the more it needs, since a question in the project's words is also similar to charts about something else.
+ */
+const OTHER_WORDS = { least: 0.935, rivals: 3, perLead: 5, perKnown: 0.3 };
+/** A question that shares more with a chart, and is no keyword match, asks the same of something else. */
+const MOST_SHARED = 0.3;
 /** A question in another language is alike only by its names, and those must single a chart out. */
 const OTHER_LANGUAGE = { lead: 0.03 };
 /** What a chart scores at most without a keyword match. */
 const SCORE = { reworded: 0.8, unsure: 0.4 };
-/** A less similar chart is not worth naming. */
+/** A less similar chart is not worth naming, and a lead over it counts only from here. */
 const CANDIDATE = 0.78;
 
 const ENGLISH = /\b(the|how|where|what|which|when|who|why|are|does|and|with|from|that)\b/i;
@@ -37,7 +42,8 @@ export function fuse(
   const similar = nearest.filter((one) => canJudge(one.question));
   const [best] = similar;
   if (!best) return { matches: keywords };
-  const runnerUp = Math.max(CHANCE, similar.find(({ isTwin }) => !isTwin)?.similarity ?? 0);
+  const rivals = similar.filter(({ isTwin }) => !isTwin).map((one) => one.similarity);
+  const runnerUp = Math.max(CHANCE, rivals[0] ?? 0);
   const leadOf = (one: typeof best) => one.similarity - (one.isTwin ? runnerUp : best.similarity);
 
   // The model reads neither paths nor details, and cannot judge a match that rests on those.
@@ -57,13 +63,14 @@ export function fuse(
   // The more charts there are, the nearer the nearest is by chance.
   const similarity = best.similarity - 0.015 * Math.log10(Math.max(1, index.size().charts / 100));
   const isReworded = !lacksName && similarity + lead >= REWORDED;
+  const next = Array.from({ length: OTHER_WORDS.rivals }, (_, place) => Math.max(CANDIDATE, rivals[place] ?? 0));
+  const leadOverNext = best.similarity - next.reduce((sum, one) => sum + one) / next.length;
   const isHit = isOtherLanguage(question)
     ? lead >= OTHER_LANGUAGE.lead
     : isEnglish(best.question) &&
-      similarity >= OTHER_WORDS.similarity &&
-      lead >= OTHER_WORDS.lead &&
-      shared <= OTHER_WORDS.shared &&
-      elsewhere <= OTHER_WORDS.elsewhere;
+      shared <= MOST_SHARED &&
+      similarity + OTHER_WORDS.perLead * leadOverNext - OTHER_WORDS.perKnown * (shared + elsewhere) >=
+        OTHER_WORDS.least;
   const candidates = similar
     .filter((one) => one.similarity >= CANDIDATE)
     .flatMap((one) => index.chartsAsking(one.question));
