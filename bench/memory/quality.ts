@@ -83,8 +83,9 @@ const withoutItsChart = (asked: (one: Case) => string) => async (one: Case) => {
 };
 await row('Short rewording with its chart left out, a miss', cases, withoutItsChart(reworded), withModel(55));
 for (const [name, texts] of Object.entries({ 'With synonyms': set.synonyms, 'In other words': set.otherWords })) {
-  const asked = ({ id }: Case) => texts![id]!;
-  if (texts) await row(`${name} and its chart left out, a miss`, cases, withoutItsChart(asked));
+  if (!texts) continue;
+  const asked = ({ id }: Case) => texts[id]!;
+  await row(`${name} and its chart left out, a miss`, cases, withoutItsChart(asked));
 }
 const staleAnswer = async (one: Case) => {
   const file = one.files.at(-1)!;
