@@ -69,6 +69,15 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     expect(tokens.output).toBe((world.model.requests - heard) * USAGE.output);
   });
 
+  test('an edit to part of a file is a step, and puts an earlier run of a check in doubt', async ({ world }) => {
+    const session = await world.start(agent);
+    await session.send('[[write test.sh true]] [[sh sh test.sh]] [[read test.sh]] [[replace test.sh true false]]');
+    const { steps, doubts } = await session.json('show', '1');
+    expect(readFiles(session.cwd)['test.sh']).toBe('false\n');
+    expect(steps.at(-1)).toMatchObject({ kind: 'edit', text: 'test.sh', outcome: 'ok' });
+    expect(doubts).toMatchObject([{ check: 'test', why: 'edited-since' }]);
+  });
+
   test('a conversation from a plain terminal is listed, and goes on in a worktree', async ({ shared }) => {
     const { turnwise, model, repository } = shared;
     const { api } = await turnwise.connect();

@@ -8,6 +8,8 @@ function toolFor(action: Action): ToolCall {
   switch (action.verb) {
     case 'write':
       return ['Write', { file_path: action.path, content: action.text }];
+    case 'replace':
+      return ['Edit', { file_path: action.path, old_string: action.from, new_string: action.to }];
     case 'read':
       return ['Read', { file_path: action.path }];
     case 'sh':

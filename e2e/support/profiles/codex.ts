@@ -24,6 +24,11 @@ function callFor(action: Action): object {
       const added = action.text.replace(/\n$/, '').replace(/^/gm, '+');
       return throughExec('apply_patch', `*** Begin Patch\n*** Add File: ${action.path}\n${added}\n*** End Patch\n`);
     }
+    case 'replace':
+      return throughExec(
+        'apply_patch',
+        `*** Begin Patch\n*** Update File: ${action.path}\n@@\n-${action.from}\n+${action.to}\n*** End Patch\n`,
+      );
     case 'read':
       return throughExec('exec_command', { cmd: `cat ${action.path}` });
     case 'sh':

@@ -9,6 +9,8 @@ function toolFor(action: Action, cwd: string): ToolCall {
   switch (action.verb) {
     case 'write':
       return ['create', { path: path.resolve(cwd, action.path), file_text: action.text }];
+    case 'replace':
+      return ['edit', { path: path.resolve(cwd, action.path), old_str: action.from, new_str: action.to }];
     case 'read':
       return ['view', { path: path.resolve(cwd, action.path) }];
     case 'sh':

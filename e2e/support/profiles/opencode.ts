@@ -9,6 +9,8 @@ function toolFor(action: Action, cwd: string): ToolCall {
   switch (action.verb) {
     case 'write':
       return ['write', { filePath: path.resolve(cwd, action.path), content: action.text }];
+    case 'replace':
+      return ['edit', { filePath: path.resolve(cwd, action.path), oldString: action.from, newString: action.to }];
     case 'read':
       return ['read', { filePath: path.resolve(cwd, action.path) }];
     case 'sh':

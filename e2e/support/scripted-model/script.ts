@@ -1,6 +1,7 @@
 /** What the model asks the agent to do. Each agent has its own tool for each of these. */
 export type Action =
   | { verb: 'write'; path: string; text: string }
+  | { verb: 'replace'; path: string; from: string; to: string }
   | { verb: 'read'; path: string }
   | { verb: 'sh' | 'background'; command: string }
   | { verb: 'ask'; question: string }
@@ -19,6 +20,7 @@ const STEP = /\[\[(\w+) (.*?)\]\](?!\])/gs;
  * Reads the steps that a prompt holds. The model plays them in order, and replies "Done." if none ends the turn.
  *
  *     [[write PATH TEXT]]     writes TEXT and a newline with the agent's edit tool
+ *     [[replace PATH A B]]    changes the line A to B with the agent's tool for part of a file
  *     [[read PATH]]           reads a file, as some agents must before they replace it
  *     [[sh COMMAND]]          runs a command
  *     [[background COMMAND]]  starts a command that outlives the reply
@@ -39,6 +41,10 @@ function parseStep(verb: string, rest: string): Step | undefined {
     case 'write': {
       const [path = '', ...words] = rest.split(' ');
       return { verb, path, text: `${words.join(' ')}\n` };
+    }
+    case 'replace': {
+      const [path = '', from = '', to = ''] = rest.split(' ');
+      return { verb, path, from, to };
     }
     case 'read':
       return { verb, path: rest };

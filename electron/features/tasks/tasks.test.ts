@@ -49,9 +49,16 @@ test('agents start from one commit, are compared after a restart, and keeping on
 });
 
 test('another attempt at a turn is compared with that turn alone @slow', async () => {
-  const { api, open, turnwise } = await landingWorld();
+  const config = JSON.stringify({ checks: [{ name: 'only two', run: 'test -e two -a ! -e three' }] });
+  const { api, open, turnwise, repository } = await landingWorld({ '.turnwise.json': config });
+  await turnwise.json(['trust'], repository);
   const original = await open();
-  for (const name of ['one', 'two', 'three']) await original.turn({ [name]: 'x\n' });
+  const outcomes = [];
+  for (const name of ['one', 'two', 'three']) {
+    await original.turn({ [name]: 'x\n' });
+    outcomes.push((await api.checks.run(original))[0].outcome);
+  }
+  expect(outcomes).toEqual(['failed', 'passed', 'failed']);
   // A shell takes no prompt, so this attempt cannot start.
   const retry = { sessionId: original.id, turn: 2, prompt: 'Again', attempts: [{ agent: 'shell' }] };
   const taskId = await api.forks.retry(retry);
@@ -63,6 +70,8 @@ test('another attempt at a turn is compared with that turn alone @slow', async (
     usage: { turns: 1 },
     turnCount: 1,
     laterTurns: 1,
+    checks: [{ name: 'only two', outcome: 'passed' }],
+    verdict: 'passed',
   });
 });
 

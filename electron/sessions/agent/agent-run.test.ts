@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../../e2e/support/repository';
-import { startWorld } from '../../../e2e/support/world';
+import { newWorld, startWorld } from '../../../e2e/support/world';
+import { codex } from '../../agents/codex/codex';
+import { AgentRun } from './agent-run';
 
 /** A user-defined agent that writes the file that each prompt names, with no delay at all. */
 async function setUp(files) {
@@ -60,4 +63,33 @@ test('text for a shell waits while a program runs or a line is half typed @posix
   await expect.poll(session.screen).toMatch(/^sent-2$/m);
   expect(await session.screen()).not.toContain('dropped');
   await expect(api.queue.turn({ ...session, id: dropped.id })).rejects.toThrow(/discarded/);
+});
+
+test("the key that ends Codex's paste on Windows goes between a prompt and its Enter @posix", async () => {
+  const { root } = newWorld();
+  const showKeys = `process.stdin.setRawMode(true).on('data', (keys) => process.stdout.write(keys.toString('hex'))); console.log('ready')`;
+  const adapter = {
+    ...codex,
+    launch: () => ({ args: ['-e', showKeys], env: {}, submitKeys: () => ['enter'], follow: () => async () => {} }),
+    afterPaste: () => codex.afterPaste('win32'),
+  };
+  const nothing = async () => {};
+  let run;
+  await AgentRun.start({
+    agent: { path: process.execPath, adapter, args: [], env: {}, ownVariables: [] },
+    session: { id: randomUUID(), args: [] },
+    cwd: root,
+    scratchRoot: root,
+    display: { size: { cols: 80, rows: 24 } },
+    recording: { state: {}, takeBaseline: nothing, dispatch: () => {}, written: nothing, holdFor: (act) => act() },
+    lastScreen: { changed: () => {}, save: nothing },
+    note: { read: async () => null },
+    onStarted: (started) => (run = started),
+    onChange: () => {},
+  });
+  onTestFinished(() => run.stop('The test ended.'));
+  const screen = () => run.terminal.screen.lines().join('');
+  await expect.poll(screen).toBe('ready');
+  await run.deliver('hi', () => true);
+  await expect.poll(screen).toBe(`ready${Buffer.from('\x1b[200~hi \x1b[201~\x1b[C\r').toString('hex')}`);
 });
