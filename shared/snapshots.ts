@@ -20,6 +20,20 @@ export interface FileChange {
   after: FileVersion | null;
 }
 
+/** A change that no diff shows. Only a directory, whose path ends in a slash, is `added`, `deleted` or has `permissions`. */
+export interface OtherChange {
+  path: string;
+  kind: 'added' | 'deleted' | 'permissions' | 'attributes' | 'hard-links';
+}
+
+export const OTHER_CHANGE_KINDS: Record<OtherChange['kind'], string> = {
+  added: 'empty folder added',
+  deleted: 'empty folder deleted',
+  permissions: 'permissions changed',
+  attributes: 'attributes, ACL or owner changed',
+  'hard-links': 'hard links changed',
+};
+
 /** A path that a turn's snapshots could not see, and that no restore touches. */
 export interface NotCovered {
   path: string;
@@ -152,6 +166,7 @@ export interface MergedPlace {
 /** What a restore does, or would do. */
 export interface RestoreEffect {
   changes: FileChange[];
+  otherChanges: OtherChange[];
   /** What the restore leaves alone, in sentences. */
   notes: string[];
   places: MergedPlace[];
@@ -161,3 +176,6 @@ export interface RestoreEffect {
   safety: string;
   result: string;
 }
+
+export const changesAnything = ({ changes, otherChanges }: Pick<RestoreEffect, 'changes' | 'otherChanges'>) =>
+  changes.length + otherChanges.length > 0;

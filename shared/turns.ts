@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Conflict, ConflictedFile, NotCovered, RestoreEffect, Source } from './snapshots';
+import type { Conflict, ConflictedFile, NotCovered, OtherChange, RestoreEffect, Source } from './snapshots';
 
 export type Outcome = 'running' | 'done' | 'interrupted' | 'failed';
 
@@ -40,6 +40,7 @@ export interface Turn {
   files: string[];
   added: number;
   removed: number;
+  otherChanges: OtherChange[];
   notCovered: NotCovered[];
   /** Its changes have been taken out of the folder, by restores or by hand. Later turns do not undo it. */
   undone: boolean;

@@ -1,4 +1,4 @@
-import type { Source } from './snapshots';
+import type { RestoreEffect, Source } from './snapshots';
 import type { Dependents } from './turns';
 
 export const count = (n: number, noun: string) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
@@ -37,3 +37,13 @@ export function sourceList(sources: Source[]): string {
 
 export const dependentList = ({ turns, outside }: Dependents) =>
   sourceList([...turns.map((n) => ({ kind: 'turn', n }) as const), ...outside]);
+
+/** What a restore touches, as in "2 files and 1 folder". */
+export function restoreSize({ changes, otherChanges }: Pick<RestoreEffect, 'changes' | 'otherChanges'>): string {
+  const folders = otherChanges.filter(({ path }) => path.endsWith('/')).length;
+  const files = changes.length + otherChanges.length - folders;
+  return listAll([
+    ...(files > 0 || !folders ? [count(files, 'file')] : []),
+    ...(folders > 0 ? [count(folders, 'folder')] : []),
+  ]);
+}

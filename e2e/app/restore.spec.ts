@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { renameSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
 
@@ -157,4 +157,28 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await app.button('Undo this turn…').click();
   await expect(app.dialog).toContainText('cannot bring back data/db');
   await app.shoot('only-copy');
+});
+
+test('a turn that changes only folders says so, and can be undone', async ({ app }) => {
+  await app.startWithProject({ 'keys/a.txt': 'start\n' });
+  const session = await app.newShell();
+  await app.button('Start turn').click();
+  await expect(app.chip(1)).toBeVisible();
+  mkdirSync(`${session.cwd}/uploads`);
+  chmodSync(`${session.cwd}/keys`, 0o777);
+  await app.button('End turn').click();
+  await expect(app.chip(1)).toHaveAccessibleName('Turn 1, no diff');
+
+  await app.chip(1).click();
+  const listed = (within) => within.getByRole('list', { name: 'Other changes' }).getByRole('listitem');
+  await expect(listed(app.desk)).toHaveText([/keys\/permissions changed/, /uploads\/empty folder added/]);
+  await expect(app.desk).toContainText('undoes cleanly');
+  await app.shoot('other-changes');
+  await app.button('Undo this turn…').click();
+  await expect(app.dialog).toContainText('2 folders will change');
+  await expect(listed(app.dialog)).toHaveCount(2);
+  await app.shoot('other-changes-preview');
+  await app.button('Undo turn 1', app.dialog).click();
+  await expect(app.chip(1)).toHaveAccessibleName(/undone$/);
+  expect([existsSync(`${session.cwd}/uploads`), statSync(`${session.cwd}/keys`).mode & 0o002]).toEqual([false, 0]);
 });

@@ -375,4 +375,7 @@ export const migrations: string[] = [
   `
   ALTER TABLE sessions DROP taskId;
   `,
+  `
+  ALTER TABLE turns ADD otherChanges TEXT NOT NULL DEFAULT '[]';
+  `,
 ];

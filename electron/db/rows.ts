@@ -138,6 +138,7 @@ export const CORE_TABLES = {
     approximate: 'boolean',
     estimated: 'boolean',
     files: 'json',
+    otherChanges: 'json',
     notCovered: 'json',
     presence: 'json',
     bookmark: 'json',

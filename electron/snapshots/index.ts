@@ -1,3 +1,4 @@
+export { copyAttributes } from './attributes/attributes';
 export {
   branchStamp,
   contentOf,

@@ -121,6 +121,7 @@ export class Timeline {
       files: [],
       added: 0,
       removed: 0,
+      otherChanges: [],
       notCovered,
       pre: null,
       post: null,

@@ -35,8 +35,9 @@ export async function setPost(
   if (!pre) return;
   const unrecorded = notCovered.filter(({ reason }) => reason === 'not-a-repository');
   await store.keep(timeline.sessionId, `${refNumber(n)}/post`, post);
-  const [changes, ...unseen] = await Promise.all([
+  const [changes, otherChanges, ...unseen] = await Promise.all([
     store.changes(pre, post),
+    store.otherChanges(pre, post),
     store.notCovered(pre),
     store.notCovered(post),
     foldersSeenOnce(store, pre, post),
@@ -45,6 +46,7 @@ export async function setPost(
   timeline.updateTurn(n, {
     post,
     ...totalsOf(changes),
+    otherChanges,
     notCovered: [
       ...new Map([...unseen.flat(), ...unrecorded, ...outOfView].map((entry) => [entry.path, entry])).values(),
     ],

@@ -5,6 +5,7 @@ import { baseName, listPaths, toText, type BytePath } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import { nulSeparated, UserGit } from '../git';
+import { copyAttributes } from '../snapshots';
 
 const INCLUDE_FILE = '.worktreeinclude';
 const SEARCH_MS = 60_000;
@@ -65,6 +66,8 @@ async function copyOne(root: string, worktree: string, name: string) {
   // A link within the repository leads to the worktree's own file. Any other must still reach its target.
   const verbatimSymlinks = contains(root, await realpath(source).catch(() => root));
   await cp(source, target, { recursive: true, verbatimSymlinks, mode: constants.COPYFILE_FICLONE });
+  // An ACL may be all that keeps a secret from its group.
+  if (lstatSync(source).isFile()) copyAttributes(source, target);
 }
 
 const nearestExisting = (folder: string): string =>

@@ -15,6 +15,7 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { whenFree } from '../base/when-free';
+import { copyAttributes } from '../snapshots';
 import { sameContent } from './files-on-disk';
 
 const { chmod, copyFile, mkdir, open, readlink, rename, rmdir, symlink, unlink, utimes } = fs.promises;
@@ -46,7 +47,10 @@ async function move(from: string, file: BytePath, to: string, as: BytePath): Pro
     if (!there) await mkdir(target, 0o700);
     await chmod(source, stats.mode | 0o700);
     for (const name of await readNames(from, file)) await move(from, childOf(file, name), to, childOf(as, name));
-    if (!there) await chmod(target, stats.mode);
+    if (!there) {
+      copyAttributes(source, target);
+      await chmod(target, stats.mode);
+    }
     return rmdir(source).catch(() => {});
   }
   if (there && !(await sameContent(source, target))) return;
@@ -60,7 +64,7 @@ async function move(from: string, file: BytePath, to: string, as: BytePath): Pro
       const copy = await open(partial, 'r+');
       await copy.sync().finally(() => copy.close());
       await utimes(partial, stats.atime, stats.mtime);
-      await chmod(partial, stats.mode);
+      copyAttributes(source, partial);
     };
     await writeAtomically(target, write, { temporary: partial });
   }

@@ -9,6 +9,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -159,7 +160,7 @@ test('what was written into installed packages or a cache is set aside, and what
 const OTHER_DISK = '/dev/shm';
 
 test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdir()).dev)(
-  'files move across file systems with their modes and links, also after a move that was cut short',
+  'files move across file systems with their modes, ACLs and links, also after a move that was cut short',
   async () => {
     const [from, to] = [OTHER_DISK, tmpdir()].map((parent) => mkdtempSync(path.join(parent, 'move-')));
     onTestFinished(() => [from, to].forEach((folder) => rmSync(folder, { recursive: true })));
@@ -168,6 +169,13 @@ test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdi
     chmodSync(path.join(from, 'a/out/run'), 0o500);
     mkdirSync(path.join(from, 'a/out/empty'));
     symlinkSync('run', path.join(from, 'a/out/link'));
+    const xattr = createRequire(import.meta.url)('@napi-rs/xattr');
+    const acl = Buffer.from(
+      '0200000001000700ffffffff02000600d204000004000000ffffffff10000600ffffffff20000000ffffffff',
+      'hex',
+    );
+    for (const name of ['deep', 'deep/é'])
+      xattr.setAttributeSync(path.join(from, 'a/out', name), 'system.posix_acl_access', acl);
 
     await moveInto(from, to, 'a/out');
     expect(readFiles(to)).toEqual({
@@ -181,6 +189,10 @@ test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdi
       0o500,
       'run',
       true,
+    ]);
+    expect(['deep', 'deep/é'].map((name) => xattr.getAttributeSync(at(name), 'system.posix_acl_access'))).toEqual([
+      acl,
+      acl,
     ]);
     expect(existsSync(path.join(from, 'a/out'))).toBe(false);
   },

@@ -1,6 +1,6 @@
 import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { FileChange } from '../../shared/snapshots';
+import { OTHER_CHANGE_KINDS, type FileChange, type OtherChange } from '../../shared/snapshots';
 import { scrollsByKeys } from '../lib/scrolling';
 import { DiffStat } from './DiffStat';
 import { Revealed } from './Revealed';
@@ -87,5 +87,21 @@ export function RowList<T>({
         </li>
       )}
     </ul>
+  );
+}
+
+/** The changes that no diff shows. */
+export function OtherChangeList({ changes }: { changes: OtherChange[] }) {
+  if (changes.length === 0) return null;
+  return (
+    <RowList label="Other changes" items={changes}>
+      {({ path, kind }) => (
+        <>
+          <StatusIcon change={{ status: kind === 'added' || kind === 'deleted' ? kind : 'modified' }} />
+          <FilePath path={path} />
+          <span className="ml-auto shrink-0 text-sm text-muted">{OTHER_CHANGE_KINDS[kind]}</span>
+        </>
+      )}
+    </RowList>
   );
 }

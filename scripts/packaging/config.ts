@@ -24,7 +24,7 @@ export function builderConfig(env: NodeJS.ProcessEnv): Configuration {
     directories: { output: 'release', buildResources: 'resources/build' },
     // The engine loads native modules and spawns their helpers, and runs with Electron's support for archives off.
     asar: false,
-    // Both native modules come prebuilt for Node-API, which Electron shares with Node.
+    // The native modules come prebuilt for Node-API, which Electron shares with Node.
     npmRebuild: false,
     // Each processor has its own list of files, since separate machines build them and would write the same name.
     publish: homepage
@@ -85,5 +85,7 @@ const filesFor = (platform: string) => [
   'LICENSE',
   '!node_modules/node-pty/{src,scripts,third_party,typings}',
   `!node_modules/node-pty/prebuilds/!(${platform}-\${arch})/**`,
-  '!node_modules/@{libsql,napi-rs}/*-musl',
+  '!node_modules/koffi/{doc,lib,vendor}',
+  '!node_modules/@libsql/*-musl',
+  '!node_modules/@koromix/*/musl_*',
 ];

@@ -70,6 +70,7 @@ function natives(platform: string, arch: string) {
   return [
     ...pty.map((file) => `node_modules/node-pty/prebuilds/${platform}-${arch}/${file}`),
     `node_modules/@libsql/${target}/index.node`,
-    ...(platform === 'win32' ? [] : [`node_modules/@napi-rs/xattr-${target}/xattr.${target}.node`]),
+    'node_modules/koffi/index.cjs',
+    `node_modules/@koromix/koffi-${platform}-${arch}/${platform}_${arch}/koffi.node`,
   ];
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { OTHER_CHANGE_KINDS } from '../../../shared/snapshots';
 import { doubtText, stepStatus, type Step, type TurnSteps } from '../../../shared/steps';
 import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
@@ -34,6 +35,9 @@ function remarksOn({ n, notCovered }: Turn): string[] {
   ];
 }
 
+const othersOf = ({ otherChanges }: Turn) =>
+  otherChanges.length > 0 ? `, ${count(otherChanges.length, 'other change')}` : '';
+
 export function describeTurn(turn: Turn): string {
   const unseen = turn.notCovered.map(
     (entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${listEntry(entry.path)}`,
@@ -41,7 +45,7 @@ export function describeTurn(turn: Turn): string {
   if (turn.notCovered.some(({ reason }) => reason === 'once-ignored')) {
     unseen.push('A file that loses its ignore rule may be a secret, so it is not recorded until you `git add` it.');
   }
-  const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}`;
+  const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}${othersOf(turn)}`;
   return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');
 }
 
@@ -59,6 +63,9 @@ function turnInFull(turn: Turn, { steps, doubts }: TurnSteps) {
     Steps: steps.map(describeStep).join('\n'),
     Reply: turn.reply,
     Files: turn.files.map(listEntry).join('\n'),
+    'Other changes': turn.otherChanges
+      .map(({ path, kind }) => `${listEntry(path)}  (${OTHER_CHANGE_KINDS[kind]})`)
+      .join('\n'),
   };
   return [
     [describeTurn(turn), ...doubts.map(doubtText)].join('\n'),
@@ -115,7 +122,7 @@ export function addTurnCommands(program: Command, global: GlobalOptions): void {
       const turns = await withSession(global, ({ api, sessionId }) => api.turns.list({ sessionId }));
       const rows = turns.map((each) => [
         String(each.n),
-        status(each) + (each.notCovered.length ? `, ${each.notCovered.length} not covered` : ''),
+        status(each) + othersOf(each) + (each.notCovered.length ? `, ${each.notCovered.length} not covered` : ''),
         String(each.files.length),
         `+${each.added} -${each.removed}`,
         usageCell(usageOf(each)),

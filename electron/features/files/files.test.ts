@@ -1,6 +1,7 @@
 import {
   chmodSync,
   existsSync,
+  linkSync,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -138,4 +139,20 @@ test('folders are listed and followed, drafts outlast a closed session, and the 
   await api.files.keepDraft({ sessionId, path: 'a', draft: null });
   await api.sessions.close({ sessionId, removeWorktree: true, force: true });
   expect(await api.files.drafts({ sessionId })).toEqual([{ path: 'b', draft }]);
+});
+
+test("a save reaches a file's hard links, unless it is an installed package's", async () => {
+  const { cwd, read, save, at, onDisk } = await setUp({ '.gitignore': 'node_modules\n', a: 'old\n' });
+  writeFiles(cwd, { 'node_modules/.modules.yaml': '', 'node_modules/.pnpm/p/index.js': 'old\n' });
+  linkSync(at('a'), at('twin'));
+  linkSync(at('node_modules/.pnpm/p/index.js'), at('../cached'));
+  for (const text of ['much longer\n', 's\n']) {
+    for (const file of ['a', 'node_modules/.pnpm/p/index.js']) await save(file, text, (await read(file)).version);
+    expect(['a', 'twin', 'node_modules/.pnpm/p/index.js', '../cached'].map(onDisk)).toEqual([
+      text,
+      text,
+      text,
+      'old\n',
+    ]);
+  }
 });

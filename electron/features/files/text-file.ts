@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, randomUUID } from 'node:crypto';
-import { readFileSync, type Stats } from 'node:fs';
-import { mkdir, open } from 'node:fs/promises';
+import { appendFileSync, readFileSync, realpathSync, truncateSync, writeFileSync, type Stats } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_EDIT_BYTES, TOO_LARGE, type DiskFile, type Draft } from '../../../shared/files';
 import { writeAtomically } from '../../base/atomic-write';
-import { statOf, TEMPORARY } from '../../base/byte-paths';
+import { statOf, TEMPORARY, toBytes } from '../../base/byte-paths';
 import { explained, resolveInside } from '../../base/inside';
 import { Refusal } from '../../base/refusal';
+import { copyAttributes, Markers } from '../../snapshots';
 import { inStyle, toEditable, toStored } from './line-endings';
 
 const MISSING = { kind: 'missing', version: 'missing' } as const;
@@ -30,7 +31,7 @@ export async function readTextFile(root: string, given: string): Promise<DiskFil
   }
 }
 
-/** Replaces the file in one step. Returns null, and writes nothing, if the file is no longer at the draft's base. */
+/** Returns null, and writes nothing, if the file is no longer at the draft's base. */
 export async function saveTextFile(root: string, given: string, draft: Draft): Promise<DiskFile | null> {
   const file = await resolveInside(root, given);
   const temporary = path.join(path.dirname(file), TEMPORARY + randomUUID());
@@ -41,8 +42,12 @@ export async function saveTextFile(root: string, given: string, draft: Draft): P
     if (old && !(old.stat.mode & 0o222)) throw new Refusal(`${given} is read-only, so nothing was saved.`);
     const bytes = Buffer.from(old ? toStored(draft.text, old.bytes.toString()) : inStyle(draft.text, draft.style));
     if (bytes.length > MAX_EDIT_BYTES) throw new Refusal(TOO_LARGE);
+    if (old && old.stat.nlink > 1 && !isInstalled(realpathSync.native(root), file)) {
+      writeInPlace(file, bytes, old.bytes);
+      return textFile(bytes);
+    }
     await mkdir(path.dirname(file), { recursive: true });
-    const write = () => writeLike(temporary, bytes, old?.stat);
+    const write = () => writeLike(temporary, bytes, old && file);
     // The agent may have written meanwhile.
     const saved = await writeAtomically(file, write, { temporary, onlyIf: () => atBase(load(file, given)) });
     return saved ? textFile(bytes) : null;
@@ -62,17 +67,23 @@ function load(file: string, given: string): { bytes: Buffer; stat: Stats } | nul
   return { bytes, stat };
 }
 
-async function writeLike(file: string, bytes: Buffer, model: Stats | undefined) {
-  const handle = await open(file, 'wx', model ? 0o600 : 0o666);
+async function writeLike(file: string, bytes: Buffer, model: string | null) {
+  await writeFile(file, bytes, { flag: 'wx', mode: model ? 0o600 : 0o666, flush: true });
+  if (model && statOf(model)) copyAttributes(model, file);
+}
+
+/** A package manager links its files to a cache that other projects share, which an edit must not reach. */
+const isInstalled = (root: string, file: string) =>
+  new Markers(root).covers(toBytes(path.relative(root, file).replaceAll(path.sep, '/')));
+
+/** The only way to keep hard links. The file grows first, so that a full disk fails before any old byte is gone. */
+function writeInPlace(file: string, bytes: Buffer, old: Buffer) {
   try {
-    await handle.writeFile(bytes);
-    if (model) {
-      // Only root may give a file away.
-      await handle.chown(model.uid, model.gid).catch(() => {});
-      await handle.chmod(model.mode & 0o7777);
-    }
-    await handle.sync();
-  } finally {
-    await handle.close();
+    appendFileSync(file, bytes.subarray(old.length));
+  } catch (error) {
+    truncateSync(file, old.length);
+    throw error;
   }
+  writeFileSync(file, bytes, { flag: 'r+', flush: true });
+  truncateSync(file, bytes.length);
 }

@@ -16,6 +16,6 @@ export async function forecastUndo(session: Session, n: number): Promise<UndoFor
     }
     const reason = await rehearsal.onlyCopy(attempt.stages);
     if (reason) return { status: 'only-copy', reason };
-    return { status: attempt.stages.some(([, { plan }]) => plan.steps.length > 0) ? 'clean' : 'unchanged' };
+    return { status: (await rehearsal.changesAnything(attempt.stages)) ? 'clean' : 'unchanged' };
   });
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { FileChange, MergedPlace } from '../../../shared/snapshots';
+import type { MergedPlace, RestoreEffect } from '../../../shared/snapshots';
 import type { RestoreChoices, RestoreResult } from '../../../shared/turns';
 import { sourceList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
@@ -99,9 +99,10 @@ function waysOf(places: MergedPlace[], isPick: boolean): string {
 }
 
 /** Stands for what a preview lists: the files, what happens to each, and the places that were merged or settled. */
-const planIdOf = ({ changes, places }: { changes: FileChange[]; places: MergedPlace[] }) =>
+const planIdOf = ({ changes, otherChanges, places }: Pick<RestoreEffect, 'changes' | 'otherChanges' | 'places'>) =>
   createHash('sha1')
     .update(JSON.stringify(changes.map(({ status, oldPath, path }) => [status, oldPath, path])))
+    .update(JSON.stringify(otherChanges))
     .update(JSON.stringify(places.map(({ path, how, diff, laterLinesLost }) => [path, how, diff, laterLinesLost])))
     .digest('hex');
 

@@ -6,7 +6,7 @@ import { messageOf, Refusal } from '../../base/refusal';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
-import { whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
+import { asLinks, whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
 import { FreshCheckout } from './fresh-checkout';
 import { findPipe, gitDirsOf, repositoryIdentity } from './git-files';
 import {
@@ -64,6 +64,7 @@ function toSnapshot({ tree, attributes, metadata }: Summary, position: Position,
     reproducible: new Set(),
     movedIn: new Map(),
     permissions: new Map(),
+    links: asLinks(metadata.flatMap((item) => ('link' in item ? [[item.path, item.link]] : []))),
     position,
     nested,
   };

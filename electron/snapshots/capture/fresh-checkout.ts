@@ -13,7 +13,7 @@ import {
 } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { ObjectWriter } from '../objects/object-writer';
-import { readAttributes } from '../objects/attributes';
+import { readAttributes } from '../attributes/attributes';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';
 import { lastingStamp, stampOf } from '../objects/stamps';

@@ -21,6 +21,8 @@ export interface FileEntry {
   stamp: string;
   /** 0 until it is known. */
   inode: number;
+  /** Its device and inode, if it has hard links. */
+  link?: string;
   /** As in a snapshot. */
   movedIn?: number;
 }
@@ -63,6 +65,7 @@ type PathMetadata =
   | { path: BytePath; unseen: UnseenReason; reproducible: boolean }
   | { path: BytePath; movedIn: number }
   | { path: BytePath; bits: number }
+  | { path: BytePath; link: string }
   | { path: BytePath; attributes: string }
   | { path: BytePath; repository: true };
 
@@ -147,6 +150,7 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
         if (entry.attributes) attributed.push({ name, mode: MODE.file, id: entry.attributes });
         marks.add(entry.movedIn);
         if (entry.movedIn) metadata.push({ path: childOf(dir, name), movedIn: entry.movedIn });
+        if (entry.link) metadata.push({ path: childOf(dir, name), link: entry.link });
         const bits = permissions.unusual(entry.mode, entry.bits);
         if (bits !== undefined) metadata.push({ path: childOf(dir, name), bits });
       } else {

@@ -12,12 +12,14 @@ import {
   type BytePath,
 } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { readAttributes, type Owner } from '../objects/attributes';
+import { readAttributes, type Owner } from '../attributes/attributes';
+import { UnreadableAttribute } from '../attributes/system';
 import type { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
 import { gitModeOf } from '../objects/permissions';
 import { lastingStamp, stampOf } from '../objects/stamps';
 import { contentOf, isPipe } from './git-files';
+import { HardLinks } from './hard-links';
 import { IgnoreRules, type RulesContext } from './ignore-rules';
 import {
   isSpecial,
@@ -69,6 +71,7 @@ export class Scan {
   private readonly placed = new Set<BytePath>();
   private readonly attributed: [FileEntry, attributes: string][] = [];
   private readonly owner: Owner;
+  private readonly links: HardLinks;
   private readonly markers: Markers;
   private readonly unread: UnreadFiles;
   private readonly rules: IgnoreRules;
@@ -76,6 +79,7 @@ export class Scan {
   constructor(private readonly context: ScanContext) {
     // A folder that is gone fails the scan as it is listed.
     this.owner = statOf(`${context.root}/`) ?? { uid: -1, gid: -1 };
+    this.links = new HardLinks(context);
     this.markers = new Markers(context.root);
     this.rules = new IgnoreRules(context);
     this.unread = new UnreadFiles(context, {
@@ -95,6 +99,7 @@ export class Scan {
     try {
       const unreadable = await this.visit(top, ROOT, ScanDepth.nothing, rejudge);
       if (unreadable) throw unreadable;
+      await this.links.findOtherNames(top);
       await this.unread.store();
       for (const [file, attributes] of this.attributed) {
         if (sliceIsOver()) await this.pause();
@@ -217,6 +222,15 @@ export class Scan {
 
   /** `id` is what git's index has for an unchanged file. */
   private admit(directory: Directory, dir: BytePath, name: BytePath, stats: Stats, id?: string): void {
+    try {
+      this.enter(directory, dir, name, stats, id);
+    } catch (error) {
+      if (!(error instanceof UnreadableAttribute)) throw error;
+      this.failed(directory, dir, name, error, stats.isDirectory());
+    }
+  }
+
+  private enter(directory: Directory, dir: BytePath, name: BytePath, stats: Stats, id?: string): void {
     const previous = directory.entries.get(name);
     const stamp = stampOf(stats);
     if (stats.isDirectory()) {
@@ -240,9 +254,12 @@ export class Scan {
     } else if (stats.size > this.context.maxFileBytes) {
       this.skip(directory, dir, name, 'too-large', false);
     } else {
-      if (stats.nlink > 1) this.context.distrust(childOf(dir, name));
-      if (previous?.kind === 'file' && previous.stamp === stamp && previous.bits === (stats.mode & 0o777)) return;
       const file = previous?.kind === 'file' ? previous : newFile();
+      const isUnchanged = file.stamp === stamp && file.bits === (stats.mode & 0o777);
+      if (this.links.update(file, childOf(dir, name), stats, isUnchanged)) directory.summary = undefined;
+      if (isUnchanged) return;
+      const attributes =
+        stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)), stats, this.owner);
       this.context.movedInDetector.see(file, stats, file !== previous, () =>
         this.couldHaveArrived(childOf(dir, name), stats),
       );
@@ -250,8 +267,6 @@ export class Scan {
       file.mode = gitModeOf(stats);
       file.bits = stats.mode & 0o777;
       file.stamp = lastingStamp(stats, stamp);
-      const attributes =
-        stats.isFile() && readAttributes(onDisk(this.context.root, childOf(dir, name)), stats, this.owner);
       if (attributes) this.attributed.push([file, attributes]);
       else if (file.attributes) file.attributes = undefined;
       this.set(directory, dir, name, file);

@@ -36,7 +36,7 @@ export interface Snapshot {
   attributes: string;
   /** The attributes of each directory that has others than its parent. These paths end in no slash. */
   directoryAttributes: Map<BytePath, string>;
-  /** It was taken by 0.1.0, which read none. */
+  /** It was taken by 0.1.0, which read no attributes and no hard links. */
   lacksAttributes?: boolean;
   /** Paths that were there but not read. They are unknown, never absent. */
   unseen: Map<BytePath, UnseenReason>;
@@ -48,6 +48,8 @@ export interface Snapshot {
   movedIn: Map<BytePath, number>;
   /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
   permissions: Map<BytePath, number>;
+  /** The names of each file that has several here, sorted. */
+  links: BytePath[][];
   position: Position;
   /** Where each submodule and nested repository stood, by its directory. */
   nested: Map<BytePath, Position>;
@@ -62,6 +64,7 @@ interface Meta {
   reproducible?: BytePath[];
   movedIn?: [BytePath, number][];
   directoryAttributes?: [BytePath, BytePath][];
+  links?: BytePath[][];
 }
 
 const FILES = toBytes('files');
@@ -78,6 +81,7 @@ export async function writeSnapshot(writer: ObjectWriter, snapshot: Snapshot): P
   if (known.size > 0) meta.known = [...known].sort();
   if (reproducible.size > 0) meta.reproducible = [...reproducible].sort();
   if (movedIn.size > 0) meta.movedIn = sorted(movedIn);
+  if (snapshot.links.length > 0) meta.links = snapshot.links;
   if (!snapshot.lacksAttributes) {
     meta.directoryAttributes = sorted(snapshot.directoryAttributes).map(([dir, text]) => [dir, toBytes(text)]);
   }
@@ -107,9 +111,24 @@ export async function readSnapshot(objects: Objects, id: string): Promise<Snapsh
     reproducible: new Set(meta.reproducible),
     movedIn: new Map(meta.movedIn),
     permissions: new Map(meta.permissions),
+    links: meta.links ?? [],
     position: meta.position,
     nested: new Map(meta.nested),
   };
+}
+
+/** As a snapshot lists hard links: the paths that share a label. */
+export function asLinks(labels: Iterable<[path: BytePath, label: string]>): BytePath[][] {
+  const groups = new Map<string, BytePath[]>();
+  for (const [path, label] of [...labels].sort(([a], [b]) => (a < b ? -1 : 1)))
+    (groups.get(label) ?? groups.set(label, []).get(label)!).push(path);
+  return [...groups.values()].filter((names) => names.length > 1);
+}
+
+/** Labels each path by the first name of its file, which for most is the path itself. */
+export function linkLabels({ links }: Pick<Snapshot, 'links'>): (path: BytePath) => BytePath {
+  const first = new Map(links.flatMap((names) => names.map((name) => [name, names[0]!])));
+  return (path) => first.get(path) ?? path;
 }
 
 /** Finds the blob of each file's extended attributes. */

@@ -5,6 +5,7 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
@@ -13,7 +14,7 @@ import {
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { startWorld } from '../../../e2e/support/world';
-import { writeAttributes } from '../objects/attributes';
+import { writeAttributes } from '../attributes/attributes';
 import { start } from '../testing/start';
 
 /** Lets user 1234 read and write, and the file's group nothing. */
@@ -60,7 +61,7 @@ test.runIf(LINUX)(
   },
 );
 
-test.runIf(LINUX)('attributes and permissions outlast the removal of the worktree', async () => {
+test.runIf(LINUX)('attributes, permissions and hard links outlast the removal of the worktree', async () => {
   const { api, open } = await startWorld();
   const session = await open();
   await session.turn({ key: 'secret\n' });
@@ -69,6 +70,7 @@ test.runIf(LINUX)('attributes and permissions outlast the removal of the worktre
   await session.turn({ other: 'other\n', 'dir/inner/a': 'a\n' });
   for (const dir of ['dir', 'dir/inner']) xattr().setAttributeSync(`${session.cwd}/${dir}`, 'user.tag', 'a');
   chmodSync(`${session.cwd}/other`, 0o600);
+  linkSync(`${session.cwd}/other`, `${session.cwd}/dir/twin`);
   mkdirSync(`${session.cwd}/uploads/tmp`, { recursive: true });
   await api.sessions.close({ ...session, removeWorktree: true });
   expect(existsSync(file)).toBe(false);
@@ -76,6 +78,7 @@ test.runIf(LINUX)('attributes and permissions outlast the removal of the worktre
   expect([attributesOf(file), statSync(`${session.cwd}/other`).mode & 0o777]).toEqual([MARKED, 0o600]);
   expect(attributesOf(`${session.cwd}/dir/inner`)).toEqual({ 'user.tag': '61' });
   expect(existsSync(`${session.cwd}/uploads/tmp`)).toBe(true);
+  expect(statSync(`${session.cwd}/dir/twin`).ino).toBe(statSync(`${session.cwd}/other`).ino);
 });
 
 test.runIf(LINUX)('directories that a restore makes again have their attributes, ACLs and special bits', async () => {
@@ -137,14 +140,40 @@ test.runIf(LINUX)('a set-id bit is left out if the file cannot be given to its o
   expect(statSync(p.path('tool')).mode & 0o7777).toBe(0o755);
 });
 
-test.runIf(LINUX)('a file whose name is not UTF-8 keeps its attributes when it is written over', async () => {
+test.runIf(LINUX).each([
+  ['written over', (file) => writeFileSync(file, 'new\n')],
+  ['deleted', (file) => rmSync(file)],
+])('a file whose name is not UTF-8 keeps its attributes when it is %s', async (_, change) => {
   const p = await start({ a: 'old\n' });
   const file = Buffer.from(p.path('caf\xe9'), 'latin1');
   mark(p.path('a'));
   renameSync(p.path('a'), file);
-  await p.undo(await p.turn(() => writeFileSync(file, 'new\n')));
+  await p.undo(await p.turn(() => change(file)));
   linkSync(file, p.path('a'));
   expect([p.read('a'), attributesOf(p.path('a'))]).toEqual(['old\n', MARKED]);
+});
+
+test.runIf(LINUX)('a turn that changes attributes alone lists them, and so does its undo', async () => {
+  const p = await start({ tagged: 'a\n', 'dir/a': 'a\n' });
+  const turn = await p.turn(() =>
+    ['tagged', 'dir'].map((name) => xattr().setAttributeSync(p.path(name), 'user.tag', '')),
+  );
+  const otherChanges = ['dir/', 'tagged'].map((path) => ({ path, kind: 'attributes' }));
+  expect(await p.store.otherChanges(turn.pre, turn.post)).toEqual(otherChanges);
+  expect(await p.undo(turn)).toMatchObject({ changes: [], otherChanges });
+  expect([attributesOf(p.path('tagged')), attributesOf(p.path('dir'))]).toEqual([{}, {}]);
+  await p.oops();
+  expect(attributesOf(p.path('tagged'))).toEqual({ 'user.tag': '' });
+});
+
+test.runIf(LINUX)('a save in the Files tab keeps the attributes and the ACL', async () => {
+  const { api, open } = await startWorld();
+  const session = await open();
+  await session.turn({ key: 'secret\n' });
+  mark(`${session.cwd}/key`);
+  const { version, style } = await api.files.read({ ...session, path: 'key' });
+  await api.files.save({ ...session, path: 'key', draft: { base: version, style, text: 'other\n' } });
+  expect([readFileSync(`${session.cwd}/key`, 'utf8'), attributesOf(`${session.cwd}/key`)]).toEqual(['other\n', MARKED]);
 });
 
 test.runIf(LINUX)("undo takes back a turn's changes to attributes alone, and oops makes them again", async () => {

@@ -34,3 +34,44 @@ test.runIf(group)('a file that is written over keeps its group', async () => {
   await p.undo(await p.turn({ a: 'A\n' }));
   expect(statSync(p.path('a')).gid).toBe(group);
 });
+
+test.runIf(posix)('a turn that changes only directories lists them, and can be undone', async () => {
+  const p = await start({ 'keys/k': 'k\n' });
+  mkdirSync(p.path('uploads'));
+  const turn = await p.turn(() => {
+    p.delete('uploads');
+    mkdirSync(p.path('made'));
+    chmodSync(p.path('keys'), 0o500);
+  });
+  const listed = (changes) => changes.map(({ kind, path }) => `${kind} ${path}`);
+  expect(listed(await p.store.otherChanges(turn.pre, turn.post))).toEqual([
+    'permissions keys/',
+    'added made/',
+    'deleted uploads/',
+  ]);
+  expect(listed((await p.undo(turn)).otherChanges)).toEqual(['permissions keys/', 'deleted made/', 'added uploads/']);
+  expect(await p.folder.capture()).toBe(turn.pre);
+  await p.oops();
+  expect(await p.folder.capture()).toBe(turn.post);
+  chmodSync(p.path('keys'), 0o700);
+});
+
+test.each([
+  ['a file', (p) => p.write({ 'made/a': 'a\n' })],
+  ['an ignored file', (p) => p.write({ 'made/a.log': 'a\n' })],
+  ['a directory', (p) => mkdirSync(p.path('made/inner'))],
+])('undo does not claim to delete a directory in which later work has put %s', async (_, later) => {
+  const p = await start({ '.gitignore': '*.log\n' });
+  const turn = await p.turn(() => mkdirSync(p.path('made')));
+  await p.turn(() => later(p));
+  expect(await p.undo(turn)).toMatchObject({ changes: [], otherChanges: [] });
+});
+
+test('a directory that comes or goes with its files is no change of its own', async () => {
+  const p = await start({ '.gitignore': '*.log\n', 'emptied/a': 'a\n', 'gone/b': 'b\n' });
+  const turn = await p.turn(() => {
+    for (const name of ['emptied/a', 'gone']) p.delete(name);
+    p.write({ 'new/c': 'c\n', 'logs/d.log': 'd\n' });
+  });
+  expect(await p.store.otherChanges(turn.pre, turn.post)).toEqual([]);
+});

@@ -1,6 +1,7 @@
-import { withoutSlash, type BytePath } from '../../base/byte-paths';
-import { whyUnseen, type Snapshot } from '../objects/snapshot';
-import { entryFinder, MODE } from '../objects/trees';
+import { ancestorsOf, withSlash, type BytePath } from '../../base/byte-paths';
+import { directoryFinder, relistedDirectories } from '../objects/directories';
+import { listedDirectories, type Snapshot } from '../objects/snapshot';
+import { fileFinder } from '../objects/trees';
 import type { PlanContext, Reversal } from './plan';
 
 /** The permission bits that a directory is to have, or null if it is to go once it is empty. */
@@ -12,24 +13,27 @@ export async function planDirectories(
   { pre, post, now }: Reversal,
   result: Snapshot,
 ): Promise<DirectoryStep[]> {
-  const reader = (snapshot: Snapshot) => {
-    const find = entryFinder(objects, snapshot.files);
-    return async (key: BytePath) => {
-      const hasFiles = (await find(withoutSlash(key)))?.mode === MODE.tree;
-      return snapshot.permissions.get(key) ?? (hasFiles ? permissions.bits(MODE.tree, undefined) : null);
-    };
+  const finders = [pre, post, now, result].map((snapshot) => directoryFinder(objects, permissions, snapshot));
+  const findFile = fileFinder(objects, result.files);
+  const isBlocked = async (dir: BytePath) =>
+    (await Promise.all(ancestorsOf(withSlash(dir)).map(findFile))).some(Boolean);
+  const listAsBefore = (dir: BytePath) => {
+    const listed = pre.permissions.get(withSlash(dir));
+    if (listed === undefined) result.permissions.delete(withSlash(dir));
+    else result.permissions.set(withSlash(dir), listed);
   };
-  const [before, after, current] = [reader(pre), reader(post), reader(now)];
-  const steps: DirectoryStep[] = [];
-  for (const key of new Set([...pre.permissions.keys(), ...post.permissions.keys()])) {
-    if (!key.endsWith('/') || pre.permissions.get(key) === post.permissions.get(key)) continue;
-    if ([pre, post, now].some((snapshot) => whyUnseen(snapshot, key))) continue;
-    const [wanted, left] = [await before(key), await after(key)];
-    if (wanted === left || (await current(key)) !== left) continue;
-    steps.push([withoutSlash(key), wanted]);
-    const listed = pre.permissions.get(key);
-    if (listed === undefined) result.permissions.delete(key);
-    else result.permissions.set(key, listed);
+  const wanted = new Map<BytePath, number | null>();
+  for (const dir of relistedDirectories(pre, post)) {
+    const [before, after, current, coming] = await Promise.all(finders.map((find) => find(dir)));
+    if (!before || !after || !coming || current?.bits !== after.bits) continue;
+    // A directory that stays is listed only while it has no files.
+    if (before.bits === after.bits) {
+      if (before.hasFiles === coming.hasFiles) listAsBefore(dir);
+    } else if (before.bits === null ? !coming.hasFiles : !(await isBlocked(dir))) wanted.set(dir, before.bits);
   }
+  const staying = listedDirectories(result).filter(([dir]) => wanted.get(dir) !== null);
+  const occupied = new Set(staying.flatMap(([dir]) => ancestorsOf(dir)));
+  const steps = [...wanted].filter(([dir, bits]) => bits !== null || !occupied.has(dir));
+  for (const [dir] of steps) listAsBefore(dir);
   return steps;
 }

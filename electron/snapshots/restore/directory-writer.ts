@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { ancestorsOf, hasRealParents, onDisk, statOf, withSlash, type BytePath } from '../../base/byte-paths';
-import { inheritedAttributes, writeDirectoryMetadata } from '../objects/directory-metadata';
+import { inheritedAttributes, writeDirectoryMetadata } from '../attributes/directory-metadata';
 import type { DirectoryStep } from './directory-steps';
 
 export type Side = 'before' | 'after';
@@ -55,7 +55,7 @@ export class DirectoryWriter {
     }
     for (const [dir, bits] of (this.plan.steps ?? []).toSorted(([a], [b]) => deepestFirst(a, b))) {
       if (bits === null) this.remove(dir);
-      else this.change(dir, (place, mode) => fs.chmodSync(place, bits | 0o700 | (mode & 0o7000)));
+      else this.change(dir, (place, mode) => fs.chmodSync(place, bits | (mode & 0o7000)));
     }
   }
 

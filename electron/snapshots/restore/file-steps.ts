@@ -1,6 +1,6 @@
 import type { BytePath } from '../../base/byte-paths';
 import type { Edit } from '../../git';
-import { mergeAttributes } from '../objects/attributes';
+import { mergeAttributes } from '../attributes/attributes';
 import type { ObjectWriter } from '../objects/object-writer';
 import { attributesFinder, withAttributes, type Snapshot } from '../objects/snapshot';
 import { diffTrees, fileFinder, MODE } from '../objects/trees';

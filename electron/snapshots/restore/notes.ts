@@ -1,12 +1,12 @@
 import { listPaths } from '../../base/byte-paths';
-import { losingLinks } from './hard-links';
+import { losingLinks, returningApart } from './hard-links';
 import type { FileStep, Reversal } from './plan';
 import type { Stage } from './stages';
 
 /** What a restore leaves alone, in sentences. */
 export function restoreNotes({
   reversal: { pre, post, now },
-  plan: { leftAlone, checkedOut },
+  plan: { leftAlone, checkedOut, result, steps },
   mixed,
 }: Stage): string[] {
   const unseen = (snapshots: Reversal['now'][], reason: string) => [
@@ -24,6 +24,9 @@ export function restoreNotes({
   if (checkedOut.length > 0) {
     notes.push(`Left alone, since they were committed before and only not checked out: ${listPaths(checkedOut)}.`);
   }
+  const apart = returningApart(pre, result, steps);
+  if (apart.length > 0)
+    notes.push(`Not linked again, since their hard links have changed or gone: ${listPaths(apart)}.`);
   if (mixed) notes.push('What came in by a pull, merge or rebase stays.');
   if (mixed?.length) notes.push(`So does what was done to make that fit, in ${listPaths(mixed)}.`);
   if (mixed || pre.position.head !== post.position.head) {

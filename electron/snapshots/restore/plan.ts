@@ -16,6 +16,7 @@ import { diffTrees, fileFinder } from '../objects/trees';
 import { planDirectoryAttributes } from './directory-attributes';
 import { planDirectories, type DirectoryStep } from './directory-steps';
 import { planFiles } from './file-steps';
+import { mergeLinks } from './hard-links';
 import { newlyCheckedOut } from './newly-checked-out';
 
 export interface FileState extends FileVersion {
@@ -29,6 +30,8 @@ export interface FileStep {
   path: BytePath;
   before: FileState | null;
   after: FileState | null;
+  /** Another name of the file that it becomes. */
+  linkTo?: BytePath;
 }
 
 export interface Plan {
@@ -176,6 +179,7 @@ export async function planRestore(
     if (!after) result.movedIn.delete(path);
   }
   const steps = await planFiles(context, writer, reversal, result, written, isWanted);
+  result.links = await mergeLinks(objects, reversal, result, isWanted);
   const directories = change ? [] : await planDirectories(context, reversal, result);
   const directoryAttributes = change ? [] : await planDirectoryAttributes(objects, reversal, result);
   const staying = [...checkedOut.keys()].filter((path) => !checkedOut.get(path));

@@ -4,10 +4,12 @@ import type { Capture, Capturer } from '../capture/capturer';
 import { historyHazard } from '../capture/history';
 import { nestedHazard } from '../capture/nested';
 import { listChanges } from '../diff/changes';
+import { listOtherChanges } from '../diff/other-changes';
 import { FolderHistory } from '../history/history';
 import { ObjectWriter } from '../objects/object-writer';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
 import { diffTrees, MODE } from '../objects/trees';
+import { withLinks } from './hard-links';
 import { withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
 import { linkNotes, restoreNotes } from './notes';
@@ -80,9 +82,11 @@ async function planFrom(
     outcome = stage.plan.result;
   }
 
-  const steps = netSteps(stages);
+  const steps = await withLinks(context, [safety, outcome], netSteps(stages));
+  const otherChanges = await listOtherChanges(objects, context.permissions, [safety, outcome]);
   const idle = {
     status: 'ready',
+    otherChanges,
     notes: [...new Set(stages.flatMap(restoreNotes)), ...linkNotes(root, steps)],
     places: stages.flatMap(({ plan }) => plan.places),
     brokenSyntax: [...new Set(stages.flatMap(({ plan }) => plan.brokenSyntax))],
@@ -90,7 +94,7 @@ async function planFrom(
     result: capture.id,
     write: null,
   } satisfies Partial<ReadyRestore>;
-  if (steps.length === 0) return { ...idle, changes: [] };
+  if (steps.length + otherChanges.length === 0) return { ...idle, changes: [] };
 
   const obstacle = await findObstacle(root, steps);
   if (obstacle) return { status: 'refused', reason: obstacle, forceable: false };

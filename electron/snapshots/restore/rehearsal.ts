@@ -1,6 +1,7 @@
 import type { Source } from '../../../shared/snapshots';
 import { toBytes, toText } from '../../base/byte-paths';
 import { pathsOverlap } from '../../base/paths';
+import { listOtherChanges } from '../diff/other-changes';
 import { FolderHistory, sameSource, type History, type Span } from '../history/history';
 import { findPresence, type Presence } from '../history/presence';
 import { prefixOf, readExtras } from '../objects/bundle';
@@ -53,6 +54,15 @@ export class Rehearsal {
       this.attempts.set(key, attempt);
     }
     return attempt;
+  }
+
+  async changesAnything(stages: [Part, Stage][]): Promise<boolean> {
+    for (const [{ context }, { reversal, plan }] of stages) {
+      if (plan.steps.length > 0) return true;
+      if ((await listOtherChanges(context.objects, context.permissions, [reversal.now, plan.result])).length > 0)
+        return true;
+    }
+    return false;
   }
 
   /** Why one move would be refused for destroying an only copy. */

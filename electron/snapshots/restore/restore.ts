@@ -39,7 +39,7 @@ export interface RestoreOptions extends Choices {
   force: boolean;
   history: History;
   /** If it says no, nothing is written and the outcome is a preview. */
-  accepts?(effect: Pick<RestoreEffect, 'changes' | 'places'>): boolean;
+  accepts?(effect: Pick<RestoreEffect, 'changes' | 'otherChanges' | 'places'>): boolean;
   /** Runs before the first write. */
   onPlanned(effect: RestoreEffect): Promise<void>;
   /** Runs after the last write, before the journal entry is dropped. If it throws, the restore is rolled back. */
@@ -115,6 +115,7 @@ export async function carryOut(
   const ready = folders.filter((folder) => folder.status === 'ready');
   const effect = {
     changes: ready.flatMap(({ changes }) => changes),
+    otherChanges: ready.flatMap(({ otherChanges }) => otherChanges),
     notes: ready.flatMap(({ notes }) => notes),
     places: ready.flatMap(({ places }) => places),
     brokenSyntax: ready.flatMap(({ brokenSyntax }) => brokenSyntax),

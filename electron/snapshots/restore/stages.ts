@@ -32,8 +32,8 @@ export async function planMove(
   const read = async (id: string): Promise<Snapshot> => {
     const snapshot = await readSnapshot(objects, own && id === span?.pre ? own.pre : id);
     // What a snapshot could not see is unknown, so it stays as it is.
-    const { attributes, directoryAttributes } = snapshot.lacksAttributes ? now : snapshot;
-    return { ...snapshot, attributes, directoryAttributes };
+    const { attributes, directoryAttributes, links } = snapshot.lacksAttributes ? now : snapshot;
+    return { ...snapshot, attributes, directoryAttributes, links };
   };
   const reversal = { ...move, pre: await read(move.pre), post: move.post === null ? now : await read(move.post), now };
   const step = async () =>

@@ -18,14 +18,13 @@ import {
 import { Refusal } from '../../base/refusal';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isHeldOpen, whenFree } from '../../base/when-free';
-import { writeAttributes } from '../objects/attributes';
+import { hasSeparateAcls, writeAcl, writeStagedAttributes } from '../attributes/attributes';
 import { objectId, type Objects } from '../objects/objects';
 import { RawReader } from '../objects/raw-reader';
 import { MODE } from '../objects/trees';
 import { Unsynced } from '../objects/unsynced';
-import { attributesByLink, copyAcls, startAsCopy, type Replacement } from './carry-over';
 import { DirectoryWriter, type DirectoryPlan, type Side } from './directory-writer';
-import { linkedSteps } from './hard-links';
+import { linkOver } from './hard-links';
 import type { FileState, FileStep } from './plan';
 
 export interface SwapPlan {
@@ -67,35 +66,27 @@ export class Swap {
   async stage(): Promise<void> {
     await this.makeStaging();
     const { root, steps } = this.plan;
-    const files = new Map<FileStep, BytePath>();
+    const files = new Map<BytePath, BytePath>();
     const unsynced = new Unsynced();
     for (const [index, step] of steps.entries()) {
       const { path, before, after } = step;
       // What is about to leave must be readable from the safety snapshot.
       if (before) await this.objects.read('blob', before.blob);
-      if (isFile(before) && isFile(after))
-        await onceFree(path, () => startAsCopy(this.replacement(path, this.incoming(index))));
       if (after) await this.write(this.incoming(index), after, path);
       if (!isFile(after)) continue;
-      files.set(step, this.incoming(index));
+      files.set(path, this.incoming(index));
       unsynced.add(join(root, this.incoming(index)));
     }
     // Without the sync, a power cut could keep a rename and lose the bytes.
     await unsynced.sync();
     const owner = fs.statSync(root);
-    for (const [{ path, before, after }, staged] of files) {
+    for (const { path, after } of steps.filter((step) => files.has(step.path))) {
       if (sliceIsOver()) await nextSlice();
-      const spare = this.at(concatBytes(staged, '.old'));
-      const carried = isFile(before) ? attributesByLink(this.at(path), spare, owner) : undefined;
-      writeAttributes(this.at(staged), carried ?? (await this.attributesOf(after!)), after!.bits, owner);
+      writeStagedAttributes(this.at(files.get(path)!), await this.attributesOf(after!), after!.bits, owner);
     }
-    // Names of one file that get the same content stay one file.
-    for (const group of linkedSteps(root, steps)) {
-      const [first, ...others] = group.steps.map((step) => this.at(files.get(step)!));
-      for (const staged of others) {
-        fs.unlinkSync(staged);
-        fs.linkSync(first!, staged);
-      }
+    for (const { path, after, linkTo } of steps) {
+      const original = linkTo && (files.get(linkTo) ?? ((await this.holds(linkTo, after!)) && linkTo));
+      if (original) linkOver(root, original, files.get(path)!);
     }
   }
 
@@ -117,7 +108,8 @@ export class Swap {
   /** Takes back as much of `apply` as has happened. Returns the paths that it left, since others had written them. */
   async rollBack(): Promise<BytePath[]> {
     const steps = [...this.plan.steps.entries()];
-    if (!statOf(this.at(this.plan.staging))) {
+    const isRebuilt = !statOf(this.at(this.plan.staging));
+    if (isRebuilt) {
       // Something like `git clean` has run since a crash.
       await this.makeStaging();
       for (const [index, { path, before }] of steps) {
@@ -125,7 +117,12 @@ export class Swap {
         const staged = this.outgoing(index);
         await this.write(staged, before, path);
         if (isFile(before))
-          writeAttributes(this.at(staged), await this.attributesOf(before), before.bits, fs.statSync(this.plan.root));
+          writeStagedAttributes(
+            this.at(staged),
+            await this.attributesOf(before),
+            before.bits,
+            fs.statSync(this.plan.root),
+          );
       }
     }
 
@@ -148,6 +145,7 @@ export class Swap {
     }
     const added = this.plan.steps.filter(({ before }) => !before);
     this.directories.removeEmpty(parentsOf(added), 'before');
+    if (isRebuilt) await this.writeAcls('before');
     return [...left];
   }
 
@@ -164,19 +162,19 @@ export class Swap {
       if (old !== dir && isAlias(root, dir)) fs.renameSync(this.at(old), this.at(dir));
     }
     this.directories.takeSteps();
-    const replaced = steps.flatMap(({ path, before, after }, index) =>
-      isFile(before) && isFile(after) ? this.replacement(this.outgoing(index), path) : [],
-    );
-    await copyAcls(replaced).catch(console.error);
-  }
-
-  /** Names are Unicode on the systems that ask. */
-  private replacement(old: BytePath, now: BytePath): Replacement {
-    return { old: String(this.at(old)), new: String(this.at(now)) };
+    await this.writeAcls('after');
   }
 
   async removeStaging(): Promise<void> {
     await fs.promises.rm(this.at(this.plan.staging), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private async writeAcls(side: Side): Promise<void> {
+    for (const { path, [side]: state } of hasSeparateAcls() ? this.plan.steps : []) {
+      if (sliceIsOver()) await nextSlice();
+      const isThere = isFile(state) && hasRealParents(this.plan.root, path) && statOf(this.at(path))?.isFile();
+      if (isThere) writeAcl(this.at(path), await this.attributesOf(state!));
+    }
   }
 
   private at(path: BytePath) {
@@ -196,11 +194,11 @@ export class Swap {
     await fs.promises.writeFile(this.at(childOf(this.plan.staging, '.gitignore')), '*\n');
   }
 
-  /** Only the user can read the file until it has its attributes. It may have been started as an empty copy. */
+  /** Only the user can read the file until it has its attributes. */
   private async write(staged: BytePath, { blob, mode }: FileState, destination: BytePath): Promise<void> {
     const content = await this.objects.read('blob', blob);
     if (mode === MODE.link) return this.writeLink(staged, content, destination);
-    await fs.promises.appendFile(this.at(staged), content, { mode: 0o600 });
+    await fs.promises.writeFile(this.at(staged), content, { mode: 0o600 });
   }
 
   private async attributesOf({ attributes }: FileState): Promise<string | null> {

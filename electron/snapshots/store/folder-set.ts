@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { changesAnything } from '../../../shared/snapshots';
 import { prefixOf, readExtras, withPrefix, writeBundle } from '../objects/bundle';
 import { ObjectWriter } from '../objects/object-writer';
 import type { Objects } from '../objects/objects';
@@ -155,8 +156,9 @@ function named(root: string, prepared: PreparedRestore): PreparedRestore {
   return {
     ...prepared,
     changes,
+    otherChanges: prepared.otherChanges.map((change) => withPrefix(prefix, change)),
     places: prepared.places.map((place) => withPrefix(prefix, place)),
     brokenSyntax: prepared.brokenSyntax.map((file) => prefix + file),
-    notes: changes.length > 0 ? prepared.notes.map((note) => `In ${root}: ${note}`) : [],
+    notes: changesAnything(prepared) ? prepared.notes.map((note) => `In ${root}: ${note}`) : [],
   };
 }

@@ -1,15 +1,16 @@
 import fs from 'node:fs';
 import { ancestorsOf, hasRealParents, onDisk, statOf, withSlash, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { writeAttributes } from '../objects/attributes';
-import { inheritedAttributes, writeDirectoryMetadata } from '../objects/directory-metadata';
+import { writeAttributes } from '../attributes/attributes';
+import { inheritedAttributes, writeDirectoryMetadata } from '../attributes/directory-metadata';
 import type { Objects } from '../objects/objects';
 import { gitModeOf, type Permissions } from '../objects/permissions';
 import { attributesFinder, listedDirectories, type Snapshot } from '../objects/snapshot';
 import { diffTrees, EMPTY_TREE } from '../objects/trees';
+import { linkOver } from '../restore/hard-links';
 import { readLayout } from './layout';
 
-/** Gives the paths of a new checkout what a snapshot has of them and git does not: attributes, permissions and empty directories. */
+/** Gives the paths of a new checkout what a snapshot has of them and git does not: attributes, permissions, hard links and empty directories. */
 export async function applyMetadata(objects: Objects, permissions: Permissions, snapshot: Snapshot, root: string) {
   const realStat = (path: BytePath) => (hasRealParents(root, path) ? statOf(onDisk(root, path)) : undefined);
 
@@ -23,6 +24,12 @@ export async function applyMetadata(objects: Objects, permissions: Permissions, 
     const blob = await findAttributes(path);
     const bits = permissions.bits(gitModeOf(stats), snapshot.permissions.get(path));
     writeAttributes(onDisk(root, path), blob ? String(await objects.read('blob', blob)) : null, bits, owner);
+  }
+
+  for (const names of snapshot.links) {
+    const [first, ...others] = names.filter((path) => realStat(path)?.isFile());
+    const read = (path: BytePath) => fs.promises.readFile(onDisk(root, path));
+    for (const path of others) if ((await read(path)).equals(await read(first!))) linkOver(root, first!, path);
   }
 
   const { directoryAttributes } = snapshot;

@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { FileChange, FileContent, FileDiff, FileVersion, Hunk, NotCovered } from '../../../shared/snapshots';
+import type {
+  FileChange,
+  FileContent,
+  FileDiff,
+  FileVersion,
+  Hunk,
+  NotCovered,
+  OtherChange,
+} from '../../../shared/snapshots';
 import { toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { SharedLock } from '../../base/scheduling';
 import { Serial } from '../../base/serial';
@@ -9,6 +17,7 @@ import { storeGit } from '../../git';
 import type { TrackOptions } from '../capture/capturer';
 import { pruneListings } from '../capture/listing-file';
 import { knownEdits, listChanges, makePatch, readContent, readImage } from '../diff/changes';
+import { listOtherChanges } from '../diff/other-changes';
 import { readDiff } from '../diff/file-diff';
 import { fileHasher } from '../diff/file-hasher';
 import type { History, Span } from '../history/history';
@@ -138,6 +147,12 @@ export class Store {
   changes(from: string, to: string, most?: number): Promise<FileChange[]> {
     return this.eachFolder([from, to], async ([before, after], prefix) =>
       (await listChanges(this.objects, before!, after!, most)).map((change) => withPrefix(prefix, change)),
+    );
+  }
+
+  otherChanges(from: string, to: string): Promise<OtherChange[]> {
+    return this.eachFolder([from, to], async ([before, after], prefix) =>
+      (await listOtherChanges(this.objects, this.permissions, [before!, after!])).map((one) => withPrefix(prefix, one)),
     );
   }
 

@@ -1,5 +1,6 @@
 import { useMutation, useQueries, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { changesAnything } from '../../../shared/snapshots';
 import type { RestoreResult } from '../../../shared/turns';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
@@ -84,7 +85,7 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
       title={title}
       description={description}
       submit={
-        preview?.changes.length
+        preview && changesAnything(preview)
           ? { label: confirm, action, variant: force ? 'danger' : 'primary', ref: force ? undefined : takeFocus }
           : undefined
       }

@@ -1,9 +1,9 @@
 import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
-import type { FileChange } from '../../../shared/snapshots';
+import { changesAnything, type FileChange } from '../../../shared/snapshots';
 import type { RestoreResult } from '../../../shared/turns';
-import { count, inSentence, listSome } from '../../../shared/words';
-import { ChangeSummary, RowList } from '../../ui/files';
+import { inSentence, listSome, restoreSize } from '../../../shared/words';
+import { ChangeSummary, OtherChangeList, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { SmallDiff } from '../diffs';
 import { Places } from './Places';
@@ -22,7 +22,7 @@ interface Props {
 export function RestorePreview({ sessionId, result, settled, isPick }: Props) {
   // The dialog itself shows a refusal that can be forced, beside the control that forces it.
   if (result.status === 'refused') return result.forceable ? null : <Note tone="attention">{result.reason}</Note>;
-  const { changes, places, brokenSyntax, notes } = result;
+  const { changes, otherChanges, places, brokenSyntax, notes } = result;
   return (
     <>
       {brokenSyntax.length > 0 && (
@@ -30,8 +30,12 @@ export function RestorePreview({ sessionId, result, settled, isPick }: Props) {
           This would leave new syntax errors in {listSome(brokenSyntax.map(inSentence), MOST_NAMED)}.
         </Note>
       )}
-      {changes.length > 0 ? (
-        <Changes sessionId={sessionId} changes={changes} />
+      {changesAnything(result) ? (
+        <div className="flex flex-col gap-1.5">
+          <h3 className="font-medium">{restoreSize(result)} will change</h3>
+          {changes.length > 0 && <Changes sessionId={sessionId} changes={changes} />}
+          <OtherChangeList changes={otherChanges} />
+        </div>
       ) : (
         <Note tone="info">
           {settled
@@ -41,7 +45,7 @@ export function RestorePreview({ sessionId, result, settled, isPick }: Props) {
       )}
       {places.length > 0 && <Places {...{ sessionId, places, changes, isPick }} />}
       <p className="text-sm text-muted wrap-anywhere">
-        {notes.join(' ')} {changes.length > 0 && 'Oops reverses this afterwards.'}
+        {notes.join(' ')} {changesAnything(result) && 'Oops reverses this afterwards.'}
       </p>
     </>
   );
@@ -52,7 +56,6 @@ function Changes({ sessionId, changes }: { sessionId: string; changes: FileChang
   const open = changes.find(({ path }) => path === openPath);
   return (
     <div>
-      <h3 className="mb-1.5 font-medium">{count(changes.length, 'file')} will change</h3>
       <RowList label="Files that will change" items={changes}>
         {(change) =>
           change.added + change.removed === 0 ? (

@@ -7,10 +7,11 @@ export function restoresFor({
   undone,
   partlyUndone,
   files,
+  otherChanges,
 }: Turn): Partial<Record<'undo' | 'putBack' | 'back', RestoreRequest>> {
   if (outcome === 'running') return {};
   const back = { kind: 'back', turn, before: true } as const;
-  if (files.length === 0) return { back };
+  if (files.length + otherChanges.length === 0) return { back };
   return {
     back,
     undo: undone ? undefined : { kind: 'undo', turn },

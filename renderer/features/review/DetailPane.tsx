@@ -101,6 +101,12 @@ function Files({ session, subject, changes }: Omit<Props, 'treeSlot'> & { change
     return <NoFiles>No file has changed yet.</NoFiles>;
   if (!subject.span) return <Note tone="attention">A snapshot is missing, so these changes cannot be shown.</Note>;
   if (turn?.files.length === 0 && !changes.paused)
-    return <NoFiles>{`This turn changed no ${turn.notCovered.length > 0 ? 'recorded ' : ''}files.`}</NoFiles>;
+    return (
+      <NoFiles>
+        {turn.otherChanges.length > 0
+          ? 'This turn’s changes show in no diff.'
+          : `This turn changed no ${turn.notCovered.length > 0 ? 'recorded ' : ''}files.`}
+      </NoFiles>
+    );
   return <FileList changes={changes} addDirs={session.addDirs} />;
 }

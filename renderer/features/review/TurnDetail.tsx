@@ -5,6 +5,7 @@ import type { Session } from '../../../shared/workspace';
 import { duration, moment } from '../../lib/format';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/Elapsed';
+import { OtherChangeList } from '../../ui/files';
 import { FoldedText, Labelled, PlainText } from '../../ui/FoldedText';
 import { UsageFigure } from '../../ui/UsageFigure';
 import { TurnResults } from '../checks';
@@ -70,6 +71,11 @@ export function TurnDetail({ session, turn }: Props) {
         </Labelled>
       )}
       <TurnResults sessionId={session.id} turn={turn.n} />
+      {turn.otherChanges.length > 0 && (
+        <Labelled label="Also">
+          <OtherChangeList changes={turn.otherChanges} />
+        </Labelled>
+      )}
       <NotCoveredFiles files={turn.notCovered} />
     </>
   );

@@ -8,6 +8,7 @@ const turn = (n, added) => ({
   removed: 1,
   files: added > 0 ? ['a'] : [],
   outcome: added % 5 === 4 ? 'failed' : 'done',
+  otherChanges: [],
   notCovered: [],
   undone: false,
   partlyUndone: [],

@@ -16,7 +16,8 @@ const widthOf = (text: string) => Math.ceil(text.length * CHARACTER) + FRAME;
 
 export const hasStat = (turn: Turn) => turn.files.length > 0 || turn.outcome === 'running';
 
-export const emptySummary = (turn: Turn) => (outOfView(turn).length > 0 ? 'no diff' : 'no changes');
+export const emptySummary = (turn: Turn) =>
+  outOfView(turn).length + turn.otherChanges.length > 0 ? 'no diff' : 'no changes';
 
 export function chipWidth(turn: Turn, marks: TurnMarks | undefined): number {
   const summary = hasStat(turn) ? `+${shortNumber(turn.added)} −${shortNumber(turn.removed)}` : emptySummary(turn);

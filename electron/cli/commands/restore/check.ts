@@ -1,3 +1,4 @@
+import { changesAnything } from '../../../../shared/snapshots';
 import type { RestoreRequest } from '../../../../shared/turns';
 import type { TriedCheck } from '../../../../shared/undo';
 import { listAll, turnList } from '../../../../shared/words';
@@ -50,7 +51,7 @@ const tryChecks = ({ api, sessionId }: Target, { safety, result }: Planned) =>
 
 /** Prints how the checks do on a preview. It fails unless every check that passes now is known to pass then. */
 export async function checkPreview(global: GlobalOptions, target: Target, request: RestoreRequest, preview: Planned) {
-  if (preview.changes.length === 0) say(nothingToChange(preview));
+  if (!changesAnything(preview)) say(nothingToChange(preview));
   sayRemarks(preview);
   say('Running the checks in a scratch folder…');
   const checks = await tryChecks(target, preview);
@@ -88,7 +89,7 @@ export async function checkWays(
     else if (preview.status !== 'conflict') {
       checks = byResult.get(preview.result) ?? (await tryChecks(target, preview));
       byResult.set(preview.result, checks);
-      finding = [...(preview.changes.length === 0 ? ['changes nothing'] : []), ...verdicts(checks, '')].join('; ');
+      finding = [...(changesAnything(preview) ? [] : ['changes nothing']), ...verdicts(checks, '')].join('; ');
     }
     tried.push({ way: way.way, command: way.command, status: preview.status, checks });
     lines.push(`${describeWay(way)}\n  ${finding}`);

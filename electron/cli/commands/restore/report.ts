@@ -1,6 +1,6 @@
-import type { FileChange, MergedPlace } from '../../../../shared/snapshots';
+import { changesAnything, type FileChange, type MergedPlace, type OtherChange } from '../../../../shared/snapshots';
 import type { RestoreResult } from '../../../../shared/turns';
-import { count, sourceList } from '../../../../shared/words';
+import { restoreSize, count, sourceList } from '../../../../shared/words';
 import { Refusal } from '../../../base/refusal';
 import { listEntry, print, say } from '../../common/output';
 import type { GlobalOptions } from '../../common/target';
@@ -14,6 +14,14 @@ const ACTIONS: Record<FileChange['status'], string> = {
   deleted: 'delete',
   modified: 'change',
   renamed: 'rename',
+};
+
+const OTHER_ACTIONS: Record<OtherChange['kind'], (path: string) => string> = {
+  added: (path) => `create  ${path}`,
+  deleted: (path) => `delete  ${path}`,
+  permissions: (path) => `change  ${path}  (permissions)`,
+  attributes: (path) => `change  ${path}  (attributes)`,
+  'hard-links': (path) => `change  ${path}  (hard links)`,
 };
 
 const HOW: Record<MergedPlace['how'], string> = {
@@ -41,14 +49,15 @@ export function sayRemarks({ places, brokenSyntax, notes }: Planned): void {
 }
 
 export function reportPlanned(global: GlobalOptions, result: Planned): void {
-  const { status, changes, restore } = result;
+  const { status, changes, otherChanges, restore } = result;
   const lines = changes.map((change) =>
     listEntry(`${ACTIONS[change.status]}  ${change.oldPath ? `${change.oldPath} -> ` : ''}${change.path}`),
   );
-  print(global, result, lines.join('\n'));
-  if (changes.length === 0) say(nothingToChange(result));
-  else if (status === 'preview') say(`This would touch ${count(changes.length, 'file')}. Nothing was changed.`);
-  else say(`${restore?.title}: ${count(changes.length, 'file')}. \`turnwise oops\` reverses this.`);
+  const others = otherChanges.map(({ path, kind }) => OTHER_ACTIONS[kind](listEntry(path)));
+  print(global, result, [...lines, ...others].join('\n'));
+  if (!changesAnything(result)) say(nothingToChange(result));
+  else if (status === 'preview') say(`This would touch ${restoreSize(result)}. Nothing was changed.`);
+  else say(`${restore?.title}: ${restoreSize(result)}. \`turnwise oops\` reverses this.`);
   sayRemarks(result);
 }
 
