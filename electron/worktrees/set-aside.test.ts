@@ -9,10 +9,10 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { xattr } from '../../e2e/support/xattr';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { startWorld } from '../../e2e/support/world';
 import { moveInto } from './move-files';
@@ -169,13 +169,12 @@ test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdi
     chmodSync(path.join(from, 'a/out/run'), 0o500);
     mkdirSync(path.join(from, 'a/out/empty'));
     symlinkSync('run', path.join(from, 'a/out/link'));
-    const xattr = createRequire(import.meta.url)('@napi-rs/xattr');
     const acl = Buffer.from(
       '0200000001000700ffffffff02000600d204000004000000ffffffff10000600ffffffff20000000ffffffff',
       'hex',
     );
     for (const name of ['deep', 'deep/é'])
-      xattr.setAttributeSync(path.join(from, 'a/out', name), 'system.posix_acl_access', acl);
+      xattr().setAttributeSync(path.join(from, 'a/out', name), 'system.posix_acl_access', acl);
 
     await moveInto(from, to, 'a/out');
     expect(readFiles(to)).toEqual({
@@ -190,7 +189,7 @@ test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdi
       'run',
       true,
     ]);
-    expect(['deep', 'deep/é'].map((name) => xattr.getAttributeSync(at(name), 'system.posix_acl_access'))).toEqual([
+    expect(['deep', 'deep/é'].map((name) => xattr().getAttributeSync(at(name), 'system.posix_acl_access'))).toEqual([
       acl,
       acl,
     ]);

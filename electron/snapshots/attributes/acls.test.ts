@@ -1,6 +1,6 @@
 import { statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
+import { xattr } from '../../../e2e/support/xattr';
 import { start } from '../testing/start';
 import { posixAcls } from './posix';
 import { ownAcl, streamName } from './windows';
@@ -12,13 +12,12 @@ const LINUX_ACL = '0200000001000600ffffffff02000600d204000004000000ffffffff10000
 test.runIf(process.platform === 'linux')(
   "the calls for macOS carry an ACL over, when given Linux's library",
   async () => {
-    const xattr = createRequire(import.meta.url)('@napi-rs/xattr');
     const p = await start({ a: '' });
     writeFileSync(p.path('é'), '');
-    xattr.setAttributeSync(p.path('a'), 'system.posix_acl_access', Buffer.from(LINUX_ACL, 'hex'));
+    xattr().setAttributeSync(p.path('a'), 'system.posix_acl_access', Buffer.from(LINUX_ACL, 'hex'));
     const acls = posixAcls('libacl.so.1', ACL_TYPE_ACCESS);
     expect(acls.set(Buffer.from(p.path('é')), acls.get(p.path('a')))).toBe(true);
-    expect(xattr.getAttributeSync(p.path('é'), 'system.posix_acl_access').toString('hex')).toBe(LINUX_ACL);
+    expect(xattr().getAttributeSync(p.path('é'), 'system.posix_acl_access').toString('hex')).toBe(LINUX_ACL);
     expect(statSync(p.path('é')).mode & 0o777).toBe(0o660);
     expect([acls.get(p.path('absent')), acls.set(p.path('absent'), acls.get(p.path('a')))]).toEqual([undefined, false]);
   },

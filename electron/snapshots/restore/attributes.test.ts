@@ -11,8 +11,8 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
+import { xattr } from '../../../e2e/support/xattr';
 import { startWorld } from '../../../e2e/support/world';
 import { writeAttributes } from '../attributes/attributes';
 import { start } from '../testing/start';
@@ -21,7 +21,6 @@ import { start } from '../testing/start';
 const ACL = '0200000001000600ffffffff02000600d204000004000000ffffffff10000600ffffffff20000000ffffffff';
 
 const LINUX = process.platform === 'linux';
-const xattr = () => createRequire(import.meta.url)('@napi-rs/xattr');
 const attributesOf = (file) =>
   Object.fromEntries(
     xattr()

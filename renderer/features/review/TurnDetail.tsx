@@ -72,7 +72,7 @@ export function TurnDetail({ session, turn }: Props) {
       )}
       <TurnResults sessionId={session.id} turn={turn.n} />
       {turn.otherChanges.length > 0 && (
-        <Labelled label="Also">
+        <Labelled label="Other">
           <OtherChangeList changes={turn.otherChanges} />
         </Labelled>
       )}
