@@ -145,7 +145,13 @@ describe.each(adapters)('$name', (adapter) => {
     const home = mkdtempSync(path.join(os.tmpdir(), 'turnwise-adapter-'));
     onTestFinished(() => rmSync(home, { recursive: true }));
     const env = { HOME: home, USERPROFILE: home };
-    const memory = { name: 'turnwise', url: 'http://127.0.0.1:1/mcp', token: 'secret', tools: ['ask'], note: 'Ask.' };
+    const toolServer = {
+      name: 'turnwise',
+      url: 'http://127.0.0.1:1/mcp',
+      token: 'secret',
+      tools: ['ask'],
+      note: 'Ask.',
+    };
     const launch = await adapter.launch({
       cwd: home,
       env,
@@ -153,7 +159,7 @@ describe.each(adapters)('$name', (adapter) => {
       help: '',
       args: ['--mine'],
       addDirs: [],
-      memory,
+      toolServer,
     });
     const screen = new Screen({ cols: 80, rows: 24 }, () => {});
     const events = [];

@@ -27,11 +27,11 @@ const INVISIBLE = /(?![\u200c\u200d])\p{Cf}/gu;
 const plain = (text: string) => asPlainText(text.replace(INVISIBLE, ''), '/');
 
 /** Both flags add to the user's own uses of them. */
-async function memoryArgs({ memory, help, scratch }: LaunchRequest) {
-  if (!memory || !offers(help, '--mcp-config')) return [];
+async function toolServerArgs({ toolServer, help, scratch }: LaunchRequest) {
+  if (!toolServer || !offers(help, '--mcp-config')) return [];
   // Otherwise the model would have to search for the tools before it could ask.
-  const config = await writeMcpConfig(scratch, memory, { alwaysLoad: true });
-  const tools = memory.tools.map((tool) => `mcp__${memory.name}__${tool}`);
+  const config = await writeMcpConfig(scratch, toolServer, { alwaysLoad: true });
+  const tools = toolServer.tools.map((tool) => `mcp__${toolServer.name}__${tool}`);
   return ['--mcp-config', config, ...(offers(help, '--allowedTools') ? ['--allowedTools', ...tools] : [])];
 }
 
@@ -65,7 +65,7 @@ export const claude: Adapter = {
     return {
       args: [
         ...userArgs(request, PICKERS),
-        ...(await memoryArgs(request)),
+        ...(await toolServerArgs(request)),
         ...(id ? [conversation ? '--resume' : '--session-id', id] : []),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
         ...(prompt ? ['--', plain(prompt)] : []),

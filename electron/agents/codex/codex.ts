@@ -40,7 +40,7 @@ export const codex: Adapter = {
 
   async launch(request) {
     const { help, addDirs, prompt, conversation } = request;
-    const memory = offers(help, '--config') ? request.memory : undefined;
+    const toolServer = offers(help, '--config') ? request.toolServer : undefined;
     const home = agentFolder(request, 'CODEX_HOME', '.codex');
     const rollouts = path.join(home, 'sessions');
     return {
@@ -52,12 +52,12 @@ export const codex: Adapter = {
         ...optionalFlag(request, '--no-daemon'),
         // No flag chooses the thread's id, but the title can tell it.
         ...(offers(help, '--config') ? ['--config', "tui.terminal_title=['thread-id']"] : []),
-        ...(memory ? ['--config', serverSetting(memory)] : []),
+        ...(toolServer ? ['--config', serverSetting(toolServer)] : []),
         ...addDirs.flatMap((folder) => ['--add-dir', folder]),
         ...userArgs(request, PICKERS),
         ...(prompt ? ['--', asPlainText(prompt)] : []),
       ],
-      env: { ...(memory && { [TOKEN_VARIABLE]: memory.token }) },
+      env: { ...(toolServer && { [TOKEN_VARIABLE]: toolServer.token }) },
       submitKeys: () => submitKeys(home, request),
       follow: follower((terminal, push) => codexSource(rollouts, terminal, push), interpretCodex, Boolean(prompt)),
     };

@@ -54,7 +54,7 @@ export interface LaunchRequest {
   prompt?: string;
   /** The conversation to resume. */
   conversation?: string;
-  memory?: ToolServer;
+  toolServer?: ToolServer;
 }
 
 /** The parts of a terminal that an adapter may use. */

@@ -9,7 +9,7 @@ import { choices } from './choices';
 import { conversations, fork } from './conversations';
 import { readDraft, showsEmptyInput } from './input';
 import { interpretCopilot } from './interpreter';
-import { memoryOptions } from './memory';
+import { toolServerOptions } from './tool-server';
 import { oneShot } from './one-shot';
 import { copilotSource } from './source';
 
@@ -33,11 +33,11 @@ export const copilot: Adapter = {
       sessions: path.join(agentFolder(request, 'COPILOT_HOME', '.copilot'), 'session-state'),
       logs: scratch,
     };
-    const memory = await memoryOptions(request);
+    const toolServer = await toolServerOptions(request);
     return {
       args: [
         ...userArgs(request, PICKERS),
-        ...memory.args,
+        ...toolServer.args,
         ...(id ? [`${namable ? '--session-id' : '--resume'}=${id}`] : []),
         // Copilot's log names each conversation that it opens. A private folder tells that log from those of other
         // instances.
@@ -47,7 +47,7 @@ export const copilot: Adapter = {
         ...(prompt ? [`--interactive=${asPlainText(prompt, '!')}`] : []),
       ],
       // Copilot reports progress only to terminals that it knows to show it.
-      env: { ConEmuANSI: 'ON', ...memory.env },
+      env: { ConEmuANSI: 'ON', ...toolServer.env },
       submitKeys: () => ['enter', 'ctrl+q'],
       follow: follower(
         (terminal, push) => copilotSource(folders, id, terminal, push),

@@ -32,11 +32,11 @@ export const opencode: Adapter = {
   outrunsSignals: (help) => offers(help, '--port'),
 
   async launch(request) {
-    const { args, env, help, addDirs, prompt, conversation, memory } = request;
+    const { args, env, help, addDirs, prompt, conversation, toolServer } = request;
     const server = offers(help, '--port') ? await planServer(args, env) : undefined;
     let config = env.OPENCODE_CONFIG_CONTENT;
     if (addDirs.length > 0) config = allowFolders(addDirs, config);
-    if (memory) config = withServer(memory, config);
+    if (toolServer) config = withServer(toolServer, config);
     // OpenCode reads its keys only as it starts.
     const keys = submitKeys(request);
     return {

@@ -102,7 +102,7 @@ export class AgentRun {
       addDirs: session.addDirs,
       prompt,
       conversation: session.conversation ?? undefined,
-      memory: toolServer,
+      toolServer,
     })) ?? { args, env: {}, submitKeys: () => LINE_ENDS, follow: () => async () => {} };
     const env = { ...(toolServer && pastProxy(agent.env, toolServer)), ...launch.env };
     let run: AgentRun | undefined;

@@ -5,18 +5,18 @@ import { writeMcpConfig } from '../common/tool-server';
 import { offers } from '../signals/flags';
 
 /** Each flag, and the variable, adds to the user's own use of it. */
-export async function memoryOptions(request: LaunchRequest): Promise<Pick<Launch, 'args' | 'env'>> {
-  const { memory, help, scratch, env } = request;
-  if (!memory || !offers(help, '--additional-mcp-config')) return { args: [], env: {} };
-  const config = await writeMcpConfig(scratch, memory, { tools: memory.tools });
+export async function toolServerOptions(request: LaunchRequest): Promise<Pick<Launch, 'args' | 'env'>> {
+  const { toolServer, help, scratch, env } = request;
+  if (!toolServer || !offers(help, '--additional-mcp-config')) return { args: [], env: {} };
+  const config = await writeMcpConfig(scratch, toolServer, { tools: toolServer.tools });
   // Copilot passes on a server's own instructions only if told to trust those of every server.
   const notes = path.join(scratch, 'instructions');
   await mkdir(notes);
-  await writeFile(path.join(notes, `${memory.name}.instructions.md`), memory.note);
+  await writeFile(path.join(notes, `${toolServer.name}.instructions.md`), toolServer.note);
   return {
     args: [
       `--additional-mcp-config=@${config}`,
-      ...(offers(help, '--allow-tool') ? [`--allow-tool=${memory.name}`] : []),
+      ...(offers(help, '--allow-tool') ? [`--allow-tool=${toolServer.name}`] : []),
     ],
     env: { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: [env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS, notes].filter(Boolean).join(',') },
   };
