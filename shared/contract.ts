@@ -77,6 +77,9 @@ const newSession = project.extend({
 });
 export type NewSession = z.infer<typeof newSession>;
 
+const newPrompt = session.extend({ text: prompt, release: z.boolean().default(false), verify });
+export type NewPrompt = z.infer<typeof newPrompt>;
+
 const task = z.object({ taskId: z.string() });
 const newTask = newSession
   .pick({ projectId: true, name: true, base: true, folder: true, withChanges: true, verify: true })
@@ -174,9 +177,7 @@ export const contract = {
     screen: oc.input(session).output(type<string>()),
   },
   queue: {
-    add: oc
-      .input(session.extend({ text: prompt, release: z.boolean().default(false), verify }))
-      .output(type<QueuedPrompt>()),
+    add: oc.input(newPrompt).output(type<QueuedPrompt>()),
     /** Returns the turn that a queued prompt started, once it is recorded. */
     turn: oc.input(session.extend({ id: z.string() })).output(type<Turn>()),
     /** Delivers a held prompt on the user's word; still never into a dialog. */

@@ -1,7 +1,7 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { pathText, textUpTo } from './limits';
-import { turnNumber, type Dependents } from './turns';
+import { turnNumber, type Author, type Dependents } from './turns';
 import type { QueuedPrompt } from './workspace';
 
 /** What changed between two entries of the timeline, or since the last one. */
@@ -15,9 +15,6 @@ export interface OutsideEdit {
   added: number;
   removed: number;
 }
-
-/** A turn's number, or what else changed a line. */
-export type Author = number | 'outside' | 'restore';
 
 /** For one file of "All changes", a line at a time. Null stands for a line that nothing has touched. */
 export interface Blame {

@@ -3,6 +3,9 @@ import type { Conflict, ConflictedFile, NotCovered, OtherChange, RestoreEffect, 
 
 export type Outcome = 'running' | 'done' | 'interrupted' | 'failed';
 
+/** A turn's number, or what else changed a line. */
+export type Author = number | 'outside' | 'restore';
+
 export interface Tokens {
   /** Input tokens that were not read from a cache. */
   input: number;

@@ -1,17 +1,11 @@
 import path from 'node:path';
-import { otherCommands, selfCheckRequest, type Check, type ProjectConfig } from '../../shared/checks';
+import { otherCommands, type ProjectConfig } from '../../shared/checks';
 import { stampOf } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import type { Database } from '../db';
 import { addToConfig, CONFIG_NAME, readConfigFile, type Additions } from './config-file';
 
 const commandsOf = (config: ProjectConfig) => [...otherCommands(config), ...config.checks].map(({ run }) => run);
-
-/** Why a project's checks cannot run. Null if they can, or if it has none. */
-export function obstacleIn(config: ProjectConfig): string | null {
-  if (config.status !== 'untrusted' || config.checks.length === 0) return config.problem;
-  return `The commands in ${config.file} are not trusted, so no check runs. See them and allow them with \`turnwise trust\`.`;
-}
 
 /** Each project's `.turnwise.json`, read from its main checkout alone, and the user's trust in it. */
 export class Configs {
@@ -41,31 +35,6 @@ export class Configs {
 
   refresh(): void {
     for (const projectId of this.#cache.keys()) this.read(projectId);
-  }
-
-  trustedChecks(projectId: string): Check[] {
-    const config = this.read(projectId);
-    if (config.status === 'trusted' && config.checks.length > 0) return config.checks;
-    const none = `This project has no checks. Add some to ${config.file}; \`turnwise check --suggest\` has ideas.`;
-    throw new Refusal(obstacleIn(config) ?? none);
-  }
-
-  /** `prompt`, with the request to run the checks. An agent would run them, so they too must be trusted. */
-  withSelfCheck(projectId: string, prompt: string): string {
-    return `${prompt}\n\n${selfCheckRequest(this.trustedChecks(projectId))}`;
-  }
-
-  /** Why the checks cannot run, which includes that those that the user trusted are gone. */
-  obstacle(projectId: string): string | null {
-    const config = this.read(projectId);
-    const [trust] = this.database.trust.select({ projectId });
-    const lost = trust?.hadChecks && config.checks.length === 0;
-    return (
-      obstacleIn(config) ??
-      (lost
-        ? `The checks that you trusted are gone from ${config.file}. If you meant that, run \`turnwise trust\`.`
-        : null)
-    );
   }
 
   trust(projectId: string, fingerprint: string): ProjectConfig {

@@ -1,4 +1,4 @@
-export { Configs, obstacleIn } from './configs';
+export { Configs } from './configs';
 export { Projects } from './projects';
 export {
   commitOf,

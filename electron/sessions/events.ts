@@ -1,4 +1,4 @@
-import type { NewSession } from '../../shared/contract';
+import type { NewPrompt, NewSession } from '../../shared/contract';
 import type { Step } from '../../shared/steps';
 import type { Turn } from '../../shared/turns';
 import type { Launchable, ToolServer } from '../agents';
@@ -17,9 +17,18 @@ export interface Planning {
   request: NewSession;
   /** The user's git in the project's main checkout. */
   git: UserGit;
+  /** Paragraphs to follow the user's own words in the first prompt. */
+  promptAdditions: string[];
   onCreated: ((session: Session) => void)[];
   /** These run once its folder is there, before that is set up. */
   preparations: ((session: LockedSession) => Promise<void>)[];
+}
+
+/** A prompt of the user's, before it joins the queue. */
+export interface Queueing {
+  request: NewPrompt;
+  /** Paragraphs to follow the user's own words. */
+  promptAdditions: string[];
 }
 
 /** What features can follow. Unless it says otherwise, the sender waits for the listeners. */
@@ -28,10 +37,11 @@ export type Events = {
   launching: [session: Session, launch: Launching];
   /** The agent of a session that had stopped runs again. */
   resumed: [session: Session];
+  queueing: [session: Session, prompt: Queueing];
   /** Not waited for. A step comes again under its id when it ends. */
   step: [session: Session, turn: number, id: string, step: Step];
-  /** A fork has been given the first `turns` turns of `parent`, and its agent has yet to start. */
-  forked: [fork: Session, parent: Session, turns: number];
+  /** A new session has been given the first `turns` turns of `source`, and its agent has yet to start. */
+  turnsCopied: [session: Session, source: Session, turns: number];
   /** Not waited for, so a listener that holds back the queue must do so at once. */
   turnEnded: [session: Session, turn: Turn];
   /** The folder's newest snapshot, or null once the folder is no longer watched. */

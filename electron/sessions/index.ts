@@ -1,4 +1,5 @@
 export { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
+export { withAdditions } from './agent/prompt-queue';
 export { hasMadeBranch } from './branch';
 export type { Change, Context } from './context';
 export type { Events, Planning } from './events';

@@ -1,6 +1,5 @@
-import type { Author } from '../../shared/review';
 import type { Source } from '../../shared/snapshots';
-import type { Turn } from '../../shared/turns';
+import type { Author, Turn } from '../../shared/turns';
 import type { Session } from './session';
 
 /** A stretch of a session's history, between two snapshots. */

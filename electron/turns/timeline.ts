@@ -42,7 +42,7 @@ export class Timeline {
     return (this.#totals = { turnCount: turns.length, added: sum('added'), removed: sum('removed') });
   }
 
-  /** Without the turns that a fork has inherited, which count for its parent. */
+  /** Without the turns that were copied from another session, and count for that one. */
   get usage(): Usage {
     if (this.#usage) return this.#usage;
     return (this.#usage = sumUsage(this.ownTurns(['tokens', 'startedAt', 'endedAt']).map(usageOf)));

@@ -1,22 +1,18 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { Refusal } from '../../base/refusal';
-import { turnOfPrompt, type Core } from '../../sessions';
+import { turnOfPrompt, withAdditions, type Core } from '../../sessions';
 
 export function queueRoutes({ context, sessions }: Core) {
   const api = implement(contract.queue);
   const of = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId);
 
   return {
-    add: api.add.handler(({ input }) => {
+    add: api.add.handler(async ({ input }) => {
       const session = of(input);
       session.requireAgent();
-      const { projectId } = session.row;
-      if (input.verify && !session.takesPrompts)
-        throw new Refusal('A shell session has no agent to ask for the checks.');
-      const queued = input.verify
-        ? session.queue.addOwn(context.configs.withSelfCheck(projectId, input.text), input.text)
-        : session.queue.addOwn(input.text);
+      const promptAdditions: string[] = [];
+      await context.events.emit('queueing', session, { request: input, promptAdditions });
+      const queued = session.queue.addOwn(...withAdditions(input.text, promptAdditions));
       if (!input.release) return queued;
       session.queue.release(queued.id);
       return { ...queued, paused: null, heldBecause: null };

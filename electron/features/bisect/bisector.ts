@@ -4,7 +4,7 @@ import { Changes } from '../../base/changes';
 import { fenced } from '../../base/markdown';
 import { Refusal } from '../../base/refusal';
 import type { Session } from '../../sessions';
-import { excerpt, verifierOf } from '../checks';
+import { trustedChecks, excerpt, verifierOf } from '../checks';
 import { findCause } from './find';
 
 const MAX_SENT_OUTPUT = 6000;
@@ -102,7 +102,7 @@ export class Bisector {
 
   /** Checks that are known to fail come first. */
   #suspects(name: string | undefined): Check[] {
-    const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
+    const checks = trustedChecks(this.session.context, this.session.row.projectId);
     const named = checks.filter((check) => check.name === (name ?? check.name));
     if (named.length === 0) {
       throw new Refusal(

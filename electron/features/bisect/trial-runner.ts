@@ -1,6 +1,6 @@
 import type { Check } from '../../../shared/checks';
 import type { Context, Session } from '../../sessions';
-import { verifierOf, type ScratchRunner } from '../checks';
+import { trustedChecks, verifierOf, type ScratchRunner } from '../checks';
 
 export interface Request {
   check: Check;
@@ -26,7 +26,7 @@ export class TrialRunner {
   }
 
   get earlierChecks(): Check[] {
-    const checks = this.context.configs.trustedChecks(this.session.row.projectId);
+    const checks = trustedChecks(this.context, this.session.row.projectId);
     return checks.slice(
       0,
       Math.max(

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import type { TurnKey } from '../../../shared/turns';
-import type { Author } from '../../../shared/review';
+import type { Author, TurnKey } from '../../../shared/turns';
 
 /** A line's digest, and the turn that wrote it, or 0 if none did. */
 export type WrittenLine = [digest: string, turn: TurnKey];

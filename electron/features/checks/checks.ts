@@ -8,7 +8,6 @@ import {
   type Verdict,
 } from '../../../shared/checks';
 import { BoundedOutput, runShellCommand } from '../../process';
-import { obstacleIn } from '../../projects';
 import type { Session } from '../../sessions';
 import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
@@ -18,6 +17,7 @@ import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { ScratchRunner } from './scratch/runner';
 import type { CheckTime } from './scratch/scratch';
+import { obstacleIn } from './trust/trusted';
 
 /** Runs the project's checks in one session's folder, and knows whether their results still hold. */
 export class Checks {

@@ -8,6 +8,7 @@ import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
 import { checkEditsTable, checkResultsTable, verifyEventsTable } from './rows';
 import { removeScratchFolders } from './scratch/scratch';
+import { offerSelfCheck } from './self-check';
 import { suggestChecks } from './suggest';
 import { describeChecks, verifierOf } from './verifier';
 
@@ -16,6 +17,7 @@ export const checksFeature = defineFeature({
   tables: [checkResultsTable, checkEditsTable, testTrialsTable, verifyEventsTable],
   create({ context, projects, sessions }) {
     const { configs, changes, events } = context;
+    offerSelfCheck(context);
     events.on('turnEnded', (session, turn) => verifierOf(session).turnEnded(turn));
     events.on('snapshot', (session, snapshot) => verifierOf(session).checks.saw(snapshot));
     events.on('willWrite', (session) => verifierOf(session).interrupt());

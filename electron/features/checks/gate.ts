@@ -6,6 +6,7 @@ import { afterFailure, afterTurn, noStreak, type GateCounters } from './gate-rul
 import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
 import type { CheckedOutput } from './results';
+import { trustedChecks } from './trust/trusted';
 
 export type GateOutcome = 'off' | 'open' | 'sent-back' | 'stopped';
 
@@ -43,7 +44,7 @@ export class Gate {
   set(on: boolean): void {
     const { projectId } = this.session.row;
     if (on && !this.session.takesPrompts) throw new Refusal('A shell session has no agent to send a failure back to.');
-    if (on) this.session.context.configs.trustedChecks(projectId);
+    if (on) trustedChecks(this.session.context, projectId);
     if (on === this.on && !this.#current.stopped) return;
     this.#forget();
     verifyLogOf(this.session).add(on ? 'gate-on' : 'gate-off', `Turned the gate ${on ? 'on' : 'off'}`);

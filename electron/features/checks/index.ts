@@ -6,6 +6,7 @@ export { failuresText } from './prompts';
 export type { CheckedOutput } from './results';
 export type { ScratchRunner } from './scratch/runner';
 export { nodeTool, pythonRunner, readManifest, suggestChecks } from './suggest';
+export { checksObstacle, trustedChecks } from './trust/trusted';
 export { verifierOf, type CheckedTurn } from './verifier';
 export { landingWarnings } from './warnings';
 export { checksSummary } from './summary';

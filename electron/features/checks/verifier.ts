@@ -16,6 +16,7 @@ import { Checks } from './checks';
 import { Gate, type GateOutcome } from './gate';
 import { verifyLogOf } from './log';
 import type { CheckedOutput } from './results';
+import { checksObstacle, trustedChecks } from './trust/trusted';
 
 export interface CheckedTurn {
   turn: Turn;
@@ -116,7 +117,7 @@ class Verifier {
 
   /** Runs every check now, or joins the run under way. */
   async runNow(): Promise<CheckResult[]> {
-    this.session.context.configs.trustedChecks(this.session.row.projectId);
+    trustedChecks(this.session.context, this.session.row.projectId);
     this.session.requireOpen();
     if (!this.#run) {
       const { shared } = await this.session.locked((session) => session.recording());
@@ -226,7 +227,7 @@ class Verifier {
     const { configs } = this.session.context;
     const { projectId } = this.session.row;
     const config = configs.read(projectId);
-    let unchecked = configs.obstacle(projectId);
+    let unchecked = checksObstacle(this.session.context, projectId);
     const done = turn.outcome === 'done';
     // A failure may have been mended in ignored files, as by an install.
     const needed =
@@ -246,7 +247,7 @@ class Verifier {
       .run(async (signal) => {
         const recording = this.session.watching;
         if (!recording) throw new Refusal('The session has stopped.');
-        const checks = this.session.context.configs.trustedChecks(this.session.row.projectId);
+        const checks = trustedChecks(this.session.context, this.session.row.projectId);
         await this.checks.run(checks, recording, signal);
         this.#dueAfterRestore = false;
         if (this.checks.verdict === 'passed') this.gate.reset();

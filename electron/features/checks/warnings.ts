@@ -1,12 +1,13 @@
 import { changedTestsText, failed, notSetUpText } from '../../../shared/checks';
 import type { Session } from '../../sessions';
+import { checksObstacle } from './trust/trusted';
 import { verifierOf } from './verifier';
 
 /** What a user should know of the checks before the files of `snapshot` land. */
 export async function landingWarnings(session: Session, snapshot: string | null): Promise<string[]> {
   const { configs } = session.context;
   const config = configs.read(session.row.projectId);
-  const obstacle = configs.obstacle(session.row.projectId);
+  const obstacle = checksObstacle(session.context, session.row.projectId);
   if (obstacle) return [obstacle];
   if (config.checks.length === 0) return [];
   const content = snapshot && !session.row.expired ? await (await session.store()).content(snapshot) : null;

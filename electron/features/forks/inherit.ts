@@ -48,6 +48,6 @@ export async function inheritTurns(fork: LockedSession, cut: Cut, hasConversatio
       });
   });
   fork.timeline.reload();
-  await events.emit('forked', fork, parent, turns.length);
+  await events.emit('turnsCopied', fork, parent, turns.length);
   await (await fork.recording()).takeBaseline();
 }

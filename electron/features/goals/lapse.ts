@@ -1,7 +1,7 @@
 import { changedTestsText, failed } from '../../../shared/checks';
 import { toText } from '../../base/byte-paths';
 import type { Session } from '../../sessions';
-import { verifierOf } from '../checks';
+import { checksObstacle, verifierOf } from '../checks';
 import type { GoalState } from './machine';
 
 /** The turns that are undone, in whole or in part. */
@@ -10,7 +10,7 @@ export const turnsTakenOut = ({ timeline }: Session) =>
 
 /** Whether the checks wait for the user, to trust them or to set the worktree up. */
 export const checksBlocked = (session: Session) =>
-  !!session.context.configs.obstacle(session.row.projectId) || verifierOf(session).checks.verdict === 'not-set-up';
+  !!checksObstacle(session.context, session.row.projectId) || verifierOf(session).checks.verdict === 'not-set-up';
 
 /** What speaks against a goal that the evaluator found met. A stale result counts until a newer one replaces it. */
 export function whyNotMet(session: Session, { countedTurn, undoneWhenMet, reverted }: GoalState): string | null {

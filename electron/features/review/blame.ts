@@ -1,6 +1,5 @@
-import type { Author } from '../../../shared/review';
 import type { FileChange, Hunk } from '../../../shared/snapshots';
-import type { TurnKey } from '../../../shared/turns';
+import type { Author, TurnKey } from '../../../shared/turns';
 import type { Store } from '../../snapshots';
 
 /** A `Blame` whose authors may be turns that were brought over. */

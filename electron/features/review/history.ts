@@ -1,6 +1,6 @@
-import type { Author, Blame, OutsideEdit } from '../../../shared/review';
+import type { Blame, OutsideEdit } from '../../../shared/review';
 import type { FileChange } from '../../../shared/snapshots';
-import type { TurnKey } from '../../../shared/turns';
+import type { Author, TurnKey } from '../../../shared/turns';
 import type { RestoreRow } from '../../db';
 import { historyOf, keyOfPick, perSession, type Session } from '../../sessions';
 import { totalsOf } from '../../turns';

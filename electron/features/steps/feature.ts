@@ -57,10 +57,10 @@ export const stepsFeature = defineFeature({
     context.events.on('step', keep);
     context.events.on('turnEnded', (session) => changesOf(session).announce());
     context.events.on('expiring', ({ row }) => table.update({ sessionId: row.id }, { output: '' }));
-    context.events.on('forked', (fork, parent, turns) => {
-      const inherited = table.select({ sessionId: parent.row.id }).filter(({ turn }) => turn <= turns);
+    context.events.on('turnsCopied', (session, source, turns) => {
+      const inherited = table.select({ sessionId: source.row.id }).filter(({ turn }) => turn <= turns);
       context.database.inTransaction(() =>
-        inherited.forEach((step) => table.insert({ ...step, sessionId: fork.row.id })),
+        inherited.forEach((step) => table.insert({ ...step, sessionId: session.row.id })),
       );
     });
 

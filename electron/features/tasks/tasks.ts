@@ -8,6 +8,7 @@ import type { Attempt, Comparison, KeepResult } from '../../../shared/tasks';
 import { nameFromPrompt, newId, unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { closeSession, createSession, findStart, perEngine, type Core, type Session } from '../../sessions';
+import { trustedChecks } from '../checks';
 import { describeWork, NO_WORK } from './attempt';
 import { tasksTable, type Retried, type TaskRow } from './rows';
 
@@ -46,7 +47,7 @@ class Tasks {
     const { projectId, prompt } = request;
     const start = await findStart(this.core.projects, request);
     // Without checks to ask for, every agent would fail for the same reason.
-    if (request.verify) this.core.context.configs.withSelfCheck(projectId, prompt);
+    if (request.verify) trustedChecks(this.core.context, projectId);
 
     const task = { projectId, name: given ?? nameFromPrompt(prompt) ?? 'Task', prompt, baseCommit: start.baseCommit };
     const attempts = agents.map((agent) => ({ ...choices[agent], agent }));

@@ -3,7 +3,7 @@ import type { TriedCheck } from '../../../shared/undo';
 import { Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { perSession, type Session } from '../../sessions';
-import { verifierOf } from '../checks';
+import { trustedChecks, verifierOf } from '../checks';
 import { asJob } from './job';
 
 interface Preview {
@@ -16,7 +16,7 @@ const queueOf = perSession(() => new Serial());
 
 /** Says how each trusted check would fare after a restore, without touching the session's folder. */
 export function tryChecks(session: Session, preview: Preview, callerLeft?: AbortSignal): Promise<TriedCheck[]> {
-  const checks = session.context.configs.trustedChecks(session.row.projectId);
+  const checks = trustedChecks(session.context, session.row.projectId);
   return asJob(session, callerLeft, 'The checks were cancelled.', (signal) =>
     queueOf(session).run(() => compare(session, checks, preview, signal)),
   );

@@ -69,6 +69,10 @@ export const newPrompt = (text: string, ownWords?: string): StoredPrompt => ({
   ...(ownWords !== undefined && { ownWords }),
 });
 
+/** A prompt's text, and the user's own words where those are not all of it. */
+export const withAdditions = (words: string, additions: string[]): [text: string, ownWords?: string] =>
+  additions.length > 0 ? [[words, ...additions].join('\n\n'), words] : [words];
+
 /** The one way in which Turnwise talks to an agent. An Enter in a dialog approves it, so in doubt a prompt waits. */
 export class PromptQueue {
   #entries: QueueEntry[];

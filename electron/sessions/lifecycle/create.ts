@@ -1,14 +1,12 @@
 import type { NewSession } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
-import { takesPrompts } from '../../../shared/shell';
 import { unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { requireProjectFolder } from '../../projects';
 import { addWorktree, copyChanges, deleteBranch, freeBranch, removeWorktree, repositoryOf } from '../../worktrees';
-import { newPrompt } from '../agent/prompt-queue';
+import { newPrompt, withAdditions } from '../agent/prompt-queue';
 import { hasMadeBranch } from '../branch';
-import type { Context } from '../context';
 import type { Core } from '../feature';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -25,10 +23,10 @@ export async function createSession(
   origin?: Origin,
 ): Promise<Session> {
   requireProjectFolder(projects.get(request.projectId).root);
-  const { row, checkout, onCreated, preparations } = await planSession(context, projects, request, caller, origin);
-  const text = firstPrompt(context, request);
+  const plan = await planSession(context, projects, request, caller, origin);
+  const { row, checkout, promptAdditions, onCreated, preparations } = plan;
   // Stored with the session, so that a crash during a long set-up keeps it.
-  const prompt = text ? newPrompt(text, request.verify ? request.prompt : undefined) : undefined;
+  const prompt = request.prompt ? newPrompt(...withAdditions(request.prompt, promptAdditions)) : undefined;
   if (prompt) row.queued = [{ ...prompt, paused: request.draft ? 'draft' : null }];
   if (sessions.stopping) throw new Refusal('Turnwise is stopping.');
   projects.requireListed(request.projectId);
@@ -93,13 +91,6 @@ function makeWorktree(session: Session, wanted: string, exact: boolean) {
 async function takeChangesAlong(session: LockedSession, checkout: string) {
   await (await session.recording()).takeBaseline();
   await copyChanges(await repositoryOf(session, checkout), session.row.cwd);
-}
-
-function firstPrompt({ configs }: Context, { projectId, agent, prompt, verify }: NewSession) {
-  if (!verify) return prompt;
-  if (!prompt || !takesPrompts(agent))
-    throw new Refusal('Asking for the checks to be run takes an agent and a prompt.');
-  return configs.withSelfCheck(projectId, prompt);
 }
 
 /** The caller still has the first prompt, but nothing that the user did while the session was starting. */

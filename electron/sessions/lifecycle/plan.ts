@@ -27,7 +27,7 @@ export async function planSession(
   asked: NewSession,
   caller: Caller | null,
   origin?: Origin,
-): Promise<{ row: SessionRow; checkout: string } & Pick<Planning, 'onCreated' | 'preparations'>> {
+): Promise<{ row: SessionRow; checkout: string } & Omit<Planning, 'request' | 'git'>> {
   const request = { ...asked };
   const project = projects.get(request.projectId);
   await projects.requireGit();
@@ -44,6 +44,7 @@ export async function planSession(
   const planning: Planning = {
     request,
     git: UserGit.in(project.root, env),
+    promptAdditions: [],
     onCreated: [],
     preparations: [...(origin?.preparations ?? [])],
   };
@@ -99,5 +100,6 @@ export async function planSession(
     suspended: false,
     queued: [],
   };
-  return { row, checkout, onCreated: planning.onCreated, preparations: planning.preparations };
+  const { promptAdditions, onCreated, preparations } = planning;
+  return { row, checkout, promptAdditions, onCreated, preparations };
 }

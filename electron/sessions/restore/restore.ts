@@ -122,7 +122,7 @@ export async function restoreRescued(session: LockedSession, snapshot: string): 
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
 }
 
-/** Gives a fork's new worktree the files of a snapshot. That is where its history goes on from, and so no restore of it. */
+/** Gives a new worktree the files of a snapshot. That is where its history goes on from, and so no restore of it. */
 export async function fillWorktree(session: LockedSession, snapshot: string): Promise<void> {
   const { folder } = (await session.recording()).shared;
   const unlogged = { id: `${session.row.id}-fork`, onPlanned: async () => {}, onApplied: async () => {} };

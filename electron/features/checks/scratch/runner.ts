@@ -2,6 +2,7 @@ import type { Check } from '../../../../shared/checks';
 import { Refusal } from '../../../base/refusal';
 import { runShellCommand } from '../../../process';
 import type { Session } from '../../../sessions';
+import { trustedChecks } from '../trust/trusted';
 import { Scratch, type CheckTime } from './scratch';
 
 interface Source {
@@ -40,7 +41,7 @@ export class ScratchRunner {
     onReady?.();
     const runs = [];
     for (const check of checks) {
-      if (!context.configs.trustedChecks(row.projectId).some(({ run }) => run === check.run))
+      if (!trustedChecks(context, row.projectId).some(({ run }) => run === check.run))
         throw new Refusal(`The command of "${check.name}" changed while the checks were being tried.`);
       runs.push(await runShellCommand(check, { cwd: scratch.root, env, signal: source.signal }));
     }

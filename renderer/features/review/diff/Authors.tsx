@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Author, Blame } from '../../../../shared/review';
+import type { Blame } from '../../../../shared/review';
 import type { FileChange, Hunk } from '../../../../shared/snapshots';
+import type { Author } from '../../../../shared/turns';
 import { api } from '../../../engine/connection';
 import { useTimeline } from '../../../engine/timeline';
 import { showReview } from '../../../state/navigation';
