@@ -4,7 +4,7 @@ import { Serial } from '../base/serial';
 import type { SessionRow } from '../db';
 import { asAbsent, isPushed, readReflog, upstreamOf, type UserGit } from '../git';
 import { contentOf, formerNames, gitDirsOf, REF_TABLES } from '../snapshots';
-import { freeBranch } from '../worktrees';
+import { freeBranch, logFaultOf } from '../worktrees';
 import type { Context } from './context';
 import type { Session } from './session';
 
@@ -62,7 +62,7 @@ export class SessionBranch {
   }
 
   #inTurn(job: () => Promise<void>) {
-    return this.#work.run(job).catch(console.error);
+    return this.#work.run(job).catch(logFaultOf(this.session));
   }
 
   async #follow() {

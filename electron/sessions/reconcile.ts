@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { log } from '../base/log';
 import type { SessionRow } from '../db';
 import { UserGit } from '../git';
 import { branchLacksWork, folderIsGone, isCheckout, locateWorktree, rewindDeletion, unheldWork } from '../worktrees';
@@ -21,6 +22,7 @@ export async function reconcileFolder(session: LockedSession): Promise<void> {
   if (!needsReconciling(session)) return;
   const { cwd, folderGone, pinned, ownWorktree } = session.row;
   if (!folderGone) {
+    log`a session's folder was moved or deleted`;
     // Nothing that the agent did from here on could be recorded.
     if (session.state !== 'closed') await session.halt('Its folder was moved or deleted.');
     await session.stopWatching();

@@ -5,6 +5,7 @@ import { Serial } from '../base/serial';
 import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../snapshots';
 import type { RestoreRow, TurnPresence } from '../db';
 import { standingPicks, undoneTurns } from '../turns';
+import { logFaultOf } from '../worktrees';
 import type { Session } from './session';
 import { goneIn, historyOf } from './spans';
 
@@ -63,7 +64,7 @@ export class SnapshotHistory {
 
   /** Marks the turns that a snapshot, by default the newest, lacks, in whole or in part. A failure leaves the marks as they were. */
   update(now?: string | null): Promise<void> {
-    return this.#updates.run(() => this.#update(now ?? this.session.row.latest)).catch(console.error);
+    return this.#updates.run(() => this.#update(now ?? this.session.row.latest)).catch(logFaultOf(this.session));
   }
 
   drained(): Promise<void> {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { BytePath } from '../base/byte-paths';
 import { dividingTime } from '../base/file-times';
 import { ignoredPaths } from '../git';
+import { logFaultOf } from './faults';
 import { unmarkedFiles } from './files-on-disk';
 import type { WorktreeOwner } from './owner';
 
@@ -59,7 +60,7 @@ export async function notingGenerated<T>(
     }
     if (stamps.length + generated.size > 0) await session.files.write(RECORD, JSON.stringify(stamps));
   };
-  await note().catch(console.error);
+  await note().catch(logFaultOf(session));
   return result;
 }
 

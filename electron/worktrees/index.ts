@@ -3,6 +3,7 @@ export { addWorktree } from './check-out';
 export { copyChanges, uncommittedFiles } from './copy-changes';
 export { copyIgnored, ignoredMatching, includedFiles } from './copy-ignored';
 export { forgetDeletions, rewindDeletion } from './deletions';
+export { logFaultOf } from './faults';
 export { isProgram, leftovers, sameContent } from './files-on-disk';
 export { noteFolder } from './folder-identity';
 export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';

@@ -1,5 +1,6 @@
 import { onDisk, statOf, type BytePath } from '../base/byte-paths';
 import { forgetDeletions, noteDeletions, rewindDeletion } from './deletions';
+import { logFaultOf } from './faults';
 import { isReplaced, noteFolder } from './folder-identity';
 import { awaitsRescue, folderIsGone } from './folder-state';
 import { filesOf } from './held';
@@ -20,7 +21,7 @@ export async function keepLatest(session: WorktreeOwner, latest: string): Promis
     await saveWipedWork(session, replaced);
     await forgetDeletions(session);
   } else {
-    await noteDeletions(session, latest).catch(console.error);
+    await noteDeletions(session, latest).catch(logFaultOf(session));
   }
   if (latest !== session.row.latest) {
     if (!first) await store.keep(id, 'first', latest);

@@ -11,6 +11,7 @@ import { Jobs } from '../../base/jobs';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { perSession, type Session } from '../../sessions';
+import { logFaultOf } from '../../worktrees';
 import { findCheckEdits } from './check-edits';
 import { Checks } from './checks';
 import { Gate, type GateOutcome } from './gate';
@@ -217,7 +218,7 @@ class Verifier {
       await this.judge?.(due.ending, signal);
       return true;
     } catch (error) {
-      if (!signal.aborted) console.error(error);
+      if (!signal.aborted) logFaultOf(this.session)(error);
       return !signal.aborted;
     }
   }

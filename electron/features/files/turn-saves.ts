@@ -3,6 +3,7 @@ import type { DiskFile, Draft, OverwrittenSave } from '../../../shared/files';
 import { Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { perSession, type Session } from '../../sessions';
+import { logFaultOf } from '../../worktrees';
 import { editsOf, holdsEdits } from './line-edits';
 import { fileSavesTable, type FileSaveRow } from './rows';
 import { readTextFile, saveTextFile } from './text-file';
@@ -90,7 +91,7 @@ class TurnSaves {
         this.#compare(path, await readTextFile(this.session.row.cwd, path));
       if (!goesOn) for (const { id, overwritten } of this.#rows) if (!overwritten) this.forget(id);
     };
-    return this.#serial.run(look).catch(console.error);
+    return this.#serial.run(look).catch(logFaultOf(this.session));
   }
 
   #compare(path: string, file: DiskFile) {
