@@ -17,6 +17,8 @@ export class Leases {
   private readonly leases = new Map<string, Lease>();
 
   grant(snapshot: string, length: keyof typeof LEASE_MS, holder?: object): string {
+    // A store that hardly grows is never collected.
+    this.endExpired();
     const until = Date.now() + LEASE_MS[length];
     if (until > (this.leases.get(snapshot)?.until ?? 0))
       this.leases.set(snapshot, { until, holder: holder && new WeakRef(holder) });
@@ -37,7 +39,12 @@ export class Leases {
   }
 
   current(): string[] {
-    for (const [snapshot, { until }] of this.leases) if (until <= Date.now()) this.end(snapshot);
+    this.endExpired();
     return [...this.leases.keys()];
+  }
+
+  private endExpired(): void {
+    const now = Date.now();
+    for (const [snapshot, { until }] of this.leases) if (until <= now) this.end(snapshot);
   }
 }
