@@ -26,7 +26,7 @@ export interface Context {
   configs: Configs;
   changes: Changes<Change>;
   events: Emitter<Events>;
-  /** How often each session's agent has been launched. It outlasts a closed session's unloading, for views to go by. */
+  /** How often each session's agent has been launched, for views to go by. It is kept for as long as that can resume. */
   launches: Map<string, number>;
   /** How the user last saw a terminal. A new one starts so, to draw its first screen right. */
   display: { theme: Theme; size: Size };

@@ -185,6 +185,7 @@ export class Session {
   }
 
   markExpired(this: LockedSession): void {
+    this.context.launches.delete(this.row.id);
     this.update({ expired: true });
   }
 

@@ -68,6 +68,7 @@ export class Sessions {
   delete(session: LockedSession): void {
     this.context.database.sessions.delete({ id: session.row.id });
     this.#loaded.delete(session.row.id);
+    this.context.launches.delete(session.row.id);
     session.announce();
   }
 

@@ -61,6 +61,7 @@ test('gc frees the disk beside running captures, and a dry run frees nothing', a
   const sweeping = api.snapshots.sweep({});
   for (let n = 1; n <= 5; n++) await live.turn({ [`file${n}`]: `${n}\n` });
   expect((await sweeping).expired).toEqual([old.id]);
+  expect(await old.now()).toMatchObject({ expired: true, launches: 0 });
   expect((await api.snapshots.usage())[0].bytes).toBeLessThan(bytes - MEGABYTE / 2);
   for (let n = 1; n <= 5; n++) expect(atob(await api.turns.patch({ ...live, n }))).toContain(`+${n}`);
 });
