@@ -63,7 +63,7 @@ export class AgentNote {
    * The agent has recorded this prompt. Restores that have cancelled out by then need no more looking at.
    * `meant` holds the notes that were put there on purpose.
    */
-  heard(prompt: string, meant = prompt): void {
+  promptRecorded(prompt: string, meant = prompt): void {
     const { text } = this;
     const notes = notesIn(prompt).map((note) => lettersOf(note.text));
     if (text ? notes.includes(lettersOf(text)) : this.#untold.length > 0 && !this.#updates.busy) this.dismiss();

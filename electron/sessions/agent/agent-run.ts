@@ -65,7 +65,11 @@ export interface RunRequest {
   /** Whether the agent is idle, with no prompt on its way. */
   resting(): boolean;
   /** The note about restores. */
-  note: { readonly inUse: boolean; read(): Promise<string | null>; heard(prompt: string, meant?: string): void };
+  note: {
+    readonly inUse: boolean;
+    read(): Promise<string | null>;
+    promptRecorded(prompt: string, meant?: string): void;
+  };
 }
 
 /** One launch of an agent: its terminal, the keys that go in, and the signals that come out. */
@@ -323,8 +327,8 @@ export class AgentRun {
     if (!('prompt' in event)) return this.estimator?.signal(event);
     // The user may have edited a note that they inserted.
     const edited = this.#entered?.byHand && notesIn(event.prompt).length > 0;
-    if (edited) this.request.note.heard(this.#entered!.note);
-    else this.request.note.heard(event.prompt, this.#meant);
+    if (edited) this.request.note.promptRecorded(this.#entered!.note);
+    else this.request.note.promptRecorded(event.prompt, this.#meant);
     this.#entered = null;
     this.estimator?.signal({ ...event, prompt: withoutNote(event.prompt) });
   }
@@ -332,7 +336,7 @@ export class AgentRun {
   #record(event: RecorderEvent) {
     // An agent that keeps no record has had the note if a turn follows it.
     if (event.type === 'turn-estimated' && this.#entered && !this.estimator?.precise) {
-      this.request.note.heard(this.#entered.note);
+      this.request.note.promptRecorded(this.#entered.note);
       this.#entered = null;
     }
     if (event.type === 'turn-started') this.keyboard.returnFocus();

@@ -290,11 +290,11 @@ export class PromptQueue {
 
   /** The user may submit what an unanswered prompt has left in the input. */
   #heardIn(prompt: string) {
-    const heard = lettersOf(prompt);
+    const recorded = lettersOf(prompt);
     return this.#listed.find((entry) =>
       isSent(entry)
-        ? heard.includes(lettersOf(entry.text))
-        : entry.paused === 'unanswered' && heard === lettersOf(entry.text),
+        ? recorded.includes(lettersOf(entry.text))
+        : entry.paused === 'unanswered' && recorded === lettersOf(entry.text),
     );
   }
 

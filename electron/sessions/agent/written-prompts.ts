@@ -14,7 +14,7 @@ export class WrittenPrompts {
 
   /** Of a recalled prompt, to which the user may have added. */
   ownWordsIn(prompt: string): string | undefined {
-    const heard = lettersOf(prompt);
-    return [...this.#ownWords].findLast(([written]) => written && heard.includes(written))?.[1];
+    const recorded = lettersOf(prompt);
+    return [...this.#ownWords].findLast(([written]) => written && recorded.includes(written))?.[1];
   }
 }
