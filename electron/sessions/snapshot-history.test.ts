@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
@@ -159,4 +159,18 @@ test('an undone deletion stays undone when a later turn deletes that file of the
   await session.restore({ kind: 'undo', turn: 2 });
   await session.turn(remove);
   expect(await states(session)).toEqual(['made', 'undone', '']);
+});
+
+test('a turn is not undone while a change of its that no diff shows is left', async () => {
+  const { api, open } = await startWorld({ a: 'a\n' });
+  const session = await open();
+  await api.turns.start(session);
+  writeFiles(session.cwd, { a: 'A\n' });
+  mkdirSync(path.join(session.cwd, 'made'));
+  await api.turns.end(session);
+  await expect(session.restore({ kind: 'undo', turn: 1, file: 'made' })).rejects.toThrow('only with all of turn 1');
+  await session.restore({ kind: 'undo', turn: 1, file: 'a' });
+  expect(await states(session)).toEqual(['a']);
+  await session.restore({ kind: 'undo', turn: 1 });
+  expect(await states(session)).toEqual(['undone']);
 });

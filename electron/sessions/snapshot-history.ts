@@ -84,11 +84,23 @@ export class SnapshotHistory {
     const logged = undoneTurns(restores);
     const found = await this.#presence(history, now, logged);
     for (const { n, presence: before } of timeline.rows.all(['presence'])) {
-      const presence = judge(found.get(n), logged.has(n));
+      let presence = judge(found.get(n), logged.has(n));
+      if (presence?.undone && (await this.#hasOtherChanges(n, now)))
+        presence = { undone: false, partlyUndone: [...found.get(n)!.goneIn].sort() };
       if (!isDeepStrictEqual(presence, before)) timeline.updateTurn(n, { presence });
     }
     if (hasPicks) await this.#judgePicks(history.spans, now, restores);
     this.#basis = basis;
+  }
+
+  /** Whether some of a turn's changes that no diff shows are still there. */
+  async #hasOtherChanges(n: number, now: string): Promise<boolean> {
+    const { pre, otherChanges } = this.session.timeline.turn(n);
+    if (!pre || otherChanges.length === 0) return false;
+    const own = new Set(otherChanges.map((change) => JSON.stringify(change)));
+    return (await (await this.session.store()).otherChanges(pre, now)).some((change) =>
+      own.has(JSON.stringify(change)),
+    );
   }
 
   /** To the session's own turns a pick is a restore. Here it is a turn, under its restore's number made negative. */

@@ -23,3 +23,24 @@ test('deletions and writes are named however many ignored files there are', asyn
   expect((await ignored.gone()).sort()).toEqual(['cleaned/1', 'cleaned/2', 'data/2', 'data/deep/er/5']);
   expect((await ignored.changed(since)).sort()).toEqual(['data/3', 'data/deep/er/4']);
 });
+
+test("in a folder that is named like build output, what no build writes is still somebody's work", async () => {
+  const p = await start();
+  const [built, work] = [
+    ['out/main.js', 'out/types.d.ts'],
+    ['out/results.csv', 'out/build/compile.ts'],
+  ];
+  p.write(Object.fromEntries([...built, ...work, 'grown.log', 'emptied.log'].map((name) => [name, name])));
+  const ignored = await IgnoredNames.of(p.root, {
+    directories: ['out/'],
+    files: ['grown.log', 'emptied.log'],
+    presumed: [],
+  });
+  p.write({
+    ...Object.fromEntries([...built, ...work, 'emptied.log'].map((name) => [name, ''])),
+    'grown.log': 'grown.log, more',
+  });
+  expect(await ignored.changed(0)).toEqual(['emptied.log', ...work]);
+  p.delete('out');
+  expect(await ignored.gone()).toEqual(work);
+});

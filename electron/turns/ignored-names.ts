@@ -10,7 +10,7 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { isTransient, liesInOutput, looksLikeOutput, Markers } from '../snapshots';
+import { isTransient, liesInOutput, looksBuilt, looksLikeOutput, Markers } from '../snapshots';
 
 /**
  * Ignored folders can be huge, and no watcher looks into them. Only this many files, those nearest the top, are looked
@@ -32,8 +32,11 @@ const unhashed = (name: BytePath) =>
 /** Elsewhere, what looks like a hash is a name such as `CustomerList.csv`, or the id of an upload. */
 const mayBeBuilt = (path: BytePath) => liesInOutput(path) || /\.([cm]?js|css|map)$/.test(path);
 
-/** Builds and logs are written all the time, and naming them would bury the rest. */
-const isWorthNaming = (file: BytePath) => !liesInOutput(file) && !isTransient(file) && !file.endsWith('.log');
+/** Builds write all the time, and naming their files would bury the rest. */
+const isWorthNaming = (file: BytePath) => !looksBuilt(file) && !isTransient(file);
+
+/** A log that only grows has lost nothing. */
+const isLog = (file: BytePath) => file.endsWith('.log');
 
 /** A directory's names end in a slash. Null if it cannot be listed. */
 function namesIn(root: string, dir: BytePath): BytePath[] | null {
@@ -99,6 +102,10 @@ export class IgnoredNames {
       if (sliceIsOver()) await nextSlice();
       const now = namesIn(this.root, dir);
       if (!now && this.presumed.includes(dir) && this.#heldWork(dir)) gone.push(toText(dir));
+      for (const name of !now && liesInOutput(dir) ? unpack(kept) : []) {
+        const file = concatBytes(dir, name);
+        if (!name.endsWith('/') && !looksBuilt(file) && gone.length < MOST_FILES) gone.push(toText(file));
+      }
       if (!now || pack(now) === all) continue;
       const [earlier, present] = [new Set(unpack(all)), new Set(now)];
       const added = new Set(now.filter((name) => !earlier.has(name)).map(unhashed));
@@ -117,7 +124,7 @@ export class IgnoredNames {
     for (const [file, before] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
       const now = this.#stampOf(file);
-      if (now && now !== before) changed.push(toText(file));
+      if (now && now !== before && !(isLog(file) && parseInt(now) >= parseInt(before))) changed.push(toText(file));
     }
     for (const dir of this.#unstamped) {
       for (const name of unpack(this.#listed.get(dir)!.kept)) {
@@ -125,7 +132,7 @@ export class IgnoredNames {
         if (changed.length >= MOST_FILES) return changed;
         const file = concatBytes(dir, name);
         const isWritten = !name.endsWith('/') && (this.#stat(file)?.ctimeMs ?? 0) >= since;
-        if (isWritten && isWorthNaming(file)) changed.push(toText(file));
+        if (isWritten && isWorthNaming(file) && !isLog(file)) changed.push(toText(file));
       }
     }
     return changed;
@@ -138,7 +145,7 @@ export class IgnoredNames {
 
   #stampOf(file: BytePath) {
     const stats = this.#stat(file);
-    return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+    return stats && `${stats.size} ${stats.ino} ${stats.mtimeMs}`;
   }
 
   #stat(file: BytePath) {

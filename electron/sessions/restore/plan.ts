@@ -1,3 +1,4 @@
+import type { OtherChange } from '../../../shared/snapshots';
 import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
@@ -89,6 +90,11 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
   const changes = await store.changes(target.pre, target.post);
   const change =
     changes.find(({ path }) => path === request.file) ?? changes.find(({ oldPath }) => oldPath === request.file);
+  const isOther = ({ path }: OtherChange) => [request.file, `${request.file}/`].includes(path);
+  if (!change && timeline.turn(since).otherChanges.some(isOther))
+    throw new Refusal(
+      `The change to ${request.file} shows in no diff, so it is undone only with all of turn ${since}.`,
+    );
   if (!change) throw new Refusal(`Turn ${since} did not change ${request.file}.`);
   const what = `${hunk ? 'a hunk of ' : ''}${inSentence(change.path)} from turn ${since}`;
   return {

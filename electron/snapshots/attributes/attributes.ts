@@ -1,6 +1,7 @@
 // What a path has besides content and permission bits: extended attributes or streams, an ACL, and an owner other than
 // the folder's. A snapshot holds those of each path as one text.
 import fs, { type Stats } from 'node:fs';
+import { mergeLinuxAcls } from './linux-acl';
 import { extendedAttributes, posixAcls } from './posix';
 import type { Acls, DiskPath, NamedValues } from './system';
 import { alternateStreams, windowsAcls } from './windows';
@@ -54,7 +55,11 @@ const parse = (stored: string | null) => new Map(stored ? (JSON.parse(stored) as
 export function mergeAttributes(...versions: [pre: string | null, post: string | null, now: string | null]) {
   const [pre, post, now] = [parse(versions[0]), parse(versions[1]), parse(versions[2])];
   const names = [...new Set([...pre.keys(), ...now.keys()])];
-  return encode(names, (name) => (now.get(name) === post.get(name) ? pre : now).get(name));
+  return encode(names, (name) => {
+    if (now.get(name) === post.get(name)) return pre.get(name);
+    const isAcl = name.startsWith('system.posix_acl_') && now.has(name);
+    return isAcl ? mergeLinuxAcls(pre.get(name), post.get(name), now.get(name)!) : now.get(name);
+  });
 }
 
 /** As far as the system lets this user. */
@@ -84,6 +89,9 @@ const aclFailure = (path: DiskPath) => new Error(`the system refused the ACL of 
 export function writeStagedAttributes(path: DiskPath, stored: string | null, bits: number, usual: Owner): void {
   const { values } = system();
   const wanted = parse(stored);
+  // Only those who may write a path may change its attributes.
+  const { mode } = fs.statSync(path);
+  if (!(mode & 0o200)) fs.chmodSync(path, mode | 0o200);
   const names = [...new Set([...values.names(path), ...wanted.keys()])].filter(
     (name) => name !== OWNER && name !== ACL,
   );
@@ -104,7 +112,7 @@ export function writeAcl(path: DiskPath, stored: string | null): void {
   if (system().acls?.set(path, acl) === false && acl) throw aclFailure(path);
 }
 
-/** Gives a writable file or directory exactly the attributes that `readAttributes` gave, and its permission bits. */
+/** Gives a file or directory exactly the attributes that `readAttributes` gave, and its permission bits. */
 export function writeAttributes(path: DiskPath, stored: string | null, bits: number, usual: Owner): void {
   writeStagedAttributes(path, stored, bits, usual);
   writeAcl(path, stored);
@@ -113,6 +121,5 @@ export function writeAttributes(path: DiskPath, stored: string | null, bits: num
 /** Gives the copy of a file or directory the original's permissions, owner and attributes. */
 export function copyAttributes(original: DiskPath, copy: DiskPath): void {
   const [stats, usual] = [fs.lstatSync(original), fs.lstatSync(copy)];
-  fs.chmodSync(copy, stats.isDirectory() ? 0o700 : 0o600);
   writeAttributes(copy, readAttributes(original, stats, usual), stats.mode & 0o777, usual);
 }

@@ -10,6 +10,9 @@ const KEPT = {
 
 const XATTR_NOFOLLOW = 1;
 
+/** A name need not be UTF-8, so each of its characters stands for a byte. */
+const cName = (name: string) => cPath(Buffer.from(name, 'latin1'));
+
 /** Asks for the size and then for the bytes, and again if they have grown in between. */
 function readSized(name: string, read: (into: Buffer | null, size: number) => number): Buffer | undefined {
   for (let tries = 0; tries < 3; tries++) {
@@ -40,11 +43,12 @@ export function extendedAttributes(platform: keyof typeof KEPT): NamedValues {
   const remove = declare('int', 'removexattr', ['const char *'], [], [XATTR_NOFOLLOW]);
   return {
     names: (path) =>
-      String(readSized('list', (into, size) => list(cPath(path), into, size)) ?? '')
+      (readSized('list', (into, size) => list(cPath(path), into, size))?.toString('latin1') ?? '')
         .split('\0')
         .filter((name) => KEPT[platform].test(name)),
-    get: (path, name) => readSized(name, (into, size) => get(cPath(path), name, into, size)),
-    set: (path, name, bytes) => (bytes ? set(cPath(path), name, bytes, bytes.length) : remove(cPath(path), name)) === 0,
+    get: (path, name) => readSized(name, (into, size) => get(cPath(path), cName(name), into, size)),
+    set: (path, name, bytes) =>
+      (bytes ? set(cPath(path), cName(name), bytes, bytes.length) : remove(cPath(path), cName(name))) === 0,
   };
 }
 

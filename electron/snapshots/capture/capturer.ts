@@ -272,6 +272,7 @@ export class Capturer {
       tracked: this.tracked,
       retracked,
       withheld: this.withheld,
+      since: this.movedInDetector.since,
       movedInDetector: this.movedInDetector,
       wasUnseen: (path) => !!before && !!whyUnseen(before, path),
       onNewContent: (path) => {
@@ -298,7 +299,8 @@ export class Capturer {
 
     const snapshot = toSnapshot(summary, position, nested);
     this.last = { id: await writeSnapshot(writer, snapshot), snapshot, summary };
-    this.withheld = new Withheld(this.root, snapshot.unseen);
+    const identities = summary.metadata.flatMap((item) => ('unseen' in item && item.identity) || []);
+    this.withheld = new Withheld(this.root, snapshot.unseen, new Set(identities));
     return this.last;
   }
 

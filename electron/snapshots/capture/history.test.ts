@@ -18,6 +18,16 @@ async function behindBase() {
 }
 
 describe('a restore is refused unless forced', () => {
+  test('back over a commit that someone else wrote', async () => {
+    const p = await start({ mine: 'old\n' });
+    const { pre } = await p.turn(() => p.commit({ mine: 'new\n' }));
+    expect(await p.back(pre, { dryRun: true })).toMatchObject({ status: 'preview' });
+    p.write({ theirs: 'theirs\n' });
+    p.git('add', '-A');
+    p.git('commit', '-qm', 'fix', '--author=Other <other@example.com>');
+    expect(await p.back(pre)).toEqual(refused('changes to theirs that were committed here'));
+  });
+
   test('over a branch switch, in the turn or since', async () => {
     const p = await behindBase();
     const earlier = await p.turn({ mine: 'new\n' });

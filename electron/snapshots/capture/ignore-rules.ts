@@ -17,6 +17,8 @@ export interface RulesContext {
   repository: Repository;
   tracked: Tracked;
   withheld: Withheld;
+  /** When the last capture that may have begun a turn was taken. */
+  since: number;
   /** Names a path that can change with no event, so that the next capture looks at it again. */
   distrust(path: BytePath): void;
 }
@@ -74,7 +76,7 @@ export class IgnoreRules {
     if (!ignored) {
       // A snapshot lists a socket or a pipe as ignored, though no rule matches it.
       if (isSpecial(stats) || (previous?.kind === 'unseen' && previous.reason === 'special')) return undefined;
-      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous)) return undefined;
+      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous, this.context.since)) return undefined;
       tracked.all = true;
     }
     if (await tracked.has(repository, this.repositories, path, directory)) return undefined;

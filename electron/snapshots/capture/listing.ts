@@ -33,6 +33,8 @@ export interface Unseen {
   reason: UnseenReason | 'special';
   directory: boolean;
   reproducible: boolean;
+  /** Of an ignored path that no tool can make again, to know it under another name. */
+  identity?: string;
   /** The path's stat data when it was left out. */
   stamp: string;
 }
@@ -62,7 +64,7 @@ export interface Directory {
 }
 
 type PathMetadata =
-  | { path: BytePath; unseen: UnseenReason; reproducible: boolean }
+  | { path: BytePath; unseen: UnseenReason; reproducible: boolean; identity?: string }
   | { path: BytePath; movedIn: number }
   | { path: BytePath; bits: number }
   | { path: BytePath; link: string }
@@ -144,6 +146,7 @@ export function summarise(top: Directory, writer: ObjectWriter, permissions: Per
           path,
           unseen: entry.reason === 'special' ? 'ignored' : entry.reason,
           reproducible: entry.reproducible,
+          identity: entry.identity,
         });
       } else if (entry.kind === 'file') {
         entries.push({ name, mode: entry.mode, id: entry.blob });

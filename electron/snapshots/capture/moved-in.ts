@@ -17,7 +17,7 @@ interface Sighting {
  * nor its content. One that was unpacked, or copied with its date, looks the same.
  */
 export class MovedInDetector {
-  private since = 0;
+  since = 0;
   /** The files that got their content in the span, with their birth times. */
   private written = new WeakMap<FileEntry, number>();
   /** The inodes that have left their names in the span. */

@@ -15,5 +15,12 @@ export const looksLikeOutput = (file: BytePath) =>
 export const liesInOutput = (file: BytePath) =>
   looksLikeOutput(file) || ancestorsOf(file).some((dir) => looksLikeOutput(withSlash(dir)));
 
+/** What builds, bundlers and coverage tools write. A program has no extension. */
+const BUILT_KINDS =
+  /(\/[^./]+|\.([cm]?js|d\.[cm]?ts|css|map|html|json|xml|txt|info|meta|rsc|pack|gz|bin|d|o|obj|a|so|dylib|dll|exe|pdb|class|jar|pyc|whl|wasm|png|svg|ico|woff2?))$/;
+
+/** A folder's name alone says little: `out/results.csv` and `src/build/compile.ts` are somebody's work. */
+export const looksBuilt = (file: BytePath) => OUTPUT_FILES.test(file) || (liesInOutput(file) && BUILT_KINDS.test(file));
+
 /** An editor, a database or a server keeps such a file only while it runs. */
 export const isTransient = (file: BytePath) => /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/.test(file);

@@ -35,6 +35,7 @@ import {
 import type { MovedInDetector } from './moved-in';
 import { Markers } from './reproducible';
 import { UnreadFiles } from './unread-files';
+import { identityOf } from './withheld';
 
 const DOT_GIT = toBytes('.git');
 const GITIGNORE = toBytes('.gitignore');
@@ -216,7 +217,8 @@ export class Scan {
 
   private needsJudging(previous: ListingEntry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
     if (!previous || previous.kind === 'unseen' || isDirectory(previous) !== stats.isDirectory()) return true;
-    const { retracked } = this.context;
+    const { retracked, withheld, since } = this.context;
+    if (previous.inode !== stats.ino && withheld.isRenamed(stats, since)) return true;
     return retracked.size > 0 && retracked.has(childOf(dir, name));
   }
 
@@ -299,8 +301,10 @@ export class Scan {
     if (same && (!stats || previous.stamp === stampOf(stats))) return;
     const reproducible = !!stats && this.markers.coversAllOf(childOf(dir, name));
     const stamp = stats ? lastingStamp(stats) : '';
-    if (same && previous.reproducible === reproducible) previous.stamp = stamp;
-    else this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, reproducible, stamp });
+    const identity = stats && !reproducible ? identityOf(stats) : undefined;
+    if (same && previous.reproducible === reproducible && previous.identity === identity) previous.stamp = stamp;
+    else
+      this.set(directory, dir, name, { kind: 'unseen', reason, directory: asDirectory, reproducible, identity, stamp });
   }
 
   private set(directory: Directory, dir: BytePath, name: BytePath, entry: ListingEntry | undefined): void {

@@ -1,5 +1,6 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync, statSync } from 'node:fs';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { xattr } from '../../../e2e/support/xattr';
 import { start } from '../testing/start';
 
 const NOBODY = 65_534;
@@ -58,6 +59,40 @@ describe.runIf(process.platform !== 'win32')('without permission', () => {
     await expect(p.undo(turn, { onPlanned: async () => lock(p, 'locked', 0o555) })).rejects.toThrow('EACCES');
     expect(p.disk()).toEqual(before);
   });
+
+  test('a read-only directory that a restore brings back or takes away does not stop it', async () => {
+    const p = await start({ 'locked/inner/f': 'f\n' });
+    const dirs = ['locked/inner', 'locked'];
+    const modes = () => dirs.map((dir) => existsSync(p.path(dir)) && statSync(p.path(dir)).mode & 0o777);
+    const setModes = (mode) => dirs.map((dir) => chmodSync(p.path(dir), mode));
+    setModes(0o555);
+    await p.undo(await p.turn(() => (setModes(0o755), p.delete('locked'))));
+    expect([modes(), p.read('locked/inner/f')]).toEqual([[0o555, 0o555], 'f\n']);
+    const undo = p.lastRestore;
+    const failing = { onApplied: () => Promise.reject(new Error('no room')) };
+    await expect(p.restore({ kind: 'oops', pre: undo.safety, post: undo.result }, failing)).rejects.toThrow('no room');
+    expect([modes(), p.read('locked/inner/f')]).toEqual([[0o555, 0o555], 'f\n']);
+    await p.oops(undo);
+    expect(modes()).toEqual([false, false]);
+  });
+
+  test.runIf(process.platform === 'linux')(
+    'a read-only directory gets its attributes back, and stays read-only',
+    async () => {
+      const p = await start({ 'locked/f': 'f\n' });
+      lock(p, 'locked', 0o555);
+      const turn = await p.turn(() => {
+        chmodSync(p.path('locked'), 0o755);
+        xattr().setAttributeSync(p.path('locked'), 'user.tag', 'a');
+        chmodSync(p.path('locked'), 0o555);
+      });
+      await p.undo(turn);
+      expect([xattr().listAttributesSync(p.path('locked')), statSync(p.path('locked')).mode & 0o777]).toEqual([
+        [],
+        0o555,
+      ]);
+    },
+  );
 
   test('a read-only file is restored', async () => {
     const p = await start({ f: 'old\n' });

@@ -1,10 +1,40 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { start } from '../testing/start';
 
 describe('ignored files', () => {
+  test.each([
+    ['renamed', 'copy', (p) => p.move('.env', 'copy')],
+    ['kept as a backup', 'copy', (p) => (p.move('.env', 'copy'), p.write({ '.env': 'other\n' }))],
+    ['linked', 'copy', (p) => linkSync(p.path('.env'), p.path('copy'))],
+    ['moved over another file', 'notes', (p) => p.move('.env', 'notes')],
+    ['renamed with its folder', 'copy/', (p) => p.move('keys', 'copy')],
+  ])('one that is %s stays unread, and no restore deletes it', async (_, path, work) => {
+    const p = await start({ '.gitignore': '.env\nkeys/\n', '.env': 'secret\n', 'keys/a': 'secret\n' });
+    p.write({ notes: 'notes\n' });
+    // Within one tick of the file system's clock, nothing tells which came first.
+    await setTimeout(50);
+    const turn = await p.turn(() => work(p));
+    const after = p.disk();
+    expect(await p.store.notCovered(turn.post)).toEqual([{ path, reason: 'once-ignored' }]);
+    expect(p.filesIn(turn.post).filter((name) => name.startsWith(path))).toEqual([]);
+    await p.undo(turn, { force: true });
+    expect(p.disk()).toEqual(after);
+  });
+
+  test('a new file is read although it was written under an ignored name', async () => {
+    const p = await start({ '.gitignore': '*.part\n' });
+    const turn = await p.turn(async () => {
+      await setTimeout(50);
+      p.write({ 'data.part': 'rows\n' });
+      await p.folder.peek();
+      p.move('data.part', 'data');
+    });
+    expect(await p.changed(turn)).toEqual(['added data']);
+  });
+
   test.each(['undo', 'back'])('%s keeps a file that the turn stopped ignoring', async (kind) => {
     const p = await start({ '.gitignore': '.env\nout/\n', '.env': 'secret\n', 'out/deep/big': 'output\n' });
     const before = p.disk();

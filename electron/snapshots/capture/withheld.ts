@@ -1,6 +1,10 @@
 import fs, { type Stats } from 'node:fs';
 import { ancestorsOf, baseName, onDisk, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import { isBefore } from '../../base/file-times';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
+
+/** Stays the same through a rename or a hard link. The birth time tells a new file with a deleted one's inode. */
+export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs}`;
 
 /**
  * What one snapshot ignored, which the next leaves unread whatever has become of the rules. Nobody chose to show such
@@ -16,15 +20,28 @@ export class Withheld {
   constructor(
     private readonly root: string,
     private readonly unseen: Snapshot['unseen'] = new Map(),
+    private readonly identities = new Set<string>(),
   ) {
     this.any = [...unseen.values()].includes('once-ignored');
   }
 
+  /**
+   * Whether this is an ignored file or directory under another name, as after `mv .env .env.bak`. One that was made `since`
+   * the turn began is a program's draft of a new file.
+   */
+  isRenamed(stats: Stats, since: number): boolean {
+    return (
+      this.identities.size > 0 &&
+      isBefore(stats.birthtimeMs || stats.mtimeMs, since) &&
+      this.identities.has(identityOf(stats))
+    );
+  }
+
   /** `isNew` says that the listing had nothing under this name. */
-  has(path: BytePath, stats: Stats, isNew: boolean): boolean {
+  has(path: BytePath, stats: Stats, isNew: boolean, since: number): boolean {
     if (this.unseen.size === 0) return false;
     if (isIgnored({ unseen: this.unseen }, path)) return true;
-    if (isNew && this.movedAwayFromRule(path, stats)) this.moved.add(path);
+    if (this.isRenamed(stats, since) || (isNew && this.movedAwayFromRule(path, stats))) this.moved.add(path);
     return this.moved.size > 0 && [path, ...ancestorsOf(path).map(withSlash)].some((one) => this.moved.has(one));
   }
 

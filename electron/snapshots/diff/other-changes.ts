@@ -1,7 +1,7 @@
 // What differs between two snapshots and shows in no diff of their files.
 import type { OtherChange } from '../../../shared/snapshots';
 import { toText, withSlash, type BytePath } from '../../base/byte-paths';
-import { inheritedAttributes } from '../attributes/directory-metadata';
+import { inheritedAttributes } from '../attributes/inherited';
 import { directoryFinder, relistedDirectories, type DirectoryState } from '../objects/directories';
 import type { Objects } from '../objects/objects';
 import type { Permissions } from '../objects/permissions';

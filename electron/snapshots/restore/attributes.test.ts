@@ -15,6 +15,7 @@ import { expect, test } from 'vitest';
 import { xattr } from '../../../e2e/support/xattr';
 import { startWorld } from '../../../e2e/support/world';
 import { writeAttributes } from '../attributes/attributes';
+import { extendedAttributes } from '../attributes/posix';
 import { start } from '../testing/start';
 
 /** Lets user 1234 read and write, and the file's group nothing. */
@@ -71,12 +72,17 @@ test.runIf(LINUX)('attributes, permissions and hard links outlast the removal of
   chmodSync(`${session.cwd}/other`, 0o600);
   linkSync(`${session.cwd}/other`, `${session.cwd}/dir/twin`);
   mkdirSync(`${session.cwd}/uploads/tmp`, { recursive: true });
+  chmodSync(`${session.cwd}/uploads`, 0o555);
   await api.sessions.close({ ...session, removeWorktree: true });
   expect(existsSync(file)).toBe(false);
   await api.sessions.resume(session);
   expect([attributesOf(file), statSync(`${session.cwd}/other`).mode & 0o777]).toEqual([MARKED, 0o600]);
   expect(attributesOf(`${session.cwd}/dir/inner`)).toEqual({ 'user.tag': '61' });
-  expect(existsSync(`${session.cwd}/uploads/tmp`)).toBe(true);
+  expect([existsSync(`${session.cwd}/uploads/tmp`), statSync(`${session.cwd}/uploads`).mode & 0o777]).toEqual([
+    true,
+    0o555,
+  ]);
+  chmodSync(`${session.cwd}/uploads`, 0o755);
   expect(statSync(`${session.cwd}/dir/twin`).ino).toBe(statSync(`${session.cwd}/other`).ino);
 });
 
@@ -213,4 +219,42 @@ test.runIf(LINUX)('going back to a snapshot of 0.1.0, which held no attributes, 
     MARKED,
     MARKED,
   ]);
+});
+
+test.runIf(LINUX)("undo takes a turn's entry out of an ACL that later work added to", async () => {
+  const p = await start({ a: 'a\n' });
+  const aclFor = (...users) => ACL.replace('02000600d2040000', users.map((id) => `02000600${id}000000`).join(''));
+  const allow = (...users) =>
+    xattr().setAttributeSync(p.path('a'), 'system.posix_acl_access', Buffer.from(aclFor(...users), 'hex'));
+  allow('01');
+  const turn = await p.turn(() => allow('02'));
+  await p.turn(() => allow('02', '03'));
+  await p.undo(turn);
+  expect(attributesOf(p.path('a'))).toEqual({ 'system.posix_acl_access': aclFor('01', '03') });
+});
+
+test.runIf(LINUX)('undo names the attributes that later work has changed again or moved', async () => {
+  const p = await start({ again: 'a\n', moved: 'm\n', plain: 'p\n' });
+  const tag = (name, value) => xattr().setAttributeSync(p.path(name), 'user.tag', value);
+  const turn = await p.turn(() => ['again', 'moved', 'plain'].map((name) => tag(name, '1')));
+  await p.turn(() => (tag('again', '2'), p.move('moved', 'elsewhere')));
+  const { otherChanges, notes } = await p.undo(turn);
+  expect(otherChanges).toEqual([{ path: 'plain', kind: 'attributes' }]);
+  expect(notes.at(-1)).toMatch(/stay as they are .*: again, moved\.$/);
+});
+
+test.runIf(LINUX)('an attribute whose name is not UTF-8 comes back', async () => {
+  const p = await start({ a: 'a\n' });
+  const [values, name] = [extendedAttributes('linux'), 'user.caf\xe9'];
+  values.set(p.path('a'), name, Buffer.from('1'));
+  await p.undo(await p.turn(() => p.delete('a')));
+  expect([values.names(p.path('a')), String(values.get(p.path('a'), name))]).toEqual([[name], '1']);
+});
+
+test.runIf(LINUX)('one of two files whose names read alike is not undone with the other', async () => {
+  const p = await start({ a: 'a\n' });
+  const turn = await p.turn(() =>
+    ['\xfe', '\xff'].map((name) => writeFileSync(Buffer.from(p.path(name), 'latin1'), name)),
+  );
+  await expect(p.undo({ ...turn, file: '\ufffd' })).rejects.toThrow('Several files');
 });

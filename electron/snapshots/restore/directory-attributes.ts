@@ -1,6 +1,6 @@
 import { ancestorsOf, childOf, withSlash, type BytePath } from '../../base/byte-paths';
 import { mergeAttributes } from '../attributes/attributes';
-import { inheritedAttributes } from '../attributes/directory-metadata';
+import { inheritedAttributes } from '../attributes/inherited';
 import type { Objects } from '../objects/objects';
 import { listedDirectories, type Snapshot } from '../objects/snapshot';
 import { diffTrees, EMPTY_TREE, entryFinder, MODE } from '../objects/trees';

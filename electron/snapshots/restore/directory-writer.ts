@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { ancestorsOf, hasRealParents, onDisk, statOf, withSlash, type BytePath } from '../../base/byte-paths';
-import { inheritedAttributes, writeDirectoryMetadata } from '../attributes/directory-metadata';
+import { writeAttributes } from '../attributes/attributes';
+import { inheritedAttributes } from '../attributes/inherited';
 import type { DirectoryStep } from './directory-steps';
 
 export type Side = 'before' | 'after';
@@ -36,9 +37,20 @@ export class DirectoryWriter {
       if (stats) continue;
       fs.mkdirSync(place);
       const wanted = bits.get(dir) ?? this.plan.attributes?.usualBits ?? fs.statSync(place).mode & 0o777;
-      writeDirectoryMetadata(place, inheritedAttributes(attributes, dir), wanted, fs.statSync(this.root));
+      // It stays open to its owner until the last step.
+      writeAttributes(place, inheritedAttributes(attributes, dir), wanted | 0o700, fs.statSync(this.root));
     }
     return true;
+  }
+
+  /** Lets the restore write in the read-only directories that it is going to remove or to give other permissions. */
+  open(): void {
+    for (const [dir, bits] of this.readOnly().toReversed()) this.setBits(dir, bits | 0o700, 'before');
+  }
+
+  /** After a rollback. */
+  close(): void {
+    for (const [dir, bits] of this.readOnly()) this.setBits(dir, bits, 'before');
   }
 
   /** Spares those that are empty on that side. */
@@ -49,20 +61,30 @@ export class DirectoryWriter {
   /** These steps destroy nothing and can be taken twice, so they need no way back. */
   takeSteps(): void {
     for (const [dir, attributes] of this.plan.attributes?.steps ?? []) {
-      this.change(dir, (place, mode) =>
-        writeDirectoryMetadata(place, attributes, mode & 0o777, fs.statSync(this.root)),
+      this.change(dir, 'after', (place, mode) =>
+        writeAttributes(place, attributes, mode & 0o777, fs.statSync(this.root)),
       );
     }
     for (const [dir, bits] of (this.plan.steps ?? []).toSorted(([a], [b]) => deepestFirst(a, b))) {
       if (bits === null) this.remove(dir);
-      else this.change(dir, (place, mode) => fs.chmodSync(place, bits | (mode & 0o7000)));
+      else this.setBits(dir, bits, 'after');
     }
   }
 
-  private change(dir: BytePath, act: (place: string | Buffer, mode: number) => void): void {
+  private readOnly(): [BytePath, number][] {
+    const changing = new Set(this.plan.steps?.map(([dir]) => dir));
+    const found = this.plan.before.filter(([dir, bits]) => changing.has(dir) && (bits & 0o700) !== 0o700);
+    return found.sort(([a], [b]) => deepestFirst(a, b));
+  }
+
+  private setBits(dir: BytePath, bits: number, side: Side): void {
+    this.change(dir, side, (place, mode) => fs.chmodSync(place, bits | (mode & 0o7000)));
+  }
+
+  private change(dir: BytePath, side: Side, act: (place: string | Buffer, mode: number) => void): void {
     const place = onDisk(this.root, dir);
     try {
-      if (this.make(ancestorsOf(withSlash(dir)), 'after')) act(place, fs.statSync(place).mode);
+      if (this.make(ancestorsOf(withSlash(dir)), side)) act(place, fs.statSync(place).mode);
     } catch {
       // The directory belongs to another user.
     }

@@ -1,6 +1,10 @@
-import { listPaths } from '../../base/byte-paths';
+import { listPaths, toBytes, withoutSlash } from '../../base/byte-paths';
+import { listOtherChanges } from '../diff/other-changes';
+import { directoryFinder } from '../objects/directories';
+import type { Snapshot } from '../objects/snapshot';
+import { fileFinder } from '../objects/trees';
 import { losingLinks, returningApart } from './hard-links';
-import type { FileStep, Reversal } from './plan';
+import type { FileStep, PlanContext, Reversal } from './plan';
 import type { Stage } from './stages';
 
 /** What a restore leaves alone, in sentences. */
@@ -41,5 +45,28 @@ export function linkNotes(root: string, steps: FileStep[]): string[] {
   if (paths.length === 0) return [];
   return [
     `Other hard links to ${listPaths(paths)} are not restored. They keep their content, and become separate files.`,
+  ];
+}
+
+/** Names the attributes, permissions and links that a move cannot take back. No merge of those ends in a conflict. */
+export async function keptMetadataNotes({ objects, permissions }: PlanContext, stages: Stage[]): Promise<string[]> {
+  const between = (from: Snapshot, to: Snapshot) => listOtherChanges(objects, permissions, [from, to]);
+  const kept = new Set<string>();
+  for (const { reversal, plan } of stages.filter(({ move }) => move.file === undefined && move.post !== null)) {
+    const { pre, post, now } = reversal;
+    const own = (await between(pre, post)).filter(({ kind }) => kind !== 'added' && kind !== 'deleted');
+    if (own.length === 0) continue;
+    const pathsOf = async (from: Snapshot) => new Set((await between(from, plan.result)).map(({ path }) => path));
+    const [restored, differing] = [await pathsOf(now), await pathsOf(pre)];
+    const [findFile, findDirectory] = [fileFinder(objects, now.files), directoryFinder(objects, permissions, now)];
+    for (const { path } of own.filter((one) => !restored.has(one.path))) {
+      const place = withoutSlash(toBytes(path));
+      if (differing.has(path) || !((await findFile(place)) ?? (await findDirectory(place))?.bits)) kept.add(path);
+    }
+  }
+  if (kept.size === 0) return [];
+  const paths = listPaths([...kept].map(toBytes));
+  return [
+    `Permissions, attributes and links stay as they are where later work changed, moved or deleted the path: ${paths}.`,
   ];
 }

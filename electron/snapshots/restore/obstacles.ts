@@ -12,10 +12,15 @@ import {
   type BytePath,
 } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import type { DirectoryStep } from './directory-steps';
 import type { FileStep } from './plan';
 
 /** Why these steps cannot be carried out whole, or not without destroying what no snapshot holds. */
-export async function findObstacle(root: string, steps: FileStep[]): Promise<string | undefined> {
+export async function findObstacle(
+  root: string,
+  steps: FileStep[],
+  directorySteps: DirectoryStep[],
+): Promise<string | undefined> {
   const isLeaving = leadsToOneOf(
     root,
     steps.filter(({ before }) => before).map(({ path }) => path),
@@ -43,6 +48,9 @@ export async function findObstacle(root: string, steps: FileStep[]): Promise<str
     return `This restore would destroy ${listPaths([...unsaved])}, which no snapshot holds. Move that away and try again.`;
   }
 
+  // The restore opens those for itself.
+  for (const [dir] of directorySteps)
+    if (statOf(onDisk(root, dir))?.uid === process.geteuid?.()) directories.delete(dir);
   for (const dir of directories) {
     try {
       fs.accessSync(onDisk(root, dir), fs.constants.W_OK | fs.constants.X_OK);

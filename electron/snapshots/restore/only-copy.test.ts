@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { start } from '../testing/start';
@@ -25,9 +25,9 @@ const replace = (p, name) => [p.write({ temporary: 'edited\n' }), p.move('tempor
 test.each([
   ['.env', 'env.local', 'deletes env.local, and cannot bring back .env,'],
   ['data', 'fixtures', 'deletes fixtures/db, fixtures/old/log, and cannot bring back data/,'],
-])('a move of ignored %s to %s is taken back only by force', async (from, to, why) => {
+])('a copy of ignored %s to %s, whose original went, is taken back only by force', async (from, to, why) => {
   const p = await setUp();
-  const turn = await p.turn(() => p.move(from, to));
+  const turn = await p.turn(() => (cpSync(p.path(from), p.path(to), { recursive: true }), p.delete(from)));
   const moved = p.disk();
   const refusal = { status: 'refused', reason: expect.stringContaining(why), forceable: true };
   expect([await p.undo(turn), await p.back(turn.pre)]).toEqual([refusal, refusal]);

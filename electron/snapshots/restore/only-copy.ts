@@ -1,6 +1,6 @@
 import { baseName, listPaths, withoutSlash, type BytePath } from '../../base/byte-paths';
 import { UserGit } from '../../git';
-import { isTransient, liesInOutput } from '../capture/output-names';
+import { isTransient, liesInOutput, looksBuilt } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
@@ -37,8 +37,8 @@ export async function onlyCopyHazard(
 
   const gone = [...new Set([...(await vanishedPaths(objects, pre, post)), ...alsoGone])];
   const goneNames = new Set(gone.map((path) => baseName(path)));
-  // Every build clears its output. A file that was really moved out of that is known by its name or its mark.
-  const anyMayBeCopy = gone.some((path) => !liesInOutput(path));
+  // Every build clears its output. Any other file that went with that is named by itself.
+  const anyMayBeCopy = gone.some((path) => !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path)));
   const suspects = destroying.filter(({ path, after }) => (!after && anyMayBeCopy) || goneNames.has(baseName(path)));
   if (suspects.length > 0) {
     return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths(gone)}, which went at the same time and which no snapshot holds. If that was a move, it would delete the only copy.`;

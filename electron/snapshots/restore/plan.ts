@@ -85,6 +85,10 @@ export interface PlanContext {
 async function changeTo(objects: Objects, { pre, post }: Pick<Reversal, 'pre' | 'post'>, file: string) {
   const changes = await listChanges(objects, pre, post);
   const change = changes.find(({ path }) => path === file) ?? changes.find(({ oldPath }) => oldPath === file);
+  if (changes.filter(({ path }) => path === change?.path).length > 1)
+    throw new Refusal(
+      `Several files whose names are not UTF-8 read as ${file}. Undo the whole turn. Nothing was changed.`,
+    );
   if (!change) throw new Refusal(`That turn did not change ${file}. Nothing was changed.`);
   return change;
 }

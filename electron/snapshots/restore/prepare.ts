@@ -12,7 +12,7 @@ import { diffTrees, MODE } from '../objects/trees';
 import { withLinks } from './hard-links';
 import { withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
-import { linkNotes, restoreNotes } from './notes';
+import { keptMetadataNotes, linkNotes, restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
 import type { FileStep, PlanContext } from './plan';
@@ -87,7 +87,11 @@ async function planFrom(
   const idle = {
     status: 'ready',
     otherChanges,
-    notes: [...new Set(stages.flatMap(restoreNotes)), ...linkNotes(root, steps)],
+    notes: [
+      ...new Set(stages.flatMap(restoreNotes)),
+      ...linkNotes(root, steps),
+      ...(await keptMetadataNotes(context, stages)),
+    ],
     places: stages.flatMap(({ plan }) => plan.places),
     brokenSyntax: [...new Set(stages.flatMap(({ plan }) => plan.brokenSyntax))],
     safety: context.handOut(capture.id),
@@ -96,7 +100,8 @@ async function planFrom(
   } satisfies Partial<ReadyRestore>;
   if (steps.length + otherChanges.length === 0) return { ...idle, changes: [] };
 
-  const obstacle = await findObstacle(root, steps);
+  const directorySteps = [...new Map(stages.flatMap(({ plan }) => plan.directories))];
+  const obstacle = await findObstacle(root, steps, directorySteps);
   if (obstacle) return { status: 'refused', reason: obstacle, forceable: false };
   const hazard = options.force ? undefined : await findHazard(context, stages);
   if (hazard) return { status: 'refused', reason: hazard, forceable: true };
@@ -118,7 +123,7 @@ async function planFrom(
       steps: [...new Map(stages.flatMap(({ plan }) => plan.directoryAttributes))],
       usualBits: context.permissions.bits(MODE.tree, undefined),
     },
-    steps: [...new Map(stages.flatMap(({ plan }) => plan.directories))],
+    steps: directorySteps,
   };
   return {
     ...idle,

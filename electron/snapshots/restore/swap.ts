@@ -91,6 +91,7 @@ export class Swap {
   }
 
   async apply(): Promise<void> {
+    this.directories.open();
     // Deletions go first, since a file may take the place of a directory, or the reverse.
     const steps = [...this.plan.steps.entries()].sort(([, a], [, b]) => Number(!!a.after) - Number(!!b.after));
     for (const [index, { path, before, after }] of steps) {
@@ -126,6 +127,7 @@ export class Swap {
       }
     }
 
+    this.directories.open();
     const left = new Set<BytePath>();
     for (const [index, { path, before, after }] of steps) {
       if (sliceIsOver()) await nextSlice();
@@ -145,6 +147,7 @@ export class Swap {
     }
     const added = this.plan.steps.filter(({ before }) => !before);
     this.directories.removeEmpty(parentsOf(added), 'before');
+    this.directories.close();
     if (isRebuilt) await this.writeAcls('before');
     return [...left];
   }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { ancestorsOf, hasRealParents, onDisk, statOf, withSlash, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { writeAttributes } from '../attributes/attributes';
-import { inheritedAttributes, writeDirectoryMetadata } from '../attributes/directory-metadata';
+import { inheritedAttributes } from '../attributes/inherited';
 import type { Objects } from '../objects/objects';
 import { gitModeOf, type Permissions } from '../objects/permissions';
 import { attributesFinder, listedDirectories, type Snapshot } from '../objects/snapshot';
@@ -39,12 +39,16 @@ export async function applyMetadata(objects: Objects, permissions: Permissions, 
       : listedDirectories(snapshot);
   // One that held only ignored files comes back with those, or not at all.
   const withUnseen = new Set([...snapshot.unseen.keys()].flatMap(ancestorsOf));
+  const readOnly: [BytePath, number][] = [];
   for (const [dir, bits] of directories) {
     if (sliceIsOver()) await nextSlice();
     const place = onDisk(root, dir);
     const isEmpty = snapshot.permissions.has(withSlash(dir)) && !withUnseen.has(dir);
     if (isEmpty && hasRealParents(root, dir) && !statOf(place)) fs.mkdirSync(place);
     if (!realStat(dir)?.isDirectory()) continue;
-    writeDirectoryMetadata(place, inheritedAttributes(directoryAttributes, dir), bits, owner);
+    writeAttributes(place, inheritedAttributes(directoryAttributes, dir), bits | 0o700, owner);
+    if ((bits & 0o700) !== 0o700 && !withUnseen.has(dir)) readOnly.push([dir, bits]);
   }
+  for (const [dir, bits] of readOnly.sort(([a], [b]) => b.length - a.length))
+    fs.chmodSync(onDisk(root, dir), bits | (realStat(dir)!.mode & 0o7000));
 }
