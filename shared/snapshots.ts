@@ -51,18 +51,23 @@ export interface NotCovered {
     /** It was ignored, and has lost its rule. It stays unread until git tracks it. */
     | 'once-ignored'
     /** A worktree that the turn made outside the session's folders, or the branch that one left behind. */
-    | 'other-worktree';
+    | 'other-worktree'
+    /** A branch, tag or stash that was deleted while the turn ran, and whose commit nothing else holds. */
+    | 'deleted-ref';
+  /** Of a `deleted-ref`. */
+  commit?: string;
 }
 
 export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   'too-large': 'over the size limit',
   unreadable: 'could not be read',
   'not-a-repository': 'an extra folder that is no git repository',
-  deleted: 'ignored, and deleted or moved',
+  deleted: 'not stored, and deleted or moved',
   changed: 'ignored, and changed',
   ignored: 'ignored from this turn on',
   'once-ignored': 'no longer ignored; add it to git to record it',
   'other-worktree': 'another worktree',
+  'deleted-ref': 'deleted',
 };
 
 export type FileContent =

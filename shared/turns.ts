@@ -58,11 +58,12 @@ const OUT_OF_VIEW = {
   deleted: 'deleted ignored files',
   changed: 'changed ignored files',
   'other-worktree': 'another worktree',
+  'deleted-ref': 'a branch or stash went',
 } as const;
 
 /** What a turn did that its diff does not show, in a few words for each kind. */
 export const outOfView = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
-  (['deleted', 'changed', 'other-worktree'] as const)
+  (['deleted', 'changed', 'other-worktree', 'deleted-ref'] as const)
     .filter((kind) => notCovered.some(({ reason }) => reason === kind))
     .map((kind) => OUT_OF_VIEW[kind]);
 

@@ -34,7 +34,7 @@ export async function linkedWorktrees(root: string, ifAddedSince = 0): Promise<W
 /** Git writes `commondir` once, when it makes the worktree. */
 export const madeSince = ({ gitDir }: Worktree, since: number) => changedSince(path.join(gitDir, 'commondir'), since);
 
-function asUnknown(error: unknown): null {
+export function asUnknown(error: unknown): null {
   if (error instanceof Failure) return null;
   throw error;
 }

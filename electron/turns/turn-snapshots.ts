@@ -48,7 +48,9 @@ export async function setPost(
     ...totalsOf(changes),
     otherChanges,
     notCovered: [
-      ...new Map([...unseen.flat(), ...unrecorded, ...outOfView].map((entry) => [entry.path, entry])).values(),
+      ...new Map(
+        [...unseen.flat(), ...unrecorded, ...outOfView].map((entry) => [entry.path + (entry.commit ?? ''), entry]),
+      ).values(),
     ],
   });
 }

@@ -3,26 +3,33 @@ import path from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
 import { toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
+import { nextSlice } from '../base/scheduling';
 import { prefixOf } from '../snapshots';
+import { deletedRefs, listRefs } from './deleted-refs';
 import { IgnoredNames } from './ignored-names';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import type { SessionFolders } from './session-folders';
 
-/** Finds what a turn did where no snapshot looks: in ignored files and directories, and in other worktrees. */
+/** Finds what a turn did where no snapshot looks: in ignored files and directories, in other worktrees, and to refs. */
 export class UnseenChangeFinder {
   private constructor(
     private readonly shared: SessionFolders,
     private readonly since: number,
     /** By the prefix of each folder's paths. */
     private readonly names: Map<string, IgnoredNames>,
+    private readonly refs: Map<string, string[] | null>,
   ) {}
 
   static async from(shared: SessionFolders, pre: string, since: number): Promise<UnseenChangeFinder> {
+    // The key that waited for `pre` goes first.
+    await nextSlice();
+    const refs = Promise.all(shared.folder.roots.map(async (root) => [root, await listRefs(root)] as const));
+    refs.catch(() => {});
     const names = new Map<string, IgnoredNames>();
     for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
     }
-    return new UnseenChangeFinder(shared, since, names);
+    return new UnseenChangeFinder(shared, since, names, new Map(await refs));
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
@@ -45,6 +52,10 @@ export class UnseenChangeFinder {
       for (const ref of await branchesOfRemovedWorktrees(root, this.since, earlier)) {
         if (!turnwises.branch(ref.replace('refs/heads/', ''))) found.push({ path: ref, reason: 'other-worktree' });
       }
+    }
+    for (const [root, before] of this.refs) {
+      const gone = before ? await deletedRefs(root, before) : [];
+      found.push(...gone.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))));
     }
     return found;
   }

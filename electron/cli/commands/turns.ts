@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { OTHER_CHANGE_KINDS } from '../../../shared/snapshots';
+import { OTHER_CHANGE_KINDS, type NotCovered } from '../../../shared/snapshots';
 import { doubtText, stepStatus, type Step, type TurnSteps } from '../../../shared/steps';
 import { outOfView, type Turn } from '../../../shared/turns';
 import { usageOf } from '../../../shared/usage';
@@ -14,6 +14,8 @@ import { table } from '../common/table';
 import { withSession, type GlobalOptions, type Target } from '../common/target';
 import { usageCell } from './usage';
 
+const nameOf = ({ path, commit }: NotCovered) => listEntry(path) + (commit ? ` (was ${commit.slice(0, 12)})` : '');
+
 const status = (turn: Turn) =>
   [
     turn.outcome,
@@ -25,13 +27,14 @@ const status = (turn: Turn) =>
 /** A turn that destroyed something, or worked elsewhere, must not pass for an empty one. */
 function remarksOn({ n, notCovered }: Turn): string[] {
   const remark = (reason: string, words: string) => {
-    const paths = notCovered.filter((entry) => entry.reason === reason).map((entry) => listEntry(entry.path));
+    const paths = notCovered.filter((entry) => entry.reason === reason).map(nameOf);
     return paths.length > 0 ? [`Turn ${n} ${words}: ${listSome(paths, 5)}`] : [];
   };
   return [
     ...remark('deleted', 'deleted ignored files, which no restore brings back'),
     ...remark('changed', 'changed ignored files, which no restore changes back'),
     ...remark('other-worktree', 'does not hold what was done in another worktree'),
+    ...remark('deleted-ref', 'ran while these were deleted, and no restore brings them back'),
   ];
 }
 
@@ -39,9 +42,7 @@ const othersOf = ({ otherChanges }: Turn) =>
   otherChanges.length > 0 ? `, ${count(otherChanges.length, 'other change')}` : '';
 
 export function describeTurn(turn: Turn): string {
-  const unseen = turn.notCovered.map(
-    (entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${listEntry(entry.path)}`,
-  );
+  const unseen = turn.notCovered.map((entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${nameOf(entry)}`);
   if (turn.notCovered.some(({ reason }) => reason === 'once-ignored')) {
     unseen.push('A file that loses its ignore rule may be a secret, so it is not recorded until you `git add` it.');
   }

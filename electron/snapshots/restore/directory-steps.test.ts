@@ -75,3 +75,11 @@ test('a directory that comes or goes with its files is no change of its own', as
   });
   expect(await p.store.otherChanges(turn.pre, turn.post)).toEqual([]);
 });
+
+test.runIf(posix)('a directory stays, when undo empties it, if later work has set its permissions', async () => {
+  const p = await start({ a: 'a\n' });
+  const turn = await p.turn({ 'keys/k': 'k\n' });
+  await p.turn(() => chmodSync(p.path('keys'), 0o700));
+  await p.undo(turn);
+  expect([p.read('keys/k'), statSync(p.path('keys')).mode & 0o777]).toEqual([undefined, 0o700]);
+});

@@ -116,7 +116,7 @@ async function planFrom(
   const safetyId = context.handOut(await writeSnapshot(new ObjectWriter(objects), safety));
   const directories = {
     before: listedDirectories(safety),
-    after: targets.flatMap(listedDirectories),
+    after: [outcome, ...targets].flatMap(listedDirectories),
     attributes: {
       before: [...safety.directoryAttributes],
       after: targets.flatMap(({ directoryAttributes }) => [...directoryAttributes]),

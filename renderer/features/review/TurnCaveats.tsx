@@ -44,10 +44,13 @@ export function NotCoveredFiles({ files }: { files: NotCovered[] }) {
         </summary>
         <div className="mt-2 mb-1">
           <RowList label="Not covered" items={files}>
-            {({ path, reason }) => (
+            {({ path, reason, commit }) => (
               <>
                 <FilePath path={path} />
-                <span className="ml-auto shrink-0 text-sm text-muted">{NOT_COVERED_REASONS[reason]}</span>
+                <span className="ml-auto shrink-0 text-sm text-muted">
+                  {NOT_COVERED_REASONS[reason]}
+                  {commit && ` at ${commit.slice(0, 12)}`}
+                </span>
               </>
             )}
           </RowList>

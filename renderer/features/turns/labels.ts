@@ -51,6 +51,11 @@ const LABELS = {
     ink: 'text-attention',
     meaning: 'One was made or changed while it ran. That work is not shown, undone or landed here.',
   },
+  'a branch or stash went': {
+    icon: Trash2,
+    ink: 'text-attention',
+    meaning: 'It was deleted while the turn ran. No restore brings it back, but git still has its commit for a while.',
+  },
   approximate: {
     icon: EqualApproximately,
     ink: 'text-muted',
