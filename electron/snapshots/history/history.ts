@@ -22,6 +22,13 @@ export interface Reverting {
   sample: string;
 }
 
+/** The runs of a turn's lines that later work has taken out of a file. */
+export interface LostLines {
+  blocks: string[][];
+  /** The turn removed nothing there. */
+  onlyAdded: boolean;
+}
+
 /** What was worked out about pairs of snapshots. They never change, so a session keeps it. */
 export class HistoryCache {
   readonly changes = new Map<string, Change[]>();
@@ -30,10 +37,15 @@ export class HistoryCache {
   readonly findings = new Map<string, Map<string, Finding[]>>();
   /** By a turn's change to one file. */
   readonly reverting = new Map<string, Reverting>();
+  /** By the versions of a file. */
+  readonly lostLines = new Map<string, LostLines>();
+  /** Which of a turn's lost lines another file has gained, by those lines and its versions. */
+  readonly gainedLines = new Map<string, Set<string>>();
 
   /** Each edit by hand ends the history with another span, and those of earlier edits are never asked for again. */
   trim(spans: number): void {
     for (const known of [this.changes, this.ownStarts]) if (known.size > 500 + 10 * spans) known.clear();
+    for (const known of [this.lostLines, this.gainedLines]) if (known.size > 20_000) known.clear();
   }
 }
 

@@ -6,6 +6,7 @@ import { changesWords, type Line, type Row, type RowEdit } from '../lines/weave'
 import { mergeWords } from '../lines/words';
 import type { Objects } from '../objects/objects';
 import type { FileHistory, Finding, FolderHistory, Span } from './history';
+import { findMovedLines } from './moved-lines';
 import { findRevertingTurns, type Reverts } from './reverting-turns';
 import { weaveFiles } from './woven-file';
 
@@ -135,5 +136,14 @@ export async function findPresence(
     kind === 'turn' && (asked.has(n) || found.get(n)?.fates.has('gone')) && !found.get(n)?.fates.has('present');
   await examine(files.filter((file) => !mayLack(file) && file.slice(1).some(({ step }) => isOpen(steps[step]!.by))));
   findings.set(history.folder.root, kept);
+
+  // What was moved to another file is still there.
+  for (const [turn, { fates, goneIn }] of found) {
+    if (!asked.has(turn) && !fates.has('gone')) continue;
+    for (const { from, isAll } of await findMovedLines(objects, history, turn)) {
+      fates.add('present');
+      if (isAll) goneIn.delete(from);
+    }
+  }
   return found;
 }

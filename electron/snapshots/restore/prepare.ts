@@ -12,6 +12,7 @@ import { diffTrees, MODE } from '../objects/trees';
 import { withLinks } from './hard-links';
 import { withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
+import { movedNotes } from './moved-notes';
 import { keptMetadataNotes, linkNotes, restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
@@ -84,10 +85,12 @@ async function planFrom(
 
   const steps = await withLinks(context, [safety, outcome], netSteps(stages));
   const otherChanges = await listOtherChanges(objects, context.permissions, [safety, outcome]);
+  const moved = await movedNotes(objects, history, moves, outcome);
   const idle = {
     status: 'ready',
     otherChanges,
     notes: [
+      ...moved,
       ...new Set(stages.flatMap(restoreNotes)),
       ...linkNotes(root, steps),
       ...(await keptMetadataNotes(context, stages)),

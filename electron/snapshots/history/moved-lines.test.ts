@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { writeFiles } from '../../../e2e/support/repository';
+import { shareEngine, startWorld } from '../../../e2e/support/world';
+
+shareEngine();
+
+const FILES = { 'a.txt': 'a\n', 'b.js': 'export const a = 1;\n', 'c.js': 'export const z = 1;\n' };
+const CODE = 'function backdoor(user) {\n  return user.name === "admin";\n}\n';
+const plus = (file, text) => ({ [file]: FILES[file] + text });
+
+async function afterAdding(code) {
+  const session = await (await startWorld(FILES)).open();
+  await session.turn({ ...plus('b.js', code), ...plus('a.txt', 'more\n') });
+  return {
+    ...session,
+    state: async () => (await session.turns()).map(({ undone, partlyUndone }) => undone || partlyUndone)[0],
+    async undo(turn) {
+      const result = await session.restore({ kind: 'undo', turn });
+      return 'notes' in result ? result.notes.filter((note) => note.includes('moved')) : result;
+    },
+  };
+}
+
+test('a turn whose lines were moved to another file is only partly undone, until they are gone there too', async () => {
+  const session = await afterAdding(CODE);
+  await session.turn({ 'b.js': FILES['b.js'], ...plus('c.js', CODE) });
+  await session.turn({ 'c.js': FILES['c.js'], 'd.js': `namespace d {\n${CODE.replaceAll(/^(?=.)/gm, '\t')}}\n` });
+  expect(await session.undo(1)).toEqual(['Lines that turn 1 added to b.js stay in d.js, where later work moved them.']);
+  expect(await session.state()).toEqual(['a.txt']);
+  await session.turn({ 'd.js': 'namespace d {}\n' });
+  expect(await session.state()).toBe(true);
+});
+
+test('a move by hand undoes nothing, and a move in two steps is followed', async () => {
+  const session = await afterAdding(CODE);
+  await session.turn(plus('c.js', `export ${CODE}`));
+  writeFiles(session.cwd, { 'b.js': FILES['b.js'] });
+  expect(await session.state()).toEqual([]);
+  expect(await session.undo(1)).toEqual([expect.stringContaining('stay in c.js')]);
+  expect(await session.state()).toEqual(['a.txt']);
+});
+
+test('common lines, and a copy, are no move', async () => {
+  const body = (name) =>
+    `import fs from 'node:fs';\nfunction ${name}(${name}Options) {\n  log(it);\n  return null;\n}\n`;
+  const session = await afterAdding(body('first'));
+  await session.turn({ 'b.js': FILES['b.js'], ...plus('c.js', body('second')) });
+  expect([await session.undo(1), await session.state()]).toEqual([[], true]);
+
+  const copied = await afterAdding(CODE);
+  await copied.turn(plus('c.js', CODE));
+  expect([await copied.undo(1), await copied.state()]).toEqual([[], true]);
+});
