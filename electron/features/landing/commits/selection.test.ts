@@ -24,6 +24,21 @@ test('chosen files land, by paths from the current folder, and the rest lands la
   expect([subjects(), tree()]).toEqual([['Add b', 'Try something'], session.addAll()]);
 });
 
+test.runIf(process.platform === 'linux')('a name that is not UTF-8 can be chosen if only one fits', async () => {
+  const { open, sh } = await landingWorld();
+  const session = await open();
+  await session.run(
+    String.raw`mkdir d; for name in 'one\377' 'n\376' 'n\377' 'd/\377' z; do echo "$name" > "$(printf "$name")"; done`,
+  );
+  expect(await session.land({ only: ['n\ufffd'] })).toMatchObject({
+    status: 'refused',
+    reason: expect.stringContaining('fits 2 names'),
+  });
+  await session.landed({ only: ['one\ufffd', 'd'] });
+  expect(sh('git ls-files')).toBe('a.txt\n"d/\\377"\n"one\\377"\n');
+  expect((await session.landed({ only: ['n\ufffd', 'n\ufffd'] })).plan.files).toHaveLength(2);
+});
+
 test.for(['squash', 'commits'])('chosen turns land by %s from a file that others changed too', async (mode) => {
   const { open, read, history, tree } = await landingWorld();
   const session = await open();

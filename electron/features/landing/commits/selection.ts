@@ -1,12 +1,12 @@
 import type { LandRequest } from '../../../../shared/landing';
-import { listPaths, toBytes, withSlash, type BytePath } from '../../../base/byte-paths';
+import { ancestorsOf, listPaths, ROOT, toBytes, toText, type BytePath } from '../../../base/byte-paths';
 import { Refusal } from '../../../base/refusal';
 import type { UserGit } from '../../../git';
 import { withTurns } from './chosen-turns';
 import type { LandingContext } from '../work/context';
 import type { MergeBase } from '../target/merge-base';
 import type { SessionWork } from '../work/session-work';
-import { diffTrees, editTree, listFiles, listTree, mergeTrees, type Merged } from '../repository/trees';
+import { diffTrees, editTree, listChangedNames, listTree, mergeTrees, type Merged } from '../repository/trees';
 
 /** All that the session has from the base and from its pushed branch. What differs from that is its to land. */
 export async function sharedTree(git: UserGit, ofBase: MergeBase, ofPushed: MergeBase | null) {
@@ -40,13 +40,9 @@ export async function selectedTree(
 
 /** Either name of a renamed file takes the whole rename. */
 async function withPaths(git: UserGit, only: string[], { shared, work, merge }: Trees) {
-  const wanted = only.map((one) => toBytes(one.replace(/\/+$/, '')));
-  const covers = (top: BytePath, file: BytePath) => !top || file === top || file.startsWith(withSlash(top));
-  const changes = (await listFiles(git, shared, work)).map(({ path, oldPath }) => [path, oldPath ?? path].map(toBytes));
-  const unknown = wanted.filter((top) => !changes.flat().some((file) => covers(top, file)));
-  if (unknown.length > 0) throw new Refusal(`The session has no changes to land in ${listPaths(unknown)}.`);
-  const exact = new Set(wanted);
-  const isChosen = (file: BytePath) => exact.has(file) || wanted.some((top) => covers(top, file));
+  const changes = await listChangedNames(git, shared, work);
+  const wanted = pathsMeant(only, changes.flat());
+  const isChosen = (file: BytePath) => withFolders(file).some((path) => wanted.has(path));
   const chosen = new Set(changes.filter((names) => names.some(isChosen)).flat());
   const all = await diffTrees(git, shared, work);
   const needed = all.map(({ path }) => path).filter((path) => !chosen.has(path) && merge?.conflicts.includes(path));
@@ -54,4 +50,22 @@ async function withPaths(git: UserGit, only: string[], { shared, work, merge }: 
     throw new Refusal(`Choose ${listPaths(needed)} too, where a conflict with the base was resolved.`);
   const edits = all.filter(({ path }) => chosen.has(path));
   return editTree(git, shared, new Map(edits.map(({ path, after }) => [path, after])));
+}
+
+const withFolders = (file: BytePath) => [ROOT, ...ancestorsOf(file), file];
+
+/** A name that is not UTF-8 arrives with U+FFFD for its odd bytes, so it may fit several. Given once for each, it takes all. */
+function pathsMeant(only: string[], files: BytePath[]): Set<BytePath> {
+  const byText = new Map<string, BytePath[]>();
+  for (const path of new Set(files.flatMap(withFolders)))
+    byText.set(toText(path), [...(byText.get(toText(path)) ?? []), path]);
+  const given = only.map((one) => one.replace(/\/+$/, ''));
+  const unknown = given.flatMap((name) => (byText.has(name) ? [] : toBytes(name)));
+  if (unknown.length > 0) throw new Refusal(`The session has no changes to land in ${listPaths(unknown)}.`);
+  for (const name of given) {
+    const fits = byText.get(name)!.length;
+    if (fits > 1 && fits > given.filter((one) => one === name).length)
+      throw new Refusal(`${name} fits ${fits} names that are not UTF-8. Rename them, or choose their folder.`);
+  }
+  return new Set(given.flatMap((name) => byText.get(name)!));
 }

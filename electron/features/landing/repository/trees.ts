@@ -44,6 +44,15 @@ export async function listChanges(git: UserGit, from: string, to: string): Promi
   return parseChanges(await git.fields([...DIFF, '-M', '--raw', '--numstat', from, to]));
 }
 
+/** The name of each changed file, or both of a renamed one. */
+export async function listChangedNames(git: UserGit, from: string, to: string): Promise<BytePath[][]> {
+  const fields = await git.fields([...DIFF, '-M', '--name-status', from, to]);
+  const changes: BytePath[][] = [];
+  for (let at = 0; at < fields.length; at += 1 + changes.at(-1)!.length)
+    changes.push(fields.slice(at + 1, at + (fields[at]!.startsWith('R') ? 3 : 2)));
+  return changes;
+}
+
 /** What changed between two trees, for people. */
 export async function listFiles(git: UserGit, from: string, to: string): Promise<LandedFile[]> {
   return (await listChanges(git, from, to)).map(({ before: _, after: __, ...file }) => file);
