@@ -1,11 +1,13 @@
 import type { Revert } from '../../../../shared/landing';
-import { ROOT, toBytes, type BytePath } from '../../../base/byte-paths';
+import { ROOT, toBytes, toText, type BytePath } from '../../../base/byte-paths';
 import { parseEdits, readReflog, type Edit, type ReflogEntry, type UserGit } from '../../../git';
 import type { SessionHistory } from '../work/history';
 import { listFiles, type Version } from '../repository/trees';
 
 /** How far before the session's start a file's earlier versions are looked for. */
 const OLDER_COMMITS = 200;
+/** What others brought to the base this shortly before the session is guarded much like what came during it. */
+const RECENT_SECONDS = 14 * 24 * 60 * 60;
 /** A cherry-pick is logged otherwise, even one that was committed by hand. */
 const WRITTEN_HERE = /^(commit( \((amend|initial)\))?|revert):/;
 
@@ -17,23 +19,25 @@ export interface BaseChange extends Omit<Revert, 'files'> {
   oldPath: BytePath | null;
   /** For a merge, the file in its second parent. `before` is that of its first. */
   merged: Version;
-  /** `landed` and `own` are the session's. `older` was there when it began. */
-  origin: 'landed' | 'own' | 'older' | 'elsewhere';
+  /** `landed` and `own` are the session's. `older` was there when it began, and so was `recent`, which is new and not the user's. */
+  origin: 'landed' | 'own' | 'older' | 'recent' | 'elsewhere';
 }
 
 /** The changes that the history of `tips` made to `files`, by the names that those have now, newest first. */
 export async function listBaseChanges(past: SessionHistory, tips: string[], files: BytePath[]) {
   const { git, session } = past.context;
   const start = (await git.resolve(session.row.baseCommit)) ?? past.heads[0]!;
-  const [recent, older, named, landed, renames] = await Promise.all([
+  const [since, older, named, landed, renames, recent, user] = await Promise.all([
     git.lines(['rev-list', ...tips, '--not', start, '--']),
     olderCommits(git, start, tips),
     revertedByName(past, tips),
     landedCommits(past),
     listFiles(git, start, tips[0]!),
+    recentCommits(git, start, past.startedAt - RECENT_SECONDS),
+    userName(git),
   ]);
   const oldNames = new Map(renames.map(({ path, oldPath }) => [toBytes(path), oldPath ? toBytes(oldPath) : undefined]));
-  const arrived = new Set([...recent, ...named]);
+  const arrived = new Set([...since, ...named]);
   const writtenIn = (log: ReflogEntry[]) =>
     log.filter(({ action }) => WRITTEN_HERE.test(action)).map(({ commit }) => commit);
   // The same change, committed in the same second, is the same commit.
@@ -41,7 +45,7 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
   const written = writtenIn(await past.reflog()).filter((commit) => !inCheckout.has(commit));
   const commits = await readCommits(
     git,
-    [...new Set([...recent, ...older, ...named, ...landed.keys(), ...written])],
+    [...new Set([...since, ...older, ...named, ...landed.keys(), ...written])],
     landed,
   );
   // A rebase or a cherry-pick keeps the author, the date and the subject, and only the copy is committed later.
@@ -56,7 +60,7 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
   );
   for (const [commit, { author, subject, signature, isCopy, edits }] of commits) {
     if (!onBase.has(commit)) continue;
-    const foreign = arrived.has(commit) ? 'elsewhere' : 'older';
+    const foreign = arrived.has(commit) ? 'elsewhere' : recent.has(commit) && author !== user ? 'recent' : 'older';
     const isOwn = written.includes(commit) || (isCopy && originals.has(signature));
     const origin = landed.has(commit) ? 'landed' : isOwn ? 'own' : foreign;
     for (const file of new Set([...edits.keys()].flatMap((path) => nameNow.get(path) ?? []))) {
@@ -80,6 +84,19 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
 async function olderCommits(git: UserGit, start: string, tips: string[]) {
   const forks = await git.lines(['merge-base', start, ...tips], { expect: [0, 1] });
   return forks.length > 0 ? git.lines(['rev-list', '--no-merges', `--max-count=${OLDER_COMMITS}`, ...forks, '--']) : [];
+}
+
+/** By when the branch got them, since a merge brings commits with older dates. */
+async function recentCommits(git: UserGit, start: string, since: number) {
+  const old = await git.lines(['rev-list', '--first-parent', '--max-count=1', `--min-age=${since}`, start, '--']);
+  const limit = `--max-count=${OLDER_COMMITS}`;
+  return new Set(await git.lines(['rev-list', '--no-merges', limit, start, '--not', ...old, '--']));
+}
+
+/** As the log shows it. */
+async function userName(git: UserGit) {
+  const identity = /^.*>/.exec(await git.text(['var', 'GIT_AUTHOR_IDENT'], { expect: [0, 128] }))?.[0];
+  return identity && (await git.text(['check-mailmap', '--stdin'], { input: `${identity}\n` })).replace(/ ?<.*/s, '');
 }
 
 /** The commits of the base on which the session ran `git revert`, however old they are. */
@@ -168,7 +185,10 @@ async function readCommits(git: UserGit, ids: string[], parents: Map<string, str
   for (let index = 0, id = ''; index < fields.length; index++) {
     const head = fields[index]!;
     if (!head.startsWith(':')) id = head;
-    else for (const edit of parseRecord(head, fields[++index]!)) commits.get(id)?.edits.set(edit.path, edit);
+    // The files that are asked for were named by text, in which a name that is not UTF-8 has changed.
+    else
+      for (const edit of parseRecord(head, toBytes(toText(fields[++index]!))))
+        commits.get(id)?.edits.set(edit.path, edit);
   }
   return commits;
 }

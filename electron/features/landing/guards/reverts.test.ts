@@ -7,6 +7,7 @@ import { landingWorld, lines } from '../testing';
 
 shareEngine();
 
+const LONG_AGO = { GIT_AUTHOR_NAME: 'Colleague', GIT_COMMITTER_DATE: '2020-01-01T00:00:00Z' };
 const filesOf = ({ reverts }) => [...new Set<string>(reverts.flatMap(({ files }) => files))].sort();
 /** Twenty lines that no other file has, so that nothing looks moved. */
 const text = (name, replaced = {}) =>
@@ -165,14 +166,46 @@ test('what a merge commit itself changed is named, and what it only brought is n
   ]);
 });
 
-test('of the commits before the session, only a revert or an old version of a file is named', async () => {
-  const { open, colleague } = await landingWorld({ 'a.txt': text('a'), 'b.txt': text('b') });
+test('of the commits long before the session, only a revert or an old version of a file is named', async () => {
+  const { open, sh } = await landingWorld({ 'a.txt': text('a'), 'b.txt': text('b') });
+  const colleague = (commands, subject) =>
+    sh(`${commands}; git add --all; git commit -m '${subject}'`, undefined, LONG_AGO);
   colleague('echo new > reverted.txt', 'Reverted');
   colleague('sed -i "5s/.*/fixed/" a.txt', 'Overwritten');
   colleague('echo obsolete > c.txt; echo obsolete >> b.txt', 'Tidied away');
   const session = await open();
   await session.run('git checkout HEAD~2 -- a.txt b.txt; git rm c.txt; git commit -m Tidy; git revert HEAD~3');
   expect((await session.plan()).reverts.map(({ subject }) => subject)).toEqual(['Overwritten', 'Reverted']);
+});
+
+test('what a colleague added just before the session is named if all of it goes from a file', async () => {
+  // The colleague's version, then the session's.
+  const cases = {
+    'back-old-version': [{ 5: 'line 5\nguard' }, {}],
+    'back-and-edited': [{ 5: 'line 5\nguard', 10: 'fixed' }, { 15: 'mine' }],
+    'old-line': [{ 5: 'line 5\nguard' }, { 5: 'line 5\nguard', 15: 'GONE' }],
+    'one-of-two': [{ 5: 'line 5\nguard', 15: 'line 15\nmore' }, { 15: 'line 15\nmore' }],
+    rewritten: [{ 5: 'line 5\nguard' }, { 5: 'line 5\nother' }],
+    block: [{ 5: 'line 5\nguard' }, { 4: 'GONE', 5: 'GONE', 6: 'GONE' }],
+    moved: [{ 5: 'line 5\nguard' }, { 15: 'line 15\nguard' }],
+  };
+  const { open, commit, sh } = await landingWorld({ ...column(cases, 2), own: text('own'), gone: text('gone') });
+  commit({ ...column(cases, 0), gone: text('gone', { 5: 'line 5\nguard' }), added: 'new\n' });
+  sh('echo debugging >> own; git commit -am Debug');
+  const session = await open();
+  await session.turn({ ...column(cases, 1), own: text('own') });
+  await session.run('rm gone added');
+  const result = await session.land();
+  expect([result.status, 'plan' in result && filesOf(result.plan)]).toEqual(['reverts', taken(cases)]);
+});
+
+test('an old commit that was merged just before the session counts as recent', async () => {
+  const { open, sh } = await landingWorld({ 's.py': 'run()\n' });
+  sh(`git switch -c fix; sed -i '1i check_auth()' s.py; git commit -am Secure; git switch main`, undefined, LONG_AGO);
+  sh('git merge --no-ff fix');
+  const session = await open();
+  await session.run('git checkout HEAD~1 -- s.py');
+  expect(await session.land()).toMatchObject({ status: 'reverts', plan: { reverts: [{ subject: 'Secure' }] } });
 });
 
 test('a restore to a version from before the session names the commit that it would take back', async () => {

@@ -34,6 +34,8 @@ interface FileRewrite {
   addsSomewhere(lines: string[]): Promise<boolean>;
 }
 
+const isGuarded = ({ origin }: BaseChange) => origin === 'elsewhere' || origin === 'recent';
+
 /** The commits from elsewhere that going from the base at `tip` to `tree` would take back. */
 export async function findLandingReverts(past: SessionHistory, tip: string, tree: string): Promise<Revert[]> {
   const { git } = past.context;
@@ -60,10 +62,8 @@ export async function findReverts(past: SessionHistory, tips: string[], rewrite:
   let isMoved: ReturnType<typeof movedTest> | undefined;
   const addsSomewhere = async (lines: string[]) => (isMoved ??= movedTest(await rewrite.addedLines()))(lines);
 
-  const arrived = [...histories.values()].flat().filter(({ origin }) => origin === 'elsewhere');
-  const shared = rewrite.changes.filter((change) =>
-    histories.get(toBytes(nameOf(change)))!.some((one) => one.origin === 'elsewhere'),
-  );
+  const arrived = [...histories.values()].flat().filter(isGuarded);
+  const shared = rewrite.changes.filter((change) => histories.get(toBytes(nameOf(change)))!.some(isGuarded));
   await past.texts.load(
     [...arrived, ...(rewrite.inRepository ? shared : [])].flatMap(({ before, after }) => [before, after]),
   );
@@ -72,7 +72,7 @@ export async function findReverts(past: SessionHistory, tips: string[], rewrite:
     const [name, path] = [toBytes(nameOf(change)), toBytes(change.path)];
     const history = histories.get(name)!;
     const written = change.after && rewrite.idOf(change.after.blob);
-    if (!history.some(({ origin, before }) => origin === 'elsewhere' || before?.blob === written)) continue;
+    if (!history.some((one) => isGuarded(one) || one.before?.blob === written)) continue;
     if (await isClear(past.texts, rewrite, change, history)) continue;
     const file = {
       path,
@@ -99,7 +99,7 @@ async function isClear(
   if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === written)) return false;
   const [from, to] = [await rewrite.lines(before), await rewrite.lines(after)];
   const isNear = proximityTest(texts, from, to);
-  for (const change of history.filter(({ origin }) => origin === 'elsewhere')) {
+  for (const change of history.filter(isGuarded)) {
     // A filter, such as that of LFS, leaves the two with no line in common.
     if ((await isNear(change)) || !holdsAny(from, await texts.lines(change.after))) return false;
   }
@@ -109,9 +109,15 @@ async function isClear(
 async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseChange[]): Promise<BaseChange[]> {
   const { texts } = past;
   const { from, to } = file;
-  // What the session started with is its to edit and delete, short of going back to an earlier version of the file.
+  // What the session started with is its to edit and delete, short of going back to an earlier version of the file, or
+  // taking back all that a recent commit did to it.
   const returnsTo = to ? history.findIndex(({ before }) => before?.blob === to.blob) : -1;
-  const foreign = history.filter(({ origin }, at) => origin === 'elsewhere' || (origin === 'older' && at <= returnsTo));
+  const skipped = history.slice(0, returnsTo + 1);
+  const foreign = history.filter((change) => {
+    const { origin, before, after } = change;
+    if (skipped.includes(change)) return origin === 'older' || isGuarded(change);
+    return origin === 'elsewhere' || (origin === 'recent' && before && after && to);
+  });
   if (foreign.length === 0) return [];
   const landed = history.filter(({ origin }) => origin === 'landed');
   await texts.load([from, to, ...[...foreign, ...landed].flatMap(({ before, after }) => [before, after])]);
@@ -136,6 +142,10 @@ async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseC
     const merged = change.merged && (await texts.lines(change.merged));
     const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
     const earlier = foreign.slice(index).map((one) => one.before);
+    if (origin === 'recent' && !skipped.includes(change)) {
+      if (await takesBackAll(past, file, change, hunks, earlier)) found.push(change);
+      continue;
+    }
     let taken = !merged && reversesShape(file, change, made.added.length + made.removed.length === 0);
     taken ||= origin === 'elsewhere' && (await bypassesSubmodule(past, file, change));
     for (const hunk of hunks) taken ||= await takesBack(past, file, change, hunk, earlier);
@@ -154,6 +164,23 @@ function reversesShape({ path, from, to }: FileRewrite, { before, after, oldPath
 async function bypassesSubmodule({ context }: SessionHistory, { path, from, to }: FileRewrite, { after }: BaseChange) {
   const own = to?.mode === MODE.submodule && same(from, after) && checkedOut(context, path);
   return !!own && !!after && !!(await own.resolve(to.blob)) && !(await own.isAncestor(after.blob, to.blob));
+}
+
+/** Hunks that the base no longer has do not count. */
+async function takesBackAll(
+  past: SessionHistory,
+  file: FileRewrite,
+  change: BaseChange,
+  hunks: BaseHunk[],
+  earlier: Version[],
+) {
+  let any = false;
+  for (const hunk of hunks) {
+    if (!(await hunk.placeIn(file.from))) continue;
+    if (!(await takesBack(past, file, change, hunk, earlier))) return false;
+    any = true;
+  }
+  return any;
 }
 
 /** `earlier` are the base's versions of the file from before the commit. */
