@@ -13,6 +13,7 @@ import type { Plan } from './plan/plan';
 import type { LandingRow } from './work/rows';
 import { stagedAfter } from './work/staged-work';
 import { diffTrees, listTree, mergeTrees } from './repository/trees';
+import { listRespelled, type Respelled } from './work/respelled';
 import { readWork, withIndexCopy, type WorkingState } from './work/working-state';
 
 /** Returns a note if the branch has to stay where it is. The next landing builds on the push all the same. */
@@ -39,10 +40,13 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
       return undefined;
     }
     await context.atRest(async (shared) => {
-      const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
+      const snapshot = shared && (await shared.folder.capture());
+      const [withheld, respelled] = [await listOnceIgnored(context, snapshot), await listRespelled(context, snapshot)];
       await shared?.interruptChecks();
       const followUp = await followSubmodules(git, session.root);
-      await withIndexCopy(git, (apart, index) => moveTo(context, apart, index, { plan, planned, landing, withheld }));
+      await withIndexCopy(git, (apart, index) =>
+        moveTo(context, apart, index, { plan, planned, landing, withheld, respelled }),
+      );
       if (push.isSuccessor) await goOnInSuccessor();
       for (const warning of await followUp()) session.warn(warning);
       // The next turn starts from here, so that this is no part of it.
@@ -60,6 +64,7 @@ interface Move extends Pick<WorkingState, 'withheld'> {
   plan: Plan;
   planned: WorkingState;
   landing: LandingRow;
+  respelled: Respelled[];
 }
 
 /** The files gain what the push has from the base, from others and from hooks. What was not pushed stays, uncommitted. */
@@ -67,11 +72,11 @@ async function moveTo(
   context: LandingContext,
   git: UserGit,
   index: string,
-  { plan, planned, landing, withheld }: Move,
+  { plan, planned, landing, withheld, respelled }: Move,
 ) {
   const to = landing.head;
   const staged = await git.text(['write-tree'], { expect: [0, 128] });
-  const work = await readWork(git, context.session.row.baseCommit, withheld);
+  const work = await readWork(git, context.session.row.baseCommit, withheld, respelled);
   const from = work.heads[0]!;
   if (work.heads.join() !== planned.heads.join()) throw new Refusal('It has gained a commit since.');
   if (from === to) return;

@@ -41,6 +41,7 @@ import {
 } from './repository/trees';
 import { findUnresolved } from './commits/unresolved';
 import { hasPushed, planMarkers, updatedCommit } from './update-pushed';
+import { listRespelled, type Respelled } from './work/respelled';
 import { readWork, withIndexCopy, type WorkingState } from './work/working-state';
 
 /** Merges a branch into the session's worktree. The session's branch moves forward, unless it follows a force-push. */
@@ -53,10 +54,11 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
 
   const updated = await context.atRest(async (shared) => {
     if (!request.dryRun) await shared?.interruptChecks();
-    const withheld = await listOnceIgnored(context, shared && (await shared.folder.capture()));
+    const snapshot = shared && (await shared.folder.capture());
+    const [withheld, respelled] = [await listOnceIgnored(context, snapshot), await listRespelled(context, snapshot)];
     const follow = request.dryRun ? null : await followSubmodules(git, session.root);
     const result = await withIndexCopy(git, (apart, index) =>
-      update(context, apart, index, from, { ...request, withheld }),
+      update(context, apart, index, from, { ...request, withheld, respelled }),
     );
     // The next turn starts from here, so that the update is no part of it.
     const wrote = result.status === 'done' || result.status === 'marked';
@@ -121,10 +123,10 @@ async function update(
   git: UserGit,
   index: string,
   from: Branch,
-  request: UpdateRequest & Pick<WorkingState, 'withheld'>,
+  request: UpdateRequest & Pick<WorkingState, 'withheld'> & { respelled: Respelled[] },
 ) {
   const staged = await git.text(['write-tree'], { expect: [0, 128] });
-  const work = await readWork(git, context.session.row.baseCommit, request.withheld);
+  const work = await readWork(git, context.session.row.baseCommit, request.withheld, request.respelled);
   const unresolved = await findUnresolved(context, work, from.tip);
   if (unresolved.length > 0) {
     throw new Refusal(`Conflicts are still open in ${listPaths(unresolved.map(toBytes))}. Resolve those first.`);

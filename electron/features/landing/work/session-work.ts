@@ -5,6 +5,7 @@ import type { LandingContext } from './context';
 import { SessionHistory } from './history';
 import { listOnceIgnored, withWithheldKept } from './ignored';
 import { landableTurns, type LandableTurn } from './landable-turns';
+import { listRespelled, respellTree } from './respelled';
 import { listSpans, type HistorySpan } from './steps';
 import { withUncommittable } from './uncommittable';
 import { readBranch, readWork, withIndexCopy, type WorkingState } from './working-state';
@@ -29,7 +30,8 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       const snapshot = shared && (await shared.folder.capture());
       await session.history.update(snapshot);
       const withheld = await listOnceIgnored(context, snapshot);
-      const read = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld));
+      const respelled = await listRespelled(context, snapshot);
+      const read = await withIndexCopy(git, (apart) => readWork(apart, baseCommit, withheld, respelled));
       const work = await withWithheldKept(git, read, baseCommit);
       await requireEncrypted(context.main, work.tree, baseCommit);
       const warnings = await landingWarnings(session, snapshot);
@@ -56,7 +58,12 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   if (tip && !(await git.isAncestor(tip, `refs/heads/${holder}`)))
     throw new Refusal(`${branch} has new commits since the worktree was removed. Resume the session first.`);
   const committed = await readBranch(git, holder, await listOnceIgnored(context, snapshot), lastTip);
-  const work = await withUncommittable(context, await withWithheldKept(git, committed, baseCommit), snapshot);
+  const tree = await respellTree(git, committed.tree, await listRespelled(context, snapshot));
+  const work = await withUncommittable(
+    context,
+    await withWithheldKept(git, { ...committed, tree }, baseCommit),
+    snapshot,
+  );
   return {
     work,
     past: new SessionHistory(context, work.heads),

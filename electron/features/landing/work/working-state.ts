@@ -6,6 +6,7 @@ import { Refusal } from '../../../base/refusal';
 import { REBASE_FOLDERS, type UserGit } from '../../../git';
 import { because } from '../../../process';
 import { addAll, listLinks } from '../repository/nested';
+import { respellIndex, type Respelled } from './respelled';
 import { laggingSubmodules } from './submodules';
 import { editIndex, inTemporaryFolder } from '../repository/trees';
 
@@ -37,7 +38,12 @@ export function withIndexCopy<T>(git: UserGit, act: (apart: UserGit, file: strin
 }
 
 /** Runs `git add --all`, so `git` must have a copy of the index. `start` is the session's first commit. */
-export async function readWork(git: UserGit, start: string, withheld: BytePath[] = []): Promise<WorkingState> {
+export async function readWork(
+  git: UserGit,
+  start: string,
+  withheld: BytePath[] = [],
+  respelled: Respelled[] = [],
+): Promise<WorkingState> {
   const gitFolder = await git.gitFolder();
   if (REBASE_FOLDERS.some((name) => existsSync(path.join(gitFolder, name)))) {
     throw new Refusal("A rebase is under way in the session's worktree. Finish or abort it first.");
@@ -45,6 +51,7 @@ export async function readWork(git: UserGit, start: string, withheld: BytePath[]
   const [head, merging] = await git.resolveAll(['HEAD', 'MERGE_HEAD']);
   if (!head) throw new Refusal("The session's worktree is on a branch with no commits. Switch it back first.");
   const stages = await git.fields(['ls-files', '--unmerged', '-z']);
+  await respellIndex(git, respelled);
   const links = await listLinks(git);
   const nested = await addAll(git, start, [...links.keys()], withheld).catch(
     because("Git could not read the session's files."),
