@@ -7,6 +7,7 @@ import type { SessionHistory } from '../work/history';
 import { ignoredWork } from './ignored-work';
 import { findLeftCommits } from './left-commits';
 import { findLeftFiles, findLeftOnDisk } from './left-files';
+import { findLeftMetadata, findListedMetadata } from './left-metadata';
 import { withOwnCommits } from '../work/submodules';
 import { diffTrees, listTree, same, type Files } from '../repository/trees';
 
@@ -34,11 +35,12 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
   const unselected = new Set(landing.unselected.map((file) => file.path));
   const standing = context.session.timeline.turns().filter(({ undone }) => !undone);
   const as = (kind: LeftOut['kind']) => (file: BytePath) => [file, kind] as const;
-  const [differing, ignored, lost, extra, commits] = await Promise.all([
+  const [differing, ignored, lost, extra, metadata, commits] = await Promise.all([
     snapshot ? findLeftFiles(context, snapshot, compared) : context.present ? findLeftOnDisk(context, compared) : [],
     standing.length > 0 ? ignoredWork(context, workTree, work, standing) : [],
     findTakenOff(context, work, result),
     snapshot ? findInExtraFolders(context, snapshot) : [],
+    snapshot ? findLeftMetadata(context, snapshot, work) : findListedMetadata(context),
     findLeftCommits(past, landing),
   ]);
   const files = new Map([
@@ -50,7 +52,15 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
     ...lost.filter((file) => !unselected.has(toText(file))).map(as('taken-off')),
   ]);
   const named = [...files].map(([file, kind]) => ({ kind, name: toText(file) }));
-  return [...named.sort((a, b) => (a.name < b.name ? -1 : 1)), ...extra, ...commits];
+  const folders = named.flatMap(({ name }) => (name.endsWith('/') ? name : []));
+  const isNews = ({ name }: LeftOut) => !unselected.has(name) && !folders.some((folder) => name.startsWith(folder));
+  const all = [...named, ...metadata.filter(isNews), ...extra];
+  const isExtra = ({ kind }: LeftOut) => Number(kind === 'extra-folder');
+  const unique = [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
+  return [
+    ...unique.sort((a, b) => isExtra(a) - isExtra(b) || Number(a.name > b.name) - Number(a.name < b.name)),
+    ...commits,
+  ];
 }
 
 /** Files whose landed changes the base has lost, while it keeps others of that landing. They do not land again. */
