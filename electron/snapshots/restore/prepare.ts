@@ -85,12 +85,11 @@ async function planFrom(
 
   const steps = await withLinks(context, [safety, outcome], netSteps(stages));
   const otherChanges = await listOtherChanges(objects, context.permissions, [safety, outcome]);
-  const moved = await movedNotes(objects, history, moves, outcome);
   const idle = {
     status: 'ready',
     otherChanges,
     notes: [
-      ...moved,
+      ...(await movedNotes(objects, history, stages)),
       ...new Set(stages.flatMap(restoreNotes)),
       ...linkNotes(root, steps),
       ...(await keptMetadataNotes(context, stages)),
