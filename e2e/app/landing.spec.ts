@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { git, readFiles, writeFiles } from '../support/repository';
 import { script } from '../support/script';
@@ -326,8 +326,9 @@ test("what stays out is named, and taking back a colleague's commit needs the us
   await confirm(app, 'Squash and land');
   expect(existsSync(path.join(root, 'src/fix.ts'))).toBe(false);
 
+  await app.turn(session, 'Make room for uploads', () => mkdirSync(path.join(session.cwd, 'uploads')));
   await openLanding(app);
   await expect(app.dialog).toContainText('main lacks some of this session’s work');
-  await expect(rows(app, 'Left out')).toHaveCount(1);
+  await expect(rows(app, 'Left out')).toHaveText([/compile\.ts/, /uploads.*an empty folder/]);
   await app.shoot('land-left-out');
 });
