@@ -17,6 +17,7 @@ import { storeGit } from '../../git';
 import type { TrackOptions } from '../capture/capturer';
 import { pruneListings } from '../capture/listing-file';
 import { knownEdits, listChanges, makePatch, readContent, readImage } from '../diff/changes';
+import { listGainedMetadata } from '../diff/gained-metadata';
 import { listOtherChanges } from '../diff/other-changes';
 import { readDiff } from '../diff/file-diff';
 import { fileHasher } from '../diff/file-hasher';
@@ -153,6 +154,14 @@ export class Store {
   otherChanges(from: string, to: string): Promise<OtherChange[]> {
     return this.eachFolder([from, to], async ([before, after], prefix) =>
       (await listOtherChanges(this.objects, this.permissions, [before!, after!])).map((one) => withPrefix(prefix, one)),
+    );
+  }
+
+  /** In the main folder. */
+  gainedMetadata(from: string, to: string): Promise<OtherChange[]> {
+    const { objects } = this;
+    return this.lock.shared(async () =>
+      listGainedMetadata(objects, await readSnapshot(objects, from), await readSnapshot(objects, to)),
     );
   }
 

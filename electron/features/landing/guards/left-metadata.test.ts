@@ -38,9 +38,10 @@ test.runIf(isLinux)(
     await session.turn(() => {
       sh('for name in key plain tagged run; do echo $name > $name; done; chmod 600 key; chmod u+x run', session.cwd);
       sh('ln c.txt twin; ln -s key link; mkdir -m 700 private; mkdir marked; touch private/f marked/f', session.cwd);
-      for (const name of ['tagged', 'marked']) tag(session.cwd, name);
+      for (const name of ['tagged', 'marked', 'key']) tag(session.cwd, name);
     });
     const left = [
+      'attributes key',
       'permissions key',
       'attributes marked/',
       'permissions private/',

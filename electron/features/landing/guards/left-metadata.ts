@@ -13,7 +13,7 @@ import {
   withSlash,
 } from '../../../base/byte-paths';
 import type { Session } from '../../../sessions';
-import { MODE, type Store } from '../../../snapshots';
+import type { Store } from '../../../snapshots';
 import type { Files } from '../repository/trees';
 import type { LandingContext } from '../work/context';
 import { broughtTurns } from '../work/landable-turns';
@@ -41,12 +41,6 @@ async function readTurns(session: Session, store: Store) {
   };
 }
 
-/** `otherChanges` passes over files whose content differs, so both snapshots get the same content at those. */
-async function otherChangesWith(store: Store, range: [string, string], written: string[]) {
-  const blanks = new Map(written.map((path) => [path, { mode: MODE.file, content: Buffer.of() }]));
-  return store.otherChanges(await store.withFiles(range[0], blanks), await store.withFiles(range[1], blanks));
-}
-
 /** What turns did that is still in `snapshot`, and that no commit can hold. `work` is the session's files as git gave them. */
 export async function findLeftMetadata({ session }: LandingContext, snapshot: string, work: Files): Promise<LeftOut[]> {
   const store = await session.store();
@@ -60,11 +54,12 @@ export async function findLeftMetadata({ session }: LandingContext, snapshot: st
   );
 
   const names = written.map(({ path }) => toText(path));
-  const changes = await otherChangesWith(store, [start, snapshot], names);
+  const changes = await store.otherChanges(start, snapshot);
   const layouts = [await store.layout(start), await store.layout(snapshot)] as const;
   const permissions = await findLeftPermissions(...layouts, new Set([...names, ...above]));
   const found = [
-    ...changes.filter(({ kind }) => kind !== 'permissions'),
+    ...changes.filter(({ kind }) => kind === 'added'),
+    ...(await store.gainedMetadata(start, snapshot)),
     ...permissions.map((path) => ({ path, kind: 'permissions' as const })),
   ];
   const own = found.filter(({ path, kind }) =>
@@ -73,8 +68,7 @@ export async function findLeftMetadata({ session }: LandingContext, snapshot: st
       ? emptyFolders.has(path) && !inGit.has(path)
       : inGit.has(path) && (paths.has(path) || above.has(path)),
   );
-  const inExtras = session.row.addDirs.length > 0 ? await store.otherChanges(start, snapshot) : [];
-  const extra = inExtras.filter(
+  const extra = changes.filter(
     ({ path, kind }) => isAbsolute(path) && (kind === 'added' ? emptyFolders : paths).has(path),
   );
   return asLeftOut([...own, ...extra]);
