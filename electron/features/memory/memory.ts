@@ -142,7 +142,10 @@ export class Memory {
       );
     }
     return removed(
-      await this.chartStore.change(() => ({ remove: dead.filter((one) => this.chartStore.unchanged(one)) })),
+      await this.chartStore.change(() => ({
+        remove: dead.filter((one) => this.chartStore.unchanged(one)),
+        pruned: true,
+      })),
     );
   }
 
