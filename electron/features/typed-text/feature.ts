@@ -4,14 +4,13 @@ import { defineFeature } from '../../sessions';
 import { typedTextsTable } from './rows';
 import { TypedTexts } from './typed-texts';
 
-const HOUR_MS = 60 * 60_000;
-
 /** Keeps what the user has typed and not yet sent. A page's own storage would go with its tab, or with the engine's port. */
 export const typedTextFeature = defineFeature({
   tables: [typedTextsTable],
-  create({ context: { database } }) {
+  create({ context: { database, events } }) {
     const api = implement(typedTextContract);
     const texts = new TypedTexts(database.table(typedTextsTable));
+    events.on('deleting', ({ row }) => texts.forget(row.id));
     return {
       routes: {
         typedText: {
@@ -20,8 +19,6 @@ export const typedTextFeature = defineFeature({
           watch: api.watch.handler(({ input, signal }) => texts.watch(input.page, input.previous, signal)),
         },
       },
-      start: () => texts.expire(),
-      periodic: [{ everyMs: HOUR_MS, run: () => texts.expire() }],
     };
   },
 });

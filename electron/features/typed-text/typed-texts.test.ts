@@ -6,7 +6,6 @@ import { openDatabase } from '../../db/database';
 import { typedTextsTable } from './rows';
 import { TypedTexts } from './typed-texts';
 
-const DAY_MS = 24 * 60 * 60_000;
 const field = (page) => ({ page, kind: 'typed', key: 'prompt' });
 
 function start() {
@@ -36,12 +35,10 @@ test('the text of an open page is its own, also against a duplicate of its tab',
   expect((await duplicate.next()).left).toEqual([]);
 });
 
-test('the text of a closed page goes 30 days after its last change, and that of an open page stays', async () => {
-  const { texts, open, stored } = start();
-  await open('open');
-  for (const page of ['open', 'closed']) texts.keep(field(page), page);
-  texts.expire(Date.now() + 29 * DAY_MS);
-  expect(stored()).toEqual(['open', 'closed']);
-  texts.expire(Date.now() + 31 * DAY_MS);
-  expect(stored()).toEqual(['open']);
+test('the text of a closed page goes only with its session', () => {
+  const { texts, stored } = start();
+  for (const key of ['task', 'queue 0a1b2c3d', 'retry 0a1b2c3d 2', 'queue 99887766'])
+    texts.keep({ ...field('closed'), key }, key);
+  texts.forget('0a1b2c3d');
+  expect(stored().sort()).toEqual(['queue 99887766', 'task']);
 });

@@ -5,8 +5,6 @@ import type { TypedTextRow } from './rows';
 
 type Id = Omit<TypedText, 'value'>;
 
-const KEEP_MS = 30 * 24 * 60 * 60_000;
-
 /** Each page has its own texts, so that no tab or window can replace those of another. */
 export class TypedTexts {
   readonly #pages = new OpenPages();
@@ -37,8 +35,10 @@ export class TypedTexts {
     }
   }
 
-  expire(now = Date.now()): void {
-    for (const row of this.#left()) if (now - row.changedAt > KEEP_MS) this.table.delete(row);
+  /** Drops what was typed for a session, whose id the page puts in the key of each of its fields. */
+  forget(sessionId: string): void {
+    for (const id of this.table.select({}, ['page', 'kind', 'key']))
+      if (id.key.includes(sessionId)) this.table.delete(id);
     this.#pages.changes.announce();
   }
 
