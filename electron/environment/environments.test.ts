@@ -101,6 +101,19 @@ test('a resume takes the variables of its command, unless that runs in another p
   expect(() => execFileSync('grep', ['-rqE', 'sk-(first|second)', turnwise.data.root])).toThrow('Command failed');
 });
 
+test('a session that the app resumes after a restart names the variables that it has lost @slow', async () => {
+  const { turnwise, a, seen, command } = twoProjects();
+  const session = await command({ KEY: 'sk-first', OF_LOGIN: 'overridden' }, NEW, a);
+  await seen(session);
+  expect(session.warnings).toEqual([]);
+  await turnwise.run(['stop']);
+  await turnwise.serve();
+  const app = await connect(turnwise.data);
+  const { warnings } = await app.api.sessions.resume({ sessionId: session.id }).finally(() => app.close());
+  expect(warnings).toEqual([expect.stringMatching(/resumed without .* had set: OF_LOGIN, KEY\./)]);
+  expect(() => execFileSync('grep', ['-rq', 'sk-first', turnwise.data.root])).toThrow('Command failed');
+});
+
 test("one project's direnv values reach no other, by a command or by the app @slow", async () => {
   const { turnwise, a, b, seen, withVariables, command, click, direnv } = twoProjects();
   turnwise.env.REGION = 'usual';

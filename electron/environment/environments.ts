@@ -9,13 +9,19 @@ import { OPENED_VARIABLE, without, type Environment } from '../base/variables';
 import type { Database } from '../db';
 import { withDirenvOf } from './direnv';
 import { askLogin, systemEnvironment, type Login } from './login';
-import { mergeEnvironments, OF_THE_ACCOUNT, withLocale } from './merge';
+import { mergeEnvironments, OF_THE_ACCOUNT, OF_THE_LOGIN, withLocale } from './merge';
 
 interface Target {
   id: string;
   projectId: string;
   cwd: string;
 }
+
+/** The variables that a session has from its command: those that the app's sessions lack, and those that differ. */
+export type LentNames = Record<'added' | 'changed', string[]>;
+
+/** These differ between any two terminals, and no program is the worse for it. */
+const INCIDENTAL = /^(TERM|COLORTERM|COLORFGBG|WINDOWID|(GPG|SSH)_TTY|SSH_(CLIENT|CONNECTION)|DIRENV_.*)$/;
 
 /**
  * Decides what each session's programs inherit: the login shell's environment, and that of the command that asked for
@@ -78,6 +84,19 @@ export class Environments {
     // Nobody has started its agent since the engine started, so a command that runs its checks stands in.
     const [visitor = null] = [...this.#visitors].findLast(([, id]) => asker === undefined && id === session.id) ?? [];
     return this.of(visitor && !this.#isElsewhere(visitor, session) ? visitor : null, folders);
+  }
+
+  /** Null if no command's variables are known for the session. */
+  async lentTo(session: Target): Promise<LentNames | null> {
+    if (!this.#askers.get(session.id)) return null;
+    const [own, usual] = await Promise.all([this.ofSession(session), this.of(null, this.#foldersOf(session))]);
+    const usualPath = new Set(usual.PATH?.split(path.delimiter));
+    const differs = (name: string) =>
+      name === 'PATH' ? own.PATH!.split(path.delimiter).some((one) => !usualPath.has(one)) : own[name] !== usual[name];
+    const names = Object.keys(without(own, INCIDENTAL, OF_THE_LOGIN))
+      .filter(differs)
+      .sort();
+    return { added: names.filter((name) => !(name in usual)), changed: names.filter((name) => name in usual) };
   }
 
   /** `folder` is where in the project it was asked for. */

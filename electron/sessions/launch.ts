@@ -1,6 +1,7 @@
 import type { ToolServer } from '../agents';
 import { fitsArgv } from '../terminal';
 import { AgentRun } from './agent/agent-run';
+import { trackLentVariables } from './lent-variables';
 import type { LockedSession } from './session';
 import { workingFolder } from './working-folder';
 
@@ -9,6 +10,7 @@ export async function launchAgent(session: LockedSession, onStarted: (run: Agent
   const { context, queue, lastScreen, turnPrompts } = session;
   context.environments.resumed(session.row, null);
   const agent = await session.launchable();
+  await trackLentVariables(session).catch(console.error);
   const recording = await session.recording();
   const { adapter } = agent;
   // A command of the user's own is never run just to ask.
