@@ -1,20 +1,79 @@
 import fs from 'node:fs';
-import { hasRealParents, onDisk, parentOf, statOf } from '../base/byte-paths';
-import { nulSeparated, statusOf, type UserGit } from '../git';
+import path from 'node:path';
+import {
+  childOf,
+  hasRealParents,
+  listPaths,
+  onDisk,
+  parentOf,
+  sliceBytes,
+  statOf,
+  toText,
+  type BytePath,
+} from '../base/byte-paths';
+import { asAbsent, nulSeparated, statusOf, type UserGit } from '../git';
+import { MODE } from '../snapshots';
+import { FROM_DISK, isCheckedOut } from './submodules';
 
-/** Submodules and other repositories in the checkout are left out. */
+/** A checkout's changed files, its changed submodules, and the untracked repositories in it. */
 async function changesOf(checkout: UserGit) {
-  return (await statusOf(checkout, '--ignore-submodules=all')).filter(({ file }) => !file.endsWith('/'));
+  const status = await statusOf(checkout);
+  const [staged, committed] = await Promise.all([
+    status.length > 0 ? checkout.fields(['ls-files', '-z', '--stage']) : [],
+    status.length > 0 ? checkout.fields(['diff-index', '--cached', '-z', 'HEAD', '--']).catch(() => []) : [],
+  ]);
+  const links = new Set([
+    ...staged.flatMap((one) => (one.startsWith(MODE.submodule) ? sliceBytes(one, one.indexOf('\t') + 1) : [])),
+    ...committed.filter((_, at) => at % 2 === 1 && committed[at - 1]!.startsWith(`:${MODE.submodule} 000000`)),
+  ]);
+  const files = status.map(({ file }) => file);
+  return {
+    changes: status.filter(({ file }) => !file.endsWith('/') && !links.has(file)),
+    submodules: [...new Set(files.filter((file) => links.has(file)))],
+    repositories: files.filter((file) => file.endsWith('/')),
+  };
 }
 
-/** The files of a checkout that differ from its commit. */
-export const uncommittedFiles = async (checkout: UserGit) => [
-  ...new Set((await changesOf(checkout)).map(({ file }) => file)),
-];
+/** The files and submodules of a checkout that differ from its commit. */
+export async function uncommittedFiles(checkout: UserGit): Promise<BytePath[]> {
+  const { changes, submodules } = await changesOf(checkout);
+  return [...new Set([...changes.map(({ file }) => file), ...submodules])];
+}
 
-/** Copies a checkout's uncommitted changes into a new worktree of the same commit. The checkout keeps them too. */
-export async function copyChanges(checkout: UserGit, worktree: string): Promise<void> {
-  const changes = await changesOf(checkout);
+/**
+ * Copies a checkout's uncommitted changes into a new worktree of the same commit. The checkout keeps them too. Returns
+ * a warning if any stay behind.
+ */
+export async function copyChanges(checkout: UserGit, worktree: string): Promise<string[]> {
+  const left = await copyAll(checkout, worktree);
+  return left.length > 0
+    ? [`The uncommitted changes to these submodules or nested repositories did not come along: ${listPaths(left)}.`]
+    : [];
+}
+
+/** Returns what stays behind. */
+async function copyAll(checkout: UserGit, worktree: string): Promise<BytePath[]> {
+  const { changes, submodules, repositories: left } = await changesOf(checkout);
+  await copyFiles(checkout, worktree, changes);
+  for (const folder of submodules) {
+    const from = checkout.at(path.join(checkout.cwd, toText(folder)));
+    const to = checkout.at(path.join(worktree, toText(folder)));
+    const isReady = isCheckedOut(from.cwd) && isCheckedOut(to.cwd) && (await followHead(from, to).catch(asAbsent));
+    left.push(...(isReady ? (await copyAll(from, to.cwd)).map((file) => childOf(folder, file)) : [folder]));
+  }
+  return left;
+}
+
+/** Puts a new worktree's submodule on the commit that the checkout's is on. */
+async function followHead(from: UserGit, to: UserGit) {
+  const head = await from.resolve('HEAD');
+  if (!head || head === (await to.resolve('HEAD'))) return !!head;
+  await to.run([...FROM_DISK, 'fetch', '--quiet', '--no-recurse-submodules', from.cwd, 'HEAD']);
+  await to.run(['checkout', '--quiet', '--detach', '--no-recurse-submodules', head]);
+  return true;
+}
+
+async function copyFiles(checkout: UserGit, worktree: string, changes: { code: string; file: BytePath }[]) {
   const withCode = (pattern: RegExp) => changes.flatMap(({ code, file }) => (pattern.test(code) ? file : []));
   const files = changes.map(({ file }) => file);
   // All go first, since a file may have taken the place of a folder, or a folder that of a link.

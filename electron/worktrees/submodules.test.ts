@@ -22,6 +22,20 @@ async function withLibrary() {
   return world;
 }
 
+test('uncommitted changes in a submodule go along, and those that cannot are named @slow', async () => {
+  const { repository, open } = await withLibrary();
+  const lib = path.join(repository, 'lib');
+  commit(lib, { newer: 'newer' });
+  writeFiles(lib, { lib: 'edited', untracked: 'untracked' });
+  createRepository(path.join(lib, 'clone'), { a: 'a' });
+  git(repository, ...ALLOW, 'submodule', 'add', '../shop-lib', 'added');
+
+  const { cwd, warnings } = await open({ withChanges: true });
+  expect(git(path.join(cwd, 'lib'), 'rev-parse', 'HEAD')).toBe(git(lib, 'rev-parse', 'HEAD'));
+  expect(readFiles(path.join(cwd, 'lib'))).toMatchObject({ lib: 'edited', newer: 'newer', untracked: 'untracked' });
+  expect(warnings).toEqual([expect.stringMatching(/did not come along: added.* lib\/clone\//)]);
+});
+
 test("submodules come from the main checkout's objects, and an untouched one goes without a question @slow", async () => {
   const { api, repository, open } = await startWorld();
   const [inner, lib] = ['inner', 'lib'].map((name) => createRepository(`${repository}-${name}`, { [name]: name }));

@@ -5,7 +5,7 @@ import { asAbsent, asOptions, type UserGit } from '../git';
 import { ExitFailure } from '../process';
 import { gitDirsOf } from '../snapshots';
 
-const FROM_DISK = asOptions(['protocol.file.allow=always']);
+export const FROM_DISK = asOptions(['protocol.file.allow=always']);
 const REMOTE_REFS = '+refs/remotes/origin/*:refs/remotes/origin/*';
 
 interface Submodule {
@@ -38,7 +38,7 @@ export async function followSubmodules(git: UserGit, main: string): Promise<() =
     );
 }
 
-const isCheckedOut = (folder: string) => existsSync(path.join(folder, '.git'));
+export const isCheckedOut = (folder: string) => existsSync(path.join(folder, '.git'));
 
 async function checkOutEach(git: UserGit, main: string, submodules: Submodule[], signal?: AbortSignal) {
   const warnings: string[] = [];

@@ -90,7 +90,7 @@ function makeWorktree(session: Session, wanted: string, exact: boolean) {
 /** After a first snapshot, so that they count as the session's own work, and are kept as carefully. */
 async function takeChangesAlong(session: LockedSession, checkout: string) {
   await (await session.recording()).takeBaseline();
-  await copyChanges(await repositoryOf(session, checkout), session.row.cwd);
+  for (const text of await copyChanges(await repositoryOf(session, checkout), session.row.cwd)) session.warn(text);
 }
 
 /** The caller still has the first prompt, but nothing that the user did while the session was starting. */
