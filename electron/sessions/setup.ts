@@ -45,9 +45,11 @@ export class Setup {
     const output = (this.#output = new BoundedOutput());
     this.session.update({ setup: { status: 'running', text: 'Setting up the worktree' } });
     const ending = await this.#jobs.run((signal) =>
-      notingGenerated(this.session, signal, () => this.#work(included, output, signal)).catch((error): SetupState => {
-        return { status: 'failed', text: signal.aborted ? 'The set-up was cancelled.' : messageOf(error) };
-      }),
+      notingGenerated(this.session, null, signal, () => this.#work(included, output, signal)).catch(
+        (error): SetupState => {
+          return { status: 'failed', text: signal.aborted ? 'The set-up was cancelled.' : messageOf(error) };
+        },
+      ),
     );
     await this.session.files.write(LOG, output.text).catch(console.error);
     this.#output = null;

@@ -1,9 +1,20 @@
 import fs, { type Stats } from 'node:fs';
-import { childOf, onDisk, readNames, ROOT, withoutSlash, withSlash, type BytePath } from '../base/byte-paths';
+import {
+  childOf,
+  onDisk,
+  readEntries,
+  readNames,
+  ROOT,
+  withoutSlash,
+  withSlash,
+  type BytePath,
+} from '../base/byte-paths';
 import { digestOf } from '../base/digest';
 import { Markers } from '../snapshots';
 
 type DiskPath = string | Buffer;
+
+export const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods|vendor|site-packages)\//;
 
 /** What lies in the place of a worktree that is gone. A folder's name ends in a slash. */
 export async function leftovers(folder: string): Promise<BytePath[]> {
@@ -24,6 +35,25 @@ export async function* unmarkedFiles(root: string, top: BytePath): AsyncGenerato
       if (!markers.marks(childOf(file, name))) pending.push(childOf(file, name));
     }
   }
+}
+
+/** The topmost folders at or below `top` that hold no file, outside packages and what a marker vouches for. */
+export async function emptyFolders(root: string, top: BytePath): Promise<BytePath[]> {
+  const markers = new Markers(root);
+  const visit = async (folder: BytePath): Promise<BytePath[]> => {
+    if (PACKAGE_FOLDERS.test(withSlash(folder)) || markers.marks(folder) || folder.endsWith('/.git')) return [];
+    const found: BytePath[] = [];
+    let isEmpty = true;
+    for (const entry of await readEntries(root, folder)) {
+      const child = childOf(folder, entry.name);
+      const below = entry.isDirectory() ? await visit(child) : [];
+      if (entry.isDirectory() ? below[0] !== withSlash(child) : entry.isFile() || entry.isSymbolicLink())
+        isEmpty = false;
+      found.push(...below);
+    }
+    return isEmpty ? [withSlash(folder)] : found;
+  };
+  return top.endsWith('/') && !markers.covers(withoutSlash(top)) ? visit(withoutSlash(top)) : [];
 }
 
 /** A file's bytes or a link's target, one character a byte. */

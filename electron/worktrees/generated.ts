@@ -1,73 +1,133 @@
-import { createHash } from 'node:crypto';
-import type { BytePath } from '../base/byte-paths';
+// No system says who wrote a file. What appears while the set-up or a check runs may be the user's, so this record
+// decides how a path is set aside, and never that it is deleted.
+import type { Stats } from 'node:fs';
+import { baseName, childOf, onDisk, parentOf, readNames, type BytePath } from '../base/byte-paths';
 import { dividingTime } from '../base/file-times';
 import { ignoredPaths } from '../git';
+import { liesInOutput } from '../snapshots';
 import { logFaultOf } from './faults';
-import { unmarkedFiles } from './files-on-disk';
+import { sameContent, unmarkedFiles } from './files-on-disk';
 import type { WorktreeOwner } from './owner';
 
-const RECORD = 'generated.json';
+const RECORD = 'written.json';
 const RUNS = 'runs.json';
 
+/** Never taken for output, since a test may well write to the user's own. */
+const PRECIOUS = /(^|\/)\.(env|git\/)|\.(env|db|sqlite3?|pem|key)$/;
+/** What builds seldom write. */
+const HAND_WRITTEN = /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|sh|md|txt|sql|[ct]sv|ipynb)$/;
+
 type Run = [from: number, to: number];
-type Stamps = [path: BytePath, stamp: string][];
 
-/** Any write, addition or replacement at or below `top` changes it, even one that sets the file's time back. */
-async function stampOf(cwd: string, top: BytePath) {
-  const hash = createHash('sha1');
-  for await (const [file, { ino, size, mtimeMs, ctimeMs }] of unmarkedFiles(cwd, top)) {
-    hash.update(`${file}\0${ino} ${size} ${mtimeMs} ${ctimeMs}\0`);
-  }
-  return hash.digest('hex');
+/** A file as a command's run left it. */
+interface Written {
+  stamp: string;
+  /** The check's name, or null for the set-up. */
+  by: string | null;
+  /** An earlier run of the same command wrote it too. */
+  again: boolean;
 }
 
-/** The ignored paths that the set-up or a check made, and that are still as it left them. */
-export async function generatedPaths({ files, row }: WorktreeOwner): Promise<Set<BytePath>> {
-  const unchanged = new Set<BytePath>();
-  for (const [top, stamp] of (await files.readJson<Stamps>(RECORD)) ?? []) {
-    if (stamp === (await stampOf(row.cwd, top).catch(() => null))) unchanged.add(top);
-  }
-  return unchanged;
+/** What is known of an ignored path that only changed while commands ran. */
+export interface Generated {
+  /** All of it is build output, by its name or since separate runs wrote it. */
+  isOutput: boolean;
+  bySetUp: boolean;
 }
 
-/** When the set-up or a check ran with nothing else at work in the folder. */
+/** It stays the same when the file is set aside and brought back. */
+const stampOf = ({ size, mtimeMs }: Stats) => `${size} ${Math.round(mtimeMs)}`;
+
+const readRecord = async ({ files }: WorktreeOwner) => new Map(await files.readJson<[BytePath, Written][]>(RECORD));
+
+/** The files of `top`, if each is as a command left it. */
+async function recordedFiles(cwd: string, top: BytePath, record: Map<BytePath, Written>) {
+  const found: [BytePath, Written][] = [];
+  try {
+    for await (const [file, stats] of unmarkedFiles(cwd, top)) {
+      const written = record.get(file);
+      if (written?.stamp !== stampOf(stats)) return null;
+      found.push([file, written]);
+    }
+  } catch {
+    return null;
+  }
+  return found;
+}
+
+/** As after `cp .env.example .env`. */
+async function copiesTemplate(cwd: string, file: BytePath) {
+  for (const name of await readNames(cwd, parentOf(file))) {
+    if (!name.startsWith(baseName(file)) || !/\.(example|sample|template|dist)$/.test(name)) continue;
+    if (name !== baseName(file) && (await sameContent(onDisk(cwd, file), onDisk(cwd, childOf(parentOf(file), name)))))
+      return true;
+  }
+  return false;
+}
+
+async function areOutput(cwd: string, files: [BytePath, Written][]) {
+  for (const [file, { again }] of files) {
+    const isBuilt = again || file.endsWith('.log') || (liesInOutput(file) && !HAND_WRITTEN.test(file));
+    if ((!isBuilt || PRECIOUS.test(file)) && !(await copiesTemplate(cwd, file))) return false;
+  }
+  return true;
+}
+
+/** Those of `tops` that appeared while the set-up or a check ran, and have not changed at any other time. */
+export async function generatedAmong(session: WorktreeOwner, tops: BytePath[]): Promise<Map<BytePath, Generated>> {
+  const { cwd } = session.row;
+  const record = await readRecord(session);
+  const generated = new Map<BytePath, Generated>();
+  for (const top of tops) {
+    const files = await recordedFiles(cwd, top, record);
+    if (!files?.length) continue;
+    generated.set(top, { isOutput: await areOutput(cwd, files), bySetUp: files.every(([, { by }]) => by === null) });
+  }
+  return generated;
+}
+
+/** When the set-up or a check ran with nothing else known to be at work in the folder. */
 export const commandRuns = async ({ files }: WorktreeOwner) => (await files.readJson<Run[]>(RUNS)) ?? [];
 
-/** Runs the set-up or a check, and notes the ignored paths that it makes. In doubt it notes nothing. */
+/** Runs a check, or with a null `by` the set-up, and notes the ignored files that are written meanwhile. */
 export async function notingGenerated<T>(
   session: WorktreeOwner,
+  by: string | null,
   signal: AbortSignal,
   run: () => Promise<T>,
 ): Promise<T> {
   const { cwd, ownWorktree } = session.row;
   if (!ownWorktree) return run();
   const git = await session.git();
-  const before = await Promise.all([ignoredPaths(git), generatedPaths(session), dividingTime()]).catch(() => null);
+  const earlier = await readRecord(session);
+  const findOthers = async () => {
+    const others = new Set<BytePath>();
+    for (const top of await ignoredPaths(git)) if (!(await recordedFiles(cwd, top, earlier))) others.add(top);
+    return others;
+  };
+  const before = await Promise.all([findOthers(), dividingTime()]).catch(() => null);
   const shellWasInUse = session.shellInUse;
   const result = await run();
   // A prompt or a program in the shell may have written there too.
   if (!before || signal.aborted || shellWasInUse || session.shellInUse) return result;
 
-  const [ignored, generated, startedAt] = before;
-  const others = new Set(ignored.filter((top) => !generated.has(top)));
+  const [others, startedAt] = before;
   const note = async () => {
     const ran: Run = [startedAt, Date.now()];
     await session.files.write(RUNS, JSON.stringify([...(await commandRuns(session)), ran]));
-    const stamps: Stamps = [];
+    // Output that was set aside comes back only after the set-up.
+    const record = new Map(by === null ? earlier : []);
     for (const top of await ignoredPaths(git)) {
-      if (others.has(top) || (!generated.has(top) && (await holdsOlderFile(cwd, top, startedAt)))) continue;
-      stamps.push([top, await stampOf(cwd, top)]);
+      if (others.has(top)) continue;
+      for await (const [file, stats] of unmarkedFiles(cwd, top)) {
+        const [known, stamp] = [earlier.get(file), stampOf(stats)];
+        // An older file was only moved there, or has only now become ignored.
+        if (!known && stats.birthtimeMs > 0 && stats.birthtimeMs < startedAt) continue;
+        record.set(file, known?.stamp === stamp ? known : { stamp, by, again: known?.by === by });
+      }
     }
-    if (stamps.length + generated.size > 0) await session.files.write(RECORD, JSON.stringify(stamps));
+    if (record.size + earlier.size > 0) await session.files.write(RECORD, JSON.stringify([...record]));
   };
   await note().catch(logFaultOf(session));
   return result;
-}
-
-/** A file older than `time` was only moved there, or has only now become ignored. */
-async function holdsOlderFile(cwd: string, top: BytePath, time: number) {
-  for await (const [, { birthtimeMs }] of unmarkedFiles(cwd, top)) {
-    if (birthtimeMs > 0 && birthtimeMs < time) return true;
-  }
-  return false;
 }

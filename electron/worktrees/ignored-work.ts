@@ -13,19 +13,19 @@ import {
 } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { looksLikeOutput } from '../snapshots';
-import { sameContent, unmarkedFiles } from './files-on-disk';
-import { generatedPaths } from './generated';
+import { emptyFolders, PACKAGE_FOLDERS, sameContent, unmarkedFiles } from './files-on-disk';
+import { generatedAmong } from './generated';
 import type { WorktreeOwner } from './owner';
+import type { Keeping } from './set-aside';
 
-/** Their packages often ship a `.env` of their own. */
-const PACKAGE_FOLDERS = /(^|\/)(node_modules|\.?venv|\.tox|Pods|vendor|site-packages)\//;
 const SEARCH_DEPTH = 3;
 
 /** Sorts the ignored paths of a session's worktree. Those that it does not set aside or ask about can be made again. */
 export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
   const { cwd } = session.row;
-  const generated = await generatedPaths(session);
+  const generated = await generatedAmong(session, ignored);
   const setAside: BytePath[] = [];
+  const keeping = new Map<BytePath, Keeping>();
   const losses: Loss[] = [];
   const ask = (file: BytePath, kind: Loss['kind']) => losses.push({ path: toText(file), kind });
 
@@ -34,20 +34,27 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
       ask(withoutSlash(top), 'nested-repository');
       continue;
     }
-    const reproducible = generated.has(top) || (await mainCheckoutHas(session, top));
+    const reproducible = await mainCheckoutHas(session, top);
+    const made = reproducible ? undefined : generated.get(top);
     if (!reproducible) setAside.push(top);
-    if (!reproducible && !looksLikeOutput(top)) ask(top, 'ignored');
+    if (made) keeping.set(top, { expires: made.isOutput, afterSetUp: made.isOutput || made.bySetUp });
+    for (const folder of reproducible ? await emptyFolders(cwd, top) : []) {
+      setAside.push(folder);
+      keeping.set(folder, { expires: true });
+    }
+    if (!reproducible && !made && !looksLikeOutput(top)) ask(top, 'ignored');
     else if (top.endsWith('/')) {
       for (const file of await repositoriesAndSecrets(cwd, top)) {
-        if (file.endsWith('/.git')) ask(parentOf(file), reproducible ? 'nested-repository' : 'ignored');
-        else if (!(await mainCheckoutHasFile(session, file))) {
-          if (reproducible) setAside.push(file);
-          ask(file, 'ignored');
-        }
+        const isRepository = file.endsWith('/.git');
+        if (!isRepository && (await mainCheckoutHasFile(session, file))) continue;
+        keeping.delete(top);
+        if (isRepository) ask(parentOf(file), reproducible ? 'nested-repository' : 'ignored');
+        else ask(file, 'ignored');
+        if (reproducible && !isRepository) setAside.push(file);
       }
     }
   }
-  return { setAside, losses };
+  return { setAside, keeping, losses };
 }
 
 /** Untracked paths that have lost their ignore rule. Nobody chose to commit them, and they may be secrets. */
@@ -91,6 +98,7 @@ export async function mainCheckoutHasFile({ root, row: { cwd } }: WorktreeOwner,
 
 /** Each `.git` and `.env` near the top of a folder. */
 async function repositoriesAndSecrets(cwd: string, folder: BytePath, depth = SEARCH_DEPTH): Promise<BytePath[]> {
+  // Packages often ship a `.env` of their own.
   const wanted = PACKAGE_FOLDERS.test(folder) ? /^\.git$/ : /^\.(git|env(\..*)?)$/;
   const found: BytePath[] = [];
   for (const entry of await readEntries(cwd, folder).catch(() => [])) {

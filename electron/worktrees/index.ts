@@ -12,7 +12,9 @@ export { requireEncrypted, requireSameLock } from './git-crypt';
 export { submoduleClones } from './git-folder-losses';
 export { filesOf } from './held';
 export { onceIgnored } from './ignored-work';
-export { findInstalledEdits } from './installed-edits';
+export { findInstalledEdits, sortInstalledWrites } from './installed-edits';
+export { bringBackLargeFiles, keepLargeFiles } from './large-files';
+export { listSetAside } from './only-aside';
 export {
   branchLacksWork,
   lateWritesOf,
@@ -31,8 +33,8 @@ export { SessionFiles } from './session-files';
 export {
   batchesOf,
   bringBack,
+  bringBackGenerated,
   discardSetAside,
-  listSetAside,
   preservingFiles,
   setAside,
   setAsideCopies,

@@ -32,7 +32,10 @@ const RECORDS = [
   'conda-meta/history',
   'pyvenv.cfg',
 ] as const;
-/** A manager's last writes may follow its record by this much. */
+/** What managers write after their record. No file of a package is among it. */
+const BOOKKEEPING =
+  /\/(node_modules\/(\.bin\/[^/]+|\.(yarn|pnpm)-[^/]+|\.pnpm\/lock\.yaml)|vendor\/(autoload\w*\.php|(bin|composer)\/[^/]+)|(bin|Scripts)\/((de)?activate|python|pydoc)[^/]*|_virtualenv\.(py|pth)|\.gitignore|\.lock|CACHEDIR\.TAG|Pods\/(Pods\.xcodeproj|Target Support Files)\/.+)$/i;
+/** How long that may follow the record, and a cache's first files its tag. */
 const AFTER_RECORD_MS = 2000;
 /** How long one package may take to unpack. A later install renews the record, and must not hide an edit. */
 const UNPACKING_MS = 60_000;
@@ -50,14 +53,28 @@ const CACHE_ENTRY =
 interface Filled {
   /** A file that changed later is not the tool's. */
   until: number;
+  /** When the record was first written, and so the end of the install of every older package. */
+  firstAt?: number;
   isCache: boolean;
 }
 
 /** A further name for a file, as a shared store gives it, changes its `ctime` and nothing in it. */
 const changedAt = ({ nlink, mtimeMs, ctimeMs }: Stats) => (nlink > 1 ? mtimeMs : Math.max(mtimeMs, ctimeMs));
 
+/** Users add to an environment's `activate`. Its manager writes it once, and ends it by clearing the shell's hash. */
+const isEditedScript = (file: BytePath, { birthtimeMs, mtimeMs }: Stats, cwd: string) =>
+  (/\/activate[^/]*$/i.test(file) && birthtimeMs > 0 && mtimeMs > birthtimeMs + TICK_MS) ||
+  (file.endsWith('/bin/activate') && !/hash -r.*(\s+fi)?\s*$/.test(contentOf(onDisk(cwd, file))));
+
 /** The files at or below `tops` that were written into installed packages or a cache by something other than their tool. */
-export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[]): Promise<BytePath[]> {
+export const findInstalledEdits = async (session: WorktreeOwner, tops: BytePath[]): Promise<BytePath[]> =>
+  (await sortInstalledWrites(session, tops)).edits;
+
+/** Finds those `edits`, and the files that the set-up or a check has probably written there. */
+export async function sortInstalledWrites(
+  session: WorktreeOwner,
+  tops: BytePath[],
+): Promise<Record<'edits' | 'generated', BytePath[]>> {
   const { cwd } = session.row;
   const stat = (file: BytePath) => statOf(onDisk(cwd, file));
   const turnStarts = session.timeline
@@ -69,21 +86,24 @@ export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[
   const runs = await commandRuns(session);
   /** A virtual environment has a record for each package, which lists its files. */
   const listed = new Map<string, number>();
-  const late: [file: BytePath, changed: number, isCache: boolean][] = [];
+  const recordTimes: number[] = [];
+  const late: [file: BytePath, stats: Stats, within: Filled][] = [];
 
   const filledAt = (folder: BytePath, stats: Stats, names: BytePath[], outer: Filled | null): Filled | null => {
     if (PACKAGE.test(folder)) {
-      const unpacked = soonAfter(stats.birthtimeMs || stats.mtimeMs, UNPACKING_MS);
-      return { until: Math.min(outer?.until ?? Infinity, unpacked), isCache: false };
+      const born = stats.birthtimeMs || stats.mtimeMs;
+      const firstAt = outer?.firstAt && born <= outer.firstAt ? outer.firstAt : Infinity;
+      const until = Math.min(outer?.until ?? Infinity, firstAt, soonAfter(born, UNPACKING_MS));
+      return { until, isCache: false };
     }
     if (outer && !outer.isCache) return outer;
-    const timeOf = (name: (typeof RECORDS)[number] | 'CACHEDIR.TAG') => {
-      const record = names.some((one) => name.startsWith(one)) && stat(childOf(folder, name));
-      return record ? [soonAfter(changedAt(record), AFTER_RECORD_MS)] : [];
-    };
-    const [records, [tagged]] = [RECORDS.flatMap(timeOf), timeOf('CACHEDIR.TAG')];
-    if (records.length > 0) return { until: Math.max(...records), isCache: false };
-    return tagged ? { until: tagged, isCache: true } : outer;
+    const find = (name: (typeof RECORDS)[number] | 'CACHEDIR.TAG') =>
+      (names.some((one) => name.startsWith(one)) && stat(childOf(folder, name))) || [];
+    const [records, [tag]] = [RECORDS.flatMap(find), [find('CACHEDIR.TAG')].flat()];
+    if (records.length === 0) return tag ? { until: soonAfter(changedAt(tag), AFTER_RECORD_MS), isCache: true } : outer;
+    const until = Math.max(...records.map(changedAt));
+    recordTimes.push(until);
+    return { until, firstAt: Math.max(...records.map(({ birthtimeMs }) => birthtimeMs)), isCache: false };
   };
 
   /** A tool is a command, or a package that the project names itself. In a workspace it may be installed further up. */
@@ -111,21 +131,32 @@ export async function findInstalledEdits(session: WorktreeOwner, tops: BytePath[
       for (const name of names) await visit(childOf(file, name), filled);
     } else if (stats.isFile() && outer) {
       const changed = changedAt(stats);
-      if (changed > outer.until) late.push([file, changed, outer.isCache]);
+      if (changed > outer.until) late.push([file, stats, outer]);
       if (baseName(file) !== 'RECORD' || !parentOf(file).endsWith('.dist-info')) return;
+      // `python -m venv` writes its scripts only once it has installed these.
+      if (/\/(pip|setuptools)-[^/]+$/.test(parentOf(file))) recordTimes.push(changed);
       for (const line of (await fs.promises.readFile(onDisk(cwd, file), 'latin1')).split('\n')) {
         const name = path.posix.join(parentOf(parentOf(file)), line.replace(/(,[^,]*){2}$/, ''));
-        listed.set(name, soonAfter(changed, AFTER_RECORD_MS));
+        listed.set(name, changed);
       }
     }
   };
   for (const top of tops) await visit(withoutSlash(top), null);
 
-  const edits: BytePath[] = [];
-  for (const [file, changed, isCache] of late) {
-    if (changed <= (listed.get(file) ?? 0) || runs.some(([from, to]) => isWithin(changed, from, to))) continue;
-    if (!(isCache && (await isProgram(onDisk(cwd, file)))) && !(await mainCheckoutHasFile(session, file)))
-      edits.push(file);
+  const isBookkeeping = (file: BytePath, stats: Stats) =>
+    BOOKKEEPING.test(`/${file}`) &&
+    recordTimes.some((time) => isWithin(changedAt(stats), time, soonAfter(time, AFTER_RECORD_MS))) &&
+    !isEditedScript(file, stats, cwd);
+
+  const [edits, generated]: [BytePath[], BytePath[]] = [[], []];
+  for (const [file, stats, { until, isCache }] of late) {
+    const changed = changedAt(stats);
+    if (changed <= (listed.get(file) ?? 0) || isBookkeeping(file, stats)) continue;
+    if ((isCache && (await isProgram(onDisk(cwd, file)))) || (await mainCheckoutHasFile(session, file))) continue;
+    // A command fills caches and finishes its own install, but seldom touches packages that it found installed.
+    const isLikely = ([from, to]: [number, number]) =>
+      isWithin(changed, from, to) && (isCache || until === 0 || until >= from);
+    (runs.some(isLikely) ? generated : edits).push(file);
   }
-  return edits.sort();
+  return { edits: edits.sort(), generated: generated.sort() };
 }

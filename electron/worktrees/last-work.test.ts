@@ -55,6 +55,33 @@ test('a file too large for snapshots comes back after its branch was reset', asy
   expect(readFiles(session.cwd).large).toHaveLength(2 ** 21);
 });
 
+test('files too large for snapshots outlast their commit, and keep the session only once that is gone @slow', async () => {
+  const { api, repository, open, close, prune } = await setUp();
+  await api.settings.update({ maxFileMegabytes: 1 });
+  const session = await open();
+  const large = { 'a.txt': 'a'.repeat(2 ** 21), 'new/large': 'x'.repeat(2 ** 21) };
+  const kept = async () => (await api.snapshots.sweep({ dryRun: true })).kept.flatMap(({ setAside }) => setAside);
+  await session.turn(large);
+  expect([(await close(session)).setAside, await kept()]).toEqual([[], []]);
+  await api.sessions.resume(session);
+
+  await close(session);
+  git(repository, 'branch', '-D', session.branch);
+  prune();
+  expect(await kept()).toEqual(Object.keys(large));
+  expect((await api.sessions.resume(session)).warnings).toEqual([]);
+  expect([readFiles(session.cwd), await kept()]).toEqual([large, []]);
+});
+
+test('a resume names a large file that went with a deleted worktree', async () => {
+  const { api, open } = await setUp();
+  await api.settings.update({ maxFileMegabytes: 1 });
+  const session = await open();
+  await session.turn({ large: 'x'.repeat(2 ** 21), small: 'small' });
+  rmSync(session.cwd, { recursive: true });
+  expect((await api.sessions.resume(session)).warnings).toEqual([expect.stringContaining('not brought back: large')]);
+});
+
 test('a branch that was rebased or carried on is resumed as it is', async () => {
   const { api, repository, open, close, commit, unheld } = await setUp();
   const session = await open();

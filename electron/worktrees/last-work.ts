@@ -10,7 +10,7 @@ import type { WorktreeOwner } from './owner';
 import type { StagedFile } from './save-work';
 import { workBranchOf } from './saved-branch';
 
-const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
+export const SHARED_REFS = ['--branches', '--tags', '--remotes', 'refs/stash'];
 
 /** A commit that took the session's work to another branch, and the worktree as it then was. */
 interface LandedCommit {

@@ -20,12 +20,15 @@ import { gitFolderLosses } from './git-folder-losses';
 import { mainCheckoutHas, sortIgnored } from './ignored-work';
 import type { WorktreeOwner } from './owner';
 import { isPlainSubmodule } from './plain-submodule';
+import type { Keeping } from './set-aside';
 
 /** How a worktree differs from what its branch would hold after a commit of everything. */
 export interface Differences {
   /** What needs the user's word. */
   losses: Loss[];
   setAside: BytePath[];
+  /** For those of `setAside` that are not kept as the user's own. */
+  keeping: Map<BytePath, Keeping>;
   /** Every file and folder that the commit would not give back, be it lost, set aside or reproducible. */
   outside: BytePath[];
 }
@@ -61,6 +64,7 @@ export async function compareWithBranch(session: WorktreeOwner): Promise<Differe
       ...(await gitFolderLosses(git, session.root)),
     ],
     setAside: [...sorted.setAside, ...hidden],
+    keeping: sorted.keeping,
     outside: [...ignored, ...flagged, ...uncommittable.nested, ...uncommittable.passedOver],
   };
 }

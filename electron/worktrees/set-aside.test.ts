@@ -1,4 +1,6 @@
+import { execSync } from 'node:child_process';
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   mkdirSync,
@@ -15,6 +17,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { xattr } from '../../e2e/support/xattr';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { startWorld } from '../../e2e/support/world';
+import { startChecked } from '../features/checks/testing';
 import { moveInto } from './move-files';
 
 const RULES = 'build/\nout/\ndist/\ncoverage/\ntarget/\nnode_modules/\n.env*\n';
@@ -46,19 +49,93 @@ test('only what is known to be reproducible is deleted, and the rest comes back 
   await turnwise.run(['check', '--session', session.id]);
 
   const { setAside } = await api.sessions.close({ ...session, removeWorktree: true });
-  expect(setAside).toEqual(['added/dist/', 'edited/dist/', 'moved/out/', 'node_modules/', 'out/', 'src/build/']);
+  const own = ['added/dist/', 'edited/dist/', 'moved/out/', 'node_modules/', 'out/', 'src/build/'];
+  expect(setAside).toEqual([...own, 'coverage/', 'dist/'].sort());
   await api.settings.update({ retentionDays: 0 });
   expect(await api.snapshots.sweep({})).toMatchObject({
     expired: [],
-    kept: [{ id: session.id, setAside, unheld: [] }],
+    kept: [{ id: session.id, setAside: own, unheld: [] }],
   });
 
   await api.sessions.resume(session);
   expect(await api.setup.output(session)).toContain('0.93');
   const files = readFiles(session.cwd);
-  expect(files).toMatchObject({ ...work, 'moved/out/mine': 'mine' });
-  expect(['coverage/made', 'target/app', 'same/build/a'].filter((file) => file in files)).toEqual([]);
+  expect(files).toMatchObject({ ...work, 'moved/out/mine': 'mine', 'coverage/made': 'made\n' });
+  expect(['target/app', 'same/build/a'].filter((file) => file in files)).toEqual([]);
   expect((await api.snapshots.sweep({ dryRun: true })).kept).toEqual([]);
+});
+
+test('what the user writes while a check runs is set aside, keeps the session and comes back @slow', async () => {
+  const { api, open, written, outside } = await startChecked(
+    { wait: 'echo >> $OUT/running; until [ -e $OUT/release ]; do sleep 0.05; done' },
+    { '.gitignore': `${RULES}data/\n*.local\n` },
+  );
+  const session = await open();
+  await session.turn({ x: 'x', 'node_modules/a/index.js': 'a', 'node_modules/.yarn-integrity': '' });
+  await written('running');
+  const mine = { '.env': 'KEY=1', 'data/db.sqlite': 'rows', 'n.local': 'mine', 'out/results.csv': '0.93' };
+  writeFiles(session.cwd, { ...mine, 'node_modules/a/index.js': 'patched' });
+  writeFileSync(outside('release'), '');
+  await api.sessions.wait(session);
+
+  const { setAside } = await api.sessions.close({ ...session, removeWorktree: true });
+  const kept = ['.env', 'data/', 'n.local', 'node_modules/a/index.js', 'out/'];
+  expect(setAside.sort()).toEqual(kept);
+  expect((await api.snapshots.sweep({ dryRun: true })).kept[0].setAside.sort()).toEqual(kept);
+  await api.sessions.resume(session);
+  expect(readFiles(session.cwd)).toMatchObject(mine);
+});
+
+test('build output and empty folders come back, give way to a new set-up, and expire with the session @slow', async () => {
+  const config = {
+    setup: 'cp .env.example .env; mkdir -p dist; echo $$ > dist/app.js',
+    checks: [{ name: 'test', run: 'mkdir -p reports; echo $$ > reports/junit.xml' }],
+  };
+  const { turnwise, api, repository, open } = await startWorld({
+    '.gitignore': '.env\ndist/\nreports/\ntmp/\n',
+    '.env.example': 'KEY=',
+    '.turnwise.json': JSON.stringify(config),
+  });
+  await turnwise.run(['trust'], repository);
+  const session = await open();
+  mkdirSync(path.join(session.cwd, 'tmp/pids'), { recursive: true });
+  for (const _ of [1, 2]) await api.checks.run(session);
+  const before = readFiles(session.cwd);
+  const remove = async () => (await api.sessions.close({ ...session, removeWorktree: true })).setAside;
+
+  expect(await remove()).toEqual(['.env', 'dist/', 'reports/', 'tmp/']);
+  await api.sessions.resume(session);
+  expect(existsSync(path.join(session.cwd, 'tmp/pids'))).toBe(true);
+  expect(readFiles(session.cwd)['reports/junit.xml']).toBe(before['reports/junit.xml']);
+  expect(readFiles(session.cwd)['dist/app.js']).not.toBe(before['dist/app.js']);
+
+  await remove();
+  await api.settings.update({ retentionDays: 0 });
+  expect(await api.snapshots.sweep({})).toMatchObject({ expired: [session.id], kept: [] });
+  expect(existsSync(turnwise.data.session(session.id))).toBe(false);
+});
+
+test('a patch that follows an install at once is set aside, also past another install @slow @posix', async () => {
+  const { turnwise, api, open } = await startWorld({
+    '.gitignore': RULES,
+    'package.json': '{}',
+    'a/package.json': '{ "name": "a", "version": "1.0.0", "bin": "index.js" }',
+    'a/index.js': 'a',
+    'b/package.json': '{ "name": "b", "version": "1.0.0" }',
+    'b/index.js': 'b',
+  });
+  const session = await open();
+  const npm = 'npm install --install-links --offline --no-audit --no-fund --no-update-notifier';
+  await session.turn(() => {
+    for (const name of ['a', 'b']) {
+      execSync(`${npm} ./${name}`, { cwd: session.cwd, env: { PATH: process.env.PATH, HOME: turnwise.home } });
+      appendFileSync(path.join(session.cwd, 'node_modules', name, 'index.js'), 'patch');
+    }
+  });
+  expect((await api.sessions.close({ ...session, removeWorktree: true })).setAside).toEqual([
+    'node_modules/a/index.js',
+    'node_modules/b/index.js',
+  ]);
 });
 
 test('what finds its place taken, or is no longer ignored, stays aside until the user lets it go @slow', async () => {
@@ -109,23 +186,25 @@ test('a file whose ignore rule was undone is set aside and not committed, and st
 });
 
 test('what was written into installed packages or a cache is set aside, and what their tools wrote is not @slow', async () => {
-  const config = { checks: [{ name: 'build', run: 'echo generated > node_modules/a/client.js' }] };
+  const config = { checks: [{ name: 'build', run: 'mkdir -p node_modules/.made; echo made > node_modules/.made/x' }] };
   const { turnwise, api, repository, open } = await startWorld({
     '.gitignore': `${RULES}.venv/\n`,
     '.turnwise.json': JSON.stringify(config),
   });
   await turnwise.run(['trust'], repository);
   const session = await open();
+  const activate = { '.venv/bin/activate': 'hash -r 2> /dev/null\nexport KEY=1\n' };
   const site = '.venv/lib/site-packages';
   const installed = (name) => ({
     [`node_modules/${name}/index.js`]: name,
     [`node_modules/.bin/${name}`]: name,
-    'node_modules/.yarn-integrity': name,
     [`${site}/${name}/api.py`]: name,
     [`${site}/${name}-1.dist-info/RECORD`]: `${name}/api.py,sha256=x,1\n${name}-1.dist-info/RECORD,,\n`,
+    'node_modules/.yarn-integrity': name,
   });
   await session.turn({
     '.venv/pyvenv.cfg': 'home = /usr',
+    ...activate,
     'target/CACHEDIR.TAG': TAG,
     'node_modules/mine/index.js': 'no tool',
     ...installed('a'),
@@ -151,10 +230,13 @@ test('what was written into installed packages or a cache is set aside, and what
   await session.turn({ ...installed('b'), ...state });
   await turnwise.run(['check', '--session', session.id]);
 
-  expect((await api.sessions.close({ ...session, removeWorktree: true })).setAside).toEqual(Object.keys(edits));
+  expect((await api.sessions.close({ ...session, removeWorktree: true })).setAside).toEqual([
+    ...Object.keys({ ...activate, ...edits }),
+    'node_modules/.made/x',
+  ]);
   await api.sessions.resume(session);
   const [{ folder }] = (await api.snapshots.sweep({ dryRun: true })).kept;
-  expect(readFiles(path.join(folder, '1'))).toEqual(edits);
+  expect(readFiles(path.join(folder, '1'))).toEqual({ ...activate, ...edits });
 });
 
 const OTHER_DISK = '/dev/shm';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../base/atomic-write';
 import {
   ancestorsOf,
   onDisk,
@@ -8,12 +9,11 @@ import {
   ROOT,
   sliceBytes,
   statOf,
-  toText,
   withoutSlash,
   type BytePath,
 } from '../base/byte-paths';
 import { nulSeparated, type Edit } from '../git';
-import { sameContent, unmarkedFiles } from './files-on-disk';
+import { PACKAGE_FOLDERS, sameContent, unmarkedFiles } from './files-on-disk';
 import { moveInto } from './move-files';
 import type { WorktreeOwner } from './owner';
 import { SET_ASIDE } from './session-files';
@@ -22,8 +22,18 @@ import { writeOut } from './write-out';
 
 const { copyFile, link, mkdir, readdir, readlink, rm, rmdir, symlink, writeFile } = fs.promises;
 
+/** How what is set aside differs from a user's ignored files, which come back first and keep their session. */
+export interface Keeping {
+  /** It is build output or holds no file, and goes when the session expires. */
+  expires?: boolean;
+  /** A command probably made it, so it gives way to what the set-up makes anew. */
+  afterSetUp?: boolean;
+  /** Copies of files that `snapshot` lacks, and the blobs that they were committed as. */
+  spare?: { snapshot: string; blobs: [BytePath, string][] };
+}
+
 /** What was set aside at one time. It lies in a numbered folder, by its own paths, beside a list of them. */
-interface Batch {
+export interface Batch extends Keeping {
   paths: BytePath[];
   /** False for older versions of files, which must not turn up among the newer ones. */
   returns: boolean;
@@ -38,8 +48,9 @@ export async function batchesOf(session: WorktreeOwner) {
   for (const name of names.filter((one) => /^\d+$/.test(one)).sort((a, b) => Number(b) - Number(a))) {
     const folder = path.join(setAsideFolder(session), name);
     const listed = await session.files.readJson<Batch>(`${SET_ASIDE}/${name}.json`);
-    const { paths, returns } = listed ?? { paths: await readNames(folder, ROOT), returns: false };
-    batches.push({ name, folder, returns, paths: paths.filter((file) => statOf(onDisk(folder, withoutSlash(file)))) });
+    const batch: Batch = listed ?? { paths: await readNames(folder, ROOT), returns: false };
+    const paths = batch.paths.filter((file) => statOf(onDisk(folder, withoutSlash(file))));
+    batches.push({ ...batch, name, folder, paths });
   }
   return batches;
 }
@@ -53,14 +64,10 @@ async function newBatch(session: WorktreeOwner, batch: Batch): Promise<string> {
   return folder;
 }
 
-export async function listSetAside(session: WorktreeOwner): Promise<string[]> {
-  return [...new Set((await batchesOf(session)).flatMap(({ paths }) => paths))].map(toText);
-}
-
 /** Moves files and folders out of the session's worktree, to be kept with the session. */
-export async function setAside(session: WorktreeOwner, paths: BytePath[]): Promise<void> {
+export async function setAside(session: WorktreeOwner, paths: BytePath[], keeping?: Keeping): Promise<void> {
   if (paths.length === 0) return;
-  const folder = await newBatch(session, { paths, returns: true });
+  const folder = await newBatch(session, { ...keeping, paths, returns: true });
   for (const file of paths) await moveInto(session.row.cwd, folder, withoutSlash(file));
 }
 
@@ -71,10 +78,10 @@ export async function setAsideVersions(session: WorktreeOwner, edits: Edit[]): P
   await writeOut(await session.store(), await newBatch(session, { paths: [...files.keys()], returns: false }), files);
 }
 
-/** Keeps copies of files in the worktree. They never come back, since a part of a package would break the next install. */
-export async function setAsideCopies(session: WorktreeOwner, paths: BytePath[]): Promise<void> {
+/** Keeps copies of files in the worktree. `bringBack` leaves them, since a part of a package would break an install. */
+export async function setAsideCopies(session: WorktreeOwner, paths: BytePath[], keeping?: Keeping): Promise<void> {
   if (paths.length === 0) return;
-  const folder = await newBatch(session, { paths, returns: false });
+  const folder = await newBatch(session, { ...keeping, paths, returns: false });
   for (const file of paths) {
     await mkdir(onDisk(folder, parentOf(file)), { recursive: true });
     await copyFile(onDisk(session.row.cwd, file), onDisk(folder, file), fs.constants.COPYFILE_FICLONE);
@@ -89,22 +96,48 @@ export async function bringBack(session: WorktreeOwner, { only }: { only?: ByteP
   const { cwd } = session.row;
   const returned: BytePath[] = [];
   const wanted = new Set(only);
-  for (const { folder, paths, returns } of await batchesOf(session)) {
-    if (!returns) continue;
-    // A folder may be ignored by a rule of its own.
-    const rules = paths.filter((file) => file.endsWith('/.gitignore') || file === '.gitignore');
-    for (const file of rules) await moveInto(folder, cwd, file);
+  for (const { folder, paths, returns, afterSetUp } of await batchesOf(session)) {
+    if (!returns || (afterSetUp && !only)) continue;
+    await bringBackRules(folder, cwd, paths);
     const returning = only ? paths.filter((file) => wanted.has(file)) : await ignoredAmong(session, paths);
     for (const file of returning) await moveInto(folder, cwd, withoutSlash(file));
     returned.push(...returning);
   }
+  await clearEmptyBatches(session);
+  return returned;
+}
+
+/** The same for what waits for the set-up. A folder that the set-up has made again gains only the files that it lacks. */
+export async function bringBackGenerated(session: WorktreeOwner): Promise<void> {
+  const { cwd } = session.row;
+  for (const { folder, paths, afterSetUp, expires } of await batchesOf(session)) {
+    if (!afterSetUp || paths.length === 0) continue;
+    await bringBackRules(folder, cwd, paths);
+    for (const top of await ignoredAmong(session, paths)) {
+      // Packages of two installs must not mix.
+      if (statOf(onDisk(cwd, withoutSlash(top))) && PACKAGE_FOLDERS.test(top)) {
+        for await (const [file] of unmarkedFiles(folder, top)) await moveInto(folder, cwd, file);
+      } else await moveInto(folder, cwd, withoutSlash(top));
+    }
+    // What is left is outdated, and must not turn up after a later resume.
+    const left: Batch = { paths, returns: false, expires };
+    await writeAtomically(`${folder}.json`, JSON.stringify(left));
+  }
+  await clearEmptyBatches(session);
+}
+
+/** A folder may be ignored by a rule of its own. */
+async function bringBackRules(folder: string, cwd: string, paths: BytePath[]) {
+  for (const file of paths) if (/(^|\/)\.gitignore$/.test(file)) await moveInto(folder, cwd, file);
+}
+
+async function clearEmptyBatches(session: WorktreeOwner) {
   for (const { folder, paths } of await batchesOf(session)) {
     if (paths.length > 0) continue;
     await eraseFolder(folder);
     await rm(`${folder}.json`, { force: true });
   }
   await rmdir(setAsideFolder(session)).catch(() => {});
-  return returned;
 }
 
 /** A larger file gets a second name instead of a copy, which guards it against all but a write in place. */

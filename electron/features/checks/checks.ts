@@ -34,7 +34,9 @@ export class Checks {
   #content: string | null = null;
 
   constructor(private readonly session: Session) {
-    this.results = new Results(session.context.database, session.row.id, session.announce);
+    this.results = new Results(session.context.database, session.row.id, session.announce, () =>
+      session.timeline.turns(),
+    );
     this.trials = new TestTrials(session);
     this.#ownWrites = new OwnWrites(session, this.#times);
   }
@@ -156,7 +158,7 @@ export class Checks {
       this.session.announce();
       const time = { startedAt: this.running.startedAt, durationMs: Infinity };
       this.#unfinished.add(time);
-      const ran = await notingGenerated(this.session, signal, () =>
+      const ran = await notingGenerated(this.session, check.name, signal, () =>
         runShellCommand(check, { cwd, env, signal, output: this.#output }),
       ).finally(() => (time.durationMs = Date.now() - time.startedAt));
       this.#unfinished.delete(time);

@@ -109,7 +109,7 @@ export class Retention {
       for (const session of named ? [] : candidates) {
         if (!isDue(session)) await mayExpire(session);
         // Under the lock, so that nothing changes between the look and the verdict.
-        else await session.locked(async (session) => (await mayExpire(session)) && markExpired(session, result));
+        else await session.locked(async (session) => (await mayExpire(session)) && letGo(session, result));
       }
       const failures: string[] = [];
       for (const { id, name } of this.projects.list()) {

@@ -8,10 +8,10 @@ import {
   bringBack,
   compareWithBranch,
   deleteBranch,
-  findInstalledEdits,
   folderIsGone,
   forgetDeletions,
   keepClones,
+  keepLargeFiles,
   leftovers,
   listSetAside,
   moveSavedOff,
@@ -24,6 +24,7 @@ import {
   saveWork,
   setAside,
   setAsideCopies,
+  sortInstalledWrites,
   unsaveWork,
   workBranchOf,
   type Differences,
@@ -108,12 +109,17 @@ async function deleteIfUnused(session: LockedSession) {
 /** `differences` is null for a worktree that is gone already. */
 async function remove(session: LockedSession, differences: Differences | null) {
   const leaving: BytePath[] = [];
+  let copied: BytePath[] = [];
   const refuse = (error: unknown) => {
     throw new Refusal(`The worktree was kept, because its ignored files could not be set aside: ${messageOf(error)}`);
   };
   const putAside = async (paths: BytePath[]) => {
     for (const file of paths) leaving.push(file);
-    await setAside(session, paths).catch(refuse);
+    const kindOf = (file: BytePath) => JSON.stringify(differences?.keeping.get(file));
+    for (const kind of new Set(paths.map(kindOf))) {
+      const alike = paths.filter((file) => kindOf(file) === kind);
+      await setAside(session, alike, differences?.keeping.get(alike[0]!)).catch(refuse);
+    }
   };
   let committed = false;
   let warnings: string[] = [];
@@ -121,9 +127,7 @@ async function remove(session: LockedSession, differences: Differences | null) {
     if (differences) {
       await putAside(await onceIgnored(session));
       committed = await commitWork(session, differences);
-      await findInstalledEdits(session, await ignoredPaths(await session.git()))
-        .then((edits) => setAsideCopies(session, edits))
-        .catch(refuse);
+      copied = await keepCopies(session).catch(refuse);
       // Only now, so that it can neither spoil the work nor add to it.
       warnings = await tearDown(session, differences.setAside);
       // The teardown, an editor or a hook may have made or deleted files since the comparison.
@@ -148,7 +152,17 @@ async function remove(session: LockedSession, differences: Differences | null) {
   await forgetDeletions(session);
   session.update({ folderGone: true, gitFolder: null });
   // The last snapshot may have set aside work that was wiped while the session was closed.
-  return { committed, warnings, setAside: [...new Set([...leaving.map(toText), ...(await listSetAside(session))])] };
+  const named = [...leaving.map(toText), ...(await listSetAside(session)), ...copied.map(toText)];
+  return { committed, warnings, setAside: [...new Set(named)] };
+}
+
+/** Copies the files that go with the worktree though they may be needed. Returns those that expire with the session. */
+async function keepCopies(session: LockedSession) {
+  const { edits, generated } = await sortInstalledWrites(session, await ignoredPaths(await session.git()));
+  await setAsideCopies(session, edits);
+  await setAsideCopies(session, generated, { expires: true });
+  await keepLargeFiles(session);
+  return generated;
 }
 
 function checkRemovable(sessions: Sessions, session: Session) {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { onDisk } from '../../base/byte-paths';
+import { listPaths, onDisk } from '../../base/byte-paths';
 import { firstFree } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import { parseEdits, type UserGit } from '../../git';
@@ -9,6 +9,7 @@ import {
   addWorktree,
   adoptWorktree,
   branchLacksWork,
+  bringBackLargeFiles,
   filesOf,
   isOrphaned,
   keepClones,
@@ -65,6 +66,13 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
   }
   session.update({ ...made, folderGone: false });
   if (session.row.onlyCopy) await rebuildFromSnapshot(session);
+  else if (latest) await restoreLargeFiles(session, latest, 'commits');
+}
+
+async function restoreLargeFiles(session: LockedSession, snapshot: string, madeFrom: 'commits' | 'snapshot') {
+  const lacking = await bringBackLargeFiles(session, snapshot, madeFrom);
+  if (lacking.length > 0)
+    session.warn(`Too large for a snapshot, and not in the branch, so not brought back: ${listPaths(lacking)}.`);
 }
 
 /** The branch's tip, unless the uncommitted work that waits beside it fits only on the commit that it was made on. */
@@ -105,6 +113,7 @@ export async function rebuildFromSnapshot(session: LockedSession): Promise<void>
   await restoreRescued(session, latest!);
   for (const file of late.keys()) await rm(onDisk(cwd, file), { force: true });
   await writeOut(await session.store(), cwd, late);
+  await restoreLargeFiles(session, latest!, 'snapshot');
   await noteFolder(session);
   session.update({ onlyCopy: false });
 }

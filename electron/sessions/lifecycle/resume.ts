@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { holdsAgent } from '../../../shared/workspace';
 import { messageOf, Refusal } from '../../base/refusal';
-import { awaitsRescue, bringBack, preservingFiles, repositoryOf, unsaveWork, workBranchOf } from '../../worktrees';
+import {
+  awaitsRescue,
+  bringBack,
+  bringBackGenerated,
+  preservingFiles,
+  repositoryOf,
+  unsaveWork,
+  workBranchOf,
+} from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
@@ -78,8 +86,9 @@ async function restart(sessions: Sessions, session: LockedSession) {
     const returned = await bringBack(session);
     await sessions.assignPorts(session);
     const atRisk = session.context.configs.read(session.row.projectId).setup ? returned : [];
-    if (!rebuilt || (await preservingFiles(session, atRisk, 'changed', () => session.setup.run(session))))
-      await session.launch();
+    const isReady = !rebuilt || (await preservingFiles(session, atRisk, 'changed', () => session.setup.run(session)));
+    await bringBackGenerated(session);
+    if (isReady) await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
     if (session.row.closedAt !== null) await session.stopWatching();
