@@ -52,6 +52,32 @@ test('checks follow each turn that changed files, and their results hold only fo
   expect(await turnwise.run(['check'], session.cwd)).toMatchObject({ code: 1, stderr: 'Failed: good.\n' });
 });
 
+test('a turn that changes or deletes an ignored file outdates the results, and the checks run again @slow', async () => {
+  const { api, open, read, turnwise } = await startChecked(
+    { env: `echo ran >> $OUT/runs; ${UNTIL_RELEASED}; grep GOOD .env` },
+    { '.gitignore': '.env\n' },
+  );
+  const session = await open();
+  const release = path.join(turnwise.root, 'release');
+  const turn = async (work) => {
+    await session.turn(work);
+    return (await api.sessions.wait(session)).verdict;
+  };
+  writeFileSync(release, '');
+  expect(await turn({ '.env': 'GOOD', x: 'x' })).toBe('passed');
+  expect(await turn({ '.env': 'BAD' })).toBe('failed');
+  expect(await turn({ '.env': 'GOOD again' })).toBe('passed');
+
+  rmSync(release);
+  await session.turn(() => rmSync(path.join(session.cwd, '.env')));
+  await expect.poll(() => read('runs')).toBe('ran\n'.repeat(4));
+  await api.checks.cancel(session);
+  await expect.poll(async () => (await session.now()).verdict).toBe('stale');
+  await turnwise.json(['stop']);
+  expect((await turnwise.run(['check', '--last'], session.cwd)).code).toBe(1);
+  expect((await turnwise.run(['land', '--dry-run'], session.cwd)).stderr).toContain('"env" is stale');
+});
+
 test('only trusted commands of the main checkout run, and the timeline shows each change of trust @slow', async () => {
   const { api, open, configure, state, read, turnwise, repository, project } = await startChecked({ good: GOOD });
   const session = await open();

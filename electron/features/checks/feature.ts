@@ -6,6 +6,7 @@ import { defineFeature } from '../../sessions';
 import { testTrialsTable } from './changed-tests/rows';
 import { verifyLogOf } from './log';
 import { failuresPrompt } from './prompts';
+import { changedIgnored } from './results';
 import { checkEditsTable, checkResultsTable, verifyEventsTable } from './rows';
 import { removeScratchFolders } from './scratch/scratch';
 import { offerSelfCheck } from './self-check';
@@ -18,7 +19,11 @@ export const checksFeature = defineFeature({
   create({ context, projects, sessions }) {
     const { configs, changes, events } = context;
     offerSelfCheck(context);
-    events.on('turnEnded', (session, turn) => verifierOf(session).turnEnded(turn));
+    events.on('turnEnded', (session, turn) => {
+      const sharing = changedIgnored(turn) ? sessions.active().filter(({ row }) => row.cwd === session.row.cwd) : [];
+      for (const each of sharing) verifierOf(each).checks.results.outdate(turn);
+      verifierOf(session).turnEnded(turn);
+    });
     events.on('snapshot', (session, snapshot) => verifierOf(session).checks.saw(snapshot));
     events.on('willWrite', (session) => verifierOf(session).interrupt());
     events.on('restored', (session) => verifierOf(session).restored());

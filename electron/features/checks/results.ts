@@ -1,4 +1,5 @@
 import type { Check, CheckEdit, CheckResult, TurnChecks } from '../../../shared/checks';
+import type { Turn } from '../../../shared/turns';
 import { Refusal } from '../../base/refusal';
 import type { Database } from '../../db';
 import { checkEditsTable, checkResultsTable, type CheckResultRow } from './rows';
@@ -13,15 +14,21 @@ const BRIEF = [
   ...(['snapshot', 'after', 'content', 'turn'] as const),
 ];
 
+/** No snapshot shows such a change, though a check may read the file, as it does `.env`. */
+export const changedIgnored = ({ notCovered }: Turn) =>
+  notCovered.some(({ reason }) => reason === 'changed' || reason === 'deleted');
+
 /** One session's check results, and its turns' edits to checks, as stored. */
 export class Results {
   #rows: ResultSummary[] | null = null;
   #turns: StoredTurn[] | null = null;
+  #outdatedAt: number | null = null;
 
   constructor(
     private readonly database: Database,
     private readonly sessionId: string,
     private readonly onChange: () => void,
+    private readonly sessionTurns: () => Turn[],
   ) {}
 
   get rows(): ResultSummary[] {
@@ -55,7 +62,7 @@ export class Results {
   latest(checks: Check[], content: string | null): CheckResult[] {
     return checks.flatMap((check) => {
       const row = this.rows.findLast(({ name }) => name === check.name);
-      return row ? judged(row, check, content) : [];
+      return row ? this.#judged(row, check, content) : [];
     });
   }
 
@@ -63,7 +70,7 @@ export class Results {
     const row = this.rows[n - 1];
     if (!row) throw new Refusal(`There is no check result ${n}.`);
     const check = checks.find(({ name }) => name === row.name);
-    return this.withOutput(judged(row, check, content));
+    return this.withOutput(this.#judged(row, check, content));
   }
 
   withOutput(result: CheckResult): CheckedOutput {
@@ -90,12 +97,23 @@ export class Results {
     this.#changed();
   }
 
+  /** Says that `turn` has changed ignored files in the folder, so that no earlier result holds. */
+  outdate(turn: Turn): void {
+    this.#outdatedAt = Math.max(this.#lastOutdating, turn.endedAt ?? turn.startedAt);
+    this.onChange();
+  }
+
+  get #lastOutdating() {
+    return (this.#outdatedAt ??= this.sessionTurns().findLast(changedIgnored)?.endedAt ?? 0);
+  }
+
+  #judged({ content, ...result }: ResultSummary, check: Check | undefined, present: string | null): CheckResult {
+    const stale = content !== present || result.run !== check?.run || result.startedAt < this.#lastOutdating;
+    return { ...result, stale };
+  }
+
   #changed() {
     this.#rows = this.#turns = null;
     this.onChange();
   }
-}
-
-function judged({ content, ...result }: ResultSummary, check: Check | undefined, present: string | null): CheckResult {
-  return { ...result, stale: content !== present || result.run !== check?.run };
 }

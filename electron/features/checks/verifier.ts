@@ -16,7 +16,7 @@ import { findCheckEdits } from './check-edits';
 import { Checks } from './checks';
 import { Gate, type GateOutcome } from './gate';
 import { verifyLogOf } from './log';
-import type { CheckedOutput } from './results';
+import { changedIgnored, type CheckedOutput } from './results';
 import { checksObstacle, trustedChecks } from './trust/trusted';
 
 export interface CheckedTurn {
@@ -100,7 +100,7 @@ class Verifier {
       })
       .catch(console.error);
     const unfinished = (!!this.#due?.changed && !this.#due.ending) || this.#dueAfterRestore;
-    this.#verify({ turn, changed: turn.files.length > 0 || unfinished });
+    this.#verify({ turn, changed: turn.files.length > 0 || changedIgnored(turn) || unfinished });
   }
 
   /** Has the gate take up the last turn, whose checks a crash or a lack of trust kept from running. */
