@@ -63,7 +63,9 @@ const changedAt = ({ nlink, mtimeMs, ctimeMs }: Stats) => (nlink > 1 ? mtimeMs :
 
 /** Users add to an environment's `activate`. Its manager writes it once, and ends it by clearing the shell's hash. */
 const isEditedScript = (file: BytePath, { birthtimeMs, mtimeMs }: Stats, cwd: string) =>
-  (/\/activate[^/]*$/i.test(file) && birthtimeMs > 0 && mtimeMs > birthtimeMs + TICK_MS) ||
+  (/\/(bin|Scripts)\/activate(\.(fish|csh|ps1|bat))?$/i.test(file) &&
+    birthtimeMs > 0 &&
+    mtimeMs > birthtimeMs + TICK_MS) ||
   (file.endsWith('/bin/activate') && !/hash -r.*(\s+fi)?\s*$/.test(contentOf(onDisk(cwd, file))));
 
 /** The files at or below `tops` that were written into installed packages or a cache by something other than their tool. */
@@ -131,7 +133,7 @@ export async function sortInstalledWrites(
       for (const name of names) await visit(childOf(file, name), filled);
     } else if (stats.isFile() && outer) {
       const changed = changedAt(stats);
-      if (changed > outer.until) late.push([file, stats, outer]);
+      if (changed > outer.until || isEditedScript(file, stats, cwd)) late.push([file, stats, outer]);
       if (baseName(file) !== 'RECORD' || !parentOf(file).endsWith('.dist-info')) return;
       // `python -m venv` writes its scripts only once it has installed these.
       if (/\/(pip|setuptools)-[^/]+$/.test(parentOf(file))) recordTimes.push(changed);
