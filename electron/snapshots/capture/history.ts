@@ -30,17 +30,6 @@ async function rewritten(git: Git, from: Position, to: Position): Promise<boolea
   return code !== 0;
 }
 
-/** The files of the commits between two positions whose author is not their committer, as after `git am` or a cherry-pick. */
-async function writtenByOthers(git: Git, from: Position, to: Position): Promise<Set<BytePath>> {
-  if (!from.head || !to.head || from.head === to.head) return new Set();
-  const format = ['--no-commit-header', '--format=%H%x00%an %ae%x00%cn %ce'];
-  const commits = await git.lines(['rev-list', '--no-merges', ...format, `${from.head}..${to.head}`]);
-  const others = commits.map((line) => line.split('\0')).filter(([, author, committer]) => author !== committer);
-  if (others.length === 0) return new Set();
-  const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
-  return new Set(await git.fields(args, { input: others.map(([id]) => `${id}\n`).join('') }));
-}
-
 /**
  * Why taking back the changes to `paths` between `pre` and `post` could revert work that is not the session's. With
  * `own`, what came in is known to be no part of those changes, and later work stays, so rewritten history does no harm.
@@ -65,10 +54,6 @@ export async function historyHazard(
   const { files: incoming } = await findIncoming(git, pre, post, now.branch, own?.since);
   // A commit that moves a submodule names only its directory.
   const reverted = paths.filter((path) => [path, ...ancestorsOf(path)].some((one) => incoming.has(one)));
-  if (reverted.length > 0)
-    return `This restore takes back changes to ${listPaths(reverted)} that came in by a pull, merge or update from the base. Landing it would revert other people's work.`;
-  const byOthers = own ? new Set() : await writtenByOthers(git, pre, post);
-  const theirs = paths.filter((path) => byOthers.has(path));
-  if (theirs.length === 0) return undefined;
-  return `This restore takes back changes to ${listPaths(theirs)} that were committed here and that someone else wrote.`;
+  if (reverted.length === 0) return undefined;
+  return `This restore takes back changes to ${listPaths(reverted)} that came in by a pull, merge or update from the base. Landing it would revert other people's work.`;
 }

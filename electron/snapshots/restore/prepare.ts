@@ -16,6 +16,7 @@ import { movedNotes } from './moved-notes';
 import { keptMetadataNotes, linkNotes, restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
+import { otherAuthorHazard } from './other-authors';
 import type { FileStep, PlanContext } from './plan';
 import type { PreparedRestore, ReadyRestore, RestoreMove, RestoreOptions } from './restore';
 import { planMove, type Stage } from './stages';
@@ -105,7 +106,7 @@ async function planFrom(
   const directorySteps = [...new Map(stages.flatMap(({ plan }) => plan.directories))];
   const obstacle = await findObstacle(root, steps, directorySteps);
   if (obstacle) return { status: 'refused', reason: obstacle, forceable: false };
-  const hazard = options.force ? undefined : await findHazard(context, stages);
+  const hazard = options.force ? undefined : await findHazard(context, history, stages);
   if (hazard) return { status: 'refused', reason: hazard, forceable: true };
   // The safety snapshot has to know that these were absent, or an oops could not take them away again.
   const inIgnored = steps.map(({ path }) => path).filter((path) => whyUnseen(capture.snapshot, path));
@@ -156,10 +157,11 @@ function takesOutIncoming(places: MergedPlace[]): string | undefined {
   return `This restore takes out lines of ${listPaths([...new Set(paths)])} that came in by a pull, merge or rebase. Landing it would revert other people's work.`;
 }
 
-async function findHazard(context: RestoreContext, stages: Stage[]) {
+async function findHazard(context: RestoreContext, history: FolderHistory, stages: Stage[]) {
   const { root, objects, capturer } = context;
   const { git } = await capturer.openRepository();
-  for (const { move, reversal, plan } of stages) {
+  for (const stage of stages) {
+    const { move, reversal, plan } = stage;
     const { pre, post, now } = reversal;
     // Running a turn forwards takes nothing back, so only what has happened since its end counts.
     const end = move.forwards ? pre : post;
@@ -174,6 +176,7 @@ async function findHazard(context: RestoreContext, stages: Stage[]) {
         plan.reversed,
         move.post === null ? undefined : { since: move.startedAt },
       )) ??
+      (move.post === null ? await otherAuthorHazard(git, objects, history, stage) : undefined) ??
       takesOutIncoming(plan.places) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
       (await onlyCopyHazard(context, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??

@@ -1,0 +1,44 @@
+import { listPaths, type BytePath } from '../../base/byte-paths';
+import type { Git } from '../../git';
+import type { FolderHistory } from '../history/history';
+import type { Objects } from '../objects/objects';
+import { readSnapshot } from '../objects/snapshot';
+import type { Stage } from './stages';
+
+const CHANGED_FILES = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
+
+async function commitsBetween(git: Git, from: string | null, to: string | null) {
+  if (!from || !to || from === to) return [];
+  const format = ['--no-commit-header', '--format=%H%x00%an %ae%x00%cn %ce%x00%at%x00%ct'];
+  const lines = await git.lines(['rev-list', '--no-merges', '--ignore-missing', ...format, to, `^${from}`]);
+  return lines.map((line) => {
+    const [id = '', author, committer, written, committed] = line.split('\0');
+    // The author and their time outlast a rebase.
+    return { id, origin: `${author} ${written}`, hasOtherAuthor: author !== committer, isNew: written === committed };
+  });
+}
+
+/** Why going back could revert a commit that someone else wrote. An agent may write new ones under a name of its own. */
+export async function otherAuthorHazard(
+  git: Git,
+  objects: Objects,
+  history: FolderHistory,
+  { reversal: { pre, now }, plan }: Stage,
+): Promise<string | undefined> {
+  const crossed = await commitsBetween(git, pre.position.head, now.position.head);
+  let others = crossed.filter(({ hasOtherAuthor }) => hasOtherAuthor);
+  const headOf = async (id: string) => (await readSnapshot(objects, id)).position.head;
+  for (const span of others.length > 0 ? await history.steps() : []) {
+    if (span.by.kind !== 'turn') continue;
+    const made = await commitsBetween(git, await headOf(span.pre), await headOf(span.post));
+    const own = new Set(made.flatMap(({ origin, isNew }) => (isNew ? origin : [])));
+    others = others.filter(({ origin }) => !own.has(origin));
+  }
+  if (others.length === 0) return undefined;
+  const files = new Set<BytePath>(
+    await git.fields(CHANGED_FILES, { input: others.map(({ id }) => `${id}\n`).join('') }),
+  );
+  const theirs = plan.reversed.filter((path) => files.has(path));
+  if (theirs.length === 0) return undefined;
+  return `This restore takes back changes to ${listPaths(theirs)} that were committed here and that someone else wrote.`;
+}
