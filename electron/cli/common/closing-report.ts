@@ -23,7 +23,7 @@ export async function reportClosing(
   }
   const saved = result.committed && !result.branchDeleted ? ` Its uncommitted work is now on ${result.branch}.` : '';
   say(`Closed "${session.name}".${saved}`);
-  if (result.branchDeleted) say(`Deleted ${result.branch}, which had no work that is not elsewhere.`);
+  if (result.branchDeleted) say(`Deleted ${result.branch}, which held nothing of its own.`);
   else if (cleansUp && session.ownWorktree)
     say(`${result.branch} stays, since it has work that has not landed, or was there before.`);
   else if (!result.committed && result.branch !== session.branch) say(`Its work is on ${result.branch}.`);

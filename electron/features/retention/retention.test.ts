@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { drive } from '../../../e2e/support/drive';
 import { git, readFiles } from '../../../e2e/support/repository';
 import { startWorld } from '../../../e2e/support/world';
+import { xattr } from '../../../e2e/support/xattr';
 import { openDatabase } from '../../db/database';
 
 const DAY = 86_400_000;
@@ -104,3 +105,19 @@ test("one project's damaged store does not keep another's snapshots from expirin
   await expect(api.snapshots.sweep({})).rejects.toThrow(/^In shop: /);
   expect((await api.sessions.list()).map(({ expired }) => expired)).toEqual([false, true]);
 });
+
+test.runIf(process.platform === 'linux')(
+  'attributes that a turn set keep a session whose worktree is gone',
+  async () => {
+    const { turnwise, api, open } = await startWorld({ a: 'a\n' });
+    writeFileSync(turnwise.data.settings, JSON.stringify({ retentionDays: 0 }));
+    const session = await open();
+    await api.turns.start(session);
+    xattr().setAttributeSync(path.join(session.cwd, 'a'), 'user.note', 'mine');
+    await api.turns.end(session);
+    await api.sessions.close({ ...session, removeWorktree: true });
+    expect((await turnwise.json(['gc'])).kept).toMatchObject([{ unheld: ['a'] }]);
+    await api.sessions.resume(session);
+    expect(String(xattr().getAttributeSync(path.join(session.cwd, 'a'), 'user.note'))).toBe('mine');
+  },
+);
