@@ -44,6 +44,8 @@ export interface NotCovered {
     | 'not-a-repository'
     /** The turn deleted or moved it, and it was ignored. */
     | 'deleted'
+    /** The turn made it, and it is an ignored file. */
+    | 'added'
     /** The turn wrote to it, and it is ignored, so no snapshot has what it held. */
     | 'changed'
     /** The path came to be ignored during the turn, so what the turn wrote to it is unknown. */
@@ -63,6 +65,7 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   unreadable: 'could not be read',
   'not-a-repository': 'an extra folder that is no git repository',
   deleted: 'not stored, and deleted or moved',
+  added: 'ignored, and added',
   changed: 'ignored, and changed',
   ignored: 'ignored from this turn on',
   'once-ignored': 'no longer ignored; add it to git to record it',

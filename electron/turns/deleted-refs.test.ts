@@ -26,4 +26,8 @@ test('a turn lists the deleted branches and stashes whose commits nothing else h
     { path: 'refs/heads/unmerged', reason: 'deleted-ref', commit: unmerged },
     { path: 'refs/stash', reason: 'deleted-ref', commit: older },
   ]);
+
+  await api.turns.start(session);
+  run('stash', 'pop');
+  expect(await api.turns.end(session)).toMatchObject({ files: ['a'], notCovered: [] });
 });

@@ -14,6 +14,7 @@ import type { SessionFolders } from './session-folders';
 export class UnseenChangeFinder {
   private constructor(
     private readonly shared: SessionFolders,
+    private readonly pre: string,
     private readonly since: number,
     /** By the prefix of each folder's paths. */
     private readonly names: Map<string, IgnoredNames>,
@@ -29,7 +30,7 @@ export class UnseenChangeFinder {
     for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
     }
-    return new UnseenChangeFinder(shared, since, names, new Map(await refs));
+    return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs));
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
@@ -54,7 +55,12 @@ export class UnseenChangeFinder {
       }
     }
     for (const [root, before] of this.refs) {
-      const gone = before ? await deletedRefs(root, before) : [];
+      const prefix = root === folder.main.root ? '' : prefixOf(root);
+      const changed = async () =>
+        (await this.shared.store.changes(this.pre, post, Infinity))
+          .flatMap((change) => [change.path, change.oldPath ?? change.path])
+          .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []));
+      const gone = before ? await deletedRefs(root, before, changed) : [];
       found.push(...gone.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))));
     }
     return found;

@@ -30,7 +30,7 @@ interface Written {
 
 /** What is known of an ignored path that only changed while commands ran. */
 export interface Generated {
-  /** All of it is build output, by its name or since separate runs wrote it. */
+  /** All of it is build output: the set-up's, or a check's by its name or since separate runs wrote it. */
   isOutput: boolean;
   bySetUp: boolean;
 }
@@ -66,8 +66,9 @@ async function copiesTemplate(cwd: string, file: BytePath) {
 }
 
 async function areOutput(cwd: string, files: [BytePath, Written][]) {
-  for (const [file, { again }] of files) {
-    const isBuilt = again || file.endsWith('.log') || (liesInOutput(file) && !HAND_WRITTEN.test(file));
+  for (const [file, { again, by }] of files) {
+    // Nobody has begun to work while the set-up runs, but checks run just when people edit by hand.
+    const isBuilt = by === null || file.endsWith('.log') || ((again || liesInOutput(file)) && !HAND_WRITTEN.test(file));
     if ((!isBuilt || PRECIOUS.test(file)) && !(await copiesTemplate(cwd, file))) return false;
   }
   return true;

@@ -88,7 +88,7 @@ test('what the user writes while a check runs is set aside, keeps the session an
 
 test('build output and empty folders come back, give way to a new set-up, and expire with the session @slow', async () => {
   const config = {
-    setup: 'cp .env.example .env; mkdir -p dist; echo $$ > dist/app.js',
+    setup: 'cp .env.example .env; mkdir -p dist; echo $$ > dist/app.js; echo $$ > dist/robots.txt',
     checks: [{ name: 'test', run: 'mkdir -p reports; echo $$ > reports/junit.xml' }],
   };
   const { turnwise, api, repository, open } = await startWorld({

@@ -52,7 +52,7 @@ test('checks follow each turn that changed files, and their results hold only fo
   expect(await turnwise.run(['check'], session.cwd)).toMatchObject({ code: 1, stderr: 'Failed: good.\n' });
 });
 
-test('a turn that changes or deletes an ignored file outdates the results, and the checks run again @slow', async () => {
+test('a turn that adds, changes or deletes an ignored file outdates the results, and the checks run again @slow', async () => {
   const { api, open, read, turnwise } = await startChecked(
     { env: `echo ran >> $OUT/runs; ${UNTIL_RELEASED}; grep GOOD .env` },
     { '.gitignore': '.env\n' },
@@ -64,13 +64,14 @@ test('a turn that changes or deletes an ignored file outdates the results, and t
     return (await api.sessions.wait(session)).verdict;
   };
   writeFileSync(release, '');
-  expect(await turn({ '.env': 'GOOD', x: 'x' })).toBe('passed');
+  expect(await turn({ x: 'x' })).toBe('failed');
+  expect(await turn({ '.env': 'GOOD' })).toBe('passed');
   expect(await turn({ '.env': 'BAD' })).toBe('failed');
   expect(await turn({ '.env': 'GOOD again' })).toBe('passed');
 
   rmSync(release);
   await session.turn(() => rmSync(path.join(session.cwd, '.env')));
-  await expect.poll(() => read('runs')).toBe('ran\n'.repeat(4));
+  await expect.poll(() => read('runs')).toBe('ran\n'.repeat(5));
   await api.checks.cancel(session);
   await expect.poll(async () => (await session.now()).verdict).toBe('stale');
   await turnwise.json(['stop']);

@@ -16,7 +16,7 @@ const BRIEF = [
 
 /** No snapshot shows such a change, though a check may read the file, as it does `.env`. */
 export const changedIgnored = ({ notCovered }: Turn) =>
-  notCovered.some(({ reason }) => reason === 'changed' || reason === 'deleted');
+  notCovered.some(({ reason }) => ['added', 'changed', 'deleted'].includes(reason));
 
 /** One session's check results, and its turns' edits to checks, as stored. */
 export class Results {

@@ -6,7 +6,8 @@ const OUTPUT_FOLDERS = new Set(
   `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
    .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
 );
-const OUTPUT_FILES = /(\.(o|pyc|class|tsbuildinfo|eslintcache|DS_Store)|\.egg-info\/|\bThumbs\.db)$/;
+const OUTPUT_FILES =
+  /(\.(o|pyc|class|tsbuildinfo|eslintcache|coverage|DS_Store)|\bjunit\.xml|\.egg-info\/|\bThumbs\.db)$/;
 
 /** Of an ignored path, a folder's with its slash. */
 export const looksLikeOutput = (file: BytePath) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { writeFiles } from '../../../e2e/support/repository';
+import { readFiles, writeFiles } from '../../../e2e/support/repository';
 import { shareEngine, startWorld } from '../../../e2e/support/world';
 
 shareEngine();
@@ -50,4 +50,19 @@ test('common lines, and a copy, are no move', async () => {
   const copied = await afterAdding(CODE);
   await copied.turn(plus('c.js', CODE));
   expect([await copied.undo(1), await copied.state()]).toEqual([[], true]);
+});
+
+const GAP = Array.from({ length: 8 }, (_, n) => `keep(${n});\n`).join('');
+
+test.each([
+  ['alone', ''],
+  ['beside another edit', 'const other = 2;\n'],
+])('putting a turn back does not repeat the lines that were moved, %s', async (_, other) => {
+  const session = await (await startWorld({ ...FILES, 'b.js': GAP })).open();
+  await session.turn({ 'b.js': other + GAP + CODE, k: 'k\n' });
+  await session.turn({ 'b.js': other + GAP, 'c.js': CODE });
+  const before = readFiles(session.cwd);
+  for (const kind of ['undo', 'redo'])
+    expect(await session.restore({ kind, turn: 1 })).toMatchObject({ status: 'done' });
+  expect(readFiles(session.cwd)).toEqual(before);
 });

@@ -1,4 +1,12 @@
-import type { Conflict, ConflictedFile, FileChange, FileVersion, Hunk, MergedPlace } from '../../../shared/snapshots';
+import type {
+  Conflict,
+  ConflictedFile,
+  FileChange,
+  FileVersion,
+  Hunk,
+  MergedPlace,
+  Source,
+} from '../../../shared/snapshots';
 import { onDisk, statOf, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { pathsOverlap } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
@@ -17,6 +25,7 @@ import { planDirectoryAttributes } from './directory-attributes';
 import { planDirectories, type DirectoryStep } from './directory-steps';
 import { planFiles } from './file-steps';
 import { mergeLinks } from './hard-links';
+import { movedAway } from './moved-away';
 import { newlyCheckedOut } from './newly-checked-out';
 
 export interface FileState extends FileVersion {
@@ -60,6 +69,7 @@ export interface Reversal {
   /** A turn is put back, so `pre` is the later snapshot. */
   forwards?: boolean;
   foreign?: boolean;
+  by?: Source;
 }
 
 export interface Unplannable {
@@ -143,7 +153,8 @@ export async function planRestore(
     if (before) taken.push({ path, before: null, after: before });
     else leftAlone.push(path);
   }
-  const wanted = partial ? [partial] : edits.filter(({ path }) => isWanted(path));
+  const moved = await movedAway(objects, history, reversal);
+  const wanted = partial ? [partial] : edits.filter(({ path }) => isWanted(path) && !moved.has(toText(path)));
   const added = wanted.filter(({ after }) => !after).map(({ path }) => path);
   const checkedOut = await newlyCheckedOut(root, pre, post, added);
   for (const edit of wanted) {

@@ -1,5 +1,6 @@
 import type { NotCovered } from '../../../shared/snapshots';
 import { toText, withoutSlash, type BytePath } from '../../base/byte-paths';
+import { isTransient, looksBuilt } from '../capture/output-names';
 import type { Objects } from '../objects/objects';
 import { whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, entryFinder } from '../objects/trees';
@@ -22,12 +23,27 @@ async function newlyIgnored(objects: Objects, pre: Snapshot, post: Snapshot): Pr
   return found;
 }
 
+/** New ignored files that are no tool's output, such as a first `.env`. A check may read them. */
+const newIgnoredFiles = (pre: Snapshot, post: Snapshot) =>
+  [...post.unseen.keys()].filter(
+    (path) =>
+      post.unseen.get(path) === 'ignored' &&
+      !(post.reproducible.has(path) || whyUnseen(pre, path)) &&
+      !(/(\/|\.log)$/.test(path) || looksBuilt(path) || isTransient(path)),
+  );
+
 /** What a span did that no diff of its snapshots shows. */
 export async function unseenChanges(objects: Objects, pre: Snapshot, post: Snapshot): Promise<NotCovered[]> {
   const entries = (paths: BytePath[], reason: NotCovered['reason']) =>
     paths.map((path) => ({ path: toText(path), reason }));
+  const ignored = await newlyIgnored(objects, pre, post);
+  const wasSeen = new Set(ignored);
   return [
     ...entries(await vanishedPaths(objects, pre, post), 'deleted'),
-    ...entries(await newlyIgnored(objects, pre, post), 'ignored'),
+    ...entries(ignored, 'ignored'),
+    ...entries(
+      newIgnoredFiles(pre, post).filter((path) => !wasSeen.has(path)),
+      'added',
+    ),
   ];
 }
