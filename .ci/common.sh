@@ -20,7 +20,8 @@ if ! hash chromium direnv git-crypt git-lfs ip ps ssh tmux unshare 2>/dev/null |
 fi
 # Where no service manager has started sshd, the empty folder that it needs is missing.
 mkdir -p /run/sshd
-npm ci
+# npm waits for ever on a download that stalls half way.
+suite 5 npm ci || suite 5 npm ci
 if [ ! -x /usr/bin/gh ]; then
   micromamba create --quiet --yes --prefix "$PWD/node_modules/.cache/gh" --channel conda-forge gh
 fi

@@ -157,6 +157,13 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await app.button('Undo this turn…').click();
   await expect(app.dialog).toContainText('cannot bring back data/db');
   await app.shoot('only-copy');
+  await app.page.keyboard.press('Escape');
+
+  git(session.cwd, 'branch', 'draft', git(session.cwd, 'commit-tree', '-m', 'Draft', 'HEAD^{tree}').trim());
+  await turn(5, () => git(session.cwd, 'branch', '-D', 'draft'));
+  await app.chip(5).click();
+  await expect(app.desk).toContainText(/refs\/heads\/draftdeleted at [0-9a-f]{12}/);
+  await app.shoot('deleted-branch');
 });
 
 test('a turn that changes only folders says so, and can be undone', async ({ app }) => {
