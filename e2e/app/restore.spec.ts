@@ -136,6 +136,8 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await turn(3, () => git(session.cwd, 'clean', '-fdXq'));
   writeFiles(session.cwd, { '.env': 'KEY=real\n' });
   await turn(4, () => writeFiles(session.cwd, { '.env': 'KEY=changeme\n' }));
+  git(session.cwd, 'branch', 'draft', git(session.cwd, 'commit-tree', '-m', 'Draft', 'HEAD^{tree}').trim());
+  await turn(5, () => git(session.cwd, 'branch', '-D', 'draft'));
   await expect(app.chip(4)).toHaveAccessibleName('Turn 4, no diff, changed ignored files');
   await expect(app.chip(1)).toHaveAccessibleName('Turn 1, no diff, another worktree');
   await expect(app.chip(3)).toHaveAccessibleName('Turn 3, no diff, deleted ignored files');
@@ -159,8 +161,6 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await app.shoot('only-copy');
   await app.page.keyboard.press('Escape');
 
-  git(session.cwd, 'branch', 'draft', git(session.cwd, 'commit-tree', '-m', 'Draft', 'HEAD^{tree}').trim());
-  await turn(5, () => git(session.cwd, 'branch', '-D', 'draft'));
   await app.chip(5).click();
   await expect(app.desk).toContainText(/refs\/heads\/draftdeleted at [0-9a-f]{12}/);
   await app.shoot('deleted-branch');
