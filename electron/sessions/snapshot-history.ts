@@ -34,7 +34,7 @@ export class SnapshotHistory {
       ...(by.kind === 'restore' && { oops: true }),
       ...(by.kind === 'turn' && turns.get(by.n)),
     }));
-    return { spans, cache: this.#cache };
+    return { spans, root: this.session.row.cwd, cache: this.#cache };
   }
 
   /**

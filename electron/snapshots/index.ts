@@ -11,7 +11,7 @@ export {
 } from './capture/git-files';
 export { FORKED_FROM, formerNames } from './capture/history';
 export { KEPT_WORK } from './capture/incoming';
-export { isTransient, liesInOutput, looksBuilt, looksLikeOutput } from './capture/output-names';
+export { isTransient, liesInOutput, looksBuilt, looksLikeOutput, looksLikeSettings } from './capture/output-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';

@@ -13,6 +13,7 @@ import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
 import { TestTrials } from './changed-tests/trials';
 import { changesCommand } from './check-edits';
+import { settingsWrittenAt } from './ignored-settings';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { ScratchRunner } from './scratch/runner';
@@ -102,6 +103,7 @@ export class Checks {
   async saw(snapshot: string | null): Promise<void> {
     const content =
       snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
+    if (snapshot && content) await this.#noticeSettings(snapshot);
     if (content === this.#content) return;
     this.#content = content;
     this.session.announce();
@@ -134,6 +136,13 @@ export class Checks {
       await recording.refreshBaseline();
       await recording.latestWritten();
     }
+  }
+
+  /** What was written before the last check ended may be the checks' own. */
+  async #noticeSettings(snapshot: string) {
+    const at = await settingsWrittenAt(await this.session.store(), this.session.row.cwd, snapshot);
+    const last = this.results.rows.at(-1);
+    if (last && !this.running && at > last.startedAt + last.durationMs + 1) this.results.outdate(at);
   }
 
   get #config() {

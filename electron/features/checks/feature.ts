@@ -21,7 +21,7 @@ export const checksFeature = defineFeature({
     offerSelfCheck(context);
     events.on('turnEnded', (session, turn) => {
       const sharing = changedIgnored(turn) ? sessions.active().filter(({ row }) => row.cwd === session.row.cwd) : [];
-      for (const each of sharing) verifierOf(each).checks.results.outdate(turn);
+      for (const each of sharing) verifierOf(each).checks.results.outdate(turn.endedAt ?? turn.startedAt);
       verifierOf(session).turnEnded(turn);
     });
     events.on('snapshot', (session, snapshot) => verifierOf(session).checks.saw(snapshot));

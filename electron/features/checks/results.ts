@@ -97,9 +97,10 @@ export class Results {
     this.#changed();
   }
 
-  /** Says that `turn` has changed ignored files in the folder, so that no earlier result holds. */
-  outdate(turn: Turn): void {
-    this.#outdatedAt = Math.max(this.#lastOutdating, turn.endedAt ?? turn.startedAt);
+  /** Says that ignored files in the folder were changed `at` some time, so that no earlier result holds. */
+  outdate(at: number): void {
+    if (at <= this.#lastOutdating) return;
+    this.#outdatedAt = at;
     this.onChange();
   }
 

@@ -22,6 +22,7 @@ import {
 import { loadListing, saveListing } from './listing-file';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
+import { looksLikeSettings } from './output-names';
 import { Repository } from './repository';
 import { Scan } from './scan';
 import { sweep } from './sweep';
@@ -312,10 +313,10 @@ export class Capturer {
     return { top: this.top, before: loaded?.snapshot };
   }
 
-  /** What is written to an ignored file, or anywhere in an ignored directory, changes no snapshot. */
+  /** What is written to an ignored file, or anywhere in an ignored directory, changes no snapshot. Settings outdate checks. */
   private matters(path: BytePath, replaced: boolean): boolean {
     const { entry, exact } = this.top ? find(this.top, path) : {};
     if (entry?.kind !== 'unseen' || entry.reason === 'too-large' || entry.reason === 'unreadable') return true;
-    return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
+    return exact ? replaced || path.endsWith('.gitignore') || looksLikeSettings(path) : !entry.directory;
   }
 }

@@ -23,5 +23,10 @@ const BUILT_KINDS =
 /** A folder's name alone says little: `out/results.csv` and `src/build/compile.ts` are somebody's work. */
 export const looksBuilt = (file: BytePath) => OUTPUT_FILES.test(file) || (liesInOutput(file) && BUILT_KINDS.test(file));
 
+/** Of an ignored file: settings or code, which a check may well read, and which no server writes all the time. */
+export const looksLikeSettings = (file: BytePath) =>
+  /(^|\/)\.env|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|py|rb|php|[cm]?[jt]s)$/.test(file) &&
+  !liesInOutput(file);
+
 /** An editor, a database or a server keeps such a file only while it runs. */
 export const isTransient = (file: BytePath) => /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/.test(file);

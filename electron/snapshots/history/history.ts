@@ -1,7 +1,7 @@
 import type { FileVersion, Source } from '../../../shared/snapshots';
 import { asAbsent } from '../../git';
 import { listChanges } from '../diff/changes';
-import { readExtras } from '../objects/bundle';
+import { prefixOf, readExtras } from '../objects/bundle';
 import type { Objects } from '../objects/objects';
 import { readSnapshot } from '../objects/snapshot';
 import { findOwnStart, type OwnStart } from './own-change';
@@ -52,6 +52,8 @@ export class HistoryCache {
 /** A session's spans, oldest first and with no gaps. Whatever has happened since the last is outside any turn. */
 export interface History {
   spans: Span[];
+  /** Of the session's own folder, for following lines that were moved there from an extra one. */
+  root?: string;
   cache: HistoryCache;
 }
 
@@ -82,6 +84,7 @@ export const sameSource = (one: Source, other: Source) => one.kind === other.kin
 /** One folder's share of a history, up to `now`. Nothing is read until it is asked for. */
 export class FolderHistory {
   private stepsRead?: Promise<Span[]>;
+  private othersRead?: Promise<[string, FolderHistory][]>;
   private filesRead?: Promise<Map<string, FileHistory>>;
 
   constructor(
@@ -94,6 +97,11 @@ export class FolderHistory {
   /** This folder's part of a snapshot. */
   async partOf(snapshot: string): Promise<string | undefined> {
     return this.folder.isExtra ? (await readExtras(this.objects, snapshot)).get(this.folder.root) : snapshot;
+  }
+
+  /** The shares of the session's other folders, up to the last span's end, each with the prefix of its paths. */
+  others(): Promise<[prefix: string, FolderHistory][]> {
+    return (this.othersRead ??= this.readOthers());
   }
 
   async ownStart(span: Omit<Span, 'by'>): Promise<OwnStart | null> {
@@ -120,6 +128,20 @@ export class FolderHistory {
 
   async files(): Promise<FileHistory[]> {
     return [...new Set((await (this.filesRead ??= this.readFiles())).values())];
+  }
+
+  private async readOthers(): Promise<[string, FolderHistory][]> {
+    const { objects, history, folder } = this;
+    const end = history.spans.at(-1)?.post;
+    const extras = [...(end ? await readExtras(objects, end) : [])].filter(([root]) => root !== folder.root);
+    const others = extras.map(([root, part]): [string, FolderHistory] => [
+      prefixOf(root),
+      new FolderHistory(objects, { root, isExtra: true }, history, part),
+    ]);
+    const main = { root: history.root ?? '', isExtra: false };
+    return end && folder.isExtra && main.root
+      ? [['', new FolderHistory(objects, main, history, end)], ...others]
+      : others;
   }
 
   private async readSteps(): Promise<Span[]> {

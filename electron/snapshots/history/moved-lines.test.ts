@@ -66,3 +66,16 @@ test.each([
     expect(await session.restore({ kind, turn: 1 })).toMatchObject({ status: 'done' });
   expect(readFiles(session.cwd)).toEqual(before);
 });
+
+test.each(['to', 'from'])('a move %s an extra folder is followed', async (direction) => {
+  const world = await startWorld(FILES);
+  const lib = world.turnwise.repository(FILES, `lib-${direction}`);
+  const session = await world.open({ addDirs: [lib] });
+  const [source, target] = direction === 'to' ? [session.cwd, lib] : [lib, session.cwd];
+  await session.turn(() => writeFiles(source, { ...plus('b.js', CODE), ...plus('a.txt', 'more\n') }));
+  await session.turn(() => (writeFiles(source, { 'b.js': FILES['b.js'] }), writeFiles(target, plus('c.js', CODE))));
+  expect((await session.restore({ kind: 'undo', turn: 1 })).notes).toContainEqual(
+    expect.stringMatching(/stay in .*c\.js/),
+  );
+  expect((await session.turns())[0]).toMatchObject({ undone: false, partlyUndone: [expect.stringContaining('a.txt')] });
+});

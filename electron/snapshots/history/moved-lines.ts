@@ -85,6 +85,25 @@ async function findGained(objects: Objects, lines: Set<string>, now: Blob, earli
   return new Set(gained);
 }
 
+const stepOf = (steps: Span[], turn: number) => steps.findIndex(({ by }) => by.kind === 'turn' && by.n === turn);
+
+/** A folder's files that have changed since a turn, with their versions around it. */
+async function changedSince(
+  history: FolderHistory,
+  turn: number,
+  prefix: string,
+  blobAt?: (path: string) => Promise<Blob>,
+) {
+  const step = stepOf(await history.steps(), turn);
+  const found = [];
+  for (const file of (await history.files()).filter((one) => one.at(-1)!.step > step)) {
+    const { path, version } = file.at(-1)!;
+    const now = blobAt ? await blobAt(path) : version?.blob;
+    found.push({ file, path: prefix + path, now, earlier: [blobAfter(file, step - 1), blobAfter(file, step)] });
+  }
+  return found;
+}
+
 /** `blobAt` gives the files to look in, where they are not those that the history ends with. */
 export async function findMovedLines(
   objects: Objects,
@@ -94,7 +113,7 @@ export async function findMovedLines(
 ): Promise<MovedLines[]> {
   const { lostLines, gainedLines } = history.history.cache;
   const [steps, files] = [await history.steps(), await history.files()];
-  const step = steps.findIndex(({ by }) => by.kind === 'turn' && by.n === turn);
+  const step = stepOf(steps, turn);
   if (step < 0) return [];
 
   const sources = [];
@@ -112,10 +131,9 @@ export async function findMovedLines(
   if (sources.length === 0) return [];
 
   const [lines, digest] = [new Set(sources.flatMap(({ blocks }) => blocks.flat())), hash.digest('base64')];
-  for (const file of files.filter((one) => one.at(-1)!.step > step)) {
-    const { path, version } = file.at(-1)!;
-    const now = blobAt ? await blobAt(path) : version?.blob;
-    const earlier = [blobAfter(file, step - 1), blobAfter(file, step)];
+  const changed = await changedSince(history, turn, '', blobAt);
+  for (const [prefix, other] of await history.others()) changed.push(...(await changedSince(other, turn, prefix)));
+  for (const { file, path, now, earlier } of changed) {
     if (!now || earlier.includes(now)) continue;
     const key = [digest, now, ...earlier].join();
     const gained =
