@@ -158,14 +158,13 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
     .action(() =>
       withMemory(global, async (charts, checkout) => {
         const result = await (await import('../../features/memory/capn')).importEntries(charts, checkout);
-        const { imported, stale, known, removed, skipped } = result;
+        const { imported, stale, known, skipped } = result;
         print(global, result);
         sayDamaged(skipped);
         say(
           `Imported ${count(imported, 'chart')}${stale ? `, ${stale} of them stale here` : ''}.${known ? ` Already known: ${known}.` : ''}`,
         );
-        if (removed > 0) say(`Left out ${count(removed, 'chart')} that had been removed or replaced here.`);
-        if (imported + known + removed === 0 && skipped.length > 0) throw new Refusal('No entry could be read.');
+        if (imported + known === 0 && skipped.length > 0) throw new Refusal('No entry could be read.');
       }),
     );
 

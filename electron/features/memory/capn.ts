@@ -47,23 +47,20 @@ export async function importEntries(memory: Memory, checkout: Checkout) {
       skipped.push({ file, problem: messageOf(error) });
     }
   }
-  let [imported, stale, removed] = [0, 0, 0];
+  let [imported, stale] = [0, 0];
   for (let start = 0; start < charts.length; start += CHARTS_A_CHANGE) {
-    let unknown: StoredChart[] = [];
-    const { add = [] } = await memory.chartStore.change((index) => {
-      unknown = charts
+    const { add = [] } = await memory.chartStore.change((index) => ({
+      add: charts
         .slice(start, start + CHARTS_A_CHANGE)
-        .filter(({ id, key }) => !index.charts(id).some(({ chart }) => chart.key === key));
-      const wanted = unknown.filter((chart) => !memory.chartStore.removals.has(chart));
-      return { add: wanted.map((chart) => dated(chart, index.charts(chart.id))) };
-    });
-    removed += unknown.length - add.length;
+        .filter(({ id, key }) => !index.charts(id).some(({ chart }) => chart.key === key))
+        .map((chart) => dated(chart, index.charts(chart.id))),
+    }));
     imported += add.length;
     stale += add.filter((chart) => !checkout.holds(chart)).length;
     await nextSlice();
   }
   if (imported > 0) await memory.charted(checkout);
-  return { imported, stale, known: charts.length - imported - removed, removed, skipped };
+  return { imported, stale, known: charts.length - imported, skipped };
 }
 
 /** Writes the charts that answer in this checkout. Other entries there stay. */

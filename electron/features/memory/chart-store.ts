@@ -9,7 +9,6 @@ import { Serial } from '../../base/serial';
 import { whenFreeSync } from '../../base/when-free';
 import { ChartIndex, inTurn, isDamage, type IndexedFile } from './chart-index';
 import type { Checkout } from './checkout';
-import { Removals } from './removals';
 import { Replacements } from './replacements';
 
 /** Loaded on first use: a question to an index that is up to date needs no YAML. */
@@ -23,8 +22,6 @@ const MANY_CHARTS = 50;
 export interface ChartChange {
   add?: StoredChart[];
   remove?: IndexedFile[];
-  /** Nobody chose to remove them, so an import may bring them back. */
-  pruned?: boolean;
   /** The checkout that charts `add`, and the versions that stay but no longer answer in it. */
   replace?: { root: string; keys: string[] };
 }
@@ -34,7 +31,6 @@ export class ChartStore {
   readonly charts: string;
   readonly recalls: string;
   readonly replacements: Replacements;
-  readonly removals: Removals;
   #index: ChartIndex | null = null;
 
   /** Busy while another process brings the index up to date. It holds the lock, for which this one must not wait. */
@@ -48,7 +44,6 @@ export class ChartStore {
     this.charts = path.join(folder, 'charts');
     this.recalls = path.join(folder, 'recalls');
     this.replacements = new Replacements(path.join(folder, 'replaced'));
-    this.removals = new Removals(path.join(folder, 'removed'));
   }
 
   /** Whether the chart's files are the same in that checkout, and it was not replaced there. */
@@ -83,14 +78,13 @@ export class ChartStore {
           this.#catchUp(index, readOwnChart);
         // The index was lost after the files were changed, which must not happen twice.
         if (done) return done;
-        const { add = [], remove = [], replace, pruned } = plan(index);
+        const { add = [], remove = [], replace } = plan(index);
         // First the new ones, so that a crash loses neither.
         const written = add.map((chart) => this.#write(chart, toMarkdown(chart, 'turnwise')));
         if (replace) {
           for (const { key } of add) this.replacements.set(key, replace.root, false);
           for (const key of replace.keys) this.replacements.set(key, replace.root, true);
         }
-        if (!pruned) this.removals.note(remove.map(({ chart }) => chart));
         for (const { name } of remove) this.#delete(name);
         done = { add, remove };
         for (const one of written) index.add(one);

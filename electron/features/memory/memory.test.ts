@@ -200,10 +200,6 @@ test("export writes cap'n hook's entries, and import reads them with their own f
     [],
   ]);
 
-  await json(main, 'unchart', id);
-  expect(await json(main, 'import')).toMatchObject({ imported: 0, known: 0, removed: 1 });
-  expect(await ask(main, CART)).toEqual([]);
-
   rmSync(path.join(main, '.capn/entries'), { recursive: true });
   writeFiles(main, { '.capn/entries': '' });
   for (const verb of ['import', 'export'])

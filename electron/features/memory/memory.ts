@@ -142,10 +142,7 @@ export class Memory {
       );
     }
     return removed(
-      await this.chartStore.change(() => ({
-        remove: dead.filter((one) => this.chartStore.unchanged(one)),
-        pruned: true,
-      })),
+      await this.chartStore.change(() => ({ remove: dead.filter((one) => this.chartStore.unchanged(one)) })),
     );
   }
 

@@ -109,8 +109,6 @@ test('an entry from the future does not beat its correction, whichever comes fir
   writeFiles(other, { b: 'changed' });
   expect([await ask(main), await ask(other)]).toEqual([['Correction'], ['Correction']]);
   await chart(main, 'b', 'Correction');
-  const another = makeChart({ ...entry, details: 'Another future', by: '', sessionId: null });
-  writeFiles(main, { '.capn/entries/b.md': toMarkdown(another, 'capn') });
-  expect(await importEntries(memory, at(main))).toMatchObject({ imported: 1, removed: 1 });
+  expect(await importEntries(memory, at(main))).toMatchObject({ imported: 1 });
   expect(await ask(main)).toEqual(['Correction']);
 });
