@@ -17,5 +17,5 @@ test.for(AGENTS)('$name takes a prompt whole that comes as keys', async (adapter
     await agent.ended(index + 1);
   }
   const prompts = agent.events.filter(({ type }) => type === 'turn-started').map(({ prompt }) => prompt);
-  expect(prompts).toEqual(PROMPTS.map((prompt) => prompt.replace('\t', '    ')));
+  expect(prompts).toEqual(PROMPTS);
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseJson } from '../signals/files';
 import type { Interpreter } from '../signals/follow';
 import { asWritten } from '../signals/prompt-text';
+import { withTabs } from './paste';
 import { StatusReports } from '../signals/status-report';
 import { parseRecord, subagentNews, type Item, type Payload } from './records';
 import { readStep } from './steps';
@@ -48,7 +49,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
         command = '/review ';
         return;
       case 'UserMessage':
-        prompt(thread, command + asWritten(item.content));
+        prompt(thread, command + withTabs(asWritten(item.content)));
         command = '';
         return;
       case 'AgentMessage':
