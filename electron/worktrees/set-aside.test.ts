@@ -3,6 +3,7 @@ import {
   appendFileSync,
   chmodSync,
   existsSync,
+  linkSync,
   mkdirSync,
   mkdtempSync,
   readlinkSync,
@@ -18,7 +19,7 @@ import { xattr } from '../../e2e/support/xattr';
 import { git, readFiles, writeFiles } from '../../e2e/support/repository';
 import { startWorld } from '../../e2e/support/world';
 import { startChecked } from '../features/checks/testing';
-import { moveInto } from './move-files';
+import { moveAllInto } from './move-files';
 
 const RULES = 'build/\nout/\ndist/\ncoverage/\ntarget/\nnode_modules/\n.env*\n';
 const TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
@@ -258,13 +259,17 @@ test.runIf(existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdi
     for (const name of ['deep', 'deep/é'])
       xattr().setAttributeSync(path.join(from, 'a/out', name), 'system.posix_acl_access', acl);
 
-    await moveInto(from, to, 'a/out');
+    linkSync(path.join(from, 'a/out/run'), path.join(from, 'twin'));
+
+    await moveAllInto(from, to, ['a/out/', 'twin']);
     expect(readFiles(to)).toEqual({
       'a/out/copied': 'copied',
       'a/out/deep/é': 'deep',
       'a/out/link': 'run',
       'a/out/run': 'run',
+      twin: 'run',
     });
+    expect(statSync(path.join(to, 'twin')).ino).toBe(statSync(path.join(to, 'a/out/run')).ino);
     const at = (name) => path.join(to, 'a/out', name);
     expect([statSync(at('run')).mode & 0o777, readlinkSync(at('link')), existsSync(at('empty'))]).toEqual([
       0o500,

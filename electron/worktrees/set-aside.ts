@@ -14,7 +14,7 @@ import {
 } from '../base/byte-paths';
 import { nulSeparated, type Edit } from '../git';
 import { PACKAGE_FOLDERS, sameContent, unmarkedFiles } from './files-on-disk';
-import { moveInto } from './move-files';
+import { moveAllInto, moveInto } from './move-files';
 import type { WorktreeOwner } from './owner';
 import { SET_ASIDE } from './session-files';
 import { eraseFolder } from './worktree';
@@ -68,7 +68,7 @@ async function newBatch(session: WorktreeOwner, batch: Batch): Promise<string> {
 export async function setAside(session: WorktreeOwner, paths: BytePath[], keeping?: Keeping): Promise<void> {
   if (paths.length === 0) return;
   const folder = await newBatch(session, { ...keeping, paths, returns: true });
-  for (const file of paths) await moveInto(session.row.cwd, folder, withoutSlash(file));
+  await moveAllInto(session.row.cwd, folder, paths);
 }
 
 /** Keeps the versions that `edits` end in, from the store. They are for the user to look at, and never come back. */
@@ -100,7 +100,7 @@ export async function bringBack(session: WorktreeOwner, { only }: { only?: ByteP
     if (!returns || (afterSetUp && !only)) continue;
     await bringBackRules(folder, cwd, paths);
     const returning = only ? paths.filter((file) => wanted.has(file)) : await ignoredAmong(session, paths);
-    for (const file of returning) await moveInto(folder, cwd, withoutSlash(file));
+    await moveAllInto(folder, cwd, returning);
     returned.push(...returning);
   }
   await clearEmptyBatches(session);
