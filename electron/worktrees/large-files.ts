@@ -3,15 +3,10 @@ import { rm } from 'node:fs/promises';
 import { hasRealParents, onDisk, statOf, type BytePath } from '../base/byte-paths';
 import { asAbsent } from '../git';
 import { filesOf } from './held';
-import { repositoryOf, SHARED_REFS } from './last-work';
+import { largeFilesOf, repositoryOf, SHARED_REFS } from './last-work';
 import { moveInto } from './move-files';
 import type { WorktreeOwner } from './owner';
 import { batchesOf, setAsideCopies, type Batch } from './set-aside';
-
-async function largeFilesOf(session: WorktreeOwner, snapshot: string) {
-  const { unseen } = await (await session.store()).layout(snapshot);
-  return [...unseen].filter(([, reason]) => reason === 'too-large').map(([path]) => path);
-}
 
 /** Keeps a spare copy of each large file that the session has changed. Call it once the work is committed. */
 export async function keepLargeFiles(session: WorktreeOwner): Promise<void> {

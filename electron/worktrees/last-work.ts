@@ -167,11 +167,15 @@ export async function branchLacksWork(session: WorktreeOwner): Promise<boolean> 
 
 /** A snapshot has only the name of a very large file, whose content the commit of a removal may still have. */
 async function lacksUnreadFile(session: WorktreeOwner, git: UserGit, commit: string, tip: string) {
-  const { unseen } = await (await session.store()).layout(session.row.latest!);
-  const large = [...unseen].filter(([, reason]) => reason === 'too-large').map(([path]) => path);
+  const large = await largeFilesOf(session, session.row.latest!);
   if (large.length === 0 || !(await git.resolve(commit))) return false;
   const [saved, now] = await Promise.all([filesOf(git, commit), filesOf(git, tip)]);
   return large.some((path) => saved.get(path)?.blob !== now.get(path)?.blob);
+}
+
+export async function largeFilesOf(session: WorktreeOwner, snapshot: string) {
+  const { unseen } = await (await session.store()).layout(snapshot);
+  return [...unseen].filter(([, reason]) => reason === 'too-large').map(([path]) => path);
 }
 
 export async function folderLacksWork(session: WorktreeOwner): Promise<boolean> {

@@ -107,6 +107,12 @@ async function renamedHere(git: Git, head: string, merging: string, files: ByteP
   );
 }
 
+/** Each of `commits` is an id, perhaps followed by that of the parent to compare it with. */
+export const filesChangedBy = (git: Git, commits: string[]): Promise<BytePath[]> =>
+  git.fields(['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'], {
+    input: `${commits.join('\n')}\n`,
+  });
+
 /** The commits that arrived between two positions on the branch that is now called `branch`, and the files that they change. */
 export async function findIncoming(
   git: Git,
@@ -123,8 +129,7 @@ export async function findIncoming(
   const kept = await git.lines(['rev-list', '--first-parent', `--grep=^${KEPT_WORK} `, ...range]);
   const arrived = await arrivals(git, range, new Set([...own, ...kept]));
   if (arrived.lines.length === 0) return { files: new Set(), tips: [] };
-  const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
-  const files = await git.fields(args, { input: `${arrived.lines.join('\n')}\n` });
+  const files = await filesChangedBy(git, arrived.lines);
   const renamed = to.head && to.merging ? await renamedHere(git, to.head, to.merging, files) : [];
   return { files: new Set([...files, ...renamed]), tips: arrived.tips };
 }

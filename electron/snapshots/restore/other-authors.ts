@@ -1,11 +1,10 @@
-import { listPaths, type BytePath } from '../../base/byte-paths';
+import { listPaths } from '../../base/byte-paths';
 import type { Git } from '../../git';
+import { filesChangedBy } from '../capture/incoming';
 import type { FolderHistory } from '../history/history';
 import type { Objects } from '../objects/objects';
 import { readSnapshot } from '../objects/snapshot';
 import type { Stage } from './stages';
-
-const CHANGED_FILES = ['diff-tree', '--stdin', '--root', '-r', '-z', '--name-only', '--no-commit-id', '--no-renames'];
 
 async function commitsBetween(git: Git, from: string | null, to: string | null) {
   if (!from || !to || from === to) return [];
@@ -35,8 +34,11 @@ export async function otherAuthorHazard(
     others = others.filter(({ origin }) => !own.has(origin));
   }
   if (others.length === 0) return undefined;
-  const files = new Set<BytePath>(
-    await git.fields(CHANGED_FILES, { input: others.map(({ id }) => `${id}\n`).join('') }),
+  const files = new Set(
+    await filesChangedBy(
+      git,
+      others.map(({ id }) => id),
+    ),
   );
   const theirs = plan.reversed.filter((path) => files.has(path));
   if (theirs.length === 0) return undefined;
