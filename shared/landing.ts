@@ -111,6 +111,8 @@ export interface LandingPlan {
    * those are in the plan, by request or because the work builds on them, which needs `includeUncommitted`.
    */
   uncommitted: { path: string; lands: boolean }[];
+  /** The paths in the plan that an ignored file may have been moved to. They land only with `allowUnignored`. */
+  unignored: string[];
   notes: string[];
   /** Checks that fail, are stale or have not run. They do not stop a landing. */
   warnings: string[];
@@ -163,9 +165,9 @@ export interface Refused {
 }
 
 export type LandResult =
-  /** Nothing has landed. With `changed` the plan is not the one that was shown. The last three need the user's word. */
+  /** Nothing has landed. With `changed` the plan is not the one that was shown. The last four need the user's word. */
   | {
-      status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts' | 'outside' | 'uncommitted';
+      status: 'preview' | 'nothing' | 'conflict' | 'changed' | 'reverts' | 'outside' | 'uncommitted' | 'unignored';
       plan: LandingPlan;
     }
   | { status: 'done'; plan: LandingPlan; landing: Landing }
@@ -218,6 +220,8 @@ const landRequest = action.extend({
   includeOutside: z.boolean().default(false),
   /** The user's word that the plan's `uncommitted` changes are to land too. */
   includeUncommitted: z.boolean().default(false),
+  /** The user's word that the plan's `unignored` files are no secrets. */
+  allowUnignored: z.boolean().default(false),
   /** The digest of the plan that the user agreed to. */
   shown: z.string().optional(),
 });

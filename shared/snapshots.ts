@@ -42,7 +42,7 @@ export interface NotCovered {
     | 'unreadable'
     /** An extra folder that is not the top of a git checkout. */
     | 'not-a-repository'
-    /** The turn deleted or moved it, and it was ignored. */
+    /** The turn deleted or moved it, and no snapshot holds it. */
     | 'deleted'
     /** The turn made it, and it is an ignored file. */
     | 'added'
@@ -55,7 +55,11 @@ export interface NotCovered {
     /** A worktree that the turn made outside the session's folders, or the branch that one left behind. */
     | 'other-worktree'
     /** A branch, tag or stash that was deleted while the turn ran, and whose commit nothing else holds. */
-    | 'deleted-ref';
+    | 'deleted-ref'
+    /** The turn changed the permissions or attributes of the session's folder itself, or of an extra one. */
+    | 'folder-permissions';
+  /** Of a `deleted` path that was too large or could not be read. */
+  notIgnored?: boolean;
   /** Of a `deleted-ref`. */
   commit?: string;
 }
@@ -71,6 +75,7 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   'once-ignored': 'no longer ignored; add it to git to record it',
   'other-worktree': 'another worktree',
   'deleted-ref': 'deleted',
+  'folder-permissions': 'its permissions or attributes changed',
 };
 
 export type FileContent =

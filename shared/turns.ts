@@ -56,16 +56,18 @@ export interface Turn {
 
 const OUT_OF_VIEW = {
   deleted: 'deleted ignored files',
+  'deleted-unread': 'deleted unrecorded files',
   changed: 'changed ignored files',
   'other-worktree': 'another worktree',
   'deleted-ref': 'a branch or stash went',
+  'folder-permissions': 'changed folder permissions',
 } as const;
+
+const kindOf = ({ reason, notIgnored }: NotCovered) => (notIgnored ? 'deleted-unread' : reason);
 
 /** What a turn did that its diff does not show, in a few words for each kind. */
 export const outOfView = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
-  (['deleted', 'changed', 'other-worktree', 'deleted-ref'] as const)
-    .filter((kind) => notCovered.some(({ reason }) => reason === kind))
-    .map((kind) => OUT_OF_VIEW[kind]);
+  Object.entries(OUT_OF_VIEW).flatMap(([kind, words]) => (notCovered.some((one) => kindOf(one) === kind) ? words : []));
 
 export const turnNumber = z.int().positive();
 

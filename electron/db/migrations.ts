@@ -378,4 +378,13 @@ export const migrations: string[] = [
   `
   ALTER TABLE turns ADD otherChanges TEXT NOT NULL DEFAULT '[]';
   `,
+  `
+  CREATE TABLE unignored (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    path      TEXT NOT NULL,
+    mark      INTEGER NOT NULL,
+    allowed   INTEGER NOT NULL,
+    PRIMARY KEY (sessionId, path, mark)
+  ) STRICT;
+  `,
 ];

@@ -1,4 +1,4 @@
-export { copyAttributes } from './attributes/attributes';
+export { copyAttributes, readAttributes } from './attributes/attributes';
 export {
   branchStamp,
   contentOf,
@@ -11,7 +11,7 @@ export {
 } from './capture/git-files';
 export { FORKED_FROM, formerNames } from './capture/history';
 export { KEPT_WORK } from './capture/incoming';
-export { isTransient, liesInOutput, looksBuilt, looksLikeOutput, looksLikeSettings } from './capture/output-names';
+export { isKind, isTransient, liesInOutput, looksBuilt, looksLikeOutput, sharedFolderOf } from './capture/output-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';

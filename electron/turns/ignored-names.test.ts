@@ -44,3 +44,17 @@ test("in a folder that is named like build output, what no build writes is still
   p.delete('out');
   expect(await ignored.gone()).toEqual(work);
 });
+
+test('a data file in an output folder is named when it is written over, unless a build ran there', async () => {
+  const p = await start();
+  const data = ['out/runs/results.json', 'dist/index.html', 'coverage/coverage.json'];
+  p.write(Object.fromEntries([...data, 'out/main.js', 'dist/assets/old.js'].map((name) => [name, name])));
+  const ignored = await IgnoredNames.of(p.root, {
+    directories: ['out/', 'dist/', 'coverage/'],
+    files: [],
+    presumed: [],
+  });
+  const since = await dividingTime();
+  p.write(Object.fromEntries([...data, 'dist/assets/new.js'].map((name) => [name, ''])));
+  expect(await ignored.changed(since)).toEqual(['out/runs/results.json']);
+});

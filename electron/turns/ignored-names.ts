@@ -10,7 +10,7 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { isTransient, liesInOutput, looksBuilt, looksLikeOutput, Markers } from '../snapshots';
+import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeOutput, Markers, sharedFolderOf } from '../snapshots';
 
 /**
  * Ignored folders can be huge, and no watcher looks into them. Only this many files, those nearest the top, are looked
@@ -30,13 +30,13 @@ const unhashed = (name: BytePath) =>
   );
 
 /** Elsewhere, what looks like a hash is a name such as `CustomerList.csv`, or the id of an upload. */
-const mayBeBuilt = (path: BytePath) => liesInOutput(path) || /\.([cm]?js|css|map)$/.test(path);
+const mayBeBuilt = (path: BytePath) => liesInOutput(path) || isKind(path, 'bundled');
 
 /** Builds write all the time, and naming their files would bury the rest. */
-const isWorthNaming = (file: BytePath) => !looksBuilt(file) && !isTransient(file);
+const isWorthNaming = (file: BytePath) => !isTransient(file) && (!looksBuilt(file) || !!sharedFolderOf(file));
 
 /** A log that only grows has lost nothing. */
-const isLog = (file: BytePath) => file.endsWith('.log');
+const isLog = (file: BytePath) => isKind(file, 'log');
 
 /** A directory's names end in a slash. Null if it cannot be listed. */
 function namesIn(root: string, dir: BytePath): BytePath[] | null {
@@ -120,11 +120,30 @@ export class IgnoredNames {
 
   /** The files that are still there, and have been written to in the turn that began at `since`. */
   async changed(since: number): Promise<string[]> {
+    const written = await this.#written(since);
+    const built = new Set<BytePath | undefined>();
+    for (const folder of new Set(written.flatMap((file) => sharedFolderOf(file) ?? [])))
+      if (await this.#wasBuilt(folder, since)) built.add(folder);
+    return written.filter((file) => !built.has(sharedFolderOf(file))).map(toText);
+  }
+
+  async #wasBuilt(folder: BytePath, since: number): Promise<boolean> {
+    for (const dir of this.#listed.keys()) {
+      for (const name of (dir.startsWith(folder) && namesIn(this.root, dir)) || []) {
+        if (sliceIsOver()) await nextSlice();
+        const file = concatBytes(dir, name);
+        if (isKind(file, 'bundled', 'compiled') && (this.#stat(file)?.ctimeMs ?? 0) >= since) return true;
+      }
+    }
+    return false;
+  }
+
+  async #written(since: number): Promise<BytePath[]> {
     const changed = [];
     for (const [file, before] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
       const now = this.#stampOf(file);
-      if (now && now !== before && !(isLog(file) && parseInt(now) >= parseInt(before))) changed.push(toText(file));
+      if (now && now !== before && !(isLog(file) && parseInt(now) >= parseInt(before))) changed.push(file);
     }
     for (const dir of this.#unstamped) {
       for (const name of unpack(this.#listed.get(dir)!.kept)) {
@@ -132,7 +151,7 @@ export class IgnoredNames {
         if (changed.length >= MOST_FILES) return changed;
         const file = concatBytes(dir, name);
         const isWritten = !name.endsWith('/') && (this.#stat(file)?.ctimeMs ?? 0) >= since;
-        if (isWritten && isWorthNaming(file) && !isLog(file)) changed.push(toText(file));
+        if (isWritten && isWorthNaming(file) && !isLog(file)) changed.push(file);
       }
     }
     return changed;

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, truncateSync, linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRepository } from '../../e2e/support/repository';
+import { outOfView } from '../../shared/turns';
 import { dataFolder } from '../base/data-folder';
 import { openDatabase } from '../db/database';
 import { SettingsFile } from '../settings/settings';
@@ -210,6 +211,18 @@ test('a turn names the ignored files that it deleted, but not what a tool makes 
     ['.env', 'models/', 'data/db', 'data/old/'].map((name) => ({ path: name, reason: 'deleted' })),
   );
   expect((await turn(() => write('data/new'))).notCovered).toEqual([]);
+});
+
+test('a deleted file that was too large is not called ignored, and a change to the folder itself is named', async () => {
+  const { at, write, turn } = await setUp();
+  write('large');
+  truncateSync(at('large'), 60 * 1024 * 1024);
+  const deleting = await turn(() => rmSync(at('large')));
+  expect(outOfView(deleting)).toEqual(['deleted unrecorded files']);
+  expect((await turn(() => chmodSync(at(''), 0o777))).notCovered).toEqual([
+    { path: './', reason: 'folder-permissions' },
+  ]);
+  expect((await turn(() => write('a'))).notCovered).toEqual([]);
 });
 
 test('a deleted ignored file is named although the turn wrote another, and began with it', async () => {

@@ -1,14 +1,24 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
 import { toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { nextSlice } from '../base/scheduling';
-import { prefixOf } from '../snapshots';
+import { prefixOf, readAttributes } from '../snapshots';
 import { deletedRefs, listRefs } from './deleted-refs';
 import { IgnoredNames } from './ignored-names';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import type { SessionFolders } from './session-folders';
+
+/** A snapshot holds what is in a folder, and nothing of the folder itself. */
+function permissionsOf(root: string): string | null {
+  try {
+    const stats = statSync(root);
+    return `${stats.mode} ${stats.uid} ${stats.gid} ${readAttributes(root, stats, stats)}`;
+  } catch {
+    return null;
+  }
+}
 
 /** Finds what a turn did where no snapshot looks: in ignored files and directories, in other worktrees, and to refs. */
 export class UnseenChangeFinder {
@@ -19,9 +29,11 @@ export class UnseenChangeFinder {
     /** By the prefix of each folder's paths. */
     private readonly names: Map<string, IgnoredNames>,
     private readonly refs: Map<string, string[] | null>,
+    private readonly permissions: Map<string, string | null>,
   ) {}
 
   static async from(shared: SessionFolders, pre: string, since: number): Promise<UnseenChangeFinder> {
+    const permissions = new Map(shared.folder.roots.map((root) => [root, permissionsOf(root)]));
     // The key that waited for `pre` goes first.
     await nextSlice();
     const refs = Promise.all(shared.folder.roots.map(async (root) => [root, await listRefs(root)] as const));
@@ -30,7 +42,7 @@ export class UnseenChangeFinder {
     for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
     }
-    return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs));
+    return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs), permissions);
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
@@ -41,6 +53,10 @@ export class UnseenChangeFinder {
       for (const file of await names.changed(this.since)) found.push({ path: prefix + file, reason: 'changed' });
     }
     const { folder, turnwises } = this.shared;
+    for (const [root, before] of this.permissions) {
+      if (before && (permissionsOf(root) ?? before) !== before)
+        found.push({ path: root === folder.main.root ? './' : prefixOf(root), reason: 'folder-permissions' });
+    }
     const listing = folder.roots.map((root) => linkedWorktrees(root, earlier.size > 0 ? 0 : this.since));
     for (const worktree of (await Promise.all(listing)).flat()) {
       const { root } = worktree;

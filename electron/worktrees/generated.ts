@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 import { baseName, childOf, onDisk, parentOf, readNames, type BytePath } from '../base/byte-paths';
 import { dividingTime } from '../base/file-times';
 import { ignoredPaths } from '../git';
-import { liesInOutput } from '../snapshots';
+import { isKind, liesInOutput } from '../snapshots';
 import { logFaultOf } from './faults';
 import { sameContent, unmarkedFiles } from './files-on-disk';
 import type { WorktreeOwner } from './owner';
@@ -14,8 +14,6 @@ const RUNS = 'runs.json';
 
 /** Never taken for output, since a test may well write to the user's own. */
 const PRECIOUS = /(^|\/)\.(env|git\/)|\.(env|db|sqlite3?|pem|key)$/;
-/** What builds seldom write. */
-const HAND_WRITTEN = /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|sh|md|txt|sql|[ct]sv|ipynb)$/;
 
 type Run = [from: number, to: number];
 
@@ -68,7 +66,8 @@ async function copiesTemplate(cwd: string, file: BytePath) {
 async function areOutput(cwd: string, files: [BytePath, Written][]) {
   for (const [file, { again, by }] of files) {
     // Nobody has begun to work while the set-up runs, but checks run just when people edit by hand.
-    const isBuilt = by === null || file.endsWith('.log') || ((again || liesInOutput(file)) && !HAND_WRITTEN.test(file));
+    const isBuilt =
+      by === null || isKind(file, 'log') || ((again || liesInOutput(file)) && !isKind(file, 'handWritten'));
     if ((!isBuilt || PRECIOUS.test(file)) && !(await copiesTemplate(cwd, file))) return false;
   }
   return true;

@@ -25,6 +25,7 @@ interface LandFlags extends Partial<Record<LandingMode, boolean>> {
   message?: string;
   into?: string;
   allowRevert?: boolean;
+  allowUnignored?: boolean;
   includeOutside?: boolean;
   includeUncommitted?: boolean;
   only?: string[];
@@ -61,6 +62,7 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
     )
     .option('--into <branch>', 'a local branch other than the base')
     .option('--allow-revert', 'land even if that takes back work that the base has from elsewhere')
+    .option('--allow-unignored', 'land even files that were moved out of an ignored path')
     .option('--include-outside', 'also land or push commits that the base has dropped or has not pushed')
     .option('--include-uncommitted', 'also land what was uncommitted in your checkout before the session began')
     .addOption(
@@ -69,6 +71,7 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
         'message',
         'into',
         'allowRevert',
+        'allowUnignored',
         'includeOutside',
         'includeUncommitted',
         'only',
@@ -127,7 +130,7 @@ function inSession(cwd: string, given: string) {
 
 async function landSession(global: GlobalOptions, target: Target, flags: LandFlags) {
   const { api, session, sessionId } = target;
-  const { message, into, allowRevert, includeOutside, includeUncommitted, turns, dryRun } = flags;
+  const { message, into, allowRevert, allowUnignored, includeOutside, includeUncommitted, turns, dryRun } = flags;
   const mode = flags.pr ? 'pr' : modes.find((one) => flags[one]);
   if (mode === 'commits' && message !== undefined)
     throw new Refusal('With --commits each turn has its own message, so --message cannot be used.');
@@ -140,6 +143,7 @@ async function landSession(global: GlobalOptions, target: Target, flags: LandFla
     message,
     into,
     allowRevert,
+    allowUnignored,
     includeOutside,
     includeUncommitted,
     only,

@@ -31,8 +31,15 @@ function remarksOn({ n, notCovered }: Turn): string[] {
     return paths.length > 0 ? [`Turn ${n} ${words}: ${listSome(paths, 5)}`] : [];
   };
   return [
-    ...remark('deleted', 'deleted or moved ignored files, which no restore brings back'),
+    ...remark(
+      'deleted',
+      `deleted or moved ${notCovered.some((one) => one.notIgnored) ? 'unrecorded' : 'ignored'} files, which no restore brings back`,
+    ),
     ...remark('changed', 'changed ignored files, which no restore changes back'),
+    ...remark(
+      'folder-permissions',
+      'changed the permissions or attributes of a whole folder, which no restore changes back',
+    ),
     ...remark('other-worktree', 'does not hold what was done in another worktree'),
     ...remark('deleted-ref', 'ran while these were deleted, and no restore brings them back'),
   ];

@@ -90,7 +90,14 @@ function reportUncommitted(status: LandResult['status'], plan: LandingPlan) {
   if (plan.uncommitted.length > 0 && status !== 'done') say(INCLUDE_UNCOMMITTED);
 }
 
+const UNIGNORED = 'what may have been moved out of an ignored path:';
+const ALLOW_UNIGNORED = 'If that holds no secret, land with --allow-unignored. Or choose other files with --only.';
+
 export function reportLanding(global: GlobalOptions, result: LandResult): void {
+  if (result.status === 'unignored') {
+    const heading = `Nothing was changed, because this would land ${UNIGNORED}`;
+    refuse(global, result, listed(heading, result.plan.unignored, ALLOW_UNIGNORED));
+  }
   if (result.status === 'uncommitted') {
     const { plan } = result;
     const heading = `Nothing was changed, because this cannot land without ${UNCOMMITTED}, in:`;
@@ -166,6 +173,8 @@ export function reportLanding(global: GlobalOptions, result: LandResult): void {
     say(revertList(heading, plan));
     if (result.status === 'preview') say(ALLOW_REVERT);
   }
+  if (plan.unignored.length > 0 && result.status === 'preview')
+    say(listed(`This would land ${UNIGNORED}`, plan.unignored, ALLOW_UNIGNORED));
   reportOutside(result.status, plan);
   reportUncommitted(result.status, plan);
   plan.notes.forEach(say);

@@ -79,21 +79,24 @@ test('a turn that adds, changes or deletes an ignored file outdates the results,
   expect((await turnwise.run(['land', '--dry-run'], session.cwd)).stderr).toContain('"env" is stale');
 });
 
-test('an edit by hand to ignored settings outdates the results, and what the checks write does not', async () => {
-  const { api, open } = await startChecked(
-    { env: 'grep GOOD .env; echo $$ > report.json' },
-    { '.gitignore': '.env\nreport.json\n' },
-  );
-  const session = await open();
-  await session.turn({ '.env': 'GOOD' });
-  expect((await api.sessions.wait(session)).verdict).toBe('passed');
-  await session.turn({});
-  expect((await api.sessions.wait(session)).verdict).toBe('passed');
-  writeFileSync(path.join(session.cwd, '.env'), 'BAD');
-  await expect.poll(async () => (await session.now()).verdict).toBe('stale');
-  await api.checks.run(session);
-  expect((await api.sessions.wait(session)).verdict).toBe('passed');
-});
+test.for(['.env', 'local/db/test.yml'])(
+  'an edit by hand to an ignored %s outdates the results, and what the checks write does not',
+  async (file) => {
+    const { api, open } = await startChecked(
+      { env: `grep GOOD ${file}; echo $$ > report.json; echo $$ > local/report.json` },
+      { '.gitignore': '.env\nreport.json\nlocal/\n' },
+    );
+    const session = await open();
+    await session.turn({ [file]: 'GOOD', 'local/data': '', code: '' });
+    expect((await api.sessions.wait(session)).verdict).toBe('passed');
+    await session.turn({});
+    expect((await api.sessions.wait(session)).verdict).toBe('passed');
+    writeFileSync(path.join(session.cwd, file), 'BAD');
+    await expect.poll(async () => (await session.now()).verdict).toBe('stale');
+    await api.checks.run(session);
+    expect((await api.sessions.wait(session)).verdict).toBe('passed');
+  },
+);
 
 test('only trusted commands of the main checkout run, and the timeline shows each change of trust @slow', async () => {
   const { api, open, configure, state, read, turnwise, repository, project } = await startChecked({ good: GOOD });

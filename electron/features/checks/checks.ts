@@ -13,7 +13,6 @@ import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
 import { TestTrials } from './changed-tests/trials';
 import { changesCommand } from './check-edits';
-import { settingsWrittenAt } from './ignored-settings';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { ScratchRunner } from './scratch/runner';
@@ -103,7 +102,7 @@ export class Checks {
   async saw(snapshot: string | null): Promise<void> {
     const content =
       snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
-    if (snapshot && content) await this.#noticeSettings(snapshot);
+    if (content) await this.#noticeSettings();
     if (content === this.#content) return;
     this.#content = content;
     this.session.announce();
@@ -139,8 +138,8 @@ export class Checks {
   }
 
   /** What was written before the last check ended may be the checks' own. */
-  async #noticeSettings(snapshot: string) {
-    const at = await settingsWrittenAt(await this.session.store(), this.session.row.cwd, snapshot);
+  async #noticeSettings() {
+    const at = (await this.session.watching?.shared.folder.settingsWrittenAt()) ?? 0;
     const last = this.results.rows.at(-1);
     if (last && !this.running && at > last.startedAt + last.durationMs + 1) this.results.outdate(at);
   }

@@ -10,6 +10,7 @@ import { carryOut } from './carry-out';
 import type { LandingContext } from './work/context';
 import { noteMerges } from './target/merged';
 import { splitMessage } from './work/messages';
+import { allowUnignored } from './guards/unignored';
 import { planLanding, type Plan } from './plan/plan';
 import { fetchNews } from './target/push';
 import { findRemoteBase, type Push } from './target/push-target';
@@ -94,12 +95,14 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     if (view.outside.some(({ lands }) => lands) && !request.includeOutside) return { status: 'outside', plan: view };
     if (view.uncommitted.some(({ lands }) => lands) && !request.includeUncommitted)
       return { status: 'uncommitted', plan: view };
+    if (view.unignored.length > 0 && !request.allowUnignored) return { status: 'unignored', plan: view };
     if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
     // Hooks see the branch on which the user would make these commits by hand.
     const { ownWorktree, branch } = context.session.row;
     const own = ownWorktree && branch !== into.name && !plan.push?.isSuccessor && branch;
     const onBranch = plan.push ? own || plan.push.branch : (view.mode === 'merge' && own) || into.name;
     const row = await context.inTempRepository(onBranch, plan.start, (temp) => carryOut(context, temp, plan, request));
+    allowUnignored(context.session, view.unignored);
     if (plan.push) await afterPush(context, sessionWork, plan, row, request);
     return { status: 'done', plan: view, landing: viewOf(row) };
   } catch (error) {

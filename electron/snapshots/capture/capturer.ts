@@ -9,6 +9,7 @@ import type { Permissions } from '../objects/permissions';
 import { asLinks, whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
 import { FreshCheckout } from './fresh-checkout';
 import { findPipe, gitDirsOf, repositoryIdentity } from './git-files';
+import { settingsWrittenAt } from './ignored-settings';
 import {
   find,
   markChanged,
@@ -19,12 +20,13 @@ import {
   type Directory,
   type Summary,
 } from './listing';
-import { loadListing, saveListing } from './listing-file';
+import { listingFileOf, loadListing, saveListing } from './listing-file';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
 import { looksLikeSettings } from './output-names';
 import { Repository } from './repository';
 import { Scan } from './scan';
+import { SpanFile } from './span-file';
 import { sweep } from './sweep';
 import { Tracked } from './tracked';
 import { Watcher } from './watcher';
@@ -34,6 +36,7 @@ import { Withheld } from './withheld';
 const PROGRESS_FROM = 500;
 /** A scan of this many new files leaves tens of megabytes of garbage. */
 const SHRINK_FROM = 50_000;
+const MOST_IGNORED_WATCHES = 200;
 
 export interface TrackOptions {
   /** Recent snapshots of this folder, newest first. The listing starts from the first that still exists. */
@@ -91,8 +94,10 @@ export class Capturer {
   private withheld: Withheld;
   /** The files whose last change no event announced. */
   private readonly silent = new Set<BytePath>();
+  private readonly watchedIgnored = new Set<BytePath>();
   private readonly tracked = new Tracked();
-  private readonly movedInDetector = new MovedInDetector();
+  private readonly movedInDetector: MovedInDetector;
+  private readonly spanFile: SpanFile;
   private readonly watcher: Watcher;
   private readonly nested: NestedPositions;
   private showingProgress = false;
@@ -107,6 +112,8 @@ export class Capturer {
     private readonly options: TrackOptions,
   ) {
     this.withheld = new Withheld(root);
+    this.movedInDetector = new MovedInDetector(root);
+    this.spanFile = new SpanFile(`${listingFileOf(objects, root)}.span`);
     this.nested = new NestedPositions(root);
     this.watcher = new Watcher({
       root,
@@ -154,7 +161,8 @@ export class Capturer {
       const first = !this.top || this.awaitsFirst;
       const capture = await this.update(folder, kind === 'full');
       this.awaitsFirst = kind === 'ahead';
-      if (kind !== 'ahead' && (first || kind !== 'peek')) this.movedInDetector.startOver(startedAt);
+      if (kind !== 'ahead' && (first || kind !== 'peek')) this.movedInDetector.startOver(startedAt, capture.snapshot);
+      this.spanFile.save({ since: this.movedInDetector.since, identities: [...this.withheld.identities] });
       return capture;
     } catch (error) {
       this.distrustListing();
@@ -185,6 +193,23 @@ export class Capturer {
   recheck(paths: BytePath[]): void {
     for (const path of new Set(paths.flatMap((one) => [one, ...ancestorsOf(one)])))
       if (this.top) markChanged(this.top, path, false);
+  }
+
+  /** When ignored settings were last written. From then on, a write to those in ignored directories is a change too. */
+  async settingsWrittenAt(): Promise<number> {
+    const unwanted = new Set(this.watchedIgnored);
+    const watch = (dir: BytePath) => {
+      unwanted.delete(dir);
+      if (!this.top || (this.watchedIgnored.size >= MOST_IGNORED_WATCHES && !this.watchedIgnored.has(dir))) return;
+      this.watchedIgnored.add(dir);
+      this.watcher.watch(dir, true);
+    };
+    const at = this.last ? await settingsWrittenAt(this.root, this.last.snapshot, watch) : 0;
+    for (const dir of unwanted) {
+      this.watchedIgnored.delete(dir);
+      if (this.top && find(this.top, dir).entry?.kind !== 'directory') this.watcher.unwatch(dir);
+    }
+    return at;
   }
 
   changedSilently(path: BytePath): boolean {
@@ -273,7 +298,6 @@ export class Capturer {
       tracked: this.tracked,
       retracked,
       withheld: this.withheld,
-      since: this.movedInDetector.since,
       movedInDetector: this.movedInDetector,
       wasUnseen: (path) => !!before && !!whyUnseen(before, path),
       onNewContent: (path) => {
@@ -307,8 +331,9 @@ export class Capturer {
 
   private async load() {
     const loaded = await loadListing(this.objects, this.root, this.needs);
-    this.movedInDetector.startOver(loaded?.savedAt ?? 0);
-    this.withheld = new Withheld(this.root, loaded?.snapshot.unseen);
+    const span = loaded && this.spanFile.load();
+    this.movedInDetector.startOver(span?.since ?? 0, loaded?.snapshot);
+    this.withheld = new Withheld(this.root, loaded?.snapshot.unseen, new Set(span?.identities));
     this.top = loaded?.top ?? newDirectory();
     return { top: this.top, before: loaded?.snapshot };
   }
@@ -317,6 +342,6 @@ export class Capturer {
   private matters(path: BytePath, replaced: boolean): boolean {
     const { entry, exact } = this.top ? find(this.top, path) : {};
     if (entry?.kind !== 'unseen' || entry.reason === 'too-large' || entry.reason === 'unreadable') return true;
-    return exact ? replaced || path.endsWith('.gitignore') || looksLikeSettings(path) : !entry.directory;
+    return looksLikeSettings(path) || (exact ? replaced || path.endsWith('.gitignore') : !entry.directory);
   }
 }

@@ -4,6 +4,7 @@ import { ExitFailure } from '../../process';
 import type { UnseenReason } from '../objects/snapshot';
 import type { GitIndex } from './git-index';
 import { isSpecial, type Directory, type ListingEntry } from './listing';
+import type { MovedInDetector } from './moved-in';
 import type { Repository } from './repository';
 import type { Tracked } from './tracked';
 import type { Withheld } from './withheld';
@@ -17,8 +18,7 @@ export interface RulesContext {
   repository: Repository;
   tracked: Tracked;
   withheld: Withheld;
-  /** When the last capture that may have begun a turn was taken. */
-  since: number;
+  movedInDetector: MovedInDetector;
   /** Names a path that can change with no event, so that the next capture looks at it again. */
   distrust(path: BytePath): void;
 }
@@ -70,13 +70,13 @@ export class IgnoreRules {
     previous: ListingEntry | undefined,
     ignored: boolean,
   ): Promise<UnseenReason | undefined> {
-    const { store, withheld, tracked, repository } = this.context;
+    const { store, withheld, tracked, repository, movedInDetector } = this.context;
     const directory = stats.isDirectory();
     if (path === store) return 'ignored';
     if (!ignored) {
       // A snapshot lists a socket or a pipe as ignored, though no rule matches it.
       if (isSpecial(stats) || (previous?.kind === 'unseen' && previous.reason === 'special')) return undefined;
-      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous, this.context.since)) return undefined;
+      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous, movedInDetector.since)) return undefined;
       tracked.all = true;
     }
     if (await tracked.has(repository, this.repositories, path, directory)) return undefined;

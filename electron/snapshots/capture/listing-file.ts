@@ -17,7 +17,7 @@ type Saved = [name: BytePath, blob: string, bits: number, stamp: string, attribu
 const BLOBS_PER_QUESTION = 4000;
 const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
 
-const fileFor = (objects: Objects, root: string) =>
+export const listingFileOf = (objects: Objects, root: string) =>
   join(objects.dir, 'listings', createHash('sha1').update(root).digest('hex'));
 
 function* linesOf(directory: Directory, dir: BytePath): Generator<string> {
@@ -42,7 +42,7 @@ function* inChunks(lines: Iterable<string>): Generator<string> {
 }
 
 export async function saveListing(objects: Objects, root: string, top: Directory): Promise<void> {
-  const file = fileFor(objects, root);
+  const file = listingFileOf(objects, root);
   try {
     await writeAtomically(file, inChunks(linesOf(top, ROOT)));
   } catch {
@@ -94,8 +94,6 @@ async function addStatData(file: string, directories: Map<BytePath, Directory>):
 interface Loaded {
   top: Directory;
   snapshot: Snapshot;
-  /** When its stat data was saved, or 0. */
-  savedAt: number;
 }
 
 /** The listing of the first of these snapshots that can be read. */
@@ -115,8 +113,8 @@ export async function loadListing(objects: Objects, root: string, snapshots: str
         if (exact && entry?.kind === 'file') entry.attributes = after?.blob;
       }
       await forgetLostBlobs(objects, directories);
-      await addStatData(fileFor(objects, root), directories).catch(() => {});
-      return { top, snapshot, savedAt: statOf(fileFor(objects, root))?.mtimeMs ?? 0 };
+      await addStatData(listingFileOf(objects, root), directories).catch(() => {});
+      return { top, snapshot };
     } catch (error) {
       if (!(error instanceof Damaged)) throw error;
     }

@@ -2,31 +2,59 @@
 import { posix } from 'node:path';
 import { ancestorsOf, withSlash, type BytePath } from '../../base/byte-paths';
 
-const OUTPUT_FOLDERS = new Set(
-  `node_modules dist build out target coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo
-   .parcel-cache .vite .gradle .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`.split(/\s+/),
+const setOf = (words: string) => new Set(words.split(/\s+/));
+
+/** People put their own results in folders with these names too. */
+const SHARED_FOLDERS = setOf('dist build out target');
+const TOOL_FOLDERS = setOf(
+  `node_modules coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo .parcel-cache .vite .gradle
+   .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`,
 );
+/** Editors and servers write to these all the time. */
+const BUSY_FOLDERS = setOf('tmp .tmp temp log logs cache .idea .vscode .git');
 const OUTPUT_FILES =
   /(\.(o|pyc|class|tsbuildinfo|eslintcache|coverage|DS_Store)|\bjunit\.xml|\.egg-info\/|\bThumbs\.db)$/;
 
+const KINDS = {
+  bundled: /\.([cm]?js|css|map)$/,
+  /** A program has no extension. */
+  compiled: /(\/[^./]+|\.(d\.[cm]?ts|meta|rsc|pack|d|o|obj|a|so|dylib|dll|exe|pdb|class|jar|pyc|whl|wasm|ico|woff2?))$/,
+  /** Builds write these, and so do people's own scripts. */
+  data: /\.(html|json|xml|txt|info|gz|bin|png|svg)$/,
+  handWritten: /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|sh|md|txt|sql|[ct]sv|ipynb)$/,
+  settings: /(^|\/)\.env|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|py|rb|php|[cm]?[jt]s)$/,
+  log: /\.log$/,
+  /** An editor, a database or a server keeps such a file only while it runs. */
+  transient: /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/,
+};
+
+export const isKind = (file: BytePath, ...kinds: (keyof typeof KINDS)[]) =>
+  kinds.some((kind) => KINDS[kind].test(file));
+
+export const isTransient = (file: BytePath) => isKind(file, 'transient');
+
 /** Of an ignored path, a folder's with its slash. */
 export const looksLikeOutput = (file: BytePath) =>
-  OUTPUT_FILES.test(file) || (file.endsWith('/') && OUTPUT_FOLDERS.has(posix.basename(file)));
+  OUTPUT_FILES.test(file) ||
+  (file.endsWith('/') && [SHARED_FOLDERS, TOOL_FOLDERS].some((names) => names.has(posix.basename(file))));
 
 export const liesInOutput = (file: BytePath) =>
   looksLikeOutput(file) || ancestorsOf(file).some((dir) => looksLikeOutput(withSlash(dir)));
 
-/** What builds, bundlers and coverage tools write. A program has no extension. */
-const BUILT_KINDS =
-  /(\/[^./]+|\.([cm]?js|d\.[cm]?ts|css|map|html|json|xml|txt|info|meta|rsc|pack|gz|bin|d|o|obj|a|so|dylib|dll|exe|pdb|class|jar|pyc|whl|wasm|png|svg|ico|woff2?))$/;
-
 /** A folder's name alone says little: `out/results.csv` and `src/build/compile.ts` are somebody's work. */
-export const looksBuilt = (file: BytePath) => OUTPUT_FILES.test(file) || (liesInOutput(file) && BUILT_KINDS.test(file));
+export const looksBuilt = (file: BytePath) =>
+  OUTPUT_FILES.test(file) || (liesInOutput(file) && isKind(file, 'bundled', 'compiled', 'data'));
+
+/** The output folder of a file such as `out/results.json`, which is a build's only if a build ran there. */
+export function sharedFolderOf(file: BytePath): BytePath | undefined {
+  const top = ancestorsOf(file).find((dir) => looksLikeOutput(withSlash(dir)));
+  const isShared = top && SHARED_FOLDERS.has(posix.basename(top)) && isKind(file, 'data') && !OUTPUT_FILES.test(file);
+  return isShared ? withSlash(top) : undefined;
+}
+
+/** Of an ignored path, a folder's with its slash. */
+export const mayHoldSettings = (path: BytePath) =>
+  !liesInOutput(path) && !ancestorsOf(path).some((dir) => BUSY_FOLDERS.has(posix.basename(dir)));
 
 /** Of an ignored file: settings or code, which a check may well read, and which no server writes all the time. */
-export const looksLikeSettings = (file: BytePath) =>
-  /(^|\/)\.env|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|py|rb|php|[cm]?[jt]s)$/.test(file) &&
-  !liesInOutput(file);
-
-/** An editor, a database or a server keeps such a file only while it runs. */
-export const isTransient = (file: BytePath) => /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/.test(file);
+export const looksLikeSettings = (file: BytePath) => isKind(file, 'settings') && mayHoldSettings(file);

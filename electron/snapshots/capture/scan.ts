@@ -32,7 +32,6 @@ import {
   type ListingEntry,
   type Unseen,
 } from './listing';
-import type { MovedInDetector } from './moved-in';
 import { Markers } from './reproducible';
 import { UnreadFiles } from './unread-files';
 import { identityOf } from './withheld';
@@ -53,7 +52,6 @@ export interface ScanContext extends RulesContext {
   maxFileBytes: number;
   /** The paths that have come to be tracked, or ceased to be. */
   retracked: Set<BytePath>;
-  movedInDetector: MovedInDetector;
   /** Whether the last snapshot held this path by name only. */
   wasUnseen(path: BytePath): boolean;
   /** A file was read, and is not what the listing had. */
@@ -110,7 +108,7 @@ export class Scan {
     } finally {
       await this.unread.drained();
     }
-    this.context.movedInDetector.mark(top, this.startedAt);
+    await this.context.movedInDetector.mark(top, this.startedAt);
   }
 
   /** Returns the error if the directory cannot be listed. */
@@ -217,8 +215,8 @@ export class Scan {
 
   private needsJudging(previous: ListingEntry | undefined, stats: Stats, dir: BytePath, name: BytePath): boolean {
     if (!previous || previous.kind === 'unseen' || isDirectory(previous) !== stats.isDirectory()) return true;
-    const { retracked, withheld, since } = this.context;
-    if (previous.inode !== stats.ino && withheld.isRenamed(stats, since)) return true;
+    const { retracked, withheld, movedInDetector } = this.context;
+    if (previous.inode !== stats.ino && withheld.isRenamed(stats, movedInDetector.since)) return true;
     return retracked.size > 0 && retracked.has(childOf(dir, name));
   }
 

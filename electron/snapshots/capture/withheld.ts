@@ -20,7 +20,7 @@ export class Withheld {
   constructor(
     private readonly root: string,
     private readonly unseen: Snapshot['unseen'] = new Map(),
-    private readonly identities = new Set<string>(),
+    readonly identities = new Set<string>(),
   ) {
     this.any = [...unseen.values()].includes('once-ignored');
   }

@@ -61,6 +61,10 @@ export class FolderSet {
     return this.main.derive(async () => id);
   }
 
+  async settingsWrittenAt(): Promise<number> {
+    return Math.max(...(await Promise.all([this.main, ...this.present()].map((one) => one.settingsWrittenAt()))));
+  }
+
   get roots(): string[] {
     return [this.main, ...this.present()].map(({ root }) => root);
   }

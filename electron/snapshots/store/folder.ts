@@ -83,6 +83,11 @@ export class Folder {
     return this.capturer.pipeInGit();
   }
 
+  /** When an ignored file such as `.env` was last written, or 0. */
+  settingsWrittenAt(): Promise<number> {
+    return this.capturer.settingsWrittenAt();
+  }
+
   get context(): AmendContext {
     return { root: this.root, objects: this.store.objects, capturer: this.capturer };
   }

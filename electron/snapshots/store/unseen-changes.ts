@@ -1,8 +1,8 @@
 import type { NotCovered } from '../../../shared/snapshots';
 import { toText, withoutSlash, type BytePath } from '../../base/byte-paths';
-import { isTransient, looksBuilt } from '../capture/output-names';
+import { isKind, looksBuilt } from '../capture/output-names';
 import type { Objects } from '../objects/objects';
-import { whyUnseen, type Snapshot } from '../objects/snapshot';
+import { isIgnored, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { diffTrees, entryFinder } from '../objects/trees';
 import { vanishedPaths } from '../restore/only-copy';
 
@@ -29,7 +29,7 @@ const newIgnoredFiles = (pre: Snapshot, post: Snapshot) =>
     (path) =>
       post.unseen.get(path) === 'ignored' &&
       !(post.reproducible.has(path) || whyUnseen(pre, path)) &&
-      !(/(\/|\.log)$/.test(path) || looksBuilt(path) || isTransient(path)),
+      !(path.endsWith('/') || looksBuilt(path) || isKind(path, 'log', 'transient')),
   );
 
 /** What a span did that no diff of its snapshots shows. */
@@ -39,7 +39,11 @@ export async function unseenChanges(objects: Objects, pre: Snapshot, post: Snaps
   const ignored = await newlyIgnored(objects, pre, post);
   const wasSeen = new Set(ignored);
   return [
-    ...entries(await vanishedPaths(objects, pre, post), 'deleted'),
+    ...(await vanishedPaths(objects, pre, post)).map((path): NotCovered => ({
+      path: toText(path),
+      reason: 'deleted',
+      ...(!isIgnored(pre, path) && { notIgnored: true }),
+    })),
     ...entries(ignored, 'ignored'),
     ...entries(
       newIgnoredFiles(pre, post).filter((path) => !wasSeen.has(path)),

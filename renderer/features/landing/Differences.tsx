@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { holdersOf, LEFT_OUT_KINDS, OUTSIDE_REASONS, type LandingPlan } from '../../../shared/landing';
 import { count, listSome } from '../../../shared/words';
 import { Checkbox } from '../../ui/fields';
@@ -26,6 +27,13 @@ export function LeftOutList({ plan: { leftOut } }: { plan: LandingPlan }) {
 export interface Consent {
   given: boolean;
   onChange: (given: boolean) => void;
+}
+
+/** The user's word holds for what was `shown`, and for nothing else. */
+export function useConsent(shown: unknown[] | undefined): Consent {
+  const [allowed, setAllowed] = useState<string>();
+  const text = JSON.stringify(shown);
+  return { given: !!shown && allowed === text, onChange: (given) => setAllowed(given ? text : undefined) };
 }
 
 /** Other people's commits that the landing takes back, and the user's word for that. */
@@ -109,6 +117,24 @@ export function Uncommitted({ plan: { uncommitted, push }, consent }: { plan: La
       {group(false, 'This leaves out')}
       <Checkbox label="Include those changes" checked={consent.given} onChange={consent.onChange}>
         {push && `Anyone who can read ${push.remote} will see them.`}
+      </Checkbox>
+    </>
+  );
+}
+
+/** Files that git once ignored under another name, and the user's word that they may land. */
+export function Unignored({ plan: { unignored, push }, consent }: { plan: LandingPlan; consent: Consent }) {
+  if (unignored.length === 0) return null;
+  return (
+    <>
+      <Note tone="attention">
+        <p className="font-medium">This lands what may have been moved out of an ignored path.</p>
+        <p className="mt-1.5 font-mono text-sm wrap-anywhere">
+          <Revealed>{listSome(unignored, MOST_FILES_NAMED)}</Revealed>
+        </p>
+      </Note>
+      <Checkbox label="That holds no secret" checked={consent.given} onChange={consent.onChange}>
+        {push ? `Anyone who can read ${push.remote} will see it.` : 'If it does, choose other files.'}
       </Checkbox>
     </>
   );

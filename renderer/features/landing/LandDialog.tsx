@@ -18,6 +18,7 @@ import { Destination, LastLanding } from './Destination';
 import { undoLandingDialog } from './dialogs';
 import { setDraft, useDraft } from './drafts';
 import { finishSession } from './finish';
+import { useConsent } from './Differences';
 import { LandPreview } from './LandPreview';
 import { RefusalNote } from './parts';
 import { PushedDialog } from './PushedDialog';
@@ -87,12 +88,9 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
   };
   const [changed, setChanged] = useState(false);
   const [pushed, setPushed] = useState<{ pushed: NonNullable<Landing['pushed']>; notes: string[] }>();
-  // The user's word holds for the commits that were shown, and for no others.
-  const [allowed, setAllowed] = useState<string>();
-  const reverts = JSON.stringify(plan?.reverts);
-  const allowRevert = plan !== undefined && allowed === reverts;
   const consent = {
-    reverts: { given: allowRevert, onChange: (given: boolean) => setAllowed(given ? reverts : undefined) },
+    reverts: useConsent(plan?.reverts),
+    unignored: useConsent(plan?.unignored),
     outside: {
       given: !!choice.includeOutside,
       onChange: (includeOutside: boolean) => setChoice({ ...choice, includeOutside }),
@@ -113,7 +111,8 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
     mutationFn: async () => {
       setFailure(undefined);
       const { signal } = (running.current = new AbortController());
-      const request = { sessionId, ...choice, message, messages, request: text, allowRevert, shown: plan?.digest };
+      const allowed = { allowRevert: consent.reverts.given, allowUnignored: consent.unignored.given };
+      const request = { sessionId, ...choice, ...allowed, message, messages, request: text, shown: plan?.digest };
       const result = await api.landing.land(request, { signal });
       running.current = null;
       setChanged(result.status === 'changed');
@@ -143,7 +142,8 @@ export function LandDialog({ session, mode: asked }: { session: Session; mode?: 
   if (pushed) return <PushedDialog {...pushed} session={session} into={choice.into} />;
   const blank = [message, text?.title, ...Object.values(messages)].some((text) => text?.trim() === '');
   const needsWord =
-    (!!plan?.reverts.length && !allowRevert) ||
+    (!!plan?.reverts.length && !consent.reverts.given) ||
+    (!!plan?.unignored.length && !consent.unignored.given) ||
     (!!plan?.outside.some(({ lands }) => lands) && !choice.includeOutside) ||
     (!!plan?.uncommitted.some(({ lands }) => lands) && !choice.includeUncommitted);
   const disabled = preview.isFetching || shown?.status !== 'preview' || blank || needsWord;

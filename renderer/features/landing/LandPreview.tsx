@@ -10,7 +10,7 @@ import { Note } from '../../ui/Note';
 import { reportFailure } from '../../ui/toasts';
 import type { LandChoice } from './choice';
 import { updateFromBaseDialog } from './dialogs';
-import { LeftOutList, OutsideCommits, Reverts, Uncommitted, type Consent } from './Differences';
+import { LeftOutList, OutsideCommits, Reverts, Uncommitted, Unignored, type Consent } from './Differences';
 import { Messages } from './Messages';
 import { ActionRow, Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
@@ -21,7 +21,7 @@ interface Props {
   choice: LandChoice;
   /** False while the user ticks them in a list of their own. */
   listsFiles: boolean;
-  consent: Record<'reverts' | 'outside' | 'uncommitted', Consent>;
+  consent: Record<'reverts' | 'outside' | 'uncommitted' | 'unignored', Consent>;
   onRecheck: () => void;
 }
 
@@ -82,6 +82,7 @@ export function LandPreview({ session, result, choice, listsFiles, consent, onRe
       {plan && result.status !== 'nothing' && result.status !== 'conflict' && (
         <>
           <Reverts plan={plan} consent={consent.reverts} />
+          <Unignored plan={plan} consent={consent.unignored} />
           <LeftOutList plan={plan} />
           <Warnings session={session} warnings={plan.warnings} />
           {plan.notes.map((note) => (

@@ -41,6 +41,16 @@ const LABELS = {
     ink: 'text-attention',
     meaning: 'No snapshot holds them, so no restore brings them back.',
   },
+  'deleted unrecorded files': {
+    icon: Trash2,
+    ink: 'text-attention',
+    meaning: 'They were too large or could not be read, so no restore brings them back.',
+  },
+  'changed folder permissions': {
+    icon: EyeOff,
+    ink: 'text-attention',
+    meaning: 'No restore changes the permissions or attributes of the session’s folder itself.',
+  },
   'changed ignored files': {
     icon: EyeOff,
     ink: 'text-attention',

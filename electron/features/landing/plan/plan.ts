@@ -8,6 +8,7 @@ import type { LandingContext } from '../work/context';
 import { findStrays } from '../work/ignored';
 import { countNumbered, type LandableTurn } from '../work/landable-turns';
 import { findLeftOut } from '../guards/left-out';
+import { noteUnignored, unignoredAmong } from '../guards/unignored';
 import { mergeWork } from './merge-work';
 import { draftMessage, subjectOf } from '../work/messages';
 import { listUnpushed } from '../target/outside-commits';
@@ -143,6 +144,17 @@ export async function planLanding(
   if (!sessionWork.snapshot && uncommitted.length > 0)
     notes.push('The snapshots have expired, so any of the files may hold what was uncommitted before the session.');
 
+  if (sessionWork.snapshot) await noteUnignored(session, sessionWork.snapshot);
+  // A commit of its own publishes a file even if a later one deletes it.
+  const written = [
+    ...edits.map(({ path, after }) => [path, after] as const),
+    ...commits.flatMap((one) => [...one.files]),
+  ];
+  const unignored = unignoredAmong(
+    session,
+    written.flatMap(([path, version]) => (version ? path : [])),
+  );
+
   const held = work.tree !== whole.tree ? await editTree(git, whole.tree, dropped) : workTree;
   const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling, unselected };
   const pushedAgain = push?.existing && { base: base.tip, tree: ontoBase.merged.tree, pushed: tip };
@@ -167,7 +179,7 @@ export async function planLanding(
   const substance = [into.name, push?.remote, push?.branch, message, kept, listed, notes, leftOut, reverts, edits];
   const view: LandingPlan = {
     digest: createHash('sha256')
-      .update(JSON.stringify([substance, [...outside.values()], uncommitted, warnings]))
+      .update(JSON.stringify([substance, [...outside.values()], uncommitted, unignored, warnings]))
       .digest('hex'),
     mode,
     into: into.name,
@@ -186,6 +198,7 @@ export async function planLanding(
     reverts,
     outside: [...outside.values()],
     uncommitted,
+    unignored,
     notes,
     warnings,
   };
