@@ -74,6 +74,14 @@ export interface OutsideCommit extends Omit<Revert, 'files'> {
   lands: boolean;
 }
 
+/** A file in one of a landing's commits, with content that was only in the ignored file `from`. */
+export interface Unignored {
+  path: string;
+  from: string;
+}
+
+export const unignoredText = ({ path, from }: Unignored) => `${path} (from ${from})`;
+
 export interface LandingPlan {
   /** Differs between plans that land different things. */
   digest: string;
@@ -111,8 +119,8 @@ export interface LandingPlan {
    * those are in the plan, by request or because the work builds on them, which needs `includeUncommitted`.
    */
   uncommitted: { path: string; lands: boolean }[];
-  /** The paths in the plan that an ignored file may have been moved to. They land only with `allowUnignored`. */
-  unignored: string[];
+  /** These land only with `allowUnignored`. */
+  unignored: Unignored[];
   notes: string[];
   /** Checks that fail, are stale or have not run. They do not stop a landing. */
   warnings: string[];

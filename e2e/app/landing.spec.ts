@@ -298,18 +298,17 @@ test('a turn that was brought over is ticked as one, and earlier uncommitted wor
 
 test('a file that was moved out of an ignored folder lands only on a tick', async ({ app }) => {
   const { root, session } = await start(app);
-  await app.turn(session, 'Make a key', { '.gitignore': 'private/\n', 'private/deploy.key': 'key\n' });
-  await app.turn(session, 'Describe it', { 'KEYS.md': 'There is one key.\n' });
+  await app.turn(session, 'Make a key', { '.gitignore': 'private/\n', 'private/deploy.key': 'a private key\n' });
   await app.turn(session, 'Tidy up', () =>
     renameSync(path.join(session.cwd, 'private/deploy.key'), path.join(session.cwd, 'deploy.key')),
   );
   await openLanding(app);
-  await expect(app.dialog).toContainText(/moved out of an ignored path\.deploy\.key/);
+  await expect(app.dialog).toContainText('only in ignored files.deploy.key (from private/deploy.key)');
   await expect(app.button('Squash and land', app.dialog)).toBeDisabled();
   await app.shoot('land-unignored');
   await app.dialog.getByLabel('That holds no secret').check();
   await confirm(app, 'Squash and land');
-  expect(readFiles(root)).toMatchObject({ 'deploy.key': 'key\n' });
+  expect(readFiles(root)).toMatchObject({ 'deploy.key': 'a private key\n' });
 });
 
 test('work that changed after the preview is shown again before it lands', async ({ app }) => {

@@ -379,12 +379,16 @@ export const migrations: string[] = [
   ALTER TABLE turns ADD otherChanges TEXT NOT NULL DEFAULT '[]';
   `,
   `
-  CREATE TABLE unignored (
-    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  CREATE TABLE ignoredContents (
+    projectId TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
     path      TEXT NOT NULL,
-    mark      INTEGER NOT NULL,
-    allowed   INTEGER NOT NULL,
-    PRIMARY KEY (sessionId, path, mark)
+    head      TEXT NOT NULL,
+    size      INTEGER NOT NULL,
+    isPrivate INTEGER NOT NULL,
+    secrets   TEXT NOT NULL,
+    lines     TEXT NOT NULL,
+    seenAt    INTEGER NOT NULL,
+    PRIMARY KEY (projectId, path, head)
   ) STRICT;
   `,
 ];

@@ -10,8 +10,10 @@ export {
   valueIn,
 } from './capture/git-files';
 export { FORKED_FROM, formerNames } from './capture/history';
+export { listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
 export { KEPT_WORK } from './capture/incoming';
 export { isKind, isTransient, liesInOutput, looksBuilt, looksLikeOutput, sharedFolderOf } from './capture/output-names';
+export { looksLikeSettings } from './capture/settings-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';

@@ -62,7 +62,7 @@ export function addLandingCommands(program: Command, global: GlobalOptions): voi
     )
     .option('--into <branch>', 'a local branch other than the base')
     .option('--allow-revert', 'land even if that takes back work that the base has from elsewhere')
-    .option('--allow-unignored', 'land even files that were moved out of an ignored path')
+    .option('--allow-unignored', 'land even content that was only in ignored files, such as a key')
     .option('--include-outside', 'also land or push commits that the base has dropped or has not pushed')
     .option('--include-uncommitted', 'also land what was uncommitted in your checkout before the session began')
     .addOption(

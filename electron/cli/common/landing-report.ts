@@ -2,6 +2,7 @@ import {
   holdersOf,
   LEFT_OUT_KINDS,
   OUTSIDE_REASONS,
+  unignoredText,
   type LandedFile,
   type LandingPlan,
   type LandResult,
@@ -90,13 +91,13 @@ function reportUncommitted(status: LandResult['status'], plan: LandingPlan) {
   if (plan.uncommitted.length > 0 && status !== 'done') say(INCLUDE_UNCOMMITTED);
 }
 
-const UNIGNORED = 'what may have been moved out of an ignored path:';
-const ALLOW_UNIGNORED = 'If that holds no secret, land with --allow-unignored. Or choose other files with --only.';
+const UNIGNORED = 'content that was only in ignored files:';
+const ALLOW_UNIGNORED = 'If that holds no secret, land with --allow-unignored. Or take it out of the session first.';
 
 export function reportLanding(global: GlobalOptions, result: LandResult): void {
   if (result.status === 'unignored') {
     const heading = `Nothing was changed, because this would land ${UNIGNORED}`;
-    refuse(global, result, listed(heading, result.plan.unignored, ALLOW_UNIGNORED));
+    refuse(global, result, listed(heading, result.plan.unignored.map(unignoredText), ALLOW_UNIGNORED));
   }
   if (result.status === 'uncommitted') {
     const { plan } = result;
@@ -174,7 +175,7 @@ export function reportLanding(global: GlobalOptions, result: LandResult): void {
     if (result.status === 'preview') say(ALLOW_REVERT);
   }
   if (plan.unignored.length > 0 && result.status === 'preview')
-    say(listed(`This would land ${UNIGNORED}`, plan.unignored, ALLOW_UNIGNORED));
+    say(listed(`This would land ${UNIGNORED}`, plan.unignored.map(unignoredText), ALLOW_UNIGNORED));
   reportOutside(result.status, plan);
   reportUncommitted(result.status, plan);
   plan.notes.forEach(say);

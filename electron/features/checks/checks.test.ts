@@ -80,7 +80,7 @@ test('a turn that adds, changes or deletes an ignored file outdates the results,
 });
 
 test.for(['.env', 'local/db/test.yml'])(
-  'an edit by hand to an ignored %s outdates the results, and what the checks write does not',
+  'editing or deleting an ignored %s by hand outdates the results, and what the checks write does not',
   async (file) => {
     const { api, open } = await startChecked(
       { env: `grep GOOD ${file}; echo $$ > report.json; echo $$ > local/report.json` },
@@ -95,6 +95,8 @@ test.for(['.env', 'local/db/test.yml'])(
     await expect.poll(async () => (await session.now()).verdict).toBe('stale');
     await api.checks.run(session);
     expect((await api.sessions.wait(session)).verdict).toBe('passed');
+    rmSync(path.join(session.cwd, file));
+    await expect.poll(async () => (await session.now()).verdict).toBe('stale');
   },
 );
 

@@ -13,6 +13,7 @@ import type { Recording } from '../../turns';
 import { notingGenerated } from '../../worktrees';
 import { TestTrials } from './changed-tests/trials';
 import { changesCommand } from './check-edits';
+import { IgnoredSettings } from './ignored-settings';
 import { OwnWrites } from './own-writes';
 import { Results, type CheckedOutput } from './results';
 import { ScratchRunner } from './scratch/runner';
@@ -27,6 +28,7 @@ export class Checks {
   tryingTests = false;
   #output = new BoundedOutput();
   readonly #ownWrites: OwnWrites;
+  readonly #settings: IgnoredSettings;
   /** Runs that have no result, since they are under way or were ended. They too leave build output. */
   readonly #unfinished = new Set<CheckTime>();
   readonly #times = () => (this.#unfinished.size > 0 ? [...this.results.rows, ...this.#unfinished] : this.results.rows);
@@ -38,6 +40,7 @@ export class Checks {
       session.timeline.turns(),
     );
     this.trials = new TestTrials(session);
+    this.#settings = new IgnoredSettings(session);
     this.#ownWrites = new OwnWrites(session, this.#times);
   }
 
@@ -102,7 +105,7 @@ export class Checks {
   async saw(snapshot: string | null): Promise<void> {
     const content =
       snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
-    if (content) await this.#noticeSettings();
+    if (content && (await this.#settings.haveChanged())) this.results.outdate(Date.now());
     if (content === this.#content) return;
     this.#content = content;
     this.session.announce();
@@ -110,8 +113,10 @@ export class Checks {
 
   async run(checks: Check[], recording: Recording, signal: AbortSignal): Promise<void> {
     const { folder, store } = recording.shared;
+    const earlier = this.results.rows.length;
     try {
       let before = await folder.capture();
+      if (await this.#settings.suspend()) this.results.outdate(Date.now());
       const turn = await this.#turnWith(before);
       // A result stands only for files that nobody else changed while it ran, so a pass with changes is made again.
       for (const last of [false, true]) {
@@ -131,17 +136,11 @@ export class Checks {
       }
     } finally {
       [this.running, this.tryingTests] = [null, false];
+      await this.#settings.resume(this.results.rows.length > earlier).catch(console.error);
       // What the checks wrote must be in the next turn's `pre`, even if no key starts that turn.
       await recording.refreshBaseline();
       await recording.latestWritten();
     }
-  }
-
-  /** What was written before the last check ended may be the checks' own. */
-  async #noticeSettings() {
-    const at = (await this.session.watching?.shared.folder.settingsWrittenAt()) ?? 0;
-    const last = this.results.rows.at(-1);
-    if (last && !this.running && at > last.startedAt + last.durationMs + 1) this.results.outdate(at);
   }
 
   get #config() {

@@ -3,12 +3,12 @@ import { landingContract } from '../../../shared/landing';
 import { defineFeature, type CallContext, type Session } from '../../sessions';
 import { openLanding, type LandingContext } from './work/context';
 import { finishSession } from './finish';
-import { inheritUnignored, noteUnignored } from './guards/unignored';
 import { settleLandings } from './interrupted';
 import { asRefused, land, openPushed, viewOf } from './land';
 import { hasBranchMoved, judgeLastLanding, lastLandingOf } from './target/last-landing';
 import { LandingQueue } from './queue';
-import { keptLandingsTable, landedPicksTable, landingsOf, landingsTable, unignoredTable } from './work/rows';
+import { keptLandingsTable, landedPicksTable, landingsOf, landingsTable } from './work/rows';
+import { ignoredContentsTable, recordIgnored } from './secrets/record';
 import { undoLanding } from './undo';
 import { askToResolve, updateSession } from './update';
 import { writeMessages } from './write-messages';
@@ -23,17 +23,12 @@ interface Call {
 
 /** Carries a session's work to a branch or a pull request, and the base's new commits into a session. */
 export const landingFeature = defineFeature({
-  tables: [landingsTable, keptLandingsTable, landedPicksTable, unignoredTable],
+  tables: [landingsTable, keptLandingsTable, landedPicksTable, ignoredContentsTable],
   create(core) {
     const { context, sessions } = core;
     const api = implement(landingContract).$context<CallContext>();
     const queue = new LandingQueue();
-    context.events.on('snapshot', (session, snapshot) => (snapshot ? noteUnignored(session, snapshot) : undefined));
-    context.events.on('turnsCopied', (session, source) => inheritUnignored(session, source.row.id));
-    context.events.on('restored', (session) => {
-      const last = session.timeline.restoreRows().at(-1);
-      if (last?.picked) inheritUnignored(session, last.picked.sessionId, last.files);
-    });
+    context.events.on('snapshot', (session, snapshot) => recordIgnored(session, snapshot).catch(console.error));
 
     async function queued<T>({ input, signal, context: call }: Call, act: (landing: LandingContext) => Promise<T>) {
       const { session, read } = await openLanding(core, input.sessionId, call.connection.caller);

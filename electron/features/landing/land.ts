@@ -10,7 +10,6 @@ import { carryOut } from './carry-out';
 import type { LandingContext } from './work/context';
 import { noteMerges } from './target/merged';
 import { splitMessage } from './work/messages';
-import { allowUnignored } from './guards/unignored';
 import { planLanding, type Plan } from './plan/plan';
 import { fetchNews } from './target/push';
 import { findRemoteBase, type Push } from './target/push-target';
@@ -102,7 +101,6 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
     const own = ownWorktree && branch !== into.name && !plan.push?.isSuccessor && branch;
     const onBranch = plan.push ? own || plan.push.branch : (view.mode === 'merge' && own) || into.name;
     const row = await context.inTempRepository(onBranch, plan.start, (temp) => carryOut(context, temp, plan, request));
-    allowUnignored(context.session, view.unignored);
     if (plan.push) await afterPush(context, sessionWork, plan, row, request);
     return { status: 'done', plan: view, landing: viewOf(row) };
   } catch (error) {

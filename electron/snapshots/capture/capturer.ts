@@ -9,7 +9,7 @@ import type { Permissions } from '../objects/permissions';
 import { asLinks, whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
 import { FreshCheckout } from './fresh-checkout';
 import { findPipe, gitDirsOf, repositoryIdentity } from './git-files';
-import { settingsWrittenAt } from './ignored-settings';
+import { listIgnoredFiles, type IgnoredFile } from './ignored-walk';
 import {
   find,
   markChanged,
@@ -23,7 +23,8 @@ import {
 import { listingFileOf, loadListing, saveListing } from './listing-file';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
-import { looksLikeSettings } from './output-names';
+import { looksLikeOutput } from './output-names';
+import { looksLikeSettings, mayHoldSettings } from './settings-names';
 import { Repository } from './repository';
 import { Scan } from './scan';
 import { SpanFile } from './span-file';
@@ -96,7 +97,7 @@ export class Capturer {
   private readonly silent = new Set<BytePath>();
   private readonly watchedIgnored = new Set<BytePath>();
   private readonly tracked = new Tracked();
-  private readonly movedInDetector: MovedInDetector;
+  private readonly movedInDetector = new MovedInDetector();
   private readonly spanFile: SpanFile;
   private readonly watcher: Watcher;
   private readonly nested: NestedPositions;
@@ -112,7 +113,6 @@ export class Capturer {
     private readonly options: TrackOptions,
   ) {
     this.withheld = new Withheld(root);
-    this.movedInDetector = new MovedInDetector(root);
     this.spanFile = new SpanFile(`${listingFileOf(objects, root)}.span`);
     this.nested = new NestedPositions(root);
     this.watcher = new Watcher({
@@ -161,7 +161,7 @@ export class Capturer {
       const first = !this.top || this.awaitsFirst;
       const capture = await this.update(folder, kind === 'full');
       this.awaitsFirst = kind === 'ahead';
-      if (kind !== 'ahead' && (first || kind !== 'peek')) this.movedInDetector.startOver(startedAt, capture.snapshot);
+      if (kind !== 'ahead' && (first || kind !== 'peek')) this.movedInDetector.startOver(startedAt);
       this.spanFile.save({ since: this.movedInDetector.since, identities: [...this.withheld.identities] });
       return capture;
     } catch (error) {
@@ -195,8 +195,8 @@ export class Capturer {
       if (this.top) markChanged(this.top, path, false);
   }
 
-  /** When ignored settings were last written. From then on, a write to those in ignored directories is a change too. */
-  async settingsWrittenAt(): Promise<number> {
+  /** From then on, a write to settings in ignored directories is a change too. */
+  async ignoredFiles(): Promise<IgnoredFile[]> {
     const unwanted = new Set(this.watchedIgnored);
     const watch = (dir: BytePath) => {
       unwanted.delete(dir);
@@ -204,12 +204,17 @@ export class Capturer {
       this.watchedIgnored.add(dir);
       this.watcher.watch(dir, true);
     };
-    const at = this.last ? await settingsWrittenAt(this.root, this.last.snapshot, watch) : 0;
+    const { unseen = [], reproducible } = this.last?.snapshot ?? {};
+    // An empty directory counts as reproducible too, and may have been filled since.
+    const tops = [...unseen].flatMap(([path, reason]) =>
+      reason.endsWith('ignored') && !(reproducible?.has(path) && looksLikeOutput(path)) ? path : [],
+    );
+    const files = await listIgnoredFiles(this.root, tops, watch);
     for (const dir of unwanted) {
       this.watchedIgnored.delete(dir);
       if (this.top && find(this.top, dir).entry?.kind !== 'directory') this.watcher.unwatch(dir);
     }
-    return at;
+    return files;
   }
 
   changedSilently(path: BytePath): boolean {
@@ -332,7 +337,7 @@ export class Capturer {
   private async load() {
     const loaded = await loadListing(this.objects, this.root, this.needs);
     const span = loaded && this.spanFile.load();
-    this.movedInDetector.startOver(span?.since ?? 0, loaded?.snapshot);
+    this.movedInDetector.startOver(span?.since ?? 0);
     this.withheld = new Withheld(this.root, loaded?.snapshot.unseen, new Set(span?.identities));
     this.top = loaded?.top ?? newDirectory();
     return { top: this.top, before: loaded?.snapshot };
@@ -342,6 +347,7 @@ export class Capturer {
   private matters(path: BytePath, replaced: boolean): boolean {
     const { entry, exact } = this.top ? find(this.top, path) : {};
     if (entry?.kind !== 'unseen' || entry.reason === 'too-large' || entry.reason === 'unreadable') return true;
-    return looksLikeSettings(path) || (exact ? replaced || path.endsWith('.gitignore') : !entry.directory);
+    if (looksLikeSettings(path) || (replaced && mayHoldSettings(path) && this.watchedIgnored.has(path))) return true;
+    return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
   }
 }

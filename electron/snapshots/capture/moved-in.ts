@@ -1,7 +1,5 @@
 import type { Stats } from 'node:fs';
 import { isBefore } from '../../base/file-times';
-import { movedInMark, type Snapshot } from '../objects/snapshot';
-import { mayHaveLeftIgnored } from './left-ignored';
 import type { Directory, FileEntry } from './listing';
 
 /** A file whose stat data a scan found changed. */
@@ -28,15 +26,8 @@ export class MovedInDetector {
   private readonly replaced = new Map<string, number | undefined>();
   private readonly sightings = new Map<FileEntry, Sighting>();
 
-  /** Whether a file may have left an ignored path in the span. */
-  private leftIgnored = async () => false;
-
-  constructor(private readonly root: string) {}
-
-  /** `start` is the snapshot that the span begins with. */
-  startOver(since: number, start: Snapshot | undefined): void {
+  startOver(since: number): void {
     this.since = since;
-    this.leftIgnored = async () => !!start && mayHaveLeftIgnored(this.root, start, since);
     this.written = new WeakMap();
     for (const map of [this.departed, this.replaced, this.sightings]) map.clear();
   }
@@ -75,23 +66,20 @@ export class MovedInDetector {
   }
 
   /** Sets `movedIn` on the files of a scan that has ended. A mark follows its file through renames and copies. */
-  async mark(top: Directory, now: number): Promise<void> {
-    const old: [FileEntry, fromThisDisk: boolean][] = [];
+  mark(top: Directory, now: number): void {
+    const old: FileEntry[] = [];
     for (const [file, { birth, bornBefore, datedBefore }] of this.sightings) {
       if (!this.written.has(file)) continue;
       const left = this.departed.get(file.inode);
       // A new file may get the number of a deleted one.
       if (left && (bornBefore || (left.movedIn && left.birth === birth))) file.movedIn = left.movedIn;
-      else if (bornBefore || datedBefore) old.push([file, birth === 0 || isBefore(birth, this.since)]);
+      else if (bornBefore || datedBefore) old.push(file);
     }
     this.sightings.clear();
     if (old.length === 0) return;
     const held = new Map(this.replaced);
-    this.findUnchanged(top, new Set(old.map(([{ blob }]) => blob)), held);
-    const suspect = old.some(([{ blob }, fromThisDisk]) => fromThisDisk && !held.has(blob));
-    const unignored = suspect && (await this.leftIgnored());
-    for (const [file, fromThisDisk] of old)
-      file.movedIn = held.has(file.blob) ? held.get(file.blob) : movedInMark(now, unignored && fromThisDisk);
+    this.findUnchanged(top, new Set(old.map(({ blob }) => blob)), held);
+    for (const file of old) file.movedIn = held.has(file.blob) ? held.get(file.blob) : now;
   }
 
   private keepContent(file: FileEntry): void {

@@ -10,8 +10,6 @@ const TOOL_FOLDERS = setOf(
   `node_modules coverage __pycache__ .venv venv .tox .cache .next .nuxt .svelte-kit .turbo .parcel-cache .vite .gradle
    .pytest_cache .mypy_cache .ruff_cache .dart_tool DerivedData Pods`,
 );
-/** Editors and servers write to these all the time. */
-const BUSY_FOLDERS = setOf('tmp .tmp temp log logs cache .idea .vscode .git');
 const OUTPUT_FILES =
   /(\.(o|pyc|class|tsbuildinfo|eslintcache|coverage|DS_Store)|\bjunit\.xml|\.egg-info\/|\bThumbs\.db)$/;
 
@@ -22,7 +20,6 @@ const KINDS = {
   /** Builds write these, and so do people's own scripts. */
   data: /\.(html|json|xml|txt|info|gz|bin|png|svg)$/,
   handWritten: /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|sh|md|txt|sql|[ct]sv|ipynb)$/,
-  settings: /(^|\/)\.env|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|py|rb|php|[cm]?[jt]s)$/,
   log: /\.log$/,
   /** An editor, a database or a server keeps such a file only while it runs. */
   transient: /(\.(sw[a-p]|pid)|-(wal|shm|journal))$/,
@@ -51,10 +48,3 @@ export function sharedFolderOf(file: BytePath): BytePath | undefined {
   const isShared = top && SHARED_FOLDERS.has(posix.basename(top)) && isKind(file, 'data') && !OUTPUT_FILES.test(file);
   return isShared ? withSlash(top) : undefined;
 }
-
-/** Of an ignored path, a folder's with its slash. */
-export const mayHoldSettings = (path: BytePath) =>
-  !liesInOutput(path) && !ancestorsOf(path).some((dir) => BUSY_FOLDERS.has(posix.basename(dir)));
-
-/** Of an ignored file: settings or code, which a check may well read, and which no server writes all the time. */
-export const looksLikeSettings = (file: BytePath) => isKind(file, 'settings') && mayHoldSettings(file);

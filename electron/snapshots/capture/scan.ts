@@ -108,7 +108,7 @@ export class Scan {
     } finally {
       await this.unread.drained();
     }
-    await this.context.movedInDetector.mark(top, this.startedAt);
+    this.context.movedInDetector.mark(top, this.startedAt);
   }
 
   /** Returns the error if the directory cannot be listed. */

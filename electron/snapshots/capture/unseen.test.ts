@@ -24,24 +24,15 @@ describe('ignored files', () => {
     expect(p.disk()).toEqual(after);
   });
 
-  test('what is moved while no engine runs is known for what it was', async () => {
-    const p = await start({ '.gitignore': '.env\nkeys/\n' });
-    await p.turn({ '.env': 'secret\n', 'keys/a': 'key\n' });
+  test('one that is renamed while no engine runs stays unread', async () => {
+    const p = await start({ '.gitignore': '.env\n' });
+    await p.turn({ '.env': 'secret\n' });
     await setTimeout(50);
     const { post } = await p.turn({ notes: 'notes\n' });
-    await setTimeout(50);
-    for (const [from, to] of [
-      ['.env', 'copy'],
-      ['keys/a', 'key'],
-      ['notes', 'renamed'],
-    ])
-      p.move(from, to);
-    await setTimeout(50);
     await p.store.close();
+    p.move('.env', 'copy');
     await p.open({ previous: [post] });
-    const now = await p.folder.capture();
-    expect(await p.store.notCovered(now)).toEqual([{ path: 'copy', reason: 'once-ignored' }]);
-    expect((await p.store.unignored(now)).map(([path]) => path)).toEqual(['key']);
+    expect(await p.store.notCovered(await p.folder.capture())).toEqual([{ path: 'copy', reason: 'once-ignored' }]);
   });
 
   test('a new file is read although it was written under an ignored name', async () => {

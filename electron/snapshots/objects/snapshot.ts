@@ -44,7 +44,7 @@ export interface Snapshot {
   known: Set<BytePath>;
   /** The ignored paths that a tool can make again. */
   reproducible: Set<BytePath>;
-  /** The files that were moved here from where no snapshot looks, each with a `movedInMark`. A directory stands for all of its files. */
+  /** The files that were moved here from where no snapshot looks, and when that was noticed. A directory stands for all of its files. */
   movedIn: Map<BytePath, number>;
   /** Permission bits, where they are not the usual ones, and of every directory that has no file in the tree. */
   permissions: Map<BytePath, number>;
@@ -183,11 +183,6 @@ export function whyUnseen(
   if (unseen.size === 0 || known?.has(path)) return undefined;
   return ancestorsOf(path).reduce((reason, dir) => reason ?? unseen.get(withSlash(dir)), unseen.get(path));
 }
-
-/** When the move was noticed, which is negative if the file may have come from an ignored path. */
-export const movedInMark = (at: number, wasIgnored: boolean) => (wasIgnored ? -at : at);
-
-export const unignoredIn = ({ movedIn }: Snapshot) => [...movedIn].filter(([, mark]) => mark < 0);
 
 export const movedInAt = ({ movedIn }: Snapshot, path: BytePath): number | undefined =>
   ancestorsOf(path).reduceRight((mark, dir) => mark ?? movedIn.get(withSlash(dir)), movedIn.get(path));

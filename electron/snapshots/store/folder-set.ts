@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { IgnoredFile } from '../capture/ignored-walk';
 import { changesAnything } from '../../../shared/snapshots';
 import { prefixOf, readExtras, withPrefix, writeBundle } from '../objects/bundle';
 import { ObjectWriter } from '../objects/object-writer';
@@ -61,8 +62,8 @@ export class FolderSet {
     return this.main.derive(async () => id);
   }
 
-  async settingsWrittenAt(): Promise<number> {
-    return Math.max(...(await Promise.all([this.main, ...this.present()].map((one) => one.settingsWrittenAt()))));
+  async ignoredFiles(): Promise<IgnoredFile[]> {
+    return (await Promise.all([this.main, ...this.present()].map((folder) => folder.ignoredFiles()))).flat();
   }
 
   get roots(): string[] {

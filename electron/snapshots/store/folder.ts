@@ -1,6 +1,7 @@
 import { Refusal } from '../../base/refusal';
 import type { SharedLock } from '../../base/scheduling';
 import { Serial } from '../../base/serial';
+import type { IgnoredFile } from '../capture/ignored-walk';
 import { Capturer, type TrackOptions } from '../capture/capturer';
 import type { Leases } from '../objects/leases';
 import { Damaged, type Objects } from '../objects/objects';
@@ -83,9 +84,9 @@ export class Folder {
     return this.capturer.pipeInGit();
   }
 
-  /** When an ignored file such as `.env` was last written, or 0. */
-  settingsWrittenAt(): Promise<number> {
-    return this.capturer.settingsWrittenAt();
+  /** Those that somebody may have written. */
+  ignoredFiles(): Promise<IgnoredFile[]> {
+    return this.capturer.ignoredFiles();
   }
 
   get context(): AmendContext {

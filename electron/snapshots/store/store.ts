@@ -35,7 +35,7 @@ import { Damaged, isObjectId, Objects } from '../objects/objects';
 import { Permissions } from '../objects/permissions';
 import { Refs } from '../objects/refs';
 import { repositoryIds, type RepositoryId } from '../objects/repository-ids';
-import { readSnapshot, unignoredIn, writeSnapshot, type Snapshot } from '../objects/snapshot';
+import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
 import { fileFinder } from '../objects/trees';
 import { JournalledRestore, type Recovery } from '../restore/journal';
 import { Rehearsal } from '../restore/rehearsal';
@@ -254,11 +254,6 @@ export class Store {
   /** The paths that the main folder's snapshot holds by name only. */
   async unseenPaths(snapshot: string): Promise<BytePath[]> {
     return [...(await this.lock.shared(() => readSnapshot(this.objects, snapshot))).unseen.keys()];
-  }
-
-  /** The main folder's paths that may have been moved there from ignored ones, each with the mark of its move. */
-  async unignored(snapshot: string): Promise<[BytePath, number][]> {
-    return unignoredIn(await this.lock.shared(() => readSnapshot(this.objects, snapshot)));
   }
 
   notCovered(snapshot: string): Promise<NotCovered[]> {

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { holdersOf, LEFT_OUT_KINDS, OUTSIDE_REASONS, type LandingPlan } from '../../../shared/landing';
+import { holdersOf, LEFT_OUT_KINDS, OUTSIDE_REASONS, unignoredText, type LandingPlan } from '../../../shared/landing';
 import { count, listSome } from '../../../shared/words';
 import { Checkbox } from '../../ui/fields';
 import { FilePath, RowList } from '../../ui/files';
@@ -122,19 +122,19 @@ export function Uncommitted({ plan: { uncommitted, push }, consent }: { plan: La
   );
 }
 
-/** Files that git once ignored under another name, and the user's word that they may land. */
+/** Files with content of ignored ones, and the user's word that they may land. */
 export function Unignored({ plan: { unignored, push }, consent }: { plan: LandingPlan; consent: Consent }) {
   if (unignored.length === 0) return null;
   return (
     <>
       <Note tone="attention">
-        <p className="font-medium">This lands what may have been moved out of an ignored path.</p>
+        <p className="font-medium">This lands content that was only in ignored files.</p>
         <p className="mt-1.5 font-mono text-sm wrap-anywhere">
-          <Revealed>{listSome(unignored, MOST_FILES_NAMED)}</Revealed>
+          <Revealed>{listSome(unignored.map(unignoredText), MOST_FILES_NAMED)}</Revealed>
         </p>
       </Note>
       <Checkbox label="That holds no secret" checked={consent.given} onChange={consent.onChange}>
-        {push ? `Anyone who can read ${push.remote} will see it.` : 'If it does, choose other files.'}
+        {push ? `Anyone who can read ${push.remote} will see it.` : 'If it does, take it out of the session first.'}
       </Checkbox>
     </>
   );

@@ -1,70 +1,107 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { TICK_MS } from '../../../base/file-times';
-import { landingWorld } from '../testing';
+import { landingWorld, remoteWorld } from '../testing';
 
-async function withSecrets() {
-  const world = await landingWorld({ '.gitignore': '.env\nprivate/\n', '.env.example': 'KEY=\n', a: 'a\n' });
+const KEY = 'SECRET4f9a1c7e2b8d6a3f5e0c';
+const FILES = {
+  '.gitignore': '.env\nprivate/\ntmp/\nlib/\n',
+  '.env.example': 'PORT=1\nDB_PASSWORD=postgres\n',
+  a: 'a\n',
+};
+
+async function withSecrets(start = landingWorld) {
+  const world = await start(FILES);
   const session = await world.open();
-  await session.run('mkdir -p private/keys; echo SECRET > .env; echo SECRET key > private/keys/id');
-  // A file counts as older than a turn only by more than a tick of the file system's clock.
+  await session.run(`
+    cp .env.example .env; echo STRIPE=${KEY} >> .env; echo ADMIN_PASSWORD=hunter22 >> .env
+    mkdir -p private/keys; echo hunter33 > private/password; echo SECRET key > private/keys/id
+    seq -f 'customer number %g, of some town' 100 > private/customers.csv
+    echo b > b`);
+  // Within one tick of the file system's clock, nothing tells which file came first.
   await setTimeout(2 * TICK_MS);
-  await session.run('echo b > b');
   return { ...world, session };
 }
 
 test.for([
-  ['mv private/keys/id id', 'id'],
-  ['mv private/keys keys', 'keys/'],
-  ['mv .env .env.example', '.env.example'],
-])('after `%s`, a landing needs the word once', async ([command, path]) => {
-  const { session, history, turnwise } = await withSecrets();
+  ['mv private/keys/id id', 'id', 'private/keys/id'],
+  ['cp private/keys/id id; rm private/keys/id', 'id', 'private/keys/id'],
+  ['mv private/password .; echo more >> password', 'password', 'private/password'],
+  ['ln private/keys/id id', 'id', 'private/keys/id'],
+  ['mv .env .env.example; sed s/PORT=1/PORT=2/ .env.example > c; mv c .env.example', '.env.example', '.env'],
+  [`echo 'pay("${KEY}")' > pay.js`, 'pay.js', '.env'],
+  [`echo "password: 'hunter22'" > test.yml`, 'test.yml', '.env'],
+  ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
+])('after `%s`, a landing needs the word', async ([command, path, from]) => {
+  const { session } = await withSecrets();
   await session.run(command);
-  await session.run(`for file in $(find ${path} -type f); do echo more >> $file; done`);
-  expect(await session.land()).toMatchObject({ status: 'unignored', plan: { unignored: [path] } });
+  expect(await session.land()).toMatchObject({ status: 'unignored', plan: { unignored: [{ path, from }] } });
+});
+
+test('the word is needed once, and not for other files or once the secret is taken out @slow', async () => {
+  const { session, history, turnwise } = await withSecrets();
+  await session.run('cp .env .env.example');
   expect(await turnwise.run(['land'], session.cwd)).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining(`\n  ${path}\nIf that holds no secret, land with --allow-unignored`),
+    stderr: expect.stringContaining(
+      '\n  .env.example (from .env)\nIf that holds no secret, land with --allow-unignored',
+    ),
   });
   await session.landed({ only: ['b'] });
-  expect(history('--all')).not.toContain('SECRET');
+  await session.run('printf "PORT=1\\nDB_PASSWORD=postgres\\nSTRIPE=\\n" > .env.example');
+  expect((await session.plan({ mode: 'commits' })).unignored).toEqual([{ path: '.env.example', from: '.env' }]);
+  await session.landed();
+  expect(history()).not.toContain('SECRET');
+
+  await session.run('cp .env .env.example');
   expect(await turnwise.run(['land', '--allow-unignored'], session.cwd)).toMatchObject({ code: 0 });
-  await session.run(`for file in $(find ${path} -type f); do echo again >> $file; done`);
+  await session.run('echo MORE= >> .env.example');
   await session.landed();
 });
 
-test('a secret that a later turn deletes needs the word only where each turn gets a commit', async () => {
-  const { session } = await withSecrets();
-  await session.run('mv private/keys/id id');
-  await session.run('mv id key');
-  await session.run('rm key');
-  expect((await session.plan({ mode: 'commits' })).unignored).toEqual(['key']);
-  expect((await session.plan()).unignored).toEqual([]);
+test("a pull request needs the word for the agent's own commit, though a later one takes the secret out", async () => {
+  const { session } = await withSecrets(remoteWorld);
+  await session.run(
+    'cp .env .env.example; git commit -qam Template; echo STRIPE= > .env.example; git commit -qam Scrub',
+  );
+  expect(await session.land({ mode: 'pr' })).toMatchObject({ status: 'unignored' });
+  expect((await session.plan({ mode: 'pr', history: 'squash' })).unignored).toEqual([]);
 });
 
-test('the word is needed in a fork, after a pick, and once the snapshots have expired @slow', async () => {
+test('the word is needed in a fork, after a pick and a rename, and once the snapshots have expired @slow', async () => {
   const { session, open, api, project } = await withSecrets();
   const { sessionId } = session;
   await session.run('mv private/keys/id id');
   const other = await open();
-  await other.restore({ kind: 'pick', turn: 3, from: sessionId });
-  const fork = await api.forks.create({ sessionId, turn: 3 });
+  await other.restore({ kind: 'pick', turn: 2, from: sessionId });
+  await other.run('mv id renamed');
+  const fork = await api.forks.create({ sessionId, turn: 2 });
   await api.sessions.wait({ sessionId: fork.id });
   await api.sessions.close({ sessionId });
   await api.snapshots.sweep({ early: project.id });
   expect(await session.now()).toMatchObject({ expired: true });
   for (const id of [other.sessionId, fork.id, sessionId])
-    expect(await api.landing.land({ sessionId: id })).toMatchObject({
-      status: 'unignored',
-      plan: { unignored: ['id'] },
-    });
+    expect(await api.landing.land({ sessionId: id })).toMatchObject({ status: 'unignored' });
 });
 
-test('a file from outside, an unpacked one, a draft and a rename land unasked', async () => {
-  const { session, sh, turnwise } = await withSecrets();
-  sh('echo logo > logo; echo packed > packed; touch -d yesterday packed; tar cf old.tar packed', turnwise.root);
-  await setTimeout(2 * TICK_MS);
-  await session.run(`mv ${turnwise.root}/logo .`);
-  await session.run(`echo draft > private/draft; mv private/draft .; mv a c; tar xf ${turnwise.root}/old.tar`);
-  expect((await session.landed()).plan.files.map(({ path }) => path)).toEqual(['b', 'c', 'draft', 'logo', 'packed']);
+test("a copy of the main checkout's secret, and a file that is too large for snapshots, need the word @slow", async () => {
+  const { open, sh, repository } = await landingWorld(FILES);
+  const session = await open();
+  sh(`echo STRIPE=${KEY} > .env`);
+  await session.run('mkdir private; head -c 55000000 /dev/zero > private/dump');
+  await session.run(`mv private/dump .; cp ${repository}/.env settings`);
+  expect((await session.plan()).unignored).toEqual([
+    { path: 'dump', from: 'private/dump' },
+    { path: 'settings', from: '.env' },
+  ]);
+});
+
+test("what git saw first lands unasked: a template, a build's source, a parked file, and the base's own password", async () => {
+  const { session } = await withSecrets();
+  await session.run(`
+    echo JWT_SECRET=development > .env.test; cat .env.test >> .env
+    mkdir src lib tmp; seq -f 'export const line%g = "a1b2c3d4e5f6a7b8c9d0e1";' 20 > src/a.js; cp src/a.js lib/a.js
+    echo 'a draft of some notes' > tmp/notes; mv .env.example private/`);
+  await session.run('mv private/.env.example tmp/notes .; echo "password: postgres" > ci.yml; echo // >> src/a.js');
+  expect((await session.landed()).plan.unignored).toEqual([]);
 });

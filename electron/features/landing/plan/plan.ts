@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { LandingPlan, LandRequest, OutsideCommit } from '../../../../shared/landing';
 import type { TurnKey } from '../../../../shared/turns';
-import { toText } from '../../../base/byte-paths';
+import { toText, type BytePath } from '../../../base/byte-paths';
 import type { Edit } from '../../../git';
 import type { Commit } from '../commits/commits';
 import type { LandingContext } from '../work/context';
 import { findStrays } from '../work/ignored';
 import { countNumbered, type LandableTurn } from '../work/landable-turns';
 import { findLeftOut } from '../guards/left-out';
-import { noteUnignored, unignoredAmong } from '../guards/unignored';
+import { findUnignored } from '../guards/unignored';
 import { mergeWork } from './merge-work';
 import { draftMessage, subjectOf } from '../work/messages';
 import { listUnpushed } from '../target/outside-commits';
@@ -22,7 +22,7 @@ import { formerTips } from '../target/rewritten-push';
 import type { SessionWork } from '../work/session-work';
 import { danglingLinks, ownLinks } from '../work/submodules';
 import type { Branch } from '../target/target';
-import { conflictNames, diffTrees, editTree, listFiles, type Files } from '../repository/trees';
+import { conflictNames, diffTrees, editTree, listFiles, type Files, type Version } from '../repository/trees';
 import { OpenConflicts } from '../commits/unresolved';
 
 export interface Plan {
@@ -144,28 +144,23 @@ export async function planLanding(
   if (!sessionWork.snapshot && uncommitted.length > 0)
     notes.push('The snapshots have expired, so any of the files may hold what was uncommitted before the session.');
 
-  if (sessionWork.snapshot) await noteUnignored(session, sessionWork.snapshot);
   // A commit of its own publishes a file even if a later one deletes it.
   const written = [
-    ...edits.map(({ path, after }) => [path, after] as const),
+    ...edits.map(({ path, after }): [BytePath, Version] => [path, after]),
     ...commits.flatMap((one) => [...one.files]),
   ];
-  const unignored = unignoredAmong(
-    session,
-    written.flatMap(([path, version]) => (version ? path : [])),
-  );
-
   const held = work.tree !== whole.tree ? await editTree(git, whole.tree, dropped) : workTree;
   const outcome = { into: into.name, tip, tree, workTree: held, strays, dangling, unselected };
   const pushedAgain = push?.existing && { base: base.tip, tree: ontoBase.merged.tree, pushed: tip };
-  const [leftOut, reverts] =
+  const [leftOut, reverts, unignored] =
     conflicts.length > 0
-      ? [[], []]
+      ? [[], [], []]
       : await Promise.all([
           findLeftOut(past, { ...sessionWork, ...outcome }),
           findAllReverts(past, { start: others.start, tree }, pushedAgain ?? null).then((all) =>
             withoutOwnReverts(context, all, onto.reverted),
           ),
+          findUnignored(context, { files: written, start, tips: [...new Set([tip, base.tip])] }),
         ]);
 
   const lagging = conflicts.length > 0 ? onto : ontoBase;

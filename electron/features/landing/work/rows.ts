@@ -66,15 +66,3 @@ export interface LandedPick {
 export const landedPicksTable = defineTable<{ sessionId: string; name: string; pick: LandedPick }>('landedPicks', {
   pick: 'json',
 });
-
-/** A path that an ignored file may have been moved to. A folder's ends in a slash. */
-export interface UnignoredRow {
-  sessionId: string;
-  path: string;
-  /** Tells one move from another. */
-  mark: number;
-  /** It has landed on the user's word. */
-  allowed: boolean;
-}
-
-export const unignoredTable = defineTable<UnignoredRow>('unignored', { allowed: 'boolean' });

@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import type { Session } from '../../sessions';
+import { looksLikeSettings } from '../../snapshots';
+
+const RECORD = 'checked-settings';
+
+/** Knows whether ignored files such as `.env` are as the last checks left them. No snapshot shows that. */
+export class IgnoredSettings {
+  #checked?: string | null;
+  #suspended = false;
+
+  constructor(private readonly session: Session) {}
+
+  /** What is written while checks run may be their own. Says whether the files had changed before. */
+  async suspend(): Promise<boolean> {
+    const changed = await this.haveChanged();
+    this.#suspended = true;
+    return changed;
+  }
+
+  async resume(hasResults: boolean): Promise<void> {
+    try {
+      if (!hasResults) return;
+      this.#checked = await this.#present();
+      if (this.#checked) await this.session.files.write(RECORD, this.#checked);
+    } finally {
+      this.#suspended = false;
+    }
+  }
+
+  async haveChanged(): Promise<boolean> {
+    const checked = (this.#checked ??= await this.session.files.read(RECORD));
+    const present = checked && (await this.#present());
+    return !!present && !this.#suspended && checked === this.#checked && present !== checked;
+  }
+
+  /** It stays the same when the files are set aside and brought back. */
+  async #present() {
+    const files = await this.session.watching?.shared.folder.ignoredFiles();
+    const stamps = files?.flatMap(({ path, stats }) =>
+      looksLikeSettings(path) ? `${path} ${stats.size} ${Math.round(stats.mtimeMs)}` : [],
+    );
+    return stamps ? createHash('sha256').update(stamps.sort().join('\0')).digest('hex') : null;
+  }
+}

@@ -1,0 +1,53 @@
+// Tells an ignored file's content again, in another file and after edits, without keeping any of it.
+import { createHash } from 'node:crypto';
+
+export const READ_BYTES = 64 * 1024;
+const LEAST_BYTES = 6;
+const LEAST_LINE_LENGTH = 24;
+
+const RANDOM = /[\w+/-]{20,200}/g;
+const ASSIGNED =
+  /(?:key|secret|token|pass|pwd|credential|auth)[\w.-]{0,40}["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
+const IN_URL = /:\/\/[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
+/** In a short file, a word with a line to itself, as in a Docker secret. */
+const BARE = /^([^\s=]{6,})\r?$/gm;
+const SHORT_FILE = 200;
+const PLACEHOLDER = /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none)$|^[<$]|[({]/i;
+
+/** Short, so that it cannot confirm a guess at a long secret for certain. */
+export const fingerprint = (text: string): string =>
+  createHash('sha256').update(text, 'latin1').digest('base64url').slice(0, 8);
+
+/** As much of an ignored file as counts, which is the same whatever its line ends. */
+export const startOf = (text: string): string =>
+  text
+    .slice(0, READ_BYTES)
+    .replaceAll('\r', '')
+    .slice(0, READ_BYTES / 2);
+
+/** Of a file's start. Undefined if that is too short to tell. */
+export function headOf(text: string): string | undefined {
+  const head = startOf(text);
+  return head.length >= LEAST_BYTES ? fingerprint(head) : undefined;
+}
+
+const isBinary = (text: string) => text.slice(0, 8000).includes('\0');
+
+/** A path or a name in words has its digits in a run or two. */
+const looksRandom = (run: string) => (run.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 3;
+
+/** What looks like a key, a token or a password. */
+export function valuesIn(text: string): string[] {
+  if (isBinary(text)) return [];
+  const named = [ASSIGNED, IN_URL, ...(text.length < SHORT_FILE ? [BARE] : [])].flatMap((pattern) =>
+    Array.from(text.matchAll(pattern), ([, value]) => value!),
+  );
+  return [...new Set([...named, ...(text.match(RANDOM) ?? []).filter(looksRandom)])].filter(
+    (one) => !PLACEHOLDER.test(one),
+  );
+}
+
+export function linesIn(text: string): string[] {
+  const lines = isBinary(text) ? [] : text.slice(0, READ_BYTES).split('\n');
+  return [...new Set(lines.map((line) => line.trim()).filter((line) => line.length >= LEAST_LINE_LENGTH))];
+}

@@ -1,0 +1,150 @@
+// Notes what a project's ignored files hold while they are there, since a move takes a file away before it lands.
+import { open } from 'node:fs/promises';
+import { onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { nextSlice, sliceIsOver } from '../../../base/scheduling';
+import { defineTable } from '../../../db';
+import { UserGit } from '../../../git';
+import type { Session } from '../../../sessions';
+import { listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
+import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
+
+const MOST_VALUES = 100;
+const SAMPLED_LINES = 8;
+const MOST_VERSIONS = 5;
+const MOST_ROWS = 10_000;
+const MOST_VISIBLE_FILES = 500;
+const VISIBLE_BYTES = 256 * 1024;
+/** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
+const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
+
+/** One version of an ignored file, less what git could see first. */
+export interface IgnoredContent {
+  projectId: string;
+  path: string;
+  head: string;
+  size: number;
+  /** Whether its head alone tells. */
+  isPrivate: boolean;
+  secrets: string[];
+  lines: string[];
+  seenAt: number;
+}
+
+export const ignoredContentsTable = defineTable<IgnoredContent>('ignoredContents', {
+  isPrivate: 'boolean',
+  secrets: 'json',
+  lines: 'json',
+});
+
+export const ignoredContentsOf = ({ context, row }: Session): IgnoredContent[] =>
+  context.database.table(ignoredContentsTable).select({ projectId: row.projectId });
+
+/** The stat data of the files that each watched session has read. */
+const stamps = new WeakMap<Session, Map<string, string>>();
+
+async function readStart(file: string | Buffer, length: number): Promise<string> {
+  if (sliceIsOver()) await nextSlice();
+  const read = async () => {
+    const handle = await open(file);
+    const { buffer, bytesRead } = await handle
+      .read({ buffer: Buffer.allocUnsafe(length) })
+      .finally(() => handle.close());
+    return buffer.toString('latin1', 0, bytesRead);
+  };
+  return read().catch(() => '');
+}
+
+/** Since when each fingerprint has been in one of these files, as a build's source is before its output. */
+async function visibleSince(root: string, paths: BytePath[]): Promise<Map<string, number>> {
+  const since = new Map<string, number>();
+  for (const path of paths.slice(0, MOST_VISIBLE_FILES)) {
+    const stats = statOf(onDisk(root, path));
+    if (!stats?.isFile()) continue;
+    const text = await readStart(onDisk(root, path), Math.min(stats.size, VISIBLE_BYTES));
+    for (const print of [headOf(text) ?? '', ...[...valuesIn(text), ...linesIn(text)].map(fingerprint)])
+      since.set(print, Math.min(since.get(print) ?? Infinity, stats.ctimeMs));
+  }
+  return since;
+}
+
+const spread = (lines: string[]) => lines.filter((_, at) => at % Math.ceil(lines.length / SAMPLED_LINES) === 0);
+
+/** `changed` gives the files that the session has written, and git sees. */
+async function record(session: Session, files: IgnoredFile[], changed: () => Promise<BytePath[]>) {
+  const read = stamps.get(session) ?? new Map<string, string>();
+  stamps.set(session, read);
+  const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
+  const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
+  const unread = files.filter((file) => read.get(keyOf(file)) !== stampOf(file));
+  if (unread.length === 0) return;
+
+  const { projectId, cwd } = session.row;
+  const rows = ignoredContentsOf(session);
+  const known = new Map(rows.map((row) => [`${row.head} ${row.path}`, row]));
+  const knownValues = new Set(rows.flatMap(({ secrets }) => secrets));
+  const found: IgnoredContent[] = [];
+  let visible: Map<string, number> | undefined;
+  for (const { root, path: bytes, stats } of unread) {
+    const text = startOf(await readStart(onDisk(root, bytes), Math.min(stats.size, READ_BYTES)));
+    const [path, head, seenAt] = [toText(bytes), headOf(text), Date.now()];
+    const same = known.get(`${head} ${path}`);
+    if (same) found.push({ ...same, size: stats.size, seenAt });
+    if (same || !head) continue;
+    const since = (visible ??= await visibleSince(cwd, await changed()));
+    const isPrivate = (print: string) => knownValues.has(print) || (since.get(print) ?? Infinity) > stats.mtimeMs;
+    const secrets = valuesIn(text).slice(0, MOST_VALUES).map(fingerprint).filter(isPrivate);
+    const lines = DRAFT.test(path) ? [] : spread(linesIn(text)).map(fingerprint).filter(isPrivate);
+    const { size } = stats;
+    found.push({
+      projectId,
+      path,
+      head,
+      size,
+      isPrivate: !DRAFT.test(path) && isPrivate(head),
+      secrets,
+      lines,
+      seenAt,
+    });
+  }
+  save(session, found, rows);
+  for (const file of unread) read.set(keyOf(file), stampOf(file));
+}
+
+function save({ context: { database } }: Session, found: IgnoredContent[], earlier: IgnoredContent[]) {
+  const table = database.table(ignoredContentsTable);
+  const renewed = new Set(found.map(({ head, path }) => `${head} ${path}`));
+  const others = earlier.filter(({ head, path }) => !renewed.has(`${head} ${path}`));
+  const versions = new Map<string, number>();
+  database.inTransaction(() => {
+    for (const { projectId, path, head, ...rest } of found) table.put({ projectId, path, head }, rest);
+    for (const [at, { projectId, path, head }] of [...found, ...others.sort((a, b) => b.seenAt - a.seenAt)].entries()) {
+      versions.set(path, (versions.get(path) ?? 0) + 1);
+      if (at >= MOST_ROWS || versions.get(path)! > MOST_VERSIONS) table.delete({ projectId, path, head });
+    }
+  });
+}
+
+/** Hears of each new snapshot of the session's folder, and null once it is no longer watched. */
+export async function recordIgnored(session: Session, snapshot: string | null): Promise<void> {
+  const { watching, row } = session;
+  if (!snapshot || !watching) return void stamps.delete(session);
+  const { folder, store } = watching.shared;
+  if (!stamps.has(session) && row.ownWorktree) {
+    stamps.set(session, new Map());
+    const look = (signal: AbortSignal) => recordIgnoredOfCheckout(session, UserGit.in(session.root), signal);
+    // A landing looks again, and reports what is wrong with the checkout.
+    session.jobs.run(look).catch(() => {});
+  }
+  await record(session, await folder.ignoredFiles(), async () => [
+    ...(await store.edits(row.first ?? snapshot, snapshot)).edits.keys(),
+  ]);
+}
+
+/** An agent can read the main checkout's files too. */
+export async function recordIgnoredOfCheckout(session: Session, main: UserGit, signal?: AbortSignal): Promise<void> {
+  const tops = await main.fields(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], {
+    signal,
+  });
+  await record(session, await listIgnoredFiles(session.root, tops), async () => []);
+  if (!session.watching) stamps.delete(session);
+}
