@@ -111,7 +111,7 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
 
   memory
     .command('prune')
-    .description('remove the charts that match no checkout, no branch and no unexpired turn')
+    .description('remove the charts that match no checkout, no branch, no stash and no unexpired turn')
     .action(() =>
       withMemory(global, async (_, { root }) => {
         const { withEngine } = await import('../common/engine-client');

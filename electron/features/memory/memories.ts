@@ -11,6 +11,7 @@ import { ChartWatcher } from './chart-watcher';
 import { Checkout } from './checkout';
 import { Memory } from './memory';
 import type { ModelHost } from './model-host';
+import { GRACE_MS } from './stale';
 
 /** The engine's way to each repository's memory. The `turnwise memory` command opens the same files by itself. */
 export class Memories {
@@ -45,16 +46,16 @@ export class Memories {
     }
   }
 
-  /** Deletes the charts that match no checkout, no branch and no unexpired turn. */
-  prune(folder: string): Promise<StoredChart[]> {
-    return this.#pruning.run(() => this.#prune(folder));
+  /** Deletes the charts that match no checkout, no branch, no stash and no unexpired turn. */
+  prune(folder: string, graceMs = 0): Promise<StoredChart[]> {
+    return this.#pruning.run(() => this.#prune(folder, graceMs));
   }
 
   async pruneAll(): Promise<void> {
     const present = this.projects.list().filter(({ root }) => existsSync(root));
     // A checkout that is away is no fault, and the next round looks again.
     const report = (error: unknown) => error instanceof Refusal || console.error(error);
-    await Promise.all(present.map(({ root }) => this.prune(root).catch(report)));
+    await Promise.all(present.map(({ root }) => this.prune(root, GRACE_MS).catch(report)));
   }
 
   async close(): Promise<void> {
@@ -71,7 +72,7 @@ export class Memories {
     return (await main.family()).checkouts.map(({ root }) => ({ root, name: names.get(root) ?? path.basename(root) }));
   }
 
-  async #prune(folder: string) {
+  async #prune(folder: string, graceMs: number) {
     const { memory, checkout } = await this.at(folder);
     if (!existsSync(memory.chartStore.charts)) return [];
     const roots = (await checkout.family()).checkouts.map(({ root }) => root);
@@ -80,10 +81,11 @@ export class Memories {
       ...sessions.map((session) => searchTurns(session, checkout)),
       searchBranches(checkout),
     ]);
-    return memory.prune(checkout, async (chart) => {
+    const keep = async (chart: Chart) => {
       for (const matches of searches) if (await matches(chart)) return true;
       return false;
-    });
+    };
+    return memory.prune(checkout, keep, graceMs);
   }
 }
 

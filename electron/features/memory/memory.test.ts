@@ -91,7 +91,32 @@ test('a stale chart answers again after an undo, and is deleted once no checkout
   await api.sessions.close(session);
   expect(await json(repository, 'prune')).toEqual([]);
   await api.snapshots.sweep({ early: project.id });
+  expect(await json(repository, 'list')).toHaveLength(1);
+
+  const record = path.join(turnwise.data.memory, readdirSync(turnwise.data.memory)[0], 'stale.json');
+  const age = () => writeFileSync(record, readFileSync(record, 'utf8').replace(/:\d+/, ':1'));
+  // The wait begins anew once the chart has been true again.
+  age();
+  writeFiles(repository, { 'link/cart.ts': 'second\n' });
+  await api.snapshots.sweep({});
+  rmSync(path.join(repository, 'link'), { recursive: true });
+  await api.snapshots.sweep({});
+  expect(await json(repository, 'list')).toHaveLength(1);
+  age();
+  await api.snapshots.sweep({});
   expect(await json(repository, 'list')).toEqual([]);
+});
+
+test('a chart that is true only in a stash is kept until that is dropped @slow', async () => {
+  const { main, run, chart } = twoCheckouts();
+  writeFiles(main, { 'src/cart.ts': 'edited\n', 'src/new.ts': 'untracked\n' });
+  await chart(main, CART, 'src/cart.ts,src/new.ts');
+  git(main, 'stash', '--include-untracked');
+  writeFiles(main, { 'src/tax.ts': 'a later stash\n' });
+  git(main, 'stash');
+  expect((await run(main, 'prune')).stdout).not.toContain(CART);
+  git(main, 'stash', 'clear');
+  expect((await run(main, 'prune')).stdout).toContain(CART);
 });
 
 test('a chart that is true only on a branch is kept until that branch is deleted @slow', async () => {

@@ -12,6 +12,7 @@ import type { ModelHost } from './model-host';
 import { followMove, recordOwner } from './moved';
 import { recall, type Recall } from './recall';
 import { SemanticSetting } from './semantic-setting';
+import { noteStale } from './stale';
 
 export interface ChartRequest extends Pick<Chart, 'question' | 'details' | 'by' | 'sessionId'> {
   files: string[];
@@ -124,8 +125,8 @@ export class Memory {
     return removed(await this.chartStore.change((index) => ({ remove: index.charts().filter(rests) }), true));
   }
 
-  /** Removes the charts that match no checkout, unless `keep` finds that a restore could bring their files back. */
-  async prune(checkout: Checkout, keep: (chart: Chart) => Promise<boolean>): Promise<StoredChart[]> {
+  /** Removes the charts that have matched no checkout for `graceMs`, unless `keep` finds that their files can come back. */
+  async prune(checkout: Checkout, keep: (chart: Chart) => Promise<boolean>, graceMs = 0): Promise<StoredChart[]> {
     const all = await this.chartStore.read((index) => index.charts(), true);
     // After the charts were read, so that none is judged by files older than itself.
     const { checkouts, unseen } = await checkout.family();
@@ -135,14 +136,16 @@ export class Memory {
       if (!checkouts.some((each) => this.chartStore.answers(each, one.chart)) && !(await keep(one.chart)))
         dead.push(one);
     }
+    const since = noteStale(this.chartStore.folder, unseen.length > 0 ? [] : dead.map(({ chart }) => chart.key));
     if (dead.length > 0 && unseen.length > 0) {
       throw new Refusal(
         `Nothing was pruned, since charts may be true in ${unseen.join(' and ')}, which cannot be seen from here. ` +
           'Prune from there, or run `git worktree prune` if it is gone for good.',
       );
     }
+    const due = dead.filter(({ chart }) => graceMs === 0 || since.get(chart.key)! + graceMs <= Date.now());
     return removed(
-      await this.chartStore.change(() => ({ remove: dead.filter((one) => this.chartStore.unchanged(one)) })),
+      await this.chartStore.change(() => ({ remove: due.filter((one) => this.chartStore.unchanged(one)) })),
     );
   }
 

@@ -63,7 +63,7 @@ export function PruneDialog({ project }: { project: Project }) {
   return (
     <Dialog
       title="Prune the memory?"
-      description="This deletes the charts that match no checkout, no branch and no unexpired turn. A stale chart that an undo could bring back stays."
+      description="This deletes the charts that match no checkout, no branch, no stash and no unexpired turn. A stale chart that an undo could bring back stays."
       submit={{ label: 'Prune', variant: 'danger', autoFocus: true, action }}
     />
   );
