@@ -32,6 +32,7 @@ export interface PlannedCommit {
 /** Why something that the session holds does not land. */
 export const LEFT_OUT_KINDS = {
   ignored: 'ignored by git',
+  'build-output': 'ignored, and looks like build output',
   'once-ignored': 'once ignored, and not added since',
   submodule: 'not committed in its submodule',
   'submodule-commits': 'a stash or unpushed commits of a submodule',

@@ -46,8 +46,10 @@ export interface NotCovered {
     | 'deleted'
     /** The turn made it, and it is an ignored file. */
     | 'added'
-    /** The turn wrote to it, and it is ignored, so no snapshot has what it held. */
+    /** The turn wrote to it or changed its permissions, and no snapshot has it as it was. */
     | 'changed'
+    /** The turn wrote over or deleted ignored files there that look like a build's. */
+    | 'build-output'
     /** The path came to be ignored during the turn, so what the turn wrote to it is unknown. */
     | 'ignored'
     /** It was ignored, and has lost its rule. It stays unread until git tracks it. */
@@ -58,7 +60,7 @@ export interface NotCovered {
     | 'deleted-ref'
     /** The turn changed the permissions or attributes of the session's folder itself, or of an extra one. */
     | 'folder-permissions';
-  /** Of a `deleted` path that was too large or could not be read. */
+  /** Of a `deleted` or `changed` path that was too large or could not be read. */
   notIgnored?: boolean;
   /** Of a `deleted-ref`. */
   commit?: string;
@@ -70,7 +72,8 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   'not-a-repository': 'an extra folder that is no git repository',
   deleted: 'not stored, and deleted or moved',
   added: 'ignored, and added',
-  changed: 'ignored, and changed',
+  changed: 'not stored, and changed',
+  'build-output': 'looks like build output, and changed',
   ignored: 'ignored from this turn on',
   'once-ignored': 'no longer ignored; add it to git to record it',
   'other-worktree': 'another worktree',

@@ -58,12 +58,13 @@ const OUT_OF_VIEW = {
   deleted: 'deleted ignored files',
   'deleted-unread': 'deleted unrecorded files',
   changed: 'changed ignored files',
+  'changed-unread': 'changed unrecorded files',
   'other-worktree': 'another worktree',
   'deleted-ref': 'a branch or stash went',
   'folder-permissions': 'changed folder permissions',
 } as const;
 
-const kindOf = ({ reason, notIgnored }: NotCovered) => (notIgnored ? 'deleted-unread' : reason);
+const kindOf = ({ reason, notIgnored }: NotCovered) => (notIgnored ? `${reason}-unread` : reason);
 
 /** What a turn did that its diff does not show, in a few words for each kind. */
 export const outOfView = ({ notCovered }: Pick<Turn, 'notCovered'>) =>

@@ -121,7 +121,7 @@ test('a restore is refused mid-turn, and across a branch switch unless forced', 
 test('a turn that deletes ignored files or works elsewhere says so, and an only copy is not undone unasked', async ({
   app,
 }) => {
-  await app.startWithProject({ '.gitignore': '.env\ndata/\n' });
+  await app.startWithProject({ '.gitignore': '.env\ndata/\ndist/\n' });
   const session = await app.newShell();
   const turn = async (n, work) => {
     await app.button('Start turn').click();
@@ -138,6 +138,13 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await turn(4, () => writeFiles(session.cwd, { '.env': 'KEY=changeme\n' }));
   git(session.cwd, 'branch', 'draft', git(session.cwd, 'commit-tree', '-m', 'Draft', 'HEAD^{tree}').trim());
   await turn(5, () => git(session.cwd, 'branch', '-D', 'draft'));
+  const build = (text) => writeFiles(session.cwd, Object.fromEntries([1, 2, 3, 4].map((n) => [`dist/${n}.js`, text])));
+  build('old');
+  await turn(6, () => build('newer'));
+  await expect(app.chip(6)).toHaveAccessibleName('Turn 6, no changes');
+  await app.chip(6).click();
+  await expect(app.desk.getByRole('list', { name: 'Not covered' })).toContainText('looks like build output');
+  await app.shoot('build-output');
   await expect(app.chip(4)).toHaveAccessibleName('Turn 4, no diff, changed ignored files');
   await expect(app.chip(1)).toHaveAccessibleName('Turn 1, no diff, another worktree');
   await expect(app.chip(3)).toHaveAccessibleName('Turn 3, no diff, deleted ignored files');

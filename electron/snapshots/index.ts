@@ -12,7 +12,15 @@ export {
 export { FORKED_FROM, formerNames } from './capture/history';
 export { listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
 export { KEPT_WORK } from './capture/incoming';
-export { isKind, isTransient, liesInOutput, looksBuilt, looksLikeOutput, sharedFolderOf } from './capture/output-names';
+export {
+  byFolder,
+  isKind,
+  isTransient,
+  liesInOutput,
+  looksBuilt,
+  looksLikeOutput,
+  outputTest,
+} from './capture/output-names';
 export { looksLikeSettings } from './capture/settings-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';

@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
+import type { NotCovered } from '../../shared/snapshots';
 import {
   concatBytes,
   onDisk,
@@ -10,12 +12,12 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeOutput, Markers, sharedFolderOf } from '../snapshots';
+import { byFolder, isKind, isTransient, liesInOutput, looksBuilt, Markers, outputTest } from '../snapshots';
 
 /**
  * Ignored folders can be huge, and no watcher looks into them. Only this many files, those nearest the top, are looked
  * at one by one before a turn. Of the others it knows the names, and their times tell afterwards whether they were
- * written. It goes no deeper into build output.
+ * written.
  */
 const MOST_FILES = 20_000;
 
@@ -32,11 +34,25 @@ const unhashed = (name: BytePath) =>
 /** Elsewhere, what looks like a hash is a name such as `CustomerList.csv`, or the id of an upload. */
 const mayBeBuilt = (path: BytePath) => liesInOutput(path) || isKind(path, 'bundled');
 
-/** Builds write all the time, and naming their files would bury the rest. */
-const isWorthNaming = (file: BytePath) => !isTransient(file) && (!looksBuilt(file) || !!sharedFolderOf(file));
-
-/** A log that only grows has lost nothing. */
 const isLog = (file: BytePath) => isKind(file, 'log');
+
+const LOG_END_BYTES = 4096;
+
+/** Stands for what a log holds just before byte `size`. If that stays, it has only grown, and has lost nothing. */
+function logEndOf(file: string | Buffer, size: number): string | undefined {
+  const bytes = Buffer.alloc(Math.min(size, LOG_END_BYTES));
+  try {
+    const handle = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    try {
+      const read = fs.readSync(handle, bytes, 0, bytes.length, size - bytes.length);
+      return createHash('sha1').update(bytes.subarray(0, read)).digest('base64');
+    } finally {
+      fs.closeSync(handle);
+    }
+  } catch {
+    return undefined;
+  }
+}
 
 /** A directory's names end in a slash. Null if it cannot be listed. */
 function namesIn(root: string, dir: BytePath): BytePath[] | null {
@@ -50,13 +66,14 @@ function namesIn(root: string, dir: BytePath): BytePath[] | null {
   }
 }
 
-type IgnoredPaths = Record<'directories' | 'files' | 'presumed', BytePath[]>;
+type IgnoredPaths = Record<'directories' | 'files' | 'presumed' | 'notIgnored', BytePath[]>;
 
-/** A folder's ignored files at the start of a turn, to tell at its end which it deleted or changed. */
+/** A folder's ignored and other unstored files at the start of a turn, to tell at its end which it deleted or changed. */
 export class IgnoredNames {
   /** By directory, and packed. `kept` leaves out what a tool can make again. */
   readonly #listed = new Map<BytePath, { all: BytePath; kept: BytePath }>();
   readonly #stamps = new Map<BytePath, string>();
+  readonly #logSizes = new Map<BytePath, number>();
   /** The directories whose files have no stamps. */
   readonly #unstamped: BytePath[] = [];
 
@@ -64,29 +81,30 @@ export class IgnoredNames {
     private readonly root: string,
     /** The snapshots take these directories for reproducible, and so do not tell of their deletion. */
     private readonly presumed: BytePath[],
+    private readonly notIgnored: Set<BytePath>,
   ) {}
 
   static async of(
     root: string,
-    { directories, files, presumed }: IgnoredPaths,
+    { directories, files, presumed, notIgnored }: IgnoredPaths,
     room = MOST_FILES,
   ): Promise<IgnoredNames> {
-    const [names, markers] = [new IgnoredNames(root, presumed), new Markers(root)];
+    const [names, markers] = [new IgnoredNames(root, presumed, new Set(notIgnored)), new Markers(root)];
     const queue = directories.filter((dir) => !markers.covers(withoutSlash(dir)));
-    for (const file of files) names.#noteStamp(file);
+    for (const file of files) if (!isTransient(file)) names.#noteStamp(file);
     for (const dir of queue) {
+      names.#noteStamp(dir);
       const all = namesIn(root, dir) ?? [];
       const oneByOne = all.length <= room;
       if (oneByOne) room -= all.length;
-      else if (!liesInOutput(dir)) names.#unstamped.push(dir);
+      else names.#unstamped.push(dir);
       const kept = [];
       for (const name of all) {
         if (sliceIsOver()) await nextSlice();
         const [path, isDirectory] = [concatBytes(dir, name), name.endsWith('/')];
-        const isMarked = oneByOne || isDirectory ? markers.marks(withoutSlash(path)) : looksLikeOutput(name);
-        if (isTransient(name) || isMarked) continue;
+        if (isTransient(name) || ((oneByOne || isDirectory) && markers.marks(withoutSlash(path)))) continue;
         kept.push(name);
-        if (isDirectory && name !== '.git/' && (oneByOne || !liesInOutput(path))) queue.push(path);
+        if (isDirectory && name !== '.git/') queue.push(path);
         if (!isDirectory && oneByOne) names.#noteStamp(path);
       }
       const packed = pack(all);
@@ -95,81 +113,113 @@ export class IgnoredNames {
     return names;
   }
 
-  /** What has gone that the snapshots do not tell of, unless a build has put the like in its place. */
-  async gone(): Promise<string[]> {
-    const gone = [];
+  /** For a turn whose list a crash took. Only times are left, and a directory's is all that tells of a deletion in it. */
+  static async afterCrash(root: string, paths: IgnoredPaths, since: number): Promise<NotCovered[]> {
+    const names = await IgnoredNames.of(root, paths);
+    const changed = [...names.#stamps.keys()].filter((path) => names.#isNewer(path, since));
+    const presumed = new Set(paths.presumed);
+    const gone = [...paths.files, ...paths.directories].filter(
+      (path) => !names.#stat(path) && !presumed.has(path) && !isTransient(path),
+    );
+    return [
+      ...gone.map((path) => names.#entry(path, 'deleted')),
+      ...names.#sort([...changed, ...(await names.#newerUnstamped(since))], [], []),
+    ];
+  }
+
+  /** What the turn that began at `since` has deleted or changed, and the snapshots do not tell of. */
+  async findings(since: number): Promise<NotCovered[]> {
+    const { gone, replaced } = await this.#gone();
+    const changed = [];
+    for (const [path, before] of this.#stamps) {
+      if (sliceIsOver()) await nextSlice();
+      if ((this.#stampOf(path) ?? before) !== before) changed.push(path);
+    }
+    return this.#sort([...changed, ...(await this.#newerUnstamped(since))], gone, replaced);
+  }
+
+  /** Builds write all the time, so what seems to be theirs is listed briefly, and raises no alarm. */
+  #sort(changed: BytePath[], gone: BytePath[], replaced: BytePath[]): NotCovered[] {
+    const seemsBuilt = outputTest([...changed, ...replaced]);
+    const isOutput = (path: BytePath) => !this.notIgnored.has(path) && seemsBuilt(path);
+    return [
+      ...gone.filter((path) => !isOutput(path)).map((path) => this.#entry(path, 'deleted')),
+      ...changed.filter((path) => !isOutput(path)).map((path) => this.#entry(path, 'changed')),
+      ...byFolder([...[...gone, ...changed].filter(isOutput), ...replaced]).map((path) =>
+        this.#entry(path, 'build-output'),
+      ),
+    ];
+  }
+
+  #entry(path: BytePath, reason: NotCovered['reason']): NotCovered {
+    return {
+      path: toText(path),
+      reason,
+      ...(reason !== 'build-output' && this.notIgnored.has(path) && { notIgnored: true }),
+    };
+  }
+
+  /** In the place of what is `replaced`, a build has put the like. */
+  async #gone() {
+    const [gone, replaced]: [BytePath[], BytePath[]] = [[], []];
     for (const [dir, { all, kept }] of this.#listed) {
       if (sliceIsOver()) await nextSlice();
       const now = namesIn(this.root, dir);
-      if (!now && this.presumed.includes(dir) && this.#heldWork(dir)) gone.push(toText(dir));
+      if (!now && this.presumed.includes(dir) && this.#heldWork(dir)) gone.push(dir);
       for (const name of !now && liesInOutput(dir) ? unpack(kept) : []) {
         const file = concatBytes(dir, name);
-        if (!name.endsWith('/') && !looksBuilt(file) && gone.length < MOST_FILES) gone.push(toText(file));
+        if (!name.endsWith('/') && !looksBuilt(file) && gone.length < MOST_FILES) gone.push(file);
       }
       if (!now || pack(now) === all) continue;
       const [earlier, present] = [new Set(unpack(all)), new Set(now)];
       const added = new Set(now.filter((name) => !earlier.has(name)).map(unhashed));
       for (const name of unpack(kept)) {
-        if (gone.length === MOST_FILES) return gone;
-        if (present.has(name) || (added.has(unhashed(name)) && mayBeBuilt(concatBytes(dir, name)))) continue;
-        if (this.#heldWork(concatBytes(dir, name))) gone.push(toText(concatBytes(dir, name)));
+        if (gone.length >= MOST_FILES) return { gone, replaced };
+        const path = concatBytes(dir, name);
+        if (present.has(name) || !this.#heldWork(path)) continue;
+        (added.has(unhashed(name)) && mayBeBuilt(path) ? replaced : gone).push(path);
       }
     }
-    return gone;
+    return { gone, replaced };
   }
 
-  /** The files that are still there, and have been written to in the turn that began at `since`. */
-  async changed(since: number): Promise<string[]> {
-    const written = await this.#written(since);
-    const built = new Set<BytePath | undefined>();
-    for (const folder of new Set(written.flatMap((file) => sharedFolderOf(file) ?? [])))
-      if (await this.#wasBuilt(folder, since)) built.add(folder);
-    return written.filter((file) => !built.has(sharedFolderOf(file))).map(toText);
-  }
-
-  async #wasBuilt(folder: BytePath, since: number): Promise<boolean> {
-    for (const dir of this.#listed.keys()) {
-      for (const name of (dir.startsWith(folder) && namesIn(this.root, dir)) || []) {
-        if (sliceIsOver()) await nextSlice();
-        const file = concatBytes(dir, name);
-        if (isKind(file, 'bundled', 'compiled') && (this.#stat(file)?.ctimeMs ?? 0) >= since) return true;
-      }
-    }
-    return false;
-  }
-
-  async #written(since: number): Promise<BytePath[]> {
-    const changed = [];
-    for (const [file, before] of this.#stamps) {
-      if (sliceIsOver()) await nextSlice();
-      const now = this.#stampOf(file);
-      if (now && now !== before && !(isLog(file) && parseInt(now) >= parseInt(before))) changed.push(file);
-    }
+  async #newerUnstamped(since: number): Promise<BytePath[]> {
+    const newer = [];
     for (const dir of this.#unstamped) {
       for (const name of unpack(this.#listed.get(dir)!.kept)) {
         if (sliceIsOver()) await nextSlice();
-        if (changed.length >= MOST_FILES) return changed;
+        if (newer.length >= MOST_FILES) return newer;
         const file = concatBytes(dir, name);
-        const isWritten = !name.endsWith('/') && (this.#stat(file)?.ctimeMs ?? 0) >= since;
-        if (isWritten && isWorthNaming(file) && !isLog(file)) changed.push(file);
+        if (!name.endsWith('/') && !isLog(file) && this.#isNewer(file, since)) newer.push(file);
       }
     }
-    return changed;
+    return newer;
   }
 
-  #noteStamp(file: BytePath) {
-    const stamp = isWorthNaming(file) && this.#stampOf(file);
-    if (stamp) this.#stamps.set(file, stamp);
+  #isNewer(path: BytePath, since: number) {
+    return (this.#stat(path)?.ctimeMs ?? -1) >= since;
   }
 
-  #stampOf(file: BytePath) {
-    const stats = this.#stat(file);
-    return stats && `${stats.size} ${stats.ino} ${stats.mtimeMs}`;
+  #noteStamp(path: BytePath) {
+    const size = isLog(path) ? this.#stat(path)?.size : undefined;
+    if (size !== undefined) this.#logSizes.set(path, size);
+    const stamp = this.#stampOf(path);
+    if (stamp) this.#stamps.set(path, stamp);
+  }
+
+  #stampOf(path: BytePath) {
+    const stats = this.#stat(path);
+    if (!stats) return null;
+    const access = `${stats.mode} ${stats.uid} ${stats.gid}`;
+    if (stats.isDirectory()) return access;
+    const logSize = stats.isFile() ? this.#logSizes.get(path) : undefined;
+    const logEnd = logSize !== undefined && logEndOf(onDisk(this.root, path), logSize);
+    return `${access} ${logEnd || `${stats.size} ${stats.ino} ${stats.mtimeMs}`}`;
   }
 
   #stat(file: BytePath) {
     try {
-      return fs.lstatSync(onDisk(this.root, file));
+      return fs.lstatSync(onDisk(this.root, withoutSlash(file)));
     } catch {
       return null;
     }

@@ -7,3 +7,4 @@ export { restoreId, Stores } from './stores';
 export { Timeline } from './timeline';
 export { refNumber, setPost, totalsOf } from './turn-snapshots';
 export { flipsOf, standingPicks, undoneTurns } from './undone';
+export { unseenAfterCrash } from './unseen-change-finder';

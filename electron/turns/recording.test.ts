@@ -207,9 +207,10 @@ test('a turn names the ignored files that it deleted, but not what a tool makes 
       rmSync(at(name), { recursive: true });
     write('dist/app-7fHq01Zp.js');
   });
-  expect(notCovered).toEqual(
-    ['.env', 'models/', 'data/db', 'data/old/'].map((name) => ({ path: name, reason: 'deleted' })),
-  );
+  expect(notCovered).toEqual([
+    ...['.env', 'models/', 'data/db', 'data/old/'].map((name) => ({ path: name, reason: 'deleted' })),
+    { path: 'dist/app-B3x9kQ2a.js', reason: 'build-output' },
+  ]);
   expect((await turn(() => write('data/new'))).notCovered).toEqual([]);
 });
 
@@ -236,7 +237,7 @@ test('a deleted ignored file is named although the turn wrote another, and began
   expect((await end()).notCovered).toEqual([{ path: 'data/CustomerList.csv', reason: 'deleted' }]);
 });
 
-test('a turn names the ignored files that it wrote over, but no log, build output or swap file', async () => {
+test('a turn names the ignored files that it wrote over, but no grown log or swap file', async () => {
   const { at, write, recording, start, end } = await setUp();
   write('.gitignore', '.env\ndata/\ndist/\n*.log\n*.swp\n');
   const rewritten = ['.env', 'data/db', 'dist/app.js', 'server.log'];
@@ -244,9 +245,32 @@ test('a turn names the ignored files that it wrote over, but no log, build outpu
   for (const name of [...rewritten, ...transient, 'data/untouched']) write(name, 'real');
   await recording.takeBaseline();
   start();
-  for (const name of rewritten) write(name, 'changeme');
+  for (const name of rewritten) write(name, 'real, and more');
   for (const name of transient) rmSync(at(name));
-  expect((await end()).notCovered).toEqual(['.env', 'data/db'].map((name) => ({ path: name, reason: 'changed' })));
+  expect((await end()).notCovered).toEqual([
+    ...['.env', 'data/db'].map((name) => ({ path: name, reason: 'changed' })),
+    { path: 'dist/app.js', reason: 'build-output' },
+  ]);
+});
+
+test('a turn that empties or writes into a file that is too large is told from one that leaves it alone', async () => {
+  const { at, write, recording, start, end } = await setUp();
+  for (const name of ['alone', 'emptied', 'dist/written.js']) {
+    write(name);
+    truncateSync(at(name), 60 * 1024 * 1024);
+  }
+  await outliveClockTick();
+  await recording.takeBaseline();
+  start();
+  truncateSync(at('emptied'), 0);
+  writeFileSync(at('dist/written.js'), 'new', { flag: 'r+' });
+  const turn = await end();
+  expect(outOfView(turn)).toEqual(['changed unrecorded files']);
+  expect(Object.fromEntries(turn.notCovered.map((one) => [one.path, one.reason]))).toEqual({
+    alone: 'too-large',
+    emptied: 'changed',
+    'dist/written.js': 'changed',
+  });
 });
 
 test('a turn names a worktree that it made, and so do the later ones that work there', async () => {

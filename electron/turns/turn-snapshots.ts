@@ -43,14 +43,11 @@ export async function setPost(
     foldersSeenOnce(store, pre, post),
     store.unseenChanges(pre, post),
   ]);
-  timeline.updateTurn(n, {
-    post,
-    ...totalsOf(changes),
-    otherChanges,
-    notCovered: [
-      ...new Map(
-        [...unseen.flat(), ...unrecorded, ...outOfView].map((entry) => [entry.path + (entry.commit ?? ''), entry]),
-      ).values(),
-    ],
-  });
+  const entries = new Map<string, NotCovered>();
+  for (const entry of [...unseen.flat(), ...unrecorded, ...outOfView]) {
+    const key = entry.path + (entry.commit ?? '');
+    // Any other reason says more.
+    if (entry.reason !== 'build-output' || !entries.has(key)) entries.set(key, entry);
+  }
+  timeline.updateTurn(n, { post, ...totalsOf(changes), otherChanges, notCovered: [...entries.values()] });
 }

@@ -20,6 +20,16 @@ function permissionsOf(root: string): string | null {
   }
 }
 
+/** What can still be told of the unstored files of a turn that a crash cut off. */
+export async function unseenAfterCrash({ store, folder }: SessionFolders, pre: string, since: number) {
+  const found: NotCovered[] = [];
+  for (const { prefix, ...ignored } of await store.ignoredPaths(pre)) {
+    for (const entry of await IgnoredNames.afterCrash(prefix || folder.main.root, ignored, since))
+      found.push({ ...entry, path: prefix + entry.path });
+  }
+  return found;
+}
+
 /** Finds what a turn did where no snapshot looks: in ignored files and directories, in other worktrees, and to refs. */
 export class UnseenChangeFinder {
   private constructor(
@@ -49,8 +59,7 @@ export class UnseenChangeFinder {
   async findings(post: string, earlier: Set<string>): Promise<NotCovered[]> {
     const found: NotCovered[] = [];
     for (const [prefix, names] of this.names) {
-      for (const file of await names.gone()) found.push({ path: prefix + file, reason: 'deleted' });
-      for (const file of await names.changed(this.since)) found.push({ path: prefix + file, reason: 'changed' });
+      for (const entry of await names.findings(this.since)) found.push({ ...entry, path: prefix + entry.path });
     }
     const { folder, turnwises } = this.shared;
     for (const [root, before] of this.permissions) {

@@ -30,12 +30,11 @@ function remarksOn({ n, notCovered }: Turn): string[] {
     const paths = notCovered.filter((entry) => entry.reason === reason).map(nameOf);
     return paths.length > 0 ? [`Turn ${n} ${words}: ${listSome(paths, 5)}`] : [];
   };
+  const kindOf = (reason: string) =>
+    notCovered.some((one) => one.reason === reason && one.notIgnored) ? 'unrecorded' : 'ignored';
   return [
-    ...remark(
-      'deleted',
-      `deleted or moved ${notCovered.some((one) => one.notIgnored) ? 'unrecorded' : 'ignored'} files, which no restore brings back`,
-    ),
-    ...remark('changed', 'changed ignored files, which no restore changes back'),
+    ...remark('deleted', `deleted or moved ${kindOf('deleted')} files, which no restore brings back`),
+    ...remark('changed', `changed ${kindOf('changed')} files, which no restore changes back`),
     ...remark(
       'folder-permissions',
       'changed the permissions or attributes of a whole folder, which no restore changes back',

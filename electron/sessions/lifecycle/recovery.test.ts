@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { readFiles, writeFiles } from '../../../e2e/support/repository';
 import { newWorld, startWorld } from '../../../e2e/support/world';
 import { TEMPORARY } from '../../base/byte-paths';
+import { dividingTime } from '../../base/file-times';
 
 test('a turn left open by a crash is closed as interrupted, and can be undone', async () => {
   const { turnwise, engine, api, open } = await startWorld();
@@ -19,6 +20,25 @@ test('a turn left open by a crash is closed as interrupted, and can be undone', 
   ]);
   await turnwise.json(['undo', '1'], cwd);
   expect(readFiles(cwd)).toEqual({ 'README.md': '# Shop\n' });
+});
+
+test('a turn that a crash cut off names the ignored files that it deleted or wrote over', async () => {
+  const { turnwise, engine, api, open } = await startWorld({ '.gitignore': '.env*\nprivate/\n' });
+  const { id, cwd } = await open();
+  const names = ['.env', '.env.gone', '.env.same', 'private/keys/id', 'private/notes', 'private/same/file'];
+  writeFiles(cwd, Object.fromEntries(names.map((name) => [name, 'secret'])));
+  await dividingTime();
+  await api.turns.start({ sessionId: id });
+  await dividingTime();
+  engine.process.kill('SIGKILL');
+  writeFiles(cwd, { '.env': '', 'private/notes': '' });
+  for (const name of ['.env.gone', 'private/keys/id']) rmSync(path.join(cwd, name));
+
+  const [{ notCovered }] = await turnwise.json(['list'], cwd);
+  expect(notCovered.map((one) => `${one.reason} ${one.path}`).sort()).toEqual([
+    ...['.env', 'private/keys/', 'private/notes'].map((name) => `changed ${name}`),
+    'deleted .env.gone',
+  ]);
 });
 
 test('an edit made long after a crash is not in the interrupted turn', async () => {

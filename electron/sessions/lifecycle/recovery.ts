@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { log } from '../../base/log';
 import { Store } from '../../snapshots';
-import { setPost } from '../../turns';
+import { setPost, unseenAfterCrash } from '../../turns';
 import { endSessionProcesses } from '../agent/agent-run';
 import type { Core } from '../feature';
 import type { LockedSession } from '../session';
@@ -52,12 +52,13 @@ export async function recoverFromCrash(
 async function takePost(session: LockedSession, n: number, diedBy: number) {
   const { shared } = await session.recording();
   try {
-    const { pre, post } = session.timeline.turn(n);
+    const { pre, post, startedAt } = session.timeline.turn(n);
     const [seen, now] = [post ?? pre, await shared.folder.capture()];
     if (!seen) return;
     const since = await shared.store.changes(seen, now);
     const editedLater = since.some((change) => changedAt(path.resolve(session.row.cwd, change.path)) > diedBy);
-    await setPost(shared.store, session.timeline, n, editedLater ? seen : now);
+    const unseen = pre ? await unseenAfterCrash(shared, pre, startedAt) : [];
+    await setPost(shared.store, session.timeline, n, editedLater ? seen : now, unseen);
   } finally {
     await session.stopWatching();
   }

@@ -1,6 +1,6 @@
 // A name is a hint about what is worth asking the user. Nothing is deleted for good on its strength.
 import { posix } from 'node:path';
-import { ancestorsOf, withSlash, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, parentOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 
 const setOf = (words: string) => new Set(words.split(/\s+/));
 
@@ -16,9 +16,10 @@ const OUTPUT_FILES =
 const KINDS = {
   bundled: /\.([cm]?js|css|map)$/,
   /** A program has no extension. */
-  compiled: /(\/[^./]+|\.(d\.[cm]?ts|meta|rsc|pack|d|o|obj|a|so|dylib|dll|exe|pdb|class|jar|pyc|whl|wasm|ico|woff2?))$/,
-  /** Builds write these, and so do people's own scripts. */
-  data: /\.(html|json|xml|txt|info|gz|bin|png|svg)$/,
+  compiled:
+    /(\/[^./A-Z][^./]*|\.(d\.[cm]?ts|meta|rsc|pack|d|o|obj|a|so|dylib|dll|exe|pdb|class|jar|pyc|whl|wasm|ico|woff2?))$/,
+  /** Builds write these, and so do people and their scripts: `LICENSE` or `Dockerfile` as well as `results.json`. */
+  data: /(\/[A-Z][^./]*|\.(html|json|xml|txt|info|gz|bin|png|svg))$/,
   handWritten: /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|sh|md|txt|sql|[ct]sv|ipynb)$/,
   log: /\.log$/,
   /** An editor, a database or a server keeps such a file only while it runs. */
@@ -42,9 +43,31 @@ export const liesInOutput = (file: BytePath) =>
 export const looksBuilt = (file: BytePath) =>
   OUTPUT_FILES.test(file) || (liesInOutput(file) && isKind(file, 'bundled', 'compiled', 'data'));
 
-/** The output folder of a file such as `out/results.json`, which is a build's only if a build ran there. */
-export function sharedFolderOf(file: BytePath): BytePath | undefined {
-  const top = ancestorsOf(file).find((dir) => looksLikeOutput(withSlash(dir)));
-  const isShared = top && SHARED_FOLDERS.has(posix.basename(top)) && isKind(file, 'data') && !OUTPUT_FILES.test(file);
-  return isShared ? withSlash(top) : undefined;
+const outputFolderOf = (path: BytePath) =>
+  [...ancestorsOf(withoutSlash(path)).map(withSlash), path].find((one) => one.endsWith('/') && looksLikeOutput(one));
+
+/**
+ * Gives a test of whether an ignored path seems to be a build's. In a folder such as `out/`, that takes a script, a
+ * style sheet or a compiled file among those that were `written` there.
+ */
+export function outputTest(written: BytePath[]): (path: BytePath) => boolean {
+  const built = new Set(written.filter((file) => isKind(file, 'bundled', 'compiled')).map(outputFolderOf));
+  return (path) => {
+    const folder = outputFolderOf(path);
+    const wasBuilt = !!folder && (built.has(folder) || !SHARED_FOLDERS.has(posix.basename(folder)));
+    return OUTPUT_FILES.test(path) || (wasBuilt && (path.endsWith('/') || looksBuilt(path)));
+  };
+}
+
+const FEW = 3;
+
+/** Names a build's output by its folders, so that it buries nothing. A few files stand for themselves. */
+export function byFolder(output: BytePath[]): BytePath[] {
+  const groups = new Map<BytePath, BytePath[]>();
+  for (const path of output) {
+    const parent = parentOf(withoutSlash(path));
+    const folder = outputFolderOf(path) ?? (parent ? withSlash(parent) : path);
+    (groups.get(folder) ?? groups.set(folder, []).get(folder)!).push(path);
+  }
+  return [...groups].flatMap(([folder, paths]) => (paths.length > FEW ? [folder] : paths));
 }

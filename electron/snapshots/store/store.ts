@@ -265,17 +265,19 @@ export class Store {
   }
 
   /**
-   * Each folder's ignored paths, apart from files that a tool can make again. `presumed` are the directories in which all
+   * Each folder's ignored and other unread paths, apart from files that a tool can make again. `presumed` are the directories in which all
    * could be made again when they were last looked at, which no watcher keeps up to date.
    */
   ignoredPaths(snapshot: string) {
     return this.eachFolder([snapshot], async ([one], prefix) => {
       const { unseen, reproducible } = one!;
       const directories = [...unseen.keys()].filter((path) => path.endsWith('/'));
-      const files = [...unseen].flatMap(([path, why]) =>
-        why === 'ignored' && !path.endsWith('/') && !reproducible.has(path) ? path : [],
+      const files = [...unseen.keys()].filter((path) => !path.endsWith('/') && !reproducible.has(path));
+      const notIgnored = [...unseen].flatMap(([path, why]) =>
+        why === 'too-large' || why === 'unreadable' ? path : [],
       );
-      return [{ prefix, directories, files, presumed: directories.filter((path) => reproducible.has(path)) }];
+      const presumed = directories.filter((path) => reproducible.has(path));
+      return [{ prefix, directories, files, presumed, notIgnored }];
     });
   }
 

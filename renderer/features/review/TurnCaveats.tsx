@@ -36,7 +36,7 @@ function meaningOf(turn: Turn, { text, meaning }: TurnLabel) {
 export function NotCoveredFiles({ files }: { files: NotCovered[] }) {
   if (files.length === 0) return null;
   return (
-    <Note tone="attention">
+    <Note tone={files.every(({ reason }) => reason === 'build-output') ? 'info' : 'attention'}>
       <details open={files.length <= 3}>
         <summary className="cursor-default">
           {count(files.length, 'path')} not covered:{' '}

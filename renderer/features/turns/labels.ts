@@ -46,6 +46,11 @@ const LABELS = {
     ink: 'text-attention',
     meaning: 'They were too large or could not be read, so no restore brings them back.',
   },
+  'changed unrecorded files': {
+    icon: EyeOff,
+    ink: 'text-attention',
+    meaning: 'They were too large or could not be read, so no restore changes them back.',
+  },
   'changed folder permissions': {
     icon: EyeOff,
     ink: 'text-attention',

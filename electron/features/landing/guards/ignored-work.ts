@@ -1,57 +1,21 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Turn } from '../../../../shared/turns';
-import {
-  baseName,
-  childOf,
-  onDisk,
-  parentOf,
-  readNames,
-  statOf,
-  withoutSlash,
-  type BytePath,
-} from '../../../base/byte-paths';
+import { childOf, onDisk, readNames, statOf, withoutSlash, type BytePath } from '../../../base/byte-paths';
 import { isWithin, TICK_MS } from '../../../base/file-times';
-import { Markers, MODE } from '../../../snapshots';
-import { batchesOf, findInstalledEdits, isProgram, sameContent } from '../../../worktrees';
+import { nextSlice, sliceIsOver } from '../../../base/scheduling';
+import { byFolder, isKind, Markers, MODE, outputTest } from '../../../snapshots';
+import { batchesOf, findInstalledEdits, sameContent } from '../../../worktrees';
 import type { LandingContext } from '../work/context';
 import { checkedOut } from '../work/submodules';
 import { inTemporaryFolder, type Files } from '../repository/trees';
 
-// Names only decide what is worth a mention here. Nothing is deleted by them.
-const TOOL_FOLDER =
-  /^(node_modules|bower_components|__pycache__|\.?venv|Pods|DerivedData|logs?|te?mp|htmlcov|test-results|playwright-report|.*\.egg-info|\.?(.*[-_.])?cache|\.(git|tox|nox|next|nuxt|svelte-kit|turbo|vite|gradle|dart_tool|terraform|direnv|idea|nyc_output|hypothesis|yarn))$/;
-const TOOL_FILE =
-  /(\.(log|te?mp|pid|sw[op]|[ao]|so|dll|exe|pyc|class|tsbuildinfo|map|DS_Store|coverage)|\.lock|cache|~|^(Thumbs\.db|lcov\.info|(coverage|junit).*\.xml|.*-env\.d\.ts|package-lock\.json))$/;
-const OUTPUT_FOLDER = /^(_?build|dist|out|target|obj|coverage|vendor)$/;
-const MANIFEST = /^(package\.json|Cargo\.toml|pyproject\.toml|setup\.py|pom\.xml|go\.mod|build\.gradle.*|.*\.csproj)$/;
-/** What compilers and bundlers seldom write. */
-const HAND_WRITTEN = /(?<!\.d)\.(tsx?|jsx|py|rb|rs|go|java|kt|swift|sh|vue|svelte|scss|md|[ct]sv|ipynb)$/;
-const COMPILED = /\.([cm]?js|d\.[cm]?ts|css)$/;
-
-const MOST_VISITED = 5000;
 const MOST_NAMED = 10;
 
-const stemOf = (file: BytePath) => file.replace(/(\.d)?\.\w+$/, '');
+/** What a compiler writes beside its source. */
+const EMITTED = /\.([cm]?js|d\.[cm]?ts|css)(\.map)?$/;
 
-/** Tells a build's products from source, by where they lie among the files that land. */
-function productsOf(files: Files) {
-  const paths = [...files.keys()];
-  const packages = new Set(['', ...paths.filter((file) => MANIFEST.test(baseName(file))).map(parentOf)]);
-  const [stems, names] = [new Set(paths.map(stemOf)), new Set(paths.map((file) => baseName(file)))];
-  const isOutput = (folder: BytePath) => OUTPUT_FOLDER.test(baseName(folder)) && packages.has(parentOf(folder));
-  const inOutput = (path: BytePath): boolean => path !== '' && (isOutput(path) || inOutput(parentOf(path)));
-  return (file: BytePath) =>
-    TOOL_FILE.test(baseName(file)) ||
-    (COMPILED.test(file) && stems.has(stemOf(file))) ||
-    (inOutput(parentOf(file)) && (!HAND_WRITTEN.test(file) || names.has(baseName(file))));
-}
-
-const inToolFolder = (path: BytePath) =>
-  path
-    .split('/')
-    .slice(0, -1)
-    .some((name) => TOOL_FOLDER.test(name));
+const stemOf = (file: BytePath) => file.replace(/(\.d)?\.\w+(\.map)?$/, '');
 
 /** The ignored paths in the worktree and its submodules. */
 async function listIgnored(context: LandingContext, tree: string, files: Files) {
@@ -68,7 +32,28 @@ async function listIgnored(context: LandingContext, tree: string, files: Files) 
   return ignored;
 }
 
-/** The ignored files that turns wrote, in the worktree or set aside, but for what tools make and the main checkout has. */
+/** The files at or below `top` that a turn wrote and that no marker vouches for, apart from logs and swap files. */
+async function writtenBy(turns: Turn[], root: string, top: BytePath, markers: Markers) {
+  const inTurn = ({ birthtimeMs, mtimeMs, ctimeMs }: Stats) =>
+    [birthtimeMs, mtimeMs, ctimeMs].some((time) =>
+      turns.some(({ startedAt, endedAt }) => isWithin(time, startedAt - TICK_MS, endedAt ?? Infinity)),
+    );
+  const [queue, written] = [[withoutSlash(top)], [] as BytePath[]];
+  for (const path of queue) {
+    if (sliceIsOver()) await nextSlice();
+    const stats = statOf(onDisk(root, path));
+    const isWritten = stats?.isFile() && inTurn(stats) && !isKind(path, 'log', 'transient');
+    if (!(isWritten || stats?.isDirectory()) || markers.marks(path)) continue;
+    if (isWritten) written.push(path);
+    else for (const name of await readNames(root, path).catch(() => [])) queue.push(childOf(path, name));
+  }
+  return written;
+}
+
+/**
+ * The ignored files that turns wrote, in the worktree or set aside, unless they are known to be reproducible. A name
+ * only decides whether one counts as `work` or as `output`. The set-up and checks write outside turns.
+ */
 export async function ignoredWork(context: LandingContext, tree: string, files: Files, turns: Turn[]) {
   const { git, main, session } = context;
   const places = (await batchesOf(session))
@@ -76,37 +61,35 @@ export async function ignoredWork(context: LandingContext, tree: string, files: 
     .map(({ folder, paths }) => ({ folder, paths }));
   const inWorktree = context.present ? await listIgnored(context, tree, files) : [];
   places.push({ folder: git.cwd, paths: inWorktree });
-  if (places.every(({ paths }) => paths.length === 0)) return [];
-  const isProduct = productsOf(files);
-  const inTurn = ({ birthtimeMs, mtimeMs, ctimeMs }: Stats) =>
-    [birthtimeMs, mtimeMs, ctimeMs].some((time) =>
-      turns.some(({ startedAt, endedAt }) => isWithin(time, startedAt - TICK_MS, endedAt ?? Infinity)),
-    );
-  const isWork = async (root: string, file: BytePath, stats: Stats) => {
-    if (!stats.isFile() || files.has(file) || !inTurn(stats) || isProduct(file)) return false;
-    if (await isProgram(onDisk(root, file))) return false;
-    return main.cwd === root || !(await sameContent(onDisk(root, file), onDisk(main.cwd, file)));
+
+  /** Stops once there are too many to name. */
+  const notInMain = async (root: string, some: BytePath[]) => {
+    const found: BytePath[] = [];
+    for (const file of some) {
+      if (main.cwd === root || !(await sameContent(onDisk(root, file), onDisk(main.cwd, file)))) found.push(file);
+      if (found.length > MOST_NAMED) break;
+    }
+    return found;
   };
+  let stems: Set<string> | undefined;
+  const isEmitted = (file: BytePath) =>
+    EMITTED.test(file) && (stems ??= new Set([...files.keys()].map(stemOf))).has(stemOf(file));
 
   const patched = session.row.ownWorktree ? await findInstalledEdits(session, inWorktree) : [];
-  const found = new Set(
-    patched.length > MOST_NAMED ? patched.map((file) => inWorktree.find((top) => file.startsWith(top))!) : patched,
-  );
+  const work =
+    patched.length > MOST_NAMED ? patched.map((file) => inWorktree.find((top) => file.startsWith(top))!) : patched;
+  const output: BytePath[] = [];
   for (const { folder, paths } of places) {
     const markers = new Markers(folder);
-    for (const top of paths.filter((path) => !inToolFolder(path))) {
-      const [queue, work] = [[withoutSlash(top)], [] as BytePath[]];
-      for (const path of queue) {
-        if (work.length > MOST_NAMED) break;
-        const stats = statOf(onDisk(folder, path));
-        if (!stats || markers.marks(path)) continue;
-        if (await isWork(folder, path, stats)) work.push(path);
-        if (!stats.isDirectory() || TOOL_FOLDER.test(baseName(path)) || queue.length > MOST_VISITED) continue;
-        const names = await readNames(folder, path).catch(() => []);
-        for (const name of names) queue.push(childOf(path, name));
-      }
-      for (const name of work.length > MOST_NAMED ? [top] : work) found.add(name);
+    for (const top of paths.filter((path) => !markers.covers(withoutSlash(path)))) {
+      const written = (await writtenBy(turns, folder, top, markers)).filter((file) => !files.has(file));
+      const seemsBuilt = outputTest(written);
+      const [built, others]: [BytePath[], BytePath[]] = [[], []];
+      for (const file of written) (seemsBuilt(file) || isEmitted(file) ? built : others).push(file);
+      const [newBuilt, newOthers] = [await notInMain(folder, built), await notInMain(folder, others)];
+      output.push(...byFolder(newBuilt.length > MOST_NAMED ? built : newBuilt));
+      work.push(...(newOthers.length > MOST_NAMED ? [top] : newOthers));
     }
   }
-  return [...found];
+  return { work, output };
 }

@@ -200,32 +200,39 @@ test('a branch that no longer agrees with the last snapshot does not count as al
   );
 });
 
-test('ignored source that a turn wrote is named, and what tools make is not @slow', async () => {
-  const rules = 'build/\ndist/\nnode_modules/\n__pycache__/\n.env\n*.log\n*.local.*\n.pytest_cache/\n';
-  const { api, repository, open, sh } = await landingWorld({ '.gitignore': rules, 'src/index.ts': 'index\n' });
+test('an ignored file that a turn wrote is named whatever it is called, unless it is reproducible @slow', async () => {
+  const rules = 'build/\ndist/\nout/\ntmp/\nnode_modules/\n__pycache__/\n.env\n*.log\n*.swp\n*.local.*\n/src/*.js\n';
+  const files = { '.gitignore': rules, 'src/index.ts': 'index\n', 'src/a.py': 'a\n' };
+  const { api, repository, open, sh } = await landingWorld(files);
   sh('echo KEY=1 > .env');
   const session = await open();
 
   await session.run(`cp '${repository}/.env' .`);
-  await session.turn(
-    Object.fromEntries(
-      [
-        'src/build/compile.ts',
-        'config.local.json',
-        'dist/index.js',
-        'dist/index.d.ts',
-        'node_modules/a/index.ts',
-        'src/__pycache__/a.pyc',
-        '.pytest_cache/README.md',
-        'run.log',
-      ].map((name) => [name, 'text\n']),
-    ),
-  );
-  await session.run(`printf '\\0' > model.local.bin; cp /bin/sh tool.local.out; echo 1 > dist/results.csv`);
-  const work = ['config.local.json', 'dist/results.csv', 'model.local.bin', 'src/build/compile.ts'];
-  expect(named(await session.plan())).toEqual(work.map((file) => `ignored ${file}`));
+  const work = [
+    'config.local.json',
+    'dist/results.csv',
+    'out/report.html',
+    'out/results.json',
+    'src/build/compile.ts',
+    'tmp/plan.md',
+  ];
+  const few = ['build/Dockerfile', 'build/deploy.js'];
+  const built = ['dist/index.js', 'dist/index.d.ts', 'dist/index.html', 'dist/assets/app.css', 'src/index.js'];
+  const unnamed = [
+    'node_modules/a/index.ts',
+    'node_modules/.yarn-integrity',
+    'src/__pycache__/a.pyc',
+    'run.log',
+    '.a.swp',
+  ];
+  await session.turn(Object.fromEntries([...work, ...few, ...built, ...unnamed].map((name) => [name, 'text\n'])));
+  const expected = [
+    ...work.map((file) => `ignored ${file}`),
+    ...[...few, 'dist/', 'src/index.js'].map((file) => `build-output ${file}`),
+  ];
+  expect(named(await session.plan())).toEqual(expected);
   await api.sessions.close({ sessionId: session.id, removeWorktree: true, force: true });
-  expect(named(await session.plan())).toEqual(work.map((file) => `ignored ${file}`));
+  expect(named(await session.plan())).toEqual(expected);
 });
 
 test('work that the base has taken out, or that is in an extra folder, is named @slow', async () => {

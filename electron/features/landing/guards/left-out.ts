@@ -37,15 +37,16 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
   const as = (kind: LeftOut['kind']) => (file: BytePath) => [file, kind] as const;
   const [differing, ignored, lost, extra, metadata, commits] = await Promise.all([
     snapshot ? findLeftFiles(context, snapshot, compared) : context.present ? findLeftOnDisk(context, compared) : [],
-    standing.length > 0 ? ignoredWork(context, workTree, work, standing) : [],
+    standing.length > 0 ? ignoredWork(context, workTree, work, standing) : { work: [], output: [] },
     findTakenOff(context, work, result),
     snapshot ? findInExtraFolders(context, snapshot) : [],
     snapshot ? findLeftMetadata(context, snapshot, work) : findListedMetadata(context),
     findLeftCommits(past, landing),
   ]);
   const files = new Map([
+    ...ignored.output.map(as('build-output')),
     ...differing,
-    ...[...ignored, ...landing.strays].map(as('ignored')),
+    ...[...ignored.work, ...landing.strays].map(as('ignored')),
     ...differing.filter(([, kind]) => kind === 'once-ignored'),
     ...landing.dangling.map((folder) => as('repository')(withSlash(folder))),
     ...(await withOwnCommits(context, workTree, work)).map((folder) => as('submodule-commits')(withSlash(folder))),
@@ -55,12 +56,9 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
   const folders = named.flatMap(({ name }) => (name.endsWith('/') ? name : []));
   const isNews = ({ name }: LeftOut) => !unselected.has(name) && !folders.some((folder) => name.startsWith(folder));
   const all = [...named, ...metadata.filter(isNews), ...extra];
-  const isExtra = ({ kind }: LeftOut) => Number(kind === 'extra-folder');
+  const rank = ({ kind }: LeftOut) => ['extra-folder', 'build-output'].indexOf(kind);
   const unique = [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
-  return [
-    ...unique.sort((a, b) => isExtra(a) - isExtra(b) || Number(a.name > b.name) - Number(a.name < b.name)),
-    ...commits,
-  ];
+  return [...unique.sort((a, b) => rank(a) - rank(b) || Number(a.name > b.name) - Number(a.name < b.name)), ...commits];
 }
 
 /** Files whose landed changes the base has lost, while it keeps others of that landing. They do not land again. */
