@@ -4,7 +4,7 @@ export { copyChanges, uncommittedFiles } from './copy-changes';
 export { copyIgnored, ignoredMatching, includedFiles } from './copy-ignored';
 export { forgetDeletions, rewindDeletion } from './deletions';
 export { logFaultOf } from './faults';
-export { isProgram, leftovers, sameContent } from './files-on-disk';
+export { leftovers, sameContent } from './files-on-disk';
 export { noteFolder } from './folder-identity';
 export { awaitsRescue, folderIsGone, isCheckout } from './folder-state';
 export { notingGenerated } from './generated';
