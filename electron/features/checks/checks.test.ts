@@ -87,10 +87,11 @@ test.for(['.env', 'local/db/test.yml'])(
       { '.gitignore': '.env\nreport.json\nlocal/\n' },
     );
     const session = await open();
-    await session.turn({ [file]: 'GOOD', 'local/data': '', code: '' });
+    await session.turn({ [file]: 'GOOD', 'local/run.log': 'one run', code: '' });
     expect((await api.sessions.wait(session)).verdict).toBe('passed');
-    await session.turn({});
+    await session.turn({ 'local/run.log': 'another run' });
     expect((await api.sessions.wait(session)).verdict).toBe('passed');
+    expect((await api.checks.result({ ...session, n: 1 })).stale).toBe(false);
     writeFileSync(path.join(session.cwd, file), 'BAD');
     await expect.poll(async () => (await session.now()).verdict).toBe('stale');
     await api.checks.run(session);

@@ -1,7 +1,9 @@
 import type { Check, CheckEdit, CheckResult, TurnChecks } from '../../../shared/checks';
 import type { Turn } from '../../../shared/turns';
+import { toBytes } from '../../base/byte-paths';
 import { Refusal } from '../../base/refusal';
 import type { Database } from '../../db';
+import { isKind } from '../../snapshots';
 import { checkEditsTable, checkResultsTable, type CheckResultRow } from './rows';
 
 export type CheckedOutput = CheckResult & { output: string };
@@ -16,7 +18,9 @@ const BRIEF = [
 
 /** No snapshot shows such a change, though a check may read the file, as it does `.env`. */
 export const changedIgnored = ({ notCovered }: Turn) =>
-  notCovered.some(({ reason }) => ['added', 'changed', 'deleted'].includes(reason));
+  notCovered.some(
+    ({ path, reason }) => ['added', 'changed', 'deleted'].includes(reason) && !isKind(toBytes(path), 'log'),
+  );
 
 /** One session's check results, and its turns' edits to checks, as stored. */
 export class Results {

@@ -112,5 +112,9 @@ export async function findUnignored(context: LandingContext, { files, start, tip
     if (held.has(blob) || texts.filter((text) => fresh.has(text)).length < least) continue;
     for (const path of paths.get(blob)!) if (!found.has(path)) found.set(path, from);
   }
+  // To `git add` the ignored file itself is the user's word already.
+  const own = [...found].flatMap(([path, from]) => (path === from ? path : []));
+  const added = own.length > 0 && context.present ? new Set((await git.fields(['ls-files', '-z'])).map(toText)) : null;
+  for (const path of own) if (added?.has(path) ?? true) found.delete(path);
   return [...found].map(([path, from]) => ({ path, from })).sort((a, b) => (a.path < b.path ? -1 : 1));
 }

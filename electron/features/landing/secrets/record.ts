@@ -8,6 +8,7 @@ import type { Session } from '../../../sessions';
 import { listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
 import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 
+const MOST_FILES = 1000;
 const MOST_VALUES = 100;
 const SAMPLED_LINES = 8;
 const MOST_VERSIONS = 5;
@@ -75,7 +76,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   stamps.set(session, read);
   const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
   const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
-  const unread = files.filter((file) => read.get(keyOf(file)) !== stampOf(file));
+  const unread = files.slice(0, MOST_FILES).filter((file) => read.get(keyOf(file)) !== stampOf(file));
   if (unread.length === 0) return;
 
   const { projectId, cwd } = session.row;
