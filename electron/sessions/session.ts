@@ -299,7 +299,7 @@ export class Session {
           expectsTurn: () => !!this.run?.estimator?.pending,
           onTurnOpened: (n) => this.#turnOpened(this.timeline.turn(n)),
           onTurnEnded: (n) => this.#turnEnded(this.timeline.turn(n)),
-          interruptChecks: () => this.context.events.emit('willWrite', this),
+          willWrite: () => this.context.events.emit('willWrite', this),
           onFilesChanged: () => this.run?.estimator?.filesChanged(),
           keepLatest: (snapshot) => this.#snapshotTaken(snapshot),
           onChange: this.announce,

@@ -43,7 +43,7 @@ async function setUp() {
     expectsTurn: () => false,
     onTurnOpened() {},
     onTurnEnded() {},
-    async interruptChecks() {},
+    async willWrite() {},
     onFilesChanged() {},
     onChange() {},
   };

@@ -17,7 +17,7 @@ export interface RecordingOwner {
   expectsTurn(): boolean;
   onTurnOpened(n: number): void;
   onTurnEnded(n: number): void;
-  interruptChecks(): Promise<void>;
+  willWrite(): Promise<void>;
   onFilesChanged(): void;
   keepLatest(snapshot: string): Promise<void>;
   onChange(): void;
@@ -77,8 +77,8 @@ export class Recording implements FolderUser {
     return this.#holds > 0 || this.owner.expectsTurn();
   }
 
-  interruptChecks(): Promise<void> {
-    return this.owner.interruptChecks();
+  willWrite(): Promise<void> {
+    return this.owner.willWrite();
   }
 
   dispatch(event: RecorderEvent<PendingSnapshot>): void {
@@ -168,7 +168,7 @@ export class Recording implements FolderUser {
   async #hold<T>(act: () => Promise<T>): Promise<T> {
     this.#holds++;
     try {
-      await this.shared.interruptChecks();
+      await this.shared.willWrite();
       await this.shared.lock.drained();
       return await act();
     } finally {
@@ -226,7 +226,7 @@ export class Recording implements FolderUser {
     if (approximate) this.shared.folder.capture().catch(() => {});
     this.shared.noteOverlap();
     // For a turn that no key announced.
-    this.shared.interruptChecks().catch(console.error);
+    this.shared.willWrite().catch(console.error);
     this.owner.onTurnOpened(n);
   }
 

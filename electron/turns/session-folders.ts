@@ -10,8 +10,8 @@ export interface FolderUser {
   readonly atWork: boolean;
   /** A prompt is on its way to the agent, or has reached it, and it is not yet known whether a turn follows. */
   readonly submitting: boolean;
-  /** Ends its running check, and waits for that. */
-  interruptChecks(): Promise<void>;
+  /** Ends whatever it runs in the folder, and waits for that. */
+  willWrite(): Promise<void>;
   filesChanged(): void;
   showProgress(progress: Session['progress']): void;
   /** Another session's turn ran at the same time, so the open turn may hold that one's changes. */
@@ -75,8 +75,8 @@ export class SessionFolders {
     return this.users.every((user) => !user.atWork && !user.submitting);
   }
 
-  async interruptChecks(): Promise<void> {
-    await Promise.all(this.users.map((user) => user.interruptChecks()));
+  async willWrite(): Promise<void> {
+    await Promise.all(this.users.map((user) => user.willWrite()));
   }
 
   join(user: FolderUser): void {

@@ -42,7 +42,7 @@ export async function adoptPush(context: LandingContext, plan: Plan, planned: Wo
     await context.atRest(async (shared) => {
       const snapshot = shared && (await shared.folder.capture());
       const [withheld, respelled] = [await listOnceIgnored(context, snapshot), await listRespelled(context, snapshot)];
-      await shared?.interruptChecks();
+      await shared?.willWrite();
       const followUp = await followSubmodules(git, session.root);
       await withIndexCopy(git, (apart, index) =>
         moveTo(context, apart, index, { plan, planned, landing, withheld, respelled }),

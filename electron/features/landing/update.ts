@@ -53,7 +53,7 @@ export async function updateSession(context: LandingContext, request: UpdateRequ
   if (!request.pull) await noteMerges(context, from);
 
   const updated = await context.atRest(async (shared) => {
-    if (!request.dryRun) await shared?.interruptChecks();
+    if (!request.dryRun) await shared?.willWrite();
     const snapshot = shared && (await shared.folder.capture());
     const [withheld, respelled] = [await listOnceIgnored(context, snapshot), await listRespelled(context, snapshot)];
     const follow = request.dryRun ? null : await followSubmodules(git, session.root);

@@ -46,7 +46,7 @@ export function retrySetup(sessions: Sessions, session: Session): Promise<void> 
     const waiting = session.state === 'exited' && holdsAgent(session.setup.state);
     const ready = await sessions.holdFolders(session, async (shared) => {
       if (!shared.quiet) throw new Refusal('A turn is running in this folder. Set it up once that has ended.');
-      await shared.interruptChecks();
+      await shared.willWrite();
       const worked = await session.setup.run(session);
       // Before the first launch there is no snapshot yet, and the set-up is no part of the session's changes.
       if (session.row.first) await Promise.all(shared.users.map((user) => user.refreshBaseline()));

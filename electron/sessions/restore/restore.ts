@@ -63,7 +63,7 @@ async function restoreLocked(
     ...flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount),
   }));
   const accepts: StoreOptions['accepts'] = (effect) => !options.previewed || options.previewed === planIdOf(effect);
-  if (!options.dryRun) await shared.interruptChecks();
+  if (!options.dryRun) await shared.willWrite();
   if (!options.dryRun) await session.history.drained();
   const before = timeline.extents();
   const outcome = await folder.restore(target, { ...options, ...log, accepts, history: session.history.until(null) });
