@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 import { baseName, childOf, onDisk, parentOf, readNames, type BytePath } from '../base/byte-paths';
 import { dividingTime } from '../base/file-times';
 import { ignoredPaths } from '../git';
-import { isKind, liesInOutput } from '../snapshots';
+import { isKind, outputTest } from '../snapshots';
 import { logFaultOf } from './faults';
 import { sameContent, unmarkedFiles } from './files-on-disk';
 import type { WorktreeOwner } from './owner';
@@ -64,10 +64,10 @@ async function copiesTemplate(cwd: string, file: BytePath) {
 }
 
 async function areOutput(cwd: string, files: [BytePath, Written][]) {
+  const seemsBuilt = outputTest(files.map(([file]) => file));
   for (const [file, { again, by }] of files) {
     // Nobody has begun to work while the set-up runs, but checks run just when people edit by hand.
-    const isBuilt =
-      by === null || isKind(file, 'log') || ((again || liesInOutput(file)) && !isKind(file, 'handWritten'));
+    const isBuilt = by === null || isKind(file, 'log') || ((again || seemsBuilt(file)) && !isKind(file, 'handWritten'));
     if ((!isBuilt || PRECIOUS.test(file)) && !(await copiesTemplate(cwd, file))) return false;
   }
   return true;

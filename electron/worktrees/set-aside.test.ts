@@ -74,7 +74,7 @@ test('what the user writes while a check runs is set aside, keeps the session an
   const session = await open();
   await session.turn({ x: 'x', 'node_modules/a/index.js': 'a', 'node_modules/.yarn-integrity': '' });
   await written('running');
-  const mine = { '.env': 'KEY=1', 'data/db.sqlite': 'rows', 'n.local': 'mine', 'out/results.csv': '0.93' };
+  const mine = { '.env': 'KEY=1', 'data/db.sqlite': 'rows', 'n.local': 'mine', 'out/results.json': '0.93' };
   writeFiles(session.cwd, { ...mine, 'node_modules/a/index.js': 'patched' });
   writeFileSync(outside('release'), '');
   await api.sessions.wait(session);
