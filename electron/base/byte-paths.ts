@@ -80,6 +80,15 @@ export const isAbsence = (error: unknown) => codeOf(error) === 'ENOENT' || codeO
 export const hasRealParents = (root: string, path: BytePath) =>
   ancestorsOf(path).every((dir) => statOf(onDisk(root, dir))?.isDirectory());
 
+/** Of what a path leads to. Undefined for a broken link or a loop. */
+export function targetStatOf(file: string | Buffer): Stats | undefined {
+  try {
+    return fs.statSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
 export function statOf(file: string | Buffer): Stats | undefined {
   try {
     return fs.lstatSync(file, { throwIfNoEntry: false });

@@ -80,7 +80,7 @@ export async function findCheckout(given: string): Promise<FoundCheckout> {
   const main = peer ?? (path.basename(repository) === '.git' ? path.dirname(repository) : checkout);
   await refuseIfTooWide(main);
   if (!(await commitOf(checkout, 'HEAD'))) {
-    throw new Refusal(`${checkout} has no commit yet, and a worktree must start from one. Make a first commit there.`);
+    throw new Refusal(`${checkout} has no commit yet, and a session must start from one. Make a first commit there.`);
   }
   const within = contains(checkout, folder) ? path.relative(checkout, folder).replaceAll(path.sep, '/') : '';
   return { checkout, within, main, repository, name: peer ? nameOfBare(repository) : path.basename(main) };

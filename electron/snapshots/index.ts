@@ -10,7 +10,7 @@ export {
   valueIn,
 } from './capture/git-files';
 export { FORKED_FROM, formerNames } from './capture/history';
-export { listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
+export { linksToFolder, listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
 export { KEPT_WORK } from './capture/incoming';
 export {
   byFolder,

@@ -6,13 +6,23 @@ import {
   onDisk,
   readEntriesSync,
   splitBytes,
+  targetStatOf,
   toText,
   withoutSlash,
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { byFolder, isKind, isTransient, liesInOutput, looksBuilt, Markers, outputTest } from '../snapshots';
+import {
+  byFolder,
+  isKind,
+  isTransient,
+  liesInOutput,
+  linksToFolder,
+  looksBuilt,
+  Markers,
+  outputTest,
+} from '../snapshots';
 
 /**
  * Ignored folders can be huge, and no watcher looks into them. Only this many files, those nearest the top, are looked
@@ -90,7 +100,8 @@ export class IgnoredNames {
     room = MOST_FILES,
   ): Promise<IgnoredNames> {
     const [names, markers] = [new IgnoredNames(root, presumed, new Set(notIgnored)), new Markers(root)];
-    const queue = directories.filter((dir) => !markers.covers(withoutSlash(dir)));
+    const linked = files.filter((file) => linksToFolder(root, file)).map(withSlash);
+    const queue = [...directories, ...linked].filter((dir) => !markers.covers(withoutSlash(dir)));
     for (const file of files) if (!isTransient(file)) names.#noteStamp(file);
     for (const dir of queue) {
       names.#noteStamp(dir);
@@ -219,7 +230,9 @@ export class IgnoredNames {
 
   #stat(file: BytePath) {
     try {
-      return fs.lstatSync(onDisk(this.root, withoutSlash(file)));
+      const place = onDisk(this.root, withoutSlash(file));
+      const stats = fs.lstatSync(place);
+      return (stats.isSymbolicLink() && targetStatOf(place)) || stats;
     } catch {
       return null;
     }

@@ -1,5 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, truncateSync, linkSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  symlinkSync,
+  truncateSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -224,6 +234,18 @@ test('a deleted file that was too large is not called ignored, and a change to t
     { path: './', reason: 'folder-permissions' },
   ]);
   expect((await turn(() => write('a'))).notCovered).toEqual([]);
+});
+
+test('a turn names what it destroyed through ignored links', async () => {
+  const { at, write, turn } = await setUp();
+  write('.gitignore', '.env\ndata\n');
+  for (const name of ['../shared/.env', '../shared/data/rows']) write(name, 'real');
+  for (const name of ['.env', 'data']) symlinkSync(at(`../shared/${name}`), at(name));
+  const { notCovered } = await turn(() => [rmSync(at('data/rows')), write('.env', 'changeme')]);
+  expect(notCovered).toEqual([
+    { path: 'data/rows', reason: 'deleted' },
+    { path: '.env', reason: 'changed' },
+  ]);
 });
 
 test('a deleted ignored file is named although the turn wrote another, and began with it', async () => {

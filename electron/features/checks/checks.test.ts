@@ -101,6 +101,15 @@ test.for(['.env', 'local/db/test.yml'])(
   },
 );
 
+test('deleting the installed packages outdates the results', async () => {
+  const { api, open } = await startChecked({ installed: 'test -d node_modules' }, { '.gitignore': 'node_modules\n' });
+  const session = await open();
+  await session.turn({ code: '', 'node_modules/.yarn-integrity': '' });
+  expect((await api.sessions.wait(session)).verdict).toBe('passed');
+  await session.turn(() => rmSync(path.join(session.cwd, 'node_modules'), { recursive: true }));
+  expect((await api.sessions.wait(session)).verdict).toBe('stale');
+});
+
 test('only trusted commands of the main checkout run, and the timeline shows each change of trust @slow', async () => {
   const { api, open, configure, state, read, turnwise, repository, project } = await startChecked({ good: GOOD });
   const session = await open();

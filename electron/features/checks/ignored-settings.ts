@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Session } from '../../sessions';
 import { looksLikeSettings } from '../../snapshots';
 
 const RECORD = 'checked-settings';
+/** A check that passed with these fails without them, as after `git clean -fdx`. */
+const INSTALLS = ['node_modules', '.venv', 'venv', 'vendor'];
 
 /** Knows whether ignored files such as `.env` are as the last checks left them. No snapshot shows that. */
 export class IgnoredSettings {
@@ -36,10 +40,12 @@ export class IgnoredSettings {
 
   /** It stays the same when the files are set aside and brought back. */
   async #present() {
-    const files = await this.session.watching?.shared.folder.ignoredFiles();
+    const { watching, row } = this.session;
+    const files = await watching?.shared.folder.ignoredFiles();
     const stamps = files?.flatMap(({ path, stats }) =>
       looksLikeSettings(path) ? `${path} ${stats.size} ${Math.round(stats.mtimeMs)}` : [],
     );
+    stamps?.push(...INSTALLS.filter((name) => existsSync(join(row.cwd, name))));
     return stamps ? createHash('sha256').update(stamps.sort().join('\0')).digest('hex') : null;
   }
 }

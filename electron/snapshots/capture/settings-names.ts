@@ -5,10 +5,12 @@ import { isTransient, liesInOutput } from './output-names';
 /** Servers and tools write to these all the time. Most hidden folders are some tool's own. */
 const BUSY_FOLDER = /^(te?mp|logs?|cache|htmlcov|test-results|\.(?!env|secret|config|local|cert|key).*)$/;
 const SETTINGS =
-  /(^|\/)(\.env[^/]*|\.\w+rc|[^./]+)$|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|xml|sh|sql|[ct]sv|pem|key|crt|py|rb|php|[cm]?[jt]s)$/;
+  /(^|\/)(\.env[^/]*|\.\w+rc|[^./]+)$|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|xml|sh|sql|[ct]sv|pem|key|crt|(tf)?vars|hcl|py|rb|php|[cm]?[jt]s)$/;
+const SECRETS = /(secret|credential)[^/]*$/;
 
 export const mayHoldSettings = (path: BytePath) =>
   !liesInOutput(path) && !ancestorsOf(path).some((dir) => BUSY_FOLDER.test(posix.basename(dir)));
 
 /** Of an ignored file: settings, code or fixtures, which a check may well read, and which no server writes all the time. */
-export const looksLikeSettings = (file: BytePath) => SETTINGS.test(file) && !isTransient(file) && mayHoldSettings(file);
+export const looksLikeSettings = (file: BytePath) =>
+  SETTINGS.test(file) && !isTransient(file) && (mayHoldSettings(file) || (SECRETS.test(file) && !liesInOutput(file)));
