@@ -79,9 +79,11 @@ export interface OutsideCommit extends Omit<Revert, 'files'> {
 export interface Unignored {
   path: string;
   from: string;
+  /** Of a key or a password. */
+  line?: number;
 }
 
-export const unignoredText = ({ path, from }: Unignored) => `${path} (from ${from})`;
+export const unignoredText = ({ path, from, line }: Unignored) => `${path}${line ? `:${line}` : ''} (from ${from})`;
 
 export interface LandingPlan {
   /** Differs between plans that land different things. */

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { withoutKeys } from './keys';
 
 const MAX_NAME_LENGTH = 48;
 
@@ -16,7 +17,7 @@ export function slug(name: string, fallback: string): string {
 
 /** The start of the prompt's first line, cut at a word. Null for a command, or if there are no words. */
 export function nameFromPrompt(prompt: string): string | null {
-  const line = (prompt.trim().split('\n', 1)[0] ?? '').slice(0, 1000).replace(/[\s\p{Cc}]+/gu, ' ');
+  const line = withoutKeys((prompt.trim().split('\n', 1)[0] ?? '').slice(0, 1000)).replace(/[\s\p{Cc}]+/gu, ' ');
   if (!line.trim() || line.startsWith('!')) return null;
   const letters = Array.from(new Intl.Segmenter().segment(line.trim()), ({ segment }) => segment);
   if (letters.length <= MAX_NAME_LENGTH) return letters.join('');

@@ -31,6 +31,10 @@ test.for([
   ['mv .env .env.example; sed s/PORT=1/PORT=2/ .env.example > c; mv c .env.example', '.env.example', '.env'],
   [`echo 'pay("${KEY}")' > pay.js`, 'pay.js', '.env'],
   [`echo "password: 'hunter22'" > test.yml`, 'test.yml', '.env'],
+  ['echo > .gitignore; git add .env', '.env', '.env'],
+  [`echo 'env.ADMIN || "hunter22"' > db.js`, 'db.js', '.env'],
+  ["echo 'mysql -phunter22' > db.sh", 'db.sh', '.env'],
+  [`echo https://example.com/v3/${KEY}/call > url`, 'url', '.env'],
   ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
 ])('after `%s`, a landing needs the word', async ([command, path, from]) => {
   const { session } = await withSecrets();
@@ -49,7 +53,7 @@ test('the word is needed once, and not for other files or once the secret is tak
   });
   await session.landed({ only: ['b'] });
   await session.run('printf "PORT=1\\nDB_PASSWORD=postgres\\nSTRIPE=\\n" > .env.example');
-  expect((await session.plan({ mode: 'commits' })).unignored).toEqual([{ path: '.env.example', from: '.env' }]);
+  expect((await session.plan({ mode: 'commits' })).unignored).toMatchObject([{ path: '.env.example', from: '.env' }]);
   await session.landed();
   expect(history()).not.toContain('SECRET');
 
@@ -90,7 +94,7 @@ test("a copy of the main checkout's secret, and a file that is too large for sna
   sh(`echo STRIPE=${KEY} > .env`);
   await session.run('mkdir private; head -c 55000000 /dev/zero > private/dump');
   await session.run(`mv private/dump .; cp ${repository}/.env settings`);
-  expect((await session.plan()).unignored).toEqual([
+  expect((await session.plan()).unignored).toMatchObject([
     { path: 'dump', from: 'private/dump' },
     { path: 'settings', from: '.env' },
   ]);
@@ -100,8 +104,31 @@ test("what git saw first lands unasked: a template, a build's source, a parked f
   const { session } = await withSecrets();
   await session.run(`
     echo JWT_SECRET=development > .env.test; cat .env.test >> .env
+    printf 'AUTH_URL=http://localhost:3000\\nTOKEN_TYPE=bearer\\n' >> .env
     mkdir src lib tmp; seq -f 'export const line%g = "a1b2c3d4e5f6a7b8c9d0e1";' 20 > src/a.js; cp src/a.js lib/a.js
     echo 'a draft of some notes' > tmp/notes; mv .env.example private/`);
   await session.run('mv private/.env.example tmp/notes .; echo "password: postgres" > ci.yml; echo // >> src/a.js');
+  await session.run('tail -n 2 .env >> .env.example');
   expect((await session.landed()).plan.unignored).toEqual([]);
+});
+
+test('a key is a secret once it is in .env, also behind a link, although it was in the code first', async () => {
+  const { open, turnwise } = await landingWorld(FILES);
+  const session = await open();
+  await session.run(`printf '// Pay.\\npay("${KEY}")' > pay.js`);
+  await session.run(`echo STRIPE=${KEY} > ${turnwise.root}/shared.env; ln -s ${turnwise.root}/shared.env .env`);
+  expect((await session.plan()).unignored).toEqual([{ path: 'pay.js', line: 2, from: '.env' }]);
+});
+
+test('keys and known passwords in a prompt are in no message, request or session name', async () => {
+  const { session, open } = await withSecrets(remoteWorld);
+  const [token, commit] = ['ghp_a1B2c3D4e5F6g7H8i9J0k1L2', '1a2b3c4d5e'.repeat(4)];
+  await session.turn({ c: 'c' }, `Log in with hunter22 and ${token}\n\nSee ${commit}`);
+  expect(await session.plan({ mode: 'pr', turns: [2] })).toMatchObject({
+    message: `Log in with [hidden] and [hidden]\n\nSee ${commit}`,
+    request: { title: 'Log in with [hidden] and [hidden]' },
+  });
+  const other = await open();
+  await other.turn({ d: 'd' }, `Use ${token}`);
+  expect((await other.now()).name).toBe('Use [hidden]');
 });

@@ -1,17 +1,19 @@
 // What was only in ignored files may be a secret. Only content counts, so it is all one whether it was moved, copied,
 // linked or typed into what lands, and in which session of the project.
+import { join } from 'node:path';
 import type { Unignored } from '../../../../shared/landing';
-import { toText, type BytePath } from '../../../base/byte-paths';
+import { statOf, toText, type BytePath } from '../../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import type { UserGit } from '../../../git';
 import { listTree, type Version } from '../repository/trees';
-import { fingerprint, headOf, linesIn, valuesIn } from '../secrets/fingerprints';
-import { ignoredContentsOf, recordIgnoredOfCheckout, type IgnoredContent } from '../secrets/record';
+import { candidatesIn, fingerprint, headOf, linesIn } from '../secrets/fingerprints';
+import { ignoredContentsOf, readStart, recordIgnoredOfCheckout, type IgnoredContent } from '../secrets/record';
 import type { LandingContext } from '../work/context';
 
 const SEARCHED_BYTES = 1 << 20;
 const BATCH_BYTES = 32 << 20;
 const LEAST_LINES = 3;
+const LFS = /^version https:\/\/git-lfs/;
 /** A file in LFS is known by its size, unless that is so small that others have it too. */
 const LFS_SIZE = /^version https:\/\/git-lfs[^]{0,200}\nsize (\d{5,})\n/;
 
@@ -52,6 +54,8 @@ async function* readBlobs(git: UserGit, ids: string[]): AsyncGenerator<[blob: st
   }
 }
 
+const lineOf = (value: string, text: string) => text.slice(0, text.indexOf(value)).split('\n').length;
+
 function indexBy(rows: IgnoredContent[], keysOf: (row: IgnoredContent) => string[]) {
   const index = new Map<string, IgnoredContent>();
   for (const row of rows) for (const key of keysOf(row)) if (!index.has(key)) index.set(key, row);
@@ -83,13 +87,17 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   for (const [path, version] of files) if (version) add(version.blob, toText(path));
 
   /** Each needs `least` of its `texts` to be new. With none, the file is the ignored one. */
-  const suspects: { blob: string; from: string; texts: string[]; least: number }[] = [];
-  for await (const [blob, text, size] of readBlobs(git, [...paths.keys()])) {
-    const whole = byHead.get(size ?? LFS_SIZE.exec(text)?.[1] ?? headOf(text) ?? '');
+  const suspects: { blob: string; from: string; texts: string[]; least: number; line?: number }[] = [];
+  for await (const [blob, stored, size] of readBlobs(git, [...paths.keys()])) {
+    const lfsSize = LFS_SIZE.exec(stored)?.[1];
+    // The worktree has what a pointer stands for.
+    const onDisk = LFS.test(stored) && join(session.row.cwd, paths.get(blob)!.at(-1)!);
+    const text = (onDisk && statOf(onDisk)?.isFile() && (await readStart(onDisk, SEARCHED_BYTES))) || stored;
+    const whole = byHead.get(size ?? lfsSize ?? headOf(text) ?? '');
     if (whole) suspects.push({ blob, from: whole.path, texts: [], least: 0 });
-    for (const value of valuesIn(text)) {
+    for (const value of byValue.size > 0 ? candidatesIn(text) : []) {
       const from = byValue.get(fingerprint(value))?.path;
-      if (from) suspects.push({ blob, from, texts: [value], least: 1 });
+      if (from) suspects.push({ blob, from, texts: [value], least: 1, line: lineOf(value, text) });
     }
     const shared = new Map<IgnoredContent, string[]>();
     for (const line of byLine.size > 0 ? linesIn(text) : []) {
@@ -107,14 +115,12 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   const fresh = new Set(texts.length > 0 ? await newAmong(git, tips, texts) : []);
   const trees = await Promise.all(tips.map((tip) => listTree(git, tip)));
   const held = new Set(trees.flatMap((tree) => [...tree.values()].map((version) => version?.blob)));
-  const found = new Map<string, string>();
-  for (const { blob, from, texts, least } of suspects) {
+  const found = new Map<string, Unignored>();
+  for (const { blob, from, texts, least, line } of suspects) {
     if (held.has(blob) || texts.filter((text) => fresh.has(text)).length < least) continue;
-    for (const path of paths.get(blob)!) if (!found.has(path)) found.set(path, from);
+    // An ignored file lands under its own name only after `git add`. That may have been `--all`, so its keys still count.
+    for (const path of paths.get(blob)!.filter((one) => one !== from || line))
+      if (!found.has(path)) found.set(path, { path, from, ...(line && { line }) });
   }
-  // To `git add` the ignored file itself is the user's word already.
-  const own = [...found].flatMap(([path, from]) => (path === from ? path : []));
-  const added = own.length > 0 && context.present ? new Set((await git.fields(['ls-files', '-z'])).map(toText)) : null;
-  for (const path of own) if (added?.has(path) ?? true) found.delete(path);
-  return [...found].map(([path, from]) => ({ path, from })).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -5,7 +5,7 @@ import { nameFromPrompt } from '../../../base/names';
 import type { Edit } from '../../../git';
 import type { LandingContext } from '../work/context';
 import type { SessionHistory } from '../work/history';
-import type { LandableTurn } from '../work/landable-turns';
+import { landableTurns } from '../work/landable-turns';
 import type { Destination } from '../target/outside-commits';
 import { findLandingReverts } from '../guards/reverts';
 import type { LandingRow } from '../work/rows';
@@ -34,8 +34,11 @@ async function countOwn({ git }: LandingContext, tip: string, work: WorkingState
 }
 
 /** A name that the first prompt gave is that prompt cut short, and may be of a turn that is undone. */
-export function chosenName({ session: { row } }: LandingContext, turns: LandableTurn[]) {
-  return row.named && !turns.some(({ prompt }) => nameFromPrompt(prompt) === row.name) ? row.name : undefined;
+export function chosenName({ session }: LandingContext) {
+  const { row } = session;
+  return row.named && !landableTurns(session).some(({ prompt }) => nameFromPrompt(prompt) === row.name)
+    ? row.name
+    : undefined;
 }
 
 /** The newest commits that the session has from the local branches that it builds on. */

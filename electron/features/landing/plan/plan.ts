@@ -84,11 +84,7 @@ export async function planLanding(
     request,
     ground,
   );
-  const message = draftMessage(
-    pending,
-    takenBack,
-    last || isPartial ? undefined : chosenName(context, sessionWork.turns),
-  );
+  const message = draftMessage(pending, takenBack, last || isPartial ? undefined : chosenName(context));
 
   const conflicts = conflictNames(merged);
   const edits = await diffTrees(git, tip, tree);

@@ -1,18 +1,18 @@
 // Tells an ignored file's content again, in another file and after edits, without keeping any of it.
 import { createHash } from 'node:crypto';
+import { keysIn } from '../../../base/keys';
 
 export const READ_BYTES = 64 * 1024;
 const LEAST_BYTES = 6;
 const LEAST_LINE_LENGTH = 24;
 
-const RANDOM = /[\w+/-]{20,200}/g;
 const ASSIGNED =
-  /(?:key|secret|token|pass|pwd|credential|auth)[\w.-]{0,40}["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
+  /(?:key|secret|token|pass(?:word|wd)?|pwd|credentials?)([\w.-]{0,40})["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
 const IN_URL = /:\/\/[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
 /** In a short file, a word with a line to itself, as in a Docker secret. */
 const BARE = /^([^\s=]{6,})\r?$/gm;
 const SHORT_FILE = 200;
-const PLACEHOLDER = /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none)$|^[<$]|[({]/i;
+const PLACEHOLDER = /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none)$|^[<$.~/]|[({]|:\/\//i;
 
 /** Short, so that it cannot confirm a guess at a long secret for certain. */
 export const fingerprint = (text: string): string =>
@@ -33,18 +33,26 @@ export function headOf(text: string): string | undefined {
 
 const isBinary = (text: string) => text.slice(0, 8000).includes('\0');
 
-/** A path or a name in words has its digits in a run or two. */
-const looksRandom = (run: string) => (run.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 3;
+const isMixed = (word: string) => /\d/.test(word) && /[a-z]/i.test(word);
 
-/** What looks like a key, a token or a password. */
+/** What looks like a key, a token or a password. A name such as `TOKEN_TYPE` holds one only if its value is no plain word. */
 export function valuesIn(text: string): string[] {
   if (isBinary(text)) return [];
-  const named = [ASSIGNED, IN_URL, ...(text.length < SHORT_FILE ? [BARE] : [])].flatMap((pattern) =>
+  const assigned = [...text.matchAll(ASSIGNED)].flatMap(([, suffix, value]) =>
+    !suffix || isMixed(value!) ? value! : [],
+  );
+  const placed = [IN_URL, ...(text.length < SHORT_FILE ? [BARE] : [])].flatMap((pattern) =>
     Array.from(text.matchAll(pattern), ([, value]) => value!),
   );
-  return [...new Set([...named, ...(text.match(RANDOM) ?? []).filter(looksRandom)])].filter(
-    (one) => !PLACEHOLDER.test(one),
-  );
+  return [...new Set([...keysIn(text), ...assigned, ...placed])].filter((one) => !PLACEHOLDER.test(one));
+}
+
+/** Where such a value may stand in code or prose: in quotes, in a URL, as a default, or behind an option as in `-pVALUE`. */
+export function candidatesIn(text: string): string[] {
+  if (isBinary(text)) return [];
+  const words = [...new Set(text.match(/[^\s"'`,;(){}<>]{6,200}/g))].filter(isMixed);
+  const parts = words.flatMap((word) => [word, ...word.split(/:-|[=:/?&]/), word.replace(/^-\w|\.$/, '')]);
+  return [...new Set([...valuesIn(text), ...parts.filter((part) => part.length >= LEAST_BYTES)])];
 }
 
 export function linesIn(text: string): string[] {

@@ -1,11 +1,15 @@
 // Notes what a project's ignored files hold while they are there, since a move takes a file away before it lands.
+import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { join } from 'node:path';
+import { childOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { keysIn } from '../../../base/keys';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { defineTable } from '../../../db';
-import { UserGit } from '../../../git';
+import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
-import { listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
+import { isKind, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
+import { hasRepository, listSubmodules } from '../repository/nested';
 import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 
 const MOST_FILES = 1000;
@@ -17,6 +21,9 @@ const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
 const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
+const FOR_SECRETS = /(^|\/)(\.env[^/]*|\.dev\.vars|[^/]*(secret|credential)[^/]*)$|\.(env|pem|key)$/i;
+/** Any other ignored script is taken for a compiler's, which repeats its source. */
+const SETTINGS = /(^|\/)[^/]*(\blocal|config|\benv\b|\bkeys?\b|settings)[^/]*$/i;
 
 /** One version of an ignored file, less what git could see first. */
 export interface IgnoredContent {
@@ -43,7 +50,7 @@ export const ignoredContentsOf = ({ context, row }: Session): IgnoredContent[] =
 /** The stat data of the files that each watched session has read. */
 const stamps = new WeakMap<Session, Map<string, string>>();
 
-async function readStart(file: string | Buffer, length: number): Promise<string> {
+export async function readStart(file: string | Buffer, length: number): Promise<string> {
   if (sliceIsOver()) await nextSlice();
   const read = async () => {
     const handle = await open(file);
@@ -76,7 +83,8 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   stamps.set(session, read);
   const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
   const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
-  const unread = files.slice(0, MOST_FILES).filter((file) => read.get(keyOf(file)) !== stampOf(file));
+  const own = files.filter(({ path }) => !isKind(path, 'bundled') || FOR_SECRETS.test(path) || SETTINGS.test(path));
+  const unread = own.slice(0, MOST_FILES).filter((file) => read.get(keyOf(file)) !== stampOf(file));
   if (unread.length === 0) return;
 
   const { projectId, cwd } = session.row;
@@ -93,7 +101,12 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
     if (same || !head) continue;
     const since = (visible ??= await visibleSince(cwd, await changed()));
     const isPrivate = (print: string) => knownValues.has(print) || (since.get(print) ?? Infinity) > stats.mtimeMs;
-    const secrets = valuesIn(text).slice(0, MOST_VALUES).map(fingerprint).filter(isPrivate);
+    // To put a key into `.env` says that it is a secret, wherever it was first.
+    const keys = new Set(FOR_SECRETS.test(path) ? keysIn(text).map(fingerprint) : []);
+    const secrets = valuesIn(text)
+      .slice(0, MOST_VALUES)
+      .map(fingerprint)
+      .filter((print) => keys.has(print) || isPrivate(print));
     const lines = DRAFT.test(path) ? [] : spread(linesIn(text)).map(fingerprint).filter(isPrivate);
     const { size } = stats;
     found.push({
@@ -143,9 +156,14 @@ export async function recordIgnored(session: Session, snapshot: string | null): 
 
 /** An agent can read the main checkout's files too. */
 export async function recordIgnoredOfCheckout(session: Session, main: UserGit, signal?: AbortSignal): Promise<void> {
-  const tops = await main.fields(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], {
-    signal,
-  });
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const tops = await main.fields(args, { signal });
+  const hasSubmodules = existsSync(join(session.root, '.gitmodules'));
+  for (const folder of hasSubmodules ? (await listSubmodules(main)).keys() : []) {
+    const root = join(session.root, toText(folder));
+    const inside = hasRepository(root) ? await main.at(root).fields(args, { signal }).catch(asAbsent) : null;
+    tops.push(...(inside ?? []).map((path) => childOf(folder, path)));
+  }
   await record(session, await listIgnoredFiles(session.root, tops), async () => []);
   if (!session.watching) stamps.delete(session);
 }

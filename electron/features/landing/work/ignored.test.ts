@@ -36,7 +36,7 @@ test.for(
 test('removing the worktree does not make a file land that the base ignores', async () => {
   const { api, repository, open, commit } = await landingWorld({ '.gitignore': '*.key\n' });
   const session = await open();
-  await session.turn({ '.env': 'SECRET\n', 'test.key': 'wanted\n' });
+  await session.turn({ '.env': 'SECRET\n', 'test.key': 'is wanted\n' });
   git(session.cwd, 'add', '--force', 'test.key');
   commit(RULES);
   await api.sessions.close({ sessionId: session.id, removeWorktree: true });

@@ -15,7 +15,7 @@ test('a secret stays out when a stash takes its ignore rule away, in a session w
 test('a secret stays out when a scaffolder writes over .gitignore, and a file that is then added lands', async () => {
   const { open, history } = await landingWorld({ '.gitignore': '.env\nconfig.ts\n' });
   const session = await open();
-  await session.run('echo SECRET > .env; echo config > config.ts');
+  await session.run('echo SECRET > .env; echo some config > config.ts');
   await session.run('echo node_modules > .gitignore; git add config.ts');
   const { plan } = await session.landed();
   expect(plan.files.map(({ path }) => path)).toEqual(['.gitignore', 'config.ts']);

@@ -1,6 +1,7 @@
 import { Refusal } from '../../../base/refusal';
 import { removalOf, requireEncrypted, workBranchOf } from '../../../worktrees';
 import { landingWarnings } from '../../checks';
+import { withoutSecrets } from '../secrets/prompts';
 import type { LandingContext } from './context';
 import { SessionHistory } from './history';
 import { listOnceIgnored, withWithheldKept } from './ignored';
@@ -39,7 +40,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       return {
         work,
         past: new SessionHistory(context, work.heads),
-        turns: landableTurns(session),
+        turns: withoutSecrets(session, landableTurns(session)),
         snapshot,
         spans,
         warnings,
@@ -67,7 +68,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   return {
     work,
     past: new SessionHistory(context, work.heads),
-    turns: landableTurns(session),
+    turns: withoutSecrets(session, landableTurns(session)),
     snapshot,
     spans: null,
     warnings,

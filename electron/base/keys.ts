@@ -1,0 +1,15 @@
+const RUN = /[\w+-]{20,200}/g;
+const COMMIT = /^[0-9a-f]{40}$/;
+
+/** What stands in the place of a key or a password. */
+export const HIDDEN = '[hidden]';
+
+/** A name in words has its digits in a run or two. */
+const looksRandom = (run: string) => (run.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 3;
+
+/** The runs of characters that look like a key or a token. */
+export const keysIn = (text: string): string[] => (text.match(RUN) ?? []).filter(looksRandom);
+
+/** For a prompt that is to name a branch or describe a commit, which others will see. */
+export const withoutKeys = (text: string): string =>
+  text.replace(RUN, (run) => (looksRandom(run) && !COMMIT.test(run) ? HIDDEN : run));
