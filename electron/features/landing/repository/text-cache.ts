@@ -1,6 +1,7 @@
 import type { Hunk } from '../../../../shared/snapshots';
 import type { UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
+import { readBlobs } from './blobs';
 import type { Version } from './trees';
 
 const MAX_TEXT_BYTES = 64 << 20;
@@ -30,25 +31,13 @@ export class TextCache {
 
   constructor(private readonly git: UserGit) {}
 
-  /** Two git processes, however many versions there are. */
+  /** Few git processes, however many versions there are. */
   async load(versions: Version[]): Promise<void> {
     const wanted = versions.flatMap((version) => (version && !this.#lines.has(version.blob) ? version : []));
     for (const { blob } of wanted) this.#lines.set(blob, opaque(blob));
     const blobs = [...new Set(wanted.filter(({ mode }) => mode !== MODE.submodule).map(({ blob }) => blob))];
-    if (blobs.length === 0) return;
-    const sizes = await this.git.lines(['cat-file', '--batch-check=%(objectsize)'], { input: `${blobs.join('\n')}\n` });
-    const readable = blobs
-      .map((blob, index) => ({ blob, size: Number(sizes[index]) }))
-      .filter(({ size }) => size > 0 && size <= MAX_TEXT_BYTES);
-    const input = readable.map(({ blob }) => `${blob}\n`).join('');
-    const { output } = await this.git.run(['cat-file', '--batch'], { input });
-    let end = -1;
-    for (const { blob, size } of readable) {
-      const start = output.indexOf('\n', end + 1) + 1;
-      end = start + size;
-      const content = output.subarray(start, end);
-      if (!content.subarray(0, 8000).includes(0)) this.#lines.set(blob, splitLines(content));
-    }
+    for await (const { blob, content } of readBlobs(this.git, blobs, MAX_TEXT_BYTES))
+      if (content?.length && !content.subarray(0, 8000).includes(0)) this.#lines.set(blob, splitLines(content));
   }
 
   async lines(version: Version): Promise<string[]> {

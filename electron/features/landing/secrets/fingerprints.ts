@@ -12,7 +12,8 @@ const IN_URL = /:\/\/[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
 /** In a short file, a word with a line to itself, as in a Docker secret. */
 const BARE = /^([^\s=]{6,})\r?$/gm;
 const SHORT_FILE = 200;
-const PLACEHOLDER = /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none)$|^[<$.~/]|[({]|:\/\//i;
+const PLACEHOLDER =
+  /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none|v?\d+(\.\d+)+)$|^[<$.~/]|[({]|:\/\//i;
 
 /** Short, so that it cannot confirm a guess at a long secret for certain. */
 export const fingerprint = (text: string): string =>

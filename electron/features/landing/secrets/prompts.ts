@@ -2,7 +2,7 @@ import type { Turn } from '../../../../shared/turns';
 import { HIDDEN, withoutKeys } from '../../../base/keys';
 import type { Session } from '../../../sessions';
 import { candidatesIn, fingerprint } from './fingerprints';
-import { ignoredContentsOf } from './record';
+import { ignoredContentsOf } from './rows';
 
 /** A message is drafted from prompts, and people paste keys and passwords into those. */
 export function withoutSecrets<T extends Pick<Turn, 'prompt' | 'ownWords'>>(session: Session, turns: T[]): T[] {

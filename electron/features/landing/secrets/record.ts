@@ -5,18 +5,16 @@ import { join } from 'node:path';
 import { childOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
 import { keysIn } from '../../../base/keys';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
-import { defineTable } from '../../../db';
 import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import { isKind, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
 import { hasRepository, listSubmodules } from '../repository/nested';
 import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
+import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 
 const MOST_FILES = 1000;
 const MOST_VALUES = 100;
 const SAMPLED_LINES = 8;
-const MOST_VERSIONS = 5;
-const MOST_ROWS = 10_000;
 const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
@@ -24,28 +22,6 @@ const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received
 const FOR_SECRETS = /(^|\/)(\.env[^/]*|\.dev\.vars|[^/]*(secret|credential)[^/]*)$|\.(env|pem|key)$/i;
 /** Any other ignored script is taken for a compiler's, which repeats its source. */
 const SETTINGS = /(^|\/)[^/]*(\blocal|config|\benv\b|\bkeys?\b|settings)[^/]*$/i;
-
-/** One version of an ignored file, less what git could see first. */
-export interface IgnoredContent {
-  projectId: string;
-  path: string;
-  head: string;
-  size: number;
-  /** Whether its head alone tells. */
-  isPrivate: boolean;
-  secrets: string[];
-  lines: string[];
-  seenAt: number;
-}
-
-export const ignoredContentsTable = defineTable<IgnoredContent>('ignoredContents', {
-  isPrivate: 'boolean',
-  secrets: 'json',
-  lines: 'json',
-});
-
-export const ignoredContentsOf = ({ context, row }: Session): IgnoredContent[] =>
-  context.database.table(ignoredContentsTable).select({ projectId: row.projectId });
 
 /** The stat data of the files that each watched session has read. */
 const stamps = new WeakMap<Session, Map<string, string>>();
@@ -120,22 +96,8 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
       seenAt,
     });
   }
-  save(session, found, rows);
+  saveContents(session, found, rows);
   for (const file of unread) read.set(keyOf(file), stampOf(file));
-}
-
-function save({ context: { database } }: Session, found: IgnoredContent[], earlier: IgnoredContent[]) {
-  const table = database.table(ignoredContentsTable);
-  const renewed = new Set(found.map(({ head, path }) => `${head} ${path}`));
-  const others = earlier.filter(({ head, path }) => !renewed.has(`${head} ${path}`));
-  const versions = new Map<string, number>();
-  database.inTransaction(() => {
-    for (const { projectId, path, head, ...rest } of found) table.put({ projectId, path, head }, rest);
-    for (const [at, { projectId, path, head }] of [...found, ...others.sort((a, b) => b.seenAt - a.seenAt)].entries()) {
-      versions.set(path, (versions.get(path) ?? 0) + 1);
-      if (at >= MOST_ROWS || versions.get(path)! > MOST_VERSIONS) table.delete({ projectId, path, head });
-    }
-  });
 }
 
 /** Hears of each new snapshot of the session's folder, and null once it is no longer watched. */
