@@ -83,7 +83,7 @@ export const hasRealParents = (root: string, path: BytePath) =>
 /** Of what a path leads to. Undefined for a broken link or a loop. */
 export function targetStatOf(file: string | Buffer): Stats | undefined {
   try {
-    return fs.statSync(file);
+    return fs.statSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -21,7 +21,7 @@ export {
   looksLikeOutput,
   outputTest,
 } from './capture/output-names';
-export { looksLikeSettings } from './capture/settings-names';
+export { isForSecrets, looksLikeSettings } from './capture/settings-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';

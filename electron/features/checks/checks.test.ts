@@ -101,10 +101,12 @@ test.for(['.env', 'local/db/test.yml'])(
   },
 );
 
-test('deleting the installed packages outdates the results', async () => {
-  const { api, open } = await startChecked({ installed: 'test -d node_modules' }, { '.gitignore': 'node_modules\n' });
+test('a turn that changes only build output is checked, and deleting the installed packages outdates the results', async () => {
+  const { api, open } = await startChecked({ built: 'grep good dist/a.js' }, { '.gitignore': 'node_modules\ndist\n' });
   const session = await open();
-  await session.turn({ code: '', 'node_modules/.yarn-integrity': '' });
+  await session.turn({ code: '', 'node_modules/.yarn-integrity': '', 'dist/a.js': 'bad' });
+  expect((await api.sessions.wait(session)).verdict).toBe('failed');
+  await session.turn({ 'dist/a.js': 'good' });
   expect((await api.sessions.wait(session)).verdict).toBe('passed');
   await session.turn(() => rmSync(path.join(session.cwd, 'node_modules'), { recursive: true }));
   expect((await api.sessions.wait(session)).verdict).toBe('stale');

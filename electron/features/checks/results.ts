@@ -19,7 +19,8 @@ const BRIEF = [
 /** No snapshot shows such a change, though a check may read the file, as it does `.env`. */
 export const changedIgnored = ({ notCovered }: Turn) =>
   notCovered.some(
-    ({ path, reason }) => ['added', 'changed', 'deleted'].includes(reason) && !isKind(toBytes(path), 'log'),
+    ({ path, reason }) =>
+      ['added', 'changed', 'deleted', 'build-output'].includes(reason) && !isKind(toBytes(path), 'log'),
   );
 
 /** One session's check results, and its turns' edits to checks, as stored. */

@@ -9,7 +9,8 @@ import type { Permissions } from '../objects/permissions';
 import { asLinks, whyUnseen, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
 import { FreshCheckout } from './fresh-checkout';
 import { findPipe, gitDirsOf, repositoryIdentity } from './git-files';
-import { listIgnoredFiles, type IgnoredFile } from './ignored-walk';
+import type { IgnoredFile } from './ignored-walk';
+import { IgnoredWatches } from './ignored-watches';
 import {
   find,
   markChanged,
@@ -23,8 +24,6 @@ import {
 import { listingFileOf, loadListing, saveListing } from './listing-file';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
-import { looksLikeOutput } from './output-names';
-import { looksLikeSettings, mayHoldSettings } from './settings-names';
 import { Repository } from './repository';
 import { Scan } from './scan';
 import { SpanFile } from './span-file';
@@ -37,7 +36,6 @@ import { Withheld } from './withheld';
 const PROGRESS_FROM = 500;
 /** A scan of this many new files leaves tens of megabytes of garbage. */
 const SHRINK_FROM = 50_000;
-const MOST_IGNORED_WATCHES = 200;
 
 export interface TrackOptions {
   /** Recent snapshots of this folder, newest first. The listing starts from the first that still exists. */
@@ -95,11 +93,11 @@ export class Capturer {
   private withheld: Withheld;
   /** The files whose last change no event announced. */
   private readonly silent = new Set<BytePath>();
-  private readonly watchedIgnored = new Set<BytePath>();
   private readonly tracked = new Tracked();
   private readonly movedInDetector = new MovedInDetector();
   private readonly spanFile: SpanFile;
   private readonly watcher: Watcher;
+  private readonly ignoredWatches: IgnoredWatches;
   private readonly nested: NestedPositions;
   private showingProgress = false;
   private filesScanned = 0;
@@ -122,6 +120,7 @@ export class Capturer {
       matters: (path, replaced) => this.matters(path, replaced),
       onChange: () => options.onChange(),
     });
+    this.ignoredWatches = new IgnoredWatches(root, this.watcher, () => this.top);
   }
 
   /** The snapshots whose objects the listing counts on. */
@@ -197,24 +196,7 @@ export class Capturer {
 
   /** From then on, a write to settings in ignored directories is a change too. */
   async ignoredFiles(): Promise<IgnoredFile[]> {
-    const unwanted = new Set(this.watchedIgnored);
-    const watch = (dir: BytePath) => {
-      unwanted.delete(dir);
-      if (!this.top || (this.watchedIgnored.size >= MOST_IGNORED_WATCHES && !this.watchedIgnored.has(dir))) return;
-      this.watchedIgnored.add(dir);
-      this.watcher.watch(dir, true);
-    };
-    const { unseen = [], reproducible } = this.last?.snapshot ?? {};
-    // An empty directory counts as reproducible too, and may have been filled since.
-    const tops = [...unseen].flatMap(([path, reason]) =>
-      reason.endsWith('ignored') && !(reproducible?.has(path) && looksLikeOutput(path)) ? path : [],
-    );
-    const files = await listIgnoredFiles(this.root, tops, watch);
-    for (const dir of unwanted) {
-      this.watchedIgnored.delete(dir);
-      if (this.top && find(this.top, dir).entry?.kind !== 'directory') this.watcher.unwatch(dir);
-    }
-    return files;
+    return this.last ? this.ignoredWatches.list(this.last.snapshot) : [];
   }
 
   changedSilently(path: BytePath): boolean {
@@ -347,7 +329,7 @@ export class Capturer {
   private matters(path: BytePath, replaced: boolean): boolean {
     const { entry, exact } = this.top ? find(this.top, path) : {};
     if (entry?.kind !== 'unseen' || entry.reason === 'too-large' || entry.reason === 'unreadable') return true;
-    if (looksLikeSettings(path) || (replaced && mayHoldSettings(path) && this.watchedIgnored.has(path))) return true;
+    if (this.ignoredWatches.matters(path, replaced)) return true;
     return exact ? replaced || path.endsWith('.gitignore') : !entry.directory;
   }
 }

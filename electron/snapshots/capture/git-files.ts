@@ -1,7 +1,7 @@
 // What can be learnt of a repository from its own files, without starting git.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { toText, type BytePath } from '../../base/byte-paths';
+import { targetStatOf, toText, type BytePath } from '../../base/byte-paths';
 
 /** For a question that git answers at once, unless something that it opens makes it wait. */
 export const QUICK = { timeoutMs: 10_000 };
@@ -31,20 +31,12 @@ export interface GitDirs {
   common: string;
 }
 
-function targetOf(file: string | Buffer) {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-export const isPipe = (file: string | Buffer) => !!targetOf(file)?.isFIFO();
+export const isPipe = (file: string | Buffer) => !!targetStatOf(file)?.isFIFO();
 
 /** Empty for anything but a file that can be read. */
 export function contentOf(file: string | Buffer): string {
   try {
-    return targetOf(file)?.isFile() ? readFileSync(file, 'latin1') : '';
+    return targetStatOf(file)?.isFile() ? readFileSync(file, 'latin1') : '';
   } catch {
     return '';
   }
@@ -66,7 +58,7 @@ export function gitDirsOf(root: string): GitDirs {
 export function branchStamp(root: string, branch: string): string {
   const { common } = gitDirsOf(root);
   const contents = [`refs/heads/${branch}`, REF_TABLES].map((file) => contentOf(join(common, file)));
-  return [...contents, targetOf(join(common, 'packed-refs'))?.mtimeMs].join(' ');
+  return [...contents, targetStatOf(join(common, 'packed-refs'))?.mtimeMs].join(' ');
 }
 
 /** A named pipe in the place of one of git's files, on which git would wait for ever. */
@@ -78,7 +70,7 @@ export function findPipe({ own, common }: GitDirs): string | undefined {
 
 /** What identifies the repository that a folder belongs to, and whether git can open it. */
 export function repositoryIdentity(root: string): string {
-  const [dotGit, dirs] = [targetOf(join(root, '.git')), gitDirsOf(root)];
+  const [dotGit, dirs] = [targetStatOf(join(root, '.git')), gitDirsOf(root)];
   // A worktree's file stays the same when the repository that it names is moved away.
   return [dotGit?.isDirectory() ? dotGit.ino : dirs.own, existsSync(join(dirs.own, 'HEAD')), findPipe(dirs)].join(' ');
 }

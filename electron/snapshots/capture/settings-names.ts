@@ -6,11 +6,13 @@ import { isTransient, liesInOutput } from './output-names';
 const BUSY_FOLDER = /^(te?mp|logs?|cache|htmlcov|test-results|\.(?!env|secret|config|local|cert|key).*)$/;
 const SETTINGS =
   /(^|\/)(\.env[^/]*|\.\w+rc|[^./]+)$|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|xml|sh|sql|[ct]sv|pem|key|crt|(tf)?vars|hcl|py|rb|php|[cm]?[jt]s)$/;
-const SECRETS = /(secret|credential)[^/]*$/;
+const FOR_SECRETS = /(^|\/)(\.env[^/]*|\.dev\.vars|[^/]*(secret|credential)[^/]*)$|\.(env|pem|key)$/i;
+
+export const isForSecrets = (file: BytePath) => FOR_SECRETS.test(file);
 
 export const mayHoldSettings = (path: BytePath) =>
   !liesInOutput(path) && !ancestorsOf(path).some((dir) => BUSY_FOLDER.test(posix.basename(dir)));
 
 /** Of an ignored file: settings, code or fixtures, which a check may well read, and which no server writes all the time. */
 export const looksLikeSettings = (file: BytePath) =>
-  SETTINGS.test(file) && !isTransient(file) && (mayHoldSettings(file) || (SECRETS.test(file) && !liesInOutput(file)));
+  SETTINGS.test(file) && !isTransient(file) && (mayHoldSettings(file) || (isForSecrets(file) && !liesInOutput(file)));

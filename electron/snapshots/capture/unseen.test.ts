@@ -8,6 +8,7 @@ describe('ignored files', () => {
   test.each([
     ['renamed', 'copy', (p) => p.move('.env', 'copy')],
     ['kept as a backup', 'copy', (p) => (p.move('.env', 'copy'), p.write({ '.env': 'other\n' }))],
+    ['copied', 'copy', (p) => p.write({ copy: 'secret\n' })],
     ['linked', 'copy', (p) => linkSync(p.path('.env'), p.path('copy'))],
     ['moved over another file', 'notes', (p) => p.move('.env', 'notes')],
     ['renamed with its folder', 'copy/', (p) => p.move('keys', 'copy')],

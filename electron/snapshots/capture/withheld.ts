@@ -1,7 +1,12 @@
 import fs, { type Stats } from 'node:fs';
-import { ancestorsOf, baseName, onDisk, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, baseName, onDisk, statOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import { isBefore } from '../../base/file-times';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
+import { contentOf } from './git-files';
+import { isForSecrets } from './settings-names';
+
+const LARGEST_SECRET = 64 * 1024;
+const TEMPLATE = /(example|sample|template|dist)[^/]*$/;
 
 /** Stays the same through a rename or a hard link. The birth time tells a new file with a deleted one's inode. */
 export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs}`;
@@ -15,6 +20,7 @@ export class Withheld {
   readonly any: boolean;
   private readonly takenAt = Date.now();
   private readonly moved = new Set<BytePath>();
+  private secrets?: BytePath[];
   private byName?: Map<BytePath, BytePath[]>;
 
   constructor(
@@ -41,8 +47,22 @@ export class Withheld {
   has(path: BytePath, stats: Stats, isNew: boolean, since: number): boolean {
     if (this.unseen.size === 0) return false;
     if (isIgnored({ unseen: this.unseen }, path)) return true;
-    if (this.isRenamed(stats, since) || (isNew && this.movedAwayFromRule(path, stats))) this.moved.add(path);
+    if (
+      this.isRenamed(stats, since) ||
+      (isNew && (this.movedAwayFromRule(path, stats) || this.copiesSecret(path, stats)))
+    )
+      this.moved.add(path);
     return this.moved.size > 0 && [path, ...ancestorsOf(path).map(withSlash)].some((one) => this.moved.has(one));
+  }
+
+  /** As `cp .env .env.bak` does. A template is meant to land, once its keys are taken out. */
+  private copiesSecret(path: BytePath, stats: Stats): boolean {
+    if (!stats.isFile() || stats.size === 0 || stats.size > LARGEST_SECRET || TEMPLATE.test(path)) return false;
+    this.secrets ??= [...this.unseen].flatMap(([one, why]) =>
+      why.endsWith('ignored') && isForSecrets(one) ? one : [],
+    );
+    const read = (file: BytePath) => contentOf(onDisk(this.root, file));
+    return this.secrets.some((one) => statOf(onDisk(this.root, one))?.size === stats.size && read(one) === read(path));
   }
 
   /** As `mv app web` does to a file that `/app/.env` matched. */

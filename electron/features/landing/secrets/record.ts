@@ -7,7 +7,7 @@ import { keysIn } from '../../../base/keys';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
-import { isKind, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
+import { isForSecrets, isKind, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
 import { hasRepository, listSubmodules } from '../repository/nested';
 import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
@@ -19,8 +19,7 @@ const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
 const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
-const FOR_SECRETS = /(^|\/)(\.env[^/]*|\.dev\.vars|[^/]*(secret|credential)[^/]*)$|\.(env|pem|key)$/i;
-/** Any other ignored script is taken for a compiler's, which repeats its source. */
+/** An ignored script without such a name is taken for a compiler's, which repeats its source. */
 const SETTINGS = /(^|\/)[^/]*(\blocal|config|\benv\b|\bkeys?\b|settings)[^/]*$/i;
 
 /** The stat data of the files that each watched session has read. */
@@ -59,7 +58,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   stamps.set(session, read);
   const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
   const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
-  const own = files.filter(({ path }) => !isKind(path, 'bundled') || FOR_SECRETS.test(path) || SETTINGS.test(path));
+  const own = files.filter(({ path }) => !isKind(path, 'bundled') || isForSecrets(path) || SETTINGS.test(path));
   const unread = own.slice(0, MOST_FILES).filter((file) => read.get(keyOf(file)) !== stampOf(file));
   if (unread.length === 0) return;
 
@@ -78,7 +77,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
     const since = (visible ??= await visibleSince(cwd, await changed()));
     const isPrivate = (print: string) => knownValues.has(print) || (since.get(print) ?? Infinity) > stats.mtimeMs;
     // To put a key into `.env` says that it is a secret, wherever it was first.
-    const keys = new Set(FOR_SECRETS.test(path) ? keysIn(text).map(fingerprint) : []);
+    const keys = new Set(isForSecrets(bytes) ? keysIn(text).map(fingerprint) : []);
     const secrets = valuesIn(text)
       .slice(0, MOST_VALUES)
       .map(fingerprint)
