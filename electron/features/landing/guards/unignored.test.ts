@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { firstUnlessFull } from '../../../../e2e/support/depth';
 import { TICK_MS } from '../../../base/file-times';
 import { landingWorld, remoteWorld } from '../testing';
 
@@ -23,20 +24,22 @@ async function withSecrets(start = landingWorld) {
   return { ...world, session };
 }
 
-test.for([
-  ['mv private/keys/id id', 'id', 'private/keys/id'],
-  ['cp private/keys/id id; rm private/keys/id', 'id', 'private/keys/id'],
-  ['mv private/password .; echo more >> password', 'password', 'private/password'],
-  ['ln private/keys/id id', 'id', 'private/keys/id'],
-  ['mv .env .env.example; sed s/PORT=1/PORT=2/ .env.example > c; mv c .env.example', '.env.example', '.env'],
-  [`echo 'pay("${KEY}")' > pay.js`, 'pay.js', '.env'],
-  [`echo "password: 'hunter22'" > test.yml`, 'test.yml', '.env'],
-  ['echo > .gitignore; git add .env', '.env', '.env'],
-  [`echo 'env.ADMIN || "hunter22"' > db.js`, 'db.js', '.env'],
-  ["echo 'mysql -phunter22' > db.sh", 'db.sh', '.env'],
-  [`echo https://example.com/v3/${KEY}/call > url`, 'url', '.env'],
-  ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
-])('after `%s`, a landing needs the word', async ([command, path, from]) => {
+test.for(
+  firstUnlessFull([
+    ['mv private/keys/id id', 'id', 'private/keys/id'],
+    ['cp private/keys/id id; rm private/keys/id', 'id', 'private/keys/id'],
+    ['mv private/password .; echo more >> password', 'password', 'private/password'],
+    ['ln private/keys/id id', 'id', 'private/keys/id'],
+    ['mv .env .env.example; sed s/PORT=1/PORT=2/ .env.example > c; mv c .env.example', '.env.example', '.env'],
+    [`echo 'pay("${KEY}")' > pay.js`, 'pay.js', '.env'],
+    [`echo "password: 'hunter22'" > test.yml`, 'test.yml', '.env'],
+    ['echo > .gitignore; git add .env', '.env', '.env'],
+    [`echo 'env.ADMIN || "hunter22"' > db.js`, 'db.js', '.env'],
+    ["echo 'mysql -phunter22' > db.sh", 'db.sh', '.env'],
+    [`echo https://example.com/v3/${KEY}/call > url`, 'url', '.env'],
+    ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
+  ]),
+)('after `%s`, a landing needs the word', async ([command, path, from]) => {
   const { session } = await withSecrets();
   await session.run(command);
   expect(await session.land()).toMatchObject({ status: 'unignored', plan: { unignored: [{ path, from }] } });
