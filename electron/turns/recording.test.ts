@@ -239,8 +239,8 @@ test('a deleted file that was too large is not called ignored, and a change to t
 test('a turn names what it destroyed through ignored links', async () => {
   const { at, write, turn } = await setUp();
   write('.gitignore', '.env\ndata\n');
-  for (const name of ['../shared/.env', '../shared/data/rows']) write(name, 'real');
-  for (const name of ['.env', 'data']) symlinkSync(at(`../shared/${name}`), at(name));
+  for (const name of ['../main/.env', '../main/data/rows']) write(name, 'real');
+  for (const name of ['.env', 'data']) symlinkSync(at(`../main/${name}`), at(name));
   const { notCovered } = await turn(() => [rmSync(at('data/rows')), write('.env', 'changeme')]);
   expect(notCovered).toEqual([
     { path: 'data/rows', reason: 'deleted' },

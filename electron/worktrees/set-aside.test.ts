@@ -66,26 +66,29 @@ test('only what is known to be reproducible is deleted, and the rest comes back 
   expect((await api.snapshots.sweep({ dryRun: true })).kept).toEqual([]);
 });
 
-test('what the user writes while a check runs is set aside, keeps the session and comes back @slow', async () => {
-  const { api, open, written, outside } = await startChecked(
-    { wait: 'echo >> $OUT/running; until [ -e $OUT/release ]; do sleep 0.05; done' },
-    { '.gitignore': `${RULES}data/\n*.local\n` },
-  );
-  const session = await open();
-  await session.turn({ x: 'x', 'node_modules/a/index.js': 'a', 'node_modules/.yarn-integrity': '' });
-  await written('running');
-  const mine = { '.env': 'KEY=1', 'data/db.sqlite': 'rows', 'n.local': 'mine', 'out/results.json': '0.93' };
-  writeFiles(session.cwd, { ...mine, 'node_modules/a/index.js': 'patched' });
-  writeFileSync(outside('release'), '');
-  await api.sessions.wait(session);
+test.for(['out/results.csv', 'out/results.json'])(
+  'what the user writes while a check runs, such as %s, is set aside, keeps the session and comes back @slow',
+  async (results) => {
+    const { api, open, written, outside } = await startChecked(
+      { wait: 'echo >> $OUT/running; until [ -e $OUT/release ]; do sleep 0.05; done' },
+      { '.gitignore': `${RULES}data/\n*.local\n` },
+    );
+    const session = await open();
+    await session.turn({ x: 'x', 'node_modules/a/index.js': 'a', 'node_modules/.yarn-integrity': '' });
+    await written('running');
+    const mine = { '.env': 'KEY=1', 'data/db.sqlite': 'rows', 'n.local': 'mine', [results]: '0.93' };
+    writeFiles(session.cwd, { ...mine, 'node_modules/a/index.js': 'patched' });
+    writeFileSync(outside('release'), '');
+    await api.sessions.wait(session);
 
-  const { setAside } = await api.sessions.close({ ...session, removeWorktree: true });
-  const kept = ['.env', 'data/', 'n.local', 'node_modules/a/index.js', 'out/'];
-  expect(setAside.sort()).toEqual(kept);
-  expect((await api.snapshots.sweep({ dryRun: true })).kept[0].setAside.sort()).toEqual(kept);
-  await api.sessions.resume(session);
-  expect(readFiles(session.cwd)).toMatchObject(mine);
-});
+    const { setAside } = await api.sessions.close({ ...session, removeWorktree: true });
+    const kept = ['.env', 'data/', 'n.local', 'node_modules/a/index.js', 'out/'];
+    expect(setAside.sort()).toEqual(kept);
+    expect((await api.snapshots.sweep({ dryRun: true })).kept[0].setAside.sort()).toEqual(kept);
+    await api.sessions.resume(session);
+    expect(readFiles(session.cwd)).toMatchObject(mine);
+  },
+);
 
 test('build output and empty folders come back, give way to a new set-up, and expire with the session @slow', async () => {
   const config = {
