@@ -33,8 +33,10 @@ export class IgnoredSettings {
   }
 
   async haveChanged(): Promise<boolean> {
+    if (this.#suspended) return false;
     const checked = (this.#checked ??= await this.session.files.read(RECORD));
     const present = checked && (await this.#present());
+    // Checks may have begun, or ended, during the look.
     return !!present && !this.#suspended && checked === this.#checked && present !== checked;
   }
 

@@ -51,11 +51,11 @@ export async function listIgnoredFiles(root: string, tops: BytePath[], watch?: (
       const stats = isOutput ? undefined : targetStatOf(onDisk(root, path));
       if (stats?.isFile() && !markers.marks(path)) files.push({ root, path, stats });
     } else if (paths.length < MOST_NAMES && !liesInOutput(withSlash(parentOf(name))) && !markers.marks(name)) {
-      const names = async () => (await readEntries(root, name).catch(() => [])).slice(0, MOST_NAMES);
       // A checkout in an ignored folder, such as another session's, is not this folder's.
       if (statOf(onDisk(root, childOf(name, '.git')))) continue;
       watch?.(name);
-      for (const one of await names()) paths.push(childOf(name, one.isDirectory() ? withSlash(one.name) : one.name));
+      const entries = (await readEntries(root, name).catch(() => [])).slice(0, MOST_NAMES);
+      for (const one of entries) paths.push(childOf(name, one.isDirectory() ? withSlash(one.name) : one.name));
     }
   }
   return files;

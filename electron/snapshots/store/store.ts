@@ -265,8 +265,8 @@ export class Store {
   }
 
   /**
-   * Each folder's ignored and other unread paths, apart from files that a tool can make again. `presumed` are the directories in which all
-   * could be made again when they were last looked at, which no watcher keeps up to date.
+   * Each folder's ignored and other unread paths, apart from files that a tool can make again. `presumed` are the
+   * directories in which all could be made again when they were last looked at, which no watcher keeps up to date.
    */
   ignoredPaths(snapshot: string) {
     return this.eachFolder([snapshot], async ([one], prefix) => {

@@ -8,6 +8,7 @@ import { byFolder, isKind, Markers, MODE, outputTest } from '../../../snapshots'
 import { batchesOf, findInstalledEdits, sameContent } from '../../../worktrees';
 import type { LandingContext } from '../work/context';
 import { checkedOut } from '../work/submodules';
+import { listIgnoredTops } from '../repository/ignored-tops';
 import { inTemporaryFolder, type Files } from '../repository/trees';
 
 const MOST_NAMED = 10;
@@ -19,15 +20,14 @@ const stemOf = (file: BytePath) => file.replace(/(\.d)?\.\w+(\.map)?$/, '');
 
 /** The ignored paths in the worktree and its submodules. */
 async function listIgnored(context: LandingContext, tree: string, files: Files) {
-  const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   const ignored = await inTemporaryFolder(async (folder) => {
     const apart = context.git.with({ GIT_INDEX_FILE: join(folder, 'index') });
     await apart.run(['read-tree', '--no-sparse-checkout', tree]);
-    return apart.fields(list);
+    return listIgnoredTops(apart);
   });
   for (const [link, version] of files) {
     const own = version?.mode === MODE.submodule && checkedOut(context, link);
-    if (own) for (const path of await own.fields(list)) ignored.push(childOf(link, path));
+    if (own) for (const path of await listIgnoredTops(own)) ignored.push(childOf(link, path));
   }
   return ignored;
 }

@@ -8,6 +8,7 @@ import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import { isForSecrets, isKind, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
+import { listIgnoredTops } from '../repository/ignored-tops';
 import { hasRepository, listSubmodules } from '../repository/nested';
 import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
@@ -117,12 +118,11 @@ export async function recordIgnored(session: Session, snapshot: string | null): 
 
 /** An agent can read the main checkout's files too. */
 export async function recordIgnoredOfCheckout(session: Session, main: UserGit, signal?: AbortSignal): Promise<void> {
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const tops = await main.fields(args, { signal });
+  const tops = await listIgnoredTops(main, signal);
   const hasSubmodules = existsSync(join(session.root, '.gitmodules'));
   for (const folder of hasSubmodules ? (await listSubmodules(main)).keys() : []) {
     const root = join(session.root, toText(folder));
-    const inside = hasRepository(root) ? await main.at(root).fields(args, { signal }).catch(asAbsent) : null;
+    const inside = hasRepository(root) ? await listIgnoredTops(main.at(root), signal).catch(asAbsent) : null;
     tops.push(...(inside ?? []).map((path) => childOf(folder, path)));
   }
   await record(session, await listIgnoredFiles(session.root, tops), async () => []);

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, stat, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { toText } from '../../../base/byte-paths';
 import type { Environment } from '../../../base/variables';
 import type { UserGit } from '../../../git';
 import { because } from '../../../process';
 import { splitMessage } from './messages';
 import { editTree, type Files } from '../repository/trees';
 import { makeTwin, removeTwin } from '../repository/twin';
+import { listIgnoredTops } from '../repository/ignored-tops';
 
 const HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit', 'pre-push'];
 /** Ignored folders that hold the tools that hooks run. */
@@ -94,8 +96,7 @@ export class TempRepository {
 }
 
 async function borrowTools(lender: UserGit, folder: string, hooksPath: string | null) {
-  const ignored = await lender.text(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  const tools = ignored.split('\0').filter((name) => TOOLS.test(name));
+  const tools = (await listIgnoredTops(lender)).map(toText).filter((name) => TOOLS.test(name));
   for (const name of tools) {
     const [from, to] = [path.join(lender.cwd, name), path.join(folder, name)];
     if (existsSync(to)) continue;
