@@ -11,6 +11,7 @@ export {
 } from './capture/git-files';
 export { FORKED_FROM, formerNames } from './capture/history';
 export { linksToFolder, listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
+export { findLateWrites, packagesStamp } from './capture/installs';
 export { KEPT_WORK } from './capture/incoming';
 export {
   byFolder,
@@ -21,7 +22,7 @@ export {
   looksLikeOutput,
   outputTest,
 } from './capture/output-names';
-export { isForSecrets, looksLikeSettings } from './capture/settings-names';
+export { isForSecrets, isNamedAsSettings, looksLikeSettings } from './capture/settings-names';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';

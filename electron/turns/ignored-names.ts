@@ -12,6 +12,7 @@ import {
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
+import { readPart } from '../base/read-part';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
 import {
   byFolder,
@@ -50,18 +51,9 @@ const LOG_END_BYTES = 4096;
 
 /** Stands for what a log holds just before byte `size`. If that stays, it has only grown, and has lost nothing. */
 function logEndOf(file: string | Buffer, size: number): string | undefined {
-  const bytes = Buffer.alloc(Math.min(size, LOG_END_BYTES));
-  try {
-    const handle = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-    try {
-      const read = fs.readSync(handle, bytes, 0, bytes.length, size - bytes.length);
-      return createHash('sha1').update(bytes.subarray(0, read)).digest('base64');
-    } finally {
-      fs.closeSync(handle);
-    }
-  } catch {
-    return undefined;
-  }
+  const length = Math.min(size, LOG_END_BYTES);
+  const end = readPart(file, size - length, length);
+  return end === null ? undefined : createHash('sha1').update(end, 'latin1').digest('base64');
 }
 
 /** A directory's names end in a slash. Null if it cannot be listed. */

@@ -17,6 +17,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRepository } from '../../e2e/support/repository';
 import { outOfView } from '../../shared/turns';
 import { dataFolder } from '../base/data-folder';
+import { dividingTime } from '../base/file-times';
 import { openDatabase } from '../db/database';
 import { SettingsFile } from '../settings/settings';
 import { HistoryCache } from '../snapshots';
@@ -222,6 +223,33 @@ test('a turn names the ignored files that it deleted, but not what a tool makes 
     { path: 'dist/app-B3x9kQ2a.js', reason: 'build-output' },
   ]);
   expect((await turn(() => write('data/new'))).notCovered).toEqual([]);
+});
+
+test('a turn names the installed files that it patched, and not what an install or a cache wrote', async () => {
+  const { write, turn } = await setUp();
+  const site = 'api/.venv/lib/python3.12/site-packages';
+  const install = (name) => {
+    for (const file of [`node_modules/${name}/index.js`, `${site}/${name}/__init__.py`]) write(file);
+    write('node_modules/.yarn-integrity', name);
+    write(`${site}/${name}-1.0.dist-info/RECORD`, `${name}/__init__.py,,\n${name}-1.0.dist-info/RECORD,,\n`);
+  };
+  write('.gitignore', 'node_modules/\n.venv/\n');
+  write('api/.venv/pyvenv.cfg', 'home = /usr/bin');
+  install('old');
+  await dividingTime();
+  const byTools = await turn(() => {
+    install('new');
+    for (const file of ['node_modules/.cache/some-loader/1', `${site}/old/__pycache__/__init__.pyc`]) write(file);
+  });
+  expect(byTools.notCovered).toEqual([]);
+  await dividingTime();
+  const patched = [`${site}/old/__init__.py`, 'node_modules/new/index.js'];
+  const byHand = await turn(async () => {
+    await dividingTime();
+    for (const file of patched) write(file, 'patched');
+  });
+  expect(byHand.notCovered).toEqual(patched.map((path) => ({ path, reason: 'changed' })));
+  expect((await turn(() => write('a'))).notCovered).toEqual([]);
 });
 
 test('a deleted file that was too large is not called ignored, and a change to the folder itself is named', async () => {

@@ -8,6 +8,7 @@ import { prefixOf, readAttributes } from '../snapshots';
 import { deletedRefs, listRefs } from './deleted-refs';
 import { IgnoredNames } from './ignored-names';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
+import { patchedPackages } from './patched-packages';
 import type { SessionFolders } from './session-folders';
 
 /** A snapshot holds what is in a folder, and nothing of the folder itself. */
@@ -20,9 +21,19 @@ function permissionsOf(root: string): string | null {
   }
 }
 
-/** What can still be told of the unstored files of a turn that a crash cut off. */
-export async function unseenAfterCrash({ store, folder }: SessionFolders, pre: string, since: number) {
+async function findPatches({ store, folder }: SessionFolders, snapshot: string, since: number) {
   const found: NotCovered[] = [];
+  for (const { prefix, ...ignored } of await store.ignoredPaths(snapshot)) {
+    for (const entry of await patchedPackages(prefix || folder.main.root, ignored, since))
+      found.push({ ...entry, path: prefix + entry.path });
+  }
+  return found;
+}
+
+/** What can still be told of the unstored files of a turn that a crash cut off. */
+export async function unseenAfterCrash(shared: SessionFolders, pre: string, since: number) {
+  const { store, folder } = shared;
+  const found = await findPatches(shared, pre, since);
   for (const { prefix, ...ignored } of await store.ignoredPaths(pre)) {
     for (const entry of await IgnoredNames.afterCrash(prefix || folder.main.root, ignored, since))
       found.push({ ...entry, path: prefix + entry.path });
@@ -57,7 +68,7 @@ export class UnseenChangeFinder {
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
   async findings(post: string, earlier: Set<string>): Promise<NotCovered[]> {
-    const found: NotCovered[] = [];
+    const found = await findPatches(this.shared, post, this.since);
     for (const [prefix, names] of this.names) {
       for (const entry of await names.findings(this.since)) found.push({ ...entry, path: prefix + entry.path });
     }

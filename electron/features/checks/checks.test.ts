@@ -101,6 +101,23 @@ test.for(['.env', 'local/db/test.yml'])(
   },
 );
 
+test('settings under thousands of ignored files outdate the results, and so does a package that comes or goes @slow', async () => {
+  const { api, open, turnwise } = await startChecked({ ok: 'true' }, { '.gitignore': 'data\n.venv\n' });
+  const session = await open();
+  const [settings, site] = ['data/z/deep/config.yml', 'api/.venv/lib/python3.12/site-packages'];
+  const data = Object.fromEntries(Array.from({ length: 5100 }, (_, n) => [`data/${n}`, '']));
+  await session.turn({ ...data, [settings]: 'good', [`${site}/flask-3.0.dist-info/RECORD`]: '', 'api/code': '' });
+  for (const byHand of [
+    () => writeFileSync(path.join(session.cwd, settings), 'changed'),
+    () => rmSync(path.join(session.cwd, site, 'flask-3.0.dist-info'), { recursive: true }),
+  ]) {
+    await api.checks.run(session);
+    expect((await api.sessions.wait(session)).verdict).toBe('passed');
+    byHand();
+    expect((await turnwise.run(['land', '--dry-run'], session.cwd)).stderr).toContain('"ok" is stale');
+  }
+});
+
 test('a turn that changes only build output is checked, and deleting the installed packages outdates the results', async () => {
   const { api, open } = await startChecked({ built: 'grep good dist/a.js' }, { '.gitignore': 'node_modules\ndist\n' });
   const session = await open();

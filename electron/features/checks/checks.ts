@@ -105,7 +105,7 @@ export class Checks {
   async saw(snapshot: string | null): Promise<void> {
     const content =
       snapshot && this.results.rows.length > 0 ? await (await this.session.store()).content(snapshot) : null;
-    if (content && (await this.#settings.haveChanged())) this.results.outdate(Date.now());
+    if (snapshot && content && (await this.#settings.haveChanged(snapshot))) this.results.outdate(Date.now());
     if (content === this.#content) return;
     this.#content = content;
     this.session.announce();
@@ -116,7 +116,7 @@ export class Checks {
     const earlier = this.results.rows.length;
     try {
       let before = await folder.capture();
-      if (await this.#settings.suspend()) this.results.outdate(Date.now());
+      if (await this.#settings.suspend(before)) this.results.outdate(Date.now());
       const turn = await this.#turnWith(before);
       // A result stands only for files that nobody else changed while it ran, so a pass with changes is made again.
       for (const last of [false, true]) {

@@ -195,8 +195,8 @@ export class Capturer {
   }
 
   /** From then on, a write to settings in ignored directories is a change too. */
-  async ignoredFiles(): Promise<IgnoredFile[]> {
-    return this.last ? this.ignoredWatches.list(this.last.snapshot) : [];
+  async ignoredFiles(whole: boolean): Promise<IgnoredFile[]> {
+    return this.last ? this.ignoredWatches.list(this.last.snapshot, whole) : [];
   }
 
   changedSilently(path: BytePath): boolean {

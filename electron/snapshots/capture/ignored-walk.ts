@@ -14,13 +14,16 @@ import { contains } from '../../base/paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isKind, liesInOutput, looksBuilt } from './output-names';
 import { Markers } from './reproducible';
+import { isNamedAsSettings } from './settings-names';
 
-const MOST_NAMES = 5000;
+/** Ignored folders can be huge. This many names count as near the top. */
+const NEAR_NAMES = 5000;
 
 export interface IgnoredFile {
   root: string;
   path: BytePath;
   stats: Stats;
+  isFar: boolean;
 }
 
 /** As when `data` in each worktree is a link to the main checkout's. The folder's own files are no ignored ones. */
@@ -35,27 +38,43 @@ export function linksToFolder(root: string, path: BytePath): boolean {
   }
 }
 
+interface WalkOptions {
+  /** Gets each directory near the top before it is listed. */
+  watch?: (dir: BytePath) => void;
+  /** The files far from the top that an earlier walk found. With them, no directory is listed there. */
+  far?: BytePath[];
+}
+
 /**
- * The files at and below the ignored `tops` that somebody may have written, those nearest the top first. It goes no deeper
- * into build output than its top. Each directory goes to `watch` before it is listed.
+ * The files at and below the ignored `tops` that somebody may have written, those nearest the top first. Far from the top,
+ * it takes only those that are named as settings. It goes no deeper into build output than its top.
  */
-export async function listIgnoredFiles(root: string, tops: BytePath[], watch?: (dir: BytePath) => void) {
+export async function listIgnoredFiles(root: string, tops: BytePath[], { watch, far }: WalkOptions = {}) {
   const markers = new Markers(root);
-  const paths = tops.map((path) => (linksToFolder(root, path) ? withSlash(path) : path));
   const files: IgnoredFile[] = [];
-  for (const path of paths) {
-    if (sliceIsOver()) await nextSlice();
-    const name = withoutSlash(path);
-    if (name === path) {
-      const isOutput = isKind(path, 'log', 'transient') || (looksBuilt(path) && !isKind(path, 'data'));
-      const stats = isOutput ? undefined : targetStatOf(onDisk(root, path));
-      if (stats?.isFile() && !markers.marks(path)) files.push({ root, path, stats });
-    } else if (paths.length < MOST_NAMES && !liesInOutput(withSlash(parentOf(name))) && !markers.marks(name)) {
+  const near = tops.map((path) => (linksToFolder(root, path) ? withSlash(path) : path));
+  const beyond = new Set(far);
+  for (const queue of [near, beyond]) {
+    for (const path of queue) {
+      if (sliceIsOver()) await nextSlice();
+      const [name, isFar] = [withoutSlash(path), queue === beyond];
+      if (name === path) {
+        const isOutput = isKind(path, 'log', 'transient') || (looksBuilt(path) && !isKind(path, 'data'));
+        const stats = isOutput ? undefined : targetStatOf(onDisk(root, path));
+        if (stats?.isFile() && !markers.marks(path)) files.push({ root, path, stats, isFar });
+        beyond.delete(path);
+        continue;
+      }
+      if (liesInOutput(withSlash(parentOf(name))) || markers.marks(name)) continue;
       // A checkout in an ignored folder, such as another session's, is not this folder's.
       if (statOf(onDisk(root, childOf(name, '.git')))) continue;
-      watch?.(name);
-      const entries = (await readEntries(root, name).catch(() => [])).slice(0, MOST_NAMES);
-      for (const one of entries) paths.push(childOf(name, one.isDirectory() ? withSlash(one.name) : one.name));
+      if (near.length < NEAR_NAMES) watch?.(name);
+      else if (far) continue;
+      for (const one of await readEntries(root, name).catch(() => [])) {
+        const child = childOf(name, one.isDirectory() ? withSlash(one.name) : one.name);
+        if (near.length < NEAR_NAMES) near.push(child);
+        else if (!far && (one.isDirectory() || isNamedAsSettings(one.name))) beyond.add(child);
+      }
     }
   }
   return files;

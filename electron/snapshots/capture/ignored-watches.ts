@@ -7,10 +7,13 @@ import { looksLikeSettings, mayHoldSettings } from './settings-names';
 import type { Watcher } from './watcher';
 
 const MOST_WATCHES = 200;
+/** After a walk through everything, new names far from the top are not looked for until this many times as long has passed. */
+const REST = 20;
 
 /** No scan enters an ignored directory. This has those nearest the top watched, since settings there outdate checks. */
 export class IgnoredWatches {
   readonly #watched = new Set<BytePath>();
+  #far?: { paths: BytePath[]; until: number };
 
   constructor(
     private readonly root: string,
@@ -23,18 +26,25 @@ export class IgnoredWatches {
     return looksLikeSettings(path) || (replaced && this.#watched.has(path) && mayHoldSettings(path));
   }
 
-  async list({ unseen, reproducible }: Snapshot): Promise<IgnoredFile[]> {
+  async list({ unseen, reproducible }: Snapshot, whole: boolean): Promise<IgnoredFile[]> {
     const unwanted = new Set(this.#watched);
     // An empty directory counts as reproducible too, and may have been filled since.
     const tops = [...unseen].flatMap(([path, reason]) =>
       reason.endsWith('ignored') && !(reproducible.has(path) && looksLikeOutput(path)) ? path : [],
     );
-    const files = await listIgnoredFiles(this.root, tops, (dir) => {
+    const watch = (dir: BytePath) => {
       unwanted.delete(dir);
       if (!this.listing() || (this.#watched.size >= MOST_WATCHES && !this.#watched.has(dir))) return;
       this.#watched.add(dir);
       this.watcher.watch(dir, true);
-    });
+    };
+    const start = performance.now();
+    const far = !whole && this.#far && start < this.#far.until ? this.#far.paths : undefined;
+    const files = await listIgnoredFiles(this.root, tops, { watch, far });
+    if (!far) {
+      const paths = files.flatMap(({ path, isFar }) => (isFar ? path : []));
+      this.#far = { paths, until: start + REST * (performance.now() - start) };
+    }
     const top = this.listing();
     for (const dir of unwanted) {
       this.#watched.delete(dir);

@@ -11,6 +11,7 @@ import {
   withoutSlash,
   type BytePath,
 } from '../../base/byte-paths';
+import { readPart } from '../../base/read-part';
 
 /** From the Cache Directory Tagging Specification. */
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55';
@@ -142,17 +143,10 @@ export class Markers {
     return orElse(() => fs.lstatSync(onDisk(this.root, path), { throwIfNoEntry: false }), undefined);
   }
 
-  /** The first bytes of a plain file. Opening anything else, such as a pipe, could wait for ever. */
+  /** The first bytes of a plain file. */
   #start(path: BytePath): string | null {
-    const read = () => {
-      const [file, buffer] = [fs.openSync(onDisk(this.root, path), 'r'), Buffer.alloc(1024)];
-      try {
-        return buffer.toString('latin1', 0, fs.readSync(file, buffer));
-      } finally {
-        fs.closeSync(file);
-      }
-    };
-    if (!this.#starts.has(path)) this.#starts.set(path, this.#stat(path)?.isFile() ? orElse(read, null) : null);
+    if (!this.#starts.has(path))
+      this.#starts.set(path, this.#stat(path)?.isFile() ? readPart(onDisk(this.root, path), 0, 1024) : null);
     return this.#starts.get(path) ?? null;
   }
 }

@@ -8,7 +8,12 @@ const SETTINGS =
   /(^|\/)(\.env[^/]*|\.\w+rc|[^./]+)$|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|xml|sh|sql|[ct]sv|pem|key|crt|(tf)?vars|hcl|py|rb|php|[cm]?[jt]s)$/;
 const FOR_SECRETS = /(^|\/)(\.env[^/]*|\.dev\.vars|[^/]*(secret|credential)[^/]*)$|\.(env|pem|key)$/i;
 
+const NAMED_AS_SETTINGS = /(^|\/)[^/]*(\blocal|config|\benv\b|\bkeys?\b|settings)[^/]*$/i;
+
 export const isForSecrets = (file: BytePath) => FOR_SECRETS.test(file);
+
+/** Such a name tells settings from data, also among thousands of files. */
+export const isNamedAsSettings = (file: BytePath) => isForSecrets(file) || NAMED_AS_SETTINGS.test(file);
 
 export const mayHoldSettings = (path: BytePath) =>
   !liesInOutput(path) && !ancestorsOf(path).some((dir) => BUSY_FOLDER.test(posix.basename(dir)));

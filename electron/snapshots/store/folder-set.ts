@@ -62,8 +62,9 @@ export class FolderSet {
     return this.main.derive(async () => id);
   }
 
-  async ignoredFiles(): Promise<IgnoredFile[]> {
-    return (await Promise.all([this.main, ...this.present()].map((folder) => folder.ignoredFiles()))).flat();
+  /** Unless `whole`, a new file deep in a huge folder may show only after some seconds. */
+  async ignoredFiles(whole = false): Promise<IgnoredFile[]> {
+    return (await Promise.all([this.main, ...this.present()].map((folder) => folder.ignoredFiles(whole)))).flat();
   }
 
   get roots(): string[] {

@@ -85,8 +85,8 @@ export class Folder {
   }
 
   /** Those that somebody may have written. */
-  ignoredFiles(): Promise<IgnoredFile[]> {
-    return this.capturer.ignoredFiles();
+  ignoredFiles(whole: boolean): Promise<IgnoredFile[]> {
+    return this.capturer.ignoredFiles(whole);
   }
 
   get context(): AmendContext {

@@ -18,6 +18,7 @@ async function withSecrets(start = landingWorld) {
     cp .env.example .env; echo STRIPE=${KEY} >> .env; echo ADMIN_PASSWORD=hunter22 >> .env
     mkdir -p private/keys; echo hunter33 > private/password; echo SECRET key > private/keys/id
     seq -f 'customer number %g, of some town' 100 > private/customers.csv
+    echo 'token = "a1b2c3d4e5f6a7b8c9d0e9"' > private/deploy.js
     echo b > b`);
   // Within one tick of the file system's clock, nothing tells which file came first.
   await setTimeout(2 * TICK_MS);
@@ -37,6 +38,12 @@ test.for(
     [`echo 'env.ADMIN || "hunter22"' > db.js`, 'db.js', '.env'],
     ["echo 'mysql -phunter22' > db.sh", 'db.sh', '.env'],
     [`echo https://example.com/v3/${KEY}/call > url`, 'url', '.env'],
+    [`echo "stripe: $(echo ${KEY} | base64)" > secret.yml`, 'secret.yml', '.env'],
+    ['base64 .env > settings.b64', 'settings.b64', '.env'],
+    ['echo "Authorization: Basic $(printf admin:hunter22 | base64)" > header', 'header', '.env'],
+    [`printf ${KEY} | od -An -tx1 -w99 | tr -d ' ' > hex`, 'hex', '.env'],
+    ["echo 'login?password=hunter%322' > link", 'link', '.env'],
+    [`echo 'deploy("a1b2c3d4e5f6a7b8c9d0e9")' > deploy.js`, 'deploy.js', 'private/deploy.js'],
     ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
   ]),
 )('after `%s`, a landing needs the word', async ([command, path, from]) => {
@@ -73,6 +80,28 @@ test("a pull request needs the word for the agent's own commit, though a later o
   );
   expect(await session.land({ mode: 'pr' })).toMatchObject({ status: 'unignored' });
   expect((await session.plan({ mode: 'pr', history: 'squash' })).unignored).toEqual([]);
+});
+
+test("a key in the message of the agent's commit needs the word where that commit is pushed, and is hidden in a copy", async () => {
+  const { session } = await withSecrets(remoteWorld);
+  await session.run(`git add b; git commit -qm 'Pay with ${KEY}'`);
+  expect((await session.plan({ mode: 'pr' })).unignored).toEqual([
+    { path: expect.stringMatching(/^message of [0-9a-f]+$/), from: '.env' },
+  ]);
+  await session.run('echo c > c; git add c; git commit -qm "Log in with hunter22"');
+  const { commits, unignored } = await session.plan({ mode: 'commits' });
+  expect([commits.at(-1).message, unignored]).toEqual(['Log in with [hidden]', []]);
+});
+
+test('a key is found at the end of a long file, from the end of long settings under thousands of files @slow', async () => {
+  const { open } = await landingWorld(FILES);
+  const session = await open();
+  await session.run(`
+    mkdir -p private/z/deep; (cd private; seq -f row-%g.csv 6000 | xargs touch)
+    (seq -f 'OPTION_%g=on' 20000; echo STRIPE=${KEY}) > private/z/deep/prod.env`);
+  await setTimeout(2 * TICK_MS);
+  await session.run(`(seq -f 'line number %.0f' 200000; echo ${KEY}) > notes`);
+  expect((await session.plan()).unignored).toEqual([{ path: 'notes', line: 200_001, from: 'private/z/deep/prod.env' }]);
 });
 
 test('the word is needed in a fork, after a pick and a rename, and once the snapshots have expired @slow', async () => {

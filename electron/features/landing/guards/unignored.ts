@@ -3,16 +3,17 @@
 import { join } from 'node:path';
 import type { Unignored } from '../../../../shared/landing';
 import { statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { readPart } from '../../../base/read-part';
 import type { UserGit } from '../../../git';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
-import { matcherOf, type Match } from '../secrets/matcher';
-import { readStart, recordIgnoredOfCheckout } from '../secrets/record';
+import { Matcher, type Match } from '../secrets/matcher';
+import { recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
 import { ignoredContentsOf } from '../secrets/rows';
 import type { LandingContext } from '../work/context';
 
-const SEARCHED_BYTES = 1 << 20;
-const LARGEST_READ = 32 << 20;
+/** More than the forges accept in a push. */
+const LARGEST_READ = 128 << 20;
 const LFS_POINTER = /^version https:\/\/git-lfs[^]{0,200}\nsize (\d+)\n/;
 
 export interface Published {
@@ -34,6 +35,7 @@ async function newAmong(git: UserGit, tips: string[], texts: string[]): Promise<
 
 export async function findUnignored(context: LandingContext, { files, start, tips }: Published): Promise<Unignored[]> {
   const { git, main, session } = context;
+  if (session.row.latest) await recordIgnored(session, session.row.latest, true);
   if (session.row.ownWorktree) await recordIgnoredOfCheckout(session, main);
   const contents = ignoredContentsOf(session);
   if (contents.length === 0) return [];
@@ -46,16 +48,26 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   }
   for (const [path, version] of files) if (version) add(version.blob, toText(path));
 
-  const match = matcherOf(contents);
+  const matcher = new Matcher(contents);
   const suspects: (Match & { blob: string })[] = [];
   for await (const { blob, size, content } of readBlobs(git, [...paths.keys()], LARGEST_READ)) {
-    const text = content?.toString('latin1', 0, SEARCHED_BYTES) ?? '';
-    const lfsSize = LFS_POINTER.exec(text)?.[1];
-    // The worktree has what a pointer stands for. Without one, only the size is left to go by.
+    const lfsSize = LFS_POINTER.exec(content?.toString('latin1', 0, 400) ?? '')?.[1];
     const file = join(session.row.cwd, paths.get(blob)!.at(-1)!);
-    const pointedTo = lfsSize && statOf(file)?.size === Number(lfsSize) && (await readStart(file, SEARCHED_BYTES));
-    const matches = pointedTo ? match(pointedTo) : match(text, lfsSize ? Number(lfsSize) : content ? undefined : size);
-    suspects.push(...matches.map((one) => ({ ...one, blob })));
+    // The worktree has what a pointer stands for. Without one, only the size is left to go by.
+    const matches =
+      content && !lfsSize
+        ? await matcher.inFile((from, length) => content.toString('latin1', from, from + length))
+        : statOf(file)?.size === Number(lfsSize ?? size)
+          ? await matcher.inFile((from, length) => readPart(file, from, length) ?? '')
+          : matcher.bySize(Number(lfsSize ?? size));
+    for (const one of matches) suspects.push({ ...one, blob });
+  }
+  // Turnwise hides keys in the messages that it drafts. Those of the session's own commits are pushed as they are.
+  const log = await git.text(['log', '-z', '--no-show-signature', '--format=%h %B', start, '--not', ...tips, '--']);
+  for (const entry of log.split('\0')) {
+    const commit = entry.split(' ', 1)[0]!;
+    add(commit, `message of ${commit}`);
+    for (const { from, text } of matcher.keysIn(entry)) suspects.push({ from, texts: [text], least: 1, blob: commit });
   }
   if (suspects.length === 0) return [];
 

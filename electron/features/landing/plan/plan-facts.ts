@@ -1,8 +1,10 @@
 // What a plan says of the branch that it lands on, and of the commits that come along.
 import type { LandingMode, Revert } from '../../../../shared/landing';
 import { toText } from '../../../base/byte-paths';
+import { withoutKeys } from '../../../base/keys';
 import { nameFromPrompt } from '../../../base/names';
 import type { Edit } from '../../../git';
+import { hiderOf } from '../secrets/prompts';
 import type { LandingContext } from '../work/context';
 import type { SessionHistory } from '../work/history';
 import { landableTurns } from '../work/landable-turns';
@@ -37,7 +39,7 @@ async function countOwn({ git }: LandingContext, tip: string, work: WorkingState
 export function chosenName({ session }: LandingContext) {
   const { row } = session;
   return row.named && !landableTurns(session).some(({ prompt }) => nameFromPrompt(prompt) === row.name)
-    ? row.name
+    ? withoutKeys(hiderOf(session)(row.name))
     : undefined;
 }
 

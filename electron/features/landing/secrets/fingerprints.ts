@@ -1,5 +1,6 @@
 // Tells an ignored file's content again, in another file and after edits, without keeping any of it.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { unescape } from 'node:querystring';
 import { keysIn } from '../../../base/keys';
 
 export const READ_BYTES = 64 * 1024;
@@ -15,9 +16,15 @@ const SHORT_FILE = 200;
 const PLACEHOLDER =
   /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none|v?\d+(\.\d+)+)$|^[<$.~/]|[({]|:\/\//i;
 
+const ENCODINGS: [pattern: RegExp, decode: (encoded: string) => string][] = [
+  [/(?:[\w+/-]{60,76}\r?\n[ \t]*)*[\w+/-]{8,}/g, (run) => Buffer.from(run, 'base64').toString('latin1')],
+  [/\b(?:[0-9a-f]{2}){6,}\b/gi, (run) => Buffer.from(run, 'hex').toString('latin1')],
+  [/(?<![\w.~-])[\w.~-]*(?:%[0-9a-f]{2}[\w.~-]*)+/gi, (run) => unescape(run)],
+];
+
 /** Short, so that it cannot confirm a guess at a long secret for certain. */
 export const fingerprint = (text: string): string =>
-  createHash('sha256').update(text, 'latin1').digest('base64url').slice(0, 8);
+  hash('sha256', Buffer.from(text, 'latin1'), 'base64url').slice(0, 8);
 
 /** As much of an ignored file as counts, which is the same whatever its line ends. */
 export const startOf = (text: string): string =>
@@ -32,9 +39,9 @@ export function headOf(text: string): string | undefined {
   return head.length >= LEAST_BYTES ? fingerprint(head) : undefined;
 }
 
-const isBinary = (text: string) => text.slice(0, 8000).includes('\0');
+export const isBinary = (text: string) => text.slice(0, 8000).includes('\0');
 
-const isMixed = (word: string) => /\d/.test(word) && /[a-z]/i.test(word);
+export const isMixed = (word: string) => /\d/.test(word) && /[a-z]/i.test(word);
 
 /** What looks like a key, a token or a password. A name such as `TOKEN_TYPE` holds one only if its value is no plain word. */
 export function valuesIn(text: string): string[] {
@@ -54,6 +61,16 @@ export function candidatesIn(text: string): string[] {
   const words = [...new Set(text.match(/[^\s"'`,;(){}<>]{6,200}/g))].filter(isMixed);
   const parts = words.flatMap((word) => [word, ...word.split(/:-|[=:/?&]/), word.replace(/^-\w|\.$/, '')]);
   return [...new Set([...valuesIn(text), ...parts.filter((part) => part.length >= LEAST_BYTES)])];
+}
+
+/** Text in base64, which may be wrapped, in hexadecimal or with percent escapes, and what it stands for. */
+export function encodedIn(text: string): [encoded: string, plain: string][] {
+  return ENCODINGS.flatMap(([pattern, decode]) =>
+    [...new Set(text.match(pattern))].flatMap((encoded): [string, string][] => {
+      const plain = decode(encoded);
+      return /^[\s -~]+$/.test(plain) ? [[encoded, plain]] : [];
+    }),
+  );
 }
 
 export function linesIn(text: string): string[] {

@@ -1,7 +1,10 @@
-import { candidatesIn, fingerprint, headOf, linesIn } from './fingerprints';
+import { nextSlice, sliceIsOver } from '../../../base/scheduling';
+import { candidatesIn, encodedIn, fingerprint, headOf, isBinary, linesIn, READ_BYTES } from './fingerprints';
 import type { IgnoredContent } from './rows';
 
 const LEAST_LINES = 3;
+/** Parts overlap by more than any key is long. */
+const OVERLAP = 1024;
 
 /** What a file has of the ignored file `from`. It counts if `least` of its `texts` are new to the branch. */
 export interface Match {
@@ -12,7 +15,10 @@ export interface Match {
   line?: number;
 }
 
-const lineOf = (value: string, text: string) => text.slice(0, text.indexOf(value)).split('\n').length;
+/** Gives a part of a file, which is short at its end. */
+export type Reader = (from: number, length: number) => string;
+
+const linesBefore = (text: string, at: number) => text.slice(0, at).split('\n').length - 1;
 
 function indexBy(rows: IgnoredContent[], keysOf: (row: IgnoredContent) => string[]) {
   const index = new Map<string, IgnoredContent>();
@@ -20,28 +26,67 @@ function indexBy(rows: IgnoredContent[], keysOf: (row: IgnoredContent) => string
   return index;
 }
 
-/** A file that cannot be read whole is given with its `size`, and known by that. */
-export function matcherOf(contents: IgnoredContent[]): (text: string, size?: number) => Match[] {
-  const rows = contents.toSorted((a, b) => a.path.length - b.path.length);
-  const byHead = indexBy(rows, ({ isPrivate, head, size }) => (isPrivate ? [head, String(size)] : []));
-  const [byValue, byLine] = [indexBy(rows, ({ secrets }) => secrets), indexBy(rows, ({ lines }) => lines)];
-  return (text, size) => {
-    const matches: Match[] = [];
-    const whole = byHead.get(String(size ?? headOf(text)));
-    if (whole) matches.push({ from: whole.path, texts: [], least: 0 });
-    for (const value of byValue.size > 0 ? candidatesIn(text) : []) {
-      const from = byValue.get(fingerprint(value))?.path;
-      if (from) matches.push({ from, texts: [value], least: 1, line: lineOf(value, text) });
+/** Finds what a text has of a project's ignored files. */
+export class Matcher {
+  readonly #byHead: Map<string, IgnoredContent>;
+  readonly #byValue: Map<string, IgnoredContent>;
+  readonly #byLine: Map<string, IgnoredContent>;
+
+  constructor(contents: IgnoredContent[]) {
+    const rows = contents.toSorted((a, b) => a.path.length - b.path.length);
+    this.#byHead = indexBy(rows, ({ isPrivate, head, size }) => (isPrivate ? [head, String(size)] : []));
+    this.#byValue = indexBy(rows, ({ secrets }) => secrets);
+    this.#byLine = indexBy(rows, ({ lines }) => lines);
+  }
+
+  async inFile(read: Reader): Promise<Match[]> {
+    const start = read(0, READ_BYTES);
+    const matches = [...this.#whole(headOf(start)), ...this.#lines(start)];
+    if (this.#byValue.size === 0 || isBinary(start)) return matches;
+    for (let [from, line] = [0, 1]; ; from += READ_BYTES) {
+      if (sliceIsOver()) await nextSlice();
+      const part = read(from, READ_BYTES + OVERLAP);
+      for (const one of this.keysIn(part))
+        matches.push({ from: one.from, texts: [one.text], least: 1, line: line + linesBefore(part, one.at) });
+      if (part.length <= READ_BYTES) return matches;
+      line += linesBefore(part, READ_BYTES);
     }
+  }
+
+  /** For a file that cannot be read. */
+  bySize(size: number): Match[] {
+    return this.#whole(String(size));
+  }
+
+  /** The known keys and passwords in a text, each as it is written there. Of wrapped base64, that is the first line. */
+  keysIn(text: string): { from: string; text: string; at: number }[] {
+    if (this.#byValue.size === 0) return [];
+    const find = (value: string, written: string) => {
+      const from = this.#byValue.get(fingerprint(value))?.path;
+      return from ? { from, text: written, at: text.indexOf(written) } : [];
+    };
+    return [
+      ...candidatesIn(text).flatMap((value) => find(value, value)),
+      ...encodedIn(text).flatMap(([encoded, plain]) =>
+        candidatesIn(plain).flatMap((value) => find(value, encoded.split(/\s/, 1)[0]!)),
+      ),
+    ];
+  }
+
+  #whole(key: string | undefined): Match[] {
+    const row = key && this.#byHead.get(key);
+    return row ? [{ from: row.path, texts: [], least: 0 }] : [];
+  }
+
+  #lines(text: string): Match[] {
     const shared = new Map<IgnoredContent, string[]>();
-    for (const line of byLine.size > 0 ? linesIn(text) : []) {
-      const row = byLine.get(fingerprint(line));
+    for (const line of this.#byLine.size > 0 ? linesIn(text) : []) {
+      const row = this.#byLine.get(fingerprint(line));
       if (row) shared.set(row, [...(shared.get(row) ?? []), line]);
     }
-    for (const [{ path: from, lines }, texts] of shared) {
+    return [...shared].flatMap(([{ path: from, lines }, texts]) => {
       const least = Math.max(LEAST_LINES, Math.floor(lines.length / 2) + 1);
-      if (texts.length >= least) matches.push({ from, texts, least });
-    }
-    return matches;
-  };
+      return texts.length >= least ? { from, texts, least } : [];
+    });
+  }
 }

@@ -1,15 +1,18 @@
 import type { Turn } from '../../../../shared/turns';
 import { HIDDEN, withoutKeys } from '../../../base/keys';
 import type { Session } from '../../../sessions';
-import { candidatesIn, fingerprint } from './fingerprints';
+import { Matcher } from './matcher';
 import { ignoredContentsOf } from './rows';
+
+/** Gives a function that hides the keys and passwords of the project's ignored files in a message. */
+export function hiderOf(session: Session): (text: string) => string {
+  const matcher = new Matcher(ignoredContentsOf(session));
+  return (text) => matcher.keysIn(text).reduce((rest, key) => rest.replaceAll(key.text, HIDDEN), text);
+}
 
 /** A message is drafted from prompts, and people paste keys and passwords into those. */
 export function withoutSecrets<T extends Pick<Turn, 'prompt' | 'ownWords'>>(session: Session, turns: T[]): T[] {
-  const known = new Set(ignoredContentsOf(session).flatMap(({ secrets }) => secrets));
-  const hide = (text: string) =>
-    (known.size > 0 ? candidatesIn(text) : [])
-      .filter((value) => known.has(fingerprint(value)))
-      .reduce((rest, value) => rest.replaceAll(value, HIDDEN), withoutKeys(text));
+  const hideKnown = hiderOf(session);
+  const hide = (text: string) => withoutKeys(hideKnown(text));
   return turns.map((turn) => ({ ...turn, prompt: hide(turn.prompt), ownWords: turn.ownWords && hide(turn.ownWords) }));
 }

@@ -1,41 +1,34 @@
 // Notes what a project's ignored files hold while they are there, since a move takes a file away before it lands.
 import { existsSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { childOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
 import { keysIn } from '../../../base/keys';
+import { readPart } from '../../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
-import { isForSecrets, isKind, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
+import { isForSecrets, isKind, isNamedAsSettings, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
 import { listIgnoredTops } from '../repository/ignored-tops';
 import { hasRepository, listSubmodules } from '../repository/nested';
-import { fingerprint, headOf, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
+import { fingerprint, headOf, isMixed, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 
-const MOST_FILES = 1000;
-const MOST_VALUES = 100;
+/** Settings are read whole, however many there are. A larger file, or one with another name, is taken for data. */
+const SETTINGS_BYTES = 1 << 20;
+const MOST_DATA_FILES = 1000;
+const MOST_DATA_VALUES = 100;
 const SAMPLED_LINES = 8;
 const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
 const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
-/** An ignored script without such a name is taken for a compiler's, which repeats its source. */
-const SETTINGS = /(^|\/)[^/]*(\blocal|config|\benv\b|\bkeys?\b|settings)[^/]*$/i;
 
 /** The stat data of the files that each watched session has read. */
 const stamps = new WeakMap<Session, Map<string, string>>();
 
-export async function readStart(file: string | Buffer, length: number): Promise<string> {
+async function readStart(file: string | Buffer, length: number): Promise<string> {
   if (sliceIsOver()) await nextSlice();
-  const read = async () => {
-    const handle = await open(file);
-    const { buffer, bytesRead } = await handle
-      .read({ buffer: Buffer.allocUnsafe(length) })
-      .finally(() => handle.close());
-    return buffer.toString('latin1', 0, bytesRead);
-  };
-  return read().catch(() => '');
+  return readPart(file, 0, length) ?? '';
 }
 
 /** Since when each fingerprint has been in one of these files, as a build's source is before its output. */
@@ -51,6 +44,10 @@ async function visibleSince(root: string, paths: BytePath[]): Promise<Map<string
   return since;
 }
 
+const isSettings = ({ path, stats }: IgnoredFile) => stats.size <= SETTINGS_BYTES && isNamedAsSettings(path);
+/** It may well be a compiler's, which repeats its source. Only keys that no source has count. */
+const isScript = (file: IgnoredFile) => isKind(file.path, 'bundled') && !isSettings(file);
+
 const spread = (lines: string[]) => lines.filter((_, at) => at % Math.ceil(lines.length / SAMPLED_LINES) === 0);
 
 /** `changed` gives the files that the session has written, and git sees. */
@@ -59,8 +56,10 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   stamps.set(session, read);
   const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
   const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
-  const own = files.filter(({ path }) => !isKind(path, 'bundled') || isForSecrets(path) || SETTINGS.test(path));
-  const unread = own.slice(0, MOST_FILES).filter((file) => read.get(keyOf(file)) !== stampOf(file));
+  const others = files.filter((file) => !isSettings(file)).sort((a, b) => Number(isScript(a)) - Number(isScript(b)));
+  const unread = [...files.filter(isSettings), ...others.slice(0, MOST_DATA_FILES)].filter(
+    (file) => read.get(keyOf(file)) !== stampOf(file),
+  );
   if (unread.length === 0) return;
 
   const { projectId, cwd } = session.row;
@@ -69,39 +68,45 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   const knownValues = new Set(rows.flatMap(({ secrets }) => secrets));
   const found: IgnoredContent[] = [];
   let visible: Map<string, number> | undefined;
-  for (const { root, path: bytes, stats } of unread) {
-    const text = startOf(await readStart(onDisk(root, bytes), Math.min(stats.size, READ_BYTES)));
-    const [path, head, seenAt] = [toText(bytes), headOf(text), Date.now()];
+  for (const file of unread) {
+    const { root, path: bytes, stats } = file;
+    const start = await readStart(
+      onDisk(root, bytes),
+      isSettings(file) ? stats.size : Math.min(stats.size, READ_BYTES),
+    );
+    const text = isSettings(file) ? start : startOf(start);
+    const [path, head, { size }, seenAt] = [toText(bytes), headOf(start), stats, Date.now()];
     const same = known.get(`${head} ${path}`);
-    if (same) found.push({ ...same, size: stats.size, seenAt });
-    if (same || !head) continue;
+    if (!head) continue;
+    // A head stands for all that is read, except in long settings.
+    if (same && (!isSettings(file) || size <= READ_BYTES / 2)) {
+      found.push({ ...same, size, seenAt });
+      continue;
+    }
+    const values = valuesIn(text)
+      .filter((value) => !isScript(file) || isMixed(value))
+      .slice(0, isSettings(file) ? Infinity : MOST_DATA_VALUES);
+    if (isScript(file) && values.length === 0) continue;
     const since = (visible ??= await visibleSince(cwd, await changed()));
-    const isPrivate = (print: string) => knownValues.has(print) || (since.get(print) ?? Infinity) > stats.mtimeMs;
+    const isPrivate = (print: string) =>
+      knownValues.has(print) || !since.has(print) || (!isScript(file) && since.get(print)! > stats.mtimeMs);
     // To put a key into `.env` says that it is a secret, wherever it was first.
     const keys = new Set(isForSecrets(bytes) ? keysIn(text).map(fingerprint) : []);
-    const secrets = valuesIn(text)
-      .slice(0, MOST_VALUES)
-      .map(fingerprint)
-      .filter((print) => keys.has(print) || isPrivate(print));
-    const lines = DRAFT.test(path) ? [] : spread(linesIn(text)).map(fingerprint).filter(isPrivate);
-    const { size } = stats;
-    found.push({
-      projectId,
-      path,
-      head,
-      size,
-      isPrivate: !DRAFT.test(path) && isPrivate(head),
-      secrets,
-      lines,
-      seenAt,
-    });
+    const secrets = values.map(fingerprint).filter((print) => keys.has(print) || isPrivate(print));
+    const onlyKeys = DRAFT.test(path) || isScript(file);
+    const lines = onlyKeys
+      ? []
+      : spread(linesIn(startOf(text)))
+          .map(fingerprint)
+          .filter(isPrivate);
+    found.push({ projectId, path, head, size, isPrivate: !onlyKeys && isPrivate(head), secrets, lines, seenAt });
   }
   saveContents(session, found, rows);
   for (const file of unread) read.set(keyOf(file), stampOf(file));
 }
 
 /** Hears of each new snapshot of the session's folder, and null once it is no longer watched. */
-export async function recordIgnored(session: Session, snapshot: string | null): Promise<void> {
+export async function recordIgnored(session: Session, snapshot: string | null, whole = false): Promise<void> {
   const { watching, row } = session;
   if (!snapshot || !watching) return void stamps.delete(session);
   const { folder, store } = watching.shared;
@@ -111,7 +116,7 @@ export async function recordIgnored(session: Session, snapshot: string | null): 
     // A landing looks again, and reports what is wrong with the checkout.
     session.jobs.run(look).catch(() => {});
   }
-  await record(session, await folder.ignoredFiles(), async () => [
+  await record(session, await folder.ignoredFiles(whole), async () => [
     ...(await store.edits(row.first ?? snapshot, snapshot)).edits.keys(),
   ]);
 }
