@@ -15,12 +15,17 @@ export const LOSS_KINDS: Record<Loss['kind'], string> = {
   'passed-over': 'where git does not look, such as a submodule’s folder',
 };
 
+const KEPT: Partial<typeof LOSS_KINDS> = {
+  ignored: 'sets the ignored files aside with the session',
+  'submodule-commits': 'leaves the submodules’ commits only in .git/turnwise-modules',
+};
+
 /** What the user's word does to `losses`. */
 export function fateOf(losses: Loss[]): string {
-  const ignored = losses.filter(({ kind }) => kind === 'ignored').length;
-  if (ignored === 0) return 'Removing the worktree deletes them for good.';
-  const rest = ignored < losses.length ? ', and deletes the rest for good' : '';
-  return `Removing the worktree sets the ignored files aside with the session${rest}.`;
+  const fates = new Set(losses.map(({ kind }) => KEPT[kind]));
+  const kept = [...fates].filter(Boolean).join(' and ');
+  if (!kept) return 'Removing the worktree deletes them for good.';
+  return `Removing the worktree ${kept}${fates.has(undefined) ? ', and deletes the rest for good' : ''}.`;
 }
 
 export type CloseResult =

@@ -52,7 +52,7 @@ export async function addWorktree(
     ];
     return { gitFolder: await git.gitFolder(), warnings };
   } catch (error) {
-    if (hasClones) await keepClones(main.cwd, folder, gitDirsOf(folder).own);
+    if (hasClones) await keepClones(main, folder, gitDirsOf(folder).own);
     await removeWorktree(main, folder).catch(() => {});
     if (!tip) await deleteBranch(main, branch, start).catch(() => {});
     if (signal?.aborted) throw new Refusal('The worktree was not made, because the session or Turnwise was stopped.');

@@ -26,7 +26,10 @@ export interface SearchScope {
   revisions: string[];
 }
 
-async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>): Promise<T> {
+export const attributesIn = (files: Map<BytePath, FileVersion>) =>
+  new Map([...files].filter(([file]) => /(^|\/)\.gitattributes$/.test(file)));
+
+export async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(path.join(tmpdir(), 'turnwise-held-'));
   return act(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
@@ -126,9 +129,9 @@ export async function notInRepository(
 const quoted = (file: string) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 /** The blobs that `git add` would make of raw files, by the session's own attributes and the user's filters. */
-async function converted(
+export async function converted(
   git: UserGit,
-  work: StoredEdits,
+  work: Omit<StoredEdits, 'edits'>,
   idOf: RepositoryId,
   folder: string,
   files: [BytePath, FileVersion][],

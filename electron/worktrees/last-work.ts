@@ -5,7 +5,8 @@ import { ancestorsOf, withoutSlash, type BytePath } from '../base/byte-paths';
 import type { Edit, UserGit } from '../git';
 import { whyUnseen, type Store } from '../snapshots';
 import { isReplaced } from './folder-identity';
-import { filesOf, notInFolder, notInRepository, type StoredEdits } from './held';
+import { attributesIn, filesOf, notInFolder, notInRepository, type StoredEdits } from './held';
+import { isInAClone } from './kept-clones';
 import type { WorktreeOwner } from './owner';
 import type { StagedFile } from './save-work';
 import { workBranchOf } from './saved-branch';
@@ -28,6 +29,8 @@ interface Removal {
    */
   commit: string;
   outside: BytePath[];
+  /** Those of `outside` that count only while a clone has their commit. */
+  submodules?: [BytePath, string][];
   staged?: StagedFile[];
 }
 
@@ -76,7 +79,15 @@ async function readWork(store: Store, { first, latest, late, outside, unchanged 
     if (!after && (whyUnseen({ unseen: to.unseen }, path) || to.position.sparse !== undefined)) continue;
     if (![path, ...ancestorsOf(path)].some((each) => settled.has(each))) edits.push({ path, before, after });
   }
-  return { store, edits, attributes: new Map([...files].filter(([path]) => /(^|\/)\.gitattributes$/.test(path))) };
+  return { store, edits, attributes: attributesIn(files) };
+}
+
+/** The submodules of a removed worktree whose commit no clone has any more. */
+async function lostSubmodules(session: WorktreeOwner, removal: Removal | null) {
+  const lost: BytePath[] = [];
+  for (const [folder, commit] of removal?.submodules ?? [])
+    if (!(await isInAClone(await repositoryOf(session), session.row.cwd, commit))) lost.push(folder);
+  return lost;
 }
 
 async function lastWork(session: WorktreeOwner, unchanged?: WorkRange['unchanged']): Promise<StoredEdits> {
@@ -84,7 +95,9 @@ async function lastWork(session: WorktreeOwner, unchanged?: WorkRange['unchanged
   const store = await session.store();
   if (!first || !latest) return { store, edits: [], attributes: new Map() };
   const [late, removal] = await Promise.all([lateWritesOf(session), removalOf(session)]);
-  return readWork(store, { first, latest, late, outside: removal?.outside, unchanged });
+  const lost = await lostSubmodules(session, removal);
+  const outside = removal?.outside.filter((path) => !lost.includes(path));
+  return readWork(store, { first, latest, late, outside, unchanged });
 }
 
 const existing = async (git: UserGit, names: (string | null)[], type: 'commit' | 'tree' = 'commit') =>
@@ -119,7 +132,11 @@ export async function unheldWork(session: WorktreeOwner, landings?: LandedCommit
   // The user's own checkout may have had uncommitted work from before the session, which went with it.
   const work = await lastWork(session, !ownWorktree && (folderGone || isReplaced(session)) ? 'all' : undefined);
   const removal = await removalOf(session);
-  if (removal && existsSync(git.cwd) && (await isOnARef(git, removal.commit))) return { ...work, edits: [] };
+  if (removal && existsSync(git.cwd) && (await isOnARef(git, removal.commit))) {
+    // Of a submodule, that commit has only a link.
+    const linked = new Set(removal.submodules?.map(([folder]) => folder));
+    work.edits = work.edits.filter(({ path }) => ancestorsOf(path).some((folder) => linked.has(folder)));
+  }
   const edits = folderGone || !existsSync(cwd) ? work.edits : await notInFolder(git, work, cwd);
   return { ...work, edits: await notCommitted(session, { ...work, edits }, landings) };
 }

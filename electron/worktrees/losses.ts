@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Loss } from '../../shared/closing';
 import {
   childOf,
@@ -13,14 +14,17 @@ import {
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
+import { contains } from '../base/paths';
 import { ignoredPaths, type UserGit } from '../git';
-import { MODE } from '../snapshots';
+import { gitDirsOf, MODE } from '../snapshots';
 import { contentOf } from './files-on-disk';
 import { gitFolderLosses } from './git-folder-losses';
 import { mainCheckoutHas, sortIgnored } from './ignored-work';
+import { clonesWithWork } from './kept-clones';
 import type { WorktreeOwner } from './owner';
 import { isPlainSubmodule } from './plain-submodule';
 import type { Keeping } from './set-aside';
+import { modulesOf } from './submodule-clones';
 
 /** How a worktree differs from what its branch would hold after a commit of everything. */
 export interface Differences {
@@ -31,6 +35,10 @@ export interface Differences {
   keeping: Map<BytePath, Keeping>;
   /** Every file and folder that the commit would not give back, be it lost, set aside or reproducible. */
   outside: BytePath[];
+  /** The names of the submodules' clones that have work of their own. */
+  clones: string[];
+  /** The folders among `outside` whose files only those clones give back, each with its commit. */
+  submodules: [BytePath, string][];
 }
 
 /** Accounts for every path in the worktree and for its git folder. It reads the disk, which has all that a snapshot has. */
@@ -42,9 +50,14 @@ export async function compareWithBranch(session: WorktreeOwner): Promise<Differe
   const uncommittable = await otherPaths(cwd, files, ignored);
   const sorted = await sortIgnored(session, ignored);
 
+  const clones = await clonesWithWork(git, session.root);
   const repositories: BytePath[] = [];
+  const submodules: Differences['submodules'] = [];
   for (const folder of uncommittable.nested) {
+    const inner = git.at(path.join(cwd, toText(folder)));
+    const isInIt = (name: string) => contains(gitDirsOf(inner.cwd).own, path.join(modulesOf(cwd), name));
     if (!(await isPlainSubmodule(git, folder).catch(() => false))) repositories.push(folder);
+    else if (clones.all.some(isInIt)) submodules.push([folder, await inner.text(['rev-parse', 'HEAD'])]);
   }
   const hidden: BytePath[] = [];
   const filtered: BytePath[] = [];
@@ -61,11 +74,14 @@ export async function compareWithBranch(session: WorktreeOwner): Promise<Differe
       ...named(hidden, 'ignored'),
       ...named(filtered, 'filtered'),
       ...named(uncommittable.passedOver, 'passed-over'),
-      ...(await gitFolderLosses(git, session.root)),
+      ...(await gitFolderLosses(git)),
+      ...clones.unpushed.map((name): Loss => ({ path: name, kind: 'submodule-commits' })),
     ],
     setAside: [...sorted.setAside, ...hidden],
     keeping: sorted.keeping,
     outside: [...ignored, ...flagged, ...uncommittable.nested, ...uncommittable.passedOver],
+    clones: clones.all,
+    submodules,
   };
 }
 

@@ -3,13 +3,14 @@ import { readNames, sliceBytes, toText, type BytePath } from '../base/byte-paths
 import { contains } from '../base/paths';
 import { statusOf, type UserGit } from '../git';
 import { gitDirsOf, MODE } from '../snapshots';
+import { modulesOf } from './submodule-clones';
 
 /** Whether a checked-out submodule holds nothing but its commit, so that a checkout gives all of it back. */
 export async function isPlainSubmodule(git: UserGit, folder: BytePath): Promise<boolean> {
   const name = toText(folder);
   const [record] = await git.fields(['ls-files', '-z', '--stage', '--', `:(literal)${name}`]);
   const inner = git.at(path.join(git.cwd, name));
-  const isOwnClone = contains(path.join(gitDirsOf(git.cwd).own, 'modules'), gitDirsOf(inner.cwd).own);
+  const isOwnClone = contains(modulesOf(git.cwd), gitDirsOf(inner.cwd).own);
   if (!record?.startsWith(MODE.submodule) || !record.endsWith(`\t${folder}`) || !isOwnClone) return false;
   if ((await statusOf(inner, '--ignored=matching')).length > 0) return false;
   for (const entry of await inner.fields(['ls-files', '-z', '-v', '--stage'])) {

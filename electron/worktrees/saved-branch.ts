@@ -84,11 +84,15 @@ export async function moveBeside(
   await git.run(['-c', 'core.fsync=reference', 'update-ref', '-m', why, '--stdin'], { input });
 }
 
-/** Takes a removal's commits off the session's branch, if that has been pushed. The session's index keeps their files. */
-export async function moveSavedOff(git: UserGit, session: Owner): Promise<void> {
+/**
+ * Takes a removal's commits off the session's branch, if that has been pushed. The session's index keeps their files.
+ * For a worktree that is `inUse` again it also does so if they have a staged version, which a checkout would not show.
+ */
+export async function moveSavedOff(git: UserGit, session: Owner, inUse = false): Promise<void> {
   const { branch, baseBranch, baseCommit, cwd } = session.row;
   const saved = branch && (await findSaved(git, session, branch));
-  if (!saved || saved.isBuiltOn || !(await isPublished(git, branch, baseBranch, baseCommit))) return;
+  if (!saved || saved.isBuiltOn) return;
+  if (!(inUse && saved.staged) && !(await isPublished(git, branch, baseBranch, baseCommit))) return;
   if (git.cwd !== cwd && (await checkoutOf(git, branch))) return;
   await moveBeside(git, session, {
     from: saved.tip,

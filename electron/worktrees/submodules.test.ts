@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, git, readFiles, writeFiles } from '../../e2e/support/repository';
@@ -59,6 +59,7 @@ test("submodules come from the main checkout's objects, and an untouched one goe
   expect(await remove()).toMatchObject({ losses: [{ path: 'vendor/lib', kind: 'nested-repository' }] });
   rmSync(path.join(checkedOut, 'inner/new'));
   expect(await remove()).toMatchObject({ status: 'closed' });
+  expect(existsSync(path.join(repository, '.git/turnwise-modules'))).toBe(false);
   await api.sessions.resume(session);
   expect(readFiles(checkedOut)['inner/inner']).toBe('inner');
 });
@@ -95,6 +96,38 @@ test.for(['resumed', 'removed and resumed'])(
     expect([git(lib, 'rev-parse', 'HEAD'), git(session.cwd, 'status', '--short')]).toEqual([head, '']);
   },
 );
+
+/** A session whose worktree was removed, with a submodule's commit that was pushed and that its remote then lost. */
+async function withLostPush() {
+  const world = await withLibrary();
+  const session = await world.open();
+  const [lib, remote] = [path.join(session.cwd, 'lib'), `${world.repository}-lib`];
+  await session.turn(() => [commit(lib, { own: 'own' }), git(lib, 'push', 'origin', 'HEAD:refs/heads/f')]);
+  const head = git(lib, 'rev-parse', 'HEAD');
+  expect(await world.api.sessions.close({ ...session, removeWorktree: true })).toMatchObject({ status: 'closed' });
+  git(remote, 'branch', '--delete', '--force', 'f');
+  git(remote, 'gc', '--prune=now');
+  const kept = path.join(world.repository, '.git/turnwise-modules', path.basename(session.cwd));
+  return { ...world, session, lib, head, kept };
+}
+
+test("a submodule's pushed commit outlasts the remote's branch, the worktree and the snapshots @slow", async () => {
+  const { api, project, session, lib, head, kept } = await withLostPush();
+  expect((await api.sessions.resume(session)).warnings).toEqual([]);
+  expect([git(lib, 'rev-parse', 'HEAD'), git(session.cwd, 'status', '--short')]).toEqual([head, '']);
+  await api.sessions.close({ ...session, removeWorktree: true });
+  expect((await api.snapshots.sweep({ early: project.id })).expired).toEqual([session.id]);
+  expect(git(path.join(kept, 'lib'), 'show', `${head}:own`)).toBe('own');
+});
+
+test("a session does not expire once no clone has its submodule's commit @slow", async () => {
+  const { api, project, kept } = await withLostPush();
+  rmSync(kept, { recursive: true });
+  expect(await api.snapshots.sweep({ early: project.id })).toMatchObject({
+    expired: [],
+    kept: [{ unheld: ['lib/own'] }],
+  });
+});
 
 test.for([
   ['../lib.git', 'https://host/org/shop.git', 'https://host/org/lib.git'],

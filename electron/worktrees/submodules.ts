@@ -4,6 +4,7 @@ import { contains } from '../base/paths';
 import { asAbsent, asOptions, type UserGit } from '../git';
 import { ExitFailure } from '../process';
 import { gitDirsOf } from '../snapshots';
+import { modulesOf } from './submodule-clones';
 
 export const FROM_DISK = asOptions(['protocol.file.allow=always']);
 const REMOTE_REFS = '+refs/remotes/origin/*:refs/remotes/origin/*';
@@ -91,7 +92,7 @@ export function resolveUrl(url: string, base: string): string {
 
 /** The main checkout's clone of a submodule, which outlasts `git submodule deinit`. */
 function cloneOf(main: string, { name, folder }: Submodule): string | undefined {
-  const modules = path.join(gitDirsOf(main).own, 'modules');
+  const modules = modulesOf(main);
   const places = [
     gitDirsOf(path.join(main, folder)).own,
     ...[path.join(modules, name)].filter((one) => contains(modules, one)),

@@ -8,15 +8,15 @@ import { moveSavedOff, retireSavedBranch, savedOnTopOf, waitingWork, type Saved 
 import { followSubmodules } from './submodules';
 
 /**
- * Makes the work that a removal committed for a pushed branch uncommitted again. Only in a worktree that `isNew` does it
- * write over other changes. Returns warnings.
+ * Makes the work that a removal committed uncommitted again, on a pushed branch or where a file had a staged version of
+ * its own. Only in a worktree that `isNew` does it write over other changes. Returns warnings.
  */
 export async function unsaveWork(session: WorktreeOwner, isNew = false): Promise<string[]> {
   const { branch, ownWorktree } = session.row;
   if (!ownWorktree || !branch) return [];
   const git = await session.git();
   if ((await git.resolve('MERGE_HEAD')) ?? (await git.currentBranch()) !== branch) return [];
-  if (!(await git.text(['diff-index', '--cached', 'HEAD', '--']))) await moveSavedOff(git, session);
+  if (!(await git.text(['diff-index', '--cached', 'HEAD', '--']))) await moveSavedOff(git, session, true);
   const saved = await waitingWork(git, session);
   if (!saved) return [];
 

@@ -58,10 +58,15 @@ export async function requireRemovable(git: UserGit, gitFolder: string | null): 
     throw new Refusal(`${kept} it is locked. Run \`git worktree unlock\` on it first.`);
   const operation = await unfinishedOperation(git);
   if (operation) throw new Refusal(`${kept} it is in the middle of a ${operation}. Finish or abort that first.`);
+  if (!(await git.resolve('HEAD')))
+    throw new Refusal(`${kept} it is on a branch with no commits. Commit there, or switch back, first.`);
 }
 
-/** Also clears git's record of a worktree that was deleted from outside, and of that one only. */
-export async function removeWorktree(git: UserGit, folder: string): Promise<void> {
+/**
+ * Also clears git's record of a worktree that was deleted from outside, and of that one only. `rescue` runs once the
+ * folder is gone, while its git folder is still there.
+ */
+export async function removeWorktree(git: UserGit, folder: string, rescue?: () => Promise<void>): Promise<void> {
   // The folder is first renamed away, so that a file that cannot be deleted leaves no half of a worktree.
   const leaving = `${folder}.removed-${Date.now()}`;
   const present = existsSync(folder);
@@ -71,6 +76,7 @@ export async function removeWorktree(git: UserGit, folder: string): Promise<void
       throw new Refusal(`The worktree could not be removed: ${why}`);
     });
   }
+  await rescue?.();
   await git.run(['worktree', 'remove', '--force', folder]).catch(() => {});
   if (present) await eraseFolder(leaving).catch(console.error);
 }

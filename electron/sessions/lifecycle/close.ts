@@ -21,6 +21,7 @@ import {
   repositoryOf,
   requireRemovable,
   requireSameLock,
+  restoreBranch,
   saveWork,
   setAside,
   setAsideCopies,
@@ -49,6 +50,7 @@ export async function closeSession(
     if (options.removeWorktree) checkRemovable(sessions, session);
     await reconcileFolder(session);
     await session.branch.follow();
+    await restoreBranch(session);
     const { gitFolder } = session.row;
     const present = !folderIsGone(session);
     const inspect = async () => {
@@ -82,7 +84,7 @@ export async function closeSession(
 }
 
 /** Says whether there was anything to commit. */
-async function commitWork(session: LockedSession, { losses, outside }: Differences) {
+async function commitWork(session: LockedSession, { losses, outside, submodules }: Differences) {
   const { branch: current, branchOrigin, baseBranch, name, latest } = session.row;
   if (!current) return false;
   const git = await session.git();
@@ -92,7 +94,7 @@ async function commitWork(session: LockedSession, { losses, outside }: Differenc
   const { branch, committed, staged } = await saveWork(git, own, name, losses);
   session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
-  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, staged });
+  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, submodules, staged });
   await moveSavedOff(git, session);
   return committed;
 }
@@ -139,11 +141,12 @@ async function remove(session: LockedSession, differences: Differences | null) {
       await putAside([...differences.setAside, ...newer].filter((file) => statOf(onDisk(session.row.cwd, file))));
     } else {
       await putAside(await leftovers(session.row.cwd));
-      await keepClones(session.root, session.row.cwd, session.row.gitFolder);
       // The branch may have been pushed since the removal.
       await moveSavedOff(await repositoryOf(session), session);
     }
-    await removeWorktree(await repositoryOf(session), session.row.cwd);
+    const { cwd, gitFolder } = session.row;
+    const main = await repositoryOf(session);
+    await removeWorktree(main, cwd, () => keepClones(main, cwd, gitFolder, differences?.clones));
   } catch (error) {
     await bringBack(session, { only: leaving }).catch(console.error);
     if (committed) await unsaveWork(session).catch(console.error);

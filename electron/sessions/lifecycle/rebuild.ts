@@ -3,14 +3,13 @@ import { rm } from 'node:fs/promises';
 import { listPaths, onDisk } from '../../base/byte-paths';
 import { firstFree } from '../../base/names';
 import { Refusal } from '../../base/refusal';
-import { parseEdits, type UserGit } from '../../git';
+import type { UserGit } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
   addWorktree,
   adoptWorktree,
   branchLacksWork,
   bringBackLargeFiles,
-  filesOf,
   isOrphaned,
   keepClones,
   lateWritesOf,
@@ -18,6 +17,7 @@ import {
   noteFolder,
   removalOf,
   removeWorktree,
+  replaceBase,
   repositoryOf,
   savedOnTopOf,
   setAside,
@@ -27,8 +27,6 @@ import {
 } from '../../worktrees';
 import { restoreRescued } from '../restore/restore';
 import type { LockedSession, Session } from '../session';
-
-const MOST_COMMITS = 500;
 
 /** Makes a session's worktree again: from its branch if that has the work now, and else from the last snapshot. */
 export async function rebuildWorktree(session: LockedSession): Promise<void> {
@@ -49,7 +47,7 @@ export async function rebuildWorktree(session: LockedSession): Promise<void> {
 
   // A delete may have left something, or a program that was still running may have made the folder again.
   await setAside(session, await leftovers(cwd));
-  await keepClones(root, cwd, session.row.gitFolder);
+  await keepClones(git, cwd, session.row.gitFolder);
   await removeWorktree(git, cwd);
   // Stored first, so that after a crash the new folder is known to be unfinished.
   session.update({ branch, baseCommit, onlyCopy: lacking && !saved, ...(branch !== own && { branchOrigin: 'made' }) });
@@ -98,8 +96,9 @@ export async function reattachWorktree(session: LockedSession): Promise<void> {
 async function findPlace(session: Session, git: UserGit, own: string, chosen: string | null) {
   const { latest } = session.row;
   const head = latest && (await (await session.store()).head(latest));
-  const baseCommit = (await git.resolve(session.row.baseCommit)) ?? (await nearestBase(session, git));
-  const start = chosen || (head && (await git.resolve(head))) || baseCommit;
+  const known = chosen || (head && (await git.resolve(head)));
+  const baseCommit = (await git.resolve(session.row.baseCommit)) ?? (await replaceBase(session, git, !known));
+  const start = known || baseCommit;
   const tip = await git.tipOf(`refs/heads/${own}`);
   // On a branch that has moved on, the snapshot would revert the newer commits.
   const branch = !tip || tip === start ? own : await unusedBranch(git, `${own}-rescued-${latest?.slice(0, 6)}`, start);
@@ -121,37 +120,4 @@ export async function rebuildFromSnapshot(session: LockedSession): Promise<void>
 async function unusedBranch(git: UserGit, name: string, start: string) {
   const tips = await git.lines(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', 'refs/heads']);
   return firstFree(name, (one) => tips.some((line) => line.endsWith(` ${one}`) && !line.startsWith(start)));
-}
-
-/** In place of a base commit that is gone: the base's commit that differs least from the session's first snapshot. */
-async function nearestBase(session: Session, git: UserGit): Promise<string> {
-  const { baseBranch, first } = session.row;
-  const tip = (baseBranch && (await git.resolve(baseBranch))) || (await git.resolve('HEAD'));
-  if (!tip) throw new Refusal(`${git.cwd} has no commit, and a worktree must start from one. Nothing was lost.`);
-  if (!first) return tip;
-  const store = await session.store();
-  const stored = [...(await store.layout(first)).files];
-  const idOf = await store.repositoryIds(
-    tip,
-    stored.map(([, { blob }]) => blob),
-  );
-  const files = new Map(stored.map(([path, { blob }]) => [path, idOf(blob)]));
-  const committed = await filesOf(git, tip);
-  const paths = [...files.keys(), ...committed.keys()];
-  const differing = new Set(paths.filter((path) => files.get(path) !== committed.get(path)?.blob));
-  const [, ...older] = await git.lines(['rev-list', '--first-parent', `--max-count=${MOST_COMMITS}`, tip, '--']);
-  let [newer, nearest, least] = [tip, tip, differing.size];
-  for (const commit of older) {
-    if (least === 0) break;
-    for (const { path, after } of parseEdits(
-      await git.fields(['diff-tree', '-r', '-z', '--no-renames', newer, commit]),
-    )) {
-      if (after?.blob === files.get(path)) differing.delete(path);
-      else differing.add(path);
-    }
-    newer = commit;
-    // Of two that are as near, the older has nothing that the snapshot would take back.
-    if (differing.size <= least) [nearest, least] = [commit, differing.size];
-  }
-  return nearest;
 }

@@ -7,6 +7,7 @@ import {
   bringBackGenerated,
   preservingFiles,
   repositoryOf,
+  restoreBranch,
   unsaveWork,
   workBranchOf,
 } from '../../worktrees';
@@ -77,6 +78,7 @@ async function resume(sessions: Sessions, session: LockedSession) {
 async function restart(sessions: Sessions, session: LockedSession) {
   try {
     await reattachWorktree(session);
+    await restoreBranch(session);
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
     const rebuilt = session.row.folderGone || unfinished;
     if (rebuilt) await (unfinished ? rebuildFromSnapshot(session) : rebuildWorktree(session));

@@ -7,7 +7,7 @@ import { UserGit } from '../../../git';
 import { requireProjectFolder } from '../../../projects';
 import { refuseNamedPipes, type Core, type Session, type Sessions } from '../../../sessions';
 import type { LockedFolders } from '../../../turns';
-import { checkoutOf, keptRefsOf, requireSameLock } from '../../../worktrees';
+import { checkoutOf, keptRefsOf, requireSameLock, restoreBranch } from '../../../worktrees';
 import { pollerOf } from '../../forge';
 import { moveBranch, requireClean } from '../repository/checkout';
 import { tempFolderOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
@@ -124,6 +124,7 @@ export async function openLanding(core: Core, sessionId: string, caller: Caller 
   const main = UserGit.in(session.root, await context.environments.ofSession(session.row, caller));
   await sessions.reconcileAll();
   await session.branch.follow();
+  await restoreBranch(session);
   const refreshRequest = () => pollerOf(core).refresh(session, main);
   return {
     session,

@@ -1,0 +1,101 @@
+// What takes the place of the commit that a session began on, once that is gone, as after a fresh clone.
+import path from 'node:path';
+import { ancestorsOf } from '../base/byte-paths';
+import { Refusal } from '../base/refusal';
+import { nulSeparated, parseEdits, type UserGit } from '../git';
+import { MODE, whyUnseen } from '../snapshots';
+import { attributesIn, converted, filesOf, inTemporaryFolder } from './held';
+import type { WorktreeOwner } from './owner';
+
+const MOST_COMMITS = 500;
+
+/**
+ * The nearest commit of the base. If the session is to `startThere`, what it began with besides gets a commit on top,
+ * so that a landing tells that from the session's own work, as it does any commit that the base has dropped.
+ */
+export async function replaceBase(session: WorktreeOwner, git: UserGit, startThere: boolean): Promise<string> {
+  const { first, baseCommit } = session.row;
+  const nearest = await nearestBase(session, git);
+  const began = startThere && first && (await (await session.store()).head(first));
+  if (!began || (await git.resolve(began))) return nearest;
+  const tree = await inTemporaryFolder((folder) => firstTree(session, git, first, nearest, folder));
+  if (tree === (await git.treeOf(nearest))) return nearest;
+  const subject = `What the session began with, from the lost commit ${baseCommit.slice(0, 7)}`;
+  return git.anonymous().plainCommit(tree, [nearest], subject);
+}
+
+/** The first snapshot as `git add` would have it. What it does not show stays as in `nearest`. */
+async function firstTree(session: WorktreeOwner, git: UserGit, first: string, nearest: string, folder: string) {
+  const store = await session.store();
+  const { files, unseen, position } = await store.layout(first);
+  const idOf = await store.repositoryIds(
+    nearest,
+    [...files.values()].map(({ blob }) => blob),
+  );
+  const committed = await filesOf(git, nearest);
+  const entries = await git.fields(['ls-tree', '-r', '-d', '-z', '--full-tree', nearest]);
+  const links = entries.filter((entry) => entry.startsWith(MODE.submodule));
+  const submodules = new Set(links.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  const differing = [...files].filter(
+    ([file, { blob }]) =>
+      idOf(blob) !== committed.get(file)?.blob && !ancestorsOf(file).some((one) => submodules.has(one)),
+  );
+  // A fresh clone is locked, and would commit the secrets as plain text.
+  const filters = await git.attributeOf(
+    differing.map(([file]) => file),
+    'filter',
+  );
+  const changed = differing.filter((_, index) => !filters[index]?.startsWith('git-crypt'));
+  const blobs = await converted(
+    git,
+    { store, attributes: attributesIn(files) },
+    idOf,
+    path.join(folder, 'files'),
+    changed,
+  );
+  const records = [...committed.keys()]
+    .filter((file) => !files.has(file) && !whyUnseen({ unseen }, file) && position.sparse === undefined)
+    .map((file) => `0 ${'0'.repeat(nearest.length)}\t${file}`);
+  for (const [file, { mode, blob }] of changed)
+    records.push(
+      `${mode} ${mode === MODE.link ? await git.writeBlob(await store.bytes(blob)) : blobs.get(file)}\t${file}`,
+    );
+
+  const apart = git.with({ GIT_INDEX_FILE: path.join(folder, 'index') });
+  await apart.run(['read-tree', nearest]);
+  await apart.run(['update-index', '-z', '--index-info'], { input: nulSeparated(records) });
+  return apart.text(['write-tree']);
+}
+
+/** The base's commit that differs least from the session's first snapshot. */
+async function nearestBase(session: WorktreeOwner, git: UserGit): Promise<string> {
+  const { baseBranch, first } = session.row;
+  const tip = (baseBranch && (await git.resolve(baseBranch))) || (await git.resolve('HEAD'));
+  if (!tip) throw new Refusal(`${git.cwd} has no commit, and a worktree must start from one. Nothing was lost.`);
+  if (!first) return tip;
+  const store = await session.store();
+  const stored = [...(await store.layout(first)).files];
+  const idOf = await store.repositoryIds(
+    tip,
+    stored.map(([, { blob }]) => blob),
+  );
+  const files = new Map(stored.map(([path, { blob }]) => [path, idOf(blob)]));
+  const committed = await filesOf(git, tip);
+  const paths = [...files.keys(), ...committed.keys()];
+  const differing = new Set(paths.filter((path) => files.get(path) !== committed.get(path)?.blob));
+  const [, ...older] = await git.lines(['rev-list', '--first-parent', `--max-count=${MOST_COMMITS}`, tip, '--']);
+  let [newer, nearest, least] = [tip, tip, differing.size];
+  for (const commit of older) {
+    if (least === 0) break;
+    for (const { path, after } of parseEdits(
+      await git.fields(['diff-tree', '-r', '-z', '--no-renames', newer, commit]),
+    )) {
+      if (after?.blob === files.get(path)) differing.delete(path);
+      else differing.add(path);
+    }
+    newer = commit;
+    // Of two that are as near, the older has nothing that the snapshot would take back.
+    if (differing.size <= least) [nearest, least] = [commit, differing.size];
+  }
+  return nearest;
+}
