@@ -36,6 +36,8 @@ export const LEFT_OUT_KINDS = {
   'once-ignored': 'once ignored, and not added since',
   submodule: 'not committed in its submodule',
   'submodule-commits': 'a stash or unpushed commits of a submodule',
+  'nested-commits': 'a stash or other branches of the repository in there',
+  staged: 'staged, and changed or deleted since',
   hidden: 'marked skip-worktree or assume-unchanged',
   repository: 'a worktree or repository of its own',
   unread: 'passed over by git add',

@@ -16,7 +16,7 @@ import { findRemoteBase, type Push } from './target/push-target';
 import { openRequestUrl } from './plan/request-text';
 import { landingsTable, type LandingRow } from './work/rows';
 import { readSessionWork, type SessionWork } from './work/session-work';
-import { requireSharedCommits } from './work/submodules';
+import { copyToMain, listLinked, requireFetchable } from './work/linked-commits';
 import { defaultBranch, localBranch, remoteBranch, type Branch } from './target/target';
 import { OpenConflicts } from './commits/unresolved';
 
@@ -88,7 +88,8 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
   if (view.files.length === 0 && !plan.alsoMerges && view.kept.length === 0) return { status: 'nothing', plan: view };
   if (request.shown && request.shown !== view.digest) return { status: 'changed', plan: view };
   try {
-    await requireSharedCommits(context, plan.tree, plan.ownLinks, plan.push !== null);
+    const linked = await listLinked(context, plan.tree, plan.ownLinks);
+    view.notes.push(...(await requireFetchable(context, linked, plan.push !== null)));
     if (!plan.push) await context.requireMovable(into.name, plan.tip, plan.tree);
     if (request.dryRun) return { status: 'preview', plan: view };
     if (view.outside.some(({ lands }) => lands) && !request.includeOutside) return { status: 'outside', plan: view };
@@ -96,6 +97,7 @@ async function landOn(context: LandingContext, into: Branch, request: LandReques
       return { status: 'uncommitted', plan: view };
     if (view.unignored.length > 0 && !request.allowUnignored) return { status: 'unignored', plan: view };
     if (view.reverts.length > 0 && !request.allowRevert) return { status: 'reverts', plan: view };
+    await copyToMain(linked);
     // Hooks see the branch on which the user would make these commits by hand.
     const { ownWorktree, branch } = context.session.row;
     const own = ownWorktree && branch !== into.name && !plan.push?.isSuccessor && branch;

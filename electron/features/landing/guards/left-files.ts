@@ -19,7 +19,7 @@ import type { LandingContext } from '../work/context';
 import { asAdded } from '../work/history';
 import { ignoredIn } from '../work/ignored';
 import { hasRepository, listLinks } from '../repository/nested';
-import { checkedOut, mainClone } from '../work/submodules';
+import { checkedOut, mainClone, ownClone } from '../work/submodules';
 import { splitLines } from '../repository/text-cache';
 import { listTree, type Files, type Version } from '../repository/trees';
 
@@ -115,7 +115,7 @@ async function isSame(
 async function leftInSubmodule(context: LandingContext, tree: string, link: BytePath, commit: string, files: Files) {
   const own = checkedOut(context, link);
   if (own) return uncommittedIn(own, (file) => files.has(file));
-  const clone = await mainClone(context, tree, link);
+  const clone = (await ownClone(context, tree, link)) ?? (await mainClone(context, tree, link));
   const committed: Files = clone && (await clone.resolve(commit)) ? await listTree(clone, commit) : new Map();
   const left: BytePath[] = [];
   for (const [file, raw] of files) {

@@ -58,6 +58,76 @@ test("a submodule's commit lands only once others can fetch it @slow", async () 
   expect(git(repository, 'rev-parse', 'main:lib')).toBe(git(path.join(session.cwd, 'lib'), 'rev-parse', 'HEAD'));
 });
 
+test.for(['stays', 'is removed'])("a landing asks the submodule's remote, where the worktree %s @slow", async (how) => {
+  const { api, repository, session, sh } = await withSubmodules();
+  const library = `${repository}-library`;
+  await session.run('cd lib; echo mine > lib.txt; git commit -am Mine; git push origin HEAD:refs/heads/f');
+  if (how !== 'stays') await api.sessions.close({ sessionId: session.id, removeWorktree: true });
+  sh('git branch -m f g; git switch g; git commit --allow-empty -m Later; git switch -', library);
+  expect(await session.land({ dryRun: true })).toMatchObject({ status: 'preview', plan: { notes: [], leftOut: [] } });
+  sh('git branch -D g', library);
+  expect(await session.land()).toMatchObject({ status: 'refused', reason: expect.stringContaining('no longer has') });
+
+  sh(`mv '${library}' '${library}-offline'`);
+  expect((await session.landed()).plan.notes).toEqual([expect.stringContaining('could not be asked')]);
+  sh('git -C lib gc --prune=now; git submodule update lib');
+  expect(readFiles(repository)['lib/lib.txt']).toBe('mine\n');
+});
+
+test('a commit that no clone has lands only if the remote has it @slow', async () => {
+  const { repository, session, sh } = await withSubmodules();
+  const library = `${repository}-library`;
+  const commit = sh('git commit-tree -p HEAD -m Newer HEAD^{tree}', library).trim();
+  await session.run(`git submodule deinit lib; git update-index --cacheinfo 160000,${commit},lib`);
+  expect(await session.land()).toMatchObject({ reason: expect.stringContaining('no clone here has') });
+  sh(`git branch newer ${commit}`, library);
+  await session.landed();
+  expect(git(path.join(repository, 'lib'), 'rev-parse', `refs/turnwise/landed/${commit}`)).toBe(commit);
+});
+
+test("the commit of a submodule's own submodule must be there to fetch too @slow", async () => {
+  const { repository, session } = await withSubmodules();
+  const inner = createRepository(`${repository}-inner`, { 'inner.txt': 'inner\n' });
+  const push = 'git commit -am Move; git push origin HEAD:refs/heads/f';
+  await session.run(`cd lib; git -c protocol.file.allow=always submodule add '${inner}' inner
+    git -C inner commit --allow-empty -m Mine; ${push}`);
+  expect(await session.land()).toMatchObject({ reason: expect.stringMatching(/lib\/inner is at .* never pushed/) });
+  await session.run('git -C lib/inner push origin HEAD:refs/heads/f');
+  expect((await session.landed()).plan.leftOut).toEqual([]);
+});
+
+test("a commit that a submodule's HEAD has left is named, but not one that was amended @slow", async () => {
+  const { api, session } = await withSubmodules();
+  await session.run(`cd lib; echo mine > lib.txt; git commit -am Draft; git commit --amend -m Mine
+    git push origin HEAD:refs/heads/f`);
+  expect(named(await session.plan())).toEqual([]);
+  await session.run('(cd lib; echo more > lib.txt; git commit -am More); git submodule update lib');
+  expect(named(await session.plan())).toEqual(['submodule-commits lib/']);
+  await api.sessions.close({ sessionId: session.id, removeWorktree: true, force: true });
+  expect(named(await session.plan())).toEqual(['submodule-commits lib/']);
+});
+
+test("a nested repository's other branch is named until it is merged @slow", async () => {
+  const session = await (await landingWorld()).open();
+  await session.run(`git init app; cd app; echo a > a; git add .; git commit -m A
+    git switch -c f; echo f > f; git add .; git commit -m F; git switch -`);
+  expect(named(await session.plan())).toEqual(['nested-commits app/']);
+  await session.run('git -C app merge f');
+  expect(named(await session.plan())).toEqual([]);
+});
+
+test('a change that only the index has is named, and is staged again after a resume @slow', async () => {
+  const { api, open } = await landingWorld();
+  const session = await open();
+  await session.run('echo x > x; sed -i 1s/.*/one/ a.txt; git add .; rm x; sed -i 20s/.*/twenty/ a.txt');
+  expect(named((await session.landed()).plan)).toEqual(['staged x']);
+  await api.sessions.close({ sessionId: session.id, removeWorktree: true });
+  expect(named(await session.plan())).toEqual(['staged x']);
+  await api.sessions.resume(session);
+  expect([git(session.cwd, 'status', '--short'), git(session.cwd, 'show', ':x')]).toEqual(['MM a.txt\nAD x', 'x']);
+  expect(await session.land()).toMatchObject({ status: 'nothing' });
+});
+
 test("a submodule's stash and ignored files are named, and its commits count after it is deinitialised @slow", async () => {
   const { session, open } = await withSubmodules();
   await session.run(`${INIT}; cd lib; echo edit > lib.txt; git stash`);

@@ -8,11 +8,14 @@ import { ignoredWork } from './ignored-work';
 import { findLeftCommits } from './left-commits';
 import { findLeftFiles, findLeftOnDisk } from './left-files';
 import { findLeftMetadata, findListedMetadata } from './left-metadata';
-import { withOwnCommits } from '../work/submodules';
+import { findLeftInNested, findLeftInSubmodules } from './left-repositories';
+import { findLeftStaged } from './left-staged';
+import type { WorkingState } from '../work/working-state';
 import { diffTrees, listTree, same, type Files } from '../repository/trees';
 
 interface Landing {
   into: string;
+  work: WorkingState;
   /** The base's commit, the session's files as git gave them, and the tree that lands. */
   tip: string;
   workTree: string;
@@ -44,12 +47,16 @@ export async function findLeftOut(past: SessionHistory, landing: Landing): Promi
     findLeftCommits(past, landing),
   ]);
   const files = new Map([
+    ...(await findLeftStaged(context, work)).map(as('staged')),
     ...ignored.output.map(as('build-output')),
     ...differing,
     ...[...ignored.work, ...landing.strays].map(as('ignored')),
     ...differing.filter(([, kind]) => kind === 'once-ignored'),
     ...landing.dangling.map((folder) => as('repository')(withSlash(folder))),
-    ...(await withOwnCommits(context, workTree, work)).map((folder) => as('submodule-commits')(withSlash(folder))),
+    ...(await findLeftInNested(context, landing.work.nested)).map((folder) => as('nested-commits')(withSlash(folder))),
+    ...(await findLeftInSubmodules(context, workTree, work)).map((folder) =>
+      as('submodule-commits')(withSlash(folder)),
+    ),
     ...lost.filter((file) => !unselected.has(toText(file))).map(as('taken-off')),
   ]);
   const named = [...files].map(([file, kind]) => ({ kind, name: toText(file) }));

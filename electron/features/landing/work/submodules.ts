@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { inSentence } from '../../../../shared/words';
-import { toBytes, toText, type BytePath } from '../../../base/byte-paths';
-import { Refusal } from '../../../base/refusal';
+import { toText, type BytePath } from '../../../base/byte-paths';
 import { readReflog, type Edit, type UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
-import { submoduleClones } from '../../../worktrees';
+import { cloneAt, keptClones, modulesOf } from '../../../worktrees';
 import type { LandingContext } from './context';
 import { hasRepository, listSubmodules } from '../repository/nested';
 import type { Files } from '../repository/trees';
@@ -16,26 +14,28 @@ export function checkedOut({ git, present }: LandingContext, folder: BytePath): 
   return present && hasRepository(place) ? git.at(place) : null;
 }
 
-/** The main checkout's clone of a submodule, which outlasts the session's. */
-export async function mainClone({ main }: LandingContext, tree: string, folder: BytePath): Promise<UserGit | null> {
-  const place = path.join(main.cwd, toText(folder));
-  if (hasRepository(place)) return main.at(place);
-  return keptClone(main, tree, folder);
-}
+/** Where the session's clones are, also once its worktree is removed. */
+export const ownModules = ({ present, session: { root, row } }: LandingContext) =>
+  present ? modulesOf(row.cwd) : keptClones(root, row.cwd);
 
-/** The session's clone of a submodule, checked out or not. */
-async function ownClone(context: LandingContext, tree: string, folder: BytePath): Promise<UserGit | null> {
-  return checkedOut(context, folder) ?? (context.present ? keptClone(context.git, tree, folder) : null);
-}
-
-/** The clone that `git submodule deinit` leaves in a checkout's git folder. */
-async function keptClone(git: UserGit, tree: string, folder: BytePath) {
+/** A repository's clone of one of the submodules of `tree`, checked out or not. */
+export async function cloneIn(git: UserGit, tree: string, folder: BytePath, modules?: string): Promise<UserGit | null> {
+  const place = path.join(git.cwd, toText(folder));
+  // One that is reached by its git folder has no checkout.
+  if (!modules && !git.env.GIT_DIR && hasRepository(place)) return git.at(place);
   const name = (await listSubmodules(git, tree)).get(folder);
-  const kept = name && (await git.text(['rev-parse', '--path-format=absolute', '--git-path', `modules/${name}`]));
-  return kept && existsSync(kept) ? git.with({ GIT_DIR: kept, GIT_WORK_TREE: git.cwd }) : null;
+  const kept = name && path.join(modules ?? (await git.pathOf('modules')), name);
+  return kept && existsSync(kept) ? cloneAt(git, kept) : null;
 }
 
-const isLink = ({ after }: Edit) => after?.mode === MODE.submodule;
+/** The main checkout's clone of a submodule, which outlasts the session's. */
+export const mainClone = ({ main }: LandingContext, tree: string, folder: BytePath) => cloneIn(main, tree, folder);
+
+export async function ownClone(context: LandingContext, tree: string, folder: BytePath): Promise<UserGit | null> {
+  return checkedOut(context, folder) ?? cloneIn(context.git, tree, folder, ownModules(context));
+}
+
+export const isLink = ({ after }: Edit) => after?.mode === MODE.submodule;
 
 /** The new gitlinks among `edits` that are no submodules, and so lead nowhere. */
 export async function danglingLinks(git: UserGit, tree: string, edits: Edit[]): Promise<BytePath[]> {
@@ -51,60 +51,6 @@ export async function ownLinks(git: UserGit, edits: Edit[], others: string[]): P
     if (!(await wasRecorded(git, edit.path, edit.after!.blob, others))) own.push(edit);
   }
   return own;
-}
-
-/** Refuses to point a submodule at a commit that nobody else could check out. A pull request needs it pushed. */
-export async function requireSharedCommits(
-  context: LandingContext,
-  tree: string,
-  edits: Edit[],
-  pushing: boolean,
-): Promise<void> {
-  for (const { path: folder, after } of edits) {
-    const commit = after!.blob;
-    const [own, main] = [await ownClone(context, tree, folder), await mainClone(context, tree, folder)];
-    const inMain = main && (await main.resolve(commit));
-    if (inMain && (!pushing || !(await isUnpushed(main, commit)))) continue;
-    const inOwn = own && (await own.resolve(commit));
-    const where = `The submodule ${inSentence(toText(folder))} is at ${commit.slice(0, 7)}`;
-    if (inOwn ? await isUnpushed(own, commit) : inMain) {
-      throw new Refusal(`${where}, which was never pushed, so nobody else could check it out. Push it first.`);
-    }
-    // A worktree takes its clone with it, and with that all that could tell whether the commit was pushed.
-    if (!inOwn && !inMain && !context.present) {
-      throw new Refusal(
-        `${where}, which may have existed only in the removed worktree. If it was pushed, fetch it in the main checkout's submodule first.`,
-      );
-    }
-  }
-}
-
-/** The session's submodules that hold a stash, or unpushed commits besides the one that they land as. */
-export async function withOwnCommits(context: LandingContext, tree: string, work: Files): Promise<BytePath[]> {
-  const found: BytePath[] = [];
-  for (const [folder, version] of work) {
-    const own = version?.mode === MODE.submodule && (await ownClone(context, tree, folder));
-    if (!own) continue;
-    const stashed = context.session.row.ownWorktree && (await own.resolve('refs/stash'));
-    if (stashed || (await isUnpushed(own, '--all', 'HEAD', `^${version.blob}`))) found.push(folder);
-  }
-  return [...found, ...(await removedWithCommits(context, tree, work))];
-}
-
-/** The same for submodules that were removed, by their names. Their clones stay in the checkout's git folder. */
-async function removedWithCommits({ git, present, session }: LandingContext, tree: string, work: Files) {
-  const clones = present ? [...(await submoduleClones(git))] : [];
-  if (clones.length === 0) return [];
-  const linked = [...(await listSubmodules(git, tree))].filter(([folder]) => work.get(folder)?.mode === MODE.submodule);
-  const found: BytePath[] = [];
-  for (const [name, clone] of clones) {
-    if (linked.some(([, own]) => name === own || name.startsWith(`${own}/modules/`))) continue;
-    // The user's own checkout may have clones that were left long before the session.
-    const [moved] = await readReflog(clone, 'HEAD');
-    if (!session.row.ownWorktree && (!moved || moved.at < Math.floor(session.row.createdAt / 1000))) continue;
-    if ((await clone.resolve('refs/stash')) || (await isUnpushed(clone, '--all', 'HEAD'))) found.push(toBytes(name));
-  }
-  return found;
 }
 
 /**
@@ -126,13 +72,4 @@ export async function laggingSubmodules(git: UserGit, links: Map<BytePath, strin
 async function wasRecorded(git: UserGit, folder: BytePath, commit: string, tips: string[]) {
   const search = ['log', '-1', '--format=%H', `--find-object=${commit}`, '--ignore-submodules=none'];
   return (await git.text([...search, ...tips, '--', `:(literal)${toText(folder)}`], { expect: [0, 128] })) !== '';
-}
-
-/** A commit that was fetched by its id or by a tag is on no remote branch either, so it must also be made here. */
-async function isUnpushed(git: UserGit, ...range: string[]): Promise<boolean> {
-  const local = await git.lines(['rev-list', '--ignore-missing', ...range, '--not', '--remotes', '--']);
-  if (local.length === 0) return false;
-  const log = await readReflog(git, 'HEAD');
-  const made = log.filter(({ action }) => !/^(clone|checkout|reset):|Fast-forward$/.test(action));
-  return log.length === 0 || made.some((entry) => local.includes(entry.commit));
 }
