@@ -8,6 +8,7 @@ import { listFiles, type Version } from '../repository/trees';
 const OLDER_COMMITS = 200;
 /** What others brought to the base this shortly before the session is guarded much like what came during it. */
 const RECENT_SECONDS = 14 * 24 * 60 * 60;
+const LATEST_OF_A_FILE = 5;
 /** A cherry-pick is logged otherwise, even one that was committed by hand. */
 const WRITTEN_HERE = /^(commit( \((amend|initial)\))?|revert):/;
 
@@ -21,6 +22,8 @@ export interface BaseChange extends Omit<Revert, 'files'> {
   merged: Version;
   /** `landed` and `own` are the session's. `older` was there when it began, and so was `recent`, which is new and not the user's. */
   origin: 'landed' | 'own' | 'older' | 'recent' | 'elsewhere';
+  /** It is `older`, and among the last that changed its file before the session. A stale copy lacks those first. */
+  isLatest: boolean;
 }
 
 /** The changes that the history of `tips` made to `files`, by the names that those have now, newest first. */
@@ -66,11 +69,13 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
     for (const file of new Set([...edits.keys()].flatMap((path) => nameNow.get(path) ?? []))) {
       const [now, old] = [edits.get(file), edits.get(oldNames.get(file) ?? ROOT)];
       const [before, after] = [(old ?? now)!.before, (now ?? old)!.after];
-      changes.get(file)!.push({
+      const history = changes.get(file)!;
+      history.push({
         commit,
         author,
         subject,
         origin,
+        isLatest: origin === 'older' && history.filter(({ isLatest }) => isLatest).length < LATEST_OF_A_FILE,
         before,
         after,
         merged: now?.merged ?? null,

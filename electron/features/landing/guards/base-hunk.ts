@@ -8,6 +8,22 @@ const equal = (one: string[], other: string[]) => one.length === other.length &&
 const bringsBack = (added: string[], old: string[]) =>
   wordsOf(old).length > 0 ? holdsAll(added, old) : old.length > 0 && equal(added, old);
 
+/** A line without what a formatter, or a new neighbour, changes: space, separators and the kind of quotes. */
+export const squeezed = (lines: string[]) =>
+  lines.map((line) => line.replace(/[\s;,]/g, '').replace(/['`]/g, '"')).filter(Boolean);
+
+type Lines = Record<'removed' | 'added', string[]>;
+
+/** What an edit comes to, in the units that `split` gives. What it only moves or reformats cancels out. */
+function netOf({ removed, added }: Lines, split: (lines: string[]) => string[]): Lines {
+  const [old, now] = [split(removed), split(added)];
+  return { removed: without(old, now), added: without(now, old) };
+}
+
+/** An addition of fewer words can be rewritten with none of them left. */
+const TELLING_WORDS = 4;
+const SHARE_OF_A_TRACE = 0.25;
+
 /** Where a hunk stands in some version of its file, and those of its lines that are still there. */
 interface HunkPosition {
   start: number;
@@ -79,6 +95,8 @@ export class BaseHunk {
   async isReversed(from: Version, to: Version): Promise<boolean> {
     const edit = await this.editBetween(from, to);
     if (!edit) return false;
+    // After a change of indentation, git pairs lines that have nothing to do with each other.
+    if (this.#isReversedInEffect(await this.#edit(from, to, edit, true))) return true;
     if (this.removed.length === 0) {
       // The neighbours may be edited too, line for line, as long as nothing of the added lines is in them.
       const others = without(edit.removed, edit.kept);
@@ -109,9 +127,28 @@ export class BaseHunk {
     return brought.length > 0 && holdsAll(wordsOf(lines), brought);
   }
 
-  async #edit(from: Version, to: Version, { start, end }: Omit<HunkPosition, 'kept'>) {
+  /** For a stale copy that was also reformatted, or edited at this very place. */
+  #isReversedInEffect(edit: Lines): boolean {
+    const [made, done] = [netOf(this, squeezed), netOf(edit, squeezed)];
+    const [madeWords, doneWords] = [netOf(this, wordsOf), netOf(edit, wordsOf)];
+    const losesLines = holdsAll(done.removed, made.added);
+    if (made.removed.length > 0) {
+      const byLines = losesLines && bringsBack(done.added, made.removed);
+      const byWords = holdsAll(doneWords.removed, madeWords.added) && holdsAll(doneWords.added, madeWords.removed);
+      return byLines || (byWords && madeWords.removed.length > 0);
+    }
+    // Where more goes than comes, the addition went with its block.
+    const goesAlone = losesLines && done.removed.length - made.added.length <= done.added.length;
+    const words = madeWords.added;
+    if (!goesAlone || words.length === 0) return false;
+    if (done.added.length === 0) return true;
+    const left = without(words, doneWords.removed);
+    return words.length >= TELLING_WORDS && left.length < words.length * SHARE_OF_A_TRACE;
+  }
+
+  async #edit(from: Version, to: Version, { start, end }: Omit<HunkPosition, 'kept'>, ignoresSpace = false) {
     const [old, now] = [await this.texts.lines(from), await this.texts.lines(to)];
-    const hunks = (await this.texts.hunks(from, to)).filter(
+    const hunks = (await this.texts.hunks(from, to, ignoresSpace)).filter(
       ({ oldStart, oldLines }) => oldStart <= end && oldStart + oldLines >= start,
     );
     return {

@@ -88,6 +88,46 @@ test('a reversal of one hunk is told from an edit of the same lines @slow', asyn
   }
 });
 
+test('a stale copy is named although it was reformatted, or edited at the same place @slow', async () => {
+  const file = (middle) => `const options = {\n  origin: '*',\n${middle}};\n${'  {\n    run();\n  }\n'.repeat(3)}`;
+  const [old, fixed] = ['  status: 204\n', '  status: 200\n'];
+  const guard = `${old}  if (req.origin === 'null') return next(new Error('forbidden'));\n`;
+  const wider = (code) => code.replaceAll('  ', '    ').replaceAll("'", '"');
+  // The colleague's version, then the session's.
+  const cases = {
+    'back-comma': [file(fixed), file('  status: 204,\n  maxAge: 600\n')],
+    'back-reformatted': [file(fixed), wider(file(old))],
+    'back-wrapped': [file(fixed), file('  status:\n    204 // as ever\n')],
+    'back-argument': [file('  status: 204 + extra\n'), wider(file(old))],
+    'back-deletion': [file(''), wider(file(old))],
+    'back-guard': [file(guard), wider(file(old))],
+    'back-guard-replaced': [file(guard), file(`${old}  debug(req.method);\n`)],
+    reformatted: [file(fixed), wider(file(fixed))],
+    'guard-reformatted': [file(guard), wider(file(guard))],
+    'guard-rewritten': [file(guard), file(`${old}  if (isNull(req.origin)) return deny(next);\n`)],
+    'other-argument': [file('  status: 204 + extra\n'), file('  status: 204 + more\n')],
+    comma: [file(fixed), file('  status: 200,\n  maxAge: 600\n')],
+  };
+  const named = (pick) => Object.fromEntries(Object.entries(cases).map(([name, one]) => [name, pick(one)]));
+  const { open, commit } = await landingWorld(named(() => file(old)));
+  const session = await open();
+  commit(named(([theirs]) => theirs));
+  await session.update();
+  for (const [name, [, mine]] of Object.entries(cases)) {
+    // One at a time, since the same lines in another file would count as moved there.
+    await session.turn({ ...named(([theirs]) => theirs), [name]: mine });
+    expect([name, filesOf(await session.plan())]).toEqual([name, name.startsWith('back') ? [name] : []]);
+  }
+});
+
+test("a stale copy with an edit of its own is named, however old the file's last commit is", async () => {
+  const { open, sh } = await landingWorld({ a: text('a'), b: text('b'), c: text('c') });
+  sh('sed -i "5s/.*/fixed/" a b; echo added >> c; git commit -am Fix', undefined, LONG_AGO);
+  const session = await open();
+  await session.turn({ a: text('a', { 15: 'mine' }), b: text('b', { 5: 'better' }), c: text('c', { 1: 'mine' }) });
+  expect((await session.plan()).reverts).toMatchObject([{ subject: 'Fix', files: ['a'] }]);
+});
+
 test.for(firstUnlessFull(['update', 'merge', 'rebase']))(
   'a conflict of a %s that is resolved with ours is named @slow',
   async (how) => {

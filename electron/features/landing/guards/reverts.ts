@@ -3,7 +3,7 @@ import type { FileChange } from '../../../../shared/snapshots';
 import { toBytes, type BytePath } from '../../../base/byte-paths';
 import { MODE } from '../../../snapshots';
 import { listBaseChanges, type BaseChange } from './base-changes';
-import { BaseHunk, proximityTest } from './base-hunk';
+import { BaseHunk, proximityTest, squeezed } from './base-hunk';
 import type { PastVersion, SessionHistory } from '../work/history';
 import { movedTest } from './moved-lines';
 import { checkedOut } from '../work/submodules';
@@ -13,8 +13,8 @@ import { listChanges, same, type Version } from '../repository/trees';
 /** What a landing or a restore would write. */
 export interface Rewrite {
   changes: FileChange[];
-  /** Whether the changes' versions are in the user's repository already, and can be read in one go. */
-  inRepository?: boolean;
+  /** A landing's versions are in the user's repository already, and can be read in one go. */
+  isLanding?: boolean;
   /** The id of a version's very bytes in the user's repository, without the conversion of `convert`. */
   idOf(blob: string): string;
   /** A version of a file, as the user's repository has it. */
@@ -41,7 +41,7 @@ export async function findLandingReverts(past: SessionHistory, tip: string, tree
   const { git } = past.context;
   return findReverts(past, [tip], {
     changes: await listChanges(git, tip, tree),
-    inRepository: true,
+    isLanding: true,
     idOf: (blob) => blob,
     convert: async (_, version) => version,
     lines: (version) => past.texts.lines(version),
@@ -62,25 +62,29 @@ export async function findReverts(past: SessionHistory, tips: string[], rewrite:
   let isMoved: ReturnType<typeof movedTest> | undefined;
   const addsSomewhere = async (lines: string[]) => (isMoved ??= movedTest(await rewrite.addedLines()))(lines);
 
-  const arrived = [...histories.values()].flat().filter(isGuarded);
-  const shared = rewrite.changes.filter((change) => histories.get(toBytes(nameOf(change)))!.some(isGuarded));
+  // A restore only brings back what the session had, and the landing judges that.
+  const isWatched = (change: BaseChange) =>
+    isGuarded(change) || (!!rewrite.isLanding && change.isLatest && !!change.before);
+  const arrived = [...histories.values()].flat().filter(isWatched);
+  const shared = rewrite.changes.filter((change) => histories.get(toBytes(nameOf(change)))!.some(isWatched));
   await past.texts.load(
-    [...arrived, ...(rewrite.inRepository ? shared : [])].flatMap(({ before, after }) => [before, after]),
+    [...arrived, ...(rewrite.isLanding ? shared : [])].flatMap(({ before, after }) => [before, after]),
   );
   const reverts = new Map<string, Revert>();
   for (const change of rewrite.changes) {
     const [name, path] = [toBytes(nameOf(change)), toBytes(change.path)];
     const history = histories.get(name)!;
     const written = change.after && rewrite.idOf(change.after.blob);
-    if (!history.some((one) => isGuarded(one) || one.before?.blob === written)) continue;
-    if (await isClear(past.texts, rewrite, change, history)) continue;
+    const watched = history.filter(isWatched);
+    const goesBack = history.some((one) => one.before?.blob === written);
+    if (!goesBack && (watched.length === 0 || (await isClear(past.texts, rewrite, change, watched)))) continue;
     const file = {
       path,
       addsSomewhere,
       from: await rewrite.convert(name, change.before),
       to: await rewrite.convert(path, change.after),
     };
-    for (const { commit, author, subject } of await takenBack(past, file, history)) {
+    for (const { commit, author, subject } of await takenBack(past, file, history, watched)) {
       if (!reverts.has(commit)) reverts.set(commit, { commit, author, subject, files: [] });
       reverts.get(commit)!.files.push(nameOf(change));
     }
@@ -93,30 +97,29 @@ async function isClear(
   texts: TextCache,
   rewrite: Rewrite,
   { oldPath, before, after }: FileChange,
-  history: BaseChange[],
+  watched: BaseChange[],
 ) {
-  const written = after ? rewrite.idOf(after.blob) : undefined;
-  if (oldPath || before?.mode !== after?.mode || history.some((one) => one.before?.blob === written)) return false;
+  if (oldPath || before?.mode !== after?.mode) return false;
   const [from, to] = [await rewrite.lines(before), await rewrite.lines(after)];
   const isNear = proximityTest(texts, from, to);
-  for (const change of history.filter(isGuarded)) {
+  for (const change of watched) {
     // A filter, such as that of LFS, leaves the two with no line in common.
     if ((await isNear(change)) || !holdsAny(from, await texts.lines(change.after))) return false;
   }
   return true;
 }
 
-async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseChange[]): Promise<BaseChange[]> {
+async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseChange[], watched: BaseChange[]) {
   const { texts } = past;
   const { from, to } = file;
   // What the session started with is its to edit and delete, short of going back to an earlier version of the file, or
-  // taking back all that a recent commit did to it.
+  // taking back all that one of its last commits did to it.
   const returnsTo = to ? history.findIndex(({ before }) => before?.blob === to.blob) : -1;
   const skipped = history.slice(0, returnsTo + 1);
   const foreign = history.filter((change) => {
     const { origin, before, after } = change;
     if (skipped.includes(change)) return origin === 'older' || isGuarded(change);
-    return origin === 'elsewhere' || (origin === 'recent' && before && after && to);
+    return origin === 'elsewhere' || (watched.includes(change) && before && after && to);
   });
   if (foreign.length === 0) return [];
   const landed = history.filter(({ origin }) => origin === 'landed');
@@ -137,12 +140,15 @@ async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseC
     if (origin === 'older' && edit.added.length === 0) continue;
     if (landed.some((one) => same(one.before, before) && same(one.after, after))) continue;
     const made = await texts.difference(before, after);
+    const isSkipped = skipped.includes(change);
+    // To delete what has long been there is plain work. To put back what it replaced is not.
+    if (origin === 'older' && !isSkipped && !holdsAny(squeezed(edit.added), squeezed(made.removed))) continue;
     const near = (await isNear(change)) ? await BaseHunk.between(texts, before, after) : [];
     // Of a merge, only the lines that neither parent had are its own.
     const merged = change.merged && (await texts.lines(change.merged));
     const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
     const earlier = foreign.slice(index).map((one) => one.before);
-    if (origin === 'recent' && !skipped.includes(change)) {
+    if (origin !== 'elsewhere' && !isSkipped) {
       if (await takesBackAll(past, file, change, hunks, earlier)) found.push(change);
       continue;
     }

@@ -51,16 +51,16 @@ export class TextCache {
     return { removed: without(old, now), added: without(now, old) };
   }
 
-  async hunks(from: Version, to: Version): Promise<Hunk[]> {
+  async hunks(from: Version, to: Version, ignoresSpace = false): Promise<Hunk[]> {
     if (from?.blob === to?.blob) return [];
     const [before, after] = [await this.lines(from), await this.lines(to)];
     if (!from || !to || isOpaque(before) || isOpaque(after)) {
       return [{ oldStart: 0, oldLines: before.length, newStart: 0, newLines: after.length }];
     }
-    const key = `${from.blob} ${to.blob}`;
+    const key = `${from.blob} ${to.blob} ${ignoresSpace}`;
     if (!this.#hunks.has(key)) {
       const plain = ['--no-color', '--no-ext-diff', '--no-textconv', '--text', '--diff-algorithm=myers'];
-      const bare = ['--unified=0', '--inter-hunk-context=0', '--ignore-cr-at-eol'];
+      const bare = ['--unified=0', '--inter-hunk-context=0', ignoresSpace ? '-w' : '--ignore-cr-at-eol'];
       this.#hunks.set(key, parseHunks((await this.git.run(['diff', ...plain, ...bare, from.blob, to.blob])).output));
     }
     return this.#hunks.get(key)!;
