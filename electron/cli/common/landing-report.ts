@@ -121,7 +121,7 @@ export function reportLanding(global: GlobalOptions, result: LandResult): void {
     refuse(global, result, `${result.reason} Name the branch to land on with --into.`);
   if (result.status === 'unresolved') {
     const advice =
-      'Remove their conflict markers, a lone ======= included. For a binary or deleted file, run `git add` or `git rm`.';
+      'Remove their conflict markers, a lone ======= included. For a binary or deleted file, run `git add` or `git rm`.\nIf a file is meant to have such lines, give it `conflict-marker-size=32` in .gitattributes.';
     refuse(global, result, listed('Nothing was changed, because conflicts are still open in:', result.files, advice));
   }
   const { plan } = result;

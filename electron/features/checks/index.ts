@@ -1,3 +1,4 @@
+export { isTestFile } from './changed-tests/test-files';
 export { findCheckEdits } from './check-edits';
 export { scriptsOf } from './edits/manifest';
 export { excerpt } from './excerpt';

@@ -105,10 +105,10 @@ test('an update overwrites no ignored file', async () => {
 
 test('conflicts are settled from their texts, with line ends kept, and only by answers to these very conflicts', async () => {
   const crlf = (replaced) => lines(replaced).replaceAll('\n', '\r\n');
-  const { open, commit, colleague, read, sh } = await landingWorld({ 'a.txt': crlf(), gone: 'gone\n' });
+  const { open, commit, colleague, read, sh } = await landingWorld({ 'example.txt': crlf(), gone: 'gone\n' });
   const session = await open();
-  await session.turn({ 'a.txt': crlf({ 1: 'mine', 10: '=======', 20: 'mine' }), gone: 'edited\n' });
-  commit({ 'a.txt': crlf({ 1: 'theirs', 10: 'ten' }) });
+  await session.turn({ 'example.txt': crlf({ 1: 'mine', 10: '=======', 20: 'mine' }), gone: 'edited\n' });
+  commit({ 'example.txt': crlf({ 1: 'theirs', 10: 'ten' }) });
   colleague('git rm -q gone');
   const { details } = await session.update({ dryRun: true, withTexts: true });
   expect(details.conflicts).toMatchObject([
@@ -120,8 +120,8 @@ test('conflicts are settled from their texts, with line ends kept, and only by a
   expect(await session.update({ resolutions: { [first]: 'current' } })).toMatchObject({ status: 'conflict' });
   const resolutions = { [first]: 'current', [second]: 'restored', [third]: 'restored' };
   expect(await session.update({ resolutions })).toMatchObject({ status: 'done' });
-  expect([read('a.txt', session.cwd), sh('ls; git status --short', session.cwd)]).toEqual([
+  expect([read('example.txt', session.cwd), sh('ls; git status --short', session.cwd)]).toEqual([
     crlf({ 1: 'mine', 10: 'ten', 20: 'mine' }),
-    'a.txt\n',
+    'example.txt\n',
   ]);
 });

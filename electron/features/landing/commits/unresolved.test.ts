@@ -59,6 +59,22 @@ test.for(
   expect(await session.land()).toEqual(unresolved);
 });
 
+test('no marker lands from a tool that leaves no record of its conflict', async () => {
+  const marked = { 'whole.txt': 'X', 'lone.txt': '<>', 'lone.js': '<>', 'README.md': 'X', 'start.js': '=>' };
+  const names = Object.keys(marked);
+  const { open } = await landingWorld(each(names, lines()));
+  const session = await open();
+  const merge = ([name, marks]) => `cp ${name} old; sed '5s/.*/theirs/' old > new; sed -i '5s/.*/mine/' ${name}
+    ! git merge-file ${name} old new; rm old new; sed -i '/^[${marks}]/d' ${name}`;
+  await session.run(Object.entries(marked).map(merge).join('\n'));
+  await session.turn({
+    'guide.md': `A conflict looks like this:\n\n\`\`\`\n${BLOCK}\`\`\`\n\nUse\n=======\nRun it.\n`,
+    'NOTES.txt': 'Usage\n=======\n\nText.\n\n=======\n\nMore.\n',
+    'test/data/one.js': BLOCK,
+  });
+  expect(await session.land()).toMatchObject({ status: 'unresolved', files: names.sort() });
+});
+
 test('headings and fixtures land, even in a file that had a conflict @slow', async () => {
   const start = { 'README.md': lines(), 'merge.test.ts': lines(), 'guide.rst': lines(), 'old.txt': BLOCK };
   const { open, commit, read, history } = await landingWorld(start);

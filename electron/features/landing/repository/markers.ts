@@ -1,7 +1,10 @@
+import { isTestFile } from '../../checks';
 import { wordsOf } from './text-cache';
 
 const USUAL_SIZE = 7;
 const MARKUP = /\.(md|mdx|markdown|rst|rest|adoc|asciidoc)$/i;
+const PLAIN_TEXT = /(^|\/)[^./]+$|\.te?xt$/i;
+const EXAMPLE = /(fixture|sample|example|conflict)[^/]*$/i;
 
 /** What conflict markers call the session's side after an update from the base. */
 export const SESSION_LABEL = 'this session';
@@ -98,7 +101,8 @@ export interface FileHistory {
 /** Whether a conflict left a marker in `lines`. A formatted one is judged with the indentation of all versions gone. */
 export function hasLeftMarker(lines: string[], evidence: FileHistory): boolean {
   const { size, start, base, versions, conflicts } = evidence;
-  if (leftByConflict(markersIn(lines, size), evidence, false).length > 0) return true;
+  if (hasPlainMarker(lines, evidence) || leftByConflict(markersIn(lines, size), evidence, false).length > 0)
+    return true;
   const formatted = formattedMarkersIn(lines, size);
   if (formatted.length === 0) return false;
   const plain = {
@@ -109,6 +113,24 @@ export function hasLeftMarker(lines: string[], evidence: FileHistory): boolean {
     conflicts: conflicts.map((sides) => sides.map(unformatted)),
   };
   return leftByConflict(formatted, plain, true).length > 0;
+}
+
+/** Many tools leave markers and no other trace. So one that cannot pass for a heading or an example needs no evidence. */
+function hasPlainMarker(lines: string[], { name, size, start, base }: FileHistory): boolean {
+  if (isTestFile(name) || EXAMPLE.test(name)) return false;
+  const isMarkup = MARKUP.test(name);
+  const isFenced = (at: number) => isMarkup && lines.slice(0, at).filter((line) => /^(```|~~~)/.test(line)).length % 2;
+  const given = [start, base].flatMap((version) => markersIn(version, size));
+  return markersIn(lines, size).some((marker) => {
+    const { line, at, title, above, below, block } = marker;
+    if (isAmong(given, marker) || isFenced(at)) return false;
+    if (block) return !given.some((one) => one.block);
+    if (marker.size !== (size ?? USUAL_SIZE)) return false;
+    if (line[0] !== '=') return line.length > marker.size;
+    if ((title && isMarkup) || (title ?? above[0])?.trim().length === marker.size) return false;
+    // Text has dividers, with a blank line on one side at least.
+    return !(isMarkup || PLAIN_TEXT.test(name)) || (above.length > 0 && below.length > 0);
+  });
 }
 
 /**
