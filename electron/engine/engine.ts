@@ -50,6 +50,8 @@ export interface Engine {
   changes: Changes<Change>;
   /** Whether it has a client, a live terminal or an open turn. */
   inUse(): boolean;
+  /** Whether a store has grown, and is still to be collected. */
+  isCollecting(): Promise<boolean>;
   stop(): Promise<void>;
   stopped: Promise<void>;
 }
@@ -159,6 +161,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
         .some(
           (session) => isLive(session) || session.beside.states.some(({ running }) => running) || session.followingUp,
         ),
+    isCollecting: () => context.stores.areCollecting(),
     stop: () => (stopEngine(), stopped),
     stopped,
   };

@@ -86,6 +86,11 @@ export class Stores {
     await this.#closing.run(() => Promise.all(folders.map((folder) => folder.close())));
   }
 
+  async areCollecting(): Promise<boolean> {
+    const stores = await Promise.allSettled(this.#stores.values());
+    return stores.some((store) => store.status === 'fulfilled' && store.value.isCollecting);
+  }
+
   /** A stop does not wait for a collection that nobody asked for. */
   async stopCollecting(): Promise<void> {
     await Promise.allSettled([...this.#stores.values()].map(async (store) => (await store).stopCollecting()));

@@ -25,13 +25,24 @@ export async function serveUntilUnused(options: ServeOptions): Promise<Engine> {
     if (process.connected) await new Promise((sent) => process.send?.(failure, sent));
     throw error;
   });
-  let leaving: NodeJS.Timeout | undefined = setTimeout(() => void engine.stop(), FIRST_CLIENT_MS);
+  let leaving: NodeJS.Timeout | undefined;
+  // No later engine may come to shrink a store that has grown.
+  const leaveIn = (ms: number) => {
+    const leave = async () => {
+      const isCollecting = await engine.isCollecting();
+      if (leaving !== timer) return;
+      if (isCollecting) leaveIn(LINGER_MS);
+      else await engine.stop();
+    };
+    const timer = (leaving = setTimeout(() => void leave(), ms));
+  };
+  leaveIn(FIRST_CLIENT_MS);
   engine.changes.listen(() => {
     if (engine.inUse()) {
       clearTimeout(leaving);
       leaving = undefined;
-    } else {
-      leaving ??= setTimeout(() => void engine.stop(), LINGER_MS);
+    } else if (!leaving) {
+      leaveIn(LINGER_MS);
     }
   });
   return engine;

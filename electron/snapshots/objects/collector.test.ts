@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
-import { startWorld } from '../../../e2e/support/world';
+import { newWorld, startWorld } from '../../../e2e/support/world';
 import { sizeOf } from './garbage';
 
 const MB = 1 << 20;
@@ -24,6 +24,21 @@ test.each(
     await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
   }
   await expect.poll(() => sizeOf(turnwise.data.snapshots)).toBeLessThan(4 * MB);
+});
+
+test('an engine that is no longer used packs what has grown before it exits @slow', async () => {
+  const turnwise = newWorld();
+  const { id, cwd } = await turnwise.json(['new', '--agent', 'shell'], turnwise.repository());
+  const file = path.join(cwd, 'data.bin');
+  writeFileSync(file, randomBytes(8 * MB));
+  for (let n = 1; n <= 3; n++) {
+    await turnwise.json(['turn', 'start'], cwd);
+    appendFileSync(file, `${n}`);
+    await turnwise.json(['turn', 'end'], cwd);
+  }
+  await turnwise.json(['close', '--session', id]);
+  await expect.poll(() => existsSync(turnwise.data.endpoint), { timeout: 60_000 }).toBe(false);
+  expect(await sizeOf(turnwise.data.snapshots)).toBeLessThan(12 * MB);
 });
 
 test('small edits of a large file are packed as deltas, and each can still be undone @slow', async () => {

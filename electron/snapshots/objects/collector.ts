@@ -22,6 +22,7 @@ export class Collector {
   private wakeAt = Infinity;
   private restUntil = 0;
   private running: Promise<void> = Promise.resolve();
+  private hasFailed = false;
 
   constructor(
     private readonly dir: string,
@@ -42,6 +43,11 @@ export class Collector {
   async settle(): Promise<void> {
     this.settledBytes = await this.size();
     await writeFile(this.file, String(this.settledBytes)).catch(() => {});
+  }
+
+  /** Whether a collection is under way, or due soon. */
+  get isBusy(): boolean {
+    return this.wakeAt < Infinity && !this.hasFailed && !this.stopped.signal.aborted;
   }
 
   async stop(): Promise<void> {
@@ -73,11 +79,13 @@ export class Collector {
   private async run(): Promise<void> {
     const began = Date.now();
     let again = true;
+    this.hasFailed = false;
     try {
       again = await this.collectOnce();
       this.restUntil = Date.now() + (Date.now() - began) * REST_RATIO;
     } catch (error) {
       if (!this.stopped.signal.aborted) console.error(error);
+      this.hasFailed = true;
       this.restUntil = Date.now() + REST_AFTER_FAILURE_MS;
     }
     this.wakeAt = Infinity;

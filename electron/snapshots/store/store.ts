@@ -341,6 +341,10 @@ export class Store {
     collector.start().catch(console.error);
   }
 
+  get isCollecting(): boolean {
+    return !!this.collector?.isBusy;
+  }
+
   async stopCollecting(): Promise<void> {
     await this.collector?.stop();
   }
