@@ -65,10 +65,13 @@ export class Turnwise {
   }
 
   /** Starts a command that serves, and resolves once it has printed the app's URL. */
-  async serve(args = ['serve']): Promise<{ url: string; process: ChildProcess; messages: () => string }> {
+  async serve(
+    args = ['serve'],
+    cwd = this.root,
+  ): Promise<{ url: string; process: ChildProcess; messages: () => string }> {
     this.#preferBash();
     const child = spawn(process.execPath, [...this.nodeFlags, CLI, ...args], {
-      cwd: this.root,
+      cwd,
       env: this.env,
       stdio: 'pipe',
     });

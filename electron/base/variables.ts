@@ -2,6 +2,8 @@ export type Environment = Record<string, string>;
 
 /** Set by `turnwise FOLDER`, whose variables are meant for that project alone. */
 export const OPENED_VARIABLE = 'TURNWISE_OPENED';
+/** The folder in which `turnwise` or `serve` ran. If that is in a project, the same holds. */
+export const STARTED_IN_VARIABLE = 'TURNWISE_STARTED_IN';
 
 /** Git sets these for its hooks and aliases. Inherited, they would point another git at that repository. */
 export const OF_ONE_REPOSITORY =

@@ -2,8 +2,8 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { appUrl } from '../../shared/transport';
 import { dataFolder } from '../base/data-folder';
-import { expandHome } from '../base/paths';
-import { OPENED_VARIABLE } from '../base/variables';
+import { currentFolder, expandHome } from '../base/paths';
+import { OPENED_VARIABLE, STARTED_IN_VARIABLE } from '../base/variables';
 import { connect, retireOtherVersion } from '../client';
 import { confirmReplace, withEngine } from './common/engine-client';
 import { print, say } from './common/output';
@@ -15,6 +15,7 @@ import { hasDisplay, runDesktopApp } from './desktop-app';
 export async function openApp(global: GlobalOptions, given?: string): Promise<void> {
   const folder = given === undefined ? undefined : path.resolve(expandHome(given));
   if (folder) process.env[OPENED_VARIABLE] = await realpath(folder).catch(() => folder);
+  else process.env[STARTED_IN_VARIABLE] = currentFolder();
   const obstacle = await runDesktopApp(folder ? [`--open=${folder}`] : []);
   if (!obstacle) return;
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { z } from 'zod';
+import { targetStatOf } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 
@@ -24,7 +25,7 @@ export function withDirenvOf(env: Environment, folders: string[]): Environment {
 }
 
 export function nearestWith(name: string, folder: string): string | null {
-  if (existsSync(path.join(folder, name))) return realpathSync(folder);
+  if (targetStatOf(path.join(folder, name))?.isFile()) return realpathSync(folder);
   return folder === path.dirname(folder) ? null : nearestWith(name, path.dirname(folder));
 }
 

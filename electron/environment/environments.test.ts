@@ -137,6 +137,21 @@ test('opening one project from its shell gives that shell’s variables to it al
   expect([(await seen(await click(a))).ONLY_A, (await seen(await click(b))).ONLY_A]).toEqual(['of-a', undefined]);
 });
 
+test.for([[[]], [['serve']]])(
+  'starting the app with %j in a project keeps that shell’s variables to it',
+  async ([args]) => {
+    const { turnwise, a, b, seen, withVariables, click } = twoProjects();
+    await withVariables({ ONLY_A: 'of-a' }, () => turnwise.serve(args, a));
+    expect([(await seen(await click(a))).ONLY_A, (await seen(await click(b))).ONLY_A]).toEqual(['of-a', undefined]);
+  },
+);
+
+test('a named pipe called .envrc does not hold up a session', async () => {
+  const { a, seen, command } = twoProjects();
+  execFileSync('mkfifo', [path.join(a, '.envrc')]);
+  expect(await seen(await command({ OWN: 'yes' }, NEW, a))).toMatchObject({ OWN: 'yes' });
+});
+
 test('memory asks the repository that it runs in, whatever GIT_DIR says', async () => {
   const { turnwise, a, b, command } = twoProjects();
   const question = 'Where are the ignore rules?';

@@ -5,7 +5,7 @@ import { writeAtomicallySync } from '../base/atomic-write';
 import { contentOf } from '../snapshots';
 import type { Caller } from '../../shared/environment';
 import { contains } from '../base/paths';
-import { OPENED_VARIABLE, without, type Environment } from '../base/variables';
+import { OPENED_VARIABLE, STARTED_IN_VARIABLE, without, type Environment } from '../base/variables';
 import type { Database } from '../db';
 import { withDirenvOf } from './direnv';
 import { askLogin, systemEnvironment, type Login } from './login';
@@ -141,7 +141,8 @@ export class Environments {
   }
 
   #ofApp(folders: string[]): Environment {
-    const opened = this.#starter[OPENED_VARIABLE];
+    const startedIn = this.#starter[STARTED_IN_VARIABLE];
+    const opened = this.#starter[OPENED_VARIABLE] ?? (startedIn && this.#projectAt(startedIn)?.root);
     const isForOther = opened && folders.length > 0 && !folders.some((folder) => contains(folder, opened));
     return this.forCommand || isForOther ? {} : this.#starter;
   }
@@ -152,12 +153,17 @@ export class Environments {
 
   /** Whether the command runs in the checkout or a worktree of another project. */
   #isElsewhere({ cwd }: Caller, session: Target): boolean {
-    const { projects, sessions } = this.database;
+    const project = this.#projectAt(cwd);
+    return !!project && project.id !== session.projectId;
+  }
+
+  #projectAt(folder: string) {
+    const projects = this.database.projects.select({}, ['id', 'root']);
     const places = [
-      ...projects.select({}, ['id', 'root']).map(({ id, root }) => ({ projectId: id, cwd: root })),
-      ...sessions.select({}, ['projectId', 'cwd']),
+      ...projects.map(({ id, root }) => ({ projectId: id, cwd: root })),
+      ...this.database.sessions.select({}, ['projectId', 'cwd']),
     ];
-    const [nearest] = places.filter((place) => contains(place.cwd, cwd)).sort((a, b) => b.cwd.length - a.cwd.length);
-    return !!nearest && nearest.projectId !== session.projectId;
+    const [nearest] = places.filter(({ cwd }) => contains(cwd, folder)).sort((a, b) => b.cwd.length - a.cwd.length);
+    return projects.find(({ id }) => id === nearest?.projectId);
   }
 }

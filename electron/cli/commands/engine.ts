@@ -4,7 +4,9 @@ import type { Api } from '../../../shared/contract';
 import { appUrl } from '../../../shared/transport';
 import { count } from '../../../shared/words';
 import { dataFolder } from '../../base/data-folder';
+import { currentFolder } from '../../base/paths';
 import { Refusal } from '../../base/refusal';
+import { STARTED_IN_VARIABLE } from '../../base/variables';
 import { retireOtherVersion } from '../../client';
 import { damageNotice } from '../../db';
 import { port } from '../common/arguments';
@@ -23,6 +25,7 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .addOption(new Option('--for-app').hideHelp())
     .addOption(new Option('--for-command').hideHelp())
     .action(async (options: { port?: number; untilUnused?: boolean; forApp?: boolean; forCommand?: boolean }) => {
+      if (!options.forApp) process.env[STARTED_IN_VARIABLE] = currentFolder();
       await retireOtherVersion(dataFolder(), confirmReplace);
       const engine = await (options.untilUnused ? serveUntilUnused : serve)(options);
       sayDamage();
