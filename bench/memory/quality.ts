@@ -1,5 +1,5 @@
 // Measures recall on a file of `{ cases: [{ id, question, files }] }`. See docs/internals/performance.md.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import type { IndexedFile } from '../../electron/features/memory/chart-index';
 import { newProject, WITH_MODEL } from './project';
@@ -8,22 +8,24 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { set: { type: 'string', default: 'a' }, failures: { type: 'boolean' } },
 });
-if (!positionals[0] || !/^[a-g]$/.test(values.set)) {
-  console.error('Usage: tsx bench/memory/quality.ts <questions.json> [--set a-g] [--failures]');
+function usage(): never {
+  console.error('Usage: tsx bench/memory/quality.ts (<questions.json> [--set a-g] | --set short) [--failures]');
   process.exit(2);
 }
 type Case = { id: string; question: string; files: string[] };
-const { cases }: { cases: Case[] } = JSON.parse(readFileSync(positionals[0], 'utf8'));
 type ById = Record<string, string>;
 type Others = Partial<Record<'synonyms' | 'otherWords' | 'otherLanguages', ById>>;
-const set: Others & { rewordings: ById; far: string[]; near: string[] } = JSON.parse(
-  readFileSync(new URL(`set-${values.set}.json`, import.meta.url), 'utf8'),
+const read = (file?: string | URL) => (file && existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : usage());
+const set: Others & { cases?: Case[]; rewordings: ById; far: string[]; near: string[] } = read(
+  new URL(`set-${values.set}.json`, import.meta.url),
 );
+const cases: Case[] = set.cases ?? read(positionals[0]).cases;
 const reworded = ({ id }: Case) => set.rewordings[id]!;
 /** Some targets are for the model alone. */
-const withModel = (least: number) => (WITH_MODEL ? least : 0);
+const withModel = (percent: number) => (WITH_MODEL ? percent : 0);
 
-async function row<T>(measure: string, items: T[], fault: (item: T) => Promise<string | false>, least = 0) {
+async function row<T>(measure: string, items: T[], fault: (item: T) => Promise<string | false>, percent = 0) {
+  const least = Math.ceil((items.length * percent) / 100);
   const faults = [];
   for (const item of items) faults.push(await fault(item));
   const good = faults.filter((one) => !one).length;
@@ -46,13 +48,13 @@ async function charted(some: Case[]) {
 
 const { ask, recall, write, wrong, memory } = await charted(cases);
 console.log('| Measure | Result | Target |\n|---|---|---|');
-await row('Same question, right chart first', cases, (one) => wrong(one.question, one.question), 60);
-await row('Short rewording, right chart first', cases, (one) => wrong(reworded(one), one.question), 57);
-await row('Unrelated question, a miss', set.far, wrong, 19);
+await row('Same question, right chart first', cases, (one) => wrong(one.question, one.question), 100);
+await row('Short rewording, right chart first', cases, (one) => wrong(reworded(one), one.question), 95);
+await row('Unrelated question, a miss', set.far, wrong, 95);
 await row('Unanswered question on the same products, a miss', set.near, wrong);
 for (const [name, texts, [right, notWrong]] of [
-  ['With synonyms', set.synonyms, [30, 52]],
-  ['In other words', set.otherWords, [30, 52]],
+  ['With synonyms', set.synonyms, [50, 86]],
+  ['In other words', set.otherWords, [50, 86]],
   ['In another language', set.otherLanguages, [0, 0]],
 ] as const) {
   const found = new Map<Case, string | undefined>();
@@ -81,7 +83,7 @@ const withoutItsChart = (asked: (one: Case) => string) => async (one: Case) => {
   await memory.chartStore.change(() => ({ add: remove.map(({ chart }) => chart) }));
   return fault;
 };
-await row('Short rewording with its chart left out, a miss', cases, withoutItsChart(reworded), withModel(55));
+await row('Short rewording with its chart left out, a miss', cases, withoutItsChart(reworded), withModel(91));
 for (const [name, texts] of Object.entries({ 'With synonyms': set.synonyms, 'In other words': set.otherWords })) {
   if (!texts) continue;
   const asked = ({ id }: Case) => texts[id]!;
@@ -94,7 +96,7 @@ const staleAnswer = async (one: Case) => {
   write(file);
   return hits.some(({ files }) => files.includes(file)) && one.question;
 };
-await row('After an edit, no stale answer', cases, staleAnswer, 60);
+await row('After an edit, no stale answer', cases, staleAnswer, 100);
 await row('Short rewording, in a memory of that one chart', cases, async (one) =>
   (await charted([one])).wrong(reworded(one), one.question),
 );

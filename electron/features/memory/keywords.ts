@@ -1,7 +1,7 @@
 import type { Chart } from '../../../shared/memory';
 import type { ChartIndex, IndexedFile } from './chart-index';
 import { evidenceOf, frequencyOf, postingsOf, rowOf } from './postings';
-import { wordsOf } from './terms';
+import { termsOf, wordsOf } from './terms';
 import { isGeneral, synonymsOf } from './vocabulary';
 
 const CANDIDATES = 30;
@@ -51,22 +51,28 @@ export function matchKeywords(index: ChartIndex, question: string): Match[] {
   ];
 }
 
-/** The shares of a question's weight that these charts have, and that only others have. */
+/**
+ * The shares of a question's weight that these charts have: in their questions as the `same` words or as `synonyms`, and
+ * `anywhere`. Only other charts have what is `elsewhere`.
+ */
 export function overlapWith(index: ChartIndex, question: string, charts: Chart[]) {
   const concepts = conceptsOf(index, question);
   const postings = index.postings(concepts.map(({ term }) => term));
+  const asked = new Set(charts.flatMap((chart) => termsOf(chart.question)));
   const own = new Set(charts.flatMap((chart) => [...postingsOf(chart, 0).keys()]));
   const all = index.size().charts;
-  let [total, shared, elsewhere, lacksName] = [0, 0, 0, false];
-  for (const { term, forms, isName } of concepts) {
-    const weight = rarityAmong(all, postings.get(term)?.length ?? 1) * (isGeneral(term) ? GENERAL_WEIGHT : 1);
-    const isOwn = [...forms.keys()].some((form) => own.has(form));
-    total += weight;
-    if (isOwn) shared += weight;
-    else if (postings.has(term)) elsewhere += weight;
-    lacksName ||= isName && !isOwn;
-  }
-  return { shared: shared / (total || 1), elsewhere: elsewhere / (total || 1), lacksName };
+  const weightOf = ({ term }: Concept) =>
+    rarityAmong(all, postings.get(term)?.length ?? 1) * (isGeneral(term) ? GENERAL_WEIGHT : 1);
+  const weigh = (some: Concept[]) => some.reduce((sum, concept) => sum + weightOf(concept), 0);
+  const share = (counts: (concept: Concept) => boolean) => weigh(concepts.filter(counts)) / (weigh(concepts) || 1);
+  const isIn = (terms: Set<string>, { forms }: Concept) => [...forms.keys()].some((form) => terms.has(form));
+  return {
+    same: share(({ term }) => asked.has(term)),
+    synonyms: share((concept) => !asked.has(concept.term) && isIn(asked, concept)),
+    anywhere: share((concept) => isIn(own, concept)),
+    elsewhere: share((concept) => !isIn(own, concept) && postings.has(concept.term)),
+    lacksName: concepts.some((concept) => concept.isName && !isIn(own, concept)),
+  };
 }
 
 const rarityAmong = (charts: number, having: number) =>

@@ -71,12 +71,15 @@ test('the first chart fetches the model, and questions in other words then find 
   await turnwise.serve();
   const answers = {
     'emptying the basket': [CART],
+    'Where is proof of purchase emailed to customers?': [OTHERS[0]],
     'which cron job flushes the outbox': [OTHERS[0]],
     如何验证登录密码: ['用户登录的密码在哪里验证？'],
     '订单在哪里退款？': [],
     'Where are GitHub webhook signatures verified?': [],
     'How are refunds paid to customers?': [],
     'how does the shader compiler allocate registers': [],
+    'Where is the code?': [],
+    'Which files show how the physics engine steps rigid bodies, resolves contacts, and then draws the next frame?': [],
   };
   for (const [asked, hits] of Object.entries(answers)) expect([asked, (await ask(asked)).hits]).toEqual([asked, hits]);
   expect((await ask('Where are GitHub webhook signatures verified?')).stderr).toContain(`- ${OTHERS[1]}`);

@@ -1,5 +1,5 @@
 // Decides which charts answer a question, from its keyword matches and from what the local model finds similar.
-// The limits were tuned on the sets A to F in `bench/memory/`.
+// The limits and weights were fitted to the sets A to G and `short` in `bench/memory/`.
 import type { Neighbours } from '../../../shared/memory';
 import type { ChartIndex } from './chart-index';
 import { overlapWith, type Match } from './keywords';
@@ -10,20 +10,33 @@ const CHANCE = 0.79;
 /** A chart's strength is its similarity plus its lead. A keyword match needs this much, with a little for its coverage. */
 const CONFIRMED = 0.905;
 const PER_COVERAGE = 0.05;
-/** With this strength a chart needs no keyword match. */
-const REWORDED = 0.935;
-/**
- * A question in other words is far less similar, so its chart must stand out from the next few. The more of its words the
- * charts have, the more it needs, since a question in the project's words is also similar to charts about something else.
- */
-const OTHER_WORDS = { least: 0.935, rivals: 3, perLead: 5, perKnown: 0.3 };
-/** A question that shares more with a chart, and is no keyword match, asks the same of something else. */
-const MOST_SHARED = 0.3;
+/** A logistic regression for whether the nearest chart answers with no keyword match. It does if the sum is positive. */
+const WEIGHTS = {
+  base: -20,
+  similarity: 19,
+  /** Over the mean of the next few charts. */
+  lead: 54,
+  /** The same words make two questions similar also where they ask about different things. */
+  same: -5.6,
+  synonyms: 4,
+  /** A word that only other charts have names another subject of the project. */
+  elsewhere: -1.5,
+  /** By the logarithm of its words, since a longer question is less often alike by chance. */
+  length: 1.3,
+  /** For each tenfold from 100 charts. Among few a lead comes cheap, and among many some chart is near by chance. */
+  size: -0.65,
+};
+/** How many charts a lead is over, and what stands in for one that is missing or less similar. */
+const RIVALS = { count: 3, least: 0.76 };
+/** Length counts only within these, or a long enough question would match anything. */
+const WORDS = { least: 3, most: 12 };
+/** A question that has more of a chart's words, and a name that it lacks, asks the same of something else. */
+const SAME_WITH_OTHER_NAME = 0.15;
 /** A question in another language is alike only by its names, and those must single a chart out. */
 const OTHER_LANGUAGE = { lead: 0.03 };
 /** What a chart scores at most without a keyword match. */
-const SCORE = { reworded: 0.8, unsure: 0.4 };
-/** A less similar chart is not worth naming, and a lead over it counts only from here. */
+const UNSURE = 0.4;
+/** A less similar chart is not worth naming. */
 const CANDIDATE = 0.78;
 
 const ENGLISH = /\b(the|how|where|what|which|when|who|why|are|does|and|with|from|that)\b/i;
@@ -49,7 +62,7 @@ export function fuse(
   // The model reads neither paths nor details, and cannot judge a match that rests on those.
   const isLookup = !/\S\s+\S+\s+\S/.test(question);
   const restsOnDetails = ({ chart }: Match) =>
-    overlapWith(index, question, [chart]).shared > overlapWith(index, question, [{ ...chart, details: '' }]).shared;
+    overlapWith(index, question, [chart]).anywhere > overlapWith(index, question, [{ ...chart, details: '' }]).anywhere;
   const confirmed = keywords.filter((match) => {
     const own = similar.find((one) => one.question === match.chart.question);
     if (own && own.similarity + leadOf(own) + PER_COVERAGE * match.coverage >= CONFIRMED) return true;
@@ -57,31 +70,38 @@ export function fuse(
   });
   if (confirmed.length > 0) return { matches: confirmed };
 
-  const versions = index.chartsAsking(best.question).map(({ chart }) => chart);
-  const { shared, elsewhere, lacksName } = overlapWith(index, question, versions);
-  const lead = leadOf(best);
-  // The more charts there are, the nearer the nearest is by chance.
-  const similarity = best.similarity - 0.015 * Math.log10(Math.max(1, index.size().charts / 100));
-  const isReworded = !lacksName && similarity + lead >= REWORDED;
-  const next = Array.from({ length: OTHER_WORDS.rivals }, (_, place) => Math.max(CANDIDATE, rivals[place] ?? 0));
-  const leadOverNext = best.similarity - next.reduce((sum, one) => sum + one) / next.length;
   const isHit = isOtherLanguage(question)
-    ? lead >= OTHER_LANGUAGE.lead
-    : isEnglish(best.question) &&
-      shared <= MOST_SHARED &&
-      similarity + OTHER_WORDS.perLead * leadOverNext - OTHER_WORDS.perKnown * (shared + elsewhere) >=
-        OTHER_WORDS.least;
+    ? leadOf(best) >= OTHER_LANGUAGE.lead
+    : !isOtherLanguage(best.question) && isReworded(index, question, best, rivals);
   const candidates = similar
     .filter((one) => one.similarity >= CANDIDATE)
     .flatMap((one) => index.chartsAsking(one.question));
-  if (!isReworded && !isHit) return { matches: [], candidates };
+  if (!isHit) return { matches: [], candidates };
   // Twins come along, since the nearest may be stale and one of them the same thing charted anew.
   const matches = similar
     .filter(({ isTwin }) => isTwin)
     .flatMap((one) => {
-      const score =
-        SCORE[isReworded ? 'reworded' : 'unsure'] * Math.exp(10 * (one.similarity - best.similarity)) * one.similarity;
+      const score = UNSURE * Math.exp(10 * (one.similarity - best.similarity)) * one.similarity;
       return index.chartsAsking(one.question).map((file) => ({ ...file, score, coverage: score }));
     });
-  return isReworded ? { matches } : { matches, candidates };
+  return { matches, candidates };
+}
+
+/** Whether the question asks in other words what its nearest chart does. `rivals` are the similarities of the next. */
+function isReworded(index: ChartIndex, question: string, best: Neighbours['nearest'][number], rivals: number[]) {
+  const versions = index.chartsAsking(best.question).map(({ chart }) => chart);
+  const { same, synonyms, elsewhere, lacksName } = overlapWith(index, question, versions);
+  if (lacksName && same > SAME_WITH_OTHER_NAME) return false;
+  const next = Array.from({ length: RIVALS.count }, (_, place) => Math.max(RIVALS.least, rivals[place] ?? 0));
+  const words = Math.min(WORDS.most, Math.max(WORDS.least, question.split(/\s+/).length));
+  const sum =
+    WEIGHTS.base +
+    WEIGHTS.similarity * best.similarity +
+    WEIGHTS.lead * (best.similarity - next.reduce((total, one) => total + one) / next.length) +
+    WEIGHTS.same * same +
+    WEIGHTS.synonyms * synonyms +
+    WEIGHTS.elsewhere * elsewhere +
+    WEIGHTS.length * Math.log(words) +
+    WEIGHTS.size * Math.abs(Math.log10(index.size().charts / 100));
+  return sum > 0;
 }
