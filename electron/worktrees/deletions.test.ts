@@ -53,6 +53,23 @@ test.for([
   ['with .git first', ({ byHand, remove, packages }) => byHand(() => remove('.git', packages[5]))],
   ['with .git last', ({ byHand, remove }) => byHand(() => remove(...PACKAGES))],
   [
+    'in the order of the listing, as a log begins',
+    async ({ cwd, byHand, remove, log }) => {
+      for (const name of listed(cwd).slice(0, 4)) {
+        await (name === '.git' ? remove(name) : byHand(() => remove(name)));
+        await log();
+      }
+    },
+  ],
+  [
+    'in another order, as a log goes on',
+    async ({ byHand, remove, packages, log }) => {
+      await log();
+      await byHand(() => remove(...packages.slice(6)));
+      await log();
+    },
+  ],
+  [
     'while files are still written',
     async ({ cwd, session, remove, packages, whole }) => {
       const late = { [`${packages[11]}/hand.js`]: 'late\n', [`${packages[10]}/late.js`]: 'late\n' };
@@ -63,7 +80,11 @@ test.for([
 ])('a worktree that is deleted %s is rebuilt whole @slow', async ([, deleteSome]) => {
   const world = await setUp();
   const whole = readFiles(world.cwd);
-  await deleteSome({ ...world, whole });
+  const log = () => {
+    whole['server.out'] = `${whole['server.out'] ?? ''}more\n`;
+    return world.byHand(() => writeFiles(world.cwd, { 'server.out': whole['server.out'] }));
+  };
+  await deleteSome({ ...world, whole, log });
   expect(await world.rescued()).toEqual(whole);
 });
 

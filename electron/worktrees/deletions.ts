@@ -13,6 +13,8 @@ const RECORD = 'deletions.json';
 const BURST_MS = 3000;
 /** A deletion that is older than this when the folder goes was made on purpose, unless its order says otherwise. */
 const DOUBT_MS = 10 * 60 * 1000;
+/** A file that is written again within this time may be a server's log. */
+const BUSY_MS = 60_000;
 /** Each step on record keeps a snapshot from being collected. */
 const MOST_ACCEPTED = 100;
 
@@ -26,12 +28,23 @@ interface DeletionStep {
   recursive: ReturnType<typeof fitsRecursiveDelete>;
   /** Numbers the ref that keeps `from`. */
   slot?: number;
-  /** Work went on after it, so it is never taken back. Its files are still set aside if the folder goes soon. */
+  /** Work followed, so it is taken back only along with later steps. Its files are set aside if the folder goes soon. */
   accepted?: boolean;
 }
 
 /** From before the steps that are on record. */
 const listings = new WeakMap<WorktreeOwner, Listings>();
+
+const lastWrites = new WeakMap<WorktreeOwner, Map<BytePath, number>>();
+
+/** Notes these writes, and counts those to files that were not being written anyway. */
+function countNewWrites(session: WorktreeOwner, written: BytePath[], now: number): number {
+  const busy = new Map([...(lastWrites.get(session) ?? [])].filter(([, at]) => now - at < BUSY_MS));
+  const count = written.filter((path) => !busy.has(path)).length;
+  for (const path of written) busy.set(path, now);
+  lastWrites.set(session, busy);
+  return count;
+}
 
 const stepsOf = async ({ files }: WorktreeOwner) => (await files.readJson<DeletionStep[]>(RECORD)) ?? [];
 
@@ -47,10 +60,13 @@ export async function noteDeletions(session: WorktreeOwner, to: string): Promise
     const deleted = [...edits.values()].filter(({ after }) => !after).map(({ path }) => path);
     const recursive = deleted.length > 0 ? fitsRecursiveDelete(cwd, listings.get(session) ?? new Map(), deleted) : 'no';
     const committed = !!position.head && position.head !== (await store.head(from));
+    const written = [...edits.values()].filter(({ after }) => after).map(({ path }) => path);
+    const newWrites = countNewWrites(session, written, when.at);
+    const isOverdue = steps.some((step) => !step.accepted && when.at - step.at > DOUBT_MS);
     // Whoever goes on working in the folder has accepted what is missing. A server's log may go on in any case.
     const underWay =
       recursive === 'yes' || steps.some((step) => step.recursive === 'yes' && when.at - step.at < DOUBT_MS);
-    const accepted = !underWay && (committed || edits.size > 2 * deleted.length);
+    const accepted = !underWay && (committed || (isOverdue ? written.length : newWrites) > deleted.length);
     if (deleted.length > 0) {
       const taken = new Set(steps.map(({ slot }, index) => slot ?? index));
       let slot = 0;
@@ -60,11 +76,14 @@ export async function noteDeletions(session: WorktreeOwner, to: string): Promise
     }
     if (accepted) {
       const recent = steps.filter(({ at }) => when.at - at < DOUBT_MS).slice(-MOST_ACCEPTED);
-      steps = recent.map((step) => ({ ...step, recursive: 'no', accepted }));
+      steps = recent.map((step) => ({ ...step, accepted }));
     }
   }
   if (!isDeepStrictEqual(steps, earlier)) await session.files.write(RECORD, JSON.stringify(steps));
-  if (steps.every((step) => step.accepted) || !listings.has(session)) listings.set(session, readListings(cwd));
+  // A delete that may be under way goes by the listing from its start, which lacks a log that began later.
+  const isOver = ({ accepted, recursive, at }: DeletionStep) =>
+    accepted && (recursive === 'no' || Date.now() - at > DOUBT_MS);
+  if (steps.every(isOver) || !listings.has(session)) listings.set(session, readListings(cwd));
 }
 
 /** Whether a recursive delete has taken some of the folder's files. */
@@ -79,9 +98,8 @@ export async function forgetDeletions(session: WorktreeOwner): Promise<void> {
 /** For a folder that has gone: makes the last snapshot the one from before its deletion began. */
 export async function rewindDeletion(session: WorktreeOwner): Promise<void> {
   const { id, latest } = session.row;
-  const all = await stepsOf(session);
-  if (!latest || all.length === 0) return;
-  const steps = all.filter(({ accepted }) => !accepted);
+  const steps = await stepsOf(session);
+  if (!latest || steps.length === 0) return;
   const store = await session.store();
   const { turnCount } = session.timeline.totals;
   const start = await startOfDeletion(store, steps, turnCount);
@@ -95,10 +113,7 @@ export async function rewindDeletion(session: WorktreeOwner): Promise<void> {
   }
 
   // The guess that the earlier deletions were on purpose must lose nothing.
-  const doubtful = [
-    ...all.filter(({ accepted, at }) => accepted && Date.now() - at < DOUBT_MS),
-    ...steps.slice(0, start),
-  ];
+  const doubtful = steps.slice(0, start).filter(({ accepted, at }) => !accepted || Date.now() - at < DOUBT_MS);
   const files = await versionsIn(store, [...doubtful.map(({ from }) => from), whole ?? latest], 'before');
   const moved = new Set([...(await store.layout(whole ?? latest)).files.values()].map(({ blob }) => blob));
   const edits = [...files]
@@ -108,8 +123,8 @@ export async function rewindDeletion(session: WorktreeOwner): Promise<void> {
   await forgetDeletions(session);
 }
 
-const isRecent = (step: DeletionStep, turnCount: number) =>
-  step.turnCount === turnCount && Date.now() - step.at < DOUBT_MS;
+const isInDoubt = (step: DeletionStep, turnCount: number) =>
+  !step.accepted && step.turnCount === turnCount && Date.now() - step.at < DOUBT_MS;
 
 /** Along a row of snapshots, the files as they were last written (`after`), or as they were when deleted (`before`). */
 async function versionsIn(store: Store, snapshots: string[], side: 'before' | 'after') {
@@ -135,7 +150,7 @@ async function startOfDeletion(store: Store, steps: DeletionStep[], turnCount: n
       step.inTurn === next.inTurn && step.turnCount === next.turnCount && next.at - step.at < BURST_MS;
     while (last + 1 < start && continues(steps[last]!, steps[last + 1]!)) last++;
     const end = steps[last + 1]?.from ?? steps[last]!.to;
-    if (isRecent(steps[last]!, turnCount) && (await isSweeping(store, steps[first]!.from, end))) return first;
+    if (isInDoubt(steps[last]!, turnCount) && (await isSweeping(store, steps[first]!.from, end))) return first;
   }
   return start;
 }
