@@ -43,3 +43,4 @@ export type { Layout } from './store/layout';
 export { Store } from './store/store';
 export type { NewFile } from './store/with-files';
 export type { RepositoryId } from './objects/repository-ids';
+export { isStashFromElsewhere } from './restore/dropped-refs';

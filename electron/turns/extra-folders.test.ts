@@ -43,6 +43,19 @@ test('an extra repository is recorded and restored with the main one, and a plai
   expect(all()).toMatchObject({ app: '0\n', lib: '1\n' });
 });
 
+test('going back asks before it takes out what was written in an extra folder between turns', async () => {
+  const { lib, session, all } = await setUp();
+  writeFiles(lib, { mine: 'mine\n' });
+  await session.turn(() => writeFiles(lib, { lib: '2\n' }));
+  expect(await session.restore({ kind: 'back', turn: 1, before: true })).toMatchObject({
+    status: 'refused',
+    reason: expect.stringContaining('changes to mine that were made outside'),
+    forceable: true,
+  });
+  await session.restore({ kind: 'back', turn: 2, before: true });
+  expect(all()).toMatchObject({ lib: '1\n', mine: 'mine\n' });
+});
+
 test('a conflict in one folder changes neither', async () => {
   const { lib, session, all } = await setUp();
   await session.turn(() => writeFiles(lib, { lib: '2\n' }));

@@ -12,7 +12,7 @@ export interface Worktree {
   gitDir: string;
 }
 
-const changedSince = (file: string | Buffer, since: number) => {
+export const changedSince = (file: string | Buffer, since: number) => {
   const stats = statOf(file);
   return !!stats && !isBefore(stats.ctimeMs, since);
 };

@@ -96,7 +96,7 @@ export class UnseenChangeFinder {
         (await this.shared.store.changes(this.pre, post, Infinity))
           .flatMap((change) => [change.path, change.oldPath ?? change.path])
           .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []));
-      const gone = before ? await deletedRefs(root, before, changed) : [];
+      const gone = before ? await deletedRefs(root, { before, since: this.since }, changed) : [];
       found.push(...gone.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))));
     }
     return found;

@@ -38,12 +38,17 @@ export async function planRequest(sessions: Sessions, session: Session, request:
   if (request.kind === 'redo')
     return {
       request,
-      target: { kind: 'replay', ...undoMove(timeline.turn(since)) },
+      target: { kind: 'replay', ...undoMove(timeline, since) },
       title: `Put turn ${since} back`,
     };
   const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
   const crossed = timeline.turns().filter(({ n }) => n > since || (n === since && request.before));
-  const history = { gone: crossed.flatMap(goneIn), between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))] };
+  const history = {
+    startedAt: crossed[0]?.startedAt,
+    gone: crossed.flatMap(goneIn),
+    dropped: crossed.flatMap(droppedIn),
+    between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))],
+  };
   return {
     request,
     target: { kind: 'match', snapshot: request.before ? span.pre : span.post, ...history },
@@ -80,8 +85,8 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
   const { turn: since, hunk } = request;
   const also = [...new Set(request.also)].sort((a, b) => a - b);
   if (also.some((n) => n <= since)) throw new Refusal(`Only turns after turn ${since} can be undone with it.`);
-  const later = also.toReversed().map((n) => undoMove(timeline.turn(n)));
-  const target = { kind: 'reverse', ...undoMove(timeline.turn(since)), later } as const;
+  const later = also.toReversed().map((n) => undoMove(timeline, n));
+  const target = { kind: 'reverse', ...undoMove(timeline, since), later } as const;
   if (!request.file) {
     if (hunk) throw new Refusal('A hunk needs its file.');
     return { request, target, title: `Undid ${turnList([since, ...also])}` };
@@ -104,12 +109,22 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
   };
 }
 
-export const undoMove = (turn: Turn) => ({
-  ...snapshotsOf(turn),
-  by: { kind: 'turn', n: turn.n } as const,
-  startedAt: turn.startedAt,
-  gone: goneIn(turn),
-});
+const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
+  notCovered.flatMap(({ path, commit }) => (commit ? { ref: path, commit } : []));
+
+export function undoMove(timeline: Timeline, n: number) {
+  const turn = timeline.turn(n);
+  const later = timeline.rows.all(['notCovered']).filter((one) => one.n > n);
+  return {
+    ...snapshotsOf(turn),
+    by: { kind: 'turn', n } as const,
+    startedAt: turn.startedAt,
+    gone: goneIn(turn),
+    dropped: droppedIn(turn),
+    goneLater: later.flatMap(goneIn),
+    droppedLater: later.flatMap(droppedIn),
+  };
+}
 
 export function snapshotsOf({ n, pre, post, outcome }: Turn): SnapshotRange {
   if (pre && (post || outcome === 'running')) return { pre, post: post ?? pre };

@@ -168,7 +168,7 @@ describe('a restore goes ahead', () => {
     const p = await start({ a: 'old\n' });
     p.write({ a: 'uncommitted\n' });
     const turn = await p.turn(() => p.git('stash', '-q'));
-    expect((await p.undo(turn)).notes).toContain('The stash stays as it is.');
+    expect((await p.undo(turn)).notes).toContain('The stash is not restored.');
     expect([p.read('a'), p.git('show', 'stash:a')]).toEqual(['uncommitted\n', 'uncommitted']);
   });
 

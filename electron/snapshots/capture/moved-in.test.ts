@@ -32,6 +32,7 @@ test.each([
   ['as a captured file went', (p) => [p.delete('a'), bringIn(p, rows)]],
   ['with its folder', (p) => bringIn(p, { 'data/db': 'rows\n', 'data/old/db': 'older\n' })],
   ['beside a plain copy', (p) => [p.write({ copy: 'rows\n' }), bringIn(p, rows)]],
+  ['and committed', (p) => [bringIn(p, rows), p.commit()]],
   ['and only staged', (p) => [bringIn(p, rows), p.git('add', 'db')]],
   [
     'while a live view was taken',
@@ -57,7 +58,6 @@ test.each([
     async (p) => [bringIn(p, { copy: 'untracked\n' }), await p.folder.peek(), p.write({ copy: 'edited\n' })],
   ],
   ['copies what another branch has', (p) => bringIn(p, { copy: 'committed\n' })],
-  ['commits what it moved in', (p) => [bringIn(p, rows), p.commit()]],
   ['vendors packages', (p) => [bringIn(p, { 'vendor/x/x.go': 'package x\n' }), p.write({ 'vendor/modules.txt': '' })]],
   [
     "changes a file's date and mode, and then edits it",

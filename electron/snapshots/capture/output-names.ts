@@ -31,6 +31,9 @@ export const isKind = (file: BytePath, ...kinds: (keyof typeof KINDS)[]) =>
 
 export const isTransient = (file: BytePath) => isKind(file, 'transient');
 
+/** Also a rotated log, and a folder of logs with all that is in it. */
+export const looksLikeLog = (path: BytePath) => /\.log([.-][\d.-]+)?(\.gz)?$|(^|\/)logs?\//.test(path);
+
 /** Of an ignored path, a folder's with its slash. */
 export const looksLikeOutput = (file: BytePath) =>
   OUTPUT_FILES.test(file) ||

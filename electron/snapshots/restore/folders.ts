@@ -11,7 +11,8 @@ export async function rootsIn(objects: Objects, moves: RestoreMove[]): Promise<s
 /** A move as it applies to the session's own folder. Undefined if it is of one file in an extra folder. */
 export function moveInMain(move: RestoreMove, roots: string[]): RestoreMove | undefined {
   const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
-  return isExtra(move.file) ? undefined : { ...move, gone: move.gone?.filter((file) => !isExtra(file)) };
+  const own = (files?: string[]) => files?.filter((file) => !isExtra(file));
+  return isExtra(move.file) ? undefined : { ...move, gone: own(move.gone), goneLater: own(move.goneLater) };
 }
 
 /** A move as it applies to one extra folder. One whose snapshots lack the folder leaves it alone. */
@@ -20,7 +21,9 @@ export async function moveInExtra(objects: Objects, move: RestoreMove, root: str
   const [pre, post] = [await part(move.pre), move.post && (await part(move.post))];
   if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) return undefined;
   const inside = (file: string) => file.slice(prefixOf(root).length);
-  const gone = move.gone?.filter((file) => file.startsWith(prefixOf(root))).map(inside);
+  const [gone, goneLater] = [move.gone, move.goneLater].map((files) =>
+    files?.filter((file) => file.startsWith(prefixOf(root))).map(inside),
+  );
   const between = (await Promise.all((move.between ?? []).map(part))).flatMap((id) => id ?? []);
-  return { ...move, pre, post, gone, between, file: move.file && inside(move.file) };
+  return { ...move, pre, post, gone, goneLater, between, file: move.file && inside(move.file) };
 }

@@ -36,7 +36,7 @@ export function restoreNotes({
   if (mixed || pre.position.head !== post.position.head) {
     notes.push('Commits stay as they are. The restored files show as uncommitted changes.');
   }
-  if (pre.position.stash !== post.position.stash) notes.push('The stash stays as it is.');
+  if (pre.position.stash !== post.position.stash) notes.push('The stash is not restored.');
   return notes;
 }
 

@@ -1,12 +1,26 @@
-import { baseName, listPaths, withoutSlash, type BytePath } from '../../base/byte-paths';
+import {
+  ancestorsOf,
+  baseName,
+  listPaths,
+  onDisk,
+  statOf,
+  toBytes,
+  withoutSlash,
+  withSlash,
+  type BytePath,
+} from '../../base/byte-paths';
+import { isBefore } from '../../base/file-times';
 import { UserGit } from '../../git';
-import { isTransient, liesInOutput, looksBuilt } from '../capture/output-names';
+import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeLog } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
 import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
+import { lastingTips } from './holders';
+import { lostLines } from './lost-lines';
 import type { FileStep, PlanContext, Reversal } from './plan';
+import type { RestoreMove } from './restore';
 
 /** The paths that `pre` held by name only, that no tool can make again, and that are certainly gone at `post`. */
 export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snapshot): Promise<BytePath[]> {
@@ -21,29 +35,67 @@ export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snaps
   return gone;
 }
 
-/**
- * Why `steps` could destroy the only copy of something that was moved out of a place that no snapshot had read.
- * `alsoGone` names files that the span deleted inside ignored directories, which its snapshots cannot tell.
- */
+/** The paths that no snapshot holds and that went in the span, and those that were there then and went `later`. */
+async function goneSince({ root, objects }: PlanContext, { pre, post, now }: Reversal, move: RestoreMove) {
+  const wasMovedBack = (path: BytePath) => {
+    const stats = statOf(onDisk(root, withoutSlash(path)));
+    return !!stats && isBefore(stats.birthtimeMs || stats.mtimeMs, move.startedAt ?? 0);
+  };
+  const list = async (until: Snapshot, named: string[] = []) =>
+    [...new Set([...(await vanishedPaths(objects, pre, until)), ...named.map(toBytes)])].filter(
+      (path) => !wasMovedBack(path),
+    );
+  const during = await list(post, move.gone);
+  // Only a turn copies, so running one forwards or reversing a restore takes out no copy.
+  const since = move.forwards || move.oops ? [] : await list(now, move.goneLater);
+  const listed = new Set(during);
+  return { during, later: since.filter((path) => !listed.has(path) && whyUnseen(pre, path)) };
+}
+
+/** Nobody knows what a path that went had in it, so this goes by its name and by what the steps take out. */
+async function copyHazard(context: PlanContext, reversal: Reversal, steps: FileStep[], move: RestoreMove) {
+  const { during, later } = await goneSince(context, reversal, move);
+  const all = new Set([...during, ...later]);
+  // Every build clears its output. Any other file that went with that is named by itself.
+  const mayBeWork = (path: BytePath) =>
+    !looksLikeLog(path) && !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path));
+  const wasPicked = (path: BytePath) =>
+    isKind(path, 'handWritten') && !ancestorsOf(path).some((dir) => all.has(withSlash(dir)));
+  const isWork = (path: BytePath) => mayBeWork(path) && (!liesInOutput(path) || wasPicked(path));
+  // What is only `doubtful` went with a build's output, and is too common to stop the undo of an edit.
+  const [doubtful, work, laterWork] = [during.filter(mayBeWork), during.filter(isWork), later.filter(isWork)];
+  const byName = new Map(during.map((path) => [baseName(path), path]));
+
+  const suspects: FileStep[] = [];
+  const sources = new Set<BytePath[]>();
+  for (const step of steps) {
+    const namesake = byName.get(baseName(step.path));
+    const ofLines = step.after ? work : doubtful;
+    const ofWhole = namesake ? [namesake] : laterWork;
+    if (ofLines.length + ofWhole.length === 0) continue;
+    const lost = step.after && (await lostLines(context.objects, step));
+    const from = [!lost || lost.lines.size > 0 ? ofLines : [], !lost || lost.whole ? ofWhole : []];
+    if (from.some((paths) => paths.length > 0)) suspects.push(step);
+    for (const paths of from) sources.add(paths);
+  }
+  if (suspects.length === 0) return undefined;
+  return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths([...new Set([...sources].flat())])}, which went then or later and which no snapshot holds. If that content was moved here, it would delete the only copy.`;
+}
+
+/** Why `steps` could destroy the only copy of something that was moved out of a place that no snapshot had read. */
 export async function onlyCopyHazard(
-  { root, objects }: PlanContext,
-  { pre, post, now }: Reversal,
+  context: PlanContext,
+  reversal: Reversal,
   steps: FileStep[],
-  alsoGone: BytePath[],
+  move: RestoreMove,
 ): Promise<string | undefined> {
   const written = new Set(steps.flatMap(({ after }) => after?.blob ?? []));
   const destroying = steps.filter(({ before }) => before && !written.has(before.blob));
   if (destroying.length === 0) return undefined;
+  return (await copyHazard(context, reversal, destroying, move)) ?? movedInHazard(context, reversal, destroying);
+}
 
-  const gone = [...new Set([...(await vanishedPaths(objects, pre, post)), ...alsoGone])];
-  const goneNames = new Set(gone.map((path) => baseName(path)));
-  // Every build clears its output. Any other file that went with that is named by itself.
-  const anyMayBeCopy = gone.some((path) => !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path)));
-  const suspects = destroying.filter(({ path, after }) => (!after && anyMayBeCopy) || goneNames.has(baseName(path)));
-  if (suspects.length > 0) {
-    return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths(gone)}, which went at the same time and which no snapshot holds. If that was a move, it would delete the only copy.`;
-  }
-
+async function movedInHazard({ root, objects }: PlanContext, { pre, post, now }: Reversal, destroying: FileStep[]) {
   // A mark follows its file through renames, so files are matched by mark and not by name.
   const earlier = new Set(pre.movedIn.values());
   const marks = new Set([...post.movedIn.values()].filter((mark) => !earlier.has(mark)));
@@ -53,23 +105,26 @@ export async function onlyCopyHazard(
   );
   const blobs = marked.map(({ before }) => before!.blob);
   const idOf = await repositoryIds(objects, now.position.head, blobs);
-  const committed = await committedAmong(root, blobs.map(idOf));
+  const committed = await committedAmong(root, { pre, now }, blobs.map(idOf));
   const moved = marked.filter(({ before }) => !committed.has(idOf(before!.blob)));
   if (moved.length === 0) return undefined;
-  return `This restore ${doingTo(moved)}, which arrived with an older date, and which no branch holds. It would delete the only copy, unless that was copied or unpacked. If it was moved here, move it back first.`;
+  return `This restore ${doingTo(moved)}, which arrived with an older date, and which no other branch holds. It would delete the only copy, unless that was copied or unpacked. If it was moved here, move it back first.`;
 }
 
-/** The `blobs` that the tip of a branch holds. Any other object of the repository may be collected. */
-async function committedAmong(root: string, blobs: string[]): Promise<Set<string>> {
+/** The `blobs` that were committed before the span, or that the tip of another branch holds. */
+async function committedAmong(
+  root: string,
+  { pre, now }: Pick<Reversal, 'pre' | 'now'>,
+  blobs: string[],
+): Promise<Set<string>> {
   if (blobs.length === 0) return new Set();
   const [git, expect] = [UserGit.reader(root), [0, 128]];
   const found = await git.lines(['cat-file', '--batch-check'], { input: `${blobs.join('\n')}\n`, expect });
   if (found.every((line) => line.endsWith(' missing'))) return new Set();
-  const tips = ['--no-walk', '--ignore-missing', '--branches', '--remotes', 'HEAD', '--'];
+  const tips = [...(await lastingTips(git, now.position)), pre.position.head ?? []].flat();
   const wanted = new Set(blobs);
-  const held = await git.lines(['rev-list', '--objects', '--no-object-names', '--missing=allow-any', ...tips], {
-    expect,
-  });
+  const args = ['--objects', '--no-object-names', '--missing=allow-any', '--no-walk', '--ignore-missing', '--stdin'];
+  const held = await git.lines(['rev-list', ...args], { input: tips.map((tip) => `${tip}\n`).join(''), expect });
   return new Set(held.filter((id) => wanted.has(id)));
 }
 

@@ -1,9 +1,10 @@
-import { listPaths } from '../../base/byte-paths';
+import { listPaths, type BytePath } from '../../base/byte-paths';
 import type { Git } from '../../git';
 import { filesChangedBy } from '../capture/incoming';
 import type { FolderHistory } from '../history/history';
 import type { Objects } from '../objects/objects';
 import { readSnapshot } from '../objects/snapshot';
+import { diffTrees } from '../objects/trees';
 import type { Stage } from './stages';
 
 async function commitsBetween(git: Git, from: string | null, to: string | null) {
@@ -43,4 +44,19 @@ export async function otherAuthorHazard(
   const theirs = plan.reversed.filter((path) => files.has(path));
   if (theirs.length === 0) return undefined;
   return `This restore takes back changes to ${listPaths(theirs)} that were committed here and that someone else wrote.`;
+}
+
+/** Why going back could take out what someone did in an extra folder between turns. It is their checkout, and no worktree. */
+export async function otherCheckoutHazard(objects: Objects, history: FolderHistory, { move, plan }: Stage) {
+  if (move.post !== null || !history.folder.isExtra) return undefined;
+  const spans = await history.steps();
+  const filesOf = async (id: string) => (await readSnapshot(objects, id)).files;
+  const changed = new Set<BytePath>();
+  for (const { pre, post, by } of spans.slice(spans.findLastIndex((span) => span.pre === move.pre))) {
+    if (by.kind !== 'outside') continue;
+    for (const { path } of await diffTrees(objects, await filesOf(pre), await filesOf(post))) changed.add(path);
+  }
+  const theirs = plan.reversed.filter((path) => changed.has(path));
+  if (theirs.length === 0) return undefined;
+  return `This restore takes back changes to ${listPaths(theirs)} that were made outside this session's turns. Undoing the turns keeps those.`;
 }

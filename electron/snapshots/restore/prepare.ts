@@ -9,6 +9,7 @@ import { FolderHistory } from '../history/history';
 import { ObjectWriter } from '../objects/object-writer';
 import { listedDirectories, readSnapshot, whyUnseen, writeSnapshot } from '../objects/snapshot';
 import { diffTrees, MODE } from '../objects/trees';
+import { droppedRefHazard } from './dropped-refs';
 import { withLinks } from './hard-links';
 import { withRestoredFiles } from './ignored-files';
 import { JournalledRestore } from './journal';
@@ -16,11 +17,10 @@ import { movedNotes } from './moved-notes';
 import { keptMetadataNotes, linkNotes, restoreNotes } from './notes';
 import { findObstacle } from './obstacles';
 import { onlyCopyHazard } from './only-copy';
-import { otherAuthorHazard } from './other-authors';
+import { otherAuthorHazard, otherCheckoutHazard } from './other-authors';
 import type { FileStep, PlanContext } from './plan';
 import type { PreparedRestore, ReadyRestore, RestoreMove, RestoreOptions } from './restore';
 import { planMove, type Stage } from './stages';
-import { stashHazard } from './stashes';
 
 export interface RestoreContext extends PlanContext {
   capturer: Capturer;
@@ -177,10 +177,13 @@ async function findHazard(context: RestoreContext, history: FolderHistory, stage
         move.post === null ? undefined : { since: move.startedAt },
       )) ??
       (move.post === null ? await otherAuthorHazard(git, objects, history, stage) : undefined) ??
+      (await otherCheckoutHazard(objects, history, stage)) ??
       takesOutIncoming(plan.places) ??
       (await nestedHazard(root, { pre, post: end, now }, plan.reversed)) ??
-      (await onlyCopyHazard(context, { pre, post: end, now }, plan.steps, (move.gone ?? []).map(toBytes))) ??
-      (move.forwards || move.oops ? undefined : await stashHazard(context, { pre, between, now }, plan.steps));
+      (await onlyCopyHazard(context, { pre, post: end, now }, plan.steps, move)) ??
+      (move.forwards || move.oops
+        ? undefined
+        : await droppedRefHazard(context, { pre, between, now }, plan.steps, move));
     if (hazard) return hazard;
   }
   return undefined;

@@ -1,17 +1,17 @@
 import type { Source } from '../../../shared/snapshots';
-import { toBytes, toText } from '../../base/byte-paths';
+import { toText } from '../../base/byte-paths';
 import { pathsOverlap } from '../../base/paths';
 import { listOtherChanges } from '../diff/other-changes';
 import { FolderHistory, sameSource, type History, type Span } from '../history/history';
 import { findPresence, type Presence } from '../history/presence';
 import { prefixOf, readExtras } from '../objects/bundle';
 import { readSnapshot, type Snapshot } from '../objects/snapshot';
+import { droppedRefHazard } from './dropped-refs';
 import { moveInExtra, moveInMain } from './folders';
 import { onlyCopyHazard } from './only-copy';
 import type { PlanContext } from './plan';
 import type { RestoreMove } from './restore';
 import { planMove, type Stage } from './stages';
-import { stashHazard } from './stashes';
 
 /** One folder of a session. */
 interface Part {
@@ -69,8 +69,8 @@ export class Rehearsal {
   async onlyCopy(stages: [Part, Stage][]): Promise<string | undefined> {
     for (const [{ context }, { move, reversal, plan }] of stages) {
       const hazard =
-        (await onlyCopyHazard(context, reversal, plan.steps, (move.gone ?? []).map(toBytes))) ??
-        (await stashHazard(context, { ...reversal, between: [] }, plan.steps));
+        (await onlyCopyHazard(context, reversal, plan.steps, move)) ??
+        (await droppedRefHazard(context, { ...reversal, between: [] }, plan.steps, move));
       if (hazard) return hazard;
     }
     return undefined;

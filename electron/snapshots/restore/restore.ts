@@ -7,12 +7,22 @@ export interface SnapshotRange {
   post: string;
 }
 
+/** A branch, tag or stash that went, and the commit that it named. */
+export interface DroppedRef {
+  ref: string;
+  commit: string;
+}
+
 /** What the turns inside a span know, and its two snapshots do not. */
 export interface SpanHistory {
   by?: Source;
   startedAt?: number;
   /** The ignored files that they deleted. */
   gone?: string[];
+  dropped?: DroppedRef[];
+  /** The same for the turns after the span, which may have deleted the original of what it copied. */
+  goneLater?: string[];
+  droppedLater?: DroppedRef[];
   /** Snapshots that were taken within the span. */
   between?: string[];
 }
@@ -63,8 +73,10 @@ export interface RestoreMove extends SpanHistory {
 /** A target as the moves that reach it, in order. */
 export function movesOf(target: RestoreTarget): RestoreMove[] {
   switch (target.kind) {
-    case 'match':
-      return [{ pre: target.snapshot, post: null, gone: target.gone, between: target.between }];
+    case 'match': {
+      const { kind: _, snapshot, ...history } = target;
+      return [{ ...history, pre: snapshot, post: null }];
+    }
     case 'replay': {
       const { pre, post, by, startedAt, foreign } = target;
       return [{ pre: post, post: pre, by, startedAt, foreign, forwards: true }];

@@ -19,6 +19,7 @@ test.each([
     (p) => [p.git('stash', 'apply'), p.git('stash', 'drop')],
   ],
   ['it is popped and edited', { wip: 'work\n' }, (p) => [p.git('stash', 'pop'), p.write({ wip: 'work\nmore\n' })]],
+  ['it is popped and committed', { wip: 'work\n' }, (p) => [p.git('stash', 'pop'), p.commit()]],
   ['it is popped and renamed', { wip: 'work\n' }, (p) => [p.git('stash', 'pop'), p.move('wip', 'done')]],
 ])('where %s, a restore waits until the stash is back', async (_, files, work) => {
   const p = await withStash(files);
@@ -55,7 +56,10 @@ test.each([
 test.each([
   ['stashes and pops its own work', (p) => [p.write({ a: 'own\n' }), p.git('stash', '-q'), p.git('stash', 'pop')]],
   ['edits the same file while the stash is dropped', (p) => [p.git('stash', 'drop'), p.write({ a: 'own\n' })]],
-  ['pops a stash and commits it', (p) => [p.git('stash', 'pop'), p.commit()]],
+  [
+    'pops a stash and commits it to another branch too',
+    (p) => [p.git('stash', 'pop'), p.commit(), p.git('branch', 'kept')],
+  ],
 ])('a turn that %s is undone', async (_, work) => {
   const p = await withStash({ a: numbered(9, { 2: 'work' }) });
   expect(await p.undo(await p.turn(() => work(p)))).toMatchObject({ status: 'done' });

@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
+import { shareEngine, startWorld } from '../../../e2e/support/world';
+
+shareEngine();
+
+const IGNORED = ['.env', 'data/notes.md', 'data/db', 'out/results.csv', 'out/keep', 'dist/app.js', 'dist/logo.jpg'];
+const LOGS = ['server.log', 'logs/today.jsonl', 'logs/app.log.1'];
+const WIP = 'git switch -qc wip; echo precious > wip.txt; git add -A; git commit -qm wip; git switch -q -';
+
+/** Runs each script as a turn. `$MAIN` is the user's own checkout, where `before` runs. */
+async function play(scripts, before = ':') {
+  const { open } = await startWorld({
+    '.gitignore': '.env\ndata/\nout/\ndist/\nlogs/\n*.log\n',
+    'README.md': 'title\nend\n',
+    'app.js': 'one\ntwo\n',
+  });
+  const session = await open();
+  const main = git(session.cwd, 'worktree', 'list', '--porcelain').split('\n')[0].slice('worktree '.length);
+  const who = ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+    [`GIT_${role}_NAME`, 'T'],
+    [`GIT_${role}_EMAIL`, 't@example.com'],
+  ]);
+  const env = { PATH: process.env.PATH, MAIN: main, ...Object.fromEntries(who) };
+  const sh = (script, cwd = session.cwd) => void execFileSync('sh', ['-ec', script], { cwd, env, stdio: 'pipe' });
+  writeFiles(session.cwd, Object.fromEntries([...IGNORED, ...LOGS].map((name) => [name, `all of ${name}\n`])));
+  sh(before, main);
+  for (const script of scripts) await session.turn(() => sh(script));
+  return { session, sh, undo: () => session.restore({ kind: 'undo', turn: 1 }) };
+}
+
+const refusal = { status: 'refused', reason: expect.stringContaining('the only copy'), forceable: true };
+const EDIT = 'printf "1\\ntwo\\n" > app.js';
+
+test.for([
+  ['appended to a file', ['cat data/notes.md >> README.md; rm data/notes.md']],
+  ['put inside a file', ['(echo title; cat .env; echo end) > README.md; rm .env']],
+  ['taken from among output', ['cat out/results.csv >> README.md; rm out/results.csv']],
+  ['moved over a file and edited', ['mv data/notes.md README.md; sed s/all/All/ README.md > t; mv t README.md']],
+  ['copied, and deleted by a later turn', ['cp data/db backup', ':', 'rm data/db']],
+  ['appended, and deleted by a later turn', ['cat data/notes.md >> README.md', 'rm -r data']],
+])('an ignored file that was %s is not destroyed @posix @slow', async ([, scripts]) => {
+  const { session, undo } = await play(scripts);
+  const files = readFiles(session.cwd);
+  expect([await undo(), await session.restore({ kind: 'back', turn: 1, before: true })]).toEqual([refusal, refusal]);
+  expect(readFiles(session.cwd)).toEqual(files);
+});
+
+test('a copy is not destroyed once the user has deleted its original @posix', async () => {
+  const { sh, undo } = await play(['cat .env > settings; echo more >> settings']);
+  sh('rm .env');
+  expect(await undo()).toEqual(refusal);
+});
+
+test.for([
+  ['a branch that the turn deleted', ['git checkout wip -- wip.txt; git branch -qD wip'], WIP],
+  ['a branch that a later turn deleted', ['git show wip:wip.txt > other.txt', 'git branch -qD wip'], WIP],
+  ['a tag', ['git checkout v -- wip.txt; git tag -d v'], `${WIP}; git tag v wip; git branch -qD wip`],
+  ['a stash that was committed', ['git stash pop; git commit -qam wip'], 'echo precious >> app.js; git stash'],
+  ['a stash that the user made meanwhile', ['(cd "$MAIN"; echo precious >> app.js; git stash); git stash pop']],
+])('work from %s is undone only once that is back @posix @slow', async ([, scripts, before]) => {
+  const { sh, undo } = await play(scripts, before);
+  const outcome = await undo();
+  expect(outcome).toEqual(refusal);
+  sh(/`(git .*)`/.exec(outcome.reason)[1]);
+  expect(await undo()).toMatchObject({ status: 'done' });
+});
+
+test.for([
+  ['clears build output', [`rm -r dist out; ${EDIT}`]],
+  ['deletes a built file of the same name', [`rm dist/app.js; ${EDIT}`]],
+  ['deletes logs', [`rm -r server.log logs; echo three >> app.js; echo new > new.js`]],
+  ['deletes an ignored file and only takes lines out', ['rm data/db; echo one > app.js']],
+  ['edits, before a turn that deletes an ignored file', [EDIT, 'rm data/db']],
+  ['adds a file, before a turn that cleans up', ['echo new > new.js', 'rm -r dist logs server.log']],
+  ['deletes an unrelated branch', [`git branch -qD wip; ${EDIT}; echo new > new.js`], WIP],
+  ['stashes and pops its own work', [`${EDIT}; git stash; git stash pop`]],
+  ['runs while the user stashes and pops', [`${EDIT}; cd "$MAIN"; echo mine >> app.js; git stash; git stash pop`]],
+])('a turn that %s is undone unasked @posix @slow', async ([, scripts, before]) => {
+  expect(await (await play(scripts, before)).undo()).toMatchObject({ status: 'done' });
+});
+
+test('the rest of a turn is undone once the ignored file has been moved back @posix @slow', async () => {
+  const { session, sh } = await play([':', `mv data/db db; ${EDIT}`]);
+  sh('mv db data/db');
+  expect(await session.restore({ kind: 'undo', turn: 2 })).toMatchObject({ status: 'done' });
+});

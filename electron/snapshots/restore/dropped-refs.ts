@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { childOf, listPaths, ROOT, toText, type BytePath } from '../../base/byte-paths';
+import { parseEdits, UserGit, type Git } from '../../git';
+import { positionAt, type Position, type Snapshot } from '../objects/snapshot';
+import { MODE } from '../objects/trees';
+import { lastingTips } from './holders';
+import { bare, lostLines } from './lost-lines';
+import type { FileStep, PlanContext } from './plan';
+import type { DroppedRef, RestoreMove } from './restore';
+
+const STASH = 'refs/stash';
+const expect = [0, 128];
+
+const stashesOf = (position: Position | undefined) =>
+  position?.stash ? [position.stash, ...(position.olderStashes ?? [])] : [];
+
+/** The lines of each blob that is there, by the name that it was asked for. */
+async function linesIn(git: Git, names: string[]): Promise<Map<string, Set<string>>> {
+  const input = names.map((name) => `${name}\n`).join('');
+  const text = (await git.run(['cat-file', '--batch=%(objectsize)'], { input, expect })).output.toString('latin1');
+  const found = new Map<string, Set<string>>();
+  let at = 0;
+  for (const name of names) {
+    const start = text.indexOf('\n', at) + 1;
+    const size = Number(text.slice(at, start));
+    if (size >= 0) found.set(name, new Set(bare(text.slice(start, start + size).split('\n'))));
+    at = size >= 0 ? start + size + 1 : start;
+  }
+  return found;
+}
+
+/** The files that a stash changes, with the untracked ones of its third parent, or a branch since it left `head`. */
+async function editsOf(git: Git, { ref, commit }: DroppedRef, head: string | null) {
+  const diff = (...trees: string[]) =>
+    git.fields(['diff-tree', '-r', '-z', '--no-renames', '--no-commit-id', ...trees], { expect });
+  const [fork] =
+    ref === STASH ? [`${commit}^1`] : await git.lines(['merge-base', commit, head ?? 'HEAD'], { expect: [0, 1, 128] });
+  const fields = [
+    ...(await diff(fork ?? (await git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' })), commit)),
+    ...(ref === STASH ? await diff('--root', `${commit}^3`) : []),
+  ];
+  return parseEdits(fields).filter(({ after }) => after && after.mode !== MODE.submodule);
+}
+
+/** A stash that was made on the session's own branch during the span holds only work of that span. */
+export const isStashFromElsewhere = (subject: string, branch: string | null | undefined) =>
+  /^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] !== (branch?.replace('refs/heads/', '') ?? '(no branch)');
+
+/** `between` are snapshots from within the span. */
+interface Snapshots {
+  pre: Snapshot;
+  between: Snapshot[];
+  now: Snapshot;
+}
+
+/** The stashes, branches and tags that the span could have taken work from, and that are gone. */
+async function droppedAt(git: Git, dir: BytePath, { pre, between, now }: Snapshots, move: RestoreMove) {
+  const position = positionAt(now, dir)!;
+  const ask = async (format: string, commit: string) =>
+    (await git.lines(['log', '-1', `--format=${format}`, commit, '--'], { expect }))[0] ?? '';
+  const found = new Map(stashesOf(positionAt(pre, dir)).map((commit) => [commit, STASH]));
+  for (const commit of new Set(between.flatMap((one) => stashesOf(positionAt(one, dir))))) {
+    if (found.has(commit)) continue;
+    if (isStashFromElsewhere(await ask('%s', commit), position.branch && toText(position.branch)))
+      found.set(commit, STASH);
+  }
+  for (const { commit, ref } of dir ? [] : (move.dropped ?? [])) found.set(commit, ref);
+  for (const { commit, ref } of dir ? [] : (move.droppedLater ?? [])) {
+    // A newer one, such as a backup before a rebase, has the turn's lines from the turn.
+    if (Number(await ask('%ct', commit)) * 1000 <= (move.startedAt ?? Infinity)) found.set(commit, ref);
+  }
+  return [...found].flatMap(([commit, ref]) => (stashesOf(position).includes(commit) ? [] : { commit, ref }));
+}
+
+/** Whether a branch that outlasts the session, or a tag, has all of these lines in its version of a file. */
+async function isHeld(git: Git, position: Position, { ref }: DroppedRef, path: BytePath, lines: string[]) {
+  const tips = [...(await lastingTips(git, position)), ...(ref.startsWith('refs/tags/') ? [ref] : [])];
+  const input = tips.map((tip) => `${tip}:${toText(path)}\n`).join('');
+  const blobs = new Set(await git.lines(['cat-file', '--batch-check=%(objectname)'], { input, expect }));
+  const versions = await linesIn(
+    git,
+    [...blobs].filter((blob) => !blob.includes(' ')),
+  );
+  return [...versions.values()].some((held) => lines.every((line) => held.has(line)));
+}
+
+function reasonFor(dir: BytePath, { ref, commit }: DroppedRef, files: BytePath[]): string {
+  const [kind, name] = [ref.startsWith('refs/tags/') ? 'tag' : 'branch', ref.replace(/^refs\/\w+\//, '')];
+  const [source, command] =
+    ref === STASH ? ['a stash', `stash store ${commit}`] : [`the ${kind} ${name}`, `${kind} ${name} ${commit}`];
+  return `This restore takes back changes to ${listPaths(files)} that came out of ${source}, which has since been deleted. It would delete the only copy, apart from any on this session's own branch. \`git ${dir ? `-C ${toText(dir)} ` : ''}${command}\` puts that back.`;
+}
+
+/**
+ * Why `steps` would delete work that came out of a stash, branch or tag which is gone. All worktrees share those, so
+ * one counts only if the steps take out lines that it added.
+ */
+export async function droppedRefHazard(
+  { root, objects }: PlanContext,
+  snapshots: Snapshots,
+  steps: FileStep[],
+  move: RestoreMove,
+): Promise<string | undefined> {
+  const { pre, now } = snapshots;
+  const lost = new Map<BytePath, Set<string>>();
+  for (const dir of [ROOT, ...now.nested.keys()]) {
+    const git = UserGit.reader(join(root, toText(dir)));
+    for (const dropped of await droppedAt(git, dir, snapshots, move)) {
+      if (lost.size === 0) for (const step of steps) lost.set(step.path, (await lostLines(objects, step)).lines);
+      const endangered = new Set<BytePath>();
+      const edits = await editsOf(git, dropped, positionAt(pre, dir)?.head ?? null);
+      const blobs = await linesIn(
+        git,
+        edits.flatMap(({ before, after }) => [before?.blob ?? [], after!.blob].flat()),
+      );
+      for (const { path, before, after } of edits) {
+        const old = before && blobs.get(before.blob);
+        const added = [...(blobs.get(after!.blob) ?? [])].filter((line) => !old?.has(line));
+        for (const [file, going] of lost) {
+          const shared = added.filter((line) => going.has(line));
+          // Under another name, or in a branch, it takes most of the lines to tell a copy from a coincidence.
+          const needed =
+            file !== childOf(dir, path) ? added.length : dropped.ref === STASH ? 0 : Math.min(added.length, going.size);
+          if (shared.length <= needed / 2) continue;
+          if (!(await isHeld(git, positionAt(now, dir)!, dropped, path, shared))) endangered.add(file);
+        }
+      }
+      if (endangered.size > 0) return reasonFor(dir, dropped, [...endangered]);
+    }
+  }
+  return undefined;
+}
