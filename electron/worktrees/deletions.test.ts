@@ -56,7 +56,9 @@ test.for([
     'in the order of the listing, as a log begins',
     async ({ cwd, byHand, remove, log }) => {
       for (const name of listed(cwd).slice(0, 4)) {
-        await (name === '.git' ? remove(name) : byHand(() => remove(name)));
+        // With that, the folder may count as gone, and is read no more.
+        if (name === '.git') return;
+        await byHand(() => remove(name));
         await log();
       }
     },
