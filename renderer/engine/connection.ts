@@ -1,4 +1,4 @@
-import { createORPCClient, ORPCError } from '@orpc/client';
+import { createORPCClient } from '@orpc/client';
 import type { RPCLink } from '@orpc/client/websocket';
 import { create } from 'zustand';
 import { version } from '../../package.json';
@@ -6,7 +6,7 @@ import type { Api } from '../../shared/contract';
 import { apiUrl } from '../../shared/transport';
 import type { Workspace } from '../../shared/workspace';
 import { messageOf } from '../lib/errors';
-import { ConnectionLost, linkOver } from './link';
+import { isOutage, linkOver } from './link';
 import { startingOnce } from './starting-once';
 import { greetEngine, takeToken } from './token';
 import { watchWorkspace } from './workspace-stream';
@@ -16,7 +16,7 @@ const RETRY_MS = 1000;
 interface Engine {
   /** `refused`: an engine listens here, but not this page's. `mismatched`: it is of another version. */
   status: 'connecting' | 'connected' | 'lost' | 'refused' | 'mismatched' | 'failed';
-  /** With `failed`, the page's own error that ended the connection. */
+  /** With `failed`, the error of the page or of the engine that ended the connection. */
   fault?: string;
   /** The last workspace that came, so the page stays in view while the engine is away. */
   workspace: Workspace | null;
@@ -41,7 +41,7 @@ export async function stayConnected(): Promise<never> {
 }
 
 function stateAfter(error: unknown): Partial<Engine> {
-  if (error instanceof ConnectionLost || error instanceof ORPCError) return { status: 'lost' };
+  if (isOutage(error)) return { status: 'lost' };
   return { status: 'failed', fault: messageOf(error) };
 }
 

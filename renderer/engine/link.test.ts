@@ -3,7 +3,7 @@ import { os } from '@orpc/server';
 import { RPCHandler } from '@orpc/server/ws';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import { ConnectionLost, linkOver } from './link';
+import { ConnectionLost, isOutage, linkOver } from './link';
 
 const once = (emitter, event) => new Promise((resolve) => emitter.once(event, resolve));
 
@@ -12,6 +12,7 @@ async function connect() {
   const handler = new RPCHandler({
     echo: os.handler(({ input }) => input),
     refuse: os.handler(() => Promise.reject(new ORPCError('BAD_REQUEST', { message: 'No such session.' }))),
+    fail: os.handler(() => Promise.reject(new Error('A fault.'))),
     hang: os.handler(() => never),
     watch: os.handler(async function* () {
       yield 'first';
@@ -37,6 +38,13 @@ test('a refusal and an error of the page keep their own words', async () => {
   circular.self = circular;
   await expect(api.echo(circular)).rejects.toThrow(/circular/);
   expect(await api.echo('still connected')).toBe('still connected');
+});
+
+test('a fault of the engine is no outage', async () => {
+  const { api, cut } = await connect();
+  expect(await api.fail().catch(isOutage)).toBe(false);
+  cut();
+  expect(await api.hang().catch(isOutage)).toBe(true);
 });
 
 test('a closed socket fails a waiting call, an open stream and a later call as a lost connection', async () => {

@@ -8,6 +8,10 @@ export class ConnectionLost extends Error {
   }
 }
 
+/** Whether the engine is away or refuses, as while it stops. A fault of its own is no outage, and must be shown. */
+export const isOutage = (error: unknown) =>
+  error instanceof ConnectionLost || (error instanceof ORPCError && error.code !== 'INTERNAL_SERVER_ERROR');
+
 const isStream = (output: unknown): output is AsyncIterator<unknown> => Symbol.asyncIterator in Object(output);
 
 /** A link whose calls and streams fail with `ConnectionLost` once the socket has closed. Other errors pass unchanged. */
