@@ -4,94 +4,39 @@ import { agentEdit, type AgentEntry } from './agent-settings';
 import { bisectContract } from './bisect';
 import { blameContract } from './blame';
 import { checksContract } from './checks';
-import type { CloseResult, DeleteResult, SweepResult } from './closing';
+import type { CloseResult, DeleteResult } from './closing';
 import { caller } from './environment';
 import { filesContract } from './files';
-import { forgeContract, itemNumber } from './forge';
+import { forgeContract } from './forge';
 import { forksContract } from './forks';
 import { goalContract } from './goals';
 import { landingContract } from './landing';
-import { argumentText, MAX_PROMPT_LENGTH, pathText, refText, textUpTo } from './limits';
+import { argumentText, MAX_PROMPT_LENGTH, pathText, textUpTo } from './limits';
 import { memoryContract } from './memory';
+import { name, newSession, prompt, text, verify } from './new-session';
 import { overlapsContract } from './overlaps';
 import { proposalContract } from './proposal';
+import { retentionContract } from './retention';
 import { reviewContract } from './review';
 import { reviewerContract } from './reviewer';
 import { runContract } from './run';
 import { searchContract } from './search';
-import { agentChoice, editableSettings, preferences, type EditableSettings, type Preferences } from './settings';
+import { editableSettings, preferences, type EditableSettings, type Preferences } from './settings';
 import type { FileChange, FileContent, FileDiff } from './snapshots';
 import { stepsContract } from './steps';
-import { MAX_TASK_AGENTS, type Comparison, type KeepResult } from './tasks';
+import { tasksContract } from './tasks';
 import { terminalContract } from './terminal';
 import { restoreChoices, turnNumber, type Restore, type RestoreResult, type TimelineEvent, type Turn } from './turns';
 import { typedTextContract } from './typed-text';
 import { undoContract } from './undo';
-import type {
-  Agent,
-  BaseState,
-  Diagnosis,
-  Project,
-  QueuedPrompt,
-  Session,
-  StoreUsage,
-  WorkspaceUpdate,
-} from './workspace';
+import type { Agent, BaseState, Diagnosis, Project, QueuedPrompt, Session, WorkspaceUpdate } from './workspace';
 
-const name = z.string().trim().min(1, 'A name cannot be empty.').max(200, 'A name can have at most 200 characters.');
-const text = textUpTo(MAX_PROMPT_LENGTH, 'A prompt');
-const prompt = text.regex(/\S/, 'The prompt is empty.');
 const objectId = z.string().regex(/^[0-9a-f]{40}$/);
 const project = z.object({ projectId: z.string() });
 const session = z.object({ sessionId: z.string() });
 
-/** Adds to a prompt the request to run the project's checks. */
-const verify = z.boolean().optional();
-
-const newSession = project.extend({
-  agent: z.string(),
-  name: name.optional(),
-  base: refText.min(1).optional(),
-  /** A local or remote branch to work on, or else the name for a new one. */
-  branch: refText.min(1).optional(),
-  /** A pull request whose branch to work on, or an issue that the session's pull request is to close. */
-  pr: itemNumber.optional(),
-  issue: itemNumber.optional(),
-  /** The agent's own id of a conversation to go on with. */
-  conversation: z
-    .string()
-    .regex(/^\w[\w-]{0,199}$/, 'That is no conversation’s id.')
-    .optional(),
-  worktree: z.boolean().default(true),
-  /** Any folder of any of the project's checkouts. The agent starts in the same folder of its worktree. */
-  folder: pathText.min(1).optional(),
-  /** Copies the checkout's uncommitted changes into the worktree. */
-  withChanges: z.boolean().optional(),
-  prompt: prompt.optional(),
-  /** Leaves the prompt in the queue until the user has read and released it. */
-  draft: z.boolean().optional(),
-  verify,
-  ...agentChoice.shape,
-  args: z.array(argumentText).default([]),
-  addDirs: z.array(pathText).default([]),
-});
-export type NewSession = z.infer<typeof newSession>;
-
 const newPrompt = session.extend({ text: prompt, release: z.boolean().default(false), verify });
 export type NewPrompt = z.infer<typeof newPrompt>;
-
-const task = z.object({ taskId: z.string() });
-const newTask = newSession
-  .pick({ projectId: true, name: true, base: true, folder: true, withChanges: true, verify: true })
-  .extend({
-    prompt,
-    choices: z.record(z.string(), agentChoice).default({}),
-    agents: z
-      .array(z.string())
-      .min(2, 'A task needs at least two agents.')
-      .max(MAX_TASK_AGENTS, `A task can have at most ${MAX_TASK_AGENTS} agents.`),
-  });
-export type NewTask = z.infer<typeof newTask>;
 
 /** A call that the engine refuses rejects with an error whose `message` is written for the user. */
 export const contract = {
@@ -240,27 +185,11 @@ export const contract = {
     /** In base64; null if it is too large to show. */
     image: oc.input(session.extend({ blob: objectId })).output(type<string | null>()),
     restores: oc.input(session).output(type<Restore[]>()),
-    usage: oc.output(type<StoreUsage[]>()),
-    /** Expires what is due. `early` names a project whose closed, unpinned sessions expire now. `discard` names one session that goes with all that only it holds. */
-    sweep: oc
-      .input(
-        z.object({ dryRun: z.boolean().default(false), early: z.string().optional(), discard: z.string().optional() }),
-      )
-      .output(type<SweepResult>()),
+    ...retentionContract,
   },
   files: filesContract,
   typedText: typedTextContract,
-  tasks: {
-    /** Returns the task's id while its agents are still starting. */
-    start: oc.input(newTask).output(type<string>()),
-    /** Returns once each agent has started or failed to. */
-    started: oc.input(task),
-    compare: oc.input(task).output(type<Comparison>()),
-    /** Sends the comparison at once, and again when it changes. */
-    watch: oc.input(task).output(eventIterator(type<Comparison>())),
-    /** Closes the other sessions of this one's task. */
-    keep: oc.input(session.extend({ removeWorktrees: z.boolean().default(false) })).output(type<KeepResult>()),
-  },
+  tasks: tasksContract,
   overlaps: overlapsContract,
   bisect: bisectContract,
   landing: landingContract,

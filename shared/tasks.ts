@@ -1,4 +1,8 @@
+import { eventIterator, oc, type } from '@orpc/contract';
+import { z } from 'zod';
 import type { CheckResult, Verdict } from './checks';
+import { newSession, prompt } from './new-session';
+import { agentChoice } from './settings';
 import type { FileChange } from './snapshots';
 import type { Turn } from './turns';
 import type { Usage } from './usage';
@@ -51,3 +55,30 @@ export interface KeepResult {
   /** Sessions that could not be closed, likewise. */
   problems: string[];
 }
+
+const task = z.object({ taskId: z.string() });
+const newTask = newSession
+  .pick({ projectId: true, name: true, base: true, folder: true, withChanges: true, verify: true })
+  .extend({
+    prompt,
+    choices: z.record(z.string(), agentChoice).default({}),
+    agents: z
+      .array(z.string())
+      .min(2, 'A task needs at least two agents.')
+      .max(MAX_TASK_AGENTS, `A task can have at most ${MAX_TASK_AGENTS} agents.`),
+  });
+export type NewTask = z.infer<typeof newTask>;
+
+export const tasksContract = {
+  /** Returns the task's id while its agents are still starting. */
+  start: oc.input(newTask).output(type<string>()),
+  /** Returns once each agent has started or failed to. */
+  started: oc.input(task),
+  compare: oc.input(task).output(type<Comparison>()),
+  /** Sends the comparison at once, and again when it changes. */
+  watch: oc.input(task).output(eventIterator(type<Comparison>())),
+  /** Closes the other sessions of this one's task. */
+  keep: oc
+    .input(z.object({ sessionId: z.string(), removeWorktrees: z.boolean().default(false) }))
+    .output(type<KeepResult>()),
+};

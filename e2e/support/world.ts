@@ -1,5 +1,5 @@
 import { afterAll, onTestFailed, onTestFinished } from 'vitest';
-import type { NewSession } from '../../shared/contract';
+import type { NewSession } from '../../shared/new-session';
 import { drive } from './drive';
 import { Turnwise } from './turnwise';
 

@@ -1,4 +1,5 @@
-import type { NewPrompt, NewSession } from '../../shared/contract';
+import type { NewPrompt } from '../../shared/contract';
+import type { NewSession } from '../../shared/new-session';
 import type { Step } from '../../shared/steps';
 import type { Turn } from '../../shared/turns';
 import type { Launchable, ToolServer } from '../agents';

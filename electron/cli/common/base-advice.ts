@@ -1,4 +1,5 @@
-import type { Api, NewSession } from '../../../shared/contract';
+import type { Api } from '../../../shared/contract';
+import type { NewSession } from '../../../shared/new-session';
 import { count } from '../../../shared/words';
 import { TOO_LATE, within } from '../../base/deadline';
 

@@ -14,7 +14,7 @@ export interface AttentionState {
   exited: boolean;
   setupFailed: boolean;
   /** A goal has run since that turn. One that was met long ago says nothing of later turns. */
-  pursuing: boolean;
+  goalRan: boolean;
   /** The overwritten saves that have been told of. */
   saves?: string[];
   /** The same for what is wrong with the pull request. */
@@ -26,7 +26,7 @@ export const INITIAL_STATE: AttentionState = {
   turn: 0,
   exited: false,
   setupFailed: false,
-  pursuing: false,
+  goalRan: false,
   need: null,
 };
 
@@ -49,7 +49,7 @@ export function nextState(previous: AttentionState, facts: SessionFacts): Attent
   const setupFailed = session.setup?.status === 'failed';
   const goalRuns = !!session.goal && isRunning(session.goal);
   const ended = facts.outcome === 'running' || goalRuns ? null : facts.outcome;
-  const pursuing = goalRuns || (previous.pursuing && !ended);
+  const goalRan = goalRuns || (previous.goalRan && !ended);
   const waits = waitingOn(facts);
   // A need that waits comes first, so an overwritten save is news once that is answered.
   const saves = waits ? (previous.saves ?? []) : session.overwritten.map(({ id }) => id);
@@ -58,7 +58,7 @@ export function nextState(previous: AttentionState, facts: SessionFacts): Attent
   const trouble = waits || overwritten ? undefined : present.find(({ id }) => !previous.troubles?.includes(id));
   const troubles = waits || overwritten ? (previous.troubles ?? []) : present.map(({ id }) => id);
   const turn = ended || exited ? session.turnCount : previous.turn;
-  const next = { turn, exited, setupFailed, pursuing, saves, troubles };
+  const next = { turn, exited, setupFailed, goalRan, saves, troubles };
   if (session.state === 'closed') return { ...next, turn: session.turnCount, need: null };
 
   let cause: Cause | null = null;
@@ -67,7 +67,7 @@ export function nextState(previous: AttentionState, facts: SessionFacts): Attent
   else if (trouble) cause = { about: 'request', kind: 'failed', text: trouble.text };
   else if (exited && !previous.exited) cause = exitOf(session);
   else if (setupFailed && !previous.setupFailed) cause = { about: 'setup', kind: 'failed', text: 'set-up failed' };
-  else if (ended) cause = endOf(session, ended, previous.pursuing);
+  else if (ended) cause = endOf(session, ended, previous.goalRan);
 
   const kept = waits || (previous.need && holds(previous.need, session)) ? previous.need : null;
   if ((kept?.about === 'save' || kept?.about === 'request') && cause?.kind === 'finished') cause = null;

@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { script } from '../../../e2e/support/script';
 import { defaultWorld, startWorld } from '../../../e2e/support/world';
-import type { NewSession } from '../../../shared/contract';
+import type { NewSession } from '../../../shared/new-session';
 import type { LandRequest, UpdateRequest } from '../../../shared/landing';
 
 /** Twenty numbered lines, some of them replaced. */

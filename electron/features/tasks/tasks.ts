@@ -1,10 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { setAsideNote } from '../../../shared/closing';
-import type { NewTask } from '../../../shared/contract';
 import type { Caller } from '../../../shared/environment';
 import type { AgentChoice } from '../../../shared/settings';
-import type { Attempt, Comparison, KeepResult } from '../../../shared/tasks';
+import type { Attempt, Comparison, KeepResult, NewTask } from '../../../shared/tasks';
 import { nameFromPrompt, newId, unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
 import { closeSession, createSession, findStart, perEngine, type Core, type Session } from '../../sessions';

@@ -1,4 +1,4 @@
-import type { NewSession } from '../../../shared/contract';
+import type { NewSession } from '../../../shared/new-session';
 import type { Caller } from '../../../shared/environment';
 import { unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';

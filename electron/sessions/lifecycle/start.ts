@@ -1,4 +1,4 @@
-import type { NewSession } from '../../../shared/contract';
+import type { NewSession } from '../../../shared/new-session';
 import type { BaseState } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
 import { UserGit } from '../../git';
