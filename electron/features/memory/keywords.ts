@@ -17,6 +17,8 @@ const VARIANT = 0.75;
 /** Shorter beginnings are too often words of their own, as "data" is in "database". */
 const MIN_PREFIX = 5;
 const GENERAL_WEIGHT = 0.4;
+/** A question names its subject in about this many words at its start, and what merely comes with it later. */
+const OPENING = 3;
 /**
  * What a word weighs besides, against a chart that lacks it. A name has no synonyms, so that chart is likely about something
  * else. A word of other charts names another subject of the project, while one that none has may be only the asker's way to put it.
@@ -53,7 +55,8 @@ export function matchKeywords(index: ChartIndex, question: string): Match[] {
 
 /**
  * The shares of a question's weight that these charts have: in their questions as the `same` words or as `synonyms`, and
- * `anywhere`. Only other charts have what is `elsewhere`.
+ * `anywhere`. Only other charts have what is `elsewhere`. `openings` is the share of each question's first words that
+ * the other has. The charts are versions of one question.
  */
 export function overlapWith(index: ChartIndex, question: string, charts: Chart[]) {
   const concepts = conceptsOf(index, question);
@@ -66,7 +69,13 @@ export function overlapWith(index: ChartIndex, question: string, charts: Chart[]
   const weigh = (some: Concept[]) => some.reduce((sum, concept) => sum + weightOf(concept), 0);
   const share = (counts: (concept: Concept) => boolean) => weigh(concepts.filter(counts)) / (weigh(concepts) || 1);
   const isIn = (terms: Set<string>, { forms }: Concept) => [...forms.keys()].some((form) => terms.has(form));
+  const opening = <T>(words: T[], isShared: (word: T) => boolean) =>
+    words.slice(0, OPENING).filter(isShared).length / (Math.min(OPENING, words.length) || 1);
+  const charted = [...new Set(wordsOf(charts[0]?.question ?? '').map(({ whole }) => whole))];
+  const ours = opening(concepts, (concept) => isIn(asked, concept));
+  const theirs = opening(charted, (term) => concepts.some(({ forms }) => forms.has(term)));
   return {
+    openings: (ours + theirs) / 2,
     same: share(({ term }) => asked.has(term)),
     synonyms: share((concept) => !asked.has(concept.term) && isIn(asked, concept)),
     anywhere: share((concept) => isIn(own, concept)),
