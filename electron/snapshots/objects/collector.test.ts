@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { firstUnlessFull } from '../../../e2e/support/depth';
 import { newWorld, startWorld } from '../../../e2e/support/world';
-import { sizeOf } from './garbage';
+import { SharedLock } from '../../base/scheduling';
+import { start } from '../testing/start';
+import { collectGarbage, sizeOf } from './garbage';
 
 const MB = 1 << 20;
 
@@ -24,6 +26,18 @@ test.each(
     await expect.poll(async () => (await session.now()).latest).not.toBe(latest);
   }
   await expect.poll(() => sizeOf(turnwise.data.snapshots)).toBeLessThan(4 * MB);
+});
+
+test('versions of a file that arrive during a collection are packed as deltas too', async () => {
+  const p = await start();
+  const [content, snapshots] = [randomBytes(MB), [await p.folder.capture()]];
+  for (const end of ['1', '22', '333']) {
+    p.write({ 'data.bin': Buffer.concat([content, Buffer.from(end)]) });
+    snapshots.push(await p.folder.capture());
+  }
+  const wanted = vi.fn(async () => snapshots).mockResolvedValueOnce(snapshots.slice(0, 1));
+  for (let round = 0; round < 2; round++) await collectGarbage(p.store.objects, new SharedLock(), undefined, wanted);
+  expect(await sizeOf(path.join(p.store.objects.dir, 'objects'))).toBeLessThan(1.5 * MB);
 });
 
 test('an engine that is no longer used packs what has grown before it exits @slow', async () => {

@@ -10,6 +10,8 @@ import type { Objects } from './objects';
 /** A store of many gigabytes takes longer to copy than any other program is given. */
 const TIMEOUT_MS = 2 * 60 * 60_000;
 
+const DELTAS = ['--window=4', '--window-memory=64m'];
+
 /** Packs all that the roots reach. Returns the new pack's name. */
 async function pack(objects: Objects, roots: string[], { flags, signal, inBackground }: PackOptions) {
   if (roots.length === 0) return undefined;
@@ -45,15 +47,15 @@ export async function collectGarbage(
   const roots = async () => objects.stored(await wanted());
   const early = await roots();
   const main = await pack(objects, [...early], {
-    flags: ['--window=4', '--window-memory=64m'],
+    flags: DELTAS,
     signal,
     inBackground: true,
   });
 
   await lock.exclusive(async () => {
     const late = [...(await roots())].filter((id) => !early.has(id));
-    // Captures wait for this one, so it looks for no deltas and compresses lightly. The next collection does that.
-    const flags = ['--window=0', '--compression=1', ...(main ? [`--keep-pack=${main}.pack`] : [])];
+    // Captures wait for this one, so it compresses lightly. Git never again compares two whole objects of one pack.
+    const flags = [...DELTAS, '--compression=1', ...(main ? [`--keep-pack=${main}.pack`] : [])];
     const packs = [main, await pack(objects, late, { flags, signal })];
     // Windows cannot delete a pack that a process has open.
     await objects.release();
