@@ -142,9 +142,16 @@ test.for([[[]], [['serve']]])(
   async ([args]) => {
     const { turnwise, a, b, seen, withVariables, click } = twoProjects();
     await withVariables({ ONLY_A: 'of-a' }, () => turnwise.serve(args, a));
-    expect([(await seen(await click(a))).ONLY_A, (await seen(await click(b))).ONLY_A]).toEqual(['of-a', undefined]);
+    expect([(await seen(await click(b))).ONLY_A, (await seen(await click(a))).ONLY_A]).toEqual([undefined, 'of-a']);
   },
 );
+
+test("starting the app in the user's own worktree of a project keeps that shell’s variables to the project", async () => {
+  const { turnwise, a, b, seen, withVariables, click } = twoProjects();
+  execFileSync('git', ['worktree', 'add', '--quiet', '../own'], { cwd: a, env: turnwise.env });
+  await withVariables({ ONLY_A: 'of-a' }, () => turnwise.serve(['serve'], path.join(a, '../own')));
+  expect([(await seen(await click(a))).ONLY_A, (await seen(await click(b))).ONLY_A]).toEqual(['of-a', undefined]);
+});
 
 test('a named pipe called .envrc does not hold up a session', async () => {
   const { a, seen, command } = twoProjects();

@@ -1,8 +1,9 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { adapters, findProgram } from '../agents';
 import { writeAtomicallySync } from '../base/atomic-write';
-import { contentOf } from '../snapshots';
+import { contentOf, gitDirsOf } from '../snapshots';
 import type { Caller } from '../../shared/environment';
 import { contains } from '../base/paths';
 import { OPENED_VARIABLE, STARTED_IN_VARIABLE, without, type Environment } from '../base/variables';
@@ -22,6 +23,17 @@ export type LentNames = Record<'added' | 'changed', string[]>;
 
 /** These differ between any two terminals, and no program is the worse for it. */
 const INCIDENTAL = /^(TERM|COLORTERM|COLORFGBG|WINDOWID|(GPG|SSH)_TTY|SSH_(CLIENT|CONNECTION)|DIRENV_.*)$/;
+
+function checkoutAt(folder: string): string | undefined {
+  if (existsSync(path.join(folder, '.git'))) return folder;
+  return folder === path.dirname(folder) ? undefined : checkoutAt(path.dirname(folder));
+}
+
+/** A checkout that is no project yet. One of dotfiles, or the one that Turnwise runs from, says nothing of what was meant. */
+function otherCheckoutAt(folder: string): string | undefined {
+  const checkout = checkoutAt(folder);
+  return checkout && [homedir(), import.meta.dirname].some((own) => contains(checkout, own)) ? undefined : checkout;
+}
 
 /**
  * Decides what each session's programs inherit: the login shell's environment, and that of the command that asked for
@@ -142,7 +154,8 @@ export class Environments {
 
   #ofApp(folders: string[]): Environment {
     const startedIn = this.#starter[STARTED_IN_VARIABLE];
-    const opened = this.#starter[OPENED_VARIABLE] ?? (startedIn && this.#projectAt(startedIn)?.root);
+    const opened =
+      this.#starter[OPENED_VARIABLE] ?? (startedIn && (this.#projectAt(startedIn)?.root ?? otherCheckoutAt(startedIn)));
     const isForOther = opened && folders.length > 0 && !folders.some((folder) => contains(folder, opened));
     return this.forCommand || isForOther ? {} : this.#starter;
   }
@@ -164,6 +177,9 @@ export class Environments {
       ...this.database.sessions.select({}, ['projectId', 'cwd']),
     ];
     const [nearest] = places.filter(({ cwd }) => contains(cwd, folder)).sort((a, b) => b.cwd.length - a.cwd.length);
-    return projects.find(({ id }) => id === nearest?.projectId);
+    if (nearest) return projects.find(({ id }) => id === nearest.projectId);
+    // A worktree that the user made belongs to its project too.
+    const checkout = checkoutAt(folder);
+    return projects.find(({ root }) => checkout && gitDirsOf(root).common === gitDirsOf(checkout).common);
   }
 }
