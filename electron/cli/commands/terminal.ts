@@ -110,7 +110,7 @@ export function addTerminalCommands(program: Command, global: GlobalOptions): vo
         if (session !== TOO_LATE) {
           if (session.state === 'blocked') say(howToAnswer(session));
           else if (session.gate.stopped) say(`The gate has stopped. ${session.gate.stopped}`);
-          else if (session.gate.held) say(`${session.gate.held} Send a prompt to go on.`);
+          else if (session.gate.held) say(`${session.gate.held} Type a prompt to the agent, or release one, to go on.`);
           else if (session.verdict === 'failed') say('A check fails. See why with `turnwise check --last`.');
           tellOfPaused(session);
           return print(global, session, session.state);

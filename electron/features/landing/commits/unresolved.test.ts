@@ -60,7 +60,15 @@ test.for(
 });
 
 test('no marker lands from a tool that leaves no record of its conflict', async () => {
-  const marked = { 'whole.txt': 'X', 'lone.txt': '<>', 'lone.js': '<>', 'README.md': 'X', 'start.js': '=>' };
+  const marked = {
+    'whole.txt': 'X',
+    'lone.txt': '<>',
+    'lone.js': '<>',
+    'README.md': 'X',
+    'start.js': '=>',
+    'a.test.js': 'X',
+    '.env.example': 'X',
+  };
   const names = Object.keys(marked);
   const { open } = await landingWorld(each(names, lines()));
   const session = await open();
@@ -71,6 +79,7 @@ test('no marker lands from a tool that leaves no record of its conflict', async 
     'guide.md': `A conflict looks like this:\n\n\`\`\`\n${BLOCK}\`\`\`\n\nUse\n=======\nRun it.\n`,
     'NOTES.txt': 'Usage\n=======\n\nText.\n\n=======\n\nMore.\n',
     'test/data/one.js': BLOCK,
+    'report.sh': 'cat <<EOF\nSummary:\n=======\nok\nEOF\n',
   });
   expect(await session.land()).toMatchObject({ status: 'unresolved', files: names.sort() });
 });

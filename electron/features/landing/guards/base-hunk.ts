@@ -20,6 +20,19 @@ function netOf({ removed, added }: Lines, split: (lines: string[]) => string[]):
   return { removed: without(old, now), added: without(now, old) };
 }
 
+const tokensOf = (line: string): string[] => line.match(/[\w\x80-\xff]+|./g) ?? [];
+
+/** Whether `lines` have those that were removed again, token for token, but for a few renamed words. */
+function hasOldShape(lines: string[], { removed, added }: Lines): boolean {
+  const shapeOf = (line: string) => line.replace(/[\w\x80-\xff]+/g, 'w');
+  const distance = (one: string, other: string) =>
+    shapeOf(one) === shapeOf(other) ? without(tokensOf(one), tokensOf(other)).length / tokensOf(one).length : 1;
+  // Where the change kept the shape, or only deleted, only its words tell.
+  if (added.length === 0 || equal(removed.map(shapeOf), added.map(shapeOf))) return false;
+  return removed.every((old) => lines.some((line) => distance(old, line) <= SHARE_RENAMED));
+}
+
+const SHARE_RENAMED = 1 / 3;
 /** An addition of fewer words can be rewritten with none of them left. */
 const TELLING_WORDS = 4;
 const SHARE_OF_A_TRACE = 0.25;
@@ -135,7 +148,7 @@ export class BaseHunk {
     if (made.removed.length > 0) {
       const byLines = losesLines && bringsBack(done.added, made.removed);
       const byWords = holdsAll(doneWords.removed, madeWords.added) && holdsAll(doneWords.added, madeWords.removed);
-      return byLines || (byWords && madeWords.removed.length > 0);
+      return byLines || (byWords && madeWords.removed.length > 0) || (losesLines && hasOldShape(done.added, made));
     }
     // Where more goes than comes, the addition went with its block.
     const goesAlone = losesLines && done.removed.length - made.added.length <= done.added.length;

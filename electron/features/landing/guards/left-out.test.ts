@@ -128,6 +128,15 @@ test('a change that only the index has is named, and is staged again after a res
   expect(await session.land()).toMatchObject({ status: 'nothing' });
 });
 
+test('a staged draft that was edited or undone since is not named', async () => {
+  const { open } = await landingWorld();
+  const session = await open();
+  await session.run('echo draft > x; git add x; echo final > x');
+  await session.run('echo y > y; git add y');
+  await session.undo(2);
+  expect((await session.plan()).leftOut).toEqual([]);
+});
+
 test("a submodule's stash and ignored files are named, and its commits count after it is deinitialised @slow", async () => {
   const { session, open } = await withSubmodules();
   await session.run(`${INIT}; cd lib; echo edit > lib.txt; git stash`);

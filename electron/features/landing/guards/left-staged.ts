@@ -1,15 +1,16 @@
-import type { BytePath } from '../../../base/byte-paths';
+import { toText, type BytePath } from '../../../base/byte-paths';
 import { parseEdits } from '../../../git';
 import { MODE } from '../../../snapshots';
 import { findSaved, workBranchOf } from '../../../worktrees';
 import type { LandingContext } from '../work/context';
-import { diffTrees, hasEdits, same, type Files } from '../repository/trees';
+import { diffTrees, hasEdits, type Files } from '../repository/trees';
 
-/** The files with a staged change that the session's own version of them lacks, as when they were deleted since. */
+/** The files with a staged change that the session lacks. In a file that a turn changed, it is a draft that was edited or undone. */
 export async function findLeftStaged(context: LandingContext, work: Files): Promise<BytePath[]> {
   const left: BytePath[] = [];
+  const inTurns = new Set(context.session.timeline.turnSpans().flatMap(({ files }) => files));
   for (const edit of await stagedEdits(context)) {
-    if (!edit.after || edit.after.mode === MODE.submodule || same(edit.after, work.get(edit.path))) continue;
+    if (!edit.after || edit.after.mode === MODE.submodule || inTurns.has(toText(edit.path))) continue;
     if (!(await hasEdits(context.git, work, [edit]))) left.push(edit.path);
   }
   return left;

@@ -120,6 +120,23 @@ test('a stale copy is named although it was reformatted, or edited at the same p
   }
 });
 
+test('a stale copy is named although a name in the line has changed since', async () => {
+  const old = (name) => `if (${name}.origin === allowed.origin && count < most) return;\n`;
+  const cases = {
+    'back-call': [(name) => old(name).replace('.origin', '.origin.toLowerCase()'), old('request')],
+    'back-operator': [(name) => old(name).replace('<', '<='), old('request')],
+    'back-condition': [(name) => old(name).replace(')', ' && !closed)'), old('request')],
+    renamed: [(name) => old(name).replace('<', '<='), old('request').replace('<', '<=')],
+  };
+  const named = (pick) => Object.fromEntries(Object.entries(cases).map(([name, one]) => [name, pick(one)]));
+  const { open, commit } = await landingWorld(named(() => old('req')));
+  const session = await open();
+  commit(named(([fix]) => fix('req')));
+  await session.update();
+  await session.turn(named(([, mine]) => mine));
+  expect(filesOf(await session.plan())).toEqual(taken(cases));
+});
+
 test("a stale copy with an edit of its own is named, however old the file's last commit is", async () => {
   const { open, sh } = await landingWorld({ a: text('a'), b: text('b'), c: text('c') });
   sh('sed -i "5s/.*/fixed/" a b; echo added >> c; git commit -am Fix', undefined, LONG_AGO);

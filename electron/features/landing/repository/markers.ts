@@ -4,6 +4,7 @@ import { wordsOf } from './text-cache';
 const USUAL_SIZE = 7;
 const MARKUP = /\.(md|mdx|markdown|rst|rest|adoc|asciidoc)$/i;
 const PLAIN_TEXT = /(^|\/)[^./]+$|\.te?xt$/i;
+const HEADING = /^[A-Z][\w ]{0,40}:?$/;
 const EXAMPLE = /(fixture|sample|example|conflict)[^/]*$/i;
 
 /** What conflict markers call the session's side after an update from the base. */
@@ -115,19 +116,32 @@ export function hasLeftMarker(lines: string[], evidence: FileHistory): boolean {
   return leftByConflict(formatted, plain, true).length > 0;
 }
 
+/** Whether the lines around a block had others between them in `start`. An example is only added. */
+function replacesLines(lines: string[], from: number, length: number, start: string[]): boolean {
+  const [above, below] = [lines[from - 1], lines[from + length]];
+  const has = (line?: string) => line === undefined || start.includes(line);
+  const wereNeighbours = [undefined, ...start].some((line, at) => line === above && start[at] === below);
+  return has(above) && has(below) && !wereNeighbours;
+}
+
 /** Many tools leave markers and no other trace. So one that cannot pass for a heading or an example needs no evidence. */
 function hasPlainMarker(lines: string[], { name, size, start, base }: FileHistory): boolean {
-  if (isTestFile(name) || EXAMPLE.test(name)) return false;
+  const holdsExamples = isTestFile(name) || EXAMPLE.test(name);
   const isMarkup = MARKUP.test(name);
   const isFenced = (at: number) => isMarkup && lines.slice(0, at).filter((line) => /^(```|~~~)/.test(line)).length % 2;
   const given = [start, base].flatMap((version) => markersIn(version, size));
   return markersIn(lines, size).some((marker) => {
     const { line, at, title, above, below, block } = marker;
     if (isAmong(given, marker) || isFenced(at)) return false;
+    if (block && holdsExamples)
+      return start.length > 0 && replacesLines(lines, lines.lastIndexOf(block[0]!, at), block.length, start);
     if (block) return !given.some((one) => one.block);
+    if (holdsExamples) return false;
     if (marker.size !== (size ?? USUAL_SIZE)) return false;
     if (line[0] !== '=') return line.length > marker.size;
-    if ((title && isMarkup) || (title ?? above[0])?.trim().length === marker.size) return false;
+    const heading = (title ?? above[0] ?? '').trim();
+    if ((title && isMarkup) || heading.length === marker.size) return false;
+    if (HEADING.test(heading)) return false;
     // Text has dividers, with a blank line on one side at least.
     return !(isMarkup || PLAIN_TEXT.test(name)) || (above.length > 0 && below.length > 0);
   });

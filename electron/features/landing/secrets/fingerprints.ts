@@ -9,7 +9,8 @@ const LEAST_LINE_LENGTH = 24;
 
 const ASSIGNED =
   /(?:key|secret|token|pass(?:word|wd)?|pwd|credentials?)([\w.-]{0,40})["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
-const IN_URL = /:\/\/[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
+/** A password that repeats its user, as in `postgres:postgres`, is a default. */
+const IN_URL = /:\/\/(?!([^\s:/@]{1,100}):\1@)[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
 /** In a short file, a word with a line to itself, as in a Docker secret. */
 const BARE = /^([^\s=]{6,})\r?$/gm;
 const SHORT_FILE = 200;
@@ -50,7 +51,7 @@ export function valuesIn(text: string): string[] {
     !suffix || isMixed(value!) ? value! : [],
   );
   const placed = [IN_URL, ...(text.length < SHORT_FILE ? [BARE] : [])].flatMap((pattern) =>
-    Array.from(text.matchAll(pattern), ([, value]) => value!),
+    Array.from(text.matchAll(pattern), (match) => match.at(-1)!),
   );
   return [...new Set([...keysIn(text), ...assigned, ...placed])].filter((one) => !PLACEHOLDER.test(one));
 }

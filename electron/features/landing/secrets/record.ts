@@ -22,6 +22,8 @@ const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
 const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
+/** Its hashes look like keys, and are public. */
+const LOCKFILE = /[.-]lock(\.json|\.yaml)?$/;
 
 /** The stat data of the files that each watched session has read. */
 const stamps = new WeakMap<Session, Map<string, string>>();
@@ -56,7 +58,9 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   stamps.set(session, read);
   const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
   const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
-  const others = files.filter((file) => !isSettings(file)).sort((a, b) => Number(isScript(a)) - Number(isScript(b)));
+  const others = files
+    .filter((file) => !isSettings(file) && !LOCKFILE.test(file.path))
+    .sort((a, b) => Number(isScript(a)) - Number(isScript(b)));
   const unread = [...files.filter(isSettings), ...others.slice(0, MOST_DATA_FILES)].filter(
     (file) => read.get(keyOf(file)) !== stampOf(file),
   );
