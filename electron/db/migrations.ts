@@ -391,4 +391,7 @@ export const migrations: string[] = [
     PRIMARY KEY (projectId, path, head)
   ) STRICT;
   `,
+  `
+  ALTER TABLE turns ADD ignoredCopies TEXT NOT NULL DEFAULT '[]';
+  `,
 ];

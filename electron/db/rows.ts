@@ -1,3 +1,4 @@
+import type { IgnoredCopies } from '../../shared/snapshots';
 import type { Bookmark, Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
 import { defineTable } from './table';
@@ -86,6 +87,7 @@ export interface TurnRow extends Omit<Turn, keyof TurnPresence> {
   /** What the files last showed. Null where that is what the restores' `undid` and `redid` say. */
   presence: TurnPresence | null;
   bookmark: Bookmark | null;
+  ignoredCopies: IgnoredCopies;
   /** Set on the turns that a fork began with, and on no others. */
   inheritedFrom: TurnOrigin | null;
 }
@@ -142,6 +144,7 @@ export const CORE_TABLES = {
     notCovered: 'json',
     presence: 'json',
     bookmark: 'json',
+    ignoredCopies: 'json',
     inheritedFrom: 'json',
   }),
   restores: defineTable<RestoreRow>('restores', {

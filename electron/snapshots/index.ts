@@ -23,6 +23,7 @@ export {
   outputTest,
 } from './capture/output-names';
 export { isForSecrets, isNamedAsSettings, looksLikeSettings } from './capture/settings-names';
+export { sampleOf, sampleTest } from './capture/samples';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';

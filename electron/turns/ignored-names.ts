@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import type { NotCovered } from '../../shared/snapshots';
 import {
+  ancestorsOf,
   concatBytes,
   onDisk,
+  parentOf,
   readEntriesSync,
   splitBytes,
   targetStatOf,
@@ -23,6 +25,7 @@ import {
   looksBuilt,
   Markers,
   outputTest,
+  sampleOf,
 } from '../snapshots';
 
 /**
@@ -31,6 +34,7 @@ import {
  * written.
  */
 const MOST_FILES = 20_000;
+const MOST_SAMPLES = 2000;
 
 /** One string takes far less memory than its parts. */
 const pack = (names: BytePath[]) => names.join('\0') as BytePath;
@@ -75,6 +79,8 @@ export class IgnoredNames {
   /** By directory, and packed. `kept` leaves out what a tool can make again. */
   readonly #listed = new Map<BytePath, { all: BytePath; kept: BytePath }>();
   readonly #stamps = new Map<BytePath, string>();
+  /** Of the files nearest the top. */
+  readonly samples = new Map<BytePath, string[]>();
   readonly #logSizes = new Map<BytePath, number>();
   /** The directories whose files have no stamps. */
   readonly #unstamped: BytePath[] = [];
@@ -114,6 +120,30 @@ export class IgnoredNames {
       names.#listed.set(dir, { all: packed, kept: kept.length === all.length ? packed : pack(kept) });
     }
     return names;
+  }
+
+  async takeSamples(): Promise<void> {
+    for (const [path, stamp] of this.#stamps) {
+      if (sliceIsOver()) await nextSlice();
+      if (this.samples.size >= MOST_SAMPLES) return;
+      const sample = !path.endsWith('/') && sampleOf(onDisk(this.root, path));
+      // The turn is under way, and may have written there already.
+      if (sample && this.#stampOf(path) === stamp) this.samples.set(path, sample);
+    }
+  }
+
+  /** The outermost paths that are gone, and whose files all have samples. */
+  async sampledAndGone(): Promise<BytePath[]> {
+    const unsampled = [...this.#stamps.keys()].filter((path) => !path.endsWith('/') && !this.samples.has(path));
+    const unknown = new Set(
+      [...unsampled, ...this.#unstamped].flatMap((path) => [path, ...ancestorsOf(withoutSlash(path)).map(withSlash)]),
+    );
+    const gone = new Set<BytePath>();
+    for (const path of this.#stamps.keys()) {
+      if (sliceIsOver()) await nextSlice();
+      if (!unknown.has(path) && !looksBuilt(path) && !this.#stat(path)) gone.add(path);
+    }
+    return [...gone].filter((path) => !gone.has(withSlash(parentOf(withoutSlash(path)))));
   }
 
   /** For a turn whose list a crash took. Only times are left, and a directory's is all that tells of a deletion in it. */

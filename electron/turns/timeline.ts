@@ -55,10 +55,12 @@ export class Timeline {
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.rows.matching(match).map(({ sessionId: _, bookmark: __, inheritedFrom: ___, presence, ...turn }) => ({
-      ...turn,
-      ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
-    }));
+    return this.rows
+      .matching(match)
+      .map(({ sessionId: _, bookmark: __, inheritedFrom: ___, ignoredCopies: ____, presence, ...turn }) => ({
+        ...turn,
+        ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
+      }));
   }
 
   /** How much of each turn is undone, with the files of a part. */
@@ -127,6 +129,7 @@ export class Timeline {
       post: null,
       presence: null,
       bookmark: null,
+      ignoredCopies: [],
       inheritedFrom: null,
     });
     this.#publish({ type: 'turn', turn: this.turn(n) });

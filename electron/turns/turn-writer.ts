@@ -111,11 +111,12 @@ export class TurnWriter {
       draft.post = post ?? (view && { id: view.id, at: endedAt });
       await this.#save(draft);
       if (draft.post) draft.found = await this.#findings(draft, draft.post.id);
+      const ignoredCopies = (draft.post && (await draft.outOfView?.copies(draft.post.id).catch(console.error))) ?? [];
       draft.unchecked = true;
       await this.#save(draft);
       const doubtful = !post || this.#unsaved.has(draft);
       await this.listener.latestWritten();
-      this.timeline.updateTurn(draft.n, { ...patch, endedAt, ...(doubtful && { approximate: true }) });
+      this.timeline.updateTurn(draft.n, { ...patch, endedAt, ignoredCopies, ...(doubtful && { approximate: true }) });
       this.listener.onTurnEnded(draft.n);
     });
   }

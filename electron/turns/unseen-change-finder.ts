@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { NotCovered } from '../../shared/snapshots';
+import type { IgnoredCopies, NotCovered } from '../../shared/snapshots';
 import { toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { nextSlice } from '../base/scheduling';
 import { prefixOf, readAttributes } from '../snapshots';
 import { deletedRefs, listRefs } from './deleted-refs';
+import { findIgnoredCopies } from './ignored-copies';
 import { IgnoredNames } from './ignored-names';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import { patchedPackages } from './patched-packages';
@@ -63,6 +64,7 @@ export class UnseenChangeFinder {
     for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
     }
+    for (const one of names.values()) await one.takeSamples();
     return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs), permissions);
   }
 
@@ -98,6 +100,19 @@ export class UnseenChangeFinder {
           .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []));
       const gone = before ? await deletedRefs(root, { before, since: this.since }, changed) : [];
       found.push(...gone.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))));
+    }
+    return found;
+  }
+
+  async copies(post: string): Promise<IgnoredCopies> {
+    const { store, folder } = this.shared;
+    const found: IgnoredCopies = [];
+    for (const [prefix, names] of this.names) {
+      if (names.samples.size === 0) continue;
+      const all = await store.changes(this.pre, post, Infinity);
+      const changes = all.filter((one) => (prefix ? one.path.startsWith(prefix) : !path.isAbsolute(one.path)));
+      const copies = await findIgnoredCopies(store, names, { root: prefix || folder.main.root, prefix, changes });
+      found.push(...copies);
     }
     return found;
   }

@@ -7,6 +7,8 @@ shareEngine();
 
 const IGNORED = ['.env', 'data/notes.md', 'data/db', 'out/results.csv', 'out/keep', 'dist/app.js', 'dist/logo.jpg'];
 const LOGS = ['server.log', 'logs/today.jsonl', 'logs/app.log.1'];
+const contentOf = (name) =>
+  `all of ${'abcd'.replaceAll(/./g, (letter) => `${letter}${name.replaceAll(/\W/g, '')} `)}\n`;
 const WIP = 'git switch -qc wip; echo precious > wip.txt; git add -A; git commit -qm wip; git switch -q -';
 
 /** Runs each script as a turn. `$MAIN` is the user's own checkout, where `before` runs. */
@@ -24,7 +26,7 @@ async function play(scripts, before = ':') {
   ]);
   const env = { PATH: process.env.PATH, MAIN: main, ...Object.fromEntries(who) };
   const sh = (script, cwd = session.cwd) => void execFileSync('sh', ['-ec', script], { cwd, env, stdio: 'pipe' });
-  writeFiles(session.cwd, Object.fromEntries([...IGNORED, ...LOGS].map((name) => [name, `all of ${name}\n`])));
+  writeFiles(session.cwd, Object.fromEntries([...IGNORED, ...LOGS].map((name) => [name, contentOf(name)])));
   sh(before, main);
   for (const script of scripts) await session.turn(() => sh(script));
   return { session, sh, undo: () => session.restore({ kind: 'undo', turn: 1 }) };
@@ -39,6 +41,11 @@ test.for([
   ['taken from among output', ['cat out/results.csv >> README.md; rm out/results.csv']],
   ['moved over a file and edited', ['mv data/notes.md README.md; sed s/all/All/ README.md > t; mv t README.md']],
   ['copied, and deleted by a later turn', ['cp data/db backup', ':', 'rm data/db']],
+  ['put inside a file, and deleted by a later turn', ['(echo title; cat .env; echo end) > README.md', 'rm .env']],
+  ['copied, and emptied', ['cat .env > config.ini; echo more >> config.ini; : > .env']],
+  ['copied with an edit out of build output', ['sed s/all/most/ dist/app.js > release.js; rm -r dist']],
+  ['a log, and rewritten', ['sed "s/^/- /" server.log > NOTES.md; rm server.log']],
+  ['packed', ['tar czf backup.tgz data; rm -r data']],
   ['appended, and deleted by a later turn', ['cat data/notes.md >> README.md', 'rm -r data']],
 ])('an ignored file that was %s is not destroyed @posix @slow', async ([, scripts]) => {
   const { session, undo } = await play(scripts);
@@ -47,9 +54,9 @@ test.for([
   expect(readFiles(session.cwd)).toEqual(files);
 });
 
-test('a copy is not destroyed once the user has deleted its original @posix', async () => {
-  const { sh, undo } = await play(['cat .env > settings; echo more >> settings']);
-  sh('rm .env');
+test.for(['.env', 'data/db'])('a copy is not destroyed once the user has deleted %s @posix', async (original) => {
+  const { sh, undo } = await play([`cat ${original} > settings; echo more >> settings`]);
+  sh(`rm ${original}`);
   expect(await undo()).toEqual(refusal);
 });
 
@@ -74,6 +81,9 @@ test.for([
   ['deletes an ignored file and only takes lines out', ['rm data/db; echo one > app.js']],
   ['edits, before a turn that deletes an ignored file', [EDIT, 'rm data/db']],
   ['adds a file, before a turn that cleans up', ['echo new > new.js', 'rm -r dist logs server.log']],
+  ['deletes ignored files that it has not copied', [`rm -r data/db out .env; ${EDIT}; echo new > new.js`]],
+  ['adds a file, before a turn that deletes ignored ones', ['echo new > new.js', 'rm -r data .env']],
+  ['copies an ignored file that stays', ['cat data/notes.md >> README.md']],
   ['deletes an unrelated branch', [`git branch -qD wip; ${EDIT}; echo new > new.js`], WIP],
   ['stashes and pops its own work', [`${EDIT}; git stash; git stash pop`]],
   ['runs while the user stashes and pops', [`${EDIT}; cd "$MAIN"; echo mine >> app.js; git stash; git stash pop`]],

@@ -46,6 +46,7 @@ export async function planRequest(sessions: Sessions, session: Session, request:
   const history = {
     startedAt: crossed[0]?.startedAt,
     gone: crossed.flatMap(goneIn),
+    copies: crossed.flatMap(({ n }) => copiesIn(timeline, n)),
     dropped: crossed.flatMap(droppedIn),
     between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))],
   };
@@ -112,6 +113,8 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
 const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
   notCovered.flatMap(({ path, commit }) => (commit ? { ref: path, commit } : []));
 
+const copiesIn = (timeline: Timeline, n: number) => timeline.rows.matching({ n })[0]?.ignoredCopies ?? [];
+
 export function undoMove(timeline: Timeline, n: number) {
   const turn = timeline.turn(n);
   const later = timeline.rows.all(['notCovered']).filter((one) => one.n > n);
@@ -121,7 +124,7 @@ export function undoMove(timeline: Timeline, n: number) {
     startedAt: turn.startedAt,
     gone: goneIn(turn),
     dropped: droppedIn(turn),
-    goneLater: later.flatMap(goneIn),
+    copies: copiesIn(timeline, n),
     droppedLater: later.flatMap(droppedIn),
   };
 }

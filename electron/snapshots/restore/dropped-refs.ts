@@ -106,7 +106,7 @@ export async function droppedRefHazard(
   for (const dir of [ROOT, ...now.nested.keys()]) {
     const git = UserGit.reader(join(root, toText(dir)));
     for (const dropped of await droppedAt(git, dir, snapshots, move)) {
-      if (lost.size === 0) for (const step of steps) lost.set(step.path, (await lostLines(objects, step)).lines);
+      if (lost.size === 0) for (const step of steps) lost.set(step.path, await lostLines(objects, step));
       const endangered = new Set<BytePath>();
       const edits = await editsOf(git, dropped, positionAt(pre, dir)?.head ?? null);
       const blobs = await linesIn(

@@ -11,8 +11,11 @@ export async function rootsIn(objects: Objects, moves: RestoreMove[]): Promise<s
 /** A move as it applies to the session's own folder. Undefined if it is of one file in an extra folder. */
 export function moveInMain(move: RestoreMove, roots: string[]): RestoreMove | undefined {
   const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
-  const own = (files?: string[]) => files?.filter((file) => !isExtra(file));
-  return isExtra(move.file) ? undefined : { ...move, gone: own(move.gone), goneLater: own(move.goneLater) };
+  const [gone, copies] = [
+    move.gone?.filter((file) => !isExtra(file)),
+    move.copies?.filter(({ from }) => !isExtra(from)),
+  ];
+  return isExtra(move.file) ? undefined : { ...move, gone, copies };
 }
 
 /** A move as it applies to one extra folder. One whose snapshots lack the folder leaves it alone. */
@@ -21,9 +24,10 @@ export async function moveInExtra(objects: Objects, move: RestoreMove, root: str
   const [pre, post] = [await part(move.pre), move.post && (await part(move.post))];
   if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) return undefined;
   const inside = (file: string) => file.slice(prefixOf(root).length);
-  const [gone, goneLater] = [move.gone, move.goneLater].map((files) =>
-    files?.filter((file) => file.startsWith(prefixOf(root))).map(inside),
-  );
+  const gone = move.gone?.filter((file) => file.startsWith(prefixOf(root))).map(inside);
+  const copies = move.copies
+    ?.filter(({ from }) => from.startsWith(prefixOf(root)))
+    .map(({ from, to }) => ({ from: inside(from), to: to.map(inside) }));
   const between = (await Promise.all((move.between ?? []).map(part))).flatMap((id) => id ?? []);
-  return { ...move, pre, post, gone, goneLater, between, file: move.file && inside(move.file) };
+  return { ...move, pre, post, gone, copies, between, file: move.file && inside(move.file) };
 }

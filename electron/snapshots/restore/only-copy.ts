@@ -13,6 +13,7 @@ import { isBefore } from '../../base/file-times';
 import { UserGit } from '../../git';
 import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeLog } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
+import { sampleOf, sampleTest } from '../capture/samples';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
 import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
@@ -35,51 +36,70 @@ export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snaps
   return gone;
 }
 
-/** The paths that no snapshot holds and that went in the span, and those that were there then and went `later`. */
-async function goneSince({ root, objects }: PlanContext, { pre, post, now }: Reversal, move: RestoreMove) {
+/** The paths that no snapshot holds and that went in the span. */
+async function goneIn({ root, objects }: PlanContext, { pre, post }: Reversal, move: RestoreMove) {
   const wasMovedBack = (path: BytePath) => {
     const stats = statOf(onDisk(root, withoutSlash(path)));
     return !!stats && isBefore(stats.birthtimeMs || stats.mtimeMs, move.startedAt ?? 0);
   };
-  const list = async (until: Snapshot, named: string[] = []) =>
-    [...new Set([...(await vanishedPaths(objects, pre, until)), ...named.map(toBytes)])].filter(
-      (path) => !wasMovedBack(path),
-    );
-  const during = await list(post, move.gone);
-  // Only a turn copies, so running one forwards or reversing a restore takes out no copy.
-  const since = move.forwards || move.oops ? [] : await list(now, move.goneLater);
-  const listed = new Set(during);
-  return { during, later: since.filter((path) => !listed.has(path) && whyUnseen(pre, path)) };
+  const gone = new Set([...(await vanishedPaths(objects, pre, post)), ...(move.gone ?? []).map(toBytes)]);
+  return [...gone].filter((path) => !wasMovedBack(path));
 }
 
-/** Nobody knows what a path that went had in it, so this goes by its name and by what the steps take out. */
-async function copyHazard(context: PlanContext, reversal: Reversal, steps: FileStep[], move: RestoreMove) {
-  const { during, later } = await goneSince(context, reversal, move);
-  const all = new Set([...during, ...later]);
-  // Every build clears its output. Any other file that went with that is named by itself.
-  const mayBeWork = (path: BytePath) =>
-    !looksLikeLog(path) && !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path));
-  const wasPicked = (path: BytePath) =>
-    isKind(path, 'handWritten') && !ancestorsOf(path).some((dir) => all.has(withSlash(dir)));
-  const isWork = (path: BytePath) => mayBeWork(path) && (!liesInOutput(path) || wasPicked(path));
-  // What is only `doubtful` went with a build's output, and is too common to stop the undo of an edit.
-  const [doubtful, work, laterWork] = [during.filter(mayBeWork), during.filter(isWork), later.filter(isWork)];
-  const byName = new Map(during.map((path) => [baseName(path), path]));
+const onlyCopyText = (steps: FileStep[], sources: BytePath[], how: string) =>
+  `This restore ${doingTo(steps)}, and cannot bring back ${listPaths([...new Set(sources)])}, which no snapshot holds. ${how}`;
 
-  const suspects: FileStep[] = [];
-  const sources = new Set<BytePath[]>();
-  for (const step of steps) {
-    const namesake = byName.get(baseName(step.path));
-    const ofLines = step.after ? work : doubtful;
-    const ofWhole = namesake ? [namesake] : laterWork;
-    if (ofLines.length + ofWhole.length === 0) continue;
-    const lost = step.after && (await lostLines(context.objects, step));
-    const from = [!lost || lost.lines.size > 0 ? ofLines : [], !lost || lost.whole ? ofWhole : []];
-    if (from.some((paths) => paths.length > 0)) suspects.push(step);
-    for (const paths of from) sources.add(paths);
+/** For what a turn is known to have copied, however and whenever its original has gone. */
+async function copyHazard({ root, objects }: PlanContext, { now }: Reversal, steps: FileStep[], move: RestoreMove) {
+  const findNow = entryFinder(objects, now.files);
+  const [suspects, sources] = [new Set<FileStep>(), [] as BytePath[]];
+  for (const { from, to } of move.copies ?? []) {
+    for (const copy of to.map(toBytes)) {
+      // A copy that is no longer there may have been renamed.
+      const isThere = !!(await findNow(copy));
+      for (const step of steps.filter(({ path, after }) => (isThere ? path === copy : !after))) {
+        const [lost, sample] = [[...(await lostLines(objects, step))], sampleOf(onDisk(root, toBytes(from)))];
+        if (lost.length === 0 || (sample && sampleTest(lost)(sample))) continue;
+        suspects.add(step);
+        sources.push(toBytes(from));
+      }
+    }
+  }
+  if (suspects.size === 0) return undefined;
+  return onlyCopyText([...suspects], sources, 'That content was copied here, so it would delete the only copy.');
+}
+
+const stemOf = (path: BytePath) => baseName(path).toLowerCase().split('.').find(Boolean);
+
+/** For what went in the span and may have been converted on its way, or had no sample. This goes by names. */
+async function deletionHazard(context: PlanContext, reversal: Reversal, steps: FileStep[], move: RestoreMove) {
+  const gone = await goneIn(context, reversal, move);
+  const all = new Set(gone);
+  const sampled = new Set(move.copies?.map(({ from }) => toBytes(from)));
+  const foldersOf = (path: BytePath) => ancestorsOf(withoutSlash(path)).map(withSlash);
+  // Every build clears its output. Any other file that went with that is named by itself.
+  const mayBeWork = gone.filter(
+    (path) => !looksLikeLog(path) && !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path)),
+  );
+  const unknown = mayBeWork.filter((path) => ![path, ...foldersOf(path)].some((one) => sampled.has(one)));
+  // Anything else that went with a build's output is too common to stop the undo of an edit.
+  const work = unknown.filter(
+    (path) => !liesInOutput(path) || (isKind(path, 'handWritten') && !foldersOf(path).some((dir) => all.has(dir))),
+  );
+  const byStem = new Map(gone.map((path) => [stemOf(path), path]));
+
+  const [suspects, sources]: [FileStep[], BytePath[]] = [[], []];
+  for (const step of gone.length > 0 ? steps : []) {
+    const lost = [...(await lostLines(context.objects, step))];
+    // An archive has none of its source's words.
+    const isPacked = lost.some((line) => line.includes('\0'));
+    const ofNewFile = () => [byStem.get(stemOf(step.path)) ?? [], isPacked ? mayBeWork : unknown].flat();
+    const from = !step.after ? ofNewFile() : lost.length > 0 ? work : [];
+    if (from.length > 0) suspects.push(step);
+    if (sources.length < from.length) sources.push(...from);
   }
   if (suspects.length === 0) return undefined;
-  return `This restore ${doingTo(suspects)}, and cannot bring back ${listPaths([...new Set([...sources].flat())])}, which went then or later and which no snapshot holds. If that content was moved here, it would delete the only copy.`;
+  return onlyCopyText(suspects, sources, 'If that was moved here as it went, it would delete the only copy.');
 }
 
 /** Why `steps` could destroy the only copy of something that was moved out of a place that no snapshot had read. */
@@ -92,7 +112,11 @@ export async function onlyCopyHazard(
   const written = new Set(steps.flatMap(({ after }) => after?.blob ?? []));
   const destroying = steps.filter(({ before }) => before && !written.has(before.blob));
   if (destroying.length === 0) return undefined;
-  return (await copyHazard(context, reversal, destroying, move)) ?? movedInHazard(context, reversal, destroying);
+  return (
+    (await copyHazard(context, reversal, destroying, move)) ??
+    (await deletionHazard(context, reversal, destroying, move)) ??
+    movedInHazard(context, reversal, destroying)
+  );
 }
 
 async function movedInHazard({ root, objects }: PlanContext, { pre, post, now }: Reversal, destroying: FileStep[]) {
@@ -129,4 +153,4 @@ async function committedAmong(
 }
 
 const doingTo = (steps: FileStep[]) =>
-  `${steps.some(({ after }) => after) ? 'writes over' : 'deletes'} ${listPaths(steps.map(({ path }) => path))}`;
+  `${steps.some(({ after }) => after) ? 'takes content out of' : 'deletes'} ${listPaths(steps.map(({ path }) => path))}`;

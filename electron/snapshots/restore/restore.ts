@@ -1,4 +1,4 @@
-import type { Conflict, ConflictedFile, Hunk, RestoreEffect, Source } from '../../../shared/snapshots';
+import type { Conflict, ConflictedFile, Hunk, IgnoredCopies, RestoreEffect, Source } from '../../../shared/snapshots';
 import type { History } from '../history/history';
 import type { Choices } from '../reversal/settlement';
 
@@ -20,8 +20,8 @@ export interface SpanHistory {
   /** The ignored files that they deleted. */
   gone?: string[];
   dropped?: DroppedRef[];
-  /** The same for the turns after the span, which may have deleted the original of what it copied. */
-  goneLater?: string[];
+  copies?: IgnoredCopies;
+  /** The refs that turns after the span deleted, which may have been the original of what it copied. */
   droppedLater?: DroppedRef[];
   /** Snapshots that were taken within the span. */
   between?: string[];
