@@ -91,6 +91,18 @@ test.for([
   expect(await (await play(scripts, before)).undo()).toMatchObject({ status: 'done' });
 });
 
+test.for(['sed -i "s/$/;/" app.js', 'cat README.md app.js > all.js; rm app.js README.md'])(
+  'source that a build has copied is undone unasked after `%s`, although that output is gone @posix @slow',
+  async (script) => {
+    const { session } = await play([
+      'seq -f "call number %g now" 9 > app.js; cp app.js dist/built.js',
+      script,
+      'rm -r dist',
+    ]);
+    expect(await session.restore({ kind: 'undo', turn: 2 })).toMatchObject({ status: 'done' });
+  },
+);
+
 test('the rest of a turn is undone once the ignored file has been moved back @posix @slow', async () => {
   const { session, sh } = await play([':', `mv data/db db; ${EDIT}`]);
   sh('mv db data/db');
