@@ -9,7 +9,7 @@ const { values, positionals } = parseArgs({
   options: { set: { type: 'string', default: 'a' }, failures: { type: 'boolean' } },
 });
 function usage(): never {
-  console.error('Usage: tsx bench/memory/quality.ts (<questions.json> [--set a-h] | --set short) [--failures]');
+  console.error('Usage: tsx bench/memory/quality.ts (<questions.json> [--set a-i] | --set short) [--failures]');
   process.exit(2);
 }
 type Case = { id: string; question: string; files: string[] };
