@@ -10,7 +10,7 @@ import {
 import { BoundedOutput, runShellCommand } from '../../process';
 import type { Session } from '../../sessions';
 import type { Recording } from '../../turns';
-import { notingGenerated } from '../../worktrees';
+import { logFaultOf, notingGenerated } from '../../worktrees';
 import { TestTrials } from './changed-tests/trials';
 import { changesCommand } from './check-edits';
 import { IgnoredSettings } from './ignored-settings';
@@ -136,7 +136,7 @@ export class Checks {
       }
     } finally {
       [this.running, this.tryingTests] = [null, false];
-      await this.#settings.resume(this.results.rows.length > earlier).catch(console.error);
+      await this.#settings.resume(this.results.rows.length > earlier).catch(logFaultOf(this.session));
       // What the checks wrote must be in the next turn's `pre`, even if no key starts that turn.
       await recording.refreshBaseline();
       await recording.latestWritten();
