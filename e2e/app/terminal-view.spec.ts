@@ -86,8 +86,12 @@ test('text is found, paths open in the Files tab, and the font follows the setti
   await app.enter(`clear; printf '你好你好你好 \\033[1m%s\\033[0m\\n' src/cart.ts:250:3`);
   await expect(app.terminal).toContainText('你好 src/cart.ts');
   await expect(app.terminal).not.toContainText('printf');
+  // xterm forgets a link when its row is drawn again, as it is for the prompt.
+  await expect(app.terminal.locator('> div').nth(1)).toContainText('$');
   const box = (await app.terminal.getByText('src/cart.ts:250:3').boundingBox())!;
   const point = [box.x + box.width - 4, box.y + 5] as const;
+  // It also keeps a row's links for as long as the pointer has been in no other row.
+  await page.mouse.move(point[0], point[1] + 100);
   await page.mouse.move(...point, { steps: 3 });
   await expect(page.locator('.xterm-cursor-pointer')).toBeVisible();
   await page.keyboard.down('ControlOrMeta');
