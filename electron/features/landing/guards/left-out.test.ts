@@ -192,9 +192,9 @@ test('a secret stays out when a restore takes its ignore rule away, until it is 
   expect(named((await session.landed({ mode: 'commits' })).plan)).toEqual(['once-ignored .env', 'once-ignored keys/']);
   expect(history('--all')).not.toContain('SECRET');
 
-  await session.run('echo public > keys/b; git add keys/b; echo edited > keys/b');
+  await session.run('echo a public note > keys/b; git add keys/b; echo an edited note > keys/b');
   await session.landed();
-  expect(readFiles(path.join(repository, 'keys'))).toEqual({ b: 'edited\n' });
+  expect(readFiles(path.join(repository, 'keys'))).toEqual({ b: 'an edited note\n' });
 });
 
 test('a gitlink on the branch of a removed worktree lands as the files of the last snapshot', async () => {
