@@ -66,9 +66,6 @@ export interface NotCovered {
   commit?: string;
 }
 
-/** The files `to` which a turn copied an ignored one. With none, it deleted that file or folder and copied nothing of it. */
-export type IgnoredCopies = { from: string; to: string[] }[];
-
 export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   'too-large': 'over the size limit',
   unreadable: 'could not be read',

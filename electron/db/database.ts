@@ -31,6 +31,7 @@ export function openDatabase(file: string) {
     sessions: table(CORE_TABLES.sessions),
     turns: table(CORE_TABLES.turns),
     restores: table(CORE_TABLES.restores),
+    copySources: table(CORE_TABLES.copySources),
     /** For a feature's own table. */
     table,
     inTransaction: (write: () => void): void => connection.transaction(write)(),

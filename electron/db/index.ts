@@ -1,6 +1,7 @@
 export { openCheckedDatabase, type Database } from './database';
 export { damageNotice } from './notice';
 export type {
+  CopySourceRow,
   Extent,
   PickedTurn,
   TurnOrigin,

@@ -394,4 +394,18 @@ export const migrations: string[] = [
   `
   ALTER TABLE turns ADD ignoredCopies TEXT NOT NULL DEFAULT '[]';
   `,
+  `
+  ALTER TABLE turns DROP ignoredCopies;
+  CREATE TABLE copySources (
+    sessionId TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    kind      TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    version   TEXT NOT NULL,
+    sample    TEXT NOT NULL,
+    firstTurn INTEGER NOT NULL,
+    lastTurn  INTEGER
+  ) STRICT;
+  CREATE INDEX copySourcesByName ON copySources (sessionId, kind, name);
+  CREATE INDEX sessionsByBranch ON sessions (branch);
+  `,
 ];

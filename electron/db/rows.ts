@@ -1,4 +1,3 @@
-import type { IgnoredCopies } from '../../shared/snapshots';
 import type { Bookmark, Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
 import { defineTable } from './table';
@@ -87,7 +86,6 @@ export interface TurnRow extends Omit<Turn, keyof TurnPresence> {
   /** What the files last showed. Null where that is what the restores' `undid` and `redid` say. */
   presence: TurnPresence | null;
   bookmark: Bookmark | null;
-  ignoredCopies: IgnoredCopies;
   /** Set on the turns that a fork began with, and on no others. */
   inheritedFrom: TurnOrigin | null;
 }
@@ -107,6 +105,20 @@ export interface RestoreRow extends Omit<Restore, 'reversed'> {
   picked: PickedTurn | null;
   /** What the files last showed of that turn. Null where that is what the later restores say. */
   presence: TurnPresence | null;
+}
+
+export interface CopySourceRow {
+  sessionId: string;
+  kind: 'ignored' | 'ref';
+  /** A path, or a ref's full name. */
+  name: string;
+  /** A file's stat data, or a ref's commit. */
+  version: string;
+  /** Null for a ref, a file that was not read, and a directory with such a file. */
+  sample: number[][] | null;
+  firstTurn: number;
+  /** Null until a turn begins without it. */
+  lastTurn: number | null;
 }
 
 export interface TrustRow {
@@ -144,9 +156,9 @@ export const CORE_TABLES = {
     notCovered: 'json',
     presence: 'json',
     bookmark: 'json',
-    ignoredCopies: 'json',
     inheritedFrom: 'json',
   }),
+  copySources: defineTable<CopySourceRow>('copySources', { sample: 'json' }),
   restores: defineTable<RestoreRow>('restores', {
     request: 'json',
     files: 'json',

@@ -186,6 +186,7 @@ export class Session {
 
   markExpired(this: LockedSession): void {
     this.context.launches.delete(this.row.id);
+    this.timeline.copySources.clear();
     this.update({ expired: true });
   }
 

@@ -23,7 +23,7 @@ export {
   outputTest,
 } from './capture/output-names';
 export { isForSecrets, isNamedAsSettings, looksLikeSettings } from './capture/settings-names';
-export { sampleOf, sampleTest } from './capture/samples';
+export { SAMPLED_BYTES, sampleOf, SECTION_BYTES, versionOf, type Sample } from './capture/samples';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';
 export type { Presence } from './history/presence';
@@ -35,7 +35,7 @@ export { whyUnseen, type Position } from './objects/snapshot';
 export { MODE } from './objects/trees';
 export { findDependents } from './restore/dependents';
 export type { FileState } from './restore/plan';
-export type { RestoreMove, RestoreOptions, RestoreTarget, SnapshotRange } from './restore/restore';
+export type { NamedCommit, RestoreMove, RestoreOptions, RestoreTarget, SnapshotRange } from './restore/restore';
 export type { TimedSnapshot } from './store/amend';
 export { boundedDiff } from './store/bounded-diff';
 export { FolderSet } from './store/folder-set';
@@ -44,4 +44,4 @@ export type { Layout } from './store/layout';
 export { Store } from './store/store';
 export type { NewFile } from './store/with-files';
 export type { RepositoryId } from './objects/repository-ids';
-export { isStashFromElsewhere } from './restore/dropped-refs';
+export { isStashFromElsewhere, unreachedAmong } from './restore/dropped-refs';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
 import { toText } from '../base/byte-paths';
 import { UserGit } from '../git';
-import { findPipe, gitDirsOf, isStashFromElsewhere, QUICK } from '../snapshots';
+import { findPipe, gitDirsOf, isStashFromElsewhere, QUICK, unreachedAmong, type NamedCommit } from '../snapshots';
 import { asUnknown, changedSince } from './other-worktrees';
 
 async function ask(root: string, args: string[], input?: string): Promise<string[] | null> {
@@ -13,19 +13,20 @@ async function ask(root: string, args: string[], input?: string): Promise<string
     .catch(asUnknown);
 }
 
-/** A repository's branches, tags and stashes, each as its commit and its name. Null if git cannot tell. */
-export async function listRefs(root: string): Promise<string[] | null> {
-  const refs = await ask(root, [
-    'for-each-ref',
-    '--format=%(objectname) %(refname)',
-    'refs/heads',
-    'refs/tags',
-    'refs/stash',
-  ]);
-  if (!refs?.some((line) => line.endsWith(' refs/stash'))) return refs;
-  const stashes = await ask(root, ['rev-list', '--walk-reflogs', 'refs/stash', '--']);
-  return stashes && [...new Set([...refs, ...stashes.map((id) => `${id} refs/stash`)])];
+const STASH = 'refs/stash';
+
+/** A repository's branches, tags and stashes. Null if git cannot tell. */
+export async function listRefs(root: string): Promise<NamedCommit[] | null> {
+  // An annotated tag names its commit only by way of another object.
+  const format = '--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname)';
+  const lines = await ask(root, ['for-each-ref', format, 'refs/heads', 'refs/tags', STASH]);
+  const refs = lines?.map((line) => line.split(' ') as [string, string]).map(([commit, ref]) => ({ commit, ref }));
+  if (!refs?.some(isStash)) return refs ?? null;
+  const stashes = await ask(root, ['rev-list', '--walk-reflogs', STASH, '--']);
+  return stashes && [...refs, ...stashes.map((commit) => ({ commit, ref: STASH }))];
 }
+
+export const isStash = ({ ref }: NamedCommit) => ref === STASH;
 
 /** For each of a stash's files, whether the turn changed it. Null if git cannot tell. */
 async function filesInDiff(root: string, stash: string, changed: () => Promise<string[]>) {
@@ -36,7 +37,7 @@ async function filesInDiff(root: string, stash: string, changed: () => Promise<s
 }
 
 /** The stashes that other checkouts have made since a time. Of one that is gone again, only its loose commit tells. */
-async function stashesMadeSince(root: string, since: number): Promise<string[]> {
+async function stashesMadeSince(root: string, since: number): Promise<NamedCommit[]> {
   const { common } = gitDirsOf(root);
   if (!['refs', 'reftable'].some((dir) => changedSince(join(common, dir), since))) return [];
   let input = '';
@@ -52,7 +53,7 @@ async function stashesMadeSince(root: string, since: number): Promise<string[]> 
   const [branch] = (await ask(root, ['branch', '--show-current'])) ?? [];
   return stashes.flatMap((line) => {
     const [id = '', ...subject] = line.split(' ');
-    return isStashFromElsewhere(subject.join(' '), branch) ? `${id} refs/stash` : [];
+    return isStashFromElsewhere(subject.join(' '), branch) ? { commit: id, ref: STASH } : [];
   });
 }
 
@@ -62,26 +63,22 @@ async function stashesMadeSince(root: string, since: number): Promise<string[]> 
  */
 export async function deletedRefs(
   root: string,
-  { before, since }: { before: string[]; since: number },
+  { before, now, since }: Record<'before' | 'now', NamedCommit[]> & { since: number },
   changed: () => Promise<string[]>,
 ): Promise<NotCovered[]> {
-  const all = [...new Set([...before, ...(await stashesMadeSince(root, since))])];
-  const now = (await listRefs(root)) ?? before;
   // Stashes share a name, and a branch may move.
-  const keyOf = (line: string) => (line.endsWith(' refs/stash') ? line : line.slice(line.indexOf(' ')));
-  const left = new Set(now.map(keyOf));
-  const gone = all.filter((line) => !left.has(keyOf(line))).map((line) => line.split(' ') as [string, string]);
-  if (gone.length === 0) return [];
-  const input = gone.map(([id]) => `${id}\n`).join('');
-  const unreached = new Set(await ask(root, ['rev-list', '--ignore-missing', '--stdin', '--not', '--all'], input));
+  const keyOf = (one: NamedCommit) => (isStash(one) ? one.commit : one.ref);
+  const gone = new Map([...(await stashesMadeSince(root, since)), ...before].map((one) => [keyOf(one), one]));
+  for (const one of now) gone.delete(keyOf(one));
   const found: NotCovered[] = [];
-  for (const [commit, path] of gone.filter(([id]) => unreached.has(id))) {
-    if (path === 'refs/stash') {
+  for (const one of (await unreachedAmong(UserGit.reader(root), [...gone.values()], QUICK).catch(asUnknown)) ?? []) {
+    const { commit, ref } = one;
+    if (isStash(one)) {
       const inDiff = await filesInDiff(root, commit, changed);
       // `pre` names a popped stash. One that came and went meanwhile matters only if it may have come here.
-      if (before.includes(`${commit} ${path}`) ? inDiff?.every(Boolean) : !inDiff?.some(Boolean)) continue;
+      if (before.includes(one) ? inDiff?.every(Boolean) : !inDiff?.some(Boolean)) continue;
     }
-    found.push({ path, reason: 'deleted-ref', commit });
+    found.push({ path: ref, reason: 'deleted-ref', commit });
   }
   return found;
 }

@@ -5,7 +5,6 @@ import {
   ancestorsOf,
   concatBytes,
   onDisk,
-  parentOf,
   readEntriesSync,
   splitBytes,
   targetStatOf,
@@ -25,7 +24,11 @@ import {
   looksBuilt,
   Markers,
   outputTest,
+  SAMPLED_BYTES,
   sampleOf,
+  SECTION_BYTES,
+  versionOf,
+  type Sample,
 } from '../snapshots';
 
 /**
@@ -34,7 +37,8 @@ import {
  * written.
  */
 const MOST_FILES = 20_000;
-const MOST_SAMPLES = 2000;
+/** Of the files after these, a sample takes only the first section. */
+const NEAR_FILES = 2000;
 
 /** One string takes far less memory than its parts. */
 const pack = (names: BytePath[]) => names.join('\0') as BytePath;
@@ -79,8 +83,6 @@ export class IgnoredNames {
   /** By directory, and packed. `kept` leaves out what a tool can make again. */
   readonly #listed = new Map<BytePath, { all: BytePath; kept: BytePath }>();
   readonly #stamps = new Map<BytePath, string>();
-  /** Of the files nearest the top. */
-  readonly samples = new Map<BytePath, string[]>();
   readonly #logSizes = new Map<BytePath, number>();
   /** The directories whose files have no stamps. */
   readonly #unstamped: BytePath[] = [];
@@ -122,28 +124,24 @@ export class IgnoredNames {
     return names;
   }
 
-  async takeSamples(): Promise<void> {
+  /** Samples every path that has a stamp, apart from the files that are `known` in the same version. */
+  async samples(known: (path: BytePath, version: string) => Sample | null | undefined) {
+    const found = new Map<BytePath, { version: string; sample: Sample | null }>();
+    const unread = [...this.#unstamped];
     for (const [path, stamp] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
-      if (this.samples.size >= MOST_SAMPLES) return;
-      const sample = !path.endsWith('/') && sampleOf(onDisk(this.root, path));
+      if (path.endsWith('/')) continue;
+      const file = onDisk(this.root, path);
+      const version = versionOf(file);
+      const taken = known(path, version) ?? sampleOf(file, found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES);
       // The turn is under way, and may have written there already.
-      if (sample && this.#stampOf(path) === stamp) this.samples.set(path, sample);
+      const sample = this.#stampOf(path) === stamp ? taken : null;
+      found.set(path, { version, sample });
+      if (!sample) unread.push(path);
     }
-  }
-
-  /** The outermost paths that are gone, and whose files all have samples. */
-  async sampledAndGone(): Promise<BytePath[]> {
-    const unsampled = [...this.#stamps.keys()].filter((path) => !path.endsWith('/') && !this.samples.has(path));
-    const unknown = new Set(
-      [...unsampled, ...this.#unstamped].flatMap((path) => [path, ...ancestorsOf(withoutSlash(path)).map(withSlash)]),
-    );
-    const gone = new Set<BytePath>();
-    for (const path of this.#stamps.keys()) {
-      if (sliceIsOver()) await nextSlice();
-      if (!unknown.has(path) && !looksBuilt(path) && !this.#stat(path)) gone.add(path);
-    }
-    return [...gone].filter((path) => !gone.has(withSlash(parentOf(withoutSlash(path)))));
+    const unknown = new Set(unread.flatMap((path) => [path, ...ancestorsOf(withoutSlash(path)).map(withSlash)]));
+    for (const dir of this.#listed.keys()) found.set(dir, { version: '', sample: unknown.has(dir) ? null : [] });
+    return found;
   }
 
   /** For a turn whose list a crash took. Only times are left, and a directory's is all that tells of a deletion in it. */

@@ -5,6 +5,7 @@ import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
 import { sumUsage, usageOf, type Usage } from '../../shared/usage';
 import { Refusal } from '../base/refusal';
 import type { Database, Extent, RestoreRow, TurnRow } from '../db';
+import { CopySources } from './copy-sources';
 import type { TurnStart } from './recorder';
 import { TurnRows } from './turn-rows';
 import { reversedRestores, undoneTurns } from './undone';
@@ -18,6 +19,7 @@ interface Totals {
 /** One session's turns and restores, as stored. */
 export class Timeline {
   readonly rows: TurnRows;
+  readonly copySources: CopySources;
   readonly #events = new EventPublisher<{ event: TimelineEvent }>({ maxBufferedEvents: Infinity });
   #totals: Totals | null = null;
   #usage: Usage | null = null;
@@ -31,6 +33,7 @@ export class Timeline {
     private readonly onChange: () => void,
   ) {
     this.rows = new TurnRows(database.turns, sessionId);
+    this.copySources = new CopySources(database, sessionId);
   }
 
   get totals(): Totals {
@@ -55,12 +58,10 @@ export class Timeline {
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.rows
-      .matching(match)
-      .map(({ sessionId: _, bookmark: __, inheritedFrom: ___, ignoredCopies: ____, presence, ...turn }) => ({
-        ...turn,
-        ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
-      }));
+    return this.rows.matching(match).map(({ sessionId: _, bookmark: __, inheritedFrom: ___, presence, ...turn }) => ({
+      ...turn,
+      ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
+    }));
   }
 
   /** How much of each turn is undone, with the files of a part. */
@@ -129,7 +130,6 @@ export class Timeline {
       post: null,
       presence: null,
       bookmark: null,
-      ignoredCopies: [],
       inheritedFrom: null,
     });
     this.#publish({ type: 'turn', turn: this.turn(n) });

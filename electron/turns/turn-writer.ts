@@ -68,7 +68,8 @@ export class TurnWriter {
   /** Lists the ignored names for a turn that may start from this snapshot. */
   async listIgnored(baseline: PendingSnapshot): Promise<UnseenChangeFinder | null> {
     const [since, pre] = [Date.now(), await baseline];
-    return pre && UnseenChangeFinder.from(this.shared, pre.id, since).catch(() => null);
+    const earlier = () => this.timeline.copySources.current();
+    return pre && UnseenChangeFinder.from(this.shared, pre.id, since, earlier).catch(() => null);
   }
 
   open(n: number, baseline: PendingSnapshot, ignored = this.listIgnored(baseline)): void {
@@ -87,6 +88,7 @@ export class TurnWriter {
       }
       await this.#save(draft);
       draft.outOfView = await ignored;
+      if (draft.outOfView) await this.timeline.copySources.replace(n, draft.outOfView.sources);
     });
   }
 
@@ -111,12 +113,11 @@ export class TurnWriter {
       draft.post = post ?? (view && { id: view.id, at: endedAt });
       await this.#save(draft);
       if (draft.post) draft.found = await this.#findings(draft, draft.post.id);
-      const ignoredCopies = (draft.post && (await draft.outOfView?.copies(draft.post.id).catch(console.error))) ?? [];
       draft.unchecked = true;
       await this.#save(draft);
       const doubtful = !post || this.#unsaved.has(draft);
       await this.listener.latestWritten();
-      this.timeline.updateTurn(draft.n, { ...patch, endedAt, ignoredCopies, ...(doubtful && { approximate: true }) });
+      this.timeline.updateTurn(draft.n, { ...patch, endedAt, ...(doubtful && { approximate: true }) });
       this.listener.onTurnEnded(draft.n);
     });
   }
@@ -191,9 +192,12 @@ export class TurnWriter {
     draft.unchecked = false;
   }
 
-  async #findings({ outOfView }: Draft, post: string): Promise<NotCovered[]> {
+  async #findings({ n, outOfView }: Draft, post: string): Promise<NotCovered[]> {
     const earlier = this.timeline.rows.all(['notCovered']).flatMap(({ notCovered }) => notCovered);
     const worktrees = new Set(earlier.flatMap(({ path, reason }) => (reason === 'other-worktree' ? path : [])));
-    return (await outOfView?.findings(post, worktrees).catch(console.error)) ?? [];
+    const found = await outOfView?.findings(post, worktrees).catch(console.error);
+    const refs = await outOfView?.refChanges(post, this.timeline.turn(n).files).catch(console.error);
+    if (refs) await this.timeline.copySources.addRefs(n, refs.sources).catch(console.error);
+    return [...(found ?? []), ...(refs?.found ?? [])];
   }
 }

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { IgnoredCopies, NotCovered } from '../../shared/snapshots';
-import { toText } from '../base/byte-paths';
+import type { NotCovered } from '../../shared/snapshots';
+import { ancestorsOf, toBytes, toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { nextSlice } from '../base/scheduling';
-import { prefixOf, readAttributes } from '../snapshots';
-import { deletedRefs, listRefs } from './deleted-refs';
-import { findIgnoredCopies } from './ignored-copies';
+import { prefixOf, readAttributes, type NamedCommit } from '../snapshots';
+import type { CopySource } from './copy-sources';
+import { deletedRefs, isStash, listRefs } from './deleted-refs';
 import { IgnoredNames } from './ignored-names';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import { patchedPackages } from './patched-packages';
@@ -50,11 +50,18 @@ export class UnseenChangeFinder {
     private readonly since: number,
     /** By the prefix of each folder's paths. */
     private readonly names: Map<string, IgnoredNames>,
-    private readonly refs: Map<string, string[] | null>,
+    private readonly refs: Map<string, NamedCommit[] | null>,
     private readonly permissions: Map<string, string | null>,
+    private readonly samples: CopySource[],
   ) {}
 
-  static async from(shared: SessionFolders, pre: string, since: number): Promise<UnseenChangeFinder> {
+  /** `earlier` gives the last turn's sources, whose files need no new samples. */
+  static async from(
+    shared: SessionFolders,
+    pre: string,
+    since: number,
+    earlier: () => CopySource[],
+  ): Promise<UnseenChangeFinder> {
     const permissions = new Map(shared.folder.roots.map((root) => [root, permissionsOf(root)]));
     // The key that waited for `pre` goes first.
     await nextSlice();
@@ -64,8 +71,20 @@ export class UnseenChangeFinder {
     for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
     }
-    for (const one of names.values()) await one.takeSamples();
-    return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs), permissions);
+    const known = new Map(earlier().map(({ name, version, sample }) => [`${version} ${name}`, sample]));
+    const samples: CopySource[] = [];
+    for (const [prefix, one] of names) {
+      for (const [file, found] of await one.samples((file, version) =>
+        known.get(`${version} ${prefix}${toText(file)}`),
+      ))
+        samples.push({ kind: 'ignored', name: prefix + toText(file), ...found });
+    }
+    return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs), permissions, samples);
+  }
+
+  /** What the turn could copy from as it began. */
+  get sources(): CopySource[] {
+    return [...this.samples, ...this.asSources([...this.refs.values()].flatMap((refs) => refs ?? []))];
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
@@ -92,29 +111,39 @@ export class UnseenChangeFinder {
         if (!turnwises.branch(ref.replace('refs/heads/', ''))) found.push({ path: ref, reason: 'other-worktree' });
       }
     }
-    for (const [root, before] of this.refs) {
-      const prefix = root === folder.main.root ? '' : prefixOf(root);
-      const changed = async () =>
-        (await this.shared.store.changes(this.pre, post, Infinity))
-          .flatMap((change) => [change.path, change.oldPath ?? change.path])
-          .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []));
-      const gone = before ? await deletedRefs(root, { before, since: this.since }, changed) : [];
-      found.push(...gone.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))));
-    }
     return found;
   }
 
-  async copies(post: string): Promise<IgnoredCopies> {
-    const { store, folder } = this.shared;
-    const found: IgnoredCopies = [];
-    for (const [prefix, names] of this.names) {
-      if (names.samples.size === 0) continue;
-      const all = await store.changes(this.pre, post, Infinity);
-      const changes = all.filter((one) => (prefix ? one.path.startsWith(prefix) : !path.isAbsolute(one.path)));
-      const copies = await findIgnoredCopies(store, names, { root: prefix || folder.main.root, prefix, changes });
-      found.push(...copies);
+  /** The refs that the turn deleted, and as `sources` those that it ended with, also in nested repositories among its `files`. */
+  async refChanges(post: string, files: string[]): Promise<{ found: NotCovered[]; sources: CopySource[] }> {
+    const { folder, store, turnwises } = this.shared;
+    const [found, refs]: [NotCovered[], NamedCommit[]] = [[], []];
+    for (const [root, before] of this.refs) {
+      const prefix = root === folder.main.root ? '' : prefixOf(root);
+      const changed = async () =>
+        (await store.changes(this.pre, post, Infinity))
+          .flatMap((change) => [change.path, change.oldPath ?? change.path])
+          .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []));
+      const now = await listRefs(root);
+      if (before && now) found.push(...(await deletedRefs(root, { before, now, since: this.since }, changed)));
+      refs.push(...(now ?? []));
     }
-    return found;
+    for (const dir of new Set(files.flatMap((file) => ancestorsOf(toBytes(file))))) {
+      const nested = path.resolve(folder.main.root, toText(dir));
+      const isInside = folder.roots.some((root) => root !== nested && contains(root, nested));
+      if (isInside && existsSync(path.join(nested, '.git'))) refs.push(...((await listRefs(nested)) ?? []));
+    }
+    return {
+      found: found.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))),
+      sources: this.asSources(refs),
+    };
+  }
+
+  /** A snapshot names the stashes, and a session's branch is kept for as long as it holds work. */
+  private asSources(refs: NamedCommit[]): CopySource[] {
+    return refs
+      .filter((one) => !isStash(one) && !this.shared.turnwises.branch(one.ref.replace('refs/heads/', '')))
+      .map(({ ref, commit }) => ({ kind: 'ref', name: ref, version: commit, sample: null }));
   }
 
   private async isCaptured(worktree: string, snapshot: string): Promise<boolean> {

@@ -38,7 +38,7 @@ export async function inheritTurns(fork: LockedSession, cut: Cut, hasConversatio
   database.inTransaction(() => {
     for (const turn of turns) {
       const bookmark = parent.row.agent === fork.row.agent ? turn.bookmark : null;
-      const own = { sessionId, presence: null, bookmark, ignoredCopies: [], inheritedFrom: originOf(parent, turn.n) };
+      const own = { sessionId, presence: null, bookmark, inheritedFrom: originOf(parent, turn.n) };
       database.turns.insert({ ...turn, ...own });
     }
     for (const restore of restores)

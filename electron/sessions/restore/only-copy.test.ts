@@ -13,7 +13,7 @@ const WIP = 'git switch -qc wip; echo precious > wip.txt; git add -A; git commit
 
 /** Runs each script as a turn. `$MAIN` is the user's own checkout, where `before` runs. */
 async function play(scripts, before = ':') {
-  const { open } = await startWorld({
+  const { api, open } = await startWorld({
     '.gitignore': '.env\ndata/\nout/\ndist/\nlogs/\n*.log\n',
     'README.md': 'title\nend\n',
     'app.js': 'one\ntwo\n',
@@ -29,7 +29,9 @@ async function play(scripts, before = ':') {
   writeFiles(session.cwd, Object.fromEntries([...IGNORED, ...LOGS].map((name) => [name, contentOf(name)])));
   sh(before, main);
   for (const script of scripts) await session.turn(() => sh(script));
-  return { session, sh, undo: () => session.restore({ kind: 'undo', turn: 1 }) };
+  const preview = (turn) =>
+    api.snapshots.restore({ sessionId: session.sessionId, request: { kind: 'undo', turn }, dryRun: true });
+  return { session, sh, preview, undo: () => session.restore({ kind: 'undo', turn: 1 }) };
 }
 
 const refusal = { status: 'refused', reason: expect.stringContaining('the only copy'), forceable: true };
@@ -60,6 +62,63 @@ test.for(['.env', 'data/db'])('a copy is not destroyed once the user has deleted
   expect(await undo()).toEqual(refusal);
 });
 
+const ROWS = 'seq -f "row %g of the notes"';
+
+test.for([
+  ['among hundreds of new files', 'for n in $(seq 300); do echo $n > a$n; done; cp data/long zz', 'data/long'],
+  ['at the end of a large file', 'cat data/long >> large', 'data/long'],
+  ['of the middle of a file', 'sed -n 600,1000p data/long > part', 'data/long'],
+  ['of one of thousands', 'cp data/many/deep/last copy', 'data/many/deep/last'],
+])('a copy %s is not destroyed once its original has gone @posix @slow', async ([, script, original]) => {
+  const { sh, preview } = await play([
+    `${ROWS} 1400 > data/long; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
+    script,
+  ]);
+  expect(await preview(2)).toMatchObject({ status: 'preview' });
+  sh(`rm ${original}`);
+  expect(await preview(2)).toEqual(refusal);
+});
+
+const COPY_WIP = 'git show wip:wip.txt > wip.txt';
+
+test.for([
+  ['deleted its branch', [COPY_WIP], WIP, 'git branch -qD wip'],
+  ['reset its branch', [COPY_WIP, ':'], WIP, 'git branch -qf wip HEAD'],
+  [
+    'deleted its annotated tag',
+    [COPY_WIP],
+    `${WIP}; git tag -am v v wip; git branch -qD wip; git tag wip v`,
+    'git tag -d v wip',
+  ],
+  ['deleted a branch that was made meanwhile', [`(cd "$MAIN"; ${WIP}); ${COPY_WIP}`], ':', 'git branch -qD wip'],
+  [
+    'dropped a stash that was made meanwhile',
+    ['(cd "$MAIN"; echo precious >> app.js; git stash); git stash apply'],
+    ':',
+    'git stash drop',
+  ],
+])(
+  'copied work is undone only once it is back, after the user has %s @posix @slow',
+  async ([, scripts, before, after]) => {
+    const { session, sh, preview, undo } = await play(scripts, before);
+    expect(await preview(1)).toMatchObject({ status: 'preview' });
+    sh(`cd "$MAIN"; ${String(after)}`);
+    const outcome = await undo();
+    expect([outcome, await session.restore({ kind: 'back', turn: 1, before: true })]).toEqual([refusal, refusal]);
+    sh(/`(git .*)`/.exec(outcome.reason)[1]);
+    expect(await undo()).toMatchObject({ status: 'done' });
+  },
+);
+
+test("work from a nested repository's branch is not destroyed once the user has deleted that @posix @slow", async () => {
+  const { session, sh } = await play([
+    `git init -q lib; cd lib; echo a > a; git add a; git commit -qm a; ${WIP}`,
+    `cd lib; ${COPY_WIP}`,
+  ]);
+  sh('git -C lib branch -qD wip');
+  expect(await session.restore({ kind: 'undo', turn: 2 })).toEqual(refusal);
+});
+
 test.for([
   ['a branch that the turn deleted', ['git checkout wip -- wip.txt; git branch -qD wip'], WIP],
   ['a branch that a later turn deleted', ['git show wip:wip.txt > other.txt', 'git branch -qD wip'], WIP],
@@ -85,6 +144,13 @@ test.for([
   ['adds a file, before a turn that deletes ignored ones', ['echo new > new.js', 'rm -r data .env']],
   ['copies an ignored file that stays', ['cat data/notes.md >> README.md']],
   ['deletes an unrelated branch', [`git branch -qD wip; ${EDIT}; echo new > new.js`], WIP],
+  [
+    'keeps a backup branch, which a later turn deletes',
+    [
+      `${EDIT}; GIT_COMMITTER_DATE="$(($(date +%s) + 1)) +0000" git commit -qam one; git branch backup; git commit -q --amend -m two`,
+      'git branch -qD backup',
+    ],
+  ],
   ['stashes and pops its own work', [`${EDIT}; git stash; git stash pop`]],
   ['runs while the user stashes and pops', [`${EDIT}; cd "$MAIN"; echo mine >> app.js; git stash; git stash pop`]],
 ])('a turn that %s is undone unasked @posix @slow', async ([, scripts, before]) => {
@@ -102,6 +168,15 @@ test.for(['sed -i "s/$/;/" app.js', 'cat README.md app.js > all.js; rm app.js RE
     expect(await session.restore({ kind: 'undo', turn: 2 })).toMatchObject({ status: 'done' });
   },
 );
+
+test('going back takes out source whose built copy is gone @posix @slow', async () => {
+  const { session } = await play([
+    'seq -f "call number %g now" 9 > new.js; cp new.js data/built',
+    ':',
+    'rm data/built',
+  ]);
+  expect(await session.restore({ kind: 'back', turn: 1, before: true })).toMatchObject({ status: 'done' });
+});
 
 test('the rest of a turn is undone once the ignored file has been moved back @posix @slow', async () => {
   const { session, sh } = await play([':', `mv data/db db; ${EDIT}`]);

@@ -46,9 +46,9 @@ export async function planRequest(sessions: Sessions, session: Session, request:
   const history = {
     startedAt: crossed[0]?.startedAt,
     gone: crossed.flatMap(goneIn),
-    copies: crossed.flatMap(({ n }) => copiesIn(timeline, n)),
+    ...sourcesIn(timeline, crossed),
     dropped: crossed.flatMap(droppedIn),
-    between: [...new Set(crossed.flatMap(({ pre }) => pre ?? []))],
+    between: [...new Set(crossed.flatMap(({ pre, post }) => [pre ?? [], post ?? []].flat()))],
   };
   return {
     request,
@@ -113,19 +113,27 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
 const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
   notCovered.flatMap(({ path, commit }) => (commit ? { ref: path, commit } : []));
 
-const copiesIn = (timeline: Timeline, n: number) => timeline.rows.matching({ n })[0]?.ignoredCopies ?? [];
+/** What a run of turns could have copied from. */
+function sourcesIn(timeline: Timeline, turns: Turn[]) {
+  const rows = turns.length > 0 ? timeline.copySources.during(turns[0]!.n, turns.at(-1)!.n) : [];
+  return {
+    ignored: rows.flatMap(({ kind, name, version, sample, firstTurn }) => {
+      const snapshot = kind === 'ignored' && turns[Math.max(0, firstTurn - turns[0]!.n)]?.pre;
+      return snapshot ? { path: name, version, sample, snapshot } : [];
+    }),
+    refs: rows.flatMap(({ kind, name, version }) => (kind === 'ref' ? { ref: name, commit: version } : [])),
+  };
+}
 
 export function undoMove(timeline: Timeline, n: number) {
   const turn = timeline.turn(n);
-  const later = timeline.rows.all(['notCovered']).filter((one) => one.n > n);
   return {
     ...snapshotsOf(turn),
     by: { kind: 'turn', n } as const,
     startedAt: turn.startedAt,
     gone: goneIn(turn),
     dropped: droppedIn(turn),
-    copies: copiesIn(timeline, n),
-    droppedLater: later.flatMap(droppedIn),
+    ...sourcesIn(timeline, [turn]),
   };
 }
 

@@ -1,26 +1,46 @@
-// No snapshot holds an ignored file. A few of its phrases, kept in memory alone, tell a copy of it even after edits.
+// No snapshot holds an ignored file. Checksums of a few of its phrases tell a copy of it, even after edits.
+import { crc32 } from 'node:zlib';
+import { targetStatOf } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 
-const SAMPLED_BYTES = 4096;
+export const SECTION_BYTES = 4096;
+export const SAMPLED_BYTES = 8 * SECTION_BYTES;
 const PHRASES = 8;
 const PHRASE_WORDS = 3;
+
+/** For each section of a file, the checksums of its phrases. */
+export type Sample = number[][];
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\w\x80-\xff]+/g) ?? [];
 const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WORDS).join(' ');
 
-/** Phrases from all over a file's start, or its words if it has only a few. Null if it cannot be read. */
-export function sampleOf(file: string | Buffer): string[] | null {
-  const start = readPart(file, 0, SAMPLED_BYTES);
-  if (start === null) return null;
-  const words = wordsOf(start);
-  if (words.length <= 2 * PHRASE_WORDS) return [...new Set(words)];
+/** Phrases from all over a section, or its words if it has only a few. */
+function phrasesIn(words: string[]): string[] {
+  if (words.length <= 2 * PHRASE_WORDS) return words;
   const step = (words.length - PHRASE_WORDS) / (PHRASES - 1);
-  return [...new Set(Array.from({ length: PHRASES }, (_, n) => phraseAt(words, Math.round(n * step))))];
+  return Array.from({ length: PHRASES }, (_, n) => phraseAt(words, Math.round(n * step)));
 }
 
-/** Gives a test of whether most of a sample is in these lines. */
-export function sampleTest(lines: string[]): (sample: string[]) => boolean {
-  const words = wordsOf(lines.join('\n'));
-  const found = new Set([...words, ...words.map((_, at) => phraseAt(words, at))]);
-  return (sample) => sample.filter((one) => found.has(one)).length > sample.length / 2;
+/** Of a file's first `length` bytes. Null if it cannot be read. */
+export function sampleOf(file: string | Buffer, length: number): Sample | null {
+  const start = readPart(file, 0, length);
+  if (start === null) return null;
+  const [words, count] = [wordsOf(start), Math.ceil(start.length / SECTION_BYTES)];
+  const edge = (n: number) => Math.round((n * words.length) / count);
+  return Array.from({ length: count }, (_, n) =>
+    [...new Set(phrasesIn(words.slice(edge(n), edge(n + 1))))].map((phrase) => crc32(phrase)),
+  );
+}
+
+/** Gives a test of whether most of a sample's section is in this text. */
+export function sectionTest(text: string): (section: number[]) => boolean {
+  const words = wordsOf(text);
+  const found = new Set(words.flatMap((word, at) => [crc32(word), crc32(phraseAt(words, at))]));
+  return (section) => section.filter((one) => found.has(one)).length > section.length / 2;
+}
+
+/** Changes whenever a file is written, and is empty once it is gone. */
+export function versionOf(file: string | Buffer): string {
+  const stats = targetStatOf(file);
+  return stats ? `${stats.size} ${stats.ino} ${stats.mtimeMs}` : '';
 }

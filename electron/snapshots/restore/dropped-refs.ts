@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { childOf, listPaths, ROOT, toText, type BytePath } from '../../base/byte-paths';
+import { childOf, listPaths, ROOT, toText, withSlash, type BytePath } from '../../base/byte-paths';
 import { parseEdits, UserGit, type Git } from '../../git';
 import { positionAt, type Position, type Snapshot } from '../objects/snapshot';
 import { MODE } from '../objects/trees';
 import { lastingTips } from './holders';
 import { bare, lostLines } from './lost-lines';
 import type { FileStep, PlanContext } from './plan';
-import type { DroppedRef, RestoreMove } from './restore';
+import type { NamedCommit, RestoreMove } from './restore';
 
 const STASH = 'refs/stash';
 const expect = [0, 128];
@@ -30,7 +30,7 @@ async function linesIn(git: Git, names: string[]): Promise<Map<string, Set<strin
 }
 
 /** The files that a stash changes, with the untracked ones of its third parent, or a branch since it left `head`. */
-async function editsOf(git: Git, { ref, commit }: DroppedRef, head: string | null) {
+async function editsOf(git: Git, { ref, commit }: NamedCommit, head: string | null) {
   const diff = (...trees: string[]) =>
     git.fields(['diff-tree', '-r', '-z', '--no-renames', '--no-commit-id', ...trees], { expect });
   const [fork] =
@@ -46,34 +46,46 @@ async function editsOf(git: Git, { ref, commit }: DroppedRef, head: string | nul
 export const isStashFromElsewhere = (subject: string, branch: string | null | undefined) =>
   /^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] !== (branch?.replace('refs/heads/', '') ?? '(no branch)');
 
+/** The `refs` whose commits no ref reaches any more. */
+export async function unreachedAmong(git: Git, refs: NamedCommit[], options = {}): Promise<NamedCommit[]> {
+  if (refs.length === 0) return [];
+  const input = refs.map(({ commit }) => `${commit}\n`).join('');
+  const args = ['rev-list', '--ignore-missing', '--stdin', '--not', '--all'];
+  const unreached = new Set(await git.lines(args, { ...options, input, expect }));
+  return refs.filter(({ commit }) => unreached.has(commit));
+}
+
 /** `between` are snapshots from within the span. */
 interface Snapshots {
   pre: Snapshot;
+  post: Snapshot;
   between: Snapshot[];
   now: Snapshot;
 }
 
 /** The stashes, branches and tags that the span could have taken work from, and that are gone. */
-async function droppedAt(git: Git, dir: BytePath, { pre, between, now }: Snapshots, move: RestoreMove) {
+async function droppedAt(git: Git, dir: BytePath, { pre, post, between, now }: Snapshots, move: RestoreMove) {
   const position = positionAt(now, dir)!;
   const ask = async (format: string, commit: string) =>
     (await git.lines(['log', '-1', `--format=${format}`, commit, '--'], { expect }))[0] ?? '';
   const found = new Map(stashesOf(positionAt(pre, dir)).map((commit) => [commit, STASH]));
-  for (const commit of new Set(between.flatMap((one) => stashesOf(positionAt(one, dir))))) {
+  for (const commit of new Set([...between, post].flatMap((one) => stashesOf(positionAt(one, dir))))) {
     if (found.has(commit)) continue;
     if (isStashFromElsewhere(await ask('%s', commit), position.branch && toText(position.branch)))
       found.set(commit, STASH);
   }
   for (const { commit, ref } of dir ? [] : (move.dropped ?? [])) found.set(commit, ref);
-  for (const { commit, ref } of dir ? [] : (move.droppedLater ?? [])) {
-    // A newer one, such as a backup before a rebase, has the turn's lines from the turn.
-    if (Number(await ask('%ct', commit)) * 1000 <= (move.startedAt ?? Infinity)) found.set(commit, ref);
+  for (const { commit, ref } of await unreachedAmong(git, move.refs ?? [])) {
+    // One that the span made, such as a backup before a rebase, has the span's lines from the span.
+    const isNew = Number(await ask('%ct', commit)) * 1000 > (move.startedAt ?? Infinity);
+    if (!isNew || !(await git.lines(['rev-list', '--walk-reflogs', 'HEAD', '--'], { expect })).includes(commit))
+      found.set(commit, ref);
   }
   return [...found].flatMap(([commit, ref]) => (stashesOf(position).includes(commit) ? [] : { commit, ref }));
 }
 
 /** Whether a branch that outlasts the session, or a tag, has all of these lines in its version of a file. */
-async function isHeld(git: Git, position: Position, { ref }: DroppedRef, path: BytePath, lines: string[]) {
+async function isHeld(git: Git, position: Position, { ref }: NamedCommit, path: BytePath, lines: string[]) {
   const tips = [...(await lastingTips(git, position)), ...(ref.startsWith('refs/tags/') ? [ref] : [])];
   const input = tips.map((tip) => `${tip}:${toText(path)}\n`).join('');
   const blobs = new Set(await git.lines(['cat-file', '--batch-check=%(objectname)'], { input, expect }));
@@ -84,11 +96,13 @@ async function isHeld(git: Git, position: Position, { ref }: DroppedRef, path: B
   return [...versions.values()].some((held) => lines.every((line) => held.has(line)));
 }
 
-function reasonFor(dir: BytePath, { ref, commit }: DroppedRef, files: BytePath[]): string {
+async function reasonFor(git: Git, dir: BytePath, { ref, commit }: NamedCommit, files: BytePath[]) {
   const [kind, name] = [ref.startsWith('refs/tags/') ? 'tag' : 'branch', ref.replace(/^refs\/\w+\//, '')];
+  const wasMoved = ref !== STASH && (await git.lines(['for-each-ref', '--format=%(refname)', ref])).includes(ref);
+  const newName = wasMoved ? `${name}-${commit.slice(0, 7)}` : name;
   const [source, command] =
-    ref === STASH ? ['a stash', `stash store ${commit}`] : [`the ${kind} ${name}`, `${kind} ${name} ${commit}`];
-  return `This restore takes back changes to ${listPaths(files)} that came out of ${source}, which has since been deleted. It would delete the only copy, apart from any on this session's own branch. \`git ${dir ? `-C ${toText(dir)} ` : ''}${command}\` puts that back.`;
+    ref === STASH ? ['a stash', `stash store ${commit}`] : [`the ${kind} ${name}`, `${kind} ${newName} ${commit}`];
+  return `This restore takes back changes to ${listPaths(files)} that came out of ${source}, which has since ${wasMoved ? 'lost them' : 'been deleted'}. It would delete the only copy, apart from any on this session's own branch. \`git ${dir ? `-C ${toText(dir)} ` : ''}${command}\` puts that back.`;
 }
 
 /**
@@ -104,6 +118,7 @@ export async function droppedRefHazard(
   const { pre, now } = snapshots;
   const lost = new Map<BytePath, Set<string>>();
   for (const dir of [ROOT, ...now.nested.keys()]) {
+    if (dir && !steps.some(({ path }) => path.startsWith(withSlash(dir)))) continue;
     const git = UserGit.reader(join(root, toText(dir)));
     for (const dropped of await droppedAt(git, dir, snapshots, move)) {
       if (lost.size === 0) for (const step of steps) lost.set(step.path, await lostLines(objects, step));
@@ -125,7 +140,7 @@ export async function droppedRefHazard(
           if (!(await isHeld(git, positionAt(now, dir)!, dropped, path, shared))) endangered.add(file);
         }
       }
-      if (endangered.size > 0) return reasonFor(dir, dropped, [...endangered]);
+      if (endangered.size > 0) return reasonFor(git, dir, dropped, [...endangered]);
     }
   }
   return undefined;

@@ -1,6 +1,6 @@
 import { prefixOf, readExtras } from '../objects/bundle';
 import type { Objects } from '../objects/objects';
-import type { RestoreMove } from './restore';
+import type { IgnoredSource, RestoreMove } from './restore';
 
 /** The extra folders that some moves know of. */
 export async function rootsIn(objects: Objects, moves: RestoreMove[]): Promise<string[]> {
@@ -11,11 +11,11 @@ export async function rootsIn(objects: Objects, moves: RestoreMove[]): Promise<s
 /** A move as it applies to the session's own folder. Undefined if it is of one file in an extra folder. */
 export function moveInMain(move: RestoreMove, roots: string[]): RestoreMove | undefined {
   const isExtra = (file = '') => roots.some((root) => file.startsWith(prefixOf(root)));
-  const [gone, copies] = [
+  const [gone, ignored] = [
     move.gone?.filter((file) => !isExtra(file)),
-    move.copies?.filter(({ from }) => !isExtra(from)),
+    move.ignored?.filter(({ path }) => !isExtra(path)),
   ];
-  return isExtra(move.file) ? undefined : { ...move, gone, copies };
+  return isExtra(move.file) ? undefined : { ...move, gone, ignored };
 }
 
 /** A move as it applies to one extra folder. One whose snapshots lack the folder leaves it alone. */
@@ -25,9 +25,11 @@ export async function moveInExtra(objects: Objects, move: RestoreMove, root: str
   if (!pre || post === undefined || move.file?.startsWith(prefixOf(root)) === false) return undefined;
   const inside = (file: string) => file.slice(prefixOf(root).length);
   const gone = move.gone?.filter((file) => file.startsWith(prefixOf(root))).map(inside);
-  const copies = move.copies
-    ?.filter(({ from }) => from.startsWith(prefixOf(root)))
-    .map(({ from, to }) => ({ from: inside(from), to: to.map(inside) }));
+  const [ignored, parts] = [[] as IgnoredSource[], new Map<string, string>()];
+  for (const { path, snapshot, ...rest } of move.ignored?.filter((one) => one.path.startsWith(prefixOf(root))) ?? []) {
+    if (!parts.has(snapshot)) parts.set(snapshot, (await part(snapshot)) ?? pre);
+    ignored.push({ ...rest, path: inside(path), snapshot: parts.get(snapshot)! });
+  }
   const between = (await Promise.all((move.between ?? []).map(part))).flatMap((id) => id ?? []);
-  return { ...move, pre, post, gone, copies, between, file: move.file && inside(move.file) };
+  return { ...move, pre, post, gone, ignored, between, file: move.file && inside(move.file) };
 }

@@ -13,12 +13,12 @@ import { isBefore } from '../../base/file-times';
 import { UserGit } from '../../git';
 import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeLog } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
-import { sampleOf, sampleTest } from '../capture/samples';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
 import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
 import { lastingTips } from './holders';
+import { findCopies } from './ignored-copies';
 import { lostLines } from './lost-lines';
 import type { FileStep, PlanContext, Reversal } from './plan';
 import type { RestoreMove } from './restore';
@@ -49,33 +49,14 @@ async function goneIn({ root, objects }: PlanContext, { pre, post }: Reversal, m
 const onlyCopyText = (steps: FileStep[], sources: BytePath[], how: string) =>
   `This restore ${doingTo(steps)}, and cannot bring back ${listPaths([...new Set(sources)])}, which no snapshot holds. ${how}`;
 
-/** For what a turn is known to have copied, however and whenever its original has gone. */
-async function copyHazard({ root, objects }: PlanContext, { now }: Reversal, steps: FileStep[], move: RestoreMove) {
-  const findNow = entryFinder(objects, now.files);
-  const [suspects, sources] = [new Set<FileStep>(), [] as BytePath[]];
-  for (const { from, to } of move.copies ?? []) {
-    for (const copy of to.map(toBytes)) {
-      // A copy that is no longer there may have been renamed.
-      const isThere = !!(await findNow(copy));
-      for (const step of steps.filter(({ path, after }) => (isThere ? path === copy : !after))) {
-        const [lost, sample] = [[...(await lostLines(objects, step))], sampleOf(onDisk(root, toBytes(from)))];
-        if (lost.length === 0 || (sample && sampleTest(lost)(sample))) continue;
-        suspects.add(step);
-        sources.push(toBytes(from));
-      }
-    }
-  }
-  if (suspects.size === 0) return undefined;
-  return onlyCopyText([...suspects], sources, 'That content was copied here, so it would delete the only copy.');
-}
-
 const stemOf = (path: BytePath) => baseName(path).toLowerCase().split('.').find(Boolean);
 
 /** For what went in the span and may have been converted on its way, or had no sample. This goes by names. */
 async function deletionHazard(context: PlanContext, reversal: Reversal, steps: FileStep[], move: RestoreMove) {
   const gone = await goneIn(context, reversal, move);
   const all = new Set(gone);
-  const sampled = new Set(move.copies?.map(({ from }) => toBytes(from)));
+  const sampled = new Set(move.ignored?.map(({ path }) => toBytes(path)));
+  for (const { path, sample } of move.ignored ?? []) if (!sample) sampled.delete(toBytes(path));
   const foldersOf = (path: BytePath) => ancestorsOf(withoutSlash(path)).map(withSlash);
   // Every build clears its output. Any other file that went with that is named by itself.
   const mayBeWork = gone.filter(
@@ -86,20 +67,24 @@ async function deletionHazard(context: PlanContext, reversal: Reversal, steps: F
   const work = unknown.filter(
     (path) => !liesInOutput(path) || (isKind(path, 'handWritten') && !foldersOf(path).some((dir) => all.has(dir))),
   );
-  const byStem = new Map(gone.map((path) => [stemOf(path), path]));
+  const byStem = new Map(gone.map((path) => [stemOf(path), [path]]));
 
-  const [suspects, sources]: [FileStep[], BytePath[]] = [[], []];
+  const [suspects, sources] = [[] as FileStep[], new Set<BytePath[]>()];
   for (const step of gone.length > 0 ? steps : []) {
     const lost = [...(await lostLines(context.objects, step))];
     // An archive has none of its source's words.
     const isPacked = lost.some((line) => line.includes('\0'));
-    const ofNewFile = () => [byStem.get(stemOf(step.path)) ?? [], isPacked ? mayBeWork : unknown].flat();
-    const from = !step.after ? ofNewFile() : lost.length > 0 ? work : [];
-    if (from.length > 0) suspects.push(step);
-    if (sources.length < from.length) sources.push(...from);
+    const ofNewFile = [byStem.get(stemOf(step.path)) ?? [], isPacked ? mayBeWork : unknown];
+    const from = !step.after ? ofNewFile : lost.length > 0 ? [work] : [];
+    if (from.some((paths) => paths.length > 0)) suspects.push(step);
+    for (const paths of from) sources.add(paths);
   }
   if (suspects.length === 0) return undefined;
-  return onlyCopyText(suspects, sources, 'If that was moved here as it went, it would delete the only copy.');
+  return onlyCopyText(
+    suspects,
+    [...sources].flat(),
+    'If that was moved here as it went, it would delete the only copy.',
+  );
 }
 
 /** Why `steps` could destroy the only copy of something that was moved out of a place that no snapshot had read. */
@@ -112,11 +97,10 @@ export async function onlyCopyHazard(
   const written = new Set(steps.flatMap(({ after }) => after?.blob ?? []));
   const destroying = steps.filter(({ before }) => before && !written.has(before.blob));
   if (destroying.length === 0) return undefined;
-  return (
-    (await copyHazard(context, reversal, destroying, move)) ??
-    (await deletionHazard(context, reversal, destroying, move)) ??
-    movedInHazard(context, reversal, destroying)
-  );
+  const { suspects, originals } = await findCopies(context, { steps, destroying }, move.ignored ?? []);
+  if (suspects.length > 0)
+    return onlyCopyText(suspects, originals, 'That content was copied here, so it would delete the only copy.');
+  return (await deletionHazard(context, reversal, destroying, move)) ?? movedInHazard(context, reversal, destroying);
 }
 
 async function movedInHazard({ root, objects }: PlanContext, { pre, post, now }: Reversal, destroying: FileStep[]) {

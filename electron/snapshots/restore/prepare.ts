@@ -183,7 +183,7 @@ async function findHazard(context: RestoreContext, history: FolderHistory, stage
       (await onlyCopyHazard(context, { pre, post: end, now }, plan.steps, move)) ??
       (move.forwards || move.oops
         ? undefined
-        : await droppedRefHazard(context, { pre, between, now }, plan.steps, move));
+        : await droppedRefHazard(context, { pre, post, between, now }, plan.steps, move));
     if (hazard) return hazard;
   }
   return undefined;

@@ -1,4 +1,5 @@
-import type { Conflict, ConflictedFile, Hunk, IgnoredCopies, RestoreEffect, Source } from '../../../shared/snapshots';
+import type { Conflict, ConflictedFile, Hunk, RestoreEffect, Source } from '../../../shared/snapshots';
+import type { Sample } from '../capture/samples';
 import type { History } from '../history/history';
 import type { Choices } from '../reversal/settlement';
 
@@ -7,10 +8,19 @@ export interface SnapshotRange {
   post: string;
 }
 
-/** A branch, tag or stash that went, and the commit that it named. */
-export interface DroppedRef {
+/** A branch, tag or stash, and the commit that it named. */
+export interface NamedCommit {
   ref: string;
   commit: string;
+}
+
+/** An ignored file or directory, as it was when a turn began with `snapshot`. */
+export interface IgnoredSource {
+  path: string;
+  version: string;
+  /** Null if it was not read. A directory's is empty if all of its files were. */
+  sample: Sample | null;
+  snapshot: string;
 }
 
 /** What the turns inside a span know, and its two snapshots do not. */
@@ -19,10 +29,10 @@ export interface SpanHistory {
   startedAt?: number;
   /** The ignored files that they deleted. */
   gone?: string[];
-  dropped?: DroppedRef[];
-  copies?: IgnoredCopies;
-  /** The refs that turns after the span deleted, which may have been the original of what it copied. */
-  droppedLater?: DroppedRef[];
+  dropped?: NamedCommit[];
+  /** The ignored paths, branches and tags that they could have copied from. */
+  ignored?: IgnoredSource[];
+  refs?: NamedCommit[];
   /** Snapshots that were taken within the span. */
   between?: string[];
 }

@@ -1,0 +1,64 @@
+import { onDisk, toBytes, type BytePath } from '../../base/byte-paths';
+import { readPart } from '../../base/read-part';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { SAMPLED_BYTES, sectionTest, versionOf } from '../capture/samples';
+import { readLines } from '../objects/lines';
+import type { Objects } from '../objects/objects';
+import { readSnapshot } from '../objects/snapshot';
+import { entryFinder, MODE } from '../objects/trees';
+import { lostLines } from './lost-lines';
+import type { FileStep, PlanContext } from './plan';
+import type { IgnoredSource } from './restore';
+
+/** Samples are of a file's start, and so is the text that they are looked for in. */
+const SEARCHED_BYTES = 1 << 20;
+
+const testOf = (lines: Iterable<string>) => sectionTest([...lines].join('\n').slice(0, SEARCHED_BYTES));
+
+/** Whether a snapshot had a section in one of these files. A compiler's output has the words of its source. */
+function visibleTest(objects: Objects, paths: BytePath[]) {
+  const tests = new Map<string, ReturnType<typeof sectionTest>[]>();
+  return async (snapshot: string, section: number[]) => {
+    if (!tests.has(snapshot)) {
+      const find = entryFinder(objects, (await readSnapshot(objects, snapshot)).files);
+      const ofFiles = [];
+      for (const path of paths) {
+        const entry = await find(path);
+        if (entry && entry.mode !== MODE.tree) ofFiles.push(testOf(await readLines(objects, entry.id)));
+      }
+      tests.set(snapshot, ofFiles);
+    }
+    return tests.get(snapshot)!.some((holds) => holds(section));
+  };
+}
+
+/** The `destroying` steps that take out a copy of an ignored file which no longer has that content, and those files. */
+export async function findCopies(
+  { root, objects }: PlanContext,
+  { steps, destroying }: Record<'steps' | 'destroying', FileStep[]>,
+  sources: IgnoredSource[],
+) {
+  const changed = [];
+  for (const source of sources) {
+    if (sliceIsOver()) await nextSlice();
+    if (source.sample?.length && versionOf(onDisk(root, toBytes(source.path))) !== source.version) changed.push(source);
+  }
+  const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
+  const wasVisible = visibleTest(
+    objects,
+    steps.map(({ path }) => path),
+  );
+  for (const step of changed.length > 0 ? destroying : []) {
+    if (sliceIsOver()) await nextSlice();
+    const isLost = testOf(await lostLines(objects, step));
+    for (const { path, sample, snapshot } of changed) {
+      for (const section of sample!.filter(isLost)) {
+        const isKept = sectionTest(readPart(onDisk(root, toBytes(path)), 0, 2 * SAMPLED_BYTES) ?? '');
+        if (isKept(section) || (await wasVisible(snapshot, section))) continue;
+        suspects.add(step);
+        originals.add(toBytes(path));
+      }
+    }
+  }
+  return { suspects: [...suspects], originals: [...originals] };
+}
