@@ -133,9 +133,12 @@ export class IgnoredNames {
       if (path.endsWith('/')) continue;
       const file = onDisk(this.root, path);
       const version = versionOf(file);
-      const taken = known(path, version) ?? sampleOf(file, found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES);
-      // The turn is under way, and may have written there already.
-      const sample = this.#stampOf(path) === stamp ? taken : null;
+      let sample = known(path, version) ?? null;
+      if (!sample) {
+        const taken = sampleOf(file, found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES);
+        // The turn is under way, and may have written there already.
+        if (this.#stampOf(path) === stamp) sample = taken;
+      }
       found.set(path, { version, sample });
       if (!sample) unread.push(path);
     }
