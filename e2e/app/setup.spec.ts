@@ -65,7 +65,9 @@ test('text typed during a set-up never answers Claude Code’s question of trust
 
     const queue = app.page.getByRole('list', { name: 'Queued prompts' });
     await expect(queue).toContainText('A turn failed');
-    await expect(app.page.getByText('the gate waits until one succeeds')).toBeVisible();
+    await expect(app.page.getByText('the gate waits until one succeeds')).toContainText(
+      'Type a prompt to the agent, or click Send now on a queued one, to go on.',
+    );
     await expect(app.terminal).toContainText('2 more things');
     await app.shoot('failed-turn');
     expect(await app.sessions()).toMatchObject([{ turnCount: 1, queue: [{ text: '[[say Second.]]' }] }]);

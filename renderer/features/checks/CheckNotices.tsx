@@ -17,6 +17,8 @@ export function CheckNotices({ session }: { session: Session }) {
   const putOff = usePutOff((projects) => projects[session.projectId]);
   // The set-up's own notice says the same.
   const told = session.setup?.status === 'skipped' || session.setup?.status === 'asking';
+  // A newly queued prompt would wait behind those that the failed turn has paused.
+  const canRelease = session.queue.some(({ paused }) => paused);
   const version = config && (config.problem ?? config.fingerprint);
   const open = (label: string) => <Button onClick={() => showVerify(session.id)}>{label}</Button>;
   const notNow = (
@@ -39,7 +41,7 @@ export function CheckNotices({ session }: { session: Session }) {
       )}
       {session.gate.held && (
         <Banner tone="info" icon={ShieldAlert}>
-          {`${session.gate.held} Send a prompt to go on.`}
+          {`${session.gate.held} Type a prompt to the agent${canRelease ? ', or click Send now on a queued one,' : ''} to go on.`}
         </Banner>
       )}
       {config?.status === 'untrusted' && version !== putOff && !told && (
