@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { git, readFiles, writeFiles } from '../support/repository';
+import { createRepository, git, readFiles, writeFiles } from '../support/repository';
 import { script } from '../support/script';
 import { test, type App } from './support/app';
 
@@ -346,4 +346,24 @@ test("what stays out is named, and taking back a colleague's commit needs the us
   await expect(app.dialog).toContainText('main lacks some of this session’s work');
   await expect(rows(app, 'Left out')).toHaveText([/compile\.ts/, /uploads.*an empty folder/]);
   await app.shoot('land-left-out');
+});
+
+test("a staged change and a nested repository's other branch are named as left out", async ({ app }) => {
+  const { session } = await start(app);
+  const nested = path.join(session.cwd, 'packages/payment-provider');
+  await app.turn(session, 'Try a payment provider', () => {
+    createRepository(nested, { 'index.ts': 'pay();\n' });
+    git(nested, 'switch', '--create', 'refunds');
+    commit(nested, { 'refund.ts': 'refund();\n' });
+    git(nested, 'switch', '-');
+    writeFiles(session.cwd, { 'src/discount-rules.ts': 'rules();\n' });
+    git(session.cwd, 'add', 'src/discount-rules.ts');
+    rmSync(path.join(session.cwd, 'src/discount-rules.ts'));
+  });
+
+  await openLanding(app);
+  await expect(rows(app, 'Left out')).toHaveCount(2);
+  await expect(rows(app, 'Left out').filter({ hasText: 'payment-provider' })).toContainText('other branches');
+  await expect(rows(app, 'Left out').filter({ hasText: 'discount-rules.ts' })).toContainText('staged');
+  await app.shoot('land-staged-and-nested');
 });

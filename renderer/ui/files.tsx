@@ -21,6 +21,16 @@ export function FilePath({ path }: { path: string }) {
   );
 }
 
+/** A path and what is to be said of it. The remark takes a line of its own rather than cut the path short. */
+export function PathWithRemark({ path, children }: { path: string; children: string }) {
+  return (
+    <span className="flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-3 py-1.5">
+      <FilePath path={path} />
+      <span className="text-sm text-muted">{children}</span>
+    </span>
+  );
+}
+
 const STATUS_ICONS = {
   added: { Icon: SquarePlus, ink: 'text-added' },
   deleted: { Icon: SquareMinus, ink: 'text-removed' },
@@ -75,7 +85,7 @@ export function RowList<T>({
       className="max-h-56 divide-y overflow-y-auto rounded-lg border bg-background"
     >
       {items.slice(0, shown).map((item, index) => (
-        <li key={index} className="flex h-8 items-center gap-2 px-3">
+        <li key={index} className="flex min-h-8 items-center gap-2 px-3">
           {children(item)}
         </li>
       ))}
@@ -98,8 +108,7 @@ export function OtherChangeList({ changes }: { changes: OtherChange[] }) {
       {({ path, kind }) => (
         <>
           <StatusIcon change={{ status: kind === 'added' || kind === 'deleted' ? kind : 'modified' }} />
-          <FilePath path={path} />
-          <span className="ml-auto shrink-0 text-sm text-muted">{OTHER_CHANGE_KINDS[kind]}</span>
+          <PathWithRemark path={path}>{OTHER_CHANGE_KINDS[kind]}</PathWithRemark>
         </>
       )}
     </RowList>

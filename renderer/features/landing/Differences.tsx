@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { holdersOf, LEFT_OUT_KINDS, OUTSIDE_REASONS, unignoredText, type LandingPlan } from '../../../shared/landing';
 import { count, listSome } from '../../../shared/words';
 import { Checkbox } from '../../ui/fields';
-import { FilePath, RowList } from '../../ui/files';
+import { PathWithRemark, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { Revealed } from '../../ui/Revealed';
 
@@ -13,12 +13,7 @@ export function LeftOutList({ plan: { leftOut } }: { plan: LandingPlan }) {
     <div>
       <h3 className="mb-1.5 font-medium text-attention">Left out of this landing</h3>
       <RowList label="Left out" items={leftOut}>
-        {({ kind, name }) => (
-          <>
-            <FilePath path={name} />
-            <span className="ml-auto shrink-0 text-sm text-muted">{LEFT_OUT_KINDS[kind]}</span>
-          </>
-        )}
+        {({ kind, name }) => <PathWithRemark path={name}>{LEFT_OUT_KINDS[kind]}</PathWithRemark>}
       </RowList>
     </div>
   );

@@ -110,7 +110,9 @@ export function PreviewStep({ session, plan, frame, proofScope, overruled, ...pr
             label="Restore anyway"
             checked={force}
             onChange={(checked) => props.onOverrule(checked ? forceable : undefined)}
-          />
+          >
+            Nothing has been changed. You get a preview first, and Oops reverses the restore.
+          </Checkbox>
         </>
       )}
       {late && preview && (

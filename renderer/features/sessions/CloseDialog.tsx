@@ -8,7 +8,7 @@ import { leaveSession, useNavigation } from '../../state/navigation';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
-import { FilePath, RowList } from '../../ui/files';
+import { PathWithRemark, RowList } from '../../ui/files';
 import { Note } from '../../ui/Note';
 import { showError, showSuccess } from '../../ui/toasts';
 import { UnsavedOnClose } from './UnsavedOnClose';
@@ -80,12 +80,7 @@ export function CloseDialog({ session, losses: found }: { session: Session; loss
         <>
           <Note tone="attention">No commit can hold the things listed here. {fateOf(losses)}</Note>
           <RowList label="What no commit can hold" items={losses}>
-            {({ path, kind }) => (
-              <>
-                <FilePath path={path} />
-                <span className="ml-auto shrink-0 text-sm text-muted">{LOSS_KINDS[kind]}</span>
-              </>
-            )}
+            {({ path, kind }) => <PathWithRemark path={path}>{LOSS_KINDS[kind]}</PathWithRemark>}
           </RowList>
           {deletes && (
             <Checkbox autoFocus label="I do not need what is deleted" checked={consent} onChange={setConsent} />
