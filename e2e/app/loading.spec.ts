@@ -5,20 +5,119 @@ import { test } from './support/app';
 const otherThanFailedLoads = (faults: string[]) =>
   faults.filter((fault) => !fault.startsWith('Failed to load resource'));
 
+/** Holds back a chunk until the function that it returns is called. */
+async function delay(page, chunk) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**/${chunk}-*.js`, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+const held = (app) => app.page.getByLabel('Typed so far');
+
+test('the code of a dialog, the desk or the editor is not asked for before its first use @main', async ({ app }) => {
+  await app.startWithProject({ 'cart.ts': 'export {};\n' });
+  const session = await app.newShell();
+  const chunks = [];
+  app.page.on('request', (request) => chunks.push(...(/(?<=\/assets\/)\w+(?=-.*\.js$)/.exec(request.url()) ?? [])));
+  const loaded = () =>
+    chunks.filter((name) => /Dialog.|.Dialog|Palette|Sheet|QuickOpen|Desk|FilesTab|Editor/.test(name));
+  await app.page.reload();
+  await app.shellReady();
+  await app.turn(session, 'Add a total', { 'total.ts': 'export {};\n' });
+  expect(chunks).toContain('Terminals');
+  expect(loaded()).toEqual([]);
+
+  await app.command('Rename session');
+  await expect(app.dialog.getByLabel('Name')).toBeFocused();
+  expect(loaded()).toEqual(['Palette', 'RenameDialog']);
+  await app.page.keyboard.press('Escape');
+  await app.shortcut('G');
+  await expect(app.desk).toBeVisible();
+  expect(loaded()).toContain('ReviewDesk');
+  expect(loaded()).not.toContain('FilesTab');
+  await app.shortcut('E');
+  await expect(app.page.getByRole('treeitem', { name: 'cart.ts' })).toBeVisible();
+  expect(loaded()).toContain('FilesTab');
+});
+
+test('keys typed straight after the shortcut run a command and fill its dialog, though neither has loaded @main', async ({
+  app,
+}) => {
+  await app.startWithProject();
+  await app.newShell();
+  const releasePalette = await delay(app.page, 'Palette');
+  const releaseRename = await delay(app.page, 'RenameDialog');
+
+  await app.shortcut('K');
+  await app.page.keyboard.type('Rename session\nCart');
+  await expect(held(app)).toHaveValue('Rename session\nCart');
+  await app.shoot('dialog-loading');
+  releasePalette();
+  await expect(held(app)).toHaveValue('Cart');
+  await app.page.keyboard.type(' tot');
+  releaseRename();
+  await app.page.keyboard.type('als for the checkout');
+  await expect(app.dialog.getByLabel('Name')).toHaveValue('Cart totals for the checkout');
+
+  await app.page.keyboard.press('Escape');
+  await app.expectTerminalFocused();
+  await app.enter('echo $((6 * 7))');
+  await expect(app.terminal).toContainText('42');
+  await expect(app.terminal).not.toContainText(/ename|Cart|tot|checkout/);
+});
+
+test('held text that no field takes is shown, and does not reach the terminal', async ({ app }) => {
+  await app.startWithProject();
+  await app.newShell();
+  const release = await delay(app.page, 'Palette');
+  await app.shortcut('K');
+  await app.page.keyboard.type('Go to the sidebar\nstray words\n');
+  release();
+  await expect(app.page.getByText('“stray words” was typed while a dialog loaded').first()).toBeVisible();
+  await expect(app.terminal).not.toContainText('stray');
+});
+
+test('arrows and Enter choose from a list that had not loaded', async ({ app }) => {
+  await app.startWithProject();
+  const session = await app.newShell();
+  await app.turn(session, 'Add a cart', { 'cart.ts': '' });
+  await app.turn(session, 'Add a total', { 'total.ts': '' });
+  await app.turn(session, 'Tidy up', { 'tidy.ts': '' });
+  const release = await delay(app.page, 'TurnPicker');
+  await app.button('Find a turn').click();
+  await app.page.keyboard.type('Add a');
+  await app.page.keyboard.press('ArrowDown');
+  await app.page.keyboard.press('Enter');
+  await expect(held(app)).toHaveValue('Add a\n');
+  release();
+  await expect(app.desk).toBeVisible();
+  await expect(app.chip(2)).toHaveAttribute('aria-current', 'true');
+});
+
+test('a Tab typed while a dialog loads moves to its next field', async ({ app }) => {
+  await app.startWithProject();
+  await app.newShell();
+  const release = await delay(app.page, 'NewSessionDialog');
+  await app.command('New session with options');
+  await app.page.keyboard.type('Cart');
+  await app.page.keyboard.press('Tab');
+  await app.page.keyboard.type('main');
+  release();
+  await expect(app.dialog.getByRole('textbox', { name: /^Name/ })).toHaveValue('Cart');
+  await expect(app.dialog.locator(':focus')).toHaveValue('main');
+});
+
 test('what is typed while a dialog loads goes to its first field, and an Enter confirms nothing', async ({ app }) => {
   await app.startWithProject();
   const { name } = await app.newShell();
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await app.page.route('**/RenameDialog-*.js', (route) => released.then(() => route.continue()));
-  await app.page.reload();
-  await app.shellReady();
+  const release = await delay(app.page, 'RenameDialog');
 
   await app.command('Rename session');
   await app.page.keyboard.type('Cart totx');
   await app.page.keyboard.press('Backspace');
   await app.page.keyboard.press('Enter');
-  await expect(app.dialog.getByLabel('Typed so far')).toHaveValue('Cart tot\n');
+  await expect(held(app)).toHaveValue('Cart tot\n');
   release();
   await expect(app.dialog.getByLabel('Name')).toHaveValue('Cart tot');
   expect((await app.sessions())[0].name).toBe(name);
@@ -32,8 +131,6 @@ test('a dialog or view whose code cannot load says so, and a reload loses nothin
   await app.startWithProject();
   await app.newShell();
   await app.page.route(/(QueuePromptDialog|ReviewDesk)-.*\.js/, (route) => route.fulfill({ status: 404 }));
-  await app.page.reload();
-  await app.shellReady();
 
   await app.shortcut('G');
   await expect(app.page.getByText('Could not load the review desk')).toBeVisible();
@@ -49,6 +146,32 @@ test('a dialog or view whose code cannot load says so, and a reload loses nothin
   await app.shellReady();
   await app.command('Queue a prompt');
   await expect(app.dialog.getByLabel('Prompt')).toHaveValue('Add a cart');
+  app.faults = otherThanFailedLoads(app.faults);
+});
+
+test('code that failed to load is tried again on its next use, with all that it imports', async ({ app }) => {
+  await app.startWithProject();
+  await app.newShell();
+  const failed = app.page.getByText(/^Could not load/);
+  await app.page.route('**/assets/*.js', (route) => route.abort());
+  await app.shortcut('G');
+  await expect(failed).toBeVisible();
+  await app.page.keyboard.press('Escape');
+  await app.shortcut('K');
+  await expect(failed).toHaveText('Could not load this dialog');
+  await app.enter('Rename');
+  await app.page.keyboard.press('Escape');
+  await app.shortcut('E');
+  await expect(failed).toHaveText('Could not load the files');
+
+  await app.page.unrouteAll();
+  await app.button('Try again').click();
+  await expect(app.page.getByRole('tree')).toBeVisible();
+  await app.shortcut('G');
+  await expect(app.page.getByText('No turns to review')).toBeVisible();
+  await app.shortcut('K');
+  // The Enter of the failed opening chooses nothing.
+  await expect(app.page.getByRole('combobox', { name: /^Search sessions/ })).toHaveValue('Rename');
   app.faults = otherThanFailedLoads(app.faults);
 });
 

@@ -7,7 +7,6 @@ import { useKeptTexts } from '../engine/typed-text';
 import { useWorkspace } from '../engine/workspace';
 import { NoSession } from '../features/launch';
 import { FirstRun } from '../features/projects';
-import { preloadChunks } from '../lib/chunks';
 import { useCurrentProject, useNavigation, usePanes, useShownSession } from '../state/navigation';
 import { useTheme } from '../state/theme';
 import { Banner } from '../ui/Banner';
@@ -46,9 +45,6 @@ function Window() {
   useEffect(() => {
     if (connected) reportFailure(api.engine.setTheme(theme));
   }, [connected, theme]);
-  useEffect(() => {
-    if (connected) void preloadChunks(queryClient);
-  }, [connected]);
   useEffect(() => (connected ? focusView() : closeDialog()), [connected]);
 
   return (

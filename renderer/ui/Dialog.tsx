@@ -15,26 +15,28 @@ interface ModalProps {
   wide?: boolean;
   /** Fills the window. */
   full?: boolean;
+  /** Shows only after a moment, so that a short wait does not flash. It has the keyboard at once. */
+  late?: boolean;
   /** Takes the place of closing, for a dialog that has something to ask first. */
   onDismiss?: () => void;
   children?: ReactNode;
 }
 
 /** The frame of every dialog. It hangs from a fixed height, so that content arriving late does not move it. */
-export function Modal({ label, wide, full, onDismiss = closeDialog, children }: ModalProps) {
+export function Modal({ label, wide, full, late, onDismiss = closeDialog, children }: ModalProps) {
   const popup = useRef<HTMLDivElement>(null);
   // A field or button with `autoFocus` has the keyboard by now.
   const initialFocus = () => (popup.current?.contains(document.activeElement) ? false : popup.current);
   return (
     <Base.Root open onOpenChange={() => onDismiss()}>
       <Base.Portal>
-        <Base.Backdrop className="fixed inset-0 z-30 animate-appear bg-scrim" />
+        <Base.Backdrop className={`fixed inset-0 z-30 bg-scrim ${late ? 'animate-late' : 'animate-appear'}`} />
         <Base.Popup
           ref={popup}
           aria-label={label}
           initialFocus={initialFocus}
           finalFocus={focusAfterPopup}
-          className={`popup fixed z-30 flex flex-col ${full ? 'inset-x-4 top-10 bottom-4' : `inset-x-0 mx-auto ${HANGING} ${wide ? 'w-190' : 'w-130'}`}`}
+          className={`popup fixed z-30 flex flex-col ${late ? 'animate-late!' : ''} ${full ? 'inset-x-4 top-10 bottom-4' : `inset-x-0 mx-auto ${HANGING} ${wide ? 'w-190' : 'w-130'}`}`}
         >
           {children}
         </Base.Popup>
@@ -43,7 +45,7 @@ export function Modal({ label, wide, full, onDismiss = closeDialog, children }: 
   );
 }
 
-export interface DialogProps extends Omit<ModalProps, 'label'> {
+export interface DialogProps extends Omit<ModalProps, 'label' | 'late'> {
   title: ReactNode;
   description?: ReactNode;
   /** What the dialog is for. Without it there is only a button to close. */

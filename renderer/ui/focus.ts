@@ -22,5 +22,5 @@ export function focusView() {
   if (!useDialog.getState().dialog) viewElement()?.focus();
 }
 
-export const isTextField = (element: Element | null) =>
+export const isTextField = (element: Element | null): element is HTMLInputElement | HTMLTextAreaElement =>
   element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.selectionStart !== null);

@@ -17,15 +17,9 @@ export { useChecks } from './store';
 export { MarkIcons, MarkList } from './TurnMarks';
 export { useMarks } from './useMarks';
 
-export const SelfCheckCard = lazyView('the self-check', async () => (await import('./SelfCheckCard')).SelfCheckCard, {
-  preload: true,
-});
-export const ChecksCard = lazyView('the checks', async () => (await import('./ChecksCard')).ChecksCard, {
-  preload: true,
-});
-export const TurnResults = lazyView('the results', async () => (await import('./TurnResults')).TurnResults, {
-  preload: true,
-});
+export const SelfCheckCard = lazyView('the self-check', async () => (await import('./SelfCheckCard')).SelfCheckCard);
+export const ChecksCard = lazyView('the checks', async () => (await import('./ChecksCard')).ChecksCard);
+export const TurnResults = lazyView('the results', async () => (await import('./TurnResults')).TurnResults);
 
 export const checks: Feature = {
   useInSession: useFollowChecks,
@@ -37,4 +31,4 @@ export const checks: Feature = {
   },
 };
 
-export const Trust = lazyView('the commands', async () => (await import('./Trust')).Trust, { preload: true });
+export const Trust = lazyView('the commands', async () => (await import('./Trust')).Trust);

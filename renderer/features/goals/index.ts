@@ -3,7 +3,7 @@ import { lazyView } from '../../ui/lazy-view';
 import { goalCommands } from './commands';
 import { GoalStrip } from './GoalStrip';
 
-export const GoalCard = lazyView('the goal', async () => (await import('./GoalCard')).GoalCard, { preload: true });
+export const GoalCard = lazyView('the goal', async () => (await import('./GoalCard')).GoalCard);
 
 export const goals: Feature = {
   BelowTerminal: GoalStrip,

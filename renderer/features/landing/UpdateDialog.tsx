@@ -9,7 +9,7 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { Checkbox } from '../../ui/fields';
-import { lazyView } from '../../ui/lazy-view';
+import { lazyModal } from '../../ui/lazy-dialog';
 import { Note } from '../../ui/Note';
 import { reportFailure, showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
@@ -18,7 +18,7 @@ import { showLanding } from './commands';
 import { Conflicts, FileList, RefusalNote } from './parts';
 import { askToResolve, canAsk } from './resolve';
 
-const MergeDialog = lazyView('the conflicts', loadMergeDialog, { preload: true });
+const MergeDialog = lazyModal('merge', loadMergeDialog);
 
 interface Props {
   session: Session;

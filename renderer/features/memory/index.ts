@@ -5,7 +5,7 @@ import { useMemoryCommands } from './commands';
 export const memory: Feature = {
   page: {
     name: 'memory',
-    Content: lazyView('the memory', async () => (await import('./MemoryView')).MemoryView, { preload: true }),
+    Content: lazyView('the memory', async () => (await import('./MemoryView')).MemoryView),
   },
   useCommands: (context) => ({ general: useMemoryCommands(context) }),
 };

@@ -10,9 +10,7 @@ export { expireEarlyDialog } from './dialogs';
 export const retention: Feature = {
   page: {
     name: 'closed-sessions',
-    Content: lazyView('the closed sessions', async () => (await import('./ClosedSessions')).ClosedSessions, {
-      preload: true,
-    }),
+    Content: lazyView('the closed sessions', async () => (await import('./ClosedSessions')).ClosedSessions),
   },
   SessionNotices: ClosedNotice,
   useCommands: ({ projects, workspace: { sessions } }) => ({

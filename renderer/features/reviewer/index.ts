@@ -4,9 +4,7 @@ import type { Feature } from '../../state/feature';
 import { lazyView } from '../../ui/lazy-view';
 import { askForReview } from './ask-for-review';
 
-export const ReviewCard = lazyView('the second opinion', async () => (await import('./ReviewCard')).ReviewCard, {
-  preload: true,
-});
+export const ReviewCard = lazyView('the second opinion', async () => (await import('./ReviewCard')).ReviewCard);
 
 export const reviewer: Feature = {
   useCommands: ({ session }) => ({

@@ -8,7 +8,7 @@ export { newTaskDialog } from './dialogs';
 export const tasks: Feature = {
   page: {
     name: 'task',
-    Content: lazyView('the comparison', async () => (await import('./TaskView')).TaskPage, { preload: true }),
+    Content: lazyView('the comparison', async () => (await import('./TaskView')).TaskPage),
   },
   useCommands: ({ projects, project }) => ({
     general: projects.map((each) => newTaskCommand(each, each === project)),

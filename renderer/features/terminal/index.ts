@@ -6,9 +6,7 @@ export { earlyPromptKey } from './early-prompt-key';
 export { showSideTerminal } from './side-terminals';
 export { typeAhead } from './type-ahead';
 
-export const Terminals = lazyView('the terminal', async () => (await import('./Terminals')).Terminals, {
-  preload: true,
-});
+export const Terminals = lazyView('the terminal', async () => (await import('./Terminals')).Terminals);
 
 export const terminal: Feature = {
   sessionMenu: (session) => ({ views: shellCommands(session) }),

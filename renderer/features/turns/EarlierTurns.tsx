@@ -3,12 +3,10 @@ import { Search } from 'lucide-react';
 import type { Turn } from '../../../shared/turns';
 import { closeDialog, defineDialog, useIsOpen } from '../../ui/dialog-state';
 import { focusAfterPopup } from '../../ui/focus';
-import { lazyView } from '../../ui/lazy-view';
 import type { Marks } from '../checks';
 import { earlierWidth } from './fit';
+import { LazyTurnPicker } from './LazyTurnPicker';
 import { CHIP } from './TurnChip';
-
-const TurnPicker = lazyView('the list', async () => (await import('./TurnPicker')).TurnPicker, { preload: true });
 
 interface Props {
   turns: Turn[];
@@ -47,7 +45,7 @@ export function EarlierTurns({ turns, marks, folded, current, active, onPick }: 
             finalFocus={focusAfterPopup}
             className="popup flex max-h-(--available-height) w-115 flex-col data-closed:animate-none"
           >
-            <TurnPicker
+            <LazyTurnPicker
               turns={turns}
               marks={marks}
               startAt={current || folded || total}
