@@ -10,6 +10,12 @@ export function contains(outer: string, inner: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
+/** The first of `folder` and those above it that passes a test. */
+export function nearestFolder(folder: string, passes: (folder: string) => boolean): string | undefined {
+  if (passes(folder)) return folder;
+  return folder === path.dirname(folder) ? undefined : nearestFolder(path.dirname(folder), passes);
+}
+
 /** Whether two of git's paths are the same, or one lies below the other. */
 export const pathsOverlap = (one: string, other: string) =>
   `${one}/`.startsWith(`${other}/`) || other.startsWith(`${one}/`);

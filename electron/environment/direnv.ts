@@ -3,6 +3,7 @@ import path from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { z } from 'zod';
 import { targetStatOf } from '../base/byte-paths';
+import { nearestFolder } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 
@@ -25,8 +26,8 @@ export function withDirenvOf(env: Environment, folders: string[]): Environment {
 }
 
 export function nearestWith(name: string, folder: string): string | null {
-  if (targetStatOf(path.join(folder, name))?.isFile()) return realpathSync(folder);
-  return folder === path.dirname(folder) ? null : nearestWith(name, path.dirname(folder));
+  const found = nearestFolder(folder, (one) => !!targetStatOf(path.join(one, name))?.isFile());
+  return found ? realpathSync(found) : null;
 }
 
 function readDiff(encoded: string) {

@@ -5,7 +5,7 @@ import { adapters, findProgram } from '../agents';
 import { writeAtomicallySync } from '../base/atomic-write';
 import { contentOf, gitDirsOf } from '../snapshots';
 import type { Caller } from '../../shared/environment';
-import { contains } from '../base/paths';
+import { contains, nearestFolder } from '../base/paths';
 import { OPENED_VARIABLE, STARTED_IN_VARIABLE, without, type Environment } from '../base/variables';
 import type { Database } from '../db';
 import { withDirenvOf } from './direnv';
@@ -24,10 +24,7 @@ export type LentNames = Record<'added' | 'changed', string[]>;
 /** These differ between any two terminals, and no program is the worse for it. */
 const INCIDENTAL = /^(TERM|COLORTERM|COLORFGBG|WINDOWID|(GPG|SSH)_TTY|SSH_(CLIENT|CONNECTION)|DIRENV_.*)$/;
 
-function checkoutAt(folder: string): string | undefined {
-  if (existsSync(path.join(folder, '.git'))) return folder;
-  return folder === path.dirname(folder) ? undefined : checkoutAt(path.dirname(folder));
-}
+const checkoutAt = (folder: string) => nearestFolder(folder, (one) => existsSync(path.join(one, '.git')));
 
 /** A checkout that is no project yet. One of dotfiles, or the one that Turnwise runs from, says nothing of what was meant. */
 function otherCheckoutAt(folder: string): string | undefined {

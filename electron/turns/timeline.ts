@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { NotCovered } from '../../shared/snapshots';
 import type { Restore, TimelineEvent, Turn } from '../../shared/turns';
 import { sumUsage, usageOf, type Usage } from '../../shared/usage';
+import { omit } from '../base/omit';
 import { Refusal } from '../base/refusal';
 import type { Database, Extent, RestoreRow, TurnRow } from '../db';
 import { CopySources } from './copy-sources';
@@ -58,8 +59,8 @@ export class Timeline {
 
   turns(match: Partial<TurnRow> = {}): Turn[] {
     const undone = undoneTurns(this.restoreRows());
-    return this.rows.matching(match).map(({ sessionId: _, bookmark: __, inheritedFrom: ___, presence, ...turn }) => ({
-      ...turn,
+    return this.rows.matching(match).map(({ presence, ...turn }) => ({
+      ...omit(turn, 'sessionId', 'bookmark', 'inheritedFrom'),
       ...(presence ?? { undone: undone.has(turn.n), partlyUndone: [] }),
     }));
   }

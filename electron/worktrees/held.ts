@@ -1,8 +1,8 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { FileVersion } from '../../shared/snapshots';
 import { onDisk, sliceBytes, statOf, toText, type BytePath } from '../base/byte-paths';
+import { inTemporaryFolder } from '../base/temporary-folder';
 import type { Edit, UserGit } from '../git';
 import { MODE, type RepositoryId, type Store } from '../snapshots';
 import { contentOf } from './files-on-disk';
@@ -28,11 +28,6 @@ export interface SearchScope {
 
 export const attributesIn = (files: Map<BytePath, FileVersion>) =>
   new Map([...files].filter(([file]) => /(^|\/)\.gitattributes$/.test(file)));
-
-export async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'turnwise-held-'));
-  return act(folder).finally(() => rm(folder, { recursive: true, force: true }));
-}
 
 /** The edits that the files in `folder` lack. */
 export async function notInFolder(git: UserGit, { store, edits }: StoredEdits, folder: string): Promise<Edit[]> {

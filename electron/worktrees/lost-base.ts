@@ -2,9 +2,10 @@
 import path from 'node:path';
 import { ancestorsOf } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
+import { inTemporaryFolder } from '../base/temporary-folder';
 import { nulSeparated, parseEdits, type UserGit } from '../git';
 import { MODE, whyUnseen } from '../snapshots';
-import { attributesIn, converted, filesOf, inTemporaryFolder } from './held';
+import { attributesIn, converted, filesOf } from './held';
 import type { WorktreeOwner } from './owner';
 
 const MOST_COMMITS = 500;

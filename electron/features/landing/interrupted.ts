@@ -4,6 +4,7 @@ import path from 'node:path';
 import { listPaths, type BytePath } from '../../base/byte-paths';
 import { log } from '../../base/log';
 import { messageOf } from '../../base/refusal';
+import { inTemporaryFolder } from '../../base/temporary-folder';
 import { lockOf, refLocks, UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
@@ -11,7 +12,6 @@ import { checkoutOf } from '../../worktrees';
 import { markerOf, notesLeft, readNote, tempFolderOf, type BranchMoveNote, type UpdateNote } from './work/crash-notes';
 import { putBackSwitch } from './repository/put-back';
 import { landingsTable } from './work/rows';
-import { inTemporaryFolder } from './repository/trees';
 import { removeTwin } from './repository/twin';
 
 /** Removes those of git's lock files that the crash left. */

@@ -1,8 +1,8 @@
 import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { toText, withSlash } from '../../../base/byte-paths';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
 import { MODE, type Layout } from '../../../snapshots';
-import { inTemporaryFolder } from '../repository/trees';
 
 /** This many new files with the same permissions, and none with others, show a umask and no choice. */
 const UMASK_FILES = 3;

@@ -5,16 +5,9 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Conflict, ConflictedFile, Resolutions } from '../../../../shared/snapshots';
 import { toText, type BytePath } from '../../../base/byte-paths';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
 import type { UserGit } from '../../../git';
-import {
-  conflictNames,
-  editTree,
-  inTemporaryFolder,
-  pathOfStage,
-  type Files,
-  type Merged,
-  type Version,
-} from './trees';
+import { conflictNames, editTree, pathOfStage, type Files, type Merged, type Version } from './trees';
 
 const MAX_TEXT_BYTES = 1 << 20;
 /** Longer than any that a file would hold. */

@@ -1,8 +1,9 @@
 import { readFile, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { ancestorsOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
 import { nulSeparated, type Edit, type UserGit } from '../../../git';
-import { diffTrees, editIndex, inTemporaryFolder, type Files } from './trees';
+import { diffTrees, editIndex, type Files } from './trees';
 
 type Side = 'before' | 'after';
 

@@ -1,9 +1,10 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { LandedFile } from '../../../../shared/landing';
 import type { FileChange, FileVersion } from '../../../../shared/snapshots';
 import { decodeBytes, sliceBytes, splitBytes, toBytes, toText, type BytePath } from '../../../base/byte-paths';
+import { omit } from '../../../base/omit';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
 import { nulSeparated, parseChanges, parseEdits, type Edit, type UserGit } from '../../../git';
 
 /** A file in a tree of the user's repository, or its absence. */
@@ -11,15 +12,6 @@ export type Version = FileVersion | null;
 export type Files = Map<BytePath, Version>;
 
 export const same = (a?: Version, b?: Version) => a?.blob === b?.blob && a?.mode === b?.mode;
-
-export async function inTemporaryFolder<T>(act: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'turnwise-landing-'));
-  try {
-    return await act(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
 
 export async function listTree(git: UserGit, tree: string): Promise<Files> {
   const files: Files = new Map();
@@ -55,7 +47,7 @@ export async function listChangedNames(git: UserGit, from: string, to: string): 
 
 /** What changed between two trees, for people. */
 export async function listFiles(git: UserGit, from: string, to: string): Promise<LandedFile[]> {
-  return (await listChanges(git, from, to)).map(({ before: _, after: __, ...file }) => file);
+  return (await listChanges(git, from, to)).map((file) => omit(file, 'before', 'after'));
 }
 
 export async function editIndex(git: UserGit, files: Files, extraRecords: string[] = []): Promise<void> {

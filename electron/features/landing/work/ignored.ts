@@ -1,10 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { ancestorsOf, childOf, sliceBytes, toBytes, toText, type BytePath } from '../../../base/byte-paths';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
 import { nulSeparated, type UserGit } from '../../../git';
 import { SAVED } from '../../../worktrees';
 import type { LandingContext } from './context';
-import { diffTrees, editTree, inTemporaryFolder, listTree, type Files } from '../repository/trees';
+import { diffTrees, editTree, listTree, type Files } from '../repository/trees';
 import type { WorkingState } from './working-state';
 
 /** In the message of a commit whose files Turnwise added to git, and not the user or the agent. */

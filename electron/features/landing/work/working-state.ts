@@ -3,12 +3,13 @@ import { copyFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import type { BytePath } from '../../../base/byte-paths';
 import { Refusal } from '../../../base/refusal';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
 import { REBASE_FOLDERS, type UserGit } from '../../../git';
 import { because } from '../../../process';
 import { addAll, listLinks } from '../repository/nested';
 import { respellIndex, type Respelled } from './respelled';
 import { laggingSubmodules } from './submodules';
-import { editIndex, inTemporaryFolder } from '../repository/trees';
+import { editIndex } from '../repository/trees';
 
 /** A session's files as the user's git sees them. */
 export interface WorkingState {
