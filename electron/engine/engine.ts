@@ -6,6 +6,7 @@ import { AgentCatalog } from '../agents';
 import { Changes } from '../base/changes';
 import { dataFolder, type DataFolder } from '../base/data-folder';
 import { Emitter } from '../base/emitter';
+import { isDiskFull } from '../base/full-disk';
 import { log } from '../base/log';
 import { every } from '../base/periodic';
 import { lockForEngine, writeEndpoint } from '../client';
@@ -48,7 +49,7 @@ export interface EngineOptions {
 export interface Engine {
   endpoint: Endpoint;
   changes: Changes<Change>;
-  /** Whether it has a client, a live terminal or an open turn. */
+  /** Whether it has a client, a live terminal, or a turn that is open or waits for room on the disk. */
   inUse(): boolean;
   /** Whether a store has grown, and is still to be collected. */
   isCollecting(): Promise<boolean>;
@@ -159,7 +160,11 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
       sessions
         .active()
         .some(
-          (session) => isLive(session) || session.beside.states.some(({ running }) => running) || session.followingUp,
+          (session) =>
+            isLive(session) ||
+            session.beside.states.some(({ running }) => running) ||
+            session.followingUp ||
+            isDiskFull(session.watching?.unsaved),
         ),
     isCollecting: () => context.stores.areCollecting(),
     stop: () => (stopEngine(), stopped),

@@ -64,6 +64,16 @@ export class Recording implements FolderUser {
     return this.#problem ?? this.#writer.problem;
   }
 
+  /** Why a turn is only in memory. */
+  get unsaved(): string | null {
+    return this.#writer.problem;
+  }
+
+  async retryUnsaved(): Promise<void> {
+    await this.#writer.retryNow();
+    this.owner.onChange();
+  }
+
   /** A turn is open, or has ended and is still being written. */
   get midTurn(): boolean {
     return this.openTurn !== null || this.#writer.busy;

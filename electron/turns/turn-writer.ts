@@ -142,7 +142,11 @@ export class TurnWriter {
   async stop(): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#retry);
-    await this.#queue.run(() => this.#saveUnsaved());
+    await this.retryNow();
+  }
+
+  retryNow(): Promise<void> {
+    return this.#queue.run(() => this.#saveUnsaved());
   }
 
   async #write(job: () => Promise<void>) {

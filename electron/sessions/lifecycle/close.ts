@@ -1,5 +1,6 @@
 import type { CloseResult } from '../../../shared/closing';
 import { onDisk, statOf, toText, withoutSlash, type BytePath } from '../../base/byte-paths';
+import { hasRoom, isDiskFull } from '../../base/full-disk';
 import { contains } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import { ignoredPaths, refsBesides, statusOf } from '../../git';
@@ -45,6 +46,7 @@ export async function closeSession(
   options: { removeWorktree: boolean; force: boolean },
 ): Promise<CloseResult> {
   if (options.removeWorktree) checkRemovable(sessions, session);
+  await requireRoom(session, options.removeWorktree, 'Nothing was changed.');
   await session.setup.cancel();
   return session.locked(async (session) => {
     if (options.removeWorktree) checkRemovable(sessions, session);
@@ -64,6 +66,7 @@ export async function closeSession(
     let differences = await inspect();
     if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
     if (session.state !== 'closed') await session.halt(REASON);
+    await requireRoom(session, options.removeWorktree, 'Its agent has ended, and nothing was lost.');
     // The agent was still writing when the first look was taken.
     differences = await inspect();
     if (differences?.losses.length && !options.force) return { status: 'needs-consent', losses: differences.losses };
@@ -81,6 +84,18 @@ export async function closeSession(
     const branchDeleted = options.removeWorktree && branch === own && (await deleteIfUnused(session));
     return { status: 'closed', ...removed, branch, branchDeleted };
   });
+}
+
+/** A closed session tries no write again, so a turn that waits for room on the disk would be lost. */
+async function requireRoom(session: Session, willCommit: boolean, outcome: string) {
+  const { context, row, watching } = session;
+  if (watching?.unsaved) await watching.retryUnsaved();
+  for (const folder of [context.data.root, ...(willCommit && row.gitFolder ? [row.gitFolder] : [])]) {
+    if (!isDiskFull(watching?.unsaved) && (await hasRoom(folder))) continue;
+    throw new Refusal(
+      `"${row.name}" was not closed, because the disk of ${folder} is full. ${outcome} Free some space, and close it again.`,
+    );
+  }
 }
 
 /** Says whether there was anything to commit. */

@@ -1,0 +1,31 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { messageOf } from './refusal';
+
+/** Enough for a few rows, refs and notes. */
+const ROOM_BYTES = 256 * 1024;
+
+/** As Node, git and SQLite say it. */
+export const isDiskFull = (error: unknown) =>
+  /\b(ENOSPC|EDQUOT)\b(?!: System limit)|no space left on device|disk quota exceeded|disk is full/i.test(
+    messageOf(error),
+  );
+
+/** Puts words in the place of Node's code for a full disk. */
+export const wordFullDisk = (message: string) =>
+  message.replace(/\bENOSPC: no space left on device, \w+( '[^']*'| ->)*\.?/g, 'the disk is full.');
+
+/** It writes a file, since a count of free blocks knows nothing of quotas. */
+export async function hasRoom(folder: string): Promise<boolean> {
+  const file = path.join(folder, `turnwise-room-${randomUUID()}`);
+  try {
+    // A disk that compresses would make nothing of zeros.
+    await writeFile(file, randomBytes(ROOM_BYTES));
+    return true;
+  } catch (error) {
+    return !isDiskFull(error);
+  } finally {
+    await rm(file, { force: true }).catch(() => {});
+  }
+}
