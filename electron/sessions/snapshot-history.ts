@@ -5,7 +5,7 @@ import { Serial } from '../base/serial';
 import { HistoryCache, type History, type Presence, type RestoreMove, type Span } from '../snapshots';
 import type { RestoreRow, TurnPresence } from '../db';
 import { standingPicks, undoneTurns } from '../turns';
-import { logFaultOf } from '../worktrees';
+import { logFaultOf, noteIncoming } from '../worktrees';
 import type { Session } from './session';
 import { goneIn, historyOf } from './spans';
 
@@ -16,6 +16,8 @@ export class SnapshotHistory {
   readonly #updates = new Serial();
   /** What the turns' states were last worked out from. */
   #basis = '';
+  /** The spans whose merges have been noted, as the end of each by its start. */
+  readonly #noted = new Map<string, string>();
 
   constructor(private readonly session: Session) {}
 
@@ -75,10 +77,11 @@ export class SnapshotHistory {
     const { session } = this;
     const { row, timeline } = session;
     if (session.atWork || !now || row.expired) return;
+    const history = this.until(now);
+    await this.#noteIncoming(history.spans).catch(logFaultOf(session));
     const restores = timeline.restoreRows();
     const hasPicks = restores.some(({ picked }) => picked);
     if (timeline.totals.turnCount === 0 && !hasPicks) return;
-    const history = this.until(now);
     const basis = `${history.spans.length} ${now}`;
     if (basis === this.#basis) return;
     const logged = undoneTurns(restores);
@@ -91,6 +94,15 @@ export class SnapshotHistory {
     }
     if (hasPicks) await this.#judgePicks(history.spans, now, restores);
     this.#basis = basis;
+  }
+
+  async #noteIncoming(spans: Span[]) {
+    if (!this.session.row.ownWorktree) return;
+    for (const span of spans) {
+      if (span.by.kind === 'restore' || this.#noted.get(span.pre) === span.post) continue;
+      await noteIncoming(this.session, span, this.#cache);
+      this.#noted.set(span.pre, span.post);
+    }
   }
 
   /** Whether some of a turn's changes that no diff shows are still there. */

@@ -44,7 +44,12 @@ export { adoptWorktree, isOrphaned, locateWorktree, removeWorktree, requireRemov
 export { writeOut } from './write-out';
 export { keepClones, keptClones } from './kept-clones';
 export { restoreBranch } from './lost-branch';
-export { replaceBase } from './lost-base';
+export { MERGED, replaceBase, replaceMerges } from './lost-base';
+export { restoreSubmodules } from './lost-submodules';
+export { adoptSubmodules } from './adopt-submodules';
+export { noteIncoming } from './incoming';
+export { freeKeptClones } from './free-clones';
+export { areOnRemotes, FETCH, notReached } from './on-remote';
 export { cloneAt, hasUnpushed, modulesOf, submoduleClones } from './submodule-clones';
-export { followSubmodules, FROM_DISK } from './submodules';
+export { followSubmodules, FROM_DISK, resolveUrl } from './submodules';
 export { moveAs } from './move-files';

@@ -1,14 +1,18 @@
-// What takes the place of the commit that a session began on, once that is gone, as after a fresh clone.
+// What takes the place of the commits that a session began on or merged, once they are gone, as after a fresh clone.
 import path from 'node:path';
-import { ancestorsOf } from '../base/byte-paths';
+import { ancestorsOf, type BytePath } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
 import { inTemporaryFolder } from '../base/temporary-folder';
 import { nulSeparated, parseEdits, type UserGit } from '../git';
 import { MODE, whyUnseen } from '../snapshots';
 import { attributesIn, converted, filesOf } from './held';
+import { withIncoming } from './incoming';
 import type { WorktreeOwner } from './owner';
 
 const MOST_COMMITS = 500;
+
+/** The subject of the commit that stands for the merged ones. */
+export const MERGED = 'What the session merged, from lost commits';
 
 /**
  * The nearest commit of the base. If the session is to `startThere`, what it began with besides gets a commit on top,
@@ -16,19 +20,40 @@ const MOST_COMMITS = 500;
  */
 export async function replaceBase(session: WorktreeOwner, git: UserGit, startThere: boolean): Promise<string> {
   const { first, baseCommit } = session.row;
-  const nearest = await nearestBase(session, git);
+  const nearest = await nearestBase(session, git, first);
   const began = startThere && first && (await (await session.store()).head(first));
   if (!began || (await git.resolve(began))) return nearest;
-  const tree = await inTemporaryFolder((folder) => firstTree(session, git, first, nearest, folder));
+  const tree = await inTemporaryFolder((folder) => treeOf(session, git, { snapshot: first, nearest }, folder));
   if (tree === (await git.treeOf(nearest))) return nearest;
   const subject = `What the session began with, from the lost commit ${baseCommit.slice(0, 7)}`;
   return git.anonymous().plainCommit(tree, [nearest], subject);
 }
 
-/** The first snapshot as `git add` would have it. What it does not show stays as in `nearest`. */
-async function firstTree(session: WorktreeOwner, git: UserGit, first: string, nearest: string, folder: string) {
+/** `base` with what the session has merged since: the commits that the base still has, and one for the rest. */
+export async function replaceMerges(session: WorktreeOwner, git: UserGit, base: string): Promise<string> {
+  const { first } = session.row;
+  const snapshot = first && (await withIncoming(session, git, first));
+  if (!first || !snapshot || snapshot === first) return base;
+  const only = new Set((await (await session.store()).edits(first, snapshot)).edits.keys());
+  const nearest = await nearestBase(session, git, snapshot);
+  const parents = await git.lines(['merge-base', '--independent', base, nearest]);
+  const below = parents.includes(base) ? base : nearest;
+  const tree = await inTemporaryFolder((folder) => treeOf(session, git, { snapshot, nearest: below, only }, folder));
+  if (parents.length === 1 && tree === (await git.treeOf(below))) return below;
+  return git.anonymous().plainCommit(tree, [...new Set([below, ...parents])], MERGED);
+}
+
+interface Overlay {
+  snapshot: string;
+  nearest: string;
+  only?: Set<BytePath>;
+}
+
+/** A snapshot, or `only` some of its paths, as `git add` would have it. What it does not show stays as in `nearest`. */
+async function treeOf(session: WorktreeOwner, git: UserGit, { snapshot, nearest, only }: Overlay, folder: string) {
+  const counts = (file: BytePath) => only?.has(file) ?? true;
   const store = await session.store();
-  const { files, unseen, position } = await store.layout(first);
+  const { files, unseen, position } = await store.layout(snapshot);
   const idOf = await store.repositoryIds(
     nearest,
     [...files.values()].map(({ blob }) => blob),
@@ -39,7 +64,7 @@ async function firstTree(session: WorktreeOwner, git: UserGit, first: string, ne
   const submodules = new Set(links.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
   const differing = [...files].filter(
     ([file, { blob }]) =>
-      idOf(blob) !== committed.get(file)?.blob && !ancestorsOf(file).some((one) => submodules.has(one)),
+      counts(file) && idOf(blob) !== committed.get(file)?.blob && !ancestorsOf(file).some((one) => submodules.has(one)),
   );
   // A fresh clone is locked, and would commit the secrets as plain text.
   const filters = await git.attributeOf(
@@ -55,7 +80,7 @@ async function firstTree(session: WorktreeOwner, git: UserGit, first: string, ne
     changed,
   );
   const records = [...committed.keys()]
-    .filter((file) => !files.has(file) && !whyUnseen({ unseen }, file) && position.sparse === undefined)
+    .filter((file) => counts(file) && !files.has(file) && !whyUnseen({ unseen }, file) && position.sparse === undefined)
     .map((file) => `0 ${'0'.repeat(nearest.length)}\t${file}`);
   for (const [file, { mode, blob }] of changed)
     records.push(
@@ -68,14 +93,14 @@ async function firstTree(session: WorktreeOwner, git: UserGit, first: string, ne
   return apart.text(['write-tree']);
 }
 
-/** The base's commit that differs least from the session's first snapshot. */
-async function nearestBase(session: WorktreeOwner, git: UserGit): Promise<string> {
-  const { baseBranch, first } = session.row;
+/** The base's commit that differs least from a snapshot. */
+async function nearestBase(session: WorktreeOwner, git: UserGit, snapshot: string | null): Promise<string> {
+  const { baseBranch } = session.row;
   const tip = (baseBranch && (await git.resolve(baseBranch))) || (await git.resolve('HEAD'));
   if (!tip) throw new Refusal(`${git.cwd} has no commit, and a worktree must start from one. Nothing was lost.`);
-  if (!first) return tip;
+  if (!snapshot) return tip;
   const store = await session.store();
-  const stored = [...(await store.layout(first)).files];
+  const stored = [...(await store.layout(snapshot)).files];
   const idOf = await store.repositoryIds(
     tip,
     stored.map(([, { blob }]) => blob),

@@ -1,9 +1,14 @@
+import { rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { git, readFiles } from '../../e2e/support/repository';
-import { shareEngine } from '../../e2e/support/world';
+import { createRepository, git, readFiles } from '../../e2e/support/repository';
+import { newWorld, shareEngine } from '../../e2e/support/world';
 import { landingWorld, lines, remoteWorld } from '../features/landing/testing';
 
 shareEngine();
+
+const cloneAfresh = ({ sh, repository, remote }) =>
+  sh(`rm -rf '${repository}'; git clone --no-local '${remote}' '${repository}'`, remote);
 
 test.for([true, false])(
   'a base commit that a fresh clone lacks is not the work (removed: %s) @slow',
@@ -16,7 +21,7 @@ test.for([true, false])(
     const session = await open();
     await session.run('echo w > w.txt; sed -i 20s/.*/mine/ a.txt');
     await api.sessions.close({ sessionId: session.id, removeWorktree });
-    sh(`rm -rf '${repository}'; git clone --no-local '${remote}' '${repository}'`, remote);
+    cloneAfresh({ sh, repository, remote });
     await api.sessions.resume(session);
     expect(git(session.cwd, 'status', '--short', '--branch')).toBe(`## ${session.branch}\n M a.txt\n?? w.txt`);
     expect((await session.landed()).plan.outside).toMatchObject([{ reason: 'dropped', lands: false }]);
@@ -48,3 +53,98 @@ test('a branch that never had a commit stays so, and keeps its worktree @slow', 
   await expect(api.sessions.close({ sessionId: session.id, removeWorktree: true })).rejects.toThrow('with no commits');
   expect(git(repository, 'branch', '--list', 'pages')).toBe('');
 });
+
+test.for([
+  ['git add .; git commit -m Work; git merge main', true],
+  ['git add .; git commit -m Work; git rebase main', false],
+  ['update', true],
+])('a lost commit that came in by `%s` is not the work (removed: %s) @slow', async ([how, removeWorktree]) => {
+  const world = await remoteWorld({ 'a.txt': lines(), 'old.txt': 'old\n' });
+  const { api, repository, open, colleague, sh } = world;
+  const session = await open();
+  await session.run('echo w > w.txt; sed -i 20s/.*/mine/ a.txt');
+  colleague('echo p > p.txt');
+  const pushed = sh('git push -q; git rev-parse HEAD').trim();
+  colleague('sed -i 5s/.*/five/ a.txt; echo c > c.txt; rm old.txt');
+  await (how === 'update' ? session.update() : session.run(how));
+  await session.run('echo edited >> p.txt');
+  const files = readFiles(session.cwd);
+  await api.sessions.close({ sessionId: session.id, removeWorktree });
+  cloneAfresh(world);
+  await api.sessions.resume(session);
+  expect([readFiles(session.cwd), git(session.cwd, 'rev-parse', 'HEAD~')]).toEqual([files, pushed]);
+  expect((await session.landed()).plan.outside).toMatchObject([{ reason: 'dropped', lands: false }]);
+  const landed = { 'a.txt': lines({ 20: 'mine' }), 'old.txt': 'old\n', 'p.txt': 'p\nedited\n', 'w.txt': 'w\n' };
+  expect(readFiles(repository)).toEqual(landed);
+});
+
+test('a lost start and a lost merge stay out, also after a second clone, and a lost landing lands again @slow', async () => {
+  const world = await remoteWorld();
+  const { api, repository, open, colleague } = world;
+  colleague('echo before > before.txt');
+  const session = await open();
+  await session.run('sed -i 20s/.*/mine/ a.txt');
+  await session.landed();
+  colleague('sed -i 5s/.*/five/ a.txt');
+  await session.update();
+  for (const name of ['one', 'two']) {
+    await session.run(`echo ${name} > ${name}`);
+    await api.sessions.close({ sessionId: session.id, removeWorktree: true });
+    cloneAfresh(world);
+    await api.sessions.resume(session);
+  }
+  expect((await session.landed()).plan.outside).toMatchObject([{ lands: false }, { lands: false }]);
+  expect(readFiles(repository)).toEqual({ 'a.txt': lines({ 20: 'mine' }), one: 'one\n', two: 'two\n' });
+});
+
+/** A session that has committed in the submodule `lib`, and in `added`, which it added. */
+async function withSubmoduleCommits(then: string) {
+  const world = await remoteWorld(undefined, newWorld());
+  const library = createRepository(`${world.repository}-library`, { 'lib.txt': 'lib\n' });
+  world.sh(`git config --global protocol.file.allow always; git submodule add '${library}' lib
+    git commit -m Library; git push`);
+  const session = await world.open();
+  await session.run(`git submodule add '${library}' added
+    for name in lib added; do (cd $name; git switch -c $name; echo $name > s; git add s; git commit -m S; ${then}); done`);
+  const heads = () => ['lib', 'added'].map((name) => git(path.join(session.cwd, name), 'rev-parse', 'HEAD'));
+  return { ...world, session, heads, before: heads() };
+}
+
+test.for([true, false])(
+  "submodules come back at their side branch's commit after a fresh clone (removed: %s) @slow",
+  async (removeWorktree) => {
+    const world = await withSubmoduleCommits('git push origin HEAD');
+    const { api, repository, session, heads, before } = world;
+    await api.sessions.close({ sessionId: session.id, removeWorktree });
+    cloneAfresh(world);
+    expect((await api.sessions.resume(session)).warnings).toEqual([]);
+    expect(heads()).toEqual(before);
+    for (const name of ['lib', 'added'])
+      expect(git(path.join(session.cwd, name), 'status', '--short', '--branch')).toBe(`## ${name}`);
+    expect((await session.landed()).plan.leftOut).toEqual([]);
+    expect(['lib', 'added'].map((name) => git(repository, 'rev-parse', `main:${name}`))).toEqual(before);
+  },
+);
+
+test('submodules come back from their kept clones when no commit links to them @slow', async () => {
+  const { api, session, heads, before } = await withSubmoduleCommits(':');
+  await api.sessions.close(session);
+  rmSync(session.cwd, { recursive: true });
+  expect((await api.sessions.resume(session)).warnings).toEqual([]);
+  expect(heads()).toEqual(before);
+});
+
+test.for([true, false])(
+  "a submodule's commit that nothing has comes back as files, with a warning (removed: %s) @slow",
+  async (removeWorktree) => {
+    const world = await withSubmoduleCommits(':');
+    const { api, session, read } = world;
+    await api.sessions.close({ sessionId: session.id, removeWorktree, force: true });
+    cloneAfresh(world);
+    expect((await api.sessions.resume(session)).warnings).toEqual(
+      ['lib', 'added'].map((name) => expect.stringContaining(`${name} could not be fetched`)),
+    );
+    expect([read('lib/s', session.cwd), read('added/s', session.cwd)]).toEqual(['lib\n', 'added\n']);
+    expect(git(path.join(session.cwd, 'lib'), 'status', '--short')).toBe('?? s');
+  },
+);

@@ -41,7 +41,10 @@ export async function followSubmodules(git: UserGit, main: string): Promise<() =
 
 export const isCheckedOut = (folder: string) => existsSync(path.join(folder, '.git'));
 
-async function checkOutEach(git: UserGit, main: string, submodules: Submodule[], signal?: AbortSignal) {
+/** A clone whose commit could not be fetched has a `.git` too, but an empty index. */
+export const hasCheckout = async (git: UserGit) => isCheckedOut(git.cwd) && (await git.text(['ls-files'])) !== '';
+
+export async function checkOutEach(git: UserGit, main: string, submodules: Submodule[], signal?: AbortSignal) {
   const warnings: string[] = [];
   for (const submodule of submodules) {
     const inner = git.at(path.join(git.cwd, submodule.folder));
@@ -61,8 +64,12 @@ async function checkOutEach(git: UserGit, main: string, submodules: Submodule[],
   return warnings;
 }
 
-/** Leaves out those that a sparse checkout or the user's config does. */
-async function listSubmodules(git: UserGit, main: string): Promise<Submodule[]> {
+/** Leaves out those that the user's config does. One outside a sparse checkout, or in no commit yet, is only `declared`. */
+export async function listSubmodules(
+  git: UserGit,
+  main: string,
+  which: 'present' | 'declared' = 'present',
+): Promise<Submodule[]> {
   if (!statSync(path.join(git.cwd, '.gitmodules'), { throwIfNoEntry: false })?.isFile()) return [];
   const read = async (...options: string[]) => {
     const listing = await git.text(['config', ...options, '-z', '--get-regexp', '^(submodule|remote)\\.'], {
@@ -78,7 +85,9 @@ async function listSubmodules(git: UserGit, main: string): Promise<Submodule[]> 
     const url = config.get(`submodule.${name}.url`) ?? (given && resolveUrl(given, remote ?? main));
     const place = path.resolve(git.cwd, folder);
     const isWanted =
-      config.get(`submodule.${name}.active`) !== 'false' && contains(git.cwd, place) && existsSync(place);
+      config.get(`submodule.${name}.active`) !== 'false' &&
+      contains(git.cwd, place) &&
+      (which === 'declared' || existsSync(place));
     return name && url && isWanted ? { name, folder, url } : [];
   });
 }

@@ -22,14 +22,22 @@ export function isOrphaned(folder: string): boolean {
   return !!named && !existsSync(path.resolve(folder, named[1]!.trim()));
 }
 
-/** Like `addWorktree` for a folder that is there already. It writes no file but `.git`. */
-export async function adoptWorktree(git: UserGit, { folder, branch, start }: NewWorktree): Promise<string> {
+/**
+ * Like `addWorktree` for a folder that is there already. It writes no file but `.git`. `prepare` gets the new worktree
+ * while that is still a spare folder with no files.
+ */
+export async function adoptWorktree(
+  git: UserGit,
+  { folder, branch, start }: NewWorktree,
+  prepare: (spare: UserGit) => Promise<void>,
+): Promise<string> {
   const empty = `${folder}.adopting`;
   await removeWorktree(git, empty);
   const target = (await git.tipOf(`refs/heads/${branch}`)) ? [empty, branch] : ['-b', branch, empty, start];
   await git.run(['worktree', 'add', '--no-checkout', ...target]);
   shareKeys(git.cwd, empty);
   await git.at(empty).run(['read-tree', 'HEAD']);
+  await prepare(git.at(empty));
   await rename(path.join(empty, '.git'), path.join(folder, '.git'));
   await git.at(folder).run(['worktree', 'repair']);
   await eraseFolder(empty);

@@ -7,6 +7,7 @@ import type { UserGit } from '../../git';
 import { requireProjectFolder } from '../../projects';
 import {
   addWorktree,
+  adoptSubmodules,
   adoptWorktree,
   branchLacksWork,
   bringBackLargeFiles,
@@ -18,7 +19,9 @@ import {
   removalOf,
   removeWorktree,
   replaceBase,
+  replaceMerges,
   repositoryOf,
+  restoreSubmodules,
   savedOnTopOf,
   setAside,
   unsaveWork,
@@ -85,11 +88,10 @@ export async function reattachWorktree(session: LockedSession): Promise<void> {
   if (!ownWorktree || !own || !isOrphaned(cwd) || !existsSync(session.root)) return;
   const { start, branch, baseCommit } = await findPlace(session, await repositoryOf(session), own, null);
   await session.stopWatching();
-  session.update({
-    gitFolder: await adoptWorktree(await repositoryOf(session), { folder: cwd, branch, start }),
-    branch,
-    baseCommit,
+  const gitFolder = await adoptWorktree(await repositoryOf(session), { folder: cwd, branch, start }, async (spare) => {
+    for (const warning of await adoptSubmodules(session, spare)) session.warn(warning);
   });
+  session.update({ gitFolder, branch, baseCommit });
 }
 
 /** The commit and the branch for a worktree. Without `chosen`, that is the last snapshot's commit or the next best. */
@@ -98,7 +100,7 @@ async function findPlace(session: Session, git: UserGit, own: string, chosen: st
   const head = latest && (await (await session.store()).head(latest));
   const known = chosen || (head && (await git.resolve(head)));
   const baseCommit = (await git.resolve(session.row.baseCommit)) ?? (await replaceBase(session, git, !known));
-  const start = known || baseCommit;
+  const start = known || (await replaceMerges(session, git, baseCommit));
   const tip = await git.tipOf(`refs/heads/${own}`);
   // On a branch that has moved on, the snapshot would revert the newer commits.
   const branch = !tip || tip === start ? own : await unusedBranch(git, `${own}-rescued-${latest?.slice(0, 6)}`, start);
@@ -109,6 +111,7 @@ async function findPlace(session: Session, git: UserGit, own: string, chosen: st
 export async function rebuildFromSnapshot(session: LockedSession): Promise<void> {
   const { cwd, latest } = session.row;
   const late = await lateWritesOf(session);
+  for (const warning of await restoreSubmodules(session, await session.git(), latest!)) session.warn(warning);
   await restoreRescued(session, latest!);
   for (const file of late.keys()) await rm(onDisk(cwd, file), { force: true });
   await writeOut(await session.store(), cwd, late);

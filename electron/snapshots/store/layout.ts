@@ -6,7 +6,7 @@ import { diffTrees, EMPTY_TREE, MODE } from '../objects/trees';
 import type { FileState } from '../restore/plan';
 
 /** All that it takes to write a snapshot out into an empty folder. */
-export interface Layout extends Pick<Snapshot, 'unseen' | 'position'> {
+export interface Layout extends Pick<Snapshot, 'unseen' | 'position' | 'nested'> {
   files: Map<BytePath, FileState>;
   /** With their permission bits. */
   directories: Map<BytePath, number>;
@@ -22,5 +22,5 @@ export async function readLayout(objects: Objects, permissions: Permissions, sna
   for (const path of [...files.keys(), ...directories.keys()]) {
     for (const dir of ancestorsOf(path)) if (!directories.has(dir)) directories.set(dir, usual);
   }
-  return { files, directories, unseen: snapshot.unseen, position: snapshot.position };
+  return { files, directories, unseen: snapshot.unseen, position: snapshot.position, nested: snapshot.nested };
 }

@@ -3,7 +3,7 @@
 import type { OutsideCommit } from '../../../../shared/landing';
 import { readReflog, type UserGit } from '../../../git';
 import { KEPT_WORK } from '../../../snapshots';
-import { SAVED } from '../../../worktrees';
+import { MERGED, SAVED } from '../../../worktrees';
 import type { SessionHistory } from '../work/history';
 import { lastLanding } from './holds';
 import type { Push } from './push-target';
@@ -83,7 +83,7 @@ async function listDropped(past: SessionHistory, { into, base }: Destination, hi
   const { git, landings, session } = past.context;
   const patterns = [`refs/heads/${into.name}`, `refs/remotes/*/${into.name}`, `refs/remotes/${base.name}`];
   const undone = new Set(landings.filter((landing) => landing.undone).map(({ head }) => head));
-  const dropped: LoggedCommit[] = [];
+  const dropped = history.filter(({ subject }) => subject === MERGED);
   for (const line of await git.lines(['for-each-ref', '--format=%(objectname) %(refname)', ...patterns])) {
     const [tip = '', ref = ''] = line.split(' ');
     const name = ref.replace(/^refs\/\w+\//, '');
