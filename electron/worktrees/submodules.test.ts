@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, git, readFiles, writeFiles } from '../../e2e/support/repository';
@@ -118,6 +118,38 @@ test("a submodule's pushed commit outlasts the remote's branch, the worktree and
   await api.sessions.close({ ...session, removeWorktree: true });
   expect((await api.snapshots.sweep({ early: project.id })).expired).toEqual([session.id]);
   expect(git(path.join(kept, 'lib'), 'show', `${head}:own`)).toBe('own');
+});
+
+test('a kept clone goes with its session, but only once its commits are somewhere else @slow', async () => {
+  const { api, project, repository, open } = await withLibrary();
+  const remote = `${repository}-lib`;
+  const removed = async (name: string, then: (lib: string, push: () => void) => unknown) => {
+    const session = await open();
+    const lib = path.join(session.cwd, 'lib');
+    const push = () => git(lib, 'push', 'origin', `HEAD:refs/heads/${name}`);
+    await session.turn(() => [commit(lib, { [name]: name }), then(lib, push)]);
+    await api.sessions.close({ ...session, removeWorktree: true, force: true });
+    return { ...session, kept: path.join(repository, '.git/turnwise-modules', path.basename(session.cwd)) };
+  };
+  const deleted = await removed('deleted', (_, push) => push());
+  const pushed = await removed('pushed', (_, push) => push());
+  const unpushed = await removed('unpushed', () => {});
+  const stashed = await removed('stashed', (lib, push) => [push(), writeFiles(lib, { lib: 'x' }), git(lib, 'stash')]);
+  const amended = await removed('amended', (lib, push) => [git(lib, 'commit', '--amend', '--message=Again'), push()]);
+  const kept = () => [deleted, pushed, unpushed, stashed, amended].map((one) => existsSync(one.kept));
+
+  await api.sessions.delete({ sessionId: deleted.id, force: true });
+  expect(kept()).toEqual([false, true, true, true, true]);
+  expect((await api.snapshots.sweep({ early: project.id })).expired).toHaveLength(4);
+  expect(kept()).toEqual([false, false, true, true, true]);
+
+  git(path.join(unpushed.kept, 'lib'), 'push', 'origin', 'HEAD:refs/heads/late');
+  renameSync(remote, `${remote}-offline`);
+  await api.snapshots.sweep({});
+  expect(kept()).toEqual([false, false, true, true, true]);
+  git(path.join(repository, 'lib'), 'fetch', `${remote}-offline`, 'late:late');
+  await api.snapshots.sweep({});
+  expect(kept()).toEqual([false, false, false, true, true]);
 });
 
 test("a session does not expire once no clone has its submodule's commit @slow", async () => {

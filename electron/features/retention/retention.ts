@@ -7,7 +7,7 @@ import { Serial } from '../../base/serial';
 import type { Projects } from '../../projects';
 import type { Context, LockedSession, Session, Sessions } from '../../sessions';
 import { sizeOf } from '../../snapshots';
-import { discardSetAside, setAsideFolder } from '../../worktrees';
+import { discardSetAside, freeKeptClones, setAsideFolder } from '../../worktrees';
 import { landingsOf } from '../landing';
 import { findOnlyCopies } from './only-copies';
 
@@ -38,6 +38,11 @@ async function letGo(session: LockedSession, result: SweepResult) {
   if (!expired) await markExpired(session, result);
   result.freedBytes += await sizeOf(setAsideFolder(session)).catch(() => 0);
   await discardSetAside(session);
+  await freeClones(session, result);
+}
+
+async function freeClones(session: LockedSession, result: SweepResult) {
+  result.freedBytes += (await freeKeptClones(session).catch(console.error)) ?? 0;
 }
 
 /** Expires the snapshots of closed sessions, and keeps an eye on the stores' sizes. */
@@ -107,6 +112,8 @@ export class Retention {
 
       if (named) await named.locked((named) => letGo(named, result));
       for (const session of named ? [] : candidates) {
+        // Only when asked, since a clone that had to stay would have its remote asked every hour.
+        if (thorough && session.row.expired) await session.locked((session) => freeClones(session, result));
         if (!isDue(session)) await mayExpire(session);
         // Under the lock, so that nothing changes between the look and the verdict.
         else await session.locked(async (session) => (await mayExpire(session)) && letGo(session, result));

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, git, readFiles } from '../../../../e2e/support/repository';
-import { shareEngine } from '../../../../e2e/support/world';
+import { newWorld, shareEngine } from '../../../../e2e/support/world';
 import { landingWorld, lines } from '../testing';
 
 shareEngine();
@@ -94,6 +94,26 @@ test("the commit of a submodule's own submodule must be there to fetch too @slow
   expect(await session.land()).toMatchObject({ reason: expect.stringMatching(/lib\/inner is at .* never pushed/) });
   await session.run('git -C lib/inner push origin HEAD:refs/heads/f');
   expect((await session.landed()).plan.leftOut).toEqual([]);
+});
+
+test.for([
+  ['checked out', ':', /added\/inner is at .* never pushed/],
+  [
+    'in no clone',
+    'git submodule deinit -f inner; rm -rf "$(git rev-parse --git-path modules)"',
+    /inner .* remote lacks/,
+  ],
+])('so must that of a submodule inside a new one, which is %s @slow', async ([, then, reason]) => {
+  const { repository, open, sh } = await landingWorld(undefined, newWorld());
+  const [outer, inner] = ['outer', 'inner'].map((name) => createRepository(`${repository}-${name}`, { [name]: name }));
+  sh('git config --global protocol.file.allow always');
+  const session = await open();
+  await session.run(`git submodule add '${outer}' added; cd added; git submodule add '${inner}' inner
+    git -C inner commit --allow-empty -m Mine; git clone --bare inner '${inner}-copy'
+    git commit -am Add; git push origin HEAD:refs/heads/f; ${then}`);
+  expect(await session.land()).toMatchObject({ status: 'refused', reason: expect.stringMatching(reason) });
+  sh(`git pull '${inner}-copy'; git commit --allow-empty -m Later`, inner);
+  expect((await session.landed()).plan.notes).toEqual([]);
 });
 
 test("a commit that a submodule's HEAD has left is named, but not one that was amended @slow", async () => {

@@ -1,16 +1,15 @@
-// The commits that a landing points submodules at. A remote-tracking ref says only where a commit once was.
+// The commits that a landing points submodules at.
 import { inSentence } from '../../../../shared/words';
 import { toText } from '../../../base/byte-paths';
 import { Refusal } from '../../../base/refusal';
-import { listRemotes, QUICK_FETCH_MS, type Edit, type UserGit } from '../../../git';
-import { because, Failure } from '../../../process';
+import { inTemporaryFolder } from '../../../base/temporary-folder';
+import type { Edit, UserGit } from '../../../git';
+import { because } from '../../../process';
 import { MODE } from '../../../snapshots';
-import { FROM_DISK } from '../../../worktrees';
+import { areOnRemotes, FETCH, FROM_DISK, notReached } from '../../../worktrees';
 import type { LandingContext } from './context';
-import { cloneIn, isLink, mainClone, ownClone } from './submodules';
+import { cloneIn, isLink, mainClone, ownClone, urlIn } from './submodules';
 import { diffTrees } from '../repository/trees';
-
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
 
 export interface LinkedCommit {
   folder: string;
@@ -18,25 +17,31 @@ export interface LinkedCommit {
   /** The session's and the main checkout's clones of the submodule. */
   own: UserGit | null;
   main: UserGit | null;
+  /** What `.gitmodules` gives, where there is no clone. */
+  url: string | null;
 }
 
-/** The commits of the moved submodules in `edits`, and of those that move inside them. */
+/** The commits of the added and moved submodules in `edits`, and of those that are added or move inside them. */
 export async function listLinked(context: LandingContext, tree: string, edits: Edit[]): Promise<LinkedCommit[]> {
   const linked: LinkedCommit[] = [];
-  const add = async (folder: string, { before, after }: Edit, own: UserGit | null, main: UserGit | null) => {
-    const link = { folder, commit: after!.blob, own, main };
+  const add = async (link: LinkedCommit, { before }: Edit) => {
     linked.push(link);
     const holder = await holderOf(link);
-    if (!holder || before?.mode !== MODE.submodule || !(await holder.resolve(before.blob))) return;
-    for (const edit of (await diffTrees(holder, before.blob, link.commit)).filter(isLink)) {
+    if (!holder) return;
+    const earlier = before?.mode === MODE.submodule && (await holder.resolve(before.blob));
+    const from = earlier || (await holder.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
+    for (const edit of (await diffTrees(holder, from, link.commit)).filter(isLink)) {
       const inner = async (git: UserGit | null) =>
-        git && cloneIn(git, (await git.resolve(link.commit)) ?? before.blob, edit.path);
-      await add(`${folder}/${toText(edit.path)}`, edit, await inner(own), await inner(main));
+        git && cloneIn(git, (await git.resolve(link.commit)) ?? from, edit.path);
+      const [own, main] = [await inner(link.own), await inner(link.main)];
+      const url = own || main ? null : await urlIn(holder, link.commit, edit.path);
+      await add({ folder: `${link.folder}/${toText(edit.path)}`, commit: edit.after!.blob, own, main, url }, edit);
     }
   };
   for (const edit of edits) {
     const [own, main] = [await ownClone(context, tree, edit.path), await mainClone(context, tree, edit.path)];
-    await add(toText(edit.path), edit, own, main);
+    const url = own || main ? null : await urlIn(context.main, tree, edit.path);
+    await add({ folder: toText(edit.path), commit: edit.after!.blob, own, main, url }, edit);
   }
   return linked;
 }
@@ -53,16 +58,26 @@ async function holderOf({ own, main, commit }: LinkedCommit) {
 export async function requireFetchable(context: LandingContext, linked: LinkedCommit[], pushing: boolean) {
   const notes: string[] = [];
   for (const link of linked) {
-    const { folder, commit, own, main } = link;
+    const { folder, commit, own, main, url } = link;
     const where = `The submodule ${inSentence(folder)} is at ${commit.slice(0, 7)}`;
     const holder = await holderOf(link);
     // A commit that was linked by its id may be in neither clone.
     const clone = holder ?? own ?? main;
-    if (!clone && context.present) continue;
     if (!pushing && main && (await reaches(main, commit, ['HEAD', '--branches']))) continue;
 
-    const isThere = clone && (await isOnARemote(clone, commit, context.signal));
+    const isThere = clone
+      ? await areOnRemotes(clone, [commit], context.signal)
+      : !!url && (await isAtUrl(context, url, commit));
     if (isThere) continue;
+    if (!clone && isThere === null) {
+      // Nobody here has needed it, so it may be private or optional.
+      notes.push(`${where}. Its remote could not be asked whether it has that commit.`);
+      continue;
+    }
+    if (!clone)
+      throw new Refusal(
+        `${where}, which ${url ? 'its remote lacks' : 'has no address in .gitmodules'}, so nobody could check it out.`,
+      );
     if (!holder)
       throw new Refusal(`${where}, which no clone here has. Fetch it in the main checkout's submodule first.`);
     if (!(await reaches(holder, commit, isThere === null ? ['--remotes', '--tags'] : ['--remotes'])))
@@ -93,27 +108,16 @@ export async function copyToMain(linked: LinkedCommit[]): Promise<void> {
   }
 }
 
-const reaches = async (git: UserGit, commit: string, tips: string[], input = '') =>
-  !!(await git.resolve(commit)) &&
-  !(await git.text(['rev-list', '--max-count=1', '--ignore-missing', '--stdin', commit, '--not', ...tips], { input }));
+const reaches = async (git: UserGit, commit: string, tips: string[]) =>
+  (await notReached(git, [commit], tips)).length === 0;
 
-/** Null if a remote that may have it does not answer. It moves no ref. */
-async function isOnARemote(git: UserGit, commit: string, signal?: AbortSignal): Promise<boolean | null> {
-  const limits = { timeoutMs: QUICK_FETCH_MS, signal };
-  let answer: false | null = false;
-  for (const remote of await listRemotes(git)) {
-    try {
-      const refs = (await git.lines(['ls-remote', '--', remote], limits)).map((line) => line.split('\t'));
-      const isThere = () => reaches(git, commit, [], refs.map(([tip]) => `^${tip}\n`).join(''));
-      if (await isThere()) return true;
-      // The branch that has it may have moved on.
-      const tips = refs.flatMap(([tip, name = '']) => (/^refs\/(heads|tags)\/[^^]+$/.test(name) ? `${tip}\n` : []));
-      if (tips.length > 0) await git.run([...FETCH, '--stdin', '--', remote], { ...limits, input: tips.join('') });
-      if (await isThere()) return true;
-    } catch (error) {
-      if (!(error instanceof Failure) || signal?.aborted) throw error;
-      answer = null;
-    }
-  }
-  return answer;
+/** Asks from an empty repository. The address is a file's word, so it gets only the protocols that git gives a submodule. */
+function isAtUrl({ main, signal }: LandingContext, url: string, commit: string) {
+  return inTemporaryFolder(async (folder) => {
+    const git = main.at(folder).with({ GIT_PROTOCOL_FROM_USER: '0' });
+    await git.run(['init', '--bare', '--template=', `--object-format=${commit.length > 40 ? 'sha256' : 'sha1'}`]);
+    const empty = git.with({ GIT_DIR: folder });
+    await empty.run(['remote', 'add', '--', 'origin', url]);
+    return areOnRemotes(empty, [commit], signal);
+  });
 }

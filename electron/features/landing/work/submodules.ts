@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { toText, type BytePath } from '../../../base/byte-paths';
-import { readReflog, type Edit, type UserGit } from '../../../git';
+import { listRemotes, readReflog, type Edit, type UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
-import { cloneAt, keptClones, modulesOf } from '../../../worktrees';
+import { cloneAt, keptClones, modulesOf, resolveUrl } from '../../../worktrees';
 import type { LandingContext } from './context';
 import { hasRepository, listSubmodules } from '../repository/nested';
 import type { Files } from '../repository/trees';
@@ -33,6 +33,16 @@ export const mainClone = ({ main }: LandingContext, tree: string, folder: BytePa
 
 export async function ownClone(context: LandingContext, tree: string, folder: BytePath): Promise<UserGit | null> {
   return checkedOut(context, folder) ?? cloneIn(context.git, tree, folder, ownModules(context));
+}
+
+/** The address that `tree` gives for one of its submodules. */
+export async function urlIn(git: UserGit, tree: string, folder: BytePath): Promise<string | null> {
+  const name = (await listSubmodules(git, tree)).get(folder);
+  const url =
+    name && (await git.text(['config', `--blob=${tree}:.gitmodules`, `submodule.${name}.url`], { expect: [0, 1] }));
+  if (!url) return null;
+  const [remote] = await listRemotes(git);
+  return resolveUrl(url, (remote && (await git.config(`remote.${remote}.url`))) || git.cwd);
 }
 
 export const isLink = ({ after }: Edit) => after?.mode === MODE.submodule;
