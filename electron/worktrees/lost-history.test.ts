@@ -78,7 +78,7 @@ test.for([
   expect(readFiles(repository)).toEqual(landed);
 });
 
-test('a lost start and a lost merge stay out, also after a second clone, and a lost landing lands again @slow', async () => {
+test('a lost start and a lost merge stay out, through several clones, and a lost landing lands again @slow', async () => {
   const world = await remoteWorld();
   const { api, repository, open, colleague } = world;
   colleague('echo before > before.txt');
@@ -86,7 +86,10 @@ test('a lost start and a lost merge stay out, also after a second clone, and a l
   await session.run('sed -i 20s/.*/mine/ a.txt');
   await session.landed();
   colleague('sed -i 5s/.*/five/ a.txt');
+  await api.sessions.close({ sessionId: session.id });
   await session.update();
+  cloneAfresh(world);
+  await api.sessions.resume(session);
   for (const name of ['one', 'two']) {
     await session.run(`echo ${name} > ${name}`);
     await api.sessions.close({ sessionId: session.id, removeWorktree: true });
