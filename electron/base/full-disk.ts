@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from './refusal';
 
@@ -28,4 +28,13 @@ export async function hasRoom(folder: string): Promise<boolean> {
   } finally {
     await rm(file, { force: true }).catch(() => {});
   }
+}
+
+/** Holds some room in `folder` back, if there is any. Returns what lets go of it. */
+export async function reserveRoom(folder: string): Promise<() => Promise<void>> {
+  const file = path.join(folder, 'reserve');
+  await mkdir(folder, { recursive: true, mode: 0o700 })
+    .then(() => writeFile(file, randomBytes(ROOM_BYTES)))
+    .catch(() => {});
+  return () => rm(file, { force: true });
 }

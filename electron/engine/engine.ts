@@ -6,7 +6,7 @@ import { AgentCatalog } from '../agents';
 import { Changes } from '../base/changes';
 import { dataFolder, type DataFolder } from '../base/data-folder';
 import { Emitter } from '../base/emitter';
-import { isDiskFull } from '../base/full-disk';
+import { isDiskFull, reserveRoom } from '../base/full-disk';
 import { log } from '../base/log';
 import { every } from '../base/periodic';
 import { lockForEngine, writeEndpoint } from '../client';
@@ -113,6 +113,9 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   };
   await Promise.all([recoverFromCrash(core, recoverFeatures), projects.checkGit(), context.agents.search()]);
 
+  // For the turns that a full disk has left in memory when the engine stops.
+  const releaseRoom = await reserveRoom(data.scratch);
+
   let stopEngine!: () => void;
   const stopRequested = new Promise<void>((resolve) => (stopEngine = () => resolve()));
   const router = createRouter(core, features, stopEngine);
@@ -140,6 +143,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
       () => server.stopListening(),
       () => rm(data.endpoint, { force: true }),
       () => context.stores.stopCollecting(),
+      releaseRoom,
       () => stopAll([...features.parts, sessions]),
       ...features.parts.map((part) => () => part.close?.()),
       () => context.stores.close(),
