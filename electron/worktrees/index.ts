@@ -49,7 +49,7 @@ export { restoreSubmodules } from './lost-submodules';
 export { adoptSubmodules } from './adopt-submodules';
 export { noteIncoming } from './incoming';
 export { freeKeptClones } from './free-clones';
-export { areOnRemotes, FETCH, notReached } from './on-remote';
+export { areOnRemotes, askRemotes, FETCH, notReached } from './on-remote';
 export { cloneAt, hasUnpushed, modulesOf, submoduleClones } from './submodule-clones';
 export { followSubmodules, FROM_DISK, resolveUrl } from './submodules';
 export { moveAs } from './move-files';

@@ -22,24 +22,31 @@ export async function notReached(git: UserGit, commits: string[], tips: string[]
   return commits.filter((commit, index) => !known[index] || left.has(commit));
 }
 
-/** Whether remotes have all of `commits` at this moment. Null if one that may have them does not answer. It moves no ref. */
+/** Whether remotes have all of `commits` at this moment. Null if one that may have them does not answer. */
 export async function areOnRemotes(git: UserGit, commits: string[], signal?: AbortSignal): Promise<boolean | null> {
+  const { lacking, allAnswered } = await askRemotes(git, await listRemotes(git), commits, signal);
+  return lacking.length === 0 || (allAnswered ? false : null);
+}
+
+/** Finds those of `commits` that none of `remotes` has at this moment. It moves no ref. */
+export async function askRemotes(git: UserGit, remotes: string[], commits: string[], signal?: AbortSignal) {
   const limits = { timeoutMs: QUICK_FETCH_MS, signal };
-  let [lacking, answer]: [string[], false | null] = [commits, false];
-  for (const remote of await listRemotes(git)) {
+  let [lacking, allAnswered] = [commits, true];
+  for (const remote of remotes) {
+    if (lacking.length === 0) break;
     try {
       const refs = (await git.lines(['ls-remote', '--', remote], limits)).map((line) => line.split('\t'));
       const all = refs.map(([tip = '']) => tip);
-      const look = async () => (lacking = await notReached(git, lacking, all)).length === 0;
-      if (await look()) return true;
+      lacking = await notReached(git, lacking, all);
       // The branch that has one may have moved on.
       const tips = refs.flatMap(([tip, name = '']) => (/^refs\/(heads|tags)\/[^^]+$/.test(name) ? `${tip}\n` : []));
-      if (tips.length > 0) await git.run([...FETCH, '--stdin', '--', remote], { ...limits, input: tips.join('') });
-      if (await look()) return true;
+      if (lacking.length === 0 || tips.length === 0) continue;
+      await git.run([...FETCH, '--stdin', '--', remote], { ...limits, input: tips.join('') });
+      lacking = await notReached(git, lacking, all);
     } catch (error) {
       if (!(error instanceof Failure) || signal?.aborted) throw error;
-      answer = null;
+      allAnswered = false;
     }
   }
-  return answer;
+  return { lacking, allAnswered };
 }

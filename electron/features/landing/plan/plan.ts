@@ -122,7 +122,11 @@ export async function planLanding(
   const alsoMerges = mergesBase && !(await git.isAncestor(ontoBase.fork, start)) ? ontoBase.fork : null;
 
   // Whatever else a push would publish needs the user's word too, as when the remote lacks the base branch.
-  const published = await listUnpushed(git, destination, mergesBase ? [others.start, ontoBase.fork] : [others.start]);
+  const published = await listUnpushed(
+    context,
+    destination,
+    mergesBase ? [others.start, ontoBase.fork] : [others.start],
+  );
   const outside = new Map<string, OutsideCommit>();
   for (const [commits, lands] of [
     [parted.commits, !leavesOutside],

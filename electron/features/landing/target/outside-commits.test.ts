@@ -127,6 +127,17 @@ test('unpushed commits that a pull request cannot do without are pushed only on 
   expect(subjects(`origin/${session.branch}`)).toEqual(['Private', 'Mine']);
 });
 
+test('a commit that the remote had only on a branch that was since deleted counts as unpushed @slow', async () => {
+  const { open, published, sh } = await withUnpushedCommit();
+  sh('git push origin main:refs/heads/draft');
+  const session = await open();
+  await session.turn({ 'b.txt': 'b\n' });
+  expect((await session.plan({ mode: 'pr' })).outside).toEqual([]);
+  sh('git -C "$(git remote get-url origin)" branch -D draft');
+  expect(named((await session.landed({ mode: 'pr' })).plan)).toEqual([['Private', 'unpushed', false]]);
+  expect(published()).not.toMatch(/private/i);
+});
+
 test('unpushed commits that cancel each other out are not pushed @slow', async () => {
   const { open, published, sh } = await withUnpushedCommit();
   sh('git revert HEAD');

@@ -1,9 +1,10 @@
 // A session's history holds commits of its base too. Those that the base has dropped, or has not pushed, must not
 // travel with the session's own work.
 import type { OutsideCommit } from '../../../../shared/landing';
-import { readReflog, type UserGit } from '../../../git';
+import { readReflog, trackingRef, type UserGit } from '../../../git';
 import { KEPT_WORK } from '../../../snapshots';
-import { MERGED, SAVED } from '../../../worktrees';
+import { askRemotes, MERGED, SAVED } from '../../../worktrees';
+import type { LandingContext } from '../work/context';
 import type { SessionHistory } from '../work/history';
 import { lastLanding } from './holds';
 import type { Push } from './push-target';
@@ -46,7 +47,7 @@ export async function findOutside(past: SessionHistory, to: Destination, localFo
   if (history.length === 0) return outside;
 
   const dropped = new Set((await listDropped(past, to, history)).map(({ signature }) => signature));
-  const unpushed = new Set((await listUnpushed(git, to, localForks)).map(({ commit }) => commit));
+  const unpushed = new Set((await listUnpushed(past.context, to, localForks)).map(({ commit }) => commit));
   const suspects = history.filter(({ commit, signature }) => dropped.has(signature) || unpushed.has(commit));
   if (suspects.length === 0) return outside;
 
@@ -67,15 +68,23 @@ export async function findOutside(past: SessionHistory, to: Destination, localFo
   return outside;
 }
 
-/** The history of `commits` that a push would publish, as far as the last fetch tells. An empty remote gets it all. */
+/** The history of `commits` that a push would publish. An empty remote gets it all. */
 export async function listUnpushed(
-  git: UserGit,
+  { git, signal }: LandingContext,
   { push, adopted }: Destination,
   commits: string[],
 ): Promise<LoggedCommit[]> {
   if (!push || !(await hasBranches(git, push.base.remote))) return [];
   const known = [push.existing?.tip, adopted].flatMap((commit) => commit ?? []);
-  return readLog(git, commits, known, ['--not', `--remotes=${push.remote}`, `--remotes=${push.base.remote}`]);
+  const remotes = [...new Set([push.base.remote, push.remote])];
+  const unpushed = await readLog(git, commits, known, ['--not', ...remotes.map((remote) => `--remotes=${remote}`)]);
+  const beyondBase = await readLog(git, commits, [...known, trackingRef(push.base)]);
+  const unknown = new Set(unpushed.map(({ commit }) => commit));
+  // Only the base and the session's branch are fetched. Another branch may have been withdrawn, as for a secret in it.
+  const presumed = beyondBase.flatMap(({ commit }) => (unknown.has(commit) ? [] : commit));
+  const { lacking, allAnswered } = await askRemotes(git, remotes, presumed, signal);
+  if (allAnswered) for (const commit of lacking) unknown.add(commit);
+  return beyondBase.filter(({ commit }) => unknown.has(commit));
 }
 
 /** The commits that the base, here or on a remote, has had since the session began and has no longer. */
