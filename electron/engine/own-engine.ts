@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../package.json';
 import { createDataFolder, dataFolder } from '../base/data-folder';
+import { keepHeapSmall } from '../base/heap';
 import { logFailedStart, logFaults } from '../base/log';
 import { EngineRunning } from '../client';
 import { startEngine, type Engine, type EngineOptions } from './engine';
@@ -21,7 +22,9 @@ export async function startOwnEngine(options: ServeOptions): Promise<Engine> {
   const pageFolder = fileURLToPath(new URL(/* @vite-ignore */ '../renderer', import.meta.url));
   for (const end = Date.now() + PATIENCE_MS; ; await delay(100)) {
     try {
-      return await startEngine({ ...options, pageFolder });
+      const engine = await startEngine({ ...options, pageFolder });
+      keepHeapSmall();
+      return engine;
     } catch (error) {
       if (error instanceof EngineRunning && Date.now() <= end) continue;
       logFailedStart(error);

@@ -99,7 +99,11 @@ export async function onlyCopyHazard(
   if (destroying.length === 0) return undefined;
   const { suspects, originals } = await findCopies(context, { steps, destroying }, move.ignored ?? []);
   if (suspects.length > 0)
-    return onlyCopyText(suspects, originals, 'That content was moved or copied here, so it would delete the only copy.');
+    return onlyCopyText(
+      suspects,
+      originals,
+      'That content was moved or copied here, so it would delete the only copy.',
+    );
   return (await deletionHazard(context, reversal, destroying, move)) ?? movedInHazard(context, reversal, destroying);
 }
 
