@@ -23,6 +23,10 @@ test('the note says how the files differ now from how the agent knows them @slow
   expect(await after(undo)).toBe(
     '[Turnwise: the user undid your changes for "Use digits". Read these again before you edit them: a.md, new.md, old.md.]',
   );
+  // An oops cancels the restore that the agent has not heard of, and a second oops brings it back.
+  const undone = await note();
+  expect(await after({ kind: 'oops' })).toBeNull();
+  expect(await after({ kind: 'oops' })).toBe(undone);
   expect(await after(putBack)).toBeNull();
   expect(await after(hunk)).toMatch(/undid some of your changes for "Use digits".*: a\.md\.]$/);
   expect(await after(undo)).toMatch(/undid your changes for "Use digits"/);
