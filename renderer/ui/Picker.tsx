@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { search } from '../lib/search';
 import { optionId, rowAfterKey, VirtualList } from './VirtualList';
 
@@ -10,7 +10,7 @@ interface Props<T> {
   placeholder: string;
   items: T[];
   startAt?: number;
-  /** Stands in for the list until there is one. */
+  /** Stands in for the list until there is one. An Enter that finds no entry meanwhile waits for one. */
   pending?: ReactNode;
   /** For a list that the engine searches. */
   onQuery?: (query: string) => void;
@@ -40,13 +40,24 @@ export function Picker<T>({
     [items, query, find, textOf],
   );
   const active = Math.min(wanted ?? startAt, found.length - 1);
+  const item = found[active];
+  const awaited = !item && !!pending;
+
+  const earlyEnter = useRef(false);
+  const pickLate = useEffectEvent(() => {
+    if (earlyEnter.current && item) onPick(item, query);
+    earlyEnter.current = false;
+  });
+  useEffect(() => {
+    if (!awaited) pickLate();
+  }, [awaited]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.nativeEvent.isComposing) return;
-    const row = rowAfterKey(event, active, found.length);
-    const item = found[active];
+    const row = awaited ? rowAfterKey(event, wanted ?? startAt, Infinity) : rowAfterKey(event, active, found.length);
     if (row !== null) setActive(row);
     else if (event.key === 'Enter' && item) onPick(item, query);
+    else if (event.key === 'Enter' && awaited && !event.repeat) earlyEnter.current = true;
     else return;
     event.preventDefault();
   };
@@ -72,6 +83,7 @@ export function Picker<T>({
             setQuery(event.target.value);
             onQuery?.(event.target.value);
             setActive(0);
+            earlyEnter.current = false;
           }}
         />
       </div>
@@ -82,7 +94,7 @@ export function Picker<T>({
         className="max-h-99"
         items={found}
         active={active}
-        onPick={(item) => onPick(item, query)}
+        onPick={(clicked) => onPick(clicked, query)}
         onPoint={setActive}
       >
         {children}

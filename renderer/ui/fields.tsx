@@ -15,10 +15,15 @@ interface TextAreaProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
   onChange: (text: string) => void;
 }
 
+/** A browser puts the caret in front of the text that a field starts with, such as a kept draft. */
+const startAtEnd = (field: HTMLTextAreaElement | null) =>
+  field?.setSelectionRange(field.value.length, field.value.length);
+
 /** For prose in any script, such as a prompt. */
 export function TextArea({ onChange, className = '', ...props }: TextAreaProps) {
   return (
     <textarea
+      ref={startAtEnd}
       dir="auto"
       className={`field resize-none ${className}`}
       onChange={(event) => onChange(event.target.value)}

@@ -15,11 +15,21 @@ export function lazyDialog<Props extends object>(
   return defineDialog(lazyModal(name, load), options);
 }
 
+/** What a dialog is about, such as a session and a turn: its plain props, and the id or number of each other one. */
+function subjectOf(props: object): string {
+  const nameOf = (value: unknown) => {
+    if (typeof value !== 'object' || value === null) return value;
+    return 'id' in value ? value.id : 'n' in value ? value.n : undefined;
+  };
+  const entries = Object.entries(props).map(([prop, value]) => [prop, nameOf(value)]);
+  return JSON.stringify(Object.fromEntries(entries), Object.keys(props).sort());
+}
+
 /** The component of such a dialog, or of a later step of one. Until its code is there, a placeholder has the keyboard. */
 export function lazyModal<Props extends object>(name: string, load: LoadComponent<Props>) {
-  const key = `dialog ${name}`;
-  const query = chunkQuery(key, load);
+  const query = chunkQuery(`dialog ${name}`, load);
   return function LazyModal(props: Props) {
+    const key = `dialog ${name} ${subjectOf(props)}`;
     const { data: Loaded, status, refetch } = useQuery(query);
     const heldInput = useHeldInput(key, status);
     if (Loaded) return <Loaded {...props} />;

@@ -1,6 +1,9 @@
 import { flushSync } from 'react-dom';
 import { isTextField } from './focus';
-import { showError } from './toasts';
+import { reportMissedText } from './missed-typing';
+
+/** Stands for the Tab key in held text, since a tab can be pasted. The variation selector sets it apart from a pasted arrow. */
+export const TAB_KEY = '⇥\uFE0E';
 
 /**
  * Gives the open dialog what was typed before it was there. `listKeys` are the arrows and the Enter that followed the
@@ -15,8 +18,9 @@ export function replayInput(text: string, listKeys: string[]) {
   for (const key of listKeys) {
     flushSync(() => picker.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true, cancelable: true })));
   }
-  // The rest is for the dialog that the choice has opened.
-  typeText(rest.join('\n'));
+  // The rest is for the dialog that the choice has opened. In the query, it would call off a choice that awaits its list.
+  if (focusedField() === picker) reportUntaken(rest.join('\n'));
+  else typeText(rest.join('\n'));
 }
 
 /** Never a field outside the dialog, since a terminal has one too. */
@@ -25,12 +29,17 @@ function focusedField() {
   return isTextField(field) && field.closest('[role=dialog]') ? field : null;
 }
 
+const reportUntaken = (text: string) => reportMissedText(text.replaceAll(TAB_KEY, ' '), 'a dialog');
+
 function typeText(text: string) {
-  for (const [index, part] of text.split('\t').entries()) {
+  // The placeholder of a further dialog holds the Tab keys too.
+  const parts = focusedField()?.matches('[data-holds-input]') ? [text] : text.split(TAB_KEY);
+  for (const [index, part] of parts.entries()) {
     const field = focusedField();
     if (!field) {
-      if (text.trim()) showError(`“${text.trim()}” was typed while a dialog loaded, and no field took it.`);
-      return;
+      // The user may be in mid-sentence, and the next space would press a focused button.
+      if (/[^\n]/.test(text)) document.activeElement?.closest<HTMLElement>('[role=dialog]')?.focus();
+      return reportUntaken(text);
     }
     const next = index > 0 && fieldAfter(field);
     if (next) next.focus();

@@ -1,12 +1,13 @@
-import { useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { onlineManager } from '@tanstack/react-query';
+import { useEffectEvent, useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import { setTypedText, typedText, useTypedText } from '../lib/typed-text';
-import { replayInput } from './replay-input';
+import { replayInput, TAB_KEY } from './replay-input';
 
 const LIST_KEYS = new Set(['ArrowDown', 'ArrowUp', 'PageDown', 'PageUp', 'Enter']);
 
 /**
  * Returns a field that takes the keyboard while a dialog's code loads, and replays what it took once the code is there.
- * The text is kept under `textKey`, so that it outlasts a failed load and a reload.
+ * The text is kept under `textKey`, which names the dialog's subject, so that it outlasts a failed load and a reload.
  */
 export function useHeldInput(textKey: string, status: 'pending' | 'error' | 'success'): ReactElement {
   const listKeys = useRef<string[]>([]);
@@ -21,6 +22,12 @@ export function useHeldInput(textKey: string, status: 'pending' | 'error' | 'suc
     });
   }, [status, textKey]);
 
+  // Closing the placeholder drops the text, unless the loss of the engine closed it.
+  const dropIfDismissed = useEffectEvent(() => {
+    if (status === 'pending' && onlineManager.isOnline() && typedText(textKey)) setTypedText(textKey);
+  });
+  useLayoutEffect(() => () => dropIfDismissed(), []);
+
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     const { key, currentTarget, nativeEvent, repeat, shiftKey } = event;
     if (status !== 'pending' || nativeEvent.isComposing) return;
@@ -31,7 +38,7 @@ export function useHeldInput(textKey: string, status: 'pending' | 'error' | 'suc
       if (key !== 'Enter') event.preventDefault();
     } else if (key === 'Tab') {
       event.preventDefault();
-      if (!shiftKey) document.execCommand('insertText', false, '\t');
+      if (!shiftKey) document.execCommand('insertText', false, TAB_KEY);
     }
   };
   const onChange = (text: string) => {
@@ -52,6 +59,7 @@ function HeldText({ textKey, onKeyDown, onChange }: Props) {
   return (
     <textarea
       autoFocus
+      data-holds-input
       dir="auto"
       aria-label="Typed so far"
       className={text ? 'field h-20 resize-none py-1.5' : 'sr-only'}

@@ -15,7 +15,7 @@ import { available } from '../../ui/command';
 import { EmptyState } from '../../ui/EmptyState';
 import { FilePath } from '../../ui/files';
 import { OWN_KEYS } from '../../ui/focus';
-import { Loading } from '../../ui/Loading';
+import { LoadingView } from '../../ui/lazy-view';
 import { reportFailure, showError } from '../../ui/toasts';
 import { compare, discard, isStale, keyOf, readAgain, release, save, useBuffers, type Buffer } from './buffers';
 import { openInOwnEditor } from './commands';
@@ -135,7 +135,7 @@ export function FilePane({ session, path, onEscape }: Props) {
         </Banner>
       )}
       <div {...OWN_KEYS} className="relative min-h-0 flex-1" style={font} onKeyDown={onKeyDown}>
-        {!disk && <Loading fill>Reading the file…</Loading>}
+        {!disk && <LoadingView>Reading the file…</LoadingView>}
         {editable && (
           <div inert={covered} className={`h-full ${covered ? 'invisible' : ''}`}>
             <Editor {...id} onView={setView} />

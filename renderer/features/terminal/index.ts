@@ -9,5 +9,7 @@ export { typeAhead } from './type-ahead';
 export const Terminals = lazyView('the terminal', async () => (await import('./Terminals')).Terminals);
 
 export const terminal: Feature = {
+  // Nearly every window shows a terminal first.
+  useInWindow: Terminals.usePreload,
   sessionMenu: (session) => ({ views: shellCommands(session) }),
 };

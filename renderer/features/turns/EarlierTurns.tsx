@@ -9,6 +9,7 @@ import { LazyTurnPicker } from './LazyTurnPicker';
 import { CHIP } from './TurnChip';
 
 interface Props {
+  sessionId: string;
   turns: Turn[];
   marks: Marks;
   folded: number;
@@ -23,7 +24,7 @@ interface Props {
 export const findTurnDialog = defineDialog(() => null, { allowsShortcuts: true });
 
 /** The "+N earlier" button, and the searchable list of all turns that it opens. */
-export function EarlierTurns({ turns, marks, folded, current, active, onPick }: Props) {
+export function EarlierTurns({ sessionId, turns, marks, folded, current, active, onPick }: Props) {
   const open = useIsOpen(findTurnDialog) && active;
   const close = () => open && closeDialog();
   const total = turns.at(-1)?.n ?? 0;
@@ -46,6 +47,7 @@ export function EarlierTurns({ turns, marks, folded, current, active, onPick }: 
             className="popup flex max-h-(--available-height) w-115 flex-col data-closed:animate-none"
           >
             <LazyTurnPicker
+              sessionId={sessionId}
               turns={turns}
               marks={marks}
               startAt={current || folded || total}

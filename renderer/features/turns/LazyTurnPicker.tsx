@@ -10,9 +10,9 @@ const KEY = 'dialog find-turn';
 const query = chunkQuery(KEY, async () => (await import('./TurnPicker')).TurnPicker);
 
 /** The list is in a popover, which the modal placeholder of `lazyDialog` would close. */
-export function LazyTurnPicker(props: ComponentProps<typeof TurnPicker>) {
+export function LazyTurnPicker({ sessionId, ...props }: ComponentProps<typeof TurnPicker> & { sessionId: string }) {
   const { data: Loaded, status, refetch } = useQuery(query);
-  const heldInput = useHeldInput(KEY, status);
+  const heldInput = useHeldInput(`${KEY} ${sessionId}`, status);
   if (Loaded) return <Loaded {...props} />;
   return (
     <div className="flex flex-col gap-3 p-3.5">

@@ -27,7 +27,15 @@ export function TurnBar({ session, reviewing, active }: { session: Session; revi
       <h2 className="shrink-0 text-sm text-muted @max-md:sr-only">Agent replies</h2>
       <div ref={chips} className="flex min-w-0 flex-1 items-center" style={{ gap: GAP }}>
         {turns.length > 0 ? (
-          <EarlierTurns turns={turns} marks={marks} folded={folded} current={first} active={active} onPick={review} />
+          <EarlierTurns
+            sessionId={session.id}
+            turns={turns}
+            marks={marks}
+            folded={folded}
+            current={first}
+            active={active}
+            onPick={review}
+          />
         ) : (
           <p className="truncate text-sm text-muted italic">{timeline.error ?? (timeline.loaded && 'none yet')}</p>
         )}
