@@ -114,7 +114,7 @@ export interface CopySourceRow {
   name: string;
   /** A file's stat data, or a ref's commit. */
   version: string;
-  /** Null for a ref, a file that was not read, and a directory with such a file. */
+  /** Null for a ref. */
   sample: number[][] | null;
   firstTurn: number;
   /** Null until a turn begins without it. */

@@ -5,8 +5,7 @@ const ROWS_AT_ONCE = 500;
 
 export type CopySource = Pick<CopySourceRow, 'kind' | 'name' | 'version' | 'sample'>;
 
-/** A sample that has been taken at last is news, though its file is the same. */
-const keyOf = ({ kind, name, version, sample }: CopySource) => `${kind} ${!sample} ${version} ${name}`;
+const keyOf = ({ kind, name, version }: CopySource) => `${kind} ${version} ${name}`;
 
 /**
  * What a session's turns could copy from, and no snapshot holds: ignored files, branches and tags. An undo goes by

@@ -15,11 +15,11 @@ async function ask(root: string, args: string[], input?: string): Promise<string
 
 const STASH = 'refs/stash';
 
-/** A repository's branches, tags and stashes. Null if git cannot tell. */
+/** A repository's branches, remote ones too, its tags and stashes. Null if git cannot tell. */
 export async function listRefs(root: string): Promise<NamedCommit[] | null> {
   // An annotated tag names its commit only by way of another object.
   const format = '--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname)';
-  const lines = await ask(root, ['for-each-ref', format, 'refs/heads', 'refs/tags', STASH]);
+  const lines = await ask(root, ['for-each-ref', format, 'refs/heads', 'refs/remotes', 'refs/tags', STASH]);
   const refs = lines?.map((line) => line.split(' ') as [string, string]).map(([commit, ref]) => ({ commit, ref }));
   if (!refs?.some(isStash)) return refs ?? null;
   const stashes = await ask(root, ['rev-list', '--walk-reflogs', STASH, '--']);
@@ -69,7 +69,8 @@ export async function deletedRefs(
   // Stashes share a name, and a branch may move.
   const keyOf = (one: NamedCommit) => (isStash(one) ? one.commit : one.ref);
   const gone = new Map([...(await stashesMadeSince(root, since)), ...before].map((one) => [keyOf(one), one]));
-  for (const one of now) gone.delete(keyOf(one));
+  // Any fetch may prune a remote's branch.
+  for (const one of [...now, ...before.filter(({ ref }) => ref.startsWith('refs/remotes/'))]) gone.delete(keyOf(one));
   const found: NotCovered[] = [];
   for (const one of (await unreachedAmong(UserGit.reader(root), [...gone.values()], QUICK).catch(asUnknown)) ?? []) {
     const { commit, ref } = one;

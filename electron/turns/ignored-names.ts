@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import type { NotCovered } from '../../shared/snapshots';
 import {
-  ancestorsOf,
   concatBytes,
   onDisk,
   readEntriesSync,
@@ -124,26 +123,19 @@ export class IgnoredNames {
     return names;
   }
 
-  /** Samples every path that has a stamp, apart from the files that are `known` in the same version. */
+  /** Samples every file that has a stamp, apart from those that are `known` in the same version. */
   async samples(known: (path: BytePath, version: string) => Sample | null | undefined) {
-    const found = new Map<BytePath, { version: string; sample: Sample | null }>();
-    const unread = [...this.#unstamped];
+    const found = new Map<BytePath, { version: string; sample: Sample }>();
     for (const [path, stamp] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
       if (path.endsWith('/')) continue;
       const file = onDisk(this.root, path);
       const version = versionOf(file);
-      let sample = known(path, version) ?? null;
-      if (!sample) {
-        const taken = sampleOf(file, found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES);
-        // The turn is under way, and may have written there already.
-        if (this.#stampOf(path) === stamp) sample = taken;
-      }
-      found.set(path, { version, sample });
-      if (!sample) unread.push(path);
+      const earlier = known(path, version);
+      const sample = earlier ?? sampleOf(file, found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES);
+      // The turn is under way, and may have written there already.
+      if (sample && (earlier || this.#stampOf(path) === stamp)) found.set(path, { version, sample });
     }
-    const unknown = new Set(unread.flatMap((path) => [path, ...ancestorsOf(withoutSlash(path)).map(withSlash)]));
-    for (const dir of this.#listed.keys()) found.set(dir, { version: '', sample: unknown.has(dir) ? null : [] });
     return found;
   }
 

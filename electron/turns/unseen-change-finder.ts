@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
-import { ancestorsOf, toBytes, toText } from '../base/byte-paths';
+import { toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { nextSlice } from '../base/scheduling';
 import { prefixOf, readAttributes, type NamedCommit } from '../snapshots';
@@ -31,6 +31,19 @@ async function findPatches({ store, folder }: SessionFolders, snapshot: string, 
   return found;
 }
 
+async function nestedRefs({ store, folder }: SessionFolders, snapshot: string, wanted = (_dir: string) => true) {
+  const refs: NamedCommit[] = [];
+  for (const dir of (await store.nestedRepositories(snapshot)).filter(wanted))
+    refs.push(...((await listRefs(path.resolve(folder.main.root, dir))) ?? []));
+  return refs;
+}
+
+/** A snapshot names the stashes itself. */
+const asSources = (refs: NamedCommit[]) =>
+  refs.flatMap((one): CopySource[] =>
+    isStash(one) ? [] : [{ kind: 'ref', name: one.ref, version: one.commit, sample: null }],
+  );
+
 /** What can still be told of the unstored files of a turn that a crash cut off. */
 export async function unseenAfterCrash(shared: SessionFolders, pre: string, since: number) {
   const { store, folder } = shared;
@@ -52,7 +65,8 @@ export class UnseenChangeFinder {
     private readonly names: Map<string, IgnoredNames>,
     private readonly refs: Map<string, NamedCommit[] | null>,
     private readonly permissions: Map<string, string | null>,
-    private readonly samples: CopySource[],
+    /** What the turn could copy from as it began. */
+    readonly sources: CopySource[],
   ) {}
 
   /** `earlier` gives the last turn's sources, whose files need no new samples. */
@@ -66,7 +80,8 @@ export class UnseenChangeFinder {
     // The key that waited for `pre` goes first.
     await nextSlice();
     const refs = Promise.all(shared.folder.roots.map(async (root) => [root, await listRefs(root)] as const));
-    refs.catch(() => {});
+    const nested = nestedRefs(shared, pre);
+    for (const listing of [refs, nested]) listing.catch(() => {});
     const names = new Map<string, IgnoredNames>();
     for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
       names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
@@ -79,12 +94,12 @@ export class UnseenChangeFinder {
       ))
         samples.push({ kind: 'ignored', name: prefix + toText(file), ...found });
     }
-    return new UnseenChangeFinder(shared, pre, since, names, new Map(await refs), permissions, samples);
-  }
-
-  /** What the turn could copy from as it began. */
-  get sources(): CopySource[] {
-    return [...this.samples, ...this.asSources([...this.refs.values()].flatMap((refs) => refs ?? []))];
+    const byRoot = new Map(await refs);
+    const sources = [
+      ...samples,
+      ...asSources([...[...byRoot.values()].flatMap((one) => one ?? []), ...(await nested)]),
+    ];
+    return new UnseenChangeFinder(shared, pre, since, names, byRoot, permissions, sources);
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
@@ -128,22 +143,11 @@ export class UnseenChangeFinder {
       if (before && now) found.push(...(await deletedRefs(root, { before, now, since: this.since }, changed)));
       refs.push(...(now ?? []));
     }
-    for (const dir of new Set(files.flatMap((file) => ancestorsOf(toBytes(file))))) {
-      const nested = path.resolve(folder.main.root, toText(dir));
-      const isInside = folder.roots.some((root) => root !== nested && contains(root, nested));
-      if (isInside && existsSync(path.join(nested, '.git'))) refs.push(...((await listRefs(nested)) ?? []));
-    }
+    refs.push(...(await nestedRefs(this.shared, post, (dir) => files.some((file) => file.startsWith(`${dir}/`)))));
     return {
       found: found.filter(({ path: ref }) => !turnwises.branch(ref.replace('refs/heads/', ''))),
-      sources: this.asSources(refs),
+      sources: asSources(refs),
     };
-  }
-
-  /** A snapshot names the stashes, and a session's branch is kept for as long as it holds work. */
-  private asSources(refs: NamedCommit[]): CopySource[] {
-    return refs
-      .filter((one) => !isStash(one) && !this.shared.turnwises.branch(one.ref.replace('refs/heads/', '')))
-      .map(({ ref, commit }) => ({ kind: 'ref', name: ref, version: commit, sample: null }));
   }
 
   private async isCaptured(worktree: string, snapshot: string): Promise<boolean> {

@@ -4,7 +4,7 @@ import { findDependents } from '../../snapshots';
 
 export async function forecastUndo(session: Session, n: number): Promise<UndoForecast> {
   const { row, timeline, atWork } = session;
-  const move = undoMove(timeline, n);
+  const move = undoMove(session, n);
   // During a turn, `latest` and that turn's `post` are written a moment apart.
   const now = (atWork ? timeline.lastTurns(1)[0]?.post : null) ?? row.latest ?? move.post;
   const history = session.history.until(now);

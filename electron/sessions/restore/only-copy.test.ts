@@ -5,7 +5,16 @@ import { shareEngine, startWorld } from '../../../e2e/support/world';
 
 shareEngine();
 
-const IGNORED = ['.env', 'data/notes.md', 'data/db', 'out/results.csv', 'out/keep', 'dist/app.js', 'dist/logo.jpg'];
+const IGNORED = [
+  '.env',
+  'data/notes.md',
+  'data/db',
+  'out/results.csv',
+  'out/keep',
+  'dist/app.js',
+  'dist/logo.jpg',
+  'tmp/a',
+];
 const LOGS = ['server.log', 'logs/today.jsonl', 'logs/app.log.1'];
 const contentOf = (name) =>
   `all of ${'abcd'.replaceAll(/./g, (letter) => `${letter}${name.replaceAll(/\W/g, '')} `)}\n`;
@@ -14,7 +23,7 @@ const WIP = 'git switch -qc wip; echo precious > wip.txt; git add -A; git commit
 /** Runs each script as a turn. `$MAIN` is the user's own checkout, where `before` runs. */
 async function play(scripts, before = ':') {
   const { api, open } = await startWorld({
-    '.gitignore': '.env\ndata/\nout/\ndist/\nlogs/\n*.log\n',
+    '.gitignore': '.env\ndata/\nout/\ndist/\nlogs/\ntmp/\n*.log\n',
     'README.md': 'title\nend\n',
     'app.js': 'one\ntwo\n',
   });
@@ -47,6 +56,8 @@ test.for([
   ['copied, and emptied', ['cat .env > config.ini; echo more >> config.ini; : > .env']],
   ['copied with an edit out of build output', ['sed s/all/most/ dist/app.js > release.js; rm -r dist']],
   ['a log, and rewritten', ['sed "s/^/- /" server.log > NOTES.md; rm server.log']],
+  ['converted', ['tr a-z A-Z < data/notes.md | rev > other.txt; rm data/notes.md']],
+  ['converted into a file', ['base64 .env >> README.md; rm .env']],
   ['packed', ['tar czf backup.tgz data; rm -r data']],
   ['appended, and deleted by a later turn', ['cat data/notes.md >> README.md', 'rm -r data']],
 ])('an ignored file that was %s is not destroyed @posix @slow', async ([, scripts]) => {
@@ -110,18 +121,32 @@ test.for([
   },
 );
 
-test("work from a nested repository's branch is not destroyed once the user has deleted that @posix @slow", async () => {
-  const { session, sh } = await play([
+test("work from a nested repository's branch is not destroyed once that is deleted @posix @slow", async () => {
+  const { session } = await play([
     `git init -q lib; cd lib; echo a > a; git add a; git commit -qm a; ${WIP}`,
-    `cd lib; ${COPY_WIP}`,
+    `cd lib; ${COPY_WIP}; git branch -qD wip`,
   ]);
-  sh('git -C lib branch -qD wip');
   expect(await session.restore({ kind: 'undo', turn: 2 })).toEqual(refusal);
 });
 
 test.for([
   ['a branch that the turn deleted', ['git checkout wip -- wip.txt; git branch -qD wip'], WIP],
   ['a branch that a later turn deleted', ['git show wip:wip.txt > other.txt', 'git branch -qD wip'], WIP],
+  [
+    'an earlier commit of a branch',
+    ['git checkout wip~ -- wip.txt; git branch -qD wip'],
+    `${WIP}; git switch -q wip; git rm -q wip.txt; git commit -qm gone; git switch -q -`,
+  ],
+  [
+    'a branch, split up',
+    ['git show wip:wip.txt | split -l 3; git branch -qD wip'],
+    WIP.replace('echo precious', 'seq 11 19'),
+  ],
+  [
+    "a remote's branch",
+    ['git checkout origin/wip -- wip.txt; git branch -qrD origin/wip'],
+    `${WIP}; git update-ref refs/remotes/origin/wip wip; git branch -qD wip`,
+  ],
   ['a tag', ['git checkout v -- wip.txt; git tag -d v'], `${WIP}; git tag v wip; git branch -qD wip`],
   ['a stash that was committed', ['git stash pop; git commit -qam wip'], 'echo precious >> app.js; git stash'],
   ['a stash that the user made meanwhile', ['(cd "$MAIN"; echo precious >> app.js; git stash); git stash pop']],
@@ -140,7 +165,8 @@ test.for([
   ['deletes an ignored file and only takes lines out', ['rm data/db; echo one > app.js']],
   ['edits, before a turn that deletes an ignored file', [EDIT, 'rm data/db']],
   ['adds a file, before a turn that cleans up', ['echo new > new.js', 'rm -r dist logs server.log']],
-  ['deletes ignored files that it has not copied', [`rm -r data/db out .env; ${EDIT}; echo new > new.js`]],
+  ['deletes scratch files that it has not copied', [`rm -r tmp out; ${EDIT}; echo new > new.js`]],
+  ['deletes a log, and adds a file of the same name', ['rm server.log; echo new > server.js']],
   ['adds a file, before a turn that deletes ignored ones', ['echo new > new.js', 'rm -r data .env']],
   ['copies an ignored file that stays', ['cat data/notes.md >> README.md']],
   ['deletes an unrelated branch', [`git branch -qD wip; ${EDIT}; echo new > new.js`], WIP],
@@ -169,12 +195,31 @@ test.for(['sed -i "s/$/;/" app.js', 'cat README.md app.js > all.js; rm app.js RE
   },
 );
 
-test('going back takes out source whose built copy is gone @posix @slow', async () => {
-  const { session } = await play([
-    'seq -f "call number %g now" 9 > new.js; cp new.js data/built',
-    ':',
-    'rm data/built',
+test('a turn that deleted a branch is not undone unasked once git has pruned that @posix @slow', async () => {
+  const { sh, undo } = await play([`${COPY_WIP}; git branch -qD wip`], WIP);
+  sh('git reflog expire --expire=now --all; git gc -q --prune=now');
+  expect(await undo()).toEqual(refusal);
+});
+
+test('lines that a turn moved from far down in an ignored file are not destroyed @posix @slow', async () => {
+  const { preview } = await play([
+    `${ROWS} 4000 > data/long`,
+    'tail -n 1000 data/long > recent; sed -i 3001,4000d data/long',
   ]);
+  expect(await preview(2)).toEqual(refusal);
+});
+
+test.for([
+  ['PORT=3000', 'listen(env.PORT || 3000)', 'preview'],
+  ['KEY=k3y0123456789', 'const key = "k3y0123456789"', 'refused'],
+])('after %s has left an ignored file, the undo of `%s` gives %s @posix @slow', async ([setting, code, status]) => {
+  const { sh, preview } = await play([`echo ${setting} > .env`, `echo '${code}' >> app.js`]);
+  sh('echo PORT=80 > .env');
+  expect(await preview(2)).toMatchObject({ status });
+});
+
+test('going back takes out source whose built copy is gone @posix @slow', async () => {
+  const { session } = await play(['seq -f "call number %g now" 9 > new.js; cp new.js tmp/built', ':', 'rm tmp/built']);
   expect(await session.restore({ kind: 'back', turn: 1, before: true })).toMatchObject({ status: 'done' });
 });
 

@@ -1,10 +1,10 @@
+import { resolve } from 'node:path';
 import type { OtherChange } from '../../../shared/snapshots';
 import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { PickedTurn } from '../../db';
 import type { RestoreTarget, SnapshotRange, Store } from '../../snapshots';
-import type { Timeline } from '../../turns';
 import type { Session } from '../session';
 import type { Sessions } from '../sessions';
 import { goneIn } from '../spans';
@@ -34,11 +34,11 @@ export async function planRequest(sessions: Sessions, session: Session, request:
 
   const since = request.turn;
   const span = snapshotsOf(timeline.turn(since));
-  if (request.kind === 'undo') return planUndo(store, timeline, request);
+  if (request.kind === 'undo') return planUndo(store, session, request);
   if (request.kind === 'redo')
     return {
       request,
-      target: { kind: 'replay', ...undoMove(timeline, since) },
+      target: { kind: 'replay', ...undoMove(session, since) },
       title: `Put turn ${since} back`,
     };
   const title = `Went back to ${request.before ? 'before' : 'the end of'} turn ${since}`;
@@ -46,7 +46,7 @@ export async function planRequest(sessions: Sessions, session: Session, request:
   const history = {
     startedAt: crossed[0]?.startedAt,
     gone: crossed.flatMap(goneIn),
-    ...sourcesIn(timeline, crossed),
+    ...sourcesIn(session, crossed),
     dropped: crossed.flatMap(droppedIn),
     between: [...new Set(crossed.flatMap(({ pre, post }) => [pre ?? [], post ?? []].flat()))],
   };
@@ -82,12 +82,12 @@ async function planPick(session: Session, source: Session, request: RestoreReque
   };
 }
 
-async function planUndo(store: Store, timeline: Timeline, request: RestoreRequest & { kind: 'undo' }): Promise<Plan> {
+async function planUndo(store: Store, session: Session, request: RestoreRequest & { kind: 'undo' }): Promise<Plan> {
   const { turn: since, hunk } = request;
   const also = [...new Set(request.also)].sort((a, b) => a - b);
   if (also.some((n) => n <= since)) throw new Refusal(`Only turns after turn ${since} can be undone with it.`);
-  const later = also.toReversed().map((n) => undoMove(timeline, n));
-  const target = { kind: 'reverse', ...undoMove(timeline, since), later } as const;
+  const later = also.toReversed().map((n) => undoMove(session, n));
+  const target = { kind: 'reverse', ...undoMove(session, since), later } as const;
   if (!request.file) {
     if (hunk) throw new Refusal('A hunk needs its file.');
     return { request, target, title: `Undid ${turnList([since, ...also])}` };
@@ -97,7 +97,7 @@ async function planUndo(store: Store, timeline: Timeline, request: RestoreReques
   const change =
     changes.find(({ path }) => path === request.file) ?? changes.find(({ oldPath }) => oldPath === request.file);
   const isOther = ({ path }: OtherChange) => [request.file, `${request.file}/`].includes(path);
-  if (!change && timeline.turn(since).otherChanges.some(isOther))
+  if (!change && session.timeline.turn(since).otherChanges.some(isOther))
     throw new Refusal(
       `The change to ${request.file} shows in no diff, so it is undone only with all of turn ${since}.`,
     );
@@ -114,26 +114,30 @@ const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
   notCovered.flatMap(({ path, commit }) => (commit ? { ref: path, commit } : []));
 
 /** What a run of turns could have copied from. */
-function sourcesIn(timeline: Timeline, turns: Turn[]) {
+function sourcesIn({ timeline, row }: Session, turns: Turn[]) {
   const rows = turns.length > 0 ? timeline.copySources.during(turns[0]!.n, turns.at(-1)!.n) : [];
+  const unseen = turns.flatMap(({ notCovered }) => notCovered);
+  const written = new Set(unseen.flatMap(({ path, reason }) => (reason === 'changed' ? path : [])));
   return {
-    ignored: rows.flatMap(({ kind, name, version, sample, firstTurn }) => {
-      const snapshot = kind === 'ignored' && turns[Math.max(0, firstTurn - turns[0]!.n)]?.pre;
-      return snapshot ? { path: name, version, sample, snapshot } : [];
+    roots: [row.cwd, ...row.addDirs],
+    ignored: rows.flatMap(({ name: path, version, sample, firstTurn }) => {
+      const snapshot = turns[Math.max(0, firstTurn - turns[0]!.n)]?.pre;
+      if (!sample || !snapshot) return [];
+      return { path, file: resolve(row.cwd, path), version, sample, snapshot, wasWritten: written.has(path) };
     }),
     refs: rows.flatMap(({ kind, name, version }) => (kind === 'ref' ? { ref: name, commit: version } : [])),
   };
 }
 
-export function undoMove(timeline: Timeline, n: number) {
-  const turn = timeline.turn(n);
+export function undoMove(session: Session, n: number) {
+  const turn = session.timeline.turn(n);
   return {
     ...snapshotsOf(turn),
     by: { kind: 'turn', n } as const,
     startedAt: turn.startedAt,
     gone: goneIn(turn),
     dropped: droppedIn(turn),
-    ...sourcesIn(timeline, [turn]),
+    ...sourcesIn(session, [turn]),
   };
 }
 

@@ -15,8 +15,10 @@ export const isForSecrets = (file: BytePath) => FOR_SECRETS.test(file);
 /** Such a name tells settings from data, also among thousands of files. */
 export const isNamedAsSettings = (file: BytePath) => isForSecrets(file) || NAMED_AS_SETTINGS.test(file);
 
-export const mayHoldSettings = (path: BytePath) =>
-  !liesInOutput(path) && !ancestorsOf(path).some((dir) => BUSY_FOLDER.test(posix.basename(dir)));
+export const liesInBusyFolder = (path: BytePath) =>
+  ancestorsOf(path).some((dir) => BUSY_FOLDER.test(posix.basename(dir)));
+
+export const mayHoldSettings = (path: BytePath) => !liesInOutput(path) && !liesInBusyFolder(path);
 
 /** Of an ignored file: settings, code or fixtures, which a check may well read, and which no server writes all the time. */
 export const looksLikeSettings = (file: BytePath) =>

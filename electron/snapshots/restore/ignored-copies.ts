@@ -1,4 +1,4 @@
-import { onDisk, toBytes, type BytePath } from '../../base/byte-paths';
+import { toBytes, type BytePath } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { SAMPLED_BYTES, sectionTest, versionOf } from '../capture/samples';
@@ -34,14 +34,14 @@ function visibleTest(objects: Objects, paths: BytePath[]) {
 
 /** The `destroying` steps that take out a copy of an ignored file which no longer has that content, and those files. */
 export async function findCopies(
-  { root, objects }: PlanContext,
+  { objects }: PlanContext,
   { steps, destroying }: Record<'steps' | 'destroying', FileStep[]>,
   sources: IgnoredSource[],
 ) {
   const changed = [];
   for (const source of sources) {
     if (sliceIsOver()) await nextSlice();
-    if (source.sample?.length && versionOf(onDisk(root, toBytes(source.path))) !== source.version) changed.push(source);
+    if (versionOf(source.file) !== source.version) changed.push(source);
   }
   const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
   const wasVisible = visibleTest(
@@ -51,9 +51,9 @@ export async function findCopies(
   for (const step of changed.length > 0 ? destroying : []) {
     if (sliceIsOver()) await nextSlice();
     const isLost = testOf(await lostLines(objects, step));
-    for (const { path, sample, snapshot } of changed) {
-      for (const section of sample!.filter(isLost)) {
-        const isKept = sectionTest(readPart(onDisk(root, toBytes(path)), 0, 2 * SAMPLED_BYTES) ?? '');
+    for (const { path, file, sample, snapshot } of changed) {
+      for (const section of sample.filter(isLost)) {
+        const isKept = sectionTest(readPart(file, 0, 2 * SAMPLED_BYTES) ?? '');
         if (isKept(section) || (await wasVisible(snapshot, section))) continue;
         suspects.add(step);
         originals.add(toBytes(path));

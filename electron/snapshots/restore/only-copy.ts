@@ -13,6 +13,8 @@ import { isBefore } from '../../base/file-times';
 import { UserGit } from '../../git';
 import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeLog } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
+import { SECTION_BYTES, sizeAt, versionOf } from '../capture/samples';
+import { liesInBusyFolder } from '../capture/settings-names';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
 import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
@@ -36,14 +38,19 @@ export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snaps
   return gone;
 }
 
-/** The paths that no snapshot holds and that went in the span. */
+/** The paths that no snapshot holds and that went in the span, whole or in part. */
 async function goneIn({ root, objects }: PlanContext, { pre, post }: Reversal, move: RestoreMove) {
   const wasMovedBack = (path: BytePath) => {
     const stats = statOf(onDisk(root, withoutSlash(path)));
     return !!stats && isBefore(stats.birthtimeMs || stats.mtimeMs, move.startedAt ?? 0);
   };
   const gone = new Set([...(await vanishedPaths(objects, pre, post)), ...(move.gone ?? []).map(toBytes)]);
-  return [...gone].filter((path) => !wasMovedBack(path));
+  // A sample tells little of what was cut from a long file.
+  const cut = move.ignored?.filter(
+    ({ wasWritten, file, version }) => wasWritten && sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES,
+  );
+  const others = [...(move.goneElsewhere ?? []), ...(cut ?? []).map(({ path }) => path)];
+  return [...[...gone].filter((path) => !wasMovedBack(path)), ...others.map(toBytes)];
 }
 
 const onlyCopyText = (steps: FileStep[], sources: BytePath[], how: string) =>
@@ -51,21 +58,16 @@ const onlyCopyText = (steps: FileStep[], sources: BytePath[], how: string) =>
 
 const stemOf = (path: BytePath) => baseName(path).toLowerCase().split('.').find(Boolean);
 
-/** For what went in the span and may have been converted on its way, or had no sample. This goes by names. */
+/** What went in the span may have been converted on its way, so that no sample knows it. This goes by names. */
 async function deletionHazard(context: PlanContext, reversal: Reversal, steps: FileStep[], move: RestoreMove) {
-  const gone = await goneIn(context, reversal, move);
+  const gone = (await goneIn(context, reversal, move)).filter((path) => !looksLikeLog(path));
   const all = new Set(gone);
-  const sampled = new Set(move.ignored?.map(({ path }) => toBytes(path)));
-  for (const { path, sample } of move.ignored ?? []) if (!sample) sampled.delete(toBytes(path));
-  const foldersOf = (path: BytePath) => ancestorsOf(withoutSlash(path)).map(withSlash);
   // Every build clears its output. Any other file that went with that is named by itself.
-  const mayBeWork = gone.filter(
-    (path) => !looksLikeLog(path) && !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path)),
-  );
-  const unknown = mayBeWork.filter((path) => ![path, ...foldersOf(path)].some((one) => sampled.has(one)));
-  // Anything else that went with a build's output is too common to stop the undo of an edit.
-  const work = unknown.filter(
-    (path) => !liesInOutput(path) || (isKind(path, 'handWritten') && !foldersOf(path).some((dir) => all.has(dir))),
+  const mayBeWork = gone.filter((path) => !(path.endsWith('/') ? liesInOutput(path) : looksBuilt(path)));
+  const wentByItself = (path: BytePath) => !ancestorsOf(withoutSlash(path)).some((dir) => all.has(withSlash(dir)));
+  // Scratch files, and whatever else went with a build's output, are too common to stop every undo.
+  const work = mayBeWork.filter(
+    (path) => !liesInBusyFolder(path) && (!liesInOutput(path) || (isKind(path, 'handWritten') && wentByItself(path))),
   );
   const byStem = new Map(gone.map((path) => [stemOf(path), [path]]));
 
@@ -74,17 +76,14 @@ async function deletionHazard(context: PlanContext, reversal: Reversal, steps: F
     const lost = [...(await lostLines(context.objects, step))];
     // An archive has none of its source's words.
     const isPacked = lost.some((line) => line.includes('\0'));
-    const ofNewFile = [byStem.get(stemOf(step.path)) ?? [], isPacked ? mayBeWork : unknown];
+    const ofNewFile = [byStem.get(stemOf(step.path)) ?? [], isPacked ? mayBeWork : work];
     const from = !step.after ? ofNewFile : lost.length > 0 ? [work] : [];
     if (from.some((paths) => paths.length > 0)) suspects.push(step);
     for (const paths of from) sources.add(paths);
   }
   if (suspects.length === 0) return undefined;
-  return onlyCopyText(
-    suspects,
-    [...sources].flat(),
-    'If that was moved here as it went, it would delete the only copy.',
-  );
+  const how = 'If that was moved or converted as it went, it would delete the only copy.';
+  return onlyCopyText(suspects, [...sources].flat(), how);
 }
 
 /** Why `steps` could destroy the only copy of something that was moved out of a place that no snapshot had read. */
@@ -102,7 +101,7 @@ export async function onlyCopyHazard(
     return onlyCopyText(
       suspects,
       originals,
-      'That content was moved or copied here, so it would delete the only copy.',
+      'That content seems to have been moved or copied here, so it would delete the only copy.',
     );
   return (await deletionHazard(context, reversal, destroying, move)) ?? movedInHazard(context, reversal, destroying);
 }

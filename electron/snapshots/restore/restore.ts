@@ -14,13 +14,15 @@ export interface NamedCommit {
   commit: string;
 }
 
-/** An ignored file or directory, as it was when a turn began with `snapshot`. */
+/** An ignored file of any of the session's folders, as it was when a turn began with `snapshot`. */
 export interface IgnoredSource {
   path: string;
+  /** Where it is on disk. */
+  file: string;
   version: string;
-  /** Null if it was not read. A directory's is empty if all of its files were. */
-  sample: Sample | null;
+  sample: Sample;
   snapshot: string;
+  wasWritten: boolean;
 }
 
 /** What the turns inside a span know, and its two snapshots do not. */
@@ -29,8 +31,12 @@ export interface SpanHistory {
   startedAt?: number;
   /** The ignored files that they deleted. */
   gone?: string[];
+  /** The same in the session's other folders, each by its path there. */
+  goneElsewhere?: string[];
+  /** All of the session's folders. */
+  roots?: string[];
   dropped?: NamedCommit[];
-  /** The ignored paths, branches and tags that they could have copied from. */
+  /** The ignored files, branches and tags that they could have copied from. */
   ignored?: IgnoredSource[];
   refs?: NamedCommit[];
   /** Snapshots that were taken within the span. */

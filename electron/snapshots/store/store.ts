@@ -264,6 +264,13 @@ export class Store {
     );
   }
 
+  /** The submodules and nested repositories, by their paths. */
+  nestedRepositories(snapshot: string): Promise<string[]> {
+    return this.eachFolder([snapshot], async ([one], prefix) =>
+      [...one!.nested.keys()].map((dir) => prefix + toText(dir)),
+    );
+  }
+
   /**
    * Each folder's ignored and other unread paths, apart from files that a tool can make again. `presumed` are the
    * directories in which all could be made again when they were last looked at, which no watcher keeps up to date.
