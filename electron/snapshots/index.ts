@@ -12,7 +12,7 @@ export {
 export { FORKED_FROM, formerNames } from './capture/history';
 export { linksToFolder, listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
 export { findLateWrites, packagesStamp } from './capture/installs';
-export { KEPT_WORK } from './capture/incoming';
+export { findIncoming, KEPT_WORK } from './capture/incoming';
 export {
   byFolder,
   isKind,

@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { writeAtomically } from '../base/atomic-write';
-import { sliceBytes } from '../base/byte-paths';
+import { sliceBytes, toText } from '../base/byte-paths';
 import { nulSeparated, type UserGit } from '../git';
 import { gitDirsOf, MODE } from '../snapshots';
 import { restoreSubmodules } from './lost-submodules';
@@ -26,6 +26,9 @@ export async function adoptSubmodules(session: WorktreeOwner, spare: UserGit): P
     ...(latest ? await restoreSubmodules(session, spare, latest) : []),
   ];
   await handOver(spare, cwd, session.root);
+  // A repository that `.gitmodules` no longer names has no clone to get.
+  for (const folder of latest ? (await (await session.store()).layout(latest)).nested.keys() : [])
+    await dropDeadLink(path.join(cwd, toText(folder)));
   return warnings;
 }
 
@@ -34,8 +37,7 @@ async function handOver(spare: UserGit, folder: string, main: string) {
     const [from, to] = [spare.at(path.join(spare.cwd, submodule.folder)), path.join(folder, submodule.folder)];
     const link = path.join(to, '.git');
     if (!(await hasCheckout(from))) {
-      // Git stops at a link that leads nowhere, also in the worktree around it.
-      if (isOrphaned(to)) await rm(link);
+      await dropDeadLink(to);
       continue;
     }
     await handOver(from, to, path.join(main, submodule.folder));
@@ -47,6 +49,11 @@ async function handOver(spare: UserGit, folder: string, main: string) {
     await from.run(['config', '--local', 'core.worktree', relative(clone, to)]);
     await writeAtomically(link, `gitdir: ${relative(to, clone)}\n`);
   }
+}
+
+/** Git stops at a `.git` that leads nowhere, also in the worktree around it. */
+async function dropDeadLink(folder: string) {
+  if (isOrphaned(folder)) await rm(path.join(folder, '.git'));
 }
 
 const relative = (from: string, to: string) => path.relative(from, to).replaceAll(path.sep, '/');

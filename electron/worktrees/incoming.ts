@@ -2,22 +2,31 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { FileVersion } from '../../shared/snapshots';
-import { toText } from '../base/byte-paths';
+import { toBytes, toText, type BytePath } from '../base/byte-paths';
 import { inTemporaryFolder } from '../base/temporary-folder';
-import type { Edit, UserGit } from '../git';
-import { MODE, type HistoryCache, type NewFile, type Span, type Store } from '../snapshots';
+import { asAbsent, parseEdits, type Edit, type UserGit } from '../git';
+import {
+  findIncoming,
+  MODE,
+  type HistoryCache,
+  type NewFile,
+  type Position,
+  type Span,
+  type Store,
+} from '../snapshots';
+import type { LinkChanges } from './gitlinks';
 import type { WorktreeOwner } from './owner';
 
 const NOTE = 'incoming.json';
 
-/** From the snapshot `pre` to `merged` is only what came in. `post` ends the span in which it did. */
+/** From the snapshot `pre` to `merged` is only what came in. The gitlinks that did are in `links`. */
 interface Incoming {
   pre: string;
   merged: string;
-  post: string;
+  links?: [BytePath, string | null][];
 }
 
-export const incomingOf = async ({ files }: WorktreeOwner) => (await files.readJson<Incoming[]>(NOTE)) ?? [];
+const incomingOf = async ({ files }: WorktreeOwner) => (await files.readJson<Incoming[]>(NOTE)) ?? [];
 
 /** Keeps what a span pulled, merged or rebased onto. A span that has grown since replaces what was kept of it. */
 export async function noteIncoming(session: WorktreeOwner, span: Span, cache: HistoryCache): Promise<void> {
@@ -26,15 +35,40 @@ export async function noteIncoming(session: WorktreeOwner, span: Span, cache: Hi
   const [from, to] = [(await store.edits(pre, pre)).position, (await store.edits(post, post)).position];
   if (!from.head || (from.head === to.head && from.merging === to.merging)) return;
   // Without the commit that the span began on, all of history seems to have come in.
-  if (!(await (await session.git()).resolve(from.head))) return;
+  const git = await session.git();
+  if (!(await git.resolve(from.head))) return;
   const merged = await store.ownStart(session.row.cwd, { spans: [], cache }, span);
   const known = new Map((await incomingOf(session)).map((one) => [one.pre, one]));
   if (merged === pre || known.get(pre)?.merged === merged) return;
-  const incoming = { pre, merged, post };
-  for (const snapshot of new Set([pre, merged, post]))
-    await store.keep(session.row.id, `incoming/${snapshot}`, snapshot);
+  const incoming = { pre, merged, links: [...(await linksBetween(git, from, to, span.startedAt))] };
+  for (const snapshot of [pre, merged]) await store.keep(session.row.id, `incoming/${snapshot}`, snapshot);
   await session.files.write(NOTE, JSON.stringify([...known.set(pre, incoming).values()]));
 }
+
+/** The gitlinks that came in between two positions. No snapshot shows them, since a checkout need not follow. */
+async function linksBetween(git: UserGit, from: Position, to: Position, startedAt?: number) {
+  // A branch that has been renamed keeps its log under the new name.
+  const isRenamed = to.branch && !(await git.tipOf(toText(to.branch)));
+  const name = isRenamed && (await git.currentBranch().catch(asAbsent));
+  const { tips } = await findIncoming(git, from, to, name ? toBytes(`refs/heads/${name}`) : to.branch, startedAt);
+  const known = [from.head, from.merging].filter((id) => id !== null);
+  const links: LinkChanges = new Map();
+  for (const { id, own } of tips) {
+    const [base] = await git.lines(['merge-base', id, ...known, ...own], { expect: [0, 1, 128] });
+    const before = base ?? (await git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
+    const diff = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', before, id];
+    for (const edit of parseEdits(await git.fields(diff))) {
+      if (edit.after?.mode === MODE.submodule) links.set(edit.path, edit.after.blob);
+      else if (edit.before?.mode === MODE.submodule) links.set(edit.path, null);
+    }
+    known.push(id);
+  }
+  return links;
+}
+
+/** The gitlinks that have come in, each as it last did. */
+export const incomingLinks = async (session: WorktreeOwner): Promise<LinkChanges> =>
+  new Map((await incomingOf(session)).flatMap(({ links = [] }) => links));
 
 /** The snapshot `first` with all that has come in since, and none of the session's own work. */
 export async function withIncoming(session: WorktreeOwner, git: UserGit, first: string): Promise<string> {

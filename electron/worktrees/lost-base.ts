@@ -1,12 +1,14 @@
 // What takes the place of the commits that a session began on or merged, once they are gone, as after a fresh clone.
 import path from 'node:path';
+import type { FileVersion } from '../../shared/snapshots';
 import { ancestorsOf, type BytePath } from '../base/byte-paths';
 import { Refusal } from '../base/refusal';
 import { inTemporaryFolder } from '../base/temporary-folder';
 import { nulSeparated, parseEdits, type UserGit } from '../git';
 import { MODE, whyUnseen } from '../snapshots';
+import { checkedOutIn, linkChanges, linkRecords, linksOf, type LinkChanges } from './gitlinks';
 import { attributesIn, converted, filesOf } from './held';
-import { withIncoming } from './incoming';
+import { incomingLinks, withIncoming } from './incoming';
 import type { WorktreeOwner } from './owner';
 
 const MOST_COMMITS = 500;
@@ -21,9 +23,11 @@ export const MERGED = 'What the session merged, from lost commits';
 export async function replaceBase(session: WorktreeOwner, git: UserGit, startThere: boolean): Promise<string> {
   const { first, baseCommit } = session.row;
   const nearest = await nearestBase(session, git, first);
-  const began = startThere && first && (await (await session.store()).head(first));
+  const store = await session.store();
+  const began = startThere && first && (await store.head(first));
   if (!began || (await git.resolve(began))) return nearest;
-  const tree = await inTemporaryFolder((folder) => treeOf(session, git, { snapshot: first, nearest }, folder));
+  const links = await linkChanges(git, nearest, store, await store.layout(first));
+  const tree = await inTemporaryFolder((folder) => treeOf(session, git, { snapshot: first, nearest, links }, folder));
   if (tree === (await git.treeOf(nearest))) return nearest;
   const subject = `What the session began with, from the lost commit ${baseCommit.slice(0, 7)}`;
   return git.anonymous().plainCommit(tree, [nearest], subject);
@@ -33,12 +37,15 @@ export async function replaceBase(session: WorktreeOwner, git: UserGit, startThe
 export async function replaceMerges(session: WorktreeOwner, git: UserGit, base: string): Promise<string> {
   const { first } = session.row;
   const snapshot = first && (await withIncoming(session, git, first));
-  if (!first || !snapshot || snapshot === first) return base;
+  const links = await incomingLinks(session);
+  if (!first || !snapshot || (snapshot === first && links.size === 0)) return base;
   const only = new Set((await (await session.store()).edits(first, snapshot)).edits.keys());
-  const nearest = await nearestBase(session, git, snapshot);
+  const nearest = await nearestBase(session, git, snapshot, links);
   const parents = await git.lines(['merge-base', '--independent', base, nearest]);
   const below = parents.includes(base) ? base : nearest;
-  const tree = await inTemporaryFolder((folder) => treeOf(session, git, { snapshot, nearest: below, only }, folder));
+  const tree = await inTemporaryFolder((folder) =>
+    treeOf(session, git, { snapshot, nearest: below, links, only }, folder),
+  );
   if (parents.length === 1 && tree === (await git.treeOf(below))) return below;
   return git.anonymous().plainCommit(tree, [...new Set([below, ...parents])], MERGED);
 }
@@ -46,11 +53,17 @@ export async function replaceMerges(session: WorktreeOwner, git: UserGit, base: 
 interface Overlay {
   snapshot: string;
   nearest: string;
+  links: LinkChanges;
   only?: Set<BytePath>;
 }
 
 /** A snapshot, or `only` some of its paths, as `git add` would have it. What it does not show stays as in `nearest`. */
-async function treeOf(session: WorktreeOwner, git: UserGit, { snapshot, nearest, only }: Overlay, folder: string) {
+async function treeOf(
+  session: WorktreeOwner,
+  git: UserGit,
+  { snapshot, nearest, links, only }: Overlay,
+  folder: string,
+) {
   const counts = (file: BytePath) => only?.has(file) ?? true;
   const store = await session.store();
   const { files, unseen, position } = await store.layout(snapshot);
@@ -59,12 +72,10 @@ async function treeOf(session: WorktreeOwner, git: UserGit, { snapshot, nearest,
     [...files.values()].map(({ blob }) => blob),
   );
   const committed = await filesOf(git, nearest);
-  const entries = await git.fields(['ls-tree', '-r', '-d', '-z', '--full-tree', nearest]);
-  const links = entries.filter((entry) => entry.startsWith(MODE.submodule));
-  const submodules = new Set(links.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  const linked = new Map([...(await linksOf(git, nearest)), ...links]);
   const differing = [...files].filter(
     ([file, { blob }]) =>
-      counts(file) && idOf(blob) !== committed.get(file)?.blob && !ancestorsOf(file).some((one) => submodules.has(one)),
+      counts(file) && idOf(blob) !== committed.get(file)?.blob && !ancestorsOf(file).some((one) => linked.get(one)),
   );
   // A fresh clone is locked, and would commit the secrets as plain text.
   const filters = await git.attributeOf(
@@ -82,6 +93,7 @@ async function treeOf(session: WorktreeOwner, git: UserGit, { snapshot, nearest,
   const records = [...committed.keys()]
     .filter((file) => counts(file) && !files.has(file) && !whyUnseen({ unseen }, file) && position.sparse === undefined)
     .map((file) => `0 ${'0'.repeat(nearest.length)}\t${file}`);
+  records.push(...linkRecords(links, nearest));
   for (const [file, { mode, blob }] of changed)
     records.push(
       `${mode} ${mode === MODE.link ? await git.writeBlob(await store.bytes(blob)) : blobs.get(file)}\t${file}`,
@@ -93,30 +105,43 @@ async function treeOf(session: WorktreeOwner, git: UserGit, { snapshot, nearest,
   return apart.text(['write-tree']);
 }
 
-/** The base's commit that differs least from a snapshot. */
-async function nearestBase(session: WorktreeOwner, git: UserGit, snapshot: string | null): Promise<string> {
+/** The base's commit that differs least from a snapshot, whose gitlinks are changed by `incoming`. */
+async function nearestBase(
+  session: WorktreeOwner,
+  git: UserGit,
+  snapshot: string | null,
+  incoming: LinkChanges = new Map(),
+): Promise<string> {
   const { baseBranch } = session.row;
   const tip = (baseBranch && (await git.resolve(baseBranch))) || (await git.resolve('HEAD'));
   if (!tip) throw new Refusal(`${git.cwd} has no commit, and a worktree must start from one. Nothing was lost.`);
   if (!snapshot) return tip;
   const store = await session.store();
-  const stored = [...(await store.layout(snapshot)).files];
+  const layout = await store.layout(snapshot);
+  const stored = [...layout.files];
   const idOf = await store.repositoryIds(
     tip,
     stored.map(([, { blob }]) => blob),
   );
   const files = new Map(stored.map(([path, { blob }]) => [path, idOf(blob)]));
   const committed = await filesOf(git, tip);
-  const paths = [...files.keys(), ...committed.keys()];
-  const differing = new Set(paths.filter((path) => files.get(path) !== committed.get(path)?.blob));
+  for (const [folder, blob] of await linksOf(git, tip)) committed.set(folder, { mode: MODE.submodule, blob });
+  const links = new Map([...(await checkedOutIn(git, store, layout)), ...incoming]);
+  const matches = (path: BytePath, version?: FileVersion | null) => {
+    if (version?.mode !== MODE.submodule) return !links.get(path) && version?.blob === files.get(path);
+    // A submodule that is not checked out may be at any commit.
+    return links.has(path) ? links.get(path) === version.blob : layout.directories.has(path);
+  };
+  const paths = [...files.keys(), ...links.keys(), ...committed.keys()];
+  const differing = new Set(paths.filter((path) => !matches(path, committed.get(path))));
   const [, ...older] = await git.lines(['rev-list', '--first-parent', `--max-count=${MOST_COMMITS}`, tip, '--']);
   let [newer, nearest, least] = [tip, tip, differing.size];
   for (const commit of older) {
     if (least === 0) break;
     for (const { path, after } of parseEdits(
-      await git.fields(['diff-tree', '-r', '-z', '--no-renames', newer, commit]),
+      await git.fields(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', newer, commit]),
     )) {
-      if (after?.blob === files.get(path)) differing.delete(path);
+      if (matches(path, after)) differing.delete(path);
       else differing.add(path);
     }
     newer = commit;

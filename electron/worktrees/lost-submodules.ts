@@ -1,19 +1,30 @@
 // A snapshot has a submodule's files, and the commit that it was at. No commit of the session need link to that.
 import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { childOf, ROOT, toBytes, toText, type BytePath } from '../base/byte-paths';
-import { asAbsent, type UserGit } from '../git';
-import { MODE, type Position } from '../snapshots';
-import { incomingOf } from './incoming';
+import {
+  ancestorsOf,
+  childOf,
+  hasRealParents,
+  onDisk,
+  ROOT,
+  statOf,
+  toBytes,
+  toText,
+  type BytePath,
+} from '../base/byte-paths';
+import { asAbsent, nulSeparated, readReflog, type UserGit } from '../git';
+import { MODE, type Layout } from '../snapshots';
+import { GITMODULES, linkChanges, linkRecords, linksOf } from './gitlinks';
+import { keptClones } from './kept-clones';
+import { FETCH } from './on-remote';
 import type { WorktreeOwner } from './owner';
-import { checkOutEach, hasCheckout, isCheckedOut, listSubmodules } from './submodules';
+import { modulesOf, submoduleClones } from './submodule-clones';
+import { checkOutEach, FROM_DISK, hasCheckout, isCheckedOut, listSubmodules, type Submodule } from './submodules';
 import { writeOut } from './write-out';
 
-const GITMODULES = toBytes('.gitmodules');
-
 /**
- * In a new checkout, moves each submodule that the session had moved or added to its commit in `snapshot`. Returns a
- * warning for each commit that cannot be had.
+ * Gives a new checkout the gitlinks and the submodules' commits of `snapshot`, which is one of `session`'s. The files are
+ * left to a restore. Returns a warning for each commit that cannot be had.
  */
 export async function restoreSubmodules(
   session: WorktreeOwner,
@@ -21,59 +32,127 @@ export async function restoreSubmodules(
   snapshot: string,
 ): Promise<string[]> {
   const store = await session.store();
-  const { files, nested } = await store.layout(snapshot);
-  const moved = await movedBySession(session, nested);
+  const layout = await store.layout(snapshot);
   const warnings: string[] = [];
   const visit = async (git: UserGit, at: BytePath) => {
-    const declared = files.get(childOf(at, GITMODULES));
+    const commit = await git.resolve('HEAD');
+    if (!commit) return;
+    const [linked, changes] = [await linksOf(git, commit), await linkChanges(git, commit, store, layout, at)];
+    if (linked.size + changes.size === 0) return;
+    // These go first, since a submodule that has moved to another folder needs its clone there.
+    const gone = new Map([...changes].filter(([, head]) => !head));
+    for (const folder of linked.keys()) {
+      if (gone.has(folder) || isUninitialised(layout, childOf(at, folder))) await detach(git, folder);
+    }
+    if (gone.size > 0)
+      await git.run(['update-index', '-z', '--index-info'], { input: nulSeparated(linkRecords(gone, commit)) });
+
+    const declared = layout.files.get(childOf(at, GITMODULES));
     if (!declared) return;
     await rm(path.join(git.cwd, '.gitmodules'), { force: true });
     await writeOut(store, git.cwd, new Map([[GITMODULES, declared]]));
     const main = path.join(session.root, toText(at));
     for (const submodule of await listSubmodules(git, main, 'declared')) {
-      const folder = childOf(at, toBytes(submodule.folder));
+      const name = toBytes(submodule.folder);
+      const [folder, link] = [childOf(at, name), linked.get(name)];
       const inner = git.at(path.join(git.cwd, submodule.folder));
-      const { head, branch } = moved.get(folder) ?? {};
-      if (head && !(await isAt(inner, head))) {
-        await mkdir(inner.cwd, { recursive: true });
-        await git.run(['update-index', '--add', '--replace', '--cacheinfo', MODE.submodule, head, submodule.folder]);
-        const problems = await checkOutEach(git, main, [submodule]);
-        if (await isAt(inner, head)) {
-          warnings.push(...problems);
-          if (branch) await returnToBranch(inner, toText(branch), head);
-        } else {
-          await git.run(['reset', '--quiet', '--', `:(literal)${submodule.folder}`]);
-          // With nothing checked out, a new clone would show each of its files as deleted.
-          if (!(await hasCheckout(inner))) await rm(path.join(inner.cwd, '.git'), { force: true });
+      const { head, branch } = layout.nested.get(folder) ?? {};
+      if (head && changes.has(name)) {
+        const problems = await moveTo(session, git, main, submodule, head);
+        if (!problems) {
           warnings.push(
             `The commit ${head.slice(0, 7)} of the submodule ${toText(folder)} could not be fetched, so its changes are back as uncommitted files.`,
           );
+        } else if (link && (await hasLinked(git, submodule, head)) && !(await wasEverAt(session, folder, link))) {
+          await leaveBehind(git, submodule, link);
         }
+        warnings.push(...(problems ?? []));
       }
-      if (isCheckedOut(inner.cwd)) await visit(inner, folder);
+      if (head && branch && (await isAt(inner, head))) await returnToBranch(inner, toText(branch), head);
+      if (head && isCheckedOut(inner.cwd)) await visit(inner, folder);
     }
   };
-  if (moved.size > 0) await visit(checkout, ROOT);
+  await visit(checkout, ROOT);
   return warnings;
 }
 
 const isAt = async (git: UserGit, commit: string) => (await hasCheckout(git)) && (await git.resolve('HEAD')) === commit;
 
-/** Leaves out those that are where the session found them, or where a merge put them: that move is not its to land. */
-async function movedBySession(session: WorktreeOwner, nested: Map<BytePath, Position>) {
-  const store = await session.store();
-  const moved = new Map(nested);
-  const forget = (given: Map<BytePath, Position>, isGiven = (_: BytePath) => true) => {
-    for (const [folder, { head }] of given)
-      if (head === nested.get(folder)?.head && isGiven(folder)) moved.delete(folder);
-  };
-  if (session.row.first) forget((await store.layout(session.row.first)).nested);
-  for (const { pre, merged, post } of await incomingOf(session)) {
-    const changed = [...(await store.edits(pre, merged)).edits.keys()];
-    const cameIn = (folder: BytePath) => changed.some((file) => file.startsWith(`${folder}/`));
-    forget((await store.layout(post)).nested, cameIn);
+const unstage = (git: UserGit, { folder }: Submodule) => git.run(['reset', '--quiet', '--', `:(literal)${folder}`]);
+
+/** A snapshot of 0.1.0 may have a submodule's files without its commit, so only an empty folder tells. */
+const isUninitialised = ({ nested, directories, files }: Layout, folder: BytePath) =>
+  !nested.has(folder) && directories.has(folder) && ![...files.keys()].some((file) => file.startsWith(`${folder}/`));
+
+/** Makes a plain folder of a submodule and of those in it. Their clones stay, as after `git submodule deinit`. */
+async function detach(outer: UserGit, folder: BytePath) {
+  const git = outer.at(path.join(outer.cwd, toText(folder)));
+  const link = path.join(git.cwd, '.git');
+  if (!hasRealParents(outer.cwd, childOf(folder, '.git')) || !statOf(link)?.isFile()) return;
+  const head = await git.resolve('HEAD');
+  for (const inner of head ? (await linksOf(git, head)).keys() : []) await detach(git, inner);
+  await git.run(['config', '--local', '--unset', 'core.worktree']).catch(asAbsent);
+  await rm(link);
+}
+
+/** Stages a submodule's commit and checks it out. Returns warnings, or null if the commit cannot be had. */
+async function moveTo(session: WorktreeOwner, git: UserGit, main: string, submodule: Submodule, commit: string) {
+  const inner = git.at(path.join(git.cwd, submodule.folder));
+  // The commit may have a file or a link where the snapshot has the submodule, or a folder above it.
+  const folder = toBytes(submodule.folder);
+  const obstacle = [...ancestorsOf(folder), folder].find(
+    (one) => statOf(onDisk(git.cwd, one))?.isDirectory() === false,
+  );
+  if (obstacle) await rm(onDisk(git.cwd, obstacle));
+  await mkdir(inner.cwd, { recursive: true });
+  await git.run(['update-index', '--add', '--replace', '--cacheinfo', MODE.submodule, commit, submodule.folder]);
+  let problems = await checkOutEach(git, main, [submodule]);
+  if (isCheckedOut(inner.cwd) && !(await isAt(inner, commit)) && (await borrow(session, inner, commit)))
+    problems = await checkOutEach(git, main, [submodule]);
+  if (await isAt(inner, commit)) return problems;
+  await unstage(git, submodule);
+  // With nothing checked out, a new clone would show each of its files as deleted.
+  if (!(await hasCheckout(inner))) await rm(path.join(inner.cwd, '.git'), { force: true });
+  return null;
+}
+
+/** Fetches a commit from the session's own clones, which alone have one that was never pushed. */
+async function borrow({ root, row: { cwd, gitFolder } }: WorktreeOwner, git: UserGit, commit: string) {
+  for (const modules of [gitFolder ? path.join(gitFolder, 'modules') : modulesOf(cwd), keptClones(root, cwd)]) {
+    for (const clone of (await submoduleClones(git, modules)).values()) {
+      if (!(await clone.resolve(commit))) continue;
+      const fetch = [...FROM_DISK, ...FETCH, '--update-shallow', await clone.gitFolder(), commit];
+      if (await git.run(fetch).catch(asAbsent)) return true;
+    }
   }
-  return moved;
+  return false;
+}
+
+/** Whether the history of HEAD has ever had a submodule at `commit`. */
+async function hasLinked(git: UserGit, { folder }: Submodule, commit: string) {
+  const search = ['log', '-1', '--format=%H', `--find-object=${commit}`, '--ignore-submodules=none', 'HEAD'];
+  return (await git.text([...search, '--', `:(literal)${folder}`], { expect: [0, 128] })) !== '';
+}
+
+async function wasEverAt(session: WorktreeOwner, folder: BytePath, commit: string) {
+  const store = await session.store();
+  const turns = session.timeline.turns().flatMap(({ pre, post }) => [pre, post]);
+  for (const snapshot of new Set([session.row.first, ...turns]))
+    if (snapshot && (await store.layout(snapshot)).nested.get(folder)?.head === commit) return true;
+  return false;
+}
+
+/**
+ * A merge moves a gitlink and leaves its checkout behind. A landing tells that from a move back by the submodule's log,
+ * so that must not show the visit that the new checkout has just paid to `link`.
+ */
+async function leaveBehind(git: UserGit, submodule: Submodule, link: string) {
+  await unstage(git, submodule);
+  const inner = git.at(path.join(git.cwd, submodule.folder));
+  const visits = (await readReflog(inner, 'HEAD')).flatMap(({ commit, action }, index) =>
+    commit === link && /^(clone|checkout)\b/.test(action) ? `HEAD@{${index}}` : [],
+  );
+  if (visits.length > 0) await inner.run(['reflog', 'delete', ...visits.toReversed()]);
 }
 
 /** A branch of that name which is somewhere else stays there. */

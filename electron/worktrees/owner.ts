@@ -11,7 +11,7 @@ export interface WorktreeOwner {
   readonly files: SessionFiles;
   readonly timeline: {
     readonly totals: { turnCount: number };
-    turns(): { startedAt: number; endedAt: number | null; post: string | null }[];
+    turns(): { startedAt: number; endedAt: number | null; pre: string | null; post: string | null }[];
   };
   readonly watching: { readonly midTurn: boolean } | null;
   readonly shellInUse: boolean;

@@ -9,7 +9,7 @@ import { modulesOf } from './submodule-clones';
 export const FROM_DISK = asOptions(['protocol.file.allow=always']);
 const REMOTE_REFS = '+refs/remotes/origin/*:refs/remotes/origin/*';
 
-interface Submodule {
+export interface Submodule {
   name: string;
   folder: string;
   url: string;

@@ -2,6 +2,7 @@ import { NOT_COVERED_REASONS } from '../../../shared/snapshots';
 import { listSome } from '../../../shared/words';
 import { fillWorktree, originOf, type LockedSession } from '../../sessions';
 import { refNumber } from '../../turns';
+import { restoreSubmodules } from '../../worktrees';
 import type { Cut } from './cut';
 import { inheritLog } from './inherit-log';
 
@@ -24,6 +25,7 @@ export async function inheritFiles(fork: LockedSession, cut: Cut): Promise<void>
     return store;
   });
   await inheritLog(fork, cut);
+  for (const warning of await restoreSubmodules(parent, await fork.git(), snapshot)) fork.warn(warning);
   await fillWorktree(fork, snapshot);
   const missing = (await store.notCovered(snapshot)).map(
     ({ path, reason }) => `${path} (${NOT_COVERED_REASONS[reason]})`,
