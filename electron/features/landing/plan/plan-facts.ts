@@ -4,7 +4,6 @@ import { toText } from '../../../base/byte-paths';
 import { withoutKeys } from '../../../base/keys';
 import { nameFromPrompt } from '../../../base/names';
 import type { Edit } from '../../../git';
-import { hiderOf } from '../secrets/prompts';
 import type { LandingContext } from '../work/context';
 import type { SessionHistory } from '../work/history';
 import { landableTurns } from '../work/landable-turns';
@@ -36,10 +35,10 @@ async function countOwn({ git }: LandingContext, tip: string, work: WorkingState
 }
 
 /** A name that the first prompt gave is that prompt cut short, and may be of a turn that is undone. */
-export function chosenName({ session }: LandingContext) {
+export function chosenName({ session, hideKeys }: LandingContext) {
   const { row } = session;
   return row.named && !landableTurns(session).some(({ prompt }) => nameFromPrompt(prompt) === row.name)
-    ? withoutKeys(hiderOf(session)(row.name))
+    ? withoutKeys(hideKeys(row.name))
     : undefined;
 }
 

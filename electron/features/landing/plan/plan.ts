@@ -9,7 +9,6 @@ import { findStrays } from '../work/ignored';
 import { countNumbered, type LandableTurn } from '../work/landable-turns';
 import { findLeftOut } from '../guards/left-out';
 import { findUnignored } from '../guards/unignored';
-import { hiderOf } from '../secrets/prompts';
 import { mergeWork } from './merge-work';
 import { draftMessage, subjectOf } from '../work/messages';
 import { listUnpushed } from '../target/outside-commits';
@@ -117,8 +116,7 @@ export async function planLanding(
         });
   const { start, kept } = planned;
   // A commit can take its message from one that the agent made.
-  const hide = hiderOf(session);
-  const commits = planned.commits.map((commit) => ({ ...commit, message: hide(commit.message) }));
+  const commits = planned.commits.map((commit) => ({ ...commit, message: context.hideKeys(commit.message) }));
   const alsoMerges = mergesBase && !(await git.isAncestor(ontoBase.fork, start)) ? ontoBase.fork : null;
 
   // Whatever else a push would publish needs the user's word too, as when the remote lacks the base branch.

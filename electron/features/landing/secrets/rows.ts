@@ -26,12 +26,18 @@ export const ignoredContentsTable = defineTable<IgnoredContent>('ignoredContents
 export const ignoredContentsOf = ({ context, row }: Session): IgnoredContent[] =>
   context.database.table(ignoredContentsTable).select({ projectId: row.projectId });
 
+let saves = 0;
+
+/** Changes whenever the contents of any project do. */
+export const contentsRevision = () => saves;
+
 /** Drops the oldest of `earlier` where there are too many. */
 export function saveContents({ context: { database } }: Session, found: IgnoredContent[], earlier: IgnoredContent[]) {
   const table = database.table(ignoredContentsTable);
   const renewed = new Set(found.map(({ head, path }) => `${head} ${path}`));
   const others = earlier.filter(({ head, path }) => !renewed.has(`${head} ${path}`));
   const versions = new Map<string, number>();
+  saves++;
   database.inTransaction(() => {
     for (const { projectId, path, head, ...rest } of found) table.put({ projectId, path, head }, rest);
     for (const [at, { projectId, path, head }] of [...found, ...others.sort((a, b) => b.seenAt - a.seenAt)].entries()) {

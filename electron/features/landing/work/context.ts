@@ -10,6 +10,7 @@ import type { LockedFolders } from '../../../turns';
 import { checkoutOf, keptRefsOf, requireSameLock, restoreBranch } from '../../../worktrees';
 import { pollerOf } from '../../forge';
 import { moveBranch, requireClean } from '../repository/checkout';
+import { hiderOf, type Hider } from '../secrets/prompts';
 import { tempFolderOf, withCrashNote, withProcessMarker, type BranchMoveNote, type CrashNote } from './crash-notes';
 import { findInheritedLandings } from './inherited';
 import { landingsOf, type LandingRow } from './rows';
@@ -21,6 +22,7 @@ export class LandingContext {
   /** Runs in the session's folder while there is one, whose attributes and ignore rules then apply. */
   readonly git: UserGit;
   readonly landings: LandingRow[];
+  readonly hideKeys: Hider;
   /** Those of its forks, its parent and their forks, as far as it shares their work. */
   readonly inheritedLandings = memo(() => findInheritedLandings(this));
 
@@ -35,6 +37,7 @@ export class LandingContext {
     this.present = existsSync(session.row.cwd);
     this.git = this.present ? main.at(session.row.cwd) : main;
     this.landings = landingsOf(session);
+    this.hideKeys = hiderOf(session);
   }
 
   /** Holds the folder's lock, so that no prompt or restore comes between. Expired snapshots leave no lock to take. */

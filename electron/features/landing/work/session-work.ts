@@ -40,7 +40,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
       return {
         work,
         past: new SessionHistory(context, work.heads),
-        turns: withoutSecrets(session, landableTurns(session)),
+        turns: withoutSecrets(context.hideKeys, landableTurns(session)),
         snapshot,
         spans,
         warnings,
@@ -68,7 +68,7 @@ export async function readSessionWork(context: LandingContext): Promise<SessionW
   return {
     work,
     past: new SessionHistory(context, work.heads),
-    turns: withoutSecrets(session, landableTurns(session)),
+    turns: withoutSecrets(context.hideKeys, landableTurns(session)),
     snapshot,
     spans: null,
     warnings,
