@@ -1,8 +1,9 @@
 import type { Revert } from '../../../../shared/landing';
 import { ROOT, toBytes, toText, type BytePath } from '../../../base/byte-paths';
-import { parseEdits, readReflog, type Edit, type ReflogEntry, type UserGit } from '../../../git';
-import type { SessionHistory } from '../work/history';
+import { parseEdits, type Edit, type ReflogEntry, type UserGit } from '../../../git';
+import type { RepositoryHistory } from '../work/repository-history';
 import { listFiles, type Version } from '../repository/trees';
+import { userName } from '../repository/user-name';
 
 /** How far before the session's start a file's earlier versions are looked for. */
 const OLDER_COMMITS = 200;
@@ -27,14 +28,14 @@ export interface BaseChange extends Omit<Revert, 'files'> {
 }
 
 /** The changes that the history of `tips` made to `files`, by the names that those have now, newest first. */
-export async function listBaseChanges(past: SessionHistory, tips: string[], files: BytePath[]) {
-  const { git, session } = past.context;
-  const start = (await git.resolve(session.row.baseCommit)) ?? past.heads[0]!;
+export async function listBaseChanges(past: RepositoryHistory, tips: string[], files: BytePath[]) {
+  const { git } = past;
+  const start = (await git.resolve(past.baseCommit)) ?? past.heads[0]!;
   const [since, older, named, landed, renames, recent, user] = await Promise.all([
     git.lines(['rev-list', ...tips, '--not', start, '--']),
     olderCommits(git, start, tips),
     revertedByName(past, tips),
-    landedCommits(past),
+    past.landedCommits(),
     listFiles(git, start, tips[0]!),
     recentCommits(git, start, past.startedAt - RECENT_SECONDS),
     userName(git),
@@ -44,7 +45,7 @@ export async function listBaseChanges(past: SessionHistory, tips: string[], file
   const writtenIn = (log: ReflogEntry[]) =>
     log.filter(({ action }) => WRITTEN_HERE.test(action)).map(({ commit }) => commit);
   // The same change, committed in the same second, is the same commit.
-  const inCheckout = new Set(session.row.ownWorktree ? writtenIn(await readReflog(past.context.main, 'HEAD')) : []);
+  const inCheckout = new Set(writtenIn(await past.mainReflog()));
   const written = writtenIn(await past.reflog()).filter((commit) => !inCheckout.has(commit));
   const commits = await readCommits(
     git,
@@ -98,41 +99,18 @@ async function recentCommits(git: UserGit, start: string, since: number) {
   return new Set(await git.lines(['rev-list', '--no-merges', limit, start, '--not', ...old, '--']));
 }
 
-/** As the log shows it. */
-async function userName(git: UserGit) {
-  const identity = /^.*>/.exec(await git.text(['var', 'GIT_AUTHOR_IDENT'], { expect: [0, 128] }))?.[0];
-  return identity && (await git.text(['check-mailmap', '--stdin'], { input: `${identity}\n` })).replace(/ ?<.*/s, '');
-}
-
 /** The commits of the base on which the session ran `git revert`, however old they are. */
-async function revertedByName({ context: { git, present }, heads }: SessionHistory, tips: string[]) {
+async function revertedByName(past: RepositoryHistory, tips: string[]) {
+  const { git, heads } = past;
   const messages = await git.text(['log', '--no-show-signature', '--format=%b', ...heads, '--not', ...tips, '--']);
   const names = Array.from(messages.matchAll(/^This reverts commit ([0-9a-f]{7,})/gm), ([, name]) => name!);
   const commits: string[] = [];
-  for (const name of present ? [...names, 'REVERT_HEAD'] : names) {
+  const reverting = await past.reverting();
+  for (const name of reverting ? [...names, reverting] : names) {
     const commit = await git.resolve(name);
     if (!commit || (await git.countCommits(commit, tips)) > 0) continue;
     // Of a merge, the commits that it brought in.
     commits.push(...(await git.lines(['rev-list', '--no-merges', '--ignore-missing', commit, `^${commit}^`, '--'])));
-  }
-  return commits;
-}
-
-/**
- * The commits that Turnwise made to land this session, or to undo that, each with the parent to compare it with.
- * That is the second of a merge, where the base joined a pull request.
- */
-async function landedCommits({ context }: SessionHistory) {
-  const { git } = context;
-  const commits = new Map<string, string>();
-  for (const { head, before, heads, revert } of await context.allLandings()) {
-    const ranges = [[head, '--not', before, ...heads], ...(revert ? [['--no-walk', revert]] : [])];
-    for (const range of ranges) {
-      for (const line of await git.lines(['rev-list', '--parents', '--ignore-missing', ...range, '--'])) {
-        const [commit = '', ...parents] = line.split(' ');
-        commits.set(commit, parents.at(-1) ?? '');
-      }
-    }
   }
   return commits;
 }

@@ -4,11 +4,10 @@ import { toBytes, type BytePath } from '../../../base/byte-paths';
 import { MODE } from '../../../snapshots';
 import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk, proximityTest, squeezed } from './base-hunk';
-import type { PastVersion, SessionHistory } from '../work/history';
+import type { PastVersion, RepositoryHistory } from '../work/repository-history';
 import { movedTest } from './moved-lines';
-import { checkedOut } from '../work/submodules';
 import { holdsAll, holdsAny, without, type TextCache } from '../repository/text-cache';
-import { listChanges, same, type Version } from '../repository/trees';
+import { same, type Version } from '../repository/trees';
 
 /** What a landing or a restore would write. */
 export interface Rewrite {
@@ -36,27 +35,11 @@ interface FileRewrite {
 
 const isGuarded = ({ origin }: BaseChange) => origin === 'elsewhere' || origin === 'recent';
 
-/** The commits from elsewhere that going from the base at `tip` to `tree` would take back. */
-export async function findLandingReverts(past: SessionHistory, tip: string, tree: string): Promise<Revert[]> {
-  const { git } = past.context;
-  return findReverts(past, [tip], {
-    changes: await listChanges(git, tip, tree),
-    isLanding: true,
-    idOf: (blob) => blob,
-    convert: async (_, version) => version,
-    lines: (version) => past.texts.lines(version),
-    async addedLines() {
-      const { output } = await git.run(['diff-tree', '-r', '-M', '--patch', '--unified=0', tip, tree]);
-      return Array.from(output.toString('latin1').matchAll(/^\+(.*)/gm), ([, line]) => line!);
-    },
-  });
-}
-
 /**
  * The commits in the history of `tips` that are not the session's, and that `rewrite` takes back wholly or in part.
  * Only content counts, so it is all one how a change reached the session and how it left.
  */
-export async function findReverts(past: SessionHistory, tips: string[], rewrite: Rewrite): Promise<Revert[]> {
+export async function findReverts(past: RepositoryHistory, tips: string[], rewrite: Rewrite): Promise<Revert[]> {
   const nameOf = ({ oldPath, path }: FileChange) => oldPath ?? path;
   const histories = await listBaseChanges(past, tips, rewrite.changes.map(nameOf).map(toBytes));
   let isMoved: ReturnType<typeof movedTest> | undefined;
@@ -109,7 +92,7 @@ async function isClear(
   return true;
 }
 
-async function takenBack(past: SessionHistory, file: FileRewrite, history: BaseChange[], watched: BaseChange[]) {
+async function takenBack(past: RepositoryHistory, file: FileRewrite, history: BaseChange[], watched: BaseChange[]) {
   const { texts } = past;
   const { from, to } = file;
   // What the session started with is its to edit and delete, short of going back to an earlier version of the file, or
@@ -167,14 +150,14 @@ function reversesShape({ path, from, to }: FileRewrite, { before, after, oldPath
 }
 
 /** Whether the session moves a submodule to a commit that lacks the one that the base moved it to. */
-async function bypassesSubmodule({ context }: SessionHistory, { path, from, to }: FileRewrite, { after }: BaseChange) {
-  const own = to?.mode === MODE.submodule && same(from, after) && checkedOut(context, path);
+async function bypassesSubmodule(past: RepositoryHistory, { path, from, to }: FileRewrite, { after }: BaseChange) {
+  const own = to?.mode === MODE.submodule && same(from, after) && (await past.clonesOf(past.heads[0]!, path)).own;
   return !!own && !!after && !!(await own.resolve(to.blob)) && !(await own.isAncestor(after.blob, to.blob));
 }
 
 /** Hunks that the base no longer has do not count. */
 async function takesBackAll(
-  past: SessionHistory,
+  past: RepositoryHistory,
   file: FileRewrite,
   change: BaseChange,
   hunks: BaseHunk[],
@@ -191,7 +174,7 @@ async function takesBackAll(
 
 /** `earlier` are the base's versions of the file from before the commit. */
 async function takesBack(
-  past: SessionHistory,
+  past: RepositoryHistory,
   file: FileRewrite,
   change: BaseChange,
   hunk: BaseHunk,
@@ -212,7 +195,12 @@ async function takesBack(
  * Tells a conflict resolved with "ours", or a stale copy, from an edit of the base's lines: it left the place as the
  * session had it before the commit came. That is judged at the step in which the lines went, whatever followed.
  */
-async function wasDropped(past: SessionHistory, { path, from, to }: FileRewrite, change: BaseChange, hunk: BaseHunk) {
+async function wasDropped(
+  past: RepositoryHistory,
+  { path, from, to }: FileRewrite,
+  change: BaseChange,
+  hunk: BaseHunk,
+) {
   const [older, later]: [Version[], PastVersion[]] = [[change.before], []];
   for (const one of await past.versions(path)) {
     if (await past.knew(one, change.commit)) later.push(one);

@@ -8,7 +8,7 @@ import type { LandingContext } from '../work/context';
 import type { SessionHistory } from '../work/history';
 import { landableTurns } from '../work/landable-turns';
 import type { Destination } from '../target/outside-commits';
-import { findLandingReverts } from '../guards/reverts';
+import { findLandingReverts } from '../guards/landing-reverts';
 import type { LandingRow } from '../work/rows';
 import { localBranch, type Branch } from '../target/target';
 import { diffTrees } from '../repository/trees';

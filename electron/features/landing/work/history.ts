@@ -1,33 +1,21 @@
 import type { FileVersion } from '../../../../shared/snapshots';
 import { toText, type BytePath } from '../../../base/byte-paths';
 import { memo } from '../../../base/memo';
-import { readReflog, type UserGit } from '../../../git';
+import { readReflog } from '../../../git';
 import { MODE, type Position } from '../../../snapshots';
 import type { LandingContext } from './context';
-import { TextCache } from '../repository/text-cache';
-import type { Version } from '../repository/trees';
+import { RepositoryHistory } from './repository-history';
+import { mainClone, ownClone } from './submodules';
 
-/** A file as the session once had it, and the commits that its history then ended in. */
-export interface PastVersion {
-  version: Version;
-  heads: string[];
-}
-
-/** Where a session has been, by its snapshots and by git. Nothing is read until it is asked for. */
-export class SessionHistory {
-  readonly texts: TextCache;
-  /** In seconds, as git counts. */
-  readonly startedAt: number;
-  readonly #versions = new Map<BytePath, Promise<PastVersion[]>>();
-  readonly #descendants = new Map<string, Set<string>>();
-
+/** Where a session has been, by its snapshots and by git. */
+export class SessionHistory extends RepositoryHistory {
   /** `heads` end the session's history now. */
   constructor(
     readonly context: LandingContext,
-    readonly heads: string[],
+    heads: string[],
   ) {
-    this.texts = new TextCache(context.git);
-    this.startedAt = Math.floor(context.session.row.createdAt / 1000);
+    const { baseCommit, createdAt } = context.session.row;
+    super(context.git, baseCommit, heads, Math.floor(createdAt / 1000));
   }
 
   /** The moves of HEAD since the session began. A removed worktree leaves only those of its branch. */
@@ -53,24 +41,44 @@ export class SessionHistory {
     return snapshots;
   });
 
-  /** Oldest first. They show what the snapshots miss: the steps inside a turn. */
-  readonly commits = memo(async () => {
-    const { git, session } = this.context;
-    const range = [this.heads[0]!, '--not', session.row.baseCommit, '--'];
-    const line = await git.lines(['rev-list', '--first-parent', '--ignore-missing', ...range]);
-    return [...new Set([...(await this.reflog()).map(({ commit }) => commit), ...line])].toReversed();
-  });
-
-  /** A file's versions in the session's commits and then in its snapshots, each oldest first. */
-  versions(file: BytePath): Promise<PastVersion[]> {
-    if (!this.#versions.has(file)) this.#versions.set(file, this.#readVersions(file));
-    return this.#versions.get(file)!;
+  async mainReflog() {
+    const { main, session } = this.context;
+    return session.row.ownWorktree ? readReflog(main, 'HEAD') : [];
   }
 
-  async #readVersions(file: BytePath) {
-    const commits = await this.commits();
-    const committed = await versionsIn(this.context.git, commits, file);
-    const versions: PastVersion[] = commits.map((commit, index) => ({ version: committed[index]!, heads: [commit] }));
+  /**
+   * The commits that Turnwise made to land this session, or to undo that. A merge is compared with its second parent,
+   * where the base joined a pull request.
+   */
+  async landedCommits() {
+    const commits = new Map<string, string>();
+    for (const { head, before, heads, revert } of await this.context.allLandings()) {
+      const ranges = [[head, '--not', before, ...heads], ...(revert ? [['--no-walk', revert]] : [])];
+      for (const range of ranges) {
+        for (const line of await this.git.lines(['rev-list', '--parents', '--ignore-missing', ...range, '--'])) {
+          const [commit = '', ...parents] = line.split(' ');
+          commits.set(commit, parents.at(-1) ?? '');
+        }
+      }
+    }
+    return commits;
+  }
+
+  async reverting() {
+    return this.context.present ? this.git.resolve('REVERT_HEAD') : null;
+  }
+
+  async clonesOf(tree: string, folder: BytePath) {
+    return { own: await ownClone(this.context, tree, folder), main: await mainClone(this.context, tree, folder) };
+  }
+
+  protected override async pastHeads() {
+    const positions = (await this.snapshots()).flatMap(({ position: { head, merging } }) => [head, merging]);
+    return [...(await this.commits()), ...positions.filter((head) => head !== null)];
+  }
+
+  protected override async readVersions(file: BytePath) {
+    const versions = await super.readVersions(file);
     const cleaned = new Map<string, FileVersion>();
     for (const { id, position } of await this.snapshots()) {
       const raw = await (await this.context.session.store()).version(id, toText(file));
@@ -80,18 +88,6 @@ export class SessionHistory {
     }
     await this.texts.load(versions.map(({ version }) => version));
     return versions;
-  }
-
-  /** Whether the session's history held `commit` when it had this version. */
-  async knew({ heads }: PastVersion, commit: string): Promise<boolean> {
-    if (!this.#descendants.has(commit)) {
-      const positions = (await this.snapshots()).flatMap(({ position: { head, merging } }) => [head, merging]);
-      const tips = new Set([...(await this.commits()), ...positions.filter((head) => head !== null)]);
-      const args = ['rev-list', '--ancestry-path', '--ignore-missing', '--stdin'];
-      const later = await this.context.git.lines(args, { input: `${[...tips, `^${commit}`].join('\n')}\n` });
-      this.#descendants.set(commit, new Set([commit, ...later]));
-    }
-    return heads.some((head) => this.#descendants.get(commit)!.has(head));
   }
 }
 
@@ -103,18 +99,4 @@ export async function asAdded(
 ): Promise<FileVersion> {
   const content = await (await session.store()).bytes(raw.blob);
   return { mode: raw.mode, blob: await git.writeBlob(content, raw.mode === MODE.link ? undefined : toText(file)) };
-}
-
-/** The content of one file in each of some commits or trees. Git does not tell its mode this way. */
-export async function versionsIn(git: UserGit, commits: string[], file: BytePath): Promise<Version[]> {
-  const names = commits.map((commit) => `${commit}:${file}`);
-  const check = ['cat-file', '--batch-check=%(objecttype) %(objectname)'];
-  // Git takes one name a line.
-  const answers = file.includes('\n')
-    ? []
-    : await git.lines(check, { input: Buffer.from(names.map((name) => `${name}\n`).join(''), 'latin1') });
-  return commits.map((_, index) => {
-    const blob = /^blob (\w+)$/.exec(answers[index] ?? '')?.[1];
-    return blob ? { blob, mode: MODE.file } : null;
-  });
 }
