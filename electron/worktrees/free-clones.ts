@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readdir, rmdir } from 'node:fs/promises';
+import { readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { contains } from '../base/paths';
 import { asAbsent, type UserGit } from '../git';
@@ -11,35 +11,61 @@ import type { WorktreeOwner } from './owner';
 import { modulesOf, submoduleClones } from './submodule-clones';
 import { eraseFolder } from './worktree';
 
+/** A file among a deleted session's clones. That no session here has them proves nothing: another data folder's may. */
+const DELETED = '.session-deleted';
+
 /** Deletes each of a session's kept clones whose commits are all somewhere else at this moment. Returns the bytes freed. */
 export async function freeKeptClones(session: WorktreeOwner): Promise<number> {
-  const { root, row } = session;
-  if (!row.ownWorktree || !existsSync(root)) return 0;
   let freed = 0;
-  for (const kept of await keptFolders(keptClones(root, row.cwd))) {
-    const git = await repositoryOf(session);
-    const mains = await submoduleClones(git, modulesOf(root));
-    const needed: string[] = [];
-    // The inner clones come first, since they would go with the one that they lie in.
-    for (const [name, clone] of [...(await submoduleClones(git, kept))].toReversed()) {
-      const folder = path.join(kept, name);
-      if (needed.some((one) => contains(folder, one)) || !(await isCopy(clone, mains.get(name)).catch(asAbsent))) {
-        needed.push(folder);
-        continue;
-      }
-      freed += await sizeOf(folder);
-      await eraseFolder(folder);
-      await removeEmpty(path.dirname(folder), path.dirname(kept));
-    }
+  for (const kept of await keptFolders(session)) freed += await freeCopies(await repositoryOf(session), kept);
+  return freed;
+}
+
+/** Leaves the clones that outlast a deleted session to `freeClonesOfDeleted`. */
+export async function markClonesOfDeleted(session: WorktreeOwner): Promise<void> {
+  for (const kept of await keptFolders(session)) await writeFile(path.join(kept, DELETED), '');
+}
+
+/** Does what `freeKeptClones` does, for all the deleted sessions of the project in `root`. */
+export async function freeClonesOfDeleted(root: string, git: () => Promise<UserGit>): Promise<number> {
+  if (!existsSync(root)) return 0;
+  let freed = 0;
+  for (const kept of await foldersIn(path.dirname(keptClones(root, root)))) {
+    const mark = path.join(kept, DELETED);
+    if (!existsSync(mark)) continue;
+    freed += await freeCopies(await git(), kept);
+    if ((await readdir(kept)).length > 1) continue;
+    await rm(mark);
+    await removeEmpty(kept, path.dirname(kept));
   }
   return freed;
 }
 
+async function freeCopies(git: UserGit, kept: string) {
+  const mains = await submoduleClones(git, modulesOf(git.cwd));
+  const needed: string[] = [];
+  let freed = 0;
+  // The inner clones come first, since they would go with the one that they lie in.
+  for (const [name, clone] of [...(await submoduleClones(git, kept))].toReversed()) {
+    const folder = path.join(kept, name);
+    if (needed.some((one) => contains(folder, one)) || !(await isCopy(clone, mains.get(name)).catch(asAbsent))) {
+      needed.push(folder);
+      continue;
+    }
+    freed += await sizeOf(folder);
+    await eraseFolder(folder);
+    await removeEmpty(path.dirname(folder), path.dirname(kept));
+  }
+  return freed;
+}
+
+const foldersIn = async (top: string) => (await readdir(top).catch(() => [])).map((name) => path.join(top, name));
+
 /** With those that got a time after their name, because it was taken. */
-async function keptFolders(usual: string) {
-  const folders = (await readdir(path.dirname(usual)).catch(() => [])).map((name) =>
-    path.join(path.dirname(usual), name),
-  );
+async function keptFolders({ root, row }: WorktreeOwner) {
+  if (!row.ownWorktree || !existsSync(root)) return [];
+  const usual = keptClones(root, row.cwd);
+  const folders = await foldersIn(path.dirname(usual));
   return folders.filter((folder) => folder === usual || folder.replace(/-\d{13}$/, '') === usual);
 }
 

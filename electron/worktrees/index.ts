@@ -48,7 +48,7 @@ export { MERGED, replaceBase, replaceMerges } from './lost-base';
 export { restoreSubmodules } from './lost-submodules';
 export { adoptSubmodules } from './adopt-submodules';
 export { noteIncoming } from './incoming';
-export { freeKeptClones } from './free-clones';
+export { freeClonesOfDeleted, freeKeptClones, markClonesOfDeleted } from './free-clones';
 export { areOnRemotes, askRemotes, FETCH, notReached } from './on-remote';
 export { cloneAt, hasUnpushed, modulesOf, submoduleClones } from './submodule-clones';
 export { followSubmodules, FROM_DISK, resolveUrl } from './submodules';

@@ -3,7 +3,7 @@ import type { DeleteResult } from '../../../shared/closing';
 import type { Caller } from '../../../shared/environment';
 import { Refusal } from '../../base/refusal';
 import type { Core, Session } from '../../sessions';
-import { workBranchOf } from '../../worktrees';
+import { markClonesOfDeleted, workBranchOf } from '../../worktrees';
 import { finishSession, forgetLandings, handOnLandings, landingsOf, openLanding } from '../landing';
 import { findOnlyCopies } from './only-copies';
 import type { Retention } from './retention';
@@ -40,6 +40,7 @@ export async function deleteSession(
     await core.context.events.emit('deleting', session);
     await session.files.remove();
     core.sessions.delete(session);
+    await markClonesOfDeleted(session).catch(console.error);
   });
   const branch = context ? await workBranchOf(context.main, session) : null;
   const isKept = ownWorktree && (await context?.main.tipOf(`refs/heads/${branch}`));

@@ -4,10 +4,11 @@ import type { SweepResult } from '../../../shared/closing';
 import type { StoreUsage } from '../../../shared/workspace';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
+import { UserGit } from '../../git';
 import type { Projects } from '../../projects';
 import type { Context, LockedSession, Session, Sessions } from '../../sessions';
 import { sizeOf } from '../../snapshots';
-import { discardSetAside, freeKeptClones, setAsideFolder } from '../../worktrees';
+import { discardSetAside, freeClonesOfDeleted, freeKeptClones, setAsideFolder } from '../../worktrees';
 import { landingsOf } from '../landing';
 import { findOnlyCopies } from './only-copies';
 
@@ -118,16 +119,17 @@ export class Retention {
         // Under the lock, so that nothing changes between the look and the verdict.
         else await session.locked(async (session) => (await mayExpire(session)) && letGo(session, result));
       }
-      const failures: string[] = [];
-      for (const { id, name } of this.projects.list()) {
+      const failures = new Set<string>();
+      for (const { id, name, root } of this.projects.list()) {
+        if (thorough && !named) result.freedBytes += (await this.#freeDeletedClones(root).catch(console.error)) ?? 0;
         const own = candidates.filter(({ row }) => row.projectId === id && result.expired.includes(row.id));
         const leaving = new Set([...own, ...this.#halfExpired(id)]);
         if (leaving.size === 0 && !(thorough && this.#hasStore(id))) continue;
         // One damaged store must not keep the others from expiring.
-        await this.#free(id, leaving, result).catch((error) => failures.push(`In ${name}: ${messageOf(error)}`));
+        await this.#free(id, leaving, result).catch((error) => failures.add(`In ${name}: ${messageOf(error)}`));
       }
       await this.measure();
-      if (failures.length > 0) throw new Refusal(failures.join('\n'));
+      if (failures.size > 0) throw new Refusal([...failures].join('\n'));
       return result;
     };
     // A look need not wait for a long garbage collection.
@@ -148,6 +150,11 @@ export class Retention {
     await store.collectGarbage();
     for (const { files } of leaving) await files.remove();
     result.freedBytes += Math.max(0, before - (await store.size()));
+  }
+
+  async #freeDeletedClones(root: string) {
+    const git = async () => UserGit.in(root, await this.context.environments.of(null, [root]));
+    return freeClonesOfDeleted(root, git);
   }
 
   #halfExpired(projectId: string) {
