@@ -19,6 +19,9 @@ export const tokenText = (run: string) => `token ${run}`;
 /** The socket `/control` takes these. It closes when the engine has stopped. */
 export type ControlRequest = 'stop' | 'stop-if-idle';
 
+/** The code with which `/control` closes if a full disk kept turns from being saved. The reason is in how many sessions. */
+export const STOPPED_UNSAVED = 4000;
+
 /** Sent instead by an engine that is not idle. */
 export interface StillBusy {
   liveSessions: number;

@@ -8,7 +8,8 @@ import { openSqlite } from './sqlite';
 export function tryLock(lockFile: string): (() => void) | null {
   const lock = openSqlite(lockFile, { timeout: 0 });
   try {
-    lock.exec('BEGIN EXCLUSIVE');
+    // A journal on disk would need room, which a full disk lacks.
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     lock.close();
     const { code } = error as { code?: string };

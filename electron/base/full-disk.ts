@@ -8,7 +8,7 @@ const ROOM_BYTES = 256 * 1024;
 
 /** As Node, git and SQLite say it. */
 export const isDiskFull = (error: unknown) =>
-  /\b(ENOSPC|EDQUOT)\b(?!: System limit)|no space left on device|disk quota exceeded|disk is full/i.test(
+  /\b(ENOSPC|EDQUOT)\b(?!: System limit)|no space left on device|disk quota exceeded|disk is full|out of diskspace/i.test(
     messageOf(error),
   );
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { version } from '../../package.json';
-import type { ControlRequest, StillBusy } from '../../shared/handshake';
+import { STOPPED_UNSAVED, type ControlRequest, type StillBusy } from '../../shared/handshake';
 import { count } from '../../shared/words';
 import type { DataFolder } from '../base/data-folder';
 import { messageOf, Refusal } from '../base/refusal';
@@ -15,9 +15,12 @@ export type ConfirmReplace = (situation: string) => Promise<boolean>;
 export class OtherVersion extends Refusal {}
 export class NoAnswer extends Refusal {}
 
-/** Stops an engine of any version, and resolves to whether one was running. */
-export async function stopEngine(engine: RunningEngine): Promise<boolean> {
-  return (await ask(engine, 'stop')) === 'stopped';
+/**
+ * Stops an engine of any version, and resolves to whether one was running. `onUnsaved` hears in how many sessions a full
+ * disk kept a turn from being saved.
+ */
+export async function stopEngine(engine: RunningEngine, onUnsaved?: (sessions: number) => void): Promise<boolean> {
+  return (await ask(engine, 'stop', onUnsaved)) === 'stopped';
 }
 
 /** Stops an engine of another version: at once if it has no live session, and otherwise if the user agrees. */
@@ -32,7 +35,11 @@ export async function retireOtherVersion(data: DataFolder, confirm: ConfirmRepla
   else throw new OtherVersion(`${situation} \`turnwise stop\` ends it and its agents, which can then be resumed.`);
 }
 
-async function ask({ port, token, pid }: RunningEngine, request: ControlRequest) {
+async function ask(
+  { port, token, pid }: RunningEngine,
+  request: ControlRequest,
+  onUnsaved?: (sessions: number) => void,
+) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/control?token=${token}`, { handshakeTimeout: HANDSHAKE_MS });
   try {
     await once(socket, 'open');
@@ -43,7 +50,11 @@ async function ask({ port, token, pid }: RunningEngine, request: ControlRequest)
   }
   const answer = new Promise<StillBusy | 'stopped'>((resolve) => {
     socket.on('message', (data: Buffer) => resolve(JSON.parse(data.toString())));
-    socket.on('close', () => resolve('stopped')).on('error', () => resolve('stopped'));
+    socket.on('error', () => resolve('stopped'));
+    socket.on('close', (code, reason) => {
+      if (code === STOPPED_UNSAVED) onUnsaved?.(Number(reason.toString()));
+      resolve('stopped');
+    });
   });
   socket.send(request);
   return answer.finally(() => socket.terminate());

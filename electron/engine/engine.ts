@@ -6,9 +6,10 @@ import { AgentCatalog } from '../agents';
 import { Changes } from '../base/changes';
 import { dataFolder, type DataFolder } from '../base/data-folder';
 import { Emitter } from '../base/emitter';
-import { isDiskFull, reserveRoom } from '../base/full-disk';
+import { hasRoom, isDiskFull, reserveRoom } from '../base/full-disk';
 import { log } from '../base/log';
 import { every } from '../base/periodic';
+import { Refusal } from '../base/refusal';
 import { lockForEngine, writeEndpoint } from '../client';
 import { openCheckedDatabase } from '../db';
 import { Environments } from '../environment';
@@ -65,7 +66,12 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
     return await run(await createContext(data, options), options, unlock);
   } catch (error) {
     unlock();
-    throw error;
+    // SQLite may call a full disk an I/O error.
+    if (!isDiskFull(error) && (await hasRoom(data.root))) throw error;
+    throw new Refusal(
+      `Turnwise cannot start, because the disk of ${data.root} is full. Nothing was lost. Free some space, and try again.`,
+      { cause: error },
+    );
   }
 }
 
@@ -113,7 +119,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   };
   await Promise.all([recoverFromCrash(core, recoverFeatures), projects.checkGit(), context.agents.search()]);
 
-  // For the turns that a full disk has left in memory when the engine stops.
+  // For the turns that a full disk has left in memory when the engine stops. Another program may take it first.
   const releaseRoom = await reserveRoom(data.scratch);
 
   let stopEngine!: () => void;
@@ -138,6 +144,8 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
   const stopped = stopRequested.then(async () => {
     const stopAll = (parts: { stop?(): unknown }[]) =>
       Promise.all(parts.map((part) => (async () => part.stop?.())().catch(console.error)));
+    // A session lets go of its recording as it stops.
+    const recordings = sessions.active().map(({ watching }) => watching);
     const finished = await shutDown([
       ...timers,
       () => server.stopListening(),
@@ -153,7 +161,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
     log`stopped`;
     unlock();
     // Last, so that a client that sees its socket close can start the next engine at once.
-    server.disconnectClients();
+    server.disconnectClients(recordings.filter((recording) => isDiskFull(recording?.unsaved)).length);
   });
 
   return {

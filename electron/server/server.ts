@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
+import { STOPPED_UNSAVED } from '../../shared/handshake';
 import { MAX_MESSAGE_BYTES } from '../../shared/limits';
 import type { Endpoint } from '../../shared/transport';
 import { messageOf, Refusal } from '../base/refusal';
@@ -21,7 +22,8 @@ export interface Server {
   endpoint: Endpoint;
   readonly clients: number;
   stopListening(): void;
-  disconnectClients(): void;
+  /** `unsaved` counts the sessions with a turn that the disk had no room for. */
+  disconnectClients(unsaved: number): void;
 }
 
 export interface ServerOptions {
@@ -43,6 +45,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const last = readIdentity(context.data.identity);
   const api = new RPCHandler<CallContext>(options.router);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES + ENVELOPE_BYTES });
+  const controls = new WeakSet<WebSocket>();
   const page = pageServer(pageFolder);
 
   function serveApi(socket: WebSocket) {
@@ -80,6 +83,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       socket.on('error', () => {});
       socket.on('close', clientsChanged);
       clientsChanged();
+      if (route === '/control') controls.add(socket);
       const tab = parameters.get('tab');
       if (session && tab) serveSideTerminal(socket, session.beside.terminalOf(tab));
       else if (session) serveTerminal(socket, session, context.display);
@@ -109,6 +113,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       http.close();
       http.closeAllConnections();
     },
-    disconnectClients: () => sockets.clients.forEach((socket) => socket.terminate()),
+    disconnectClients(unsaved) {
+      for (const socket of sockets.clients) {
+        if (unsaved > 0 && controls.has(socket)) socket.close(STOPPED_UNSAVED, String(unsaved));
+        socket.terminate();
+      }
+    },
   };
 }

@@ -39,9 +39,9 @@ export function addEngineCommands(program: Command, global: GlobalOptions): void
     .action(async () => {
       // Loaded late, since it needs the database's library.
       const { stopAndTell } = await import('../common/stop');
-      const stopped = await stopAndTell(dataFolder());
-      say(stopped ? 'The engine has stopped.' : 'No engine is running.');
-      print(global, { stopped });
+      const { stopped, unsaved } = await stopAndTell(dataFolder());
+      print(global, { stopped, ...(unsaved > 0 && { unsaved }) });
+      if (unsaved > 0) process.exitCode = 1;
     });
 
   program

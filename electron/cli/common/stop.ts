@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { version } from '../../../package.json';
+import { count } from '../../../shared/words';
 import type { DataFolder } from '../../base/data-folder';
 import { TOO_LATE, within } from '../../base/deadline';
 import { Refusal } from '../../base/refusal';
@@ -13,10 +14,26 @@ const SLOW_MS = 8000;
 const KILL_AFTER_MS = 25_000;
 const POLL_MS = 100;
 
-/** Resolves to whether an engine was running. */
-export async function stopAndTell(data: DataFolder): Promise<boolean> {
+/** Resolves to whether an engine was running, and to how many sessions have a turn that it could not save. */
+export async function stopAndTell(data: DataFolder): Promise<{ stopped: boolean; unsaved: number }> {
   await within(LISTING_MS, tellUndelivered(data)).catch(() => {});
-  const stopping = stopWhenReachable(data);
+  let unsaved = 0;
+  const stopped = await killIfFrozen(
+    data,
+    stopWhenReachable(data, (sessions) => (unsaved = sessions)),
+  );
+  if (unsaved > 0) {
+    say(
+      `The engine has stopped, but could not save a turn in ${count(unsaved, 'session')}, because the disk of ${data.root} is full. ` +
+        'No file was lost. Free some space, and the next start records the turn from its files, where it may show as interrupted.',
+    );
+  } else {
+    say(stopped ? 'The engine has stopped.' : 'No engine is running.');
+  }
+  return { stopped, unsaved };
+}
+
+async function killIfFrozen(data: DataFolder, stopping: Promise<boolean>) {
   const soon = await within(SLOW_MS, stopping);
   if (soon !== TOO_LATE) return soon;
 
@@ -44,11 +61,11 @@ async function tellUndelivered(data: DataFolder) {
 }
 
 /** An engine that is starting, or already stopping, holds the lock but has no endpoint. */
-async function stopWhenReachable(data: DataFolder): Promise<boolean> {
+async function stopWhenReachable(data: DataFolder, onUnsaved: (sessions: number) => void): Promise<boolean> {
   for (let waited = false; ; waited = true, await delay(POLL_MS)) {
     const engine = await readEndpoint(data.endpoint);
     try {
-      if (engine && (await stopEngine(engine))) return true;
+      if (engine && (await stopEngine(engine, onUnsaved))) return true;
     } catch (error) {
       if (!(error instanceof NoAnswer)) throw error;
     }

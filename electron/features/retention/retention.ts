@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { SweepResult } from '../../../shared/closing';
 import type { StoreUsage } from '../../../shared/workspace';
+import { isDiskFull } from '../../base/full-disk';
 import { messageOf, Refusal } from '../../base/refusal';
 import { Serial } from '../../base/serial';
 import { UserGit } from '../../git';
@@ -126,7 +127,7 @@ export class Retention {
         const leaving = new Set([...own, ...this.#halfExpired(id)]);
         if (leaving.size === 0 && !(thorough && this.#hasStore(id))) continue;
         // One damaged store must not keep the others from expiring.
-        await this.#free(id, leaving, result).catch((error) => failures.add(`In ${name}: ${messageOf(error)}`));
+        await this.#free(id, leaving, result).catch((error) => failures.add(this.#explain(name, error)));
       }
       await this.measure();
       if (failures.size > 0) throw new Refusal([...failures].join('\n'));
@@ -155,6 +156,12 @@ export class Retention {
   async #freeDeletedClones(root: string) {
     const git = async () => UserGit.in(root, await this.context.environments.of(null, [root]));
     return freeClonesOfDeleted(root, git);
+  }
+
+  #explain(project: string, error: unknown) {
+    return isDiskFull(error)
+      ? `The snapshots could not be cleaned up, because the disk of ${this.context.data.root} is full, and a clean-up needs room to work in. Nothing was lost. Free some space, and try again.`
+      : `In ${project}: ${messageOf(error)}`;
   }
 
   #halfExpired(projectId: string) {
