@@ -7,11 +7,8 @@ import { Turnwise } from '../../e2e/support/turnwise';
 import { drive } from '../../e2e/support/drive';
 
 /** The built engine with one project, and what the system and the probe say of its process. */
-export async function startEngine(
-  prepare: (turnwise: Turnwise, repository: string) => unknown = () => {},
-  nodeFlags: string[] = [],
-) {
-  const turnwise = new Turnwise(nodeFlags);
+export async function startEngine(prepare: (turnwise: Turnwise, repository: string) => unknown = () => {}) {
+  const turnwise = new Turnwise();
   const files = Object.fromEntries(
     Array.from({ length: 200 }, (_, n) => [`src/${n % 20}/${n}.ts`, `export {}; // ${n}\n`]),
   );

@@ -5,7 +5,7 @@ import { measureConflicts } from './conflicts';
 import { measureCrowd } from './crowd';
 import { measureHistory } from './history';
 import { measureIdle } from './idle';
-import { measureLeaks, measureSoak } from './soak';
+import { measureSoak } from './soak';
 import { measureThroughput } from './throughput';
 
 const MEASURES = {
@@ -14,7 +14,6 @@ const MEASURES = {
   idle: measureIdle,
   history: measureHistory,
   soak: measureSoak,
-  leaks: measureLeaks,
   conflicts: measureConflicts,
 };
 const asked = process.argv.slice(2);

@@ -25,13 +25,10 @@ async function openAndClose(engine: Engine, count: number) {
 
 type Reading = Awaited<ReturnType<typeof openAndClose>>;
 
-/** Takes a reading after each of the `counts` of sessions. */
-async function soak<const Counts extends number[]>(counts: Counts, nodeFlags?: string[]) {
-  const engine = await startEngine(undefined, nodeFlags);
+async function soak(): Promise<[before: Reading, after: Reading]> {
+  const engine = await startEngine();
   try {
-    const readings = [];
-    for (const count of counts) readings.push(await openAndClose(engine, count));
-    return readings as { [Index in keyof Counts]: Reading };
+    return [await openAndClose(engine, WARM_UP), await openAndClose(engine, SESSIONS)];
   } finally {
     await engine.turnwise.dispose();
   }
@@ -43,18 +40,12 @@ function change(from: number, to: number): [string, string] {
 }
 
 export async function measureSoak(): Promise<void> {
-  const [before, after, later] = await soak([WARM_UP, SESSIONS, SESSIONS]);
+  const [before, after] = await soak();
   const list = ({ held }: Reading) => Object.values(held).join(', ');
   const grew = Object.values(after.held).some((count, index) => count > Object.values(before.held)[index]!);
   row('500 sessions opened and closed: processes, descriptors, watches', list(before), list(after), 'none left', !grew);
   const fits = after.megabytes <= before.megabytes * 1.2;
   row('The same: resident memory', ...change(before.megabytes, after.megabytes), 'within 20%', fits);
-  row('The same: the JavaScript heap, compiled code included', ...change(before.heap, after.heap));
-  row('The same heap over 500 more', ...change(after.heap, later.heap), 'within 5%', later.heap <= after.heap * 1.05);
-}
-
-/** V8 keeps the machine code of hot functions in the heap. Without its compilers, all that grows is the engine's data. */
-export async function measureLeaks(): Promise<void> {
-  const [{ heap: before }, { heap: after }] = await soak([WARM_UP, SESSIONS], ['--no-opt', '--no-sparkplug']);
-  row("The heap with V8's compilers off", ...change(before, after), 'within 5%', after <= before * 1.05);
+  const isFlat = after.heap <= before.heap * 1.05;
+  row('The same: the JavaScript heap, compiled code included', ...change(before.heap, after.heap), 'within 5%', isFlat);
 }
