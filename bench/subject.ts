@@ -4,6 +4,7 @@ import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { keepHeapSmall } from '../electron/base/heap';
 import { Recipe } from './recipe';
 import { GIT_ENV, pathOf, repository } from './repositories';
 import { Session } from './session';
@@ -12,6 +13,9 @@ type Method = Pick<Recipe, 'capture' | 'undo'>;
 export type Times = { recipe: number; turnwise: number };
 
 const SCAN_HEAD_START_MS = 50;
+
+// The store runs in this process, so V8 gets the engine's settings.
+keepHeapSmall();
 
 export async function timed(job: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
