@@ -20,13 +20,13 @@ import type { WorktreeOwner } from './owner';
 const NOTE = 'incoming.json';
 
 /** From the snapshot `pre` to `merged` is only what came in. The gitlinks that did are in `links`. */
-interface Incoming {
+export interface Incoming {
   pre: string;
   merged: string;
   links?: [BytePath, string | null][];
 }
 
-const incomingOf = async ({ files }: WorktreeOwner) => (await files.readJson<Incoming[]>(NOTE)) ?? [];
+export const incomingOf = async ({ files }: WorktreeOwner) => (await files.readJson<Incoming[]>(NOTE)) ?? [];
 
 /** Keeps what a span pulled, merged or rebased onto. A span that has grown since replaces what was kept of it. */
 export async function noteIncoming(session: WorktreeOwner, span: Span, cache: HistoryCache): Promise<void> {
@@ -41,8 +41,19 @@ export async function noteIncoming(session: WorktreeOwner, span: Span, cache: Hi
   const known = new Map((await incomingOf(session)).map((one) => [one.pre, one]));
   if (merged === pre || known.get(pre)?.merged === merged) return;
   const incoming = { pre, merged, links: [...(await linksBetween(git, from, to, span.startedAt))] };
-  for (const snapshot of [pre, merged]) await store.keep(session.row.id, `incoming/${snapshot}`, snapshot);
+  await keepSnapshots(session, incoming);
   await session.files.write(NOTE, JSON.stringify([...known.set(pre, incoming).values()]));
+}
+
+/** Gives a fork what came in before its cut, which git may no longer be able to tell. */
+export async function inheritIncoming(fork: WorktreeOwner, incoming: Incoming[]): Promise<void> {
+  for (const one of incoming) await keepSnapshots(fork, one);
+  if (incoming.length > 0) await fork.files.write(NOTE, JSON.stringify(incoming));
+}
+
+async function keepSnapshots(session: WorktreeOwner, { pre, merged }: Incoming) {
+  const store = await session.store();
+  for (const snapshot of [pre, merged]) await store.keep(session.row.id, `incoming/${snapshot}`, snapshot);
 }
 
 /** The gitlinks that came in between two positions. No snapshot shows them, since a checkout need not follow. */
@@ -67,14 +78,13 @@ async function linksBetween(git: UserGit, from: Position, to: Position, startedA
 }
 
 /** The gitlinks that have come in, each as it last did. */
-export const incomingLinks = async (session: WorktreeOwner): Promise<LinkChanges> =>
-  new Map((await incomingOf(session)).flatMap(({ links = [] }) => links));
+export const incomingLinks = (incoming: Incoming[]): LinkChanges =>
+  new Map(incoming.flatMap(({ links = [] }) => links));
 
 /** The snapshot `first` with all that has come in since, and none of the session's own work. */
-export async function withIncoming(session: WorktreeOwner, git: UserGit, first: string): Promise<string> {
-  const store = await session.store();
+export async function withIncoming(store: Store, git: UserGit, first: string, incoming: Incoming[]): Promise<string> {
   let snapshot = first;
-  for (const { pre, merged } of await incomingOf(session)) {
+  for (const { pre, merged } of incoming) {
     const { files } = await store.layout(snapshot);
     const written = new Map<string, NewFile | null>();
     for (const edit of (await store.edits(pre, merged)).edits.values())

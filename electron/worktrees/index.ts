@@ -47,7 +47,7 @@ export { restoreBranch } from './lost-branch';
 export { MERGED, replaceBase, replaceMerges } from './lost-base';
 export { restoreSubmodules } from './lost-submodules';
 export { adoptSubmodules } from './adopt-submodules';
-export { noteIncoming } from './incoming';
+export { incomingOf, inheritIncoming, noteIncoming } from './incoming';
 export { freeClonesOfDeleted, freeKeptClones, markClonesOfDeleted } from './free-clones';
 export { areOnRemotes, askRemotes, FETCH, notReached } from './on-remote';
 export { cloneAt, hasUnpushed, modulesOf, submoduleClones } from './submodule-clones';

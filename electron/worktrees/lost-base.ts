@@ -8,7 +8,7 @@ import { nulSeparated, parseEdits, type UserGit } from '../git';
 import { MODE, whyUnseen } from '../snapshots';
 import { checkedOutIn, linkChanges, linkRecords, linksOf, type LinkChanges } from './gitlinks';
 import { attributesIn, converted, filesOf } from './held';
-import { incomingLinks, withIncoming } from './incoming';
+import { incomingLinks, withIncoming, type Incoming } from './incoming';
 import type { WorktreeOwner } from './owner';
 
 const MOST_COMMITS = 500;
@@ -34,12 +34,18 @@ export async function replaceBase(session: WorktreeOwner, git: UserGit, startThe
 }
 
 /** `base` with what the session has merged since: the commits that the base still has, and one for the rest. */
-export async function replaceMerges(session: WorktreeOwner, git: UserGit, base: string): Promise<string> {
+export async function replaceMerges(
+  session: WorktreeOwner,
+  git: UserGit,
+  base: string,
+  incoming: Incoming[],
+): Promise<string> {
   const { first } = session.row;
-  const snapshot = first && (await withIncoming(session, git, first));
-  const links = await incomingLinks(session);
+  const store = await session.store();
+  const snapshot = first && (await withIncoming(store, git, first, incoming));
+  const links = incomingLinks(incoming);
   if (!first || !snapshot || (snapshot === first && links.size === 0)) return base;
-  const only = new Set((await (await session.store()).edits(first, snapshot)).edits.keys());
+  const only = new Set((await store.edits(first, snapshot)).edits.keys());
   const nearest = await nearestBase(session, git, snapshot, links);
   const parents = await git.lines(['merge-base', '--independent', base, nearest]);
   const below = parents.includes(base) ? base : nearest;

@@ -115,6 +115,22 @@ test("a submodule's commit on top of a merged move, in the same turn, is the ses
   expect(git(repository, 'rev-parse', 'main:lib')).toBe(own);
 });
 
+test('a fork from a lost commit starts with the moves that were merged by its turn @slow', async () => {
+  const { repository, session, bump, fork, resumeInFreshClone } = await withSubmodule();
+  await session.run('echo w > w');
+  const first = bump('first');
+  await session.update();
+  await session.run('echo x > x');
+  const second = bump('second');
+  await session.update();
+  await resumeInFreshClone();
+  const made = await fork(2);
+  expect([git(made.cwd, 'rev-parse', 'HEAD'), headOf(made.cwd)]).toEqual([first.commit, first.link]);
+  expect(statusOf(made.cwd)).toEqual(['?? w', '?? x']);
+  expect(await made.land()).toMatchObject({ status: 'done' });
+  expect(git(repository, 'rev-parse', 'main:lib')).toBe(second.link);
+});
+
 const RESHAPED = {
   removed: ['git rm lib', ['blob .gitmodules', 'blob a.txt']],
   deleted: ['rm -rf lib', ['blob .gitmodules', 'blob a.txt']],

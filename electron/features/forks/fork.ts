@@ -4,10 +4,10 @@ import { takesPrompts } from '../../../shared/shell';
 import { copyConversation, overridden, withoutPick } from '../../agents';
 import { newId, unusedName } from '../../base/names';
 import { messageOf, Refusal } from '../../base/refusal';
-import { UserGit } from '../../git';
 import { createSession, workingFolder, type Core, type LockedSession, type Session } from '../../sessions';
+import { replaceMerges, repositoryOf } from '../../worktrees';
 import { draftBrief, withBrief } from './brief';
-import { cutAt, type Cut } from './cut';
+import { cutAt, incomingBefore, type Cut } from './cut';
 import { beganInCheckout } from './family';
 import { inheritFiles, inheritTurns } from './inherit';
 import { forkRowOf, forksTable } from './rows';
@@ -15,18 +15,14 @@ import { forkRowOf, forksTable } from './rows';
 /** A task gives its sessions their ids before they are made. */
 export async function forkSession(core: Core, request: NewFork, caller: Caller | null, id = newId()): Promise<Session> {
   const parent = core.sessions.get(request.sessionId);
-  const store = await parent.store();
+  // An expired parent is refused before its turn is looked for.
+  await parent.store();
   const cut = cutAt(parent, request.turn, request.before);
   const { projectId, startIn, baseBranch, addDirs } = parent.row;
   const { agent = parent.row.agent, model, permissionMode, prompt } = request;
   if (prompt && !takesPrompts(agent)) throw new Refusal('A shell session has no agent to send a prompt to.');
 
-  // On the commit that the parent was at, so that what was committed then is committed in the fork too.
-  const git = UserGit.in(parent.root);
-  const head = await store.head(cut.snapshot);
-  const baseCommit = (head && (await git.resolve(head))) || (await git.resolve(parent.row.baseCommit));
-  if (!baseCommit) throw new Refusal(`The repository no longer has the commit that "${parent.row.name}" was on.`);
-  const start = { checkout: parent.root, startIn, baseCommit, baseBranch };
+  const start = { checkout: parent.root, startIn, baseCommit: await commitAt(cut), baseBranch };
   const taken = core.sessions.active().map(({ row }) => row.name);
   const name =
     request.name ?? unusedName(`${parent.row.name.replace(/ \(fork\)( \d+)?$/, '').slice(0, 180)} (fork)`, taken);
@@ -58,6 +54,21 @@ export async function forkSession(core: Core, request: NewFork, caller: Caller |
   };
   const session = { projectId, agent, name, model, permissionMode, worktree: true, args: [], addDirs };
   return createSession(core, session, caller, { id, start, preparations: [prepare] });
+}
+
+/**
+ * The commit that the parent was at, so that what was committed then is committed in the fork too. If that is lost, what
+ * the parent had merged must not become the fork's own work.
+ */
+async function commitAt(cut: Cut) {
+  const { parent, snapshot } = cut;
+  const git = await repositoryOf(parent);
+  const head = await (await parent.store()).head(snapshot);
+  const known = head && (await git.resolve(head));
+  if (known) return known;
+  const base = await git.resolve(parent.row.baseCommit);
+  if (!base) throw new Refusal(`The repository no longer has the commit that "${parent.row.name}" was on.`);
+  return replaceMerges(parent, git, base, await incomingBefore(cut));
 }
 
 /** An argument such as `--continue` would put the fork into the parent's own conversation. */

@@ -2,8 +2,8 @@ import { NOT_COVERED_REASONS } from '../../../shared/snapshots';
 import { listSome } from '../../../shared/words';
 import { fillWorktree, originOf, type LockedSession } from '../../sessions';
 import { refNumber } from '../../turns';
-import { restoreSubmodules } from '../../worktrees';
-import type { Cut } from './cut';
+import { inheritIncoming, restoreSubmodules } from '../../worktrees';
+import { incomingBefore, type Cut } from './cut';
 import { inheritLog } from './inherit-log';
 
 /** Gives a new worktree the files of a cut, and its session the history. Its own refs outlive the parent's expiry. */
@@ -22,6 +22,7 @@ export async function inheritFiles(fork: LockedSession, cut: Cut): Promise<void>
     const store = await parent.store();
     fork.beginWith({ first, baseCommit, startedOnBranch });
     for (const [name, id] of names) if (name && id) await store.keep(fork.row.id, name, id);
+    await inheritIncoming(fork, await incomingBefore(cut));
     return store;
   });
   await inheritLog(fork, cut);

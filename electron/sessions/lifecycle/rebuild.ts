@@ -11,6 +11,7 @@ import {
   adoptWorktree,
   branchLacksWork,
   bringBackLargeFiles,
+  incomingOf,
   isOrphaned,
   keepClones,
   lateWritesOf,
@@ -100,7 +101,7 @@ async function findPlace(session: Session, git: UserGit, own: string, chosen: st
   const head = latest && (await (await session.store()).head(latest));
   const known = chosen || (head && (await git.resolve(head)));
   const baseCommit = (await git.resolve(session.row.baseCommit)) ?? (await replaceBase(session, git, !known));
-  const start = known || (await replaceMerges(session, git, baseCommit));
+  const start = known || (await replaceMerges(session, git, baseCommit, await incomingOf(session)));
   const tip = await git.tipOf(`refs/heads/${own}`);
   // On a branch that has moved on, the snapshot would revert the newer commits.
   const branch = !tip || tip === start ? own : await unusedBranch(git, `${own}-rescued-${latest?.slice(0, 6)}`, start);
