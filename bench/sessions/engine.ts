@@ -28,7 +28,15 @@ export async function startEngine(prepare: (turnwise: Turnwise, repository: stri
       .flatMap(([parent, pid, name]) => (Number(parent) === child.pid ? { pid: Number(pid), name } : []));
   const own = () => [child.pid, ...children().flatMap(({ pid, name }) => (name === 'git' ? pid : []))];
   const sum = (measure: (pid: number | undefined) => number) =>
-    own().reduce<number>((all, pid) => all + measure(pid), 0);
+    own().reduce<number>((all, pid) => {
+      try {
+        return all + measure(pid);
+      } catch (error) {
+        // A git process may end after it was listed.
+        if (pid === child.pid) throw error;
+        return all;
+      }
+    }, 0);
 
   return {
     turnwise,

@@ -1,5 +1,5 @@
 // A snapshot has no gitlinks. Its `.gitmodules`, its folders and where their repositories stood tell what they were.
-import { childOf, ROOT, sliceBytes, toBytes, type BytePath } from '../base/byte-paths';
+import { childOf, ROOT, sliceBytes, toBytes, toText, type BytePath } from '../base/byte-paths';
 import type { UserGit } from '../git';
 import { MODE, whyUnseen, type Layout, type Store } from '../snapshots';
 
@@ -52,6 +52,12 @@ export async function linkChanges(git: UserGit, commit: string, store: Store, la
     if (wasDeleted || (before.includes(folder) && !now.includes(folder))) changes.set(folder, null);
   }
   return changes;
+}
+
+/** Whether the history of `tips` has ever had the submodule at `commit`. */
+export async function wasRecorded(git: UserGit, folder: BytePath, commit: string, tips: string[]) {
+  const search = ['log', '-1', '--format=%H', `--find-object=${commit}`, '--ignore-submodules=none'];
+  return (await git.text([...search, ...tips, '--', `:(literal)${toText(folder)}`], { expect: [0, 128] })) !== '';
 }
 
 /** For `git update-index --index-info`, in the repository that has `commit`. */

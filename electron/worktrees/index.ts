@@ -53,3 +53,4 @@ export { areOnRemotes, askRemotes, FETCH, notReached } from './on-remote';
 export { cloneAt, hasUnpushed, modulesOf, submoduleClones } from './submodule-clones';
 export { followSubmodules, FROM_DISK, resolveUrl } from './submodules';
 export { moveAs } from './move-files';
+export { wasRecorded } from './gitlinks';

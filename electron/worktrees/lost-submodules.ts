@@ -14,7 +14,7 @@ import {
 } from '../base/byte-paths';
 import { asAbsent, nulSeparated, readReflog, type UserGit } from '../git';
 import { MODE, type Layout } from '../snapshots';
-import { GITMODULES, linkChanges, linkRecords, linksOf } from './gitlinks';
+import { GITMODULES, linkChanges, linkRecords, linksOf, wasRecorded } from './gitlinks';
 import { keptClones } from './kept-clones';
 import { FETCH } from './on-remote';
 import type { WorktreeOwner } from './owner';
@@ -63,7 +63,11 @@ export async function restoreSubmodules(
           warnings.push(
             `The commit ${head.slice(0, 7)} of the submodule ${toText(folder)} could not be fetched, so its changes are back as uncommitted files.`,
           );
-        } else if (link && (await hasLinked(git, submodule, head)) && !(await wasEverAt(session, folder, link))) {
+        } else if (
+          link &&
+          (await wasRecorded(git, toBytes(submodule.folder), head, ['HEAD'])) &&
+          !(await wasEverAt(session, folder, link))
+        ) {
           await leaveBehind(git, submodule, link);
         }
         warnings.push(...(problems ?? []));
@@ -126,12 +130,6 @@ async function borrow({ root, row: { cwd, gitFolder } }: WorktreeOwner, git: Use
     }
   }
   return false;
-}
-
-/** Whether the history of HEAD has ever had a submodule at `commit`. */
-async function hasLinked(git: UserGit, { folder }: Submodule, commit: string) {
-  const search = ['log', '-1', '--format=%H', `--find-object=${commit}`, '--ignore-submodules=none', 'HEAD'];
-  return (await git.text([...search, '--', `:(literal)${folder}`], { expect: [0, 128] })) !== '';
 }
 
 async function wasEverAt(session: WorktreeOwner, folder: BytePath, commit: string) {

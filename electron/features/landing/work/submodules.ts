@@ -3,7 +3,7 @@ import path from 'node:path';
 import { toText, type BytePath } from '../../../base/byte-paths';
 import { listRemotes, readReflog, type Edit, type UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
-import { cloneAt, keptClones, modulesOf, resolveUrl } from '../../../worktrees';
+import { cloneAt, keptClones, modulesOf, resolveUrl, wasRecorded } from '../../../worktrees';
 import type { LandingContext } from './context';
 import { hasRepository, listSubmodules } from '../repository/nested';
 import type { Files } from '../repository/trees';
@@ -76,10 +76,4 @@ export async function laggingSubmodules(git: UserGit, links: Map<BytePath, strin
     if (await wasRecorded(git, folder, head, ['HEAD'])) lagging.set(folder, { mode: MODE.submodule, blob: commit });
   }
   return lagging;
-}
-
-/** Whether the history of `tips` has ever had the submodule at `commit`. */
-async function wasRecorded(git: UserGit, folder: BytePath, commit: string, tips: string[]) {
-  const search = ['log', '-1', '--format=%H', `--find-object=${commit}`, '--ignore-submodules=none'];
-  return (await git.text([...search, ...tips, '--', `:(literal)${toText(folder)}`], { expect: [0, 128] })) !== '';
 }
