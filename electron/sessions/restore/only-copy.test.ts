@@ -177,6 +177,7 @@ test.for([
       'git branch -qD backup',
     ],
   ],
+  ['shares a line with a branch that it deletes', ['git branch -qD wip; printf "precious\\na\\nb\\n" >> app.js'], WIP],
   ['stashes and pops its own work', [`${EDIT}; git stash; git stash pop`]],
   ['runs while the user stashes and pops', [`${EDIT}; cd "$MAIN"; echo mine >> app.js; git stash; git stash pop`]],
 ])('a turn that %s is undone unasked @posix @slow', async ([, scripts, before]) => {
