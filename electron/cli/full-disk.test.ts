@@ -33,13 +33,14 @@ test.runIf(canMount)('a stop that finds its reserve taken says that a turn was n
   const { output, isFull } = onSmallDisk(`
     ln "$TURNWISE_HOME/scratch/reserve" "$TURNWISE_HOME/taken"
     fill
+    mv one.txt late.txt
     turnwise turn end || :
     keep stop stop
     rm "$TURNWISE_HOME/fill"
     keep show show 1`);
   expect(output('stop')).toContain(`could not save a turn in 1 session, ${isFull}`);
   expect(output('stop')).toMatch(/exit 1\n$/);
-  expect(output('show')).toContain('one.txt');
+  expect(output('show')).toContain('late.txt');
 });
 
 test.runIf(canMount)('with no engine and no room, stop succeeds and other commands name the folder @slow', () => {

@@ -103,6 +103,8 @@ async function createContext(data: DataFolder, { forCommand = false }: EngineOpt
   };
 }
 
+const touch = (file: string) => utimes(file, new Date(), new Date()).catch(() => {});
+
 async function run(context: Context, options: EngineOptions, unlock: () => void): Promise<Engine> {
   const { data, database, changes } = context;
   const projects = new Projects(data, database, () => changes.announce('workspace'));
@@ -132,7 +134,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
 
   const shellUse = new ShellUse();
   const timers = [
-    every(HEARTBEAT_MS, () => utimes(data.endpoint, new Date(), new Date()).catch(() => {})),
+    every(HEARTBEAT_MS, () => touch(data.endpoint)),
     every(RECONCILE_EVERY_MS, () => sessions.reconcile()),
     every(RECONCILE_CLOSED_EVERY_MS, () => sessions.reconcileAll()),
     every(SHELLS_EVERY_MS, () => shellUse.look(sessions.active())),
@@ -153,6 +155,7 @@ async function run(context: Context, options: EngineOptions, unlock: () => void)
       () => context.stores.stopCollecting(),
       releaseRoom,
       () => stopAll([...features.parts, sessions]),
+      () => touch(data.identity),
       ...features.parts.map((part) => () => part.close?.()),
       () => context.stores.close(),
       () => database.close(),

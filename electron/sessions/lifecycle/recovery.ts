@@ -19,8 +19,10 @@ export async function recoverFromCrash(
   recoverFeatures: (diedBy: number) => Promise<void>,
 ): Promise<void> {
   const { data, database, stores } = context;
-  const lastBeat = statSync(data.endpoint, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const diedBy = lastBeat + HEARTBEAT_MS + LAST_WRITES_MS;
+  const timeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const lastBeat = timeOf(data.endpoint);
+  // A stop leaves a turn open too, if the disk is full. It removes the endpoint, and dates the identity instead.
+  const diedBy = (lastBeat || timeOf(data.identity)) + HEARTBEAT_MS + LAST_WRITES_MS;
   const turns = database.turns.select({ outcome: 'running' }, ['sessionId', 'n']);
   const restores = database.restores.select({ applied: false }, ['sessionId']);
   // Agents, checks and set-ups that outlived the last engine would write into the next turn.
