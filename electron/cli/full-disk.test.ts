@@ -1,13 +1,11 @@
 // @module-tag posix
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { canMount, MOUNT_NAMESPACE } from '../../e2e/support/mounts';
 import { CLI } from '../../e2e/support/turnwise';
 import { newWorld } from '../../e2e/support/world';
-
-const NAMESPACE = ['--user', '--map-root-user', '--mount'];
-const canMount = spawnSync('unshare', [...NAMESPACE, 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']).status === 0;
 
 /** Runs commands in an open turn, with the data folder on a small disk. Gives what each `keep NAME COMMAND` printed. */
 function onSmallDisk(commands: string) {
@@ -23,7 +21,11 @@ function onSmallDisk(commands: string) {
     seq 9999 > one.txt
     ${commands}`;
   const env = { ...turnwise.env, NODE: process.execPath, CLI, OUT: turnwise.root };
-  execFileSync('unshare', [...NAMESPACE, 'sh', '-ec', script], { cwd: turnwise.repository(), env, stdio: 'pipe' });
+  execFileSync('unshare', [...MOUNT_NAMESPACE, 'sh', '-ec', script], {
+    cwd: turnwise.repository(),
+    env,
+    stdio: 'pipe',
+  });
   const output = (name: string) => readFileSync(path.join(turnwise.root, name), 'utf8');
   return { output, isFull: `because the disk of ${turnwise.data.root} is full` };
 }

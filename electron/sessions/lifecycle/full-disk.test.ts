@@ -1,13 +1,11 @@
 // @module-tag posix
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { canMount, MOUNT_NAMESPACE } from '../../../e2e/support/mounts';
 import { CLI } from '../../../e2e/support/turnwise';
 import { newWorld } from '../../../e2e/support/world';
-
-const NAMESPACE = ['--user', '--map-root-user', '--mount'];
-const canMount = spawnSync('unshare', [...NAMESPACE, 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']).status === 0;
 
 /** Runs commands after a turn has ended on a full disk, which only their namespace sees. Returns what they put in `$OUT`. */
 function onFullDisk(commands: string) {
@@ -24,7 +22,11 @@ function onFullDisk(commands: string) {
     ${commands}
     turnwise --json list --session Full > "$OUT/turns"`;
   const env = { ...turnwise.env, NODE: process.execPath, CLI, OUT: turnwise.root };
-  execFileSync('unshare', [...NAMESPACE, 'sh', '-ec', script], { cwd: turnwise.repository(), env, stdio: 'pipe' });
+  execFileSync('unshare', [...MOUNT_NAMESPACE, 'sh', '-ec', script], {
+    cwd: turnwise.repository(),
+    env,
+    stdio: 'pipe',
+  });
   return (name: string) => readFileSync(path.join(turnwise.root, name), 'utf8');
 }
 

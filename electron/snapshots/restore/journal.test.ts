@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { canMount, MOUNT_NAMESPACE } from '../../../e2e/support/mounts';
 import { Refusal } from '../../base/refusal';
 import { intercept, systemError } from '../testing/intercept';
 import { Project } from '../testing/project';
@@ -177,16 +178,13 @@ describe('a failing restore', () => {
     expect(p.disk()).toEqual(before);
   });
 
-  const namespace = ['--user', '--map-root-user', '--mount'];
-  const canMount = spawnSync('unshare', [...namespace, 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']).status === 0;
-
   test.runIf(canMount).each(['folder', 'store'])('changes nothing when the disk of the %s is full', (which) => {
     const p = new Project();
     onTestFinished(() => p.remove());
     const small = which === 'store' ? p.storeDir : p.root;
     const mount = ['sh', '-c', 'mkdir "$0" && mount -t tmpfs -o size=4m tmpfs "$0" && exec "$@"', small];
     const scenario = [process.execPath, script('full-disk'), p.dir, small];
-    const output = execFileSync('unshare', [...namespace, ...mount, ...scenario]);
+    const output = execFileSync('unshare', [...MOUNT_NAMESPACE, ...mount, ...scenario]);
     expect(JSON.parse(output.toString())).toEqual({
       error: expect.stringMatching(/no space left/i),
       unchanged: true,
