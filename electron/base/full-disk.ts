@@ -12,10 +12,6 @@ export const isDiskFull = (error: unknown) =>
     messageOf(error),
   );
 
-/** Puts words in the place of Node's code for a full disk. */
-export const wordFullDisk = (message: string) =>
-  message.replace(/\bENOSPC: no space left on device, \w+( '[^']*'| ->)*\.?/g, 'the disk is full.');
-
 /** It writes a file, since a count of free blocks knows nothing of quotas. */
 export async function hasRoom(folder: string): Promise<boolean> {
   const file = path.join(folder, `turnwise-room-${randomUUID()}`);

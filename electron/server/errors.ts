@@ -1,6 +1,6 @@
 import { mapEventIterator } from '@orpc/client';
 import { ORPCError, os, ValidationError } from '@orpc/server';
-import { isDiskFull, wordFullDisk } from '../base/full-disk';
+import { isDiskFull } from '../base/full-disk';
 import { messageOf, Refusal } from '../base/refusal';
 
 /** oRPC hides the message of any error but its own. */
@@ -8,7 +8,7 @@ function explained(error: unknown) {
   if (error instanceof ORPCError && error.cause instanceof ValidationError) {
     return new ORPCError('BAD_REQUEST', { message: error.cause.issues.map(({ message }) => message).join(' ') });
   }
-  if (error instanceof Refusal) return new ORPCError('CONFLICT', { message: wordFullDisk(error.message) });
+  if (error instanceof Refusal) return new ORPCError('CONFLICT', { message: messageOf(error) });
   if (isDiskFull(error))
     return new ORPCError('CONFLICT', { message: 'The disk is full. Free some space, and try again.' });
   if (!(error instanceof Error && error.name === 'AbortError')) console.error(error);
