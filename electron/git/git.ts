@@ -52,6 +52,11 @@ export class Git {
     return splitBytes(decodeBytes((await this.run(args, options)).output), '\0').slice(0, -1);
   }
 
+  /** The id of the tree with no entry, which depends on the repository's hash function. */
+  emptyTree(): Promise<string> {
+    return this.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+  }
+
   /** One attribute of each path, in their order. Git answers with the path, the attribute's name and its value. */
   async attributeOf(paths: BytePath[], name: string): Promise<string[]> {
     const input = nulSeparated(paths);

@@ -102,8 +102,9 @@ async function editsBetween(
   pre: Snapshot,
 ) {
   const [base] = known.length > 0 ? await git.lines(['merge-base', tip, ...known], { expect: [0, 1, 128] }) : [];
-  const empty = async () => git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
-  const all = parseEdits(await git.fields(['diff-tree', '-r', '-z', '--no-renames', base ?? (await empty()), tip]));
+  const all = parseEdits(
+    await git.fields(['diff-tree', '-r', '-z', '--no-renames', base ?? (await git.emptyTree()), tip]),
+  );
   const edits = all.filter(({ before, after }) => before?.mode !== MODE.submodule && after?.mode !== MODE.submodule);
   const findBefore = fileFinder(objects, pre.files);
   const isAsHeld = async (version: FileVersion, { blob }: FileVersion) =>

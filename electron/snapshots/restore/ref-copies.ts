@@ -54,7 +54,7 @@ async function editsOf(
     return edits.filter(({ path }) => atStake(path));
   };
   return [
-    ...(await diff([fork ?? (await git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' })), commit])),
+    ...(await diff([fork ?? (await git.emptyTree()), commit])),
     ...(await (ref === STASH ? diff(['--root', `${commit}^3`]) : earlier())),
   ].filter(({ after }) => after && after.mode !== MODE.submodule);
 }

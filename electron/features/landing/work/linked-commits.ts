@@ -29,7 +29,7 @@ export async function listLinked(context: LandingContext, tree: string, edits: E
     const holder = await holderOf(link);
     if (!holder) return;
     const earlier = before?.mode === MODE.submodule && (await holder.resolve(before.blob));
-    const from = earlier || (await holder.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
+    const from = earlier || (await holder.emptyTree());
     for (const edit of (await diffTrees(holder, from, link.commit)).filter(isLink)) {
       const inner = async (git: UserGit | null) =>
         git && cloneIn(git, (await git.resolve(link.commit)) ?? from, edit.path);
