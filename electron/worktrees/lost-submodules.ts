@@ -57,27 +57,36 @@ export async function restoreSubmodules(
       const [folder, link] = [childOf(at, name), linked.get(name)];
       const inner = git.at(path.join(git.cwd, submodule.folder));
       const { head, branch } = layout.nested.get(folder) ?? {};
-      if (head && changes.has(name)) {
-        const problems = await moveTo(session, git, main, submodule, head);
-        if (!problems) {
-          warnings.push(
-            `The commit ${head.slice(0, 7)} of the submodule ${toText(folder)} could not be fetched, so its changes are back as uncommitted files.`,
-          );
-        } else if (
-          link &&
-          (await wasRecorded(git, toBytes(submodule.folder), head, ['HEAD'])) &&
-          !(await wasEverAt(session, folder, link))
-        ) {
-          await leaveBehind(git, submodule, link);
-        }
-        warnings.push(...(problems ?? []));
-      }
-      if (head && branch && (await isAt(inner, head))) await returnToBranch(inner, toText(branch), head);
-      if (head && isCheckedOut(inner.cwd)) await visit(inner, folder);
+      if (!head) continue;
+      if (changes.has(name)) warnings.push(...(await follow(session, git, { main, submodule, folder, head, link })));
+      if (branch && (await isAt(inner, head))) await returnToBranch(inner, toText(branch), head);
+      if (isCheckedOut(inner.cwd)) await visit(inner, folder);
     }
   };
   await visit(checkout, ROOT);
   return warnings;
+}
+
+interface Move {
+  /** The main checkout's side of the repository that holds the submodule. */
+  main: string;
+  submodule: Submodule;
+  folder: BytePath;
+  head: string;
+  link: string | undefined;
+}
+
+/** Moves a submodule from its `link` to the snapshot's `head`. Returns warnings. */
+async function follow(session: WorktreeOwner, git: UserGit, { main, submodule, folder, head, link }: Move) {
+  const problems = await moveTo(session, git, main, submodule, head);
+  if (!problems) {
+    return [
+      `The commit ${head.slice(0, 7)} of the submodule ${toText(folder)} could not be fetched, so its changes are back as uncommitted files.`,
+    ];
+  }
+  const wasLinked = link && (await wasRecorded(git, toBytes(submodule.folder), head, ['HEAD']));
+  if (wasLinked && !(await wasEverAt(session, folder, link))) await leaveBehind(git, submodule, link);
+  return problems;
 }
 
 const isAt = async (git: UserGit, commit: string) => (await hasCheckout(git)) && (await git.resolve('HEAD')) === commit;
