@@ -18,6 +18,8 @@ export class SnapshotHistory {
   #basis = '';
   /** The spans whose merges have been noted, as the end of each by its start. */
   readonly #noted = new Map<string, string>();
+  /** The running turn and its commits, as last noted. */
+  #running = '';
 
   constructor(private readonly session: Session) {}
 
@@ -76,7 +78,8 @@ export class SnapshotHistory {
   async #update(now: string | null) {
     const { session } = this;
     const { row, timeline } = session;
-    if (session.atWork || !now || row.expired) return;
+    if (!now || row.expired) return;
+    if (session.atWork) return this.#noteRunningTurn(now);
     const history = this.until(now);
     await this.#noteIncoming(history.spans).catch(logFaultOf(session));
     const restores = timeline.restoreRows();
@@ -103,6 +106,19 @@ export class SnapshotHistory {
       await noteIncoming(this.session, span, this.#cache);
       this.#noted.set(span.pre, span.post);
     }
+  }
+
+  /** The repository may be gone before the turn ends. Edits alone bring nothing in, so only a move of HEAD is noted. */
+  async #noteRunningTurn(post: string) {
+    const { session } = this;
+    const [turn] = session.timeline.lastTurns(1);
+    if (!session.row.ownWorktree || turn?.outcome !== 'running' || !turn.pre) return;
+    const { n, pre, startedAt } = turn;
+    const { head, merging } = await (await session.store()).position(post);
+    const running = `${n} ${head} ${merging}`;
+    if (running === this.#running) return;
+    this.#running = running;
+    await noteIncoming(session, { pre, post, startedAt, by: { kind: 'turn', n } }, this.#cache, true);
   }
 
   /** Whether some of a turn's changes that no diff shows are still there. */

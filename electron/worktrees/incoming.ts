@@ -24,25 +24,38 @@ export interface Incoming {
   pre: string;
   merged: string;
   links?: [BytePath, string | null][];
+  /** It is of a turn that had not ended, and may yet abort its merge. */
+  running?: true;
 }
 
 export const incomingOf = async ({ files }: WorktreeOwner) => (await files.readJson<Incoming[]>(NOTE)) ?? [];
 
 /** Keeps what a span pulled, merged or rebased onto. A span that has grown since replaces what was kept of it. */
-export async function noteIncoming(session: WorktreeOwner, span: Span, cache: HistoryCache): Promise<void> {
+export async function noteIncoming(
+  session: WorktreeOwner,
+  span: Span,
+  cache: HistoryCache,
+  running = false,
+): Promise<void> {
   const { pre, post } = span;
   const store = await session.store();
-  const [from, to] = [(await store.edits(pre, pre)).position, (await store.edits(post, post)).position];
-  if (!from.head || (from.head === to.head && from.merging === to.merging)) return;
-  // Without the commit that the span began on, all of history seems to have come in.
-  const git = await session.git();
-  if (!(await git.resolve(from.head))) return;
-  const merged = await store.ownStart(session.row.cwd, { spans: [], cache }, span);
+  const [from, to] = [await store.position(pre), await store.position(post)];
   const known = new Map((await incomingOf(session)).map((one) => [one.pre, one]));
-  if (merged === pre || known.get(pre)?.merged === merged) return;
-  const incoming = { pre, merged, links: [...(await linksBetween(git, from, to, span.startedAt))] };
-  await keepSnapshots(session, incoming);
-  await session.files.write(NOTE, JSON.stringify([...known.set(pre, incoming).values()]));
+  const earlier = known.get(pre);
+  if (!from.head || (from.head === to.head && from.merging === to.merging && !earlier?.running)) return;
+  // Without the commits at its ends, as in a fresh clone, git can no longer tell what came in.
+  const git = await session.git();
+  if (!(await git.resolve(from.head)) || (to.head && !(await git.resolve(to.head)))) return;
+  const merged = await store.ownStart(session.row.cwd, { spans: [], cache }, span);
+  if (!earlier?.running && (merged === pre || earlier?.merged === merged)) return;
+  if (merged === pre) known.delete(pre);
+  else {
+    const links = [...(await linksBetween(git, from, to, span.startedAt))];
+    const incoming: Incoming = { pre, merged, links, ...(running && { running }) };
+    await keepSnapshots(session, incoming);
+    known.set(pre, incoming);
+  }
+  await session.files.write(NOTE, JSON.stringify([...known.values()]));
 }
 
 /** Gives a fork what came in before its cut, which git may no longer be able to tell. */
@@ -66,7 +79,7 @@ async function linksBetween(git: UserGit, from: Position, to: Position, startedA
   const links: LinkChanges = new Map();
   for (const { id, own } of tips) {
     const [base] = await git.lines(['merge-base', id, ...known, ...own], { expect: [0, 1, 128] });
-    const before = base ?? (await git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' }));
+    const before = base ?? (await git.emptyTree());
     const diff = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', before, id];
     for (const edit of parseEdits(await git.fields(diff))) {
       if (edit.after?.mode === MODE.submodule) links.set(edit.path, edit.after.blob);

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository, git, readFiles } from '../../e2e/support/repository';
@@ -77,6 +77,30 @@ test.for([
   const landed = { 'a.txt': lines({ 20: 'mine' }), 'old.txt': 'old\n', 'p.txt': 'p\nedited\n', 'w.txt': 'w\n' };
   expect(readFiles(repository)).toEqual(landed);
 });
+
+test.for(['clone', 'reset'])(
+  'a commit that a running turn has merged is not the work after a %s @slow',
+  async (next) => {
+    const world = await remoteWorld();
+    const { api, repository, turnwise, open, colleague, sh } = world;
+    const session = await open();
+    colleague('echo c > c.txt');
+    await api.turns.start({ sessionId: session.id, prompt: '' });
+    sh('git merge main; echo w > w.txt', session.cwd);
+    await expect
+      .poll(() => existsSync(path.join(turnwise.data.root, 'sessions', session.id, 'incoming.json')))
+      .toBe(true);
+    if (next === 'reset') sh('git reset --hard HEAD~', session.cwd);
+    else cloneAfresh(world);
+    await api.turns.end({ sessionId: session.id });
+    await api.sessions.close({ sessionId: session.id });
+    if (next === 'reset') cloneAfresh(world);
+    await api.sessions.resume(session);
+    const { outside } = (await session.landed()).plan;
+    expect(outside).toMatchObject(next === 'reset' ? [] : [{ reason: 'dropped', lands: false }]);
+    expect(readFiles(repository)).toEqual({ 'a.txt': lines(), 'w.txt': 'w\n' });
+  },
+);
 
 test('a lost start and a lost merge stay out, through several clones, and a lost landing lands again @slow', async () => {
   const world = await remoteWorld();

@@ -35,7 +35,7 @@ import { Damaged, isObjectId, Objects } from '../objects/objects';
 import { Permissions } from '../objects/permissions';
 import { Refs } from '../objects/refs';
 import { repositoryIds, type RepositoryId } from '../objects/repository-ids';
-import { readSnapshot, writeSnapshot, type Snapshot } from '../objects/snapshot';
+import { readSnapshot, writeSnapshot, type Position, type Snapshot } from '../objects/snapshot';
 import { fileFinder } from '../objects/trees';
 import { JournalledRestore, type Recovery } from '../restore/journal';
 import { Rehearsal } from '../restore/rehearsal';
@@ -217,7 +217,11 @@ export class Store {
 
   /** The commit that was checked out when a snapshot was taken. */
   async head(snapshot: string): Promise<string | null> {
-    return (await this.lock.shared(() => readSnapshot(this.objects, snapshot))).position.head;
+    return (await this.position(snapshot)).head;
+  }
+
+  async position(snapshot: string): Promise<Position> {
+    return (await this.lock.shared(() => readSnapshot(this.objects, snapshot))).position;
   }
 
   /** Equal for snapshots whose files are equal, whatever was committed or ignored in between. */
