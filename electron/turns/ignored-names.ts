@@ -26,6 +26,7 @@ import {
   SAMPLED_BYTES,
   sampleOf,
   SECTION_BYTES,
+  UNREAD,
   versionOf,
   type Sample,
 } from '../snapshots';
@@ -123,7 +124,7 @@ export class IgnoredNames {
     return names;
   }
 
-  /** Samples every file that has a stamp, apart from those that are `known` in the same version. */
+  /** Samples every file that has a stamp, apart from those that are `known` in the same version. A directory stands for the others. */
   async samples(known: (path: BytePath, version: string) => Sample | null | undefined) {
     const found = new Map<BytePath, { version: string; sample: Sample }>();
     for (const [path, stamp] of this.#stamps) {
@@ -136,6 +137,8 @@ export class IgnoredNames {
       // The turn is under way, and may have written there already.
       if (sample && (earlier || this.#stampOf(path) === stamp)) found.set(path, { version, sample });
     }
+    for (const dir of this.#unstamped)
+      found.set(dir, { version: String(unpack(this.#listed.get(dir)!.all).length), sample: UNREAD });
     return found;
   }
 

@@ -80,14 +80,36 @@ test.for([
   ['at the end of a large file', 'cat data/long >> large', 'data/long'],
   ['of the middle of a file', 'sed -n 600,1000p data/long > part', 'data/long'],
   ['of one of thousands', 'cp data/many/deep/last copy', 'data/many/deep/last'],
+  ['after megabytes of other new text', '(seq 400000; cat data/long) > report', 'data/long'],
+  ['from beyond the sample', 'tail -n 5 data/longer >> README.md', 'data/longer'],
 ])('a copy %s is not destroyed once its original has gone @posix @slow', async ([, script, original]) => {
   const { sh, preview } = await play([
-    `${ROWS} 1400 > data/long; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
+    `${ROWS} 1400 > data/long; seq 90000 > data/longer; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
     script,
   ]);
   expect(await preview(2)).toMatchObject({ status: 'preview' });
   sh(`rm ${original}`);
   expect(await preview(2)).toEqual(refusal);
+});
+
+test('a copy of a file that was too far down for a sample is not destroyed once that has gone @posix @slow', async () => {
+  const { sh, preview } = await play([
+    'mkdir data/many; (cd data/many; seq 20001 | xargs touch; echo precious > 7)',
+    'cp data/many/7 copy',
+  ]);
+  sh('touch data/many/new');
+  expect(await preview(2)).toMatchObject({ status: 'preview' });
+  sh('rm data/many/7 data/many/new');
+  expect(await preview(2)).toEqual(refusal);
+});
+
+test('a turn is undone unasked after a long program, log or scratch file has gone, or long text has grown @posix @slow', async () => {
+  const { sh, preview } = await play([
+    'head -c 90000 /dev/zero > data/server; seq 90000 | tee server.log tmp/rows data/rows > dist/app.js',
+    `${EDIT}; echo new > new.js`,
+  ]);
+  sh('rm -r data/server server.log tmp dist; echo more >> data/rows');
+  expect(await preview(2)).toMatchObject({ status: 'preview' });
 });
 
 const COPY_WIP = 'git show wip:wip.txt > wip.txt';

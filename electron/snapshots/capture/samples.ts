@@ -1,7 +1,9 @@
 // No snapshot holds an ignored file. Checksums of a few of its phrases tell a copy of it, even after edits.
+import { readdirSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { targetStatOf } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
+import { nextSlice, sliceIsOver } from '../../base/scheduling';
 
 export const SECTION_BYTES = 4096;
 export const SAMPLED_BYTES = 8 * SECTION_BYTES;
@@ -9,8 +11,13 @@ const PHRASES = 8;
 const PHRASE_WORDS = 3;
 const LONG_WORD = 10;
 
-/** For each section of a file, the checksums of its phrases. */
+/** For each section of a file, the checksums of its phrases. An empty last one stands for text that was not read. */
 export type Sample = number[][];
+
+/** The sample of a directory with more files than can be read. */
+export const UNREAD: Sample = [[]];
+
+export const leavesTextOut = (sample: Sample) => sample.at(-1)?.length === 0;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\w\x80-\xff]+/g) ?? [];
 const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WORDS).join(' ');
@@ -20,12 +27,19 @@ const checksumsOf = (parts: string[]) => [...new Set(parts)].map((part) => crc32
 
 /** Of a file's first `length` bytes. Null if it cannot be read. */
 export function sampleOf(file: string | Buffer, length: number): Sample | null {
-  const start = readPart(file, 0, length);
+  const start = readPart(file, 0, length + 1);
   if (start === null) return null;
+  const goesOn = start.length > length && !start.includes('\0');
+  return [...sectionsOf(start.slice(0, length)), ...(goesOn ? UNREAD : [])];
+}
+
+function sectionsOf(start: string): Sample {
   const words = wordsOf(start);
   // Code repeats the few words of `PORT=3000` by chance, but neither its line nor a key.
   if (words.length < 2 * PHRASE_WORDS)
-    return [linesOf(start), words.filter((word) => word.length >= LONG_WORD && /\d/.test(word))].map(checksumsOf);
+    return [linesOf(start), words.filter((word) => word.length >= LONG_WORD && /\d/.test(word))]
+      .map(checksumsOf)
+      .filter(({ length }) => length > 0);
   const count = Math.ceil(start.length / SECTION_BYTES);
   const edge = (n: number) => Math.round((n * words.length) / count);
   return Array.from({ length: count }, (_, n) => {
@@ -35,10 +49,17 @@ export function sampleOf(file: string | Buffer, length: number): Sample | null {
   });
 }
 
-/** Gives a test of whether most of a sample's section is in this text. */
-export function sectionTest(text: string): (section: number[]) => boolean {
-  const words = wordsOf(text);
-  const found = new Set(checksumsOf([...linesOf(text), ...words, ...words.map((_, at) => phraseAt(words, at))]));
+/** Gives a test of whether most of a section is in this text. It knows only the sections whose checksums are `wanted`. */
+export async function sectionTest(text: string, wanted: Set<number>): Promise<(section: number[]) => boolean> {
+  const found = new Set<number>();
+  for (let from = 0; from < text.length; from += SAMPLED_BYTES) {
+    if (sliceIsOver()) await nextSlice();
+    // Parts overlap, so that no phrase is cut in both.
+    const part = text.slice(from, from + SAMPLED_BYTES + SECTION_BYTES);
+    const words = wordsOf(part);
+    for (const one of checksumsOf([...linesOf(part), ...words, ...words.map((_, at) => phraseAt(words, at))]))
+      if (wanted.has(one)) found.add(one);
+  }
   return (section) => section.filter((one) => found.has(one)).length > section.length / 2;
 }
 
@@ -48,4 +69,12 @@ export function versionOf(file: string | Buffer): string {
   return stats ? `${stats.size} ${stats.ino} ${stats.mtimeMs}` : '';
 }
 
-export const sizeAt = (version: string) => parseInt(version) || 0;
+/** Whether a file has lost over a section since `version`. A directory's version is the number of its names. */
+export function hasShrunk(file: string, version: string, isDirectory: boolean): boolean {
+  if (!isDirectory) return parseInt(version) - (targetStatOf(file)?.size ?? 0) > SECTION_BYTES;
+  try {
+    return readdirSync(file).length < parseInt(version);
+  } catch {
+    return true;
+  }
+}

@@ -10,21 +10,17 @@ import { lostLines } from './lost-lines';
 import type { FileStep, PlanContext } from './plan';
 import type { IgnoredSource } from './restore';
 
-/** Samples are of a file's start, and so is the text that they are looked for in. */
-const SEARCHED_BYTES = 1 << 20;
-
-const testOf = (lines: Iterable<string>) => sectionTest([...lines].join('\n').slice(0, SEARCHED_BYTES));
-
 /** Whether a snapshot had a section in one of these files. A compiler's output has the words of its source. */
-function visibleTest(objects: Objects, paths: BytePath[]) {
-  const tests = new Map<string, ReturnType<typeof sectionTest>[]>();
+function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
+  const tests = new Map<string, Awaited<ReturnType<typeof sectionTest>>[]>();
   return async (snapshot: string, section: number[]) => {
     if (!tests.has(snapshot)) {
       const find = entryFinder(objects, (await readSnapshot(objects, snapshot)).files);
       const ofFiles = [];
       for (const path of paths) {
         const entry = await find(path);
-        if (entry && entry.mode !== MODE.tree) ofFiles.push(testOf(await readLines(objects, entry.id)));
+        if (entry && entry.mode !== MODE.tree)
+          ofFiles.push(await sectionTest((await readLines(objects, entry.id)).join('\n'), wanted));
       }
       tests.set(snapshot, ofFiles);
     }
@@ -44,16 +40,18 @@ export async function findCopies(
     if (versionOf(source.file) !== source.version) changed.push(source);
   }
   const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
+  const wanted = new Set(changed.flatMap(({ sample }) => sample.flat()));
   const wasVisible = visibleTest(
     objects,
     steps.map(({ path }) => path),
+    wanted,
   );
-  for (const step of changed.length > 0 ? destroying : []) {
+  for (const step of wanted.size > 0 ? destroying : []) {
     if (sliceIsOver()) await nextSlice();
-    const isLost = testOf(await lostLines(objects, step));
+    const isLost = await sectionTest([...(await lostLines(objects, step))].join('\n'), wanted);
     for (const { path, file, sample, snapshot } of changed) {
       for (const section of sample.filter(isLost)) {
-        const isKept = sectionTest(readPart(file, 0, 2 * SAMPLED_BYTES) ?? '');
+        const isKept = await sectionTest(readPart(file, 0, 2 * SAMPLED_BYTES) ?? '', wanted);
         if (isKept(section) || (await wasVisible(snapshot, section))) continue;
         suspects.add(step);
         originals.add(toBytes(path));
