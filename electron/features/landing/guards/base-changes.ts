@@ -4,12 +4,10 @@ import { parseEdits, type Edit, type ReflogEntry, type UserGit } from '../../../
 import type { RepositoryHistory } from '../work/repository-history';
 import { listFiles, type Version } from '../repository/trees';
 import { userName } from '../repository/user-name';
+import { LATEST_OF_A_FILE, listOlderCommits } from './older-commits';
 
-/** How far before the session's start a file's earlier versions are looked for. */
-const OLDER_COMMITS = 200;
 /** What others brought to the base this shortly before the session is guarded much like what came during it. */
 const RECENT_SECONDS = 14 * 24 * 60 * 60;
-const LATEST_OF_A_FILE = 5;
 /** A cherry-pick is logged otherwise, even one that was committed by hand. */
 const WRITTEN_HERE = /^(commit( \((amend|initial)\))?|revert):/;
 
@@ -27,20 +25,31 @@ export interface BaseChange extends Omit<Revert, 'files'> {
   isLatest: boolean;
 }
 
-/** The changes that the history of `tips` made to `files`, by the names that those have now, newest first. */
-export async function listBaseChanges(past: RepositoryHistory, tips: string[], files: BytePath[]) {
+/**
+ * The changes that the history of `tips` made to `files`, by the names that those have now, newest first. Those that
+ * are `edited` get their latest changes however old they are.
+ */
+export async function listBaseChanges(
+  past: RepositoryHistory,
+  tips: string[],
+  files: BytePath[],
+  edited: BytePath[] = [],
+) {
   const { git } = past;
   const start = (await git.resolve(past.baseCommit)) ?? past.heads[0]!;
-  const [since, older, named, landed, renames, recent, user] = await Promise.all([
+  const [since, named, landed, renames, user] = await Promise.all([
     git.lines(['rev-list', ...tips, '--not', start, '--']),
-    olderCommits(git, start, tips),
     revertedByName(past, tips),
     past.landedCommits(),
     listFiles(git, start, tips[0]!),
-    recentCommits(git, start, past.startedAt - RECENT_SECONDS),
     userName(git),
   ]);
   const oldNames = new Map(renames.map(({ path, oldPath }) => [toBytes(path), oldPath ? toBytes(oldPath) : undefined]));
+  const { older, recent } = await listOlderCommits(
+    git,
+    { start, tips, since: past.startedAt - RECENT_SECONDS },
+    edited.map((file) => oldNames.get(file) ?? file),
+  );
   const arrived = new Set([...since, ...named]);
   const writtenIn = (log: ReflogEntry[]) =>
     log.filter(({ action }) => WRITTEN_HERE.test(action)).map(({ commit }) => commit);
@@ -85,18 +94,6 @@ export async function listBaseChanges(past: RepositoryHistory, tips: string[], f
     }
   }
   return changes;
-}
-
-async function olderCommits(git: UserGit, start: string, tips: string[]) {
-  const forks = await git.lines(['merge-base', start, ...tips], { expect: [0, 1] });
-  return forks.length > 0 ? git.lines(['rev-list', '--no-merges', `--max-count=${OLDER_COMMITS}`, ...forks, '--']) : [];
-}
-
-/** By when the branch got them, since a merge brings commits with older dates. */
-async function recentCommits(git: UserGit, start: string, since: number) {
-  const old = await git.lines(['rev-list', '--first-parent', '--max-count=1', `--min-age=${since}`, start, '--']);
-  const limit = `--max-count=${OLDER_COMMITS}`;
-  return new Set(await git.lines(['rev-list', '--no-merges', limit, start, '--not', ...old, '--']));
 }
 
 /** The commits of the base on which the session ran `git revert`, however old they are. */

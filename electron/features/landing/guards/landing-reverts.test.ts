@@ -47,6 +47,17 @@ test.for(firstUnlessFull(['open', 'removed']))(
   },
 );
 
+test("a stale copy of a submodule's file asks where the main checkout's clone is shallow @slow", async () => {
+  const { sh, library, open, upstream, colleague } = await withLibrary();
+  const session = await open();
+  upstream(write({ 5: 'fixed' }));
+  colleague(`git -C lib fetch -q --depth=1 'file://${library}' main; git -C lib checkout -q FETCH_HEAD`, 'Bump');
+  expect(sh('git -C lib rev-parse --is-shallow-repository')).toBe('true\n');
+  await session.update();
+  await session.run(publish({ 18: 'feature' }));
+  expect((await session.plan()).reverts).toMatchObject([{ subject: 'Fix', files: ['lib/l.txt'] }]);
+});
+
 test("an edit beside a colleague's fix in a submodule lands, and so does taking back that edit @slow", async () => {
   const { repository, sh, open, upstream, bump } = await withLibrary();
   const session = await open();

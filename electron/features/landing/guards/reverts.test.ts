@@ -145,6 +145,22 @@ test("a stale copy with an edit of its own is named, however old the file's last
   expect((await session.plan()).reverts).toMatchObject([{ subject: 'Fix', files: ['a'] }]);
 });
 
+test.for([
+  ['long before the session', 1600000000, 'sed -i "5s/.*/fixed/" a b', 0],
+  ['among many edited files', 1600000000, 'sed -i "5s/.*/fixed/" a b', 12],
+  ['days before the session', Math.floor(Date.now() / 1000) - 86400, 'echo guard >> a', 0],
+])('a stale copy is named with a commit from %s, below hundreds of others @slow', async ([, at, fix, others]) => {
+  const rest = (replaced) =>
+    Object.fromEntries(Array.from({ length: others }, (_, n) => [`o${n}`, text(`o${n}`, replaced)]));
+  const { open, sh } = await landingWorld({ a: text('a'), b: text('b'), ...rest({}) });
+  sh(`${fix}; git commit -am Fix`, undefined, { ...LONG_AGO, GIT_COMMITTER_DATE: `${at} +0000` });
+  sh(`(for n in $(seq 250); do printf 'commit refs/heads/main\\ncommitter C <c@example.com> %s +0000\\ndata 0\\n' $((${at} + n))
+    [ $n -gt 1 ] || echo 'from refs/heads/main^0'; done) | git fast-import`);
+  const session = await open();
+  await session.turn({ a: text('a', { 15: 'mine' }), b: text('b', { 5: 'better' }), ...rest({ 1: 'mine' }) });
+  expect((await session.plan()).reverts).toMatchObject([{ subject: 'Fix', files: ['a'] }]);
+});
+
 test.for(firstUnlessFull(['update', 'merge', 'rebase']))(
   'a conflict of a %s that is resolved with ours is named @slow',
   async (how) => {

@@ -41,7 +41,9 @@ const isGuarded = ({ origin }: BaseChange) => origin === 'elsewhere' || origin =
  */
 export async function findReverts(past: RepositoryHistory, tips: string[], rewrite: Rewrite): Promise<Revert[]> {
   const nameOf = ({ oldPath, path }: FileChange) => oldPath ?? path;
-  const histories = await listBaseChanges(past, tips, rewrite.changes.map(nameOf).map(toBytes));
+  const namesOf = (changes: FileChange[]) => changes.map(nameOf).map(toBytes);
+  const edited = rewrite.isLanding ? rewrite.changes.filter(({ before, after }) => before && after) : [];
+  const histories = await listBaseChanges(past, tips, namesOf(rewrite.changes), namesOf(edited));
   let isMoved: ReturnType<typeof movedTest> | undefined;
   const addsSomewhere = async (lines: string[]) => (isMoved ??= movedTest(await rewrite.addedLines()))(lines);
 
