@@ -43,13 +43,15 @@ interface WalkOptions {
   watch?: (dir: BytePath) => void;
   /** The files far from the top that an earlier walk found. With them, no directory is listed there. */
   far?: BytePath[];
+  /** Takes every file far from the top too. */
+  all?: boolean;
 }
 
 /**
  * The files at and below the ignored `tops` that somebody may have written, those nearest the top first. Far from the top,
  * it takes only those that are named as settings. It goes no deeper into build output than its top.
  */
-export async function listIgnoredFiles(root: string, tops: BytePath[], { watch, far }: WalkOptions = {}) {
+export async function listIgnoredFiles(root: string, tops: BytePath[], { watch, far, all }: WalkOptions = {}) {
   const markers = new Markers(root);
   const files: IgnoredFile[] = [];
   const near = tops.map((path) => (linksToFolder(root, path) ? withSlash(path) : path));
@@ -73,7 +75,7 @@ export async function listIgnoredFiles(root: string, tops: BytePath[], { watch, 
       for (const one of await readEntries(root, name).catch(() => [])) {
         const child = childOf(name, one.isDirectory() ? withSlash(one.name) : one.name);
         if (near.length < NEAR_NAMES) near.push(child);
-        else if (!far && (one.isDirectory() || isNamedAsSettings(one.name))) beyond.add(child);
+        else if (!far && (all || one.isDirectory() || isNamedAsSettings(one.name))) beyond.add(child);
       }
     }
   }

@@ -7,14 +7,19 @@ import { readPart } from '../../../base/read-part';
 import type { UserGit } from '../../../git';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
-import { Matcher, type Match } from '../secrets/matcher';
-import { recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
+import { linesBefore, Matcher, type Match } from '../secrets/matcher';
+import { isLockfile, recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
 import { ignoredContentsOf } from '../secrets/rows';
+import { findInIgnoredData, keysInFile } from '../secrets/search';
 import type { LandingContext } from '../work/context';
 
 /** More than the forges accept in a push. */
 const LARGEST_READ = 128 << 20;
+/** A file is named once, with its first key that the branch lacks. */
+const MOST_KEYS_OF_A_FILE = 20;
 const LFS_POINTER = /^version https:\/\/git-lfs[^]{0,200}\nsize (\d+)\n/;
+
+type Suspect = Match & { blob: string };
 
 export interface Published {
   /** The versions that new commits get. */
@@ -33,12 +38,52 @@ async function newAmong(git: UserGit, tips: string[], texts: string[]): Promise<
   return texts.filter((text) => !output.includes(text, 0, 'latin1'));
 }
 
+const readerOf = (content: Buffer) => (from: number, length: number) => content.toString('latin1', from, from + length);
+
+/** The keys that only a search of ignored data finds. `holders` has the blobs of each key, and `paths` those of each blob. */
+async function searchedFor(
+  context: LandingContext,
+  tips: string[],
+  holders: Map<string, string[]>,
+  paths: Map<string, string[]>,
+) {
+  const { git } = context;
+  const pathOf = (key: string) => paths.get(holders.get(key)![0]!)!.at(-1)!;
+  const places = new Map([...holders.keys()].map((key) => [key, pathOf(key)]));
+  // The search can be long, and most files had their keys before.
+  const names = [...new Set(places.values())].filter((path) => !path.includes('\n'));
+  const earlier = tips.flatMap((tip) => names.map((path) => `${tip}:${path}`));
+  for await (const { content } of readBlobs(git, earlier, LARGEST_READ))
+    for (const key of content ? await keysInFile(readerOf(content)) : []) places.delete(key);
+
+  const sources = await findInIgnoredData(context, places);
+  const keysOf = new Map<string, string[]>();
+  for (const key of sources.keys()) {
+    for (const blob of holders.get(key)!)
+      keysOf
+        .set(blob, keysOf.get(blob) ?? [])
+        .get(blob)!
+        .push(key);
+  }
+  const suspects: Suspect[] = [];
+  for await (const { blob, content } of readBlobs(git, [...keysOf.keys()], LARGEST_READ)) {
+    const text = content!.toString('latin1');
+    for (const key of keysOf.get(blob)!.slice(0, MOST_KEYS_OF_A_FILE))
+      suspects.push({
+        blob,
+        from: sources.get(key)!,
+        texts: [key],
+        least: 1,
+        line: linesBefore(text, text.indexOf(key)) + 1,
+      });
+  }
+  return suspects;
+}
+
 export async function findUnignored(context: LandingContext, { files, start, tips }: Published): Promise<Unignored[]> {
   const { git, main, session } = context;
   if (session.row.latest) await recordIgnored(session, session.row.latest, true);
   if (session.row.ownWorktree) await recordIgnoredOfCheckout(session, main);
-  const contents = ignoredContentsOf(session);
-  if (contents.length === 0) return [];
 
   const paths = new Map<string, string[]>();
   const add = (blob: string, path: string) => paths.set(blob, [...(paths.get(blob) ?? []), path]);
@@ -48,20 +93,24 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   }
   for (const [path, version] of files) if (version) add(version.blob, toText(path));
 
-  const matcher = new Matcher(contents);
-  const suspects: (Match & { blob: string })[] = [];
+  const matcher = new Matcher(ignoredContentsOf(session));
+  const suspects: Suspect[] = [];
+  const holders = new Map<string, string[]>();
   for await (const { blob, size, content } of readBlobs(git, [...paths.keys()], LARGEST_READ)) {
     const lfsSize = LFS_POINTER.exec(content?.toString('latin1', 0, 400) ?? '')?.[1];
     const file = join(session.row.cwd, paths.get(blob)!.at(-1)!);
     // The worktree has what a pointer stands for. Without one, only the size is left to go by.
     const matches =
       content && !lfsSize
-        ? await matcher.inFile((from, length) => content.toString('latin1', from, from + length))
+        ? await matcher.inFile(readerOf(content))
         : statOf(file)?.size === Number(lfsSize ?? size)
           ? await matcher.inFile((from, length) => readPart(file, from, length) ?? '')
           : matcher.bySize(Number(lfsSize ?? size));
     for (const one of matches) suspects.push({ ...one, blob });
+    if (!content || lfsSize || isLockfile(file)) continue;
+    for (const key of await keysInFile(readerOf(content))) holders.set(key, [...(holders.get(key) ?? []), blob]);
   }
+  suspects.push(...(await searchedFor(context, tips, holders, paths)));
   // Turnwise hides keys in the messages that it drafts. Those of the session's own commits are pushed as they are.
   const log = await git.text(['log', '-z', '--no-show-signature', '--format=%h %B', start, '--not', ...tips, '--']);
   for (const entry of log.split('\0')) {

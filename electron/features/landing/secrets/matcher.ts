@@ -4,7 +4,7 @@ import type { IgnoredContent } from './rows';
 
 const LEAST_LINES = 3;
 /** Parts overlap by more than any key is long. */
-const OVERLAP = 1024;
+export const OVERLAP = 1024;
 
 /** What a file has of the ignored file `from`. It counts if `least` of its `texts` are new to the branch. */
 export interface Match {
@@ -18,7 +18,7 @@ export interface Match {
 /** Gives a part of a file, which is short at its end. */
 export type Reader = (from: number, length: number) => string;
 
-const linesBefore = (text: string, at: number) => text.slice(0, at).split('\n').length - 1;
+export const linesBefore = (text: string, at: number) => text.slice(0, at).split('\n').length - 1;
 
 function indexBy(rows: IgnoredContent[], keysOf: (row: IgnoredContent) => string[]) {
   const index = new Map<string, IgnoredContent>();

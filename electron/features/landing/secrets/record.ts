@@ -17,13 +17,16 @@ import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 const SETTINGS_BYTES = 1 << 20;
 const MOST_DATA_FILES = 1000;
 const MOST_DATA_VALUES = 100;
+/** A data file of this size has room for no more keys than that. */
+const WHOLE_DATA_BYTES = 2000;
 const SAMPLED_LINES = 8;
 const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
 const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
+
 /** Its hashes look like keys, and are public. */
-const LOCKFILE = /[.-]lock(\.json|\.yaml)?$/;
+export const isLockfile = (path: string) => /[.-]lock(\.json|\.yaml)?$/.test(path);
 
 /** The stat data of the files that each watched session has read. */
 const stamps = new WeakMap<Session, Map<string, string>>();
@@ -48,7 +51,15 @@ async function visibleSince(root: string, paths: BytePath[]): Promise<Map<string
 
 const isSettings = ({ path, stats }: IgnoredFile) => stats.size <= SETTINGS_BYTES && isNamedAsSettings(path);
 /** It may well be a compiler's, which repeats its source. Only keys that no source has count. */
-const isScript = (file: IgnoredFile) => isKind(file.path, 'bundled') && !isSettings(file);
+export const isScript = (file: IgnoredFile) => isKind(file.path, 'bundled') && !isSettings(file);
+
+export const placeOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
+export const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
+
+/** Whether the record has every key of this version of a file. */
+export const isRecordedWhole = (session: Session, file: IgnoredFile) =>
+  isSettings(file) ||
+  (file.stats.size <= WHOLE_DATA_BYTES && stamps.get(session)?.get(placeOf(file)) === stampOf(file));
 
 const spread = (lines: string[]) => lines.filter((_, at) => at % Math.ceil(lines.length / SAMPLED_LINES) === 0);
 
@@ -56,13 +67,11 @@ const spread = (lines: string[]) => lines.filter((_, at) => at % Math.ceil(lines
 async function record(session: Session, files: IgnoredFile[], changed: () => Promise<BytePath[]>) {
   const read = stamps.get(session) ?? new Map<string, string>();
   stamps.set(session, read);
-  const keyOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
-  const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
   const others = files
-    .filter((file) => !isSettings(file) && !LOCKFILE.test(file.path))
+    .filter((file) => !isSettings(file) && !isLockfile(file.path))
     .sort((a, b) => Number(isScript(a)) - Number(isScript(b)));
   const unread = [...files.filter(isSettings), ...others.slice(0, MOST_DATA_FILES)].filter(
-    (file) => read.get(keyOf(file)) !== stampOf(file),
+    (file) => read.get(placeOf(file)) !== stampOf(file),
   );
   if (unread.length === 0) return;
 
@@ -106,7 +115,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
     found.push({ projectId, path, head, size, isPrivate: !onlyKeys && isPrivate(head), secrets, lines, seenAt });
   }
   saveContents(session, found, rows);
-  for (const file of unread) read.set(keyOf(file), stampOf(file));
+  for (const file of unread) read.set(placeOf(file), stampOf(file));
 }
 
 /** Hears of each new snapshot of the session's folder, and null once it is no longer watched. */
@@ -125,15 +134,20 @@ export async function recordIgnored(session: Session, snapshot: string | null, w
   ]);
 }
 
-/** An agent can read the main checkout's files too. */
-export async function recordIgnoredOfCheckout(session: Session, main: UserGit, signal?: AbortSignal): Promise<void> {
-  const tops = await listIgnoredTops(main, signal);
-  const hasSubmodules = existsSync(join(session.root, '.gitmodules'));
-  for (const folder of hasSubmodules ? (await listSubmodules(main)).keys() : []) {
-    const root = join(session.root, toText(folder));
-    const inside = hasRepository(root) ? await listIgnoredTops(main.at(root), signal).catch(asAbsent) : null;
+/** A checkout's ignored files, and those of its submodules. */
+export async function listIgnoredIn(git: UserGit, { signal, all }: { signal?: AbortSignal; all?: boolean }) {
+  const tops = await listIgnoredTops(git, signal);
+  const hasSubmodules = existsSync(join(git.cwd, '.gitmodules'));
+  for (const folder of hasSubmodules ? (await listSubmodules(git)).keys() : []) {
+    const root = join(git.cwd, toText(folder));
+    const inside = hasRepository(root) ? await listIgnoredTops(git.at(root), signal).catch(asAbsent) : null;
     tops.push(...(inside ?? []).map((path) => childOf(folder, path)));
   }
-  await record(session, await listIgnoredFiles(session.root, tops), async () => []);
+  return listIgnoredFiles(git.cwd, tops, { all });
+}
+
+/** An agent can read the main checkout's files too. */
+export async function recordIgnoredOfCheckout(session: Session, main: UserGit, signal?: AbortSignal): Promise<void> {
+  await record(session, await listIgnoredIn(main, { signal }), async () => []);
   if (!session.watching) stamps.delete(session);
 }

@@ -1,0 +1,67 @@
+// Of ignored data, the record has only samples. So the keys that a landing brings are also looked for in all of it.
+import { join } from 'node:path';
+import { onDisk, statOf, toText } from '../../../base/byte-paths';
+import { keysIn } from '../../../base/keys';
+import { readPart } from '../../../base/read-part';
+import { nextSlice, sliceIsOver } from '../../../base/scheduling';
+import { asAbsent, type UserGit } from '../../../git';
+import type { Session } from '../../../sessions';
+import type { IgnoredFile } from '../../../snapshots';
+import { isBinary, READ_BYTES } from './fingerprints';
+import { OVERLAP, type Reader } from './matcher';
+import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf } from './record';
+
+interface Search {
+  stamp: string;
+  keys: Set<string>;
+  found: Set<string>;
+}
+
+/** What each long file was searched for and had, so that a second preview does not read it again. */
+const searches = new WeakMap<Session, Map<string, Search>>();
+
+/** The random tokens of a text file, or those of them that are `among` some. */
+export async function keysInFile(read: Reader, among?: Set<string>): Promise<Set<string>> {
+  const found = new Set<string>();
+  for (let from = 0; ; from += READ_BYTES) {
+    if (sliceIsOver()) await nextSlice();
+    const part = read(from, READ_BYTES + OVERLAP);
+    if (from === 0 && isBinary(part)) return found;
+    for (const key of keysIn(part, among)) found.add(key);
+    if (part.length <= READ_BYTES) return found;
+  }
+}
+
+async function search(session: Session, file: IgnoredFile, keys: Set<string>, signal?: AbortSignal) {
+  const known = searches.get(session) ?? new Map<string, Search>();
+  searches.set(session, known);
+  const [earlier, stamp] = [known.get(placeOf(file)), stampOf(file)];
+  if (earlier?.stamp === stamp && [...keys].every((key) => earlier.keys.has(key))) return earlier.found;
+  const found = await keysInFile((from, length) => {
+    signal?.throwIfAborted();
+    return readPart(onDisk(file.root, file.path), from, length) ?? '';
+  }, keys);
+  if (file.stats.size > READ_BYTES) known.set(placeOf(file), { stamp, keys, found });
+  return found;
+}
+
+/** For each key that an ignored file had first, that file. `places` has the path that each key would land in. */
+export async function findInIgnoredData(
+  { session, main, signal }: { session: Session; main: UserGit; signal?: AbortSignal },
+  places: Map<string, string>,
+): Promise<Map<string, string>> {
+  const { cwd, addDirs } = session.row;
+  const [keys, sources] = [new Set(places.keys()), new Map<string, string>()];
+  for (const root of keys.size > 0 ? new Set([cwd, session.root, ...addDirs]) : []) {
+    for (const file of (await listIgnoredIn(main.at(root), { signal, all: true }).catch(asAbsent)) ?? []) {
+      if (isLockfile(file.path) || isScript(file) || isRecordedWhole(session, file)) continue;
+      for (const key of await search(session, file, keys, signal)) {
+        if (!keys.has(key) || sources.has(key)) continue;
+        // A program's output has the keys of its source, and is newer.
+        const writtenAt = statOf(join(cwd, places.get(key)!))?.ctimeMs ?? Infinity;
+        if (file.stats.mtimeMs <= writtenAt) sources.set(key, toText(file.path));
+      }
+    }
+  }
+  return sources;
+}
