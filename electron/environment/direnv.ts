@@ -1,6 +1,7 @@
+// The state that direnv keeps in an environment, by which it unloads an `.envrc` again.
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { inflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import { z } from 'zod';
 import { targetStatOf } from '../base/byte-paths';
 import { nearestFolder } from '../base/paths';
@@ -8,35 +9,58 @@ import { Refusal } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 
 export const DIRENV_STATE = /^DIRENV_(DIR|FILE|DIFF|WATCHES)$/;
-const MAX_DIFF_BYTES = 16 << 20;
+const MAX_STATE_BYTES = 16 << 20;
 
-/** What direnv notes for its own unloading: the previous and the new value of each variable that it changed. */
+/** The previous and the new value of each variable that direnv changed. */
 const diffSchema = z.object({ p: z.record(z.string(), z.string()), n: z.record(z.string(), z.string()) });
+/** The key's case depends on direnv's version. */
+const watchesSchema = z.array(z.object({ path: z.string().optional(), Path: z.string().optional() }));
 
 /** `env` as it would be in `folders`: what direnv has loaded stays only if it would load the same file in one of them. */
 export function withDirenvOf(env: Environment, folders: string[]): Environment {
   if (!env.DIRENV_DIFF) return env;
   const loaded = env.DIRENV_FILE ?? path.join(env.DIRENV_DIR?.slice(1) ?? '', '.envrc');
   const home = existsSync(loaded) && realpathSync(path.dirname(loaded));
-  if (folders.some((folder) => nearestWith(path.basename(loaded), folder) === home)) return env;
+  return folders.some((folder) => nearestWith(path.basename(loaded), folder) === home) ? env : unloaded(env);
+}
 
-  const { p: previous, n: next } = readDiff(env.DIRENV_DIFF);
+export function unloaded(env: Environment): Environment {
+  if (!env.DIRENV_DIFF) return env;
+  const { p: previous, n: next } = diffOf(env);
   const untouched = Object.entries(env).filter(([name]) => !Object.hasOwn(next, name));
   return without({ ...previous, ...Object.fromEntries(untouched) }, DIRENV_STATE);
 }
+
+export const diffOf = ({ DIRENV_DIFF }: Environment) =>
+  DIRENV_DIFF ? decode('DIRENV_DIFF', DIRENV_DIFF, diffSchema) : { p: {}, n: {} };
+
+/** `env` with the record by which direnv takes it back to `clean`. */
+export function unloadingTo(clean: Environment, env: Environment): Environment {
+  const apart = (one: Environment, other: Environment) =>
+    Object.fromEntries(Object.entries(one).filter(([name, value]) => other[name] !== value && name !== 'DIRENV_DIFF'));
+  const packed = deflateSync(JSON.stringify({ p: apart(clean, env), n: apart(env, clean) }));
+  // direnv needs the padding, which Node's `base64url` leaves out.
+  return { ...env, DIRENV_DIFF: packed.toString('base64').replaceAll('+', '-').replaceAll('/', '_') };
+}
+
+/** The files that the loaded `.envrc` read or looked for. */
+export const watchedBy = ({ DIRENV_WATCHES }: Environment): string[] =>
+  DIRENV_WATCHES
+    ? decode('DIRENV_WATCHES', DIRENV_WATCHES, watchesSchema).flatMap((one) => one.path ?? one.Path ?? [])
+    : [];
 
 export function nearestWith(name: string, folder: string): string | null {
   const found = nearestFolder(folder, (one) => !!targetStatOf(path.join(one, name))?.isFile());
   return found ? realpathSync(found) : null;
 }
 
-function readDiff(encoded: string) {
+function decode<T>(name: string, encoded: string, schema: z.ZodType<T>): T {
   try {
-    const text = inflateSync(Buffer.from(encoded, 'base64url'), { maxOutputLength: MAX_DIFF_BYTES }).toString();
-    return diffSchema.parse(JSON.parse(text));
+    const text = inflateSync(Buffer.from(encoded, 'base64url'), { maxOutputLength: MAX_STATE_BYTES }).toString();
+    return schema.parse(JSON.parse(text));
   } catch {
     throw new Refusal(
-      'DIRENV_DIFF cannot be read, so Turnwise cannot tell which variables belong to another project. Use a new terminal.',
+      `${name} cannot be read, so Turnwise cannot tell which variables belong to another project. Use a new terminal.`,
     );
   }
 }

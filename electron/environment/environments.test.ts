@@ -166,3 +166,51 @@ test('memory asks the repository that it runs in, whatever GIT_DIR says', async 
   const lists = [await turnwise.run(['memory', 'list'], a), await turnwise.run(['memory', 'list'], b)];
   expect(lists.map(({ stdout }) => stdout.includes(question))).toEqual([true, false]);
 });
+
+/** A project whose tracked `.envrc` is allowed, and the variables of a terminal that has loaded it. */
+function withTrackedEnvrc(envrc, ignored = {}) {
+  const world = twoProjects();
+  const folder = world.turnwise.repository({ '.gitignore': 'seen*\n.env\n.envrc.local\n', '.envrc': envrc }, 'c/shop');
+  for (const [name, text] of Object.entries(ignored)) writeFileSync(path.join(folder, name), text);
+  return { ...world, folder, terminal: world.direnv(folder, envrc) };
+}
+
+test("a command's own variables hold over those of an .envrc @slow", async () => {
+  const { turnwise, folder, terminal, seen, command } = withTrackedEnvrc(
+    'export URL=pg://production DB_PATH=/production.db GONE=production HERE=$PWD\nPATH_add tools\n',
+  );
+  const own = { URL: 'pg://scratch', DB_PATH: '/scratch.db' };
+  const { GONE: _, ...rest } = terminal;
+  const session = await command({ ...rest, ...own, PATH: `/venv:${terminal.PATH}` }, NEW, folder);
+  const env = await seen(session);
+  expect([env.GONE, env]).toMatchObject([undefined, { ...own, HERE: session.cwd }]);
+  expect(env.PATH.split(':').slice(0, 2)).toEqual(['/venv', `${session.cwd}/tools`]);
+  expect(env.PATH).not.toContain(`${folder}/tools`);
+
+  const script = await command(own, NEW, folder);
+  expect(await seen(script)).toMatchObject({
+    ...own,
+    GONE: 'production',
+    PATH: expect.stringMatching(`^${script.cwd}/tools:.*${turnwise.bin}`),
+  });
+});
+
+test('an .envrc gives a worktree what it reads from ignored files @slow', async () => {
+  const { folder, terminal, seen, command, click } = withTrackedEnvrc(
+    'export HOST=staging\nsource_env_if_exists .envrc.local\ndotenv\nexport URL=pg://$HOST/$NAME\n',
+    { '.envrc.local': 'export HOST=mine\n', '.env': 'NAME=shop\n' },
+  );
+  for (const session of [await command(terminal, NEW, folder), await click(folder)])
+    expect(await seen(session)).toMatchObject({ URL: 'pg://mine/shop' });
+});
+
+test("what an .envrc takes from above its checkout is unloaded in a session's shell, and reaches no other project @slow", async () => {
+  const { turnwise, b, folder, terminal, seen, command } = withTrackedEnvrc('source_up\nexport URL=of-shop\n', {
+    '../.envrc': 'export ABOVE=of-shop\n',
+  });
+  const env = await seen(await command(terminal, NEW, folder));
+  expect(env).toMatchObject({ URL: 'of-shop', ABOVE: 'of-shop' });
+  const unloading = execFileSync('direnv', ['export', 'json'], { cwd: turnwise.root, env, stdio: 'pipe' });
+  expect(JSON.parse(unloading.toString())).toMatchObject({ URL: null, ABOVE: null, DIRENV_DIR: null });
+  expect(JSON.stringify(await seen(await command(env, NEW, b)))).not.toContain('of-shop');
+});

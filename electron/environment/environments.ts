@@ -9,6 +9,7 @@ import { contains, nearestFolder } from '../base/paths';
 import { OPENED_VARIABLE, STARTED_IN_VARIABLE, without, type Environment } from '../base/variables';
 import type { Database } from '../db';
 import { withDirenvOf } from './direnv';
+import { withEnvrc, type Worktree } from './envrc';
 import { askLogin, systemEnvironment, type Login } from './login';
 import { mergeEnvironments, OF_THE_ACCOUNT, OF_THE_LOGIN, withLocale } from './merge';
 
@@ -93,6 +94,10 @@ export class Environments {
     // Nobody has started its agent since the engine started, so a command that runs its checks stands in.
     const [visitor = null] = [...this.#visitors].findLast(([, id]) => asker === undefined && id === session.id) ?? [];
     return this.of(visitor && !this.#isElsewhere(visitor, session) ? visitor : null, folders);
+  }
+
+  async withEnvrc(env: Environment, folder: string, worktree?: Worktree, signal?: AbortSignal) {
+    return withEnvrc({ env, login: (await this.#askLogin()).env }, folder, worktree, signal);
   }
 
   /** Null if no command's variables are known for the session. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { z } from 'zod';
@@ -6,7 +6,8 @@ import { contains } from '../base/paths';
 import { messageOf } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
-import { DIRENV_STATE, nearestWith } from './direnv';
+import { DIRENV_STATE, nearestWith, watchedBy } from './direnv';
+import { withOwnVariables } from './own-variables';
 
 /** An `.envrc` may build a Nix shell. */
 const TIMEOUT_MS = 10 * 60_000;
@@ -16,7 +17,7 @@ const DIFFERS =
 
 const changesSchema = z.record(z.string(), z.string().nullable());
 
-interface Worktree {
+export interface Worktree {
   /** The checkout that it was made from, and its own top. */
   main: string;
   own: string;
@@ -27,7 +28,7 @@ interface Worktree {
  * `.envrc` that the user has allowed holds for as long as its content is the same.
  */
 export async function withEnvrc(
-  env: Environment,
+  { env, login }: Record<'env' | 'login', Environment>,
   folder: string,
   worktree?: Worktree,
   signal?: AbortSignal,
@@ -46,24 +47,32 @@ export async function withEnvrc(
     const entries = Object.entries({ ...given, ...changes });
     return Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
   };
+  const apply = async (cwd: string, given = env) => ({ env: withOwnVariables(await load(cwd, given), env, login) });
 
   try {
     const usersOwn = home && (await isAllowed(home)) ? home : null;
-    if (!hasOwn) return { env: usersOwn ? await load(usersOwn, env) : env };
+    if (!hasOwn) return usersOwn ? await apply(usersOwn) : { env };
     const [text, allowed] = [textIn(ownHome), await isAllowed(ownHome)];
     if (!home || inWorktree(home) !== ownHome || text !== textIn(home)) {
-      return allowed ? { env: await load(ownHome, env) } : { env, problem: usersOwn ? DIFFERS : undefined };
+      return allowed ? await apply(ownHome) : { env, problem: usersOwn ? DIFFERS : undefined };
     }
     // A copy follows the user's own. direnv allows one path with one content, so this also holds for its hook in a shell.
     if (allowed !== !!usersOwn) await run(ownHome, [usersOwn ? 'allow' : 'deny', '.']);
     if (!usersOwn) return { env };
     // What lies above the checkout does not lie above the worktree.
     const above = /\bsource_(up|env\w* +["']?\.\.)/.test(text) ? without(await load(home, env), DIRENV_STATE) : env;
-    return { env: await load(ownHome, above) };
+    return await apply(ownHome, above);
   } catch (error) {
     signal?.throwIfAborted();
     return { env, problem: `direnv could not load the .envrc. ${messageOf(error)}` };
   }
 }
+
+/** The files of the checkout at `root` that the loaded `.envrc` has read, apart from direnv's own cache. */
+export const envrcInputs = (env: Environment, root: string): string[] =>
+  watchedBy(env)
+    .filter((file) => contains(root, file) && statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
+    .filter((file) => !file.split('/').includes('.direnv'));
 
 const textIn = (folder: string) => readFileSync(path.join(folder, '.envrc'), 'latin1');

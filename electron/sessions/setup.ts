@@ -6,6 +6,7 @@ import { messageOf, Refusal } from '../base/refusal';
 import { BoundedOutput, runShellCommand } from '../process';
 import { copyIgnored, ignoredMatching, includedFiles, notingGenerated } from '../worktrees';
 import type { LockedSession, Session } from './session';
+import { filesOfEnvrc } from './working-folder';
 
 const TIMEOUT_MINUTES = 60;
 const LOG = 'setup.log';
@@ -79,8 +80,10 @@ export class Setup {
   }
 
   #included() {
+    const find = async (signal: AbortSignal) =>
+      includedFiles(this.session.root, [...LOCAL_FILES, ...(await filesOfEnvrc(this.session, signal))], signal);
     return this.#jobs.run((signal) =>
-      includedFiles(this.session.root, LOCAL_FILES, signal).catch((error) => {
+      find(signal).catch((error) => {
         if (signal.aborted) throw new Refusal('The set-up was cancelled.');
         this.session.warn(`Your local instructions and settings were not copied. ${messageOf(error)}`);
         return [];

@@ -4,7 +4,6 @@ import { overridden } from '../../agents';
 import { newId, slug } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import type { SessionRow } from '../../db';
-import { withEnvrc } from '../../environment';
 import { UserGit } from '../../git';
 import { existingFolder, type Projects } from '../../projects';
 import { defaultBase, freeFolder, prepareBranch, worktreeParent } from '../../worktrees';
@@ -31,8 +30,9 @@ export async function planSession(
   const request = { ...asked };
   const project = projects.get(request.projectId);
   await projects.requireGit();
+  const { environments } = context;
   const folder = request.folder ?? project.root;
-  const { env } = await withEnvrc(await context.environments.of(caller, [project.root, folder]), folder);
+  const { env } = await environments.withEnvrc(await environments.of(caller, [project.root, folder]), folder);
   const agent = await context.agents.launchable(request.agent, env);
   // Asking takes a moment, which can pass while the worktree is made.
   if (agent.adapter) void context.agents.help(agent).catch(() => {});
