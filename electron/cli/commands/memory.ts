@@ -176,6 +176,7 @@ export function addMemoryCommands(program: Command, global: GlobalOptions): void
         const result = await (await import('../../features/memory/capn')).exportEntries(chartStore, checkout);
         print(global, result);
         say(`Exported ${count(result.exported, 'chart')} to ${result.folder}.`);
+        if (result.removed > 0) say(`Deleted ${count(result.removed, 'file')} there whose chart you have removed.`);
       }),
     );
 }

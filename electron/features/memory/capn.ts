@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { DamagedChart, StoredChart } from '../../../shared/memory';
 import { writeAtomically } from '../../base/atomic-write';
@@ -24,6 +24,36 @@ function entriesIn(checkout: Checkout) {
   return folder;
 }
 
+/** The keys of all charts that have been exported or imported, one a line. Only it tells a removed chart from a colleague's new one. */
+const exchangedFile = ({ folder }: ChartStore) => path.join(folder, 'exchanged');
+
+function exchangedKeys(chartStore: ChartStore) {
+  const file = exchangedFile(chartStore);
+  return new Set(existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []);
+}
+
+function noteExchanged(chartStore: ChartStore, charts: StoredChart[]) {
+  const known = exchangedKeys(chartStore);
+  const lines = charts.flatMap(({ key }) => (known.has(key) ? [] : `${key}\n`));
+  if (lines.length > 0) appendFileSync(exchangedFile(chartStore), lines.join(''));
+}
+
+async function readEntries(checkout: Checkout, folder: string) {
+  const [entries, skipped]: [Map<string, StoredChart>, DamagedChart[]] = [new Map(), []];
+  for (const name of readdirSync(folder).filter((one) => one.endsWith('.md'))) {
+    if (sliceIsOver()) await nextSlice();
+    const file = path.join(folder, name);
+    try {
+      const chart = readChart(checkout.resolve(`${ENTRIES}/${name}`) ?? file, 'capn');
+      for (const backing of Object.keys(chart.files)) checkout.resolve(backing);
+      entries.set(file, { ...chart, by: 'import', sessionId: null });
+    } catch (error) {
+      skipped.push({ file, problem: messageOf(error) });
+    }
+  }
+  return { entries, skipped };
+}
+
 /** A time in the future is wrong, and must not put an entry ahead of what is known or is charted later. */
 function dated(chart: StoredChart, versions: IndexedFile[]): StoredChart {
   if (Date.parse(chart.at) <= Date.now()) return chart;
@@ -35,18 +65,8 @@ function dated(chart: StoredChart, versions: IndexedFile[]): StoredChart {
 export async function importEntries(memory: Memory, checkout: Checkout) {
   const folder = entriesIn(checkout);
   if (!folder) throw new Refusal(`There is no ${ENTRIES} in ${checkout.root}.`);
-  const [charts, skipped]: [StoredChart[], DamagedChart[]] = [[], []];
-  for (const name of readdirSync(folder).filter((one) => one.endsWith('.md'))) {
-    if (sliceIsOver()) await nextSlice();
-    const file = path.join(folder, name);
-    try {
-      const chart = readChart(checkout.resolve(`${ENTRIES}/${name}`) ?? file, 'capn');
-      for (const backing of Object.keys(chart.files)) checkout.resolve(backing);
-      charts.push({ ...chart, by: 'import', sessionId: null });
-    } catch (error) {
-      skipped.push({ file, problem: messageOf(error) });
-    }
-  }
+  const { entries, skipped } = await readEntries(checkout, folder);
+  const charts = [...entries.values()];
   let [imported, stale] = [0, 0];
   for (let start = 0; start < charts.length; start += CHARTS_A_CHANGE) {
     const { add = [] } = await memory.chartStore.change((index) => ({
@@ -59,11 +79,12 @@ export async function importEntries(memory: Memory, checkout: Checkout) {
     stale += add.filter((chart) => !checkout.holds(chart)).length;
     await nextSlice();
   }
+  noteExchanged(memory.chartStore, charts);
   if (imported > 0) await memory.charted(checkout);
   return { imported, stale, known: charts.length - imported, skipped };
 }
 
-/** Writes the charts that answer in this checkout. Other entries there stay. */
+/** Writes the charts that answer in this checkout. Of other entries, it deletes those whose charts have been removed. */
 export async function exportEntries(chartStore: ChartStore, checkout: Checkout) {
   const charts = (await chartStore.read((index) => index.charts(), true)).map(({ chart }) => chart);
   const fresh = charts
@@ -77,5 +98,11 @@ export async function exportEntries(chartStore: ChartStore, checkout: Checkout) 
     const temporary = path.join(folder, `.${id}-${process.pid}`);
     await writeAtomically(path.join(folder, `${id}.md`), toMarkdown(chart, 'capn'), { temporary });
   }
-  return { exported: newest.size, folder };
+  noteExchanged(chartStore, [...newest.values()]);
+  const [exchanged, held] = [exchangedKeys(chartStore), new Set(charts.map(({ key }) => key))];
+  const written = entriesIn(checkout);
+  const entries = written ? [...(await readEntries(checkout, written)).entries] : [];
+  const removed = entries.filter(([, { key }]) => exchanged.has(key) && !held.has(key));
+  for (const [file] of removed) rmSync(file);
+  return { exported: newest.size, removed: removed.length, folder };
 }

@@ -196,6 +196,18 @@ test('paths outside the checkout are refused, also through links', async () => {
   expect((await run(turnwise.root, 'list')).stderr).toMatch(/is in none\. Run this inside one\.$/m);
 });
 
+test("export deletes the entry of a chart that was removed, and leaves a colleague's", async () => {
+  const { main, json, chart, ask } = twoCheckouts();
+  const { id } = await chart(main, CART, 'src/cart.ts');
+  await json(main, 'export');
+  const entry = readFileSync(path.join(main, '.capn/entries', `${id}.md`), 'utf8');
+  writeFiles(main, { '.capn/entries/theirs.md': entry.replace(CART, MAIL) });
+  await json(main, 'unchart', id);
+  expect(await json(main, 'export')).toMatchObject({ exported: 0, removed: 1 });
+  expect(await json(main, 'import')).toMatchObject({ imported: 1 });
+  expect([await ask(main, CART), (await ask(main, MAIL)).length]).toEqual([[], 1]);
+});
+
 test("export writes cap'n hook's entries, and import reads them with their own fingerprints", async () => {
   const { main, other, json, chart, ask, turnwise } = twoCheckouts();
   const { id, at } = await chart(main, CART, 'src/cart.ts,src/tax.ts', 'Two lines\n---\nof details');
