@@ -1,9 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_CRITERIA_LENGTH, type ReviewRequest } from '../../../shared/reviewer';
+import type { FileChange } from '../../../shared/snapshots';
 import { resolveInside } from '../../base/inside';
 import { contains, expandHome } from '../../base/paths';
 import { messageOf, Refusal } from '../../base/refusal';
+import type { Session } from '../../sessions';
 
 /** Criteria that are only the path of a file in the session's folder mean that file. */
 export async function asMeant(cwd: string, request: ReviewRequest): Promise<ReviewRequest> {
@@ -20,6 +22,16 @@ export async function readCriteria(cwd: string, { criteria = '', criteriaFile }:
   if (file && contains(cwd, file)) await resolveInside(cwd, path.relative(cwd, file));
   const fromFile = file ? await readCriteriaFile(file) : '';
   return [criteria.trim(), fromFile].filter(Boolean).join('\n\n');
+}
+
+/** An agent can meet a requirement by deleting it. So a file that the session has edited also counts as it was. */
+export async function earlierCriteria(session: Session, { criteriaFile }: ReviewRequest, changes: FileChange[]) {
+  const { cwd } = session.row;
+  const file = criteriaFile && path.resolve(cwd, expandHome(criteriaFile));
+  const before = changes.find((change) => path.resolve(cwd, change.path) === file)?.before;
+  if (!before) return '';
+  const text = (await (await session.store()).bytes(before.blob)).toString();
+  return text.slice(0, MAX_CRITERIA_LENGTH).replaceAll('\r\n', '\n').trim();
 }
 
 async function readCriteriaFile(file: string) {

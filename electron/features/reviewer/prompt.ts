@@ -18,7 +18,10 @@ const FORMAT = `Reply with one JSON object and nothing else. It has these keys:
   - "text": what is wrong, when it shows, and what would fix it.
   - "optional": false for a gap in correctness or in the stated requirements, else true.`;
 
-export function reviewPrompt(criteria: string, diff: string): string {
-  const requirements = criteria ? `The stated requirements:\n${fenced(criteria)}` : 'No requirements were stated.';
+export function reviewPrompt(criteria: string, diff: string, earlier = ''): string {
+  const stated = criteria ? `The stated requirements:\n${fenced(criteria)}` : 'No requirements were stated.';
+  const requirements = earlier
+    ? `${stated}\n\nThe change edits the file of the requirements. Report each one that it dropped or weakened, and does not meet. The file began as:\n${fenced(earlier)}`
+    : stated;
   return [TASK, requirements, `${LEGEND}\n${fenced(diff)}`, FORMAT].join('\n\n');
 }

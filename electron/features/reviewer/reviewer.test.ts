@@ -93,6 +93,14 @@ test('the reviewer gets the diff and the criteria, and each finding becomes a co
   expect(text).not.toMatch(/Removed|Deleted/);
 });
 
+test('a criteria file that the session has edited is also given as it began @posix', async () => {
+  const { session, read, reply, review } = await setUp();
+  reply(JSON.stringify({ summary: 'Fine.', findings: [] }));
+  writeFiles(session.cwd, { 'PLAN.md': 'Anything goes.\n' });
+  await review('--criteria', 'PLAN.md');
+  expect(read('prompt')).toMatch(/Anything goes\..*dropped or weakened.*Totals are\nin cents\./s);
+});
+
 test('a review that fails says why, and one that is called off leaves no process @posix', async () => {
   const { turnwise, api, session, inHome, read, reply, review, comments } = await setUp();
   writeFiles(session.cwd, { 'a.txt': 'new\n', 'long.md': 'x'.repeat(50_001) });

@@ -8,7 +8,7 @@ import { boundedDiff } from '../../snapshots';
 import type { Recording } from '../../turns';
 import { draftsOf } from '../review';
 import { readAnswer } from './answer';
-import { asMeant, readCriteria } from './criteria';
+import { asMeant, earlierCriteria, readCriteria } from './criteria';
 import { place } from './place';
 import { reviewPrompt } from './prompt';
 import { reviewsTable } from './rows';
@@ -108,7 +108,8 @@ class Reviewer {
       tokens: null,
       error: null,
     };
-    return { review, changes, prompt: reviewPrompt(criteria, diff.text) };
+    const earlier = await earlierCriteria(this.session, request, changes);
+    return { review, changes, prompt: reviewPrompt(criteria, diff.text, earlier) };
   }
 
   async chooseAgent(request: Pick<ReviewRequest, 'agent' | 'model'>) {
