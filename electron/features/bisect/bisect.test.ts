@@ -29,6 +29,19 @@ async function start(checks, files) {
   return { ...world, session, bisect, shown, turn, use };
 }
 
+test('a finding says that an extra folder has changed, since no run rewinds that @slow', async () => {
+  const { turnwise, api, open, bisect, use } = await start({}, { 'a.txt': 'good\n' });
+  const extra = turnwise.repository({ 'x.txt': 'x\n' }, 'extra');
+  const session = await open({ addDirs: [extra] });
+  await session.turn(() => writeFiles(extra, { 'x.txt': 'y\n' }));
+  await session.turn({ 'a.txt': 'bad\n' });
+  await use({ test: GOOD });
+  const findings = [];
+  for await (const { finding } of await api.bisect.run({ ...session, check: 'test' })) findings.push(finding);
+  expect(findings.at(-1)).toMatchObject({ turn: 2, text: expect.stringContaining('An extra folder has changed too') });
+  expect((await bisect('test')).text).not.toContain('extra folder');
+});
+
 test.runIf(FULL)('names the turn among 64 in at most 9 runs, with an edit before every turn', async () => {
   const { session, bisect, use, read, outside } = await start({});
   for (let n = 1; n <= 64; n++) {

@@ -7,7 +7,7 @@ import { nameCauses } from './later-causes';
 import { search, type SearchResult } from './search';
 import { TrialRunner, type Request } from './trial-runner';
 import { TriedStates } from './tried-states';
-import { sentenceOf } from './wording';
+import { EXTRAS_CHANGED, sentenceOf } from './wording';
 
 const PASSES_WITHOUT = { passes: true, fails: false, 'already-undone': false, conflicts: null };
 
@@ -77,13 +77,15 @@ export async function findCause(context: Context, session: Session, request: Req
   }
 
   const [found, shown] = await conclude().finally(() => trials.end());
+  const extras = new Set(steps.map(({ content }) => content.split(' ').slice(1).join()));
+  const doubt = extras.size > 1 && trials.runs > 0 && found.cause !== 'passes-now' ? ` ${EXTRAS_CHANGED}` : '';
   const finding: Finding = {
     turn: null,
     passesWithout: found.cause === 'turn' ? PASSES_WITHOUT[found.without] : null,
     ...found,
     check: check.name,
     command: check.run,
-    text: sentenceOf(check.run, found),
+    text: sentenceOf(check.run, found) + doubt,
     runs: trials.runs,
     output: outputOf(shown),
   };

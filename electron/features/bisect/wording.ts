@@ -19,6 +19,10 @@ function putBack(turns: number[]): string {
 
 export const placeAfter = (turn: number) => (turn === 0 ? 'before the first turn' : `after turn ${turn}`);
 
+/** A check reaches an extra folder by its own path, which no scratch folder can stand in for. */
+export const EXTRAS_CHANGED =
+  'An extra folder has changed too, and each run had its present files, so the cause may be there.';
+
 const WITHOUT = {
   passes: 'It passes without that turn.',
   fails: 'It still fails without that turn, so a later change is at fault too.',
