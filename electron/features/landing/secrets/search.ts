@@ -11,6 +11,9 @@ import { isBinary, READ_BYTES } from './fingerprints';
 import { OVERLAP, type Reader } from './matcher';
 import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf } from './record';
 
+/** To look for this many one by one is quicker than to split a text into words. */
+const FEW_KEYS = 10;
+
 interface Search {
   stamp: string;
   keys: Set<string>;
@@ -23,11 +26,13 @@ const searches = new WeakMap<Session, Map<string, Search>>();
 /** The random tokens of a text file, or those of them that are `among` some. */
 export async function keysInFile(read: Reader, among?: Set<string>): Promise<Set<string>> {
   const found = new Set<string>();
+  const few = among && among.size <= FEW_KEYS && [...among];
   for (let from = 0; ; from += READ_BYTES) {
     if (sliceIsOver()) await nextSlice();
     const part = read(from, READ_BYTES + OVERLAP);
     if (from === 0 && isBinary(part)) return found;
-    for (const key of keysIn(part, among)) found.add(key);
+    const mayHave = !few || few.some((key) => part.includes(key));
+    for (const key of mayHave ? keysIn(part, among) : []) found.add(key);
     if (part.length <= READ_BYTES) return found;
   }
 }
