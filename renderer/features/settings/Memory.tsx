@@ -8,9 +8,9 @@ import { WhenLoaded } from '../../ui/WhenLoaded';
 interface Props {
   value: EditableSettings['memory'];
   onChange: (value: EditableSettings['memory']) => void;
-  /** Unset until the user edits it. */
-  endpoint: Endpoint | undefined;
-  onEndpoint: (endpoint: Endpoint) => void;
+  /** The parts that the user has edited. */
+  endpoint: Partial<Endpoint> | undefined;
+  onEndpoint: (edited: Partial<Endpoint>) => void;
 }
 
 export function MemorySettings({ value, onChange, endpoint, onEndpoint }: Props) {
@@ -32,7 +32,7 @@ export function MemorySettings({ value, onChange, endpoint, onEndpoint }: Props)
         It is fetched from Hugging Face when the first chart is made, and runs on this machine.
       </Checkbox>
       <WhenLoaded result={stored} loading="Reading the endpoint…">
-        {(saved) => <EndpointFields value={endpoint ?? saved} hasKey={saved.hasKey} onChange={onEndpoint} />}
+        {(saved) => <EndpointFields value={{ ...saved, ...endpoint }} hasKey={saved.hasKey} onChange={onEndpoint} />}
       </WhenLoaded>
     </section>
   );
@@ -41,7 +41,7 @@ export function MemorySettings({ value, onChange, endpoint, onEndpoint }: Props)
 interface FieldsProps {
   value: Endpoint;
   hasKey: boolean;
-  onChange: (endpoint: Endpoint) => void;
+  onChange: (edited: Partial<Endpoint>) => void;
 }
 
 function EndpointFields({ value: { url, model }, hasKey, onChange }: FieldsProps) {
@@ -54,7 +54,7 @@ function EndpointFields({ value: { url, model }, hasKey, onChange }: FieldsProps
             placeholder="http://localhost:11434/v1"
             spellCheck={false}
             value={url}
-            onChange={(event) => onChange({ url: event.target.value, model })}
+            onChange={(event) => onChange({ url: event.target.value })}
           />
         </Field>
         <Field label="Embeddings model">
@@ -62,7 +62,7 @@ function EndpointFields({ value: { url, model }, hasKey, onChange }: FieldsProps
             className="field"
             spellCheck={false}
             value={model}
-            onChange={(event) => onChange({ url, model: event.target.value })}
+            onChange={(event) => onChange({ model: event.target.value })}
           />
         </Field>
       </div>

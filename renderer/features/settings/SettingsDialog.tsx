@@ -6,15 +6,16 @@ import { Dialog } from '../../ui/Dialog';
 import { useCloseDialog } from '../../ui/dialog-state';
 import { showSuccess } from '../../ui/toasts';
 import { WhenLoaded } from '../../ui/WhenLoaded';
-import { editsOf, formOf } from './agent-forms';
+import { formOf } from './agent-forms';
 import { Agents } from './Agents';
 import { DeclaredFields } from './DeclaredFields';
 import { General } from './General';
+import { withLeaves } from './leaves';
 import { MemorySettings } from './Memory';
 import { SECTIONS, type SettingsSection } from './sections';
 import { ShorterRetention, useShorterRetention } from './ShorterRetention';
 import { Snapshots } from './Snapshots';
-import { dropUnsavedSettings, useUnsavedSettings } from './unsaved';
+import { dropUnsavedSettings, editSettings, hasChanges, saveSettings, useUnsavedSettings } from './unsaved';
 import { Verification } from './Verification';
 
 export function SettingsDialog({ section: first = 'General' }: { section?: SettingsSection }) {
@@ -25,17 +26,14 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
   });
   const [shown, show] = useState(first);
   const { edits, agents: edited, endpoint } = useUnsavedSettings();
-  const unsaved = !!(edits ?? edited ?? endpoint);
+  const unsaved = useUnsavedSettings(hasChanges);
   const [cameBack] = useState(unsaved);
-  const change = (patch: Partial<EditableSettings>) => useUnsavedSettings.setState({ edits: { ...edits, ...patch } });
   const shorter = useShorterRetention(saved.data?.[0].retentionDays, edits?.retentionDays);
   const [agreedDays, setAgreedDays] = useState<number>();
   const agreed = shorter?.days === agreedDays;
   const action = useMutation({
     mutationFn: async () => {
-      if (endpoint) await api.memory.setEndpoint(endpoint);
-      await api.settings.update({ ...edits, agents: edited ? editsOf(edited.entries, edited.forms) : [] });
-      dropUnsavedSettings();
+      await saveSettings();
       close();
       showSuccess('Saved the settings.');
     },
@@ -66,7 +64,8 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
         <div key={shown} className="-mr-3 flex min-w-0 flex-1 flex-col gap-3.5 overflow-y-auto p-px pr-3 *:shrink-0">
           <WhenLoaded result={saved} loading="Reading the settings…">
             {([settings, agents]) => {
-              const value = { ...settings, ...edits };
+              const value = withLeaves(settings, edits);
+              const change = (patch: Partial<EditableSettings>) => editSettings(value, patch);
               return {
                 General: <General value={value} onChange={change} />,
                 Agents: (
@@ -84,7 +83,7 @@ export function SettingsDialog({ section: first = 'General' }: { section?: Setti
                     value={value.memory}
                     onChange={(memory) => change({ memory })}
                     endpoint={endpoint}
-                    onEndpoint={(typed) => useUnsavedSettings.setState({ endpoint: typed })}
+                    onEndpoint={(typed) => useUnsavedSettings.setState({ endpoint: { ...endpoint, ...typed } })}
                   />
                 ),
                 Snapshots: <Snapshots value={value} onChange={change} />,
