@@ -1,7 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, randomUUID } from 'node:crypto';
-import { appendFileSync, readFileSync, realpathSync, truncateSync, writeFileSync, type Stats } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import {
+  appendFileSync,
+  constants,
+  readFileSync,
+  realpathSync,
+  truncateSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
+import { copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_EDIT_BYTES, TOO_LARGE, type DiskFile, type Draft } from '../../../shared/files';
 import { writeAtomically } from '../../base/atomic-write';
@@ -10,6 +18,7 @@ import { explained, resolveInside } from '../../base/inside';
 import { Refusal } from '../../base/refusal';
 import { copyAttributes, Markers } from '../../snapshots';
 import { inStyle, toEditable, toStored } from './line-endings';
+import { ReplacedFile } from './replaced-file';
 
 const MISSING = { kind: 'missing', version: 'missing' } as const;
 
@@ -31,29 +40,83 @@ export async function readTextFile(root: string, given: string): Promise<DiskFil
   }
 }
 
+/** Hears of the writes that another program makes to the file which a save has replaced. */
+export interface LateWrites {
+  /** Takes over the replaced file, and is to close it. */
+  hold(replaced: ReplacedFile): void;
+  /** Such a write is about to take the place of `text`. */
+  willOverwrite(text: string): void;
+}
+
 /** Returns null, and writes nothing, if the file is no longer at the draft's base. */
-export async function saveTextFile(root: string, given: string, draft: Draft): Promise<DiskFile | null> {
+export async function saveTextFile(
+  root: string,
+  given: string,
+  draft: Draft,
+  late: LateWrites,
+): Promise<DiskFile | null> {
   const file = await resolveInside(root, given);
-  const temporary = path.join(path.dirname(file), TEMPORARY + randomUUID());
-  const atBase = (found: ReturnType<typeof load>) => (found ? versionOf(found.bytes) : MISSING.version) === draft.base;
   try {
     const old = load(file, given);
-    if (!atBase(old)) return null;
+    if ((old ? versionOf(old.bytes) : MISSING.version) !== draft.base) return null;
     if (old && !(old.stat.mode & 0o222)) throw new Refusal(`${given} is read-only, so nothing was saved.`);
     const bytes = Buffer.from(old ? toStored(draft.text, old.bytes.toString()) : inStyle(draft.text, draft.style));
     if (bytes.length > MAX_EDIT_BYTES) throw new Refusal(TOO_LARGE);
-    if (old && old.stat.nlink > 1 && !isInstalled(realpathSync.native(root), file)) {
-      writeInPlace(file, bytes, old.bytes);
-      return textFile(bytes);
-    }
-    await mkdir(path.dirname(file), { recursive: true });
-    const write = () => writeLike(temporary, bytes, old && file);
-    // The agent may have written meanwhile.
-    const saved = await writeAtomically(file, write, { temporary, onlyIf: () => atBase(load(file, given)) });
+    let saved;
+    if (!old) saved = await create(file, bytes);
+    else if (old.stat.nlink > 1 && !isInstalled(realpathSync.native(root), file))
+      saved = writeInPlace(file, bytes, old.bytes);
+    else saved = await replace(file, bytes, old.bytes, late);
     return saved ? textFile(bytes) : null;
   } catch (error) {
     throw explained(error, given, 'save');
   }
+}
+
+const temporaryBeside = (file: string) => path.join(path.dirname(file), TEMPORARY + randomUUID());
+
+function holds(file: string, bytes: Buffer) {
+  const stat = statOf(file);
+  return !!stat?.isFile() && stat.size === bytes.length && readFileSync(file).equals(bytes);
+}
+
+/** A link, unlike a rename, fails if the agent has just made the file. */
+async function create(file: string, bytes: Buffer): Promise<boolean> {
+  const temporary = temporaryBeside(file);
+  await mkdir(path.dirname(file), { recursive: true });
+  try {
+    await writeLike(temporary, bytes, null);
+    // Some file systems have no links.
+    await link(temporary, file).catch(() => copyFile(temporary, file, constants.COPYFILE_EXCL));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
+  } finally {
+    await rm(temporary, { force: true }).catch(() => {});
+  }
+}
+
+async function replace(file: string, bytes: Buffer, old: Buffer, late: LateWrites): Promise<boolean> {
+  const temporary = temporaryBeside(file);
+  const write = () => writeLike(temporary, bytes, file);
+  // Windows replaces no file that is open, so there the save waits for the other program, and compares again.
+  if (process.platform === 'win32') return writeAtomically(file, write, { temporary, onlyIf: () => holds(file, old) });
+
+  const replaced = new ReplacedFile(file, old, () => {
+    const fits = (statOf(file)?.size ?? Infinity) <= MAX_EDIT_BYTES;
+    late.willOverwrite(toEditable((fits ? readFileSync(file) : bytes).toString()).text);
+  });
+  let saved = false;
+  try {
+    saved = await writeAtomically(file, write, { temporary, onlyIf: () => holds(file, old) && replaced.isAtItsPath });
+  } finally {
+    if (!saved) replaced.close();
+  }
+  if (!saved) return false;
+  replaced.follow();
+  late.hold(replaced);
+  return true;
 }
 
 function load(file: string, given: string): { bytes: Buffer; stat: Stats } | null {
@@ -77,13 +140,21 @@ const isInstalled = (root: string, file: string) =>
   new Markers(root).covers(toBytes(path.relative(root, file).replaceAll(path.sep, '/')));
 
 /** The only way to keep hard links. The file grows first, so that a full disk fails before any old byte is gone. */
-function writeInPlace(file: string, bytes: Buffer, old: Buffer) {
+function writeInPlace(file: string, bytes: Buffer, old: Buffer): boolean {
+  if (!holds(file, old)) return false;
+  const growth = bytes.subarray(old.length);
   try {
-    appendFileSync(file, bytes.subarray(old.length));
+    appendFileSync(file, growth);
   } catch (error) {
     truncateSync(file, old.length);
     throw error;
   }
-  writeFileSync(file, bytes, { flag: 'r+', flush: true });
-  truncateSync(file, bytes.length);
+  // The agent may have appended too, on either side of that.
+  const tail = readFileSync(file).subarray(old.length);
+  const at = tail.indexOf(growth);
+  const whole = at < 0 ? bytes : Buffer.concat([bytes, tail.subarray(0, at), tail.subarray(at + growth.length)]);
+  // Before the write, whose flush takes long.
+  if (bytes.length < old.length) truncateSync(file, whole.length);
+  writeFileSync(file, whole, { flag: 'r+', flush: true });
+  return true;
 }

@@ -5,11 +5,14 @@ import { Serial } from '../../base/serial';
 import { perSession, type Session } from '../../sessions';
 import { logFaultOf } from '../../worktrees';
 import { editsOf, holdsEdits } from './line-edits';
+import type { ReplacedFile } from './replaced-file';
 import { fileSavesTable, type FileSaveRow } from './rows';
 import { readTextFile, saveTextFile } from './text-file';
 
 /** Saved files are polled, because the snapshots' watcher skips ignored files. */
 const POLL_MS = 400;
+/** Each takes a descriptor and a watch. */
+const MOST_REPLACED = 32;
 
 /**
  * Keeps what the user saves during a turn, which no snapshot holds if the agent then writes over it. A save that
@@ -20,6 +23,7 @@ class TurnSaves {
   /** The version of the file that each save was last compared with. */
   readonly #compared = new WeakMap<FileSaveRow, string>();
   readonly #serial = new Serial();
+  readonly #replaced: ReplacedFile[] = [];
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly session: Session) {
@@ -35,18 +39,29 @@ class TurnSaves {
   /** Like `saveTextFile`. `turn` names the turn that is running in the folder, if one is. */
   save(path: string, draft: Draft, turn: string | null): Promise<DiskFile | null> {
     return this.#serial.run(async () => {
-      const { id: sessionId, cwd } = this.session.row;
+      const { cwd } = this.session.row;
       const old = await readTextFile(cwd, path);
       this.#compare(path, old);
-      const file = await saveTextFile(cwd, path, draft);
-      if (file?.kind !== 'text') return file;
+      const oldText = old.kind === 'text' ? old.text : '';
+      let keptLate = false;
+      const file = await saveTextFile(cwd, path, draft, {
+        hold: (replaced) => this.#hold(replaced),
+        willOverwrite: (text) => {
+          this.#forgetStanding(path);
+          this.#keep({
+            path,
+            turn: turn ?? 'another program’s write',
+            saved: editsOf(oldText, text, []),
+            overwritten: true,
+          });
+          keptLate = true;
+        },
+      });
+      if (file?.kind !== 'text' || keptLate) return file;
       const earlier = this.#rows.filter((row) => row.path === path && !row.overwritten);
       if (turn) {
         const edits = earlier.map((row) => row.saved);
-        const saved = editsOf(old.kind === 'text' ? old.text : '', file.text, edits);
-        const row = { id: randomUUID(), sessionId, path, turn, saved, overwritten: false };
-        this.session.context.database.table(fileSavesTable).insert(row);
-        this.#rows.push(row);
+        this.#keep({ path, turn, saved: editsOf(oldText, file.text, edits), overwritten: false });
       }
       for (const { id } of earlier) this.forget(id);
       this.#compare(path, file);
@@ -70,10 +85,32 @@ class TurnSaves {
   /** Takes the last look, while the folder is still there. */
   async stop(): Promise<void> {
     await this.#serial.drained();
+    for (const replaced of this.#replaced.splice(0)) replaced.close();
     if (!this.#timer) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     await this.#look(false);
+  }
+
+  #keep(save: Omit<FileSaveRow, 'id' | 'sessionId'>) {
+    const row = { id: randomUUID(), sessionId: this.session.row.id, ...save };
+    this.session.context.database.table(fileSavesTable).insert(row);
+    this.#rows.push(row);
+    if (row.overwritten) this.session.announce();
+  }
+
+  #forgetStanding(path: string) {
+    for (const row of this.#rows) if (row.path === path && !row.overwritten) this.forget(row.id);
+  }
+
+  /** The oldest that nothing has written to goes first. */
+  #hold(replaced: ReplacedFile) {
+    if (this.#replaced.length >= MOST_REPLACED)
+      this.#replaced
+        .sort((a, b) => a.writtenAt - b.writtenAt)
+        .shift()!
+        .close();
+    this.#replaced.push(replaced);
   }
 
   #lookSoon() {
