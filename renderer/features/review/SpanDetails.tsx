@@ -61,7 +61,7 @@ export function OutsideDetail({ edit: { afterTurn } }: { edit: OutsideEdit }) {
       title="Outside a turn"
       facts={[
         afterTurn === 0 ? 'Before the first turn' : `After turn ${afterTurn}`,
-        'changed by you or by another program',
+        'changed by you, another program or an update from the base',
       ]}
     />
   );
