@@ -1,4 +1,4 @@
-import { count, inSentence, listSome } from './words';
+import { count, inSentence, listAll, listSome, shortened } from './words';
 
 /** What removing a worktree needs the user's word for, because no commit can hold it. */
 export interface Loss {
@@ -41,11 +41,43 @@ export type CloseResult =
     }
   | { status: 'needs-consent'; losses: Loss[] };
 
+/** Something that the user wrote, and that has reached neither a file nor the agent. */
+export interface Unsent {
+  kind: 'edit' | 'save' | 'prompt' | 'comment' | 'text';
+  /** The file that it is for, if any. */
+  path: string | null;
+  /** Null for a version of a whole file. */
+  text: string | null;
+}
+
+export const UNSENT_KINDS: Record<Unsent['kind'], string> = {
+  edit: 'unsaved edit',
+  save: 'overwritten save',
+  prompt: 'queued prompt',
+  comment: 'unsent comment',
+  text: 'unsent draft',
+};
+
+/** Its file and its first words. */
+export function nameUnsent({ path, text }: Unsent): string {
+  const words = text && `“${shortened(text.trim().replace(/\s+/g, ' '), 60)}”`;
+  return inSentence([path, words].filter(Boolean).join(': '));
+}
+
+export function describeUnsent(unsent: Unsent[]): string {
+  const kinds = Object.entries(UNSENT_KINDS).flatMap(([kind, noun]) => {
+    const alike = unsent.filter((one) => one.kind === kind);
+    const files = [...new Set(alike.flatMap(({ path }) => path ?? []))];
+    return alike.length > 0 ? `${count(alike.length, noun)}${files.length > 0 ? ` (${some(files)})` : ''}` : [];
+  });
+  return `It has ${listAll(kinds)}.`;
+}
+
 export type DeleteResult =
   /** `keptBranch` stays because it has work that has not landed, or is not the session's own. */
   | { status: 'deleted'; keptBranch: string | null }
-  /** Nothing was deleted, since these paths exist nowhere else. */
-  | { status: 'needs-consent'; paths: string[]; problem: string | null };
+  /** Nothing was deleted, since these paths and texts exist nowhere else. */
+  | { status: 'needs-consent'; paths: string[]; unsent: Unsent[]; problem: string | null };
 
 const some = (paths: string[]) => inSentence(listSome(paths, 3));
 
@@ -61,12 +93,15 @@ export interface OnlyCopies {
   unheld: string[];
   /** Why it could not be looked into. */
   problem: string | null;
+  /** Empty while the session is open. */
+  unsent: Unsent[];
 }
 
-export function describeOnlyCopies({ setAside, unheld, problem }: OnlyCopies): string {
+export function describeOnlyCopies({ setAside, unheld, unsent, problem }: OnlyCopies): string {
   const sentences = [
     unheld.length > 0 && `Only its last snapshot has the changes to ${count(unheld.length, 'file')}: ${some(unheld)}.`,
     setAside.length > 0 && `It has files set aside: ${some(setAside)}.`,
+    unsent.length > 0 && describeUnsent(unsent),
     problem && `Its work could not be looked for elsewhere: ${problem}`,
   ];
   return sentences.filter(Boolean).join(' ');

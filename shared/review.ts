@@ -57,8 +57,8 @@ export interface Comment extends z.infer<typeof commentLocation> {
   quote: string;
   /** The comment is in a prompt that waits in the queue. It stays until that is delivered, and is a draft again if not. */
   queued: boolean;
-  /** Set if a reviewing agent wrote it or, with `onForge`, a reviewer of the pull request. */
-  finding: { by: string; optional: boolean; choice: FindingChoice; onForge?: true } | null;
+  /** Set if a reviewing agent wrote it or, with `onForge`, a reviewer of the pull request. It is `edited` by the user. */
+  finding: { by: string; optional: boolean; choice: FindingChoice; onForge?: true; edited?: true } | null;
 }
 
 export const isToSend = ({ queued, finding }: Comment) => !queued && (!finding || finding.choice === 'picked');

@@ -6,7 +6,7 @@ const textId = z.object({ page, kind: z.string().max(100), key: z.string() });
 
 /** What the user has typed into one field or form of a `page`, which is one load of a tab or window. */
 export interface TypedText extends z.infer<typeof textId> {
-  /** JSON, which only the page reads. */
+  /** JSON in the page's own shapes. The engine reads it only to say what a session holds. */
   value: string;
 }
 

@@ -57,6 +57,7 @@ test('another agent reviews the changes, and its findings are sent or dismissed 
   await app.button('Review the changes').click();
   await expect(card.getByRole('status')).toHaveText('2 gaps found, 2 optional remarks', { timeout: 60_000 });
   expect(model.asked.at(-1)).toContain('Take 10% off.\n\nTotals stay in whole cents.');
+  await expect(card.getByLabel('Criteria')).toHaveValue('Take 10% off.');
   await card.scrollIntoViewIfNeeded();
   await app.shoot('reviewer-done');
 

@@ -168,8 +168,8 @@ test('a double click discards one prompt, which can be undone; a close keeps pro
   await app.command('settings snapshots');
   await limit.fill('20');
   await app.button('Expire closed sessions early…').click();
-  await expect(dialog).toContainText('deleted for good');
-  await app.button('Cancel').click();
+  await expect(dialog).toContainText('Nothing can expire');
+  await app.button('Close', dialog).click();
   await expect(limit).toHaveValue('20');
   await app.shoot('settings-unsaved');
   await page.keyboard.press('Escape');

@@ -1,3 +1,4 @@
+import type { Unsent } from '../../shared/closing';
 import type { NewPrompt } from '../../shared/contract';
 import type { NewSession } from '../../shared/new-session';
 import type { Step } from '../../shared/steps';
@@ -55,6 +56,10 @@ export type Events = {
   stopping: [session: Session];
   /** The last moment at which its folder is watched. */
   willStopWatching: [session: Session];
+  /** A feature that keeps what the user wrote for a session adds it here, so that it cannot go without their word. */
+  listingUnsent: [session: Session, found: Unsent[]];
+  /** The user has given that word. */
+  discardingUnsent: [session: Session];
   /** The last moment at which its snapshots can be read. */
   willExpire: [session: Session];
   /** The session's snapshots are being deleted. */

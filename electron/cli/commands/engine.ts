@@ -87,7 +87,7 @@ async function collect(api: Api, global: GlobalOptions, request: { dryRun: boole
   for (const kept of result.kept) {
     const session = sessions.find(({ id, state }) => id === kept.id && state === 'closed');
     if (!session) continue;
-    const where = kept.setAside.length > 0 ? ` They are in ${printable(kept.folder)}.` : '';
+    const where = kept.setAside.length > 0 ? ` What is set aside is in ${printable(kept.folder)}.` : '';
     const why = `${describeOnlyCopies(kept)}${where}`;
     if (request.discard) say(`"${session.name}" would go, with all that it holds. ${why}`);
     else say(`"${session.name}" is kept back. ${why} To let it go: turnwise gc --force --session ${session.id}`);

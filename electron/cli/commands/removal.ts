@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { realpath } from 'node:fs/promises';
+import { nameUnsent, UNSENT_KINDS } from '../../../shared/closing';
 import { Refusal } from '../../base/refusal';
 import { absolute } from '../common/arguments';
 import { withEngine } from '../common/engine-client';
@@ -14,7 +15,7 @@ export function addRemovalCommands(program: Command, global: GlobalOptions): voi
     .description(
       'delete a closed session with its worktree and snapshots; work that has not landed stays on its branch',
     )
-    .option('--force', 'delete it even with files that nothing else holds')
+    .option('--force', 'delete it even with files or unsent text that nothing else holds')
     .action(({ force = false }) =>
       withSession(global, async ({ api, session, sessionId }) => {
         refuseToAgents('delete a session');
@@ -24,8 +25,13 @@ export function addRemovalCommands(program: Command, global: GlobalOptions): voi
           const heading = result.problem
             ? `Its work could not be looked for elsewhere: ${result.problem}`
             : `Only "${session.name}" has these:`;
-          const advice = 'The session was kept. Resume it to get them, or add --force.';
-          throw new Refusal([heading, ...result.paths.map((file) => `  ${listEntry(file)}`), advice].join('\n'));
+          const names = [
+            ...result.paths,
+            ...result.unsent.map((one) => `${nameUnsent(one)} (${UNSENT_KINDS[one.kind]})`),
+          ];
+          const advice = session.expired ? 'To delete them, add --force.' : 'Resume it to get them, or add --force.';
+          const lines = [heading, ...names.map((name) => `  ${listEntry(name)}`), `The session was kept. ${advice}`];
+          throw new Refusal(lines.join('\n'));
         }
         say(`Deleted "${session.name}".${result.keptBranch ? ` Its branch ${result.keptBranch} stays.` : ''}`);
       }),

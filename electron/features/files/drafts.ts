@@ -24,6 +24,16 @@ export class Drafts {
     this.#pages.changes.announce();
   }
 
+  /** A file comes once for each page that has edited it. */
+  pathsOf(sessionId: string): string[] {
+    return this.table.select({ sessionId }, ['path']).map(({ path }) => path);
+  }
+
+  forget(sessionId: string): void {
+    this.table.delete({ sessionId });
+    this.#pages.changes.announce();
+  }
+
   /** Gives `page` one draft of each file whose own page is gone: that of `previous`, or else the newest. */
   takeOver(sessionId: string, page: string, previous: string | null): { path: string; draft: Draft }[] {
     const all = this.table.select({ sessionId }, ['path', 'page']).toReversed();

@@ -22,6 +22,15 @@ export const filesFeature = defineFeature({
 
     const api = implement(filesContract);
     const drafts = new Drafts(database.table(fileDraftsTable));
+    events.on('listingUnsent', (session, found) => {
+      for (const path of drafts.pathsOf(session.row.id)) found.push({ kind: 'edit', path, text: null });
+      for (const { path } of savesOf(session).overwritten) found.push({ kind: 'save', path, text: null });
+    });
+    events.on('discardingUnsent', (session) => {
+      drafts.forget(session.row.id);
+      for (const { id } of savesOf(session).overwritten) savesOf(session).forget(id);
+    });
+
     const rootOf = ({ sessionId }: { sessionId: string }) => sessions.get(sessionId).row.cwd;
     const gitOf = async (input: { sessionId: string }) =>
       UserGit.in(
@@ -31,11 +40,8 @@ export const filesFeature = defineFeature({
     const change = <T>({ sessionId }: { sessionId: string }, act: (session: Session) => Promise<T>) =>
       sessions.get(sessionId).locked((session) => sessions.holdFolders(session, () => act(session)));
     const requireSaved = ({ sessionId, path }: { sessionId: string; path: string }) => {
-      const unsaved = database
-        .table(fileDraftsTable)
-        .select({ sessionId }, ['path'])
-        .find((draft) => contains(path, draft.path));
-      if (unsaved) throw new Refusal(`${unsaved.path} has unsaved edits. Save or drop them first.`);
+      const unsaved = drafts.pathsOf(sessionId).find((edited) => contains(path, edited));
+      if (unsaved) throw new Refusal(`${unsaved} has unsaved edits. Save or drop them first.`);
     };
 
     return {
@@ -73,8 +79,10 @@ export const filesFeature = defineFeature({
           forgetSave: api.forgetSave.handler(({ input }) => savesOf(sessions.get(input.sessionId)).forget(input.id)),
           drafts: api.drafts.handler(({ input }) => database.table(fileDraftsTable).select(input, ['path', 'draft'])),
           keepDraft: api.keepDraft.handler(({ input: { sessionId, path, page, draft } }) => {
-            sessions.get(sessionId).markUsed();
-            return drafts.keep({ sessionId, path, page }, draft);
+            const session = sessions.get(sessionId);
+            session.markUsed();
+            // A page sends its edits again when it reconnects, also those that the user has had discarded.
+            return drafts.keep({ sessionId, path, page }, session.row.expired ? null : draft);
           }),
           readDraft: api.readDraft.handler(({ input }) => drafts.read(input)),
           takeDrafts: api.takeDrafts.handler(({ input }) =>

@@ -23,11 +23,13 @@ export async function deleteSession(
   const hasRepository = existsSync(session.root) || (ownWorktree && existsSync(cwd));
   const landing = hasRepository ? await openLanding(core, id, caller) : null;
   const finished = landing && ownWorktree ? await finishSession(landing.read, force) : null;
-  if (finished?.status === 'needs-consent')
-    return { status: 'needs-consent', paths: finished.losses.map(({ path }) => path), problem: null };
+  const losses = finished?.status === 'needs-consent' ? finished.losses.map(({ path }) => path) : null;
   const only = await findOnlyCopies(session, session.row.expired ? undefined : landingsOf(session));
-  if (only && !force)
-    return { status: 'needs-consent', paths: [...only.unheld, ...only.setAside], problem: only.problem };
+  // All in one answer, since `force` then stands for all of it.
+  if (losses || (only && !force)) {
+    const paths = [...new Set([losses, only?.unheld, only?.setAside].flatMap((some) => some ?? []))];
+    return { status: 'needs-consent', paths, unsent: only?.unsent ?? [], problem: only?.problem ?? null };
+  }
 
   await retention.sweep({ discard: id });
   const context = landing?.read();

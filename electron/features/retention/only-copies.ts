@@ -7,6 +7,7 @@ import { messageOf } from '../../base/refusal';
 import type { Session } from '../../sessions';
 import { listSetAside, setAsideFolder, unheldInExtraFolders, unheldWork } from '../../worktrees';
 import type { LandingRow } from '../landing';
+import { listUnsent } from './unsent';
 
 /** The paths whose attributes a turn set for their own sake. Git holds none, so they went with the folder. */
 async function unheldAttributes(session: Session): Promise<string[]> {
@@ -18,7 +19,7 @@ async function unheldAttributes(session: Session): Promise<string[]> {
   return pathsOf(await (await session.store()).gainedMetadata(first, latest)).filter((file) => set.has(file));
 }
 
-/** What would be lost with a session at this moment, or null. Without `landings`, only set-aside files are looked for. */
+/** What would be lost with a session at this moment, or null. Without `landings`, its last snapshot is not looked into. */
 export async function findOnlyCopies(session: Session, landings?: LandingRow[]): Promise<OnlyCopies | null> {
   const setAside = await listSetAside(session);
   const found: OnlyCopies = {
@@ -27,6 +28,7 @@ export async function findOnlyCopies(session: Session, landings?: LandingRow[]):
     folder: setAsideFolder(session),
     unheld: [],
     problem: null,
+    unsent: await listUnsent(session),
   };
   try {
     if (landings) {
@@ -40,5 +42,5 @@ export async function findOnlyCopies(session: Session, landings?: LandingRow[]):
   } catch (error) {
     found.problem = messageOf(error);
   }
-  return setAside.length + found.unheld.length > 0 || found.problem ? found : null;
+  return setAside.length + found.unheld.length + found.unsent.length > 0 || found.problem ? found : null;
 }

@@ -12,6 +12,7 @@ import { sizeOf } from '../../snapshots';
 import { discardSetAside, freeClonesOfDeleted, freeKeptClones, setAsideFolder } from '../../worktrees';
 import { landingsOf } from '../landing';
 import { findOnlyCopies } from './only-copies';
+import { discardUnsent } from './unsent';
 
 /** A file that an expired session has until all of its snapshots are gone. */
 const EXPIRING = 'expiring';
@@ -40,6 +41,7 @@ async function letGo(session: LockedSession, result: SweepResult) {
   if (!expired) await markExpired(session, result);
   result.freedBytes += await sizeOf(setAsideFolder(session)).catch(() => 0);
   await discardSetAside(session);
+  await discardUnsent(session);
   await freeClones(session, result);
 }
 

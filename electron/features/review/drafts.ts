@@ -116,13 +116,21 @@ class Drafts {
   }
 
   edit(id: string, text: string): void {
-    this.database.table(commentsTable).update({ ...this.#own, id: this.#draft(id).id }, { text });
+    const { finding } = this.#draft(id);
+    this.database
+      .table(commentsTable)
+      .update({ ...this.#own, id }, { text, finding: finding && { ...finding, edited: true } });
     this.#changes.announce();
   }
 
   remove(id: string): void {
     this.database.table(commentsTable).delete({ ...this.#own, id: this.#draft(id).id });
     this.#changes.announce();
+  }
+
+  /** The comments that the user wrote, and the findings that they reworded and still want. */
+  get written(): Comment[] {
+    return this.#comments().filter(({ finding }) => !finding || (finding.edited && finding.choice !== 'dismissed'));
   }
 
   /** The comments stay stored until their turn has begun, so neither a discard nor a restart loses them. */

@@ -10,7 +10,14 @@ import { commentsTable, viewedTable } from './rows';
 /** The review desk: who wrote what, comments, and the note to the agent. */
 export const reviewFeature = defineFeature({
   tables: [commentsTable, viewedTable],
-  create({ sessions }) {
+  create({ sessions, context: { events } }) {
+    events.on('listingUnsent', (session, found) => {
+      for (const { path, text } of draftsOf(session).written) found.push({ kind: 'comment', path, text });
+    });
+    events.on('discardingUnsent', (session) => {
+      for (const { id } of draftsOf(session).written) draftsOf(session).remove(id);
+    });
+
     const api = implement(reviewContract);
     const of = ({ sessionId }: { sessionId: string }) => {
       const session = sessions.get(sessionId);

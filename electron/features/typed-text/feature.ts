@@ -1,6 +1,7 @@
 import { implement } from '@orpc/server';
 import { typedTextContract } from '../../../shared/typed-text';
 import { defineFeature } from '../../sessions';
+import { asUnsent } from './contents';
 import { typedTextsTable } from './rows';
 import { TypedTexts } from './typed-texts';
 
@@ -10,7 +11,10 @@ export const typedTextFeature = defineFeature({
   create({ context: { database, events } }) {
     const api = implement(typedTextContract);
     const texts = new TypedTexts(database.table(typedTextsTable));
-    events.on('deleting', ({ row }) => texts.forget(row.id));
+    events.on('listingUnsent', ({ row }, found) =>
+      found.push(...texts.of(row.id).flatMap((one) => asUnsent(one) ?? [])),
+    );
+    events.on('discardingUnsent', ({ row }) => texts.forget(row.id));
     return {
       routes: {
         typedText: {

@@ -1,6 +1,7 @@
 import type { TypedText } from '../../../shared/typed-text';
 import { OpenPages } from '../../base/open-pages';
 import type { Table } from '../../db';
+import { belongsTo, OWNED_BY_VALUE } from './contents';
 import type { TypedTextRow } from './rows';
 
 type Id = Omit<TypedText, 'value'>;
@@ -35,10 +36,17 @@ export class TypedTexts {
     }
   }
 
-  /** Drops what was typed for a session, whose id the page puts in the key of each of its fields. */
+  /** What was typed for a session, in any page. */
+  of(sessionId: string): TypedText[] {
+    return this.table
+      .select({}, ['page', 'kind', 'key'])
+      .filter(({ kind, key }) => key.includes(sessionId) || OWNED_BY_VALUE.includes(kind))
+      .flatMap((id) => this.table.select(id))
+      .filter((text) => belongsTo(sessionId, text));
+  }
+
   forget(sessionId: string): void {
-    for (const id of this.table.select({}, ['page', 'kind', 'key']))
-      if (id.key.includes(sessionId)) this.table.delete(id);
+    for (const { page, kind, key } of this.of(sessionId)) this.table.delete({ page, kind, key });
     this.#pages.changes.announce();
   }
 

@@ -38,7 +38,7 @@ export function QueuedPrompts({ session }: { session: Session }) {
               </p>
               <p className={`text-sm ${heldBecause ? 'text-attention' : 'text-muted'}`}>
                 {heldBecause ?? (sent ? 'Waiting for the agent to begin.' : 'Goes to the agent when it is idle.')}
-                {heldBecause && !live && ' Resume to send it.'}
+                {heldBecause && !live && !session.expired && ' Resume to send it.'}
               </p>
             </div>
             {live && prompt === paused[0] && paused.length > 1 && (

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import { describeUnsent, type Unsent } from '../../../shared/closing';
 import { count, listSome } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
@@ -20,15 +21,22 @@ async function removeOne(
   force: boolean,
 ): Promise<Kept | { branch: string | null }> {
   const request = { sessionId: session.id, force };
-  const only = (paths: string[], problem?: string | null) => ({
+  const only = (paths: string[], problem?: string | null, unsent: Unsent[] = []) => ({
     session,
     paths,
-    why: problem ?? `No commit holds ${listSome(paths, 8)}.`,
+    why: [
+      problem ?? (paths.length > 0 && `No commit holds ${listSome(paths, 8)}.`),
+      unsent.length > 0 && describeUnsent(unsent),
+    ]
+      .filter(Boolean)
+      .join(' '),
   });
   try {
     if (deletes) {
       const result = await api.sessions.delete(request);
-      return result.status === 'deleted' ? { branch: result.keptBranch } : only(result.paths, result.problem);
+      return result.status === 'deleted'
+        ? { branch: result.keptBranch }
+        : only(result.paths, result.problem, result.unsent);
     }
     const result = await api.landing.finish(request);
     if (result.status === 'needs-consent') return only(result.losses.map(({ path }) => path));

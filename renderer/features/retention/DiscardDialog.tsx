@@ -1,4 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
+import { nameUnsent, UNSENT_KINDS, type Unsent } from '../../../shared/closing';
 import type { Session } from '../../../shared/workspace';
 import { api } from '../../engine/connection';
 import { queryClient } from '../../engine/queries';
@@ -27,24 +28,26 @@ export function DiscardDialog({ session: { id, name } }: { session: Session }) {
   return (
     <Dialog
       title={`Discard “${name}”?`}
-      description="Its snapshots and the files that it has set aside are deleted for good, and it cannot be resumed. Its list of turns, its branch and any worktree stay."
+      description="Its snapshots, the files that it has set aside and what you have not saved or sent are deleted for good, and it cannot be resumed. Its list of turns, its branch and any worktree stay."
       submit={{ label: 'Delete for good', variant: 'danger', action, disabled: preview.status !== 'success' }}
     >
       <WhenLoaded result={preview} loading="Looking for its work elsewhere…">
         {({ kept: [only] }) => {
           if (!only) return <Note tone="info">All of its work is held somewhere else by now.</Note>;
-          const files = [
+          const lost: { path?: string; unsent?: Unsent; where: string }[] = [
             ...only.unheld.map((path) => ({ path, where: 'only in the last snapshot' })),
             ...only.setAside.map((path) => ({ path, where: 'set aside' })),
+            ...only.unsent.map((unsent) => ({ unsent, where: UNSENT_KINDS[unsent.kind] })),
           ];
           return (
             <>
               {only.problem && <Note tone="attention">Its work could not be looked for elsewhere: {only.problem}</Note>}
-              {files.length > 0 && (
-                <RowList label="Would be lost" items={files}>
-                  {({ path, where }) => (
+              {lost.length > 0 && (
+                <RowList label="Would be lost" items={lost}>
+                  {({ path, unsent, where }) => (
                     <>
-                      <FilePath path={path} />
+                      {path && <FilePath path={path} />}
+                      {unsent && <bdi className="truncate">{nameUnsent(unsent)}</bdi>}
                       <span className="ml-auto shrink-0 text-sm text-muted">{where}</span>
                     </>
                   )}

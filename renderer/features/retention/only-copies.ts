@@ -12,9 +12,10 @@ export const onlyCopiesQuery = queryOptions({
 });
 
 /** What keeps a closed session from expiring, if anything does. */
-export function useOnlyCopies({ id, expired, expiresAt, folderGone }: Session): OnlyCopies | undefined {
+export function useOnlyCopies(session: Session): OnlyCopies | undefined {
+  const { id, expired, expiresAt, folderGone, queue } = session;
   const due = useNow(60_000) >= (expiresAt ?? Infinity);
   const { data, refetch } = useQuery(onlyCopiesQuery);
-  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, id, expired, due, folderGone]);
+  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, id, expired, due, folderGone, queue.length]);
   return data?.kept.find((one) => one.id === id);
 }
