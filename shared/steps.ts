@@ -18,13 +18,15 @@ export interface Step {
 /** Why the agent's own last run of a check does not show that the turn's work passes it. */
 export interface CheckDoubt {
   check: string;
-  why: 'failed' | 'edited-since';
+  why: 'failed' | 'edited-since' | 'no-result';
 }
 
 export const doubtText = ({ check, why }: CheckDoubt) =>
-  why === 'failed'
-    ? `The agent’s last run of “${check}” failed.`
-    : `The agent edited files after its last run of “${check}”.`;
+  ({
+    failed: `The agent’s last run of “${check}” failed.`,
+    'edited-since': `The agent edited files after its last run of “${check}”.`,
+    'no-result': `The agent’s last run of “${check}” may have failed: the check’s own exit code is not on record.`,
+  })[why];
 
 /** How a step ended, in a word or two. */
 export const stepStatus = ({ outcome, exitCode }: Step, turnRuns: boolean) =>
