@@ -54,6 +54,10 @@ export interface Turn {
   post: string | null;
 }
 
+/** Whether a turn shows that the model works, which a `!` shell command does not. An estimated turn has no record to ask. */
+export const modelAnswered = (turn: Pick<Turn, 'prompt' | 'reply' | 'tokens' | 'estimated'>): boolean =>
+  turn.estimated ? !turn.prompt.startsWith('!') : turn.reply !== '' || turn.tokens !== null;
+
 const OUT_OF_VIEW = {
   deleted: 'deleted ignored files',
   'deleted-unread': 'deleted unrecorded files',

@@ -1,5 +1,5 @@
 import { describe, expect } from 'vitest';
-import { AGENT_IDS } from '../support/agent-profiles';
+import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
 import { until } from '../support/keyboard';
 import { testIn } from './world';
 
@@ -33,6 +33,25 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       '[[say Second.]]',
       '[[say Third.]]',
     ]);
+  });
+
+  test('a shell command is no sign that the model works again', async ({ world }) => {
+    await world.turnwise.json(['trust'], world.repository);
+    const session = await world.start(agent);
+    await session.json('gate', 'on');
+    await session.queue(`[[stall ${session.id}]] [[fail 400]]`);
+    await world.model.reached(session.id);
+    await session.queue('[[say Second.]]');
+    world.model.release(session.id);
+    await session.recorded(1);
+    await PROFILES[agent].keys.runCommand(session, 'git status');
+    await session.recorded(2);
+
+    expect(await session.wait()).toMatchObject({
+      turnCount: 2,
+      queue: [{ paused: 'failed' }],
+      gate: { held: expect.any(String) },
+    });
   });
 });
 

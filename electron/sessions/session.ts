@@ -17,6 +17,7 @@ import { Recording, Timeline, type SessionFolders } from '../turns';
 import { keepLatest, SessionFiles } from '../worktrees';
 import { AgentRun, endSessionProcesses, SESSION_VARIABLE } from './agent/agent-run';
 import { LastScreen } from './agent/last-screen';
+import { standingFailure } from './agent/standing-failure';
 import { PromptQueue, type Writing } from './agent/prompt-queue';
 import { TurnPrompts } from './agent/turn-prompts';
 import { SessionBranch } from './branch';
@@ -138,11 +139,9 @@ export class Session {
     return this.row.suspended && this.state === 'exited' && !this.row.folderGone && !this.run;
   }
 
-  /** Says so if its last turn failed. Turnwise then sends nothing of its own accord. */
+  /** Says so if a turn has failed and the model has not answered since. Turnwise then sends nothing of its own accord. */
   get failure(): string | null {
-    const { turnCount: n } = this.timeline.totals;
-    const [last] = this.context.database.turns.select({ sessionId: this.row.id, n }, ['outcome', 'error']);
-    return last?.outcome === 'failed' ? `Turn ${n} failed. ${last.error ?? ''}`.trim() : null;
+    return standingFailure(this.context.database, this.row.id, this.timeline.totals.turnCount);
   }
 
   get expiresAt(): number | null {

@@ -30,9 +30,9 @@ function queueOf(stored = []) {
     agent,
     shown: () => queue.prompts.map(({ text, paused }) => (paused ? `${text} ${paused}` : text)),
     gets: (...texts) => expect.poll(() => agent.heard).toEqual(texts),
-    end: (outcome) => {
+    end: (outcome, reply = 'Done.') => {
       queue.turnOpened(turn(1, agent.heard.at(-1) ?? ''));
-      queue.turnEnded({ outcome });
+      queue.turnEnded({ outcome, reply, tokens: null });
       agent.idle = true;
     },
   };
@@ -44,6 +44,7 @@ test('a failed turn pauses the queue, in order, until a turn succeeds', async ()
   end('failed');
   queue.addOwn('c');
   end('interrupted');
+  end('done', '');
   expect([queue.pending, shown()]).toEqual([false, ['a failed', 'b failed', 'c failed']]);
   expect(queueOf(queue.stored).queue.prompts).toEqual(queue.prompts);
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Turn } from '../../../shared/turns';
+import { modelAnswered, type Turn } from '../../../shared/turns';
 import type { Pause, QueuedPrompt } from '../../../shared/workspace';
 import { Refusal } from '../../base/refusal';
 import type { StoredPrompt } from '../../db';
@@ -220,9 +220,9 @@ export class PromptQueue {
   }
 
   /** What failed a turn, such as a usage limit, would fail each prompt after it. */
-  turnEnded({ outcome }: Pick<Turn, 'outcome'>): void {
-    if (outcome === 'failed') return this.#pause('failed', (entry) => !entry.paused && !isSent(entry));
-    if (outcome !== 'done') return;
+  turnEnded(turn: Turn): void {
+    if (turn.outcome === 'failed') return this.#pause('failed', (entry) => !entry.paused && !isSent(entry));
+    if (turn.outcome !== 'done' || !modelAnswered(turn)) return;
     for (const entry of this.#entries) if (entry.paused === 'failed') entry.paused = null;
     this.#reordered();
   }
