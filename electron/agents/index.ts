@@ -7,3 +7,4 @@ export { pastProxy } from './common/tool-server';
 export { parseJson } from './signals/files';
 export { withoutPick } from './signals/flags';
 export { isCommand, paste } from './signals/prompt-text';
+export { LeftCommands } from './signals/left-commands';

@@ -1,6 +1,6 @@
 export { Estimator } from './estimator';
 export { describeTurn, DISREGARD, noteOf, notesIn, withCorrection, withoutNote, withoutSpaces } from './note';
-export type { RecorderEvent } from './recorder';
+export { atRest, type RecorderEvent } from './recorder';
 export { Recording } from './recording';
 export { SessionFolders, type LockedFolders } from './session-folders';
 export { restoreId, Stores } from './stores';

@@ -24,6 +24,7 @@ export interface TurnDetails {
   tokens?: Tokens;
   bookmark?: Bookmark;
   estimated?: boolean;
+  approximate?: true;
 }
 
 export type Effect<Snapshot> =

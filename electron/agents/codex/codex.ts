@@ -11,7 +11,7 @@ import { interpretCodex } from './interpreter';
 import { submitKeys } from './keys';
 import { oneShot } from './one-shot';
 import { afterPaste, promptKeys } from './paste';
-import { codexSource } from './source';
+import { codexSource, type CodexSource } from './source';
 
 const PICKERS = { alone: ['--last', '--all'], withValue: ['resume', 'fork'] };
 
@@ -43,6 +43,7 @@ export const codex: Adapter = {
     const toolServer = offers(help, '--config') ? request.toolServer : undefined;
     const home = agentFolder(request, 'CODEX_HOME', '.codex');
     const rollouts = path.join(home, 'sessions');
+    let source: CodexSource | undefined;
     return {
       args: [
         ...(conversation ? ['resume', conversation] : []),
@@ -59,7 +60,12 @@ export const codex: Adapter = {
       ],
       env: { ...(toolServer && { [TOKEN_VARIABLE]: toolServer.token }) },
       submitKeys: () => submitKeys(home, request),
-      follow: follower((terminal, push) => codexSource(rollouts, terminal, push), interpretCodex, Boolean(prompt)),
+      commands: { baselineFollows: () => source?.baselineFollows() },
+      follow: follower(
+        (terminal, push) => (source = codexSource(rollouts, terminal, push)),
+        interpretCodex,
+        Boolean(prompt),
+      ),
     };
   },
 

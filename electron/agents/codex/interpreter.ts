@@ -2,22 +2,21 @@ import { z } from 'zod';
 import { parseJson } from '../signals/files';
 import type { Interpreter } from '../signals/follow';
 import { asWritten } from '../signals/prompt-text';
+import { LeftCommands, type CommandList } from '../signals/left-commands';
 import { withTabs } from './paste';
 import { StatusReports } from '../signals/status-report';
 import { parseRecord, subagentNews, type Item, type Payload } from './records';
 import { readStep } from './steps';
 
-/** `terminals` counts the commands that run on while Codex is at its prompt. */
 export type CodexSignal =
-  | { report: string; terminals?: number }
-  | { terminals: number }
+  | { report: string }
+  | CommandList
+  /** A snapshot is about to be taken for a submit key. These commands are running, if any. */
+  | { beforeSubmit: CommandList | null }
   | { thread: string; subagent: boolean; record: unknown };
 
 /** Triggers of a task that the user's own message follows. */
 const USER_TRIGGERS = ['user', 'queue'];
-
-/** Stands, among a turn's workers, for the commands that Esc has left running. */
-const COMMANDS = 'commands';
 
 const apiError = z.object({ error: z.object({ message: z.string() }) });
 
@@ -25,8 +24,7 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
   const reports = new StatusReports();
   /** Codex's own unit of work, which is a turn only once it has a prompt: compaction is a task too. */
   let task: { id?: string; isTurn: boolean; model?: string; calledTool?: boolean } | undefined;
-  /** Commands that earlier tasks left running, such as a dev server. No later turn waits for those. */
-  let olderCommands = 0;
+  const commands = new LeftCommands(report);
   /** A goal makes Codex start one turn after another. The user starts the first. */
   let goal = { objective: '', begun: true };
   /** The slash command that the next message belongs to. */
@@ -34,10 +32,10 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
 
   function prompt(thread: string, text: string, from: 'user' | 'agent' = 'user') {
     if (!task) return;
+    if (!task.isTurn) commands.turnBegins();
     task.isTurn = true;
-    // A new prompt is a new turn, and the two are marked as overlapping.
-    report.workers.delete(COMMANDS);
     report.prompt(text, from);
+    commands.markOverlap();
     report.details({ model: task.model });
     report.bookmark(thread, task.id);
     report.conversation(thread);
@@ -85,8 +83,6 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
         if (task) task.calledTool = true;
         return;
       case 'item_completed':
-        if (payload.item.type === 'CommandExecution' && payload.turn_id !== task?.id && olderCommands > 0)
-          olderCommands--;
         readItem(thread, payload.item);
         // A command of an earlier turn, such as a server, is recorded when it ends.
         if (payload.item.type !== 'CommandExecution' || payload.turn_id === task?.id)
@@ -99,18 +95,22 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
       }
       case 'task_complete':
         if (!task?.isTurn) return;
+        commands.taskEnded(!!payload.error && task.calledTool);
         if (!payload.error) return report.ending({ outcome: 'done' });
         return report.ending({ outcome: 'failed', error: errorText(payload.error.message) });
       case 'turn_aborted':
         if (!task?.isTurn) return;
         report.ending({ outcome: 'interrupted' });
-        if (task.calledTool) report.workers.add(COMMANDS);
+        commands.taskEnded(task.calledTool);
     }
   }
 
   function readSubagent(thread: string, payload: Payload) {
     if (payload.type === 'task_started') report.workers.add(thread);
-    if (payload.type === 'task_complete' || payload.type === 'turn_aborted') report.workers.delete(thread);
+    if (payload.type === 'task_complete' || payload.type === 'turn_aborted') {
+      report.workers.delete(thread);
+      commands.taskEnded();
+    }
     // Its rollout can also hold its parent's records.
     if (!('thread_id' in payload) || payload.thread_id !== thread) return;
     if (payload.type === 'item_completed') readStep(report, payload.item, true);
@@ -119,14 +119,14 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
 
   return (signal) => {
     if ('report' in signal) {
-      if (reports.status?.state === 'resting') olderCommands = signal.terminals ?? olderCommands;
       reports.read(signal.report);
       if (reports.status) report.status(reports.status);
       return;
     }
-    if ('terminals' in signal) {
-      if (signal.terminals <= olderCommands) report.workers.delete(COMMANDS);
-      return;
+    if ('commands' in signal) return commands.read(signal);
+    if ('beforeSubmit' in signal) {
+      if (signal.beforeSubmit) commands.read(signal.beforeSubmit);
+      return commands.baselineFollows();
     }
     const { thread, subagent, record } = signal;
     const payload = parseRecord(record);

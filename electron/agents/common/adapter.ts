@@ -20,7 +20,7 @@ export type AgentEvent =
   /** A prompt joined the running turn. */
   | { type: 'prompt-added'; prompt: string }
   /** Each field replaces the one before it, so `tokens` is the turn's total so far. */
-  | { type: 'turn-details'; reply?: string; model?: string; tokens?: Tokens; bookmark?: Bookmark }
+  | { type: 'turn-details'; reply?: string; model?: string; tokens?: Tokens; bookmark?: Bookmark; approximate?: true }
   /** A step of the open turn, which replaces any earlier report under its id. */
   | { type: 'step'; id: string; step: Step }
   /** All that belongs to the turn has been reported. Without an `idle` just before it, `post` is taken now. */
@@ -77,6 +77,8 @@ export interface Launch {
   env: Record<string, string>;
   /** The bindings that submit a prompt under the user's settings, best first, as `spellBinding` spells them. */
   submitKeys(): string[];
+  /** Set if `follow` itself tracks commands that outlive their turn. It must know when a `pre` is about to be taken. */
+  commands?: { baselineFollows(): void };
   /**
    * Called before the terminal's first output. The function that it returns reports what is left, and stops.
    * `tap` sees the agent's raw signals, batch by batch, to record them.

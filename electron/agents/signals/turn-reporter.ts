@@ -117,6 +117,11 @@ export class TurnReporter {
     if (model) this.#turn.details.model = model;
   }
 
+  /** The open turn's writes cannot be kept apart from those of a command that outlives its turn. */
+  approximate(): void {
+    if (this.#turn) this.#turn.details.approximate = true;
+  }
+
   /** Names the open turn's place in the conversation's record. */
   bookmark(conversation: string, id: string | undefined): void {
     if (this.#turn && id) this.#turn.details.bookmark = { conversation, id };

@@ -19,7 +19,16 @@ import type { SessionRow } from '../../db';
 import { LAUNCH_VARIABLE } from '../../environment';
 import { endProcessTree } from '../../process';
 import { bytesOfBinding, Keyboard, Terminal, visiblePaste, type Size, type Submit } from '../../terminal';
-import { Estimator, notesIn, withoutNote, withoutSpaces, type RecorderEvent, type Recording } from '../../turns';
+import {
+  atRest,
+  Estimator,
+  notesIn,
+  withoutNote,
+  withoutSpaces,
+  type RecorderEvent,
+  type Recording,
+} from '../../turns';
+import { BackgroundJobs } from './background-jobs';
 import { DraftEditor } from './draft-editor';
 import type { LastScreen } from './last-screen';
 import { isFinishedPrompt, putNote } from './typed-note';
@@ -90,6 +99,7 @@ export class AgentRun {
   #entered: { note: string; byHand: boolean } | null = null;
   /** What was typed or sent as the last prompt, with its note. Any other note in it came from the agent's history. */
   #meant = '';
+  readonly #jobs: BackgroundJobs | undefined;
 
   /** Resolves once the folder has its baseline. The terminal may be there earlier, and holds any submit key until then. */
   static async start(request: RunRequest): Promise<void> {
@@ -149,6 +159,10 @@ export class AgentRun {
       },
     });
     if (request.backdrop) this.terminal.screen.xterm.write(request.backdrop);
+    if (agent.adapter && !launch.commands && process.platform === 'linux') {
+      const marks = [`${SESSION_VARIABLE}=${request.session.id}`, `TURNWISE_AGENT=${agent.id}`];
+      this.#jobs = new BackgroundJobs(this.terminal.pid, marks, () => recording.overlapped());
+    }
     this.estimator =
       agent.detection === 'manual'
         ? null
@@ -208,7 +222,6 @@ export class AgentRun {
 
   /** Submits `text` if `mayDeliver` still holds once its snapshot is taken, and says whether it did. */
   deliver(text: string, mayDeliver: () => boolean): Promise<boolean> {
-    const { recording } = this.request;
     const submit = async () => {
       const note = await this.request.note.read();
       if (!mayDeliver()) return false;
@@ -220,7 +233,7 @@ export class AgentRun {
       this.terminal.write(this.#keysFor(text, note) + this.#afterPaste + (this.#submitKey ?? '\r'));
       return true;
     };
-    return this.keyboard.borrow(() => (this.estimator ? recording.holdFor(submit) : submit()));
+    return this.keyboard.borrow(() => (this.estimator ? this.#holdFor(submit) : submit()));
   }
 
   async stop(reason: string): Promise<void> {
@@ -290,7 +303,13 @@ export class AgentRun {
       this.request.onUserSubmit();
       if (this.terminal.running) estimator.submitted(key.line);
     };
-    await (estimator.mayBeWriting ? submit() : this.request.recording.holdFor(submit));
+    await (estimator.mayBeWriting ? submit() : this.#holdFor(submit));
+  }
+
+  #holdFor<T>(submit: () => Promise<T>) {
+    const { recording } = this.request;
+    if (atRest(recording.state)) (this.launch.commands ?? this.#jobs)?.baselineFollows();
+    return recording.holdFor(submit);
   }
 
   /** Only now, since until a prompt is submitted there is no telling what the user's keys mean. */
@@ -343,6 +362,7 @@ export class AgentRun {
     if (event.type === 'prompt-added') this.request.onPromptJoined(event.prompt);
     const { recording } = this.request;
     const confirms = event.type === 'turn-started' && recording.state.turn?.estimated;
+    this.#jobs?.before(event);
     recording.dispatch(event.type === 'turn-ended' ? (this.#cutOff ?? event) : event);
     if (confirms) this.request.onTurnConfirmed();
   }

@@ -1,0 +1,80 @@
+import type { TurnReporter } from './turn-reporter';
+
+/** A command that an agent has started and that still runs. Without `written`, nothing is known of what it does. */
+export interface RunningCommand {
+  id: number | string;
+  written?: number;
+  programs?: string;
+}
+
+export interface CommandList {
+  commands: RunningCommand[];
+  /** More may be running. */
+  incomplete?: boolean;
+}
+
+/** Stands for the commands among a turn's workers. */
+const WORKER = 'commands';
+
+interface Owner {
+  cutShort: boolean;
+}
+
+/**
+ * Commands can outlive their turn. A turn that was cut short stays open for its own commands. One that the
+ * model has finished does not, since it leaves a server running on purpose. A later turn is approximate if any of
+ * them may have written during it.
+ */
+export class LeftCommands {
+  #turn: Owner = { cutShort: false };
+  /** The turn that has left whatever is new in the next list. */
+  #leaving: Owner | undefined;
+  readonly #left = new Map<RunningCommand['id'], { owner: Owner; last: RunningCommand }>();
+  /** The turns whose commands may have written since the last `pre` was taken. */
+  readonly #writers = new Set<Owner>();
+
+  constructor(private readonly report: Pick<TurnReporter, 'workers' | 'approximate'>) {}
+
+  /** Call it before the prompt is reported: a new prompt is a new turn, even while commands run. */
+  turnBegins(): void {
+    this.#turn = { cutShort: false };
+    this.report.workers.delete(WORKER);
+  }
+
+  /** The turn's own task has ended, or a subagent's. */
+  taskEnded(cutShort = false): void {
+    this.#leaving = this.#turn;
+    if (!cutShort) return;
+    this.#turn.cutShort = true;
+    this.report.workers.add(WORKER);
+  }
+
+  /** What the commands have written so far will be in the next turn's `pre`. */
+  baselineFollows(): void {
+    this.#writers.clear();
+  }
+
+  read({ commands, incomplete }: CommandList): void {
+    for (const [id, left] of this.#left) {
+      const now = commands.find((command) => command.id === id);
+      if (!now || mayHaveWritten(left.last, now, left.owner)) this.#writers.add(left.owner);
+      if (now) left.last = now;
+      else this.#left.delete(id);
+    }
+    for (const last of commands) {
+      if (this.#leaving && !this.#left.has(last.id)) this.#left.set(last.id, { owner: this.#leaving, last });
+    }
+    this.#leaving = undefined;
+    if (incomplete && this.#turn.cutShort) this.report.approximate();
+    if (![...this.#left.values()].some(({ owner }) => owner === this.#turn)) this.report.workers.delete(WORKER);
+    this.markOverlap();
+  }
+
+  markOverlap(): void {
+    if ([...this.#writers].some((owner) => owner !== this.#turn)) this.report.approximate();
+  }
+}
+
+/** A command that was cut off is in the middle of its work, so any program that it starts counts: `rm` writes no bytes. */
+const mayHaveWritten = (before: RunningCommand, now: RunningCommand, { cutShort }: Owner) =>
+  now.written === undefined || now.written !== before.written || (cutShort && now.programs !== before.programs);

@@ -1,0 +1,45 @@
+import { LeftCommands } from '../../agents';
+import { detachedJobs } from '../../process';
+import type { RecorderEvent } from '../../turns';
+
+/**
+ * Finds the turns that a command which outlives its turn makes approximate, for an agent whose adapter does not follow
+ * such commands itself. All the agents start each command in a POSIX session of its own. Linux only.
+ */
+export class BackgroundJobs {
+  readonly #list: ReturnType<typeof detachedJobs>;
+  readonly #awaited = new Set<string>();
+  readonly #left: LeftCommands;
+  #any = false;
+
+  /** `marks` are `NAME=value` pairs that only the agent and what it starts have. */
+  constructor(
+    pid: number,
+    marks: string[],
+    private readonly approximate: () => void,
+  ) {
+    this.#list = detachedJobs(pid, (variables) => marks.every((mark) => variables.includes(mark)));
+    this.#left = new LeftCommands({ workers: this.#awaited, approximate });
+  }
+
+  baselineFollows(): void {
+    if (this.#any) this.#read();
+    this.#left.baselineFollows();
+  }
+
+  /** Call it before the recorder gets the event, while a turn that ends is still open. */
+  before(event: RecorderEvent): void {
+    if (event.type === 'turn-started') this.#left.turnBegins();
+    if (event.type !== 'turn-ended') return;
+    this.#left.taskEnded(event.outcome !== 'done');
+    this.#read();
+    // The turn was cut short, and ends without a command of its own.
+    if (this.#awaited.size > 0) this.approximate();
+  }
+
+  #read() {
+    const commands = this.#list();
+    this.#any = commands.length > 0;
+    this.#left.read({ commands });
+  }
+}
