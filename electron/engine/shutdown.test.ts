@@ -4,8 +4,9 @@ import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { isRunning } from '../../e2e/support/processes';
 import { startWorld } from '../../e2e/support/world';
-import { runProgram } from '../process/run';
+import { runProgram, startProgram } from '../process/run';
 import { shutDown } from './shutdown';
 
 test('a stop goes on past a step that fails, ends a program that holds it up, and gives up on anything else', async () => {
@@ -16,6 +17,12 @@ test('a stop goes on past a step that fails, ends a program that holds it up, an
   expect(await shutDown([() => Promise.reject(new Error('broken')), hang, last], [100, 30_000])).toBe(true);
   expect(last).toHaveBeenCalledOnce();
   expect(await shutDown([() => new Promise(() => {})], [1, 1])).toBe(false);
+});
+
+test('a stop ends a program that no step waits for', async () => {
+  const { ended, child } = startProgram('sleep', ['600'], { cwd: os.tmpdir(), env: process.env });
+  expect(await shutDown([])).toBe(true);
+  expect([isRunning(child.pid), (await ended).code]).toEqual([false, null]);
 });
 
 test('`stop` kills an engine that is frozen, and the next one has its sessions @slow @posix', async () => {

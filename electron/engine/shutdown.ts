@@ -10,14 +10,15 @@ const PATIENCE_MS = [10_000, 5000, 5000];
  * Resolves to false if even that did not finish them.
  */
 export async function shutDown(steps: (() => unknown)[], patience = PATIENCE_MS): Promise<boolean> {
-  const finished = steps.reduce<Promise<unknown>>(
+  // Last, since no step waits for what a request has left running.
+  const finished = [...steps, cancelAllProcesses].reduce<Promise<unknown>>(
     (last, step) => last.then(step).catch(console.error),
     Promise.resolve(),
   );
   for (const ms of patience) {
     if ((await within(ms, finished)) !== TOO_LATE) return true;
     log`ending the programs that hold up the stop`;
-    cancelAllProcesses();
+    void cancelAllProcesses();
   }
   return false;
 }

@@ -38,10 +38,12 @@ export interface Started {
 }
 
 const running = new Set<AbortController>();
+const endings = new Set<Promise<ProgramExit>>();
 
 /** Cancels every program that is running now, as when the engine cannot stop because of one. */
-export function cancelAllProcesses(): void {
+export async function cancelAllProcesses(): Promise<void> {
   for (const controller of running) controller.abort();
+  await Promise.all(endings);
 }
 
 /** One run of a program: the variable that marks its processes, and a signal for its deadline and any cancel. */
@@ -100,7 +102,9 @@ export function startProcess(command: string, args: string[], options: StartOpti
     throw error;
   }
   if (endLeftovers) endWithEngine(child);
-  return { child, ended: follow(child, supervisor, endLeftovers), cancel: supervisor.cancel };
+  const ended: Promise<ProgramExit> = follow(child, supervisor, endLeftovers).finally(() => endings.delete(ended));
+  endings.add(ended);
+  return { child, ended, cancel: supervisor.cancel };
 }
 
 /** A shell waits on a pipe from the engine, which closes however the engine ends. On Windows, Node's job does the same. */
