@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { writeFiles } from '../../e2e/support/repository';
 import { script } from '../../e2e/support/script';
 import { newWorld } from '../../e2e/support/world';
 import { connect } from '../client/client';
@@ -170,8 +171,11 @@ test('memory asks the repository that it runs in, whatever GIT_DIR says', async 
 /** A project whose tracked `.envrc` is allowed, and the variables of a terminal that has loaded it. */
 function withTrackedEnvrc(envrc, ignored = {}) {
   const world = twoProjects();
-  const folder = world.turnwise.repository({ '.gitignore': 'seen*\n.env\n.envrc.local\n', '.envrc': envrc }, 'c/shop');
-  for (const [name, text] of Object.entries(ignored)) writeFileSync(path.join(folder, name), text);
+  const folder = world.turnwise.repository(
+    { '.gitignore': 'seen*\n.env\n.envrc.local\n.venv\n', '.envrc': envrc },
+    'c/shop',
+  );
+  writeFiles(folder, ignored);
   return { ...world, folder, terminal: world.direnv(folder, envrc) };
 }
 
@@ -195,6 +199,21 @@ test("a command's own variables hold over those of an .envrc @slow", async () =>
   });
 });
 
+test("a worktree has nothing that its own .envrc does not give, and no part of the main checkout's virtual environment @slow", async () => {
+  const { turnwise, folder, terminal, seen, command } = withTrackedEnvrc(
+    '[ ! -d .git ] || export URL=production\nunset KEY\nsource_env_if_exists .venv/bin/activate\nexport OURS=1\n',
+    { '.venv/pyvenv.cfg': 'home = /usr/bin\n', '.venv/bin/activate': 'export VIRTUAL_ENV=main\n' },
+  );
+  const given = async (variables) => {
+    const { URL, KEY, VIRTUAL_ENV, OURS } = await seen(await command(variables, NEW, folder));
+    return { URL, KEY, VIRTUAL_ENV, OURS };
+  };
+  expect(terminal).toMatchObject({ URL: 'production', VIRTUAL_ENV: 'main' });
+  expect([await given(terminal), await given({ KEY: 'secret' })]).toEqual([{ OURS: '1' }, { OURS: '1' }]);
+  execFileSync('direnv', ['deny'], { cwd: folder, env: turnwise.env });
+  expect(await given(terminal)).toEqual({});
+});
+
 test('an .envrc gives a worktree what it reads from ignored files @slow', async () => {
   const { folder, terminal, seen, command, click } = withTrackedEnvrc(
     'export HOST=staging\nsource_env_if_exists .envrc.local\ndotenv\nexport URL=pg://$HOST/$NAME\n',
@@ -205,11 +224,16 @@ test('an .envrc gives a worktree what it reads from ignored files @slow', async 
 });
 
 test("what an .envrc takes from above its checkout is unloaded in a session's shell, and reaches no other project @slow", async () => {
-  const { turnwise, b, folder, terminal, seen, command } = withTrackedEnvrc('source_up\nexport URL=of-shop\n', {
-    '../.envrc': 'export ABOVE=of-shop\n',
-  });
-  const env = await seen(await command(terminal, NEW, folder));
-  expect(env).toMatchObject({ URL: 'of-shop', ABOVE: 'of-shop' });
+  const { turnwise, b, folder, terminal, seen, command } = withTrackedEnvrc(
+    'source_up\nexport URL=of-shop DB=${DB:-sqlite:///$PWD/db}\nPATH_add tools\n',
+    {
+      '../.envrc': 'export ABOVE=of-shop\n',
+    },
+  );
+  const session = await command(terminal, NEW, folder);
+  const env = await seen(session);
+  expect(env).toMatchObject({ URL: 'of-shop', ABOVE: 'of-shop', DB: `sqlite:///${session.cwd}/db` });
+  expect(env.PATH).not.toContain(folder);
   const unloading = execFileSync('direnv', ['export', 'json'], { cwd: turnwise.root, env, stdio: 'pipe' });
   expect(JSON.parse(unloading.toString())).toMatchObject({ URL: null, ABOVE: null, DIRENV_DIR: null });
   expect(JSON.stringify(await seen(await command(env, NEW, b)))).not.toContain('of-shop');

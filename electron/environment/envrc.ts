@@ -2,18 +2,22 @@ import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { z } from 'zod';
+import { toBytes } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { messageOf } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
-import { DIRENV_STATE, nearestWith, watchedBy } from './direnv';
-import { withOwnVariables } from './own-variables';
+import { Markers } from '../snapshots';
+import { DIRENV_STATE, nearestWith, unloaded, watchedBy } from './direnv';
+import { FOLDER_LIST, withOwnVariables } from './own-variables';
 
 /** An `.envrc` may build a Nix shell. */
 const TIMEOUT_MS = 10 * 60_000;
 
 const DIFFERS =
   'The worktree’s .envrc is not the one that you have allowed, so it does not apply. To change that, run `direnv allow` there.';
+
+const READS_ABOVE = /\bsource_(up|env\w* +["']?\.\.)/;
 
 const changesSchema = z.record(z.string(), z.string().nullable());
 
@@ -48,19 +52,20 @@ export async function withEnvrc(
     return Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
   };
   const apply = async (cwd: string, given = env) => ({ env: withOwnVariables(await load(cwd, given), env, login) });
+  const withNone = () => ({ env: withOwnVariables(unloaded(env), env, login) });
 
   try {
     const usersOwn = home && (await isAllowed(home)) ? home : null;
-    if (!hasOwn) return usersOwn ? await apply(usersOwn) : { env };
+    if (!hasOwn) return usersOwn ? await apply(usersOwn) : withNone();
     const [text, allowed] = [textIn(ownHome), await isAllowed(ownHome)];
     if (!home || inWorktree(home) !== ownHome || text !== textIn(home)) {
-      return allowed ? await apply(ownHome) : { env, problem: usersOwn ? DIFFERS : undefined };
+      return allowed ? await apply(ownHome) : { ...withNone(), problem: usersOwn ? DIFFERS : undefined };
     }
     // A copy follows the user's own. direnv allows one path with one content, so this also holds for its hook in a shell.
     if (allowed !== !!usersOwn) await run(ownHome, [usersOwn ? 'allow' : 'deny', '.']);
-    if (!usersOwn) return { env };
+    if (!usersOwn) return withNone();
     // What lies above the checkout does not lie above the worktree.
-    const above = /\bsource_(up|env\w* +["']?\.\.)/.test(text) ? without(await load(home, env), DIRENV_STATE) : env;
+    const above = READS_ABOVE.test(text) ? outside(worktree.main, await load(home, env), unloaded(env)) : env;
     return await apply(ownHome, above);
   } catch (error) {
     signal?.throwIfAborted();
@@ -68,11 +73,23 @@ export async function withEnvrc(
   }
 }
 
-/** The files of the checkout at `root` that the loaded `.envrc` has read, apart from direnv's own cache. */
+/** `loaded` without the values, or the folders of a list, that lead into the checkout at `root`. Those are as in `clean`. */
+function outside(root: string, loaded: Environment, clean: Environment): Environment {
+  const leadsIn = (value: string) => `${value}${path.sep}`.includes(`${root}${path.sep}`);
+  const entries = Object.entries(without(loaded, DIRENV_STATE)).flatMap(([name, value]) => {
+    const parts = FOLDER_LIST.test(name) ? value.split(path.delimiter) : [value];
+    const rest = value === clean[name] ? parts : parts.filter((part) => !leadsIn(part));
+    const kept = rest.length > 0 ? rest.join(path.delimiter) : clean[name];
+    return kept === undefined ? [] : [[name, kept]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The files of the checkout at `root` that the loaded `.envrc` has read, apart from direnv's own cache and what a tool has installed. */
 export const envrcInputs = (env: Environment, root: string): string[] =>
   watchedBy(env)
     .filter((file) => contains(root, file) && statSync(file, { throwIfNoEntry: false })?.isFile())
     .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
-    .filter((file) => !file.split('/').includes('.direnv'));
+    .filter((file) => !file.split('/').includes('.direnv') && !new Markers(root).covers(toBytes(file)));
 
 const textIn = (folder: string) => readFileSync(path.join(folder, '.envrc'), 'latin1');

@@ -4,7 +4,7 @@ import { without, type Environment } from '../base/variables';
 import { diffOf, DIRENV_STATE, unloaded, unloadingTo } from './direnv';
 
 /** These may be lists of folders, which an `.envrc` and the user both add to. */
-const FOLDER_LIST = /(PATH|_DIRS)$/i;
+export const FOLDER_LIST = /(PATH|_DIRS)$/i;
 
 const foldersIn = (list?: string) => list?.split(path.delimiter).filter(Boolean) ?? [];
 
@@ -18,18 +18,18 @@ function joined(own: string | undefined, earlier: string | undefined, loaded: st
 
 /**
  * `loaded`, which direnv made of `given`, with what was set or unset in `given` on purpose: since direnv last loaded there, or
- * else since the `login`. What direnv had loaded there, and has not now, came from a file that a worktree lacks, and stays too.
+ * else since the `login`. What the `.envrc` unsets stays unset, unless it was set again after that.
  */
 export function withOwnVariables(loaded: Environment, given: Environment, login: Environment): Environment {
   const { p: previous, n: earlier }: Record<'p' | 'n', Environment> = diffOf(given);
-  const [clean, result] = [unloaded(given), { ...loaded }];
+  const result = { ...loaded };
   for (const name of Object.keys(without({ ...previous, ...earlier, ...given }, DIRENV_STATE))) {
     const [value, wasLoaded] = [given[name], name in earlier || name in previous];
     const list = FOLDER_LIST.test(name) && joined(value, (wasLoaded ? earlier : loaded)[name], loaded[name]);
-    const isOwn = wasLoaded ? value !== earlier[name] || loaded[name] === clean[name] : value !== login[name];
+    const isOwn = wasLoaded ? value !== earlier[name] : value !== login[name] && name in loaded;
     if (list) result[name] = list;
     else if (isOwn && value === undefined) delete result[name];
     else if (isOwn) result[name] = value!;
   }
-  return unloadingTo(clean, result);
+  return result.DIRENV_DIR ? unloadingTo(unloaded(given), result) : result;
 }
