@@ -105,19 +105,25 @@ test('a key is found at the end of a long file, from the end of long settings un
 });
 
 test('a key is found at the end of long data, and in one of thousands of files, but not in output made from it @slow', async () => {
-  const { open, sh } = await landingWorld(FILES);
+  const { api, open, sh } = await landingWorld(FILES);
   const session = await open();
-  sh(`mkdir -p private/z; (seq -f 'row %g of the dump' 20000; echo "7,${KEY}") > private/dump.sql
+  sh(`mkdir -p private/z; (seq -f 'row %g of the dump' 20000; echo "7,${KEY}"; git rev-parse HEAD) > private/dump.sql
     (cd private; seq -f row-%g.csv 6000 | xargs touch); echo "far,${KEY}2" > private/z/last.csv`);
   await setTimeout(2 * TICK_MS);
-  await session.run(`printf '// Pay.\\npay("${KEY}")' > pay.js; echo ${KEY}2 > far; echo ${KEY}3 > own`);
+  await session.run(
+    `printf '// Pay.\\npay("${KEY}")' > pay.js; echo ${KEY}2 > far; echo ${KEY}3 > own; git rev-parse HEAD > commit`,
+  );
   await setTimeout(2 * TICK_MS);
   await session.run(`mkdir private; (seq 20000; cat own) > private/results.txt`);
+  await session.run('echo edited >> own');
+  sh('echo another row >> private/dump.sql');
   const named = [
     { path: 'far', line: 1, from: 'private/z/last.csv' },
     { path: 'pay.js', line: 2, from: 'private/dump.sql' },
   ];
   expect([(await session.plan()).unignored, (await session.plan()).unignored]).toEqual([named, named]);
+  await api.sessions.close({ ...session, removeWorktree: true, force: true });
+  expect((await session.plan()).unignored).toEqual(named);
 });
 
 test('the word is needed in a fork, after a pick and a rename, and once the snapshots have expired @slow', async () => {

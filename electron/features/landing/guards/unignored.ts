@@ -50,11 +50,14 @@ async function searchedFor(
   const { git } = context;
   const pathOf = (key: string) => paths.get(holders.get(key)![0]!)!.at(-1)!;
   const places = new Map([...holders.keys()].map((key) => [key, pathOf(key)]));
-  // The search can be long, and most files had their keys before.
+  // The search can be long, and most files had their keys before, or name a commit.
   const names = [...new Set(places.values())].filter((path) => !path.includes('\n'));
   const earlier = tips.flatMap((tip) => names.map((path) => `${tip}:${path}`));
   for await (const { content } of readBlobs(git, earlier, LARGEST_READ))
     for (const key of content ? await keysInFile(readerOf(content)) : []) places.delete(key);
+  const ids = [...places.keys()].filter((key) => /^[0-9a-f]+$/.test(key));
+  for (const [at, commit] of (ids.length > 0 ? await git.resolveAll(ids) : []).entries())
+    if (commit) places.delete(ids[at]!);
 
   const sources = await findInIgnoredData(context, places);
   const keysOf = new Map<string, string[]>();

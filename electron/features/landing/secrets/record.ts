@@ -17,8 +17,6 @@ import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 const SETTINGS_BYTES = 1 << 20;
 const MOST_DATA_FILES = 1000;
 const MOST_DATA_VALUES = 100;
-/** A data file of this size has room for no more keys than that. */
-const WHOLE_DATA_BYTES = 2000;
 const SAMPLED_LINES = 8;
 const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
@@ -28,8 +26,8 @@ const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received
 /** Its hashes look like keys, and are public. */
 export const isLockfile = (path: string) => /[.-]lock(\.json|\.yaml)?$/.test(path);
 
-/** The stat data of the files that each watched session has read. */
-const stamps = new WeakMap<Session, Map<string, string>>();
+/** The stat data of the files that each watched session has read, and whether it has all of their keys. */
+const stamps = new WeakMap<Session, Map<string, { stamp: string; isWhole: boolean }>>();
 
 async function readStart(file: string | Buffer, length: number): Promise<string> {
   if (sliceIsOver()) await nextSlice();
@@ -57,21 +55,22 @@ export const placeOf = ({ root, path }: IgnoredFile) => `${root}/${path}`;
 export const stampOf = ({ stats }: IgnoredFile) => `${stats.size} ${stats.ctimeMs}`;
 
 /** Whether the record has every key of this version of a file. */
-export const isRecordedWhole = (session: Session, file: IgnoredFile) =>
-  isSettings(file) ||
-  (file.stats.size <= WHOLE_DATA_BYTES && stamps.get(session)?.get(placeOf(file)) === stampOf(file));
+export function isRecordedWhole(session: Session, file: IgnoredFile): boolean {
+  const read = stamps.get(session)?.get(placeOf(file));
+  return isSettings(file) || (read?.stamp === stampOf(file) && read.isWhole);
+}
 
 const spread = (lines: string[]) => lines.filter((_, at) => at % Math.ceil(lines.length / SAMPLED_LINES) === 0);
 
 /** `changed` gives the files that the session has written, and git sees. */
 async function record(session: Session, files: IgnoredFile[], changed: () => Promise<BytePath[]>) {
-  const read = stamps.get(session) ?? new Map<string, string>();
+  const read = stamps.get(session) ?? new Map<string, { stamp: string; isWhole: boolean }>();
   stamps.set(session, read);
   const others = files
     .filter((file) => !isSettings(file) && !isLockfile(file.path))
     .sort((a, b) => Number(isScript(a)) - Number(isScript(b)));
   const unread = [...files.filter(isSettings), ...others.slice(0, MOST_DATA_FILES)].filter(
-    (file) => read.get(placeOf(file)) !== stampOf(file),
+    (file) => read.get(placeOf(file))?.stamp !== stampOf(file),
   );
   if (unread.length === 0) return;
 
@@ -80,6 +79,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   const known = new Map(rows.map((row) => [`${row.head} ${row.path}`, row]));
   const knownValues = new Set(rows.flatMap(({ secrets }) => secrets));
   const found: IgnoredContent[] = [];
+  const sampled = new Set<IgnoredFile>();
   let visible: Map<string, number> | undefined;
   for (const file of unread) {
     const { root, path: bytes, stats } = file;
@@ -89,6 +89,8 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
     );
     const text = isSettings(file) ? start : startOf(start);
     const [path, head, { size }, seenAt] = [toText(bytes), headOf(start), stats, Date.now()];
+    const all = valuesIn(text);
+    if (!isSettings(file) && (size > READ_BYTES / 2 || all.length > MOST_DATA_VALUES)) sampled.add(file);
     const same = known.get(`${head} ${path}`);
     if (!head) continue;
     // A head stands for all that is read, except in long settings.
@@ -96,7 +98,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
       found.push({ ...same, size, seenAt });
       continue;
     }
-    const values = valuesIn(text)
+    const values = all
       .filter((value) => !isScript(file) || isMixed(value))
       .slice(0, isSettings(file) ? Infinity : MOST_DATA_VALUES);
     if (isScript(file) && values.length === 0) continue;
@@ -115,7 +117,7 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
     found.push({ projectId, path, head, size, isPrivate: !onlyKeys && isPrivate(head), secrets, lines, seenAt });
   }
   saveContents(session, found, rows);
-  for (const file of unread) read.set(placeOf(file), stampOf(file));
+  for (const file of unread) read.set(placeOf(file), { stamp: stampOf(file), isWhole: !sampled.has(file) });
 }
 
 /** Hears of each new snapshot of the session's folder, and null once it is no longer watched. */

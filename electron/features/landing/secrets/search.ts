@@ -1,4 +1,5 @@
 // Of ignored data, the record has only samples. So the keys that a landing brings are also looked for in all of it.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onDisk, statOf, toText } from '../../../base/byte-paths';
 import { keysIn } from '../../../base/keys';
@@ -50,21 +51,33 @@ async function search(session: Session, file: IgnoredFile, keys: Set<string>, si
   return found;
 }
 
-/** For each key that an ignored file had first, that file. `places` has the path that each key would land in. */
+/** A time by which the session had written a key into `path`. */
+async function writtenBy(session: Session, path: string, key: string): Promise<number> {
+  const lastEdit = statOf(join(session.row.cwd, path))?.ctimeMs ?? Infinity;
+  if (session.row.expired) return lastEdit;
+  const store = await session.store();
+  for (const { files, post, endedAt } of session.timeline.rows.all(['files', 'post', 'endedAt'])) {
+    const version = post && files.includes(path) && (await store.version(post, path));
+    if (version && (await store.bytes(version.blob)).includes(key)) return Math.min(lastEdit, endedAt ?? Infinity);
+  }
+  return lastEdit;
+}
+
+/** For each key that an ignored file may have had first, that file. `places` has the path that each key would land in. */
 export async function findInIgnoredData(
   { session, main, signal }: { session: Session; main: UserGit; signal?: AbortSignal },
   places: Map<string, string>,
 ): Promise<Map<string, string>> {
-  const { cwd, addDirs } = session.row;
   const [keys, sources] = [new Set(places.keys()), new Map<string, string>()];
-  for (const root of keys.size > 0 ? new Set([cwd, session.root, ...addDirs]) : []) {
+  const roots = new Set([session.row.cwd, session.root, ...session.row.addDirs].filter((root) => existsSync(root)));
+  for (const root of keys.size > 0 ? roots : []) {
     for (const file of (await listIgnoredIn(main.at(root), { signal, all: true }).catch(asAbsent)) ?? []) {
       if (isLockfile(file.path) || isScript(file) || isRecordedWhole(session, file)) continue;
       for (const key of await search(session, file, keys, signal)) {
         if (!keys.has(key) || sources.has(key)) continue;
-        // A program's output has the keys of its source, and is newer.
-        const writtenAt = statOf(join(cwd, places.get(key)!))?.ctimeMs ?? Infinity;
-        if (file.stats.mtimeMs <= writtenAt) sources.set(key, toText(file.path));
+        // A program's output has the keys of its source, and is made later.
+        if (file.stats.birthtimeMs <= (await writtenBy(session, places.get(key)!, key)))
+          sources.set(key, toText(file.path));
       }
     }
   }
