@@ -408,4 +408,7 @@ export const migrations: string[] = [
   CREATE INDEX copySourcesByName ON copySources (sessionId, kind, name);
   CREATE INDEX sessionsByBranch ON sessions (branch);
   `,
+  `
+  UPDATE copySources SET sample = json_object('sections', json(sample)) WHERE kind = 'ignored';
+  `,
 ];

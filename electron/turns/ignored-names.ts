@@ -20,13 +20,14 @@ import {
   isTransient,
   liesInOutput,
   linksToFolder,
+  LONG_SAMPLED_BYTES,
   looksBuilt,
   Markers,
   outputTest,
   SAMPLED_BYTES,
   sampleOf,
   SECTION_BYTES,
-  UNREAD,
+  shapesOfNames,
   versionOf,
   type Sample,
 } from '../snapshots';
@@ -39,6 +40,8 @@ import {
 const MOST_FILES = 20_000;
 /** Of the files after these, a sample takes only the first section. */
 const NEAR_FILES = 2000;
+/** Text gets long samples until all samples together have this many sections, which stand for 32 MB. */
+const LONG_SECTIONS = 8192;
 
 /** One string takes far less memory than its parts. */
 const pack = (names: BytePath[]) => names.join('\0') as BytePath;
@@ -124,21 +127,28 @@ export class IgnoredNames {
     return names;
   }
 
-  /** Samples every file that has a stamp, apart from those that are `known` in the same version. A directory stands for the others. */
+  /** Samples every file that has a stamp, apart from those that are `known` in the same version. A directory stands for the others, and its version is the number of its names. */
   async samples(known: (path: BytePath, version: string) => Sample | null | undefined) {
     const found = new Map<BytePath, { version: string; sample: Sample }>();
+    let sections = 0;
     for (const [path, stamp] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
       if (path.endsWith('/')) continue;
       const file = onDisk(this.root, path);
       const version = versionOf(file);
       const earlier = known(path, version);
-      const sample = earlier ?? sampleOf(file, found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES);
+      const length = found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES;
+      const isLong = sections < LONG_SECTIONS && !isLog(path) && !looksBuilt(path);
+      const sample = earlier ?? sampleOf(file, length, isLong ? LONG_SAMPLED_BYTES : length);
+      sections += sample?.sections.length ?? 0;
       // The turn is under way, and may have written there already.
       if (sample && (earlier || this.#stampOf(path) === stamp)) found.set(path, { version, sample });
     }
-    for (const dir of this.#unstamped)
-      found.set(dir, { version: String(unpack(this.#listed.get(dir)!.all).length), sample: UNREAD });
+    for (const dir of this.#unstamped) {
+      const names = unpack(this.#listed.get(dir)!.all);
+      const version = String(names.length);
+      found.set(dir, { version, sample: known(dir, version) ?? { sections: [], shapes: shapesOfNames(names) } });
+    }
     return found;
   }
 

@@ -73,6 +73,7 @@ test.for(['.env', 'data/db'])('a copy is not destroyed once the user has deleted
   expect(await undo()).toEqual(refusal);
 });
 
+const CODE = "seq -f 'call(%g);'";
 const ROWS = 'seq -f "row %g of the notes"';
 
 test.for([
@@ -81,10 +82,11 @@ test.for([
   ['of the middle of a file', 'sed -n 600,1000p data/long > part', 'data/long'],
   ['of one of thousands', 'cp data/many/deep/last copy', 'data/many/deep/last'],
   ['after megabytes of other new text', '(seq 400000; cat data/long) > report', 'data/long'],
-  ['from beyond the sample', 'tail -n 5 data/longer >> README.md', 'data/longer'],
+  ['from deep in a long text', 'sed -n 20000,20400p data/longer >> README.md', 'data/longer'],
+  ['from beyond the sample', 'tail -n 400 data/longer >> README.md', 'data/longer'],
 ])('a copy %s is not destroyed once its original has gone @posix @slow', async ([, script, original]) => {
   const { sh, preview } = await play([
-    `${ROWS} 1400 > data/long; seq 90000 > data/longer; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
+    `${ROWS} 1400 > data/long; seq -f '%g,a name,a town' 90000 > data/longer; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
     script,
   ]);
   expect(await preview(2)).toMatchObject({ status: 'preview' });
@@ -94,21 +96,27 @@ test.for([
 
 test('a copy of a file that was too far down for a sample is not destroyed once that has gone @posix @slow', async () => {
   const { sh, preview } = await play([
-    'mkdir data/many; (cd data/many; seq 20001 | xargs touch; echo precious > 7)',
-    'cp data/many/7 copy',
+    'mkdir data/many; (cd data/many; seq -f %g.csv 20001 | xargs touch; echo precious > 7.csv)',
+    'cp data/many/7.csv copy.csv',
+    'echo new > new.js',
   ]);
   sh('touch data/many/new');
   expect(await preview(2)).toMatchObject({ status: 'preview' });
-  sh('rm data/many/7 data/many/new');
-  expect(await preview(2)).toEqual(refusal);
+  sh('rm data/many/7.csv data/many/new');
+  expect([await preview(2), await preview(3)]).toMatchObject([refusal, { status: 'preview' }]);
 });
 
-test('a turn is undone unasked after a long program, log or scratch file has gone, or long text has grown @posix @slow', async () => {
+test('rows from beyond a sample are not destroyed once their file is written over, and other work is undone unasked @posix @slow', async () => {
   const { sh, preview } = await play([
-    'head -c 90000 /dev/zero > data/server; seq 90000 | tee server.log tmp/rows data/rows > dist/app.js',
-    `${EDIT}; echo new > new.js`,
+    `seq -f '%g,a name,a town' 90000 | tee data/rows.csv data/gone.csv > data/grown.csv; ${CODE} 90000 > dist/new.js`,
+    `${EDIT}; ${CODE.replace('call', 'other')} 300 > new.js`,
+    'tail -n 400 data/rows.csv > fixture',
   ]);
-  sh('rm -r data/server server.log tmp dist; echo more >> data/rows');
+  sh('rm -r dist; echo more >> data/grown.csv');
+  expect(await preview(3)).toMatchObject({ status: 'preview' });
+  sh("seq -f 'other,%g,row of another day' 90000 > data/rows.csv");
+  expect(await preview(3)).toEqual(refusal);
+  sh('rm data/gone.csv');
   expect(await preview(2)).toMatchObject({ status: 'preview' });
 });
 

@@ -1,23 +1,24 @@
 // No snapshot holds an ignored file. Checksums of a few of its phrases tell a copy of it, even after edits.
-import { readdirSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { targetStatOf } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
+import { shapesOfLines } from './shapes';
 
 export const SECTION_BYTES = 4096;
 export const SAMPLED_BYTES = 8 * SECTION_BYTES;
+/** So much is read of text, while there is room. */
+export const LONG_SAMPLED_BYTES = 1 << 20;
 const PHRASES = 8;
 const PHRASE_WORDS = 3;
 const LONG_WORD = 10;
 
-/** For each section of a file, the checksums of its phrases. An empty last one stands for text that was not read. */
-export type Sample = number[][];
-
-/** The sample of a directory with more files than can be read. */
-export const UNREAD: Sample = [[]];
-
-export const leavesTextOut = (sample: Sample) => sample.at(-1)?.length === 0;
+export interface Sample {
+  /** For each section of a file's start, the checksums of its phrases. */
+  sections: number[][];
+  /** For text that goes on beyond those, or a directory of unread files, what its lines or its names look like. */
+  shapes?: number[];
+}
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\w\x80-\xff]+/g) ?? [];
 const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WORDS).join(' ');
@@ -25,21 +26,21 @@ const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WO
 const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
 const checksumsOf = (parts: string[]) => [...new Set(parts)].map((part) => crc32(part));
 
-/** Of a file's first `length` bytes. Null if it cannot be read. */
-export function sampleOf(file: string | Buffer, length: number): Sample | null {
-  const start = readPart(file, 0, length + 1);
-  if (start === null) return null;
-  const goesOn = start.length > length && !start.includes('\0');
-  return [...sectionsOf(start.slice(0, length)), ...(goesOn ? UNREAD : [])];
+/** Of a file's first `length` bytes, or more if it is text. Null if it cannot be read. */
+export function sampleOf(file: string | Buffer, length: number, textLength = length): Sample | null {
+  const first = readPart(file, 0, length + 1);
+  if (first === null) return null;
+  if (first.length <= length || first.includes('\0')) return { sections: sectionsOf(first.slice(0, length)) };
+  const text = readPart(file, 0, textLength + 1) ?? first;
+  const sections = sectionsOf(text.slice(0, textLength));
+  return text.length > textLength ? { sections, shapes: shapesOfLines(linesOf(text)) } : { sections };
 }
 
-function sectionsOf(start: string): Sample {
+function sectionsOf(start: string) {
   const words = wordsOf(start);
   // Code repeats the few words of `PORT=3000` by chance, but neither its line nor a key.
   if (words.length < 2 * PHRASE_WORDS)
-    return [linesOf(start), words.filter((word) => word.length >= LONG_WORD && /\d/.test(word))]
-      .map(checksumsOf)
-      .filter(({ length }) => length > 0);
+    return [linesOf(start), words.filter((word) => word.length >= LONG_WORD && /\d/.test(word))].map(checksumsOf);
   const count = Math.ceil(start.length / SECTION_BYTES);
   const edge = (n: number) => Math.round((n * words.length) / count);
   return Array.from({ length: count }, (_, n) => {
@@ -69,12 +70,4 @@ export function versionOf(file: string | Buffer): string {
   return stats ? `${stats.size} ${stats.ino} ${stats.mtimeMs}` : '';
 }
 
-/** Whether a file has lost over a section since `version`. A directory's version is the number of its names. */
-export function hasShrunk(file: string, version: string, isDirectory: boolean): boolean {
-  if (!isDirectory) return parseInt(version) - (targetStatOf(file)?.size ?? 0) > SECTION_BYTES;
-  try {
-    return readdirSync(file).length < parseInt(version);
-  } catch {
-    return true;
-  }
-}
+export const sizeAt = (version: string) => parseInt(version) || 0;

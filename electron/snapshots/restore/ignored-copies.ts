@@ -1,7 +1,11 @@
+import { readdir } from 'node:fs/promises';
 import { toBytes, type BytePath } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { SAMPLED_BYTES, sectionTest, versionOf } from '../capture/samples';
+import { liesInOutput, looksLikeLog } from '../capture/output-names';
+import { LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, versionOf } from '../capture/samples';
+import { liesInBusyFolder } from '../capture/settings-names';
+import { isNamedLike, rowsTest } from '../capture/shapes';
 import { readLines } from '../objects/lines';
 import type { Objects } from '../objects/objects';
 import { readSnapshot } from '../objects/snapshot';
@@ -28,6 +32,19 @@ function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
   };
 }
 
+/** Whether what no sample has read of a source is gone, in whole or in part. */
+async function lostUnread({ path, file, version, sample }: IgnoredSource, wanted: Set<number>) {
+  const name = toBytes(path);
+  // Shapes say little, and these come and go all the time.
+  if (!sample.shapes || looksLikeLog(name) || liesInOutput(name) || liesInBusyFolder(toBytes(`${path}.`))) return false;
+  if (path.endsWith('/')) return (await readdir(file).catch(() => [])).length < sizeAt(version);
+  if (sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES) return true;
+  return !sample.sections.some(await keptTest(file, wanted));
+}
+
+const keptTest = (file: string, wanted: Set<number>) =>
+  sectionTest(readPart(file, 0, 2 * LONG_SAMPLED_BYTES) ?? '', wanted);
+
 /** The `destroying` steps that take out a copy of an ignored file which no longer has that content, and those files. */
 export async function findCopies(
   { objects }: PlanContext,
@@ -40,22 +57,32 @@ export async function findCopies(
     if (versionOf(source.file) !== source.version) changed.push(source);
   }
   const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
-  const wanted = new Set(changed.flatMap(({ sample }) => sample.flat()));
+  const wanted = new Set(changed.flatMap(({ sample }) => sample.sections.flat()));
   const wasVisible = visibleTest(
     objects,
     steps.map(({ path }) => path),
     wanted,
   );
-  for (const step of wanted.size > 0 ? destroying : []) {
+  const unread = new Set<IgnoredSource>();
+  for (const source of changed) if (await lostUnread(source, wanted)) unread.add(source);
+  for (const step of changed.length > 0 ? destroying : []) {
     if (sliceIsOver()) await nextSlice();
-    const isLost = await sectionTest([...(await lostLines(objects, step))].join('\n'), wanted);
-    for (const { path, file, sample, snapshot } of changed) {
-      for (const section of sample.filter(isLost)) {
-        const isKept = await sectionTest(readPart(file, 0, 2 * SAMPLED_BYTES) ?? '', wanted);
-        if (isKept(section) || (await wasVisible(snapshot, section))) continue;
-        suspects.add(step);
-        originals.add(toBytes(path));
-      }
+    const lost = [...(await lostLines(objects, step))];
+    const [isLost, areRows] = [await sectionTest(lost.join('\n'), wanted), rowsTest(unread.size > 0 ? lost : [])];
+    const isCopyOf = async (source: IgnoredSource) => {
+      const { path, file, sample, snapshot } = source;
+      const shapes = unread.has(source) ? sample.shapes! : [];
+      if (path.endsWith('/') ? !step.after && isNamedLike(shapes, step.path) : areRows(shapes)) return true;
+      const sections = sample.sections.filter(isLost);
+      const isKept = sections.length > 0 && (await keptTest(file, wanted));
+      for (const section of sections)
+        if (isKept && !isKept(section) && !(await wasVisible(snapshot, section))) return true;
+      return false;
+    };
+    for (const source of changed) {
+      if (!(await isCopyOf(source))) continue;
+      suspects.add(step);
+      originals.add(toBytes(source.path));
     }
   }
   return { suspects: [...suspects], originals: [...originals] };

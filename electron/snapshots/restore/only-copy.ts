@@ -13,7 +13,7 @@ import { isBefore } from '../../base/file-times';
 import { UserGit } from '../../git';
 import { isKind, isTransient, liesInOutput, looksBuilt, looksLikeLog } from '../capture/output-names';
 import { Markers } from '../capture/reproducible';
-import { hasShrunk, leavesTextOut } from '../capture/samples';
+import { SECTION_BYTES, sizeAt, versionOf } from '../capture/samples';
 import { liesInBusyFolder } from '../capture/settings-names';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
@@ -38,16 +38,16 @@ export async function vanishedPaths(objects: Objects, pre: Snapshot, post: Snaps
   return gone;
 }
 
-/** The paths that no snapshot holds and that went in the span, whole or in part, or since then if no sample has their text. */
+/** The paths that no snapshot holds and that went in the span, whole or in part. */
 async function goneIn({ root, objects }: PlanContext, { pre, post }: Reversal, move: RestoreMove) {
   const wasMovedBack = (path: BytePath) => {
     const stats = statOf(onDisk(root, withoutSlash(path)));
     return !!stats && isBefore(stats.birthtimeMs || stats.mtimeMs, move.startedAt ?? 0);
   };
   const gone = new Set([...(await vanishedPaths(objects, pre, post)), ...(move.gone ?? []).map(toBytes)]);
+  // A sample tells little of what was cut from a long file.
   const cut = move.ignored?.filter(
-    ({ path, file, version, sample, wasWritten }) =>
-      (wasWritten || leavesTextOut(sample)) && hasShrunk(file, version, path.endsWith('/')),
+    ({ wasWritten, file, version }) => wasWritten && sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES,
   );
   const others = [...(move.goneElsewhere ?? []), ...(cut ?? []).map(({ path }) => path)];
   return [...[...gone].filter((path) => !wasMovedBack(path)), ...others.map(toBytes)];
@@ -58,7 +58,7 @@ const onlyCopyText = (steps: FileStep[], sources: BytePath[], how: string) =>
 
 const stemOf = (path: BytePath) => baseName(path).toLowerCase().split('.').find(Boolean);
 
-/** What has gone may have been converted on its way, or copied from where no sample was taken. This goes by names. */
+/** What went in the span may have been converted on its way, so that no sample knows it. This goes by names. */
 async function deletionHazard(context: PlanContext, reversal: Reversal, steps: FileStep[], move: RestoreMove) {
   const gone = (await goneIn(context, reversal, move)).filter((path) => !looksLikeLog(path));
   const all = new Set(gone);
@@ -82,7 +82,7 @@ async function deletionHazard(context: PlanContext, reversal: Reversal, steps: F
     for (const paths of from) sources.add(paths);
   }
   if (suspects.length === 0) return undefined;
-  const how = 'If that was moved, copied or converted, it would delete the only copy.';
+  const how = 'If that was moved or converted as it went, it would delete the only copy.';
   return onlyCopyText(suspects, [...sources].flat(), how);
 }
 
