@@ -44,7 +44,7 @@ describe.each(AGENT_IDS)('%s', (agent) => {
     await session.queue('[[say Second.]]');
     world.model.release(session.id);
     await session.recorded(1);
-    await PROFILES[agent].keys.runCommand(session, 'git status');
+    await PROFILES[agent].keys.runCommand(session, 'touch broken.txt');
     await session.recorded(2);
 
     expect(await session.wait()).toMatchObject({

@@ -229,7 +229,7 @@ class Verifier {
     const { projectId } = this.session.row;
     const config = configs.read(projectId);
     let unchecked = checksObstacle(this.session.context, projectId);
-    const done = turn.outcome === 'done';
+    const done = turn.outcome === 'done' && !this.session.failure;
     // A failure may have been mended in ignored files, as by an install.
     const needed =
       done && (this.gate.armed || !!this.judge) && !['passed', 'changed-tests'].includes(this.checks.verdict);
