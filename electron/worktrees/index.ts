@@ -40,7 +40,14 @@ export {
 } from './set-aside';
 export { findSaved, moveBeside, moveSavedOff, savedOnTopOf, waitingWork, workBranchOf } from './saved-branch';
 export { unsaveWork } from './unsave-work';
-export { adoptWorktree, isOrphaned, locateWorktree, removeWorktree, requireRemovable } from './worktree';
+export {
+  adoptWorktree,
+  isOrphaned,
+  locateWorktree,
+  refuseOrphaned,
+  removeWorktree,
+  requireRemovable,
+} from './worktree';
 export { writeOut } from './write-out';
 export { keepClones, keptClones } from './kept-clones';
 export { restoreBranch } from './lost-branch';

@@ -93,6 +93,8 @@ test.for(['clone', 'reset'])(
     if (next === 'reset') sh('git reset --hard HEAD~', session.cwd);
     else cloneAfresh(world);
     await api.turns.end({ sessionId: session.id });
+    for (const act of next === 'clone' ? [() => session.land(), () => api.sessions.resume(session)] : [])
+      await expect(act()).rejects.toThrow('Close the session if it is open, and resume it');
     await api.sessions.close({ sessionId: session.id });
     if (next === 'reset') cloneAfresh(world);
     await api.sessions.resume(session);

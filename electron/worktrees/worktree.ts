@@ -22,6 +22,13 @@ export function isOrphaned(folder: string): boolean {
   return !!named && !existsSync(path.resolve(folder, named[1]!.trim()));
 }
 
+export function refuseOrphaned(folder: string): void {
+  if (!isOrphaned(folder)) return;
+  throw new Refusal(
+    'The repository no longer knows this worktree, as after a fresh clone. Close the session if it is open, and resume it. No file will change.',
+  );
+}
+
 /**
  * Like `addWorktree` for a folder that is there already. It writes no file but `.git`. `prepare` gets the new worktree
  * while that is still a spare folder with no files.

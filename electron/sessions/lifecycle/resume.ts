@@ -10,6 +10,7 @@ import {
   restoreBranch,
   unsaveWork,
   workBranchOf,
+  refuseOrphaned,
 } from '../../worktrees';
 import { reconcileFolder } from '../reconcile';
 import type { LockedSession, Session } from '../session';
@@ -67,7 +68,10 @@ async function resume(sessions: Sessions, session: LockedSession) {
     throw new Refusal(`"${name}" cannot be resumed, because its snapshots have expired.${instead}`);
   }
   await reconcileFolder(session);
-  if (session.run?.terminal.running) throw new Refusal(`The agent of "${name}" is already running.`);
+  if (session.run?.terminal.running) {
+    refuseOrphaned(session.row.cwd);
+    throw new Refusal(`The agent of "${name}" is already running.`);
+  }
   await session.run?.ended;
   await session.launchable(agent);
 

@@ -7,7 +7,7 @@ import { UserGit } from '../../../git';
 import { requireProjectFolder } from '../../../projects';
 import { refuseNamedPipes, type Core, type Session, type Sessions } from '../../../sessions';
 import type { LockedFolders } from '../../../turns';
-import { checkoutOf, keptRefsOf, requireSameLock, restoreBranch } from '../../../worktrees';
+import { checkoutOf, keptRefsOf, refuseOrphaned, requireSameLock, restoreBranch } from '../../../worktrees';
 import { pollerOf } from '../../forge';
 import { moveBranch, requireClean } from '../repository/checkout';
 import { hiderOf, type Hider } from '../secrets/prompts';
@@ -126,6 +126,7 @@ export async function openLanding(core: Core, sessionId: string, caller: Caller 
   requireProjectFolder(session.root);
   const main = UserGit.in(session.root, await context.environments.ofSession(session.row, caller));
   await sessions.reconcileAll();
+  refuseOrphaned(session.row.cwd);
   await session.branch.follow();
   await restoreBranch(session);
   const refreshRequest = () => pollerOf(core).refresh(session, main);
