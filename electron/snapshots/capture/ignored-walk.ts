@@ -43,7 +43,7 @@ interface WalkOptions {
   watch?: (dir: BytePath) => void;
   /** The files far from the top that an earlier walk found. With them, no directory is listed there. */
   far?: BytePath[];
-  /** Takes every file far from the top too. */
+  /** Takes logs too, and every file far from the top. */
   all?: boolean;
 }
 
@@ -61,8 +61,9 @@ export async function listIgnoredFiles(root: string, tops: BytePath[], { watch, 
       if (sliceIsOver()) await nextSlice();
       const [name, isFar] = [withoutSlash(path), queue === beyond];
       if (name === path) {
-        const isOutput = isKind(path, 'log', 'transient') || (looksBuilt(path) && !isKind(path, 'data'));
-        const stats = isOutput ? undefined : targetStatOf(onDisk(root, path));
+        const isBusy = !all && isKind(path, 'log', 'transient');
+        const isBuilt = looksBuilt(path) && !isKind(path, 'data');
+        const stats = isBusy || isBuilt ? undefined : targetStatOf(onDisk(root, path));
         if (stats?.isFile() && !markers.marks(path)) files.push({ root, path, stats, isFar });
         beyond.delete(path);
         continue;

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { firstUnlessFull } from '../../../../e2e/support/depth';
 import { TICK_MS } from '../../../base/file-times';
+import { openSqlite } from '../../../base/sqlite';
 import { landingWorld, remoteWorld } from '../testing';
 
 const KEY = 'SECRET4f9a1c7e2b8d6a3f5e0c';
@@ -124,6 +125,18 @@ test('a key is found at the end of long data, and in one of thousands of files, 
   expect([(await session.plan()).unignored, (await session.plan()).unignored]).toEqual([named, named]);
   await api.sessions.close({ ...session, removeWorktree: true, force: true });
   expect((await session.plan()).unignored).toEqual(named);
+});
+
+test('a key from a log or a database needs the word @slow', async () => {
+  const { open, sh, repository } = await landingWorld(FILES);
+  const session = await open();
+  sh(`mkdir private; echo "token ${KEY}1 was used" > private/debug.log`);
+  const database = openSqlite(`${repository}/private/dev.db`);
+  database.exec(`CREATE TABLE users (name, token); INSERT INTO users VALUES ('admin', '${KEY}2')`);
+  database.close();
+  await setTimeout(2 * TICK_MS);
+  await session.run(`echo ${KEY}1 > one; echo ${KEY}2 > two`);
+  expect((await session.plan()).unignored).toMatchObject([{ from: 'private/debug.log' }, { from: 'private/dev.db' }]);
 });
 
 test('the word is needed in a fork, after a pick and a rename, and once the snapshots have expired @slow', async () => {

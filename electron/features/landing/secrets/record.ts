@@ -10,7 +10,7 @@ import type { Session } from '../../../sessions';
 import { isForSecrets, isKind, isNamedAsSettings, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
 import { listIgnoredTops } from '../repository/ignored-tops';
 import { hasRepository, listSubmodules } from '../repository/nested';
-import { fingerprint, headOf, isMixed, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
+import { fingerprint, headOf, isBinary, isMixed, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 
 /** Settings are read whole, however many there are. A larger file, or one with another name, is taken for data. */
@@ -90,7 +90,8 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
     const text = isSettings(file) ? start : startOf(start);
     const [path, head, { size }, seenAt] = [toText(bytes), headOf(start), stats, Date.now()];
     const all = valuesIn(text);
-    if (!isSettings(file) && (size > READ_BYTES / 2 || all.length > MOST_DATA_VALUES)) sampled.add(file);
+    if (!isSettings(file) && (size > READ_BYTES / 2 || isBinary(text) || all.length > MOST_DATA_VALUES))
+      sampled.add(file);
     const same = known.get(`${head} ${path}`);
     if (!head) continue;
     // A head stands for all that is read, except in long settings.

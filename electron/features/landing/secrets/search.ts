@@ -14,6 +14,8 @@ import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf 
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;
+/** A database has nothing between one column and the next, so there it is worth a longer search. */
+const MOST_IN_DATABASE = 200;
 
 interface Search {
   stamp: string;
@@ -24,16 +26,16 @@ interface Search {
 /** What each long file was searched for and had, so that a second preview does not read it again. */
 const searches = new WeakMap<Session, Map<string, Search>>();
 
-/** The random tokens of a text file, or those of them that are `among` some. */
+/** The random tokens of a text file, or those `among` some that a text file or a database has. */
 export async function keysInFile(read: Reader, among?: Set<string>): Promise<Set<string>> {
-  const found = new Set<string>();
-  const few = among && among.size <= FEW_KEYS && [...among];
+  const [found, start] = [new Set<string>(), read(0, READ_BYTES)];
+  const isDatabase = !!among && start.startsWith('SQLite format 3');
+  if (isBinary(start) && !isDatabase) return found;
+  const oneByOne = among && among.size <= (isDatabase ? MOST_IN_DATABASE : FEW_KEYS) ? [...among] : undefined;
   for (let from = 0; ; from += READ_BYTES) {
     if (sliceIsOver()) await nextSlice();
     const part = read(from, READ_BYTES + OVERLAP);
-    if (from === 0 && isBinary(part)) return found;
-    const mayHave = !few || few.some((key) => part.includes(key));
-    for (const key of mayHave ? keysIn(part, among) : []) found.add(key);
+    for (const key of oneByOne?.filter((one) => part.includes(one)) ?? keysIn(part, among)) found.add(key);
     if (part.length <= READ_BYTES) return found;
   }
 }
