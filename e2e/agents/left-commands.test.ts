@@ -63,14 +63,14 @@ test('each turn in which an older command writes is approximate, and none once i
   ]);
 });
 
-test('a failed turn stays open for its background command', async ({ world }) => {
+test('an interrupted turn does not wait for a daemon that it started', async ({ world }) => {
   const session = await world.start('codex');
-  await session.queue(`[[background ${lateWriter(session)}]] [[fail 400]]`);
-  await sees(session, /Scripted failure/);
-  expect(await session.run('wait', '--timeout', '1')).toMatchObject({ code: 1 });
-  letWrite(session);
+  await session.queue(`[[sh setsid -f sleep 600 >/dev/null 2>&1; echo a > a.txt]] [[hold ${session.id}]]`);
+  await world.model.reached(session.id);
+  await PROFILES.codex.keys.interrupt(session);
 
-  expect(await session.recorded(1)).toMatchObject([{ outcome: 'failed', files: ['a.txt', 'late.txt'], ...EXACT }]);
+  expect(await session.recorded(1)).toMatchObject([{ outcome: 'interrupted', files: ['a.txt'], ...EXACT }]);
+  world.model.release(session.id);
 });
 
 test("a turn in which a finished turn's detached command writes is approximate", async ({ world }) => {
@@ -81,7 +81,7 @@ test("a turn in which a finished turn's detached command writes is approximate",
   expect((await session.recorded(2))[1]).toMatchObject({ files: ['c.txt', 'late.txt'], approximate: true });
 });
 
-test.for(AGENT_IDS.filter((agent) => agent !== 'codex'))(
+test.for(AGENT_IDS)(
   '%s: a turn that fails while its command runs is approximate, and so is one in which that command writes',
   async (agent, { world }) => {
     const session = await world.start(agent);

@@ -7,6 +7,8 @@ export interface DetachedJob {
   written: number | undefined;
   /** Changes whenever it starts a program. */
   programs: string;
+  /** Its first process is still waited for by one of the root's, and has what `inherits` looks for. A daemon is not. */
+  isCommand: boolean;
 }
 
 /** Any process may end while it is read. */
@@ -43,26 +45,37 @@ function bytesWritten(pid: number): number {
  */
 export function detachedJobs(root: number, inherits: (environment: string[]) => boolean): () => DetachedJob[] {
   let known = new Set<number>();
+  /** A command may go on to clear its environment. */
+  const commands = new Set<number>();
   return () => {
     const processes = listProcesses();
     const top = processes.find(({ pid }) => pid === root);
     if (!top) return [];
     const younger = processes.filter(({ startedAt }) => startedAt >= top.startedAt);
     const live = new Set(younger.map(({ pid }) => pid));
-    const tree = new Set([root]);
+    const inheritsAt = (pid: number) => inherits(read(pid, 'environ').split('\0'));
+    const withDescendants = (pids: Set<number>) => {
+      for (const member of pids) for (const { pid, parent } of younger) if (parent === member) pids.add(pid);
+      return pids;
+    };
+    const [attached, tree] = [withDescendants(new Set([root])), new Set([root])];
     for (const { pid, parent, session, state } of younger) {
       // A process that hangs on a disk would hold up the reading of its environment.
       const isOrphan = !live.has(parent) && pid !== root && state !== 'D';
-      if (known.has(session) || (isOrphan && inherits(read(pid, 'environ').split('\0')))) tree.add(pid);
+      if (known.has(session) || (isOrphan && inheritsAt(pid))) tree.add(pid);
     }
-    for (const member of tree) for (const { pid, parent } of younger) if (parent === member) tree.add(pid);
+    withDescendants(tree);
     const members = younger.filter(({ pid, session }) => tree.has(pid) && session !== top.session);
     known = new Set(members.map(({ session }) => session));
+    for (const id of commands) if (!known.has(id)) commands.delete(id);
     return [...known].map((id) => {
       const own = members.filter(({ session }) => session === id);
       const written = own.reduce((sum, { pid }) => sum + bytesWritten(pid), 0);
       const programs = own.map(({ pid, childFaults }) => `${pid}:${childFaults}`).join();
-      return { id, written: Number.isNaN(written) ? undefined : written, programs };
+      const first = own.find(({ pid }) => pid === id);
+      const isCommand = attached.has(id) && (first?.state === 'D' || commands.has(id) || inheritsAt(id));
+      if (isCommand) commands.add(id);
+      return { id, written: Number.isNaN(written) ? undefined : written, programs, isCommand };
     });
   };
 }

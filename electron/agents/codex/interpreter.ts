@@ -95,13 +95,13 @@ export const interpretCodex: Interpreter<CodexSignal> = (report) => {
       }
       case 'task_complete':
         if (!task?.isTurn) return;
-        commands.taskEnded(!!payload.error && task.calledTool);
+        commands.taskEnded(payload.error && task.calledTool ? 'failed' : 'done');
         if (!payload.error) return report.ending({ outcome: 'done' });
         return report.ending({ outcome: 'failed', error: errorText(payload.error.message) });
       case 'turn_aborted':
         if (!task?.isTurn) return;
         report.ending({ outcome: 'interrupted' });
-        commands.taskEnded(task.calledTool);
+        commands.taskEnded(task.calledTool ? 'interrupted' : 'done');
     }
   }
 

@@ -5,6 +5,8 @@ export interface RunningCommand {
   id: number | string;
   written?: number;
   programs?: string;
+  /** False for a daemon, or a tool server's helper. Those never end, so no turn waits for them. */
+  isCommand?: boolean;
 }
 
 export interface CommandList {
@@ -18,10 +20,11 @@ const WORKER = 'commands';
 
 interface Owner {
   cutShort: boolean;
+  failed?: boolean;
 }
 
 /**
- * Commands can outlive their turn. A turn that was cut short stays open for its own commands. One that the
+ * Commands can outlive their turn. A turn that was interrupted stays open for its own commands. One that the
  * model has finished does not, since it leaves a server running on purpose. A later turn is approximate if any of
  * them may have written during it.
  */
@@ -42,10 +45,11 @@ export class LeftCommands {
   }
 
   /** The turn's own task has ended, or a subagent's. */
-  taskEnded(cutShort = false): void {
+  taskEnded(outcome: 'done' | 'interrupted' | 'failed' = 'done'): void {
     this.#leaving = this.#turn;
-    if (!cutShort) return;
+    if (outcome === 'done') return;
     this.#turn.cutShort = true;
+    this.#turn.failed = outcome === 'failed';
     this.report.workers.add(WORKER);
   }
 
@@ -65,8 +69,10 @@ export class LeftCommands {
       if (this.#leaving && !this.#left.has(last.id)) this.#left.set(last.id, { owner: this.#leaving, last });
     }
     this.#leaving = undefined;
-    if (incomplete && this.#turn.cutShort) this.report.approximate();
-    if (![...this.#left.values()].some(({ owner }) => owner === this.#turn)) this.report.workers.delete(WORKER);
+    const runsOn = [...this.#left.values()].some(({ owner, last }) => owner === this.#turn && last.isCommand !== false);
+    if ((incomplete && this.#turn.cutShort) || (runsOn && this.#turn.failed)) this.report.approximate();
+    // A failure must show at once, and what still runs then was left in the background on purpose.
+    if (!runsOn || this.#turn.failed) this.report.workers.delete(WORKER);
     this.markOverlap();
   }
 

@@ -31,14 +31,15 @@ export class BackgroundJobs {
   before(event: RecorderEvent): void {
     if (event.type === 'turn-started') this.#left.turnBegins();
     if (event.type !== 'turn-ended') return;
-    this.#left.taskEnded(event.outcome !== 'done');
+    this.#left.taskEnded(event.outcome === 'done' ? 'done' : 'interrupted');
     this.#read();
     // The turn was cut short, and ends without a command of its own.
     if (this.#awaited.size > 0) this.approximate();
   }
 
   #read() {
-    const commands = this.#list();
+    // These agents start a background command in many ways, so every job counts as one.
+    const commands = this.#list().map((job) => ({ ...job, isCommand: true }));
     this.#any = commands.length > 0;
     this.#left.read({ commands });
   }
