@@ -216,11 +216,11 @@ test("a worktree has nothing that its own .envrc does not give, and no part of t
 
 test('an .envrc gives a worktree what it reads from ignored files @slow', async () => {
   const { folder, terminal, seen, command, click } = withTrackedEnvrc(
-    'export HOST=staging\nsource_env_if_exists .envrc.local\ndotenv\nexport URL=pg://$HOST/$NAME\n',
-    { '.envrc.local': 'export HOST=mine\n', '.env': 'NAME=shop\n' },
+    'export HOST=staging\nsource_env_if_exists .envrc.local\ndotenv\n[ -f seen.sh ] && . ./seen.sh\nexport URL=pg://$(cat "$PWD/seen.key")@$HOST:$PORT/$NAME\n',
+    { '.envrc.local': 'export HOST=mine\n', '.env': 'NAME=shop\n', 'seen.sh': 'PORT=1\n', 'seen.key': 'key' },
   );
   for (const session of [await command(terminal, NEW, folder), await click(folder)])
-    expect(await seen(session)).toMatchObject({ URL: 'pg://mine/shop' });
+    expect(await seen(session)).toMatchObject({ URL: 'pg://key@mine:1/shop' });
 });
 
 test("what an .envrc takes from above its checkout is unloaded in a session's shell, and reaches no other project @slow", async () => {
