@@ -83,10 +83,11 @@ test.for([
   ['of one of thousands', 'cp data/many/deep/last copy', 'data/many/deep/last'],
   ['after megabytes of other new text', '(seq 400000; cat data/long) > report', 'data/long'],
   ['from deep in a long text', 'sed -n 20000,20400p data/longer >> README.md', 'data/longer'],
+  ['of results among output', 'tail -n 400 out/results.csv > final.csv', 'out/results.csv'],
   ['from beyond the sample', 'tail -n 400 data/longer >> README.md', 'data/longer'],
 ])('a copy %s is not destroyed once its original has gone @posix @slow', async ([, script, original]) => {
   const { sh, preview } = await play([
-    `${ROWS} 1400 > data/long; seq -f '%g,a name,a town' 90000 > data/longer; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
+    `${ROWS} 1400 > data/long; seq -f '%g,a name,a town' 90000 | tee out/results.csv > data/longer; seq 200000 > large; mkdir -p data/many/deep; (cd data/many; seq 2100 | xargs touch; cp ../db deep/last; echo other > ../db)`,
     script,
   ]);
   expect(await preview(2)).toMatchObject({ status: 'preview' });

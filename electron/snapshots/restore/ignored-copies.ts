@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { toBytes, type BytePath } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { liesInOutput, looksLikeLog } from '../capture/output-names';
+import { isKind, liesInOutput, looksLikeLog } from '../capture/output-names';
 import { LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, versionOf } from '../capture/samples';
 import { liesInBusyFolder } from '../capture/settings-names';
 import { isNamedLike, rowsTest } from '../capture/shapes';
@@ -35,8 +35,9 @@ function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
 /** Whether what no sample has read of a source is gone, in whole or in part. */
 async function lostUnread({ path, file, version, sample }: IgnoredSource, wanted: Set<number>) {
   const name = toBytes(path);
+  const isBuilt = liesInOutput(name) && (path.endsWith('/') || isKind(name, 'bundled', 'compiled'));
   // Shapes say little, and these come and go all the time.
-  if (!sample.shapes || looksLikeLog(name) || liesInOutput(name) || liesInBusyFolder(toBytes(`${path}.`))) return false;
+  if (!sample.shapes || looksLikeLog(name) || isBuilt || liesInBusyFolder(toBytes(`${path}.`))) return false;
   if (path.endsWith('/')) return (await readdir(file).catch(() => [])).length < sizeAt(version);
   if (sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES) return true;
   return !sample.sections.some(await keptTest(file, wanted));
