@@ -303,7 +303,7 @@ test('a file that was moved out of an ignored folder lands only on a tick', asyn
     renameSync(path.join(session.cwd, 'private/deploy.key'), path.join(session.cwd, 'deploy.key')),
   );
   await openLanding(app);
-  await expect(app.dialog).toContainText('only in ignored files.deploy.key (from private/deploy.key)');
+  await expect(app.dialog).toContainText('from ignored files.deploy.key (from private/deploy.key)');
   await expect(app.button('Squash and land', app.dialog)).toBeDisabled();
   await app.shoot('land-unignored');
   await app.dialog.getByLabel('That holds no secret').check();

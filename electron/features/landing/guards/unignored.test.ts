@@ -117,7 +117,7 @@ test('a key is found at the end of long data, and in one of thousands of files, 
   await setTimeout(2 * TICK_MS);
   await session.run(`mkdir private; (seq 20000; cat own) > private/results.txt`);
   await session.run('echo edited >> own');
-  sh('echo another row >> private/dump.sql');
+  sh('sed -i 1d private/dump.sql');
   const named = [
     { path: 'far', line: 1, from: 'private/z/last.csv' },
     { path: 'pay.js', line: 2, from: 'private/dump.sql' },

@@ -67,18 +67,20 @@ async function writtenBy(session: Session, path: string, key: string): Promise<n
 
 /** For each key that an ignored file may have had first, that file. `places` has the path that each key would land in. */
 export async function findInIgnoredData(
-  { session, main, signal }: { session: Session; main: UserGit; signal?: AbortSignal },
+  { session, main, landings, signal }: { session: Session; main: UserGit; landings: unknown[]; signal?: AbortSignal },
   places: Map<string, string>,
 ): Promise<Map<string, string>> {
   const [keys, sources] = [new Set(places.keys()), new Map<string, string>()];
   const roots = new Set([session.row.cwd, session.root, ...session.row.addDirs].filter((root) => existsSync(root)));
   for (const root of keys.size > 0 ? roots : []) {
+    // The main checkout has nothing of the session's until that lands.
+    const mayHaveOutput = root !== session.root || !session.row.ownWorktree || landings.length > 0;
     for (const file of (await listIgnoredIn(main.at(root), { signal, all: true }).catch(asAbsent)) ?? []) {
       if (isLockfile(file.path) || isScript(file) || isRecordedWhole(session, file)) continue;
       for (const key of await search(session, file, keys, signal)) {
         if (!keys.has(key) || sources.has(key)) continue;
         // A program's output has the keys of its source, and is made later.
-        if (file.stats.birthtimeMs <= (await writtenBy(session, places.get(key)!, key)))
+        if (!mayHaveOutput || file.stats.birthtimeMs <= (await writtenBy(session, places.get(key)!, key)))
           sources.set(key, toText(file.path));
       }
     }
