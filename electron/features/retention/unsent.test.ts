@@ -73,6 +73,7 @@ test('choices, empty fields, another session’s text and files that the user de
   const { turnwise, api, session } = await setUp();
   await typed(api, 'typed', `checks after restore ${session.id}`, '1');
   await typed(api, 'review-forms', session.id, { agent: 'claude' });
+  await typed(api, 'typed', `rename ${session.id}`, 'A name');
   await typed(api, 'comments', 'empty', { editor: { sessionId: session.id }, text: ' ' });
   await typed(api, 'comments', 'other', { editor: { sessionId: 'another' }, text: 'Mine' });
   writeFiles(session.cwd, { '.env': 'KEY=1' });

@@ -29,8 +29,9 @@ export function belongsTo(sessionId: string, { key, value }: TypedText): boolean
   return at(parsed, 'editor', 'sessionId') === sessionId || at(parsed, 'scope').startsWith(`${sessionId} `);
 }
 
-/** Null if the user wrote no words there, as in an empty field, a number or a choice. */
-export function asUnsent({ kind, value }: TypedText): Unsent | null {
+/** Null if the user wrote no words there, as in an empty field, a number or a choice, or only a name. */
+export function asUnsent({ kind, key, value }: TypedText): Unsent | null {
+  if (kind === 'turn-labels' || key.startsWith('rename ')) return null;
   const parsed = parse(value);
   const words = (as: Unsent['kind'], text: string, path: string | null = null) =>
     /[^\s\d]/.test(text) ? { kind: as, path, text } : null;

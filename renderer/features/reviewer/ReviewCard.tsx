@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FileDiff, ScanSearch, Square } from 'lucide-react';
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { possibleReviewers, reviewersAmong, type Review } from '../../../shared/reviewer';
 import { count } from '../../../shared/words';
 import type { Session } from '../../../shared/workspace';
@@ -93,11 +93,6 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
     criteriaFile = last?.criteriaFile ?? '',
   } = typed ?? {};
   const set = (patch: Form) => useForms.setState({ [session.id]: { ...typed, ...patch } });
-  // Criteria that a review has taken are no longer unsent, and must not keep the session from expiring.
-  const dropSent = useEffectEvent(() => {
-    if (typed?.criteria && typed.criteria.trim() === last?.criteria?.trim()) set({ criteria: undefined });
-  });
-  useEffect(() => dropSent(), [last?.id]);
   const start = useMutation({
     mutationFn: () =>
       api.reviewer.start({
@@ -106,6 +101,8 @@ function ReviewForm({ session, last }: { session: Session; last: Review | null }
         criteria,
         criteriaFile: criteriaFile.trim() || undefined,
       }),
+    // Criteria that a review has taken are no longer unsent, and must not keep the session from expiring.
+    onSuccess: () => set({ criteria: undefined }),
   });
   const field = useRef<HTMLTextAreaElement>(null);
   const wantsFocus = useWantsFocus();
