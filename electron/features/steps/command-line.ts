@@ -9,15 +9,21 @@ interface Command {
 const REDIRECTION = /(?:\d|&)?>[>&]?\s*[^\s;&|()]+/;
 const OPERATOR = /&&|\|[|&]?|[;&\n()]/;
 const WORDS = /"(?:\\.|[^"\\])*"|'[^']*'|\\./;
-const TOKEN = new RegExp(`(${REDIRECTION.source})|(${OPERATOR.source})|${WORDS.source}|.`, 'gs');
+const COMMENT = /(?<=^|\s)#[^\n]*/;
+const TOKEN = new RegExp(`(${REDIRECTION.source}|${COMMENT.source})|(${OPERATOR.source})|${WORDS.source}|.`, 'gs');
 const PREFIX = /^(\w+=\S*\s+|timeout\s+\d\S*\s+|(time|if|then|else|do|[!{])\s+)+/;
+/** A here-document's lines are text. */
+const HERE_DOCUMENT = /<<-?\s*["'\\]?(\w+)["']?([^\n]*)\n(?:[^]*?\n)?\t*\1$/gm;
+const NESTED_SHELL = /(?<![\w-])(?:ba|z)?sh -l?c (["'])([^]*?)\1/g;
+
+const plain = (line: string) => line.replace(HERE_DOCUMENT, '$2').replace(NESTED_SHELL, '($2)').replaceAll('\\\n', ' ');
 
 function commandsOf(line: string): Command[] {
   const commands: Command[] = [];
   let words = '';
-  for (const [token, redirection, operator] of `${line.replaceAll('\\\n', ' ')}\n`.matchAll(TOKEN)) {
+  for (const [token, skipped, operator] of `${plain(line)}\n`.matchAll(TOKEN)) {
     if (!operator) {
-      if (!redirection) words += token;
+      if (!skipped) words += token;
       continue;
     }
     const whole = words.trim().replace(/\s+/g, ' ');
@@ -48,6 +54,14 @@ function decidesExit(commands: Command[], index: number) {
   const before = commands.slice(0, index);
   if (before.at(-1)?.operators.includes('||')) return false;
   const pipefail = before.some(({ text }) => /^set .*-\w*o pipefail/.test(text));
+  const { operators: own } = commands[index]!;
+  const stopsOnFailure = before.some(({ text }) => /^set -\w*e/.test(text));
+  if (
+    own.join() === ';'
+      ? stopsOnFailure
+      : own.join() === '||' && /^exit ([1-9]|\$\?)/.test(commands[index + 1]?.text ?? '')
+  )
+    return true;
   const after = commands.slice(index).flatMap(({ operators }) => operators);
   // In `echo $(check)` the outer command has the last word.
   if (after.includes(')') && before.some(({ text, operators }) => /[$<]$/.test(text) && operators[0] === '('))

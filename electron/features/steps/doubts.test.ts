@@ -44,7 +44,19 @@ test.each([
   'npm test && git diff | head',
   'npm test -- -t "a|b; c" \\\n --bail',
   'set -euo pipefail; npm test | tail',
+  'set -e\nnpm test\nnpm run lint',
+  'npm test || exit 1',
 ])('exit 0 of %j is a pass', (line) => expect(whyOf(line)).toBeUndefined());
+
+test.each([
+  "# don't skip\nnpm test -- -t 'x'",
+  "cat > a <<'END'\ndon't\nEND\nnpm test -- -t 'x'",
+  'bash -c "cd pkg && npm test && echo ok"',
+])('a failure of %j is the failure of the check', (line) =>
+  expect(findDoubts([run(line, 'failed')], [{ name: 'test', run: 'npm test' }])).toMatchObject([{ why: 'failed' }]),
+);
+
+test('a here-document runs nothing', () => expect(whyOf('cat > README.md <<END\nnpm test\nEND')).toBeUndefined());
 
 test.each(['lint && npm test', 'npm test | tee log', 'npm test || retry', '! grep -r TODO src'])(
   'the check %j passes as it is written, and not behind a pipe',
