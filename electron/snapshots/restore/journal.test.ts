@@ -186,7 +186,7 @@ describe('a failing restore', () => {
     const scenario = [process.execPath, script('full-disk'), p.dir, small];
     const output = execFileSync('unshare', [...MOUNT_NAMESPACE, ...mount, ...scenario]);
     expect(JSON.parse(output.toString())).toEqual({
-      error: expect.stringMatching(/no space left/i),
+      error: expect.stringMatching(/the disk is full|no space left/i),
       unchanged: true,
       partialPacks: [],
       restored: true,
