@@ -2,20 +2,15 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { z } from 'zod';
-import { targetStatOf, toBytes } from '../base/byte-paths';
 import { contains } from '../base/paths';
-import { readPart } from '../base/read-part';
 import { messageOf } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
-import { Markers } from '../snapshots';
-import { DIRENV_STATE, nearestWith, unloaded, watchedBy } from './direnv';
+import { DIRENV_STATE, nearestWith, unloaded } from './direnv';
 import { FOLDER_LIST, withOwnVariables } from './own-variables';
 
 /** An `.envrc` may build a Nix shell. */
 const TIMEOUT_MS = 10 * 60_000;
-
-const MOST_INPUT_BYTES = 1 << 20;
 
 const DIFFERS =
   'The worktree’s .envrc is not the one that you have allowed, so it does not apply. To change that, run `direnv allow` there.';
@@ -86,34 +81,6 @@ function outside(root: string, loaded: Environment, clean: Environment): Environ
     return kept === undefined ? [] : [[name, kept]];
   });
   return Object.fromEntries(entries);
-}
-
-/** The text of a small file, as settings are. */
-function smallText(file: string): string | null {
-  const stats = targetStatOf(file);
-  const text = stats?.isFile() && stats.size <= MOST_INPUT_BYTES ? readPart(file, 0, stats.size) : null;
-  return text?.includes('\0') ? null : text;
-}
-
-/**
- * The files of the checkout at `root` that the loaded `.envrc` reads, apart from direnv's own cache and what a tool has
- * installed. direnv does not see a plain `source` or `cat`, so the files that an `.envrc` names count too.
- */
-export function envrcInputs(env: Environment, root: string): string[] {
-  const watched = watchedBy(env).filter((file) => contains(root, file));
-  const named = watched
-    .filter((file) => path.basename(file).startsWith('.envrc'))
-    .flatMap((file) =>
-      (smallText(file) ?? '')
-        .replace(/^\s*#.*/gm, '')
-        .split(/[\s"'`;|&<>()]+/)
-        .map((word) => path.resolve(path.dirname(file), word.replace(/^\$\{?PWD\}?\//, ''))),
-    );
-  const markers = new Markers(root);
-  return [...new Set([...watched, ...named])]
-    .filter((file) => contains(root, file) && smallText(file) !== null)
-    .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
-    .filter((file) => !file.split('/').includes('.direnv') && !markers.covers(toBytes(file)));
 }
 
 const textIn = (folder: string) => readFileSync(path.join(folder, '.envrc'), 'latin1');
