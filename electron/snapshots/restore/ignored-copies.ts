@@ -34,11 +34,12 @@ function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
 
 /** Whether what no sample has read of a source is gone, in whole or in part. */
 async function lostUnread({ path, file, version, sample }: IgnoredSource, wanted: Set<number>) {
-  const name = toBytes(path);
-  const isBuilt = liesInOutput(name) && (path.endsWith('/') || isKind(name, 'bundled', 'compiled'));
+  const [name, isDirectory] = [toBytes(path), path.endsWith('/')];
+  const isBusy = liesInBusyFolder(isDirectory ? toBytes(`${path}file`) : name);
+  const isBuilt = liesInOutput(name) && (isDirectory || isKind(name, 'bundled', 'compiled'));
   // Shapes say little, and these come and go all the time.
-  if (!sample.shapes || looksLikeLog(name) || isBuilt || liesInBusyFolder(toBytes(`${path}.`))) return false;
-  if (path.endsWith('/')) return (await readdir(file).catch(() => [])).length < sizeAt(version);
+  if (!sample.shapes || looksLikeLog(name) || isBuilt || isBusy) return false;
+  if (isDirectory) return (await readdir(file).catch(() => [])).length < sizeAt(version);
   if (sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES) return true;
   return !sample.sections.some(await keptTest(file, wanted));
 }
