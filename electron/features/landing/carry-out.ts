@@ -64,10 +64,18 @@ export async function carryOut(context: LandingContext, temp: TempRepository, pl
 
   // Noted first, so that a crash cannot leave a landing unknown. One that no branch holds counts for nothing.
   context.signal?.throwIfAborted();
-  landings.insert(row);
+  const record = () => void landings.insert(row);
   try {
-    if (plan.push) await push(main, temp, commit, plan.push, context.signal);
-    else await context.moveBranch({ branch: into, from: plan.tip, to: commit }, `turnwise: land ${session.row.name}`);
+    if (plan.push) {
+      record();
+      await push(main, temp, commit, plan.push, context.signal);
+    } else {
+      await context.moveBranch(
+        { branch: into, from: plan.tip, to: commit },
+        `turnwise: land ${session.row.name}`,
+        record,
+      );
+    }
   } catch (error) {
     landings.delete(key);
     throw error;

@@ -83,10 +83,12 @@ export class LandingContext {
     return this.withCrashNote({ kind: 'workbench' }, this.main, (git) => TempRepository.during(git, place, work));
   }
 
-  moveBranch(move: Omit<BranchMoveNote, 'kind' | 'sessionId'>, why: string): Promise<void> {
-    return this.withCrashNote({ kind: 'move', sessionId: this.session.row.id, ...move }, this.main, (git) =>
-      moveBranch(git, move.branch, move.from, move.to, why),
-    );
+  /** `record` runs once the crash note is on disk, which is how the next start knows to take that record back. */
+  moveBranch(move: Omit<BranchMoveNote, 'kind' | 'sessionId'>, why: string, record?: () => void): Promise<void> {
+    return this.withCrashNote({ kind: 'move', sessionId: this.session.row.id, ...move }, this.main, (git) => {
+      record?.();
+      return moveBranch(git, move.branch, move.from, move.to, why);
+    });
   }
 
   /** Keeps something of a landing from git's garbage collection, or with null lets it go. */
