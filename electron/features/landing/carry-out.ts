@@ -64,7 +64,7 @@ export async function carryOut(context: LandingContext, temp: TempRepository, pl
 
   // Noted first, so that a crash cannot leave a landing unknown. One that no branch holds counts for nothing.
   context.signal?.throwIfAborted();
-  const record = () => void landings.insert(row);
+  const record = () => landings.insert(row);
   try {
     if (plan.push) {
       record();
