@@ -127,6 +127,21 @@ test('a key is found at the end of long data, and in one of thousands of files, 
   expect((await session.plan()).unignored).toEqual(named);
 });
 
+test.for([1, 20])('a password is found at the end of long data, beside %i new tokens @slow', async (tokens) => {
+  const { open, sh } = await landingWorld(FILES);
+  const session = await open();
+  sh(
+    `mkdir private; (seq -f 'row %g of the dump' 20000; echo 'shop,w1nter!24,Tr0ub4dor,base64Text') > private/dump.csv`,
+  );
+  await setTimeout(2 * TICK_MS);
+  await session.run(`echo 'open("postgres://shop:w1nter!24@db")' > url.js; echo '{ "password": "Tr0ub4dor" }' > login.json
+    echo 'password = base64Text' > code.js; seq -f '${KEY}%g' ${tokens} > own`);
+  expect((await session.plan()).unignored).toEqual([
+    { path: 'login.json', line: 1, from: 'private/dump.csv' },
+    { path: 'url.js', line: 1, from: 'private/dump.csv' },
+  ]);
+});
+
 test('a key from a log or a database needs the word @slow', async () => {
   const { open, sh, repository } = await landingWorld(FILES);
   const session = await open();

@@ -11,6 +11,10 @@ const ASSIGNED =
   /(?:key|secret|token|pass(?:word|wd)?|pwd|credentials?)([\w.-]{0,40})["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
 /** A password that repeats its user, as in `postgres:postgres`, is a default. */
 const IN_URL = /:\/\/(?!([^\s:/@]{1,100}):\1@)[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
+/** In quotes or as a variable's value, since a bare word in code is a name. */
+const PASSWORD = /(?:secret|pass(?:word|wd)?|pwd)(?:["']?[ \t]*(?:=>?|:)[ \t]*["']|=)([^\s"',;]{6,200})/gi;
+/** A shorter one turns up in long data by chance. */
+const LEAST_SEARCHED = 8;
 /** In a short file, a word with a line to itself, as in a Docker secret. */
 const BARE = /^([^\s=]{6,})\r?$/gm;
 const SHORT_FILE = 200;
@@ -55,6 +59,12 @@ export function valuesIn(text: string): string[] {
   );
   return [...new Set([...keysIn(text), ...assigned, ...placed])].filter((one) => !PLACEHOLDER.test(one));
 }
+
+/** The passwords that a text sets, as far as they are distinct enough to be searched for in any other. */
+export const passwordsIn = (text: string): string[] =>
+  [IN_URL, PASSWORD]
+    .flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match.at(-1)!))
+    .filter((one) => one.length >= LEAST_SEARCHED && isMixed(one) && !PLACEHOLDER.test(one));
 
 /** Where such a value may stand in code or prose: in quotes, in a URL, as a default, or behind an option as in `-pVALUE`. */
 export function candidatesIn(text: string): string[] {

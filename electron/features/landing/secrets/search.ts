@@ -8,14 +8,14 @@ import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { IgnoredFile } from '../../../snapshots';
-import { isBinary, READ_BYTES } from './fingerprints';
+import { isBinary, passwordsIn, READ_BYTES } from './fingerprints';
 import { OVERLAP, type Reader } from './matcher';
 import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf } from './record';
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;
-/** A database has nothing between one column and the next, so there it is worth a longer search. */
-const MOST_IN_DATABASE = 200;
+/** A database has nothing between one column and the next, and a password is no word. Those are worth a longer search. */
+const MOST_ONE_BY_ONE = 200;
 
 interface Search {
   stamp: string;
@@ -26,16 +26,22 @@ interface Search {
 /** What each long file was searched for and had, so that a second preview does not read it again. */
 const searches = new WeakMap<Session, Map<string, Search>>();
 
-/** The random tokens of a text file, or those `among` some that a text file or a database has. */
+function searchFor(keys: Set<string>, isDatabase: boolean) {
+  const areFew = keys.size <= (isDatabase ? MOST_ONE_BY_ONE : FEW_KEYS);
+  const oneByOne = [...keys].filter((key) => areFew || keysIn(key)[0] !== key).slice(0, MOST_ONE_BY_ONE);
+  return (part: string) => [...oneByOne.filter((key) => part.includes(key)), ...(areFew ? [] : keysIn(part, keys))];
+}
+
+/** The random tokens and passwords of a text file, or those `among` some that a text file or a database has. */
 export async function keysInFile(read: Reader, among?: Set<string>): Promise<Set<string>> {
   const [found, start] = [new Set<string>(), read(0, READ_BYTES)];
   const isDatabase = !!among && start.startsWith('SQLite format 3');
   if (isBinary(start) && !isDatabase) return found;
-  const oneByOne = among && among.size <= (isDatabase ? MOST_IN_DATABASE : FEW_KEYS) ? [...among] : undefined;
+  const keysInPart = among ? searchFor(among, isDatabase) : (part: string) => [...keysIn(part), ...passwordsIn(part)];
   for (let from = 0; ; from += READ_BYTES) {
     if (sliceIsOver()) await nextSlice();
     const part = read(from, READ_BYTES + OVERLAP);
-    for (const key of oneByOne?.filter((one) => part.includes(one)) ?? keysIn(part, among)) found.add(key);
+    for (const key of keysInPart(part)) found.add(key);
     if (part.length <= READ_BYTES) return found;
   }
 }
