@@ -46,6 +46,15 @@ test('config files that link to themselves are named as the problem, and the eng
   expect(await session.turn({ 'a.txt': 'a\n' })).toMatchObject({ files: ['a.txt'] });
 });
 
+test('a named pipe among the files of git refuses a new session at once @posix', async () => {
+  const { repository, open } = await startWorld();
+  const pipe = path.join(repository, '.git/info/exclude');
+  rmSync(pipe, { force: true });
+  mkdirSync(path.dirname(pipe), { recursive: true });
+  execFileSync('mkfifo', [pipe]);
+  await expect(open()).rejects.toThrow(`${pipe} is a named pipe`);
+});
+
 test.each(['new', 'src'])(
   'a named pipe as %s/.gitignore leaves only that folder uncovered @slow @posix',
   async (folder) => {

@@ -10,6 +10,7 @@ import { defaultBase, freeFolder, prepareBranch, worktreeParent } from '../../wo
 import { branchNameOf, nameParts } from '../branch';
 import type { Context } from '../context';
 import type { Planning } from '../events';
+import { refusePipeInGit } from '../named-pipes';
 import { findStart, type Start } from './start';
 
 /** What a feature has settled for a session that it makes. */
@@ -30,6 +31,7 @@ export async function planSession(
   const request = { ...asked };
   const project = projects.get(request.projectId);
   await projects.requireGit();
+  refusePipeInGit(project.root);
   const { environments } = context;
   const folder = request.folder ?? project.root;
   const { env } = await environments.withEnvrc(await environments.of(caller, [project.root, folder]), folder);
