@@ -98,6 +98,20 @@ test('a worktree that a delete could not finish is rebuilt whole @slow', async (
   expect(readFiles(cwd)).toEqual(whole);
 });
 
+test('a resume names the ignored files that went with a deleted worktree, and none after a removal', async () => {
+  const { api, open } = await startWorld({ '.gitignore': 'data\n*.local\nnode_modules\n' });
+  const session = await open();
+  await session.turn({ 'data/rows.csv': '1,2\n', 'notes.local': 'mine\n', 'node_modules/a/index.js': 'a\n' });
+  await api.sessions.close({ sessionId: session.id, removeWorktree: true, force: true });
+  await api.sessions.resume(session);
+  expect((await session.now()).warnings).toEqual([]);
+  rmSync(session.cwd, { recursive: true });
+  await api.sessions.resume(session);
+  expect((await session.now()).warnings).toEqual([
+    expect.stringMatching(/deleted folder: data\/(,| and) notes.local\.$/),
+  ]);
+});
+
 test('what was deleted on purpose stays deleted, and is set aside unless git has it @slow', async () => {
   const { api, session, cwd, byHand, remove, packages, rescued } = await setUp();
   await session.turn(() => remove(...packages.slice(2, 8)));

@@ -12,9 +12,11 @@ export { requireEncrypted, requireSameLock } from './git-crypt';
 export { onceIgnored } from './ignored-work';
 export { findInstalledEdits, sortInstalledWrites } from './installed-edits';
 export { bringBackLargeFiles, keepLargeFiles } from './large-files';
+export { followLostIgnored } from './lost-ignored';
 export { listSetAside } from './only-aside';
 export {
   branchLacksWork,
+  forgetRemoval,
   lateWritesOf,
   noteRemoval,
   removalOf,

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { holdsAgent } from '../../../shared/workspace';
+import { listPaths } from '../../base/byte-paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import {
   awaitsRescue,
   bringBack,
   bringBackGenerated,
+  followLostIgnored,
+  forgetRemoval,
   preservingFiles,
   repositoryOf,
   restoreBranch,
@@ -85,6 +88,7 @@ async function restart(sessions: Sessions, session: LockedSession) {
     await restoreBranch(session);
     const unfinished = !session.row.folderGone && (await awaitsRescue(session));
     const rebuilt = session.row.folderGone || unfinished;
+    const lostIgnored = await followLostIgnored(session);
     if (rebuilt) await (unfinished ? rebuildFromSnapshot(session) : rebuildWorktree(session));
     // A crash may have cut a removal or a rebuild short.
     for (const warning of (await unsaveWork(session).catch(console.error)) ?? []) session.warn(warning);
@@ -94,6 +98,11 @@ async function restart(sessions: Sessions, session: LockedSession) {
     const atRisk = session.context.configs.read(session.row.projectId).setup ? returned : [];
     const isReady = !rebuilt || (await preservingFiles(session, atRisk, 'changed', () => session.setup.run(session)));
     await bringBackGenerated(session);
+    // A later deletion of this folder must not pass for that removal.
+    if (rebuilt) await forgetRemoval(session);
+    const lost = lostIgnored();
+    if (lost.length > 0)
+      session.warn(`Ignored by git and so in no snapshot, these went with the deleted folder: ${listPaths(lost)}.`);
     if (isReady) await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
