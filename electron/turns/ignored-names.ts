@@ -42,6 +42,8 @@ const MOST_FILES = 20_000;
 const NEAR_FILES = 2000;
 /** Text gets long samples until all samples together have this many sections, which stand for 32 MB. */
 const LONG_SECTIONS = 8192;
+/** Short texts are known line by line until all samples together have this many lines. */
+const MOST_LINES = 50_000;
 
 /** One string takes far less memory than its parts. */
 const pack = (names: BytePath[]) => names.join('\0') as BytePath;
@@ -130,16 +132,18 @@ export class IgnoredNames {
   /** Samples every file that has a stamp, apart from those that are `known` in the same version. A directory stands for the others, and its version is the number of its names. */
   async samples(known: (path: BytePath, version: string) => Sample | null | undefined) {
     const found = new Map<BytePath, { version: string; sample: Sample }>();
-    let sections = 0;
+    let [sections, lines] = [0, 0];
     for (const [path, stamp] of this.#stamps) {
       if (sliceIsOver()) await nextSlice();
       if (path.endsWith('/')) continue;
       const file = onDisk(this.root, path);
       const version = versionOf(file);
       const earlier = known(path, version);
-      const length = found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES;
-      const isLong = sections < LONG_SECTIONS && !isLog(path) && !looksBuilt(path);
-      const sample = earlier ?? sampleOf(file, length, isLong ? LONG_SAMPLED_BYTES : length);
+      const bytes = found.size < NEAR_FILES ? SAMPLED_BYTES : SECTION_BYTES;
+      const mayBeWork = !isLog(path) && !looksBuilt(path);
+      const textBytes = mayBeWork && sections < LONG_SECTIONS ? LONG_SAMPLED_BYTES : bytes;
+      const sample = earlier ?? sampleOf(file, { bytes, textBytes, lines: mayBeWork ? MOST_LINES - lines : 0 });
+      lines += sample?.lines?.length ?? 0;
       sections += sample?.sections.length ?? 0;
       // The turn is under way, and may have written there already.
       if (sample && (earlier || this.#stampOf(path) === stamp)) found.set(path, { version, sample });

@@ -250,6 +250,22 @@ test.for([
   expect(await preview(2)).toMatchObject({ status });
 });
 
+const PICK = '(head -n 1 data/rows.csv; grep -E "^(7|150)," data/rows.csv) > picked.csv';
+const CUT = 'grep -vE "^(7|150)," data/rows.csv > data/rest; mv data/rest data/rows.csv';
+
+test.for([
+  ['moved out of a short file', 200, [`${PICK}; ${CUT}`], refusal],
+  ['moved out of a long file', 90_000, [`${PICK}; ${CUT}`], refusal],
+  ['copied, and whose file went later', 200, [PICK, 'rm data/rows.csv'], refusal],
+  ['copied, and that their file still has', 200, [PICK, 'echo 0,new,row >> data/rows.csv'], { status: 'preview' }],
+  ['only deleted', 200, [`${CUT}; echo 'const id = 7;' > id.js`], { status: 'preview' }],
+  ['only deleted from a long file', 90_000, [`${CUT}; echo 'const id = 7;' > id.js`], { status: 'preview' }],
+])('undoing two ignored rows that were %s @posix @slow', async ([, rows, scripts, result]) => {
+  const make = `(echo id,name,town; seq ${rows} | sed 's/.*/&,Name &,Town &/') > data/rows.csv`;
+  const { preview } = await play([make, ...scripts]);
+  expect(await preview(2)).toMatchObject(result);
+});
+
 test('going back takes out source whose built copy is gone @posix @slow', async () => {
   const { session } = await play(['seq -f "call number %g now" 9 > new.js; cp new.js tmp/built', ':', 'rm tmp/built']);
   expect(await session.restore({ kind: 'back', turn: 1, before: true })).toMatchObject({ status: 'done' });

@@ -3,12 +3,13 @@ import { crc32 } from 'node:zlib';
 import { targetStatOf } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { shapesOfLines } from './shapes';
+import { LEAST_ROW_BYTES, shapesOfLines } from './shapes';
 
 export const SECTION_BYTES = 4096;
 export const SAMPLED_BYTES = 8 * SECTION_BYTES;
 /** So much is read of text, while there is room. */
 export const LONG_SAMPLED_BYTES = 1 << 20;
+const MOST_LINES = 2000;
 const PHRASES = 8;
 const PHRASE_WORDS = 3;
 const LONG_WORD = 10;
@@ -16,7 +17,9 @@ const LONG_WORD = 10;
 export interface Sample {
   /** For each section of a file's start, the checksums of its phrases. */
   sections: number[][];
-  /** For text that goes on beyond those, or a directory of unread files, what its lines or its names look like. */
+  /** For a short text, the checksum of every line, which also tells a few rows that were picked from it. */
+  lines?: number[];
+  /** For a longer text, or a directory of unread files, what its lines or its names look like. */
   shapes?: number[];
 }
 
@@ -26,14 +29,23 @@ const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WO
 const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
 const checksumsOf = (parts: string[]) => [...new Set(parts)].map((part) => crc32(part));
 
-/** Of a file's first `length` bytes, or more if it is text. Null if it cannot be read. */
-export function sampleOf(file: string | Buffer, length: number, textLength = length): Sample | null {
-  const first = readPart(file, 0, length + 1);
+interface SampleRoom {
+  bytes: number;
+  /** More may be read of text. */
+  textBytes: number;
+  lines: number;
+}
+
+/** Null if the file cannot be read. */
+export function sampleOf(file: string | Buffer, room: SampleRoom): Sample | null {
+  const first = readPart(file, 0, room.bytes + 1);
   if (first === null) return null;
-  if (first.length <= length || first.includes('\0')) return { sections: sectionsOf(first.slice(0, length)) };
-  const text = readPart(file, 0, textLength + 1) ?? first;
-  const sections = sectionsOf(text.slice(0, textLength));
-  return text.length > textLength ? { sections, shapes: shapesOfLines(linesOf(text)) } : { sections };
+  if (first.includes('\0')) return { sections: sectionsOf(first.slice(0, room.bytes)) };
+  const text = (first.length > room.bytes && readPart(file, 0, room.textBytes + 1)) || first;
+  const [sections, lines] = [sectionsOf(text.slice(0, room.textBytes)), linesOf(text)];
+  if (text.length <= room.textBytes && lines.length <= Math.min(room.lines, MOST_LINES))
+    return { sections, lines: checksumsOf(lines) };
+  return text.length > LEAST_ROW_BYTES ? { sections, shapes: shapesOfLines(lines) } : { sections };
 }
 
 function sectionsOf(start: string) {

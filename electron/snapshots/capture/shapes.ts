@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 
 const MOST_SHAPES = 64;
-/** A sample knows no shorter copy either. */
-const LEAST_BYTES = 2048;
+/** Fewer bytes of one shape come together by chance. */
+export const LEAST_ROW_BYTES = 2048;
 
 const shapeOfLine = (line: string) => crc32(line.replace(/[\w\x80-\xff ]+/g, 'w'));
 const shapeOfName = (name: string) => crc32(posix.extname(name).toLowerCase());
@@ -20,8 +20,8 @@ export const shapesOfNames = (names: string[]): number[] => commonest(names.map(
 
 export const isNamedLike = (shapes: number[], name: string) => shapes.includes(shapeOfName(name));
 
-/** Gives a test of whether these lines could well be rows of a text with the given shapes. */
-export function rowsTest(lines: string[]): (shapes: number[]) => boolean {
+/** Gives a test of whether these lines could well be rows of a text with the given shapes, over `least` bytes of them. */
+export function rowsTest(lines: string[]): (shapes: number[], least: number) => boolean {
   const bytes = new Map<number, number>();
   let total = 0;
   for (const line of lines) {
@@ -29,5 +29,6 @@ export function rowsTest(lines: string[]): (shapes: number[]) => boolean {
     bytes.set(shape, (bytes.get(shape) ?? 0) + line.length);
     total += line.length;
   }
-  return (shapes) => shapes.reduce((sum, shape) => sum + (bytes.get(shape) ?? 0), 0) > Math.max(LEAST_BYTES, total / 2);
+  return (shapes, least) =>
+    shapes.reduce((sum, shape) => sum + (bytes.get(shape) ?? 0), 0) > Math.max(least, total / 2);
 }

@@ -1,11 +1,12 @@
 import { readdir } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
 import { toBytes, type BytePath } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isKind, liesInOutput, looksLikeLog } from '../capture/output-names';
 import { LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, versionOf } from '../capture/samples';
 import { liesInBusyFolder } from '../capture/settings-names';
-import { isNamedLike, rowsTest } from '../capture/shapes';
+import { isNamedLike, LEAST_ROW_BYTES, rowsTest } from '../capture/shapes';
 import { readLines } from '../objects/lines';
 import type { Objects } from '../objects/objects';
 import { readSnapshot } from '../objects/snapshot';
@@ -13,6 +14,18 @@ import { entryFinder, MODE } from '../objects/trees';
 import { lostLines } from './lost-lines';
 import type { FileStep, PlanContext } from './plan';
 import type { IgnoredSource } from './restore';
+
+/** So many bytes of a file's very lines are no chance. Fewer count if they are most of what goes, and no mere brackets. */
+const TELLING_BYTES = 256;
+const LEAST_BYTES = 12;
+
+const bytesOf = (lines: string[]) => lines.reduce((sum, line) => sum + line.length, 0);
+
+/** The bytes by which the undone turns have shortened a file that is still there. */
+function cutFrom({ file, version, wasWritten }: IgnoredSource) {
+  const now = versionOf(file);
+  return wasWritten && now ? Math.max(0, sizeAt(version) - sizeAt(now)) : 0;
+}
 
 /** Whether a snapshot had a section in one of these files. A compiler's output has the words of its source. */
 function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
@@ -33,14 +46,15 @@ function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
 }
 
 /** Whether what no sample has read of a source is gone, in whole or in part. */
-async function lostUnread({ path, file, version, sample }: IgnoredSource, wanted: Set<number>) {
+async function lostUnread(source: IgnoredSource, wanted: Set<number>) {
+  const { path, file, version, sample } = source;
   const [name, isDirectory] = [toBytes(path), path.endsWith('/')];
   const isBusy = liesInBusyFolder(isDirectory ? toBytes(`${path}file`) : name);
   const isBuilt = liesInOutput(name) && (isDirectory || isKind(name, 'bundled', 'compiled'));
   // Shapes say little, and these come and go all the time.
   if (!sample.shapes || looksLikeLog(name) || isBuilt || isBusy) return false;
   if (isDirectory) return (await readdir(file).catch(() => [])).length < sizeAt(version);
-  if (sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES) return true;
+  if (cutFrom(source) > 0 || sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES) return true;
   return !sample.sections.some(await keptTest(file, wanted));
 }
 
@@ -59,7 +73,7 @@ export async function findCopies(
     if (versionOf(source.file) !== source.version) changed.push(source);
   }
   const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
-  const wanted = new Set(changed.flatMap(({ sample }) => sample.sections.flat()));
+  const wanted = new Set(changed.flatMap(({ sample }) => [...sample.sections.flat(), ...(sample.lines ?? [])]));
   const wasVisible = visibleTest(
     objects,
     steps.map(({ path }) => path),
@@ -71,10 +85,25 @@ export async function findCopies(
     if (sliceIsOver()) await nextSlice();
     const lost = [...(await lostLines(objects, step))];
     const [isLost, areRows] = [await sectionTest(lost.join('\n'), wanted), rowsTest(unread.size > 0 ? lost : [])];
+    const byChecksum = new Map(lost.map((line) => [crc32(line), line]));
+    const hasLinesOf = async ({ file, sample, snapshot }: IgnoredSource) => {
+      const shared = sample.lines?.filter((one) => byChecksum.has(one)) ?? [];
+      if (bytesOf(shared.map((one) => byChecksum.get(one)!)) < LEAST_BYTES) return false;
+      const [isKept, taken] = [await keptTest(file, wanted), [] as string[]];
+      // What the original still has, such as a header row, counts neither way.
+      let rest = bytesOf(lost);
+      for (const one of shared) {
+        if (isKept([one])) rest -= byChecksum.get(one)!.length;
+        else if (!(await wasVisible(snapshot, [one]))) taken.push(byChecksum.get(one)!);
+      }
+      return bytesOf(taken) >= Math.max(LEAST_BYTES, Math.min(TELLING_BYTES, rest / 2));
+    };
     const isCopyOf = async (source: IgnoredSource) => {
       const { path, file, sample, snapshot } = source;
       const shapes = unread.has(source) ? sample.shapes! : [];
-      if (path.endsWith('/') ? !step.after && isNamedLike(shapes, step.path) : areRows(shapes)) return true;
+      if (path.endsWith('/')) return !step.after && isNamedLike(shapes, step.path);
+      if (shapes.length > 0 && areRows(shapes, Math.min(LEAST_ROW_BYTES, cutFrom(source) / 2 || Infinity))) return true;
+      if (await hasLinesOf(source)) return true;
       const sections = sample.sections.filter(isLost);
       const isKept = sections.length > 0 && (await keptTest(file, wanted));
       for (const section of sections)
