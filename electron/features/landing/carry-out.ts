@@ -67,8 +67,11 @@ export async function carryOut(context: LandingContext, temp: TempRepository, pl
   const record = () => landings.insert(row);
   try {
     if (plan.push) {
-      record();
-      await push(main, temp, commit, plan.push, context.signal);
+      const to = { remote: plan.push.remote, branch: plan.push.branch };
+      await context.withCrashNote({ kind: 'push', ...key, commit, to }, main, (git) => {
+        record();
+        return push(git, temp, commit, to, context.signal);
+      });
     } else {
       await context.moveBranch(
         { branch: into, from: plan.tip, to: commit },

@@ -1,6 +1,6 @@
 // @module-tag posix
 import { once } from 'node:events';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { git, writeFiles } from '../../../e2e/support/repository';
@@ -95,6 +95,34 @@ test.for([
   expect([everything(session), locks()]).toEqual([before, []]);
   expect((await api.engine.doctor()).problems).toEqual([]);
   expect(await api.landing.update({ sessionId: session.id, markers: true })).toMatchObject({ status });
+});
+
+test.for([
+  ['pre-receive', 'reached', 0],
+  ['post-receive', 'reached', 1],
+  ['pre-receive', 'away', 0],
+  ['post-receive', 'away', 0],
+])('a push that is killed at "%s", with its remote %s, counts %i times @slow', async ([step, state, times]) => {
+  const { open, engine, remote, restart, pushed } = await crashWorld(remoteWorld);
+  const session = await open();
+  await session.turn(WORK, 'First');
+  const hook = path.join(remote, 'hooks', step);
+  script(hook, `kill -9 ${engine.process.pid}; exit 1`);
+  session.land({ mode: 'pr' }).catch(() => {});
+  await once(engine.process, 'exit');
+  rmSync(hook);
+
+  if (state === 'away') renameSync(remote, `${remote}.away`);
+  const api = await restart();
+  expect(await api.landing.list({ sessionId: session.id })).toHaveLength(times);
+  expect((await api.engine.doctor()).problems).toEqual(state === 'away' ? [expect.stringContaining('Push again')] : []);
+  if (state === 'away') renameSync(`${remote}.away`, remote);
+  writeFiles(session.cwd, { next: 'next\n' });
+  expect(await api.landing.land({ sessionId: session.id, mode: 'pr' })).toMatchObject({ status: 'done' });
+  expect(git(remote, 'diff', '--name-only', 'main', session.branch).split('\n')).toEqual(
+    [...Object.keys(WORK), 'next'].sort(),
+  );
+  expect(pushed(session.branch)[0]).toBe('First');
 });
 
 test.for(['prepared', 'committed'])(

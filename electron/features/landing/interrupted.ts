@@ -5,11 +5,19 @@ import { listPaths, type BytePath } from '../../base/byte-paths';
 import { log } from '../../base/log';
 import { messageOf } from '../../base/refusal';
 import { inTemporaryFolder } from '../../base/temporary-folder';
-import { lockOf, refLocks, UserGit } from '../../git';
+import { fetchBranch, lockOf, QUICK_FETCH_MS, refLocks, trackingName, trackingRef, UserGit } from '../../git';
 import { endProcessTree } from '../../process';
 import type { Context } from '../../sessions';
 import { checkoutOf } from '../../worktrees';
-import { markerOf, notesLeft, readNote, tempFolderOf, type BranchMoveNote, type UpdateNote } from './work/crash-notes';
+import {
+  markerOf,
+  notesLeft,
+  readNote,
+  tempFolderOf,
+  type BranchMoveNote,
+  type PushNote,
+  type UpdateNote,
+} from './work/crash-notes';
 import { putBackSwitch } from './repository/put-back';
 import { landingsTable } from './work/rows';
 import { removeTwin } from './repository/twin';
@@ -31,6 +39,7 @@ export async function settleLandings(context: Context, diedBy: number): Promise<
         unlock([await lockOf(git, 'objects/maintenance'), ...(await refLocks(git, ['packed-refs', 'refs/turnwise/']))]);
         if (note.kind === 'workbench') await removeTwin(git, tempFolderOf(context.data, id));
         if (note.kind === 'move') problems.push(...(await settleMove(context, git, note, unlock)));
+        if (note.kind === 'push') problems.push(...(await settlePush(context, git, note, unlock)));
         if (note.kind === 'update') problems.push(...(await settleUpdate(git.at(note.folder), note, unlock)));
       } catch (error) {
         console.error(error);
@@ -73,6 +82,23 @@ async function settleMove(
   if (tip !== from) return [];
   if (!move.undoes) database.table(landingsTable).delete({ sessionId, branch, head: to, before: from });
   return folder ? tellOfKept(`moving ${branch}`, folder, await putBackSwitch(git, from, to)) : [];
+}
+
+/** Only the remote knows whether it took the push. One that cannot be confirmed does not count. */
+async function settlePush({ database }: Context, git: UserGit, { sessionId, n, commit, to }: PushNote, unlock: Unlock) {
+  unlock(await refLocks(git, [trackingRef(to)]));
+  const problems: string[] = [];
+  try {
+    await fetchBranch(git, to, { timeoutMs: QUICK_FETCH_MS }, await git.remoteUrl(to.remote, 'push'));
+  } catch (error) {
+    problems.push(
+      `Turnwise stopped during a push to ${trackingName(to)}, and cannot ask whether that arrived. Push again. ${messageOf(error)}`,
+    );
+  }
+  const tip = await git.tipOf(trackingRef(to));
+  if (tip && (await git.isAncestor(commit, tip))) return [];
+  database.table(landingsTable).delete({ sessionId, n });
+  return problems;
 }
 
 /** An update is done once its index is in place. Until then the index is as it was, and all else goes back to that. */

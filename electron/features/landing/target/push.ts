@@ -1,8 +1,8 @@
 import { messageOf } from '../../../base/refusal';
-import { fetchBranch, QUICK_FETCH_MS, trackingName, trackingRef, type UserGit } from '../../../git';
+import { fetchBranch, QUICK_FETCH_MS, trackingName, trackingRef, type RemoteBranch, type UserGit } from '../../../git';
 import { because } from '../../../process';
 import type { LandingContext } from '../work/context';
-import { findOwnRemoteBranch, findRemoteBase, type Push } from './push-target';
+import { findOwnRemoteBranch, findRemoteBase } from './push-target';
 import { hasBranches } from './target';
 import type { TempRepository } from '../work/temp-repository';
 
@@ -32,7 +32,13 @@ export async function fetchNews(context: LandingContext, into: string): Promise<
 }
 
 /** Pushes from the temporary repository, where a pre-push hook finds the branch and the files that are being pushed. */
-export async function push(main: UserGit, temp: TempRepository, commit: string, to: Push, signal?: AbortSignal) {
+export async function push(
+  main: UserGit,
+  temp: TempRepository,
+  commit: string,
+  to: RemoteBranch,
+  signal?: AbortSignal,
+) {
   const url = await main.remoteUrl(to.remote, 'push');
   const ref = `refs/heads/${to.branch}`;
   // Git reads a relative path from the checkout that it runs in.

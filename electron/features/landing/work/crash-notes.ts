@@ -3,11 +3,11 @@ import path from 'node:path';
 import { writeAtomicallySync } from '../../../base/atomic-write';
 import type { DataFolder } from '../../../base/data-folder';
 import { whenFree } from '../../../base/when-free';
-import type { UserGit } from '../../../git';
+import type { RemoteBranch, UserGit } from '../../../git';
 
 /** Marks the git processes of a landing, which outlive an engine that is killed. */
 const VARIABLE = 'TURNWISE_LANDING';
-const KINDS = ['workbench', 'refs', 'move', 'update'] as const;
+const KINDS = ['workbench', 'refs', 'move', 'push', 'update'] as const;
 
 /** A branch goes from one commit to another, along with its checkout. */
 export interface BranchMoveNote {
@@ -18,6 +18,15 @@ export interface BranchMoveNote {
   to: string;
   /** The landing that this takes back, if any, and the commit that reverts it. */
   undoes?: { n: number; revert: string | null };
+}
+
+/** Landing `n` goes to a remote. */
+export interface PushNote {
+  kind: 'push';
+  sessionId: string;
+  n: number;
+  commit: string;
+  to: RemoteBranch;
 }
 
 /** A session's worktree takes in another branch, or what it has pushed. */
@@ -32,7 +41,7 @@ export interface UpdateNote {
   trees: [from: string, to: string];
 }
 
-export type CrashNote = { kind: 'workbench' } | { kind: 'refs' } | BranchMoveNote | UpdateNote;
+export type CrashNote = { kind: 'workbench' } | { kind: 'refs' } | BranchMoveNote | PushNote | UpdateNote;
 
 export const tempFolderOf = (data: DataFolder, projectId: string) => path.join(data.landing, projectId);
 export const markerOf = (projectId: string) => `${VARIABLE}=${projectId}`;
