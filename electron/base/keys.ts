@@ -1,4 +1,5 @@
-const RUN = /[\w+-]{20,200}/g;
+export const LEAST_KEY_LENGTH = 20;
+const RUN = new RegExp(`[\\w+-]{${LEAST_KEY_LENGTH},200}`, 'g');
 const COMMIT = /^[0-9a-f]{40}$/;
 
 /** What stands in the place of a key or a password. */

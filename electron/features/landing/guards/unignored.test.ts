@@ -1,5 +1,7 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { zipSync } from 'fflate';
+import { expect, onTestFinished, test } from 'vitest';
 import { firstUnlessFull } from '../../../../e2e/support/depth';
 import { TICK_MS } from '../../../base/file-times';
 import { openSqlite } from '../../../base/sqlite';
@@ -45,6 +47,10 @@ test.for(
     [`printf ${KEY} | od -An -tx1 -w99 | tr -d ' ' > hex`, 'hex', '.env'],
     ["echo 'login?password=hunter%322' > link", 'link', '.env'],
     [`echo 'deploy("a1b2c3d4e5f6a7b8c9d0e9")' > deploy.js`, 'deploy.js', 'private/deploy.js'],
+    ['gzip < .env > settings.gz', 'settings.gz', '.env'],
+    ['gzip < private/customers.csv > rows.gz', 'rows.gz', 'private/customers.csv'],
+    ['tar czf backup.tgz b .env', 'backup.tgz', '.env'],
+    ['tar cf backup.tar b .env', 'backup.tar', '.env'],
     ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
   ]),
 )('after `%s`, a landing needs the word', async ([command, path, from]) => {
@@ -152,6 +158,47 @@ test('a key from a log or a database needs the word @slow', async () => {
   await setTimeout(2 * TICK_MS);
   await session.run(`echo ${KEY}1 > one; echo ${KEY}2 > two`);
   expect((await session.plan()).unignored).toMatchObject([{ from: 'private/debug.log' }, { from: 'private/dev.db' }]);
+});
+
+test.for([0, 300])(
+  'a key from an archive, an open database or a padded log needs the word, among %i other tokens @slow',
+  async (tokens) => {
+    const { open, sh, repository } = await landingWorld(FILES);
+    const session = await open();
+    sh(`mkdir private; (seq 90000; echo "VALUES ('${KEY}1')") | gzip > private/dump.sql.gz
+      (echo ${KEY}2; seq 90000) | gzip | head -c 9000 > private/cut.gz
+      (head -c 9000 /dev/zero; echo 'login failed for shop/Tr0ub4dor') > private/rotated.log`);
+    const database = openSqlite(`${repository}/private/dev.db`);
+    onTestFinished(() => database.close());
+    database.exec(`PRAGMA journal_mode = WAL; CREATE TABLE users (name, token, role)`);
+    database.exec(`INSERT INTO users VALUES ('admin', '${KEY}3', 'owner')`);
+    await setTimeout(2 * TICK_MS);
+    await session.run(`echo ${KEY}1 > 1; echo ${KEY}2 > 2; echo ${KEY}3 > 3; echo 'password: "Tr0ub4dor"' > 4
+      gzip -dc ${repository}/private/dump.sql.gz | tail -n 9 | gzip > 5.gz; seq -f 'a1b2c3d4e5f6a7b8c9d0e%g' ${tokens} > own`);
+    expect((await session.plan()).unignored).toEqual([
+      { path: '1', line: 1, from: 'private/dump.sql.gz' },
+      { path: '2', line: 1, from: 'private/cut.gz' },
+      { path: '3', line: 1, from: 'private/dev.db-wal' },
+      { path: '4', line: 1, from: 'private/rotated.log' },
+      { path: '5.gz', from: 'private/dump.sql.gz' },
+    ]);
+  },
+);
+
+test('a zip archive needs the word only for what it has of ignored files @slow', async () => {
+  const { session } = await withSecrets();
+  const ignored = (file) => readFileSync(`${session.cwd}/${file}`);
+  const zips = {
+    'bundle.zip': zipSync({ 'big.bin': Buffer.alloc(17 << 20), 'app/.env': ignored('.env') }),
+    'cut.zip': zipSync({ a: Buffer.from('own text') }).subarray(0, 40),
+    'own.zip': zipSync({ a: Buffer.from('own text') }),
+    'rows.zip': zipSync({ 'rows.csv': ignored('private/customers.csv') }),
+  };
+  for (const [name, bytes] of Object.entries(zips)) writeFileSync(`${session.cwd}/${name}`, bytes);
+  expect((await session.plan()).unignored).toEqual([
+    { path: 'bundle.zip', from: '.env' },
+    { path: 'rows.zip', from: 'private/customers.csv' },
+  ]);
 });
 
 test('the word is needed in a fork, after a pick and a rename, and once the snapshots have expired @slow', async () => {

@@ -7,10 +7,13 @@ import { readPart } from '../../../base/read-part';
 import type { UserGit } from '../../../git';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
+import { isBinary } from '../secrets/fingerprints';
 import { linesBefore, Matcher, type Match } from '../secrets/matcher';
+import { readerOf } from '../secrets/parts';
 import { isLockfile, recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
 import { ignoredContentsOf } from '../secrets/rows';
-import { findInIgnoredData, keysInFile } from '../secrets/search';
+import { findInIgnoredData, keysOfAll } from '../secrets/search';
+import { filesInZip } from '../secrets/zip';
 import type { LandingContext } from '../work/context';
 
 /** More than the forges accept in a push. */
@@ -38,8 +41,6 @@ async function newAmong(git: UserGit, tips: string[], texts: string[]): Promise<
   return texts.filter((text) => !output.includes(text, 0, 'latin1'));
 }
 
-const readerOf = (content: Buffer) => (from: number, length: number) => content.toString('latin1', from, from + length);
-
 /** The keys that only a search of ignored data finds. `holders` has the blobs of each key, and `paths` those of each blob. */
 async function searchedFor(
   context: LandingContext,
@@ -54,7 +55,7 @@ async function searchedFor(
   const names = [...new Set(places.values())].filter((path) => !path.includes('\n'));
   const earlier = tips.flatMap((tip) => names.map((path) => `${tip}:${path}`));
   for await (const { content } of readBlobs(git, earlier, LARGEST_READ))
-    for (const key of content ? await keysInFile(readerOf(content)) : []) places.delete(key);
+    for (const key of content ? await keysOfAll([content, ...filesInZip(content)]) : []) places.delete(key);
   const ids = [...places.keys()].filter((key) => /^[0-9a-f]+$/.test(key));
   for (const [at, commit] of (ids.length > 0 ? await git.resolveAll(ids) : []).entries())
     if (commit) places.delete(ids[at]!);
@@ -77,7 +78,7 @@ async function searchedFor(
         from: sources.get(key)!,
         texts: [key],
         least: 1,
-        line: linesBefore(text, text.indexOf(key)) + 1,
+        ...(!isBinary(text) && { line: linesBefore(text, text.indexOf(key)) + 1 }),
       });
   }
   return suspects;
@@ -111,7 +112,10 @@ export async function findUnignored(context: LandingContext, { files, start, tip
           : matcher.bySize(Number(lfsSize ?? size));
     for (const one of matches) suspects.push({ ...one, blob });
     if (!content || lfsSize || isLockfile(file)) continue;
-    for (const key of await keysInFile(readerOf(content))) holders.set(key, [...(holders.get(key) ?? []), blob]);
+    const packed = filesInZip(content);
+    for (const inner of packed)
+      for (const { line: _, ...one } of await matcher.inFile(readerOf(inner))) suspects.push({ ...one, blob });
+    for (const key of await keysOfAll([content, ...packed])) holders.set(key, [...(holders.get(key) ?? []), blob]);
   }
   suspects.push(...(await searchedFor(context, tips, holders, paths)));
   // Turnwise hides keys in the messages that it drafts. Those of the session's own commits are pushed as they are.
@@ -131,7 +135,7 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   for (const { blob, from, texts, least, line } of suspects) {
     if (held.has(blob) || texts.filter((text) => fresh.has(text)).length < least) continue;
     // An ignored file lands under its own name only after `git add`. That may have been `--all`, so its keys still count.
-    for (const path of paths.get(blob)!.filter((one) => one !== from || line))
+    for (const path of paths.get(blob)!.filter((one) => one !== from || least === 1))
       if (!found.has(path)) found.set(path, { path, from, ...(line && { line }) });
   }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -1,22 +1,17 @@
-import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { candidatesIn, encodedIn, fingerprint, headOf, isBinary, linesIn, READ_BYTES } from './fingerprints';
+import { isGzip, partsOf, textOf, type Reader } from './parts';
 import type { IgnoredContent } from './rows';
 
 const LEAST_LINES = 3;
-/** Parts overlap by more than any key is long. */
-export const OVERLAP = 1024;
 
 /** What a file has of the ignored file `from`. It counts if `least` of its `texts` are new to the branch. */
 export interface Match {
   from: string;
   texts: string[];
   least: number;
-  /** Of a key or a password. */
+  /** Of a key or a password in a text file. */
   line?: number;
 }
-
-/** Gives a part of a file, which is short at its end. */
-export type Reader = (from: number, length: number) => string;
 
 export const linesBefore = (text: string, at: number) => text.slice(0, at).split('\n').length - 1;
 
@@ -41,16 +36,22 @@ export class Matcher {
 
   async inFile(read: Reader): Promise<Match[]> {
     const start = read(0, READ_BYTES);
-    const matches = [...this.#whole(headOf(start)), ...this.#lines(start)];
-    if (this.#byValue.size === 0 || isBinary(start)) return matches;
-    for (let [from, line] = [0, 1]; ; from += READ_BYTES) {
-      if (sliceIsOver()) await nextSlice();
-      const part = read(from, READ_BYTES + OVERLAP);
-      for (const one of this.keysIn(part))
-        matches.push({ from: one.from, texts: [one.text], least: 1, line: line + linesBefore(part, one.at) });
-      if (part.length <= READ_BYTES) return matches;
+    const matches = this.#byStart(start);
+    let [line, isFirst] = [1, true];
+    for await (const part of partsOf(read)) {
+      if (isFirst && isGzip(start)) matches.push(...this.#byStart(part));
+      if (this.#byValue.size === 0) break;
+      isFirst = false;
+      for (const { from, text, at } of this.keysIn(textOf(part)))
+        matches.push({
+          from,
+          texts: [text],
+          least: 1,
+          ...(!isBinary(start) && { line: line + linesBefore(part, at) }),
+        });
       line += linesBefore(part, READ_BYTES);
     }
+    return matches;
   }
 
   /** For a file that cannot be read. */
@@ -71,6 +72,10 @@ export class Matcher {
         candidatesIn(plain).flatMap((value) => find(value, encoded.split(/\s/, 1)[0]!)),
       ),
     ];
+  }
+
+  #byStart(start: string): Match[] {
+    return [...this.#whole(headOf(start)), ...this.#lines(start)];
   }
 
   #whole(key: string | undefined): Match[] {

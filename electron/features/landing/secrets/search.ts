@@ -2,20 +2,25 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onDisk, statOf, toText } from '../../../base/byte-paths';
-import { keysIn } from '../../../base/keys';
+import { keysIn, LEAST_KEY_LENGTH } from '../../../base/keys';
 import { readPart } from '../../../base/read-part';
-import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { IgnoredFile } from '../../../snapshots';
-import { isBinary, passwordsIn, READ_BYTES } from './fingerprints';
-import { OVERLAP, type Reader } from './matcher';
+import { passwordsIn, READ_BYTES } from './fingerprints';
+import { partsOf, readerOf, textOf } from './parts';
 import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf } from './record';
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;
-/** A database has nothing between one column and the next, and a password is no word. Those are worth a longer search. */
+/** A password is no word, so each takes a search of its own. */
 const MOST_ONE_BY_ONE = 200;
+const LONG_RUN = new RegExp(`[\\w+-]{${LEAST_KEY_LENGTH},}`, 'g');
+
+interface Wanted {
+  keys: Set<string>;
+  keysInPart: (part: string) => string[];
+}
 
 interface Search {
   stamp: string;
@@ -26,35 +31,51 @@ interface Search {
 /** What each long file was searched for and had, so that a second preview does not read it again. */
 const searches = new WeakMap<Session, Map<string, Search>>();
 
-function searchFor(keys: Set<string>, isDatabase: boolean) {
-  const areFew = keys.size <= (isDatabase ? MOST_ONE_BY_ONE : FEW_KEYS);
-  const oneByOne = [...keys].filter((key) => areFew || keysIn(key)[0] !== key).slice(0, MOST_ONE_BY_ONE);
-  return (part: string) => [...oneByOne.filter((key) => part.includes(key)), ...(areFew ? [] : keysIn(part, keys))];
-}
-
-/** The random tokens and passwords of a text file, or those `among` some that a text file or a database has. */
-export async function keysInFile(read: Reader, among?: Set<string>): Promise<Set<string>> {
-  const [found, start] = [new Set<string>(), read(0, READ_BYTES)];
-  const isDatabase = !!among && start.startsWith('SQLite format 3');
-  if (isBinary(start) && !isDatabase) return found;
-  const keysInPart = among ? searchFor(among, isDatabase) : (part: string) => [...keysIn(part), ...passwordsIn(part)];
-  for (let from = 0; ; from += READ_BYTES) {
-    if (sliceIsOver()) await nextSlice();
-    const part = read(from, READ_BYTES + OVERLAP);
-    for (const key of keysInPart(part)) found.add(key);
-    if (part.length <= READ_BYTES) return found;
+/** Finds `keys` in a part of a file, also with no gap around them, as between the columns of a database. */
+function searchFor(keys: Set<string>) {
+  const isIndexed = (key: string) => keys.size > FEW_KEYS && keysIn(key)[0] === key;
+  const oneByOne = [...keys].filter((key) => !isIndexed(key)).slice(0, MOST_ONE_BY_ONE);
+  const byStart = new Map<string, string[]>();
+  for (const key of [...keys].filter(isIndexed)) {
+    const start = key.slice(0, LEAST_KEY_LENGTH);
+    byStart
+      .set(start, byStart.get(start) ?? [])
+      .get(start)!
+      .push(key);
   }
+  return (part: string) => {
+    const found = oneByOne.filter((key) => part.includes(key));
+    if (byStart.size === 0) return found;
+    if (!part.includes('\0')) return [...found, ...keysIn(part, keys)];
+    for (const run of part.match(LONG_RUN) ?? []) {
+      for (let at = 0; at + LEAST_KEY_LENGTH <= run.length; at++)
+        for (const key of byStart.get(run.slice(at, at + LEAST_KEY_LENGTH)) ?? [])
+          if (run.startsWith(key, at)) found.push(key);
+    }
+    return found;
+  };
 }
 
-async function search(session: Session, file: IgnoredFile, keys: Set<string>, signal?: AbortSignal) {
+const allKeysIn = (text: string) => [...keysIn(text), ...passwordsIn(text)];
+
+/** The random tokens and passwords of some files. */
+export async function keysOfAll(contents: Buffer[]): Promise<Set<string>> {
+  const found = new Set<string>();
+  for (const content of contents)
+    for await (const part of partsOf(readerOf(content))) for (const key of allKeysIn(textOf(part))) found.add(key);
+  return found;
+}
+
+async function search(session: Session, file: IgnoredFile, { keys, keysInPart }: Wanted, signal?: AbortSignal) {
   const known = searches.get(session) ?? new Map<string, Search>();
   searches.set(session, known);
   const [earlier, stamp] = [known.get(placeOf(file)), stampOf(file)];
   if (earlier?.stamp === stamp && [...keys].every((key) => earlier.keys.has(key))) return earlier.found;
-  const found = await keysInFile((from, length) => {
+  const found = new Set<string>();
+  for await (const part of partsOf((from, length) => readPart(onDisk(file.root, file.path), from, length) ?? '')) {
     signal?.throwIfAborted();
-    return readPart(onDisk(file.root, file.path), from, length) ?? '';
-  }, keys);
+    for (const key of keysInPart(part)) found.add(key);
+  }
   if (file.stats.size > READ_BYTES) known.set(placeOf(file), { stamp, keys, found });
   return found;
 }
@@ -77,13 +98,14 @@ export async function findInIgnoredData(
   places: Map<string, string>,
 ): Promise<Map<string, string>> {
   const [keys, sources] = [new Set(places.keys()), new Map<string, string>()];
+  const wanted = { keys, keysInPart: searchFor(keys) };
   const roots = new Set([session.row.cwd, session.root, ...session.row.addDirs].filter((root) => existsSync(root)));
   for (const root of keys.size > 0 ? roots : []) {
     // The main checkout has nothing of the session's until that lands.
     const mayHaveOutput = root !== session.root || !session.row.ownWorktree || landings.length > 0;
     for (const file of (await listIgnoredIn(main.at(root), { signal, all: true }).catch(asAbsent)) ?? []) {
       if (isLockfile(file.path) || isScript(file) || isRecordedWhole(session, file)) continue;
-      for (const key of await search(session, file, keys, signal)) {
+      for (const key of await search(session, file, wanted, signal)) {
         if (!keys.has(key) || sources.has(key)) continue;
         // A program's output has the keys of its source, and is made later.
         if (!mayHaveOutput || file.stats.birthtimeMs <= (await writtenBy(session, places.get(key)!, key)))
