@@ -9,8 +9,11 @@ import { Refusal } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 
 export const DIRENV_STATE = /^DIRENV_(DIR|FILE|DIFF|WATCHES)$/;
+/** An `.envrc` may build a Nix shell. */
+export const LOAD_TIMEOUT_MS = 10 * 60_000;
 const MAX_STATE_BYTES = 16 << 20;
 
+const changesSchema = z.record(z.string(), z.string().nullable());
 /** The previous and the new value of each variable that direnv changed. */
 const diffSchema = z.object({ p: z.record(z.string(), z.string()), n: z.record(z.string(), z.string()) });
 /** The key's case depends on direnv's version. */
@@ -22,6 +25,12 @@ export function withDirenvOf(env: Environment, folders: string[]): Environment {
   const loaded = env.DIRENV_FILE ?? path.join(env.DIRENV_DIR?.slice(1) ?? '', '.envrc');
   const home = existsSync(loaded) && realpathSync(path.dirname(loaded));
   return folders.some((folder) => nearestWith(path.basename(loaded), folder) === home) ? env : unloaded(env);
+}
+
+/** `env` after what `direnv export json` has printed. */
+export function changed(env: Environment, exported: string): Environment {
+  const entries = Object.entries({ ...env, ...changesSchema.parse(JSON.parse(exported || '{}')) });
+  return Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
 }
 
 export function unloaded(env: Environment): Environment {

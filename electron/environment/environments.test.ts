@@ -223,6 +223,36 @@ test('an .envrc gives a worktree what it reads from ignored files @slow', async 
     expect(await seen(session)).toMatchObject({ URL: 'pg://key@mine:1/shop' });
 });
 
+test('a worktree gets the ignored files whose names an .envrc computes, and none that it only mentions @slow', async () => {
+  const used = {
+    'seen.development': 'export A=a\n',
+    'seen.d/b c.sh': 'export B=b\n',
+    'seen.c': 'c',
+    'seen.e': 'e',
+    'seen.f': 'f\n',
+    'seen.g': 'g',
+    'seen.h': 'h',
+    'seen.json': '{}',
+  };
+  const unused = { 'seen.production': 'export A=production\n', 'seen.old': 'old', 'seen.never': 'never' };
+  const { folder, terminal, seen, command, click } = withTrackedEnvrc(
+    `source "seen.\${APP_ENV:-development}" # not < seen.old
+    for file in seen.d/*.sh; do . "$file" 2> /dev/null; done
+    ROOT=$(pwd)
+    say() { cat "$@"; }
+    read -r F < "$ROOT/seen.f"
+    export F C=$(say "$PWD"/seen.c 2>&1) E=$(cat $(pwd)/seen.e) G=$(<seen.g) H=$(cd seen.d && cat ../seen.h)
+    export CREDENTIALS=$ROOT/seen.json
+    if [ -n "$DEPLOY" ]; then source seen.never; fi\n`,
+    { ...used, ...unused },
+  );
+  for (const session of [await command(terminal, NEW, folder), await click(folder)]) {
+    expect(await seen(session)).toMatchObject({ A: 'a', B: 'b', C: 'c', E: 'e', F: 'f', G: 'g', H: 'h' });
+    const copied = Object.keys({ ...used, ...unused }).filter((file) => existsSync(`${session.cwd}/${file}`));
+    expect(copied).toEqual(Object.keys(used));
+  }
+});
+
 test("what an .envrc takes from above its checkout is unloaded in a session's shell, and reaches no other project @slow", async () => {
   const { turnwise, b, folder, terminal, seen, command } = withTrackedEnvrc(
     'source_up\nexport URL=of-shop DB=${DB:-sqlite:///$PWD/db}\nPATH_add tools\n',

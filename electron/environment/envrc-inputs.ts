@@ -1,13 +1,25 @@
-// An `.envrc` in a worktree needs the ignored files that it reads in the main checkout.
+// An `.envrc` in a worktree needs the ignored files that it uses in the main checkout. direnv does not see a plain
+// `source` or `cat`, and a name can be computed, so bash's own trace of a load tells which those are.
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import which from 'which';
 import { targetStatOf, toBytes } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { readPart } from '../base/read-part';
+import { inTemporaryFolder } from '../base/temporary-folder';
 import type { Environment } from '../base/variables';
+import { collect, Failure, startProgram } from '../process';
 import { Markers } from '../snapshots';
-import { watchedBy } from './direnv';
+import { changed, LOAD_TIMEOUT_MS, nearestWith, unloaded, watchedBy } from './direnv';
 
 const MOST_INPUT_BYTES = 1 << 20;
+const MOST_TRACE_LENGTH = 16 << 20;
+
+/** Each command is traced after its folder. A descriptor of its own keeps the trace out of what a script captures. */
+const START_TRACE = "unset BASH_ENV\nexec 19>&2\nBASH_XTRACEFD=19\nPS4=$'+\\036$PWD\\037'\nset -x\n";
+const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
+/** A trace leaves out redirections. The name may follow a folder that is computed. */
+const REDIRECTED = /(?<!<)<\s*["']?(?:\$(?:\w+|\{\w+\}|\(pwd\))"?\/)?([^\s"'`;|&<>()]+)/g;
 
 /** The text of a small file, as settings are. */
 function smallText(file: string): string | null {
@@ -16,22 +28,54 @@ function smallText(file: string): string | null {
   return text?.includes('\0') ? null : text;
 }
 
-/**
- * The files of the checkout at `root` that the loaded `.envrc` reads, apart from direnv's own cache and what a tool has
- * installed. direnv does not see a plain `source` or `cat`, so the files that an `.envrc` names count too.
- */
-export function envrcInputs(env: Environment, root: string): string[] {
-  const watched = watchedBy(env).filter((file) => contains(root, file));
-  const named = watched
-    .filter((file) => path.basename(file).startsWith('.envrc'))
-    .flatMap((file) =>
-      (smallText(file) ?? '')
-        .replace(/^\s*#.*/gm, '')
-        .split(/[\s"'`;|&<>()]+/)
-        .map((word) => path.resolve(path.dirname(file), word.replace(/^\$\{?PWD\}?\//, ''))),
+function traceLoad(direnv: string, clean: Environment, cwd: string, signal: AbortSignal) {
+  return inTemporaryFolder(async (folder) => {
+    // A first-level bash takes a socket for a remote login, and then reads `.bashrc` in place of `BASH_ENV`.
+    const env = { ...clean, SHLVL: '1', BASH_ENV: path.join(folder, 'trace.sh') };
+    await writeFile(env.BASH_ENV, START_TRACE);
+    const program = startProgram(direnv, ['export', 'json'], { cwd, env, timeoutMs: LOAD_TIMEOUT_MS, signal });
+    let trace = '';
+    program.child.stderr.on('data', (text) => (trace += trace.length < MOST_TRACE_LENGTH ? text : ''));
+    const loaded = await collect(program).then(
+      ({ output }) => changed(clean, output.toString()),
+      (error: unknown) => {
+        // The load in the worktree reports what is wrong.
+        if (error instanceof Failure) return clean;
+        throw error;
+      },
     );
+    return { trace, watched: watchedBy(loaded) };
+  });
+}
+
+/** Every argument and every assigned value, as a path. */
+function pathsIn(trace: string): string[] {
+  return [...new Set(trace.split('\x1e').slice(1))].flatMap((entry) => {
+    const [folder = '', command = ''] = entry.split('\x1f');
+    return (command.match(WORD) ?? [])
+      .map((word) => word.replace(/'([^']*)'|\\(.)/g, '$1$2'))
+      .flatMap((word) => [word, word.slice(word.indexOf('=') + 1)])
+      .map((word) => path.resolve(folder, word));
+  });
+}
+
+function redirectedIn(script: string): string[] {
+  const code = (smallText(script) ?? '').replace(/(^|\s)#.*/g, '');
+  return Array.from(code.matchAll(REDIRECTED), ([, name]) => path.resolve(path.dirname(script), name!));
+}
+
+/**
+ * The files of the checkout at `root` that the allowed `.envrc` of `folder` uses, apart from direnv's own cache and what
+ * a tool has installed.
+ */
+export async function envrcInputs(env: Environment, root: string, folder: string, signal: AbortSignal) {
+  const home = nearestWith('.envrc', folder);
+  const direnv = home && (await which('direnv', { path: env.PATH, nothrow: true }));
+  if (!direnv) return [];
+  const { trace, watched } = await traceLoad(direnv, unloaded(env), home, signal);
+  const scripts = watched.filter((file) => contains(root, file) && path.basename(file).startsWith('.envrc'));
   const markers = new Markers(root);
-  return [...new Set([...watched, ...named])]
+  return [...new Set([...watched, ...pathsIn(trace), ...scripts.flatMap(redirectedIn)])]
     .filter((file) => contains(root, file) && smallText(file) !== null)
     .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
     .filter((file) => !file.split('/').includes('.direnv') && !markers.covers(toBytes(file)));

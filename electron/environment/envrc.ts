@@ -1,23 +1,17 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
-import { z } from 'zod';
 import { contains } from '../base/paths';
 import { messageOf } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
-import { DIRENV_STATE, nearestWith, unloaded } from './direnv';
+import { changed, DIRENV_STATE, LOAD_TIMEOUT_MS, nearestWith, unloaded } from './direnv';
 import { FOLDER_LIST, withOwnVariables } from './own-variables';
-
-/** An `.envrc` may build a Nix shell. */
-const TIMEOUT_MS = 10 * 60_000;
 
 const DIFFERS =
   'The worktree’s .envrc is not the one that you have allowed, so it does not apply. To change that, run `direnv allow` there.';
 
 const READS_ABOVE = /\bsource_(up|env\w* +["']?\.\.)/;
-
-const changesSchema = z.record(z.string(), z.string().nullable());
 
 export interface Worktree {
   /** The checkout that it was made from, and its own top. */
@@ -42,13 +36,10 @@ export async function withEnvrc(
   const direnv = (home || hasOwn) && (await which('direnv', { path: env.PATH, nothrow: true }));
   if (!direnv) return { env };
   const run = async (cwd: string, args: string[], given = env) =>
-    (await runProgram(direnv, args, { cwd, env: given, timeoutMs: TIMEOUT_MS, signal })).output.toString();
+    (await runProgram(direnv, args, { cwd, env: given, timeoutMs: LOAD_TIMEOUT_MS, signal })).output.toString();
   const isAllowed = async (cwd: string) => /^Found RC allowed (true|0)$/m.test(await run(cwd, ['status']));
-  const load = async (cwd: string, given: Environment): Promise<Environment> => {
-    const changes = changesSchema.parse(JSON.parse((await run(cwd, ['export', 'json'], given)) || '{}'));
-    const entries = Object.entries({ ...given, ...changes });
-    return Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
-  };
+  const load = async (cwd: string, given: Environment): Promise<Environment> =>
+    changed(given, await run(cwd, ['export', 'json'], given));
   const apply = async (cwd: string, given = env) => ({ env: withOwnVariables(await load(cwd, given), env, login) });
   const withNone = () => ({ env: withOwnVariables(unloaded(env), env, login) });
 

@@ -19,10 +19,9 @@ export function pathForAgent(row: SessionRow, file: string): string {
 
 /** What the user's `.envrc` reads in the main checkout, such as `.env`. Its copy in a worktree needs the same. */
 export async function filesOfEnvrc({ context: { environments }, root, row }: Session, signal: AbortSignal) {
-  const base = await environments.ofSession(row);
-  const { env } = await environments.withEnvrc(base, path.join(root, row.startIn), undefined, signal);
+  const files = await envrcInputs(await environments.ofSession(row), root, path.join(root, row.startIn), signal);
   // A bare name would stand for that file in every folder.
-  return envrcInputs(env, root).map((file) => `./${file}`);
+  return files.map((file) => `./${file}`);
 }
 
 /** The session's environment, with what direnv loads for that folder. */
