@@ -115,7 +115,8 @@ test.for([
   if (state === 'away') renameSync(remote, `${remote}.away`);
   const api = await restart();
   expect(await api.landing.list({ sessionId: session.id })).toHaveLength(times);
-  expect((await api.engine.doctor()).problems).toEqual(state === 'away' ? [expect.stringContaining('Push again')] : []);
+  const { problems } = await api.engine.doctor();
+  expect(problems.map((one) => one.includes('Push again'))).toEqual(state === 'away' ? [true] : []);
   if (state === 'away') renameSync(`${remote}.away`, remote);
   writeFiles(session.cwd, { next: 'next\n' });
   expect(await api.landing.land({ sessionId: session.id, mode: 'pr' })).toMatchObject({ status: 'done' });

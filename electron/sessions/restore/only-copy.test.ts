@@ -253,7 +253,7 @@ test.for([
 const PICK = '(head -n 1 data/rows.csv; grep -E "^(7|150)," data/rows.csv) > picked.csv';
 const CUT = 'grep -vE "^(7|150)," data/rows.csv > data/rest; mv data/rest data/rows.csv';
 
-test.for([
+test.for<[string, number, string[], object]>([
   ['moved out of a short file', 200, [`${PICK}; ${CUT}`], refusal],
   ['moved out of a long file', 90_000, [`${PICK}; ${CUT}`], refusal],
   ['copied, and whose file went later', 200, [PICK, 'rm data/rows.csv'], refusal],
