@@ -46,6 +46,22 @@ test('an interrupted turn ends with its command, whatever the screen shows', asy
   expect((await session.json('show', '1')).steps).toMatchObject([{ kind: 'command', exitCode: 0 }]);
 });
 
+test('a held prompt and a refused undo say how to end the command, and the prompt can go anyway', async ({ world }) => {
+  const session = await interrupted(world);
+  await session.queue('[[write b.txt b]]');
+  const held = async () => (await session.json('queue')).find(({ heldBecause }) => heldBecause);
+  await until('the prompt to be held', held);
+  const { id, heldBecause } = await held();
+  expect(heldBecause).toContain('/stop in Codex');
+  expect(await session.run('undo', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining(heldBecause) });
+
+  await session.json('queue', '--release', id);
+  expect(await session.recorded(2)).toMatchObject([
+    { outcome: 'interrupted', files: ['a.txt'], approximate: true },
+    { files: ['b.txt'] },
+  ]);
+});
+
 test('each turn in which an older command writes is approximate, and none once it is quiet', async ({ world }) => {
   const session = await interrupted(world, '; exec sleep 600');
   await clear(session);
@@ -63,13 +79,13 @@ test('each turn in which an older command writes is approximate, and none once i
   ]);
 });
 
-test('an interrupted turn does not wait for a daemon that it started', async ({ world }) => {
+test('an interrupted turn does not wait for a daemon that it started, and is approximate', async ({ world }) => {
   const session = await world.start('codex');
   await session.queue(`[[sh setsid -f sleep 600 >/dev/null 2>&1; echo a > a.txt]] [[hold ${session.id}]]`);
   await world.model.reached(session.id);
   await PROFILES.codex.keys.interrupt(session);
 
-  expect(await session.recorded(1)).toMatchObject([{ outcome: 'interrupted', files: ['a.txt'], ...EXACT }]);
+  expect(await session.recorded(1)).toMatchObject([{ outcome: 'interrupted', files: ['a.txt'], approximate: true }]);
   world.model.release(session.id);
 });
 

@@ -78,6 +78,7 @@ export class Session {
         startsTurns: this.takesPrompts,
         present: () => !!this.run?.terminal.running,
         idle: () => this.resting,
+        awaitedCommand: () => this.run?.awaitedCommand ?? null,
         doubt: () => this.run?.doubt() ?? null,
         deliver: async (text, mayDeliver) => this.run?.deliver(text, mayDeliver) ?? false,
       },
@@ -129,6 +130,11 @@ export class Session {
 
   get submitting(): boolean {
     return !!this.#recording?.submitting;
+  }
+
+  /** What the user can do about the turn that is under way. */
+  get howToEndTurn(): string {
+    return this.run?.awaitedCommand ?? 'Let it end, or interrupt it.';
   }
 
   get atWork(): boolean {

@@ -3,7 +3,7 @@ import type { AgentEvent } from '../agents';
 
 /** `Snapshot` is whatever stands for one: the recorder only passes it along. */
 export type RecorderEvent<Snapshot = never> =
-  | Exclude<AgentEvent, { type: 'conversation' | 'step' }>
+  | Exclude<AgentEvent, { type: 'conversation' | 'step' | 'awaits-command' }>
   /** Terminal activity suggests a turn that the agent has not confirmed. */
   | { type: 'turn-estimated'; prompt: string }
   /** A view of the folder between turns. It is exact if the agent could not have started before it was complete. */

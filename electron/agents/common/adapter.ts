@@ -15,6 +15,8 @@ export type AgentEvent =
   | { type: 'blocked'; on: 'permission' | 'question' }
   /** The agent is at its prompt and no subagent is at work. `post` is taken now, without waiting for the records. */
   | { type: 'idle' }
+  /** Whether the agent is back at its prompt, and its interrupted turn stays open only for a command that runs on. */
+  | { type: 'awaits-command'; awaits: boolean }
   /** The agent's own confirmation. `key` is a prompt submitted while idle; `queue` one that waited for a turn to end. */
   | { type: 'turn-started'; prompt: string; trigger: 'key' | 'queue' | 'agent' }
   /** A prompt joined the running turn. */

@@ -1,4 +1,4 @@
-import type { TurnReporter } from './turn-reporter';
+import { COMMANDS, type TurnReporter } from './turn-reporter';
 
 /** A command that an agent has started and that still runs. Without `written`, nothing is known of what it does. */
 export interface RunningCommand {
@@ -14,9 +14,6 @@ export interface CommandList {
   /** More may be running. */
   incomplete?: boolean;
 }
-
-/** Stands for the commands among a turn's workers. */
-const WORKER = 'commands';
 
 interface Owner {
   cutShort: boolean;
@@ -41,7 +38,7 @@ export class LeftCommands {
   /** Call it before the prompt is reported: a new prompt is a new turn, even while commands run. */
   turnBegins(): void {
     this.#turn = { cutShort: false };
-    this.report.workers.delete(WORKER);
+    this.report.workers.delete(COMMANDS);
   }
 
   /** The turn's own task has ended, or a subagent's. */
@@ -50,7 +47,7 @@ export class LeftCommands {
     if (outcome === 'done') return;
     this.#turn.cutShort = true;
     this.#turn.failed = outcome === 'failed';
-    this.report.workers.add(WORKER);
+    this.report.workers.add(COMMANDS);
   }
 
   /** What the commands have written so far will be in the next turn's `pre`. */
@@ -69,10 +66,13 @@ export class LeftCommands {
       if (this.#leaving && !this.#left.has(last.id)) this.#left.set(last.id, { owner: this.#leaving, last });
     }
     this.#leaving = undefined;
-    const runsOn = [...this.#left.values()].some(({ owner, last }) => owner === this.#turn && last.isCommand !== false);
-    if ((incomplete && this.#turn.cutShort) || (runsOn && this.#turn.failed)) this.report.approximate();
+    const own = [...this.#left.values()].filter(({ owner }) => owner === this.#turn);
+    const runsOn = own.some(({ last }) => last.isCommand !== false);
     // A failure must show at once, and what still runs then was left in the background on purpose.
-    if (!runsOn || this.#turn.failed) this.report.workers.delete(WORKER);
+    const ends = !runsOn || this.#turn.failed;
+    // A daemon of a turn that was cut short may be in the middle of that turn's work.
+    if (this.#turn.cutShort && (incomplete || (ends && own.length > 0))) this.report.approximate();
+    if (ends) this.report.workers.delete(COMMANDS);
     this.markOverlap();
   }
 

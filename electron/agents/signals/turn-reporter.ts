@@ -35,6 +35,9 @@ interface OpenTurn {
   steps: Map<string, Step | null>;
 }
 
+/** Stands for a turn's commands among its workers. */
+export const COMMANDS = 'commands';
+
 /** How long to wait, once the agent rests, for records that it has yet to write. */
 export const PATIENCE_MS = {
   records: 3000,
@@ -55,6 +58,7 @@ export class TurnReporter {
   #turn: OpenTurn | undefined;
   #conversation: string | undefined;
   #restingSince: number | undefined;
+  #awaitsCommand = false;
   /** Set while there is work that no turn has claimed. To report idle then would let its files into the next `pre`. */
   #awaited: 'records' | 'firstPrompt' | undefined;
   /** Subagents and the like, of which the status knows nothing. The turn stays open until none is left. */
@@ -180,6 +184,9 @@ export class TurnReporter {
     if (this.#status?.state === 'blocked') this.#show(this.#status.on);
     else if (this.#rests()) this.#settle(now - (this.#restingSince ??= now));
     else if (this.#status || this.#turn) this.#show('working');
+    const awaits = this.#status?.state === 'resting' && this.workers.has(COMMANDS);
+    if (awaits !== this.#awaitsCommand) this.#events.push({ type: 'awaits-command', awaits });
+    this.#awaitsCommand = awaits;
     return this.#events.splice(0);
   }
 

@@ -92,6 +92,8 @@ export class AgentRun {
   over = false;
   /** Set if the agent exited by itself. */
   exitCode: number | null = null;
+  /** Says so while the turn stays open only for a command. Nothing else shows why the agent counts as working. */
+  awaitedCommand: string | null = null;
   #stoppedBecause: string | null = null;
   /** How a turn ends once a stop has cut it off. An agent whose command dies first can still report it as done. */
   #cutOff: RecorderEvent | null = null;
@@ -343,6 +345,13 @@ export class AgentRun {
     if (this.over) return;
     if (event.type === 'conversation') return this.request.onConversation(event.id);
     if (event.type === 'step') return this.request.onStep(event.id, event.step);
+    if (event.type === 'awaits-command') {
+      const { name } = this.request.agent;
+      this.awaitedCommand = event.awaits
+        ? `A command of the interrupted turn still runs. Type /stop in ${name} to end it.`
+        : null;
+      return;
+    }
     if (!('prompt' in event)) return this.estimator?.signal(event);
     // The user may have edited a note that they inserted.
     const edited = this.#entered?.byHand && notesIn(event.prompt).length > 0;

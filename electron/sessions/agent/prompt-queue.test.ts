@@ -16,6 +16,7 @@ function queueOf(stored = []) {
     startsTurns: true,
     present: () => agent.present,
     idle: () => agent.idle,
+    awaitedCommand: () => null,
     doubt: () => null,
     async deliver(text, mayDeliver) {
       if (!mayDeliver()) return false;

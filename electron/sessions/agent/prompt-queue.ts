@@ -26,6 +26,8 @@ export interface Recipient {
   present(): boolean;
   /** Idle, with no dialog up and no other prompt on its way. */
   idle(): boolean;
+  /** Set while it could take a prompt, but is not idle for a command that it has left running. */
+  awaitedCommand(): string | null;
   doubt(): string | null;
   deliver(text: string, mayDeliver: () => boolean): Promise<boolean>;
 }
@@ -157,7 +159,7 @@ export class PromptQueue {
     for (const entry of this.#entries) entry.heldBack = undefined;
   }
 
-  /** The prompt goes next, as soon as the agent is idle. */
+  /** The prompt goes next, as soon as the agent is at its prompt. */
   release(id: string): void {
     const entry = Object.assign(this.#find(id, this.#queued), { released: true, paused: null });
     this.#entries = [entry, ...this.#entries.filter((other) => other !== entry)];
@@ -248,6 +250,10 @@ export class PromptQueue {
     return this.#entries.some(isSent);
   }
 
+  get #atPrompt() {
+    return this.recipient.idle() || !!this.recipient.awaitedCommand();
+  }
+
   #view(entry: QueueEntry): QueuedPrompt {
     const { id, text, own, paused, place } = entry;
     const doubt = entry === this.#next ? this.#shownDoubt : null;
@@ -285,7 +291,7 @@ export class PromptQueue {
   }
 
   #doubtAbout({ released, heldBack }: QueueEntry) {
-    return released ? null : (heldBack ?? this.recipient.doubt());
+    return released ? null : (this.recipient.awaitedCommand() ?? heldBack ?? this.recipient.doubt());
   }
 
   /** The user may submit what an unanswered prompt has left in the input. */
@@ -334,12 +340,12 @@ export class PromptQueue {
   }
 
   #mayDeliver(entry: QueueEntry) {
-    return this.#next === entry && !this.#awaitsTurn && this.recipient.idle() && !this.#doubtAbout(entry);
+    return this.#next === entry && !this.#awaitsTurn && this.#atPrompt && !this.#doubtAbout(entry);
   }
 
   #showDoubt() {
     const next = this.#next;
-    const doubt = next && this.recipient.idle() ? this.#doubtAbout(next) : null;
+    const doubt = next && this.#atPrompt ? this.#doubtAbout(next) : null;
     this.#doubtSince = doubt ? (this.#doubtSince ?? Date.now()) : null;
     const shown = this.#doubtSince && Date.now() - this.#doubtSince >= DOUBT_MS ? doubt : null;
     if (shown === this.#shownDoubt) return;

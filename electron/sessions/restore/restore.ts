@@ -34,7 +34,7 @@ export async function restore(
   return sessions.holdFolders<RestoreResult>(session, (shared, neighbours) => {
     const busy = neighbours.find((other) => other.atWork || other.submitting);
     if (!busy) return restoreLocked(shared, neighbours, { sessions, session }, options);
-    const reason = `"${busy.row.name}" is in the middle of a turn in this folder. Let it end, or interrupt it.`;
+    const reason = `"${busy.row.name}" is in the middle of a turn in this folder. ${busy.howToEndTurn}`;
     return { status: 'refused', reason: `${reason} Nothing was changed.`, forceable: false };
   });
 }

@@ -140,5 +140,5 @@ export async function openLanding(core: Core, sessionId: string, caller: Caller 
 
 function requireRest(sessions: Session[]) {
   const busy = sessions.find((one) => one.atWork || one.submitting);
-  if (busy) throw new Refusal(`"${busy.row.name}" is in the middle of a turn. Let it end, or interrupt it.`);
+  if (busy) throw new Refusal(`"${busy.row.name}" is in the middle of a turn. ${busy.howToEndTurn}`);
 }
