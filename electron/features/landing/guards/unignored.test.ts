@@ -49,6 +49,7 @@ test.for(
     [`echo 'deploy("a1b2c3d4e5f6a7b8c9d0e9")' > deploy.js`, 'deploy.js', 'private/deploy.js'],
     ['gzip < .env > settings.gz', 'settings.gz', '.env'],
     ['gzip < private/customers.csv > rows.gz', 'rows.gz', 'private/customers.csv'],
+    ['seq 30000 > c; tar czf rows.tgz c private/customers.csv', 'rows.tgz', 'private/customers.csv'],
     ['tar czf backup.tgz b .env', 'backup.tgz', '.env'],
     ['tar cf backup.tar b .env', 'backup.tar', '.env'],
     ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],

@@ -1,5 +1,5 @@
 import { candidatesIn, encodedIn, fingerprint, headOf, isBinary, linesIn, READ_BYTES } from './fingerprints';
-import { isGzip, partsOf, textOf, type Reader } from './parts';
+import { partsOf, textOf, type Reader } from './parts';
 import type { IgnoredContent } from './rows';
 
 const LEAST_LINES = 3;
@@ -36,18 +36,19 @@ export class Matcher {
 
   async inFile(read: Reader): Promise<Match[]> {
     const start = read(0, READ_BYTES);
-    const matches = this.#byStart(start);
-    let [line, isFirst] = [1, true];
+    const [matches, isText] = [this.#byStart(start), !isBinary(start)];
+    let line = 1;
     for await (const part of partsOf(read)) {
-      if (isFirst && isGzip(start)) matches.push(...this.#byStart(part));
-      if (this.#byValue.size === 0) break;
-      isFirst = false;
-      for (const { from, text, at } of this.keysIn(textOf(part)))
+      if (isText && this.#byValue.size === 0) break;
+      const plain = textOf(part);
+      // In an archive, a file can start anywhere.
+      if (!isText) matches.push(...this.#byStart(plain));
+      for (const { from, text, at } of this.keysIn(plain))
         matches.push({
           from,
           texts: [text],
           least: 1,
-          ...(!isBinary(start) && { line: line + linesBefore(part, at) }),
+          ...(isText && { line: line + linesBefore(part, at) }),
         });
       line += linesBefore(part, READ_BYTES);
     }

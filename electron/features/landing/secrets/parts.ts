@@ -18,15 +18,13 @@ export const readerOf =
   (from, length) =>
     content.toString('latin1', from, from + length);
 
-export const isGzip = (start: string) => start.startsWith(GZIP);
-
 const holdsText = (start: string) =>
   !isBinary(start) ||
   start.startsWith('SQLite format 3') ||
   start.replace(/[^\0\s -~]+/g, '').length > start.length * LEAST_PLAIN;
 
 /** A part with only its text left, a run to a line. */
-export const textOf = (part: string) => (part.includes('\0') ? part.replace(/[^ -~]+/g, '\n') : part);
+export const textOf = (part: string) => (part.includes('\0') ? part.replace(/[\0-\x08\x0b-\x1f]+/g, '\n') : part);
 
 function* overlapping(read: Reader, overlap: number) {
   for (let from = 0; ; from += READ_BYTES) {
@@ -57,7 +55,7 @@ async function* gunzipped(read: Reader) {
 /** A file's parts, each of which starts `READ_BYTES` after the last. A file without text has none. */
 export async function* partsOf(read: Reader): AsyncGenerator<string> {
   let isFirst = true;
-  for await (const part of isGzip(read(0, GZIP.length)) ? gunzipped(read) : overlapping(read, OVERLAP)) {
+  for await (const part of read(0, GZIP.length) === GZIP ? gunzipped(read) : overlapping(read, OVERLAP)) {
     if (isFirst && !holdsText(part)) return;
     isFirst = false;
     if (sliceIsOver()) await nextSlice();
