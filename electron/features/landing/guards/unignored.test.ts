@@ -171,17 +171,20 @@ test.for([0, 300])(
       (head -c 9000 /dev/zero; echo 'login failed for shop/Tr0ub4dor') > private/rotated.log`);
     const database = openSqlite(`${repository}/private/dev.db`);
     onTestFinished(() => database.close());
+    writeFileSync(`${repository}/private/export.zip`, zipSync({ users: Buffer.from(`admin,${KEY}6\n`.repeat(9)) }));
     database.exec(`PRAGMA journal_mode = WAL; CREATE TABLE users (name, token, role)`);
     database.exec(`INSERT INTO users VALUES ('admin', '${KEY}3', 'owner')`);
     await setTimeout(2 * TICK_MS);
     await session.run(`echo ${KEY}1 > 1; echo ${KEY}2 > 2; echo ${KEY}3 > 3; echo 'password: "Tr0ub4dor"' > 4
-      gzip -dc ${repository}/private/dump.sql.gz | tail -n 9 | gzip > 5.gz; seq -f 'a1b2c3d4e5f6a7b8c9d0e%g' ${tokens} > own`);
+      gzip -dc ${repository}/private/dump.sql.gz | tail -n 9 | gzip > 5.gz; echo ${KEY}6 > 6
+      seq -f 'a1b2c3d4e5f6a7b8c9d0e%g' ${tokens} > own`);
     expect((await session.plan()).unignored).toEqual([
       { path: '1', line: 1, from: 'private/dump.sql.gz' },
       { path: '2', line: 1, from: 'private/cut.gz' },
       { path: '3', line: 1, from: 'private/dev.db-wal' },
       { path: '4', line: 1, from: 'private/rotated.log' },
       { path: '5.gz', from: 'private/dump.sql.gz' },
+      { path: '6', line: 1, from: 'private/export.zip' },
     ]);
   },
 );
@@ -189,7 +192,16 @@ test.for([0, 300])(
 test('a zip archive needs the word only for what it has of ignored files @slow', async () => {
   const { session } = await withSecrets();
   const ignored = (file) => readFileSync(`${session.cwd}/${file}`);
+  const sheet = (cell) =>
+    zipSync({
+      '[Content_Types].xml': Buffer.from('<Types/>'),
+      'xl/sheet.xml': Buffer.from(`<ext uri="{1A2B3C4D-5E6F-7A8B-9C0D-1E2F3A4B5C6D}"/><t>${cell}</t>`),
+    });
+  writeFileSync(`${session.cwd}/private/staff.xlsx`, sheet('staff'));
+  await setTimeout(2 * TICK_MS);
   const zips = {
+    'own.xlsx': sheet('own'),
+    'sheet.xlsx': sheet(KEY),
     'bundle.zip': zipSync({ 'big.bin': Buffer.alloc(17 << 20), 'app/.env': ignored('.env') }),
     'cut.zip': zipSync({ a: Buffer.from('own text') }).subarray(0, 40),
     'own.zip': zipSync({ a: Buffer.from('own text') }),
@@ -199,6 +211,7 @@ test('a zip archive needs the word only for what it has of ignored files @slow',
   expect((await session.plan()).unignored).toEqual([
     { path: 'bundle.zip', from: '.env' },
     { path: 'rows.zip', from: 'private/customers.csv' },
+    { path: 'sheet.xlsx', from: '.env' },
   ]);
 });
 

@@ -54,8 +54,10 @@ async function searchedFor(
   // The search can be long, and most files had their keys before, or name a commit.
   const names = [...new Set(places.values())].filter((path) => !path.includes('\n'));
   const earlier = tips.flatMap((tip) => names.map((path) => `${tip}:${path}`));
-  for await (const { content } of readBlobs(git, earlier, LARGEST_READ))
-    for (const key of content ? await keysOfAll([content, ...filesInZip(content)]) : []) places.delete(key);
+  for await (const { content, size } of readBlobs(git, earlier, LARGEST_READ)) {
+    const read = content && readerOf(content);
+    for (const key of read ? await keysOfAll([read, ...filesInZip(read, size)]) : []) places.delete(key);
+  }
   const ids = [...places.keys()].filter((key) => /^[0-9a-f]+$/.test(key));
   for (const [at, commit] of (ids.length > 0 ? await git.resolveAll(ids) : []).entries())
     if (commit) places.delete(ids[at]!);
@@ -112,10 +114,11 @@ export async function findUnignored(context: LandingContext, { files, start, tip
           : matcher.bySize(Number(lfsSize ?? size));
     for (const one of matches) suspects.push({ ...one, blob });
     if (!content || lfsSize || isLockfile(file)) continue;
-    const packed = filesInZip(content);
+    const packed = filesInZip(readerOf(content), size);
     for (const inner of packed)
-      for (const { line: _, ...one } of await matcher.inFile(readerOf(inner))) suspects.push({ ...one, blob });
-    for (const key of await keysOfAll([content, ...packed])) holders.set(key, [...(holders.get(key) ?? []), blob]);
+      for (const { line: _, ...one } of await matcher.inFile(inner)) suspects.push({ ...one, blob });
+    for (const key of await keysOfAll([readerOf(content), ...packed]))
+      holders.set(key, [...(holders.get(key) ?? []), blob]);
   }
   suspects.push(...(await searchedFor(context, tips, holders, paths)));
   // Turnwise hides keys in the messages that it drafts. Those of the session's own commits are pushed as they are.

@@ -8,8 +8,9 @@ import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { IgnoredFile } from '../../../snapshots';
 import { passwordsIn, READ_BYTES } from './fingerprints';
-import { partsOf, readerOf, textOf } from './parts';
+import { partsOf, textOf, type Reader } from './parts';
 import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf } from './record';
+import { filesInZip } from './zip';
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;
@@ -59,10 +60,10 @@ function searchFor(keys: Set<string>) {
 const allKeysIn = (text: string) => [...keysIn(text), ...passwordsIn(text)];
 
 /** The random tokens and passwords of some files. */
-export async function keysOfAll(contents: Buffer[]): Promise<Set<string>> {
+export async function keysOfAll(files: Reader[]): Promise<Set<string>> {
   const found = new Set<string>();
-  for (const content of contents)
-    for await (const part of partsOf(readerOf(content))) for (const key of allKeysIn(textOf(part))) found.add(key);
+  for (const read of files)
+    for await (const part of partsOf(read)) for (const key of allKeysIn(textOf(part))) found.add(key);
   return found;
 }
 
@@ -72,9 +73,12 @@ async function search(session: Session, file: IgnoredFile, { keys, keysInPart }:
   const [earlier, stamp] = [known.get(placeOf(file)), stampOf(file)];
   if (earlier?.stamp === stamp && [...keys].every((key) => earlier.keys.has(key))) return earlier.found;
   const found = new Set<string>();
-  for await (const part of partsOf((from, length) => readPart(onDisk(file.root, file.path), from, length) ?? '')) {
-    signal?.throwIfAborted();
-    for (const key of keysInPart(part)) found.add(key);
+  const whole: Reader = (from, length) => readPart(onDisk(file.root, file.path), from, length) ?? '';
+  for (const read of [whole, ...filesInZip(whole, file.stats.size)]) {
+    for await (const part of partsOf(read)) {
+      signal?.throwIfAborted();
+      for (const key of keysInPart(part)) found.add(key);
+    }
   }
   if (file.stats.size > READ_BYTES) known.set(placeOf(file), { stamp, keys, found });
   return found;

@@ -1,15 +1,23 @@
 import { unzipSync, type UnzipFileInfo } from 'fflate';
 import { toBytes } from '../../../base/byte-paths';
 import { isNamedAsSettings } from '../../../snapshots';
+import { readerOf, type Reader } from './parts';
 import { isLockfile } from './record';
 
 /** Unpacking holds up the engine, so settings and other files each get only this much. */
 const ROOM_BYTES = 16 << 20;
+const LARGEST_ZIP = 128 << 20;
+const ZIP = 'PK\x03\x04';
 const STORED_OR_DEFLATED = [0, 8];
+const OFFICE_MANIFEST = '[Content_Types].xml';
+
+/** The tags of all Office documents have the same ids, which look like keys. */
+const withoutTags = (bytes: Buffer) => Buffer.from(bytes.toString('latin1').replace(/<[^<>]*>/g, '\n'), 'latin1');
 
 /** The files in a zip archive, such as a bundle to deploy or a spreadsheet. Any other content has none. */
-export function filesInZip(content: Buffer): Buffer[] {
-  if (content.toString('latin1', 0, 4) !== 'PK\x03\x04') return [];
+export function filesInZip(read: Reader, size: number): Reader[] {
+  if (size > LARGEST_ZIP || read(0, ZIP.length) !== ZIP) return [];
+  const content = Buffer.from(read(0, size), 'latin1');
   const room = { settings: ROOM_BYTES, others: ROOM_BYTES };
   const filter = ({ name, originalSize, compression }: UnzipFileInfo) => {
     const kind = isNamedAsSettings(toBytes(name)) ? 'settings' : 'others';
@@ -18,7 +26,9 @@ export function filesInZip(content: Buffer): Buffer[] {
     return true;
   };
   try {
-    return Object.values(unzipSync(content, { filter })).map((bytes) => Buffer.from(bytes));
+    const files = unzipSync(content, { filter });
+    const unpack = OFFICE_MANIFEST in files ? withoutTags : (bytes: Buffer) => bytes;
+    return Object.values(files).map((bytes) => readerOf(unpack(Buffer.from(bytes))));
   } catch {
     // It is damaged or encrypted.
     return [];
