@@ -1,6 +1,7 @@
 import type { Hunk } from '../../../../shared/snapshots';
 import { holdsAll, holdsAny, without, wordsOf, type TextCache } from '../repository/text-cache';
 import type { Version } from '../repository/trees';
+import { neighbours } from './line-order';
 
 const filled = (lines: string[]) => lines.filter((line) => line.trim() !== '');
 const equal = (one: string[], other: string[]) => one.length === other.length && holdsAll(one, other);
@@ -170,8 +171,6 @@ export class BaseHunk {
     };
   }
 }
-
-const neighbours = (lines: string[]) => [...lines, '\0'].map((line, at) => `${lines[at - 1] ?? '\0'}\n${line}`);
 
 /** Tells which commits an edit may touch, without git, which would take a process for each commit of a busy file. */
 export function proximityTest(texts: TextCache, from: string[], to: string[]) {

@@ -66,6 +66,20 @@ test('a reversal of one hunk is told from an edit of the same lines @slow', asyn
     'back-deletion': [{ 5: 'GONE' }, { 15: 'mine' }],
     'back-addition-beside-an-edit': [{ 5: 'line 5\nnull guard' }, { 6: 'mine' }],
     'back-beside-an-edit': [{ 5: 'fixed' }, { 6: 'mine' }],
+    'back-order': [{ 5: 'line 6', 6: 'line 5' }, { 15: 'mine' }],
+    'back-order-beside-an-edit': [
+      { 5: 'line 6', 6: 'line 5', 15: 'also' },
+      { 7: 'mine', 15: 'also' },
+    ],
+    'back-swapped-values': [{ 5: 'line 7', 7: 'line 5' }, { 15: 'mine' }],
+    'moved-on': [
+      { 5: 'line 6', 6: 'line 5' },
+      { 5: 'GONE', 7: 'line 7\nline 5' },
+    ],
+    'order-kept': [
+      { 5: 'line 6', 6: 'line 5' },
+      { 5: 'line 6', 6: 'mine\nline 5' },
+    ],
     edited: [{ 5: 'fixed' }, { 5: 'better' }],
     'edited-addition': [{ 5: 'line 5\nguard' }, { 5: 'line 5\nother' }],
     shortened: [{ 5: 'line 5\none\ntwo' }, { 5: 'line 5\none' }],

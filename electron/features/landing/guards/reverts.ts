@@ -5,6 +5,7 @@ import { MODE } from '../../../snapshots';
 import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk, proximityTest, squeezed } from './base-hunk';
 import type { PastVersion, RepositoryHistory } from '../work/repository-history';
+import { orderTakenBack } from './line-order';
 import { movedTest } from './moved-lines';
 import { holdsAll, holdsAny, without, type TextCache } from '../repository/text-cache';
 import { same, type Version } from '../repository/trees';
@@ -118,14 +119,24 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
     return brought.length > 0 ? holdsAll(ownAdded, brought) : taken.length > 0 && holdsAll(ownRemoved, taken);
   };
 
-  const isNear = proximityTest(texts, await texts.lines(from), await texts.lines(to));
+  const lines = { from: await texts.lines(from), to: await texts.lines(to) };
+  const isNear = proximityTest(texts, lines.from, lines.to);
+  const orderOf = async ({ before, after }: BaseChange) =>
+    orderTakenBack({ from: await texts.lines(before), to: await texts.lines(after) }, lines);
+  const isOwnOrder = (await Promise.all(landed.map(orderOf))).some((taken) => taken !== 'none');
   const found: BaseChange[] = [];
   for (const [index, change] of foreign.entries()) {
     const { before, after, origin } = change;
-    if (origin === 'older' && edit.added.length === 0) continue;
     if (landed.some((one) => same(one.before, before) && same(one.after, after))) continue;
     const made = await texts.difference(before, after);
     const isSkipped = skipped.includes(change);
+    const isOnlyOrder = made.added.length + made.removed.length === 0;
+    const order = !change.merged && !isOwnOrder && (await isNear(change)) ? await orderOf(change) : 'none';
+    if (origin === 'elsewhere' ? order !== 'none' : order === 'all' && isOnlyOrder) {
+      found.push(change);
+      continue;
+    }
+    if (origin === 'older' && edit.added.length === 0) continue;
     // To delete what has long been there is plain work. To put back what it replaced is not.
     if (origin === 'older' && !isSkipped && !holdsAny(squeezed(edit.added), squeezed(made.removed))) continue;
     const near = (await isNear(change)) ? await BaseHunk.between(texts, before, after) : [];
@@ -137,7 +148,7 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
       if (await takesBackAll(past, file, change, hunks, earlier)) found.push(change);
       continue;
     }
-    let taken = !merged && reversesShape(file, change, made.added.length + made.removed.length === 0);
+    let taken = !merged && reversesShape(file, change, isOnlyOrder);
     taken ||= origin === 'elsewhere' && (await bypassesSubmodule(past, file, change));
     for (const hunk of hunks) taken ||= await takesBack(past, file, change, hunk, earlier);
     if (taken) found.push(change);
