@@ -7,6 +7,8 @@ export class TurnRows {
   problem: string | null = null;
   /** By turn number. */
   readonly #waiting = new Map<number, TurnRow>();
+  /** The turns whose snapshots have found no room. They are stored as running, so that the next start completes them. */
+  readonly unfinished = new Set<number>();
 
   constructor(
     private readonly table: Database['turns'],
@@ -32,8 +34,9 @@ export class TurnRows {
   flush(): void {
     try {
       for (const { sessionId, n, ...rest } of [...this.#waiting.values()].sort((a, b) => a.n - b.n)) {
-        this.table.put({ sessionId, n }, rest);
-        this.#waiting.delete(n);
+        const isUnfinished = this.unfinished.has(n);
+        this.table.put({ sessionId, n }, isUnfinished ? { ...rest, outcome: 'running' } : rest);
+        if (!isUnfinished) this.#waiting.delete(n);
       }
       this.problem = null;
     } catch (error) {

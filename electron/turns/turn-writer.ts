@@ -1,5 +1,6 @@
 import type { NotCovered } from '../../shared/snapshots';
 import type { Turn } from '../../shared/turns';
+import { isDiskFull } from '../base/full-disk';
 import { messageOf } from '../base/refusal';
 import { Serial } from '../base/serial';
 import type { TimedSnapshot } from '../snapshots';
@@ -167,7 +168,7 @@ export class TurnWriter {
 
   async #save(draft: Draft) {
     const { store } = this.shared;
-    const { n } = draft;
+    const [{ n }, { rows }] = [draft, this.timeline];
     try {
       if (draft.unchecked) await this.#check(draft);
       const { pre, post, found } = draft;
@@ -176,7 +177,9 @@ export class TurnWriter {
       const isNews = post?.id !== stored.post || pre?.id !== stored.pre || found.length > 0 || this.#unsaved.has(draft);
       if (post && isNews) await setPost(store, this.timeline, n, post.id, found);
       this.#unsaved.delete(draft);
+      if (rows.unfinished.delete(n)) rows.flush();
     } catch (error) {
+      if (isDiskFull(error)) rows.unfinished.add(n);
       this.#unsaved.set(draft, `Turn ${n} could not be saved: ${messageOf(error)}`);
     }
   }
