@@ -115,7 +115,7 @@ export interface CopySourceRow {
   /** A file's stat data, or a ref's commit. */
   version: string;
   /** Null for a ref. */
-  sample: { sections: number[][]; lines?: number[]; shapes?: number[] } | null;
+  sample: { sections: number[][]; lines?: number[]; shapes?: number[]; values?: number[]; end?: number } | null;
   firstTurn: number;
   /** Null until a turn begins without it. */
   lastTurn: number | null;

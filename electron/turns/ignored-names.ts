@@ -42,8 +42,8 @@ const MOST_FILES = 20_000;
 const NEAR_FILES = 2000;
 /** Text gets long samples until all samples together have this many sections, which stand for 32 MB. */
 const LONG_SECTIONS = 8192;
-/** Short texts are known line by line until all samples together have this many lines. */
-const MOST_LINES = 50_000;
+/** Samples keep single lines and words until all together have this many. */
+const MOST_LINES = 80_000;
 
 /** One string takes far less memory than its parts. */
 const pack = (names: BytePath[]) => names.join('\0') as BytePath;
@@ -143,7 +143,7 @@ export class IgnoredNames {
       const mayBeWork = !isLog(path) && !looksBuilt(path);
       const textBytes = mayBeWork && sections < LONG_SECTIONS ? LONG_SAMPLED_BYTES : bytes;
       const sample = earlier ?? sampleOf(file, { bytes, textBytes, lines: mayBeWork ? MOST_LINES - lines : 0 });
-      lines += sample?.lines?.length ?? 0;
+      lines += (sample?.lines?.length ?? 0) + (sample?.values?.length ?? 0);
       sections += sample?.sections.length ?? 0;
       // The turn is under way, and may have written there already.
       if (sample && (earlier || this.#stampOf(path) === stamp)) found.set(path, { version, sample });

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { shareEngine, startWorld } from '../../../e2e/support/world';
+import { openSqlite } from '../../base/sqlite';
 
 shareEngine();
 
@@ -250,7 +251,53 @@ test.for([
   expect(await preview(2)).toMatchObject({ status });
 });
 
+test.for([
+  [
+    'a key',
+    `printf 'KEY=live_9f8a7s6d5f\\nPORT=3000\\nHOST=db.internal\\n' > .env`,
+    `echo 'key("live_9f8a7s6d5f")' > new; sed -i 1d .env`,
+  ],
+  [
+    'records',
+    `seq -f '{"order":%g,"paid":true}' 70001 70030 > data/db`,
+    `head -n 3 data/db | tr ':,' '\\n' > new; sed -i 1,3d data/db`,
+  ],
+  [
+    'notes',
+    `printf 'Notes\\nAsk about the retry budget.\\nOther things to do.\\n' > tmp/a`,
+    `(seq 500; sed -n 2p tmp/a) > new; sed -i 2d tmp/a`,
+  ],
+])(
+  '%s that a turn moved from an ignored file into other text are not destroyed @posix @slow',
+  async ([, make, move]) => {
+    expect(await (await play([make, move])).preview(2)).toEqual(refusal);
+  },
+);
+
+test.for<[string, string, object]>([
+  ['dumped and dropped', 'DROP TABLE users', refusal],
+  ['dumped and added to', `INSERT INTO users VALUES ('new')`, { status: 'preview' }],
+])('undoing a table that was %s @posix @slow', async ([, statement, result]) => {
+  const { session, preview } = await play([]);
+  const names = Array.from({ length: 3000 }, (_, n) => `customer ${n * 7919} here`);
+  const dump = names.map((name) => `INSERT INTO users VALUES ('${name}');\n`).join('');
+  const run = (sql) => {
+    const database = openSqlite(`${session.cwd}/data/app.db`);
+    database.exec(`PRAGMA secure_delete = ON; ${sql}`);
+    database.close();
+  };
+  await session.turn(() => run(`CREATE TABLE users (name); BEGIN; ${dump} COMMIT`));
+  await session.turn(() => {
+    writeFiles(session.cwd, { 'seed.sql': dump });
+    run(statement);
+  });
+  expect(await preview(2)).toMatchObject(result);
+});
+
 const PICK = '(head -n 1 data/rows.csv; grep -E "^(7|150)," data/rows.csv) > picked.csv';
+const COPY_MORE = 'sed -n 80000,80020p data/rows.csv > picked.csv';
+const MOVE_MORE = `${COPY_MORE}; sed -i 80000,80020d data/rows.csv`;
+const GROW = "seq -f '%g,New,Row' 999 >> data/rows.csv";
 const CUT = 'grep -vE "^(7|150)," data/rows.csv > data/rest; mv data/rest data/rows.csv';
 
 test.for<[string, number, string[], object]>([
@@ -260,6 +307,8 @@ test.for<[string, number, string[], object]>([
   ['copied, and that their file still has', 200, [PICK, 'echo 0,new,row >> data/rows.csv'], { status: 'preview' }],
   ['only deleted', 200, [`${CUT}; echo 'const id = 7;' > id.js`], { status: 'preview' }],
   ['only deleted from a long file', 90_000, [`${CUT}; echo 'const id = 7;' > id.js`], { status: 'preview' }],
+  ['moved with others out of a file that grew', 90_000, [`${MOVE_MORE}; ${GROW}`], refusal],
+  ['copied with others from a file that grew', 90_000, [`${COPY_MORE}; ${GROW}`], { status: 'preview' }],
 ])('undoing two ignored rows that were %s @posix @slow', async ([, rows, scripts, result]) => {
   const make = `(echo id,name,town; seq ${rows} | sed 's/.*/&,Name &,Town &/') > data/rows.csv`;
   const { preview } = await play([make, ...scripts]);

@@ -13,6 +13,7 @@ const MOST_LINES = 2000;
 const PHRASES = 8;
 const PHRASE_WORDS = 3;
 const LONG_WORD = 10;
+const MOST_VALUES = 256;
 
 export interface Sample {
   /** For each section of a file's start, the checksums of its phrases. */
@@ -21,6 +22,10 @@ export interface Sample {
   lines?: number[];
   /** For a longer text, or a directory of unread files, what its lines or its names look like. */
   shapes?: number[];
+  /** Some of its words with digits, and of a database's others. These tell its data in another format. */
+  values?: number[];
+  /** Beside `shapes`, the checksum of its end, which stays while it only grows. */
+  end?: number;
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\w\x80-\xff]+/g) ?? [];
@@ -28,6 +33,21 @@ const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WO
 
 const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
 const checksumsOf = (parts: string[]) => [...new Set(parts)].map((part) => crc32(part));
+
+/** The words of a text that a sample may have among its `values`, by their checksums. */
+export const valuesIn = (text: string, wanted = /./) =>
+  new Map(
+    [...new Set(text.toLowerCase().match(/[a-z\d]{4,}/g))].flatMap((word) =>
+      wanted.test(word) ? [[crc32(word), word]] : [],
+    ),
+  );
+
+/** The lowest checksums are a fair pick from all over a file. */
+const pickValues = (text: string, room: SampleRoom, wanted?: RegExp) =>
+  room.lines > 0 ? [...valuesIn(text, wanted).keys()].sort((a, b) => a - b).slice(0, MOST_VALUES) : [];
+
+export const endOf = (file: string | Buffer, size: number) =>
+  crc32(readPart(file, Math.max(0, size - SECTION_BYTES), Math.min(size, SECTION_BYTES)) ?? '');
 
 interface SampleRoom {
   bytes: number;
@@ -40,12 +60,16 @@ interface SampleRoom {
 export function sampleOf(file: string | Buffer, room: SampleRoom): Sample | null {
   const first = readPart(file, 0, room.bytes + 1);
   if (first === null) return null;
-  if (first.includes('\0')) return { sections: sectionsOf(first.slice(0, room.bytes)) };
+  const isDatabase = first.startsWith('SQLite format 3\0');
+  if (first.includes('\0') && !isDatabase) return { sections: sectionsOf(first.slice(0, room.bytes)) };
   const text = (first.length > room.bytes && readPart(file, 0, room.textBytes + 1)) || first;
+  if (isDatabase) return { sections: sectionsOf(first.slice(0, room.bytes)), values: pickValues(text, room) };
+  const values = pickValues(text, room, /\d/);
   const [sections, lines] = [sectionsOf(text.slice(0, room.textBytes)), linesOf(text)];
   if (text.length <= room.textBytes && lines.length <= Math.min(room.lines, MOST_LINES))
-    return { sections, lines: checksumsOf(lines) };
-  return text.length > LEAST_ROW_BYTES ? { sections, shapes: shapesOfLines(lines) } : { sections };
+    return { sections, values, lines: checksumsOf(lines) };
+  if (text.length <= LEAST_ROW_BYTES) return { sections, values };
+  return { sections, values, shapes: shapesOfLines(lines), end: endOf(file, sizeAt(versionOf(file))) };
 }
 
 function sectionsOf(start: string) {
@@ -70,7 +94,9 @@ export async function sectionTest(text: string, wanted: Set<number>): Promise<(s
     // Parts overlap, so that no phrase is cut in both.
     const part = text.slice(from, from + SAMPLED_BYTES + SECTION_BYTES);
     const words = wordsOf(part);
-    for (const one of checksumsOf([...linesOf(part), ...words, ...words.map((_, at) => phraseAt(words, at))]))
+    for (const one of checksumsOf([...linesOf(part), ...words, ...words.map((_, at) => phraseAt(words, at))]).concat([
+      ...valuesIn(part).keys(),
+    ]))
       if (wanted.has(one)) found.add(one);
   }
   return (section) => section.filter((one) => found.has(one)).length > section.length / 2;

@@ -4,7 +4,7 @@ import { toBytes, type BytePath } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { isKind, liesInOutput, looksLikeLog } from '../capture/output-names';
-import { LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, versionOf } from '../capture/samples';
+import { endOf, LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, valuesIn, versionOf } from '../capture/samples';
 import { liesInBusyFolder } from '../capture/settings-names';
 import { isNamedLike, LEAST_ROW_BYTES, rowsTest } from '../capture/shapes';
 import { readLines } from '../objects/lines';
@@ -18,6 +18,9 @@ import type { IgnoredSource } from './restore';
 /** So many bytes of a file's very lines are no chance. Fewer count if they are most of what goes, and no mere brackets. */
 const TELLING_BYTES = 256;
 const LEAST_BYTES = 12;
+/** One key is enough, but not a port or a year. A plain word says little. */
+const TELLING_WEIGHT = 9;
+const weightOf = (word: string) => (/\d/.test(word) ? word.length : 0.5);
 
 const bytesOf = (lines: string[]) => lines.reduce((sum, line) => sum + line.length, 0);
 
@@ -26,6 +29,14 @@ function cutFrom({ file, version, wasWritten }: IgnoredSource) {
   const now = versionOf(file);
   return wasWritten && now ? Math.max(0, sizeAt(version) - sizeAt(now)) : 0;
 }
+
+/** Rows may have left a long file although it has grown. */
+const wasRewritten = ({ file, version, sample, wasWritten }: IgnoredSource) =>
+  wasWritten && sample.end !== undefined && sample.end !== endOf(file, sizeAt(version));
+
+/** So many bytes of rows in a long file's shape are taken for that file's. */
+const leastRowBytes = (source: IgnoredSource) =>
+  Math.min(wasRewritten(source) ? TELLING_BYTES : LEAST_ROW_BYTES, cutFrom(source) / 2 || Infinity);
 
 /** Whether a snapshot had a section in one of these files. A compiler's output has the words of its source. */
 function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
@@ -54,7 +65,8 @@ async function lostUnread(source: IgnoredSource, wanted: Set<number>) {
   // Shapes say little, and these come and go all the time.
   if (!sample.shapes || looksLikeLog(name) || isBuilt || isBusy) return false;
   if (isDirectory) return (await readdir(file).catch(() => [])).length < sizeAt(version);
-  if (cutFrom(source) > 0 || sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES) return true;
+  if (cutFrom(source) > 0 || wasRewritten(source) || sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES)
+    return true;
   return !sample.sections.some(await keptTest(file, wanted));
 }
 
@@ -73,7 +85,9 @@ export async function findCopies(
     if (versionOf(source.file) !== source.version) changed.push(source);
   }
   const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
-  const wanted = new Set(changed.flatMap(({ sample }) => [...sample.sections.flat(), ...(sample.lines ?? [])]));
+  const wanted = new Set(
+    changed.flatMap(({ sample }) => [...sample.sections, sample.lines ?? [], sample.values ?? []].flat()),
+  );
   const wasVisible = visibleTest(
     objects,
     steps.map(({ path }) => path),
@@ -86,7 +100,18 @@ export async function findCopies(
     const lost = [...(await lostLines(objects, step))];
     const [isLost, areRows] = [await sectionTest(lost.join('\n'), wanted), rowsTest(unread.size > 0 ? lost : [])];
     const byChecksum = new Map(lost.map((line) => [crc32(line), line]));
-    const hasLinesOf = async ({ file, sample, snapshot }: IgnoredSource) => {
+    const words = valuesIn(lost.join('\n'));
+    const hasValuesOf = async ({ path, file, sample, snapshot }: IgnoredSource) => {
+      const shared = sample.values?.filter((one) => words.has(one)) ?? [];
+      if (shared.length === 0 || liesInBusyFolder(toBytes(path))) return false;
+      const isKept = await keptTest(file, wanted);
+      let weight = 0;
+      for (const one of shared)
+        if (!isKept([one]) && !(await wasVisible(snapshot, [one]))) weight += weightOf(words.get(one)!);
+      return weight >= TELLING_WEIGHT;
+    };
+    const hasLinesOf = async (source: IgnoredSource) => {
+      const { file, sample, snapshot } = source;
       const shared = sample.lines?.filter((one) => byChecksum.has(one)) ?? [];
       if (bytesOf(shared.map((one) => byChecksum.get(one)!)) < LEAST_BYTES) return false;
       const [isKept, taken] = [await keptTest(file, wanted), [] as string[]];
@@ -96,14 +121,16 @@ export async function findCopies(
         if (isKept([one])) rest -= byChecksum.get(one)!.length;
         else if (!(await wasVisible(snapshot, [one]))) taken.push(byChecksum.get(one)!);
       }
-      return bytesOf(taken) >= Math.max(LEAST_BYTES, Math.min(TELLING_BYTES, rest / 2));
+      return (
+        bytesOf(taken) >= Math.max(LEAST_BYTES, Math.min(TELLING_BYTES, rest / 2, cutFrom(source) / 2 || Infinity))
+      );
     };
     const isCopyOf = async (source: IgnoredSource) => {
       const { path, file, sample, snapshot } = source;
       const shapes = unread.has(source) ? sample.shapes! : [];
       if (path.endsWith('/')) return !step.after && isNamedLike(shapes, step.path);
-      if (shapes.length > 0 && areRows(shapes, Math.min(LEAST_ROW_BYTES, cutFrom(source) / 2 || Infinity))) return true;
-      if (await hasLinesOf(source)) return true;
+      if (shapes.length > 0 && areRows(shapes, leastRowBytes(source))) return true;
+      if ((await hasLinesOf(source)) || (await hasValuesOf(source))) return true;
       const sections = sample.sections.filter(isLost);
       const isKept = sections.length > 0 && (await keptTest(file, wanted));
       for (const section of sections)
