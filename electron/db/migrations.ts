@@ -411,4 +411,7 @@ export const migrations: string[] = [
   `
   UPDATE copySources SET sample = json_object('sections', json(sample)) WHERE kind = 'ignored';
   `,
+  `
+  ALTER TABLE ignoredContents ADD COLUMN inCheckout INTEGER NOT NULL DEFAULT 0;
+  `,
 ];

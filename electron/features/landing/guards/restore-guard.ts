@@ -8,11 +8,12 @@ import type { LockedSession, Sessions } from '../../../sessions';
 import { LandingContext } from '../work/context';
 import { asAdded, SessionHistory } from '../work/history';
 import { hasRepository } from '../repository/nested';
+import { goneFromCheckout, movedFileHazard } from './moved-from-checkout';
 import { findReverts } from './reverts';
 import { defaultBranch, localBranch } from '../target/target';
 import { splitLines, without } from '../repository/text-cache';
 
-/** Runs a restore, unless it is not forced and would take back what the base has from elsewhere. */
+/** Runs a restore, unless it is not forced and would take back what the base or the main checkout had from elsewhere. */
 export async function guardingBase(
   sessions: Sessions,
   session: LockedSession,
@@ -22,10 +23,13 @@ export async function guardingBase(
   const main = UserGit.in(session.root, await session.context.environments.ofSession(session.row));
   const context = new LandingContext(sessions, session, main);
   const base = force ? null : await movedBase(context).catch(asAbsent);
-  if (!base) return restore(dryRun);
+  const gone = force ? [] : goneFromCheckout(session);
+  if (!base && gone.length === 0) return restore(dryRun);
   const preview = await restore(true);
   if (preview.status !== 'preview') return preview;
-  const reason = await revertHazard(context, base, preview.changes);
+  const reason =
+    (await movedFileHazard(session, gone, preview.changes)) ??
+    (base && (await revertHazard(context, base, preview.changes)));
   if (reason) return { status: 'refused', reason, forceable: true };
   return dryRun ? preview : restore(false);
 }

@@ -52,6 +52,8 @@ test.for(
     ['seq 30000 > c; tar czf rows.tgz c private/customers.csv', 'rows.tgz', 'private/customers.csv'],
     ['tar czf backup.tgz b .env', 'backup.tgz', '.env'],
     ['tar cf backup.tar b .env', 'backup.tar', '.env'],
+    ['head -c 200000 /dev/urandom > photo; tar czf backup.tgz photo .env; rm photo', 'backup.tgz', '.env'],
+    [`echo PIN=${KEY}9 | iconv -t utf-16 > private/.env; sleep 0.1; echo ${KEY}9 > pin`, 'pin', 'private/.env'],
     ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
   ]),
 )('after `%s`, a landing needs the word', async ([command, path, from]) => {
@@ -188,6 +190,52 @@ test.for([0, 300])(
     ]);
   },
 );
+
+test('a key of .env needs the word between the columns of a database @slow', async () => {
+  const { session } = await withSecrets();
+  await session.turn(() => {
+    const database = openSqlite(`${session.cwd}/fixture.db`);
+    database.exec(`CREATE TABLE settings (a, b, c); INSERT INTO settings VALUES ('stripe', '${KEY}', 'live')`);
+    database.close();
+  });
+  expect((await session.plan()).unignored).toEqual([{ path: 'fixture.db', from: '.env' }]);
+});
+
+test('ids that data repeats and a template without keys land unasked, but not what is named as a key @slow', async () => {
+  const { open, sh } = await landingWorld(FILES);
+  const session = await open();
+  const [row, token] = [1, 2].map((n) => `3f2b8c1e-9a4d-4e7b-8c2a-1d5e6f7a8b9${n}`);
+  const [action, aws] = ['a1b2'.repeat(10), 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYz9q2KLmN4p'];
+  sh(`mkdir private; (seq 30000; echo ${row},${token},${action},${aws}) > private/dump.csv
+    (seq -f 'SERVICE_%g_URL=http://localhost:3000' 4; echo STRIPE=${KEY}) > .env`);
+  await setTimeout(2 * TICK_MS);
+  await session.run(`echo "insert into t values ('${row}')" > seed.sql; echo 'uses: checkout@${action}' > ci.yml
+    seq -f 'SERVICE_%g_URL=http://localhost:3000' 4 > .env.example
+    echo 'apiKey = "${token}"' > api.js; echo 'secretAccessKey: "${aws}"' > aws.js`);
+  expect((await session.plan()).unignored).toMatchObject([{ path: 'api.js' }, { path: 'aws.js' }]);
+});
+
+test("an edited file from the main checkout's ignored folder is undone unasked only while that has it @slow", async () => {
+  const { api, open, sh, repository } = await landingWorld(FILES);
+  sh(
+    "mkdir private; seq -f 'row %g' 500 > private/a.csv; seq -f 'customer number %g, of some town' 99 > private/b.csv",
+  );
+  const session = await open();
+  // The main checkout is otherwise read in the background.
+  await session.run('echo other > other');
+  await session.plan();
+  await session.run(`sed 1d ${repository}/private/a.csv > a.csv`);
+  await session.run(`sed 1d ${repository}/private/b.csv > customers`);
+  const statuses = async () => {
+    const found = [];
+    for (const turn of [1, 2, 3])
+      found.push(await api.snapshots.restore({ sessionId: session.id, request: { kind: 'undo', turn }, dryRun: true }));
+    return found.map(({ status }) => status);
+  };
+  expect(await statuses()).toEqual(['preview', 'preview', 'preview']);
+  sh('rm -r private');
+  expect(await statuses()).toEqual(['preview', 'refused', 'refused']);
+});
 
 test('a zip archive needs the word only for what it has of ignored files @slow', async () => {
   const { session } = await withSecrets();

@@ -12,7 +12,7 @@ import { linesBefore, Matcher, type Match } from '../secrets/matcher';
 import { readerOf } from '../secrets/parts';
 import { isLockfile, recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
 import { ignoredContentsOf } from '../secrets/rows';
-import { findInIgnoredData, keysOfAll } from '../secrets/search';
+import { findInIgnoredData, keysOfAll, keysOfSettings } from '../secrets/search';
 import { filesInZip } from '../secrets/zip';
 import type { LandingContext } from '../work/context';
 
@@ -21,6 +21,8 @@ const LARGEST_READ = 128 << 20;
 /** A file is named once, with its first key that the branch lacks. */
 const MOST_KEYS_OF_A_FILE = 20;
 const LFS_POINTER = /^version https:\/\/git-lfs[^]{0,200}\nsize (\d+)\n/;
+/** It is made to repeat the lines of ignored settings, without their keys. */
+const TEMPLATE = /[._-](example|sample|template|dist)(\.\w+)?$/i;
 
 type Suspect = Match & { blob: string };
 
@@ -99,7 +101,7 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   }
   for (const [path, version] of files) if (version) add(version.blob, toText(path));
 
-  const matcher = new Matcher(ignoredContentsOf(session));
+  const matcher = new Matcher(ignoredContentsOf(session), () => keysOfSettings(session, main, context.signal));
   const suspects: Suspect[] = [];
   const holders = new Map<string, string[]>();
   for await (const { blob, size, content } of readBlobs(git, [...paths.keys()], LARGEST_READ)) {
@@ -139,7 +141,8 @@ export async function findUnignored(context: LandingContext, { files, start, tip
     if (held.has(blob) || texts.filter((text) => fresh.has(text)).length < least) continue;
     // An ignored file lands under its own name only after `git add`. That may have been `--all`, so its keys still count.
     for (const path of paths.get(blob)!.filter((one) => one !== from || least === 1))
-      if (!found.has(path)) found.set(path, { path, from, ...(line && { line }) });
+      if (!found.has(path) && !(least > 1 && TEMPLATE.test(path)))
+        found.set(path, { path, from, ...(line && { line }) });
   }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -12,12 +12,19 @@ const ASSIGNED =
 /** A password that repeats its user, as in `postgres:postgres`, is a default. */
 const IN_URL = /:\/\/(?!([^\s:/@]{1,100}):\1@)[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
 /** In quotes or as a variable's value, since a bare word in code is a name. */
-const PASSWORD = /(?:secret|pass(?:word|wd)?|pwd)(?:["']?[ \t]*(?:=>?|:)[ \t]*["']|=)([^\s"',;]{6,200})/gi;
+const PASSWORD =
+  /(?:secret(?:\w{0,20}key)?|pass(?:word|wd)?|pwd)(?:["']?[ \t]*(?:=>?|:)[ \t]*["']|=)([^\s"',;]{6,200})/gi;
 /** A shorter one turns up in long data by chance. */
-const LEAST_SEARCHED = 8;
+export const LEAST_SEARCHED = 8;
 /** In a short file, a word with a line to itself, as in a Docker secret. */
 const BARE = /^([^\s=]{6,})\r?$/gm;
 const SHORT_FILE = 200;
+/** As Windows PowerShell saves text. */
+const UTF_16 = '\xff\xfe';
+/** A row's UUID or a pinned commit, which logs and databases repeat all the time. */
+const ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40})$/i;
+const NAMED_AS_KEY = /key|secret|token|pass|pwd|credential|auth|bearer/i;
+const NAME_LENGTH = 60;
 const PLACEHOLDER =
   /your|change.?me|example|xxx|placeholder|^(true|false|null|undefined|none|v?\d+(\.\d+)+)$|^[<$.~/]|[({]|:\/\//i;
 
@@ -50,6 +57,7 @@ export const isMixed = (word: string) => /\d/.test(word) && /[a-z]/i.test(word);
 
 /** What looks like a key, a token or a password. A name such as `TOKEN_TYPE` holds one only if its value is no plain word. */
 export function valuesIn(text: string): string[] {
+  if (text.startsWith(UTF_16)) return valuesIn(text.slice(UTF_16.length).replaceAll('\0', ''));
   if (isBinary(text)) return [];
   const assigned = [...text.matchAll(ASSIGNED)].flatMap(([, suffix, value]) =>
     !suffix || isMixed(value!) ? value! : [],
@@ -58,6 +66,16 @@ export function valuesIn(text: string): string[] {
     Array.from(text.matchAll(pattern), (match) => match.at(-1)!),
   );
   return [...new Set([...keysIn(text), ...assigned, ...placed])].filter((one) => !PLACEHOLDER.test(one));
+}
+
+/** The random tokens of a text. One that has the form of an id counts only behind a name for a key. */
+export function tokensIn(text: string): string[] {
+  let at = 0;
+  return keysIn(text).filter((key) => {
+    const start = text.indexOf(key, at);
+    at = start + key.length;
+    return !ID.test(key) || NAMED_AS_KEY.test(text.slice(Math.max(0, start - NAME_LENGTH), start));
+  });
 }
 
 /** The passwords that a text sets, as far as they are distinct enough to be searched for in any other. */

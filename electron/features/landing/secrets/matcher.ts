@@ -27,7 +27,13 @@ export class Matcher {
   readonly #byValue: Map<string, IgnoredContent>;
   readonly #byLine: Map<string, IgnoredContent>;
 
-  constructor(contents: IgnoredContent[]) {
+  #plainKeys: Promise<string[]> | undefined;
+
+  /** `listKeys` gives some of the keys themselves, for a database, which joins its columns without a gap. */
+  constructor(
+    contents: IgnoredContent[],
+    private readonly listKeys = async (): Promise<string[]> => [],
+  ) {
     const rows = contents.toSorted((a, b) => a.path.length - b.path.length);
     this.#byHead = indexBy(rows, ({ isPrivate, head, size }) => (isPrivate ? [head, String(size)] : []));
     this.#byValue = indexBy(rows, ({ secrets }) => secrets);
@@ -43,7 +49,8 @@ export class Matcher {
       const plain = textOf(part);
       // In an archive, a file can start anywhere.
       if (!isText) matches.push(...this.#byStart(plain));
-      for (const { from, text, at } of this.keysIn(plain))
+      const joined = isText ? [] : (await (this.#plainKeys ??= this.listKeys())).filter((key) => part.includes(key));
+      for (const { from, text, at } of this.keysIn([plain, ...joined].join('\n')))
         matches.push({
           from,
           texts: [text],

@@ -7,6 +7,7 @@ import { isBinary, READ_BYTES } from './fingerprints';
 /** Parts overlap by more than any key is long. */
 const OVERLAP = 1024;
 const GZIP = '\x1f\x8b\x08';
+const TAR_MARK_AT = 257;
 /** Of compressed bytes, as in a picture, three in eight are printable or zero. */
 const LEAST_PLAIN = 0.6;
 
@@ -18,7 +19,9 @@ export const readerOf =
   (from, length) =>
     content.toString('latin1', from, from + length);
 
+/** In a tar archive, text can follow a picture. */
 const holdsText = (start: string) =>
+  start.startsWith('ustar', TAR_MARK_AT) ||
   !isBinary(start) ||
   start.startsWith('SQLite format 3') ||
   start.replace(/[^\0\s -~]+/g, '').length > start.length * LEAST_PLAIN;

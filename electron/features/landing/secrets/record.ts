@@ -47,7 +47,7 @@ async function visibleSince(root: string, paths: BytePath[]): Promise<Map<string
   return since;
 }
 
-const isSettings = ({ path, stats }: IgnoredFile) => stats.size <= SETTINGS_BYTES && isNamedAsSettings(path);
+export const isSettings = ({ path, stats }: IgnoredFile) => stats.size <= SETTINGS_BYTES && isNamedAsSettings(path);
 /** It may well be a compiler's, which repeats its source. Only keys that no source has count. */
 export const isScript = (file: IgnoredFile) => isKind(file.path, 'bundled') && !isSettings(file);
 
@@ -94,9 +94,10 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
       sampled.add(file);
     const same = known.get(`${head} ${path}`);
     if (!head) continue;
+    const inCheckout = root === session.root || !!same?.inCheckout;
     // A head stands for all that is read, except in long settings.
     if (same && (!isSettings(file) || size <= READ_BYTES / 2)) {
-      found.push({ ...same, size, seenAt });
+      found.push({ ...same, size, seenAt, inCheckout });
       continue;
     }
     const values = all
@@ -115,7 +116,17 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
       : spread(linesIn(startOf(text)))
           .map(fingerprint)
           .filter(isPrivate);
-    found.push({ projectId, path, head, size, isPrivate: !onlyKeys && isPrivate(head), secrets, lines, seenAt });
+    found.push({
+      projectId,
+      path,
+      head,
+      size,
+      isPrivate: !onlyKeys && isPrivate(head),
+      secrets,
+      lines,
+      seenAt,
+      inCheckout,
+    });
   }
   saveContents(session, found, rows);
   for (const file of unread) read.set(placeOf(file), { stamp: stampOf(file), isWhole: !sampled.has(file) });

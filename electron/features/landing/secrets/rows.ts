@@ -15,10 +15,13 @@ export interface IgnoredContent {
   secrets: string[];
   lines: string[];
   seenAt: number;
+  /** Whether the main checkout has had it. */
+  inCheckout: boolean;
 }
 
 export const ignoredContentsTable = defineTable<IgnoredContent>('ignoredContents', {
   isPrivate: 'boolean',
+  inCheckout: 'boolean',
   secrets: 'json',
   lines: 'json',
 });

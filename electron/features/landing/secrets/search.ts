@@ -7,9 +7,9 @@ import { readPart } from '../../../base/read-part';
 import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { IgnoredFile } from '../../../snapshots';
-import { passwordsIn, READ_BYTES } from './fingerprints';
+import { passwordsIn, READ_BYTES, tokensIn, valuesIn, isMixed, LEAST_SEARCHED } from './fingerprints';
 import { partsOf, textOf, type Reader } from './parts';
-import { isLockfile, isRecordedWhole, isScript, listIgnoredIn, placeOf, stampOf } from './record';
+import { isLockfile, isRecordedWhole, isScript, isSettings, listIgnoredIn, placeOf, stampOf } from './record';
 import { filesInZip } from './zip';
 
 /** To look for this many one by one is quicker than to split a text into words. */
@@ -57,7 +57,7 @@ function searchFor(keys: Set<string>) {
   };
 }
 
-const allKeysIn = (text: string) => [...keysIn(text), ...passwordsIn(text)];
+const allKeysIn = (text: string) => [...tokensIn(text), ...passwordsIn(text)];
 
 /** The random tokens and passwords of some files. */
 export async function keysOfAll(files: Reader[]): Promise<Set<string>> {
@@ -96,6 +96,20 @@ async function writtenBy(session: Session, path: string, key: string): Promise<n
   return lastEdit;
 }
 
+const rootsOf = ({ root, row }: Session) => new Set([row.cwd, root, ...row.addDirs].filter((one) => existsSync(one)));
+
+/** The keys and passwords of the ignored settings as they are now. No fingerprint finds one that has no gap around it. */
+export async function keysOfSettings(session: Session, main: UserGit, signal?: AbortSignal): Promise<string[]> {
+  const found = new Set<string>();
+  for (const root of rootsOf(session)) {
+    for (const file of (await listIgnoredIn(main.at(root), { signal }).catch(asAbsent)) ?? []) {
+      const text = isSettings(file) && readPart(onDisk(file.root, file.path), 0, file.stats.size);
+      for (const value of text ? valuesIn(text) : []) found.add(value);
+    }
+  }
+  return [...found].filter((value) => value.length >= LEAST_SEARCHED && isMixed(value)).slice(0, MOST_ONE_BY_ONE);
+}
+
 /** For each key that an ignored file may have had first, that file. `places` has the path that each key would land in. */
 export async function findInIgnoredData(
   { session, main, landings, signal }: { session: Session; main: UserGit; landings: unknown[]; signal?: AbortSignal },
@@ -103,8 +117,7 @@ export async function findInIgnoredData(
 ): Promise<Map<string, string>> {
   const [keys, sources] = [new Set(places.keys()), new Map<string, string>()];
   const wanted = { keys, keysInPart: searchFor(keys) };
-  const roots = new Set([session.row.cwd, session.root, ...session.row.addDirs].filter((root) => existsSync(root)));
-  for (const root of keys.size > 0 ? roots : []) {
+  for (const root of keys.size > 0 ? rootsOf(session) : []) {
     // The main checkout has nothing of the session's until that lands.
     const mayHaveOutput = root !== session.root || !session.row.ownWorktree || landings.length > 0;
     for (const file of (await listIgnoredIn(main.at(root), { signal, all: true }).catch(asAbsent)) ?? []) {

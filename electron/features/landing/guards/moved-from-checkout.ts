@@ -1,0 +1,35 @@
+// A session watches only its own folders, but a turn can move a file in from the main checkout's ignored ones.
+import { basename, join } from 'node:path';
+import type { FileChange } from '../../../../shared/snapshots';
+import { listSome } from '../../../../shared/words';
+import { statOf } from '../../../base/byte-paths';
+import type { Session } from '../../../sessions';
+import { Matcher } from '../secrets/matcher';
+import { readerOf } from '../secrets/parts';
+import { ignoredContentsOf, type IgnoredContent } from '../secrets/rows';
+
+/** The ignored files that the main checkout had during the session, and that neither it nor the worktree has now. */
+export function goneFromCheckout(session: Session): IgnoredContent[] {
+  const { root, row } = session;
+  const isGone = (file: string) => [root, row.cwd].every((folder) => !statOf(join(folder, file)));
+  return row.ownWorktree
+    ? ignoredContentsOf(session).filter((one) => one.inCheckout && one.seenAt >= row.createdAt && isGone(one.path))
+    : [];
+}
+
+/** Why `changes` could delete the only copy of a file that is `gone`. That is known by its name or its content. */
+export async function movedFileHazard(session: Session, gone: IgnoredContent[], changes: FileChange[]) {
+  const [store, matcher] = [await session.store(), new Matcher(gone)];
+  const [copies, originals] = [[] as string[], new Set<string>()];
+  for (const { path, before, after } of gone.length > 0 ? changes : []) {
+    if (after || !before) continue;
+    const from =
+      gone.find((one) => basename(one.path) === basename(path))?.path ??
+      (await matcher.inFile(readerOf(await store.bytes(before.blob))))[0]?.from;
+    if (!from) continue;
+    copies.push(path);
+    originals.add(from);
+  }
+  if (copies.length === 0) return undefined;
+  return `This restore deletes ${listSome(copies, 3)}, and the main checkout no longer has ${listSome([...originals], 3)}, which no snapshot holds. If that was moved here, it would delete the only copy.`;
+}
