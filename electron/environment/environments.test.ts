@@ -1,6 +1,6 @@
 // @module-tag posix
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, symlinkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../e2e/support/repository';
@@ -233,6 +233,9 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
     'seen.g': 'g',
     'seen.h': 'h',
     'seen.json': '{}',
+    'seen.i': 'i\n',
+    'seen.d/j': 'j',
+    'seen.d/k.sh': 'name=j; export J=$(<"seen.d/$name")\n',
   };
   const unused = { 'seen.production': 'export A=production\n', 'seen.old': 'old', 'seen.never': 'never' };
   const { folder, terminal, seen, command, click } = withTrackedEnvrc(
@@ -243,14 +246,34 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
     read -r F < "$ROOT/seen.f"
     export F C=$(say "$PWD"/seen.c 2>&1) E=$(cat $(pwd)/seen.e) G=$(<seen.g) H=$(cd seen.d && cat ../seen.h)
     export CREDENTIALS=$ROOT/seen.json
-    if [ -n "$DEPLOY" ]; then source seen.never; fi\n`,
+    while read -r line; do export I=$line; done < seen.i
+    if [ -n "$DEPLOY" ]; then source seen.never; export $(xargs < seen.production); fi\n`,
     { ...used, ...unused },
   );
   for (const session of [await command(terminal, NEW, folder), await click(folder)]) {
-    expect(await seen(session)).toMatchObject({ A: 'a', B: 'b', C: 'c', E: 'e', F: 'f', G: 'g', H: 'h' });
+    expect(await seen(session)).toMatchObject({
+      A: 'a',
+      B: 'b',
+      C: 'c',
+      E: 'e',
+      F: 'f',
+      G: 'g',
+      H: 'h',
+      I: 'i',
+      J: 'j',
+    });
     const copied = Object.keys({ ...used, ...unused }).filter((file) => existsSync(`${session.cwd}/${file}`));
     expect(copied).toEqual(Object.keys(used));
   }
+});
+
+test('an .envrc gets settings from behind a link, and from above its checkout @slow', async () => {
+  const { folder, seen, command } = withTrackedEnvrc('dotenv_if_exists\ndotenv ../shared.env\n', {
+    'seen.dev': 'LINKED=yes\n',
+    '../shared.env': 'ABOVE=yes\n',
+  });
+  symlinkSync('seen.dev', `${folder}/.env`);
+  expect(await seen(await command({}, NEW, folder))).toMatchObject({ LINKED: 'yes', ABOVE: 'yes' });
 });
 
 test("what an .envrc takes from above its checkout is unloaded in a session's shell, and reaches no other project @slow", async () => {

@@ -15,11 +15,16 @@ import { changed, LOAD_TIMEOUT_MS, nearestWith, unloaded, watchedBy } from './di
 const MOST_INPUT_BYTES = 1 << 20;
 const MOST_TRACE_LENGTH = 16 << 20;
 
-/** Each command is traced after its folder. A descriptor of its own keeps the trace out of what a script captures. */
-const START_TRACE = "unset BASH_ENV\nexec 19>&2\nBASH_XTRACEFD=19\nPS4=$'+\\036$PWD\\037'\nset -x\n";
+/**
+ * Each command is traced after its folder and its source, which alone has its redirections. A descriptor of its own
+ * keeps the trace out of what a script captures.
+ */
+const START_TRACE = "unset BASH_ENV\nexec 19>&2\nBASH_XTRACEFD=19\nPS4=$'+\\036$PWD\\037$BASH_COMMAND\\037'\nset -x\n";
 const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
-/** A trace leaves out redirections. The name may follow a folder that is computed. */
-const REDIRECTED = /(?<!<)<\s*["']?(?:\$(?:\w+|\{\w+\}|\(pwd\))"?\/)?([^\s"'`;|&<>()]+)/g;
+const REDIRECTED = /(?<!<)<\s*((?:\$\(pwd\)|[^\s`;|&<>()])+)/g;
+/** The redirection of a loop or a group is in no trace. */
+const AFTER_BLOCK = /(?:\bdone|\})\s*<.*/g;
+const VARIABLE = /\$\{?(\w+)\}?|\$\(pwd\)/g;
 
 /** The text of a small file, as settings are. */
 function smallText(file: string): string | null {
@@ -48,20 +53,32 @@ function traceLoad(direnv: string, clean: Environment, cwd: string, signal: Abor
   });
 }
 
-/** Every argument and every assigned value, as a path. */
-function pathsIn(trace: string): string[] {
-  return [...new Set(trace.split('\x1e').slice(1))].flatMap((entry) => {
-    const [folder = '', command = ''] = entry.split('\x1f');
-    return (command.match(WORD) ?? [])
-      .map((word) => word.replace(/'([^']*)'|\\(.)/g, '$1$2'))
-      .flatMap((word) => [word, word.slice(word.indexOf('=') + 1)])
-      .map((word) => path.resolve(folder, word));
-  });
-}
+/** The files that `code` reads by redirection. */
+const redirectedIn = (code: string, folder: string, values: Map<string, string>) =>
+  Array.from(code.matchAll(REDIRECTED), ([, name]) =>
+    name!
+      .replace(/["']/g, '')
+      .replace(VARIABLE, (_, one = 'PWD') => (one === 'PWD' ? folder : (values.get(one) ?? ''))),
+  );
 
-function redirectedIn(script: string): string[] {
-  const code = (smallText(script) ?? '').replace(/(^|\s)#.*/g, '');
-  return Array.from(code.matchAll(REDIRECTED), ([, name]) => path.resolve(path.dirname(script), name!));
+/** Every argument, every assigned value and every redirected input, as a path. */
+function pathsIn(trace: string): string[] {
+  const [values, found] = [new Map<string, string>(), new Set<string>()];
+  const blocks = new Map<string, string>();
+  for (const entry of new Set(trace.split('\x1e').slice(1))) {
+    const [folder = '', source = '', command = ''] = entry.split('\x1f');
+    const words = (command.match(WORD) ?? []).map((word) => word.replace(/'([^']*)'|\\(.)/g, '$1$2'));
+    const assigned = words.flatMap((word) => (word.includes('=') ? [word.split(/=(.*)/s)] : []));
+    for (const name of [...words, ...assigned.map(([, value]) => value!), ...redirectedIn(source, folder, values)])
+      found.add(path.resolve(folder, name));
+    for (const [name, value] of assigned) values.set(name!, value!);
+    if (words[1] && ['.', 'source'].includes(words[0]!)) blocks.set(path.resolve(folder, words[1]), folder);
+  }
+  for (const [script, folder] of blocks) {
+    const code = (smallText(script) ?? '').replace(/(^|\s)#.*/g, '').match(AFTER_BLOCK) ?? [];
+    for (const name of redirectedIn(code.join('\n'), folder, values)) found.add(path.resolve(folder, name));
+  }
+  return [...found];
 }
 
 /**
@@ -73,9 +90,8 @@ export async function envrcInputs(env: Environment, root: string, folder: string
   const direnv = home && (await which('direnv', { path: env.PATH, nothrow: true }));
   if (!direnv) return [];
   const { trace, watched } = await traceLoad(direnv, unloaded(env), home, signal);
-  const scripts = watched.filter((file) => contains(root, file) && path.basename(file).startsWith('.envrc'));
   const markers = new Markers(root);
-  return [...new Set([...watched, ...pathsIn(trace), ...scripts.flatMap(redirectedIn)])]
+  return [...new Set([...watched, ...pathsIn(trace)])]
     .filter((file) => contains(root, file) && smallText(file) !== null)
     .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
     .filter((file) => !file.split('/').includes('.direnv') && !markers.covers(toBytes(file)));

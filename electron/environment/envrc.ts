@@ -11,7 +11,7 @@ import { FOLDER_LIST, withOwnVariables } from './own-variables';
 const DIFFERS =
   'The worktree’s .envrc is not the one that you have allowed, so it does not apply. To change that, run `direnv allow` there.';
 
-const READS_ABOVE = /\bsource_(up|env\w* +["']?\.\.)/;
+const READS_ABOVE = /\bsource_up|[\s"'=<]\.\.[\s"'/]/;
 
 export interface Worktree {
   /** The checkout that it was made from, and its own top. */

@@ -1,7 +1,7 @@
-import { constants, existsSync, lstatSync, statSync } from 'node:fs';
+import { constants, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { cp, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { baseName, listPaths, toText, type BytePath } from '../base/byte-paths';
+import { baseName, listPaths, statOf, targetStatOf, toBytes, toText, type BytePath } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { Refusal } from '../base/refusal';
 import { nulSeparated, UserGit } from '../git';
@@ -47,14 +47,25 @@ const ignoredAmong = (root: string, files: BytePath[]) =>
 
 /** Copies ignored files of the main checkout, over nothing. Says what it did. */
 export async function copyIgnored(root: string, worktree: string, files: BytePath[]): Promise<string> {
+  const linked = await ignoredAmong(
+    root,
+    files.flatMap((file) => linkedFile(root, file)),
+  );
   // What the worktree does not ignore would be committed and landed, secrets and all.
-  const safe = new Set(await ignoredAmong(worktree, files));
+  const safe = new Set(await ignoredAmong(worktree, [...files, ...linked]));
   for (const file of safe) await copyOne(root, worktree, toText(file));
   const refused = files.filter((file) => !safe.has(file));
   return [
     ...(safe.size > 0 ? [`Copied ${listPaths([...safe])}.`] : []),
     ...(refused.length > 0 ? [`Did not copy ${listPaths(refused)}, which this worktree does not ignore.`] : []),
   ].join('\n');
+}
+
+/** The file of the checkout that a link such as `.env` leads to, without which its copy would lead nowhere. */
+function linkedFile(root: string, file: BytePath): BytePath[] {
+  const source = path.join(root, toText(file));
+  const end = statOf(source)?.isSymbolicLink() && targetStatOf(source)?.isFile() && realpathSync(source);
+  return end && contains(root, end) ? [toBytes(path.relative(root, end).replaceAll(path.sep, '/'))] : [];
 }
 
 async function copyOne(root: string, worktree: string, name: string) {
