@@ -25,6 +25,7 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
   const { cwd } = session.row;
   const generated = await generatedAmong(session, ignored);
   const setAside: BytePath[] = [];
+  const sameAsMain: BytePath[] = [];
   const keeping = new Map<BytePath, Keeping>();
   const losses: Loss[] = [];
   const ask = (file: BytePath, kind: Loss['kind']) => losses.push({ path: toText(file), kind });
@@ -37,6 +38,13 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
     const reproducible = await mainCheckoutHas(session, top);
     const made = reproducible ? undefined : generated.get(top);
     if (!reproducible) setAside.push(top);
+    else if (!looksLikeOutput(top)) {
+      for await (const [file, stats] of unmarkedFiles(cwd, top)) {
+        // A link may lead to the main checkout's file, and is then no copy of that.
+        (stats.isFile() ? sameAsMain : setAside).push(file);
+        if (!stats.isFile()) keeping.set(file, { expires: true, afterSetUp: true });
+      }
+    }
     if (made) keeping.set(top, { expires: made.isOutput, afterSetUp: made.isOutput || made.bySetUp });
     for (const folder of reproducible ? await emptyFolders(cwd, top) : []) {
       setAside.push(folder);
@@ -54,7 +62,7 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
       }
     }
   }
-  return { setAside, keeping, losses };
+  return { setAside, sameAsMain, keeping, losses };
 }
 
 /** Untracked paths that have lost their ignore rule. Nobody chose to commit them, and they may be secrets. */

@@ -32,6 +32,8 @@ interface Removal {
   /** Those of `outside` that count only while a clone has their commit. */
   submodules?: [BytePath, string][];
   staged?: StagedFile[];
+  /** The ignored files that were deleted because the main checkout had the same. */
+  sameAsMain?: BytePath[];
 }
 
 /** Files that were written after `snapshot`, while the folder was being deleted. */

@@ -31,6 +31,8 @@ export interface Differences {
   /** What needs the user's word. */
   losses: Loss[];
   setAside: BytePath[];
+  /** The ignored files that a resume can copy from the main checkout. */
+  sameAsMain: BytePath[];
   /** For those of `setAside` that are not kept as the user's own. */
   keeping: Map<BytePath, Keeping>;
   /** Every file and folder that the commit would not give back, be it lost, set aside or reproducible. */
@@ -78,6 +80,7 @@ export async function compareWithBranch(session: WorktreeOwner): Promise<Differe
       ...clones.unpushed.map((name): Loss => ({ path: name, kind: 'submodule-commits' })),
     ],
     setAside: [...sorted.setAside, ...hidden],
+    sameAsMain: sorted.sameAsMain,
     keeping: sorted.keeping,
     outside: [...ignored, ...flagged, ...uncommittable.nested, ...uncommittable.passedOver],
     clones: clones.all,

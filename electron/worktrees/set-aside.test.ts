@@ -6,6 +6,7 @@ import {
   linkSync,
   mkdirSync,
   mkdtempSync,
+  readFileSync,
   readlinkSync,
   rmSync,
   statSync,
@@ -64,6 +65,25 @@ test('only what is known to be reproducible is deleted, and the rest comes back 
   expect(files).toMatchObject({ ...work, 'moved/out/mine': 'mine', 'coverage/made': 'made\n' });
   expect(['target/app', 'same/build/a'].filter((file) => file in files)).toEqual([]);
   expect((await api.snapshots.sweep({ dryRun: true })).kept).toEqual([]);
+});
+
+test("a resume gives back the copies of the main checkout's files and the links to them, or names them @slow @posix", async () => {
+  const { api, repository, open } = await startWorld({ '.gitignore': '.env*\ndata\nkeys\n' });
+  const copies = { '.env': 'A=1\n', '.env.old': 'A=0\n', 'keys/id': 'id\n' };
+  writeFiles(repository, { ...copies, 'data/rows': 'rows\n' });
+  const session = await open();
+  await session.turn(copies);
+  symlinkSync(`${repository}/data`, `${session.cwd}/data`);
+  expect((await api.sessions.close({ ...session, removeWorktree: true })).setAside).toEqual(['data']);
+  writeFiles(repository, { '.env': 'A=2\n' });
+  rmSync(`${repository}/.env.old`);
+  expect((await api.sessions.resume(session)).warnings).toEqual([expect.stringMatching(/from there: \.env\.old\.$/)]);
+  const read = (file) => readFileSync(`${session.cwd}/${file}`, 'utf8');
+  expect([read('.env'), read('keys/id'), readlinkSync(`${session.cwd}/data`)]).toEqual([
+    'A=2\n',
+    'id\n',
+    `${repository}/data`,
+  ]);
 });
 
 test.for(['out/results.csv', 'out/results.json'])(
@@ -187,6 +207,18 @@ test('a file whose ignore rule was undone is set aside and not committed, and st
   rmSync(lock);
   expect(await api.sessions.close({ ...session, removeWorktree: true })).toMatchObject({ setAside: ['.env'] });
   expect(git(repository, 'ls-tree', '--name-only', session.branch)).toBe('README.md\nwork');
+});
+
+test('a file is not named as set aside while its folder is back with it @slow', async () => {
+  const { api, open } = await startWorld({ '.gitignore': '.venv/\n' });
+  const session = await open();
+  await session.turn({ '.venv/pyvenv.cfg': 'home = /usr', '.venv/bin/activate': 'hash -r\n' });
+  await session.turn({ '.venv/mine.py': 'mine' });
+  await api.sessions.close({ ...session, removeWorktree: true, force: true });
+  const named = async () => (await api.snapshots.sweep({ dryRun: true })).kept.flatMap(({ setAside }) => setAside);
+  expect(await named()).toContain('.venv/mine.py');
+  await api.sessions.resume(session);
+  expect([readFileSync(`${session.cwd}/.venv/mine.py`, 'utf8'), await named()]).toEqual(['mine', []]);
 });
 
 test('what was written into installed packages or a cache is set aside, and what their tools wrote is not @slow', async () => {

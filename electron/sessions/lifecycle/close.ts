@@ -99,7 +99,7 @@ async function requireRoom(session: Session, willCommit: boolean, outcome: strin
 }
 
 /** Says whether there was anything to commit. */
-async function commitWork(session: LockedSession, { losses, outside, submodules }: Differences) {
+async function commitWork(session: LockedSession, { losses, outside, submodules, sameAsMain }: Differences) {
   const { branch: current, branchOrigin, baseBranch, name, latest } = session.row;
   if (!current) return false;
   const git = await session.git();
@@ -109,7 +109,8 @@ async function commitWork(session: LockedSession, { losses, outside, submodules 
   const { branch, committed, staged } = await saveWork(git, own, name, losses);
   session.update({ branch, ...(branch !== current && { branchOrigin: 'made' }) });
   const commit = await git.resolve('HEAD');
-  if (latest && commit) await noteRemoval(session, { snapshot: latest, commit, outside, submodules, staged });
+  if (latest && commit)
+    await noteRemoval(session, { snapshot: latest, commit, outside, submodules, staged, sameAsMain });
   await moveSavedOff(git, session);
   return committed;
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { holdsAgent } from '../../../shared/workspace';
-import { listPaths } from '../../base/byte-paths';
 import { messageOf, Refusal } from '../../base/refusal';
 import {
   awaitsRescue,
@@ -98,11 +97,10 @@ async function restart(sessions: Sessions, session: LockedSession) {
     const atRisk = session.context.configs.read(session.row.projectId).setup ? returned : [];
     const isReady = !rebuilt || (await preservingFiles(session, atRisk, 'changed', () => session.setup.run(session)));
     await bringBackGenerated(session);
+    const lost = await lostIgnored();
+    if (lost) session.warn(lost);
     // A later deletion of this folder must not pass for that removal.
     if (rebuilt) await forgetRemoval(session);
-    const lost = lostIgnored();
-    if (lost.length > 0)
-      session.warn(`Ignored by git and so in no snapshot, these went with the deleted folder: ${listPaths(lost)}.`);
     if (isReady) await session.launch();
     session.update({ closedAt: null });
   } catch (error) {
