@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { targetStatOf, toText, type BytePath } from '../../base/byte-paths';
+import { stampOf } from '../../base/paths';
 
 /** For a question that git answers at once, unless something that it opens makes it wait. */
 export const QUICK = { timeoutMs: 10_000 };
@@ -59,6 +60,13 @@ export function branchStamp(root: string, branch: string): string {
   const { common } = gitDirsOf(root);
   const contents = [`refs/heads/${branch}`, REF_TABLES].map((file) => contentOf(join(common, file)));
   return [...contents, targetStatOf(join(common, 'packed-refs'))?.mtimeMs].join(' ');
+}
+
+/** Changes whenever git changes a checkout's files or moves its HEAD. The log does not do, as git writes that first. */
+export function activityOf({ own, common }: GitDirs): string {
+  const head = contentOf(join(own, 'HEAD'));
+  const tip = contentOf(join(common, valueIn(head, /^ref: (.+)/) ?? 'HEAD'));
+  return [head, tip, ...['index', ...HEAD_LOGS].map((file) => stampOf(join(own, file)))].join();
 }
 
 /** A named pipe in the place of one of git's files, on which git would wait for ever. */

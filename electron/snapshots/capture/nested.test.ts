@@ -1,3 +1,4 @@
+import { renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { start } from '../testing/start';
 
@@ -44,5 +45,27 @@ describe.each([
     expect(await p.folder.capture()).toBe(turn.post);
     await p.undo(turn);
     expect(p.read('sub/f')).toBe('old\n');
+  });
+
+  const headIn = async (p) => [...(await p.store.layout(await p.folder.capture())).nested.values()][0]?.head;
+
+  test('a branch that moves without a log entry, as just after one was written, is followed', async () => {
+    const { p, inner } = await setUp();
+    inner('fetch', '-q');
+    inner('config', 'core.logAllRefUpdates', 'false');
+    rmSync(`${inner('rev-parse', '--absolute-git-dir').trim()}/logs`, { recursive: true, force: true });
+    await headIn(p);
+    inner('update-ref', 'HEAD', 'origin/main');
+    expect(await headIn(p)).toBe(inner('rev-parse', 'origin/main').trim());
+  });
+
+  test('a repository that was first seen half made is followed once git has worked in it', async () => {
+    const { p, inner } = await setUp();
+    const objects = `${inner('rev-parse', '--absolute-git-dir').trim()}/objects`;
+    renameSync(objects, `${objects}.later`);
+    expect(await headIn(p)).toBeUndefined();
+    renameSync(`${objects}.later`, objects);
+    inner('pull', '-q');
+    expect(await headIn(p)).toBe(inner('rev-parse', 'HEAD').trim());
   });
 });

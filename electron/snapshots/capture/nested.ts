@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { toText, type BytePath } from '../../base/byte-paths';
 import { UserGit } from '../../git';
 import { byRepository, type Position, type Snapshot } from '../objects/snapshot';
-import { repositoryIdentity } from './git-files';
+import { activityOf, gitDirsOf, repositoryIdentity } from './git-files';
 import { historyHazard } from './history';
 import type { Summary } from './listing';
 import { Repository } from './repository';
@@ -17,7 +17,7 @@ interface NestedRepository {
 export class NestedPositions {
   private listed?: { summary: Summary; dirs: BytePath[] };
   private known = new Map<BytePath, NestedRepository>();
-  /** The identity of each `.git` that git would not open, so that it is not asked at every capture. */
+  /** The state of each `.git` that git would not open, so that it is not asked at every capture. */
   private readonly broken = new Map<BytePath, string>();
   private positions = new Map<BytePath, Position>();
 
@@ -28,7 +28,7 @@ export class NestedPositions {
     return this.listed?.dirs.map((dir) => join(this.root, toText(dir))) ?? [];
   }
 
-  /** Gives the same map for as long as none has moved. Unless `thorough`, an idle repository costs two stats. */
+  /** Gives the same map for as long as none has moved. Unless `thorough`, an idle repository costs a few small reads. */
   async read(summary: Summary, thorough: boolean): Promise<Map<BytePath, Position>> {
     if (this.listed?.summary !== summary) {
       this.listed = { summary, dirs: summary.metadata.filter((one) => 'repository' in one).map(({ path }) => path) };
@@ -53,9 +53,11 @@ export class NestedPositions {
     if (known && !thorough && known.activity === known.repository.activity()) return known;
     const root = join(this.root, toText(dir));
     const identity = repositoryIdentity(root);
-    if (this.broken.get(dir) === identity) return undefined;
+    // Git may have been in the middle of making it.
+    const state = identity + activityOf(gitDirsOf(root));
+    if (this.broken.get(dir) === state) return undefined;
     // Also if git fails or waits in vain, which the next capture should not do again.
-    this.broken.set(dir, identity);
+    this.broken.set(dir, state);
     const repository = known?.repository.identity === identity ? known.repository : await Repository.openNested(root);
     if (!repository) return undefined;
     const found = { repository, activity: repository.activity(), position: await repository.position() };

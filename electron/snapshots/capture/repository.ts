@@ -8,10 +8,10 @@ import { GitPipe, terminated, UserGit, type Git } from '../../git';
 import { ExitFailure, Failure } from '../../process';
 import type { Position } from '../objects/snapshot';
 import {
+  activityOf,
   contentOf,
   findPipe,
   gitDirsOf,
-  HEAD_LOGS,
   isPipe,
   QUICK,
   REF_TABLES,
@@ -89,9 +89,9 @@ export class Repository {
     }
   }
 
-  /** Cheaper than `position`. Git rewrites the index whenever it changes files, and logs every move of HEAD. */
+  /** Cheaper than `position`. */
   activity(): string {
-    return ['index', ...HEAD_LOGS].map((file) => stampOf(join(this.dirs.own, file))).join();
+    return activityOf(this.dirs);
   }
 
   async position(): Promise<Position> {
