@@ -86,6 +86,7 @@ export default defineConfig({
           'commander',
           'diff',
           'env-paths',
+          'fflate',
           'get-east-asian-width',
           'string-width',
           'strip-ansi',
