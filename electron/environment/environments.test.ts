@@ -268,12 +268,17 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
 });
 
 test('an .envrc gets settings from behind a link, and from above its checkout @slow', async () => {
-  const { folder, seen, command } = withTrackedEnvrc('dotenv_if_exists\ndotenv ../shared.env\n', {
-    'seen.dev': 'LINKED=yes\n',
-    '../shared.env': 'ABOVE=yes\n',
-  });
+  const { folder, seen, command } = withTrackedEnvrc(
+    'dotenv_if_exists\ndotenv ../shared.env\nexport DB=${DB:-app_$(basename $PWD)} FLAGS=$FLAGS-x\n',
+    {
+      'seen.dev': 'LINKED=yes\n',
+      '../shared.env': 'ABOVE=yes\n',
+    },
+  );
   symlinkSync('seen.dev', `${folder}/.env`);
-  expect(await seen(await command({}, NEW, folder))).toMatchObject({ LINKED: 'yes', ABOVE: 'yes' });
+  const session = await command({}, NEW, folder);
+  const own = { DB: `app_${path.basename(session.cwd)}`, FLAGS: '-x' };
+  expect(await seen(session)).toMatchObject({ LINKED: 'yes', ABOVE: 'yes', ...own });
 });
 
 test("what an .envrc takes from above its checkout is unloaded in a session's shell, and reaches no other project @slow", async () => {

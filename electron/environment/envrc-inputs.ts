@@ -22,8 +22,8 @@ const MOST_TRACE_LENGTH = 16 << 20;
 const START_TRACE = "unset BASH_ENV\nexec 19>&2\nBASH_XTRACEFD=19\nPS4=$'+\\036$PWD\\037$BASH_COMMAND\\037'\nset -x\n";
 const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
 const REDIRECTED = /(?<!<)<\s*((?:\$\(pwd\)|[^\s`;|&<>()])+)/g;
-/** The redirection of a loop or a group is in no trace. */
-const AFTER_BLOCK = /(?:\bdone|\})\s*<.*/g;
+/** The redirection of a loop or another block is in no trace. */
+const AFTER_BLOCK = /(?:\b(?:done|fi|esac)|\})\s*<.*/g;
 const VARIABLE = /\$\{?(\w+)\}?|\$\(pwd\)/g;
 
 /** The text of a small file, as settings are. */

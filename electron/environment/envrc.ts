@@ -11,7 +11,7 @@ import { FOLDER_LIST, withOwnVariables } from './own-variables';
 const DIFFERS =
   'The worktree’s .envrc is not the one that you have allowed, so it does not apply. To change that, run `direnv allow` there.';
 
-const READS_ABOVE = /\bsource_up|[\s"'=<]\.\.[\s"'/]/;
+const READS_ABOVE = /^[^#\n]*(\bsource_up|(\b(source|dotenv)\w*|(^|\s)\.) +["']?\.\.)/m;
 
 export interface Worktree {
   /** The checkout that it was made from, and its own top. */
@@ -53,22 +53,32 @@ export async function withEnvrc(
     // A copy follows the user's own. direnv allows one path with one content, so this also holds for its hook in a shell.
     if (allowed !== !!usersOwn) await run(ownHome, [usersOwn ? 'allow' : 'deny', '.']);
     if (!usersOwn) return withNone();
+    if (!READS_ABOVE.test(text)) return await apply(ownHome);
     // What lies above the checkout does not lie above the worktree.
-    const above = READS_ABOVE.test(text) ? outside(worktree.main, await load(home, env), unloaded(env)) : env;
-    return await apply(ownHome, above);
+    const alone = await load(ownHome, env).catch(() => ({}));
+    return await apply(ownHome, outside(worktree, await load(home, env), alone, unloaded(env)));
   } catch (error) {
     signal?.throwIfAborted();
     return { env, problem: `direnv could not load the .envrc. ${messageOf(error)}` };
   }
 }
 
-/** `loaded` without the values, or the folders of a list, that lead into the checkout at `root`. Those are as in `clean`. */
-function outside(root: string, loaded: Environment, clean: Environment): Environment {
+/**
+ * `loaded` without the values, or the folders of a list, that lead into the main checkout, and without those that the
+ * worktree's `.envrc` gives `alone`, if perhaps after its own folder's name. Those are as in `clean`.
+ */
+function outside(
+  { main: root, own }: Worktree,
+  loaded: Environment,
+  alone: Environment,
+  clean: Environment,
+): Environment {
   const leadsIn = (value: string) => `${value}${path.sep}`.includes(`${root}${path.sep}`);
   const entries = Object.entries(without(loaded, DIRENV_STATE)).flatMap(([name, value]) => {
     const parts = FOLDER_LIST.test(name) ? value.split(path.delimiter) : [value];
     const rest = value === clean[name] ? parts : parts.filter((part) => !leadsIn(part));
-    const kept = rest.length > 0 ? rest.join(path.delimiter) : clean[name];
+    const isGiven = alone[name]?.replaceAll(path.basename(own), path.basename(root)) === value;
+    const kept = rest.length > 0 && !isGiven ? rest.join(path.delimiter) : clean[name];
     return kept === undefined ? [] : [[name, kept]];
   });
   return Object.fromEntries(entries);
