@@ -11,6 +11,7 @@ import {
   withSlash,
   type BytePath,
 } from '../base/byte-paths';
+import { digestOf } from '../base/digest';
 import { contains } from '../base/paths';
 import { looksLikeOutput } from '../snapshots';
 import { emptyFolders, PACKAGE_FOLDERS, sameContent, unmarkedFiles } from './files-on-disk';
@@ -25,7 +26,7 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
   const { cwd } = session.row;
   const generated = await generatedAmong(session, ignored);
   const setAside: BytePath[] = [];
-  const sameAsMain: BytePath[] = [];
+  const sameAsMain: [file: BytePath, digest: string][] = [];
   const keeping = new Map<BytePath, Keeping>();
   const losses: Loss[] = [];
   const ask = (file: BytePath, kind: Loss['kind']) => losses.push({ path: toText(file), kind });
@@ -40,9 +41,13 @@ export async function sortIgnored(session: WorktreeOwner, ignored: BytePath[]) {
     if (!reproducible) setAside.push(top);
     else if (!looksLikeOutput(top)) {
       for await (const [file, stats] of unmarkedFiles(cwd, top)) {
-        // A link may lead to the main checkout's file, and is then no copy of that.
-        (stats.isFile() ? sameAsMain : setAside).push(file);
-        if (!stats.isFile()) keeping.set(file, { expires: true, afterSetUp: true });
+        if (stats.isFile()) {
+          sameAsMain.push([file, await digestOf(onDisk(cwd, file))]);
+        } else {
+          // A link may lead to the main checkout's file, and is then no copy of that.
+          setAside.push(file);
+          keeping.set(file, { expires: true, afterSetUp: true });
+        }
       }
     }
     if (made) keeping.set(top, { expires: made.isOutput, afterSetUp: made.isOutput || made.bySetUp });

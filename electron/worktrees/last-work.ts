@@ -33,7 +33,7 @@ interface Removal {
   submodules?: [BytePath, string][];
   staged?: StagedFile[];
   /** The ignored files that were deleted because the main checkout had the same. */
-  sameAsMain?: BytePath[];
+  sameAsMain?: [file: BytePath, digest: string][];
 }
 
 /** Files that were written after `snapshot`, while the folder was being deleted. */

@@ -32,7 +32,7 @@ export interface Differences {
   losses: Loss[];
   setAside: BytePath[];
   /** The ignored files that a resume can copy from the main checkout. */
-  sameAsMain: BytePath[];
+  sameAsMain: [file: BytePath, digest: string][];
   /** For those of `setAside` that are not kept as the user's own. */
   keeping: Map<BytePath, Keeping>;
   /** Every file and folder that the commit would not give back, be it lost, set aside or reproducible. */

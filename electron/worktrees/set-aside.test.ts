@@ -77,13 +77,12 @@ test("a resume gives back the copies of the main checkout's files and the links 
   expect((await api.sessions.close({ ...session, removeWorktree: true })).setAside).toEqual(['data']);
   writeFiles(repository, { '.env': 'A=2\n' });
   rmSync(`${repository}/.env.old`);
-  expect((await api.sessions.resume(session)).warnings).toEqual([expect.stringMatching(/from there: \.env\.old\.$/)]);
-  const read = (file) => readFileSync(`${session.cwd}/${file}`, 'utf8');
-  expect([read('.env'), read('keys/id'), readlinkSync(`${session.cwd}/data`)]).toEqual([
-    'A=2\n',
-    'id\n',
-    `${repository}/data`,
+  expect((await api.sessions.resume(session)).warnings).toEqual([
+    expect.stringMatching(/the same: \.env(,| and) \.env\.old\.$/),
   ]);
+  expect(existsSync(`${session.cwd}/.env`)).toBe(false);
+  expect(readFileSync(`${session.cwd}/keys/id`, 'utf8')).toBe('id\n');
+  expect(readlinkSync(`${session.cwd}/data`)).toBe(`${repository}/data`);
 });
 
 test.for(['out/results.csv', 'out/results.json'])(
