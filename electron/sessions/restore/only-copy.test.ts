@@ -274,6 +274,28 @@ test.for([
   },
 );
 
+const RECORDS = `seq -f '{ "id": "user%g" },'`;
+
+test.for([
+  [
+    'adds a record to JSON',
+    `(${RECORDS} 3000; echo ']') > data/db`,
+    `(${RECORDS} 3001; echo ']') > data/db; ${RECORDS} 5000 5030 > new`,
+  ],
+  [
+    'exports other rows',
+    `seq -f '%g,old,row' 9000 > data/db`,
+    `seq -f '%g,newer,line' 9000 > data/db; seq -f 'x%g,made,up' 40 > new`,
+  ],
+  [
+    'names old settings',
+    `echo 'USERS="user1 user2" MODEL=m-20250514 API=2023-06-01 A=b C=d' > .env`,
+    `echo 'A=b C=d' > .env; echo 'Dropped user2, user1, 20250514 and 2023.' > new`,
+  ],
+])('a turn that %s beside a new file is undone unasked @posix @slow', async ([, make, script]) => {
+  expect(await (await play([make, script])).preview(2)).toMatchObject({ status: 'preview' });
+});
+
 test.for<[string, string, object]>([
   ['dumped and dropped', 'DROP TABLE users', refusal],
   ['dumped and added to', `INSERT INTO users VALUES ('new')`, { status: 'preview' }],

@@ -14,6 +14,7 @@ const PHRASES = 8;
 const PHRASE_WORDS = 3;
 const LONG_WORD = 10;
 const MOST_VALUES = 256;
+const END_BYTES = 256;
 
 export interface Sample {
   /** For each section of a file's start, the checksums of its phrases. */
@@ -46,8 +47,9 @@ export const valuesIn = (text: string, wanted = /./) =>
 const pickValues = (text: string, room: SampleRoom, wanted?: RegExp) =>
   room.lines > 0 ? [...valuesIn(text, wanted).keys()].sort((a, b) => a - b).slice(0, MOST_VALUES) : [];
 
+/** Of the bytes shortly before `size`, since a record that is added to JSON goes before the last brackets. */
 export const endOf = (file: string | Buffer, size: number) =>
-  crc32(readPart(file, Math.max(0, size - SECTION_BYTES), Math.min(size, SECTION_BYTES)) ?? '');
+  crc32(readPart(file, Math.max(0, size - 2 * END_BYTES), END_BYTES) ?? '');
 
 interface SampleRoom {
   bytes: number;

@@ -18,9 +18,10 @@ import type { IgnoredSource } from './restore';
 /** So many bytes of a file's very lines are no chance. Fewer count if they are most of what goes, and no mere brackets. */
 const TELLING_BYTES = 256;
 const LEAST_BYTES = 12;
-/** One key is enough, but not a port or a year. A plain word says little. */
+/** One key is enough, but not a port. A date or a word such as `user1` says little. */
 const TELLING_WEIGHT = 9;
-const weightOf = (word: string) => (/\d/.test(word) ? word.length : 0.5);
+const DATE = /^(19|20)\d\d([01]\d[0-3]\d)?$/;
+const weightOf = (word: string) => (/(\d.*){3}/.test(word) && !DATE.test(word) ? word.length : 0.5);
 
 const bytesOf = (lines: string[]) => lines.reduce((sum, line) => sum + line.length, 0);
 
@@ -35,8 +36,11 @@ const wasRewritten = ({ file, version, sample, wasWritten }: IgnoredSource) =>
   wasWritten && sample.end !== undefined && sample.end !== endOf(file, sizeAt(version));
 
 /** So many bytes of rows in a long file's shape are taken for that file's. */
-const leastRowBytes = (source: IgnoredSource) =>
-  Math.min(wasRewritten(source) ? TELLING_BYTES : LEAST_ROW_BYTES, cutFrom(source) / 2 || Infinity);
+async function leastRowBytes(source: IgnoredSource, wanted: Set<number>) {
+  // An export that was run again has none of its old rows, and was not cut.
+  const wasCut = wasRewritten(source) && source.sample.sections.some(await keptTest(source.file, wanted));
+  return Math.min(wasCut ? TELLING_BYTES : LEAST_ROW_BYTES, cutFrom(source) / 2 || Infinity);
+}
 
 /** Whether a snapshot had a section in one of these files. A compiler's output has the words of its source. */
 function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
@@ -93,8 +97,9 @@ export async function findCopies(
     steps.map(({ path }) => path),
     wanted,
   );
-  const unread = new Set<IgnoredSource>();
-  for (const source of changed) if (await lostUnread(source, wanted)) unread.add(source);
+  const unread = new Map<IgnoredSource, number>();
+  for (const source of changed)
+    if (await lostUnread(source, wanted)) unread.set(source, await leastRowBytes(source, wanted));
   for (const step of changed.length > 0 ? destroying : []) {
     if (sliceIsOver()) await nextSlice();
     const lost = [...(await lostLines(objects, step))];
@@ -129,7 +134,7 @@ export async function findCopies(
       const { path, file, sample, snapshot } = source;
       const shapes = unread.has(source) ? sample.shapes! : [];
       if (path.endsWith('/')) return !step.after && isNamedLike(shapes, step.path);
-      if (shapes.length > 0 && areRows(shapes, leastRowBytes(source))) return true;
+      if (shapes.length > 0 && areRows(shapes, unread.get(source)!)) return true;
       if ((await hasLinesOf(source)) || (await hasValuesOf(source))) return true;
       const sections = sample.sections.filter(isLost);
       const isKept = sections.length > 0 && (await keptTest(file, wanted));

@@ -8,6 +8,8 @@ import { Matcher } from '../secrets/matcher';
 import { readerOf } from '../secrets/parts';
 import { ignoredContentsOf, type IgnoredContent } from '../secrets/rows';
 
+const SHARE_EDITED = 0.2;
+
 /** The ignored files that the main checkout had during the session, and that neither it nor the worktree has now. */
 export function goneFromCheckout(session: Session): IgnoredContent[] {
   const { root, row } = session;
@@ -17,15 +19,16 @@ export function goneFromCheckout(session: Session): IgnoredContent[] {
     : [];
 }
 
-/** Why `changes` could delete the only copy of a file that is `gone`. That is known by its name or its content. */
+/** Why `changes` could delete the only copy of a file that is `gone`. That is known by its name and size, or by its content. */
 export async function movedFileHazard(session: Session, gone: IgnoredContent[], changes: FileChange[]) {
   const [store, matcher] = [await session.store(), new Matcher(gone)];
   const [copies, originals] = [[] as string[], new Set<string>()];
   for (const { path, before, after } of gone.length > 0 ? changes : []) {
     if (after || !before) continue;
-    const from =
-      gone.find((one) => basename(one.path) === basename(path))?.path ??
-      (await matcher.inFile(readerOf(await store.bytes(before.blob))))[0]?.from;
+    const bytes = await store.bytes(before.blob);
+    const isAlike = (one: IgnoredContent) =>
+      basename(one.path) === basename(path) && Math.abs(one.size - bytes.length) <= one.size * SHARE_EDITED;
+    const from = gone.find(isAlike)?.path ?? (await matcher.inFile(readerOf(bytes)))[0]?.from;
     if (!from) continue;
     copies.push(path);
     originals.add(from);

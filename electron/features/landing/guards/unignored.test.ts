@@ -54,6 +54,7 @@ test.for(
     ['tar cf backup.tar b .env', 'backup.tar', '.env'],
     ['head -c 200000 /dev/urandom > photo; tar czf backup.tgz photo .env; rm photo', 'backup.tgz', '.env'],
     [`echo PIN=${KEY}9 | iconv -t utf-16 > private/.env; sleep 0.1; echo ${KEY}9 > pin`, 'pin', 'private/.env'],
+    ['sed 1,10d private/customers.csv > rows-sample.csv', 'rows-sample.csv', 'private/customers.csv'],
     ['sed 1,10d private/customers.csv > fixture.csv', 'fixture.csv', 'private/customers.csv'],
   ]),
 )('after `%s`, a landing needs the word', async ([command, path, from]) => {
@@ -205,14 +206,14 @@ test('ids that data repeats and a template without keys land unasked, but not wh
   const { open, sh } = await landingWorld(FILES);
   const session = await open();
   const [row, token] = [1, 2].map((n) => `3f2b8c1e-9a4d-4e7b-8c2a-1d5e6f7a8b9${n}`);
-  const [action, aws] = ['a1b2'.repeat(10), 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYz9q2KLmN4p'];
-  sh(`mkdir private; (seq 30000; echo ${row},${token},${action},${aws}) > private/dump.csv
+  const [action, hex, aws] = ['a1b2'.repeat(10), 'c3d4'.repeat(10), 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYz9q2KLmN4p'];
+  sh(`mkdir private; (seq 30000; echo ${row},${token},${action},${hex},${aws}) > private/dump.csv
     (seq -f 'SERVICE_%g_URL=http://localhost:3000' 4; echo STRIPE=${KEY}) > .env`);
   await setTimeout(2 * TICK_MS);
   await session.run(`echo "insert into t values ('${row}')" > seed.sql; echo 'uses: checkout@${action}' > ci.yml
     seq -f 'SERVICE_%g_URL=http://localhost:3000' 4 > .env.example
-    echo 'apiKey = "${token}"' > api.js; echo 'secretAccessKey: "${aws}"' > aws.js`);
-  expect((await session.plan()).unignored).toMatchObject([{ path: 'api.js' }, { path: 'aws.js' }]);
+    echo 'apiKey = "${token}"' > api.js; echo 'secretAccessKey: "${aws}"' > aws.js; echo 'login("${hex}")' > hex.js`);
+  expect((await session.plan()).unignored).toMatchObject([{ path: 'api.js' }, { path: 'aws.js' }, { path: 'hex.js' }]);
 });
 
 test("an edited file from the main checkout's ignored folder is undone unasked only while that has it @slow", async () => {
@@ -222,7 +223,7 @@ test("an edited file from the main checkout's ignored folder is undone unasked o
   );
   const session = await open();
   // The main checkout is otherwise read in the background.
-  await session.run('echo other > other');
+  await session.run('mkdir other; echo unrelated > other/a.csv');
   await session.plan();
   await session.run(`sed 1d ${repository}/private/a.csv > a.csv`);
   await session.run(`sed 1d ${repository}/private/b.csv > customers`);

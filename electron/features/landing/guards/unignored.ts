@@ -2,9 +2,10 @@
 // linked or typed into what lands, and in which session of the project.
 import { join } from 'node:path';
 import type { Unignored } from '../../../../shared/landing';
-import { statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { statOf, toBytes, toText, type BytePath } from '../../../base/byte-paths';
 import { readPart } from '../../../base/read-part';
 import type { UserGit } from '../../../git';
+import { isNamedAsSettings } from '../../../snapshots';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
 import { isBinary } from '../secrets/fingerprints';
@@ -141,7 +142,7 @@ export async function findUnignored(context: LandingContext, { files, start, tip
     if (held.has(blob) || texts.filter((text) => fresh.has(text)).length < least) continue;
     // An ignored file lands under its own name only after `git add`. That may have been `--all`, so its keys still count.
     for (const path of paths.get(blob)!.filter((one) => one !== from || least === 1))
-      if (!found.has(path) && !(least > 1 && TEMPLATE.test(path)))
+      if (!found.has(path) && !(least > 1 && TEMPLATE.test(path) && isNamedAsSettings(toBytes(from))))
         found.set(path, { path, from, ...(line && { line }) });
   }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -8,7 +8,7 @@ const LEAST_BYTES = 6;
 const LEAST_LINE_LENGTH = 24;
 
 const ASSIGNED =
-  /(?:key|secret|token|pass(?:word|wd)?|pwd|credentials?)([\w.-]{0,40})["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
+  /(?:key|secret|token|pass(?:word|wd)?|pwd|_pw|credentials?)([\w.-]{0,40})["']?[ \t]*(?:=>?|:)[ \t]*["']?([^\s"',;]{6,200})/gi;
 /** A password that repeats its user, as in `postgres:postgres`, is a default. */
 const IN_URL = /:\/\/(?!([^\s:/@]{1,100}):\1@)[^\s:/@]{0,100}:([^\s/@]{6,200})@/g;
 /** In quotes or as a variable's value, since a bare word in code is a name. */
@@ -21,8 +21,8 @@ const BARE = /^([^\s=]{6,})\r?$/gm;
 const SHORT_FILE = 200;
 /** As Windows PowerShell saves text. */
 const UTF_16 = '\xff\xfe';
-/** A row's UUID or a pinned commit, which logs and databases repeat all the time. */
-const ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40})$/i;
+/** A row's UUID or a pinned commit, with the character before it, which logs and databases repeat all the time. */
+const ID = /^(.[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[@#/][0-9a-f]{40})$/is;
 const NAMED_AS_KEY = /key|secret|token|pass|pwd|credential|auth|bearer/i;
 const NAME_LENGTH = 60;
 const PLACEHOLDER =
@@ -74,7 +74,8 @@ export function tokensIn(text: string): string[] {
   return keysIn(text).filter((key) => {
     const start = text.indexOf(key, at);
     at = start + key.length;
-    return !ID.test(key) || NAMED_AS_KEY.test(text.slice(Math.max(0, start - NAME_LENGTH), start));
+    const isId = ID.test((text[start - 1] ?? ' ') + key);
+    return !isId || NAMED_AS_KEY.test(text.slice(Math.max(0, start - NAME_LENGTH), start));
   });
 }
 
