@@ -9,6 +9,8 @@ export interface DetachedJob {
   programs: string;
   /** Its first process is still waited for by one of the root's, and has what `inherits` looks for. A daemon is not. */
   isCommand: boolean;
+  /** The arguments of a job that the root started itself, which are none until it runs a program of its own. Else null. */
+  args: string[] | null;
 }
 
 /** Any process may end while it is read. */
@@ -37,6 +39,14 @@ function bytesWritten(pid: number): number {
   // A process that is ending has no command line, and its counts are about to become its parent's.
   if (!io && !read(pid, 'cmdline')) return 0;
   return Number(/^wchar: (\d+)/m.exec(io)?.[1]) + Number(/^write_bytes: (\d+)/m.exec(io)?.[1]);
+}
+
+/** Between its fork and its exec, a process has the command line of its parent. */
+function argsOf({ pid, parent, state }: ReturnType<typeof listProcesses>[number]): string[] | null {
+  // A process that hangs on a disk would hold up the reading.
+  if (state === 'D') return null;
+  const line = read(pid, 'cmdline');
+  return line === read(parent, 'cmdline') ? [] : line.split('\0').filter(Boolean);
 }
 
 /**
@@ -75,7 +85,9 @@ export function detachedJobs(root: number, inherits: (environment: string[]) => 
       const first = own.find(({ pid }) => pid === id);
       const isCommand = attached.has(id) && (first?.state === 'D' || commands.has(id) || inheritsAt(id));
       if (isCommand) commands.add(id);
-      return { id, written: Number.isNaN(written) ? undefined : written, programs, isCommand };
+      const isDirect = first && processes.some(({ pid, session }) => pid === first.parent && session === top.session);
+      const args = isDirect ? argsOf(first) : null;
+      return { id, written: Number.isNaN(written) ? undefined : written, programs, isCommand, args };
     });
   };
 }

@@ -15,4 +15,4 @@ export { runShellCommand } from './shell-command';
 export { cancelAllProcesses, startProcess, Supervisor, type Limits, type ProgramExit } from './start';
 export { endProcessTree, listDescendants } from './tree';
 export { Listeners, type Listener } from './listeners';
-export { detachedJobs } from './detached';
+export { detachedJobs, type DetachedJob } from './detached';

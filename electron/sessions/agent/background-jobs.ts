@@ -1,6 +1,12 @@
 import { LeftCommands } from '../../agents';
-import { detachedJobs } from '../../process';
+import { detachedJobs, type DetachedJob } from '../../process';
 import type { RecorderEvent } from '../../turns';
+
+/** OpenCode runs git for snapshots of its own just as a turn ends. That is no command, and changes no file of the folder. */
+const isAgentsOwn = ({ args }: DetachedJob) =>
+  !!args &&
+  (args.length === 0 ||
+    (/(^|\/)git$/.test(args[0]!) && args.some((one) => /^(--git-dir|--no-optional-locks|rev-parse)$/.test(one))));
 
 /**
  * Finds the turns that a command which outlives its turn makes approximate, for an agent whose adapter does not follow
@@ -39,7 +45,7 @@ export class BackgroundJobs {
 
   #read() {
     // These agents start a background command in many ways, so every job counts as one.
-    const commands = this.#list().map((job) => ({ ...job, isCommand: true }));
+    const commands = this.#list().flatMap((job) => (isAgentsOwn(job) ? [] : { ...job, isCommand: true }));
     this.#any = commands.length > 0;
     this.#left.read({ commands });
   }
